@@ -1,0 +1,18 @@
+//! What every other crate stands on: handles, names, source positions, diagnostics and limits.
+
+mod diagnostic;
+mod handle;
+mod interner;
+pub mod limits;
+mod source;
+mod spelling;
+
+pub use diagnostic::{Diagnostic, Diagnostics, Note, Result, Severity};
+pub use handle::{Arena, Handle, SideTable};
+pub use interner::{Interner, Symbol};
+pub use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
+pub use source::{File, FileId, Location, SourceMap, Span};
+pub use spelling::closest;
+
+/// The name of something in a shader; empty if it has none. Short names are stored inline, and clones are cheap.
+pub type Name = smol_str::SmolStr;

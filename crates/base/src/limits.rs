@@ -1,0 +1,46 @@
+//! The budgets that keep any input from exhausting the stack, the memory or the user's patience.
+//!
+//! The depths are set so that an optimised build stays within a 1 MiB stack.
+
+use crate::{Diagnostic, Result, Span};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    pub max: usize,
+    what: &'static str,
+}
+
+impl Limit {
+    /// Refuses an `amount` above the limit.
+    #[inline]
+    pub fn check(&self, amount: usize, span: Span) -> Result<()> {
+        if amount <= self.max { Ok(()) } else { Err(self.exceeded(span)) }
+    }
+
+    #[cold]
+    pub fn exceeded(&self, span: Span) -> Diagnostic {
+        Diagnostic::error(span, format!("{} exceeds the limit of {}", self.what, self.max))
+    }
+}
+
+pub const INPUT_BYTES: Limit = Limit { max: 256 << 20, what: "the size of the input in bytes" };
+pub const INCLUDE_DEPTH: Limit = Limit { max: 200, what: "the depth of includes" };
+pub const INCLUDE_COUNT: Limit = Limit { max: 100_000, what: "the number of includes" };
+pub const MACRO_DEPTH: Limit = Limit { max: 256, what: "the depth of macro expansion" };
+pub const MACRO_TOKENS: Limit = Limit { max: 10_000_000, what: "the number of tokens made by macros" };
+/// Counts the depth of the tree, so a sum of many terms counts too.
+pub const EXPRESSION_DEPTH: Limit = Limit { max: 512, what: "the depth of this expression" };
+pub const BLOCK_DEPTH: Limit = Limit { max: 256, what: "the nesting of control flow" };
+pub const TYPE_DEPTH: Limit = Limit { max: 64, what: "the nesting of this type" };
+pub const TEMPLATE_DEPTH: Limit = Limit { max: 64, what: "the depth of template instantiation" };
+/// Bounds whatever is spelt out part by part: initialisers, flattened interfaces, copies between layouts.
+pub const EXPANDED_PARTS: Limit = Limit { max: 1 << 20, what: "the number of parts in this value" };
+pub const TYPE_BYTES: Limit = Limit { max: i32::MAX as usize, what: "the size of this type in bytes" };
+pub const FUNCTION_SIZE: Limit =
+    Limit { max: 2_000_000, what: "the number of instructions in a function after inlining and unrolling" };
+pub const UNROLL_ITERATIONS: Limit = Limit { max: 1024, what: "the number of iterations to unroll" };
+/// SPIR-V's universal limit.
+pub const ID_BOUND: Limit = Limit { max: 4_194_303, what: "the id bound" };
+
+/// How many errors, and how many warnings, one run reports.
+pub const DIAGNOSTICS: usize = 50;

@@ -1,0 +1,44 @@
+//! Suggestions for misspelt names.
+
+/// The candidate that `name` most likely misspells, if any is near. Ties go to the first in the alphabet.
+pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let allowed = (name.len() / 3).clamp(1, 4);
+    candidates
+        .into_iter()
+        .filter(|candidate| name.len() <= 128 && *candidate != name && candidate.len().abs_diff(name.len()) <= allowed)
+        .map(|candidate| (distance(name.as_bytes(), candidate.as_bytes()), candidate))
+        .filter(|&(distance, _)| distance <= allowed && distance < name.len())
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+/// The edit distance, blind to case, in which swapping two neighbours is one edit.
+fn distance(a: &[u8], b: &[u8]) -> usize {
+    let mut older = vec![0; b.len() + 1];
+    let mut previous: Vec<usize> = (0..=b.len()).collect();
+    let mut row = older.clone();
+    for i in 0..a.len() {
+        row[0] = i + 1;
+        for j in 0..b.len() {
+            let replace = previous[j] + usize::from(!a[i].eq_ignore_ascii_case(&b[j]));
+            row[j + 1] = replace.min(previous[j + 1] + 1).min(row[j] + 1);
+            if i > 0 && j > 0 && a[i] == b[j - 1] && a[i - 1] == b[j] {
+                row[j + 1] = row[j + 1].min(older[j - 1] + 1);
+            }
+        }
+        (older, previous, row) = (previous, row, older);
+    }
+    previous[b.len()]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::closest;
+
+    #[test]
+    fn suggests_only_what_is_near() {
+        assert_eq!(closest("lrep", ["lerp", "ldexp"]), Some("lerp"));
+        assert_eq!(closest("COLOR", ["colour", "color"]), Some("color"));
+        assert_eq!(closest("x", ["y"]), None);
+    }
+}

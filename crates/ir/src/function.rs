@@ -1,0 +1,297 @@
+//! Functions, and the blocks, instructions and values in them.
+
+use base::{Arena, HashMap, Name, Span};
+use smallvec::SmallVec;
+use spirv::Decoration;
+
+use crate::{Annotation, Const, Global, Op, Scope, Type};
+
+base::handle! {
+    /// An instruction, and the value that it gives. The handle stays the same while passes move it.
+    pub struct Inst;
+    pub struct Block;
+    pub struct Local;
+    /// The cases of one switch.
+    pub struct Cases;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Value {
+    Inst(Inst),
+    Const(Const),
+    /// The pointer to a global.
+    Global(Global),
+    /// The pointer to a local.
+    Local(Local),
+    Parameter(u32),
+}
+
+macro_rules! value_variants {
+    ($($variant:ident $accessor:ident,)*) => {$(
+        impl From<$variant> for Value {
+            fn from(handle: $variant) -> Self {
+                Value::$variant(handle)
+            }
+        }
+
+        impl Value {
+            #[inline]
+            pub fn $accessor(self) -> Option<$variant> {
+                if let Value::$variant(handle) = self { Some(handle) } else { None }
+            }
+        }
+    )*};
+}
+
+value_variants! {
+    Inst as_inst,
+    Const as_const,
+    Global as_global,
+    Local as_local,
+}
+
+/// A copy of an instruction's operands, for when the function is about to change.
+pub type Operands = SmallVec<[Value; 6]>;
+
+#[derive(Clone, Copy, Debug)]
+pub struct InstData {
+    pub op: Op,
+    /// `void` if it gives nothing.
+    pub ty: Type,
+    pub attributes: Attributes,
+    first_operand: u32,
+    operand_count: u32,
+}
+
+const _: () = assert!(size_of::<InstData>() == 28 && size_of::<Value>() == 8);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Attributes {
+    pub flags: Flags,
+    /// Of a load or store through a device address, in bytes; 0 for that of the scalar.
+    pub alignment: u8,
+    /// Under Vulkan's memory model, the scope in which a load, store or image access is coherent.
+    pub coherence: Option<Scope>,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Flags: u8 {
+        /// Must not be fused or reordered.
+        const PRECISE = 1;
+        /// 16-bit precision will do.
+        const RELAXED = 2;
+        const VOLATILE = 4;
+        const NONTEMPORAL = 8;
+        const NON_PRIVATE = 16;
+        /// The user asks to unroll this loop, flatten this branch or inline this function.
+        const EXPAND = 32;
+        /// The user asks not to.
+        const DONT_EXPAND = 64;
+    }
+}
+
+/// A variable of one function. It holds nothing defined until it is stored to.
+#[derive(Clone, Debug)]
+pub struct LocalData {
+    pub name: Name,
+    /// A pointer into [`Space::Function`](crate::Space::Function).
+    pub ty: Type,
+    pub relaxed: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: Name,
+    pub ty: Type,
+    pub relaxed: bool,
+}
+
+impl Parameter {
+    pub fn new(name: impl Into<Name>, ty: Type) -> Self {
+        Self { name: name.into(), ty, relaxed: false }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// As bits of the selector's type.
+    pub values: SmallVec<[u64; 2]>,
+    /// At most one case is the default. Without one, an unmatched selector skips the switch.
+    pub is_default: bool,
+    pub body: Block,
+    /// Whether reaching the end of the body goes on into the next case.
+    pub falls_through: bool,
+}
+
+/// No function calls itself, directly or not. Reaching the end of the body returns, if the result is `void`.
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: Name,
+    pub parameters: Vec<Parameter>,
+    pub result: Type,
+    pub flags: Flags,
+    /// Such as the linkage of a library's function.
+    pub decorations: Vec<Annotation<Decoration>>,
+    pub span: Span,
+    pub locals: Arena<Local, LocalData>,
+    pub body: Block,
+    pub blocks: Arena<Block, Vec<Inst>>,
+    pub cases: Arena<Cases, Vec<Case>>,
+    /// The user's names for values.
+    pub names: HashMap<Inst, Name>,
+    /// Every instruction ever made; only those that the body reaches count.
+    pub insts: Arena<Inst, InstData>,
+    pub spans: Arena<Inst, Span>,
+    operands: Vec<Value>,
+}
+
+impl Default for Function {
+    fn default() -> Self {
+        Self::new(Name::default(), Vec::new(), Type::VOID)
+    }
+}
+
+impl Function {
+    pub fn new(name: impl Into<Name>, parameters: Vec<Parameter>, result: Type) -> Self {
+        let mut blocks = Arena::default();
+        Self {
+            name: name.into(),
+            parameters,
+            result,
+            flags: Flags::empty(),
+            decorations: Vec::new(),
+            span: Span::NONE,
+            locals: Arena::default(),
+            body: blocks.push(Vec::new()),
+            blocks,
+            cases: Arena::default(),
+            names: HashMap::default(),
+            insts: Arena::default(),
+            spans: Arena::default(),
+            operands: Vec::new(),
+        }
+    }
+
+    /// Makes room for about `count` more instructions.
+    pub fn reserve(&mut self, count: usize) {
+        self.insts.reserve(count);
+        self.spans.reserve(count);
+        self.operands.reserve(2 * count);
+    }
+
+    /// Makes an instruction that is in no block yet.
+    pub fn create(&mut self, op: Op, ty: Type, operands: &[Value], attributes: Attributes, span: Span) -> Inst {
+        let (first_operand, operand_count) = (self.operands.len() as u32, operands.len() as u32);
+        self.operands.extend_from_slice(operands);
+        self.spans.push(span);
+        self.insts.push(InstData { op, ty, attributes, first_operand, operand_count })
+    }
+
+    #[inline]
+    pub fn operands(&self, inst: Inst) -> &[Value] {
+        let data = &self.insts[inst];
+        &self.operands[data.first_operand as usize..][..data.operand_count as usize]
+    }
+
+    #[inline]
+    pub fn operands_mut(&mut self, inst: Inst) -> &mut [Value] {
+        let data = &self.insts[inst];
+        &mut self.operands[data.first_operand as usize..][..data.operand_count as usize]
+    }
+
+    /// The operands of every instruction, placed or not.
+    pub fn all_operands_mut(&mut self) -> &mut [Value] {
+        &mut self.operands
+    }
+
+    pub fn set_operands(&mut self, inst: Inst, operands: &[Value]) {
+        let data = &mut self.insts[inst];
+        (data.first_operand, data.operand_count) = (self.operands.len() as u32, operands.len() as u32);
+        self.operands.extend_from_slice(operands);
+    }
+
+    /// The operation and operands that give `value`, if an instruction does.
+    #[inline]
+    pub fn definition(&self, value: Value) -> Option<(Op, &[Value])> {
+        value.as_inst().map(|inst| (self[inst].op, self.operands(inst)))
+    }
+
+    /// The blocks that `inst` holds, in order.
+    #[inline]
+    pub fn children(&self, inst: Inst) -> SmallVec<[Block; 4]> {
+        match self[inst].op {
+            Op::If { then: first, otherwise: second } | Op::Loop { body: first, continuing: second } => {
+                SmallVec::from_slice(&[first, second])
+            }
+            Op::Scope(body) => SmallVec::from_slice(&[body]),
+            Op::Switch(cases) => self.cases[cases].iter().map(|case| case.body).collect(),
+            _ => SmallVec::new(),
+        }
+    }
+
+    /// Every instruction, in the order of the text.
+    pub fn walk(&self) -> impl Iterator<Item = Inst> {
+        self.walk_block(self.body)
+    }
+
+    /// The instructions of `block` and of the blocks nested in it, in the order of the text.
+    pub fn walk_block(&self, block: Block) -> impl Iterator<Item = Inst> {
+        let mut current = self[block].iter();
+        let mut pending = SmallVec::<[std::slice::Iter<'_, Inst>; 12]>::new();
+        std::iter::from_fn(move || {
+            let inst = loop {
+                match current.next() {
+                    Some(&inst) => break inst,
+                    None => current = pending.pop()?,
+                }
+            };
+            if self[inst].op.listed_effect() == crate::Effect::Nest {
+                pending.push(std::mem::take(&mut current));
+                pending.extend(self.children(inst).into_iter().rev().map(|child| self[child].iter()));
+            }
+            Some(inst)
+        })
+    }
+
+    /// Whether the last instruction of `block` leaves it.
+    #[inline]
+    pub fn ends_in_exit(&self, block: Block) -> bool {
+        self[block].last().is_some_and(|&last| self[last].op.listed_effect() == crate::Effect::Exit)
+    }
+
+    /// What a chain of member and element pointers starts from.
+    pub fn root(&self, mut pointer: Value) -> Value {
+        while let Some((Op::Member(_) | Op::Element | Op::TexelPointer | Op::NonUniform, operands)) =
+            self.definition(pointer)
+        {
+            pointer = operands[0];
+        }
+        pointer
+    }
+}
+
+impl std::ops::Index<Inst> for Function {
+    type Output = InstData;
+
+    #[inline]
+    fn index(&self, inst: Inst) -> &InstData {
+        &self.insts[inst]
+    }
+}
+
+impl std::ops::IndexMut<Inst> for Function {
+    fn index_mut(&mut self, inst: Inst) -> &mut InstData {
+        &mut self.insts[inst]
+    }
+}
+
+impl std::ops::Index<Block> for Function {
+    type Output = [Inst];
+
+    #[inline]
+    fn index(&self, block: Block) -> &[Inst] {
+        &self.blocks[block]
+    }
+}

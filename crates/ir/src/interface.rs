@@ -1,0 +1,188 @@
+//! What a shader shows to the pipeline: globals with their bindings and locations, and entry points.
+
+use base::{Name, Span};
+use spirv::Decoration;
+
+use crate::{BuiltIn, Const, ExecutionMode, FunctionId, Type};
+
+base::handle! {
+    pub struct Global;
+}
+
+/// A variable outside any function.
+///
+/// A buffer points to a struct whose layout is marked as a block, or to arrays of such. A built-in is a global of its
+/// own, never a member of a block; where a stage has one for each vertex or primitive, it is an array.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct GlobalData {
+    pub name: Name,
+    /// A pointer type.
+    pub ty: Type,
+    pub initializer: Option<Const>,
+    pub binding: Option<Binding>,
+    pub io: Io,
+    pub access: Access,
+    /// Whether 16-bit precision will do.
+    pub relaxed: bool,
+    pub input_attachment: Option<u32>,
+    /// The buffer that holds the hidden counter of an HLSL structured buffer.
+    pub counter: Option<Global>,
+    /// Those that no field above covers.
+    pub decorations: Vec<Annotation<Decoration>>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Binding {
+    pub set: u32,
+    pub binding: u32,
+}
+
+bitflags::bitflags! {
+    /// Memory qualifiers of a buffer or a storage image.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Access: u8 {
+        const READ_ONLY = 1;
+        const WRITE_ONLY = 2;
+        const COHERENT = 4;
+        const VOLATILE = 8;
+        const RESTRICT = 16;
+        const ALIASED = 32;
+    }
+}
+
+/// How a global or a member passes between stages.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Io {
+    pub built_in: Option<BuiltIn>,
+    pub location: Option<u32>,
+    pub component: Option<u32>,
+    /// The source of dual-source blending.
+    pub index: Option<u32>,
+    pub interpolation: Interpolation,
+    pub sampling: Sampling,
+    pub invariant: bool,
+    pub patch: bool,
+    pub per_primitive: bool,
+    /// HLSL's name for it.
+    pub semantic: Name,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Interpolation {
+    #[default]
+    Perspective,
+    Linear,
+    Flat,
+    /// Not interpolated: an array of the primitive's vertices.
+    PerVertex,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Sampling {
+    #[default]
+    Center,
+    Centroid,
+    Sample,
+}
+
+/// A SPIR-V decoration or execution mode, whose operands are either literal `words` or `constants`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Annotation<K> {
+    pub kind: K,
+    pub words: Vec<u32>,
+    pub constants: Vec<Const>,
+}
+
+impl<K> Annotation<K> {
+    pub fn new(kind: K, words: &[u32]) -> Self {
+        Self { kind, words: words.to_vec(), constants: Vec::new() }
+    }
+}
+
+macro_rules! stages {
+    ($($stage:ident $model:ident $name:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Stage {
+            $($stage,)*
+        }
+
+        impl Stage {
+            pub const ALL: &[Stage] = &[$(Stage::$stage,)*];
+
+            pub fn model(self) -> spirv::ExecutionModel {
+                match self {
+                    $(Stage::$stage => spirv::ExecutionModel::$model,)*
+                }
+            }
+
+            /// What messages call it.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Stage::$stage => $name,)*
+                }
+            }
+        }
+    };
+}
+
+stages! {
+    Vertex Vertex "vertex",
+    TessellationControl TessellationControl "tessellation control",
+    TessellationEvaluation TessellationEvaluation "tessellation evaluation",
+    Geometry Geometry "geometry",
+    Fragment Fragment "fragment",
+    Compute GLCompute "compute",
+    Task TaskEXT "task",
+    Mesh MeshEXT "mesh",
+    TaskNv TaskNV "NV task",
+    MeshNv MeshNV "NV mesh",
+    RayGeneration RayGenerationKHR "ray generation",
+    Intersection IntersectionKHR "intersection",
+    AnyHit AnyHitKHR "any-hit",
+    ClosestHit ClosestHitKHR "closest-hit",
+    Miss MissKHR "miss",
+    Callable CallableKHR "callable",
+}
+
+impl Stage {
+    pub fn has_workgroups(self) -> bool {
+        matches!(self, Self::Compute | Self::Task | Self::Mesh | Self::TaskNv | Self::MeshNv)
+    }
+
+    pub fn is_ray_tracing(self) -> bool {
+        use Stage::{AnyHit, Callable, ClosestHit, Intersection, Miss, RayGeneration};
+        matches!(self, RayGeneration | Intersection | AnyHit | ClosestHit | Miss | Callable)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct EntryPoint {
+    pub name: Name,
+    pub stage: Stage,
+    /// It takes nothing and returns nothing.
+    pub function: FunctionId,
+    /// Its inputs and outputs, used or not, and any other global that should be listed though unused.
+    pub interface: Vec<Global>,
+    /// Three `u32` constants.
+    pub workgroup_size: Option<[Const; 3]>,
+    /// All but the workgroup size. A fragment shader's origin is the upper left unless a mode says otherwise.
+    pub modes: Vec<Annotation<ExecutionMode>>,
+}
+
+impl EntryPoint {
+    pub fn new(name: impl Into<Name>, stage: Stage, function: FunctionId) -> Self {
+        Self { name: name.into(), stage, function, interface: Vec::new(), workgroup_size: None, modes: Vec::new() }
+    }
+
+    /// The literal operands of `mode`, if the entry point has it.
+    pub fn mode(&self, mode: ExecutionMode) -> Option<&[u32]> {
+        self.modes.iter().find(|it| it.kind == mode).map(|it| it.words.as_slice())
+    }
+
+    /// Adds `mode`, or replaces its operands.
+    pub fn set_mode(&mut self, mode: ExecutionMode, words: &[u32]) {
+        self.modes.retain(|it| it.kind != mode);
+        self.modes.push(Annotation::new(mode, words));
+    }
+}

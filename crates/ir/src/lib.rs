@@ -1,0 +1,40 @@
+//! The intermediate representation that every front end writes and every back end reads.
+//!
+//! * Control flow is nested [`Block`]s. An exit names the construct that it leaves, at any depth.
+//! * Values are SSA and scoped lexically: an instruction's result is visible to the rest of its block and to the
+//!   blocks nested there. Whatever must outlive its block goes through a [`Local`]; there are no phis.
+//! * Values have logical [`Type`]s; only pointers carry a [`Layout`].
+//! * Signedness lives in types, so one [`Op::Div`] serves them all, and operands match exactly.
+//! * There are no use lists. A pass refills each block through a [`Builder`], see [`Builder::rewrite`].
+
+mod builder;
+mod constant;
+pub mod fold;
+mod function;
+mod image;
+mod interface;
+mod layout;
+mod module;
+mod op;
+mod packing;
+mod rewrite;
+mod scalar;
+mod scope;
+mod types;
+
+pub use builder::Builder;
+pub use constant::{Const, ConstData, ConstKind, Spec, Specialization};
+pub use function::{
+    Attributes, Block, Case, Cases, Flags, Function, Inst, InstData, Local, LocalData, Operands, Parameter, Value,
+};
+pub use image::{ImageMask, ImageOp, ImageOperands, ImageType};
+pub use interface::{Access, Annotation, Binding, EntryPoint, Global, GlobalData, Interpolation, Io, Sampling, Stage};
+pub use layout::{Layout, LayoutData, Layouts, MatrixOrder};
+pub use module::{FunctionId, Module, Origin, Raw, RawData, RawOperand};
+pub use op::{Atomic, Combiner, Domain, Effect, Lanes, Op, Scan, Scope, Semantics, Signature};
+pub use packing::{Packing, Placed, Placement};
+pub use rewrite::Rewrite;
+pub use scalar::{Number, Scalar};
+pub use scope::repair_scopes;
+pub use spirv::{BuiltIn, Dim, ExecutionMode, ImageFormat, StorageClass as Space};
+pub use types::{Member, Opaque, OpaqueData, OpaqueOperand, Pointer, Struct, StructData, Type, TypeData, Types};

@@ -1,0 +1,239 @@
+//! A whole program, and the questions that span its functions.
+
+use base::{Arena, HashMap, Name, Result, SideTable};
+use spirv::{Capability, SourceLanguage};
+
+use crate::constant::Constants;
+use crate::{
+    Builder, Const, Effect, EntryPoint, Flags, Function, Global, GlobalData, ImageMask, ImageOp, Inst, Layouts, Op,
+    Pointer, Space, Spec, Specialization, Type, Types, Value,
+};
+
+base::handle! {
+    pub struct FunctionId;
+    pub struct Raw;
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    pub types: Types,
+    pub layouts: Layouts,
+    pub(crate) constants: Constants,
+    pub constant_names: HashMap<Const, Name>,
+    pub specializations: Arena<Spec, Specialization>,
+    pub globals: Arena<Global, GlobalData>,
+    /// In any order; [`Self::callees_first`] sorts them.
+    pub functions: Arena<FunctionId, Function>,
+    pub entry_points: Vec<EntryPoint>,
+    pub raws: Arena<Raw, RawData>,
+    /// Declared whether or not the exporter sees a need. It picks from these first where several would do.
+    pub capabilities: Vec<Capability>,
+    pub extensions: Vec<Name>,
+    pub vulkan_memory_model: bool,
+    pub origin: Origin,
+}
+
+/// What the module was made from.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Origin {
+    pub language: SourceLanguage,
+    pub version: u32,
+    /// The source language's extensions that were turned on.
+    pub extensions: Vec<Name>,
+    /// The options used, for debug information.
+    pub processes: Vec<String>,
+}
+
+/// A SPIR-V instruction that has no [`Op`] of its own.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RawData {
+    /// The extended instruction set; empty for a core instruction.
+    pub set: Name,
+    pub opcode: u32,
+    /// All but the result and its type.
+    pub operands: Vec<RawOperand>,
+    pub effect: Effect,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum RawOperand {
+    /// The instruction's next operand.
+    Value,
+    Literal(u32),
+    Type(Type),
+    Function(FunctionId),
+    /// The id of an `OpString`.
+    String(Name),
+}
+
+impl RawData {
+    /// The core instruction that this is, if it is one.
+    pub fn core(&self) -> Option<spirv::Op> {
+        self.set.is_empty().then_some(spirv::Op(self.opcode))
+    }
+
+    /// What messages call it.
+    pub fn name(&self) -> &'static str {
+        let extended = || spirv::grammar::ExtendedSet::named(&self.set)?.instruction(self.opcode);
+        self.core().map_or_else(extended, spirv::Op::entry).map_or("an unknown instruction", |entry| entry.name)
+    }
+}
+
+impl Module {
+    #[inline]
+    pub fn type_of(&self, function: &Function, value: Value) -> Type {
+        match value {
+            Value::Inst(inst) => function[inst].ty,
+            Value::Const(constant) => self[constant].ty,
+            Value::Global(global) => self.globals[global].ty,
+            Value::Local(local) => function.locals[local].ty,
+            Value::Parameter(index) => function.parameters[index as usize].ty,
+        }
+    }
+
+    /// The type, space and layout of a global.
+    pub fn pointer_of(&self, global: Global) -> Pointer {
+        self.types.as_pointer(self.globals[global].ty).expect("a global's type is a pointer")
+    }
+
+    /// Adds a global that has no layout.
+    pub fn add_global(&mut self, name: impl Into<Name>, pointee: Type, space: Space) -> Global {
+        let ty = self.types.pointer(pointee, space, None);
+        self.globals.push(GlobalData { name: name.into(), ty, ..GlobalData::default() })
+    }
+
+    #[inline]
+    pub fn effect(&self, function: &Function, inst: Inst) -> Effect {
+        let data = &function[inst];
+        match data.op {
+            Op::Raw(raw) => self.raws[raw].effect,
+            Op::Load | Op::Image(..) if data.attributes.flags.contains(Flags::VOLATILE) => Effect::Write,
+            Op::Image(ImageOp::Write, _) => Effect::Write,
+            Op::Image(ImageOp::Lod, _) => Effect::Convergent,
+            Op::Image(ImageOp::Sample, mask) if !mask.intersects(ImageMask::LOD | ImageMask::DDX) => Effect::Convergent,
+            Op::Image(ImageOp::Gather, mask) if mask.contains(ImageMask::BIAS) => Effect::Convergent,
+            Op::Image(ImageOp::Read, _) => {
+                let image = self.types.as_image(self.type_of(function, function.operands(inst)[0]));
+                if image.is_some_and(|image| image.storage) { Effect::Read } else { Effect::Pure }
+            }
+            Op::Image(..) => Effect::Pure,
+            op => op.listed_effect(),
+        }
+    }
+
+    /// Lends `edit` a builder at the end of a function's body. Meanwhile `self.functions[id]` is an empty stand-in.
+    pub fn edit<T>(&mut self, id: FunctionId, edit: impl FnOnce(&mut Builder<'_>) -> T) -> T {
+        let mut function = std::mem::take(&mut self.functions[id]);
+        let result = edit(&mut Builder::new(self, &mut function));
+        self.functions[id] = function;
+        result
+    }
+
+    /// The functions that `function` calls, once for each call.
+    pub fn callees(&self, function: &Function) -> impl Iterator<Item = FunctionId> {
+        function.walk().flat_map(|inst| {
+            let (called, named) = match function[inst].op {
+                Op::Call(callee) => (Some(callee), &[][..]),
+                Op::Raw(raw) => (None, &self.raws[raw].operands[..]),
+                _ => (None, &[][..]),
+            };
+            let named = named.iter().filter_map(|it| if let RawOperand::Function(id) = it { Some(*id) } else { None });
+            called.into_iter().chain(named)
+        })
+    }
+
+    /// The functions that `roots` reach, each after those that it calls. Recursion is an error.
+    pub fn callees_first(&self, roots: impl IntoIterator<Item = FunctionId>) -> Result<Vec<FunctionId>> {
+        #[derive(Clone, Copy, Default, PartialEq)]
+        enum Visit {
+            #[default]
+            Never,
+            Open,
+            Done,
+        }
+        let mut visits = SideTable::<FunctionId, Visit>::with_len(self.functions.len());
+        let mut order = Vec::new();
+        let mut stack: Vec<(FunctionId, Visit)> = roots.into_iter().map(|root| (root, Visit::Open)).collect();
+        stack.reverse();
+        while let Some((id, step)) = stack.pop() {
+            let function = &self.functions[id];
+            match (step, visits[id]) {
+                (Visit::Done, _) => order.push(id),
+                (_, Visit::Done) => continue,
+                (_, Visit::Open) => {
+                    let message = format!("`{}` calls itself, and a shader cannot recurse", function.name);
+                    return Err(base::Diagnostic::error(function.span, message));
+                }
+                (_, Visit::Never) => {
+                    stack.push((id, Visit::Done));
+                    let first = stack.len();
+                    stack.extend(self.callees(function).map(|callee| (callee, Visit::Open)));
+                    stack[first..].reverse();
+                }
+            }
+            visits[id] = step;
+        }
+        Ok(order)
+    }
+
+    /// The functions that must stay: those of entry points, and those with a linkage.
+    pub fn roots(&self) -> impl Iterator<Item = FunctionId> {
+        let linked =
+            |function: &Function| function.decorations.iter().any(|it| it.kind == spirv::Decoration::LinkageAttributes);
+        let exported = self.functions.iter().filter(move |(_, function)| linked(function)).map(|(id, _)| id);
+        self.entry_points.iter().map(|entry| entry.function).chain(exported)
+    }
+
+    /// The globals that the code of `functions` mentions.
+    pub fn globals_used(&self, functions: &[FunctionId]) -> SideTable<Global, bool> {
+        let mut used = SideTable::with_len(self.globals.len());
+        for function in functions.iter().map(|&id| &self.functions[id]) {
+            for global in function.walk().flat_map(|inst| function.operands(inst)).filter_map(|it| it.as_global()) {
+                used[global] = true;
+            }
+        }
+        used
+    }
+
+    /// Drops the functions that no root reaches. This renumbers those that stay.
+    pub fn remove_unused_functions(&mut self) -> Result<()> {
+        let reached = self.callees_first(self.roots())?;
+        if reached.len() == self.functions.len() {
+            return Ok(());
+        }
+        let mut live = SideTable::<FunctionId, bool>::default();
+        reached.into_iter().for_each(|id| live[id] = true);
+        let moved = self.functions.compact(|id, _| live[id]);
+        let renumber = |id: &mut FunctionId| *id = moved[*id].unwrap_or(*id);
+        self.entry_points.iter_mut().for_each(|entry| renumber(&mut entry.function));
+        for data in self.functions.values_mut().flat_map(|function| function.insts.values_mut()) {
+            if let Op::Call(callee) = &mut data.op {
+                renumber(callee);
+            }
+        }
+        for operand in self.raws.values_mut().flat_map(|raw| &mut raw.operands) {
+            if let RawOperand::Function(id) = operand {
+                renumber(id);
+            }
+        }
+        Ok(())
+    }
+
+    /// Drops the globals that `keep` rejects, which no code may mention, and returns the new handles of the rest.
+    pub fn retain_globals(
+        &mut self,
+        keep: impl FnMut(Global, &GlobalData) -> bool,
+    ) -> SideTable<Global, Option<Global>> {
+        let moved = self.globals.compact(keep);
+        self.globals.values_mut().for_each(|data| data.counter = data.counter.and_then(|counter| moved[counter]));
+        for entry in &mut self.entry_points {
+            entry.interface = entry.interface.iter().filter_map(|&global| moved[global]).collect();
+        }
+        for operand in self.functions.values_mut().flat_map(Function::all_operands_mut) {
+            if let Value::Global(global) = operand {
+                *global = moved[*global].unwrap_or(*global);
+            }
+        }
+        moved
+    }
+}

@@ -1,0 +1,131 @@
+//! The rules by which source languages lay a type out in a buffer.
+
+use base::{Diagnostic, HashMap, Result, Span, limits};
+
+use crate::{Layout, LayoutData, MatrixOrder, Module, Type, TypeData};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Packing {
+    Std140,
+    /// Also WGSL's.
+    Std430,
+    /// [`Self::Std140`], but a vector member need only be aligned as its scalar, unless it then straddles 16 bytes.
+    RelaxedStd140,
+    /// The same relaxation of [`Self::Std430`].
+    RelaxedStd430,
+    /// Everything is aligned as its largest scalar. Also Direct3D's structured buffers.
+    Scalar,
+    /// Direct3D's constant buffers: 16-byte registers, whose unused tail the next member may fill.
+    ConstantBuffer,
+}
+
+/// What the source says about one member's place.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Placement {
+    pub offset: Option<u32>,
+    pub alignment: Option<u32>,
+    pub size: Option<u32>,
+    pub order: Option<MatrixOrder>,
+}
+
+/// A type as a [`Packing`] lays it out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Placed {
+    pub layout: Layout,
+    pub size: u32,
+    pub alignment: u32,
+}
+
+impl Packing {
+    /// The least alignment of an array, a matrix or a struct.
+    fn aggregate_alignment(self) -> u32 {
+        if matches!(self, Self::Std140 | Self::RelaxedStd140 | Self::ConstantBuffer) { 16 } else { 1 }
+    }
+
+    fn relaxes_vectors(self) -> bool {
+        matches!(self, Self::RelaxedStd140 | Self::RelaxedStd430 | Self::ConstantBuffer)
+    }
+}
+
+impl Module {
+    /// Lays `ty` out. Matrices take `order` unless their member's [`Placement`] says otherwise.
+    pub fn lay_out(&mut self, ty: Type, packing: Packing, order: MatrixOrder) -> Result<Placed> {
+        Packer { module: self, packing, structs: HashMap::default() }.place(ty, order)
+    }
+}
+
+struct Packer<'a> {
+    module: &'a mut Module,
+    packing: Packing,
+    structs: HashMap<(Type, MatrixOrder), Placed>,
+}
+
+impl Packer<'_> {
+    fn place(&mut self, ty: Type, order: MatrixOrder) -> Result<Placed> {
+        let plain = |size, alignment| Ok(Placed { layout: Layout::PLAIN, size, alignment });
+        match self.module.types.get(ty) {
+            TypeData::Scalar(scalar) => plain(scalar.bytes(), scalar.bytes()),
+            TypeData::Vector(scalar, lanes) => {
+                let tight = matches!(self.packing, Packing::Scalar | Packing::ConstantBuffer);
+                plain(scalar.bytes() * lanes, scalar.bytes() * if tight { 1 } else { lanes.next_power_of_two() })
+            }
+            TypeData::Pointer(_) if !self.module.types.is_logical_pointer(ty) => plain(8, 8),
+            TypeData::Matrix { columns, rows, .. } => {
+                let (count, lanes) = if order == MatrixOrder::RowMajor { (rows, columns) } else { (columns, rows) };
+                let vector = self.place(ty.with_lanes(lanes), order)?;
+                self.repeat(vector, count, |stride| LayoutData::Matrix { stride, order })
+            }
+            TypeData::Array { element, .. } => {
+                let placed = self.place(element, order)?;
+                let count = self.module.part_count(ty).unwrap_or(0);
+                self.repeat(placed, count, |stride| LayoutData::Array { stride, element: placed.layout })
+            }
+            TypeData::Struct(_) => match self.structs.get(&(ty, order)) {
+                Some(&placed) => Ok(placed),
+                None => self.place_struct(ty, order).inspect(|&placed| _ = self.structs.insert((ty, order), placed)),
+            },
+            _ => Err(Diagnostic::error(Span::NONE, "a buffer cannot hold a texture, a sampler or another resource")),
+        }
+    }
+
+    fn repeat(&mut self, element: Placed, count: u32, data: impl FnOnce(u32) -> LayoutData) -> Result<Placed> {
+        let alignment = element.alignment.max(self.packing.aggregate_alignment());
+        let stride = u64::from(element.size.max(1)).next_multiple_of(alignment.into());
+        let unpadded_tail = count > 0 && matches!(self.packing, Packing::ConstantBuffer | Packing::Scalar);
+        let size = stride * u64::from(count) - if unpadded_tail { stride - u64::from(element.size) } else { 0 };
+        Ok(Placed { layout: self.module.layouts.intern(data(bytes(stride)?)), size: bytes(size)?, alignment })
+    }
+
+    fn place_struct(&mut self, ty: Type, order: MatrixOrder) -> Result<Placed> {
+        let declared: Vec<_> = self.module.types.members(ty).iter().map(|it| (it.ty, it.placement)).collect();
+        let mut members = Vec::with_capacity(declared.len());
+        let (mut next, mut end, mut alignment) = (0u64, 0, self.packing.aggregate_alignment());
+        for (member, wanted) in declared {
+            let placed = self.place(member, wanted.order.unwrap_or(order))?;
+            let natural = match member.scalar().filter(|_| member.is_vector() && self.packing.relaxes_vectors()) {
+                Some(scalar) => unstraddled(next.next_multiple_of(scalar.bytes().into()), placed.size),
+                None => next.next_multiple_of(placed.alignment.into()),
+            };
+            let wanted_alignment = wanted.alignment.unwrap_or(1).max(1);
+            let offset = wanted.offset.map_or(natural, u64::from).next_multiple_of(wanted_alignment.into());
+            members.push((bytes(offset)?, placed.layout));
+            next = offset + u64::from(wanted.size.unwrap_or(placed.size));
+            end = end.max(next);
+            alignment = alignment.max(placed.alignment).max(wanted_alignment);
+        }
+        if !matches!(self.packing, Packing::ConstantBuffer | Packing::Scalar) {
+            end = end.next_multiple_of(alignment.into());
+        }
+        let layout = self.module.layouts.intern(LayoutData::Struct { members: members.into(), block: false });
+        Ok(Placed { layout, size: bytes(end)?, alignment })
+    }
+}
+
+/// `offset`, or the next multiple of 16 if a vector of `size` bytes would straddle one needlessly.
+fn unstraddled(offset: u64, size: u32) -> u64 {
+    if offset % 16 + u64::from(size) > 16 { offset.next_multiple_of(16) } else { offset }
+}
+
+fn bytes(count: u64) -> Result<u32> {
+    limits::TYPE_BYTES.check(count.try_into().unwrap_or(usize::MAX), Span::NONE).map(|()| count as u32)
+}

@@ -1,0 +1,1 @@
+//! Between SPIR-V and the IR.

@@ -1,0 +1,10 @@
+//! SPIR-V as it is stored: its vocabulary, its grammar, and its binary and text forms. Nothing here loses a word.
+
+mod binary;
+mod generated;
+pub mod grammar;
+mod operands;
+
+pub use binary::{Header, Instruction, Instructions, MAGIC, Module, Version, is_binary, push_string, read_string};
+pub use generated::enums::*;
+pub use operands::{Operand, OperandReader};

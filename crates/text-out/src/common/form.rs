@@ -1,0 +1,140 @@
+//! The spelling of one instruction, as a template.
+
+use std::borrow::Cow;
+
+use ir::{Inst, Op};
+
+use super::Context;
+
+/// How tightly an expression binds, from the loosest up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Precedence {
+    Conditional,
+    /// `&&` and `||`. They, and the next three levels, are never mixed without parentheses: WGSL forbids it, and
+    /// readers are glad of it.
+    Logical,
+    Comparison,
+    Bitwise,
+    Shift,
+    Sum,
+    Product,
+    Prefix,
+    Postfix,
+}
+
+/// In a template, `$0` to `$9` are operands, `$*` is all of them between commas, `$t` is the result's type, and `$r` is
+/// the result's name. An operand gets parentheses where its neighbours in the template call for them. One that stands
+/// twice is computed once, before; one that is left out is not computed for this instruction.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// The first operand as it is.
+    Transparent,
+    /// An operator between the two operands.
+    Binary(&'static str, Precedence),
+    /// This function, called with all the operands.
+    Call(Cow<'static, str>),
+    Expression(Cow<'static, str>, Precedence),
+    /// Whole statements, one a line, with their semicolons. If there is a result, `$r` has been declared for them.
+    Statements(Cow<'static, str>),
+}
+
+impl Form {
+    pub fn call(function: impl Into<Cow<'static, str>>) -> Self {
+        Self::Call(function.into())
+    }
+
+    /// An expression that needs no parentheses anywhere.
+    pub fn postfix(template: impl Into<Cow<'static, str>>) -> Self {
+        Self::Expression(template.into(), Precedence::Postfix)
+    }
+
+    pub fn prefix(template: impl Into<Cow<'static, str>>) -> Self {
+        Self::Expression(template.into(), Precedence::Prefix)
+    }
+
+    pub fn statements(template: impl Into<Cow<'static, str>>) -> Self {
+        Self::Statements(template.into())
+    }
+
+    /// How often the operand at `index` is written.
+    pub(super) fn uses(&self, index: usize) -> u32 {
+        match self {
+            Self::Transparent => u32::from(index == 0),
+            Self::Binary(..) | Self::Call(_) => 1,
+            Self::Expression(template, _) | Self::Statements(template) => {
+                let names_it =
+                    |pair: &&[u8]| pair[0] == b'$' && (pair[1] == b'*' || index < 10 && pair[1] == b'0' + index as u8);
+                template.as_bytes().windows(2).filter(names_it).count() as u32
+            }
+        }
+    }
+
+    /// Whether an operand might not be evaluated, and whether the operands might be evaluated after a write.
+    pub(super) fn hazards(&self) -> (bool, bool) {
+        match self {
+            Self::Binary(_, precedence) | Self::Expression(_, precedence) => {
+                (*precedence <= Precedence::Logical, false)
+            }
+            Self::Statements(template) => (template.contains('\n'), template.contains('\n')),
+            Self::Transparent | Self::Call(_) => (false, false),
+        }
+    }
+}
+
+/// The spelling that C's descendants share, if `inst` has one. It takes no notice of types: a dialect first picks out
+/// what it spells otherwise.
+pub fn spell_operator(context: Context<'_>, inst: Inst) -> Option<Form> {
+    use Precedence::{Bitwise, Comparison, Conditional, Logical, Product, Shift, Sum};
+    let Context { module, function, names } = context;
+    let (op, ty) = (function[inst].op, function[inst].ty);
+    let member = |ty, index| Form::postfix(format!("$0.{}", names.member(ty, index)));
+    let lane = |index: u32| Form::postfix(["$0.x", "$0.y", "$0.z", "$0.w"][index as usize % 4]);
+    Some(match op {
+        Op::Add => Form::Binary("+", Sum),
+        Op::Sub => Form::Binary("-", Sum),
+        Op::Mul | Op::Scale | Op::MatrixMul => Form::Binary("*", Product),
+        Op::Div => Form::Binary("/", Product),
+        Op::Rem => Form::Binary("%", Product),
+        Op::And if ty == ir::Type::BOOL => Form::Binary("&&", Logical),
+        Op::Or if ty == ir::Type::BOOL => Form::Binary("||", Logical),
+        Op::And => Form::Binary("&", Bitwise),
+        Op::Or => Form::Binary("|", Bitwise),
+        Op::Xor => Form::Binary("^", Bitwise),
+        Op::ShiftLeft => Form::Binary("<<", Shift),
+        Op::ShiftRight => Form::Binary(">>", Shift),
+        Op::Equal => Form::Binary("==", Comparison),
+        Op::NotEqual | Op::OrderedNotEqual => Form::Binary("!=", Comparison),
+        Op::Less => Form::Binary("<", Comparison),
+        Op::LessEqual => Form::Binary("<=", Comparison),
+        Op::Greater => Form::Binary(">", Comparison),
+        Op::GreaterEqual => Form::Binary(">=", Comparison),
+        Op::Negate => Form::prefix("-$0"),
+        Op::Not => Form::prefix(if ty.is_bool() { "!$0" } else { "~$0" }),
+        Op::Select => Form::Expression("$0 ? $1 : $2".into(), Conditional),
+        Op::Construct | Op::Splat | Op::Convert => Form::postfix("$t($*)"),
+        Op::Load => Form::Transparent,
+        Op::Store => Form::statements("$0 = $1;"),
+        Op::Member(index) => member(module.types.pointee(context.operand_type(inst, 0)), index),
+        Op::Element => match module.as_u32(function.operands(inst)[1]) {
+            Some(index) if index < 4 && module.types.pointee(context.operand_type(inst, 0)).is_vector() => lane(index),
+            _ => Form::postfix("$0[$1]"),
+        },
+        Op::ExtractLane => Form::postfix("$0[$1]"),
+        Op::Extract(index) => match context.operand_type(inst, 0) {
+            whole if whole.is_vector() => lane(index),
+            whole if module.types.as_struct(whole).is_some() => member(whole, index),
+            _ => Form::postfix(format!("$0[{index}]")),
+        },
+        Op::Insert(index) if module.types.as_struct(ty).is_some() => {
+            Form::statements(format!("$r = $0;\n$r.{} = $1;", names.member(ty, index)))
+        }
+        Op::Insert(index) => Form::statements(format!("$r = $0;\n$r[{index}] = $1;")),
+        Op::InsertLane => Form::statements("$r = $0;\n$r[$2] = $1;"),
+        Op::Swizzle(lanes) => Form::postfix(format!("$0.{lanes}")),
+        Op::Call(callee) => Form::call(names.functions[callee].to_string()),
+        Op::Return => Form::statements(if function.operands(inst).is_empty() { "return;" } else { "return $0;" }),
+        Op::Discard | Op::Demote => Form::statements("discard;"),
+        Op::Unreachable => Form::statements(""),
+        _ => return None,
+    })
+}
