@@ -1,1 +1,3 @@
 //! Transformations and analyses of the IR, one to a file.
+
+pub mod resources;

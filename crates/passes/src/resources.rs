@@ -1,0 +1,1 @@
+//! Traces each use of a resource to its global.
