@@ -1,1 +1,143 @@
 //! Traces each use of a resource to its global.
+//!
+//! A value is followed back through loads, paths and combinations, and through parameters to every call's argument.
+//! Resources that are kept in variables are not followed, so legalising comes first.
+
+use base::{Result, SideTable};
+use ir::{Atomic, Function, FunctionId, Global, ImageMask, ImageOp, Inst, Module, Op, Value};
+use smallvec::SmallVec;
+
+bitflags::bitflags! {
+    /// What code does with a global.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Usage: u16 {
+        /// Some instruction names it.
+        const MENTIONED = 1;
+        const READ = 1 << 1;
+        const WRITTEN = 1 << 2;
+        const ATOMIC = 1 << 3;
+        /// Sampled or gathered without a reference. Said of both the image and the sampler, as is the next.
+        const SAMPLED = 1 << 4;
+        /// Sampled or gathered with a depth to compare with.
+        const COMPARED = 1 << 5;
+        /// The length of its last array, or the size of the image, is asked for.
+        const MEASURED = 1 << 6;
+        /// An input that is interpolated at a place of the shader's choice.
+        const INTERPOLATED = 1 << 7;
+    }
+}
+
+/// An image and a separate sampler that are used together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SamplerPair {
+    pub image: Global,
+    pub sampler: Global,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Resources {
+    /// Of every global, not only those with a binding.
+    pub usage: SideTable<Global, Usage>,
+    /// In the order of first use.
+    pub pairs: Vec<SamplerPair>,
+}
+
+/// Finds what the functions that `roots` reach do with each global.
+pub fn trace_resources(module: &Module, roots: impl IntoIterator<Item = FunctionId>) -> Result<Resources> {
+    let mut tracer = Tracer::new(module);
+    for id in module.callees_first(roots)?.into_iter().rev() {
+        let function = &module.functions[id];
+        tracer.parameters = std::mem::take(&mut tracer.arguments[id]);
+        function.walk().for_each(|inst| tracer.visit(function, inst));
+    }
+    Ok(tracer.found)
+}
+
+/// The globals that a value may come from.
+type Origins = SmallVec<[Global; 2]>;
+
+struct Tracer<'a> {
+    module: &'a Module,
+    found: Resources,
+    /// What the calls seen so far pass to each function. Callers are visited first.
+    arguments: SideTable<FunctionId, Vec<Origins>>,
+    parameters: Vec<Origins>,
+    seen_pairs: base::HashSet<SamplerPair>,
+}
+
+impl<'a> Tracer<'a> {
+    fn new(module: &'a Module) -> Self {
+        let (found, arguments, seen_pairs) = Default::default();
+        Self { module, found, arguments, parameters: Vec::new(), seen_pairs }
+    }
+
+    fn origins(&self, function: &Function, value: Value) -> Origins {
+        let types = &self.module.types;
+        let (mut origins, mut pending) = (Origins::new(), SmallVec::<[Value; 4]>::from_slice(&[value]));
+        while let Some(value) = pending.pop() {
+            let ty = self.module.type_of(function, value);
+            match (value, function.definition(value)) {
+                _ if !types.is_logical_pointer(ty) && !types.is_handle(types.innermost(ty)) => {}
+                (Value::Global(global), _) => origins.push(global),
+                (Value::Parameter(index), _) => {
+                    origins.extend(self.parameters.get(index as usize).into_iter().flatten().copied())
+                }
+                (_, Some((Op::Combine, operands))) => pending.extend_from_slice(operands),
+                (_, Some((Op::Select, operands))) => pending.extend_from_slice(&operands[1..]),
+                (_, Some((_, operands))) => pending.extend(operands.first().copied()),
+                _ => {}
+            }
+        }
+        origins
+    }
+
+    fn mark(&mut self, function: &Function, value: Value, usage: Usage) {
+        self.origins(function, value).into_iter().for_each(|global| self.found.usage[global] |= usage);
+    }
+
+    fn visit(&mut self, function: &Function, inst: Inst) {
+        let operands = function.operands(inst);
+        operands.iter().filter_map(|it| it.as_global()).for_each(|global| self.found.usage[global] |= Usage::MENTIONED);
+        let usage = match function[inst].op {
+            Op::Load if self.module.types.is_handle(self.module.types.innermost(function[inst].ty)) => return,
+            Op::Load | Op::Image(ImageOp::Read, _) => Usage::READ,
+            Op::Store | Op::Image(ImageOp::Write, _) => Usage::WRITTEN,
+            Op::Atomic(Atomic::Load, ..) => Usage::ATOMIC | Usage::READ,
+            Op::Atomic(..) => Usage::ATOMIC | Usage::READ | Usage::WRITTEN,
+            Op::Image(_, mask) if mask.contains(ImageMask::REFERENCE) => Usage::READ | Usage::COMPARED,
+            Op::Image(ImageOp::Sample | ImageOp::Gather, _) => Usage::READ | Usage::SAMPLED,
+            Op::Image(..) | Op::ArrayLength => Usage::MEASURED,
+            Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => {
+                Usage::READ | Usage::INTERPOLATED
+            }
+            Op::Combine => return self.pair(function, operands[0], operands[1]),
+            Op::Call(callee) => return self.pass(function, callee, operands),
+            Op::Raw(raw) => {
+                let writes = self.module.raws[raw].effect >= ir::Effect::Write;
+                let usage = if writes { Usage::READ | Usage::WRITTEN } else { Usage::READ };
+                return operands.iter().for_each(|&operand| self.mark(function, operand, usage));
+            }
+            _ => return,
+        };
+        self.mark(function, operands[0], usage);
+    }
+
+    fn pair(&mut self, function: &Function, image: Value, sampler: Value) {
+        let samplers = self.origins(function, sampler);
+        for image in self.origins(function, image) {
+            let pairs = samplers.iter().map(|&sampler| SamplerPair { image, sampler });
+            self.found.pairs.extend(pairs.filter(|&pair| self.seen_pairs.insert(pair)));
+        }
+    }
+
+    fn pass(&mut self, function: &Function, callee: FunctionId, operands: &[Value]) {
+        self.arguments[callee].resize(operands.len(), Origins::new());
+        for (index, &operand) in operands.iter().enumerate() {
+            let origins = self.origins(function, operand);
+            let known = &mut self.arguments[callee][index];
+            known.extend(origins);
+            known.sort_unstable();
+            known.dedup();
+        }
+    }
+}

@@ -5,3 +5,9 @@
 //! single instructions.
 
 pub mod common;
+pub mod glsl;
+pub mod hlsl;
+pub mod msl;
+mod options;
+
+pub use options::{ClipDepth, Options, Output, Remap, ResourceClass, Slot};
