@@ -1,6 +1,6 @@
 //! The tokens that the preprocessor hands to a parser.
 
-use base::{Span, Symbol};
+use base::{Interner, Span, Symbol};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token {
@@ -27,6 +27,22 @@ pub enum TokenKind {
     End,
 }
 
+impl TokenKind {
+    /// Appends the token's spelling.
+    pub(crate) fn spell(self, interner: &Interner, text: &mut String) {
+        match self {
+            Self::Word(symbol) | Self::Number(symbol) => text.push_str(&interner[symbol]),
+            Self::String(symbol) => text.extend(["\"", &interner[symbol], "\""]),
+            Self::Character(symbol) => text.extend(["'", &interner[symbol], "'"]),
+            Self::Punctuation(punctuation) => text.push_str(punctuation.text()),
+            Self::Directive(Directive::Pragma) => text.push_str("#pragma"),
+            Self::Directive(Directive::Version) => text.push_str("#version"),
+            Self::Directive(Directive::Extension) => text.push_str("#extension"),
+            Self::EndOfDirective | Self::End => {}
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Directive {
     Pragma,
@@ -42,23 +58,37 @@ macro_rules! punctuation {
         }
 
         impl Punctuation {
+            pub(crate) fn from_text(text: &[u8]) -> Option<Self> {
+                Some(match text {
+                    $($text => Self::$name,)*
+                    _ => return None,
+                })
+            }
+
             pub fn text(self) -> &'static str {
                 match self {
-                    $(Self::$name => $text,)*
+                    $(Self::$name => const { ascii($text) },)*
                 }
             }
         }
     };
 }
 
+const fn ascii(bytes: &[u8]) -> &str {
+    match str::from_utf8(bytes) {
+        Ok(text) => text,
+        Err(_) => panic!("punctuation is ASCII"),
+    }
+}
+
 punctuation! {
-    LeftParen "(" RightParen ")" LeftBracket "[" RightBracket "]" LeftBrace "{" RightBrace "}"
-    Dot "." Ellipsis "..." Comma "," Colon ":" ColonColon "::" Semicolon ";" Question "?" Arrow "->"
-    Plus "+" Minus "-" Star "*" Slash "/" Percent "%" PlusPlus "++" MinusMinus "--"
-    Amp "&" Pipe "|" Caret "^" Tilde "~" Bang "!" AmpAmp "&&" PipePipe "||" CaretCaret "^^"
-    Less "<" Greater ">" LessEqual "<=" GreaterEqual ">=" EqualEqual "==" BangEqual "!="
-    ShiftLeft "<<" ShiftRight ">>" Equal "="
-    PlusEqual "+=" MinusEqual "-=" StarEqual "*=" SlashEqual "/=" PercentEqual "%="
-    AmpEqual "&=" PipeEqual "|=" CaretEqual "^=" ShiftLeftEqual "<<=" ShiftRightEqual ">>="
-    Hash "#" HashHash "##"
+    LeftParen b"(" RightParen b")" LeftBracket b"[" RightBracket b"]" LeftBrace b"{" RightBrace b"}"
+    Dot b"." Ellipsis b"..." Comma b"," Colon b":" ColonColon b"::" Semicolon b";" Question b"?" Arrow b"->"
+    Plus b"+" Minus b"-" Star b"*" Slash b"/" Percent b"%" PlusPlus b"++" MinusMinus b"--"
+    Amp b"&" Pipe b"|" Caret b"^" Tilde b"~" Bang b"!" AmpAmp b"&&" PipePipe b"||" CaretCaret b"^^"
+    Less b"<" Greater b">" LessEqual b"<=" GreaterEqual b">=" EqualEqual b"==" BangEqual b"!="
+    ShiftLeft b"<<" ShiftRight b">>" Equal b"="
+    PlusEqual b"+=" MinusEqual b"-=" StarEqual b"*=" SlashEqual b"/=" PercentEqual b"%="
+    AmpEqual b"&=" PipeEqual b"|=" CaretEqual b"^=" ShiftLeftEqual b"<<=" ShiftRightEqual b">>="
+    Hash b"#" HashHash b"##"
 }

@@ -1,0 +1,160 @@
+//! Dispatches directives, and carries out `#line`, `#pragma`, `#version` and `#extension`.
+
+use base::{Diagnostic, Result, Span};
+
+use crate::expand::unescape;
+use crate::include::Guard;
+use crate::lexer::{Lexeme, Lexer, Mark};
+use crate::preprocessor::{Preprocessor, Version};
+use crate::{Directive, Language, Punctuation, Token, TokenKind};
+
+impl Preprocessor<'_> {
+    /// Reads and obeys the line that starts with the `#` at `hash`.
+    pub fn directive(&mut self, hash: Span) {
+        let first = self.file.lexer.next(self.interner);
+        let mut line = self.expansion.spare_lines.pop().unwrap_or_default();
+        let result = self.obey(first, hash.to(first.span), &mut line);
+        self.check(result);
+        self.begun = true;
+        line.clear();
+        self.expansion.spare_lines.push(line);
+    }
+
+    fn obey(&mut self, first: Lexeme, span: Span, line: &mut Vec<Lexeme>) -> Result<()> {
+        let name = match first.kind {
+            TokenKind::EndOfDirective | TokenKind::End => return Ok(()),
+            TokenKind::Word(word) => self.interner.name(word),
+            TokenKind::Number(_) => {
+                line.push(first);
+                "line".into()
+            }
+            _ => self.spell(&[first]).into(),
+        };
+        let angled = if name == "include" { self.file.lexer.angled_name() } else { None };
+        self.file.lexer.read_line(self.interner, line);
+        if self.file.conditionals.is_empty() {
+            self.file.guard = match (self.file.guard, line.first().and_then(Lexeme::word)) {
+                (Guard::Unknown, Some(guard)) if name == "ifndef" => Guard::Macro(guard),
+                _ => Guard::None,
+            };
+        }
+        let glsl = self.language == Language::Glsl;
+        match name.as_str() {
+            "define" => self.define(line, span)?,
+            "undef" => self.undefine(line, span)?,
+            "include" => self.include(angled, line, span).unwrap_or_else(|error| self.stop(error)),
+            "if" | "ifdef" | "ifndef" => self.open_conditional(&name, line, span),
+            "elif" | "else" | "endif" => self.continue_conditional(&name, line, span)?,
+            "line" => self.renumber(line, first, span)?,
+            "error" => return Err(Diagnostic::error(span, format!("#error {}", self.spell(line)).trim_end())),
+            "warning" => return Err(Diagnostic::warning(span, format!("#warning {}", self.spell(line)).trim_end())),
+            "pragma" => self.pragma(line, span)?,
+            "version" if glsl => self.version(line, span)?,
+            "extension" if glsl => self.pass_on(Directive::Extension, line, span),
+            _ => return Err(Diagnostic::error(span, format!("unknown directive `#{name}`"))),
+        }
+        Ok(())
+    }
+
+    pub fn expect_no_more(&mut self, rest: &[Lexeme]) {
+        if let Some(extra) = rest.first() {
+            self.report(self.objection(extra.span, "extra tokens at the end of the directive"));
+        }
+    }
+
+    fn renumber(&mut self, line: &[Lexeme], first: Lexeme, span: Span) -> Result<()> {
+        let line = self.expand_line(line, span);
+        let mut rest = &line[..];
+        let mut number = self.line_operand(&mut rest, span)?;
+        let file = match rest.first().map(|next| next.kind) {
+            Some(TokenKind::String(name)) => {
+                rest = &rest[1..];
+                Some(unescape(&self.interner[name]))
+            }
+            Some(_) if self.language == Language::Glsl => Some(self.line_operand(&mut rest, span)?.to_string()),
+            _ => None,
+        };
+        // The short form, as in `# 12 "file" 2`, may end in flags.
+        if first.word().is_some() {
+            self.expect_no_more(rest);
+            // Before GLSL 3.30 the number is that of the directive's own line.
+            number += u32::from(self.language == Language::Glsl && !self.version.es && self.version.number < 330);
+        }
+        self.sources.renumber(self.file.lexer.position(), number, file.as_deref());
+        Ok(())
+    }
+
+    fn line_operand(&self, rest: &mut &[Lexeme], span: Span) -> Result<u32> {
+        let value = i32::try_from(self.evaluate(rest, span)?).ok().and_then(|value| u32::try_from(value).ok());
+        value.ok_or_else(|| Diagnostic::error(span, "the number in `#line` is out of range"))
+    }
+
+    fn pragma(&mut self, line: &[Lexeme], span: Span) -> Result<()> {
+        match line.first().and_then(Lexeme::word).map(|word| &self.interner[word]) {
+            Some("once") => self.includes.guards[self.file.id] = Guard::Once,
+            Some(action @ ("push_macro" | "pop_macro")) => {
+                let name = string_operand(&line[1..]);
+                let name = name.ok_or_else(|| Diagnostic::error(span, format!("expected `{action}(\"NAME\")`")))?;
+                let saved = self.macros.saved.entry(name).or_default();
+                let definition = &mut self.macros.entries[name].definition;
+                if action == "push_macro" {
+                    saved.push(definition.clone());
+                } else if let Some(earlier) = saved.pop() {
+                    *definition = earlier;
+                }
+            }
+            _ => self.pass_on(Directive::Pragma, line, span),
+        }
+        Ok(())
+    }
+
+    /// Obeys the `_Pragma` at `span`.
+    pub fn pragma_operator(&mut self, span: Span) -> Result<()> {
+        let operand = string_operand(&[(); 3].map(|()| self.next_expanded()));
+        let operand = operand.ok_or_else(|| Diagnostic::error(span, "expected `_Pragma(\"...\")`"))?;
+        let mut line = Vec::new();
+        Lexer::new(unescape(&self.interner[operand]).into(), 0, self.language).read_line(self.interner, &mut line);
+        line.iter_mut().for_each(|lexeme| lexeme.span = span);
+        self.pragma(&line, span)
+    }
+
+    /// Defines the macros of the version. The parser judges whether there is such a version.
+    fn version(&mut self, line: &[Lexeme], span: Span) -> Result<()> {
+        if self.begun {
+            return Err(Diagnostic::error(span, "`#version` must come before anything else"));
+        }
+        let number = line.get(..1).and_then(|number| self.spell(number).parse().ok());
+        let number = number.ok_or_else(|| Diagnostic::error(span, "expected a number after `#version`"))?;
+        let profile = line.get(1).and_then(Lexeme::word).map_or("", |word| &self.interner[word]);
+        let es = profile == "es" || number == 100;
+        self.version = Version { number, es };
+        for (name, defined) in [
+            ("GL_ES", es),
+            ("GL_FRAGMENT_PRECISION_HIGH", es || number >= 130),
+            ("GL_core_profile", !es && number >= 150),
+            ("GL_compatibility_profile", profile == "compatibility"),
+        ] {
+            if defined {
+                let name = self.interner.intern(name);
+                self.define_as_one(name);
+            }
+        }
+        self.pass_on(Directive::Version, line, span);
+        Ok(())
+    }
+
+    /// Hands a directive to the parser. An unknown pragma may hold any text, so what is stray in one is dropped.
+    fn pass_on(&mut self, directive: Directive, line: &[Lexeme], span: Span) {
+        let kept = line.iter().filter(|lexeme| lexeme.mark != Mark::Stray || directive != Directive::Pragma);
+        let end = line.last().map_or(span, |last| last.span).end;
+        self.output.push(Token { kind: TokenKind::Directive(directive), span });
+        self.output.extend(kept.map(Lexeme::token));
+        self.output.push(Token { kind: TokenKind::EndOfDirective, span: Span::new(end, end) });
+    }
+}
+
+/// The string in `("...")`.
+fn string_operand(lexemes: &[Lexeme]) -> Option<base::Symbol> {
+    let [open, Lexeme { kind: TokenKind::String(text), .. }, close] = lexemes else { return None };
+    (open.is(Punctuation::LeftParen) && close.is(Punctuation::RightParen)).then_some(*text)
+}

@@ -1,0 +1,330 @@
+//! Cuts text into preprocessing tokens, dropping comments and line splices.
+
+use std::sync::Arc;
+
+use base::{Interner, Span, Symbol};
+
+use crate::{Language, Punctuation, Token, TokenKind};
+
+/// A token with what only the preprocessor needs to know. A line ends in [`TokenKind::EndOfDirective`].
+#[derive(Clone, Copy)]
+pub struct Lexeme {
+    pub kind: TokenKind,
+    pub span: Span,
+    /// White space comes before it.
+    pub spaced: bool,
+    pub mark: Mark,
+}
+
+const _: () = assert!(size_of::<Lexeme>() == 20);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mark {
+    Plain,
+    /// A macro's name that was met inside its own expansion, and so never expands.
+    Painted,
+    /// Text that is no token, held as a word. It is an error only if it reaches the parser.
+    Stray,
+}
+
+impl Lexeme {
+    pub fn new(kind: TokenKind, span: Span) -> Self {
+        Self { kind, span, spaced: false, mark: Mark::Plain }
+    }
+
+    pub fn is(&self, punctuation: Punctuation) -> bool {
+        self.kind == TokenKind::Punctuation(punctuation)
+    }
+
+    pub fn word(&self) -> Option<Symbol> {
+        match self.kind {
+            TokenKind::Word(word) if self.mark != Mark::Stray => Some(word),
+            _ => None,
+        }
+    }
+
+    pub fn token(&self) -> Token {
+        Token { kind: self.kind, span: self.span }
+    }
+}
+
+pub struct Lexer {
+    text: Arc<str>,
+    /// The position of the text in the source map.
+    base: u32,
+    language: Language,
+    /// The offset of the next byte, which never starts a splice.
+    at: usize,
+    /// The offset after the last byte taken.
+    end: usize,
+    /// Whether a splice was passed since the token began.
+    spliced: bool,
+    /// Where a comment opens that never closes.
+    pub open_comment: Option<Span>,
+}
+
+impl Lexer {
+    pub fn new(text: Arc<str>, base: u32, language: Language) -> Self {
+        let mut lexer = Self { text, base, language, at: 0, end: 0, spliced: false, open_comment: None };
+        lexer.advance(0);
+        lexer
+    }
+
+    /// The position after the last byte taken.
+    pub fn position(&self) -> u32 {
+        self.base + self.end as u32
+    }
+
+    pub fn next(&mut self, interner: &mut Interner) -> Lexeme {
+        let spaced = self.skip_space();
+        let start = self.at;
+        self.end = start;
+        self.spliced = false;
+        let (kind, mark) = match self.scan(interner) {
+            Some(kind) => (kind, Mark::Plain),
+            None => (TokenKind::Word(self.intern(start, 0, interner)), Mark::Stray),
+        };
+        Lexeme { kind, span: Span::new(self.base + start as u32, self.position()), spaced, mark }
+    }
+
+    /// Appends the rest of the line's tokens, and takes its ending.
+    pub fn read_line(&mut self, interner: &mut Interner, line: &mut Vec<Lexeme>) {
+        let lexemes = std::iter::repeat_with(|| self.next(interner));
+        line.extend(lexemes.take_while(|it| !matches!(it.kind, TokenKind::EndOfDirective | TokenKind::End)));
+    }
+
+    /// Whether `(` comes next, on this line or a later one.
+    pub fn sees_parenthesis(&mut self) -> bool {
+        let saved = (self.at, self.end);
+        self.skip_space();
+        while self.eat_newline() {
+            self.skip_space();
+        }
+        let found = self.peek() == Some(b'(');
+        (self.at, self.end) = saved;
+        found
+    }
+
+    /// Takes a `<name>`, inside which nothing has its usual meaning.
+    pub fn angled_name(&mut self) -> Option<String> {
+        self.skip_space();
+        let rest = self.text[self.at..].strip_prefix('<')?;
+        let name = &rest[..rest.find(['>', '\n'])?];
+        let name = rest[name.len()..].starts_with('>').then(|| name.to_owned())?;
+        self.advance(name.len() + 2);
+        Some(name)
+    }
+
+    /// From the start of a line, skips to just after the `#` of the next directive. False if there is none.
+    pub fn skip_to_directive(&mut self) -> bool {
+        loop {
+            self.skip_space();
+            match self.peek() {
+                None => return false,
+                Some(b'#') => return self.eat(b'#'),
+                Some(_) => self.skip_line(),
+            }
+        }
+    }
+
+    pub fn skip_line(&mut self) {
+        loop {
+            self.take_while(|byte| !matches!(byte, b'\n' | b'\r' | b'"' | b'\'' | b'/' | b'\\'));
+            self.skip_space();
+            match self.peek() {
+                None | Some(b'\n' | b'\r') => break,
+                Some(quote @ (b'"' | b'\'')) => _ = self.quoted(quote),
+                Some(_) => self.advance(1),
+            }
+        }
+        self.eat_newline();
+    }
+
+    /// Takes one token, or else what is stray.
+    fn scan(&mut self, interner: &mut Interner) -> Option<TokenKind> {
+        let start = self.at;
+        let Some(first) = self.peek() else { return Some(TokenKind::End) };
+        Some(match first {
+            b'\n' | b'\r' => {
+                self.eat_newline();
+                TokenKind::EndOfDirective
+            }
+            b'0'..=b'9' | b'.' if first != b'.' || self.second().is_some_and(|byte| byte.is_ascii_digit()) => {
+                self.number();
+                TokenKind::Number(self.intern(start, 0, interner))
+            }
+            b'"' => self.quoted(first).then(|| TokenKind::String(self.intern(start, 1, interner)))?,
+            b'\'' => self.quoted(first).then(|| TokenKind::Character(self.intern(start, 1, interner)))?,
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
+                self.word();
+                TokenKind::Word(self.intern(start, 0, interner))
+            }
+            0x80.. => {
+                let character = self.character()?;
+                self.advance(character.len_utf8());
+                unicode_ident::is_xid_start(character).then(|| self.word())?;
+                TokenKind::Word(self.intern(start, 0, interner))
+            }
+            _ => TokenKind::Punctuation(self.punctuation(first)?),
+        })
+    }
+
+    fn word(&mut self) {
+        loop {
+            self.take_while(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+            match self.character() {
+                Some(wide @ '\u{80}'..) if unicode_ident::is_xid_continue(wide) => self.advance(wide.len_utf8()),
+                _ => return,
+            }
+        }
+    }
+
+    fn number(&mut self) {
+        let hexadecimal = self.peek() == Some(b'0') && matches!(self.second(), Some(b'x' | b'X'));
+        let exponent = if hexadecimal { b'p' } else { b'e' };
+        while let Some(byte @ (b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'.')) = self.peek() {
+            self.advance(1);
+            if byte.to_ascii_lowercase() == exponent && matches!(self.peek(), Some(b'+' | b'-'))
+                || byte == b'.' && self.language == Language::Hlsl && self.text[self.at..].starts_with("#INF")
+            {
+                self.advance(1);
+            }
+        }
+    }
+
+    /// Takes a literal up to its closing quote, or else to the end of the line.
+    fn quoted(&mut self, quote: u8) -> bool {
+        self.advance(1);
+        loop {
+            self.take_while(|byte| byte != quote && !matches!(byte, b'\\' | b'\n' | b'\r'));
+            if !self.eat(b'\\') {
+                return self.eat(quote);
+            }
+            _ = self.eat(quote) || self.eat(b'\\');
+        }
+    }
+
+    fn punctuation(&mut self, first: u8) -> Option<Punctuation> {
+        self.advance(1);
+        let single = Punctuation::from_text(&[first])?;
+        let Some(second) = self.peek().filter(u8::is_ascii_punctuation) else { return Some(single) };
+        if let Some(triple) = self.second().and_then(|third| Punctuation::from_text(&[first, second, third])) {
+            self.advance(1);
+            self.advance(1);
+            return Some(triple);
+        }
+        let double = Punctuation::from_text(&[first, second])
+            .filter(|&double| double != Punctuation::CaretCaret || self.language == Language::Glsl);
+        Some(double.inspect(|_| self.advance(1)).unwrap_or(single))
+    }
+
+    /// Skips blanks and comments within the line, and says whether there were any.
+    fn skip_space(&mut self) -> bool {
+        let start = self.at;
+        loop {
+            self.take_while(|byte| matches!(byte, b' ' | b'\t' | 0x0b | 0x0c));
+            match self.peek() {
+                Some(b'/') if self.second() == Some(b'/') => self.line_comment(),
+                Some(b'/') if self.second() == Some(b'*') => self.block_comment(),
+                // Byte order marks survive in files that were joined, and no-break spaces in text from web pages.
+                Some(0xc2 | 0xef) if let Some(blank @ ('\u{a0}' | '\u{feff}')) = self.character() => {
+                    self.advance(blank.len_utf8());
+                }
+                _ => return self.at != start,
+            }
+        }
+    }
+
+    fn line_comment(&mut self) {
+        loop {
+            self.take_while(|byte| !matches!(byte, b'\n' | b'\r' | b'\\'));
+            if !self.eat(b'\\') {
+                return;
+            }
+        }
+    }
+
+    fn block_comment(&mut self) {
+        let start = self.base + self.at as u32;
+        self.advance(1);
+        self.advance(1);
+        loop {
+            self.take_while(|byte| byte != b'*');
+            if !self.eat(b'*') {
+                self.open_comment = Some(Span::new(start, start + 2));
+                return;
+            }
+            if self.eat(b'/') {
+                return;
+            }
+        }
+    }
+
+    /// Interns what was taken since `start`, less `margin` bytes at either end.
+    fn intern(&self, start: usize, margin: usize, interner: &mut Interner) -> Symbol {
+        let text = &self.text[start + margin..self.end - margin];
+        if !self.spliced {
+            return interner.intern(text);
+        }
+        let mut pieces = text.split('\\');
+        let mut joined = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            joined.extend(after_line_ending(piece).map_or(["\\", piece], |rest| ["", rest]));
+        }
+        interner.intern(&joined)
+    }
+
+    fn peek(&self) -> Option<u8> {
+        self.text.as_bytes().get(self.at).copied()
+    }
+
+    fn second(&self) -> Option<u8> {
+        self.text.as_bytes().get(self.after_splices(self.at + 1)).copied()
+    }
+
+    fn character(&self) -> Option<char> {
+        self.text.get(self.at..)?.chars().next()
+    }
+
+    fn eat(&mut self, byte: u8) -> bool {
+        let found = self.peek() == Some(byte);
+        if found {
+            self.advance(1);
+        }
+        found
+    }
+
+    fn eat_newline(&mut self) -> bool {
+        self.eat(b'\r') | self.eat(b'\n')
+    }
+
+    #[inline]
+    fn take_while(&mut self, wanted: impl Fn(u8) -> bool) {
+        while self.peek().is_some_and(&wanted) {
+            self.advance(self.text.as_bytes()[self.at..].iter().take_while(|&&byte| wanted(byte)).count());
+        }
+    }
+
+    #[inline]
+    fn advance(&mut self, bytes: usize) {
+        self.end = self.at + bytes;
+        self.at = self.after_splices(self.end);
+        self.spliced |= self.at != self.end;
+    }
+
+    #[inline]
+    fn after_splices(&self, mut at: usize) -> usize {
+        while self.text.as_bytes().get(at) == Some(&b'\\')
+            && let Some(rest) = after_line_ending(&self.text[at + 1..])
+        {
+            at = self.text.len() - rest.len();
+        }
+        at
+    }
+}
+
+/// What follows the line ending with which `text` starts. As in Clang, unseen blanks do not spoil a splice.
+fn after_line_ending(text: &str) -> Option<&str> {
+    let text = text.trim_start_matches([' ', '\t']);
+    text.strip_prefix("\r\n").or_else(|| text.strip_prefix(['\n', '\r']))
+}

@@ -1,0 +1,155 @@
+//! The state of a run, and the loop that pulls tokens from files through macros to the output.
+
+use base::{Diagnostic, Diagnostics, FileId, Interner, Result, SourceMap, Span, Symbol};
+
+use crate::expand::Expansion;
+use crate::include::{Guard, Includes, OpenFile};
+use crate::lexer::{Lexeme, Mark};
+use crate::macros::Macros;
+use crate::{Includer, Language, Punctuation, Token, TokenKind};
+
+/// What GLSL's `#version` says.
+#[derive(Clone, Copy)]
+pub struct Version {
+    pub number: u32,
+    pub es: bool,
+}
+
+pub struct Preprocessor<'a> {
+    pub sources: &'a mut SourceMap,
+    pub interner: &'a mut Interner,
+    pub diagnostics: &'a mut Diagnostics,
+    pub language: Language,
+    pub predefined: &'a dyn Fn(&str) -> bool,
+    pub file: OpenFile,
+    pub includes: Includes<'a>,
+    pub macros: Macros,
+    pub expansion: Expansion,
+    pub version: Version,
+    /// Whether any token or directive has been read.
+    pub begun: bool,
+    pub output: Vec<Token>,
+    pragma_operator: Symbol,
+    /// Set by an error after which going on would mislead, or not end.
+    stopped: bool,
+}
+
+impl<'a> Preprocessor<'a> {
+    pub fn new(
+        sources: &'a mut SourceMap,
+        interner: &'a mut Interner,
+        file: FileId,
+        language: Language,
+        includer: &'a mut dyn Includer,
+        predefined: &'a dyn Fn(&str) -> bool,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Self {
+        Self {
+            file: OpenFile::new(sources, file, language),
+            includes: Includes::new(includer, sources, file),
+            macros: Macros::default(),
+            expansion: Expansion::default(),
+            version: Version { number: 110, es: false },
+            begun: false,
+            output: Vec::with_capacity(sources[file].text.len() / 4),
+            pragma_operator: interner.intern("_Pragma"),
+            stopped: false,
+            sources,
+            interner,
+            diagnostics,
+            language,
+            predefined,
+        }
+    }
+
+    pub fn run(mut self) -> Vec<Token> {
+        loop {
+            let lexeme = self.next_expanded();
+            match lexeme.kind {
+                TokenKind::End if !self.stopped && self.close_file() => {}
+                TokenKind::End => {
+                    self.output.push(lexeme.token());
+                    return self.output;
+                }
+                TokenKind::Word(text) if lexeme.mark == Mark::Stray => {
+                    let message = match self.interner[text].chars().next().unwrap_or_default() {
+                        quote @ ('"' | '\'') => format!("missing the closing {quote}"),
+                        other => format!("unexpected character `{}`", other.escape_debug()),
+                    };
+                    self.report(Diagnostic::error(lexeme.span, message));
+                }
+                TokenKind::Word(word) if word == self.pragma_operator => {
+                    let result = self.pragma_operator(lexeme.span);
+                    self.check(result);
+                }
+                _ => self.output.push(lexeme.token()),
+            }
+        }
+    }
+
+    /// The next token before expansion. A file's end is returned until [`Self::run`] closes it, so that the arguments
+    /// of a macro cannot run past it.
+    pub fn next_raw(&mut self) -> Lexeme {
+        let mut spaced = false;
+        while !self.stopped {
+            if let Some(lexeme) = self.expansion.pop(&mut self.macros) {
+                return lexeme;
+            }
+            let mut lexeme = self.file.lexer.next(self.interner);
+            match lexeme.kind {
+                TokenKind::EndOfDirective => (self.file.at_line_start, spaced) = (true, true),
+                TokenKind::End => return lexeme,
+                TokenKind::Punctuation(Punctuation::Hash) if self.file.at_line_start => self.directive(lexeme.span),
+                _ => {
+                    self.file.at_line_start = false;
+                    self.begun = true;
+                    if self.file.conditionals.is_empty() {
+                        self.file.guard = Guard::None;
+                    }
+                    lexeme.spaced |= spaced;
+                    return lexeme;
+                }
+            }
+        }
+        let position = self.file.lexer.position();
+        Lexeme::new(TokenKind::End, Span::new(position, position))
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        if !self.stopped {
+            self.diagnostics.push(diagnostic);
+            self.stopped = self.diagnostics.is_full();
+        }
+    }
+
+    /// Reports the error of `result`, if it has one.
+    pub fn check<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.report(error)).ok()
+    }
+
+    /// Reports an error, and ends the run.
+    pub fn stop(&mut self, error: Diagnostic) {
+        self.report(error);
+        self.stopped = true;
+    }
+
+    /// What GLSL forbids and HLSL only warns of.
+    pub fn objection(&self, span: Span, message: impl Into<String>) -> Diagnostic {
+        match self.language {
+            Language::Hlsl => Diagnostic::warning(span, message),
+            Language::Glsl => Diagnostic::error(span, message),
+        }
+    }
+
+    /// The text of `lexemes`, with one space wherever there was white space between them.
+    pub fn spell(&self, lexemes: &[Lexeme]) -> String {
+        let mut text = String::new();
+        for lexeme in lexemes {
+            if lexeme.spaced && !text.is_empty() {
+                text.push(' ');
+            }
+            lexeme.kind.spell(self.interner, &mut text);
+        }
+        text
+    }
+}
