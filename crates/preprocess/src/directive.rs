@@ -1,6 +1,6 @@
 //! Dispatches directives, and carries out `#line`, `#pragma`, `#version` and `#extension`.
 
-use base::{Diagnostic, Result, Span};
+use base::{Diagnostic, Result, Span, Symbol};
 
 use crate::expand::unescape;
 use crate::include::Guard;
@@ -50,7 +50,7 @@ impl Preprocessor<'_> {
             "warning" => return Err(Diagnostic::warning(span, format!("#warning {}", self.spell(line)).trim_end())),
             "pragma" => self.pragma(line, span)?,
             "version" if glsl => self.version(line, span)?,
-            "extension" if glsl => self.pass_on(Directive::Extension, line, span),
+            "extension" if glsl => self.extension(line, span),
             _ => return Err(Diagnostic::error(span, format!("unknown directive `#{name}`"))),
         }
         Ok(())
@@ -143,6 +143,14 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
+    fn extension(&mut self, line: &[Lexeme], span: Span) {
+        let word = |place: usize| line.get(place).and_then(Lexeme::word).map(|word| &self.interner[word]);
+        if word(0) == Some("GL_EXT_spirv_intrinsics") {
+            self.macros.may_define_extensions = word(2) != Some("disable");
+        }
+        self.pass_on(Directive::Extension, line, span);
+    }
+
     /// Hands a directive to the parser. An unknown pragma may hold any text, so what is stray in one is dropped.
     fn pass_on(&mut self, directive: Directive, line: &[Lexeme], span: Span) {
         let kept = line.iter().filter(|lexeme| lexeme.mark != Mark::Stray || directive != Directive::Pragma);
@@ -154,7 +162,7 @@ impl Preprocessor<'_> {
 }
 
 /// The string in `("...")`.
-fn string_operand(lexemes: &[Lexeme]) -> Option<base::Symbol> {
+fn string_operand(lexemes: &[Lexeme]) -> Option<Symbol> {
     let [open, Lexeme { kind: TokenKind::String(text), .. }, close] = lexemes else { return None };
     (open.is(Punctuation::LeftParen) && close.is(Punctuation::RightParen)).then_some(*text)
 }

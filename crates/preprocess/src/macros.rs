@@ -13,6 +13,8 @@ pub struct Macros {
     pub entries: SideTable<Symbol, Entry>,
     /// What `#pragma push_macro` saved.
     pub saved: HashMap<Symbol, Vec<Option<Rc<Macro>>>>,
+    /// `GL_EXT_spirv_intrinsics` is on, so a header may define the macros of the extensions that it implements.
+    pub may_define_extensions: bool,
     /// The place of each parameter of the macro that is being defined.
     parameters: HashMap<Symbol, usize>,
 }
@@ -151,7 +153,8 @@ impl Preprocessor<'_> {
         let name = macro_name(line, span)?;
         let text = &self.interner[name];
         let built_in = self.version.es && matches!(text, "__LINE__" | "__FILE__" | "__VERSION__");
-        if text == "defined" || built_in || self.language == Language::Glsl && text.starts_with("GL_") {
+        let extension = self.language == Language::Glsl && text.starts_with("GL_");
+        if text == "defined" || built_in || extension && !self.macros.may_define_extensions {
             return Err(Diagnostic::error(line[0].span, format!("the macro name `{text}` is reserved")));
         }
         Ok(name)
