@@ -21,6 +21,7 @@ mod rewrite;
 mod scalar;
 mod scope;
 mod types;
+mod verify;
 
 pub use builder::Builder;
 pub use constant::{Const, ConstData, ConstKind, Spec, Specialization};
@@ -38,3 +39,4 @@ pub use scalar::{Number, Scalar};
 pub use scope::repair_scopes;
 pub use spirv::{BuiltIn, Dim, ExecutionMode, ImageFormat, StorageClass as Space};
 pub use types::{Member, Opaque, OpaqueData, OpaqueOperand, Pointer, Struct, StructData, Type, TypeData, Types};
+pub use verify::{is_well_typed, verify};

@@ -1,1 +1,6 @@
 //! Between SPIR-V and the IR.
+
+mod import;
+mod opcodes;
+
+pub use import::import;

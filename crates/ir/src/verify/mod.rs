@@ -1,0 +1,121 @@
+//! Checks the invariants that passes and back ends rely on.
+
+mod typing;
+
+use base::{Diagnostic, Result, SideTable, limits};
+pub use typing::is_well_typed;
+
+use crate::{Block, Effect, Function, Inst, Module, Op, Space, Type, Value};
+
+/// Checks scoping, exits, types and the absence of recursion. The message says what is wrong, but not whose fault it
+/// is: a caller that made the module itself reports it as an internal error.
+pub fn verify(module: &Module) -> Result<()> {
+    for function in module.functions.values() {
+        let visible = SideTable::with_len(function.insts.len());
+        Verifier { module, function, visible, enclosing: Vec::new() }.block(function.body)?;
+    }
+    for (global, data) in module.globals.iter() {
+        let pointer = module.pointer_of(global);
+        let is_buffer = matches!(pointer.space, Space::Uniform | Space::StorageBuffer | Space::PushConstant);
+        let is_block =
+            pointer.layout.is_some() && module.types.as_struct(module.types.innermost(pointer.pointee)).is_some();
+        if is_buffer && !is_block || data.initializer.is_some_and(|value| module[value].ty != pointer.pointee) {
+            return Err(Diagnostic::error(data.span, format!("the global `{}` has the wrong type", data.name)));
+        }
+    }
+    for entry in &module.entry_points {
+        let function = &module.functions[entry.function];
+        if !function.parameters.is_empty() || function.result != Type::VOID {
+            return Err(Diagnostic::error(
+                function.span,
+                format!("the entry point `{}` takes or returns a value", entry.name),
+            ));
+        }
+    }
+    module.callees_first(module.functions.handles()).map(drop)
+}
+
+struct Verifier<'a> {
+    module: &'a Module,
+    function: &'a Function,
+    visible: SideTable<Inst, bool>,
+    /// The constructs around the current block, each with its block that is being checked.
+    enclosing: Vec<(Inst, Block)>,
+}
+
+impl Verifier<'_> {
+    fn block(&mut self, block: Block) -> Result<()> {
+        let function = self.function;
+        for (index, &inst) in function[block].iter().enumerate() {
+            if let Some(fault) = self.fault(inst, index + 1 == function[block].len()) {
+                return Err(self.error(inst, fault));
+            }
+            for child in function.children(inst) {
+                self.enclosing.push((inst, child));
+                // Inlining and the flags for long exits may add to what the source had.
+                limits::BLOCK_DEPTH.check(self.enclosing.len() / 2, function.spans[inst])?;
+                self.block(child)?;
+                self.enclosing.pop();
+            }
+            self.visible[inst] = true;
+        }
+        function[block].iter().for_each(|&inst| self.visible[inst] = false);
+        Ok(())
+    }
+
+    fn fault(&self, inst: Inst, is_last: bool) -> Option<&'static str> {
+        let (module, function) = (self.module, self.function);
+        let (op, operands) = (function[inst].op, function.operands(inst));
+        let exists = |&operand: &Value| match operand {
+            Value::Inst(used) => self.visible[used],
+            Value::Parameter(index) => (index as usize) < function.parameters.len(),
+            Value::Global(global) => module.globals.get(global).is_some(),
+            Value::Local(local) => function.locals.get(local).is_some(),
+            Value::Const(_) => true,
+        };
+        let is_continuing = |&(owner, block): &(Inst, Block)| matches!(function[owner].op, Op::Loop { continuing, .. } if continuing == block);
+        let reaches =
+            |target: Inst| self.enclosing.iter().rev().take_while(|it| !is_continuing(it)).any(|it| it.0 == target);
+        let exit_is_sound = match op {
+            Op::Break(target) => reaches(target) && !matches!(function[target].op, Op::If { .. }),
+            Op::Continue(target) => reaches(target) && matches!(function[target].op, Op::Loop { .. }),
+            Op::BreakIf => self.enclosing.last().is_some_and(is_continuing),
+            Op::Return => !self.enclosing.iter().any(is_continuing),
+            _ => true,
+        };
+        match () {
+            () if !operands.iter().all(exists) => Some("uses a value that is not in scope"),
+            () if !is_last && op.listed_effect() == Effect::Exit => Some("is not the last of its block"),
+            () if !exit_is_sound => Some("cannot reach its target"),
+            () if !is_well_typed(module, function, op, function[inst].ty, operands) => Some("has the wrong types"),
+            () => None,
+        }
+    }
+
+    fn error(&self, inst: Inst, fault: &str) -> Diagnostic {
+        let function = self.function;
+        let type_of = |&value: &Value| self.module.type_name(self.module.type_of(function, value));
+        let operands: Vec<String> = function.operands(inst).iter().map(type_of).collect();
+        let (op, result) = (function[inst].op.name(), self.module.type_name(function[inst].ty));
+        let message = format!("in `{}`, `{op}({}) -> {result}` {fault}", function.name, operands.join(", "));
+        Diagnostic::error(function.spans[inst], message)
+    }
+}
+
+impl Module {
+    /// A short spelling of a type, for messages.
+    pub fn type_name(&self, ty: Type) -> String {
+        match self.types.get(ty) {
+            crate::TypeData::Array { element, .. } => {
+                let length = self.part_count(ty).map_or(String::new(), |length| length.to_string());
+                format!("{}[{length}]", self.type_name(element))
+            }
+            crate::TypeData::Struct(handle) => format!("struct {}", self.types.structs[handle].name),
+            crate::TypeData::Pointer(pointer) => {
+                format!("{:?} pointer to {}", pointer.space, self.type_name(pointer.pointee))
+            }
+            _ if ty.scalar().is_some() => format!("{ty:?}"),
+            data => format!("{data:?}"),
+        }
+    }
+}

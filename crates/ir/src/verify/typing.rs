@@ -1,0 +1,233 @@
+//! The typing rule of each operation.
+
+use smallvec::SmallVec;
+
+use crate::{
+    Atomic, Domain, Function, ImageMask, ImageOp, ImageType, Module, Op, RawOperand, Scalar, Scan, Signature, Type,
+    TypeData, Value,
+};
+
+/// Whether `op` may take `operands` and give a `result`.
+pub fn is_well_typed(module: &Module, function: &Function, op: Op, result: Type, operands: &[Value]) -> bool {
+    let types: SmallVec<[Type; 8]> = operands.iter().map(|&operand| module.type_of(function, operand)).collect();
+    let first = types.first().copied().unwrap_or_default();
+    let in_domain = |domain: Domain| {
+        module.types.scalar(first).is_some_and(|scalar| domain.contains(scalar))
+            && (!first.is_matrix() || op == Op::Scale)
+    };
+    let all_alike = || types.iter().all(|&ty| ty == first);
+    match op.signature() {
+        Signature::Same(count, domain) => types.len() == count && in_domain(domain) && all_alike() && result == first,
+        Signature::Test(count, domain) => {
+            types.len() == count && in_domain(domain) && all_alike() && result == first.with_scalar(Scalar::Bool)
+        }
+        Signature::Reduce(count, domain) => {
+            types.len() == count && in_domain(domain) && all_alike() && result == first.with_lanes(1)
+        }
+        Signature::First(count, domain) => {
+            types.len() == count && in_domain(domain) && result == first && trailing(module, op, &types)
+        }
+        Signature::Fixed(expected, gives) => types[..] == *expected && result == gives,
+        Signature::Own(count) if types.len() != count => false,
+        Signature::Own(_) | Signature::Variadic => {
+            control(module, function, op, result, &types)
+                || memory(module, op, result, &types)
+                || composite(module, op, result, &types)
+                || arithmetic(module, op, result, &types)
+        }
+    }
+}
+
+fn is_index(ty: Type) -> bool {
+    ty.is_scalar() && ty.is_integer()
+}
+
+/// The operands after the first, of an operation with [`Signature::First`].
+fn trailing(module: &Module, op: Op, types: &[Type]) -> bool {
+    match (op, types) {
+        (Op::ShiftLeft | Op::ShiftRight | Op::Ldexp, &[base, amount]) => {
+            module.types.scalar(amount).is_some_and(Scalar::is_integer) && amount.lanes() == base.lanes()
+        }
+        (Op::Scale, &[whole, factor]) => Some(factor) == module.types.scalar(whole).map(Type::of),
+        (Op::Refract, &[incident, normal, eta]) => incident == normal && eta.is_scalar() && eta.is_float(),
+        (Op::BitFieldExtract, &[_, offset, count]) => is_index(offset) && is_index(count),
+        (Op::BitFieldInsert, &[base, insert, offset, count]) => base == insert && is_index(offset) && is_index(count),
+        _ => types[1] == Type::U32,
+    }
+}
+
+fn control(module: &Module, function: &Function, op: Op, result: Type, types: &[Type]) -> bool {
+    match (op, types) {
+        (Op::If { .. } | Op::BreakIf, &[condition]) => condition == Type::BOOL,
+        (Op::Switch(_), &[selector]) => is_index(selector),
+        (Op::Loop { .. } | Op::Scope(_) | Op::Break(_) | Op::Continue(_) | Op::Discard | Op::Unreachable, _) => true,
+        (Op::Barrier { .. }, _) => true,
+        (Op::Return, &[]) => function.result == Type::VOID,
+        (Op::Return, &[value]) => function.result == value && value != Type::VOID,
+        (Op::Call(callee), _) => module.functions.get(callee).is_some_and(|callee| {
+            callee.result == result && callee.parameters.iter().map(|it| it.ty).eq(types.iter().copied())
+        }),
+        (Op::Raw(raw), _) => {
+            module.raws[raw].operands.iter().filter(|&it| *it == RawOperand::Value).count() == types.len()
+        }
+        _ => false,
+    }
+}
+
+fn memory(module: &Module, op: Op, result: Type, types: &[Type]) -> bool {
+    let table = &module.types;
+    let Some(pointer) = types.first().and_then(|&first| table.as_pointer(first)) else { return false };
+    let (pointee, is_struct) = (pointer.pointee, table.as_struct(pointer.pointee).is_some());
+    let gives_part = |index| {
+        table
+            .as_pointer(result)
+            .is_some_and(|it| it.space == pointer.space && Some(it.pointee) == table.part(pointee, index))
+    };
+    match (op, &types[1..]) {
+        (Op::Load | Op::InterpolateAtCentroid, _) => result == pointee,
+        (Op::InterpolateAtSample, &[sample]) => result == pointee && is_index(sample),
+        (Op::InterpolateAtOffset, &[offset]) => result == pointee && offset.is_float() && offset.lanes() == 2,
+        (Op::Store, &[value]) => value == pointee,
+        (Op::Member(index), _) => is_struct && gives_part(index),
+        (Op::Element, &[index]) => !is_struct && is_index(index) && gives_part(0),
+        (Op::ArrayLength, _) => {
+            matches!(table.get(pointee), TypeData::Array { length: None, .. }) && result == Type::U32
+        }
+        (Op::CounterOf, _) => table.as_pointer(result).is_some(),
+        (Op::TexelPointer, &[coordinate, sample]) => {
+            table
+                .as_image(pointee)
+                .is_some_and(|image| coordinate.is_integer() && coordinate.lanes() == image.coordinate_lanes())
+                && is_index(sample)
+                && table.as_pointer(result).is_some()
+        }
+        (Op::Atomic(atomic, ..), values) => {
+            let count = usize::from(atomic != Atomic::Load) + usize::from(atomic == Atomic::CompareExchange);
+            let gives = if atomic == Atomic::Store { Type::VOID } else { pointee };
+            pointee.scalar().is_some()
+                && values.len() == count
+                && values.iter().all(|&it| it == pointee)
+                && result == gives
+        }
+        _ => false,
+    }
+}
+
+fn composite(module: &Module, op: Op, result: Type, types: &[Type]) -> bool {
+    let table = &module.types;
+    let part = |whole, index| {
+        table.part(whole, index).filter(|_| module.fixed_part_count(whole).is_none_or(|count| index < count))
+    };
+    match (op, types) {
+        (Op::Construct, parts) if result.is_vector() => {
+            let fit = parts.iter().all(|it| !it.is_matrix() && it.scalar() == result.scalar());
+            fit && parts.iter().map(|it| it.lanes()).sum::<u32>() == result.lanes()
+        }
+        (Op::Construct, _) if matches!(table.get(result), TypeData::Opaque(_)) => true,
+        (Op::Construct, parts) => {
+            module.part_count(result) == Some(parts.len() as u32)
+                && (0..).zip(parts).all(|(at, &it)| table.part(result, at) == Some(it))
+        }
+        (Op::Splat, &[lane]) => result.is_vector() && lane == result.with_lanes(1),
+        (Op::Extract(index), &[whole]) => part(whole, index) == Some(result),
+        (Op::Insert(index), &[whole, new]) => part(whole, index) == Some(new) && result == whole,
+        (Op::ExtractLane, &[whole, index]) => whole.is_vector() && is_index(index) && result == whole.with_lanes(1),
+        (Op::InsertLane, &[whole, new, index]) => {
+            whole.is_vector() && is_index(index) && new == whole.with_lanes(1) && result == whole
+        }
+        (Op::Swizzle(lanes), &[whole]) => {
+            whole.is_vector()
+                && lanes.count() > 1
+                && lanes.iter().all(|lane| lane < whole.lanes())
+                && result == whole.with_lanes(lanes.count())
+        }
+        (Op::Select, &[condition, accept, reject]) => {
+            let picks = condition == Type::BOOL || result.is_vector() && condition == result.with_scalar(Scalar::Bool);
+            picks && accept == result && reject == result
+        }
+        (Op::Combine, &[image, sampler]) => {
+            matches!(
+                (table.get(image), table.get(sampler), table.get(result)),
+                (TypeData::Image(_), TypeData::Sampler, TypeData::Combined(_))
+            )
+        }
+        (Op::ImageOf, &[combined]) => {
+            matches!((table.get(combined), table.get(result)), (TypeData::Combined(_), TypeData::Image(_)))
+        }
+        (Op::Image(op, mask), &[handle, ..]) => {
+            let takes_sampler = matches!(op, ImageOp::Sample | ImageOp::Gather | ImageOp::Lod);
+            matches!(table.get(handle), TypeData::Combined(_)) == takes_sampler
+                && table.as_image(handle).is_some_and(|ty| image(ty, op, mask, result, types))
+        }
+        _ => false,
+    }
+}
+
+fn image(image: ImageType, op: ImageOp, mask: ImageMask, result: Type, types: &[Type]) -> bool {
+    if types.len() != 1 + (mask - ImageMask::PROJECTIVE - ImageMask::SPARSE).bits().count_ones() as usize {
+        return false;
+    }
+    let operand = |flag| mask.position(flag).map(|at| types[at]);
+    let coordinate = |lanes, domain: Domain| {
+        operand(ImageMask::COORDINATE)
+            .is_some_and(|ty| ty.lanes() == lanes && ty.scalar().is_some_and(|it| domain.contains(it)))
+    };
+    let lanes = image.coordinate_lanes() + u32::from(mask.contains(ImageMask::PROJECTIVE));
+    let texel = Type::vector(image.scalar, 4);
+    let gives = |ty| result == ty || mask.contains(ImageMask::SPARSE);
+    match op {
+        ImageOp::Sample if mask.contains(ImageMask::REFERENCE) => {
+            coordinate(lanes, Domain::Float) && gives(texel.with_lanes(1))
+        }
+        ImageOp::Sample => coordinate(lanes, Domain::Float) && gives(texel),
+        ImageOp::Gather => {
+            coordinate(lanes, Domain::Float)
+                && gives(texel)
+                && mask.intersects(ImageMask::COMPONENT | ImageMask::REFERENCE)
+        }
+        ImageOp::Read => coordinate(lanes, Domain::Integer) && gives(texel),
+        ImageOp::Write => coordinate(lanes, Domain::Integer) && operand(ImageMask::TEXEL) == Some(texel),
+        ImageOp::Size => result.is_integer() && result.lanes() == image.size_lanes(),
+        ImageOp::Levels | ImageOp::Samples => is_index(result),
+        ImageOp::Lod => coordinate(image.dimensions(), Domain::Float) && result.is_float() && result.lanes() == 2,
+    }
+}
+
+fn arithmetic(module: &Module, op: Op, result: Type, types: &[Type]) -> bool {
+    let table = &module.types;
+    let is_opaque = |ty| matches!(table.get(ty), TypeData::Opaque(_));
+    let bits = |ty: Type| match ty.scalar() {
+        Some(scalar) => Some(scalar.bits() * ty.lanes()).filter(|_| scalar != Scalar::Bool && !ty.is_matrix()),
+        None => table.as_pointer(ty).map(|_| 64),
+    };
+    match (op, types) {
+        (Op::Convert | Op::Bitcast, &[from]) if is_opaque(from) => is_opaque(result),
+        (Op::Convert, &[from]) => {
+            !from.is_matrix()
+                && from.scalar().is_some_and(|it| from == result.with_scalar(it))
+                && result.scalar().is_some()
+        }
+        (Op::Bitcast, &[from]) => bits(from).is_some() && bits(from) == bits(result),
+        (Op::Exponent, &[from]) => from.is_float() && result == from.with_scalar(Scalar::I32),
+        (Op::VoteEqual, &[value]) => value.scalar().is_some() && result == Type::BOOL,
+        (Op::Subgroup(_, scan), &[value, ref cluster @ ..]) => {
+            value.scalar().is_some() && result == value && cluster.len() == usize::from(scan == Scan::Clustered)
+        }
+        _ if !result.is_float() || types.iter().any(|ty| ty.scalar() != result.scalar()) => false,
+        (Op::MatrixMul, &[left, right]) if left.is_matrix() => {
+            left.columns() == right.lanes() && (result.columns(), result.lanes()) == (right.columns(), left.lanes())
+        }
+        (Op::MatrixMul, &[row, right]) => {
+            right.is_matrix() && row.lanes() == right.lanes() && result == row.with_lanes(right.columns())
+        }
+        (Op::OuterProduct, &[column, row]) => {
+            column.is_vector() && row.is_vector() && (result.columns(), result.lanes()) == (row.lanes(), column.lanes())
+        }
+        (Op::Transpose, &[from]) => {
+            from.is_matrix() && (result.columns(), result.lanes()) == (from.lanes(), from.columns())
+        }
+        (Op::Determinant, &[from]) => from.is_matrix() && from.columns() == from.lanes() && result.is_scalar(),
+        (Op::Inverse, &[from]) => from.is_matrix() && from.columns() == from.lanes() && result == from,
+        _ => false,
+    }
+}

@@ -1,0 +1,181 @@
+//! Makes every exit one that C has: `break` leaves the innermost loop, switch or scope, and `continue` crosses nothing
+//! but switches. A longer jump sets a flag, which is tested after each construct on the way.
+//!
+//! ```text
+//! a: loop {                    a: loop {
+//!     b: loop { break a }          store $left, false
+//!                          =>      b: loop { store $left, true; break b }
+//!                                  if load $left { break a }
+//! }                            }
+//! ```
+
+use base::{HashMap, Result};
+use ir::{Block, Builder, Case, Cases, Inst, Module, Op, Type, Value};
+use smallvec::SmallVec;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fallthrough {
+    Allowed,
+    /// Cases that fall into one another are joined into one.
+    Forbidden,
+}
+
+pub fn limit_exits(module: &mut Module, fallthrough: Fallthrough) -> Result<()> {
+    for id in module.functions.handles() {
+        let function = &module.functions[id];
+        let forbids =
+            fallthrough == Fallthrough::Forbidden && function.cases.values().flatten().any(|case| case.falls_through);
+        if forbids || has_long_exit(function, function.body, None, None) {
+            module.edit(id, |b| {
+                if forbids {
+                    remove_fallthrough(b)?;
+                }
+                let body = b.function.body;
+                Limiter { b, constructs: Vec::new(), flags: HashMap::default() }.block(body);
+                Ok::<_, base::Diagnostic>(())
+            })?;
+        }
+    }
+    Ok(())
+}
+
+/// Whether `block` holds an exit other than a break of `breakable` or a continue of `continuable`.
+fn has_long_exit(function: &ir::Function, block: Block, breakable: Option<Inst>, continuable: Option<Inst>) -> bool {
+    function[block].iter().any(|&inst| {
+        let (breakable, continuable) = match function[inst].op {
+            Op::Break(target) => return Some(target) != breakable,
+            Op::Continue(target) => return Some(target) != continuable,
+            Op::If { .. } => (breakable, continuable),
+            Op::Switch(_) => (Some(inst), continuable),
+            Op::Loop { .. } => (Some(inst), Some(inst)),
+            Op::Scope(_) => (Some(inst), None),
+            _ => return false,
+        };
+        function.children(inst).into_iter().any(|child| has_long_exit(function, child, breakable, continuable))
+    })
+}
+
+struct Limiter<'a, 'b> {
+    b: &'a mut Builder<'b>,
+    /// The enclosing loops, switches and scopes, each with the exits that pass through it.
+    constructs: Vec<(Inst, SmallVec<[Op; 2]>)>,
+    flags: HashMap<Op, Value>,
+}
+
+impl Limiter<'_, '_> {
+    fn block(&mut self, block: Block) {
+        let insts = self.b.take_block(block);
+        self.b.resume_block(block);
+        for inst in insts {
+            self.b.enter(inst);
+            match self.b.function[inst].op {
+                exit @ (Op::Break(_) | Op::Continue(_)) if !self.is_short(exit) => {
+                    let (flag, yes) = (self.flag(exit), self.b.number(true));
+                    self.b.store(flag, yes);
+                    self.leave(exit);
+                }
+                Op::Loop { .. } | Op::Switch(_) | Op::Scope(_) => self.construct(inst),
+                _ => {
+                    self.b.place(inst);
+                    self.b.function.children(inst).into_iter().for_each(|child| self.block(child));
+                }
+            }
+        }
+        self.b.end_block();
+    }
+
+    fn construct(&mut self, inst: Inst) {
+        self.constructs.push((inst, SmallVec::new()));
+        self.b.function.children(inst).into_iter().for_each(|child| self.block(child));
+        let passing = self.constructs.pop().map(|(_, passing)| passing).unwrap_or_default();
+        for &exit in &passing {
+            let (flag, no) = (self.flag(exit), self.b.number(false));
+            self.b.store(flag, no);
+        }
+        self.b.place(inst);
+        for exit in passing {
+            let flag = self.flag(exit);
+            let is_leaving = self.b.load(flag);
+            self.b.begin_block();
+            self.leave(exit);
+            let (then, otherwise) = (self.b.end_block(), self.b.block(|_| {}));
+            self.b.branch(is_leaving, then, otherwise);
+        }
+    }
+
+    fn is_short(&self, exit: Op) -> bool {
+        let mut enclosing = self.constructs.iter().rev().map(|&(inst, _)| inst);
+        match exit {
+            Op::Continue(target) => {
+                enclosing.find(|&inst| !matches!(self.b.function[inst].op, Op::Switch(_))) == Some(target)
+            }
+            _ => enclosing.next().map(Op::Break) == Some(exit),
+        }
+    }
+
+    /// Takes `exit` if it is short, else the first step of it.
+    fn leave(&mut self, exit: Op) {
+        match (self.is_short(exit), self.constructs.last_mut()) {
+            (false, Some((innermost, passing))) => {
+                passing.extend((!passing.contains(&exit)).then_some(exit));
+                self.b.exit(Op::Break(*innermost));
+            }
+            _ => self.b.exit(exit),
+        }
+    }
+
+    fn flag(&mut self, exit: Op) -> Value {
+        let name = if matches!(exit, Op::Continue(_)) { "continuing" } else { "leaving" };
+        *self.flags.entry(exit).or_insert_with(|| self.b.local(name, Type::BOOL).into())
+    }
+}
+
+/// Gives each run of cases that fall into one another a single case, in which a case's code runs if the selector chose
+/// it or an earlier one of the run.
+fn remove_fallthrough(b: &mut Builder<'_>) -> Result<()> {
+    b.rewrite(|b, inst| {
+        if let Op::Switch(cases) = b.function[inst].op {
+            join_cases(b, cases, b.function.operands(inst)[0]);
+        }
+        Ok(ir::Rewrite::Keep)
+    })
+}
+
+fn join_cases(b: &mut Builder<'_>, handle: Cases, selector: Value) {
+    let mut cases = std::mem::take(&mut b.function.cases[handle]);
+    cases.iter_mut().for_each(|case| case.falls_through &= !b.function.ends_in_exit(case.body));
+    let mut joined = Vec::new();
+    for run in cases.split_inclusive(|case| !case.falls_through) {
+        let body = match run.split_last() {
+            Some((last, earlier)) if earlier.iter().all(|case| b.function[case.body].is_empty()) => last.body,
+            _ => b.block(|b| {
+                for (index, case) in run.iter().enumerate() {
+                    let skips = &run[index + 1..];
+                    let runs = match skips.iter().any(|later| later.is_default) {
+                        true => is_among(b, selector, &run[..=index]),
+                        false => {
+                            let is_skipped = is_among(b, selector, skips);
+                            b.op(Op::Not, &[is_skipped])
+                        }
+                    };
+                    let otherwise = b.block(|_| {});
+                    b.branch(runs, case.body, otherwise);
+                }
+            }),
+        };
+        let values = run.iter().flat_map(|case| case.values.iter().copied()).collect();
+        joined.push(Case { values, is_default: run.iter().any(|case| case.is_default), body, falls_through: false });
+    }
+    b.function.cases[handle] = joined;
+}
+
+fn is_among(b: &mut Builder<'_>, selector: Value, cases: &[Case]) -> Value {
+    let scalar = b.type_of(selector).scalar().unwrap_or(ir::Scalar::U32);
+    let mut any = None;
+    for &bits in cases.iter().flat_map(|case| &case.values) {
+        let value = b.number(ir::Number::from_bits(scalar, bits));
+        let is_equal = b.op(Op::Equal, &[selector, value]);
+        any = Some(any.map_or(is_equal, |earlier| b.op(Op::Or, &[earlier, is_equal])));
+    }
+    any.unwrap_or_else(|| b.number(false))
+}

@@ -1,0 +1,250 @@
+//! The instructions that only compute. SPIR-V lets integer operands differ in sign; here they get casts.
+
+use base::Result;
+use ir::{Lanes, Op, Operands, Scalar, Scan, Scope, Signature, Type, Value};
+use spirv::{Glsl, Op as S};
+
+use super::instruction::Reader;
+use super::{malformed, split};
+use crate::opcodes::{self, Class, Opcode};
+
+impl Reader<'_, '_, '_> {
+    /// `None` if the IR has no operation for `op`.
+    pub fn compute(&mut self, op: S, ty: Type, words: &[u32]) -> Result<Option<Value>> {
+        let value = match (op, words) {
+            (S::Undef, _) => self.b.module.undefined(ty).into(),
+            (S::CopyObject | S::ExpectKHR, &[value, ..]) => self.ids.value(value)?,
+            (S::CopyLogical, &[value]) => self.reshape(self.ids.value(value)?, ty)?,
+            (S::CompositeExtract, &[whole, ref path @ ..]) => path
+                .iter()
+                .try_fold(self.ids.value(whole)?, |whole, &index| self.inferred(Op::Extract(index), &[whole]))?,
+            (S::CompositeInsert, &[part, whole, ref path @ ..]) => {
+                self.insert(self.ids.value(whole)?, path, self.ids.value(part)?)?
+            }
+            (S::VectorShuffle, &[first, second, ref lanes @ ..]) => {
+                self.shuffle(ty, self.ids.value(first)?, self.ids.value(second)?, lanes)?
+            }
+            (S::GroupNonUniformBallotBitCount, &[_, scan, value]) => {
+                let count = self.inferred(Op::BallotCount(scan_of(scan)?), &[self.ids.value(value)?])?;
+                self.coerce(count, ty)?
+            }
+            _ => {
+                return self
+                    .subgroup(op, ty, words)?
+                    .map_or_else(|| self.on_values(op, ty, words), |value| Ok(Some(value)));
+            }
+        };
+        Ok(Some(value))
+    }
+
+    /// The instructions whose operands are all values.
+    fn on_values(&mut self, op: S, ty: Type, words: &[u32]) -> Result<Option<Value>> {
+        let Ok(values) = self.ids.values(words) else {
+            return opcodes::operation_of(Opcode::Core(op)).map_or(Ok(None), |_| self.ids.values(words).map(|_| None));
+        };
+        let mut negated = |op| self.inferred(op, &values).and_then(|value| self.inferred(Op::Not, &[value]));
+        let value = match (op, &values[..]) {
+            (S::FUnordEqual, _) => negated(Op::OrderedNotEqual)?,
+            (S::FUnordLessThan, _) => negated(Op::GreaterEqual)?,
+            (S::FUnordLessThanEqual, _) => negated(Op::Greater)?,
+            (S::FUnordGreaterThan, _) => negated(Op::LessEqual)?,
+            (S::FUnordGreaterThanEqual, _) => negated(Op::Less)?,
+            (S::CompositeConstruct, _) => self.checked(Op::Construct, ty, &values)?,
+            (S::CompositeConstructReplicateEXT, &[part]) => {
+                self.checked(Op::Construct, ty, &vec![part; self.part_count(ty)? as usize])?
+            }
+            (S::VectorTimesScalar | S::MatrixTimesScalar, _) => self.checked(Op::Scale, ty, &values)?,
+            (S::VectorTimesMatrix | S::MatrixTimesVector | S::MatrixTimesMatrix, _) => {
+                self.checked(Op::MatrixMul, ty, &values)?
+            }
+            (S::Bitcast | S::ConvertUToPtr | S::ConvertPtrToU, &[value]) => self.bitcast(value, ty)?,
+            (S::FConvert, &[value]) => self.convert(value, Class::Float, ty, Class::Float)?,
+            (S::ConvertFToS, &[value]) => self.convert(value, Class::Float, ty, Class::Signed)?,
+            (S::ConvertFToU, &[value]) => self.convert(value, Class::Float, ty, Class::Unsigned)?,
+            (S::ConvertSToF | S::SConvert, &[value]) => self.convert(value, Class::Signed, ty, Class::Integer)?,
+            (S::ConvertUToF | S::UConvert, &[value]) => self.convert(value, Class::Unsigned, ty, Class::Integer)?,
+            (S::IAddCarry | S::ISubBorrow | S::UMulExtended | S::SMulExtended, &[a, b]) => {
+                self.double_width(op, ty, a, b)?
+            }
+            _ => match opcodes::operation_of(Opcode::Core(op)) {
+                Some((op, class)) => self.tabled(op, class, ty, values)?,
+                None => return Ok(None),
+            },
+        };
+        Ok(Some(value))
+    }
+
+    fn tabled(&mut self, op: Op, class: Class, ty: Type, mut operands: Operands) -> Result<Value> {
+        if let (Some(&first), Class::Integer | Class::Signed | Class::Unsigned) = (operands.first(), class) {
+            let own = self.b.type_of(first);
+            let same_size =
+                |other: Type| other.is_integer() && other.scalar().map(Scalar::bits) == own.scalar().map(Scalar::bits);
+            // Where the sign is free, a constant takes that of the other operand.
+            let variable = operands.iter().find(|it| it.as_const().is_none()).map(|&it| self.b.type_of(it));
+            let free = Some(ty).filter(|&ty| same_size(ty)).or(variable.filter(|_| ty.is_bool())).unwrap_or(own);
+            let alike = match op.signature() {
+                Signature::Same(count, _) | Signature::Test(count, _) => count,
+                _ => 1 + usize::from(op == Op::BitFieldInsert),
+            };
+            for operand in operands.iter_mut().take(alike) {
+                *operand = self.coerce(*operand, classed(free, class))?;
+            }
+        }
+        if let (Op::Ldexp, [_, exponent]) = (op, &mut operands[..]) {
+            *exponent = self.with_class(*exponent, Class::Signed)?;
+        }
+        let result = self.inferred(op, &operands)?;
+        self.coerce(result, ty)
+    }
+
+    /// A number as a `ty`, which has as many lanes and differs only in sign or width.
+    pub fn coerce(&mut self, value: Value, ty: Type) -> Result<Value> {
+        let from = self.b.type_of(value);
+        if from == ty || from.scalar().is_none() { Ok(value) } else { self.checked(Op::Convert, ty, &[value]) }
+    }
+
+    pub fn with_class(&mut self, value: Value, class: Class) -> Result<Value> {
+        self.coerce(value, classed(self.b.type_of(value), class))
+    }
+
+    fn convert(&mut self, value: Value, from: Class, ty: Type, to: Class) -> Result<Value> {
+        let value = self.with_class(value, from)?;
+        let converted = self.checked(Op::Convert, classed(ty, to), &[value])?;
+        self.coerce(converted, ty)
+    }
+
+    /// A device address may be cast to or from an integer of any width.
+    fn bitcast(&mut self, value: Value, ty: Type) -> Result<Value> {
+        let (from, address) = (self.b.type_of(value), Type::of(Scalar::U64));
+        match (from.scalar(), ty.scalar()) {
+            (Some(_), None) if from.is_scalar() => {
+                self.coerce(value, address).and_then(|it| self.checked(Op::Bitcast, ty, &[it]))
+            }
+            (None, Some(_)) if ty.is_scalar() => {
+                self.checked(Op::Bitcast, address, &[value]).and_then(|it| self.coerce(it, ty))
+            }
+            _ => self.checked(Op::Bitcast, ty, &[value]),
+        }
+    }
+
+    fn double_width(&mut self, op: S, ty: Type, a: Value, b: Value) -> Result<Value> {
+        let (part, class) = (self.b.type_of(a), if op == S::SMulExtended { Class::Signed } else { Class::Unsigned });
+        let (a, b) = (self.with_class(a, class)?, self.with_class(b, class)?);
+        let low = self.inferred(
+            if op == S::IAddCarry {
+                Op::Add
+            } else if op == S::ISubBorrow {
+                Op::Sub
+            } else {
+                Op::Mul
+            },
+            &[a, b],
+        )?;
+        let high = match op {
+            S::IAddCarry => self.inferred(Op::Less, &[low, a])?,
+            S::ISubBorrow => self.inferred(Op::Less, &[a, b])?,
+            _ => self.inferred(Op::MulHigh, &[a, b])?,
+        };
+        let parts = [self.coerce(low, part)?, self.coerce(high, part)?];
+        self.checked(Op::Construct, ty, &parts)
+    }
+
+    fn reshape(&mut self, value: Value, ty: Type) -> Result<Value> {
+        if self.b.type_of(value) == ty {
+            return Ok(value);
+        }
+        base::limits::FUNCTION_SIZE.check(self.b.function.insts.len(), self.b.span)?;
+        let count = self.part_count(ty)?;
+        let part = |index| {
+            let part = self.inferred(Op::Extract(index), &[value])?;
+            self.reshape(part, self.b.module.types.part(ty, index).unwrap_or_default())
+        };
+        let parts: Operands = (0..count).map(part).collect::<Result<_>>()?;
+        self.checked(Op::Construct, ty, &parts)
+    }
+
+    fn insert(&mut self, whole: Value, path: &[u32], mut part: Value) -> Result<Value> {
+        let Some((&index, rest)) = path.split_first() else { return Ok(part) };
+        if !rest.is_empty() {
+            let inner = self.inferred(Op::Extract(index), &[whole])?;
+            part = self.insert(inner, rest, part)?;
+        }
+        self.inferred(Op::Insert(index), &[whole, part])
+    }
+
+    fn shuffle(&mut self, ty: Type, first: Value, second: Value, lanes: &[u32]) -> Result<Value> {
+        let split = self.b.type_of(first).lanes();
+        // An undefined lane may be any.
+        let source = |lane: u32| {
+            if lane == u32::MAX {
+                (first, 0)
+            } else if lane < split {
+                (first, lane)
+            } else {
+                (second, (lane - split).min(4))
+            }
+        };
+        let part = |run: &[u32]| {
+            let (vector, lanes): (_, Lanes) = (source(run[0]).0, run.iter().map(|&lane| source(lane).1).collect());
+            self.inferred(if run.len() == 1 { Op::Extract(lanes.get(0)) } else { Op::Swizzle(lanes) }, &[vector])
+        };
+        let parts: Operands = lanes.chunk_by(|&a, &b| source(a).0 == source(b).0).map(part).collect::<Result<_>>()?;
+        self.checked(Op::Construct, ty, &parts)
+    }
+
+    fn subgroup(&mut self, op: S, ty: Type, words: &[u32]) -> Result<Option<Value>> {
+        let (op, class, words) =
+            match (opcodes::subgroup_operation_of(Opcode::Core(op)), opcodes::combiner_of(Opcode::Core(op)), words) {
+                (Some((op, class)), _, [scope, rest @ ..]) if self.scope(*scope)? == Scope::Subgroup => {
+                    (op, class, rest)
+                }
+                (_, Some((combiner, class)), &[_, scan @ 0..=3, ref rest @ ..]) => {
+                    (Op::Subgroup(combiner, scan_of(scan)?), class, rest)
+                }
+                _ => return Ok(None),
+            };
+        let mut operands = self.ids.values(words)?;
+        if let Some(index) = operands.get_mut(1) {
+            *index = self.coerce(*index, Type::U32)?;
+        }
+        self.tabled(op, class, ty, operands).map(Some)
+    }
+
+    pub fn glsl(&mut self, op: Glsl, ty: Type, words: &[u32]) -> Result<Value> {
+        let operands = self.ids.values(words)?;
+        if let Some((op, class)) = opcodes::operation_of(Opcode::Glsl(op)) {
+            return self.tabled(op, class, ty, operands);
+        }
+        let value = self.ids.value(split::<1>(words)?.0[0])?;
+        let [first, second] = match op {
+            Glsl::PackDouble2x32 | Glsl::UnpackDouble2x32 => return self.checked(Op::Bitcast, ty, &[value]),
+            Glsl::Modf | Glsl::ModfStruct => {
+                let whole = self.inferred(Op::Trunc, &[value])?;
+                [self.inferred(Op::Sub, &[value, whole])?, whole]
+            }
+            Glsl::Frexp | Glsl::FrexpStruct => {
+                [self.inferred(Op::Significand, &[value])?, self.inferred(Op::Exponent, &[value])?]
+            }
+            _ => return Err(malformed(format!("GLSL.std.450 has no instruction {op:?}"))),
+        };
+        if let Some(&pointer) = operands.get(1) {
+            let second = self.coerce(second, self.b.pointee(pointer))?;
+            return self.checked(Op::Store, Type::VOID, &[pointer, second]).map(|_| first);
+        }
+        let second = self.coerce(second, self.b.module.types.part(ty, 1).unwrap_or_default())?;
+        self.checked(Op::Construct, ty, &[first, second])
+    }
+}
+
+/// `ty` with the sign that `class` calls for, if it is made of integers.
+fn classed(ty: Type, class: Class) -> Type {
+    match (ty.scalar().filter(|scalar| scalar.is_integer()), class) {
+        (Some(scalar), Class::Signed) => ty.with_scalar(scalar.to_signed()),
+        (Some(scalar), Class::Unsigned) => ty.with_scalar(scalar.to_unsigned()),
+        _ => ty,
+    }
+}
+
+fn scan_of(number: u32) -> Result<Scan> {
+    Scan::ALL.get(number as usize).copied().ok_or_else(|| malformed("a group operation is unknown"))
+}

@@ -1,0 +1,169 @@
+//! A function's basic blocks, their order, and who dominates whom.
+
+use base::{Arena, HashMap, Result, SideTable};
+use smallvec::SmallVec;
+use spirv::{Instruction, Instructions, Op};
+
+use super::{malformed, split};
+
+base::handle! {
+    pub struct Label;
+}
+
+pub struct BasicBlock<'a> {
+    pub id: u32,
+    /// From the instruction after the label on.
+    pub instructions: Instructions<'a>,
+    pub merge_instruction: Option<Instruction<'a>>,
+    pub terminator: Instruction<'a>,
+    pub successors: SmallVec<[Label; 2]>,
+    pub merge: Option<Label>,
+    pub continuing: Option<Label>,
+    /// The reachable blocks that branch forward to this one.
+    pub predecessors: SmallVec<[Label; 2]>,
+    pub dominator: Option<Label>,
+    /// The blocks that it dominates immediately, in reverse postorder.
+    pub dominated: SmallVec<[Label; 3]>,
+    /// Its place in reverse postorder, from 1; 0 if nothing leads to it.
+    order: u32,
+}
+
+/// A header counts as branching to its merge block and its continue target too, as in SPIR-V's structural dominance.
+pub struct Graph<'a> {
+    pub blocks: Arena<Label, BasicBlock<'a>>,
+    labels: HashMap<u32, Label>,
+}
+
+pub fn is_terminator(op: Op) -> bool {
+    matches!(op, Op::Branch | Op::BranchConditional | Op::Switch | Op::Return | Op::ReturnValue)
+        || matches!(op, Op::Kill | Op::TerminateInvocation | Op::Unreachable)
+        || crate::opcodes::is_raw_terminator(op)
+}
+
+impl<'a> Graph<'a> {
+    /// `literal_words` tells how many words the cases of a switch on an id take.
+    pub fn new(mut text: Instructions<'a>, literal_words: impl Fn(u32) -> usize) -> Result<Self> {
+        let mut graph = Graph { blocks: Arena::default(), labels: HashMap::default() };
+        while let Some(label) =
+            text.find(|it| matches!(it.op, Op::Label | Op::FunctionEnd)).filter(|it| it.op == Op::Label)
+        {
+            let (instructions, mut merge_instruction) = (text.clone(), None);
+            let terminator = loop {
+                match text.next().filter(|it| !matches!(it.op, Op::Label | Op::FunctionEnd)) {
+                    Some(last) if is_terminator(last.op) => break last,
+                    Some(merge) if matches!(merge.op, Op::SelectionMerge | Op::LoopMerge) => {
+                        merge_instruction = Some(merge)
+                    }
+                    Some(_) => {}
+                    None => return Err(malformed("a block does not end in a branch")),
+                }
+            };
+            let [id] = split(label.operands)?.0;
+            let (successors, predecessors, dominated) = Default::default();
+            let (merge, continuing, dominator) = (None, None, None);
+            let block = BasicBlock {
+                id,
+                instructions,
+                merge_instruction,
+                terminator,
+                successors,
+                merge,
+                continuing,
+                predecessors,
+                dominator,
+                dominated,
+                order: 0,
+            };
+            graph.labels.insert(id, graph.blocks.push(block));
+        }
+        graph.blocks.handles().try_for_each(|label| graph.link(label, &literal_words))?;
+        if let Some(entry) = graph.blocks.handles().next() {
+            let order = graph.reverse_postorder(entry);
+            graph.find_dominators(&order);
+        }
+        Ok(graph)
+    }
+
+    pub fn label(&self, id: u32) -> Result<Label> {
+        self.labels.get(&id).copied().ok_or_else(|| malformed(format!("%{id} is not a label of this function")))
+    }
+
+    fn link(&mut self, label: Label, literal_words: impl Fn(u32) -> usize) -> Result<()> {
+        let BasicBlock { terminator, merge_instruction, .. } = self.blocks[label];
+        let targets: SmallVec<[u32; 2]> = match terminator.op {
+            Op::Branch => split::<1>(terminator.operands)?.0[..].into(),
+            Op::BranchConditional => split::<3>(terminator.operands)?.0[1..].into(),
+            Op::Switch => {
+                let ([selector, default], cases) = split(terminator.operands)?;
+                let width = literal_words(selector) + 1;
+                std::iter::once(default).chain(cases.chunks_exact(width).map(|case| case[width - 1])).collect()
+            }
+            _ => SmallVec::new(),
+        };
+        self.blocks[label].successors = targets.into_iter().map(|id| self.label(id)).collect::<Result<_>>()?;
+        if let Some(instruction) = merge_instruction {
+            let [merge, second] = split(instruction.operands)?.0;
+            self.blocks[label].merge = Some(self.label(merge)?);
+            self.blocks[label].continuing =
+                (instruction.op == Op::LoopMerge).then(|| self.label(second)).transpose()?;
+        }
+        Ok(())
+    }
+
+    /// The merge block comes first, so that the search finishes it first and it is ordered after the construct.
+    fn edges(&self, label: Label) -> impl Iterator<Item = Label> {
+        let block = &self.blocks[label];
+        block.merge.into_iter().chain(block.continuing).chain(block.successors.iter().rev().copied())
+    }
+
+    fn reverse_postorder(&mut self, entry: Label) -> Vec<Label> {
+        let mut seen = SideTable::with_len(self.blocks.len());
+        let (mut order, mut stack) = (Vec::with_capacity(self.blocks.len()), vec![(entry, self.edges(entry))]);
+        seen[entry] = true;
+        while let Some((label, edges)) = stack.last_mut() {
+            match edges.find(|&next| !std::mem::replace(&mut seen[next], true)) {
+                Some(next) => stack.push((next, self.edges(next))),
+                None => {
+                    order.push(*label);
+                    stack.pop();
+                }
+            }
+        }
+        drop(stack);
+        order.reverse();
+        (1..).zip(&order).for_each(|(place, &label)| self.blocks[label].order = place);
+        order
+    }
+
+    /// Structured control flow is reducible, so one sweep over the forward edges is enough.
+    fn find_dominators(&mut self, order: &[Label]) {
+        for &label in order {
+            let block = &self.blocks[label];
+            let (place, is_reachable) = (block.order, label == order[0] || !block.predecessors.is_empty());
+            let successors = block.successors.clone();
+            if let Some(dominator) = block.dominator {
+                self.blocks[dominator].dominated.push(label);
+            }
+            for next in
+                self.edges(label).filter(|&next| self.blocks[next].order > place).collect::<SmallVec<[Label; 4]>>()
+            {
+                self.blocks[next].dominator =
+                    Some(self.blocks[next].dominator.map_or(label, |other| self.common_dominator(label, other)));
+            }
+            for next in successors.into_iter().filter(|_| is_reachable) {
+                let next = &mut self.blocks[next];
+                if next.order > place && next.predecessors.last() != Some(&label) {
+                    next.predecessors.push(label);
+                }
+            }
+        }
+    }
+
+    fn common_dominator(&self, mut a: Label, mut b: Label) -> Label {
+        while a != b {
+            let later = if self.blocks[a].order > self.blocks[b].order { &mut a } else { &mut b };
+            *later = self.blocks[*later].dominator.expect("only the first block has no dominator");
+        }
+        a
+    }
+}

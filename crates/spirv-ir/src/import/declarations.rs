@@ -1,0 +1,323 @@
+//! Types, layouts, constants and the signatures of functions.
+
+use base::{HashMap, Result, Span, limits};
+use ir::{
+    Builder, Const, Flags, Function, ImageType, Layout, LayoutData, MatrixOrder, Member, Module, Number, OpaqueData,
+    OpaqueOperand, Parameter, Scalar, Space, Specialization, StructData, Type, TypeData,
+};
+use spirv::{Decoration, FunctionControl, Instruction, Kind, Op, OperandReader};
+
+use super::index::{FunctionText, Index, WHOLE};
+use super::instruction::Reader;
+use super::{Ids, Meaning, malformed, split, unsupported, variables};
+
+pub fn declare_all(index: &Index<'_>, ids: &mut Ids, module: &mut Module) -> Result<()> {
+    let mut declarer =
+        Declarer { index, ids, module, layouts: HashMap::default(), heights: HashMap::default(), depth: 0 };
+    for &(id, instruction) in &index.declarations {
+        match instruction.op {
+            Op::Variable => variables::declare_global(index, declarer.ids, declarer.module, instruction)?,
+            Op::TypeFunction => {}
+            _ => declarer.declare(id)?,
+        }
+    }
+    index.functions.iter().try_for_each(|function| declarer.signature(function))
+}
+
+/// Declarations are made on demand, because a device address may point to a type that comes later.
+struct Declarer<'a, 'b> {
+    index: &'a Index<'b>,
+    ids: &'a mut Ids,
+    module: &'a mut Module,
+    /// Of structs.
+    layouts: HashMap<u32, Layout>,
+    /// How deeply each aggregate type, or constant that is made of others, is nested.
+    heights: HashMap<u32, usize>,
+    depth: usize,
+}
+
+impl Declarer<'_, '_> {
+    fn declare(&mut self, id: u32) -> Result<()> {
+        let instruction = self.index.declaration(id)?;
+        // A cycle through a pointer is cut at its struct, whose handle exists before its members do.
+        match self.ids.get(id) {
+            Meaning::Unknown => {}
+            Meaning::Pending if matches!(instruction.op, Op::TypePointer | Op::TypeArray | Op::TypeRuntimeArray) => {}
+            Meaning::Pending => return Err(malformed(format!("%{id} is defined by itself"))),
+            _ => return Ok(()),
+        }
+        self.ids.set(id, Meaning::Pending)?;
+        self.depth += 1;
+        limits::TYPE_DEPTH.check(self.depth, Span::NONE)?;
+        let meaning = match instruction.op.entry().is_some_and(|entry| entry.has_result_type()) {
+            true => Meaning::Value(self.constant(instruction)?.into()),
+            false => Meaning::Type(self.define_type(id, instruction)?),
+        };
+        self.depth -= 1;
+        self.ids.set(id, meaning)
+    }
+
+    fn ty(&mut self, id: u32) -> Result<Type> {
+        self.declare(id).and_then(|()| self.ids.ty(id))
+    }
+
+    fn declared_constant(&mut self, id: u32) -> Result<Const> {
+        self.declare(id).and_then(|()| self.ids.constant(id))
+    }
+
+    fn nest(&mut self, id: u32, parts: &[u32], limit: limits::Limit) -> Result<()> {
+        let height = 1 + parts.iter().filter_map(|part| self.heights.get(part)).max().unwrap_or(&0);
+        self.heights.insert(id, height);
+        limit.check(height, Span::NONE)
+    }
+
+    fn define_type(&mut self, id: u32, instruction: Instruction<'_>) -> Result<Type> {
+        let data = match (instruction.op, &instruction.operands[1..]) {
+            (Op::TypeVoid, _) => TypeData::Void,
+            (Op::TypeBool, _) => TypeData::Scalar(Scalar::Bool),
+            (Op::TypeInt, &[bits, signed]) => {
+                TypeData::Scalar(Scalar::integer(bits, signed != 0).ok_or_else(|| unsupported(instruction))?)
+            }
+            (Op::TypeFloat, &[bits]) => TypeData::Scalar(Scalar::float(bits).ok_or_else(|| unsupported(instruction))?),
+            (Op::TypeVector, &[lane, count @ 2..=4]) if self.ty(lane)?.is_scalar() => {
+                return Ok(self.ty(lane)?.with_lanes(count));
+            }
+            (Op::TypeMatrix, &[column, columns @ 2..=4]) => {
+                match self.ty(column).map(|ty| self.module.types.get(ty))? {
+                    TypeData::Vector(scalar, rows) if scalar.is_float() => TypeData::Matrix { scalar, columns, rows },
+                    _ => return Err(malformed("a matrix's column is not a vector of floats")),
+                }
+            }
+            (Op::TypeArray | Op::TypeRuntimeArray, &[element_id, ref length @ ..]) => {
+                let (element, length) =
+                    (self.ty(element_id)?, length.first().map(|&id| self.declared_constant(id)).transpose()?);
+                if element == Type::VOID
+                    || length.is_some_and(|it| self.module.as_u32(self.module.default_of(it)).is_none())
+                {
+                    return Err(malformed("an array has no proper element or length"));
+                }
+                self.nest(id, &[element_id], limits::TYPE_DEPTH)?;
+                return Ok(self.module.array_of(element, length));
+            }
+            (Op::TypeStruct, members) => return self.structure(id, members),
+            (Op::TypePointer, &[space, pointee]) => {
+                return self.pointer(Space(space), pointee).and_then(|ty| self.nest_pointer(id, pointee, ty));
+            }
+            (Op::TypeSampler, _) => TypeData::Sampler,
+            (Op::TypeImage, &[texel, dim, depth, arrayed, multisampled, sampled, format, ..]) => {
+                TypeData::Image(ImageType {
+                    scalar: self.ty(texel)?.scalar().ok_or_else(|| unsupported(instruction))?,
+                    dim: ir::Dim(dim),
+                    depth: depth == 1,
+                    arrayed: arrayed != 0,
+                    multisampled: multisampled != 0,
+                    storage: sampled == 2,
+                    format: ir::ImageFormat(format),
+                })
+            }
+            (Op::TypeSampledImage, &[image]) => {
+                let image = self.ty(image).map(|ty| self.module.types.as_image(ty))?;
+                TypeData::Combined(image.ok_or_else(|| malformed("a sampled image has no image"))?)
+            }
+            (Op::TypeAccelerationStructureKHR, _) => TypeData::AccelerationStructure,
+            (Op::TypeRayQueryKHR, _) => TypeData::RayQuery,
+            (op, _) if op.0 <= Op::TypeForwardPointer.0 || op == Op::TypeUntypedPointerKHR => {
+                return Err(unsupported(instruction));
+            }
+            _ => return self.opaque(id, instruction),
+        };
+        Ok(self.module.types.intern(data))
+    }
+
+    /// A pointer to a struct adds no height, since nothing that walks a type follows it.
+    fn nest_pointer(&mut self, id: u32, pointee: u32, ty: Type) -> Result<Type> {
+        if self.index.declaration(pointee)?.op != Op::TypeStruct {
+            self.nest(id, &[pointee], limits::TYPE_DEPTH)?;
+        }
+        Ok(ty)
+    }
+
+    fn opaque(&mut self, id: u32, instruction: Instruction<'_>) -> Result<Type> {
+        let entry = instruction
+            .op
+            .entry()
+            .filter(|it| it.name.starts_with("OpType"))
+            .ok_or_else(|| unsupported(instruction))?;
+        let mut parsed = Vec::new();
+        OperandReader { words: instruction.operands, number_words: 1, operands: &mut parsed }.read_all(entry)?;
+        let mut operands = Vec::new();
+        for operand in &parsed[1..] {
+            if !matches!(operand.kind, Kind::IdRef | Kind::IdScope) {
+                operands.extend(operand.words.iter().map(|&word| OpaqueOperand::Literal(word)));
+                continue;
+            }
+            self.declare(operand.words[0])?;
+            operands.push(match self.ids.get(operand.words[0]) {
+                Meaning::Type(ty) => OpaqueOperand::Type(ty),
+                _ => OpaqueOperand::Const(self.ids.constant(operand.words[0])?),
+            });
+        }
+        self.nest(id, &instruction.operands[1..], limits::TYPE_DEPTH)?;
+        Ok(self.module.types.opaque(OpaqueData { op: instruction.op, operands }))
+    }
+
+    fn structure(&mut self, id: u32, member_types: &[u32]) -> Result<Type> {
+        let io_block = self.index.decoration(id, WHOLE, Decoration::Block).is_some()
+            && self.index.decoration(id, 0, Decoration::Offset).is_none();
+        let ty = self.module.types.add_struct(StructData {
+            name: self.index.name(id, WHOLE),
+            io_block,
+            ..StructData::default()
+        });
+        self.ids.set(id, Meaning::Type(ty))?;
+        let mut members = Vec::with_capacity(member_types.len());
+        for (number, &member_type) in (0..).zip(member_types) {
+            let mut member = Member::new(self.index.name(id, number), self.ty(member_type)?);
+            variables::decorate_member(&mut member, self.index.decorations(id, number));
+            members.push(member);
+        }
+        self.nest(id, member_types, limits::TYPE_DEPTH)?;
+        if members
+            .iter()
+            .any(|member| self.module.types.contains(member.ty, |inner| inner == ty || inner == Type::VOID))
+        {
+            return Err(malformed("a struct holds itself or `void`"));
+        }
+        self.module.types.as_struct_mut(ty).into_iter().for_each(|data| data.members = std::mem::take(&mut members));
+        Ok(ty)
+    }
+
+    fn pointer(&mut self, mut space: Space, pointee: u32) -> Result<Type> {
+        let has = |kind| self.index.decoration(self.index.innermost(pointee), WHOLE, kind).is_some();
+        if space == Space::Uniform && has(Decoration::BufferBlock) {
+            space = Space::StorageBuffer;
+        }
+        let is_laid_out = match space {
+            Space::Uniform | Space::StorageBuffer | Space::PushConstant => true,
+            Space::PhysicalStorageBuffer | Space::ShaderRecordBufferKHR => true,
+            _ => space == Space::Workgroup && has(Decoration::Block),
+        };
+        let layout = is_laid_out.then(|| self.layout(pointee, None, 0)).transpose()?;
+        let pointee = self.ty(pointee)?;
+        Ok(self.module.types.pointer(pointee, space, layout))
+    }
+
+    /// `matrix` is the stride and order that the enclosing member gives its matrices.
+    fn layout(&mut self, id: u32, matrix: Option<(u32, MatrixOrder)>, depth: usize) -> Result<Layout> {
+        limits::TYPE_DEPTH.check(depth, Span::NONE)?;
+        let (index, instruction) = (self.index, self.index.declaration(id)?);
+        let data = match (instruction.op, &instruction.operands[1..]) {
+            (Op::TypeMatrix, _) => {
+                let (stride, order) = matrix.unwrap_or((16, MatrixOrder::ColumnMajor));
+                LayoutData::Matrix { stride, order }
+            }
+            (Op::TypeArray | Op::TypeRuntimeArray, &[element, ..]) => {
+                let layout = self.layout(element, matrix, depth + 1)?;
+                let holds_buffers = matches!(
+                    self.module.layouts[layout],
+                    LayoutData::Struct { block: true, .. } | LayoutData::Buffers(_)
+                );
+                match index.decoration(id, WHOLE, Decoration::ArrayStride) {
+                    Some(stride) if !holds_buffers => LayoutData::Array { stride, element: layout },
+                    _ => LayoutData::Buffers(layout),
+                }
+            }
+            (Op::TypeStruct, _) if self.layouts.contains_key(&id) => return Ok(self.layouts[&id]),
+            (Op::TypeStruct, member_types) => {
+                let mut members = Vec::with_capacity(member_types.len());
+                for (number, &member) in (0..).zip(member_types) {
+                    let get = |kind| index.decoration(id, number, kind);
+                    let order = if get(Decoration::RowMajor).is_some() {
+                        MatrixOrder::RowMajor
+                    } else {
+                        MatrixOrder::ColumnMajor
+                    };
+                    let offset =
+                        get(Decoration::Offset).ok_or_else(|| malformed("a member of a buffer has no offset"))?;
+                    let layout =
+                        self.layout(member, get(Decoration::MatrixStride).map(|stride| (stride, order)), depth + 1)?;
+                    members.push((offset, layout));
+                }
+                let block = [Decoration::Block, Decoration::BufferBlock]
+                    .iter()
+                    .any(|&it| index.decoration(id, WHOLE, it).is_some());
+                let layout = self.module.layouts.intern(LayoutData::Struct { members: members.into(), block });
+                self.layouts.insert(id, layout);
+                return Ok(layout);
+            }
+            _ => LayoutData::Plain,
+        };
+        Ok(self.module.layouts.intern(data))
+    }
+
+    fn constant(&mut self, instruction: Instruction<'_>) -> Result<Const> {
+        let ([type_id, id], words) = split(instruction.operands)?;
+        let ty = self.ty(type_id)?;
+        let number = |bits| ty.scalar().filter(|_| ty.is_scalar()).map(|scalar| Number::from_bits(scalar, bits));
+        let literal = match instruction.op {
+            Op::ConstantTrue | Op::SpecConstantTrue => number(1),
+            Op::ConstantFalse | Op::SpecConstantFalse => number(0),
+            _ => number(words.iter().take(2).rev().fold(0, |bits, &word| bits << 32 | u64::from(word))),
+        };
+        let literal = || literal.ok_or_else(|| malformed("a number's type is not a scalar"));
+        let constant = match instruction.op {
+            Op::Constant | Op::ConstantTrue | Op::ConstantFalse => return Ok(self.module.number(literal()?)),
+            Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse => {
+                let data = Specialization {
+                    id: self.index.decoration(id, WHOLE, Decoration::SpecId),
+                    default: literal()?,
+                    span: Span::NONE,
+                };
+                return Ok(self.module.specialization(self.index.name(id, WHOLE), data));
+            }
+            Op::ConstantNull => self.module.zero(ty),
+            Op::Undef => self.module.undefined(ty),
+            Op::ConstantComposite | Op::SpecConstantComposite => {
+                self.operation(Op::CompositeConstruct, id, ty, words)?
+            }
+            Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT => {
+                self.operation(Op::CompositeConstructReplicateEXT, id, ty, words)?
+            }
+            Op::SpecConstantOp => split(words).and_then(|([op], words)| self.operation(Op(op), id, ty, words))?,
+            _ => return Err(unsupported(instruction)),
+        };
+        if self.index.marks(id).named && !(ty.is_scalar() && self.module.is_known(constant)) {
+            self.module.constant_names.entry(constant).or_insert_with(|| self.index.name(id, WHOLE));
+        }
+        Ok(constant)
+    }
+
+    fn operation(&mut self, op: Op, id: u32, ty: Type, words: &[u32]) -> Result<Const> {
+        let instruction = Instruction { op, operands: words };
+        self.nest(id, words, limits::EXPRESSION_DEPTH)?;
+        let mut scratch = Function::default();
+        let mut b = Builder::new(self.module, &mut scratch);
+        b.specializes = true;
+        let value = Reader { index: self.index, ids: self.ids, b: &mut b }.compute(op, ty, words)?;
+        value
+            .and_then(|value| value.as_const())
+            .filter(|&it| self.module[it].ty == ty)
+            .ok_or_else(|| unsupported(instruction))
+    }
+
+    fn signature(&mut self, text: &FunctionText<'_>) -> Result<()> {
+        let [result, id, control] = split(text.header.operands)?.0;
+        let mut parameters = Vec::new();
+        for parameter in text.rest.clone().take_while(|it| !matches!(it.op, Op::Label | Op::FunctionEnd)) {
+            if parameter.op == Op::FunctionParameter {
+                let [ty, id] = split(parameter.operands)?.0;
+                let relaxed = self.index.marks(id).flags.contains(Flags::RELAXED);
+                parameters.push(Parameter { name: self.index.name(id, WHOLE), ty: self.ids.ty(ty)?, relaxed });
+            }
+        }
+        // glslang appends a mangled signature to the name.
+        let name = self.index.name(id, WHOLE);
+        let mut function = Function::new(name.split('(').next().unwrap_or_default(), parameters, self.ids.ty(result)?);
+        function.flags = self.index.marks(id).flags;
+        function.flags.set(Flags::EXPAND, control & FunctionControl::Inline.0 != 0);
+        function.flags.set(Flags::DONT_EXPAND, control & FunctionControl::DontInline.0 != 0);
+        function.decorations =
+            self.index.decorations(id, WHOLE).iter().map(|it| ir::Annotation::new(it.kind, it.words)).collect();
+        self.ids.set(id, Meaning::Function(self.module.functions.push(function)))
+    }
+}

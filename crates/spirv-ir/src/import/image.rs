@@ -1,0 +1,109 @@
+//! Image instructions, whose coordinates and texels SPIR-V lets be wider or narrower than the IR does.
+
+use base::Result;
+use ir::{Dim, Flags, ImageMask, ImageOp, ImageOperands, Op, Type, Value};
+use spirv::{ImageOperands as Mask, Op as S};
+
+use super::instruction::Reader;
+use super::{malformed, split};
+use crate::opcodes::{IMAGE_OPCODES, ImageOpcode};
+
+impl Reader<'_, '_, '_> {
+    pub fn image(&mut self, op: S, ty: Type, words: &[u32]) -> Result<Option<Value>> {
+        let simple = match op {
+            S::SampledImage => Op::Combine,
+            S::Image => Op::ImageOf,
+            S::ImageTexelPointer => Op::TexelPointer,
+            _ => {
+                let row = IMAGE_OPCODES.iter().find(|row| row.opcodes.contains(&op));
+                return row.map(|row| self.image_operation(row, ty, words)).transpose();
+            }
+        };
+        self.inferred(simple, &self.ids.values(words)?).map(Some)
+    }
+
+    fn image_operation(&mut self, row: &ImageOpcode, ty: Type, words: &[u32]) -> Result<Value> {
+        let ([handle], mut words) = split(words)?;
+        let handle = self.ids.value(handle)?;
+        let image = self
+            .b
+            .module
+            .types
+            .as_image(self.b.type_of(handle))
+            .ok_or_else(|| malformed("an image operation has no image"))?;
+        let (projective, sparse) = (row.mask.contains(ImageMask::PROJECTIVE), row.mask.contains(ImageMask::SPARSE));
+        let mut operands = ImageOperands { projective, sparse, ..ImageOperands::default() };
+        let mut next = |this: &Self| words.split_off_first().map(|&id| this.ids.value(id)).transpose();
+        match row.op {
+            ImageOp::Size => operands.lod = next(self)?,
+            ImageOp::Levels | ImageOp::Samples => {}
+            op => {
+                let lanes = if op == ImageOp::Lod {
+                    image.dimensions()
+                } else {
+                    image.coordinate_lanes() + u32::from(projective)
+                };
+                operands.coordinate = next(self)?.map(|value| self.resize(value, lanes)).transpose()?;
+            }
+        }
+        match row.op {
+            _ if row.mask.contains(ImageMask::REFERENCE) => operands.reference = next(self)?,
+            ImageOp::Gather => operands.component = next(self)?,
+            ImageOp::Write => {
+                let texel = next(self)?.map(|texel| self.resize(texel, 4)).transpose()?;
+                operands.texel = texel.map(|texel| self.coerce(texel, Type::vector(image.scalar, 4))).transpose()?;
+            }
+            _ => {}
+        }
+        self.optional_operands(&mut operands, words)?;
+        if row.op == ImageOp::Read
+            && !image.storage
+            && !image.multisampled
+            && !matches!(image.dim, Dim::Buffer | Dim::Rect)
+        {
+            operands.lod = operands.lod.or_else(|| Some(self.b.number(0)));
+        }
+        let own = match row.op {
+            ImageOp::Sample if operands.reference.is_some() && !sparse => Type::of(image.scalar),
+            ImageOp::Sample | ImageOp::Gather | ImageOp::Read if !sparse => Type::vector(image.scalar, 4),
+            _ => ty,
+        };
+        let (mask, values) = operands.pack(handle);
+        let result = self.checked(Op::Image(row.op, mask), own, &values)?;
+        if own == ty { Ok(result) } else { self.resize(result, ty.lanes()).and_then(|texel| self.coerce(texel, ty)) }
+    }
+
+    fn resize(&mut self, value: Value, lanes: u32) -> Result<Value> {
+        let ty = self.b.type_of(value);
+        let fits = (ty.is_scalar() || ty.is_vector()) && lanes <= 4;
+        fits.then(|| self.b.resize(value, lanes)).ok_or_else(|| malformed("a coordinate or texel has the wrong type"))
+    }
+
+    fn optional_operands(&mut self, operands: &mut ImageOperands, words: &[u32]) -> Result<()> {
+        let Some((&mask, mut words)) = words.split_first() else { return Ok(()) };
+        for flag in (0..32).map(|bit| Mask(mask & 1 << bit)) {
+            let mut next = || words.split_off_first().copied().ok_or_else(|| malformed("an image operand is missing"));
+            match flag {
+                Mask::Bias => operands.bias = Some(self.ids.value(next()?)?),
+                Mask::Lod => operands.lod = Some(self.ids.value(next()?)?),
+                Mask::Grad => {
+                    (operands.ddx, operands.ddy) = (Some(self.ids.value(next()?)?), Some(self.ids.value(next()?)?))
+                }
+                Mask::ConstOffset | Mask::Offset => operands.offset = Some(self.ids.value(next()?)?),
+                Mask::ConstOffsets | Mask::Offsets => operands.offsets = Some(self.ids.value(next()?)?),
+                Mask::Sample => operands.sample = Some(self.ids.value(next()?)?),
+                Mask::MinLod => operands.min_lod = Some(self.ids.value(next()?)?),
+                Mask::MakeTexelAvailable | Mask::MakeTexelVisible => {
+                    self.b.attributes.coherence = Some(self.scope(next()?)?)
+                }
+                Mask::NonPrivateTexel => self.b.attributes.flags |= Flags::NON_PRIVATE,
+                Mask::VolatileTexel => self.b.attributes.flags |= Flags::VOLATILE,
+                Mask::Nontemporal => self.b.attributes.flags |= Flags::NONTEMPORAL,
+                // The image's own type says how texels extend.
+                Mask::None | Mask::SignExtend | Mask::ZeroExtend => {}
+                _ => return Err(malformed("an image operand is unknown")),
+            }
+        }
+        Ok(())
+    }
+}

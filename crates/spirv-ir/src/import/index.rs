@@ -1,0 +1,194 @@
+//! One walk over the module, which notes where everything is.
+
+use base::{HashMap, Name, Result};
+use ir::{Flags, Module};
+use spirv::{Decoration, Instruction, Instructions, MemoryModel, Op, read_string};
+
+use super::{malformed, split};
+
+/// Stands for the member number of what decorates or names an id itself.
+pub const WHOLE: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+pub struct Decorated<'a> {
+    pub kind: Decoration,
+    pub words: &'a [u32],
+    pub takes_ids: bool,
+}
+
+pub struct FunctionText<'a> {
+    pub header: Instruction<'a>,
+    /// From its first parameter on.
+    pub rest: Instructions<'a>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Marks {
+    pub flags: Flags,
+    pub non_uniform: bool,
+    pub named: bool,
+    decorated: bool,
+    /// One more than its place in [`Index::declarations`].
+    declaration: u32,
+}
+
+#[derive(Default)]
+pub struct Index<'a> {
+    marks: Vec<Marks>,
+    names: HashMap<(u32, u32), &'a [u32]>,
+    decorations: HashMap<(u32, u32), Vec<Decorated<'a>>>,
+    /// The text of each `OpString`, and the name of each imported set.
+    pub strings: HashMap<u32, Name>,
+    /// Types, constants and variables, each with its id.
+    pub declarations: Vec<(u32, Instruction<'a>)>,
+    pub entry_points: Vec<Instruction<'a>>,
+    pub modes: Vec<Instruction<'a>>,
+    pub functions: Vec<FunctionText<'a>>,
+}
+
+impl<'a> Index<'a> {
+    /// Also gives `module` its capabilities, extensions, memory model and origin.
+    pub fn new(binary: &'a spirv::Module, module: &mut Module) -> Result<Self> {
+        let mut index = Index { marks: vec![Marks::default(); binary.header.bound as usize], ..Index::default() };
+        let mut instructions = binary.instructions();
+        let mut has_memory_model = false;
+        while let Some(instruction) = instructions.next() {
+            let words = instruction.operands;
+            match instruction.op {
+                Op::Capability => module.capabilities.push(spirv::Capability(split::<1>(words)?.0[0])),
+                Op::Extension => module.extensions.push(read_string(words)?.0.into()),
+                Op::MemoryModel => {
+                    let model = MemoryModel(split::<2>(words)?.0[1]);
+                    if model == MemoryModel::OpenCL {
+                        return Err(base::Diagnostic::unsupported(base::Span::NONE, "translating an OpenCL kernel"));
+                    }
+                    (has_memory_model, module.vulkan_memory_model) = (true, model == MemoryModel::Vulkan);
+                }
+                Op::Source => {
+                    let [language, version] = split(words)?.0;
+                    (module.origin.language, module.origin.version) = (spirv::SourceLanguage(language), version);
+                }
+                Op::Function => {
+                    index.functions.push(FunctionText { header: instruction, rest: instructions.clone() });
+                    instructions
+                        .find(|it| it.op == Op::FunctionEnd)
+                        .ok_or_else(|| malformed("a function has no end"))?;
+                }
+                _ => index.note(instruction)?,
+            }
+        }
+        if has_memory_model { Ok(index) } else { Err(malformed("it has no OpMemoryModel")) }
+    }
+
+    fn note(&mut self, instruction: Instruction<'a>) -> Result<()> {
+        let (op, words) = (instruction.op, instruction.operands);
+        match op {
+            Op::EntryPoint => self.entry_points.push(instruction),
+            Op::ExecutionMode | Op::ExecutionModeId => self.modes.push(instruction),
+            Op::String | Op::ExtInstImport => {
+                let ([id], text) = split(words)?;
+                self.strings.insert(id, read_string(text)?.0.into());
+            }
+            Op::Name => {
+                let ([id], text) = split(words)?;
+                self.mark(id)?.named = true;
+                self.names.insert((id, WHOLE), text);
+            }
+            Op::MemberName => {
+                let ([id, member], text) = split(words)?;
+                self.names.insert((id, member), text);
+            }
+            Op::Decorate | Op::DecorateId | Op::DecorateString => {
+                let ([id, kind], words) = split(words)?;
+                self.decorate(id, WHOLE, Decorated { kind: Decoration(kind), words, takes_ids: op == Op::DecorateId })?;
+            }
+            Op::MemberDecorate | Op::MemberDecorateString => {
+                let ([id, member, kind], words) = split(words)?;
+                self.decorate(id, member, Decorated { kind: Decoration(kind), words, takes_ids: false })?;
+            }
+            Op::GroupDecorate | Op::GroupMemberDecorate => {
+                let ([group], targets) = split(words)?;
+                let decorations = self.decorations(group, WHOLE).to_vec();
+                for target in targets.chunks(if op == Op::GroupDecorate { 1 } else { 2 }) {
+                    let member = target.get(1).copied().unwrap_or(WHOLE);
+                    decorations.iter().try_for_each(|&it| self.decorate(target[0], member, it))?;
+                }
+            }
+            Op::Nop | Op::Line | Op::NoLine | Op::SourceContinued | Op::SourceExtension | Op::ModuleProcessed => {}
+            // Outside functions, an extended instruction has no meaning for the program.
+            Op::DecorationGroup | Op::TypeForwardPointer | Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {}
+            _ => {
+                let entry =
+                    op.entry().filter(|entry| entry.has_result()).ok_or_else(|| super::unsupported(instruction))?;
+                let id = if entry.has_result_type() { split::<2>(words)?.0[1] } else { split::<1>(words)?.0[0] };
+                self.declarations.push((id, instruction));
+                let place = self.declarations.len() as u32;
+                if std::mem::replace(&mut self.mark(id)?.declaration, place) != 0 {
+                    return Err(malformed(format!("%{id} is defined twice")));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn mark(&mut self, id: u32) -> Result<&mut Marks> {
+        self.marks.get_mut(id as usize).ok_or_else(|| malformed(format!("%{id} is beyond the id bound")))
+    }
+
+    fn decorate(&mut self, id: u32, member: u32, decorated: Decorated<'a>) -> Result<()> {
+        let marks = self.mark(id)?;
+        match decorated.kind {
+            Decoration::RelaxedPrecision if member == WHOLE => marks.flags |= Flags::RELAXED,
+            Decoration::NoContraction if member == WHOLE => marks.flags |= Flags::PRECISE,
+            Decoration::NonUniform => marks.non_uniform = true,
+            _ => {
+                marks.decorated = true;
+                self.decorations.entry((id, member)).or_default().push(decorated);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn bound(&self) -> usize {
+        self.marks.len()
+    }
+
+    pub fn marks(&self, id: u32) -> Marks {
+        self.marks.get(id as usize).copied().unwrap_or_default()
+    }
+
+    pub fn declaration(&self, id: u32) -> Result<Instruction<'a>> {
+        let place = self.marks(id).declaration.checked_sub(1);
+        place
+            .map(|place| self.declarations[place as usize].1)
+            .ok_or_else(|| malformed(format!("%{id} is not declared")))
+    }
+
+    pub fn name(&self, id: u32, member: u32) -> Name {
+        let text = self.names.get(&(id, member)).and_then(|words| read_string(words).ok());
+        text.map_or_else(Name::default, |(text, _)| text.into())
+    }
+
+    pub fn decorations(&self, id: u32, member: u32) -> &[Decorated<'a>] {
+        self.marks(id).decorated.then(|| self.decorations.get(&(id, member))).flatten().map_or(&[], |list| list)
+    }
+
+    /// The first operand of a decoration; 0 if it has none.
+    pub fn decoration(&self, id: u32, member: u32, kind: Decoration) -> Option<u32> {
+        let found = self.decorations(id, member).iter().find(|it| it.kind == kind)?;
+        Some(found.words.first().copied().unwrap_or(0))
+    }
+
+    /// The id of a type with its array dimensions taken off.
+    pub fn innermost(&self, mut id: u32) -> u32 {
+        for _ in 0..base::limits::TYPE_DEPTH.max {
+            match self.declaration(id) {
+                Ok(Instruction { op: Op::TypeArray | Op::TypeRuntimeArray, operands: &[_, element, ..] }) => {
+                    id = element
+                }
+                _ => break,
+            }
+        }
+        id
+    }
+}

@@ -1,0 +1,228 @@
+//! Globals with their decorations, blocks of built-ins, and entry points.
+
+use base::{Result, Span};
+use ir::{
+    Access, Annotation, Binding, BuiltIn, EntryPoint, ExecutionMode, Flags, Global, GlobalData, Interpolation, Io,
+    Member, Module, Sampling, Space, Stage, Type, TypeData, Value,
+};
+use spirv::{Decoration as D, Instruction, Op, read_string};
+
+use super::index::{Decorated, Index, WHOLE};
+use super::{Ids, Meaning, malformed, split};
+use crate::opcodes::ACCESS_DECORATIONS;
+
+/// A pointer into a variable such as `gl_in`, each of whose members has become a global of its own.
+#[derive(Clone)]
+pub struct BuiltInBlock {
+    pub members: Vec<Global>,
+    /// The type pointed to: the block, or an array of blocks.
+    pub pointee: Type,
+    /// The array indices so far.
+    pub indices: Vec<Value>,
+}
+
+pub fn declare_global(
+    index: &Index<'_>,
+    ids: &mut Ids,
+    module: &mut Module,
+    instruction: Instruction<'_>,
+) -> Result<()> {
+    let ([type_id, id, _], initializer) = split(instruction.operands)?;
+    let ty = ids.ty(type_id)?;
+    let pointer = module
+        .types
+        .as_pointer(ty)
+        .filter(|it| it.space != Space::Function)
+        .ok_or_else(|| malformed("a global's type is no proper pointer"))?;
+    let mut data = GlobalData {
+        name: index.name(id, WHOLE),
+        ty,
+        initializer: initializer.first().map(|&id| ids.constant(id)).transpose()?,
+        relaxed: index.marks(id).flags.contains(Flags::RELAXED),
+        ..GlobalData::default()
+    };
+    index.decorations(id, WHOLE).iter().try_for_each(|decorated| decorate_global(&mut data, decorated, ids))?;
+
+    let block = module.types.innermost(pointer.pointee);
+    let block_id = index.innermost(index.declaration(type_id)?.operands[2]);
+    let members = module.types.members(block).to_vec();
+    if members.iter().any(|member| member.io.built_in.is_some()) {
+        let split_off = |(number, member)| split_member(module, &data, pointer.pointee, number, member);
+        let members = (0..).zip(members).map(split_off).collect::<Result<_>>()?;
+        ids.blocks.push(BuiltInBlock { members, pointee: pointer.pointee, indices: Vec::new() });
+        return ids.set(id, Meaning::BuiltIns(ids.blocks.len() as u32 - 1));
+    }
+    for (flag, kind) in ACCESS_DECORATIONS.into_iter().filter(|_| !members.is_empty()) {
+        let count =
+            (0..members.len() as u32).filter(|&member| index.decoration(block_id, member, kind).is_some()).count();
+        let is_promise = flag.intersects(Access::READ_ONLY | Access::WRITE_ONLY | Access::RESTRICT);
+        if pointer.layout.is_some() && (count == members.len() || count > 0 && !is_promise) {
+            data.access |= flag;
+        }
+    }
+    if let (Space::Input | Space::Output, Some(data)) = (pointer.space, module.types.as_struct_mut(block)) {
+        data.io_block = index.decoration(block_id, WHOLE, D::Block).is_some();
+        for (number, member) in
+            (0..).zip(&mut data.members).filter(|(_, it)| it.decorations.iter().all(|it| it.kind != D::Offset))
+        {
+            member
+                .decorations
+                .extend(index.decoration(block_id, number, D::Offset).map(|it| Annotation::new(D::Offset, &[it])));
+        }
+    }
+    ids.set(id, Meaning::Value(module.globals.push(data).into()))
+}
+
+fn split_member(module: &mut Module, whole: &GlobalData, pointee: Type, number: u32, member: Member) -> Result<Global> {
+    let space = module.types.as_pointer(whole.ty).map_or(Space::Output, |pointer| pointer.space);
+    let (ty, initializer) = match module.types.get(pointee) {
+        TypeData::Array { element, length } if !module.types.is_array(element) => {
+            let ty = module.array_of(member.ty, length);
+            let pick = |module: &mut Module, all| {
+                let count = module.part_count(ty).filter(|&count| count <= 1024)?;
+                let part = |at| module.constant_part(all, at).and_then(|block| module.constant_part(block, number));
+                let parts: Vec<_> = (0..count).map(part).collect::<Option<_>>()?;
+                Some(module.composite(ty, &parts))
+            };
+            (ty, whole.initializer.and_then(|all| pick(module, all)))
+        }
+        TypeData::Array { .. } => {
+            return Err(base::Diagnostic::unsupported(Span::NONE, "an array of arrays of built-in blocks"));
+        }
+        _ => (member.ty, whole.initializer.and_then(|block| module.constant_part(block, number))),
+    };
+    let io = Io {
+        patch: member.io.patch || whole.io.patch,
+        per_primitive: member.io.per_primitive || whole.io.per_primitive,
+        ..member.io
+    };
+    let decorations = whole.decorations.iter().cloned().chain(member.decorations).collect();
+    let ty = module.types.pointer(ty, space, None);
+    Ok(module.globals.push(GlobalData { name: member.name, ty, initializer, io, decorations, ..GlobalData::default() }))
+}
+
+fn decorate_global(data: &mut GlobalData, decorated: &Decorated<'_>, ids: &Ids) -> Result<()> {
+    let number = decorated.words.first().copied().unwrap_or(0);
+    match decorated.kind {
+        D::Binding => data.binding.get_or_insert(Binding::default()).binding = number,
+        D::DescriptorSet => data.binding.get_or_insert(Binding::default()).set = number,
+        D::InputAttachmentIndex => data.input_attachment = Some(number),
+        D::CounterBuffer => {}
+        kind if decorated.takes_ids => {
+            let constants = decorated.words.iter().map(|&id| ids.constant(id)).collect::<Result<_>>()?;
+            data.decorations.push(Annotation { kind, words: Vec::new(), constants });
+        }
+        kind => match ACCESS_DECORATIONS.iter().find(|it| it.1 == kind) {
+            Some(&(flag, _)) => data.access |= flag,
+            None => decorate_io(&mut data.io, &mut data.decorations, decorated),
+        },
+    }
+    Ok(())
+}
+
+pub fn decorate_member(member: &mut Member, decorations: &[Decorated<'_>]) {
+    let is_built_in = decorations.iter().any(|it| it.kind == D::BuiltIn);
+    for decorated in decorations {
+        match decorated.kind {
+            D::RelaxedPrecision => member.relaxed = true,
+            D::Offset if !is_built_in => {}
+            D::MatrixStride | D::RowMajor | D::ColMajor => {}
+            kind if ACCESS_DECORATIONS.iter().any(|it| it.1 == kind) => {}
+            _ => decorate_io(&mut member.io, &mut member.decorations, decorated),
+        }
+    }
+}
+
+fn decorate_io(io: &mut Io, others: &mut Vec<Annotation<D>>, decorated: &Decorated<'_>) {
+    let number = decorated.words.first().copied();
+    match decorated.kind {
+        D::BuiltIn => io.built_in = number.map(BuiltIn),
+        D::Location => io.location = number,
+        D::Component => io.component = number,
+        D::Index => io.index = number,
+        D::Flat => io.interpolation = Interpolation::Flat,
+        D::NoPerspective => io.interpolation = Interpolation::Linear,
+        D::PerVertexKHR => io.interpolation = Interpolation::PerVertex,
+        D::Centroid => io.sampling = Sampling::Centroid,
+        D::Sample => io.sampling = Sampling::Sample,
+        D::Invariant => io.invariant = true,
+        D::Patch => io.patch = true,
+        D::PerPrimitiveEXT => io.per_primitive = true,
+        D::UserSemantic => io.semantic = read_string(decorated.words).unwrap_or_default().0.into(),
+        kind => others.push(Annotation::new(kind, decorated.words)),
+    }
+}
+
+/// Adds the entry points, ties buffers to their counters, and drops the members of built-in blocks that nothing uses.
+pub fn add_entry_points(index: &Index<'_>, ids: &Ids, module: &mut Module) -> Result<()> {
+    let mut workgroup_size = None;
+    for &(id, _) in &index.declarations {
+        match (ids.get(id), index.decoration(id, WHOLE, D::CounterBuffer)) {
+            (Meaning::Value(Value::Global(buffer)), Some(counter)) => {
+                module.globals[buffer].counter = ids.value(counter)?.as_global()
+            }
+            (Meaning::Value(Value::Const(size)), _)
+                if index.decoration(id, WHOLE, D::BuiltIn) == Some(BuiltIn::WorkgroupSize.0) =>
+            {
+                workgroup_size = module.constant_operands(size).try_into().ok();
+            }
+            _ => {}
+        }
+    }
+    for &instruction in &index.entry_points {
+        let mut entry = entry_point(index, ids, module, instruction)?;
+        entry.workgroup_size = workgroup_size.filter(|_| entry.stage.has_workgroups()).or(entry.workgroup_size);
+        module.entry_points.push(entry);
+    }
+    if !ids.blocks.is_empty() {
+        let mut keep = module.globals_used(&module.functions.handles().collect::<Vec<_>>());
+        let split: base::HashSet<Global> = ids.blocks.iter().flat_map(|block| &block.members).copied().collect();
+        module.globals.handles().for_each(|global| keep[global] |= !split.contains(&global));
+        module.retain_globals(|global, data| keep[global] || data.initializer.is_some());
+    }
+    Ok(())
+}
+
+fn entry_point(index: &Index<'_>, ids: &Ids, module: &mut Module, instruction: Instruction<'_>) -> Result<EntryPoint> {
+    let ([model, function], rest) = split(instruction.operands)?;
+    let stage =
+        Stage::ALL.iter().find(|stage| stage.model().0 == model).ok_or_else(|| super::unsupported(instruction))?;
+    let (name, length) = read_string(rest)?;
+    let mut entry = EntryPoint::new(name, *stage, ids.function(function)?);
+    for &id in &rest[length..] {
+        match ids.get(id) {
+            Meaning::BuiltIns(block) => entry.interface.extend(&ids.blocks[block as usize].members),
+            Meaning::Value(Value::Global(global)) if entry.interface.contains(&global) => {}
+            Meaning::Value(Value::Global(global)) => entry.interface.push(global),
+            _ => return Err(malformed(format!("the interface of `{}` lists %{id}, which is no global", entry.name))),
+        }
+    }
+    entry.interface.retain(|&global| matches!(module.pointer_of(global).space, Space::Input | Space::Output));
+    for mode in index.modes.iter().filter(|mode| mode.operands.first() == Some(&function)) {
+        let ([_, kind], words) = split(mode.operands)?;
+        let (kind, constants) =
+            (ExecutionMode(kind), || words.iter().map(|&id| ids.constant(id)).collect::<Result<Vec<_>>>());
+        match kind {
+            ExecutionMode::LocalSize => {
+                entry.workgroup_size = Some(split::<3>(words)?.0.map(|size| module.number(size)))
+            }
+            ExecutionMode::LocalSizeId => {
+                let unsigned = |size| {
+                    if module[size].ty == Type::I32 {
+                        module.operation(ir::Op::Bitcast, Type::U32, &[size])
+                    } else {
+                        Some(size)
+                    }
+                };
+                entry.workgroup_size =
+                    constants()?.into_iter().filter_map(unsigned).collect::<Vec<_>>().try_into().ok();
+            }
+            ExecutionMode::OriginUpperLeft => {}
+            _ if mode.op == Op::ExecutionModeId => {
+                entry.modes.push(Annotation { kind, words: Vec::new(), constants: constants()? })
+            }
+            _ => entry.modes.push(Annotation::new(kind, words)),
+        }
+    }
+    Ok(entry)
+}
