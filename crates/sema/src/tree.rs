@@ -1,6 +1,6 @@
 //! The typed tree.
 
-use base::{Arena, Name, Span};
+use base::{Arena, Name, Result, Span, limits};
 use smallvec::SmallVec;
 
 use crate::{Type, Types};
@@ -21,6 +21,8 @@ pub struct Tree {
     pub functions: Arena<Function, FunctionData>,
     /// What initialises the globals, run in order before an entry point's function.
     pub initializers: Vec<Stmt>,
+    /// Whether no arithmetic may be fused or reordered.
+    pub is_precise: bool,
 }
 
 pub type Arguments = SmallVec<[Expr; 4]>;
@@ -30,34 +32,55 @@ pub struct ExprData {
     pub kind: ExprKind,
     pub ty: Type,
     pub span: Span,
-    /// The height of the tree under it, which [`base::limits::EXPRESSION_DEPTH`] bounds.
-    pub depth: u16,
+    pub purity: Purity,
+    /// The height of the tree under it, which [`limits::EXPRESSION_DEPTH`] bounds.
+    depth: u16,
+}
+
+/// What it takes to evaluate an expression, from the least to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Purity {
+    /// It is made of constants alone, so [`Tree::evaluate`] may know its value.
+    Constant,
+    /// Evaluating it needlessly does no harm.
+    Harmless,
+    /// It writes nothing.
+    Reading,
+    Writing,
 }
 
 /// Operands are evaluated from left to right.
 #[derive(Clone, Debug)]
 pub enum ExprKind {
-    Error,
     Constant(ir::Const),
     String(Name),
     Variable(Variable),
     Field(Expr, u32),
     Index(Expr, Expr),
+    /// Of a scalar or a vector.
     Swizzle(Expr, ir::Lanes),
     /// Elements of a matrix, as the vector and the lane of each.
     MatrixSwizzle(Expr, ir::Lanes, ir::Lanes),
-    /// To the expression's type: between scalar types, or a splat, a truncation or a change of shape.
+    /// What a pointer, such as a buffer, points to.
+    Dereference(Expr),
+    /// The texel of an image at a coordinate, at the first level and sample, as a place.
+    Texel(Expr, Expr),
+    /// To the expression's type. One scalar fills all of it; a matrix keeps its first vectors and lanes; anything else
+    /// goes scalar by scalar, dropping what is left over and padding with zeros.
     Convert(Expr),
-    /// From the parts of the expression's type; for a vector or matrix, from any numeric values, lane by lane.
+    /// From the parts of the expression's type; for a vector or matrix, from any values, scalar by scalar.
     Construct(Arguments),
-    /// An IR operation, applied lane by lane to matrices unless it is one of theirs.
+    /// From any values, scalar by scalar and object by object.
+    Flatten(Arguments),
+    /// An IR operation. Unless it is one of the matrices' own, scalars are widened and matrices go vector by vector.
     Operation(ir::Op, Arguments),
     /// Evaluates the right side only if the left does not settle it. The operation is `And` or `Or`.
     ShortCircuit(ir::Op, Expr, Expr),
     /// Evaluates one of the two.
     Conditional(Expr, Expr, Expr),
+    /// Evaluates the value before the target.
     Assign(Expr, Expr),
-    /// Evaluates `target` once, then stores `value` to it, in which [`ExprKind::Previous`] is what it held.
+    /// Evaluates `target` once, then stores `value` to it, in which [`ExprKind::Previous`] is what it holds.
     Update {
         target: Expr,
         value: Expr,
@@ -128,7 +151,7 @@ pub enum LoopTest {
 
 #[derive(Clone, Debug)]
 pub struct SwitchCase {
-    /// `None` is `default`.
+    /// Of the selector's type. `None` is `default`.
     pub label: Option<ir::Number>,
     pub body: Vec<Stmt>,
     pub span: Span,
@@ -140,19 +163,26 @@ pub struct VariableData {
     pub ty: Type,
     pub storage: Storage,
     pub is_const: bool,
-    pub is_precise: bool,
+    /// Whether any code may change it. The checker must set this for an `in` parameter, which is otherwise a value.
+    pub is_written: bool,
     pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Storage {
     Local,
     Parameter(Direction),
     Global(ir::Global),
-    /// A member of a block that has no name of its own, such as a `cbuffer`.
+    /// A member of a block that has no name of its own, such as a `cbuffer`, or an element of an array.
     Member(ir::Global, u32),
+    /// A buffer, or an array of them, whose value is the global's pointer.
+    Buffer(ir::Global),
     /// Known or specializable.
     Constant(ir::Const),
+    /// Each lane, element or field is a variable of its own, converted if it has another type. A scalar has one part.
+    Parts(Vec<Variable>),
+    /// An array, of which this variable describes one element. The globals under it are arrays, indexed alike.
+    Interleaved(Variable),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -171,5 +201,114 @@ pub struct FunctionData {
     pub result: Type,
     /// `None` while it is only declared.
     pub body: Option<Vec<Stmt>>,
+    pub hint: ir::Flags,
+    /// Whether it matters where its arguments live, as it does to an atomic operation or to the interpolation of an
+    /// input. Arguments in memory that the invocation does not own are then passed as places, not copied.
+    pub needs_places: bool,
     pub span: Span,
+}
+
+impl VariableData {
+    pub fn new(name: impl Into<Name>, ty: Type, storage: Storage, span: Span) -> Self {
+        Self { name: name.into(), ty, storage, is_const: false, is_written: false, span }
+    }
+
+    /// How a parameter is passed; `In` for any other variable.
+    pub fn direction(&self) -> Direction {
+        if let Storage::Parameter(direction) = self.storage { direction } else { Direction::In }
+    }
+}
+
+impl FunctionData {
+    pub fn new(name: impl Into<Name>, parameters: Vec<Variable>, result: Type, span: Span) -> Self {
+        let hint = ir::Flags::empty();
+        Self { name: name.into(), parameters, result, body: None, hint, needs_places: false, span }
+    }
+}
+
+impl ExprKind {
+    pub fn operands(&self) -> Arguments {
+        use ExprKind::*;
+        match *self {
+            Constant(_) | String(_) | Variable(_) | Previous => Arguments::new(),
+            Field(a, _) | Swizzle(a, _) | MatrixSwizzle(a, ..) | Dereference(a) | Convert(a) => [a][..].into(),
+            Index(a, b) | Texel(a, b) | ShortCircuit(_, a, b) | Assign(a, b) | Comma(a, b) => [a, b][..].into(),
+            Update { target, value, .. } => [target, value][..].into(),
+            Conditional(a, b, c) => [a, b, c][..].into(),
+            Construct(ref all) | Flatten(ref all) | Operation(_, ref all) => all[..].into(),
+            Call(_, ref all) | Intrinsic(_, ref all) => all[..].into(),
+        }
+    }
+}
+
+impl Tree {
+    /// Adds an expression. An intrinsic counts as [`Purity::Writing`].
+    pub fn add(&mut self, kind: ExprKind, ty: Type, span: Span) -> Result<Expr> {
+        let purity = match kind {
+            ExprKind::Variable(variable) => match self.variables[variable].storage {
+                Storage::Constant(_) => Purity::Constant,
+                _ => Purity::Harmless,
+            },
+            ExprKind::Previous => Purity::Harmless,
+            ExprKind::Dereference(_) | ExprKind::Texel(..) => Purity::Reading,
+            ExprKind::Index(_, operand) if self[operand].purity != Purity::Constant => Purity::Reading,
+            ExprKind::Operation(op, ref all) if !is_harmless(op, all.last().map(|&last| &self[last])) => {
+                Purity::Reading
+            }
+            ExprKind::Assign(..) | ExprKind::Update { .. } => Purity::Writing,
+            ExprKind::Call(..) | ExprKind::Intrinsic(..) => Purity::Writing,
+            _ => Purity::Constant,
+        };
+        self.add_with(kind, ty, span, purity)
+    }
+
+    /// Adds an expression whose own `purity`, its operands' aside, the caller knows.
+    pub fn add_with(&mut self, kind: ExprKind, ty: Type, span: Span, mut purity: Purity) -> Result<Expr> {
+        let mut depth = 0;
+        for operand in kind.operands() {
+            (depth, purity) = (depth.max(self[operand].depth + 1), purity.max(self[operand].purity));
+        }
+        limits::EXPRESSION_DEPTH.check(depth.into(), span)?;
+        Ok(self.exprs.push(ExprData { kind, ty, span, purity, depth }))
+    }
+
+    pub fn constant(&mut self, constant: ir::Const, ty: Type, span: Span) -> Expr {
+        self.exprs.push(ExprData { kind: ExprKind::Constant(constant), ty, span, purity: Purity::Constant, depth: 0 })
+    }
+
+    /// A plain scalar constant.
+    pub fn number(&mut self, number: impl Into<ir::Number>, span: Span) -> Expr {
+        let number = number.into();
+        let constant = self.module.number(number);
+        self.constant(constant, Type::of(number.scalar()), span)
+    }
+
+    pub fn lower_type(&mut self, ty: Type) -> ir::Type {
+        self.types.lower(&mut self.module, ty)
+    }
+
+    /// The type of an array with a known length.
+    pub fn array(&mut self, element: Type, length: u32) -> Result<Type> {
+        let length = self.module.number(length);
+        self.types.array(&mut self.module, element, Some(length))
+    }
+}
+
+fn is_harmless(op: ir::Op, last: Option<&ExprData>) -> bool {
+    use ir::Op::*;
+    match op {
+        Div | Rem | Mod => {
+            last.is_some_and(|it| it.purity == Purity::Constant || it.ty.scalar().is_some_and(ir::Scalar::is_float))
+        }
+        _ => last.is_some(),
+    }
+}
+
+impl std::ops::Index<Expr> for Tree {
+    type Output = ExprData;
+
+    #[inline]
+    fn index(&self, expr: Expr) -> &ExprData {
+        &self.exprs[expr]
+    }
 }

@@ -1,0 +1,1 @@
+//! Prints the typed tree in the notation of glslang.

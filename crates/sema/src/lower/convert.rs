@@ -1,0 +1,145 @@
+//! Takes values apart, puts them together, and converts them.
+
+use base::{Result, limits};
+use ir::{Op, Operands, Value};
+
+use super::Lowerer;
+use crate::{Expr, Field, Shape, Type};
+
+impl Lowerer<'_> {
+    /// See [`ExprKind::Convert`](crate::ExprKind::Convert).
+    pub fn convert(&mut self, value: Value, from: Type, to: Type) -> Result<Value> {
+        match (from, to) {
+            _ if from == to => return Ok(value),
+            (_, Type::Void) | (Type::Object(_), Type::Object(_)) => return Ok(value),
+            (Type::Numeric(_, old), Type::Numeric(base, new)) if !old.is_grid() && !new.is_grid() => {
+                let value = if old.count() == 1 { value } else { self.b.resize(value, new.count()) };
+                let value = self.b.convert(value, base.scalar);
+                return Ok(self.b.splat(value, new.count()));
+            }
+            (Type::Numeric(_, Shape::Matrix { vectors, .. }), Type::Numeric(_, new @ Shape::Matrix { .. }))
+                if u32::from(vectors) >= new.extent().0 && from.shape().extent().1 >= new.extent().1 =>
+            {
+                let vector = |index| {
+                    let vector = self.part(value, from, index);
+                    self.convert(vector, self.types.part(from, 0), self.types.part(to, 0))
+                };
+                let vectors = (0..new.extent().0).map(vector).collect::<Result<Operands>>()?;
+                return Ok(self.assemble(to, &vectors));
+            }
+            _ => {}
+        }
+        let is_splat = from.base().is_some() && from.shape().count() == 1;
+        let is_zero = self.b.module.as_number(value).is_some_and(|number| number.bits() == 0);
+        if is_zero && !self.types.summary(to).holds_objects {
+            let lowered = self.lower_type(to);
+            return Ok(self.b.zero(lowered));
+        }
+        let mut leaves = Vec::new();
+        self.leaves(value, from, &mut leaves)?;
+        if is_splat { self.fill(to, &mut std::iter::repeat(value)) } else { self.fill(to, &mut leaves.into_iter()) }
+    }
+
+    /// A lane, vector, element or field of `value`, which is a `ty`.
+    pub fn part(&mut self, value: Value, ty: Type, index: u32) -> Value {
+        match ty {
+            Type::Numeric(_, Shape::Matrix { vectors: 1, .. }) => value,
+            Type::Struct(_) => {
+                let field = &self.types.fields(ty)[index as usize];
+                let member = self.b.extract(value, field.member);
+                if field.bits.is_some() { self.extract_bits(member, field) } else { member }
+            }
+            _ => self.b.extract(value, index),
+        }
+    }
+
+    /// A `ty` from its lanes, vectors, elements or fields.
+    pub fn assemble(&mut self, ty: Type, parts: &[Value]) -> Value {
+        let (lowered, fields) = (self.lower_type(ty), self.types.fields(ty));
+        if fields.iter().all(|field| field.bits.is_none()) {
+            return self.b.construct(lowered, parts);
+        }
+        let mut members = Operands::new();
+        for (field, &part) in fields.iter().zip(parts) {
+            let member = match field.bits {
+                None => part,
+                Some(_) => {
+                    let started = if members.len() > field.member as usize { members.pop() } else { None };
+                    let unit = started.unwrap_or_else(|| self.b.zero(self.b.type_of(part)));
+                    self.insert_bits(unit, field, part)
+                }
+            };
+            members.push(member);
+        }
+        self.b.construct(lowered, &members)
+    }
+
+    /// Shifts serve every width, which Vulkan's bit-field instructions do not.
+    pub(super) fn extract_bits(&mut self, unit: Value, field: &Field) -> Value {
+        let (ty, bits) = (self.lower_type(field.ty), u32::from(field.bits.unwrap_or(0)));
+        let spare = ty.scalar().map_or(32, ir::Scalar::bits) - bits;
+        let (up, down) = (self.b.constant(ty, spare - u32::from(field.first_bit)), self.b.constant(ty, spare));
+        let unit = self.b.bitcast(unit, ty);
+        let raised = self.b.op(Op::ShiftLeft, &[unit, up]);
+        self.b.op(Op::ShiftRight, &[raised, down])
+    }
+
+    pub(super) fn insert_bits(&mut self, unit: Value, field: &Field, value: Value) -> Value {
+        let ty = self.b.type_of(unit);
+        let mask = (((1u128 << field.bits.unwrap_or(0)) - 1) << field.first_bit) as u64;
+        let [inside, outside, shift] = [mask, !mask, field.first_bit.into()]
+            .map(|bits| self.b.constant(ty, ir::Number::from_bits(ir::Scalar::U64, bits)));
+        let value = self.b.bitcast(value, ty);
+        let moved = self.b.op(Op::ShiftLeft, &[value, shift]);
+        let (new, kept) = (self.b.op(Op::And, &[moved, inside]), self.b.op(Op::And, &[unit, outside]));
+        self.b.op(Op::Or, &[kept, new])
+    }
+
+    /// Appends the scalars and objects of `value`.
+    pub fn leaves(&mut self, value: Value, ty: Type, leaves: &mut Vec<Value>) -> Result<()> {
+        limits::EXPANDED_PARTS.check(leaves.len().saturating_add(self.types.summary(ty).leaves), self.b.span)?;
+        let Some(count) = self.types.part_count(ty) else {
+            leaves.push(value);
+            return Ok(());
+        };
+        (0..count).try_for_each(|index| {
+            let part = self.part(value, ty, index);
+            self.leaves(part, self.types.part(ty, index), leaves)
+        })
+    }
+
+    /// A `ty` from scalars, which are converted, and objects. Zeros follow the last.
+    pub fn fill(&mut self, ty: Type, leaves: &mut dyn Iterator<Item = Value>) -> Result<Value> {
+        limits::EXPANDED_PARTS.check(self.types.summary(ty).leaves, self.b.span)?;
+        let Some(count) = self.types.part_count(ty) else {
+            let lowered = self.lower_type(ty);
+            return Ok(match (leaves.next(), lowered.scalar()) {
+                (Some(leaf), Some(scalar)) => self.b.convert(leaf, scalar),
+                (None, Some(_)) => self.b.zero(lowered),
+                (Some(leaf), None) if self.b.type_of(leaf).scalar().is_none() => leaf,
+                _ => self.b.module.undefined(lowered).into(),
+            });
+        };
+        let parts = (0..count).map(|index| self.fill(self.types.part(ty, index), leaves));
+        let parts = parts.collect::<Result<Operands>>()?;
+        Ok(self.assemble(ty, &parts))
+    }
+
+    pub(super) fn flatten_into(&mut self, ty: Type, parts: &[Expr]) -> Result<Value> {
+        let (mut values, exprs) = (self.values(parts)?, self.exprs);
+        let shapes = || parts.iter().map(|&part| exprs[part].ty.base().map(|_| exprs[part].ty.shape()));
+        if let Type::Numeric(base, shape) = ty {
+            let lanes: Option<u32> = shapes().map(|it| it.filter(|it| !it.is_grid()).map(Shape::count)).sum();
+            let are_vectors = shapes().all(|it| it.is_some_and(|it| it.count() == shape.extent().1));
+            if lanes == Some(shape.count()) && (are_vectors || !shape.is_grid()) {
+                values.iter_mut().for_each(|value| *value = self.b.convert(*value, base.scalar));
+                return Ok(self.assemble(ty, &values));
+            }
+        }
+        let mut leaves = Vec::new();
+        for (&part, value) in parts.iter().zip(values) {
+            self.leaves(value, exprs[part].ty, &mut leaves)?;
+        }
+        self.fill(ty, &mut leaves.into_iter())
+    }
+}

@@ -1,0 +1,170 @@
+//! Expressions, as values.
+
+use base::{Diagnostic, Result, limits};
+use ir::{Builder, Flags, Op, Operands, Value};
+
+use super::Lowerer;
+use crate::{Expr, ExprKind, Flavor, Purity, Shape, Type, UpdateForm};
+
+impl Lowerer<'_> {
+    pub fn value(&mut self, expr: Expr) -> Result<Value> {
+        self.within(expr, |this| this.compute(expr))
+    }
+
+    pub fn values(&mut self, exprs: &[Expr]) -> Result<Operands> {
+        exprs.iter().map(|&expr| self.value(expr)).collect()
+    }
+
+    /// Evaluates `expr` for what it does.
+    pub fn effect(&mut self, expr: Expr) -> Result<()> {
+        if self.exprs[expr].purity == Purity::Writing { self.value(expr).map(drop) } else { Ok(()) }
+    }
+
+    /// Runs `lower` with the span and the precision of `expr`.
+    pub(super) fn within<T>(&mut self, expr: Expr, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let (data, outer) = (&self.exprs[expr], (self.b.span, self.b.attributes));
+        self.b.span = data.span.or(self.b.span);
+        self.b.attributes.flags.set(Flags::RELAXED, data.ty.flavor() == Flavor::Relaxed);
+        self.depth += 1;
+        if self.depth > 2 * limits::EXPRESSION_DEPTH.max + 2 {
+            return Err(limits::EXPRESSION_DEPTH.exceeded(self.b.span));
+        }
+        let result = lower(self).map_err(|error| error.or_at(data.span));
+        self.depth -= 1;
+        (self.b.span, self.b.attributes) = outer;
+        result
+    }
+
+    fn compute(&mut self, expr: Expr) -> Result<Value> {
+        let (exprs, ty) = (self.exprs, self.exprs[expr].ty);
+        match exprs[expr].kind {
+            ExprKind::Constant(constant) => Ok(constant.into()),
+            ExprKind::String(_) => Ok(self.nothing()),
+            ExprKind::Convert(operand) => {
+                let value = self.value(operand)?;
+                self.convert(value, exprs[operand].ty, ty)
+            }
+            ExprKind::Construct(ref parts) if ty.base().is_none() => {
+                let parts = self.values(parts)?;
+                Ok(self.assemble(ty, &parts))
+            }
+            ExprKind::Construct(ref parts) | ExprKind::Flatten(ref parts) => self.flatten_into(ty, parts),
+            ExprKind::Operation(op, ref operands) => self.operation(op, operands, ty),
+            ExprKind::ShortCircuit(op, left, right) => self.short_circuit(op, left, right),
+            ExprKind::Conditional(condition, accept, reject) => self.conditional(condition, accept, reject, ty),
+            ExprKind::Assign(target, value) => {
+                let value = self.value(value)?;
+                let place = self.place(target)?;
+                self.store(&place, value).map(|()| value)
+            }
+            ExprKind::Update { target, value, form } => self.update(target, value, form),
+            ExprKind::Previous => {
+                let (place, _) = self.updated.take().ok_or_else(|| Diagnostic::internal(self.b.span, "no update"))?;
+                let value = self.load(&place)?;
+                self.updated = Some((place, Some(value)));
+                Ok(value)
+            }
+            ExprKind::Comma(first, second) => self.effect(first).and_then(|()| self.value(second)),
+            ExprKind::Call(function, ref arguments) => self.call(function, arguments),
+            ExprKind::Intrinsic(row, ref arguments) => { self.language }.lower_intrinsic(self, row, arguments, ty),
+            _ => self.place(expr).and_then(|place| self.load(&place)),
+        }
+    }
+
+    fn update(&mut self, target: Expr, value: Expr, form: UpdateForm) -> Result<Value> {
+        let place = self.place(target)?;
+        let outer = self.updated.replace((place.clone(), None));
+        let value = self.value(value)?;
+        let previous = std::mem::replace(&mut self.updated, outer).and_then(|(_, previous)| previous);
+        self.store(&place, value)?;
+        Ok(previous.filter(|_| form == UpdateForm::Postfix).unwrap_or(value))
+    }
+
+    fn operation(&mut self, op: Op, operands: &[Expr], ty: Type) -> Result<Value> {
+        use Op::*;
+        // In `x += f()`, `x` is read after the call, which may have changed it.
+        let values = match *operands {
+            [left, right] if self.reads_previous(left) && self.exprs[right].purity == Purity::Writing => {
+                let right = self.value(right)?;
+                Operands::from_slice(&[self.value(left)?, right])
+            }
+            _ => self.values(operands)?,
+        };
+        let lowered = self.lower_type(ty);
+        Ok(match op {
+            Bitcast | Convert => self.map(ty, &values, |b, parts| {
+                let part = if ty.shape().is_grid() { b.module.types.part(lowered, 0) } else { None };
+                b.emit(op, part.unwrap_or(lowered), parts)
+            }),
+            Select if ty.base().is_none() => self.b.emit(op, lowered, &values),
+            Scale | MatrixMul | OuterProduct | Transpose | Determinant | Inverse | Refract => self.b.op(op, &values),
+            BitFieldExtract | BitFieldInsert => self.b.op(op, &values),
+            _ if matches!(op.signature(), ir::Signature::Fixed(..)) => self.b.op(op, &values),
+            _ => self.map(ty, &values, |b, parts| b.lanewise(op, parts)),
+        })
+    }
+
+    fn reads_previous(&self, expr: Expr) -> bool {
+        match self.exprs[expr].kind {
+            ExprKind::Convert(operand) => self.reads_previous(operand),
+            ref kind => matches!(kind, ExprKind::Previous),
+        }
+    }
+
+    /// Gives a `ty` by running `apply` on `values`, or on each of their vectors in turn if `ty` is a matrix.
+    pub fn map(
+        &mut self,
+        ty: Type,
+        values: &[Value],
+        mut apply: impl FnMut(&mut Builder<'_>, &[Value]) -> Value,
+    ) -> Value {
+        if !ty.shape().is_grid() {
+            return apply(&mut self.b, values);
+        }
+        let lowered = self.lower_type(ty);
+        self.b.construct_with(lowered, |b, index| {
+            let vectors: Operands = values.iter().map(|&value| b.extract(value, index)).collect();
+            apply(b, &vectors)
+        })
+    }
+
+    fn short_circuit(&mut self, op: Op, left: Expr, right: Expr) -> Result<Value> {
+        let left = self.value(left)?;
+        if let Some(known) = self.b.module.as_number(left) {
+            return if known.to_bool() == (op == Op::And) { self.value(right) } else { Ok(left) };
+        }
+        if self.exprs[right].purity <= Purity::Harmless {
+            let right = self.value(right)?;
+            return Ok(self.b.op(op, &[left, right]));
+        }
+        let result = self.b.spill(left);
+        let is_open = if op == Op::And { left } else { self.b.op(Op::Not, &[left]) };
+        let then = self.block(|this| this.value(right).map(|right| this.b.store(result, right)))?;
+        let otherwise = self.b.block(|_| {});
+        self.b.branch(is_open, then, otherwise);
+        Ok(self.b.load(result))
+    }
+
+    fn conditional(&mut self, condition: Expr, accept: Expr, reject: Expr, ty: Type) -> Result<Value> {
+        let condition = self.value(condition)?;
+        if let Some(known) = self.b.module.as_number(condition) {
+            return self.value(if known.to_bool() { accept } else { reject });
+        }
+        let is_harmless = self.exprs[accept].purity.max(self.exprs[reject].purity) <= Purity::Harmless;
+        if is_harmless && matches!(ty, Type::Numeric(_, Shape::Scalar | Shape::Vector(_))) {
+            let (accept, reject) = (self.value(accept)?, self.value(reject)?);
+            return Ok(self.b.lanewise(Op::Select, &[condition, accept, reject]));
+        }
+        let lowered = self.lower_type(ty);
+        let result = (ty != Type::Void).then(|| Value::from(self.b.local("", lowered)));
+        let mut arm = |expr| {
+            self.block(|this| {
+                let value = this.value(expr)?;
+                result.map_or(Ok(()), |result| this.store_pointer(result, value))
+            })
+        };
+        let (then, otherwise) = (arm(accept)?, arm(reject)?);
+        self.b.branch(condition, then, otherwise);
+        Ok(result.map_or(condition, |result| self.b.load(result)))
+    }
+}

@@ -1,0 +1,201 @@
+//! Lowers the typed tree to IR. Constants are evaluated the same way, since the builder folds what it is given.
+
+mod call;
+mod convert;
+mod expression;
+mod place;
+mod statement;
+
+use base::{Arena, Diagnostic, HashMap, Result, SideTable};
+use ir::{Builder, Flags, FunctionId, Inst, Op, Value};
+pub use place::Place;
+
+use crate::{
+    Direction, Expr, ExprData, ExprKind, Flavor, Function, FunctionData, Purity, Storage, Tree, Type, Types, Variable,
+    VariableData,
+};
+
+/// What a front end adds to the shared lowering.
+pub trait Language {
+    /// Emits an [`ExprKind::Intrinsic`] whose result is a `ty`. It evaluates the arguments itself, as values or places.
+    fn lower_intrinsic(&self, lowerer: &mut Lowerer<'_>, row: u32, arguments: &[Expr], ty: Type) -> Result<Value>;
+
+    /// What the dump calls a row.
+    fn intrinsic_name(&self, row: u32) -> &str;
+
+    /// What the dump calls the class of an object.
+    fn object_name(&self, class: u32) -> &str;
+}
+
+/// Lowers the code of one function.
+pub struct Lowerer<'a> {
+    pub b: Builder<'a>,
+    pub types: &'a Types,
+    pub exprs: &'a Arena<Expr, ExprData>,
+    pub variables: &'a Arena<Variable, VariableData>,
+    functions: &'a Arena<Function, FunctionData>,
+    language: &'a dyn Language,
+    program: &'a mut Program,
+    /// The innermost constructs that `break` and `continue` leave.
+    break_target: Option<Inst>,
+    continue_target: Option<Inst>,
+    /// For a call that is being expanded in place, the scope that `return` leaves and the variable for its result.
+    return_target: Option<(Inst, Option<Value>)>,
+    expanding: Vec<Function>,
+    /// The place that [`ExprKind::Previous`] reads, and the value once it has.
+    updated: Option<(Place, Option<Value>)>,
+    /// How deep the lowering has recursed, which expanded calls add up.
+    depth: usize,
+}
+
+/// What the lowerings of all functions share.
+#[derive(Default)]
+struct Program {
+    lowered: HashMap<Function, FunctionId>,
+    pending: Vec<(Function, FunctionId)>,
+    places: SideTable<Variable, Option<Place>>,
+}
+
+impl Tree {
+    /// The value of a constant expression, which may be specializable.
+    pub fn evaluate(&mut self, expr: Expr, language: &dyn Language) -> Option<ir::Const> {
+        match self[expr].kind {
+            ExprKind::Constant(constant) => return Some(constant),
+            _ if self[expr].purity != Purity::Constant => return None,
+            _ => {}
+        }
+        let (mut scratch, mut program) = (ir::Function::default(), Program::default());
+        self.lowerer(&mut scratch, &mut program, language).value(expr).ok()?.as_const()
+    }
+
+    /// Lowers `entries` and `exports` and what they call, and gives the handles of both in that order.
+    /// An entry runs [`Tree::initializers`] first, and no code may call it.
+    pub fn lower(
+        &mut self,
+        entries: &[Function],
+        exports: &[Function],
+        language: &dyn Language,
+    ) -> Result<Vec<FunctionId>> {
+        let mut program = Program::default();
+        let mut roots = Vec::new();
+        for &function in entries.iter().chain(exports) {
+            roots.push(self.lowerer(&mut ir::Function::default(), &mut program, language).declare(function));
+        }
+        let initializers = std::mem::take(&mut self.initializers);
+        while let Some((function, id)) = program.pending.pop() {
+            let mut lowered = self.module.functions[id].clone();
+            let mut lowerer = self.lowerer(&mut lowered, &mut program, language);
+            if entries.contains(&function) {
+                lowerer.statements(&initializers)?;
+            }
+            lowerer.define(function)?;
+            self.module.functions[id] = lowered;
+        }
+        self.module.callees_first(roots.iter().copied())?;
+        Ok(roots)
+    }
+
+    fn lowerer<'a>(
+        &'a mut self,
+        function: &'a mut ir::Function,
+        program: &'a mut Program,
+        language: &'a dyn Language,
+    ) -> Lowerer<'a> {
+        let mut b = Builder::new(&mut self.module, function);
+        b.specializes = true;
+        b.attributes.flags.set(Flags::PRECISE, self.is_precise);
+        Lowerer {
+            b,
+            types: &self.types,
+            exprs: &self.exprs,
+            variables: &self.variables,
+            functions: &self.functions,
+            language,
+            program,
+            break_target: None,
+            continue_target: None,
+            return_target: None,
+            expanding: Vec::new(),
+            updated: None,
+            depth: 0,
+        }
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    pub fn lower_type(&mut self, ty: Type) -> ir::Type {
+        self.types.lower(self.b.module, ty)
+    }
+
+    /// What stands for the value of an expression of type `void`. No instruction may use it.
+    pub fn nothing(&mut self) -> Value {
+        self.b.number(false)
+    }
+
+    /// The handle of `function` in the IR. Its body is lowered later.
+    fn declare(&mut self, function: Function) -> FunctionId {
+        if let Some(&id) = self.program.lowered.get(&function) {
+            return id;
+        }
+        let (data, variables) = (&self.functions[function], self.variables);
+        let parameter = |&variable: &Variable| {
+            let VariableData { name, ty, .. } = &variables[variable];
+            let mut lowered = self.lower_type(*ty);
+            if variables[variable].direction() != Direction::In {
+                lowered = self.b.module.types.pointer(lowered, ir::Space::Function, None);
+            }
+            ir::Parameter { name: name.clone(), ty: lowered, relaxed: ty.flavor() == Flavor::Relaxed }
+        };
+        let parameters = data.parameters.iter().map(parameter).collect();
+        let mut lowered = ir::Function::new(data.name.clone(), parameters, self.lower_type(data.result));
+        (lowered.span, lowered.flags) = (data.span, data.hint);
+        let id = self.b.module.functions.push(lowered);
+        self.program.lowered.insert(function, id);
+        self.program.pending.push((function, id));
+        id
+    }
+
+    fn define(&mut self, function: Function) -> Result<()> {
+        let data = &self.functions[function];
+        for (index, &parameter) in data.parameters.iter().enumerate() {
+            let value = Value::Parameter(index as u32);
+            match self.variables[parameter].storage {
+                Storage::Parameter(Direction::In) => self.bind_value(parameter, value),
+                _ => self.program.places[parameter] = Some(Place::Pointer(value)),
+            }
+        }
+        self.statements(self.body(function)?)?;
+        if data.result != Type::Void && self.b.is_reachable() {
+            let undefined = self.b.module.undefined(self.b.function.result);
+            self.b.push(Op::Return, ir::Type::VOID, &[undefined.into()]);
+        }
+        Ok(())
+    }
+
+    fn body(&self, function: Function) -> Result<&'a [crate::Stmt]> {
+        let data = &self.functions[function];
+        let missing = || Diagnostic::error(data.span, format!("`{}` is used but never defined", data.name));
+        data.body.as_deref().ok_or_else(missing)
+    }
+
+    /// Makes `value` the start of an `in` parameter, which needs memory only to be changed or indexed.
+    fn bind_value(&mut self, parameter: Variable, value: Value) {
+        let data = &self.variables[parameter];
+        if data.is_written || self.types.summary(data.ty).holds_arrays {
+            let pointer = self.allocate(parameter, self.b.type_of(value));
+            self.b.store(pointer, value);
+        } else {
+            self.program.places[parameter] = Some(Place::Value(value));
+        }
+    }
+
+    /// Gives `variable` a new local that holds a `ty`.
+    fn allocate(&mut self, variable: Variable, ty: ir::Type) -> Value {
+        let data = &self.variables[variable];
+        let local = self.b.local(data.name.clone(), ty);
+        self.b.function.locals[local].relaxed = self.types.innermost(data.ty).flavor() == Flavor::Relaxed;
+        self.b.function.locals[local].span = data.span;
+        self.program.places[variable] = Some(Place::Pointer(local.into()));
+        local.into()
+    }
+}

@@ -1,0 +1,80 @@
+//! Nested scopes of names. A scope outlives its text, so a namespace or a template can be entered again.
+
+use base::{Arena, HashMap, Symbol};
+use smallvec::SmallVec;
+
+base::handle! {
+    pub struct Scope;
+}
+
+struct ScopeData {
+    parent: Option<Scope>,
+    /// Scopes whose names are seen here too: base classes and used namespaces.
+    imports: SmallVec<[Scope; 2]>,
+    is_empty: bool,
+}
+
+/// Maps names to the language's own entities.
+pub struct Scopes<T> {
+    scopes: Arena<Scope, ScopeData>,
+    names: HashMap<(Scope, Symbol), T>,
+}
+
+impl<T> Default for Scopes<T> {
+    fn default() -> Self {
+        Self { scopes: Arena::default(), names: HashMap::default() }
+    }
+}
+
+impl<T: Copy> Scopes<T> {
+    pub fn add(&mut self, parent: Option<Scope>) -> Scope {
+        self.scopes.push(ScopeData { parent, imports: SmallVec::new(), is_empty: true })
+    }
+
+    pub fn parent(&self, scope: Scope) -> Option<Scope> {
+        self.scopes[scope].parent
+    }
+
+    /// Makes the names of `imported`, and those that it has imported so far, visible in `scope`.
+    pub fn import(&mut self, scope: Scope, imported: Scope) {
+        let inherited = self.scopes[imported].imports.clone();
+        let imports = &mut self.scopes[scope].imports;
+        for import in [imported].into_iter().chain(inherited) {
+            if !imports.contains(&import) {
+                imports.push(import);
+            }
+        }
+    }
+
+    /// Binds `name`, and returns what it meant in this very scope before.
+    pub fn define(&mut self, scope: Scope, name: Symbol, entity: T) -> Option<T> {
+        self.scopes[scope].is_empty = false;
+        self.names.insert((scope, name), entity)
+    }
+
+    /// What `name` means in this very scope.
+    pub fn own(&self, scope: Scope, name: Symbol) -> Option<T> {
+        if self.scopes[scope].is_empty { None } else { self.names.get(&(scope, name)).copied() }
+    }
+
+    /// What `name` means in `scope` and in what it imports, nearest first.
+    pub fn members(&self, scope: Scope, name: Symbol) -> impl Iterator<Item = T> {
+        let imports = self.scopes[scope].imports.iter().copied();
+        [scope].into_iter().chain(imports).filter_map(move |scope| self.own(scope, name))
+    }
+
+    /// `scope` and those around it, from the inside out.
+    pub fn outwards(&self, scope: Scope) -> impl Iterator<Item = Scope> {
+        std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)
+    }
+
+    /// What `name` means where `scope` is the innermost.
+    pub fn find(&self, scope: Scope, name: Symbol) -> Option<T> {
+        self.outwards(scope).find_map(|scope| self.members(scope, name).next())
+    }
+
+    /// Every name that is seen from `scope`, in no order.
+    pub fn visible(&self, scope: Scope) -> impl Iterator<Item = Symbol> {
+        self.names.keys().map(|&(_, name)| name).filter(move |&name| self.find(scope, name).is_some())
+    }
+}
