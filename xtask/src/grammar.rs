@@ -58,6 +58,7 @@ pub fn generate(input: &Path, output: &Path) -> Result<(), Box<dyn Error>> {
         }
     }
     writeln!(tables, "];\n\npub static KINDS: &[KindTable] = &[\n{kinds}];")?;
+    generators(&mut tables, &std::fs::read_to_string(input.join("../spir-v.xml"))?)?;
     writeln!(
         enums,
         "\n/// What an operand is.\n#[derive(Clone, Copy, Debug, PartialEq, Eq)]\npub enum Kind {{\n{kind_names}}}"
@@ -65,6 +66,17 @@ pub fn generate(input: &Path, output: &Path) -> Result<(), Box<dyn Error>> {
     std::fs::write(output.join("enums.rs"), enums)?;
     std::fs::write(output.join("tables.rs"), tables)?;
     Ok(())
+}
+
+/// Lists the registered tools, each of which is a line `<id value="8" vendor="..." tool="..."/>` of the registry.
+fn generators(out: &mut String, registry: &str) -> std::fmt::Result {
+    writeln!(out, "\npub static GENERATORS: &[(u32, &str)] = &[")?;
+    for line in registry.lines().filter(|line| line.trim_start().starts_with("<id ")) {
+        let attribute = |key: &str| line.split_once(&format!(" {key}=\""))?.1.split('"').next();
+        let name: Vec<&str> = ["vendor", "tool"].into_iter().filter_map(attribute).collect();
+        writeln!(out, "    ({}, {:?}),", attribute("value").unwrap_or_default(), name.join(" "))?;
+    }
+    writeln!(out, "];")
 }
 
 /// Declares a type with a constant for each of `entries` and its aliases.

@@ -21,6 +21,21 @@ impl Version {
     pub const V1_5: Version = Version { major: 1, minor: 5 };
     pub const V1_6: Version = Version { major: 1, minor: 6 };
 
+    /// The newest version that an environment takes, named as for `--target-env`: `vulkan1.2`, `spv1.4`, `opengl4.5`.
+    pub fn of_environment(name: &str) -> Option<Version> {
+        Some(match name.strip_suffix("embedded").filter(|name| name.starts_with("opencl")).unwrap_or(name) {
+            "spv1.0" | "vulkan1.0" | "opencl1.2" | "opencl2.0" | "opencl2.1" => Self::V1_0,
+            "opengl4.0" | "opengl4.1" | "opengl4.2" | "opengl4.3" | "opengl4.5" => Self::V1_0,
+            "spv1.1" => Self::V1_1,
+            "spv1.2" | "opencl2.2" => Self::V1_2,
+            "spv1.3" | "vulkan1.1" => Self::V1_3,
+            "spv1.4" | "vulkan1.1spv1.4" => Self::V1_4,
+            "spv1.5" | "vulkan1.2" => Self::V1_5,
+            "spv1.6" | "vulkan1.3" | "vulkan1.4" => Self::V1_6,
+            _ => return None,
+        })
+    }
+
     pub fn word(self) -> u32 {
         u32::from_be_bytes([0, self.major, self.minor, 0])
     }
@@ -137,8 +152,12 @@ impl<'a> Iterator for Instructions<'a> {
 /// The string at the start of `words`, and how many words it takes.
 pub fn read_string(words: &[u32]) -> Result<(String, usize)> {
     let length = string_words(words)?;
-    let bytes = words[..length].iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0);
-    Ok((String::from_utf8_lossy(&bytes.collect::<Vec<u8>>()).into_owned(), length))
+    Ok((String::from_utf8_lossy(&string_bytes(words).collect::<Vec<u8>>()).into_owned(), length))
+}
+
+/// The bytes of the string at the start of `words`.
+pub(crate) fn string_bytes(words: &[u32]) -> impl Iterator<Item = u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0)
 }
 
 pub(crate) fn string_words(words: &[u32]) -> Result<usize> {

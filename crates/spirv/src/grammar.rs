@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::generated::tables::{INSTRUCTIONS, KINDS, SETS};
+use crate::name_index::named;
 use crate::{Capability, DebugInfo, Glsl, Kind, Op, Version};
 
 /// An instruction or an enumerant.
@@ -149,11 +150,8 @@ pub(crate) fn write_name(f: &mut fmt::Formatter<'_>, entry: Option<&Entry>, numb
 }
 
 fn numbered(entries: &'static [Entry], number: u32) -> Option<&'static Entry> {
-    entries.binary_search_by_key(&number, |entry| entry.number).ok().map(|index| &entries[index])
-}
-
-fn named(entries: &'static [Entry], name: &str) -> Option<&'static Entry> {
-    entries.iter().find(|entry| entry.name == name || entry.aliases.contains(&name))
+    let search = || entries.binary_search_by_key(&number, |entry| entry.number).ok().map(|index| &entries[index]);
+    entries.get(number as usize).filter(|entry| entry.number == number).or_else(search)
 }
 
 /// The words in which the generated tables are written.

@@ -3,8 +3,11 @@
 mod binary;
 mod generated;
 pub mod grammar;
+mod name_index;
 mod operands;
+mod text;
 
 pub use binary::{Header, Instruction, Instructions, MAGIC, Module, Version, is_binary, push_string, read_string};
 pub use generated::enums::*;
 pub use operands::{Operand, OperandReader};
+pub use text::{AssembleOptions, DisassembleOptions, assemble, disassemble, listing};

@@ -25,10 +25,14 @@ impl<'a> OperandReader<'a, '_> {
     /// Reads all the words as the operands of `entry`, with the parameters of each enumerant after it.
     pub fn read_all(&mut self, entry: &Entry) -> Result<()> {
         self.read_slots(entry.operands, entry)?;
+        self.expect_end(entry)
+    }
+
+    pub(crate) fn expect_end(&self, entry: &Entry) -> Result<()> {
         if self.words.is_empty() { Ok(()) } else { Err(malformed(format!("{} has too many operands", entry.name))) }
     }
 
-    fn read_slots(&mut self, slots: &[Slot], owner: &Entry) -> Result<()> {
+    pub(crate) fn read_slots(&mut self, slots: &[Slot], owner: &Entry) -> Result<()> {
         for slot in slots {
             if slot.quantity == Quantity::One || !self.words.is_empty() {
                 self.read(slot.kind, owner)?;
