@@ -80,18 +80,24 @@ impl Lister {
     }
 
     fn operands(&mut self, instruction: &Decoded<'_>) {
-        for &Operand { kind, words } in instruction.operands {
+        for (index, &Operand { kind, words }) in instruction.operands.iter().enumerate() {
             let word = words[0];
             self.out.push(" ");
             match (kind, kind.table().category) {
                 (_, Category::Id) => self.id(word),
                 (_, Category::ValueEnum) => _ = self.out.name_or_number(enumerant_name(kind, word), word),
+                (Kind::LiteralInteger, _) if instruction.op == Op::SpecConstantOp => self.id(word),
+                (Kind::CooperativeMatrixReduce | Kind::TensorOperands | Kind::FPFastMathMode, _) => self.literal(words),
+                (Kind::ImageOperands | Kind::MemoryAccess, _) if index + 1 < instruction.operands.len() => {
+                    self.mask(kind, word);
+                    self.out.0.pop_if(|last| *last == b' ');
+                }
                 (_, Category::BitEnum) => self.mask(kind, word),
                 (Kind::LiteralString, _) => {
                     self.out.push(" \"").0.extend(string_bytes(words));
                     self.out.push("\"");
                 }
-                (Kind::LiteralExtInstInteger, _) => {
+                (Kind::LiteralExtInstInteger, _) if instruction.op == Op::ExtInst => {
                     let entry = instruction.import.and_then(|import| import.instruction(word));
                     self.out.decimal(word).push("(").push(entry.map_or("Unknown", |entry| entry.name)).push(")");
                 }
@@ -113,9 +119,6 @@ impl Lister {
         }
         for flag in flags(mask) {
             self.out.name_or_number(enumerant_name(kind, flag), flag).push(" ");
-        }
-        if mask != 0 && matches!(kind, Kind::ImageOperands | Kind::MemoryAccess) {
-            self.out.0.pop();
         }
     }
 
@@ -144,6 +147,9 @@ impl Lister {
             self.id(operand.words[0]);
             self.out.push(" ");
         }
+        if operands.len() == 2 {
+            self.out.0.pop();
+        }
         for [value, target] in operands[2..].as_chunks().0 {
             self.out.push("\n");
             self.margin(None, None);
@@ -164,7 +170,7 @@ impl Lister {
             _ if !self.notes.get(id).is_empty() => return Ok(()),
             (Op::TypeBool, _) => note.push("bool"),
             (Op::TypeStruct, _) => note.push("struct"),
-            (Op::TypePointer, _) => note.push("ptr"),
+            (Op::TypePointer | Op::TypeUntypedPointerKHR, _) => note.push("ptr"),
             (Op::TypeInt, [32, _]) => note.push("int"),
             (Op::TypeInt, &[width, _]) => note.push("int").decimal(width).push("_t"),
             (Op::TypeFloat, [32]) => note.push("float"),
@@ -178,8 +184,10 @@ impl Lister {
                 let component = self.notes.get(component);
                 let initials = if component.starts_with(b"bfloat") { 2 } else { 1 };
                 note.0.extend(component.iter().take(initials));
-                note.0.extend(component.iter().filter(|byte| byte.is_ascii_digit()));
-                note.push("vec").decimal(count)
+                if !component.starts_with(b"floate") {
+                    note.0.extend(component.iter().filter(|byte| byte.is_ascii_digit()));
+                }
+                if (2..=4).contains(&count) { note.push("vec").decimal(count) } else { note.push("vec") }
             }
             _ => return Ok(()),
         };

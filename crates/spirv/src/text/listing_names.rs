@@ -1,18 +1,65 @@
 //! Where glslang's listing spells a name otherwise than the grammar does.
 
 use crate::grammar::Entry;
-use crate::{Kind, Op};
+use crate::{Capability, Decoration, Kind, Op};
 
 pub fn instruction_name(entry: &Entry) -> &'static str {
-    let renamed = INSTRUCTIONS.iter().find(|(op, _)| op.0 == entry.number);
-    renamed.map_or(&entry.name[2..], |(_, name)| name)
+    let op = Op(entry.number);
+    let aliased = matches!(op, Op::DemoteToHelperInvocation | Op::TypeVectorIdEXT)
+        || matches!(op, Op::DecorateString | Op::MemberDecorateString)
+        || (Op::SDot..=Op::SUDotAccSat).contains(&op);
+    &entry.aliases.first().filter(|_| aliased).unwrap_or(&entry.name)[2..]
 }
 
+/// The name of an enumerant, unless it is listed as a number.
 pub fn enumerant_name(kind: Kind, number: u32) -> Option<&'static str> {
-    let renamed = ENUMERANTS.iter().find(|row| (row.0, row.1) == (kind, number));
-    renamed.map(|row| row.2).or_else(|| Some(kind.enumerant(number)?.name))
+    let entry = kind.enumerant(number)?;
+    let aliased = match kind {
+        Kind::FPEncoding | Kind::PackedVectorFormat | Kind::FPRoundingMode | Kind::LinkageType => return None,
+        Kind::AddressingModel | Kind::MemoryModel | Kind::MemoryAccess | Kind::ImageOperands => true,
+        Kind::Capability => ALIASED_CAPABILITIES.iter().any(|[first, last]| (first.0..=last.0).contains(&number)),
+        Kind::Decoration => Decoration(number) == Decoration::PerPrimitiveEXT,
+        Kind::ExecutionMode => entry.name.starts_with("Output"),
+        Kind::BuiltIn => entry.name.starts_with("Subgroup"),
+        Kind::StorageClass => entry.name == "PhysicalStorageBuffer",
+        _ => false,
+    };
+    let alias = entry.aliases.first().filter(|_| aliased).copied();
+    Some(alias.or_else(|| own_name(kind, entry.name)).unwrap_or(entry.name))
 }
 
-const INSTRUCTIONS: &[(Op, &str)] = &[(Op::DemoteToHelperInvocation, "DemoteToHelperInvocationEXT")];
+/// The first and last of each run of capabilities that go by the name they had in an extension.
+const ALIASED_CAPABILITIES: &[[Capability; 2]] = &[
+    [Capability::StorageBuffer16BitAccess, Capability::UniformAndStorageBuffer16BitAccess],
+    [Capability::ShaderViewportIndexLayerEXT; 2],
+    [Capability::GroupNonUniformPartitionedEXT, Capability::StorageTexelBufferArrayNonUniformIndexing],
+    [Capability::VulkanMemoryModel, Capability::PhysicalStorageBufferAddresses],
+    [Capability::DemoteToHelperInvocation; 2],
+    [Capability::DotProductInputAll, Capability::DotProduct],
+];
 
-const ENUMERANTS: &[(Kind, u32, &str)] = &[];
+/// The spellings that only glslang has.
+fn own_name(kind: Kind, name: &str) -> Option<&'static str> {
+    Some(match name {
+        "NonUniform" => "DecorationNonUniformEXT",
+        "RestrictPointer" => "DecorationRestrictPointerEXT",
+        "AliasedPointer" => "DecorationAliasedPointerEXT",
+        "WeightTextureQCOM" => "DecorationWeightTextureQCOM",
+        "BlockMatchTextureQCOM" => "DecorationBlockMatchTextureQCOM",
+        "BlockMatchSamplerQCOM" => "DecorationBlockMatchSamplerQCOM",
+        "HitObjectShaderRecordBufferNV" => "DecorationHitObjectShaderRecordBufferNV",
+        "HitObjectShaderRecordBufferEXT" => "DecorationHitObjectShaderRecordBufferEXT",
+        "SaturatedToLargestFloat8NormalConversionEXT" => "DecorationSaturatedToLargestFloat8NormalConversionEXT",
+        "CounterBuffer" => "DecorationHlslCounterBufferGOOGLE",
+        "UserSemantic" => "DecorationHlslSemanticGOOGLE",
+        "FPRoundingMode" => "FP Rounding Mode",
+        "FPFastMathMode" => "FP Fast Math Mode",
+        "LinkageAttributes" => "Linkage Attributes",
+        "Shader64BitIndexingEXT" if kind == Kind::Capability => "CapabilityShader64BitIndexingEXT",
+        "SplitBarrierINTEL" => "SplitBarrierEXT",
+        "WarpMaxIDARM" => "BuiltInWarpMaxIDARM",
+        "SubgroupUniformControlFlowKHR" => "SubgroupUniformControlFlow",
+        "MaximallyReconvergesKHR" => "MaximallyReconverges",
+        _ => return None,
+    })
+}
