@@ -1,6 +1,10 @@
 //! Between SPIR-V and the IR.
 
+mod export;
 mod import;
 mod opcodes;
+mod options;
 
+pub use export::export;
 pub use import::import;
+pub use options::{DebugInfo, Environment, Options};

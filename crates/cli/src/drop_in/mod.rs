@@ -1,0 +1,33 @@
+//! The commands that stand in for other tools. Each is chosen as a subcommand or by the program's own name.
+
+mod dxc;
+mod glslang;
+mod glslc;
+mod spirv_as;
+mod spirv_cross;
+mod spirv_dis;
+
+use std::ffi::{OsStr, OsString};
+
+use crate::job::Failure;
+
+pub type DropIn = fn(Vec<String>) -> Result<(), Failure>;
+
+pub fn named(name: &OsStr) -> Option<DropIn> {
+    Some(match name.to_str()? {
+        "dxc" => dxc::run,
+        "glslang" | "glslangValidator" => glslang::run,
+        "glslc" => glslc::run,
+        "spirv-as" => spirv_as::run,
+        "spirv-cross" => spirv_cross::run,
+        "spirv-dis" => spirv_dis::run,
+        _ => return None,
+    })
+}
+
+pub fn text_arguments(arguments: &[OsString]) -> Result<Vec<String>, Failure> {
+    let text = |argument: &OsString| {
+        argument.to_str().map(String::from).ok_or_else(|| format!("{argument:?} is not UTF-8").into())
+    };
+    arguments.iter().map(text).collect()
+}

@@ -1,0 +1,14 @@
+//! The command's options for HLSL input.
+
+use crate::job::{Failure, Job};
+
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(next_help_heading = "HLSL input")]
+pub struct Arguments {}
+
+impl Arguments {
+    pub fn apply(self, _job: &mut Job) -> Result<(), Failure> {
+        Ok(())
+    }
+}

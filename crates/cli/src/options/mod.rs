@@ -1,0 +1,158 @@
+//! The command's own options.
+
+mod glsl;
+mod hlsl;
+mod text;
+mod wgsl;
+
+use std::ffi::OsString;
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
+use hachure::{DebugInfo, Language, Optimization, Stage, Target};
+
+use crate::job::{Depfile, Failure, Job, Product, Warnings};
+
+const EXAMPLES: &str = "\
+Examples:
+  hachure lit.hlsl -o lit.spv -o lit.metal          One run, two targets, told by their extensions
+  hachure sky.frag --to glsl:es300                  To standard output
+  hachure blur.spv -O --to spirv:vulkan1.2 -o o.spv
+  hachure check lit.hlsl                            Only report errors
+
+Drop-ins, also chosen by a symlink of that name:
+  hachure dxc | glslang | glslc | spirv-cross | spirv-as | spirv-dis  FLAGS...";
+
+/// A shader compiler: HLSL, GLSL, WGSL and SPIR-V in; SPIR-V, GLSL, MSL, HLSL, WGSL and reflection out.
+#[derive(Parser)]
+#[command(name = "hachure", version, after_help = EXAMPLES, arg_required_else_help = true)]
+struct Arguments {
+    /// The shader, or `-` for standard input
+    input: PathBuf,
+    /// hlsl, glsl, wgsl, spirv or spvasm [default: by contents or extension]
+    #[arg(long, value_name = "LANGUAGE")]
+    from: Option<Language>,
+    /// spirv[:vulkan1.N|spv1.N], spvasm, listing, glsl[:vulkan|120..460|es100..es320], msl[:1.2..3.2],
+    /// hlsl[:5.0..6.8], wgsl, reflect, tree or ir; one for each -o [default: by -o's extension]
+    #[arg(long, value_name = "TARGET")]
+    to: Vec<Target>,
+    /// Where to write [default: standard output]
+    #[arg(short, long, value_name = "PATH")]
+    output: Vec<PathBuf>,
+    /// The entry point, where the input does not settle it
+    #[arg(long, value_name = "NAME")]
+    entry: Option<String>,
+    /// vertex, fragment, compute and so on, where the input does not settle it
+    #[arg(long)]
+    stage: Option<Stage>,
+    /// Give the entry point this name in the output
+    #[arg(long, value_name = "NAME")]
+    rename_entry: Option<String>,
+    /// Define a macro
+    #[arg(short = 'D', value_name = "NAME[=BODY]")]
+    defines: Vec<String>,
+    /// Look for includes here
+    #[arg(short = 'I', value_name = "DIRECTORY")]
+    include_directories: Vec<PathBuf>,
+    /// Optimise; -Os for size, -O0 not at all
+    #[arg(short = 'O', value_name = "s|0", num_args = 0..=1, require_equals = true, default_missing_value = "", value_parser = ["", "s", "0"], hide_possible_values = true)]
+    optimize: Option<String>,
+    /// Keep source text and lines; -gV adds NonSemantic.Shader.DebugInfo
+    #[arg(short = 'g', value_name = "V", num_args = 0..=1, require_equals = true, default_missing_value = "", value_parser = ["", "V"], hide_possible_values = true)]
+    debug: Option<String>,
+    /// Leave names out of SPIR-V
+    #[arg(long)]
+    strip_names: bool,
+    /// Clamp every index, texel coordinate and level
+    #[arg(long)]
+    robust: bool,
+    /// Set the default of a specialization constant or override, given by id or name
+    #[arg(long, value_name = "CONSTANT=VALUE", value_parser = assignment)]
+    specialize: Vec<(String, String)>,
+    /// Make specialization constants ordinary ones
+    #[arg(long)]
+    freeze: bool,
+    /// Write the files that the outputs depend on, for Make or Ninja
+    #[arg(long, value_name = "PATH")]
+    depfile: Option<PathBuf>,
+    /// Count warnings as errors
+    #[arg(long)]
+    warnings_as_errors: bool,
+    #[command(flatten)]
+    hlsl: hlsl::Arguments,
+    #[command(flatten)]
+    glsl: glsl::Arguments,
+    #[command(flatten)]
+    wgsl: wgsl::Arguments,
+    #[command(flatten)]
+    text: text::Arguments,
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.into(), value.into())).ok_or("it has no `=`")
+}
+
+/// Bad usage ends the process with status 2.
+pub fn run(mut words: Vec<OsString>) -> Result<(), Failure> {
+    let only_checks = words.get(1).is_some_and(|word| word == "check");
+    words.drain(..usize::from(only_checks));
+    // As in C compilers, these take a level only when it is joined to them.
+    for word in words.iter_mut().filter(|word| matches!(word.to_str(), Some("-Os" | "-O0" | "-gV"))) {
+        *word = word.to_string_lossy().replacen("-O", "-O=", 1).replacen("-g", "-g=", 1).into();
+    }
+    let arguments = Arguments::parse_from(words);
+    let mut job = Job { input: arguments.input, include_directories: arguments.include_directories, ..Job::default() };
+    if !only_checks {
+        job.products = products(arguments.to, arguments.output)
+            .unwrap_or_else(|why| Arguments::command().error(ErrorKind::ValueValidation, why).exit());
+    }
+    arguments.defines.iter().for_each(|definition| job.define(definition));
+    (job.read.language, job.read.entry, job.read.stage) = (arguments.from, arguments.entry, arguments.stage);
+    job.options.optimization = match arguments.optimize.as_deref() {
+        None | Some("0") => Optimization::None,
+        Some("s") => Optimization::Size,
+        Some(_) => Optimization::Speed,
+    };
+    job.options.spirv.debug = match arguments.debug.as_deref() {
+        None => DebugInfo::None,
+        Some("V") => DebugInfo::NonSemantic,
+        Some(_) => DebugInfo::Lines,
+    };
+    job.options.spirv.strip_names = arguments.strip_names;
+    (job.options.robust, job.options.rename_entry) = (arguments.robust, arguments.rename_entry);
+    (job.options.specialize, job.options.freeze_specializations) = (arguments.specialize, arguments.freeze);
+    job.depfile = arguments.depfile.map(|path| Depfile { destination: Some(path), targets: Vec::new() });
+    job.warnings = if arguments.warnings_as_errors { Warnings::Fatal } else { Warnings::Shown };
+    arguments.hlsl.apply(&mut job)?;
+    arguments.glsl.apply(&mut job)?;
+    arguments.wgsl.apply(&mut job)?;
+    arguments.text.apply(&mut job)?;
+    job.run()
+}
+
+/// Pairs targets with outputs, in order.
+fn products(mut targets: Vec<Target>, outputs: Vec<PathBuf>) -> Result<Vec<Product>, String> {
+    if targets.is_empty() {
+        let by_name = |path: &PathBuf| {
+            Target::from_file_name(path)
+                .ok_or_else(|| format!("the extension of `{}` names no target; add --to", path.display()))
+        };
+        targets = outputs.iter().map(by_name).collect::<Result<_, _>>()?;
+    }
+    let is_binary = targets.iter().any(|target| matches!(target, Target::Spirv(_)));
+    match (targets.len(), outputs.len()) {
+        (0, _) => Err("say what to write, with --to or -o".into()),
+        (_, 0) if is_binary && std::io::stdout().is_terminal() => {
+            Err("SPIR-V is binary; add -o, or use --to spvasm".into())
+        }
+        (wanted, given) if given != 0 && given != wanted => {
+            Err(format!("there are {wanted} of --to but {given} of -o; give one for each"))
+        }
+        _ => {
+            let mut outputs = outputs.into_iter();
+            Ok(targets.into_iter().map(|target| Product::new(target, outputs.next())).collect())
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Errors and warnings as the user sees them, with their places worked out.
+
+use std::fmt;
+
+use base::{SourceMap, Span};
+
+/// How much a [`Diagnostic`] matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Severity {
+    /// Explains the diagnostic that holds it.
+    Note,
+    /// The shader compiles, but may not mean what it seems to.
+    Warning,
+    /// The shader is wrong, or the target cannot express it.
+    Error,
+}
+
+/// A place in a source file, after `#line`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location {
+    /// From 1.
+    pub line: u32,
+    /// In characters, from 1.
+    pub column: u32,
+    /// How many characters of the line are meant.
+    pub length: u32,
+    /// The whole line; empty if the source is not at hand.
+    pub text: String,
+}
+
+/// One error or warning. It displays as C compilers' do, with the source line and a caret.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// How much it matters.
+    pub severity: Severity,
+    /// What is wrong.
+    pub message: String,
+    /// The file that it is about.
+    pub file: String,
+    /// Where in the file, if that is known.
+    pub location: Option<Location>,
+    /// What might mend it.
+    pub hint: Option<String>,
+    /// Other places that explain it.
+    pub notes: Vec<Diagnostic>,
+}
+
+impl Diagnostic {
+    pub(crate) fn resolve(diagnostic: &base::Diagnostic, sources: &SourceMap, input: &str) -> Self {
+        let at = |severity, span: Span, message: &str| {
+            let found = sources.locate(span);
+            let length = sources.text(span).lines().next().map_or(1, |text| text.chars().count() as u32);
+            Self {
+                severity,
+                message: message.into(),
+                file: found.map_or(input, |it| it.file).into(),
+                location: found.map(|it| Location { line: it.line, column: it.column, length, text: it.text.into() }),
+                hint: None,
+                notes: Vec::new(),
+            }
+        };
+        let severity = if diagnostic.severity == base::Severity::Error { Severity::Error } else { Severity::Warning };
+        Self {
+            hint: diagnostic.hint.clone(),
+            notes: diagnostic.notes.iter().map(|note| at(Severity::Note, note.span, &note.message)).collect(),
+            ..at(severity, diagnostic.span, &diagnostic.message)
+        }
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { severity, message, file, .. } = self;
+        match &self.location {
+            Some(location) => {
+                write!(f, "{file}:{}:{}: {severity}: {message}{location}", location.line, location.column)?
+            }
+            None if *severity == Severity::Note => write!(f, "  note: {message}")?,
+            None => write!(f, "{file}: {severity}: {message}")?,
+        }
+        self.hint.iter().try_for_each(|hint| write!(f, "\n  hint: {hint}"))?;
+        self.notes.iter().try_for_each(|note| write!(f, "\n{note}"))
+    }
+}
+
+/// The source line and a caret under it, each after a newline. Of a very long line, only what is near is shown.
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.text.is_empty() {
+            return Ok(());
+        }
+        let before = self.column.saturating_sub(1) as usize;
+        let skipped = before.saturating_sub(120);
+        let visible = |c: char| if c.is_control() && c != '\t' { ' ' } else { c };
+        let shown: String = self.text.chars().skip(skipped).take(200).map(visible).collect();
+        let indent: String = shown.chars().take(before - skipped).map(|c| if c == '\t' { c } else { ' ' }).collect();
+        let underline = "~".repeat(self.length.clamp(1, 80) as usize - 1);
+        write!(f, "\n{:>5} | {shown}\n      | {indent}^{underline}", self.line)
+    }
+}
+
+/// Why a shader could not be read or written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Error {
+    /// One or more errors, and the warnings among them, in the order in which they were found.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut separator = "";
+        self.diagnostics.iter().try_for_each(|it| write!(f, "{}{it}", std::mem::replace(&mut separator, "\n")))
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,13 @@
+//! Reading GLSL.
+
+use crate::read::Reading;
+
+/// How to read GLSL.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {}
+
+pub(crate) fn read(reading: Reading<'_>) -> Option<ir::Module> {
+    reading.diagnostics.push(base::Diagnostic::unsupported(base::Span::NONE, "reading GLSL"));
+    None
+}

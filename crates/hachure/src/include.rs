@@ -1,0 +1,63 @@
+//! Where `#include` finds files. The library reads none unless it is given an [`Includer`].
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+pub use preprocess::{Includer, Quoting};
+
+/// Reads includes from the file system, as C compilers do.
+#[derive(Clone, Debug, Default)]
+pub struct FileIncluder {
+    directories: Vec<PathBuf>,
+    read: Vec<PathBuf>,
+}
+
+impl FileIncluder {
+    /// Looks beside the including file for a name in quotes, then in `directories`.
+    pub fn new(directories: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        Self { directories: directories.into_iter().map(Into::into).collect(), read: Vec::new() }
+    }
+
+    /// The files that were included, each once: what a build depends on.
+    pub fn files_read(&self) -> Vec<&Path> {
+        let mut seen = base::HashSet::default();
+        self.read.iter().map(PathBuf::as_path).filter(|&path| seen.insert(path)).collect()
+    }
+}
+
+impl Includer for FileIncluder {
+    fn include(&mut self, name: &str, from: &str, quoting: Quoting) -> io::Result<Option<(String, Vec<u8>)>> {
+        let beside = Path::new(from).parent().filter(|_| quoting == Quoting::Quotes);
+        let directories = beside.into_iter().chain(self.directories.iter().map(PathBuf::as_path));
+        let Some(found) = directories.map(|directory| directory.join(name)).find(|path| path.is_file()) else {
+            return Ok(None);
+        };
+        let path = tidy(&found);
+        let bytes = std::fs::read(&path)?;
+        let name = path.to_string_lossy().into_owned();
+        self.read.push(path);
+        Ok(Some((name, bytes)))
+    }
+}
+
+/// `path` without `.`, and without any `directory/..` that is not a link, so that a file has one name.
+fn tidy(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if tidied.file_name().is_some() && !tidied.is_symlink() => _ = tidied.pop(),
+            _ => tidied.push(component),
+        }
+    }
+    tidied
+}
+
+/// Finds nothing.
+pub(crate) struct NoIncludes;
+
+impl Includer for NoIncludes {
+    fn include(&mut self, _: &str, _: &str, _: Quoting) -> io::Result<Option<(String, Vec<u8>)>> {
+        Ok(None)
+    }
+}

@@ -1,0 +1,30 @@
+//! A shader compiler. Read a [`Shader`] once, then write it to any number of [`Target`]s.
+//!
+//! ```
+//! use hachure::{Options, ReadOptions, Shader};
+//!
+//! let source = "float4 main(float4 color : COLOR) : SV_Target { return color * 0.5; }";
+//! let shader = Shader::read("tint.hlsl", source.as_bytes(), &ReadOptions::default())?;
+//! let metal = shader.write(&"msl".parse()?, &Options::default())?;
+//! assert!(metal.text().is_some_and(|text| text.contains("fragment ")));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+#![warn(missing_docs)]
+
+mod diagnostic;
+pub mod glsl;
+pub mod hlsl;
+mod include;
+mod read;
+mod shader;
+mod target;
+pub mod text;
+pub mod wgsl;
+
+pub use diagnostic::{Diagnostic, Error, Location, Severity};
+pub use include::{FileIncluder, Includer, Quoting};
+pub use read::{Language, ReadOptions, Stage};
+pub use shader::{Optimization, Options, Output, Shader};
+pub use spirv::{AssembleOptions, DisassembleOptions, Version as SpirvVersion};
+pub use spirv_ir::{DebugInfo, Environment, Options as SpirvOptions};
+pub use target::Target;

@@ -1,0 +1,169 @@
+//! What an input is, and how to read it.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use base::{Diagnostics, FileId, SourceMap};
+
+use crate::{AssembleOptions, Includer, glsl, hlsl, wgsl};
+
+/// A language that hachure reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Language {
+    /// HLSL.
+    Hlsl,
+    /// GLSL or ESSL.
+    Glsl,
+    /// WGSL.
+    Wgsl,
+    /// Binary SPIR-V, in either byte order.
+    Spirv,
+    /// SPIR-V assembly.
+    SpirvAssembly,
+}
+
+impl Language {
+    /// Tells SPIR-V by its magic number or its header comment, and the rest by the extension of `name`.
+    pub fn detect(name: &str, bytes: &[u8]) -> Option<Self> {
+        if spirv::is_binary(bytes) {
+            return Some(Self::Spirv);
+        }
+        if bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii_start().starts_with(b"; SPIR-V") {
+            return Some(Self::SpirvAssembly);
+        }
+        match Path::new(name).extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "hlsli" | "fx" | "fxh" => Some(Self::Hlsl),
+            "spv" => Some(Self::Spirv),
+            extension => extension.parse().ok().or_else(|| extension.parse::<Stage>().ok().map(|_| Self::Glsl)),
+        }
+    }
+}
+
+impl FromStr for Language {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Ok(match text {
+            "hlsl" => Self::Hlsl,
+            "glsl" => Self::Glsl,
+            "wgsl" => Self::Wgsl,
+            "spirv" => Self::Spirv,
+            "spvasm" => Self::SpirvAssembly,
+            _ => return Err(format!("`{text}` is not one of hlsl, glsl, wgsl, spirv and spvasm")),
+        })
+    }
+}
+
+macro_rules! stages {
+    ($($stage:ident $short:literal $long:literal,)*) => {
+        /// A stage of a pipeline. It parses from its long name, or from the short one that glslang uses.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Stage {
+            $(#[doc = concat!("`", $long, "` or `", $short, "`.")] $stage,)*
+        }
+
+        impl Stage {
+            pub(crate) fn to_ir(self) -> ir::Stage {
+                match self {
+                    $(Self::$stage => ir::Stage::$stage,)*
+                }
+            }
+
+            pub(crate) fn from_ir(stage: ir::Stage) -> Self {
+                match stage {
+                    $(ir::Stage::$stage => Self::$stage,)*
+                    ir::Stage::TaskNv => Self::Task,
+                    ir::Stage::MeshNv => Self::Mesh,
+                }
+            }
+
+            /// The short name, which is also the extension of its GLSL files.
+            pub fn short_name(self) -> &'static str {
+                match self {
+                    $(Self::$stage => $short,)*
+                }
+            }
+        }
+
+        impl FromStr for Stage {
+            type Err = String;
+
+            fn from_str(text: &str) -> Result<Self, String> {
+                #[allow(unreachable_patterns)]
+                match text {
+                    $($short | $long => Ok(Self::$stage),)*
+                    "pixel" => Ok(Self::Fragment),
+                    _ => Err(format!("`{text}` is not one of {}", [$($long),*].join(", "))),
+                }
+            }
+        }
+    };
+}
+
+stages! {
+    Vertex "vert" "vertex",
+    TessellationControl "tesc" "tesscontrol",
+    TessellationEvaluation "tese" "tesseval",
+    Geometry "geom" "geometry",
+    Fragment "frag" "fragment",
+    Compute "comp" "compute",
+    Task "task" "task",
+    Mesh "mesh" "mesh",
+    RayGeneration "rgen" "raygen",
+    Intersection "rint" "intersection",
+    AnyHit "rahit" "anyhit",
+    ClosestHit "rchit" "closesthit",
+    Miss "rmiss" "miss",
+    Callable "rcall" "callable",
+}
+
+impl Stage {
+    /// The stage that a name such as `sky.frag` or `sky.frag.glsl` tells.
+    pub fn from_file_name(name: &str) -> Option<Self> {
+        let name = Path::new(name).file_name()?.to_str()?.to_ascii_lowercase();
+        name.split('.')
+            .skip(1)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .rev()
+            .take(2)
+            .find_map(|extension| extension.parse().ok())
+    }
+}
+
+/// How to read a shader. The default suits any input that says for itself what it is.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// If absent, [`Language::detect`] tells.
+    pub language: Option<Language>,
+    /// Needed only where the input has several entry points, or does not mark its one.
+    pub entry: Option<String>,
+    /// Needed only where the input does not settle it.
+    pub stage: Option<Stage>,
+    /// Macros and their bodies.
+    pub defines: Vec<(String, String)>,
+    /// Whether to keep the typed tree, for [`Target::Tree`](crate::Target::Tree).
+    pub keep_tree: bool,
+    /// For HLSL.
+    pub hlsl: hlsl::ReadOptions,
+    /// For GLSL.
+    pub glsl: glsl::ReadOptions,
+    /// For WGSL.
+    pub wgsl: wgsl::ReadOptions,
+    /// For SPIR-V assembly.
+    pub assembly: AssembleOptions,
+}
+
+/// What a front end works with. If it returns no module, it has reported an error.
+pub(crate) struct Reading<'a> {
+    pub sources: &'a mut SourceMap,
+    pub file: FileId,
+    pub options: &'a ReadOptions,
+    pub includer: &'a mut dyn Includer,
+    pub diagnostics: &'a mut Diagnostics,
+    /// Where the dump of the typed tree goes, if [`ReadOptions::keep_tree`] asks for it.
+    pub tree: &'a mut Option<String>,
+}

@@ -1,0 +1,75 @@
+//! What a shader can be written as.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use crate::text::{self, GlslOptions, HlslOptions, MslOptions};
+use crate::{Environment, Stage};
+
+/// An output format. It parses from what `--to` takes, such as `spirv:vulkan1.2` or `glsl:es300`.
+///
+/// Without an [`Environment`], SPIR-V that came from SPIR-V keeps its version, and any other gets the oldest that has
+/// what it uses.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Target {
+    /// Binary SPIR-V.
+    Spirv(Option<Environment>),
+    /// SPIR-V as `spirv-dis` prints it.
+    SpirvAssembly(Option<Environment>),
+    /// SPIR-V as glslang lists it.
+    Listing(Option<Environment>),
+    /// GLSL or ESSL.
+    Glsl(GlslOptions),
+    /// The Metal Shading Language.
+    Msl(MslOptions),
+    /// HLSL.
+    Hlsl(HlslOptions),
+    /// WGSL.
+    Wgsl(crate::wgsl::WriteOptions),
+    /// The shader's interface, as JSON.
+    Reflection,
+    /// The typed tree of HLSL or GLSL, in glslang's notation. It needs [`ReadOptions::keep_tree`](crate::ReadOptions).
+    Tree,
+    /// hachure's own representation, for those who work on the compiler. Its form may change.
+    Ir,
+}
+
+impl Target {
+    /// The target that the extension of a file's name calls for.
+    pub fn from_file_name(path: &Path) -> Option<Self> {
+        let extension = path.extension()?.to_str()?.to_ascii_lowercase();
+        let name = match extension.as_str() {
+            "spv" => "spirv",
+            "metal" => "msl",
+            "json" => "reflect",
+            stage if stage.parse::<Stage>().is_ok() => "glsl",
+            name => name,
+        };
+        name.parse().ok()
+    }
+}
+
+impl FromStr for Target {
+    type Err = String;
+
+    fn from_str(spelling: &str) -> Result<Self, String> {
+        let (name, version) =
+            spelling.split_once(':').map_or((spelling, None), |(name, version)| (name, Some(version)));
+        let environment = || version.map(str::parse).transpose();
+        Ok(match (name, version) {
+            ("spirv", _) => Self::Spirv(environment()?),
+            ("spvasm", _) => Self::SpirvAssembly(environment()?),
+            ("listing", _) => Self::Listing(environment()?),
+            ("wgsl", None) => Self::Wgsl(Default::default()),
+            ("reflect", None) => Self::Reflection,
+            ("tree", None) => Self::Tree,
+            ("ir", None) => Self::Ir,
+            _ => text::target(name, version)?.ok_or_else(|| {
+                format!(
+                    "`{spelling}` is not one of spirv, spvasm, listing, glsl, msl, hlsl, wgsl, reflect, tree and ir"
+                )
+            })?,
+        })
+    }
+}

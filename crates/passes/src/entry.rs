@@ -1,0 +1,33 @@
+//! Narrows a module to one entry point.
+
+use base::{Diagnostic, Result, Span};
+use ir::{EntryPoint, Module, Space};
+
+/// Keeps the one entry point that `wanted` accepts, and drops the functions, inputs and outputs of the others.
+pub fn select_entry(module: &mut Module, wanted: impl Fn(&EntryPoint) -> bool) -> Result<()> {
+    let mut matches = module.entry_points.iter().filter(|entry| wanted(entry));
+    let entry = match (matches.next(), matches.next()) {
+        (Some(entry), None) => entry.clone(),
+        (None, _) if module.entry_points.is_empty() => {
+            return Err(Diagnostic::error(Span::NONE, "the module has no entry point"));
+        }
+        (first, _) => {
+            let all: Vec<String> =
+                module.entry_points.iter().map(|it| format!("`{}` ({})", it.name, it.stage.name())).collect();
+            let problem =
+                if first.is_some() { "one entry point must be chosen" } else { "there is no such entry point" };
+            return Err(Diagnostic::error(Span::NONE, problem).hint(format!("the entry points are {}", all.join(", "))));
+        }
+    };
+    let had_others = std::mem::replace(&mut module.entry_points, vec![entry]).len() > 1;
+    module.remove_unused_functions()?;
+    let mut keep = module.globals_used(&module.functions.handles().collect::<Vec<_>>());
+    module.entry_points[0].interface.iter().for_each(|&global| keep[global] = true);
+    for global in module.globals.handles() {
+        let pointer = module.pointer_of(global);
+        let is_resource = module.globals[global].binding.is_some();
+        keep[global] |= is_resource || !had_others && !matches!(pointer.space, Space::Input | Space::Output);
+    }
+    module.retain_globals(|global, _| keep[global]);
+    Ok(())
+}

@@ -1,0 +1,69 @@
+//! What the user may ask of SPIR-V output.
+
+use std::str::FromStr;
+
+use spirv::Version;
+
+/// What will consume a module. It parses from `vulkan1.0` to `vulkan1.4`, `vulkan1.1spv1.4`, and `spv1.0` to `spv1.6`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Environment {
+    version: Version,
+}
+
+impl Environment {
+    /// Any consumer of this version of SPIR-V.
+    pub fn universal(version: Version) -> Self {
+        Self { version }
+    }
+
+    /// The version of SPIR-V that is written for it.
+    pub fn version(self) -> Version {
+        self.version
+    }
+}
+
+impl FromStr for Environment {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let minor = match text {
+            "vulkan1.0" => Some(0),
+            "vulkan1.1" => Some(3),
+            "vulkan1.1spv1.4" | "vulkan1.1spirv1.4" => Some(4),
+            "vulkan1.2" => Some(5),
+            "vulkan1.3" | "vulkan1.4" => Some(6),
+            _ => ["spv1.", "spirv1.", "universal1."].iter().find_map(|prefix| text.strip_prefix(prefix)?.parse().ok()),
+        };
+        let known = minor.filter(|&minor| minor <= 6).map(|minor| Self { version: Version { major: 1, minor } });
+        known.ok_or_else(|| {
+            format!("`{text}` is not one of vulkan1.0 to vulkan1.4, vulkan1.1spv1.4, and spv1.0 to spv1.6")
+        })
+    }
+}
+
+/// How much SPIR-V says about its source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DebugInfo {
+    /// Names only.
+    #[default]
+    None,
+    /// The text of every file, `OpLine`, and the options used.
+    Lines,
+    /// Also NonSemantic.Shader.DebugInfo.100: functions, scopes, lines and local variables.
+    NonSemantic,
+}
+
+/// How to write SPIR-V.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// How much it says about its source.
+    pub debug: DebugInfo,
+    /// Whether to leave out every `OpName`.
+    pub strip_names: bool,
+    /// Whether to record HLSL's semantics and counter buffers, through `SPV_GOOGLE_hlsl_functionality1`.
+    pub hlsl_reflection: bool,
+    /// If not empty, needing any other extension is an error. `KHR` stands for all of Khronos's.
+    pub allowed_extensions: Vec<String>,
+}
