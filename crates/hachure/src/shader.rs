@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use base::{Diagnostics, SourceMap, Span};
+use spirv_ir::Locals;
 
 use crate::include::NoIncludes;
 use crate::read::Reading;
@@ -188,8 +189,8 @@ impl Shader {
             environment = environment.or(Some(Environment::universal(binary.header.version)));
         }
         let module = self.prepared(sources, options)?;
-        spirv_ir::export(module, sources, environment, &options.spirv, options.optimization != Optimization::None)
-            .map(Cow::Owned)
+        let locals = if options.optimization == Optimization::None { Locals::Variables } else { Locals::Phis };
+        spirv_ir::export(module, sources, environment, &options.spirv, locals).map(Cow::Owned)
     }
 
     /// The IR, after all that `options` ask of every target.

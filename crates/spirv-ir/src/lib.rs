@@ -5,6 +5,6 @@ mod import;
 mod opcodes;
 mod options;
 
-pub use export::export;
+pub use export::{Locals, export};
 pub use import::import;
 pub use options::{DebugInfo, Environment, Options};

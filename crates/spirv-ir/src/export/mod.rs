@@ -1,11 +1,245 @@
-//! Writes the IR as SPIR-V.
+//! Writes the IR as SPIR-V, with the capabilities and extensions that it turns out to need.
 
+mod constants;
+mod debug;
+mod flow;
+mod globals;
+mod image;
+mod instruction;
+mod liveness;
+mod lower;
+mod phis;
+mod requirements;
+mod types;
+
+use base::{Diagnostic, HashMap, Name, Result, SideTable, SourceMap, Span};
+use ir::{Const, FunctionId, Global, Module};
+use spirv::{AddressingModel, Capability, Decoration, Header, MemoryModel, Op, Version, push_string};
+
+use self::requirements::Requirements;
+use crate::{Environment, Options};
+
+/// What becomes of locals that are only ever loaded and stored whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Locals {
+    /// They stay variables, which a debugger can show.
+    Variables,
+    Phis,
+}
+
+/// Without an `environment`, the module gets the oldest version that has all that it uses.
 pub fn export(
-    _: ir::Module,
-    _: &base::SourceMap,
-    _: Option<crate::Environment>,
-    _: &crate::Options,
-    _: bool,
-) -> base::Result<spirv::Module> {
-    Err(base::Diagnostic::unsupported(base::Span::NONE, "writing SPIR-V"))
+    mut module: Module,
+    sources: &SourceMap,
+    environment: Option<Environment>,
+    options: &Options,
+    locals: Locals,
+) -> Result<spirv::Module> {
+    lower::lower(&mut module)?;
+    let order = module.callees_first(module.roots())?;
+    let mut version = environment.map_or(Version::V1_0, Environment::version);
+    loop {
+        let mut writer = Writer::new(&mut module, sources, options, version, locals);
+        writer.module(&order);
+        match writer.requirements.resolve(version, options)? {
+            Ok(declarations) => return writer.finish(&declarations),
+            Err(shortfall) if environment.is_none() => version = shortfall.version,
+            Err(shortfall) => return Err(shortfall.into_error(version)),
+        }
+    }
+}
+
+type Id = u32;
+
+/// The words of one part of a module.
+#[derive(Default)]
+struct Section(Vec<u32>);
+
+impl Section {
+    fn push(&mut self, op: Op, first: &[u32], rest: &[u32]) {
+        // A count that does not fit becomes 0, which makes the finished module an error.
+        let count = u16::try_from(1 + first.len() + rest.len()).unwrap_or(0);
+        self.0.push(u32::from(count) << 16 | op.0);
+        self.0.extend_from_slice(first);
+        self.0.extend_from_slice(rest);
+    }
+
+    fn push_text(&mut self, op: Op, first: &[u32], text: &str) {
+        let start = self.0.len();
+        self.push(op, first, &[]);
+        push_string(&mut self.0, &text[..text.floor_char_boundary(debug::LONGEST_STRING)]);
+        self.0[start] = ((self.0.len() - start) as u32) << 16 | op.0;
+    }
+}
+
+#[derive(Default)]
+struct Sections {
+    imports: Section,
+    entry_points: Section,
+    modes: Section,
+    strings: Section,
+    names: Section,
+    processes: Section,
+    annotations: Section,
+    declarations: Section,
+    functions: Section,
+}
+
+struct Writer<'a> {
+    module: &'a mut Module,
+    sources: &'a SourceMap,
+    options: &'a Options,
+    version: Version,
+    locals: Locals,
+    bound: Id,
+    sections: Sections,
+    requirements: Requirements,
+    types: types::TypeIds,
+    constants: SideTable<Const, Id>,
+    /// Constants of types that carry a layout.
+    laid_out_constants: HashMap<(Const, Id), Id>,
+    globals: SideTable<Global, Id>,
+    functions: SideTable<FunctionId, Id>,
+    imports: Vec<(Name, Id)>,
+    strings: HashMap<Name, Id>,
+    debug: debug::DebugIds,
+}
+
+impl<'a> Writer<'a> {
+    fn new(
+        module: &'a mut Module,
+        sources: &'a SourceMap,
+        options: &'a Options,
+        version: Version,
+        locals: Locals,
+    ) -> Self {
+        Self {
+            requirements: Requirements::new(module),
+            types: types::TypeIds::new(module, version),
+            module,
+            sources,
+            options,
+            version,
+            locals,
+            bound: 1,
+            sections: Sections::default(),
+            constants: SideTable::default(),
+            laid_out_constants: HashMap::default(),
+            globals: SideTable::default(),
+            functions: SideTable::default(),
+            imports: Vec::new(),
+            strings: HashMap::default(),
+            debug: debug::DebugIds::default(),
+        }
+    }
+
+    fn module(&mut self, order: &[FunctionId]) {
+        order.iter().for_each(|&function| self.functions[function] = self.fresh());
+        self.sources();
+        // An application may set a specialization constant whether or not the code uses it.
+        for constant in self.module.constants() {
+            if matches!(self.module[constant].kind, ir::ConstKind::Specialization(_))
+                && self.module.constant_names.contains_key(&constant)
+            {
+                self.constant(constant);
+            }
+        }
+        self.module.globals.handles().for_each(|global| self.global(global));
+        self.tie_counters();
+        for &id in order {
+            let function = std::mem::take(&mut self.module.functions[id]);
+            flow::write_function(self, id, &function);
+            self.module.functions[id] = function;
+        }
+        self.module.entry_points.clone().iter().for_each(|entry| self.entry_point(entry));
+        if self.module.entry_points.is_empty() {
+            self.requirements.capability(Capability::Linkage);
+        }
+    }
+
+    fn finish(self, declarations: &requirements::Declarations) -> Result<spirv::Module> {
+        let Sections {
+            imports,
+            entry_points,
+            modes,
+            strings,
+            names,
+            processes,
+            annotations,
+            declarations: globals,
+            functions,
+        } = self.sections;
+        let (mut head, mut model) = (Section::default(), Section::default());
+        declarations.capabilities.iter().for_each(|capability| head.push(Op::Capability, &[capability.0], &[]));
+        declarations.extensions.iter().for_each(|extension| head.push_text(Op::Extension, &[], extension));
+        let has = |capability| declarations.capabilities.contains(&capability);
+        let addressing = if has(Capability::PhysicalStorageBufferAddresses) {
+            AddressingModel::PhysicalStorageBuffer64
+        } else {
+            AddressingModel::Logical
+        };
+        let memory = if has(Capability::VulkanMemoryModel) { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
+        model.push(Op::MemoryModel, &[addressing.0, memory.0], &[]);
+        let body =
+            [head, imports, model, entry_points, modes, strings, names, processes, annotations, globals, functions];
+        base::limits::ID_BOUND.check(self.bound as usize, Span::NONE)?;
+        let header = Header { version: self.version, generator: 0, bound: self.bound, schema: 0 };
+        spirv::Module::new(header, body.map(|section| section.0).concat()).map_err(|_| {
+            Diagnostic::error(Span::NONE, "an instruction needs more than the 65535 words that SPIR-V allows")
+        })
+    }
+
+    fn fresh(&mut self) -> Id {
+        self.bound += 1;
+        self.bound - 1
+    }
+
+    fn name(&mut self, id: Id, name: &str) {
+        if !name.is_empty() && !self.options.strip_names {
+            self.sections.names.push_text(Op::Name, &[id], name);
+        }
+    }
+
+    /// Decorates an id, or with two numbers in `target` a member.
+    fn decorate(&mut self, target: &[u32], decoration: Decoration, words: &[u32]) {
+        let takes_text = decoration
+            .entry()
+            .is_some_and(|entry| entry.operands.len() == 1 && entry.operands[0].kind == spirv::Kind::LiteralString);
+        let op = match (target.len(), takes_text) {
+            (1, false) => Op::Decorate,
+            (1, true) => Op::DecorateString,
+            (_, false) => Op::MemberDecorate,
+            (_, true) => Op::MemberDecorateString,
+        };
+        self.requirements.op(op);
+        self.requirements.entry(decoration.entry());
+        let mut first = smallvec::SmallVec::<[u32; 3]>::from_slice(target);
+        first.push(decoration.0);
+        self.sections.annotations.push(op, &first, words);
+    }
+
+    /// The id of an extended instruction set.
+    fn import(&mut self, set: &str) -> Id {
+        self.imports.iter().find(|(name, _)| name == set).map(|&(_, id)| id).unwrap_or_else(|| {
+            let id = self.fresh();
+            self.sections.imports.push_text(Op::ExtInstImport, &[id], set);
+            self.imports.push((set.into(), id));
+            if set.starts_with("NonSemantic.") && self.version < Version::V1_6 {
+                self.requirements.extension("SPV_KHR_non_semantic_info");
+            } else if set.starts_with("SPV_") {
+                self.requirements.extension(set);
+            }
+            id
+        })
+    }
+
+    /// The id of an `OpString`.
+    fn string(&mut self, text: &str) -> Id {
+        self.strings.get(text).copied().unwrap_or_else(|| {
+            let id = self.fresh();
+            self.sections.strings.push_text(Op::String, &[id], text);
+            self.strings.insert(text.into(), id);
+            id
+        })
+    }
 }

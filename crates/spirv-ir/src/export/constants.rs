@@ -1,0 +1,157 @@
+//! Constants, which are declared when they are first used.
+
+use ir::{Const, ConstData, ConstKind, Layout, Number, Op, Scalar, Type};
+use smallvec::SmallVec;
+use spirv::{Decoration, Op as S, Version};
+
+use super::{Id, Writer};
+use crate::opcodes::{self, Opcode};
+
+impl Writer<'_> {
+    #[inline]
+    pub fn constant(&mut self, constant: Const) -> Id {
+        if self.constants[constant] == 0 {
+            // Without recursion, since each of a chain of specialization constants may be made of the one before.
+            let mut pending = SmallVec::<[Const; 8]>::from_slice(&[constant]);
+            while let Some(&next) = pending.last() {
+                let before = pending.len();
+                pending.extend(
+                    self.module.constant_operands(next).iter().rev().copied().filter(|&it| self.constants[it] == 0),
+                );
+                if pending.len() == before && pending.pop().is_some() && self.constants[next] == 0 {
+                    self.constants[next] = self.declare_constant(next);
+                }
+            }
+        }
+        self.constants[constant]
+    }
+
+    pub fn u32(&mut self, number: u32) -> Id {
+        self.splat(Type::U32, number)
+    }
+
+    pub fn splat(&mut self, ty: Type, number: impl Into<Number>) -> Id {
+        let constant = self.module.splat(ty, number);
+        self.constant(constant)
+    }
+
+    pub fn undefined(&mut self, ty: Type) -> Id {
+        let constant = self.module.undefined(ty);
+        self.constant(constant)
+    }
+
+    /// A known constant as it lies in memory with `layout`.
+    pub fn laid_out_constant(&mut self, constant: Const, layout: Layout) -> Id {
+        let ConstData { ty, kind } = self.module[constant].clone();
+        let type_id = self.laid_out(ty, Some(layout));
+        if type_id == self.ty(ty) {
+            return self.constant(constant);
+        }
+        if let Some(number) =
+            ty.is_bool().then(|| self.module.operation(Op::Convert, ty.with_scalar(Scalar::U32), &[constant])).flatten()
+        {
+            return self.constant(number);
+        }
+        if let Some(&id) = self.laid_out_constants.get(&(constant, type_id)) {
+            return id;
+        }
+        let id = match kind {
+            ConstKind::Composite(parts) => {
+                let part = |(index, part)| {
+                    let layout = self.module.layouts.part(layout, index);
+                    self.laid_out_constant(part, layout)
+                };
+                let parts: Vec<Id> = (0..).zip(parts).map(part).collect();
+                self.declare_value(S::ConstantComposite, type_id, &parts)
+            }
+            _ => self.declare_value(S::ConstantNull, type_id, &[]),
+        };
+        self.laid_out_constants.insert((constant, type_id), id);
+        id
+    }
+
+    pub fn declare_value(&mut self, op: S, ty: Id, operands: &[u32]) -> Id {
+        let id = self.fresh();
+        self.sections.declarations.push(op, &[ty, id], operands);
+        id
+    }
+
+    fn declare_constant(&mut self, constant: Const) -> Id {
+        let ty = self.module[constant].ty;
+        let type_id = self.ty(ty);
+        self.computes_with(ty);
+        let operands: SmallVec<[Id; 4]> =
+            self.module.constant_operands(constant).iter().map(|&it| self.constants[it]).collect();
+        let id = match self.module[constant].kind {
+            ConstKind::Number(number) => {
+                return self.number(type_id, number, [S::ConstantFalse, S::ConstantTrue, S::Constant]);
+            }
+            ConstKind::Composite(_) if self.module.is_known(constant) => {
+                self.declare_value(S::ConstantComposite, type_id, &operands)
+            }
+            ConstKind::Composite(_) => self.declare_value(S::SpecConstantComposite, type_id, &operands),
+            ConstKind::Zero => self.declare_value(S::ConstantNull, type_id, &[]),
+            ConstKind::Undefined => self.declare_value(S::Undef, type_id, &[]),
+            ConstKind::Specialization(spec) => {
+                let data = self.module.specializations[spec].clone();
+                let id =
+                    self.number(type_id, data.default, [S::SpecConstantFalse, S::SpecConstantTrue, S::SpecConstant]);
+                data.id.into_iter().for_each(|number| self.decorate(&[id], Decoration::SpecId, &[number]));
+                id
+            }
+            ConstKind::Operation(op, ref parts) => self.operation(op, ty, self.module[parts[0]].ty, &operands),
+        };
+        if let Some(name) = self.module.constant_names.get(&constant).cloned() {
+            self.name(id, &name);
+        }
+        id
+    }
+
+    /// `ops` are the instructions for false, for true and for a number.
+    fn number(&mut self, ty: Id, number: Number, ops: [S; 3]) -> Id {
+        let bits = if number.scalar().is_signed() { number.to_integer() as u64 } else { number.bits() };
+        match number.scalar() {
+            Scalar::Bool => self.declare_value(ops[bits as usize], ty, &[]),
+            scalar => self.declare_value(
+                ops[2],
+                ty,
+                &[bits as u32, (bits >> 32) as u32][..scalar.bits().div_ceil(32) as usize],
+            ),
+        }
+    }
+
+    fn specialized(&mut self, op: S, ty: Type, operands: &[u32]) -> Id {
+        let ty = self.ty(ty);
+        self.declare_value(S::SpecConstantOp, ty, &[&[op.0], operands].concat())
+    }
+
+    /// `from` is the type of the first operand.
+    fn operation(&mut self, op: Op, ty: Type, from: Type, operands: &[Id]) -> Id {
+        let (first, scalar) = (operands[0], from.scalar().unwrap_or(Scalar::U32));
+        let (code, operands): (S, Vec<u32>) = match op {
+            Op::Extract(index) => (S::CompositeExtract, vec![first, index]),
+            Op::Insert(index) => (S::CompositeInsert, vec![operands[1], first, index]),
+            Op::Swizzle(lanes) => (S::VectorShuffle, [first, first].into_iter().chain(lanes.iter()).collect()),
+            Op::Convert if from.is_bool() => (S::Select, vec![first, self.splat(ty, 1), self.splat(ty, 0)]),
+            Op::Convert if ty.is_bool() => (S::INotEqual, vec![first, self.splat(from, 0)]),
+            Op::Convert if ty.is_float() => (S::FConvert, vec![first]),
+            Op::Convert | Op::Bitcast if from.scalar().map(Scalar::bits) == ty.scalar().map(Scalar::bits) => {
+                (S::IAdd, vec![first, self.splat(ty, 0)])
+            }
+            Op::Convert if scalar.is_signed() || ty.scalar().is_some_and(|it| it.bits() < scalar.bits()) => {
+                (S::SConvert, vec![first])
+            }
+            Op::Convert if self.version >= Version::V1_4 && !ty.is_signed() => (S::UConvert, vec![first]),
+            // Where there is no `OpUConvert`, the extended sign is masked off.
+            Op::Convert => (
+                S::BitwiseAnd,
+                vec![self.specialized(S::SConvert, ty, &[first]), self.splat(ty, Number::from_bits(scalar, u64::MAX))],
+            ),
+            _ => match opcodes::opcode_of(op, scalar) {
+                Some(Opcode::Core(code)) => (code, operands.to_vec()),
+                _ => unreachable!("`{}` is specializable, so it has a core instruction", op.name()),
+            },
+        };
+        self.specialized(code, ty, &operands)
+    }
+}

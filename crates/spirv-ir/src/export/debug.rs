@@ -1,0 +1,280 @@
+//! Source text and lines, and NonSemantic.Shader.DebugInfo.100 for debuggers that step through the source.
+
+use base::{HashMap, Name, Span};
+use ir::{EntryPoint, FunctionId, Global, Inst, Local, Op, Scalar, Type, TypeData, Value};
+use spirv::{DebugInfo as I, Op as S, Version};
+
+use super::flow::Emitter;
+use super::{Id, Writer};
+use crate::DebugInfo;
+
+/// In bytes, with room for the other operands of any instruction that holds one.
+pub const LONGEST_STRING: usize = 4 * 65_000;
+
+#[derive(Default)]
+pub struct DebugIds {
+    unit: Id,
+    /// The empty expression.
+    expression: Id,
+    sources: HashMap<Name, Id>,
+    types: HashMap<Type, Id>,
+    functions: HashMap<FunctionId, Id>,
+}
+
+/// What has been said of the code being written.
+#[derive(Default)]
+pub struct Place {
+    line: Option<(Id, u32, u32)>,
+    function: Id,
+    has_scope: bool,
+    declared: base::SideTable<Local, bool>,
+}
+
+impl Place {
+    /// Lines and scopes end with their block.
+    pub fn forget(&mut self) {
+        (self.line, self.has_scope) = (None, false);
+    }
+}
+
+fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let (piece, rest) = text.split_at(text.floor_char_boundary(LONGEST_STRING));
+        text = rest;
+        Some(piece).filter(|piece| !piece.is_empty())
+    })
+}
+
+impl Writer<'_> {
+    fn describes(&self) -> bool {
+        self.debug.unit != 0
+    }
+
+    pub fn sources(&mut self) {
+        let (origin, sources) = (self.module.origin.clone(), self.sources);
+        let files: Vec<&base::File> =
+            sources.files().map(|(_, file)| file).filter(|_| self.options.debug != DebugInfo::None).collect();
+        if files.is_empty() && origin.language.0 != 0 {
+            self.sections.names.push(S::Source, &[origin.language.0, origin.version], &[]);
+        }
+        for (number, file) in files.iter().enumerate() {
+            // SPIR-V 1.0 has no instruction for the options, so they go in comments before the text.
+            let noted = origin.processes.iter().filter(|_| number == 0 && self.version < Version::V1_1);
+            let comments: String =
+                noted.map(|it| format!("// OpModuleProcessed {}\n", it.replace(['\n', '\r', '\\'], " "))).collect();
+            let text =
+                if comments.is_empty() { file.text.to_string() } else { format!("{comments}#line 1\n{}", file.text) };
+            let (name, mut pieces) = (self.string(&file.name), pieces(&text));
+            self.sections.names.push_text(
+                S::Source,
+                &[origin.language.0, origin.version, name],
+                pieces.next().unwrap_or_default(),
+            );
+            pieces.for_each(|piece| self.sections.names.push_text(S::SourceContinued, &[], piece));
+        }
+        origin
+            .extensions
+            .iter()
+            .for_each(|extension| self.sections.names.push_text(S::SourceExtension, &[], extension));
+        if self.options.debug != DebugInfo::None && self.version >= Version::V1_1 {
+            origin
+                .processes
+                .iter()
+                .for_each(|process| self.sections.processes.push_text(S::ModuleProcessed, &[], process));
+        }
+        if let (DebugInfo::NonSemantic, Some(first)) = (self.options.debug, files.first()) {
+            files.iter().for_each(|file| _ = self.debug_source(&file.name, &file.text));
+            let operands =
+                [self.u32(100), self.u32(4), self.debug_source(&first.name, ""), self.u32(origin.language.0)];
+            self.debug.unit = self.describe(I::DebugCompilationUnit, &operands);
+            self.debug.expression = self.describe(I::DebugExpression, &[]);
+        }
+    }
+
+    fn describe(&mut self, instruction: I, operands: &[Id]) -> Id {
+        let (void, set) = (self.ty(Type::VOID), self.import(I::SET));
+        self.declare_value(S::ExtInst, void, &[&[set, instruction.0], operands].concat())
+    }
+
+    fn debug_source(&mut self, name: &str, text: &str) -> Id {
+        if let Some(&id) = self.debug.sources.get(name) {
+            return id;
+        }
+        let strings: Vec<Id> = std::iter::once(name).chain(pieces(text)).map(|text| self.string(text)).collect();
+        let id = self.describe(I::DebugSource, &strings[..strings.len().min(2)]);
+        strings.iter().skip(2).for_each(|&more| _ = self.describe(I::DebugSourceContinued, &[more]));
+        self.debug.sources.insert(name.into(), id);
+        id
+    }
+
+    /// The source, line and column operands for `span`.
+    fn debug_place(&mut self, span: Span) -> [Id; 3] {
+        let first = self.sources.files().next().map_or("", |(_, file)| &file.name);
+        let (file, line, column) = self.sources.locate(span).map_or((first, 0, 0), |it| (it.file, it.line, it.column));
+        [self.debug_source(file, ""), self.u32(line), self.u32(column)]
+    }
+
+    fn debug_type(&mut self, ty: Type) -> Id {
+        if let Some(&id) = self.debug.types.get(&ty) {
+            return id;
+        }
+        let (none, part) = (self.u32(0), self.module.types.part(ty, 0).unwrap_or_default());
+        let count = self.module.part_count(ty).unwrap_or(0);
+        let (instruction, operands) = match self.module.types.get(ty) {
+            TypeData::Void => return self.ty(ty),
+            TypeData::Pointer(pointer) if self.module.types.is_logical_pointer(ty) => {
+                return self.debug_type(pointer.pointee);
+            }
+            TypeData::Pointer(_) => return self.debug_type(Type::of(Scalar::U64)),
+            TypeData::Scalar(scalar) => {
+                const NAMES: [&str; 12] = [
+                    "bool", "int8_t", "uint8_t", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t", "half",
+                    "float", "double",
+                ];
+                let encoding = [scalar == Scalar::Bool, scalar.is_float(), scalar.is_signed(), false, true]
+                    .iter()
+                    .position(|&it| it)
+                    .map_or(0, |at| at as u32 + 2);
+                (
+                    I::DebugTypeBasic,
+                    vec![self.string(NAMES[scalar as usize]), self.u32(scalar.bits()), self.u32(encoding), none],
+                )
+            }
+            TypeData::Vector(..) => (I::DebugTypeVector, vec![self.debug_type(part), self.u32(count)]),
+            TypeData::Matrix { .. } => {
+                (I::DebugTypeMatrix, vec![self.debug_type(part), self.u32(count), self.splat(Type::BOOL, true)])
+            }
+            TypeData::Array { .. } => (I::DebugTypeArray, vec![self.debug_type(part), self.u32(count)]),
+            _ => (I::DebugTypeComposite, self.debug_composite(ty)),
+        };
+        let id = self.describe(instruction, &operands);
+        self.debug.types.insert(ty, id);
+        id
+    }
+
+    /// The operands for a struct, or for an opaque type, whose linkage name starts with `@`.
+    fn debug_composite(&mut self, ty: Type) -> Vec<Id> {
+        let data = self.module.types.as_struct(ty).cloned();
+        let (place, none, public) =
+            (self.debug_place(data.as_ref().map_or(Span::NONE, |it| it.span)), self.u32(0), self.u32(3));
+        let name = data
+            .as_ref()
+            .map_or(if self.module.types.as_image(ty).is_some() { "@texture" } else { "@handle" }, |it| &it.name);
+        let (name, linkage, tag) = (self.string(name.trim_start_matches('@')), self.string(name), self.u32(1));
+        let size = if data.is_some() { none } else { self.describe(I::DebugInfoNone, &[]) };
+        let mut operands = [&[name, tag][..], &place, &[self.debug.unit, linkage, size, public]].concat();
+        for member in data.iter().flat_map(|data| &data.members) {
+            let head = [self.string(&member.name), self.debug_type(member.ty)];
+            operands.push(self.describe(I::DebugTypeMember, &[&head[..], &place, &[none, none, public]].concat()));
+        }
+        operands
+    }
+
+    pub fn describe_global(&mut self, global: Global, id: Id) {
+        if self.describes() {
+            let data = self.module.globals[global].clone();
+            let (head, place, definition) =
+                ([self.string(&data.name), self.debug_type(data.ty)], self.debug_place(data.span), self.u32(8));
+            self.describe(
+                I::DebugGlobalVariable,
+                &[&head[..], &place, &[self.debug.unit, head[0], id, definition]].concat(),
+            );
+        }
+    }
+
+    pub fn describe_entry_point(&mut self, entry: &EntryPoint) {
+        if let Some(&function) = self.debug.functions.get(&entry.function) {
+            let arguments = self.module.origin.processes.join(" ");
+            let operands = [
+                function,
+                self.debug.unit,
+                self.string(concat!("hachure ", env!("CARGO_PKG_VERSION"))),
+                self.string(&arguments),
+            ];
+            self.describe(I::DebugEntryPoint, &operands);
+        }
+    }
+}
+
+impl Emitter<'_, '_> {
+    fn note(&mut self, instruction: I, operands: &[Id]) {
+        let set = self.w.import(I::SET);
+        self.emit(S::ExtInst, Type::VOID, &[&[set, instruction.0], operands].concat());
+    }
+
+    pub fn describe_function(&mut self, handle: FunctionId) {
+        if !self.w.describes() {
+            return;
+        }
+        let (function, w) = (self.function, &mut *self.w);
+        let public = w.u32(3);
+        let types = std::iter::once(function.result).chain(function.parameters.iter().map(|it| it.ty));
+        let signature: Vec<Id> = std::iter::once(public).chain(types.map(|ty| w.debug_type(ty))).collect();
+        let (head, place) =
+            ([w.string(&function.name), w.describe(I::DebugTypeFunction, &signature)], w.debug_place(function.span));
+        let id =
+            w.describe(I::DebugFunction, &[&head[..], &place, &[w.debug.unit, head[0], public, place[1]]].concat());
+        w.debug.functions.insert(handle, id);
+        (self.place.function, self.place.has_scope) = (id, true);
+        self.note(I::DebugScope, &[id]);
+        self.note(I::DebugFunctionDefinition, &[id, self.w.functions[handle]]);
+        for (index, parameter) in function.parameters.iter().enumerate() {
+            let variable = self.debug_variable(&parameter.name, parameter.ty, function.span, Some(index as u32 + 1));
+            let is_place = self.w.module.types.is_logical_pointer(parameter.ty);
+            self.note(
+                if is_place { I::DebugDeclare } else { I::DebugValue },
+                &[variable, self.parameters[index], self.w.debug.expression],
+            );
+        }
+    }
+
+    fn debug_variable(&mut self, name: &str, ty: Type, span: Span, argument: Option<u32>) -> Id {
+        let w = &mut *self.w;
+        let (head, place, local) = ([w.string(name), w.debug_type(ty)], w.debug_place(span), w.u32(4));
+        let argument = argument.map(|number| w.u32(number));
+        w.describe(
+            I::DebugLocalVariable,
+            &[&head[..], &place, &[self.place.function, local], argument.as_slice()].concat(),
+        )
+    }
+
+    /// Says where `inst` came from, and declares the locals that it is the first to touch.
+    #[inline]
+    pub fn locate(&mut self, inst: Inst) {
+        if self.w.options.debug == DebugInfo::None {
+            return;
+        }
+        let function = self.function;
+        if self.w.describes() && !std::mem::replace(&mut self.place.has_scope, true) {
+            self.note(I::DebugScope, &[self.place.function]);
+        }
+        let location = self.w.sources.locate(function.spans[inst]);
+        let line = location.map(|it| (self.w.string(it.file), it.line, it.column));
+        if let Some((file, line, column)) =
+            line.filter(|now| self.place.line.is_none_or(|last| (last.0, last.1) != (now.0, now.1)))
+        {
+            self.place.line = Some((file, line, column));
+            self.code.push(S::Line, &[file, line, column], &[]);
+            if self.w.describes() {
+                let [source, line, column] = self.w.debug_place(function.spans[inst]);
+                self.note(I::DebugLine, &[source, line, line, column, column]);
+            }
+        }
+        let pointers = function.operands(inst).iter().filter(|_| !matches!(function[inst].op, Op::Load));
+        for local in pointers.filter_map(|&operand| Value::as_local(function.root(operand))) {
+            let data = &function.locals[local];
+            if self.w.describes()
+                && !data.name.is_empty()
+                && !self.phis.promoted[local]
+                && !std::mem::replace(&mut self.place.declared[local], true)
+            {
+                let operands = [
+                    self.debug_variable(&data.name, data.ty, data.span, None),
+                    self.variable(local),
+                    self.w.debug.expression,
+                ];
+                self.note(I::DebugDeclare, &operands);
+            }
+        }
+    }
+}

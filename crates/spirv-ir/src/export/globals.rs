@@ -1,0 +1,233 @@
+//! Global variables and entry points.
+
+use ir::{
+    Access, Annotation, BuiltIn, EntryPoint, ExecutionMode as Mode, Global, Interpolation, Io, Sampling, Space, Stage,
+    Type, TypeData,
+};
+use spirv::{Capability as C, Decoration as D, Op, Version, push_string};
+
+use super::{Id, Writer};
+use crate::opcodes::ACCESS_DECORATIONS;
+
+impl Writer<'_> {
+    pub fn global(&mut self, global: Global) {
+        let (mut data, pointer) = (self.module.globals[global].clone(), self.module.pointer_of(global));
+        let ty = self.ty(data.ty);
+        self.stores(pointer);
+        let mut operands = vec![self.storage_class(pointer.space).0];
+        operands.extend(data.initializer.map(|constant| self.constant(constant)));
+        let id = self.declare_value(Op::Variable, ty, &operands);
+        self.globals[global] = id;
+        self.name(id, &data.name);
+        if let Some(binding) = data.binding {
+            self.decorate(&[id], D::DescriptorSet, &[binding.set]);
+            self.decorate(&[id], D::Binding, &[binding.binding]);
+            if matches!(self.module.types.get(pointer.pointee), TypeData::Array { length: None, .. }) {
+                self.requirements.capability(C::RuntimeDescriptorArray);
+            }
+        }
+        data.input_attachment.into_iter().for_each(|index| self.decorate(&[id], D::InputAttachmentIndex, &[index]));
+        if data.relaxed {
+            self.decorate(&[id], D::RelaxedPrecision, &[]);
+        }
+        let access = self.declarable_access(global);
+        for (_, decoration) in ACCESS_DECORATIONS.into_iter().filter(|it| access.contains(it.0)) {
+            self.decorate(&[id], decoration, &[]);
+        }
+        self.settle_interpolation(global, &mut data.io);
+        self.decorate_io(&[id], &data.io);
+        self.annotate(&[id], &data.decorations);
+        self.address_aliasing(id, pointer.pointee, [D::AliasedPointer, D::RestrictPointer], &data.decorations);
+        self.describe_global(global, id);
+    }
+
+    fn declarable_access(&self, global: Global) -> Access {
+        let (mut access, pointer) = (self.module.globals[global].access, self.module.pointer_of(global));
+        let image = self.module.types.as_image(self.module.types.innermost(pointer.pointee));
+        let is_storage = pointer.space == Space::StorageBuffer
+            || image.is_some_and(|it| it.storage && it.dim != ir::Dim::SubpassData);
+        if !is_storage {
+            access -= Access::READ_ONLY | Access::WRITE_ONLY;
+        }
+        if self.module.vulkan_memory_model {
+            access -= Access::COHERENT | Access::VOLATILE;
+        }
+        access
+    }
+
+    /// Says of a variable that holds device addresses that they may alias, unless it says either already.
+    pub fn address_aliasing(&mut self, id: Id, held: Type, [aliased, restrict]: [D; 2], present: &[Annotation<D>]) {
+        let pointer = self.module.types.as_pointer(self.module.types.innermost(held));
+        if pointer.is_some_and(|it| it.space == Space::PhysicalStorageBuffer)
+            && !present.iter().any(|it| it.kind == aliased || it.kind == restrict)
+        {
+            self.decorate(&[id], aliased, &[]);
+        }
+    }
+
+    /// Vulkan wants `Flat` on a fragment input that cannot be interpolated, and nothing at the ends of the pipeline.
+    fn settle_interpolation(&self, global: Global, io: &mut Io) {
+        let (pointer, types) = (self.module.pointer_of(global), &self.module.types);
+        let entries = &self.module.entry_points;
+        let stage = || {
+            entries
+                .iter()
+                .find(|entry| entries.len() == 1 || entry.interface.contains(&global))
+                .map(|entry| entry.stage)
+        };
+        match (pointer.space, matches!(pointer.space, Space::Input | Space::Output).then(stage).flatten()) {
+            (Space::Input, Some(Stage::Vertex)) | (Space::Output, Some(Stage::Fragment)) => {
+                (io.interpolation, io.sampling) = (Interpolation::Perspective, Sampling::Center);
+            }
+            (Space::Input, Some(Stage::Fragment)) if io.interpolation != Interpolation::PerVertex => {
+                if types
+                    .innermost(pointer.pointee)
+                    .scalar()
+                    .is_some_and(|scalar| scalar.is_integer() || scalar.bits() == 64)
+                {
+                    io.interpolation = Interpolation::Flat;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn decorate_io(&mut self, target: &[u32], io: &Io) {
+        self.requirements.entry(
+            io.built_in.filter(|it| !matches!(*it, BuiltIn::Layer | BuiltIn::ViewportIndex)).and_then(BuiltIn::entry),
+        );
+        let numbers = [
+            (D::BuiltIn, io.built_in.map(|it| it.0)),
+            (D::Location, io.location),
+            (D::Component, io.component),
+            (D::Index, io.index),
+        ];
+        for (decoration, number) in numbers {
+            number.into_iter().for_each(|number| self.decorate(target, decoration, &[number]));
+        }
+        let flags = [
+            (D::Flat, io.interpolation == Interpolation::Flat),
+            (D::NoPerspective, io.interpolation == Interpolation::Linear),
+            (D::PerVertexKHR, io.interpolation == Interpolation::PerVertex),
+            (D::Centroid, io.sampling == Sampling::Centroid),
+            (D::Sample, io.sampling == Sampling::Sample),
+            (D::Invariant, io.invariant),
+            (D::Patch, io.patch),
+            (D::PerPrimitiveEXT, io.per_primitive),
+        ];
+        flags.into_iter().filter(|it| it.1).for_each(|(decoration, _)| self.decorate(target, decoration, &[]));
+        if !io.semantic.is_empty() && self.reflects_hlsl() {
+            let mut words = Vec::new();
+            push_string(&mut words, &io.semantic);
+            self.decorate(target, D::UserSemantic, &words);
+        }
+    }
+
+    fn reflects_hlsl(&self) -> bool {
+        self.options.hlsl_reflection || self.requirements.has_extension("SPV_GOOGLE_hlsl_functionality1")
+    }
+
+    pub fn annotate(&mut self, target: &[u32], annotations: &[Annotation<D>]) {
+        for Annotation { kind, words, constants } in annotations {
+            match constants.iter().map(|&constant| self.constant(constant)).collect::<Vec<Id>>() {
+                ids if ids.is_empty() => self.decorate(target, *kind, words),
+                ids => self.decorate_with_ids(target[0], *kind, &ids),
+            }
+        }
+    }
+
+    fn decorate_with_ids(&mut self, target: Id, decoration: D, ids: &[Id]) {
+        self.requirements.entry(decoration.entry());
+        self.requirements.op(Op::DecorateId);
+        self.sections.annotations.push(Op::DecorateId, &[target, decoration.0], ids);
+    }
+
+    pub fn tie_counters(&mut self) {
+        for global in self.module.globals.handles() {
+            if let Some(counter) = self.module.globals[global].counter.filter(|_| self.reflects_hlsl()) {
+                self.decorate_with_ids(self.globals[global], D::CounterBuffer, &[self.globals[counter]]);
+            }
+        }
+    }
+
+    pub fn entry_point(&mut self, entry: &EntryPoint) {
+        let function = self.functions[entry.function];
+        let mut listed = self.module.globals_used(&self.module.callees_first([entry.function]).unwrap_or_default());
+        let uses = |built_in| {
+            self.module.globals.iter().any(|(global, data)| listed[global] && data.io.built_in == Some(built_in))
+        };
+        let writes_depth = uses(BuiltIn::FragDepth);
+        entry.interface.iter().for_each(|&global| listed[global] = true);
+        let mut words = Vec::new();
+        push_string(&mut words, &entry.name);
+        for global in self.module.globals.handles().filter(|&global| listed[global]) {
+            if self.version >= Version::V1_4
+                || matches!(self.module.pointer_of(global).space, Space::Input | Space::Output)
+            {
+                words.push(self.globals[global]);
+            }
+            self.module.globals[global]
+                .io
+                .built_in
+                .into_iter()
+                .for_each(|built_in| self.built_in_in_stage(built_in, entry.stage));
+        }
+        self.requirements.entry(entry.stage.model().entry());
+        self.sections.entry_points.push(Op::EntryPoint, &[entry.stage.model().0, function], &words);
+
+        let implied = [
+            (Mode::OriginUpperLeft, entry.stage == Stage::Fragment && entry.mode(Mode::OriginLowerLeft).is_none()),
+            (Mode::DepthReplacing, writes_depth),
+        ];
+        let implied = implied.into_iter().filter(|&(mode, holds)| holds && entry.mode(mode).is_none());
+        implied.for_each(|(mode, _)| self.mode(function, &Annotation::new(mode, &[])));
+        entry.modes.iter().for_each(|mode| self.mode(function, mode));
+        entry.workgroup_size.into_iter().for_each(|size| self.workgroup_size(function, size));
+        self.describe_entry_point(entry);
+    }
+
+    /// The capabilities that a built-in needs only in some stages.
+    fn built_in_in_stage(&mut self, built_in: BuiltIn, stage: Stage) {
+        let is_early = matches!(stage, Stage::Vertex | Stage::TessellationControl | Stage::TessellationEvaluation);
+        let capability = match (built_in, stage) {
+            (BuiltIn::Layer | BuiltIn::ViewportIndex, Stage::Mesh | Stage::MeshNv) => return,
+            (BuiltIn::Layer, _) if is_early && self.version >= Version::V1_5 => C::ShaderLayer,
+            (BuiltIn::ViewportIndex, _) if is_early && self.version >= Version::V1_5 => C::ShaderViewportIndex,
+            (BuiltIn::Layer | BuiltIn::ViewportIndex, _) if is_early => C::ShaderViewportIndexLayerEXT,
+            (BuiltIn::Layer, _) => C::Geometry,
+            (BuiltIn::ViewportIndex, _) => C::MultiViewport,
+            (BuiltIn::PointSize, Stage::Geometry) => C::GeometryPointSize,
+            (BuiltIn::PointSize, Stage::TessellationControl | Stage::TessellationEvaluation) => {
+                C::TessellationPointSize
+            }
+            _ => return,
+        };
+        self.requirements.capability(capability);
+    }
+
+    fn mode(&mut self, function: Id, mode: &Annotation<Mode>) {
+        let ids: Vec<Id> = mode.constants.iter().map(|&constant| self.constant(constant)).collect();
+        let (op, operands) =
+            if ids.is_empty() { (Op::ExecutionMode, &mode.words) } else { (Op::ExecutionModeId, &ids) };
+        self.requirements.op(op);
+        self.requirements.entry(mode.kind.entry());
+        self.sections.modes.push(op, &[function, mode.kind.0], operands);
+    }
+
+    /// A size that can be specialized needs `LocalSizeId`, or before Vulkan 1.3 the built-in that applies to every
+    /// entry point.
+    fn workgroup_size(&mut self, function: Id, size: [ir::Const; 3]) {
+        let is_known = size.iter().all(|&it| self.module.is_known(it));
+        if !is_known && (self.version >= Version::V1_6 || self.module.entry_points.len() > 1) {
+            return self
+                .mode(function, &Annotation { kind: Mode::LocalSizeId, words: Vec::new(), constants: size.to_vec() });
+        }
+        let defaults = size.map(|it| self.module.as_u32(self.module.default_of(it)).unwrap_or(1).max(1));
+        self.mode(function, &Annotation::new(Mode::LocalSize, &defaults));
+        if !is_known {
+            let all = self.module.composite(Type::U32.with_lanes(3), &size);
+            let id = self.constant(all);
+            self.decorate(&[id], D::BuiltIn, &[BuiltIn::WorkgroupSize.0]);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Image instructions.
+
+use ir::{Dim, Flags, ImageFormat, ImageMask, ImageOp, ImageOperands, Inst, Op, Value};
+use smallvec::smallvec;
+use spirv::{Capability as C, ImageOperands as Mask};
+
+use super::Id;
+use super::flow::Emitter;
+use super::instruction::Words;
+use crate::opcodes::IMAGE_OPCODES;
+
+impl Emitter<'_, '_> {
+    pub fn image(&mut self, inst: Inst, op: ImageOp, mask: ImageMask) -> Id {
+        let handle = self.function.operands(inst)[0];
+        let operands = ImageOperands::unpack(mask, self.function.operands(inst));
+        let image =
+            self.w.module.types.as_image(self.type_of(handle)).expect("a verified image operation takes an image");
+        let form = mask & (ImageMask::REFERENCE | ImageMask::PROJECTIVE | ImageMask::SPARSE);
+        let row = IMAGE_OPCODES
+            .iter()
+            .filter(|row| row.op == op && form.contains(row.mask))
+            .max_by_key(|row| row.mask.bits());
+        let has_level = operands.lod.or(operands.ddx).is_some();
+        let code = row.expect("every image operation has a plain form").opcodes
+            [usize::from(if op == ImageOp::Read { image.storage } else { has_level })];
+
+        let is_formatless = image.storage
+            && image.format == ImageFormat::Unknown
+            && !matches!(image.dim, Dim::SubpassData | Dim::TileImageDataEXT);
+        let needs = [
+            (C::StorageImageReadWithoutFormat, op == ImageOp::Read && is_formatless),
+            (C::StorageImageWriteWithoutFormat, op == ImageOp::Write && is_formatless),
+            (C::ImageReadWriteLodAMD, matches!(op, ImageOp::Read | ImageOp::Write) && image.storage && has_level),
+            (C::ImageGatherBiasLodAMD, op == ImageOp::Gather && (has_level || operands.bias.is_some())),
+        ];
+        needs.into_iter().filter(|it| it.1).for_each(|it| self.w.requirements.capability(it.0));
+
+        let mut words: Words = smallvec![self.handle(handle)];
+        let level = operands.lod.filter(|_| op == ImageOp::Size);
+        for value in [operands.coordinate, operands.reference.or(operands.component), operands.texel, level]
+            .into_iter()
+            .flatten()
+        {
+            words.push(self.value(value));
+        }
+        if level.is_none() {
+            self.optional_operands(inst, op, &operands, &mut words);
+        }
+        self.emit(code, self.function[inst].ty, &words)
+    }
+
+    /// An image that is combined with a sampler must be used in the block that combines it.
+    fn handle(&mut self, handle: Value) -> Id {
+        let is_in_block = |id| id >= self.first_id;
+        match (self.function.definition(handle), handle.as_inst()) {
+            (Some((Op::Combine, _)), Some(inst)) if !is_in_block(self.ids[inst]) => {
+                let outer = self.ids[inst];
+                self.instruction(inst);
+                std::mem::replace(&mut self.ids[inst], outer)
+            }
+            _ => self.value(handle),
+        }
+    }
+
+    fn optional_operands(&mut self, inst: Inst, op: ImageOp, operands: &ImageOperands, words: &mut Words) {
+        let is_constant = |value: Option<Value>| value.and_then(Value::as_const).is_some();
+        let mut valued = [
+            (Mask::Bias, operands.bias),
+            (Mask::Lod, operands.lod),
+            (Mask::Grad, operands.ddx),
+            (Mask::Grad, operands.ddy),
+            (if is_constant(operands.offset) { Mask::ConstOffset } else { Mask::Offset }, operands.offset),
+            (if is_constant(operands.offsets) { Mask::ConstOffsets } else { Mask::Offsets }, operands.offsets),
+            (Mask::Sample, operands.sample),
+            (Mask::MinLod, operands.min_lod),
+        ];
+        valued.sort_by_key(|it| it.0);
+        let (start, mut mask) = (words.len(), 0);
+        for (flag, value) in valued.into_iter().filter_map(|(flag, value)| Some((flag, value?))) {
+            mask |= flag.0;
+            self.w.requirements.entry(flag.entry());
+            words.push(self.value(value));
+        }
+        let attributes = self.function[inst].attributes;
+        if self.w.module.vulkan_memory_model && matches!(op, ImageOp::Read | ImageOp::Write) {
+            let coherent = if op == ImageOp::Read { Mask::MakeTexelVisible } else { Mask::MakeTexelAvailable };
+            mask |= attributes.coherence.map_or(0, |_| coherent.0 | Mask::NonPrivateTexel.0);
+            mask |= if attributes.flags.contains(Flags::NON_PRIVATE) { Mask::NonPrivateTexel.0 } else { 0 };
+            mask |= if attributes.flags.contains(Flags::VOLATILE) { Mask::VolatileTexel.0 } else { 0 };
+            words.extend(attributes.coherence.map(|scope| self.scope(scope)));
+        }
+        if mask != 0 {
+            words.insert(start, mask);
+        }
+    }
+}

@@ -1,0 +1,500 @@
+//! The instructions that neither branch nor touch an image.
+
+use ir::{
+    Atomic, Flags, Inst, Layout, Local, Op, Pointer, RawOperand, Scalar, Scope, Semantics, Space, Type, TypeData, Value,
+};
+use smallvec::{SmallVec, smallvec};
+use spirv::{Capability as C, Decoration as D, Glsl, MemoryAccess, Op as S, Version};
+
+use super::flow::Emitter;
+use super::{Id, liveness};
+use crate::opcodes::{self, Opcode};
+
+pub type Words = SmallVec<[u32; 8]>;
+
+impl Emitter<'_, '_> {
+    pub fn type_of(&self, value: Value) -> Type {
+        self.w.module.type_of(self.function, value)
+    }
+
+    /// The id of `value`, with its logical type.
+    #[inline]
+    pub fn value(&mut self, value: Value) -> Id {
+        match value {
+            Value::Inst(inst) if self.layouts.is_empty() => self.ids[inst],
+            Value::Inst(inst) => {
+                self.relaid(self.ids[inst], self.function[inst].ty, self.layouts.get(&inst).copied(), None)
+            }
+            Value::Const(constant) => self.w.constant(constant),
+            Value::Global(global) => self.w.globals[global],
+            Value::Local(local) => self.variable(local),
+            Value::Parameter(index) => self.parameters[index as usize],
+        }
+    }
+
+    fn values(&mut self, values: &[Value]) -> Words {
+        values.iter().map(|&value| self.value(value)).collect()
+    }
+
+    pub fn variable(&mut self, local: Local) -> Id {
+        if self.locals[local] == 0 {
+            let data = &self.function.locals[local];
+            let (ty, id, pointee) = (self.w.ty(data.ty), self.w.fresh(), self.w.module.types.pointee(data.ty));
+            self.variables.push(S::Variable, &[ty, id, Space::Function.0], &[]);
+            self.w.name(id, &data.name);
+            self.w.computes_with(pointee);
+            self.w.address_aliasing(id, pointee, [D::AliasedPointer, D::RestrictPointer], &[]);
+            if data.relaxed {
+                self.w.decorate(&[id], D::RelaxedPrecision, &[]);
+            }
+            self.locals[local] = id;
+        }
+        self.locals[local]
+    }
+
+    /// Writes an instruction that gives a value of the type whose id is `ty`.
+    pub fn push(&mut self, op: S, ty: Id, operands: &[u32]) -> Id {
+        let id = self.w.fresh();
+        self.w.requirements.op(op);
+        self.code.push(op, &[ty, id], operands);
+        id
+    }
+
+    /// Writes an instruction that gives a `ty`, or nothing.
+    pub fn emit(&mut self, op: S, ty: Type, operands: &[u32]) -> Id {
+        if ty == Type::VOID && !matches!(op, S::FunctionCall | S::ExtInst) {
+            self.w.requirements.op(op);
+            self.code.push(op, operands, &[]);
+            return 0;
+        }
+        let ty = self.w.ty(ty);
+        self.push(op, ty, operands)
+    }
+
+    fn emit_code(&mut self, code: Option<Opcode>, ty: Type, mut operands: Words) -> Id {
+        match code.expect("a verified and lowered operation has an instruction") {
+            Opcode::Core(op) => self.emit(op, ty, &operands),
+            Opcode::Glsl(op) => {
+                if matches!(op, Glsl::InterpolateAtCentroid | Glsl::InterpolateAtSample | Glsl::InterpolateAtOffset) {
+                    self.w.requirements.capability(C::InterpolationFunction);
+                }
+                operands.insert_from_slice(0, &[self.w.import(Glsl::SET), op.0]);
+                self.emit(S::ExtInst, ty, &operands)
+            }
+        }
+    }
+
+    pub fn instruction(&mut self, inst: Inst) {
+        let function = self.function;
+        let (data, operands, first_new) = (&function[inst], function.operands(inst), self.w.bound);
+        let id = match data.op {
+            Op::Load => self.load(inst, operands[0]),
+            Op::Store => return self.store(inst, operands[0], operands[1]),
+            Op::Member(_) | Op::Element | Op::Extract(_) => self.chain(inst),
+            Op::Image(op, mask) => self.image(inst, op, mask),
+            Op::Atomic(atomic, scope, semantics) => self.atomic(inst, atomic, scope, semantics),
+            Op::Raw(raw) => self.raw(inst, raw),
+            Op::Barrier { execution, memory, semantics } => {
+                let mut words: Words = execution.into_iter().chain([memory]).map(|scope| self.scope(scope)).collect();
+                words.push(self.w.u32(semantics.bits().into()));
+                self.emit(if execution.is_some() { S::ControlBarrier } else { S::MemoryBarrier }, Type::VOID, &words)
+            }
+            _ => self.compute(inst),
+        };
+        self.ids[inst] = id;
+        if self.w.types.has_narrow && !self.only_moves(inst) {
+            self.w.computes_with(data.ty);
+            operands.iter().for_each(|&operand| self.w.computes_with(self.type_of(operand)));
+        }
+        if id >= first_new
+            && !(data.op == Op::Load && operands[0].as_local().is_some_and(|local| self.phis.promoted[local]))
+        {
+            self.decorate(inst, id);
+        }
+    }
+
+    /// Whether the capabilities for keeping narrow numbers in memory are enough for `inst`.
+    fn only_moves(&self, inst: Inst) -> bool {
+        let ty = self.function[inst].ty;
+        let from = || self.type_of(self.function.operands(inst)[0]);
+        match self.function[inst].op {
+            Op::Load => ty.scalar().is_some(),
+            Op::Convert => ty.is_float() == from().is_float(),
+            _ => false,
+        }
+    }
+
+    fn decorate(&mut self, inst: Inst, id: Id) {
+        let function = self.function;
+        let (data, operands) = (&function[inst], function.operands(inst));
+        if data.attributes.flags.contains(Flags::PRECISE) && data.ty.is_float() {
+            use Op::{Add, Div, Dot, Fma, MatrixMul, Mod, Mul, Negate, OuterProduct, Rem, Scale, Sub};
+            if matches!(
+                data.op,
+                Add | Sub | Mul | Div | Rem | Mod | Negate | Scale | MatrixMul | OuterProduct | Dot | Fma
+            ) {
+                self.w.decorate(&[id], D::NoContraction, &[]);
+            }
+        }
+        if data.attributes.flags.contains(Flags::RELAXED)
+            && data.ty.scalar().is_some_and(|it| it.bits() == 32 && it != Scalar::Bool)
+        {
+            self.w.decorate(&[id], D::RelaxedPrecision, &[]);
+        }
+        if let Some(name) = (!function.names.is_empty()).then(|| function.names.get(&inst)).flatten() {
+            self.w.name(id, name);
+        }
+        let is_marked = |value: &Value| value.as_inst().is_some_and(|it| self.non_uniform[it]);
+        let spreads = match data.op {
+            Op::NonUniform => true,
+            Op::Member(_) | Op::Element => {
+                liveness::path(function, inst).1.iter().flat_map(|&step| function.operands(step)).any(is_marked)
+            }
+            Op::Load | Op::Combine | Op::ImageOf | Op::TexelPointer => {
+                data.ty.scalar().is_none() && operands.iter().take(2).any(is_marked)
+            }
+            _ => false,
+        };
+        if spreads {
+            self.non_uniform[inst] = true;
+            self.w.decorate(&[id], D::NonUniform, &[]);
+            function.root(inst.into()).as_global().into_iter().for_each(|global| self.indexes_non_uniformly(global));
+        }
+    }
+
+    fn indexes_non_uniformly(&mut self, global: ir::Global) {
+        let (pointer, types) = (self.w.module.pointer_of(global), &self.w.module.types);
+        let image = types.as_image(types.innermost(pointer.pointee));
+        let capability = match (pointer.space, image.map(|image| (image.dim, image.storage))) {
+            _ if !types.is_array(pointer.pointee) => return,
+            (Space::Uniform, _) => C::UniformBufferArrayNonUniformIndexing,
+            (Space::StorageBuffer, _) => C::StorageBufferArrayNonUniformIndexing,
+            (_, Some((ir::Dim::SubpassData, _))) => C::InputAttachmentArrayNonUniformIndexing,
+            (_, Some((ir::Dim::Buffer, true))) => C::StorageTexelBufferArrayNonUniformIndexing,
+            (_, Some((ir::Dim::Buffer, false))) => C::UniformTexelBufferArrayNonUniformIndexing,
+            (_, Some((_, true))) => C::StorageImageArrayNonUniformIndexing,
+            (Space::UniformConstant, _) => C::SampledImageArrayNonUniformIndexing,
+            _ => return,
+        };
+        self.w.requirements.capability(capability);
+    }
+
+    fn compute(&mut self, inst: Inst) -> Id {
+        let function = self.function;
+        let (op, ty, operands) = (function[inst].op, function[inst].ty, function.operands(inst));
+        if let Some((code, values, literals)) =
+            matches!(op, Op::Construct | Op::Mul).then(|| liveness::fused(self.w.module, function, inst)).flatten()
+        {
+            let mut words = self.values(&values);
+            words.extend(literals);
+            return self.emit(code, ty, &words);
+        }
+        if let (Op::ArrayLength, Some((Op::Member(member), &[block]))) =
+            (op, operands.first().and_then(|&it| function.definition(it)))
+        {
+            let block = self.value(block);
+            return self.emit(S::ArrayLength, ty, &[block, member]);
+        }
+        let from = operands.first().map_or(Type::U32, |&first| self.type_of(first));
+        let scalar = self.w.module.types.scalar(from).unwrap_or(Scalar::U32);
+        let mut words = self.values(operands);
+        let code = match op {
+            Op::Construct => S::CompositeConstruct,
+            Op::Splat => return self.emit(S::CompositeConstruct, ty, &[words[0]; 4][..ty.lanes() as usize]),
+            Op::Insert(index) => return self.emit(S::CompositeInsert, ty, &[words[1], words[0], index]),
+            Op::Swizzle(lanes) => {
+                words.extend([words[0]].into_iter().chain(lanes.iter()));
+                S::VectorShuffle
+            }
+            Op::Call(callee) => {
+                words.insert(0, self.w.functions[callee]);
+                S::FunctionCall
+            }
+            Op::NonUniform => S::CopyObject,
+            Op::Combine => S::SampledImage,
+            Op::ImageOf => S::Image,
+            Op::TexelPointer => S::ImageTexelPointer,
+            Op::Convert => conversion(scalar, self.w.module.types.scalar(ty).unwrap_or(scalar)),
+            Op::Bitcast if from == Type::of(Scalar::U64) && ty.scalar().is_none() => S::ConvertUToPtr,
+            Op::Bitcast if ty == Type::of(Scalar::U64) && from.scalar().is_none() => S::ConvertPtrToU,
+            Op::Bitcast => S::Bitcast,
+            Op::Scale => {
+                if ty.is_vector() {
+                    S::VectorTimesScalar
+                } else {
+                    S::MatrixTimesScalar
+                }
+            }
+            Op::MatrixMul if ty.is_matrix() => S::MatrixTimesMatrix,
+            Op::MatrixMul => {
+                if from.is_matrix() {
+                    S::MatrixTimesVector
+                } else {
+                    S::VectorTimesMatrix
+                }
+            }
+            _ => match opcodes::opcode_of(op, scalar) {
+                None => return self.subgroup(inst, scalar, words),
+                code => return self.emit_code(code, ty, words),
+            },
+        };
+        self.emit(code, ty, &words)
+    }
+
+    fn subgroup(&mut self, inst: Inst, scalar: Scalar, operands: Words) -> Id {
+        let (op, mut words): (_, Words) = (self.function[inst].op, smallvec![self.scope(Scope::Subgroup)]);
+        if let Op::Subgroup(_, scan) | Op::BallotCount(scan) = op {
+            words.push(scan as u32);
+            self.w.requirements.entry(spirv::GroupOperation(scan as u32).entry());
+        }
+        // Before SPIR-V 1.5, the invocation to broadcast from must be a constant.
+        let is_fixed = || self.w.version >= Version::V1_5 || self.function.operands(inst)[1].as_const().is_some();
+        let code = match op {
+            Op::Subgroup(combiner, _) => opcodes::combiner_opcode_of(combiner, scalar),
+            Op::BallotCount(_) => Some(Opcode::Core(S::GroupNonUniformBallotBitCount)),
+            Op::Broadcast if !is_fixed() => opcodes::subgroup_opcode_of(Op::Shuffle, scalar),
+            _ => opcodes::subgroup_opcode_of(op, scalar),
+        };
+        if let Op::Subgroup(_, scan) = op {
+            self.w.requirements.capability(if scan == ir::Scan::Clustered {
+                C::GroupNonUniformClustered
+            } else {
+                C::GroupNonUniformArithmetic
+            });
+        }
+        words.extend(operands);
+        self.emit_code(code, self.function[inst].ty, words)
+    }
+
+    pub fn scope(&mut self, scope: Scope) -> Id {
+        if scope == Scope::Device && self.w.module.vulkan_memory_model {
+            self.w.requirements.capability(C::VulkanMemoryModelDeviceScope);
+        }
+        self.w.u32(scope as u32)
+    }
+
+    fn atomic(&mut self, inst: Inst, atomic: Atomic, scope: Scope, semantics: Semantics) -> Id {
+        let operands = self.function.operands(inst);
+        let held = self.w.module.types.pointee(self.type_of(operands[0]));
+        let scalar = held.scalar().unwrap_or(Scalar::U32);
+        let by_width = |all: [C; 3]| Some(all[scalar.bytes().ilog2() as usize - 1]);
+        let capability = match atomic {
+            _ if held.is_vector() => Some(C::AtomicFloat16VectorNV),
+            Atomic::Add if scalar.is_float() => {
+                by_width([C::AtomicFloat16AddEXT, C::AtomicFloat32AddEXT, C::AtomicFloat64AddEXT])
+            }
+            Atomic::Min | Atomic::Max if scalar.is_float() => {
+                by_width([C::AtomicFloat16MinMaxEXT, C::AtomicFloat32MinMaxEXT, C::AtomicFloat64MinMaxEXT])
+            }
+            _ => (scalar.is_integer() && scalar.bits() == 64).then_some(C::Int64Atomics),
+        };
+        capability.into_iter().for_each(|capability| self.w.requirements.capability(capability));
+        let mut words: Words =
+            smallvec![self.value(operands[0]), self.scope(scope), self.w.u32(semantics.bits().into())];
+        if atomic == Atomic::CompareExchange {
+            // A failed exchange writes nothing, and so orders nothing.
+            words.push(self.w.u32((semantics & Semantics::VOLATILE).bits().into()));
+        }
+        words.extend(self.values(&operands[1..]));
+        self.emit_code(opcodes::atomic_opcode_of(atomic, scalar), self.function[inst].ty, words)
+    }
+
+    fn raw(&mut self, inst: Inst, raw: ir::Raw) -> Id {
+        let (data, ty) = (self.w.module.raws[raw].clone(), self.function[inst].ty);
+        let mut values = self.function.operands(inst).iter();
+        let mut words: Words =
+            if data.set.is_empty() { smallvec![] } else { smallvec![self.w.import(&data.set), data.opcode] };
+        for operand in &data.operands {
+            words.push(match operand {
+                RawOperand::Value => values.next().map_or(0, |&value| self.value(value)),
+                RawOperand::Literal(word) => *word,
+                RawOperand::Type(ty) => self.w.ty(*ty),
+                RawOperand::Function(function) => self.w.functions[*function],
+                RawOperand::String(text) => self.w.string(text),
+            });
+        }
+        let op = data.core().unwrap_or(S::ExtInst);
+        if let Some(entry) = data.core().and_then(S::entry) {
+            self.require_enumerants(entry, &words);
+        }
+        let id = self.emit(op, ty, &words);
+        if opcodes::is_raw_terminator(op) {
+            self.label = None;
+        }
+        id
+    }
+
+    fn require_enumerants(&mut self, entry: &spirv::grammar::Entry, words: &[u32]) {
+        let whole = [&[0, 0][..2 * usize::from(entry.has_result_type())], words].concat();
+        let mut operands = Vec::new();
+        // Operands that the grammar does not know are the business of whoever wrote them.
+        let _ = spirv::OperandReader { words: &whole, number_words: 1, operands: &mut operands }.read_all(entry);
+        operands.iter().for_each(|operand| self.w.requirements.entry(operand.kind.enumerant(operand.words[0])));
+    }
+
+    /// An access chain, or an extraction, along a whole path.
+    fn chain(&mut self, inst: Inst) -> Id {
+        let function = self.function;
+        let ((root, steps), ty) = (liveness::path(function, inst), function[inst].ty);
+        let mut layout = root.as_inst().and_then(|root| self.layouts.get(&root).copied());
+        let mut words: Words = smallvec![root.as_inst().map(|root| self.ids[root]).unwrap_or_else(|| self.value(root))];
+        for step in steps {
+            words.push(match function[step].op {
+                Op::Member(index) => self.w.splat(Type::I32, index),
+                Op::Extract(index) => {
+                    layout = layout.map(|layout| self.w.module.layouts.part(layout, index));
+                    index
+                }
+                _ => self.value(function.operands(step)[1]),
+            });
+        }
+        if !matches!(function[inst].op, Op::Extract(_)) {
+            return self.emit(S::AccessChain, ty, &words);
+        }
+        let type_id = self.w.laid_out(ty, layout);
+        let id = self.push(S::CompositeExtract, type_id, &words);
+        self.settle(inst, id, layout)
+    }
+
+    /// Notes that `id`, the value of `inst`, has `layout`. Only an array or a struct keeps it.
+    fn settle(&mut self, inst: Inst, id: Id, layout: Option<Layout>) -> Id {
+        let ty = self.function[inst].ty;
+        match (layout, self.w.module.types.get(ty)) {
+            (Some(layout), TypeData::Array { .. } | TypeData::Struct(_)) => {
+                self.layouts.insert(inst, layout);
+                id
+            }
+            _ => self.relaid(id, ty, layout, None),
+        }
+    }
+
+    /// Converts a value from one layout to another.
+    fn relaid(&mut self, id: Id, ty: Type, from: Option<Layout>, to: Option<Layout>) -> Id {
+        if from == to {
+            return id;
+        }
+        let (source, target) = (self.w.laid_out(ty, from), self.w.laid_out(ty, to));
+        if source == target {
+            return id;
+        }
+        if ty.is_bool() {
+            let [zero, one] = [0, 1].map(|number| self.w.splat(ty.with_scalar(Scalar::U32), number));
+            return if to.is_some() {
+                self.push(S::Select, target, &[id, one, zero])
+            } else {
+                self.push(S::INotEqual, target, &[id, zero])
+            };
+        }
+        self.w.computes_with(ty);
+        if self.w.version >= Version::V1_4 && !self.w.module.types.contains(ty, Type::is_bool) {
+            return self.push(S::CopyLogical, target, &[id]);
+        }
+        let count = self.w.module.part_count(ty).unwrap_or(0);
+        let part = |index| {
+            let part_type = self.w.module.types.part(ty, index).unwrap_or_default();
+            let [from, to] = [from, to].map(|layout| layout.map(|layout| self.w.module.layouts.part(layout, index)));
+            let type_id = self.w.laid_out(part_type, from);
+            let part = self.push(S::CompositeExtract, type_id, &[id, index]);
+            self.relaid(part, part_type, from, to)
+        };
+        let parts: Vec<Id> = (0..count).map(part).collect();
+        self.push(S::CompositeConstruct, target, &parts)
+    }
+
+    fn pointer(&self, value: Value) -> Pointer {
+        self.w.module.types.as_pointer(self.type_of(value)).expect("a verified load or store takes a pointer")
+    }
+
+    fn load(&mut self, inst: Inst, address: Value) -> Id {
+        if let Some(local) = address.as_local().filter(|&local| self.phis.promoted[local]) {
+            self.phis.mark_read(self.phis.values[local]);
+            return self.or_undefined(self.phis.values[local], local);
+        }
+        let (pointer, mut words): (_, Words) = (self.pointer(address), smallvec![self.value(address)]);
+        self.memory_operands(inst, pointer, MemoryAccess::MakePointerVisible, &mut words);
+        let ty = self.w.laid_out(pointer.pointee, pointer.layout);
+        let id = self.push(S::Load, ty, &words);
+        self.settle(inst, id, pointer.layout)
+    }
+
+    fn store(&mut self, inst: Inst, address: Value, value: Value) {
+        let pointer = self.pointer(address);
+        let value = match (value, pointer.layout) {
+            (Value::Const(constant), Some(layout)) if self.w.module.is_known(constant) => {
+                self.w.laid_out_constant(constant, layout)
+            }
+            (Value::Inst(source), to) => {
+                self.relaid(self.ids[source], pointer.pointee, self.layouts.get(&source).copied(), to)
+            }
+            (_, to) => {
+                let id = self.value(value);
+                self.relaid(id, pointer.pointee, None, to)
+            }
+        };
+        if let Some(local) = address.as_local().filter(|&local| self.phis.promoted[local]) {
+            self.phis.values[local] = value;
+            return;
+        }
+        let mut words: Words = smallvec![self.value(address), value];
+        self.memory_operands(inst, pointer, MemoryAccess::MakePointerAvailable, &mut words);
+        self.code.push(S::Store, &words, &[]);
+    }
+
+    fn memory_operands(&mut self, inst: Inst, pointer: Pointer, coherent: MemoryAccess, words: &mut Words) {
+        let attributes = self.function[inst].attributes;
+        let is_address = pointer.space == Space::PhysicalStorageBuffer;
+        let is_shared =
+            self.w.module.vulkan_memory_model && (pointer.layout.is_some() || pointer.space == Space::Workgroup);
+        let scope = attributes.coherence.filter(|_| is_shared);
+        let flags = [
+            (MemoryAccess::Volatile, attributes.flags.contains(Flags::VOLATILE)),
+            (MemoryAccess::Aligned, is_address),
+            (MemoryAccess::Nontemporal, attributes.flags.contains(Flags::NONTEMPORAL)),
+            (coherent, scope.is_some()),
+            (
+                MemoryAccess::NonPrivatePointer,
+                scope.is_some() || is_shared && attributes.flags.contains(Flags::NON_PRIVATE),
+            ),
+        ];
+        let mask = flags.into_iter().filter(|it| it.1).fold(0, |mask, it| mask | it.0.0);
+        words.extend((mask != 0).then_some(mask));
+        if is_address {
+            let types = &self.w.module.types;
+            let holds = |bytes| {
+                types.contains(pointer.pointee, |it| {
+                    it.scalar().map_or(8 * u32::from(types.as_pointer(it).is_some()), Scalar::bytes) == bytes
+                })
+            };
+            words.push([8, 4, 2].into_iter().find(|&bytes| holds(bytes)).unwrap_or(1).max(attributes.alignment.into()));
+        }
+        words.extend(scope.map(|scope| self.scope(scope)));
+    }
+}
+
+fn conversion(from: Scalar, to: Scalar) -> S {
+    match (from.is_float(), to.is_float()) {
+        (true, true) => S::FConvert,
+        (true, false) => {
+            if to.is_signed() {
+                S::ConvertFToS
+            } else {
+                S::ConvertFToU
+            }
+        }
+        (false, true) => {
+            if from.is_signed() {
+                S::ConvertSToF
+            } else {
+                S::ConvertUToF
+            }
+        }
+        _ if from.bits() == to.bits() => S::Bitcast,
+        _ => {
+            if from.is_signed() {
+                S::SConvert
+            } else {
+                S::UConvert
+            }
+        }
+    }
+}

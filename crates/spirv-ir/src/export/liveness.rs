@@ -1,0 +1,95 @@
+//! Finds which instructions need writing. Several of the IR's may make one of SPIR-V's, and then only the last does.
+
+use base::SideTable;
+use ir::{Effect, Function, Inst, Module, Op, Operands, Value};
+use smallvec::SmallVec;
+
+pub fn needed(module: &Module, function: &Function) -> SideTable<Inst, bool> {
+    let mut needed = SideTable::<Inst, bool>::with_len(function.insts.len());
+    let mut order = Vec::with_capacity(function.insts.len());
+    order.extend(function.walk());
+    for inst in order.into_iter().rev() {
+        needed[inst] |= module.effect(function, inst) >= Effect::Write;
+        if !needed[inst] {
+            continue;
+        }
+        let mut need =
+            |values: &[Value]| values.iter().filter_map(|it| it.as_inst()).for_each(|used| needed[used] = true);
+        match function[inst].op {
+            Op::Member(_) | Op::Element | Op::Extract(_) => {
+                let (root, steps) = path(function, inst);
+                need(&[root]);
+                steps.iter().for_each(|&step| need(&function.operands(step)[1..]));
+            }
+            Op::If { .. } | Op::BreakIf => need(&[condition(function, inst).0]),
+            Op::ArrayLength => {
+                need(function.definition(function.operands(inst)[0]).map_or(&[], |(_, operands)| operands))
+            }
+            Op::Construct | Op::Mul => match fused(module, function, inst) {
+                Some((_, values, _)) => need(&values),
+                None => need(function.operands(inst)),
+            },
+            _ => need(function.operands(inst)),
+        }
+    }
+    needed
+}
+
+/// Where a chain of accesses or of extractions starts, and its steps up to `last`.
+pub fn path(function: &Function, last: Inst) -> (Value, SmallVec<[Inst; 4]>) {
+    let extracts = matches!(function[last].op, Op::Extract(_));
+    let is_step = |inst: &Inst| {
+        if extracts {
+            matches!(function[*inst].op, Op::Extract(_))
+        } else {
+            matches!(function[*inst].op, Op::Member(_) | Op::Element)
+        }
+    };
+    let mut steps: SmallVec<_> =
+        std::iter::successors(Some(last), |&step| function.operands(step)[0].as_inst().filter(is_step)).collect();
+    steps.reverse();
+    (function.operands(steps[0])[0], steps)
+}
+
+/// What a branch tests, and whether it is taken when that is true.
+pub fn condition(function: &Function, branch: Inst) -> (Value, bool) {
+    let condition = function.operands(branch)[0];
+    match function.definition(condition) {
+        Some((Op::Not, &[inner])) => (inner, false),
+        _ => (condition, true),
+    }
+}
+
+/// One instruction that does the work of `inst` and of those that make its operands: its values, and its literals.
+pub fn fused(module: &Module, function: &Function, inst: Inst) -> Option<(spirv::Op, Operands, SmallVec<[u32; 4]>)> {
+    let (ty, operands) = (function[inst].ty, function.operands(inst));
+    if !ty.is_vector() {
+        return None;
+    }
+    if function[inst].op == Op::Mul {
+        let scaled = |vector: usize| match function.definition(operands[1 - vector]) {
+            Some((Op::Splat, &[factor])) if ty.is_float() => Some(Operands::from_slice(&[operands[vector], factor])),
+            _ => None,
+        };
+        return scaled(0).or_else(|| scaled(1)).map(|values| (spirv::Op::VectorTimesScalar, values, SmallVec::new()));
+    }
+    let (mut sources, mut lanes) = (Operands::new(), SmallVec::new());
+    let width = |value| module.type_of(function, value).lanes();
+    for &part in operands {
+        let (source, picked) = match function.definition(part) {
+            Some((Op::Extract(lane), &[source])) if module.type_of(function, source).is_vector() => {
+                (source, ir::Lanes::range(lane, 1))
+            }
+            Some((Op::Swizzle(picked), &[source])) => (source, picked),
+            _ if width(part) > 1 => (part, ir::Lanes::range(0, width(part))),
+            _ => return None,
+        };
+        if !sources.contains(&source) {
+            sources.push(source);
+        }
+        let first = if source == sources[0] { 0 } else { width(sources[0]) };
+        lanes.extend(picked.iter().map(|lane| first + lane));
+    }
+    (sources.len() <= 2)
+        .then(|| (spirv::Op::VectorShuffle, Operands::from_slice(&[sources[0], sources[sources.len() - 1]]), lanes))
+}

@@ -1,0 +1,109 @@
+//! Keeps locals in SSA form while structured code is written. A phi is made wherever values might differ, and written
+//! only if something turns out to need it.
+
+use std::rc::Rc;
+
+use base::{HashMap, SideTable};
+use ir::{Block, Function, Inst, Local, Module, Op};
+
+use super::{Id, Section};
+
+/// A block that several branches may lead to.
+pub struct Join {
+    pub label: Id,
+    /// The locals that may have changed on the way.
+    pub locals: Rc<[Local]>,
+    /// Each predecessor, with what those locals hold there.
+    pub edges: Vec<(Id, Vec<Id>)>,
+}
+
+struct Phi {
+    /// Where in the function's code it goes.
+    position: usize,
+    ty: Id,
+    id: Id,
+    /// Values and labels, in turn.
+    incoming: Vec<Id>,
+}
+
+#[derive(Default)]
+pub struct Phis {
+    pub promoted: SideTable<Local, bool>,
+    /// What each promoted local holds now; 0 if it has not been stored to.
+    pub values: SideTable<Local, Id>,
+    stored: HashMap<Inst, Rc<[Local]>>,
+    none: Rc<[Local]>,
+    /// In the order of their ids.
+    phis: Vec<Phi>,
+    read: Vec<Id>,
+}
+
+impl Phis {
+    pub fn promoting(module: &Module, function: &Function) -> Self {
+        let mut phis = Self { promoted: passes::whole_locals(module, function), ..Self::default() };
+        phis.note_stores(function, function.body, &mut Vec::new());
+        phis
+    }
+
+    fn note_stores(&mut self, function: &Function, block: Block, stored: &mut Vec<Local>) {
+        for &inst in &function[block] {
+            if function[inst].op == Op::Store {
+                stored.extend(function.operands(inst)[0].as_local().filter(|&local| self.promoted[local]));
+            }
+            let mut inside = Vec::new();
+            function.children(inst).into_iter().for_each(|child| self.note_stores(function, child, &mut inside));
+            if !inside.is_empty() {
+                inside.sort_unstable();
+                inside.dedup();
+                stored.extend(&inside);
+                self.stored.insert(inst, inside.into());
+            }
+        }
+    }
+
+    /// A join for branches that come from inside `construct`.
+    pub fn join(&self, label: Id, construct: Inst) -> Join {
+        Join { label, locals: self.stored.get(&construct).unwrap_or(&self.none).clone(), edges: Vec::new() }
+    }
+
+    pub fn snapshot(&self, locals: &[Local]) -> Vec<Id> {
+        locals.iter().map(|&local| self.values[local]).collect()
+    }
+
+    pub fn restore(&mut self, locals: &[Local], values: &[Id]) {
+        locals.iter().zip(values).for_each(|(&local, &value)| self.values[local] = value);
+    }
+
+    pub fn add(&mut self, position: usize, ty: Id, id: Id, incoming: Vec<Id>) {
+        self.phis.push(Phi { position, ty, id, incoming });
+    }
+
+    /// Adds the back edge to a phi of a loop's header.
+    pub fn complete(&mut self, id: Id, value: Id, label: Id) {
+        self.find(id).into_iter().for_each(|index| self.phis[index].incoming.extend([value, label]));
+    }
+
+    pub fn mark_read(&mut self, id: Id) {
+        self.read.push(id);
+    }
+
+    fn find(&self, id: Id) -> Option<usize> {
+        self.phis.binary_search_by_key(&id, |phi| phi.id).ok()
+    }
+
+    /// Appends `code` to `out`, with the phis that are needed.
+    pub fn splice(mut self, code: &[u32], out: &mut Section) {
+        let mut is_needed = vec![false; self.phis.len()];
+        while let Some(id) = self.read.pop() {
+            if let Some(index) = self.find(id).filter(|&index| !std::mem::replace(&mut is_needed[index], true)) {
+                self.read.extend(self.phis[index].incoming.iter().step_by(2));
+            }
+        }
+        let mut written = 0;
+        for (phi, _) in self.phis.iter().zip(is_needed).filter(|it| it.1) {
+            out.0.extend_from_slice(&code[std::mem::replace(&mut written, phi.position)..phi.position]);
+            out.push(spirv::Op::Phi, &[phi.ty, phi.id], &phi.incoming);
+        }
+        out.0.extend_from_slice(&code[written..]);
+    }
+}

@@ -1,0 +1,168 @@
+//! Collects what the module uses, then picks the capabilities and extensions that allow it all.
+
+use base::{Diagnostic, Name, Result, Span};
+use spirv::grammar::Entry;
+use spirv::{Capability, Op, Version};
+
+use crate::Options;
+
+/// Extensions that cannot be used with the first versions.
+const LATE_EXTENSIONS: [(&str, Version); 4] = [
+    ("SPV_KHR_ray_tracing", Version::V1_4),
+    ("SPV_EXT_mesh_shader", Version::V1_4),
+    ("SPV_KHR_workgroup_memory_explicit_layout", Version::V1_4),
+    ("SPV_KHR_vulkan_memory_model", Version::V1_3),
+];
+
+pub struct Requirements {
+    capabilities: Vec<Capability>,
+    extensions: Vec<Name>,
+    /// The instructions and enumerants used that need something.
+    entries: Vec<&'static Entry>,
+    /// One bit for each opcode that has been seen.
+    ops: [u64; 128],
+}
+
+pub struct Declarations {
+    pub capabilities: Vec<Capability>,
+    pub extensions: Vec<Name>,
+}
+
+/// Something that the version being written lacks.
+pub struct Shortfall {
+    what: Name,
+    pub version: Version,
+}
+
+impl Shortfall {
+    pub fn into_error(self, target: Version) -> Diagnostic {
+        let environment =
+            ["vulkan1.1", "vulkan1.1spv1.4", "vulkan1.2", "vulkan1.3"][usize::from(self.version.minor.clamp(3, 6) - 3)];
+        Diagnostic::error(
+            Span::NONE,
+            format!("{} needs SPIR-V {}, but the target has {target}", self.what, self.version),
+        )
+        .hint(format!("choose the environment `{environment}`"))
+    }
+}
+
+impl Requirements {
+    pub fn new(module: &ir::Module) -> Self {
+        let mut all = Self { capabilities: Vec::new(), extensions: Vec::new(), entries: Vec::new(), ops: [0; 128] };
+        all.capability(Capability::Shader);
+        module.capabilities.iter().for_each(|&capability| all.capability(capability));
+        module.extensions.iter().for_each(|extension| all.extension(extension));
+        if module.vulkan_memory_model {
+            all.capability(Capability::VulkanMemoryModel);
+        }
+        all
+    }
+
+    pub fn capability(&mut self, capability: Capability) {
+        if !self.capabilities.contains(&capability) {
+            self.capabilities.push(capability);
+        }
+    }
+
+    pub fn extension(&mut self, extension: &str) {
+        if !self.has_extension(extension) {
+            self.extensions.push(extension.into());
+        }
+    }
+
+    pub fn has_extension(&self, extension: &str) -> bool {
+        self.extensions.iter().any(|it| it == extension)
+    }
+
+    #[inline]
+    pub fn op(&mut self, op: Op) {
+        let bit = 1 << (op.0 % 64);
+        let seen =
+            self.ops.get_mut(op.0 as usize / 64).is_some_and(|word| std::mem::replace(word, *word | bit) & bit != 0);
+        if !seen {
+            self.entry(op.entry());
+        }
+    }
+
+    pub fn entry(&mut self, entry: Option<&'static Entry>) {
+        let is_free = |entry: &Entry| {
+            entry.version == Some(Version::V1_0)
+                && matches!(entry.capabilities, [] | [Capability::Shader | Capability::Matrix, ..])
+        };
+        if let Some(entry) =
+            entry.filter(|&entry| !is_free(entry) && !self.entries.iter().any(|&it| std::ptr::eq(it, entry)))
+        {
+            self.entries.push(entry);
+        }
+    }
+
+    fn implies(&self, wanted: Capability) -> bool {
+        fn reaches(from: Capability, wanted: Capability) -> bool {
+            from == wanted
+                || from.entry().is_some_and(|entry| entry.capabilities.iter().any(|&next| reaches(next, wanted)))
+        }
+        self.capabilities.iter().any(|&declared| reaches(declared, wanted))
+    }
+
+    pub fn resolve(&mut self, version: Version, options: &Options) -> Result<Result<Declarations, Shortfall>> {
+        // What leaves no choice goes first, since it may settle the rest.
+        let mut entries = std::mem::take(&mut self.entries);
+        entries.sort_by_key(|entry| entry.capabilities.len());
+        for entry in entries.iter().filter(|entry| !entry.capabilities.is_empty()) {
+            if !entry.capabilities.iter().any(|&it| self.implies(it)) {
+                let rank = |it: &Capability| it.entry().map_or(9, |entry| capability_rank(entry, version));
+                entry.capabilities.iter().copied().min_by_key(rank).into_iter().for_each(|it| self.capability(it));
+            }
+        }
+        let capabilities = self.capabilities.iter().filter_map(|capability| capability.entry());
+        let all: Vec<&Entry> =
+            capabilities.chain(entries).filter(|entry| entry.version.is_none_or(|it| it > version)).collect();
+        for (number, entry) in all.iter().enumerate() {
+            let is_allowed = |name: &&str| is_allowed(name, options);
+            let comes_with_capability = entry
+                .capabilities
+                .iter()
+                .any(|it| all[..number].iter().any(|earlier| it.entry().is_some_and(|it| std::ptr::eq(it, *earlier))));
+            match (entry.extensions.iter().copied().min_by_key(|it| (!is_allowed(it), vendor_rank(it))), entry.version)
+            {
+                _ if entry.extensions.iter().any(|it| self.has_extension(it)) => {}
+                (Some(extension), _) => self.extension(extension),
+                (None, Some(version)) if !comes_with_capability => {
+                    return Ok(Err(Shortfall { what: entry.name.into(), version }));
+                }
+                (None, _) => {}
+            }
+        }
+        if let Some(&(name, version)) =
+            LATE_EXTENSIONS.iter().find(|&&(name, first)| first > version && self.has_extension(name))
+        {
+            return Ok(Err(Shortfall { what: name.into(), version }));
+        }
+        if let Some(extension) = self.extensions.iter().find(|it| !is_allowed(it, options)) {
+            return Err(Diagnostic::error(
+                Span::NONE,
+                format!("the shader needs {extension}, which is not among the allowed extensions"),
+            ));
+        }
+        Ok(Ok(Declarations { capabilities: self.capabilities.clone(), extensions: self.extensions.clone() }))
+    }
+}
+
+fn is_allowed(extension: &str, options: &Options) -> bool {
+    let allowed = &options.allowed_extensions;
+    allowed.is_empty() || allowed.iter().any(|it| it == extension || it == "KHR" && extension.starts_with("SPV_KHR_"))
+}
+
+/// Lower is better: core before extensions, and never one that only OpenCL has.
+fn capability_rank(entry: &Entry, version: Version) -> u8 {
+    match entry.name {
+        "Kernel" | "Addresses" | "Groups" | "GenericPointer" => 8,
+        _ if entry.version.is_some_and(|it| it <= version) => 0,
+        "RayQueryKHR" => 1,
+        _ => 2 + entry.extensions.iter().map(|it| vendor_rank(it)).min().unwrap_or(3),
+    }
+}
+
+fn vendor_rank(extension: &str) -> u8 {
+    ["SPV_KHR_", "SPV_EXT_"].iter().position(|prefix| extension.starts_with(prefix)).map_or(2, |rank| rank as u8)
+}
