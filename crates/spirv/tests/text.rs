@@ -14,7 +14,7 @@ fn assembled(text: &str) -> Result<Module> {
 }
 
 const SHADER: &str = r#"          %1 = OpExtInstImport "GLSL.std.450"
-          %2 = OpExtInstImport "NonSemantic.Mine"
+          %2 = OpExtInstImport "NonSemantic.DebugPrintf"
                OpName %a_b "a\"b"
                OpName %a_b_0 "a b"
                OpDecorate %gl_WorkGroupID BuiltIn WorkgroupId
@@ -22,7 +22,7 @@ const SHADER: &str = r#"          %1 = OpExtInstImport "GLSL.std.450"
     %long_n2 = OpConstant %long -2
         %a_b = OpSpecConstantOp %long IAdd %long_n2 %long_n2
       %a_b_0 = OpExtInst %long %1 SAbs %a_b
-          %8 = OpExtInst %long %2 7 %a_b
+          %8 = OpExtInst %long %2 1 %a_b
           %9 = OpLoad %long %8 Volatile|Aligned 8
                OpSelectionMerge %10 None
                OpSwitch %9 %10 4294967297 %11
@@ -64,6 +64,12 @@ fn literals_take_the_form_of_their_type() {
         let text = disassemble(&assembled(&format!("%t = OpType{ty} %c = OpConstant %t {written}")).unwrap(), &options);
         assert_eq!(text.unwrap(), format!("%1 = OpType{ty}\n%2 = OpConstant %1 {printed}\n"));
     }
+}
+
+#[test]
+fn unknown_non_semantic_sets_take_ids() {
+    let module = assembled(r#"%s = OpExtInstImport "NonSemantic.Mine" %r = OpExtInst %t %s 7 %s"#).unwrap();
+    assert_eq!(module.instructions().last().unwrap().operands, [2, 3, 1, 7, 1]);
 }
 
 #[test]

@@ -1,7 +1,46 @@
 //! The flags of `spirv-as`.
 
-use crate::job::Failure;
+use std::path::PathBuf;
 
-pub fn run(_arguments: Vec<String>) -> Result<(), Failure> {
-    Err(String::from("the `spirv-as` drop-in is not supported").into())
+use clap::Parser;
+use hachure::{Language, SpirvVersion, Target};
+
+use crate::job::{Failure, Job, Product};
+
+/// Makes a SPIR-V module from assembly.
+#[derive(Parser)]
+#[command(name = "spirv-as", version, no_binary_name = true, args_override_self = true)]
+struct Flags {
+    /// The assembly; `-` is standard input
+    #[arg(default_value = "-")]
+    input: PathBuf,
+    /// Where to write; `-` is standard output
+    #[arg(short, default_value = "out.spv")]
+    output: PathBuf,
+    /// Keep ids such as %7, and give named ids the numbers between them
+    #[arg(long)]
+    preserve_numeric_ids: bool,
+    /// The environment that sets the module's version, such as vulkan1.2 or spv1.4
+    #[arg(long, value_parser = |name: &str| SpirvVersion::of_environment(name).ok_or("no such environment"))]
+    target_env: Option<SpirvVersion>,
+}
+
+pub fn run(arguments: Vec<String>) -> Result<(), Failure> {
+    let flags: Flags = parse(arguments)?;
+    let mut job = Job { input: flags.input, ..Job::default() };
+    job.read.language = Some(Language::SpirvAssembly);
+    job.read.assembly.version = flags.target_env;
+    job.read.assembly.preserve_numeric_ids = flags.preserve_numeric_ids;
+    job.products.push(Product::new(Target::Spirv(None), Some(flags.output)));
+    job.run()
+}
+
+/// Answers `--help` and `--version`, and makes a bad flag an ordinary failure, as it is in SPIRV-Tools.
+pub fn parse<Flags: Parser>(arguments: Vec<String>) -> Result<Flags, Failure> {
+    Flags::try_parse_from(arguments).map_err(|error| {
+        if !error.use_stderr() {
+            error.exit();
+        }
+        error.to_string().trim_start_matches("error: ").trim_end().to_owned().into()
+    })
 }

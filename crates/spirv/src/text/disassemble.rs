@@ -88,7 +88,9 @@ fn print_operand(instruction: &Decoded<'_>, &Operand { kind, words }: &Operand<'
         (Kind::LiteralFloat, _) => NumberType::SINGLE.print(words, out),
         (Kind::LiteralContextDependentNumber, _) => instruction.number_type.print(words, out),
         (Kind::LiteralExtInstInteger, _) => {
-            out.name_or_number(name(instruction.import.and_then(|import| import.instruction(word))), word);
+            let name = name(instruction.import.and_then(|import| import.instruction(word)));
+            // SPIRV-Tools has no names for these two, so spirv-as could not read them back.
+            out.name_or_number(name.filter(|&name| name != "DebugPrintf" && name != "DebugBreak"), word);
         }
         (Kind::LiteralSpecConstantOpInteger, _) => {
             out.name_or_number(name(Op(word).entry()).and_then(|name| name.strip_prefix("Op")), word);
