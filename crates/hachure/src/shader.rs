@@ -208,6 +208,19 @@ impl Shader {
         if let Some(name) = &options.rename_entry {
             module.entry_points[0].name = name.into();
         }
+        options.specialize.iter().try_for_each(|(key, value)| passes::set_specialization(&mut module, key, value))?;
+        if options.freeze_specializations {
+            passes::freeze_specializations(&mut module)?;
+        }
+        // Clamping comes first, so that its arithmetic is optimised too.
+        if options.robust {
+            passes::clamp_accesses(&mut module)?;
+        }
+        match options.optimization {
+            Optimization::None => {}
+            Optimization::Speed => passes::optimize(&mut module, passes::Goal::Speed)?,
+            Optimization::Size => passes::optimize(&mut module, passes::Goal::Size)?,
+        }
         Ok(module)
     }
 }

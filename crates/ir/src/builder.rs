@@ -63,7 +63,12 @@ impl<'a> Builder<'a> {
 
     /// Emits `op`, or gives a value that is known to equal its result.
     pub fn emit(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
-        fold::simplify(self, op, ty, operands).unwrap_or_else(|| self.push(op, ty, operands).into())
+        self.simplify(op, ty, operands).unwrap_or_else(|| self.push(op, ty, operands).into())
+    }
+
+    /// A value that is known to equal the result of `op`, if there is one. Finding it may emit cheaper instructions.
+    pub fn simplify(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
+        fold::simplify(self, op, ty, operands)
     }
 
     /// Like [`Self::emit`], for an operation whose operands settle its type.

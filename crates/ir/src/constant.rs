@@ -118,6 +118,30 @@ impl Module {
         Some(self.intern(ty, ConstKind::Operation(op, operands.into()), Some(default)))
     }
 
+    /// Works the default of every constant out again, after that of a specialization constant has changed.
+    pub fn refresh_defaults(&mut self) {
+        for constant in self.constants().filter(|&it| !self.is_known(it)).collect::<Vec<_>>() {
+            let defaults: Vec<Const> = self.constant_operands(constant).iter().map(|&it| self.default_of(it)).collect();
+            let ty = self[constant].ty;
+            self.constants.table[constant].1 = Some(match self[constant].kind {
+                ConstKind::Specialization(spec) => self.number(self.specializations[spec].default),
+                ConstKind::Operation(op, _) => fold::evaluate(self, op, ty, &defaults).unwrap_or_else(|| self.zero(ty)),
+                _ => self.composite(ty, &defaults),
+            });
+        }
+    }
+
+    /// Makes every constant its default. Two handles may then stand for one value, which only costs a missed identity.
+    pub fn freeze_defaults(&mut self) {
+        for constant in self.constants() {
+            let (data, default) = (self[self.default_of(constant)].clone(), self.constants.table[constant].1.take());
+            // Its parts stay, since they are older than it is, unlike those of its default.
+            if default.is_some() && !matches!(self[constant].kind, ConstKind::Composite(_)) {
+                self.constants.table[constant].0 = data;
+            }
+        }
+    }
+
     /// Whether no specialization constant has a say in it.
     #[inline]
     pub fn is_known(&self, constant: Const) -> bool {

@@ -258,7 +258,13 @@ impl Function {
     /// Whether the last instruction of `block` leaves it.
     #[inline]
     pub fn ends_in_exit(&self, block: Block) -> bool {
-        self[block].last().is_some_and(|&last| self[last].op.listed_effect() == crate::Effect::Exit)
+        self[block].last().is_some_and(|&last| self.leaves(last))
+    }
+
+    /// Whether `inst` is an exit.
+    #[inline]
+    pub fn leaves(&self, inst: Inst) -> bool {
+        self[inst].op.listed_effect() == crate::Effect::Exit
     }
 
     /// What a chain of member and element pointers starts from.

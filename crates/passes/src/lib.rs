@@ -1,14 +1,40 @@
 //! Transformations and analyses of the IR, one to a file.
+//!
+//! A pass on one function takes a [`Builder`](ir::Builder) and says whether it changed anything. [`legalize`] and
+//! [`optimize`] are the pipelines that put them in order.
 
+mod algebra;
 pub mod bits;
+mod copy;
+mod dead;
 mod entry;
 mod exits;
+mod flow;
+mod inline;
+mod legalize;
+mod localize;
 mod locals;
+mod optimize;
+mod parameters;
+mod propagate;
 pub mod resources;
+mod robust;
+mod route;
+mod simplify;
+mod specialize;
+mod split;
+mod unroll;
 
+pub use dead::remove_dead_code;
 pub use entry::select_entry;
 pub use exits::{Fallthrough, limit_exits};
+pub use inline::inline_calls;
+pub use legalize::legalize;
 pub use locals::whole_locals;
+pub use optimize::{Goal, optimize};
+pub use parameters::bind_parameters;
+pub use robust::clamp_accesses;
+pub use specialize::{freeze_specializations, set_specialization};
 
 /// Verifies a module that `producer`, one of our own parts, has just made.
 pub fn check(module: &ir::Module, producer: &str) -> base::Result<()> {

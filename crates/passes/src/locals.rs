@@ -1,7 +1,7 @@
-//! Which locals are only ever loaded and stored whole.
+//! What is known of variables: which are only used whole, which an instruction writes, and which never change.
 
 use base::SideTable;
-use ir::{Flags, Function, Local, Module, Op, TypeData};
+use ir::{Access, BuiltIn, Flags, Function, Inst, Local, Module, Op, Space, TypeData, Value};
 
 /// The locals whose address goes nowhere but into plain loads and stores, so that their values can be tracked.
 pub fn whole_locals(module: &Module, function: &Function) -> SideTable<Local, bool> {
@@ -20,4 +20,39 @@ pub fn whole_locals(module: &Module, function: &Function) -> SideTable<Local, bo
             .for_each(|it| whole[it] = false);
     }
     whole
+}
+
+/// The locals that `construct` might write, sorted.
+pub(crate) fn written_in(function: &Function, construct: Inst) -> Vec<Local> {
+    let insts = function.children(construct).into_iter().flat_map(|child| function.walk_block(child));
+    let mut written: Vec<Local> = insts.flat_map(|inst| written_by(function, inst)).collect();
+    written.sort_unstable();
+    written.dedup();
+    written
+}
+
+/// The locals that `inst` itself might write.
+pub(crate) fn written_by(function: &Function, inst: Inst) -> impl Iterator<Item = Local> {
+    let count = match function[inst].op {
+        Op::Store | Op::Atomic(..) => 1,
+        Op::Call(_) | Op::Raw(_) => usize::MAX,
+        _ => 0,
+    };
+    function.operands(inst).iter().take(count).filter_map(|&operand| function.root(operand).as_local())
+}
+
+/// Whether what `pointer` leads to stays the same while the invocation runs.
+pub(crate) fn is_immutable(module: &Module, function: &Function, pointer: Value) -> bool {
+    function.root(pointer).as_global().is_some_and(|global| {
+        let data = &module.globals[global];
+        match module.pointer_of(global).space {
+            Space::Input => {
+                !matches!(data.io.built_in, Some(BuiltIn::HelperInvocation | BuiltIn::RayTmaxKHR))
+                    && !data.access.contains(Access::VOLATILE)
+            }
+            Space::Uniform | Space::UniformConstant | Space::PushConstant => true,
+            Space::Private | Space::StorageBuffer => data.access - Access::RESTRICT == Access::READ_ONLY,
+            _ => false,
+        }
+    })
 }

@@ -1,0 +1,132 @@
+//! Identities of arithmetic. Those that floats only nearly obey are left alone in `precise` code.
+
+use ir::{Builder, Flags, Inst, Lanes, Number, Op, Operands, Value};
+
+/// A value that equals `inst`'s and is no dearer, if there is one.
+pub fn reduce(b: &mut Builder<'_>, inst: Inst) -> Option<Value> {
+    let (data, operands) = (b.function[inst], Operands::from_slice(b.function.operands(inst)));
+    let is_exact = !data.ty.is_float() || !data.attributes.flags.contains(Flags::PRECISE);
+    match (data.op, &operands[..]) {
+        (Op::Insert(_), _) if data.ty.is_vector() => gather_lanes(b, inst),
+        (Op::Swizzle(lanes), &[whole]) => swizzle(b, whole, lanes),
+        (Op::Not, &[value]) => negated_comparison(b, value),
+        (Op::Select, &[condition, accept, reject]) => select(b, condition, accept, reject),
+        (Op::Negate, &[value]) => operand_of(b, value, Op::Negate),
+        (Op::Bitcast, &[value]) => {
+            operand_of(b, value, Op::Bitcast).filter(|_| data.ty.scalar().is_some()).map(|it| b.bitcast(it, data.ty))
+        }
+        (op, &[left, right]) if is_exact && data.ty.scalar().is_some() => {
+            binary(b, op, left, right).or_else(|| is_commutative(op).then(|| binary(b, op, right, left))?)
+        }
+        _ => None,
+    }
+}
+
+pub fn is_commutative(op: Op) -> bool {
+    matches!(op, Op::Add | Op::Mul | Op::And | Op::Or | Op::Xor | Op::Equal | Op::NotEqual | Op::Dot)
+}
+
+fn operand_of(b: &Builder<'_>, value: Value, wanted: Op) -> Option<Value> {
+    b.function.definition(value).filter(|(op, _)| *op == wanted).map(|(_, operands)| operands[0])
+}
+
+fn binary(b: &mut Builder<'_>, op: Op, left: Value, right: Value) -> Option<Value> {
+    let ty = b.type_of(left);
+    let Some(number) = b.module.as_splat(right) else {
+        return match op {
+            Op::And | Op::Or | Op::Min | Op::Max if left == right => Some(left),
+            Op::Sub | Op::Xor if left == right && ty.is_integer() => Some(b.zero(ty)),
+            _ => regroup(b, op, left, right),
+        };
+    };
+    let (is_zero, is_one) = (!number.to_bool(), number.to_float() == 1.0);
+    let is_all_ones = !ty.is_float() && number == Number::from_bits(number.scalar(), u64::MAX);
+    match op {
+        Op::Add | Op::Sub | Op::Or | Op::Xor | Op::ShiftLeft | Op::ShiftRight if is_zero => Some(left),
+        Op::Mul | Op::Div | Op::Scale if is_one => Some(left),
+        Op::Mul | Op::And | Op::Scale if is_zero => Some(b.zero(ty)),
+        Op::And if is_all_ones => Some(left),
+        Op::Or if is_all_ones => Some(right),
+        Op::Equal | Op::NotEqual if ty.is_bool() => {
+            Some(if is_zero == (op == Op::NotEqual) { left } else { b.op(Op::Not, &[left]) })
+        }
+        Op::NotEqual if is_zero => operand_of(b, left, Op::Convert).filter(|&it| b.type_of(it).is_bool()),
+        _ => regroup(b, op, left, right),
+    }
+}
+
+/// `(x + a) + b` is `x + (a + b)`, for known `a` and `b`. Floats are only regrouped in products, which cannot cancel.
+fn regroup(b: &mut Builder<'_>, op: Op, left: Value, right: Value) -> Option<Value> {
+    let is_known = |value: Value| value.as_const().is_some_and(|it| b.module.is_known(it));
+    let is_associative =
+        op == Op::Mul || matches!(op, Op::Add | Op::And | Op::Or | Op::Xor) && !b.type_of(left).is_float();
+    let (_, &[first, second]) =
+        b.function.definition(left).filter(|it| it.0 == op && is_associative && is_known(right))?
+    else {
+        return None;
+    };
+    let (rest, constant) =
+        if is_known(second) { (first, second) } else { (second, Some(first).filter(|&it| is_known(it))?) };
+    if b.function[left.as_inst()?].attributes.flags.contains(Flags::PRECISE) {
+        return None;
+    }
+    let joined = b.op(op, &[constant, right]);
+    let lanes = ir::fold::numbers(b.module, joined.as_const()?)?;
+    let is_safe = |lane: &Number| !lane.scalar().is_float() || (1e-4..6e4).contains(&lane.to_float().abs());
+    lanes.iter().all(is_safe).then(|| b.op(op, &[rest, joined]))
+}
+
+fn negated_comparison(b: &mut Builder<'_>, value: Value) -> Option<Value> {
+    let (op, &[left, right]) = b.function.definition(value)? else { return None };
+    let opposites = [(Op::Equal, Op::NotEqual), (Op::Less, Op::GreaterEqual), (Op::Greater, Op::LessEqual)];
+    let opposites = &opposites[..if b.type_of(left).is_float() { 1 } else { 3 }];
+    let opposite = opposites.iter().find_map(|&(a, z)| if op == a { Some(z) } else { (op == z).then_some(a) })?;
+    Some(b.op(opposite, &[left, right]))
+}
+
+fn select(b: &mut Builder<'_>, condition: Value, accept: Value, reject: Value) -> Option<Value> {
+    let is_undefined = |value: Value| value.as_const().is_some_and(|it| b.module[it].kind == ir::ConstKind::Undefined);
+    if accept == reject || is_undefined(reject) || is_undefined(accept) {
+        return Some(if is_undefined(accept) { reject } else { accept });
+    }
+    if let Some(inner) = operand_of(b, condition, Op::Not) {
+        return Some(b.select(inner, reject, accept));
+    }
+    let truth = |value| b.module.as_splat(value).map(Number::to_bool);
+    match (b.type_of(condition) == b.type_of(accept), truth(accept), truth(reject)) {
+        (true, Some(true), Some(false)) => Some(condition),
+        (true, _, Some(false)) => Some(b.op(Op::And, &[condition, accept])),
+        (true, Some(true), _) => Some(b.op(Op::Or, &[condition, reject])),
+        _ => None,
+    }
+}
+
+/// A chain of insertions that sets every lane of a vector, or starts from a constant, is a construction.
+fn gather_lanes(b: &mut Builder<'_>, last: Inst) -> Option<Value> {
+    let (ty, mut lanes, mut base) = (b.function[last].ty, [None; 4], Value::Inst(last));
+    for _ in 0..8 {
+        let Some((Op::Insert(lane), &[earlier, value])) = b.function.definition(base) else { break };
+        lanes[lane as usize].get_or_insert(value);
+        base = earlier;
+    }
+    let is_whole = lanes[..ty.lanes() as usize].iter().all(Option::is_some);
+    let is_open =
+        base.as_const().is_some() || matches!(b.function.definition(base), Some((Op::Construct | Op::Splat, _)));
+    let is_shuffle = lanes.iter().flatten().count() > 1
+        && lanes.iter().flatten().all(|&it| matches!(b.function.definition(it), Some((Op::Extract(_), _))));
+    (is_whole || is_open || is_shuffle)
+        .then(|| b.construct_with(ty, |b, lane| lanes[lane as usize].unwrap_or_else(|| b.extract(base, lane))))
+}
+
+/// Lanes of a vector that was put together are taken from its parts.
+fn swizzle(b: &mut Builder<'_>, whole: Value, lanes: Lanes) -> Option<Value> {
+    let (Op::Construct, parts) = b.function.definition(whole)? else { return None };
+    let owners: Operands =
+        parts.iter().flat_map(|&part| std::iter::repeat_n(part, b.type_of(part).lanes() as usize)).collect();
+    let picked = || lanes.iter().map(|lane| owners[lane as usize]);
+    let is_cheap =
+        picked().all(|it| it == owners[lanes.get(0) as usize]) || picked().all(|it| b.type_of(it).is_scalar());
+    is_cheap.then(|| {
+        b.construct_with(b.type_of(whole).with_lanes(lanes.count()), |b, index| b.extract(whole, lanes.get(index)))
+    })
+}

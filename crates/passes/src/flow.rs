@@ -1,0 +1,121 @@
+//! Tidies control flow: drops exits that lead where the end of their block does, and scopes that nothing leaves.
+//!
+//! ```text
+//! s: scope { if %c { X; break s }; Y }   =>   if %c { X } else { Y }
+//! ```
+
+use base::SideTable;
+use ir::{Block, Function, Inst, Op, Type};
+
+/// Code is not moved into an `else` any deeper than this.
+const DEEPEST: usize = 48;
+
+pub fn tidy(function: &mut Function) -> bool {
+    let ends = if function.result == Type::VOID { vec![Op::Return] } else { Vec::new() };
+    let (body, uses) = (function.body, SideTable::default());
+    let mut tidier = Tidier { function, uses, changed: false };
+    tidier.block(body, &ends, 0);
+    tidier.changed
+}
+
+struct Tidier<'a> {
+    function: &'a mut Function,
+    /// Whether a break, and whether a continue, of each construct remains.
+    uses: SideTable<Inst, (bool, bool)>,
+    changed: bool,
+}
+
+impl Tidier<'_> {
+    /// `ends` are the exits that do no more than reaching the end of `block` does.
+    fn block(&mut self, block: Block, ends: &[Op], depth: usize) {
+        let mut insts = std::mem::take(&mut self.function.blocks[block]);
+        if depth < DEEPEST {
+            self.nest_rest(&mut insts, ends);
+        }
+        let function = &*self.function;
+        if insts.pop_if(|&mut last| ends.contains(&function[last].op)).is_some() {
+            self.changed = true;
+        }
+        let is_dead_end = insts.last().is_some_and(|&last| function[last].op == Op::Unreachable);
+        let last = insts.len().checked_sub(1 + usize::from(is_dead_end));
+        let mut tidied = Vec::with_capacity(insts.len());
+        for (index, inst) in insts.into_iter().enumerate() {
+            if tidied.last().is_some_and(|&last| self.function.leaves(last)) {
+                break;
+            }
+            // After a construct whose every way out is an exit, those exits may become its ends.
+            let is_tail = Some(index) == last && !(is_dead_end && ends.is_empty());
+            if !(is_dead_end && !ends.is_empty() && last.is_some_and(|last| index > last)) {
+                self.inst(inst, if is_tail { ends } else { &[] }, depth, &mut tidied);
+            }
+        }
+        self.function.blocks[block] = tidied;
+    }
+
+    /// Moves what follows `if .. { ..; break scope }` into its `else`, where that makes the break needless.
+    fn nest_rest(&mut self, insts: &mut Vec<Inst>, ends: &[Op]) {
+        let function = &*self.function;
+        let ends_scope = |block: Block| {
+            function[block].last().is_some_and(|&last| matches!(function[last].op, exit @ Op::Break(target) if ends.contains(&exit) && matches!(function[target].op, Op::Scope(_))))
+        };
+        let found = insts.iter().enumerate().take(insts.len().saturating_sub(1)).find_map(|(index, &inst)| {
+            match function[inst].op {
+                Op::If { then, otherwise } if ends_scope(then) && !function.ends_in_exit(otherwise) => {
+                    Some((index, otherwise))
+                }
+                Op::If { then, otherwise } if ends_scope(otherwise) && !function.ends_in_exit(then) => {
+                    Some((index, then))
+                }
+                _ => None,
+            }
+        });
+        if let Some((index, open)) = found {
+            self.function.blocks[open].extend(insts.drain(index + 1..));
+            self.changed = true;
+        }
+    }
+
+    fn inst(&mut self, inst: Inst, ends: &[Op], depth: usize, out: &mut Vec<Inst>) {
+        let with_break = || [ends, &[Op::Break(inst)]].concat();
+        match self.function[inst].op {
+            Op::Break(target) => self.uses[target].0 = true,
+            Op::Continue(target) => self.uses[target].1 = true,
+            Op::If { then, otherwise } => {
+                [then, otherwise].into_iter().for_each(|arm| self.block(arm, ends, depth + 1))
+            }
+            Op::Switch(cases) => match self.function.cases[cases].clone()[..] {
+                [ref only] if only.is_default => return self.as_scope(inst, only.body, ends, depth, out),
+                ref cases => {
+                    let ends = with_break();
+                    cases.iter().for_each(|case| {
+                        self.block(case.body, if case.falls_through { &[] } else { &ends }, depth + 1)
+                    });
+                }
+            },
+            Op::Loop { body, continuing } => {
+                self.block(body, &[Op::Continue(inst)], depth + 1);
+                if !self.uses[inst].1 && self.function.ends_in_exit(body) {
+                    self.uses[inst].0 = false;
+                    return self.as_scope(inst, body, ends, depth, out);
+                }
+                self.block(continuing, &[], depth + 1);
+            }
+            Op::Scope(body) => {
+                self.block(body, &with_break(), depth + 1);
+                if !self.uses[inst].0 {
+                    self.changed = true;
+                    return out.append(&mut self.function.blocks[body]);
+                }
+            }
+            _ => {}
+        }
+        out.push(inst);
+    }
+
+    fn as_scope(&mut self, inst: Inst, body: Block, ends: &[Op], depth: usize, out: &mut Vec<Inst>) {
+        self.function[inst].op = Op::Scope(body);
+        self.function.set_operands(inst, &[]);
+        self.changed = true;
+        self.inst(inst, ends, depth, out);
+    }
+}

@@ -1,0 +1,90 @@
+//! Makes a copy of a function for each set of resources that it is called with, so that it can name them itself.
+//!
+//! ```text
+//! call shade(load element(@maps, %i), %uv)   =>   call shade(%i, %uv), which starts with load element(@maps, %index)
+//! ```
+
+use base::{Diagnostic, HashMap, Result, limits};
+use ir::{Builder, Function, FunctionId, Inst, Module, Op, Operands, Parameter, Rewrite, Space, Type, Value};
+
+use crate::copy::Copier;
+use crate::route::Route;
+
+/// Afterwards no parameter is a handle, or a pointer to anything but a local or a device address.
+pub fn bind_parameters(module: &mut Module) -> Result<()> {
+    let binds =
+        |module: &Module, id: FunctionId| module.functions[id].parameters.iter().any(|it| is_bound(module, it.ty));
+    if !module.functions.handles().any(|id| binds(module, id)) {
+        return Ok(());
+    }
+    crate::inline_calls(module, |module, id| crate::route::holds_resource(module, module.functions[id].result))?;
+    let mut pending: Vec<FunctionId> = module.functions.handles().filter(|&id| !binds(module, id)).collect();
+    let (mut copies, mut size) = (HashMap::default(), 0);
+    while let Some(id) = pending.pop() {
+        module.edit(id, |b| {
+            b.rewrite(|b, inst| {
+                let Op::Call(callee) = b.function[inst].op else { return Ok(Rewrite::Keep) };
+                if binds(b.module, callee) {
+                    let key = (callee, routes(b, inst, callee)?);
+                    if !copies.contains_key(&key) {
+                        size += b.module.functions[callee].insts.len();
+                        limits::FUNCTION_SIZE.check(size, b.span)?;
+                        pending.push(bound_copy(b.module, callee, &key.1)?);
+                        copies.insert(key.clone(), pending[pending.len() - 1]);
+                    }
+                    b.function[inst].op = Op::Call(copies[&key]);
+                }
+                Ok(Rewrite::Keep)
+            })
+        })?;
+    }
+    module.remove_unused_functions()
+}
+
+fn is_bound(module: &Module, ty: Type) -> bool {
+    let space = module.types.as_pointer(ty).map(|pointer| pointer.space);
+    module.types.is_handle(module.types.innermost(ty))
+        || space.is_some_and(|it| !matches!(it, Space::Function | Space::PhysicalStorageBuffer))
+}
+
+/// The route of each argument that is bound. The call is left with the other arguments, and those routes' indices.
+fn routes(b: &mut Builder<'_>, call: Inst, callee: FunctionId) -> Result<Vec<Option<Route>>> {
+    let (mut routes, mut arguments) = (Vec::new(), Operands::new());
+    for argument in Operands::from_slice(b.function.operands(call)) {
+        if !is_bound(b.module, b.type_of(argument)) {
+            routes.push(None);
+            arguments.push(argument);
+            continue;
+        }
+        let Some((route, indices)) = Route::of(b.module, b.function, argument) else {
+            let name = &b.module.functions[callee].name;
+            return Err(Diagnostic::error(
+                b.span,
+                format!("the resource passed to `{name}` is chosen at run time, which the target cannot do"),
+            ));
+        };
+        routes.push(Some(route));
+        arguments.extend(indices.into_iter().map(|index| Route::index(b, index)));
+    }
+    b.function.set_operands(call, &arguments);
+    Ok(routes)
+}
+
+fn bound_copy(module: &mut Module, original: FunctionId, routes: &[Option<Route>]) -> Result<FunctionId> {
+    let source = module.functions[original].clone();
+    let parameters = source.parameters.iter().zip(routes).flat_map(|(parameter, route)| match route {
+        Some(route) => vec![Parameter::new(format!("{}_index", parameter.name), Type::U32); route.index_count()],
+        None => vec![parameter.clone()],
+    });
+    let mut copy = Function::new(source.name.clone(), parameters.collect(), source.result);
+    (copy.flags, copy.span) = (source.flags, source.span);
+    let mut b = Builder::new(module, &mut copy);
+    let mut passed = (0..).map(Value::Parameter);
+    let mut argument = |route: &Option<Route>| match route {
+        Some(route) => Some(route.follow(&mut b, &mut passed)),
+        None => passed.next(),
+    };
+    let arguments: Vec<Value> = routes.iter().filter_map(&mut argument).collect();
+    Copier::from(&source, &arguments).insts(&mut b, &source[source.body])?;
+    Ok(module.functions.push(copy))
+}

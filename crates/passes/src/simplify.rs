@@ -1,0 +1,136 @@
+//! Computes each value once, applies [`algebra`](crate::algebra), loads only the parts that are used, and turns a
+//! branch that only picks values into selections.
+
+use base::{HashMap, SideTable};
+use ir::{Block, Builder, Effect, Flags, Inst, Local, Op, Operands, Type, Value};
+
+use crate::algebra;
+use crate::locals::is_immutable;
+
+/// How many operations of a branch may be done whether or not it is taken.
+const MOST_SPECULATED: usize = 3;
+
+pub fn simplify(b: &mut Builder<'_>) -> bool {
+    let mut used_whole = SideTable::with_len(b.function.insts.len());
+    for inst in b.function.walk().filter(|&inst| !matches!(b.function[inst].op, Op::Extract(_))) {
+        b.function.operands(inst).iter().filter_map(|it| it.as_inst()).for_each(|used| used_whole[used] = true);
+    }
+    let (body, whole_locals) = (b.function.body, crate::whole_locals(b.module, b.function));
+    let mut simplifier =
+        Simplifier { b, used_whole, whole_locals, available: HashMap::default(), log: Vec::new(), changed: false };
+    simplifier.block(body);
+    simplifier.changed
+}
+
+type Key = (Op, Type, Flags, Operands);
+
+struct Simplifier<'a, 'b> {
+    b: &'a mut Builder<'b>,
+    /// Whether anything but an extraction uses each value.
+    used_whole: SideTable<Inst, bool>,
+    whole_locals: SideTable<Local, bool>,
+    available: HashMap<Key, Value>,
+    /// The keys that the open blocks have added.
+    log: Vec<Key>,
+    changed: bool,
+}
+
+impl Simplifier<'_, '_> {
+    fn block(&mut self, block: Block) {
+        let (insts, mark) = (self.b.take_block(block), self.log.len());
+        self.b.resume_block(block);
+        for inst in insts {
+            self.b.enter(inst);
+            self.b.function.children(inst).into_iter().for_each(|child| self.block(child));
+            if self.flatten(inst) {
+                self.changed = true;
+            } else if let Some(value) = self.replacement(inst) {
+                self.b.replace(inst, value);
+                self.changed = true;
+            } else {
+                self.b.place(inst);
+            }
+        }
+        self.b.end_block();
+        self.log.drain(mark..).for_each(|key| _ = self.available.remove(&key));
+    }
+
+    fn replacement(&mut self, inst: Inst) -> Option<Value> {
+        let b = &mut *self.b;
+        let (data, mut operands) = (b.function[inst], Operands::from_slice(b.function.operands(inst)));
+        match b.module.effect(b.function, inst) {
+            Effect::Pure => {}
+            Effect::Read if data.op == Op::Load && is_immutable(b.module, b.function, operands[0]) => {}
+            _ => return None,
+        }
+        if let Some(value) =
+            b.simplify(data.op, data.ty, &operands).or_else(|| algebra::reduce(b, inst)).or_else(|| self.narrowed(inst))
+        {
+            return Some(value);
+        }
+        if algebra::is_commutative(data.op) {
+            operands.sort_unstable();
+        }
+        let key = (data.op, data.ty, data.attributes.flags, operands);
+        self.available.get(&key).copied().or_else(|| {
+            self.log.push(key.clone());
+            self.available.insert(key, inst.into())
+        })
+    }
+
+    /// A part of a loaded array or struct, which is not needed whole, is loaded by itself.
+    fn narrowed(&mut self, inst: Inst) -> Option<Value> {
+        let (Op::Extract(index), &[whole]) = self.b.function.definition(inst.into())? else { return None };
+        let (Op::Load, &[pointer]) = self.b.function.definition(whole)? else { return None };
+        let (ty, b) = (self.b.type_of(whole), &mut *self.b);
+        let is_large = ty.scalar().is_none() && b.module.part_count(ty).is_none_or(|count| count > 8);
+        (is_large && !self.used_whole[whole.as_inst()?] && is_immutable(b.module, b.function, pointer)).then(|| {
+            let part = b.access(pointer, index);
+            b.load(part)
+        })
+    }
+
+    /// Emits selections for `if c { x = a } else { x = b }`, if `inst` is one.
+    fn flatten(&mut self, inst: Inst) -> bool {
+        let b = &mut *self.b;
+        let (Op::If { then, otherwise }, flags) = (b.function[inst].op, b.function[inst].attributes.flags) else {
+            return false;
+        };
+        let stored = |b: &Builder<'_>, inst: Inst| match b.function.definition(inst.into()) {
+            Some((Op::Store, &[Value::Local(local), value])) if self.whole_locals[local] => {
+                Some((local, value)).filter(|_| b.type_of(value).is_scalar() || b.type_of(value).is_vector())
+            }
+            _ => None,
+        };
+        let is_harmless = |&inst: &Inst| {
+            let may_trap =
+                matches!(b.function[inst].op, Op::Div | Op::Rem | Op::Mod) && b.function[inst].ty.is_integer();
+            b.module.effect(b.function, inst) == Effect::Pure
+                && !may_trap
+                && !matches!(b.function[inst].op, Op::Image(..) | Op::Raw(_))
+        };
+        let others = || b.function[then].iter().chain(&b.function[otherwise]).filter(|&&it| stored(b, it).is_none());
+        if flags.contains(Flags::DONT_EXPAND) || others().nth(MOST_SPECULATED).is_some() || !others().all(is_harmless) {
+            return false;
+        }
+        let mut picks: Vec<(Local, [Option<Value>; 2])> = Vec::new();
+        for (side, arm) in [then, otherwise].into_iter().enumerate() {
+            for inst in b.take_block(arm) {
+                let Some((local, value)) = stored(b, inst) else {
+                    b.place(inst);
+                    continue;
+                };
+                let at = picks.iter().position(|it| it.0 == local).unwrap_or(picks.len());
+                picks.extend((at == picks.len()).then_some((local, [None; 2])));
+                picks[at].1[side] = Some(value);
+            }
+        }
+        b.enter(inst);
+        for (local, sides) in picks {
+            let [accept, reject] = sides.map(|side| side.unwrap_or_else(|| b.load(local.into())));
+            let picked = b.select(b.function.operands(inst)[0], accept, reject);
+            b.store(local.into(), picked);
+        }
+        true
+    }
+}
