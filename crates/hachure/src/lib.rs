@@ -16,6 +16,7 @@ pub mod glsl;
 pub mod hlsl;
 mod include;
 mod read;
+mod reflect;
 mod shader;
 mod target;
 pub mod text;

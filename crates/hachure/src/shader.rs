@@ -159,7 +159,10 @@ impl Shader {
                 };
                 self.tree.clone().ok_or_else(missing)?.into()
             }
-            Target::Ir | Target::Reflection => return Err(base::Diagnostic::unsupported(Span::NONE, "this target")),
+            Target::Ir => ir::text::print(&self.prepared(sources, options)?).into(),
+            Target::Reflection => {
+                crate::reflect::reflect(self.prepared(sources, options)?, sources, &options.text)?.into()
+            }
             _ => {
                 let mut module = self.prepared(sources, options)?;
                 passes::select_entry(&mut module, |_| true)?;

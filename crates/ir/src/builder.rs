@@ -340,6 +340,12 @@ impl<'a> Builder<'a> {
         self.construct(ty.with_lanes(lanes), &[value, padding])
     }
 
+    /// A scalar or vector as the four lanes of a texel. The lanes that the image's format lacks repeat the last one.
+    pub fn texel(&mut self, value: Value) -> Value {
+        let last = self.type_of(value).lanes() - 1;
+        self.swizzle(value, (0..4).map(|lane| lane.min(last)).collect())
+    }
+
     /// A scalar in so many lanes. A vector stays as it is.
     pub fn splat(&mut self, value: Value, lanes: u32) -> Value {
         let ty = self.type_of(value);

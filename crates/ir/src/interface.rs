@@ -86,7 +86,8 @@ pub enum Sampling {
     Sample,
 }
 
-/// A SPIR-V decoration or execution mode, whose operands are either literal `words` or `constants`.
+/// A SPIR-V decoration or execution mode, whose operands are either literal `words` or `constants`. An undefined
+/// constant stands for its type.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Annotation<K> {
     pub kind: K,

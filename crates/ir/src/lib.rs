@@ -20,6 +20,7 @@ mod packing;
 mod rewrite;
 mod scalar;
 mod scope;
+pub mod text;
 mod types;
 mod verify;
 

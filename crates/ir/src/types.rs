@@ -317,6 +317,11 @@ impl Types {
         ty.scalar().or_else(|| self.part(ty, 0).filter(|_| matches!(self.get(ty), TypeData::Opaque(_)))?.scalar())
     }
 
+    /// Whether making a `ty` of so many `parts` fills a cooperative vector with one value.
+    pub fn is_replicated(&self, ty: Type, parts: usize) -> bool {
+        parts == 1 && matches!(self.get(ty), TypeData::Opaque(it) if self[it].op == spirv::Op::TypeVectorIdEXT)
+    }
+
     /// Whether `ty` is an image, a sampler, both, or an acceleration structure.
     pub fn is_handle(&self, ty: Type) -> bool {
         use TypeData::{AccelerationStructure, Combined, Image, Sampler};

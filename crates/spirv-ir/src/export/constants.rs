@@ -86,6 +86,15 @@ impl Writer<'_> {
             ConstKind::Number(number) => {
                 return self.number(type_id, number, [S::ConstantFalse, S::ConstantTrue, S::Constant]);
             }
+            ConstKind::Composite(_) if self.module.types.is_replicated(ty, operands.len()) => {
+                let op = if self.module.is_known(constant) {
+                    S::ConstantCompositeReplicateEXT
+                } else {
+                    S::SpecConstantCompositeReplicateEXT
+                };
+                self.requirements.op(op);
+                self.declare_value(op, type_id, &operands)
+            }
             ConstKind::Composite(_) if self.module.is_known(constant) => {
                 self.declare_value(S::ConstantComposite, type_id, &operands)
             }

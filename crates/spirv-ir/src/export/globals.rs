@@ -15,7 +15,14 @@ impl Writer<'_> {
         let ty = self.ty(data.ty);
         self.stores(pointer);
         let mut operands = vec![self.storage_class(pointer.space).0];
-        operands.extend(data.initializer.map(|constant| self.constant(constant)));
+        operands.extend(data.initializer.map(|constant| match pointer.space {
+            // Only a null constant may initialise it.
+            Space::Workgroup => {
+                let pointee = self.laid_out(pointer.pointee, pointer.layout);
+                self.declare_value(Op::ConstantNull, pointee, &[])
+            }
+            _ => self.constant(constant),
+        }));
         let id = self.declare_value(Op::Variable, ty, &operands);
         self.globals[global] = id;
         self.name(id, &data.name);
@@ -206,7 +213,11 @@ impl Writer<'_> {
     }
 
     fn mode(&mut self, function: Id, mode: &Annotation<Mode>) {
-        let ids: Vec<Id> = mode.constants.iter().map(|&constant| self.constant(constant)).collect();
+        let id = |&constant| match self.module[constant] {
+            ir::ConstData { ty, kind: ir::ConstKind::Undefined } => self.ty(ty),
+            _ => self.constant(constant),
+        };
+        let ids: Vec<Id> = mode.constants.iter().map(id).collect();
         let (op, operands) =
             if ids.is_empty() { (Op::ExecutionMode, &mode.words) } else { (Op::ExecutionModeId, &ids) };
         self.requirements.op(op);

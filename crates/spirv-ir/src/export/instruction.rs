@@ -199,6 +199,7 @@ impl Emitter<'_, '_> {
         let scalar = self.w.module.types.scalar(from).unwrap_or(Scalar::U32);
         let mut words = self.values(operands);
         let code = match op {
+            Op::Construct if self.w.module.types.is_replicated(ty, words.len()) => S::CompositeConstructReplicateEXT,
             Op::Construct => S::CompositeConstruct,
             Op::Splat => return self.emit(S::CompositeConstruct, ty, &[words[0]; 4][..ty.lanes() as usize]),
             Op::Insert(index) => return self.emit(S::CompositeInsert, ty, &[words[1], words[0], index]),
@@ -344,6 +345,10 @@ impl Emitter<'_, '_> {
                 Op::Extract(index) => {
                     layout = layout.map(|layout| self.w.module.layouts.part(layout, index));
                     index
+                }
+                // A negative index is undefined when it runs, but invalid when it is a constant.
+                _ if self.w.module.as_number(function.operands(step)[1]).is_some_and(|it| it.to_integer() < 0) => {
+                    self.w.u32(0)
                 }
                 _ => self.value(function.operands(step)[1]),
             });

@@ -15,7 +15,7 @@ pub fn lower(module: &mut Module) -> Result<()> {
     let mut pairs = Vec::new();
     for id in module.functions.handles() {
         let function = &module.functions[id];
-        if function.insts.handles().any(|inst| is_lowered(module, function, inst)) {
+        if function.walk().any(|inst| is_lowered(module, function, inst)) {
             module.edit(id, |b| {
                 b.rewrite(|b, inst| {
                     if is_lowered(b.module, b.function, inst) { expand(b, inst, &mut pairs) } else { Ok(Rewrite::Keep) }

@@ -129,8 +129,11 @@ impl Declarer<'_, '_> {
         Ok(self.module.types.intern(data))
     }
 
-    /// A pointer to a struct adds no height, since nothing that walks a type follows it.
+    /// Notes a pointer type's stride and height. One to a struct adds none, since nothing that walks a type follows it.
     fn nest_pointer(&mut self, id: u32, pointee: u32, ty: Type) -> Result<Type> {
+        if let Some(stride) = self.index.decoration(id, WHOLE, Decoration::ArrayStride) {
+            self.ids.strides.entry(ty).or_insert(Some(stride)).take_if(|known| *known != stride);
+        }
         if self.index.declaration(pointee)?.op != Op::TypeStruct {
             self.nest(id, &[pointee], limits::TYPE_DEPTH)?;
         }

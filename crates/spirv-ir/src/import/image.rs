@@ -50,7 +50,8 @@ impl Reader<'_, '_, '_> {
             _ if row.mask.contains(ImageMask::REFERENCE) => operands.reference = next(self)?,
             ImageOp::Gather => operands.component = next(self)?,
             ImageOp::Write => {
-                let texel = next(self)?.map(|texel| self.resize(texel, 4)).transpose()?;
+                let texel = next(self)?.map(|texel| self.resize(texel, self.b.type_of(texel).lanes())).transpose()?;
+                let texel = texel.map(|texel| self.b.texel(texel));
                 operands.texel = texel.map(|texel| self.coerce(texel, Type::vector(image.scalar, 4))).transpose()?;
             }
             _ => {}

@@ -31,6 +31,11 @@ impl Reader<'_, '_, '_> {
         self.b.attributes = Attributes { flags: marks.flags, ..Attributes::default() };
         let value = match (op, id) {
             (S::AccessChain | S::InBoundsAccessChain, Some(id)) => return self.access_chain(id, words),
+            (S::PtrAccessChain, Some(id))
+                if self.b.module.types.as_pointer(ty).is_some_and(|it| it.layout.is_some()) =>
+            {
+                return self.offset_chain(id, words);
+            }
             (S::Variable, Some(id)) => self.variable(id, ty, words)?,
             (S::ExtInst, _) => self.extended(ty, words)?,
             _ => match self.memory(op, ty, words)? {
@@ -139,6 +144,37 @@ impl Reader<'_, '_, '_> {
             self.mark_non_uniform(pointer);
         }
         self.ids.set(id, Meaning::Value(pointer))
+    }
+
+    /// `OpPtrAccessChain`, whose first index steps to a neighbour of what its base points to.
+    fn offset_chain(&mut self, id: u32, words: &[u32]) -> Result<()> {
+        let ([base, steps], indices) = split(words)?;
+        let (pointer, steps) = (self.ids.value(base)?, self.ids.value(steps)?);
+        let (ty, wide) = (self.b.type_of(pointer), Type::of(ir::Scalar::U64));
+        let stride =
+            self.ids.strides.get(&ty).copied().flatten().filter(|_| !self.b.module.types.is_logical_pointer(ty));
+        let moved = match (stride, self.b.function.definition(pointer)) {
+            (Some(stride), _) => {
+                let steps = self.with_class(steps, Class::Signed).and_then(|steps| self.coerce(steps, wide))?;
+                let (start, stride) = (self.b.bitcast(pointer, wide), self.b.constant(wide, stride));
+                let offset = self.inferred(Op::Mul, &[steps, stride])?;
+                let address = self.b.op(Op::Add, &[start, offset]);
+                self.b.bitcast(address, ty)
+            }
+            (None, Some((Op::Element, &[array, index]))) => {
+                let steps = self.coerce(steps, self.b.type_of(index))?;
+                let index = self.inferred(Op::Add, &[index, steps])?;
+                self.b.element(array, index)
+            }
+            _ => {
+                return Err(base::Diagnostic::unsupported(
+                    Span::NONE,
+                    "stepping from a pointer whose array is not known",
+                ));
+            }
+        };
+        self.ids.set(id, Meaning::Value(moved))?;
+        self.access_chain(id, &[&[id], indices].concat())
     }
 
     fn built_in_member(&mut self, block: &BuiltInBlock, member: u32) -> Result<Value> {

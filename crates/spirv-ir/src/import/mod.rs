@@ -19,7 +19,8 @@ use self::index::Index;
 pub fn import(binary: &spirv::Module, sources: &mut SourceMap) -> Result<Module> {
     let mut module = Module::default();
     let index = Index::new(binary, &mut module)?;
-    let mut ids = Ids { meanings: vec![Meaning::Unknown; index.bound()], blocks: Vec::new() };
+    let mut ids =
+        Ids { meanings: vec![Meaning::Unknown; index.bound()], blocks: Vec::new(), strides: Default::default() };
     declarations::declare_all(&index, &mut ids, &mut module)?;
     for function in &index.functions {
         structure::import_body(&index, &mut ids, &mut module, sources, function)?;
@@ -46,6 +47,8 @@ enum Meaning {
 struct Ids {
     meanings: Vec<Meaning>,
     blocks: Vec<variables::BuiltInBlock>,
+    /// The `ArrayStride` of each pointer type that has one; `None` if several types that are one here disagree.
+    strides: base::HashMap<Type, Option<u32>>,
 }
 
 impl Ids {

@@ -218,6 +218,11 @@ fn entry_point(index: &Index<'_>, ids: &Ids, module: &mut Module, instruction: I
                     constants()?.into_iter().filter_map(unsigned).collect::<Vec<_>>().try_into().ok();
             }
             ExecutionMode::OriginUpperLeft => {}
+            ExecutionMode::FPFastMathDefault => {
+                let [ty, flags] = split(words)?.0;
+                let constants = vec![module.undefined(ids.ty(ty)?), ids.constant(flags)?];
+                entry.modes.push(Annotation { kind, words: Vec::new(), constants });
+            }
             _ if mode.op == Op::ExecutionModeId => {
                 entry.modes.push(Annotation { kind, words: Vec::new(), constants: constants()? })
             }
