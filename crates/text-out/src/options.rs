@@ -11,6 +11,8 @@ pub struct Options {
     pub remap: Vec<Remap>,
     /// A target with flat slots uses the binding number as the slot, instead of packing.
     pub keep_bindings: bool,
+    /// Packs slots in the order of declaration, not of sets and bindings, and gives none to unused resources.
+    pub pack_in_declaration_order: bool,
     /// Leaves out the resources and inputs that no code uses. The others keep their slots.
     pub strip_unused: bool,
     /// Negates the Y of the position that the stage writes.

@@ -36,9 +36,13 @@ pub enum Form {
     Expression(Cow<'static, str>, Precedence),
     /// Whole statements, one a line, with their semicolons. If there is a result, `$r` has been declared for them.
     Statements(Cow<'static, str>),
+    /// What may only follow the `=` of a declaration.
+    Initializer(Cow<'static, str>),
 }
 
 impl Form {
+    pub const STORE: Self = Self::Statements(Cow::Borrowed("$0 = $1;"));
+
     pub fn call(function: impl Into<Cow<'static, str>>) -> Self {
         Self::Call(function.into())
     }
@@ -61,7 +65,7 @@ impl Form {
         match self {
             Self::Transparent => u32::from(index == 0),
             Self::Binary(..) | Self::Call(_) => 1,
-            Self::Expression(template, _) | Self::Statements(template) => {
+            Self::Expression(template, _) | Self::Statements(template) | Self::Initializer(template) => {
                 let names_it =
                     |pair: &&[u8]| pair[0] == b'$' && (pair[1] == b'*' || index < 10 && pair[1] == b'0' + index as u8);
                 template.as_bytes().windows(2).filter(names_it).count() as u32
@@ -76,7 +80,7 @@ impl Form {
                 (*precedence <= Precedence::Logical, false)
             }
             Self::Statements(template) => (template.contains('\n'), template.contains('\n')),
-            Self::Transparent | Self::Call(_) => (false, false),
+            Self::Transparent | Self::Call(_) | Self::Initializer(_) => (false, false),
         }
     }
 }
@@ -85,7 +89,8 @@ impl Form {
 /// what it spells otherwise.
 pub fn spell_operator(context: Context<'_>, inst: Inst) -> Option<Form> {
     use Precedence::{Bitwise, Comparison, Conditional, Logical, Product, Shift, Sum};
-    let Context { module, function, names } = context;
+    let Context { module, function, names, .. } = context;
+    let global = function.operands(inst).first().and_then(|first| first.as_global());
     let (op, ty) = (function[inst].op, function[inst].ty);
     let member = |ty, index| Form::postfix(format!("$0.{}", names.member(ty, index)));
     let lane = |index: u32| Form::postfix(["$0.x", "$0.y", "$0.z", "$0.w"][index as usize % 4]);
@@ -113,10 +118,17 @@ pub fn spell_operator(context: Context<'_>, inst: Inst) -> Option<Form> {
         Op::Select => Form::Expression("$0 ? $1 : $2".into(), Conditional),
         Op::Construct | Op::Splat | Op::Convert => Form::postfix("$t($*)"),
         Op::Load => Form::Transparent,
-        Op::Store => Form::statements("$0 = $1;"),
+        Op::Store => Form::STORE,
+        Op::Member(index) if global.is_some_and(|block| names.globals[block].is_empty()) => {
+            Form::postfix(names.member(module.types.pointee(context.operand_type(inst, 0)), index).to_owned())
+        }
+        Op::Element if let Some((global, records)) = global.and_then(|it| Some((it, names.records.get(&it)?))) => {
+            Form::postfix(format!("{records}[$1].{}", names.globals[global]))
+        }
         Op::Member(index) => member(module.types.pointee(context.operand_type(inst, 0)), index),
         Op::Element => match module.as_u32(function.operands(inst)[1]) {
             Some(index) if index < 4 && module.types.pointee(context.operand_type(inst, 0)).is_vector() => lane(index),
+            Some(index) if index <= i32::MAX as u32 => Form::postfix(format!("$0[{index}]")),
             _ => Form::postfix("$0[$1]"),
         },
         Op::ExtractLane => Form::postfix("$0[$1]"),
@@ -137,4 +149,29 @@ pub fn spell_operator(context: Context<'_>, inst: Inst) -> Option<Form> {
         Op::Unreachable => Form::statements(""),
         _ => return None,
     })
+}
+
+/// The name of the function for `op`, where the languages that have one agree on it.
+pub fn common_function(op: Op) -> Option<&'static str> {
+    use Op::*;
+    Some(match op {
+        Abs | Sign | Min | Max | Clamp | Step | Floor | Ceil | Trunc | Round | Radians | Degrees | Pow | Sqrt => op.name(),
+        Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Sinh | Cosh | Tanh | Asinh | Acosh | Atanh => op.name(),
+        Exp | Exp2 | Log | Log2 | Any | All | Dot | Length | Distance | Cross | Normalize | Reflect | Refract => op.name(),
+        Transpose | Determinant | Fwidth => op.name(),
+        SmoothStep => "smoothstep",
+        FaceForward => "faceforward",
+        IsNan => "isnan",
+        IsInfinite => "isinf",
+        _ => return None,
+    })
+}
+
+/// The error for an instruction that `language` has no spelling for.
+pub fn cannot_spell(context: Context<'_>, inst: Inst, language: &str) -> base::Diagnostic {
+    let name = match context.function[inst].op {
+        Op::Raw(raw) => context.module.raws[raw].name(),
+        op => op.name(),
+    };
+    base::Diagnostic::unsupported(context.function.spans[inst], format!("`{name}` in {language}"))
 }

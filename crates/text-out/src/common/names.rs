@@ -3,6 +3,8 @@
 use base::{HashMap, HashSet, Name, SideTable};
 use ir::{Const, FunctionId, Global, Module, Type};
 
+use super::Inventory;
+
 /// Hands out names that are unique within one scope.
 #[derive(Clone)]
 pub struct Namer {
@@ -74,34 +76,83 @@ fn identifier(text: &str) -> Option<Name> {
 /// such as `in.color`.
 pub struct Names {
     pub scope: Namer,
+    /// Empty for a block whose members stand by themselves.
     pub globals: SideTable<Global, Name>,
     pub functions: SideTable<FunctionId, Name>,
     pub structs: HashMap<Type, Name>,
     pub members: HashMap<Type, Vec<Name>>,
     /// The constants that the back end declares, and that are not spelt out where they are used.
     pub constants: HashMap<Const, Name>,
+    /// For a global with an element for each vertex, the array of structs whose member it is: `gl_in[i].gl_Position`.
+    pub records: HashMap<Global, Name>,
 }
 
 impl Names {
-    /// Names every global, struct, member and function. Globals come first, because applications bind by their names.
-    pub fn new(module: &Module, mut scope: Namer) -> Self {
-        let (mut globals, mut functions) = (SideTable::default(), SideTable::default());
-        let (mut structs, mut members) = (HashMap::default(), HashMap::default());
-        for (global, data) in module.globals.iter() {
-            globals[global] = scope.name(&data.name, "global");
+    pub fn new(is_reserved: fn(&str) -> bool) -> Self {
+        let (globals, functions, structs, members, constants, records) = Default::default();
+        Self { scope: Namer::new(is_reserved), globals, functions, structs, members, constants, records }
+    }
+
+    /// Names the members of the struct `ty`.
+    pub fn name_members(&mut self, module: &Module, ty: Type) {
+        let mut inside = self.scope.fresh();
+        let name = |member: &ir::Member| inside.name(&member.name, "member");
+        self.members.insert(ty, module.types.members(ty).iter().map(name).collect());
+    }
+
+    /// Names the members of a block that has no name of its own, so that they share the outermost scope.
+    pub fn name_open_members(&mut self, module: &Module, ty: Type) {
+        let name = |member: &ir::Member| self.scope.name(&member.name, "member");
+        self.members.insert(ty, module.types.members(ty).iter().map(name).collect());
+    }
+
+    pub fn name_constant(&mut self, module: &Module, constant: Const, fallback: &str) {
+        let wanted = module.constant_names.get(&constant).map_or("", |name| name);
+        self.constants.insert(constant, self.scope.name(wanted, fallback));
+    }
+
+    /// Names the specialization constants, the structs and the functions but for the entry point. Globals go before
+    /// this, because applications bind by their names.
+    pub fn name_rest(&mut self, module: &Module, inventory: &Inventory) {
+        inventory.specializations.iter().for_each(|&constant| self.name_constant(module, constant, "specialized"));
+        inventory.structs.iter().for_each(|&ty| self.name_members(module, ty));
+        // In C++ and HLSL, a member hides a type of its name.
+        let mut members = self.scope.fresh();
+        self.members.values().flatten().for_each(|name| members.reserve(name));
+        for (ty, data) in inventory.structs.iter().filter_map(|&ty| Some((ty, module.types.as_struct(ty)?))) {
+            self.structs.insert(ty, self.scope.name_inside(Some(&members), &data.name, "Struct"));
         }
-        for (ty, data) in module.types.handles().filter_map(|ty| Some((ty, module.types.as_struct(ty)?))) {
-            structs.insert(ty, scope.name(&data.name, "Struct"));
-            let mut inside = scope.fresh();
-            members.insert(ty, data.members.iter().map(|member| inside.name(&member.name, "member")).collect());
+        for &id in inventory.functions.iter().filter(|&&id| id != module.entry_points[0].function) {
+            self.functions[id] = self.scope.name(&module.functions[id].name, "function");
         }
-        for (id, function) in module.functions.iter() {
-            functions[id] = scope.name(&function.name, "function");
-        }
-        Self { scope, globals, functions, structs, members, constants: HashMap::default() }
+    }
+
+    pub fn struct_name(&self, ty: Type) -> base::Result<&str> {
+        let name = self.structs.get(&ty).map(Name::as_str);
+        name.ok_or_else(|| base::Diagnostic::unsupported(base::Span::NONE, "using a whole block as a value"))
     }
 
     pub fn member(&self, ty: Type, index: u32) -> &str {
         &self.members[&ty][index as usize]
     }
+}
+
+/// Whether `word` is one of the `words`, which are in ASCII order with one to a line.
+pub fn is_listed(mut words: &str, word: &str) -> bool {
+    while !words.is_empty() {
+        let start = words[..words.len() / 2].rfind('\n').map_or(0, |newline| newline + 1);
+        let (middle, after) = words[start..].split_once('\n').unwrap_or((&words[start..], ""));
+        match word.cmp(middle.trim_end()) {
+            std::cmp::Ordering::Equal => return true,
+            std::cmp::Ordering::Less => words = &words[..start],
+            std::cmp::Ordering::Greater => words = after,
+        }
+    }
+    false
+}
+
+/// Whether `name` is one of `stems`, alone or with the size of a vector or matrix after it.
+pub fn is_numeric_type(stems: &[&str], name: &str) -> bool {
+    let is_size = |size: &str| matches!(size.as_bytes(), [] | [b'1'..=b'4'] | [b'1'..=b'4', b'x', b'1'..=b'4']);
+    stems.iter().any(|stem| name.strip_prefix(stem).is_some_and(is_size))
 }

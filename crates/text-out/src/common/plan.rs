@@ -1,4 +1,4 @@
-//! Decides which values are written where they are used and which get a temporary, and where locals are declared.
+//! Decides which values are written where they are used and which get a temporary.
 //!
 //! One walk from the last instruction to the first sees every use before its definition. A value that reads memory is
 //! moved to its use only if nothing that might write that memory stands between the two.
@@ -6,6 +6,7 @@
 use base::{Result, SideTable};
 use ir::{Access, Block, Effect, Inst, Local, Op, Space, Value};
 
+use super::locals::declarations;
 use super::{Context, Dialect, Form};
 
 /// An expression this deep is cut by a temporary, for readers and for the parsers of drivers.
@@ -27,6 +28,24 @@ pub(super) struct Plan {
     pub forms: SideTable<Inst, Option<Form>>,
     /// Each local that is used, and the statement before which it is declared, sorted by statement.
     pub declarations: Vec<(Inst, Local)>,
+    /// For a loop, the store that its header declares its counter with.
+    pub initializers: SideTable<Inst, Option<Inst>>,
+}
+
+impl Plan {
+    pub fn declared_at(&self, inst: Inst) -> &[(Inst, Local)] {
+        let all = &self.declarations;
+        &all[all.partition_point(|it| it.0 < inst)..all.partition_point(|it| it.0 <= inst)]
+    }
+
+    /// The instructions of `insts` that print something by themselves.
+    pub fn statements(&self, insts: &[Inst]) -> impl DoubleEndedIterator<Item = Inst> {
+        insts.iter().copied().filter(|&inst| self.roles[inst] > Role::Inline || !self.declared_at(inst).is_empty())
+    }
+
+    pub fn is_plain_store(&self, inst: Inst) -> bool {
+        self.forms[inst] == Some(Form::STORE)
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -65,7 +84,7 @@ pub(super) fn plan<D: Dialect>(context: Context<'_>, dialect: &mut D) -> Result<
     let mut planner = Planner {
         context,
         dialect,
-        plan: Plan { roles: SideTable::with_len(count), forms: SideTable::with_len(count), declarations: Vec::new() },
+        plan: Plan { roles: SideTable::with_len(count), forms: SideTable::with_len(count), ..Plan::default() },
         uses: SideTable::with_len(count),
         time: 0,
         loop_ends: Vec::new(),
@@ -77,6 +96,7 @@ pub(super) fn plan<D: Dialect>(context: Context<'_>, dialect: &mut D) -> Result<
     planner.block(context.function.body)?;
     let mut plan = planner.plan;
     plan.declarations = declarations(context, &plan.roles);
+    plan.move_counters(context.function, D::SYNTAX);
     Ok(plan)
 }
 
@@ -86,7 +106,7 @@ impl<D: Dialect> Planner<'_, D> {
         let mut next_statement = None;
         for &inst in function[block].iter().rev() {
             self.time += 1;
-            let effect = self.context.module.effect(function, inst);
+            let effect = self.context.inventory.effect(self.context.module, function, inst);
             let is_loop = matches!(function[inst].op, Op::Loop { .. });
             self.loop_ends.extend(is_loop.then_some(self.time));
             function.children(inst).into_iter().rev().try_for_each(|child| self.block(child))?;
@@ -97,9 +117,10 @@ impl<D: Dialect> Planner<'_, D> {
             }
             let is_control =
                 effect == Effect::Nest || matches!(function[inst].op, Op::Break(_) | Op::Continue(_) | Op::BreakIf);
-            let form = match is_control {
-                true => Form::Transparent,
-                false => self.dialect.spell(self.context, inst).map_err(|error| error.or_at(function.spans[inst]))?,
+            let form = match Form::of_spelt(self.context.module, function[inst].op) {
+                _ if is_control => Form::Transparent,
+                Some(form) => form,
+                None => self.dialect.spell(self.context, inst).map_err(|error| error.or_at(function.spans[inst]))?,
             };
             let role = self.role(inst, effect, &form, block, next_statement);
             self.record_uses(inst, effect, &form, role, block);
@@ -123,14 +144,13 @@ impl<D: Dialect> Planner<'_, D> {
         if matches!(form, Form::Statements(_)) || uses.count == 0 {
             return Role::Statement;
         }
+        if matches!(form, Form::Initializer(_)) {
+            return Role::Temporary;
+        }
         let is_near = uses.count == 1 && uses.block == Some(block) && !uses.scattered && uses.depth < DEEPEST;
         let latest = self.ends_at_use[inst].get(self.loop_ends.len()).map_or(uses.latest, |&end| end.min(uses.latest));
         let is_inline = match effect {
-            _ if function.names.contains_key(&inst)
-                || function[inst].attributes.flags.contains(ir::Flags::PRECISE) && op != Op::Load =>
-            {
-                false
-            }
+            _ if function.names.contains_key(&inst) || self.context.is_precise(inst.into()) => false,
             Effect::Pure => is_near || self.is_cheap(inst),
             Effect::Read => (is_near || self.is_cheap(inst)) && self.next_write(inst) <= latest,
             Effect::Convergent => is_near && !uses.conditional && self.divergence.max(self.memory_write) <= latest,
@@ -190,7 +210,9 @@ impl<D: Dialect> Planner<'_, D> {
             }
             _ => self.memory_write,
         };
-        pointers.map(write_to).max().unwrap_or(self.memory_write)
+        // A call may read any global, whatever its operands are.
+        let unseen = if function[inst].op == Op::Load { 0 } else { self.memory_write };
+        pointers.map(write_to).fold(unseen, u32::max)
     }
 
     fn record_uses(&mut self, inst: Inst, effect: Effect, form: &Form, role: Role, block: Block) {
@@ -250,44 +272,3 @@ impl<D: Dialect> Planner<'_, D> {
     }
 }
 
-/// Declares each local just before the first statement that touches it, in the innermost block that holds them all. If
-/// that is in a loop and the local might carry a value round it, it goes before the outermost loop instead.
-fn declarations(context: Context<'_>, roles: &SideTable<Inst, Role>) -> Vec<(Inst, Local)> {
-    /// The statements that enclose the first use, outermost first, and how many of their blocks hold every use.
-    type Path = (Vec<(Block, Inst)>, usize);
-
-    fn visit(
-        context: Context<'_>,
-        roles: &SideTable<Inst, Role>,
-        block: Block,
-        stack: &mut Vec<(Block, Inst)>,
-        paths: &mut SideTable<Local, Path>,
-    ) {
-        let function = context.function;
-        for &inst in function[block].iter().filter(|&&inst| roles[inst] != Role::Dead) {
-            stack.push((block, inst));
-            for local in function.operands(inst).iter().filter_map(|operand| operand.as_local()) {
-                let (path, shared) = &mut paths[local];
-                if path.is_empty() {
-                    (*path, *shared) = (stack.clone(), stack.len());
-                }
-                *shared = path[..*shared].iter().zip(&*stack).take_while(|(first, now)| first.0 == now.0).count();
-            }
-            function.children(inst).into_iter().for_each(|child| visit(context, roles, child, stack, paths));
-            stack.pop();
-        }
-    }
-
-    let function = context.function;
-    let mut paths = SideTable::with_len(function.locals.len());
-    visit(context, roles, function.body, &mut Vec::new(), &mut paths);
-    let place = |(local, (path, shared)): (Local, &Path)| {
-        let (enclosing, (_, first)) = (&path[..shared.checked_sub(1)?], path[shared - 1]);
-        let starts_afresh = function[first].op == Op::Store && function.operands(first)[0] == local.into();
-        let outermost_loop = enclosing.iter().find(|&&(_, inst)| matches!(function[inst].op, Op::Loop { .. }));
-        Some((outermost_loop.filter(|_| !starts_afresh).map_or(first, |&(_, inst)| inst), local))
-    };
-    let mut declarations: Vec<_> = paths.iter().filter_map(place).collect();
-    declarations.sort_unstable();
-    declarations
-}

@@ -12,6 +12,8 @@ pub struct Options {
     pub flatten_uniform_buffers: bool,
     /// Before GLSL 4.20, leaves bindings to the application instead of using `GL_ARB_shading_language_420pack`.
     pub no_420pack: bool,
+    /// Calls what the back end adds by SPIRV-Cross's names, such as `SPIRV_Cross_Combined`, which callers may bind by.
+    pub spirv_cross_names: bool,
 }
 
 /// A dialect of GLSL, such as `vulkan`, `330` or `es300`. The default is `450`.

@@ -1,0 +1,169 @@
+//! Prints expressions, with no more parentheses than they need.
+
+use base::Result;
+use ir::{Inst, Op, Value};
+
+use super::body::Printer;
+use super::plan::Role;
+use super::{Dialect, Form, Precedence, Syntax, write_constant};
+
+impl<D: Dialect> Printer<'_, D> {
+    /// Writes `value`, in parentheses if it binds less tightly than `least`.
+    pub(super) fn operand(&mut self, value: Value, least: Precedence) -> Result<()> {
+        let name = match value {
+            Value::Inst(inst) if self.plan.roles[inst] == Role::Inline => return self.expression(inst, least),
+            Value::Inst(inst) => &self.temporaries[inst],
+            Value::Local(local) => &self.locals[local],
+            Value::Global(global) => &self.context.names.globals[global],
+            Value::Parameter(index) => &self.parameters[index as usize],
+            Value::Const(constant) => {
+                let start = self.out.len();
+                if write_constant(self.context.program(), self.dialect, constant, self.out)? < least {
+                    self.out.insert(start, '(');
+                    self.out.push(')');
+                }
+                return Ok(());
+            }
+        };
+        self.out.push_str(name);
+        Ok(())
+    }
+
+    pub(super) fn expression(&mut self, inst: Inst, least: Precedence) -> Result<()> {
+        let operands = self.context.function.operands(inst);
+        let Some(form) = &self.plan.forms[inst] else { return Ok(()) };
+        let is_loose = matches!(form, Form::Binary(_, own) | Form::Expression(_, own) if *own < least);
+        self.out.push_str(if is_loose { "(" } else { "" });
+        match form {
+            Form::Transparent => self.operand(operands[0], least)?,
+            &Form::Binary(operator, own) => self.binary(inst, operator, own)?,
+            Form::Call(callee) => {
+                self.out.push_str(callee);
+                self.template("($*)", inst)?;
+            }
+            Form::Expression(text, _) | Form::Statements(text) | Form::Initializer(text) => self.template(text, inst)?,
+        }
+        self.out.push_str(if is_loose { ")" } else { "" });
+        Ok(())
+    }
+
+    fn binary(&mut self, inst: Inst, operator: &str, own: Precedence) -> Result<()> {
+        use Precedence::{Bitwise, Comparison, Logical, Postfix, Prefix, Product, Shift, Sum};
+        let (operands, forms) = (self.context.function.operands(inst), &self.plan.forms);
+        let is_chain = operands[0].as_inst().is_some_and(|left| forms[left] == forms[inst]);
+        let (left, right) = match own {
+            Logical => (if is_chain { Logical } else { Comparison }, Comparison),
+            Comparison => (Sum, Sum),
+            Bitwise => (if is_chain { Bitwise } else { Prefix }, Prefix),
+            Shift => (Prefix, Prefix),
+            Sum => (Sum, Product),
+            Product => (Product, Prefix),
+            _ => (Postfix, Postfix),
+        };
+        self.operand(operands[0], left)?;
+        self.out.extend([" ", operator, " "]);
+        self.operand(operands[1], right)
+    }
+
+    pub(super) fn template(&mut self, text: &str, inst: Inst) -> Result<()> {
+        let operands = self.context.function.operands(inst);
+        let mut rest = text;
+        while let Some((before, hole)) = rest.split_once('$') {
+            self.out.push_str(before);
+            rest = &hole[1..];
+            match hole.as_bytes()[0] {
+                b't' => self.dialect.write_type(self.context.function[inst].ty, self.out)?,
+                b'r' => self.out.push_str(&self.temporaries[inst]),
+                b'*' => {
+                    for (index, &operand) in operands.iter().enumerate() {
+                        self.out.push_str(if index == 0 { "" } else { ", " });
+                        self.operand(operand, Precedence::Conditional)?;
+                    }
+                }
+                digit => self.operand(operands[usize::from(digit - b'0')], demanded(before, rest))?,
+            }
+        }
+        self.out.push_str(rest);
+        Ok(())
+    }
+
+    /// The instruction that gives `value`, if it is written where it is used.
+    fn inline(&self, value: Value) -> Option<Inst> {
+        value.as_inst().filter(|&inst| self.plan.roles[inst] == Role::Inline)
+    }
+
+    /// Writes the opposite of `condition`.
+    pub(super) fn negation(&mut self, condition: Value) -> Result<()> {
+        if let Some(inst) = self.inline(condition) {
+            let is_ordered = !self.context.operand_type(inst, 0).is_float();
+            let opposite = match (self.context.function[inst].op, &self.plan.forms[inst]) {
+                (Op::Not, _) => return self.operand(self.context.function.operands(inst)[0], Precedence::Conditional),
+                (_, Some(Form::Binary("==", _))) => Some("!="),
+                (_, Some(Form::Binary("!=", _))) => Some("=="),
+                (_, Some(Form::Binary("<", _))) => is_ordered.then_some(">="),
+                (_, Some(Form::Binary("<=", _))) => is_ordered.then_some(">"),
+                (_, Some(Form::Binary(">", _))) => is_ordered.then_some("<="),
+                (_, Some(Form::Binary(">=", _))) => is_ordered.then_some("<"),
+                _ => None,
+            };
+            if let Some(operator) = opposite {
+                return self.binary(inst, operator, Precedence::Comparison);
+            }
+        }
+        self.out.push('!');
+        self.operand(condition, Precedence::Postfix)
+    }
+
+    /// Writes a plain store without its semicolon, as `x += y` or `x++` where that says the same.
+    pub(super) fn assignment(&mut self, store: Inst) -> Result<()> {
+        let Some((operator, right)) = self.update(store) else { return self.template("$0 = $1", store) };
+        let ty = self.context.type_of(right);
+        let is_one = self.context.module.as_u32(right) == Some(1) && ty.is_integer();
+        self.operand(self.context.function.operands(store)[0], Precedence::Postfix)?;
+        if is_one && matches!(operator, "+" | "-") {
+            self.out.extend([operator, operator]);
+            return Ok(());
+        }
+        self.out.extend([" ", operator, "= "]);
+        self.operand(right, Precedence::Conditional)
+    }
+
+    /// If `store` puts `x op y` back into `x`, the operator and `y`.
+    fn update(&self, store: Inst) -> Option<(&'static str, Value)> {
+        let function = self.context.function;
+        let &[place, value] = function.operands(store) else { return None };
+        let operation = self.inline(value)?;
+        let &Some(Form::Binary(operator, own)) = &self.plan.forms[operation] else { return None };
+        let load = self.inline(function.operands(operation)[0]).filter(|&it| function[it].op == Op::Load)?;
+        let is_simple = own > Precedence::Comparison && function[load].ty == function[operation].ty;
+        let is_allowed = D::SYNTAX == Syntax::Wgsl || function[operation].op != Op::MatrixMul;
+        (is_simple && is_allowed && self.is_same_text(function.operands(load)[0], place))
+            .then(|| (operator, function.operands(operation)[1]))
+    }
+
+    /// Whether two values of one statement are spelt alike, and so are equal.
+    fn is_same_text(&self, left: Value, right: Value) -> bool {
+        let function = self.context.function;
+        left == right
+            || self.inline(left).zip(self.inline(right)).is_some_and(|(left, right)| {
+                let mut pairs = function.operands(left).iter().zip(function.operands(right));
+                matches!(function[left].op, Op::Load | Op::Member(_) | Op::Element | Op::Extract(_))
+                    && function[left].op == function[right].op
+                    && pairs.all(|(&left, &right)| self.is_same_text(left, right))
+            })
+    }
+}
+
+/// How tightly an operand must bind to stand between these two pieces of a template.
+fn demanded(before: &str, after: &str) -> Precedence {
+    let opens = ["(", "[", ", ", "{", "{ ", " = ", "return "].iter().any(|it| before.ends_with(it));
+    let closes = after.is_empty() || after.starts_with([')', ']', ',', ';', '}']) || after.starts_with(" }");
+    match () {
+        () if after.starts_with(['.', '[']) || after.starts_with("->") || before.ends_with(['-', '+']) => {
+            Precedence::Postfix
+        }
+        () if opens && closes => Precedence::Conditional,
+        () if after.starts_with(" ? ") || before.ends_with(" ? ") || before.ends_with(" : ") => Precedence::Logical,
+        () => Precedence::Prefix,
+    }
+}

@@ -1,0 +1,150 @@
+//! Finds what a module's text must declare, and in which order.
+
+use base::{HashSet, Result, SideTable};
+use ir::{Const, ConstKind, Effect, Function, FunctionId, Global, Module, Op, OpaqueOperand, Space, Type, TypeData};
+
+#[derive(Default)]
+pub struct Inventory {
+    /// Each after those that it calls, so the entry point is last.
+    pub functions: Vec<FunctionId>,
+    /// Each after those that it holds.
+    pub structs: Vec<Type>,
+    /// The types of device addresses.
+    pub addresses: Vec<Type>,
+    /// The specialization constants, and the operations on them that types need; each after its operands.
+    pub specializations: Vec<Const>,
+    /// The constants that the length of an array depends on.
+    pub lengths: HashSet<Const>,
+    /// The array and struct constants that instructions use.
+    pub aggregates: Vec<Const>,
+    /// What calling each function does.
+    effects: SideTable<FunctionId, Option<Effect>>,
+    seen_types: SideTable<Type, bool>,
+    seen_constants: SideTable<Const, bool>,
+}
+
+impl Inventory {
+    /// `is_block` says which globals are declared member by member, with no struct type of their own. `pointee` gives
+    /// the struct whose members a device address leads to.
+    pub fn new(module: &Module, is_block: impl Fn(Global) -> bool, pointee: impl Fn(Type) -> Type) -> Result<Self> {
+        let entry = &module.entry_points[0];
+        let mut all = Self { functions: module.callees_first([entry.function])?, ..Self::default() };
+        let is_specialization = |&constant: &Const| matches!(module[constant].kind, ConstKind::Specialization(_));
+        let sizes = entry.workgroup_size.into_iter().flatten();
+        module.constants().filter(is_specialization).chain(sizes).for_each(|it| all.constant(module, it));
+        for (global, data) in module.globals.iter() {
+            let ty = module.pointer_of(global).pointee;
+            if is_block(global) { all.block(module, ty) } else { all.ty(module, ty) }
+            data.initializer.into_iter().for_each(|constant| all.constant(module, constant));
+        }
+        for id in all.functions.clone() {
+            all.function(module, &module.functions[id]);
+            all.effects[id] = Some(all.effect_of_call(module, &module.functions[id]));
+        }
+        let mut next = 0;
+        while let Some(&address) = all.addresses.get(next) {
+            all.block(module, pointee(address));
+            next += 1;
+        }
+        all.specializations.sort_unstable();
+        all.aggregates.sort_unstable();
+        all.aggregates.dedup();
+        Ok(all)
+    }
+
+    /// Like [`Module::effect`], and it knows which calls only give a value.
+    pub fn effect(&self, module: &Module, function: &Function, inst: ir::Inst) -> Effect {
+        match function[inst].op {
+            Op::Call(callee) => self.effects[callee].unwrap_or(Effect::Write),
+            _ => module.effect(function, inst),
+        }
+    }
+
+    fn effect_of_call(&self, module: &Module, function: &Function) -> Effect {
+        if function.result == Type::VOID || function.parameters.iter().any(|it| module.types.is_logical_pointer(it.ty)) {
+            return Effect::Write;
+        }
+        let effect = |inst| match (function[inst].op, self.effect(module, function, inst)) {
+            (Op::Load | Op::Store, _) if function.root(function.operands(inst)[0]).as_local().is_some() => Effect::Pure,
+            (Op::Discard, _) => Effect::Write,
+            (_, Effect::Nest | Effect::Exit) => Effect::Pure,
+            (_, effect) => effect,
+        };
+        function.walk().map(effect).max().unwrap_or(Effect::Pure)
+    }
+
+    fn function(&mut self, module: &Module, function: &Function) {
+        self.ty(module, function.result);
+        function.parameters.iter().for_each(|parameter| self.ty(module, parameter.ty));
+        for inst in function.walk() {
+            if !module.types.is_logical_pointer(function[inst].ty) {
+                self.ty(module, function[inst].ty);
+            }
+            for &operand in function.operands(inst) {
+                match operand {
+                    ir::Value::Local(local) => self.ty(module, function.locals[local].ty),
+                    ir::Value::Const(constant) => {
+                        self.constant(module, constant);
+                        self.aggregates.extend(module.part_count(module[constant].ty).and(module[constant].ty.scalar().is_none().then_some(constant)));
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn block(&mut self, module: &Module, mut ty: Type) {
+        while let TypeData::Array { element, length } = module.types.get(ty) {
+            length.into_iter().for_each(|length| self.length(module, length));
+            ty = element;
+        }
+        module.types.members(ty).iter().for_each(|member| self.ty(module, member.ty));
+    }
+
+    fn ty(&mut self, module: &Module, ty: Type) {
+        if ty.scalar().is_some() || std::mem::replace(&mut self.seen_types[ty], true) {
+            return;
+        }
+        match module.types.get(ty) {
+            TypeData::Array { element, length } => {
+                length.into_iter().for_each(|length| self.length(module, length));
+                self.ty(module, element);
+            }
+            TypeData::Struct(_) => {
+                self.block(module, ty);
+                self.structs.push(ty);
+            }
+            TypeData::Pointer(pointer) if pointer.space == Space::PhysicalStorageBuffer => self.addresses.push(ty),
+            TypeData::Pointer(pointer) => self.ty(module, pointer.pointee),
+            TypeData::Opaque(opaque) => module.types[opaque].operands.iter().for_each(|&operand| match operand {
+                OpaqueOperand::Const(constant) => self.length(module, constant),
+                OpaqueOperand::Type(part) => self.ty(module, part),
+                OpaqueOperand::Literal(_) => {}
+            }),
+            _ => {}
+        }
+    }
+
+    fn length(&mut self, module: &Module, length: Const) {
+        self.constant(module, length);
+        let mut pending = vec![length];
+        while let Some(constant) = pending.pop() {
+            if !module.is_known(constant) && self.lengths.insert(constant) {
+                pending.extend(module.constant_operands(constant));
+            }
+        }
+    }
+
+    fn constant(&mut self, module: &Module, constant: Const) {
+        let mut pending = smallvec::SmallVec::<[Const; 8]>::from_slice(&[constant]);
+        while let Some(constant) = pending.pop() {
+            if !std::mem::replace(&mut self.seen_constants[constant], true) {
+                self.ty(module, module[constant].ty);
+                pending.extend_from_slice(module.constant_operands(constant));
+                if matches!(module[constant].kind, ConstKind::Specialization(_) | ConstKind::Operation(..)) {
+                    self.specializations.push(constant);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Writes constants.
+
+use base::{Result, Span, limits};
+use ir::{Const, ConstKind, Number, Scalar, Type};
+
+use super::{Aggregates, Dialect, Precedence, Program, print_operation};
+
+/// The shortest digits that give a finite float back, always with a point.
+pub fn float_text(number: Number) -> String {
+    let mut text = match number.scalar() {
+        Scalar::F64 => format!("{:?}", number.to_float()),
+        _ => format!("{:?}", number.to_float() as f32),
+    };
+    if let (Some(exponent), false) = (text.find('e'), text.contains('.')) {
+        text.insert_str(exponent, ".0");
+    }
+    text
+}
+
+/// An unsigned number in decimal, or in hexadecimal if it is so large that it is likely a pattern of bits.
+pub fn unsigned_text(number: Number) -> String {
+    if number.bits() < 1 << 24 { number.bits().to_string() } else { format!("{:#x}", number.bits()) }
+}
+
+/// With a constant's id after it, the macro that sets it in a target without specialization. The name is the one that
+/// applications define for SPIRV-Cross.
+pub const SPECIALIZATION_MACRO: &str = "SPIRV_CROSS_CONSTANT_ID_";
+
+/// Defines the macro of a specialization constant as its default, unless the application has defined it.
+pub fn write_specialization_macro<D: Dialect>(program: Program<'_>, dialect: &mut D, constant: Const, out: &mut String) -> Result<()> {
+    let Some(id) = program.specialization_id(constant) else { return Ok(()) };
+    super::put!(out, "#ifndef {SPECIALIZATION_MACRO}{id}\n#define {SPECIALIZATION_MACRO}{id} ");
+    write_definition(program, dialect, constant, out).map(|()| out.push_str("\n#endif\n"))
+}
+
+/// Writes the name of `constant`, or else its value, and says how tightly the text binds.
+pub fn write_constant<D: Dialect>(
+    program: Program<'_>,
+    dialect: &mut D,
+    constant: Const,
+    out: &mut String,
+) -> Result<Precedence> {
+    let start = out.len();
+    match program.names.constants.get(&constant) {
+        Some(name) => out.push_str(name),
+        None => write_definition(program, dialect, constant, out)?,
+    }
+    Ok(if out[start..].starts_with(['-', '(']) { Precedence::Prefix } else { Precedence::Postfix })
+}
+
+/// Writes the value of `constant`, even if it has a name. That of a specialization constant is its default.
+pub fn write_definition<D: Dialect>(
+    program: Program<'_>,
+    dialect: &mut D,
+    constant: Const,
+    out: &mut String,
+) -> Result<()> {
+    let module = program.module;
+    let ty = module[constant].ty;
+    match &module[constant].kind {
+        &ConstKind::Number(number) => dialect.write_number(number, out),
+        &ConstKind::Specialization(spec) => dialect.write_number(module.specializations[spec].default, out),
+        ConstKind::Zero | ConstKind::Undefined => write_zero(program, dialect, ty, out),
+        ConstKind::Operation(op, operands) => print_operation(program, dialect, *op, ty, operands, out),
+        ConstKind::Composite(parts) => {
+            let is_splat = ty.is_vector() && D::AGGREGATES != Aggregates::Braces && parts.iter().all(|&it| it == parts[0]);
+            write_parts(dialect, ty, if is_splat { 1 } else { parts.len() as u32 }, out, |dialect, index, out| {
+                write_constant(program, dialect, parts[index as usize], out).map(drop)
+            })
+        }
+    }
+}
+
+fn write_zero<D: Dialect>(program: Program<'_>, dialect: &mut D, ty: Type, out: &mut String) -> Result<()> {
+    let module = program.module;
+    match (ty.scalar(), D::AGGREGATES) {
+        (Some(scalar), _) if ty.is_scalar() => dialect.write_number(Number::from_bits(scalar, 0), out),
+        _ if module.types.as_pointer(ty).is_some() => dialect.write_null(ty, out),
+        (_, Aggregates::Braces) if !module.types.is_array(ty) => {
+            out.push('(');
+            dialect.write_type(ty, out).map(|()| out.push_str(")0"))
+        }
+        (None, Aggregates::TypedBraces) => dialect.write_type(ty, out).map(|()| out.push_str("{}")),
+        _ => {
+            let count = if ty.is_vector() { 1 } else { module.part_count(ty).unwrap_or(1).max(1) };
+            write_parts(dialect, ty, count, out, |dialect, index, out| {
+                write_zero(program, dialect, module.types.part(ty, index).unwrap_or(Type::I32), out)
+            })
+        }
+    }
+}
+
+fn write_parts<D: Dialect>(
+    dialect: &mut D,
+    ty: Type,
+    count: u32,
+    out: &mut String,
+    mut write_part: impl FnMut(&mut D, u32, &mut String) -> Result<()>,
+) -> Result<()> {
+    let (open, close) = match D::AGGREGATES {
+        Aggregates::Braces if ty.scalar().is_none() => ("{ ", " }"),
+        Aggregates::TypedBraces if ty.scalar().is_none() => dialect.write_type(ty, out).map(|()| ("{", "}"))?,
+        _ => dialect.write_type(ty, out).map(|()| ("(", ")"))?,
+    };
+    out.push_str(open);
+    let start = out.len();
+    for index in 0..count {
+        // No part is shorter than a few characters, so the length of the text bounds how many there are.
+        limits::EXPANDED_PARTS.check((out.len() - start) / 16, Span::NONE)?;
+        out.push_str(if index == 0 { "" } else { ", " });
+        write_part(dialect, index, out)?;
+    }
+    out.push_str(close);
+    Ok(())
+}

@@ -1,0 +1,159 @@
+//! Which version brought each feature, and which extension offers it earlier.
+
+use base::{Diagnostic, Result, Span};
+
+use super::Version;
+
+/// Stands for the version of what none has.
+const NEVER: u32 = u32::MAX;
+
+/// How one family of dialects, GLSL or ESSL, comes by a feature: the version that has it, then the first version that
+/// takes the extension.
+type Source = (u32, u32, &'static str);
+
+#[derive(Clone, Copy)]
+pub struct Feature {
+    what: &'static str,
+    desktop: Source,
+    es: Source,
+}
+
+impl Feature {
+    /// What is only ever had through one extension.
+    pub const fn extension(name: &'static str) -> Self {
+        Self { what: name, desktop: (NEVER, 140, name), es: (NEVER, 310, name) }
+    }
+}
+
+const fn core(version: u32) -> Source {
+    (version, NEVER, "")
+}
+
+const fn only(since: u32, extension: &'static str) -> Source {
+    (NEVER, since, extension)
+}
+
+const NONE: Source = core(NEVER);
+
+macro_rules! features {
+    ($($name:ident $what:literal $desktop:expr, $es:expr;)*) => {
+        $(pub const $name: Feature = Feature { what: $what, desktop: $desktop, es: $es };)*
+    };
+}
+
+features! {
+    INTEGERS "a bitwise operation, a switch or a flat variable" core(130), core(300);
+    ARRAY_VALUES "an array as a value" core(120), core(300);
+    NON_SQUARE "a matrix that is not square" core(120), core(300);
+    ARRAYS_OF_ARRAYS "an array of arrays" (430, 120, "GL_ARB_arrays_of_arrays"), core(310);
+    DOUBLES "a 64-bit float" (400, 150, "GL_ARB_gpu_shader_fp64"), NONE;
+    INT64 "a 64-bit integer" only(330, "GL_ARB_gpu_shader_int64"), only(310, "GL_EXT_shader_explicit_arithmetic_types_int64");
+    BIT_CASTS "reading the bits of a float" (330, 130, "GL_ARB_shader_bit_encoding"), core(300);
+    HALF_PACKING "packing 16-bit floats" (420, 130, "GL_ARB_shading_language_packing"), core(300);
+    SHADER5 "gathering with options, or indexing resources" (400, 150, "GL_ARB_gpu_shader5"), (320, 310, "GL_EXT_gpu_shader5");
+    DERIVATIVES "a derivative" core(120), (300, 100, "GL_OES_standard_derivatives");
+    DERIVATIVE_CONTROL "a fine or coarse derivative" (450, 400, "GL_ARB_derivative_control"), NONE;
+    INTERPOLATION "interpolating at a sample or an offset" (400, 150, "GL_ARB_gpu_shader5"), (320, 300, "GL_OES_shader_multisample_interpolation");
+    NO_PERSPECTIVE "interpolating without perspective" core(130), only(300, "GL_NV_shader_noperspective_interpolation");
+    GEOMETRY "a geometry shader, or a layer or primitive index" core(150), (320, 310, "GL_EXT_geometry_shader");
+    TESSELLATION "a tessellation shader" (400, 150, "GL_ARB_tessellation_shader"), (320, 310, "GL_EXT_tessellation_shader");
+    COMPUTE "a compute shader" (430, 330, "GL_ARB_compute_shader"), core(310);
+    STORAGE_BUFFERS "a storage buffer" (430, 330, "GL_ARB_shader_storage_buffer_object"), core(310);
+    STORAGE_IMAGES "a storage image" (420, 130, "GL_ARB_shader_image_load_store"), core(310);
+    IMAGE_SIZE "the size of a storage image" (430, 330, "GL_ARB_shader_image_size"), core(310);
+    IMAGE_ATOMICS "an atomic operation on an image" (420, 130, "GL_ARB_shader_image_load_store"), (320, 310, "GL_OES_shader_image_atomic");
+    FORMATLESS_READS "reading an image of unknown format" only(130, "GL_EXT_shader_image_load_formatted"), NONE;
+    ATOMIC_COUNTERS "an atomic counter" (420, 140, "GL_ARB_shader_atomic_counters"), core(310);
+    BINDINGS "a binding" (420, 130, "GL_ARB_shading_language_420pack"), core(310);
+    ATTRIBUTE_LOCATIONS "a location" (330, 130, "GL_ARB_explicit_attrib_location"), core(300);
+    VARYING_LOCATIONS "a location" (410, 150, "GL_ARB_separate_shader_objects"), core(310);
+    ENHANCED_LAYOUTS "a component, an offset or transform feedback" (440, 140, "GL_ARB_enhanced_layouts"), NONE;
+    IO_BLOCKS "a block of inputs or outputs" core(150), (320, 310, "GL_EXT_shader_io_blocks");
+    DUAL_SOURCE "dual-source blending" core(330), only(300, "GL_EXT_blend_func_extended");
+    DRAW_BUFFERS "more than one colour output" core(120), (300, 100, "GL_EXT_draw_buffers");
+    FRAGMENT_DEPTH "writing depth" core(120), (300, 100, "GL_EXT_frag_depth");
+    CONSERVATIVE_DEPTH "a promise about depth" (420, 130, "GL_ARB_conservative_depth"), only(300, "GL_EXT_conservative_depth");
+    POST_DEPTH_COVERAGE "coverage after the depth test" only(140, "GL_ARB_post_depth_coverage"), only(310, "GL_EXT_post_depth_coverage");
+    FRAGMENT_ORIGIN "a choice of pixel centre" (150, 120, "GL_ARB_fragment_coord_conventions"), NONE;
+    CLIP_DISTANCES "a clip distance" core(130), only(300, "GL_EXT_clip_cull_distance");
+    CULL_DISTANCES "a cull distance" (450, 130, "GL_ARB_cull_distance"), only(300, "GL_EXT_clip_cull_distance");
+    GEOMETRY_POINT_SIZE "a point size in a geometry shader" core(150), only(310, "GL_EXT_geometry_point_size");
+    TESSELLATION_POINT_SIZE "a point size in a tessellation shader" core(150), only(310, "GL_EXT_tessellation_point_size");
+    SAMPLE_VARIABLES "shading by sample" (400, 130, "GL_ARB_sample_shading"), (320, 300, "GL_OES_sample_variables");
+    VIEWPORTS "a viewport index" (410, 150, "GL_ARB_viewport_array"), only(320, "GL_OES_viewport_array");
+    FRAGMENT_LAYER "a layer or viewport in a fragment shader" (430, 150, "GL_ARB_fragment_layer_viewport"), (320, 310, "GL_EXT_geometry_shader");
+    VERTEX_LAYER "a layer or viewport before the geometry stage" only(410, "GL_ARB_shader_viewport_layer_array"), only(310, "GL_NV_viewport_array2");
+    VERTEX_INDEX "a vertex index" core(130), core(300);
+    INSTANCE_INDEX "an instance index" core(140), core(300);
+    DRAW_PARAMETERS "a base vertex, base instance or draw index" only(140, "GL_ARB_shader_draw_parameters"), NONE;
+    HELPER_INVOCATION "asking for helper invocations" core(450), core(310);
+    OPENGL_MULTIVIEW "a view index" only(330, "GL_OVR_multiview2"), only(300, "GL_OVR_multiview2");
+    TEXTURES_3D "a 3D texture" core(120), (300, 100, "GL_OES_texture_3D");
+    SHADOW_SAMPLERS "comparing depths" core(120), (300, 100, "GL_EXT_shadow_samplers");
+    TEXTURE_LOD "sampling at a chosen level or gradient" (130, 120, "GL_ARB_shader_texture_lod"), (300, 100, "GL_EXT_shader_texture_lod");
+    TEXEL_ACCESS "a texture array, or an offset, fetch or size" core(130), core(300);
+    RECTANGLES "a rectangle texture" (140, 120, "GL_ARB_texture_rectangle"), NONE;
+    TEXEL_BUFFERS "a texel buffer" core(140), (320, 310, "GL_EXT_texture_buffer");
+    CUBE_ARRAYS "an array of cube textures" (400, 130, "GL_ARB_texture_cube_map_array"), (320, 310, "GL_EXT_texture_cube_map_array");
+    MULTISAMPLING "a multisampled texture" (150, 140, "GL_ARB_texture_multisample"), core(310);
+    MULTISAMPLED_ARRAYS "a multisampled texture array" core(150), (320, 310, "GL_OES_texture_storage_multisample_2d_array");
+    MULTISAMPLED_IMAGES "a multisampled storage image" (420, 150, "GL_ARB_shader_image_load_store"), NONE;
+    GATHER "gathering texels" (400, 150, "GL_ARB_gpu_shader5"), core(310);
+    QUERY_LOD "asking for the level of detail" (400, 130, "GL_ARB_texture_query_lod"), only(300, "GL_EXT_texture_query_lod");
+    QUERY_LEVELS "asking for the number of levels" (430, 130, "GL_ARB_texture_query_levels"), NONE;
+    QUERY_SAMPLES "asking for the number of samples" (450, 150, "GL_ARB_shader_texture_image_samples"), NONE;
+    SHADOW_LOD "comparing depths at a chosen level" only(130, "GL_EXT_texture_shadow_lod"), only(300, "GL_EXT_texture_shadow_lod");
+    SPARSE "a sparse texture" only(450, "GL_ARB_sparse_texture2"), NONE;
+    LOD_CLAMP "a least level of detail" only(450, "GL_ARB_sparse_texture_clamp"), NONE;
+}
+
+/// Collects the extensions that a shader needs.
+pub struct Features {
+    pub version: Version,
+    pub extensions: Vec<&'static str>,
+}
+
+impl Features {
+    pub fn new(version: Version) -> Self {
+        Self { version, extensions: Vec::new() }
+    }
+
+    fn source(&self, feature: Feature) -> Source {
+        if self.version.es { feature.es } else { feature.desktop }
+    }
+
+    /// Whether the version has `feature` by itself or through an extension.
+    pub fn offers(&self, feature: Feature) -> bool {
+        let (core, extended, _) = self.source(feature);
+        self.version.number >= core.min(extended)
+    }
+
+    pub fn require(&mut self, feature: Feature) -> Result<()> {
+        let (core, extended, extension) = self.source(feature);
+        if !self.offers(feature) {
+            let error = Diagnostic::error(Span::NONE, format!("{} cannot express {}", self.version, feature.what));
+            let first = match core.min(extended) {
+                NEVER => Version { number: feature.desktop.0.min(feature.desktop.1), es: false, vulkan: false },
+                number => Version { number, ..self.version },
+            };
+            return Err(error.hint(format!("{first} can")));
+        }
+        if self.version.number < core && !self.extensions.contains(&extension) {
+            self.extensions.push(extension);
+        }
+        Ok(())
+    }
+
+    pub fn extension(&mut self, name: &'static str) -> Result<()> {
+        self.require(Feature::extension(name))
+    }
+
+    /// Requires an extension that only Vulkan's dialect has.
+    pub fn vulkan_extension(&mut self, name: &'static str) -> Result<()> {
+        if !self.version.vulkan {
+            let message = format!("{} cannot express what `{name}` does", self.version);
+            return Err(Diagnostic::error(Span::NONE, message).hint("Vulkan GLSL can"));
+        }
+        self.extension(name)
+    }
+}

@@ -1,0 +1,116 @@
+//! Spells the SPIR-V instructions that the IR carries through as they are: geometry, meshes, rays and extensions.
+
+use base::Result;
+use ir::{Global, Inst, Module, Raw, RawOperand, Space, Type};
+
+use super::built_ins::ray_suffix;
+use super::dialect::Glsl;
+use super::features as f;
+use crate::common::{Context, Form, cannot_spell};
+
+impl Glsl<'_> {
+    pub fn spell_raw(&mut self, context: Context<'_>, inst: Inst, raw: Raw) -> Result<Form> {
+        let (module, operands) = (context.module, context.function.operands(inst));
+        let name = module.raws[raw].name().trim_start_matches("Op");
+        if let Some(query) = name.strip_prefix("RayQuery") {
+            return self.ray_query(context, inst, query);
+        }
+        let suffix = ray_suffix(module);
+        let uint = |index| context.cast_operand(inst, index, Type::U32, "uint");
+        let uints = |range: std::ops::Range<usize>| range.map(uint).collect::<Vec<_>>().join(", ");
+        let payload = || {
+            let last = operands.last().copied()?;
+            last.as_global().map(|global| payload_location(module, global)).or(module.as_u32(last))
+        };
+        let (extension, template) = match name {
+            "EmitVertex" | "EndPrimitive" => ("", format!("{name}()")),
+            "EmitStreamVertex" | "EndStreamPrimitive" => {
+                self.features.require(f::SHADER5)?;
+                ("", format!("{name}(int($0))"))
+            }
+            "SetMeshOutputsEXT" => ("", format!("{name}({})", uints(0..2))),
+            "EmitMeshTasksEXT" => ("", format!("{name}({})", uints(0..3))),
+            "TraceRayKHR" | "TraceNV" if let Some(location) = payload() => {
+                let function = if suffix == "NV" { "traceNV" } else { "traceRayEXT" };
+                ("", format!("{function}($0, {}, $6, $7, $8, $9, {location})", uints(1..6)))
+            }
+            "ExecuteCallableKHR" | "ExecuteCallableNV" if let Some(location) = payload() => {
+                ("", format!("executeCallable{suffix}({}, {location})", uint(0)))
+            }
+            "ReportIntersectionKHR" => ("", format!("reportIntersection{suffix}($0, {})", uint(1))),
+            "IgnoreIntersectionKHR" => ("", "ignoreIntersectionEXT".into()),
+            "TerminateRayKHR" => ("", "terminateRayEXT".into()),
+            "IgnoreIntersectionNV" => ("", "ignoreIntersectionNV()".into()),
+            "TerminateRayNV" => ("", "terminateRayNV()".into()),
+            "ConvertUToAccelerationStructureKHR" => ("", "$t($0)".into()),
+            "ImageSparseTexelsResident" => ("GL_ARB_sparse_texture2", "sparseTexelsResidentARB(int($0))".into()),
+            "BeginInvocationInterlockEXT" => ("GL_ARB_fragment_shader_interlock", "beginInvocationInterlockARB()".into()),
+            "EndInvocationInterlockEXT" => ("GL_ARB_fragment_shader_interlock", "endInvocationInterlockARB()".into()),
+            "GroupNonUniformQuadAllKHR" => ("GL_EXT_shader_quad_control", "subgroupQuadAll($0)".into()),
+            "GroupNonUniformQuadAnyKHR" => ("GL_EXT_shader_quad_control", "subgroupQuadAny($0)".into()),
+            "ReadClockKHR" => {
+                let width = if context.function[inst].ty.is_vector() { "2x32" } else { "" };
+                match operands.first().and_then(|&scope| module.as_u32(scope)) == Some(ir::Scope::Device as u32) {
+                    true => ("GL_EXT_shader_realtime_clock", format!("clockRealtime{width}EXT()")),
+                    false => ("GL_ARB_shader_clock", format!("clock{width}ARB()")),
+                }
+            }
+            "DebugPrintf" if let Some(RawOperand::String(text)) = module.raws[raw].operands.first() => {
+                let separator = if operands.is_empty() { "" } else { ", " };
+                ("GL_EXT_debug_printf", format!("debugPrintfEXT(\"{}\"{separator}$*)", escaped(text)))
+            }
+            "CooperativeMatrixMulAddKHR" => ("", "coopMatMulAdd($0, $1, $2)".into()),
+            "CooperativeMatrixLengthKHR" if let Some(&RawOperand::Type(ty)) = module.raws[raw].operands.first() => {
+                ("", format!("$t({}(0).length())", crate::common::Dialect::type_name(self, ty)?))
+            }
+            _ => return Err(cannot_spell(context, inst, "GLSL")),
+        };
+        if name.contains("Quad") {
+            self.features.extension("GL_KHR_shader_subgroup_vote")?;
+        }
+        if !extension.is_empty() {
+            self.features.extension(extension)?;
+        }
+        Ok(Form::postfix(template))
+    }
+
+    fn ray_query(&mut self, context: Context<'_>, inst: Inst, name: &str) -> Result<Form> {
+        self.features.vulkan_extension("GL_EXT_ray_query")?;
+        let Some(name) = name.strip_suffix("KHR") else { return Err(cannot_spell(context, inst, "GLSL")) };
+        let (ty, operands) = (context.function[inst].ty, context.function.operands(inst));
+        let is_committed = operands.get(1).and_then(|&which| context.module.as_u32(which)) == Some(1);
+        let arguments = match name {
+            "Initialize" => "$0, $1, uint($2), uint($3), $4, $5, $6, $7".to_owned(),
+            _ if name.starts_with("GetIntersection") && operands.len() == 2 => format!("$0, {is_committed}"),
+            _ => "$*".to_owned(),
+        };
+        Ok(match name {
+            "GetIntersectionTriangleVertexPositions" => {
+                self.features.extension("GL_EXT_ray_tracing_position_fetch")?;
+                Form::statements(format!("rayQuery{name}EXT({arguments}, $r);"))
+            }
+            _ if ty.is_integer() => Form::postfix(format!("$t(rayQuery{name}EXT({arguments}))")),
+            _ => Form::postfix(format!("rayQuery{name}EXT({arguments})")),
+        })
+    }
+}
+
+/// The number by which GLSL names a ray's payload or a callable shader's data.
+pub fn payload_location(module: &Module, global: Global) -> u32 {
+    let is_payload = |&other: &Global| {
+        use Space as S;
+        matches!(module.pointer_of(other).space, S::RayPayloadKHR | S::IncomingRayPayloadKHR | S::CallableDataKHR | S::IncomingCallableDataKHR)
+    };
+    let counted = || module.globals.handles().take_while(|&other| other != global).filter(is_payload).count() as u32;
+    module.globals[global].io.location.filter(|_| ray_suffix(module) == "NV").unwrap_or_else(counted)
+}
+
+/// `text` as the inside of a string literal, with nothing that a template would take for a hole.
+fn escaped(text: &str) -> String {
+    let escape = |byte: u8| match byte {
+        b'\n' => "\\n".to_owned(),
+        b' '..=b'~' if !b"\"\\$".contains(&byte) => char::from(byte).to_string(),
+        _ => format!("\\{byte:03o}"),
+    };
+    text.bytes().map(escape).collect()
+}

@@ -1,0 +1,142 @@
+//! The passes that raise a module to what GLSL can say.
+
+use base::Result;
+use ir::{Binding, BuiltIn, Global, Module, Op, Rewrite, Scalar, Space, Stage, Type};
+
+use super::features::{self, Features};
+use super::{Options, Version, built_ins, images};
+use crate::raise::{self, Blocks, BufferRules, Operation, Outermost, Rules, SampleMask};
+
+pub struct Raised {
+    pub blocks: Blocks,
+    /// The binding of the sampler in each texture that was joined with one.
+    pub samplers: Vec<(Global, Binding)>,
+}
+
+pub fn raise(module: &mut Module, common: &crate::Options, options: &Options, features: &mut Features) -> Result<Raised> {
+    let version = options.version;
+    raise::prepare(module, common, passes::Fallthrough::Allowed)?;
+    if !version.vulkan {
+        add_base_instance(module, options)?;
+    }
+    if version.is_legacy() {
+        raise::switches_to_branches(module)?;
+    }
+    raise::flatten(module, |module, global| must_flatten(module, global, features))?;
+    if !features.offers(features::ENHANCED_LAYOUTS) {
+        raise::merge_components(module, |module, global| module.globals[global].io.built_in.is_none())?;
+    }
+    raise::split_whole_accesses(module, |module, global| {
+        let ty = module.types.innermost(module.pointer_of(global).pointee);
+        raise::is_arrayed(module, global)
+            || module.types.as_struct(ty).is_some_and(|data| data.io_block)
+            || version.is_legacy() && module.types.is_array(module.pointer_of(global).pointee)
+    })?;
+    let blocks = raise::realize_layouts(module, |space| buffer_rules(space, options), "$0")?;
+
+    raise::retype_built_ins(module, |kind| built_ins::scalar(kind, version.vulkan), SampleMask::Array)?;
+    let samplers = images::lower(module, options, features)?;
+    // Last, because the passes above emit operations that an old version lacks.
+    raise::expand(module, |module, operation| lacks(module, operation, version))?;
+    raise::tidy(module)?;
+    let moved = raise::strip(module, |module, global| {
+        raise::is_invisible(module, global) || samplers.is_replaced(module, global)
+    });
+    Ok(Raised { blocks, samplers: samplers.joined(&moved) })
+}
+
+pub fn has_uniform_blocks(options: &Options) -> bool {
+    options.version.at_least(140, 300) && !options.flatten_uniform_buffers
+}
+
+/// OpenGL's push constants, and its uniform buffers before it had blocks, are plain uniforms without a layout.
+fn buffer_rules(space: Space, options: &Options) -> Option<BufferRules> {
+    use Rules::{Scalar, Std140, Std430};
+    let version = options.version;
+    let choices: &[Rules] = match space {
+        Space::Uniform if options.flatten_uniform_buffers => &[],
+        Space::Uniform if version.vulkan => &[Std140, Std430, Scalar],
+        Space::Uniform if has_uniform_blocks(options) => &[Std140],
+        Space::StorageBuffer if !version.vulkan => &[Std430, Std140],
+        Space::StorageBuffer | Space::PushConstant | Space::PhysicalStorageBuffer | Space::ShaderRecordBufferKHR
+            if version.vulkan =>
+        {
+            &[Std430, Std140, Scalar]
+        }
+        _ => return None,
+    };
+    let has_offsets = version.vulkan || version.at_least(440, u32::MAX);
+    Some(BufferRules { choices, outermost: if has_offsets { Outermost::BlockWithOffsets } else { Outermost::Block } })
+}
+
+/// Whether the type of an input or output is one that GLSL does not allow there.
+fn must_flatten(module: &Module, global: Global, features: &Features) -> bool {
+    let (pointer, types, version) = (module.pointer_of(global), &module.types, features.version);
+    let ty = if raise::is_arrayed(module, global) { types.part(pointer.pointee, 0).unwrap_or_default() } else { pointer.pointee };
+    let has_struct = types.as_struct(types.innermost(ty));
+    let is_nested = types.contains(ty, |inner| inner != ty && inner.scalar().is_none());
+    match (module.entry_points[0].stage, pointer.space) {
+        _ if module.globals[global].io.built_in.is_some() || ty.is_scalar() || ty.is_vector() => false,
+        (Stage::Vertex, Space::Input) => has_struct.is_some() || types.is_array(ty) && !version.at_least(150, u32::MAX),
+        (Stage::Fragment, Space::Output) => is_nested || !types.innermost(ty).is_vector() && !types.is_array(ty) || types.innermost(ty).is_matrix() || version.is_legacy(),
+        (Stage::TessellationControl | Stage::Mesh | Stage::MeshNv, Space::Output) => false,
+        _ if !features.offers(features::VARYING_LOCATIONS) => true,
+        _ => match has_struct {
+            Some(data) if data.io_block => !version.at_least(440, 310),
+            Some(data) => version.es && is_nested || data.members.iter().any(|it| it.io.location.is_some() || it.io.interpolation != ir::Interpolation::Perspective),
+            None => version.es && is_nested,
+        },
+    }
+}
+
+/// OpenGL's `gl_InstanceID` does not count from the first instance of the draw, as Vulkan's index does.
+fn add_base_instance(module: &mut Module, options: &Options) -> Result<()> {
+    let Some(index) = raise::find_built_in(module, BuiltIn::InstanceIndex, Space::Input) else { return Ok(()) };
+    let mut base = None;
+    module.rewrite(|b, inst| {
+        if b.function[inst].op != Op::Load || b.function.operands(inst) != [index.into()] {
+            return Ok(Rewrite::Keep);
+        }
+        let base = *base.get_or_insert_with(|| match options.version.at_least(460, u32::MAX) {
+            true => raise::built_in(b.module, BuiltIn::BaseInstance, Space::Input, Type::I32),
+            false if options.spirv_cross_names => b.module.add_global("SPIRV_Cross_BaseInstance", Type::I32, Space::UniformConstant),
+            false => b.module.add_global("base_instance", Type::I32, Space::UniformConstant),
+        });
+        let [index, base] = [index, base].map(|global| b.load(global.into()));
+        let base = b.bitcast(base, b.type_of(index));
+        Ok(Rewrite::Replace(b.op(Op::Add, &[index, base])))
+    })
+}
+
+fn lacks(module: &Module, Operation { op, ty, from }: Operation, version: Version) -> bool {
+    let before = |desktop, es| !version.at_least(desktop, es);
+    let bits = from.scalar().map_or(0, Scalar::bits);
+    match op {
+        Op::Rem => ty.is_float() || ty.is_signed() || version.is_legacy(),
+        Op::Mod => ty.is_integer() && version.is_legacy(),
+        Op::Dot => from.is_integer(),
+        Op::OrderedNotEqual | Op::MinNumber | Op::MaxNumber | Op::ClampNumber | Op::QuantizeToF16 => true,
+        Op::And | Op::Or => ty.is_bool() && ty.is_vector(),
+        Op::Select if from.is_vector() => if ty.is_float() { before(130, 300) } else { before(450, 310) },
+        Op::Select => version.es && module.types.contains(ty, |ty| module.types.is_array(ty)),
+        Op::Bitcast => {
+            let to = ty.scalar().map_or(bits, Scalar::bits);
+            bits != 0 && bits != to && super::spell::packing_function(from, ty).is_none()
+        }
+        Op::Sign if ty.is_integer() && !ty.is_signed() => true,
+        Op::Abs | Op::Sign | Op::Min | Op::Max | Op::Clamp => ty.is_integer() && version.is_legacy(),
+        Op::Trunc | Op::Round | Op::RoundEven | Op::IsNan | Op::IsInfinite => version.is_legacy(),
+        Op::Sinh | Op::Cosh | Op::Tanh | Op::Asinh | Op::Acosh | Op::Atanh => version.is_legacy(),
+        Op::Transpose | Op::OuterProduct => before(120, 300),
+        Op::Inverse => before(140, 300),
+        Op::Determinant => before(150, 300),
+        Op::Fma => before(400, 320),
+        Op::Ldexp | Op::Significand | Op::Exponent => before(400, 310),
+        Op::MulHigh | Op::BitCount | Op::BitReverse | Op::FindLsb | Op::FindMsb => bits != 32 || before(400, 310),
+        Op::BitFieldExtract | Op::BitFieldInsert => bits != 32 || before(400, 310),
+        Op::PackSnorm4x8 | Op::PackUnorm4x8 | Op::UnpackSnorm4x8 | Op::UnpackUnorm4x8 => before(400, 310),
+        Op::PackSnorm2x16 | Op::PackUnorm2x16 | Op::UnpackSnorm2x16 | Op::UnpackUnorm2x16 => before(420, 300),
+        Op::DdxFine | Op::DdyFine | Op::FwidthFine | Op::DdxCoarse | Op::DdyCoarse | Op::FwidthCoarse => before(400, u32::MAX),
+        _ => false,
+    }
+}

@@ -1,0 +1,129 @@
+//! Adds code at the start and the end of the entry point, and finds its built-ins.
+
+use base::Result;
+use ir::{Builder, BuiltIn, Global, Interpolation, Module, Op, Rewrite, Space, Stage, Type, Value};
+
+use crate::{ClipDepth, Options};
+
+/// Puts what `fill` emits before all else in the entry point.
+pub fn prepend(module: &mut Module, fill: impl FnOnce(&mut Builder<'_>) -> Result<()>) -> Result<()> {
+    module.edit(module.entry_points[0].function, |b| {
+        let old = b.take_block(b.function.body);
+        fill(b).map(|()| old.into_iter().for_each(|inst| b.place(inst)))
+    })
+}
+
+/// Puts what `fill` emits wherever the entry point returns.
+pub fn before_exits(module: &mut Module, mut fill: impl FnMut(&mut Builder<'_>) -> Result<()>) -> Result<()> {
+    module.edit(module.entry_points[0].function, |b| {
+        b.rewrite(|b, inst| if b.function[inst].op == Op::Return { fill(b) } else { Ok(()) }.map(|()| Rewrite::Keep))?;
+        if b.is_reachable() { fill(b) } else { Ok(()) }
+    })
+}
+
+/// Puts what `fill` emits wherever the stage hands on its outputs.
+pub fn before_outputs(module: &mut Module, mut fill: impl FnMut(&mut Builder<'_>) -> Result<()>) -> Result<()> {
+    if module.entry_points[0].stage != Stage::Geometry {
+        return before_exits(module, fill);
+    }
+    module.rewrite(|b, inst| {
+        if let Op::Raw(raw) = b.function[inst].op
+            && matches!(b.module.raws[raw].core(), Some(spirv::Op::EmitVertex | spirv::Op::EmitStreamVertex))
+        {
+            fill(b)?;
+        }
+        Ok(Rewrite::Keep)
+    })
+}
+
+/// Whether `global` has an element for each vertex or primitive.
+pub fn is_arrayed(module: &Module, global: Global) -> bool {
+    let (pointer, io) = (module.pointer_of(global), &module.globals[global].io);
+    let members = module.types.members(module.types.innermost(pointer.pointee));
+    let is_patch = io.patch || members.first().is_some_and(|member| member.io.patch);
+    let is_shared = matches!(io.built_in, Some(BuiltIn::TessLevelInner | BuiltIn::TessLevelOuter)) || is_patch;
+    module.types.is_array(pointer.pointee)
+        && match (module.entry_points[0].stage, pointer.space) {
+            (Stage::TessellationControl, Space::Input | Space::Output) => !is_shared,
+            (Stage::TessellationEvaluation | Stage::Geometry, Space::Input) => !is_shared,
+            (Stage::Mesh | Stage::MeshNv, Space::Output) => true,
+            (Stage::Fragment, Space::Input) => io.interpolation == Interpolation::PerVertex,
+            _ => false,
+        }
+}
+
+pub fn find_built_in(module: &Module, kind: BuiltIn, space: Space) -> Option<Global> {
+    let is_it = |&global: &Global| module.globals[global].io.built_in == Some(kind) && module.pointer_of(global).space == space;
+    module.globals.handles().find(is_it)
+}
+
+/// The global of a built-in, which is added with the type `ty` if the module lacks it.
+pub fn built_in(module: &mut Module, kind: BuiltIn, space: Space, ty: Type) -> Global {
+    find_built_in(module, kind, space).unwrap_or_else(|| {
+        let global = module.add_global("", ty, space);
+        module.globals[global].io.built_in = Some(kind);
+        global
+    })
+}
+
+/// The value of a built-in input, as a `ty`.
+pub fn load_built_in(b: &mut Builder<'_>, kind: BuiltIn, ty: Type) -> Value {
+    let global = built_in(b.module, kind, Space::Input, ty);
+    let value = b.load(global.into());
+    b.emit(Op::Convert, ty, &[value])
+}
+
+/// Replaces each read of a built-in input for which `compute` has a value.
+pub fn replace_built_ins(
+    module: &mut Module,
+    mut compute: impl FnMut(&mut Builder<'_>, BuiltIn) -> Result<Option<Value>>,
+) -> Result<()> {
+    module.rewrite(|b, inst| {
+        let (Op::Load, &[pointer]) = (b.function[inst].op, b.function.operands(inst)) else { return Ok(Rewrite::Keep) };
+        let input = b.function.root(pointer).as_global().filter(|&it| b.module.pointer_of(it).space == Space::Input);
+        let Some(kind) = input.and_then(|global| b.module.globals[global].io.built_in) else { return Ok(Rewrite::Keep) };
+        let Some(mut value) = compute(b, kind)? else { return Ok(Rewrite::Keep) };
+        if let Some((Op::Element, &[_, index])) = b.function.definition(pointer) {
+            value = b.extract_at(value, index);
+        }
+        Ok(Rewrite::Replace(b.emit(Op::Convert, b.function[inst].ty, &[value])))
+    })
+}
+
+/// Flips the position and converts its depth, as the options ask.
+pub fn adjust_position(module: &mut Module, options: &Options) -> Result<()> {
+    let is_wanted = options.flip_y || options.clip_depth != ClipDepth::Unchanged;
+    let Some(position) = find_built_in(module, BuiltIn::Position, Space::Output).filter(|_| is_wanted) else {
+        return Ok(());
+    };
+    let adjust = |b: &mut Builder<'_>, position: Value| {
+        if options.clip_depth != ClipDepth::Unchanged {
+            let [place, w] = [2, 3].map(|lane| b.access(position, lane));
+            let (z, w) = (b.load(place), b.load(w));
+            let (two, half) = (b.number(2f32), b.number(0.5f32));
+            let (first, second) = match options.clip_depth {
+                ClipDepth::ToNegativeOneToOne => ((Op::Mul, two), (Op::Sub, w)),
+                _ => ((Op::Add, w), (Op::Mul, half)),
+            };
+            let z = [first, second].into_iter().fold(z, |z, (op, operand)| b.op(op, &[z, operand]));
+            b.store(place, z);
+        }
+        if options.flip_y {
+            let place = b.access(position, 1);
+            let y = b.load(place);
+            let flipped = b.op(Op::Negate, &[y]);
+            b.store(place, flipped);
+        }
+    };
+    match module.entry_points[0].stage {
+        Stage::Vertex | Stage::TessellationEvaluation | Stage::Geometry => before_outputs(module, |b| {
+            adjust(b, position.into());
+            Ok(())
+        }),
+        Stage::TessellationControl => Ok(()),
+        stage => {
+            let what = format!("adjusting the positions of a {} shader", stage.name());
+            Err(base::Diagnostic::unsupported(module.globals[position].span, what))
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Writes the operations that a target lacks in terms of those that it has.
+//!
+//! A short expansion is emitted in place, and a long one becomes a function. Either may use other operations that the
+//! target lacks, which are expanded in turn.
+
+mod bits;
+mod math;
+mod shapes;
+mod subgroup;
+
+use base::{HashMap, Result};
+use ir::{Builder, Function, FunctionId, Module, Number, Op, Operands, Parameter, Rewrite, Scalar, Type, Value};
+use smallvec::SmallVec;
+pub use subgroup::subgroup_mask;
+
+/// What a target is asked about.
+#[derive(Clone, Copy)]
+pub struct Operation {
+    pub op: Op,
+    pub ty: Type,
+    /// The type of the first operand.
+    pub from: Type,
+}
+
+/// Expands what the target `lacks`. An operation that has no expansion stays, for the printer to refuse.
+pub fn expand(module: &mut Module, lacks: impl Fn(&Module, Operation) -> bool) -> Result<()> {
+    let mut helpers = Helpers::default();
+    module.rewrite(|b, inst| {
+        let (op, ty, operands) = (b.function[inst].op, b.function[inst].ty, b.function.operands(inst));
+        let from = operands.first().map_or(Type::VOID, |&first| b.type_of(first));
+        if !lacks(b.module, Operation { op, ty, from }) {
+            return Ok(Rewrite::Keep);
+        }
+        let operands = Operands::from_slice(operands);
+        Ok(Expander { b, lacks: &lacks, helpers: &mut helpers }.expansion(op, ty, &operands).into())
+    })
+}
+
+/// The function for each operation and list of argument types.
+type Helpers = HashMap<(Op, SmallVec<[Type; 4]>), FunctionId>;
+
+struct Expander<'a, 'b> {
+    b: &'a mut Builder<'b>,
+    lacks: &'a dyn Fn(&Module, Operation) -> bool,
+    helpers: &'a mut Helpers,
+}
+
+impl Expander<'_, '_> {
+    fn expansion(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
+        self.math(op, ty, operands)
+            .or_else(|| self.bits(op, ty, operands))
+            .or_else(|| self.shapes(op, ty, operands))
+            .or_else(|| self.subgroup(op, ty, operands))
+    }
+
+    fn emit(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        let from = operands.first().map_or(Type::VOID, |&first| self.b.type_of(first));
+        let is_trivial = matches!(op, Op::Convert | Op::Bitcast) && from == ty;
+        let expanded = (!is_trivial && (self.lacks)(self.b.module, Operation { op, ty, from })).then(|| self.expansion(op, ty, operands));
+        expanded.flatten().unwrap_or_else(|| self.b.emit(op, ty, operands))
+    }
+
+    fn op(&mut self, op: Op, operands: &[Value]) -> Value {
+        let ty = self.b.result_type(op, operands);
+        self.emit(op, ty, operands)
+    }
+
+    /// `value op number`, with the number in every lane.
+    fn by(&mut self, op: Op, value: Value, number: impl Into<Number>) -> Value {
+        let number = self.like(value, number);
+        self.op(op, &[value, number])
+    }
+
+    /// Applies operations with numbers one after the other.
+    fn chain<N: Into<Number> + Copy>(&mut self, value: Value, steps: &[(Op, N)]) -> Value {
+        steps.iter().fold(value, |value, &(op, number)| self.by(op, value, number))
+    }
+
+    /// A constant of the type of `value`.
+    fn like(&mut self, value: Value, number: impl Into<Number>) -> Value {
+        self.b.constant(self.b.type_of(value), number)
+    }
+
+    fn convert(&mut self, value: Value, scalar: Scalar) -> Value {
+        self.emit(Op::Convert, self.b.type_of(value).with_scalar(scalar), &[value])
+    }
+
+    /// The same bits, lane by lane, as a `scalar` of the same width.
+    fn reinterpret(&mut self, value: Value, scalar: Scalar) -> Value {
+        self.emit(Op::Bitcast, self.b.type_of(value).with_scalar(scalar), &[value])
+    }
+
+    fn select(&mut self, condition: Value, accept: Value, reject: Value) -> Value {
+        self.op(Op::Select, &[condition, accept, reject])
+    }
+
+    /// `op` on each lane by itself.
+    fn per_lane(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        self.assemble(ty, |x, lane| {
+            let lanes: Operands = operands.iter().map(|&operand| x.b.extract(operand, lane)).collect();
+            x.emit(op, ty.with_lanes(1), &lanes)
+        })
+    }
+
+    /// A vector or matrix with what `part` gives for each lane or column.
+    fn assemble(&mut self, ty: Type, mut part: impl FnMut(&mut Self, u32) -> Value) -> Value {
+        let parts: Operands = (0..self.b.module.part_count(ty).unwrap_or(1)).map(|index| part(self, index)).collect();
+        self.b.construct(ty, &parts)
+    }
+
+    /// Calls the function for `op`, which `body` fills when it is first needed.
+    fn helper(
+        &mut self,
+        op: Op,
+        ty: Type,
+        arguments: &[Value],
+        body: impl FnOnce(&mut Expander<'_, '_>, &[Value]) -> Value,
+    ) -> Value {
+        let key = (op, arguments.iter().map(|&argument| self.b.type_of(argument)).collect::<SmallVec<_>>());
+        let id = self.helpers.get(&key).copied().unwrap_or_else(|| {
+            let parameters = key.1.iter().zip(["x", "y", "z", "w"]).map(|(&ty, name)| Parameter::new(name, ty));
+            let mut function = Function::new(format!("{}_{:?}", op.name(), key.1[0]), parameters.collect(), ty);
+            let values: Operands = (0..arguments.len() as u32).map(Value::Parameter).collect();
+            let b = &mut Builder::new(self.b.module, &mut function);
+            let result = body(&mut Expander { b, lacks: self.lacks, helpers: self.helpers }, &values);
+            b.push(Op::Return, Type::VOID, &[result]);
+            let id = self.b.module.functions.push(function);
+            self.helpers.insert(key, id);
+            id
+        });
+        self.b.push(Op::Call(id), ty, arguments).into()
+    }
+}

@@ -1,0 +1,194 @@
+//! Turns inputs and outputs into scalars and vectors with a location each, which is all that a signature may hold.
+//!
+//! ```text
+//! layout(location = 2) in mat2 m;      layout(location = 2) in vec2 m_0;
+//!                                  =>  layout(location = 3) in vec2 m_1;
+//!                                      mat2 m;  // filled at the start of the entry point
+//! ```
+
+use base::{Diagnostic, Name, Result, limits};
+use ir::{Builder, Global, GlobalData, Interpolation, Io, Lanes, Module, Op, Sampling, Space, Type, TypeData, Value};
+use smallvec::SmallVec;
+
+use super::{before_outputs, is_arrayed, prepend, retype};
+
+struct Leaf {
+    whole: Global,
+    path: SmallVec<[u32; 4]>,
+    part: Global,
+    /// How many vertices there are, if there is a value for each.
+    vertices: Option<u32>,
+}
+
+/// Makes each chosen input or output private, and copies between it and new globals for its scalars and vectors. The
+/// elements of a built-in array count their locations and components from zero, four to a location.
+pub fn flatten(module: &mut Module, is_chosen: impl Fn(&Module, Global) -> bool) -> Result<()> {
+    let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
+    for whole in module.globals.handles() {
+        let pointer = module.pointer_of(whole);
+        if !matches!(pointer.space, Space::Input | Space::Output) || !is_chosen(module, whole) {
+            continue;
+        }
+        let vertices = is_arrayed(module, whole).then(|| module.part_count(pointer.pointee).unwrap_or(1));
+        let ty = vertices.and(module.types.part(pointer.pointee, 0)).unwrap_or(pointer.pointee);
+        let data = module.globals[whole].clone();
+        let leaves = if pointer.space == Space::Input { &mut inputs } else { &mut outputs };
+        let next = data.io.location.unwrap_or(0);
+        Splitter { module, whole, vertices, path: SmallVec::new(), next, leaves }.split(ty, data)?;
+        make_private(module, whole);
+    }
+    let copy_all = |b: &mut Builder<'_>, leaves: &[Leaf], space| {
+        for leaf in leaves {
+            for vertex in (0..leaf.vertices.unwrap_or(1)).map(|vertex| leaf.vertices.and(Some(vertex))) {
+                let inside = vertex.iter().chain(&leaf.path).fold(leaf.whole.into(), |place, &step| b.access(place, step));
+                let outside = vertex.iter().fold(leaf.part.into(), |place, &step| b.access(place, step));
+                let (from, to) = if space == Space::Input { (outside, inside) } else { (inside, outside) };
+                let value = b.load(from);
+                b.store(to, value);
+            }
+        }
+        limits::FUNCTION_SIZE.check(b.function.insts.len(), b.span)
+    };
+    prepend(module, |b| copy_all(b, &inputs, Space::Input))?;
+    before_outputs(module, |b| copy_all(b, &outputs, Space::Output))
+}
+
+fn make_private(module: &mut Module, global: Global) {
+    retype(module, global, module.pointer_of(global).pointee, Space::Private);
+    let data = &mut module.globals[global];
+    if let (Some(built_in), true) = (data.io.built_in, data.name.is_empty()) {
+        data.name = format!("{built_in:?}").into();
+    }
+    (data.io, data.decorations) = Default::default();
+}
+
+struct Splitter<'a> {
+    module: &'a mut Module,
+    whole: Global,
+    vertices: Option<u32>,
+    path: SmallVec<[u32; 4]>,
+    /// The next location, or for a built-in the next component.
+    next: u32,
+    leaves: &'a mut Vec<Leaf>,
+}
+
+impl Splitter<'_> {
+    fn split(&mut self, ty: Type, data: GlobalData) -> Result<()> {
+        limits::EXPANDED_PARTS.check(self.leaves.len(), data.span)?;
+        if ty.is_scalar() || ty.is_vector() {
+            self.add_leaf(ty, data);
+            return Ok(());
+        }
+        let is_fixed = matches!(self.module.types.get(ty), TypeData::Struct(_)).then_some(());
+        let Some(count) = self.module.part_count(ty).filter(|&count| count > 0 || is_fixed.is_some()) else {
+            return Err(Diagnostic::error(data.span, format!("`{}` has a type that cannot pass between stages", data.name)));
+        };
+        for index in 0..count {
+            let mut part = data.clone();
+            part.name = match self.module.types.members(ty).get(index as usize) {
+                Some(member) => {
+                    self.next = member.io.location.unwrap_or(self.next);
+                    inherit(&mut part.io, &member.io);
+                    part.relaxed |= member.relaxed;
+                    joined(&data.name, &member.name)
+                }
+                None => joined(&data.name, &index.to_string()),
+            };
+            self.path.push(index);
+            self.split(self.module.types.part(ty, index).unwrap_or_default(), part)?;
+            self.path.pop();
+        }
+        Ok(())
+    }
+
+    fn add_leaf(&mut self, ty: Type, mut data: GlobalData) {
+        if data.io.built_in.is_none() {
+            data.io.location = Some(self.next);
+        } else if !self.path.is_empty() {
+            (data.io.location, data.io.component) = (Some(self.next / 4), Some(self.next % 4));
+        }
+        if !self.path.is_empty() {
+            data.io.semantic = Name::default();
+        }
+        let locations = (ty.scalar().map_or(4, |scalar| scalar.bytes()) * ty.lanes()).div_ceil(16);
+        self.next = self.next.saturating_add(locations);
+        let ty = self.vertices.map_or(ty, |count| self.module.array(ty, count));
+        data.ty = self.module.types.pointer(ty, self.module.pointer_of(self.whole).space, None);
+        let part = self.module.globals.push(data);
+        self.leaves.push(Leaf { whole: self.whole, path: self.path.clone(), part, vertices: self.vertices });
+    }
+}
+
+fn joined(outer: &str, inner: &str) -> Name {
+    if outer.is_empty() { inner.into() } else { format!("{outer}_{inner}").into() }
+}
+
+fn inherit(io: &mut Io, member: &Io) {
+    io.component = member.component.or(io.component);
+    io.invariant |= member.invariant;
+    io.patch |= member.patch;
+    io.per_primitive |= member.per_primitive;
+    if member.interpolation != Interpolation::Perspective {
+        io.interpolation = member.interpolation;
+    }
+    if member.sampling != Sampling::Center {
+        io.sampling = member.sampling;
+    }
+}
+
+/// Joins the chosen scalars and vectors that share a location into one vector, which starts at component zero.
+pub fn merge_components(module: &mut Module, is_chosen: impl Fn(&Module, Global) -> bool) -> Result<()> {
+    let key = |module: &Module, global: Global| {
+        let io = &module.globals[global].io;
+        (module.pointer_of(global).space, io.built_in, io.location, io.index.unwrap_or(0))
+    };
+    let is_candidate = |&global: &Global| {
+        let pointer = module.pointer_of(global);
+        matches!(pointer.space, Space::Input | Space::Output) && pointer.pointee.scalar().is_some() && is_chosen(module, global)
+    };
+    let mut candidates: Vec<_> = module.globals.handles().filter(is_candidate).map(|it| (key(module, it), it)).collect();
+    candidates.sort_unstable();
+    for group in candidates.chunk_by(|left, right| left.0 == right.0) {
+        let lanes = |global: Global| {
+            Lanes::range(module.globals[global].io.component.unwrap_or(0).min(3), module.pointer_of(global).pointee.lanes())
+        };
+        let parts: Vec<(Global, Lanes)> = group.iter().map(|&(_, global)| (global, lanes(global))).collect();
+        if parts.iter().any(|(_, lanes)| lanes.get(0) > 0) {
+            merge(module, &parts)?;
+        }
+    }
+    Ok(())
+}
+
+fn merge(module: &mut Module, parts: &[(Global, Lanes)]) -> Result<()> {
+    let (first, mut data) = (module.pointer_of(parts[0].0), module.globals[parts[0].0].clone());
+    let count = parts.iter().flat_map(|(_, lanes)| lanes.iter()).max().unwrap_or(0) + 1;
+    if count > 4 || parts.iter().any(|&(part, _)| module.pointer_of(part).pointee.scalar() != first.pointee.scalar()) {
+        return Err(Diagnostic::unsupported(data.span, "packing values of different types into one location"));
+    }
+    data.ty = module.types.pointer(first.pointee.with_lanes(count), first.space, None);
+    data.io.component = None;
+    data.name = format!("location_{}", data.io.location.unwrap_or(0)).into();
+    let merged = Value::Global(module.globals.push(data));
+    parts.iter().for_each(|&(part, _)| make_private(module, part));
+    if first.space == Space::Input {
+        return prepend(module, |b| {
+            let whole = b.load(merged);
+            for &(part, lanes) in parts {
+                let value = b.swizzle(whole, lanes);
+                b.store(part.into(), value);
+            }
+            Ok(())
+        });
+    }
+    before_outputs(module, |b| {
+        for &(part, lanes) in parts {
+            let value = b.op(Op::Load, &[part.into()]);
+            for (index, lane) in (0..).zip(lanes.iter()) {
+                let (place, value) = (b.access(merged, lane), b.extract(value, index));
+                b.store(place, value);
+            }
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,91 @@
+//! The passes that raise the IR to what a source language can say, where more than one target needs them.
+//!
+//! After the first [`spelt`](crate::common::spelt) instruction or change of storage, a module is only fit for printing.
+
+mod address;
+mod constants;
+mod entry;
+mod expand;
+mod extended;
+mod flatten;
+mod handles;
+mod initializers;
+mod parameters;
+mod parts;
+mod physical;
+mod placement;
+mod relocate;
+mod sampling;
+mod switches;
+mod tidy;
+mod words;
+
+pub use address::{Address, Offset};
+use base::{Diagnostic, Result, SideTable, Span};
+pub use entry::{before_exits, before_outputs, built_in, find_built_in, is_arrayed, load_built_in, prepend, replace_built_ins};
+pub use expand::{Operation, expand, subgroup_mask};
+pub use flatten::{flatten, merge_components};
+pub use handles::{Handle, SplitSamplers, retype_images, split_combined};
+use ir::{Global, Module, Space};
+pub use parts::{build_parts, each_part, split_whole_accesses};
+pub use physical::{Blocks, BufferRules, Outermost, SampleMask, realize_layouts, retype_built_ins};
+pub use placement::Rules;
+pub use sampling::{divide_projective, gather_each_offset, lanes, lift_1d, with_residency};
+pub use switches::switches_to_branches;
+pub use tidy::tidy;
+pub use words::{Storage, lower_to_words};
+
+use crate::{Options, ResourceClass};
+
+/// What every target does first.
+pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fallthrough) -> Result<()> {
+    if module.entry_points.len() != 1 {
+        return Err(Diagnostic::error(Span::NONE, "a text target takes exactly one entry point"));
+    }
+    passes::bind_parameters(module)?;
+    passes::limit_exits(module, fallthrough)?;
+    parameters::pass_by_value(module)?;
+    tidy::forward_copies(module)?;
+    passes::remove_dead_code(module)?;
+    if options.pack_in_declaration_order {
+        strip_unused(module);
+    }
+    extended::lower_extended(module)?;
+    initializers::store_initializers(module)?;
+    constants::compute_operations(module)?;
+    entry::adjust_position(module, options)
+}
+
+/// Drops the resources and inputs that no code mentions, and gives the new handles of the other globals.
+pub fn strip_unused(module: &mut Module) -> SideTable<Global, Option<Global>> {
+    strip(module, |module, global| {
+        ResourceClass::of(module, global).is_some() || module.pointer_of(global).space == Space::Input
+    })
+}
+
+/// Whether nothing outside the shader would notice if `global`, being unused, were gone.
+pub fn is_invisible(module: &Module, global: Global) -> bool {
+    match (module.pointer_of(global).space, module.globals[global].io.built_in) {
+        (Space::Input, Some(kind)) => kind != ir::BuiltIn::SampleId,
+        (space, _) => matches!(space, Space::Private | Space::Workgroup),
+    }
+}
+
+/// Drops the globals that no code mentions, if `may_go` agrees.
+pub fn strip(module: &mut Module, may_go: impl Fn(&Module, Global) -> bool) -> SideTable<Global, Option<Global>> {
+    let mut stays = module.globals_used(&module.functions.handles().collect::<Vec<_>>());
+    module.globals.handles().for_each(|global| stays[global] |= !may_go(module, global));
+    module.retain_globals(|global, _| stays[global])
+}
+
+/// Makes `global` point to `pointee`, in `space` and without a layout.
+pub fn retype(module: &mut Module, global: Global, pointee: ir::Type, space: Space) {
+    module.globals[global].ty = module.types.pointer(pointee, space, None);
+}
+
+/// `ty` with `element` in place of what its innermost array holds.
+pub fn with_innermost(module: &mut Module, ty: ir::Type, element: ir::Type) -> ir::Type {
+    let ir::TypeData::Array { element: inner, length } = module.types.get(ty) else { return element };
+    let inner = with_innermost(module, inner, element);
+    module.array_of(inner, length)
+}

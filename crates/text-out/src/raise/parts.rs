@@ -1,0 +1,101 @@
+//! Puts values together and takes them apart: in a loop for a long array, else part after part.
+
+use base::{Result, limits};
+use ir::{Builder, ConstKind, Global, Module, Op, Operands, Rewrite, Scalar, Type, TypeData, Value};
+
+const LONGEST_UNROLLED: u32 = 4;
+
+/// The length of `ty`, if it is an array that is best gone through by a loop.
+fn loop_count(b: &mut Builder<'_>, ty: Type) -> Result<Option<Value>> {
+    limits::FUNCTION_SIZE.check(b.function.insts.len(), b.span)?;
+    Ok(match b.module.types.get(ty) {
+        TypeData::Array { length: Some(length), .. } if b.module.as_u32(length).is_none_or(|it| it > LONGEST_UNROLLED) => {
+            Some(b.convert(length.into(), Scalar::U32))
+        }
+        _ => None,
+    })
+}
+
+fn repeat(b: &mut Builder<'_>, count: Value, fill: impl FnOnce(&mut Builder<'_>, Value) -> Result<()>) -> Result<()> {
+    let mut done = Ok(());
+    b.counted_loop(count, |b, index| done = fill(b, index));
+    done
+}
+
+/// A value of type `ty`, with what `part` gives for each index. The index of a member is a constant.
+pub fn build_parts(
+    b: &mut Builder<'_>,
+    ty: Type,
+    mut part: impl FnMut(&mut Builder<'_>, Value) -> Result<Value>,
+) -> Result<Value> {
+    if let Some(count) = loop_count(b, ty)? {
+        let whole = b.local("copy", ty).into();
+        repeat(b, count, |b, index| {
+            let (value, place) = (part(b, index)?, b.element(whole, index));
+            b.store(place, value);
+            Ok(())
+        })?;
+        return Ok(b.load(whole));
+    }
+    let mut parts = Operands::new();
+    for index in 0..b.module.part_count(ty).unwrap_or(0) {
+        let index = b.number(index);
+        parts.push(part(b, index)?);
+    }
+    Ok(if parts.is_empty() { b.zero(ty) } else { b.construct(ty, &parts) })
+}
+
+/// Shows `visit` each index of `whole`, and that part of it.
+pub fn each_part(
+    b: &mut Builder<'_>,
+    whole: Value,
+    mut visit: impl FnMut(&mut Builder<'_>, Value, Value) -> Result<()>,
+) -> Result<()> {
+    let ty = b.type_of(whole);
+    if let Some(count) = loop_count(b, ty)? {
+        let uniform = whole.as_const().filter(|&it| matches!(b.module[it].kind, ConstKind::Zero | ConstKind::Undefined));
+        if let Some(part) = uniform.and_then(|constant| b.module.constant_part(constant, 0)) {
+            return repeat(b, count, |b, index| visit(b, index, part.into()));
+        }
+        let copy = b.spill(whole);
+        return repeat(b, count, |b, index| {
+            let place = b.element(copy, index);
+            let part = b.load(place);
+            visit(b, index, part)
+        });
+    }
+    (0..b.module.part_count(ty).unwrap_or(0)).try_for_each(|index| {
+        let (index, part) = (b.number(index), b.extract(whole, index));
+        visit(b, index, part)
+    })
+}
+
+/// The pointer to the part that [`build_parts`] or [`each_part`] calls `index`.
+pub fn part_pointer(b: &mut Builder<'_>, pointer: Value, index: Value) -> Value {
+    match b.module.as_u32(index) {
+        Some(index) => b.access(pointer, index),
+        None => b.element(pointer, index),
+    }
+}
+
+/// Loads and stores the chosen globals part by part, because the target has no name for the whole.
+pub fn split_whole_accesses(module: &mut Module, is_chosen: impl Fn(&Module, Global) -> bool) -> Result<()> {
+    module.rewrite(|b, inst| match (b.function[inst].op, b.function.operands(inst)) {
+        (Op::Load, &[whole @ Value::Global(global)]) if is_chosen(b.module, global) => {
+            let value = build_parts(b, b.function[inst].ty, |b, index| {
+                let place = part_pointer(b, whole, index);
+                Ok(b.load(place))
+            });
+            value.map(Rewrite::Replace)
+        }
+        (Op::Store, &[whole @ Value::Global(global), value]) if is_chosen(b.module, global) => {
+            let done = each_part(b, value, |b, index, part| {
+                let place = part_pointer(b, whole, index);
+                b.store(place, part);
+                Ok(())
+            });
+            done.map(|()| Rewrite::Remove)
+        }
+        _ => Ok(Rewrite::Keep),
+    })
+}

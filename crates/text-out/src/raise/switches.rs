@@ -1,0 +1,66 @@
+//! Writes switches as branches, for languages that have none.
+//!
+//! ```text
+//! switch (x) { case 1: a(); case 2: b(); break; }      bool falls = false;
+//!                                                  =>  if (x == 1) { a(); falls = true; }
+//!                                                      if (falls || x == 2) { b(); }
+//! ```
+
+use base::Result;
+use ir::{Builder, Case, Inst, Module, Number, Op, Rewrite, Scalar, Type, Value};
+
+pub fn switches_to_branches(module: &mut Module) -> Result<()> {
+    module.rewrite(|b, inst| {
+        if let Op::Switch(cases) = b.function[inst].op {
+            let (selector, cases) = (b.function.operands(inst)[0], b.function.cases[cases].clone());
+            let body = b.block(|b| branches(b, inst, selector, &cases));
+            b.function[inst].op = Op::Scope(body);
+            b.function.set_operands(inst, &[]);
+        }
+        Ok(Rewrite::Keep)
+    })?;
+    passes::limit_exits(module, passes::Fallthrough::Allowed)
+}
+
+fn branches(b: &mut Builder<'_>, switch: Inst, selector: Value, cases: &[Case]) {
+    let falls = cases.iter().any(|case| case.falls_through).then(|| {
+        let (falls, no) = (b.local("falls", Type::BOOL).into(), b.number(false));
+        b.store(falls, no);
+        falls
+    });
+    for (index, case) in cases.iter().enumerate() {
+        let mut condition = if case.is_default {
+            let others = cases.iter().filter(|other| !other.is_default).flat_map(|other| &other.values);
+            let is_other = is_any(b, selector, others);
+            b.op(Op::Not, &[is_other])
+        } else {
+            is_any(b, selector, &case.values)
+        };
+        if let Some(falls) = falls.filter(|_| index > 0 && cases[index - 1].falls_through) {
+            let fell = b.load(falls);
+            condition = b.op(Op::Or, &[fell, condition]);
+        }
+        b.resume_block(case.body);
+        match falls.filter(|_| case.falls_through) {
+            Some(falls) => {
+                let yes = b.number(true);
+                b.store(falls, yes);
+            }
+            None => b.exit(Op::Break(switch)),
+        }
+        b.end_block();
+        let otherwise = b.block(|_| {});
+        b.branch(condition, case.body, otherwise);
+    }
+}
+
+fn is_any<'a>(b: &mut Builder<'_>, selector: Value, values: impl IntoIterator<Item = &'a u64>) -> Value {
+    let scalar = b.type_of(selector).scalar().unwrap_or(Scalar::I32);
+    let mut any = None;
+    for &bits in values {
+        let value = b.number(Number::from_bits(scalar, bits));
+        let equal = b.op(Op::Equal, &[selector, value]);
+        any = Some(any.map_or(equal, |any| b.op(Op::Or, &[any, equal])));
+    }
+    any.unwrap_or_else(|| b.number(false))
+}

@@ -1,0 +1,228 @@
+//! Reads and writes buffers as 32-bit words at computed offsets.
+//!
+//! That is how HLSL's byte-address buffers work, and it gives any target a layout that its structs cannot have.
+//!
+//! ```text
+//! buffer.lights[i].color      =>      asfloat(buffer.Load3(i * 32 + 16))
+//! ```
+
+use base::{Diagnostic, Result, SideTable};
+use ir::{
+    Atomic, Builder, Global, Inst, Layout, LayoutData, Member, Module, Op, Operands, Rewrite, Scalar, Scope, Semantics,
+    Space, StructData, Type, Value,
+};
+
+use super::{Address, Offset, build_parts, each_part, lanes, with_innermost};
+
+/// How one kind of buffer holds words. `buffer` points to one buffer.
+pub trait Storage {
+    /// One to four words, of any 32-bit scalar.
+    fn load(&self, b: &mut Builder<'_>, buffer: Value, offset: &Offset, count: u32) -> Value;
+    /// `words` are one to four `u32`s.
+    fn store(&self, b: &mut Builder<'_>, buffer: Value, offset: &Offset, words: Value);
+    fn atomic(&self, b: &mut Builder<'_>, op: Op, ty: Type, buffer: Value, offset: &Offset, values: &[Value]) -> Result<Value>;
+    /// In bytes.
+    fn size(&self, b: &mut Builder<'_>, buffer: Value) -> Value;
+}
+
+/// Rewrites every access to the `buffers`, each of which becomes the type beside it, or an array of that.
+pub fn lower_to_words(module: &mut Module, buffers: &[(Global, Type)], storage: &impl Storage) -> Result<()> {
+    if buffers.is_empty() {
+        return Ok(());
+    }
+    let mut stand_ins = SideTable::<Global, Option<Global>>::default();
+    for &(global, ty) in buffers {
+        let pointer = module.pointer_of(global);
+        let pointee = with_innermost(module, pointer.pointee, ty);
+        stand_ins[global] = Some(module.add_global("", pointee, pointer.space));
+    }
+    module.rewrite(|b, inst| {
+        let root = b.function.operands(inst).first().and_then(|&first| b.function.root(first).as_global());
+        match root.and_then(|global| stand_ins[global]) {
+            Some(stand_in) => access(b, inst, stand_in, storage),
+            None => Ok(Rewrite::Keep),
+        }
+    })?;
+    // While the old types were needed for offsets, stand-ins had the new ones.
+    let mut originals = SideTable::<Global, Option<Global>>::default();
+    for (global, stand_in) in stand_ins.iter().filter_map(|(global, &stand_in)| Some((global, stand_in?))) {
+        module.globals[global].ty = module.globals[stand_in].ty;
+        originals[stand_in] = Some(global);
+    }
+    for operand in module.functions.values_mut().flat_map(ir::Function::all_operands_mut) {
+        *operand = operand.as_global().and_then(|it| originals[it]).map_or(*operand, Value::Global);
+    }
+    module.retain_globals(|global, _| originals[global].is_none());
+    Ok(())
+}
+
+fn access(b: &mut Builder<'_>, inst: Inst, global: Global, storage: &impl Storage) -> Result<Rewrite> {
+    let (op, ty, operands) = (b.function[inst].op, b.function[inst].ty, Operands::from_slice(b.function.operands(inst)));
+    if matches!(op, Op::Member(_) | Op::Element | Op::NonUniform) {
+        return Ok(Rewrite::Remove);
+    }
+    let address = Address::of(b, operands[0]);
+    let buffer = address.buffers.iter().fold(global.into(), |buffers, &index| b.element(buffers, index));
+    let words = Words { storage, buffer };
+    Ok(Rewrite::Replace(match op {
+        Op::Load => words.load(b, ty, address.layout, &address.offset)?,
+        Op::Store => return words.store(b, operands[1], address.layout, &address.offset).map(|()| Rewrite::Remove),
+        Op::Atomic(..) => storage.atomic(b, op, ty, buffer, &address.offset, &operands[1..])?,
+        Op::ArrayLength => {
+            let size = storage.size(b, buffer);
+            address.array_length(b, size)
+        }
+        _ => return Err(Diagnostic::unsupported(b.span, format!("`{}` on a buffer of this layout", op.name()))),
+    }))
+}
+
+struct Words<'a, S> {
+    storage: &'a S,
+    buffer: Value,
+}
+
+impl<S: Storage> Words<'_, S> {
+    /// How many words one access takes for a value of type `ty`, if one will do.
+    fn count(ty: Type, layout: Layout, offset: &Offset) -> Option<u32> {
+        let bytes = ty.scalar().map_or(8, Scalar::bytes) * ty.lanes();
+        let is_aligned = offset.varies_by(4) && offset.constant.is_multiple_of(4) && bytes.is_multiple_of(4);
+        (layout == Layout::PLAIN && bytes <= 16 && is_aligned).then_some(bytes / 4)
+    }
+
+    fn load(&self, b: &mut Builder<'_>, ty: Type, layout: Layout, offset: &Offset) -> Result<Value> {
+        if let Some(count) = Self::count(ty, layout, offset) {
+            let words = self.storage.load(b, self.buffer, offset, count);
+            return Ok(if ty.is_bool() { b.convert(words, Scalar::Bool) } else { b.bitcast(words, ty) });
+        }
+        let Some(scalar) = ty.scalar().filter(|_| ty.is_scalar()) else {
+            return build_parts(b, ty, |b, index| {
+                let part = b.module.types.part(ty, b.module.as_u32(index).unwrap_or(0)).unwrap_or_default();
+                let (offset, layout) = offset.part(b, ty, layout, index);
+                self.load(b, part, layout, &offset)
+            });
+        };
+        let (word, shift) = (self.storage.load(b, self.buffer, offset, 1), shift_in_word(b, offset));
+        let word = b.bitcast(word, Type::U32);
+        let shifted = if b.module.as_u32(shift) == Some(0) { word } else { b.op(Op::ShiftRight, &[word, shift]) };
+        let bits = b.convert(shifted, scalar.to_unsigned());
+        Ok(b.bitcast(bits, ty))
+    }
+
+    fn store(&self, b: &mut Builder<'_>, value: Value, layout: Layout, offset: &Offset) -> Result<()> {
+        let ty = b.type_of(value);
+        if let Some(count) = Self::count(ty, layout, offset) {
+            let words = if ty.is_bool() { b.convert(value, Scalar::U32) } else { b.bitcast(value, Type::vector(Scalar::U32, count)) };
+            self.storage.store(b, self.buffer, offset, words);
+            return Ok(());
+        }
+        let Some(scalar) = ty.scalar().filter(|_| ty.is_scalar()) else {
+            return each_part(b, value, |b, index, part| {
+                let (offset, layout) = offset.part(b, ty, layout, index);
+                self.store(b, part, layout, &offset)
+            });
+        };
+        // Other invocations may be writing the rest of the word.
+        let (shift, mask) = (shift_in_word(b, offset), b.number((1u32 << scalar.bits().min(16)) - 1));
+        let bits = b.bitcast(value, Type::of(scalar.to_unsigned()));
+        let [mask, bits] = [mask, b.convert(bits, Scalar::U32)].map(|it| b.op(Op::ShiftLeft, &[it, shift]));
+        let others = b.op(Op::Not, &[mask]);
+        [(Atomic::And, others), (Atomic::Or, bits)].into_iter().try_for_each(|(atomic, operand)| {
+            let op = Op::Atomic(atomic, Scope::Device, Semantics::empty());
+            self.storage.atomic(b, op, Type::U32, self.buffer, offset, &[operand]).map(drop)
+        })
+    }
+}
+
+/// The first bit, within its word, of what lies at `offset`.
+fn shift_in_word(b: &mut Builder<'_>, offset: &Offset) -> Value {
+    if offset.varies_by(4) {
+        return b.number(offset.constant % 4 * 8);
+    }
+    let (bytes, three, eight) = (offset.emit(b, 1, Scalar::U32), b.number(3u32), b.number(8u32));
+    let byte = b.op(Op::And, &[bytes, three]);
+    b.op(Op::Mul, &[byte, eight])
+}
+
+/// A block whose only member is an array: of words in a storage buffer, else of vectors of four.
+pub struct WordArray;
+
+impl WordArray {
+    /// The block that stands for the buffer `global`.
+    pub fn block_for(module: &mut Module, global: Global) -> Type {
+        let pointer = module.pointer_of(global);
+        let old = module.types.innermost(pointer.pointee);
+        let array = if pointer.space == Space::StorageBuffer {
+            module.array_of(Type::U32, None)
+        } else {
+            let is_exact = module.types.contains(old, |ty| ty.scalar().is_some_and(|it| it != Scalar::F32));
+            let size = module.extent(old, module.layouts.one_buffer(pointer.layout.unwrap_or(Layout::PLAIN)));
+            module.array(Type::vector(if is_exact { Scalar::U32 } else { Scalar::F32 }, 4), size.div_ceil(16).max(1))
+        };
+        let name = module.types.as_struct(old).map(|data| data.name.clone()).unwrap_or_default();
+        module.types.add_struct(StructData { name, members: vec![Member::new("words", array)], ..StructData::default() })
+    }
+
+    /// The layout of such a block.
+    pub fn layout_of(module: &mut Module, block: Type) -> Layout {
+        let stride = 4 * module.types.innermost(module.types.members(block)[0].ty).lanes();
+        let array = module.layouts.intern(LayoutData::Array { stride, element: Layout::PLAIN });
+        module.layouts.intern(LayoutData::Struct { members: Box::new([(0, array)]), block: true })
+    }
+
+    fn word(b: &mut Builder<'_>, buffer: Value, offset: &Offset) -> Value {
+        let array = b.access(buffer, 0);
+        if b.module.types.innermost(b.pointee(array)).is_scalar() {
+            let index = offset.emit(b, 4, Scalar::U32);
+            return b.element(array, index);
+        }
+        let index = offset.emit(b, 16, Scalar::I32);
+        let vector = b.element(array, index);
+        if offset.varies_by(16) {
+            return b.access(vector, offset.constant % 16 / 4);
+        }
+        let (word, three) = (offset.emit(b, 4, Scalar::I32), b.number(3));
+        let lane = b.op(Op::And, &[word, three]);
+        b.element(vector, lane)
+    }
+}
+
+impl Storage for WordArray {
+    fn load(&self, b: &mut Builder<'_>, buffer: Value, offset: &Offset, count: u32) -> Value {
+        let (array, first) = (b.access(buffer, 0), offset.constant % 16 / 4);
+        let element = b.module.types.innermost(b.pointee(array));
+        if element.is_vector() && offset.varies_by(16) && first + count <= 4 {
+            let index = offset.emit(b, 16, Scalar::I32);
+            let place = b.element(array, index);
+            let vector = b.load(place);
+            return lanes(b, vector, first, count);
+        }
+        b.construct_with(element.with_lanes(count), |b, index| {
+            let place = Self::word(b, buffer, &offset.plus(4 * index));
+            b.load(place)
+        })
+    }
+
+    fn store(&self, b: &mut Builder<'_>, buffer: Value, offset: &Offset, words: Value) {
+        for index in 0..b.type_of(words).lanes() {
+            let (place, word) = (Self::word(b, buffer, &offset.plus(4 * index)), b.extract(words, index));
+            b.store(place, word);
+        }
+    }
+
+    fn atomic(&self, b: &mut Builder<'_>, op: Op, ty: Type, buffer: Value, offset: &Offset, values: &[Value]) -> Result<Value> {
+        let minds_sign = matches!(op, Op::Atomic(Atomic::Min | Atomic::Max, ..));
+        if !matches!(ty, Type::U32 | Type::VOID) && (ty != Type::I32 || minds_sign) {
+            return Err(Diagnostic::unsupported(b.span, "this atomic operation on a buffer of this layout"));
+        }
+        let mut operands = Operands::from_slice(&[Self::word(b, buffer, offset)]);
+        operands.extend(values.iter().map(|&value| b.bitcast(value, Type::U32)));
+        let old = b.op(op, &operands);
+        Ok(b.bitcast(old, ty))
+    }
+
+    fn size(&self, b: &mut Builder<'_>, buffer: Value) -> Value {
+        let array = b.access(buffer, 0);
+        let (count, four) = (b.op(Op::ArrayLength, &[array]), b.number(4u32));
+        b.op(Op::Mul, &[count, four])
+    }
+}
