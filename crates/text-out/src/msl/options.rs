@@ -61,3 +61,15 @@ impl fmt::Display for Version {
         write!(f, "MSL {}.{}", self.0, self.1)
     }
 }
+
+impl Options {
+    /// Refuses `what` before the version that brought it to macOS, or to iOS.
+    pub(super) fn require(&self, what: &str, [macos, ios]: [(u32, u32); 2]) -> base::Result<()> {
+        let (major, minor) = if self.platform == Platform::Ios { ios } else { macos };
+        if self.version >= Version(major, minor) {
+            return Ok(());
+        }
+        let error = base::Diagnostic::error(base::Span::NONE, format!("{} cannot express {what}", self.version));
+        Err(error.hint(format!("{} can", Version(major, minor))))
+    }
+}

@@ -1,0 +1,109 @@
+//! What MSL calls each built-in variable, and how the rest are computed.
+
+use base::{Diagnostic, Result, Span};
+use ir::{BuiltIn as B, Effect, ExecutionMode, Module, Scalar, Space, Stage, Type};
+
+use super::Options;
+use crate::common::spelt;
+use crate::raise::{load_built_in, replace_built_ins, subgroup_mask};
+
+/// The attribute, which also names the variable, and the versions that brought it to macOS and iOS.
+fn row(kind: B) -> Option<(&'static str, [(u32, u32); 2])> {
+    const ALWAYS: [(u32, u32); 2] = [(1, 2); 2];
+    const SIMD: [(u32, u32); 2] = [(2, 0), (2, 2)];
+    const PRIMITIVES: [(u32, u32); 2] = [(2, 2), (2, 3)];
+    Some(match kind {
+        B::Position | B::FragCoord => ("position", ALWAYS),
+        B::PointSize => ("point_size", ALWAYS),
+        B::ClipDistance => ("clip_distance", ALWAYS),
+        B::VertexIndex | B::VertexId => ("vertex_id", ALWAYS),
+        B::InstanceIndex | B::InstanceId => ("instance_id", ALWAYS),
+        B::BaseVertex => ("base_vertex", ALWAYS),
+        B::BaseInstance => ("base_instance", ALWAYS),
+        B::PrimitiveId => ("primitive_id", PRIMITIVES),
+        B::Layer => ("render_target_array_index", [(1, 2), (2, 1)]),
+        B::ViewportIndex => ("viewport_array_index", [(2, 0), (2, 1)]),
+        B::ViewIndex => ("amplification_id", [(2, 3), (2, 2)]),
+        B::TessCoord => ("position_in_patch", ALWAYS),
+        B::PointCoord => ("point_coord", ALWAYS),
+        B::FrontFacing => ("front_facing", ALWAYS),
+        B::SampleId => ("sample_id", ALWAYS),
+        B::SampleMask => ("sample_mask", ALWAYS),
+        B::FragDepth => ("depth", ALWAYS),
+        B::FragStencilRefEXT => ("stencil", [(2, 1); 2]),
+        B::BaryCoordKHR | B::BaryCoordNoPerspKHR => ("barycentric_coord", PRIMITIVES),
+        B::CullPrimitiveEXT => ("primitive_culled", [(3, 0); 2]),
+        B::NumWorkgroups => ("threadgroups_per_grid", ALWAYS),
+        B::WorkgroupSize => ("threads_per_threadgroup", ALWAYS),
+        B::WorkgroupId => ("threadgroup_position_in_grid", ALWAYS),
+        B::LocalInvocationId => ("thread_position_in_threadgroup", ALWAYS),
+        B::GlobalInvocationId => ("thread_position_in_grid", ALWAYS),
+        B::GlobalSize => ("threads_per_grid", ALWAYS),
+        B::GlobalOffset => ("grid_origin", ALWAYS),
+        B::LocalInvocationIndex | B::InvocationId => ("thread_index_in_threadgroup", ALWAYS),
+        B::SubgroupSize => ("threads_per_simdgroup", SIMD),
+        B::NumSubgroups => ("simdgroups_per_threadgroup", SIMD),
+        B::SubgroupId => ("simdgroup_index_in_threadgroup", SIMD),
+        B::SubgroupLocalInvocationId => ("thread_index_in_simdgroup", SIMD),
+        _ => return None,
+    })
+}
+
+pub fn name(kind: B) -> &'static str {
+    match kind {
+        B::InvocationId => "invocation_id",
+        B::CullDistance => "cull_distance",
+        _ => row(kind).map_or("built_in", |it| it.0),
+    }
+}
+
+/// Every integer is unsigned.
+pub fn scalar(kind: B) -> Option<Scalar> {
+    use B as K;
+    let is_other = matches!(kind, K::Position | K::FragCoord | K::PointSize | K::ClipDistance | K::TessCoord | K::PointCoord)
+        || matches!(kind, K::FrontFacing | K::FragDepth | K::BaryCoordKHR | K::BaryCoordNoPerspKHR | K::CullPrimitiveEXT);
+    row(kind).filter(|_| !is_other).map(|_| Scalar::U32)
+}
+
+/// What stands between the brackets after the variable.
+pub fn attribute(module: &Module, kind: B, space: Space, options: &Options) -> Result<&'static str> {
+    let entry = &module.entry_points[0];
+    let has = |mode| entry.mode(mode).is_some();
+    let is_simd = matches!(kind, B::SubgroupSize | B::SubgroupLocalInvocationId);
+    let Some((name, since)) = row(kind).filter(|_| !is_simd || entry.stage != Stage::Vertex) else {
+        return Err(Diagnostic::error(Span::NONE, format!("Metal's {} stage has no built-in like `{kind:?}`", entry.stage.name())));
+    };
+    Ok(match (kind, entry.stage) {
+        (B::PrimitiveId, Stage::TessellationControl) => "threadgroup_position_in_grid",
+        (B::PrimitiveId, Stage::TessellationEvaluation) => "patch_id",
+        (B::FragDepth, _) if has(ExecutionMode::DepthGreater) => "depth(greater)",
+        (B::FragDepth, _) if has(ExecutionMode::DepthLess) => "depth(less)",
+        (B::FragDepth, _) => "depth(any)",
+        (B::SampleMask, _) if space == Space::Input && has(ExecutionMode::PostDepthCoverage) => {
+            options.require("coverage after the depth test", [(2, 3), (2, 0)]).map(|()| "sample_mask, post_depth_coverage")?
+        }
+        _ => {
+            options.require(&format!("the built-in `{kind:?}`"), since)?;
+            if kind == B::BaryCoordNoPerspKHR { "barycentric_coord, center_no_perspective" } else { name }
+        }
+    })
+}
+
+/// Replaces the built-ins that Metal has functions for, or that follow from others.
+pub fn compute(module: &mut Module, options: &Options) -> Result<()> {
+    replace_built_ins(module, |b, kind| {
+        Ok(match kind {
+            B::HelperInvocation => {
+                options.require("asking for helper invocations", [(2, 1), (2, 3)])?;
+                Some(spelt(b, "simd_is_helper_thread()", Effect::Convergent, Type::BOOL, &[]))
+            }
+            B::SamplePosition => {
+                let sample = load_built_in(b, B::SampleId, Type::U32);
+                Some(spelt(b, "get_sample_position($0)", Effect::Pure, Type::vector(Scalar::F32, 2), &[sample]))
+            }
+            // A Metal device is never one of a group.
+            B::DeviceIndex => Some(b.number(0u32)),
+            _ => subgroup_mask(b, kind),
+        })
+    })
+}

@@ -1,0 +1,149 @@
+//! MSL's types, literals and declarations of variables.
+
+use base::{Diagnostic, Result, Span};
+use ir::{Dim, Global, ImageType, Inst, Number, OpaqueOperand, Scalar, Space, Type, TypeData, Value};
+use passes::resources::Usage;
+
+use super::Options;
+use super::arguments::Arguments;
+use super::raise::Raised;
+use crate::common::{Aggregates, Context, Declared, Dialect, Form, LineDirectives, Program, float_text, put, unsigned_text};
+
+/// What it takes to spell a type.
+#[derive(Clone, Copy)]
+pub struct Types<'a> {
+    pub program: Program<'a>,
+    pub options: &'a Options,
+    pub raised: &'a Raised,
+}
+
+pub struct Msl<'a> {
+    pub types: Types<'a>,
+    pub arguments: &'a Arguments,
+    pub lines: LineDirectives<'a>,
+}
+
+impl Types<'_> {
+    pub fn scalar(self, scalar: Scalar) -> Result<&'static str> {
+        match scalar {
+            Scalar::F64 => return Err(Diagnostic::error(Span::NONE, "Metal has no 64-bit floats")),
+            Scalar::I64 | Scalar::U64 => self.options.require("a 64-bit integer", [(2, 2); 2])?,
+            _ => {}
+        }
+        Ok(["bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float"][scalar as usize])
+    }
+
+    pub fn name(self, ty: Type) -> Result<String> {
+        let mut name = String::new();
+        self.write(ty, &mut name).map(|()| name)
+    }
+
+    fn write(self, ty: Type, out: &mut String) -> Result<()> {
+        let module = self.program.module;
+        match module.types.get(ty) {
+            TypeData::Void => out.push_str("void"),
+            TypeData::Scalar(scalar) => out.push_str(self.scalar(scalar)?),
+            TypeData::Vector(scalar, lanes) => put!(out, "{}{lanes}", self.scalar(scalar)?),
+            TypeData::Matrix { scalar, columns, rows } => put!(out, "{}{columns}x{rows}", self.scalar(scalar)?),
+            TypeData::Array { element, length } => {
+                put!(out, "array<{}, {}>", self.name(element)?, length.map_or("1".into(), |it| self.program.length(it)));
+            }
+            TypeData::Struct(_) => out.push_str(self.program.names.struct_name(ty)?),
+            TypeData::Pointer(pointer) if pointer.space == Space::PhysicalStorageBuffer => {
+                self.options.require("a device address", [(2, 2); 2])?;
+                let pointee = self.raised.blocks.pointees.get(&ty).ok_or_else(|| Diagnostic::unsupported(Span::NONE, "this layout in MSL"))?;
+                put!(out, "{}*", self.in_space("device", *pointee)?);
+            }
+            TypeData::Sampler => out.push_str("sampler"),
+            TypeData::Opaque(opaque) => match (module.types[opaque].op, &module.types[opaque].operands[..]) {
+                (spirv::Op::TypeVector, &[OpaqueOperand::Type(lane), OpaqueOperand::Literal(count)]) => {
+                    put!(out, "packed_{}{count}", self.name(lane)?);
+                }
+                (spirv::Op::ImageSparseRead, &[OpaqueOperand::Type(texel)]) => put!(out, "sparse_color<{}>", self.name(texel)?),
+                (op, _) => return Err(Diagnostic::unsupported(Span::NONE, format!("`{}` in MSL", op.entry().map_or("this type", |it| it.name)))),
+            },
+            TypeData::AccelerationStructure | TypeData::RayQuery => return Err(Diagnostic::unsupported(Span::NONE, "ray tracing in MSL")),
+            _ => return Err(Diagnostic::unsupported(Span::NONE, "keeping a pointer or a texture in a variable")),
+        }
+        Ok(())
+    }
+
+    /// `ty` in an address space, ready for a `*` or `&`. A pointer's own space follows its star.
+    pub fn in_space(self, space: &str, ty: Type) -> Result<String> {
+        let name = self.name(ty)?;
+        Ok(if name.ends_with('*') { format!("{name} {space}") } else { format!("{space} {name}") })
+    }
+
+    /// The type of a texture or a sampler, whose access follows from what the code does with `global`.
+    pub fn handle(self, global: Global) -> Result<String> {
+        let types = &self.program.module.types;
+        let ty = types.innermost(self.program.module.pointer_of(global).pointee);
+        let Some(image) = types.as_image(ty) else { return self.name(ty) };
+        let usage = self.raised.usage[global];
+        let access = match (usage.contains(Usage::WRITTEN), usage.contains(Usage::READ)) {
+            _ if usage.contains(Usage::ATOMIC) => ", access::read_write",
+            (true, _) if image.multisampled => return Err(Diagnostic::error(Span::NONE, "Metal cannot write a multisampled texture")),
+            (true, true) => ", access::read_write",
+            (true, false) => ", access::write",
+            (false, _) if image.storage && !image.multisampled && image.dim != Dim::Buffer => ", access::read",
+            _ => "",
+        };
+        Ok(format!("{}<{}{access}>", self.texture(image)?, self.scalar(image.scalar)?))
+    }
+
+    fn texture(self, image: ImageType) -> Result<String> {
+        let shape = match image.dim {
+            Dim::Buffer => self.options.require("a texel buffer", [(2, 1); 2]).map(|()| "_buffer")?,
+            Dim::Dim1D if !image.depth => "1d",
+            Dim::Dim3D => "3d",
+            Dim::Cube => "cube",
+            _ if image.multisampled && image.arrayed => self.options.require("a multisampled array", [(2, 0), (2, 3)]).map(|()| "2d_ms")?,
+            _ if image.multisampled => "2d_ms",
+            _ => "2d",
+        };
+        Ok([if image.depth { "depth" } else { "texture" }, shape, if image.arrayed { "_array" } else { "" }].concat())
+    }
+}
+
+impl Dialect for Msl<'_> {
+    const AGGREGATES: Aggregates = Aggregates::TypedBraces;
+
+    fn spell(&mut self, context: Context<'_>, inst: Inst) -> Result<Form> {
+        self.spell_instruction(context, inst)
+    }
+
+    fn write_type(&mut self, ty: Type, out: &mut String) -> Result<()> {
+        self.types.write(ty, out)
+    }
+
+    fn write_declaration(&mut self, context: Context<'_>, _: Declared, value: Value, name: &str, out: &mut String) -> Result<()> {
+        self.write_type(context.declared_type(value).0, out).map(|()| out.extend([" ", name]))
+    }
+
+    fn write_number(&mut self, number: Number, out: &mut String) -> Result<()> {
+        let (scalar, value, float) = (number.scalar(), number.to_integer(), number.to_float());
+        let name = self.types.scalar(scalar)?;
+        match scalar {
+            Scalar::Bool => put!(out, "{}", number.to_bool()),
+            Scalar::F16 | Scalar::F32 if float.is_finite() => put!(out, "{}{}", float_text(number), if scalar == Scalar::F16 { "h" } else { "" }),
+            Scalar::F32 => put!(out, "as_type<float>({:#x}u)", number.bits()),
+            Scalar::F16 => put!(out, "as_type<half>(ushort({:#x}))", number.bits()),
+            Scalar::I32 if value == i32::MIN.into() => out.push_str("(-2147483647 - 1)"),
+            Scalar::I64 if value == i64::MIN.into() => out.push_str("(-9223372036854775807l - 1)"),
+            Scalar::I32 => put!(out, "{value}"),
+            Scalar::U32 => put!(out, "{}u", unsigned_text(number)),
+            Scalar::I64 => put!(out, "{value}l"),
+            Scalar::U64 => put!(out, "{}ul", unsigned_text(number)),
+            _ => put!(out, "{name}({value})"),
+        }
+        Ok(())
+    }
+
+    fn write_null(&mut self, ty: Type, out: &mut String) -> Result<()> {
+        self.types.name(ty).map(|name| put!(out, "static_cast<{name}>(nullptr)"))
+    }
+
+    fn write_line_directive(&mut self, span: Span, out: &mut String) {
+        self.lines.write(span, out);
+    }
+}

@@ -1,0 +1,182 @@
+//! The passes that raise a module to what MSL can say.
+
+use base::{Diagnostic, HashMap, Result, SideTable};
+use ir::{BuiltIn, ExecutionMode, Global, Module, Op, Rewrite, Scalar, Scan, Space, Stage, Type, TypeData};
+use passes::resources::{Usage, trace_resources};
+
+use super::{Options, built_ins, images, mesh, tessellation};
+use crate::ResourceClass;
+use crate::raise::{self, Address, Blocks, BufferRules, Operation, Outermost, Rules, SampleMask};
+use crate::slots::{Policy, Request, Slots};
+
+/// The slot of the buffer that holds the size in bytes of each other buffer.
+pub const SIZES_SLOT: u32 = 25;
+
+/// A global that the back end adds, and that only stands for a parameter of the entry point.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Added {
+    BufferSizes,
+    TessellationLevels,
+    TessellationParameters,
+    Mesh,
+    MeshGrid,
+}
+
+#[derive(Default)]
+pub struct Raised {
+    pub blocks: Blocks,
+    pub slots: Slots,
+    pub usage: SideTable<Global, Usage>,
+    pub added: HashMap<Global, Added>,
+}
+
+impl Raised {
+    pub fn add(&mut self, module: &mut Module, added: Added, name: &str) -> Global {
+        let known = self.added.iter().find(|it| *it.1 == added).map(|it| *it.0);
+        known.unwrap_or_else(|| {
+            let ty = module.array_of(Type::U32, None);
+            let global = module.add_global(name, ty, Space::Generic);
+            self.added.insert(global, added);
+            global
+        })
+    }
+
+    fn renumber(&mut self, moved: &SideTable<Global, Option<Global>>) {
+        self.slots.renumber(moved);
+        self.added = self.added.iter().filter_map(|(&global, &added)| Some((moved[global]?, added))).collect();
+        let usage = std::mem::take(&mut self.usage);
+        usage.iter().filter_map(|(global, &it)| Some((moved[global]?, it))).for_each(|(global, it)| self.usage[global] = it);
+    }
+}
+
+pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) -> Result<Raised> {
+    raise::prepare(module, common, passes::Fallthrough::Allowed)?;
+    raise::expand(module, lacks)?;
+    let mut raised = Raised { usage: trace_resources(module, module.roots())?.usage, ..Raised::default() };
+    let samplers = images::declare(module, &raised.usage);
+    assign_slots(module, common, options, &mut raised)?;
+    images::lower(module, &samplers, &raised.usage, options)?;
+    measure_arrays(module, options, &mut raised)?;
+    match module.entry_points[0].stage {
+        Stage::Vertex if options.vertex_for_tessellation => tessellation::raise(module, &mut raised)?,
+        Stage::Vertex | Stage::Fragment | Stage::Compute => {}
+        Stage::TessellationControl | Stage::TessellationEvaluation => tessellation::raise(module, &mut raised)?,
+        Stage::Mesh | Stage::Task => {
+            options.require("a mesh or task shader", [(3, 0); 2]).and_then(|()| mesh::raise(module, &mut raised))?;
+        }
+        stage if stage.is_ray_tracing() => return Err(Diagnostic::unsupported(base::Span::NONE, "ray tracing in MSL")),
+        stage => return Err(Diagnostic::error(base::Span::NONE, format!("Metal has no {} stage", stage.name()))),
+    }
+    built_ins::compute(module, options)?;
+    raise::retype_built_ins(module, built_ins::scalar, SampleMask::Scalar)?;
+    flatten_signature(module, options)?;
+    let rules = BufferRules { choices: &[Rules::Metal], outermost: Outermost::Struct };
+    raised.blocks = raise::realize_layouts(module, |space| (space != Space::Workgroup).then_some(rules), "*$0")?;
+    raise::tidy(module)?;
+    raised.renumber(&raise::strip(module, raise::is_invisible));
+    if common.strip_unused {
+        raised.renumber(&raise::strip_unused(module));
+    }
+    Ok(raised)
+}
+
+/// Whether `global` is an array of resources whose length the application picks.
+pub fn is_bindless(module: &Module, global: Global) -> bool {
+    let is_unsized = matches!(module.types.get(module.pointer_of(global).pointee), TypeData::Array { length: None, .. });
+    is_unsized && ResourceClass::of(module, global).is_some()
+}
+
+fn assign_slots(module: &Module, common: &crate::Options, options: &Options, raised: &mut Raised) -> Result<()> {
+    if module.globals.handles().any(|it| raised.usage[it].contains(Usage::MEASURED) && module.pointer_of(it).layout.is_some()) {
+        raised.slots.reserve('b', SIZES_SLOT);
+    }
+    if tessellation::has_records(module, options) {
+        tessellation::SLOTS.into_iter().for_each(|slot| raised.slots.reserve('b', slot));
+    }
+    if options.argument_buffers {
+        options.require("an argument buffer", [(2, 0); 2])?;
+        module.globals.values().filter_map(|data| data.binding).for_each(|it| raised.slots.reserve('b', it.set));
+    }
+    raised.slots.assign(module, common, |global, class| {
+        let table = match class {
+            _ if images::is_fetched(module, global, options) => return None,
+            ResourceClass::PushConstants => 'b',
+            _ if options.argument_buffers => return Some(Request { table: 'a', policy: Policy::PackedSets }),
+            _ if is_bindless(module, global) => 'b',
+            ResourceClass::Texture | ResourceClass::StorageTexture => 't',
+            ResourceClass::Sampler => 's',
+            _ => 'b',
+        };
+        Some(Request { table, policy: Policy::Flat })
+    })
+}
+
+/// Works out the length of a buffer's last array from the size that the application gives for its slot.
+fn measure_arrays(module: &mut Module, options: &Options, raised: &mut Raised) -> Result<()> {
+    module.rewrite(|b, inst| {
+        let (Op::ArrayLength, &[array]) = (b.function[inst].op, b.function.operands(inst)) else { return Ok(Rewrite::Keep) };
+        let address = Address::of(b, array);
+        let global = address.root.as_global().filter(|&global| !is_bindless(b.module, global));
+        let index = global.and_then(|global| match options.argument_buffers {
+            true => Some(raised.slots.storage_buffers_before(b.module, global)),
+            false => raised.slots.get(global).map(|slot| slot.index),
+        });
+        let Some(index) = index else {
+            return Err(Diagnostic::unsupported(b.span, "the length of an array in a buffer that has no slot of its own"));
+        };
+        let index = address.buffers.iter().fold(b.number(index), |sum, &buffer| {
+            let buffer = b.convert(buffer, Scalar::U32);
+            b.op(Op::Add, &[sum, buffer])
+        });
+        let sizes = raised.add(b.module, Added::BufferSizes, "buffer_sizes");
+        let place = b.element(sizes.into(), index);
+        let size = b.load(place);
+        Ok(Rewrite::Replace(address.array_length(b, size)))
+    })
+}
+
+/// Leaves only scalars and vectors in the structs that the entry point takes and returns.
+fn flatten_signature(module: &mut Module, options: &Options) -> Result<()> {
+    let entry = &module.entry_points[0];
+    let stage = entry.stage;
+    if entry.mode(ExecutionMode::EarlyFragmentTests).is_some() {
+        // The test has been made, and Metal refuses a depth that would be ignored.
+        raise::find_built_in(module, BuiltIn::FragDepth, Space::Output).into_iter().for_each(|it| raise::make_private(module, it));
+    }
+    let in_signature = |module: &Module, global| !tessellation::is_in_record(module, global, options) && stage != Stage::Mesh;
+    let clip = raise::find_built_in(module, BuiltIn::ClipDistance, Space::Output).filter(|&it| in_signature(module, it));
+    raise::flatten(module, |module, global| {
+        let ty = module.pointer_of(global).pointee;
+        in_signature(module, global) && !ty.is_scalar() && !ty.is_vector()
+    })?;
+    if let Some(private) = clip {
+        // The clipper reads an array, and a fragment shader can only read scalars.
+        let array = module.add_global("", module.pointer_of(private).pointee, Space::Output);
+        module.globals[array].io.built_in = Some(BuiltIn::ClipDistance);
+        raise::before_exits(module, |b| {
+            let value = b.load(private.into());
+            b.store(array.into(), value);
+            Ok(())
+        })?;
+        raise::split_whole_accesses(module, |_, global| global == array)?;
+    }
+    raise::merge_components(module, |module, global| {
+        let is_attachment = matches!((stage, module.pointer_of(global).space), (Stage::Vertex, Space::Input) | (Stage::Fragment, Space::Output));
+        is_attachment && module.globals[global].io.built_in.is_none()
+    })?;
+    raise::split_whole_accesses(module, raise::is_arrayed)
+}
+
+fn lacks(_: &Module, Operation { op, ty, from }: Operation) -> bool {
+    match op {
+        Op::Mod | Op::OrderedNotEqual | Op::Radians | Op::Degrees | Op::Inverse | Op::OuterProduct => true,
+        Op::QuantizeToF16 | Op::VoteEqual | Op::InverseBallot | Op::BallotBit | Op::BallotCount(_) => true,
+        Op::BallotLsb | Op::BallotMsb | Op::Subgroup(_, Scan::Clustered) => true,
+        Op::DdxFine | Op::DdyFine | Op::FwidthFine | Op::DdxCoarse | Op::DdyCoarse | Op::FwidthCoarse => true,
+        Op::Sign | Op::Dot => from.is_integer(),
+        Op::Length | Op::Distance | Op::Normalize | Op::FaceForward | Op::Reflect | Op::Refract => from.is_scalar(),
+        Op::BroadcastFirst | Op::Broadcast | Op::Shuffle | Op::ShuffleXor | Op::ShuffleUp | Op::ShuffleDown => ty.is_bool(),
+        Op::QuadBroadcast | Op::QuadSwap | Op::Subgroup(..) => ty.is_bool(),
+        _ => false,
+    }
+}
