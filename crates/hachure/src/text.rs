@@ -1,23 +1,46 @@
 //! The options of the targets that are source text.
 
-pub use text_out::glsl::Options as GlslOptions;
-pub use text_out::hlsl::Options as HlslOptions;
-pub use text_out::msl::Options as MslOptions;
+pub use text_out::glsl::{Options as GlslOptions, Version as GlslVersion};
+pub use text_out::hlsl::{Options as HlslOptions, Version as ShaderModel};
+pub use text_out::msl::{Options as MslOptions, Platform as MslPlatform, Version as MslVersion};
 pub use text_out::{ClipDepth, Options, Remap, ResourceClass, Slot};
 
+use crate::Target;
+
 /// The version after the colon of `--to`, as the options of its target.
-pub(crate) fn target(language: &str, version: Option<&str>) -> Result<Option<crate::Target>, String> {
-    let _ = (language, version);
-    Ok(None)
+pub(crate) fn target(language: &str, version: Option<&str>) -> Result<Option<Target>, String> {
+    fn parsed<V: std::str::FromStr<Err = String> + Default>(version: Option<&str>) -> Result<V, String> {
+        version.map_or_else(|| Ok(V::default()), str::parse)
+    }
+    let (mut glsl, mut msl, mut hlsl) = (GlslOptions::default(), MslOptions::default(), HlslOptions::default());
+    Ok(Some(match language {
+        "glsl" => {
+            glsl.version = parsed(version)?;
+            Target::Glsl(glsl)
+        }
+        "msl" => {
+            msl.version = parsed(version)?;
+            Target::Msl(msl)
+        }
+        "hlsl" => {
+            hlsl.version = parsed(version)?;
+            Target::Hlsl(hlsl)
+        }
+        _ => return Ok(None),
+    }))
 }
 
 /// Writes a module with one entry point.
 pub(crate) fn write(
     module: ir::Module,
     sources: &base::SourceMap,
-    target: &crate::Target,
-    options: &Options,
+    target: &Target,
+    common: &Options,
 ) -> base::Result<text_out::Output> {
-    let _ = (module, sources, target, options);
-    Err(base::Diagnostic::unsupported(base::Span::NONE, "this target"))
+    match target {
+        Target::Glsl(options) => text_out::glsl::write(module, sources, common, options),
+        Target::Msl(options) => text_out::msl::write(module, sources, common, options),
+        Target::Hlsl(options) => text_out::hlsl::write(module, sources, common, options),
+        _ => Err(base::Diagnostic::unsupported(base::Span::NONE, "this target")),
+    }
 }

@@ -93,6 +93,15 @@ impl Slots {
         self.assigned[global]
     }
 
+    /// How many storage buffers have a lower space, or a lower slot in the same one, than `global`.
+    pub fn storage_buffers_before(&self, module: &Module, global: Global) -> u32 {
+        let place = |global| {
+            self.get(global).filter(|it| it.class == ResourceClass::StorageBuffer).map(|it| (it.space, it.index))
+        };
+        let earlier = module.globals.handles().filter(|&other| place(other).is_some() && place(other) < place(global));
+        earlier.fold(0, |sum, other| sum.saturating_add(slot_count(module, other)))
+    }
+
     /// Follows [`Module::retain_globals`].
     pub fn renumber(&mut self, moved: &SideTable<Global, Option<Global>>) {
         let old = std::mem::take(&mut self.assigned);
@@ -124,7 +133,14 @@ impl Slots {
     }
 
     /// Two views of one descriptor may share a slot; any other overlap is an error.
-    fn check_free(&self, module: &Module, global: Global, key: (char, Option<u32>), index: u32, count: u32) -> Result<()> {
+    fn check_free(
+        &self,
+        module: &Module,
+        global: Global,
+        key: (char, Option<u32>),
+        index: u32,
+        count: u32,
+    ) -> Result<()> {
         let identity = |global| (module.globals[global].binding, ResourceClass::of(module, global));
         let clashes = |&&(start, end, owner): &&(u32, u32, Option<Global>)| {
             start < index.saturating_add(count) && index < end && owner.map(identity) != Some(identity(global))

@@ -1,14 +1,115 @@
-//! The command's options for Text output.
+//! The command's options for text output.
+
+use hachure::Target;
+use hachure::text::{ClipDepth, MslPlatform, Remap, ResourceClass};
 
 use crate::job::{Failure, Job};
 
 #[derive(clap::Args)]
 #[group(skip)]
 #[command(next_help_heading = "Text output")]
-pub struct Arguments {}
+pub struct Arguments {
+    /// Put a resource in a slot: NAME=SLOT or SET.BINDING=SLOT, with :CLASS before and SPACE. after the `=` if need be
+    #[arg(long, value_name = "RESOURCE=SLOT", value_parser = remap)]
+    remap: Vec<Remap>,
+    /// In MSL and OpenGL, use each binding number as the slot, instead of packing
+    #[arg(long)]
+    keep_bindings: bool,
+    /// Leave out unused resources and inputs; the others keep their slots
+    #[arg(long)]
+    strip_unused: bool,
+    /// Negate the Y of the position
+    #[arg(long)]
+    flip_y: bool,
+    /// Convert the depth of the position to this range
+    #[arg(long, value_name = "RANGE")]
+    clip_depth: Option<Depth>,
+    /// Write #line directives that point at the source
+    #[arg(long)]
+    line_directives: bool,
+    /// In GLSL, declare each uniform buffer as an array of vectors
+    #[arg(long)]
+    flatten_uniform_buffers: bool,
+    /// In HLSL, write the [[vk::…]] attributes that compile back to the same interface
+    #[arg(long)]
+    vulkan_attributes: bool,
+    /// In MSL, write for iOS instead of macOS
+    #[arg(long)]
+    ios: bool,
+    /// In MSL, gather each descriptor set in an argument buffer
+    #[arg(long)]
+    argument_buffers: bool,
+    /// In MSL, read subpass inputs from the colour attachments
+    #[arg(long)]
+    framebuffer_fetch: bool,
+    /// In MSL, write a vertex shader as a kernel that feeds tessellation
+    #[arg(long)]
+    vertex_for_tessellation: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Depth {
+    /// -w to w, as in OpenGL
+    NegativeOneToOne,
+    /// 0 to w, as in Vulkan, Direct3D and Metal
+    ZeroToOne,
+}
 
 impl Arguments {
-    pub fn apply(self, _job: &mut Job) -> Result<(), Failure> {
+    pub fn apply(self, job: &mut Job) -> Result<(), Failure> {
+        let common = &mut job.options.text;
+        common.remap = self.remap;
+        common.keep_bindings = self.keep_bindings;
+        common.strip_unused = self.strip_unused;
+        common.flip_y = self.flip_y;
+        common.line_directives = self.line_directives;
+        common.clip_depth = match self.clip_depth {
+            None => ClipDepth::Unchanged,
+            Some(Depth::NegativeOneToOne) => ClipDepth::ToNegativeOneToOne,
+            Some(Depth::ZeroToOne) => ClipDepth::ToZeroToOne,
+        };
+        for product in &mut job.products {
+            match &mut product.target {
+                Target::Glsl(options) => options.flatten_uniform_buffers = self.flatten_uniform_buffers,
+                Target::Hlsl(options) => options.vulkan_attributes = self.vulkan_attributes,
+                Target::Msl(options) => {
+                    options.platform = if self.ios { MslPlatform::Ios } else { MslPlatform::MacOs };
+                    options.argument_buffers = self.argument_buffers;
+                    options.framebuffer_fetch = self.framebuffer_fetch;
+                    options.vertex_for_tessellation = self.vertex_for_tessellation;
+                }
+                _ => {}
+            }
+        }
         Ok(())
     }
+}
+
+const CLASSES: [(&str, ResourceClass); 7] = [
+    ("uniform", ResourceClass::UniformBuffer),
+    ("storage", ResourceClass::StorageBuffer),
+    ("push", ResourceClass::PushConstants),
+    ("texture", ResourceClass::Texture),
+    ("image", ResourceClass::StorageTexture),
+    ("sampler", ResourceClass::Sampler),
+    ("acceleration", ResourceClass::AccelerationStructure),
+];
+
+fn remap(text: &str) -> Result<Remap, String> {
+    let pair =
+        |text: &str| text.split_once('.').and_then(|(first, second)| first.parse().ok().zip(second.parse().ok()));
+    let (resource, place) = text.rsplit_once('=').ok_or("expected NAME=SLOT or SET.BINDING=SLOT")?;
+    let (space, slot) = match pair(place) {
+        Some((space, slot)) => (Some(space), slot),
+        None => (None, place.parse().map_err(|_| format!("`{place}` is neither SLOT nor SPACE.SLOT"))?),
+    };
+    let (resource, class) =
+        resource.rsplit_once(':').map_or((resource, None), |(resource, class)| (resource, Some(class)));
+    let mut remap =
+        pair(resource).map_or_else(|| Remap::name(resource, slot), |(set, binding)| Remap::binding(set, binding, slot));
+    if let Some(class) = class {
+        let unknown = || format!("`{class}` is not one of {}", CLASSES.map(|it| it.0).join(", "));
+        remap = remap.of_class(CLASSES.iter().find(|it| it.0 == class).ok_or_else(unknown)?.1);
+    }
+    Ok(space.into_iter().fold(remap, Remap::in_space))
 }

@@ -35,11 +35,15 @@ pub fn print_operation<D: Dialect>(
     let mut plan = Plan::default();
     plan.forms[inst] = match dialect.spell(context, inst)? {
         Form::Statements(_) => {
-            return Err(base::Diagnostic::unsupported(Span::NONE, format!("`{}` in the length of an array", op.name())));
+            return Err(base::Diagnostic::unsupported(
+                Span::NONE,
+                format!("`{}` in the length of an array", op.name()),
+            ));
         }
         form => Some(form),
     };
-    Printer::new(context, dialect, &plan, program.names.scope.fresh(), &[], out).expression(inst, Precedence::Conditional)
+    Printer::new(context, dialect, &plan, program.names.scope.fresh(), &[], out)
+        .expression(inst, Precedence::Conditional)
 }
 
 pub(super) struct Printer<'a, D> {

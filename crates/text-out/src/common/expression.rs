@@ -41,7 +41,9 @@ impl<D: Dialect> Printer<'_, D> {
                 self.out.push_str(callee);
                 self.template("($*)", inst)?;
             }
-            Form::Expression(text, _) | Form::Statements(text) | Form::Initializer(text) => self.template(text, inst)?,
+            Form::Expression(text, _) | Form::Statements(text) | Form::Initializer(text) => {
+                self.template(text, inst)?
+            }
         }
         self.out.push_str(if is_loose { ")" } else { "" });
         Ok(())

@@ -155,9 +155,13 @@ pub fn spell_operator(context: Context<'_>, inst: Inst) -> Option<Form> {
 pub fn common_function(op: Op) -> Option<&'static str> {
     use Op::*;
     Some(match op {
-        Abs | Sign | Min | Max | Clamp | Step | Floor | Ceil | Trunc | Round | Radians | Degrees | Pow | Sqrt => op.name(),
+        Abs | Sign | Min | Max | Clamp | Step | Floor | Ceil | Trunc | Round | Radians | Degrees | Pow | Sqrt => {
+            op.name()
+        }
         Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Sinh | Cosh | Tanh | Asinh | Acosh | Atanh => op.name(),
-        Exp | Exp2 | Log | Log2 | Any | All | Dot | Length | Distance | Cross | Normalize | Reflect | Refract => op.name(),
+        Exp | Exp2 | Log | Log2 | Any | All | Dot | Length | Distance | Cross | Normalize | Reflect | Refract => {
+            op.name()
+        }
         Transpose | Determinant | Fwidth => op.name(),
         SmoothStep => "smoothstep",
         FaceForward => "faceforward",

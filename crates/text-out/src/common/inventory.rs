@@ -23,10 +23,17 @@ pub struct Inventory {
     seen_constants: SideTable<Const, bool>,
 }
 
+/// How the memory behind a device address is declared.
+pub enum Pointee {
+    /// Member by member.
+    Block(Type),
+    Type(Type),
+}
+
 impl Inventory {
-    /// `is_block` says which globals are declared member by member, with no struct type of their own. `pointee` gives
-    /// the struct whose members a device address leads to.
-    pub fn new(module: &Module, is_block: impl Fn(Global) -> bool, pointee: impl Fn(Type) -> Type) -> Result<Self> {
+    /// `is_block` says which globals are declared member by member, with no struct type of their own. `pointee` says
+    /// what a device address leads to.
+    pub fn new(module: &Module, is_block: impl Fn(Global) -> bool, pointee: impl Fn(Type) -> Pointee) -> Result<Self> {
         let entry = &module.entry_points[0];
         let mut all = Self { functions: module.callees_first([entry.function])?, ..Self::default() };
         let is_specialization = |&constant: &Const| matches!(module[constant].kind, ConstKind::Specialization(_));
@@ -34,7 +41,11 @@ impl Inventory {
         module.constants().filter(is_specialization).chain(sizes).for_each(|it| all.constant(module, it));
         for (global, data) in module.globals.iter() {
             let ty = module.pointer_of(global).pointee;
-            if is_block(global) { all.block(module, ty) } else { all.ty(module, ty) }
+            if is_block(global) {
+                all.block(module, ty)
+            } else {
+                all.ty(module, ty)
+            }
             data.initializer.into_iter().for_each(|constant| all.constant(module, constant));
         }
         for id in all.functions.clone() {
@@ -43,7 +54,10 @@ impl Inventory {
         }
         let mut next = 0;
         while let Some(&address) = all.addresses.get(next) {
-            all.block(module, pointee(address));
+            match pointee(address) {
+                Pointee::Block(ty) => all.block(module, ty),
+                Pointee::Type(ty) => all.ty(module, ty),
+            }
             next += 1;
         }
         all.specializations.sort_unstable();
@@ -61,10 +75,11 @@ impl Inventory {
     }
 
     fn effect_of_call(&self, module: &Module, function: &Function) -> Effect {
-        if function.result == Type::VOID || function.parameters.iter().any(|it| module.types.is_logical_pointer(it.ty)) {
+        if function.result == Type::VOID || function.parameters.iter().any(|it| module.types.is_logical_pointer(it.ty))
+        {
             return Effect::Write;
         }
-        let effect = |inst| match (function[inst].op, self.effect(module, function, inst)) {
+        let effect = |inst: ir::Inst| match (function[inst].op, self.effect(module, function, inst)) {
             (Op::Load | Op::Store, _) if function.root(function.operands(inst)[0]).as_local().is_some() => Effect::Pure,
             (Op::Discard, _) => Effect::Write,
             (_, Effect::Nest | Effect::Exit) => Effect::Pure,
@@ -85,7 +100,11 @@ impl Inventory {
                     ir::Value::Local(local) => self.ty(module, function.locals[local].ty),
                     ir::Value::Const(constant) => {
                         self.constant(module, constant);
-                        self.aggregates.extend(module.part_count(module[constant].ty).and(module[constant].ty.scalar().is_none().then_some(constant)));
+                        let is_aggregate = matches!(
+                            module.types.get(module[constant].ty),
+                            TypeData::Array { .. } | TypeData::Struct(_)
+                        );
+                        self.aggregates.extend(is_aggregate.then_some(constant));
                     }
                     _ => {}
                 }

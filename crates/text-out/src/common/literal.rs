@@ -27,7 +27,12 @@ pub fn unsigned_text(number: Number) -> String {
 pub const SPECIALIZATION_MACRO: &str = "SPIRV_CROSS_CONSTANT_ID_";
 
 /// Defines the macro of a specialization constant as its default, unless the application has defined it.
-pub fn write_specialization_macro<D: Dialect>(program: Program<'_>, dialect: &mut D, constant: Const, out: &mut String) -> Result<()> {
+pub fn write_specialization_macro<D: Dialect>(
+    program: Program<'_>,
+    dialect: &mut D,
+    constant: Const,
+    out: &mut String,
+) -> Result<()> {
     let Some(id) = program.specialization_id(constant) else { return Ok(()) };
     super::put!(out, "#ifndef {SPECIALIZATION_MACRO}{id}\n#define {SPECIALIZATION_MACRO}{id} ");
     write_definition(program, dialect, constant, out).map(|()| out.push_str("\n#endif\n"))
@@ -63,7 +68,8 @@ pub fn write_definition<D: Dialect>(
         ConstKind::Zero | ConstKind::Undefined => write_zero(program, dialect, ty, out),
         ConstKind::Operation(op, operands) => print_operation(program, dialect, *op, ty, operands, out),
         ConstKind::Composite(parts) => {
-            let is_splat = ty.is_vector() && D::AGGREGATES != Aggregates::Braces && parts.iter().all(|&it| it == parts[0]);
+            let is_splat =
+                ty.is_vector() && D::AGGREGATES != Aggregates::Braces && parts.iter().all(|&it| it == parts[0]);
             write_parts(dialect, ty, if is_splat { 1 } else { parts.len() as u32 }, out, |dialect, index, out| {
                 write_constant(program, dialect, parts[index as usize], out).map(drop)
             })

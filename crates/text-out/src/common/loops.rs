@@ -40,7 +40,8 @@ impl Plan {
                             == mentions[local]
                 };
                 let earlier = self.statements(&insts[position.saturating_sub(64)..position]).rev().take(8);
-                if let Some((_, store)) = earlier.enumerate().find(is_counter) {
+                let counter = earlier.enumerate().find(is_counter);
+                if let Some((_, store)) = counter {
                     self.roles[store] = Role::Dead;
                     self.initializers[inst] = Some(store);
                 }

@@ -15,10 +15,12 @@ mod spelt;
 use base::{Name, Result, Span};
 pub use body::{print_body, print_operation};
 pub use form::{Form, Precedence, cannot_spell, common_function, spell_operator};
-pub use inventory::Inventory;
+pub use inventory::{Inventory, Pointee};
 use ir::{Function, Inst, Module, Number, Type, Value};
 pub use lines::LineDirectives;
-pub use literal::{SPECIALIZATION_MACRO, float_text, unsigned_text, write_constant, write_definition, write_specialization_macro};
+pub use literal::{
+    SPECIALIZATION_MACRO, float_text, unsigned_text, write_constant, write_definition, write_specialization_macro,
+};
 pub use names::{Namer, Names, is_listed, is_numeric_type};
 pub use spelt::{SpeltCall, spelt};
 
@@ -36,6 +38,14 @@ pub fn end_paragraph(out: &mut String) {
     if !out.is_empty() && !out.ends_with("\n\n") {
         out.push('\n');
     }
+}
+
+/// `parameters` between commas, one to a line if they would make a long one.
+pub fn parameter_list(parameters: &[String]) -> String {
+    if parameters.iter().map(String::len).sum::<usize>() <= 72 {
+        return parameters.join(", ");
+    }
+    format!("\n    {}\n", parameters.join(",\n    "))
 }
 
 /// The module being printed, with what is known about it.
@@ -104,7 +114,8 @@ impl<'a> Context<'a> {
 
     /// Whether `value` is arithmetic that must not be fused or reordered.
     pub fn is_precise(&self, value: Value) -> bool {
-        let is_marked = |data: &ir::InstData| data.attributes.flags.contains(ir::Flags::PRECISE) && data.op != ir::Op::Load;
+        let is_marked =
+            |data: &ir::InstData| data.attributes.flags.contains(ir::Flags::PRECISE) && data.op != ir::Op::Load;
         value.as_inst().is_some_and(|inst| is_marked(&self.function[inst]) && self.function[inst].ty.is_float())
     }
 
@@ -119,8 +130,12 @@ impl<'a> Context<'a> {
     /// The type of what a declaration of `value` holds, and whether 16-bit precision will do for it.
     pub fn declared_type(&self, value: Value) -> (Type, bool) {
         match value {
-            Value::Local(local) => (self.module.types.pointee(self.type_of(value)), self.function.locals[local].relaxed),
-            Value::Inst(inst) => (self.type_of(value), self.function[inst].attributes.flags.contains(ir::Flags::RELAXED)),
+            Value::Local(local) => {
+                (self.module.types.pointee(self.type_of(value)), self.function.locals[local].relaxed)
+            }
+            Value::Inst(inst) => {
+                (self.type_of(value), self.function[inst].attributes.flags.contains(ir::Flags::RELAXED))
+            }
             _ => (self.type_of(value), false),
         }
     }

@@ -74,6 +74,7 @@ fn identifier(text: &str) -> Option<Name> {
 
 /// The text that stands for each thing outside functions. A back end may overwrite any of it, even with an expression
 /// such as `in.color`.
+#[derive(Clone)]
 pub struct Names {
     pub scope: Namer,
     /// Empty for a block whose members stand by themselves.

@@ -271,4 +271,3 @@ impl<D: Dialect> Planner<'_, D> {
         }
     }
 }
-

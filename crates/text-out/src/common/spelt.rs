@@ -69,8 +69,10 @@ impl Form {
         };
         Some(match text.as_str() {
             "$0" => Self::Transparent,
-            _ if text.ends_with(';') => Self::statements(text.to_string()),
-            _ if text.starts_with(['*', '&', '(', '!']) => Self::Expression(text.to_string().into(), Precedence::Prefix),
+            _ if text.is_empty() || text.ends_with(';') => Self::statements(text.to_string()),
+            _ if text.starts_with(['*', '&', '(', '!']) => {
+                Self::Expression(text.to_string().into(), Precedence::Prefix)
+            }
             _ => Self::postfix(text.to_string()),
         })
     }

@@ -99,7 +99,9 @@ fn row(kind: B) -> Option<(&'static str, Option<Scalar>, Needs)> {
         B::HitKindKHR => ("HitKind", UINT, Rays),
         B::IncomingRayFlagsKHR => ("IncomingRayFlags", UINT, Rays),
         B::CullMaskKHR => ("CullMaskEXT", UINT, extension("GL_EXT_ray_cull_mask")),
-        B::HitTriangleVertexPositionsKHR => ("HitTriangleVertexPositionsEXT", None, extension("GL_EXT_ray_tracing_position_fetch")),
+        B::HitTriangleVertexPositionsKHR => {
+            ("HitTriangleVertexPositionsEXT", None, extension("GL_EXT_ray_tracing_position_fetch"))
+        }
         _ => return None,
     })
 }
@@ -138,7 +140,9 @@ pub fn name(module: &Module, kind: B, space: Space, features: &mut Features) -> 
             features.require(f::TESSELLATION_POINT_SIZE)?;
         }
         (B::Layer | B::ViewportIndex, Stage::Fragment, _) => features.require(f::FRAGMENT_LAYER)?,
-        (B::Layer | B::ViewportIndex, Stage::Vertex | Stage::TessellationEvaluation, _) => features.require(f::VERTEX_LAYER)?,
+        (B::Layer | B::ViewportIndex, Stage::Vertex | Stage::TessellationEvaluation, _) => {
+            features.require(f::VERTEX_LAYER)?
+        }
         _ => {}
     }
     if let Needs::Feature(feature) = needs {
@@ -153,7 +157,10 @@ pub fn records(kind: B, stage: Stage, space: Space) -> Option<&'static str> {
     match (stage, space) {
         (Stage::Mesh, _) if is_per_vertex => Some("gl_MeshVerticesEXT"),
         (Stage::Mesh, _) => {
-            let is_index = matches!(kind, B::PrimitivePointIndicesEXT | B::PrimitiveLineIndicesEXT | B::PrimitiveTriangleIndicesEXT);
+            let is_index = matches!(
+                kind,
+                B::PrimitivePointIndicesEXT | B::PrimitiveLineIndicesEXT | B::PrimitiveTriangleIndicesEXT
+            );
             (!is_index).then_some("gl_MeshPrimitivesEXT")
         }
         (_, Space::Input) => is_per_vertex.then_some("gl_in"),

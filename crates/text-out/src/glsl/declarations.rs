@@ -6,7 +6,10 @@ use ir::{Const, ConstKind, FunctionId, Global, Module, Op, Space, Type};
 use super::dialect::Glsl;
 use super::features::Features;
 use super::{Options, built_ins, interface, is_block};
-use crate::common::{Dialect, Inventory, Names, end_paragraph, print_body, put, write_constant, write_definition, write_specialization_macro};
+use crate::common::{
+    Dialect, Inventory, Names, end_paragraph, print_body, put, write_constant, write_definition,
+    write_specialization_macro,
+};
 use crate::raise::{Blocks, is_arrayed};
 
 /// Fills `names`, and gives the names of blocks.
@@ -24,14 +27,21 @@ pub fn name_all(
         let ty = module.types.innermost(pointer.pointee);
         let is_block = is_block(module, blocks, global);
         if let Some(block) = module.types.as_struct(ty).filter(|_| is_block) {
-            let wanted = if block.name.is_empty() && !data.name.is_empty() { format!("{}_block", data.name).into() } else { block.name.clone() };
+            let wanted = if block.name.is_empty() && !data.name.is_empty() {
+                format!("{}_block", data.name).into()
+            } else {
+                block.name.clone()
+            };
             block_names.entry(ty).or_insert_with(|| names.scope.name(&wanted, "Block"));
             names.name_members(module, ty);
         }
         if let Some(kind) = data.io.built_in {
-            names.globals[global] = built_ins::name(module, kind, pointer.space, features).map_err(|it| it.or_at(data.span))?.into();
+            names.globals[global] =
+                built_ins::name(module, kind, pointer.space, features).map_err(|it| it.or_at(data.span))?.into();
             let records = built_ins::records(kind, module.entry_points[0].stage, pointer.space);
-            names.records.extend(records.filter(|_| is_arrayed(module, global)).map(|records| (global, records.into())));
+            names
+                .records
+                .extend(records.filter(|_| is_arrayed(module, global)).map(|records| (global, records.into())));
         } else if let Some(name) = interface::linked_name(module, global, features) {
             names.scope.reserve(&name);
             names.globals[global] = name;
@@ -52,9 +62,13 @@ pub fn name_all(
     names.name_rest(module, inventory);
     names.functions[module.entry_points[0].function] = "main".into();
     if options.version.vulkan {
-        for (size, axis) in module.entry_points[0].workgroup_size.into_iter().flatten().zip(['x', 'y', 'z']).rev() {
+        for (size, axis) in module.entry_points[0].workgroup_size.into_iter().flatten().zip(['x', 'y', 'z']) {
             if let Some(source) = size_source(module, size) {
-                let text = if source == size { format!("gl_WorkGroupSize.{axis}") } else { format!("int(gl_WorkGroupSize.{axis})") };
+                let text = if source == size {
+                    format!("gl_WorkGroupSize.{axis}")
+                } else {
+                    format!("int(gl_WorkGroupSize.{axis})")
+                };
                 names.constants.insert(source, text.into());
             }
         }
@@ -88,7 +102,8 @@ impl Glsl<'_> {
             self.write_function(id, out)?;
         }
         let version = self.features.version;
-        let mut text = format!("#version {}{}\n", version.number, if version.es && !version.is_legacy() { " es" } else { "" });
+        let mut text =
+            format!("#version {}{}\n", version.number, if version.es && !version.is_legacy() { " es" } else { "" });
         self.features.extensions.iter().for_each(|name| put!(text, "#extension {name} : require\n"));
         if version.es {
             text.push_str("\nprecision highp float;\nprecision highp int;\n");
@@ -173,7 +188,10 @@ impl Glsl<'_> {
         for (global, data) in program.module.globals.iter() {
             let pointer = program.module.pointer_of(global);
             let located = |kind: &str| {
-                format!("layout(location = {}) {kind}{rays} ", super::instructions::payload_location(program.module, global))
+                format!(
+                    "layout(location = {}) {kind}{rays} ",
+                    super::instructions::payload_location(program.module, global)
+                )
             };
             let qualifier = match pointer.space {
                 Space::Private if data.initializer.is_some() && data.access == ir::Access::READ_ONLY => "const ".into(),
@@ -187,7 +205,11 @@ impl Glsl<'_> {
                 Space::HitAttributeKHR => format!("hitAttribute{rays} "),
                 _ => continue,
             };
-            put!(out, "{qualifier}{}", self.declaration(pointer.pointee, &program.names.globals[global], data.relaxed)?);
+            put!(
+                out,
+                "{qualifier}{}",
+                self.declaration(pointer.pointee, &program.names.globals[global], data.relaxed)?
+            );
             if let Some(value) = data.initializer {
                 out.push_str(" = ");
                 write_constant(program, self, value, out)?;
@@ -210,7 +232,13 @@ impl Glsl<'_> {
             };
             parameters.push(format!("{direction}{}", self.declaration(ty, name, parameter.relaxed)?));
         }
-        put!(out, "{} {}({}) {{\n", self.type_name(context.function.result)?, context.names.functions[id], parameters.join(", "));
+        put!(
+            out,
+            "{} {}({}) {{\n",
+            self.type_name(context.function.result)?,
+            context.names.functions[id],
+            parameters.join(", ")
+        );
         print_body(context, self, scope, &names, out).map(|()| out.push_str("}\n"))
     }
 }

@@ -80,7 +80,11 @@ impl Glsl<'_> {
     fn write_opaque(&mut self, opaque: ir::Opaque, out: &mut String) -> Result<()> {
         use OpaqueOperand::{Const, Type};
         let data = &self.program.module.types[opaque];
-        let (spirv::Op::TypeCooperativeMatrixKHR, &[Type(component), Const(scope), Const(rows), Const(columns), Const(role)]) = (data.op, &data.operands[..]) else {
+        let (
+            spirv::Op::TypeCooperativeMatrixKHR,
+            &[Type(component), Const(scope), Const(rows), Const(columns), Const(role)],
+        ) = (data.op, &data.operands[..])
+        else {
             let name = data.op.entry().map_or("this type", |entry| entry.name);
             return Err(Diagnostic::unsupported(Span::NONE, format!("`{name}` in GLSL")));
         };
@@ -97,7 +101,11 @@ impl Glsl<'_> {
             put!(out, "{}{}", float_text(number), ["hf", "", "lf"][scalar.bytes().ilog2() as usize - 1]);
         } else if self.features.version.at_least(330, 300) {
             let bits = format!("uintBitsToFloat({:#x}u)", number.convert(Scalar::F32).bits());
-            if scalar == Scalar::F32 { out.push_str(&bits) } else { put!(out, "{}({bits})", self.scalar_names(scalar)?.0) }
+            if scalar == Scalar::F32 {
+                out.push_str(&bits)
+            } else {
+                put!(out, "{}({bits})", self.scalar_names(scalar)?.0)
+            }
         } else {
             put!(out, "({:?} / 0.0)", if value.is_nan() { 0.0 } else { value.signum() });
         }
@@ -125,7 +133,11 @@ pub fn image_name(image: ImageType, family: &str, features: &mut Features) -> Re
         (is_storage, if image.multisampled { f::MULTISAMPLED_IMAGES } else { f::STORAGE_IMAGES }),
         (image.scalar.bits() == 64, f::Feature::extension("GL_EXT_shader_image_int64")),
     ];
-    needs.into_iter().filter_map(|(applies, it)| applies.then_some(it)).chain(feature).try_for_each(|it| features.require(it))?;
+    needs
+        .into_iter()
+        .filter_map(|(applies, it)| applies.then_some(it))
+        .chain(feature)
+        .try_for_each(|it| features.require(it))?;
     let prefix = match image.scalar {
         Scalar::I64 => "i64",
         Scalar::U64 => "u64",
@@ -167,7 +179,9 @@ impl Dialect for Glsl<'_> {
                 let name = self.blocks.pointees.get(&ty).and_then(|block| self.block_names.get(block));
                 out.push_str(name.ok_or_else(|| Diagnostic::unsupported(Span::NONE, "keeping this pointer in GLSL"))?);
             }
-            TypeData::Image(image) => out.push_str(&image_name(image, if image.storage { "image" } else { "texture" }, &mut self.features)?),
+            TypeData::Image(image) => {
+                out.push_str(&image_name(image, if image.storage { "image" } else { "texture" }, &mut self.features)?)
+            }
             TypeData::Combined(image) => out.push_str(&image_name(image, "sampler", &mut self.features)?),
             TypeData::Sampler => out.push_str("sampler"),
             TypeData::AccelerationStructure => {
@@ -177,13 +191,22 @@ impl Dialect for Glsl<'_> {
                 let is_traced = module.entry_points[0].stage.is_ray_tracing();
                 put!(out, "accelerationStructure{}", if is_traced { ray_suffix(module) } else { "EXT" });
             }
-            TypeData::RayQuery => self.features.vulkan_extension("GL_EXT_ray_query").map(|()| out.push_str("rayQueryEXT"))?,
+            TypeData::RayQuery => {
+                self.features.vulkan_extension("GL_EXT_ray_query").map(|()| out.push_str("rayQueryEXT"))?
+            }
             TypeData::Opaque(opaque) => self.write_opaque(opaque, out)?,
         }
         Ok(())
     }
 
-    fn write_declaration(&mut self, context: Context<'_>, _: Declared, value: Value, name: &str, out: &mut String) -> Result<()> {
+    fn write_declaration(
+        &mut self,
+        context: Context<'_>,
+        _: Declared,
+        value: Value,
+        name: &str,
+        out: &mut String,
+    ) -> Result<()> {
         let (ty, relaxed) = context.declared_type(value);
         if context.is_precise(value) && self.features.offers(f::SHADER5) {
             self.features.require(f::SHADER5).map(|()| out.push_str("precise "))?;
@@ -215,7 +238,10 @@ impl Dialect for Glsl<'_> {
 
     fn write_line_directive(&mut self, span: Span, out: &mut String) {
         const NAMED_FILES: &str = "GL_GOOGLE_cpp_style_line_directive";
-        if self.lines.write(span, out) && self.features.version.vulkan && !self.features.extensions.contains(&NAMED_FILES) {
+        if self.lines.write(span, out)
+            && self.features.version.vulkan
+            && !self.features.extensions.contains(&NAMED_FILES)
+        {
             self.features.extensions.push(NAMED_FILES);
         }
     }

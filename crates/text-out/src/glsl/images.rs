@@ -1,7 +1,10 @@
 //! Writes image operations as calls of GLSL's functions.
 
 use base::{Diagnostic, Result};
-use ir::{Access, Builder, BuiltIn, Dim, Effect, ImageFormat, ImageOp, ImageOperands, ImageType, Inst, Lanes, Module, Op, Operands, Rewrite, Scalar, Type, TypeData, Value};
+use ir::{
+    Access, Builder, BuiltIn, Dim, Effect, ImageFormat, ImageOp, ImageOperands, ImageType, Inst, Lanes, Module, Op,
+    Operands, Rewrite, Scalar, Type, TypeData, Value,
+};
 use passes::resources::Usage;
 
 use super::Options;
@@ -22,7 +25,9 @@ pub fn lower(module: &mut Module, options: &Options, features: &mut Features) ->
             let site = Site { op, ty: b.function[inst].ty, effect: b.module.effect(b.function, inst) };
             lowering.operation(b, site, image, named).map(Rewrite::Replace)
         }
-        (Op::Atomic(..), &[pointer, ..]) if let Some((Op::TexelPointer, &[image, coordinate, sample])) = b.function.definition(pointer) => {
+        (Op::Atomic(..), &[pointer, ..])
+            if let Some((Op::TexelPointer, &[image, coordinate, sample])) = b.function.definition(pointer) =>
+        {
             lowering.atomic(b, inst, image, coordinate, sample).map(Rewrite::Replace)
         }
         _ => Ok(Rewrite::Keep),
@@ -58,13 +63,24 @@ struct Lowering<'a> {
 
 impl Lowering<'_> {
     /// The first argument of the call, and its type.
-    fn texture(&mut self, b: &mut Builder<'_>, op: ImageOp, value: Value, compares: bool) -> Result<(Value, ImageType)> {
+    fn texture(
+        &mut self,
+        b: &mut Builder<'_>,
+        op: ImageOp,
+        value: Value,
+        compares: bool,
+    ) -> Result<(Value, ImageType)> {
         let (handle, sampler) = Handle::trace(b, value)?;
         let (image, version) = (handle.image(b.module)?, self.features.version);
         let declared = b.module.types.get(b.module.types.innermost(b.module.pointer_of(handle.global).pointee));
-        if matches!(declared, TypeData::Combined(_)) || !version.vulkan && (!image.storage || image.dim == Dim::SubpassData) {
+        if matches!(declared, TypeData::Combined(_))
+            || !version.vulkan && (!image.storage || image.dim == Dim::SubpassData)
+        {
             let view = self.views.find(b, op, &handle, sampler.as_ref(), compares)?;
-            if !version.at_least(400, 320) && view.indices.iter().any(|index| index.as_const().is_none()) && self.features.offers(f::SHADER5) {
+            if !version.at_least(400, 320)
+                && view.indices.iter().any(|index| index.as_const().is_none())
+                && self.features.offers(f::SHADER5)
+            {
                 self.features.require(f::SHADER5)?;
             }
             return Ok((view.load(b), view.image(b.module)?));
@@ -85,7 +101,13 @@ impl Lowering<'_> {
         Ok((spelt(b, template, Effect::Pure, ty, &parts), image))
     }
 
-    fn operation(&mut self, b: &mut Builder<'_>, site: Site, value: Value, mut operands: ImageOperands) -> Result<Value> {
+    fn operation(
+        &mut self,
+        b: &mut Builder<'_>,
+        site: Site,
+        value: Value,
+        mut operands: ImageOperands,
+    ) -> Result<Value> {
         let is_subpass = b.module.types.as_image(b.type_of(value)).is_some_and(|it| it.dim == Dim::SubpassData);
         let (texture, image) = self.texture(b, site.op, value, operands.reference.is_some())?;
         if self.is_lifted(image) {
@@ -111,18 +133,30 @@ impl Lowering<'_> {
         self.features.version.es && image.dim == Dim::Dim1D
     }
 
-    fn sample(&mut self, b: &mut Builder<'_>, site: Site, texture: Value, image: ImageType, mut operands: ImageOperands) -> Result<Value> {
+    fn sample(
+        &mut self,
+        b: &mut Builder<'_>,
+        site: Site,
+        texture: Value,
+        image: ImageType,
+        mut operands: ImageOperands,
+    ) -> Result<Value> {
         if image.depth || operands.sparse || operands.min_lod.is_some() {
             raise::divide_projective(b, &mut operands);
         }
-        let is_layered = image.depth && (image.dim == Dim::Cube || image.arrayed && (image.dim != Dim::Dim1D || self.is_lifted(image)));
+        let is_layered = image.depth
+            && (image.dim == Dim::Cube || image.arrayed && (image.dim != Dim::Dim1D || self.is_lifted(image)));
         let is_cube_array = image.dim == Dim::Cube && image.arrayed;
-        if is_layered && !is_cube_array && operands.lod.and_then(|lod| b.module.as_number(lod)).is_some_and(|it| !it.to_bool()) {
+        if is_layered
+            && !is_cube_array
+            && operands.lod.and_then(|lod| b.module.as_number(lod)).is_some_and(|it| !it.to_bool())
+        {
             // These samplers take a level only through an extension, and no gradient picks the first level too.
             let none = Some(b.zero(Type::vector(Scalar::F32, image.dimensions().max(2))));
             (operands.lod, operands.ddx, operands.ddy) = (None, none, none);
         }
-        let is_plain_offset = operands.offset.is_some() && operands.ddx.is_none() && !self.features.version.at_least(430, u32::MAX);
+        let is_plain_offset =
+            operands.offset.is_some() && operands.ddx.is_none() && !self.features.version.at_least(430, u32::MAX);
         if is_layered && (operands.lod.is_some() || image.arrayed && (operands.bias.is_some() || is_plain_offset)) {
             self.features.require(f::SHADOW_LOD)?;
         }
@@ -151,7 +185,8 @@ impl Lowering<'_> {
             self.features.require(f::TEXEL_ACCESS)?;
         }
         if version.is_legacy() {
-            let needs_extension = level == "Grad" || level == "Lod" && b.module.entry_points[0].stage == ir::Stage::Fragment;
+            let needs_extension =
+                level == "Grad" || level == "Lod" && b.module.entry_points[0].stage == ir::Stage::Fragment;
             if needs_extension {
                 self.features.require(f::TEXTURE_LOD)?;
             }
@@ -160,7 +195,11 @@ impl Lowering<'_> {
                 false if level == "Grad" => "ARB",
                 _ => "",
             };
-            let stem = image_name(ImageType { depth: false, ..image }, if image.depth { "shadow" } else { "texture" }, self.features)?;
+            let stem = image_name(
+                ImageType { depth: false, ..image },
+                if image.depth { "shadow" } else { "texture" },
+                self.features,
+            )?;
             return Ok(format!("{stem}{projective}{level}{suffix}"));
         }
         if operands.offset.is_some_and(|offset| offset.as_const().is_none()) {
@@ -190,15 +229,26 @@ impl Lowering<'_> {
         });
         let suffix = if offsets.is_some() { "Offsets" } else { operands.offset.map_or("", |_| "Offset") };
         let mut call = SpeltCall::function(&decorated(&format!("textureGather{suffix}"), &operands));
-        call.pass([Some(texture), operands.coordinate, operands.reference, operands.offset, offsets].into_iter().flatten());
+        call.pass(
+            [Some(texture), operands.coordinate, operands.reference, operands.offset, offsets].into_iter().flatten(),
+        );
         let component = operands.component.filter(|&it| b.module.as_u32(it) != Some(0));
         self.finish(b, site, call, &operands, component)
     }
 
-    fn texel(&mut self, b: &mut Builder<'_>, site: Site, texture: Value, image: ImageType, mut operands: ImageOperands) -> Result<Value> {
+    fn texel(
+        &mut self,
+        b: &mut Builder<'_>,
+        site: Site,
+        texture: Value,
+        image: ImageType,
+        mut operands: ImageOperands,
+    ) -> Result<Value> {
         self.features.require(f::TEXEL_ACCESS)?;
         let mut coordinate = operands.coordinate.map(|it| b.convert(it, Scalar::I32));
-        if let Some((at, offset)) = coordinate.zip(operands.offset.take_if(|it| it.as_const().is_none() || image.multisampled || image.storage)) {
+        if let Some((at, offset)) =
+            coordinate.zip(operands.offset.take_if(|it| it.as_const().is_none() || image.multisampled || image.storage))
+        {
             let offset = b.resize(offset, b.type_of(at).lanes());
             coordinate = Some(b.op(Op::Add, &[at, offset]));
         }
@@ -225,7 +275,14 @@ impl Lowering<'_> {
         Ok(has_levels.then(|| b.convert(lod.unwrap_or(zero), Scalar::I32)))
     }
 
-    fn query(&mut self, b: &mut Builder<'_>, site: Site, texture: Value, image: ImageType, operands: ImageOperands) -> Result<Value> {
+    fn query(
+        &mut self,
+        b: &mut Builder<'_>,
+        site: Site,
+        texture: Value,
+        image: ImageType,
+        operands: ImageOperands,
+    ) -> Result<Value> {
         let version = self.features.version;
         let (name, feature) = match (site.op, image.storage) {
             (ImageOp::Lod, _) if version.at_least(400, u32::MAX) => ("textureQueryLod", f::QUERY_LOD),
@@ -254,10 +311,22 @@ impl Lowering<'_> {
     }
 
     /// Emits `call`, whose `last` argument follows the one that a sparse function leaves its texel in.
-    fn finish(&mut self, b: &mut Builder<'_>, site: Site, mut call: SpeltCall, operands: &ImageOperands, last: Option<Value>) -> Result<Value> {
+    fn finish(
+        &mut self,
+        b: &mut Builder<'_>,
+        site: Site,
+        mut call: SpeltCall,
+        operands: &ImageOperands,
+        last: Option<Value>,
+    ) -> Result<Value> {
         if !operands.sparse {
             let is_narrow = site.ty.scalar().is_some_and(|scalar| scalar.bits() < 32);
-            return Ok(call.pass(last).emit_within(b, if is_narrow { ["$t(", ")"] } else { ["", ""] }, site.effect, site.ty));
+            return Ok(call.pass(last).emit_within(
+                b,
+                if is_narrow { ["$t(", ")"] } else { ["", ""] },
+                site.effect,
+                site.ty,
+            ));
         }
         self.features.require(f::SPARSE)?;
         let texel = b.local("texel", b.module.types.part(site.ty, 1).unwrap_or_default()).into();
@@ -266,7 +335,14 @@ impl Lowering<'_> {
         Ok(raise::with_residency(b, site.ty, code, texel))
     }
 
-    fn atomic(&mut self, b: &mut Builder<'_>, inst: Inst, image: Value, coordinate: Value, sample: Value) -> Result<Value> {
+    fn atomic(
+        &mut self,
+        b: &mut Builder<'_>,
+        inst: Inst,
+        image: Value,
+        coordinate: Value,
+        sample: Value,
+    ) -> Result<Value> {
         self.features.require(f::IMAGE_ATOMICS)?;
         let Op::Atomic(atomic, ..) = b.function[inst].op else { return Ok(inst.into()) };
         let (handle, _) = Handle::trace(b, image)?;
@@ -279,7 +355,9 @@ impl Lowering<'_> {
         let mut values = Operands::from_slice(&b.function.operands(inst)[1..]);
         values.reverse();
         let mut call = SpeltCall::function(&format!("imageAtomic{name}"));
-        call.pass([handle.load(b)]).pass(at.coordinate).pass(image.multisampled.then(|| b.convert(sample, Scalar::I32)));
+        call.pass([handle.load(b)])
+            .pass(at.coordinate)
+            .pass(image.multisampled.then(|| b.convert(sample, Scalar::I32)));
         call.pass_as(&arguments.replace("$1", "$").replace("$2", "$"), &values);
         Ok(call.emit(b, Effect::Write, b.function[inst].ty))
     }

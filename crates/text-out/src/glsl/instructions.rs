@@ -44,7 +44,9 @@ impl Glsl<'_> {
             "TerminateRayNV" => ("", "terminateRayNV()".into()),
             "ConvertUToAccelerationStructureKHR" => ("", "$t($0)".into()),
             "ImageSparseTexelsResident" => ("GL_ARB_sparse_texture2", "sparseTexelsResidentARB(int($0))".into()),
-            "BeginInvocationInterlockEXT" => ("GL_ARB_fragment_shader_interlock", "beginInvocationInterlockARB()".into()),
+            "BeginInvocationInterlockEXT" => {
+                ("GL_ARB_fragment_shader_interlock", "beginInvocationInterlockARB()".into())
+            }
             "EndInvocationInterlockEXT" => ("GL_ARB_fragment_shader_interlock", "endInvocationInterlockARB()".into()),
             "GroupNonUniformQuadAllKHR" => ("GL_EXT_shader_quad_control", "subgroupQuadAll($0)".into()),
             "GroupNonUniformQuadAnyKHR" => ("GL_EXT_shader_quad_control", "subgroupQuadAny($0)".into()),
@@ -99,7 +101,10 @@ impl Glsl<'_> {
 pub fn payload_location(module: &Module, global: Global) -> u32 {
     let is_payload = |&other: &Global| {
         use Space as S;
-        matches!(module.pointer_of(other).space, S::RayPayloadKHR | S::IncomingRayPayloadKHR | S::CallableDataKHR | S::IncomingCallableDataKHR)
+        matches!(
+            module.pointer_of(other).space,
+            S::RayPayloadKHR | S::IncomingRayPayloadKHR | S::CallableDataKHR | S::IncomingCallableDataKHR
+        )
     };
     let counted = || module.globals.handles().take_while(|&other| other != global).filter(is_payload).count() as u32;
     module.globals[global].io.location.filter(|_| ray_suffix(module) == "NV").unwrap_or_else(counted)

@@ -38,7 +38,9 @@ impl Glsl<'_> {
             Stage::TessellationControl | Stage::TessellationEvaluation => self.features.require(f::TESSELLATION)?,
             Stage::Compute => self.features.require(f::COMPUTE)?,
             Stage::Task | Stage::Mesh => self.features.vulkan_extension("GL_EXT_mesh_shader")?,
-            Stage::TaskNv | Stage::MeshNv => return Err(Diagnostic::unsupported(Span::NONE, "an NV mesh shader in GLSL")),
+            Stage::TaskNv | Stage::MeshNv => {
+                return Err(Diagnostic::unsupported(Span::NONE, "an NV mesh shader in GLSL"));
+            }
             _ if ray_suffix(module) == "NV" => self.features.vulkan_extension("GL_NV_ray_tracing")?,
             _ => self.features.vulkan_extension("GL_EXT_ray_tracing")?,
         }
@@ -65,7 +67,9 @@ impl Glsl<'_> {
             }
             let default = module.as_u32(module.default_of(size)).unwrap_or(1);
             items.push(match source.and_then(|source| self.program.specialization_id(source)) {
-                Some(id) if self.features.version.vulkan => format!("local_size_{axis} = {default}, local_size_{axis}_id = {id}"),
+                Some(id) if self.features.version.vulkan => {
+                    format!("local_size_{axis} = {default}, local_size_{axis}_id = {id}")
+                }
                 Some(id) => format!("local_size_{axis} = {SPECIALIZATION_MACRO}{id}"),
                 None => format!("local_size_{axis} = {default}"),
             });
@@ -77,7 +81,8 @@ impl Glsl<'_> {
         let module = self.program.module;
         for space in [Space::Input, Space::Output] {
             let of_space = module.globals.handles().filter(|&global| module.pointer_of(global).space == space);
-            let (built_ins, mut others): (Vec<Global>, Vec<Global>) = of_space.partition(|&it| module.globals[it].io.built_in.is_some());
+            let (built_ins, mut others): (Vec<Global>, Vec<Global>) =
+                of_space.partition(|&it| module.globals[it].io.built_in.is_some());
             self.write_built_ins(&built_ins, space, out)?;
             others.sort_by_key(|&global| module.globals[global].io.location);
             for global in others {
@@ -92,20 +97,33 @@ impl Glsl<'_> {
     fn write_built_ins(&mut self, globals: &[Global], space: Space, out: &mut String) -> Result<()> {
         let (module, names) = (self.program.module, self.program.names);
         let (entry, direction) = (&module.entry_points[0], if space == Space::Input { "in" } else { "out" });
-        let is_distance = |global: Global| matches!(module.globals[global].io.built_in, Some(BuiltIn::ClipDistance | BuiltIn::CullDistance));
-        let in_vertex = |&global: &Global| is_distance(global) || matches!(module.globals[global].io.built_in, Some(BuiltIn::Position | BuiltIn::PointSize));
+        let is_distance = |global: Global| {
+            matches!(module.globals[global].io.built_in, Some(BuiltIn::ClipDistance | BuiltIn::CullDistance))
+        };
+        let in_vertex = |&global: &Global| {
+            is_distance(global)
+                || matches!(module.globals[global].io.built_in, Some(BuiltIn::Position | BuiltIn::PointSize))
+        };
         let members: Vec<Global> = globals.iter().copied().filter(in_vertex).collect();
-        let is_captured = |global: Global| module.globals[global].decorations.iter().any(|it| it.kind == Decoration::Offset);
-        let needs_block = members.iter().any(|&it| is_captured(it) || names.records.contains_key(&it) && (is_distance(it) || module.globals[it].io.invariant));
+        let is_captured =
+            |global: Global| module.globals[global].decorations.iter().any(|it| it.kind == Decoration::Offset);
+        let needs_block = members.iter().any(|&it| {
+            is_captured(it) || names.records.contains_key(&it) && (is_distance(it) || module.globals[it].io.invariant)
+        });
         if needs_block {
             self.write_per_vertex(&members, direction, out)?;
         }
         for &global in globals.iter().filter(|&it| !needs_block || !members.contains(it)) {
             let (data, name) = (&module.globals[global], &names.globals[global]);
             let promise = [(M::DepthGreater, "greater"), (M::DepthLess, "less"), (M::DepthUnchanged, "unchanged")];
-            let promise = promise.into_iter().find(|it| entry.mode(it.0).is_some()).filter(|_| self.features.offers(f::CONSERVATIVE_DEPTH));
+            let promise = promise
+                .into_iter()
+                .find(|it| entry.mode(it.0).is_some())
+                .filter(|_| self.features.offers(f::CONSERVATIVE_DEPTH));
             match (data.io.built_in, promise) {
-                _ if is_distance(global) => put!(out, "{direction} {};\n", self.declaration(module.pointer_of(global).pointee, name, false)?),
+                _ if is_distance(global) => {
+                    put!(out, "{direction} {};\n", self.declaration(module.pointer_of(global).pointee, name, false)?)
+                }
                 (Some(BuiltIn::FragDepth), Some((_, promise))) => {
                     self.features.require(f::CONSERVATIVE_DEPTH)?;
                     put!(out, "layout(depth_{promise}) out float {name};\n");
@@ -126,7 +144,12 @@ impl Glsl<'_> {
         let is_mesh = module.entry_points[0].stage == Stage::Mesh;
         let mut whole = self.capture(&module.globals[members[0]].decorations)?;
         whole.retain(|item| !item.starts_with("xfb_offset"));
-        put!(out, "{}{direction} {} {{\n", layout(&whole), if is_mesh { "gl_MeshPerVertexEXT" } else { "gl_PerVertex" });
+        put!(
+            out,
+            "{}{direction} {} {{\n",
+            layout(&whole),
+            if is_mesh { "gl_MeshPerVertexEXT" } else { "gl_PerVertex" }
+        );
         for &global in members {
             let (data, ty) = (&module.globals[global], module.pointer_of(global).pointee);
             let ty = if is_arrayed(module, global) { module.types.part(ty, 0).unwrap_or(ty) } else { ty };
@@ -165,7 +188,11 @@ impl Glsl<'_> {
         let location = io.location.filter(|_| self.features.offers(locations));
         let (component, index) = (io.component.filter(|&it| it > 0), io.index.filter(|&it| it > 0));
         let mut items = Vec::new();
-        for (name, number, feature) in [("location", location, locations), ("component", component, f::ENHANCED_LAYOUTS), ("index", index, f::DUAL_SOURCE)] {
+        for (name, number, feature) in [
+            ("location", location, locations),
+            ("component", component, f::ENHANCED_LAYOUTS),
+            ("index", index, f::DUAL_SOURCE),
+        ] {
             if let Some(number) = number {
                 self.features.require(feature).map(|()| items.push(format!("{name} = {number}")))?;
             }
@@ -177,7 +204,11 @@ impl Glsl<'_> {
             (io.per_primitive, "perprimitiveEXT ", Some(Feature::extension("GL_EXT_mesh_shader"))),
             (io.interpolation == Interpolation::Flat, "flat ", Some(f::INTEGERS)),
             (io.interpolation == Interpolation::Linear, "noperspective ", Some(f::NO_PERSPECTIVE)),
-            (io.interpolation == Interpolation::PerVertex, "pervertexEXT ", Some(Feature::extension("GL_EXT_fragment_shader_barycentric"))),
+            (
+                io.interpolation == Interpolation::PerVertex,
+                "pervertexEXT ",
+                Some(Feature::extension("GL_EXT_fragment_shader_barycentric")),
+            ),
             (io.sampling == Sampling::Centroid && version.at_least(120, 300), "centroid ", None),
             (io.sampling == Sampling::Sample, "sample ", Some(f::INTERPOLATION)),
         ];
@@ -204,7 +235,10 @@ impl Glsl<'_> {
         let element = module.types.innermost(whole);
         let mut io = data.io.clone();
         // OpenGL wants integers flat on both sides, where Vulkan minds only the fragment's.
-        if element.is_integer() && io.interpolation != Interpolation::PerVertex && (stage == Stage::Fragment || stage == Stage::Vertex && !version.vulkan) {
+        if element.is_integer()
+            && io.interpolation != Interpolation::PerVertex
+            && (stage == Stage::Fragment || stage == Stage::Vertex && !version.vulkan)
+        {
             io.interpolation = Interpolation::Flat;
         }
         let block = self.block_names.get(&element).cloned();
@@ -213,14 +247,19 @@ impl Glsl<'_> {
         match block {
             Some(block) => {
                 self.features.require(f::IO_BLOCKS)?;
-                put!(out, "{block}{} ", if space == Space::Output && self.is_also_input(element) { "_out" } else { "" });
+                put!(
+                    out,
+                    "{block}{} ",
+                    if space == Space::Output && self.is_also_input(element) { "_out" } else { "" }
+                );
                 self.write_members(element, out, |glsl, member| {
                     glsl.qualifiers(&Io { patch: false, ..member.io.clone() }, &member.decorations, space)
                 })?;
             }
             None => put!(out, "{}{}", self.precision(element, data.relaxed), self.type_name(element)?),
         }
-        let (outer, ty) = if is_arrayed(module, global) { ("[]", module.types.part(whole, 0).unwrap_or(whole)) } else { ("", whole) };
+        let (outer, ty) =
+            if is_arrayed(module, global) { ("[]", module.types.part(whole, 0).unwrap_or(whole)) } else { ("", whole) };
         put!(out, " {name}{outer}{};\n", self.dimensions(ty)?);
         Ok(())
     }

@@ -17,7 +17,7 @@ use base::{Result, SourceMap};
 use ir::{Global, Module, Space};
 pub use options::{Options, Version};
 
-use crate::common::{Inventory, LineDirectives, Names, Program, is_listed, is_numeric_type};
+use crate::common::{Inventory, LineDirectives, Names, Pointee, Program, is_listed, is_numeric_type};
 use crate::slots::{Policy, Request, Slots};
 use crate::{Output, ResourceClass};
 
@@ -36,7 +36,7 @@ pub fn write(mut module: Module, sources: &SourceMap, common: &crate::Options, o
 
     let module = &module;
     let is_block = |global| is_block(module, &blocks, global);
-    let inventory = Inventory::new(module, is_block, |ty| blocks.pointees.get(&ty).copied().unwrap_or_default())?;
+    let inventory = Inventory::new(module, is_block, |ty| Pointee::Block(blocks.pointee(ty)))?;
     let mut names = Names::new(is_reserved);
     let block_names = declarations::name_all(module, &inventory, &blocks, options, &mut features, &mut names)?;
     let program = Program { module, inventory: &inventory, names: &names };
@@ -93,7 +93,9 @@ fn is_reserved(name: &str) -> bool {
         shape.is_some_and(|shape| SHAPES.iter().any(|it| shape.starts_with(it)))
     };
     ["gl_", "GL_", "webgl_", "SPIRV_CROSS_", "rayQuery"].iter().any(|prefix| name.starts_with(prefix))
-        || ["EXT", "NV", "ARB", "AMD"].iter().any(|suffix| name.ends_with(suffix) && name.starts_with(char::is_lowercase))
+        || ["EXT", "NV", "ARB", "AMD"]
+            .iter()
+            .any(|suffix| name.ends_with(suffix) && name.starts_with(char::is_lowercase))
         || is_listed(include_str!("reserved.txt"), name)
         || is_numeric_type(VECTORS, name) && !name.ends_with(char::is_alphabetic)
         || ["", "i", "u", "f16", "i64", "u64"].iter().any(|prefix| name.strip_prefix(prefix).is_some_and(is_image))

@@ -13,7 +13,12 @@ pub struct Raised {
     pub samplers: Vec<(Global, Binding)>,
 }
 
-pub fn raise(module: &mut Module, common: &crate::Options, options: &Options, features: &mut Features) -> Result<Raised> {
+pub fn raise(
+    module: &mut Module,
+    common: &crate::Options,
+    options: &Options,
+    features: &mut Features,
+) -> Result<Raised> {
     let version = options.version;
     raise::prepare(module, common, passes::Fallthrough::Allowed)?;
     if !version.vulkan {
@@ -72,18 +77,33 @@ fn buffer_rules(space: Space, options: &Options) -> Option<BufferRules> {
 /// Whether the type of an input or output is one that GLSL does not allow there.
 fn must_flatten(module: &Module, global: Global, features: &Features) -> bool {
     let (pointer, types, version) = (module.pointer_of(global), &module.types, features.version);
-    let ty = if raise::is_arrayed(module, global) { types.part(pointer.pointee, 0).unwrap_or_default() } else { pointer.pointee };
+    let ty = if raise::is_arrayed(module, global) {
+        types.part(pointer.pointee, 0).unwrap_or_default()
+    } else {
+        pointer.pointee
+    };
     let has_struct = types.as_struct(types.innermost(ty));
     let is_nested = types.contains(ty, |inner| inner != ty && inner.scalar().is_none());
     match (module.entry_points[0].stage, pointer.space) {
         _ if module.globals[global].io.built_in.is_some() || ty.is_scalar() || ty.is_vector() => false,
         (Stage::Vertex, Space::Input) => has_struct.is_some() || types.is_array(ty) && !version.at_least(150, u32::MAX),
-        (Stage::Fragment, Space::Output) => is_nested || !types.innermost(ty).is_vector() && !types.is_array(ty) || types.innermost(ty).is_matrix() || version.is_legacy(),
+        (Stage::Fragment, Space::Output) => {
+            is_nested
+                || !types.innermost(ty).is_vector() && !types.is_array(ty)
+                || types.innermost(ty).is_matrix()
+                || version.is_legacy()
+        }
         (Stage::TessellationControl | Stage::Mesh | Stage::MeshNv, Space::Output) => false,
         _ if !features.offers(features::VARYING_LOCATIONS) => true,
         _ => match has_struct {
             Some(data) if data.io_block => !version.at_least(440, 310),
-            Some(data) => version.es && is_nested || data.members.iter().any(|it| it.io.location.is_some() || it.io.interpolation != ir::Interpolation::Perspective),
+            Some(data) => {
+                version.es && is_nested
+                    || data
+                        .members
+                        .iter()
+                        .any(|it| it.io.location.is_some() || it.io.interpolation != ir::Interpolation::Perspective)
+            }
             None => version.es && is_nested,
         },
     }
@@ -99,7 +119,9 @@ fn add_base_instance(module: &mut Module, options: &Options) -> Result<()> {
         }
         let base = *base.get_or_insert_with(|| match options.version.at_least(460, u32::MAX) {
             true => raise::built_in(b.module, BuiltIn::BaseInstance, Space::Input, Type::I32),
-            false if options.spirv_cross_names => b.module.add_global("SPIRV_Cross_BaseInstance", Type::I32, Space::UniformConstant),
+            false if options.spirv_cross_names => {
+                b.module.add_global("SPIRV_Cross_BaseInstance", Type::I32, Space::UniformConstant)
+            }
             false => b.module.add_global("base_instance", Type::I32, Space::UniformConstant),
         });
         let [index, base] = [index, base].map(|global| b.load(global.into()));
@@ -117,7 +139,13 @@ fn lacks(module: &Module, Operation { op, ty, from }: Operation, version: Versio
         Op::Dot => from.is_integer(),
         Op::OrderedNotEqual | Op::MinNumber | Op::MaxNumber | Op::ClampNumber | Op::QuantizeToF16 => true,
         Op::And | Op::Or => ty.is_bool() && ty.is_vector(),
-        Op::Select if from.is_vector() => if ty.is_float() { before(130, 300) } else { before(450, 310) },
+        Op::Select if from.is_vector() => {
+            if ty.is_float() {
+                before(130, 300)
+            } else {
+                before(450, 310)
+            }
+        }
         Op::Select => version.es && module.types.contains(ty, |ty| module.types.is_array(ty)),
         Op::Bitcast => {
             let to = ty.scalar().map_or(bits, Scalar::bits);
@@ -136,7 +164,9 @@ fn lacks(module: &Module, Operation { op, ty, from }: Operation, version: Versio
         Op::BitFieldExtract | Op::BitFieldInsert => bits != 32 || before(400, 310),
         Op::PackSnorm4x8 | Op::PackUnorm4x8 | Op::UnpackSnorm4x8 | Op::UnpackUnorm4x8 => before(400, 310),
         Op::PackSnorm2x16 | Op::PackUnorm2x16 | Op::UnpackSnorm2x16 | Op::UnpackUnorm2x16 => before(420, 300),
-        Op::DdxFine | Op::DdyFine | Op::FwidthFine | Op::DdxCoarse | Op::DdyCoarse | Op::FwidthCoarse => before(400, u32::MAX),
+        Op::DdxFine | Op::DdyFine | Op::FwidthFine | Op::DdxCoarse | Op::DdyCoarse | Op::FwidthCoarse => {
+            before(400, u32::MAX)
+        }
         _ => false,
     }
 }

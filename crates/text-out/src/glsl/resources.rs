@@ -29,12 +29,15 @@ impl Glsl<'_> {
     pub fn write_resources(&mut self, out: &mut String) -> Result<()> {
         let module = self.program.module;
         for block in self.program.inventory.addresses.iter().filter_map(|address| self.blocks.pointees.get(address)) {
-            let mut items = vec!["buffer_reference".into(), format!("buffer_reference_align = {}", self.least_alignment())];
+            let mut items =
+                vec!["buffer_reference".into(), format!("buffer_reference_align = {}", self.least_alignment())];
             items.push(self.packing(*block, Space::PhysicalStorageBuffer)?.into());
             put!(out, "{}buffer ", layout(&items));
             self.write_block(*block, out).map(|()| out.push_str(";\n\n"))?;
         }
-        let is_buffer = |&global: &Global| self.blocks.rules.contains_key(&module.types.innermost(module.pointer_of(global).pointee));
+        let is_buffer = |&global: &Global| {
+            self.blocks.rules.contains_key(&module.types.innermost(module.pointer_of(global).pointee))
+        };
         let (buffers, others): (Vec<Global>, Vec<Global>) = module.globals.handles().partition(is_buffer);
         for global in buffers {
             self.write_buffer(global, out).map_err(|error| error.or_at(module.globals[global].span))?;
@@ -70,11 +73,17 @@ impl Glsl<'_> {
         if matches!(self.program.module.types.get(ty), TypeData::Array { length: None, .. }) {
             self.features.vulkan_extension("GL_EXT_nonuniform_qualifier")?;
         }
-        if !self.features.version.at_least(420, 310) && (self.options.no_420pack || !self.features.offers(f::BINDINGS)) {
+        if !self.features.version.at_least(420, 310) && (self.options.no_420pack || !self.features.offers(f::BINDINGS))
+        {
             return Ok(Vec::new());
         }
         self.features.require(f::BINDINGS)?;
-        Ok(slot.space.map(|set| format!("set = {set}")).into_iter().chain([format!("binding = {}", slot.index)]).collect())
+        Ok(slot
+            .space
+            .map(|set| format!("set = {set}"))
+            .into_iter()
+            .chain([format!("binding = {}", slot.index)])
+            .collect())
     }
 
     fn write_block(&mut self, block: Type, out: &mut String) -> Result<()> {
@@ -94,7 +103,11 @@ impl Glsl<'_> {
             if block != pointer.pointee {
                 return Err(Diagnostic::unsupported(Span::NONE, "flattening an array of uniform buffers"));
             }
-            put!(out, "uniform {};\n\n", self.declaration(module.types.members(block)[0].ty, names.member(block, 0), false)?);
+            put!(
+                out,
+                "uniform {};\n\n",
+                self.declaration(module.types.members(block)[0].ty, names.member(block, 0), false)?
+            );
             return Ok(());
         }
         let mut items = self.binding(global)?;
@@ -108,7 +121,10 @@ impl Glsl<'_> {
                 items.push(format!("shaderRecord{}", ray_suffix(module)));
                 "buffer".to_owned()
             }
-            _ => self.features.require(f::STORAGE_BUFFERS).map(|()| memory_qualifiers(module.globals[global].access) + "buffer")?,
+            _ => self
+                .features
+                .require(f::STORAGE_BUFFERS)
+                .map(|()| memory_qualifiers(module.globals[global].access) + "buffer")?,
         };
         items.push(self.packing(block, pointer.space)?.into());
         put!(out, "{}{keyword} ", layout(&items));
@@ -119,7 +135,8 @@ impl Glsl<'_> {
 
     fn write_uniform(&mut self, global: Global, out: &mut String) -> Result<()> {
         let (program, module) = (self.program, self.program.module);
-        let (pointer, data, name) = (module.pointer_of(global), &module.globals[global], &program.names.globals[global]);
+        let (pointer, data, name) =
+            (module.pointer_of(global), &module.globals[global], &program.names.globals[global]);
         match pointer.space {
             Space::UniformConstant | Space::Uniform | Space::PushConstant | Space::AtomicCounter => {}
             _ => return Ok(()),
@@ -127,7 +144,13 @@ impl Glsl<'_> {
         let mut items = self.binding(global)?;
         if pointer.space == Space::AtomicCounter {
             self.features.require(f::ATOMIC_COUNTERS)?;
-            items.extend(data.decorations.iter().filter(|it| it.kind == spirv::Decoration::Offset).flat_map(|it| &it.words).map(|it| format!("offset = {it}")));
+            items.extend(
+                data.decorations
+                    .iter()
+                    .filter(|it| it.kind == spirv::Decoration::Offset)
+                    .flat_map(|it| &it.words)
+                    .map(|it| format!("offset = {it}")),
+            );
             put!(out, "{}uniform atomic_uint {name}{};\n", layout(&items), self.dimensions(pointer.pointee)?);
             return Ok(());
         }
@@ -140,7 +163,9 @@ impl Glsl<'_> {
                 items.extend(self.format(image, data.access)?);
                 qualifiers = memory_qualifiers(data.access);
             }
-            _ if self.features.version.at_least(430, 310) => items.extend(data.io.location.map(|it| format!("location = {it}"))),
+            _ if self.features.version.at_least(430, 310) => {
+                items.extend(data.io.location.map(|it| format!("location = {it}")))
+            }
             _ => {}
         }
         put!(out, "{}uniform {qualifiers}{}", layout(&items), self.declaration(pointer.pointee, name, data.relaxed)?);

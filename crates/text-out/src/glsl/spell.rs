@@ -20,18 +20,32 @@ impl Glsl<'_> {
             Op::Select if from.is_vector() => Form::postfix("mix($2, $1, $0)"),
             Op::Bitcast => self.bitcast(from, ty)?,
             Op::BitCount | Op::FindLsb | Op::FindMsb => {
-                let name = [(Op::BitCount, "bitCount"), (Op::FindLsb, "findLSB")].iter().find(|it| it.0 == op).map_or("findMSB", |it| it.1);
+                let name = [(Op::BitCount, "bitCount"), (Op::FindLsb, "findLSB")]
+                    .iter()
+                    .find(|it| it.0 == op)
+                    .map_or("findMSB", |it| it.1);
                 if ty.is_signed() { Form::call(name) } else { Form::postfix(format!("$t({name}($0))")) }
             }
             Op::BitFieldExtract => Form::postfix(format!("bitfieldExtract($0, {}, {})", int(1), int(2))),
             Op::BitFieldInsert => Form::postfix(format!("bitfieldInsert($0, $1, {}, {})", int(2), int(3))),
-            Op::Ldexp => Form::postfix(format!("ldexp($0, {})", context.cast_operand(inst, 1, ty.with_scalar(Scalar::I32), &self.type_name(ty.with_scalar(Scalar::I32))?))),
+            Op::Ldexp => Form::postfix(format!(
+                "ldexp($0, {})",
+                context.cast_operand(
+                    inst,
+                    1,
+                    ty.with_scalar(Scalar::I32),
+                    &self.type_name(ty.with_scalar(Scalar::I32))?
+                )
+            )),
             Op::Exponent => Form::statements("frexp($0, $r);"),
             Op::Significand => {
                 let exponent = self.type_name(ty.with_scalar(Scalar::I32))?;
                 Form::statements(format!("{{ {exponent} $r_exponent; $r = frexp($0, $r_exponent); }}"))
             }
-            Op::MulHigh => Form::statements(format!("{{ $t $r_low; {}mulExtended($0, $1, $r, $r_low); }}", if ty.is_signed() { 'i' } else { 'u' })),
+            Op::MulHigh => Form::statements(format!(
+                "{{ $t $r_low; {}mulExtended($0, $1, $r, $r_low); }}",
+                if ty.is_signed() { 'i' } else { 'u' }
+            )),
             Op::ArrayLength => Form::postfix("uint($0.length())"),
             Op::InterpolateAtSample => Form::postfix(format!("interpolateAtSample($0, {})", int(1))),
             Op::NonUniform if self.features.version.vulkan => {
@@ -40,7 +54,9 @@ impl Glsl<'_> {
             Op::NonUniform => Form::Transparent,
             Op::Demote if self.features.version.vulkan => self.demotion(Form::statements("demote;"))?,
             Op::IsHelper if self.features.version.vulkan => self.demotion(Form::call("helperInvocationEXT"))?,
-            Op::IsHelper => self.features.require(f::HELPER_INVOCATION).map(|()| Form::postfix("gl_HelperInvocation"))?,
+            Op::IsHelper => {
+                self.features.require(f::HELPER_INVOCATION).map(|()| Form::postfix("gl_HelperInvocation"))?
+            }
             Op::Atomic(atomic, ..) => self.atomic(context, atomic, from)?,
             Op::Barrier { execution, memory, semantics } => self.barrier(execution, memory, semantics)?,
             Op::Raw(raw) => self.spell_raw(context, inst, raw)?,
@@ -55,7 +71,9 @@ impl Glsl<'_> {
         let feature = match op {
             Op::And | Op::Or | Op::Xor | Op::Not | Op::ShiftLeft | Op::ShiftRight if !ty.is_bool() => f::INTEGERS,
             Op::Ddx | Op::Ddy | Op::Fwidth => f::DERIVATIVES,
-            Op::DdxFine | Op::DdyFine | Op::FwidthFine | Op::DdxCoarse | Op::DdyCoarse | Op::FwidthCoarse => f::DERIVATIVE_CONTROL,
+            Op::DdxFine | Op::DdyFine | Op::FwidthFine | Op::DdxCoarse | Op::DdyCoarse | Op::FwidthCoarse => {
+                f::DERIVATIVE_CONTROL
+            }
             Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => f::INTERPOLATION,
             Op::PackHalf2x16 | Op::UnpackHalf2x16 => f::HALF_PACKING,
             Op::Load if self.program.module.types.is_array(ty) => f::ARRAY_VALUES,
@@ -116,7 +134,10 @@ impl Glsl<'_> {
             if from.is_vector() || to.is_vector() {
                 self.features.extension("GL_EXT_buffer_reference_uvec2")?;
             }
-            let signed = [from, to].into_iter().find(|it| it.is_signed()).and_then(|it| Some(it.with_scalar(it.scalar()?.to_unsigned())));
+            let signed = [from, to]
+                .into_iter()
+                .find(|it| it.is_signed())
+                .and_then(|it| Some(it.with_scalar(it.scalar()?.to_unsigned())));
             return Ok(Form::postfix(match signed {
                 Some(unsigned) => format!("$t({}($0))", self.type_name(unsigned)?),
                 None => "$t($0)".to_owned(),
@@ -162,15 +183,25 @@ impl Glsl<'_> {
 
     fn barrier(&mut self, execution: Option<Scope>, memory: Scope, semantics: Semantics) -> Result<Form> {
         let stage = self.program.module.entry_points[0].stage;
-        let kinds = [(Semantics::BUFFER, "Buffer"), (Semantics::IMAGE, "Image"), (Semantics::WORKGROUP, "Shared"), (Semantics::ATOMIC_COUNTER, "AtomicCounter")];
+        let kinds = [
+            (Semantics::BUFFER, "Buffer"),
+            (Semantics::IMAGE, "Image"),
+            (Semantics::WORKGROUP, "Shared"),
+            (Semantics::ATOMIC_COUNTER, "AtomicCounter"),
+        ];
         let waits = execution.is_some_and(|scope| scope != Scope::Invocation);
         let is_needed = |&(flag, _): &(Semantics, &str)| match flag {
-            Semantics::WORKGROUP => semantics.contains(flag) && stage.has_workgroups() && execution != Some(Scope::Workgroup),
-            Semantics::ATOMIC_COUNTER => semantics & (flag | Semantics::BUFFER) == flag && !self.features.version.vulkan,
+            Semantics::WORKGROUP => {
+                semantics.contains(flag) && stage.has_workgroups() && execution != Some(Scope::Workgroup)
+            }
+            Semantics::ATOMIC_COUNTER => {
+                semantics & (flag | Semantics::BUFFER) == flag && !self.features.version.vulkan
+            }
             _ => semantics.contains(flag) && execution != Some(Scope::Subgroup),
         };
         let stem = if memory == Scope::Subgroup { "subgroupMemoryBarrier" } else { "memoryBarrier" };
-        let mut calls: Vec<String> = kinds.into_iter().filter(is_needed).map(|(_, kind)| format!("{stem}{kind}();")).collect();
+        let mut calls: Vec<String> =
+            kinds.into_iter().filter(is_needed).map(|(_, kind)| format!("{stem}{kind}();")).collect();
         if semantics.contains(Semantics::BUFFER | Semantics::IMAGE) && !calls.is_empty() {
             let is_local = memory == Scope::Workgroup && stage.has_workgroups();
             calls = vec![format!("{}();", if is_local { "groupMemoryBarrier" } else { stem })];
@@ -180,7 +211,9 @@ impl Glsl<'_> {
         } else if !calls.is_empty() && stage != Stage::Compute {
             self.features.require(f::STORAGE_IMAGES)?;
         }
-        calls.extend(waits.then(|| if execution == Some(Scope::Subgroup) { "subgroupBarrier();" } else { "barrier();" }.into()));
+        calls.extend(
+            waits.then(|| if execution == Some(Scope::Subgroup) { "subgroupBarrier();" } else { "barrier();" }.into()),
+        );
         Ok(Form::statements(calls.join("\n")))
     }
 
@@ -207,20 +240,35 @@ impl Glsl<'_> {
             Op::Shuffle | Op::ShuffleXor => (format!("{op:?}"), SHUFFLE),
             Op::ShuffleUp | Op::ShuffleDown => (format!("{op:?}"), RELATIVE),
             Op::QuadBroadcast => (format!("{op:?}"), QUAD),
-            Op::QuadSwap => (format!("QuadSwap{}", ["Horizontal", "Vertical", "Diagonal"][known.unwrap_or(0).min(2) as usize]), QUAD),
-            Op::Subgroup(combiner, Scan::Clustered) => (format!("Clustered{combiner:?}"), "GL_KHR_shader_subgroup_clustered"),
-            Op::Subgroup(combiner, scan) => (format!("{}{combiner:?}", scanned(scan)), "GL_KHR_shader_subgroup_arithmetic"),
+            Op::QuadSwap => (
+                format!("QuadSwap{}", ["Horizontal", "Vertical", "Diagonal"][known.unwrap_or(0).min(2) as usize]),
+                QUAD,
+            ),
+            Op::Subgroup(combiner, Scan::Clustered) => {
+                (format!("Clustered{combiner:?}"), "GL_KHR_shader_subgroup_clustered")
+            }
+            Op::Subgroup(combiner, scan) => {
+                (format!("{}{combiner:?}", scanned(scan)), "GL_KHR_shader_subgroup_arithmetic")
+            }
             _ => return Ok(None),
         };
         self.features.extension(extension)?;
         match context.operand_type(inst, 0).scalar() {
             Some(Scalar::I8 | Scalar::U8) => self.features.extension("GL_EXT_shader_subgroup_extended_types_int8")?,
-            Some(Scalar::I16 | Scalar::U16) => self.features.extension("GL_EXT_shader_subgroup_extended_types_int16")?,
-            Some(Scalar::I64 | Scalar::U64) => self.features.extension("GL_EXT_shader_subgroup_extended_types_int64")?,
+            Some(Scalar::I16 | Scalar::U16) => {
+                self.features.extension("GL_EXT_shader_subgroup_extended_types_int16")?
+            }
+            Some(Scalar::I64 | Scalar::U64) => {
+                self.features.extension("GL_EXT_shader_subgroup_extended_types_int64")?
+            }
             Some(Scalar::F16) => self.features.extension("GL_EXT_shader_subgroup_extended_types_float16")?,
             _ => {}
         }
-        Ok(Some(if op == Op::QuadSwap { Form::postfix(format!("subgroup{name}($0)")) } else { Form::call(format!("subgroup{name}")) }))
+        Ok(Some(if op == Op::QuadSwap {
+            Form::postfix(format!("subgroup{name}($0)"))
+        } else {
+            Form::call(format!("subgroup{name}"))
+        }))
     }
 }
 
@@ -238,10 +286,16 @@ pub fn packing_function(from: Type, to: Type) -> Option<&'static str> {
 }
 
 /// The end of the name of an atomic function, and its arguments after the place.
-pub fn atomic_function(atomic: Atomic, scalar: Scalar, features: &mut Features) -> Result<(&'static str, &'static str)> {
+pub fn atomic_function(
+    atomic: Atomic,
+    scalar: Scalar,
+    features: &mut Features,
+) -> Result<(&'static str, &'static str)> {
     match (scalar, atomic) {
         (Scalar::I64 | Scalar::U64, _) => features.extension("GL_EXT_shader_atomic_int64")?,
-        (Scalar::F16, _) | (Scalar::F32 | Scalar::F64, Atomic::Min | Atomic::Max) => features.extension("GL_EXT_shader_atomic_float2")?,
+        (Scalar::F16, _) | (Scalar::F32 | Scalar::F64, Atomic::Min | Atomic::Max) => {
+            features.extension("GL_EXT_shader_atomic_float2")?
+        }
         (Scalar::F32 | Scalar::F64, _) => features.extension("GL_EXT_shader_atomic_float")?,
         _ => {}
     }

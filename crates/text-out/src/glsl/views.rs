@@ -31,15 +31,33 @@ impl Views {
     pub fn new(module: &Module, options: &Options) -> Result<Self> {
         let resources = passes::resources::trace_resources(module, module.roots())?;
         let (made, has_view, joined) = Default::default();
-        Ok(Self { resources, made, has_view, joins: !options.version.vulkan, spirv_cross_names: options.spirv_cross_names, joined })
+        Ok(Self {
+            resources,
+            made,
+            has_view,
+            joins: !options.version.vulkan,
+            spirv_cross_names: options.spirv_cross_names,
+            joined,
+        })
     }
 
     /// The combined sampler for `op` on `image`.
-    pub fn find(&mut self, b: &mut Builder<'_>, op: ImageOp, image: &Handle, sampler: Option<&Handle>, compares: bool) -> Result<Handle> {
-        let only_compares = |global| self.resources.usage[global] & (Usage::COMPARED | Usage::SAMPLED) == Usage::COMPARED;
-        let compares = compares || !matches!(op, ImageOp::Sample | ImageOp::Gather | ImageOp::Read) && only_compares(image.global);
+    pub fn find(
+        &mut self,
+        b: &mut Builder<'_>,
+        op: ImageOp,
+        image: &Handle,
+        sampler: Option<&Handle>,
+        compares: bool,
+    ) -> Result<Handle> {
+        let only_compares =
+            |global| self.resources.usage[global] & (Usage::COMPARED | Usage::SAMPLED) == Usage::COMPARED;
+        let compares =
+            compares || !matches!(op, ImageOp::Sample | ImageOp::Gather | ImageOp::Read) && only_compares(image.global);
         // What needs no sampler borrows one that is there anyway.
-        let is_lendable = |sampler| only_compares(sampler) == compares && !b.module.types.is_array(b.module.pointer_of(sampler).pointee);
+        let is_lendable = |sampler| {
+            only_compares(sampler) == compares && !b.module.types.is_array(b.module.pointer_of(sampler).pointee)
+        };
         let borrowed = self.resources.pairs.iter().find(|pair| pair.image == image.global && is_lendable(pair.sampler));
         let sampler_global = sampler.map(|it| it.global).or(borrowed.map(|pair| pair.sampler)).filter(|_| self.joins);
         let key = Key { image: image.global, sampler: sampler_global, compares };
@@ -55,7 +73,8 @@ impl Views {
     fn make(&mut self, module: &mut Module, key: Key, declared: ImageType) -> Global {
         let is_subpass = declared.dim == Dim::SubpassData;
         let dim = if is_subpass { Dim::Dim2D } else { declared.dim };
-        let element = module.types.intern(TypeData::Combined(ImageType { depth: key.compares, storage: false, dim, ..declared }));
+        let element =
+            module.types.intern(TypeData::Combined(ImageType { depth: key.compares, storage: false, dim, ..declared }));
         let mut data = GlobalData { input_attachment: None, ..module.globals[key.image].clone() };
         let mut ty = with_innermost(module, module.pointer_of(key.image).pointee, element);
         if let Some(sampler) = key.sampler {

@@ -53,7 +53,8 @@ impl Arguments {
         let Binder { mut arguments, holders, .. } = binder;
         for &id in &types.program.inventory.functions {
             let function = &module.functions[id];
-            let mentioned = function.walk().flat_map(|inst| function.operands(inst)).filter_map(|it| holders[it.as_global()?]);
+            let mentioned =
+                function.walk().flat_map(|inst| function.operands(inst)).filter_map(|it| holders[it.as_global()?]);
             let inherited = module.callees(function).flat_map(|callee| &arguments.needs[callee]).copied();
             let mut needs: Vec<usize> = mentioned.chain(inherited).collect();
             needs.sort_unstable();
@@ -104,11 +105,17 @@ impl Binder<'_> {
             Space::Private => "thread",
             Space::Workgroup => "threadgroup",
             Space::TaskPayloadWorkgroupEXT => {
-                let space = if module.entry_points[0].stage == Stage::Task { "object_data" } else { "const object_data" };
+                let space =
+                    if module.entry_points[0].stage == Stage::Task { "object_data" } else { "const object_data" };
                 self.parameter(global, self.types.in_space(space, pointer.pointee)? + "&", "payload");
                 return Ok(());
             }
-            space => return Err(Diagnostic::unsupported(base::Span::NONE, format!("`{name}`, a variable of `{space:?}` storage, in MSL"))),
+            space => {
+                return Err(Diagnostic::unsupported(
+                    base::Span::NONE,
+                    format!("`{name}`, a variable of `{space:?}` storage, in MSL"),
+                ));
+            }
         };
         self.arguments.variables.push(global);
         self.hold(name, self.types.in_space(space, pointer.pointee)? + "&", &[global]);

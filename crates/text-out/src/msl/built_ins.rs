@@ -60,8 +60,12 @@ pub fn name(kind: B) -> &'static str {
 /// Every integer is unsigned.
 pub fn scalar(kind: B) -> Option<Scalar> {
     use B as K;
-    let is_other = matches!(kind, K::Position | K::FragCoord | K::PointSize | K::ClipDistance | K::TessCoord | K::PointCoord)
-        || matches!(kind, K::FrontFacing | K::FragDepth | K::BaryCoordKHR | K::BaryCoordNoPerspKHR | K::CullPrimitiveEXT);
+    let is_other =
+        matches!(kind, K::Position | K::FragCoord | K::PointSize | K::ClipDistance | K::TessCoord | K::PointCoord)
+            || matches!(
+                kind,
+                K::FrontFacing | K::FragDepth | K::BaryCoordKHR | K::BaryCoordNoPerspKHR | K::CullPrimitiveEXT
+            );
     row(kind).filter(|_| !is_other).map(|_| Scalar::U32)
 }
 
@@ -71,7 +75,10 @@ pub fn attribute(module: &Module, kind: B, space: Space, options: &Options) -> R
     let has = |mode| entry.mode(mode).is_some();
     let is_simd = matches!(kind, B::SubgroupSize | B::SubgroupLocalInvocationId);
     let Some((name, since)) = row(kind).filter(|_| !is_simd || entry.stage != Stage::Vertex) else {
-        return Err(Diagnostic::error(Span::NONE, format!("Metal's {} stage has no built-in like `{kind:?}`", entry.stage.name())));
+        return Err(Diagnostic::error(
+            Span::NONE,
+            format!("Metal's {} stage has no built-in like `{kind:?}`", entry.stage.name()),
+        ));
     };
     Ok(match (kind, entry.stage) {
         (B::PrimitiveId, Stage::TessellationControl) => "threadgroup_position_in_grid",
@@ -79,9 +86,9 @@ pub fn attribute(module: &Module, kind: B, space: Space, options: &Options) -> R
         (B::FragDepth, _) if has(ExecutionMode::DepthGreater) => "depth(greater)",
         (B::FragDepth, _) if has(ExecutionMode::DepthLess) => "depth(less)",
         (B::FragDepth, _) => "depth(any)",
-        (B::SampleMask, _) if space == Space::Input && has(ExecutionMode::PostDepthCoverage) => {
-            options.require("coverage after the depth test", [(2, 3), (2, 0)]).map(|()| "sample_mask, post_depth_coverage")?
-        }
+        (B::SampleMask, _) if space == Space::Input && has(ExecutionMode::PostDepthCoverage) => options
+            .require("coverage after the depth test", [(2, 3), (2, 0)])
+            .map(|()| "sample_mask, post_depth_coverage")?,
         _ => {
             options.require(&format!("the built-in `{kind:?}`"), since)?;
             if kind == B::BaryCoordNoPerspKHR { "barycentric_coord, center_no_perspective" } else { name }

@@ -6,7 +6,10 @@ use ir::{ExecutionMode, FunctionId, Space, Stage, TypeData};
 use super::arguments::is_table;
 use super::dialect::Msl;
 use super::tessellation::has_triangles;
-use crate::common::{SPECIALIZATION_MACRO, end_paragraph, parameter_list, print_body, put, write_constant, write_definition, write_specialization_macro};
+use crate::common::{
+    SPECIALIZATION_MACRO, end_paragraph, parameter_list, print_body, put, write_constant, write_definition,
+    write_specialization_macro,
+};
 
 impl Msl<'_> {
     pub fn write_module(&mut self) -> Result<String> {
@@ -54,9 +57,13 @@ impl Msl<'_> {
     fn write_structs(&mut self, out: &mut String) -> Result<()> {
         let program = self.types.program;
         let types = &program.module.types;
-        let pointees = program.inventory.addresses.iter().filter_map(|address| self.types.raised.blocks.pointees.get(address));
+        let pointees =
+            program.inventory.addresses.iter().filter_map(|address| self.types.raised.blocks.pointees.get(address));
         let mut declared = base::HashSet::default();
-        for name in pointees.filter_map(|&ty| program.names.structs.get(&types.innermost(ty))).filter(|&name| declared.insert(name)) {
+        for name in pointees
+            .filter_map(|&ty| program.names.structs.get(&types.innermost(ty)))
+            .filter(|&name| declared.insert(name))
+        {
             put!(out, "struct {name};\n");
         }
         for &ty in &program.inventory.structs {
@@ -64,7 +71,9 @@ impl Msl<'_> {
             put!(out, "struct {} {{\n", program.names.struct_name(ty)?);
             for (index, member) in (0..).zip(types.members(ty)) {
                 match (types.get(member.ty), program.names.member(ty, index)) {
-                    (TypeData::Array { element, length: None }, name) => put!(out, "    {} {name}[1];\n", self.types.name(element)?),
+                    (TypeData::Array { element, length: None }, name) => {
+                        put!(out, "    {} {name}[1];\n", self.types.name(element)?)
+                    }
                     (_, name) => put!(out, "    {} {name};\n", self.types.name(member.ty)?),
                 }
             }
@@ -97,16 +106,26 @@ impl Msl<'_> {
                 true => Ok(format!("{}& {name}", self.types.in_space("thread", module.types.pointee(parameter.ty))?)),
                 false => Ok(format!("{} {name}", self.types.name(parameter.ty)?)),
             };
-            let mut parameters = context.function.parameters.iter().zip(&names).map(declare).collect::<Result<Vec<_>>>()?;
+            let mut parameters =
+                context.function.parameters.iter().zip(&names).map(declare).collect::<Result<Vec<_>>>()?;
             parameters.extend(arguments.needed_by(id).map(|it| format!("{} {}", it.ty, it.name)));
-            put!(out, "static {} {name}({}) {{\n", self.types.name(context.function.result)?, parameter_list(&parameters));
+            put!(
+                out,
+                "static {} {name}({}) {{\n",
+                self.types.name(context.function.result)?,
+                parameter_list(&parameters)
+            );
             return print_body(context, self, scope, &names, out).map(|()| out.push_str("}\n"));
         }
         put!(out, "{} {} {name}({}) {{\n", self.qualifier(), arguments.result, parameter_list(&arguments.parameters));
         arguments.prologue.iter().for_each(|line| put!(out, "    {line};\n"));
         for &global in &arguments.variables {
             out.push_str("    ");
-            self.write_variable(global, if module.pointer_of(global).space == Space::Workgroup { "threadgroup" } else { "" }, out)?;
+            self.write_variable(
+                global,
+                if module.pointer_of(global).space == Space::Workgroup { "threadgroup" } else { "" },
+                out,
+            )?;
         }
         print_body(context, self, scope, &names, out)?;
         let runs_on = arguments.returns_outputs && !context.function.ends_in_exit(context.function.body);
@@ -123,7 +142,9 @@ impl Msl<'_> {
                 let vertices = entry.mode(ExecutionMode::OutputVertices).and_then(|words| words.first()).unwrap_or(&0);
                 format!("[[patch({}, {vertices})]] vertex", if has_triangles(module) { "triangle" } else { "quad" })
             }
-            Stage::Fragment if entry.mode(ExecutionMode::EarlyFragmentTests).is_some() => "[[early_fragment_tests]] fragment".into(),
+            Stage::Fragment if entry.mode(ExecutionMode::EarlyFragmentTests).is_some() => {
+                "[[early_fragment_tests]] fragment".into()
+            }
             Stage::Fragment => "fragment".into(),
             Stage::Mesh => "[[mesh]]".into(),
             Stage::Task => "[[object]]".into(),

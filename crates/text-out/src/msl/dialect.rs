@@ -7,7 +7,9 @@ use passes::resources::Usage;
 use super::Options;
 use super::arguments::Arguments;
 use super::raise::Raised;
-use crate::common::{Aggregates, Context, Declared, Dialect, Form, LineDirectives, Program, float_text, put, unsigned_text};
+use crate::common::{
+    Aggregates, Context, Declared, Dialect, Form, LineDirectives, Program, float_text, put, unsigned_text,
+};
 
 /// What it takes to spell a type.
 #[derive(Clone, Copy)]
@@ -30,7 +32,8 @@ impl Types<'_> {
             Scalar::I64 | Scalar::U64 => self.options.require("a 64-bit integer", [(2, 2); 2])?,
             _ => {}
         }
-        Ok(["bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float"][scalar as usize])
+        Ok(["bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float"]
+            [scalar as usize])
     }
 
     pub fn name(self, ty: Type) -> Result<String> {
@@ -46,12 +49,22 @@ impl Types<'_> {
             TypeData::Vector(scalar, lanes) => put!(out, "{}{lanes}", self.scalar(scalar)?),
             TypeData::Matrix { scalar, columns, rows } => put!(out, "{}{columns}x{rows}", self.scalar(scalar)?),
             TypeData::Array { element, length } => {
-                put!(out, "array<{}, {}>", self.name(element)?, length.map_or("1".into(), |it| self.program.length(it)));
+                put!(
+                    out,
+                    "array<{}, {}>",
+                    self.name(element)?,
+                    length.map_or("1".into(), |it| self.program.length(it))
+                );
             }
             TypeData::Struct(_) => out.push_str(self.program.names.struct_name(ty)?),
             TypeData::Pointer(pointer) if pointer.space == Space::PhysicalStorageBuffer => {
                 self.options.require("a device address", [(2, 2); 2])?;
-                let pointee = self.raised.blocks.pointees.get(&ty).ok_or_else(|| Diagnostic::unsupported(Span::NONE, "this layout in MSL"))?;
+                let pointee = self
+                    .raised
+                    .blocks
+                    .pointees
+                    .get(&ty)
+                    .ok_or_else(|| Diagnostic::unsupported(Span::NONE, "this layout in MSL"))?;
                 put!(out, "{}*", self.in_space("device", *pointee)?);
             }
             TypeData::Sampler => out.push_str("sampler"),
@@ -59,10 +72,19 @@ impl Types<'_> {
                 (spirv::Op::TypeVector, &[OpaqueOperand::Type(lane), OpaqueOperand::Literal(count)]) => {
                     put!(out, "packed_{}{count}", self.name(lane)?);
                 }
-                (spirv::Op::ImageSparseRead, &[OpaqueOperand::Type(texel)]) => put!(out, "sparse_color<{}>", self.name(texel)?),
-                (op, _) => return Err(Diagnostic::unsupported(Span::NONE, format!("`{}` in MSL", op.entry().map_or("this type", |it| it.name)))),
+                (spirv::Op::ImageSparseRead, &[OpaqueOperand::Type(texel)]) => {
+                    put!(out, "sparse_color<{}>", self.name(texel)?)
+                }
+                (op, _) => {
+                    return Err(Diagnostic::unsupported(
+                        Span::NONE,
+                        format!("`{}` in MSL", op.entry().map_or("this type", |it| it.name)),
+                    ));
+                }
             },
-            TypeData::AccelerationStructure | TypeData::RayQuery => return Err(Diagnostic::unsupported(Span::NONE, "ray tracing in MSL")),
+            TypeData::AccelerationStructure | TypeData::RayQuery => {
+                return Err(Diagnostic::unsupported(Span::NONE, "ray tracing in MSL"));
+            }
             _ => return Err(Diagnostic::unsupported(Span::NONE, "keeping a pointer or a texture in a variable")),
         }
         Ok(())
@@ -82,7 +104,9 @@ impl Types<'_> {
         let usage = self.raised.usage[global];
         let access = match (usage.contains(Usage::WRITTEN), usage.contains(Usage::READ)) {
             _ if usage.contains(Usage::ATOMIC) => ", access::read_write",
-            (true, _) if image.multisampled => return Err(Diagnostic::error(Span::NONE, "Metal cannot write a multisampled texture")),
+            (true, _) if image.multisampled => {
+                return Err(Diagnostic::error(Span::NONE, "Metal cannot write a multisampled texture"));
+            }
             (true, true) => ", access::read_write",
             (true, false) => ", access::write",
             (false, _) if image.storage && !image.multisampled && image.dim != Dim::Buffer => ", access::read",
@@ -97,7 +121,9 @@ impl Types<'_> {
             Dim::Dim1D if !image.depth => "1d",
             Dim::Dim3D => "3d",
             Dim::Cube => "cube",
-            _ if image.multisampled && image.arrayed => self.options.require("a multisampled array", [(2, 0), (2, 3)]).map(|()| "2d_ms")?,
+            _ if image.multisampled && image.arrayed => {
+                self.options.require("a multisampled array", [(2, 0), (2, 3)]).map(|()| "2d_ms")?
+            }
             _ if image.multisampled => "2d_ms",
             _ => "2d",
         };
@@ -116,7 +142,14 @@ impl Dialect for Msl<'_> {
         self.types.write(ty, out)
     }
 
-    fn write_declaration(&mut self, context: Context<'_>, _: Declared, value: Value, name: &str, out: &mut String) -> Result<()> {
+    fn write_declaration(
+        &mut self,
+        context: Context<'_>,
+        _: Declared,
+        value: Value,
+        name: &str,
+        out: &mut String,
+    ) -> Result<()> {
         self.write_type(context.declared_type(value).0, out).map(|()| out.extend([" ", name]))
     }
 
@@ -125,7 +158,9 @@ impl Dialect for Msl<'_> {
         let name = self.types.scalar(scalar)?;
         match scalar {
             Scalar::Bool => put!(out, "{}", number.to_bool()),
-            Scalar::F16 | Scalar::F32 if float.is_finite() => put!(out, "{}{}", float_text(number), if scalar == Scalar::F16 { "h" } else { "" }),
+            Scalar::F16 | Scalar::F32 if float.is_finite() => {
+                put!(out, "{}{}", float_text(number), if scalar == Scalar::F16 { "h" } else { "" })
+            }
             Scalar::F32 => put!(out, "as_type<float>({:#x}u)", number.bits()),
             Scalar::F16 => put!(out, "as_type<half>(ushort({:#x}))", number.bits()),
             Scalar::I32 if value == i32::MIN.into() => out.push_str("(-2147483647 - 1)"),

@@ -1,7 +1,10 @@
 //! Writes image operations as calls of the methods of Metal's textures.
 
 use base::{Diagnostic, Result, SideTable};
-use ir::{Atomic, Builder, BuiltIn, Dim, Effect, Global, ImageOp, ImageOperands, ImageType, Inst, Module, Op, Operands, Rewrite, Scalar, Type, Value};
+use ir::{
+    Atomic, Builder, BuiltIn, Dim, Effect, Global, ImageOp, ImageOperands, ImageType, Inst, Module, Op, Operands,
+    Rewrite, Scalar, Type, Value,
+};
 use passes::resources::Usage;
 
 use super::Options;
@@ -10,7 +13,8 @@ use crate::raise::{self, Handle, SplitSamplers};
 
 /// Whether `global` is a subpass input that is read straight from its attachment.
 pub fn is_fetched(module: &Module, global: Global, options: &Options) -> bool {
-    options.framebuffer_fetch && module.types.as_image(module.pointer_of(global).pointee).is_some_and(|it| it.dim == Dim::SubpassData)
+    options.framebuffer_fetch
+        && module.types.as_image(module.pointer_of(global).pointee).is_some_and(|it| it.dim == Dim::SubpassData)
 }
 
 /// Decides which images are depth textures, and splits off their samplers.
@@ -22,10 +26,16 @@ pub fn declare(module: &mut Module, usage: &SideTable<Global, Usage>) -> SplitSa
     raise::split_combined(module)
 }
 
-pub fn lower(module: &mut Module, samplers: &SplitSamplers, usage: &SideTable<Global, Usage>, options: &Options) -> Result<()> {
+pub fn lower(
+    module: &mut Module,
+    samplers: &SplitSamplers,
+    usage: &SideTable<Global, Usage>,
+    options: &Options,
+) -> Result<()> {
     module.rewrite(|b, inst| {
         let operands = Operands::from_slice(b.function.operands(inst));
-        let texel = operands.first().and_then(|&first| b.function.definition(first)).filter(|it| it.0 == Op::TexelPointer);
+        let texel =
+            operands.first().and_then(|&first| b.function.definition(first)).filter(|it| it.0 == Op::TexelPointer);
         let texel = texel.map(|it| Operands::from_slice(it.1));
         let value = match (b.function[inst].op, texel) {
             (Op::Image(op, mask), _) => {
@@ -54,7 +64,13 @@ struct Texture<'a> {
 }
 
 impl<'a> Texture<'a> {
-    fn new(b: &mut Builder<'_>, handle: &Handle, sampler: Option<Handle>, usage: Usage, options: &'a Options) -> Result<Self> {
+    fn new(
+        b: &mut Builder<'_>,
+        handle: &Handle,
+        sampler: Option<Handle>,
+        usage: Usage,
+        options: &'a Options,
+    ) -> Result<Self> {
         let (image, sampler) = (handle.image(b.module)?, sampler.map(|it| it.load(b)));
         Ok(Self { value: handle.load(b), sampler, image, usage, effect: Effect::Write, options })
     }
@@ -86,7 +102,10 @@ impl<'a> Texture<'a> {
             (ImageOp::Lod, _) => {
                 self.options.require("asking for the level of detail", [(2, 2); 2])?;
                 Ok(b.construct_with(ty, |b, lane| {
-                    let mut call = SpeltCall::method(self.value, ["calculate_clamped_lod", "calculate_unclamped_lod"][lane as usize % 2]);
+                    let mut call = SpeltCall::method(
+                        self.value,
+                        ["calculate_clamped_lod", "calculate_unclamped_lod"][lane as usize % 2],
+                    );
                     call.pass(self.sampler).pass(operands.coordinate).emit(b, self.effect, Type::F32)
                 }))
             }
@@ -104,7 +123,8 @@ impl<'a> Texture<'a> {
             let step = b.op(Op::Div, &[offset, width]);
             position = b.op(Op::Add, &[position, step]);
         }
-        let name = [if is_gather { "gather" } else { "sample" }, operands.reference.map_or("", |_| "_compare")].concat();
+        let name =
+            [if is_gather { "gather" } else { "sample" }, operands.reference.map_or("", |_| "_compare")].concat();
         let mut call = self.call(&name, &operands)?;
         call.pass(self.sampler).pass([position]);
         if self.image.arrayed {
@@ -121,14 +141,23 @@ impl<'a> Texture<'a> {
         call.pass(operands.offset.map(|offset| b.convert(offset, Scalar::I32)).or(none));
         match component {
             None | Some(Some(0)) => {}
-            Some(Some(lane)) => _ = call.pass_as(["component::x", "component::y", "component::z", "component::w"][lane as usize % 4], &[]),
+            Some(Some(lane)) => {
+                _ = call
+                    .pass_as(["component::x", "component::y", "component::z", "component::w"][lane as usize % 4], &[])
+            }
             Some(None) => _ = call.pass_as("component($)", operands.component.as_slice()),
         }
         let lanes = if self.image.depth && !is_gather { 1 } else { 4 };
         Ok(self.finish(b, &call, ty, lanes, operands.sparse))
     }
 
-    fn pass_level(&self, b: &mut Builder<'_>, call: &mut SpeltCall, is_gather: bool, operands: &ImageOperands) -> Result<()> {
+    fn pass_level(
+        &self,
+        b: &mut Builder<'_>,
+        call: &mut SpeltCall,
+        is_gather: bool,
+        operands: &ImageOperands,
+    ) -> Result<()> {
         if is_gather && operands.lod.or(operands.bias).is_some() {
             return Err(Diagnostic::error(b.span, "Metal cannot gather at a chosen level"));
         }
@@ -136,7 +165,8 @@ impl<'a> Texture<'a> {
             operand.into_iter().for_each(|operand| _ = call.pass_as(text, &[operand]));
         }
         if let Some((ddx, ddy)) = operands.ddx.zip(operands.ddy) {
-            let shape = [(Dim::Cube, "cube"), (Dim::Dim3D, "3d")].iter().find(|it| it.0 == self.dim()).map_or("2d", |it| it.1);
+            let shape =
+                [(Dim::Cube, "cube"), (Dim::Dim3D, "3d")].iter().find(|it| it.0 == self.dim()).map_or("2d", |it| it.1);
             call.pass_as(&format!("gradient{shape}($, $)"), &[ddx, ddy]);
         }
         if let Some(least) = operands.min_lod {
@@ -231,9 +261,11 @@ impl<'a> Texture<'a> {
 
     fn size(&self, b: &mut Builder<'_>, ty: Type, lod: Option<Value>) -> Value {
         let level = self.level(b, lod).map(|lod| b.convert(lod, Scalar::U32));
-        let size = b.construct_with(ty.with_scalar(Scalar::U32), |b, lane| match lane + 1 == ty.lanes() && self.image.arrayed {
-            true => self.count(b, Type::U32, "get_array_size", None),
-            false => self.count(b, Type::U32, ["get_width", "get_height", "get_depth"][lane as usize % 3], level),
+        let size = b.construct_with(ty.with_scalar(Scalar::U32), |b, lane| {
+            match lane + 1 == ty.lanes() && self.image.arrayed {
+                true => self.count(b, Type::U32, "get_array_size", None),
+                false => self.count(b, Type::U32, ["get_width", "get_height", "get_depth"][lane as usize % 3], level),
+            }
         });
         b.emit(Op::Convert, ty, &[size])
     }
@@ -245,7 +277,12 @@ impl<'a> Texture<'a> {
         let mut call = SpeltCall::method(self.value, &format!("atomic_{}", super::spell::atomic_name(atomic)));
         call.pass(self.address(b, coordinate));
         let &[wanted, expected] = &values[..] else {
-            return Ok(call.pass(values).emit_within(b, ["", if ty == Type::VOID { "" } else { ".x" }], Effect::Write, ty));
+            return Ok(call.pass(values).emit_within(
+                b,
+                ["", if ty == Type::VOID { "" } else { ".x" }],
+                Effect::Write,
+                ty,
+            ));
         };
         // The weak exchange may fail although the values are equal, and is then tried again.
         let found = b.spill(expected);

@@ -2,7 +2,10 @@
 //! and handed over at the end.
 
 use base::Result;
-use ir::{Builder, BuiltIn, Effect, ExecutionMode, Global, Module, Op, Operands, Rewrite, Scalar, Scope, Semantics, Space, Stage, Type, Value};
+use ir::{
+    Builder, BuiltIn, Effect, ExecutionMode, Global, Module, Op, Operands, Rewrite, Scalar, Scope, Semantics, Space,
+    Stage, Type, Value,
+};
 
 use super::raise::{Added, Raised};
 use crate::common::spelt;
@@ -49,7 +52,9 @@ fn replace(module: &mut Module, op: spirv::Op, lanes: u32, emit: impl Fn(&mut Bu
             return Ok(Rewrite::Keep);
         }
         let operands = Operands::from_slice(b.function.operands(inst));
-        let vector = b.construct_with(Type::vector(Scalar::U32, lanes), |b, lane| b.convert(operands[lane as usize], Scalar::U32));
+        let vector = b.construct_with(Type::vector(Scalar::U32, lanes), |b, lane| {
+            b.convert(operands[lane as usize], Scalar::U32)
+        });
         emit(b, vector);
         Ok(Rewrite::Remove)
     })
@@ -69,14 +74,21 @@ fn gather_outputs(module: &mut Module) -> Result<Outputs> {
     let most = entry.mode(ExecutionMode::OutputVertices).and_then(|words| words.first().copied()).unwrap_or(1);
     let positions = module.array(Type::vector(Scalar::F32, 4), most);
     raise::built_in(module, B::Position, Space::Output, positions);
-    for global in module.globals.handles().filter(|&it| module.pointer_of(it).space == Space::Output).collect::<Vec<_>>() {
+    for global in
+        module.globals.handles().filter(|&it| module.pointer_of(it).space == Space::Output).collect::<Vec<_>>()
+    {
         let io = &mut module.globals[global].io;
-        io.per_primitive |= matches!(io.built_in, Some(B::PrimitiveId | B::Layer | B::ViewportIndex | B::CullPrimitiveEXT));
-        if matches!(io.built_in, Some(B::PrimitivePointIndicesEXT | B::PrimitiveLineIndicesEXT | B::PrimitiveTriangleIndicesEXT)) {
+        io.per_primitive |=
+            matches!(io.built_in, Some(B::PrimitiveId | B::Layer | B::ViewportIndex | B::CullPrimitiveEXT));
+        if matches!(
+            io.built_in,
+            Some(B::PrimitivePointIndicesEXT | B::PrimitiveLineIndicesEXT | B::PrimitiveTriangleIndicesEXT)
+        ) {
             outputs.indices = Some(global);
         } else {
             for leaf in raise::split_per_vertex(module, global)? {
-                if module.globals[leaf.part].io.per_primitive { &mut outputs.primitive } else { &mut outputs.vertex }.push(leaf);
+                if module.globals[leaf.part].io.per_primitive { &mut outputs.primitive } else { &mut outputs.vertex }
+                    .push(leaf);
             }
         }
         raise::move_to(module, global, Space::Workgroup);
@@ -85,7 +97,10 @@ fn gather_outputs(module: &mut Module) -> Result<Outputs> {
 }
 
 fn barrier(b: &mut Builder<'_>) {
-    b.op(Op::Barrier { execution: Some(Scope::Workgroup), memory: Scope::Workgroup, semantics: Semantics::WORKGROUP }, &[]);
+    b.op(
+        Op::Barrier { execution: Some(Scope::Workgroup), memory: Scope::Workgroup, semantics: Semantics::WORKGROUP },
+        &[],
+    );
 }
 
 /// Runs `fill` for each index below `count`, on one thread each.
@@ -96,7 +111,8 @@ fn share_out(b: &mut Builder<'_>, count: Value, fill: impl FnOnce(&mut Builder<'
     let (whole, one) = (b.op(Op::Div, &[count, threads]), b.number(1u32));
     let rounds = b.op(Op::Add, &[whole, one]);
     b.counted_loop(rounds, |b, round| {
-        let (first, thread) = (b.op(Op::Mul, &[round, threads]), load_built_in(b, BuiltIn::LocalInvocationIndex, Type::U32));
+        let (first, thread) =
+            (b.op(Op::Mul, &[round, threads]), load_built_in(b, BuiltIn::LocalInvocationIndex, Type::U32));
         let index = b.op(Op::Add, &[first, thread]);
         let is_inside = b.op(Op::Less, &[index, count]);
         b.if_then(is_inside, |b| fill(b, index));
@@ -119,6 +135,12 @@ fn set_indices(b: &mut Builder<'_>, mesh: Value, indices: Global, primitive: Val
     let count = b.type_of(corners).lanes();
     for lane in 0..count {
         let corner = b.extract(corners, lane);
-        spelt(b, format!("$0.set_index($1 * {count} + {lane}, uchar($2));"), Effect::Write, Type::VOID, &[mesh, primitive, corner]);
+        spelt(
+            b,
+            format!("$0.set_index($1 * {count} + {lane}, uchar($2));"),
+            Effect::Write,
+            Type::VOID,
+            &[mesh, primitive, corner],
+        );
     }
 }

@@ -21,18 +21,18 @@ use ir::Module;
 pub use options::{Options, Platform, Version};
 
 use crate::Output;
-use crate::common::{Inventory, LineDirectives, Names, Program, is_listed, is_numeric_type};
+use crate::common::{Inventory, LineDirectives, Names, Pointee, Program, is_listed, is_numeric_type};
 
 /// Writes a module that has one entry point.
 pub fn write(mut module: Module, sources: &SourceMap, common: &crate::Options, options: &Options) -> Result<Output> {
     let raised = raise::raise(&mut module, common, options)?;
     let module = &module;
-    let mut inventory = Inventory::new(module, |_| false, |_| ir::Type::VOID)?;
-    inventory.add_pointees(module, |ty| raised.blocks.pointees.get(&ty).copied().unwrap_or_default());
+    let inventory = Inventory::new(module, |_| false, |ty| Pointee::Type(raised.blocks.pointee(ty)))?;
 
     let mut names = Names::new(is_reserved);
     let entry = &module.entry_points[0];
-    names.functions[entry.function] = names.scope.name(if entry.name == "main" { "main0" } else { &entry.name }, "main0");
+    names.functions[entry.function] =
+        names.scope.name(if entry.name == "main" { "main0" } else { &entry.name }, "main0");
     for (global, data) in module.globals.iter() {
         let wanted = data.io.built_in.map_or(data.name.as_str(), |kind| built_ins::name(kind));
         let block = module.types.as_struct(module.types.innermost(module.pointer_of(global).pointee));
@@ -44,7 +44,8 @@ pub fn write(mut module: Module, sources: &SourceMap, common: &crate::Options, o
 
     // Types are spelt to describe the arguments, which in turn decide how globals are spelt.
     let plain = names.clone();
-    let types = dialect::Types { program: Program { module, inventory: &inventory, names: &plain }, options, raised: &raised };
+    let types =
+        dialect::Types { program: Program { module, inventory: &inventory, names: &plain }, options, raised: &raised };
     let arguments = arguments::Arguments::new(types, &mut names)?;
     slots.extend(arguments.slots.iter().cloned());
 
@@ -54,11 +55,32 @@ pub fn write(mut module: Module, sources: &SourceMap, common: &crate::Options, o
 }
 
 fn is_reserved(name: &str) -> bool {
-    const SCALARS: &[&str] = &["bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double", "bfloat"];
+    const SCALARS: &[&str] = &[
+        "bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double", "bfloat",
+    ];
     const PREFIXES: &[&str] = &[
-        "atomic_", "simd_", "quad_", "simdgroup_", "memory_order", "pack_float", "pack_half", "unpack_unorm", "unpack_snorm",
-        "texture1d", "texture2d", "texture3d", "texturecube", "depth2d", "depthcube", "FLT_", "HALF_", "DBL_", "M_", "MTL",
-        "METAL_", "SPIRV_CROSS_",
+        "atomic_",
+        "simd_",
+        "quad_",
+        "simdgroup_",
+        "memory_order",
+        "pack_float",
+        "pack_half",
+        "unpack_unorm",
+        "unpack_snorm",
+        "texture1d",
+        "texture2d",
+        "texture3d",
+        "texturecube",
+        "depth2d",
+        "depthcube",
+        "FLT_",
+        "HALF_",
+        "DBL_",
+        "M_",
+        "MTL",
+        "METAL_",
+        "SPIRV_CROSS_",
     ];
     PREFIXES.iter().any(|prefix| name.starts_with(prefix))
         || is_numeric_type(SCALARS, name.strip_prefix("packed_").unwrap_or(name))

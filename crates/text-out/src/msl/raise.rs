@@ -45,7 +45,10 @@ impl Raised {
         self.slots.renumber(moved);
         self.added = self.added.iter().filter_map(|(&global, &added)| Some((moved[global]?, added))).collect();
         let usage = std::mem::take(&mut self.usage);
-        usage.iter().filter_map(|(global, &it)| Some((moved[global]?, it))).for_each(|(global, it)| self.usage[global] = it);
+        usage
+            .iter()
+            .filter_map(|(global, &it)| Some((moved[global]?, it)))
+            .for_each(|(global, it)| self.usage[global] = it);
     }
 }
 
@@ -82,12 +85,17 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
 
 /// Whether `global` is an array of resources whose length the application picks.
 pub fn is_bindless(module: &Module, global: Global) -> bool {
-    let is_unsized = matches!(module.types.get(module.pointer_of(global).pointee), TypeData::Array { length: None, .. });
+    let is_unsized =
+        matches!(module.types.get(module.pointer_of(global).pointee), TypeData::Array { length: None, .. });
     is_unsized && ResourceClass::of(module, global).is_some()
 }
 
 fn assign_slots(module: &Module, common: &crate::Options, options: &Options, raised: &mut Raised) -> Result<()> {
-    if module.globals.handles().any(|it| raised.usage[it].contains(Usage::MEASURED) && module.pointer_of(it).layout.is_some()) {
+    if module
+        .globals
+        .handles()
+        .any(|it| raised.usage[it].contains(Usage::MEASURED) && module.pointer_of(it).layout.is_some())
+    {
         raised.slots.reserve('b', SIZES_SLOT);
     }
     if tessellation::has_records(module, options) {
@@ -114,7 +122,9 @@ fn assign_slots(module: &Module, common: &crate::Options, options: &Options, rai
 /// Works out the length of a buffer's last array from the size that the application gives for its slot.
 fn measure_arrays(module: &mut Module, options: &Options, raised: &mut Raised) -> Result<()> {
     module.rewrite(|b, inst| {
-        let (Op::ArrayLength, &[array]) = (b.function[inst].op, b.function.operands(inst)) else { return Ok(Rewrite::Keep) };
+        let (Op::ArrayLength, &[array]) = (b.function[inst].op, b.function.operands(inst)) else {
+            return Ok(Rewrite::Keep);
+        };
         let address = Address::of(b, array);
         let global = address.root.as_global().filter(|&global| !is_bindless(b.module, global));
         let index = global.and_then(|global| match options.argument_buffers {
@@ -122,7 +132,10 @@ fn measure_arrays(module: &mut Module, options: &Options, raised: &mut Raised) -
             false => raised.slots.get(global).map(|slot| slot.index),
         });
         let Some(index) = index else {
-            return Err(Diagnostic::unsupported(b.span, "the length of an array in a buffer that has no slot of its own"));
+            return Err(Diagnostic::unsupported(
+                b.span,
+                "the length of an array in a buffer that has no slot of its own",
+            ));
         };
         let index = address.buffers.iter().fold(b.number(index), |sum, &buffer| {
             let buffer = b.convert(buffer, Scalar::U32);
@@ -141,10 +154,14 @@ fn flatten_signature(module: &mut Module, options: &Options) -> Result<()> {
     let stage = entry.stage;
     if entry.mode(ExecutionMode::EarlyFragmentTests).is_some() {
         // The test has been made, and Metal refuses a depth that would be ignored.
-        raise::find_built_in(module, BuiltIn::FragDepth, Space::Output).into_iter().for_each(|it| raise::make_private(module, it));
+        raise::find_built_in(module, BuiltIn::FragDepth, Space::Output)
+            .into_iter()
+            .for_each(|it| raise::move_to(module, it, Space::Private));
     }
-    let in_signature = |module: &Module, global| !tessellation::is_in_record(module, global, options) && stage != Stage::Mesh;
-    let clip = raise::find_built_in(module, BuiltIn::ClipDistance, Space::Output).filter(|&it| in_signature(module, it));
+    let in_signature =
+        |module: &Module, global| !tessellation::is_in_record(module, global, options) && stage != Stage::Mesh;
+    let clip =
+        raise::find_built_in(module, BuiltIn::ClipDistance, Space::Output).filter(|&it| in_signature(module, it));
     raise::flatten(module, |module, global| {
         let ty = module.pointer_of(global).pointee;
         in_signature(module, global) && !ty.is_scalar() && !ty.is_vector()
@@ -161,7 +178,10 @@ fn flatten_signature(module: &mut Module, options: &Options) -> Result<()> {
         raise::split_whole_accesses(module, |_, global| global == array)?;
     }
     raise::merge_components(module, |module, global| {
-        let is_attachment = matches!((stage, module.pointer_of(global).space), (Stage::Vertex, Space::Input) | (Stage::Fragment, Space::Output));
+        let is_attachment = matches!(
+            (stage, module.pointer_of(global).space),
+            (Stage::Vertex, Space::Input) | (Stage::Fragment, Space::Output)
+        );
         is_attachment && module.globals[global].io.built_in.is_none()
     })?;
     raise::split_whole_accesses(module, raise::is_arrayed)
@@ -175,7 +195,9 @@ fn lacks(_: &Module, Operation { op, ty, from }: Operation) -> bool {
         Op::DdxFine | Op::DdyFine | Op::FwidthFine | Op::DdxCoarse | Op::DdyCoarse | Op::FwidthCoarse => true,
         Op::Sign | Op::Dot => from.is_integer(),
         Op::Length | Op::Distance | Op::Normalize | Op::FaceForward | Op::Reflect | Op::Refract => from.is_scalar(),
-        Op::BroadcastFirst | Op::Broadcast | Op::Shuffle | Op::ShuffleXor | Op::ShuffleUp | Op::ShuffleDown => ty.is_bool(),
+        Op::BroadcastFirst | Op::Broadcast | Op::Shuffle | Op::ShuffleXor | Op::ShuffleUp | Op::ShuffleDown => {
+            ty.is_bool()
+        }
         Op::QuadBroadcast | Op::QuadSwap | Op::Subgroup(..) => ty.is_bool(),
         _ => false,
     }

@@ -14,8 +14,11 @@ use crate::slots::{Assigned, describe, slot_count};
 impl Binder<'_> {
     pub fn bind_resources(&mut self) -> Result<()> {
         let (module, raised) = (self.types.program.module, self.types.raised);
-        let mut resources: Vec<(Assigned, Global)> = module.globals.handles().filter_map(|it| Some((raised.slots.get(it)?, it))).collect();
-        resources.sort_by_key(|&(slot, global)| (slot.space, slot.space.is_none().then(|| self.table(global, slot)), slot.index));
+        let mut resources: Vec<(Assigned, Global)> =
+            module.globals.handles().filter_map(|it| Some((raised.slots.get(it)?, it))).collect();
+        resources.sort_by_key(|&(slot, global)| {
+            (slot.space, slot.space.is_none().then(|| self.table(global, slot)), slot.index)
+        });
         let mut first_views = HashMap::default();
         for group in resources.chunk_by(|left, right| left.0.space == right.0.space) {
             if let Some(set) = group[0].0.space {
@@ -24,7 +27,8 @@ impl Binder<'_> {
             }
             for &(slot, global) in group {
                 let first = *first_views.entry((self.table(global, slot), slot.index)).or_insert(global);
-                let bound = if first == global { self.bind_resource(global, slot) } else { self.bind_alias(global, first) };
+                let bound =
+                    if first == global { self.bind_resource(global, slot) } else { self.bind_alias(global, first) };
                 bound.map_err(|error| error.or_at(module.globals[global].span))?;
             }
         }
@@ -61,7 +65,12 @@ impl Binder<'_> {
     /// What orders the accesses of overlapping fragments, if the shader has a critical section.
     fn ordering(&self, slot: Assigned) -> Result<&'static str> {
         use ExecutionMode as M;
-        let modes = [M::PixelInterlockOrderedEXT, M::PixelInterlockUnorderedEXT, M::SampleInterlockOrderedEXT, M::SampleInterlockUnorderedEXT];
+        let modes = [
+            M::PixelInterlockOrderedEXT,
+            M::PixelInterlockUnorderedEXT,
+            M::SampleInterlockOrderedEXT,
+            M::SampleInterlockUnorderedEXT,
+        ];
         let is_locked = modes.into_iter().any(|mode| self.types.program.module.entry_points[0].mode(mode).is_some());
         if !is_locked || !matches!(slot.class, ResourceClass::StorageBuffer | ResourceClass::StorageTexture) {
             return Ok("");
@@ -72,9 +81,14 @@ impl Binder<'_> {
     fn bind_resource(&mut self, global: Global, slot: Assigned) -> Result<()> {
         let module = self.types.program.module;
         let ((element, is_buffer), name) = (self.element(global)?, self.names.globals[global].clone());
-        let ((table, size), count, ordering) = (self.table(global, slot), slot_count(module, global), self.ordering(slot)?);
+        let ((table, size), count, ordering) =
+            (self.table(global, slot), slot_count(module, global), self.ordering(slot)?);
         if slot.index.saturating_add(count) > size {
-            let message = format!("{} needs {table} slot {}, and Metal has {size}", describe(module, global), slot.index.saturating_add(count - 1));
+            let message = format!(
+                "{} needs {table} slot {}, and Metal has {size}",
+                describe(module, global),
+                slot.index.saturating_add(count - 1)
+            );
             return Err(Diagnostic::error(Span::NONE, message).hint("use argument buffers"));
         }
         let attribute = |index| format!("{table}({index}){ordering}");
@@ -82,7 +96,11 @@ impl Binder<'_> {
             _ if is_bindless(module, global) => {
                 self.types.options.require("an array of resources without a length", [(2, 0); 2])?;
                 let entry = self.names.scope.name(&format!("{name}_entry"), "");
-                put!(self.arguments.structs, "struct {entry} {{\n    {element}{} value;\n}};\n\n", if is_buffer { "*" } else { "" });
+                put!(
+                    self.arguments.structs,
+                    "struct {entry} {{\n    {element}{} value;\n}};\n\n",
+                    if is_buffer { "*" } else { "" }
+                );
                 self.parameter(global, format!("const device {entry}*"), &attribute(slot.index));
             }
             (false, true) => self.parameter(global, element + "&", &attribute(slot.index)),
@@ -92,7 +110,8 @@ impl Binder<'_> {
                 self.parameter(global, format!("array<{element}, {count}>"), &attribute(slot.index));
             }
             (true, true) => {
-                let parts: Vec<_> = (0..count).map(|index| self.names.scope.name(&format!("{name}_{index}"), "")).collect();
+                let parts: Vec<_> =
+                    (0..count).map(|index| self.names.scope.name(&format!("{name}_{index}"), "")).collect();
                 let declare = |(index, part)| format!("{element}* {part} [[{}]]", attribute(index));
                 self.arguments.parameters.extend((slot.index..).zip(&parts).map(declare));
                 self.arguments.prologue.push(format!("{element}* {name}[] = {{ {} }}", parts.join(", ")));
@@ -125,11 +144,19 @@ impl Binder<'_> {
                 let message = format!("{} overlaps what follows it in argument buffer {set}", describe(module, global));
                 return Err(Diagnostic::error(span, message).hint("remap one of them by name"));
             }
-            let ((element, is_buffer), member) = (self.element(global).map_err(|it| it.or_at(span))?, &self.names.globals[global]);
+            let ((element, is_buffer), member) =
+                (self.element(global).map_err(|it| it.or_at(span))?, &self.names.globals[global]);
             let is_array = module.types.is_array(module.pointer_of(global).pointee);
             let length = if is_array { format!(" [{}]", slot_count(module, global)) } else { String::new() };
-            put!(text, "    {element}{} {member} [[id({}){}]]{length};\n", if is_buffer { "*" } else { "" }, slot.index, self.ordering(slot)?);
-            self.names.globals[global] = if is_buffer && !is_array { format!("(*{name}.{member})") } else { format!("{name}.{member}") }.into();
+            put!(
+                text,
+                "    {element}{} {member} [[id({}){}]]{length};\n",
+                if is_buffer { "*" } else { "" },
+                slot.index,
+                self.ordering(slot)?
+            );
+            self.names.globals[global] =
+                if is_buffer && !is_array { format!("(*{name}.{member})") } else { format!("{name}.{member}") }.into();
         }
         put!(self.arguments.structs, "{text}}};\n\n");
         let globals: Vec<Global> = members.iter().map(|it| it.1).collect();
@@ -142,7 +169,11 @@ impl Binder<'_> {
 
     fn bind_added(&mut self, global: Global) -> Result<()> {
         let (module, name) = (self.types.program.module, self.names.globals[global].clone());
-        if let Some(image) = module.types.as_image(module.pointer_of(global).pointee).filter(|_| is_fetched(module, global, self.types.options)) {
+        if let Some(image) = module
+            .types
+            .as_image(module.pointer_of(global).pointee)
+            .filter(|_| is_fetched(module, global, self.types.options))
+        {
             self.types.options.require("reading the framebuffer", [(2, 3), (1, 2)])?;
             let attribute = format!("color({})", module.globals[global].input_attachment.unwrap_or(0));
             self.parameter(global, self.types.name(ir::Type::vector(image.scalar, 4))?, &attribute);

@@ -30,12 +30,16 @@ impl Msl<'_> {
             Op::BitFieldInsert => Form::postfix(format!("insert_bits($0, $1, {}, {})", uint(2), uint(3))),
             Op::Ldexp => {
                 let exponent = ty.with_scalar(Scalar::I32);
-                Form::postfix(format!("ldexp($0, {})", context.cast_operand(inst, 1, exponent, &self.types.name(exponent)?)))
+                Form::postfix(format!(
+                    "ldexp($0, {})",
+                    context.cast_operand(inst, 1, exponent, &self.types.name(exponent)?)
+                ))
             }
             Op::Exponent => Form::statements("frexp($0, $r);"),
-            Op::Significand => {
-                Form::statements(format!("{{ {} $r_exponent; $r = frexp($0, $r_exponent); }}", self.types.name(ty.with_scalar(Scalar::I32))?))
-            }
+            Op::Significand => Form::statements(format!(
+                "{{ {} $r_exponent; $r = frexp($0, $r_exponent); }}",
+                self.types.name(ty.with_scalar(Scalar::I32))?
+            )),
             Op::PackHalf2x16 => Form::postfix("as_type<uint>(half2($0))"),
             Op::UnpackHalf2x16 => Form::postfix("float2(as_type<half2>($0))"),
             Op::NonUniform => Form::Transparent,
@@ -46,13 +50,16 @@ impl Msl<'_> {
             Op::Call(callee) => {
                 let separator = if context.function.operands(inst).is_empty() { "" } else { ", " };
                 let hidden: Vec<&str> = self.arguments.needed_by(callee).map(|it| it.name.as_str()).collect();
-                let hidden = if hidden.is_empty() { String::new() } else { format!("{separator}{}", hidden.join(", ")) };
+                let hidden =
+                    if hidden.is_empty() { String::new() } else { format!("{separator}{}", hidden.join(", ")) };
                 Form::postfix(format!("{}($*{hidden})", context.names.functions[callee]))
             }
             Op::Element | Op::Member(_) | Op::Load if let Some(form) = self.access(context, inst) => form,
             Op::Atomic(atomic, ..) => self.atomic(context, inst, atomic)?,
             Op::Barrier { execution, memory, semantics } => self.barrier(execution, memory, semantics),
-            Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => self.interpolation(context, inst)?,
+            Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => {
+                self.interpolation(context, inst)?
+            }
             Op::Raw(raw) => match context.module.raws[raw].name() {
                 "OpBeginInvocationInterlockEXT" | "OpEndInvocationInterlockEXT" => Form::statements(""),
                 "OpImageSparseTexelsResident" => Form::call("bool"),
@@ -62,7 +69,9 @@ impl Msl<'_> {
             },
             _ => match subgroup(context, inst) {
                 Some(template) => self.simd(template)?,
-                None => narrowed(spell_operator(context, inst).ok_or_else(|| cannot_spell(context, inst, "MSL"))?, op, ty),
+                None => {
+                    narrowed(spell_operator(context, inst).ok_or_else(|| cannot_spell(context, inst, "MSL"))?, op, ty)
+                }
             },
         })
     }
@@ -73,7 +82,8 @@ impl Msl<'_> {
 
     /// The statement that leaves the function, whatever it gives.
     fn plain_return(&self, context: Context<'_>) -> &'static str {
-        let is_entry = std::ptr::eq(context.function, &context.module.functions[context.module.entry_points[0].function]);
+        let is_entry =
+            std::ptr::eq(context.function, &context.module.functions[context.module.entry_points[0].function]);
         match context.function.result {
             _ if is_entry && self.arguments.returns_outputs => "return out;",
             Type::VOID => "return;",
@@ -86,7 +96,8 @@ impl Msl<'_> {
         let (module, function) = (context.module, context.function);
         let (op, base) = (function[inst].op, function.operands(inst)[0]);
         if op == Op::Load {
-            let global = function.root(base).as_global().filter(|&it| module.pointer_of(it).space == Space::StorageBuffer)?;
+            let global =
+                function.root(base).as_global().filter(|&it| module.pointer_of(it).space == Space::StorageBuffer)?;
             let is_shared = module.globals[global].access.intersects(Access::COHERENT | Access::VOLATILE);
             return (is_shared && function[inst].ty.is_scalar() && lane_of(context, base).is_none())
                 .then(|| Form::prefix("*(const volatile device $t*)&$0"));
@@ -113,8 +124,15 @@ impl Msl<'_> {
         let ty = context.module.types.pointee(context.type_of(pointer));
         match ty {
             Type::I32 | Type::U32 => {}
-            Type::F32 if !matches!(atomic, Atomic::Min | Atomic::Max) => self.types.options.require("an atomic float", [(3, 0); 2])?,
-            _ => return Err(Diagnostic::error(context.function.spans[inst], format!("Metal has no such atomic operation on a `{}`", self.types.name(ty)?))),
+            Type::F32 if !matches!(atomic, Atomic::Min | Atomic::Max) => {
+                self.types.options.require("an atomic float", [(3, 0); 2])?
+            }
+            _ => {
+                return Err(Diagnostic::error(
+                    context.function.spans[inst],
+                    format!("Metal has no such atomic operation on a `{}`", self.types.name(ty)?),
+                ));
+            }
         }
         let place = format!("({space} atomic_{}*)&$0", self.types.name(ty)?);
         let call = format!("atomic_{}_explicit({place}", atomic_name(atomic));
@@ -133,31 +151,43 @@ impl Msl<'_> {
         let stage = module.entry_points[0].stage;
         let has_records = tessellation::has_records(module, options);
         let kinds = [
-            (semantics.intersects(Semantics::BUFFER | Semantics::ATOMIC_COUNTER) || has_records && !semantics.contains(Semantics::WORKGROUP), "device"),
+            (
+                semantics.intersects(Semantics::BUFFER | Semantics::ATOMIC_COUNTER)
+                    || has_records && !semantics.contains(Semantics::WORKGROUP),
+                "device",
+            ),
             (semantics.intersects(Semantics::WORKGROUP | Semantics::OUTPUT) || has_records, "threadgroup"),
             (semantics.contains(Semantics::IMAGE), "texture"),
         ];
         let flags: Vec<String> = kinds.iter().filter(|it| it.0).map(|it| format!("mem_flags::mem_{}", it.1)).collect();
         let flags = if flags.is_empty() { "mem_flags::mem_none".into() } else { flags.join(" | ") };
         Form::statements(match execution.unwrap_or(memory) {
-            _ if execution.is_none() && options.version >= Version(3, 2) => format!("atomic_thread_fence({flags}, memory_order_seq_cst);"),
+            _ if execution.is_none() && options.version >= Version(3, 2) => {
+                format!("atomic_thread_fence({flags}, memory_order_seq_cst);")
+            }
             Scope::Invocation => String::new(),
             Scope::Subgroup => format!("simdgroup_barrier({flags});"),
             // Before MSL 3.2 only a barrier orders memory, and these stages have no threadgroup to wait for.
-            _ if !stage.has_workgroups() && stage != Stage::TessellationControl => format!("simdgroup_barrier({flags});"),
+            _ if !stage.has_workgroups() && stage != Stage::TessellationControl => {
+                format!("simdgroup_barrier({flags});")
+            }
             _ => format!("threadgroup_barrier({flags});"),
         })
     }
 
     fn interpolation(&self, context: Context<'_>, inst: Inst) -> Result<Form> {
         let pointer = context.function.operands(inst)[0];
-        let (whole, lane) = match lane_of(context, pointer).map(|(whole, index)| (whole, context.module.as_u32(index))) {
+        let (whole, lane) = match lane_of(context, pointer).map(|(whole, index)| (whole, context.module.as_u32(index)))
+        {
             Some((whole, Some(lane))) => (whole, format!("[{lane}]")),
             _ => (pointer, String::new()),
         };
         let input = whole.as_global().filter(|&global| context.module.pointer_of(global).space == Space::Input);
         let Some(name) = input.map(|global| &context.names.globals[global]) else {
-            return Err(Diagnostic::unsupported(context.function.spans[inst], "interpolating part of an array or a struct in MSL"));
+            return Err(Diagnostic::unsupported(
+                context.function.spans[inst],
+                "interpolating part of an array or a struct in MSL",
+            ));
         };
         // A flat input is the same everywhere.
         let Some((interpolant, _)) = name.split_once(".interpolate_at") else { return Ok(Form::Transparent) };
@@ -188,7 +218,9 @@ fn narrowed(form: Form, op: Op, ty: Type) -> Form {
     let is_small = ty.is_scalar() && ty.is_integer() && ty.scalar().is_some_and(|scalar| scalar.bits() < 32);
     match form {
         Form::Binary(operator, _) if is_small => Form::postfix(format!("$t($0 {operator} $1)")),
-        Form::Expression(text, _) if is_small && matches!(op, Op::Negate | Op::Not) => Form::postfix(format!("$t({text})")),
+        Form::Expression(text, _) if is_small && matches!(op, Op::Negate | Op::Not) => {
+            Form::postfix(format!("$t({text})"))
+        }
         _ => form,
     }
 }
@@ -247,9 +279,13 @@ fn subgroup(context: Context<'_>, inst: Inst) -> Option<String> {
         Op::VoteAny => "simd_any($0)".into(),
         Op::Ballot => "uint4(as_type<uint2>(ulong(simd_vote::vote_t(simd_ballot($0)))), 0u, 0u)".into(),
         Op::BroadcastFirst => "simd_broadcast_first($0)".into(),
-        Op::QuadSwap => format!("quad_shuffle_xor($0, {})", context.module.as_u32(context.function.operands(inst)[1])? % 3 + 1),
+        Op::QuadSwap => {
+            format!("quad_shuffle_xor($0, {})", context.module.as_u32(context.function.operands(inst)[1])? % 3 + 1)
+        }
         Op::QuadBroadcast => "quad_broadcast($0, $1)".into(),
-        op @ (Op::Broadcast | Op::Shuffle | Op::ShuffleXor | Op::ShuffleUp | Op::ShuffleDown) => format!("simd_{}($0, $1)", op.name()),
+        op @ (Op::Broadcast | Op::Shuffle | Op::ShuffleXor | Op::ShuffleUp | Op::ShuffleDown) => {
+            format!("simd_{}($0, $1)", op.name())
+        }
         Op::Subgroup(combiner, scan) => {
             let name = ["sum", "product", "min", "max", "and", "or", "xor"][combiner as usize];
             match (scan, combiner) {

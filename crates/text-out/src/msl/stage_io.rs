@@ -15,14 +15,17 @@ impl Binder<'_> {
     pub fn bind_stage_io(&mut self) -> Result<()> {
         let (module, options) = (self.types.program.module, self.types.options);
         let [inputs, outputs] = [Space::Input, Space::Output].map(|space| {
-            let mut globals: Vec<Global> = module.globals.handles().filter(|&it| module.pointer_of(it).space == space).collect();
+            let mut globals: Vec<Global> =
+                module.globals.handles().filter(|&it| module.pointer_of(it).space == space).collect();
             globals.sort_by_key(|&global| {
                 let io = &module.globals[global].io;
                 (io.built_in.is_none(), io.built_in, io.location, io.component, io.index)
             });
             globals.into_iter().partition::<Vec<Global>, _>(|&global| is_in_record(module, global, options))
         });
-        let is_parameter = |&global: &Global| module.globals[global].io.built_in.is_some() && module.globals[global].io.location.is_none();
+        let is_parameter = |&global: &Global| {
+            module.globals[global].io.built_in.is_some() && module.globals[global].io.location.is_none()
+        };
         let (parameters, varyings): (Vec<Global>, Vec<Global>) = inputs.1.into_iter().partition(is_parameter);
         if !varyings.is_empty() {
             let ty = self.signature_struct("in", &varyings)?;
@@ -31,8 +34,13 @@ impl Binder<'_> {
         }
         for global in parameters {
             let attribute = self.attribute(global).map_err(|error| error.or_at(module.globals[global].span))?;
-            let is_scalar = attribute == "threadgroup_position_in_grid" && module.entry_points[0].stage == Stage::TessellationControl;
-            self.parameter(global, self.types.name(if is_scalar { ir::Type::U32 } else { module.pointer_of(global).pointee })?, &attribute);
+            let is_scalar = attribute == "threadgroup_position_in_grid"
+                && module.entry_points[0].stage == Stage::TessellationControl;
+            self.parameter(
+                global,
+                self.types.name(if is_scalar { ir::Type::U32 } else { module.pointer_of(global).pointee })?,
+                &attribute,
+            );
         }
         self.bind_records(&inputs.0, Space::Input)?;
         self.bind_records(&outputs.0, Space::Output)?;
@@ -89,7 +97,10 @@ impl Binder<'_> {
             (_, sampling) => put!(attribute, ", {}_{perspective}", format!("{sampling:?}").to_lowercase()),
         }
         let dimensions = self.types.program.dimensions(pointer.pointee);
-        Ok((format!("{ty} {name} [[{attribute}]]{}{dimensions}", if dimensions.is_empty() { "" } else { " " }), name.to_string()))
+        Ok((
+            format!("{ty} {name} [[{attribute}]]{}{dimensions}", if dimensions.is_empty() { "" } else { " " }),
+            name.to_string(),
+        ))
     }
 
     fn attribute(&self, global: Global) -> Result<String> {
@@ -97,9 +108,13 @@ impl Binder<'_> {
         let (io, space) = (&module.globals[global].io, module.pointer_of(global).space);
         let (location, component) = (io.location.unwrap_or(0), io.component.unwrap_or(0));
         Ok(match (io.built_in, module.entry_points[0].stage, space) {
-            (Some(BuiltIn::ClipDistance), ..) if io.location.is_some() => format!("user(clip{})", 4 * location + component),
+            (Some(BuiltIn::ClipDistance), ..) if io.location.is_some() => {
+                format!("user(clip{})", 4 * location + component)
+            }
             (Some(BuiltIn::CullDistance), ..) => format!("user(cull{})", 4 * location + component),
-            (Some(BuiltIn::Position), ..) if io.invariant => options.require("an invariant position", [(2, 1); 2]).map(|()| "position, invariant")?.into(),
+            (Some(BuiltIn::Position), ..) if io.invariant => {
+                options.require("an invariant position", [(2, 1); 2]).map(|()| "position, invariant")?.into()
+            }
             (Some(kind), ..) => built_ins::attribute(module, kind, space, options)?.into(),
             (None, Stage::Vertex, Space::Input) => format!("attribute({location})"),
             (None, Stage::Fragment, Space::Output) => match io.index {
@@ -115,8 +130,11 @@ impl Binder<'_> {
     fn bind_records(&mut self, globals: &[Global], space: Space) -> Result<()> {
         let module = self.types.program.module;
         let entry = &module.entry_points[0];
-        let name_of = |kind| find_built_in(module, kind, Space::Input).map(|it| self.names.globals[it].clone()).unwrap_or_default();
-        let [patch, thread, grid] = [BuiltIn::PrimitiveId, BuiltIn::GlobalInvocationId, BuiltIn::GlobalSize].map(name_of);
+        let name_of = |kind| {
+            find_built_in(module, kind, Space::Input).map(|it| self.names.globals[it].clone()).unwrap_or_default()
+        };
+        let [patch, thread, grid] =
+            [BuiltIn::PrimitiveId, BuiltIn::GlobalInvocationId, BuiltIn::GlobalSize].map(name_of);
         let (each, once): (Vec<Global>, Vec<Global>) = globals.iter().partition(|&&global| is_arrayed(module, global));
         let parameters = self.types.raised.added.iter().find(|it| *it.1 == Added::TessellationParameters);
         let vertices = match (space, parameters) {
@@ -125,7 +143,12 @@ impl Binder<'_> {
         };
         let first = format!("{patch} * {vertices}");
         match (entry.stage, space) {
-            (Stage::Vertex, _) => self.record("vertex_out", &once, tessellation::OUTPUT_SLOT, &format!("{thread}.y * {grid}.x + {thread}.x")),
+            (Stage::Vertex, _) => self.record(
+                "vertex_out",
+                &once,
+                tessellation::OUTPUT_SLOT,
+                &format!("{thread}.y * {grid}.x + {thread}.x"),
+            ),
             (_, Space::Input) => {
                 self.record("vertices_in", &each, tessellation::INPUT_SLOT, &first)?;
                 self.record("patch_in", &once, tessellation::PATCH_INPUT_SLOT, &patch)
@@ -165,7 +188,8 @@ impl Binder<'_> {
     fn bind_mesh(&mut self, outputs: Vec<Global>) -> Result<()> {
         let module = self.types.program.module;
         let entry = &module.entry_points[0];
-        let (primitive, vertex): (Vec<Global>, Vec<Global>) = outputs.into_iter().partition(|&it| module.globals[it].io.per_primitive);
+        let (primitive, vertex): (Vec<Global>, Vec<Global>) =
+            outputs.into_iter().partition(|&it| module.globals[it].io.per_primitive);
         let mut structs = Vec::new();
         for (holder, globals) in [("out", vertex), ("primitive_out", primitive)] {
             let ty = if globals.is_empty() { "void".into() } else { self.signature_struct(holder, &globals)? };
@@ -180,7 +204,11 @@ impl Binder<'_> {
         let shape = shapes.into_iter().find(|it| entry.mode(it.0).is_some()).map_or("triangle", |it| it.1);
         let (vertices, primitives) = (most(ExecutionMode::OutputVertices), most(ExecutionMode::OutputPrimitivesEXT));
         for (&mesh, _) in self.types.raised.added.iter().filter(|it| *it.1 == Added::Mesh) {
-            self.parameter(mesh, format!("mesh<{}, {vertices}, {primitives}, topology::{shape}>", structs.join(", ")), "");
+            self.parameter(
+                mesh,
+                format!("mesh<{}, {vertices}, {primitives}, topology::{shape}>", structs.join(", ")),
+                "",
+            );
         }
         Ok(())
     }

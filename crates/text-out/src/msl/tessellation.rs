@@ -4,7 +4,9 @@
 //! (in X) of each instance (in Y).
 
 use base::{Diagnostic, Result, Span};
-use ir::{Builder, BuiltIn, Effect, ExecutionMode, Global, Module, Op, Scalar, Scope, Semantics, Space, Stage, Type, Value};
+use ir::{
+    Builder, BuiltIn, Effect, ExecutionMode, Global, Module, Op, Scalar, Scope, Semantics, Space, Stage, Type, Value,
+};
 
 use super::Options;
 use super::raise::{Added, Raised};
@@ -18,7 +20,8 @@ pub const PATCH_OUTPUT_SLOT: u32 = 27;
 pub const OUTPUT_SLOT: u32 = 28;
 /// A buffer whose first word is the number of vertices in an input patch.
 pub const PARAMETERS_SLOT: u32 = 29;
-pub const SLOTS: [u32; 6] = [INPUT_SLOT, PATCH_INPUT_SLOT, LEVELS_SLOT, PATCH_OUTPUT_SLOT, OUTPUT_SLOT, PARAMETERS_SLOT];
+pub const SLOTS: [u32; 6] =
+    [INPUT_SLOT, PATCH_INPUT_SLOT, LEVELS_SLOT, PATCH_OUTPUT_SLOT, OUTPUT_SLOT, PARAMETERS_SLOT];
 
 const UINT3: Type = Type::vector(Scalar::U32, 3);
 
@@ -34,7 +37,9 @@ pub fn is_in_record(module: &Module, global: Global, options: &Options) -> bool 
     let is_data = module.globals[global].io.built_in.is_none() || raise::is_arrayed(module, global);
     match (module.entry_points[0].stage, module.pointer_of(global).space) {
         (Stage::Vertex, Space::Output) => options.vertex_for_tessellation,
-        (Stage::TessellationControl, Space::Input | Space::Output) | (Stage::TessellationEvaluation, Space::Input) => is_data,
+        (Stage::TessellationControl, Space::Input | Space::Output) | (Stage::TessellationEvaluation, Space::Input) => {
+            is_data
+        }
         _ => false,
     }
 }
@@ -103,7 +108,8 @@ fn raise_vertex(module: &mut Module) -> Result<()> {
         Ok(Some(b.extract(value, lane)))
     })?;
     raise::prepend(module, |b| {
-        let grid = [BuiltIn::GlobalInvocationId, BuiltIn::GlobalSize].map(|it| raise::built_in(b.module, it, Space::Input, UINT3).into());
+        let grid = [BuiltIn::GlobalInvocationId, BuiltIn::GlobalSize]
+            .map(|it| raise::built_in(b.module, it, Space::Input, UINT3).into());
         keep(b, &grid);
         Ok(())
     })
@@ -111,7 +117,8 @@ fn raise_vertex(module: &mut Module) -> Result<()> {
 
 /// The members of Metal's struct for the outer or inner levels.
 fn factors(module: &Module, kind: BuiltIn) -> Vec<String> {
-    let numbered = |name: &str, count| (0..count).map(|index| format!("$0[$1].{name}TessellationFactor[{index}]")).collect();
+    let numbered =
+        |name: &str, count| (0..count).map(|index| format!("$0[$1].{name}TessellationFactor[{index}]")).collect();
     match (kind, has_triangles(module)) {
         (BuiltIn::TessLevelOuter, is_triangle) => numbered("edge", if is_triangle { 3 } else { 4 }),
         (_, true) => vec!["$0[$1].insideTessellationFactor".into()],
@@ -131,19 +138,28 @@ fn read_levels(b: &mut Builder<'_>, kind: BuiltIn, levels: Value) -> Value {
 /// Keeps the levels as floats while the shader runs, and has the first thread hand them on as halves.
 fn write_levels(module: &mut Module, levels: Value) -> Result<()> {
     let find = |kind| Some((kind, raise::find_built_in(module, kind, Space::Output)?));
-    let written: Vec<(BuiltIn, Global)> = [BuiltIn::TessLevelOuter, BuiltIn::TessLevelInner].into_iter().filter_map(find).collect();
+    let written: Vec<(BuiltIn, Global)> =
+        [BuiltIn::TessLevelOuter, BuiltIn::TessLevelInner].into_iter().filter_map(find).collect();
     for &(_, global) in &written {
         raise::move_to(module, global, Space::Workgroup);
     }
     raise::at_the_end(module, |b| {
-        b.op(Op::Barrier { execution: Some(Scope::Workgroup), memory: Scope::Workgroup, semantics: Semantics::WORKGROUP }, &[]);
+        b.op(
+            Op::Barrier {
+                execution: Some(Scope::Workgroup),
+                memory: Scope::Workgroup,
+                semantics: Semantics::WORKGROUP,
+            },
+            &[],
+        );
         let (thread, zero) = (load_built_in(b, BuiltIn::InvocationId, Type::U32), b.number(0u32));
         let is_first = b.op(Op::Equal, &[thread, zero]);
         b.if_then(is_first, |b| {
             for &(kind, global) in &written {
                 let count = b.module.part_count(b.pointee(global.into())).unwrap_or(0);
                 for (index, factor) in (0..count).zip(factors(b.module, kind)) {
-                    let (patch, place) = (load_built_in(b, BuiltIn::PrimitiveId, Type::U32), b.access(global.into(), index));
+                    let (patch, place) =
+                        (load_built_in(b, BuiltIn::PrimitiveId, Type::U32), b.access(global.into(), index));
                     let level = b.load(place);
                     spelt(b, format!("{factor} = half($2);"), Effect::Write, Type::VOID, &[levels, patch, level]);
                 }

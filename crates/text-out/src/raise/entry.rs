@@ -21,6 +21,29 @@ pub fn before_exits(module: &mut Module, mut fill: impl FnMut(&mut Builder<'_>) 
     })
 }
 
+/// Puts what `fill` emits where every invocation comes last. An entry point that returns early is called by a new one.
+pub fn at_the_end(module: &mut Module, fill: impl FnOnce(&mut Builder<'_>) -> Result<()>) -> Result<()> {
+    let old = module.entry_points[0].function;
+    let function = &mut module.functions[old];
+    drop_last_return(function);
+    if function.walk().any(|inst| function[inst].op == Op::Return) || function.ends_in_exit(function.body) {
+        function.name = "shade".into();
+        let new = module.functions.push(ir::Function::default());
+        module.edit(new, |b| b.call(old, &[]));
+        module.entry_points[0].function = new;
+    }
+    module.edit(module.entry_points[0].function, fill)
+}
+
+/// Removes a `return` that only ends the body.
+pub fn drop_last_return(function: &mut ir::Function) {
+    let body = function.body;
+    if function[body].last().is_some_and(|&last| function[last].op == Op::Return && function.operands(last).is_empty())
+    {
+        function.blocks[body].pop();
+    }
+}
+
 /// Puts what `fill` emits wherever the stage hands on its outputs.
 pub fn before_outputs(module: &mut Module, mut fill: impl FnMut(&mut Builder<'_>) -> Result<()>) -> Result<()> {
     if module.entry_points[0].stage != Stage::Geometry {
@@ -53,7 +76,8 @@ pub fn is_arrayed(module: &Module, global: Global) -> bool {
 }
 
 pub fn find_built_in(module: &Module, kind: BuiltIn, space: Space) -> Option<Global> {
-    let is_it = |&global: &Global| module.globals[global].io.built_in == Some(kind) && module.pointer_of(global).space == space;
+    let is_it =
+        |&global: &Global| module.globals[global].io.built_in == Some(kind) && module.pointer_of(global).space == space;
     module.globals.handles().find(is_it)
 }
 
@@ -81,7 +105,9 @@ pub fn replace_built_ins(
     module.rewrite(|b, inst| {
         let (Op::Load, &[pointer]) = (b.function[inst].op, b.function.operands(inst)) else { return Ok(Rewrite::Keep) };
         let input = b.function.root(pointer).as_global().filter(|&it| b.module.pointer_of(it).space == Space::Input);
-        let Some(kind) = input.and_then(|global| b.module.globals[global].io.built_in) else { return Ok(Rewrite::Keep) };
+        let Some(kind) = input.and_then(|global| b.module.globals[global].io.built_in) else {
+            return Ok(Rewrite::Keep);
+        };
         let Some(mut value) = compute(b, kind)? else { return Ok(Rewrite::Keep) };
         if let Some((Op::Element, &[_, index])) = b.function.definition(pointer) {
             value = b.extract_at(value, index);

@@ -26,7 +26,9 @@ pub fn lower_extended(module: &mut Module) -> Result<()> {
                 let lane = b.convert(lane, Scalar::U32);
                 b.op(Op::Shuffle, &[value, lane])
             }
-            ("GroupNonUniformRotateKHR", &[_, value, delta, ref cluster @ ..]) => rotate(b, value, delta, cluster.first().copied()),
+            ("GroupNonUniformRotateKHR", &[_, value, delta, ref cluster @ ..]) => {
+                rotate(b, value, delta, cluster.first().copied())
+            }
             (name @ ("SDot" | "UDot" | "SUDot"), &[x, y]) => integer_dot(b, name, ty, x, y),
             (name @ ("SDotAccSat" | "UDotAccSat" | "SUDotAccSat"), &[x, y, sum]) => {
                 let product = integer_dot(b, name, ty, x, y);
@@ -93,4 +95,3 @@ fn trinary(b: &mut Builder<'_>, name: &str, ty: Type, operands: [Value; 3]) -> V
     };
     b.bitcast(result, ty)
 }
-

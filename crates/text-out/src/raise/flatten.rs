@@ -7,16 +7,19 @@
 //! ```
 
 use base::{Diagnostic, Name, Result, limits};
-use ir::{Builder, Global, GlobalData, Interpolation, Io, Lanes, Module, Op, Sampling, Space, Type, TypeData, Value};
+use ir::{Builder, Global, GlobalData, Interpolation, Io, Lanes, Module, Op, Sampling, Space, Type, Value};
 use smallvec::SmallVec;
 
 use super::{before_outputs, is_arrayed, prepend, retype};
 
-struct Leaf {
-    whole: Global,
-    path: SmallVec<[u32; 4]>,
-    part: Global,
-    /// How many vertices there are, if there is a value for each.
+/// One scalar or vector of an input or output.
+pub struct Leaf {
+    pub whole: Global,
+    /// The way to it, from the value of one vertex.
+    pub path: SmallVec<[u32; 4]>,
+    /// The global that now stands for it.
+    pub part: Global,
+    /// How many vertices there are, if `part` has a value for each.
     vertices: Option<u32>,
 }
 
@@ -35,12 +38,13 @@ pub fn flatten(module: &mut Module, is_chosen: impl Fn(&Module, Global) -> bool)
         let leaves = if pointer.space == Space::Input { &mut inputs } else { &mut outputs };
         let next = data.io.location.unwrap_or(0);
         Splitter { module, whole, vertices, path: SmallVec::new(), next, leaves }.split(ty, data)?;
-        make_private(module, whole);
+        move_to(module, whole, Space::Private);
     }
     let copy_all = |b: &mut Builder<'_>, leaves: &[Leaf], space| {
         for leaf in leaves {
             for vertex in (0..leaf.vertices.unwrap_or(1)).map(|vertex| leaf.vertices.and(Some(vertex))) {
-                let inside = vertex.iter().chain(&leaf.path).fold(leaf.whole.into(), |place, &step| b.access(place, step));
+                let inside =
+                    vertex.iter().chain(&leaf.path).fold(leaf.whole.into(), |place, &step| b.access(place, step));
                 let outside = vertex.iter().fold(leaf.part.into(), |place, &step| b.access(place, step));
                 let (from, to) = if space == Space::Input { (outside, inside) } else { (inside, outside) };
                 let value = b.load(from);
@@ -53,10 +57,20 @@ pub fn flatten(module: &mut Module, is_chosen: impl Fn(&Module, Global) -> bool)
     before_outputs(module, |b| copy_all(b, &outputs, Space::Output))
 }
 
-fn make_private(module: &mut Module, global: Global) {
-    retype(module, global, module.pointer_of(global).pointee, Space::Private);
+/// Adds a global for each scalar and vector that one vertex or primitive has in the array `whole`.
+pub fn split_per_vertex(module: &mut Module, whole: Global) -> Result<Vec<Leaf>> {
+    let (ty, data) =
+        (module.types.part(module.pointer_of(whole).pointee, 0).unwrap_or_default(), module.globals[whole].clone());
+    let (mut leaves, next) = (Vec::new(), data.io.location.unwrap_or(0));
+    Splitter { module, whole, vertices: None, path: SmallVec::new(), next, leaves: &mut leaves }.split(ty, data)?;
+    Ok(leaves)
+}
+
+/// Makes an input or output an ordinary variable of `space`.
+pub fn move_to(module: &mut Module, global: Global, space: Space) {
+    retype(module, global, module.pointer_of(global).pointee, space);
     let data = &mut module.globals[global];
-    if let (Some(built_in), true) = (data.io.built_in, data.name.is_empty()) {
+    if let Some(built_in) = data.io.built_in.filter(|_| data.name.is_empty() || data.name.starts_with("gl_")) {
         data.name = format!("{built_in:?}").into();
     }
     (data.io, data.decorations) = Default::default();
@@ -79,9 +93,11 @@ impl Splitter<'_> {
             self.add_leaf(ty, data);
             return Ok(());
         }
-        let is_fixed = matches!(self.module.types.get(ty), TypeData::Struct(_)).then_some(());
-        let Some(count) = self.module.part_count(ty).filter(|&count| count > 0 || is_fixed.is_some()) else {
-            return Err(Diagnostic::error(data.span, format!("`{}` has a type that cannot pass between stages", data.name)));
+        let Some(count) = self.module.part_count(ty) else {
+            return Err(Diagnostic::error(
+                data.span,
+                format!("`{}` has a type that cannot pass between stages", data.name),
+            ));
         };
         for index in 0..count {
             let mut part = data.clone();
@@ -144,13 +160,19 @@ pub fn merge_components(module: &mut Module, is_chosen: impl Fn(&Module, Global)
     };
     let is_candidate = |&global: &Global| {
         let pointer = module.pointer_of(global);
-        matches!(pointer.space, Space::Input | Space::Output) && pointer.pointee.scalar().is_some() && is_chosen(module, global)
+        matches!(pointer.space, Space::Input | Space::Output)
+            && pointer.pointee.scalar().is_some()
+            && is_chosen(module, global)
     };
-    let mut candidates: Vec<_> = module.globals.handles().filter(is_candidate).map(|it| (key(module, it), it)).collect();
+    let mut candidates: Vec<_> =
+        module.globals.handles().filter(is_candidate).map(|it| (key(module, it), it)).collect();
     candidates.sort_unstable();
     for group in candidates.chunk_by(|left, right| left.0 == right.0) {
         let lanes = |global: Global| {
-            Lanes::range(module.globals[global].io.component.unwrap_or(0).min(3), module.pointer_of(global).pointee.lanes())
+            Lanes::range(
+                module.globals[global].io.component.unwrap_or(0).min(3),
+                module.pointer_of(global).pointee.lanes(),
+            )
         };
         let parts: Vec<(Global, Lanes)> = group.iter().map(|&(_, global)| (global, lanes(global))).collect();
         if parts.iter().any(|(_, lanes)| lanes.get(0) > 0) {
@@ -170,7 +192,7 @@ fn merge(module: &mut Module, parts: &[(Global, Lanes)]) -> Result<()> {
     data.io.component = None;
     data.name = format!("location_{}", data.io.location.unwrap_or(0)).into();
     let merged = Value::Global(module.globals.push(data));
-    parts.iter().for_each(|&(part, _)| make_private(module, part));
+    parts.iter().for_each(|&(part, _)| move_to(module, part, Space::Private));
     if first.space == Space::Input {
         return prepend(module, |b| {
             let whole = b.load(merged);

@@ -20,7 +20,9 @@ impl Handle {
             (Value::Global(global), _) => return Ok((Self { global, indices: SmallVec::new() }, None)),
             (_, Some((Op::Combine, &[image, sampler]))) => (Self::trace(b, image)?.0, Some(Self::trace(b, sampler)?.0)),
             (_, Some((Op::ImageOf, &[combined]))) => (Self::trace(b, combined)?.0, None),
-            (_, Some((Op::Load | Op::Element | Op::Extract(_) | Op::NonUniform, &[inner, ..]))) => Self::trace(b, inner)?,
+            (_, Some((Op::Load | Op::Element | Op::Extract(_) | Op::NonUniform, &[inner, ..]))) => {
+                Self::trace(b, inner)?
+            }
             _ => return Err(Diagnostic::unsupported(b.span, "picking a texture or a sampler other than by an index")),
         };
         match b.function.definition(value) {

@@ -14,7 +14,8 @@ pub fn store_initializers(module: &mut Module) -> Result<()> {
         let Some(constant) = module.globals[global].initializer else { continue };
         let space = module.pointer_of(global).space;
         let is_array_of_zeros = module[constant].kind == ConstKind::Zero;
-        if space == Space::UniformConstant || space == Space::Private && module.is_known(constant) && !is_array_of_zeros {
+        if space == Space::UniformConstant || space == Space::Private && module.is_known(constant) && !is_array_of_zeros
+        {
             continue;
         }
         module.globals[global].initializer = None;

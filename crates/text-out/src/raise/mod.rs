@@ -22,9 +22,12 @@ mod words;
 
 pub use address::{Address, Offset};
 use base::{Diagnostic, Result, SideTable, Span};
-pub use entry::{before_exits, before_outputs, built_in, find_built_in, is_arrayed, load_built_in, prepend, replace_built_ins};
+pub use entry::{
+    at_the_end, before_exits, before_outputs, built_in, find_built_in, is_arrayed, load_built_in, prepend,
+    replace_built_ins,
+};
 pub use expand::{Operation, expand, subgroup_mask};
-pub use flatten::{flatten, merge_components};
+pub use flatten::{Leaf, flatten, merge_components, move_to, split_per_vertex};
 pub use handles::{Handle, SplitSamplers, retype_images, split_combined};
 use ir::{Global, Module, Space};
 pub use parts::{build_parts, each_part, split_whole_accesses};

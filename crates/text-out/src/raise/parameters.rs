@@ -70,7 +70,10 @@ fn may_alias(module: &Module, function: &Function, arguments: &[Value]) -> bool 
 
 /// Which parameters are pointers that are only read, by paths that a value has too.
 fn only_read(module: &Module, function: &Function) -> SmallVec<[bool; 8]> {
-    let is_data = |ty| module.types.pointee(ty) != ir::Type::VOID && module.types.get(module.types.pointee(ty)) != ir::TypeData::RayQuery;
+    let is_data = |ty| {
+        module.types.pointee(ty) != ir::Type::VOID
+            && module.types.get(module.types.pointee(ty)) != ir::TypeData::RayQuery
+    };
     let mut read: SmallVec<[bool; 8]> =
         function.parameters.iter().map(|it| module.types.is_logical_pointer(it.ty) && is_data(it.ty)).collect();
     for inst in function.walk() {
@@ -81,7 +84,8 @@ fn only_read(module: &Module, function: &Function) -> SmallVec<[bool; 8]> {
             read[index as usize] &= match function[inst].op {
                 Op::Load | Op::Member(_) => true,
                 Op::Element => {
-                    whole.is_vector() || module.as_u32(operands[1]).is_some_and(|it| Some(it) < module.fixed_part_count(whole))
+                    whole.is_vector()
+                        || module.as_u32(operands[1]).is_some_and(|it| Some(it) < module.fixed_part_count(whole))
                 }
                 _ => false,
             };

@@ -9,7 +9,9 @@ const LONGEST_UNROLLED: u32 = 4;
 fn loop_count(b: &mut Builder<'_>, ty: Type) -> Result<Option<Value>> {
     limits::FUNCTION_SIZE.check(b.function.insts.len(), b.span)?;
     Ok(match b.module.types.get(ty) {
-        TypeData::Array { length: Some(length), .. } if b.module.as_u32(length).is_none_or(|it| it > LONGEST_UNROLLED) => {
+        TypeData::Array { length: Some(length), .. }
+            if b.module.as_u32(length).is_none_or(|it| it > LONGEST_UNROLLED) =>
+        {
             Some(b.convert(length.into(), Scalar::U32))
         }
         _ => None,
@@ -53,7 +55,8 @@ pub fn each_part(
 ) -> Result<()> {
     let ty = b.type_of(whole);
     if let Some(count) = loop_count(b, ty)? {
-        let uniform = whole.as_const().filter(|&it| matches!(b.module[it].kind, ConstKind::Zero | ConstKind::Undefined));
+        let uniform =
+            whole.as_const().filter(|&it| matches!(b.module[it].kind, ConstKind::Zero | ConstKind::Undefined));
         if let Some(part) = uniform.and_then(|constant| b.module.constant_part(constant, 0)) {
             return repeat(b, count, |b, index| visit(b, index, part.into()));
         }

@@ -33,6 +33,13 @@ pub struct Blocks {
     pub pointees: HashMap<Type, Type>,
 }
 
+impl Blocks {
+    /// What `address` points to; `void` if the target cannot lay that out.
+    pub fn pointee(&self, address: Type) -> Type {
+        self.pointees.get(&address).copied().unwrap_or_default()
+    }
+}
+
 /// Retypes every buffer for whose space there are `rules`. `dereference` spells what a device address points to.
 pub fn realize_layouts(
     module: &mut Module,
@@ -52,13 +59,16 @@ pub fn realize_layouts(
             let layout = WordArray::layout_of(module, block);
             chooser.choose(module, block, layout, rules)
         });
-        let stored = stored.ok_or_else(|| Diagnostic::unsupported(module.globals[global].span, "this buffer's layout"))?;
+        let stored =
+            stored.ok_or_else(|| Diagnostic::unsupported(module.globals[global].span, "this buffer's layout"))?;
         globals[global] = Some(in_arrays(module, pointer.pointee, stored));
     }
     lower_to_words(module, &as_words, &WordArray)?;
     let mut addresses = HashMap::default();
     for ty in module.types.handles() {
-        let Some(pointer) = module.types.as_pointer(ty).filter(|it| it.space == Space::PhysicalStorageBuffer) else { continue };
+        let Some(pointer) = module.types.as_pointer(ty).filter(|it| it.space == Space::PhysicalStorageBuffer) else {
+            continue;
+        };
         let layout = pointer.layout.unwrap_or(Layout::PLAIN);
         if let Some(stored) = rules(pointer.space).and_then(|it| chooser.choose(module, pointer.pointee, layout, it)) {
             chooser.blocks.pointees.insert(ty, stored.ty);
@@ -101,7 +111,11 @@ fn in_arrays(module: &mut Module, ty: Type, stored: Rc<Stored>) -> Rc<Stored> {
 }
 
 /// Gives each built-in the scalar type that the target wants.
-pub fn retype_built_ins(module: &mut Module, scalar_of: impl Fn(BuiltIn) -> Option<ir::Scalar>, mask: SampleMask) -> Result<()> {
+pub fn retype_built_ins(
+    module: &mut Module,
+    scalar_of: impl Fn(BuiltIn) -> Option<ir::Scalar>,
+    mask: SampleMask,
+) -> Result<()> {
     let mut globals = SideTable::default();
     let mut is_needed = false;
     for global in module.globals.handles() {

@@ -6,7 +6,9 @@
 use std::rc::Rc;
 
 use base::HashMap;
-use ir::{Layout, LayoutData, MatrixOrder, Member, Module, OpaqueData, OpaqueOperand, Scalar, StructData, Type, TypeData};
+use ir::{
+    Layout, LayoutData, MatrixOrder, Member, Module, OpaqueData, OpaqueOperand, Scalar, StructData, Type, TypeData,
+};
 
 use super::relocate::{Field, Shape, Stored, transposed};
 
@@ -89,7 +91,8 @@ impl Placer {
             _ => {
                 let placed = self.place(module, ty, layout, room)?;
                 let members = vec![Member::new("value", placed.stored.ty)];
-                let block = module.types.add_struct(StructData { name: "Pointer".into(), members, ..StructData::default() });
+                let block =
+                    module.types.add_struct(StructData { name: "Pointer".into(), members, ..StructData::default() });
                 Some(Placed { stored: Stored::new(ty, block, Shape::Wrapped(placed.stored)), ..placed })
             }
         }
@@ -103,14 +106,20 @@ impl Placer {
             (TypeData::Struct(_), _) => {
                 // With less alignment its vectors are packed, and its size is rounded up less.
                 let alignments = [256, 8, 4, 2, 1].into_iter().map(|step| room.inside(step, room.size));
-                alignments.filter_map(|it| self.structure(module, ty, layout, it, Outermost::Struct)).find(|it| it.size <= room.size)
+                alignments
+                    .filter_map(|it| self.structure(module, ty, layout, it, Outermost::Struct))
+                    .find(|it| it.size <= room.size)
             }
             (TypeData::Array { element, length }, LayoutData::Array { stride, element: inner }) => {
                 self.array(module, ty, (element, inner), stride, length, room)
             }
-            (TypeData::Matrix { .. }, LayoutData::Matrix { stride, order }) => self.matrix(module, ty, stride, order, room),
+            (TypeData::Matrix { .. }, LayoutData::Matrix { stride, order }) => {
+                self.matrix(module, ty, stride, order, room)
+            }
             (_, LayoutData::Strided { stride }) => self.lanes(module, ty, stride, room),
-            (TypeData::Pointer(_), _) => Some(Placed { stored: Stored::same(ty), size: 8, alignment: 8, slack: 0, changes: 0 }),
+            (TypeData::Pointer(_), _) => {
+                Some(Placed { stored: Stored::same(ty), size: 8, alignment: 8, slack: 0, changes: 0 })
+            }
             _ => self.vector(module, ty, room),
         };
         let placed = placed.filter(|it| it.size <= room.size && it.alignment <= room.alignment);
@@ -194,7 +203,14 @@ impl Placer {
         Some(Placed { stored, size, alignment, slack: placed.slack + unused, changes: placed.changes })
     }
 
-    fn structure(&mut self, module: &mut Module, ty: Type, layout: Layout, room: Room, outermost: Outermost) -> Option<Placed> {
+    fn structure(
+        &mut self,
+        module: &mut Module,
+        ty: Type,
+        layout: Layout,
+        room: Room,
+        outermost: Outermost,
+    ) -> Option<Placed> {
         let places = module.layouts.members(layout).to_vec();
         let mut order: Vec<usize> = (0..places.len()).collect();
         order.sort_by_key(|&index| places[index].0);
@@ -221,14 +237,22 @@ impl Placer {
             _ => module.types.add_struct(StructData { name, members: built.members, ..StructData::default() }),
         };
         // A struct without members is declared with one.
-        let (end, alignment) = if fields.is_empty() { (4, built.alignment.max(4)) } else { (built.end, built.alignment) };
+        let (end, alignment) =
+            if fields.is_empty() { (4, built.alignment.max(4)) } else { (built.end, built.alignment) };
         let size = if self.rules == Rules::Scalar { end } else { end.next_multiple_of(alignment) };
         let stored = Stored::new(ty, kept, Shape::Members(fields.into_iter().map(|(_, field)| field).collect()));
         Some(Placed { stored, size, alignment, slack: built.slack + size - end, changes: built.changes })
     }
 
     /// The order that the member declares for the matrices in it, where the target lets it declare one.
-    fn order_of(&self, module: &mut Module, ty: Type, index: usize, layout: Layout, outermost: Outermost) -> Option<MatrixOrder> {
+    fn order_of(
+        &self,
+        module: &mut Module,
+        ty: Type,
+        index: usize,
+        layout: Layout,
+        outermost: Outermost,
+    ) -> Option<MatrixOrder> {
         let first = first_order(module, layout);
         match (self.rules, outermost) {
             (Rules::Metal, _) => None,
@@ -242,7 +266,14 @@ impl Placer {
         }
     }
 
-    fn member(&mut self, module: &mut Module, built: &mut Built, member: Member, at: (u32, Layout), room: Room) -> Option<Field> {
+    fn member(
+        &mut self,
+        module: &mut Module,
+        built: &mut Built,
+        member: Member,
+        at: (u32, Layout),
+        room: Room,
+    ) -> Option<Field> {
         let (offset, layout) = at;
         let placed = self.place(module, member.ty, layout, room).filter(|placed| {
             let straddles = self.rules == Rules::ConstantBuffer && offset % 16 > 0 && offset % 16 + placed.size > 16;
@@ -254,7 +285,8 @@ impl Placer {
             let index = self.append(module, built, Member { placement, ..member }, offset, &placed)?;
             return Some(Field::At(index, placed.stored));
         }
-        let lane = self.place(module, member.ty.with_lanes(1), Layout::PLAIN, room).filter(|_| member.ty.is_vector())?;
+        let lane =
+            self.place(module, member.ty.with_lanes(1), Layout::PLAIN, room).filter(|_| member.ty.is_vector())?;
         built.changes += 1;
         for (index, letter) in (0..member.ty.lanes()).zip(['x', 'y', 'z', 'w']) {
             let part = Member { name: format!("{}_{letter}", member.name).into(), ..member.clone() };
@@ -264,7 +296,14 @@ impl Placer {
     }
 
     /// Adds a member at `offset`, after the padding that it needs, and gives its index.
-    fn append(&mut self, module: &mut Module, built: &mut Built, mut member: Member, offset: u32, placed: &Placed) -> Option<u32> {
+    fn append(
+        &mut self,
+        module: &mut Module,
+        built: &mut Built,
+        mut member: Member,
+        offset: u32,
+        placed: &Placed,
+    ) -> Option<u32> {
         let is_direct3d = self.rules == Rules::ConstantBuffer;
         let mut natural = built.end.next_multiple_of(placed.alignment);
         if is_direct3d && natural % 16 + placed.size > 16 {
@@ -276,7 +315,10 @@ impl Placer {
             return None;
         } else if built.outermost == Outermost::BlockWithOffsets {
             member.placement.offset = (natural != offset || is_direct3d).then_some(offset);
-        } else if is_direct3d && built.slack > 0 && (natural < offset || placed.alignment < 16 && placed.size <= built.slack) {
+        } else if is_direct3d
+            && built.slack > 0
+            && (natural < offset || placed.alignment < 16 && placed.size <= built.slack)
+        {
             return None;
         } else if natural < offset {
             self.pad(module, &mut built.members, built.end, offset);
@@ -340,7 +382,9 @@ fn first_order(module: &Module, layout: Layout) -> Option<MatrixOrder> {
         match &module.layouts[layout] {
             &LayoutData::Matrix { order, .. } => return Some(order),
             &LayoutData::Array { element, .. } => pending.push(element),
-            LayoutData::Struct { members, .. } if seen.insert(layout) => pending.extend(members.iter().rev().map(|it| it.1)),
+            LayoutData::Struct { members, .. } if seen.insert(layout) => {
+                pending.extend(members.iter().rev().map(|it| it.1))
+            }
             _ => {}
         }
     }

@@ -100,7 +100,8 @@ impl Relocator<'_> {
 
     fn visit(&mut self, b: &mut Builder<'_>, inst: Inst) -> Result<Rewrite> {
         let op = b.function[inst].op;
-        let goes_through = matches!(op, Op::Member(_) | Op::Element | Op::Load | Op::Store | Op::Atomic(..) | Op::ArrayLength);
+        let goes_through =
+            matches!(op, Op::Member(_) | Op::Element | Op::Load | Op::Store | Op::Atomic(..) | Op::ArrayLength);
         for index in usize::from(goes_through)..b.function.operands(inst).len() {
             b.function.operands_mut(inst)[index] = self.as_value(b, b.function.operands(inst)[index])?;
         }
@@ -116,7 +117,12 @@ impl Relocator<'_> {
                     None => place.load(b).map(Rewrite::Replace),
                 };
             }
-            _ => return place.pointer(b).map(|pointer| b.function.operands_mut(inst)[0] = pointer).map(|()| Rewrite::Keep),
+            _ => {
+                return place
+                    .pointer(b)
+                    .map(|pointer| b.function.operands_mut(inst)[0] = pointer)
+                    .map(|()| Rewrite::Keep);
+            }
         };
         self.places[inst] = Some(place.part(b, index));
         Ok(Rewrite::Remove)
@@ -166,13 +172,17 @@ impl Place {
             Shape::Elements(element) => Self::At(part_pointer(b, pointer, index), element.clone()),
             Shape::Single(element) => Self::At(pointer, element.clone()),
             Shape::Rows(row) => Self::Lanes(
-                (0..stored.logical.lanes()).map(|it| Self::At(b.access(pointer, it), row.clone()).part(b, index)).collect(),
+                (0..stored.logical.lanes())
+                    .map(|it| Self::At(b.access(pointer, it), row.clone()).part(b, index))
+                    .collect(),
             ),
             Shape::Members(fields) => match &fields[known.unwrap_or(0) as usize] {
                 Field::At(index, member) => Self::At(b.access(pointer, *index), member.clone()),
                 Field::Split(first, lane) => {
                     let count = b.module.types.members(stored.logical)[known.unwrap_or(0) as usize].ty.lanes();
-                    Self::Lanes((*first..first + count).map(|it| Self::At(b.access(pointer, it), lane.clone())).collect())
+                    Self::Lanes(
+                        (*first..first + count).map(|it| Self::At(b.access(pointer, it), lane.clone())).collect(),
+                    )
                 }
             },
             Shape::Same | Shape::Converted | Shape::Wrapped(_) => {
@@ -187,7 +197,9 @@ impl Place {
         let place = self.unwrapped(b);
         let (pointer, stored) = match &place {
             Self::At(pointer, stored) => (*pointer, stored),
-            Self::AnyLane(lanes, index) => return Self::Lanes(lanes.clone()).load(b).map(|it| b.extract_at(it, *index)),
+            Self::AnyLane(lanes, index) => {
+                return Self::Lanes(lanes.clone()).load(b).map(|it| b.extract_at(it, *index));
+            }
             Self::Lanes(lanes) => {
                 let lanes = lanes.iter().map(|lane| lane.load(b)).collect::<Result<SmallVec<[Value; 4]>>>()?;
                 return Ok(b.construct(b.type_of(lanes[0]).with_lanes(lanes.len() as u32), &lanes));
@@ -200,7 +212,8 @@ impl Place {
                 b.emit(Op::Convert, stored.logical, &[value])
             }
             Shape::Rows(row) => {
-                let rows = Self::At(pointer, Stored::new(transposed(stored.logical), stored.ty, Shape::Elements(row.clone())));
+                let rows =
+                    Self::At(pointer, Stored::new(transposed(stored.logical), stored.ty, Shape::Elements(row.clone())));
                 rows.load(b).map(|rows| b.op(Op::Transpose, &[rows]))?
             }
             _ => build_parts(b, stored.logical, |b, index| place.part(b, index).load(b))?,

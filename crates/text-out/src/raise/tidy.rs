@@ -15,9 +15,9 @@ pub fn tidy(module: &mut Module) -> Result<()> {
         let operands = Operands::from_slice(b.function.operands(inst));
         Ok(match op {
             Op::Store => store(b, operands[0], operands[1])?,
-            Op::Insert(lane) if ty.is_vector() => Rewrite::Replace(
-                b.construct_with(ty, |b, index| if index == lane { operands[1] } else { b.extract(operands[0], index) }),
-            ),
+            Op::Insert(lane) if ty.is_vector() => Rewrite::Replace(b.construct_with(ty, |b, index| {
+                if index == lane { operands[1] } else { b.extract(operands[0], index) }
+            })),
             Op::Extract(_) | Op::Swizzle(_) | Op::Transpose | Op::Bitcast | Op::Not
                 if operands[0].as_inst().is_some_and(|it| is_undone(op, b.function[it].op)) =>
             {
@@ -26,12 +26,7 @@ pub fn tidy(module: &mut Module) -> Result<()> {
             _ => Rewrite::Keep,
         })
     })?;
-    for function in module.functions.values_mut() {
-        let body = function.body;
-        if function[body].last().is_some_and(|&last| function[last].op == Op::Return && function.operands(last).is_empty()) {
-            function.blocks[body].pop();
-        }
-    }
+    module.functions.values_mut().for_each(super::entry::drop_last_return);
     passes::remove_dead_code(module)?;
     module.remove_unused_functions()
 }
@@ -49,7 +44,8 @@ fn store(b: &mut Builder<'_>, pointer: Value, value: Value) -> Result<Rewrite> {
         ConstKind::Zero if module.types.contains(ty, is_long) => {
             each_part(b, value, |b, index, part| {
                 let place = super::parts::part_pointer(b, pointer, index);
-                store(b, place, part).map(|done| (done == Rewrite::Keep).then(|| b.store(place, part)).unwrap_or_default())
+                store(b, place, part)
+                    .map(|done| (done == Rewrite::Keep).then(|| b.store(place, part)).unwrap_or_default())
             })?;
             Ok(Rewrite::Remove)
         }
@@ -60,7 +56,12 @@ fn store(b: &mut Builder<'_>, pointer: Value, value: Value) -> Result<Rewrite> {
 /// Replaces a local that a compiler made, and that is stored to once, by the value that it holds.
 pub fn forward_copies(module: &mut Module) -> Result<()> {
     for id in module.functions.handles() {
-        let mut copies = Copies { module, function: &module.functions[id], states: SideTable::default(), open: SideTable::default() };
+        let mut copies = Copies {
+            module,
+            function: &module.functions[id],
+            states: SideTable::default(),
+            open: SideTable::default(),
+        };
         copies.scan(copies.function.body);
         let states = copies.states;
         let mut values = SideTable::<Local, Option<Value>>::default();

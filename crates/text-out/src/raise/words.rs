@@ -20,7 +20,15 @@ pub trait Storage {
     fn load(&self, b: &mut Builder<'_>, buffer: Value, offset: &Offset, count: u32) -> Value;
     /// `words` are one to four `u32`s.
     fn store(&self, b: &mut Builder<'_>, buffer: Value, offset: &Offset, words: Value);
-    fn atomic(&self, b: &mut Builder<'_>, op: Op, ty: Type, buffer: Value, offset: &Offset, values: &[Value]) -> Result<Value>;
+    fn atomic(
+        &self,
+        b: &mut Builder<'_>,
+        op: Op,
+        ty: Type,
+        buffer: Value,
+        offset: &Offset,
+        values: &[Value],
+    ) -> Result<Value>;
     /// In bytes.
     fn size(&self, b: &mut Builder<'_>, buffer: Value) -> Value;
 }
@@ -57,7 +65,8 @@ pub fn lower_to_words(module: &mut Module, buffers: &[(Global, Type)], storage: 
 }
 
 fn access(b: &mut Builder<'_>, inst: Inst, global: Global, storage: &impl Storage) -> Result<Rewrite> {
-    let (op, ty, operands) = (b.function[inst].op, b.function[inst].ty, Operands::from_slice(b.function.operands(inst)));
+    let (op, ty, operands) =
+        (b.function[inst].op, b.function[inst].ty, Operands::from_slice(b.function.operands(inst)));
     if matches!(op, Op::Member(_) | Op::Element | Op::NonUniform) {
         return Ok(Rewrite::Remove);
     }
@@ -111,7 +120,11 @@ impl<S: Storage> Words<'_, S> {
     fn store(&self, b: &mut Builder<'_>, value: Value, layout: Layout, offset: &Offset) -> Result<()> {
         let ty = b.type_of(value);
         if let Some(count) = Self::count(ty, layout, offset) {
-            let words = if ty.is_bool() { b.convert(value, Scalar::U32) } else { b.bitcast(value, Type::vector(Scalar::U32, count)) };
+            let words = if ty.is_bool() {
+                b.convert(value, Scalar::U32)
+            } else {
+                b.bitcast(value, Type::vector(Scalar::U32, count))
+            };
             self.storage.store(b, self.buffer, offset, words);
             return Ok(());
         }
@@ -159,7 +172,11 @@ impl WordArray {
             module.array(Type::vector(if is_exact { Scalar::U32 } else { Scalar::F32 }, 4), size.div_ceil(16).max(1))
         };
         let name = module.types.as_struct(old).map(|data| data.name.clone()).unwrap_or_default();
-        module.types.add_struct(StructData { name, members: vec![Member::new("words", array)], ..StructData::default() })
+        module.types.add_struct(StructData {
+            name,
+            members: vec![Member::new("words", array)],
+            ..StructData::default()
+        })
     }
 
     /// The layout of such a block.
@@ -209,7 +226,15 @@ impl Storage for WordArray {
         }
     }
 
-    fn atomic(&self, b: &mut Builder<'_>, op: Op, ty: Type, buffer: Value, offset: &Offset, values: &[Value]) -> Result<Value> {
+    fn atomic(
+        &self,
+        b: &mut Builder<'_>,
+        op: Op,
+        ty: Type,
+        buffer: Value,
+        offset: &Offset,
+        values: &[Value],
+    ) -> Result<Value> {
         let minds_sign = matches!(op, Op::Atomic(Atomic::Min | Atomic::Max, ..));
         if !matches!(ty, Type::U32 | Type::VOID) && (ty != Type::I32 || minds_sign) {
             return Err(Diagnostic::unsupported(b.span, "this atomic operation on a buffer of this layout"));

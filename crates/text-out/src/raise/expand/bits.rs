@@ -31,8 +31,12 @@ impl Expander<'_, '_> {
             Op::BitFieldExtract | Op::BitFieldInsert => self.helper(op, ty, operands, |e, it| e.bit_field(it, scalar)),
             Op::PackSnorm4x8 | Op::PackSnorm2x16 => self.helper(op, ty, operands, |e, it| e.pack(it[0], Scalar::I32)),
             Op::PackUnorm4x8 | Op::PackUnorm2x16 => self.helper(op, ty, operands, |e, it| e.pack(it[0], Scalar::U32)),
-            Op::UnpackSnorm4x8 | Op::UnpackSnorm2x16 => self.helper(op, ty, operands, |e, it| e.unpack(it[0], ty, Scalar::I32)),
-            Op::UnpackUnorm4x8 | Op::UnpackUnorm2x16 => self.helper(op, ty, operands, |e, it| e.unpack(it[0], ty, Scalar::U32)),
+            Op::UnpackSnorm4x8 | Op::UnpackSnorm2x16 => {
+                self.helper(op, ty, operands, |e, it| e.unpack(it[0], ty, Scalar::I32))
+            }
+            Op::UnpackUnorm4x8 | Op::UnpackUnorm2x16 => {
+                self.helper(op, ty, operands, |e, it| e.unpack(it[0], ty, Scalar::U32))
+            }
             _ => return None,
         })
     }
@@ -61,7 +65,8 @@ impl Expander<'_, '_> {
                 pieces.push(if start % 32 == 0 { word } else { self.by(Op::ShiftRight, word, start % 32) });
             }
         }
-        let words: Operands = pieces.chunks((target.bits().min(32) / width) as usize).map(|it| self.join(it, width)).collect();
+        let words: Operands =
+            pieces.chunks((target.bits().min(32) / width) as usize).map(|it| self.join(it, width)).collect();
         Some(self.assemble(ty, |e, lane| {
             let bits = match target.bits() {
                 64 => e.b.construct(pair, &words[2 * lane as usize..][..2]),
@@ -167,7 +172,8 @@ impl Expander<'_, '_> {
     fn unpack(&mut self, x: Value, ty: Type, integer: Scalar) -> Value {
         let (width, signed) = (32 / ty.lanes(), integer.is_signed());
         let word = self.reinterpret(x, integer);
-        let raised = self.assemble(ty.with_scalar(integer), |e, lane| e.by(Op::ShiftLeft, word, 32 - width * (lane + 1)));
+        let raised =
+            self.assemble(ty.with_scalar(integer), |e, lane| e.by(Op::ShiftLeft, word, 32 - width * (lane + 1)));
         let fields = self.by(Op::ShiftRight, raised, 32 - width);
         let fields = self.convert(fields, Scalar::F32);
         let scaled = self.by(Op::Div, fields, (1i32 << (width - u32::from(signed))) - 1);

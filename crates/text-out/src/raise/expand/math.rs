@@ -73,7 +73,8 @@ impl Expander<'_, '_> {
             Op::DdxFine | Op::DdxCoarse => self.op(Op::Ddx, operands),
             Op::DdyFine | Op::DdyCoarse => self.op(Op::Ddy, operands),
             Op::FwidthFine | Op::FwidthCoarse => {
-                let slopes = if op == Op::FwidthFine { [Op::DdxFine, Op::DdyFine] } else { [Op::DdxCoarse, Op::DdyCoarse] };
+                let slopes =
+                    if op == Op::FwidthFine { [Op::DdxFine, Op::DdyFine] } else { [Op::DdxCoarse, Op::DdyCoarse] };
                 let sizes = slopes.map(|slope| {
                     let slope = self.op(slope, operands);
                     self.op(Op::Abs, &[slope])
@@ -100,7 +101,8 @@ impl Expander<'_, '_> {
     }
 
     fn round_even(&mut self, x: Value) -> Value {
-        let (nearest, fraction, half) = (self.op(Op::Round, &[x]), self.op(Op::Fract, &[x]), self.by(Op::Mul, x, 0.5f32));
+        let (nearest, fraction, half) =
+            (self.op(Op::Round, &[x]), self.op(Op::Fract, &[x]), self.by(Op::Mul, x, 0.5f32));
         let pairs = self.op(Op::Round, &[half]);
         let (is_tie, even) = (self.by(Op::Equal, fraction, 0.5f32), self.by(Op::Mul, pairs, 2));
         self.select(is_tie, even, nearest)

@@ -56,7 +56,8 @@ impl Expander<'_, '_> {
     fn emit(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let from = operands.first().map_or(Type::VOID, |&first| self.b.type_of(first));
         let is_trivial = matches!(op, Op::Convert | Op::Bitcast) && from == ty;
-        let expanded = (!is_trivial && (self.lacks)(self.b.module, Operation { op, ty, from })).then(|| self.expansion(op, ty, operands));
+        let expanded = (!is_trivial && (self.lacks)(self.b.module, Operation { op, ty, from }))
+            .then(|| self.expansion(op, ty, operands));
         expanded.flatten().unwrap_or_else(|| self.b.emit(op, ty, operands))
     }
 

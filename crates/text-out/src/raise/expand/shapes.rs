@@ -37,7 +37,9 @@ impl Expander<'_, '_> {
                 let factor = e.b.extract(operands[1], column);
                 e.op(Op::Scale, &[x, factor])
             }),
-            Op::Transpose => self.helper(op, ty, operands, |e, it| e.matrix_of(ty, |e, column, row| e.cell(it[0], row, column))),
+            Op::Transpose => {
+                self.helper(op, ty, operands, |e, it| e.matrix_of(ty, |e, column, row| e.cell(it[0], row, column)))
+            }
             Op::Determinant => self.helper(op, ty, operands, |e, it| {
                 let all: Vec<u32> = (0..from.lanes()).collect();
                 e.minor(it[0], &all, &all)
@@ -65,7 +67,8 @@ impl Expander<'_, '_> {
                 let rest = self.minor(matrix, &columns[1..], &without(rows, row));
                 term = self.op(Op::Mul, &[term, rest]);
             }
-            sum = Some(sum.map_or(term, |sum| self.op(if position % 2 == 0 { Op::Add } else { Op::Sub }, &[sum, term])));
+            sum =
+                Some(sum.map_or(term, |sum| self.op(if position % 2 == 0 { Op::Add } else { Op::Sub }, &[sum, term])));
         }
         sum.unwrap_or(matrix)
     }

@@ -10,7 +10,8 @@ const BALLOT: Type = Type::vector(Scalar::U32, 4);
 impl Expander<'_, '_> {
     pub(super) fn subgroup(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
         let &x = operands.first()?;
-        let moves_lanes = matches!(op, Op::BroadcastFirst | Op::Broadcast | Op::Shuffle | Op::QuadBroadcast | Op::QuadSwap);
+        let moves_lanes =
+            matches!(op, Op::BroadcastFirst | Op::Broadcast | Op::Shuffle | Op::QuadBroadcast | Op::QuadSwap);
         let is_relative = matches!(op, Op::ShuffleXor | Op::ShuffleUp | Op::ShuffleDown);
         Some(match op {
             _ if ty.is_bool() && (moves_lanes || is_relative || matches!(op, Op::Subgroup(..))) => {
@@ -77,7 +78,8 @@ impl Expander<'_, '_> {
     }
 
     fn find_lane(&mut self, op: Op, ballot: Value) -> Value {
-        let (search, words) = if op == Op::BallotLsb { (Op::FindLsb, [3, 2, 1, 0]) } else { (Op::FindMsb, [0, 1, 2, 3]) };
+        let (search, words) =
+            if op == Op::BallotLsb { (Op::FindLsb, [3, 2, 1, 0]) } else { (Op::FindMsb, [0, 1, 2, 3]) };
         let (found, none) = (self.op(search, &[ballot]), self.b.number(u32::MAX));
         words.into_iter().fold(none, |best, index| {
             let (word, bit) = (self.b.extract(ballot, index), self.b.extract(found, index));
