@@ -6,6 +6,7 @@ use ir::{
     TypeData,
 };
 use serde_json::{Map, Value as Json, json};
+use spirv::SourceLanguage;
 
 use crate::{Stage, Target, text};
 
@@ -129,8 +130,10 @@ impl Reflector<'_> {
             .as_struct(inner)
             .filter(|it| it.io_block || matches!(pointer.space, Space::Uniform | Space::StorageBuffer));
         // HLSL's buffers share their types, so they go by their own names.
-        let goes_by_own =
-            pointer.space == Space::StorageBuffer && module.origin.language == spirv::SourceLanguage::HLSL;
+        let is_shared = || module.globals.values().filter(|it| it.ty == data.ty).count() > 1;
+        let is_hlsl = module.origin.language == SourceLanguage::HLSL
+            || module.origin.language == SourceLanguage::Unknown && is_shared();
+        let goes_by_own = pointer.space == Space::StorageBuffer && is_hlsl;
         let name = block.map(|it| &it.name).filter(|it| !it.is_empty() && !goes_by_own).unwrap_or(&data.name);
         let mut item = self.described(name, pointer.pointee, pointer.layout);
         let flags = [
@@ -205,6 +208,12 @@ impl Reflector<'_> {
     /// GLSL's name for a type, or for a struct its key among the types.
     fn type_name(&mut self, ty: Type, layout: Option<Layout>) -> String {
         match self.module.types.get(ty) {
+            TypeData::Pointer(pointer)
+                if self.module.types.is_array(pointer.pointee)
+                    || self.module.types.as_pointer(pointer.pointee).is_some() =>
+            {
+                self.indirect(pointer)
+            }
             TypeData::Pointer(pointer) => self.type_name(self.module.types.innermost(pointer.pointee), pointer.layout),
             TypeData::Struct(_) => self.structure(ty, layout),
             TypeData::Image(image) => image_name(image, if image.storage { "image" } else { "texture" }),
@@ -219,6 +228,28 @@ impl Reflector<'_> {
             },
             _ => numeric_name(ty),
         }
+    }
+
+    /// An array or a pointer that a device address points to is a type of its own, named after what it leads to.
+    fn indirect(&mut self, pointer: ir::Pointer) -> String {
+        let types = &self.module.types;
+        let next =
+            |&ty: &Type| types.as_pointer(ty).map(|it| it.pointee).or(types.part(ty, 0).filter(|_| types.is_array(ty)));
+        let end = std::iter::successors(Some(pointer.pointee), next).last().unwrap_or_default();
+        let name = types.as_struct(end).map_or_else(|| numeric_name(end), |data| data.name.to_string());
+        if let Some(known) = self.keys.get(&(pointer.pointee, pointer.layout)) {
+            return known.clone();
+        }
+        let key = format!("_{}", self.keys.len() + 1);
+        self.keys.insert((pointer.pointee, pointer.layout), key.clone());
+        let mut item = self.described(&name, pointer.pointee, pointer.layout);
+        let element = self.module.types.innermost(pointer.pointee);
+        if element != pointer.pointee && item.remove("physical_pointer").is_some() {
+            item["type"] =
+                self.indirect(ir::Pointer { pointee: element, layout: Some(Layout::PLAIN), ..pointer }).into();
+        }
+        self.types.insert(key.clone(), item.into());
+        key
     }
 
     fn structure(&mut self, ty: Type, layout: Option<Layout>) -> String {

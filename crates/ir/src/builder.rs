@@ -340,10 +340,14 @@ impl<'a> Builder<'a> {
         self.construct(ty.with_lanes(lanes), &[value, padding])
     }
 
-    /// A scalar or vector as the four lanes of a texel. The lanes that the image's format lacks repeat the last one.
+    /// A scalar or vector as the four lanes of a texel to write. The lanes that it lacks are undefined.
     pub fn texel(&mut self, value: Value) -> Value {
-        let last = self.type_of(value).lanes() - 1;
-        self.swizzle(value, (0..4).map(|lane| lane.min(last)).collect())
+        let ty = self.type_of(value);
+        if ty.lanes() == 4 {
+            return value;
+        }
+        let padding = self.module.undefined(ty.with_lanes(4 - ty.lanes()));
+        self.construct(ty.with_lanes(4), &[value, padding.into()])
     }
 
     /// A scalar in so many lanes. A vector stays as it is.

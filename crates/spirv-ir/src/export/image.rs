@@ -36,10 +36,10 @@ impl Emitter<'_, '_> {
         needs.into_iter().filter(|it| it.1).for_each(|it| self.w.requirements.capability(it.0));
 
         let mut words: Words = smallvec![self.handle(handle)];
+        let texel = operands.texel.map(|texel| if is_formatless { self.without_padding(texel) } else { texel });
         let level = operands.lod.filter(|_| op == ImageOp::Size);
-        for value in [operands.coordinate, operands.reference.or(operands.component), operands.texel, level]
-            .into_iter()
-            .flatten()
+        for value in
+            [operands.coordinate, operands.reference.or(operands.component), texel, level].into_iter().flatten()
         {
             words.push(self.value(value));
         }
@@ -47,6 +47,18 @@ impl Emitter<'_, '_> {
             self.optional_operands(inst, op, &operands, &mut words);
         }
         self.emit(code, self.function[inst].ty, &words)
+    }
+
+    /// A texel as the source gave it, before [`ir::Builder::texel`] widened it.
+    fn without_padding(&self, texel: Value) -> Value {
+        match self.function.definition(texel) {
+            Some((Op::Construct, &[given, Value::Const(rest)]))
+                if self.w.module[rest].kind == ir::ConstKind::Undefined =>
+            {
+                given
+            }
+            _ => texel,
+        }
     }
 
     /// An image that is combined with a sampler must be used in the block that combines it.

@@ -81,6 +81,7 @@ pub fn fused(module: &Module, function: &Function, inst: Inst) -> Option<(spirv:
                 (source, ir::Lanes::range(lane, 1))
             }
             Some((Op::Swizzle(picked), &[source])) => (source, picked),
+            _ if part.as_const().is_some_and(|it| module[it].kind == ir::ConstKind::Undefined) => return None,
             _ if width(part) > 1 => (part, ir::Lanes::range(0, width(part))),
             _ => return None,
         };
