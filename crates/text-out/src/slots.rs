@@ -17,6 +17,8 @@ pub enum Policy {
     Spaces,
     /// There are no sets. Bindings stay only if the user asks.
     Flat,
+    /// There are no sets, and bindings stay.
+    FlatBindings,
     /// Each set is packed by itself.
     PackedSets,
 }
@@ -59,8 +61,9 @@ impl Slots {
             let names = [data.name.as_str(), block.map_or("", |block| &block.name)];
             let remap = options.remap.iter().find(|remap| remap.matches(names, data.binding, class));
             let set = remap.and_then(|remap| remap.space).unwrap_or(data.binding.unwrap_or_default().set);
-            let space = (policy != Policy::Flat).then_some(set);
-            let keeps = options.keep_bindings || matches!(policy, Policy::Descriptors | Policy::Spaces);
+            let space = (!matches!(policy, Policy::Flat | Policy::FlatBindings)).then_some(set);
+            let keeps =
+                options.keep_bindings || matches!(policy, Policy::Descriptors | Policy::Spaces | Policy::FlatBindings);
             let count = if policy == Policy::Descriptors { 1 } else { slot_count(module, global) };
             match remap.map(|remap| remap.slot).or(data.binding.filter(|_| keeps).map(|it| it.binding)) {
                 Some(index) => {
@@ -104,10 +107,7 @@ impl Slots {
 
     /// Follows [`Module::retain_globals`].
     pub fn renumber(&mut self, moved: &SideTable<Global, Option<Global>>) {
-        let old = std::mem::take(&mut self.assigned);
-        for (global, new) in moved.iter().filter_map(|(global, &new)| Some((global, new?))) {
-            self.assigned[new] = old[global];
-        }
+        self.assigned = crate::raise::renumbered(&self.assigned, moved);
     }
 
     /// What reflection is told. `name` gives what the output calls a global.

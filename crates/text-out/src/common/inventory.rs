@@ -15,6 +15,8 @@ pub struct Inventory {
     pub specializations: Vec<Const>,
     /// The constants that the length of an array depends on.
     pub lengths: HashSet<Const>,
+    /// Those that the size of the workgroup depends on.
+    pub sizes: HashSet<Const>,
     /// The array and struct constants that instructions use.
     pub aggregates: Vec<Const>,
     /// What calling each function does.
@@ -39,6 +41,7 @@ impl Inventory {
         let is_specialization = |&constant: &Const| matches!(module[constant].kind, ConstKind::Specialization(_));
         let sizes = entry.workgroup_size.into_iter().flatten();
         module.constants().filter(is_specialization).chain(sizes).for_each(|it| all.constant(module, it));
+        entry.workgroup_size.into_iter().flatten().for_each(|size| add_unknown(module, size, &mut all.sizes));
         for (global, data) in module.globals.iter() {
             let ty = module.pointer_of(global).pointee;
             if is_block(global) {
@@ -146,12 +149,7 @@ impl Inventory {
 
     fn length(&mut self, module: &Module, length: Const) {
         self.constant(module, length);
-        let mut pending = vec![length];
-        while let Some(constant) = pending.pop() {
-            if !module.is_known(constant) && self.lengths.insert(constant) {
-                pending.extend(module.constant_operands(constant));
-            }
-        }
+        add_unknown(module, length, &mut self.lengths);
     }
 
     fn constant(&mut self, module: &Module, constant: Const) {
@@ -164,6 +162,16 @@ impl Inventory {
                     self.specializations.push(constant);
                 }
             }
+        }
+    }
+}
+
+/// Adds `constant` and what it is made of to `set`, as far as they can be specialized.
+fn add_unknown(module: &Module, constant: Const, set: &mut HashSet<Const>) {
+    let mut pending = smallvec::SmallVec::<[Const; 4]>::from_slice(&[constant]);
+    while let Some(constant) = pending.pop() {
+        if !module.is_known(constant) && set.insert(constant) {
+            pending.extend_from_slice(module.constant_operands(constant));
         }
     }
 }

@@ -37,7 +37,7 @@ pub fn raise(
             || module.types.as_struct(ty).is_some_and(|data| data.io_block)
             || version.is_legacy() && module.types.is_array(module.pointer_of(global).pointee)
     })?;
-    let blocks = raise::realize_layouts(module, |space| buffer_rules(space, options), "$0")?;
+    let blocks = raise::realize_layouts(module, |_, pointer| buffer_rules(pointer.space, options), "$0")?;
 
     raise::retype_built_ins(module, |kind| built_ins::scalar(kind, version.vulkan), SampleMask::Array)?;
     let samplers = images::lower(module, options, features)?;

@@ -44,3 +44,14 @@ impl fmt::Display for Version {
         write!(f, "shader model {}.{}", self.0, self.1)
     }
 }
+
+impl Options {
+    /// Refuses `what` before the shader model that brought it.
+    pub(super) fn require(&self, what: &str, first: Version) -> base::Result<()> {
+        if self.version >= first {
+            return Ok(());
+        }
+        let error = base::Diagnostic::error(base::Span::NONE, format!("{} cannot express {what}", self.version));
+        Err(error.hint(format!("{first} can")))
+    }
+}

@@ -187,21 +187,16 @@ impl<'a> Texture<'a> {
     /// Emits a call that gives so many `lanes`, and makes a `ty` of that.
     fn finish(&self, b: &mut Builder<'_>, call: &SpeltCall, ty: Type, lanes: u32, sparse: bool) -> Value {
         let given = Type::vector(self.image.scalar, lanes);
-        let complete = |b: &mut Builder<'_>, texel, wanted: Type| {
-            let parts = [texel, b.zero(given), b.zero(given), b.constant(given, 1)];
-            let texel = if lanes < wanted.lanes() { b.construct(given.with_lanes(4), &parts) } else { texel };
-            b.convert(texel, wanted.scalar().unwrap_or(Scalar::F32))
-        };
         if !sparse {
             let texel = call.emit(b, self.effect, given);
-            return complete(b, texel, ty);
+            return raise::complete_texel(b, texel, ty);
         }
         let operands = vec![ir::OpaqueOperand::Type(given)];
         let color = b.module.types.opaque(ir::OpaqueData { op: spirv::Op::ImageSparseRead, operands });
         let color = call.emit(b, self.effect, color);
         let code = spelt(b, "uint($0.resident())", Effect::Pure, Type::U32, &[color]);
         let texel = spelt(b, "$0.value()", Effect::Pure, given, &[color]);
-        let texel = complete(b, texel, b.module.types.part(ty, 1).unwrap_or_default());
+        let texel = raise::complete_texel(b, texel, b.module.types.part(ty, 1).unwrap_or_default());
         raise::with_residency(b, ty, code, texel)
     }
 

@@ -44,11 +44,7 @@ impl Raised {
     fn renumber(&mut self, moved: &SideTable<Global, Option<Global>>) {
         self.slots.renumber(moved);
         self.added = self.added.iter().filter_map(|(&global, &added)| Some((moved[global]?, added))).collect();
-        let usage = std::mem::take(&mut self.usage);
-        usage
-            .iter()
-            .filter_map(|(global, &it)| Some((moved[global]?, it)))
-            .for_each(|(global, it)| self.usage[global] = it);
+        self.usage = raise::renumbered(&self.usage, moved);
     }
 }
 
@@ -74,7 +70,8 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
     raise::retype_built_ins(module, built_ins::scalar, SampleMask::Scalar)?;
     flatten_signature(module, options)?;
     let rules = BufferRules { choices: &[Rules::Metal], outermost: Outermost::Struct };
-    raised.blocks = raise::realize_layouts(module, |space| (space != Space::Workgroup).then_some(rules), "*$0")?;
+    raised.blocks =
+        raise::realize_layouts(module, |_, pointer| (pointer.space != Space::Workgroup).then_some(rules), "*$0")?;
     raise::tidy(module)?;
     raised.renumber(&raise::strip(module, raise::is_invisible));
     if common.strip_unused {

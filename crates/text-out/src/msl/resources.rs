@@ -1,7 +1,7 @@
 //! Makes buffers, textures and samplers parameters of the entry point, or members of its argument buffers.
 
 use base::{Diagnostic, HashMap, Result, Span};
-use ir::{Access, ExecutionMode, Global, Space};
+use ir::{Access, Global, Space};
 
 use super::arguments::Binder;
 use super::images::is_fetched;
@@ -64,14 +64,7 @@ impl Binder<'_> {
 
     /// What orders the accesses of overlapping fragments, if the shader has a critical section.
     fn ordering(&self, slot: Assigned) -> Result<&'static str> {
-        use ExecutionMode as M;
-        let modes = [
-            M::PixelInterlockOrderedEXT,
-            M::PixelInterlockUnorderedEXT,
-            M::SampleInterlockOrderedEXT,
-            M::SampleInterlockUnorderedEXT,
-        ];
-        let is_locked = modes.into_iter().any(|mode| self.types.program.module.entry_points[0].mode(mode).is_some());
+        let is_locked = crate::raise::has_interlock(self.types.program.module);
         if !is_locked || !matches!(slot.class, ResourceClass::StorageBuffer | ResourceClass::StorageTexture) {
             return Ok("");
         }

@@ -75,6 +75,18 @@ pub fn is_arrayed(module: &Module, global: Global) -> bool {
         }
 }
 
+/// Whether overlapping fragments take turns in a critical section.
+pub fn has_interlock(module: &Module) -> bool {
+    use ir::ExecutionMode as M;
+    let modes = [
+        M::PixelInterlockOrderedEXT,
+        M::PixelInterlockUnorderedEXT,
+        M::SampleInterlockOrderedEXT,
+        M::SampleInterlockUnorderedEXT,
+    ];
+    modes.into_iter().any(|mode| module.entry_points[0].mode(mode).is_some())
+}
+
 pub fn find_built_in(module: &Module, kind: BuiltIn, space: Space) -> Option<Global> {
     let is_it =
         |&global: &Global| module.globals[global].io.built_in == Some(kind) && module.pointer_of(global).space == space;

@@ -23,8 +23,8 @@ mod words;
 pub use address::{Address, Offset};
 use base::{Diagnostic, Result, SideTable, Span};
 pub use entry::{
-    at_the_end, before_exits, before_outputs, built_in, find_built_in, is_arrayed, load_built_in, prepend,
-    replace_built_ins,
+    at_the_end, before_exits, before_outputs, built_in, find_built_in, has_interlock, is_arrayed, load_built_in,
+    prepend, replace_built_ins,
 };
 pub use expand::{Operation, expand, subgroup_mask};
 pub use flatten::{Leaf, flatten, merge_components, move_to, split_per_vertex};
@@ -33,7 +33,7 @@ use ir::{Global, Module, Space};
 pub use parts::{build_parts, each_part, split_whole_accesses};
 pub use physical::{Blocks, BufferRules, Outermost, SampleMask, realize_layouts, retype_built_ins};
 pub use placement::Rules;
-pub use sampling::{divide_projective, gather_each_offset, lanes, lift_1d, with_residency};
+pub use sampling::{complete_texel, divide_projective, gather_each_offset, lanes, lift_1d, with_residency};
 pub use switches::switches_to_branches;
 pub use tidy::tidy;
 pub use words::{Storage, lower_to_words};
@@ -79,6 +79,19 @@ pub fn strip(module: &mut Module, may_go: impl Fn(&Module, Global) -> bool) -> S
     let mut stays = module.globals_used(&module.functions.handles().collect::<Vec<_>>());
     module.globals.handles().for_each(|global| stays[global] |= !may_go(module, global));
     module.retain_globals(|global, _| stays[global])
+}
+
+/// `table`, for the globals as they are after [`strip`].
+pub fn renumbered<T: Copy + Default>(
+    table: &SideTable<Global, T>,
+    moved: &SideTable<Global, Option<Global>>,
+) -> SideTable<Global, T> {
+    let mut new = SideTable::default();
+    table
+        .iter()
+        .filter_map(|(global, &item)| Some((moved[global]?, item)))
+        .for_each(|(global, item)| new[global] = item);
+    new
 }
 
 /// Makes `global` point to `pointee`, in `space` and without a layout.

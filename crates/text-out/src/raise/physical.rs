@@ -40,17 +40,17 @@ impl Blocks {
     }
 }
 
-/// Retypes every buffer for whose space there are `rules`. `dereference` spells what a device address points to.
+/// Retypes every buffer for which there are `rules`. `dereference` spells what a device address points to.
 pub fn realize_layouts(
     module: &mut Module,
-    rules: impl Fn(Space) -> Option<BufferRules>,
+    rules: impl Fn(&Module, ir::Pointer) -> Option<BufferRules>,
     dereference: &'static str,
 ) -> Result<Blocks> {
     let mut chooser = Chooser::default();
     let (mut globals, mut as_words) = (SideTable::default(), Vec::new());
     for global in module.globals.handles() {
         let pointer = module.pointer_of(global);
-        let Some((layout, mut rules)) = pointer.layout.zip(rules(pointer.space)) else { continue };
+        let Some((layout, mut rules)) = pointer.layout.zip(rules(module, pointer)) else { continue };
         let (ty, layout) = (module.types.innermost(pointer.pointee), module.layouts.one_buffer(layout));
         let stored = chooser.choose(module, ty, layout, rules).or_else(|| {
             let block = WordArray::block_for(module, global);
@@ -70,7 +70,8 @@ pub fn realize_layouts(
             continue;
         };
         let layout = pointer.layout.unwrap_or(Layout::PLAIN);
-        if let Some(stored) = rules(pointer.space).and_then(|it| chooser.choose(module, pointer.pointee, layout, it)) {
+        if let Some(stored) = rules(module, pointer).and_then(|it| chooser.choose(module, pointer.pointee, layout, it))
+        {
             chooser.blocks.pointees.insert(ty, stored.ty);
             addresses.insert(ty, stored);
         }

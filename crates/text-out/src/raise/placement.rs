@@ -20,6 +20,8 @@ pub enum Rules {
     Scalar,
     /// What Direct3D's rules and their translation to Vulkan agree on.
     ConstantBuffer,
+    /// What HLSL compilers give push constants: std430, but a vector need only keep within 16 bytes.
+    VulkanPushConstants,
     /// C++'s, where a vector of three takes the room of four unless it is packed.
     Metal,
 }
@@ -132,7 +134,10 @@ impl Placer {
         let (bytes, lanes) = (scalar.bytes(), ty.lanes());
         let (size, alignment) = match self.rules {
             Rules::Metal => (bytes * lanes.next_power_of_two(), bytes * lanes.next_power_of_two()),
-            Rules::Std140 | Rules::Std430 => (bytes * lanes, bytes * lanes.next_power_of_two()),
+            Rules::ConstantBuffer | Rules::VulkanPushConstants if bytes < 4 => return None,
+            Rules::Std140 | Rules::Std430 | Rules::VulkanPushConstants => {
+                (bytes * lanes, bytes * lanes.next_power_of_two())
+            }
             Rules::Scalar | Rules::ConstantBuffer => (bytes * lanes, bytes),
         };
         let placed = |kept, size, alignment| {
@@ -256,7 +261,7 @@ impl Placer {
         let first = first_order(module, layout);
         match (self.rules, outermost) {
             (Rules::Metal, _) => None,
-            (Rules::ConstantBuffer, Outermost::Struct) => {
+            (Rules::ConstantBuffer | Rules::VulkanPushConstants, Outermost::Struct) => {
                 let order = &mut module.types.as_struct_mut(ty)?.members.get_mut(index)?.placement.order;
                 *order = order.or(first);
                 *order
@@ -305,8 +310,9 @@ impl Placer {
         placed: &Placed,
     ) -> Option<u32> {
         let is_direct3d = self.rules == Rules::ConstantBuffer;
-        let mut natural = built.end.next_multiple_of(placed.alignment);
-        if is_direct3d && natural % 16 + placed.size > 16 {
+        let is_relaxed = self.rules == Rules::VulkanPushConstants && placed.stored.ty.is_vector();
+        let mut natural = built.end.next_multiple_of(if is_relaxed { 4 } else { placed.alignment });
+        if (is_direct3d || is_relaxed) && natural % 16 + placed.size > 16 {
             natural = natural.next_multiple_of(16);
         }
         member.ty = placed.stored.ty;

@@ -1,0 +1,114 @@
+//! HLSL's types, literals and declarations of variables.
+
+use base::{Diagnostic, HashMap, Name, Result, Span};
+use ir::{Flags, Global, Inst, Number, Op, Scalar, Type, TypeData, Value};
+
+use super::raise::Raised;
+use super::signature::Signature;
+use super::{Options, Version};
+use crate::common::{
+    Aggregates, Context, Declared, Dialect, Form, LineDirectives, Program, float_text, put, unsigned_text,
+};
+
+pub struct Hlsl<'a> {
+    pub program: Program<'a>,
+    pub options: &'a Options,
+    pub raised: &'a Raised,
+    /// The name before the braces of each `cbuffer`.
+    pub cbuffers: &'a HashMap<Global, Name>,
+    pub signature: &'a Signature,
+    pub lines: LineDirectives<'a>,
+}
+
+impl Hlsl<'_> {
+    /// `T name[2]`
+    pub fn declaration(&mut self, ty: Type, name: &str) -> Result<String> {
+        Ok(format!(
+            "{} {name}{}",
+            self.type_name(self.program.module.types.innermost(ty))?,
+            self.program.dimensions(ty)
+        ))
+    }
+
+    /// Small integers are kept in 32 bits, and wrapped after each operation. `half` has 16 bits only if the compiler is
+    /// told so, and nothing here depends on that.
+    fn scalar(&self, scalar: Scalar) -> Result<&'static str> {
+        if scalar.is_integer() && scalar.bits() == 64 {
+            self.options.require("a 64-bit integer", Version(6, 0))?;
+        }
+        Ok(["bool", "int", "uint", "int", "uint", "int", "uint", "int64_t", "uint64_t", "half", "float", "double"]
+            [scalar as usize])
+    }
+}
+
+impl Dialect for Hlsl<'_> {
+    const AGGREGATES: Aggregates = Aggregates::Braces;
+
+    fn spell(&mut self, context: Context<'_>, inst: Inst) -> Result<Form> {
+        self.spell_instruction(context, inst)
+    }
+
+    fn write_type(&mut self, ty: Type, out: &mut String) -> Result<()> {
+        match self.program.module.types.get(ty) {
+            TypeData::Void => out.push_str("void"),
+            TypeData::Scalar(scalar) => out.push_str(self.scalar(scalar)?),
+            TypeData::Vector(scalar, lanes) => put!(out, "{}{lanes}", self.scalar(scalar)?),
+            TypeData::Matrix { scalar, columns, rows } => put!(out, "{}{columns}x{rows}", self.scalar(scalar)?),
+            TypeData::Struct(_) => out.push_str(self.program.names.struct_name(ty)?),
+            TypeData::Pointer(_) => return Err(Diagnostic::error(Span::NONE, "HLSL has no pointers")),
+            TypeData::AccelerationStructure | TypeData::RayQuery => {
+                return Err(Diagnostic::unsupported(Span::NONE, "ray tracing in HLSL"));
+            }
+            _ => return Err(Diagnostic::unsupported(Span::NONE, "a value of this type in HLSL")),
+        }
+        Ok(())
+    }
+
+    fn write_declaration(
+        &mut self,
+        context: Context<'_>,
+        _: Declared,
+        value: Value,
+        name: &str,
+        out: &mut String,
+    ) -> Result<()> {
+        out.push_str(if context.is_precise(value) { "precise " } else { "" });
+        self.declaration(context.declared_type(value).0, name).map(|text| out.push_str(&text))
+    }
+
+    fn write_number(&mut self, number: Number, out: &mut String) -> Result<()> {
+        let (scalar, value) = (number.scalar(), number.to_integer());
+        let name = self.scalar(scalar)?;
+        match scalar {
+            Scalar::Bool => put!(out, "{}", number.to_bool()),
+            Scalar::F32 if number.to_float().is_finite() => out.push_str(&float_text(number)),
+            Scalar::F32 => put!(out, "asfloat({:#x}u)", number.bits()),
+            _ if scalar.is_float() && !number.to_float().is_finite() => {
+                put!(out, "{name}(asfloat({:#x}u))", number.convert(Scalar::F32).bits());
+            }
+            Scalar::F16 => put!(out, "{}h", float_text(number)),
+            Scalar::F64 => put!(out, "{}L", float_text(number)),
+            Scalar::I32 if value == i32::MIN.into() => out.push_str("asint(0x80000000u)"),
+            Scalar::I64 => put!(out, "int64_t({:#x}ull)", number.bits()),
+            Scalar::U64 => put!(out, "{}ull", unsigned_text(number)),
+            _ if scalar.is_signed() => put!(out, "{value}"),
+            _ => put!(out, "{}u", unsigned_text(number)),
+        }
+        Ok(())
+    }
+
+    fn write_line_directive(&mut self, span: Span, out: &mut String) {
+        self.lines.write(span, out);
+    }
+
+    fn hint(&mut self, context: Context<'_>, inst: Inst) -> &'static str {
+        let data = &context.function[inst];
+        match (data.op, data.attributes.flags & (Flags::EXPAND | Flags::DONT_EXPAND)) {
+            (Op::Loop { .. }, Flags::EXPAND) => "[unroll] ",
+            (Op::Loop { .. }, Flags::DONT_EXPAND) => "[loop] ",
+            (Op::If { .. } | Op::Switch(_), Flags::EXPAND) => "[flatten] ",
+            (Op::If { .. } | Op::Switch(_), Flags::DONT_EXPAND) => "[branch] ",
+            _ => "",
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! The passes that raise a module to what HLSL can say.
+
+use base::{Diagnostic, Result, SideTable, Span};
+use ir::{
+    Access, BuiltIn, Effect, Global, Layout, LayoutData, Member, Module, Op, Pointer, Scalar, Scan, Space, Stage,
+    StructData, Type,
+};
+
+use super::{Options, Version, buffers, images, signature};
+use crate::ResourceClass;
+use crate::common::spelt;
+use crate::raise::{self, BufferRules, Operation, Outermost, Rules, SampleMask};
+use crate::slots::{Policy, Request, Slots};
+
+pub struct Raised {
+    pub slots: Slots,
+    /// Which samplers compare depths.
+    pub compares: SideTable<Global, bool>,
+}
+
+pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) -> Result<Raised> {
+    let stage = module.entry_points.first().map_or(Stage::Vertex, |entry| entry.stage);
+    match stage {
+        Stage::Vertex | Stage::Fragment | Stage::Compute => {}
+        // Only the entry point has the stream to emit to.
+        Stage::Geometry => passes::inline_calls(module, emits)?,
+        _ => return Err(Diagnostic::unsupported(Span::NONE, format!("a {} shader in HLSL", stage.name()))),
+    }
+    raise::prepare(module, common, passes::Fallthrough::Forbidden)?;
+    module
+        .types
+        .structs
+        .values_mut()
+        .flat_map(|data| &mut data.members)
+        .for_each(|it| it.placement = ir::Placement::default());
+    let compares = images::lower(module, options)?;
+    buffers::lower(module)?;
+    raise::realize_layouts(module, |module, pointer| buffer_rules(module, pointer, options), "$0")?;
+    raise::expand(module, lacks)?;
+    compute_built_ins(module, options)?;
+    raise::retype_built_ins(module, signature::scalar, SampleMask::Scalar)?;
+    raise::flatten(module, |module, global| {
+        let ty = module.pointer_of(global).pointee;
+        let ty = if raise::is_arrayed(module, global) { module.types.part(ty, 0).unwrap_or(ty) } else { ty };
+        !ty.is_scalar() && !ty.is_vector()
+    })?;
+    raise::merge_components(module, |_, _| true)?;
+    raise::split_whole_accesses(module, raise::is_arrayed)?;
+    raise::tidy(module)?;
+
+    let mut raised = Raised { slots: Slots::default(), compares };
+    raised.renumber(&raise::strip(module, raise::is_invisible));
+    raised.slots.assign(module, common, |global, class| {
+        let policy = if options.version > Version(5, 0) { Policy::Spaces } else { Policy::FlatBindings };
+        let is_pushed = class == ResourceClass::PushConstants && options.vulkan_attributes;
+        (!is_pushed).then(|| Request { table: register(module, global, class), policy })
+    })?;
+    if common.strip_unused {
+        raised.renumber(&raise::strip_unused(module));
+    }
+    Ok(raised)
+}
+
+impl Raised {
+    fn renumber(&mut self, moved: &SideTable<Global, Option<Global>>) {
+        self.slots.renumber(moved);
+        self.compares = raise::renumbered(&self.compares, moved);
+    }
+}
+
+/// The letter of the register that holds `global`.
+pub fn register(module: &Module, global: Global, class: ResourceClass) -> char {
+    match class {
+        ResourceClass::UniformBuffer | ResourceClass::PushConstants => 'b',
+        ResourceClass::StorageBuffer if !module.globals[global].access.contains(Access::READ_ONLY) => 'u',
+        ResourceClass::StorageTexture => 'u',
+        ResourceClass::Sampler => 's',
+        _ => 't',
+    }
+}
+
+pub fn buffer_rules(module: &Module, pointer: Pointer, options: &Options) -> Option<BufferRules> {
+    let (choices, outermost): (&[Rules], _) = match pointer.space {
+        Space::PushConstant if options.vulkan_attributes => (&[Rules::VulkanPushConstants], Outermost::Struct),
+        Space::Uniform if module.types.is_array(pointer.pointee) => (&[Rules::ConstantBuffer], Outermost::Struct),
+        Space::Uniform | Space::PushConstant => (&[Rules::ConstantBuffer], Outermost::BlockWithOffsets),
+        _ => return None,
+    };
+    Some(BufferRules { choices, outermost })
+}
+
+/// Whether the function, or one that it calls, emits a vertex or ends a strip.
+fn emits(module: &Module, id: ir::FunctionId) -> bool {
+    let reached = module.callees_first([id]).unwrap_or_default();
+    reached.into_iter().map(|id| &module.functions[id]).any(|function| {
+        function
+            .walk()
+            .any(|inst| matches!(function[inst].op, Op::Raw(raw) if module.raws[raw].effect == Effect::Write))
+    })
+}
+
+fn compute_built_ins(module: &mut Module, options: &Options) -> Result<()> {
+    let is_direct3d = !options.vulkan_attributes;
+    if let Some(size) = raise::find_built_in(module, BuiltIn::PointSize, Space::Output).filter(|_| is_direct3d) {
+        // Direct3D draws every point one pixel wide.
+        raise::move_to(module, size, Space::Private);
+    }
+    raise::replace_built_ins(module, |b, kind| Ok(raise::subgroup_mask(b, kind)))?;
+    let mut group_counts = None;
+    raise::replace_built_ins(module, |b, kind| {
+        let (template, ty, first) = match kind {
+            BuiltIn::SubgroupSize => ("WaveGetLaneCount()", Type::U32, Version(6, 0)),
+            BuiltIn::SubgroupLocalInvocationId => ("WaveGetLaneIndex()", Type::U32, Version(6, 0)),
+            BuiltIn::HelperInvocation => ("IsHelperLane()", Type::BOOL, Version(6, 6)),
+            BuiltIn::NumWorkgroups => {
+                let buffer = *group_counts.get_or_insert_with(|| add_group_counts(b.module));
+                let place = b.access(buffer.into(), 0);
+                return Ok(Some(b.load(place)));
+            }
+            BuiltIn::SamplePosition if is_direct3d => {
+                let sample = raise::load_built_in(b, BuiltIn::SampleId, Type::U32);
+                let template = "(GetRenderTargetSamplePosition($0) + 0.5)";
+                return Ok(Some(spelt(b, template, Effect::Pure, Type::vector(Scalar::F32, 2), &[sample])));
+            }
+            // Direct3D gives W, where the others give its reciprocal.
+            BuiltIn::FragCoord if is_direct3d => {
+                let position = raise::load_built_in(b, kind, Type::vector(Scalar::F32, 4));
+                let (one, w) = (b.number(1f32), b.extract(position, 3));
+                let reciprocal = b.op(Op::Div, &[one, w]);
+                return Ok(Some(b.op(Op::Insert(3), &[position, reciprocal])));
+            }
+            _ => return Ok(None),
+        };
+        options.require(&format!("the built-in `{kind:?}`"), first)?;
+        Ok(Some(spelt(b, template, Effect::Convergent, ty, &[])))
+    })
+}
+
+/// Direct3D does not tell a shader the size of the dispatch, so the application does, in a constant buffer.
+fn add_group_counts(module: &mut Module) -> Global {
+    let members = vec![Member::new("workgroup_count", Type::vector(Scalar::U32, 3))];
+    let ty = module.types.add_struct(StructData { name: "NumWorkgroups".into(), members, ..StructData::default() });
+    let layout = module.layouts.intern(LayoutData::Struct { members: Box::new([(0, Layout::PLAIN)]), block: true });
+    let ty = module.types.pointer(ty, Space::Uniform, Some(layout));
+    module.globals.push(ir::GlobalData { ty, ..ir::GlobalData::default() })
+}
+
+fn lacks(_: &Module, Operation { op, ty, from }: Operation) -> bool {
+    let bits = from.scalar().map_or(0, Scalar::bits);
+    match op {
+        // glslang gives `%` and `fmod` the sign of the divisor.
+        Op::Rem => ty.is_float() || ty.is_signed(),
+        Op::Mod | Op::MulHigh | Op::OrderedNotEqual | Op::Inverse | Op::OuterProduct | Op::QuantizeToF16 => true,
+        Op::Asinh | Op::Acosh | Op::Atanh | Op::Ldexp | Op::Significand | Op::Exponent => true,
+        Op::BitFieldExtract | Op::BitFieldInsert | Op::PackSnorm4x8 | Op::PackUnorm4x8 | Op::PackSnorm2x16 => true,
+        Op::PackUnorm2x16 | Op::UnpackSnorm4x8 | Op::UnpackUnorm4x8 | Op::UnpackSnorm2x16 | Op::UnpackUnorm2x16 => true,
+        Op::FwidthFine | Op::FwidthCoarse | Op::ShuffleXor | Op::ShuffleUp | Op::ShuffleDown | Op::InverseBallot => {
+            true
+        }
+        Op::BallotBit | Op::BallotCount(_) | Op::BallotLsb | Op::BallotMsb => true,
+        Op::Subgroup(_, scan) => ty.is_bool() || matches!(scan, Scan::Inclusive | Scan::Clustered),
+        // HLSL 2021 took these from vectors, and earlier versions lack what replaced them.
+        Op::And | Op::Or => ty.is_bool() && ty.is_vector(),
+        Op::Select => from.is_vector() || !ty.is_scalar() && !ty.is_vector(),
+        Op::Dot => from.is_integer(),
+        Op::Sign => ty.is_integer() && !ty.is_signed(),
+        Op::Length | Op::Distance | Op::Normalize | Op::FaceForward | Op::Reflect | Op::Refract => from.is_scalar(),
+        Op::BitCount | Op::BitReverse | Op::FindLsb | Op::FindMsb => bits != 32,
+        Op::Bitcast => ty.scalar().is_some_and(|it| it.bits() != bits) || bits == 64,
+        _ => false,
+    }
+}

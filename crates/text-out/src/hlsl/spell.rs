@@ -1,0 +1,211 @@
+//! Spells single instructions in HLSL.
+
+use base::{Diagnostic, Result};
+use ir::{Atomic, Builder, Combiner, Effect, Inst, Op, Scalar, Scan, Scope, Semantics, Type, Value};
+
+use super::Version;
+use super::dialect::Hlsl;
+use crate::common::{Context, Dialect, Form, Precedence, SpeltCall, cannot_spell, common_function, spell_operator};
+
+impl Hlsl<'_> {
+    pub fn spell_instruction(&mut self, context: Context<'_>, inst: Inst) -> Result<Form> {
+        let (op, ty) = (context.function[inst].op, context.function[inst].ty);
+        let form = self.spell_at_full_width(context, inst)?;
+        let may_overflow = matches!(
+            op,
+            Op::Add | Op::Sub | Op::Mul | Op::Negate | Op::Not | Op::ShiftLeft | Op::Convert | Op::Bitcast | Op::Abs
+        );
+        Ok(match ty.scalar().filter(|scalar| scalar.is_integer() && scalar.bits() < 32 && may_overflow) {
+            Some(scalar) => wrapped(form, scalar),
+            None => form,
+        })
+    }
+
+    fn spell_at_full_width(&mut self, context: Context<'_>, inst: Inst) -> Result<Form> {
+        let (op, ty, from) = (context.function[inst].op, context.function[inst].ty, context.operand_type(inst, 0));
+        let is_entry =
+            std::ptr::eq(context.function, &context.module.functions[context.module.entry_points[0].function]);
+        Ok(match op {
+            Op::Sign => Form::postfix("$t(sign($0))"),
+            _ if let Some(name) = function_name(op, ty) => Form::call(name),
+            Op::Mod => Form::postfix("$t(($0 % $1 + $1) % $1)"),
+            Op::MatrixMul => Form::postfix("mul($1, $0)"),
+            Op::Splat => Form::prefix("($t)$0"),
+            Op::Construct if ty.scalar().is_none() => Form::Initializer("{ $* }".into()),
+            Op::Bitcast => bitcast(from, ty).ok_or_else(|| cannot_spell(context, inst, "HLSL"))?,
+            Op::BitCount | Op::BitReverse => {
+                let name = if op == Op::BitCount { "countbits" } else { "reversebits" };
+                if ty.is_signed() { Form::postfix(format!("asint({name}(asuint($0)))")) } else { Form::call(name) }
+            }
+            Op::FindLsb => Form::postfix("$t(firstbitlow($0))"),
+            Op::FindMsb => Form::postfix("$t(firstbithigh($0))"),
+            Op::PackHalf2x16 => {
+                Form::Expression("f32tof16($0.x) | (f32tof16($0.y) << 16)".into(), Precedence::Conditional)
+            }
+            Op::UnpackHalf2x16 => Form::postfix("f16tof32(uint2($0 & 0xffffu, $0 >> 16))"),
+            // The offset is in sixteenths of a pixel.
+            Op::InterpolateAtOffset => Form::postfix("EvaluateAttributeSnapped($0, int2(floor($1 * 16.0)))"),
+            Op::NonUniform if self.options.version == Version(5, 0) => Form::Transparent,
+            Op::NonUniform => Form::call("NonUniformResourceIndex"),
+            Op::IsHelper => self
+                .options
+                .require("asking for helper invocations", Version(6, 6))
+                .map(|()| Form::call("IsHelperLane"))?,
+            Op::Return if is_entry && self.signature.returns_output() => {
+                Form::statements(format!("return {};", self.signature.output.variable))
+            }
+            Op::Atomic(atomic, ..) => {
+                let values = ["", "$1", "$2, $1"][context.function.operands(inst).len() - 1];
+                let values = if atomic == Atomic::Sub { "-$1" } else { values };
+                Form::statements(match atomic {
+                    Atomic::Load => "InterlockedOr($0, 0, $r);".to_owned(),
+                    Atomic::Store => format!(
+                        "{{ {} old__value; InterlockedExchange($0, $1, old__value); }}",
+                        self.type_name(context.operand_type(inst, 1))?
+                    ),
+                    _ => format!("{}($0, {values}, $r);", interlocked_name(atomic)),
+                })
+            }
+            Op::Barrier { execution, semantics, .. } => barrier(execution, semantics),
+            Op::Raw(raw) => match (context.module.raws[raw].name(), &self.signature.stream) {
+                ("OpEmitVertex", Some(stream)) => {
+                    Form::statements(format!("{stream}.Append({});", self.signature.output.variable))
+                }
+                ("OpEndPrimitive", Some(stream)) => Form::statements(format!("{stream}.RestartStrip();")),
+                ("OpBeginInvocationInterlockEXT" | "OpEndInvocationInterlockEXT", _) => Form::statements(""),
+                ("OpImageSparseTexelsResident", _) => Form::postfix("CheckAccessFullyMapped(uint($0))"),
+                _ => return Err(cannot_spell(context, inst, "HLSL")),
+            },
+            Op::Subgroup(combiner, Scan::Inclusive | Scan::Exclusive)
+                if !matches!(combiner, Combiner::Add | Combiner::Mul) =>
+            {
+                return Err(Diagnostic::unsupported(
+                    context.function.spans[inst],
+                    format!("a scan by `{combiner:?}` in HLSL"),
+                ));
+            }
+            _ => match wave(context, inst) {
+                Some(form) => self.options.require("a subgroup operation", Version(6, 0)).map(|()| form)?,
+                None => spell_operator(context, inst).ok_or_else(|| cannot_spell(context, inst, "HLSL"))?,
+            },
+        })
+    }
+}
+
+/// Cuts a result that was computed in 32 bits down to those of `scalar`.
+fn wrapped(form: Form, scalar: Scalar) -> Form {
+    let text = match form {
+        Form::Binary(operator, _) => format!("($0 {operator} $1)"),
+        Form::Call(name) => format!("{name}($*)"),
+        Form::Expression(text, _) => text.into_owned(),
+        _ => return form,
+    };
+    match 32 - scalar.bits() {
+        spare if scalar.is_signed() => {
+            Form::Expression(format!("({text} << {spare}) >> {spare}").into(), Precedence::Shift)
+        }
+        spare => Form::Expression(format!("{text} & {:#x}u", u32::MAX >> spare).into(), Precedence::Bitwise),
+    }
+}
+
+fn bitcast(from: Type, to: Type) -> Option<Form> {
+    Some(match (from.scalar()?, to.scalar()?) {
+        (Scalar::U32, Scalar::F64) => Form::postfix("asdouble($0.x, $0.y)"),
+        (Scalar::F64, Scalar::U32) => Form::statements("asuint($0, $r.x, $r.y);"),
+        (Scalar::U32, Scalar::I64 | Scalar::U64) => Form::postfix("$t(uint64_t($0.x) | (uint64_t($0.y) << 32))"),
+        (Scalar::I64 | Scalar::U64, Scalar::U32) => Form::postfix("uint2(uint($0), uint($0 >> 32))"),
+        (Scalar::F16, _) => Form::postfix(format!("$t(f32tof16(float{}($0)))", lanes(from))),
+        (_, Scalar::F16) => Form::postfix(format!("$t(f16tof32(uint{}($0)))", lanes(from))),
+        (Scalar::F32, Scalar::I32) => Form::call("asint"),
+        (Scalar::F32, _) => Form::call("asuint"),
+        (_, Scalar::F32) => Form::call("asfloat"),
+        _ => Form::postfix("$t($0)"),
+    })
+}
+
+/// What follows a scalar's name in that of `ty`.
+fn lanes(ty: Type) -> &'static str {
+    ["", "2", "3", "4"][ty.lanes() as usize - 1]
+}
+
+fn function_name(op: Op, ty: Type) -> Option<&'static str> {
+    Some(match op {
+        Op::MinNumber => "min",
+        Op::MaxNumber => "max",
+        Op::ClampNumber => "clamp",
+        Op::Mix => "lerp",
+        Op::Fma if ty.scalar() == Some(Scalar::F64) => "fma",
+        Op::Fma => "mad",
+        Op::RoundEven => "round",
+        Op::Fract => "frac",
+        Op::InverseSqrt => "rsqrt",
+        Op::Ddx | Op::Ddy | Op::DdxFine | Op::DdyFine | Op::DdxCoarse | Op::DdyCoarse => op.name(),
+        Op::InterpolateAtCentroid => "EvaluateAttributeCentroid",
+        Op::InterpolateAtSample => "EvaluateAttributeAtSample",
+        _ => return common_function(op),
+    })
+}
+
+fn barrier(execution: Option<Scope>, semantics: Semantics) -> Form {
+    let orders_device = semantics.intersects(Semantics::BUFFER | Semantics::IMAGE | Semantics::ATOMIC_COUNTER);
+    let memory = match (orders_device, semantics.contains(Semantics::WORKGROUP)) {
+        (true, true) => "All",
+        (true, false) => "Device",
+        (false, _) => "Group",
+    };
+    let waits = execution.is_some_and(|scope| !matches!(scope, Scope::Subgroup | Scope::Invocation));
+    Form::statements(format!("{memory}MemoryBarrier{}();", if waits { "WithGroupSync" } else { "" }))
+}
+
+pub fn interlocked_name(atomic: Atomic) -> &'static str {
+    match atomic {
+        Atomic::Load | Atomic::Or => "InterlockedOr",
+        Atomic::Store | Atomic::Exchange => "InterlockedExchange",
+        Atomic::CompareExchange => "InterlockedCompareExchange",
+        Atomic::Add | Atomic::Sub => "InterlockedAdd",
+        Atomic::Min => "InterlockedMin",
+        Atomic::Max => "InterlockedMax",
+        Atomic::And => "InterlockedAnd",
+        Atomic::Xor => "InterlockedXor",
+    }
+}
+
+/// Passes the `values` of an atomic operation to a `call` that has its place, and gives the old value.
+pub fn finish_interlocked(
+    b: &mut Builder<'_>,
+    mut call: SpeltCall,
+    atomic: Atomic,
+    ty: Type,
+    values: &[Value],
+) -> Value {
+    match atomic {
+        Atomic::Load => call.pass([b.zero(ty)]),
+        Atomic::Sub => call.pass_as("-$", values),
+        _ => call.pass(values.iter().rev().copied()),
+    };
+    call.pass_as("$r", &[]).emit_within(b, ["", ";"], Effect::Write, ty)
+}
+
+fn wave(context: Context<'_>, inst: Inst) -> Option<Form> {
+    Some(match context.function[inst].op {
+        Op::Elect => Form::call("WaveIsFirstLane"),
+        Op::VoteAll => Form::call("WaveActiveAllTrue"),
+        Op::VoteAny => Form::call("WaveActiveAnyTrue"),
+        Op::VoteEqual => Form::postfix("all(WaveActiveAllEqual($0))"),
+        Op::Ballot => Form::call("WaveActiveBallot"),
+        Op::BroadcastFirst => Form::call("WaveReadLaneFirst"),
+        Op::Broadcast | Op::Shuffle => Form::call("WaveReadLaneAt"),
+        Op::QuadBroadcast => Form::call("QuadReadLaneAt"),
+        Op::QuadSwap => {
+            let direction = context.module.as_u32(context.function.operands(inst)[1])?;
+            Form::postfix(format!("QuadReadAcross{}($0)", ["X", "Y", "Diagonal"][direction as usize % 3]))
+        }
+        Op::Subgroup(combiner, scan) => {
+            let name = ["Sum", "Product", "Min", "Max", "BitAnd", "BitOr", "BitXor"][combiner as usize];
+            let is_cast = name.starts_with("Bit") && context.function[inst].ty.is_signed();
+            let call = format!("Wave{}{name}", if scan == Scan::Reduce { "Active" } else { "Prefix" });
+            if is_cast { Form::postfix(format!("asint({call}(asuint($0)))")) } else { Form::call(call) }
+        }
+        _ => return None,
+    })
+}
