@@ -186,6 +186,12 @@ impl Declarer<'_, '_> {
         {
             return Err(malformed("a struct holds itself or `void`"));
         }
+        if members.iter().any(|member| self.module.types.is_logical_pointer(self.module.types.innermost(member.ty))) {
+            return Err(base::Diagnostic::unsupported(
+                Span::NONE,
+                "a struct that holds a pointer other than a device address",
+            ));
+        }
         self.module.types.as_struct_mut(ty).into_iter().for_each(|data| data.members = std::mem::take(&mut members));
         Ok(ty)
     }
@@ -305,6 +311,9 @@ impl Declarer<'_, '_> {
 
     fn signature(&mut self, text: &FunctionText<'_>) -> Result<()> {
         let [result, id, control] = split(text.header.operands)?.0;
+        if !matches!(self.ids.get(id), Meaning::Unknown) {
+            return Err(malformed(format!("%{id} is defined twice")));
+        }
         let mut parameters = Vec::new();
         for parameter in text.rest.clone().take_while(|it| !matches!(it.op, Op::Label | Op::FunctionEnd)) {
             if parameter.op == Op::FunctionParameter {
