@@ -1,0 +1,40 @@
+//! Puts declarations in an order in which each comes after those that it names.
+
+use base::{Diagnostic, Result, SideTable};
+
+use crate::syntax::tree::{Decl, Tree};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum State {
+    #[default]
+    Unseen,
+    Open,
+    Placed,
+}
+
+/// Keeps the order of the source where it can, and refuses a cycle.
+pub fn sort(tree: &Tree) -> Result<Vec<Decl>> {
+    let mut states = SideTable::<Decl, State>::with_len(tree.declarations.len());
+    let (mut order, mut path) = (Vec::with_capacity(tree.declarations.len()), Vec::new());
+    for root in tree.declarations.handles() {
+        if states[root] == State::Unseen {
+            path.push((root, tree.dependencies(root)));
+        }
+        while let Some((decl, dependencies)) = path.last_mut() {
+            states[*decl] = State::Open;
+            match dependencies.find(|it| states[it.0] != State::Placed) {
+                Some((used, name)) if states[used] == State::Open => {
+                    let message = format!("`{}` depends on itself", &tree.names[name.symbol]);
+                    return Err(Diagnostic::error(name.span, message).hint("WGSL has no recursion"));
+                }
+                Some((used, _)) => path.push((used, tree.dependencies(used))),
+                None => {
+                    states[*decl] = State::Placed;
+                    order.push(*decl);
+                    path.pop();
+                }
+            }
+        }
+    }
+    Ok(order)
+}

@@ -1,0 +1,91 @@
+//! The built-in functions that take more than one operation, or that define what the operation leaves open.
+
+use ir::{Builder, Op, Scalar, Type, Value};
+
+/// `op` of a value and a number in all its lanes.
+fn with(b: &mut Builder, op: Op, value: Value, number: i32) -> Value {
+    let constant = b.constant(b.type_of(value), number);
+    b.op(op, &[value, constant])
+}
+
+pub fn abs(b: &mut Builder, values: &[Value]) -> Value {
+    if b.type_of(values[0]).scalar() == Some(Scalar::U32) { values[0] } else { b.op(Op::Abs, values) }
+}
+
+/// For integers, WGSL defines the result of crossed bounds.
+pub fn clamp(b: &mut Builder, values: &[Value]) -> Value {
+    let bounds = b.module.as_splat(values[1]).zip(b.module.as_splat(values[2]));
+    if b.type_of(values[0]).is_float() || bounds.is_some_and(|(low, high)| low.to_integer() <= high.to_integer()) {
+        return b.op(Op::Clamp, values);
+    }
+    let raised = b.op(Op::Max, &values[..2]);
+    b.op(Op::Min, &[raised, values[2]])
+}
+
+pub fn saturate(b: &mut Builder, values: &[Value]) -> Value {
+    let [zero, one] = [0, 1].map(|bound| b.constant(b.type_of(values[0]), bound));
+    b.op(Op::Clamp, &[values[0], zero, one])
+}
+
+pub fn select(b: &mut Builder, values: &[Value]) -> Value {
+    b.select(values[2], values[1], values[0])
+}
+
+fn unsigned(b: &mut Builder, value: Value) -> Value {
+    b.bitcast(value, b.type_of(value).with_scalar(Scalar::U32))
+}
+
+pub fn leading_zeros(b: &mut Builder, values: &[Value]) -> Value {
+    let bits = unsigned(b, values[0]);
+    let operands = [b.constant(b.type_of(bits), 31), b.op(Op::FindMsb, &[bits])];
+    let count = b.op(Op::Sub, &operands);
+    b.bitcast(count, b.type_of(values[0]))
+}
+
+pub fn trailing_zeros(b: &mut Builder, values: &[Value]) -> Value {
+    let bits = unsigned(b, values[0]);
+    let lowest = b.op(Op::FindLsb, &[bits]);
+    let count = with(b, Op::Min, lowest, 32);
+    b.bitcast(count, b.type_of(values[0]))
+}
+
+/// `extractBits` or `insertBits`, whose field is cut off at bit 32.
+pub fn bit_field(b: &mut Builder, values: &[Value]) -> Value {
+    let (mut values, at) = (ir::Operands::from_slice(values), values.len() - 2);
+    values[at] = with(b, Op::Min, values[at], 32);
+    let width = b.number(32u32);
+    let room = b.op(Op::Sub, &[width, values[at]]);
+    values[at + 1] = b.op(Op::Min, &[values[at + 1], room]);
+    b.op(if at == 1 { Op::BitFieldExtract } else { Op::BitFieldInsert }, &values)
+}
+
+fn shifts(b: &mut Builder, amounts: [u32; 4]) -> Value {
+    b.construct_with(Type::vector(Scalar::U32, 4), |b, lane| b.number(amounts[lane as usize]))
+}
+
+pub fn pack_bytes(b: &mut Builder, values: &[Value]) -> Value {
+    let bits = unsigned(b, values[0]);
+    let operands = [with(b, Op::And, bits, 0xff), shifts(b, [0, 8, 16, 24])];
+    let placed = b.op(Op::ShiftLeft, &operands);
+    let [first, rest @ ..] = [0, 1, 2, 3].map(|lane| b.extract(placed, lane));
+    rest.into_iter().fold(first, |word, byte| b.op(Op::Or, &[word, byte]))
+}
+
+pub fn pack_clamped_bytes(b: &mut Builder, values: &[Value]) -> Value {
+    let ty = b.type_of(values[0]);
+    let [low, high] = if ty.is_signed() { [-128, 127] } else { [0, 255] }.map(|bound| b.constant(ty, bound));
+    let clamped = b.op(Op::Clamp, &[values[0], low, high]);
+    pack_bytes(b, &[clamped])
+}
+
+pub fn unpack_bytes(b: &mut Builder, word: Value, scalar: Scalar) -> Value {
+    let word = b.bitcast(word, Type::of(scalar));
+    let operands = [b.splat(word, 4), shifts(b, [24, 16, 8, 0])];
+    let operands = [b.op(Op::ShiftLeft, &operands), shifts(b, [24; 4])];
+    b.op(Op::ShiftRight, &operands)
+}
+
+pub fn dot_bytes(b: &mut Builder, words: &[Value], scalar: Scalar) -> Value {
+    let operands = [0, 1].map(|index| unpack_bytes(b, words[index], scalar));
+    b.op(Op::Dot, &operands)
+}

@@ -1,0 +1,92 @@
+//! Atomics, barriers, and the other built-in functions that take pointers.
+
+use base::{Result, Span};
+use ir::{Atomic, Builder, Inst, Op, Scope, Semantics, Space, Stage, Type, Value};
+
+use crate::analysis::uniformity::Rule;
+use crate::check::{Checker, Operand, Phase, convert};
+use crate::types::{Length, Outcome, Pointer, Ty};
+
+#[derive(Clone, Copy)]
+pub enum Function { ArrayLength, Atomic(Atomic), Barrier(Semantics), UniformLoad }
+
+pub static ROWS: &[(&str, Function)] = &[
+    ("arrayLength", Function::ArrayLength),
+    ("atomicAdd", Function::Atomic(Atomic::Add)), ("atomicAnd", Function::Atomic(Atomic::And)),
+    ("atomicCompareExchangeWeak", Function::Atomic(Atomic::CompareExchange)),
+    ("atomicExchange", Function::Atomic(Atomic::Exchange)), ("atomicLoad", Function::Atomic(Atomic::Load)),
+    ("atomicMax", Function::Atomic(Atomic::Max)), ("atomicMin", Function::Atomic(Atomic::Min)),
+    ("atomicOr", Function::Atomic(Atomic::Or)), ("atomicStore", Function::Atomic(Atomic::Store)),
+    ("atomicSub", Function::Atomic(Atomic::Sub)), ("atomicXor", Function::Atomic(Atomic::Xor)),
+    ("storageBarrier", Function::Barrier(Semantics::BUFFER)), ("textureBarrier", Function::Barrier(Semantics::IMAGE)),
+    ("workgroupBarrier", Function::Barrier(Semantics::WORKGROUP)), ("workgroupUniformLoad", Function::UniformLoad),
+];
+
+/// Waits for the workgroup, and orders this kind of memory.
+pub fn barrier(b: &mut Builder, memory: Semantics) -> Inst {
+    let semantics = memory | Semantics::ACQUIRE_RELEASE;
+    b.push(Op::Barrier { execution: Some(Scope::Workgroup), memory: Scope::Workgroup, semantics }, Type::VOID, &[])
+}
+
+pub fn call(c: &mut Checker, name: &'static str, function: Function, operands: &[Operand], span: Span) -> Result<Operand> {
+    let pointer = operands.first().and_then(|first| c.types.as_pointer(first.ty));
+    let (value, ty) = match (function, pointer, operands) {
+        (Function::ArrayLength, Some(Pointer { pointee, .. }), [array])
+            if c.types.as_array(pointee).is_some_and(|it| it.length == Length::Runtime) =>
+        {
+            (c.b.op(Op::ArrayLength, &[array.value]), Ty::U32)
+        }
+        (Function::Atomic(atomic), Some(Pointer { pointee: Ty::Atomic(scalar), space, .. }), [target, rest @ ..])
+            if rest.len() == usize::from(atomic != Atomic::Load) + usize::from(atomic == Atomic::CompareExchange) =>
+        {
+            c.restrict(&[Stage::Compute, Stage::Fragment], name, span);
+            self::atomic(c, atomic, space, Type::of(scalar), target.value, rest)?
+        }
+        (Function::Barrier(memory), _, []) => {
+            c.restrict(&[Stage::Compute], name, span);
+            let inst = barrier(&mut c.b, memory);
+            c.require_uniformity(inst, Rule::Barrier, None);
+            (inst.into(), Ty::Void)
+        }
+        (Function::UniformLoad, Some(Pointer { pointee, space: Space::Workgroup, .. }), [source])
+            if matches!(pointee, Ty::Atomic(_)) || c.types.facts(pointee).is_constructible() =>
+        {
+            c.restrict(&[Stage::Compute], name, span);
+            uniform_load(c, source.value, pointee)
+        }
+        _ => return Err(c.no_overload(name, operands, span)),
+    };
+    Ok(Operand::new(value, ty, Phase::Runtime, span))
+}
+
+fn atomic(c: &mut Checker, atomic: Atomic, space: Space, ty: Type, target: Value, rest: &[Operand]) -> Result<(Value, Ty)> {
+    let mut values = ir::Operands::from_slice(&[target]);
+    // The IR takes the value to compare with last.
+    for &operand in rest.iter().rev() {
+        values.push(convert::to_type(c, operand, Ty::Numeric(ty))?.value);
+    }
+    let scope = if space == Space::Workgroup { Scope::Workgroup } else { Scope::Device };
+    let old = c.b.op(Op::Atomic(atomic, scope, Semantics::empty()), &values);
+    Ok(match atomic {
+        Atomic::Store => (old, Ty::Void),
+        Atomic::CompareExchange => {
+            let result = c.types.outcome(c.b.module, Outcome::CompareExchange, ty);
+            let exchanged = c.b.op(Op::Equal, &[old, values[2]]);
+            (c.b.construct(c.types.facts(result).ir, &[old, exchanged]), result)
+        }
+        _ => (old, Ty::Numeric(ty)),
+    })
+}
+
+fn uniform_load(c: &mut Checker, pointer: Value, pointee: Ty) -> (Value, Ty) {
+    let lowered = c.types.facts(pointee).ir;
+    let (op, ty) = match pointee {
+        Ty::Atomic(_) => (Op::Atomic(Atomic::Load, Scope::Workgroup, Semantics::empty()), Ty::Numeric(lowered)),
+        _ => (Op::Load, pointee),
+    };
+    barrier(&mut c.b, Semantics::WORKGROUP);
+    let load = c.b.push(op, lowered, &[pointer]);
+    c.require_uniformity(load, Rule::Barrier, Some(0));
+    barrier(&mut c.b, Semantics::WORKGROUP);
+    (load.into(), ty)
+}

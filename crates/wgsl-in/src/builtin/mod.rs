@@ -1,0 +1,52 @@
+//! Built-in functions: a table and a matcher for those on numbers, the same for those on textures, and the few that
+//! take pointers.
+
+mod expand;
+mod memory;
+mod numeric;
+mod table;
+mod texture;
+
+use base::{Result, Span};
+pub use memory::barrier;
+
+use crate::check::{Checker, Operand};
+
+#[derive(Clone, Copy)]
+pub enum Builtin {
+    /// The rows of one name.
+    Numeric(&'static [table::Row]),
+    Texture(&'static [texture::Row]),
+    Memory(&'static str, memory::Function),
+}
+
+impl Builtin {
+    /// Whether it is an error to drop its result, if it has one.
+    pub fn must_use(self) -> bool {
+        !matches!(self, Self::Memory(_, memory::Function::Atomic(_)))
+    }
+}
+
+pub fn find(name: &str) -> Option<Builtin> {
+    fn rows<T>(table: &[T], is_wanted: impl Fn(&T) -> bool) -> Option<&[T]> {
+        let rest = &table[table.iter().position(&is_wanted)?..];
+        Some(&rest[..rest.iter().take_while(|row| is_wanted(row)).count()])
+    }
+    rows(table::ROWS, |row| row.name == name)
+        .map(Builtin::Numeric)
+        .or_else(|| rows(texture::ROWS, |row| row.name == name).map(Builtin::Texture))
+        .or_else(|| memory::ROWS.iter().find(|row| row.0 == name).map(|row| Builtin::Memory(row.0, row.1)))
+}
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    let numeric = table::ROWS.iter().map(|row| row.name);
+    numeric.chain(texture::ROWS.iter().map(|row| row.name)).chain(memory::ROWS.iter().map(|row| row.0))
+}
+
+pub fn call(c: &mut Checker, builtin: Builtin, operands: &mut [Operand], span: Span) -> Result<Operand> {
+    match builtin {
+        Builtin::Numeric(rows) => numeric::call(c, rows, operands, span),
+        Builtin::Texture(rows) => texture::call(c, rows, operands, span),
+        Builtin::Memory(name, function) => memory::call(c, name, function, operands, span),
+    }
+}

@@ -1,0 +1,129 @@
+//! Matches a call against the rows of the [`table`](super::table), and emits it.
+
+use base::{Result, Span};
+use ir::{Number, Op, Scalar, Stage, Type, Value};
+
+use super::table::{Check, Lowering, Parameter, Row};
+use crate::analysis::uniformity::Rule;
+use crate::check::{Checker, Operand, Phase, convert, latest};
+use crate::syntax::tree::Extension;
+use crate::types::{ABSTRACT_INT, Outcome, common, concrete, converts};
+
+pub fn call(c: &mut Checker, rows: &'static [Row], operands: &mut [Operand], span: Span) -> Result<Operand> {
+    let Some((row, mut scalar)) = rows.iter().find_map(|row| Some((row, matches(row, operands)?))) else {
+        return Err(c.no_overload(rows[0].name, operands, span));
+    };
+    let phase = latest(operands);
+    if phase != Phase::Const {
+        scalar = concrete(scalar);
+    }
+    for (operand, parameter) in operands.iter_mut().zip(row.parameters) {
+        *operand = match *parameter {
+            Parameter::Lanes(scalar) => convert::to_scalar(c, *operand, scalar),
+            Parameter::Exactly(ty) => convert::to_scalar(c, *operand, ty.scalar().unwrap_or(scalar)),
+            Parameter::Index => convert::to_concrete(c, *operand),
+            _ => convert::to_scalar(c, *operand, scalar),
+        }?;
+    }
+    row.check.map_or(Ok(()), |check| check_constants(c, check, scalar, operands, span))?;
+    let mut values: ir::Operands = operands.iter().map(|operand| operand.value).collect();
+    let value = match row.lowering {
+        Lowering::Plain(op) => c.b.op(op, &values),
+        Lowering::Lanewise(op) => c.b.lanewise(op, &values),
+        Lowering::Code(emit) => emit(&mut c.b, &values),
+        Lowering::Split(outcome) => return Ok(split(c, outcome, operands[0], span)),
+        Lowering::Derivative(op) => return collective(c, row, Rule::Derivative, op, &mut values, span),
+        Lowering::Subgroup(op) => return collective(c, row, Rule::Subgroup, op, &mut values, span),
+        Lowering::QuadSwap(direction) => {
+            values.push(c.b.number(direction));
+            return collective(c, row, Rule::Subgroup, Op::QuadSwap, &mut values, span);
+        }
+    };
+    convert::result(c, value, phase, span)
+}
+
+/// The scalar of the row's generic parameters, if the row takes `operands`.
+fn matches(row: &Row, operands: &[Operand]) -> Option<Scalar> {
+    if row.parameters.len() != operands.len() {
+        return None;
+    }
+    let (mut generic, mut shared) = (None, None);
+    for (parameter, operand) in row.parameters.iter().zip(operands) {
+        let ty = operand.ty.numeric();
+        let (scalar, shape) = (ty.scalar()?, ty.with_scalar(Scalar::F32));
+        let mut shares = || *shared.get_or_insert(shape) == shape;
+        let fits = match *parameter {
+            Parameter::T => !ty.is_matrix() && shares(),
+            Parameter::S => ty.is_scalar(),
+            Parameter::V => ty.is_vector() && shares(),
+            Parameter::V2 => ty.is_vector() && ty.lanes() == 2,
+            Parameter::V3 => ty.is_vector() && ty.lanes() == 3,
+            Parameter::V4 => ty.is_vector() && ty.lanes() == 4,
+            Parameter::Matrix => ty.is_matrix(),
+            Parameter::Square => ty.is_matrix() && ty.columns() == ty.lanes(),
+            Parameter::Lanes(wanted) => shares() && converts(scalar, wanted),
+            Parameter::Exactly(wanted) => ty.is_scalar() && converts(scalar, wanted.scalar()?),
+            Parameter::Index => ty.is_scalar() && ty.is_integer(),
+        };
+        if !fits {
+            return None;
+        }
+        if !matches!(parameter, Parameter::Lanes(_) | Parameter::Exactly(_) | Parameter::Index) {
+            generic = Some(common(generic.unwrap_or(scalar), scalar)?);
+        }
+    }
+    row.domain.iter().copied().find(|&to| converts(generic.unwrap_or(ABSTRACT_INT), to))
+}
+
+fn check_constants(c: &Checker, check: Check, scalar: Scalar, operands: &[Operand], span: Span) -> Result<()> {
+    let lanes = |index: usize| convert::constant_lanes(c, &operands[index]).unwrap_or_default().into_iter();
+    let pairs = |first: usize| lanes(first).zip(lanes(first + 1));
+    let is_outside = |end| lanes(1).any(|lane| !(0..end).contains(&lane.to_integer()));
+    let (is_wrong, message) = match check {
+        Check::Bounds => (pairs(1).any(|(low, high)| low.to_float() > high.to_float()), "the low bound is above the high one"),
+        Check::Edges => (pairs(0).any(|(low, high)| low.to_float() == high.to_float()), "the two edges are equal"),
+        Check::Exponent => {
+            let greatest = match scalar { Scalar::F16 => 16, Scalar::F32 => 128, _ => 1024 };
+            (lanes(1).any(|lane| lane.to_integer() > greatest), "the exponent is too large")
+        }
+        Check::Field => {
+            let overruns = |(offset, count): (Number, Number)| offset.to_integer() + count.to_integer() > 32;
+            (pairs(operands.len() - 2).any(overruns), "the offset and the count add up to more than 32")
+        }
+        Check::Halves => (lanes(0).any(|lane| lane.to_float().abs() > 65504.0), "this does not fit in `f16`"),
+        Check::Lane => (is_outside(128), "the invocation is out of range"),
+        Check::ConstantLane(end) => {
+            convert::no_later_than(&operands[1], Phase::Const)?;
+            (is_outside(end), "the invocation is out of range")
+        }
+    };
+    if is_wrong { c.arithmetic_fault(span, message) } else { Ok(()) }
+}
+
+fn split(c: &mut Checker, outcome: Outcome, operand: Operand, span: Span) -> Operand {
+    let (b, value, shape) = (&mut c.b, operand.value, operand.ty.numeric());
+    let parts = if outcome == Outcome::Frexp {
+        let (significand, exponent) = (b.op(Op::Significand, &[value]), b.op(Op::Exponent, &[value]));
+        [significand, b.emit(Op::Convert, outcome.members(shape)[1].1, &[exponent])]
+    } else {
+        let whole = b.op(Op::Trunc, &[value]);
+        [b.op(Op::Sub, &[value, whole]), whole]
+    };
+    let ty = c.types.outcome(b.module, outcome, shape);
+    Operand::new(b.construct(c.types.facts(ty).ir, &parts), ty, operand.phase, span)
+}
+
+/// An operation that involves other invocations.
+fn collective(c: &mut Checker, row: &Row, rule: Rule, op: Op, values: &mut [Value], span: Span) -> Result<Operand> {
+    if rule == Rule::Subgroup {
+        c.require(Extension::Subgroups, span)?;
+    }
+    c.restrict(if rule == Rule::Subgroup { &[Stage::Compute, Stage::Fragment] } else { &[Stage::Fragment] }, row.name, span);
+    if let [_, invocation] = values {
+        *invocation = c.b.bitcast(*invocation, Type::U32);
+    }
+    let ty = c.b.result_type(op, values);
+    let inst = c.b.push(op, ty, values);
+    c.require_uniformity(inst, rule, matches!(op, Op::ShuffleXor | Op::ShuffleUp | Op::ShuffleDown).then_some(1));
+    convert::result(c, inst.into(), Phase::Runtime, span)
+}

@@ -1,0 +1,258 @@
+//! The built-in functions on textures. A row lists parameters by role, and the texture settles their types.
+
+use base::{Result, Span};
+use ir::{Access, Builder, Dim, ImageOp, ImageOperands, ImageType, Lanes, Op, Scalar, Stage, Type, Value};
+
+use self::Role::{Bias, Channel, Compare, Comparison, Coordinate, Ddx, Ddy, Image, Layer, Level, Lod, Offset, Position, Sample, Sampler, Texel};
+use crate::analysis::uniformity::Rule;
+use crate::check::{Checker, Operand, Phase, convert, fail};
+use crate::types::{Flavor, Texture, Ty, converts};
+
+pub struct Row {
+    pub name: &'static str,
+    accepts: fn(Texture) -> bool,
+    roles: &'static [Role],
+    action: Action,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Image,
+    Sampler,
+    Comparison,
+    /// Floats.
+    Coordinate,
+    /// Integers.
+    Position,
+    /// Only where the texture is an array.
+    Layer,
+    /// An integer.
+    Level,
+    /// A float.
+    Lod,
+    Sample,
+    Bias,
+    Compare,
+    Channel,
+    Ddx,
+    Ddy,
+    Texel,
+    /// May be left out.
+    Offset,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Action {
+    Plain(ImageOp),
+    /// Samples at a level that comes from derivatives.
+    Implicit,
+    BaseLevel,
+    ClampedToEdge,
+    Dimensions,
+    Layers,
+}
+
+/// Whether it has levels, and is none of the special kinds.
+fn mipmapped(it: Texture) -> bool {
+    !it.image.storage && !it.image.multisampled && it.flavor != Flavor::External
+}
+
+fn filterable(it: Texture) -> bool {
+    mipmapped(it) && it.image.scalar == Scalar::F32
+}
+
+fn color(it: Texture) -> bool {
+    filterable(it) && !it.image.depth
+}
+
+fn depth(it: Texture) -> bool {
+    mipmapped(it) && it.image.depth
+}
+
+fn gatherable(it: Texture) -> bool {
+    mipmapped(it) && !it.image.depth && matches!(it.image.dim, Dim::Dim2D | Dim::Cube)
+}
+
+const fn row(name: &'static str, accepts: fn(Texture) -> bool, roles: &'static [Role], action: Action) -> Row {
+    Row { name, accepts, roles, action }
+}
+
+#[rustfmt::skip]
+pub static ROWS: &[Row] = {
+    use {Action::{BaseLevel, ClampedToEdge, Dimensions, Implicit, Layers, Plain}, ImageOp::{Gather, Read, Write}};
+    const EXPLICIT: Action = Plain(ImageOp::Sample);
+    &[
+        row("textureDimensions", |_| true, &[Image], Dimensions),
+        row("textureDimensions", mipmapped, &[Image, Level], Dimensions),
+        row("textureGather", gatherable, &[Channel, Image, Sampler, Coordinate, Layer, Offset], Plain(Gather)),
+        row("textureGather", depth, &[Image, Sampler, Coordinate, Layer, Offset], Plain(Gather)),
+        row("textureGatherCompare", depth, &[Image, Comparison, Coordinate, Layer, Compare, Offset], Plain(Gather)),
+        row("textureLoad", |it| mipmapped(it) && it.image.dim != Dim::Cube,
+            &[Image, Position, Layer, Level], Plain(Read)),
+        row("textureLoad", |it| it.image.multisampled, &[Image, Position, Sample], Plain(Read)),
+        row("textureLoad", |it| it.flavor == Flavor::External || it.image.storage && it.access != Access::WRITE_ONLY,
+            &[Image, Position, Layer], Plain(Read)),
+        row("textureNumLayers", |it| it.image.arrayed, &[Image], Layers),
+        row("textureNumLevels", mipmapped, &[Image], Plain(ImageOp::Levels)),
+        row("textureNumSamples", |it| it.image.multisampled, &[Image], Plain(ImageOp::Samples)),
+        row("textureSample", filterable, &[Image, Sampler, Coordinate, Layer, Offset], Implicit),
+        row("textureSampleBaseClampToEdge",
+            |it| it.image == ImageType::new(Dim::Dim2D, Scalar::F32), &[Image, Sampler, Coordinate], ClampedToEdge),
+        row("textureSampleBias", |it| color(it) && it.image.dim != Dim::Dim1D,
+            &[Image, Sampler, Coordinate, Layer, Bias, Offset], Implicit),
+        row("textureSampleCompare", depth, &[Image, Comparison, Coordinate, Layer, Compare, Offset], Implicit),
+        row("textureSampleCompareLevel", depth, &[Image, Comparison, Coordinate, Layer, Compare, Offset], BaseLevel),
+        row("textureSampleGrad", |it| color(it) && it.image.dim != Dim::Dim1D,
+            &[Image, Sampler, Coordinate, Layer, Ddx, Ddy, Offset], EXPLICIT),
+        row("textureSampleLevel", color, &[Image, Sampler, Coordinate, Layer, Lod, Offset], EXPLICIT),
+        row("textureSampleLevel", depth, &[Image, Sampler, Coordinate, Layer, Level, Offset], EXPLICIT),
+        row("textureStore", |it| it.image.storage && it.access != Access::READ_ONLY,
+            &[Image, Position, Layer, Texel], Plain(Write)),
+    ]
+};
+
+impl Role {
+    /// The numeric type that it takes. `i32` stands for either integer, but in an offset.
+    fn ty(self, image: ImageType) -> Type {
+        match self {
+            Image | Sampler | Comparison => Type::VOID,
+            Coordinate | Ddx | Ddy => Type::vector(Scalar::F32, image.dimensions()),
+            Position | Offset => Type::vector(Scalar::I32, image.dimensions()),
+            Layer | Level | Sample | Channel => Type::I32,
+            Lod | Bias | Compare => Type::F32,
+            Texel => Type::vector(image.scalar, 4),
+        }
+    }
+
+    fn takes_either_integer(self) -> bool {
+        matches!(self, Position | Layer | Level | Sample | Channel)
+    }
+
+    fn takes(self, ty: Ty, image: ImageType) -> bool {
+        let (wanted, given) = (self.ty(image), ty.numeric());
+        match (self, given.scalar(), wanted.scalar()) {
+            (Image, ..) => matches!(ty, Ty::Texture(_)),
+            (Sampler, ..) => ty == Ty::Sampler,
+            (Comparison, ..) => ty == Ty::ComparisonSampler,
+            (Offset, ..) if !matches!(image.dim, Dim::Dim2D | Dim::Dim3D) => false,
+            (_, Some(from), Some(to)) => {
+                given.with_scalar(to) == wanted && (converts(from, to) || from.is_integer() && self.takes_either_integer())
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Row {
+    fn roles(&self, image: ImageType) -> impl Iterator<Item = Role> + Clone {
+        self.roles.iter().copied().filter(move |&role| role != Layer || image.arrayed)
+    }
+
+    fn matches(&self, operands: &[Operand]) -> Option<Texture> {
+        let Ty::Texture(texture) = operands.get(usize::from(self.roles[0] == Channel))?.ty else { return None };
+        let roles = self.roles(texture.image);
+        let is_complete = operands.len() <= roles.clone().count() && roles.clone().skip(operands.len()).all(|it| it == Offset);
+        let fits = roles.zip(operands).all(|(role, operand)| role.takes(operand.ty, texture.image));
+        (is_complete && fits && (self.accepts)(texture)).then_some(texture)
+    }
+}
+
+/// The arguments of one call, by role.
+#[derive(Default)]
+struct Arguments([Option<Value>; Offset as usize + 1]);
+
+impl Arguments {
+    fn get(&self, role: Role) -> Option<Value> {
+        self.0[role as usize]
+    }
+}
+
+pub fn call(c: &mut Checker, rows: &'static [Row], operands: &[Operand], span: Span) -> Result<Operand> {
+    let Some((row, texture)) = rows.iter().find_map(|row| Some((row, row.matches(operands)?))) else {
+        return Err(c.no_overload(rows[0].name, operands, span));
+    };
+    let mut arguments = Arguments::default();
+    for (role, &operand) in row.roles(texture.image).zip(operands) {
+        let operand = match role.ty(texture.image).scalar() {
+            Some(scalar) if !role.takes_either_integer() => convert::to_scalar(c, operand, scalar)?,
+            _ => convert::to_concrete(c, operand)?,
+        };
+        if let Offset | Channel = role {
+            let (least, greatest) = if role == Offset { (-8, 7) } else { (0, 3) };
+            let lanes = convert::constant_lanes(c, &operand);
+            if !lanes.is_some_and(|lanes| lanes.iter().all(|lane| (least..=greatest).contains(&lane.to_integer()))) {
+                return fail(operand.span, format!("this must be a constant expression from {least} to {greatest}"));
+            }
+        }
+        arguments.0[role as usize] = Some(operand.value);
+    }
+    let image = operands[usize::from(row.roles[0] == Channel)].value;
+    let mut value = emit(&mut c.b, row.action, texture, image, &arguments);
+    if let (Action::Implicit, Value::Inst(inst)) = (row.action, value) {
+        c.restrict(&[Stage::Fragment], row.name, span);
+        c.require_uniformity(inst, Rule::Derivative, None);
+    }
+    if c.b.type_of(value).lanes() == 4 && row.action != Action::Plain(ImageOp::Gather) {
+        value = if texture.image.depth { c.b.extract(value, 0) } else { reorder(&mut c.b, texture, value) };
+    }
+    convert::result(c, value, Phase::Runtime, span)
+}
+
+/// Between the order of a texel's channels in WGSL and in the image.
+fn reorder(b: &mut Builder, texture: Texture, texel: Value) -> Value {
+    if texture.flavor == Flavor::Bgra { b.swizzle(texel, [2, 1, 0, 3].into_iter().collect()) } else { texel }
+}
+
+fn size(b: &mut Builder, ty: ImageType, image: Value, level: Option<Value>) -> Value {
+    let lod = level.or_else(|| (!ty.storage && !ty.multisampled).then(|| b.number(0)));
+    b.image(ImageOp::Size, image, &ImageOperands { lod, ..ImageOperands::default() })
+}
+
+fn emit(b: &mut Builder, action: Action, texture: Texture, mut image: Value, arguments: &Arguments) -> Value {
+    let ty = texture.image;
+    let op = match action {
+        Action::Dimensions | Action::Layers => {
+            let (size, extents) = (size(b, ty, image, arguments.get(Level)), ty.size_lanes() - u32::from(ty.arrayed));
+            return if action == Action::Layers { b.extract(size, extents) } else { b.swizzle(size, Lanes::range(0, extents)) };
+        }
+        Action::Plain(op) => op,
+        _ => ImageOp::Sample,
+    };
+    let mut coordinate = arguments.get(Coordinate).or(arguments.get(Position));
+    if let (Some(within), Some(layer)) = (coordinate, arguments.get(Layer)) {
+        let shape = b.type_of(within);
+        let layer = b.emit(Op::Convert, shape.with_lanes(1), &[layer]);
+        coordinate = Some(b.construct(shape.with_lanes(shape.lanes() + 1), &[within, layer]));
+    }
+    if action == Action::ClampedToEdge {
+        coordinate = coordinate.map(|coordinate| clamp_to_edge(b, ty, image, coordinate));
+    }
+    let lod = match (action, arguments.get(Level)) {
+        (Action::BaseLevel | Action::ClampedToEdge, _) => Some(b.number(0f32)),
+        (_, Some(level)) if op == ImageOp::Sample => Some(b.convert(level, Scalar::F32)),
+        _ if texture.flavor == Flavor::External => Some(b.number(0)),
+        (_, level) => level.or(arguments.get(Lod)),
+    };
+    let [reference, ddx, ddy, offset, sample] = [Compare, Ddx, Ddy, Offset, Sample].map(|role| arguments.get(role));
+    let bias = arguments.get(Bias).map(|bias| {
+        let operands = [bias, b.number(-16f32), b.number(15.99f32)];
+        b.op(Op::Clamp, &operands)
+    });
+    let component = (op == ImageOp::Gather && reference.is_none()).then(|| arguments.get(Channel).unwrap_or_else(|| b.number(0)));
+    let texel = arguments.get(Texel).map(|texel| reorder(b, texture, texel));
+    if let Some(sampler) = arguments.get(Sampler).or(arguments.get(Comparison)) {
+        image = b.op(Op::Combine, &[image, sampler]);
+    }
+    let operands = ImageOperands { coordinate, reference, component, texel, bias, lod, ddx, ddy, offset, sample, ..Default::default() };
+    b.image(op, image, &operands)
+}
+
+/// Keeps a coordinate half a texel from the edges.
+fn clamp_to_edge(b: &mut Builder, ty: ImageType, image: Value, coordinate: Value) -> Value {
+    let size = size(b, ty, image, None);
+    let size = b.convert(size, Scalar::F32);
+    let [half, one] = [0.5f32, 1.0].map(|number| b.constant(b.type_of(size), number));
+    let low = b.op(Op::Div, &[half, size]);
+    let high = b.op(Op::Sub, &[one, low]);
+    b.op(Op::Clamp, &[coordinate, low, high])
+}

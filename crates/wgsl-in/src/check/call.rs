@@ -1,0 +1,59 @@
+//! Finds out what a call calls, and checks calls of the shader's own functions.
+
+use base::{Result, Span};
+use smallvec::SmallVec;
+
+use super::predeclared::{self, Predeclared};
+use super::{Checker, Meaning, Operand, Phase, construct, convert, expression, fail, type_name};
+use crate::builtin;
+use crate::syntax::tree::{Decl, Expr, ExprKind, List};
+
+pub struct Call {
+    pub result: Operand,
+    /// Whether it is an error to drop the result.
+    pub must_use: bool,
+}
+
+pub fn check(c: &mut Checker, callee: Expr, arguments: List<Expr>, span: Span) -> Result<Call> {
+    let tree = c.tree;
+    let ExprKind::Name(symbol, template) = tree[callee].kind else {
+        return fail(tree[callee].span, "a local value cannot be called");
+    };
+    let declared = tree.globals[symbol];
+    let predeclared = declared.is_none().then(|| predeclared::look_up(c, symbol, tree[callee].span)).transpose()?;
+    let mut operands = SmallVec::<[Operand; 4]>::with_capacity(tree[arguments].len());
+    for &argument in &tree[arguments] {
+        operands.push(expression::value(c, argument)?);
+    }
+    c.b.span = span;
+    let result = match (predeclared, &tree[template]) {
+        (Some(Predeclared::Function(builtin)), []) => {
+            let result = builtin::call(c, builtin, &mut operands, span)?;
+            return Ok(Call { result, must_use: builtin.must_use() });
+        }
+        (Some(Predeclared::Bitcast), &[ty]) => type_name::resolve(c, ty).and_then(|ty| construct::bitcast(c, ty, &operands, span)),
+        (Some(Predeclared::Bitcast), _) => fail(span, "`bitcast` takes one template argument"),
+        (Some(Predeclared::Generator(generator)), []) => construct::infer(c, generator, &mut operands, span),
+        (None, []) if let Some(decl) = declared && !matches!(c.meanings[decl], Meaning::Type(_)) => {
+            return function(c, decl, &tree.names[symbol], &operands, span);
+        }
+        _ => type_name::resolve(c, callee).and_then(|ty| construct::typed(c, ty, &mut operands, span)),
+    };
+    Ok(Call { result: result?, must_use: true })
+}
+
+fn function(c: &mut Checker, decl: Decl, name: &str, operands: &[Operand], span: Span) -> Result<Call> {
+    let Meaning::Function(signature) = c.meanings[decl].clone() else { return fail(span, format!("`{name}` is not a function")) };
+    if signature.is_entry_point {
+        return fail(span, format!("`{name}` is an entry point, which cannot be called"));
+    }
+    if operands.len() != signature.parameters.len() {
+        return fail(span, format!("`{name}` takes {} arguments, not {}", signature.parameters.len(), operands.len()));
+    }
+    let mut values = ir::Operands::new();
+    for (&operand, &ty) in operands.iter().zip(signature.parameters.iter()) {
+        values.push(convert::to_type(c, operand, ty)?.value);
+    }
+    let result = Operand::new(c.b.call(signature.function, &values), signature.result, Phase::Runtime, span);
+    Ok(Call { result, must_use: signature.must_use })
+}

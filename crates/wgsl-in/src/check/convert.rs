@@ -1,0 +1,92 @@
+//! Automatic conversions of abstract values, and the checks on results of constant arithmetic.
+
+use base::{Result, Span};
+use ir::{Const, Number, Scalar, Value, fold};
+use smallvec::SmallVec;
+
+use super::{Checker, Operand, Phase, fail};
+use crate::types::{Ty, concrete, converts, scalar_name};
+
+/// Converts `operand` to `ty`, if WGSL does so by itself.
+pub fn to_type(c: &mut Checker, operand: Operand, ty: Ty) -> Result<Operand> {
+    if operand.ty == ty {
+        return Ok(operand);
+    }
+    if let (Some(from), Some(to)) = (c.types.leaf(operand.ty), c.types.leaf(ty))
+        && converts(from, to)
+        && c.types.with_leaf(c.b.module, operand.ty, to) == ty
+        && let Value::Const(constant) = operand.value
+    {
+        return Ok(Operand { value: materialize(c, constant, ty, operand.span)?.into(), ty, ..operand });
+    }
+    Err(c.mismatch(&format!("`{}`", c.types.spell(ty)), &operand))
+}
+
+/// Like [`to_type`], for the same shape made of `scalar`.
+pub fn to_scalar(c: &mut Checker, operand: Operand, scalar: Scalar) -> Result<Operand> {
+    let ty = c.types.with_leaf(c.b.module, operand.ty, scalar);
+    to_type(c, operand, ty)
+}
+
+pub fn to_concrete(c: &mut Checker, operand: Operand) -> Result<Operand> {
+    match c.types.leaf(operand.ty) {
+        Some(scalar) if concrete(scalar) != scalar => to_scalar(c, operand, concrete(scalar)),
+        _ => Ok(operand),
+    }
+}
+
+fn materialize(c: &mut Checker, constant: Const, ty: Ty, span: Span) -> Result<Const> {
+    let target = c.types.facts(ty).ir;
+    if let (Some(number), Some(scalar)) = (c.b.module.as_number(constant), target.scalar()) {
+        let converted = number.convert(scalar);
+        let fits = if scalar.is_float() { converted.to_float().is_finite() } else { converted.to_integer() == number.to_integer() };
+        if !fits {
+            let text = if number.scalar().is_float() { format!("{:e}", number.to_float()) } else { number.to_integer().to_string() };
+            c.arithmetic_fault(span, format!("{text} does not fit in `{}`", scalar_name(scalar)))?;
+        }
+        return Ok(c.b.module.number(converted));
+    }
+    let mut parts = SmallVec::<[Const; 4]>::from_slice(c.b.module.constant_operands(constant));
+    for (part, index) in parts.iter_mut().zip(0..) {
+        *part = materialize(c, *part, c.types.part(ty, index).unwrap_or(ty), span)?;
+    }
+    Ok(if parts.is_empty() { c.b.module.zero(target) } else { c.b.module.composite(target, &parts) })
+}
+
+/// The lanes of a value that is known, whatever its phase.
+pub fn known_lanes(c: &Checker, value: Value) -> Option<fold::Numbers> {
+    fold::numbers(c.b.module, value.as_const()?)
+}
+
+/// The lanes of a constant expression.
+pub fn constant_lanes(c: &Checker, operand: &Operand) -> Option<fold::Numbers> {
+    if operand.phase == Phase::Const { known_lanes(c, operand.value) } else { None }
+}
+
+/// The value of a constant expression of an integer type.
+pub fn constant_integer(c: &Checker, operand: &Operand) -> Result<i128> {
+    if !operand.ty.numeric().is_integer() || !operand.ty.numeric().is_scalar() {
+        return Err(c.mismatch("an integer", operand));
+    }
+    no_later_than(operand, Phase::Const)?;
+    Ok(c.b.module.as_number(operand.value).map_or(0, Number::to_integer))
+}
+
+pub fn no_later_than(operand: &Operand, phase: Phase) -> Result<()> {
+    match phase {
+        _ if operand.phase <= phase => Ok(()),
+        Phase::Const => fail(operand.span, "this must be a constant expression"),
+        _ => fail(operand.span, "this must be made of constants and overrides only"),
+    }
+}
+
+/// The numeric result of an operation. A constant one must have been folded, and be finite.
+pub fn result(c: &mut Checker, mut value: Value, phase: Phase, span: Span) -> Result<Operand> {
+    let ty = c.b.type_of(value);
+    let is_finite = |lanes: fold::Numbers| lanes.iter().all(|lane| lane.to_float().is_finite());
+    if phase == Phase::Const && !known_lanes(c, value).is_some_and(is_finite) {
+        c.arithmetic_fault(span, "this constant expression has no finite value")?;
+        value = c.b.zero(ty);
+    }
+    Ok(Operand::new(value, if ty == ir::Type::VOID { Ty::Void } else { Ty::Numeric(ty) }, phase, span))
+}

@@ -1,0 +1,98 @@
+//! Checks a function's signature, and drives the checking of its body.
+
+use std::rc::Rc;
+
+use base::{Handle, Result};
+use ir::{FunctionId, Op, Parameter, Value};
+
+use super::statement::{self, Enclosing};
+use super::{Checker, Operand, Phase, attribute, entry, fail, interface, type_name};
+use crate::analysis::behavior;
+use crate::syntax::tree::{Attribute, AttributeKind, Field, Function, List, Local};
+use crate::types::Ty;
+
+#[derive(Clone)]
+pub struct Signature {
+    pub function: FunctionId,
+    pub parameters: Rc<[Ty]>,
+    pub result: Ty,
+    pub must_use: bool,
+    pub is_entry_point: bool,
+}
+
+/// What statements need to know of the function around them.
+#[derive(Default)]
+pub struct Body {
+    pub result: Option<Ty>,
+    /// Where an entry point's result goes.
+    pub outputs: Vec<entry::Output>,
+    pub enclosing: Vec<Enclosing>,
+    /// Whether a `continuing` block may use values of its loop's body, which the IR keeps apart.
+    pub may_share_values: bool,
+}
+
+pub fn declare(c: &mut Checker, function: &Function, attributes: List<Attribute>) -> Result<Signature> {
+    let (tree, span) = (c.tree, function.name.span);
+    let stage = entry::stage(c, attributes)?;
+    attribute::allow(c, attributes, "this function", |kind| match kind {
+        AttributeKind::Compute | AttributeKind::Fragment | AttributeKind::Vertex | AttributeKind::Diagnostic(..) => true,
+        AttributeKind::MustUse => function.result.is_some(),
+        AttributeKind::WorkgroupSize => stage == Some(ir::Stage::Compute),
+        _ => false,
+    })?;
+    attribute::push_filters(c, attributes);
+    let (parameters, result) = types(c, function, stage.is_some())?;
+    c.body = Body { result, ..Body::default() };
+    *c.b.function = ir::Function::new(tree.names.name(function.name.symbol), Vec::new(), ir::Type::VOID);
+    (c.b.function.span, c.b.span) = (span, span);
+    let entry = stage.map(|stage| entry::begin(c, function, attributes, stage, &parameters)).transpose()?;
+    if entry.is_none() {
+        for (index, (field, &ty)) in tree[function.parameters].iter().zip(parameters.iter()).enumerate() {
+            let lowered = c.types.lower(c.b.module, ty)?;
+            c.b.function.parameters.push(Parameter::new(tree.names.name(field.name.symbol), lowered));
+            c.locals[Local::from_index(index)] = Some(Operand::new(Value::Parameter(index as u32), ty, Phase::Runtime, span));
+        }
+        c.b.function.result = c.types.facts(result.unwrap_or(Ty::Void)).ir;
+    }
+    statement::statements(c, function.body)?;
+    if behavior::reaches_end(tree, function.body)? && result.is_some() {
+        return fail(span, "this function can reach its end without returning a value");
+    }
+    if result.is_some() {
+        c.b.exit(Op::Unreachable);
+    }
+    if c.body.may_share_values {
+        ir::repair_scopes(&mut c.b)?;
+    }
+    if let Some(entry) = entry {
+        entry::finish(c, entry)?;
+    }
+    Ok(Signature {
+        function: c.b.module.functions.push(std::mem::take(c.b.function)),
+        parameters,
+        result: result.unwrap_or(Ty::Void),
+        must_use: tree.attribute(attributes, AttributeKind::MustUse).is_some(),
+        is_entry_point: stage.is_some(),
+    })
+}
+
+fn types(c: &mut Checker, function: &Function, is_entry_point: bool) -> Result<(Rc<[Ty]>, Option<Ty>)> {
+    let tree = c.tree;
+    let allowed = |kind| is_entry_point && interface::is_io_attribute(kind);
+    let parameter = |field: &Field| {
+        attribute::allow(c, field.attributes, "this parameter", allowed)?;
+        let ty = type_name::resolve(c, field.ty)?;
+        if c.types.facts(ty).is_constructible() || ty.is_handle() || matches!(ty, Ty::Pointer(_)) {
+            return Ok(ty);
+        }
+        fail(field.name.span, format!("a parameter cannot be of type `{}`", c.types.spell(ty)))
+    };
+    let parameters = tree[function.parameters].iter().map(parameter).collect::<Result<_>>()?;
+    attribute::allow(c, function.result_attributes, "this result", allowed)?;
+    let Some(result) = function.result else { return Ok((parameters, None)) };
+    let ty = type_name::resolve(c, result)?;
+    if !c.types.facts(ty).is_constructible() {
+        return fail(c.tree[result].span, format!("a function cannot return `{}`", c.types.spell(ty)));
+    }
+    Ok((parameters, Some(ty)))
+}

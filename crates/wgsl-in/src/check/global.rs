@@ -1,0 +1,132 @@
+//! Module-scope constants, overrides and variables.
+
+use base::{Diagnostic, Name, Result, Span};
+use ir::{Access, Binding, FunctionId, Global, Number, Space, Specialization, Stage, Value};
+
+use super::statement::{self, typed_initializer};
+use super::{Checker, Meaning, Operand, Phase, Variable, attribute, convert, fail, type_name};
+use crate::syntax::tree::{self, Attribute, AttributeKind, Keyword, List};
+use crate::types::{Pointer, Ty, is_buffer, lay_out};
+
+pub(super) fn declare(c: &mut Checker, variable: &tree::Variable, attributes: List<Attribute>) -> Result<Meaning> {
+    match variable.keyword {
+        Keyword::Var => declare_variable(c, variable, attributes).map(Meaning::Variable),
+        Keyword::Override => declare_override(c, variable, attributes),
+        _ => statement::declare(c, variable).map(Meaning::Value),
+    }
+}
+
+fn declare_override(c: &mut Checker, variable: &tree::Variable, attributes: List<Attribute>) -> Result<Meaning> {
+    let (name, span) = (c.tree.names.name(variable.name.symbol), variable.name.span);
+    attribute::allow(c, attributes, "an override", |kind| kind == AttributeKind::Id)?;
+    let id = attribute::integer(c, attributes, AttributeKind::Id)?;
+    if id.is_some_and(|id| id > 0xffff || !c.override_ids.insert(id)) {
+        return fail(span, "an override's `@id` must be its own, and below 65536");
+    }
+    let (ty, initializer) = typed_initializer(c, variable)?;
+    let Some(scalar) = ty.numeric().scalar().filter(|_| ty.numeric().is_scalar()) else {
+        return fail(span, format!("an override must be a scalar, not `{}`", c.types.spell(ty)));
+    };
+    let Some(derived) = initializer.filter(|it| it.phase != Phase::Const) else {
+        let default = initializer.and_then(|it| c.b.module.as_number(it.value)).unwrap_or(Number::from_bits(scalar, 0));
+        let constant = c.b.module.specialization(name, Specialization { id, default, span });
+        return Ok(Meaning::Value(Operand::new(constant.into(), ty, Phase::Override, span)));
+    };
+    convert::no_later_than(&derived, Phase::Override)?;
+    if id.is_some() {
+        let message = format!("`{name}` always follows the overrides in its initializer, and cannot be set by its `@id`");
+        c.diagnostics.push(Diagnostic::warning(span, message));
+    }
+    if let Value::Const(constant) = derived.value {
+        if !c.b.module.is_known(constant) {
+            c.b.module.constant_names.entry(constant).or_insert(name);
+        }
+        return Ok(Meaning::Value(derived));
+    }
+    let (space, access) = (Space::Private, Access::empty());
+    let global = c.b.module.add_global(name, ty.numeric(), space);
+    let initializer = initialize(c, global, derived.value);
+    Ok(Meaning::Variable(Variable { global, ty, space, access, phase: Phase::Override, initializer }))
+}
+
+/// Gives the overrides without an `@id` the lowest free ones.
+pub(super) fn number_overrides(c: &mut Checker) {
+    let mut free = (0..).filter(|id| !c.override_ids.contains(id));
+    c.b.module.specializations.values_mut().filter(|it| it.id.is_none()).for_each(|it| it.id = free.next());
+}
+
+/// Makes `value` the first value of `global`. Unless it is a constant, its code becomes a function, which is returned.
+fn initialize(c: &mut Checker, global: Global, value: Value) -> Option<FunctionId> {
+    if let Value::Const(constant) = value {
+        c.b.module.globals[global].initializer = Some(constant);
+        return None;
+    }
+    c.b.store(global.into(), value);
+    c.b.function.name = format!("initialize_{}", c.b.module.globals[global].name).into();
+    Some(c.b.module.functions.push(std::mem::take(c.b.function)))
+}
+
+fn declare_variable(c: &mut Checker, variable: &tree::Variable, attributes: List<Attribute>) -> Result<Variable> {
+    let (name, span) = (c.tree.names.name(variable.name.symbol), variable.name.span);
+    let (ty, first) = typed_initializer(c, variable)?;
+    let (space, access) = match (&c.tree[variable.template], ty) {
+        ([], Ty::Texture(texture)) => (Space::UniformConstant, texture.access),
+        ([], _) if ty.is_handle() => (Space::UniformConstant, Access::empty()),
+        (&[space, ref access @ ..], _) if access.len() <= 1 => type_name::memory(c, space, access.first().copied())?,
+        _ => return fail(span, "this variable needs one address space, as in `var<private>`"),
+    };
+    match space {
+        Space::UniformConstant => {}
+        Space::Function => return fail(span, "the `function` address space is only for variables in functions"),
+        _ => type_name::check_storable(c, Pointer { pointee: ty, space, access }, span)?,
+    }
+    if let Some(first) = &first {
+        if space != Space::Private {
+            return fail(first.span, "outside a function, only a `private` variable takes an initializer");
+        }
+        convert::no_later_than(first, Phase::Override)?;
+    }
+    let is_resource = matches!(space, Space::Uniform | Space::StorageBuffer | Space::UniformConstant);
+    let is_storage = space == Space::StorageBuffer || matches!(ty, Ty::Texture(texture) if texture.image.storage);
+    if space == Space::Workgroup {
+        c.restrict(&[Stage::Compute], "var<workgroup>", span);
+    } else if is_storage && access != Access::READ_ONLY {
+        c.restrict(&[Stage::Compute, Stage::Fragment], "writable storage", span);
+    }
+    attribute::allow(c, attributes, "this variable", |kind| is_resource && matches!(kind, AttributeKind::Group | AttributeKind::Binding))?;
+    let binding = is_resource.then(|| binding(c, attributes, span)).transpose()?;
+    let global = add_global(c, name, ty, space)?;
+    let data = &mut c.b.module.globals[global];
+    (data.binding, data.span, data.access) = (binding, span, if is_storage { access } else { Access::empty() });
+    let initializer = if space == Space::Private {
+        let value = first.map_or_else(|| c.b.zero(c.types.facts(ty).ir), |first| first.value);
+        initialize(c, global, value)
+    } else {
+        None
+    };
+    Ok(Variable { global, ty, space, access, phase: Phase::Runtime, initializer })
+}
+
+fn binding(c: &mut Checker, attributes: List<Attribute>, span: Span) -> Result<Binding> {
+    let set = attribute::integer(c, attributes, AttributeKind::Group)?;
+    match (set, attribute::integer(c, attributes, AttributeKind::Binding)?) {
+        (Some(set), Some(binding)) => Ok(Binding { set, binding }),
+        _ => fail(span, "a resource needs both `@group` and `@binding`"),
+    }
+}
+
+/// A buffer that is not a struct becomes the one member of a new struct.
+fn add_global(c: &mut Checker, name: Name, ty: Ty, space: Space) -> Result<Global> {
+    let module = &mut *c.b.module;
+    let mut pointee = c.types.lower(module, ty)?;
+    if !is_buffer(space) {
+        return Ok(module.add_global(name, pointee, space));
+    }
+    if !matches!(ty, Ty::Struct(_)) {
+        let (name, members) = (format!("{name}_block").into(), vec![ir::Member::new("inner", pointee)]);
+        pointee = module.types.add_struct(ir::StructData { name, members, ..Default::default() });
+    }
+    let layout = lay_out(module, pointee)?;
+    let ty = module.types.pointer(pointee, space, Some(module.layouts.block(layout)));
+    Ok(module.globals.push(ir::GlobalData { name, ty, ..Default::default() }))
+}

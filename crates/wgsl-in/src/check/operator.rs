@@ -1,0 +1,192 @@
+//! Unary and binary operators, with the results that WGSL defines where the IR does not.
+
+use base::{Result, Span};
+use ir::{Effect, Number, Op, Scalar, Type, Value};
+
+use super::convert::{self, constant_lanes, known_lanes};
+use super::{Checker, Operand, Phase, expression};
+use crate::syntax::tree::{Binary, Expr, Unary};
+use crate::types::{ABSTRACT_INT, Ty, common, concrete, converts};
+
+pub(super) fn unary(c: &mut Checker, op: Unary, operand: Operand, span: Span) -> Result<Operand> {
+    let ty = operand.ty.numeric();
+    let (lowered, spelling, fits) = match op {
+        Unary::Negate => (Op::Negate, "-", ty.is_signed() || ty.is_float()),
+        Unary::Not => (Op::Not, "!", ty.is_bool()),
+        _ => (Op::Not, "~", ty.is_integer()),
+    };
+    if !fits || ty.is_matrix() {
+        return Err(c.no_overload(spelling, &[operand], span));
+    }
+    c.b.span = span;
+    let value = c.b.op(lowered, &[operand.value]);
+    convert::result(c, value, operand.phase, span)
+}
+
+pub(super) fn binary_expression(c: &mut Checker, op: Binary, left: Expr, right: Expr, span: Span) -> Result<Operand> {
+    let left = expression::value(c, left)?;
+    if matches!(op, Binary::LogicalAnd | Binary::LogicalOr) {
+        return short_circuit(c, op, left, right, span);
+    }
+    let right = expression::value(c, right)?;
+    binary(c, op, left, right, span)
+}
+
+fn short_circuit(c: &mut Checker, op: Binary, left: Operand, right: Expr, span: Span) -> Result<Operand> {
+    let left = convert::to_type(c, left, Ty::BOOL)?;
+    let is_or = op == Binary::LogicalOr;
+    let skips = constant_lanes(c, &left).is_some_and(|lanes| lanes[0].to_bool() == is_or);
+    let was_skipped = c.is_skipped;
+    c.is_skipped |= skips;
+    c.b.begin_block();
+    let right = expression::value_of_type(c, right, Ty::BOOL)?;
+    let block = c.b.end_block();
+    (c.is_skipped, c.b.span) = (was_skipped, span);
+    let function = &*c.b.function;
+    let is_harmless = |&inst: &ir::Inst| match function[inst].op {
+        Op::Load => true,
+        Op::Element => c.b.module.as_number(function.operands(inst)[1]).is_some() && function.root(inst.into()).as_local().is_some(),
+        _ => c.b.module.effect(function, inst) == Effect::Pure,
+    };
+    let value = if skips {
+        left.value
+    } else if function[block].iter().all(is_harmless) {
+        std::mem::take(&mut c.b.function.blocks[block]).into_iter().for_each(|inst| c.b.place(inst));
+        c.b.op(if is_or { Op::Or } else { Op::And }, &[left.value, right.value])
+    } else {
+        let result = c.b.spill(left.value);
+        c.b.resume_block(block);
+        c.b.store(result, right.value);
+        c.b.end_block();
+        let condition = if is_or { c.b.op(Op::Not, &[left.value]) } else { left.value };
+        let otherwise = c.b.block(|_| {});
+        c.b.branch(condition, block, otherwise);
+        c.b.load(result)
+    };
+    Ok(Operand::new(value, Ty::BOOL, left.phase.max(right.phase), span))
+}
+
+pub fn binary(c: &mut Checker, op: Binary, left: Operand, right: Operand, span: Span) -> Result<Operand> {
+    c.b.span = span;
+    let phase = left.phase.max(right.phase);
+    let Some(mut scalar) = operand_scalar(op, left.ty.numeric(), right.ty.numeric()) else {
+        return Err(c.no_overload(op.spelling(), &[left, right], span));
+    };
+    if phase != Phase::Const {
+        scalar = concrete(scalar);
+    }
+    let is_shift = matches!(op, Binary::ShiftLeft | Binary::ShiftRight);
+    let left = convert::to_scalar(c, left, scalar)?;
+    let right = convert::to_scalar(c, right, if is_shift { Scalar::U32 } else { scalar })?;
+    if scalar.is_integer() {
+        check_integers(c, op, &left, &right, span)?;
+    }
+    let lowered = lower(op);
+    let value = match op {
+        Binary::Mul if scalar.is_float() => multiply(c, left.value, right.value),
+        Binary::Div | Binary::Rem if scalar.is_integer() => {
+            let divisor = safe_divisor(c, left.value, right.value);
+            c.b.lanewise(lowered, &[left.value, divisor])
+        }
+        _ if is_shift => {
+            // An abstract integer may be shifted by any amount.
+            let limit = c.b.constant(right.ty.numeric(), scalar.bits() - 1);
+            let amount = c.b.op(if scalar == ABSTRACT_INT { Op::Min } else { Op::And }, &[right.value, limit]);
+            c.b.op(lowered, &[left.value, amount])
+        }
+        _ => c.b.lanewise(lowered, &[left.value, right.value]),
+    };
+    convert::result(c, value, phase, span)
+}
+
+/// The scalar in which `op` works on these types, if it takes them.
+fn operand_scalar(op: Binary, left: Type, right: Type) -> Option<Scalar> {
+    let (first, second) = (left.scalar()?, right.scalar()?);
+    let same_shape = left.with_scalar(second) == right;
+    if matches!(op, Binary::ShiftLeft | Binary::ShiftRight) {
+        return (same_shape && first.is_integer() && converts(second, Scalar::U32)).then_some(first);
+    }
+    let scalar = common(first, second)?;
+    let has_scalar = left.is_scalar() || right.is_scalar();
+    let fits = match op {
+        Binary::Add | Binary::Sub if left.is_matrix() => same_shape,
+        Binary::Mul if left.is_matrix() => has_scalar || left.columns() == right.lanes(),
+        Binary::Mul if right.is_matrix() => has_scalar || left.lanes() == right.lanes(),
+        _ if left.is_matrix() || right.is_matrix() => false,
+        Binary::Equal | Binary::NotEqual => same_shape,
+        Binary::And | Binary::Or => same_shape && !scalar.is_float(),
+        Binary::Xor => same_shape && scalar.is_integer(),
+        _ => scalar != Scalar::Bool && (same_shape || has_scalar && !op.is_comparison()),
+    };
+    fits.then_some(scalar)
+}
+
+fn lower(op: Binary) -> Op {
+    match op {
+        Binary::Add => Op::Add, Binary::Sub => Op::Sub, Binary::Mul => Op::Mul, Binary::Div => Op::Div,
+        Binary::Rem => Op::Rem, Binary::And | Binary::LogicalAnd => Op::And, Binary::Or | Binary::LogicalOr => Op::Or,
+        Binary::Xor => Op::Xor, Binary::ShiftLeft => Op::ShiftLeft, Binary::ShiftRight => Op::ShiftRight,
+        Binary::Equal => Op::Equal, Binary::NotEqual => Op::NotEqual, Binary::Less => Op::Less,
+        Binary::LessEqual => Op::LessEqual, Binary::Greater => Op::Greater, Binary::GreaterEqual => Op::GreaterEqual,
+    }
+}
+
+fn multiply(c: &mut Checker, left: Value, right: Value) -> Value {
+    let (first, second) = (c.b.type_of(left), c.b.type_of(right));
+    match (first.is_scalar(), second.is_scalar()) {
+        (false, true) => c.b.op(Op::Scale, &[left, right]),
+        (true, false) => c.b.op(Op::Scale, &[right, left]),
+        _ => c.b.op(if first.is_matrix() || second.is_matrix() { Op::MatrixMul } else { Op::Mul }, &[left, right]),
+    }
+}
+
+/// Refuses the integer arithmetic that is an error when its operands are constant.
+fn check_integers(c: &Checker, op: Binary, left: &Operand, right: &Operand, span: Span) -> Result<()> {
+    let Some(seconds) = constant_lanes(c, right) else { return Ok(()) };
+    let (firsts, scalar) = (constant_lanes(c, left).unwrap_or_default(), c.types.leaf(left.ty).unwrap_or(Scalar::I32));
+    let (least, greatest) = Number::integer_range(scalar);
+    for lane in 0..firsts.len().max(seconds.len()) {
+        let [a, b] = [&firsts, &seconds].map(|lanes| lanes.get(lane).or(lanes.first()).map_or(0, |it| it.to_integer()));
+        let exact = match op {
+            Binary::Div | Binary::Rem if b == 0 => return c.arithmetic_fault(span, "integer division by zero"),
+            Binary::ShiftLeft | Binary::ShiftRight if b >= 32 && scalar != ABSTRACT_INT => {
+                return c.arithmetic_fault(right.span, "a shift must be by less than 32 bits");
+            }
+            Binary::Div | Binary::Rem => a / b,
+            Binary::ShiftLeft => a << b.min(64),
+            Binary::Add if scalar == ABSTRACT_INT => a + b,
+            Binary::Sub if scalar == ABSTRACT_INT => a - b,
+            Binary::Mul if scalar == ABSTRACT_INT => a * b,
+            _ => 0,
+        };
+        if !(least..=greatest).contains(&exact) {
+            return c.arithmetic_fault(span, "this constant expression overflows");
+        }
+    }
+    Ok(())
+}
+
+/// The divisor, with 1 in the lanes where it is 0 or where the quotient would overflow.
+fn safe_divisor(c: &mut Checker, dividend: Value, divisor: Value) -> Value {
+    let may_be = |value, wanted| known_lanes(c, value).is_none_or(|lanes| lanes.iter().any(|it| it.to_integer() == wanted));
+    let scalar = c.b.type_of(divisor).scalar().unwrap_or(Scalar::I32);
+    let least = Number::integer_range(scalar).0;
+    let may_overflow = scalar.is_signed() && may_be(divisor, -1) && may_be(dividend, least);
+    if !may_overflow && !may_be(divisor, 0) {
+        return divisor;
+    }
+    let b = &mut c.b;
+    let divisor = if may_overflow { b.splat(divisor, b.type_of(dividend).lanes()) } else { divisor };
+    let equals = |b: &mut ir::Builder, value, number| {
+        let constant = b.number(Number::from_integer(scalar, number));
+        b.lanewise(Op::Equal, &[value, constant])
+    };
+    let mut is_undefined = equals(b, divisor, 0);
+    if may_overflow {
+        let both = [equals(b, dividend, least), equals(b, divisor, -1)];
+        let overflows = b.lanewise(Op::And, &both);
+        is_undefined = b.op(Op::Or, &[is_undefined, overflows]);
+    }
+    let one = b.constant(b.type_of(divisor), 1);
+    b.select(is_undefined, one, divisor)
+}

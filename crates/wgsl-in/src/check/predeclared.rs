@@ -1,0 +1,113 @@
+//! The names that a shader need not declare.
+
+use base::{Diagnostic, Result, Span, Symbol};
+use ir::{Access, Dim, ImageFormat, ImageType, Scalar, Type};
+
+use super::Checker;
+use crate::builtin::{self, Builtin};
+use crate::types::{Flavor, Texture, Ty};
+
+#[derive(Clone, Copy)]
+pub enum Predeclared {
+    Type(Ty),
+    Generator(Generator),
+    Function(Builtin),
+    Bitcast,
+}
+
+/// A type that takes template arguments.
+#[derive(Clone, Copy)]
+pub enum Generator {
+    /// A vector or matrix of the same shape as this one.
+    Shape(Type),
+    Array,
+    Atomic,
+    Pointer,
+    Texture(ImageType),
+}
+
+pub fn look_up(c: &mut Checker, symbol: Symbol, span: Span) -> Result<Predeclared> {
+    let name = &c.tree.names[symbol];
+    if c.predeclared[symbol].is_none() {
+        c.predeclared[symbol] = type_named(name).or_else(|| builtin::find(name).map(Predeclared::Function));
+    }
+    c.predeclared[symbol].ok_or_else(|| {
+        let error = Diagnostic::error(span, format!("`{name}` is not declared"));
+        let globals = c.tree.globals.iter().filter(|it| it.1.is_some()).map(|it| &c.tree.names[it.0]);
+        match base::closest(name, globals.chain(builtin::names().map(|name| -> &str { name }))) {
+            Some(near) => error.hint(format!("did you mean `{near}`?")),
+            None => error,
+        }
+    })
+}
+
+fn type_named(name: &str) -> Option<Predeclared> {
+    let scalar = |scalar| Predeclared::Type(Ty::Numeric(Type::of(scalar)));
+    Some(match name {
+        "bool" => scalar(Scalar::Bool), "i32" => scalar(Scalar::I32), "u32" => scalar(Scalar::U32),
+        "f32" => scalar(Scalar::F32), "f16" => scalar(Scalar::F16),
+        "array" => Predeclared::Generator(Generator::Array), "atomic" => Predeclared::Generator(Generator::Atomic),
+        "ptr" => Predeclared::Generator(Generator::Pointer), "bitcast" => Predeclared::Bitcast,
+        "sampler" => Predeclared::Type(Ty::Sampler), "sampler_comparison" => Predeclared::Type(Ty::ComparisonSampler),
+        _ => return name.strip_prefix("texture_").map_or_else(|| shape(name), texture),
+    })
+}
+
+fn shape(name: &str) -> Option<Predeclared> {
+    let (columns, rows, suffix) = match *name.as_bytes() {
+        [b'v', b'e', b'c', rows @ b'2'..=b'4', ref suffix @ ..] => (b'1', rows, suffix),
+        [b'm', b'a', b't', columns @ b'2'..=b'4', b'x', rows @ b'2'..=b'4', ref suffix @ ..] => (columns, rows, suffix),
+        _ => return None,
+    };
+    let shape = Type::matrix(Scalar::F32, (columns - b'0').into(), (rows - b'0').into());
+    let scalar = match suffix {
+        b"" => return Some(Predeclared::Generator(Generator::Shape(shape))),
+        b"f" => Scalar::F32,
+        b"h" => Scalar::F16,
+        b"i" if shape.is_vector() => Scalar::I32,
+        b"u" if shape.is_vector() => Scalar::U32,
+        _ => return None,
+    };
+    Some(Predeclared::Type(Ty::Numeric(shape.with_scalar(scalar))))
+}
+
+fn texture(name: &str) -> Option<Predeclared> {
+    let (dim, flavor) = match name {
+        "1d" | "storage_1d" => (Dim::Dim1D, Flavor::Plain),
+        "2d" | "2d_array" | "multisampled_2d" | "storage_2d" | "storage_2d_array" => (Dim::Dim2D, Flavor::Plain),
+        "depth_2d" | "depth_2d_array" | "depth_multisampled_2d" => (Dim::Dim2D, Flavor::Plain),
+        "3d" | "storage_3d" => (Dim::Dim3D, Flavor::Plain),
+        "cube" | "cube_array" | "depth_cube" | "depth_cube_array" => (Dim::Cube, Flavor::Plain),
+        "external" => (Dim::Dim2D, Flavor::External),
+        _ => return None,
+    };
+    let [arrayed, multisampled, depth, storage] = ["array", "multi", "depth", "storage"].map(|word| name.contains(word));
+    let image = ImageType { arrayed, multisampled, depth, storage, ..ImageType::new(dim, Scalar::F32) };
+    Some(if depth || flavor == Flavor::External {
+        Predeclared::Type(Ty::Texture(Texture { image, access: Access::empty(), flavor }))
+    } else {
+        Predeclared::Generator(Generator::Texture(image))
+    })
+}
+
+pub const ACCESS_MODES: [(&str, Access); 3] = [("read", Access::READ_ONLY), ("write", Access::WRITE_ONLY), ("read_write", Access::empty())];
+
+#[rustfmt::skip]
+pub const TEXEL_FORMATS: [(&str, ImageFormat); 40] = {
+    use ImageFormat as F;
+    [
+        ("r8unorm", F::R8), ("r8snorm", F::R8Snorm), ("r8uint", F::R8ui), ("r8sint", F::R8i),
+        ("rg8unorm", F::Rg8), ("rg8snorm", F::Rg8Snorm), ("rg8uint", F::Rg8ui), ("rg8sint", F::Rg8i),
+        ("rgba8unorm", F::Rgba8), ("rgba8snorm", F::Rgba8Snorm), ("rgba8uint", F::Rgba8ui), ("rgba8sint", F::Rgba8i),
+        ("r16unorm", F::R16), ("r16snorm", F::R16Snorm), ("r16uint", F::R16ui), ("r16sint", F::R16i),
+        ("rg16unorm", F::Rg16), ("rg16snorm", F::Rg16Snorm), ("rg16uint", F::Rg16ui), ("rg16sint", F::Rg16i),
+        ("rgba16unorm", F::Rgba16), ("rgba16snorm", F::Rgba16Snorm),
+        ("rgba16uint", F::Rgba16ui), ("rgba16sint", F::Rgba16i),
+        ("r16float", F::R16f), ("rg16float", F::Rg16f), ("rgba16float", F::Rgba16f),
+        ("r32uint", F::R32ui), ("r32sint", F::R32i), ("r32float", F::R32f),
+        ("rg32uint", F::Rg32ui), ("rg32sint", F::Rg32i), ("rg32float", F::Rg32f),
+        ("rgba32uint", F::Rgba32ui), ("rgba32sint", F::Rgba32i), ("rgba32float", F::Rgba32f),
+        ("bgra8unorm", F::Rgba8), ("rgb10a2uint", F::Rgb10a2ui), ("rgb10a2unorm", F::Rgb10A2),
+        ("rg11b10ufloat", F::R11fG11fB10f),
+    ]
+};

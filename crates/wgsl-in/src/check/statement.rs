@@ -1,0 +1,224 @@
+//! Checks statements.
+
+use base::{HashSet, Result, Span};
+use ir::{Access, Case, Inst, Op, Scalar, Space, Stage, Type, Value};
+
+use super::expression::{self, value, value_of_type};
+use super::{Checker, Operand, Phase, attribute, call, convert, entry, fail, operator, type_name};
+use crate::syntax::tree::{Binary, Block, Clause, Expr, ExprKind, Keyword, Statement, StatementKind, Variable};
+use crate::types::{Pointer, Ty, common, concrete};
+
+/// A construct that encloses the current statement.
+#[derive(Clone, Copy)]
+pub enum Enclosing { Loop(Inst), Switch(Inst), Continuing }
+
+/// Emits the statements of `block` into the open block of the IR.
+pub fn statements(c: &mut Checker, block: Block) -> Result<()> {
+    attribute::filtered(c, block.attributes, |c| {
+        c.tree[block.statements].iter().try_for_each(|it| attribute::filtered(c, it.attributes, |c| statement(c, it)))
+    })
+}
+
+fn nested(c: &mut Checker, block: Block) -> Result<ir::Block> {
+    c.b.begin_block();
+    statements(c, block)?;
+    Ok(c.b.end_block())
+}
+
+fn statement(c: &mut Checker, statement: &Statement) -> Result<()> {
+    let span = statement.span;
+    c.b.span = span;
+    match statement.kind {
+        StatementKind::Block(block) => statements(c, block)?,
+        StatementKind::Declare(local, ref variable) => c.locals[local] = Some(declare(c, variable)?),
+        StatementKind::Assign(target, op, source) => assign(c, target, op, Some(source))?,
+        StatementKind::Step(target, op) => assign(c, target, Some(op), None)?,
+        StatementKind::Ignore(source) => _ = value(c, source)?,
+        StatementKind::Call(expr) => {
+            if let ExprKind::Call(callee, arguments) = c.tree[expr].kind {
+                let call = call::check(c, callee, arguments, c.tree[expr].span)?;
+                if call.must_use && call.result.ty != Ty::Void {
+                    return fail(call.result.span, "the result of this call must be used");
+                }
+            }
+        }
+        StatementKind::Assert(condition) => assert(c, condition)?,
+        StatementKind::If(condition, then, otherwise) => {
+            let condition = value_of_type(c, condition, Ty::BOOL)?.value;
+            let (then, otherwise) = (nested(c, then)?, nested(c, otherwise)?);
+            c.b.span = span;
+            c.b.branch(condition, then, otherwise);
+        }
+        StatementKind::Switch(selector, attributes, clauses) => {
+            let selector = value(c, selector)?;
+            attribute::filtered(c, attributes, |c| switch(c, selector, &c.tree[clauses]))?;
+        }
+        StatementKind::Loop { condition, body, continuing, break_if } => repeat(c, condition, body, continuing, break_if)?,
+        StatementKind::Break => match c.body.enclosing.last() {
+            Some(&(Enclosing::Loop(target) | Enclosing::Switch(target))) => c.b.exit(Op::Break(target)),
+            Some(Enclosing::Continuing) => return fail(span, "only `break if` can leave a `continuing` block"),
+            None => return fail(span, "`break` must be in a loop or a `switch`"),
+        },
+        StatementKind::Continue => match c.body.enclosing.iter().rfind(|it| !matches!(it, Enclosing::Switch(_))) {
+            Some(&Enclosing::Loop(target)) => c.b.exit(Op::Continue(target)),
+            _ => return fail(span, "`continue` must be in the body of a loop"),
+        },
+        StatementKind::Discard => {
+            c.restrict(&[Stage::Fragment], "discard", span);
+            c.b.op(Op::Demote, &[]);
+        }
+        StatementKind::Return(result) => leave(c, result, span)?,
+    }
+    Ok(())
+}
+
+pub fn assert(c: &mut Checker, condition: Expr) -> Result<()> {
+    let condition = value_of_type(c, condition, Ty::BOOL)?;
+    convert::no_later_than(&condition, Phase::Const)?;
+    let holds = c.b.module.as_number(condition.value).is_some_and(ir::Number::to_bool);
+    if holds { Ok(()) } else { fail(condition.span, "this assertion is false") }
+}
+
+/// The type of a declaration, and its initializer as that type. Only a `const` stays abstract.
+pub fn typed_initializer(c: &mut Checker, variable: &Variable) -> Result<(Ty, Option<Operand>)> {
+    let declared = variable.ty.map(|ty| type_name::resolve(c, ty)).transpose()?;
+    let Some(initializer) = variable.initializer else { return Ok((declared.unwrap_or(Ty::Void), None)) };
+    let operand = value(c, initializer)?;
+    let operand = match declared {
+        Some(ty) => convert::to_type(c, operand, ty)?,
+        None if variable.keyword == Keyword::Const => operand,
+        None => convert::to_concrete(c, operand)?,
+    };
+    Ok((operand.ty, Some(operand)))
+}
+
+/// A `const`, a `let`, or a `var` of a function.
+pub fn declare(c: &mut Checker, variable: &Variable) -> Result<Operand> {
+    let (ty, initializer) = typed_initializer(c, variable)?;
+    let (name, span) = (c.tree.names.name(variable.name.symbol), variable.name.span);
+    c.b.span = span;
+    match (variable.keyword, initializer) {
+        (Keyword::Const, Some(operand)) => {
+            if let (Value::Const(constant), Ty::Array(_)) = (operand.value, ty) {
+                c.b.module.constant_names.entry(constant).or_insert(name);
+            }
+            convert::no_later_than(&operand, Phase::Const).map(|()| operand)
+        }
+        (Keyword::Let, Some(operand)) => {
+            c.b.name(operand.value, name);
+            Ok(Operand { phase: Phase::Runtime, ..operand })
+        }
+        _ => {
+            let (space, access) = (Space::Function, Access::empty());
+            match c.tree[variable.template] {
+                [] => {}
+                [written] if type_name::memory(c, written, None)?.0 == space => {}
+                _ => return fail(span, "a variable in a function is in the `function` address space"),
+            }
+            type_name::check_storable(c, Pointer { pointee: ty, space, access }, span)?;
+            let lowered = c.types.facts(ty).ir;
+            let first = initializer.map_or_else(|| c.b.zero(lowered), |operand| operand.value);
+            let pointer = c.b.local(name, lowered).into();
+            c.b.store(pointer, first);
+            Ok(Operand::reference(pointer, ty, space, access, span))
+        }
+    }
+}
+
+/// Without a `source`, this is `++` or `--`.
+fn assign(c: &mut Checker, target: Expr, op: Option<Binary>, source: Option<Expr>) -> Result<()> {
+    let target = expression::check(c, target)?;
+    let old = op.map(|_| expression::load(c, target)).transpose()?;
+    let mut new = match (source, target.ty.numeric()) {
+        (Some(source), _) => value(c, source)?,
+        (None, ty @ (Type::I32 | Type::U32)) => Operand::new(c.b.constant(ty, 1), target.ty, Phase::Const, target.span),
+        (None, _) => return Err(c.mismatch("an integer", &target)),
+    };
+    if let (Some(op), Some(old)) = (op, old) {
+        new = operator::binary(c, op, old, new, target.span.to(new.span))?;
+    }
+    if target.view.is_some() {
+        new = convert::to_type(c, new, target.ty)?;
+    }
+    c.b.span = target.span;
+    expression::store(c, target, new.value)
+}
+
+fn switch(c: &mut Checker, selector: Operand, clauses: &[Clause]) -> Result<()> {
+    let tree = c.tree;
+    let mut labels = vec![selector];
+    for &label in clauses.iter().flat_map(|clause| &tree[clause.selectors]) {
+        labels.push(value(c, label)?);
+    }
+    let scalar = labels.iter().filter_map(|it| it.ty.numeric().scalar()).reduce(|a, b| common(a, b).unwrap_or(a));
+    let ty = Ty::Numeric(Type::of(scalar.map(concrete).filter(|it| it.is_integer()).unwrap_or(Scalar::I32)));
+    let selector = convert::to_type(c, selector, ty)?.value;
+    let (mut labels, mut seen) = (labels.into_iter().skip(1), HashSet::default());
+    let (target, mut cases) = (c.b.reserve(), Vec::with_capacity(clauses.len()));
+    c.body.enclosing.push(Enclosing::Switch(target));
+    for clause in clauses {
+        let mut values = smallvec::SmallVec::new();
+        for label in labels.by_ref().take(tree[clause.selectors].len()) {
+            let label = convert::to_type(c, label, ty)?;
+            let known = convert::constant_integer(c, &label)?;
+            if !seen.insert(known) {
+                return fail(label.span, format!("there are two cases for {known}"));
+            }
+            values.push(u64::from(known as u32));
+        }
+        cases.push(Case { values, is_default: clause.is_default, body: nested(c, clause.body)?, falls_through: false });
+    }
+    c.body.enclosing.pop();
+    c.b.finish_switch(target, selector, cases);
+    Ok(())
+}
+
+fn repeat(c: &mut Checker, condition: Option<Expr>, body: Block, continuing: Block, break_if: Option<Expr>) -> Result<()> {
+    let target = c.b.reserve();
+    c.b.begin_block();
+    if let Some(condition) = condition {
+        let condition = value_of_type(c, condition, Ty::BOOL)?.value;
+        let is_done = c.b.op(Op::Not, &[condition]);
+        c.b.if_then(is_done, |b| b.exit(Op::Break(target)));
+    } else {
+        c.body.may_share_values |= !continuing.statements.is_empty() || break_if.is_some();
+    }
+    c.body.enclosing.push(Enclosing::Loop(target));
+    statements(c, body)?;
+    let lowered_body = c.b.end_block();
+    c.body.enclosing.push(Enclosing::Continuing);
+    c.b.begin_block();
+    // The body's filters reach into `continuing`, which the source writes inside it.
+    attribute::filtered(c, body.attributes, |c| {
+        statements(c, continuing)?;
+        let Some(condition) = break_if else { return Ok(()) };
+        let condition = attribute::filtered(c, continuing.attributes, |c| value_of_type(c, condition, Ty::BOOL))?;
+        c.b.push(Op::BreakIf, Type::VOID, &[condition.value]);
+        Ok(())
+    })?;
+    let continuing = c.b.end_block();
+    c.body.enclosing.truncate(c.body.enclosing.len() - 2);
+    c.b.finish(target, Op::Loop { body: lowered_body, continuing }, &[]);
+    Ok(())
+}
+
+fn leave(c: &mut Checker, result: Option<Expr>, span: Span) -> Result<()> {
+    if c.body.enclosing.iter().any(|it| matches!(it, Enclosing::Continuing)) {
+        return fail(span, "a `continuing` block cannot return");
+    }
+    let result = match (result, c.body.result) {
+        (None, None) => None,
+        (Some(result), Some(ty)) => Some(value_of_type(c, result, ty)?.value),
+        (None, Some(ty)) => return fail(span, format!("this function must return `{}`", c.types.spell(ty))),
+        (Some(_), None) => return fail(span, "this function returns no value"),
+    };
+    c.b.span = span;
+    match result {
+        Some(value) if !c.body.outputs.is_empty() => {
+            entry::store_outputs(c, value);
+            c.b.exit(Op::Return);
+        }
+        _ => _ = c.b.push(Op::Return, Type::VOID, result.as_slice()),
+    }
+    Ok(())
+}

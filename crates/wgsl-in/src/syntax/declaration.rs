@@ -1,0 +1,196 @@
+//! Parses directives, attributes and module-scope declarations.
+
+use base::{Diagnostic, HashMap, HashSet, Result, Severity};
+
+use super::expression::{expression, list, name, template, word};
+use super::parser::Parser;
+use super::statement::unscoped_block;
+use super::token::Kind;
+use super::tree::{Attribute, AttributeKind, Declaration, DeclarationKind, Extension, Field, Function, Keyword, List, Variable};
+
+const LANGUAGE_FEATURES: &[&str] = &[
+    "fragment_depth", "immediate_address_space", "linear_indexing", "packed_4x8_integer_dot_product",
+    "pointer_composite_access", "readonly_and_readwrite_storage_textures", "subgroup_id", "subgroup_uniformity",
+    "swizzle_assignment", "texture_and_sampler_let", "texture_formats_tier1", "uniform_buffer_standard_layout",
+    "unrestricted_pointer_parameters",
+];
+
+pub fn translation_unit(p: &mut Parser) -> Result<()> {
+    directives(p)?;
+    let mut places = HashMap::default();
+    while p.peek() != Kind::End {
+        if p.eat(Kind::Semicolon) {
+            continue;
+        }
+        p.scopes.spans.clear();
+        let (mark, attributes) = (p.tree.mentions.begin(), attributes(p)?);
+        if !attributes.is_empty() && !matches!(p.peek(), Kind::Var | Kind::Override | Kind::Fn) {
+            return Err(p.unexpected("`var`, `override` or `fn` after the attribute"));
+        }
+        let (name, kind) = match p.peek() {
+            Kind::Var | Kind::Const | Kind::Override => variable(p).map(|it| (Some(it.name), DeclarationKind::Variable(it)))?,
+            Kind::Fn => p.scoped(function).map(|it| (Some(it.name), DeclarationKind::Function(it)))?,
+            _ if p.eat(Kind::ConstAssert) => (None, DeclarationKind::Assert(expression(p)?)),
+            _ if p.eat(Kind::Alias) => {
+                let alias = p.identifier()?;
+                p.expect(Kind::Equals, "`=`")?;
+                (Some(alias), DeclarationKind::Alias(name(p)?))
+            }
+            _ if p.eat(Kind::Struct) => {
+                let name = p.identifier()?;
+                p.expect(Kind::OpenBrace, "`{`")?;
+                (Some(name), DeclarationKind::Struct(name, fields(p, Kind::CloseBrace)?))
+            }
+            _ => return Err(p.unexpected("a declaration")),
+        };
+        if !matches!(kind, DeclarationKind::Function(_) | DeclarationKind::Struct(..)) {
+            p.expect(Kind::Semicolon, "`;`")?;
+        }
+        let decl = p.tree.declarations.push(Declaration { kind, attributes, mentions: p.tree.mentions.end(mark) });
+        let Some(name) = name else { continue };
+        if let Some(earlier) = places.insert(name.symbol, name.span) {
+            return Err(p.redeclared(name, earlier));
+        }
+        p.tree.globals[name.symbol] = Some(decl);
+    }
+    Ok(())
+}
+
+fn directives(p: &mut Parser) -> Result<()> {
+    let (mark, mut severities) = (p.tree.attributes.begin(), HashMap::default());
+    while matches!(p.peek(), Kind::Enable | Kind::Requires | Kind::Diagnostic) {
+        let span = p.span();
+        match p.advance() {
+            Kind::Diagnostic => {
+                let kind = diagnostic_control(p)?;
+                if let AttributeKind::Diagnostic(rule, severity) = kind
+                    && severities.insert(rule, severity).is_some_and(|earlier| earlier != severity)
+                {
+                    return Err(Diagnostic::error(span, "an earlier directive gives this rule another severity"));
+                }
+                p.tree.attributes.push(Attribute { kind, arguments: List::default(), span });
+                p.expect(Kind::Semicolon, "`;`")?;
+            }
+            _ if p.peek() == Kind::Semicolon => return Err(p.unexpected("a name")),
+            directive => p.separated(Kind::Semicolon, |p| feature(p, directive))?,
+        }
+    }
+    p.tree.filters = p.tree.attributes.end(mark);
+    Ok(())
+}
+
+fn feature(p: &mut Parser, directive: Kind) -> Result<()> {
+    let span = p.identifier()?.span;
+    let text = p.text(span);
+    match (directive, Extension::ALL.into_iter().find(|it| it.name() == text)) {
+        (Kind::Enable, Some(extension)) => p.tree.extensions.push(extension),
+        (Kind::Requires, _) if LANGUAGE_FEATURES.contains(&text) => {}
+        _ if matches!(text, "buffer_view" | "subgroup_size_control" | "atomic_vec2u_min_max") => {
+            return Err(Diagnostic::unsupported(span, format_args!("`{text}`")));
+        }
+        _ => return Err(Diagnostic::error(span, format!("unknown extension `{text}`"))),
+    }
+    Ok(())
+}
+
+fn diagnostic_control(p: &mut Parser) -> Result<AttributeKind> {
+    p.expect(Kind::OpenParen, "`(`")?;
+    let severity = match p.text(p.span()) {
+        "error" => Some(Severity::Error),
+        "warning" | "info" => Some(Severity::Warning),
+        "off" => None,
+        _ => return Err(p.unexpected("`error`, `warning`, `info` or `off`")),
+    };
+    p.advance();
+    p.expect(Kind::Comma, "`,`")?;
+    let first = p.identifier()?;
+    let mut rule = first.symbol;
+    if p.eat(Kind::Dot) {
+        let second = p.identifier()?;
+        rule = p.tree.names.intern(&format!("{}.{}", p.text(first.span), p.text(second.span)));
+    }
+    p.eat(Kind::Comma);
+    p.expect(Kind::CloseParen, "`)`").map(|()| AttributeKind::Diagnostic(rule, severity))
+}
+
+pub fn attributes(p: &mut Parser) -> Result<List<Attribute>> {
+    if p.peek() != Kind::At {
+        return Ok(List::default());
+    }
+    let (mark, mut seen) = (p.tree.attributes.begin(), HashSet::default());
+    while p.eat(Kind::At) {
+        let text = p.text(p.span());
+        let attribute = attribute(p)?;
+        let rule = if let AttributeKind::Diagnostic(rule, _) = attribute.kind { Some(rule) } else { None };
+        if !seen.insert((text, rule)) {
+            return Err(Diagnostic::error(attribute.span, format!("`@{text}` is given twice")));
+        }
+        p.tree.attributes.push(attribute);
+    }
+    Ok(p.tree.attributes.end(mark))
+}
+
+fn attribute(p: &mut Parser) -> Result<Attribute> {
+    use AttributeKind as A;
+    let span = p.span();
+    if p.eat(Kind::Diagnostic) {
+        return Ok(Attribute { kind: diagnostic_control(p)?, arguments: List::default(), span });
+    }
+    let text = p.text(span);
+    let (kind, most) = match text {
+        "align" => (A::Align, 1), "binding" => (A::Binding, 1), "blend_src" => (A::BlendSource, 1),
+        "builtin" => (A::BuiltIn, 2), "compute" => (A::Compute, 0), "fragment" => (A::Fragment, 0),
+        "group" => (A::Group, 1), "id" => (A::Id, 1), "interpolate" => (A::Interpolate, 2),
+        "invariant" => (A::Invariant, 0), "location" => (A::Location, 1), "must_use" => (A::MustUse, 0),
+        "size" => (A::Size, 1), "vertex" => (A::Vertex, 0), "workgroup_size" => (A::WorkgroupSize, 3),
+        _ => return Err(p.unexpected("the name of an attribute")),
+    };
+    p.advance();
+    let mut arguments = List::default();
+    if most > 0 {
+        p.expect(Kind::OpenParen, "`(`")?;
+        arguments = list(p, Kind::CloseParen, if matches!(kind, A::BuiltIn | A::Interpolate) { word } else { expression })?;
+        if !(1..=most).contains(&p.tree[arguments].len()) {
+            return Err(Diagnostic::error(p.since(span), format!("wrong number of arguments for `@{text}`")));
+        }
+    }
+    Ok(Attribute { kind, arguments, span })
+}
+
+pub fn variable(p: &mut Parser) -> Result<Variable> {
+    let keyword = match p.advance() {
+        Kind::Const => Keyword::Const,
+        Kind::Let => Keyword::Let,
+        Kind::Override => Keyword::Override,
+        _ => Keyword::Var,
+    };
+    let (template, identifier) = (template(p)?, p.identifier()?);
+    let ty = p.eat(Kind::Colon).then(|| name(p)).transpose()?;
+    let initializer = p.eat(Kind::Equals).then(|| expression(p)).transpose()?;
+    if initializer.is_none() && (ty.is_none() || matches!(keyword, Keyword::Const | Keyword::Let)) {
+        return Err(p.unexpected("`=`"));
+    }
+    Ok(Variable { keyword, name: identifier, template, ty, initializer })
+}
+
+fn fields(p: &mut Parser, close: Kind) -> Result<List<Field>> {
+    let mark = p.tree.fields.begin();
+    p.separated(close, |p| {
+        let (attributes, identifier) = (attributes(p)?, p.identifier()?);
+        p.expect(Kind::Colon, "`:`")?;
+        name(p).map(|ty| p.tree.fields.push(Field { attributes, name: identifier, ty }))
+    })?;
+    Ok(p.tree.fields.end(mark))
+}
+
+fn function(p: &mut Parser) -> Result<Function> {
+    p.advance();
+    let identifier = p.identifier()?;
+    p.expect(Kind::OpenParen, "`(`")?;
+    let parameters = fields(p, Kind::CloseParen)?;
+    let (result_attributes, result) = if p.eat(Kind::Arrow) { (attributes(p)?, Some(name(p)?)) } else { (List::default(), None) };
+    for index in 0..p.tree[parameters].len() {
+        p.declare(p.tree[parameters][index].name)?;
+    }
+    Ok(Function { name: identifier, parameters, result, result_attributes, body: unscoped_block(p)? })
+}

@@ -1,0 +1,153 @@
+//! Splits text into tokens, and tells the brackets of template lists from comparisons on the way.
+
+use base::{Diagnostic, File, Interner, Result, Span};
+
+use super::number;
+use super::token::{Kind, Token, keyword};
+use super::tree::Binary;
+
+/// The last token is [`Kind::End`].
+pub fn tokenize(file: &File, names: &mut Interner) -> Result<Vec<Token>> {
+    let text = &*file.text;
+    let span = |start: usize, end: usize| Span::new(file.start + start as u32, file.start + end as u32);
+    let mut tokens = Vec::with_capacity(text.len() / 4 + 1);
+    let mut templates = Templates::default();
+    let mut at = 0;
+    while let Some(&byte) = text.as_bytes().get(at) {
+        if matches!(byte, b' ' | b'\t'..=b'\r') {
+            at += 1;
+            continue;
+        }
+        let rest = &text[at..];
+        let (kind, length) = match rest.as_bytes() {
+            [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => word(rest, names),
+            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, number::length(rest.as_bytes())),
+            [b'/', b'/', ..] => {
+                at += rest.find(is_line_break).unwrap_or(rest.len());
+                continue;
+            }
+            [b'/', b'*', ..] => {
+                at += block_comment(rest.as_bytes())
+                    .ok_or_else(|| Diagnostic::error(span(at, at + 2), "this comment never ends"))?;
+                continue;
+            }
+            [b'>', ..] if templates.close(&mut tokens) => (Kind::TemplateEnd, 1),
+            bytes => match (punctuation(bytes), rest.chars().next().unwrap_or_default()) {
+                (Some(token), _) => token,
+                (None, first) if unicode_ident::is_xid_start(first) => word(rest, names),
+                (None, first) if is_line_break(first) || matches!(first, '\u{200e}' | '\u{200f}') => {
+                    at += first.len_utf8();
+                    continue;
+                }
+                (None, first) => {
+                    let message = format!("unexpected character {first:?}");
+                    return Err(Diagnostic::error(span(at, at + first.len_utf8()), message));
+                }
+            },
+        };
+        templates.observe(kind, &tokens);
+        tokens.push(Token { kind, span: span(at, at + length) });
+        at += length;
+    }
+    let end = text.trim_end().len();
+    tokens.push(Token { kind: Kind::End, span: span(end, end) });
+    Ok(tokens)
+}
+
+fn is_line_break(character: char) -> bool {
+    matches!(character, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+fn word(text: &str, names: &mut Interner) -> (Kind, usize) {
+    let mut length = text.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'_').unwrap_or(text.len());
+    if text.as_bytes().get(length).is_some_and(|byte| !byte.is_ascii()) {
+        length = text.find(|it| !unicode_ident::is_xid_continue(it)).unwrap_or(text.len());
+    }
+    let word = &text[..length];
+    let known = names.find(word).map(Kind::Identifier);
+    (known.or_else(|| keyword(word)).unwrap_or_else(|| Kind::Identifier(names.intern(word))), length)
+}
+
+/// The length of a comment, in which others may nest.
+fn block_comment(bytes: &[u8]) -> Option<usize> {
+    let (mut at, mut depth) = (2, 1);
+    while depth > 0 {
+        (at, depth) = match bytes.get(at..at + 2)? {
+            b"/*" => (at + 2, depth + 1),
+            b"*/" => (at + 2, depth - 1),
+            _ => (at + 1, depth),
+        };
+    }
+    Some(at)
+}
+
+fn punctuation(bytes: &[u8]) -> Option<(Kind, usize)> {
+    let arithmetic = |op, length: usize| match bytes.get(length) {
+        Some(b'=') => (Kind::Compound(op), length + 1),
+        _ => (Kind::Operator(op), length),
+    };
+    Some(match bytes {
+        [b'(', ..] => (Kind::OpenParen, 1), [b')', ..] => (Kind::CloseParen, 1),
+        [b'[', ..] => (Kind::OpenBracket, 1), [b']', ..] => (Kind::CloseBracket, 1),
+        [b'{', ..] => (Kind::OpenBrace, 1), [b'}', ..] => (Kind::CloseBrace, 1),
+        [b'@', ..] => (Kind::At, 1), [b':', ..] => (Kind::Colon, 1), [b',', ..] => (Kind::Comma, 1),
+        [b'.', ..] => (Kind::Dot, 1), [b';', ..] => (Kind::Semicolon, 1), [b'~', ..] => (Kind::Tilde, 1),
+        [b'-', b'>', ..] => (Kind::Arrow, 2), [b'-', b'-', ..] => (Kind::Decrement, 2),
+        [b'+', b'+', ..] => (Kind::Increment, 2),
+        [b'&', b'&', ..] => (Kind::Operator(Binary::LogicalAnd), 2),
+        [b'|', b'|', ..] => (Kind::Operator(Binary::LogicalOr), 2),
+        [b'=', b'=', ..] => (Kind::Operator(Binary::Equal), 2),
+        [b'!', b'=', ..] => (Kind::Operator(Binary::NotEqual), 2),
+        [b'<', b'=', ..] => (Kind::Operator(Binary::LessEqual), 2),
+        [b'>', b'=', ..] => (Kind::Operator(Binary::GreaterEqual), 2),
+        [b'<', b'<', ..] => arithmetic(Binary::ShiftLeft, 2), [b'>', b'>', ..] => arithmetic(Binary::ShiftRight, 2),
+        [b'<', ..] => (Kind::Operator(Binary::Less), 1), [b'>', ..] => (Kind::Operator(Binary::Greater), 1),
+        [b'=', ..] => (Kind::Equals, 1), [b'!', ..] => (Kind::Bang, 1),
+        [b'+', ..] => arithmetic(Binary::Add, 1), [b'-', ..] => arithmetic(Binary::Sub, 1),
+        [b'*', ..] => arithmetic(Binary::Mul, 1), [b'/', ..] => arithmetic(Binary::Div, 1),
+        [b'%', ..] => arithmetic(Binary::Rem, 1), [b'&', ..] => arithmetic(Binary::And, 1),
+        [b'|', ..] => arithmetic(Binary::Or, 1), [b'^', ..] => arithmetic(Binary::Xor, 1),
+        _ => return None,
+    })
+}
+
+/// The specification's template list discovery.
+#[derive(Default)]
+struct Templates {
+    /// Each `<` that may yet turn out to open a list, with the depth of brackets around it.
+    candidates: Vec<(usize, u32)>,
+    depth: u32,
+}
+
+impl Templates {
+    fn observe(&mut self, kind: Kind, earlier: &[Token]) {
+        match kind {
+            Kind::Operator(Binary::Less) => {
+                if earlier.last().is_some_and(|last| matches!(last.kind, Kind::Identifier(_) | Kind::Var)) {
+                    self.candidates.push((earlier.len(), self.depth));
+                }
+            }
+            Kind::OpenParen | Kind::OpenBracket => self.depth += 1,
+            Kind::CloseParen | Kind::CloseBracket => {
+                self.abandon_innermost();
+                self.depth = self.depth.saturating_sub(1);
+            }
+            Kind::Operator(Binary::LogicalAnd | Binary::LogicalOr) => self.abandon_innermost(),
+            Kind::Semicolon | Kind::OpenBrace | Kind::Colon | Kind::Equals | Kind::Compound(_) => {
+                self.candidates.clear();
+                self.depth = 0;
+            }
+            _ => {}
+        }
+    }
+
+    fn abandon_innermost(&mut self) {
+        while self.candidates.pop_if(|candidate| candidate.1 >= self.depth).is_some() {}
+    }
+
+    /// Whether a `>` here ends a list, whose start is then marked.
+    fn close(&mut self, tokens: &mut [Token]) -> bool {
+        let opening = self.candidates.pop_if(|candidate| candidate.1 == self.depth);
+        opening.inspect(|&(index, _)| tokens[index].kind = Kind::TemplateStart).is_some()
+    }
+}

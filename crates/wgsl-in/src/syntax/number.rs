@@ -1,0 +1,69 @@
+//! Numeric literals. Abstract ones are `i64` and `f64`.
+
+use ir::{Number, Scalar};
+
+/// The length of the literal at the start of `bytes`.
+pub fn length(bytes: &[u8]) -> usize {
+    let is_hex = matches!(bytes, [b'0', b'x' | b'X', ..]);
+    let digits = |from: usize, radix| from + bytes[from..].iter().take_while(|&&it| char::from(it).is_digit(radix)).count();
+    let (start, radix, marker) = if is_hex { (2, 16, b'p') } else { (0, 10, b'e') };
+    let mut at = digits(start, radix);
+    if bytes.get(at) == Some(&b'.') {
+        at = digits(at + 1, radix);
+    }
+    if bytes.get(at).map(u8::to_ascii_lowercase) == Some(marker) {
+        let first = at + 1 + usize::from(matches!(bytes.get(at + 1), Some(b'+' | b'-')));
+        at = Some(digits(first, 10)).filter(|&end| end > first).unwrap_or(at);
+    }
+    at + usize::from(matches!(bytes.get(at), Some(b'i' | b'u' | b'f' | b'h')))
+}
+
+/// The value of a literal, or what is wrong with it.
+pub fn parse(text: &str) -> Result<Number, &'static str> {
+    const MALFORMED: &str = "is not a well-formed number";
+    const TOO_LARGE: &str = "is too large for its type";
+    let hex = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X"));
+    let body = hex.unwrap_or(text);
+    let has_exponent = body.contains(if hex.is_some() { ['p', 'P'] } else { ['e', 'E'] });
+    let is_float = has_exponent || body.contains('.');
+    let suffix = match body.bytes().last() {
+        Some(b'i') => Some(Scalar::I32),
+        Some(b'u') => Some(Scalar::U32),
+        Some(b'f') if hex.is_none() || has_exponent => Some(Scalar::F32),
+        Some(b'h') if hex.is_none() || has_exponent => Some(Scalar::F16),
+        _ => None,
+    };
+    let body = &body[..body.len() - usize::from(suffix.is_some())];
+    let scalar = suffix.unwrap_or(if is_float { Scalar::F64 } else { Scalar::I64 });
+    let has_leading_zero = hex.is_none() && !is_float && body.len() > 1 && body.starts_with('0');
+    if has_leading_zero || body.is_empty() || is_float && !scalar.is_float() {
+        return Err(MALFORMED);
+    }
+    if scalar.is_float() {
+        let value = if hex.is_some() { hexadecimal_float(body) } else { body.parse().ok() };
+        let number = Number::from_float(scalar, value.ok_or(MALFORMED)?);
+        return if number.to_float().is_finite() { Ok(number) } else { Err(TOO_LARGE) };
+    }
+    let value = i128::from_str_radix(body, if hex.is_some() { 16 } else { 10 }).map_err(|_| TOO_LARGE)?;
+    if value <= Number::integer_range(scalar).1 { Ok(Number::from_integer(scalar, value)) } else { Err(TOO_LARGE) }
+}
+
+fn hexadecimal_float(text: &str) -> Option<f64> {
+    let (digits, exponent) = text.split_once(['p', 'P']).unwrap_or((text, "0"));
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let mut exponent = i64::from(exponent.parse::<i32>().ok()?) - 4 * fraction.len() as i64;
+    let mut significand = 0u64;
+    for digit in whole.chars().chain(fraction.chars()) {
+        let digit = u64::from(digit.to_digit(16)?);
+        if significand >> 60 == 0 {
+            significand = significand << 4 | digit;
+        } else {
+            // Digits that do not fit still break a tie in rounding.
+            significand |= u64::from(digit != 0);
+            exponent += 4;
+        }
+    }
+    let exponent = exponent.clamp(-2000, 2000) as i32;
+    (digits != "." && !digits.is_empty())
+        .then(|| significand as f64 * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2))
+}

@@ -1,0 +1,222 @@
+//! Parses statements.
+
+use base::{Diagnostic, Result, Span, limits};
+
+use super::declaration::{attributes, variable};
+use super::expression::{expression, unary};
+use super::parser::Parser;
+use super::token::Kind;
+use super::tree::{Attribute, Binary, Block, Clause, Expr, ExprKind, List, Statement, StatementKind};
+
+/// A block that shares the current scope, as a function's body does with the parameters.
+pub fn unscoped_block(p: &mut Parser) -> Result<Block> {
+    braced(p, |_| Ok(())).map(|(block, ())| block)
+}
+
+fn block(p: &mut Parser) -> Result<Block> {
+    p.scoped(unscoped_block)
+}
+
+/// Statements in braces, of which `ending` parses those that only some blocks may end with.
+fn braced<T>(p: &mut Parser, ending: impl FnOnce(&mut Parser) -> Result<T>) -> Result<(Block, T)> {
+    let attributes = attributes(p)?;
+    p.expect(Kind::OpenBrace, "`{`")?;
+    nested(p, |p| {
+        let mark = p.tree.statements.begin();
+        while !matches!((p.peek(), p.peek_second()), (Kind::CloseBrace | Kind::Continuing | Kind::End, _) | (Kind::Break, Kind::If)) {
+            if !p.eat(Kind::Semicolon) {
+                statement(p)?;
+            }
+        }
+        let (statements, ending) = (p.tree.statements.end(mark), ending(p)?);
+        p.expect(Kind::CloseBrace, "`}`")?;
+        Ok((Block { attributes, statements }, ending))
+    })
+}
+
+fn nested<T>(p: &mut Parser, parse: impl FnOnce(&mut Parser) -> Result<T>) -> Result<T> {
+    p.block_depth += 1;
+    limits::BLOCK_DEPTH.check(p.block_depth, p.span())?;
+    let result = parse(p);
+    p.block_depth -= 1;
+    result
+}
+
+/// A block without braces, of the statements that `parse` adds.
+fn implicit_block(p: &mut Parser, parse: impl FnOnce(&mut Parser) -> Result<()>) -> Result<Block> {
+    let mark = p.tree.statements.begin();
+    parse(p)?;
+    Ok(Block { attributes: List::default(), statements: p.tree.statements.end(mark) })
+}
+
+fn add(p: &mut Parser, kind: StatementKind, attributes: List<Attribute>, span: Span) {
+    p.tree.statements.push(Statement { kind, attributes, span });
+}
+
+fn statement(p: &mut Parser) -> Result<()> {
+    let attributes = attributes(p)?;
+    let start = p.span();
+    let kind = match p.peek() {
+        Kind::OpenBrace => StatementKind::Block(block(p)?),
+        Kind::If => if_statement(p)?,
+        Kind::Switch => switch(p)?,
+        Kind::Loop | Kind::While | Kind::For => {
+            let outer = p.scopes.first_continue.take();
+            let kind = p.scoped(|p| match p.advance() {
+                Kind::Loop => loop_statement(p),
+                Kind::While => while_statement(p),
+                _ => for_statement(p, start),
+            })?;
+            p.scopes.first_continue = outer;
+            kind
+        }
+        _ if !attributes.is_empty() => return Err(p.unexpected("a block, a branch or a loop after the attribute")),
+        _ => {
+            let kind = simple(p)?;
+            p.expect(Kind::Semicolon, "`;`")?;
+            kind
+        }
+    };
+    add(p, kind, attributes, start);
+    Ok(())
+}
+
+fn simple(p: &mut Parser) -> Result<StatementKind> {
+    if !matches!(p.peek(), Kind::Break | Kind::Continue | Kind::Discard | Kind::Return | Kind::ConstAssert) {
+        return declaration_or_update(p);
+    }
+    Ok(match p.advance() {
+        Kind::Break => StatementKind::Break,
+        Kind::Continue => {
+            p.scopes.first_continue.get_or_insert(p.scopes.spans.len());
+            StatementKind::Continue
+        }
+        Kind::Discard => StatementKind::Discard,
+        Kind::Return => StatementKind::Return(expression_before(p, Kind::Semicolon)?),
+        _ => StatementKind::Assert(expression(p)?),
+    })
+}
+
+fn expression_before(p: &mut Parser, end: Kind) -> Result<Option<Expr>> {
+    (p.peek() != end).then(|| expression(p)).transpose()
+}
+
+fn declaration_or_update(p: &mut Parser) -> Result<StatementKind> {
+    if !matches!(p.peek(), Kind::Var | Kind::Let | Kind::Const) {
+        return update(p);
+    }
+    let variable = variable(p)?;
+    Ok(StatementKind::Declare(p.declare(variable.name)?, variable))
+}
+
+/// An assignment or a call.
+fn update(p: &mut Parser) -> Result<StatementKind> {
+    if p.eat(Kind::Underscore) {
+        p.expect(Kind::Equals, "`=`")?;
+        return expression(p).map(StatementKind::Ignore);
+    }
+    let starts_with_name = matches!(p.peek(), Kind::Identifier(_));
+    if !starts_with_name && !matches!(p.peek(), Kind::OpenParen | Kind::Operator(Binary::Mul | Binary::And)) {
+        return Err(p.unexpected("a statement"));
+    }
+    let target = unary(p)?;
+    let op = match p.peek() {
+        Kind::Equals => None,
+        Kind::Compound(op) => Some(op),
+        Kind::Increment | Kind::Decrement => {
+            return Ok(StatementKind::Step(target, if p.advance() == Kind::Increment { Binary::Add } else { Binary::Sub }));
+        }
+        _ if starts_with_name && matches!(p.tree[target].kind, ExprKind::Call(..)) => return Ok(StatementKind::Call(target)),
+        _ => return Err(p.unexpected("`=`")),
+    };
+    p.advance();
+    Ok(StatementKind::Assign(target, op, expression(p)?))
+}
+
+fn if_statement(p: &mut Parser) -> Result<StatementKind> {
+    p.advance();
+    let (condition, then) = (expression(p)?, block(p)?);
+    let otherwise = match p.eat(Kind::Else) {
+        false => implicit_block(p, |_| Ok(()))?,
+        true if p.peek() == Kind::If => nested(p, |p| implicit_block(p, statement))?,
+        true => block(p)?,
+    };
+    Ok(StatementKind::If(condition, then, otherwise))
+}
+
+fn switch(p: &mut Parser) -> Result<StatementKind> {
+    let start = p.span();
+    p.advance();
+    let (selector, attributes) = (expression(p)?, attributes(p)?);
+    p.expect(Kind::OpenBrace, "`{`")?;
+    let (mark, mut defaults) = (p.tree.clauses.begin(), 0);
+    while !p.eat(Kind::CloseBrace) {
+        let (selectors, earlier_defaults) = (p.tree.arguments.begin(), defaults);
+        if p.eat(Kind::Default) {
+            defaults += 1;
+        } else {
+            p.expect(Kind::Case, "`case` or `default`")?;
+            loop {
+                if p.eat(Kind::Default) { defaults += 1 } else { expression(p).map(|it| p.tree.arguments.push(it))? }
+                if !p.eat(Kind::Comma) || matches!(p.peek(), Kind::Colon | Kind::OpenBrace | Kind::At) {
+                    break;
+                }
+            }
+        }
+        p.eat(Kind::Colon);
+        let clause = Clause { selectors: p.tree.arguments.end(selectors), is_default: defaults > earlier_defaults, body: block(p)? };
+        p.tree.clauses.push(clause);
+    }
+    if defaults != 1 {
+        return Err(Diagnostic::error(start, "a `switch` needs exactly one `default`"));
+    }
+    Ok(StatementKind::Switch(selector, attributes, p.tree.clauses.end(mark)))
+}
+
+fn loop_statement(p: &mut Parser) -> Result<StatementKind> {
+    let (body, (continuing, break_if)) = braced(p, |p| {
+        if !p.eat(Kind::Continuing) {
+            return Ok((implicit_block(p, |_| Ok(()))?, None));
+        }
+        let declared = p.scopes.spans.len();
+        p.scopes.bypassed.push(p.scopes.first_continue.unwrap_or(declared)..declared);
+        let continuing = p.scoped(|p| braced(p, break_if));
+        p.scopes.bypassed.pop();
+        continuing
+    })?;
+    Ok(StatementKind::Loop { condition: None, body, continuing, break_if })
+}
+
+fn break_if(p: &mut Parser) -> Result<Option<Expr>> {
+    if !(p.eat(Kind::Break) && p.eat(Kind::If)) {
+        return Ok(None);
+    }
+    let condition = expression(p)?;
+    p.expect(Kind::Semicolon, "`;`").map(|()| Some(condition))
+}
+
+fn while_statement(p: &mut Parser) -> Result<StatementKind> {
+    let (condition, body) = (Some(expression(p)?), block(p)?);
+    Ok(StatementKind::Loop { condition, body, continuing: implicit_block(p, |_| Ok(()))?, break_if: None })
+}
+
+fn for_statement(p: &mut Parser, start: Span) -> Result<StatementKind> {
+    let clause = |p: &mut Parser, parse: fn(&mut Parser) -> Result<StatementKind>, end, what| {
+        let span = p.span();
+        if p.peek() != end {
+            parse(p).map(|kind| add(p, kind, List::default(), span))?;
+        }
+        p.expect(end, what)
+    };
+    p.expect(Kind::OpenParen, "`(`")?;
+    let whole = implicit_block(p, |p| {
+        clause(p, declaration_or_update, Kind::Semicolon, "`;`")?;
+        let condition = expression_before(p, Kind::Semicolon)?;
+        p.expect(Kind::Semicolon, "`;`")?;
+        let continuing = implicit_block(p, |p| clause(p, update, Kind::CloseParen, "`)`"))?;
+        let body = block(p)?;
+        add(p, StatementKind::Loop { condition, body, continuing, break_if: None }, List::default(), start);
+        Ok(())
+    });
+    whole.map(StatementKind::Block)
+}

@@ -1,0 +1,272 @@
+//! The syntax tree. Types are expressions, as in the grammar, and lists are ranges of shared pools.
+
+use std::marker::PhantomData;
+use std::ops::Index;
+
+use base::{Arena, Interner, Severity, SideTable, Span, Symbol};
+use ir::Number;
+
+base::handle! {
+    pub struct Expr;
+    pub struct Decl;
+    /// A parameter, or a declaration in a function.
+    pub struct Local;
+}
+
+#[derive(Default)]
+pub struct Tree {
+    pub names: Interner,
+    pub extensions: Vec<Extension>,
+    /// The `diagnostic` directives.
+    pub filters: List<Attribute>,
+    pub declarations: Arena<Decl, Declaration>,
+    pub globals: SideTable<Symbol, Option<Decl>>,
+    pub expressions: Arena<Expr, Expression>,
+    pub arguments: Pool<Expr>,
+    pub attributes: Pool<Attribute>,
+    pub statements: Pool<Statement>,
+    pub clauses: Pool<Clause>,
+    pub fields: Pool<Field>,
+    pub mentions: Pool<Identifier>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extension { F16, Subgroups, ClipDistances, DualSourceBlending, PrimitiveIndex }
+
+impl Extension {
+    pub const ALL: [Self; 5] = [Self::F16, Self::Subgroups, Self::ClipDistances, Self::DualSourceBlending, Self::PrimitiveIndex];
+
+    pub fn name(self) -> &'static str {
+        ["f16", "subgroups", "clip_distances", "dual_source_blending", "primitive_index"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Identifier {
+    pub symbol: Symbol,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy)]
+pub struct Expression {
+    pub kind: ExprKind,
+    pub span: Span,
+    pub depth: u32,
+}
+
+#[derive(Clone, Copy)]
+pub enum ExprKind {
+    Literal(Number),
+    Local(Local),
+    /// A module-scope or predeclared name, with its template arguments.
+    Name(Symbol, List<Expr>),
+    Call(Expr, List<Expr>),
+    Unary(Unary, Expr),
+    Binary(Binary, Expr, Expr),
+    Index(Expr, Expr),
+    Member(Expr, Symbol),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unary { Negate, Not, Complement, AddressOf, Dereference }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binary {
+    Add, Sub, Mul, Div, Rem, And, Or, Xor, ShiftLeft, ShiftRight,
+    Equal, NotEqual, Less, LessEqual, Greater, GreaterEqual, LogicalAnd, LogicalOr,
+}
+
+impl Binary {
+    pub fn spelling(self) -> &'static str {
+        ["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "==", "!=", "<", "<=", ">", ">=", "&&", "||"][self as usize]
+    }
+
+    pub fn is_comparison(self) -> bool {
+        use Binary::{Equal, Greater, GreaterEqual, Less, LessEqual, NotEqual};
+        matches!(self, Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Attribute {
+    pub kind: AttributeKind,
+    pub arguments: List<Expr>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum AttributeKind {
+    Align, Binding, BlendSource, BuiltIn, Compute, Fragment, Group, Id, Interpolate, Invariant, Location, MustUse,
+    Size, Vertex, WorkgroupSize,
+    /// A rule, and how to report it, if at all.
+    Diagnostic(Symbol, Option<Severity>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Block {
+    pub attributes: List<Attribute>,
+    pub statements: List<Statement>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Statement {
+    pub kind: StatementKind,
+    pub attributes: List<Attribute>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy)]
+pub enum StatementKind {
+    Block(Block),
+    Declare(Local, Variable),
+    Assign(Expr, Option<Binary>, Expr),
+    /// `++` or `--`.
+    Step(Expr, Binary),
+    /// An assignment to `_`.
+    Ignore(Expr),
+    Call(Expr),
+    Assert(Expr),
+    If(Expr, Block, Block),
+    Switch(Expr, List<Attribute>, List<Clause>),
+    /// Also `while` and `for`, whose initializer comes before it in a block around both.
+    Loop { condition: Option<Expr>, body: Block, continuing: Block, break_if: Option<Expr> },
+    Break,
+    Continue,
+    Discard,
+    Return(Option<Expr>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Clause {
+    pub selectors: List<Expr>,
+    pub is_default: bool,
+    pub body: Block,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Keyword { Const, Let, Override, Var }
+
+#[derive(Clone, Copy)]
+pub struct Variable {
+    pub keyword: Keyword,
+    pub name: Identifier,
+    /// The address space and the access mode.
+    pub template: List<Expr>,
+    pub ty: Option<Expr>,
+    pub initializer: Option<Expr>,
+}
+
+/// A member or a parameter.
+#[derive(Clone, Copy)]
+pub struct Field {
+    pub attributes: List<Attribute>,
+    pub name: Identifier,
+    pub ty: Expr,
+}
+
+/// Its parameters are its first [`Local`]s.
+pub struct Function {
+    pub name: Identifier,
+    pub parameters: List<Field>,
+    pub result: Option<Expr>,
+    pub result_attributes: List<Attribute>,
+    pub body: Block,
+}
+
+pub struct Declaration {
+    pub kind: DeclarationKind,
+    pub attributes: List<Attribute>,
+    /// Every use in it of a name that is not local.
+    pub mentions: List<Identifier>,
+}
+
+pub enum DeclarationKind {
+    Variable(Variable),
+    Alias(Expr),
+    Struct(Identifier, List<Field>),
+    Function(Function),
+    Assert(Expr),
+}
+
+#[derive(Clone, Copy)]
+pub struct List<T> {
+    start: u32,
+    end: u32,
+    item: PhantomData<T>,
+}
+
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        Self { start: 0, end: 0, item: PhantomData }
+    }
+}
+
+impl<T> List<T> {
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+}
+
+/// Holds lists, which may nest while they are being made.
+pub struct Pool<T> {
+    items: Vec<T>,
+    open: Vec<T>,
+}
+
+impl<T> Default for Pool<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), open: Vec::new() }
+    }
+}
+
+impl<T> Pool<T> {
+    /// Starts a list, which [`Self::end`] takes the result to finish.
+    pub fn begin(&self) -> usize {
+        self.open.len()
+    }
+
+    pub fn push(&mut self, item: T) {
+        self.open.push(item);
+    }
+
+    pub fn end(&mut self, mark: usize) -> List<T> {
+        let start = self.items.len() as u32;
+        self.items.extend(self.open.drain(mark..));
+        List { start, end: self.items.len() as u32, item: PhantomData }
+    }
+}
+
+macro_rules! pools {
+    ($($item:ident $pool:ident,)*) => {$(
+        impl Index<List<$item>> for Tree {
+            type Output = [$item];
+
+            fn index(&self, list: List<$item>) -> &[$item] {
+                &self.$pool.items[list.start as usize..list.end as usize]
+            }
+        }
+    )*};
+}
+
+pools! {
+    Expr arguments, Attribute attributes, Statement statements, Clause clauses, Field fields, Identifier mentions,
+}
+
+impl Index<Expr> for Tree {
+    type Output = Expression;
+
+    fn index(&self, expr: Expr) -> &Expression {
+        &self.expressions[expr]
+    }
+}
+
+impl Tree {
+    pub fn attribute(&self, list: List<Attribute>, kind: AttributeKind) -> Option<&Attribute> {
+        self[list].iter().find(|attribute| attribute.kind == kind)
+    }
+
+    /// The module-scope declarations that `decl` names, with the place of each mention.
+    pub fn dependencies(&self, decl: Decl) -> impl Iterator<Item = (Decl, Identifier)> {
+        self[self.declarations[decl].mentions].iter().filter_map(|&name| Some((self.globals[name.symbol]?, name)))
+    }
+}
