@@ -8,8 +8,15 @@ use crate::read::Reading;
 pub struct ReadOptions {}
 
 pub(crate) fn read(reading: Reading<'_>) -> Option<ir::Module> {
-    reading.diagnostics.push(base::Diagnostic::unsupported(base::Span::NONE, "reading WGSL"));
-    None
+    let Reading { sources, file, options, diagnostics, .. } = reading;
+    let mut module = wgsl_in::read(&sources[file], diagnostics)?;
+    if options.entry.is_some() || options.stage.is_some() {
+        diagnostics.report(passes::select_entry(&mut module, |entry| {
+            options.entry.as_ref().is_none_or(|name| *name == entry.name)
+                && options.stage.is_none_or(|stage| stage.to_ir() == entry.stage)
+        }))?;
+    }
+    diagnostics.report(passes::legalize(&mut module)).map(|()| module)
 }
 
 /// How to write WGSL.

@@ -95,7 +95,11 @@ pub enum Origin {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Outcome { Frexp, Modf, CompareExchange }
+pub enum Outcome {
+    Frexp,
+    Modf,
+    CompareExchange,
+}
 
 impl Outcome {
     pub fn members(self, ty: Type) -> [(&'static str, Type); 2] {
@@ -287,9 +291,15 @@ impl Types {
             Ty::Texture(Texture { flavor: Flavor::External, .. }) => "texture_external".into(),
             Ty::Texture(Texture { image, .. }) => {
                 let word = |holds: bool, word: &'static str| if holds { word } else { "" };
-                let kind = [word(image.storage, "storage_"), word(image.depth, "depth_"), word(image.multisampled, "multisampled_")];
-                let dim = if image.dim == Dim::Cube { "cube" } else { ["1d", "2d", "3d"][image.dimensions() as usize - 1] };
-                let texel = if image.depth || image.storage { String::new() } else { format!("<{}>", image.scalar.name()) };
+                let kind = [
+                    word(image.storage, "storage_"),
+                    word(image.depth, "depth_"),
+                    word(image.multisampled, "multisampled_"),
+                ];
+                let dim =
+                    if image.dim == Dim::Cube { "cube" } else { ["1d", "2d", "3d"][image.dimensions() as usize - 1] };
+                let texel =
+                    if image.depth || image.storage { String::new() } else { format!("<{}>", image.scalar.name()) };
                 format!("texture_{}{dim}{}{texel}", kind.concat(), word(image.arrayed, "_array"))
             }
         }
@@ -297,8 +307,12 @@ impl Types {
 }
 
 pub const SPACES: [(&str, Space); 6] = [
-    ("function", Space::Function), ("private", Space::Private), ("workgroup", Space::Workgroup),
-    ("uniform", Space::Uniform), ("storage", Space::StorageBuffer), ("immediate", Space::PushConstant),
+    ("function", Space::Function),
+    ("private", Space::Private),
+    ("workgroup", Space::Workgroup),
+    ("uniform", Space::Uniform),
+    ("storage", Space::StorageBuffer),
+    ("immediate", Space::PushConstant),
 ];
 
 pub fn space_name(space: Space) -> &'static str {

@@ -4,7 +4,10 @@ use base::{Diagnostic, HashMap, Result, SideTable};
 use ir::{Atomic, Function, FunctionId, Inst, Module, Op, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Use { Read, Write }
+enum Use {
+    Read,
+    Write,
+}
 
 /// How a function and its callees use globals and the function's own pointer parameters.
 type Uses = HashMap<Value, Use>;
@@ -49,7 +52,10 @@ fn check_call(function: &Function, call: Inst, callee: &Uses) -> Result<()> {
         let root = function.root(argument);
         let direct = root.as_global().and_then(|_| callee.get(&root).copied());
         if passed.insert(root, how).max(direct).is_some_and(|other| other.max(how) == Use::Write) {
-            let message = format!("argument {} points into a variable that the callee also reaches another way, and writes", index + 1);
+            let message = format!(
+                "argument {} points into a variable that the callee also reaches another way, and writes",
+                index + 1
+            );
             return Err(Diagnostic::error(function.spans[call], message));
         }
     }

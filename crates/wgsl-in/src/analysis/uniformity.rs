@@ -9,7 +9,11 @@ use base::{Diagnostic, Diagnostics, HashMap, Severity, SideTable, Span};
 use ir::{Access, Block, BuiltIn, Effect, Function, FunctionId, Global, ImageOp, Inst, Module, Op, Scan, Space, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Rule { Barrier, Derivative, Subgroup }
+pub enum Rule {
+    Barrier,
+    Derivative,
+    Subgroup,
+}
 
 impl Rule {
     /// The name by which a diagnostic filter changes it, if one can.
@@ -98,15 +102,30 @@ struct Graph<'a> {
 const NO_ESCAPE: (usize, bool) = (usize::MAX, false);
 
 impl<'a> Graph<'a> {
-    fn new(module: &'a Module, function: &'a Function, id: FunctionId, requirements: &'a Requirements, summaries: &'a SideTable<FunctionId, Summary>) -> Self {
+    fn new(
+        module: &'a Module,
+        function: &'a Function,
+        id: FunctionId,
+        requirements: &'a Requirements,
+        summaries: &'a SideTable<FunctionId, Summary>,
+    ) -> Self {
         let parameters = function.parameters.len();
         let result = START + 1 + 2 * parameters;
         let memory = (0..parameters).map(|index| START + 2 + 2 * index).chain(function.locals.values().map(|_| START));
         Self {
-            module, function, id, requirements, summaries, nodes: result + 1, edges: Vec::new(),
-            values: SideTable::with_len(function.insts.len()), memory: memory.collect(),
+            module,
+            function,
+            id,
+            requirements,
+            summaries,
+            nodes: result + 1,
+            edges: Vec::new(),
+            values: SideTable::with_len(function.insts.len()),
+            memory: memory.collect(),
             targets: vec![Target { construct: None, breaks: None, continues: None, continued: result }],
-            escape: NO_ESCAPE, result, demands: Vec::new(),
+            escape: NO_ESCAPE,
+            result,
+            demands: Vec::new(),
         }
     }
 
@@ -155,7 +174,8 @@ impl<'a> Graph<'a> {
 
     fn global_contents(&self, global: Global) -> Node {
         let data = &self.module.globals[global];
-        let is_compute = || self.module.entry_points.iter().any(|it| it.function == self.id && it.stage.has_workgroups());
+        let is_compute =
+            || self.module.entry_points.iter().any(|it| it.function == self.id && it.stage.has_workgroups());
         match (self.module.pointer_of(global).space, data.io.built_in) {
             (_, Some(BuiltIn::WorkgroupId | BuiltIn::NumWorkgroups | BuiltIn::NumSubgroups)) => START,
             (_, Some(BuiltIn::SubgroupSize)) if is_compute() => START,
@@ -215,7 +235,9 @@ impl<'a> Graph<'a> {
                 }
                 op @ (Op::Break(_) | Op::Continue(_) | Op::Return | Op::Unreachable) => {
                     match op {
-                        Op::Break(target) | Op::Continue(target) => self.exit(Some(target), op != Op::Break(target), control),
+                        Op::Break(target) | Op::Continue(target) => {
+                            self.exit(Some(target), op != Op::Break(target), control)
+                        }
                         _ => {
                             self.edges.push((self.result, first));
                             self.leave(control);
@@ -297,7 +319,12 @@ impl<'a> Graph<'a> {
         let source = match op {
             _ if requirement.is_some_and(|it| it.rule == Rule::Barrier) => return,
             Op::Load => self.contents(operands[0]),
-            Op::Subgroup(_, Scan::Reduce) | Op::Ballot | Op::VoteAll | Op::VoteAny | Op::Broadcast | Op::BroadcastFirst => {
+            Op::Subgroup(_, Scan::Reduce)
+            | Op::Ballot
+            | Op::VoteAll
+            | Op::VoteAny
+            | Op::Broadcast
+            | Op::BroadcastFirst => {
                 return self.edges.push((node, PER_SUBGROUP));
             }
             Op::Image(ImageOp::Read, _) if self.is_writable_image(operands[0]) => VARYING,
@@ -316,7 +343,8 @@ impl<'a> Graph<'a> {
 
     fn is_writable_image(&self, image: Value) -> bool {
         let global = self.function.definition(image).and_then(|(_, operands)| operands.first()?.as_global());
-        let is_storage = self.module.types.as_image(self.module.type_of(self.function, image)).is_some_and(|it| it.storage);
+        let is_storage =
+            self.module.types.as_image(self.module.type_of(self.function, image)).is_some_and(|it| it.storage);
         is_storage && global.is_some_and(|global| self.module.globals[global].access.is_empty())
     }
 
@@ -333,7 +361,8 @@ impl<'a> Graph<'a> {
         for demand in &callee.demands {
             self.demands.push((Demand { node: inputs[demand.node], ..*demand }, self.function.spans[inst]));
         }
-        let depending_on = |graph: &mut Self, sources: &[Node]| sources.iter().fold(control, |node, &it| graph.join(node, inputs[it]));
+        let depending_on =
+            |graph: &mut Self, sources: &[Node]| sources.iter().fold(control, |node, &it| graph.join(node, inputs[it]));
         self.values[inst] = depending_on(self, &callee.result);
         for (&argument, sources) in arguments.iter().zip(&callee.written) {
             let node = depending_on(self, sources);
@@ -361,7 +390,9 @@ impl<'a> Graph<'a> {
         let mut seen = HashMap::default();
         for &(demand, place) in &self.demands {
             let Requirement { rule, severity, .. } = demand.requirement;
-            let seen = seen.entry((rule == Rule::Subgroup, severity == Severity::Error)).or_insert_with(|| vec![false; self.nodes]);
+            let seen = seen
+                .entry((rule == Rule::Subgroup, severity == Severity::Error))
+                .or_insert_with(|| vec![false; self.nodes]);
             for node in self.sources(demand.node, seen) {
                 match node {
                     PER_SUBGROUP if rule == Rule::Subgroup => {}
@@ -379,7 +410,10 @@ impl<'a> Graph<'a> {
 }
 
 fn violation(Demand { requirement, origin, .. }: Demand, place: Span) -> Diagnostic {
-    let mut diagnostic = Diagnostic::error(place, "this call needs uniform control flow, but depends on a value that may differ between invocations");
+    let mut diagnostic = Diagnostic::error(
+        place,
+        "this call needs uniform control flow, but depends on a value that may differ between invocations",
+    );
     diagnostic.severity = requirement.severity;
     if origin != place {
         diagnostic = diagnostic.note(origin, "it leads to this operation");

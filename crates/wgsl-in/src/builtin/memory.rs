@@ -8,18 +8,30 @@ use crate::check::{Checker, Operand, Phase, convert};
 use crate::types::{Length, Outcome, Pointer, Ty};
 
 #[derive(Clone, Copy)]
-pub enum Function { ArrayLength, Atomic(Atomic), Barrier(Semantics), UniformLoad }
+pub enum Function {
+    ArrayLength,
+    Atomic(Atomic),
+    Barrier(Semantics),
+    UniformLoad,
+}
 
 pub static ROWS: &[(&str, Function)] = &[
     ("arrayLength", Function::ArrayLength),
-    ("atomicAdd", Function::Atomic(Atomic::Add)), ("atomicAnd", Function::Atomic(Atomic::And)),
+    ("atomicAdd", Function::Atomic(Atomic::Add)),
+    ("atomicAnd", Function::Atomic(Atomic::And)),
     ("atomicCompareExchangeWeak", Function::Atomic(Atomic::CompareExchange)),
-    ("atomicExchange", Function::Atomic(Atomic::Exchange)), ("atomicLoad", Function::Atomic(Atomic::Load)),
-    ("atomicMax", Function::Atomic(Atomic::Max)), ("atomicMin", Function::Atomic(Atomic::Min)),
-    ("atomicOr", Function::Atomic(Atomic::Or)), ("atomicStore", Function::Atomic(Atomic::Store)),
-    ("atomicSub", Function::Atomic(Atomic::Sub)), ("atomicXor", Function::Atomic(Atomic::Xor)),
-    ("storageBarrier", Function::Barrier(Semantics::BUFFER)), ("textureBarrier", Function::Barrier(Semantics::IMAGE)),
-    ("workgroupBarrier", Function::Barrier(Semantics::WORKGROUP)), ("workgroupUniformLoad", Function::UniformLoad),
+    ("atomicExchange", Function::Atomic(Atomic::Exchange)),
+    ("atomicLoad", Function::Atomic(Atomic::Load)),
+    ("atomicMax", Function::Atomic(Atomic::Max)),
+    ("atomicMin", Function::Atomic(Atomic::Min)),
+    ("atomicOr", Function::Atomic(Atomic::Or)),
+    ("atomicStore", Function::Atomic(Atomic::Store)),
+    ("atomicSub", Function::Atomic(Atomic::Sub)),
+    ("atomicXor", Function::Atomic(Atomic::Xor)),
+    ("storageBarrier", Function::Barrier(Semantics::BUFFER)),
+    ("textureBarrier", Function::Barrier(Semantics::IMAGE)),
+    ("workgroupBarrier", Function::Barrier(Semantics::WORKGROUP)),
+    ("workgroupUniformLoad", Function::UniformLoad),
 ];
 
 /// Waits for the workgroup, and orders this kind of memory.
@@ -28,7 +40,13 @@ pub fn barrier(b: &mut Builder, memory: Semantics) -> Inst {
     b.push(Op::Barrier { execution: Some(Scope::Workgroup), memory: Scope::Workgroup, semantics }, Type::VOID, &[])
 }
 
-pub fn call(c: &mut Checker, name: &'static str, function: Function, operands: &[Operand], span: Span) -> Result<Operand> {
+pub fn call(
+    c: &mut Checker,
+    name: &'static str,
+    function: Function,
+    operands: &[Operand],
+    span: Span,
+) -> Result<Operand> {
     let pointer = operands.first().and_then(|first| c.types.as_pointer(first.ty));
     let (value, ty) = match (function, pointer, operands) {
         (Function::ArrayLength, Some(Pointer { pointee, .. }), [array])
@@ -59,7 +77,14 @@ pub fn call(c: &mut Checker, name: &'static str, function: Function, operands: &
     Ok(Operand::new(value, ty, Phase::Runtime, span))
 }
 
-fn atomic(c: &mut Checker, atomic: Atomic, space: Space, ty: Type, target: Value, rest: &[Operand]) -> Result<(Value, Ty)> {
+fn atomic(
+    c: &mut Checker,
+    atomic: Atomic,
+    space: Space,
+    ty: Type,
+    target: Value,
+    rest: &[Operand],
+) -> Result<(Value, Ty)> {
     let mut values = ir::Operands::from_slice(&[target]);
     // The IR takes the value to compare with last.
     for &operand in rest.iter().rev() {

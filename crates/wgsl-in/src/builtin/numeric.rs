@@ -80,10 +80,16 @@ fn check_constants(c: &Checker, check: Check, scalar: Scalar, operands: &[Operan
     let pairs = |first: usize| lanes(first).zip(lanes(first + 1));
     let is_outside = |end| lanes(1).any(|lane| !(0..end).contains(&lane.to_integer()));
     let (is_wrong, message) = match check {
-        Check::Bounds => (pairs(1).any(|(low, high)| low.to_float() > high.to_float()), "the low bound is above the high one"),
+        Check::Bounds => {
+            (pairs(1).any(|(low, high)| low.to_float() > high.to_float()), "the low bound is above the high one")
+        }
         Check::Edges => (pairs(0).any(|(low, high)| low.to_float() == high.to_float()), "the two edges are equal"),
         Check::Exponent => {
-            let greatest = match scalar { Scalar::F16 => 16, Scalar::F32 => 128, _ => 1024 };
+            let greatest = match scalar {
+                Scalar::F16 => 16,
+                Scalar::F32 => 128,
+                _ => 1024,
+            };
             (lanes(1).any(|lane| lane.to_integer() > greatest), "the exponent is too large")
         }
         Check::Field => {
@@ -118,7 +124,11 @@ fn collective(c: &mut Checker, row: &Row, rule: Rule, op: Op, values: &mut [Valu
     if rule == Rule::Subgroup {
         c.require(Extension::Subgroups, span)?;
     }
-    c.restrict(if rule == Rule::Subgroup { &[Stage::Compute, Stage::Fragment] } else { &[Stage::Fragment] }, row.name, span);
+    c.restrict(
+        if rule == Rule::Subgroup { &[Stage::Compute, Stage::Fragment] } else { &[Stage::Fragment] },
+        row.name,
+        span,
+    );
     if let [_, invocation] = values {
         *invocation = c.b.bitcast(*invocation, Type::U32);
     }

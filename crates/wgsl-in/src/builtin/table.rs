@@ -76,9 +76,15 @@ const INTEGER: &[Scalar] = &[Scalar::I32, Scalar::U32];
 const CONCRETE: &[Scalar] = &[Scalar::I32, Scalar::U32, Scalar::F32, Scalar::F16];
 const SIGNED: &[Scalar] = &[ABSTRACT_INT, Scalar::I32, ABSTRACT_FLOAT, Scalar::F32, Scalar::F16];
 const NUMBER: &[Scalar] = &[ABSTRACT_INT, Scalar::I32, Scalar::U32, ABSTRACT_FLOAT, Scalar::F32, Scalar::F16];
-const ANY: &[Scalar] = &[ABSTRACT_INT, Scalar::I32, Scalar::U32, ABSTRACT_FLOAT, Scalar::F32, Scalar::F16, Scalar::Bool];
+const ANY: &[Scalar] =
+    &[ABSTRACT_INT, Scalar::I32, Scalar::U32, ABSTRACT_FLOAT, Scalar::F32, Scalar::F16, Scalar::Bool];
 
-const fn row(name: &'static str, domain: &'static [Scalar], parameters: &'static [Parameter], lowering: Lowering) -> Row {
+const fn row(
+    name: &'static str,
+    domain: &'static [Scalar],
+    parameters: &'static [Parameter],
+    lowering: Lowering,
+) -> Row {
     Row { name, domain, parameters, lowering, check: None }
 }
 

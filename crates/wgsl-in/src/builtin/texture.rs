@@ -3,7 +3,10 @@
 use base::{Result, Span};
 use ir::{Access, Builder, Dim, ImageOp, ImageOperands, ImageType, Lanes, Op, Scalar, Stage, Type, Value};
 
-use self::Role::{Bias, Channel, Compare, Comparison, Coordinate, Ddx, Ddy, Image, Layer, Level, Lod, Offset, Position, Sample, Sampler, Texel};
+use self::Role::{
+    Bias, Channel, Compare, Comparison, Coordinate, Ddx, Ddy, Image, Layer, Level, Lod, Offset, Position, Sample,
+    Sampler, Texel,
+};
 use crate::analysis::uniformity::Rule;
 use crate::check::{Checker, Operand, Phase, convert, fail};
 use crate::types::{Flavor, Texture, Ty, converts};
@@ -136,7 +139,8 @@ impl Role {
             (Comparison, ..) => ty == Ty::ComparisonSampler,
             (Offset, ..) if !matches!(image.dim, Dim::Dim2D | Dim::Dim3D) => false,
             (_, Some(from), Some(to)) => {
-                given.with_scalar(to) == wanted && (converts(from, to) || from.is_integer() && self.takes_either_integer())
+                given.with_scalar(to) == wanted
+                    && (converts(from, to) || from.is_integer() && self.takes_either_integer())
             }
             _ => false,
         }
@@ -151,7 +155,8 @@ impl Row {
     fn matches(&self, operands: &[Operand]) -> Option<Texture> {
         let Ty::Texture(texture) = operands.get(usize::from(self.roles[0] == Channel))?.ty else { return None };
         let roles = self.roles(texture.image);
-        let is_complete = operands.len() <= roles.clone().count() && roles.clone().skip(operands.len()).all(|it| it == Offset);
+        let is_complete =
+            operands.len() <= roles.clone().count() && roles.clone().skip(operands.len()).all(|it| it == Offset);
         let fits = roles.zip(operands).all(|(role, operand)| role.takes(operand.ty, texture.image));
         (is_complete && fits && (self.accepts)(texture)).then_some(texture)
     }
@@ -213,7 +218,11 @@ fn emit(b: &mut Builder, action: Action, texture: Texture, mut image: Value, arg
     let op = match action {
         Action::Dimensions | Action::Layers => {
             let (size, extents) = (size(b, ty, image, arguments.get(Level)), ty.size_lanes() - u32::from(ty.arrayed));
-            return if action == Action::Layers { b.extract(size, extents) } else { b.swizzle(size, Lanes::range(0, extents)) };
+            return if action == Action::Layers {
+                b.extract(size, extents)
+            } else {
+                b.swizzle(size, Lanes::range(0, extents))
+            };
         }
         Action::Plain(op) => op,
         _ => ImageOp::Sample,
@@ -238,12 +247,25 @@ fn emit(b: &mut Builder, action: Action, texture: Texture, mut image: Value, arg
         let operands = [bias, b.number(-16f32), b.number(15.99f32)];
         b.op(Op::Clamp, &operands)
     });
-    let component = (op == ImageOp::Gather && reference.is_none()).then(|| arguments.get(Channel).unwrap_or_else(|| b.number(0)));
+    let component =
+        (op == ImageOp::Gather && reference.is_none()).then(|| arguments.get(Channel).unwrap_or_else(|| b.number(0)));
     let texel = arguments.get(Texel).map(|texel| reorder(b, texture, texel));
     if let Some(sampler) = arguments.get(Sampler).or(arguments.get(Comparison)) {
         image = b.op(Op::Combine, &[image, sampler]);
     }
-    let operands = ImageOperands { coordinate, reference, component, texel, bias, lod, ddx, ddy, offset, sample, ..Default::default() };
+    let operands = ImageOperands {
+        coordinate,
+        reference,
+        component,
+        texel,
+        bias,
+        lod,
+        ddx,
+        ddy,
+        offset,
+        sample,
+        ..Default::default()
+    };
     b.image(op, image, &operands)
 }
 

@@ -19,7 +19,9 @@ pub fn integer(c: &mut Checker, list: List<Attribute>, kind: AttributeKind) -> R
     let Some(attribute) = c.tree.attribute(list, kind) else { return Ok(None) };
     let argument = expression::value(c, c.tree[attribute.arguments][0])?;
     let argument = convert::to_concrete(c, argument)?;
-    u32::try_from(convert::constant_integer(c, &argument)?).map(Some).or_else(|_| fail(argument.span, "this must not be negative"))
+    u32::try_from(convert::constant_integer(c, &argument)?)
+        .map(Some)
+        .or_else(|_| fail(argument.span, "this must not be negative"))
 }
 
 /// The row of `table` that `expr` names.
@@ -50,7 +52,11 @@ pub fn push_filters(c: &mut Checker, list: List<Attribute>) {
 }
 
 /// Runs `check` under the attributes of a statement or a block.
-pub fn filtered<'a, T>(c: &mut Checker<'a>, list: List<Attribute>, check: impl FnOnce(&mut Checker<'a>) -> Result<T>) -> Result<T> {
+pub fn filtered<'a, T>(
+    c: &mut Checker<'a>,
+    list: List<Attribute>,
+    check: impl FnOnce(&mut Checker<'a>) -> Result<T>,
+) -> Result<T> {
     allow(c, list, "a statement", |kind| matches!(kind, AttributeKind::Diagnostic(..)))?;
     let outer = c.filters.len();
     push_filters(c, list);

@@ -31,10 +31,15 @@ pub fn check(c: &mut Checker, callee: Expr, arguments: List<Expr>, span: Span) -
             let result = builtin::call(c, builtin, &mut operands, span)?;
             return Ok(Call { result, must_use: builtin.must_use() });
         }
-        (Some(Predeclared::Bitcast), &[ty]) => type_name::resolve(c, ty).and_then(|ty| construct::bitcast(c, ty, &operands, span)),
+        (Some(Predeclared::Bitcast), &[ty]) => {
+            type_name::resolve(c, ty).and_then(|ty| construct::bitcast(c, ty, &operands, span))
+        }
         (Some(Predeclared::Bitcast), _) => fail(span, "`bitcast` takes one template argument"),
         (Some(Predeclared::Generator(generator)), []) => construct::infer(c, generator, &mut operands, span),
-        (None, []) if let Some(decl) = declared && !matches!(c.meanings[decl], Meaning::Type(_)) => {
+        (None, [])
+            if let Some(decl) = declared
+                && !matches!(c.meanings[decl], Meaning::Type(_)) =>
+        {
             return function(c, decl, &tree.names[symbol], &operands, span);
         }
         _ => type_name::resolve(c, callee).and_then(|ty| construct::typed(c, ty, &mut operands, span)),
@@ -43,7 +48,9 @@ pub fn check(c: &mut Checker, callee: Expr, arguments: List<Expr>, span: Span) -
 }
 
 fn function(c: &mut Checker, decl: Decl, name: &str, operands: &[Operand], span: Span) -> Result<Call> {
-    let Meaning::Function(signature) = c.meanings[decl].clone() else { return fail(span, format!("`{name}` is not a function")) };
+    let Meaning::Function(signature) = c.meanings[decl].clone() else {
+        return fail(span, format!("`{name}` is not a function"));
+    };
     if signature.is_entry_point {
         return fail(span, format!("`{name}` is an entry point, which cannot be called"));
     }

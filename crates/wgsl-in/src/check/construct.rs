@@ -14,7 +14,9 @@ pub fn infer(c: &mut Checker, generator: Generator, operands: &mut [Operand], sp
     let leaf = leaves.fold(first, |a, b| common(a?, b?));
     let ty = match (generator, leaf, operands.first()) {
         (Generator::Shape(shape), Some(leaf), _) if shape.is_vector() => Ty::Numeric(shape.with_scalar(leaf)),
-        (Generator::Shape(shape), Some(leaf), Some(_)) if let Some(leaf) = common(leaf, ABSTRACT_FLOAT) => Ty::Numeric(shape.with_scalar(leaf)),
+        (Generator::Shape(shape), Some(leaf), Some(_)) if let Some(leaf) = common(leaf, ABSTRACT_FLOAT) => {
+            Ty::Numeric(shape.with_scalar(leaf))
+        }
         (Generator::Array, _, Some(first)) => {
             let element = leaf.map_or(first.ty, |leaf| c.types.with_leaf(c.b.module, first.ty, leaf));
             type_name::array(c, Array { element, length: Length::Fixed(operands.len() as u32) }, span)?
@@ -48,14 +50,17 @@ pub fn typed(c: &mut Checker, ty: Ty, operands: &mut [Operand], span: Span) -> R
 
 fn numeric(c: &mut Checker, ty: Type, scalar: Scalar, operands: &[Operand], span: Span) -> Result<Operand> {
     let shapes = || operands.iter().map(|operand| operand.ty.numeric());
-    if let [operand] = *operands && shapes().all(|from| from.scalar().is_some() && from.with_scalar(scalar) == ty) {
+    if let [operand] = *operands
+        && shapes().all(|from| from.scalar().is_some() && from.with_scalar(scalar) == ty)
+    {
         let value = cast(c, operand, scalar)?;
         return convert::result(c, value, operand.phase, span);
     }
     let (columns, rows) = (ty.columns() as usize, ty.lanes() as usize);
     let all_scalars = shapes().all(Type::is_scalar);
     let fits = if ty.is_matrix() {
-        all_scalars && operands.len() == columns * rows || operands.len() == columns && shapes().all(|it| it.lanes() == ty.lanes() && it.is_vector())
+        all_scalars && operands.len() == columns * rows
+            || operands.len() == columns && shapes().all(|it| it.lanes() == ty.lanes() && it.is_vector())
     } else {
         let lanes: u32 = shapes().map(Type::lanes).sum();
         !shapes().any(Type::is_matrix) && (lanes == ty.lanes() || lanes == 1)
@@ -110,8 +115,10 @@ pub fn bitcast(c: &mut Checker, to: Ty, operands: &[Operand], span: Span) -> Res
         _ => return Err(c.no_overload(&format!("bitcast<{}>", c.types.spell(to)), operands, span)),
     };
     let is_too_large = |lanes: fold::Numbers| lanes.iter().any(|lane| lane.to_integer() > i32::MAX.into());
-    let is_unsigned = c.types.leaf(operand.ty) == Some(ABSTRACT_INT) && convert::constant_lanes(c, &operand).is_some_and(is_too_large);
-    let operand = if is_unsigned { convert::to_scalar(c, operand, Scalar::U32) } else { convert::to_concrete(c, operand) }?;
+    let is_unsigned = c.types.leaf(operand.ty) == Some(ABSTRACT_INT)
+        && convert::constant_lanes(c, &operand).is_some_and(is_too_large);
+    let operand =
+        if is_unsigned { convert::to_scalar(c, operand, Scalar::U32) } else { convert::to_concrete(c, operand) }?;
     let value = c.b.bitcast(operand.value, target);
     convert::result(c, value, operand.phase, span)
 }

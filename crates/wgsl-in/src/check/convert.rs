@@ -39,9 +39,17 @@ fn materialize(c: &mut Checker, constant: Const, ty: Ty, span: Span) -> Result<C
     let target = c.types.facts(ty).ir;
     if let (Some(number), Some(scalar)) = (c.b.module.as_number(constant), target.scalar()) {
         let converted = number.convert(scalar);
-        let fits = if scalar.is_float() { converted.to_float().is_finite() } else { converted.to_integer() == number.to_integer() };
+        let fits = if scalar.is_float() {
+            converted.to_float().is_finite()
+        } else {
+            converted.to_integer() == number.to_integer()
+        };
         if !fits {
-            let text = if number.scalar().is_float() { format!("{:e}", number.to_float()) } else { number.to_integer().to_string() };
+            let text = if number.scalar().is_float() {
+                format!("{:e}", number.to_float())
+            } else {
+                number.to_integer().to_string()
+            };
             c.arithmetic_fault(span, format!("{text} does not fit in `{}`", scalar_name(scalar)))?;
         }
         return Ok(c.b.module.number(converted));

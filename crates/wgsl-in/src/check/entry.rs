@@ -36,7 +36,13 @@ pub fn stage(c: &Checker, attributes: List<Attribute>) -> Result<Option<Stage>> 
 }
 
 /// Declares the inputs and outputs, and binds the parameters.
-pub fn begin(c: &mut Checker, function: &Function, attributes: List<Attribute>, stage: Stage, parameters: &[Ty]) -> Result<EntryPoint> {
+pub fn begin(
+    c: &mut Checker,
+    function: &Function,
+    attributes: List<Attribute>,
+    stage: Stage,
+    parameters: &[Ty],
+) -> Result<EntryPoint> {
     let (tree, span) = (c.tree, function.name.span);
     let mut entry = EntryPoint::new(c.b.function.name.clone(), stage, Handle::from_index(c.b.module.functions.len()));
     if stage == Stage::Compute {
@@ -53,7 +59,8 @@ pub fn begin(c: &mut Checker, function: &Function, attributes: List<Attribute>, 
         inputs.extend(ports);
     }
     interface::check_distinct(inputs.iter().map(|port| &port.slot))?;
-    let outputs = c.body.result.map(|ty| ports(c, format!("{}_output", entry.name).into(), function.result_attributes, ty, span));
+    let outputs =
+        c.body.result.map(|ty| ports(c, format!("{}_output", entry.name).into(), function.result_attributes, ty, span));
     let outputs = outputs.transpose()?.unwrap_or_default();
     interface::check_distinct(outputs.iter().map(|port| &port.slot))?;
     if stage == Stage::Vertex && outputs.iter().all(|port| port.slot.io.built_in != Some(BuiltIn::Position)) {
@@ -92,7 +99,9 @@ fn workgroup_size(c: &mut Checker, attributes: List<Attribute>, span: Span) -> R
 fn ports(c: &mut Checker, name: Name, attributes: List<Attribute>, ty: Ty, span: Span) -> Result<Vec<Port>> {
     let missing = |name: &str| Diagnostic::error(span, format!("`{name}` needs `@location` or `@builtin`"));
     let (slot, lowered) = (interface::slot(c, attributes, ty, span)?, c.types.facts(ty).ir);
-    if let Ty::Struct(id) = ty && let Origin::Declared(decl) = c.types.structs[id].origin {
+    if let Ty::Struct(id) = ty
+        && let Origin::Declared(decl) = c.types.structs[id].origin
+    {
         let members = c.b.module.types.members(lowered).iter().zip(&c.member_slots[decl]).zip(0..);
         let port = |((member, slot), index): ((&ir::Member, &Option<Slot>), u32)| {
             let slot = slot.clone().ok_or_else(|| missing(&member.name))?;
@@ -111,7 +120,9 @@ fn check_port(port: &Port, stage: Stage, space: Space) -> Result<()> {
     let Slot { ref io, built_in, span, .. } = port.slot;
     let direction = if space == Space::Input { "an input" } else { "an output" };
     match built_in {
-        Some((_, value)) if (if space == Space::Input { value.input_of } else { value.output_of }).contains(&stage) => Ok(()),
+        Some((_, value)) if (if space == Space::Input { value.input_of } else { value.output_of }).contains(&stage) => {
+            Ok(())
+        }
         Some((name, _)) => fail(span, format!("`{name}` cannot be {direction} of a {} shader", stage.name())),
         None if stage == Stage::Compute => fail(span, "a compute shader has no locations"),
         None if io.index.is_some() && (stage, space) != (Stage::Fragment, Space::Output) => {
@@ -193,7 +204,8 @@ pub fn finish(c: &mut Checker, mut entry: EntryPoint) -> Result<()> {
         let message = format!("`{}` cannot be used in a {} shader", it.what, entry.stage.name());
         return Err(Diagnostic::error(it.span, message).note(span, "this entry point uses it"));
     }
-    let variable = |&decl: &Decl| if let Meaning::Variable(variable) = c.meanings[decl] { Some(variable) } else { None };
+    let variable =
+        |&decl: &Decl| if let Meaning::Variable(variable) = c.meanings[decl] { Some(variable) } else { None };
     let variables: Vec<Variable> = used.iter().filter_map(variable).collect();
     let mut taken = HashMap::default();
     for variable in variables.iter().filter(|it| !matches!(it.space, Space::Private | Space::Workgroup)) {
@@ -209,7 +221,8 @@ pub fn finish(c: &mut Checker, mut entry: EntryPoint) -> Result<()> {
     for initializer in variables.iter().filter_map(|variable| variable.initializer) {
         c.b.call(initializer, &[]);
     }
-    let shared: Vec<_> = variables.iter().filter(|it| it.space == Space::Workgroup).map(|it| (it.global, it.ty)).collect();
+    let shared: Vec<_> =
+        variables.iter().filter(|it| it.space == Space::Workgroup).map(|it| (it.global, it.ty)).collect();
     workgroup::clear(&mut c.b, &c.types, &mut entry, &shared);
     c.b.function.blocks[body].extend(statements);
     c.b.module.entry_points.push(entry);

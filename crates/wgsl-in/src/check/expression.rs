@@ -191,10 +191,16 @@ fn swizzle(c: &mut Checker, base: Operand, mut lanes: Lanes) -> Operand {
 
 /// Stores `value`, which has the type of the reference `target`.
 pub fn store(c: &mut Checker, target: Operand, value: ir::Value) -> Result<()> {
-    let Some(view) = target.view else { return fail(target.span, "only a variable, or a part of one, can be assigned to") };
+    let Some(view) = target.view else {
+        return fail(target.span, "only a variable, or a part of one, can be assigned to");
+    };
     if !view.access.is_empty() {
         let error = base::Diagnostic::error(target.span, "this memory is read-only");
-        return Err(if view.space == Space::StorageBuffer { error.hint("declare it `<storage, read_write>`") } else { error });
+        return Err(if view.space == Space::StorageBuffer {
+            error.hint("declare it `<storage, read_write>`")
+        } else {
+            error
+        });
     }
     let Part::Swizzle(lanes) = view.part else {
         c.b.store(target.value, value);

@@ -35,7 +35,9 @@ pub fn declare(c: &mut Checker, function: &Function, attributes: List<Attribute>
     let (tree, span) = (c.tree, function.name.span);
     let stage = entry::stage(c, attributes)?;
     attribute::allow(c, attributes, "this function", |kind| match kind {
-        AttributeKind::Compute | AttributeKind::Fragment | AttributeKind::Vertex | AttributeKind::Diagnostic(..) => true,
+        AttributeKind::Compute | AttributeKind::Fragment | AttributeKind::Vertex | AttributeKind::Diagnostic(..) => {
+            true
+        }
         AttributeKind::MustUse => function.result.is_some(),
         AttributeKind::WorkgroupSize => stage == Some(ir::Stage::Compute),
         _ => false,
@@ -50,7 +52,8 @@ pub fn declare(c: &mut Checker, function: &Function, attributes: List<Attribute>
         for (index, (field, &ty)) in tree[function.parameters].iter().zip(parameters.iter()).enumerate() {
             let lowered = c.types.lower(c.b.module, ty)?;
             c.b.function.parameters.push(Parameter::new(tree.names.name(field.name.symbol), lowered));
-            c.locals[Local::from_index(index)] = Some(Operand::new(Value::Parameter(index as u32), ty, Phase::Runtime, span));
+            c.locals[Local::from_index(index)] =
+                Some(Operand::new(Value::Parameter(index as u32), ty, Phase::Runtime, span));
         }
         c.b.function.result = c.types.facts(result.unwrap_or(Ty::Void)).ir;
     }

@@ -34,7 +34,8 @@ fn declare_override(c: &mut Checker, variable: &tree::Variable, attributes: List
     };
     convert::no_later_than(&derived, Phase::Override)?;
     if id.is_some() {
-        let message = format!("`{name}` always follows the overrides in its initializer, and cannot be set by its `@id`");
+        let message =
+            format!("`{name}` always follows the overrides in its initializer, and cannot be set by its `@id`");
         c.diagnostics.push(Diagnostic::warning(span, message));
     }
     if let Value::Const(constant) = derived.value {
@@ -93,7 +94,9 @@ fn declare_variable(c: &mut Checker, variable: &tree::Variable, attributes: List
     } else if is_storage && access != Access::READ_ONLY {
         c.restrict(&[Stage::Compute, Stage::Fragment], "writable storage", span);
     }
-    attribute::allow(c, attributes, "this variable", |kind| is_resource && matches!(kind, AttributeKind::Group | AttributeKind::Binding))?;
+    attribute::allow(c, attributes, "this variable", |kind| {
+        is_resource && matches!(kind, AttributeKind::Group | AttributeKind::Binding)
+    })?;
     let binding = is_resource.then(|| binding(c, attributes, span)).transpose()?;
     let global = add_global(c, name, ty, space)?;
     let data = &mut c.b.module.globals[global];

@@ -93,10 +93,16 @@ pub fn slot(c: &mut Checker, attributes: List<Attribute>, ty: Ty, span: Span) ->
     let (io, shape) = (&slot.io, ty.numeric());
     let fault = match io.location {
         Some(_) if io.built_in.is_some() => "a value cannot have both `@location` and `@builtin`",
-        Some(_) if !(shape.is_float() || shape.is_integer()) || shape.is_matrix() => "`@location` needs a numeric scalar or vector",
-        Some(_) if interpolate.is_some() && shape.is_integer() && io.interpolation != Interpolation::Flat => "integers can only be interpolated `flat`",
+        Some(_) if !(shape.is_float() || shape.is_integer()) || shape.is_matrix() => {
+            "`@location` needs a numeric scalar or vector"
+        }
+        Some(_) if interpolate.is_some() && shape.is_integer() && io.interpolation != Interpolation::Flat => {
+            "integers can only be interpolated `flat`"
+        }
         None if interpolate.is_some() => "`@interpolate` needs `@location`",
-        location if io.index.is_some_and(|index| index > 1 || location != Some(0)) => "`@blend_src` is 0 or 1, and needs `@location(0)`",
+        location if io.index.is_some_and(|index| index > 1 || location != Some(0)) => {
+            "`@blend_src` is 0 or 1, and needs `@location(0)`"
+        }
         _ if io.invariant && io.built_in != Some(BuiltIn::Position) => "`@invariant` needs `@builtin(position)`",
         location => return Ok((location.is_some() || io.built_in.is_some()).then_some(slot)),
     };
@@ -107,7 +113,9 @@ fn built_in(c: &Checker, arguments: &[Expr], ty: Ty, slot: &mut Slot) -> Result<
     let (name, value) = attribute::word(c, arguments[0], BUILT_IN_VALUES, "the name of a built-in value")?;
     value.extension.map_or(Ok(()), |extension| c.require(extension, slot.span))?;
     let fits = match c.types.as_array(ty) {
-        Some(Array { element, length: Length::Fixed(..=8) }) => value.ty == Type::VOID && element.numeric() == Type::F32,
+        Some(Array { element, length: Length::Fixed(..=8) }) => {
+            value.ty == Type::VOID && element.numeric() == Type::F32
+        }
         _ => ty == Ty::Numeric(value.ty),
     };
     if !fits {
@@ -123,12 +131,19 @@ fn built_in(c: &Checker, arguments: &[Expr], ty: Ty, slot: &mut Slot) -> Result<
 }
 
 fn interpolation(c: &Checker, arguments: &[Expr]) -> Result<(Interpolation, Sampling)> {
-    let kinds = [("perspective", Interpolation::Perspective), ("linear", Interpolation::Linear), ("flat", Interpolation::Flat)];
+    let kinds =
+        [("perspective", Interpolation::Perspective), ("linear", Interpolation::Linear), ("flat", Interpolation::Flat)];
     let kind = attribute::word(c, arguments[0], &kinds, "`perspective`, `linear` or `flat`")?.1;
     let sampling = match arguments.get(1) {
         None => Sampling::Center,
         Some(&vertex) if kind == Interpolation::Flat => {
-            attribute::word(c, vertex, &[("first", Sampling::Center), ("either", Sampling::Center)], "`first` or `either`")?.1
+            attribute::word(
+                c,
+                vertex,
+                &[("first", Sampling::Center), ("either", Sampling::Center)],
+                "`first` or `either`",
+            )?
+            .1
         }
         Some(&point) => {
             let points = [("center", Sampling::Center), ("centroid", Sampling::Centroid), ("sample", Sampling::Sample)];
@@ -141,7 +156,8 @@ fn interpolation(c: &Checker, arguments: &[Expr]) -> Result<(Interpolation, Samp
 /// Checks that no two slots are the same, and that sources of blending come as a pair with no other location.
 pub fn check_distinct<'s>(slots: impl Iterator<Item = &'s Slot> + Clone) -> Result<()> {
     let mut seen = HashSet::default();
-    if let Some(slot) = slots.clone().find(|it| !seen.insert((it.built_in.map(|it| it.0), it.io.location, it.io.index))) {
+    if let Some(slot) = slots.clone().find(|it| !seen.insert((it.built_in.map(|it| it.0), it.io.location, it.io.index)))
+    {
         return fail(slot.span, "this location or built-in value is already taken");
     }
     let located = slots.filter(|slot| slot.io.location.is_some());

@@ -24,7 +24,11 @@ use crate::types::{Ty, Types};
 
 /// The earliest time at which a value is known.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Phase { Const, Override, Runtime }
+pub enum Phase {
+    Const,
+    Override,
+    Runtime,
+}
 
 /// A checked expression. With a `view` it is a reference, and `value` is the pointer to a `ty`.
 #[derive(Clone, Copy)]
@@ -129,11 +133,22 @@ pub fn check(tree: &Tree, order: &[Decl], diagnostics: &mut Diagnostics) -> Opti
     let Some(&first) = order.first() else { return Some(module) };
     let errors = diagnostics.error_count();
     let mut c = Checker {
-        tree, b: Builder::new(&mut module, &mut scratch), types: Types::default(), diagnostics,
-        meanings: SideTable::with_len(order.len()), restrictions: SideTable::default(),
-        ranks: SideTable::with_len(order.len()), predeclared: SideTable::default(), member_slots: SideTable::default(),
-        override_ids: HashSet::default(), current: first, locals: SideTable::default(), body: function::Body::default(),
-        filters: Vec::new(), requirements: uniformity::Requirements::default(), is_skipped: false,
+        tree,
+        b: Builder::new(&mut module, &mut scratch),
+        types: Types::default(),
+        diagnostics,
+        meanings: SideTable::with_len(order.len()),
+        restrictions: SideTable::default(),
+        ranks: SideTable::with_len(order.len()),
+        predeclared: SideTable::default(),
+        member_slots: SideTable::default(),
+        override_ids: HashSet::default(),
+        current: first,
+        locals: SideTable::default(),
+        body: function::Body::default(),
+        filters: Vec::new(),
+        requirements: uniformity::Requirements::default(),
+        is_skipped: false,
     };
     c.b.specializes = true;
     attribute::push_filters(&mut c, tree.filters);
@@ -167,7 +182,9 @@ fn declaration(c: &mut Checker, decl: Decl) -> Result<Meaning> {
         DeclarationKind::Variable(variable) => global::declare(c, variable, declaration.attributes),
         &DeclarationKind::Alias(ty) => type_name::resolve(c, ty).map(Meaning::Type),
         &DeclarationKind::Struct(name, members) => type_name::declare_struct(c, name, members).map(Meaning::Type),
-        DeclarationKind::Function(function) => function::declare(c, function, declaration.attributes).map(Meaning::Function),
+        DeclarationKind::Function(function) => {
+            function::declare(c, function, declaration.attributes).map(Meaning::Function)
+        }
         &DeclarationKind::Assert(condition) => statement::assert(c, condition).map(|()| Meaning::Unknown),
     }
 }

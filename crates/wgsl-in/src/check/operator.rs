@@ -45,7 +45,10 @@ fn short_circuit(c: &mut Checker, op: Binary, left: Operand, right: Expr, span: 
     let function = &*c.b.function;
     let is_harmless = |&inst: &ir::Inst| match function[inst].op {
         Op::Load => true,
-        Op::Element => c.b.module.as_number(function.operands(inst)[1]).is_some() && function.root(inst.into()).as_local().is_some(),
+        Op::Element => {
+            c.b.module.as_number(function.operands(inst)[1]).is_some()
+                && function.root(inst.into()).as_local().is_some()
+        }
         _ => c.b.module.effect(function, inst) == Effect::Pure,
     };
     let value = if skips {
@@ -123,11 +126,22 @@ fn operand_scalar(op: Binary, left: Type, right: Type) -> Option<Scalar> {
 
 fn lower(op: Binary) -> Op {
     match op {
-        Binary::Add => Op::Add, Binary::Sub => Op::Sub, Binary::Mul => Op::Mul, Binary::Div => Op::Div,
-        Binary::Rem => Op::Rem, Binary::And | Binary::LogicalAnd => Op::And, Binary::Or | Binary::LogicalOr => Op::Or,
-        Binary::Xor => Op::Xor, Binary::ShiftLeft => Op::ShiftLeft, Binary::ShiftRight => Op::ShiftRight,
-        Binary::Equal => Op::Equal, Binary::NotEqual => Op::NotEqual, Binary::Less => Op::Less,
-        Binary::LessEqual => Op::LessEqual, Binary::Greater => Op::Greater, Binary::GreaterEqual => Op::GreaterEqual,
+        Binary::Add => Op::Add,
+        Binary::Sub => Op::Sub,
+        Binary::Mul => Op::Mul,
+        Binary::Div => Op::Div,
+        Binary::Rem => Op::Rem,
+        Binary::And | Binary::LogicalAnd => Op::And,
+        Binary::Or | Binary::LogicalOr => Op::Or,
+        Binary::Xor => Op::Xor,
+        Binary::ShiftLeft => Op::ShiftLeft,
+        Binary::ShiftRight => Op::ShiftRight,
+        Binary::Equal => Op::Equal,
+        Binary::NotEqual => Op::NotEqual,
+        Binary::Less => Op::Less,
+        Binary::LessEqual => Op::LessEqual,
+        Binary::Greater => Op::Greater,
+        Binary::GreaterEqual => Op::GreaterEqual,
     }
 }
 
@@ -168,7 +182,8 @@ fn check_integers(c: &Checker, op: Binary, left: &Operand, right: &Operand, span
 
 /// The divisor, with 1 in the lanes where it is 0 or where the quotient would overflow.
 fn safe_divisor(c: &mut Checker, dividend: Value, divisor: Value) -> Value {
-    let may_be = |value, wanted| known_lanes(c, value).is_none_or(|lanes| lanes.iter().any(|it| it.to_integer() == wanted));
+    let may_be =
+        |value, wanted| known_lanes(c, value).is_none_or(|lanes| lanes.iter().any(|it| it.to_integer() == wanted));
     let scalar = c.b.type_of(divisor).scalar().unwrap_or(Scalar::I32);
     let least = Number::integer_range(scalar).0;
     let may_overflow = scalar.is_signed() && may_be(divisor, -1) && may_be(dividend, least);

@@ -44,11 +44,17 @@ pub fn look_up(c: &mut Checker, symbol: Symbol, span: Span) -> Result<Predeclare
 fn type_named(name: &str) -> Option<Predeclared> {
     let scalar = |scalar| Predeclared::Type(Ty::Numeric(Type::of(scalar)));
     Some(match name {
-        "bool" => scalar(Scalar::Bool), "i32" => scalar(Scalar::I32), "u32" => scalar(Scalar::U32),
-        "f32" => scalar(Scalar::F32), "f16" => scalar(Scalar::F16),
-        "array" => Predeclared::Generator(Generator::Array), "atomic" => Predeclared::Generator(Generator::Atomic),
-        "ptr" => Predeclared::Generator(Generator::Pointer), "bitcast" => Predeclared::Bitcast,
-        "sampler" => Predeclared::Type(Ty::Sampler), "sampler_comparison" => Predeclared::Type(Ty::ComparisonSampler),
+        "bool" => scalar(Scalar::Bool),
+        "i32" => scalar(Scalar::I32),
+        "u32" => scalar(Scalar::U32),
+        "f32" => scalar(Scalar::F32),
+        "f16" => scalar(Scalar::F16),
+        "array" => Predeclared::Generator(Generator::Array),
+        "atomic" => Predeclared::Generator(Generator::Atomic),
+        "ptr" => Predeclared::Generator(Generator::Pointer),
+        "bitcast" => Predeclared::Bitcast,
+        "sampler" => Predeclared::Type(Ty::Sampler),
+        "sampler_comparison" => Predeclared::Type(Ty::ComparisonSampler),
         _ => return name.strip_prefix("texture_").map_or_else(|| shape(name), texture),
     })
 }
@@ -81,7 +87,8 @@ fn texture(name: &str) -> Option<Predeclared> {
         "external" => (Dim::Dim2D, Flavor::External),
         _ => return None,
     };
-    let [arrayed, multisampled, depth, storage] = ["array", "multi", "depth", "storage"].map(|word| name.contains(word));
+    let [arrayed, multisampled, depth, storage] =
+        ["array", "multi", "depth", "storage"].map(|word| name.contains(word));
     let image = ImageType { arrayed, multisampled, depth, storage, ..ImageType::new(dim, Scalar::F32) };
     Some(if depth || flavor == Flavor::External {
         Predeclared::Type(Ty::Texture(Texture { image, access: Access::empty(), flavor }))
@@ -90,7 +97,8 @@ fn texture(name: &str) -> Option<Predeclared> {
     })
 }
 
-pub const ACCESS_MODES: [(&str, Access); 3] = [("read", Access::READ_ONLY), ("write", Access::WRITE_ONLY), ("read_write", Access::empty())];
+pub const ACCESS_MODES: [(&str, Access); 3] =
+    [("read", Access::READ_ONLY), ("write", Access::WRITE_ONLY), ("read_write", Access::empty())];
 
 #[rustfmt::skip]
 pub const TEXEL_FORMATS: [(&str, ImageFormat); 40] = {

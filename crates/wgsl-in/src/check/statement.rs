@@ -10,7 +10,11 @@ use crate::types::{Pointer, Ty, common, concrete};
 
 /// A construct that encloses the current statement.
 #[derive(Clone, Copy)]
-pub enum Enclosing { Loop(Inst), Switch(Inst), Continuing }
+pub enum Enclosing {
+    Loop(Inst),
+    Switch(Inst),
+    Continuing,
+}
 
 /// Emits the statements of `block` into the open block of the IR.
 pub fn statements(c: &mut Checker, block: Block) -> Result<()> {
@@ -53,7 +57,9 @@ fn statement(c: &mut Checker, statement: &Statement) -> Result<()> {
             let selector = value(c, selector)?;
             attribute::filtered(c, attributes, |c| switch(c, selector, &c.tree[clauses]))?;
         }
-        StatementKind::Loop { condition, body, continuing, break_if } => repeat(c, condition, body, continuing, break_if)?,
+        StatementKind::Loop { condition, body, continuing, break_if } => {
+            repeat(c, condition, body, continuing, break_if)?
+        }
         StatementKind::Break => match c.body.enclosing.last() {
             Some(&(Enclosing::Loop(target) | Enclosing::Switch(target))) => c.b.exit(Op::Break(target)),
             Some(Enclosing::Continuing) => return fail(span, "only `break if` can leave a `continuing` block"),
@@ -173,7 +179,13 @@ fn switch(c: &mut Checker, selector: Operand, clauses: &[Clause]) -> Result<()> 
     Ok(())
 }
 
-fn repeat(c: &mut Checker, condition: Option<Expr>, body: Block, continuing: Block, break_if: Option<Expr>) -> Result<()> {
+fn repeat(
+    c: &mut Checker,
+    condition: Option<Expr>,
+    body: Block,
+    continuing: Block,
+    break_if: Option<Expr>,
+) -> Result<()> {
     let target = c.b.reserve();
     c.b.begin_block();
     if let Some(condition) = condition {

@@ -51,7 +51,13 @@ fn generate(c: &mut Checker, generator: Generator, arguments: &[Expr], span: Spa
         }
         (Generator::Texture(image), &[format, access]) if image.storage => {
             let (name, format) = enumerant(c, format, &TEXEL_FORMATS, "a texel format")?;
-            let scalar = if name.ends_with("uint") { Scalar::U32 } else if name.ends_with("sint") { Scalar::I32 } else { Scalar::F32 };
+            let scalar = if name.ends_with("uint") {
+                Scalar::U32
+            } else if name.ends_with("sint") {
+                Scalar::I32
+            } else {
+                Scalar::F32
+            };
             let flavor = if name.starts_with("bgra") { Flavor::Bgra } else { Flavor::Plain };
             let access = enumerant(c, access, &ACCESS_MODES, "an access mode")?.1;
             Ok(Ty::Texture(Texture { image: ImageType { scalar, format, ..image }, access, flavor }))
@@ -101,7 +107,9 @@ fn enumerant<T: Copy>(c: &Checker, expr: Expr, table: &[(&'static str, T)], what
 /// The address space and access mode of a variable or a pointer.
 pub fn memory(c: &Checker, space: Expr, access: Option<Expr>) -> Result<(Space, Access)> {
     let space = enumerant(c, space, &SPACES, "an address space")?.1;
-    let Some(expr) = access else { return Ok((space, if is_buffer(space) { Access::READ_ONLY } else { Access::empty() })) };
+    let Some(expr) = access else {
+        return Ok((space, if is_buffer(space) { Access::READ_ONLY } else { Access::empty() }));
+    };
     match enumerant(c, expr, &ACCESS_MODES, "an access mode")?.1 {
         _ if space != Space::StorageBuffer => fail(c.tree[expr].span, "only `storage` takes an access mode"),
         Access::WRITE_ONLY => fail(c.tree[expr].span, "a storage buffer is `read` or `read_write`"),
@@ -134,7 +142,8 @@ pub fn declare_struct(c: &mut Checker, name: Identifier, fields: List<Field>) ->
     for (field, index) in fields.iter().zip(0..) {
         let (ty, span) = (resolve(c, field.ty)?, field.name.span);
         let member = c.types.facts(ty);
-        let is_open_tail = member.has_runtime_length && matches!(ty, Ty::Array(_)) && index as usize + 1 == fields.len();
+        let is_open_tail =
+            member.has_runtime_length && matches!(ty, Ty::Array(_)) && index as usize + 1 == fields.len();
         if !member.is_sized() && !is_open_tail {
             return fail(span, format!("a struct cannot hold `{}` here", c.types.spell(ty)));
         }
@@ -160,7 +169,8 @@ pub fn declare_struct(c: &mut Checker, name: Identifier, fields: List<Field>) ->
     c.member_slots[c.current] = slots;
     let (name, span) = (c.tree.names.name(name.symbol), name.span);
     facts.size = facts.size.next_multiple_of(facts.alignment.into());
-    facts.ir = c.b.module.types.add_struct(ir::StructData { name: name.clone(), members: lowered, io_block: false, span });
+    facts.ir =
+        c.b.module.types.add_struct(ir::StructData { name: name.clone(), members: lowered, io_block: false, span });
     let (origin, facts) = (Origin::Declared(c.current), facts.check_limits(span)?);
     Ok(Ty::Struct(c.types.structs.push(Struct { name, members, indices, origin, facts })))
 }
@@ -172,7 +182,10 @@ fn placement(c: &mut Checker, field: &Field, member: &Facts) -> Result<Placement
         return fail(field.name.span, format!("`@align` must be a power of two, and at least {}", member.alignment));
     }
     if size.is_some_and(|it| u64::from(it) < member.size || member.has_runtime_length) {
-        return fail(field.name.span, format!("`@size` needs a type of fixed size, and must be at least {}", member.size));
+        return fail(
+            field.name.span,
+            format!("`@size` needs a type of fixed size, and must be at least {}", member.size),
+        );
     }
     Ok(Placement { alignment, size, ..Placement::default() })
 }

@@ -38,7 +38,11 @@ fn clear_value(b: &mut Builder, types: &Types, pointer: Value, ty: Ty) {
             }
         }
         _ => {
-            let op = if facts.has_atomic { Op::Atomic(Atomic::Store, Scope::Workgroup, Semantics::empty()) } else { Op::Store };
+            let op = if facts.has_atomic {
+                Op::Atomic(Atomic::Store, Scope::Workgroup, Semantics::empty())
+            } else {
+                Op::Store
+            };
             let zero = b.zero(facts.ir);
             b.push(op, Type::VOID, &[pointer, zero]);
         }

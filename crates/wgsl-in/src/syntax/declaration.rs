@@ -6,12 +6,23 @@ use super::expression::{expression, list, name, template, word};
 use super::parser::Parser;
 use super::statement::unscoped_block;
 use super::token::Kind;
-use super::tree::{Attribute, AttributeKind, Declaration, DeclarationKind, Extension, Field, Function, Keyword, List, Variable};
+use super::tree::{
+    Attribute, AttributeKind, Declaration, DeclarationKind, Extension, Field, Function, Keyword, List, Variable,
+};
 
 const LANGUAGE_FEATURES: &[&str] = &[
-    "fragment_depth", "immediate_address_space", "linear_indexing", "packed_4x8_integer_dot_product",
-    "pointer_composite_access", "readonly_and_readwrite_storage_textures", "subgroup_id", "subgroup_uniformity",
-    "swizzle_assignment", "texture_and_sampler_let", "texture_formats_tier1", "uniform_buffer_standard_layout",
+    "fragment_depth",
+    "immediate_address_space",
+    "linear_indexing",
+    "packed_4x8_integer_dot_product",
+    "pointer_composite_access",
+    "readonly_and_readwrite_storage_textures",
+    "subgroup_id",
+    "subgroup_uniformity",
+    "swizzle_assignment",
+    "texture_and_sampler_let",
+    "texture_formats_tier1",
+    "uniform_buffer_standard_layout",
     "unrestricted_pointer_parameters",
 ];
 
@@ -28,7 +39,9 @@ pub fn translation_unit(p: &mut Parser) -> Result<()> {
             return Err(p.unexpected("`var`, `override` or `fn` after the attribute"));
         }
         let (name, kind) = match p.peek() {
-            Kind::Var | Kind::Const | Kind::Override => variable(p).map(|it| (Some(it.name), DeclarationKind::Variable(it)))?,
+            Kind::Var | Kind::Const | Kind::Override => {
+                variable(p).map(|it| (Some(it.name), DeclarationKind::Variable(it)))?
+            }
             Kind::Fn => p.scoped(function).map(|it| (Some(it.name), DeclarationKind::Function(it)))?,
             _ if p.eat(Kind::ConstAssert) => (None, DeclarationKind::Assert(expression(p)?)),
             _ if p.eat(Kind::Alias) => {
@@ -138,18 +151,29 @@ fn attribute(p: &mut Parser) -> Result<Attribute> {
     }
     let text = p.text(span);
     let (kind, most) = match text {
-        "align" => (A::Align, 1), "binding" => (A::Binding, 1), "blend_src" => (A::BlendSource, 1),
-        "builtin" => (A::BuiltIn, 2), "compute" => (A::Compute, 0), "fragment" => (A::Fragment, 0),
-        "group" => (A::Group, 1), "id" => (A::Id, 1), "interpolate" => (A::Interpolate, 2),
-        "invariant" => (A::Invariant, 0), "location" => (A::Location, 1), "must_use" => (A::MustUse, 0),
-        "size" => (A::Size, 1), "vertex" => (A::Vertex, 0), "workgroup_size" => (A::WorkgroupSize, 3),
+        "align" => (A::Align, 1),
+        "binding" => (A::Binding, 1),
+        "blend_src" => (A::BlendSource, 1),
+        "builtin" => (A::BuiltIn, 2),
+        "compute" => (A::Compute, 0),
+        "fragment" => (A::Fragment, 0),
+        "group" => (A::Group, 1),
+        "id" => (A::Id, 1),
+        "interpolate" => (A::Interpolate, 2),
+        "invariant" => (A::Invariant, 0),
+        "location" => (A::Location, 1),
+        "must_use" => (A::MustUse, 0),
+        "size" => (A::Size, 1),
+        "vertex" => (A::Vertex, 0),
+        "workgroup_size" => (A::WorkgroupSize, 3),
         _ => return Err(p.unexpected("the name of an attribute")),
     };
     p.advance();
     let mut arguments = List::default();
     if most > 0 {
         p.expect(Kind::OpenParen, "`(`")?;
-        arguments = list(p, Kind::CloseParen, if matches!(kind, A::BuiltIn | A::Interpolate) { word } else { expression })?;
+        arguments =
+            list(p, Kind::CloseParen, if matches!(kind, A::BuiltIn | A::Interpolate) { word } else { expression })?;
         if !(1..=most).contains(&p.tree[arguments].len()) {
             return Err(Diagnostic::error(p.since(span), format!("wrong number of arguments for `@{text}`")));
         }
@@ -188,7 +212,8 @@ fn function(p: &mut Parser) -> Result<Function> {
     let identifier = p.identifier()?;
     p.expect(Kind::OpenParen, "`(`")?;
     let parameters = fields(p, Kind::CloseParen)?;
-    let (result_attributes, result) = if p.eat(Kind::Arrow) { (attributes(p)?, Some(name(p)?)) } else { (List::default(), None) };
+    let (result_attributes, result) =
+        if p.eat(Kind::Arrow) { (attributes(p)?, Some(name(p)?)) } else { (List::default(), None) };
     for index in 0..p.tree[parameters].len() {
         p.declare(p.tree[parameters][index].name)?;
     }

@@ -22,7 +22,10 @@ pub fn expression(p: &mut Parser) -> Result<Expr> {
         }
     };
     match operator(p) {
-        Some(op) => Err(Diagnostic::error(p.span(), format!("`{}` needs parentheses to follow the operator before it", op.spelling()))),
+        Some(op) => Err(Diagnostic::error(
+            p.span(),
+            format!("`{}` needs parentheses to follow the operator before it", op.spelling()),
+        )),
         None => Ok(whole),
     }
 }
@@ -115,7 +118,9 @@ fn primary(p: &mut Parser) -> Result<Expr> {
         Kind::Number => {
             p.advance();
             let text = p.text(start);
-            ExprKind::Literal(number::parse(text).map_err(|fault| Diagnostic::error(start, format!("`{text}` {fault}")))?)
+            ExprKind::Literal(
+                number::parse(text).map_err(|fault| Diagnostic::error(start, format!("`{text}` {fault}")))?,
+            )
         }
         Kind::OpenParen => {
             p.advance();

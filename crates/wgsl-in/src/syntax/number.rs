@@ -5,7 +5,8 @@ use ir::{Number, Scalar};
 /// The length of the literal at the start of `bytes`.
 pub fn length(bytes: &[u8]) -> usize {
     let is_hex = matches!(bytes, [b'0', b'x' | b'X', ..]);
-    let digits = |from: usize, radix| from + bytes[from..].iter().take_while(|&&it| char::from(it).is_digit(radix)).count();
+    let digits =
+        |from: usize, radix| from + bytes[from..].iter().take_while(|&&it| char::from(it).is_digit(radix)).count();
     let (start, radix, marker) = if is_hex { (2, 16, b'p') } else { (0, 10, b'e') };
     let mut at = digits(start, radix);
     if bytes.get(at) == Some(&b'.') {

@@ -81,7 +81,9 @@ impl<'a> Parser<'a> {
     }
 
     pub fn identifier(&mut self) -> Result<Identifier> {
-        let (Kind::Identifier(symbol), span) = (self.peek(), self.span()) else { return Err(self.unexpected("a name")) };
+        let (Kind::Identifier(symbol), span) = (self.peek(), self.span()) else {
+            return Err(self.unexpected("a name"));
+        };
         self.advance();
         Ok(Identifier { symbol, span })
     }
@@ -116,7 +118,8 @@ impl<'a> Parser<'a> {
     }
 
     pub fn redeclared(&self, name: Identifier, earlier: Span) -> Diagnostic {
-        Diagnostic::error(name.span, format!("`{}` is declared twice", self.text(name.span))).note(earlier, "first declared here")
+        Diagnostic::error(name.span, format!("`{}` is declared twice", self.text(name.span)))
+            .note(earlier, "first declared here")
     }
 
     /// Runs `parse` in a scope of its own.

@@ -23,7 +23,10 @@ fn braced<T>(p: &mut Parser, ending: impl FnOnce(&mut Parser) -> Result<T>) -> R
     p.expect(Kind::OpenBrace, "`{`")?;
     nested(p, |p| {
         let mark = p.tree.statements.begin();
-        while !matches!((p.peek(), p.peek_second()), (Kind::CloseBrace | Kind::Continuing | Kind::End, _) | (Kind::Break, Kind::If)) {
+        while !matches!(
+            (p.peek(), p.peek_second()),
+            (Kind::CloseBrace | Kind::Continuing | Kind::End, _) | (Kind::Break, Kind::If)
+        ) {
             if !p.eat(Kind::Semicolon) {
                 statement(p)?;
             }
@@ -124,9 +127,14 @@ fn update(p: &mut Parser) -> Result<StatementKind> {
         Kind::Equals => None,
         Kind::Compound(op) => Some(op),
         Kind::Increment | Kind::Decrement => {
-            return Ok(StatementKind::Step(target, if p.advance() == Kind::Increment { Binary::Add } else { Binary::Sub }));
+            return Ok(StatementKind::Step(
+                target,
+                if p.advance() == Kind::Increment { Binary::Add } else { Binary::Sub },
+            ));
         }
-        _ if starts_with_name && matches!(p.tree[target].kind, ExprKind::Call(..)) => return Ok(StatementKind::Call(target)),
+        _ if starts_with_name && matches!(p.tree[target].kind, ExprKind::Call(..)) => {
+            return Ok(StatementKind::Call(target));
+        }
         _ => return Err(p.unexpected("`=`")),
     };
     p.advance();
@@ -157,14 +165,22 @@ fn switch(p: &mut Parser) -> Result<StatementKind> {
         } else {
             p.expect(Kind::Case, "`case` or `default`")?;
             loop {
-                if p.eat(Kind::Default) { defaults += 1 } else { expression(p).map(|it| p.tree.arguments.push(it))? }
+                if p.eat(Kind::Default) {
+                    defaults += 1
+                } else {
+                    expression(p).map(|it| p.tree.arguments.push(it))?
+                }
                 if !p.eat(Kind::Comma) || matches!(p.peek(), Kind::Colon | Kind::OpenBrace | Kind::At) {
                     break;
                 }
             }
         }
         p.eat(Kind::Colon);
-        let clause = Clause { selectors: p.tree.arguments.end(selectors), is_default: defaults > earlier_defaults, body: block(p)? };
+        let clause = Clause {
+            selectors: p.tree.arguments.end(selectors),
+            is_default: defaults > earlier_defaults,
+            body: block(p)?,
+        };
         p.tree.clauses.push(clause);
     }
     if defaults != 1 {

@@ -31,10 +31,17 @@ pub struct Tree {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Extension { F16, Subgroups, ClipDistances, DualSourceBlending, PrimitiveIndex }
+pub enum Extension {
+    F16,
+    Subgroups,
+    ClipDistances,
+    DualSourceBlending,
+    PrimitiveIndex,
+}
 
 impl Extension {
-    pub const ALL: [Self; 5] = [Self::F16, Self::Subgroups, Self::ClipDistances, Self::DualSourceBlending, Self::PrimitiveIndex];
+    pub const ALL: [Self; 5] =
+        [Self::F16, Self::Subgroups, Self::ClipDistances, Self::DualSourceBlending, Self::PrimitiveIndex];
 
     pub fn name(self) -> &'static str {
         ["f16", "subgroups", "clip_distances", "dual_source_blending", "primitive_index"][self as usize]
@@ -68,17 +75,40 @@ pub enum ExprKind {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Unary { Negate, Not, Complement, AddressOf, Dereference }
+pub enum Unary {
+    Negate,
+    Not,
+    Complement,
+    AddressOf,
+    Dereference,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Binary {
-    Add, Sub, Mul, Div, Rem, And, Or, Xor, ShiftLeft, ShiftRight,
-    Equal, NotEqual, Less, LessEqual, Greater, GreaterEqual, LogicalAnd, LogicalOr,
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+    Equal,
+    NotEqual,
+    Less,
+    LessEqual,
+    Greater,
+    GreaterEqual,
+    LogicalAnd,
+    LogicalOr,
 }
 
 impl Binary {
     pub fn spelling(self) -> &'static str {
-        ["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "==", "!=", "<", "<=", ">", ">=", "&&", "||"][self as usize]
+        ["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "==", "!=", "<", "<=", ">", ">=", "&&", "||"]
+            [self as usize]
     }
 
     pub fn is_comparison(self) -> bool {
@@ -96,8 +126,21 @@ pub struct Attribute {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum AttributeKind {
-    Align, Binding, BlendSource, BuiltIn, Compute, Fragment, Group, Id, Interpolate, Invariant, Location, MustUse,
-    Size, Vertex, WorkgroupSize,
+    Align,
+    Binding,
+    BlendSource,
+    BuiltIn,
+    Compute,
+    Fragment,
+    Group,
+    Id,
+    Interpolate,
+    Invariant,
+    Location,
+    MustUse,
+    Size,
+    Vertex,
+    WorkgroupSize,
     /// A rule, and how to report it, if at all.
     Diagnostic(Symbol, Option<Severity>),
 }
@@ -129,7 +172,12 @@ pub enum StatementKind {
     If(Expr, Block, Block),
     Switch(Expr, List<Attribute>, List<Clause>),
     /// Also `while` and `for`, whose initializer comes before it in a block around both.
-    Loop { condition: Option<Expr>, body: Block, continuing: Block, break_if: Option<Expr> },
+    Loop {
+        condition: Option<Expr>,
+        body: Block,
+        continuing: Block,
+        break_if: Option<Expr>,
+    },
     Break,
     Continue,
     Discard,
@@ -144,7 +192,12 @@ pub struct Clause {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Keyword { Const, Let, Override, Var }
+pub enum Keyword {
+    Const,
+    Let,
+    Override,
+    Var,
+}
 
 #[derive(Clone, Copy)]
 pub struct Variable {
