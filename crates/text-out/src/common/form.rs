@@ -115,6 +115,7 @@ pub fn spell_operator(context: Context<'_>, inst: Inst) -> Option<Form> {
         Op::GreaterEqual => Form::Binary(">=", Comparison),
         Op::Negate => Form::prefix("-$0"),
         Op::Not => Form::prefix(if ty.is_bool() { "!$0" } else { "~$0" }),
+        Op::Select if module.types.is_logical_pointer(ty) => return None,
         Op::Select => Form::Expression("$0 ? $1 : $2".into(), Conditional),
         Op::Construct | Op::Splat | Op::Convert => Form::postfix("$t($*)"),
         Op::Load => Form::Transparent,

@@ -7,7 +7,7 @@ use super::dialect::Glsl;
 use super::features::Features;
 use super::{Options, built_ins, interface, is_block};
 use crate::common::{
-    Dialect, Inventory, Names, end_paragraph, print_body, put, write_constant, write_definition,
+    Dialect, Inventory, Names, SPECIALIZATION_MACRO, end_paragraph, print_body, put, write_constant, write_definition,
     write_specialization_macro,
 };
 use crate::raise::{Blocks, is_arrayed};
@@ -140,7 +140,7 @@ impl Glsl<'_> {
             }
             put!(out, "const {} = ", self.declaration(program.module[constant].ty, name, false)?);
             match id.filter(|_| !self.features.version.vulkan) {
-                Some(id) => put!(out, "{}{id}", crate::common::SPECIALIZATION_MACRO),
+                Some(id) => put!(out, "{}({SPECIALIZATION_MACRO}{id})", self.type_name(program.module[constant].ty)?),
                 None => write_definition(program, self, constant, out)?,
             }
             out.push_str(";\n");

@@ -1,7 +1,7 @@
 //! The passes that raise a module to what GLSL can say.
 
 use base::Result;
-use ir::{Binding, BuiltIn, Global, Module, Op, Rewrite, Scalar, Space, Stage, Type};
+use ir::{Binding, Builder, BuiltIn, Global, Module, Op, Rewrite, Scalar, Space, Stage, Type, Value};
 
 use super::features::{self, Features};
 use super::{Options, Version, built_ins, images};
@@ -31,19 +31,21 @@ pub fn raise(
     if !features.offers(features::ENHANCED_LAYOUTS) {
         raise::merge_components(module, |module, global| module.globals[global].io.built_in.is_none())?;
     }
-    raise::split_whole_accesses(module, |module, global| {
-        let ty = module.types.innermost(module.pointer_of(global).pointee);
-        raise::is_arrayed(module, global)
-            || module.types.as_struct(ty).is_some_and(|data| data.io_block)
-            || version.is_legacy() && module.types.is_array(module.pointer_of(global).pointee)
+    raise::split_whole_accesses(module, |module, pointer, ty| {
+        let is_block = module.types.as_struct(module.types.innermost(ty.pointee)).is_some_and(|data| data.io_block);
+        raise::is_whole_arrayed(module, pointer, ty)
+            || is_block && matches!(ty.space, Space::Input | Space::Output)
+            || version.es && version.is_legacy() && module.types.is_array(ty.pointee)
     })?;
     let blocks = raise::realize_layouts(module, |_, pointer| buffer_rules(pointer.space, options), "$0")?;
 
     raise::retype_built_ins(module, |kind| built_ins::scalar(kind, version.vulkan), SampleMask::Array)?;
+    index_by_invocation(module)?;
     let samplers = images::lower(module, options, features)?;
     // Last, because the passes above emit operations that an old version lacks.
     raise::expand(module, |module, operation| lacks(module, operation, version))?;
     raise::tidy(module)?;
+    raise::store_to_swizzles(module)?;
     let moved = raise::strip(module, |module, global| {
         raise::is_invisible(module, global) || samplers.is_replaced(module, global)
     });
@@ -107,6 +109,31 @@ fn must_flatten(module: &Module, global: Global, features: &Features) -> bool {
             None => version.es && is_nested,
         },
     }
+}
+
+/// A control shader writes only its own vertex, and GLSL wants that said with the very name `gl_InvocationID`.
+fn index_by_invocation(module: &mut Module) -> Result<()> {
+    fn own_place(b: &mut Builder<'_>, place: Value) -> Value {
+        let Some((op, operands)) = b.function.definition(place) else { return place };
+        let mut operands = ir::Operands::from_slice(operands);
+        match operands[0] {
+            Value::Global(_) => operands[1] = raise::load_built_in(b, BuiltIn::InvocationId, Type::I32),
+            base => operands[0] = own_place(b, base),
+        }
+        b.op(op, &operands)
+    }
+    if module.entry_points[0].stage != Stage::TessellationControl {
+        return Ok(());
+    }
+    module.rewrite(|b, inst| {
+        let (Op::Store, &[place, _]) = (b.function[inst].op, b.function.operands(inst)) else {
+            return Ok(Rewrite::Keep);
+        };
+        if b.function.root(place).as_global().is_some_and(|global| raise::is_arrayed(b.module, global)) {
+            b.function.operands_mut(inst)[0] = own_place(b, place);
+        }
+        Ok(Rewrite::Keep)
+    })
 }
 
 /// OpenGL's `gl_InstanceID` does not count from the first instance of the draw, as Vulkan's index does.

@@ -45,13 +45,18 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
         !ty.is_scalar() && !ty.is_vector()
     })?;
     raise::merge_components(module, |_, _| true)?;
-    raise::split_whole_accesses(module, raise::is_arrayed)?;
+    raise::split_whole_accesses(module, raise::is_whole_arrayed)?;
     raise::tidy(module)?;
+    raise::store_to_swizzles(module)?;
 
     let mut raised = Raised { slots: Slots::default(), compares };
     raised.renumber(&raise::strip(module, raise::is_invisible));
     raised.slots.assign(module, common, |global, class| {
-        let policy = if options.version > Version(5, 0) { Policy::Spaces } else { Policy::FlatBindings };
+        let policy = match options.version {
+            _ if options.vulkan_attributes => Policy::Descriptors,
+            Version(5, 0) => Policy::FlatBindings,
+            _ => Policy::Spaces,
+        };
         let is_pushed = class == ResourceClass::PushConstants && options.vulkan_attributes;
         (!is_pushed).then(|| Request { table: register(module, global, class), policy })
     })?;

@@ -28,8 +28,11 @@ impl Hlsl<'_> {
         let (whole, mut place) = (module.pointer_of(global).pointee, String::new());
         match self.raised.slots.get(global) {
             Some(slot) => {
-                let space =
-                    slot.space.filter(|&space| space > 0).map(|space| format!(", space{space}")).unwrap_or_default();
+                let space = slot
+                    .space
+                    .filter(|&space| space > 0 && self.options.version > Version(5, 0))
+                    .map(|space| format!(", space{space}"))
+                    .unwrap_or_default();
                 put!(place, " : register({}{}{space})", register(module, global, class), slot.index);
                 if self.options.vulkan_attributes {
                     module.globals[global]

@@ -4,6 +4,7 @@ use base::{Diagnostic, Result, Span};
 use ir::{BuiltIn as B, Effect, ExecutionMode, Module, Scalar, Space, Stage, Type};
 
 use super::Options;
+use super::raise::{Added, Raised};
 use crate::common::spelt;
 use crate::raise::{load_built_in, replace_built_ins, subgroup_mask};
 
@@ -97,7 +98,7 @@ pub fn attribute(module: &Module, kind: B, space: Space, options: &Options) -> R
 }
 
 /// Replaces the built-ins that Metal has functions for, or that follow from others.
-pub fn compute(module: &mut Module, options: &Options) -> Result<()> {
+pub fn compute(module: &mut Module, options: &Options, raised: &mut Raised) -> Result<()> {
     replace_built_ins(module, |b, kind| {
         Ok(match kind {
             B::HelperInvocation => {
@@ -107,6 +108,11 @@ pub fn compute(module: &mut Module, options: &Options) -> Result<()> {
             B::SamplePosition => {
                 let sample = load_built_in(b, B::SampleId, Type::U32);
                 Some(spelt(b, "get_sample_position($0)", Effect::Pure, Type::vector(Scalar::F32, 2), &[sample]))
+            }
+            B::DrawIndex => {
+                let buffer = raised.add(b.module, Added::DrawIndex, "draw_index");
+                let place = b.access(buffer.into(), 0);
+                Some(b.load(place))
             }
             // A Metal device is never one of a group.
             B::DeviceIndex => Some(b.number(0u32)),

@@ -46,7 +46,7 @@ pub fn lower(
             }
             (Op::Atomic(atomic, ..), Some(texel)) => {
                 let (image, _) = Handle::trace(b, texel[0])?;
-                Texture::new(b, &image, None, usage[image.global], options)?.atomic(b, inst, atomic, texel[1])?
+                Texture::new(b, &image, None, usage[image.global], options)?.atomic(b, inst, atomic, texel[1])
             }
             _ => return Ok(Rewrite::Keep),
         };
@@ -265,19 +265,13 @@ impl<'a> Texture<'a> {
         b.emit(Op::Convert, ty, &[size])
     }
 
-    fn atomic(&self, b: &mut Builder<'_>, inst: Inst, atomic: Atomic, coordinate: Value) -> Result<Value> {
-        self.options.require("an atomic operation on a texture", [(3, 1); 2])?;
+    fn atomic(&self, b: &mut Builder<'_>, inst: Inst, atomic: Atomic, coordinate: Value) -> Value {
         let (ty, values) = (b.function[inst].ty, Operands::from_slice(&b.function.operands(inst)[1..]));
         let values: Operands = values.into_iter().map(|value| b.splat(value, 4)).collect();
         let mut call = SpeltCall::method(self.value, &format!("atomic_{}", super::spell::atomic_name(atomic)));
         call.pass(self.address(b, coordinate));
         let &[wanted, expected] = &values[..] else {
-            return Ok(call.pass(values).emit_within(
-                b,
-                ["", if ty == Type::VOID { "" } else { ".x" }],
-                Effect::Write,
-                ty,
-            ));
+            return call.pass(values).emit_within(b, ["", if ty == Type::VOID { "" } else { ".x" }], Effect::Write, ty);
         };
         // The weak exchange may fail although the values are equal, and is then tried again.
         let found = b.spill(expected);
@@ -293,6 +287,6 @@ impl<'a> Texture<'a> {
         let continuing = b.block(|_| {});
         b.finish(target, Op::Loop { body, continuing }, &[]);
         let seen = b.load(found);
-        Ok(b.extract(seen, 0))
+        b.extract(seen, 0)
     }
 }

@@ -15,6 +15,7 @@ mod resources;
 mod spell;
 mod stage_io;
 mod tessellation;
+mod texel_atomics;
 
 use base::{Result, SourceMap};
 use ir::Module;

@@ -4,7 +4,7 @@ use base::{Diagnostic, HashMap, Result, SideTable};
 use ir::{BuiltIn, ExecutionMode, Global, Module, Op, Rewrite, Scalar, Scan, Space, Stage, Type, TypeData};
 use passes::resources::{Usage, trace_resources};
 
-use super::{Options, built_ins, images, mesh, tessellation};
+use super::{Options, Version, built_ins, images, mesh, tessellation, texel_atomics};
 use crate::ResourceClass;
 use crate::raise::{self, Address, Blocks, BufferRules, Operation, Outermost, Rules, SampleMask};
 use crate::slots::{Policy, Request, Slots};
@@ -12,10 +12,14 @@ use crate::slots::{Policy, Request, Slots};
 /// The slot of the buffer that holds the size in bytes of each other buffer.
 pub const SIZES_SLOT: u32 = 25;
 
+/// The slot of the buffer whose first word is the index of the draw.
+pub const DRAW_INDEX_SLOT: u32 = 19;
+
 /// A global that the back end adds, and that only stands for a parameter of the entry point.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Added {
     BufferSizes,
+    DrawIndex,
     TessellationLevels,
     TessellationParameters,
     Mesh,
@@ -50,6 +54,9 @@ impl Raised {
 
 pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) -> Result<Raised> {
     raise::prepare(module, common, passes::Fallthrough::Allowed)?;
+    if options.version < Version(3, 1) {
+        texel_atomics::redirect(module)?;
+    }
     raise::expand(module, lacks)?;
     let mut raised = Raised { usage: trace_resources(module, module.roots())?.usage, ..Raised::default() };
     let samplers = images::declare(module, &raised.usage);
@@ -66,13 +73,16 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
         stage if stage.is_ray_tracing() => return Err(Diagnostic::unsupported(base::Span::NONE, "ray tracing in MSL")),
         stage => return Err(Diagnostic::error(base::Span::NONE, format!("Metal has no {} stage", stage.name()))),
     }
-    built_ins::compute(module, options)?;
+    built_ins::compute(module, options, &mut raised)?;
+    passes::remove_dead_code(module)?;
+    raised.renumber(&raise::strip(module, raise::is_invisible));
     raise::retype_built_ins(module, built_ins::scalar, SampleMask::Scalar)?;
     flatten_signature(module, options)?;
     let rules = BufferRules { choices: &[Rules::Metal], outermost: Outermost::Struct };
     raised.blocks =
         raise::realize_layouts(module, |_, pointer| (pointer.space != Space::Workgroup).then_some(rules), "*$0")?;
     raise::tidy(module)?;
+    raise::store_to_swizzles(module)?;
     raised.renumber(&raise::strip(module, raise::is_invisible));
     if common.strip_unused {
         raised.renumber(&raise::strip_unused(module));
@@ -94,6 +104,9 @@ fn assign_slots(module: &Module, common: &crate::Options, options: &Options, rai
         .any(|it| raised.usage[it].contains(Usage::MEASURED) && module.pointer_of(it).layout.is_some())
     {
         raised.slots.reserve('b', SIZES_SLOT);
+    }
+    if raise::find_built_in(module, BuiltIn::DrawIndex, Space::Input).is_some() {
+        raised.slots.reserve('b', DRAW_INDEX_SLOT);
     }
     if tessellation::has_records(module, options) {
         tessellation::SLOTS.into_iter().for_each(|slot| raised.slots.reserve('b', slot));
@@ -172,7 +185,7 @@ fn flatten_signature(module: &mut Module, options: &Options) -> Result<()> {
             b.store(array.into(), value);
             Ok(())
         })?;
-        raise::split_whole_accesses(module, |_, global| global == array)?;
+        raise::split_whole_accesses(module, |_, pointer, _| pointer == array.into())?;
     }
     raise::merge_components(module, |module, global| {
         let is_attachment = matches!(
@@ -181,10 +194,11 @@ fn flatten_signature(module: &mut Module, options: &Options) -> Result<()> {
         );
         is_attachment && module.globals[global].io.built_in.is_none()
     })?;
-    raise::split_whole_accesses(module, raise::is_arrayed)
+    raise::split_whole_accesses(module, raise::is_whole_arrayed)
 }
 
 fn lacks(_: &Module, Operation { op, ty, from }: Operation) -> bool {
+    let cannot_move = ty.is_bool() || ty.scalar().is_some_and(|scalar| scalar.bits() == 64);
     match op {
         Op::Mod | Op::OrderedNotEqual | Op::Radians | Op::Degrees | Op::Inverse | Op::OuterProduct => true,
         Op::QuantizeToF16 | Op::VoteEqual | Op::InverseBallot | Op::BallotBit | Op::BallotCount(_) => true,
@@ -193,9 +207,10 @@ fn lacks(_: &Module, Operation { op, ty, from }: Operation) -> bool {
         Op::Sign | Op::Dot => from.is_integer(),
         Op::Length | Op::Distance | Op::Normalize | Op::FaceForward | Op::Reflect | Op::Refract => from.is_scalar(),
         Op::BroadcastFirst | Op::Broadcast | Op::Shuffle | Op::ShuffleXor | Op::ShuffleUp | Op::ShuffleDown => {
-            ty.is_bool()
+            cannot_move
         }
-        Op::QuadBroadcast | Op::QuadSwap | Op::Subgroup(..) => ty.is_bool(),
+        Op::QuadBroadcast | Op::QuadSwap => cannot_move,
+        Op::Subgroup(..) => ty.is_bool(),
         _ => false,
     }
 }

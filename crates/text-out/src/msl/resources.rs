@@ -5,7 +5,7 @@ use ir::{Access, Global, Space};
 
 use super::arguments::Binder;
 use super::images::is_fetched;
-use super::raise::{Added, SIZES_SLOT, is_bindless};
+use super::raise::{Added, DRAW_INDEX_SLOT, SIZES_SLOT, is_bindless};
 use super::tessellation::{LEVELS_SLOT, PARAMETERS_SLOT, has_triangles};
 use crate::ResourceClass;
 use crate::common::put;
@@ -173,6 +173,7 @@ impl Binder<'_> {
         }
         let (ty, slot) = match self.types.raised.added.get(&global) {
             Some(Added::BufferSizes) => ("constant uint*".into(), Some(SIZES_SLOT)),
+            Some(Added::DrawIndex) => ("constant uint*".into(), Some(DRAW_INDEX_SLOT)),
             Some(Added::TessellationParameters) => ("constant uint*".into(), Some(PARAMETERS_SLOT)),
             Some(Added::TessellationLevels) => {
                 let access = if module.entry_points[0].stage == ir::Stage::TessellationControl { "" } else { "const " };

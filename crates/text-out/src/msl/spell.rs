@@ -21,6 +21,7 @@ impl Msl<'_> {
             Op::Or if ty.is_bool() => Form::Binary("||", Precedence::Logical),
             Op::Mod => Form::postfix("$t(($0 % $1 + $1) % $1)"),
             Op::Select if from.is_vector() => Form::postfix("select($2, $1, $0)"),
+            Op::Select if context.module.types.is_logical_pointer(ty) => Form::prefix("*($0 ? &$1 : &$2)"),
             Op::Construct if ty.scalar().is_none() => Form::postfix("$t{$*}"),
             Op::Bitcast => bitcast(from, ty),
             Op::FindLsb => Form::postfix("select(ctz($0), $t(-1), $0 == $t(0))"),
@@ -62,6 +63,12 @@ impl Msl<'_> {
             }
             Op::Raw(raw) => match context.module.raws[raw].name() {
                 "OpBeginInvocationInterlockEXT" | "OpEndInvocationInterlockEXT" => Form::statements(""),
+                "OpPtrEqual" if context.module.types.is_logical_pointer(from) => {
+                    Form::Expression("&$0 == &$1".into(), Precedence::Comparison)
+                }
+                "OpPtrNotEqual" if context.module.types.is_logical_pointer(from) => {
+                    Form::Expression("&$0 != &$1".into(), Precedence::Comparison)
+                }
                 "OpImageSparseTexelsResident" => Form::call("bool"),
                 "OpGroupNonUniformQuadAllKHR" => self.simd("quad_all($0)".into())?,
                 "OpGroupNonUniformQuadAnyKHR" => self.simd("quad_any($0)".into())?,

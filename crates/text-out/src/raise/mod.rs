@@ -17,6 +17,7 @@ mod placement;
 mod relocate;
 mod sampling;
 mod switches;
+mod swizzles;
 mod tidy;
 mod words;
 
@@ -30,13 +31,14 @@ pub use expand::{Operation, expand, subgroup_mask};
 pub use flatten::{Leaf, flatten, merge_components, move_to, split_per_vertex};
 pub use handles::{Handle, SplitSamplers, retype_images, split_combined};
 use ir::{Global, Module, Space};
-pub use parts::{build_parts, each_part, split_whole_accesses};
+pub use parts::{build_parts, each_part, is_whole_arrayed, split_whole_accesses};
 pub use physical::{Blocks, BufferRules, Outermost, SampleMask, realize_layouts, retype_built_ins};
 pub use placement::Rules;
 pub use sampling::{complete_texel, divide_projective, gather_each_offset, lanes, lift_1d, with_residency};
 pub use switches::switches_to_branches;
+pub use swizzles::store_to_swizzles;
 pub use tidy::tidy;
-pub use words::{Storage, lower_to_words};
+pub use words::{Storage, WordArray, lower_to_words};
 
 use crate::{Options, ResourceClass};
 

@@ -36,21 +36,20 @@ pub fn pass_by_value(module: &mut Module) -> Result<()> {
                 parameter.ty = b.module.types.pointee(parameter.ty);
             }
             // What was a pointer into the argument becomes that part of its value.
-            let mut is_value = SideTable::<ir::Inst, bool>::default();
+            let is_changed = |root| matches!(root, Value::Parameter(index) if changed[index as usize]);
+            let function = &*b.function;
+            let reads =
+                |&inst: &ir::Inst| function.operands(inst).first().is_some_and(|&it| is_changed(function.root(it)));
+            let readers: base::HashSet<ir::Inst> = function.walk().filter(reads).collect();
             b.rewrite(|b, inst| {
-                let operands = ir::Operands::from_slice(b.function.operands(inst));
-                let applies = match operands.first() {
-                    Some(&Value::Parameter(index)) => changed[index as usize],
-                    Some(&Value::Inst(base)) => is_value[base],
-                    _ => false,
-                };
+                let (applies, operands) =
+                    (readers.contains(&inst), ir::Operands::from_slice(b.function.operands(inst)));
                 let part = match b.function[inst].op {
                     Op::Load if applies => return Ok(Rewrite::Replace(operands[0])),
                     Op::Member(index) if applies => b.extract(operands[0], index),
                     Op::Element if applies => b.extract_at(operands[0], operands[1]),
                     _ => return Ok(Rewrite::Keep),
                 };
-                part.as_inst().into_iter().for_each(|part| is_value[part] = true);
                 Ok(Rewrite::Replace(part))
             })
             .map(|()| by_value[id] = changed)

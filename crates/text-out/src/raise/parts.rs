@@ -1,7 +1,7 @@
 //! Puts values together and takes them apart: in a loop for a long array, else part after part.
 
 use base::{Result, limits};
-use ir::{Builder, ConstKind, Global, Module, Op, Operands, Rewrite, Scalar, Type, TypeData, Value};
+use ir::{Builder, ConstKind, Module, Op, Operands, Pointer, Rewrite, Scalar, Type, TypeData, Value};
 
 const LONGEST_UNROLLED: u32 = 4;
 
@@ -81,24 +81,48 @@ pub fn part_pointer(b: &mut Builder<'_>, pointer: Value, index: Value) -> Value 
     }
 }
 
-/// Loads and stores the chosen globals part by part, because the target has no name for the whole.
-pub fn split_whole_accesses(module: &mut Module, is_chosen: impl Fn(&Module, Global) -> bool) -> Result<()> {
+/// Loads and stores part by part what the target has no name for as a whole. `is_chosen` is shown each pointer.
+pub fn split_whole_accesses(module: &mut Module, is_chosen: impl Fn(&Module, Value, Pointer) -> bool) -> Result<()> {
+    let splitter = Splitter(&is_chosen);
     module.rewrite(|b, inst| match (b.function[inst].op, b.function.operands(inst)) {
-        (Op::Load, &[whole @ Value::Global(global)]) if is_chosen(b.module, global) => {
-            let value = build_parts(b, b.function[inst].ty, |b, index| {
-                let place = part_pointer(b, whole, index);
-                Ok(b.load(place))
-            });
-            value.map(Rewrite::Replace)
-        }
-        (Op::Store, &[whole @ Value::Global(global), value]) if is_chosen(b.module, global) => {
-            let done = each_part(b, value, |b, index, part| {
-                let place = part_pointer(b, whole, index);
-                b.store(place, part);
-                Ok(())
-            });
-            done.map(|()| Rewrite::Remove)
+        (Op::Load, &[place]) if splitter.applies(b, place) => splitter.load(b, place).map(Rewrite::Replace),
+        (Op::Store, &[place, value]) if splitter.applies(b, place) => {
+            splitter.store(b, place, value).map(|()| Rewrite::Remove)
         }
         _ => Ok(Rewrite::Keep),
     })
+}
+
+/// Chooses the whole of each global that has an element for each vertex.
+pub fn is_whole_arrayed(module: &Module, pointer: Value, _: Pointer) -> bool {
+    pointer.as_global().is_some_and(|global| super::is_arrayed(module, global))
+}
+
+struct Splitter<'a>(&'a dyn Fn(&Module, Value, Pointer) -> bool);
+
+impl Splitter<'_> {
+    fn applies(&self, b: &Builder<'_>, place: Value) -> bool {
+        b.module.types.as_pointer(b.type_of(place)).is_some_and(|pointer| self.0(b.module, place, pointer))
+    }
+
+    fn load(&self, b: &mut Builder<'_>, place: Value) -> Result<Value> {
+        if !self.applies(b, place) {
+            return Ok(b.load(place));
+        }
+        build_parts(b, b.pointee(place), |b, index| {
+            let part = part_pointer(b, place, index);
+            self.load(b, part)
+        })
+    }
+
+    fn store(&self, b: &mut Builder<'_>, place: Value, value: Value) -> Result<()> {
+        if !self.applies(b, place) {
+            b.store(place, value);
+            return Ok(());
+        }
+        each_part(b, value, |b, index, value| {
+            let part = part_pointer(b, place, index);
+            self.store(b, part, value)
+        })
+    }
 }

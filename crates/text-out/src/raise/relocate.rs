@@ -130,10 +130,18 @@ impl Relocator<'_> {
 
     /// What stands for `operand` where it is not merely read or written through.
     fn as_value(&self, b: &mut Builder<'_>, operand: Value) -> Result<Value> {
-        let Some(place) = operand.as_inst().and_then(|inst| self.places[inst].clone()) else { return Ok(operand) };
+        let place = if operand.as_global().is_some() {
+            self.place(b, operand)
+        } else {
+            operand.as_inst().and_then(|it| self.places[it].clone())
+        };
+        let Some(place) = place else { return Ok(operand) };
         let ty = b.type_of(operand);
         if b.module.types.is_logical_pointer(ty) {
-            return place.pointer(b);
+            return match place.unwrapped(b) {
+                Place::At(pointer, stored) if matches!(stored.shape, Shape::Same) => Ok(pointer),
+                _ => Err(Diagnostic::unsupported(b.span, "keeping a pointer into a buffer of this layout")),
+            };
         }
         let address = Address::of(b, operand);
         let (base, offset) = (b.bitcast(address.root, Type::of(Scalar::U64)), address.offset.emit(b, 1, Scalar::U64));

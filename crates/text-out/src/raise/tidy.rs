@@ -18,6 +18,10 @@ pub fn tidy(module: &mut Module) -> Result<()> {
             Op::Insert(lane) if ty.is_vector() => Rewrite::Replace(b.construct_with(ty, |b, index| {
                 if index == lane { operands[1] } else { b.extract(operands[0], index) }
             })),
+            Op::Swizzle(lanes) if matches!(b.function.definition(operands[0]), Some((Op::Construct, _))) => {
+                Rewrite::Replace(b.construct_with(ty, |b, index| b.extract(operands[0], lanes.get(index))))
+            }
+            Op::Construct if ty.is_vector() => Rewrite::Replace(b.emit(op, ty, &operands)),
             Op::Extract(_) | Op::Swizzle(_) | Op::Transpose | Op::Bitcast | Op::Not
                 if operands[0].as_inst().is_some_and(|it| is_undone(op, b.function[it].op)) =>
             {
@@ -27,8 +31,7 @@ pub fn tidy(module: &mut Module) -> Result<()> {
         })
     })?;
     module.functions.values_mut().for_each(super::entry::drop_last_return);
-    passes::remove_dead_code(module)?;
-    module.remove_unused_functions()
+    passes::remove_dead_code(module)
 }
 
 fn is_undone(outer: Op, inner: Op) -> bool {

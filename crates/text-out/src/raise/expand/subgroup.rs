@@ -20,6 +20,13 @@ impl Expander<'_, '_> {
                 let result = self.op(op, &operands);
                 self.convert(result, Scalar::Bool)
             }
+            _ if moves_lanes && ty.is_vector() => self.per_lane(op, ty, operands),
+            _ if moves_lanes => {
+                let mut operands = Operands::from_slice(operands);
+                operands[0] = self.emit(Op::Bitcast, Type::vector(Scalar::U32, 2), &[x]);
+                let halves = self.op(op, &operands);
+                self.emit(Op::Bitcast, ty, &[halves])
+            }
             _ if is_relative => {
                 let step = match op {
                     Op::ShuffleXor => Op::Xor,
