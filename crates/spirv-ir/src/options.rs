@@ -26,15 +26,9 @@ impl FromStr for Environment {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let minor = match text {
-            "vulkan1.0" => Some(0),
-            "vulkan1.1" => Some(3),
-            "vulkan1.1spv1.4" | "vulkan1.1spirv1.4" => Some(4),
-            "vulkan1.2" => Some(5),
-            "vulkan1.3" | "vulkan1.4" => Some(6),
-            _ => ["spv1.", "spirv1.", "universal1."].iter().find_map(|prefix| text.strip_prefix(prefix)?.parse().ok()),
-        };
-        let known = minor.filter(|&minor| minor <= 6).map(|minor| Self { version: Version { major: 1, minor } });
+        // glslang and DXC have spellings of their own for `spv`.
+        let known =
+            Version::of_environment(&text.replace("spirv", "spv").replace("universal", "spv")).map(Self::universal);
         known.ok_or_else(|| {
             format!("`{text}` is not one of vulkan1.0 to vulkan1.4, vulkan1.1spv1.4, and spv1.0 to spv1.6")
         })

@@ -98,8 +98,20 @@ impl Kind {
 }
 
 impl Op {
+    #[inline]
     pub fn entry(self) -> Option<&'static Entry> {
-        numbered(INSTRUCTIONS, self.0)
+        /// Where each of the dense, low opcodes stands in the table.
+        static PLACES: [u16; 512] = {
+            let (mut places, mut place) = ([u16::MAX; 512], 0);
+            while INSTRUCTIONS[place].number < 512 {
+                places[INSTRUCTIONS[place].number as usize] = place as u16;
+                place += 1;
+            }
+            places
+        };
+        PLACES
+            .get(self.0 as usize)
+            .map_or_else(|| numbered(INSTRUCTIONS, self.0), |&at| INSTRUCTIONS.get(usize::from(at)))
     }
 
     /// The instruction called `name`, with its `Op`.

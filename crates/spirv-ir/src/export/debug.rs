@@ -1,7 +1,7 @@
 //! Source text and lines, and NonSemantic.Shader.DebugInfo.100 for debuggers that step through the source.
 
 use base::{HashMap, Name, Span};
-use ir::{EntryPoint, FunctionId, Global, Inst, Local, Op, Scalar, Type, TypeData, Value};
+use ir::{Block, EntryPoint, Function, FunctionId, Global, Inst, Local, Op, Scalar, Type, TypeData, Value};
 use spirv::{DebugInfo as I, Op as S, Version};
 
 use super::flow::Emitter;
@@ -25,7 +25,11 @@ pub struct DebugIds {
 #[derive(Default)]
 pub struct Place {
     line: Option<(Id, u32, u32)>,
+    /// The function, or the lexical block, that holds the code.
+    scope: Id,
     function: Id,
+    /// Whether every use of each local lies within the block of its first.
+    is_confined: base::SideTable<Local, bool>,
     has_scope: bool,
     declared: base::SideTable<Local, bool>,
 }
@@ -35,6 +39,24 @@ impl Place {
     pub fn forget(&mut self) {
         (self.line, self.has_scope) = (None, false);
     }
+}
+
+fn confine(
+    function: &Function,
+    block: Block,
+    open: &mut Vec<Block>,
+    homes: &mut HashMap<Local, Block>,
+    is_confined: &mut base::SideTable<Local, bool>,
+) {
+    open.push(block);
+    for &inst in &function[block] {
+        for local in function.operands(inst).iter().filter_map(|operand| operand.as_local()) {
+            is_confined[local] = homes.get(&local).is_none_or(|home| is_confined[local] && open.contains(home));
+            homes.entry(local).or_insert(block);
+        }
+        function.children(inst).into_iter().for_each(|child| confine(function, child, open, homes, is_confined));
+    }
+    open.pop();
 }
 
 fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
@@ -215,11 +237,13 @@ impl Emitter<'_, '_> {
         let id =
             w.describe(I::DebugFunction, &[&head[..], &place, &[w.debug.unit, head[0], public, place[1]]].concat());
         w.debug.functions.insert(handle, id);
-        (self.place.function, self.place.has_scope) = (id, true);
+        (self.place.function, self.place.scope, self.place.has_scope) = (id, id, true);
+        confine(function, function.body, &mut Vec::new(), &mut Default::default(), &mut self.place.is_confined);
         self.note(I::DebugScope, &[id]);
         self.note(I::DebugFunctionDefinition, &[id, self.w.functions[handle]]);
         for (index, parameter) in function.parameters.iter().enumerate() {
-            let variable = self.debug_variable(&parameter.name, parameter.ty, function.span, Some(index as u32 + 1));
+            let variable =
+                self.debug_variable(&parameter.name, parameter.ty, function.span, id, Some(index as u32 + 1));
             let is_place = self.w.module.types.is_logical_pointer(parameter.ty);
             self.note(
                 if is_place { I::DebugDeclare } else { I::DebugValue },
@@ -228,14 +252,23 @@ impl Emitter<'_, '_> {
         }
     }
 
-    fn debug_variable(&mut self, name: &str, ty: Type, span: Span, argument: Option<u32>) -> Id {
+    /// Writes `insts`, which a construct holds, as a lexical block of their own.
+    pub fn scoped(&mut self, insts: &[Inst]) {
+        let outer = self.place.scope;
+        if let Some(&first) = insts.first().filter(|_| self.w.describes()) {
+            let place = self.w.debug_place(self.function.spans[first]);
+            self.place.scope = self.w.describe(I::DebugLexicalBlock, &[&place[..], &[outer]].concat());
+            self.place.has_scope = false;
+        }
+        self.insts(insts);
+        self.place.has_scope &= std::mem::replace(&mut self.place.scope, outer) == outer;
+    }
+
+    fn debug_variable(&mut self, name: &str, ty: Type, span: Span, scope: Id, argument: Option<u32>) -> Id {
         let w = &mut *self.w;
         let (head, place, local) = ([w.string(name), w.debug_type(ty)], w.debug_place(span), w.u32(4));
         let argument = argument.map(|number| w.u32(number));
-        w.describe(
-            I::DebugLocalVariable,
-            &[&head[..], &place, &[self.place.function, local], argument.as_slice()].concat(),
-        )
+        w.describe(I::DebugLocalVariable, &[&head[..], &place, &[scope, local], argument.as_slice()].concat())
     }
 
     /// Says where `inst` came from, and declares the locals that it is the first to touch.
@@ -246,7 +279,7 @@ impl Emitter<'_, '_> {
         }
         let function = self.function;
         if self.w.describes() && !std::mem::replace(&mut self.place.has_scope, true) {
-            self.note(I::DebugScope, &[self.place.function]);
+            self.note(I::DebugScope, &[self.place.scope]);
         }
         let location = self.w.sources.locate(function.spans[inst]);
         let line = location.map(|it| (self.w.string(it.file), it.line, it.column));
@@ -268,8 +301,9 @@ impl Emitter<'_, '_> {
                 && !self.phis.promoted[local]
                 && !std::mem::replace(&mut self.place.declared[local], true)
             {
+                let scope = if self.place.is_confined[local] { self.place.scope } else { self.place.function };
                 let operands = [
-                    self.debug_variable(&data.name, data.ty, data.span, None),
+                    self.debug_variable(&data.name, data.ty, data.span, scope, None),
                     self.variable(local),
                     self.w.debug.expression,
                 ];

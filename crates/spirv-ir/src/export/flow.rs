@@ -92,7 +92,7 @@ pub fn write_function(w: &mut Writer<'_>, handle: FunctionId, function: &Functio
 }
 
 impl Emitter<'_, '_> {
-    fn insts(&mut self, insts: &[Inst]) {
+    pub fn insts(&mut self, insts: &[Inst]) {
         for &inst in insts {
             if self.label.is_some() && self.needed[inst] {
                 self.locate(inst);
@@ -242,7 +242,7 @@ impl Emitter<'_, '_> {
         for (arm, label) in arms.into_iter().flatten().zip(labels.into_iter().flatten()) {
             self.phis.restore(&merge.locals, &before);
             self.open(label);
-            self.insts(arm);
+            self.scoped(arm);
             self.close_into(&mut merge);
         }
         self.merge(&merge);
@@ -273,7 +273,7 @@ impl Emitter<'_, '_> {
         self.exits.push((Op::Break(inst), merge));
         for (index, case) in cases.iter().enumerate() {
             self.enter(&starts[index]);
-            self.insts(&self.function[case.body]);
+            self.scoped(&self.function[case.body]);
             match starts.get_mut(index + 1).filter(|_| case.falls_through) {
                 Some(next) => self.close_into(next),
                 None => self.close_by(Op::Break(inst)),
@@ -310,7 +310,7 @@ impl Emitter<'_, '_> {
             None => self.terminate(S::Branch, &[start]),
         }
         self.open(start);
-        self.insts(&function[body][test.map_or(0, |at| at + 1)..]);
+        self.scoped(&function[body][test.map_or(0, |at| at + 1)..]);
         self.close_by(Op::Continue(inst));
 
         let Some((_, latch)) = self.exits.pop() else { return };
