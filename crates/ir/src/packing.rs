@@ -13,8 +13,10 @@ pub enum Packing {
     RelaxedStd140,
     /// The same relaxation of [`Self::Std430`].
     RelaxedStd430,
-    /// Everything is aligned as its largest scalar. Also Direct3D's structured buffers.
+    /// Everything is aligned as its largest scalar.
     Scalar,
+    /// As in C, and in Direct3D's structured buffers: [`Self::Scalar`], with structs and arrays padded at their ends.
+    Natural,
     /// Direct3D's constant buffers: 16-byte registers, whose unused tail the next member may fill.
     ConstantBuffer,
 }
@@ -66,7 +68,7 @@ impl Packer<'_> {
         match self.module.types.get(ty) {
             TypeData::Scalar(scalar) => plain(scalar.bytes(), scalar.bytes()),
             TypeData::Vector(scalar, lanes) => {
-                let tight = matches!(self.packing, Packing::Scalar | Packing::ConstantBuffer);
+                let tight = matches!(self.packing, Packing::Scalar | Packing::Natural | Packing::ConstantBuffer);
                 plain(scalar.bytes() * lanes, scalar.bytes() * if tight { 1 } else { lanes.next_power_of_two() })
             }
             TypeData::Pointer(_) if !self.module.types.is_logical_pointer(ty) => plain(8, 8),

@@ -179,10 +179,14 @@ pub enum Storage {
     Buffer(ir::Global),
     /// Known or specializable.
     Constant(ir::Const),
-    /// Each lane, element or field is a variable of its own, converted if it has another type. A scalar has one part.
+    /// Each lane, element or field is a variable of its own.
     Parts(Vec<Variable>),
     /// An array, of which this variable describes one element. The globals under it are arrays, indexed alike.
     Interleaved(Variable),
+    /// Another variable, converted to and from this one's type unless the two are lowered alike.
+    Converted(Variable),
+    /// An output position, whose second lane is negated as it is stored.
+    Mirrored(Variable),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -44,7 +44,8 @@ impl Lowerer<'_> {
 
     fn pass(&mut self, function: Function, parameter: Variable, argument: Expr, all: &[Expr]) -> Result<Passed> {
         let (data, given) = (&self.variables[parameter], self.exprs[argument].ty);
-        let (direction, place) = (data.direction(), self.place(argument)?);
+        let direction = data.direction();
+        let place = if direction == Direction::In { self.place(argument)? } else { self.target(argument)? };
         let (space, needs_places) = (self.space(&place), self.functions[function].needs_places);
         let holds_objects = self.types.summary(given).holds_objects;
         let is_shared = match direction {

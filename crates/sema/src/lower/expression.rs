@@ -8,7 +8,10 @@ use crate::{Expr, ExprKind, Flavor, Purity, Shape, Type, UpdateForm};
 
 impl Lowerer<'_> {
     pub fn value(&mut self, expr: Expr) -> Result<Value> {
-        self.within(expr, |this| this.compute(expr))
+        let outer = std::mem::take(&mut self.is_assigned);
+        let value = self.within(expr, |this| this.compute(expr));
+        self.is_assigned = outer;
+        value
     }
 
     pub fn values(&mut self, exprs: &[Expr]) -> Result<Operands> {
@@ -54,7 +57,7 @@ impl Lowerer<'_> {
             ExprKind::Conditional(condition, accept, reject) => self.conditional(condition, accept, reject, ty),
             ExprKind::Assign(target, value) => {
                 let value = self.value(value)?;
-                let place = self.place(target)?;
+                let place = self.target(target)?;
                 self.store(&place, value).map(|()| value)
             }
             ExprKind::Update { target, value, form } => self.update(target, value, form),
@@ -72,7 +75,7 @@ impl Lowerer<'_> {
     }
 
     fn update(&mut self, target: Expr, value: Expr, form: UpdateForm) -> Result<Value> {
-        let place = self.place(target)?;
+        let place = self.target(target)?;
         let outer = self.updated.replace((place.clone(), None));
         let value = self.value(value)?;
         let previous = std::mem::replace(&mut self.updated, outer).and_then(|(_, previous)| previous);

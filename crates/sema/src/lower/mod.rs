@@ -44,6 +44,8 @@ pub struct Lowerer<'a> {
     expanding: Vec<Function>,
     /// The place that [`ExprKind::Previous`] reads, and the value once it has.
     updated: Option<(Place, Option<Value>)>,
+    /// Whether the place that is being found will be written.
+    is_assigned: bool,
     /// How deep the lowering has recursed, which expanded calls add up.
     depth: usize,
 }
@@ -117,6 +119,7 @@ impl Tree {
             return_target: None,
             expanding: Vec::new(),
             updated: None,
+            is_assigned: false,
             depth: 0,
         }
     }

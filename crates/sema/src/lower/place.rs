@@ -4,7 +4,7 @@ use base::{Diagnostic, Result, limits};
 use ir::{ImageOp, ImageOperands, Lanes, Op, Operands, Value};
 
 use super::Lowerer;
-use crate::{Expr, ExprKind, Shape, Storage, Type, Variable};
+use crate::{Expr, ExprKind, Shape, Storage, Type, UpdateForm, Variable};
 
 #[derive(Clone, Debug)]
 pub enum Place {
@@ -26,11 +26,29 @@ pub enum Place {
     Texel(Box<Place>, Value, Type),
     /// Something of the first type, seen as the second.
     Converted(Box<Place>, Type, Type),
+    /// A vector that is stored with its second lane negated.
+    Mirrored(Box<Place>),
 }
 
 impl Lowerer<'_> {
     pub fn place(&mut self, expr: Expr) -> Result<Place> {
         self.within(expr, |this| this.locate(expr))
+    }
+
+    /// Like [`Self::place`], for one that will be written, which an assignment or a conversion may then be too.
+    pub fn target(&mut self, expr: Expr) -> Result<Place> {
+        let outer = std::mem::replace(&mut self.is_assigned, true);
+        let place = self.place(expr);
+        self.is_assigned = outer;
+        place
+    }
+
+    /// The variable under a chain of assignments to it.
+    fn unassigned(&self, expr: Expr) -> Expr {
+        match self.exprs[expr].kind {
+            ExprKind::Assign(target, _) | ExprKind::Update { target, .. } => self.unassigned(target),
+            _ => expr,
+        }
     }
 
     fn locate(&mut self, expr: Expr) -> Result<Place> {
@@ -61,6 +79,15 @@ impl Lowerer<'_> {
             }
             ExprKind::Dereference(pointer) => Place::Pointer(self.value(pointer)?),
             ExprKind::Texel(image, at) => Place::Texel(Box::new(self.place(image)?), self.value(at)?, exprs[expr].ty),
+            ExprKind::Comma(first, last) => self.effect(first).and_then(|()| self.place(last))?,
+            ExprKind::Assign(target, _) | ExprKind::Update { target, form: UpdateForm::Prefix | UpdateForm::Compound, .. }
+                if self.is_assigned => {
+                self.value(expr)?;
+                self.place(self.unassigned(target))?
+            }
+            ExprKind::Convert(operand) if self.is_assigned && exprs[operand].ty != exprs[expr].ty => {
+                Place::Converted(Box::new(self.place(operand)?), exprs[operand].ty, exprs[expr].ty)
+            }
             _ => Place::Value(self.value(expr)?),
         })
     }
@@ -76,7 +103,8 @@ impl Lowerer<'_> {
             }
             Storage::Buffer(handle) => Place::Buffers(handle.into(), data.ty),
             Storage::Constant(constant) => Place::Value(constant.into()),
-            Storage::Parts(_) if self.types.part_count(data.ty).is_none() => self.stored_part(variable, 0, outer)?,
+            Storage::Converted(stored) => self.variable_as(stored, outer, data.ty)?,
+Storage::Mirrored(stored) => Place::Mirrored(Box::new(self.variable(stored, outer)?)),
             Storage::Parts(_) | Storage::Interleaved(_) => Place::Parts(variable, outer),
             Storage::Local | Storage::Parameter(_) => match &self.program.places[variable] {
                 Some(place) => place.clone(),
@@ -178,8 +206,9 @@ impl Lowerer<'_> {
             Place::Converted(ref inner, stored, seen) => {
                 let value = self.load(inner)?;
                 self.convert(value, stored, seen)?
-            }
-        })
+}
+Place::Mirrored(ref inner) => self.load(inner).map(|value| self.mirror(value))?,
+})
     }
 
     fn load_parts(
@@ -244,10 +273,17 @@ impl Lowerer<'_> {
             }
             Place::Converted(ref inner, stored, seen) => {
                 let value = self.convert(value, seen, stored)?;
-                self.store(inner, value)
-            }
-        }
-    }
+                self.store(inner, value) }
+Place::Mirrored(ref inner) => {
+let value = self.mirror(value);
+self.store(inner, value)
+} } }
+
+fn mirror(&mut self, vector: Value) -> Value {
+let lane = self.b.extract(vector, 1);
+let negated = self.b.op(Op::Negate, &[lane]);
+self.b.op(Op::Insert(1), &[vector, negated])
+}
 
     pub(super) fn store_pointer(&mut self, pointer: Value, value: Value) -> Result<()> {
         if self.b.pointee(pointer) != self.b.type_of(value) {
@@ -315,7 +351,7 @@ impl Lowerer<'_> {
 
     /// Stores `value`, which is a `ty`, to the argument `target`, converting it on the way.
     pub fn assign(&mut self, target: Expr, value: Value, ty: Type) -> Result<()> {
-        let (place, value) = (self.place(target)?, self.convert(value, ty, self.exprs[target].ty)?);
+        let (place, value) = (self.target(target)?, self.convert(value, ty, self.exprs[target].ty)?);
         self.store(&place, value)
     }
 }

@@ -1,0 +1,205 @@
+//! Gives each resource its descriptor set and binding, and drops those that nothing uses.
+//!
+//! A binding never depends on what is used: every declared resource takes one, so that shaders that share a header
+//! agree. Only the counter of a `RWStructuredBuffer` and the descriptor heaps take one just when they are used.
+
+use base::{Diagnostic, HashSet, Result, SideTable, Span};
+use ir::{Binding, Global, Module, Space};
+
+use crate::check::buffers_pointer;
+use crate::intrinsics::counter_type;
+use crate::objects::{Buffer, Kind};
+use crate::{Dialect, Options, ResourceClass, Slot};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Declared,
+    /// The buffer of the uniforms that are declared outside any.
+    Globals,
+    ResourceHeap,
+    SamplerHeap,
+}
+
+/// One global of a resource. Those of a struct or a flattened array get bindings in a row.
+pub struct Place {
+    pub global: Global,
+    pub class: ResourceClass,
+    pub kind: Kind,
+}
+
+/// A declaration that takes bindings, with what it says about them.
+pub struct Resource {
+    pub role: Role,
+    pub places: Vec<Place>,
+    pub register: Option<(ResourceClass, u32)>,
+    pub space: Option<u32>,
+    pub binding: Option<u32>,
+    pub set: Option<u32>,
+    pub counter_binding: Option<u32>,
+    /// Whether it is one half of a combined image and sampler.
+    pub is_combined: bool,
+    pub span: Span,
+}
+
+impl Resource {
+    pub fn new(role: Role, span: Span) -> Self {
+        let (register, space, binding, set, counter_binding) = Default::default();
+        Self { role, places: Vec::new(), register, space, binding, set, counter_binding, is_combined: false, span }
+    }
+
+    pub fn add(&mut self, global: Global, class: ResourceClass, kind: Kind) {
+        self.places.push(Place { global, class, kind });
+    }
+
+    pub fn is_ordered(&self) -> bool {
+        self.places.iter().any(|place| place.kind.is_ordered())
+    }
+}
+
+/// Gives a counter to each buffer that may use one.
+pub fn add_counters(module: &mut Module, resources: &[Resource], options: &Options) {
+    let is_counted = |place: &&Place| matches!(place.kind, Kind::Structured(buffer) if buffer != Buffer::ReadOnly);
+    for place in resources.iter().flat_map(|resource| &resource.places).filter(is_counted) {
+        let (counter, buffers) = (counter_type(module), module.pointer_of(place.global).pointee);
+        let counters = with_innermost(module, buffers, counter);
+        let (ty, buffer) = (buffers_pointer(module, counters).unwrap_or(counter), &module.globals[place.global]);
+        let name = if options.dialect == Dialect::Glslang { format!("{}@count", buffer.name) } else { format!("counter.var.{}", buffer.name) };
+        let counter = module.globals.push(ir::GlobalData { name: name.into(), ty, span: buffer.span, ..Default::default() });
+        module.globals[place.global].counter = Some(counter);
+    }
+}
+
+fn with_innermost(module: &mut Module, ty: ir::Type, innermost: ir::Type) -> ir::Type {
+    let ir::TypeData::Array { element, length } = module.types.get(ty) else { return innermost };
+    let element = with_innermost(module, element, innermost);
+    module.array_of(element, length)
+}
+
+struct Binder<'a> {
+    module: &'a mut Module,
+    options: &'a Options,
+    used: SideTable<Global, bool>,
+    taken: HashSet<Binding>,
+}
+
+pub fn assign(module: &mut Module, resources: &[Resource], options: &Options) -> Result<()> {
+    let used = module.globals_used(&module.functions.handles().collect::<Vec<_>>());
+    let mut binder = Binder { module, options, used, taken: HashSet::default() };
+    let (heaps, declared): (Vec<_>, Vec<_>) = resources.iter().partition(|it| matches!(it.role, Role::ResourceHeap | Role::SamplerHeap));
+    let mut implicit = Vec::new();
+    for &resource in &declared {
+        let slot = binder.explicit(resource)?;
+        slot.inspect(|&slot| binder.bind(resource, slot));
+        implicit.push((resource, slot.is_none()));
+        if let Some((binding, counter)) = resource.counter_binding.zip(resource.places.first().and_then(|it| binder.module.globals[it.global].counter)) {
+            binder.take(counter, Slot { set: slot.map_or(binder.set_of(resource), |slot| slot.set), binding });
+        }
+    }
+    let heap_slots = [options.resource_heap_slot, options.sampler_heap_slot, options.counter_heap_slot];
+    binder.taken.extend(heap_slots.into_iter().flatten().map(|Slot { set, binding }| Binding { set, binding }));
+    for (resource, is_implicit) in implicit {
+        if is_implicit {
+            let slot = binder.free_slot_for(resource);
+            binder.bind(resource, slot);
+        }
+        binder.bind_counters(resource, |kind, _| matches!(kind, Kind::Structured(Buffer::Append | Buffer::Consume)));
+    }
+    declared.iter().for_each(|resource| binder.bind_counters(resource, |_, is_used| is_used));
+    binder.bind_heaps(&heaps, heap_slots);
+    binder.drop_unused();
+    Ok(())
+}
+
+impl Binder<'_> {
+    fn set_of(&self, resource: &Resource) -> u32 {
+        resource.set.or(resource.space).unwrap_or(self.options.default_set)
+    }
+
+    /// The slot that the source or the options ask for.
+    fn explicit(&self, resource: &Resource) -> Result<Option<Slot>> {
+        let (options, space) = (self.options, resource.space.unwrap_or(self.options.default_set));
+        if resource.role == Role::Globals && options.globals_slot.is_some() {
+            return Ok(options.globals_slot);
+        }
+        if !options.registers.is_empty() {
+            let listed = resource.register.and_then(|(class, number)| options.registers.iter().rfind(|it| it.0 == (class, number, space)));
+            let missing = || Diagnostic::error(resource.span, "once one register is given a binding, every resource needs one");
+            return listed.map(|&(_, slot)| Some(slot)).ok_or_else(missing);
+        }
+        let is_lax = options.dialect == Dialect::Glslang;
+        let own_class = resource.places.first().map(|place| place.class);
+        Ok(match (resource.binding, resource.register) {
+            (Some(binding), _) => {
+                let set = resource.set.or(resource.space.filter(|_| is_lax)).unwrap_or(options.default_set);
+                let shift = own_class.filter(|_| is_lax).map_or(0, |class| options.shift_of(class, set));
+                Some(Slot { set, binding: binding.saturating_add(shift) })
+            }
+            (None, Some((class, number))) => {
+                let class = if resource.is_combined { ResourceClass::Texture } else { own_class.filter(|_| is_lax).unwrap_or(class) };
+                Some(Slot { set: self.set_of(resource), binding: number.saturating_add(options.shift_of(class, space)) })
+            }
+            (None, None) => None,
+        })
+    }
+
+    fn take(&mut self, global: Global, Slot { set, binding }: Slot) {
+        self.module.globals[global].binding = Some(Binding { set, binding });
+        self.taken.insert(Binding { set, binding });
+    }
+
+    fn bind(&mut self, resource: &Resource, first: Slot) {
+        let step = u32::from(self.maps_freely() || resource.register.is_some() || resource.binding.is_some());
+        for (place, index) in resource.places.iter().zip(0u32..) {
+            self.take(place.global, Slot { binding: first.binding.saturating_add(index * step), ..first });
+        }
+    }
+
+    /// Unless it is asked to, glslang leaves a resource without a register at binding 0.
+    fn maps_freely(&self) -> bool {
+        self.options.dialect == Dialect::Dxc || self.options.auto_map_bindings
+    }
+
+    fn free_slot_for(&self, resource: &Resource) -> Slot {
+        let set = self.set_of(resource);
+        let is_shifted = self.options.shift_implicit_bindings || self.options.dialect == Dialect::Glslang && self.maps_freely();
+        let least = resource.places.first().filter(|_| is_shifted).map_or(0, |place| self.options.shift_of(place.class, set));
+        self.free_slot(set, least, resource.places.len() as u32)
+    }
+
+    /// The first of `count` free bindings in a row.
+    fn free_slot(&self, set: u32, least: u32, count: u32) -> Slot {
+        let is_free = |first: &u32| (*first..first.saturating_add(count)).all(|binding| !self.taken.contains(&Binding { set, binding }));
+        Slot { set, binding: (least..u32::MAX).find(is_free).filter(|_| self.maps_freely()).unwrap_or(0) }
+    }
+
+    fn bind_counters(&mut self, resource: &Resource, is_due: impl Fn(Kind, bool) -> bool) {
+        for place in &resource.places {
+            let buffer = &self.module.globals[place.global];
+            let counter = buffer.counter.filter(|&it| self.module.globals[it].binding.is_none() && is_due(place.kind, self.used[it]));
+            if let Some((counter, Binding { set, .. })) = counter.zip(buffer.binding) {
+                let least = if self.options.shift_implicit_bindings { self.options.shift_of(place.class, set) } else { 0 };
+                self.take(counter, self.free_slot(set, least, 1));
+            }
+        }
+    }
+
+    fn bind_heaps(&mut self, heaps: &[&Resource], slots: [Option<Slot>; 3]) {
+        let of_role = |role| heaps.iter().filter(move |it| it.role == role).flat_map(|it| &it.places).map(|place| place.global);
+        let counters = of_role(Role::ResourceHeap).filter_map(|heap| self.module.globals[heap].counter).filter(|&it| self.used[it]);
+        let groups: [Vec<_>; 3] = [of_role(Role::ResourceHeap).collect(), of_role(Role::SamplerHeap).collect(), counters.collect()];
+        for (globals, slot) in groups.into_iter().zip(slots) {
+            let slot = slot.unwrap_or_else(|| self.free_slot(self.options.default_set, 0, 1));
+            globals.into_iter().for_each(|global| self.take(global, slot));
+        }
+    }
+
+    fn drop_unused(&mut self) {
+        let mut kept = self.used.clone();
+        self.module.entry_points.iter().flat_map(|entry| &entry.interface).for_each(|&global| kept[global] = true);
+        for (global, data) in self.module.globals.iter() {
+            let is_bound = data.binding.is_some() || self.module.pointer_of(global).space == Space::PushConstant;
+            kept[global] |= self.options.preserve_bindings && is_bound;
+        }
+        self.module.retain_globals(|global, _| kept[global]);
+    }
+}

@@ -1,0 +1,253 @@
+//! What the host binds: resources, constant buffers, push constants, and the uniforms outside any buffer.
+
+use base::{Diagnostic, Name, Result, Span, limits};
+use ir::{Access, LayoutData, Space};
+use sema::{Expr, ExprKind, Field, Storage, StructId, Type, VariableData};
+
+use super::variable::Site;
+use super::{Checker, error};
+use crate::bindings::{Resource, Role};
+use crate::objects::{Buffer, Kind};
+use crate::syntax::{self, Annotations, Attribute, Modifiers};
+use crate::{ResourceClass, Slot};
+
+/// A buffer whose members are variables of their own, and which is still being declared.
+pub struct Block {
+    global: ir::Global,
+    id: StructId,
+    fields: Vec<Field>,
+    space: Space,
+}
+
+impl<'a> Checker<'a> {
+    fn open_block(&mut self, name: Name, space: Space, span: Span) -> Block {
+        let type_name = if self.is_lax() { name.clone() } else { format!("type.{name}").into() };
+        let id = self.tree.types.declare_struct(&mut self.tree.module, type_name, span);
+        let global = self.tree.module.add_global(if self.is_lax() { Name::default() } else { name }, ir::Type::U32, Space::Private);
+        self.tree.module.globals[global].span = span;
+        Block { global, id, fields: Vec::new(), space }
+    }
+
+    pub(super) fn close_block(&mut self, block: Block) -> Result<()> {
+        let span = self.tree.types.structs[block.id].span;
+        self.tree.types.complete(&mut self.tree.module, block.id, block.fields)?;
+        let ty = self.buffer_pointer(Type::Struct(block.id), block.space).map_err(|error| error.or_at(span))?;
+        let data = &mut self.tree.module.globals[block.global];
+        data.ty = ty;
+        data.access.set(Access::READ_ONLY, block.space == Space::StorageBuffer);
+        Ok(())
+    }
+
+    /// The space that attributes ask for in place of a binding.
+    fn special_space(&self, attributes: &[Attribute]) -> Option<Space> {
+        let is_record = ["vk::shader_record_ext", "vk::shader_record_nv"].iter().any(|it| self.has_attribute(attributes, it));
+        let is_pushed = self.has_attribute(attributes, "vk::push_constant");
+        is_pushed.then_some(Space::PushConstant).or(is_record.then_some(Space::ShaderRecordBufferKHR))
+    }
+
+    pub(super) fn buffer(&mut self, buffer: &'a syntax::Buffer) -> Result<()> {
+        let (space, class) = match buffer.is_texture {
+            true => (Space::StorageBuffer, ResourceClass::Texture),
+            false => (Space::Uniform, ResourceClass::ConstantBuffer),
+        };
+        let special = self.special_space(&buffer.attributes).or(self.special_space(&buffer.annotations.layout));
+        let mut resource = self.resource(&buffer.attributes, &buffer.annotations, Some(class), buffer.span)?;
+        let block = self.open_block(self.name(buffer.name), special.unwrap_or(space), buffer.span);
+        resource.add(block.global, class, Kind::ConstantBuffer);
+        let outer = self.open_buffer.replace(block);
+        self.declarations(&buffer.members);
+        let Some(block) = std::mem::replace(&mut self.open_buffer, outer) else { return Ok(()) };
+        if special.is_none() && !(block.fields.is_empty() && buffer.annotations.register.is_none() && resource.binding.is_none()) {
+            self.resources.push(resource);
+        }
+        self.close_block(block)
+    }
+
+    fn resource(&mut self, attributes: &[Attribute], annotations: &Annotations, class: Option<ResourceClass>, span: Span) -> Result<Resource> {
+        let mut resource = Resource::new(Role::Declared, span);
+        if let Some(register) = annotations.register {
+            let written = register.slot.and_then(|(letter, number)| Some((ResourceClass::of_register(letter)?, number)));
+            if written.zip(class).is_some_and(|((written, _), class)| written != class) && !self.is_lax() {
+                return error(register.span, "this kind of resource cannot go in this kind of register");
+            }
+            (resource.register, resource.space) = (written, register.space);
+        }
+        for attributes in [attributes, &annotations.layout] {
+            if let Some(attribute) = self.attribute(attributes, "vk::binding") {
+                resource.binding = Some(self.number_argument(attribute, 0)?);
+                resource.set = attribute.arguments.get(1).map(|set| self.unsigned(set)).transpose()?;
+            }
+            resource.set = self.attribute_number(attributes, "vk::set")?.or(resource.set);
+        }
+        resource.counter_binding = self.attribute_number(attributes, "vk::counter_binding")?;
+        resource.is_combined = self.has_attribute(attributes, "vk::combinedImageSampler");
+        Ok(resource)
+    }
+
+    /// A variable outside any function that is not `static`.
+    pub(super) fn uniform(&mut self, site: &Site<'_>) -> Result<VariableData> {
+        let (mut ty, span) = (site.declared.ty, site.span);
+        if let Some(space) = self.special_space(site.attributes) {
+            ty = if self.kind_of(ty) == Some(Kind::ConstantBuffer) { self.argument_of(ty) } else { ty };
+            if !matches!(ty, Type::Struct(_)) {
+                return error(span, "a push constant or a shader record must be a struct");
+            }
+            let pointer = self.buffer_pointer(ty, space).map_err(|error| error.or_at(span))?;
+            let global = self.tree.module.globals.push(ir::GlobalData { name: site.name.clone(), ty: pointer, span, ..Default::default() });
+            return Ok(VariableData { is_const: true, ..VariableData::new(site.name.clone(), ty, Storage::Global(global), span) });
+        }
+        if !self.holds_resources(ty) {
+            return self.buffer_member(site, site.name.clone(), ty);
+        }
+        if let Some(format) = self.image_format(site.attributes)? {
+            ty = self.with_format(ty, format)?;
+        }
+        let class = self.kind_of(self.tree.types.innermost(ty)).and_then(Kind::resource_class);
+        let mut resource = self.resource(site.attributes, &site.declarator.annotations, class, span)?;
+        let data = self.split(site, site.name.clone(), ty, &mut resource)?;
+        self.resources.push(resource);
+        Ok(data)
+    }
+
+    /// Declares as uniforms the parameters of the entry function that are marked so or are resources, as glslang does.
+    pub(super) fn declare_entry_uniforms(&mut self, entry: &str) -> Result<()> {
+        let function = self.free_functions.iter().copied().rfind(|&it| self.tree.functions[it].name == entry);
+        let Some((function, syntax)) = function.and_then(|it| Some((it, self.syntax_of(it)?))) else { return Ok(()) };
+        for (source, parameter) in syntax.parameters.iter().zip(self.tree.functions[function].parameters.clone()) {
+            let VariableData { ty, name, span, .. } = self.tree.variables[parameter].clone();
+            if source.ty.modifiers.contains(Modifiers::UNIFORM) || self.holds_resources(ty) {
+                let (attributes, modifiers, declarator) = (&source.attributes[..], source.ty.modifiers, &source.declarator);
+                let data = self.uniform(&Site { attributes, modifiers, declarator, declared: ty.into(), name, span })?;
+                self.entry_uniforms.insert(parameter, self.tree.variables.push(data));
+            }
+        }
+        Ok(())
+    }
+
+    fn holds_resources(&self, ty: Type) -> bool {
+        let ty = self.tree.types.innermost(ty);
+        let is_resource = self.kind_of(ty).and_then(Kind::resource_class).is_some();
+        is_resource || self.tree.types.summary(ty).holds_objects && self.tree.types.fields(ty).iter().any(|it| self.holds_resources(it.ty))
+    }
+
+    fn image_format(&mut self, attributes: &[Attribute]) -> Result<Option<ir::ImageFormat>> {
+        let spelt = attributes.iter().find_map(|it| self.text(it.name).strip_prefix("format_").map(|name| (Name::from(name), it)));
+        let named = self.attribute(attributes, "vk::image_format").map(|it| self.text_argument(it, 0).map(|name| (name, it))).transpose()?;
+        let Some((name, attribute)) = named.or(spelt) else { return Ok(None) };
+        let name = name.replace('_', "").replace("r11g11b10f", "r11fg11fb10f");
+        let formats = spirv::Kind::ImageFormat.table().enumerants;
+        let format = formats.iter().find(|format| format.name.eq_ignore_ascii_case(&name)).map(|it| ir::ImageFormat(it.number));
+        format.map(Some).ok_or_else(|| Diagnostic::error(attribute.name.span, format!("unknown image format `{name}`")))
+    }
+
+    /// Adds a member to the open `cbuffer`, or else to the buffer of loose uniforms.
+    fn buffer_member(&mut self, site: &Site<'_>, name: Name, ty: Type) -> Result<VariableData> {
+        self.require_sized(ty, site.span)?;
+        if self.open_buffer.is_none() && self.loose_uniforms.is_none() {
+            let block = self.open_block(if self.is_lax() { "$Global" } else { "$Globals" }.into(), Space::Uniform, site.span);
+            let mut resource = Resource::new(Role::Globals, site.span);
+            resource.add(block.global, ResourceClass::ConstantBuffer, Kind::ConstantBuffer);
+            self.resources.push(resource);
+            self.loose_uniforms = Some(block);
+        }
+        if let Some(attribute) = self.attribute(site.attributes, "vk::global_cbuffer_binding") {
+            let binding = self.number_argument(attribute, 0)?;
+            let slot = Slot { binding, set: attribute.arguments.get(1).map_or(Ok(0), |set| self.unsigned(set))? };
+            self.resources.iter_mut().filter(|it| it.role == Role::Globals).for_each(|it| (it.binding, it.set) = (Some(slot.binding), Some(slot.set)));
+        }
+        let mut field = Field::new(name.clone(), ty, site.span);
+        let annotations = &site.declarator.annotations;
+        let register = annotations.register.and_then(|it| it.slot).filter(|&(letter, _)| letter == 'c' && self.open_buffer.is_none());
+        let offset = self.attribute_number(site.attributes, "vk::offset")?.or(annotations.pack_offset);
+        field.placement.offset = offset.or(register.map(|(_, number)| number.saturating_mul(16)));
+        field.placement.order = site.declared.order;
+        let Some(block) = self.open_buffer.as_mut().or(self.loose_uniforms.as_mut()) else { return super::follow_up() };
+        block.fields.push(field);
+        let storage = Storage::Member(block.global, block.fields.len() as u32 - 1);
+        Ok(VariableData { is_const: true, ..VariableData::new(name, ty, storage, site.span) })
+    }
+
+    /// Makes a global of each resource in a `ty`, which get bindings in a row.
+    fn split(&mut self, site: &Site<'_>, name: Name, ty: Type, resource: &mut Resource) -> Result<VariableData> {
+        let types = &self.tree.types;
+        let is_whole = types.as_array(ty).is_none_or(|array| !self.options.flatten_resource_arrays || array.length.is_none());
+        let storage = match self.kind_of(types.innermost(ty)).and_then(|kind| Some((kind, kind.resource_class()?))) {
+            _ if !self.holds_resources(ty) => return self.buffer_member(site, name, ty),
+            Some((kind, class)) if is_whole => {
+                let (global, storage) = self.resource_global(name.clone(), ty, site.span)?;
+                let decorations = self.decorations(site.attributes)?;
+                let attachment = self.attribute_number(site.attributes, "vk::input_attachment_index")?;
+                let data = &mut self.tree.module.globals[global];
+                data.access.set(Access::COHERENT, site.has(Modifiers::COHERENT) || kind.is_ordered());
+                (data.decorations, data.input_attachment) = ([std::mem::take(&mut data.decorations), decorations].concat(), attachment);
+                resource.add(global, class, kind);
+                storage
+            }
+            _ => {
+                self.require_sized(ty, site.span)?;
+                limits::UNROLL_ITERATIONS.check(resource.places.len() / 64, site.span)?;
+                let mut parts = Vec::new();
+                for index in 0..self.tree.types.part_count(ty).unwrap_or(0) {
+                    let field = self.tree.types.fields(ty).get(index as usize);
+                    let name = field.map_or_else(|| format!("{name}[{index}]"), |field| format!("{name}.{}", field.name));
+                    let part = self.split(site, name.into(), self.tree.types.part(ty, index), resource)?;
+                    parts.push(self.tree.variables.push(part));
+                }
+                Storage::Parts(parts)
+            }
+        };
+        Ok(VariableData { is_const: true, ..VariableData::new(name, ty, storage, site.span) })
+    }
+
+    /// The global of one resource or of an array of them.
+    fn resource_global(&mut self, name: Name, ty: Type, span: Span) -> Result<(ir::Global, Storage)> {
+        let element = self.tree.types.innermost(ty);
+        let (kind, lowered) = (self.kind_of(element), self.tree.lower_type(ty));
+        let as_buffers = buffers_pointer(&mut self.tree.module, lowered);
+        let pointer = as_buffers.unwrap_or_else(|| self.tree.module.types.pointer(lowered, Space::UniformConstant, None));
+        let mut data = ir::GlobalData { name, ty: pointer, span, ..Default::default() };
+        let is_read_only = matches!(kind, Some(Kind::Structured(Buffer::ReadOnly) | Kind::ByteAddress(Buffer::ReadOnly) | Kind::TextureBuffer));
+        data.access.set(Access::READ_ONLY, is_read_only);
+        data.relaxed = as_buffers.is_none() && self.argument_of(element).flavor() == sema::Flavor::Relaxed;
+        if self.options.reflect {
+            let mut words = Vec::new();
+            spirv::push_string(&mut words, &self.spell(element).to_lowercase().replacen('<', ":<", 1));
+            data.decorations.push(ir::Annotation::new(spirv::Decoration::UserTypeGOOGLE, &words));
+        }
+        let global = self.tree.module.globals.push(data);
+        Ok((global, if as_buffers.is_some() { Storage::Buffer(global) } else { Storage::Global(global) }))
+    }
+
+    /// The resource of type `ty` at `index` in a descriptor heap. Each type sees the heap as an array of its own.
+    pub(super) fn heap_element(&mut self, index: Expr, ty: Type, span: Span) -> Result<Expr> {
+        let heap = match (self.made.heaps.get(&ty), self.kind_of(ty).and_then(|kind| Some((kind, kind.resource_class()?)))) {
+            (Some(&heap), _) => heap,
+            (None, None) => return error(span, format!("a descriptor heap holds no `{}`", self.spell(ty))),
+            (None, Some((kind, class))) => {
+                let (role, name) = match class {
+                    ResourceClass::Sampler => (Role::SamplerHeap, "SamplerDescriptorHeap"),
+                    _ => (Role::ResourceHeap, "ResourceDescriptorHeap"),
+                };
+                let array = self.tree.types.array(&mut self.tree.module, ty, None)?;
+                let (global, storage) = self.resource_global(name.into(), array, span)?;
+                let mut resource = Resource::new(role, span);
+                resource.add(global, class, kind);
+                self.resources.push(resource);
+                let heap = self.tree.variables.push(VariableData { is_const: true, ..VariableData::new(name, array, storage, span) });
+                *self.made.heaps.entry(ty).or_insert(heap)
+            }
+        };
+        let heap = self.read(heap, span)?;
+        self.tree.add(ExprKind::Index(heap, index), ty, span)
+    }
+}
+
+/// If `ty` is a pointer to a buffer or arrays of such, the pointer to as many buffers.
+pub fn buffers_pointer(module: &mut ir::Module, ty: ir::Type) -> Option<ir::Type> {
+    let ir::TypeData::Array { element, length } = module.types.get(ty) else {
+        return module.types.as_pointer(ty).map(|_| ty);
+    };
+    let inner = buffers_pointer(module, element).and_then(|inner| module.types.as_pointer(inner))?;
+    let (array, layout) = (module.array_of(inner.pointee, length), module.layouts.intern(LayoutData::Buffers(inner.layout?)));
+    Some(module.types.pointer(array, inner.space, Some(layout)))
+}

@@ -1,0 +1,216 @@
+//! Statements.
+
+use base::{HashSet, Result, Span};
+use sema::{Expr, ExprKind, LoopTest, Shape, Stmt, StmtKind, SwitchCase, Tree, Type};
+
+use super::{Body, Checker, Entity, error, follow_up};
+use crate::scalars;
+use crate::syntax::{self, Condition};
+
+impl<'a> Checker<'a> {
+    pub(super) fn statements(&mut self, statements: &'a [syntax::Stmt]) -> Vec<Stmt> {
+        let mut checked = Vec::with_capacity(statements.len());
+        for statement in statements {
+            let result = self.statement(statement, &mut checked);
+            self.report(result);
+        }
+        checked
+    }
+
+    /// The body of a branch or a loop, in a scope of its own.
+    fn child(&mut self, statement: &'a syntax::Stmt) -> Vec<Stmt> {
+        self.nested(|this| match &statement.kind {
+            syntax::StmtKind::Block(statements) => this.statements(statements),
+            _ => this.statements(std::slice::from_ref(statement)),
+        })
+    }
+
+    fn loop_body(&mut self, statement: &'a syntax::Stmt) -> Vec<Stmt> {
+        let outer = self.body;
+        self.body = Body { can_break: true, can_continue: true, ..outer };
+        let body = self.child(statement);
+        self.body = outer;
+        body
+    }
+
+    fn statement(&mut self, statement: &'a syntax::Stmt, into: &mut Vec<Stmt>) -> Result<()> {
+        use syntax::StmtKind as Syntax;
+        let (span, hint) = (statement.span, self.hint(&statement.attributes));
+        let kind = match &statement.kind {
+            Syntax::Expr(expr) => StmtKind::Expr(self.expression(expr)?),
+            Syntax::Declaration(declaration) => return self.declaration(declaration, into),
+            Syntax::Block(_) => StmtKind::Block(self.child(statement)),
+            Syntax::If(condition, then, otherwise) => self.nested(|this| -> Result<_> {
+                let condition = this.condition(condition, into).and_then(|it| this.truth(it));
+                let condition = this.report(condition);
+                let (then, otherwise) = (this.child(then), otherwise.as_ref().map(|it| this.child(it)).unwrap_or_default());
+                condition.map_or_else(follow_up, |condition| Ok(StmtKind::If { condition, then, otherwise, hint }))
+            })?,
+            Syntax::For { start, condition, step, body } => {
+                // Before HLSL 2021, what the first clause declares outlives the loop.
+                let scope = if self.is_modern() || self.is_lax() { self.scopes.add(Some(self.scope)) } else { self.open_leaking_scope() };
+                self.within(scope, |this| {
+                    start.as_ref().map_or(Ok(()), |start| this.statement(start, into))?;
+                    this.nested(|this| this.repeat(condition.as_ref(), step.as_ref(), body, hint))
+                })?
+            }
+            Syntax::DoWhile(body, condition) => {
+                let body = self.loop_body(body);
+                let test = LoopTest::After(self.expression(condition).and_then(|it| self.truth(it))?);
+                StmtKind::Loop { test, step: None, body, hint }
+            }
+            Syntax::Switch(selector, body) => self.nested(|this| this.switch(selector, body, hint, into))?,
+            Syntax::Case(_) => return error(span, "a label must stand directly in a `switch`"),
+            Syntax::Break if self.body.can_break => StmtKind::Break,
+            Syntax::Break => return error(span, "`break` must be in a loop or a `switch`"),
+            Syntax::Continue if self.body.can_continue => StmtKind::Continue,
+            Syntax::Continue => return error(span, "`continue` must be in a loop"),
+            Syntax::Discard if self.intrinsics.demotes() => StmtKind::Demote,
+            Syntax::Discard => StmtKind::Discard,
+            Syntax::Return(value) => self.leave(value.as_ref(), span, into)?,
+        };
+        into.push(Stmt { kind, span });
+        Ok(())
+    }
+
+    /// A scope whose names the current one sees too, ahead of those of earlier loops.
+    fn open_leaking_scope(&mut self) -> sema::Scope {
+        let scope = self.scopes.add(Some(self.scope));
+        self.scopes.import_first(self.scope, scope);
+        scope
+    }
+
+    fn condition(&mut self, condition: &'a Condition, into: &mut Vec<Stmt>) -> Result<Expr> {
+        let variables = match condition {
+            Condition::Expr(expr) => return self.expression(expr),
+            Condition::Declaration(variables) => variables,
+        };
+        self.variables(variables, into)?;
+        let name = variables.declarators.first().and_then(syntax::Declarator::ident);
+        match name.and_then(|name| self.scopes.own(self.scope, name.symbol)) {
+            Some(Entity::Variable(variable)) => self.read(variable, variables.ty.span),
+            _ => follow_up(),
+        }
+    }
+
+    fn truth(&mut self, condition: Expr) -> Result<Expr> {
+        let ty = self.type_of(condition);
+        if ty.shape().count() > 1 && !self.is_lax() {
+            let error = base::Diagnostic::error(self.tree[condition].span, format!("a condition must be a scalar, not `{}`", self.spell(ty)));
+            return Err(error.hint("use `any` or `all`"));
+        }
+        self.convert(condition, Type::BOOL)
+    }
+
+    fn repeat(&mut self, condition: Option<&'a Condition>, step: Option<&syntax::Expr>, body: &'a syntax::Stmt, hint: ir::Flags) -> Result<StmtKind> {
+        let mut before = Vec::new();
+        let condition = condition.map(|it| self.condition(it, &mut before).and_then(|it| self.truth(it))).transpose()?;
+        let step = step.map(|step| self.expression(step)).transpose()?;
+        let mut body = self.loop_body(body);
+        let Some(condition) = condition.filter(|_| !before.is_empty()) else {
+            return Ok(StmtKind::Loop { test: condition.map_or(LoopTest::Never, LoopTest::Before), step, body, hint });
+        };
+        let span = self.tree[condition].span;
+        let otherwise = vec![Stmt { kind: StmtKind::Break, span }];
+        before.push(Stmt { kind: StmtKind::If { condition, then: Vec::new(), otherwise, hint: ir::Flags::empty() }, span });
+        before.append(&mut body);
+        Ok(StmtKind::Loop { test: LoopTest::Never, step, body: before, hint })
+    }
+
+    fn switch(&mut self, selector: &'a Condition, body: &'a syntax::Stmt, hint: ir::Flags, into: &mut Vec<Stmt>) -> Result<StmtKind> {
+        let selector = self.condition(selector, into).and_then(|it| self.concrete(it))?;
+        let ty = self.type_of(selector);
+        let Some(base) = ty.base().filter(|base| ty.shape().count() == 1 && (!base.scalar.is_float() || self.is_lax())) else {
+            return error(self.tree[selector].span, format!("a `switch` needs an integer, not `{}`", self.spell(ty)));
+        };
+        let scalar = if base.scalar.is_float() { ir::Scalar::I32 } else { scalars::promoted(base).scalar };
+        let selector = self.coerce(selector, Type::Numeric(scalar.into(), Shape::Scalar))?;
+        let mut statements = std::slice::from_ref(body);
+        while let [syntax::Stmt { kind: syntax::StmtKind::Block(inner), .. }] = statements {
+            statements = inner;
+        }
+        let outer = self.body;
+        self.body.can_break = true;
+        let (mut cases, mut seen, mut unreachable) = (Vec::<SwitchCase>::new(), HashSet::default(), Vec::new());
+        for statement in statements {
+            let result = match &statement.kind {
+                syntax::StmtKind::Case(label) => label.as_ref().map(|label| self.integer(label)).transpose().and_then(|value| {
+                    let label = value.map(|value| ir::Number::from_integer(scalar, value));
+                    cases.push(SwitchCase { label, body: Vec::new(), span: statement.span });
+                    if seen.insert(label) { Ok(()) } else { error(statement.span, "this label is already in the `switch`") }
+                }),
+                _ => self.statement(statement, cases.last_mut().map_or(&mut unreachable, |case| &mut case.body)),
+            };
+            self.report(result);
+        }
+        self.body = outer;
+        Ok(StmtKind::Switch { selector, cases, hint })
+    }
+
+    fn leave(&mut self, value: Option<&syntax::Expr>, span: Span, into: &mut Vec<Stmt>) -> Result<StmtKind> {
+        let result = self.body.function.map_or(Type::Void, |function| self.tree.functions[function].result);
+        match (value, result) {
+            (None, Type::Void) => Ok(StmtKind::Return(None)),
+            (None, _) => error(span, format!("this function must return a `{}`", self.spell(result))),
+            (Some(value), Type::Void) => {
+                let checked = self.expression(value)?;
+                if self.type_of(checked) != Type::Void {
+                    return error(value.span, "a `void` function cannot return a value");
+                }
+                into.push(Stmt { kind: StmtKind::Expr(checked), span });
+                Ok(StmtKind::Return(None))
+            }
+            (Some(value), _) => Ok(StmtKind::Return(Some(self.initializer(value, result)?))),
+        }
+    }
+}
+
+/// Whether the end of `statements` may be reached.
+pub fn can_finish(tree: &Tree, statements: &[Stmt]) -> bool {
+    let known = |expr: Expr| match tree[expr].kind {
+        ExprKind::Constant(constant) => tree.module.as_number(constant).map(ir::Number::to_bool),
+        _ => None,
+    };
+    // Whatever the checker cannot settle by itself, such as a condition that is only constant, counts as the user wants.
+    let is_constant = |expr: Expr| tree[expr].purity == sema::Purity::Constant;
+    statements.iter().all(|statement| match &statement.kind {
+        StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue => false,
+        StmtKind::Block(body) => can_finish(tree, body),
+        StmtKind::If { condition, then, otherwise, .. } => match known(*condition) {
+            Some(holds) => can_finish(tree, if holds { then } else { otherwise }),
+            None if is_constant(*condition) => can_finish(tree, then) && can_finish(tree, otherwise),
+            None => can_finish(tree, then) || can_finish(tree, otherwise),
+        },
+        StmtKind::Loop { test, body, .. } => match *test {
+            _ if breaks(body) => true,
+            LoopTest::Never => false,
+            LoopTest::Before(condition) => known(condition) != Some(true),
+            LoopTest::After(condition) => known(condition) != Some(true) && can_finish(tree, body),
+        },
+        StmtKind::Switch { selector, cases, .. } => {
+            let is_total = cases.iter().any(|it| it.label.is_none()) || is_constant(*selector) || names_a_type(tree, *selector);
+            let leaves = |case: &SwitchCase| breaks(&case.body) && can_reach_break(tree, &case.body);
+            !is_total || cases.iter().any(leaves) || cases.last().is_none_or(|last| can_finish(tree, &last.body))
+        }
+        _ => true,
+    })
+}
+
+/// A switch on an enumeration is taken to list all of its values.
+fn names_a_type(tree: &Tree, selector: Expr) -> bool {
+    matches!(tree[selector].kind, ExprKind::Convert(inner) if matches!(tree[inner].ty.flavor(), sema::Flavor::Named(_)))
+}
+
+fn can_reach_break(tree: &Tree, body: &[Stmt]) -> bool {
+    let first = body.iter().position(|statement| breaks(std::slice::from_ref(statement)));
+    first.is_some_and(|first| can_finish(tree, &body[..first]))
+}
+
+fn breaks(statements: &[Stmt]) -> bool {
+    statements.iter().any(|statement| match &statement.kind {
+        StmtKind::Break => true,
+        StmtKind::Block(body) => breaks(body),
+        StmtKind::If { then, otherwise, .. } => breaks(then) || breaks(otherwise),
+        _ => false,
+    })
+}

@@ -1,0 +1,156 @@
+//! The stage and the execution modes that an entry function's attributes ask for.
+
+use base::{Diagnostic, Result};
+use ir::{Annotation, ExecutionMode as Mode, Stage};
+use sema::Type;
+
+use super::Wrapper;
+use crate::check::{Checker, error};
+use crate::syntax::{Attribute, Function, Modifiers};
+
+const STAGES: &[(&str, Stage)] = &[
+    ("vertex", Stage::Vertex), ("hull", Stage::TessellationControl), ("domain", Stage::TessellationEvaluation),
+    ("geometry", Stage::Geometry), ("pixel", Stage::Fragment), ("compute", Stage::Compute), ("amplification", Stage::Task),
+    ("mesh", Stage::Mesh), ("raygeneration", Stage::RayGeneration), ("intersection", Stage::Intersection),
+    ("anyhit", Stage::AnyHit), ("closesthit", Stage::ClosestHit), ("miss", Stage::Miss), ("callable", Stage::Callable),
+];
+
+const FRAGMENT_MODES: &[(&str, Mode)] = &[
+    ("earlydepthstencil", Mode::EarlyFragmentTests),
+    ("vk::post_depth_coverage", Mode::PostDepthCoverage),
+    ("vk::early_and_late_tests", Mode::EarlyAndLateFragmentTestsAMD),
+    ("vk::depth_unchanged", Mode::DepthUnchanged),
+    ("vk::stencil_ref_unchanged_front", Mode::StencilRefUnchangedFrontAMD),
+    ("vk::stencil_ref_greater_equal_front", Mode::StencilRefGreaterFrontAMD),
+    ("vk::stencil_ref_less_equal_front", Mode::StencilRefLessFrontAMD),
+    ("vk::stencil_ref_unchanged_back", Mode::StencilRefUnchangedBackAMD),
+    ("vk::stencil_ref_greater_equal_back", Mode::StencilRefGreaterBackAMD),
+    ("vk::stencil_ref_less_equal_back", Mode::StencilRefLessBackAMD),
+];
+
+const DOMAINS: &[(&str, Mode)] = &[("tri", Mode::Triangles), ("quad", Mode::Quads), ("isoline", Mode::Isolines)];
+const PARTITIONINGS: &[(&str, Mode)] =
+    &[("integer", Mode::SpacingEqual), ("fractional_even", Mode::SpacingFractionalEven), ("fractional_odd", Mode::SpacingFractionalOdd)];
+const WINDINGS: &[(&str, Option<Mode>)] =
+    &[("point", Some(Mode::PointMode)), ("line", None), ("triangle_cw", Some(Mode::VertexOrderCw)), ("triangle_ccw", Some(Mode::VertexOrderCcw))];
+const TOPOLOGIES: &[(&str, Mode)] = &[("point", Mode::OutputPoints), ("line", Mode::OutputLinesEXT), ("triangle", Mode::OutputTrianglesEXT)];
+
+/// Each modifier of a geometry shader's input, its mode, and how many vertices it has.
+pub const PRIMITIVES: &[(Modifiers, Mode, u32)] = &[
+    (Modifiers::POINT, Mode::InputPoints, 1),
+    (Modifiers::LINE, Mode::InputLines, 2),
+    (Modifiers::TRIANGLE, Mode::Triangles, 3),
+    (Modifiers::LINE_ADJACENCY, Mode::InputLinesAdjacency, 4),
+    (Modifiers::TRIANGLE_ADJACENCY, Mode::InputTrianglesAdjacency, 6),
+];
+
+/// What the string of the attribute called `name` stands for, if there is that attribute.
+fn choice<T: Copy>(c: &Checker<'_>, attributes: &[Attribute], name: &str, choices: &[(&str, T)]) -> Result<Option<T>> {
+    let Some(attribute) = c.attribute(attributes, name) else { return Ok(None) };
+    let text = c.text_argument(attribute, 0)?;
+    let found = choices.iter().find(|(known, _)| known.eq_ignore_ascii_case(&text)).map(|&(_, meaning)| Some(meaning));
+    found.ok_or_else(|| {
+        let known: Vec<_> = choices.iter().map(|(known, _)| format!("\"{known}\"")).collect();
+        Diagnostic::error(attribute.name.span, format!("`{name}` cannot be \"{text}\"")).hint(format!("it is one of {}", known.join(", ")))
+    })
+}
+
+pub fn declared_stage(c: &Checker<'_>, function: &Function) -> Result<Option<Stage>> {
+    choice(c, &function.attributes, "shader", STAGES)
+}
+
+/// The only stage that a function with these attributes and this result could be.
+pub fn evident_stage(c: &Checker<'_>, function: sema::Function) -> Option<Stage> {
+    let syntax = c.syntax_of(function)?;
+    let has = |name| c.has_attribute(&syntax.attributes, name);
+    let mut semantics: Vec<_> = syntax.annotations.semantic.map(|it| c.text(it).to_ascii_uppercase()).into_iter().collect();
+    let outputs = syntax.parameters.iter().filter(|it| it.ty.modifiers.contains(Modifiers::OUT));
+    semantics.extend(outputs.filter_map(|it| it.declarator.annotations.semantic).map(|it| c.text(it).to_ascii_uppercase()));
+    if let Type::Struct(id) = c.tree.functions[function].result {
+        semantics.extend((0..c.tree.types.structs[id].fields.len()).map(|field| c.port_of(id, field).io.semantic.to_ascii_uppercase()));
+    }
+    let writes = |stem| semantics.iter().any(|semantic| semantic.starts_with(stem));
+    let clues = [
+        (has("patchconstantfunc"), Stage::TessellationControl),
+        (has("domain"), Stage::TessellationEvaluation),
+        (has("maxvertexcount"), Stage::Geometry),
+        (has("numthreads") && has("outputtopology"), Stage::Mesh),
+        (has("numthreads"), Stage::Compute),
+        (writes("SV_TARGET") || writes("SV_DEPTH") || has("earlydepthstencil"), Stage::Fragment),
+        (writes("SV_POSITION"), Stage::Vertex),
+    ];
+    clues.into_iter().find_map(|(holds, stage)| holds.then_some(stage))
+}
+
+impl Wrapper<'_, '_> {
+    pub(super) fn set_mode(&mut self, mode: Mode, words: &[u32]) {
+        self.modes.retain(|it| it.kind != mode);
+        self.modes.push(Annotation::new(mode, words));
+    }
+
+    pub(super) fn required<T>(&self, value: Option<T>, name: &str) -> Result<T> {
+        value.map_or_else(|| error(self.span, format!("a {} shader needs the attribute `{name}`", self.stage.name())), Ok)
+    }
+
+    fn choose_mode(&mut self, attributes: &[Attribute], name: &str, choices: &[(&str, Mode)]) -> Result<()> {
+        match choice(self.c, attributes, name, choices)? {
+            None if self.c.is_lax() => {}
+            mode => self.set_mode(self.required(mode, name)?, &[]),
+        }
+        Ok(())
+    }
+
+    pub(super) fn read_attributes(&mut self, attributes: &[Attribute]) -> Result<()> {
+        self.c.require_features(attributes)?;
+        match self.stage {
+            Stage::Fragment => {
+                let asked = FRAGMENT_MODES.iter().filter(|(name, _)| self.c.has_attribute(attributes, name));
+                self.modes.extend(asked.map(|&(_, mode)| Annotation::new(mode, &[])));
+            }
+            Stage::Geometry => {
+                let (most, instances) = (self.c.attribute_number(attributes, "maxvertexcount")?, self.c.attribute_number(attributes, "instance")?);
+                self.set_mode(Mode::OutputVertices, &[self.required(most, "maxvertexcount")?]);
+                self.set_mode(Mode::Invocations, &[instances.unwrap_or(1)]);
+            }
+            Stage::TessellationControl => {
+                self.choose_mode(attributes, "domain", DOMAINS)?;
+                self.choose_mode(attributes, "partitioning", PARTITIONINGS)?;
+                let winding = choice(self.c, attributes, "outputtopology", WINDINGS)?.or(self.c.is_lax().then_some(None));
+                self.required(winding, "outputtopology")?.inspect(|&mode| self.set_mode(mode, &[]));
+            }
+            Stage::TessellationEvaluation => self.choose_mode(attributes, "domain", DOMAINS)?,
+            Stage::Mesh => self.choose_mode(attributes, "outputtopology", TOPOLOGIES)?,
+            _ => {}
+        }
+        if self.stage.has_workgroups() {
+            self.workgroup_size = Some(self.threads(attributes)?);
+        }
+        let minds_helpers = self.c.has_attribute(attributes, "WaveOpsIncludeHelperLanes") && self.stage == Stage::Fragment;
+        if minds_helpers || self.c.options.maximal_reconvergence {
+            self.set_mode(Mode::MaximallyReconvergesKHR, &[]);
+        }
+        if minds_helpers {
+            self.set_mode(Mode::RequireFullQuadsKHR, &[]);
+        }
+        for attribute in self.c.all_attributes(attributes, "vk::spvexecutionmode").collect::<Vec<_>>() {
+            let mode = Mode(self.c.number_argument(attribute, 0)?);
+            self.set_mode(mode, &[]);
+        }
+        self.modes.extend(self.c.modes.iter().cloned());
+        Ok(())
+    }
+
+    fn threads(&mut self, attributes: &[Attribute]) -> Result<[ir::Const; 3]> {
+        let (attribute, mut size) = (self.c.attribute(attributes, "numthreads"), [self.c.tree.module.number(1u32); 3]);
+        if !self.c.is_lax() {
+            self.c.argument(self.required(attribute, "numthreads")?, 2)?;
+        }
+        for (size, argument) in size.iter_mut().zip(attribute.iter().flat_map(|it| &it.arguments)) {
+            *size = self.c.constant(argument, Some(Type::U32))?;
+            if self.c.tree.module.as_u32(*size) == Some(0) {
+                return error(argument.span, "a group must have at least one thread in each dimension");
+            }
+        }
+        Ok(size)
+    }
+}

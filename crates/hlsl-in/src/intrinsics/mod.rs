@@ -1,0 +1,298 @@
+//! The built-in functions and methods, as rows in [`Signature`]'s notation, and how each is lowered.
+//!
+//! | Name | Type | Name | Lanes |
+//! |---|---|---|---|
+//! | `@e` | the object's element or texel | `$c`, `$d` | a coordinate with and without the layer |
+//! | `@g` | the template argument, or else the argument's own type | `$l` | a coordinate and a level |
+//! | `@s`, `@c` | a sampler, and one that compares | `$o` | an offset, where there can be one |
+//! | `@t` | a texture with its own sampler | `$s` | one, unless the texture has its own sampler |
+//! | `@a`, `@r` | an acceleration structure, and `RayDesc` | `$m` | one, if it is multisampled |
+//! | `@q`, `@x` | a string, and any value | `$y`, `$z` | one, if its size has a second or a third lane |
+
+mod buffer;
+mod math;
+mod packing;
+mod pipeline;
+mod ray;
+mod texture;
+mod wave;
+
+use base::{Diagnostic, Name, Result};
+use ir::{Builder, Effect, Op, Operands, RawData, RawOperand, Space, Value};
+pub use buffer::counter_type;
+pub use ray::constant;
+use sema::{Expr, Language, Lowerer, Purity, Signature, Type};
+
+use crate::Options;
+use crate::objects::{CLASSES, Kind};
+
+pub struct Row {
+    name: &'static str,
+    notation: &'static str,
+    pub signature: Signature,
+    pub action: Action,
+}
+
+#[derive(Clone, Copy)]
+pub enum Action {
+    Op(Op),
+    /// An operation that depends on other invocations.
+    Convergent(Op),
+    /// A pure formula, applied to each row of a matrix.
+    Formula(fn(&mut Builder<'_>, &[Value]) -> Value),
+    Pure(fn(&mut Call<'_, '_>) -> Result<Value>),
+    Reads(fn(&mut Call<'_, '_>) -> Result<Value>),
+    Writes(fn(&mut Call<'_, '_>) -> Result<Value>),
+    /// Like `Writes`, and what its callers were given by reference must be up to date when it runs.
+    Orders(fn(&mut Call<'_, '_>) -> Result<Value>),
+    Special(Special),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Special {
+    Append,
+    RestartStrip,
+    Printf,
+    DispatchMesh,
+    AttributeAtVertex,
+}
+
+/// Rows, and the objects of which they are methods, if they are.
+struct Group {
+    receiver: Option<fn(Kind) -> bool>,
+    rows: &'static [Row],
+}
+
+macro_rules! table {
+    ($($($name:literal)|+ $notation:literal => $action:expr;)*) => {
+        &[$($($crate::intrinsics::Row {
+            name: $name,
+            notation: $notation,
+            signature: sema::Signature::parse($notation),
+            action: $action,
+        },)+)*]
+    };
+}
+use table;
+
+static GROUPS: [&[Group]; 7] = [math::GROUPS, texture::GROUPS, buffer::GROUPS, pipeline::GROUPS, wave::GROUPS, packing::GROUPS, ray::GROUPS];
+
+/// Numbers from here on are the user's own instructions.
+const FIRST_INSTRUCTION: u32 = 1 << 24;
+
+/// The rows, with their numbers, of the functions, or given a `receiver` of its methods.
+fn all_rows(receiver: Option<Option<Kind>>) -> impl Iterator<Item = (u32, &'static Row)> {
+    let fits = move |group: &Group| match (group.receiver, receiver) {
+        (Some(accepts), Some(Some(kind))) => accepts(kind),
+        (accepts, receiver) => accepts.is_none() && receiver.is_none(),
+    };
+    let groups = GROUPS.iter().zip(0u32..).flat_map(|(groups, file)| groups.iter().zip((file << 8)..));
+    groups.filter(move |(group, _)| fits(group)).flat_map(|(group, number)| ((number << 8)..).zip(group.rows))
+}
+
+pub fn rows(name: &str, receiver: Option<Option<Kind>>) -> impl Iterator<Item = (u32, &'static Row)> {
+    all_rows(receiver).filter(move |(_, row)| row.name == name)
+}
+
+pub fn row(number: u32) -> &'static Row {
+    let [_, file, group, row] = number.to_be_bytes().map(usize::from);
+    &GROUPS[file][group].rows[row]
+}
+
+pub fn function_names() -> impl Iterator<Item = &'static str> {
+    all_rows(None).map(|(_, row)| row.name)
+}
+
+pub fn method_names(kind: Option<Kind>) -> impl Iterator<Item = &'static str> {
+    all_rows(Some(kind)).map(|(_, row)| row.name)
+}
+
+impl Row {
+    pub fn purity(&self) -> Purity {
+        match self.action {
+            Action::Op(_) | Action::Formula(_) | Action::Pure(_) => Purity::Constant,
+            Action::Convergent(_) | Action::Reads(_) => Purity::Reading,
+            Action::Writes(_) | Action::Orders(_) | Action::Special(_) => Purity::Writing,
+        }
+    }
+
+    pub fn needs_places(&self) -> bool {
+        matches!(self.action, Action::Orders(_) | Action::Special(Special::AttributeAtVertex | Special::DispatchMesh))
+    }
+
+    /// The row in the user's terms.
+    pub fn describe(&self) -> String {
+        const WORDS: &[(&str, &str)] = &[
+            ("@s$s", "SamplerState"), ("@c$s", "SamplerComparisonState"), ("@e", "T"), ("@g", "T"), ("@x", "T"), ("@t", "sampler"),
+            ("@a", "RaytracingAccelerationStructure"), ("@r", "RayDesc"), ("@q", "string"), ("$c", "N coordinate"),
+            ("$d", "N"), ("$l", "N coordinate"), ("$o", "N offset"), ("$m", ""), ("$y", ""), ("$z", ""), ("*", ""),
+            ("#", ""), ("? ", "optional "), ("ref ", "inout "),
+        ];
+        let (types, domain) = self.notation.rsplit_once(')').unwrap_or_default();
+        let types = WORDS.iter().fold(types.to_owned(), |text, (mark, word)| text.replace(mark, word));
+        let domain = if domain.is_empty() { String::new() } else { format!(", T being{domain}") };
+        format!("{}){domain}", types.replacen('(', &format!("{}(", self.name), 1))
+    }
+}
+
+/// A SPIR-V instruction that is called like a function.
+#[derive(Clone, PartialEq)]
+pub struct Instruction {
+    pub set: Name,
+    pub opcode: u32,
+    pub operands: Vec<Operand>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Operand {
+    Value,
+    Pointer,
+    Literal,
+}
+
+pub struct Intrinsics<'a> {
+    options: &'a Options,
+    instructions: Vec<Instruction>,
+    /// Whether some code reads an input at a vertex of its choice.
+    pub reads_vertices: bool,
+}
+
+impl<'a> Intrinsics<'a> {
+    pub fn new(options: &'a Options) -> Self {
+        Self { options, instructions: Vec::new(), reads_vertices: false }
+    }
+
+    pub fn demotes(&self) -> bool {
+        self.options.spirv_version >= (1, 6)
+    }
+
+    /// The row number of an instruction.
+    pub fn add_instruction(&mut self, instruction: Instruction) -> u32 {
+        self.instructions.push(instruction);
+        FIRST_INSTRUCTION + self.instructions.len() as u32 - 1
+    }
+}
+
+impl Language for Intrinsics<'_> {
+    fn lower_intrinsic(&self, l: &mut Lowerer<'_>, number: u32, arguments: &[Expr], ty: Type) -> Result<Value> {
+        let call = &mut Call { l, arguments, ty, intrinsics: self };
+        if let Some(index) = number.checked_sub(FIRST_INSTRUCTION) {
+            return call.instruction(&self.instructions[index as usize]);
+        }
+        match row(number).action {
+            Action::Formula(formula) => call.map(formula),
+            Action::Pure(lower) | Action::Reads(lower) | Action::Writes(lower) | Action::Orders(lower) => lower(call),
+            Action::Special(Special::Printf) => pipeline::printf(call),
+            Action::Special(Special::DispatchMesh) => pipeline::dispatch_mesh(call),
+            Action::Special(Special::AttributeAtVertex) => pipeline::attribute_at_vertex(call),
+            _ => Err(Diagnostic::internal(call.l.b.span, "this row is the checker's")),
+        }
+    }
+
+    fn intrinsic_name(&self, number: u32) -> &str {
+        if number < FIRST_INSTRUCTION { row(number).name } else { "spirv_instruction" }
+    }
+
+    fn object_name(&self, class: u32) -> &str {
+        CLASSES[class as usize].0
+    }
+}
+
+/// A call that is being lowered. A method's object is its first argument.
+pub struct Call<'c, 'l> {
+    l: &'c mut Lowerer<'l>,
+    arguments: &'c [Expr],
+    ty: Type,
+    intrinsics: &'c Intrinsics<'c>,
+}
+
+impl Call<'_, '_> {
+    fn value(&mut self, index: usize) -> Result<Value> {
+        self.l.value(self.arguments[index])
+    }
+
+    fn values(&mut self) -> Result<Operands> {
+        self.l.values(self.arguments)
+    }
+
+    fn type_of(&self, index: usize) -> Type {
+        self.l.exprs[self.arguments[index]].ty
+    }
+
+    fn result_type(&mut self) -> ir::Type {
+        self.l.lower_type(self.ty)
+    }
+
+    fn map(&mut self, formula: impl FnMut(&mut Builder<'_>, &[Value]) -> Value) -> Result<Value> {
+        let values = self.values()?;
+        Ok(self.l.map(self.ty, &values, formula))
+    }
+
+    /// Stores `value`, which is a `ty`, to the `out` argument at `index`, if the call has that many.
+    fn give(&mut self, index: usize, value: Value, ty: Type) -> Result<Value> {
+        self.arguments.get(index).map_or(Ok(()), |&target| self.l.assign(target, value, ty)).map(|()| value)
+    }
+
+    fn error<T>(&self, message: &str) -> Result<T> {
+        Err(Diagnostic::error(self.l.b.span, message))
+    }
+
+    fn raw(&mut self, op: spirv::Op, effect: Effect, values: &[Value]) -> Value {
+        let ty = self.result_type();
+        self.l.b.raw(op, effect, ty, values)
+    }
+
+    /// The global in `space` that holds a `ty` and is that `built_in`, or none. It is made when it is first needed.
+    fn shared_global(&mut self, name: &str, ty: ir::Type, space: Space, built_in: Option<ir::BuiltIn>) -> Value {
+        shared_global(self.l.b.module, name, ty, space, built_in).into()
+    }
+
+    fn built_in(&mut self, built_in: ir::BuiltIn) -> Result<Value> {
+        let ty = self.result_type();
+        let global = self.shared_global("", ty, Space::Input, Some(built_in));
+        Ok(self.l.b.load(global))
+    }
+
+    fn instruction(&mut self, instruction: &Instruction) -> Result<Value> {
+        let (mut values, mut operands) = (Operands::new(), Vec::new());
+        let skipped = self.arguments.len() - instruction.operands.len();
+        for (&argument, operand) in self.arguments[skipped..].iter().zip(&instruction.operands) {
+            if let sema::ExprKind::String(text) = &self.l.exprs[argument].kind {
+                operands.push(RawOperand::String(text.clone()));
+                continue;
+            }
+            let place = self.l.place(argument)?;
+            let pointer = if *operand == Operand::Pointer { self.l.pointer(&place)? } else { None };
+            let value = pointer.map_or_else(|| self.l.load(&place), Ok)?;
+            match (operand, self.l.b.module.as_number(value)) {
+                (Operand::Literal, None) => return self.error("a literal operand must be a constant scalar"),
+                (Operand::Literal, Some(number)) => {
+                    let words = [number.bits() as u32, (number.bits() >> 32) as u32];
+                    operands.extend(words[..number.scalar().bits().div_ceil(32) as usize].iter().map(|&it| RawOperand::Literal(it)));
+                }
+                _ => {
+                    values.push(if *operand == Operand::Pointer && pointer.is_none() { self.l.b.spill(value) } else { value });
+                    operands.push(RawOperand::Value);
+                }
+            }
+        }
+        let (ty, set) = (self.result_type(), instruction.set.clone());
+        if let (true, Some(scalar), &[RawOperand::Literal(bits)]) = (instruction.opcode == spirv::Op::Constant.0 && set.is_empty(), ty.scalar(), &operands[..]) {
+            return Ok(self.l.b.number(ir::Number::from_bits(scalar, bits.into())));
+        }
+        let raw = self.l.b.module.raws.push(RawData { set, opcode: instruction.opcode, operands, effect: Effect::Write });
+        Ok(self.l.b.push(Op::Raw(raw), ty, &values).into())
+    }
+}
+
+/// The global in `space` that holds a `ty` and is that `built_in`, or has that name. It is made if there is none.
+pub fn shared_global(module: &mut ir::Module, name: &str, ty: ir::Type, space: Space, built_in: Option<ir::BuiltIn>) -> ir::Global {
+    let pointer = module.types.pointer(ty, space, None);
+    let is_it = |data: &ir::GlobalData| data.ty == pointer && data.io.built_in == built_in && (built_in.is_some() || data.name == name);
+    let known = module.globals.iter().find(|(_, data)| is_it(data)).map(|(global, _)| global);
+    known.unwrap_or_else(|| {
+        let global = module.add_global(name, ty, space);
+        module.globals[global].io.built_in = built_in;
+        global
+    })
+}

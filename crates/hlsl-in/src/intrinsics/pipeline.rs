@@ -1,0 +1,152 @@
+//! What belongs to one stage or another: derivatives, interpolation, barriers, streams, meshes and debugging.
+
+use base::{Diagnostic, Result};
+use ir::{Builder, Effect, Op, RawData, RawOperand, Scalar, Scope, Semantics, Space, Value};
+use sema::{ExprKind, Place};
+
+use super::Action::{self, Convergent, Orders, Reads, Writes};
+use super::math::scale;
+use super::packing::with_number;
+use super::{Call, Group, Special, table};
+use crate::objects::Kind;
+
+const DEVICE: Semantics = Semantics::BUFFER.union(Semantics::IMAGE);
+const ALL: Semantics = DEVICE.union(Semantics::WORKGROUP);
+
+pub(super) const GROUPS: &[Group] = &[
+    Group { receiver: None, rows: table! {
+        "ddx" "float* (float*)" => Convergent(Op::Ddx);
+        "ddy" "float* (float*)" => Convergent(Op::Ddy);
+        "ddx_fine" "float* (float*)" => Convergent(Op::DdxFine);
+        "ddy_fine" "float* (float*)" => Convergent(Op::DdyFine);
+        "ddx_coarse" "float* (float*)" => Convergent(Op::DdxCoarse);
+        "ddy_coarse" "float* (float*)" => Convergent(Op::DdyCoarse);
+        "fwidth" "float* (float*)" => Convergent(Op::Fwidth);
+        "clip" "void (T*) signed" => Writes(clip);
+        "IsHelperLane" "bool ()" => Reads(|call| Ok(call.l.b.op(Op::IsHelper, &[])));
+        "EvaluateAttributeCentroid" | "EvaluateAttributeAtCentroid" "T* (T*) number" => Orders(|call| interpolate(call, Op::InterpolateAtCentroid));
+        "EvaluateAttributeAtSample" "T* (T*, uint) number" => Orders(|call| interpolate(call, Op::InterpolateAtSample));
+        "EvaluateAttributeSnapped" "T* (T*, int2) number" => Orders(|call| interpolate(call, Op::InterpolateAtOffset));
+        "GetAttributeAtVertex" "T* (T*, uint)" => Action::Special(Special::AttributeAtVertex);
+        "GroupMemoryBarrier" "void ()" => Orders(|call| barrier(call, None, Semantics::WORKGROUP));
+        "DeviceMemoryBarrier" "void ()" => Orders(|call| barrier(call, None, DEVICE));
+        "AllMemoryBarrier" "void ()" => Orders(|call| barrier(call, None, ALL));
+        "GroupMemoryBarrierWithGroupSync" "void ()" => Orders(|call| barrier(call, Some(Scope::Workgroup), Semantics::WORKGROUP));
+        "DeviceMemoryBarrierWithGroupSync" "void ()" => Orders(|call| barrier(call, Some(Scope::Workgroup), DEVICE));
+        "AllMemoryBarrierWithGroupSync" "void ()" => Orders(|call| barrier(call, Some(Scope::Workgroup), ALL));
+        "patch barrier" "void ()" => Writes(|call| {
+            Ok(call.l.b.op(Op::Barrier { execution: Some(Scope::Workgroup), memory: Scope::Invocation, semantics: Semantics::empty() }, &[]))
+        });
+        "SetMeshOutputCounts" "void (uint, uint)" => Writes(|call| call.values().map(|x| call.raw(spirv::Op::SetMeshOutputsEXT, Effect::Write, &x)));
+        "DispatchMesh" "void (uint, uint, uint, @x)" => Action::Special(Special::DispatchMesh);
+        "printf" "void (@q)" => Action::Special(Special::Printf);
+        "DebugBreak" "void ()" => Writes(|call| Ok(debug(call, "NonSemantic.DebugBreak", Vec::new(), &[])));
+        "vk::ReadClock" "ulong (uint)" => Writes(|call| call.values().map(|x| call.raw(spirv::Op::ReadClockKHR, Effect::Write, &x)));
+    }},
+    Group { receiver: Some(|kind| matches!(kind, Kind::Stream(_))), rows: table! {
+        "Append" "void (@e)" => Action::Special(Special::Append);
+        "RestartStrip" "void ()" => Action::Special(Special::RestartStrip);
+    }},
+];
+
+fn barrier(call: &mut Call<'_, '_>, execution: Option<Scope>, semantics: Semantics) -> Result<Value> {
+    let memory = if semantics == Semantics::WORKGROUP { Scope::Workgroup } else { Scope::Device };
+    Ok(call.l.b.op(Op::Barrier { execution, memory, semantics: semantics | Semantics::ACQUIRE_RELEASE }, &[]))
+}
+
+fn clip(call: &mut Call<'_, '_>) -> Result<Value> {
+    let (value, shape, demotes) = (call.value(0)?, call.type_of(0).shape(), call.intrinsics.demotes());
+    let b = &mut call.l.b;
+    for row in 0..if shape.is_grid() { shape.extent().0 } else { 1 } {
+        let row = if shape.is_grid() { b.extract(value, row) } else { value };
+        let negative = with_number(b, Op::Less, row, 0);
+        let any = b.op(Op::Any, &[negative]);
+        b.if_then(any, |b| if demotes { _ = b.op(Op::Demote, &[]) } else { b.exit(Op::Discard) });
+    }
+    Ok(value)
+}
+
+/// Reads the input that the first argument is by running `read` on the pointer to it.
+fn read_input(call: &mut Call<'_, '_>, place: &Place, read: &dyn Fn(&mut Builder<'_>, Value) -> Option<Value>) -> Result<Value> {
+    let is_input = |b: &Builder<'_>, pointer| b.module.types.as_pointer(b.type_of(pointer)).is_some_and(|it| it.space == Space::Input);
+    let value = match *place {
+        Place::Pointer(pointer) if is_input(&call.l.b, pointer) => read(&mut call.l.b, pointer),
+        Place::Lanes(ref whole, lanes) => Some(read_input(call, whole, read).map(|whole| call.l.b.swizzle(whole, lanes))?),
+        Place::Converted(ref inner, stored, seen) => Some(read_input(call, inner, read).and_then(|it| call.l.convert(it, stored, seen))?),
+        _ => None,
+    };
+    value.ok_or_else(|| Diagnostic::unsupported(call.l.b.span, "evaluating an attribute through a copy of the pixel shader's input"))
+}
+
+fn interpolate(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
+    let place = call.l.place(call.arguments[0])?;
+    let mut at = call.l.values(&call.arguments[1..])?.pop();
+    if let Some(offset) = at.as_mut().filter(|_| op == Op::InterpolateAtOffset) {
+        // The offset is the low four bits, signed, in sixteenths of a pixel.
+        let b = &mut call.l.b;
+        let raised = with_number(b, Op::ShiftLeft, *offset, 28);
+        let signed = with_number(b, Op::ShiftRight, raised, 28);
+        let float = b.convert(signed, Scalar::F32);
+        *offset = scale(b, float, 1.0 / 16.0);
+    }
+    let read = |b: &mut Builder<'_>, pointer: Value| match b.pointee(pointer) {
+        ty if ty.is_float() => b.op(op, &[pointer].into_iter().chain(at).collect::<ir::Operands>()),
+        _ => b.load(pointer),
+    };
+    read_input(call, &place, &|b, pointer| {
+        let column = |b: &mut Builder<'_>, index| {
+            let column = b.access(pointer, index);
+            read(b, column)
+        };
+        Some(if b.pointee(pointer).is_matrix() { b.construct_with(b.pointee(pointer), column) } else { read(b, pointer) })
+    })
+}
+
+/// `pointer`, which leads into the first vertex of an input, for another `vertex`.
+fn at_vertex(b: &mut Builder<'_>, pointer: Value, vertex: Value) -> Option<Value> {
+    let (op, mut operands) = b.function.definition(pointer).map(|(op, operands)| (op, ir::Operands::from_slice(operands)))?;
+    match operands[0] {
+        Value::Global(global) if b.module.globals[global].io.interpolation == ir::Interpolation::PerVertex => operands[1] = vertex,
+        whole => operands[0] = at_vertex(b, whole, vertex)?,
+    }
+    Some(b.op(op, &operands))
+}
+
+pub fn attribute_at_vertex(call: &mut Call<'_, '_>) -> Result<Value> {
+    let (place, vertex) = (call.l.place(call.arguments[0])?, call.value(1)?);
+    read_input(call, &place, &|b, pointer| at_vertex(b, pointer, vertex).map(|pointer| b.load(pointer)))
+}
+
+pub fn dispatch_mesh(call: &mut Call<'_, '_>) -> Result<Value> {
+    let (mut operands, place) = (call.l.values(&call.arguments[..3])?, call.l.place(call.arguments[3])?);
+    barrier(call, Some(Scope::Workgroup), Semantics::WORKGROUP)?;
+    operands.push(match place {
+        Place::Pointer(Value::Global(global)) if call.l.b.module.pointer_of(global).space == Space::TaskPayloadWorkgroupEXT => global.into(),
+        _ => {
+            let value = call.l.load(&place)?;
+            let payload = call.shared_global("payload", call.l.b.type_of(value), Space::TaskPayloadWorkgroupEXT, None);
+            call.l.b.store(payload, value);
+            payload
+        }
+    });
+    let result = call.raw(spirv::Op::EmitMeshTasksEXT, Effect::Write, &operands);
+    call.l.b.exit(Op::Unreachable);
+    Ok(result)
+}
+
+fn debug(call: &mut Call<'_, '_>, set: &str, operands: Vec<RawOperand>, values: &[Value]) -> Value {
+    let raw = call.l.b.module.raws.push(RawData { set: set.into(), opcode: 1, operands, effect: Effect::Write });
+    call.l.b.push(Op::Raw(raw), ir::Type::VOID, values).into()
+}
+
+pub fn printf(call: &mut Call<'_, '_>) -> Result<Value> {
+    let (mut operands, mut values) = (Vec::new(), Vec::new());
+    for &argument in call.arguments {
+        operands.push(match &call.l.exprs[argument].kind {
+            ExprKind::String(text) => RawOperand::String(text.clone()),
+            _ if call.l.exprs[argument].ty == sema::Type::String => return call.error("a string must be a literal or a variable that holds one"),
+            _ => call.l.value(argument).map(|value| values.push(value)).map(|()| RawOperand::Value)?,
+        });
+    }
+    Ok(debug(call, "NonSemantic.DebugPrintf", operands, &values))
+}

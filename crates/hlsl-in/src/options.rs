@@ -1,0 +1,183 @@
+//! What a user can ask of the HLSL front end.
+
+/// Which compiler's reading of HLSL to follow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dialect {
+    #[default]
+    Dxc,
+    /// Looser rules, `layout(…)` qualifiers, and glslang's names, bindings and locations.
+    Glslang,
+}
+
+/// The rules by which buffers are laid out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BufferLayout {
+    /// std140 and std430, with vectors aligned as their scalars unless they would straddle 16 bytes.
+    #[default]
+    Relaxed,
+    /// Strict std140 and std430.
+    OpenGl,
+    DirectX,
+    Scalar,
+}
+
+/// A kind of resource, whose bindings can be shifted together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ResourceClass {
+    /// Register `b`.
+    ConstantBuffer,
+    /// Register `t`.
+    Texture,
+    /// Register `s`.
+    Sampler,
+    /// Register `u`.
+    UnorderedAccess,
+}
+
+impl ResourceClass {
+    /// The class of a register, by its letter.
+    pub fn of_register(letter: char) -> Option<Self> {
+        match letter.to_ascii_lowercase() {
+            'b' => Some(Self::ConstantBuffer),
+            't' => Some(Self::Texture),
+            's' => Some(Self::Sampler),
+            'u' => Some(Self::UnorderedAccess),
+            _ => None,
+        }
+    }
+}
+
+/// A descriptor set and a binding in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slot {
+    pub set: u32,
+    pub binding: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shift {
+    pub class: ResourceClass,
+    pub space: Option<u32>,
+    pub amount: u32,
+}
+
+/// Options for HLSL input. The defaults are those of DXC.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    pub dialect: Dialect,
+    /// The year of the language: 2016, 2017, 2018 or 2021, or 2028 for the draft called 202x.
+    pub version: u32,
+    /// The major and minor numbers, which only the predefined macros show.
+    pub shader_model: (u32, u32),
+    /// The version of SPIR-V that the output is meant for. From 1.6 on, `discard` only demotes the invocation.
+    pub spirv_version: (u8, u8),
+    /// Compile every function that has a `[shader]` attribute or is exported.
+    pub library: bool,
+    /// Make `half` and the `min16` types 16 bits wide, and allow `float16_t` and its kin.
+    pub enable_16bit_types: bool,
+    /// Store matrices row by row unless they say otherwise.
+    pub row_major: bool,
+    pub layout: BufferLayout,
+    /// Read and write the matrices of a byte address buffer row by row.
+    pub legacy_buffer_matrix_order: bool,
+    /// Negate the `y` of the position that a stage writes.
+    pub invert_y: bool,
+    /// Give a pixel shader `w` in `SV_Position`, as Direct3D does, and not its reciprocal.
+    pub dx_position_w: bool,
+    /// Count `SV_VertexID` from the first vertex of the draw.
+    pub nonzero_base_vertex: bool,
+    /// Count `SV_InstanceID` from the first instance of the draw.
+    pub nonzero_base_instance: bool,
+    /// Number inputs and outputs in the alphabetical order of their semantics.
+    pub alphabetical_locations: bool,
+    /// Keep the resources that no code uses.
+    pub preserve_bindings: bool,
+    /// Make each element of an array of resources a resource with a binding of its own.
+    pub flatten_resource_arrays: bool,
+    /// The set of a resource that names no register space.
+    pub default_set: u32,
+    /// Shift the bindings of resources without a register too.
+    pub shift_implicit_bindings: bool,
+    /// In glslang's dialect, give each resource without a register a free binding, and not binding 0.
+    pub auto_map_bindings: bool,
+    /// Make every texture a combined image and sampler, and drop the samplers.
+    pub combine_samplers: bool,
+    /// Read `sampler2D`, `tex2D`, `POSITION`, `COLOR` and the like as Direct3D 9 did.
+    pub dx9_compatible: bool,
+    /// Assume that no float is NaN or infinite.
+    pub finite_math: bool,
+    /// Ask for maximal reconvergence in every entry point.
+    pub maximal_reconvergence: bool,
+    /// Keep each semantic and the HLSL type of each resource as a decoration.
+    pub reflect: bool,
+    /// Let the end of a function that returns a value be reached.
+    pub allow_missing_return: bool,
+    /// The binding of the buffer that holds the global uniforms.
+    pub globals_slot: Option<Slot>,
+    /// The bindings of `ResourceDescriptorHeap`, `SamplerDescriptorHeap` and the former's counters.
+    pub resource_heap_slot: Option<Slot>,
+    pub sampler_heap_slot: Option<Slot>,
+    pub counter_heap_slot: Option<Slot>,
+    pub(crate) shifts: Vec<Shift>,
+    pub(crate) registers: Vec<((ResourceClass, u32, u32), Slot)>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            dialect: Dialect::Dxc,
+            version: 2021,
+            shader_model: (6, 8),
+            spirv_version: (1, 0),
+            library: false,
+            enable_16bit_types: false,
+            row_major: false,
+            layout: BufferLayout::Relaxed,
+            legacy_buffer_matrix_order: false,
+            invert_y: false,
+            dx_position_w: false,
+            nonzero_base_vertex: false,
+            nonzero_base_instance: false,
+            alphabetical_locations: false,
+            preserve_bindings: false,
+            flatten_resource_arrays: false,
+            default_set: 0,
+            shift_implicit_bindings: false,
+            auto_map_bindings: false,
+            combine_samplers: false,
+            dx9_compatible: false,
+            finite_math: false,
+            maximal_reconvergence: false,
+            reflect: false,
+            allow_missing_return: false,
+            globals_slot: None,
+            resource_heap_slot: None,
+            sampler_heap_slot: None,
+            counter_heap_slot: None,
+            shifts: Vec::new(),
+            registers: Vec::new(),
+        }
+    }
+}
+
+impl Options {
+    /// Adds `amount` to the register numbers of a class, in one space or in all. The last call that applies wins.
+    pub fn shift(&mut self, class: ResourceClass, space: Option<u32>, amount: u32) {
+        self.shifts.push(Shift { class, space, amount });
+    }
+
+    /// Puts the resource at a register of a space in `slot`. Once one is placed so, every resource must be.
+    pub fn bind_register(&mut self, class: ResourceClass, register: u32, space: u32, slot: Slot) {
+        self.registers.push(((class, register, space), slot));
+    }
+
+    pub(crate) fn shift_of(&self, class: ResourceClass, space: u32) -> u32 {
+        let of_class = || self.shifts.iter().rev().filter(|shift| shift.class == class);
+        let shift = of_class().find(|it| it.space == Some(space)).or_else(|| of_class().find(|it| it.space.is_none()));
+        shift.map_or(0, |shift| shift.amount)
+    }
+}

@@ -1,0 +1,128 @@
+//! Attributes, and what follows a declared name after colons.
+
+use base::{Diagnostic, Result};
+use preprocess::Punctuation::*;
+use preprocess::TokenKind;
+
+use super::Parser;
+use crate::syntax::{Annotations, Attribute, AttributeOrigin, Register};
+
+/// Splits `t12` into its lower-case letter and its number.
+fn slot(word: &str) -> Option<(char, u32)> {
+    let (class, number) = word.split_at_checked(1)?;
+    Some((class.chars().next()?.to_ascii_lowercase(), number.parse().ok()?))
+}
+
+impl Parser<'_> {
+    pub(super) fn attributes(&mut self, attributes: &mut Vec<Attribute>) -> Result<()> {
+        loop {
+            if self.eat(LeftBracket) {
+                let is_double = self.eat(LeftBracket);
+                attributes.extend(self.separated(RightBracket, Self::attribute)?);
+                if is_double {
+                    self.expect(RightBracket)?;
+                }
+            } else if self.is_layout() {
+                self.layout(attributes)?;
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    fn attribute(&mut self) -> Result<Attribute> {
+        let origin = match self.word() {
+            _ if !self.is_at(self.at + 1, ColonColon) => AttributeOrigin::Plain,
+            "vk" => AttributeOrigin::Vulkan,
+            "spv" if self.is_lax() => AttributeOrigin::Vulkan,
+            _ => AttributeOrigin::Foreign,
+        };
+        self.at += if origin == AttributeOrigin::Plain { 0 } else { 2 };
+        let name = self.any_word()?;
+        let arguments = if self.eat(LeftParen) { self.separated(RightParen, Self::assignment)? } else { Vec::new() };
+        Ok(Attribute { origin, name, arguments })
+    }
+
+    fn is_layout(&self) -> bool {
+        self.is_lax() && self.word() == "layout" && self.is_at(self.at + 1, LeftParen)
+    }
+
+    fn layout(&mut self, attributes: &mut Vec<Attribute>) -> Result<()> {
+        self.at += 2;
+        attributes.extend(self.separated(RightParen, |parser| {
+            let name = parser.any_word()?;
+            let arguments = if parser.eat(Equal) { vec![parser.conditional()?] } else { Vec::new() };
+            Ok(Attribute { origin: AttributeOrigin::Layout, name, arguments })
+        })?);
+        Ok(())
+    }
+
+    pub(super) fn annotations(&mut self) -> Result<Annotations> {
+        let mut annotations = Annotations::default();
+        while self.eat(Colon) {
+            let is_call = self.is_at(self.at + 1, LeftParen);
+            match self.word() {
+                "register" => {
+                    // A register for one shader profile yields to one for all.
+                    let (register, has_profile) = self.register()?;
+                    annotations.register = annotations.register.filter(|_| has_profile).or(Some(register));
+                }
+                "packoffset" => annotations.pack_offset = Some(self.pack_offset()?),
+                "read" | "write" if is_call => {
+                    self.advance();
+                    self.skip_group(LeftParen, RightParen)?;
+                }
+                _ if self.is_layout() => self.layout(&mut annotations.layout)?,
+                "" => annotations.bits = Some(self.conditional()?),
+                _ => annotations.semantic = Some(self.any_word()?),
+            }
+        }
+        if self.is(Less) {
+            self.skip_group(Less, Greater)?;
+        }
+        Ok(annotations)
+    }
+
+    fn register(&mut self) -> Result<(Register, bool)> {
+        let mut register = Register { slot: None, space: None, span: self.advance() };
+        let mut has_profile = false;
+        self.expect(LeftParen)?;
+        self.separated(RightParen, |parser| {
+            let (word, span) = (parser.word(), parser.any_word()?.span);
+            if let Some(space) = word.strip_prefix("space").and_then(|number| number.parse().ok()) {
+                register.space = Some(space);
+            } else if let Some((class, number)) = slot(word).filter(|(class, _)| "bcistu".contains(*class) || parser.is_lax()) {
+                let offset = if parser.eat(LeftBracket) { parser.subscript()? } else { 0 };
+                register.slot = Some((class, number.saturating_add(offset)));
+            } else if parser.is(Comma) && register.slot.is_none() {
+                has_profile = true;
+            } else {
+                return Err(Diagnostic::error(span, format!("`{word}` is not a register")).hint("write it as `t0` or `space1`"));
+            }
+            Ok(())
+        })?;
+        Ok((register, has_profile))
+    }
+
+    fn subscript(&mut self) -> Result<u32> {
+        let text = if let TokenKind::Number(text) = self.token().kind { &self.interner[text] } else { "" };
+        let number = text.parse().map_err(|_| self.expected("a number"))?;
+        self.advance();
+        self.expect(RightBracket).map(|_| number)
+    }
+
+    fn pack_offset(&mut self) -> Result<u32> {
+        self.advance();
+        self.expect(LeftParen)?;
+        let register = if self.word() == "c" { Some(('c', 0)) } else { slot(self.word()) };
+        let Some(('c', number)) = register else { return Err(self.expected("a register such as `c0`")) };
+        self.advance();
+        let mut lane = 0;
+        if self.eat(Dot) {
+            let position = ["x", "y", "z", "w", "r", "g", "b", "a"].iter().position(|&lane| lane == self.word());
+            lane = position.ok_or_else(|| self.expected("one of `x`, `y`, `z` and `w`"))? as u32 % 4;
+            self.advance();
+        }
+        self.expect(RightParen).map(|_| number.saturating_mul(16).saturating_add(4 * lane))
+    }
+}

@@ -1,0 +1,196 @@
+//! Expressions, by precedence climbing.
+
+use base::{Diagnostic, Result, Span, Symbol, limits};
+use preprocess::Punctuation::{self, *};
+use preprocess::TokenKind;
+
+use super::{Parser, number};
+use crate::syntax::{Expr, ExprKind, Ident, Suffix, TemplateArgument};
+
+const ASSIGNMENT: u8 = 2;
+const CONDITIONAL: u8 = 3;
+
+fn precedence(operator: Punctuation) -> Option<u8> {
+    Some(match operator {
+        Comma => 1,
+        Equal | PlusEqual | MinusEqual | StarEqual | SlashEqual | PercentEqual => ASSIGNMENT,
+        AmpEqual | PipeEqual | CaretEqual | ShiftLeftEqual | ShiftRightEqual => ASSIGNMENT,
+        Question => CONDITIONAL,
+        PipePipe => 4,
+        AmpAmp => 5,
+        Pipe => 6,
+        Caret => 7,
+        Amp => 8,
+        EqualEqual | BangEqual => 9,
+        Less | Greater | LessEqual | GreaterEqual => 10,
+        ShiftLeft | ShiftRight => 11,
+        Plus | Minus => 12,
+        Star | Slash | Percent => 13,
+        _ => return None,
+    })
+}
+
+fn node(kind: ExprKind, span: Span) -> Result<Expr> {
+    let deepest = |all: &[Expr]| all.iter().map(|it| it.depth).max().unwrap_or(0);
+    let depth = 1 + match &kind {
+        ExprKind::Member(a, _) | ExprKind::Cast(_, a) | ExprKind::Prefix(_, a) | ExprKind::Postfix(_, a) => a.depth,
+        ExprKind::Index(a, b) | ExprKind::Binary(_, a, b) => a.depth.max(b.depth),
+        ExprKind::Conditional(a, b, c) => a.depth.max(b.depth).max(c.depth),
+        ExprKind::Call(callee, all) => callee.depth.max(deepest(all)),
+        ExprKind::Construct(_, all) | ExprKind::List(all) => deepest(all),
+        _ => 0,
+    };
+    limits::EXPRESSION_DEPTH.check(depth as usize, span)?;
+    Ok(Expr { kind: Box::new(kind), span, depth })
+}
+
+impl Parser<'_> {
+    pub(super) fn expression(&mut self) -> Result<Expr> {
+        self.binary(0)
+    }
+
+    /// An expression without a comma.
+    pub(super) fn assignment(&mut self) -> Result<Expr> {
+        self.binary(ASSIGNMENT)
+    }
+
+    pub(super) fn conditional(&mut self) -> Result<Expr> {
+        self.binary(CONDITIONAL)
+    }
+
+    pub(super) fn initializer(&mut self) -> Result<Expr> {
+        let start = self.token().span;
+        if !self.eat(LeftBrace) {
+            return self.assignment();
+        }
+        let items = self.nested(limits::EXPRESSION_DEPTH, |parser| parser.separated(RightBrace, Self::initializer))?;
+        node(ExprKind::List(items), start.to(self.previous()))
+    }
+
+    /// An expression and the bracket that closes it.
+    pub(super) fn enclosed(&mut self, close: Punctuation) -> Result<Expr> {
+        let outer = std::mem::take(&mut self.in_angles);
+        let expr = self.expression()?;
+        self.in_angles = outer;
+        self.expect(close).map(|_| expr)
+    }
+
+    fn binary(&mut self, least: u8) -> Result<Expr> {
+        self.nested(limits::EXPRESSION_DEPTH, |parser| {
+            let mut left = parser.unary()?;
+            while let TokenKind::Punctuation(operator) = parser.token().kind
+                && let Some(level) = precedence(operator).filter(|&level| level >= least)
+                && !(parser.in_angles && matches!(operator, Greater | ShiftRight))
+            {
+                parser.advance();
+                let start = left.span;
+                let kind = match level {
+                    CONDITIONAL => ExprKind::Conditional(left, parser.enclosed(Colon)?, parser.assignment()?),
+                    ASSIGNMENT => ExprKind::Binary(operator, left, parser.initializer()?),
+                    _ => ExprKind::Binary(operator, left, parser.binary(level + 1)?),
+                };
+                left = node(kind, start.to(parser.previous()))?;
+            }
+            Ok(left)
+        })
+    }
+
+    fn operand(&mut self) -> Result<Expr> {
+        self.nested(limits::EXPRESSION_DEPTH, Self::unary)
+    }
+
+    fn unary(&mut self) -> Result<Expr> {
+        let start = self.token().span;
+        let kind = match self.token().kind {
+            TokenKind::Punctuation(operator @ (Plus | Minus | Bang | Tilde | PlusPlus | MinusMinus)) => {
+                self.advance();
+                ExprKind::Prefix(operator, self.operand()?)
+            }
+            TokenKind::Punctuation(LeftParen) if self.is_parenthesized_type() => {
+                self.advance();
+                let ty = Box::new(self.abstract_type()?);
+                self.expect(RightParen)?;
+                ExprKind::Cast(ty, if self.is(LeftBrace) { self.initializer()? } else { self.operand()? })
+            }
+            TokenKind::Word(_) if self.eat_word("sizeof") => ExprKind::SizeOf(Box::new(self.measured()?)),
+            _ => return self.primary().and_then(|primary| self.postfix(primary)),
+        };
+        node(kind, start.to(self.previous()))
+    }
+
+    fn measured(&mut self) -> Result<TemplateArgument> {
+        if !(self.is(LeftParen) && self.is_parenthesized_type()) {
+            return self.operand().map(TemplateArgument::Value);
+        }
+        self.advance();
+        let ty = self.abstract_type()?;
+        self.expect(RightParen).map(|_| TemplateArgument::Type(ty))
+    }
+
+    fn postfix(&mut self, mut expr: Expr) -> Result<Expr> {
+        while let TokenKind::Punctuation(operator @ (Dot | LeftBracket | LeftParen | PlusPlus | MinusMinus)) = self.token().kind {
+            self.advance();
+            let start = expr.span;
+            let kind = match operator {
+                Dot => ExprKind::Member(expr, self.member_path()?),
+                LeftBracket => ExprKind::Index(expr, self.enclosed(RightBracket)?),
+                LeftParen => ExprKind::Call(expr, self.separated(RightParen, Self::initializer)?),
+                _ => ExprKind::Postfix(operator, expr),
+            };
+            expr = node(kind, start.to(self.previous()))?;
+        }
+        Ok(expr)
+    }
+
+    fn primary(&mut self) -> Result<Expr> {
+        let start = self.token().span;
+        let kind = match self.token().kind {
+            TokenKind::Number(text) => return self.number(text),
+            TokenKind::Character(text) => {
+                let code = number::unescape(&self.interner[text]).chars().next().map_or(0, u32::from);
+                self.advance();
+                ExprKind::Number(ir::Number::from_bits(ir::Scalar::I64, code.into()), Suffix::None)
+            }
+            TokenKind::String(_) => ExprKind::String(std::iter::from_fn(|| self.string()).collect()),
+            TokenKind::Punctuation(LeftParen) => {
+                self.advance();
+                return self.enclosed(RightParen);
+            }
+            TokenKind::Word(_) if self.eat_word("true") => ExprKind::Number(true.into(), Suffix::Typed),
+            TokenKind::Word(_) if self.eat_word("false") => ExprKind::Number(false.into(), Suffix::Typed),
+            TokenKind::Word(_) if self.eat_word("this") => ExprKind::This,
+            TokenKind::Word(_) | TokenKind::Punctuation(ColonColon) if self.is_constructor() => {
+                let ty = Box::new(self.abstract_type()?);
+                self.expect(LeftParen)?;
+                ExprKind::Construct(ty, self.separated(RightParen, Self::initializer)?)
+            }
+            TokenKind::Word(_) if self.word() != "operator" && self.is_reserved(self.word()) => {
+                return Err(self.expected("an expression"));
+            }
+            TokenKind::Word(_) | TokenKind::Punctuation(ColonColon) => ExprKind::Name(self.path()?),
+            _ => return Err(self.expected("an expression")),
+        };
+        node(kind, start.to(self.previous()))
+    }
+
+    pub(super) fn string(&mut self) -> Option<Symbol> {
+        let TokenKind::String(text) = self.token().kind else { return None };
+        self.advance();
+        Some(text)
+    }
+
+    fn number(&mut self, text: Symbol) -> Result<Expr> {
+        let (span, spelling) = (self.advance(), &self.interner[text]);
+        let (digits, lanes) = number::split_swizzle(spelling);
+        let invalid = || Diagnostic::error(span, format!("`{spelling}` is not a valid number"));
+        let (mut value, suffix) = number::parse(digits).ok_or_else(invalid)?;
+        if self.is(Hash) && self.word_at(self.at + 1) == "INF" {
+            (value, self.at) = (ir::Number::from_float(value.scalar(), f64::INFINITY), self.at + 2);
+        }
+        let literal = node(ExprKind::Number(value, suffix), span)?;
+        match lanes {
+            Some(_) => node(ExprKind::Member(literal, Ident { symbol: text, span }.into()), span),
+            None => Ok(literal),
+        }
+    }
+}

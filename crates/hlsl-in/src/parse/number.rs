@@ -1,0 +1,69 @@
+//! The spellings of numbers.
+
+use ir::{Number, Scalar};
+
+use crate::syntax::Suffix;
+
+/// Splits a swizzle off a preprocessing number, as in `1.xxx` and `0.5f.rr`.
+pub fn split_swizzle(text: &str) -> (&str, Option<&str>) {
+    match text.rsplit_once('.') {
+        Some((number, lanes)) if !lanes.is_empty() && lanes.bytes().all(|lane| b"xyzwrgba".contains(&lane)) => (number, Some(lanes)),
+        _ => (text, None),
+    }
+}
+
+pub fn parse(text: &str) -> Option<(Number, Suffix)> {
+    let is_hexadecimal = text.starts_with("0x") || text.starts_with("0X");
+    if !is_hexadecimal && text.contains(['.', 'e', 'E', 'f', 'F', 'h', 'H']) { float(text) } else { integer(text) }
+}
+
+fn float(text: &str) -> Option<(Number, Suffix)> {
+    let digits = text.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
+    let (scalar, suffix) = match &text[digits.len()..] {
+        "" => (Scalar::F64, Suffix::None),
+        "f" | "F" => return Some((digits.parse::<f32>().ok()?.into(), Suffix::Typed)),
+        "h" | "H" => (Scalar::F64, Suffix::Half),
+        "l" | "L" | "lf" | "LF" => (Scalar::F64, Suffix::Typed),
+        _ => return None,
+    };
+    Some((Number::from_float(scalar, digits.parse().ok()?), suffix))
+}
+
+fn integer(text: &str) -> Option<(Number, Suffix)> {
+    let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
+    let value = match digits.as_bytes() {
+        [b'0', b'x' | b'X', ..] => u64::from_str_radix(&digits[2..], 16),
+        [b'0', b'b' | b'B', ..] => u64::from_str_radix(&digits[2..], 2),
+        [b'0', _, ..] => u64::from_str_radix(digits, 8),
+        _ => digits.parse(),
+    }
+    .ok()?;
+    let (scalar, suffix) = match text[digits.len()..].to_ascii_lowercase().as_str() {
+        "" if i64::try_from(value).is_ok() => (Scalar::I64, Suffix::None),
+        "u" if u32::try_from(value).is_ok() => (Scalar::U32, Suffix::Typed),
+        "l" | "ll" => (Scalar::I64, Suffix::Typed),
+        "" | "u" | "ul" | "lu" | "ull" | "llu" => (Scalar::U64, Suffix::Typed),
+        _ => return None,
+    };
+    Some((Number::from_bits(scalar, value), suffix))
+}
+
+/// The text between quotes, with its escapes worked out.
+pub fn unescape(spelling: &str) -> String {
+    let (mut text, mut rest) = (String::new(), spelling.chars());
+    while let Some(next) = rest.next() {
+        text.push(match (next == '\\').then(|| rest.next()).flatten() {
+            None => next,
+            Some('0') => '\0',
+            Some('a') => '\x07',
+            Some('b') => '\x08',
+            Some('f') => '\x0c',
+            Some('n') => '\n',
+            Some('r') => '\r',
+            Some('t') => '\t',
+            Some('v') => '\x0b',
+            Some(other) => other,
+        });
+    }
+    text
+}

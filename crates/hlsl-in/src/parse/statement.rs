@@ -1,0 +1,96 @@
+//! Statements.
+
+use base::Result;
+use preprocess::Punctuation::*;
+
+use super::Parser;
+use crate::syntax::{Condition, Stmt, StmtKind};
+
+impl Parser<'_> {
+    pub(super) fn statement(&mut self) -> Result<Stmt> {
+        let mut attributes = Vec::new();
+        self.attributes(&mut attributes)?;
+        let span = self.token().span;
+        let kind = match self.word() {
+            "" if self.is(LeftBrace) => StmtKind::Block(self.braced(Self::statement)?),
+            "" if self.eat(Semicolon) => StmtKind::Block(Vec::new()),
+            "if" | "for" | "while" | "do" | "switch" => self.scoped(Self::control)?,
+            "case" | "default" | "break" | "continue" | "discard" | "return" => self.jump()?,
+            _ if self.is_declaration() => {
+                StmtKind::Declaration(Box::new(self.declaration_with(std::mem::take(&mut attributes))?))
+            }
+            _ => {
+                let expr = self.expression()?;
+                self.expect(Semicolon).map(|_| StmtKind::Expr(expr))?
+            }
+        };
+        Ok(Stmt { kind, attributes, span })
+    }
+
+    fn child(&mut self) -> Result<Box<Stmt>> {
+        self.statement().map(Box::new)
+    }
+
+    fn condition(&mut self) -> Result<Condition> {
+        if self.is_declaration() {
+            self.condition_variable().map(|variable| Condition::Declaration(Box::new(variable)))
+        } else {
+            self.expression().map(Condition::Expr)
+        }
+    }
+
+    fn parenthesized_condition(&mut self) -> Result<Condition> {
+        self.expect(LeftParen)?;
+        let condition = self.condition()?;
+        self.expect(RightParen).map(|_| condition)
+    }
+
+    fn control(&mut self) -> Result<StmtKind> {
+        let word = self.word();
+        self.advance();
+        Ok(match word {
+            "if" => {
+                let (condition, then) = (self.parenthesized_condition()?, self.child()?);
+                StmtKind::If(condition, then, self.eat_word("else").then(|| self.child()).transpose()?)
+            }
+            "switch" => StmtKind::Switch(self.parenthesized_condition()?, self.child()?),
+            "while" => {
+                let condition = Some(self.parenthesized_condition()?);
+                StmtKind::For { start: None, condition, step: None, body: self.child()? }
+            }
+            "do" => {
+                let body = self.child()?;
+                if !self.eat_word("while") {
+                    return Err(self.expected("`while`"));
+                }
+                self.expect(LeftParen)?;
+                let condition = self.enclosed(RightParen)?;
+                self.expect(Semicolon).map(|_| StmtKind::DoWhile(body, condition))?
+            }
+            _ => {
+                self.expect(LeftParen)?;
+                let start = Some(self.child()?);
+                let condition = (!self.is(Semicolon)).then(|| self.condition()).transpose()?;
+                self.expect(Semicolon)?;
+                let step = (!self.eat(RightParen)).then(|| self.enclosed(RightParen)).transpose()?;
+                StmtKind::For { start, condition, step, body: self.child()? }
+            }
+        })
+    }
+
+    fn jump(&mut self) -> Result<StmtKind> {
+        let word = self.word();
+        self.advance();
+        let (kind, end) = match word {
+            "case" => (StmtKind::Case(Some(self.conditional()?)), Colon),
+            "default" => (StmtKind::Case(None), Colon),
+            "break" => (StmtKind::Break, Semicolon),
+            "continue" => (StmtKind::Continue, Semicolon),
+            "discard" => (StmtKind::Discard, Semicolon),
+            _ if self.is(Semicolon) => (StmtKind::Return(None), Semicolon),
+            _ if self.is(LeftBrace) => (StmtKind::Return(Some(self.initializer()?)), Semicolon),
+            _ => (StmtKind::Return(Some(self.expression()?)), Semicolon),
+        };
+        self.expect(end).map(|_| kind)
+    }
+}
