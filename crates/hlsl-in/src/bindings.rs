@@ -63,8 +63,13 @@ pub fn add_counters(module: &mut Module, resources: &[Resource], options: &Optio
         let (counter, buffers) = (counter_type(module), module.pointer_of(place.global).pointee);
         let counters = with_innermost(module, buffers, counter);
         let (ty, buffer) = (buffers_pointer(module, counters).unwrap_or(counter), &module.globals[place.global]);
-        let name = if options.dialect == Dialect::Glslang { format!("{}@count", buffer.name) } else { format!("counter.var.{}", buffer.name) };
-        let counter = module.globals.push(ir::GlobalData { name: name.into(), ty, span: buffer.span, ..Default::default() });
+        let name = if options.dialect == Dialect::Glslang {
+            format!("{}@count", buffer.name)
+        } else {
+            format!("counter.var.{}", buffer.name)
+        };
+        let counter =
+            module.globals.push(ir::GlobalData { name: name.into(), ty, span: buffer.span, ..Default::default() });
         module.globals[place.global].counter = Some(counter);
     }
 }
@@ -85,13 +90,17 @@ struct Binder<'a> {
 pub fn assign(module: &mut Module, resources: &[Resource], options: &Options) -> Result<()> {
     let used = module.globals_used(&module.functions.handles().collect::<Vec<_>>());
     let mut binder = Binder { module, options, used, taken: HashSet::default() };
-    let (heaps, declared): (Vec<_>, Vec<_>) = resources.iter().partition(|it| matches!(it.role, Role::ResourceHeap | Role::SamplerHeap));
+    let (heaps, declared): (Vec<_>, Vec<_>) =
+        resources.iter().partition(|it| matches!(it.role, Role::ResourceHeap | Role::SamplerHeap));
     let mut implicit = Vec::new();
     for &resource in &declared {
         let slot = binder.explicit(resource)?;
         slot.inspect(|&slot| binder.bind(resource, slot));
         implicit.push((resource, slot.is_none()));
-        if let Some((binding, counter)) = resource.counter_binding.zip(resource.places.first().and_then(|it| binder.module.globals[it.global].counter)) {
+        if let Some((binding, counter)) = resource
+            .counter_binding
+            .zip(resource.places.first().and_then(|it| binder.module.globals[it.global].counter))
+        {
             binder.take(counter, Slot { set: slot.map_or(binder.set_of(resource), |slot| slot.set), binding });
         }
     }
@@ -115,6 +124,17 @@ impl Binder<'_> {
         resource.set.or(resource.space).unwrap_or(self.options.default_set)
     }
 
+    /// The class by which `place` is shifted.
+    fn class_of(&self, place: &Place) -> ResourceClass {
+        match (place.kind, place.class) {
+            _ if self.options.dialect == Dialect::Dxc || self.options.shift_by_register_class => place.class,
+            (Kind::Texture(_), ResourceClass::UnorderedAccess) => ResourceClass::Image,
+            (Kind::Texture(_) | Kind::AccelerationStructure, _)
+            | (_, ResourceClass::Sampler | ResourceClass::ConstantBuffer) => place.class,
+            _ => ResourceClass::StorageBuffer,
+        }
+    }
+
     /// The slot that the source or the options ask for.
     fn explicit(&self, resource: &Resource) -> Result<Option<Slot>> {
         let (options, space) = (self.options, resource.space.unwrap_or(self.options.default_set));
@@ -122,12 +142,15 @@ impl Binder<'_> {
             return Ok(options.globals_slot);
         }
         if !options.registers.is_empty() {
-            let listed = resource.register.and_then(|(class, number)| options.registers.iter().rfind(|it| it.0 == (class, number, space)));
-            let missing = || Diagnostic::error(resource.span, "once one register is given a binding, every resource needs one");
+            let listed = resource
+                .register
+                .and_then(|(class, number)| options.registers.iter().rfind(|it| it.0 == (class, number, space)));
+            let missing =
+                || Diagnostic::error(resource.span, "once one register is given a binding, every resource needs one");
             return listed.map(|&(_, slot)| Some(slot)).ok_or_else(missing);
         }
         let is_lax = options.dialect == Dialect::Glslang;
-        let own_class = resource.places.first().map(|place| place.class);
+        let own_class = resource.places.first().map(|place| self.class_of(place));
         Ok(match (resource.binding, resource.register) {
             (Some(binding), _) => {
                 let set = resource.set.or(resource.space.filter(|_| is_lax)).unwrap_or(options.default_set);
@@ -135,8 +158,15 @@ impl Binder<'_> {
                 Some(Slot { set, binding: binding.saturating_add(shift) })
             }
             (None, Some((class, number))) => {
-                let class = if resource.is_combined { ResourceClass::Texture } else { own_class.filter(|_| is_lax).unwrap_or(class) };
-                Some(Slot { set: self.set_of(resource), binding: number.saturating_add(options.shift_of(class, space)) })
+                let class = if resource.is_combined {
+                    ResourceClass::Texture
+                } else {
+                    own_class.filter(|_| is_lax).unwrap_or(class)
+                };
+                Some(Slot {
+                    set: self.set_of(resource),
+                    binding: number.saturating_add(options.shift_of(class, space)),
+                })
             }
             (None, None) => None,
         })
@@ -161,32 +191,46 @@ impl Binder<'_> {
 
     fn free_slot_for(&self, resource: &Resource) -> Slot {
         let set = self.set_of(resource);
-        let is_shifted = self.options.shift_implicit_bindings || self.options.dialect == Dialect::Glslang && self.maps_freely();
-        let least = resource.places.first().filter(|_| is_shifted).map_or(0, |place| self.options.shift_of(place.class, set));
+        let is_shifted =
+            self.options.shift_implicit_bindings || self.options.dialect == Dialect::Glslang && self.maps_freely();
+        let least = resource
+            .places
+            .first()
+            .filter(|_| is_shifted)
+            .map_or(0, |place| self.options.shift_of(self.class_of(place), set));
         self.free_slot(set, least, resource.places.len() as u32)
     }
 
     /// The first of `count` free bindings in a row.
     fn free_slot(&self, set: u32, least: u32, count: u32) -> Slot {
-        let is_free = |first: &u32| (*first..first.saturating_add(count)).all(|binding| !self.taken.contains(&Binding { set, binding }));
+        let is_free = |first: &u32| {
+            (*first..first.saturating_add(count)).all(|binding| !self.taken.contains(&Binding { set, binding }))
+        };
         Slot { set, binding: (least..u32::MAX).find(is_free).filter(|_| self.maps_freely()).unwrap_or(0) }
     }
 
     fn bind_counters(&mut self, resource: &Resource, is_due: impl Fn(Kind, bool) -> bool) {
         for place in &resource.places {
             let buffer = &self.module.globals[place.global];
-            let counter = buffer.counter.filter(|&it| self.module.globals[it].binding.is_none() && is_due(place.kind, self.used[it]));
+            let counter = buffer
+                .counter
+                .filter(|&it| self.module.globals[it].binding.is_none() && is_due(place.kind, self.used[it]));
             if let Some((counter, Binding { set, .. })) = counter.zip(buffer.binding) {
-                let least = if self.options.shift_implicit_bindings { self.options.shift_of(place.class, set) } else { 0 };
+                let least =
+                    if self.options.shift_implicit_bindings { self.options.shift_of(place.class, set) } else { 0 };
                 self.take(counter, self.free_slot(set, least, 1));
             }
         }
     }
 
     fn bind_heaps(&mut self, heaps: &[&Resource], slots: [Option<Slot>; 3]) {
-        let of_role = |role| heaps.iter().filter(move |it| it.role == role).flat_map(|it| &it.places).map(|place| place.global);
-        let counters = of_role(Role::ResourceHeap).filter_map(|heap| self.module.globals[heap].counter).filter(|&it| self.used[it]);
-        let groups: [Vec<_>; 3] = [of_role(Role::ResourceHeap).collect(), of_role(Role::SamplerHeap).collect(), counters.collect()];
+        let of_role =
+            |role| heaps.iter().filter(move |it| it.role == role).flat_map(|it| &it.places).map(|place| place.global);
+        let counters = of_role(Role::ResourceHeap)
+            .filter_map(|heap| self.module.globals[heap].counter)
+            .filter(|&it| self.used[it]);
+        let groups: [Vec<_>; 3] =
+            [of_role(Role::ResourceHeap).collect(), of_role(Role::SamplerHeap).collect(), counters.collect()];
         for (globals, slot) in groups.into_iter().zip(slots) {
             let slot = slot.unwrap_or_else(|| self.free_slot(self.options.default_set, 0, 1));
             globals.into_iter().for_each(|global| self.take(global, slot));

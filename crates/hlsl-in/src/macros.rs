@@ -17,7 +17,7 @@ const STAGES: &[(&str, Option<Stage>, u32)] = &[
 ];
 
 /// The names and bodies of the macros that a shader for `stage` starts with.
-pub fn predefined_macros(options: &Options, stage: Option<Stage>) -> Vec<(String, String)> {
+pub fn predefined(options: &Options, stage: Option<Stage>) -> Vec<(String, String)> {
     if options.dialect == Dialect::Glslang {
         return vec![("VULKAN".into(), "100".into())];
     }
@@ -35,6 +35,8 @@ pub fn predefined_macros(options: &Options, stage: Option<Stage>) -> Vec<(String
     let narrow = options.enable_16bit_types.then_some(("__HLSL_ENABLE_16_BIT", 1));
     let numbers = numbers.into_iter().chain(narrow).map(|(name, value)| (name.to_owned(), value.to_string()));
     let features = [("__has_feature(feature)", "__feature_##feature"), ("__feature_hlsl_vk_buffer_pointer", "1")];
- let numbers = numbers.chain(features.map(|(name, body)| (name.to_owned(), body.to_owned())));
- numbers.chain(STAGES.iter().map(|(name, _, number)| (format!("__SHADER_STAGE_{name}"), number.to_string()))).collect()
+    let numbers = numbers.chain(features.map(|(name, body)| (name.to_owned(), body.to_owned())));
+    numbers
+        .chain(STAGES.iter().map(|(name, _, number)| (format!("__SHADER_STAGE_{name}"), number.to_string())))
+        .collect()
 }

@@ -35,6 +35,10 @@ pub enum ResourceClass {
     Sampler,
     /// Register `u`.
     UnorderedAccess,
+    /// In glslang's dialect, a writable texture or typed buffer, unless resources are shifted by register class.
+    Image,
+    /// Likewise a structured, byte address or texture buffer.
+    StorageBuffer,
 }
 
 impl ResourceClass {
@@ -53,7 +57,9 @@ impl ResourceClass {
 /// A descriptor set and a binding in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Slot {
+    /// The descriptor set.
     pub set: u32,
+    /// The binding in it.
     pub binding: u32,
 }
 
@@ -104,6 +110,12 @@ pub struct Options {
     pub shift_implicit_bindings: bool,
     /// In glslang's dialect, give each resource without a register a free binding, and not binding 0.
     pub auto_map_bindings: bool,
+    /// In glslang's dialect, shift by the four classes of registers, and not by the kinds of Vulkan's descriptors.
+    pub shift_by_register_class: bool,
+    /// Neither fuse nor reorder arithmetic, as if everything were `precise`.
+    pub precise: bool,
+    /// Warn where a vector or a matrix is truncated implicitly.
+    pub warn_of_truncation: bool,
     /// Make every texture a combined image and sampler, and drop the samplers.
     pub combine_samplers: bool,
     /// Read `sampler2D`, `tex2D`, `POSITION`, `COLOR` and the like as Direct3D 9 did.
@@ -112,7 +124,7 @@ pub struct Options {
     pub finite_math: bool,
     /// Ask for maximal reconvergence in every entry point.
     pub maximal_reconvergence: bool,
-    /// Keep each semantic and the HLSL type of each resource as a decoration.
+    /// Keep the HLSL type of each resource as a decoration.
     pub reflect: bool,
     /// Let the end of a function that returns a value be reached.
     pub allow_missing_return: bool,
@@ -122,6 +134,8 @@ pub struct Options {
     pub resource_heap_slot: Option<Slot>,
     pub sampler_heap_slot: Option<Slot>,
     pub counter_heap_slot: Option<Slot>,
+    /// The flags to record in debug information.
+    pub recorded_flags: Vec<String>,
     pub(crate) shifts: Vec<Shift>,
     pub(crate) registers: Vec<((ResourceClass, u32, u32), Slot)>,
 }
@@ -148,6 +162,9 @@ impl Default for Options {
             default_set: 0,
             shift_implicit_bindings: false,
             auto_map_bindings: false,
+            shift_by_register_class: false,
+            precise: false,
+            warn_of_truncation: true,
             combine_samplers: false,
             dx9_compatible: false,
             finite_math: false,
@@ -158,6 +175,7 @@ impl Default for Options {
             resource_heap_slot: None,
             sampler_heap_slot: None,
             counter_heap_slot: None,
+            recorded_flags: Vec::new(),
             shifts: Vec::new(),
             registers: Vec::new(),
         }

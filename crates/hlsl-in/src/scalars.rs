@@ -52,10 +52,10 @@ pub fn name(base: Base) -> &'static str {
         (Flavor::Relaxed, Scalar::F32) => "min16float",
         (Flavor::Relaxed, Scalar::I32) => "min16int",
         (Flavor::Relaxed, Scalar::U32) => "min16uint",
-        (_, scalar) => {
-            ["bool", "int8_t", "uint8_t", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t", "half", "float", "double"]
-                [scalar as usize]
-        }
+        (_, scalar) => [
+            "bool", "int8_t", "uint8_t", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t", "half", "float",
+            "double",
+        ][scalar as usize],
     }
 }
 
@@ -111,10 +111,12 @@ pub fn common_shape(a: Shape, b: Shape) -> Option<Shape> {
         _ if a == b || b == Shape::Scalar => Some(a),
         _ if a.count() == 1 => Some(b),
         _ if b.count() == 1 => Some(a),
-        (Shape::Matrix { vectors, lanes }, Shape::Matrix { vectors: rows, lanes: columns }) => match (vectors <= rows, lanes <= columns) {
-            (true, true) => Some(a),
-            _ => (rows <= vectors && columns <= lanes).then_some(b),
-        },
+        (Shape::Matrix { vectors, lanes }, Shape::Matrix { vectors: rows, lanes: columns }) => {
+            match (vectors <= rows, lanes <= columns) {
+                (true, true) => Some(a),
+                _ => (rows <= vectors && columns <= lanes).then_some(b),
+            }
+        }
         _ if a.count() == b.count() => Some(a),
         _ => (is_line(a) && is_line(b)).then_some(if a.count() < b.count() { a } else { b }),
     }

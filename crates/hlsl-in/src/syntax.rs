@@ -70,8 +70,11 @@ bitflags::bitflags! {
 }
 
 impl Modifiers {
-    pub const INTERPOLATION: Self =
-        Self::LINEAR.union(Self::CENTROID).union(Self::NO_INTERPOLATION).union(Self::NO_PERSPECTIVE).union(Self::SAMPLE);
+    pub const INTERPOLATION: Self = Self::LINEAR
+        .union(Self::CENTROID)
+        .union(Self::NO_INTERPOLATION)
+        .union(Self::NO_PERSPECTIVE)
+        .union(Self::SAMPLE);
 }
 
 #[derive(Debug)]
@@ -275,7 +278,12 @@ pub enum StmtKind {
     Block(Vec<Stmt>),
     If(Condition, Box<Stmt>, Option<Box<Stmt>>),
     /// A `while` loop too.
-    For { start: Option<Box<Stmt>>, condition: Option<Condition>, step: Option<Expr>, body: Box<Stmt> },
+    For {
+        start: Option<Box<Stmt>>,
+        condition: Option<Condition>,
+        step: Option<Expr>,
+        body: Box<Stmt>,
+    },
     DoWhile(Box<Stmt>, Expr),
     Switch(Condition, Box<Stmt>),
     /// `None` is `default`.

@@ -6,7 +6,8 @@ use base::{SourceMap, Span};
 use ir::{Const, ConstKind, Op, Scalar, Space};
 
 use crate::{
-    Direction, Expr, ExprKind, FunctionData, Language, LoopTest, Purity, Shape, Stmt, StmtKind, Storage, Tree, Type, UpdateForm, Variable,
+    Direction, Expr, ExprKind, FunctionData, Language, LoopTest, Purity, Shape, Stmt, StmtKind, Storage, Tree, Type,
+    UpdateForm, Variable,
 };
 
 impl Tree {
@@ -16,7 +17,9 @@ impl Tree {
         printer.node(Span::NONE, "Sequence", |printer| {
             printer.statements(&self.initializers);
             self.functions.values().for_each(|function| printer.function(function));
-            printer.node(Span::NONE, "Linker Objects", |printer| globals.iter().for_each(|&it| printer.variable(it, Span::NONE)));
+            printer.node(Span::NONE, "Linker Objects", |printer| {
+                globals.iter().for_each(|&it| printer.variable(it, Span::NONE))
+            });
         });
         printer.text
     }
@@ -31,7 +34,20 @@ struct Printer<'a> {
 }
 
 fn scalar_name(scalar: Scalar) -> &'static str {
-    ["bool", "int8_t", "uint8_t", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t", "float16_t", "float", "double"][scalar as usize]
+    [
+        "bool",
+        "int8_t",
+        "uint8_t",
+        "int16_t",
+        "uint16_t",
+        "int",
+        "uint",
+        "int64_t",
+        "uint64_t",
+        "float16_t",
+        "float",
+        "double",
+    ][scalar as usize]
 }
 
 fn operation_name(op: Op) -> &'static str {
@@ -80,15 +96,20 @@ impl Printer<'_> {
             Type::Void => "void".to_owned(),
             Type::String => "string".to_owned(),
             Type::Numeric(base, Shape::Scalar) => scalar_name(base.scalar).to_owned(),
-            Type::Numeric(base, Shape::Vector(lanes)) => format!("{lanes}-component vector of {}", scalar_name(base.scalar)),
-            Type::Numeric(base, Shape::Matrix { vectors, lanes }) => format!("{vectors}X{lanes} matrix of {}", scalar_name(base.scalar)),
+            Type::Numeric(base, Shape::Vector(lanes)) => {
+                format!("{lanes}-component vector of {}", scalar_name(base.scalar))
+            }
+            Type::Numeric(base, Shape::Matrix { vectors, lanes }) => {
+                format!("{vectors}X{lanes} matrix of {}", scalar_name(base.scalar))
+            }
             Type::Array(_) => match types.part_count(ty) {
                 Some(count @ 1..) => format!("{count}-element array of {}", self.type_name(types.part(ty, 0))),
                 _ => format!("unsized 1-element array of {}", self.type_name(types.part(ty, 0))),
             },
             Type::Struct(id) if types.summary(ty).depth > 4 => format!("structure {}", types.structs[id].name),
             Type::Struct(_) => {
-                let fields: Vec<_> = types.fields(ty).iter().map(|it| format!(" temp {} {}", self.type_name(it.ty), it.name)).collect();
+                let fields: Vec<_> =
+                    types.fields(ty).iter().map(|it| format!(" temp {} {}", self.type_name(it.ty), it.name)).collect();
                 format!("structure{{{}}}", fields.join(", "))
             }
             Type::Object(_) => types.as_object(ty).map_or("", |it| self.language.object_name(it.class)).to_owned(),
@@ -99,7 +120,9 @@ impl Printer<'_> {
         let Some(body) = &function.body else { return };
         let heading = format!("Function Definition: {}( ( temp {})", function.name, self.type_name(function.result));
         self.node(function.span, &heading, |printer| {
-            printer.node(function.span, "Function Parameters: ", |printer| function.parameters.iter().for_each(|&it| printer.variable(it, function.span)));
+            printer.node(function.span, "Function Parameters: ", |printer| {
+                function.parameters.iter().for_each(|&it| printer.variable(it, function.span))
+            });
             printer.node(Span::NONE, "Sequence", |printer| printer.statements(body));
         });
     }
@@ -142,21 +165,31 @@ impl Printer<'_> {
     fn numbers(&mut self, constant: Const, span: Span) {
         let module = &self.tree.module;
         match &module[module.default_of(constant)].kind {
-            ConstKind::Number(number) if number.scalar().is_float() => self.line(span, &format!("{:.6}", number.to_float())),
-            ConstKind::Number(number) if number.scalar() == Scalar::Bool => self.line(span, &format!("{} (const bool)", number.to_bool())),
-            ConstKind::Number(number) => self.line(span, &format!("{} (const {})", number.to_integer(), scalar_name(number.scalar()))),
+            ConstKind::Number(number) if number.scalar().is_float() => {
+                self.line(span, &format!("{:.6}", number.to_float()))
+            }
+            ConstKind::Number(number) if number.scalar() == Scalar::Bool => {
+                self.line(span, &format!("{} (const bool)", number.to_bool()))
+            }
+            ConstKind::Number(number) => {
+                self.line(span, &format!("{} (const {})", number.to_integer(), scalar_name(number.scalar())))
+            }
             ConstKind::Composite(parts) => parts.iter().for_each(|&part| self.numbers(part, span)),
             _ => self.line(span, "0"),
         }
     }
 
     fn selector(&mut self, indices: impl Iterator<Item = u32>, span: Span) {
-        indices.for_each(|index| self.node(span, "Constant:", |printer| printer.line(span, &format!("{index} (const int)"))));
+        indices.for_each(|index| {
+            self.node(span, "Constant:", |printer| printer.line(span, &format!("{index} (const int)")))
+        });
     }
 
     fn is_specialized(&self, expr: Expr) -> bool {
         match &self.tree[expr].kind {
-            &ExprKind::Variable(it) => matches!(self.tree.variables[it].storage, Storage::Constant(constant) if !self.tree.module.is_known(constant)),
+            &ExprKind::Variable(it) => {
+                matches!(self.tree.variables[it].storage, Storage::Constant(constant) if !self.tree.module.is_known(constant))
+            }
             kind => kind.operands().into_iter().any(|operand| self.is_specialized(operand)),
         }
     }
@@ -177,8 +210,12 @@ impl Printer<'_> {
     fn constructor(&self, ty: Type) -> String {
         let prefix = ["b", "i8", "u8", "i16", "u16", "i", "u", "i64", "u64", "f16", "", "d"];
         match ty {
-            Type::Numeric(base, Shape::Vector(lanes)) => format!("Construct {}vec{lanes}", prefix[base.scalar as usize]),
-            Type::Numeric(base, Shape::Matrix { vectors, lanes }) => format!("Construct {}mat{vectors}x{lanes}", prefix[base.scalar as usize]),
+            Type::Numeric(base, Shape::Vector(lanes)) => {
+                format!("Construct {}vec{lanes}", prefix[base.scalar as usize])
+            }
+            Type::Numeric(base, Shape::Matrix { vectors, lanes }) => {
+                format!("Construct {}mat{vectors}x{lanes}", prefix[base.scalar as usize])
+            }
             Type::Numeric(base, _) => format!("Construct {}", scalar_name(base.scalar)),
             _ => "Construct structure".to_owned(),
         }
@@ -188,10 +225,19 @@ impl Printer<'_> {
     fn conversion(&mut self, expr: Expr, operand: Expr) {
         let (from, to) = (self.tree[operand].ty, self.tree[expr].ty);
         let lanes = |printer: &mut Self| match from.scalar().zip(to.scalar()).filter(|(old, new)| old != new) {
-            Some((old, new)) => printer.typed(expr, &format!("Convert {} to {}", scalar_name(old), scalar_name(new)), from.with_base(new), |it| it.expr(operand)),
+            Some((old, new)) => printer.typed(
+                expr,
+                &format!("Convert {} to {}", scalar_name(old), scalar_name(new)),
+                from.with_base(new),
+                |it| it.expr(operand),
+            ),
             None => printer.expr(operand),
         };
-        if from.base().and(to.base()).is_some() && from.shape() == to.shape() { lanes(self) } else { self.typed(expr, &self.constructor(to), to, lanes) }
+        if from.base().and(to.base()).is_some() && from.shape() == to.shape() {
+            lanes(self)
+        } else {
+            self.typed(expr, &self.constructor(to), to, lanes)
+        }
     }
 
     fn update(&mut self, expr: Expr, target: Expr, mut value: Expr, form: UpdateForm) {
@@ -206,7 +252,9 @@ impl Printer<'_> {
         let name = match form {
             UpdateForm::Prefix => format!("Pre-{step}"),
             UpdateForm::Postfix => format!("Post-{step}"),
-            UpdateForm::Compound => format!("{} second child into first child", operation_name(op).trim_start_matches("component-wise ")),
+            UpdateForm::Compound => {
+                format!("{} second child into first child", operation_name(op).trim_start_matches("component-wise "))
+            }
         };
         self.typed(expr, &name, self.tree[expr].ty, |printer| {
             printer.expr(target);
@@ -218,9 +266,19 @@ impl Printer<'_> {
     fn operand(&mut self, expr: Expr) {
         let ty = self.tree[expr].ty;
         match self.tree[expr].kind {
-            ExprKind::Convert(inner) if let Some((old, new)) = self.tree[inner].ty.scalar().zip(ty.scalar()).filter(|_| self.tree[inner].ty.shape() == Shape::Scalar) => {
+            ExprKind::Convert(inner)
+                if let Some((old, new)) = self.tree[inner]
+                    .ty
+                    .scalar()
+                    .zip(ty.scalar())
+                    .filter(|_| self.tree[inner].ty.shape() == Shape::Scalar) =>
+            {
                 let name = format!("Convert {} to {}", scalar_name(old), scalar_name(new));
-                if old == new { self.expr(inner) } else { self.typed(expr, &name, Type::of(new), |printer| printer.expr(inner)) }
+                if old == new {
+                    self.expr(inner)
+                } else {
+                    self.typed(expr, &name, Type::of(new), |printer| printer.expr(inner))
+                }
             }
             _ => self.expr(expr),
         }
@@ -233,14 +291,22 @@ impl Printer<'_> {
             _ => None,
         };
         let name = match data.kind {
-            ExprKind::Constant(constant) => return self.node(data.span, "Constant:", |it| it.numbers(constant, data.span)),
-            ExprKind::Variable(it) if let Some(constant) = known(it) => return self.node(data.span, "Constant:", |it| it.numbers(constant, data.span)),
+            ExprKind::Constant(constant) => {
+                return self.node(data.span, "Constant:", |it| it.numbers(constant, data.span));
+            }
+            ExprKind::Variable(it) if let Some(constant) = known(it) => {
+                return self.node(data.span, "Constant:", |it| it.numbers(constant, data.span));
+            }
             ExprKind::Variable(variable) => return self.variable(variable, data.span),
-            ExprKind::String(ref text) => return self.node(data.span, "Constant:", |it| it.line(data.span, &format!("{text:?}"))),
+            ExprKind::String(ref text) => {
+                return self.node(data.span, "Constant:", |it| it.line(data.span, &format!("{text:?}")));
+            }
             ExprKind::Convert(operand) => return self.conversion(expr, operand),
             ExprKind::Update { target, value, form } => return self.update(expr, target, value, form),
             ExprKind::Dereference(pointer) => return self.expr(pointer),
-            ExprKind::Field(whole, index) => format!("{}: direct index for structure", tree.types.fields(tree[whole].ty)[index as usize].name),
+            ExprKind::Field(whole, index) => {
+                format!("{}: direct index for structure", tree.types.fields(tree[whole].ty)[index as usize].name)
+            }
             ExprKind::Index(_, index) if matches!(tree[index].kind, ExprKind::Constant(_)) => "direct index".into(),
             ExprKind::Index(..) => "indirect index".into(),
             ExprKind::Swizzle(_, lanes) => if lanes.count() == 1 { "direct index" } else { "vector swizzle" }.into(),
@@ -262,9 +328,13 @@ impl Printer<'_> {
             match data.kind {
                 ExprKind::Field(_, index) => printer.selector([index].into_iter(), data.span),
                 ExprKind::Swizzle(_, lanes) if lanes.count() == 1 => printer.selector(lanes.iter(), data.span),
-                ExprKind::Swizzle(_, lanes) => printer.node(data.span, "Sequence", |it| it.selector(lanes.iter(), data.span)),
+                ExprKind::Swizzle(_, lanes) => {
+                    printer.node(data.span, "Sequence", |it| it.selector(lanes.iter(), data.span))
+                }
                 ExprKind::MatrixSwizzle(_, vectors, lanes) => {
-                    printer.node(data.span, "Sequence", |it| it.selector(vectors.iter().zip(lanes.iter()).flat_map(<[u32; 2]>::from), data.span));
+                    printer.node(data.span, "Sequence", |it| {
+                        it.selector(vectors.iter().zip(lanes.iter()).flat_map(<[u32; 2]>::from), data.span)
+                    });
                 }
                 _ => {}
             }
@@ -276,7 +346,13 @@ impl Printer<'_> {
     }
 
     /// A label, and then what `content` prints, or else the label for its absence.
-    fn part<T>(&mut self, span: Span, [present, absent]: [&str; 2], content: Option<T>, print: impl FnOnce(&mut Self, T)) {
+    fn part<T>(
+        &mut self,
+        span: Span,
+        [present, absent]: [&str; 2],
+        content: Option<T>,
+        print: impl FnOnce(&mut Self, T),
+    ) {
         let label = if content.is_some() { present } else { absent };
         (!label.is_empty()).then(|| self.line(span, label));
         content.map(|content| print(self, content));
@@ -295,17 +371,34 @@ impl Printer<'_> {
                 });
             }
             StmtKind::Block(statements) => self.node(span, "Sequence", |printer| printer.statements(statements)),
-            StmtKind::If { condition, then, otherwise, .. } => self.node(span, "Test condition and select ( temp void)", |printer| {
-                printer.part(span, ["Condition", ""], Some(*condition), Self::expr);
-                printer.part(span, ["true case", "true case is null"], Some(&then[..]).filter(|it| !it.is_empty()), Self::statements);
-                printer.part(span, ["false case", ""], Some(&otherwise[..]).filter(|it| !it.is_empty()), Self::statements);
-            }),
+            StmtKind::If { condition, then, otherwise, .. } => {
+                self.node(span, "Test condition and select ( temp void)", |printer| {
+                    printer.part(span, ["Condition", ""], Some(*condition), Self::expr);
+                    printer.part(
+                        span,
+                        ["true case", "true case is null"],
+                        Some(&then[..]).filter(|it| !it.is_empty()),
+                        Self::statements,
+                    );
+                    printer.part(
+                        span,
+                        ["false case", ""],
+                        Some(&otherwise[..]).filter(|it| !it.is_empty()),
+                        Self::statements,
+                    );
+                })
+            }
             StmtKind::Loop { test, step, body, .. } => {
                 let when = if matches!(test, LoopTest::After(_)) { "not tested first" } else { "tested first" };
                 let condition = if let LoopTest::Before(it) | LoopTest::After(it) = *test { Some(it) } else { None };
                 self.node(span, &format!("Loop with condition {when}"), |printer| {
                     printer.part(span, ["Loop Condition", "No loop condition"], condition, Self::expr);
-                    printer.part(span, ["Loop Body", "No loop body"], Some(&body[..]).filter(|it| !it.is_empty()), Self::statements);
+                    printer.part(
+                        span,
+                        ["Loop Body", "No loop body"],
+                        Some(&body[..]).filter(|it| !it.is_empty()),
+                        Self::statements,
+                    );
                     printer.part(span, ["Loop Terminal Expression", ""], *step, Self::expr);
                 });
             }
@@ -313,14 +406,17 @@ impl Printer<'_> {
                 printer.part(span, ["condition", ""], Some(*selector), Self::expr);
                 printer.line(span, "body");
                 for case in cases {
-                    let label = case.label.map_or("default: ".to_owned(), |label| format!("case: {}", label.to_integer()));
+                    let label =
+                        case.label.map_or("default: ".to_owned(), |label| format!("case: {}", label.to_integer()));
                     printer.node(case.span, &label, |printer| printer.statements(&case.body));
                 }
             }),
             StmtKind::Break => self.line(span, "Branch: Break"),
             StmtKind::Continue => self.line(span, "Branch: Continue"),
             StmtKind::Return(None) => self.line(span, "Branch: Return"),
-            &StmtKind::Return(Some(value)) => self.node(span, "Branch: Return with expression", |printer| printer.expr(value)),
+            &StmtKind::Return(Some(value)) => {
+                self.node(span, "Branch: Return with expression", |printer| printer.expr(value))
+            }
             StmtKind::Discard => self.line(span, "Branch: Kill"),
             StmtKind::Demote => self.line(span, "Branch: Demote"),
         }

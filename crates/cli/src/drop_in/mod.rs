@@ -3,6 +3,7 @@
 mod dxc;
 mod glslang;
 mod glslc;
+mod header;
 mod spirv_as;
 mod spirv_cross;
 mod spirv_dis;

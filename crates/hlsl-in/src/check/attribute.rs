@@ -10,7 +10,11 @@ use crate::syntax::{Attribute, AttributeOrigin, ExprKind};
 
 impl Checker<'_> {
     /// The attributes called `name`, which may start with `vk::`. An item of `layout(…)` counts as one of those.
-    pub fn all_attributes<'t>(&self, attributes: &'t [Attribute], name: &'t str) -> impl Iterator<Item = &'t Attribute> + use<'t, '_> {
+    pub fn all_attributes<'t>(
+        &self,
+        attributes: &'t [Attribute],
+        name: &'t str,
+    ) -> impl Iterator<Item = &'t Attribute> + use<'t, '_> {
         attributes.iter().filter(move |attribute| match (attribute.origin, name.strip_prefix("vk::")) {
             (AttributeOrigin::Plain, None) => self.text(attribute.name).eq_ignore_ascii_case(name),
             (AttributeOrigin::Vulkan | AttributeOrigin::Layout, Some(name)) => self.text(attribute.name) == name,

@@ -30,7 +30,9 @@ impl Checker<'_> {
     pub(super) fn call(&mut self, callee: &syntax::Expr, arguments: &[syntax::Expr], span: Span) -> Result<Expr> {
         match &*callee.kind {
             syntax::ExprKind::Name(path) => self.call_named(path, arguments, span),
-            syntax::ExprKind::Member(object, path) => self.expression(object).and_then(|it| self.call_method(it, path, arguments, span)),
+            syntax::ExprKind::Member(object, path) => {
+                self.expression(object).and_then(|it| self.call_method(it, path, arguments, span))
+            }
             _ => self.expression(callee).and_then(|object| self.call_object(object, arguments, span)),
         }
     }
@@ -55,10 +57,12 @@ impl Checker<'_> {
     /// The functions that an unqualified name means, with those declared beside the types of the `arguments`.
     fn visible_functions(&self, name: Symbol, arguments: &[Expr]) -> Candidates {
         let mut candidates = Candidates::new();
-        if let Some(scope) = self.scopes.outwards(self.scope).find(|&it| self.scopes.members(it, name).next().is_some()) {
+        if let Some(scope) = self.scopes.outwards(self.scope).find(|&it| self.scopes.members(it, name).next().is_some())
+        {
             self.functions_in(scope, name, &mut candidates);
         }
-        let is_method = |it: &Overload| matches!(*it, Overload::Function(function) if self.owner_of(function).is_some());
+        let is_method =
+            |it: &Overload| matches!(*it, Overload::Function(function) if self.owner_of(function).is_some());
         for &argument in arguments.iter().filter(|_| !candidates.iter().any(is_method)).collect::<SmallVec<[_; 4]>>() {
             let home = self.scope_of(self.type_of(argument)).and_then(|scope| self.scopes.parent(scope));
             home.inspect(|&home| self.functions_in(home, name, &mut candidates));
@@ -71,7 +75,9 @@ impl Checker<'_> {
         let found = match self.find(path)? {
             Some(Entity::Type(declared)) => return self.construct(declared.ty, arguments, span),
             Some(Entity::Functions(overloads)) => Some(overloads),
-            Some(_) if !self.is_lax() => return self.named_value(path, span).and_then(|it| self.call_object(it, arguments, span)),
+            Some(_) if !self.is_lax() => {
+                return self.named_value(path, span).and_then(|it| self.call_object(it, arguments, span));
+            }
             _ => None,
         };
         let (explicit, arguments) = (self.template_arguments(&path.last)?, self.arguments(arguments)?);
@@ -113,7 +119,10 @@ impl Checker<'_> {
             let call = self.intrinsic(name, Some(object), &explicit, &arguments, span)?;
             return call.ok_or_else(|| self.no_member(ty, path, intrinsics::method_names(self.kind_of(ty))));
         };
-        self.resolve_call(&candidates, &Site { name, object: Some(object), explicit: &explicit, arguments: &arguments, span })
+        self.resolve_call(
+            &candidates,
+            &Site { name, object: Some(object), explicit: &explicit, arguments: &arguments, span },
+        )
     }
 
     /// The call of an overloaded operator, if the first operand or the scope has one.
@@ -146,7 +155,11 @@ impl Checker<'_> {
         let is_widened = wanted.shape().count() > given.shape().count() && !self.is_lax();
         match direction {
             Direction::In => self.cost(given, wanted),
-            Direction::Reference => (given == wanted || given.scalar().is_some() && given.scalar() == wanted.scalar() && given.shape().count() == wanted.shape().count()).then_some(0),
+            Direction::Reference => (given == wanted
+                || given.scalar().is_some()
+                    && given.scalar() == wanted.scalar()
+                    && given.shape().count() == wanted.shape().count())
+            .then_some(0),
             _ if wanted.base().is_none() => self.cost(given, wanted),
             _ if is_widened && given.shape().count() > 1 => None,
             Direction::Out => self.cost(wanted, given).or_else(|| self.cost(given, wanted)),
@@ -161,7 +174,11 @@ impl Checker<'_> {
             return None;
         }
         let parameters = parameters.iter().map(|&it| &self.tree.variables[it]).map(|it| (it.ty, it.direction()));
-        site.arguments.iter().zip(parameters).map(|(&argument, parameter)| self.passing_cost(self.type_of(argument), parameter)).sum()
+        site.arguments
+            .iter()
+            .zip(parameters)
+            .map(|(&argument, parameter)| self.passing_cost(self.type_of(argument), parameter))
+            .sum()
     }
 
     /// The candidate that fits best, and its cost. Of two that fit alike, a plain function beats a template.
@@ -169,7 +186,9 @@ impl Checker<'_> {
         let mut viable = SmallVec::<[(Function, u64, usize); 4]>::new();
         for &candidate in candidates {
             let (function, generality) = match candidate {
-                Overload::Function(function) if site.explicit.is_empty() => (function, self.syntax_of(function).is_some_and(|it| it.is_const).into()),
+                Overload::Function(function) if site.explicit.is_empty() => {
+                    (function, self.syntax_of(function).is_some_and(|it| it.is_const).into())
+                }
                 Overload::Function(_) => continue,
                 Overload::Template(template) => {
                     let types: Vec<_> = site.arguments.iter().map(|&argument| self.type_of(argument)).collect();
@@ -211,12 +230,16 @@ impl Checker<'_> {
     pub(super) fn no_match(&self, candidates: &[Overload], site: &Site<'_>) -> Diagnostic {
         let given = self.spell_all(site.arguments.iter().map(|&argument| self.type_of(argument)));
         let error = Diagnostic::error(site.span, format!("no overload of `{}` takes ({given})", site.name));
-        self.with_candidates(error, candidates.iter().filter_map(|it| if let Overload::Function(it) = *it { Some(it) } else { None }))
+        self.with_candidates(
+            error,
+            candidates.iter().filter_map(|it| if let Overload::Function(it) = *it { Some(it) } else { None }),
+        )
     }
 
     fn with_candidates(&self, error: Diagnostic, candidates: impl Iterator<Item = Function>) -> Diagnostic {
         candidates.take(8).fold(error, |error, function| {
-            let (data, parameters) = (&self.tree.functions[function], self.spell_all(self.declared_parameters(function)));
+            let (data, parameters) =
+                (&self.tree.functions[function], self.spell_all(self.declared_parameters(function)));
             error.note(data.span, format!("candidate: `{} {}({parameters})`", self.spell(data.result), data.name))
         })
     }
@@ -228,9 +251,15 @@ impl Checker<'_> {
                 self.obstacle_to_writing(argument);
                 Ok(argument)
             }
-            _ if self.tree.types.summary(ty).holds_objects && self.obstacle_to_writing(argument).is_some() => self.convert(argument, ty),
+            _ if self.tree.types.summary(ty).holds_objects && self.obstacle_to_writing(argument).is_some() => {
+                self.convert(argument, ty)
+            }
             _ => {
-                let argument = if self.path_to_base(self.type_of(argument), ty).is_some() { self.coerce(argument, ty)? } else { argument };
+                let argument = if self.path_to_base(self.type_of(argument), ty).is_some() {
+                    self.coerce(argument, ty)?
+                } else {
+                    argument
+                };
                 self.require_writable(argument).map(|()| argument)
             }
         }
@@ -241,11 +270,19 @@ impl Checker<'_> {
         let (syntax, owner, defaults) = (callable.syntax, callable.owner, callable.defaults.clone());
         let mut arguments = Arguments::new();
         if let Some(owner) = owner {
-            let object = site.object.map_or_else(|| self.this(site.span), Ok).and_then(|it| self.convert(it, Type::Struct(owner)))?;
+            let object = site
+                .object
+                .map_or_else(|| self.this(site.span), Ok)
+                .and_then(|it| self.convert(it, Type::Struct(owner)))?;
             // A method of something that cannot change works on a copy.
-            let is_fixed = !self.tree.types.summary(Type::Struct(owner)).holds_objects && self.obstacle_to_writing(object).is_some();
+            let is_fixed = !self.tree.types.summary(Type::Struct(owner)).holds_objects
+                && self.obstacle_to_writing(object).is_some();
             self.obstacle_to_writing(object);
-            arguments.push(if is_fixed { self.tree.add(ExprKind::Convert(object), Type::Struct(owner), site.span)? } else { object });
+            arguments.push(if is_fixed {
+                self.tree.add(ExprKind::Convert(object), Type::Struct(owner), site.span)?
+            } else {
+                object
+            });
         }
         for &argument in site.arguments {
             let parameter = &self.tree.variables[self.tree.functions[function].parameters[arguments.len()]];

@@ -54,23 +54,33 @@ impl Checker<'_> {
         match (from, to) {
             _ if from == to => Some(0),
             (Type::Numeric(old, old_shape), Type::Numeric(new, new_shape)) => {
-                let is_scoped = matches!(old.flavor, Flavor::Named(number) if self.enumerations[usize::from(number)].is_scoped);
+                let is_scoped =
+                    matches!(old.flavor, Flavor::Named(number) if self.enumerations[usize::from(number)].is_scoped);
                 let is_allowed = old == new || !is_scoped && !matches!(new.flavor, Flavor::Named(_));
                 Some(shape_cost(old_shape, new_shape).filter(|_| is_allowed)? + base_cost(old, new))
             }
             (Type::Object(_), _) => match (self.kind_of(from)?, self.kind_of(to)) {
                 (Kind::HeapElement, kind) => kind?.resource_class().map(|_| CONVERSION),
-                (Kind::ConstantBuffer | Kind::TextureBuffer, None) => Some(self.cost(self.argument_of(from), to)? + RENAMING),
-                (Kind::Sampler, Some(Kind::ComparisonSampler)) | (Kind::ComparisonSampler, Some(Kind::Sampler)) => self.is_lax().then_some(CONVERSION),
+                (Kind::ConstantBuffer | Kind::TextureBuffer, None) => {
+                    Some(self.cost(self.argument_of(from), to)? + RENAMING)
+                }
+                (Kind::Sampler, Some(Kind::ComparisonSampler)) | (Kind::ComparisonSampler, Some(Kind::Sampler)) => {
+                    self.is_lax().then_some(CONVERSION)
+                }
                 (Kind::InputPatch | Kind::OutputPatch, _) => None,
                 (Kind::RayQuery, _) => None,
-                (old, new) => (Some(old) == new && old != Kind::Spirv && self.argument_of(from) == self.argument_of(to)).then_some(RENAMING),
+                (old, new) => {
+                    (Some(old) == new && old != Kind::Spirv && self.argument_of(from) == self.argument_of(to))
+                        .then_some(RENAMING)
+                }
             },
             (Type::Array(_), Type::Array(_)) if types.summary(to).holds_objects => {
                 let (old, new) = types.as_array(from).zip(types.as_array(to))?;
                 self.cost(old.element, new.element).filter(|_| new.length.is_none() || old.count == new.count)
             }
-            (Type::Struct(_), Type::Struct(_)) if let Some(path) = self.path_to_base(from, to) => Some(CONVERSION * path.len() as u64),
+            (Type::Struct(_), Type::Struct(_)) if let Some(path) = self.path_to_base(from, to) => {
+                Some(CONVERSION * path.len() as u64)
+            }
             (Type::Struct(_), Type::Struct(_)) | (Type::Array(_), Type::Array(_)) => {
                 let is_allowed = !self.is_modern() || matches!(from, Type::Array(_));
                 (is_allowed && self.is_laid_out_alike(from, to)).then_some(TRUNCATION)
@@ -83,12 +93,18 @@ impl Checker<'_> {
     fn is_laid_out_alike(&self, a: Type, b: Type) -> bool {
         let types = &self.tree.types;
         match (a, b) {
-            (Type::Array(_), Type::Array(_)) => types.part_count(a) == types.part_count(b) && self.is_laid_out_alike(types.part(a, 0), types.part(b, 0)),
+            (Type::Array(_), Type::Array(_)) => {
+                types.part_count(a) == types.part_count(b) && self.is_laid_out_alike(types.part(a, 0), types.part(b, 0))
+            }
             (Type::Struct(_), Type::Struct(_)) if a != b => {
                 let (ours, theirs) = (types.fields(a), types.fields(b));
-                !self.is_modern() && ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(a, b)| self.is_laid_out_alike(a.ty, b.ty))
+                !self.is_modern()
+                    && ours.len() == theirs.len()
+                    && ours.iter().zip(theirs).all(|(a, b)| self.is_laid_out_alike(a.ty, b.ty))
             }
-            _ => a == b || a.scalar().is_some() && (a.scalar() == b.scalar() || self.is_lax()) && a.shape() == b.shape(),
+            _ => {
+                a == b || a.scalar().is_some() && (a.scalar() == b.scalar() || self.is_lax()) && a.shape() == b.shape()
+            }
         }
     }
 
@@ -101,7 +117,7 @@ impl Checker<'_> {
         if self.cost(from, to).is_none() {
             return error(span, format!("`{}` cannot be converted to `{}`", self.spell(from), self.spell(to)));
         }
-        if from.shape().count() > to.shape().count() {
+        if from.shape().count() > to.shape().count() && self.options.warn_of_truncation {
             self.warn(span, format!("implicit truncation from `{}` to `{}`", self.spell(from), self.spell(to)));
         }
         self.coerce(expr, to)
@@ -115,10 +131,16 @@ impl Checker<'_> {
         let is_address = |ty: Type| ty.scalar().is_some_and(Scalar::is_integer) && ty.shape() == Shape::Scalar;
         let is_allowed = match (from, to) {
             (_, Type::Void) => true,
-            (Type::Numeric(_, old), Type::Numeric(_, new)) => shape_cost(old, new).is_some() || self.is_lax() && old.count() >= new.count(),
+            (Type::Numeric(_, old), Type::Numeric(_, new)) => {
+                shape_cost(old, new).is_some() || self.is_lax() && old.count() >= new.count()
+            }
             _ if self.cost(from, to).is_some() => true,
             _ if self.kind_of(from) == Some(Kind::BufferPointer) && to.base().is_some() => {
-                let address = self.tree.add(ExprKind::Operation(ir::Op::Bitcast, [expr][..].into()), Type::of(Scalar::U64), span)?;
+                let address = self.tree.add(
+                    ExprKind::Operation(ir::Op::Bitcast, [expr][..].into()),
+                    Type::of(Scalar::U64),
+                    span,
+                )?;
                 return self.coerce(address, to);
             }
             _ if self.kind_of(to) == Some(Kind::BufferPointer) && is_address(from) => {
@@ -128,7 +150,9 @@ impl Checker<'_> {
             (Type::Void | Type::String | Type::Object(_), _) | (_, Type::String | Type::Object(_)) => false,
             _ if self.require_sized(to, span).is_err() => false,
             (Type::Numeric(..), _) if old.leaves == 1 => true,
-            _ => old.leaves >= new.leaves && (!old.holds_objects && !new.holds_objects || self.objects_line_up(from, to)),
+            _ => {
+                old.leaves >= new.leaves && (!old.holds_objects && !new.holds_objects || self.objects_line_up(from, to))
+            }
         };
         if !is_allowed {
             return error(span, format!("`{}` cannot be cast to `{}`", self.spell(from), self.spell(to)));
@@ -138,7 +162,9 @@ impl Checker<'_> {
 
     fn objects_line_up(&self, from: Type, to: Type) -> bool {
         let count = self.tree.types.summary(to).leaves.min(base::limits::EXPANDED_PARTS.max);
-        (0..count).map(|index| (self.leaf_type(from, index), self.leaf_type(to, index))).all(|(a, b)| a == b || a.base().and(b.base()).is_some())
+        (0..count)
+            .map(|index| (self.leaf_type(from, index), self.leaf_type(to, index)))
+            .all(|(a, b)| a == b || a.base().and(b.base()).is_some())
     }
 
     /// The type of the scalar or object that comes after `index` others in a `ty`.
@@ -151,7 +177,9 @@ impl Checker<'_> {
                     types.part(ty, 0)
                 }
                 Type::Struct(_) => {
-                    let holds = |field: &&sema::Field| index.checked_sub(types.summary(field.ty).leaves).map(|rest| index = rest).is_none();
+                    let holds = |field: &&sema::Field| {
+                        index.checked_sub(types.summary(field.ty).leaves).map(|rest| index = rest).is_none()
+                    };
                     types.fields(ty).iter().find(holds).map_or(Type::Void, |field| field.ty)
                 }
                 _ => return ty.with_shape(Shape::Scalar),
@@ -171,7 +199,12 @@ impl Checker<'_> {
             }
             // A resource keeps its own type, and so its format.
             (_, Some(Kind::Texture(_))) => return Ok(expr),
-            _ if matches!(to, Type::Array(_)) && self.tree.types.summary(to).holds_objects && self.cost(from, to).is_some() => return Ok(expr),
+            _ if matches!(to, Type::Array(_))
+                && self.tree.types.summary(to).holds_objects
+                && self.cost(from, to).is_some() =>
+            {
+                return Ok(expr);
+            }
             (&ExprKind::Conditional(condition, accept, reject), _) if from.flavor() == Flavor::Literal => {
                 let kind = ExprKind::Conditional(condition, self.coerce(accept, to)?, self.coerce(reject, to)?);
                 return self.tree.add(kind, to, span);
@@ -195,7 +228,9 @@ impl Checker<'_> {
         let ty = self.type_of(expr);
         let Some(base) = ty.base().filter(|base| base.flavor == Flavor::Literal) else { return ty };
         let value = match self.tree[expr].kind {
-            ExprKind::Constant(constant) if !base.scalar.is_float() => self.tree.module.as_splat(constant).map_or(0, ir::Number::to_integer),
+            ExprKind::Constant(constant) if !base.scalar.is_float() => {
+                self.tree.module.as_splat(constant).map_or(0, ir::Number::to_integer)
+            }
             _ => 0,
         };
         match value {

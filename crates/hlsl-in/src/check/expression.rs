@@ -32,8 +32,12 @@ impl Checker<'_> {
                     _ => self.expression(operand).and_then(|operand| self.cast(operand, ty, span)),
                 }
             }
-            &Syntax::Prefix(operator, ref operand) => self.expression(operand).and_then(|it| self.unary(operator, it, span)),
-            &Syntax::Postfix(operator, ref operand) => self.expression(operand).and_then(|it| self.step(operator, it, UpdateForm::Postfix, span)),
+            &Syntax::Prefix(operator, ref operand) => {
+                self.expression(operand).and_then(|it| self.unary(operator, it, span))
+            }
+            &Syntax::Postfix(operator, ref operand) => {
+                self.expression(operand).and_then(|it| self.step(operator, it, UpdateForm::Postfix, span))
+            }
             &Syntax::Binary(operator, ref left, ref right) => self.binary(operator, left, right, span),
             Syntax::Conditional(condition, accept, reject) => {
                 let operands = [self.expression(condition)?, self.expression(accept)?, self.expression(reject)?];
@@ -134,7 +138,9 @@ impl Checker<'_> {
 
     /// Why `expr` cannot be written to, if it cannot. Otherwise its variable counts as written.
     pub(super) fn obstacle_to_writing(&mut self, mut expr: Expr) -> Option<String> {
-        let is_repeated = |lanes: &mut dyn Iterator<Item = u32>| lanes.try_fold(0u32, |seen, it| (seen >> it & 1 == 0).then_some(seen | 1 << it)).is_none();
+        fn is_repeated(mut lanes: impl Iterator<Item = u32>) -> bool {
+            lanes.try_fold(0u32, |seen, it| (seen >> it & 1 == 0).then_some(seen | 1 << it)).is_none()
+        }
         loop {
             expr = match self.tree[expr].kind {
                 ExprKind::Variable(variable) => {
@@ -142,18 +148,36 @@ impl Checker<'_> {
                     data.is_written |= !data.is_const;
                     return data.is_const.then(|| format!("`{}` is constant", data.name));
                 }
-                ExprKind::Swizzle(_, lanes) if is_repeated(&mut lanes.iter()) => return Some("the swizzle repeats a lane".to_owned()),
-                ExprKind::MatrixSwizzle(_, rows, columns) if is_repeated(&mut rows.iter().zip(columns.iter()).map(|(row, column)| 4 * row + column)) => {
+                ExprKind::Swizzle(_, lanes) if is_repeated(lanes.iter()) => {
+                    return Some("the swizzle repeats a lane".to_owned());
+                }
+                ExprKind::MatrixSwizzle(_, rows, columns)
+                    if is_repeated(rows.iter().zip(columns.iter()).map(|(row, column)| 4 * row + column)) =>
+                {
                     return Some("the swizzle repeats an element".to_owned());
                 }
-                ExprKind::Field(whole, _) | ExprKind::Index(whole, _) | ExprKind::Swizzle(whole, _) | ExprKind::MatrixSwizzle(whole, ..) => whole,
-                ExprKind::Assign(target, _) | ExprKind::Update { target, form: UpdateForm::Prefix | UpdateForm::Compound, .. } => target,
+                ExprKind::Field(whole, _)
+                | ExprKind::Index(whole, _)
+                | ExprKind::Swizzle(whole, _)
+                | ExprKind::MatrixSwizzle(whole, ..) => whole,
+                ExprKind::Assign(target, _)
+                | ExprKind::Update { target, form: UpdateForm::Prefix | UpdateForm::Compound, .. } => target,
                 ExprKind::Comma(_, last) => last,
-                ExprKind::Convert(operand) if self.type_of(expr).base().is_some() && self.tree.types.summary(self.type_of(operand)).leaves == self.type_of(expr).shape().count() as usize && self.leaf_type(self.type_of(operand), 0).scalar() == self.type_of(expr).scalar() => operand,
+                ExprKind::Convert(operand)
+                    if self.type_of(expr).base().is_some()
+                        && self.tree.types.summary(self.type_of(operand)).leaves
+                            == self.type_of(expr).shape().count() as usize
+                        && self.leaf_type(self.type_of(operand), 0).scalar() == self.type_of(expr).scalar() =>
+                {
+                    operand
+                }
                 ExprKind::Dereference(object) | ExprKind::Texel(object, _) => {
                     let is_writable = match self.kind_of(self.type_of(object)) {
                         Some(Kind::Texture(texture)) => texture.has(Traits::WRITABLE),
-                        kind => matches!(kind, Some(Kind::BufferPointer | Kind::Structured(Buffer::Writable | Buffer::Ordered))),
+                        kind => matches!(
+                            kind,
+                            Some(Kind::BufferPointer | Kind::Structured(Buffer::Writable | Buffer::Ordered))
+                        ),
                     };
                     return (!is_writable).then(|| format!("a `{}` is read-only", self.spell(self.type_of(object))));
                 }

@@ -97,7 +97,14 @@ impl<'a> Checker<'a> {
         let name = syntax.name.last.name;
         let function = self.declare_function(syntax, owner)?;
         let overloads = self.overloads_for(home, name)?;
-        let writes = |function| self.tree.functions[function].parameters.iter().rev().take(syntax.parameters.len()).map(|&it| self.tree.variables[it].direction() == Direction::In);
+        let writes = |function| {
+            self.tree.functions[function]
+                .parameters
+                .iter()
+                .rev()
+                .take(syntax.parameters.len())
+                .map(|&it| self.tree.variables[it].direction() == Direction::In)
+        };
         let earlier = self.overloads[overloads].iter().find_map(|overload| match *overload {
             Overload::Function(earlier) if self.declared_parameters(earlier).eq(self.declared_parameters(function)) => {
                 let is_alike = self.syntax_of(earlier).is_some_and(|it| it.is_const == syntax.is_const);
@@ -153,7 +160,11 @@ impl<'a> Checker<'a> {
     }
 
     /// A new function with the signature of `syntax`, which no name refers to yet.
-    pub(super) fn declare_function(&mut self, syntax: &'a syntax::Function, owner: Option<StructId>) -> Result<Function> {
+    pub(super) fn declare_function(
+        &mut self,
+        syntax: &'a syntax::Function,
+        owner: Option<StructId>,
+    ) -> Result<Function> {
         let (name, modifiers) = (syntax.name.last.name, syntax.result.modifiers);
         let result = self.declared_type(&syntax.result)?.ty;
         let misplaced = Modifiers::IN | Modifiers::OUT | Modifiers::GROUPSHARED | Modifiers::UNIFORM;
@@ -161,7 +172,8 @@ impl<'a> Checker<'a> {
             return error(syntax.result.span, "a function cannot have this modifier");
         }
         let owner = owner.filter(|_| !modifiers.contains(Modifiers::STATIC));
-        let this = owner.map(|id| VariableData::new("this", Type::Struct(id), Storage::Parameter(Direction::Reference), name.span));
+        let this = owner
+            .map(|id| VariableData::new("this", Type::Struct(id), Storage::Parameter(Direction::Reference), name.span));
         let mut parameters: Vec<_> = this.map(|this| self.tree.variables.push(this)).into_iter().collect();
         let mut defaults = Vec::new();
         for parameter in &syntax.parameters {
@@ -170,19 +182,23 @@ impl<'a> Checker<'a> {
             match &parameter.declarator.initializer {
                 Some(default) => defaults.push(self.initializer(default, self.tree.variables[variable].ty)?),
                 None if defaults.is_empty() => {}
-                None => return error(parameter.declarator.span, "a parameter after one with a default needs a default too"),
+                None => {
+                    return error(parameter.declarator.span, "a parameter after one with a default needs a default too");
+                }
             }
         }
         let mut data = FunctionData::new(self.text(name), parameters, result, name.span);
         data.hint = self.hint(&syntax.attributes);
         let function = self.tree.functions.push(data);
         let (scope, template_depth) = (self.scope, self.template_depth);
-        self.callables[function] = Some(Callable { syntax, scope, owner, defaults, template_depth, is_used: false, is_queued: false });
+        self.callables[function] =
+            Some(Callable { syntax, scope, owner, defaults, template_depth, is_used: false, is_queued: false });
         Ok(function)
     }
 
     fn parameter(&mut self, parameter: &Parameter) -> Result<Variable> {
-        let (declared, span, modifiers) = (self.parameter_type(parameter)?, parameter.declarator.span, parameter.ty.modifiers);
+        let (declared, span, modifiers) =
+            (self.parameter_type(parameter)?, parameter.declarator.span, parameter.ty.modifiers);
         let ty = declared.ty;
         if ty == Type::Void || self.is_unsized(ty) && !self.tree.types.summary(ty).holds_objects {
             self.require_sized(ty, span)?;
@@ -193,10 +209,15 @@ impl<'a> Checker<'a> {
         if declared.is_const && modifiers.contains(Modifiers::OUT) && !self.is_lax() {
             return error(span, "an `out` parameter cannot be `const`");
         }
-        let direction = match (self.kind_of(ty), modifiers.contains(Modifiers::IN), modifiers.contains(Modifiers::OUT)) {
+        let direction = match (self.kind_of(ty), modifiers.contains(Modifiers::IN), modifiers.contains(Modifiers::OUT))
+        {
             (Some(Kind::Stream(_)), ..) => Direction::In,
             (Some(Kind::RayQuery), ..) => Direction::Reference,
-            _ if modifiers.contains(Modifiers::GROUPSHARED) || self.has_attribute(&parameter.attributes, "vk::ext_reference") => Direction::Reference,
+            _ if modifiers.contains(Modifiers::GROUPSHARED)
+                || self.has_attribute(&parameter.attributes, "vk::ext_reference") =>
+            {
+                Direction::Reference
+            }
             (_, true, true) => Direction::InOut,
             (_, false, true) => Direction::Out,
             _ => Direction::In,
@@ -215,7 +236,10 @@ impl<'a> Checker<'a> {
     }
 
     fn queue(&mut self, function: Function) {
-        let Some(callable) = self.callables[function].as_mut().filter(|it| it.syntax.body.is_some() && !it.is_queued) else { return };
+        let Some(callable) = self.callables[function].as_mut().filter(|it| it.syntax.body.is_some() && !it.is_queued)
+        else {
+            return;
+        };
         callable.is_queued = callable.template_depth == 0 || callable.is_used;
         match callable.template_depth {
             0 => self.pending.push(function),
@@ -226,9 +250,12 @@ impl<'a> Checker<'a> {
     pub(super) fn check_pending(&mut self) {
         while !self.pending.is_empty() && self.body.function.is_none() {
             for function in std::mem::take(&mut self.pending) {
-                let Some(Callable { syntax, scope, owner, template_depth, .. }) = self.callables[function] else { continue };
+                let Some(Callable { syntax, scope, owner, template_depth, .. }) = self.callables[function] else {
+                    continue;
+                };
                 let this = owner.map(|_| self.tree.functions[function].parameters[0]);
-                let (scope, depth) = (self.scopes.add(Some(scope)), std::mem::replace(&mut self.template_depth, template_depth));
+                let (scope, depth) =
+                    (self.scopes.add(Some(scope)), std::mem::replace(&mut self.template_depth, template_depth));
                 self.body = Body { function: Some(function), this, ..Body::default() };
                 let result = self.within(scope, |this| this.check_body(function, syntax));
                 self.report(result);
@@ -244,7 +271,8 @@ impl<'a> Checker<'a> {
         }
         let errors = self.diagnostics.error_count();
         let body = self.statements(syntax.body.as_deref().unwrap_or_default());
-        let falls_off = result != Type::Void && errors == self.diagnostics.error_count() && can_finish(&self.tree, &body);
+        let falls_off =
+            result != Type::Void && errors == self.diagnostics.error_count() && can_finish(&self.tree, &body);
         self.tree.functions[function].body = Some(body);
         let message = || format!("`{}` can end without returning a value", self.text(syntax.name.last.name));
         match falls_off {
@@ -258,7 +286,8 @@ impl<'a> Checker<'a> {
     /// Whoever calls a function that needs places needs them too.
     pub(super) fn spread_need_for_places(&mut self) {
         let mut callers = HashMap::<Function, Vec<Function>>::default();
-        let mut pending: Vec<_> = self.tree.functions.iter().filter(|(_, it)| it.needs_places).map(|(id, _)| id).collect();
+        let mut pending: Vec<_> =
+            self.tree.functions.iter().filter(|(_, it)| it.needs_places).map(|(id, _)| id).collect();
         for &(caller, callee) in self.calls.iter().filter(|_| !pending.is_empty()) {
             callers.entry(callee).or_default().push(caller);
         }

@@ -55,7 +55,9 @@ impl Checker<'_> {
             let given = self.tree.types.summary(from);
             *value = match from {
                 _ if position >= wanted.leaves => *value,
-                Type::Numeric(..) if leaf.base().is_some() && (ty.base().is_some() || given.leaves == 1) => self.coerce(*value, from.with_base(leaf.base().unwrap_or(ir::Scalar::F32.into())))?,
+                Type::Numeric(..) if leaf.base().is_some() && (ty.base().is_some() || given.leaves == 1) => {
+                    self.coerce(*value, from.with_base(leaf.base().unwrap_or(ir::Scalar::F32.into())))?
+                }
                 Type::Numeric(..) if leaf.base().is_some() || self.is_lax() => self.settled(*value)?,
                 Type::Struct(_) | Type::Array(_) if !given.holds_objects || self.leaf_type(from, 0) == leaf => *value,
                 _ => self.convert(*value, leaf)?,
@@ -64,11 +66,23 @@ impl Checker<'_> {
         }
         if position != wanted.leaves && !(self.is_lax() && (position < wanted.leaves || ty.base().is_some())) {
             let verdict = if position < wanted.leaves { "few" } else { "many" };
-            return error(span, format!("too {verdict} elements for `{}`: expected {}, found {position}", self.spell(ty), wanted.leaves));
+            return error(
+                span,
+                format!(
+                    "too {verdict} elements for `{}`: expected {}, found {position}",
+                    self.spell(ty),
+                    wanted.leaves
+                ),
+            );
         }
         let is_part = |(&value, index)| self.type_of(value) == self.tree.types.part(ty, index);
-        let are_parts = self.tree.types.part_count(ty) == Some(values.len() as u32) && values.iter().zip(0..).all(is_part);
-        self.tree.add(if are_parts || ty.base().is_some() { ExprKind::Construct(values) } else { ExprKind::Flatten(values) }, ty, span)
+        let are_parts =
+            self.tree.types.part_count(ty) == Some(values.len() as u32) && values.iter().zip(0..).all(is_part);
+        self.tree.add(
+            if are_parts || ty.base().is_some() { ExprKind::Construct(values) } else { ExprKind::Flatten(values) },
+            ty,
+            span,
+        )
     }
 
     /// A type called as a function.
@@ -79,7 +93,9 @@ impl Checker<'_> {
         match values[..] {
             [only] if !is_composite && self.cost(self.type_of(only), ty).is_some() => self.cast(only, ty, span),
             [only] if !is_composite && !self.is_lax() => self.cast(only, ty, span),
-            [only] if self.is_lax() && (self.type_of(only).shape().count() == 1 || ty.base().is_some()) => self.cast(only, ty, span),
+            [only] if self.is_lax() && (self.type_of(only).shape().count() == 1 || ty.base().is_some()) => {
+                self.cast(only, ty, span)
+            }
             [only] if self.type_of(only).shape() == ty.shape() && is_composite => self.cast(only, ty, span),
             [] if self.kind_of(ty) == Some(Kind::RayQuery) => self.tree.add(ExprKind::Construct(values), ty, span),
             _ if is_composite || self.is_lax() => self.fill(ty, values, span),

@@ -2,7 +2,10 @@
 
 use base::{Diagnostic, Result, Span};
 use ir::{Scalar, Space};
-use sema::{Arguments, Base, Direction, Domain, Expr, ExprKind, Function, FunctionData, Instance, Purity, Rules, Shape, Storage, Type, VariableData};
+use sema::{
+    Arguments, Base, Direction, Domain, Expr, ExprKind, Function, FunctionData, Instance, Purity, Rules, Shape,
+    Storage, Type, VariableData,
+};
 
 use super::call::Site;
 use super::template::Argument;
@@ -38,7 +41,10 @@ impl Rules for Fitting<'_, '_> {
         let made = |kind| checker.made.objects.get(&(crate::objects::class_of(kind), None, 0)).copied();
         match name {
             b'e' => self.object.map(|object| checker.argument_of(object)),
-            b'g' => self.explicit.or(argument.map(|it| it.base().map_or(it, |base| it.with_base(scalars::concrete(base))))).or(Some(Type::U32)),
+            b'g' => self
+                .explicit
+                .or(argument.map(|it| it.base().map_or(it, |base| it.with_base(scalars::concrete(base)))))
+                .or(Some(Type::U32)),
             b's' | b'c' if is_sampler && checker.is_lax() => argument,
             b's' => made(Kind::Sampler),
             b'c' => made(Kind::ComparisonSampler),
@@ -51,7 +57,9 @@ impl Rules for Fitting<'_, '_> {
     }
 
     fn lanes(&self, name: u8) -> u32 {
-        let Some(Kind::Texture(texture)) = self.object.and_then(|object| self.checker.kind_of(object)) else { return 1 };
+        let Some(Kind::Texture(texture)) = self.object.and_then(|object| self.checker.kind_of(object)) else {
+            return 1;
+        };
         let image = texture.image(Scalar::F32);
         match name {
             b'c' => image.coordinate_lanes(),
@@ -70,9 +78,11 @@ impl Rules for Fitting<'_, '_> {
 impl Checker<'_> {
     /// The row that fits best, and what it costs. Of two that cost the same, the first wins.
     fn best_row(&self, name: &str, site: &Site<'_>) -> Option<(u32, Instance, u64)> {
-        let explicit = site.explicit.first().and_then(|it| if let Argument::Type(it) = it { Some(it.ty) } else { None });
+        let explicit =
+            site.explicit.first().and_then(|it| if let Argument::Type(it) = it { Some(it.ty) } else { None });
         let fitting = Fitting { checker: self, object: site.object.map(|object| self.type_of(object)), explicit };
-        let types: smallvec::SmallVec<[Type; 6]> = site.arguments.iter().map(|&argument| self.type_of(argument)).collect();
+        let types: smallvec::SmallVec<[Type; 6]> =
+            site.arguments.iter().map(|&argument| self.type_of(argument)).collect();
         let fitted = intrinsics::rows(name, fitting.object.map(|ty| self.kind_of(ty))).filter_map(|(number, row)| {
             let fixed = if matches!(row.action, Action::Special(Special::Printf)) { types.get(..1)? } else { &types };
             let instance = row.signature.instantiate(fixed, &fitting)?;
@@ -87,23 +97,39 @@ impl Checker<'_> {
     }
 
     /// The call of a built-in function, or of a method of `object`. `None` if there is none of that name.
-    pub(super) fn intrinsic(&mut self, name: &str, object: Option<Expr>, explicit: &[Argument], arguments: &[Expr], span: Span) -> Result<Option<Expr>> {
+    pub(super) fn intrinsic(
+        &mut self,
+        name: &str,
+        object: Option<Expr>,
+        explicit: &[Argument],
+        arguments: &[Expr],
+        span: Span,
+    ) -> Result<Option<Expr>> {
         let site = Site { name, object, explicit, arguments, span };
         if let Some(call) = self.template_intrinsic(&site)? {
             return Ok(Some(call));
         }
         if arguments.iter().any(|&argument| self.kind_of(self.type_of(argument)) == Some(Kind::HeapElement)) {
-            [Kind::Sampler, Kind::ComparisonSampler, Kind::AccelerationStructure].into_iter().try_for_each(|kind| self.object_of(kind, None, 0).map(drop))?;
+            [Kind::Sampler, Kind::ComparisonSampler, Kind::AccelerationStructure]
+                .into_iter()
+                .try_for_each(|kind| self.object_of(kind, None, 0).map(drop))?;
         }
         let Some((number, instance, _)) = self.best_row(name, &site) else {
             let mut rows = intrinsics::rows(name, object.map(|it| self.kind_of(self.type_of(it)))).peekable();
             let error = rows.peek().is_some().then(|| self.no_match(&[], &site));
-            return error.map_or(Ok(None), |error| Err(rows.fold(error, |error, (_, row)| error.note(Span::NONE, format!("candidate: `{}`", row.describe())))));
+            return error.map_or(Ok(None), |error| {
+                Err(rows
+                    .fold(error, |error, (_, row)| error.note(Span::NONE, format!("candidate: `{}`", row.describe()))))
+            });
         };
         let mut passed: Arguments = object.into_iter().collect();
         for (index, &argument) in arguments.iter().enumerate() {
             let parameter = instance.parameters.get(index).copied();
-            passed.push(if let Some(parameter) = parameter { self.pass(argument, parameter)? } else { self.concrete(argument)? });
+            passed.push(if let Some(parameter) = parameter {
+                self.pass(argument, parameter)?
+            } else {
+                self.concrete(argument)?
+            });
         }
         let (row, ty) = (intrinsics::row(number), instance.result);
         if row.needs_places() || instance.parameters.iter().any(|&(_, direction)| direction == Direction::Reference) {
@@ -155,9 +181,13 @@ impl Checker<'_> {
         }
         let parameters = [("stream", stream), ("vertex", self.argument_of(stream))];
         let methods = [("Append", 2), ("RestartStrip", 1)].map(|(name, count)| {
-            let parameter = |&(name, ty): &(&str, Type)| VariableData::new(name, ty, Storage::Parameter(Direction::In), Span::NONE);
+            let parameter =
+                |&(name, ty): &(&str, Type)| VariableData::new(name, ty, Storage::Parameter(Direction::In), Span::NONE);
             let parameters = parameters[..count].iter().map(|it| self.tree.variables.push(parameter(it))).collect();
-            self.tree.functions.push(FunctionData { body: Some(Vec::new()), ..FunctionData::new(name, parameters, Type::Void, Span::NONE) })
+            self.tree.functions.push(FunctionData {
+                body: Some(Vec::new()),
+                ..FunctionData::new(name, parameters, Type::Void, Span::NONE)
+            })
         });
         *self.made.stream_methods.entry(stream).or_insert(methods)
     }
@@ -172,8 +202,11 @@ impl Checker<'_> {
                 let address = self.cast(pointer, Type::of(Scalar::U64), span)?;
                 self.at_address(address, object.map_or(Type::Void, |it| self.argument_of(it)), span)?
             }
-            ("vk::static_pointer_cast" | "vk::reinterpret_pointer_cast", None, [Argument::Type(_), ..], &[pointer]) if is_pointer(self, pointer) => {
-                let ty = self.object_from_arguments(crate::objects::class_of(Kind::BufferPointer), site.explicit, span)?;
+            ("vk::static_pointer_cast" | "vk::reinterpret_pointer_cast", None, [Argument::Type(_), ..], &[pointer])
+                if is_pointer(self, pointer) =>
+            {
+                let ty =
+                    self.object_from_arguments(crate::objects::class_of(Kind::BufferPointer), site.explicit, span)?;
                 let (from, to) = (self.argument_of(self.type_of(pointer)), self.argument_of(ty));
                 if site.name.contains("static") && from != to && self.path_to_base(from, to).is_none() {
                     return error(span, format!("`{}` is not a base of `{}`", self.spell(to), self.spell(from)));
@@ -185,7 +218,8 @@ impl Checker<'_> {
                 self.at_address(address, ty, span)?
             }
             ("vk::RawBufferStore", None, explicit, &[address, value] | &[address, value, _]) => {
-                let ty = if let [Argument::Type(declared)] = explicit { declared.ty } else { self.concrete_type(value) };
+                let ty =
+                    if let [Argument::Type(declared)] = explicit { declared.ty } else { self.concrete_type(value) };
                 let kind = ExprKind::Assign(self.at_address(address, ty, span)?, self.convert(value, ty)?);
                 self.tree.add(kind, ty, span).and_then(|store| self.coerce(store, Type::Void))?
             }
@@ -199,7 +233,11 @@ impl Checker<'_> {
         self.require_sized(ty, span)?;
         let address = self.convert(address, Type::of(Scalar::U64))?;
         // Only a member can say how a matrix is laid out.
-        let holder = if ty.shape().is_grid() { self.plain_struct("Pointee", vec![sema::Field::new("value", ty, span)])? } else { ty };
+        let holder = if ty.shape().is_grid() {
+            self.plain_struct("Pointee", vec![sema::Field::new("value", ty, span)])?
+        } else {
+            ty
+        };
         let lowered = self.buffer_pointer(holder, Space::PhysicalStorageBuffer).map_err(|error| error.or_at(span))?;
         let class = crate::objects::class_of(Kind::BufferPointer);
         let pointer = self.tree.types.object(sema::ObjectType { class, argument: Some(holder), count: 0, lowered });
@@ -211,11 +249,13 @@ impl Checker<'_> {
     fn execution_mode(&mut self, site: &Site<'_>) -> Result<Expr> {
         let constant = |&argument: &Expr| {
             let argument = self.convert(argument, Type::U32)?;
-            self.evaluate(argument).ok_or_else(|| Diagnostic::error(self.tree[argument].span, "this must be a constant"))
+            self.evaluate(argument)
+                .ok_or_else(|| Diagnostic::error(self.tree[argument].span, "this must be a constant"))
         };
         let mut constants = site.arguments.iter().map(constant).collect::<Result<Vec<_>>>()?;
         let module = &self.tree.module;
-        let words: Vec<u32> = constants.iter().filter_map(|&constant| module.as_u32(module.default_of(constant))).collect();
+        let words: Vec<u32> =
+            constants.iter().filter_map(|&constant| module.as_u32(module.default_of(constant))).collect();
         let Some((&kind, words)) = words.split_first() else { return follow_up() };
         let mut mode = ir::Annotation::new(ir::ExecutionMode(kind), words);
         if site.name.ends_with("_id") {

@@ -24,7 +24,8 @@ fn matrix_swizzle(name: &str) -> Option<(Lanes, Lanes)> {
         _ => None,
     };
     let elements: Vec<(u8, u8)> = name.strip_prefix('_')?.split('_').map(element).collect::<Option<_>>()?;
-    (elements.len() <= 4).then(|| (elements.iter().map(|it| it.0.into()).collect(), elements.iter().map(|it| it.1.into()).collect()))
+    (elements.len() <= 4)
+        .then(|| (elements.iter().map(|it| it.0.into()).collect(), elements.iter().map(|it| it.1.into()).collect()))
 }
 
 impl Checker<'_> {
@@ -49,14 +50,22 @@ impl Checker<'_> {
     /// What `path` names among the members of `ty`.
     pub(super) fn find_member(&mut self, ty: Type, path: &Path) -> Result<Option<Entity>> {
         let Some(scope) = self.scope_of(ty).filter(|_| ty.base().is_none()) else { return Ok(None) };
-        let scope = if path.is_unqualified() { scope } else { self.within(scope, |this| this.qualifier(path))?.unwrap_or(scope) };
+        let scope = if path.is_unqualified() {
+            scope
+        } else {
+            self.within(scope, |this| this.qualifier(path))?.unwrap_or(scope)
+        };
         Ok(self.scopes.members(scope, path.last.name.symbol).next())
     }
 
     pub(super) fn no_member(&self, ty: Type, path: &Path, others: impl Iterator<Item = &'static str>) -> Diagnostic {
         let name = self.text(path.last.name);
         let error = Diagnostic::error(path.span(), format!("`{}` has no member `{name}`", self.spell(ty)));
-        suggest(error, name, self.tree.types.fields(ty).iter().map(|field| field.name.as_str()).chain(others.map(|it| it as &str)))
+        suggest(
+            error,
+            name,
+            self.tree.types.fields(ty).iter().map(|field| field.name.as_str()).chain(others.map(|it| it as &str)),
+        )
     }
 
     pub(super) fn member(&mut self, object: Expr, path: &Path, span: Span) -> Result<Expr> {
@@ -65,9 +74,16 @@ impl Checker<'_> {
         let (ty, name) = (self.type_of(object), self.text(path.last.name).rsplit('.').next().unwrap_or_default());
         let found = match (ty, self.kind_of(ty), name) {
             (Type::Numeric(..), ..) => self.swizzle(object, name, span)?,
-            (Type::Array(_), _, "Length") if !self.is_modern() => self.tree.types.part_count(ty).map(|count| self.tree.number(count, span)),
-            (_, Some(Kind::InputPatch | Kind::OutputPatch), "Length") => self.tree.types.as_object(ty).map(|it| self.tree.number(it.count, span)),
-            (_, Some(Kind::Texture(it)), "mips" | "sample") if it.dim != Dim::Cube && if name == "mips" { it.has_levels() } else { it.has(Traits::MULTISAMPLED) } => {
+            (Type::Array(_), _, "Length") if !self.is_modern() => {
+                self.tree.types.part_count(ty).map(|count| self.tree.number(count, span))
+            }
+            (_, Some(Kind::InputPatch | Kind::OutputPatch), "Length") => {
+                self.tree.types.as_object(ty).map(|it| self.tree.number(it.count, span))
+            }
+            (_, Some(Kind::Texture(it)), "mips" | "sample")
+                if it.dim != Dim::Cube
+                    && if name == "mips" { it.has_levels() } else { it.has(Traits::MULTISAMPLED) } =>
+            {
                 let slices = self.object_of(Kind::Slices, None, 0)?;
                 Some(self.tree.add(ExprKind::Construct([object][..].into()), slices, span)?)
             }
@@ -77,7 +93,9 @@ impl Checker<'_> {
                     Some(self.field_of(object, index, span)?)
                 }
                 Some(Entity::Variable(variable)) => Some(self.read(variable, span)?),
-                Some(Entity::Functions(_)) => return error(path.span(), format!("`{name}` is a method, and must be called")),
+                Some(Entity::Functions(_)) => {
+                    return error(path.span(), format!("`{name}` is a method, and must be called"));
+                }
                 Some(Entity::Poisoned) => return follow_up(),
                 _ => None,
             },
@@ -91,7 +109,10 @@ impl Checker<'_> {
         let ((rows, columns), fit) = (ty.shape().extent(), |lanes: Lanes, count| lanes.iter().all(|lane| lane < count));
         let (kind, count) = match (ty.shape().is_matrix(), swizzle(name)) {
             (false, Some(lanes)) if fit(lanes, columns) => (ExprKind::Swizzle(object, lanes), lanes.count()),
-            (true, _) if let Some((picked, lanes)) = matrix_swizzle(name).filter(|it| fit(it.0, rows) && fit(it.1, columns)) => {
+            (true, _)
+                if let Some((picked, lanes)) =
+                    matrix_swizzle(name).filter(|it| fit(it.0, rows) && fit(it.1, columns)) =>
+            {
                 (ExprKind::MatrixSwizzle(object, picked, lanes), lanes.count())
             }
             _ => return Ok(None),
@@ -109,7 +130,7 @@ impl Checker<'_> {
 
     pub(super) fn index(&mut self, object: Expr, index: Expr, span: Span) -> Result<Expr> {
         let ty = self.type_of(object);
-        match (self.kind_of(ty), &self.tree[object].kind) {
+        match (self.kind_of(ty), self.tree[object].kind.clone()) {
             (Some(Kind::Texture(texture)), _) if !matches!(texture.dim, Dim::Cube | Dim::SubpassData) => {
                 let scalar = self.type_of(index).scalar().filter(|&it| it == Scalar::I32).unwrap_or(Scalar::U32);
                 let at = self.convert(index, Type::vector(scalar, texture.image(scalar).coordinate_lanes()))?;
@@ -133,7 +154,11 @@ impl Checker<'_> {
                 let index = self.subscript(index, 0)?;
                 self.tree.add(ExprKind::Index(object, index), self.argument_of(ty), span)
             }
-            _ if matches!(ty, Type::Struct(_)) && let Some(call) = self.overloaded("[", &[object, index], span)? => Ok(call),
+            _ if matches!(ty, Type::Struct(_))
+                && let Some(call) = self.overloaded("[", &[object, index], span)? =>
+            {
+                Ok(call)
+            }
             _ => {
                 let Some(count) = self.tree.types.part_count(ty).filter(|_| !matches!(ty, Type::Struct(_))) else {
                     return error(span, format!("a `{}` cannot be indexed", self.spell(ty)));
@@ -150,10 +175,17 @@ impl Checker<'_> {
         if ty.base().is_none() || ty.shape().count() > 1 && !self.is_lax() {
             return error(span, format!("an index must be a scalar, not `{}`", self.spell(ty)));
         }
-        let index = self.coerce(index, if ty.scalar().is_some_and(Scalar::is_signed) { Type::I32 } else { Type::U32 })?;
-        let known = if let ExprKind::Constant(constant) = self.tree[index].kind { self.tree.module.as_number(constant) } else { None };
+        let index =
+            self.coerce(index, if ty.scalar().is_some_and(Scalar::is_signed) { Type::I32 } else { Type::U32 })?;
+        let known = if let ExprKind::Constant(constant) = self.tree[index].kind {
+            self.tree.module.as_number(constant)
+        } else {
+            None
+        };
         match known.map(ir::Number::to_integer) {
-            Some(known) if count > 0 && !(0..count.into()).contains(&known) => error(span, format!("the index {known} is out of bounds: there are {count} elements")),
+            Some(known) if count > 0 && !(0..count.into()).contains(&known) => {
+                error(span, format!("the index {known} is out of bounds: there are {count} elements"))
+            }
             _ => Ok(index),
         }
     }
@@ -164,7 +196,11 @@ impl Checker<'_> {
         let lanes = kind.image(Scalar::F32).coordinate_lanes();
         let at = self.convert(at, Type::vector(Scalar::I32, lanes))?;
         let arguments = match kind.has_levels() {
-            true => vec![self.tree.add(ExprKind::Construct([at, level][..].into()), Type::vector(Scalar::I32, lanes + 1), span)?],
+            true => vec![self.tree.add(
+                ExprKind::Construct([at, level][..].into()),
+                Type::vector(Scalar::I32, lanes + 1),
+                span,
+            )?],
             false => vec![at, level],
         };
         self.intrinsic("Load", Some(texture), &[], &arguments, span)?.map_or_else(follow_up, Ok)

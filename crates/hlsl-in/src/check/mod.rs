@@ -128,7 +128,7 @@ impl<'a> Checker<'a> {
         let mut scopes = Scopes::default();
         let scope = scopes.add(None);
         Self {
-            tree: Tree::default(),
+            tree: Tree { is_precise: options.precise, ..Tree::default() },
             intrinsics: Intrinsics::new(options),
             options,
             interner,
@@ -159,10 +159,10 @@ impl<'a> Checker<'a> {
 
     pub fn check(&mut self, declarations: &'a [Declaration], entry: &str) {
         self.declarations(declarations);
-if self.is_lax() {
-let declared = self.declare_entry_uniforms(entry);
-self.report(declared);
-}
+        if self.is_lax() {
+            let declared = self.declare_entry_uniforms(entry);
+            self.report(declared);
+        }
         while !self.instantiated.is_empty() {
             self.pending.append(&mut self.instantiated);
             self.check_pending();

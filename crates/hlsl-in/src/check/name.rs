@@ -12,7 +12,9 @@ impl Checker<'_> {
         match (self.scopes.define(self.scope, name.symbol, entity), entity) {
             (None | Some(Entity::Poisoned), _) => Ok(()),
             (Some(Entity::Type(old)), Entity::Type(new)) if old.ty == new.ty => Ok(()),
-            (Some(Entity::Type(old)), Entity::Variable(_) | Entity::Field(..)) if matches!(old.ty, Type::Struct(_)) => Ok(()),
+            (Some(Entity::Type(old)), Entity::Variable(_) | Entity::Field(..)) if matches!(old.ty, Type::Struct(_)) => {
+                Ok(())
+            }
             (Some(old), _) => {
                 let error = Diagnostic::error(name.span, format!("`{}` is already defined", self.text(name)));
                 Err(match old {
@@ -66,7 +68,9 @@ impl Checker<'_> {
     pub(super) fn qualifier(&mut self, path: &Path) -> Result<Option<Scope>> {
         let mut scope = path.is_global.then_some(self.global_scope);
         for segment in &path.qualifiers {
-            let is_scope = |entity: &Entity| matches!(entity, Entity::Namespace(_) | Entity::Type(_) | Entity::Template(_) | Entity::Poisoned);
+            let is_scope = |entity: &Entity| {
+                matches!(entity, Entity::Namespace(_) | Entity::Type(_) | Entity::Template(_) | Entity::Poisoned)
+            };
             let members = |scope| self.scopes.members(scope, segment.name.symbol).find(is_scope);
             let entity = match scope.map_or_else(|| self.scopes.outwards(self.scope).find_map(members), members) {
                 Some(entity) => self.apply_arguments(entity, segment)?,

@@ -24,17 +24,29 @@ impl Checker<'_> {
         let (argument, count) = match (kind, arguments) {
             (Kind::Spirv, _) => return self.spirv_type(class, arguments, span),
             (Kind::Texture(_), []) => (Some(Type::vector(Scalar::F32, 4)), 0),
-            (Kind::Texture(it), [Argument::Type(texel), Argument::Value(_)]) if it.has(Traits::MULTISAMPLED) => (Some(texel.ty), 0),
-            (Kind::Texture(_) | Kind::ConstantBuffer | Kind::TextureBuffer, [Argument::Type(inner)]) => (Some(inner.ty), 0),
+            (Kind::Texture(it), [Argument::Type(texel), Argument::Value(_)]) if it.has(Traits::MULTISAMPLED) => {
+                (Some(texel.ty), 0)
+            }
+            (Kind::Texture(_) | Kind::ConstantBuffer | Kind::TextureBuffer, [Argument::Type(inner)]) => {
+                (Some(inner.ty), 0)
+            }
             (Kind::Stream(_) | Kind::Literal | Kind::BufferPointer, [Argument::Type(inner)]) => (Some(inner.ty), 0),
             (Kind::Structured(_), [Argument::Type(element)]) => {
                 let order = element.order.unwrap_or(self.default_order());
                 (Some(element.ty), u32::from(order != self.default_order()))
             }
-            (Kind::InputPatch | Kind::OutputPatch, &[Argument::Type(point), Argument::Value(count @ 1..=32)]) => (Some(point.ty), count as u32),
-            (Kind::BufferPointer | Kind::IntegralConstant, &[Argument::Type(inner), Argument::Value(count)]) => (Some(inner.ty), count as u32),
-            (Kind::RayQuery, &[Argument::Value(flags)] | &[Argument::Value(flags), Argument::Value(_)]) => (None, flags as u32),
-            (Kind::Sampler | Kind::ComparisonSampler | Kind::ByteAddress(_) | Kind::AccelerationStructure, []) => (None, 0),
+            (Kind::InputPatch | Kind::OutputPatch, &[Argument::Type(point), Argument::Value(count @ 1..=32)]) => {
+                (Some(point.ty), count as u32)
+            }
+            (Kind::BufferPointer | Kind::IntegralConstant, &[Argument::Type(inner), Argument::Value(count)]) => {
+                (Some(inner.ty), count as u32)
+            }
+            (Kind::RayQuery, &[Argument::Value(flags)] | &[Argument::Value(flags), Argument::Value(_)]) => {
+                (None, flags as u32)
+            }
+            (Kind::Sampler | Kind::ComparisonSampler | Kind::ByteAddress(_) | Kind::AccelerationStructure, []) => {
+                (None, 0)
+            }
             (_, []) => return error(span, format!("`{name}` needs template arguments")),
             _ => return error(span, format!("`{name}` cannot take these template arguments")),
         };
@@ -60,19 +72,24 @@ impl Checker<'_> {
             Kind::AccelerationStructure => self.tree.module.types.intern(TypeData::AccelerationStructure),
             Kind::RayQuery => self.tree.module.types.intern(TypeData::RayQuery),
             Kind::Structured(_) | Kind::ByteAddress(_) => {
-                let mut field = Field::new("data", self.tree.types.array(&mut self.tree.module, inner, None)?, Span::NONE);
+                let mut field =
+                    Field::new("data", self.tree.types.array(&mut self.tree.module, inner, None)?, Span::NONE);
                 let is_row_major = self.options.row_major != (count == 1);
                 let order = if is_row_major { MatrixOrder::ColumnMajor } else { MatrixOrder::RowMajor };
                 field.placement.order = inner.shape().is_matrix().then_some(order);
-                let name = argument.map_or(format!("type.{name}"), |element| format!("type.{name}.{}", self.spell(element)));
-                self.buffer_pointer(*contents.insert(self.plain_struct(&name, vec![field])?), Space::StorageBuffer)?
+                let name =
+                    argument.map_or(format!("type.{name}"), |element| format!("type.{name}.{}", self.spell(element)));
+                let block = self.plain_struct(&name, vec![field])?;
+                self.buffer_pointer(*contents.insert(block), Space::StorageBuffer)?
             }
             Kind::ConstantBuffer | Kind::TextureBuffer if !matches!(inner, Type::Struct(_)) => {
                 return error(Span::NONE, format!("`{name}` must hold a struct, not `{}`", self.spell(inner)));
             }
             Kind::ConstantBuffer => self.buffer_pointer(*contents.insert(inner), Space::Uniform)?,
             Kind::TextureBuffer => self.buffer_pointer(*contents.insert(inner), Space::StorageBuffer)?,
-            Kind::InputPatch | Kind::OutputPatch => self.tree.array(inner, count).map(|array| self.tree.lower_type(array))?,
+            Kind::InputPatch | Kind::OutputPatch => {
+                self.tree.array(inner, count).map(|array| self.tree.lower_type(array))?
+            }
             Kind::BufferPointer => ir::Type::of(Scalar::U64),
             _ => ir::Type::U32,
         };
@@ -95,12 +112,24 @@ impl Checker<'_> {
         let scalar = match base.scalar {
             scalar @ (Scalar::I64 | Scalar::U64) => scalar,
             scalar if scalar.is_float() => Scalar::F32,
-            scalar => if scalar.is_signed() { Scalar::I32 } else { Scalar::U32 },
+            scalar => {
+                if scalar.is_signed() {
+                    Scalar::I32
+                } else {
+                    Scalar::U32
+                }
+            }
         };
         let mut image = texture.image(scalar);
         if texture.has(Traits::WRITABLE) {
             let bits = if self.options.enable_16bit_types { scalars::precision(base).max(16) } else { scalar.bits() };
-            let class = if scalar.is_float() { "f" } else if scalar.is_signed() { "i" } else { "ui" };
+            let class = if scalar.is_float() {
+                "f"
+            } else if scalar.is_signed() {
+                "i"
+            } else {
+                "ui"
+            };
             let bits = if base.scalar == Scalar::Bool { 32 } else { bits };
             let name = format!("{}{bits}{class}", ["", "R", "Rg", "", "Rgba"][lanes]);
             image.format = ImageFormat::from_name(&name).unwrap_or(ImageFormat::Unknown);
@@ -133,7 +162,7 @@ impl Checker<'_> {
             (BufferLayout::OpenGl, false) => Packing::Std430,
             (BufferLayout::DirectX, true) => Packing::ConstantBuffer,
             (BufferLayout::DirectX, false) => Packing::Natural,
-(BufferLayout::Scalar, _) => Packing::Scalar,
+            (BufferLayout::Scalar, _) => Packing::Scalar,
         }
     }
 
@@ -179,7 +208,9 @@ impl Checker<'_> {
         };
         let mut operands = Vec::new();
         for argument in rest {
-            let Argument::Type(declared) = *argument else { return error(span, "the operands of a SPIR-V type are types") };
+            let Argument::Type(declared) = *argument else {
+                return error(span, "the operands of a SPIR-V type are types");
+            };
             let is_literal = self.kind_of(declared.ty) == Some(Kind::Literal);
             let ty = if is_literal { self.argument_of(declared.ty) } else { declared.ty };
             let constant = self.tree.types.as_object(ty).filter(|_| self.kind_of(ty) == Some(Kind::IntegralConstant));

@@ -46,7 +46,8 @@ impl Checker<'_> {
     }
 
     fn misapplied(&self, operator: Punctuation, operands: &[Expr], span: Span) -> Diagnostic {
-        let types: Vec<_> = operands.iter().map(|&operand| format!("`{}`", self.spell(self.type_of(operand)))).collect();
+        let types: Vec<_> =
+            operands.iter().map(|&operand| format!("`{}`", self.spell(self.type_of(operand)))).collect();
         Diagnostic::error(span, format!("`{}` cannot be applied to {}", operator.text(), types.join(" and ")))
     }
 
@@ -55,10 +56,17 @@ impl Checker<'_> {
             return self.step(operator, operand, UpdateForm::Prefix, span);
         }
         let operand = self.settled(operand)?;
-        let Some(base) = self.type_of(operand).base().filter(|base| operator != Tilde || !base.scalar.is_float()) else {
-            return self.overloaded(operator.text(), &[operand], span)?.ok_or_else(|| self.misapplied(operator, &[operand], span));
+        let Some(base) = self.type_of(operand).base().filter(|base| operator != Tilde || !base.scalar.is_float())
+        else {
+            return self
+                .overloaded(operator.text(), &[operand], span)?
+                .ok_or_else(|| self.misapplied(operator, &[operand], span));
         };
-        let ty = self.type_of(operand).with_base(if operator == Bang { Scalar::Bool.into() } else { scalars::promoted(base) });
+        let ty = self.type_of(operand).with_base(if operator == Bang {
+            Scalar::Bool.into()
+        } else {
+            scalars::promoted(base)
+        });
         let operand = self.coerce(operand, ty)?;
         match operator {
             Plus => Ok(operand),
@@ -70,27 +78,48 @@ impl Checker<'_> {
     pub(super) fn step(&mut self, operator: Punctuation, target: Expr, form: UpdateForm, span: Span) -> Result<Expr> {
         let ty = self.type_of(target);
         let is_countable = |base: &Base| base.scalar != Scalar::Bool && !matches!(base.flavor, Flavor::Named(_));
-        let base = ty.base().filter(|base| is_countable(base) || self.is_lax()).ok_or_else(|| self.misapplied(operator, &[target], span))?;
+        let base = ty
+            .base()
+            .filter(|base| is_countable(base) || self.is_lax())
+            .ok_or_else(|| self.misapplied(operator, &[target], span))?;
         let one = self.tree.number(1, span);
         let one = self.coerce(one, Type::Numeric(base, Shape::Scalar))?;
         self.update(operator, target, one, form, span)
     }
 
-    fn update(&mut self, operator: Punctuation, target: Expr, operand: Expr, form: UpdateForm, span: Span) -> Result<Expr> {
+    fn update(
+        &mut self,
+        operator: Punctuation,
+        target: Expr,
+        operand: Expr,
+        form: UpdateForm,
+        span: Span,
+    ) -> Result<Expr> {
         self.require_writable(target)?;
         let ty = self.type_of(target);
         let previous = self.tree.add(ExprKind::Previous, ty, self.tree[target].span)?;
         let value = self.arithmetic(operator, previous, operand, span)?;
-        let value = if matches!(ty.flavor(), Flavor::Named(_)) { self.coerce(value, ty)? } else { self.convert(value, ty)? };
+        let value =
+            if matches!(ty.flavor(), Flavor::Named(_)) { self.coerce(value, ty)? } else { self.convert(value, ty)? };
         self.tree.add(ExprKind::Update { target, value, form }, ty, span)
     }
 
-    pub(super) fn binary(&mut self, operator: Punctuation, left: &syntax::Expr, right: &syntax::Expr, span: Span) -> Result<Expr> {
+    pub(super) fn binary(
+        &mut self,
+        operator: Punctuation,
+        left: &syntax::Expr,
+        right: &syntax::Expr,
+        span: Span,
+    ) -> Result<Expr> {
         let left = self.expression(left)?;
         if operator == Equal {
             self.require_writable(left)?;
             let ty = self.type_of(left);
-            let value = if self.is_lax() { self.initializer(right, ty)? } else { self.expression(right).and_then(|it| self.convert(it, ty))? };
+            let value = if self.is_lax() {
+                self.initializer(right, ty)?
+            } else {
+                self.expression(right).and_then(|it| self.convert(it, ty))?
+            };
             return self.tree.add(ExprKind::Assign(left, value), ty, span);
         }
         let right = self.expression(right)?;
@@ -102,14 +131,19 @@ impl Checker<'_> {
             PlusEqual | MinusEqual | StarEqual | SlashEqual | PercentEqual | AmpEqual | PipeEqual | CaretEqual
             | ShiftLeftEqual | ShiftRightEqual => self.update(operator, left, right, UpdateForm::Compound, span),
             _ if self.type_of(left).base().and(self.type_of(right).base()).is_none()
-                && let Some(call) = self.overloaded(operator.text(), &[left, right], span)? => Ok(call),
+                && let Some(call) = self.overloaded(operator.text(), &[left, right], span)? =>
+            {
+                Ok(call)
+            }
             _ => self.arithmetic(operator, left, right, span),
         }
     }
 
     fn arithmetic(&mut self, operator: Punctuation, left: Expr, right: Expr, span: Span) -> Result<Expr> {
         let (a, b) = (self.type_of(left), self.type_of(right));
-        let (Some(op), Some((first, second)), Some(shape)) = (operation(operator), a.base().zip(b.base()), scalars::common_shape(a.shape(), b.shape())) else {
+        let (Some(op), Some((first, second)), Some(shape)) =
+            (operation(operator), a.base().zip(b.base()), scalars::common_shape(a.shape(), b.shape()))
+        else {
             return Err(self.misapplied(operator, &[left, right], span));
         };
         let is_logical = matches!(operator, AmpAmp | PipePipe);
@@ -124,7 +158,10 @@ impl Checker<'_> {
             Op::Equal | Op::NotEqual | Op::And | Op::Or if first == second && first.scalar == Scalar::Bool => first,
             _ => scalars::promoted(scalars::common_base(first, second)),
         };
-        if (is_shift || matches!(op, Op::And | Op::Or | Op::Xor)) && !is_logical && (first.scalar.is_float() || second.scalar.is_float()) {
+        if (is_shift || matches!(op, Op::And | Op::Or | Op::Xor))
+            && !is_logical
+            && (first.scalar.is_float() || second.scalar.is_float())
+        {
             return Err(self.misapplied(operator, &[left, right], span).hint("it needs integers"));
         }
         if [left, right].iter().any(|&operand| !matches!(self.tree[operand].kind, ExprKind::Constant(_))) {
@@ -151,18 +188,30 @@ impl Checker<'_> {
 
     /// The values of one scoped enumeration can be compared, though they convert to nothing.
     fn operand(&mut self, operand: Expr, ty: Type, is_compared_to_its_like: bool) -> Result<Expr> {
-        if is_compared_to_its_like && self.type_of(operand).shape() == ty.shape() { self.coerce(operand, ty) } else { self.convert(operand, ty) }
+        if is_compared_to_its_like && self.type_of(operand).shape() == ty.shape() {
+            self.coerce(operand, ty)
+        } else {
+            self.convert(operand, ty)
+        }
     }
 
     pub(super) fn conditional(&mut self, [condition, accept, reject]: [Expr; 3], span: Span) -> Result<Expr> {
         let (test, a, b) = (self.type_of(condition), self.type_of(accept), self.type_of(reject));
-        let mismatch = || Diagnostic::error(span, format!("`?:` cannot choose between `{}` and `{}`", self.spell(a), self.spell(b)));
+        let mismatch = || {
+            Diagnostic::error(span, format!("`?:` cannot choose between `{}` and `{}`", self.spell(a), self.spell(b)))
+        };
         let mut ty = match a.base().zip(b.base()) {
             Some((first, second)) => {
-                let shape = scalars::common_shape(a.shape(), b.shape()).and_then(|it| scalars::common_shape(it, test.shape()));
+                let shape =
+                    scalars::common_shape(a.shape(), b.shape()).and_then(|it| scalars::common_shape(it, test.shape()));
                 Type::Numeric(scalars::common_base(first, second), shape.ok_or_else(mismatch)?)
             }
-            None if self.kind_of(a) == Some(Kind::HeapElement) && a == b => return error(span, "`?:` cannot choose between elements of a descriptor heap; choose between their indices"),
+            None if self.kind_of(a) == Some(Kind::HeapElement) && a == b => {
+                return error(
+                    span,
+                    "`?:` cannot choose between elements of a descriptor heap; choose between their indices",
+                );
+            }
             None if self.cost(b, a).is_some() => a,
             None => self.cost(a, b).map(|_| b).ok_or_else(mismatch)?,
         };
@@ -174,10 +223,18 @@ impl Checker<'_> {
         let is_harmless = self.tree[accept].purity.max(self.tree[reject].purity) < sema::Purity::Writing;
         if is_lanewise || !self.is_modern() && ty.base().is_some() && !is_harmless {
             ty = ty.base().map_or(ty, |base| ty.with_base(scalars::concrete(base)));
-            let operands = [self.convert(condition, ty.with_base(Scalar::Bool))?, self.convert(accept, ty)?, self.convert(reject, ty)?];
+            let operands = [
+                self.convert(condition, ty.with_base(Scalar::Bool))?,
+                self.convert(accept, ty)?,
+                self.convert(reject, ty)?,
+            ];
             return self.operation(Op::Select, &operands, ty, span);
         }
-        let kind = ExprKind::Conditional(self.convert(condition, Type::BOOL)?, self.convert(accept, ty)?, self.convert(reject, ty)?);
+        let kind = ExprKind::Conditional(
+            self.convert(condition, Type::BOOL)?,
+            self.convert(accept, ty)?,
+            self.convert(reject, ty)?,
+        );
         let expr = self.tree.add(kind, ty, span)?;
         Ok(self.folded(expr).unwrap_or(expr))
     }

@@ -51,8 +51,16 @@ impl<'a> Checker<'a> {
         });
         let id = match (instance, earlier) {
             (Some(id), _) => id,
-            (_, Some(Entity::Type(Declared { ty: Type::Struct(id), .. }))) if record.members.is_none() || self.records[id].scope.is_none() => id,
-            _ => self.tree.types.declare_struct(&mut self.tree.module, name.map(|it| self.interner.name(it.symbol)).unwrap_or_default(), record.span),
+            (_, Some(Entity::Type(Declared { ty: Type::Struct(id), .. })))
+                if record.members.is_none() || self.records[id].scope.is_none() =>
+            {
+                id
+            }
+            _ => self.tree.types.declare_struct(
+                &mut self.tree.module,
+                name.map(|it| self.interner.name(it.symbol)).unwrap_or_default(),
+                record.span,
+            ),
         };
         name.map_or(Ok(()), |name| self.define(name, Entity::Type(Type::Struct(id).into())))?;
         let Some(members) = &record.members else { return Ok(Type::Struct(id)) };
@@ -84,21 +92,25 @@ impl<'a> Checker<'a> {
             Declaration::Function(function) => self.function(function, Some(id)).map(drop),
             Declaration::Template(parameters, inner) => self.template(parameters, inner, Some(id)),
             Declaration::Buffer(buffer) => error(buffer.span, "a buffer cannot be declared in a struct"),
-            Declaration::Namespace(name, _) => error(name.map_or(Span::NONE, |it| it.span), "a namespace cannot be declared in a struct"),
+            Declaration::Namespace(name, _) => {
+                error(name.map_or(Span::NONE, |it| it.span), "a namespace cannot be declared in a struct")
+            }
             _ => self.declaration(member, &mut Vec::new()),
         }
     }
 
     fn fields(&mut self, variables: &'a Variables, id: StructId, fields: &mut Vec<Field>) -> Result<()> {
         let base = self.declared_type(&variables.ty);
-        let misplaced = Modifiers::IN | Modifiers::OUT | Modifiers::GROUPSHARED | Modifiers::EXTERN | Modifiers::UNIFORM;
+        let misplaced =
+            Modifiers::IN | Modifiers::OUT | Modifiers::GROUPSHARED | Modifiers::EXTERN | Modifiers::UNIFORM;
         if variables.ty.modifiers.intersects(misplaced) && !self.is_lax() {
             return error(variables.ty.span, "a field cannot have this modifier");
         }
         for declarator in &variables.declarators {
             let field = base.clone().and_then(|base| self.field(base, variables, declarator));
             self.poison(declarator.ident().filter(|_| field.is_err()));
-            let port = self.port(&variables.attributes, variables.ty.modifiers, &declarator.annotations, declarator.span)?;
+            let port =
+                self.port(&variables.attributes, variables.ty.modifiers, &declarator.annotations, declarator.span)?;
             if let Some(initializer) = declarator.initializer.as_ref().filter(|_| !self.is_lax()) {
                 return error(initializer.span, "a field cannot have an initialiser");
             }
@@ -117,7 +129,8 @@ impl<'a> Checker<'a> {
         }
         let mut field = Field::new(self.name(declarator.ident()), declared.ty, declarator.span);
         field.placement.order = declared.order;
-        field.placement.offset = self.attribute_number(&variables.attributes, "vk::offset")?.or(declarator.annotations.pack_offset);
+        field.placement.offset =
+            self.attribute_number(&variables.attributes, "vk::offset")?.or(declarator.annotations.pack_offset);
         field.decorations = self.decorations(&variables.attributes)?;
         field.decorations.retain(|it| !matches!(it.kind, spirv::Decoration::Location | spirv::Decoration::BuiltIn));
         if let Some(bits) = &declarator.annotations.bits {
@@ -133,7 +146,13 @@ impl<'a> Checker<'a> {
         Ok(field)
     }
 
-    pub fn port(&mut self, attributes: &[Attribute], modifiers: Modifiers, annotations: &Annotations, span: Span) -> Result<Port> {
+    pub fn port(
+        &mut self,
+        attributes: &[Attribute],
+        modifiers: Modifiers,
+        annotations: &Annotations,
+        span: Span,
+    ) -> Result<Port> {
         let mut io = ir::Io { semantic: self.name(annotations.semantic), ..Default::default() };
         let has = |modifier| modifiers.contains(modifier);
         if has(Modifiers::NO_INTERPOLATION) {
@@ -147,7 +166,10 @@ impl<'a> Checker<'a> {
             io.sampling = Sampling::Centroid;
         }
         io.invariant = has(Modifiers::PRECISE);
-        if has(Modifiers::NO_INTERPOLATION) && (modifiers & Modifiers::INTERPOLATION) != Modifiers::NO_INTERPOLATION && !self.is_lax() {
+        if has(Modifiers::NO_INTERPOLATION)
+            && (modifiers & Modifiers::INTERPOLATION) != Modifiers::NO_INTERPOLATION
+            && !self.is_lax()
+        {
             return error(span, "`nointerpolation` cannot be combined with another interpolation modifier");
         }
         let mut decorations = Vec::new();
@@ -175,12 +197,18 @@ impl<'a> Checker<'a> {
         if let (Some(Entity::Type(declared)), None) = (earlier, &enumeration.values) {
             return Ok(declared.ty);
         }
-        let underlying = enumeration.underlying.as_ref().map_or(Ok(Type::I32), |name| self.resolve(name).map(|it| it.ty))?;
-        let Some(scalar) = underlying.scalar().filter(|it| !it.is_float() && underlying.shape() == Shape::Scalar) else {
+        let underlying =
+            enumeration.underlying.as_ref().map_or(Ok(Type::I32), |name| self.resolve(name).map(|it| it.ty))?;
+        let Some(scalar) = underlying.scalar().filter(|it| !it.is_float() && underlying.shape() == Shape::Scalar)
+        else {
             return error(span, "an enumeration must be based on an integer type");
         };
-        let number = u16::try_from(self.enumerations.len()).or_else(|_| error(span, "there are too many enumerations"))?;
-        let (scope, ty) = (self.scopes.add(Some(self.scope)), Type::Numeric(Base { scalar, flavor: Flavor::Named(number) }, Shape::Scalar));
+        let number =
+            u16::try_from(self.enumerations.len()).or_else(|_| error(span, "there are too many enumerations"))?;
+        let (scope, ty) = (
+            self.scopes.add(Some(self.scope)),
+            Type::Numeric(Base { scalar, flavor: Flavor::Named(number) }, Shape::Scalar),
+        );
         self.enumerations.push(Enumeration { name: self.name(enumeration.name), scope, is_scoped: false });
         enumeration.name.map_or(Ok(()), |name| self.define(name, Entity::Type(ty.into())))?;
         let mut next = 0;
@@ -200,7 +228,9 @@ impl<'a> Checker<'a> {
     pub(super) fn named_constant(&mut self, name: &str, ty: Type, value: i128, span: Span) -> Entity {
         let number = ir::Number::from_integer(ty.scalar().unwrap_or(ir::Scalar::I32), value);
         let storage = Storage::Constant(self.tree.module.number(number));
-        Entity::Variable(self.tree.variables.push(VariableData { is_const: true, ..VariableData::new(name, ty, storage, span) }))
+        Entity::Variable(
+            self.tree.variables.push(VariableData { is_const: true, ..VariableData::new(name, ty, storage, span) }),
+        )
     }
 
     /// The fields that lead from the struct `derived` to its base `wanted`, innermost first.

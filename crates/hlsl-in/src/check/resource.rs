@@ -23,7 +23,11 @@ impl<'a> Checker<'a> {
     fn open_block(&mut self, name: Name, space: Space, span: Span) -> Block {
         let type_name = if self.is_lax() { name.clone() } else { format!("type.{name}").into() };
         let id = self.tree.types.declare_struct(&mut self.tree.module, type_name, span);
-        let global = self.tree.module.add_global(if self.is_lax() { Name::default() } else { name }, ir::Type::U32, Space::Private);
+        let global = self.tree.module.add_global(
+            if self.is_lax() { Name::default() } else { name },
+            ir::Type::U32,
+            Space::Private,
+        );
         self.tree.module.globals[global].span = span;
         Block { global, id, fields: Vec::new(), space }
     }
@@ -40,7 +44,8 @@ impl<'a> Checker<'a> {
 
     /// The space that attributes ask for in place of a binding.
     fn special_space(&self, attributes: &[Attribute]) -> Option<Space> {
-        let is_record = ["vk::shader_record_ext", "vk::shader_record_nv"].iter().any(|it| self.has_attribute(attributes, it));
+        let is_record =
+            ["vk::shader_record_ext", "vk::shader_record_nv"].iter().any(|it| self.has_attribute(attributes, it));
         let is_pushed = self.has_attribute(attributes, "vk::push_constant");
         is_pushed.then_some(Space::PushConstant).or(is_record.then_some(Space::ShaderRecordBufferKHR))
     }
@@ -57,16 +62,25 @@ impl<'a> Checker<'a> {
         let outer = self.open_buffer.replace(block);
         self.declarations(&buffer.members);
         let Some(block) = std::mem::replace(&mut self.open_buffer, outer) else { return Ok(()) };
-        if special.is_none() && !(block.fields.is_empty() && buffer.annotations.register.is_none() && resource.binding.is_none()) {
+        if special.is_none()
+            && !(block.fields.is_empty() && buffer.annotations.register.is_none() && resource.binding.is_none())
+        {
             self.resources.push(resource);
         }
         self.close_block(block)
     }
 
-    fn resource(&mut self, attributes: &[Attribute], annotations: &Annotations, class: Option<ResourceClass>, span: Span) -> Result<Resource> {
+    fn resource(
+        &mut self,
+        attributes: &[Attribute],
+        annotations: &Annotations,
+        class: Option<ResourceClass>,
+        span: Span,
+    ) -> Result<Resource> {
         let mut resource = Resource::new(Role::Declared, span);
         if let Some(register) = annotations.register {
-            let written = register.slot.and_then(|(letter, number)| Some((ResourceClass::of_register(letter)?, number)));
+            let written =
+                register.slot.and_then(|(letter, number)| Some((ResourceClass::of_register(letter)?, number)));
             if written.zip(class).is_some_and(|((written, _), class)| written != class) && !self.is_lax() {
                 return error(register.span, "this kind of resource cannot go in this kind of register");
             }
@@ -93,8 +107,16 @@ impl<'a> Checker<'a> {
                 return error(span, "a push constant or a shader record must be a struct");
             }
             let pointer = self.buffer_pointer(ty, space).map_err(|error| error.or_at(span))?;
-            let global = self.tree.module.globals.push(ir::GlobalData { name: site.name.clone(), ty: pointer, span, ..Default::default() });
-            return Ok(VariableData { is_const: true, ..VariableData::new(site.name.clone(), ty, Storage::Global(global), span) });
+            let global = self.tree.module.globals.push(ir::GlobalData {
+                name: site.name.clone(),
+                ty: pointer,
+                span,
+                ..Default::default()
+            });
+            return Ok(VariableData {
+                is_const: true,
+                ..VariableData::new(site.name.clone(), ty, Storage::Global(global), span)
+            });
         }
         if !self.holds_resources(ty) {
             return self.buffer_member(site, site.name.clone(), ty);
@@ -116,8 +138,10 @@ impl<'a> Checker<'a> {
         for (source, parameter) in syntax.parameters.iter().zip(self.tree.functions[function].parameters.clone()) {
             let VariableData { ty, name, span, .. } = self.tree.variables[parameter].clone();
             if source.ty.modifiers.contains(Modifiers::UNIFORM) || self.holds_resources(ty) {
-                let (attributes, modifiers, declarator) = (&source.attributes[..], source.ty.modifiers, &source.declarator);
-                let data = self.uniform(&Site { attributes, modifiers, declarator, declared: ty.into(), name, span })?;
+                let (attributes, modifiers, declarator) =
+                    (&source.attributes[..], source.ty.modifiers, &source.declarator);
+                let data =
+                    self.uniform(&Site { attributes, modifiers, declarator, declared: ty.into(), name, span })?;
                 self.entry_uniforms.insert(parameter, self.tree.variables.push(data));
             }
         }
@@ -127,16 +151,24 @@ impl<'a> Checker<'a> {
     fn holds_resources(&self, ty: Type) -> bool {
         let ty = self.tree.types.innermost(ty);
         let is_resource = self.kind_of(ty).and_then(Kind::resource_class).is_some();
-        is_resource || self.tree.types.summary(ty).holds_objects && self.tree.types.fields(ty).iter().any(|it| self.holds_resources(it.ty))
+        is_resource
+            || self.tree.types.summary(ty).holds_objects
+                && self.tree.types.fields(ty).iter().any(|it| self.holds_resources(it.ty))
     }
 
     fn image_format(&mut self, attributes: &[Attribute]) -> Result<Option<ir::ImageFormat>> {
-        let spelt = attributes.iter().find_map(|it| self.text(it.name).strip_prefix("format_").map(|name| (Name::from(name), it)));
-        let named = self.attribute(attributes, "vk::image_format").map(|it| self.text_argument(it, 0).map(|name| (name, it))).transpose()?;
+        let spelt = attributes
+            .iter()
+            .find_map(|it| self.text(it.name).strip_prefix("format_").map(|name| (Name::from(name), it)));
+        let named = self
+            .attribute(attributes, "vk::image_format")
+            .map(|it| self.text_argument(it, 0).map(|name| (name, it)))
+            .transpose()?;
         let Some((name, attribute)) = named.or(spelt) else { return Ok(None) };
         let name = name.replace('_', "").replace("r11g11b10f", "r11fg11fb10f");
         let formats = spirv::Kind::ImageFormat.table().enumerants;
-        let format = formats.iter().find(|format| format.name.eq_ignore_ascii_case(&name)).map(|it| ir::ImageFormat(it.number));
+        let format =
+            formats.iter().find(|format| format.name.eq_ignore_ascii_case(&name)).map(|it| ir::ImageFormat(it.number));
         format.map(Some).ok_or_else(|| Diagnostic::error(attribute.name.span, format!("unknown image format `{name}`")))
     }
 
@@ -144,7 +176,8 @@ impl<'a> Checker<'a> {
     fn buffer_member(&mut self, site: &Site<'_>, name: Name, ty: Type) -> Result<VariableData> {
         self.require_sized(ty, site.span)?;
         if self.open_buffer.is_none() && self.loose_uniforms.is_none() {
-            let block = self.open_block(if self.is_lax() { "$Global" } else { "$Globals" }.into(), Space::Uniform, site.span);
+            let block =
+                self.open_block(if self.is_lax() { "$Global" } else { "$Globals" }.into(), Space::Uniform, site.span);
             let mut resource = Resource::new(Role::Globals, site.span);
             resource.add(block.global, ResourceClass::ConstantBuffer, Kind::ConstantBuffer);
             self.resources.push(resource);
@@ -153,11 +186,17 @@ impl<'a> Checker<'a> {
         if let Some(attribute) = self.attribute(site.attributes, "vk::global_cbuffer_binding") {
             let binding = self.number_argument(attribute, 0)?;
             let slot = Slot { binding, set: attribute.arguments.get(1).map_or(Ok(0), |set| self.unsigned(set))? };
-            self.resources.iter_mut().filter(|it| it.role == Role::Globals).for_each(|it| (it.binding, it.set) = (Some(slot.binding), Some(slot.set)));
+            self.resources
+                .iter_mut()
+                .filter(|it| it.role == Role::Globals)
+                .for_each(|it| (it.binding, it.set) = (Some(slot.binding), Some(slot.set)));
         }
         let mut field = Field::new(name.clone(), ty, site.span);
         let annotations = &site.declarator.annotations;
-        let register = annotations.register.and_then(|it| it.slot).filter(|&(letter, _)| letter == 'c' && self.open_buffer.is_none());
+        let register = annotations
+            .register
+            .and_then(|it| it.slot)
+            .filter(|&(letter, _)| letter == 'c' && self.open_buffer.is_none());
         let offset = self.attribute_number(site.attributes, "vk::offset")?.or(annotations.pack_offset);
         field.placement.offset = offset.or(register.map(|(_, number)| number.saturating_mul(16)));
         field.placement.order = site.declared.order;
@@ -170,7 +209,8 @@ impl<'a> Checker<'a> {
     /// Makes a global of each resource in a `ty`, which get bindings in a row.
     fn split(&mut self, site: &Site<'_>, name: Name, ty: Type, resource: &mut Resource) -> Result<VariableData> {
         let types = &self.tree.types;
-        let is_whole = types.as_array(ty).is_none_or(|array| !self.options.flatten_resource_arrays || array.length.is_none());
+        let is_whole =
+            types.as_array(ty).is_none_or(|array| !self.options.flatten_resource_arrays || array.length.is_none());
         let storage = match self.kind_of(types.innermost(ty)).and_then(|kind| Some((kind, kind.resource_class()?))) {
             _ if !self.holds_resources(ty) => return self.buffer_member(site, name, ty),
             Some((kind, class)) if is_whole => {
@@ -179,7 +219,8 @@ impl<'a> Checker<'a> {
                 let attachment = self.attribute_number(site.attributes, "vk::input_attachment_index")?;
                 let data = &mut self.tree.module.globals[global];
                 data.access.set(Access::COHERENT, site.has(Modifiers::COHERENT) || kind.is_ordered());
-                (data.decorations, data.input_attachment) = ([std::mem::take(&mut data.decorations), decorations].concat(), attachment);
+                (data.decorations, data.input_attachment) =
+                    ([std::mem::take(&mut data.decorations), decorations].concat(), attachment);
                 resource.add(global, class, kind);
                 storage
             }
@@ -189,7 +230,8 @@ impl<'a> Checker<'a> {
                 let mut parts = Vec::new();
                 for index in 0..self.tree.types.part_count(ty).unwrap_or(0) {
                     let field = self.tree.types.fields(ty).get(index as usize);
-                    let name = field.map_or_else(|| format!("{name}[{index}]"), |field| format!("{name}.{}", field.name));
+                    let name =
+                        field.map_or_else(|| format!("{name}[{index}]"), |field| format!("{name}.{}", field.name));
                     let part = self.split(site, name.into(), self.tree.types.part(ty, index), resource)?;
                     parts.push(self.tree.variables.push(part));
                 }
@@ -204,9 +246,13 @@ impl<'a> Checker<'a> {
         let element = self.tree.types.innermost(ty);
         let (kind, lowered) = (self.kind_of(element), self.tree.lower_type(ty));
         let as_buffers = buffers_pointer(&mut self.tree.module, lowered);
-        let pointer = as_buffers.unwrap_or_else(|| self.tree.module.types.pointer(lowered, Space::UniformConstant, None));
+        let pointer =
+            as_buffers.unwrap_or_else(|| self.tree.module.types.pointer(lowered, Space::UniformConstant, None));
         let mut data = ir::GlobalData { name, ty: pointer, span, ..Default::default() };
-        let is_read_only = matches!(kind, Some(Kind::Structured(Buffer::ReadOnly) | Kind::ByteAddress(Buffer::ReadOnly) | Kind::TextureBuffer));
+        let is_read_only = matches!(
+            kind,
+            Some(Kind::Structured(Buffer::ReadOnly) | Kind::ByteAddress(Buffer::ReadOnly) | Kind::TextureBuffer)
+        );
         data.access.set(Access::READ_ONLY, is_read_only);
         data.relaxed = as_buffers.is_none() && self.argument_of(element).flavor() == sema::Flavor::Relaxed;
         if self.options.reflect {
@@ -220,23 +266,27 @@ impl<'a> Checker<'a> {
 
     /// The resource of type `ty` at `index` in a descriptor heap. Each type sees the heap as an array of its own.
     pub(super) fn heap_element(&mut self, index: Expr, ty: Type, span: Span) -> Result<Expr> {
-        let heap = match (self.made.heaps.get(&ty), self.kind_of(ty).and_then(|kind| Some((kind, kind.resource_class()?)))) {
-            (Some(&heap), _) => heap,
-            (None, None) => return error(span, format!("a descriptor heap holds no `{}`", self.spell(ty))),
-            (None, Some((kind, class))) => {
-                let (role, name) = match class {
-                    ResourceClass::Sampler => (Role::SamplerHeap, "SamplerDescriptorHeap"),
-                    _ => (Role::ResourceHeap, "ResourceDescriptorHeap"),
-                };
-                let array = self.tree.types.array(&mut self.tree.module, ty, None)?;
-                let (global, storage) = self.resource_global(name.into(), array, span)?;
-                let mut resource = Resource::new(role, span);
-                resource.add(global, class, kind);
-                self.resources.push(resource);
-                let heap = self.tree.variables.push(VariableData { is_const: true, ..VariableData::new(name, array, storage, span) });
-                *self.made.heaps.entry(ty).or_insert(heap)
-            }
-        };
+        let heap =
+            match (self.made.heaps.get(&ty), self.kind_of(ty).and_then(|kind| Some((kind, kind.resource_class()?)))) {
+                (Some(&heap), _) => heap,
+                (None, None) => return error(span, format!("a descriptor heap holds no `{}`", self.spell(ty))),
+                (None, Some((kind, class))) => {
+                    let (role, name) = match class {
+                        ResourceClass::Sampler => (Role::SamplerHeap, "SamplerDescriptorHeap"),
+                        _ => (Role::ResourceHeap, "ResourceDescriptorHeap"),
+                    };
+                    let array = self.tree.types.array(&mut self.tree.module, ty, None)?;
+                    let (global, storage) = self.resource_global(name.into(), array, span)?;
+                    let mut resource = Resource::new(role, span);
+                    resource.add(global, class, kind);
+                    self.resources.push(resource);
+                    let heap = self
+                        .tree
+                        .variables
+                        .push(VariableData { is_const: true, ..VariableData::new(name, array, storage, span) });
+                    *self.made.heaps.entry(ty).or_insert(heap)
+                }
+            };
         let heap = self.read(heap, span)?;
         self.tree.add(ExprKind::Index(heap, index), ty, span)
     }
@@ -248,6 +298,7 @@ pub fn buffers_pointer(module: &mut ir::Module, ty: ir::Type) -> Option<ir::Type
         return module.types.as_pointer(ty).map(|_| ty);
     };
     let inner = buffers_pointer(module, element).and_then(|inner| module.types.as_pointer(inner))?;
-    let (array, layout) = (module.array_of(inner.pointee, length), module.layouts.intern(LayoutData::Buffers(inner.layout?)));
+    let (array, layout) =
+        (module.array_of(inner.pointee, length), module.layouts.intern(LayoutData::Buffers(inner.layout?)));
     Some(module.types.pointer(array, inner.space, Some(layout)))
 }

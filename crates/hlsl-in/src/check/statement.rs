@@ -43,12 +43,17 @@ impl<'a> Checker<'a> {
             Syntax::If(condition, then, otherwise) => self.nested(|this| -> Result<_> {
                 let condition = this.condition(condition, into).and_then(|it| this.truth(it));
                 let condition = this.report(condition);
-                let (then, otherwise) = (this.child(then), otherwise.as_ref().map(|it| this.child(it)).unwrap_or_default());
+                let (then, otherwise) =
+                    (this.child(then), otherwise.as_ref().map(|it| this.child(it)).unwrap_or_default());
                 condition.map_or_else(follow_up, |condition| Ok(StmtKind::If { condition, then, otherwise, hint }))
             })?,
             Syntax::For { start, condition, step, body } => {
                 // Before HLSL 2021, what the first clause declares outlives the loop.
-                let scope = if self.is_modern() || self.is_lax() { self.scopes.add(Some(self.scope)) } else { self.open_leaking_scope() };
+                let scope = if self.is_modern() || self.is_lax() {
+                    self.scopes.add(Some(self.scope))
+                } else {
+                    self.open_leaking_scope()
+                };
                 self.within(scope, |this| {
                     start.as_ref().map_or(Ok(()), |start| this.statement(start, into))?;
                     this.nested(|this| this.repeat(condition.as_ref(), step.as_ref(), body, hint))
@@ -96,15 +101,25 @@ impl<'a> Checker<'a> {
     fn truth(&mut self, condition: Expr) -> Result<Expr> {
         let ty = self.type_of(condition);
         if ty.shape().count() > 1 && !self.is_lax() {
-            let error = base::Diagnostic::error(self.tree[condition].span, format!("a condition must be a scalar, not `{}`", self.spell(ty)));
+            let error = base::Diagnostic::error(
+                self.tree[condition].span,
+                format!("a condition must be a scalar, not `{}`", self.spell(ty)),
+            );
             return Err(error.hint("use `any` or `all`"));
         }
         self.convert(condition, Type::BOOL)
     }
 
-    fn repeat(&mut self, condition: Option<&'a Condition>, step: Option<&syntax::Expr>, body: &'a syntax::Stmt, hint: ir::Flags) -> Result<StmtKind> {
+    fn repeat(
+        &mut self,
+        condition: Option<&'a Condition>,
+        step: Option<&syntax::Expr>,
+        body: &'a syntax::Stmt,
+        hint: ir::Flags,
+    ) -> Result<StmtKind> {
         let mut before = Vec::new();
-        let condition = condition.map(|it| self.condition(it, &mut before).and_then(|it| self.truth(it))).transpose()?;
+        let condition =
+            condition.map(|it| self.condition(it, &mut before).and_then(|it| self.truth(it))).transpose()?;
         let step = step.map(|step| self.expression(step)).transpose()?;
         let mut body = self.loop_body(body);
         let Some(condition) = condition.filter(|_| !before.is_empty()) else {
@@ -112,15 +127,25 @@ impl<'a> Checker<'a> {
         };
         let span = self.tree[condition].span;
         let otherwise = vec![Stmt { kind: StmtKind::Break, span }];
-        before.push(Stmt { kind: StmtKind::If { condition, then: Vec::new(), otherwise, hint: ir::Flags::empty() }, span });
+        before.push(Stmt {
+            kind: StmtKind::If { condition, then: Vec::new(), otherwise, hint: ir::Flags::empty() },
+            span,
+        });
         before.append(&mut body);
         Ok(StmtKind::Loop { test: LoopTest::Never, step, body: before, hint })
     }
 
-    fn switch(&mut self, selector: &'a Condition, body: &'a syntax::Stmt, hint: ir::Flags, into: &mut Vec<Stmt>) -> Result<StmtKind> {
+    fn switch(
+        &mut self,
+        selector: &'a Condition,
+        body: &'a syntax::Stmt,
+        hint: ir::Flags,
+        into: &mut Vec<Stmt>,
+    ) -> Result<StmtKind> {
         let selector = self.condition(selector, into).and_then(|it| self.concrete(it))?;
         let ty = self.type_of(selector);
-        let Some(base) = ty.base().filter(|base| ty.shape().count() == 1 && (!base.scalar.is_float() || self.is_lax())) else {
+        let Some(base) = ty.base().filter(|base| ty.shape().count() == 1 && (!base.scalar.is_float() || self.is_lax()))
+        else {
             return error(self.tree[selector].span, format!("a `switch` needs an integer, not `{}`", self.spell(ty)));
         };
         let scalar = if base.scalar.is_float() { ir::Scalar::I32 } else { scalars::promoted(base).scalar };
@@ -134,11 +159,17 @@ impl<'a> Checker<'a> {
         let (mut cases, mut seen, mut unreachable) = (Vec::<SwitchCase>::new(), HashSet::default(), Vec::new());
         for statement in statements {
             let result = match &statement.kind {
-                syntax::StmtKind::Case(label) => label.as_ref().map(|label| self.integer(label)).transpose().and_then(|value| {
-                    let label = value.map(|value| ir::Number::from_integer(scalar, value));
-                    cases.push(SwitchCase { label, body: Vec::new(), span: statement.span });
-                    if seen.insert(label) { Ok(()) } else { error(statement.span, "this label is already in the `switch`") }
-                }),
+                syntax::StmtKind::Case(label) => {
+                    label.as_ref().map(|label| self.integer(label)).transpose().and_then(|value| {
+                        let label = value.map(|value| ir::Number::from_integer(scalar, value));
+                        cases.push(SwitchCase { label, body: Vec::new(), span: statement.span });
+                        if seen.insert(label) {
+                            Ok(())
+                        } else {
+                            error(statement.span, "this label is already in the `switch`")
+                        }
+                    })
+                }
                 _ => self.statement(statement, cases.last_mut().map_or(&mut unreachable, |case| &mut case.body)),
             };
             self.report(result);
@@ -188,7 +219,8 @@ pub fn can_finish(tree: &Tree, statements: &[Stmt]) -> bool {
             LoopTest::After(condition) => known(condition) != Some(true) && can_finish(tree, body),
         },
         StmtKind::Switch { selector, cases, .. } => {
-            let is_total = cases.iter().any(|it| it.label.is_none()) || is_constant(*selector) || names_a_type(tree, *selector);
+            let is_total =
+                cases.iter().any(|it| it.label.is_none()) || is_constant(*selector) || names_a_type(tree, *selector);
             let leaves = |case: &SwitchCase| breaks(&case.body) && can_reach_break(tree, &case.body);
             !is_total || cases.iter().any(leaves) || cases.last().is_none_or(|last| can_finish(tree, &last.body))
         }

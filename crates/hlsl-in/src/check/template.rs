@@ -7,7 +7,10 @@ use super::function::Overload;
 use super::types::Declared;
 use super::{Checker, Entity, Template, error};
 use crate::objects;
-use crate::syntax::{self, Declaration, Dimensions, ExprKind, Ident, Modifiers, Path, Segment, TemplateArgument, TemplateParameter, TypeKind, TypeName};
+use crate::syntax::{
+    self, Declaration, Dimensions, ExprKind, Ident, Modifiers, Path, Segment, TemplateArgument, TemplateParameter,
+    TypeKind, TypeName,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Argument {
@@ -77,8 +80,15 @@ fn plain_name(expr: &syntax::Expr) -> Option<Ident> {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn template(&mut self, parameters: &'a [TemplateParameter], declaration: &'a Declaration, owner: Option<StructId>) -> Result<()> {
-        let Some((qualifiers, name)) = declared_name(declaration) else { return error(Span::NONE, "this cannot be a template") };
+    pub(super) fn template(
+        &mut self,
+        parameters: &'a [TemplateParameter],
+        declaration: &'a Declaration,
+        owner: Option<StructId>,
+    ) -> Result<()> {
+        let Some((qualifiers, name)) = declared_name(declaration) else {
+            return error(Span::NONE, "this cannot be a template");
+        };
         let generic = Generic { parameters, declaration, scope: self.scope };
         let template_named = |segment: &Segment| match self.scopes.find(self.scope, segment.name.symbol) {
             Some(Entity::Template(template)) => Some(template),
@@ -98,7 +108,9 @@ impl<'a> Checker<'a> {
                 self.templates[template].specializations.push(generic);
                 Ok(())
             }
-            (_, Some(Entity::Template(template))) if as_record(self.templates[template].primary.declaration).is_some_and(|it| it.members.is_none()) => {
+            (_, Some(Entity::Template(template)))
+                if as_record(self.templates[template].primary.declaration).is_some_and(|it| it.members.is_none()) =>
+            {
                 self.templates[template].primary = generic;
                 Ok(())
             }
@@ -114,21 +126,33 @@ impl<'a> Checker<'a> {
         self.templates.push(TemplateData { primary, owner, specializations, members, instances, functions })
     }
 
-    fn function_template(&mut self, generic: Generic<'a>, function: &'a syntax::Function, owner: Option<StructId>) -> Result<()> {
+    fn function_template(
+        &mut self,
+        generic: Generic<'a>,
+        function: &'a syntax::Function,
+        owner: Option<StructId>,
+    ) -> Result<()> {
         let home = self.qualifier(&function.name)?.unwrap_or(self.scope);
         let overloads = self.overloads_for(home, function.name.last.name)?;
         let is_its_prototype = |template: &Template| {
             let earlier = self.templates[*template].primary;
             let Declaration::Function(declared) = earlier.declaration else { return false };
-            declared.body.is_none() && declared.parameters.len() == function.parameters.len() && earlier.parameters.len() == generic.parameters.len()
+            declared.body.is_none()
+                && declared.parameters.len() == function.parameters.len()
+                && earlier.parameters.len() == generic.parameters.len()
         };
         match self.overloads[overloads].iter().filter_map(Overload::as_template).find(is_its_prototype) {
             Some(template) => {
                 let data = &mut self.templates[template];
                 data.primary = Generic { scope: data.primary.scope, ..generic };
-                let known: Vec<_> = data.functions.iter().map(|(arguments, &instance)| (arguments.clone(), instance)).collect();
+                let known: Vec<_> =
+                    data.functions.iter().map(|(arguments, &instance)| (arguments.clone(), instance)).collect();
                 for (arguments, instance) in known {
-                    let (scope, _) = self.bind(self.templates[template].primary, &arguments.into_iter().map(Some).collect::<Vec<_>>(), Span::NONE)?;
+                    let (scope, _) = self.bind(
+                        self.templates[template].primary,
+                        &arguments.into_iter().map(Some).collect::<Vec<_>>(),
+                        Span::NONE,
+                    )?;
                     self.within(scope, |this| this.redefine(instance, function))?;
                 }
             }
@@ -142,7 +166,9 @@ impl<'a> Checker<'a> {
 
     fn specialize_function(&mut self, function: &'a syntax::Function, owner: Option<StructId>) -> Result<()> {
         let templates: Vec<_> = match self.find(&function.name)? {
-            Some(Entity::Functions(overloads)) => self.overloads[overloads].iter().filter_map(Overload::as_template).collect(),
+            Some(Entity::Functions(overloads)) => {
+                self.overloads[overloads].iter().filter_map(Overload::as_template).collect()
+            }
             _ => Vec::new(),
         };
         if templates.is_empty() && !function.name.is_unqualified() {
@@ -156,7 +182,10 @@ impl<'a> Checker<'a> {
                 return self.redefine(instance, function);
             }
         }
-        error(function.name.span(), format!("no template `{}` has this specialization", self.text(function.name.last.name)))
+        error(
+            function.name.span(),
+            format!("no template `{}` has this specialization", self.text(function.name.last.name)),
+        )
     }
 
     pub(super) fn template_arguments(&mut self, segment: &Segment) -> Result<Vec<Argument>> {
@@ -203,7 +232,8 @@ impl<'a> Checker<'a> {
             };
             parameter.name.map_or(Ok(()), |name| this.define(name, entity)).map(|()| argument)
         };
-        let arguments = self.deeper(scope, span, |this| generic.parameters.iter().enumerate().map(|it| bind_one(this, it)).collect())?;
+        let arguments = self
+            .deeper(scope, span, |this| generic.parameters.iter().enumerate().map(|it| bind_one(this, it)).collect())?;
         Ok((scope, arguments))
     }
 
@@ -243,7 +273,11 @@ impl<'a> Checker<'a> {
         self.templates[template].instances.insert(arguments.clone(), entity);
         self.deeper(scope, span, |this| this.record(record, Some(id)))?;
         if std::ptr::eq(generic.declaration, primary.declaration) {
-            self.templates[template].members.clone().into_iter().try_for_each(|member| self.define_member(member, &arguments))?;
+            self.templates[template]
+                .members
+                .clone()
+                .into_iter()
+                .try_for_each(|member| self.define_member(member, &arguments))?;
         }
         Ok(entity)
     }
@@ -254,7 +288,12 @@ impl<'a> Checker<'a> {
     }
 
     /// Of the specializations that match `arguments`, the one that leaves the least open.
-    fn specialization(&mut self, template: Template, arguments: &[Argument], span: Span) -> Option<(Generic<'a>, Scope)> {
+    fn specialization(
+        &mut self,
+        template: Template,
+        arguments: &[Argument],
+        span: Span,
+    ) -> Option<(Generic<'a>, Scope)> {
         let primary = self.templates[template].primary;
         let matching = self.templates[template].specializations.clone().into_iter().filter_map(|generic| {
             let (_, pattern) = declared_name(generic.declaration)?;
@@ -269,7 +308,13 @@ impl<'a> Checker<'a> {
     }
 
     /// The instance of a function template for a call with arguments of `types`. Its body is checked once it is used.
-    pub(super) fn instantiate_function(&mut self, template: Template, explicit: &[Argument], types: &[Type], span: Span) -> Result<Function> {
+    pub(super) fn instantiate_function(
+        &mut self,
+        template: Template,
+        explicit: &[Argument],
+        types: &[Type],
+        span: Span,
+    ) -> Result<Function> {
         let TemplateData { primary, owner, .. } = self.templates[template];
         let Declaration::Function(function) = primary.declaration else { return error(span, "this is not a function") };
         let mut deduction = Deduction::new(primary.parameters);
@@ -294,7 +339,9 @@ impl<'a> Checker<'a> {
     fn deduce_all(&self, deduction: &mut Deduction<'_>, pattern: &Segment, arguments: &[Argument]) {
         for (pattern, &argument) in pattern.arguments.iter().flatten().zip(arguments) {
             match (pattern, argument) {
-                (TemplateArgument::Type(name), Argument::Type(actual)) => self.deduce(deduction, name, &name.dimensions, actual),
+                (TemplateArgument::Type(name), Argument::Type(actual)) => {
+                    self.deduce(deduction, name, &name.dimensions, actual)
+                }
                 (TemplateArgument::Value(expr), _) => _ = deduction.bind(plain_name(expr), argument),
                 _ => {}
             }
@@ -317,7 +364,9 @@ impl<'a> Checker<'a> {
         let element = Argument::Type(actual.ty.with_shape(Shape::Scalar).into());
         let arguments = match (actual.ty, self.tree.types.as_object(actual.ty)) {
             (Type::Numeric(_, Shape::Vector(lanes)), _) if name == "vector" => vec![element, value(lanes.into())],
-            (Type::Numeric(_, Shape::Matrix { vectors, lanes }), _) if name == "matrix" => vec![element, value(vectors.into()), value(lanes.into())],
+            (Type::Numeric(_, Shape::Matrix { vectors, lanes }), _) if name == "matrix" => {
+                vec![element, value(vectors.into()), value(lanes.into())]
+            }
             (_, Some(object)) if objects::class_named(name) == Some(object.class) => {
                 object.argument.map(|ty| Argument::Type(ty.into())).into_iter().chain([value(object.count)]).collect()
             }

@@ -41,7 +41,9 @@ impl<'a> Checker<'a> {
             TypeKind::Unsigned => Type::U32.into(),
             TypeKind::Of(expr) => self.expression(expr).map(|expr| self.concrete_type(expr))?.into(),
             TypeKind::Auto => return error(name.span, "`auto` is only for a variable with an initialiser"),
-            TypeKind::Struct(record) if let (Some(tag), None) = (&record.name, &record.members) => self.named_type(&tag.name.into())?,
+            TypeKind::Struct(record) if let (Some(tag), None) = (&record.name, &record.members) => {
+                self.named_type(&tag.name.into())?
+            }
             TypeKind::Enum(it) if let (Some(tag), None) = (it.name, &it.values) => self.named_type(&tag.into())?,
             TypeKind::Struct(_) | TypeKind::Enum(_) => return error(name.span, "a type cannot be defined here"),
         };
@@ -62,7 +64,9 @@ impl<'a> Checker<'a> {
         if has(Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR) && !innermost.shape().is_matrix() && !self.is_lax() {
             return error(name.span, "only a matrix can be `row_major` or `column_major`");
         }
-        let order = |rows, columns| has(rows).then_some(MatrixOrder::ColumnMajor).or(has(columns).then_some(MatrixOrder::RowMajor));
+        let order = |rows, columns| {
+            has(rows).then_some(MatrixOrder::ColumnMajor).or(has(columns).then_some(MatrixOrder::RowMajor))
+        };
         let packed = order(Modifiers::PACK_ROWS, Modifiers::PACK_COLUMNS).filter(|_| innermost.shape().is_matrix());
         declared.order = order(Modifiers::ROW_MAJOR, Modifiers::COLUMN_MAJOR).or(declared.order).or(packed);
         declared.is_const |= has(Modifiers::CONST);
@@ -74,7 +78,12 @@ impl<'a> Checker<'a> {
         if self.options.row_major { MatrixOrder::ColumnMajor } else { MatrixOrder::RowMajor }
     }
 
-    pub(super) fn with_dimensions(&mut self, mut declared: Declared, dimensions: &Dimensions, span: Span) -> Result<Declared> {
+    pub(super) fn with_dimensions(
+        &mut self,
+        mut declared: Declared,
+        dimensions: &Dimensions,
+        span: Span,
+    ) -> Result<Declared> {
         for dimension in dimensions.iter().rev() {
             self.require_sized(declared.ty, span)?;
             let length = dimension.as_ref().map(|length| self.length(length)).transpose()?;
@@ -97,7 +106,9 @@ impl<'a> Checker<'a> {
     pub(super) fn require_sized(&self, ty: Type, span: Span) -> Result<()> {
         match ty {
             Type::Void => error(span, "a value cannot be of type `void`"),
-            Type::Struct(id) if !self.tree.types.structs[id].is_complete => error(span, format!("`{}` is not defined yet", self.spell(ty))),
+            Type::Struct(id) if !self.tree.types.structs[id].is_complete => {
+                error(span, format!("`{}` is not defined yet", self.spell(ty)))
+            }
             _ if self.is_unsized(ty) => error(span, "this array needs a length"),
             _ => Ok(()),
         }
@@ -115,7 +126,9 @@ impl<'a> Checker<'a> {
             // A variable may hide the type that it is of.
             Some(_) => {
                 let types = |scope| self.scopes.members(scope, name.symbol).find(|it| matches!(it, Entity::Type(_)));
-                if let Some(Entity::Type(declared)) = self.scopes.outwards(self.scope).find_map(types).filter(|_| self.is_lax()) {
+                if let Some(Entity::Type(declared)) =
+                    self.scopes.outwards(self.scope).find_map(types).filter(|_| self.is_lax())
+                {
                     return Ok(declared);
                 } else if !self.is_lax() {
                     return error(name.span, format!("`{}` is not a type", self.text(name)));
@@ -137,8 +150,13 @@ impl<'a> Checker<'a> {
             ("vector", _) => Some(self.numeric_template(&arguments, 1, span)?),
             ("matrix", _) => Some(self.numeric_template(&arguments, 2, span)?),
             ("ext_result_id", [Argument::Type(inner)]) => Some(inner.ty),
-            ("ext_type", _) => return Err(base::Diagnostic::unsupported(span, "`vk::ext_type`").hint("use `vk::SpirvType`, which replaces it")),
-            _ => match objects::class_named(name).filter(|&it| !objects::CLASSES[it as usize].1.is_vulkan() || self.is_vulkan(path)) {
+            ("ext_type", _) => {
+                return Err(base::Diagnostic::unsupported(span, "`vk::ext_type`")
+                    .hint("use `vk::SpirvType`, which replaces it"));
+            }
+            _ => match objects::class_named(name)
+                .filter(|&it| !objects::CLASSES[it as usize].1.is_vulkan() || self.is_vulkan(path))
+            {
                 Some(class) => Some(self.object_from_arguments(class, &arguments, span)?),
                 None => self.built_in_struct(name)?,
             },
@@ -149,7 +167,11 @@ impl<'a> Checker<'a> {
     fn numeric_template(&mut self, arguments: &[Argument], extents: usize, span: Span) -> Result<Type> {
         let base = match arguments.first() {
             None => Scalar::F32.into(),
-            Some(Argument::Type(Declared { ty: Type::Numeric(base, Shape::Scalar), .. })) if arguments.len() <= extents + 1 => *base,
+            Some(Argument::Type(Declared { ty: Type::Numeric(base, Shape::Scalar), .. }))
+                if arguments.len() <= extents + 1 =>
+            {
+                *base
+            }
             _ => return error(span, "a vector or a matrix takes a scalar type and its size"),
         };
         let extent = |index: usize| match arguments.get(index) {
@@ -157,7 +179,11 @@ impl<'a> Checker<'a> {
             Some(&Argument::Value(extent @ 1..=4)) => Ok(extent as u8),
             _ => error(span, "the size of a vector or a matrix must be from 1 to 4"),
         };
-        let shape = if extents == 1 { Shape::Vector(extent(1)?) } else { Shape::Matrix { vectors: extent(1)?, lanes: extent(2)? } };
+        let shape = if extents == 1 {
+            Shape::Vector(extent(1)?)
+        } else {
+            Shape::Matrix { vectors: extent(1)?, lanes: extent(2)? }
+        };
         Ok(Type::Numeric(base, shape))
     }
 
@@ -183,14 +209,19 @@ impl<'a> Checker<'a> {
         match ty {
             Type::Void => "void".to_owned(),
             Type::String => "string".to_owned(),
-            Type::Numeric(Base { flavor: Flavor::Named(number), .. }, Shape::Scalar) => self.enumerations[usize::from(number)].name.to_string(),
+            Type::Numeric(Base { flavor: Flavor::Named(number), .. }, Shape::Scalar) => {
+                self.enumerations[usize::from(number)].name.to_string()
+            }
             Type::Numeric(base, Shape::Scalar) => scalars::name(base).to_owned(),
             Type::Numeric(base, Shape::Vector(lanes)) => format!("{}{lanes}", scalars::name(base)),
-            Type::Numeric(base, Shape::Matrix { vectors, lanes }) => format!("{}{vectors}x{lanes}", scalars::name(base)),
+            Type::Numeric(base, Shape::Matrix { vectors, lanes }) => {
+                format!("{}{vectors}x{lanes}", scalars::name(base))
+            }
             Type::Struct(id) => types.structs[id].name.to_string(),
             Type::Array(_) => {
                 let arrays = std::iter::successors(types.as_array(ty), |array| types.as_array(array.element));
-                let length = |array: sema::ArrayType| array.length.map_or("[]".to_owned(), |_| format!("[{}]", array.count));
+                let length =
+                    |array: sema::ArrayType| array.length.map_or("[]".to_owned(), |_| format!("[{}]", array.count));
                 self.spell(types.innermost(ty)) + &arrays.map(length).collect::<String>()
             }
             Type::Object(_) => types.as_object(ty).map_or_else(String::new, |object| {

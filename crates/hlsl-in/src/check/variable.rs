@@ -22,7 +22,7 @@ pub struct Site<'s> {
 impl Site<'_> {
     pub fn has(&self, modifiers: Modifiers) -> bool {
         self.modifiers.intersects(modifiers)
-}
+    }
 }
 
 impl<'a> Checker<'a> {
@@ -32,20 +32,37 @@ impl<'a> Checker<'a> {
             _ => self.declared_type(&variables.ty).map(Some),
         };
         for declarator in &variables.declarators {
-            if base.clone().and_then(|base| self.variable(base, variables, declarator, statements)).map_err(|it| self.report::<()>(Err(it))).is_err() {
+            if base
+                .clone()
+                .and_then(|base| self.variable(base, variables, declarator, statements))
+                .map_err(|it| self.report::<()>(Err(it)))
+                .is_err()
+            {
                 self.poison(declarator.ident());
             }
         }
         base.map(drop)
     }
 
-    fn variable(&mut self, base: Option<Declared>, variables: &Variables, declarator: &Declarator, statements: &mut Vec<Stmt>) -> Result<()> {
+    fn variable(
+        &mut self,
+        base: Option<Declared>,
+        variables: &Variables,
+        declarator: &Declarator,
+        statements: &mut Vec<Stmt>,
+    ) -> Result<()> {
         let (span, is_local) = (declarator.span, self.body.function.is_some());
         let (mut declared, mut value) = match (base, &declarator.initializer) {
             (Some(base), _) => (self.with_dimensions(base, &declarator.dimensions, span)?, None),
             (None, Some(initializer)) => {
                 let value = self.expression(initializer).and_then(|value| self.concrete(value))?;
-                (Declared { is_const: variables.ty.modifiers.contains(Modifiers::CONST), ..self.type_of(value).into() }, Some(value))
+                (
+                    Declared {
+                        is_const: variables.ty.modifiers.contains(Modifiers::CONST),
+                        ..self.type_of(value).into()
+                    },
+                    Some(value),
+                )
             }
             (None, None) => return error(span, "an `auto` variable needs an initialiser"),
         };
@@ -53,16 +70,28 @@ impl<'a> Checker<'a> {
         // A local is in scope in its own initialiser, where it holds nothing yet.
         let data = VariableData::new(self.text(path.last.name), declared.ty, Storage::Local, span);
         let variable = self.tree.variables.push(data);
-        let is_early = is_local && value.is_none() && !declared.is_const && self.scopes.find(self.scope, path.last.name.symbol).is_none();
+        let is_early = is_local
+            && value.is_none()
+            && !declared.is_const
+            && self.scopes.find(self.scope, path.last.name.symbol).is_none();
         if is_early {
             self.define(path.last.name, Entity::Variable(variable))?;
         }
         if let Some(initializer) = declarator.initializer.as_ref().filter(|_| value.is_none()) {
             let home = self.qualifier(path)?.unwrap_or(self.scope);
-            value = Some(self.within(if self.template_depth > 0 { self.scope } else { home }, |this| this.initializer(initializer, declared.ty))?);
+            value = Some(self.within(if self.template_depth > 0 { self.scope } else { home }, |this| {
+                this.initializer(initializer, declared.ty)
+            })?);
         }
         declared.ty = value.map_or(declared.ty, |value| self.type_of(value));
-        let site = Site { attributes: &variables.attributes, modifiers: variables.ty.modifiers, declarator, declared, name: self.name(declarator.ident()), span };
+        let site = Site {
+            attributes: &variables.attributes,
+            modifiers: variables.ty.modifiers,
+            declarator,
+            declared,
+            name: self.name(declarator.ident()),
+            span,
+        };
         if !path.is_unqualified() {
             return self.define_static_member(path, value, &site);
         }
@@ -72,8 +101,12 @@ impl<'a> Checker<'a> {
     }
 
     fn define_static_member(&mut self, path: &crate::syntax::Path, value: Option<Expr>, site: &Site<'_>) -> Result<()> {
-        let Some(Entity::Variable(variable)) = self.find(path)? else { return Err(self.unknown(path.last.name, "static member")) };
-        let (Storage::Global(global), Some(value)) = (self.tree.variables[variable].storage.clone(), value) else { return Ok(()) };
+        let Some(Entity::Variable(variable)) = self.find(path)? else {
+            return Err(self.unknown(path.last.name, "static member"));
+        };
+        let (Storage::Global(global), Some(value)) = (self.tree.variables[variable].storage.clone(), value) else {
+            return Ok(());
+        };
         let value = self.convert(value, self.tree.variables[variable].ty)?;
         match self.evaluate(value) {
             Some(constant) => self.tree.module.globals[global].initializer = Some(constant),
@@ -92,7 +125,13 @@ impl<'a> Checker<'a> {
     }
 
     /// Settles where a variable lives, and sees to its initial value.
-    fn allocate(&mut self, site: &Site<'_>, variable: Variable, value: Option<Expr>, statements: &mut Vec<Stmt>) -> Result<VariableData> {
+    fn allocate(
+        &mut self,
+        site: &Site<'_>,
+        variable: Variable,
+        value: Option<Expr>,
+        statements: &mut Vec<Stmt>,
+    ) -> Result<VariableData> {
         let (Declared { ty, is_const, .. }, span) = (site.declared, site.span);
         let is_local = self.body.function.is_some();
         self.check_modifiers(site, is_local)?;
@@ -101,13 +140,18 @@ impl<'a> Checker<'a> {
         let is_own = is_own || self.template_depth > 0 || self.is_lax() && is_const && value.is_some();
         if !is_own && !is_specialized {
             if value.is_some() {
-                self.warn(span, format!("the initialiser of `{}` is ignored, since it is a uniform and not `static`", site.name));
+                self.warn(
+                    span,
+                    format!("the initialiser of `{}` is ignored, since it is a uniform and not `static`", site.name),
+                );
             }
             return self.uniform(site);
         }
         self.require_sized(ty, span)?;
         let data = |storage| VariableData { is_const, ..VariableData::new(site.name.clone(), ty, storage, span) };
-        let constant = value.filter(|_| is_const || !is_local || site.has(Modifiers::STATIC)).and_then(|value| self.evaluate(value));
+        let constant = value
+            .filter(|_| is_const || !is_local || site.has(Modifiers::STATIC))
+            .and_then(|value| self.evaluate(value));
         if is_specialized {
             return Ok(VariableData { is_const: true, ..data(self.specialization_constant(site, constant)?) });
         }
@@ -133,10 +177,16 @@ impl<'a> Checker<'a> {
         let global = self.own_global(site, constant)?;
         self.tree.variables[variable] = data(Storage::Global(global));
         match value.filter(|_| constant.is_none() || site.has(Modifiers::GROUPSHARED)) {
-            Some(_) if site.has(Modifiers::GROUPSHARED) => self.warn(span, "the initialiser of a `groupshared` variable is ignored"),
+            Some(_) if site.has(Modifiers::GROUPSHARED) => {
+                self.warn(span, "the initialiser of a `groupshared` variable is ignored")
+            }
             Some(value) => {
                 let assignment = self.assignment(variable, value, span)?;
-                if is_local { statements.push(self.once(assignment, site)?) } else { self.tree.initializers.push(assignment) }
+                if is_local {
+                    statements.push(self.once(assignment, site)?)
+                } else {
+                    self.tree.initializers.push(assignment)
+                }
             }
             None => {}
         }
@@ -159,7 +209,9 @@ impl<'a> Checker<'a> {
             _ if is_local && (annotations.semantic.is_some() || annotations.register.is_some()) => {
                 error(site.span, "a local variable cannot have a semantic or a register")
             }
-            _ if annotations.pack_offset.is_some() && self.open_buffer.is_none() => error(site.span, "`packoffset` is only for a member of a `cbuffer`"),
+            _ if annotations.pack_offset.is_some() && self.open_buffer.is_none() => {
+                error(site.span, "`packoffset` is only for a member of a `cbuffer`")
+            }
             _ => Ok(()),
         }
     }
@@ -203,6 +255,8 @@ impl<'a> Checker<'a> {
         let Some(default) = default.and_then(|default| module.as_number(default)) else {
             return error(site.span, "a specialization constant must be a scalar with a constant initialiser");
         };
-        Ok(Storage::Constant(module.specialization(site.name.clone(), ir::Specialization { id, default, span: site.span })))
+        Ok(Storage::Constant(
+            module.specialization(site.name.clone(), ir::Specialization { id, default, span: site.span }),
+        ))
     }
 }

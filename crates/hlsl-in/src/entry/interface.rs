@@ -23,7 +23,8 @@ pub struct Side {
 }
 
 impl Side {
-    pub const INPUT: Side = Side { space: Space::Input, count: None, is_patch: false, is_per_primitive: false, stream: 0 };
+    pub const INPUT: Side =
+        Side { space: Space::Input, count: None, is_patch: false, is_per_primitive: false, stream: 0 };
     pub const OUTPUT: Side = Side { space: Space::Output, ..Self::INPUT };
 }
 
@@ -58,7 +59,11 @@ impl Wrapper<'_, '_> {
         let element = self.part(name, element, &mut port, side)?;
         let array = self.c.tree.array(self.c.tree.variables[element].ty, side.count.unwrap_or(1))?;
         let array = self.variable(name, array, Storage::Interleaved(element), port.span);
-        Ok(if self.c.kind_of(ty).is_some() { self.variable(name, ty, Storage::Converted(array), port.span) } else { array })
+        Ok(if self.c.kind_of(ty).is_some() {
+            self.variable(name, ty, Storage::Converted(array), port.span)
+        } else {
+            array
+        })
     }
 
     /// A semantic or a location in `port` is handed out to the leaves in turn, counting up.
@@ -130,22 +135,39 @@ impl Wrapper<'_, '_> {
         }
         let key = (place.clone(), side.stream, semantic.to_ascii_uppercase(), index);
         if !is_lax && (semantic.is_empty() || self.semantics.contains(&key)) {
-            let what = if semantic.is_empty() { "needs a semantic".to_owned() } else { format!("repeats the semantic `{}`", own.io.semantic) };
-            return error(span, format!("`{}` {what}", name.trim_start_matches("@entryPointOutput.").replace("@entryPointOutput", "return")));
+            let what = if semantic.is_empty() {
+                "needs a semantic".to_owned()
+            } else {
+                format!("repeats the semantic `{}`", own.io.semantic)
+            };
+            return error(
+                span,
+                format!(
+                    "`{}` {what}",
+                    name.trim_start_matches("@entryPointOutput.").replace("@entryPointOutput", "return")
+                ),
+            );
         }
         self.semantics.push(key);
         let is_target = semantic.eq_ignore_ascii_case("SV_Target") && place == "P";
         let is_free = !matches!(&*place, "P" | "c" | "C" | "a" | "A" | "m" | "M" | "h" | "k" | "g");
         match semantics::meaning(semantic, &place) {
             Meaning::System(row) => self.system_value(name, ty, row, index, &own, side),
-            Meaning::Unknown if !is_lax => Err(suggest(Diagnostic::error(span, format!("unknown system value `{semantic}`")), semantic, semantics::names())),
+            Meaning::Unknown if !is_lax => Err(suggest(
+                Diagnostic::error(span, format!("unknown system value `{semantic}`")),
+                semantic,
+                semantics::names(),
+            )),
             Meaning::Plain if is_target && index > 7 && !is_lax => error(span, "there are only eight render targets"),
             Meaning::Plain if is_free || is_target => self.located(name, ty, &own, is_target.then_some(index), side),
             _ if is_lax && self.stage.has_workgroups() => Ok(self.variable(name, ty, Storage::Local, span)),
             _ if is_lax => self.located(name, ty, &own, None, side),
             _ => {
                 let direction = if side.space == Space::Input { "input" } else { "output" };
-                error(span, format!("`{}` cannot be an {direction} of a {} shader here", own.io.semantic, self.stage.name()))
+                error(
+                    span,
+                    format!("`{}` cannot be an {direction} of a {} shader here", own.io.semantic, self.stage.name()),
+                )
             }
         }
     }
@@ -182,16 +204,24 @@ impl Wrapper<'_, '_> {
 
     fn located(&mut self, name: &str, ty: Type, port: &Port, target: Option<u32>, side: Side) -> Result<Variable> {
         let (mut io, is_input) = (port.io.clone(), side.space == Space::Input);
-        let is_per_vertex = is_input && self.stage == Stage::Fragment && self.c.intrinsics.reads_vertices && io.interpolation == Interpolation::Flat;
+        let is_per_vertex = is_input
+            && self.stage == Stage::Fragment
+            && self.c.intrinsics.reads_vertices
+            && io.interpolation == Interpolation::Flat;
         if matches!((self.stage, is_input), (Stage::Vertex, true) | (Stage::Fragment, false)) {
             (io.interpolation, io.sampling) = Default::default();
         } else if is_per_vertex {
             io.interpolation = Interpolation::PerVertex;
         }
-        (io.location, io.patch, io.per_primitive, io.invariant) = (io.location.or(target), side.is_patch, side.is_per_primitive, false);
+        (io.location, io.patch, io.per_primitive, io.invariant) =
+            (io.location.or(target), side.is_patch, side.is_per_primitive, false);
         let stored = self.storable(ty)?;
         let lowered = self.lower_arrayed(stored, side.count.or(is_per_vertex.then_some(3)));
-        let name = if self.c.is_lax() { name.into() } else { format!("{}.var.{}", if is_input { "in" } else { "out" }, io.semantic) };
+        let name = if self.c.is_lax() {
+            name.into()
+        } else {
+            format!("{}.var.{}", if is_input { "in" } else { "out" }, io.semantic)
+        };
         let global = self.c.tree.module.add_global(name.as_str(), lowered, side.space);
         self.describe(global, io, port, side);
         self.c.tree.module.globals[global].relaxed = ty.flavor() == sema::Flavor::Relaxed;
@@ -206,22 +236,29 @@ impl Wrapper<'_, '_> {
         if side.stream > 0 {
             data.decorations.push(ir::Annotation::new(spirv::Decoration::Stream, &[side.stream]));
         }
-        if self.c.options.reflect && !data.io.semantic.is_empty() {
-            let mut words = Vec::new();
-            spirv::push_string(&mut words, &data.io.semantic);
-            data.decorations.push(ir::Annotation::new(spirv::Decoration::UserSemantic, &words));
-        }
         self.interface.extend((!self.interface.contains(&global)).then_some(global));
     }
 
-    pub(super) fn built_in(&mut self, name: &str, stored: Type, built_in: BuiltIn, port: &Port, side: Side) -> ir::Global {
+    pub(super) fn built_in(
+        &mut self,
+        name: &str,
+        stored: Type,
+        built_in: BuiltIn,
+        port: &Port,
+        side: Side,
+    ) -> ir::Global {
         let lowered = self.lower_arrayed(stored, side.count);
-        let global = shared_global(&mut self.c.tree.module, if self.c.is_lax() { name } else { "" }, lowered, side.space, Some(built_in));
+        let name = if self.c.is_lax() { name } else { "" };
+        let global = shared_global(&mut self.c.tree.module, name, lowered, side.space, Some(built_in));
         let io = ir::Io {
             built_in: Some(built_in),
             semantic: port.io.semantic.clone(),
             invariant: port.io.invariant && side.space == Space::Output && built_in == BuiltIn::Position,
-            sampling: if matches!(built_in, BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR) { port.io.sampling } else { Sampling::Center },
+            sampling: if matches!(built_in, BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR) {
+                port.io.sampling
+            } else {
+                Sampling::Center
+            },
             patch: matches!(built_in, BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner),
             per_primitive: side.is_per_primitive,
             ..Default::default()
@@ -233,13 +270,27 @@ impl Wrapper<'_, '_> {
     /// A built-in that an attribute names.
     fn named_built_in(&mut self, name: &str, ty: Type, built_in: BuiltIn, port: &Port, side: Side) -> Result<Variable> {
         if built_in == BuiltIn::PointSize && side.space == Space::Input && side.count.is_none() {
-            return self.located(name, ty, &Port { io: ir::Io { built_in: None, ..port.io.clone() }, ..port.clone() }, None, side);
+            return self.located(
+                name,
+                ty,
+                &Port { io: ir::Io { built_in: None, ..port.io.clone() }, ..port.clone() },
+                None,
+                side,
+            );
         }
         let global = self.built_in(name, ty, built_in, port, side);
         Ok(self.seen_as(name, ty, ty, Storage::Global(global), port.span))
     }
 
-    fn system_value(&mut self, name: &str, ty: Type, row: &SystemValue, index: u32, port: &Port, side: Side) -> Result<Variable> {
+    fn system_value(
+        &mut self,
+        name: &str,
+        ty: Type,
+        row: &SystemValue,
+        index: u32,
+        port: &Port,
+        side: Side,
+    ) -> Result<Variable> {
         let (span, options) = (port.span, self.c.options);
         let built_in = match row.built_in {
             BuiltIn::ClipDistance | BuiltIn::CullDistance => return Ok(self.distances(ty, row.built_in, index, side)),
@@ -253,15 +304,20 @@ impl Wrapper<'_, '_> {
             return error(span, format!("`{}` cannot be a `{}`", port.io.semantic, self.c.spell(ty)));
         }
         let lane = if scalar == Some(Scalar::I32) && row.scalar == Scalar::U32 { Scalar::I32 } else { row.scalar };
-        let stored = if row.length > 0 { self.c.tree.array(Type::of(lane), row.length)? } else { Type::vector(lane, row.lanes) };
+        let stored =
+            if row.length > 0 { self.c.tree.array(Type::of(lane), row.length)? } else { Type::vector(lane, row.lanes) };
         self.modes.extend(row.mode.map(|mode| ir::Annotation::new(mode, &[])));
         let global = self.built_in(name, stored, built_in, port, side);
         let variable = self.variable(name, stored, Storage::Global(global), span);
         let adjusted = match built_in {
             BuiltIn::VertexIndex if options.nonzero_base_vertex => Some(self.less_base(variable, BuiltIn::BaseVertex)?),
-            BuiltIn::InstanceIndex if options.nonzero_base_instance => Some(self.less_base(variable, BuiltIn::BaseInstance)?),
+            BuiltIn::InstanceIndex if options.nonzero_base_instance => {
+                Some(self.less_base(variable, BuiltIn::BaseInstance)?)
+            }
             BuiltIn::FragCoord if options.dx_position_w => Some(self.with_reciprocal_w(variable)?),
-            BuiltIn::Position if options.invert_y && side.space == Space::Output && self.stage != Stage::TessellationControl => {
+            BuiltIn::Position
+                if options.invert_y && side.space == Space::Output && self.stage != Stage::TessellationControl =>
+            {
                 return self.inverted(name, ty, variable);
             }
             _ => None,
@@ -283,7 +339,11 @@ impl Wrapper<'_, '_> {
     fn with_reciprocal_w(&mut self, position: Variable) -> Result<Expr> {
         let VariableData { ty, span, .. } = self.c.tree.variables[position];
         let (position, one) = (self.c.read(position, span)?, self.c.tree.number(1f32, span));
-        let xyz = self.c.tree.add(ExprKind::Swizzle(position, ir::Lanes::range(0, 3)), ty.with_shape(Shape::Vector(3)), span)?;
+        let xyz = self.c.tree.add(
+            ExprKind::Swizzle(position, ir::Lanes::range(0, 3)),
+            ty.with_shape(Shape::Vector(3)),
+            span,
+        )?;
         let w = self.c.tree.add(ExprKind::Swizzle(position, ir::Lanes::range(3, 1)), Type::F32, span)?;
         let reciprocal = self.c.operation(Op::Div, &[one, w], Type::F32, span)?;
         self.c.tree.add(ExprKind::Construct([xyz, reciprocal][..].into()), ty, span)
@@ -310,9 +370,15 @@ impl Wrapper<'_, '_> {
         let mut all = std::mem::take(&mut self.distances);
         all.sort_by_key(|it| (it.space, it.built_in, it.order));
         for group in all.chunk_by(|a, b| (a.space, a.built_in) == (b.space, b.built_in)) {
-            let (array, side) = (self.c.tree.array(Type::F32, group.len() as u32)?, Side { space: group[0].space, count: group[0].count, ..Side::INPUT });
+            let (array, side) = (
+                self.c.tree.array(Type::F32, group.len() as u32)?,
+                Side { space: group[0].space, count: group[0].count, ..Side::INPUT },
+            );
             let global = self.built_in("", array, group[0].built_in, &Port::default(), side);
-            group.iter().zip(0..).for_each(|(it, index)| self.c.tree.variables[it.variable].storage = Storage::Member(global, index));
+            group
+                .iter()
+                .zip(0..)
+                .for_each(|(it, index)| self.c.tree.variables[it.variable].storage = Storage::Member(global, index));
         }
         Ok(())
     }
@@ -321,21 +387,33 @@ impl Wrapper<'_, '_> {
         let (is_lax, is_alphabetical) = (self.c.is_lax(), self.c.options.alphabetical_locations);
         let module = &mut self.c.tree.module;
         for space in [Space::Input, Space::Output] {
-            let mut located: Vec<_> = self.located.iter().filter(|it| module.pointer_of(it.global).space == space).collect();
+            let mut located: Vec<_> =
+                self.located.iter().filter(|it| module.pointer_of(it.global).space == space).collect();
             // The two tessellation stages declare the same values in orders that need not agree.
-            let is_between = matches!((self.stage, space), (Stage::TessellationControl, Space::Output) | (Stage::TessellationEvaluation, Space::Input));
+            let is_between = matches!(
+                (self.stage, space),
+                (Stage::TessellationControl, Space::Output) | (Stage::TessellationEvaluation, Space::Input)
+            );
             if is_alphabetical || is_between && !is_lax {
                 located.sort_by_key(|it| Name::clone(&module.globals[it.global].io.semantic));
             }
-            let explicit = |it: &&Located| Some((module.globals[it.global].io.location?, it.slots, module.globals[it.global].io.index, it.stream));
+            let explicit = |it: &&Located| {
+                Some((module.globals[it.global].io.location?, it.slots, module.globals[it.global].io.index, it.stream))
+            };
             let taken: Vec<_> = located.iter().filter_map(explicit).collect();
-            let overlaps = |start: u32, slots: u32, (other, width, ..): (u32, u32, _, _)| start < other.saturating_add(width) && other < start.saturating_add(slots);
+            let overlaps = |start: u32, slots: u32, (other, width, ..): (u32, u32, _, _)| {
+                start < other.saturating_add(width) && other < start.saturating_add(slots)
+            };
             let mut next = 0;
             for it in &located {
                 let data = &mut module.globals[it.global];
                 if let Some(location) = data.io.location {
-                    let rivals = taken.iter().filter(|&&other| overlaps(location, it.slots, other) && (other.2.unwrap_or(0), other.3) == (data.io.index.unwrap_or(0), it.stream));
-                    if rivals.count() > 1 && !data.decorations.iter().any(|it| it.kind == spirv::Decoration::Component) {
+                    let rivals = taken.iter().filter(|&&other| {
+                        overlaps(location, it.slots, other)
+                            && (other.2.unwrap_or(0), other.3) == (data.io.index.unwrap_or(0), it.stream)
+                    });
+                    if rivals.count() > 1 && !data.decorations.iter().any(|it| it.kind == spirv::Decoration::Component)
+                    {
                         return error(data.span, format!("location {location} is taken twice"));
                     }
                     continue;

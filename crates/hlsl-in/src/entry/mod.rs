@@ -29,7 +29,8 @@ pub struct Entry {
 
 /// The functions to compile as entry points, and their stages.
 pub fn select(c: &Checker<'_>, name: Option<&str>, stage: Option<Stage>) -> Result<Vec<(Function, Stage)>> {
-    let defined = || c.free_functions.iter().filter_map(|&it| Some((it, c.syntax_of(it).filter(|it| it.body.is_some())?)));
+    let defined =
+        || c.free_functions.iter().filter_map(|&it| Some((it, c.syntax_of(it).filter(|it| it.body.is_some())?)));
     let mut marked = Vec::new();
     for (function, syntax) in defined() {
         marked.extend(modes::declared_stage(c, syntax)?.map(|stage| (function, stage)));
@@ -39,17 +40,31 @@ pub fn select(c: &Checker<'_>, name: Option<&str>, stage: Option<Stage>) -> Resu
         return Ok(marked);
     }
     let name_of = |function: Function| c.tree.functions[function].name.as_str();
-    let stage_of = |function| marked.iter().find(|it| it.0 == function).map(|it| it.1).or_else(|| modes::evident_stage(c, function));
-    let likely: Vec<_> = defined().map(|it| it.0).filter(|&it| stage_of(it).is_some_and(|it| stage.is_none_or(|wanted| wanted == it))).collect();
+    let stage_of = |function| {
+        marked.iter().find(|it| it.0 == function).map(|it| it.1).or_else(|| modes::evident_stage(c, function))
+    };
+    let likely: Vec<_> = defined()
+        .map(|it| it.0)
+        .filter(|&it| stage_of(it).is_some_and(|it| stage.is_none_or(|wanted| wanted == it)))
+        .collect();
     let named = defined().map(|it| it.0).rfind(|&function| name_of(function) == name.unwrap_or("main"));
     let Some(function) = named.or(likely.first().copied().filter(|_| name.is_none() && likely.len() == 1)) else {
         let listed = if likely.is_empty() { defined().map(|it| it.0).collect() } else { likely };
         let names: Vec<_> = listed.iter().take(20).map(|&function| format!("`{}`", name_of(function))).collect();
-        let error = Diagnostic::error(Span::NONE, format!("there is no entry point called `{}`", name.unwrap_or("main")));
+        let error =
+            Diagnostic::error(Span::NONE, format!("there is no entry point called `{}`", name.unwrap_or("main")));
         return Err(if names.is_empty() { error } else { error.hint(format!("the file has {}", names.join(", "))) });
     };
-    let unsettled = || Diagnostic::error(c.tree.functions[function].span, format!("the stage of `{}` is not evident", name_of(function)));
-    Ok(vec![(function, stage.or_else(|| stage_of(function)).ok_or_else(|| unsettled().hint("name it with `--stage`"))?)])
+    let unsettled = || {
+        Diagnostic::error(
+            c.tree.functions[function].span,
+            format!("the stage of `{}` is not evident", name_of(function)),
+        )
+    };
+    Ok(vec![(
+        function,
+        stage.or_else(|| stage_of(function)).ok_or_else(|| unsettled().hint("name it with `--stage`"))?,
+    )])
 }
 
 struct Wrapper<'c, 'a> {
@@ -85,11 +100,28 @@ pub fn wrap(c: &mut Checker<'_>, function: Function, stage: Stage) -> Result<Ent
     let (wrapper, interface, workgroup_size, modes) = c.beside(function, |c| {
         let (body, interface, modes, located, distances, semantics, streams) = Default::default();
         let (workgroup_size, input_patch, output_points) = (None, None, None);
-        let mut wrapper = Wrapper { c, stage, span, body, interface, workgroup_size, modes, located, distances, semantics, input_patch, output_points, streams };
+        let mut wrapper = Wrapper {
+            c,
+            stage,
+            span,
+            body,
+            interface,
+            workgroup_size,
+            modes,
+            located,
+            distances,
+            semantics,
+            input_patch,
+            output_points,
+            streams,
+        };
         wrapper.build(function).map(|()| (wrapper.body, wrapper.interface, wrapper.workgroup_size, wrapper.modes))
     })?;
     c.tree.functions[function].name = format!("{}{name}", if c.is_lax() { "@" } else { "src." }).into();
-    let wrapper = c.tree.functions.push(FunctionData { body: Some(wrapper), ..FunctionData::new(name.clone(), Vec::new(), Type::Void, span) });
+    let wrapper = c
+        .tree
+        .functions
+        .push(FunctionData { body: Some(wrapper), ..FunctionData::new(name.clone(), Vec::new(), Type::Void, span) });
     Ok(Entry { name, stage, wrapper, interface, workgroup_size, modes })
 }
 
@@ -126,7 +158,8 @@ impl<'a> Wrapper<'_, 'a> {
     }
 
     fn instruct(&mut self, op: spirv::Op, arguments: &[Expr]) -> Result<()> {
-        let instruction = Instruction { set: Name::default(), opcode: op.0, operands: vec![Operand::Value; arguments.len()] };
+        let instruction =
+            Instruction { set: Name::default(), opcode: op.0, operands: vec![Operand::Value; arguments.len()] };
         let kind = ExprKind::Intrinsic(self.c.intrinsics.add_instruction(instruction), arguments.into());
         self.c.tree.add(kind, Type::Void, self.span).map(|expr| self.run(expr))
     }
@@ -145,17 +178,30 @@ impl<'a> Wrapper<'_, 'a> {
         let (syntax, result) = (self.syntax(function)?, self.c.tree.functions[function].result);
         let port = self.c.port(&syntax.attributes, syntax.result.modifiers, &syntax.annotations, syntax.name.span())?;
         let port = Port { decorations: Vec::new(), ..port };
-        let result_view = (result != Type::Void).then(|| self.output(result_name, result, port, outputs)).transpose()?;
+        let result_view =
+            (result != Type::Void).then(|| self.output(result_name, result, port, outputs)).transpose()?;
         self.output_points = self.output_points.or(result_view.filter(|_| index.is_some()));
         let (mut arguments, mut results) = (Arguments::new(), Vec::new());
         for (source, variable) in syntax.parameters.iter().zip(self.c.tree.functions[function].parameters.clone()) {
-            let port = self.c.port(&source.attributes, source.ty.modifiers, &source.declarator.annotations, source.declarator.span)?;
+            let port = self.c.port(
+                &source.attributes,
+                source.ty.modifiers,
+                &source.declarator.annotations,
+                source.declarator.span,
+            )?;
             let data = &self.c.tree.variables[variable];
-            let parameter = Parameter { name: data.name.clone(), ty: data.ty, direction: data.direction(), modifiers: source.ty.modifiers, port };
-            let argument = match self.special_parameter(function, &parameter)?.or(self.c.entry_uniforms.get(&variable).copied()) {
-                Some(argument) => argument,
-                None => self.plain_parameter(parameter, outputs, &mut results)?,
+            let parameter = Parameter {
+                name: data.name.clone(),
+                ty: data.ty,
+                direction: data.direction(),
+                modifiers: source.ty.modifiers,
+                port,
             };
+            let argument =
+                match self.special_parameter(function, &parameter)?.or(self.c.entry_uniforms.get(&variable).copied()) {
+                    Some(argument) => argument,
+                    None => self.plain_parameter(parameter, outputs, &mut results)?,
+                };
             arguments.push(self.c.read(argument, self.span)?);
         }
         let call = self.c.tree.add(ExprKind::Call(function, arguments), result, self.span)?;
@@ -163,7 +209,9 @@ impl<'a> Wrapper<'_, 'a> {
             Some(view) => self.write(view, index, call)?,
             None => self.run(call),
         }
-        results.into_iter().try_for_each(|(view, local)| self.c.read(local, self.span).and_then(|value| self.write(view, index, value)))
+        results.into_iter().try_for_each(|(view, local)| {
+            self.c.read(local, self.span).and_then(|value| self.write(view, index, value))
+        })
     }
 
     fn output(&mut self, name: &str, ty: Type, port: Port, side: Side) -> Result<Variable> {
@@ -175,14 +223,22 @@ impl<'a> Wrapper<'_, 'a> {
     }
 
     /// The argument for a parameter that is a plain input, a plain output, or both. An output is added to `results`.
-    fn plain_parameter(&mut self, parameter: Parameter, outputs: Side, results: &mut Vec<(Variable, Variable)>) -> Result<Variable> {
+    fn plain_parameter(
+        &mut self,
+        parameter: Parameter,
+        outputs: Side,
+        results: &mut Vec<(Variable, Variable)>,
+    ) -> Result<Variable> {
         let Parameter { name, ty, direction, port, .. } = parameter;
         let inputs = Side { is_patch: outputs.is_patch || self.stage == Stage::TessellationEvaluation, ..Side::INPUT };
         let input = (direction != Direction::Out).then(|| self.view(&name, ty, port.clone(), inputs)).transpose()?;
         if let Some(input) = input.filter(|_| direction == Direction::In) {
             return Ok(input);
         }
-        let (local, value) = (self.variable(&name, ty, Storage::Local, port.span), input.map(|it| self.c.read(it, port.span)).transpose()?);
+        let (local, value) = (
+            self.variable(&name, ty, Storage::Local, port.span),
+            input.map(|it| self.c.read(it, port.span)).transpose()?,
+        );
         self.body.push(Stmt { kind: StmtKind::Declare(local, value), span: self.span });
         results.push((self.output(&name, ty, port, outputs)?, local));
         self.output_points = self.output_points.or(results.last().filter(|_| outputs.count.is_some()).map(|it| it.0));
@@ -194,9 +250,13 @@ impl<'a> Wrapper<'_, 'a> {
         let has = |modifiers| parameter.modifiers.intersects(modifiers);
         let space = match self.stage {
             Stage::Callable => Some(Space::IncomingCallableDataKHR),
-            Stage::AnyHit | Stage::ClosestHit | Stage::Miss if parameter.direction != Direction::In => Some(Space::IncomingRayPayloadKHR),
+            Stage::AnyHit | Stage::ClosestHit | Stage::Miss if parameter.direction != Direction::In => {
+                Some(Space::IncomingRayPayloadKHR)
+            }
             Stage::AnyHit | Stage::ClosestHit => Some(Space::HitAttributeKHR),
-            stage if stage.is_ray_tracing() => return error(parameter.port.span, format!("a {} shader cannot have this parameter", stage.name())),
+            stage if stage.is_ray_tracing() => {
+                return error(parameter.port.span, format!("a {} shader cannot have this parameter", stage.name()));
+            }
             Stage::Mesh if has(Modifiers::PAYLOAD) => Some(Space::TaskPayloadWorkgroupEXT),
             _ => None,
         };
@@ -205,15 +265,23 @@ impl<'a> Wrapper<'_, 'a> {
             let lowered = self.c.tree.lower_type(parameter.ty);
             let global = self.c.tree.module.add_global(parameter.name.clone(), lowered, space);
             self.interface.push(global);
-            return Ok(Some(self.variable(&parameter.name, parameter.ty, Storage::Global(global), parameter.port.span)));
+            return Ok(Some(self.variable(
+                &parameter.name,
+                parameter.ty,
+                Storage::Global(global),
+                parameter.port.span,
+            )));
         }
         Ok(match (self.stage, self.c.kind_of(parameter.ty)) {
             (Stage::Geometry, Some(Kind::Stream(mode))) => Some(self.stream(parameter, mode)?),
-            (Stage::TessellationControl | Stage::TessellationEvaluation | Stage::Geometry, Some(kind @ (Kind::InputPatch | Kind::OutputPatch))) => {
-                Some(self.patch(parameter, kind)?)
-            }
+            (
+                Stage::TessellationControl | Stage::TessellationEvaluation | Stage::Geometry,
+                Some(kind @ (Kind::InputPatch | Kind::OutputPatch)),
+            ) => Some(self.patch(parameter, kind)?),
             (Stage::Geometry, _) => self.primitive(parameter)?,
-            (Stage::Mesh, _) if has(Modifiers::VERTICES | Modifiers::INDICES | Modifiers::PRIMITIVES) => Some(self.mesh_output(parameter)?),
+            (Stage::Mesh, _) if has(Modifiers::VERTICES | Modifiers::INDICES | Modifiers::PRIMITIVES) => {
+                Some(self.mesh_output(parameter)?)
+            }
             _ => None,
         })
     }

@@ -9,10 +9,20 @@ use crate::check::{Checker, error};
 use crate::syntax::{Attribute, Function, Modifiers};
 
 const STAGES: &[(&str, Stage)] = &[
-    ("vertex", Stage::Vertex), ("hull", Stage::TessellationControl), ("domain", Stage::TessellationEvaluation),
-    ("geometry", Stage::Geometry), ("pixel", Stage::Fragment), ("compute", Stage::Compute), ("amplification", Stage::Task),
-    ("mesh", Stage::Mesh), ("raygeneration", Stage::RayGeneration), ("intersection", Stage::Intersection),
-    ("anyhit", Stage::AnyHit), ("closesthit", Stage::ClosestHit), ("miss", Stage::Miss), ("callable", Stage::Callable),
+    ("vertex", Stage::Vertex),
+    ("hull", Stage::TessellationControl),
+    ("domain", Stage::TessellationEvaluation),
+    ("geometry", Stage::Geometry),
+    ("pixel", Stage::Fragment),
+    ("compute", Stage::Compute),
+    ("amplification", Stage::Task),
+    ("mesh", Stage::Mesh),
+    ("raygeneration", Stage::RayGeneration),
+    ("intersection", Stage::Intersection),
+    ("anyhit", Stage::AnyHit),
+    ("closesthit", Stage::ClosestHit),
+    ("miss", Stage::Miss),
+    ("callable", Stage::Callable),
 ];
 
 const FRAGMENT_MODES: &[(&str, Mode)] = &[
@@ -29,11 +39,19 @@ const FRAGMENT_MODES: &[(&str, Mode)] = &[
 ];
 
 const DOMAINS: &[(&str, Mode)] = &[("tri", Mode::Triangles), ("quad", Mode::Quads), ("isoline", Mode::Isolines)];
-const PARTITIONINGS: &[(&str, Mode)] =
-    &[("integer", Mode::SpacingEqual), ("fractional_even", Mode::SpacingFractionalEven), ("fractional_odd", Mode::SpacingFractionalOdd)];
-const WINDINGS: &[(&str, Option<Mode>)] =
-    &[("point", Some(Mode::PointMode)), ("line", None), ("triangle_cw", Some(Mode::VertexOrderCw)), ("triangle_ccw", Some(Mode::VertexOrderCcw))];
-const TOPOLOGIES: &[(&str, Mode)] = &[("point", Mode::OutputPoints), ("line", Mode::OutputLinesEXT), ("triangle", Mode::OutputTrianglesEXT)];
+const PARTITIONINGS: &[(&str, Mode)] = &[
+    ("integer", Mode::SpacingEqual),
+    ("fractional_even", Mode::SpacingFractionalEven),
+    ("fractional_odd", Mode::SpacingFractionalOdd),
+];
+const WINDINGS: &[(&str, Option<Mode>)] = &[
+    ("point", Some(Mode::PointMode)),
+    ("line", None),
+    ("triangle_cw", Some(Mode::VertexOrderCw)),
+    ("triangle_ccw", Some(Mode::VertexOrderCcw)),
+];
+const TOPOLOGIES: &[(&str, Mode)] =
+    &[("point", Mode::OutputPoints), ("line", Mode::OutputLinesEXT), ("triangle", Mode::OutputTrianglesEXT)];
 
 /// Each modifier of a geometry shader's input, its mode, and how many vertices it has.
 pub const PRIMITIVES: &[(Modifiers, Mode, u32)] = &[
@@ -51,7 +69,8 @@ fn choice<T: Copy>(c: &Checker<'_>, attributes: &[Attribute], name: &str, choice
     let found = choices.iter().find(|(known, _)| known.eq_ignore_ascii_case(&text)).map(|&(_, meaning)| Some(meaning));
     found.ok_or_else(|| {
         let known: Vec<_> = choices.iter().map(|(known, _)| format!("\"{known}\"")).collect();
-        Diagnostic::error(attribute.name.span, format!("`{name}` cannot be \"{text}\"")).hint(format!("it is one of {}", known.join(", ")))
+        Diagnostic::error(attribute.name.span, format!("`{name}` cannot be \"{text}\""))
+            .hint(format!("it is one of {}", known.join(", ")))
     })
 }
 
@@ -63,11 +82,16 @@ pub fn declared_stage(c: &Checker<'_>, function: &Function) -> Result<Option<Sta
 pub fn evident_stage(c: &Checker<'_>, function: sema::Function) -> Option<Stage> {
     let syntax = c.syntax_of(function)?;
     let has = |name| c.has_attribute(&syntax.attributes, name);
-    let mut semantics: Vec<_> = syntax.annotations.semantic.map(|it| c.text(it).to_ascii_uppercase()).into_iter().collect();
+    let mut semantics: Vec<_> =
+        syntax.annotations.semantic.map(|it| c.text(it).to_ascii_uppercase()).into_iter().collect();
     let outputs = syntax.parameters.iter().filter(|it| it.ty.modifiers.contains(Modifiers::OUT));
-    semantics.extend(outputs.filter_map(|it| it.declarator.annotations.semantic).map(|it| c.text(it).to_ascii_uppercase()));
+    semantics
+        .extend(outputs.filter_map(|it| it.declarator.annotations.semantic).map(|it| c.text(it).to_ascii_uppercase()));
     if let Type::Struct(id) = c.tree.functions[function].result {
-        semantics.extend((0..c.tree.types.structs[id].fields.len()).map(|field| c.port_of(id, field).io.semantic.to_ascii_uppercase()));
+        semantics.extend(
+            (0..c.tree.types.structs[id].fields.len())
+                .map(|field| c.port_of(id, field).io.semantic.to_ascii_uppercase()),
+        );
     }
     let writes = |stem| semantics.iter().any(|semantic| semantic.starts_with(stem));
     let clues = [
@@ -89,7 +113,10 @@ impl Wrapper<'_, '_> {
     }
 
     pub(super) fn required<T>(&self, value: Option<T>, name: &str) -> Result<T> {
-        value.map_or_else(|| error(self.span, format!("a {} shader needs the attribute `{name}`", self.stage.name())), Ok)
+        value.map_or_else(
+            || error(self.span, format!("a {} shader needs the attribute `{name}`", self.stage.name())),
+            Ok,
+        )
     }
 
     fn choose_mode(&mut self, attributes: &[Attribute], name: &str, choices: &[(&str, Mode)]) -> Result<()> {
@@ -108,14 +135,18 @@ impl Wrapper<'_, '_> {
                 self.modes.extend(asked.map(|&(_, mode)| Annotation::new(mode, &[])));
             }
             Stage::Geometry => {
-                let (most, instances) = (self.c.attribute_number(attributes, "maxvertexcount")?, self.c.attribute_number(attributes, "instance")?);
+                let (most, instances) = (
+                    self.c.attribute_number(attributes, "maxvertexcount")?,
+                    self.c.attribute_number(attributes, "instance")?,
+                );
                 self.set_mode(Mode::OutputVertices, &[self.required(most, "maxvertexcount")?]);
                 self.set_mode(Mode::Invocations, &[instances.unwrap_or(1)]);
             }
             Stage::TessellationControl => {
                 self.choose_mode(attributes, "domain", DOMAINS)?;
                 self.choose_mode(attributes, "partitioning", PARTITIONINGS)?;
-                let winding = choice(self.c, attributes, "outputtopology", WINDINGS)?.or(self.c.is_lax().then_some(None));
+                let winding =
+                    choice(self.c, attributes, "outputtopology", WINDINGS)?.or(self.c.is_lax().then_some(None));
                 self.required(winding, "outputtopology")?.inspect(|&mode| self.set_mode(mode, &[]));
             }
             Stage::TessellationEvaluation => self.choose_mode(attributes, "domain", DOMAINS)?,
@@ -125,7 +156,8 @@ impl Wrapper<'_, '_> {
         if self.stage.has_workgroups() {
             self.workgroup_size = Some(self.threads(attributes)?);
         }
-        let minds_helpers = self.c.has_attribute(attributes, "WaveOpsIncludeHelperLanes") && self.stage == Stage::Fragment;
+        let minds_helpers =
+            self.c.has_attribute(attributes, "WaveOpsIncludeHelperLanes") && self.stage == Stage::Fragment;
         if minds_helpers || self.c.options.maximal_reconvergence {
             self.set_mode(Mode::MaximallyReconvergesKHR, &[]);
         }

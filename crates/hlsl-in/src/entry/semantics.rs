@@ -17,7 +17,13 @@ pub struct SystemValue {
     pub mode: Option<ExecutionMode>,
 }
 
-const fn value(name: &'static str, built_in: BuiltIn, (scalar, lanes): (Scalar, u32), places: &'static str, plain_places: &'static str) -> SystemValue {
+const fn value(
+    name: &'static str,
+    built_in: BuiltIn,
+    (scalar, lanes): (Scalar, u32),
+    places: &'static str,
+    plain_places: &'static str,
+) -> SystemValue {
     SystemValue { name, places, plain_places, built_in, scalar, lanes, length: 0, mode: None }
 }
 

@@ -22,8 +22,12 @@ impl Wrapper<'_, '_> {
     /// Runs what `fill` adds only if `value` equals `number`.
     fn when(&mut self, value: Expr, number: u32, fill: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let number = self.c.tree.number(number, self.span);
-        let (condition, then) = (self.c.operation(Op::Equal, &[value, number], Type::BOOL, self.span)?, self.capture(fill)?);
-        self.body.push(Stmt { kind: StmtKind::If { condition, then, otherwise: Vec::new(), hint: ir::Flags::empty() }, span: self.span });
+        let (condition, then) =
+            (self.c.operation(Op::Equal, &[value, number], Type::BOOL, self.span)?, self.capture(fill)?);
+        self.body.push(Stmt {
+            kind: StmtKind::If { condition, then, otherwise: Vec::new(), hint: ir::Flags::empty() },
+            span: self.span,
+        });
         Ok(())
     }
 
@@ -47,9 +51,14 @@ impl Wrapper<'_, '_> {
             return error(attribute.name.span, format!("there is no patch constant function `{name}`"));
         };
         for (barrier, _) in intrinsics::rows("patch barrier", None) {
-            self.c.tree.add(ExprKind::Intrinsic(barrier, Default::default()), Type::Void, self.span).map(|it| self.run(it))?;
+            self.c
+                .tree
+                .add(ExprKind::Intrinsic(barrier, Default::default()), Type::Void, self.span)
+                .map(|it| self.run(it))?;
         }
-        self.when(id, 0, |this| this.call(constants, "@patchConstantOutput", Side { is_patch: true, ..Side::OUTPUT }, None))
+        self.when(id, 0, |this| {
+            this.call(constants, "@patchConstantOutput", Side { is_patch: true, ..Side::OUTPUT }, None)
+        })
     }
 
     pub(super) fn patch(&mut self, parameter: &Parameter, kind: Kind) -> Result<Variable> {
@@ -72,12 +81,15 @@ impl Wrapper<'_, '_> {
 
     /// The vertices that a geometry shader reads, if `parameter` is those.
     pub(super) fn primitive(&mut self, parameter: &Parameter) -> Result<Option<Variable>> {
-        let Some(&(_, mode, count)) = PRIMITIVES.iter().find(|it| parameter.modifiers.contains(it.0)) else { return Ok(None) };
+        let Some(&(_, mode, count)) = PRIMITIVES.iter().find(|it| parameter.modifiers.contains(it.0)) else {
+            return Ok(None);
+        };
         if self.c.tree.types.as_array(parameter.ty).is_none_or(|array| array.count != count) {
             return error(parameter.port.span, format!("this primitive is an array of {count} vertices"));
         }
         self.set_mode(mode, &[]);
-        self.view(&parameter.name, parameter.ty, parameter.port.clone(), Side { count: Some(count), ..Side::INPUT }).map(Some)
+        self.view(&parameter.name, parameter.ty, parameter.port.clone(), Side { count: Some(count), ..Side::INPUT })
+            .map(Some)
     }
 
     /// The value of a stream is its number.
@@ -97,7 +109,10 @@ impl Wrapper<'_, '_> {
         if self.streams.is_empty() {
             self.set_mode(Mode::OutputPoints, &[]);
         }
-        let ops = [[spirv::Op::EmitVertex, spirv::Op::EmitStreamVertex], [spirv::Op::EndPrimitive, spirv::Op::EndStreamPrimitive]];
+        let ops = [
+            [spirv::Op::EmitVertex, spirv::Op::EmitStreamVertex],
+            [spirv::Op::EndPrimitive, spirv::Op::EndStreamPrimitive],
+        ];
         let is_alone = self.streams.len() == 1;
         for ((ty, view), number) in self.streams.clone().into_iter().zip(0u32..) {
             for (method, [alone, numbered]) in self.c.stream_methods(ty).into_iter().zip(ops) {
@@ -108,7 +123,8 @@ impl Wrapper<'_, '_> {
                     let number = this.c.tree.number(number, this.span);
                     if is_alone { this.instruct(alone, &[]) } else { this.instruct(numbered, &[number]) }
                 };
-                let body = self.capture(|this| if is_alone { emit(this) } else { this.when(values[0], number, emit) })?;
+                let body =
+                    self.capture(|this| if is_alone { emit(this) } else { this.when(values[0], number, emit) })?;
                 self.c.tree.functions[method].body.get_or_insert_default().extend(body);
             }
         }
@@ -117,11 +133,18 @@ impl Wrapper<'_, '_> {
 
     pub(super) fn mesh_output(&mut self, parameter: &Parameter) -> Result<Variable> {
         let (name, ty, port) = (&parameter.name, parameter.ty, &parameter.port);
-        let Some(array) = self.c.tree.types.as_array(ty) else { return error(port.span, "the output of a mesh shader must be an array") };
+        let Some(array) = self.c.tree.types.as_array(ty) else {
+            return error(port.span, "the output of a mesh shader must be an array");
+        };
         let is_vertices = parameter.modifiers.contains(Modifiers::VERTICES);
         self.set_mode(if is_vertices { Mode::OutputVertices } else { Mode::OutputPrimitivesEXT }, &[array.count]);
         if !parameter.modifiers.contains(Modifiers::INDICES) {
-            return self.view(name, ty, port.clone(), Side { count: Some(array.count), is_per_primitive: !is_vertices, ..Side::OUTPUT });
+            return self.view(
+                name,
+                ty,
+                port.clone(),
+                Side { count: Some(array.count), is_per_primitive: !is_vertices, ..Side::OUTPUT },
+            );
         }
         let built_in = match (array.element.scalar(), array.element.shape().count()) {
             (Some(ir::Scalar::U32), 1) => BuiltIn::PrimitivePointIndicesEXT,

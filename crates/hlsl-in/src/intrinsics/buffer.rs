@@ -26,50 +26,74 @@ macro_rules! atomics {
 }
 
 pub(super) const GROUPS: &[Group] = &[
-    Group { receiver: None, rows: atomics! {
-        atomic "void (ref T, T, ? out T) atomic" "void (ref T, T, out T) number" "void (ref T, T, T, out T) atomic" "void (ref T, T, T) atomic"
-        "InterlockedAdd" "void (ref T, T, ? out T) floating" => Writes(|call| atomic(call, Atomic::Add));
-    }},
-    Group { receiver: Some(|kind| matches!(kind, Kind::ByteAddress(Writable | Ordered))), rows: atomics! {
-        word_atomic "void (uint, T, ? out T) word" "void (uint, uint, out uint)" "void (uint, uint, uint, out uint)" "void (uint, uint, uint)"
-        "InterlockedExchangeFloat" "void (uint, float, out float)" => Writes(|call| word_atomic(call, Atomic::Exchange));
-        "InterlockedCompareExchangeFloatBitwise" "void (uint, float, float, out float)" => Writes(|call| word_atomic(call, Atomic::CompareExchange));
-        "InterlockedCompareStoreFloatBitwise" "void (uint, float, float)" => Writes(|call| word_atomic(call, Atomic::CompareExchange));
-        "Store" "void (uint, @g)" => Writes(store_bytes);
-        "Store2" "void (uint, uint2)" => Writes(store_bytes);
-        "Store3" "void (uint, uint3)" => Writes(store_bytes);
-        "Store4" "void (uint, uint4)" => Writes(store_bytes);
-    }},
-    Group { receiver: Some(|kind| matches!(kind, Kind::ByteAddress(_))), rows: table! {
-        "Load" "@g (uint)" => Reads(load_bytes);
-        "Load2" "uint2 (uint)" => Reads(load_bytes);
-        "Load3" "uint3 (uint)" => Reads(load_bytes);
-        "Load4" "uint4 (uint)" => Reads(load_bytes);
-        "GetDimensions" "void (out uint)" => Reads(|call| {
-            let (words, _) = length(call)?;
-            let bytes = with_number(&mut call.l.b, Op::Mul, words, 4);
-            call.give(1, bytes, Type::U32)
-        });
-    }},
-    Group { receiver: Some(|kind| matches!(kind, Kind::Structured(_))), rows: table! {
-        "GetDimensions" "void (out uint, out uint)" => Reads(|call| {
-            let (count, stride) = length(call)?;
-            call.give(1, count, Type::U32).and_then(|_| call.give(2, stride, Type::U32))
-        });
-    }},
-    Group { receiver: Some(|kind| matches!(kind, Kind::Structured(ReadOnly | Writable | Ordered))), rows: table! {
-        "Load" "@e (int)" => Reads(|call| call.values().map(|x| { let at = element(call, x[0], x[1]); call.l.b.load(at) }));
-    }},
-    Group { receiver: Some(|kind| matches!(kind, Kind::Structured(Writable | Ordered))), rows: table! {
-        "IncrementCounter" "uint ()" => Writes(|call| call.value(0).map(|buffer| count(call, buffer, 1)));
-        "DecrementCounter" "uint ()" => Writes(|call| call.value(0).map(|buffer| count(call, buffer, -1)));
-    }},
-    Group { receiver: Some(|kind| kind == Kind::Structured(Append)), rows: table! {
-        "Append" "void (@e)" => Writes(|call| call.values().map(|x| { let at = claim(call, x[0], 1); call.l.b.store(at, x[1]); at }));
-    }},
-    Group { receiver: Some(|kind| kind == Kind::Structured(Consume)), rows: table! {
-        "Consume" "@e ()" => Writes(|call| call.value(0).map(|buffer| { let at = claim(call, buffer, -1); call.l.b.load(at) }));
-    }},
+    Group {
+        receiver: None,
+        rows: atomics! {
+            atomic "void (ref T, T, ? out T) atomic" "void (ref T, T, out T) number" "void (ref T, T, T, out T) atomic" "void (ref T, T, T) atomic"
+            "InterlockedAdd" "void (ref T, T, ? out T) floating" => Writes(|call| atomic(call, Atomic::Add));
+        },
+    },
+    Group {
+        receiver: Some(|kind| matches!(kind, Kind::ByteAddress(Writable | Ordered))),
+        rows: atomics! {
+            word_atomic "void (uint, T, ? out T) word" "void (uint, uint, out uint)" "void (uint, uint, uint, out uint)" "void (uint, uint, uint)"
+            "InterlockedExchangeFloat" "void (uint, float, out float)" => Writes(|call| word_atomic(call, Atomic::Exchange));
+            "InterlockedCompareExchangeFloatBitwise" "void (uint, float, float, out float)" => Writes(|call| word_atomic(call, Atomic::CompareExchange));
+            "InterlockedCompareStoreFloatBitwise" "void (uint, float, float)" => Writes(|call| word_atomic(call, Atomic::CompareExchange));
+            "Store" "void (uint, @g)" => Writes(store_bytes);
+            "Store2" "void (uint, uint2)" => Writes(store_bytes);
+            "Store3" "void (uint, uint3)" => Writes(store_bytes);
+            "Store4" "void (uint, uint4)" => Writes(store_bytes);
+        },
+    },
+    Group {
+        receiver: Some(|kind| matches!(kind, Kind::ByteAddress(_))),
+        rows: table! {
+            "Load" "@g (uint)" => Reads(load_bytes);
+            "Load2" "uint2 (uint)" => Reads(load_bytes);
+            "Load3" "uint3 (uint)" => Reads(load_bytes);
+            "Load4" "uint4 (uint)" => Reads(load_bytes);
+            "GetDimensions" "void (out uint)" => Reads(|call| {
+                let (words, _) = length(call)?;
+                let bytes = with_number(&mut call.l.b, Op::Mul, words, 4);
+                call.give(1, bytes, Type::U32)
+            });
+        },
+    },
+    Group {
+        receiver: Some(|kind| matches!(kind, Kind::Structured(_))),
+        rows: table! {
+            "GetDimensions" "void (out uint, out uint)" => Reads(|call| {
+                let (count, stride) = length(call)?;
+                call.give(1, count, Type::U32).and_then(|_| call.give(2, stride, Type::U32))
+            });
+        },
+    },
+    Group {
+        receiver: Some(|kind| matches!(kind, Kind::Structured(ReadOnly | Writable | Ordered))),
+        rows: table! {
+            "Load" "@e (int)" => Reads(|call| call.values().map(|x| { let at = element(call, x[0], x[1]); call.l.b.load(at) }));
+        },
+    },
+    Group {
+        receiver: Some(|kind| matches!(kind, Kind::Structured(Writable | Ordered))),
+        rows: table! {
+            "IncrementCounter" "uint ()" => Writes(|call| call.value(0).map(|buffer| count(call, buffer, 1)));
+            "DecrementCounter" "uint ()" => Writes(|call| call.value(0).map(|buffer| count(call, buffer, -1)));
+        },
+    },
+    Group {
+        receiver: Some(|kind| kind == Kind::Structured(Append)),
+        rows: table! {
+            "Append" "void (@e)" => Writes(|call| call.values().map(|x| { let at = claim(call, x[0], 1); call.l.b.store(at, x[1]); at }));
+        },
+    },
+    Group {
+        receiver: Some(|kind| kind == Kind::Structured(Consume)),
+        rows: table! {
+            "Consume" "@e ()" => Writes(|call| call.value(0).map(|buffer| { let at = claim(call, buffer, -1); call.l.b.load(at) }));
+        },
+    },
 ];
 
 fn element(call: &mut Call<'_, '_>, buffer: Value, index: Value) -> Value {
@@ -83,13 +107,18 @@ fn length(call: &mut Call<'_, '_>) -> Result<(Value, Value)> {
     let b = &mut call.l.b;
     let elements = b.op(Op::Member(0), &[buffer]);
     let layout = b.module.types.as_pointer(b.type_of(elements)).and_then(|pointer| pointer.layout);
-    let stride = if let Some(&LayoutData::Array { stride, .. }) = layout.map(|it| &b.module.layouts[it]) { stride } else { 0 };
+    let stride =
+        if let Some(&LayoutData::Array { stride, .. }) = layout.map(|it| &b.module.layouts[it]) { stride } else { 0 };
     Ok((b.op(Op::ArrayLength, &[elements]), b.number(stride)))
 }
 
 /// The type of a pointer to the counter of a structured buffer.
 pub fn counter_type(module: &mut ir::Module) -> ir::Type {
-    let data = ir::StructData { name: "type.ACSBuffer.counter".into(), members: vec![ir::Member::new("counter", ir::Type::I32)], ..Default::default() };
+    let data = ir::StructData {
+        name: "type.ACSBuffer.counter".into(),
+        members: vec![ir::Member::new("counter", ir::Type::I32)],
+        ..Default::default()
+    };
     let known = module.types.handles().find(|&ty| module.types.as_struct(ty) == Some(&data));
     let block = known.unwrap_or_else(|| module.types.add_struct(data));
     let layout = module.layouts.intern(LayoutData::Struct { members: [(0, ir::Layout::PLAIN)].into(), block: true });
@@ -121,7 +150,8 @@ fn atomic_operands(call: &mut Call<'_, '_>, op: Atomic, first: usize) -> Result<
 fn atomic(call: &mut Call<'_, '_>, op: Atomic) -> Result<Value> {
     let place = call.l.target(call.arguments[0])?;
     let pointer = call.l.pointer(&place)?;
-    let space = pointer.and_then(|pointer| call.l.b.module.types.as_pointer(call.l.b.type_of(pointer))).map(|it| it.space);
+    let space =
+        pointer.and_then(|pointer| call.l.b.module.types.as_pointer(call.l.b.type_of(pointer))).map(|it| it.space);
     let (pointer, scope) = match pointer.zip(space) {
         Some((pointer, Space::Workgroup | Space::TaskPayloadWorkgroupEXT)) => (pointer, Scope::Workgroup),
         Some((pointer, Space::StorageBuffer | Space::PhysicalStorageBuffer | Space::Image)) => (pointer, Scope::Device),
@@ -177,11 +207,15 @@ fn parts(call: &mut Call<'_, '_>, ty: Type) -> Result<Vec<(Type, u32)>> {
         let (rows, columns) = shape.extent();
         let is_by_rows = call.intrinsics.options.legacy_buffer_matrix_order || call.intrinsics.options.row_major;
         let position = |index: u32| if is_by_rows { index } else { index % columns * rows + index / columns };
-        return Ok((0..shape.count()).map(|index| (ty.with_shape(Shape::Scalar), position(index) * base.scalar.bytes())).collect());
+        return Ok((0..shape.count())
+            .map(|index| (ty.with_shape(Shape::Scalar), position(index) * base.scalar.bytes()))
+            .collect());
     }
     let layout = call.l.b.module.lay_out(lowered, ir::Packing::Natural, ir::MatrixOrder::RowMajor)?.layout;
     match &call.l.b.module.layouts[layout] {
-        &LayoutData::Array { stride, .. } => Ok((0..types.part_count(ty).unwrap_or(0)).map(|index| (types.part(ty, 0), index * stride)).collect()),
+        &LayoutData::Array { stride, .. } => {
+            Ok((0..types.part_count(ty).unwrap_or(0)).map(|index| (types.part(ty, 0), index * stride)).collect())
+        }
         LayoutData::Struct { members, .. } => {
             let firsts = types.fields(ty).iter().filter(|field| field.first_bit == 0);
             Ok(firsts.zip(members).map(|(field, &(offset, _))| (field.ty, offset)).collect())
@@ -200,7 +234,11 @@ fn load_at(call: &mut Call<'_, '_>, (buffer, address): (Value, Value), offset: u
     let Type::Numeric(base, Shape::Scalar) = ty else {
         let parts = parts(call, ty)?.into_iter().map(|(part, at)| load_at(call, (buffer, address), offset + at, part));
         let parts = parts.collect::<Result<Vec<_>>>()?;
-        return if ty.base().is_some() { call.l.fill(ty, &mut parts.into_iter()) } else { Ok(call.l.b.construct(lowered, &parts)) };
+        return if ty.base().is_some() {
+            call.l.fill(ty, &mut parts.into_iter())
+        } else {
+            Ok(call.l.b.construct(lowered, &parts))
+        };
     };
     let bits = if base.scalar.bits() == 16 {
         let (pointer, shift) = half_word(call, buffer, address, offset);
@@ -208,8 +246,11 @@ fn load_at(call: &mut Call<'_, '_>, (buffer, address): (Value, Value), offset: u
         let lowered = call.l.b.op(Op::ShiftRight, &[word, shift]);
         call.l.b.convert(lowered, Scalar::U16)
     } else {
-        let pointers: Operands = (0..base.scalar.bits() / 32).map(|index| word(call, buffer, address, offset + 4 * index)).collect();
-        call.l.b.construct_with(ir::Type::vector(Scalar::U32, pointers.len() as u32), |b, index| b.load(pointers[index as usize]))
+        let pointers: Operands =
+            (0..base.scalar.bits() / 32).map(|index| word(call, buffer, address, offset + 4 * index)).collect();
+        call.l.b.construct_with(ir::Type::vector(Scalar::U32, pointers.len() as u32), |b, index| {
+            b.load(pointers[index as usize])
+        })
     };
     Ok(if lowered.is_bool() { call.l.b.convert(bits, Scalar::Bool) } else { call.l.b.bitcast(bits, lowered) })
 }
@@ -219,28 +260,39 @@ fn store_bytes(call: &mut Call<'_, '_>) -> Result<Value> {
     store_at(call, (values[0], values[1]), 0, values[2], call.type_of(2)).map(|()| values[2])
 }
 
-fn store_at(call: &mut Call<'_, '_>, (buffer, address): (Value, Value), offset: u32, value: Value, ty: Type) -> Result<()> {
+fn store_at(
+    call: &mut Call<'_, '_>,
+    (buffer, address): (Value, Value),
+    offset: u32,
+    value: Value,
+    ty: Type,
+) -> Result<()> {
     let Type::Numeric(base, Shape::Scalar) = ty else {
         let (parts, mut values) = (parts(call, ty)?, Vec::new());
         match ty {
             Type::Numeric(..) => call.l.leaves(value, ty, &mut values)?,
             _ => values.extend((0..parts.len() as u32).map(|index| call.l.b.extract(value, index))),
         }
-        return parts.into_iter().zip(values).try_for_each(|((part, at), value)| store_at(call, (buffer, address), offset + at, value, part));
+        return parts
+            .into_iter()
+            .zip(values)
+            .try_for_each(|((part, at), value)| store_at(call, (buffer, address), offset + at, value, part));
     };
     if base.scalar.bits() == 16 {
         // Another invocation may be writing the other half of the word.
         let (pointer, shift) = half_word(call, buffer, address, offset);
         let b = &mut call.l.b;
         let bits = b.bitcast(value, ir::Type::of(Scalar::U16));
-        let [bits, mask] = [b.convert(bits, Scalar::U32), b.number(0xffffu32)].map(|low| b.op(Op::ShiftLeft, &[low, shift]));
+        let [bits, mask] =
+            [b.convert(bits, Scalar::U32), b.number(0xffffu32)].map(|low| b.op(Op::ShiftLeft, &[low, shift]));
         for (op, operand) in [(Atomic::And, b.op(Op::Not, &[mask])), (Atomic::Or, bits)] {
             b.op(Op::Atomic(op, Scope::Device, Semantics::empty()), &[pointer, operand]);
         }
         return Ok(());
     }
     let words = ir::Type::vector(Scalar::U32, base.scalar.bits() / 32);
-    let bits = if base.scalar == Scalar::Bool { call.l.b.convert(value, Scalar::U32) } else { call.l.b.bitcast(value, words) };
+    let bits =
+        if base.scalar == Scalar::Bool { call.l.b.convert(value, Scalar::U32) } else { call.l.b.bitcast(value, words) };
     for index in 0..words.lanes() {
         let (pointer, word) = (word(call, buffer, address, offset + 4 * index), call.l.b.extract(bits, index));
         call.l.b.store(pointer, word);

@@ -7,78 +7,81 @@ use sema::Type;
 use super::Action::{self, Formula, Pure};
 use super::{Call, Group, table};
 
-pub(super) const GROUPS: &[Group] = &[Group { receiver: None, rows: table! {
-    "mul" "T<b> (T<a>, T<ab>) number" => Pure(multiply);
-    "mul" "T<a> (T<ab>, T<b>) number" => Pure(multiply);
-    "mul" "T<ac> (T<ab>, T<bc>) number" => Pure(multiply);
-    "mul" "T (T<a>, T<a>) number" => Action::Op(Op::Dot);
-    "mul" "T* (T, T*) number" => Action::Op(Op::Mul);
-    "mul" "T* (T*, T) number" => Action::Op(Op::Mul);
-    "dot" "T (T#, T#) number" => Action::Op(Op::Dot);
-    "saturate" "T* (T*) floating" => Pure(saturate);
-    "lerp" "T* (T*, T*, T*) floating" => Action::Op(Op::Mix);
-    "min" "T* (T*, T*) number" => Pure(|call| ordering(call, Op::Min, Op::MinNumber));
-    "max" "T* (T*, T*) number" => Pure(|call| ordering(call, Op::Max, Op::MaxNumber));
-    "clamp" "T* (T*, T*, T*) number" => Pure(|call| ordering(call, Op::Clamp, Op::ClampNumber));
-    "abs" "T* (T*) number" => Action::Op(Op::Abs);
-    "normalize" "T# (T#) floating" => Action::Op(Op::Normalize);
-    "length" "T (T#) floating" => Action::Op(Op::Length);
-    "distance" "T (T#, T#) floating" => Action::Op(Op::Distance);
-    "cross" "T3 (T3, T3) floating" => Action::Op(Op::Cross);
-    "reflect" "T# (T#, T#) floating" => Action::Op(Op::Reflect);
-    "refract" "T# (T#, T#, T) floating" => Action::Op(Op::Refract);
-    "faceforward" "T# (T#, T#, T#) floating" => Action::Op(Op::FaceForward);
-    "transpose" "T<ba> (T<ab>)" => Pure(transpose);
-    "determinant" "T (T<aa>) floating" => Formula(|b, x| if b.type_of(x[0]).is_scalar() { x[0] } else { b.op(Op::Determinant, x) });
-    "any" "bool (bool*)" => Pure(|call| reduce(call, Op::Any, Op::Or));
-    "all" "bool (bool*)" => Pure(|call| reduce(call, Op::All, Op::And));
-    "and" "bool* (bool*, bool*)" => Action::Op(Op::And);
-    "or" "bool* (bool*, bool*)" => Action::Op(Op::Or);
-    "select" "T* (bool*, T*, T*)" => Action::Op(Op::Select);
-    "sign" "int* (T*) number" => Formula(sign);
-    "mad" "T* (T*, T*, T*) number" => Formula(|b, x| { let product = b.op(Op::Mul, &x[..2]); b.op(Op::Add, &[product, x[2]]) });
-    "fma" "T* (T*, T*, T*) floating" => Action::Op(Op::Fma);
-    "rcp" "T* (T*) floating" => Formula(|b, x| { let one = b.constant(b.type_of(x[0]), 1); b.op(Op::Div, &[one, x[0]]) });
-    "step" "T* (T*, T*) floating" => Action::Op(Op::Step);
-    "smoothstep" "T* (T*, T*, T*) floating" => Action::Op(Op::SmoothStep);
-    "floor" "T* (T*) floating" => Action::Op(Op::Floor);
-    "ceil" "T* (T*) floating" => Action::Op(Op::Ceil);
-    "trunc" "T* (T*) floating" => Action::Op(Op::Trunc);
-    "round" "T* (T*) floating" => Action::Op(Op::RoundEven);
-    "frac" "T* (T*) floating" => Action::Op(Op::Fract);
-    "fmod" "T* (T*, T*) floating" => Action::Op(Op::Rem);
-    "modf" "T* (T*, out T*) floating" => Pure(modf);
-    "frexp" "T* (T*, out T*) floating" => Pure(frexp);
-    "ldexp" "T* (T*, T*) real" => Formula(|b, x| { let scale = b.op(Op::Exp2, &x[1..]); b.op(Op::Mul, &[x[0], scale]) });
-    "sqrt" "T* (T*) floating" => Action::Op(Op::Sqrt);
-    "rsqrt" "T* (T*) floating" => Action::Op(Op::InverseSqrt);
-    "pow" "T* (T*, T*) real" => Action::Op(Op::Pow);
-    "exp" "T* (T*) real" => Action::Op(Op::Exp);
-    "exp2" "T* (T*) real" => Action::Op(Op::Exp2);
-    "log" "T* (T*) real" => Action::Op(Op::Log);
-    "log2" "T* (T*) real" => Action::Op(Op::Log2);
-    "log10" "T* (T*) real" => Formula(|b, x| { let log = b.op(Op::Log2, x); scale(b, log, std::f64::consts::LOG10_2) });
-    "radians" "T* (T*) real" => Action::Op(Op::Radians);
-    "degrees" "T* (T*) real" => Action::Op(Op::Degrees);
-    "sin" "T* (T*) real" => Action::Op(Op::Sin);
-    "cos" "T* (T*) real" => Action::Op(Op::Cos);
-    "tan" "T* (T*) real" => Action::Op(Op::Tan);
-    "sincos" "void (T*, out T*, out T*) real" => Pure(sincos);
-    "asin" "T* (T*) real" => Action::Op(Op::Asin);
-    "acos" "T* (T*) real" => Action::Op(Op::Acos);
-    "atan" "T* (T*) real" => Action::Op(Op::Atan);
-    "atan2" "T* (T*, T*) real" => Action::Op(Op::Atan2);
-    "sinh" "T* (T*) real" => Action::Op(Op::Sinh);
-    "cosh" "T* (T*) real" => Action::Op(Op::Cosh);
-    "tanh" "T* (T*) real" => Action::Op(Op::Tanh);
-    "isnan" "bool* (T*) floating" => Action::Op(Op::IsNan);
-    "isinf" "bool* (T*) floating" => Action::Op(Op::IsInfinite);
-    "isfinite" "bool* (T*) floating" => Formula(is_finite);
-    "isnormal" "bool* (T*) floating" => Formula(is_normal);
-    "lit" "T4 (T, T, T) real" => Formula(lit);
-    "dst" "T4 (T4, T4) number" => Formula(distance_vector);
-    "dot2add" "float (T2, T2, float) real" => Formula(dot2add);
-}}];
+pub(super) const GROUPS: &[Group] = &[Group {
+    receiver: None,
+    rows: table! {
+        "mul" "T<b> (T<a>, T<ab>) number" => Pure(multiply);
+        "mul" "T<a> (T<ab>, T<b>) number" => Pure(multiply);
+        "mul" "T<ac> (T<ab>, T<bc>) number" => Pure(multiply);
+        "mul" "T (T<a>, T<a>) number" => Action::Op(Op::Dot);
+        "mul" "T* (T, T*) number" => Action::Op(Op::Mul);
+        "mul" "T* (T*, T) number" => Action::Op(Op::Mul);
+        "dot" "T (T#, T#) number" => Action::Op(Op::Dot);
+        "saturate" "T* (T*) floating" => Pure(saturate);
+        "lerp" "T* (T*, T*, T*) floating" => Action::Op(Op::Mix);
+        "min" "T* (T*, T*) number" => Pure(|call| ordering(call, Op::Min, Op::MinNumber));
+        "max" "T* (T*, T*) number" => Pure(|call| ordering(call, Op::Max, Op::MaxNumber));
+        "clamp" "T* (T*, T*, T*) number" => Pure(|call| ordering(call, Op::Clamp, Op::ClampNumber));
+        "abs" "T* (T*) number" => Action::Op(Op::Abs);
+        "normalize" "T# (T#) floating" => Action::Op(Op::Normalize);
+        "length" "T (T#) floating" => Action::Op(Op::Length);
+        "distance" "T (T#, T#) floating" => Action::Op(Op::Distance);
+        "cross" "T3 (T3, T3) floating" => Action::Op(Op::Cross);
+        "reflect" "T# (T#, T#) floating" => Action::Op(Op::Reflect);
+        "refract" "T# (T#, T#, T) floating" => Action::Op(Op::Refract);
+        "faceforward" "T# (T#, T#, T#) floating" => Action::Op(Op::FaceForward);
+        "transpose" "T<ba> (T<ab>)" => Pure(transpose);
+        "determinant" "T (T<aa>) floating" => Formula(|b, x| if b.type_of(x[0]).is_scalar() { x[0] } else { b.op(Op::Determinant, x) });
+        "any" "bool (bool*)" => Pure(|call| reduce(call, Op::Any, Op::Or));
+        "all" "bool (bool*)" => Pure(|call| reduce(call, Op::All, Op::And));
+        "and" "bool* (bool*, bool*)" => Action::Op(Op::And);
+        "or" "bool* (bool*, bool*)" => Action::Op(Op::Or);
+        "select" "T* (bool*, T*, T*)" => Action::Op(Op::Select);
+        "sign" "int* (T*) number" => Formula(sign);
+        "mad" "T* (T*, T*, T*) number" => Formula(|b, x| { let product = b.op(Op::Mul, &x[..2]); b.op(Op::Add, &[product, x[2]]) });
+        "fma" "T* (T*, T*, T*) floating" => Action::Op(Op::Fma);
+        "rcp" "T* (T*) floating" => Formula(|b, x| { let one = b.constant(b.type_of(x[0]), 1); b.op(Op::Div, &[one, x[0]]) });
+        "step" "T* (T*, T*) floating" => Action::Op(Op::Step);
+        "smoothstep" "T* (T*, T*, T*) floating" => Action::Op(Op::SmoothStep);
+        "floor" "T* (T*) floating" => Action::Op(Op::Floor);
+        "ceil" "T* (T*) floating" => Action::Op(Op::Ceil);
+        "trunc" "T* (T*) floating" => Action::Op(Op::Trunc);
+        "round" "T* (T*) floating" => Action::Op(Op::RoundEven);
+        "frac" "T* (T*) floating" => Action::Op(Op::Fract);
+        "fmod" "T* (T*, T*) floating" => Action::Op(Op::Rem);
+        "modf" "T* (T*, out T*) floating" => Pure(modf);
+        "frexp" "T* (T*, out T*) floating" => Pure(frexp);
+        "ldexp" "T* (T*, T*) real" => Formula(|b, x| { let scale = b.op(Op::Exp2, &x[1..]); b.op(Op::Mul, &[x[0], scale]) });
+        "sqrt" "T* (T*) floating" => Action::Op(Op::Sqrt);
+        "rsqrt" "T* (T*) floating" => Action::Op(Op::InverseSqrt);
+        "pow" "T* (T*, T*) real" => Action::Op(Op::Pow);
+        "exp" "T* (T*) real" => Action::Op(Op::Exp);
+        "exp2" "T* (T*) real" => Action::Op(Op::Exp2);
+        "log" "T* (T*) real" => Action::Op(Op::Log);
+        "log2" "T* (T*) real" => Action::Op(Op::Log2);
+        "log10" "T* (T*) real" => Formula(|b, x| { let log = b.op(Op::Log2, x); scale(b, log, std::f64::consts::LOG10_2) });
+        "radians" "T* (T*) real" => Action::Op(Op::Radians);
+        "degrees" "T* (T*) real" => Action::Op(Op::Degrees);
+        "sin" "T* (T*) real" => Action::Op(Op::Sin);
+        "cos" "T* (T*) real" => Action::Op(Op::Cos);
+        "tan" "T* (T*) real" => Action::Op(Op::Tan);
+        "sincos" "void (T*, out T*, out T*) real" => Pure(sincos);
+        "asin" "T* (T*) real" => Action::Op(Op::Asin);
+        "acos" "T* (T*) real" => Action::Op(Op::Acos);
+        "atan" "T* (T*) real" => Action::Op(Op::Atan);
+        "atan2" "T* (T*, T*) real" => Action::Op(Op::Atan2);
+        "sinh" "T* (T*) real" => Action::Op(Op::Sinh);
+        "cosh" "T* (T*) real" => Action::Op(Op::Cosh);
+        "tanh" "T* (T*) real" => Action::Op(Op::Tanh);
+        "isnan" "bool* (T*) floating" => Action::Op(Op::IsNan);
+        "isinf" "bool* (T*) floating" => Action::Op(Op::IsInfinite);
+        "isfinite" "bool* (T*) floating" => Formula(is_finite);
+        "isnormal" "bool* (T*) floating" => Formula(is_normal);
+        "lit" "T4 (T, T, T) real" => Formula(lit);
+        "dst" "T4 (T4, T4) number" => Formula(distance_vector);
+        "dot2add" "float (T2, T2, float) real" => Formula(dot2add);
+    },
+}];
 
 pub fn scale(b: &mut Builder<'_>, value: Value, factor: f64) -> Value {
     let factor = b.constant(b.type_of(value), Number::from_float(Scalar::F64, factor));
@@ -111,7 +114,11 @@ fn multiply(call: &mut Call<'_, '_>) -> Result<Value> {
     let inner = a.shape().extent().1 as usize;
     let (columns, builder, mut sums) = (rights.len() / inner, &mut call.l.b, Vec::new());
     for (row, column) in lefts.chunks(inner).flat_map(|row| (0..columns).map(move |column| (row, column))) {
-        let products: Vec<_> = row.iter().zip(rights[column..].iter().step_by(columns)).map(|(&x, &y)| builder.op(Op::Mul, &[x, y])).collect();
+        let products: Vec<_> = row
+            .iter()
+            .zip(rights[column..].iter().step_by(columns))
+            .map(|(&x, &y)| builder.op(Op::Mul, &[x, y]))
+            .collect();
         sums.extend(products.into_iter().reduce(|sum, next| builder.op(Op::Add, &[sum, next])));
     }
     call.l.fill(call.ty, &mut sums.into_iter())
@@ -130,7 +137,8 @@ fn transpose(call: &mut Call<'_, '_>) -> Result<Value> {
 fn reduce(call: &mut Call<'_, '_>, within: Op, between: Op) -> Result<Value> {
     let (value, shape) = (call.value(0)?, call.type_of(0).shape());
     let b = &mut call.l.b;
-    let rows: Vec<_> = if shape.is_grid() { (0..shape.extent().0).map(|row| b.extract(value, row)).collect() } else { vec![value] };
+    let rows: Vec<_> =
+        if shape.is_grid() { (0..shape.extent().0).map(|row| b.extract(value, row)).collect() } else { vec![value] };
     let merged = rows.into_iter().reduce(|all, row| b.op(between, &[all, row])).unwrap_or(value);
     Ok(b.op(within, &[merged]))
 }
@@ -190,7 +198,12 @@ fn lit(b: &mut Builder<'_>, x: &[Value]) -> Value {
 
 fn distance_vector(b: &mut Builder<'_>, x: &[Value]) -> Value {
     let (ty, factors) = (b.type_of(x[0]), [b.extract(x[0], 1), b.extract(x[1], 1)]);
-    let lanes = [b.constant(ty.with_lanes(1), 1), b.op(Op::Mul, &factors), b.extract(x[0], 2), b.swizzle(x[1], Lanes::range(3, 1))];
+    let lanes = [
+        b.constant(ty.with_lanes(1), 1),
+        b.op(Op::Mul, &factors),
+        b.extract(x[0], 2),
+        b.swizzle(x[1], Lanes::range(3, 1)),
+    ];
     b.construct(ty, &lanes)
 }
 

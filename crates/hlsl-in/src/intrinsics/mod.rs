@@ -18,8 +18,8 @@ mod texture;
 mod wave;
 
 use base::{Diagnostic, Name, Result};
-use ir::{Builder, Effect, Op, Operands, RawData, RawOperand, Space, Value};
 pub use buffer::counter_type;
+use ir::{Builder, Effect, Op, Operands, RawData, RawOperand, Space, Value};
 pub use ray::constant;
 use sema::{Expr, Language, Lowerer, Purity, Signature, Type};
 
@@ -75,7 +75,8 @@ macro_rules! table {
 }
 use table;
 
-static GROUPS: [&[Group]; 7] = [math::GROUPS, texture::GROUPS, buffer::GROUPS, pipeline::GROUPS, wave::GROUPS, packing::GROUPS, ray::GROUPS];
+static GROUPS: [&[Group]; 7] =
+    [math::GROUPS, texture::GROUPS, buffer::GROUPS, pipeline::GROUPS, wave::GROUPS, packing::GROUPS, ray::GROUPS];
 
 /// Numbers from here on are the user's own instructions.
 const FIRST_INSTRUCTION: u32 = 1 << 24;
@@ -123,10 +124,26 @@ impl Row {
     /// The row in the user's terms.
     pub fn describe(&self) -> String {
         const WORDS: &[(&str, &str)] = &[
-            ("@s$s", "SamplerState"), ("@c$s", "SamplerComparisonState"), ("@e", "T"), ("@g", "T"), ("@x", "T"), ("@t", "sampler"),
-            ("@a", "RaytracingAccelerationStructure"), ("@r", "RayDesc"), ("@q", "string"), ("$c", "N coordinate"),
-            ("$d", "N"), ("$l", "N coordinate"), ("$o", "N offset"), ("$m", ""), ("$y", ""), ("$z", ""), ("*", ""),
-            ("#", ""), ("? ", "optional "), ("ref ", "inout "),
+            ("@s$s", "SamplerState"),
+            ("@c$s", "SamplerComparisonState"),
+            ("@e", "T"),
+            ("@g", "T"),
+            ("@x", "T"),
+            ("@t", "sampler"),
+            ("@a", "RaytracingAccelerationStructure"),
+            ("@r", "RayDesc"),
+            ("@q", "string"),
+            ("$c", "N coordinate"),
+            ("$d", "N"),
+            ("$l", "N coordinate"),
+            ("$o", "N offset"),
+            ("$m", ""),
+            ("$y", ""),
+            ("$z", ""),
+            ("*", ""),
+            ("#", ""),
+            ("? ", "optional "),
+            ("ref ", "inout "),
         ];
         let (types, domain) = self.notation.rsplit_once(')').unwrap_or_default();
         let types = WORDS.iter().fold(types.to_owned(), |text, (mark, word)| text.replace(mark, word));
@@ -268,27 +285,44 @@ impl Call<'_, '_> {
                 (Operand::Literal, None) => return self.error("a literal operand must be a constant scalar"),
                 (Operand::Literal, Some(number)) => {
                     let words = [number.bits() as u32, (number.bits() >> 32) as u32];
-                    operands.extend(words[..number.scalar().bits().div_ceil(32) as usize].iter().map(|&it| RawOperand::Literal(it)));
+                    operands.extend(
+                        words[..number.scalar().bits().div_ceil(32) as usize].iter().map(|&it| RawOperand::Literal(it)),
+                    );
                 }
                 _ => {
-                    values.push(if *operand == Operand::Pointer && pointer.is_none() { self.l.b.spill(value) } else { value });
+                    values.push(if *operand == Operand::Pointer && pointer.is_none() {
+                        self.l.b.spill(value)
+                    } else {
+                        value
+                    });
                     operands.push(RawOperand::Value);
                 }
             }
         }
         let (ty, set) = (self.result_type(), instruction.set.clone());
-        if let (true, Some(scalar), &[RawOperand::Literal(bits)]) = (instruction.opcode == spirv::Op::Constant.0 && set.is_empty(), ty.scalar(), &operands[..]) {
+        if let (true, Some(scalar), &[RawOperand::Literal(bits)]) =
+            (instruction.opcode == spirv::Op::Constant.0 && set.is_empty(), ty.scalar(), &operands[..])
+        {
             return Ok(self.l.b.number(ir::Number::from_bits(scalar, bits.into())));
         }
-        let raw = self.l.b.module.raws.push(RawData { set, opcode: instruction.opcode, operands, effect: Effect::Write });
+        let raw =
+            self.l.b.module.raws.push(RawData { set, opcode: instruction.opcode, operands, effect: Effect::Write });
         Ok(self.l.b.push(Op::Raw(raw), ty, &values).into())
     }
 }
 
 /// The global in `space` that holds a `ty` and is that `built_in`, or has that name. It is made if there is none.
-pub fn shared_global(module: &mut ir::Module, name: &str, ty: ir::Type, space: Space, built_in: Option<ir::BuiltIn>) -> ir::Global {
+pub fn shared_global(
+    module: &mut ir::Module,
+    name: &str,
+    ty: ir::Type,
+    space: Space,
+    built_in: Option<ir::BuiltIn>,
+) -> ir::Global {
     let pointer = module.types.pointer(ty, space, None);
-    let is_it = |data: &ir::GlobalData| data.ty == pointer && data.io.built_in == built_in && (built_in.is_some() || data.name == name);
+    let is_it = |data: &ir::GlobalData| {
+        data.ty == pointer && data.io.built_in == built_in && (built_in.is_some() || data.name == name)
+    };
     let known = module.globals.iter().find(|(_, data)| is_it(data)).map(|(global, _)| global);
     known.unwrap_or_else(|| {
         let global = module.add_global(name, ty, space);

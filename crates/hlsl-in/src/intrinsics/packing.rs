@@ -7,37 +7,45 @@ use super::Action::{self, Formula, Pure};
 use super::math::scale;
 use super::{Call, Group, table};
 
-pub(super) const GROUPS: &[Group] = &[Group { receiver: None, rows: table! {
-    "asfloat" "float* (T*) word" => Action::Op(Op::Bitcast);
-    "asint" "int* (T*) word" => Action::Op(Op::Bitcast);
-    "asuint" "uint* (T*) word" => Action::Op(Op::Bitcast);
-    "asuint" "void (double*, out uint*, out uint*)" => Pure(split_double);
-    "asdouble" "double* (uint*, uint*)" => Formula(|b, x| each_lane(b, Scalar::F64, x, join_double));
-    "asfloat16" "half* (T*) halfword" => Action::Op(Op::Bitcast);
-    "asint16" "short* (T*) halfword" => Action::Op(Op::Bitcast);
-    "asuint16" "ushort* (T*) halfword" => Action::Op(Op::Bitcast);
-    "f16tof32" "float* (uint*)" => Formula(|b, x| each_lane(b, Scalar::F32, x, |b, x| { let pair = b.op(Op::UnpackHalf2x16, x); b.extract(pair, 0) }));
-    "f32tof16" "uint* (float*)" => Formula(|b, x| each_lane(b, Scalar::U32, x, |b, x| { let pair = b.resize(x[0], 2); b.op(Op::PackHalf2x16, &[pair]) }));
-    "countbits" "uint* (T*) integer" => Formula(count_bits);
-    "reversebits" "T* (T*) integer" => Formula(reverse_bits);
-    "firstbitlow" "uint* (T*) integer" => Formula(|b, x| find_bit(b, x[0], Op::FindLsb));
-    "firstbithigh" "uint* (T*) integer" => Formula(|b, x| find_bit(b, x[0], Op::FindMsb));
-    "D3DCOLORtoUBYTE4" "int4 (float4)" => Formula(color_to_bytes);
-    "AddUint64" "uint# (uint#, uint#)" => Pure(add_pairs);
-    "msad4" "uint4 (uint, uint2, uint4)" => Formula(masked_differences);
-    "dot4add_u8packed" "uint (uint, uint, uint)" => Formula(|b, x| dot_bytes(b, x, Scalar::U32));
-    "dot4add_i8packed" "int (uint, uint, int)" => Formula(|b, x| dot_bytes(b, x, Scalar::I32));
-    "pack_u8" | "pack_s8" "uint (T4) integer" => Formula(|b, x| pack_bytes(b, x[0]));
-    "pack_clamp_u8" "uint (T4) integer" => Formula(|b, x| pack_clamped(b, x[0], 0));
-    "pack_clamp_s8" "uint (T4) integer" => Formula(|b, x| pack_clamped(b, x[0], -128));
-    "unpack_u8u32" "uint4 (uint)" => Formula(|b, x| bytes(b, x[0], Scalar::U32));
-    "unpack_s8s32" "int4 (uint)" => Formula(|b, x| bytes(b, x[0], Scalar::I32));
-    "unpack_u8u16" "ushort4 (uint)" => Formula(|b, x| bytes(b, x[0], Scalar::U16));
-    "unpack_s8s16" "short4 (uint)" => Formula(|b, x| bytes(b, x[0], Scalar::I16));
-}}];
+pub(super) const GROUPS: &[Group] = &[Group {
+    receiver: None,
+    rows: table! {
+        "asfloat" "float* (T*) word" => Action::Op(Op::Bitcast);
+        "asint" "int* (T*) word" => Action::Op(Op::Bitcast);
+        "asuint" "uint* (T*) word" => Action::Op(Op::Bitcast);
+        "asuint" "void (double*, out uint*, out uint*)" => Pure(split_double);
+        "asdouble" "double* (uint*, uint*)" => Formula(|b, x| each_lane(b, Scalar::F64, x, join_double));
+        "asfloat16" "half* (T*) halfword" => Action::Op(Op::Bitcast);
+        "asint16" "short* (T*) halfword" => Action::Op(Op::Bitcast);
+        "asuint16" "ushort* (T*) halfword" => Action::Op(Op::Bitcast);
+        "f16tof32" "float* (uint*)" => Formula(|b, x| each_lane(b, Scalar::F32, x, |b, x| { let pair = b.op(Op::UnpackHalf2x16, x); b.extract(pair, 0) }));
+        "f32tof16" "uint* (float*)" => Formula(|b, x| each_lane(b, Scalar::U32, x, |b, x| { let pair = b.resize(x[0], 2); b.op(Op::PackHalf2x16, &[pair]) }));
+        "countbits" "uint* (T*) integer" => Formula(count_bits);
+        "reversebits" "T* (T*) integer" => Formula(reverse_bits);
+        "firstbitlow" "uint* (T*) integer" => Formula(|b, x| find_bit(b, x[0], Op::FindLsb));
+        "firstbithigh" "uint* (T*) integer" => Formula(|b, x| find_bit(b, x[0], Op::FindMsb));
+        "D3DCOLORtoUBYTE4" "int4 (float4)" => Formula(color_to_bytes);
+        "AddUint64" "uint# (uint#, uint#)" => Pure(add_pairs);
+        "msad4" "uint4 (uint, uint2, uint4)" => Formula(masked_differences);
+        "dot4add_u8packed" "uint (uint, uint, uint)" => Formula(|b, x| dot_bytes(b, x, Scalar::U32));
+        "dot4add_i8packed" "int (uint, uint, int)" => Formula(|b, x| dot_bytes(b, x, Scalar::I32));
+        "pack_u8" | "pack_s8" "uint (T4) integer" => Formula(|b, x| pack_bytes(b, x[0]));
+        "pack_clamp_u8" "uint (T4) integer" => Formula(|b, x| pack_clamped(b, x[0], 0));
+        "pack_clamp_s8" "uint (T4) integer" => Formula(|b, x| pack_clamped(b, x[0], -128));
+        "unpack_u8u32" "uint4 (uint)" => Formula(|b, x| bytes(b, x[0], Scalar::U32));
+        "unpack_s8s32" "int4 (uint)" => Formula(|b, x| bytes(b, x[0], Scalar::I32));
+        "unpack_u8u16" "ushort4 (uint)" => Formula(|b, x| bytes(b, x[0], Scalar::U16));
+        "unpack_s8s16" "short4 (uint)" => Formula(|b, x| bytes(b, x[0], Scalar::I16));
+    },
+}];
 
 /// A vector of `scalar`, from what `formula` gives for each lane of `values`.
-pub fn each_lane(b: &mut Builder<'_>, scalar: Scalar, values: &[Value], formula: impl Fn(&mut Builder<'_>, &[Value]) -> Value) -> Value {
+pub fn each_lane(
+    b: &mut Builder<'_>,
+    scalar: Scalar,
+    values: &[Value],
+    formula: impl Fn(&mut Builder<'_>, &[Value]) -> Value,
+) -> Value {
     b.construct_with(b.type_of(values[0]).with_scalar(scalar), |b, lane| {
         let lanes: ir::Operands = values.iter().map(|&value| b.extract(value, lane)).collect();
         formula(b, &lanes)
@@ -165,7 +173,9 @@ fn masked_differences(b: &mut Builder<'_>, x: &[Value]) -> Value {
         b.convert(unpacked, Scalar::I32)
     });
     let sums = b.construct_with(b.type_of(reference), |b, start| {
-        let window = b.construct_with(b.type_of(reference), |b, lane| b.swizzle(halves[(start + lane) as usize / 4], Lanes::range((start + lane) % 4, 1)));
+        let window = b.construct_with(b.type_of(reference), |b, lane| {
+            b.swizzle(halves[(start + lane) as usize / 4], Lanes::range((start + lane) % 4, 1))
+        });
         let difference = b.op(Op::Sub, &[reference, window]);
         let (distance, zero) = (b.op(Op::Abs, &[difference]), b.zero(b.type_of(reference)));
         let masked = b.select(mask, distance, zero);

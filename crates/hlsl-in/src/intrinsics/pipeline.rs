@@ -14,39 +14,45 @@ const DEVICE: Semantics = Semantics::BUFFER.union(Semantics::IMAGE);
 const ALL: Semantics = DEVICE.union(Semantics::WORKGROUP);
 
 pub(super) const GROUPS: &[Group] = &[
-    Group { receiver: None, rows: table! {
-        "ddx" "float* (float*)" => Convergent(Op::Ddx);
-        "ddy" "float* (float*)" => Convergent(Op::Ddy);
-        "ddx_fine" "float* (float*)" => Convergent(Op::DdxFine);
-        "ddy_fine" "float* (float*)" => Convergent(Op::DdyFine);
-        "ddx_coarse" "float* (float*)" => Convergent(Op::DdxCoarse);
-        "ddy_coarse" "float* (float*)" => Convergent(Op::DdyCoarse);
-        "fwidth" "float* (float*)" => Convergent(Op::Fwidth);
-        "clip" "void (T*) signed" => Writes(clip);
-        "IsHelperLane" "bool ()" => Reads(|call| Ok(call.l.b.op(Op::IsHelper, &[])));
-        "EvaluateAttributeCentroid" | "EvaluateAttributeAtCentroid" "T* (T*) number" => Orders(|call| interpolate(call, Op::InterpolateAtCentroid));
-        "EvaluateAttributeAtSample" "T* (T*, uint) number" => Orders(|call| interpolate(call, Op::InterpolateAtSample));
-        "EvaluateAttributeSnapped" "T* (T*, int2) number" => Orders(|call| interpolate(call, Op::InterpolateAtOffset));
-        "GetAttributeAtVertex" "T* (T*, uint)" => Action::Special(Special::AttributeAtVertex);
-        "GroupMemoryBarrier" "void ()" => Orders(|call| barrier(call, None, Semantics::WORKGROUP));
-        "DeviceMemoryBarrier" "void ()" => Orders(|call| barrier(call, None, DEVICE));
-        "AllMemoryBarrier" "void ()" => Orders(|call| barrier(call, None, ALL));
-        "GroupMemoryBarrierWithGroupSync" "void ()" => Orders(|call| barrier(call, Some(Scope::Workgroup), Semantics::WORKGROUP));
-        "DeviceMemoryBarrierWithGroupSync" "void ()" => Orders(|call| barrier(call, Some(Scope::Workgroup), DEVICE));
-        "AllMemoryBarrierWithGroupSync" "void ()" => Orders(|call| barrier(call, Some(Scope::Workgroup), ALL));
-        "patch barrier" "void ()" => Writes(|call| {
-            Ok(call.l.b.op(Op::Barrier { execution: Some(Scope::Workgroup), memory: Scope::Invocation, semantics: Semantics::empty() }, &[]))
-        });
-        "SetMeshOutputCounts" "void (uint, uint)" => Writes(|call| call.values().map(|x| call.raw(spirv::Op::SetMeshOutputsEXT, Effect::Write, &x)));
-        "DispatchMesh" "void (uint, uint, uint, @x)" => Action::Special(Special::DispatchMesh);
-        "printf" "void (@q)" => Action::Special(Special::Printf);
-        "DebugBreak" "void ()" => Writes(|call| Ok(debug(call, "NonSemantic.DebugBreak", Vec::new(), &[])));
-        "vk::ReadClock" "ulong (uint)" => Writes(|call| call.values().map(|x| call.raw(spirv::Op::ReadClockKHR, Effect::Write, &x)));
-    }},
-    Group { receiver: Some(|kind| matches!(kind, Kind::Stream(_))), rows: table! {
-        "Append" "void (@e)" => Action::Special(Special::Append);
-        "RestartStrip" "void ()" => Action::Special(Special::RestartStrip);
-    }},
+    Group {
+        receiver: None,
+        rows: table! {
+            "ddx" "float* (float*)" => Convergent(Op::Ddx);
+            "ddy" "float* (float*)" => Convergent(Op::Ddy);
+            "ddx_fine" "float* (float*)" => Convergent(Op::DdxFine);
+            "ddy_fine" "float* (float*)" => Convergent(Op::DdyFine);
+            "ddx_coarse" "float* (float*)" => Convergent(Op::DdxCoarse);
+            "ddy_coarse" "float* (float*)" => Convergent(Op::DdyCoarse);
+            "fwidth" "float* (float*)" => Convergent(Op::Fwidth);
+            "clip" "void (T*) signed" => Writes(clip);
+            "IsHelperLane" "bool ()" => Reads(|call| Ok(call.l.b.op(Op::IsHelper, &[])));
+            "EvaluateAttributeCentroid" | "EvaluateAttributeAtCentroid" "T* (T*) number" => Orders(|call| interpolate(call, Op::InterpolateAtCentroid));
+            "EvaluateAttributeAtSample" "T* (T*, uint) number" => Orders(|call| interpolate(call, Op::InterpolateAtSample));
+            "EvaluateAttributeSnapped" "T* (T*, int2) number" => Orders(|call| interpolate(call, Op::InterpolateAtOffset));
+            "GetAttributeAtVertex" "T* (T*, uint)" => Action::Special(Special::AttributeAtVertex);
+            "GroupMemoryBarrier" "void ()" => Orders(|call| barrier(call, None, Semantics::WORKGROUP));
+            "DeviceMemoryBarrier" "void ()" => Orders(|call| barrier(call, None, DEVICE));
+            "AllMemoryBarrier" "void ()" => Orders(|call| barrier(call, None, ALL));
+            "GroupMemoryBarrierWithGroupSync" "void ()" => Orders(|call| barrier(call, Some(Scope::Workgroup), Semantics::WORKGROUP));
+            "DeviceMemoryBarrierWithGroupSync" "void ()" => Orders(|call| barrier(call, Some(Scope::Workgroup), DEVICE));
+            "AllMemoryBarrierWithGroupSync" "void ()" => Orders(|call| barrier(call, Some(Scope::Workgroup), ALL));
+            "patch barrier" "void ()" => Writes(|call| {
+                Ok(call.l.b.op(Op::Barrier { execution: Some(Scope::Workgroup), memory: Scope::Invocation, semantics: Semantics::empty() }, &[]))
+            });
+            "SetMeshOutputCounts" "void (uint, uint)" => Writes(|call| call.values().map(|x| call.raw(spirv::Op::SetMeshOutputsEXT, Effect::Write, &x)));
+            "DispatchMesh" "void (uint, uint, uint, @x)" => Action::Special(Special::DispatchMesh);
+            "printf" "void (@q)" => Action::Special(Special::Printf);
+            "DebugBreak" "void ()" => Writes(|call| Ok(debug(call, "NonSemantic.DebugBreak", Vec::new(), &[])));
+            "vk::ReadClock" "ulong (uint)" => Writes(|call| call.values().map(|x| call.raw(spirv::Op::ReadClockKHR, Effect::Write, &x)));
+        },
+    },
+    Group {
+        receiver: Some(|kind| matches!(kind, Kind::Stream(_))),
+        rows: table! {
+            "Append" "void (@e)" => Action::Special(Special::Append);
+            "RestartStrip" "void ()" => Action::Special(Special::RestartStrip);
+        },
+    },
 ];
 
 fn barrier(call: &mut Call<'_, '_>, execution: Option<Scope>, semantics: Semantics) -> Result<Value> {
@@ -67,15 +73,27 @@ fn clip(call: &mut Call<'_, '_>) -> Result<Value> {
 }
 
 /// Reads the input that the first argument is by running `read` on the pointer to it.
-fn read_input(call: &mut Call<'_, '_>, place: &Place, read: &dyn Fn(&mut Builder<'_>, Value) -> Option<Value>) -> Result<Value> {
-    let is_input = |b: &Builder<'_>, pointer| b.module.types.as_pointer(b.type_of(pointer)).is_some_and(|it| it.space == Space::Input);
+fn read_input(
+    call: &mut Call<'_, '_>,
+    place: &Place,
+    read: &dyn Fn(&mut Builder<'_>, Value) -> Option<Value>,
+) -> Result<Value> {
+    let is_input = |b: &Builder<'_>, pointer| {
+        b.module.types.as_pointer(b.type_of(pointer)).is_some_and(|it| it.space == Space::Input)
+    };
     let value = match *place {
         Place::Pointer(pointer) if is_input(&call.l.b, pointer) => read(&mut call.l.b, pointer),
-        Place::Lanes(ref whole, lanes) => Some(read_input(call, whole, read).map(|whole| call.l.b.swizzle(whole, lanes))?),
-        Place::Converted(ref inner, stored, seen) => Some(read_input(call, inner, read).and_then(|it| call.l.convert(it, stored, seen))?),
+        Place::Lanes(ref whole, lanes) => {
+            Some(read_input(call, whole, read).map(|whole| call.l.b.swizzle(whole, lanes))?)
+        }
+        Place::Converted(ref inner, stored, seen) => {
+            Some(read_input(call, inner, read).and_then(|it| call.l.convert(it, stored, seen))?)
+        }
         _ => None,
     };
-    value.ok_or_else(|| Diagnostic::unsupported(call.l.b.span, "evaluating an attribute through a copy of the pixel shader's input"))
+    value.ok_or_else(|| {
+        Diagnostic::unsupported(call.l.b.span, "evaluating an attribute through a copy of the pixel shader's input")
+    })
 }
 
 fn interpolate(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
@@ -98,15 +116,22 @@ fn interpolate(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
             let column = b.access(pointer, index);
             read(b, column)
         };
-        Some(if b.pointee(pointer).is_matrix() { b.construct_with(b.pointee(pointer), column) } else { read(b, pointer) })
+        Some(if b.pointee(pointer).is_matrix() {
+            b.construct_with(b.pointee(pointer), column)
+        } else {
+            read(b, pointer)
+        })
     })
 }
 
 /// `pointer`, which leads into the first vertex of an input, for another `vertex`.
 fn at_vertex(b: &mut Builder<'_>, pointer: Value, vertex: Value) -> Option<Value> {
-    let (op, mut operands) = b.function.definition(pointer).map(|(op, operands)| (op, ir::Operands::from_slice(operands)))?;
+    let (op, mut operands) =
+        b.function.definition(pointer).map(|(op, operands)| (op, ir::Operands::from_slice(operands)))?;
     match operands[0] {
-        Value::Global(global) if b.module.globals[global].io.interpolation == ir::Interpolation::PerVertex => operands[1] = vertex,
+        Value::Global(global) if b.module.globals[global].io.interpolation == ir::Interpolation::PerVertex => {
+            operands[1] = vertex
+        }
         whole => operands[0] = at_vertex(b, whole, vertex)?,
     }
     Some(b.op(op, &operands))
@@ -121,7 +146,11 @@ pub fn dispatch_mesh(call: &mut Call<'_, '_>) -> Result<Value> {
     let (mut operands, place) = (call.l.values(&call.arguments[..3])?, call.l.place(call.arguments[3])?);
     barrier(call, Some(Scope::Workgroup), Semantics::WORKGROUP)?;
     operands.push(match place {
-        Place::Pointer(Value::Global(global)) if call.l.b.module.pointer_of(global).space == Space::TaskPayloadWorkgroupEXT => global.into(),
+        Place::Pointer(Value::Global(global))
+            if call.l.b.module.pointer_of(global).space == Space::TaskPayloadWorkgroupEXT =>
+        {
+            global.into()
+        }
         _ => {
             let value = call.l.load(&place)?;
             let payload = call.shared_global("payload", call.l.b.type_of(value), Space::TaskPayloadWorkgroupEXT, None);
@@ -144,7 +173,9 @@ pub fn printf(call: &mut Call<'_, '_>) -> Result<Value> {
     for &argument in call.arguments {
         operands.push(match &call.l.exprs[argument].kind {
             ExprKind::String(text) => RawOperand::String(text.clone()),
-            _ if call.l.exprs[argument].ty == sema::Type::String => return call.error("a string must be a literal or a variable that holds one"),
+            _ if call.l.exprs[argument].ty == sema::Type::String => {
+                return call.error("a string must be a literal or a variable that holds one");
+            }
             _ => call.l.value(argument).map(|value| values.push(value)).map(|()| RawOperand::Value)?,
         });
     }

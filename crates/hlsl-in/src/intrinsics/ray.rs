@@ -11,16 +11,26 @@ use crate::objects::Kind;
 /// The value of a predefined constant, of the namespace `vk` or of none.
 pub fn constant(name: &str, is_vulkan: bool) -> Option<u32> {
     const FLAGS: &[&str] = &[
-        "FORCE_OPAQUE", "FORCE_NON_OPAQUE", "ACCEPT_FIRST_HIT_AND_END_SEARCH", "SKIP_CLOSEST_HIT_SHADER",
-        "CULL_BACK_FACING_TRIANGLES", "CULL_FRONT_FACING_TRIANGLES", "CULL_OPAQUE", "CULL_NON_OPAQUE", "SKIP_TRIANGLES",
-        "SKIP_PROCEDURAL_PRIMITIVES", "FORCE_OMM_2_STATE",
+        "FORCE_OPAQUE",
+        "FORCE_NON_OPAQUE",
+        "ACCEPT_FIRST_HIT_AND_END_SEARCH",
+        "SKIP_CLOSEST_HIT_SHADER",
+        "CULL_BACK_FACING_TRIANGLES",
+        "CULL_FRONT_FACING_TRIANGLES",
+        "CULL_OPAQUE",
+        "CULL_NON_OPAQUE",
+        "SKIP_TRIANGLES",
+        "SKIP_PROCEDURAL_PRIMITIVES",
+        "FORCE_OMM_2_STATE",
     ];
     const SCOPES: &[&str] = &["CrossDevice", "Device", "Workgroup", "Subgroup", "Invocation", "QueueFamily"];
     let position = |list: &[&str], item: &str| list.iter().position(|&it| it == item).map(|at| at as u32);
     match name {
         _ if is_vulkan => position(SCOPES, name.strip_suffix("Scope")?),
         "RAY_FLAG_NONE" | "RAYQUERY_FLAG_NONE" | "COMMITTED_NOTHING" | "CANDIDATE_NON_OPAQUE_TRIANGLE" => Some(0),
-        "COMMITTED_TRIANGLE_HIT" | "CANDIDATE_PROCEDURAL_PRIMITIVE" | "RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS" => Some(1),
+        "COMMITTED_TRIANGLE_HIT" | "CANDIDATE_PROCEDURAL_PRIMITIVE" | "RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS" => {
+            Some(1)
+        }
         "COMMITTED_PROCEDURAL_PRIMITIVE_HIT" => Some(2),
         "HIT_KIND_TRIANGLE_FRONT_FACE" => Some(0xfe),
         "HIT_KIND_TRIANGLE_BACK_FACE" => Some(0xff),
@@ -37,64 +47,70 @@ macro_rules! intersections {
 }
 
 pub(super) const GROUPS: &[Group] = &[
-    Group { receiver: None, rows: table! {
-        "TraceRay" "void (@a, uint, uint, uint, uint, uint, @r, inout @x)" => Writes(trace);
-        "CallShader" "void (uint, inout @x)" => Writes(|call| {
-            let index = call.value(0)?;
-            with_payload(call, Spirv::ExecuteCallableKHR, Space::CallableDataKHR, [index][..].into())
-        });
-        "ReportHit" "bool (float, uint, @x)" => Writes(report_hit);
-        "IgnoreHit" "void ()" => Orders(|call| end(call, Spirv::IgnoreIntersectionKHR));
-        "AcceptHitAndEndSearch" "void ()" => Orders(|call| end(call, Spirv::TerminateRayKHR));
-        "DispatchRaysIndex" "uint3 ()" => Reads(|call| call.built_in(BuiltIn::LaunchIdKHR));
-        "DispatchRaysDimensions" "uint3 ()" => Reads(|call| call.built_in(BuiltIn::LaunchSizeKHR));
-        "WorldRayOrigin" "float3 ()" => Reads(|call| call.built_in(BuiltIn::WorldRayOriginKHR));
-        "WorldRayDirection" "float3 ()" => Reads(|call| call.built_in(BuiltIn::WorldRayDirectionKHR));
-        "ObjectRayOrigin" "float3 ()" => Reads(|call| call.built_in(BuiltIn::ObjectRayOriginKHR));
-        "ObjectRayDirection" "float3 ()" => Reads(|call| call.built_in(BuiltIn::ObjectRayDirectionKHR));
-        "RayTMin" "float ()" => Reads(|call| call.built_in(BuiltIn::RayTminKHR));
-        "RayTCurrent" "float ()" => Reads(|call| call.built_in(BuiltIn::RayTmaxKHR));
-        "RayFlags" "uint ()" => Reads(|call| call.built_in(BuiltIn::IncomingRayFlagsKHR));
-        "InstanceIndex" "uint ()" => Reads(|call| call.built_in(BuiltIn::InstanceId));
-        "InstanceID" "uint ()" => Reads(|call| call.built_in(BuiltIn::InstanceCustomIndexKHR));
-        "GeometryIndex" "uint ()" => Reads(|call| call.built_in(BuiltIn::RayGeometryIndexKHR));
-        "PrimitiveIndex" "uint ()" => Reads(|call| call.built_in(BuiltIn::PrimitiveId));
-        "HitKind" "uint ()" => Reads(|call| call.built_in(BuiltIn::HitKindKHR));
-        "ObjectToWorld4x3" "float<43> ()" => Reads(|call| call.built_in(BuiltIn::ObjectToWorldKHR));
-        "WorldToObject4x3" "float<43> ()" => Reads(|call| call.built_in(BuiltIn::WorldToObjectKHR));
-        "ObjectToWorld3x4" | "ObjectToWorld" "float<34> ()" => Reads(|call| transposed(call, |call| call.built_in(BuiltIn::ObjectToWorldKHR)));
-        "WorldToObject3x4" | "WorldToObject" "float<34> ()" => Reads(|call| transposed(call, |call| call.built_in(BuiltIn::WorldToObjectKHR)));
-    }},
-    Group { receiver: Some(|kind| kind == Kind::RayQuery), rows: intersections! {
-        "CandidateType" "CommittedStatus" "uint ()" RayQueryGetIntersectionTypeKHR
-        "CandidateTriangleRayT" "CommittedRayT" "float ()" RayQueryGetIntersectionTKHR
-        "CandidateInstanceIndex" "CommittedInstanceIndex" "uint ()" RayQueryGetIntersectionInstanceIdKHR
-        "CandidateInstanceID" "CommittedInstanceID" "uint ()" RayQueryGetIntersectionInstanceCustomIndexKHR
-        "CandidateInstanceContributionToHitGroupIndex" "CommittedInstanceContributionToHitGroupIndex" "uint ()"
-            RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR
-        "CandidateGeometryIndex" "CommittedGeometryIndex" "uint ()" RayQueryGetIntersectionGeometryIndexKHR
-        "CandidatePrimitiveIndex" "CommittedPrimitiveIndex" "uint ()" RayQueryGetIntersectionPrimitiveIndexKHR
-        "CandidateTriangleBarycentrics" "CommittedTriangleBarycentrics" "float2 ()" RayQueryGetIntersectionBarycentricsKHR
-        "CandidateTriangleFrontFace" "CommittedTriangleFrontFace" "bool ()" RayQueryGetIntersectionFrontFaceKHR
-        "CandidateObjectRayOrigin" "CommittedObjectRayOrigin" "float3 ()" RayQueryGetIntersectionObjectRayOriginKHR
-        "CandidateObjectRayDirection" "CommittedObjectRayDirection" "float3 ()" RayQueryGetIntersectionObjectRayDirectionKHR
-        "CandidateObjectToWorld4x3" "CommittedObjectToWorld4x3" "float<43> ()" RayQueryGetIntersectionObjectToWorldKHR
-        "CandidateWorldToObject4x3" "CommittedWorldToObject4x3" "float<43> ()" RayQueryGetIntersectionWorldToObjectKHR
-        "CandidateObjectToWorld3x4" "CommittedObjectToWorld3x4" "float<34> ()" RayQueryGetIntersectionObjectToWorldKHR
-        "CandidateWorldToObject3x4" "CommittedWorldToObject3x4" "float<34> ()" RayQueryGetIntersectionWorldToObjectKHR;
-        "RayFlags" "uint ()" => Reads(|call| query(call, Spirv::RayQueryGetRayFlagsKHR, None));
-        "RayTMin" "float ()" => Reads(|call| query(call, Spirv::RayQueryGetRayTMinKHR, None));
-        "WorldRayOrigin" "float3 ()" => Reads(|call| query(call, Spirv::RayQueryGetWorldRayOriginKHR, None));
-        "WorldRayDirection" "float3 ()" => Reads(|call| query(call, Spirv::RayQueryGetWorldRayDirectionKHR, None));
-        "CandidateProceduralPrimitiveNonOpaque" "bool ()" => Reads(|call| {
-            query(call, Spirv::RayQueryGetIntersectionCandidateAABBOpaqueKHR, None).map(|opaque| call.l.b.op(Op::Not, &[opaque]))
-        });
-        "TraceRayInline" "void (@a, uint, uint, @r)" => Writes(trace_inline);
-        "Proceed" "bool ()" => Writes(|call| query(call, Spirv::RayQueryProceedKHR, None));
-        "Abort" "void ()" => Writes(|call| query(call, Spirv::RayQueryTerminateKHR, None));
-        "CommitNonOpaqueTriangleHit" "void ()" => Writes(|call| query(call, Spirv::RayQueryConfirmIntersectionKHR, None));
-        "CommitProceduralPrimitiveHit" "void (float)" => Writes(|call| query(call, Spirv::RayQueryGenerateIntersectionKHR, None));
-    }},
+    Group {
+        receiver: None,
+        rows: table! {
+            "TraceRay" "void (@a, uint, uint, uint, uint, uint, @r, inout @x)" => Writes(trace);
+            "CallShader" "void (uint, inout @x)" => Writes(|call| {
+                let index = call.value(0)?;
+                with_payload(call, Spirv::ExecuteCallableKHR, Space::CallableDataKHR, [index][..].into())
+            });
+            "ReportHit" "bool (float, uint, @x)" => Writes(report_hit);
+            "IgnoreHit" "void ()" => Orders(|call| end(call, Spirv::IgnoreIntersectionKHR));
+            "AcceptHitAndEndSearch" "void ()" => Orders(|call| end(call, Spirv::TerminateRayKHR));
+            "DispatchRaysIndex" "uint3 ()" => Reads(|call| call.built_in(BuiltIn::LaunchIdKHR));
+            "DispatchRaysDimensions" "uint3 ()" => Reads(|call| call.built_in(BuiltIn::LaunchSizeKHR));
+            "WorldRayOrigin" "float3 ()" => Reads(|call| call.built_in(BuiltIn::WorldRayOriginKHR));
+            "WorldRayDirection" "float3 ()" => Reads(|call| call.built_in(BuiltIn::WorldRayDirectionKHR));
+            "ObjectRayOrigin" "float3 ()" => Reads(|call| call.built_in(BuiltIn::ObjectRayOriginKHR));
+            "ObjectRayDirection" "float3 ()" => Reads(|call| call.built_in(BuiltIn::ObjectRayDirectionKHR));
+            "RayTMin" "float ()" => Reads(|call| call.built_in(BuiltIn::RayTminKHR));
+            "RayTCurrent" "float ()" => Reads(|call| call.built_in(BuiltIn::RayTmaxKHR));
+            "RayFlags" "uint ()" => Reads(|call| call.built_in(BuiltIn::IncomingRayFlagsKHR));
+            "InstanceIndex" "uint ()" => Reads(|call| call.built_in(BuiltIn::InstanceId));
+            "InstanceID" "uint ()" => Reads(|call| call.built_in(BuiltIn::InstanceCustomIndexKHR));
+            "GeometryIndex" "uint ()" => Reads(|call| call.built_in(BuiltIn::RayGeometryIndexKHR));
+            "PrimitiveIndex" "uint ()" => Reads(|call| call.built_in(BuiltIn::PrimitiveId));
+            "HitKind" "uint ()" => Reads(|call| call.built_in(BuiltIn::HitKindKHR));
+            "ObjectToWorld4x3" "float<43> ()" => Reads(|call| call.built_in(BuiltIn::ObjectToWorldKHR));
+            "WorldToObject4x3" "float<43> ()" => Reads(|call| call.built_in(BuiltIn::WorldToObjectKHR));
+            "ObjectToWorld3x4" | "ObjectToWorld" "float<34> ()" => Reads(|call| transposed(call, |call| call.built_in(BuiltIn::ObjectToWorldKHR)));
+            "WorldToObject3x4" | "WorldToObject" "float<34> ()" => Reads(|call| transposed(call, |call| call.built_in(BuiltIn::WorldToObjectKHR)));
+        },
+    },
+    Group {
+        receiver: Some(|kind| kind == Kind::RayQuery),
+        rows: intersections! {
+            "CandidateType" "CommittedStatus" "uint ()" RayQueryGetIntersectionTypeKHR
+            "CandidateTriangleRayT" "CommittedRayT" "float ()" RayQueryGetIntersectionTKHR
+            "CandidateInstanceIndex" "CommittedInstanceIndex" "uint ()" RayQueryGetIntersectionInstanceIdKHR
+            "CandidateInstanceID" "CommittedInstanceID" "uint ()" RayQueryGetIntersectionInstanceCustomIndexKHR
+            "CandidateInstanceContributionToHitGroupIndex" "CommittedInstanceContributionToHitGroupIndex" "uint ()"
+                RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR
+            "CandidateGeometryIndex" "CommittedGeometryIndex" "uint ()" RayQueryGetIntersectionGeometryIndexKHR
+            "CandidatePrimitiveIndex" "CommittedPrimitiveIndex" "uint ()" RayQueryGetIntersectionPrimitiveIndexKHR
+            "CandidateTriangleBarycentrics" "CommittedTriangleBarycentrics" "float2 ()" RayQueryGetIntersectionBarycentricsKHR
+            "CandidateTriangleFrontFace" "CommittedTriangleFrontFace" "bool ()" RayQueryGetIntersectionFrontFaceKHR
+            "CandidateObjectRayOrigin" "CommittedObjectRayOrigin" "float3 ()" RayQueryGetIntersectionObjectRayOriginKHR
+            "CandidateObjectRayDirection" "CommittedObjectRayDirection" "float3 ()" RayQueryGetIntersectionObjectRayDirectionKHR
+            "CandidateObjectToWorld4x3" "CommittedObjectToWorld4x3" "float<43> ()" RayQueryGetIntersectionObjectToWorldKHR
+            "CandidateWorldToObject4x3" "CommittedWorldToObject4x3" "float<43> ()" RayQueryGetIntersectionWorldToObjectKHR
+            "CandidateObjectToWorld3x4" "CommittedObjectToWorld3x4" "float<34> ()" RayQueryGetIntersectionObjectToWorldKHR
+            "CandidateWorldToObject3x4" "CommittedWorldToObject3x4" "float<34> ()" RayQueryGetIntersectionWorldToObjectKHR;
+            "RayFlags" "uint ()" => Reads(|call| query(call, Spirv::RayQueryGetRayFlagsKHR, None));
+            "RayTMin" "float ()" => Reads(|call| query(call, Spirv::RayQueryGetRayTMinKHR, None));
+            "WorldRayOrigin" "float3 ()" => Reads(|call| query(call, Spirv::RayQueryGetWorldRayOriginKHR, None));
+            "WorldRayDirection" "float3 ()" => Reads(|call| query(call, Spirv::RayQueryGetWorldRayDirectionKHR, None));
+            "CandidateProceduralPrimitiveNonOpaque" "bool ()" => Reads(|call| {
+                query(call, Spirv::RayQueryGetIntersectionCandidateAABBOpaqueKHR, None).map(|opaque| call.l.b.op(Op::Not, &[opaque]))
+            });
+            "TraceRayInline" "void (@a, uint, uint, @r)" => Writes(trace_inline);
+            "Proceed" "bool ()" => Writes(|call| query(call, Spirv::RayQueryProceedKHR, None));
+            "Abort" "void ()" => Writes(|call| query(call, Spirv::RayQueryTerminateKHR, None));
+            "CommitNonOpaqueTriangleHit" "void ()" => Writes(|call| query(call, Spirv::RayQueryConfirmIntersectionKHR, None));
+            "CommitProceduralPrimitiveHit" "void (float)" => Writes(|call| query(call, Spirv::RayQueryGenerateIntersectionKHR, None));
+        },
+    },
 ];
 
 /// What `read` gives for the transposed type, transposed.

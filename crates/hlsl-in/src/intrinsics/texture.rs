@@ -39,23 +39,26 @@ macro_rules! gathers {
 }
 
 pub(super) const GROUPS: &[Group] = &[
-    Group { receiver: Some(|kind| is_texture(kind, Texture::has_levels)), rows: table! {
-        "Sample" "@e (@s$s, float$c, ? int$o, float, out uint)" => Reads(|call| sample(call, &[Offset, Clamp]));
-        "SampleLevel" "@e (@s$s, float$c, float, ? int$o, out uint)" => Reads(|call| sample(call, &[Level, Offset]));
-        "SampleBias" "@e (@s$s, float$c, float, ? int$o, float, out uint)" => Reads(|call| sample(call, &[Bias, Offset, Clamp]));
-        "SampleGrad" "@e (@s$s, float$c, float$d, float$d, ? int$o, float, out uint)" => Reads(|call| sample(call, &[Ddx, Ddy, Offset, Clamp]));
-        "SampleCmp" "float (@c$s, float$c, float, ? int$o, float, out uint)" => Reads(|call| sample(call, &[Reference, Offset, Clamp]));
-        "SampleCmpLevelZero" "float (@c$s, float$c, float, ? int$o, out uint)" => Reads(|call| sample(call, &[Reference, FirstLevel, Offset]));
-        "SampleCmpLevel" "float (@c$s, float$c, float, float, ? int$o, out uint)" => Reads(|call| sample(call, &[Reference, Level, Offset]));
-        "SampleCmpBias" "float (@c$s, float$c, float, float, ? int$o, float, out uint)" => Reads(|call| sample(call, &[Reference, Bias, Offset, Clamp]));
-        "SampleCmpGrad" "float (@c$s, float$c, float, float$d, float$d, ? int$o, float, out uint)"
-            => Reads(|call| sample(call, &[Reference, Ddx, Ddy, Offset, Clamp]));
-        "CalculateLevelOfDetail" "float (@s$s, float$d)" => Reads(|call| level_of_detail(call, 0));
-        "CalculateLevelOfDetail" "float (@c$s, float$d)" => Reads(|call| level_of_detail(call, 0));
-        "CalculateLevelOfDetailUnclamped" "float (@s$s, float$d)" => Reads(|call| level_of_detail(call, 1));
-        "CalculateLevelOfDetailUnclamped" "float (@c$s, float$d)" => Reads(|call| level_of_detail(call, 1));
-        "GetDimensions" "void (uint, out U, out U$y, out U$z, out U)" => Reads(|call| dimensions(call, Some(1)));
-    }},
+    Group {
+        receiver: Some(|kind| is_texture(kind, Texture::has_levels)),
+        rows: table! {
+            "Sample" "@e (@s$s, float$c, ? int$o, float, out uint)" => Reads(|call| sample(call, &[Offset, Clamp]));
+            "SampleLevel" "@e (@s$s, float$c, float, ? int$o, out uint)" => Reads(|call| sample(call, &[Level, Offset]));
+            "SampleBias" "@e (@s$s, float$c, float, ? int$o, float, out uint)" => Reads(|call| sample(call, &[Bias, Offset, Clamp]));
+            "SampleGrad" "@e (@s$s, float$c, float$d, float$d, ? int$o, float, out uint)" => Reads(|call| sample(call, &[Ddx, Ddy, Offset, Clamp]));
+            "SampleCmp" "float (@c$s, float$c, float, ? int$o, float, out uint)" => Reads(|call| sample(call, &[Reference, Offset, Clamp]));
+            "SampleCmpLevelZero" "float (@c$s, float$c, float, ? int$o, out uint)" => Reads(|call| sample(call, &[Reference, FirstLevel, Offset]));
+            "SampleCmpLevel" "float (@c$s, float$c, float, float, ? int$o, out uint)" => Reads(|call| sample(call, &[Reference, Level, Offset]));
+            "SampleCmpBias" "float (@c$s, float$c, float, float, ? int$o, float, out uint)" => Reads(|call| sample(call, &[Reference, Bias, Offset, Clamp]));
+            "SampleCmpGrad" "float (@c$s, float$c, float, float$d, float$d, ? int$o, float, out uint)"
+                => Reads(|call| sample(call, &[Reference, Ddx, Ddy, Offset, Clamp]));
+            "CalculateLevelOfDetail" "float (@s$s, float$d)" => Reads(|call| level_of_detail(call, 0));
+            "CalculateLevelOfDetail" "float (@c$s, float$d)" => Reads(|call| level_of_detail(call, 0));
+            "CalculateLevelOfDetailUnclamped" "float (@s$s, float$d)" => Reads(|call| level_of_detail(call, 1));
+            "CalculateLevelOfDetailUnclamped" "float (@c$s, float$d)" => Reads(|call| level_of_detail(call, 1));
+            "GetDimensions" "void (uint, out U, out U$y, out U$z, out U)" => Reads(|call| dimensions(call, Some(1)));
+        },
+    },
     Group {
         receiver: Some(|kind| is_texture(kind, |it| it.has_levels() && matches!(it.dim, Dim::Dim2D | Dim::Cube))),
         rows: gathers! {
@@ -63,31 +66,46 @@ pub(super) const GROUPS: &[Group] = &[
             "GatherBlue" "GatherCmpBlue" 2 "GatherAlpha" "GatherCmpAlpha" 3
         },
     },
-    Group { receiver: Some(|kind| is_texture(kind, |it| !matches!(it.dim, Dim::Cube | Dim::SubpassData))), rows: table! {
-        "Load" "@e (int$l, int$m, ? int$o, out uint)" => Reads(load);
-    }},
-    Group { receiver: Some(|kind| is_texture(kind, |it| it.dim != Dim::SubpassData)), rows: table! {
-        "GetDimensions" "void (out U, out U$y, out U$z, out U$m)" => Reads(|call| dimensions(call, None));
-    }},
-    Group { receiver: Some(|kind| is_texture(kind, |it| it.has(Traits::MULTISAMPLED))), rows: table! {
-        "GetSamplePosition" "float2 (int)" => Reads(sample_position);
-    }},
-    Group { receiver: Some(|kind| is_texture(kind, |it| it.dim == Dim::SubpassData)), rows: table! {
-        "SubpassLoad" "@e (int$m)" => Reads(load);
-    }},
-    Group { receiver: None, rows: table! {
-        "CheckAccessFullyMapped" "bool (uint)"
-            => Reads(|call| call.values().map(|code| call.raw(spirv::Op::ImageSparseTexelsResident, Effect::Pure, &code)));
-        "tex1D" "float4 (@t, float)" => Reads(|call| sample(call, &[]));
-        "tex2D" "float4 (@t, float2)" => Reads(|call| sample(call, &[]));
-        "tex3D" | "texCUBE" "float4 (@t, float3)" => Reads(|call| sample(call, &[]));
-        "tex1D" | "tex1Dgrad" "float4 (@t, float, float, float)" => Reads(|call| sample(call, &[Ddx, Ddy]));
-        "tex2D" | "tex2Dgrad" "float4 (@t, float2, float2, float2)" => Reads(|call| sample(call, &[Ddx, Ddy]));
-        "tex3D" | "tex3Dgrad" | "texCUBE" | "texCUBEgrad" "float4 (@t, float3, float3, float3)" => Reads(|call| sample(call, &[Ddx, Ddy]));
-        "tex1Dlod" | "tex2Dlod" | "tex3Dlod" | "texCUBElod" "float4 (@t, float4)" => Reads(|call| sample_packed(call, Some(Level)));
-        "tex1Dbias" | "tex2Dbias" | "tex3Dbias" | "texCUBEbias" "float4 (@t, float4)" => Reads(|call| sample_packed(call, Some(Bias)));
-        "tex1Dproj" | "tex2Dproj" | "tex3Dproj" | "texCUBEproj" "float4 (@t, float4)" => Reads(|call| sample_packed(call, None));
-    }},
+    Group {
+        receiver: Some(|kind| is_texture(kind, |it| !matches!(it.dim, Dim::Cube | Dim::SubpassData))),
+        rows: table! {
+            "Load" "@e (int$l, int$m, ? int$o, out uint)" => Reads(load);
+        },
+    },
+    Group {
+        receiver: Some(|kind| is_texture(kind, |it| it.dim != Dim::SubpassData)),
+        rows: table! {
+            "GetDimensions" "void (out U, out U$y, out U$z, out U$m)" => Reads(|call| dimensions(call, None));
+        },
+    },
+    Group {
+        receiver: Some(|kind| is_texture(kind, |it| it.has(Traits::MULTISAMPLED))),
+        rows: table! {
+            "GetSamplePosition" "float2 (int)" => Reads(sample_position);
+        },
+    },
+    Group {
+        receiver: Some(|kind| is_texture(kind, |it| it.dim == Dim::SubpassData)),
+        rows: table! {
+            "SubpassLoad" "@e (int$m)" => Reads(load);
+        },
+    },
+    Group {
+        receiver: None,
+        rows: table! {
+            "CheckAccessFullyMapped" "bool (uint)"
+                => Reads(|call| call.values().map(|code| call.raw(spirv::Op::ImageSparseTexelsResident, Effect::Pure, &code)));
+            "tex1D" "float4 (@t, float)" => Reads(|call| sample(call, &[]));
+            "tex2D" "float4 (@t, float2)" => Reads(|call| sample(call, &[]));
+            "tex3D" | "texCUBE" "float4 (@t, float3)" => Reads(|call| sample(call, &[]));
+            "tex1D" | "tex1Dgrad" "float4 (@t, float, float, float)" => Reads(|call| sample(call, &[Ddx, Ddy]));
+            "tex2D" | "tex2Dgrad" "float4 (@t, float2, float2, float2)" => Reads(|call| sample(call, &[Ddx, Ddy]));
+            "tex3D" | "tex3Dgrad" | "texCUBE" | "texCUBEgrad" "float4 (@t, float3, float3, float3)" => Reads(|call| sample(call, &[Ddx, Ddy]));
+            "tex1Dlod" | "tex2Dlod" | "tex3Dlod" | "texCUBElod" "float4 (@t, float4)" => Reads(|call| sample_packed(call, Some(Level)));
+            "tex1Dbias" | "tex2Dbias" | "tex3Dbias" | "texCUBEbias" "float4 (@t, float4)" => Reads(|call| sample_packed(call, Some(Bias)));
+            "tex1Dproj" | "tex2Dproj" | "tex3Dproj" | "texCUBEproj" "float4 (@t, float4)" => Reads(|call| sample_packed(call, None));
+        },
+    },
 ];
 
 /// An image operation that is being put together from the arguments.
@@ -111,8 +129,11 @@ impl Access {
     fn sampled(call: &mut Call<'_, '_>) -> Result<Self> {
         let mut image = call.value(0)?;
         let ty = call.l.b.module.types.get(call.l.b.type_of(image));
-        let (ir::TypeData::Image(kind) | ir::TypeData::Combined(kind)) = ty else { return call.error("this needs a texture") };
-        let has_sampler = !objects::kind_of(call.l.types, call.type_of(0)).is_some_and(|it| is_texture(it, |it| it.has(Traits::COMBINED)));
+        let (ir::TypeData::Image(kind) | ir::TypeData::Combined(kind)) = ty else {
+            return call.error("this needs a texture");
+        };
+        let has_sampler = !objects::kind_of(call.l.types, call.type_of(0))
+            .is_some_and(|it| is_texture(it, |it| it.has(Traits::COMBINED)));
         if matches!(ty, ir::TypeData::Image(_)) {
             let sampler = call.value(1)?;
             image = call.l.b.op(Op::Combine, &[image, sampler]);
@@ -153,8 +174,14 @@ impl Access {
             return Ok(call.l.b.image(op, self.image, &self.operands));
         }
         let lanes = if op == ImageOp::Sample && self.operands.reference.is_some() { 1 } else { 4 };
-        let members = vec![ir::Member::new("code", ir::Type::U32), ir::Member::new("texel", ir::Type::vector(self.kind.scalar, lanes))];
-        let (data, types) = (ir::StructData { name: "SparseResidency".into(), members, ..Default::default() }, &mut call.l.b.module.types);
+        let members = vec![
+            ir::Member::new("code", ir::Type::U32),
+            ir::Member::new("texel", ir::Type::vector(self.kind.scalar, lanes)),
+        ];
+        let (data, types) = (
+            ir::StructData { name: "SparseResidency".into(), members, ..Default::default() },
+            &mut call.l.b.module.types,
+        );
         let known = types.handles().find(|&ty| types.as_struct(ty) == Some(&data));
         let ty = known.unwrap_or_else(|| types.add_struct(data));
         let (mask, values) = ImageOperands { sparse: true, ..self.operands }.pack(self.image);
@@ -226,7 +253,8 @@ fn load(call: &mut Call<'_, '_>) -> Result<Value> {
     let mut access = Access::of_image(call)?;
     let (kind, lanes) = (access.kind, access.kind.coordinate_lanes());
     access.next += usize::from(kind.dim != Dim::SubpassData);
-    let at = if kind.dim == Dim::SubpassData { call.l.b.zero(ir::Type::vector(Scalar::I32, 2)) } else { call.value(1)? };
+    let at =
+        if kind.dim == Dim::SubpassData { call.l.b.zero(ir::Type::vector(Scalar::I32, 2)) } else { call.value(1)? };
     access.operands.lod = (call.l.b.type_of(at).lanes() > lanes).then(|| call.l.b.extract(at, lanes));
     access.take(call, if kind.multisampled { &[Sample, Offset] } else { &[Offset] })?;
     let mut at = call.l.b.swizzle(at, Lanes::range(0, lanes));
@@ -251,7 +279,11 @@ fn dimensions(call: &mut Call<'_, '_>, level: Option<usize>) -> Result<Value> {
         call.give(first + lane as usize, extent, Type::U32)?;
     }
     if level.is_some() || kind.multisampled {
-        let count = call.l.b.image(if level.is_some() { ImageOp::Levels } else { ImageOp::Samples }, image, &ImageOperands::default());
+        let count = call.l.b.image(
+            if level.is_some() { ImageOp::Levels } else { ImageOp::Samples },
+            image,
+            &ImageOperands::default(),
+        );
         call.give(first + kind.size_lanes() as usize, count, Type::U32)?;
     }
     Ok(size)
@@ -271,7 +303,9 @@ fn sample_position(call: &mut Call<'_, '_>) -> Result<Value> {
     let b = &mut call.l.b;
     let (count, index) = (b.image(ImageOp::Samples, image, &ImageOperands::default()), b.convert(index, Scalar::U32));
     let table = b.module.array(ty, 32);
-    let table = b.construct_with(table, |b, entry| b.construct_with(ty, |b, lane| b.number(f32::from(SAMPLE_POSITIONS[entry as usize][lane as usize]) / 16.0)));
+    let table = b.construct_with(table, |b, entry| {
+        b.construct_with(ty, |b, lane| b.number(f32::from(SAMPLE_POSITIONS[entry as usize][lane as usize]) / 16.0))
+    });
     let (entry, zero, most) = (b.op(Op::Add, &[count, index]), b.number(0u32), b.number(16u32));
     let tests = [b.op(Op::Less, &[index, count]), b.op(Op::LessEqual, &[count, most])];
     let is_listed = b.op(Op::And, &tests);

@@ -10,48 +10,51 @@ use super::Action::{self, Convergent, Reads};
 use super::packing::each_lane;
 use super::{Call, Group, table};
 
-pub(super) const GROUPS: &[Group] = &[Group { receiver: None, rows: table! {
-    "NonUniformResourceIndex" "T* (T*)" => Action::Op(Op::NonUniform);
-    "WaveGetLaneIndex" "uint ()" => Reads(|call| call.built_in(BuiltIn::SubgroupLocalInvocationId));
-    "WaveGetLaneCount" "uint ()" => Reads(|call| call.built_in(BuiltIn::SubgroupSize));
-    "GetGroupWaveIndex" "uint ()" => Reads(|call| call.built_in(BuiltIn::SubgroupId));
-    "GetGroupWaveCount" "uint ()" => Reads(|call| call.built_in(BuiltIn::NumSubgroups));
-    "WaveIsFirstLane" "bool ()" => Convergent(Op::Elect);
-    "WaveActiveAnyTrue" "bool (bool)" => Convergent(Op::VoteAny);
-    "WaveActiveAllTrue" "bool (bool)" => Convergent(Op::VoteAll);
-    "WaveActiveBallot" "uint4 (bool)" => Convergent(Op::Ballot);
-    "WaveActiveAllEqual" "bool* (T*)" => Reads(|call| call.map(|b, x| each_lane(b, Scalar::Bool, x, |b, lane| b.op(Op::VoteEqual, lane))));
-    "WaveActiveCountBits" "uint (bool)" => Reads(|call| count_bits(call, Reduce));
-    "WavePrefixCountBits" "uint (bool)" => Reads(|call| count_bits(call, Exclusive));
-    "WaveReadLaneFirst" "T* (T*)" => Convergent(Op::BroadcastFirst);
-    "WaveReadLaneAt" "T* (T*, uint)" => Reads(|call| call.map(|b, x| b.op(Op::Shuffle, x)));
-    "WaveActiveSum" "T* (T*) number" => Convergent(Op::Subgroup(Add, Reduce));
-    "WaveActiveProduct" "T* (T*) number" => Convergent(Op::Subgroup(Mul, Reduce));
-    "WaveActiveMin" "T* (T*) number" => Convergent(Op::Subgroup(Min, Reduce));
-    "WaveActiveMax" "T* (T*) number" => Convergent(Op::Subgroup(Max, Reduce));
-    "WaveActiveBitAnd" "T* (T*) integer" => Convergent(Op::Subgroup(And, Reduce));
-    "WaveActiveBitOr" "T* (T*) integer" => Convergent(Op::Subgroup(Or, Reduce));
-    "WaveActiveBitXor" "T* (T*) integer" => Convergent(Op::Subgroup(Xor, Reduce));
-    "WavePrefixSum" "T* (T*) number" => Convergent(Op::Subgroup(Add, Exclusive));
-    "WavePrefixProduct" "T* (T*) number" => Convergent(Op::Subgroup(Mul, Exclusive));
-    "WaveMatch" "uint4 (T#) number" => Reads(|call| call.values().map(|x| call.raw(Spirv::GroupNonUniformPartitionNV, Effect::Convergent, &x)));
-    "WaveMultiPrefixSum" "T# (T#, uint4) number" => Reads(|call| partitioned(call, Spirv::GroupNonUniformIAdd, Spirv::GroupNonUniformFAdd));
-    "WaveMultiPrefixProduct" "T# (T#, uint4) number" => Reads(|call| partitioned(call, Spirv::GroupNonUniformIMul, Spirv::GroupNonUniformFMul));
-    "WaveMultiPrefixBitAnd" "T# (T#, uint4) integer" => Reads(|call| partitioned(call, Spirv::GroupNonUniformBitwiseAnd, Spirv::Nop));
-    "WaveMultiPrefixBitOr" "T# (T#, uint4) integer" => Reads(|call| partitioned(call, Spirv::GroupNonUniformBitwiseOr, Spirv::Nop));
-    "WaveMultiPrefixBitXor" "T# (T#, uint4) integer" => Reads(|call| partitioned(call, Spirv::GroupNonUniformBitwiseXor, Spirv::Nop));
-    "WaveMultiPrefixCountBits" "uint (bool, uint4)" => Reads(|call| call.map(|b, x| {
-        let ballot = b.op(Op::Ballot, &x[..1]);
-        let masked = b.op(Op::And, &[ballot, x[1]]);
-        b.op(Op::BallotCount(Exclusive), &[masked])
-    }));
-    "QuadReadLaneAt" "T* (T*, uint)" => Reads(|call| call.map(|b, x| b.op(Op::QuadBroadcast, x)));
-    "QuadReadAcrossX" "T* (T*)" => Reads(|call| call.map(|b, x| swap(b, x[0], 0)));
-    "QuadReadAcrossY" "T* (T*)" => Reads(|call| call.map(|b, x| swap(b, x[0], 1)));
-    "QuadReadAcrossDiagonal" "T* (T*)" => Reads(|call| call.map(|b, x| swap(b, x[0], 2)));
-    "QuadAny" "bool (bool)" => Reads(|call| vote_in_quad(call, Op::Or));
-    "QuadAll" "bool (bool)" => Reads(|call| vote_in_quad(call, Op::And));
-}}];
+pub(super) const GROUPS: &[Group] = &[Group {
+    receiver: None,
+    rows: table! {
+        "NonUniformResourceIndex" "T* (T*)" => Action::Op(Op::NonUniform);
+        "WaveGetLaneIndex" "uint ()" => Reads(|call| call.built_in(BuiltIn::SubgroupLocalInvocationId));
+        "WaveGetLaneCount" "uint ()" => Reads(|call| call.built_in(BuiltIn::SubgroupSize));
+        "GetGroupWaveIndex" "uint ()" => Reads(|call| call.built_in(BuiltIn::SubgroupId));
+        "GetGroupWaveCount" "uint ()" => Reads(|call| call.built_in(BuiltIn::NumSubgroups));
+        "WaveIsFirstLane" "bool ()" => Convergent(Op::Elect);
+        "WaveActiveAnyTrue" "bool (bool)" => Convergent(Op::VoteAny);
+        "WaveActiveAllTrue" "bool (bool)" => Convergent(Op::VoteAll);
+        "WaveActiveBallot" "uint4 (bool)" => Convergent(Op::Ballot);
+        "WaveActiveAllEqual" "bool* (T*)" => Reads(|call| call.map(|b, x| each_lane(b, Scalar::Bool, x, |b, lane| b.op(Op::VoteEqual, lane))));
+        "WaveActiveCountBits" "uint (bool)" => Reads(|call| count_bits(call, Reduce));
+        "WavePrefixCountBits" "uint (bool)" => Reads(|call| count_bits(call, Exclusive));
+        "WaveReadLaneFirst" "T* (T*)" => Convergent(Op::BroadcastFirst);
+        "WaveReadLaneAt" "T* (T*, uint)" => Reads(|call| call.map(|b, x| b.op(Op::Shuffle, x)));
+        "WaveActiveSum" "T* (T*) number" => Convergent(Op::Subgroup(Add, Reduce));
+        "WaveActiveProduct" "T* (T*) number" => Convergent(Op::Subgroup(Mul, Reduce));
+        "WaveActiveMin" "T* (T*) number" => Convergent(Op::Subgroup(Min, Reduce));
+        "WaveActiveMax" "T* (T*) number" => Convergent(Op::Subgroup(Max, Reduce));
+        "WaveActiveBitAnd" "T* (T*) integer" => Convergent(Op::Subgroup(And, Reduce));
+        "WaveActiveBitOr" "T* (T*) integer" => Convergent(Op::Subgroup(Or, Reduce));
+        "WaveActiveBitXor" "T* (T*) integer" => Convergent(Op::Subgroup(Xor, Reduce));
+        "WavePrefixSum" "T* (T*) number" => Convergent(Op::Subgroup(Add, Exclusive));
+        "WavePrefixProduct" "T* (T*) number" => Convergent(Op::Subgroup(Mul, Exclusive));
+        "WaveMatch" "uint4 (T#) number" => Reads(|call| call.values().map(|x| call.raw(Spirv::GroupNonUniformPartitionNV, Effect::Convergent, &x)));
+        "WaveMultiPrefixSum" "T# (T#, uint4) number" => Reads(|call| partitioned(call, Spirv::GroupNonUniformIAdd, Spirv::GroupNonUniformFAdd));
+        "WaveMultiPrefixProduct" "T# (T#, uint4) number" => Reads(|call| partitioned(call, Spirv::GroupNonUniformIMul, Spirv::GroupNonUniformFMul));
+        "WaveMultiPrefixBitAnd" "T# (T#, uint4) integer" => Reads(|call| partitioned(call, Spirv::GroupNonUniformBitwiseAnd, Spirv::Nop));
+        "WaveMultiPrefixBitOr" "T# (T#, uint4) integer" => Reads(|call| partitioned(call, Spirv::GroupNonUniformBitwiseOr, Spirv::Nop));
+        "WaveMultiPrefixBitXor" "T# (T#, uint4) integer" => Reads(|call| partitioned(call, Spirv::GroupNonUniformBitwiseXor, Spirv::Nop));
+        "WaveMultiPrefixCountBits" "uint (bool, uint4)" => Reads(|call| call.map(|b, x| {
+            let ballot = b.op(Op::Ballot, &x[..1]);
+            let masked = b.op(Op::And, &[ballot, x[1]]);
+            b.op(Op::BallotCount(Exclusive), &[masked])
+        }));
+        "QuadReadLaneAt" "T* (T*, uint)" => Reads(|call| call.map(|b, x| b.op(Op::QuadBroadcast, x)));
+        "QuadReadAcrossX" "T* (T*)" => Reads(|call| call.map(|b, x| swap(b, x[0], 0)));
+        "QuadReadAcrossY" "T* (T*)" => Reads(|call| call.map(|b, x| swap(b, x[0], 1)));
+        "QuadReadAcrossDiagonal" "T* (T*)" => Reads(|call| call.map(|b, x| swap(b, x[0], 2)));
+        "QuadAny" "bool (bool)" => Reads(|call| vote_in_quad(call, Op::Or));
+        "QuadAll" "bool (bool)" => Reads(|call| vote_in_quad(call, Op::And));
+    },
+}];
 
 fn count_bits(call: &mut Call<'_, '_>, scan: ir::Scan) -> Result<Value> {
     call.map(|b, x| {

@@ -91,13 +91,17 @@ impl Parser<'_> {
             let (word, span) = (parser.word(), parser.any_word()?.span);
             if let Some(space) = word.strip_prefix("space").and_then(|number| number.parse().ok()) {
                 register.space = Some(space);
-            } else if let Some((class, number)) = slot(word).filter(|(class, _)| "bcistu".contains(*class) || parser.is_lax()) {
+            } else if let Some((class, number)) =
+                slot(word).filter(|(class, _)| "bcistu".contains(*class) || parser.is_lax())
+            {
                 let offset = if parser.eat(LeftBracket) { parser.subscript()? } else { 0 };
                 register.slot = Some((class, number.saturating_add(offset)));
             } else if parser.is(Comma) && register.slot.is_none() {
                 has_profile = true;
             } else {
-                return Err(Diagnostic::error(span, format!("`{word}` is not a register")).hint("write it as `t0` or `space1`"));
+                return Err(
+                    Diagnostic::error(span, format!("`{word}` is not a register")).hint("write it as `t0` or `space1`")
+                );
             }
             Ok(())
         })?;

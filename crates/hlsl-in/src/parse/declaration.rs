@@ -5,7 +5,10 @@ use preprocess::Punctuation::*;
 use preprocess::TokenKind;
 
 use super::{NameKind, Parser};
-use crate::syntax::{Attribute, Buffer, Declaration, Declarator, Function, Parameter, Path, TemplateParameter, TypeKind, TypeName, Variables};
+use crate::syntax::{
+    Attribute, Buffer, Declaration, Declarator, Function, Parameter, Path, TemplateParameter, TypeKind, TypeName,
+    Variables,
+};
 
 impl Parser<'_> {
     pub(super) fn declaration(&mut self) -> Result<Declaration> {
@@ -40,7 +43,11 @@ impl Parser<'_> {
                 let ty = self.type_name(&mut attributes)?;
                 let first = self.ident()?.into();
                 let variables = self.variables(attributes, ty, first)?;
-                variables.declarators.iter().filter_map(Declarator::ident).for_each(|name| self.kinds[name.symbol] = Some(NameKind::Type));
+                variables
+                    .declarators
+                    .iter()
+                    .filter_map(Declarator::ident)
+                    .for_each(|name| self.kinds[name.symbol] = Some(NameKind::Type));
                 self.expect(Semicolon).map(|_| Declaration::Typedef(variables))
             }
             _ => self.function_or_variables(attributes),
@@ -112,7 +119,15 @@ impl Parser<'_> {
         self.attributes(&mut attributes)?;
         let annotations = self.annotations()?;
         let body = if self.eat(Semicolon) { None } else { Some(self.braced(Self::statement)?) };
-        Ok(Declaration::Function(Box::new(Function { attributes, result, name, parameters, is_const, annotations, body })))
+        Ok(Declaration::Function(Box::new(Function {
+            attributes,
+            result,
+            name,
+            parameters,
+            is_const,
+            annotations,
+            body,
+        })))
     }
 
     fn parameter(&mut self) -> Result<Parameter> {
@@ -142,7 +157,8 @@ impl Parser<'_> {
                 let ty = self.abstract_type()?;
                 self.declare_type(name.last.name);
                 let (span, annotations) = (name.span(), Default::default());
-                let alias = Declarator { name: Some(name), dimensions: Vec::new(), annotations, initializer: None, span };
+                let alias =
+                    Declarator { name: Some(name), dimensions: Vec::new(), annotations, initializer: None, span };
                 Declaration::Typedef(Variables { attributes, ty, declarators: vec![alias] })
             } else {
                 Declaration::Using(name)

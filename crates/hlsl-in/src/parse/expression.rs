@@ -128,7 +128,9 @@ impl Parser<'_> {
     }
 
     fn postfix(&mut self, mut expr: Expr) -> Result<Expr> {
-        while let TokenKind::Punctuation(operator @ (Dot | LeftBracket | LeftParen | PlusPlus | MinusMinus)) = self.token().kind {
+        while let TokenKind::Punctuation(operator @ (Dot | LeftBracket | LeftParen | PlusPlus | MinusMinus)) =
+            self.token().kind
+        {
             self.advance();
             let start = expr.span;
             let kind = match operator {

@@ -16,8 +16,10 @@ use crate::syntax::{Declaration, Ident, Modifiers};
 use crate::{Dialect, Options, objects, scalars};
 
 /// The operators that a struct may overload. `()` and `[]` are listed by their first half.
-pub const OVERLOADABLE: &[&str] =
-    &["+", "-", "*", "/", "%", "&", "|", "^", "~", "!", "<<", ">>", "<", ">", "<=", ">=", "==", "!=", "&&", "||", "(", "["];
+pub const OVERLOADABLE: &[&str] = &[
+    "+", "-", "*", "/", "%", "&", "|", "^", "~", "!", "<<", ">>", "<", ">", "<=", ">=", "==", "!=", "&&", "||", "(",
+    "[",
+];
 
 /// The name under which the overloads of an operator are declared.
 pub fn operator_name(operator: &str) -> String {
@@ -25,7 +27,12 @@ pub fn operator_name(operator: &str) -> String {
 }
 
 /// Gives `None` after a syntax error.
-pub fn parse(tokens: Vec<Token>, interner: &mut Interner, options: &Options, diagnostics: &mut Diagnostics) -> Option<Vec<Declaration>> {
+pub fn parse(
+    tokens: Vec<Token>,
+    interner: &mut Interner,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Option<Vec<Declaration>> {
     if interner.find("operator").is_some() {
         OVERLOADABLE.iter().for_each(|operator| _ = interner.intern(&operator_name(operator)));
     }
@@ -184,8 +191,8 @@ impl<'a> Parser<'a> {
     fn kind(&mut self, symbol: Symbol) -> NameKind {
         let (name, options) = (&self.interner[symbol], self.options);
         *self.kinds[symbol].get_or_insert_with(|| match name {
-            "vector" | "matrix" | "integral_constant" | "Literal" | "SpirvType" | "SpirvOpaqueType" | "ext_result_id"
-            | "ext_type" => NameKind::TypeTemplate,
+            "vector" | "matrix" | "integral_constant" | "Literal" | "SpirvType" | "SpirvOpaqueType"
+            | "ext_result_id" | "ext_type" => NameKind::TypeTemplate,
             "RayDesc" | "BuiltInTriangleIntersectionAttributes" => NameKind::Type,
             "static_cast" | "RawBufferLoad" | "RawBufferStore" | "static_pointer_cast" | "reinterpret_pointer_cast" => {
                 NameKind::ValueTemplate
@@ -246,7 +253,8 @@ impl<'a> Parser<'a> {
             if self.is(Punctuation::RightBrace) && open == 0 && self.at > start {
                 return;
             }
-            open = (open + usize::from(self.is(Punctuation::LeftBrace))).saturating_sub(self.is(Punctuation::RightBrace).into());
+            open = (open + usize::from(self.is(Punctuation::LeftBrace)))
+                .saturating_sub(self.is(Punctuation::RightBrace).into());
             let is_last = open == 0 && (self.is(Punctuation::Semicolon) || self.is(Punctuation::RightBrace));
             self.at += 1;
             if is_last && self.at > failed {

@@ -7,7 +7,9 @@ use crate::syntax::Suffix;
 /// Splits a swizzle off a preprocessing number, as in `1.xxx` and `0.5f.rr`.
 pub fn split_swizzle(text: &str) -> (&str, Option<&str>) {
     match text.rsplit_once('.') {
-        Some((number, lanes)) if !lanes.is_empty() && lanes.bytes().all(|lane| b"xyzwrgba".contains(&lane)) => (number, Some(lanes)),
+        Some((number, lanes)) if !lanes.is_empty() && lanes.bytes().all(|lane| b"xyzwrgba".contains(&lane)) => {
+            (number, Some(lanes))
+        }
         _ => (text, None),
     }
 }

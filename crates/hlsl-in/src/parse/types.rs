@@ -5,7 +5,9 @@ use preprocess::Punctuation::*;
 use preprocess::TokenKind;
 
 use super::{NameKind, OVERLOADABLE, Parser, operator_name};
-use crate::syntax::{Attribute, Dimensions, Enum, Ident, Modifiers, Path, Segment, Struct, TemplateArgument, TypeKind, TypeName};
+use crate::syntax::{
+    Attribute, Dimensions, Enum, Ident, Modifiers, Path, Segment, Struct, TemplateArgument, TypeKind, TypeName,
+};
 
 fn modifier(word: &str) -> Option<Modifiers> {
     Some(match word {
@@ -159,7 +161,8 @@ impl Parser<'_> {
     pub(super) fn segment(&mut self) -> Result<Segment> {
         let is_marked = !self.is_lax() && self.eat_word("template");
         let name = if !self.is_lax() && self.eat_word("operator") { self.operator()? } else { self.any_word()? };
-        let is_template = is_marked || matches!(self.kind(name.symbol), NameKind::TypeTemplate | NameKind::ValueTemplate);
+        let is_template =
+            is_marked || matches!(self.kind(name.symbol), NameKind::TypeTemplate | NameKind::ValueTemplate);
         let has_arguments = is_template && self.is(Less) && self.angles_ahead(self.at).is_some();
         Ok(Segment { name, arguments: has_arguments.then(|| self.template_arguments()).transpose()? })
     }
@@ -282,7 +285,8 @@ impl Parser<'_> {
         let name = (!self.word().is_empty()).then(|| self.ident()).transpose()?;
         name.inspect(|&name| self.declare_type(name));
         let underlying = self.eat(Colon).then(|| self.nested(limits::BLOCK_DEPTH, Self::abstract_type)).transpose()?;
-        let value = |parser: &mut Self| Ok((parser.ident()?, parser.eat(Equal).then(|| parser.conditional()).transpose()?));
+        let value =
+            |parser: &mut Self| Ok((parser.ident()?, parser.eat(Equal).then(|| parser.conditional()).transpose()?));
         let values = self.eat(LeftBrace).then(|| self.separated(RightBrace, value)).transpose()?;
         Ok(Enum { name, is_scoped, underlying, values })
     }

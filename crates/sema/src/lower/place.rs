@@ -80,8 +80,10 @@ impl Lowerer<'_> {
             ExprKind::Dereference(pointer) => Place::Pointer(self.value(pointer)?),
             ExprKind::Texel(image, at) => Place::Texel(Box::new(self.place(image)?), self.value(at)?, exprs[expr].ty),
             ExprKind::Comma(first, last) => self.effect(first).and_then(|()| self.place(last))?,
-            ExprKind::Assign(target, _) | ExprKind::Update { target, form: UpdateForm::Prefix | UpdateForm::Compound, .. }
-                if self.is_assigned => {
+            ExprKind::Assign(target, _)
+            | ExprKind::Update { target, form: UpdateForm::Prefix | UpdateForm::Compound, .. }
+                if self.is_assigned =>
+            {
                 self.value(expr)?;
                 self.place(self.unassigned(target))?
             }
@@ -104,7 +106,7 @@ impl Lowerer<'_> {
             Storage::Buffer(handle) => Place::Buffers(handle.into(), data.ty),
             Storage::Constant(constant) => Place::Value(constant.into()),
             Storage::Converted(stored) => self.variable_as(stored, outer, data.ty)?,
-Storage::Mirrored(stored) => Place::Mirrored(Box::new(self.variable(stored, outer)?)),
+            Storage::Mirrored(stored) => Place::Mirrored(Box::new(self.variable(stored, outer)?)),
             Storage::Parts(_) | Storage::Interleaved(_) => Place::Parts(variable, outer),
             Storage::Local | Storage::Parameter(_) => match &self.program.places[variable] {
                 Some(place) => place.clone(),
@@ -206,9 +208,9 @@ Storage::Mirrored(stored) => Place::Mirrored(Box::new(self.variable(stored, oute
             Place::Converted(ref inner, stored, seen) => {
                 let value = self.load(inner)?;
                 self.convert(value, stored, seen)?
-}
-Place::Mirrored(ref inner) => self.load(inner).map(|value| self.mirror(value))?,
-})
+            }
+            Place::Mirrored(ref inner) => self.load(inner).map(|value| self.mirror(value))?,
+        })
     }
 
     fn load_parts(
@@ -265,7 +267,12 @@ Place::Mirrored(ref inner) => self.load(inner).map(|value| self.mirror(value))?,
             }
             Place::Texel(ref image, coordinate, ty) => {
                 let (image, kind) = self.image(image)?;
-                let texel = Some(self.convert(value, ty, Type::vector(kind.scalar, 4))?);
+                let lanes = self.convert(
+                    value,
+                    ty,
+                    Type::vector(kind.scalar, self.types.summary(ty).leaves.clamp(1, 4) as u32),
+                )?;
+                let texel = Some(self.b.texel(lanes));
                 let sample = kind.multisampled.then(|| self.b.number(0));
                 let operands = ImageOperands { coordinate: Some(coordinate), texel, sample, ..Default::default() };
                 self.b.image(ImageOp::Write, image, &operands);
@@ -273,17 +280,20 @@ Place::Mirrored(ref inner) => self.load(inner).map(|value| self.mirror(value))?,
             }
             Place::Converted(ref inner, stored, seen) => {
                 let value = self.convert(value, seen, stored)?;
-                self.store(inner, value) }
-Place::Mirrored(ref inner) => {
-let value = self.mirror(value);
-self.store(inner, value)
-} } }
+                self.store(inner, value)
+            }
+            Place::Mirrored(ref inner) => {
+                let value = self.mirror(value);
+                self.store(inner, value)
+            }
+        }
+    }
 
-fn mirror(&mut self, vector: Value) -> Value {
-let lane = self.b.extract(vector, 1);
-let negated = self.b.op(Op::Negate, &[lane]);
-self.b.op(Op::Insert(1), &[vector, negated])
-}
+    fn mirror(&mut self, vector: Value) -> Value {
+        let lane = self.b.extract(vector, 1);
+        let negated = self.b.op(Op::Negate, &[lane]);
+        self.b.op(Op::Insert(1), &[vector, negated])
+    }
 
     pub(super) fn store_pointer(&mut self, pointer: Value, value: Value) -> Result<()> {
         if self.b.pointee(pointer) != self.b.type_of(value) {
