@@ -92,13 +92,13 @@ impl<'a, D: Dialect> Printer<'a, D> {
     }
 
     /// Names `value` and writes its declaration on the open line.
-    pub fn declare(&mut self, declared: Declared, value: Value) -> Result<()> {
+    pub fn declare(&mut self, declared: Declared, value: Value, fallback: &str) -> Result<()> {
         let function = self.context.function;
         let wanted = match value {
             Value::Local(local) => Some(&function.locals[local].name),
             _ => value.as_inst().and_then(|inst| function.names.get(&inst)),
         };
-        let name = self.scope.name_inside(Some(&self.context.names.scope), wanted.map_or("", |name| name), "t");
+        let name = self.scope.name_inside(Some(&self.context.names.scope), wanted.map_or("", |name| name), fallback);
         self.dialect.write_declaration(self.context, declared, value, &name, self.out)?;
         match value {
             Value::Local(local) => self.locals[local] = name,
@@ -109,8 +109,8 @@ impl<'a, D: Dialect> Printer<'a, D> {
     }
 
     /// Writes a store to a local as its declaration, on the open line.
-    pub fn initialization(&mut self, store: Inst) -> Result<()> {
-        self.declare(Declared::Variable, self.context.function.operands(store)[0])?;
+    pub fn initialization(&mut self, store: Inst, fallback: &str) -> Result<()> {
+        self.declare(Declared::Variable, self.context.function.operands(store)[0], fallback)?;
         self.template(" = $1", store)
     }
 
@@ -126,7 +126,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
                 initializes = true;
             } else {
                 self.start_line("");
-                self.declare(Declared::Variable, local.into())?;
+                self.declare(Declared::Variable, local.into(), "t")?;
                 self.out.push_str(";\n");
             }
         }
@@ -145,11 +145,11 @@ impl<'a, D: Dialect> Printer<'a, D> {
             Op::Continue(_) => self.out.push_str("continue"),
             Op::BreakIf if D::SYNTAX == Syntax::Wgsl => self.template("break if ($0)", inst)?,
             Op::BreakIf => self.template("if ($0) break", inst)?,
-            Op::Store if initializes => self.initialization(inst)?,
+            Op::Store if initializes => self.initialization(inst, "t")?,
             Op::Store if self.plan.is_plain_store(inst) => self.assignment(inst)?,
             _ => {
                 if role == Role::Temporary {
-                    self.declare(Declared::Temporary, inst.into())?;
+                    self.declare(Declared::Temporary, inst.into(), "t")?;
                     self.out.push_str(" = ");
                 } else if D::SYNTAX == Syntax::Wgsl && function[inst].ty != Type::VOID {
                     self.out.push_str("_ = ");
@@ -164,7 +164,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
     fn lines(&mut self, mut lines: &str, inst: Inst) -> Result<()> {
         if self.context.function[inst].ty != Type::VOID {
             self.start_line("");
-            self.declare(Declared::Variable, inst.into())?;
+            self.declare(Declared::Variable, inst.into(), "t")?;
             let (first, rest) = lines.split_once('\n').unwrap_or((lines, ""));
             let initializer = first.strip_prefix("$r").filter(|it| it.starts_with(" = "));
             self.template(initializer.unwrap_or(";"), inst)?;

@@ -4,6 +4,7 @@ use base::Result;
 use ir::{Inst, Op, Value};
 
 use super::body::Printer;
+use super::form::{comparison, opposite};
 use super::plan::Role;
 use super::{Dialect, Form, Precedence, Syntax, write_constant};
 
@@ -96,19 +97,14 @@ impl<D: Dialect> Printer<'_, D> {
 
     /// Writes the opposite of `condition`.
     pub(super) fn negation(&mut self, condition: Value) -> Result<()> {
+        if let Some(known) = self.context.module.as_number(condition) {
+            return self.dialect.write_number((!known.to_bool()).into(), self.out);
+        }
         if let Some(inst) = self.inline(condition) {
-            let is_ordered = !self.context.operand_type(inst, 0).is_float();
-            let opposite = match (self.context.function[inst].op, &self.plan.forms[inst]) {
-                (Op::Not, _) => return self.operand(self.context.function.operands(inst)[0], Precedence::Conditional),
-                (_, Some(Form::Binary("==", _))) => Some("!="),
-                (_, Some(Form::Binary("!=", _))) => Some("=="),
-                (_, Some(Form::Binary("<", _))) => is_ordered.then_some(">="),
-                (_, Some(Form::Binary("<=", _))) => is_ordered.then_some(">"),
-                (_, Some(Form::Binary(">", _))) => is_ordered.then_some("<="),
-                (_, Some(Form::Binary(">=", _))) => is_ordered.then_some("<"),
-                _ => None,
-            };
-            if let Some(operator) = opposite {
+            let op = self.context.function[inst].op;
+            if op == Op::Not {
+                return self.operand(self.context.function.operands(inst)[0], Precedence::Conditional);
+            } else if let Some(operator) = opposite(op, self.context.operand_type(inst, 0)).and_then(comparison) {
                 return self.binary(inst, operator, Precedence::Comparison);
             }
         }

@@ -107,12 +107,7 @@ pub fn spell_operator(context: Context<'_>, inst: Inst) -> Option<Form> {
         Op::Xor => Form::Binary("^", Bitwise),
         Op::ShiftLeft => Form::Binary("<<", Shift),
         Op::ShiftRight => Form::Binary(">>", Shift),
-        Op::Equal => Form::Binary("==", Comparison),
-        Op::NotEqual | Op::OrderedNotEqual => Form::Binary("!=", Comparison),
-        Op::Less => Form::Binary("<", Comparison),
-        Op::LessEqual => Form::Binary("<=", Comparison),
-        Op::Greater => Form::Binary(">", Comparison),
-        Op::GreaterEqual => Form::Binary(">=", Comparison),
+        _ if let Some(operator) = comparison(op) => Form::Binary(operator, Comparison),
         Op::Negate => Form::prefix("-$0"),
         Op::Not => Form::prefix(if ty.is_bool() { "!$0" } else { "~$0" }),
         Op::Select if module.types.is_logical_pointer(ty) => return None,
@@ -179,4 +174,24 @@ pub fn cannot_spell(context: Context<'_>, inst: Inst, language: &str) -> base::D
         op => op.name(),
     };
     base::Diagnostic::unsupported(context.function.spans[inst], format!("`{name}` in {language}"))
+}
+
+/// The comparison that holds just where `test` does not. For floats, a NaN fails both orders.
+pub fn opposite(test: Op, operands: ir::Type) -> Option<Op> {
+    const PAIRS: [[Op; 2]; 3] = [[Op::Equal, Op::NotEqual], [Op::Less, Op::GreaterEqual], [Op::Greater, Op::LessEqual]];
+    let pair = PAIRS[..if operands.is_float() { 1 } else { 3 }].iter().find(|pair| pair.contains(&test))?;
+    Some(pair[usize::from(pair[0] == test)])
+}
+
+/// The operator, if `op` is a comparison.
+pub fn comparison(op: Op) -> Option<&'static str> {
+    Some(match op {
+        Op::Equal => "==",
+        Op::NotEqual => "!=",
+        Op::Less => "<",
+        Op::LessEqual => "<=",
+        Op::Greater => ">",
+        Op::GreaterEqual => ">=",
+        _ => return None,
+    })
 }

@@ -102,7 +102,7 @@ impl<D: Dialect> Printer<'_, D> {
         }
         let test = self.loop_test(inst, body);
         self.out.push_str("for (");
-        self.plan.initializers[inst].map_or(Ok(()), |store| self.initialization(store))?;
+        self.plan.initializers[inst].map_or(Ok(()), |store| self.initialization(store, "i"))?;
         self.out.push_str("; ");
         test.map_or(Ok(()), |(condition, _)| self.negation(condition))?;
         for (index, &step) in steps.iter().enumerate() {

@@ -42,7 +42,7 @@ macro_rules! features {
 }
 
 features! {
-    INTEGERS "a bitwise operation, a switch or a flat variable" core(130), core(300);
+    INTEGERS "a bitwise operation, or an integer or flat input or output" core(130), core(300);
     ARRAY_VALUES "an array as a value" core(120), core(300);
     NON_SQUARE "a matrix that is not square" core(120), core(300);
     ARRAYS_OF_ARRAYS "an array of arrays" (430, 120, "GL_ARB_arrays_of_arrays"), core(310);

@@ -1,12 +1,12 @@
 //! Spells the SPIR-V instructions that the IR carries through as they are: geometry, meshes, rays and extensions.
 
 use base::Result;
-use ir::{Global, Inst, Module, Raw, RawOperand, Space, Type};
+use ir::{Effect, Global, Inst, Module, Op, Raw, RawOperand, Rewrite, Space, Type};
 
 use super::built_ins::ray_suffix;
 use super::dialect::Glsl;
 use super::features as f;
-use crate::common::{Context, Form, cannot_spell};
+use crate::common::{Context, Dialect, Form, cannot_spell, spelt};
 
 impl Glsl<'_> {
     pub fn spell_raw(&mut self, context: Context<'_>, inst: Inst, raw: Raw) -> Result<Form> {
@@ -63,7 +63,7 @@ impl Glsl<'_> {
             }
             "CooperativeMatrixMulAddKHR" => ("", "coopMatMulAdd($0, $1, $2)".into()),
             "CooperativeMatrixLengthKHR" if let Some(&RawOperand::Type(ty)) = module.raws[raw].operands.first() => {
-                ("", format!("$t({}(0).length())", crate::common::Dialect::type_name(self, ty)?))
+                ("", format!("$t({}(0).length())", self.type_name(ty)?))
             }
             _ => return Err(cannot_spell(context, inst, "GLSL")),
         };
@@ -82,7 +82,10 @@ impl Glsl<'_> {
         let (ty, operands) = (context.function[inst].ty, context.function.operands(inst));
         let is_committed = operands.get(1).and_then(|&which| context.module.as_u32(which)) == Some(1);
         let arguments = match name {
-            "Initialize" => "$0, $1, uint($2), uint($3), $4, $5, $6, $7".to_owned(),
+            "Initialize" => format!(
+                "$0, $1, {}, $4, $5, $6, $7",
+                [2, 3].map(|it| context.cast_operand(inst, it, Type::U32, "uint")).join(", ")
+            ),
             _ if name.starts_with("GetIntersection") && operands.len() == 2 => format!("$0, {is_committed}"),
             _ => "$*".to_owned(),
         };
@@ -95,6 +98,23 @@ impl Glsl<'_> {
             _ => Form::postfix(format!("rayQuery{name}EXT({arguments})")),
         })
     }
+}
+
+/// GLSL loads and stores a cooperative matrix at an array and an index, where SPIR-V has a pointer.
+pub fn lower_matrix_transfers(module: &mut Module) -> Result<()> {
+    module.rewrite(|b, inst| {
+        let (Op::Raw(raw), &[pointer, ref rest @ ..]) = (b.function[inst].op, b.function.operands(inst)) else {
+            return Ok(Rewrite::Keep);
+        };
+        let template = match (b.module.raws[raw].core(), rest.len()) {
+            (Some(spirv::Op::CooperativeMatrixLoadKHR), 2) => "coopMatLoad($r, $0, $1, $3, int($2));",
+            (Some(spirv::Op::CooperativeMatrixStoreKHR), 3) => "coopMatStore($2, $0, $1, $4, int($3));",
+            _ => return Ok(Rewrite::Keep),
+        };
+        let Some((Op::Element, path)) = b.function.definition(pointer) else { return Ok(Rewrite::Keep) };
+        let operands = [path, rest].concat();
+        Ok(Rewrite::Replace(spelt(b, template, Effect::Write, b.function[inst].ty, &operands)))
+    })
 }
 
 /// The number by which GLSL names a ray's payload or a callable shader's data.

@@ -233,6 +233,9 @@ impl Glsl<'_> {
         };
         let whole = module.pointer_of(global).pointee;
         let element = module.types.innermost(whole);
+        if element.is_integer() {
+            self.features.require(f::INTEGERS)?;
+        }
         let mut io = data.io.clone();
         // OpenGL wants integers flat on both sides, where Vulkan minds only the fragment's.
         if element.is_integer()

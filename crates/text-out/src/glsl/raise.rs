@@ -20,6 +20,7 @@ pub fn raise(
     features: &mut Features,
 ) -> Result<Raised> {
     let version = options.version;
+    raise::bring_into_entry(module, &[spirv::Op::BeginInvocationInterlockEXT, spirv::Op::EndInvocationInterlockEXT])?;
     raise::prepare(module, common, passes::Fallthrough::Allowed)?;
     if !version.vulkan {
         add_base_instance(module, options)?;
@@ -34,6 +35,7 @@ pub fn raise(
     raise::split_whole_accesses(module, |module, pointer, ty| {
         let is_block = module.types.as_struct(module.types.innermost(ty.pointee)).is_some_and(|data| data.io_block);
         raise::is_whole_arrayed(module, pointer, ty)
+            || pointer.as_global().is_some_and(|it| module.globals[it].io.built_in == Some(BuiltIn::SampleMask))
             || is_block && matches!(ty.space, Space::Input | Space::Output)
             || version.es && version.is_legacy() && module.types.is_array(ty.pointee)
     })?;
@@ -41,6 +43,7 @@ pub fn raise(
 
     raise::retype_built_ins(module, |kind| built_ins::scalar(kind, version.vulkan), SampleMask::Array)?;
     index_by_invocation(module)?;
+    super::instructions::lower_matrix_transfers(module)?;
     let samplers = images::lower(module, options, features)?;
     // Last, because the passes above emit operations that an old version lacks.
     raise::expand(module, |module, operation| lacks(module, operation, version))?;

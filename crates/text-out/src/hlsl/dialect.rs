@@ -88,7 +88,7 @@ impl Dialect for Hlsl<'_> {
             }
             Scalar::F16 => put!(out, "{}h", float_text(number)),
             Scalar::F64 => put!(out, "{}L", float_text(number)),
-            Scalar::I32 if value == i32::MIN.into() => out.push_str("asint(0x80000000u)"),
+            Scalar::I32 if value == i32::MIN.into() => out.push_str("(-2147483647 - 1)"),
             Scalar::I64 => put!(out, "int64_t({:#x}ull)", number.bits()),
             Scalar::U64 => put!(out, "{}ull", unsigned_text(number)),
             _ if scalar.is_signed() => put!(out, "{value}"),

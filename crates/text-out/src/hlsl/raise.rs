@@ -23,7 +23,7 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
     match stage {
         Stage::Vertex | Stage::Fragment | Stage::Compute => {}
         // Only the entry point has the stream to emit to.
-        Stage::Geometry => passes::inline_calls(module, emits)?,
+        Stage::Geometry => raise::bring_into_entry(module, &[spirv::Op::EmitVertex, spirv::Op::EndPrimitive])?,
         _ => return Err(Diagnostic::unsupported(Span::NONE, format!("a {} shader in HLSL", stage.name()))),
     }
     raise::prepare(module, common, passes::Fallthrough::Forbidden)?;
@@ -94,16 +94,6 @@ pub fn buffer_rules(module: &Module, pointer: Pointer, options: &Options) -> Opt
     Some(BufferRules { choices, outermost })
 }
 
-/// Whether the function, or one that it calls, emits a vertex or ends a strip.
-fn emits(module: &Module, id: ir::FunctionId) -> bool {
-    let reached = module.callees_first([id]).unwrap_or_default();
-    reached.into_iter().map(|id| &module.functions[id]).any(|function| {
-        function
-            .walk()
-            .any(|inst| matches!(function[inst].op, Op::Raw(raw) if module.raws[raw].effect == Effect::Write))
-    })
-}
-
 fn compute_built_ins(module: &mut Module, options: &Options) -> Result<()> {
     let is_direct3d = !options.vulkan_attributes;
     if let Some(size) = raise::find_built_in(module, BuiltIn::PointSize, Space::Output).filter(|_| is_direct3d) {
@@ -167,6 +157,7 @@ fn lacks(_: &Module, Operation { op, ty, from }: Operation) -> bool {
         // HLSL 2021 took these from vectors, and earlier versions lack what replaced them.
         Op::And | Op::Or => ty.is_bool() && ty.is_vector(),
         Op::Select => from.is_vector() || !ty.is_scalar() && !ty.is_vector(),
+        Op::VoteEqual => from.is_vector(),
         Op::Dot => from.is_integer(),
         Op::Sign => ty.is_integer() && !ty.is_signed(),
         Op::Length | Op::Distance | Op::Normalize | Op::FaceForward | Op::Reflect | Op::Refract => from.is_scalar(),

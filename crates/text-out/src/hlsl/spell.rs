@@ -191,7 +191,7 @@ fn wave(context: Context<'_>, inst: Inst) -> Option<Form> {
         Op::Elect => Form::call("WaveIsFirstLane"),
         Op::VoteAll => Form::call("WaveActiveAllTrue"),
         Op::VoteAny => Form::call("WaveActiveAnyTrue"),
-        Op::VoteEqual => Form::postfix("all(WaveActiveAllEqual($0))"),
+        Op::VoteEqual => Form::call("WaveActiveAllEqual"),
         Op::Ballot => Form::call("WaveActiveBallot"),
         Op::BroadcastFirst => Form::call("WaveReadLaneFirst"),
         Op::Broadcast | Op::Shuffle => Form::call("WaveReadLaneAt"),

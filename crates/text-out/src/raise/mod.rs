@@ -10,15 +10,13 @@ mod extended;
 mod flatten;
 mod handles;
 mod initializers;
-mod parameters;
 mod parts;
 mod physical;
 mod placement;
+mod polish;
 mod relocate;
 mod sampling;
 mod switches;
-mod swizzles;
-mod tidy;
 mod words;
 
 pub use address::{Address, Offset};
@@ -34,10 +32,9 @@ use ir::{Global, Module, Space};
 pub use parts::{build_parts, each_part, is_whole_arrayed, split_whole_accesses};
 pub use physical::{Blocks, BufferRules, Outermost, SampleMask, realize_layouts, retype_built_ins};
 pub use placement::Rules;
+pub use polish::{store_to_swizzles, tidy};
 pub use sampling::{complete_texel, divide_projective, gather_each_offset, lanes, lift_1d, with_residency};
 pub use switches::switches_to_branches;
-pub use swizzles::store_to_swizzles;
-pub use tidy::tidy;
 pub use words::{Storage, WordArray, lower_to_words};
 
 use crate::{Options, ResourceClass};
@@ -49,8 +46,7 @@ pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fall
     }
     passes::bind_parameters(module)?;
     passes::limit_exits(module, fallthrough)?;
-    parameters::pass_by_value(module)?;
-    tidy::forward_copies(module)?;
+    polish::recover_source(module)?;
     passes::remove_dead_code(module)?;
     if options.pack_in_declaration_order {
         strip_unused(module);
@@ -59,6 +55,24 @@ pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fall
     initializers::store_initializers(module)?;
     constants::compute_operations(module)?;
     entry::adjust_position(module, options)
+}
+
+/// Inlines the functions that lead to one of `ops`, which a target only allows in the entry point itself.
+pub fn bring_into_entry(module: &mut Module, ops: &[spirv::Op]) -> Result<()> {
+    let is_listed = |raw: &ir::RawData| raw.core().is_some_and(|op| ops.contains(&op));
+    if !module.raws.values().any(is_listed) {
+        return Ok(());
+    }
+    let mut leads = SideTable::<ir::FunctionId, bool>::default();
+    for id in module.callees_first(module.roots())? {
+        let function = &module.functions[id];
+        leads[id] = function.walk().any(|inst| match function[inst].op {
+            ir::Op::Raw(raw) => is_listed(&module.raws[raw]),
+            ir::Op::Call(callee) => leads[callee],
+            _ => false,
+        });
+    }
+    passes::inline_calls(module, |_, id| leads[id])
 }
 
 /// Drops the resources and inputs that no code mentions, and gives the new handles of the other globals.

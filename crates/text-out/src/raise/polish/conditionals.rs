@@ -1,0 +1,115 @@
+//! Turns a branch that only picks a value back into `?:`, `&&` or `||`.
+//!
+//! ```text
+//! t = a; if (a) { t = b; }      =>      t = a && b;
+//! ```
+
+use base::Result;
+use ir::{Block, Builder, Effect, Flags, Inst, Local, Module, Op, Rewrite, Space, Type, Value};
+
+use super::is_made_up;
+
+/// The most instructions that one side may have.
+const LONGEST: usize = 24;
+
+/// Says whether it found any.
+pub fn recover_conditionals(module: &mut Module) -> Result<bool> {
+    let mut found = false;
+    for id in module.functions.handles() {
+        // The last store, while only harmless instructions have followed it.
+        let mut last: Option<(Inst, usize)> = None;
+        let mut outdated = Vec::new();
+        module.edit(id, |b| {
+            b.rewrite(|b, inst| {
+                let earlier = last.filter(|it| it.1 == b.depth()).map(|it| it.0);
+                let Op::If { then, otherwise } = b.function[inst].op else {
+                    let is_harmless = b.module.effect(b.function, inst) == Effect::Pure;
+                    last = if b.function[inst].op == Op::Store {
+                        Some((inst, b.depth()))
+                    } else {
+                        last.filter(|_| is_harmless)
+                    };
+                    return Ok(Rewrite::Keep);
+                };
+                last = None;
+                let done = recover(b, inst, [then, otherwise], earlier, &mut outdated).is_some();
+                found |= done;
+                Ok(if done { Rewrite::Remove } else { Rewrite::Keep })
+            })
+        })?;
+        outdated.sort_unstable();
+        for block in module.functions[id].blocks.values_mut().filter(|_| !outdated.is_empty()) {
+            block.retain(|inst| outdated.binary_search(inst).is_err());
+        }
+    }
+    Ok(found)
+}
+
+fn recover(
+    b: &mut Builder<'_>,
+    branch: Inst,
+    sides: [Block; 2],
+    earlier: Option<Inst>,
+    outdated: &mut Vec<Inst>,
+) -> Option<()> {
+    let [first, second] = sides.map(|side| stored_by(b, side));
+    let (first, second) = (first?, second?);
+    let (local, _) = first.or(second)?;
+    let ty = b.pointee(local.into());
+    let is_hinted = b.function[branch].attributes.flags.contains(Flags::DONT_EXPAND);
+    if !is_made_up(b.function, local) || !ty.is_scalar() && !ty.is_vector() || is_hinted {
+        return None;
+    }
+    let earlier = earlier.filter(|_| first.is_none() || second.is_none());
+    let before =
+        earlier.and_then(|store| Some((b.function.operands(store)[0].as_local()?, b.function.operands(store)[1])));
+    let [accept, reject] = [first, second].map(|side| side.or(before).filter(|it| it.0 == local).map(|it| it.1));
+    let (accept, reject, condition) = (accept?, reject?, b.function.operands(branch)[0]);
+    let reads_it = |b: &Builder<'_>, side: Block| {
+        b.function[side].iter().rev().skip(1).any(|&it| b.function.operands(it).contains(&local.into()))
+    };
+    if sides.iter().any(|&side| reads_it(b, side)) {
+        return None;
+    }
+    for side in sides {
+        b.take_block(side).into_iter().rev().skip(1).rev().for_each(|inst| b.place(inst));
+    }
+    let negated = b.function.definition(condition).filter(|it| it.0 == Op::Not).map(|it| it.1[0]);
+    let is = |value, truth| b.module.as_number(value).is_some_and(|it| ty == Type::BOOL && it.to_bool() == truth);
+    let value = match () {
+        () if reject == condition || is(reject, false) => b.op(Op::And, &[condition, accept]),
+        () if accept == condition || is(accept, true) => b.op(Op::Or, &[condition, reject]),
+        () if negated == Some(reject) => b.op(Op::Or, &[reject, accept]),
+        () => b.select(condition, accept, reject),
+    };
+    outdated.extend(earlier);
+    b.store(local.into(), value);
+    Some(())
+}
+
+/// If `side` is empty, or may be run for nothing but for a last store to a local: that local and its value.
+fn stored_by(b: &Builder<'_>, side: Block) -> Option<Option<(Local, Value)>> {
+    let Some((&last, rest)) = b.function[side].split_last() else { return Some(None) };
+    let (Op::Store, &[Value::Local(local), value]) = (b.function[last].op, b.function.operands(last)) else {
+        return None;
+    };
+    (rest.len() < LONGEST && rest.iter().all(|&inst| is_harmless(b, inst))).then_some(Some((local, value)))
+}
+
+/// Whether `inst` can neither fault nor be seen, whatever its operands are.
+fn is_harmless(b: &Builder<'_>, inst: Inst) -> bool {
+    let (data, operands) = (&b.function[inst], b.function.operands(inst));
+    !b.function.names.contains_key(&inst)
+        && match data.op {
+            Op::Load => {
+                let space = b.module.types.as_pointer(b.type_of(operands[0])).map(|pointer| pointer.space);
+                let is_private =
+                    !matches!(space, Some(Space::StorageBuffer | Space::PhysicalStorageBuffer | Space::Workgroup));
+                is_private && b.module.effect(b.function, inst) == Effect::Read
+            }
+            Op::Element | Op::ExtractLane => operands[1].as_const().is_some(),
+            Op::Div | Op::Rem | Op::Mod => data.ty.is_float(),
+            Op::Image(..) | Op::Raw(_) | Op::InsertLane => false,
+            _ => b.module.effect(b.function, inst) == Effect::Pure,
+        }
+}
