@@ -137,10 +137,10 @@ struct Templates {
 impl Templates {
     fn observe(&mut self, kind: Kind, earlier: &[Token]) {
         match kind {
-            Kind::Operator(Binary::Less) => {
-                if earlier.last().is_some_and(|last| matches!(last.kind, Kind::Identifier(_) | Kind::Var)) {
-                    self.candidates.push((earlier.len(), self.depth));
-                }
+            Kind::Operator(Binary::Less)
+                if earlier.last().is_some_and(|last| matches!(last.kind, Kind::Identifier(_) | Kind::Var)) =>
+            {
+                self.candidates.push((earlier.len(), self.depth));
             }
             Kind::OpenParen | Kind::OpenBracket => self.depth += 1,
             Kind::CloseParen | Kind::CloseBracket => {

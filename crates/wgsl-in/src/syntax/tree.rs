@@ -255,7 +255,7 @@ impl<T> Default for List<T> {
 }
 
 impl<T> List<T> {
-    pub fn is_empty(self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.start == self.end
     }
 }
