@@ -123,6 +123,7 @@ pub struct Facts {
     pub is_plain: bool,
     pub has_bool: bool,
     pub has_atomic: bool,
+    pub has_array: bool,
     pub has_runtime_length: bool,
     pub has_override_length: bool,
 }
@@ -205,6 +206,7 @@ impl Types {
             facts.ir = module.array_of(facts.ir, length);
             facts.size = facts.size.next_multiple_of(facts.alignment.into()).saturating_mul(count.into());
             facts.depth += 1;
+            facts.has_array = true;
             facts.has_runtime_length = length.is_none();
             facts.has_override_length = matches!(array.length, Length::Override(_));
             Ty::Array(self.arrays.push((array, facts)))

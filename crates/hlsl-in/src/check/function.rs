@@ -183,7 +183,10 @@ impl<'a> Checker<'a> {
                 Some(default) => defaults.push(self.initializer(default, self.tree.variables[variable].ty)?),
                 None if defaults.is_empty() => {}
                 None => {
-                    return error(parameter.declarator.span, "a parameter after one with a default needs a default too");
+                    return error(
+                        parameter.declarator.span,
+                        "a parameter after one with a default needs a default too",
+                    );
                 }
             }
         }

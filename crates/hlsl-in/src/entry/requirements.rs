@@ -48,7 +48,8 @@ fn check(module: &Module, entry: &mut EntryPoint, op: Op) -> Result<()> {
         _ if !takes_derivatives(op) => {}
         _ => match entry.workgroup_size.map(|size| size.map(|it| module.as_u32(module.default_of(it)).unwrap_or(1))) {
             None => {
-                return refuse("take derivatives").map_err(|error| error.hint("to sample a texture, use `SampleLevel`"));
+                return refuse("take derivatives")
+                    .map_err(|error| error.hint("to sample a texture, use `SampleLevel`"));
             }
             Some([x, 1, 1]) if x % 4 == 0 => entry.set_mode(Mode::DerivativeGroupLinearKHR, &[]),
             Some([x, y, _]) if x % 2 == 0 && y % 2 == 0 => entry.set_mode(Mode::DerivativeGroupQuadsKHR, &[]),

@@ -80,6 +80,7 @@ fn check_constants(c: &Checker, check: Check, scalar: Scalar, operands: &[Operan
     let pairs = |first: usize| lanes(first).zip(lanes(first + 1));
     let is_outside = |end| lanes(1).any(|lane| !(0..end).contains(&lane.to_integer()));
     let (is_wrong, message) = match check {
+        Check::Base => (pairs(0).any(|(base, _)| base.to_float() < 0.0), "the base is negative"),
         Check::Bounds => {
             (pairs(1).any(|(low, high)| low.to_float() > high.to_float()), "the low bound is above the high one")
         }

@@ -52,6 +52,8 @@ pub enum Lowering {
 /// What is asked of those arguments that are constant.
 #[derive(Clone, Copy)]
 pub enum Check {
+    /// The base of a constant power is not negative.
+    Base,
     /// The low bound is not above the high one.
     Bounds,
     /// The edges differ.
@@ -161,7 +163,7 @@ pub static ROWS: &[Row] = &[
     row("pack4xI8Clamp", &[Scalar::I32], &[V4], Code(expand::pack_clamped_bytes)),
     row("pack4xU8", &[Scalar::U32], &[V4], Code(expand::pack_bytes)),
     row("pack4xU8Clamp", &[Scalar::U32], &[V4], Code(expand::pack_clamped_bytes)),
-    row("pow", FLOAT, &[T, T], Plain(Op::Pow)),
+    row("pow", FLOAT, &[T, T], Plain(Op::Pow)).checks(Check::Base),
     row("quadBroadcast", CONCRETE, &[T, Index], Subgroup(Op::QuadBroadcast)).checks(Check::ConstantLane(4)),
     row("quadSwapDiagonal", CONCRETE, &[T], QuadSwap(2)),
     row("quadSwapX", CONCRETE, &[T], QuadSwap(0)),

@@ -125,6 +125,7 @@ pub fn check_storable(c: &Checker, Pointer { pointee, space, access }: Pointer, 
         _ if facts.has_bool && is_buffer(space) => "booleans cannot be shared with the host",
         _ if facts.has_runtime_length && space != Space::StorageBuffer => "only `storage` has arrays without a length",
         _ if facts.has_override_length && space != Space::Workgroup => "only `workgroup` has arrays sized by overrides",
+        Space::PushConstant if facts.has_array => "immediates have no arrays",
         Space::Workgroup | Space::StorageBuffer if access.is_empty() => return Ok(()),
         _ if facts.has_atomic => "atomics need `workgroup` or `storage, read_write`",
         _ => return Ok(()),
@@ -160,6 +161,7 @@ pub fn declare_struct(c: &mut Checker, name: Identifier, fields: List<Field>) ->
         facts.depth = facts.depth.max(member.depth + 1);
         facts.has_bool |= member.has_bool;
         facts.has_atomic |= member.has_atomic;
+        facts.has_array |= member.has_array;
         facts.has_runtime_length |= member.has_runtime_length;
         slots.push(interface::slot(c, field.attributes, ty, span)?);
         members.push(ty);

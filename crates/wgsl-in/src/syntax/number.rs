@@ -43,7 +43,11 @@ pub fn parse(text: &str) -> Result<Number, &'static str> {
     if scalar.is_float() {
         let value = if hex.is_some() { hexadecimal_float(body) } else { body.parse().ok() };
         let number = Number::from_float(scalar, value.ok_or(MALFORMED)?);
-        return if number.to_float().is_finite() { Ok(number) } else { Err(TOO_LARGE) };
+        return match number.to_float() {
+            rounded if !rounded.is_finite() => Err(TOO_LARGE),
+            rounded if hex.is_some() && Some(rounded) != value => Err("cannot be held exactly by its type"),
+            _ => Ok(number),
+        };
     }
     let value = i128::from_str_radix(body, if hex.is_some() { 16 } else { 10 }).map_err(|_| TOO_LARGE)?;
     if value <= Number::integer_range(scalar).1 { Ok(Number::from_integer(scalar, value)) } else { Err(TOO_LARGE) }
