@@ -102,6 +102,7 @@ fn lower(checker: &mut Checker<'_>, entries: Vec<Entry>) -> Result<ir::Module> {
             "a library needs a function that has a `[shader]` attribute or is exported",
         );
     }
+    checker.intrinsics.stage = entries.first().filter(|_| entries.len() == 1).map(|entry| entry.stage);
     let wrappers: Vec<_> = entries.iter().map(|entry| entry.wrapper).collect();
     let functions = checker.tree.lower(&wrappers, &exports, &checker.intrinsics)?;
     let mut module = std::mem::take(&mut checker.tree.module);
@@ -113,6 +114,10 @@ fn lower(checker: &mut Checker<'_>, entries: Vec<Entry>) -> Result<ir::Module> {
     }
     for (Entry { name, stage, interface, workgroup_size, modes, .. }, function) in entries.into_iter().zip(functions) {
         module.entry_points.push(ir::EntryPoint { name, stage, function, interface, workgroup_size, modes });
+    }
+    if options.nv_ray_tracing && module.entry_points.iter().any(|entry| entry.stage.is_ray_tracing()) {
+        module.capabilities.push(spirv::Capability::RayTracingNV);
+        module.extensions.push("SPV_NV_ray_tracing".into());
     }
     module.origin.language = spirv::SourceLanguage::HLSL;
     module.origin.version = if options.dialect == Dialect::Glslang {

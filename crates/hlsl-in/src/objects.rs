@@ -2,7 +2,7 @@
 
 use ir::Dim;
 
-use crate::ResourceClass;
+use crate::{Dialect, Options, ResourceClass};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -139,8 +139,21 @@ pub static CLASSES: &[(&str, Kind)] = &[
     ("Literal", Kind::Literal),
 ];
 
+/// What one of Direct3D 9's samplers stands for: a texture with its sampler, or in glslang's dialect just a sampler.
+pub fn modern_name<'n>(name: &'n str, options: &Options) -> &'n str {
+    match name {
+        "sampler" if options.dx9_compatible && options.dialect == Dialect::Glslang => "sampler2D",
+        "sampler1D" | "sampler2D" | "sampler3D" | "samplerCUBE"
+            if options.dx9_compatible || options.dialect == Dialect::Dxc =>
+        {
+            name
+        }
+        "sampler" | "sampler1D" | "sampler2D" | "sampler3D" | "samplerCUBE" => "SamplerState",
+        _ => name,
+    }
+}
+
 pub fn class_named(name: &str) -> Option<u32> {
-    let name = if name == "sampler" { "SamplerState" } else { name };
     CLASSES.iter().position(|&(known, _)| known == name).map(|class| class as u32)
 }
 

@@ -122,6 +122,8 @@ pub struct Options {
     pub dx9_compatible: bool,
     /// Assume that no float is NaN or infinite.
     pub finite_math: bool,
+    /// Trace rays with `SPV_NV_ray_tracing`, and not with `SPV_KHR_ray_tracing`.
+    pub nv_ray_tracing: bool,
     /// Ask for maximal reconvergence in every entry point.
     pub maximal_reconvergence: bool,
     /// Keep the HLSL type of each resource as a decoration.
@@ -168,6 +170,7 @@ impl Default for Options {
             combine_samplers: false,
             dx9_compatible: false,
             finite_math: false,
+            nv_ray_tracing: false,
             maximal_reconvergence: false,
             reflect: false,
             allow_missing_return: false,

@@ -17,9 +17,9 @@ pub fn named(name: &str, options: &Options) -> Option<Type> {
         [ref stem @ .., lanes @ b'1'..=b'4'] => (stem, Shape::Vector(digit(lanes))),
         ref stem => (stem, Shape::Scalar),
     };
-    let narrow = |narrow: Scalar, wide: Scalar| match options.enable_16bit_types {
+    let narrow = |narrow: Scalar, wide: Scalar, flavor| match options.enable_16bit_types {
         true => narrow.into(),
-        false => Base { scalar: wide, flavor: Flavor::Relaxed },
+        false => Base { scalar: wide, flavor },
     };
     let base = match stem {
         b"bool" => Scalar::Bool.into(),
@@ -29,26 +29,35 @@ pub fn named(name: &str, options: &Options) -> Option<Type> {
         b"double" | b"float64_t" => Scalar::F64.into(),
         b"int64_t" => Scalar::I64.into(),
         b"uint64_t" => Scalar::U64.into(),
-        b"half" => half(options).into(),
-        b"min16float" | b"min10float" => narrow(Scalar::F16, Scalar::F32),
-        b"min16int" | b"min12int" => narrow(Scalar::I16, Scalar::I32),
-        b"min16uint" => narrow(Scalar::U16, Scalar::U32),
+        b"half" => half(options),
+        b"min16float" => narrow(Scalar::F16, Scalar::F32, Flavor::Relaxed),
+        b"min10float" => narrow(Scalar::F16, Scalar::F32, Flavor::Nominal(10)),
+        b"min16int" => narrow(Scalar::I16, Scalar::I32, Flavor::Relaxed),
+        b"min12int" => narrow(Scalar::I16, Scalar::I32, Flavor::Nominal(12)),
+        b"min16uint" => narrow(Scalar::U16, Scalar::U32, Flavor::Relaxed),
         b"float16_t" if options.enable_16bit_types => Scalar::F16.into(),
         b"int16_t" if options.enable_16bit_types => Scalar::I16.into(),
         b"uint16_t" if options.enable_16bit_types => Scalar::U16.into(),
         _ => return None,
     };
-    let is_relaxed = base.flavor == Flavor::Relaxed && options.dialect == Dialect::Glslang;
-    Some(Type::Numeric(if is_relaxed { base.scalar.into() } else { base }, shape))
+    Some(Type::Numeric(if options.dialect == Dialect::Glslang { base.scalar.into() } else { base }, shape))
 }
 
-pub fn half(options: &Options) -> Scalar {
-    if options.enable_16bit_types { Scalar::F16 } else { Scalar::F32 }
+/// Unless 16-bit types are enabled, it is a `float` that ranks between `min16float` and `float`.
+pub fn half(options: &Options) -> Base {
+    if options.enable_16bit_types {
+        Scalar::F16.into()
+    } else {
+        Base { scalar: Scalar::F32, flavor: Flavor::Nominal(24) }
+    }
 }
 
 pub fn name(base: Base) -> &'static str {
     match (base.flavor, base.scalar) {
         (Flavor::Literal, _) => name(concrete(base)),
+        (Flavor::Nominal(10), _) => "min10float",
+        (Flavor::Nominal(12), _) => "min12int",
+        (Flavor::Nominal(_), _) => "half",
         (Flavor::Relaxed, Scalar::F32) => "min16float",
         (Flavor::Relaxed, Scalar::I32) => "min16int",
         (Flavor::Relaxed, Scalar::U32) => "min16uint",
@@ -82,6 +91,7 @@ pub fn precision(base: Base) -> u32 {
     match base.flavor {
         _ if base.scalar == Scalar::Bool => 1,
         Flavor::Relaxed => 16,
+        Flavor::Nominal(bits) => bits.into(),
         _ => concrete(base).scalar.bits(),
     }
 }

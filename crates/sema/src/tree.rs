@@ -163,7 +163,8 @@ pub struct VariableData {
     pub ty: Type,
     pub storage: Storage,
     pub is_const: bool,
-    /// Whether any code may change it. The checker must set this for an `in` parameter, which is otherwise a value.
+    /// Whether any code may change it. The checker must set this for an `in` parameter, which is otherwise a value,
+    /// and for the locals of a function that needs places.
     pub is_written: bool,
     pub span: Span,
 }

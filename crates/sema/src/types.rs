@@ -34,6 +34,8 @@ pub enum Flavor {
     Literal,
     /// 16-bit precision will do, as for `min16float`.
     Relaxed,
+    /// A narrower type, of so many bits, that is computed as its scalar but that overloads tell apart.
+    Nominal(u8),
     /// A type of its own with the values of its scalar, such as an enumeration, by the language's number for it.
     Named(u16),
 }

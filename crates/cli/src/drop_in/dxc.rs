@@ -8,7 +8,7 @@ use hachure::{DebugInfo, Environment, FileIncluder, Language, Optimization, Stag
 
 use super::header;
 use crate::files;
-use crate::job::{Depfile, Failure, Job, Product, Warnings};
+use crate::job::{Depfile, Failure, Job, Product, Warnings, report};
 
 const HELP: &str = "\
 Usage: dxc -spirv -T PROFILE [-E ENTRY] [FLAGS...] INPUT [-Fo OUTPUT]
@@ -256,7 +256,10 @@ impl Command {
             ("HV", "202x") => hlsl.version = 2028,
             ("auto-binding-space", _) => hlsl.default_set = number(flag, &value)?,
             ("fspv-target-env", _) => self.environment = Some(value.parse()?),
-            ("fspv-extension", _) => options.spirv.allowed_extensions.push(value),
+            ("fspv-extension", _) => {
+                hlsl.nv_ray_tracing |= value == "SPV_NV_ray_tracing";
+                options.spirv.allowed_extensions.push(value);
+            }
             ("fspv-entrypoint-name", _) => options.rename_entry = Some(value),
             ("fspv-debug", "vulkan" | "vulkan-with-source" | "rich" | "rich-with-source") => {
                 options.spirv.debug = DebugInfo::NonSemantic
@@ -305,8 +308,11 @@ impl Command {
         if self.only_preprocesses && self.inputs.len() == 2 {
             self.preprocessed = Some(self.inputs.remove(usize::from(!self.inputs[1].exists())));
         }
-        [job.input] =
-            self.inputs.try_into().map_err(|all: Vec<_>| format!("there must be one input file, not {}", all.len()))?;
+        // As in DXC, the last input counts.
+        self.inputs
+            .drain(..self.inputs.len().saturating_sub(1))
+            .for_each(|ignored| report(&format!("hachure: warning: `{}` is ignored", ignored.display())));
+        [job.input] = self.inputs.try_into().map_err(|_| String::from("name an input file"))?;
         let environment = self.environment.map_or_else(|| "vulkan1.0".parse(), Ok)?;
         job.read.hlsl.spirv_version = (environment.version().major, environment.version().minor);
         job.read.language = Some(Language::Hlsl);

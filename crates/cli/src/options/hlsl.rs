@@ -96,6 +96,8 @@ switches! {
     FiniteMath finite_math,
     /// Neither fuse nor reorder arithmetic
     Precise precise,
+    /// Trace rays with SPV_NV_ray_tracing
+    NvRayTracing nv_ray_tracing,
     /// Ask for maximal reconvergence
     MaximalReconvergence maximal_reconvergence,
     /// Keep semantics, counters and resource types as decorations

@@ -44,10 +44,18 @@ impl Checker<'_> {
         call.map_or_else(|| error(span, format!("a `{}` cannot be called", self.spell(self.type_of(object)))), Ok)
     }
 
+    fn is_method(&self, overload: &Overload) -> bool {
+        matches!(*overload, Overload::Function(function) if self.owner_of(function).is_some())
+    }
+
     /// The functions called `name` in `scope` and in the namespaces that it uses.
     fn functions_in(&self, scope: Scope, name: Symbol, candidates: &mut Candidates) {
         for entity in self.scopes.members(scope, name) {
             let Entity::Functions(overloads) = entity else { continue };
+            // A struct's methods hide those of its bases.
+            if candidates.iter().any(|it| self.is_method(it)) {
+                break;
+            }
             for overload in &self.overloads[overloads] {
                 candidates.extend((!candidates.contains(overload)).then_some(*overload));
             }
@@ -61,9 +69,10 @@ impl Checker<'_> {
         {
             self.functions_in(scope, name, &mut candidates);
         }
-        let is_method =
-            |it: &Overload| matches!(*it, Overload::Function(function) if self.owner_of(function).is_some());
-        for &argument in arguments.iter().filter(|_| !candidates.iter().any(is_method)).collect::<SmallVec<[_; 4]>>() {
+
+        for &argument in
+            arguments.iter().filter(|_| !candidates.iter().any(|it| self.is_method(it))).collect::<SmallVec<[_; 4]>>()
+        {
             let home = self.scope_of(self.type_of(argument)).and_then(|scope| self.scopes.parent(scope));
             home.inspect(|&home| self.functions_in(home, name, &mut candidates));
         }
@@ -137,7 +146,7 @@ impl Checker<'_> {
             Site { name: &name, object: Some(object), explicit: &[], arguments: &operands[1..], span }
         } else {
             candidates = self.visible_functions(symbol, operands);
-            candidates.retain(|it| !matches!(*it, Overload::Function(function) if self.owner_of(function).is_some()));
+            candidates.retain(|it| !self.is_method(it));
             Site { name: &name, object: None, explicit: &[], arguments: operands, span }
         };
         (!candidates.is_empty()).then(|| self.resolve_call(&candidates, &site)).transpose()

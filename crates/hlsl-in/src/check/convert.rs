@@ -33,14 +33,14 @@ fn base_cost(from: Base, to: Base) -> u64 {
     let (old, new) = (scalars::precision(from), scalars::precision(to));
     let (was_float, is_float) = (from.scalar.is_float(), to.scalar.is_float());
     let is_sign_kept = from.scalar.is_unsigned() == to.scalar.is_unsigned();
-    let distance = u64::from(old.abs_diff(new) / 16);
+    let distance = u64::from(old.abs_diff(new).div_ceil(8));
     match from.flavor {
         _ if scalars::concrete(from) == to => 0,
         _ if to.scalar == Scalar::Bool => 5 * CONVERSION,
         Flavor::Literal if was_float == is_float => LITERAL * (2 * distance + u64::from(!is_sign_kept)),
         Flavor::Named(_) if from.scalar == to.scalar => LITERAL,
         _ if was_float && !is_float => 4 * CONVERSION + PROMOTION * (2 * distance + u64::from(to.scalar.is_unsigned())),
-        _ if is_float && !was_float => 2 * CONVERSION + PROMOTION * u64::from(new.abs_diff(32) / 16),
+        _ if is_float && !was_float => 2 * CONVERSION + PROMOTION * u64::from(new.abs_diff(32).div_ceil(8)),
         _ if new < old => 3 * CONVERSION + PROMOTION * (2 * distance + u64::from(!is_sign_kept)),
         _ if is_sign_kept => PROMOTION * (1 + distance),
         _ => CONVERSION + PROMOTION * distance,
@@ -67,45 +67,40 @@ impl Checker<'_> {
                 (Kind::Sampler, Some(Kind::ComparisonSampler)) | (Kind::ComparisonSampler, Some(Kind::Sampler)) => {
                     self.is_lax().then_some(CONVERSION)
                 }
-                (Kind::InputPatch | Kind::OutputPatch, _) => None,
-                (Kind::RayQuery, _) => None,
+                (Kind::InputPatch | Kind::OutputPatch | Kind::RayQuery, _) => None,
                 (old, new) => {
                     (Some(old) == new && old != Kind::Spirv && self.argument_of(from) == self.argument_of(to))
                         .then_some(RENAMING)
                 }
             },
-            (Type::Array(_), Type::Array(_)) if types.summary(to).holds_objects => {
+            (Type::Array(_), Type::Array(_)) if matches!(types.innermost(to), Type::Object(_)) => {
                 let (old, new) = types.as_array(from).zip(types.as_array(to))?;
                 self.cost(old.element, new.element).filter(|_| new.length.is_none() || old.count == new.count)
             }
             (Type::Struct(_), Type::Struct(_)) if let Some(path) = self.path_to_base(from, to) => {
                 Some(CONVERSION * path.len() as u64)
             }
-            (Type::Struct(_), Type::Struct(_)) | (Type::Array(_), Type::Array(_)) => {
-                let is_allowed = !self.is_modern() || matches!(from, Type::Array(_));
-                (is_allowed && self.is_laid_out_alike(from, to)).then_some(TRUNCATION)
+            (Type::Struct(old), Type::Struct(new))
+                if self.is_modern() && ![old, new].iter().any(|&it| types.structs[it].name.is_empty()) =>
+            {
+                None
+            }
+            (Type::Struct(_) | Type::Array(_), Type::Struct(_) | Type::Array(_)) => {
+                self.is_laid_out_alike(from, to).then_some(TRUNCATION)
             }
             (Type::Numeric(_, Shape::Scalar), Type::Struct(_) | Type::Array(_)) if self.is_lax() => Some(TRUNCATION),
             _ => None,
         }
     }
 
+    /// Whether two aggregates are made of the same scalars and objects in the same order.
     fn is_laid_out_alike(&self, a: Type, b: Type) -> bool {
-        let types = &self.tree.types;
-        match (a, b) {
-            (Type::Array(_), Type::Array(_)) => {
-                types.part_count(a) == types.part_count(b) && self.is_laid_out_alike(types.part(a, 0), types.part(b, 0))
-            }
-            (Type::Struct(_), Type::Struct(_)) if a != b => {
-                let (ours, theirs) = (types.fields(a), types.fields(b));
-                !self.is_modern()
-                    && ours.len() == theirs.len()
-                    && ours.iter().zip(theirs).all(|(a, b)| self.is_laid_out_alike(a.ty, b.ty))
-            }
-            _ => {
-                a == b || a.scalar().is_some() && (a.scalar() == b.scalar() || self.is_lax()) && a.shape() == b.shape()
-            }
-        }
+        let count = self.tree.types.summary(a).leaves;
+        let are_alike =
+            |(a, b): (Type, Type)| a == b || a.scalar().zip(b.scalar()).is_some_and(|(a, b)| a == b || self.is_lax());
+        count == self.tree.types.summary(b).leaves
+            && count <= base::limits::EXPANDED_PARTS.max
+            && (0..count).map(|index| (self.leaf_type(a, index), self.leaf_type(b, index))).all(are_alike)
     }
 
     /// Converts implicitly.
@@ -147,7 +142,7 @@ impl Checker<'_> {
                 let address = self.coerce(expr, Type::of(Scalar::U64))?;
                 return self.tree.add(ExprKind::Operation(ir::Op::Bitcast, [address][..].into()), to, span);
             }
-            (Type::Void | Type::String | Type::Object(_), _) | (_, Type::String | Type::Object(_)) => false,
+            (Type::Void | Type::String, _) | (_, Type::String | Type::Object(_)) => false,
             _ if self.require_sized(to, span).is_err() => false,
             (Type::Numeric(..), _) if old.leaves == 1 => true,
             _ => {
@@ -199,8 +194,8 @@ impl Checker<'_> {
             }
             // A resource keeps its own type, and so its format.
             (_, Some(Kind::Texture(_))) => return Ok(expr),
-            _ if matches!(to, Type::Array(_))
-                && self.tree.types.summary(to).holds_objects
+            _ if matches!((from, to), (Type::Array(_), Type::Array(_)))
+                && self.kind_of(self.tree.types.innermost(to)).is_some()
                 && self.cost(from, to).is_some() =>
             {
                 return Ok(expr);

@@ -51,7 +51,7 @@ impl Checker<'_> {
     fn literal(&mut self, number: ir::Number, suffix: Suffix, span: Span) -> Expr {
         let base = match suffix {
             Suffix::None => Base { scalar: number.scalar(), flavor: Flavor::Literal },
-            Suffix::Half => scalars::half(self.options).into(),
+            Suffix::Half => scalars::half(self.options),
             Suffix::Typed if self.is_lax() && number.scalar().is_integer() && number.bits() >> 32 == 0 => {
                 if number.scalar().is_signed() { Scalar::I32 } else { Scalar::U32 }.into()
             }

@@ -79,6 +79,13 @@ impl<'a> Checker<'a> {
         if self.body.function.is_some() && syntax.body.is_some() {
             return error(name.span, "a function cannot be defined inside another");
         }
+        if self.body.function.is_some() {
+            // A prototype in a function declares one outside it.
+            let function = self.overload(syntax, self.global_scope, None)?;
+            let overloads = self.overloads_for(self.global_scope, name)?;
+            self.scopes.define(self.scope, name.symbol, Entity::Functions(overloads));
+            return Ok(function);
+        }
         let Some(home) = self.qualifier(&syntax.name)? else {
             return self.overload(syntax, self.scope, owner).inspect_err(|_| self.poison(Some(name)));
         };
@@ -126,24 +133,12 @@ impl<'a> Checker<'a> {
             return Err(first(Diagnostic::error(name.span, "functions cannot differ only in what they return")));
         }
         if syntax.body.is_some() {
-            let is_defined = self.syntax_of(earlier).is_some_and(|it| it.body.is_some());
-            // Types that are narrower in Direct3D are the same here, and their overloads then fall together.
-            if is_defined && !self.differ_in_spelling(earlier, syntax) {
+            if self.syntax_of(earlier).is_some_and(|it| it.body.is_some()) {
                 return Err(first(Diagnostic::error(name.span, format!("`{}` is already defined", self.text(name)))));
-            } else if !is_defined {
-                self.redefine(earlier, syntax)?;
             }
+            self.redefine(earlier, syntax)?;
         }
         Ok(earlier)
-    }
-
-    fn differ_in_spelling(&self, earlier: Function, later: &syntax::Function) -> bool {
-        let is_narrow = |parameter: &Parameter| match &parameter.ty.kind {
-            syntax::TypeKind::Named(path) => ["half", "min1"].map(|stem| self.text(path.last.name).starts_with(stem)),
-            _ => [false; 2],
-        };
-        let parameters = self.syntax_of(earlier).into_iter().flat_map(|it| &it.parameters);
-        parameters.chain(&later.parameters).any(|parameter| is_narrow(parameter) != [false; 2])
     }
 
     /// Gives a declared function its definition.
@@ -209,6 +204,10 @@ impl<'a> Checker<'a> {
         if modifiers.intersects(Modifiers::STATIC | Modifiers::EXTERN) && !self.is_lax() {
             return error(parameter.ty.span, "a parameter cannot have this modifier");
         }
+        let is_interpolated = modifiers.intersects(Modifiers::INTERPOLATION - Modifiers::NO_INTERPOLATION);
+        if is_interpolated && ty.scalar().is_some_and(|scalar| !scalar.is_float()) && !self.is_lax() {
+            return error(span, "only floating-point values can be interpolated");
+        }
         if declared.is_const && modifiers.contains(Modifiers::OUT) && !self.is_lax() {
             return error(span, "an `out` parameter cannot be `const`");
         }
@@ -272,6 +271,7 @@ impl<'a> Checker<'a> {
         for (parameter, &variable) in syntax.parameters.iter().rev().zip(parameters.iter().rev()) {
             parameter.declarator.ident().map_or(Ok(()), |name| self.define(name, Entity::Variable(variable)))?;
         }
+        crate::entry::check_wave_size(self, &syntax.attributes)?;
         let errors = self.diagnostics.error_count();
         let body = self.statements(syntax.body.as_deref().unwrap_or_default());
         let falls_off =

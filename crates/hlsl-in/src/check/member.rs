@@ -163,7 +163,9 @@ impl Checker<'_> {
                 let Some(count) = self.tree.types.part_count(ty).filter(|_| !matches!(ty, Type::Struct(_))) else {
                     return error(span, format!("a `{}` cannot be indexed", self.spell(ty)));
                 };
-                let (object, index) = (self.concrete(object)?, self.subscript(index, count)?);
+                // An array of one element at the end of a buffer is an old way to leave its length open.
+                let bound = if count == 1 && ty.base().is_none() { 0 } else { count };
+                let (object, index) = (self.concrete(object)?, self.subscript(index, bound)?);
                 self.tree.add(ExprKind::Index(object, index), self.tree.types.part(self.type_of(object), 0), span)
             }
         }

@@ -11,6 +11,10 @@ impl Checker<'_> {
     pub(super) fn define(&mut self, name: Ident, entity: Entity) -> Result<()> {
         match (self.scopes.define(self.scope, name.symbol, entity), entity) {
             (None | Some(Entity::Poisoned), _) => Ok(()),
+            (Some(first @ Entity::Field(..)), Entity::Field(..)) if self.is_lax() => {
+                self.scopes.define(self.scope, name.symbol, first);
+                Ok(())
+            }
             (Some(Entity::Type(old)), Entity::Type(new)) if old.ty == new.ty => Ok(()),
             (Some(Entity::Type(old)), Entity::Variable(_) | Entity::Field(..)) if matches!(old.ty, Type::Struct(_)) => {
                 Ok(())
@@ -105,7 +109,7 @@ impl Checker<'_> {
         found.map(|entity| self.apply_arguments(entity, &path.last)).transpose()
     }
 
-    fn apply_arguments(&mut self, entity: Entity, segment: &Segment) -> Result<Entity> {
+    pub(super) fn apply_arguments(&mut self, entity: Entity, segment: &Segment) -> Result<Entity> {
         let template = match (entity, &segment.arguments) {
             (Entity::Poisoned, _) => return follow_up(),
             (Entity::Template(template), _) => template,

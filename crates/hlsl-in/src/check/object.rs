@@ -236,6 +236,7 @@ impl Checker<'_> {
             (spirv::Op::TypeFloat, &[Literal(bits)]) => Scalar::float(bits).map(ir::Type::of),
             (spirv::Op::TypeVector, &[Type(lane), Literal(lanes @ 2..=4)]) => Some(lane.with_lanes(lanes)),
             (spirv::Op::TypeArray, &[Type(element), Const(length)]) => Some(module.array_of(element, Some(length))),
+            (spirv::Op::TypeRuntimeArray, &[Type(element)]) => Some(module.array_of(element, None)),
             (spirv::Op::TypeRayQueryKHR, []) => Some(module.types.intern(TypeData::RayQuery)),
             (spirv::Op::TypeAccelerationStructureKHR, []) => Some(module.types.intern(TypeData::AccelerationStructure)),
             _ => None,

@@ -164,6 +164,9 @@ impl Checker<'_> {
         {
             return Err(self.misapplied(operator, &[left, right], span).hint("it needs integers"));
         }
+        if op == Op::Rem && base == Scalar::F64.into() && !self.is_lax() {
+            return Err(self.misapplied(operator, &[left, right], span).hint("convert to `float` first"));
+        }
         if [left, right].iter().any(|&operand| !matches!(self.tree[operand].kind, ExprKind::Constant(_))) {
             base = scalars::concrete(base);
         }
@@ -183,7 +186,10 @@ impl Checker<'_> {
             let mask = self.coerce(mask, ty)?;
             right = self.operation(Op::And, &[right, mask], ty, span)?;
         }
-        self.operation(op, &[left, right], if is_test { ty.with_base(Scalar::Bool) } else { ty }, span)
+        let result = self.operation(op, &[left, right], if is_test { ty.with_base(Scalar::Bool) } else { ty }, span)?;
+        // As in DXC, the values of one enumeration combine into another of them.
+        let is_enumerated = a == b && matches!(first.flavor, Flavor::Named(_)) && !is_test && !is_logical;
+        if is_enumerated { self.coerce(result, a) } else { Ok(result) }
     }
 
     /// The values of one scoped enumeration can be compared, though they convert to nothing.

@@ -81,7 +81,11 @@ impl<'a> Checker<'a> {
         if let Some(register) = annotations.register {
             let written =
                 register.slot.and_then(|(letter, number)| Some((ResourceClass::of_register(letter)?, number)));
-            if written.zip(class).is_some_and(|((written, _), class)| written != class) && !self.is_lax() {
+            // Direct3D 9 kept textures in the samplers' registers.
+            let is_legacy = |pair| pair == (ResourceClass::Sampler, ResourceClass::Texture);
+            if written.zip(class).is_some_and(|((written, _), class)| written != class && !is_legacy((written, class)))
+                && !self.is_lax()
+            {
                 return error(register.span, "this kind of resource cannot go in this kind of register");
             }
             (resource.register, resource.space) = (written, register.space);

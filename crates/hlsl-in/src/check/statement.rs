@@ -65,7 +65,9 @@ impl<'a> Checker<'a> {
                 StmtKind::Loop { test, step: None, body, hint }
             }
             Syntax::Switch(selector, body) => self.nested(|this| this.switch(selector, body, hint, into))?,
-            Syntax::Case(_) => return error(span, "a label must stand directly in a `switch`"),
+            Syntax::Case(_) => {
+                return error(span, "a label must stand in a `switch`, outside any branch or loop there");
+            }
             Syntax::Break if self.body.can_break => StmtKind::Break,
             Syntax::Break => return error(span, "`break` must be in a loop or a `switch`"),
             Syntax::Continue if self.body.can_continue => StmtKind::Continue,
@@ -144,19 +146,26 @@ impl<'a> Checker<'a> {
     ) -> Result<StmtKind> {
         let selector = self.condition(selector, into).and_then(|it| self.concrete(it))?;
         let ty = self.type_of(selector);
-        let Some(base) = ty.base().filter(|base| ty.shape().count() == 1 && (!base.scalar.is_float() || self.is_lax()))
-        else {
+        let Some(base) = ty.base().filter(|_| ty.shape().count() == 1) else {
             return error(self.tree[selector].span, format!("a `switch` needs an integer, not `{}`", self.spell(ty)));
         };
         let scalar = if base.scalar.is_float() { ir::Scalar::I32 } else { scalars::promoted(base).scalar };
         let selector = self.coerce(selector, Type::Numeric(scalar.into(), Shape::Scalar))?;
-        let mut statements = std::slice::from_ref(body);
-        while let [syntax::Stmt { kind: syntax::StmtKind::Block(inner), .. }] = statements {
-            statements = inner;
-        }
-        let outer = self.body;
+        let (outer, mut cases) = (self.body, Vec::new());
         self.body.can_break = true;
-        let (mut cases, mut seen, mut unreachable) = (Vec::<SwitchCase>::new(), HashSet::default(), Vec::new());
+        self.cases(std::slice::from_ref(body), scalar, &mut cases, &mut HashSet::default());
+        self.body = outer;
+        Ok(StmtKind::Switch { selector, cases, hint })
+    }
+
+    /// Adds `statements` to the last of `cases`, starting a new one at each label. What precedes the first never runs.
+    fn cases(
+        &mut self,
+        statements: &'a [syntax::Stmt],
+        scalar: ir::Scalar,
+        cases: &mut Vec<SwitchCase>,
+        seen: &mut HashSet<Option<ir::Number>>,
+    ) {
         for statement in statements {
             let result = match &statement.kind {
                 syntax::StmtKind::Case(label) => {
@@ -170,12 +179,14 @@ impl<'a> Checker<'a> {
                         }
                     })
                 }
-                _ => self.statement(statement, cases.last_mut().map_or(&mut unreachable, |case| &mut case.body)),
+                syntax::StmtKind::Block(inner) => {
+                    self.nested(|this| this.cases(inner, scalar, cases, seen));
+                    Ok(())
+                }
+                _ => self.statement(statement, cases.last_mut().map_or(&mut Vec::new(), |case| &mut case.body)),
             };
             self.report(result);
         }
-        self.body = outer;
-        Ok(StmtKind::Switch { selector, cases, hint })
     }
 
     fn leave(&mut self, value: Option<&syntax::Expr>, span: Span, into: &mut Vec<Stmt>) -> Result<StmtKind> {

@@ -28,6 +28,11 @@ impl<'a> Checker<'a> {
     /// A type that may define a struct or an enumeration on the way.
     pub(super) fn declared_type(&mut self, name: &'a TypeName) -> Result<Declared> {
         let defined = match &name.kind {
+            TypeKind::Struct(record)
+                if record.members.is_none() && record.name.as_ref().is_some_and(|it| it.arguments.is_some()) =>
+            {
+                return self.resolve(name);
+            }
             TypeKind::Struct(record) => self.record(record, None)?,
             TypeKind::Enum(enumeration) => self.enumeration(enumeration, name.span)?,
             _ => return self.resolve(name),
@@ -42,7 +47,15 @@ impl<'a> Checker<'a> {
             TypeKind::Of(expr) => self.expression(expr).map(|expr| self.concrete_type(expr))?.into(),
             TypeKind::Auto => return error(name.span, "`auto` is only for a variable with an initialiser"),
             TypeKind::Struct(record) if let (Some(tag), None) = (&record.name, &record.members) => {
-                self.named_type(&tag.name.into())?
+                match self
+                    .scopes
+                    .find(self.scope, tag.name.symbol)
+                    .map(|it| self.apply_arguments(it, tag))
+                    .transpose()?
+                {
+                    Some(Entity::Type(declared)) => declared,
+                    _ => self.named_type(&tag.name.into())?,
+                }
             }
             TypeKind::Enum(it) if let (Some(tag), None) = (it.name, &it.values) => self.named_type(&tag.into())?,
             TypeKind::Struct(_) | TypeKind::Enum(_) => return error(name.span, "a type cannot be defined here"),
@@ -154,7 +167,7 @@ impl<'a> Checker<'a> {
                 return Err(base::Diagnostic::unsupported(span, "`vk::ext_type`")
                     .hint("use `vk::SpirvType`, which replaces it"));
             }
-            _ => match objects::class_named(name)
+            _ => match objects::class_named(objects::modern_name(name, self.options))
                 .filter(|&it| !objects::CLASSES[it as usize].1.is_vulkan() || self.is_vulkan(path))
             {
                 Some(class) => Some(self.object_from_arguments(class, &arguments, span)?),
@@ -217,6 +230,7 @@ impl<'a> Checker<'a> {
             Type::Numeric(base, Shape::Matrix { vectors, lanes }) => {
                 format!("{}{vectors}x{lanes}", scalars::name(base))
             }
+            Type::Struct(id) if types.structs[id].name.is_empty() => "struct".to_owned(),
             Type::Struct(id) => types.structs[id].name.to_string(),
             Type::Array(_) => {
                 let arrays = std::iter::successors(types.as_array(ty), |array| types.as_array(array.element));

@@ -137,7 +137,10 @@ impl<'a> Checker<'a> {
         self.check_modifiers(site, is_local)?;
         let is_specialized = self.has_attribute(site.attributes, "vk::constant_id");
         let is_own = is_local || site.has(Modifiers::STATIC | Modifiers::GROUPSHARED) || ty == Type::String;
-        let is_own = is_own || self.template_depth > 0 || self.is_lax() && is_const && value.is_some();
+        let is_own = is_own
+            || self.has_attribute(site.attributes, "vk::ext_storage_class")
+            || self.template_depth > 0
+            || self.is_lax() && is_const && value.is_some();
         if !is_own && !is_specialized {
             if value.is_some() {
                 self.warn(
@@ -149,6 +152,10 @@ impl<'a> Checker<'a> {
         }
         self.require_sized(ty, span)?;
         let data = |storage| VariableData { is_const, ..VariableData::new(site.name.clone(), ty, storage, span) };
+        if ty == Type::String {
+            self.made.strings.extend(value.map(|value| (variable, value)));
+            return Ok(VariableData { is_const: true, ..data(Storage::Constant(self.tree.module.number(false))) });
+        }
         let constant = value
             .filter(|_| is_const || !is_local || site.has(Modifiers::STATIC))
             .and_then(|value| self.evaluate(value));
@@ -161,12 +168,8 @@ impl<'a> Checker<'a> {
             }
             return Ok(data(Storage::Constant(constant)));
         }
-        if ty == Type::String {
-            self.made.strings.extend(value.map(|value| (variable, value)));
-            return Ok(VariableData { is_const: true, ..data(Storage::Constant(self.tree.module.number(false))) });
-        }
         if is_local && !site.has(Modifiers::STATIC) {
-            if is_const && value.is_none() && !self.is_lax() {
+            if site.has(Modifiers::CONST) && value.is_none() && !self.is_lax() {
                 return error(span, format!("the constant `{}` needs an initialiser", site.name));
             }
             self.require_features(site.attributes)?;

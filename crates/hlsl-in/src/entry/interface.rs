@@ -85,13 +85,16 @@ impl Wrapper<'_, '_> {
             let name = if field.name.is_empty() { name.to_owned() } else { format!("{name}.{}", field.name) };
             let mut own = self.c.port_of(id, index as usize);
             let (inherits_semantic, inherits_location) = (!port.io.semantic.is_empty(), port.io.location.is_some());
-            let inherits_semantic = inherits_semantic && (!self.c.is_lax() || own.io.semantic.is_empty());
+            let inherits_semantic =
+                inherits_semantic && (!self.c.is_lax() || own.io.semantic.is_empty() || self.place(side) == "P");
             inherit(&mut own, port, inherits_semantic);
             parts.push(self.part(&name, part, &mut own, side)?);
             port.io.semantic = if inherits_semantic { own.io.semantic } else { std::mem::take(&mut port.io.semantic) };
             port.io.location = own.io.location.filter(|_| inherits_location);
         }
-        Ok(self.variable(name, ty, Storage::Parts(parts), port.span))
+        let view = self.variable(name, ty, Storage::Parts(parts), port.span);
+        self.c.tree.variables[view].is_const = side.space == Space::Input;
+        Ok(view)
     }
 
     /// The elements of an array of structs all have the semantics of its fields.

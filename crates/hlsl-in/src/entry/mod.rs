@@ -8,6 +8,7 @@ mod stages;
 
 use base::{Diagnostic, Name, Result, Span};
 use ir::{Annotation, ExecutionMode, Space, Stage};
+pub use modes::check_wave_size;
 pub use requirements::finish;
 use sema::{Arguments, Direction, Expr, ExprKind, Function, FunctionData, Stmt, StmtKind, Storage, Type, Variable};
 
@@ -33,7 +34,12 @@ pub fn select(c: &Checker<'_>, name: Option<&str>, stage: Option<Stage>) -> Resu
         || c.free_functions.iter().filter_map(|&it| Some((it, c.syntax_of(it).filter(|it| it.body.is_some())?)));
     let mut marked = Vec::new();
     for (function, syntax) in defined() {
-        marked.extend(modes::declared_stage(c, syntax)?.map(|stage| (function, stage)));
+        let is_wanted = c.options.library || name.is_none_or(|name| c.tree.functions[function].name == name);
+        marked.extend(
+            modes::declared_stage(c, syntax)
+                .or_else(|error| if is_wanted { Err(error) } else { Ok(None) })?
+                .map(|stage| (function, stage)),
+        );
     }
     let is_open = name.is_none() && stage.is_none();
     if c.options.library || is_open && !marked.is_empty() {
@@ -48,6 +54,10 @@ pub fn select(c: &Checker<'_>, name: Option<&str>, stage: Option<Stage>) -> Resu
         .filter(|&it| stage_of(it).is_some_and(|it| stage.is_none_or(|wanted| wanted == it)))
         .collect();
     let named = defined().map(|it| it.0).rfind(|&function| name_of(function) == name.unwrap_or("main"));
+    let twin = defined().map(|it| it.0).find(|&it| Some(it) != named && Some(name_of(it)) == named.map(name_of));
+    if let Some(twin) = twin.filter(|_| !c.is_lax()) {
+        return error(c.tree.functions[twin].span, format!("the entry point `{}` is overloaded", name_of(twin)));
+    }
     let Some(function) = named.or(likely.first().copied().filter(|_| name.is_none() && likely.len() == 1)) else {
         let listed = if likely.is_empty() { defined().map(|it| it.0).collect() } else { likely };
         let names: Vec<_> = listed.iter().take(20).map(|&function| format!("`{}`", name_of(function))).collect();

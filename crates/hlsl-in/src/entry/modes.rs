@@ -74,8 +74,24 @@ fn choice<T: Copy>(c: &Checker<'_>, attributes: &[Attribute], name: &str, choice
     })
 }
 
+/// Vulkan leaves the size of a wave to the pipeline, so the attribute is only checked.
+pub fn check_wave_size(c: &mut Checker<'_>, attributes: &[Attribute]) -> Result<()> {
+    for argument in c.attribute(attributes, "WaveSize").iter().flat_map(|it| &it.arguments) {
+        if !matches!(c.unsigned(argument)?, 4 | 8 | 16 | 32 | 64 | 128) {
+            return error(argument.span, "the size of a wave is a power of two from 4 to 128");
+        }
+    }
+    Ok(())
+}
+
 pub fn declared_stage(c: &Checker<'_>, function: &Function) -> Result<Option<Stage>> {
-    choice(c, &function.attributes, "shader", STAGES)
+    let node = c
+        .attribute(&function.attributes, "shader")
+        .filter(|it| c.text_argument(it, 0).is_ok_and(|stage| stage == "node"));
+    node.map_or_else(
+        || choice(c, &function.attributes, "shader", STAGES),
+        |it| Err(Diagnostic::unsupported(it.name.span, "a node of a work graph")),
+    )
 }
 
 /// The only stage that a function with these attributes and this result could be.

@@ -84,9 +84,12 @@ impl Wrapper<'_, '_> {
         let Some(&(_, mode, count)) = PRIMITIVES.iter().find(|it| parameter.modifiers.contains(it.0)) else {
             return Ok(None);
         };
-        if self.c.tree.types.as_array(parameter.ty).is_none_or(|array| array.count != count) {
+        let is_empty = self.c.tree.types.summary(parameter.ty).leaves == 0;
+        let Some(count) =
+            self.c.tree.types.as_array(parameter.ty).map(|array| array.count).filter(|&it| it == count || is_empty)
+        else {
             return error(parameter.port.span, format!("this primitive is an array of {count} vertices"));
-        }
+        };
         self.set_mode(mode, &[]);
         self.view(&parameter.name, parameter.ty, parameter.port.clone(), Side { count: Some(count), ..Side::INPUT })
             .map(Some)

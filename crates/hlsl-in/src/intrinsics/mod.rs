@@ -172,11 +172,18 @@ pub struct Intrinsics<'a> {
     instructions: Vec<Instruction>,
     /// Whether some code reads an input at a vertex of its choice.
     pub reads_vertices: bool,
+    /// That of the entry point, once it is chosen and if there is only one.
+    pub stage: Option<ir::Stage>,
 }
 
 impl<'a> Intrinsics<'a> {
     pub fn new(options: &'a Options) -> Self {
-        Self { options, instructions: Vec::new(), reads_vertices: false }
+        Self { options, instructions: Vec::new(), reads_vertices: false, stage: None }
+    }
+
+    /// Without derivatives, glslang samples the first level.
+    pub fn samples_first_level(&self) -> bool {
+        self.options.dialect == crate::Dialect::Glslang && self.stage != Some(ir::Stage::Fragment)
     }
 
     pub fn demotes(&self) -> bool {

@@ -53,11 +53,11 @@ pub(super) const GROUPS: &[Group] = &[
             "TraceRay" "void (@a, uint, uint, uint, uint, uint, @r, inout @x)" => Writes(trace);
             "CallShader" "void (uint, inout @x)" => Writes(|call| {
                 let index = call.value(0)?;
-                with_payload(call, Spirv::ExecuteCallableKHR, Space::CallableDataKHR, [index][..].into())
+                with_payload(call, [Spirv::ExecuteCallableKHR, Spirv::ExecuteCallableNV], Space::CallableDataKHR, [index][..].into())
             });
             "ReportHit" "bool (float, uint, @x)" => Writes(report_hit);
-            "IgnoreHit" "void ()" => Orders(|call| end(call, Spirv::IgnoreIntersectionKHR));
-            "AcceptHitAndEndSearch" "void ()" => Orders(|call| end(call, Spirv::TerminateRayKHR));
+            "IgnoreHit" "void ()" => Orders(|call| end(call, [Spirv::IgnoreIntersectionKHR, Spirv::IgnoreIntersectionNV]));
+            "AcceptHitAndEndSearch" "void ()" => Orders(|call| end(call, [Spirv::TerminateRayKHR, Spirv::TerminateRayNV]));
             "DispatchRaysIndex" "uint3 ()" => Reads(|call| call.built_in(BuiltIn::LaunchIdKHR));
             "DispatchRaysDimensions" "uint3 ()" => Reads(|call| call.built_in(BuiltIn::LaunchSizeKHR));
             "WorldRayOrigin" "float3 ()" => Reads(|call| call.built_in(BuiltIn::WorldRayOriginKHR));
@@ -119,9 +119,13 @@ fn transposed(call: &mut Call<'_, '_>, read: impl FnOnce(&mut Call<'_, '_>) -> R
     read(call).map(|matrix| call.l.b.op(Op::Transpose, &[matrix]))
 }
 
-fn end(call: &mut Call<'_, '_>, op: Spirv) -> Result<Value> {
-    let result = call.raw(op, Effect::Write, &[]);
-    call.l.b.exit(Op::Unreachable);
+/// Only Khronos's instruction ends its block.
+fn end(call: &mut Call<'_, '_>, [khronos, nvidia]: [Spirv; 2]) -> Result<Value> {
+    let is_nvidia = call.intrinsics.options.nv_ray_tracing;
+    let result = call.raw(if is_nvidia { nvidia } else { khronos }, Effect::Write, &[]);
+    if !is_nvidia {
+        call.l.b.exit(Op::Unreachable);
+    }
     Ok(result)
 }
 
@@ -135,17 +139,31 @@ fn with_ray(call: &mut Call<'_, '_>, range: std::ops::Range<usize>) -> Result<Op
 
 fn trace(call: &mut Call<'_, '_>) -> Result<Value> {
     let operands = with_ray(call, 0..7)?;
-    with_payload(call, Spirv::TraceRayKHR, Space::RayPayloadKHR, operands)
+    with_payload(call, [Spirv::TraceRayKHR, Spirv::TraceNV], Space::RayPayloadKHR, operands)
 }
 
-/// Runs `op` with the last argument copied into `space` and back.
-fn with_payload(call: &mut Call<'_, '_>, op: Spirv, space: Space, mut operands: Operands) -> Result<Value> {
+/// Runs an instruction with the last argument copied into `space` and back.
+fn with_payload(
+    call: &mut Call<'_, '_>,
+    [khronos, nvidia]: [Spirv; 2],
+    space: Space,
+    mut operands: Operands,
+) -> Result<Value> {
     let place = call.l.target(call.arguments[call.arguments.len() - 1])?;
     let value = call.l.load(&place)?;
     let payload = call.shared_global("payload", call.l.b.type_of(value), space, None);
     call.l.b.store(payload, value);
-    operands.push(payload);
-    call.raw(op, Effect::Write, &operands);
+    let is_nvidia = call.intrinsics.options.nv_ray_tracing;
+    operands.push(match payload.as_global().filter(|_| is_nvidia) {
+        Some(global) => {
+            // NVIDIA's instructions name the payload by a location.
+            let location =
+                *call.l.b.module.globals[global].io.location.get_or_insert(base::Handle::index(global) as u32);
+            call.l.b.number(location)
+        }
+        None => payload,
+    });
+    call.raw(if is_nvidia { nvidia } else { khronos }, Effect::Write, &operands);
     let value = call.l.b.load(payload);
     call.l.store(&place, value).map(|()| value)
 }

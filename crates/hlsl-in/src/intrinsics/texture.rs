@@ -200,6 +200,11 @@ impl Access {
 fn sample(call: &mut Call<'_, '_>, roles: &[Role]) -> Result<Value> {
     let mut access = Access::sampled(call)?;
     access.take(call, roles)?;
+    if call.intrinsics.samples_first_level()
+        && access.operands.lod.or(access.operands.ddx).or(access.operands.bias).is_none()
+    {
+        access.take(call, &[FirstLevel])?;
+    }
     if roles.contains(&Reference) && access.kind.dim == Dim::Dim3D {
         return call.error("a 3D texture cannot be compared with");
     }

@@ -10,7 +10,7 @@ use crate::syntax::{Annotations, Attribute, AttributeOrigin, Register};
 /// Splits `t12` into its lower-case letter and its number.
 fn slot(word: &str) -> Option<(char, u32)> {
     let (class, number) = word.split_at_checked(1)?;
-    Some((class.chars().next()?.to_ascii_lowercase(), number.parse().ok()?))
+    Some((class.chars().next()?.to_ascii_lowercase(), if number.is_empty() { 0 } else { number.parse().ok()? }))
 }
 
 impl Parser<'_> {
@@ -38,7 +38,7 @@ impl Parser<'_> {
             _ => AttributeOrigin::Foreign,
         };
         self.at += if origin == AttributeOrigin::Plain { 0 } else { 2 };
-        let name = self.any_word()?;
+        let name = if origin == AttributeOrigin::Plain && !self.is_lax() { self.ident()? } else { self.any_word()? };
         let arguments = if self.eat(LeftParen) { self.separated(RightParen, Self::assignment)? } else { Vec::new() };
         Ok(Attribute { origin, name, arguments })
     }
@@ -118,8 +118,7 @@ impl Parser<'_> {
     fn pack_offset(&mut self) -> Result<u32> {
         self.advance();
         self.expect(LeftParen)?;
-        let register = if self.word() == "c" { Some(('c', 0)) } else { slot(self.word()) };
-        let Some(('c', number)) = register else { return Err(self.expected("a register such as `c0`")) };
+        let Some(('c', number)) = slot(self.word()) else { return Err(self.expected("a register such as `c0`")) };
         self.advance();
         let mut lane = 0;
         if self.eat(Dot) {

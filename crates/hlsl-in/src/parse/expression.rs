@@ -185,10 +185,7 @@ impl Parser<'_> {
         let (span, spelling) = (self.advance(), &self.interner[text]);
         let (digits, lanes) = number::split_swizzle(spelling);
         let invalid = || Diagnostic::error(span, format!("`{spelling}` is not a valid number"));
-        let (mut value, suffix) = number::parse(digits).ok_or_else(invalid)?;
-        if self.is(Hash) && self.word_at(self.at + 1) == "INF" {
-            (value, self.at) = (ir::Number::from_float(value.scalar(), f64::INFINITY), self.at + 2);
-        }
+        let (value, suffix) = number::parse(digits).ok_or_else(invalid)?;
         let literal = node(ExprKind::Number(value, suffix), span)?;
         match lanes {
             Some(_) => node(ExprKind::Member(literal, Ident { symbol: text, span }.into()), span),

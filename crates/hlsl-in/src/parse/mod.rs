@@ -180,7 +180,9 @@ impl<'a> Parser<'a> {
             | "lineadj" | "linear" | "nointerpolation" | "noperspective" | "operator" | "point" | "register"
             | "row_major" | "shared" | "sizeof" | "snorm" | "template" | "this" | "triangle" | "triangleadj"
             | "typename" | "union" | "unorm" | "unsigned" | "using" | "void" | "volatile" => !self.is_lax(),
-            _ => false,
+            _ => {
+                !self.is_lax() && scalars::named(word, self.options).is_some_and(|ty| ty.shape() != sema::Shape::Scalar)
+            }
         }
     }
 
@@ -198,7 +200,7 @@ impl<'a> Parser<'a> {
                 NameKind::ValueTemplate
             }
             _ if scalars::named(name, options).is_some() => NameKind::Type,
-            _ if objects::class_named(name).is_some() => NameKind::TypeTemplate,
+            _ if objects::class_named(objects::modern_name(name, options)).is_some() => NameKind::TypeTemplate,
             _ => NameKind::Value,
         })
     }

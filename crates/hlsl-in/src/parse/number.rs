@@ -15,6 +15,9 @@ pub fn split_swizzle(text: &str) -> (&str, Option<&str>) {
 }
 
 pub fn parse(text: &str) -> Option<(Number, Suffix)> {
+    if text == "1.#INF" {
+        return Some((Number::from_float(Scalar::F64, f64::INFINITY), Suffix::None));
+    }
     let is_hexadecimal = text.starts_with("0x") || text.starts_with("0X");
     if !is_hexadecimal && text.contains(['.', 'e', 'E', 'f', 'F', 'h', 'H']) { float(text) } else { integer(text) }
 }

@@ -82,10 +82,29 @@ impl Lowerer<'_> {
         Ok(Passed::Copied(temporary, Some(place).filter(|place| !matches!(place, Place::Value(_)))))
     }
 
+    /// Whether a local may stand for the input that initialises it, which an expanded function may need to know.
+    pub(super) fn keeps_place(&self, variable: Variable) -> bool {
+        !self.variables[variable].is_written && self.expanding.last().is_some_and(|&it| self.functions[it].needs_places)
+    }
+
+    /// Makes `variable` another name for `place` if that cannot change, and otherwise a copy of it.
+    pub(super) fn bind_place(&mut self, variable: Variable, place: Place) -> Result<()> {
+        if self.space(&place) == Some(Space::Input) {
+            self.program.places[variable] = Some(place);
+            return Ok(());
+        }
+        let value = self.load(&place)?;
+        let pointer = self.allocate(variable, self.b.type_of(value));
+        self.store_pointer(pointer, value)
+    }
+
     fn space(&self, place: &Place) -> Option<Space> {
         match *place {
             Place::Pointer(pointer) => self.b.module.types.as_pointer(self.b.type_of(pointer)).map(|it| it.space),
-            Place::Lanes(ref whole, _) => self.space(whole).filter(|&space| space != Space::Function),
+            Place::Parts(variable, _) if self.variables[variable].is_const => Some(Space::Input),
+            Place::Lanes(ref whole, _) | Place::Converted(ref whole, ..) => {
+                self.space(whole).filter(|&space| space != Space::Function)
+            }
             _ => None,
         }
     }

@@ -25,6 +25,10 @@ impl Lowerer<'_> {
         self.b.span = statement.span;
         match statement.kind {
             StmtKind::Expr(expr) => self.effect(expr)?,
+            StmtKind::Declare(variable, Some(initializer)) if self.keeps_place(variable) => {
+                let place = self.place(initializer)?;
+                self.bind_place(variable, place)?;
+            }
             StmtKind::Declare(variable, initializer) => {
                 let ty = self.lower_type(self.variables[variable].ty);
                 let pointer = self.allocate(variable, ty);
