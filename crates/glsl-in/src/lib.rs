@@ -1,0 +1,1 @@
+//! Reads GLSL and ESSL.
