@@ -26,6 +26,8 @@ pub struct Emitter<'a, 'w> {
     pub first_id: Id,
     pub place: super::debug::Place,
     needed: SideTable<Inst, bool>,
+    /// How many continuing blocks are open. Every path in one must lead to its back edge, even one never taken.
+    continuing: u32,
     /// Where each exit of the enclosing constructs leads.
     exits: Vec<(Op, Join)>,
 }
@@ -69,6 +71,7 @@ pub fn write_function(w: &mut Writer<'_>, handle: FunctionId, function: &Functio
         first_id: first,
         place: Default::default(),
         exits: Vec::new(),
+        continuing: 0,
         parameters,
         function,
         w,
@@ -122,6 +125,7 @@ impl Emitter<'_, '_> {
             Op::Discard => {
                 self.terminate(if self.w.version >= Version::V1_6 { S::TerminateInvocation } else { S::Kill }, &[])
             }
+            Op::Unreachable if self.continuing > 0 => {}
             Op::Unreachable => self.terminate(S::Unreachable, &[]),
             _ => self.instruction(inst),
         }
@@ -190,7 +194,7 @@ impl Emitter<'_, '_> {
 
     fn merge(&mut self, join: &Join) {
         self.enter(join);
-        if join.edges.is_empty() {
+        if join.edges.is_empty() && self.continuing == 0 {
             self.terminate(S::Unreachable, &[]);
         }
     }
@@ -316,7 +320,9 @@ impl Emitter<'_, '_> {
         let Some((_, latch)) = self.exits.pop() else { return };
         self.enter(&latch);
         let is_reached = !latch.edges.is_empty();
+        self.continuing += 1;
         self.insts(if is_reached { &function[continuing] } else { &[] });
+        self.continuing -= 1;
         for (&local, &phi) in locals.iter().zip(&header_phis) {
             let value = self.or_undefined(self.phis.values[local], local);
             self.phis.complete(phi, value, self.label.unwrap_or(0));

@@ -11,7 +11,13 @@ use crate::opcodes::ACCESS_DECORATIONS;
 
 impl Writer<'_> {
     pub fn global(&mut self, global: Global) {
+        if self.globals[global] != 0 {
+            return;
+        }
         let (mut data, pointer) = (self.module.globals[global].clone(), self.module.pointer_of(global));
+        // A decoration may only name what is declared before its target.
+        let counter = data.counter.filter(|&it| self.reflects_hlsl() && self.module.globals[it].counter.is_none());
+        counter.into_iter().for_each(|counter| self.global(counter));
         let ty = self.ty(data.ty);
         self.stores(pointer);
         let mut operands = vec![self.storage_class(pointer.space).0];
@@ -41,6 +47,7 @@ impl Writer<'_> {
         for (_, decoration) in ACCESS_DECORATIONS.into_iter().filter(|it| access.contains(it.0)) {
             self.decorate(&[id], decoration, &[]);
         }
+        counter.into_iter().for_each(|counter| self.decorate_with_ids(id, D::CounterBuffer, &[self.globals[counter]]));
         self.settle_interpolation(global, &mut data.io);
         self.decorate_io(&[id], &data.io);
         self.annotate(&[id], &data.decorations);
@@ -147,14 +154,6 @@ impl Writer<'_> {
         self.requirements.entry(decoration.entry());
         self.requirements.op(Op::DecorateId);
         self.sections.annotations.push(Op::DecorateId, &[target, decoration.0], ids);
-    }
-
-    pub fn tie_counters(&mut self) {
-        for global in self.module.globals.handles() {
-            if let Some(counter) = self.module.globals[global].counter.filter(|_| self.reflects_hlsl()) {
-                self.decorate_with_ids(self.globals[global], D::CounterBuffer, &[self.globals[counter]]);
-            }
-        }
     }
 
     pub fn entry_point(&mut self, entry: &EntryPoint) {

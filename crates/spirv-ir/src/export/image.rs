@@ -50,14 +50,16 @@ impl Emitter<'_, '_> {
     }
 
     /// A texel as the source gave it, before [`ir::Builder::texel`] widened it.
-    fn without_padding(&self, texel: Value) -> Value {
-        match self.function.definition(texel) {
-            Some((Op::Construct, &[given, Value::Const(rest)]))
-                if self.w.module[rest].kind == ir::ConstKind::Undefined =>
-            {
-                given
-            }
-            _ => texel,
+    fn without_padding(&mut self, texel: Value) -> Value {
+        let module = &mut *self.w.module;
+        let is_padding = |part: ir::Const| module[part].kind == ir::ConstKind::Undefined;
+        let lanes = texel.as_const().map_or(&[][..], |constant| module.constant_operands(constant));
+        let given = lanes[..lanes.iter().rposition(|&lane| !is_padding(lane)).map_or(0, |last| last + 1)].to_vec();
+        match (self.function.definition(texel), &given[..]) {
+            (Some((Op::Construct, &[given, Value::Const(rest)])), _) if is_padding(rest) => given,
+            (_, []) => texel,
+            (_, &[only]) => only.into(),
+            _ => module.composite(module[given[0]].ty.with_lanes(given.len() as u32), &given).into(),
         }
     }
 

@@ -118,7 +118,7 @@ impl Emitter<'_, '_> {
         let ty = self.function[inst].ty;
         let from = || self.type_of(self.function.operands(inst)[0]);
         match self.function[inst].op {
-            Op::Load => ty.scalar().is_some(),
+            Op::Load => ty.is_scalar() || ty.is_vector(),
             Op::Convert => ty.is_float() == from().is_float(),
             _ => false,
         }

@@ -2,8 +2,8 @@
 
 use base::Result;
 use ir::{
-    Builder, Effect, Inst, Member, Module, Op, Operands, RawData, RawOperand, Rewrite, Scalar, StructData, Type,
-    TypeData, Value,
+    Builder, Effect, Inst, LayoutData, Member, Module, Op, Operands, RawData, RawOperand, Rewrite, Scalar, StructData,
+    Type, TypeData, Value,
 };
 use spirv::Glsl;
 
@@ -48,10 +48,19 @@ fn is_lowered(module: &Module, function: &ir::Function, inst: Inst) -> bool {
             let pointer = (!matches!(pointer, Value::Local(_)))
                 .then(|| module.types.as_pointer(module.type_of(function, pointer)))
                 .flatten();
-            pointer.is_some_and(|it| it.layout.is_some() && is_long(module, it.pointee))
+            pointer.is_some_and(|it| goes_by_parts(module, it))
         }),
         _ => false,
     }
+}
+
+/// A whole storage buffer may be a `BufferBlock`, which is a type that no value should have.
+fn goes_by_parts(module: &Module, pointer: ir::Pointer) -> bool {
+    pointer.layout.is_some_and(|layout| {
+        let is_buffer =
+            matches!(module.layouts[layout], LayoutData::Buffers(_) | LayoutData::Struct { block: true, .. });
+        is_buffer && pointer.space == ir::Space::StorageBuffer || is_long(module, pointer.pointee)
+    })
 }
 
 fn is_long(module: &Module, ty: Type) -> bool {
@@ -155,7 +164,11 @@ fn copy_between(b: &mut Builder<'_>, target: Value, source: Value) -> Result<()>
     base::limits::FUNCTION_SIZE.check(b.function.insts.len(), b.span)?;
     let (ty, mut done) = (b.pointee(target), Ok(()));
     match b.module.types.get(ty) {
-        _ if !is_long(b.module, ty) => {
+        _ if ![target, source]
+            .iter()
+            .filter_map(|&it| b.module.types.as_pointer(b.type_of(it)))
+            .any(|it| goes_by_parts(b.module, it)) =>
+        {
             let value = b.load(source);
             b.store(target, value);
         }

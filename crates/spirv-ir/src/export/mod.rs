@@ -145,7 +145,6 @@ impl<'a> Writer<'a> {
             }
         }
         self.module.globals.handles().for_each(|global| self.global(global));
-        self.tie_counters();
         for &id in order {
             let function = std::mem::take(&mut self.module.functions[id]);
             flow::write_function(self, id, &function);
