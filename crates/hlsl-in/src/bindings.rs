@@ -3,7 +3,7 @@
 //! A binding never depends on what is used: every declared resource takes one, so that shaders that share a header
 //! agree. Only the counter of a `RWStructuredBuffer` and the descriptor heaps take one just when they are used.
 
-use base::{Diagnostic, HashSet, Result, SideTable, Span};
+use base::{Diagnostic, HashMap, HashSet, Result, SideTable, Span};
 use ir::{Binding, Global, Module, Space};
 
 use crate::check::buffers_pointer;
@@ -14,6 +14,8 @@ use crate::{Dialect, Options, ResourceClass, Slot};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Declared,
+    /// A struct that holds resources, or an array of such.
+    Struct,
     /// The buffer of the uniforms that are declared outside any.
     Globals,
     ResourceHeap,
@@ -25,6 +27,12 @@ pub struct Place {
     pub global: Global,
     pub class: ResourceClass,
     pub kind: Kind,
+}
+
+impl Place {
+    fn always_counts(&self) -> bool {
+        matches!(self.kind, Kind::Structured(Buffer::Append | Buffer::Consume))
+    }
 }
 
 /// A declaration that takes bindings, with what it says about them.
@@ -80,16 +88,47 @@ fn with_innermost(module: &mut Module, ty: ir::Type, innermost: ir::Type) -> ir:
     module.array_of(element, length)
 }
 
+/// Runs a `pass` that may drop private globals, and so renumber the others.
+pub fn following(module: &mut Module, resources: &mut [Resource], pass: fn(&mut Module) -> Result<()>) -> Result<()> {
+    let lasting = |module: &Module| {
+        module.globals.handles().filter(|&it| module.pointer_of(it).space != Space::Private).collect::<Vec<_>>()
+    };
+    let before = lasting(module);
+    pass(module)?;
+    let moved: HashMap<_, _> = before.into_iter().zip(lasting(module)).collect();
+    resources
+        .iter_mut()
+        .flat_map(|resource| &mut resource.places)
+        .for_each(|place| place.global = moved[&place.global]);
+    Ok(())
+}
+
+/// The counters that the code uses, in the order in which DXC meets them: callers before callees.
+fn counters_in_use(module: &Module) -> Vec<Global> {
+    let (mut functions, mut counters, mut next) = (module.roots().collect::<Vec<_>>(), Vec::new(), 0);
+    let all: HashSet<_> = module.globals.values().filter_map(|data| data.counter).collect();
+    let (mut seen_functions, mut seen_counters) = (HashSet::default(), HashSet::default());
+    while let Some(function) = functions.get(next).map(|&id| &module.functions[id]).filter(|_| !all.is_empty()) {
+        let mentioned = function.walk().flat_map(|inst| function.operands(inst)).filter_map(|it| it.as_global());
+        counters.extend(mentioned.filter(|&global| all.contains(&global) && seen_counters.insert(global)));
+        functions.extend(module.callees(function).filter(|&callee| seen_functions.insert(callee)));
+        next += 1;
+    }
+    counters
+}
+
 struct Binder<'a> {
     module: &'a mut Module,
     options: &'a Options,
     used: SideTable<Global, bool>,
     taken: HashSet<Binding>,
+    counts_elements: bool,
 }
 
 pub fn assign(module: &mut Module, resources: &[Resource], options: &Options) -> Result<()> {
     let used = module.globals_used(&module.functions.handles().collect::<Vec<_>>());
-    let mut binder = Binder { module, options, used, taken: HashSet::default() };
+    let counts_elements = options.dialect == Dialect::Dxc && resources.iter().any(|it| it.role == Role::Struct);
+    let mut binder = Binder { module, options, used, taken: HashSet::default(), counts_elements };
     let (heaps, declared): (Vec<_>, Vec<_>) =
         resources.iter().partition(|it| matches!(it.role, Role::ResourceHeap | Role::SamplerHeap));
     let mut implicit = Vec::new();
@@ -97,9 +136,8 @@ pub fn assign(module: &mut Module, resources: &[Resource], options: &Options) ->
         let slot = binder.explicit(resource)?;
         slot.inspect(|&slot| binder.bind(resource, slot));
         implicit.push((resource, slot.is_none()));
-        if let Some((binding, counter)) = resource
-            .counter_binding
-            .zip(resource.places.first().and_then(|it| binder.module.globals[it.global].counter))
+        if let Some((binding, counter)) =
+            resource.counter_binding.zip(resource.places.first().and_then(|it| binder.needed_counter(it)))
         {
             binder.take(counter, Slot { set: slot.map_or(binder.set_of(resource), |slot| slot.set), binding });
         }
@@ -111,9 +149,15 @@ pub fn assign(module: &mut Module, resources: &[Resource], options: &Options) ->
             let slot = binder.free_slot_for(resource);
             binder.bind(resource, slot);
         }
-        binder.bind_counters(resource, |kind, _| matches!(kind, Kind::Structured(Buffer::Append | Buffer::Consume)));
+        resource.places.iter().filter(|place| place.always_counts()).for_each(|place| binder.bind_counter(place));
     }
-    declared.iter().for_each(|resource| binder.bind_counters(resource, |_, is_used| is_used));
+    let places = declared.iter().flat_map(|resource| &resource.places);
+    let owners: HashMap<_, _> =
+        places.filter_map(|place| Some((binder.module.globals[place.global].counter?, place))).collect();
+    counters_in_use(binder.module)
+        .iter()
+        .filter_map(|counter| owners.get(counter))
+        .for_each(|place| binder.bind_counter(place));
     binder.bind_heaps(&heaps, heap_slots);
     binder.drop_unused();
     Ok(())
@@ -179,9 +223,21 @@ impl Binder<'_> {
 
     fn bind(&mut self, resource: &Resource, first: Slot) {
         let step = u32::from(self.maps_freely() || resource.register.is_some() || resource.binding.is_some());
-        for (place, index) in resource.places.iter().zip(0u32..) {
-            self.take(place.global, Slot { binding: first.binding.saturating_add(index * step), ..first });
+        let mut binding = first.binding;
+        for place in &resource.places {
+            self.take(place.global, Slot { binding, ..first });
+            let end = binding.saturating_add(step * self.width(place));
+            self.taken.extend((binding..end).map(|binding| Binding { set: first.set, binding }));
+            binding = end;
         }
+    }
+
+    /// Once a file has a struct of resources, DXC reserves a binding for each element of every array.
+    fn width(&self, place: &Place) -> u32 {
+        let pointee = self.module.pointer_of(place.global).pointee;
+        let count =
+            self.module.part_count(pointee).filter(|_| self.counts_elements && self.module.types.is_array(pointee));
+        count.unwrap_or(1).min(1 << 16)
     }
 
     /// Unless it is asked to, glslang leaves a resource without a register at binding 0.
@@ -198,7 +254,7 @@ impl Binder<'_> {
             .first()
             .filter(|_| is_shifted)
             .map_or(0, |place| self.options.shift_of(self.class_of(place), set));
-        self.free_slot(set, least, resource.places.len() as u32)
+        self.free_slot(set, least, resource.places.iter().map(|place| self.width(place)).fold(0, u32::saturating_add))
     }
 
     /// The first of `count` free bindings in a row.
@@ -209,17 +265,15 @@ impl Binder<'_> {
         Slot { set, binding: (least..u32::MAX).find(is_free).filter(|_| self.maps_freely()).unwrap_or(0) }
     }
 
-    fn bind_counters(&mut self, resource: &Resource, is_due: impl Fn(Kind, bool) -> bool) {
-        for place in &resource.places {
-            let buffer = &self.module.globals[place.global];
-            let counter = buffer
-                .counter
-                .filter(|&it| self.module.globals[it].binding.is_none() && is_due(place.kind, self.used[it]));
-            if let Some((counter, Binding { set, .. })) = counter.zip(buffer.binding) {
-                let least =
-                    if self.options.shift_implicit_bindings { self.options.shift_of(place.class, set) } else { 0 };
-                self.take(counter, self.free_slot(set, least, 1));
-            }
+    fn needed_counter(&self, place: &Place) -> Option<Global> {
+        self.module.globals[place.global].counter.filter(|&counter| place.always_counts() || self.used[counter])
+    }
+
+    fn bind_counter(&mut self, place: &Place) {
+        let counter = self.needed_counter(place).filter(|&counter| self.module.globals[counter].binding.is_none());
+        if let Some((counter, Binding { set, .. })) = counter.zip(self.module.globals[place.global].binding) {
+            let least = if self.options.shift_implicit_bindings { self.options.shift_of(place.class, set) } else { 0 };
+            self.take(counter, self.free_slot(set, least, 1));
         }
     }
 

@@ -128,7 +128,7 @@ fn lower(checker: &mut Checker<'_>, entries: Vec<Entry>) -> Result<ir::Module> {
     module.origin.processes = module.entry_points.iter().map(|entry| format!("entry-point {}", entry.name)).collect();
     module.origin.processes.extend_from_slice(&options.recorded_flags);
     bindings::add_counters(&mut module, &checker.resources, options);
-    passes::legalize(&mut module)?;
+    bindings::following(&mut module, &mut checker.resources, passes::legalize)?;
     let mut entry_points = std::mem::take(&mut module.entry_points);
     entry_points.iter_mut().try_for_each(|entry| entry::finish(&mut module, entry))?;
     module.entry_points = entry_points;

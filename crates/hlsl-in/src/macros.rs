@@ -24,6 +24,10 @@ pub fn predefined(options: &Options, stage: Option<Stage>) -> Vec<(String, Strin
     let target = STAGES.iter().find(|it| it.1 == stage).map_or(6, |it| it.2);
     let numbers = [
         ("__hlsl_dx_compiler", 1),
+        ("__DXC_VERSION_MAJOR", 1),
+        ("__DXC_VERSION_MINOR", 8),
+        ("__DXC_VERSION_RELEASE", 2505),
+        ("__DXC_VERSION_COMMITS", 0),
         ("__spirv__", 1),
         ("__HLSL_VERSION", options.version),
         ("__SHADER_TARGET_STAGE", target),

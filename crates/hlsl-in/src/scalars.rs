@@ -18,7 +18,8 @@ pub fn named(name: &str, options: &Options) -> Option<Type> {
         ref stem => (stem, Shape::Scalar),
     };
     let narrow = |narrow: Scalar, wide: Scalar, flavor| match options.enable_16bit_types {
-        true => narrow.into(),
+        true if flavor == Flavor::Relaxed => Base { scalar: narrow, flavor: Flavor::Nominal(15) },
+        true => Base { scalar: narrow, flavor },
         false => Base { scalar: wide, flavor },
     };
     let base = match stem {
@@ -57,7 +58,7 @@ pub fn name(base: Base) -> &'static str {
         (Flavor::Literal, _) => name(concrete(base)),
         (Flavor::Nominal(10), _) => "min10float",
         (Flavor::Nominal(12), _) => "min12int",
-        (Flavor::Nominal(_), _) => "half",
+        (Flavor::Nominal(24), _) => "half",
         (Flavor::Relaxed, Scalar::F32) => "min16float",
         (Flavor::Relaxed, Scalar::I32) => "min16int",
         (Flavor::Relaxed, Scalar::U32) => "min16uint",
@@ -137,7 +138,8 @@ pub fn settle(base: Base, domain: Domain) -> Option<Base> {
     let base = if let Flavor::Named(_) = base.flavor { promoted(base) } else { concrete(base) };
     let preferred = match base.scalar {
         Scalar::Bool => [Scalar::I32, Scalar::U32, Scalar::F32],
-        scalar if scalar.is_integer() => [scalar.to_signed(), scalar.to_unsigned(), Scalar::F32],
+        scalar if scalar.is_unsigned() => [Scalar::U32, scalar.to_signed(), Scalar::F32],
+        scalar if scalar.is_signed() => [Scalar::I32, scalar.to_unsigned(), Scalar::F32],
         _ => [Scalar::F32, Scalar::I32, Scalar::U32],
     };
     let others = preferred.into_iter().chain([Scalar::I32, Scalar::F16]).map(Base::from);

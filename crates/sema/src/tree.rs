@@ -186,6 +186,8 @@ pub enum Storage {
     Interleaved(Variable),
     /// Another variable, converted to and from this one's type unless the two are lowered alike.
     Converted(Variable),
+    /// Arrays of arrays, stored as this variable: one array of all their innermost elements.
+    Linear(Variable),
     /// An output position, whose second lane is negated as it is stored.
     Mirrored(Variable),
 }

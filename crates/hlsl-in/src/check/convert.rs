@@ -22,7 +22,7 @@ fn shape_cost(from: Shape, to: Shape) -> Option<u64> {
         _ if from == to => Some(0),
         (1, 1) => Some(RENAMING),
         (1, _) => Some(SPLAT),
-        (old, 1) => Some(TRUNCATION * u64::from(old - 1)),
+        (_, 1) => Some(TRUNCATION * 8),
         _ if from.is_matrix() && to.is_matrix() => (new_rows <= rows && new_columns <= columns).then_some(TRUNCATION),
         (old, new) if old == new => Some(RENAMING),
         (old, new) => (new < old && !from.is_grid() && !to.is_grid()).then(|| TRUNCATION * u64::from(old - new)),

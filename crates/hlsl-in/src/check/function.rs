@@ -50,6 +50,11 @@ impl<'a> Checker<'a> {
         self.callables[function].as_ref().map(|callable| callable.syntax)
     }
 
+    /// Whether `function` is in no namespace.
+    pub fn is_outermost(&self, function: Function) -> bool {
+        self.callables[function].as_ref().is_some_and(|callable| callable.scope == self.global_scope)
+    }
+
     /// Runs `check` where `function` is declared.
     pub fn beside<T>(&mut self, function: Function, check: impl FnOnce(&mut Self) -> T) -> T {
         self.within(self.callables[function].as_ref().map_or(self.scope, |callable| callable.scope), check)
@@ -204,10 +209,7 @@ impl<'a> Checker<'a> {
         if modifiers.intersects(Modifiers::STATIC | Modifiers::EXTERN) && !self.is_lax() {
             return error(parameter.ty.span, "a parameter cannot have this modifier");
         }
-        let is_interpolated = modifiers.intersects(Modifiers::INTERPOLATION - Modifiers::NO_INTERPOLATION);
-        if is_interpolated && ty.scalar().is_some_and(|scalar| !scalar.is_float()) && !self.is_lax() {
-            return error(span, "only floating-point values can be interpolated");
-        }
+
         if declared.is_const && modifiers.contains(Modifiers::OUT) && !self.is_lax() {
             return error(span, "an `out` parameter cannot be `const`");
         }

@@ -168,7 +168,7 @@ impl<'a> Checker<'a> {
             self.check_pending();
         }
         if let Some(block) = self.loose_uniforms.take() {
-            let closed = self.close_block(block);
+            let closed = self.place_after_registers(block).and_then(|block| self.close_block(block));
             self.report(closed);
         }
         self.spread_need_for_places();

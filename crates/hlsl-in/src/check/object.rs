@@ -161,8 +161,7 @@ impl Checker<'_> {
             (BufferLayout::OpenGl, true) => Packing::Std140,
             (BufferLayout::OpenGl, false) => Packing::Std430,
             (BufferLayout::DirectX, true) => Packing::ConstantBuffer,
-            (BufferLayout::DirectX, false) => Packing::Natural,
-            (BufferLayout::Scalar, _) => Packing::Scalar,
+            (BufferLayout::DirectX | BufferLayout::Scalar, _) => Packing::Natural,
         }
     }
 

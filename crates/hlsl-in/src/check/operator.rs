@@ -130,6 +130,16 @@ impl Checker<'_> {
             }
             PlusEqual | MinusEqual | StarEqual | SlashEqual | PercentEqual | AmpEqual | PipeEqual | CaretEqual
             | ShiftLeftEqual | ShiftRightEqual => self.update(operator, left, right, UpdateForm::Compound, span),
+            EqualEqual | BangEqual
+                if self.is_lax()
+                    && self.type_of(left).base().is_none()
+                    && self.type_of(left) == self.type_of(right) =>
+            {
+                let equal = self
+                    .intrinsic("equal aggregates", None, &[], &[left, right], span)?
+                    .map_or_else(super::follow_up, Ok)?;
+                if operator == EqualEqual { Ok(equal) } else { self.unary(Bang, equal, span) }
+            }
             _ if self.type_of(left).base().and(self.type_of(right).base()).is_none()
                 && let Some(call) = self.overloaded(operator.text(), &[left, right], span)? =>
             {

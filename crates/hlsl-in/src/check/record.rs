@@ -121,6 +121,16 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
+    /// glslang relaxes the alignment only of vectors whose lanes have 32 bits or fewer.
+    pub(super) fn placement(&self, Declared { ty, order, .. }: Declared) -> ir::Placement {
+        let is_wide = self.is_lax() && ty.scalar().is_some_and(|scalar| scalar.bits() == 64) && !ty.shape().is_grid();
+        ir::Placement {
+            order,
+            alignment: is_wide.then(|| 8 * ty.shape().count().next_power_of_two()),
+            ..Default::default()
+        }
+    }
+
     pub(super) fn field(&mut self, base: Declared, variables: &Variables, declarator: &Declarator) -> Result<Field> {
         let declared = self.with_dimensions(base, &declarator.dimensions, declarator.span)?;
         let is_open_ended = self.is_unsized(declared.ty) && self.tree.types.summary(declared.ty).holds_objects;
@@ -128,11 +138,16 @@ impl<'a> Checker<'a> {
             self.require_sized(declared.ty, declarator.span)?;
         }
         let mut field = Field::new(self.name(declarator.ident()), declared.ty, declarator.span);
-        field.placement.order = declared.order;
+        field.placement = self.placement(declared);
         field.placement.offset =
             self.attribute_number(&variables.attributes, "vk::offset")?.or(declarator.annotations.pack_offset);
         field.decorations = self.decorations(&variables.attributes)?;
-        field.decorations.retain(|it| !matches!(it.kind, spirv::Decoration::Location | spirv::Decoration::BuiltIn));
+        let offset =
+            field.decorations.iter().find(|it| it.kind == spirv::Decoration::Offset).and_then(|it| it.words.first());
+        field.placement.offset = offset.copied().or(field.placement.offset);
+        field.decorations.retain(|it| {
+            !matches!(it.kind, spirv::Decoration::Location | spirv::Decoration::BuiltIn | spirv::Decoration::Offset)
+        });
         if let Some(bits) = &declarator.annotations.bits {
             let is_integer = |scalar: &ir::Scalar| scalar.is_integer() && declared.ty.shape() == Shape::Scalar;
             let Some(scalar) = declared.ty.scalar().filter(is_integer).filter(|_| self.is_modern()) else {

@@ -42,6 +42,24 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
+    /// Loose uniforms without a `register(cN)` go after all of those that have one.
+    pub(super) fn place_after_registers(&mut self, mut block: Block) -> Result<Block> {
+        if block.fields.iter().all(|field| field.placement.offset.is_none()) {
+            return Ok(block);
+        }
+        let mut order: Vec<_> = (0..block.fields.len()).collect();
+        order.sort_by_key(|&index| block.fields[index].placement.offset.unwrap_or(u32::MAX));
+        let sorted = self.plain_struct("", order.iter().map(|&index| block.fields[index].clone()).collect())?;
+        let pointer = self.buffer_pointer(sorted, block.space)?;
+        let layout = self.tree.module.types.as_pointer(pointer).and_then(|pointer| pointer.layout);
+        for (&index, &(offset, _)) in
+            order.iter().zip(layout.map_or(&[][..], |layout| self.tree.module.layouts.members(layout)))
+        {
+            block.fields[index].placement.offset = Some(offset);
+        }
+        Ok(block)
+    }
+
     /// The space that attributes ask for in place of a binding.
     fn special_space(&self, attributes: &[Attribute]) -> Option<Space> {
         let is_record =
@@ -62,9 +80,7 @@ impl<'a> Checker<'a> {
         let outer = self.open_buffer.replace(block);
         self.declarations(&buffer.members);
         let Some(block) = std::mem::replace(&mut self.open_buffer, outer) else { return Ok(()) };
-        if special.is_none()
-            && !(block.fields.is_empty() && buffer.annotations.register.is_none() && resource.binding.is_none())
-        {
+        if special.is_none() && !block.fields.is_empty() {
             self.resources.push(resource);
         }
         self.close_block(block)
@@ -130,6 +146,7 @@ impl<'a> Checker<'a> {
         }
         let class = self.kind_of(self.tree.types.innermost(ty)).and_then(Kind::resource_class);
         let mut resource = self.resource(site.attributes, &site.declarator.annotations, class, span)?;
+        resource.role = if class.is_some() { Role::Declared } else { Role::Struct };
         let data = self.split(site, site.name.clone(), ty, &mut resource)?;
         self.resources.push(resource);
         Ok(data)
@@ -195,7 +212,9 @@ impl<'a> Checker<'a> {
                 .filter(|it| it.role == Role::Globals)
                 .for_each(|it| (it.binding, it.set) = (Some(slot.binding), Some(slot.set)));
         }
-        let mut field = Field::new(name.clone(), ty, site.span);
+        let stored = self.stored_in_registers(ty, site.declared.order)?;
+        let mut field = Field::new(name.clone(), stored, site.span);
+        field.placement = self.placement(super::Declared { ty, ..site.declared });
         let annotations = &site.declarator.annotations;
         let register = annotations
             .register
@@ -203,11 +222,34 @@ impl<'a> Checker<'a> {
             .filter(|&(letter, _)| letter == 'c' && self.open_buffer.is_none());
         let offset = self.attribute_number(site.attributes, "vk::offset")?.or(annotations.pack_offset);
         field.placement.offset = offset.or(register.map(|(_, number)| number.saturating_mul(16)));
-        field.placement.order = site.declared.order;
         let Some(block) = self.open_buffer.as_mut().or(self.loose_uniforms.as_mut()) else { return super::follow_up() };
         block.fields.push(field);
-        let storage = Storage::Member(block.global, block.fields.len() as u32 - 1);
+        let mut storage = Storage::Member(block.global, block.fields.len() as u32 - 1);
+        if stored != ty {
+            storage = Storage::Converted(self.tree.variables.push(VariableData::new(
+                name.clone(),
+                stored,
+                storage,
+                site.span,
+            )));
+        }
         Ok(VariableData { is_const: true, ..VariableData::new(name, ty, storage, site.span) })
+    }
+
+    /// Direct3D gives each column of a matrix a register, or each row, even where that is a single number.
+    fn stored_in_registers(&mut self, ty: Type, order: Option<ir::MatrixOrder>) -> Result<Type> {
+        if let Some(array) = self.tree.types.as_array(ty) {
+            let element = self.stored_in_registers(array.element, order)?;
+            return self.tree.types.array(&mut self.tree.module, element, array.length);
+        }
+        let ((rows, columns), is_by_rows) =
+            (ty.shape().extent(), order.unwrap_or(self.default_order()) == ir::MatrixOrder::ColumnMajor);
+        let (registers, lanes) = if is_by_rows { (rows, columns) } else { (columns, rows) };
+        let is_spread = self.options.layout == crate::BufferLayout::DirectX
+            && ty.shape().is_matrix()
+            && lanes == 1
+            && registers > 1;
+        if is_spread { self.tree.array(ty.with_shape(sema::Shape::Scalar), registers) } else { Ok(ty) }
     }
 
     /// Makes a global of each resource in a `ty`, which get bindings in a row.
@@ -217,6 +259,15 @@ impl<'a> Checker<'a> {
             types.as_array(ty).is_none_or(|array| !self.options.flatten_resource_arrays || array.length.is_none());
         let storage = match self.kind_of(types.innermost(ty)).and_then(|kind| Some((kind, kind.resource_class()?))) {
             _ if !self.holds_resources(ty) => return self.buffer_member(site, name, ty),
+            // Vulkan has no arrays of arrays of resources.
+            Some(_) if is_whole && types.summary(ty).depth > 1 => {
+                let (element, count) = (types.innermost(ty), types.summary(ty).leaves);
+                limits::TYPE_BYTES.check(count, site.span)?;
+                let length = (count > 0).then(|| self.tree.module.number(count as u32));
+                let all = self.tree.types.array(&mut self.tree.module, element, length)?;
+                let all = self.split(site, name.clone(), all, resource)?;
+                Storage::Linear(self.tree.variables.push(all))
+            }
             Some((kind, class)) if is_whole => {
                 let (global, storage) = self.resource_global(name.clone(), ty, site.span)?;
                 let decorations = self.decorations(site.attributes)?;

@@ -70,6 +70,12 @@ impl Wrapper<'_, '_> {
     fn part(&mut self, name: &str, ty: Type, port: &mut Port, side: Side) -> Result<Variable> {
         let types = &self.c.tree.types;
         match types.innermost(ty) {
+            // glslang gives each element of a member its own variable.
+            Type::Numeric(..)
+                if self.c.is_lax()
+                    && ty.base().is_none()
+                    && name.contains('.')
+                    && !semantics::is_system(&port.io.semantic) => {}
             Type::Numeric(..) => return self.leaf(name, ty, port, side),
             Type::Struct(_) => {}
             _ => return error(port.span, format!("a `{}` cannot pass between stages", self.c.spell(ty))),
@@ -281,8 +287,9 @@ impl Wrapper<'_, '_> {
                 side,
             );
         }
-        let global = self.built_in(name, ty, built_in, port, side);
-        Ok(self.seen_as(name, ty, ty, Storage::Global(global), port.span))
+        let stored = if built_in == BuiltIn::PointSize { Type::F32 } else { ty };
+        let global = self.built_in(name, stored, built_in, port, side);
+        Ok(self.seen_as(name, ty, stored, Storage::Global(global), port.span))
     }
 
     fn system_value(
@@ -373,15 +380,20 @@ impl Wrapper<'_, '_> {
         let mut all = std::mem::take(&mut self.distances);
         all.sort_by_key(|it| (it.space, it.built_in, it.order));
         for group in all.chunk_by(|a, b| (a.space, a.built_in) == (b.space, b.built_in)) {
-            let (array, side) = (
-                self.c.tree.array(Type::F32, group.len() as u32)?,
-                Side { space: group[0].space, count: group[0].count, ..Side::INPUT },
-            );
+            let mut indices = Vec::new();
+            for semantic in group.chunk_by(|a, b| a.order == b.order) {
+                let (next, count) = (indices.last().map_or(0, |last| last + 1), semantic.len() as u32);
+                // glslang keeps the values of one semantic within a register.
+                let first: u32 =
+                    if self.c.is_lax() && next % 4 + count > 4 { u32::next_multiple_of(next, 4) } else { next };
+                indices.extend(first..first + count);
+            }
+            let array = self.c.tree.array(Type::F32, indices.last().map_or(1, |last| last + 1))?;
+            let side = Side { space: group[0].space, count: group[0].count, ..Side::INPUT };
             let global = self.built_in("", array, group[0].built_in, &Port::default(), side);
-            group
-                .iter()
-                .zip(0..)
-                .for_each(|(it, index)| self.c.tree.variables[it.variable].storage = Storage::Member(global, index));
+            for (distance, index) in group.iter().zip(indices) {
+                self.c.tree.variables[distance.variable].storage = Storage::Member(global, index);
+            }
         }
         Ok(())
     }

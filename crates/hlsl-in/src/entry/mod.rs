@@ -53,8 +53,9 @@ pub fn select(c: &Checker<'_>, name: Option<&str>, stage: Option<Stage>) -> Resu
         .map(|it| it.0)
         .filter(|&it| stage_of(it).is_some_and(|it| stage.is_none_or(|wanted| wanted == it)))
         .collect();
-    let named = defined().map(|it| it.0).rfind(|&function| name_of(function) == name.unwrap_or("main"));
-    let twin = defined().map(|it| it.0).find(|&it| Some(it) != named && Some(name_of(it)) == named.map(name_of));
+    let namesakes = || defined().map(|it| it.0).filter(|&function| name_of(function) == name.unwrap_or("main"));
+    let named = namesakes().max_by_key(|&function| c.is_outermost(function));
+    let twin = namesakes().find(|&it| Some(it) != named && c.is_outermost(it));
     if let Some(twin) = twin.filter(|_| !c.is_lax()) {
         return error(c.tree.functions[twin].span, format!("the entry point `{}` is overloaded", name_of(twin)));
     }
@@ -239,7 +240,16 @@ impl<'a> Wrapper<'_, 'a> {
         outputs: Side,
         results: &mut Vec<(Variable, Variable)>,
     ) -> Result<Variable> {
-        let Parameter { name, ty, direction, port, .. } = parameter;
+        let Parameter { name, ty, direction, port, modifiers } = parameter;
+        let is_interpolated = self.stage == Stage::Fragment
+            && modifiers.intersects(Modifiers::INTERPOLATION - Modifiers::NO_INTERPOLATION);
+        if is_interpolated
+            && ty.scalar().is_some_and(|scalar| !scalar.is_float())
+            && !semantics::is_system(&port.io.semantic)
+            && !self.c.is_lax()
+        {
+            return error(port.span, "only floating-point values can be interpolated");
+        }
         let inputs = Side { is_patch: outputs.is_patch || self.stage == Stage::TessellationEvaluation, ..Side::INPUT };
         let input = (direction != Direction::Out).then(|| self.view(&name, ty, port.clone(), inputs)).transpose()?;
         if let Some(input) = input.filter(|_| direction == Direction::In) {

@@ -91,9 +91,13 @@ pub enum Meaning {
     Unknown,
 }
 
+pub fn is_system(semantic: &str) -> bool {
+    semantic.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("SV_"))
+}
+
 /// What a semantic, without its index, means at `place`, which is spelt as in the table.
 pub fn meaning(name: &str, place: &str) -> Meaning {
-    if !name.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("SV_")) {
+    if !is_system(name) {
         return Meaning::Plain;
     }
     let rows = || SYSTEM_VALUES.iter().filter(|row| row.name.eq_ignore_ascii_case(name));

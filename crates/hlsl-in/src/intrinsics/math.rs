@@ -34,7 +34,8 @@ pub(super) const GROUPS: &[Group] = &[Group {
         "determinant" "T (T<aa>) floating" => Formula(|b, x| if b.type_of(x[0]).is_scalar() { x[0] } else { b.op(Op::Determinant, x) });
         "any" "bool (bool*)" => Pure(|call| reduce(call, Op::Any, Op::Or));
         "all" "bool (bool*)" => Pure(|call| reduce(call, Op::All, Op::And));
-        "and" "bool* (bool*, bool*)" => Action::Op(Op::And);
+        "equal aggregates" "bool (@x, @x)" => Pure(equal_aggregates);
+    "and" "bool* (bool*, bool*)" => Action::Op(Op::And);
         "or" "bool* (bool*, bool*)" => Action::Op(Op::Or);
         "select" "T* (bool*, T*, T*)" => Action::Op(Op::Select);
         "sign" "int* (T*) number" => Formula(sign);
@@ -141,6 +142,19 @@ fn reduce(call: &mut Call<'_, '_>, within: Op, between: Op) -> Result<Value> {
         if shape.is_grid() { (0..shape.extent().0).map(|row| b.extract(value, row)).collect() } else { vec![value] };
     let merged = rows.into_iter().reduce(|all, row| b.op(between, &[all, row])).unwrap_or(value);
     Ok(b.op(within, &[merged]))
+}
+
+fn equal_aggregates(call: &mut Call<'_, '_>) -> Result<Value> {
+    let (values, ty, mut leaves) = (call.values()?, call.type_of(0), Vec::new());
+    if call.l.types.summary(ty).holds_objects {
+        return call.error("resources cannot be compared");
+    }
+    values.into_iter().try_for_each(|value| call.l.leaves(value, ty, &mut leaves))?;
+    let ((lefts, rights), b) = (leaves.split_at(leaves.len() / 2), &mut call.l.b);
+    Ok(lefts.iter().zip(rights).fold(b.number(true), |all, (&left, &right)| {
+        let equal = b.op(Op::Equal, &[left, right]);
+        b.op(Op::And, &[all, equal])
+    }))
 }
 
 fn sign(b: &mut Builder<'_>, x: &[Value]) -> Value {

@@ -13,7 +13,8 @@ use super::{Call, Group, table};
 pub(super) const GROUPS: &[Group] = &[Group {
     receiver: None,
     rows: table! {
-        "NonUniformResourceIndex" "T* (T*)" => Action::Op(Op::NonUniform);
+        "NonUniformResourceIndex" "uint* (uint*)" => Action::Op(Op::NonUniform);
+    "NonUniformResourceIndex" "int* (int*)" => Action::Op(Op::NonUniform);
         "WaveGetLaneIndex" "uint ()" => Reads(|call| call.built_in(BuiltIn::SubgroupLocalInvocationId));
         "WaveGetLaneCount" "uint ()" => Reads(|call| call.built_in(BuiltIn::SubgroupSize));
         "GetGroupWaveIndex" "uint ()" => Reads(|call| call.built_in(BuiltIn::SubgroupId));

@@ -58,14 +58,16 @@ impl Parser<'_> {
     }
 
     pub(super) fn annotations(&mut self) -> Result<Annotations> {
-        let mut annotations = Annotations::default();
+        let (mut annotations, mut is_for_all) = (Annotations::default(), false);
         while self.eat(Colon) {
             let is_call = self.is_at(self.at + 1, LeftParen);
             match self.word() {
                 "register" => {
-                    // A register for one shader profile yields to one for all.
+                    // The first register counts, but one for a single shader profile yields to one for all.
                     let (register, has_profile) = self.register()?;
-                    annotations.register = annotations.register.filter(|_| has_profile).or(Some(register));
+                    annotations.register =
+                        annotations.register.filter(|_| is_for_all || has_profile).or(Some(register));
+                    is_for_all |= !has_profile;
                 }
                 "packoffset" => annotations.pack_offset = Some(self.pack_offset()?),
                 "read" | "write" if is_call => {

@@ -45,7 +45,8 @@ fn integer(text: &str) -> Option<(Number, Suffix)> {
     .ok()?;
     let (scalar, suffix) = match text[digits.len()..].to_ascii_lowercase().as_str() {
         "" if i64::try_from(value).is_ok() => (Scalar::I64, Suffix::None),
-        "u" if u32::try_from(value).is_ok() => (Scalar::U32, Suffix::Typed),
+        "l" if i32::try_from(value).is_ok() => (Scalar::I32, Suffix::Typed),
+        "u" | "l" | "ul" | "lu" if u32::try_from(value).is_ok() => (Scalar::U32, Suffix::Typed),
         "l" | "ll" => (Scalar::I64, Suffix::Typed),
         "" | "u" | "ul" | "lu" | "ull" | "llu" => (Scalar::U64, Suffix::Typed),
         _ => return None,

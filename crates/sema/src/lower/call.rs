@@ -25,7 +25,7 @@ impl Lowerer<'_> {
             passed.push(how);
         }
         let operands: Option<Operands> = passed.iter().zip(parameters).map(|(it, &to)| self.operand(it, to)).collect();
-        let result = match operands {
+        let result = match operands.filter(|_| !self.is_empty(self.functions[function].result)) {
             Some(operands) => {
                 let callee = self.declare(function);
                 self.b.call(callee, &operands)
@@ -57,7 +57,7 @@ impl Lowerer<'_> {
                 Some(Space::Input) => needs_places,
                 Some(Space::Workgroup | Space::TaskPayloadWorkgroupEXT) => needs_places && data.ty.base().is_none(),
                 Some(Space::UniformConstant) => self.types.as_array(given).is_some(),
-                _ => matches!(place, Place::Buffers(_, Type::Array(_))),
+                _ => matches!(place, Place::Buffers(_, Type::Array(_)) | Place::Run(..)),
             },
             _ => match space {
                 Some(Space::Function) => self.is_unaliased(&place, argument, all),
@@ -123,11 +123,17 @@ impl Lowerer<'_> {
         is_own && matches!(place, Place::Pointer(Value::Local(_)))
     }
 
+    /// Mesa cannot pass a struct without members to or from a function.
+    fn is_empty(&self, ty: Type) -> bool {
+        self.types.summary(ty).leaves == 0
+    }
+
     /// What an IR call would take for an argument, if it can take it.
     fn operand(&mut self, passed: &Passed, parameter: Variable) -> Option<Value> {
         let data = &self.variables[parameter];
         let ty = self.lower_type(data.ty);
         match *passed {
+            _ if self.is_empty(data.ty) => None,
             Passed::Value(value) => (self.b.type_of(value) == ty).then_some(value),
             Passed::Copied(pointer, _) => Some(pointer),
             Passed::Shared(Place::Pointer(pointer @ (Value::Local(_) | Value::Parameter(_)))) => {

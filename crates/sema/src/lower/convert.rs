@@ -56,6 +56,9 @@ impl Lowerer<'_> {
     /// A `ty` from its lanes, vectors, elements or fields.
     pub fn assemble(&mut self, ty: Type, parts: &[Value]) -> Value {
         let (lowered, fields) = (self.lower_type(ty), self.types.fields(ty));
+        if parts.is_empty() {
+            return self.b.zero(lowered);
+        }
         if fields.iter().all(|field| field.bits.is_none()) {
             return self.b.construct(lowered, parts);
         }

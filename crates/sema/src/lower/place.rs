@@ -15,6 +15,8 @@ pub enum Place {
     Buffers(Value, Type),
     /// A variable that is stored in parts, and the index into the arrays under it if it is interleaved.
     Parts(Variable, Option<Value>),
+    /// Part of a [`Storage::Linear`]: the one array, the index in it of the first element, and the type seen there.
+    Run(Variable, Value, Type),
     Lanes(Box<Place>, Lanes),
     /// A part of something that can only be read and written whole.
     Part(Box<Place>, Value),
@@ -105,6 +107,7 @@ impl Lowerer<'_> {
             }
             Storage::Buffer(handle) => Place::Buffers(handle.into(), data.ty),
             Storage::Constant(constant) => Place::Value(constant.into()),
+            Storage::Linear(all) => Place::Run(all, self.b.number(0u32), data.ty),
             Storage::Converted(stored) => self.variable_as(stored, outer, data.ty)?,
             Storage::Mirrored(stored) => Place::Mirrored(Box::new(self.variable(stored, outer)?)),
             Storage::Parts(_) | Storage::Interleaved(_) => Place::Parts(variable, outer),
@@ -162,6 +165,7 @@ impl Lowerer<'_> {
             (Place::Parts(variable, _), _) if let Storage::Interleaved(element) = self.variables[variable].storage => {
                 self.variable_as(element, Some(index), self.types.part(ty, 0))?
             }
+            (Place::Run(all, first, ty), _) => self.advance(all, first, self.types.part(ty, 0), index)?,
             (place, _) if ty.base().is_some() && count.unwrap_or(1) == 1 => place,
             (Place::Pointer(pointer), _) => Place::Pointer(self.b.element(pointer, index)),
             (Place::Buffers(pointer, ty), _) => Place::Buffers(self.b.element(pointer, index), self.types.part(ty, 0)),
@@ -172,12 +176,28 @@ impl Lowerer<'_> {
         })
     }
 
+    /// The `ty` that is `index` of its like after the element `first` of `all`.
+    fn advance(&mut self, all: Variable, first: Value, ty: Type, index: Value) -> Result<Place> {
+        let is_divergent = |value| matches!(self.b.function.definition(value), Some((Op::NonUniform, _)));
+        let diverges = is_divergent(first) || is_divergent(index);
+        let (index, stride) =
+            (self.b.convert(index, ir::Scalar::U32), self.b.number(self.types.summary(ty).leaves as u32));
+        let offset = self.b.op(Op::Mul, &[index, stride]);
+        let at = self.b.op(Op::Add, &[first, offset]);
+        let at = if diverges { self.b.op(Op::NonUniform, &[at]) } else { at };
+        if self.types.as_array(ty).is_some() {
+            return Ok(Place::Run(all, at, ty));
+        }
+        let whole = self.variable(all, None)?;
+        self.element(whole, self.variables[all].ty, at)
+    }
+
     pub fn load(&mut self, place: &Place) -> Result<Value> {
         Ok(match *place {
             Place::Value(value) => value,
             Place::Pointer(pointer) => self.b.load(pointer),
             Place::Buffers(pointer, ty) if self.types.as_array(ty).is_none() => pointer,
-            Place::Buffers(_, ty) => {
+            Place::Buffers(_, ty) | Place::Run(.., ty) => {
                 let lowered = self.lower_type(ty);
                 self.load_parts(lowered, ty, |this, index| this.element_at(place.clone(), ty, index))?
             }
@@ -241,7 +261,9 @@ impl Lowerer<'_> {
 
     pub fn store(&mut self, place: &Place, value: Value) -> Result<()> {
         match *place {
-            Place::Value(_) | Place::Buffers(..) => Err(Diagnostic::error(self.b.span, "this cannot be assigned to")),
+            Place::Value(_) | Place::Buffers(..) | Place::Run(..) => {
+                Err(Diagnostic::error(self.b.span, "this cannot be assigned to"))
+            }
             Place::Pointer(pointer) => self.store_pointer(pointer, value),
             Place::Parts(variable, outer) => {
                 let ty = self.variables[variable].ty;
@@ -272,7 +294,7 @@ impl Lowerer<'_> {
                     ty,
                     Type::vector(kind.scalar, self.types.summary(ty).leaves.clamp(1, 4) as u32),
                 )?;
-                let texel = Some(self.b.texel(lanes));
+                let texel = Some(self.widen_texel(lanes));
                 let sample = kind.multisampled.then(|| self.b.number(0));
                 let operands = ImageOperands { coordinate: Some(coordinate), texel, sample, ..Default::default() };
                 self.b.image(ImageOp::Write, image, &operands);
@@ -287,6 +309,16 @@ impl Lowerer<'_> {
                 self.store(inner, value)
             }
         }
+    }
+
+    /// Like [`ir::Builder::texel`], but not folded, so that the padding of a constant stays apart too.
+    fn widen_texel(&mut self, lanes: Value) -> Value {
+        let ty = self.b.type_of(lanes);
+        if ty.lanes() == 4 {
+            return lanes;
+        }
+        let padding = self.b.module.undefined(ty.with_lanes(4 - ty.lanes()));
+        self.b.push(Op::Construct, ty.with_lanes(4), &[lanes, padding.into()]).into()
     }
 
     fn mirror(&mut self, vector: Value) -> Value {
