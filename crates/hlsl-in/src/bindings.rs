@@ -259,10 +259,13 @@ impl Binder<'_> {
 
     /// The first of `count` free bindings in a row.
     fn free_slot(&self, set: u32, least: u32, count: u32) -> Slot {
-        let is_free = |first: &u32| {
-            (*first..first.saturating_add(count)).all(|binding| !self.taken.contains(&Binding { set, binding }))
-        };
-        Slot { set, binding: (least..u32::MAX).find(is_free).filter(|_| self.maps_freely()).unwrap_or(0) }
+        let mut first = least;
+        while let Some(taken) =
+            (first..first.saturating_add(count)).find(|&binding| self.taken.contains(&Binding { set, binding }))
+        {
+            first = taken + 1;
+        }
+        Slot { set, binding: if self.maps_freely() { first } else { 0 } }
     }
 
     fn needed_counter(&self, place: &Place) -> Option<Global> {

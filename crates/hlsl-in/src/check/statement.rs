@@ -54,10 +54,16 @@ impl<'a> Checker<'a> {
                 } else {
                     self.open_leaking_scope()
                 };
-                self.within(scope, |this| {
-                    start.as_ref().map_or(Ok(()), |start| this.statement(start, into))?;
+                let mut sequence = Vec::new();
+                let kind = self.within(scope, |this| {
+                    start.as_ref().map_or(Ok(()), |start| this.statement(start, &mut sequence))?;
                     this.nested(|this| this.repeat(condition.as_ref(), step.as_ref(), body, hint))
-                })?
+                })?;
+                if sequence.is_empty() {
+                    kind
+                } else {
+                    StmtKind::Block(sequence.into_iter().chain([Stmt { kind, span }]).collect())
+                }
             }
             Syntax::DoWhile(body, condition) => {
                 let body = self.loop_body(body);

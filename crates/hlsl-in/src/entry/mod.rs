@@ -1,6 +1,8 @@
 //! Entry points. Each is a wrapper that reads the inputs, calls the user's function, and writes the outputs.
 
+mod built_ins;
 mod interface;
+mod locations;
 mod modes;
 mod requirements;
 mod semantics;
@@ -12,7 +14,9 @@ pub use modes::check_wave_size;
 pub use requirements::finish;
 use sema::{Arguments, Direction, Expr, ExprKind, Function, FunctionData, Stmt, StmtKind, Storage, Type, Variable};
 
-use self::interface::{Distance, Located, Side};
+use self::built_ins::Distance;
+use self::interface::Side;
+use self::locations::Located;
 use crate::check::{Checker, Port, error};
 use crate::intrinsics::{Instruction, Operand};
 use crate::objects::Kind;

@@ -106,7 +106,7 @@ fn reverse_bits(b: &mut Builder<'_>, x: &[Value]) -> Value {
 
 fn color_to_bytes(b: &mut Builder<'_>, x: &[Value]) -> Value {
     let swapped = b.swizzle(x[0], [2, 1, 0, 3].into_iter().collect());
-    let scaled = scale(b, swapped, 255.001953);
+    let scaled = scale(b, swapped, 255.002);
     b.convert(scaled, Scalar::I32)
 }
 

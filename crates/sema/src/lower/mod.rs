@@ -1,5 +1,6 @@
 //! Lowers the typed tree to IR. Constants are evaluated the same way, since the builder folds what it is given.
 
+mod access;
 mod call;
 mod convert;
 mod expression;

@@ -1,0 +1,214 @@
+//! Reads and writes places.
+
+use base::{Diagnostic, Result, limits};
+use ir::{ImageOp, ImageOperands, Lanes, Op, Operands, Value};
+
+use super::{Lowerer, Place};
+use crate::{Expr, Shape, Type};
+
+impl Lowerer<'_> {
+    pub fn load(&mut self, place: &Place) -> Result<Value> {
+        Ok(match *place {
+            Place::Value(value) => value,
+            Place::Pointer(pointer) => self.b.load(pointer),
+            Place::Buffers(pointer, ty) if self.types.as_array(ty).is_none() => pointer,
+            Place::Buffers(_, ty) | Place::Run(.., ty) => {
+                let lowered = self.lower_type(ty);
+                self.load_parts(lowered, ty, |this, index| this.element_at(place.clone(), ty, index))?
+            }
+            Place::Parts(variable, outer) => {
+                let ty = self.variables[variable].ty;
+                let lowered = self.lower_type(ty);
+                self.load_parts(lowered, ty, |this, index| this.stored_part(variable, index, outer))?
+            }
+            Place::Lanes(ref whole, lanes) => self.load(whole).map(|whole| self.b.swizzle(whole, lanes))?,
+            Place::Part(ref whole, index) => self.load(whole).map(|whole| self.b.extract_at(whole, index))?,
+            Place::Scattered(ref scalars) => {
+                let lanes = scalars.iter().map(|scalar| self.load(scalar)).collect::<Result<Operands>>()?;
+                self.b.construct(self.b.type_of(lanes[0]).with_lanes(lanes.len() as u32), &lanes)
+            }
+            Place::Bits(ref unit, ty, index) => {
+                let unit = self.load(unit)?;
+                self.extract_bits(unit, &self.types.fields(ty)[index as usize])
+            }
+            Place::Texel(ref image, coordinate, ty) => {
+                let (image, kind) = self.image(image)?;
+                let zero = self.b.number(0);
+                let lod = (!kind.storage && !kind.multisampled && kind.dim != ir::Dim::Buffer).then_some(zero);
+                let sample = kind.multisampled.then_some(zero);
+                let operands = ImageOperands { coordinate: Some(coordinate), lod, sample, ..Default::default() };
+                let texel = self.b.image(ImageOp::Read, image, &operands);
+                self.convert(texel, Type::vector(kind.scalar, 4), ty)?
+            }
+            Place::Converted(ref inner, stored, seen) => {
+                let value = self.load(inner)?;
+                self.convert(value, stored, seen)?
+            }
+            Place::Mirrored(ref inner) => self.load(inner).map(|value| self.mirror(value))?,
+        })
+    }
+
+    fn load_parts(
+        &mut self,
+        lowered: ir::Type,
+        ty: Type,
+        mut part: impl FnMut(&mut Self, u32) -> Result<Place>,
+    ) -> Result<Value> {
+        if matches!(self.b.module.types.get(lowered), ir::TypeData::Array { length: None, .. }) {
+            return Err(Diagnostic::error(self.b.span, "an array without a length cannot be copied"));
+        }
+        limits::EXPANDED_PARTS.check(self.types.summary(ty).leaves, self.b.span)?;
+        let parts =
+            (0..self.types.part_count(ty).unwrap_or(1)).map(|index| part(self, index).and_then(|it| self.load(&it)));
+        let parts = parts.collect::<Result<Operands>>()?;
+        Ok(self.assemble(ty, &parts))
+    }
+
+    /// The image in a place that holds one, with or without a sampler.
+    pub fn image(&mut self, place: &Place) -> Result<(Value, ir::ImageType)> {
+        let value = self.load(place)?;
+        match self.b.module.types.get(self.b.type_of(value)) {
+            ir::TypeData::Image(kind) => Ok((value, kind)),
+            ir::TypeData::Combined(kind) => Ok((self.b.op(Op::ImageOf, &[value]), kind)),
+            _ => Err(Diagnostic::internal(self.b.span, "an image is expected")),
+        }
+    }
+
+    pub fn store(&mut self, place: &Place, value: Value) -> Result<()> {
+        match *place {
+            Place::Value(_) | Place::Buffers(..) | Place::Run(..) => {
+                Err(Diagnostic::error(self.b.span, "this cannot be assigned to"))
+            }
+            Place::Pointer(pointer) => self.store_pointer(pointer, value),
+            Place::Parts(variable, outer) => {
+                let ty = self.variables[variable].ty;
+                (0..self.types.part_count(ty).unwrap_or(0)).try_for_each(|index| {
+                    let (place, part) = (self.stored_part(variable, index, outer)?, self.part(value, ty, index));
+                    self.store(&place, part)
+                })
+            }
+            Place::Lanes(ref whole, lanes) => self.store_lanes(whole, lanes, value),
+            Place::Part(ref whole, index) => {
+                let old = self.load(whole)?;
+                let new = self.replace_part(old, index, value);
+                self.store(whole, new)
+            }
+            Place::Scattered(ref scalars) => scalars.iter().zip(0..).try_for_each(|(scalar, lane)| {
+                let lane = self.b.extract(value, lane);
+                self.store(scalar, lane)
+            }),
+            Place::Bits(ref unit, ty, index) => {
+                let old = self.load(unit)?;
+                let new = self.insert_bits(old, &self.types.fields(ty)[index as usize], value);
+                self.store(unit, new)
+            }
+            Place::Texel(ref image, coordinate, ty) => {
+                let (image, kind) = self.image(image)?;
+                let lanes = self.convert(
+                    value,
+                    ty,
+                    Type::vector(kind.scalar, self.types.summary(ty).leaves.clamp(1, 4) as u32),
+                )?;
+                let texel = Some(self.widen_texel(lanes));
+                let sample = kind.multisampled.then(|| self.b.number(0));
+                let operands = ImageOperands { coordinate: Some(coordinate), texel, sample, ..Default::default() };
+                self.b.image(ImageOp::Write, image, &operands);
+                Ok(())
+            }
+            Place::Converted(ref inner, stored, seen) => {
+                let value = self.convert(value, seen, stored)?;
+                self.store(inner, value)
+            }
+            Place::Mirrored(ref inner) => {
+                let value = self.mirror(value);
+                self.store(inner, value)
+            }
+        }
+    }
+
+    /// Like [`ir::Builder::texel`], but not folded, so that the padding of a constant stays apart too.
+    fn widen_texel(&mut self, lanes: Value) -> Value {
+        let ty = self.b.type_of(lanes);
+        if ty.lanes() == 4 {
+            return lanes;
+        }
+        let padding = self.b.module.undefined(ty.with_lanes(4 - ty.lanes()));
+        self.b.push(Op::Construct, ty.with_lanes(4), &[lanes, padding.into()]).into()
+    }
+
+    fn mirror(&mut self, vector: Value) -> Value {
+        let lane = self.b.extract(vector, 1);
+        let negated = self.b.op(Op::Negate, &[lane]);
+        self.b.op(Op::Insert(1), &[vector, negated])
+    }
+
+    pub(super) fn store_pointer(&mut self, pointer: Value, value: Value) -> Result<()> {
+        if self.b.pointee(pointer) != self.b.type_of(value) {
+            return Err(Diagnostic::unsupported(self.b.span, "keeping resources of different formats in one variable"));
+        }
+        self.b.store(pointer, value);
+        Ok(())
+    }
+
+    fn replace_part(&mut self, whole: Value, index: Value, part: Value) -> Value {
+        let ty = self.b.type_of(whole);
+        match self.b.module.as_u32(index).filter(|&index| Some(index) < self.b.module.fixed_part_count(ty)) {
+            _ if ty.is_scalar() => part,
+            Some(index) => self.b.op(Op::Insert(index), &[whole, part]),
+            None if ty.is_vector() => self.b.op(Op::InsertLane, &[whole, part, index]),
+            None => {
+                let copy = self.b.spill(whole);
+                let element = self.b.element(copy, index);
+                self.b.store(element, part);
+                self.b.load(copy)
+            }
+        }
+    }
+
+    /// In memory the other lanes are left alone, since another invocation may be writing them.
+    fn store_lanes(&mut self, whole: &Place, lanes: Lanes, value: Value) -> Result<()> {
+        let Place::Pointer(pointer) = *whole else {
+            let mut vector = self.load(whole)?;
+            for (lane, source) in lanes.iter().zip(0..) {
+                let (lane, part) = (self.b.number(lane), self.b.extract(value, source));
+                vector = self.replace_part(vector, lane, part);
+            }
+            return self.store(whole, vector);
+        };
+        if self.b.pointee(pointer).lanes() == lanes.count() {
+            let source = |lane| lanes.iter().position(|it| it == lane).unwrap_or(0) as u32;
+            let value = self.b.swizzle(value, (0..lanes.count()).map(source).collect());
+            return self.store_pointer(pointer, value);
+        }
+        for (lane, source) in lanes.iter().zip(0..) {
+            let (target, part) = (self.b.access(pointer, lane), self.b.extract(value, source));
+            self.b.store(target, part);
+        }
+        Ok(())
+    }
+
+    /// The pointer to a place, if it has one; for a texel, one that only atomic operations can use.
+    pub fn pointer(&mut self, place: &Place) -> Result<Option<Value>> {
+        Ok(match *place {
+            Place::Pointer(pointer) => Some(pointer),
+            Place::Lanes(ref whole, lanes) if lanes.count() == 1 => self.pointer(whole)?.map(|whole| {
+                if self.b.pointee(whole).is_scalar() { whole } else { self.b.access(whole, lanes.get(0)) }
+            }),
+            Place::Texel(ref image, coordinate, Type::Numeric(_, Shape::Scalar | Shape::Vector(1))) => {
+                let image = match **image {
+                    Place::Pointer(pointer) => pointer,
+                    _ => self.load(image).map(|image| self.b.spill(image))?,
+                };
+                let sample = self.b.number(0u32);
+                Some(self.b.op(Op::TexelPointer, &[image, coordinate, sample]))
+            }
+            _ => None,
+        })
+    }
+
+    /// Stores `value`, which is a `ty`, to the argument `target`, converting it on the way.
+    pub fn assign(&mut self, target: Expr, value: Value, ty: Type) -> Result<()> {
+        let (place, value) = (self.target(target)?, self.convert(value, ty, self.exprs[target].ty)?);
+        self.store(&place, value)
+    }
+}
