@@ -45,6 +45,9 @@ pub struct Arguments {
     /// In MSL, write a vertex shader as a kernel that feeds tessellation
     #[arg(long)]
     vertex_for_tessellation: bool,
+    /// In MSL, write the levels of triangles from a control shader that does not name its domain
+    #[arg(long)]
+    triangle_patches: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -77,6 +80,7 @@ impl Arguments {
                     options.argument_buffers = self.argument_buffers;
                     options.framebuffer_fetch = self.framebuffer_fetch;
                     options.vertex_for_tessellation = self.vertex_for_tessellation;
+                    options.triangle_patches = self.triangle_patches;
                 }
                 _ => {}
             }

@@ -4,7 +4,7 @@ use base::{Name, Result, SideTable, Span};
 use ir::{Attributes, Case, Const, Function, Inst, Local, Number, Op, Operands, Scalar, Type, Value};
 
 use super::plan::{Plan, Role, plan};
-use super::{Context, Declared, Dialect, Form, Namer, Precedence, Program, Syntax};
+use super::{Context, Declared, Dialect, Form, Namer, Precedence, Program, Syntax, put};
 
 /// Appends the statements of `context.function`, indented once. `scope` has handed out the names that `parameters`
 /// spell.
@@ -189,6 +189,11 @@ impl<'a, D: Dialect> Printer<'a, D> {
             Op::Scope(body) if D::SYNTAX == Syntax::Wgsl => {
                 self.out.push_str("switch (0) { default ");
                 self.braced(|p| p.block(&function[body])).map(|()| self.out.push_str(" }"))
+            }
+            Op::Scope(body) if !self.dialect.has_do_while() => {
+                let once = self.scope.name_inside(Some(&self.context.names.scope), "once", "");
+                put!(self.out, "for (int {once} = 0; {once} < 1; {once}++) ");
+                self.braced(|p| p.block(&function[body]))
             }
             Op::Scope(body) => {
                 self.out.push_str("do ");

@@ -195,3 +195,12 @@ pub fn comparison(op: Op) -> Option<&'static str> {
         _ => return None,
     })
 }
+
+/// Whether `inst` clamps floats to the range from zero to one.
+pub fn is_saturation(context: Context<'_>, inst: Inst) -> bool {
+    let bound = |index| context.module.as_splat(context.function.operands(inst)[index]).map(ir::Number::to_float);
+    let data = &context.function[inst];
+    matches!(data.op, Op::Clamp | Op::ClampNumber)
+        && data.ty.is_float()
+        && (bound(1), bound(2)) == (Some(0.0), Some(1.0))
+}

@@ -14,7 +14,7 @@ mod spelt;
 
 use base::{Name, Result, Span};
 pub use body::{print_body, print_operation};
-pub use form::{Form, Precedence, cannot_spell, common_function, opposite, spell_operator};
+pub use form::{Form, Precedence, cannot_spell, common_function, is_saturation, opposite, spell_operator};
 pub use inventory::{Inventory, Pointee};
 use ir::{Function, Inst, Module, Number, Type, Value};
 pub use lines::LineDirectives;
@@ -207,6 +207,11 @@ pub trait Dialect {
     /// The attribute, with a space after it, that carries the user's hint for a loop, a branch or a switch.
     fn hint(&mut self, _context: Context<'_>, _inst: Inst) -> &'static str {
         ""
+    }
+
+    /// Whether the language has `do … while`.
+    fn has_do_while(&self) -> bool {
+        true
     }
 
     /// What [`Self::write_type`] writes.

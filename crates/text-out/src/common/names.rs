@@ -124,7 +124,7 @@ impl Names {
             self.structs.insert(ty, self.scope.name_inside(Some(&members), &data.name, "Struct"));
         }
         for &id in inventory.functions.iter().filter(|&&id| id != module.entry_points[0].function) {
-            self.functions[id] = self.scope.name(&module.functions[id].name, "function");
+            self.functions[id] = self.scope.name(module.functions[id].name.trim_start_matches("src."), "function");
         }
     }
 

@@ -22,6 +22,11 @@ pub fn name_all(
     names: &mut Names,
 ) -> Result<HashMap<Type, Name>> {
     let mut block_names = HashMap::default();
+    module
+        .globals
+        .handles()
+        .filter_map(|it| interface::linked_name(module, it, features))
+        .for_each(|it| names.scope.reserve(&it));
     for (global, data) in module.globals.iter() {
         let pointer = module.pointer_of(global);
         let ty = module.types.innermost(pointer.pointee);
@@ -43,12 +48,15 @@ pub fn name_all(
                 .records
                 .extend(records.filter(|_| is_arrayed(module, global)).map(|records| (global, records.into())));
         } else if let Some(name) = interface::linked_name(module, global, features) {
-            names.scope.reserve(&name);
             names.globals[global] = name;
         } else if is_block && pointer.space == Space::Uniform && options.flatten_uniform_buffers {
             // The array of vectors takes the name of the block, which is what applications look up.
             names.members.insert(ty, vec![block_names[&ty].clone()]);
-        } else if is_block && data.name.is_empty() && ty == pointer.pointee && blocks.rules.contains_key(&ty) {
+        } else if is_block
+            && (data.name.is_empty() || !options.version.at_least(150, 300))
+            && ty == pointer.pointee
+            && blocks.rules.contains_key(&ty)
+        {
             names.name_open_members(module, ty);
         } else {
             names.globals[global] = names.scope.name(&data.name, "global");
@@ -132,7 +140,7 @@ impl Glsl<'_> {
         let program = self.program;
         for &constant in &program.inventory.specializations {
             let (name, id) = (&program.names.constants[&constant], program.specialization_id(constant));
-            if name.contains("gl_WorkGroupSize") {
+            if name.contains('.') {
                 continue;
             }
             if let Some(id) = id.filter(|_| self.features.version.vulkan) {

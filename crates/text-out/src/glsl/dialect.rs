@@ -246,6 +246,11 @@ impl Dialect for Glsl<'_> {
         }
     }
 
+    /// WebGL 1 has only counted loops.
+    fn has_do_while(&self) -> bool {
+        self.features.version.at_least(120, 300)
+    }
+
     fn hint(&mut self, context: Context<'_>, inst: Inst) -> &'static str {
         let data = &context.function[inst];
         let hint = match (data.op, data.attributes.flags & (Flags::EXPAND | Flags::DONT_EXPAND)) {

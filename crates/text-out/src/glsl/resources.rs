@@ -143,6 +143,11 @@ impl Glsl<'_> {
         }
         let mut items = self.binding(global)?;
         if pointer.space == Space::AtomicCounter {
+            if self.features.version.vulkan {
+                return Err(
+                    Diagnostic::error(Span::NONE, "Vulkan has no atomic counters").hint("OpenGL's GLSL 4.20 has")
+                );
+            }
             self.features.require(f::ATOMIC_COUNTERS)?;
             items.extend(
                 data.decorations

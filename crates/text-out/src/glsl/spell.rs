@@ -40,10 +40,10 @@ impl Glsl<'_> {
             Op::Exponent => Form::statements("frexp($0, $r);"),
             Op::Significand => {
                 let exponent = self.type_name(ty.with_scalar(Scalar::I32))?;
-                Form::statements(format!("{{ {exponent} $r_exponent; $r = frexp($0, $r_exponent); }}"))
+                Form::statements(format!("{{ {exponent} scratch; $r = frexp($0, scratch); }}"))
             }
             Op::MulHigh => Form::statements(format!(
-                "{{ $t $r_low; {}mulExtended($0, $1, $r, $r_low); }}",
+                "{{ $t scratch; {}mulExtended($0, $1, $r, scratch); }}",
                 if ty.is_signed() { 'i' } else { 'u' }
             )),
             Op::ArrayLength => Form::postfix("uint($0.length())"),
@@ -57,7 +57,7 @@ impl Glsl<'_> {
             Op::IsHelper => {
                 self.features.require(f::HELPER_INVOCATION).map(|()| Form::postfix("gl_HelperInvocation"))?
             }
-            Op::Atomic(atomic, ..) => self.atomic(context, atomic, from)?,
+            Op::Atomic(atomic, ..) => self.atomic(context, inst, atomic)?,
             Op::Barrier { execution, memory, semantics } => self.barrier(execution, memory, semantics)?,
             Op::Raw(raw) => self.spell_raw(context, inst, raw)?,
             _ => match self.subgroup(context, inst)? {
@@ -164,14 +164,18 @@ impl Glsl<'_> {
         Ok(Form::call(format!("{}BitsTo{target}", source.to_lowercase())))
     }
 
-    fn atomic(&mut self, context: Context<'_>, atomic: Atomic, pointer: Type) -> Result<Form> {
-        let pointer = context.module.types.as_pointer(pointer);
+    fn atomic(&mut self, context: Context<'_>, inst: Inst, atomic: Atomic) -> Result<Form> {
+        let pointer = context.module.types.as_pointer(context.operand_type(inst, 0));
+        let is_by_one = context.function.operands(inst).get(1).and_then(|&it| context.module.as_u32(it)) == Some(1);
         let Some((pointer, scalar)) = pointer.and_then(|it| Some((it, it.pointee.scalar()?))) else {
             return Err(Diagnostic::unsupported(Span::NONE, "an atomic operation on this type"));
         };
         let (name, arguments) = atomic_function(atomic, scalar, &mut self.features)?;
         Ok(Form::postfix(match (pointer.space, atomic) {
             (Space::AtomicCounter, Atomic::Load) => "atomicCounter($0)".to_owned(),
+            (Space::AtomicCounter, Atomic::Add) if is_by_one => "atomicCounterIncrement($0)".to_owned(),
+            // Unlike the others, this gives the new value.
+            (Space::AtomicCounter, Atomic::Sub) if is_by_one => "(atomicCounterDecrement($0) + 1u)".to_owned(),
             (Space::AtomicCounter, _) if !self.features.version.at_least(460, u32::MAX) => {
                 self.features.extension("GL_ARB_shader_atomic_counter_ops")?;
                 format!("atomicCounter{name}ARB($0, {arguments})")

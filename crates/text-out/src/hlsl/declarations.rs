@@ -24,6 +24,7 @@ impl Hlsl<'_> {
         self.write_signature_structs(out)?;
         self.write_variables(out)?;
         self.program.inventory.functions.iter().try_for_each(|&id| self.write_function(id, out))?;
+        self.write_hull(&self.program.names.functions[self.program.module.entry_points[0].function], out)?;
         Ok(text)
     }
 
@@ -93,7 +94,7 @@ impl Hlsl<'_> {
         let (function, (scope, names)) = (context.function, context.parameter_names());
         end_paragraph(out);
         let last_value = if id == module.entry_points[0].function {
-            self.write_entry_head(out);
+            self.write_entry_head(out)?;
             self.signature.returns_output().then(|| self.signature.output.variable.to_string())
         } else {
             let result = self.result_type(function.result, name, out)?;

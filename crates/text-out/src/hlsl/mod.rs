@@ -11,6 +11,7 @@ mod raise;
 mod resources;
 mod signature;
 mod spell;
+mod tessellation;
 
 use base::{Result, SourceMap};
 use ir::{Global, Module, Space};
@@ -43,7 +44,7 @@ pub fn write(mut module: Module, sources: &SourceMap, common: &crate::Options, o
             None => names.globals[global] = names.scope.name(&data.name, "global"),
         }
     }
-    let signature = signature::Signature::new(module, &inventory, &mut names)?;
+    let signature = signature::Signature::new(module, &inventory, &mut names);
     names.name_rest(module, &inventory);
     // HLSL has no expression for the value of an array or a struct.
     for &constant in &inventory.aggregates {

@@ -6,7 +6,7 @@ use ir::{
     StructData, Type,
 };
 
-use super::{Options, Version, buffers, images, signature};
+use super::{Options, Version, buffers, images, signature, tessellation};
 use crate::ResourceClass;
 use crate::common::spelt;
 use crate::raise::{self, BufferRules, Operation, Outermost, Rules, SampleMask};
@@ -16,12 +16,18 @@ pub struct Raised {
     pub slots: Slots,
     /// Which samplers compare depths.
     pub compares: SideTable<Global, bool>,
+    /// How often a hull shader goes through its control points to find the values of the patch.
+    pub hull_rounds: u32,
 }
 
 pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) -> Result<Raised> {
     let stage = module.entry_points.first().map_or(Stage::Vertex, |entry| entry.stage);
     match stage {
-        Stage::Vertex | Stage::Fragment | Stage::Compute => {}
+        Stage::Vertex
+        | Stage::Fragment
+        | Stage::Compute
+        | Stage::TessellationControl
+        | Stage::TessellationEvaluation => {}
         // Only the entry point has the stream to emit to.
         Stage::Geometry => raise::bring_into_entry(module, &[spirv::Op::EmitVertex, spirv::Op::EndPrimitive])?,
         _ => return Err(Diagnostic::unsupported(Span::NONE, format!("a {} shader in HLSL", stage.name()))),
@@ -33,6 +39,8 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
         .values_mut()
         .flat_map(|data| &mut data.members)
         .for_each(|it| it.placement = ir::Placement::default());
+    let is_tessellation = matches!(stage, Stage::TessellationControl | Stage::TessellationEvaluation);
+    let hull_rounds = if is_tessellation { tessellation::raise(module)? } else { 0 };
     let compares = images::lower(module, options)?;
     buffers::lower(module)?;
     raise::realize_layouts(module, |module, pointer| buffer_rules(module, pointer, options), "$0")?;
@@ -42,14 +50,14 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
     raise::flatten(module, |module, global| {
         let ty = module.pointer_of(global).pointee;
         let ty = if raise::is_arrayed(module, global) { module.types.part(ty, 0).unwrap_or(ty) } else { ty };
-        !ty.is_scalar() && !ty.is_vector()
+        !ty.is_scalar() && !ty.is_vector() && !tessellation::is_level(module, global)
     })?;
     raise::merge_components(module, |_, _| true)?;
     raise::split_whole_accesses(module, raise::is_whole_arrayed)?;
     raise::tidy(module)?;
     raise::store_to_swizzles(module)?;
 
-    let mut raised = Raised { slots: Slots::default(), compares };
+    let mut raised = Raised { slots: Slots::default(), compares, hull_rounds };
     raised.renumber(&raise::strip(module, raise::is_invisible));
     raised.slots.assign(module, common, |global, class| {
         let policy = match options.version {

@@ -5,76 +5,107 @@ use ir::{BuiltIn as B, ExecutionMode as M, Global, Interpolation, Module, Sampli
 
 use super::Version;
 use super::dialect::Hlsl;
-use crate::common::{Dialect, Inventory, Names, parameter_list, put};
+use crate::common::{Inventory, Names, parameter_list, put};
 use crate::raise::is_arrayed;
 
 /// A struct of inputs or outputs.
 #[derive(Default)]
 pub struct Group {
-    ty: Name,
+    pub ty: Name,
     pub variable: Name,
+    /// How many vertices the variable has an element for; 0 if it is no array.
+    pub length: u32,
     members: Vec<(Global, Name)>,
     /// If other functions than the entry point use it, the variable is static. This is then the parameter's name.
     argument: Option<Name>,
 }
 
+#[derive(Default)]
 pub struct Signature {
     input: Group,
-    /// A geometry shader's inputs for each vertex.
-    vertices: Group,
+    /// The inputs that a stage has for each vertex.
+    pub vertices: Group,
+    /// What a hull shader gives a domain shader for the whole patch.
+    pub patch: Group,
     pub output: Group,
     /// The parameter that a geometry shader appends to.
     pub stream: Option<Name>,
+    /// The names of a hull shader's entry point and of its function for the patch.
+    pub hull: Option<(Name, Name)>,
 }
 
 impl Signature {
-    pub fn new(module: &Module, inventory: &Inventory, names: &mut Names) -> Result<Self> {
-        let entry = &module.entry_points[0];
-        let shared = module.globals_used(&inventory.functions[..inventory.functions.len() - 1]);
-        let mut group = |space, arrayed, [ty, variable]: [&str; 2]| {
-            let belongs =
-                |&global: &Global| module.pointer_of(global).space == space && is_arrayed(module, global) == arrayed;
-            let mut globals: Vec<Global> = module.globals.handles().filter(belongs).collect();
-            // Direct3D links stages by the order of their members, so what only one of them has goes last.
-            globals.sort_by_key(|&it| {
-                (module.globals[it].io.built_in, module.globals[it].io.location, module.globals[it].io.index)
-            });
-            if globals.is_empty()
-                && (space, entry.stage) != (Space::Output, Stage::Geometry)
-                && !(arrayed && entry.stage == Stage::Geometry)
-            {
-                return Group::default();
-            }
-            let [ty, variable] = [ty, variable].map(|name| names.scope.name(name, ""));
-            let argument =
-                globals.iter().any(|&it| shared[it]).then(|| names.scope.name(&format!("stage_{variable}"), ""));
-            let mut inside = names.scope.fresh();
-            let member = |global: Global| {
-                let data = &module.globals[global];
-                let name = inside
-                    .name(&data.io.built_in.map_or(data.name.clone(), |kind| format!("{kind:?}").into()), "value");
-                names.records.extend(arrayed.then(|| (global, variable.clone())));
-                names.globals[global] = if arrayed { name.clone() } else { format!("{variable}.{name}").into() };
-                (global, name)
+    pub fn new(module: &Module, inventory: &Inventory, names: &mut Names) -> Self {
+        let (mut signature, entry) = (Self::default(), &module.entry_points[0]);
+        let (is_hull, is_geometry) = (entry.stage == Stage::TessellationControl, entry.stage == Stage::Geometry);
+        for global in module.globals.handles() {
+            let group = match (module.pointer_of(global).space, is_arrayed(module, global)) {
+                (Space::Input | Space::Output, false) if module.globals[global].io.patch => &mut signature.patch,
+                (Space::Input, true) => &mut signature.vertices,
+                (Space::Input, false) => &mut signature.input,
+                (Space::Output, _) => &mut signature.output,
+                _ => continue,
             };
-            Group { members: globals.into_iter().map(member).collect(), ty, variable, argument }
-        };
-        let (input, vertices) =
-            (group(Space::Input, false, ["Input", "input"]), group(Space::Input, true, ["Vertex", "corners"]));
-        let output = group(Space::Output, false, ["Output", "output"]);
-        if entry.stage == Stage::Fragment && !vertices.members.is_empty() {
-            return Err(Diagnostic::unsupported(Span::NONE, "reading an input at each vertex in HLSL"));
+            group.members.push((global, Name::default()));
         }
-        Ok(Self {
-            input,
-            vertices,
-            output,
-            stream: (entry.stage == Stage::Geometry).then(|| names.scope.name("stream", "")),
-        })
+        let points = entry.mode(M::OutputVertices).and_then(|words| words.first().copied());
+        let declared =
+            signature.vertices.members.first().and_then(|it| module.part_count(module.pointer_of(it.0).pointee));
+        signature.vertices.length = match entry.stage {
+            Stage::Geometry => input_primitive(module).1,
+            Stage::TessellationEvaluation => points.or(declared).unwrap_or(1),
+            _ => declared.unwrap_or(is_hull.into()),
+        };
+        if is_hull {
+            signature.output.length = points.unwrap_or(1);
+            ["stage_points", "patch_index", "point_call", "point_index"]
+                .into_iter()
+                .for_each(|name| names.scope.reserve(name));
+            let main = std::mem::replace(&mut names.functions[entry.function], names.scope.name("shade", ""));
+            signature.hull = Some((main, names.scope.name("patch_constants", "")));
+        }
+        signature.stream = is_geometry.then(|| names.scope.name("stream", ""));
+        let shared = module.globals_used(&inventory.functions[..inventory.functions.len() - 1]);
+        let Self { input, vertices, patch, output, .. } = &mut signature;
+        let groups = [
+            (input, ["Input", "input"]),
+            (vertices, ["Vertex", "corners"]),
+            (patch, ["Patch", "patch"]),
+            (output, ["Output", "output"]),
+        ];
+        for (group, wanted) in groups {
+            if !group.members.is_empty() || group.length > 0 || is_geometry && wanted[0] == "Output" {
+                group.name(module, names, wanted, is_hull || group.members.iter().any(|it| shared[it.0]));
+            }
+        }
+        signature
     }
 
     pub fn returns_output(&self) -> bool {
-        self.stream.is_none() && !self.output.members.is_empty()
+        self.stream.is_none() && self.hull.is_none() && !self.output.members.is_empty()
+    }
+}
+
+impl Group {
+    fn name(&mut self, module: &Module, names: &mut Names, wanted: [&str; 2], is_static: bool) {
+        [self.ty, self.variable] = wanted.map(|name| names.scope.name(name, ""));
+        self.argument = is_static.then(|| names.scope.name(&format!("stage_{}", self.variable), ""));
+        // Direct3D links stages by the order of their members, so what only one of them has goes last.
+        let place = |io: &ir::Io| (io.built_in, io.location, io.index);
+        self.members.sort_by_key(|it| place(&module.globals[it.0].io));
+        let mut inside = names.scope.fresh();
+        for (global, name) in &mut self.members {
+            let data = &module.globals[*global];
+            *name =
+                inside.name(&data.io.built_in.map_or(data.name.clone(), |kind| format!("{kind:?}").into()), "value");
+            names.records.extend((self.length > 0).then(|| (*global, self.variable.clone())));
+            names.globals[*global] =
+                if self.length > 0 { name.clone() } else { format!("{}.{name}", self.variable).into() };
+        }
+    }
+
+    fn dimension(&self) -> String {
+        if self.length > 0 { format!("[{}]", self.length) } else { String::new() }
     }
 }
 
@@ -85,7 +116,8 @@ pub fn scalar(kind: B) -> Option<Scalar> {
             || matches!(
                 kind,
                 B::FrontFacing | B::BaryCoordKHR | B::BaryCoordNoPerspKHR | B::PointCoord | B::SamplePosition
-            );
+            )
+            || matches!(kind, B::TessCoord | B::TessLevelOuter | B::TessLevelInner);
     (!is_other).then_some(Scalar::U32)
 }
 
@@ -103,8 +135,12 @@ fn input_primitive(module: &Module) -> (&'static str, u32) {
 impl Hlsl<'_> {
     pub fn write_signature_structs(&mut self, out: &mut String) -> Result<()> {
         let (module, signature) = (self.program.module, self.signature);
-        for group in
-            [&signature.vertices, &signature.input, &signature.output].into_iter().filter(|it| !it.ty.is_empty())
+        if module.entry_points[0].stage == Stage::Fragment && signature.vertices.length > 0 {
+            return Err(Diagnostic::unsupported(Span::NONE, "reading an input at each vertex in HLSL"));
+        }
+        for group in [&signature.vertices, &signature.input, &signature.patch, &signature.output]
+            .into_iter()
+            .filter(|it| !it.ty.is_empty())
         {
             // Semantics that came with the source are kept, unless that would leave a member without one of its own.
             let mut seen = HashSet::default();
@@ -120,18 +156,10 @@ impl Hlsl<'_> {
             }
             out.push_str("};\n\n");
             if group.argument.is_some() {
-                put!(out, "static {} {}{};\n\n", group.ty, group.variable, self.length_of(group));
+                put!(out, "static {} {}{};\n\n", group.ty, group.variable, group.dimension());
             }
         }
         Ok(())
-    }
-
-    fn length_of(&self, group: &Group) -> String {
-        if std::ptr::eq(group, &self.signature.vertices) {
-            format!("[{}]", input_primitive(self.program.module).1)
-        } else {
-            String::new()
-        }
     }
 
     fn signature_member(&mut self, global: Global, name: &str, keeps_semantic: bool) -> Result<String> {
@@ -173,7 +201,8 @@ impl Hlsl<'_> {
             None => format!("TEXCOORD{location}"),
         };
         text.extend(words.into_iter().filter_map(|(applies, word)| applies.then_some(word)));
-        Ok(format!("{text}{} {name} : {semantic}", self.type_name(ty)?))
+        let whole = if super::tessellation::is_level(module, global) { pointer.pointee } else { ty };
+        Ok(format!("{text}{} : {semantic}", self.declaration(whole, name)?))
     }
 
     /// The semantic of a built-in. One that only Vulkan has adds its attribute to `attributes`.
@@ -196,6 +225,10 @@ impl Hlsl<'_> {
             B::VertexIndex | B::VertexId => ("SV_VertexID", (5, 0)),
             B::InstanceIndex | B::InstanceId => ("SV_InstanceID", (5, 0)),
             B::PrimitiveId => ("SV_PrimitiveID", (5, 0)),
+            B::TessLevelOuter => ("SV_TessFactor", (5, 0)),
+            B::TessLevelInner => ("SV_InsideTessFactor", (5, 0)),
+            B::TessCoord => ("SV_DomainLocation", (5, 0)),
+            B::InvocationId if self.signature.hull.is_some() => ("SV_OutputControlPointID", (5, 0)),
             B::InvocationId => ("SV_GSInstanceID", (5, 0)),
             B::Layer => ("SV_RenderTargetArrayIndex", (5, 0)),
             B::ViewportIndex => ("SV_ViewportArrayIndex", (5, 0)),
@@ -221,10 +254,19 @@ impl Hlsl<'_> {
     }
 
     /// Writes the entry point from its attributes to where its own statements start.
-    pub fn write_entry_head(&self, out: &mut String) {
+    pub fn write_entry_head(&self, out: &mut String) -> Result<()> {
         let (module, signature) = (self.program.module, self.signature);
         let entry = &module.entry_points[0];
-        let count = |mode| entry.mode(mode).and_then(|words| words.first().copied());
+        match entry.stage {
+            Stage::TessellationControl => {
+                put!(out, "void {}() {{\n", self.program.names.functions[entry.function]);
+                return Ok(());
+            }
+            Stage::TessellationEvaluation => put!(out, "[domain(\"{}\")]\n", super::tessellation::domain(module)?.0),
+            _ => {}
+        }
+        let count =
+            |mode| entry.mode(mode).filter(|_| entry.stage == Stage::Geometry).and_then(|words| words.first().copied());
         entry
             .workgroup_size
             .into_iter()
@@ -238,18 +280,21 @@ impl Hlsl<'_> {
             out.push_str("[[vk::post_depth_coverage]]\n");
         }
         let (mut parameters, mut prologue) = (Vec::new(), String::new());
-        let primitive = format!("{} ", input_primitive(module).0);
-        for (group, prefix) in [(&signature.vertices, primitive.as_str()), (&signature.input, "")]
-            .into_iter()
-            .filter(|it| !it.0.ty.is_empty())
+        for group in
+            [&signature.vertices, &signature.input, &signature.patch].into_iter().filter(|it| !it.ty.is_empty())
         {
-            parameters.push(format!(
-                "{prefix}{} {}{}",
-                group.ty,
-                group.argument.as_ref().unwrap_or(&group.variable),
-                self.length_of(group)
-            ));
-            group.argument.iter().for_each(|argument| put!(prologue, "    {} = {argument};\n", group.variable));
+            let (Group { ty, variable, length, .. }, name) =
+                (group, group.argument.as_ref().unwrap_or(&group.variable));
+            parameters.push(match (length, entry.stage) {
+                (0, _) => format!("{ty} {name}"),
+                (_, Stage::Geometry) => format!("{} {ty} {name}[{length}]", input_primitive(module).0),
+                _ => format!("const OutputPatch<{ty}, {length}> {name}"),
+            });
+            match length {
+                _ if group.argument.is_none() => {}
+                0 => put!(prologue, "    {variable} = {name};\n"),
+                _ => (0..*length).for_each(|index| put!(prologue, "    {variable}[{index}] = {name}[{index}];\n")),
+            }
         }
         let Group { ty, variable, argument, .. } = &signature.output;
         if let Some(stream) = &signature.stream {
@@ -267,6 +312,7 @@ impl Hlsl<'_> {
             self.program.names.functions[entry.function],
             parameter_list(&parameters)
         );
+        Ok(())
     }
 }
 

@@ -5,7 +5,9 @@ use ir::{Atomic, Builder, Combiner, Effect, Inst, Op, Scalar, Scan, Scope, Seman
 
 use super::Version;
 use super::dialect::Hlsl;
-use crate::common::{Context, Dialect, Form, Precedence, SpeltCall, cannot_spell, common_function, spell_operator};
+use crate::common::{
+    Context, Dialect, Form, Precedence, SpeltCall, cannot_spell, common_function, is_saturation, spell_operator,
+};
 
 impl Hlsl<'_> {
     pub fn spell_instruction(&mut self, context: Context<'_>, inst: Inst) -> Result<Form> {
@@ -26,6 +28,7 @@ impl Hlsl<'_> {
         let is_entry =
             std::ptr::eq(context.function, &context.module.functions[context.module.entry_points[0].function]);
         Ok(match op {
+            _ if is_saturation(context, inst) => Form::postfix("saturate($0)"),
             Op::Sign => Form::postfix("$t(sign($0))"),
             _ if let Some(name) = function_name(op, ty) => Form::call(name),
             Op::Mod => Form::postfix("$t(($0 % $1 + $1) % $1)"),
@@ -60,7 +63,7 @@ impl Hlsl<'_> {
                 Form::statements(match atomic {
                     Atomic::Load => "InterlockedOr($0, 0, $r);".to_owned(),
                     Atomic::Store => format!(
-                        "{{ {} old__value; InterlockedExchange($0, $1, old__value); }}",
+                        "{{ {} scratch; InterlockedExchange($0, $1, scratch); }}",
                         self.type_name(context.operand_type(inst, 1))?
                     ),
                     _ => format!("{}($0, {values}, $r);", interlocked_name(atomic)),

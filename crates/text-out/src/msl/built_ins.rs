@@ -39,7 +39,7 @@ fn row(kind: B) -> Option<(&'static str, [(u32, u32); 2])> {
         B::WorkgroupId => ("threadgroup_position_in_grid", ALWAYS),
         B::LocalInvocationId => ("thread_position_in_threadgroup", ALWAYS),
         B::GlobalInvocationId => ("thread_position_in_grid", ALWAYS),
-        B::GlobalSize => ("threads_per_grid", ALWAYS),
+        B::GlobalSize => ("grid_size", ALWAYS),
         B::GlobalOffset => ("grid_origin", ALWAYS),
         B::LocalInvocationIndex | B::InvocationId => ("thread_index_in_threadgroup", ALWAYS),
         B::SubgroupSize => ("threads_per_simdgroup", SIMD),

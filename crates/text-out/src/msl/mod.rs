@@ -11,6 +11,7 @@ mod images;
 mod mesh;
 mod options;
 mod raise;
+mod records;
 mod resources;
 mod spell;
 mod stage_io;

@@ -16,6 +16,8 @@ pub struct Options {
     pub framebuffer_fetch: bool,
     /// Makes a vertex shader a kernel that writes its outputs to a buffer, for a tessellation control kernel to read.
     pub vertex_for_tessellation: bool,
+    /// Says that patches are triangles, for a control shader that leaves that to the evaluation shader. Else, quads.
+    pub triangle_patches: bool,
 }
 
 /// A family of Apple's systems.

@@ -54,6 +54,9 @@ impl Raised {
 
 pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) -> Result<Raised> {
     raise::prepare(module, common, passes::Fallthrough::Allowed)?;
+    if options.triangle_patches && module.entry_points[0].stage == Stage::TessellationControl {
+        module.entry_points[0].set_mode(ExecutionMode::Triangles, &[]);
+    }
     if options.version < Version(3, 1) {
         texel_atomics::redirect(module)?;
     }
@@ -85,7 +88,10 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
     raise::store_to_swizzles(module)?;
     raised.renumber(&raise::strip(module, raise::is_invisible));
     if common.strip_unused {
-        raised.renumber(&raise::strip_unused(module));
+        // A record keeps the layout that the stage before it wrote.
+        raised.renumber(&raise::strip(module, |module, it| {
+            raise::is_strippable(module, it) && !tessellation::is_in_record(module, it, options)
+        }));
     }
     Ok(raised)
 }
@@ -170,6 +176,11 @@ fn flatten_signature(module: &mut Module, options: &Options) -> Result<()> {
     }
     let in_signature =
         |module: &Module, global| !tessellation::is_in_record(module, global, options) && stage != Stage::Mesh;
+    let cull = raise::find_built_in(module, BuiltIn::CullDistance, Space::Output)
+        .filter(|&it| !tessellation::is_in_record(module, it, options));
+    if let Some(cull) = cull.filter(|&it| module.globals_used(&module.functions.handles().collect::<Vec<_>>())[it]) {
+        return Err(Diagnostic::error(module.globals[cull].span, "Metal cannot cull primitives by a distance"));
+    }
     let clip =
         raise::find_built_in(module, BuiltIn::ClipDistance, Space::Output).filter(|&it| in_signature(module, it));
     raise::flatten(module, |module, global| {

@@ -6,12 +6,14 @@ use ir::{Access, Atomic, Combiner, Inst, Op, Sampling, Scalar, Scan, Scope, Sema
 use super::dialect::Msl;
 use super::raise::is_bindless;
 use super::{Version, tessellation};
-use crate::common::{Context, Form, Precedence, cannot_spell, common_function, spell_operator};
+use crate::common::{Context, Form, Precedence, cannot_spell, common_function, is_saturation, spell_operator};
 
 impl Msl<'_> {
     pub fn spell_instruction(&mut self, context: Context<'_>, inst: Inst) -> Result<Form> {
         let (op, ty, from) = (context.function[inst].op, context.function[inst].ty, context.operand_type(inst, 0));
-        if let Some(name) = function_name(op, ty) {
+        if is_saturation(context, inst) {
+            return Ok(Form::postfix("saturate($0)"));
+        } else if let Some(name) = function_name(op, ty) {
             return Ok(Form::call(name));
         }
         let uint = |index| context.cast_operand(inst, index, Type::U32, "uint");
@@ -38,7 +40,7 @@ impl Msl<'_> {
             }
             Op::Exponent => Form::statements("frexp($0, $r);"),
             Op::Significand => Form::statements(format!(
-                "{{ {} $r_exponent; $r = frexp($0, $r_exponent); }}",
+                "{{ {} scratch; $r = frexp($0, scratch); }}",
                 self.types.name(ty.with_scalar(Scalar::I32))?
             )),
             Op::PackHalf2x16 => Form::postfix("as_type<uint>(half2($0))"),

@@ -6,10 +6,10 @@ use passes::resources::Usage;
 
 use super::arguments::Binder;
 use super::raise::Added;
-use super::tessellation::{self, is_in_record};
+use super::tessellation::is_in_record;
 use super::{built_ins, spell};
 use crate::common::put;
-use crate::raise::{find_built_in, is_arrayed};
+use crate::raise::find_built_in;
 
 impl Binder<'_> {
     pub fn bind_stage_io(&mut self) -> Result<()> {
@@ -124,65 +124,6 @@ impl Binder<'_> {
             _ if component > 0 => format!("user(locn{location}_{component})"),
             _ => format!("user(locn{location})"),
         })
-    }
-
-    /// Finds the vertices and the patch of this invocation in the buffers that hold them all.
-    fn bind_records(&mut self, globals: &[Global], space: Space) -> Result<()> {
-        let module = self.types.program.module;
-        let entry = &module.entry_points[0];
-        let name_of = |kind| {
-            find_built_in(module, kind, Space::Input).map(|it| self.names.globals[it].clone()).unwrap_or_default()
-        };
-        let [patch, thread, grid] =
-            [BuiltIn::PrimitiveId, BuiltIn::GlobalInvocationId, BuiltIn::GlobalSize].map(name_of);
-        let (each, once): (Vec<Global>, Vec<Global>) = globals.iter().partition(|&&global| is_arrayed(module, global));
-        let parameters = self.types.raised.added.iter().find(|it| *it.1 == Added::TessellationParameters);
-        let vertices = match (space, parameters) {
-            (Space::Input, Some((&parameters, _))) => format!("{}[0]", self.names.globals[parameters]),
-            _ => entry.mode(ExecutionMode::OutputVertices).and_then(|words| words.first()).unwrap_or(&1).to_string(),
-        };
-        let first = format!("{patch} * {vertices}");
-        match (entry.stage, space) {
-            (Stage::Vertex, _) => self.record(
-                "vertex_out",
-                &once,
-                tessellation::OUTPUT_SLOT,
-                &format!("{thread}.y * {grid}.x + {thread}.x"),
-            ),
-            (_, Space::Input) => {
-                self.record("vertices_in", &each, tessellation::INPUT_SLOT, &first)?;
-                self.record("patch_in", &once, tessellation::PATCH_INPUT_SLOT, &patch)
-            }
-            _ => {
-                self.record("vertices_out", &each, tessellation::OUTPUT_SLOT, &first)?;
-                self.record("patch_out", &once, tessellation::PATCH_OUTPUT_SLOT, &patch)
-            }
-        }
-    }
-
-    fn record(&mut self, name: &str, globals: &[Global], slot: u32, index: &str) -> Result<()> {
-        let module = self.types.program.module;
-        let Some(&first) = globals.first() else { return Ok(()) };
-        let (ty, is_list) = (self.struct_name(name), is_arrayed(module, first));
-        let [buffer, name] = [&format!("all_{name}"), name].map(|it| self.names.scope.name(it, ""));
-        put!(self.arguments.structs, "struct {ty} {{\n");
-        for &global in globals {
-            let whole = module.pointer_of(global).pointee;
-            let member = self.types.name(if is_list { module.types.part(whole, 0).unwrap_or(whole) } else { whole })?;
-            put!(self.arguments.structs, "    {member} {};\n", self.names.globals[global]);
-            match is_list {
-                true => _ = self.names.records.insert(global, name.clone()),
-                false => self.names.globals[global] = format!("{name}.{}", self.names.globals[global]).into(),
-            }
-        }
-        self.arguments.structs.push_str("};\n\n");
-        let space = if module.pointer_of(first).space == Space::Input { "const device" } else { "device" };
-        let (held, take) = if is_list { (format!("{space} {ty}*"), "&") } else { (format!("{space} {ty}&"), "") };
-        let attribute = self.added_buffer(&buffer, slot);
-        self.arguments.parameters.push(format!("{space} {ty}* {buffer} [[{attribute}]]"));
-        self.arguments.prologue.push(format!("{held} {name} = {take}{buffer}[{index}]"));
-        self.hold(name, held, globals);
-        Ok(())
     }
 
     fn bind_mesh(&mut self, outputs: Vec<Global>) -> Result<()> {

@@ -78,17 +78,12 @@ pub fn raise(module: &mut Module, raised: &mut Raised) -> Result<()> {
         })
     })?;
     raise::prepend(module, |b| {
-        // The entry point finds its patch with these, whether or not the shader reads them.
-        let patch = raise::built_in(b.module, BuiltIn::PrimitiveId, Space::Input, Type::U32);
-        keep(b, &[patch.into(), parameters.into()]);
+        // The entry point finds its patch with these, so a statement that prints nothing keeps them.
+        let patch = load_built_in(b, BuiltIn::PrimitiveId, Type::U32);
+        spelt(b, "", Effect::Write, Type::VOID, &[patch, parameters.into()]);
         Ok(())
     })?;
     if stage == Stage::TessellationControl { write_levels(module, levels) } else { Ok(()) }
-}
-
-/// Mentions `globals` in a statement that prints nothing.
-fn keep(b: &mut Builder<'_>, globals: &[Value]) {
-    spelt(b, "", Effect::Write, Type::VOID, globals);
 }
 
 fn raise_vertex(module: &mut Module) -> Result<()> {
@@ -108,9 +103,11 @@ fn raise_vertex(module: &mut Module) -> Result<()> {
         Ok(Some(b.extract(value, lane)))
     })?;
     raise::prepend(module, |b| {
-        let grid = [BuiltIn::GlobalInvocationId, BuiltIn::GlobalSize]
-            .map(|it| raise::built_in(b.module, it, Space::Input, UINT3).into());
-        keep(b, &grid);
+        // The last threadgroup may reach past the vertices.
+        let [thread, size] = [BuiltIn::GlobalInvocationId, BuiltIn::GlobalSize].map(|it| load_built_in(b, it, UINT3));
+        let beyond = b.op(Op::GreaterEqual, &[thread, size]);
+        let is_beyond = b.op(Op::Any, &[beyond]);
+        b.if_then(is_beyond, |b| b.exit(Op::Return));
         Ok(())
     })
 }

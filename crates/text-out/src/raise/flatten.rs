@@ -124,7 +124,10 @@ impl Splitter<'_> {
             (data.io.location, data.io.component) = (Some(self.next / 4), Some(self.next % 4));
         }
         if !self.path.is_empty() {
-            data.io.semantic = Name::default();
+            data.io.semantic = counted_on(
+                &data.io.semantic,
+                self.leaves.iter().rev().take_while(|it| it.whole == self.whole).take(256).count(),
+            );
         }
         let locations = (ty.scalar().map_or(4, |scalar| scalar.bytes()) * ty.lanes()).div_ceil(16);
         self.next = self.next.saturating_add(locations);
@@ -133,6 +136,13 @@ impl Splitter<'_> {
         let part = self.module.globals.push(data);
         self.leaves.push(Leaf { whole: self.whole, path: self.path.clone(), part, vertices: self.vertices });
     }
+}
+
+/// The HLSL semantic that is `steps` after `semantic`, as `COLOR2` is one after `COLOR1`.
+fn counted_on(semantic: &str, steps: usize) -> Name {
+    let stem = semantic.trim_end_matches(|c: char| c.is_ascii_digit());
+    let first: usize = semantic[stem.len()..].parse().unwrap_or(0);
+    if stem.is_empty() { Name::default() } else { format!("{stem}{}", first.saturating_add(steps)).into() }
 }
 
 fn joined(outer: &str, inner: &str) -> Name {

@@ -44,12 +44,19 @@ pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fall
     if module.entry_points.len() != 1 {
         return Err(Diagnostic::error(Span::NONE, "a text target takes exactly one entry point"));
     }
+    let is_view = |pointer: ir::Pointer| pointer.space == Space::Workgroup && pointer.layout.is_some();
+    if let Some(second) = module.globals.handles().filter(|&global| is_view(module.pointer_of(global))).nth(1) {
+        return Err(Diagnostic::unsupported(
+            module.globals[second].span,
+            "more than one block over the workgroup's memory",
+        ));
+    }
     passes::bind_parameters(module)?;
     passes::limit_exits(module, fallthrough)?;
     polish::recover_source(module)?;
     passes::remove_dead_code(module)?;
     if options.pack_in_declaration_order {
-        strip_unused(module);
+        strip(module, |module, global| ResourceClass::of(module, global).is_some());
     }
     extended::lower_extended(module)?;
     initializers::store_initializers(module)?;
@@ -77,9 +84,11 @@ pub fn bring_into_entry(module: &mut Module, ops: &[spirv::Op]) -> Result<()> {
 
 /// Drops the resources and inputs that no code mentions, and gives the new handles of the other globals.
 pub fn strip_unused(module: &mut Module) -> SideTable<Global, Option<Global>> {
-    strip(module, |module, global| {
-        ResourceClass::of(module, global).is_some() || module.pointer_of(global).space == Space::Input
-    })
+    strip(module, is_strippable)
+}
+
+pub fn is_strippable(module: &Module, global: Global) -> bool {
+    ResourceClass::of(module, global).is_some() || module.pointer_of(global).space == Space::Input
 }
 
 /// Whether nothing outside the shader would notice if `global`, being unused, were gone.

@@ -31,6 +31,18 @@ pub fn tidy(module: &mut Module) -> Result<()> {
             {
                 Rewrite::Replace(b.op(test, &[left, right]))
             }
+            // Every language widens a scalar that meets a vector.
+            Op::Add | Op::Sub | Op::Mul | Op::Div if ty.is_vector() => {
+                let scalar = [1, 0].into_iter().find_map(|side| Some((side, widened(b, operands[side])?)));
+                let is_mixed = |&(side, _): &(usize, Value)| b.type_of(operands[1 - side]).is_vector();
+                if let Some((side, scalar)) = scalar.filter(is_mixed) {
+                    b.function.operands_mut(inst)[side] = scalar;
+                }
+                Rewrite::Keep
+            }
+            Op::Construct if ty.is_vector() && operands.iter().all(|&it| is_piece(b, it)) => {
+                Rewrite::Replace(b.construct_with(ty, |b, lane| b.extract(inst.into(), lane)))
+            }
             Op::Construct if ty.is_vector() => Rewrite::Replace(b.emit(op, ty, &operands)),
             Op::Extract(_) | Op::Swizzle(_) | Op::Transpose | Op::Bitcast | Op::Not
                 if operands[0].as_inst().is_some_and(|it| is_undone(op, b.function[it].op)) =>
@@ -42,6 +54,19 @@ pub fn tidy(module: &mut Module) -> Result<()> {
     })?;
     module.functions.values_mut().for_each(drop_last_return);
     passes::remove_dead_code(module)
+}
+
+/// Whether `value` is some lanes of a vector.
+fn is_piece(b: &Builder<'_>, value: Value) -> bool {
+    matches!(b.function.definition(value), Some((Op::Swizzle(_) | Op::Extract(_), &[whole])) if b.type_of(whole).is_vector())
+}
+
+/// The scalar that is in every lane of `vector`.
+fn widened(b: &mut Builder<'_>, vector: Value) -> Option<Value> {
+    match b.function.definition(vector) {
+        Some((Op::Splat, &[scalar])) => Some(scalar),
+        _ => b.module.as_splat(vector).map(|number| b.number(number)),
+    }
 }
 
 fn is_outside(b: &Builder<'_>, whole: Value, index: Value) -> bool {

@@ -1,16 +1,18 @@
-//! Writes a store that keeps some lanes of a vector as a store to the others.
+//! Writes stores to some lanes of a vector as one store to a swizzle.
 //!
 //! ```text
 //! v = vec4(a.xy, v.zw);      =>      v.xy = a.xy;
+//! v.z = t.x; v.x = t.y;      =>      v.zx = t;
 //! ```
 
 use base::Result;
-use ir::{Builder, Effect, Function, Inst, Lanes, Module, Op, Operands, Rewrite, Space, Value};
+use ir::{Builder, Effect, Function, Inst, Lanes, Module, Op, Operands, Rewrite, Space, Stage, Value};
 
 use crate::common::spelt;
 
 pub fn store_to_swizzles(module: &mut Module) -> Result<()> {
     for id in module.functions.handles() {
+        module.edit(id, join_lanes)?;
         // The loads that nothing has outdated.
         let mut fresh: Vec<Inst> = Vec::new();
         module.edit(id, |b| {
@@ -34,14 +36,13 @@ pub fn store_to_swizzles(module: &mut Module) -> Result<()> {
             })
         })?;
     }
-    Ok(())
+    passes::remove_dead_code(module)
 }
 
 fn store(b: &mut Builder<'_>, place: Value, value: Value, fresh: &[Inst]) -> Option<()> {
     let ty = b.type_of(value);
-    let space = b.module.types.as_pointer(b.type_of(place))?.space;
     let is_built = ty.is_vector() && matches!(b.function.definition(value), Some((Op::Construct, _)));
-    if !is_built || !matches!(space, Space::Function | Space::Private | Space::Output) {
+    if !is_built || !is_unshared(b, place) {
         return None;
     }
     let all: Operands = (0..ty.lanes()).map(|lane| b.extract(value, lane)).collect();
@@ -55,19 +56,83 @@ fn store(b: &mut Builder<'_>, place: Value, value: Value, fresh: &[Inst]) -> Opt
     };
     let changed: Lanes = (0..ty.lanes()).filter(|&lane| !is_kept(lane)).collect();
     let parts: Operands = changed.iter().map(|lane| all[lane as usize]).collect();
-    match changed.count() {
-        count if count == ty.lanes() => return None,
-        0 => {}
-        1 => {
-            let lane = b.access(place, changed.get(0));
-            b.store(lane, parts[0]);
+    (changed.count() < ty.lanes()).then(|| store_lanes(b, place, changed, &parts))
+}
+
+fn store_lanes(b: &mut Builder<'_>, place: Value, lanes: Lanes, values: &[Value]) {
+    match *values {
+        [] => {}
+        [value] => {
+            let lane = b.access(place, lanes.get(0));
+            b.store(lane, value);
         }
-        count => {
-            let value = b.construct(ty.with_lanes(count), &parts);
-            spelt(b, format!("$0.{changed} = $1;"), Effect::Write, ir::Type::VOID, &[place, value]);
+        [first, ..] => {
+            let value = b.construct(b.type_of(first).with_lanes(lanes.count()), values);
+            spelt(b, format!("$0.{lanes} = $1;"), Effect::Write, ir::Type::VOID, &[place, value]);
         }
     }
-    Some(())
+}
+
+/// A store of a lane of one vector to a lane of a variable.
+#[derive(Clone, Copy)]
+struct LaneStore {
+    inst: Inst,
+    place: Value,
+    lane: u32,
+    source: Value,
+}
+
+impl LaneStore {
+    fn of(b: &Builder<'_>, inst: Inst) -> Option<Self> {
+        let (Op::Store, &[pointer, value]) = (b.function[inst].op, b.function.operands(inst)) else { return None };
+        let ((Op::Element, &[place, index]), (Op::Extract(_), &[source])) =
+            (b.function.definition(pointer)?, b.function.definition(value)?)
+        else {
+            return None;
+        };
+        let applies = b.pointee(place).is_vector() && b.type_of(source).is_vector() && is_unshared(b, place);
+        Some(Self { inst, place, lane: b.module.as_u32(index).filter(|_| applies)?, source })
+    }
+}
+
+fn join_lanes(b: &mut Builder<'_>) -> Result<()> {
+    let mut runs: Vec<Vec<LaneStore>> = Vec::new();
+    for block in b.function.blocks.handles() {
+        let mut is_open = false;
+        for &inst in b.function[block].iter().filter(|&&inst| b.module.effect(b.function, inst) != Effect::Pure) {
+            let store = LaneStore::of(b, inst);
+            let continues = |it: &LaneStore, next: LaneStore| {
+                it.source == next.source && it.lane != next.lane && is_same_place(b.function, it.place, next.place)
+            };
+            match (store, runs.last_mut().filter(|_| is_open)) {
+                (Some(next), Some(run)) if run.iter().all(|it| continues(it, next)) => run.push(next),
+                (Some(first), _) => runs.push(vec![first]),
+                (None, _) => {}
+            }
+            is_open = store.is_some();
+        }
+    }
+    let long_runs = runs.iter().filter(|run| run.len() > 1);
+    let run_of: base::HashMap<Inst, &[LaneStore]> =
+        long_runs.flat_map(|run| run.iter().map(|it| (it.inst, &run[..]))).collect();
+    if run_of.is_empty() {
+        return Ok(());
+    }
+    b.rewrite(|b, inst| {
+        let Some(run @ &[.., last]) = run_of.get(&inst).copied() else { return Ok(Rewrite::Keep) };
+        if last.inst == inst {
+            let values: Operands = run.iter().map(|it| b.function.operands(it.inst)[1]).collect();
+            store_lanes(b, last.place, run.iter().map(|it| it.lane).collect(), &values);
+        }
+        Ok(Rewrite::Remove)
+    })
+}
+
+/// Whether no other invocation writes `place`. A store to a swizzle may rewrite the whole vector.
+fn is_unshared(b: &Builder<'_>, place: Value) -> bool {
+    let space = b.module.types.as_pointer(b.type_of(place)).map(|pointer| pointer.space);
+    let has_own_outputs = !matches!(b.module.entry_points[0].stage, Stage::TessellationControl | Stage::Mesh);
+    matches!(space, Some(Space::Function | Space::Private)) || space == Some(Space::Output) && has_own_outputs
 }
 
 fn is_same_place(function: &Function, left: Value, right: Value) -> bool {

@@ -1,4 +1,5 @@
-//! Takes a function's body out of the run-once construct that optimisers put round it to have a single return.
+//! Takes a function's body out of the run-once construct that optimisers put round it to have a single return, and
+//! drops an entry point that only calls another function.
 //!
 //! ```text
 //! switch (0) { default: if (x) break; f(); }      =>      if (x) return; f();
@@ -25,7 +26,13 @@ pub fn unwrap_bodies(module: &mut Module) -> Result<()> {
             })
         })?;
     }
-    Ok(())
+    let entry = &module.functions[module.entry_points[0].function];
+    if let [only] = entry[entry.body]
+        && let (Op::Call(callee), Type::VOID, []) = (entry[only].op, entry[only].ty, entry.operands(only))
+    {
+        module.entry_points[0].function = callee;
+    }
+    module.remove_unused_functions()
 }
 
 fn wrapper_of(function: &Function) -> Option<(Inst, Block)> {

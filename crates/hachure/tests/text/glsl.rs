@@ -1,0 +1,69 @@
+//! GLSL and ESSL.
+
+use crate::read;
+
+const SHADOW: &str = "Texture2DArray<float> map; SamplerComparisonState compare;
+    float4 main(float4 at : AT) : SV_Target { return map.SampleCmpLevelZero(compare, at.xyz, at.w); }";
+
+#[test]
+fn opengl_joins_textures_with_samplers_and_vulkan_keeps_them_apart() {
+    read("frag.hlsl", SHADOW)
+        .shows(
+            "glsl:330",
+            &["uniform sampler2DArrayShadow map_compare;", "textureGrad(map_compare, at, vec2(0.0), vec2(0.0))"],
+        )
+        .shows("glsl:es300", &["precision highp float;", "uniform highp sampler2DArrayShadow"])
+        .shows("glsl:vulkan", &["uniform sampler compare;", "sampler2DArrayShadow(map, compare)"]);
+}
+
+#[test]
+fn what_a_version_lacks_is_refused_with_the_version_that_has_it() {
+    read("frag.hlsl", SHADOW)
+        .refuses("glsl:es100", &["ESSL 1.00 cannot express a texture array", "ESSL 3.00 can", "frag.hlsl:"]);
+}
+
+#[test]
+fn a_layout_that_std140_lacks_is_kept() {
+    let source = "cbuffer C { float a; float3 b; float c : packoffset(c2.y); }; float4 main() : SV_Target { return float4(b, a + c); }";
+    read("frag.hlsl", source)
+        .shows("glsl:330", &["float a; float b_x; float b_y; float b_z; vec4 padding[1]; float padding_1; float c;"])
+        .shows("glsl:vulkan", &["scalar) uniform", "vec3 b; layout(offset = 36) float c;"]);
+}
+
+#[test]
+fn old_versions_link_stages_by_names_made_of_locations() {
+    let source =
+        "Texture2D map; SamplerState s; float4 main(float2 uv : UV) : SV_Target { return map.SampleLevel(s, uv, 1); }";
+    read("frag.hlsl", source)
+        .shows(
+            "glsl:es100",
+            &[
+                "#extension GL_EXT_shader_texture_lod : require",
+                "varying vec2 varying_0;",
+                "texture2DLodEXT(",
+                "gl_FragData[0] =",
+            ],
+        )
+        .shows("glsl:es300", &["in vec2 varying_0;"]);
+}
+
+#[test]
+fn webgl_1_gets_neither_a_switch_nor_a_do_loop() {
+    let source = "float4 main(float a : A) : SV_Target { float r = 0; switch (int(a)) { case 1: r = 2; break; default: r = 3; } return r; }";
+    read("frag.hlsl", source)
+        .shows("glsl:es100", &["for (int once = 0; once < 1; once++) { if (t == 1) { r = 2.0; break; }"]);
+}
+
+#[test]
+fn the_instance_index_counts_from_the_base_instance() {
+    read("vert.hlsl", "float4 main(uint id : SV_InstanceID) : SV_Position { return id; }")
+        .shows("glsl:330", &["uniform int base_instance;", "uint(gl_InstanceID) + uint(base_instance)"])
+        .shows("glsl:460", &["uint(gl_BaseInstance)"])
+        .shows("glsl:vulkan", &["uint(gl_InstanceIndex)"]);
+}
+
+#[test]
+fn a_signed_remainder_does_not_use_the_undefined_operator() {
+    read("comp.hlsl", "RWStructuredBuffer<int> d; [numthreads(1, 1, 1)] void main() { d[0] %= d[1]; }")
+        .shows("glsl:450", &["int rem_i32(int x, int y) { return x - y * (x / y); }"]);
+}

@@ -1,0 +1,67 @@
+//! HLSL.
+
+use hachure::Target;
+use hachure::text::HlslOptions;
+
+use crate::read;
+
+#[test]
+fn storage_buffers_are_read_by_byte_address() {
+    let source = "struct Item { weight: f32, color: vec3f } @group(1) @binding(2) var<storage, read_write> items: array<Item>;
+        @compute @workgroup_size(8) fn main(@builtin(local_invocation_index) i: u32) { items[i].weight = items[i].color.y; }";
+    read("a.wgsl", source).shows(
+        "hlsl",
+        &[
+            "RWByteAddressBuffer items : register(u2, space1);",
+            "* 32u, items.Load(input.LocalInvocationIndex * 32u + 20u));",
+            "[numthreads(8, 1, 1)]",
+        ],
+    );
+}
+
+#[test]
+fn constant_buffers_state_their_offsets_and_products_swap() {
+    let source = "struct C { a: f32, m: mat4x4f } @group(0) @binding(0) var<uniform> c: C;
+        @vertex fn main(@location(3) p: vec4f) -> @builtin(position) vec4f { return c.m * p; }";
+    read("a.wgsl", source)
+        .shows("hlsl", &["row_major float4x4 m : packoffset(c1);", "mul(input.p, m)", ": TEXCOORD3;"]);
+}
+
+#[test]
+fn semantics_are_kept_and_counted_on() {
+    let source =
+        "float4 main(float2x2 m : BASIS1, nointerpolation float f : FOG) : SV_Target2 { return m[1].xyxy * f; }";
+    let mut options = HlslOptions::default();
+    options.vulkan_attributes = true;
+    read("frag.hlsl", source)
+        .shows("hlsl", &[": BASIS1;", ": BASIS2;", "nointerpolation float in_var_FOG : FOG;", ": SV_Target2;"])
+        .shows_in(&Target::Hlsl(options), &["[[vk::location(2)]] nointerpolation float"]);
+}
+
+#[test]
+fn cases_do_not_fall_through() {
+    let source =
+        "float4 main(int i : I) : SV_Target { float r = 0; switch (i) { case 0: r += 1; case 1: r += 2; } return r; }";
+    let output = read("frag.hlsl", source).write(&crate::target("hlsl:5.0"));
+    let text = output.text().unwrap();
+    assert_eq!(text.matches(": {").count(), text.matches("break;").count(), "{text}");
+}
+
+#[test]
+fn waves_need_shader_model_6() {
+    read("frag.hlsl", "float4 main(float a : A) : SV_Target { return WaveActiveSum(a); }")
+        .shows("hlsl:6.0", &["WaveActiveSum(a)"])
+        .refuses("hlsl:5.1", &["shader model 5.1 cannot express a subgroup operation", "shader model 6.0 can"]);
+}
+
+#[test]
+fn a_hull_shader_is_called_for_one_point_and_for_the_patch() {
+    read("tesc.hlsl", crate::HULL).shows("hlsl:5.0", &[
+        "float TessLevelOuter[3] : SV_TessFactor;",
+        "point_call < 6; point_call++) { input.InvocationId = point_call % 3; shade(); } return patch; }",
+        r#"[domain("tri")] [partitioning("fractional_odd")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)]"#,
+        "shade(); return output[point_index];",
+    ]);
+    read("tese.hlsl", crate::DOMAIN)
+        .shows("hlsl:5.0", &["const OutputPatch<Vertex, 3> corners", "float3 TessCoord : SV_DomainLocation;"]);
+}

@@ -1,0 +1,68 @@
+//! What all targets share: statements, temporaries and names.
+
+use crate::read;
+
+fn kernel(body: &str) -> crate::Run {
+    read("comp.hlsl", &format!("RWStructuredBuffer<int> data; [numthreads(1, 1, 1)] void main() {{ {body} }}"))
+}
+
+#[test]
+fn loops_get_their_headers_back() {
+    kernel("for (int i = 0; i < data[0]; i++) data[1] += i;")
+        .shows("glsl:450", &["for (int i = 0; i < data.data[0]; i++) { data.data[1] += i; }"]);
+    kernel("int n = data[0]; do { n /= 2; } while (n > 3); data[0] = n;")
+        .shows("msl", &["do { n /= 2; } while (n > 3);"]);
+}
+
+#[test]
+fn a_counter_that_outlives_its_loop_is_declared_before_it() {
+    kernel("int i = 0; for (; i < data[0]; i++) data[1] = 1; data[2] = i;")
+        .shows("glsl:450", &["int i = 0; for (; i <"]);
+}
+
+#[test]
+fn a_read_is_not_moved_past_a_write() {
+    kernel("data[1] = data[0]++;")
+        .shows("glsl:450", &["int t = data.data[0]; data.data[0] = t + 1; data.data[1] = t;"]);
+}
+
+#[test]
+fn parentheses_stand_only_where_they_are_needed() {
+    kernel("int a = data[0], b = data[1]; data[2] = (a + b) * (a - (b - a)) + a * b - -a;")
+        .shows("msl", &["(a + b) * (a - (b - a)) + a * b - -a;"]);
+}
+
+#[test]
+fn short_circuits_and_swizzle_stores_read_as_written() {
+    let source = "float4 main(float4 a : A, float b : B) : SV_Target {
+        float4 c = a; if (a.x > 0 && b > 1) c.zx = a.yy * b; return c; }";
+    read("frag.hlsl", source).shows("glsl:330", &["if (a.x > 0.0 && b > 1.0) { c.zx = a.yy * b; }"]);
+}
+
+#[test]
+fn a_negated_float_comparison_keeps_its_meaning_for_nan() {
+    read("frag.hlsl", "float4 main(float a : A) : SV_Target { if (!(a < 1)) discard; return a; }")
+        .shows("glsl:330", &["!(a < 1.0)"]);
+}
+
+#[test]
+fn names_that_a_target_reserves_are_changed() {
+    kernel("int kernel = data[0], gl_x = data[1], mix = data[2]; data[3] = kernel + gl_x + mix;")
+        .shows("glsl:450", &["kernel + u_gl_x + mix_;"])
+        .shows("msl", &["kernel_ + gl_x + mix_;", "kernel void main0("]);
+}
+
+#[test]
+fn line_directives_keep_a_file_name_as_text() {
+    read("comp.a\"b.hlsl", "RWStructuredBuffer<int> data;\n[numthreads(1, 1, 1)] void main() {\ndata[0] = 1;\n}")
+        .with(|it| it.line_directives = true)
+        .shows("msl", &["#line 3 \"comp.a_b.hlsl\" data.data[0] = 1;"])
+        .shows("glsl:450", &["#line 3 data.data[0] = 1;"]);
+}
+
+#[test]
+fn the_position_can_be_flipped_and_its_depth_converted() {
+    read("vert.hlsl", "float4 main(float4 p : P) : SV_Position { return p; }")
+        .with(|it| (it.flip_y, it.clip_depth) = (true, hachure::text::ClipDepth::ToNegativeOneToOne))
+        .shows("glsl:330", &["gl_Position.z = gl_Position.z * 2.0 - gl_Position.w; gl_Position.y = -gl_Position.y;"]);
+}
