@@ -51,6 +51,7 @@ impl<H, T> Default for Arena<H, T> {
 }
 
 impl<H: Handle, T> Arena<H, T> {
+    #[inline]
     pub fn push(&mut self, item: T) -> H {
         self.items.push(item);
         H::from_index(self.items.len() - 1)
@@ -144,6 +145,11 @@ impl<H: Handle, T: Clone + Default> SideTable<H, T> {
         Self { items: vec![T::default(); len], ..Self::default() }
     }
 
+    /// Whether nothing has been written.
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
     /// Forgets every entry, and keeps the memory.
     pub fn clear(&mut self) {
         self.items.clear();
@@ -152,6 +158,14 @@ impl<H: Handle, T: Clone + Default> SideTable<H, T> {
     /// The entries up to the last one written.
     pub fn iter(&self) -> impl Iterator<Item = (H, &T)> {
         self.items.iter().enumerate().map(|(index, item)| (H::from_index(index), item))
+    }
+}
+
+impl<H, T: Clone> SideTable<H, T> {
+    #[inline(never)]
+    fn grow(&mut self, len: usize) {
+        self.items.reserve(len.max(32) - self.items.len());
+        self.items.resize(len, self.default.clone());
     }
 }
 
@@ -168,7 +182,7 @@ impl<H: Handle, T: Clone> IndexMut<H> for SideTable<H, T> {
     #[inline]
     fn index_mut(&mut self, handle: H) -> &mut T {
         if handle.index() >= self.items.len() {
-            self.items.resize(handle.index() + 1, self.default.clone());
+            self.grow(handle.index() + 1);
         }
         &mut self.items[handle.index()]
     }

@@ -24,6 +24,7 @@ pub struct Builder<'a> {
     pub specializes: bool,
     pub(crate) current: Block,
     pub(crate) enclosing: SmallVec<[Block; 8]>,
+    pub(crate) waiting: Vec<Inst>,
     pub(crate) replacements: SideTable<Inst, Option<Value>>,
 }
 
@@ -36,6 +37,7 @@ impl<'a> Builder<'a> {
             specializes: false,
             current: function.body,
             enclosing: SmallVec::new(),
+            waiting: Vec::new(),
             replacements: SideTable::default(),
             module,
             function,

@@ -183,6 +183,9 @@ impl Function {
 
     /// Makes an instruction that is in no block yet.
     pub fn create(&mut self, op: Op, ty: Type, operands: &[Value], attributes: Attributes, span: Span) -> Inst {
+        if self.insts.is_empty() {
+            self.reserve(48);
+        }
         let (first_operand, operand_count) = (self.operands.len() as u32, operands.len() as u32);
         self.operands.extend_from_slice(operands);
         self.spans.push(span);
@@ -218,6 +221,12 @@ impl Function {
         value.as_inst().map(|inst| (self[inst].op, self.operands(inst)))
     }
 
+    /// Whether `inst` holds blocks.
+    #[inline]
+    pub fn nests(&self, inst: Inst) -> bool {
+        matches!(self[inst].op, Op::If { .. } | Op::Switch(_) | Op::Loop { .. } | Op::Scope(_))
+    }
+
     /// The blocks that `inst` holds, in order.
     #[inline]
     pub fn children(&self, inst: Inst) -> SmallVec<[Block; 4]> {
@@ -247,7 +256,7 @@ impl Function {
                     None => current = pending.pop()?,
                 }
             };
-            if self[inst].op.listed_effect() == crate::Effect::Nest {
+            if self.nests(inst) {
                 pending.push(std::mem::take(&mut current));
                 pending.extend(self.children(inst).into_iter().rev().map(|child| self[child].iter()));
             }
@@ -264,10 +273,12 @@ impl Function {
     /// Whether `inst` is an exit.
     #[inline]
     pub fn leaves(&self, inst: Inst) -> bool {
-        self[inst].op.listed_effect() == crate::Effect::Exit
+        use Op::{Break, BreakIf, Continue, Discard, Return, Unreachable};
+        matches!(self[inst].op, Break(_) | Continue(_) | BreakIf | Return | Discard | Unreachable)
     }
 
     /// What a chain of member and element pointers starts from.
+    #[inline]
     pub fn root(&self, mut pointer: Value) -> Value {
         while let Some((Op::Member(_) | Op::Element | Op::TexelPointer | Op::NonUniform, operands)) =
             self.definition(pointer)

@@ -36,10 +36,13 @@ impl Builder<'_> {
     where
         F: FnMut(&mut Self, Inst) -> Result<Rewrite>,
     {
-        let old = self.take_block(block);
+        // The instructions wait on a stack that all blocks share, so that nothing is allocated for each.
+        let start = self.waiting.len();
+        self.waiting.append(&mut self.function.blocks[block]);
         self.resume_block(block);
-        let done = self.rewrite_here(&old, visit);
+        let done = (start..self.waiting.len()).try_for_each(|at| self.rewrite_one(self.waiting[at], visit));
         self.end_block();
+        self.waiting.truncate(start);
         done
     }
 
@@ -48,18 +51,24 @@ impl Builder<'_> {
     where
         F: FnMut(&mut Self, Inst) -> Result<Rewrite>,
     {
-        for &inst in insts {
-            self.enter(inst);
-            match visit(self, inst).map_err(|error| error.or_at(self.function.spans[inst]))? {
-                Rewrite::Keep => {
-                    self.place(inst);
-                    for child in self.function.children(inst) {
-                        self.rewrite_block(child, visit)?;
-                    }
+        insts.iter().try_for_each(|&inst| self.rewrite_one(inst, visit))
+    }
+
+    #[inline]
+    fn rewrite_one<F>(&mut self, inst: Inst, visit: &mut F) -> Result<()>
+    where
+        F: FnMut(&mut Self, Inst) -> Result<Rewrite>,
+    {
+        self.enter(inst);
+        match visit(self, inst).map_err(|error| error.or_at(self.function.spans[inst]))? {
+            Rewrite::Keep => {
+                self.place(inst);
+                if self.function.nests(inst) {
+                    self.function.children(inst).into_iter().try_for_each(|child| self.rewrite_block(child, visit))?;
                 }
-                Rewrite::Remove => {}
-                Rewrite::Replace(value) => self.replace(inst, value),
             }
+            Rewrite::Remove => {}
+            Rewrite::Replace(value) => self.replace(inst, value),
         }
         Ok(())
     }
@@ -73,7 +82,8 @@ impl Builder<'_> {
     /// Gets ready to look at `inst`: replaces its operands, and takes on its span and precision.
     #[inline]
     pub fn enter(&mut self, inst: Inst) {
-        for operand in self.function.operands_mut(inst) {
+        let operands = if self.replacements.is_empty() { &mut [] } else { self.function.operands_mut(inst) };
+        for operand in operands {
             if let Value::Inst(used) = *operand
                 && let Some(replacement) = self.replacements[used]
             {

@@ -335,6 +335,9 @@ impl Types {
 
     /// Whether `test` holds for `ty` or for an element or member of it, at any depth.
     pub fn contains(&self, ty: Type, test: impl Fn(Type) -> bool) -> bool {
+        if !matches!(self.get(ty), TypeData::Array { .. } | TypeData::Struct(_)) {
+            return test(ty);
+        }
         let mut seen = base::HashSet::default();
         let mut pending = smallvec::SmallVec::<[Type; 8]>::from_slice(&[ty]);
         while let Some(next) = pending.pop() {

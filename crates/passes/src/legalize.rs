@@ -210,7 +210,7 @@ fn fault(module: &Module, function: &Function) -> Option<Diagnostic> {
                     "the channel to gather must be known when the shader is compiled",
                 ));
             }
-            Op::Load | Op::Store => is_held(operands[0]),
+            Op::Load | Op::Store | Op::Member(_) | Op::Element => is_held(operands[0]),
             Op::Construct | Op::Extract(_) | Op::Insert(_) => holds_resource(module, data.ty),
             Op::TexelPointer => !is_traced(module, function, operands[0]),
             op => op == Op::CounterOf,

@@ -52,10 +52,16 @@ pub fn export(
 type Id = u32;
 
 /// The words of one part of a module.
-#[derive(Default)]
 struct Section(Vec<u32>);
 
+impl Default for Section {
+    fn default() -> Self {
+        Self(Vec::with_capacity(64))
+    }
+}
+
 impl Section {
+    #[inline]
     fn push(&mut self, op: Op, first: &[u32], rest: &[u32]) {
         // A count that does not fit becomes 0, which makes the finished module an error.
         let count = u16::try_from(1 + first.len() + rest.len()).unwrap_or(0);
