@@ -30,11 +30,17 @@ pub struct Assigned {
     pub index: u32,
 }
 
+/// The letter of a table, and its space.
+type Table = (char, Option<u32>);
+
+/// The start and the end of a range of slots, and the resource that has it.
+type Taken = (u32, u32, Option<Global>);
+
 #[derive(Default)]
 pub struct Slots {
     assigned: SideTable<Global, Option<Assigned>>,
-    /// The ranges that are taken in each table of each space, sorted, with who has them.
-    taken: HashMap<(char, Option<u32>), Vec<(u32, u32, Option<Global>)>>,
+    /// Sorted by start.
+    taken: HashMap<Table, Vec<Taken>>,
 }
 
 /// Where one resource wants to be.
@@ -120,29 +126,22 @@ impl Slots {
         self.assigned.iter().filter_map(slot).collect()
     }
 
-    fn take(&mut self, key: (char, Option<u32>), index: u32, count: u32, owner: Option<Global>) {
+    fn take(&mut self, key: Table, index: u32, count: u32, owner: Option<Global>) {
         let taken = self.taken.entry(key).or_default();
         taken.insert(taken.partition_point(|it| it.0 <= index), (index, index.saturating_add(count), owner));
     }
 
-    fn first_free(&self, key: (char, Option<u32>), count: u32) -> u32 {
-        let skip = |free: u32, &(start, end, _): &(u32, u32, _)| {
+    fn first_free(&self, key: Table, count: u32) -> u32 {
+        let skip = |free: u32, &(start, end, _): &Taken| {
             if start < free.saturating_add(count) { free.max(end) } else { free }
         };
         self.taken.get(&key).into_iter().flatten().fold(0, skip)
     }
 
     /// Two views of one descriptor may share a slot; any other overlap is an error.
-    fn check_free(
-        &self,
-        module: &Module,
-        global: Global,
-        key: (char, Option<u32>),
-        index: u32,
-        count: u32,
-    ) -> Result<()> {
+    fn check_free(&self, module: &Module, global: Global, key: Table, index: u32, count: u32) -> Result<()> {
         let identity = |global| (module.globals[global].binding, ResourceClass::of(module, global));
-        let clashes = |&&(start, end, owner): &&(u32, u32, Option<Global>)| {
+        let clashes = |&&(start, end, owner): &&Taken| {
             start < index.saturating_add(count) && index < end && owner.map(identity) != Some(identity(global))
         };
         let Some(&(start, _, owner)) = self.taken.get(&key).into_iter().flatten().find(clashes) else { return Ok(()) };

@@ -128,6 +128,9 @@ pub fn name(module: &Module, kind: B, space: Space, features: &mut Features) -> 
     match (kind, stage, space) {
         (B::PrimitiveId, Stage::Geometry, Space::Input) => name = "PrimitiveIDIn",
         (B::PrimitiveId, Stage::TessellationControl | Stage::TessellationEvaluation, _) => needs = Needs::Nothing,
+        (B::SampleMask, _, Space::Input) if !version.es => {
+            (name, needs) = ("SampleMaskIn", Needs::Feature(f::INTERPOLATION))
+        }
         (B::SampleMask, _, Space::Input) => name = "SampleMaskIn",
         (B::FragDepth, ..) if version.es && version.is_legacy() => name = "FragDepthEXT",
         (B::ViewIndex, ..) if !version.vulkan => (name, needs) = ("ViewID_OVR", Needs::Feature(f::OPENGL_MULTIVIEW)),

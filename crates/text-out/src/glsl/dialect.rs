@@ -58,7 +58,7 @@ impl Glsl<'_> {
             Scalar::I64 | Scalar::U64 => self.features.extension("GL_EXT_shader_explicit_arithmetic_types_int64")?,
             Scalar::I16 | Scalar::U16 => self.features.extension("GL_EXT_shader_explicit_arithmetic_types_int16")?,
             Scalar::I8 | Scalar::U8 => self.features.extension("GL_EXT_shader_explicit_arithmetic_types_int8")?,
-            Scalar::F16 => self.features.extension("GL_EXT_shader_explicit_arithmetic_types_float16")?,
+            Scalar::F16 => self.features.require(f::FLOAT16)?,
             _ => {}
         }
         Ok(match scalar {
@@ -208,6 +208,9 @@ impl Dialect for Glsl<'_> {
         out: &mut String,
     ) -> Result<()> {
         let (ty, relaxed) = context.declared_type(value);
+        if context.module.types.is_handle(ty) {
+            return Err(Diagnostic::unsupported(Span::NONE, "keeping a resource in a variable"));
+        }
         if context.is_precise(value) && self.features.offers(f::SHADER5) {
             self.features.require(f::SHADER5).map(|()| out.push_str("precise "))?;
         }

@@ -33,6 +33,7 @@ const fn only(since: u32, extension: &'static str) -> Source {
     (NEVER, since, extension)
 }
 
+const FLOAT16_TYPES: &str = "GL_EXT_shader_explicit_arithmetic_types_float16";
 const NONE: Source = core(NEVER);
 
 macro_rules! features {
@@ -48,6 +49,8 @@ features! {
     ARRAYS_OF_ARRAYS "an array of arrays" (430, 120, "GL_ARB_arrays_of_arrays"), core(310);
     DOUBLES "a 64-bit float" (400, 150, "GL_ARB_gpu_shader_fp64"), NONE;
     INT64 "a 64-bit integer" only(330, "GL_ARB_gpu_shader_int64"), only(310, "GL_EXT_shader_explicit_arithmetic_types_int64");
+    FLOAT16 "a 16-bit float" only(450, FLOAT16_TYPES), only(310, FLOAT16_TYPES);
+    SHADOW_VARIANTS "comparing depths in a cube or at a chosen level" core(130), core(300);
     BIT_CASTS "reading the bits of a float" (330, 130, "GL_ARB_shader_bit_encoding"), core(300);
     HALF_PACKING "packing 16-bit floats" (420, 130, "GL_ARB_shading_language_packing"), core(300);
     SHADER5 "gathering with options, or indexing resources" (400, 150, "GL_ARB_gpu_shader5"), (320, 310, "GL_EXT_gpu_shader5");
@@ -72,7 +75,7 @@ features! {
     DUAL_SOURCE "dual-source blending" core(330), only(300, "GL_EXT_blend_func_extended");
     DRAW_BUFFERS "more than one colour output" core(120), (300, 100, "GL_EXT_draw_buffers");
     FRAGMENT_DEPTH "writing depth" core(120), (300, 100, "GL_EXT_frag_depth");
-    CONSERVATIVE_DEPTH "a promise about depth" (420, 130, "GL_ARB_conservative_depth"), only(300, "GL_EXT_conservative_depth");
+    CONSERVATIVE_DEPTH "a promise about depth" core(420), only(300, "GL_EXT_conservative_depth");
     POST_DEPTH_COVERAGE "coverage after the depth test" only(140, "GL_ARB_post_depth_coverage"), only(310, "GL_EXT_post_depth_coverage");
     FRAGMENT_ORIGIN "a choice of pixel centre" (150, 120, "GL_ARB_fragment_coord_conventions"), NONE;
     CLIP_DISTANCES "a clip distance" core(130), only(300, "GL_EXT_clip_cull_distance");

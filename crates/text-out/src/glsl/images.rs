@@ -110,6 +110,9 @@ impl Lowering<'_> {
     ) -> Result<Value> {
         let is_subpass = b.module.types.as_image(b.type_of(value)).is_some_and(|it| it.dim == Dim::SubpassData);
         let (texture, image) = self.texture(b, site.op, value, operands.reference.is_some())?;
+        if operands.sparse && matches!(image.dim, Dim::Dim1D | Dim::Buffer) {
+            return Err(Diagnostic::error(b.span, "GLSL has no sparse 1D textures or texel buffers"));
+        }
         if self.is_lifted(image) {
             raise::lift_1d(b, &mut operands);
         }
@@ -185,8 +188,11 @@ impl Lowering<'_> {
             self.features.require(f::TEXEL_ACCESS)?;
         }
         if version.is_legacy() {
-            let needs_extension =
-                level == "Grad" || level == "Lod" && b.module.entry_points[0].stage == ir::Stage::Fragment;
+            let needs_extension = level == "Grad"
+                || level == "Lod" && (!version.es || b.module.entry_points[0].stage == ir::Stage::Fragment);
+            if image.depth && (image.dim == Dim::Cube || version.es && !level.is_empty()) {
+                self.features.require(f::SHADOW_VARIANTS)?;
+            }
             if needs_extension {
                 self.features.require(f::TEXTURE_LOD)?;
             }

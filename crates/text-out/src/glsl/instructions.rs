@@ -7,6 +7,7 @@ use super::built_ins::ray_suffix;
 use super::dialect::Glsl;
 use super::features as f;
 use crate::common::{Context, Dialect, Form, cannot_spell, spelt};
+use crate::raise::{at_the_end, has_interlock, prepend};
 
 impl Glsl<'_> {
     pub fn spell_raw(&mut self, context: Context<'_>, inst: Inst, raw: Raw) -> Result<Form> {
@@ -115,6 +116,37 @@ pub fn lower_matrix_transfers(module: &mut Module) -> Result<()> {
         let operands = [path, rest].concat();
         Ok(Rewrite::Replace(spelt(b, template, Effect::Write, b.function[inst].ty, &operands)))
     })
+}
+
+/// GLSL wants a critical section to begin and end in `main`, outside any branch and before any return. One that does
+/// not is widened to the whole shader.
+pub fn widen_critical_section(module: &mut Module) -> Result<()> {
+    const ENDS: [spirv::Op; 2] = [spirv::Op::BeginInvocationInterlockEXT, spirv::Op::EndInvocationInterlockEXT];
+    if !has_interlock(module) {
+        return Ok(());
+    }
+    let is_end = |module: &Module, op| matches!(op, Op::Raw(raw) if module.raws[raw].core().is_some_and(|it| ENDS.contains(&it)));
+    let main = &module.functions[module.entry_points[0].function];
+    let count = module
+        .functions
+        .values()
+        .flat_map(|it| it.walk().map(|inst| it[inst].op))
+        .filter(|&op| is_end(module, op))
+        .count();
+    let is_plain = main[main.body].iter().filter(|&&inst| is_end(module, main[inst].op)).count() == count;
+    if count == 0 || is_plain && main.walk().all(|inst| main[inst].op != Op::Return) {
+        return Ok(());
+    }
+    module
+        .rewrite(|b, inst| Ok(if is_end(b.module, b.function[inst].op) { Rewrite::Remove } else { Rewrite::Keep }))?;
+    let emit = |op| {
+        move |b: &mut ir::Builder<'_>| {
+            b.raw(op, Effect::Write, Type::VOID, &[]);
+            Ok(())
+        }
+    };
+    at_the_end(module, emit(ENDS[1]))?;
+    prepend(module, emit(ENDS[0]))
 }
 
 /// The number by which GLSL names a ray's payload or a callable shader's data.

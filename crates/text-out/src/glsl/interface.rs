@@ -223,6 +223,9 @@ impl Glsl<'_> {
     fn write_varying(&mut self, global: Global, space: Space, out: &mut String) -> Result<()> {
         let (module, name) = (self.program.module, &self.program.names.globals[global]);
         let (data, stage, version) = (&module.globals[global], module.entry_points[0].stage, self.features.version);
+        if module.types.innermost(module.pointer_of(global).pointee).is_integer() {
+            self.features.require(f::INTEGERS)?;
+        }
         let keyword = match (version.is_legacy(), stage, space) {
             (true, Stage::Fragment, Space::Output) if data.io.location == Some(0) => return Ok(()),
             (true, Stage::Fragment, Space::Output) => return self.features.require(f::DRAW_BUFFERS),
@@ -233,9 +236,7 @@ impl Glsl<'_> {
         };
         let whole = module.pointer_of(global).pointee;
         let element = module.types.innermost(whole);
-        if element.is_integer() {
-            self.features.require(f::INTEGERS)?;
-        }
+
         let mut io = data.io.clone();
         // OpenGL wants integers flat on both sides, where Vulkan minds only the fragment's.
         if element.is_integer()

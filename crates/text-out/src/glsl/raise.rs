@@ -2,6 +2,7 @@
 
 use base::Result;
 use ir::{Binding, Builder, BuiltIn, Global, Module, Op, Rewrite, Scalar, Space, Stage, Type, Value};
+use passes::resources::{Usage, trace_resources};
 
 use super::features::{self, Features};
 use super::{Options, Version, built_ins, images};
@@ -20,15 +21,23 @@ pub fn raise(
     features: &mut Features,
 ) -> Result<Raised> {
     let version = options.version;
-    raise::bring_into_entry(module, &[spirv::Op::BeginInvocationInterlockEXT, spirv::Op::EndInvocationInterlockEXT])?;
     raise::prepare(module, common, passes::Fallthrough::Allowed)?;
+    super::instructions::widen_critical_section(module)?;
     if !version.vulkan {
         add_base_instance(module, options)?;
     }
     if version.is_legacy() {
         raise::switches_to_branches(module)?;
     }
-    raise::flatten(module, |module, global| must_flatten(module, global, features))?;
+    let usage = trace_resources(module, module.roots())?.usage;
+    raise::flatten(module, |module, global| {
+        // The member of a struct is no interpolant.
+        let is_struct = module
+            .types
+            .as_struct(module.types.innermost(module.pointer_of(global).pointee))
+            .is_some_and(|it| !it.io_block);
+        is_struct && usage[global].contains(Usage::INTERPOLATED) || must_flatten(module, global, features)
+    })?;
     if !features.offers(features::ENHANCED_LAYOUTS) {
         raise::merge_components(module, |module, global| module.globals[global].io.built_in.is_none())?;
     }

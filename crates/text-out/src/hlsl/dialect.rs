@@ -55,7 +55,6 @@ impl Dialect for Hlsl<'_> {
             TypeData::Vector(scalar, lanes) => put!(out, "{}{lanes}", self.scalar(scalar)?),
             TypeData::Matrix { scalar, columns, rows } => put!(out, "{}{columns}x{rows}", self.scalar(scalar)?),
             TypeData::Struct(_) => out.push_str(self.program.names.struct_name(ty)?),
-            TypeData::Pointer(_) => return Err(Diagnostic::error(Span::NONE, "HLSL has no pointers")),
             TypeData::AccelerationStructure | TypeData::RayQuery => {
                 return Err(Diagnostic::unsupported(Span::NONE, "ray tracing in HLSL"));
             }

@@ -32,6 +32,13 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
         Stage::Geometry => raise::bring_into_entry(module, &[spirv::Op::EmitVertex, spirv::Op::EndPrimitive])?,
         _ => return Err(Diagnostic::unsupported(Span::NONE, format!("a {} shader in HLSL", stage.name()))),
     }
+    if module
+        .types
+        .handles()
+        .any(|ty| module.types.as_pointer(ty).is_some_and(|it| it.space == Space::PhysicalStorageBuffer))
+    {
+        return Err(Diagnostic::unsupported(Span::NONE, "a device address in HLSL"));
+    }
     raise::prepare(module, common, passes::Fallthrough::Forbidden)?;
     module
         .types

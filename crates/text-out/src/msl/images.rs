@@ -180,6 +180,9 @@ impl<'a> Texture<'a> {
         if !operands.sparse {
             return Ok(SpeltCall::method(self.value, name));
         }
+        if matches!(self.dim(), Dim::Dim1D | Dim::Buffer) {
+            return Err(Diagnostic::error(base::Span::NONE, "Metal has no sparse 1D textures or texel buffers"));
+        }
         self.options.require("a sparse texture", [(2, 3), (2, 2)])?;
         Ok(SpeltCall::method(self.value, &format!("sparse_{name}")))
     }

@@ -81,6 +81,13 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
     raised.renumber(&raise::strip(module, raise::is_invisible));
     raise::retype_built_ins(module, built_ins::scalar, SampleMask::Scalar)?;
     flatten_signature(module, options)?;
+    if raised.usage.iter().any(|(_, usage)| usage.contains(Usage::INTERPOLATED)) {
+        // The inputs that flattening made have no entry yet.
+        trace_resources(module, module.roots())?
+            .usage
+            .iter()
+            .for_each(|(global, &it)| raised.usage[global] |= it & Usage::INTERPOLATED);
+    }
     let rules = BufferRules { choices: &[Rules::Metal], outermost: Outermost::Struct };
     raised.blocks =
         raise::realize_layouts(module, |_, pointer| (pointer.space != Space::Workgroup).then_some(rules), "*$0")?;

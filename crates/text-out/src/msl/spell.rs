@@ -195,7 +195,7 @@ impl Msl<'_> {
         let Some(name) = input.map(|global| &context.names.globals[global]) else {
             return Err(Diagnostic::unsupported(
                 context.function.spans[inst],
-                "interpolating part of an array or a struct in MSL",
+                "interpolating a lane that is picked at run time in MSL",
             ));
         };
         // A flat input is the same everywhere.

@@ -7,7 +7,7 @@
 //! ```
 
 use base::{Diagnostic, Name, Result, limits};
-use ir::{Builder, Global, GlobalData, Interpolation, Io, Lanes, Module, Op, Sampling, Space, Type, Value};
+use ir::{Builder, Global, GlobalData, Interpolation, Io, Lanes, Module, Op, Rewrite, Sampling, Space, Type, Value};
 use smallvec::SmallVec;
 
 use super::{before_outputs, is_arrayed, prepend, retype};
@@ -40,6 +40,9 @@ pub fn flatten(module: &mut Module, is_chosen: impl Fn(&Module, Global) -> bool)
         Splitter { module, whole, vertices, path: SmallVec::new(), next, leaves }.split(ty, data)?;
         move_to(module, whole, Space::Private);
     }
+    if !inputs.is_empty() {
+        interpolate_leaves(module, &inputs)?;
+    }
     let copy_all = |b: &mut Builder<'_>, leaves: &[Leaf], space| {
         for leaf in leaves {
             for vertex in (0..leaf.vertices.unwrap_or(1)).map(|vertex| leaf.vertices.and(Some(vertex))) {
@@ -55,6 +58,36 @@ pub fn flatten(module: &mut Module, is_chosen: impl Fn(&Module, Global) -> bool)
     };
     prepend(module, |b| copy_all(b, &inputs, Space::Input))?;
     before_outputs(module, |b| copy_all(b, &outputs, Space::Output))
+}
+
+/// Only an input itself can be interpolated, not a copy of it.
+fn interpolate_leaves(module: &mut Module, leaves: &[Leaf]) -> Result<()> {
+    module.rewrite(|b, inst| {
+        if !matches!(b.function[inst].op, Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset)
+        {
+            return Ok(Rewrite::Keep);
+        }
+        let (mut pointer, mut path) = (b.function.operands(inst)[0], Vec::new());
+        while let Some((op, operands)) = b.function.definition(pointer) {
+            let step = if let Op::Member(index) = op {
+                Some(index)
+            } else {
+                operands.last().and_then(|&it| b.module.as_u32(it))
+            };
+            path.insert(0, step.unwrap_or(u32::MAX));
+            pointer = operands[0];
+        }
+        let mut candidates = leaves.iter().filter(|leaf| pointer == leaf.whole.into()).peekable();
+        if candidates.peek().is_some() {
+            let leaf = candidates.find(|leaf| path.starts_with(&leaf.path) && !path.contains(&u32::MAX));
+            let leaf = leaf.ok_or_else(|| {
+                Diagnostic::unsupported(b.span, "interpolating an element that is picked at run time")
+            })?;
+            let place = path[leaf.path.len()..].iter().fold(leaf.part.into(), |place, &lane| b.access(place, lane));
+            b.function.operands_mut(inst)[0] = place;
+        }
+        Ok(Rewrite::Keep)
+    })
 }
 
 /// Adds a global for each scalar and vector that one vertex or primitive has in the array `whole`.

@@ -106,7 +106,13 @@ impl Relocator<'_> {
             b.function.operands_mut(inst)[index] = self.as_value(b, b.function.operands(inst)[index])?;
         }
         let operands = Operands::from_slice(b.function.operands(inst));
-        let Some(place) = goes_through.then(|| self.place(b, operands[0])).flatten() else { return Ok(Rewrite::Keep) };
+        let Some(place) = goes_through.then(|| self.place(b, operands[0])).flatten() else {
+            let is_address = goes_through && !b.module.types.is_logical_pointer(b.type_of(operands[0]));
+            return match is_address && !self.dereference.is_empty() {
+                true => Err(Diagnostic::unsupported(b.span, "following this device address in the target")),
+                false => Ok(Rewrite::Keep),
+            };
+        };
         let index = match op {
             Op::Member(index) => b.number(index),
             Op::Element => operands[1],

@@ -46,9 +46,8 @@ impl Expander<'_, '_> {
         let from = self.b.type_of(value);
         let (source, target) = (from.scalar()?, ty.scalar()?);
         let pair = Type::vector(Scalar::U32, 2);
-        if source.bits() == target.bits() && (source.bits() < 64 || !from.is_float() && !ty.is_float()) {
-            return None;
-        } else if (from, ty.is_scalar()) == (pair, true) || (ty, from.is_scalar()) == (pair, true) {
+        let keeps_width = source.bits() == target.bits() && (source.bits() < 64 || !from.is_float() && !ty.is_float());
+        if keeps_width || from == pair && ty.is_scalar() || ty == pair && from.is_scalar() {
             return None;
         }
         let mut pieces = Operands::new();
