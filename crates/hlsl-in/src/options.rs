@@ -122,6 +122,10 @@ pub struct Options {
     pub dx9_compatible: bool,
     /// Assume that no float is NaN or infinite.
     pub finite_math: bool,
+    /// Let `discard` only demote the invocation, so that derivatives stay defined, in any version of SPIR-V.
+    pub demote_on_discard: bool,
+    /// Give a writable texture no format unless it names one.
+    pub unknown_image_format: bool,
     /// Trace rays with `SPV_NV_ray_tracing`, and not with `SPV_KHR_ray_tracing`.
     pub nv_ray_tracing: bool,
     /// Ask for maximal reconvergence in every entry point.
@@ -170,6 +174,8 @@ impl Default for Options {
             combine_samplers: false,
             dx9_compatible: false,
             finite_math: false,
+            demote_on_discard: false,
+            unknown_image_format: false,
             nv_ray_tracing: false,
             maximal_reconvergence: false,
             reflect: false,

@@ -186,6 +186,8 @@ pub struct Function {
     pub is_const: bool,
     pub annotations: Annotations,
     pub body: Option<Vec<Stmt>>,
+    /// The brace that opens the body.
+    pub opening: Span,
 }
 
 /// A `cbuffer` or a `tbuffer`.

@@ -198,6 +198,7 @@ impl Command {
             "fspv-preserve-bindings" => hlsl.preserve_bindings = true,
             "fspv-flatten-resource-arrays" => hlsl.flatten_resource_arrays = true,
             "fspv-use-legacy-buffer-matrix-order" => hlsl.legacy_buffer_matrix_order = true,
+            "fspv-use-unknown-image-format" => hlsl.unknown_image_format = true,
             "fspv-enable-maximal-reconvergence" => hlsl.maximal_reconvergence = true,
             _ if WITHOUT_EFFECT.contains(&flag) || flag.starts_with('W') => {}
             _ => return self.binding_flag(flag),
@@ -257,6 +258,7 @@ impl Command {
             ("auto-binding-space", _) => hlsl.default_set = number(flag, &value)?,
             ("fspv-target-env", _) => self.environment = Some(value.parse()?),
             ("fspv-extension", _) => {
+                hlsl.demote_on_discard |= value == "SPV_EXT_demote_to_helper_invocation";
                 hlsl.nv_ray_tracing |= value == "SPV_NV_ray_tracing";
                 options.spirv.allowed_extensions.push(value);
             }

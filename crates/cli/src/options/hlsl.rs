@@ -96,6 +96,10 @@ switches! {
     FiniteMath finite_math,
     /// Neither fuse nor reorder arithmetic
     Precise precise,
+    /// Let discard only demote the invocation
+    DemoteOnDiscard demote_on_discard,
+    /// Give writable textures no format unless they name one
+    UnknownImageFormat unknown_image_format,
     /// Trace rays with SPV_NV_ray_tracing
     NvRayTracing nv_ray_tracing,
     /// Ask for maximal reconvergence

@@ -95,6 +95,13 @@ impl Checker<'_> {
         Ok(decorations)
     }
 
+    /// For what has no identity in the output, such as a local.
+    pub(super) fn ignore_decorations(&mut self, attributes: &[Attribute]) {
+        if let Some(attribute) = attributes.iter().find(|it| self.text(it.name).starts_with("ext_decorate")) {
+            self.warn(attribute.name.span, "a decoration is ignored on a function, a parameter or a local");
+        }
+    }
+
     /// Whether the user asks to unroll, flatten or inline, or not to.
     pub(super) fn hint(&self, attributes: &[Attribute]) -> ir::Flags {
         let has_any = |names: &[&str]| names.iter().any(|name| self.has_attribute(attributes, name));

@@ -273,6 +273,7 @@ impl<'a> Checker<'a> {
         for (parameter, &variable) in syntax.parameters.iter().rev().zip(parameters.iter().rev()) {
             parameter.declarator.ident().map_or(Ok(()), |name| self.define(name, Entity::Variable(variable)))?;
         }
+        self.ignore_decorations(&syntax.attributes);
         crate::entry::check_wave_size(self, &syntax.attributes)?;
         let errors = self.diagnostics.error_count();
         let body = self.statements(syntax.body.as_deref().unwrap_or_default());

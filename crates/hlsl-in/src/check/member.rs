@@ -39,7 +39,10 @@ impl Checker<'_> {
     /// The struct in a `ConstantBuffer` or a `TextureBuffer`. Anything else stays as it is.
     pub(super) fn contents(&mut self, expr: Expr) -> Result<Expr> {
         let is_buffer = matches!(self.kind_of(self.type_of(expr)), Some(Kind::ConstantBuffer | Kind::TextureBuffer));
-        if is_buffer { self.dereference(expr) } else { Ok(expr) }
+        if !is_buffer {
+            return Ok(expr);
+        }
+        self.dereference(expr).and_then(|stored| self.coerce(stored, self.argument_of(self.type_of(expr))))
     }
 
     fn dereference(&mut self, buffer: Expr) -> Result<Expr> {
@@ -70,10 +73,15 @@ impl Checker<'_> {
 
     pub(super) fn member(&mut self, object: Expr, path: &Path, span: Span) -> Result<Expr> {
         let object = self.contents(object)?;
-        // The lexer leaves the swizzle of a literal in the number.
-        let (ty, name) = (self.type_of(object), self.text(path.last.name).rsplit('.').next().unwrap_or_default());
+        let (ty, name) = (self.type_of(object), self.text(path.last.name));
         let found = match (ty, self.kind_of(ty), name) {
-            (Type::Numeric(..), ..) => self.swizzle(object, name, span)?,
+            (Type::Numeric(..), ..) => {
+                // The lexer leaves the swizzles of a literal in the number.
+                let mut swizzles = crate::parse::number::split_swizzles(name).1.unwrap_or(name).split('.');
+                swizzles.try_fold(Some(object), |whole, lanes| {
+                    whole.map_or(Ok(None), |whole| self.swizzle(whole, lanes, span))
+                })?
+            }
             (Type::Array(_), _, "Length") if !self.is_modern() => {
                 self.tree.types.part_count(ty).map(|count| self.tree.number(count, span))
             }

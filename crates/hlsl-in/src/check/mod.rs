@@ -95,6 +95,7 @@ pub struct Checker<'a> {
     instantiated: Vec<Function>,
     templates: Arena<Template, TemplateData<'a>>,
     template_depth: usize,
+    instances: usize,
     /// The buffer of the uniforms that are declared outside any, and the `cbuffer` that is being declared.
     loose_uniforms: Option<Block>,
     open_buffer: Option<Block>,
@@ -108,6 +109,8 @@ struct Made {
     /// What the pointer that is a buffer points to.
     contents: HashMap<Type, Type>,
     structs: HashMap<&'static str, Type>,
+    /// What stands for a struct in one of Direct3D's constant buffers.
+    in_registers: HashMap<StructId, Type>,
     heaps: HashMap<Type, Variable>,
     /// The text of each variable of type `string`.
     strings: HashMap<Variable, Expr>,
@@ -151,6 +154,7 @@ impl<'a> Checker<'a> {
             instantiated: Vec::new(),
             templates: Arena::default(),
             template_depth: 0,
+            instances: 0,
             loose_uniforms: None,
             open_buffer: None,
             made: Made::default(),
@@ -163,7 +167,7 @@ impl<'a> Checker<'a> {
             let declared = self.declare_entry_uniforms(entry);
             self.report(declared);
         }
-        while !self.instantiated.is_empty() {
+        while !self.instantiated.is_empty() && !self.diagnostics.is_full() {
             self.pending.append(&mut self.instantiated);
             self.check_pending();
         }

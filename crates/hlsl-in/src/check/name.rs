@@ -7,6 +7,18 @@ use super::{Checker, Entity, error, follow_up};
 use crate::syntax::{Ident, Path, Segment};
 use crate::{intrinsics, objects};
 
+/// How the names start of the functions and types that Direct3D has and that have no counterpart in Vulkan here.
+const UNSUPPORTED: &[&str] = &[
+    "FeedbackTexture2D",
+    "GetRenderTargetSample",
+    "InterlockedCompareExchangeFloatBitwise",
+    "InterlockedCompareStoreFloatBitwise",
+    "Process2DQuadTessFactors",
+    "ProcessIsolineTessFactors",
+    "ProcessQuadTessFactors",
+    "ProcessTriTessFactors",
+];
+
 impl Checker<'_> {
     pub(super) fn define(&mut self, name: Ident, entity: Entity) -> Result<()> {
         match (self.scopes.define(self.scope, name.symbol, entity), entity) {
@@ -123,6 +135,9 @@ impl Checker<'_> {
 
     /// The error for a name that means nothing, with a suggestion if one is near.
     pub(super) fn unknown(&self, name: Ident, what: &str) -> Diagnostic {
+        if UNSUPPORTED.iter().any(|stem| self.text(name).starts_with(stem)) {
+            return Diagnostic::unsupported(name.span, format_args!("`{}`", self.text(name)));
+        }
         let error = Diagnostic::error(name.span, format!("unknown {what} `{}`", self.text(name)));
         let declared = self.scopes.visible(self.scope).map(|symbol| &self.interner[symbol]);
         let common = ["float", "float2", "float3", "float4", "float4x4", "half", "int", "uint", "bool"];

@@ -85,7 +85,10 @@ impl Checker<'_> {
             Kind::ConstantBuffer | Kind::TextureBuffer if !matches!(inner, Type::Struct(_)) => {
                 return error(Span::NONE, format!("`{name}` must hold a struct, not `{}`", self.spell(inner)));
             }
-            Kind::ConstantBuffer => self.buffer_pointer(*contents.insert(inner), Space::Uniform)?,
+            Kind::ConstantBuffer => {
+                let stored = self.stored_in_registers(inner, None)?;
+                self.buffer_pointer(*contents.insert(stored), Space::Uniform)?
+            }
             Kind::TextureBuffer => self.buffer_pointer(*contents.insert(inner), Space::StorageBuffer)?,
             Kind::InputPatch | Kind::OutputPatch => {
                 self.tree.array(inner, count).map(|array| self.tree.lower_type(array))?
@@ -121,7 +124,7 @@ impl Checker<'_> {
             }
         };
         let mut image = texture.image(scalar);
-        if texture.has(Traits::WRITABLE) {
+        if texture.has(Traits::WRITABLE) && !self.options.unknown_image_format {
             let bits = if self.options.enable_16bit_types { scalars::precision(base).max(16) } else { scalar.bits() };
             let class = if scalar.is_float() {
                 "f"

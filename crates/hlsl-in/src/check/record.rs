@@ -7,7 +7,7 @@ use sema::{Base, Field, Flavor, Scope, Shape, Storage, StructId, Type, VariableD
 use super::template::Argument;
 use super::types::Declared;
 use super::{Checker, Entity, Template, error};
-use crate::syntax::{Annotations, Attribute, Declaration, Declarator, Enum, Modifiers, Struct, Variables};
+use crate::syntax::{self, Annotations, Attribute, Declaration, Declarator, Enum, Ident, Modifiers, Struct, Variables};
 
 /// What HLSL knows of a struct beyond its fields.
 #[derive(Clone, Default)]
@@ -148,7 +148,17 @@ impl<'a> Checker<'a> {
         field.decorations.retain(|it| {
             !matches!(it.kind, spirv::Decoration::Location | spirv::Decoration::BuiltIn | spirv::Decoration::Offset)
         });
-        if let Some(bits) = &declarator.annotations.bits {
+        // A width that is a name looks like a semantic.
+        let is_constant = |name: &Ident| matches!(self.scopes.find(self.scope, name.symbol), Some(Entity::Variable(it)) if matches!(self.tree.variables[it].storage, Storage::Constant(_)));
+        let named = declarator.annotations.semantic.filter(|name| {
+            self.is_modern() && declared.ty.scalar().is_some_and(ir::Scalar::is_integer) && is_constant(name)
+        });
+        let named = named.map(|name| syntax::Expr {
+            kind: Box::new(syntax::ExprKind::Name(name.into())),
+            span: name.span,
+            depth: 1,
+        });
+        if let Some(bits) = declarator.annotations.bits.as_ref().or(named.as_ref()) {
             let is_integer = |scalar: &ir::Scalar| scalar.is_integer() && declared.ty.shape() == Shape::Scalar;
             let Some(scalar) = declared.ty.scalar().filter(is_integer).filter(|_| self.is_modern()) else {
                 return error(declarator.span, "a bit-field needs an integer type and HLSL 2021");

@@ -237,7 +237,22 @@ impl<'a> Checker<'a> {
     }
 
     /// Direct3D gives each column of a matrix a register, or each row, even where that is a single number.
-    fn stored_in_registers(&mut self, ty: Type, order: Option<ir::MatrixOrder>) -> Result<Type> {
+    pub(super) fn stored_in_registers(&mut self, ty: Type, order: Option<ir::MatrixOrder>) -> Result<Type> {
+        if self.options.layout != crate::BufferLayout::DirectX {
+            return Ok(ty);
+        }
+        if let Type::Struct(id) = ty {
+            if let Some(&known) = self.made.in_registers.get(&id) {
+                return Ok(known);
+            }
+            let sema::StructType { name, mut fields, .. } = self.tree.types.structs[id].clone();
+            for field in &mut fields {
+                field.ty = self.stored_in_registers(field.ty, field.placement.order)?;
+            }
+            let is_same = fields.iter().zip(self.tree.types.fields(ty)).all(|(stored, seen)| stored.ty == seen.ty);
+            let stored = if is_same { ty } else { self.plain_struct(&name, fields)? };
+            return Ok(*self.made.in_registers.entry(id).or_insert(stored));
+        }
         if let Some(array) = self.tree.types.as_array(ty) {
             let element = self.stored_in_registers(array.element, order)?;
             return self.tree.types.array(&mut self.tree.module, element, array.length);
@@ -245,10 +260,7 @@ impl<'a> Checker<'a> {
         let ((rows, columns), is_by_rows) =
             (ty.shape().extent(), order.unwrap_or(self.default_order()) == ir::MatrixOrder::ColumnMajor);
         let (registers, lanes) = if is_by_rows { (rows, columns) } else { (columns, rows) };
-        let is_spread = self.options.layout == crate::BufferLayout::DirectX
-            && ty.shape().is_matrix()
-            && lanes == 1
-            && registers > 1;
+        let is_spread = ty.shape().is_matrix() && lanes == 1 && registers > 1;
         if is_spread { self.tree.array(ty.with_shape(sema::Shape::Scalar), registers) } else { Ok(ty) }
     }
 
@@ -271,9 +283,13 @@ impl<'a> Checker<'a> {
             Some((kind, class)) if is_whole => {
                 let (global, storage) = self.resource_global(name.clone(), ty, site.span)?;
                 let decorations = self.decorations(site.attributes)?;
+                let limits = [("vk::nonwritable", Access::READ_ONLY), ("vk::nonreadable", Access::WRITE_ONLY)];
+                let access: Access =
+                    limits.into_iter().filter(|it| self.has_attribute(site.attributes, it.0)).map(|it| it.1).collect();
                 let attachment = self.attribute_number(site.attributes, "vk::input_attachment_index")?;
                 let data = &mut self.tree.module.globals[global];
                 data.access.set(Access::COHERENT, site.has(Modifiers::COHERENT) || kind.is_ordered());
+                data.access |= access;
                 (data.decorations, data.input_attachment) =
                     ([std::mem::take(&mut data.decorations), decorations].concat(), attachment);
                 resource.add(global, class, kind);

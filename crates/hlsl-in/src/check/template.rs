@@ -12,6 +12,8 @@ use crate::syntax::{
     TypeKind, TypeName,
 };
 
+const MOST_INSTANCES: usize = 20_000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Argument {
     Type(Declared),
@@ -239,7 +241,9 @@ impl<'a> Checker<'a> {
 
     fn deeper<T>(&mut self, scope: Scope, span: Span, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         limits::TEMPLATE_DEPTH.check(self.template_depth + 1, span)?;
-        limits::EXPANDED_PARTS.check(8 * (self.tree.types.structs.len() + self.tree.functions.len()), span)?;
+        if self.instances > MOST_INSTANCES {
+            return error(span, format!("the number of instances of templates exceeds the limit of {MOST_INSTANCES}"));
+        }
         self.template_depth += 1;
         let body = std::mem::take(&mut self.body);
         let result = self.within(scope, check);
@@ -257,6 +261,7 @@ impl<'a> Checker<'a> {
         if let Some(&known) = self.templates[template].instances.get(&arguments) {
             return Ok(known);
         }
+        self.instances += 1;
         let (generic, scope) = self.specialization(template, &arguments, span).unwrap_or((primary, scope));
         let name: Option<Symbol> = declared_name(generic.declaration).map(|(_, last)| last.name.symbol);
         let Some(record) = as_record(generic.declaration) else {
@@ -331,6 +336,7 @@ impl<'a> Checker<'a> {
         if let Some(&known) = self.templates[template].functions.get(&arguments) {
             return Ok(known);
         }
+        self.instances += 1;
         let instance = self.deeper(scope, span, |this| this.declare_function(function, owner))?;
         self.templates[template].functions.insert(arguments, instance);
         Ok(instance)

@@ -173,6 +173,7 @@ impl<'a> Checker<'a> {
                 return error(span, format!("the constant `{}` needs an initialiser", site.name));
             }
             self.require_features(site.attributes)?;
+            self.ignore_decorations(site.attributes);
             let value = value.filter(|_| self.kind_of(ty) != Some(Kind::RayQuery));
             statements.push(Stmt { kind: StmtKind::Declare(variable, value), span });
             return Ok(data(Storage::Local));

@@ -148,6 +148,8 @@ impl<'a> Wrapper<'_, 'a> {
     fn build(&mut self, function: Function) -> Result<()> {
         let attributes = &self.syntax(function)?.attributes;
         self.read_attributes(attributes)?;
+        // A debugger shows the wrapper as the step into the function.
+        self.span = self.syntax(function)?.opening;
         let is_ordered = self.stage == Stage::Fragment && self.c.resources.iter().any(|it| it.is_ordered());
         if is_ordered {
             self.instruct(spirv::Op::BeginInvocationInterlockEXT, &[])?;

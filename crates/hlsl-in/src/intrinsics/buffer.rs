@@ -199,26 +199,46 @@ fn half_word(call: &mut Call<'_, '_>, buffer: Value, address: Value, offset: u32
     (word(call, buffer, address, 0), with_number(&mut call.l.b, Op::Mul, byte, 8))
 }
 
-/// The type and the offset of each part of a `ty` in a byte address buffer. Bit-fields count by their members.
-fn parts(call: &mut Call<'_, '_>, ty: Type) -> Result<Vec<(Type, u32)>> {
+/// Something in a byte address buffer, `offset` bytes after the address.
+#[derive(Clone, Copy)]
+struct Part {
+    ty: Type,
+    offset: u32,
+    order: Option<ir::MatrixOrder>,
+}
+
+impl From<Type> for Part {
+    fn from(ty: Type) -> Self {
+        Self { ty, offset: 0, order: None }
+    }
+}
+
+/// The scalars, elements or fields of something. Bit-fields count by the members that hold them.
+fn parts(call: &mut Call<'_, '_>, Part { ty, offset, order }: Part) -> Result<Vec<Part>> {
+    let part = |ty, at: u32| Part { ty, offset: offset + at, order };
     limits::EXPANDED_PARTS.check(call.l.types.summary(ty).leaves, call.l.b.span)?;
     let (types, lowered) = (call.l.types, call.l.lower_type(ty));
     if let Type::Numeric(base, shape) = ty {
         let (rows, columns) = shape.extent();
-        let is_by_rows = call.intrinsics.options.legacy_buffer_matrix_order || call.intrinsics.options.row_major;
+        let options = call.intrinsics.options;
+        let is_by_rows = options.legacy_buffer_matrix_order
+            || order.map_or(options.row_major, |it| it == ir::MatrixOrder::ColumnMajor);
         let position = |index: u32| if is_by_rows { index } else { index % columns * rows + index / columns };
         return Ok((0..shape.count())
-            .map(|index| (ty.with_shape(Shape::Scalar), position(index) * base.scalar.bytes()))
+            .map(|index| part(ty.with_shape(Shape::Scalar), position(index) * base.scalar.bytes()))
             .collect());
     }
     let layout = call.l.b.module.lay_out(lowered, ir::Packing::Natural, ir::MatrixOrder::RowMajor)?.layout;
     match &call.l.b.module.layouts[layout] {
         &LayoutData::Array { stride, .. } => {
-            Ok((0..types.part_count(ty).unwrap_or(0)).map(|index| (types.part(ty, 0), index * stride)).collect())
+            Ok((0..types.part_count(ty).unwrap_or(0)).map(|index| part(types.part(ty, 0), index * stride)).collect())
         }
         LayoutData::Struct { members, .. } => {
             let firsts = types.fields(ty).iter().filter(|field| field.first_bit == 0);
-            Ok(firsts.zip(members).map(|(field, &(offset, _))| (field.ty, offset)).collect())
+            Ok(firsts
+                .zip(members)
+                .map(|(field, &(at, _))| Part { order: field.placement.order, ..part(field.ty, at) })
+                .collect())
         }
         _ => Err(Diagnostic::error(call.l.b.span, "a byte address buffer can only hold numbers")),
     }
@@ -226,13 +246,14 @@ fn parts(call: &mut Call<'_, '_>, ty: Type) -> Result<Vec<(Type, u32)>> {
 
 fn load_bytes(call: &mut Call<'_, '_>) -> Result<Value> {
     let (buffer, address) = (call.value(0)?, call.value(1)?);
-    load_at(call, (buffer, address), 0, call.ty)
+    load_at(call, (buffer, address), call.ty.into())
 }
 
-fn load_at(call: &mut Call<'_, '_>, (buffer, address): (Value, Value), offset: u32, ty: Type) -> Result<Value> {
+fn load_at(call: &mut Call<'_, '_>, (buffer, address): (Value, Value), whole: Part) -> Result<Value> {
+    let Part { ty, offset, .. } = whole;
     let lowered = call.l.lower_type(ty);
     let Type::Numeric(base, Shape::Scalar) = ty else {
-        let parts = parts(call, ty)?.into_iter().map(|(part, at)| load_at(call, (buffer, address), offset + at, part));
+        let parts = parts(call, whole)?.into_iter().map(|part| load_at(call, (buffer, address), part));
         let parts = parts.collect::<Result<Vec<_>>>()?;
         return if ty.base().is_some() {
             call.l.fill(ty, &mut parts.into_iter())
@@ -257,18 +278,13 @@ fn load_at(call: &mut Call<'_, '_>, (buffer, address): (Value, Value), offset: u
 
 fn store_bytes(call: &mut Call<'_, '_>) -> Result<Value> {
     let values = call.values()?;
-    store_at(call, (values[0], values[1]), 0, values[2], call.type_of(2)).map(|()| values[2])
+    store_at(call, (values[0], values[1]), call.type_of(2).into(), values[2]).map(|()| values[2])
 }
 
-fn store_at(
-    call: &mut Call<'_, '_>,
-    (buffer, address): (Value, Value),
-    offset: u32,
-    value: Value,
-    ty: Type,
-) -> Result<()> {
+fn store_at(call: &mut Call<'_, '_>, (buffer, address): (Value, Value), whole: Part, value: Value) -> Result<()> {
+    let Part { ty, offset, .. } = whole;
     let Type::Numeric(base, Shape::Scalar) = ty else {
-        let (parts, mut values) = (parts(call, ty)?, Vec::new());
+        let (parts, mut values) = (parts(call, whole)?, Vec::new());
         match ty {
             Type::Numeric(..) => call.l.leaves(value, ty, &mut values)?,
             _ => values.extend((0..parts.len() as u32).map(|index| call.l.b.extract(value, index))),
@@ -276,7 +292,7 @@ fn store_at(
         return parts
             .into_iter()
             .zip(values)
-            .try_for_each(|((part, at), value)| store_at(call, (buffer, address), offset + at, value, part));
+            .try_for_each(|(part, value)| store_at(call, (buffer, address), part, value));
     };
     if base.scalar.bits() == 16 {
         // Another invocation may be writing the other half of the word.

@@ -187,7 +187,7 @@ impl<'a> Intrinsics<'a> {
     }
 
     pub fn demotes(&self) -> bool {
-        self.options.spirv_version >= (1, 6)
+        self.options.spirv_version >= (1, 6) || self.options.demote_on_discard
     }
 
     /// The row number of an instruction.

@@ -5,7 +5,18 @@ use preprocess::Punctuation::*;
 use preprocess::TokenKind;
 
 use super::Parser;
-use crate::syntax::{Annotations, Attribute, AttributeOrigin, Register};
+use crate::syntax::{Annotations, Attribute, AttributeOrigin, Ident, Register};
+
+const PLAIN: &str = "allow_uav_condition branch call clipplanes domain earlydepthstencil fastopt flatten forcecase instance \
+    loop maxtessfactor maxvertexcount noinline numthreads outputcontrolpoints outputtopology partitioning \
+    patchconstantfunc raypayload RootSignature shader unroll WaveOpsIncludeHelperLanes WaveSize";
+const VULKAN: &str = "aliased_pointer binding builtin combinedImageSampler constant_id counter_binding depth_unchanged \
+    early_and_late_tests ext_builtin_input ext_builtin_output ext_capability ext_decorate ext_decorate_id \
+    ext_decorate_string ext_extension ext_instruction ext_literal ext_reference ext_storage_class \
+    global_cbuffer_binding image_format index input_attachment_index location nonreadable nonwritable offset \
+    post_depth_coverage push_constant shader_record_ext shader_record_nv spvexecutionmode \
+    stencil_ref_greater_equal_back stencil_ref_greater_equal_front stencil_ref_less_equal_back \
+    stencil_ref_less_equal_front stencil_ref_unchanged_back stencil_ref_unchanged_front";
 
 /// Splits `t12` into its lower-case letter and its number.
 fn slot(word: &str) -> Option<(char, u32)> {
@@ -39,8 +50,19 @@ impl Parser<'_> {
         };
         self.at += if origin == AttributeOrigin::Plain { 0 } else { 2 };
         let name = if origin == AttributeOrigin::Plain && !self.is_lax() { self.ident()? } else { self.any_word()? };
+        self.warn_if_unknown(origin, name);
         let arguments = if self.eat(LeftParen) { self.separated(RightParen, Self::assignment)? } else { Vec::new() };
         Ok(Attribute { origin, name, arguments })
+    }
+
+    fn warn_if_unknown(&mut self, origin: AttributeOrigin, name: Ident) {
+        let (text, known) =
+            (&self.interner[name.symbol], if origin == AttributeOrigin::Plain { PLAIN } else { VULKAN });
+        let is_known = text.starts_with("format_") || known.split(' ').any(|known| known.eq_ignore_ascii_case(text));
+        if !is_known || origin == AttributeOrigin::Foreign {
+            let warning = Diagnostic::warning(name.span, format!("the unknown attribute `{text}` is ignored"));
+            self.diagnostics.push(crate::check::suggest(warning, text, known.split(' ')));
+        }
     }
 
     fn is_layout(&self) -> bool {

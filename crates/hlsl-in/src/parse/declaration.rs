@@ -118,6 +118,7 @@ impl Parser<'_> {
         let is_const = self.eat_word("const");
         self.attributes(&mut attributes)?;
         let annotations = self.annotations()?;
+        let opening = self.token().span;
         let body = if self.eat(Semicolon) { None } else { Some(self.braced(Self::statement)?) };
         Ok(Declaration::Function(Box::new(Function {
             attributes,
@@ -127,6 +128,7 @@ impl Parser<'_> {
             is_const,
             annotations,
             body,
+            opening,
         })))
     }
 

@@ -136,12 +136,17 @@ impl Parser<'_> {
             let kind = match operator {
                 Dot => ExprKind::Member(expr, self.member_path()?),
                 LeftBracket => ExprKind::Index(expr, self.enclosed(RightBracket)?),
-                LeftParen => ExprKind::Call(expr, self.separated(RightParen, Self::initializer)?),
+                LeftParen => ExprKind::Call(expr, self.arguments()?),
                 _ => ExprKind::Postfix(operator, expr),
             };
             expr = node(kind, start.to(self.previous()))?;
         }
         Ok(expr)
+    }
+
+    /// Parentheses count as a level of their own, since they take the most stack.
+    fn arguments(&mut self) -> Result<Vec<Expr>> {
+        self.nested(limits::EXPRESSION_DEPTH, |parser| parser.separated(RightParen, Self::initializer))
     }
 
     fn primary(&mut self) -> Result<Expr> {
@@ -156,7 +161,7 @@ impl Parser<'_> {
             TokenKind::String(_) => ExprKind::String(std::iter::from_fn(|| self.string()).collect()),
             TokenKind::Punctuation(LeftParen) => {
                 self.advance();
-                return self.enclosed(RightParen);
+                return self.nested(limits::EXPRESSION_DEPTH, |parser| parser.enclosed(RightParen));
             }
             TokenKind::Word(_) if self.eat_word("true") => ExprKind::Number(true.into(), Suffix::Typed),
             TokenKind::Word(_) if self.eat_word("false") => ExprKind::Number(false.into(), Suffix::Typed),
@@ -164,7 +169,7 @@ impl Parser<'_> {
             TokenKind::Word(_) | TokenKind::Punctuation(ColonColon) if self.is_constructor() => {
                 let ty = Box::new(self.abstract_type()?);
                 self.expect(LeftParen)?;
-                ExprKind::Construct(ty, self.separated(RightParen, Self::initializer)?)
+                ExprKind::Construct(ty, self.arguments()?)
             }
             TokenKind::Word(_) if self.word() != "operator" && self.is_reserved(self.word()) => {
                 return Err(self.expected("an expression"));
@@ -183,7 +188,7 @@ impl Parser<'_> {
 
     fn number(&mut self, text: Symbol) -> Result<Expr> {
         let (span, spelling) = (self.advance(), &self.interner[text]);
-        let (digits, lanes) = number::split_swizzle(spelling);
+        let (digits, lanes) = number::split_swizzles(spelling);
         let invalid = || Diagnostic::error(span, format!("`{spelling}` is not a valid number"));
         let (value, suffix) = number::parse(digits).ok_or_else(invalid)?;
         let literal = node(ExprKind::Number(value, suffix), span)?;

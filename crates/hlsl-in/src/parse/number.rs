@@ -4,14 +4,11 @@ use ir::{Number, Scalar};
 
 use crate::syntax::Suffix;
 
-/// Splits a swizzle off a preprocessing number, as in `1.xxx` and `0.5f.rr`.
-pub fn split_swizzle(text: &str) -> (&str, Option<&str>) {
-    match text.rsplit_once('.') {
-        Some((number, lanes)) if !lanes.is_empty() && lanes.bytes().all(|lane| b"xyzwrgba".contains(&lane)) => {
-            (number, Some(lanes))
-        }
-        _ => (text, None),
-    }
+/// Splits the swizzles off a preprocessing number, as in `1.xxx` and `0.5f.rr.g`.
+pub fn split_swizzles(text: &str) -> (&str, Option<&str>) {
+    let starts_swizzle = |&at: &usize| text[at + 1..].starts_with(['x', 'y', 'z', 'w', 'r', 'g', 'b', 'a']);
+    let dot = text.match_indices('.').map(|(at, _)| at).find(starts_swizzle);
+    dot.map_or((text, None), |dot| (&text[..dot], Some(&text[dot + 1..])))
 }
 
 pub fn parse(text: &str) -> Option<(Number, Suffix)> {

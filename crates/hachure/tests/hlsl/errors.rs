@@ -1,0 +1,73 @@
+//! What is refused, and how.
+
+use hachure::Stage;
+
+use crate::{assert_has, read};
+
+fn refusal(source: &str) -> String {
+    read(source, Some(Stage::Fragment), |_| {}).err().unwrap_or_else(|| panic!("accepted: {source}")).to_string()
+}
+
+#[test]
+fn wrong_programs_are_refused_at_their_line() {
+    let cases = [
+        ("", "float x = lrep(0, 1, 2);", "did you mean `lerp`?"),
+        ("", "flaot x;", "did you mean `float`?"),
+        ("struct S { float color; };", "S s; s.colour = 1;", "did you mean `color`?"),
+        ("", "float2 v; v.z = 1;", "`float2` has no member `z`"),
+        ("", "float2 v; v.xx = 1;", "repeats a lane"),
+        ("", "float3 v = float2(1, 2);", "`float2` cannot be converted to `float3`"),
+        ("", "float3 v = float3(1, 2);", "too few elements"),
+        ("", "int a[2]; a[2] = 0;", "out of bounds"),
+        ("float k;", "k = 1;", "`k` is constant"),
+        ("Texture2D t;", "t[uint2(0, 0)] = 0;", "read-only"),
+        ("void f(out float x) { x = 0; }", "f(1.0);", "cannot be written to"),
+        ("void f(float2 a, int b) {}", "f(1);", "candidate: `void f(float2, int)`"),
+        ("void f(int2 a) {} void f(int3 a) {}", "f(1);", "ambiguous"),
+        ("Texture2D t; SamplerComparisonState s;", "t.Sample(s, 0);", "no overload of `Sample`"),
+        ("", "bool2 b; if (b) {}", "use `any` or `all`"),
+        ("", "bool2 b = bool2(1, 0) && true;", "use `and(a, b)`"),
+        ("", "float x = 1.5 << 1;", "needs integers"),
+        ("", "int x; int x;", "already defined"),
+        ("", "break;", "must be in a loop"),
+        ("", "switch (1) { case 1: case 1: break; }", "already in the `switch`"),
+        ("", "int x; InterlockedAdd(x, 1);", "needs `groupshared`"),
+        ("enum class E { A };", "int x = E::A;", "cannot be converted"),
+        ("", "_Static_assert(sizeof(float) == 8, \"too small\");", "too small"),
+        ("", "float x = 1 +;", "expected an expression, found `;`"),
+    ];
+    for (declarations, statement, message) in cases {
+        assert_has(&refusal(&format!("{declarations} void main() {{\n{statement}\n}}")), &["test.hlsl:2:", message]);
+    }
+}
+
+#[test]
+fn wrong_declarations_are_refused() {
+    let cases = [
+        ("float f(bool b) { if (b) return 1; } void main() {}", "can end without returning"),
+        ("int f(int n) { return f(n); } int main() : SV_Target { return f(1); }", "cannot recurse"),
+        ("int f(); int main() : SV_Target { return f(); }", "never defined"),
+        ("void main(float x) {}", "`x` needs a semantic"),
+        ("void main(float x : A, float y : a0) {}", "repeats the semantic"),
+        ("float main() : SV_Traget { return 0; }", "did you mean `SV_Target`?"),
+        ("void main(uint i : SV_GroupIndex) {}", "cannot be an input of a fragment shader"),
+        ("Texture2D t : register(b0); void main() {}", "this kind of register"),
+        ("float4 first() : SV_Target { return 0; } float4 second() : SV_Target { return 1; }", "`first`, `second`"),
+    ];
+    for (source, message) in cases {
+        assert_has(&refusal(source), &[message]);
+    }
+}
+
+#[test]
+fn one_run_reports_each_mistake_once() {
+    let text = refusal("Nope a;\nvoid main() {\nfloat x = a.b;\nx = y;\nx = z;\n}");
+    assert_eq!(text.matches("error:").count(), 3, "{text}");
+    assert_eq!(refusal("void main() {\nint a = ;\nint b = );\n}").matches("error:").count(), 2);
+}
+
+#[test]
+fn implicit_truncation_is_a_warning() {
+    let shader = read("float2 main(float4 v : V) : SV_Target { return v; }", None, |_| {}).unwrap();
+    assert_has(&shader.warnings()[0].to_string(), &["implicit truncation from `float4` to `float2`"]);
+}
