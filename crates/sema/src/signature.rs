@@ -15,7 +15,7 @@ use ir::Scalar;
 
 use crate::Direction;
 
-const MAX_PARAMETERS: usize = 10;
+const MAX_PARAMETERS: usize = 15;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Signature {

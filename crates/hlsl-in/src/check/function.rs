@@ -274,7 +274,7 @@ impl<'a> Checker<'a> {
             parameter.declarator.ident().map_or(Ok(()), |name| self.define(name, Entity::Variable(variable)))?;
         }
         self.ignore_decorations(&syntax.attributes);
-        crate::entry::check_wave_size(self, &syntax.attributes)?;
+        crate::entry::check_attributes(self, &syntax.attributes)?;
         let errors = self.diagnostics.error_count();
         let body = self.statements(syntax.body.as_deref().unwrap_or_default());
         let falls_off =

@@ -36,6 +36,10 @@ impl<'a> Checker<'a> {
     fn statement(&mut self, statement: &'a syntax::Stmt, into: &mut Vec<Stmt>) -> Result<()> {
         use syntax::StmtKind as Syntax;
         let (span, hint) = (statement.span, self.hint(&statement.attributes));
+        self.attribute(&statement.attributes, "unroll")
+            .and_then(|it| it.arguments.first())
+            .map(|count| self.constant(count, None))
+            .transpose()?;
         let kind = match &statement.kind {
             Syntax::Expr(expr) => StmtKind::Expr(self.expression(expr)?),
             Syntax::Declaration(declaration) => return self.declaration(declaration, into),

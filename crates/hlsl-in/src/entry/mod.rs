@@ -10,7 +10,7 @@ mod stages;
 
 use base::{Diagnostic, Name, Result, Span};
 use ir::{Annotation, ExecutionMode, Space, Stage};
-pub use modes::check_wave_size;
+pub use modes::check_attributes;
 pub use requirements::finish;
 use sema::{Arguments, Direction, Expr, ExprKind, Function, FunctionData, Stmt, StmtKind, Storage, Type, Variable};
 
@@ -66,8 +66,8 @@ pub fn select(c: &Checker<'_>, name: Option<&str>, stage: Option<Stage>) -> Resu
     let Some(function) = named.or(likely.first().copied().filter(|_| name.is_none() && likely.len() == 1)) else {
         let listed = if likely.is_empty() { defined().map(|it| it.0).collect() } else { likely };
         let names: Vec<_> = listed.iter().take(20).map(|&function| format!("`{}`", name_of(function))).collect();
-        let error =
-            Diagnostic::error(Span::NONE, format!("there is no entry point called `{}`", name.unwrap_or("main")));
+        let span = listed.last().map_or(Span::NONE, |&function| c.tree.functions[function].span);
+        let error = Diagnostic::error(span, format!("there is no entry point called `{}`", name.unwrap_or("main")));
         return Err(if names.is_empty() { error } else { error.hint(format!("the file has {}", names.join(", "))) });
     };
     let unsettled = || {

@@ -66,7 +66,10 @@ pub const PRIMITIVES: &[(Modifiers, Mode, u32)] = &[
 fn choice<T: Copy>(c: &Checker<'_>, attributes: &[Attribute], name: &str, choices: &[(&str, T)]) -> Result<Option<T>> {
     let Some(attribute) = c.attribute(attributes, name) else { return Ok(None) };
     let text = c.text_argument(attribute, 0)?;
-    let found = choices.iter().find(|(known, _)| known.eq_ignore_ascii_case(&text)).map(|&(_, meaning)| Some(meaning));
+    let found = choices
+        .iter()
+        .find(|(known, _)| *known == text || (c.is_lax() || name != "shader") && known.eq_ignore_ascii_case(&text))
+        .map(|&(_, meaning)| Some(meaning));
     found.ok_or_else(|| {
         let known: Vec<_> = choices.iter().map(|(known, _)| format!("\"{known}\"")).collect();
         Diagnostic::error(attribute.name.span, format!("`{name}` cannot be \"{text}\""))
@@ -74,8 +77,31 @@ fn choice<T: Copy>(c: &Checker<'_>, attributes: &[Attribute], name: &str, choice
     })
 }
 
-/// Vulkan leaves the size of a wave to the pipeline, so the attribute is only checked.
-pub fn check_wave_size(c: &mut Checker<'_>, attributes: &[Attribute]) -> Result<()> {
+/// What holds for the attributes of any function, entry point or not.
+pub fn check_attributes(c: &mut Checker<'_>, attributes: &[Attribute]) -> Result<()> {
+    if attributes.is_empty() || c.is_lax() {
+        return Ok(());
+    }
+    for attribute in ["numthreads", "maxvertexcount", "instance", "outputcontrolpoints"]
+        .map(|name| c.attribute(attributes, name))
+        .into_iter()
+        .flatten()
+    {
+        c.argument(attribute, 0)?;
+        for argument in &attribute.arguments {
+            let constant = c.constant(argument, None)?;
+            if c.tree.module.as_u32(c.tree.module.default_of(constant)).is_none() {
+                return error(argument.span, "this must be an integer that is not negative");
+            }
+        }
+    }
+    if c.attribute(attributes, "shader").is_some_and(|it| c.text_argument(it, 0) != Ok("node".into())) {
+        choice(c, attributes, "shader", STAGES)?;
+    }
+    choice(c, attributes, "domain", DOMAINS)?;
+    choice(c, attributes, "partitioning", PARTITIONINGS)?;
+    c.attribute(attributes, "RootSignature").map(|it| c.text_argument(it, 0)).transpose()?;
+    // Vulkan leaves the size of a wave to the pipeline.
     for argument in c.attribute(attributes, "WaveSize").iter().flat_map(|it| &it.arguments) {
         if !matches!(c.unsigned(argument)?, 4 | 8 | 16 | 32 | 64 | 128) {
             return error(argument.span, "the size of a wave is a power of two from 4 to 128");

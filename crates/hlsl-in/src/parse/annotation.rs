@@ -98,6 +98,7 @@ impl Parser<'_> {
                 }
                 _ if self.is_layout() => self.layout(&mut annotations.layout)?,
                 "" => annotations.bits = Some(self.conditional()?),
+                word if self.is_keyword(word) && !self.is_lax() => return Err(self.expected("a semantic")),
                 _ => annotations.semantic = Some(self.any_word()?),
             }
         }

@@ -171,6 +171,11 @@ impl<'a> Parser<'a> {
     }
 
     fn is_reserved(&self, word: &str) -> bool {
+        self.is_keyword(word)
+            || !self.is_lax() && scalars::named(word, self.options).is_some_and(|ty| ty.shape() != sema::Shape::Scalar)
+    }
+
+    fn is_keyword(&self, word: &str) -> bool {
         match word {
             "break" | "case" | "cbuffer" | "class" | "const" | "continue" | "default" | "discard" | "do" | "else"
             | "enum" | "extern" | "false" | "for" | "groupshared" | "if" | "in" | "inline" | "inout" | "namespace"
