@@ -48,7 +48,7 @@ features! {
     NON_SQUARE "a matrix that is not square" core(120), core(300);
     ARRAYS_OF_ARRAYS "an array of arrays" (430, 120, "GL_ARB_arrays_of_arrays"), core(310);
     DOUBLES "a 64-bit float" (400, 150, "GL_ARB_gpu_shader_fp64"), NONE;
-    INT64 "a 64-bit integer" only(330, "GL_ARB_gpu_shader_int64"), only(310, "GL_EXT_shader_explicit_arithmetic_types_int64");
+    INT64 "a 64-bit integer" only(330, "GL_ARB_gpu_shader_int64"), NONE;
     FLOAT16 "a 16-bit float" only(450, FLOAT16_TYPES), only(310, FLOAT16_TYPES);
     SHADOW_VARIANTS "comparing depths in a cube or at a chosen level" core(130), core(300);
     BIT_CASTS "reading the bits of a float" (330, 130, "GL_ARB_shader_bit_encoding"), core(300);
@@ -76,6 +76,9 @@ features! {
     DRAW_BUFFERS "more than one colour output" core(120), (300, 100, "GL_EXT_draw_buffers");
     FRAGMENT_DEPTH "writing depth" core(120), (300, 100, "GL_EXT_frag_depth");
     CONSERVATIVE_DEPTH "a promise about depth" core(420), only(300, "GL_EXT_conservative_depth");
+    STENCIL_EXPORT "writing the stencil reference" only(140, "GL_ARB_shader_stencil_export"), NONE;
+    FULL_COVERAGE "asking whether a fragment is fully covered" only(430, "GL_NV_conservative_raster_underestimation"), NONE;
+    INTERLOCK "a fragment interlock" only(420, "GL_ARB_fragment_shader_interlock"), NONE;
     POST_DEPTH_COVERAGE "coverage after the depth test" only(140, "GL_ARB_post_depth_coverage"), only(310, "GL_EXT_post_depth_coverage");
     FRAGMENT_ORIGIN "a choice of pixel centre" (150, 120, "GL_ARB_fragment_coord_conventions"), NONE;
     CLIP_DISTANCES "a clip distance" core(130), only(300, "GL_EXT_clip_cull_distance");

@@ -1,7 +1,7 @@
 //! The Metal Shading Language.
 //!
 //! MSL has no mutable globals: each is a parameter or a variable of the entry point, and is handed to the functions
-//! that need it. [`arguments`] decides how.
+//! that need it. `arguments` decides how.
 
 mod arguments;
 mod built_ins;
