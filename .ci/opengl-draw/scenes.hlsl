@@ -58,6 +58,19 @@ float4 arithmetic(Varyings input) : SV_Target {
     return float4(red, round(column + 0.5) / 4, ((column - 5) % 3 + 2) / 4.0, sum + trunc(-0.5 - column) / 20);
 }
 
+// Functions that only newer versions have.
+float4 functions(Varyings input) : SV_Target {
+    float x = input.uv.x;
+    float3x3 m = float3x3(x, 1, 0, 0, 0.5, 0.25, 0.5, 0, 1);
+    return float4(tanh(4 * x), cosh(x) - sinh(x), determinant(m), transpose(m)[2][1]);
+}
+
+float4 bits(Varyings input) : SV_Target {
+    uint x = 0x58u << (7 * uint(input.position.x));
+    uint reversed = reversebits(x) >> (21 - 7 * uint(input.position.x));
+    return float4(countbits(x - 1), firstbitlow(x), firstbithigh(-int(x)), reversed) / float4(255, 255, 255, 510);
+}
+
 struct Record {
     int tag;
     int3 parts;

@@ -1,5 +1,6 @@
 """Compiles each scene of scenes.hlsl to every dialect that can express it, runs it, and checks the result."""
 
+import math
 import re
 import struct
 import subprocess
@@ -74,6 +75,16 @@ def arithmetic(gl: Context, version: str) -> None:
     check(gl.draw(link(gl, "arithmetic", version)[0]), lambda x, y: columns[x])
 
 
+def functions(gl: Context, version: str) -> None:
+    centres = [(x + 0.5) / SIZE for x in range(SIZE)]
+    columns = [(math.tanh(4 * x), math.exp(-x), x / 2 + 0.125, 0.25) for x in centres]
+    check(gl.draw(link(gl, "functions", version)[0]), lambda x, y: columns[x])
+
+
+def bits(gl: Context, version: str) -> None:
+    check(gl.draw(link(gl, "bits", version)[0]), lambda x, y: [count / 255 for count in (5 + 7 * x, 3 + 7 * x, 6 + 7 * x, 104)])
+
+
 def buffers(gl: Context, version: str) -> None:
     gl.use({COMPUTE: translate("buffers", "comp", version)})
     gl.buffer(STORAGE_BUFFER, struct.pack("<12i", *range(1, 13)), slot=0)
@@ -89,6 +100,8 @@ SCENES = {
     uniform_block: MODERN,
     flattened_block: LEGACY + MODERN,
     arithmetic: LEGACY + MODERN,
+    functions: LEGACY + MODERN,
+    bits: MODERN,
     buffers: ["430", "450", "es310", "es320"],
 }
 

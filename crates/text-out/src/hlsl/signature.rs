@@ -53,7 +53,7 @@ impl Signature {
             signature.vertices.members.first().and_then(|it| module.part_count(module.pointer_of(it.0).pointee));
         signature.vertices.length = match entry.stage {
             Stage::Geometry => input_primitive(module).1,
-            Stage::TessellationEvaluation => points.or(declared).unwrap_or(1),
+            Stage::TessellationEvaluation => declared.map_or(0, |declared| points.unwrap_or(declared)),
             _ => declared.unwrap_or(is_hull.into()),
         };
         if is_hull {
