@@ -19,13 +19,6 @@ impl Hlsl<'_> {
         );
         Ok(match ty.scalar().filter(|scalar| scalar.is_integer() && scalar.bits() < 32 && may_overflow) {
             Some(scalar) => wrapped(form, scalar),
-            // glslang computes these in floats, and does not convert back by itself.
-            None if ty.scalar() == Some(Scalar::F16)
-                && !matches!(op, Op::Call(_))
-                && let Form::Call(name) = &form =>
-            {
-                Form::postfix(format!("$t({name}($*))"))
-            }
             None => form,
         })
     }
