@@ -346,16 +346,10 @@ impl Printer<'_> {
     }
 
     /// A label, and then what `content` prints, or else the label for its absence.
-    fn part<T>(
-        &mut self,
-        span: Span,
-        [present, absent]: [&str; 2],
-        content: Option<T>,
-        print: impl FnOnce(&mut Self, T),
-    ) {
+    fn part<T>(&mut self, span: Span, [present, absent]: [&str; 2], content: Option<T>, print: impl Fn(&mut Self, T)) {
         let label = if content.is_some() { present } else { absent };
         (!label.is_empty()).then(|| self.line(span, label));
-        content.map(|content| print(self, content));
+        content.into_iter().for_each(|content| print(self, content));
     }
 
     fn statement(&mut self, statement: &Stmt) {

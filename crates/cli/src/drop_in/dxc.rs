@@ -318,6 +318,10 @@ impl Command {
         let environment = self.environment.map_or_else(|| "vulkan1.0".parse(), Ok)?;
         job.read.hlsl.spirv_version = (environment.version().major, environment.version().minor);
         job.read.language = Some(Language::Hlsl);
+        // Asking for debug information allows the extension that carries it.
+        if job.options.spirv.debug == DebugInfo::NonSemantic && !job.options.spirv.allowed_extensions.is_empty() {
+            job.options.spirv.allowed_extensions.push("SPV_KHR_non_semantic_info".into());
+        }
         if self.only_preprocesses {
             let mut includer = FileIncluder::new(&job.include_directories);
             let text =

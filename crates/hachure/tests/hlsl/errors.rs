@@ -32,6 +32,8 @@ fn wrong_programs_are_refused_at_their_line() {
         ("", "break;", "must be in a loop"),
         ("", "switch (1) { case 1: case 1: break; }", "already in the `switch`"),
         ("", "int x; InterlockedAdd(x, 1);", "needs `groupshared`"),
+        ("StructuredBuffer<uint> b;", "InterlockedAdd(b[0], 1);", "read-only"),
+        ("template <typename T> void f(T a, T b) {}", "f(1.0f, true);", "do not agree"),
         ("enum class E { A };", "int x = E::A;", "cannot be converted"),
         ("", "_Static_assert(sizeof(float) == 8, \"too small\");", "too small"),
         ("", "float x = 1 +;", "expected an expression, found `;`"),
@@ -51,6 +53,8 @@ fn wrong_declarations_are_refused() {
         ("void main(float x : A, float y : a0) {}", "repeats the semantic"),
         ("float main() : SV_Traget { return 0; }", "did you mean `SV_Target`?"),
         ("void main(uint i : SV_GroupIndex) {}", "cannot be an input of a fragment shader"),
+        ("cbuffer C { float4 a : packoffset(c0); float b : packoffset(c0.y); } void main() {}", "overlaps"),
+        ("[numthreads(1.5, 1, 1)] void other() {} void main() {}", "must be an integer"),
         ("Texture2D t : register(b0); void main() {}", "this kind of register"),
         ("float4 first() : SV_Target { return 0; } float4 second() : SV_Target { return 1; }", "`first`, `second`"),
     ];

@@ -104,6 +104,12 @@ fn layouts_differ_as_their_rules_say() {
 }
 
 #[test]
+fn direct3d_spreads_a_thin_matrix_inside_a_struct_too() {
+    let declarations = "struct S { float1x2 m; float after; }; ConstantBuffer<S> s; RWBuffer<float> o;";
+    assert_has(&compute(declarations, "o[0] = s.after;", |it| it.layout = BufferLayout::DirectX), &["1 Offset 20"]);
+}
+
+#[test]
 fn loose_uniforms_follow_those_with_a_register() {
     let text = compute("float a; float b : register(c2); RWBuffer<float> o;", "o[0] = a;", |_| {});
     assert_has(&text, &["_Globals 0 Offset 36", "_Globals 1 Offset 32"]);

@@ -152,6 +152,14 @@ impl Checker<'_> {
         if !is_allowed {
             return error(span, format!("`{}` cannot be cast to `{}`", self.spell(from), self.spell(to)));
         }
+        // A shorter view of a vector can still be written to.
+        if let (Type::Numeric(old, Shape::Vector(lanes)), Type::Numeric(new, Shape::Vector(_) | Shape::Scalar)) =
+            (from, to)
+            && old == new
+            && to.shape().count() < lanes.into()
+        {
+            return self.tree.add(ExprKind::Swizzle(expr, ir::Lanes::range(0, to.shape().count())), to, span);
+        }
         self.coerce(expr, to)
     }
 
@@ -230,7 +238,7 @@ impl Checker<'_> {
         };
         match value {
             -0x8000_0000..=0x7fff_ffff => ty.with_base(scalars::concrete(base)),
-            0..=0xffff_ffff => ty.with_base(Scalar::U32),
+            0x8000_0000..=0xffff_ffff => ty.with_base(Scalar::U32),
             _ => ty.with_base(Scalar::I64),
         }
     }

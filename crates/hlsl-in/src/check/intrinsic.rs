@@ -125,6 +125,9 @@ impl Checker<'_> {
         let mut passed: Arguments = object.into_iter().collect();
         for (index, &argument) in arguments.iter().enumerate() {
             let parameter = instance.parameters.get(index).copied();
+            if parameter.is_some_and(|(_, direction)| direction == Direction::Reference) {
+                self.require_writable(argument)?;
+            }
             passed.push(if let Some(parameter) = parameter {
                 self.pass(argument, parameter)?
             } else {

@@ -135,7 +135,9 @@ impl Checker<'_> {
 
     /// The error for a name that means nothing, with a suggestion if one is near.
     pub(super) fn unknown(&self, name: Ident, what: &str) -> Diagnostic {
-        if UNSUPPORTED.iter().any(|stem| self.text(name).starts_with(stem)) {
+        if matches!(self.text(name), "abort" | "Barrier")
+            || UNSUPPORTED.iter().any(|stem| self.text(name).starts_with(stem))
+        {
             return Diagnostic::unsupported(name.span, format_args!("`{}`", self.text(name)));
         }
         let error = Diagnostic::error(name.span, format!("unknown {what} `{}`", self.text(name)));

@@ -36,9 +36,35 @@ impl<'a> Checker<'a> {
         let span = self.tree.types.structs[block.id].span;
         self.tree.types.complete(&mut self.tree.module, block.id, block.fields)?;
         let ty = self.buffer_pointer(Type::Struct(block.id), block.space).map_err(|error| error.or_at(span))?;
+        self.check_offsets(block.id, ty)?;
         let data = &mut self.tree.module.globals[block.global];
         data.ty = ty;
         data.access.set(Access::READ_ONLY, block.space == Space::StorageBuffer);
+        Ok(())
+    }
+
+    /// Refuses explicit offsets at which members overlap, or a vector crosses from one register into the next.
+    fn check_offsets(&self, id: StructId, pointer: ir::Type) -> Result<()> {
+        let (module, block) = (&self.tree.module, &self.tree.types.structs[id]);
+        let layout = module.types.as_pointer(pointer).and_then(|pointer| pointer.layout);
+        let members = layout
+            .map_or(&[][..], |layout| module.layouts.members(layout))
+            .iter()
+            .zip(module.types.members(block.lowered));
+        let mut placed: Vec<_> =
+            members.zip(&block.fields).filter(|(_, field)| field.placement.offset.is_some()).collect();
+        placed.sort_by_key(|&((&(offset, _), _), _)| offset);
+        let mut end = 0;
+        for ((&(offset, _), member), field) in placed {
+            let size = member.ty.scalar().map_or(1, |scalar| scalar.bytes() * member.ty.lanes());
+            let must_fit = self.options.layout != crate::BufferLayout::Scalar && member.ty.is_vector() && size <= 16;
+            if offset < end {
+                return error(field.span, format!("`{}` overlaps another member", field.name));
+            } else if must_fit && offset % 16 + size > 16 {
+                return error(field.span, format!("`{}` would cross a boundary of 16 bytes", field.name));
+            }
+            end = offset.saturating_add(if member.ty.is_matrix() { 1 } else { size });
+        }
         Ok(())
     }
 
@@ -216,6 +242,12 @@ impl<'a> Checker<'a> {
         let mut field = Field::new(name.clone(), stored, site.span);
         field.placement = self.placement(super::Declared { ty, ..site.declared });
         let annotations = &site.declarator.annotations;
+        let is_misplaced = |it: &syntax::Register| it.slot.is_some_and(|(letter, _)| "tsu".contains(letter));
+        if let Some(register) =
+            annotations.register.filter(|it| is_misplaced(it) && ty == site.declared.ty && !self.is_lax())
+        {
+            return error(register.span, "only a resource can go in this kind of register");
+        }
         let register = annotations
             .register
             .and_then(|it| it.slot)

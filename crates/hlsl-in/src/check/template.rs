@@ -43,18 +43,21 @@ pub struct TemplateData<'a> {
 struct Deduction<'a> {
     parameters: &'a [TemplateParameter],
     found: Vec<Option<Argument>>,
+    /// The parameters for which two different arguments were found.
+    conflicts: Vec<usize>,
 }
 
 impl<'a> Deduction<'a> {
     fn new(parameters: &'a [TemplateParameter]) -> Self {
-        Self { parameters, found: vec![None; parameters.len()] }
+        Self { parameters, found: vec![None; parameters.len()], conflicts: Vec::new() }
     }
 
-    /// Whether `name` is a parameter. The first argument found for it stays, unless that was a literal's type.
+    /// Whether `name` is a parameter. The first argument found for it stays.
     fn bind(&mut self, name: Option<Ident>, argument: Argument) -> bool {
         let is_named = |it: &TemplateParameter| it.name.zip(name).is_some_and(|(a, b)| a.symbol == b.symbol);
         let index = self.parameters.iter().position(is_named);
-        index.map(|index| self.found[index].get_or_insert(argument)).is_some()
+        self.conflicts.extend(index.filter(|&index| *self.found[index].get_or_insert(argument) != argument));
+        index.is_some()
     }
 }
 
@@ -330,6 +333,9 @@ impl<'a> Checker<'a> {
                     let ty = ty.base().map_or(ty, |base| ty.with_base(crate::scalars::concrete(base)));
                     self.deduce(&mut deduction, &parameter.ty, &parameter.declarator.dimensions, ty.into());
                 }
+            }
+            if !is_literal && deduction.conflicts.iter().any(|&index| index >= explicit.len()) {
+                return error(span, "the arguments do not agree on a template argument");
             }
         }
         let (scope, arguments) = self.bind(primary, &deduction.found, span)?;

@@ -77,6 +77,9 @@ impl<'a> Checker<'a> {
         if has(Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR) && !innermost.shape().is_matrix() && !self.is_lax() {
             return error(name.span, "only a matrix can be `row_major` or `column_major`");
         }
+        if name.modifiers.contains(Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR) {
+            return error(name.span, "a matrix cannot be both `row_major` and `column_major`");
+        }
         let order = |rows, columns| {
             has(rows).then_some(MatrixOrder::ColumnMajor).or(has(columns).then_some(MatrixOrder::RowMajor))
         };

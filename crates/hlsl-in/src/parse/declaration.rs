@@ -24,11 +24,7 @@ impl Parser<'_> {
         match self.word() {
             "" if self.eat(Semicolon) => Ok(Declaration::Empty),
             "cbuffer" | "tbuffer" => self.buffer(attributes),
-            "namespace" => {
-                self.advance();
-                let name = (!self.is(LeftBrace)).then(|| self.ident()).transpose()?;
-                Ok(Declaration::Namespace(name, self.braced(Self::declaration)?))
-            }
+            "namespace" => self.namespace(),
             "template" => self.scoped(|parser| parser.template(attributes)),
             "using" => self.using(attributes),
             "static_assert" | "_Static_assert" => self.static_assert(),
@@ -52,6 +48,15 @@ impl Parser<'_> {
             }
             _ => self.function_or_variables(attributes),
         }
+    }
+
+    /// From the keyword, or from the `::` before the name of a nested one.
+    fn namespace(&mut self) -> Result<Declaration> {
+        self.advance();
+        let name = (!self.is(LeftBrace)).then(|| self.ident()).transpose()?;
+        let members =
+            if self.is(ColonColon) { vec![self.scoped(Self::namespace)?] } else { self.braced(Self::declaration)? };
+        Ok(Declaration::Namespace(name, members))
     }
 
     fn function_or_variables(&mut self, mut attributes: Vec<Attribute>) -> Result<Declaration> {

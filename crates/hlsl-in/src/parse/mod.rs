@@ -185,9 +185,7 @@ impl<'a> Parser<'a> {
             | "lineadj" | "linear" | "nointerpolation" | "noperspective" | "operator" | "point" | "register"
             | "row_major" | "shared" | "sizeof" | "snorm" | "template" | "this" | "triangle" | "triangleadj"
             | "typename" | "union" | "unorm" | "unsigned" | "using" | "void" | "volatile" => !self.is_lax(),
-            _ => {
-                !self.is_lax() && scalars::named(word, self.options).is_some_and(|ty| ty.shape() != sema::Shape::Scalar)
-            }
+            _ => false,
         }
     }
 
