@@ -2,6 +2,7 @@
 
 import ctypes as c
 import struct
+from collections.abc import Callable
 
 egl = c.CDLL("libEGL.so.1")
 for name in ("eglGetProcAddress", "eglGetPlatformDisplay", "eglCreateContext"):
@@ -25,7 +26,9 @@ class Context:
         egl.eglBindAPI(0x30A0 if es else 0x30A2)
         # Major version 3, and for desktop OpenGL the compatibility profile, which also takes GLSL 1.20.
         attributes = [0x3098, 3, 0x3038] if es else [0x3098, 4, 0x30FB, 5, 0x30FD, 2, 0x3038]
-        self.context = c.c_void_p(egl.eglCreateContext(self.display, None, None, (c.c_int * len(attributes))(*attributes)))
+        self.context = c.c_void_p(
+            egl.eglCreateContext(self.display, None, None, (c.c_int * len(attributes))(*attributes))
+        )
         if not self.context or not egl.eglMakeCurrent(self.display, None, None, self.context):
             raise RuntimeError("EGL made no context")
         self.BindFramebuffer(FRAMEBUFFER, self.new("Framebuffers"))
@@ -33,7 +36,7 @@ class Context:
         self.BindVertexArray(self.new("VertexArrays"))
         self.Viewport(0, 0, SIZE, SIZE)
 
-    def __getattr__(self, name: str):
+    def __getattr__(self, name: str) -> Callable[..., int]:
         return c.CFUNCTYPE(c.c_int)(egl.eglGetProcAddress(f"gl{name}".encode()))
 
     def close(self) -> None:
@@ -83,16 +86,24 @@ class Context:
     def words(self, target: int, count: int) -> list[int]:
         self.MemoryBarrier(-1)
         mapper = c.CFUNCTYPE(c.c_void_p)(egl.eglGetProcAddress(b"glMapBufferRange"))
-        return list(struct.unpack(f"<{count}i", c.string_at(mapper(target, c.c_ssize_t(0), c.c_ssize_t(4 * count), 1), 4 * count)))
+        return list(
+            struct.unpack(
+                f"<{count}i", c.string_at(mapper(target, c.c_ssize_t(0), c.c_ssize_t(4 * count), 1), 4 * count)
+            )
+        )
 
-    def texture(self, unit: int, width: int, height: int, texels: bytes | None, filtering: int = NEAREST, depth: bool = False) -> int:
+    def texture(
+        self, unit: int, width: int, height: int, texels: bytes | None, filtering: int = NEAREST, depth: bool = False
+    ) -> int:
         handle = self.new("Textures")
         self.ActiveTexture(0x84C0 + unit)
         self.BindTexture(TEXTURE_2D, handle)
         stored, given, scalar = (0x81A5, 0x1902, UNSIGNED_SHORT) if depth else (0x8058, RGBA, UNSIGNED_BYTE)
         self.TexImage2D(TEXTURE_2D, 0, stored, width, height, 0, given, scalar, texels)
         # Both filters, clamping in both directions, and for depths a comparison by "less or equal".
-        settings = {0x2800: filtering, 0x2801: filtering, 0x2802: 0x812F, 0x2803: 0x812F} | ({0x884C: 0x884E} if depth else {})
+        settings = {0x2800: filtering, 0x2801: filtering, 0x2802: 0x812F, 0x2803: 0x812F} | (
+            {0x884C: 0x884E} if depth else {}
+        )
         for setting, value in settings.items():
             self.TexParameteri(TEXTURE_2D, setting, value)
         return handle

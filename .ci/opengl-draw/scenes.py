@@ -5,6 +5,7 @@ import re
 import struct
 import subprocess
 import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from driver import COMPUTE, FRAGMENT, LINEAR, NEAREST, SIZE, STORAGE_BUFFER, UNIFORM_BUFFER, VERTEX, Context
@@ -15,7 +16,16 @@ MATERIAL = struct.pack("<20f", 0.5, 9, 9, 0.8, 0.2, 0.6, 9, 9, 9, 9, 9, 9, 0.25,
 
 
 def translate(entry: str, stage: str, version: str, *flags: str) -> str:
-    command = [sys.argv[1], Path(__file__).with_suffix(".hlsl"), "--entry", entry, "--stage", stage, "--to", f"glsl:{version}"]
+    command = [
+        sys.argv[1],
+        str(Path(__file__).with_suffix(".hlsl")),
+        "--entry",
+        entry,
+        "--stage",
+        stage,
+        "--to",
+        f"glsl:{version}",
+    ]
     return subprocess.run([*command, "--strip-unused", *flags], stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
@@ -23,10 +33,10 @@ def link(gl: Context, entry: str, version: str, *flags: str) -> tuple[str, str]:
     """Gives the name of the vertex attribute, and the fragment shader."""
     vertex, fragment = translate("cover", "vert", version, *flags), translate(entry, "frag", version, *flags)
     gl.use({VERTEX: vertex, FRAGMENT: fragment})
-    return re.search(r"(?:in|attribute) vec2 (\w+);", vertex)[1], fragment
+    return re.findall(r"(?:in|attribute) vec2 (\w+);", vertex)[0], fragment
 
 
-def check(rows, expected) -> None:
+def check(rows: list[list[tuple[int, ...]]], expected: Callable[[int, int], Sequence[float]]) -> None:
     for y, row in enumerate(rows):
         for x, pixel in enumerate(row):
             wanted = [round(255 * channel) for channel in expected(x, y)]
@@ -66,7 +76,7 @@ def uniform_block(gl: Context, version: str) -> None:
 
 def flattened_block(gl: Context, version: str) -> None:
     corner, fragment = link(gl, "constants", version, "--flatten-uniform-buffers")
-    gl.Uniform4fv(gl.uniform(re.search(r"uniform vec4 (\w+)\[5\];", fragment)[1]), 5, MATERIAL)
+    gl.Uniform4fv(gl.uniform(re.findall(r"uniform vec4 (\w+)\[5\];", fragment)[0]), 5, MATERIAL)
     check(gl.draw(corner), material)
 
 
@@ -82,7 +92,10 @@ def functions(gl: Context, version: str) -> None:
 
 
 def bits(gl: Context, version: str) -> None:
-    check(gl.draw(link(gl, "bits", version)[0]), lambda x, y: [count / 255 for count in (5 + 7 * x, 3 + 7 * x, 6 + 7 * x, 104)])
+    check(
+        gl.draw(link(gl, "bits", version)[0]),
+        lambda x, y: [count / 255 for count in (5 + 7 * x, 3 + 7 * x, 6 + 7 * x, 104)],
+    )
 
 
 def buffers(gl: Context, version: str) -> None:

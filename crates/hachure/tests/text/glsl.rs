@@ -19,7 +19,7 @@ fn opengl_joins_textures_with_samplers_and_vulkan_keeps_them_apart() {
 #[test]
 fn what_a_version_lacks_is_refused_with_the_version_that_has_it() {
     read("frag.hlsl", SHADOW)
-        .refuses("glsl:es100", &["ESSL 1.00 cannot express a texture array", "ESSL 3.00 can", "frag.hlsl:"]);
+        .refuses("glsl:es100", &["ESSL 1.00 cannot express comparing depths", "ESSL 3.00 can", "frag.hlsl:"]);
 }
 
 #[test]
