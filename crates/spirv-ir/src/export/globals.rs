@@ -82,6 +82,8 @@ impl Writer<'_> {
     /// Vulkan wants `Flat` on a fragment input that cannot be interpolated, and nothing at the ends of the pipeline.
     fn settle_interpolation(&self, global: Global, io: &mut Io) {
         let (pointer, types) = (self.module.pointer_of(global), &self.module.types);
+        let is_discrete =
+            types.innermost(pointer.pointee).scalar().is_some_and(|it| it.is_integer() || it.bits() == 64);
         let entries = &self.module.entry_points;
         let stage = || {
             entries
@@ -93,14 +95,8 @@ impl Writer<'_> {
             (Space::Input, Some(Stage::Vertex)) | (Space::Output, Some(Stage::Fragment)) => {
                 (io.interpolation, io.sampling) = (Interpolation::Perspective, Sampling::Center);
             }
-            (Space::Input, Some(Stage::Fragment)) if io.interpolation != Interpolation::PerVertex => {
-                if types
-                    .innermost(pointer.pointee)
-                    .scalar()
-                    .is_some_and(|scalar| scalar.is_integer() || scalar.bits() == 64)
-                {
-                    io.interpolation = Interpolation::Flat;
-                }
+            (Space::Input, Some(Stage::Fragment)) if io.interpolation != Interpolation::PerVertex && is_discrete => {
+                io.interpolation = Interpolation::Flat;
             }
             _ => {}
         }

@@ -1,10 +1,8 @@
-//! The instructions that neither branch nor touch an image.
+//! The instructions that compute, call or synchronise.
 
-use ir::{
-    Atomic, Flags, Inst, Layout, Local, Op, Pointer, RawOperand, Scalar, Scope, Semantics, Space, Type, TypeData, Value,
-};
+use ir::{Atomic, Flags, Inst, Local, Op, RawOperand, Scalar, Scope, Semantics, Space, Type, Value};
 use smallvec::{SmallVec, smallvec};
-use spirv::{Capability as C, Decoration as D, Glsl, MemoryAccess, Op as S, Version};
+use spirv::{Capability as C, Decoration as D, Glsl, Op as S, Version};
 
 use super::flow::Emitter;
 use super::{Id, liveness};
@@ -119,7 +117,12 @@ impl Emitter<'_, '_> {
         let from = || self.type_of(self.function.operands(inst)[0]);
         match self.function[inst].op {
             Op::Load => ty.is_scalar() || ty.is_vector(),
-            Op::Convert => ty.is_float() == from().is_float(),
+            Op::Convert => {
+                let is_storable = |ty: Type| {
+                    ty.scalar().is_some_and(|it| it.bits() >= 32 || self.w.types.stored_widths & it.bits() != 0)
+                };
+                ty.is_float() == from().is_float() && is_storable(ty) && is_storable(from())
+            }
             _ => false,
         }
     }
@@ -331,148 +334,6 @@ impl Emitter<'_, '_> {
         // Operands that the grammar does not know are the business of whoever wrote them.
         let _ = spirv::OperandReader { words: &whole, number_words: 1, operands: &mut operands }.read_all(entry);
         operands.iter().for_each(|operand| self.w.requirements.entry(operand.kind.enumerant(operand.words[0])));
-    }
-
-    /// An access chain, or an extraction, along a whole path.
-    fn chain(&mut self, inst: Inst) -> Id {
-        let function = self.function;
-        let ((root, steps), ty) = (liveness::path(function, inst), function[inst].ty);
-        let mut layout = root.as_inst().and_then(|root| self.layouts.get(&root).copied());
-        let mut words: Words = smallvec![root.as_inst().map(|root| self.ids[root]).unwrap_or_else(|| self.value(root))];
-        for step in steps {
-            words.push(match function[step].op {
-                Op::Member(index) => self.w.splat(Type::I32, index),
-                Op::Extract(index) => {
-                    layout = layout.map(|layout| self.w.module.layouts.part(layout, index));
-                    index
-                }
-                // A negative index is undefined when it runs, but invalid when it is a constant.
-                _ if self.w.module.as_number(function.operands(step)[1]).is_some_and(|it| it.to_integer() < 0) => {
-                    self.w.u32(0)
-                }
-                _ => self.value(function.operands(step)[1]),
-            });
-        }
-        if !matches!(function[inst].op, Op::Extract(_)) {
-            return self.emit(S::AccessChain, ty, &words);
-        }
-        let type_id = self.w.laid_out(ty, layout);
-        let id = self.push(S::CompositeExtract, type_id, &words);
-        self.settle(inst, id, layout)
-    }
-
-    /// Notes that `id`, the value of `inst`, has `layout`. Only an array or a struct keeps it.
-    fn settle(&mut self, inst: Inst, id: Id, layout: Option<Layout>) -> Id {
-        let ty = self.function[inst].ty;
-        match (layout, self.w.module.types.get(ty)) {
-            (Some(layout), TypeData::Array { .. } | TypeData::Struct(_)) => {
-                self.layouts.insert(inst, layout);
-                id
-            }
-            _ => self.relaid(id, ty, layout, None),
-        }
-    }
-
-    /// Converts a value from one layout to another.
-    fn relaid(&mut self, id: Id, ty: Type, from: Option<Layout>, to: Option<Layout>) -> Id {
-        if from == to {
-            return id;
-        }
-        let (source, target) = (self.w.laid_out(ty, from), self.w.laid_out(ty, to));
-        if source == target {
-            return id;
-        }
-        if ty.is_bool() {
-            let [zero, one] = [0, 1].map(|number| self.w.splat(ty.with_scalar(Scalar::U32), number));
-            return if to.is_some() {
-                self.push(S::Select, target, &[id, one, zero])
-            } else {
-                self.push(S::INotEqual, target, &[id, zero])
-            };
-        }
-        self.w.computes_with(ty);
-        if self.w.version >= Version::V1_4 && !self.w.module.types.contains(ty, Type::is_bool) {
-            return self.push(S::CopyLogical, target, &[id]);
-        }
-        let count = self.w.module.part_count(ty).unwrap_or(0);
-        let part = |index| {
-            let part_type = self.w.module.types.part(ty, index).unwrap_or_default();
-            let [from, to] = [from, to].map(|layout| layout.map(|layout| self.w.module.layouts.part(layout, index)));
-            let type_id = self.w.laid_out(part_type, from);
-            let part = self.push(S::CompositeExtract, type_id, &[id, index]);
-            self.relaid(part, part_type, from, to)
-        };
-        let parts: Vec<Id> = (0..count).map(part).collect();
-        self.push(S::CompositeConstruct, target, &parts)
-    }
-
-    fn pointer(&self, value: Value) -> Pointer {
-        self.w.module.types.as_pointer(self.type_of(value)).expect("a verified load or store takes a pointer")
-    }
-
-    fn load(&mut self, inst: Inst, address: Value) -> Id {
-        if let Some(local) = address.as_local().filter(|&local| self.phis.promoted[local]) {
-            self.phis.mark_read(self.phis.values[local]);
-            return self.or_undefined(self.phis.values[local], local);
-        }
-        let (pointer, mut words): (_, Words) = (self.pointer(address), smallvec![self.value(address)]);
-        self.memory_operands(inst, pointer, MemoryAccess::MakePointerVisible, &mut words);
-        let ty = self.w.laid_out(pointer.pointee, pointer.layout);
-        let id = self.push(S::Load, ty, &words);
-        self.settle(inst, id, pointer.layout)
-    }
-
-    fn store(&mut self, inst: Inst, address: Value, value: Value) {
-        let pointer = self.pointer(address);
-        let value = match (value, pointer.layout) {
-            (Value::Const(constant), Some(layout)) if self.w.module.is_known(constant) => {
-                self.w.laid_out_constant(constant, layout)
-            }
-            (Value::Inst(source), to) => {
-                self.relaid(self.ids[source], pointer.pointee, self.layouts.get(&source).copied(), to)
-            }
-            (_, to) => {
-                let id = self.value(value);
-                self.relaid(id, pointer.pointee, None, to)
-            }
-        };
-        if let Some(local) = address.as_local().filter(|&local| self.phis.promoted[local]) {
-            self.phis.values[local] = value;
-            return;
-        }
-        let mut words: Words = smallvec![self.value(address), value];
-        self.memory_operands(inst, pointer, MemoryAccess::MakePointerAvailable, &mut words);
-        self.code.push(S::Store, &words, &[]);
-    }
-
-    fn memory_operands(&mut self, inst: Inst, pointer: Pointer, coherent: MemoryAccess, words: &mut Words) {
-        let attributes = self.function[inst].attributes;
-        let is_address = pointer.space == Space::PhysicalStorageBuffer;
-        let is_shared =
-            self.w.module.vulkan_memory_model && (pointer.layout.is_some() || pointer.space == Space::Workgroup);
-        let scope = attributes.coherence.filter(|_| is_shared);
-        let flags = [
-            (MemoryAccess::Volatile, attributes.flags.contains(Flags::VOLATILE)),
-            (MemoryAccess::Aligned, is_address),
-            (MemoryAccess::Nontemporal, attributes.flags.contains(Flags::NONTEMPORAL)),
-            (coherent, scope.is_some()),
-            (
-                MemoryAccess::NonPrivatePointer,
-                scope.is_some() || is_shared && attributes.flags.contains(Flags::NON_PRIVATE),
-            ),
-        ];
-        let mask = flags.into_iter().filter(|it| it.1).fold(0, |mask, it| mask | it.0.0);
-        words.extend((mask != 0).then_some(mask));
-        if is_address {
-            let types = &self.w.module.types;
-            let holds = |bytes| {
-                types.contains(pointer.pointee, |it| {
-                    it.scalar().map_or(8 * u32::from(types.as_pointer(it).is_some()), Scalar::bytes) == bytes
-                })
-            };
-            words.push([8, 4, 2].into_iter().find(|&bytes| holds(bytes)).unwrap_or(1).max(attributes.alignment.into()));
-        }
-        words.extend(scope.map(|scope| self.scope(scope)));
     }
 }
 

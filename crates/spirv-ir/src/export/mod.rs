@@ -8,6 +8,7 @@ mod image;
 mod instruction;
 mod liveness;
 mod lower;
+mod memory;
 mod phis;
 mod requirements;
 mod types;

@@ -23,6 +23,8 @@ pub struct TypeIds {
     uses_buffer_blocks: bool,
     /// Whether any type of 8 or 16 bits has been declared.
     pub has_narrow: bool,
+    /// The widths, 8 and 16 as flags, that a storage capability has been required for.
+    pub stored_widths: u32,
 }
 
 impl TypeIds {
@@ -56,6 +58,7 @@ impl TypeIds {
             interface,
             uses_buffer_blocks,
             has_narrow: false,
+            stored_widths: 0,
         }
     }
 }
@@ -219,6 +222,7 @@ impl Writer<'_> {
         };
         for (bits, capability) in [8, 16].into_iter().zip(capabilities) {
             if holds_bits(self.module, pointer.pointee, bits) {
+                self.types.stored_widths |= bits;
                 self.requirements.capability(capability);
             }
         }
