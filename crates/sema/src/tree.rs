@@ -66,7 +66,7 @@ pub enum ExprKind {
     /// The texel of an image at a coordinate, at the first level and sample, as a place.
     Texel(Expr, Expr),
     /// To the expression's type. One scalar fills all of it; a matrix keeps its first vectors and lanes; anything else
-    /// goes scalar by scalar, dropping what is left over and padding with zeros.
+    /// goes scalar by scalar, dropping what is left over and padding with zeros. Bit-fields go by the words that hold them.
     Convert(Expr),
     /// From the parts of the expression's type; for a vector or matrix, from any values, scalar by scalar.
     Construct(Arguments),

@@ -110,6 +110,12 @@ fn direct3d_spreads_a_thin_matrix_inside_a_struct_too() {
 }
 
 #[test]
+fn glslang_packs_loose_uniforms_by_std140() {
+    let text = compute("float a; float2 b; RWBuffer<float> o;", "o[0] = a;", |it| it.dialect = Dialect::Glslang);
+    assert_has(&text, &["_Global 1 Offset 8"]);
+}
+
+#[test]
 fn loose_uniforms_follow_those_with_a_register() {
     let text = compute("float a; float b : register(c2); RWBuffer<float> o;", "o[0] = a;", |_| {});
     assert_has(&text, &["_Globals 0 Offset 36", "_Globals 1 Offset 32"]);

@@ -143,6 +143,12 @@ fn bit_fields_wrap_and_extend_their_sign() {
 }
 
 #[test]
+fn a_cast_sees_the_word_that_holds_bit_fields() {
+    let body = "F f = { 1, 2 }; put((uint)f); F g = (F)0x35; put(g.low); put(g.high);";
+    assert_eq!(results("struct F { uint low : 4; uint high : 4; };", body), [0x21, 5, 3]);
+}
+
+#[test]
 fn namespaces_and_enumerations_have_scopes() {
     let declarations = "namespace a { static const int n = 1; namespace b { int f() { return n + 1; } } } using namespace a::b;
         enum Plain { X = 3, Y }; enum class Scoped : uint { X = 8 }; int early() { int late(); return late(); } int late() { return 6; }";

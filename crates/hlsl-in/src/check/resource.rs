@@ -241,6 +241,11 @@ impl<'a> Checker<'a> {
         let stored = self.stored_in_registers(ty, site.declared.order)?;
         let mut field = Field::new(name.clone(), stored, site.span);
         field.placement = self.placement(super::Declared { ty, ..site.declared });
+        if self.is_lax() && self.open_buffer.is_none() && !ty.shape().is_grid() {
+            // glslang packs its buffer of loose uniforms by plain std140.
+            field.placement.alignment =
+                ty.scalar().map(|scalar| scalar.bytes() * ty.shape().count().next_power_of_two());
+        }
         let annotations = &site.declarator.annotations;
         let is_misplaced = |it: &syntax::Register| it.slot.is_some_and(|(letter, _)| "tsu".contains(letter));
         if let Some(register) =

@@ -10,6 +10,7 @@ impl Lowerer<'_> {
     pub fn load(&mut self, place: &Place) -> Result<Value> {
         Ok(match *place {
             Place::Value(value) => value,
+            Place::Pointer(pointer) if self.is_hollow(self.b.pointee(pointer)) => self.b.zero(self.b.pointee(pointer)),
             Place::Pointer(pointer) => self.b.load(pointer),
             Place::Buffers(pointer, ty) if self.types.as_array(ty).is_none() => pointer,
             Place::Buffers(_, ty) | Place::Run(.., ty) => {
@@ -146,8 +147,16 @@ impl Lowerer<'_> {
         if self.b.pointee(pointer) != self.b.type_of(value) {
             return Err(Diagnostic::unsupported(self.b.span, "keeping resources of different formats in one variable"));
         }
-        self.b.store(pointer, value);
+        if !self.is_hollow(self.b.type_of(value)) {
+            self.b.store(pointer, value);
+        }
         Ok(())
+    }
+
+    /// Whether `ty` is a struct of nothing but such structs, which Mesa can neither load nor store.
+    fn is_hollow(&self, ty: ir::Type) -> bool {
+        let types = &self.b.module.types;
+        types.as_struct(ty).is_some() && !types.contains(ty, |part| types.as_struct(part).is_none())
     }
 
     fn replace_part(&mut self, whole: Value, index: Value, part: Value) -> Value {

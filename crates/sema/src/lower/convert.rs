@@ -1,7 +1,7 @@
 //! Takes values apart, puts them together, and converts them.
 
 use base::{Result, limits};
-use ir::{Op, Operands, Value};
+use ir::{Builder, Op, Operands, Value};
 
 use super::Lowerer;
 use crate::{Expr, Field, Shape, Type};
@@ -35,9 +35,12 @@ impl Lowerer<'_> {
             let lowered = self.lower_type(to);
             return Ok(self.b.zero(lowered));
         }
-        let mut leaves = Vec::new();
-        self.leaves(value, from, &mut leaves)?;
-        if is_splat { self.fill(to, &mut std::iter::repeat(value)) } else { self.fill(to, &mut leaves.into_iter()) }
+        limits::EXPANDED_PARTS
+            .check(self.types.summary(from).leaves.max(self.types.summary(to).leaves), self.b.span)?;
+        let (lowered, mut stored) = (self.lower_type(to), Vec::new());
+        take_apart(&mut self.b, value, &mut stored);
+        let rest = std::iter::repeat(value).take_while(|_| is_splat);
+        Ok(put_together(&mut self.b, lowered, &mut stored.into_iter().chain(rest)))
     }
 
     /// A lane, vector, element or field of `value`, which is a `ty`.
@@ -116,12 +119,7 @@ impl Lowerer<'_> {
         limits::EXPANDED_PARTS.check(self.types.summary(ty).leaves, self.b.span)?;
         let Some(count) = self.types.part_count(ty) else {
             let lowered = self.lower_type(ty);
-            return Ok(match (leaves.next(), lowered.scalar()) {
-                (Some(leaf), Some(scalar)) => self.b.convert(leaf, scalar),
-                (None, Some(_)) => self.b.zero(lowered),
-                (Some(leaf), None) if self.b.type_of(leaf).scalar().is_none() => leaf,
-                _ => self.b.module.undefined(lowered).into(),
-            });
+            return Ok(leaf(&mut self.b, lowered, leaves.next()));
         };
         let parts = (0..count).map(|index| self.fill(self.types.part(ty, index), leaves));
         let parts = parts.collect::<Result<Operands>>()?;
@@ -144,5 +142,34 @@ impl Lowerer<'_> {
             self.leaves(value, exprs[part].ty, &mut leaves)?;
         }
         self.fill(ty, &mut leaves.into_iter())
+    }
+}
+
+/// Appends the scalars and handles of `value` as they are stored, so bit-fields come as the members that hold them.
+fn take_apart(b: &mut Builder<'_>, value: Value, stored: &mut Vec<Value>) {
+    let Some(count) = b.module.part_count(b.type_of(value)) else { return stored.push(value) };
+    for index in 0..count {
+        let part = b.extract(value, index);
+        take_apart(b, part, stored);
+    }
+}
+
+fn put_together(b: &mut Builder<'_>, ty: ir::Type, stored: &mut dyn Iterator<Item = Value>) -> Value {
+    match b.module.part_count(ty) {
+        None => leaf(b, ty, stored.next()),
+        Some(0) => b.zero(ty),
+        Some(_) => {
+            b.construct_with(ty, |b, index| put_together(b, b.module.types.part(ty, index).unwrap_or_default(), stored))
+        }
+    }
+}
+
+/// A scalar or a handle of type `ty`, from `given` if that can be one.
+fn leaf(b: &mut Builder<'_>, ty: ir::Type, given: Option<Value>) -> Value {
+    match (given, ty.scalar()) {
+        (Some(given), Some(scalar)) => b.convert(given, scalar),
+        (None, Some(_)) => b.zero(ty),
+        (Some(given), None) if b.type_of(given).scalar().is_none() => given,
+        _ => b.module.undefined(ty).into(),
     }
 }
