@@ -122,13 +122,16 @@ struct Binder<'a> {
     options: &'a Options,
     used: SideTable<Global, bool>,
     taken: HashSet<Binding>,
+    /// For a set and a binding in it, the first from there on that may still be free.
+    lowest_free: HashMap<(u32, u32), u32>,
     counts_elements: bool,
 }
 
 pub fn assign(module: &mut Module, resources: &[Resource], options: &Options) -> Result<()> {
     let used = module.globals_used(&module.functions.handles().collect::<Vec<_>>());
     let counts_elements = options.dialect == Dialect::Dxc && resources.iter().any(|it| it.role == Role::Struct);
-    let mut binder = Binder { module, options, used, taken: HashSet::default(), counts_elements };
+    let mut binder =
+        Binder { module, options, used, taken: HashSet::default(), lowest_free: HashMap::default(), counts_elements };
     let (heaps, declared): (Vec<_>, Vec<_>) =
         resources.iter().partition(|it| matches!(it.role, Role::ResourceHeap | Role::SamplerHeap));
     let mut implicit = Vec::new();
@@ -245,7 +248,7 @@ impl Binder<'_> {
         self.options.dialect == Dialect::Dxc || self.options.auto_map_bindings
     }
 
-    fn free_slot_for(&self, resource: &Resource) -> Slot {
+    fn free_slot_for(&mut self, resource: &Resource) -> Slot {
         let set = self.set_of(resource);
         let is_shifted =
             self.options.shift_implicit_bindings || self.options.dialect == Dialect::Glslang && self.maps_freely();
@@ -258,8 +261,12 @@ impl Binder<'_> {
     }
 
     /// The first of `count` free bindings in a row.
-    fn free_slot(&self, set: u32, least: u32, count: u32) -> Slot {
-        let mut first = least;
+    fn free_slot(&mut self, set: u32, least: u32, count: u32) -> Slot {
+        let lowest = self.lowest_free.entry((set, least)).or_insert(least);
+        while *lowest < u32::MAX && self.taken.contains(&Binding { set, binding: *lowest }) {
+            *lowest += 1;
+        }
+        let mut first = *lowest;
         while let Some(taken) =
             (first..first.saturating_add(count)).find(|&binding| self.taken.contains(&Binding { set, binding }))
         {
@@ -276,7 +283,8 @@ impl Binder<'_> {
         let counter = self.needed_counter(place).filter(|&counter| self.module.globals[counter].binding.is_none());
         if let Some((counter, Binding { set, .. })) = counter.zip(self.module.globals[place.global].binding) {
             let least = if self.options.shift_implicit_bindings { self.options.shift_of(place.class, set) } else { 0 };
-            self.take(counter, self.free_slot(set, least, 1));
+            let slot = self.free_slot(set, least, 1);
+            self.take(counter, slot);
         }
     }
 

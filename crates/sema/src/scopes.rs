@@ -46,11 +46,6 @@ impl<T: Copy> Scopes<T> {
         }
     }
 
-    /// Makes the names of `imported` visible in `scope`, ahead of those of other imports.
-    pub fn import_first(&mut self, scope: Scope, imported: Scope) {
-        self.scopes[scope].imports.insert(0, imported);
-    }
-
     /// Binds `name`, and returns what it meant in this very scope before.
     pub fn define(&mut self, scope: Scope, name: Symbol, entity: T) -> Option<T> {
         self.scopes[scope].is_empty = false;

@@ -105,6 +105,10 @@ pub struct Summary {
     pub depth: usize,
     /// How many scalars and objects it is made of, saturating.
     pub leaves: usize,
+    /// Like `leaves`, but an empty struct counts too, so it bounds the work of spelling a value out.
+    pub weight: usize,
+    /// How many fields it has at any depth, those of an array's elements once, which bounds a walk of the type.
+    fields: usize,
     pub holds_objects: bool,
     pub holds_arrays: bool,
 }
@@ -210,7 +214,13 @@ impl Types {
         let inner = self.summary(element);
         limits::TYPE_DEPTH.check(inner.depth + 1, Span::NONE)?;
         let leaves = inner.leaves.saturating_mul(count as usize);
-        let summary = Summary { depth: inner.depth + 1, leaves, holds_arrays: true, ..inner };
+        let summary = Summary {
+            depth: inner.depth + 1,
+            leaves,
+            weight: inner.weight.saturating_mul(count as usize),
+            holds_arrays: true,
+            ..inner
+        };
         let array = ArrayType { element, length, count };
         Ok(Type::Array(*self.array_ids.entry(array).or_insert_with(|| self.arrays.push((array, summary)))))
     }
@@ -249,11 +259,15 @@ impl Types {
             let inner = self.summary(field.ty);
             summary.depth = summary.depth.max(inner.depth + 1);
             summary.leaves = summary.leaves.saturating_add(inner.leaves);
+            summary.weight = summary.weight.saturating_add(inner.weight);
+            summary.fields = summary.fields.saturating_add(inner.fields + 1);
             summary.holds_objects |= inner.holds_objects;
             summary.holds_arrays |= inner.holds_arrays;
         }
         let data = &mut self.structs[id];
         limits::TYPE_DEPTH.check(summary.depth, data.span)?;
+        limits::EXPANDED_PARTS.check(summary.fields, data.span)?;
+        summary.weight = summary.weight.max(1);
         (data.fields, data.summary, data.is_complete) = (fields, summary, true);
         if let Some(lowered) = module.types.as_struct_mut(data.lowered) {
             lowered.members = members;
@@ -265,8 +279,10 @@ impl Types {
         match ty {
             Type::Array(id) => self.arrays[id].1,
             Type::Struct(id) => self.structs[id].summary,
-            Type::Numeric(_, shape) => Summary { leaves: shape.count() as usize, ..Summary::default() },
-            _ => Summary { leaves: 1, holds_objects: true, ..Summary::default() },
+            Type::Numeric(_, shape) => {
+                Summary { leaves: shape.count() as usize, weight: shape.count() as usize, ..Summary::default() }
+            }
+            _ => Summary { leaves: 1, weight: 1, holds_objects: true, ..Summary::default() },
         }
     }
 

@@ -49,6 +49,7 @@ fn deep_nesting_is_refused_above_them() {
     let others = [
         "namespace n { ".repeat(9000),
         "struct S { ".repeat(9000),
+        (0..40).fold("struct S0 {};".to_owned(), |text, n| format!("{text} struct S{} {{ S{n} a, b; }};", n + 1)),
         format!("float a{};", "[1]".repeat(9000)),
         format!("template <typename T> struct B {{ T t; }}; {}int{} b;", "B<".repeat(900), ">".repeat(900)),
         in_main(&format!("float a[1] = {};", "{".repeat(9000))),

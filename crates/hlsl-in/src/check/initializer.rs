@@ -45,9 +45,11 @@ impl Checker<'_> {
 
     fn fill(&mut self, ty: Type, mut values: Arguments, span: Span) -> Result<Expr> {
         let wanted = self.tree.types.summary(ty);
-        let mut position = 0usize;
+        let (types, mut position) = (&self.tree.types, 0usize);
+        let is_flat = types.fields(ty).iter().all(|field| types.summary(field.ty).leaves == 1);
         for value in &mut values {
-            let leaf = self.leaf_type(ty, position);
+            let field = self.tree.types.fields(ty).get(position).filter(|_| is_flat);
+            let leaf = field.map_or_else(|| self.leaf_type(ty, position), |field| self.leaf_type(field.ty, 0));
             if leaf.base().is_some() {
                 *value = self.contents(*value)?;
             }

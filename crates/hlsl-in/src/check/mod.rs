@@ -111,6 +111,8 @@ struct Made {
     structs: HashMap<&'static str, Type>,
     /// What stands for a struct in one of Direct3D's constant buffers.
     in_registers: HashMap<StructId, Type>,
+    /// For a scope, that of the variables that its loops leave behind.
+    leaked: HashMap<Scope, Scope>,
     heaps: HashMap<Type, Variable>,
     /// The text of each variable of type `string`.
     strings: HashMap<Variable, Expr>,

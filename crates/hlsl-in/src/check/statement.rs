@@ -52,17 +52,15 @@ impl<'a> Checker<'a> {
                 condition.map_or_else(follow_up, |condition| Ok(StmtKind::If { condition, then, otherwise, hint }))
             })?,
             Syntax::For { start, condition, step, body } => {
-                // Before HLSL 2021, what the first clause declares outlives the loop.
-                let scope = if self.is_modern() || self.is_lax() {
-                    self.scopes.add(Some(self.scope))
-                } else {
-                    self.open_leaking_scope()
-                };
+                let scope = self.scopes.add(Some(self.scope));
                 let mut sequence = Vec::new();
                 let kind = self.within(scope, |this| {
                     start.as_ref().map_or(Ok(()), |start| this.statement(start, &mut sequence))?;
                     this.nested(|this| this.repeat(condition.as_ref(), step.as_ref(), body, hint))
                 })?;
+                if let Some(start) = start.as_ref().filter(|_| !self.is_modern() && !self.is_lax()) {
+                    self.leak(start, scope);
+                }
                 if sequence.is_empty() {
                     kind
                 } else {
@@ -90,11 +88,15 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    /// A scope whose names the current one sees too, ahead of those of earlier loops.
-    fn open_leaking_scope(&mut self) -> sema::Scope {
-        let scope = self.scopes.add(Some(self.scope));
-        self.scopes.import_first(self.scope, scope);
-        scope
+    /// Before HLSL 2021, what the `start` of a loop declares in `scope` outlives it, until it is declared again.
+    fn leak(&mut self, start: &syntax::Stmt, scope: sema::Scope) {
+        let syntax::StmtKind::Declaration(declaration) = &start.kind else { return };
+        let syntax::Declaration::Variables(variables) = &**declaration else { return };
+        let leaked = *self.made.leaked.entry(self.scope).or_insert_with(|| self.scopes.add(None));
+        self.scopes.import(self.scope, leaked);
+        for name in variables.declarators.iter().filter_map(syntax::Declarator::ident) {
+            self.scopes.own(scope, name.symbol).map(|entity| self.scopes.define(leaked, name.symbol, entity));
+        }
     }
 
     fn condition(&mut self, condition: &'a Condition, into: &mut Vec<Stmt>) -> Result<Expr> {

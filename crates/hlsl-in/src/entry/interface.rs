@@ -35,7 +35,7 @@ impl Wrapper<'_, '_> {
 
     /// The view of a `ty`, which is an array or a patch if `side` has a count.
     pub(super) fn view(&mut self, name: &str, ty: Type, mut port: Port, side: Side) -> Result<Variable> {
-        limits::UNROLL_ITERATIONS.check(self.c.tree.types.summary(ty).leaves / 64, port.span)?;
+        limits::UNROLL_ITERATIONS.check(self.c.tree.types.summary(ty).weight / 64, port.span)?;
         if side.count.is_none() {
             return self.part(name, ty, &mut port, side);
         }

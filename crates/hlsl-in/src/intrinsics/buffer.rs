@@ -216,7 +216,7 @@ impl From<Type> for Part {
 /// The scalars, elements or fields of something. Bit-fields count by the members that hold them.
 fn parts(call: &mut Call<'_, '_>, Part { ty, offset, order }: Part) -> Result<Vec<Part>> {
     let part = |ty, at: u32| Part { ty, offset: offset + at, order };
-    limits::EXPANDED_PARTS.check(call.l.types.summary(ty).leaves, call.l.b.span)?;
+    limits::EXPANDED_PARTS.check(call.l.types.summary(ty).weight, call.l.b.span)?;
     let (types, lowered) = (call.l.types, call.l.lower_type(ty));
     if let Type::Numeric(base, shape) = ty {
         let (rows, columns) = shape.extent();

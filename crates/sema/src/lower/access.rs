@@ -58,7 +58,7 @@ impl Lowerer<'_> {
         if matches!(self.b.module.types.get(lowered), ir::TypeData::Array { length: None, .. }) {
             return Err(Diagnostic::error(self.b.span, "an array without a length cannot be copied"));
         }
-        limits::EXPANDED_PARTS.check(self.types.summary(ty).leaves, self.b.span)?;
+        limits::EXPANDED_PARTS.check(self.types.summary(ty).weight, self.b.span)?;
         let parts =
             (0..self.types.part_count(ty).unwrap_or(1)).map(|index| part(self, index).and_then(|it| self.load(&it)));
         let parts = parts.collect::<Result<Operands>>()?;

@@ -7,6 +7,8 @@ use smallvec::SmallVec;
 use super::{Lowerer, Place};
 use crate::{Direction, Expr, Function, Stmt, StmtKind, Storage, Type, Variable};
 
+const DEEPEST_EXPANSION: usize = 64;
+
 /// How one argument reaches its parameter.
 enum Passed {
     Value(Value),
@@ -151,7 +153,12 @@ impl Lowerer<'_> {
             let message = format!("`{}` calls itself, and a shader cannot recurse", data.name);
             return Err(Diagnostic::error(self.b.span, message));
         }
-        limits::TEMPLATE_DEPTH.check(self.expanding.len(), self.b.span)?;
+        if self.expanding.len() >= DEEPEST_EXPANSION {
+            return Err(Diagnostic::error(
+                self.b.span,
+                format!("the depth of calls that must be inlined exceeds the limit of {DEEPEST_EXPANSION}"),
+            ));
+        }
         limits::FUNCTION_SIZE.check(self.b.function.insts.len(), self.b.span)?;
         for (how, &parameter) in passed.iter().zip(&data.parameters) {
             match *how {

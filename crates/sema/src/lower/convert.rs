@@ -36,7 +36,7 @@ impl Lowerer<'_> {
             return Ok(self.b.zero(lowered));
         }
         limits::EXPANDED_PARTS
-            .check(self.types.summary(from).leaves.max(self.types.summary(to).leaves), self.b.span)?;
+            .check(self.types.summary(from).weight.max(self.types.summary(to).weight), self.b.span)?;
         let (lowered, mut stored) = (self.lower_type(to), Vec::new());
         take_apart(&mut self.b, value, &mut stored);
         let rest = std::iter::repeat(value).take_while(|_| is_splat);
@@ -103,7 +103,7 @@ impl Lowerer<'_> {
 
     /// Appends the scalars and objects of `value`.
     pub fn leaves(&mut self, value: Value, ty: Type, leaves: &mut Vec<Value>) -> Result<()> {
-        limits::EXPANDED_PARTS.check(leaves.len().saturating_add(self.types.summary(ty).leaves), self.b.span)?;
+        limits::EXPANDED_PARTS.check(leaves.len().saturating_add(self.types.summary(ty).weight), self.b.span)?;
         let Some(count) = self.types.part_count(ty) else {
             leaves.push(value);
             return Ok(());
@@ -116,7 +116,7 @@ impl Lowerer<'_> {
 
     /// A `ty` from scalars, which are converted, and objects. Zeros follow the last.
     pub fn fill(&mut self, ty: Type, leaves: &mut dyn Iterator<Item = Value>) -> Result<Value> {
-        limits::EXPANDED_PARTS.check(self.types.summary(ty).leaves, self.b.span)?;
+        limits::EXPANDED_PARTS.check(self.types.summary(ty).weight, self.b.span)?;
         let Some(count) = self.types.part_count(ty) else {
             let lowered = self.lower_type(ty);
             return Ok(leaf(&mut self.b, lowered, leaves.next()));
