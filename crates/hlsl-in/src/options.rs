@@ -4,6 +4,7 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Dialect {
+    /// The language as DXC reads it for SPIR-V.
     #[default]
     Dxc,
     /// Looser rules, `layout(…)` qualifiers, and glslang's names, bindings and locations.
@@ -19,7 +20,9 @@ pub enum BufferLayout {
     Relaxed,
     /// Strict std140 and std430.
     OpenGl,
+    /// Direct3D's own, for constant and for structured buffers.
     DirectX,
+    /// Everything is aligned as its largest scalar.
     Scalar,
 }
 

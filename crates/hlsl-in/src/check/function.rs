@@ -274,6 +274,12 @@ impl<'a> Checker<'a> {
             parameter.declarator.ident().map_or(Ok(()), |name| self.define(name, Entity::Variable(variable)))?;
         }
         self.ignore_decorations(&syntax.attributes);
+        let is_stage_value = |parameter: &&Parameter| parameter.declarator.annotations.semantic.is_some();
+        syntax
+            .parameters
+            .iter()
+            .filter(|it| !is_stage_value(it))
+            .for_each(|it| self.ignore_decorations(&it.attributes));
         crate::entry::check_attributes(self, &syntax.attributes)?;
         let errors = self.diagnostics.error_count();
         let body = self.statements(syntax.body.as_deref().unwrap_or_default());

@@ -225,6 +225,14 @@ impl Checker<'_> {
                 None => OpaqueOperand::Type(self.tree.lower_type(ty)),
             });
         }
+        if let (true, &[OpaqueOperand::Literal(space), OpaqueOperand::Type(pointee)]) =
+            (opcode == spirv::Op::TypePointer.0.into(), &operands[..])
+            && Space(space) == Space::PhysicalStorageBuffer
+            && pointee.scalar().is_none()
+        {
+            let error = base::Diagnostic::unsupported(span, "a device pointer to an aggregate as a `vk::SpirvType`");
+            return Err(error.hint("use `vk::BufferPointer`"));
+        }
         let lowered = self.lower_spirv_type(spirv::Op(opcode as u32), operands);
         Ok(self.tree.types.object(ObjectType { class, argument: None, count: 0, lowered }))
     }
