@@ -1,0 +1,313 @@
+//! What built-in functions do, and their lowering to IR.
+
+use base::{Diagnostic, Result};
+use ir::{Annotation, Builder, Effect, Op, Operands, RawData, RawOperand, Scalar, Scope, Space, Value};
+use sema::{Expr, ExprKind, Language, Lowerer, Place, Purity, Shape, Type};
+use spirv::Decoration;
+
+use super::atomic::{self, AtomicCall};
+use super::cooperative::{self, CooperativeCall};
+use super::texture::{self, ImageCall};
+use crate::types::Class;
+
+#[derive(Clone, Copy)]
+pub enum Action {
+    /// An operation of the tree's own.
+    Lanewise(Op),
+    /// An operation on the arguments as they are, converted to the result's scalars.
+    Apply(Op),
+    /// The same, for one that must stay where it is.
+    Ordered(Op),
+    /// An operation that is told its type.
+    Emit(Op),
+    /// `==` or `!=` on whole values.
+    Compare(Op),
+    /// A matrix from a scalar or another matrix.
+    Matrix,
+    /// `mix` by booleans.
+    Pick,
+    /// `modf` by `Trunc`, and `frexp` by `Exponent`.
+    Split(Op),
+    /// An operation with a second result.
+    Carry(Op),
+    /// `Min`, `Max` or, by `Clamp`, the middle one.
+    OfThree(Op),
+    Derivative(Op),
+    Interpolate(Op),
+    ArrayLength,
+    /// Within a quad, in a direction.
+    Swap(u32),
+    WideBallot,
+    Print,
+    Atomic(AtomicCall),
+    ScopedBarrier,
+    Image(ImageCall),
+    Cooperative(CooperativeCall),
+    CooperativeLength,
+    ScaleCooperative,
+    /// A cooperative type from its components.
+    Fill,
+    /// A SPIR-V instruction with the arguments as its operands.
+    Spirv(spirv::Op),
+    /// One with a scope before them.
+    Scoped(spirv::Op, Scope),
+    /// One that takes scalars only.
+    EachLane(spirv::Op),
+    /// One that ends the invocation.
+    Terminate(spirv::Op),
+    /// One whose result goes to the last argument. The mask tells the others that are passed as pointers.
+    Written(spirv::Op, u64),
+    /// One that asks a ray query of its candidate or its committed hit.
+    Query(spirv::Op),
+    /// One whose last argument is the location of a variable in that space.
+    Located(spirv::Op, Space),
+    /// One of Qualcomm's, whose textures must be decorated.
+    Filter(spirv::Op),
+    /// An instruction of an extended set.
+    Extended(&'static str, u32),
+    /// Any instruction, and a mask of the arguments that are passed as pointers.
+    Raw(ir::Raw, u64),
+}
+
+impl Action {
+    pub fn purity(self) -> Purity {
+        use Action::*;
+        match self {
+            Apply(_) | Emit(_) | Compare(_) | Matrix | Pick | OfThree(_) | Fill => Purity::Constant,
+            Derivative(_) | ScaleCooperative | CooperativeLength => Purity::Harmless,
+            Image(call) if !call.writes() => Purity::Reading,
+            _ => Purity::Writing,
+        }
+    }
+}
+
+/// The action of each call in the tree.
+#[derive(Default)]
+pub struct Intrinsics(Vec<Action>);
+
+impl Intrinsics {
+    pub fn add(&mut self, action: Action) -> u32 {
+        self.0.push(action);
+        self.0.len() as u32 - 1
+    }
+}
+
+impl Language for Intrinsics {
+    fn lower_intrinsic(&self, l: &mut Lowerer<'_>, row: u32, arguments: &[Expr], ty: Type) -> Result<Value> {
+        let lowered = l.lower_type(ty);
+        match self.0[row as usize] {
+            Action::Atomic(call) => atomic::lower(l, call, arguments),
+            Action::Image(call) => texture::lower(l, call, arguments, ty),
+            Action::Cooperative(call) => cooperative::lower(l, call, arguments, lowered),
+            Action::ScopedBarrier => atomic::lower_barrier(l, arguments),
+            Action::Split(op) => split(l, op, arguments, ty),
+            Action::Carry(op) => carry(l, op, arguments),
+            Action::Interpolate(op) => interpolate(l, op, arguments),
+            Action::Compare(op) => compare(l, op, arguments),
+            Action::ArrayLength => {
+                let pointer = pointer(l, arguments[0])?;
+                let length = l.b.op(Op::ArrayLength, &[pointer]);
+                Ok(l.b.convert(length, Scalar::I32))
+            }
+            Action::CooperativeLength => Ok(cooperative::length(l, arguments[0])),
+            Action::Print => {
+                let ExprKind::String(format) = &l.exprs[arguments[0]].kind else { return Ok(l.nothing()) };
+                let values = l.values(&arguments[1..])?;
+                let operands = [RawOperand::String(format.clone())].into_iter().chain(values.iter().map(|_| RawOperand::Value));
+                Ok(instruction(&mut l.b, "NonSemantic.DebugPrintf", 1, operands.collect(), lowered, &values))
+            }
+            Action::Extended(set, number) => {
+                let values = operands(l, arguments, u64::from(set.ends_with("vertex_parameter")))?;
+                Ok(instruction(&mut l.b, set, number, vec![RawOperand::Value; values.len()], lowered, &values))
+            }
+            Action::Raw(raw, places) => operands(l, arguments, places).map(|it| l.b.push(Op::Raw(raw), lowered, &it).into()),
+            Action::Written(op, places) => {
+                let (last, target) = (arguments.len() - 1, arguments[arguments.len() - 1]);
+                let (values, ty) = (operands(l, &arguments[..last], places)?, l.exprs[target].ty);
+                let lowered = l.lower_type(ty);
+                let result = l.b.raw(op, Effect::Write, lowered, &values);
+                l.assign(target, result, ty).map(|()| result)
+            }
+            Action::Terminate(op) => {
+                let values = operands(l, arguments, 1 << 3)?;
+                l.b.raw(op, Effect::Write, lowered, &values);
+                l.b.exit(Op::Unreachable);
+                Ok(l.nothing())
+            }
+            action => l.values(arguments).map(|values| on_values(&mut l.b, action, &values, lowered)),
+        }
+    }
+
+    fn intrinsic_name(&self, row: u32) -> &str {
+        match self.0[row as usize] {
+            Action::Apply(op) | Action::Ordered(op) | Action::Emit(op) | Action::Compare(op) | Action::Derivative(op) => op.name(),
+            Action::Image(_) => "texture",
+            Action::Atomic(_) => "atomic",
+            Action::Matrix => "Construct matrix",
+            Action::ArrayLength => "array length",
+            _ => "built-in",
+        }
+    }
+
+    fn object_name(&self, class: u32) -> &str {
+        Class::NAMES[class as usize]
+    }
+}
+
+pub(super) fn instruction(b: &mut Builder<'_>, set: &str, opcode: u32, operands: Vec<RawOperand>, ty: ir::Type, values: &[Value]) -> Value {
+    let raw = b.module.raws.push(RawData { set: set.into(), opcode, operands, effect: Effect::Write });
+    b.push(Op::Raw(raw), ty, values).into()
+}
+
+pub(super) fn pointer(l: &mut Lowerer<'_>, expr: Expr) -> Result<Value> {
+    let place = l.place(expr)?;
+    match l.pointer(&place)? {
+        Some(pointer) => Ok(pointer),
+        None => l.load(&place).map(|value| l.b.spill(value)),
+    }
+}
+
+fn operands(l: &mut Lowerer<'_>, arguments: &[Expr], places: u64) -> Result<Operands> {
+    let is_place = |index: u32| places.checked_shr(index).is_some_and(|it| it & 1 == 1);
+    arguments.iter().zip(0..).map(|(&it, index)| if is_place(index) { pointer(l, it) } else { l.value(it) }).collect()
+}
+
+fn on_values(b: &mut Builder<'_>, action: Action, values: &[Value], ty: ir::Type) -> Value {
+    match action {
+        Action::Emit(Op::Bitcast | Op::Convert) if b.type_of(values[0]) == ty => values[0],
+        Action::Emit(op) => b.emit(op, ty, values),
+        Action::Apply(op) | Action::Ordered(op) | Action::Lanewise(op) => {
+            let result = b.op(op, values);
+            ty.scalar().map_or(result, |scalar| b.convert(result, scalar))
+        }
+        // Vulkan has derivatives of 32-bit floats only.
+        Action::Derivative(op) => {
+            let operand = b.convert(values[0], Scalar::F32);
+            on_values(b, Action::Apply(op), &[operand], ty)
+        }
+        Action::Matrix => matrix(b, values[0], ty),
+        Action::Pick => b.select(values[2], values[1], values[0]),
+        Action::OfThree(Op::Clamp) => {
+            let (low, high) = (b.op(Op::Min, &values[..2]), b.op(Op::Max, &values[..2]));
+            b.op(Op::Clamp, &[values[2], low, high])
+        }
+        Action::OfThree(op) => values[1..].iter().fold(values[0], |best, &next| b.op(op, &[best, next])),
+        Action::Swap(direction) => {
+            let direction = b.number(direction);
+            b.op(Op::QuadSwap, &[values[0], direction])
+        }
+        Action::WideBallot => {
+            let ballot = b.raw(spirv::Op::SubgroupBallotKHR, Effect::Convergent, ir::Type::vector(Scalar::U32, 4), values);
+            let low = b.resize(ballot, 2);
+            b.bitcast(low, ty)
+        }
+        Action::EachLane(op) if ty.is_vector() => b.construct_with(ty, |b, lane| {
+            let operands: Operands = [b.extract(values[0], lane)].into_iter().chain(values[1..].iter().copied()).collect();
+            b.raw(op, Effect::Convergent, ty.with_lanes(1), &operands)
+        }),
+        Action::Scoped(op, scope) => {
+            let operands: Operands = [b.number(scope as u32)].into_iter().chain(values.iter().copied()).collect();
+            b.raw(op, Effect::Write, ty, &operands)
+        }
+        Action::Filter(op) => filter(b, op, values, ty),
+        Action::Fill | Action::ScaleCooperative => cooperative::on_values(b, action, values, ty),
+        Action::Spirv(op) | Action::EachLane(op) => b.raw(op, Effect::Write, ty, values),
+        _ => b.module.undefined(ty).into(),
+    }
+}
+
+/// What the source does not cover comes from the identity.
+fn matrix(b: &mut Builder<'_>, source: Value, ty: ir::Type) -> Value {
+    let from = b.type_of(source);
+    b.construct_with(ty, |b, column| {
+        let kept = (from.is_matrix() && column < from.columns()).then(|| b.extract(source, column));
+        if let Some(kept) = kept.filter(|_| from.lanes() >= ty.lanes()) {
+            return b.resize(kept, ty.lanes());
+        }
+        b.construct_with(ty.with_lanes(ty.lanes()), |b, row| match kept {
+            Some(kept) if row < from.lanes() => b.extract(kept, row),
+            _ if row == column && from.is_scalar() => source,
+            _ => b.constant(ty.with_lanes(1), u32::from(row == column)),
+        })
+    })
+}
+
+fn compare(l: &mut Lowerer<'_>, op: Op, arguments: &[Expr]) -> Result<Value> {
+    let (values, ty) = (l.values(arguments)?, l.exprs[arguments[0]].ty);
+    base::limits::EXPANDED_PARTS.check(l.types.summary(ty).leaves, l.b.span)?;
+    Ok(compare_values(l, op, ty, [values[0], values[1]]))
+}
+
+fn compare_values(l: &mut Lowerer<'_>, op: Op, ty: Type, values: [Value; 2]) -> Value {
+    let (reduce, join) = if op == Op::Equal { (Op::All, Op::And) } else { (Op::Any, Op::Or) };
+    let is_specialized = values.iter().all(|it| it.as_const().is_some());
+    match ty {
+        Type::Numeric(_, Shape::Scalar) => l.b.op(op, &values),
+        Type::Numeric(_, Shape::Vector(_)) if !is_specialized => {
+            let lanes = l.b.op(op, &values);
+            l.b.op(reduce, &[lanes])
+        }
+        _ => (0..l.types.part_count(ty).unwrap_or(0)).fold(None, |so_far, index| {
+            let parts = values.map(|value| l.part(value, ty, index));
+            let next = compare_values(l, op, l.types.part(ty, index), parts);
+            Some(so_far.map_or(next, |so_far| l.b.op(join, &[so_far, next])))
+        }).unwrap_or_else(|| l.b.number(op == Op::Equal)),
+    }
+}
+
+fn split(l: &mut Lowerer<'_>, op: Op, arguments: &[Expr], ty: Type) -> Result<Value> {
+    let value = l.value(arguments[0])?;
+    let second = l.b.op(op, &[value]);
+    let first = if op == Op::Trunc { l.b.op(Op::Sub, &[value, second]) } else { l.b.op(Op::Significand, &[value]) };
+    l.assign(arguments[1], second, if op == Op::Trunc { ty } else { ty.with_base(Scalar::I32) }).map(|()| first)
+}
+
+fn carry(l: &mut Lowerer<'_>, op: Op, arguments: &[Expr]) -> Result<Value> {
+    let (values, ty) = (l.values(&arguments[..2])?, l.exprs[arguments[0]].ty);
+    let low = l.b.op(op, &values);
+    let high = match op {
+        Op::Add => l.b.op(Op::Less, &[low, values[0]]),
+        Op::Sub => l.b.op(Op::Less, &values),
+        _ => l.b.op(Op::MulHigh, &values),
+    };
+    let high = l.b.convert(high, ty.scalar().unwrap_or(Scalar::U32));
+    arguments[2..].iter().zip([high, low]).try_for_each(|(&target, value)| l.assign(target, value, ty)).map(|()| low)
+}
+
+/// Interpolates a whole vector, and takes the lanes afterwards.
+fn interpolate(l: &mut Lowerer<'_>, op: Op, arguments: &[Expr]) -> Result<Value> {
+    let (source, lanes) = match l.exprs[arguments[0]].kind {
+        ExprKind::Swizzle(whole, lanes) => (whole, Some(lanes)),
+        _ => (arguments[0], None),
+    };
+    let Place::Pointer(input) = l.place(source)? else {
+        return Err(Diagnostic::error(l.b.span, "only an input of the stage can be interpolated"));
+    };
+    let operands: Operands = [input].into_iter().chain(l.values(&arguments[1..])?).collect();
+    let value = l.b.op(op, &operands);
+    Ok(lanes.map_or(value, |lanes| l.b.swizzle(value, lanes)))
+}
+
+fn filter(b: &mut Builder<'_>, op: spirv::Op, values: &[Value], ty: ir::Type) -> Value {
+    let is_weighted = op == spirv::Op::ImageSampleWeightedQCOM;
+    let is_window = matches!(op, spirv::Op::ImageBlockMatchWindowSADQCOM | spirv::Op::ImageBlockMatchWindowSSDQCOM);
+    for &image in [values[2], values[0]].iter().take(if is_weighted { 1 } else { 2 }) {
+        let combined = image.as_inst().filter(|&inst| b.function[inst].op == Op::Combine);
+        let [texture, sampler] = [0, 1].map(|index| combined.map_or(image, |inst| b.function.operands(inst)[index]));
+        decorate(b, texture, if is_weighted { Decoration::WeightTextureQCOM } else { Decoration::BlockMatchTextureQCOM });
+        if is_window {
+            decorate(b, sampler, Decoration::BlockMatchSamplerQCOM);
+        }
+    }
+    b.raw(op, Effect::Read, ty, values)
+}
+
+/// Decorates the global that `value` was loaded from.
+fn decorate(b: &mut Builder<'_>, mut value: Value, decoration: Decoration) {
+    while let Some(&source) = value.as_inst().and_then(|inst| b.function.operands(inst).first()) {
+        value = source;
+    }
+    if let Some(global) = value.as_global().filter(|&it| b.module.globals[it].decorations.iter().all(|it| it.kind != decoration)) {
+        b.module.globals[global].decorations.push(Annotation::new(decoration, &[]));
+    }
+}

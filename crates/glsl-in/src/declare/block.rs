@@ -1,0 +1,344 @@
+//! Structs, interface blocks and buffer references.
+
+use base::{HashSet, Result, Span};
+use ir::{Access, Annotation, Layout, MatrixOrder, Op, Packing, Space, Stage};
+use preprocess::Punctuation as P;
+use sema::{Expr, Field, ObjectType, StructId, Type};
+use spirv::Decoration;
+
+use super::layout::{Id, Sites};
+use super::{Qualifiers, Words};
+use crate::builtins::Action;
+use crate::dialect::{since, with};
+use crate::parser::{Entity, Identifier, Parser, ensure, error};
+use crate::types::Class;
+
+struct Member<'a> {
+    name: Identifier<'a>,
+    ty: Type,
+    qualifiers: Qualifiers,
+}
+
+/// What the references to a block need to know of it.
+#[derive(Clone, Copy)]
+pub struct Referent {
+    pointer: Type,
+    stride: Option<u32>,
+}
+
+const MEMORY_DECORATIONS: [(Access, Decoration); 5] = [
+    (Access::READ_ONLY, Decoration::NonWritable),
+    (Access::WRITE_ONLY, Decoration::NonReadable),
+    (Access::COHERENT, Decoration::Coherent),
+    (Access::VOLATILE, Decoration::Volatile),
+    (Access::RESTRICT, Decoration::Restrict),
+];
+
+impl<'a> Parser<'a> {
+    fn members(&mut self) -> Result<Vec<Member<'a>>> {
+        self.expect(P::LeftBrace)?;
+        let (mut members, mut names) = (Vec::new(), HashSet::default());
+        while members.is_empty() || !self.eat(P::RightBrace) {
+            let (qualifiers, base) = (self.qualifiers()?, self.parse_type()?);
+            ensure!(!self.at(P::Semicolon), self.span(), "a member needs a name");
+            self.list(P::Semicolon, |this| {
+                let (name, ty) = (this.identifier()?, this.dimensions(base)?);
+                ensure!(ty != Type::Void, name.span, "a member cannot be `void`");
+                ensure!(names.insert(name.symbol), name.span, "there already is a member `{}`", name.text);
+                members.push(Member { name, ty, qualifiers: qualifiers.clone() });
+                Ok(())
+            })?;
+        }
+        Ok(members)
+    }
+
+    /// What follows `struct`.
+    pub fn structure(&mut self) -> Result<Type> {
+        let (span, name) = (self.span(), (!self.at(P::LeftBrace)).then(|| self.identifier()).transpose()?);
+        let members = self.members()?;
+        for Member { name, ty, qualifiers } in &members {
+            qualifiers.permit(Words::VALUE, "a member of a struct")?;
+            self.check_layout(qualifiers, Sites::empty())?;
+            ensure!(qualifiers.space.is_none(), name.span, "a member of a struct has no storage");
+            ensure!(!self.lacks_length(*ty), name.span, "`{}` needs a length", name.text);
+            ensure!(!name.text.starts_with("gl_"), name.span, "names that start with `gl_` are reserved");
+        }
+        let ty = match name.and_then(|name| self.linked_entity(name)) {
+            Some(Entity::Type(earlier)) if self.has_members(earlier, &members) => earlier,
+            _ => {
+                let id = self.tree.types.declare_struct(&mut self.tree.module, name.map_or("", |it| it.text).into(), span);
+                self.complete(id, &members, members.iter().map(|it| Field::new(it.name.text, it.ty, it.name.span)).collect())?
+            }
+        };
+        name.map_or(Ok(()), |name| self.define(name, Entity::Type(ty))).map(|()| ty)
+    }
+
+    fn has_members(&self, ty: Type, members: &[Member<'_>]) -> bool {
+        self.tree.types.fields(ty).iter().map(|it| (it.name.as_str(), it.ty)).eq(members.iter().map(|it| (it.name.text, it.ty)))
+    }
+
+    fn complete(&mut self, id: StructId, members: &[Member<'_>], fields: Vec<Field>) -> Result<Type> {
+        self.tree.types.complete(&mut self.tree.module, id, fields)?;
+        for (index, member) in members.iter().enumerate() {
+            let relaxed = self.is_relaxed(member.ty, &member.qualifiers, member.name.span)?;
+            if let Some(lowered) = self.tree.module.types.as_struct_mut(self.tree.types.structs[id].lowered) {
+                lowered.members[index].relaxed = relaxed;
+            }
+        }
+        Ok(Type::Struct(id))
+    }
+
+    /// A block, from its name on.
+    pub(super) fn block(&mut self, mut qualifiers: Qualifiers) -> Result<()> {
+        let (name, mut members) = (self.identifier()?, self.members()?);
+        let instance = (!self.at(P::Semicolon)).then(|| self.identifier()).transpose()?;
+        let lengths = self.lengths()?;
+        self.expect(P::Semicolon)?;
+        ensure!(self.is_global_scope(), name.span, "a block must stand outside functions");
+        let space = self.block_space(&qualifiers, name.span)?;
+        if name.text.starts_with("gl_") && members[0].qualifiers.decorations.is_empty() {
+            return self.redeclare_block(name, instance, &lengths, &qualifiers, members);
+        }
+        let packing = self.packing(space, &qualifiers)?;
+        let fields = self.block_fields(space, &mut qualifiers, &mut members)?;
+        if space == Space::PhysicalStorageBuffer {
+            ensure!(instance.is_none(), name.span, "a buffer reference has no instance name");
+            return self.reference(name, &qualifiers, &members, fields);
+        }
+        let index = match self.earlier_block(name, space) {
+            Some(index) => {
+                let is_linked = self.linked_entity(name).is_some() && self.scopes.own(self.scope, name.symbol).is_none();
+                let is_alike = self.has_members(self.tree.types.innermost(self.globals[index].ty), &members);
+                ensure!(is_linked && is_alike, name.span, "there already is another block `{}`", name.text);
+                index
+            }
+            None => {
+                let id = self.tree.types.declare_struct(&mut self.tree.module, name.text.into(), name.span);
+                let block = self.complete(id, &members, fields)?;
+                if let Some(lowered) = self.tree.module.types.as_struct_mut(self.tree.types.structs[id].lowered) {
+                    lowered.io_block = matches!(space, Space::Input | Space::Output);
+                }
+                packing.map_or(Ok(()), |packing| self.check_offsets(block, packing))?;
+                ensure!(lengths.is_empty() || space != Space::PushConstant, name.span, "push constants cannot be an array");
+                let ty = self.array_of(block, &lengths)?;
+                self.qualified_global(instance.map_or("", |it| it.text).into(), ty, space, &qualifiers, name.span)?
+            }
+        };
+        self.globals[index].packing = packing;
+        self.define(name, Entity::Block)?;
+        if let Some(instance) = instance {
+            let variable = self.view(index, None, instance.text, qualifiers.words, instance.span);
+            return self.define(instance, Entity::Variable(variable));
+        }
+        members.iter().zip(0..).try_for_each(|(Member { name, ty, qualifiers: own }, member)| {
+            let variable = self.view(index, Some((member, *ty)), name.text, own.words | qualifiers.words, name.span);
+            self.define(*name, Entity::Variable(variable))
+        })
+    }
+
+    /// The block that leaves no room for another of this name in this space.
+    fn earlier_block(&self, name: Identifier<'_>, space: Space) -> Option<usize> {
+        let is_single = matches!(space, Space::PushConstant | Space::ShaderRecordBufferKHR);
+        (is_single || self.find(name.symbol).or(self.linked_entity(name)).is_some()).then_some(())?;
+        self.globals.iter().position(|global| {
+            global.space == space
+                && matches!(self.tree.types.innermost(global.ty), Type::Struct(id) if is_single || self.tree.types.structs[id].name == name.text)
+        })
+    }
+
+    fn block_space(&self, qualifiers: &Qualifiers, span: Span) -> Result<Space> {
+        let space = qualifiers.global_space()?;
+        let io = since(150, 320).or("EXT_shader_io_blocks OES_shader_io_blocks EXT_mesh_shader NV_mesh_shader");
+        let (gate, words, site) = match (space, self.dialect.stage) {
+            (Space::Private, _) => return error(span, "a block needs `uniform`, `buffer`, `in` or `out`"),
+            (Space::Input, Stage::Vertex) | (Space::Output, Stage::Fragment) => return error(span, "this input or output cannot be a block"),
+            (Space::Input, _) => (io, Words::IN | Words::INTERFACE, Sites::INPUT | Sites::BUILT_IN),
+            (Space::Output, _) => (io, Words::OUT | Words::INTERFACE, Sites::OUTPUT),
+            (Space::Uniform, _) => (since(140, 300).or("ARB_uniform_buffer_object"), Words::MEMORY, Sites::UNIFORM_BLOCK),
+            (Space::StorageBuffer, _) => (since(0, 0), Words::MEMORY, Sites::STORAGE_BLOCK),
+            (Space::Workgroup, _) => (with("EXT_shared_memory_block"), Words::MEMORY, Sites::SHARED_BLOCK),
+            _ => (since(0, 0), Words::MEMORY, Sites::PAYLOAD),
+        };
+        self.require(gate, "block", span)?;
+        qualifiers.permit(words | Words::PRECISION, "this block")?;
+        self.check_layout(qualifiers, site)?;
+        let special = qualifiers.last(|id| match id {
+            Id::PushConstant => Some(Space::PushConstant),
+            Id::ShaderRecord => Some(Space::ShaderRecordBufferKHR),
+            Id::BufferReference => Some(Space::PhysicalStorageBuffer),
+            _ => None,
+        });
+        let is_bound = qualifiers.has(Id::Binding) || qualifiers.has(Id::Set);
+        ensure!(!is_bound || special.is_none_or(|it| it == Space::PhysicalStorageBuffer), span, "this block has no set or binding");
+        Ok(special.unwrap_or(space))
+    }
+
+    fn packing(&self, space: Space, qualifiers: &Qualifiers) -> Result<Option<(Packing, MatrixOrder)>> {
+        let kind = usize::from(qualifiers.space == Some(Space::StorageBuffer));
+        let default = match space {
+            Space::Uniform => self.defaults.packings[0].unwrap_or(Packing::Std140),
+            Space::StorageBuffer | Space::PhysicalStorageBuffer => self.defaults.packings[1].unwrap_or(Packing::Std430),
+            Space::PushConstant | Space::ShaderRecordBufferKHR | Space::Workgroup => Packing::Std430,
+            _ => return Ok(None),
+        };
+        let packing = qualifiers.last(|id| if let Id::Packing(it) = id { Some(it) } else { None }).unwrap_or(default);
+        if (space, packing) == (Space::Uniform, Packing::Std430) {
+            self.require(with("EXT_scalar_block_layout"), "layout(std430) uniform", qualifiers.span)?;
+        }
+        Ok(Some((packing, order_of(qualifiers).unwrap_or(self.defaults.orders[kind]))))
+    }
+
+    /// Checks the members. What they have of the block's qualifiers may move to them, and what they share to it.
+    fn block_fields(&mut self, space: Space, block: &mut Qualifiers, members: &mut [Member<'a>]) -> Result<Vec<Field>> {
+        let is_io = matches!(space, Space::Input | Space::Output);
+        let has_locations = members.iter().any(|member| member.qualifiers.has(Id::Location));
+        let (mut location, mut captured) = (block.get(Id::Location), block.get(Id::XfbOffset));
+        let (mut fields, last) = (Vec::with_capacity(members.len()), members.len() - 1);
+        for (index, Member { name, ty, qualifiers }) in members.iter_mut().enumerate() {
+            let own = qualifiers.global_space()?;
+            ensure!(own == Space::Private || own == block.global_space()?, name.span, "a member cannot have another storage than its block");
+            ensure!(!self.is_opaque(*ty), name.span, "a block cannot hold `{}`", self.describe(*ty));
+            let may_be_open = index == last && block.space == Some(Space::StorageBuffer) || !self.dialect.is_es && block.space != Some(Space::StorageBuffer) || qualifiers.words.contains(Words::PER_VIEW);
+            ensure!(may_be_open || !self.is_unsized(*ty), name.span, "only the last member of a buffer may lack a length");
+            ensure!(!matches!(ty, Type::Array(_)) || !self.lacks_length(self.tree.types.part(*ty, 0)) || is_io, name.span, "only the outermost length may be left out");
+            qualifiers.permit(Words::VALUE | Words::INOUT | if is_io { Words::INTERFACE } else { Words::MEMORY }, "this member")?;
+            self.check_layout(qualifiers, if !is_io { Sites::MEMBER } else if space == Space::Input { Sites::INPUT } else { Sites::OUTPUT })?;
+            if !qualifiers.words.intersects(Words::INTERPOLATION) {
+                qualifiers.words |= block.words & (Words::INTERPOLATION - Words::PER_VERTEX);
+            }
+            qualifiers.words |= block.words & (Words::MEMORY | Words::INTERFACE) - Words::INTERPOLATION;
+            let mut field = Field { io: qualifiers.io(), decorations: qualifiers.other_decorations(), ..Field::new(name.text, *ty, name.span) };
+            field.placement.offset = qualifiers.get(Id::Offset);
+            field.placement.alignment = qualifiers.get(Id::Align).or(block.get(Id::Align));
+            field.placement.order = order_of(qualifiers);
+            let memory = MEMORY_DECORATIONS.iter().filter(|it| qualifiers.words.access().contains(it.0));
+            field.decorations.extend(memory.map(|it| Annotation::new(it.1, &[])));
+            if is_io {
+                self.check_interface(*ty, space, qualifiers.words | block.words, name.span)?;
+                if has_locations {
+                    field.io.location = field.io.location.or(location);
+                    ensure!(field.io.location.is_some() && (location.is_some() || index == 0) && (block.has(Id::Location) || qualifiers.has(Id::Location)), name.span, "the block or else every member needs a `location`");
+                    location = field.io.location.map(|first| first.saturating_add(self.location_count(*ty)));
+                }
+                self.set_modes(qualifiers)?;
+                let offset = self.next_capture(*ty, qualifiers, &mut captured, block.has(Id::XfbOffset));
+                field.decorations.extend(offset.map(|offset| Annotation::new(Decoration::Offset, &[offset])));
+            }
+            fields.push(field);
+        }
+        block.layout.retain(|setting| !has_locations || setting.id != Id::Location);
+        block.words |= members.iter().fold(Words::MEMORY, |shared, member| shared & member.qualifiers.words);
+        block.words -= Words::INTERPOLATION - Words::PER_VERTEX | Words::CENTROID | Words::SAMPLE | Words::INVARIANT;
+        Ok(fields)
+    }
+
+    /// Where transform feedback puts a member: where it says, or after the last if the whole block is captured.
+    fn next_capture(&self, ty: Type, qualifiers: &Qualifiers, next: &mut Option<u32>, is_whole: bool) -> Option<u32> {
+        let (size, alignment) = self.captured_size(ty);
+        let offset = qualifiers.get(Id::XfbOffset).or(next.filter(|_| is_whole).and_then(|it| it.checked_next_multiple_of(alignment)));
+        *next = offset.map(|offset| offset.saturating_add(size));
+        offset
+    }
+
+    fn check_offsets(&mut self, block: Type, (packing, order): (Packing, MatrixOrder)) -> Result<()> {
+        if self.tree.types.fields(block).iter().all(|field| field.placement.offset.is_none()) {
+            return Ok(());
+        }
+        let lowered = self.tree.lower_type(block);
+        let (module, mut taken) = (&mut self.tree.module, Vec::new());
+        let layout = module.lay_out(lowered, packing, order)?.layout;
+        for (index, field) in self.tree.types.fields(block).iter().enumerate() {
+            let placed = module.lay_out(module.types.members(lowered)[index].ty, packing, field.placement.order.unwrap_or(order))?;
+            let alignment = field.ty.scalar().filter(|_| !field.ty.shape().is_matrix()).map_or(placed.alignment, ir::Scalar::bytes);
+            ensure!(field.placement.offset.is_none_or(|it| it % alignment == 0), field.span, "the offset must be a multiple of {alignment}");
+            taken.push((module.layouts.members(layout)[index].0, placed.size, field.span));
+        }
+        taken.sort_by_key(|it| it.0);
+        match taken.windows(2).find(|pair| pair[0].0 + pair[0].1 > pair[1].0) {
+            Some(pair) => error(pair[1].2, "this member overlaps another"),
+            None => Ok(()),
+        }
+    }
+
+    fn redeclare_block(&mut self, name: Identifier<'a>, instance: Option<Identifier<'a>>, lengths: &crate::types::Lengths, block: &Qualifiers, members: Vec<Member<'a>>) -> Result<()> {
+        let is_known = matches!(name.text, "gl_PerVertex" | "gl_PerFragment") || name.text.starts_with("gl_MeshPer");
+        ensure!(is_known, name.span, "names that start with `gl_` are reserved");
+        let (space, mut captured) = (block.global_space()?, block.get(Id::XfbOffset));
+        let array = instance.map(|it| self.built_in_array(it).filter(|it| it.0 == space).map_or_else(|| error(it.span, "this block has another instance name"), Ok)).transpose()?;
+        let is_arrayed = self.arrayed(space, block.words).is_some() && !block.has(Id::Flag(Decoration::PassthroughNV));
+        ensure!(is_arrayed == array.is_some() && lengths.len() == usize::from(is_arrayed), name.span, "this block must be redeclared as it is built in");
+        self.set_modes(block)?;
+        for mut member in members {
+            let (index, ty) = match array {
+                Some(array) => (self.built_in_member(array, member.name)?, self.array_of(member.ty, lengths)?),
+                None if block.has(Id::Flag(Decoration::PassthroughNV)) => {
+                    (self.built_in_member((space, super::Arrayed::Inputs), member.name)?, self.tree.types.array(&mut self.tree.module, member.ty, None)?)
+                }
+                None => (self.redeclared_built_in(member.name, space)?, member.ty),
+            };
+            let ty = match self.tree.types.as_array(self.globals[index].ty).filter(|_| array.is_some() && self.is_unsized(ty)) {
+                Some(own) => self.tree.types.array(&mut self.tree.module, member.ty, own.length)?,
+                None => ty,
+            };
+            let offset = self.next_capture(member.ty, &member.qualifiers, &mut captured, block.has(Id::XfbOffset));
+            member.qualifiers.layout.insert_many(0, block.layout.iter().copied());
+            member.qualifiers.layout.iter_mut().filter(|it| it.id == Id::XfbOffset).for_each(|it| it.value = offset.unwrap_or(0));
+            member.qualifiers.words |= block.words;
+            self.redeclare(index, ty, &member.qualifiers, member.name.span)?;
+        }
+        Ok(())
+    }
+
+    /// `layout(buffer_reference) buffer Name;`. The layout is not known yet, so its references point to a word.
+    pub(super) fn forward_reference(&mut self) -> Result<()> {
+        let name = self.identifier()?;
+        let block = self.tree.types.declare_struct(&mut self.tree.module, name.text.into(), name.span);
+        let lowered = self.tree.module.types.pointer(ir::Type::U32, Space::PhysicalStorageBuffer, Some(Layout::PLAIN));
+        let ty = self.object(Class::Reference, Some(Type::Struct(block)), lowered);
+        self.define(name, Entity::Type(ty)).and_then(|()| self.expect(P::Semicolon))
+    }
+
+    fn reference(&mut self, name: Identifier<'a>, qualifiers: &Qualifiers, members: &[Member<'a>], fields: Vec<Field>) -> Result<()> {
+        let announced = match self.find(name.symbol) {
+            Some(Entity::Type(ty)) if let Some(Type::Struct(id)) = self.argument_of(ty, Class::Reference) => Some(id),
+            _ => None,
+        };
+        let announced = announced.filter(|&id| !self.tree.types.structs[id].is_complete);
+        let id = announced.unwrap_or_else(|| self.tree.types.declare_struct(&mut self.tree.module, name.text.into(), name.span));
+        let block = self.complete(id, members, fields)?;
+        let (packing, order) = self.packing(Space::PhysicalStorageBuffer, qualifiers)?.unwrap_or((Packing::Std430, MatrixOrder::ColumnMajor));
+        self.check_offsets(block, (packing, order))?;
+        let (module, pointee) = (&mut self.tree.module, self.tree.types.structs[id].lowered);
+        let placed = module.lay_out(pointee, packing, order).map_err(|it| it.or_at(name.span))?;
+        let layout = module.layouts.block(placed.layout);
+        let size = module.extent(pointee, layout).next_multiple_of(qualifiers.get(Id::ReferenceAlign).unwrap_or(16));
+        let lowered = module.types.pointer(pointee, Space::PhysicalStorageBuffer, Some(layout));
+        let pointer = self.tree.types.object(ObjectType { class: Class::Reference as u32, argument: Some(block), count: 0, lowered });
+        let stride = members.last().is_some_and(|it| !self.is_unsized(it.ty)).then_some(size);
+        self.referents.insert(block, Referent { pointer, stride });
+        if announced.is_some() { Ok(()) } else { self.define(name, Entity::Type(pointer)) }
+    }
+
+    fn referent(&self, reference: Type) -> Option<Referent> {
+        self.referents.get(&self.argument_of(reference, Class::Reference)?).copied()
+    }
+
+    /// How far apart the blocks behind a reference lie, if they have a size.
+    pub fn stride_of(&self, reference: Type) -> Option<u32> {
+        self.referent(reference)?.stride
+    }
+
+    /// A reference as a pointer that knows its block's layout.
+    pub fn laid_out_reference(&mut self, reference: Expr) -> Result<Expr> {
+        let (ty, span): (Type, Span) = (self.type_of(reference), self.tree[reference].span);
+        match self.referent(ty) {
+            Some(referent) if referent.pointer == ty => Ok(reference),
+            Some(referent) => self.intrinsic(Action::Emit(Op::Bitcast), &[reference], referent.pointer, span),
+            None => error(span, format!("`{}` has no members yet", self.describe(ty))),
+        }
+    }
+}
+
+fn order_of(qualifiers: &Qualifiers) -> Option<MatrixOrder> {
+    qualifiers.last(|id| if let Id::Order(order) = id { Some(order) } else { None })
+}

@@ -1,0 +1,195 @@
+//! Layout qualifiers that speak of the whole stage.
+
+use base::{Result, Span};
+use ir::{Annotation, Const, ExecutionMode as Mode, Packing, Space, Stage};
+
+use super::layout::{Id, Setting, Sites};
+use super::{Arrayed, Qualifiers, Words};
+use crate::parser::{Parser, ensure, error};
+
+/// Each group's modes exclude one another.
+pub const INPUT_PRIMITIVES: &[Mode] = &[Mode::InputPoints, Mode::InputLines, Mode::Triangles, Mode::InputLinesAdjacency, Mode::InputTrianglesAdjacency, Mode::Quads, Mode::Isolines];
+pub const OUTPUT_PRIMITIVES: &[Mode] = &[Mode::OutputPoints, Mode::OutputLinesEXT, Mode::OutputTrianglesEXT, Mode::OutputLineStrip, Mode::OutputTriangleStrip];
+const SPACINGS: &[Mode] = &[Mode::SpacingEqual, Mode::SpacingFractionalEven, Mode::SpacingFractionalOdd];
+const WINDINGS: &[Mode] = &[Mode::VertexOrderCcw, Mode::VertexOrderCw];
+const DEPTHS: &[Mode] = &[Mode::DepthGreater, Mode::DepthLess, Mode::DepthUnchanged];
+
+#[derive(Default)]
+pub struct Modes {
+    pub all: Vec<Annotation<Mode>>,
+    sizes: [Option<u32>; 3],
+    size_ids: [Option<u32>; 3],
+    specialized_sizes: [Option<Const>; 3],
+    pub(super) xfb_strides: [Option<u32>; 4],
+}
+
+impl Modes {
+    pub fn add(&mut self, mode: Mode) {
+        if !self.has(mode) {
+            self.all.push(Annotation::new(mode, &[]));
+        }
+    }
+
+    pub fn has(&self, mode: Mode) -> bool {
+        self.all.iter().any(|it| it.kind == mode)
+    }
+
+    fn count(&self, mode: Mode) -> Option<u32> {
+        self.all.iter().find(|it| it.kind == mode)?.words.first().copied()
+    }
+
+    /// Which of a group is set.
+    fn choice(&self, group: &[Mode]) -> Option<usize> {
+        group.iter().position(|&mode| self.has(mode))
+    }
+
+    fn set(&mut self, mode: Mode, words: &[u32], span: Span) -> Result<()> {
+        let group = [INPUT_PRIMITIVES, OUTPUT_PRIMITIVES, SPACINGS, WINDINGS, DEPTHS].into_iter().find(|it| it.contains(&mode));
+        match self.all.iter().find(|it| group.unwrap_or(&[mode]).contains(&it.kind)) {
+            Some(earlier) => ensure!(earlier.kind == mode && earlier.words == words, span, "this contradicts an earlier layout"),
+            None => self.all.push(Annotation::new(mode, words)),
+        }
+        Ok(())
+    }
+
+    pub fn xfb_stride(&self, buffer: u32) -> Option<u32> {
+        self.xfb_strides[buffer as usize]
+    }
+}
+
+impl Parser<'_> {
+    /// Qualifiers that a `;` follows.
+    pub(super) fn default_qualifiers(&mut self, qualifiers: &Qualifiers) -> Result<()> {
+        ensure!(self.is_global_scope(), qualifiers.span, "qualifiers alone must stand outside functions");
+        qualifiers.permit(Words::INOUT, "a default")?;
+        let space = qualifiers.global_space()?;
+        let site = match space {
+            Space::Input => Sites::ALL_INPUTS,
+            Space::Output => Sites::ALL_OUTPUTS,
+            Space::Uniform | Space::StorageBuffer => Sites::ALL_BLOCKS,
+            _ if qualifiers.layout.is_empty() || qualifiers.has(Id::PrimitiveCulling) => Sites::CONSTANT,
+            _ => return error(qualifiers.span, "expected `in`, `out`, `uniform` or `buffer`"),
+        };
+        self.check_layout(qualifiers, site)?;
+        let kind = usize::from(space == Space::StorageBuffer);
+        for &Setting { id, value, span, .. } in &qualifiers.layout {
+            match id {
+                Id::Packing(packing) => self.defaults.packings[kind] = Some(packing),
+                Id::DriverPacking => self.defaults.packings[kind] = Some(Packing::Std140),
+                Id::Order(order) => self.defaults.orders[kind] = order,
+                Id::Stream => self.defaults.stream = value,
+                Id::XfbBuffer => self.defaults.xfb_buffer = value,
+                Id::PrimitiveCulling => self.tree.module.capabilities.push(spirv::Capability::RayTraversalPrimitiveCullingKHR),
+                Id::LocalSize(axis) => {
+                    ensure!(value > 0, span, "the size of a workgroup must be positive");
+                    ensure!(self.modes.sizes[axis].replace(value).is_none_or(|it| it == value), span, "this contradicts an earlier size");
+                }
+                Id::LocalSizeId(axis) => self.modes.size_ids[axis] = Some(value),
+                Id::ShadingRate(axis) => {
+                    self.modes.add(Mode::TileShadingRateQCOM);
+                    for mode in self.modes.all.iter_mut().filter(|it| it.kind == Mode::TileShadingRateQCOM) {
+                        mode.words.resize(3, 1);
+                        mode.words[axis] = value;
+                    }
+                }
+                Id::Primitive(mode) => self.primitive(mode, space, span)?,
+                _ => {}
+            }
+        }
+        self.set_modes(qualifiers)?;
+        (0..self.globals.len()).try_for_each(|index| self.size_arrayed(index, qualifiers.span))
+    }
+
+    /// Takes the execution modes among the qualifiers of any declaration.
+    pub(super) fn set_modes(&mut self, qualifiers: &Qualifiers) -> Result<()> {
+        for &Setting { id, value, span, .. } in &qualifiers.layout {
+            match id {
+                Id::Mode(mode) => self.modes.set(mode, &[], span)?,
+                Id::Count(mode) => {
+                    let least = u32::from(mode == Mode::Invocations || self.dialect.stage == Stage::TessellationControl);
+                    ensure!(value >= least, span, "this must be positive");
+                    self.modes.set(mode, &[value], span)?;
+                }
+                Id::XfbStride => {
+                    let buffer = qualifiers.get(Id::XfbBuffer).unwrap_or(self.defaults.xfb_buffer);
+                    let earlier = self.modes.xfb_strides[buffer as usize].replace(value);
+                    ensure!(earlier.is_none_or(|it| it == value), span, "this buffer already has another stride");
+                }
+                _ => {}
+            }
+            if matches!(id, Id::XfbBuffer | Id::XfbOffset | Id::XfbStride) {
+                self.modes.add(Mode::Xfb);
+            }
+        }
+        Ok(())
+    }
+
+    fn primitive(&mut self, named: Mode, space: Space, span: Span) -> Result<()> {
+        let mode = match (named, space, self.dialect.stage) {
+            (_, Space::Input, Stage::Geometry | Stage::TessellationEvaluation) => named,
+            (Mode::InputPoints, Space::Output, _) => Mode::OutputPoints,
+            (Mode::InputLines, Space::Output, Stage::Mesh) => Mode::OutputLinesEXT,
+            (Mode::Triangles, Space::Output, Stage::Mesh) => Mode::OutputTrianglesEXT,
+            (Mode::OutputLineStrip | Mode::OutputTriangleStrip, ..) => named,
+            _ => return error(span, "this primitive does not apply here"),
+        };
+        self.modes.set(mode, &[], span)
+    }
+
+    /// The length of the arrays that have an element for each vertex or primitive, once a layout has told it.
+    pub fn arrayed_length(&self, arrayed: Arrayed) -> Option<u32> {
+        let primitives = self.modes.count(Mode::OutputPrimitivesEXT);
+        match (arrayed, self.dialect.stage) {
+            (Arrayed::Inputs, Stage::Geometry) => self.modes.choice(INPUT_PRIMITIVES).map(|it| [1, 2, 3, 4, 6][it]),
+            (Arrayed::Inputs, Stage::Fragment) => Some(3),
+            (Arrayed::Inputs, _) => Some(32),
+            (Arrayed::Vertices, _) => self.modes.count(Mode::OutputVertices),
+            (Arrayed::Primitives, _) => primitives,
+            (Arrayed::Indices, _) => primitives?.checked_mul(self.modes.choice(OUTPUT_PRIMITIVES)? as u32 + 1),
+        }
+    }
+
+    pub fn workgroup_size(&mut self) -> [Const; 3] {
+        [0, 1, 2].map(|axis| {
+            let default = ir::Number::from(self.modes.sizes[axis].unwrap_or(1));
+            let (module, id) = (&mut self.tree.module, self.modes.size_ids[axis]);
+            let specialization = ir::Specialization { id, default, span: Span::NONE };
+            match id {
+                Some(_) => *self.modes.specialized_sizes[axis].get_or_insert_with(|| module.specialization("".into(), specialization)),
+                None => module.number(default),
+            }
+        })
+    }
+
+    /// Checks that the stage has the layouts that it needs, and adds those that have defaults.
+    pub fn complete_modes(&mut self, span: Span) -> Result<()> {
+        let (modes, stage) = (&mut self.modes, self.dialect.stage);
+        let is_passthrough = self.dialect.has("NV_geometry_shader_passthrough") && stage == Stage::Geometry;
+        if let Some(input) = modes.choice(INPUT_PRIMITIVES).filter(|&it| is_passthrough && it < 3 && !modes.has(Mode::OutputVertices)) {
+            modes.set([Mode::OutputPoints, Mode::OutputLineStrip, Mode::OutputTriangleStrip][input], &[], span)?;
+            modes.set(Mode::OutputVertices, &[input as u32 + 1], span)?;
+        }
+        let needs: &[(&[Mode], &str)] = match stage {
+            Stage::TessellationControl => &[(&[Mode::OutputVertices], "layout(vertices = 3) out;")],
+            Stage::TessellationEvaluation => &[(INPUT_PRIMITIVES, "layout(triangles) in;")],
+            Stage::Geometry => &[(INPUT_PRIMITIVES, "layout(triangles) in;"), (OUTPUT_PRIMITIVES, "layout(triangle_strip) out;"), (&[Mode::OutputVertices], "layout(max_vertices = 3) out;")],
+            Stage::Mesh => &[(OUTPUT_PRIMITIVES, "layout(triangles) out;"), (&[Mode::OutputVertices], "layout(max_vertices = 3) out;"), (&[Mode::OutputPrimitivesEXT], "layout(max_primitives = 1) out;")],
+            _ => &[],
+        };
+        for (group, example) in needs {
+            ensure!(modes.choice(group).is_some(), span, "a {} shader needs a line such as `{example}`", stage.name());
+        }
+        for group in [SPACINGS, WINDINGS] {
+            if stage == Stage::TessellationEvaluation && modes.choice(group).is_none() {
+                modes.add(group[0]);
+            }
+        }
+        if stage == Stage::Geometry && !modes.has(Mode::Invocations) {
+            modes.set(Mode::Invocations, &[1], span)?;
+        }
+        if modes.has(Mode::PostDepthCoverage) && self.dialect.has("ARB_post_depth_coverage") {
+            modes.add(Mode::EarlyFragmentTests);
+        }
+        Ok(())
+    }
+}

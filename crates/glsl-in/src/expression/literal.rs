@@ -1,0 +1,75 @@
+//! Numbers and strings as they are spelt.
+
+use base::{Result, Span};
+use ir::{Number, Scalar};
+use sema::Expr;
+
+use crate::dialect::{ALWAYS, since};
+use crate::keywords::{DOUBLE, sized_gate};
+use crate::parser::{Parser, error};
+
+impl Parser<'_> {
+    pub(super) fn literal(&mut self, text: &str, span: Span) -> Result<Expr> {
+        // `1.0.xxx` is one token to the preprocessor.
+        if let Some((number, lanes)) = text.rsplit_once('.').filter(|it| it.0.contains('.')) {
+            let number = self.literal(number, span)?;
+            return self.swizzle(number, lanes, span);
+        }
+        let is_hexadecimal = text.starts_with("0x") || text.starts_with("0X");
+        let is_float = !is_hexadecimal && text.contains(['.', 'e', 'E']);
+        let Some(number) = (if is_float { float(text) } else { integer(text, is_hexadecimal) }) else {
+            return error(span, format!("`{text}` is not a number, or is too big for its type"));
+        };
+        let gate = match number.scalar() {
+            Scalar::I32 | Scalar::F32 => ALWAYS,
+            Scalar::U32 => since(130, 300),
+            Scalar::F64 => DOUBLE,
+            sized => sized_gate(sized),
+        };
+        self.require(gate, text, span)?;
+        Ok(self.tree.number(number, span))
+    }
+}
+
+fn float(text: &str) -> Option<Number> {
+    let digits = text.trim_end_matches(|it: char| it.is_ascii_alphabetic());
+    let scalar = match &text[digits.len()..] {
+        "" | "f" | "F" => Scalar::F32,
+        "lf" | "LF" => Scalar::F64,
+        "hf" | "HF" => Scalar::F16,
+        _ => return None,
+    };
+    Some(Number::from_float(scalar, digits.parse().ok()?))
+}
+
+fn integer(text: &str, is_hexadecimal: bool) -> Option<Number> {
+    let digits = text.trim_end_matches(['u', 'U', 'l', 'L', 's', 'S']);
+    let scalar = match text.as_bytes()[digits.len()..] {
+        [] => Scalar::I32,
+        [b'u' | b'U'] => Scalar::U32,
+        [b'l' | b'L'] => Scalar::I64,
+        [b'u' | b'U', b'l' | b'L'] => Scalar::U64,
+        [b's' | b'S'] => Scalar::I16,
+        [b'u' | b'U', b's' | b'S'] => Scalar::U16,
+        _ => return None,
+    };
+    let (digits, radix) = if is_hexadecimal { (&digits[2..], 16) } else { (digits, if digits.starts_with('0') { 8 } else { 10 }) };
+    let bits = u64::from_str_radix(digits, radix).ok()?;
+    (scalar.bits() == 64 || bits >> 32 == 0).then(|| Number::from_bits(scalar, bits))
+}
+
+/// The text of a string, with C's escapes.
+pub fn unescape(spelt: &str) -> String {
+    let (mut text, mut rest) = (String::new(), spelt);
+    while let Some((before, escape)) = rest.split_once('\\') {
+        let (radix, start, most) = if escape.starts_with('x') { (16, 1, 2) } else { (8, 0, 3) };
+        let end = start + escape[start..].chars().take(most).take_while(|it| it.is_digit(radix)).count();
+        let first = escape.chars().next().unwrap_or('\\');
+        let named = "abtnvfr".find(first).map_or(first, |index| char::from(7 + index as u8));
+        let coded = u32::from_str_radix(&escape[start..end], radix).ok().and_then(char::from_u32);
+        text.push_str(before);
+        text.push(coded.unwrap_or(named));
+        rest = escape.get(end.max(first.len_utf8())..).unwrap_or("");
+    }
+    text + rest
+}

@@ -1,0 +1,286 @@
+//! The state of the one pass: a cursor over the tokens, the names in scope, and the program so far.
+
+use base::{Diagnostic, Diagnostics, HashMap, Interner, Result, SideTable, Span, Symbol, limits};
+use ir::Stage;
+use preprocess::{Directive, Punctuation, Token, TokenKind};
+use sema::{Expr, Function, Scope, Scopes, Tree, Type, Variable};
+use smallvec::SmallVec;
+
+use crate::Options;
+use crate::builtins::Intrinsics;
+use crate::declare::{Defaults, Global, Instruction, Modes, Referent, Traits};
+use crate::dialect::{Dialect, Gate, since, stages, with};
+use crate::statement::Body;
+
+#[cold]
+pub fn error<T>(span: Span, message: impl Into<String>) -> Result<T> {
+    Err(Diagnostic::error(span, message))
+}
+
+/// Refuses with the message, which is formatted, unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $span:expr, $($message:tt)*) => {{
+        let holds: bool = $condition;
+        if !holds {
+            return $crate::parser::error($span, format!($($message)*));
+        }
+    }};
+}
+pub(crate) use ensure;
+
+#[derive(Clone, Copy)]
+pub struct Identifier<'a> {
+    pub symbol: Symbol,
+    pub text: &'a str,
+    pub span: Span,
+}
+
+/// What a name stands for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Entity {
+    Variable(Variable),
+    Type(Type),
+    /// Those of [`Parser::overloads`].
+    Functions,
+    /// The name of an interface block, which is only reserved.
+    Block,
+}
+
+pub struct Parser<'a> {
+    pub interner: &'a Interner,
+    pub options: &'a Options,
+    pub diagnostics: &'a mut Diagnostics,
+    pub dialect: Dialect,
+    tokens: Vec<Token>,
+    pub position: usize,
+    /// The lines not yet acted on, last first, each with the position of the token after it.
+    directives: Vec<(usize, Vec<Token>)>,
+    depth: usize,
+
+    pub tree: Tree,
+    pub intrinsics: Intrinsics,
+    pub scopes: Scopes<Entity>,
+    pub scope: Scope,
+    /// The outermost scopes of the files so far.
+    pub units: Vec<Scope>,
+    pub overloads: HashMap<Symbol, SmallVec<[Function; 2]>>,
+    /// The functions that `spirv_instruction` declares.
+    pub instructions: HashMap<Function, Instruction>,
+    pub traits: SideTable<Variable, Traits>,
+    pub globals: Vec<Global>,
+    /// The blocks of buffer references.
+    pub referents: HashMap<Type, Referent>,
+    pub modes: Modes,
+    pub defaults: Defaults,
+    pub body: Body,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(interner: &'a Interner, options: &'a Options, stage: Stage, diagnostics: &'a mut Diagnostics) -> Self {
+        let mut scopes = Scopes::default();
+        Self {
+            interner,
+            options,
+            diagnostics,
+            dialect: Dialect { version: 0, is_es: false, stage, is_opengl: options.opengl, enabled: Vec::new() },
+            tokens: Vec::new(),
+            position: 0,
+            directives: Vec::new(),
+            depth: 0,
+            tree: Tree::default(),
+            intrinsics: Intrinsics::default(),
+            scope: scopes.add(None),
+            scopes,
+            units: Vec::new(),
+            overloads: HashMap::default(),
+            instructions: HashMap::default(),
+            traits: SideTable::default(),
+            globals: Vec::new(),
+            referents: HashMap::default(),
+            modes: Modes::default(),
+            defaults: Defaults::default(),
+            body: Body::default(),
+        }
+    }
+
+    /// Reads one file.
+    pub fn unit(&mut self, mut tokens: Vec<Token>) -> Result<()> {
+        let (mut kept, mut is_inside) = (0, false);
+        tokens.retain(|&token| {
+            match (token.kind, self.directives.last_mut()) {
+                (TokenKind::Directive(_), _) => {
+                    is_inside = true;
+                    self.directives.push((kept, vec![token]));
+                }
+                (TokenKind::EndOfDirective, _) => is_inside = false,
+                (kind, Some((_, line))) if is_inside && kind != TokenKind::End => line.push(token),
+                _ => return (true, kept += 1).0,
+            }
+            false
+        });
+        self.directives.reverse();
+        (self.tokens, self.position, self.scope) = (tokens, 0, self.scopes.add(None));
+        self.units.push(self.scope);
+        self.dialect.is_opengl = self.options.opengl;
+        let first = self.directives.last().map(|it| &it.1).filter(|it| it[0].kind == TokenKind::Directive(Directive::Version));
+        let (declared, span) = (first.map(|line| self.words(line).join(" ")), first.map_or(self.span(), |it| it[0].span));
+        let version = self.options.forced_version.as_ref().or(declared.as_ref()).or(self.options.default_version.as_ref());
+        self.dialect.set_version(version.map_or("110", String::as_str), span)?;
+        self.defaults.begin_unit(&self.dialect);
+        while self.follow_directives().map(|()| self.peek() != TokenKind::End)? {
+            self.declaration(&mut Vec::new())?;
+        }
+        let gate = match self.dialect.stage {
+            Stage::Compute => since(420, 310).or("ARB_compute_shader"),
+            _ if self.dialect.is_in(stages::TESSELLATION | stages::GEOMETRY) => since(150, 310),
+            _ if self.dialect.is_in(stages::MESH | stages::TASK) => with("EXT_mesh_shader NV_mesh_shader"),
+            _ if self.dialect.is_in(stages::RAY_PIPELINE) => since(460, 320),
+            _ => return Ok(()),
+        };
+        self.require(gate, &format!("{} shader", self.dialect.stage.name()), span)
+    }
+
+    /// The spellings of what follows a directive's name.
+    fn words(&self, line: &[Token]) -> SmallVec<[&'a str; 4]> {
+        line[1..].iter().map(|token| self.spelling(token.kind)).collect()
+    }
+
+    /// Acts on the directives that stand before the next token.
+    pub fn follow_directives(&mut self) -> Result<()> {
+        while let Some((_, line)) = self.directives.pop_if(|it| it.0 <= self.position) {
+            let span = line[0].span;
+            match (line[0].kind, &self.words(&line)[..]) {
+                (TokenKind::Directive(Directive::Extension), &[name, ":", behavior]) => {
+                    self.dialect.set_extension(name, behavior, span)?.into_iter().for_each(|it| self.diagnostics.push(it));
+                }
+                (TokenKind::Directive(Directive::Extension), _) => return error(span, "expected `#extension name : behavior`"),
+                (_, ["use_vulkan_memory_model"]) => self.tree.module.vulkan_memory_model = true,
+                (_, ["STDGL", "invariant", "(", "all", ")"]) => self.defaults.is_invariant = true,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    pub fn require(&self, gate: Gate, what: &str, span: Span) -> Result<()> {
+        self.dialect.require(gate, what, span)
+    }
+
+    pub fn peek_at(&self, ahead: usize) -> TokenKind {
+        self.tokens.get(self.position + ahead).map_or(TokenKind::End, |token| token.kind)
+    }
+
+    pub fn peek(&self) -> TokenKind {
+        self.peek_at(0)
+    }
+
+    /// The span of the next token.
+    pub fn span(&self) -> Span {
+        self.tokens[self.position].span
+    }
+
+    pub fn advance(&mut self) -> Span {
+        let span = self.span();
+        self.position += usize::from(self.position + 1 < self.tokens.len());
+        span
+    }
+
+    pub fn at(&self, punctuation: Punctuation) -> bool {
+        self.peek() == TokenKind::Punctuation(punctuation)
+    }
+
+    pub fn eat(&mut self, punctuation: Punctuation) -> bool {
+        self.at(punctuation).then(|| self.advance()).is_some()
+    }
+
+    pub fn expect(&mut self, punctuation: Punctuation) -> Result<()> {
+        if self.eat(punctuation) { Ok(()) } else { self.expected(&format!("`{}`", punctuation.text())) }
+    }
+
+    pub fn expected<T>(&self, what: &str) -> Result<T> {
+        match self.peek() {
+            TokenKind::End => error(self.span().or(self.tokens[0].span), format!("expected {what} before the end of the file")),
+            found => error(self.span(), format!("expected {what}, but found `{}`", self.spelling(found))),
+        }
+    }
+
+    fn spelling(&self, kind: TokenKind) -> &'a str {
+        match kind {
+            TokenKind::Word(it) | TokenKind::Number(it) | TokenKind::String(it) | TokenKind::Character(it) => &self.interner[it],
+            TokenKind::Punctuation(it) => it.text(),
+            _ => "",
+        }
+    }
+
+    /// The next token, if it is an identifier or a keyword.
+    pub fn peek_word(&self) -> Option<Identifier<'a>> {
+        let TokenKind::Word(symbol) = self.peek() else { return None };
+        Some(Identifier { symbol, text: &self.interner[symbol], span: self.span() })
+    }
+
+    pub fn eat_word(&mut self, text: &str) -> bool {
+        self.peek_word().filter(|it| it.text == text).map(|_| self.advance()).is_some()
+    }
+
+    pub fn word(&mut self) -> Result<Identifier<'a>> {
+        let Some(word) = self.peek_word() else { return self.expected("a name") };
+        self.advance();
+        Ok(word)
+    }
+
+    /// A name that is being declared.
+    pub fn identifier(&mut self) -> Result<Identifier<'a>> {
+        let name = self.word()?;
+        ensure!(!self.is_keyword(name.text), name.span, "`{}` is a keyword, and cannot be a name", name.text);
+        Ok(name)
+    }
+
+    /// Items with commas between them, up to and with `close`.
+    pub fn list(&mut self, close: Punctuation, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        if self.eat(close) {
+            return Ok(());
+        }
+        while item(self).map(|()| self.eat(Punctuation::Comma))? {}
+        self.expect(close)
+    }
+
+    /// Runs `parse` one level of recursion deeper.
+    pub fn nested<T>(&mut self, limit: &limits::Limit, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.depth += 1;
+        limit.check(self.depth, self.span())?;
+        let result = parse(self);
+        self.depth -= 1;
+        result
+    }
+
+    pub fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = self.scope;
+        self.scope = self.scopes.add(Some(outer));
+        let result = parse(self);
+        self.scope = outer;
+        result
+    }
+
+    pub fn is_global_scope(&self) -> bool {
+        self.units.last() == Some(&self.scope)
+    }
+
+    pub fn find(&self, symbol: Symbol) -> Option<Entity> {
+        self.scopes.find(self.scope, symbol)
+    }
+
+    pub fn define(&mut self, name: Identifier<'_>, entity: Entity) -> Result<()> {
+        let is_reserved = name.text.starts_with("gl_") && !self.dialect.has("EXT_spirv_intrinsics");
+        ensure!(!is_reserved, name.span, "names that start with `gl_` are reserved");
+        let redefinition = || Diagnostic::error(name.span, format!("`{}` is already declared", name.text));
+        match self.scopes.define(self.scope, name.symbol, entity) {
+            Some(Entity::Variable(earlier)) => Err(redefinition().note(self.tree.variables[earlier].span, "first here")),
+            Some(earlier) if earlier != entity || matches!(entity, Entity::Type(_)) => Err(redefinition()),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn type_of(&self, expr: Expr) -> Type {
+        self.tree[expr].ty
+    }
+}
