@@ -22,9 +22,18 @@ impl Dialect {
         if from == to {
             return Some(Rank::Exact);
         }
-        let is_explicit = || self.enabled.iter().any(|it| it.contains("explicit_arithmetic") || it.contains("implicit_conv"));
-        let gate = if (from, to) == (Scalar::I32, Scalar::U32) { since(400, NEVER).or("ARB_gpu_shader5") } else { since(110, NEVER) };
-        if from == Scalar::Bool || to == Scalar::Bool || from.bits() > to.bits() || !(self.allows(gate) || is_explicit()) {
+        let is_explicit =
+            || self.enabled.iter().any(|it| it.contains("explicit_arithmetic") || it.contains("implicit_conv"));
+        let gate = if (from, to) == (Scalar::I32, Scalar::U32) {
+            since(400, NEVER).or("ARB_gpu_shader5")
+        } else {
+            since(110, NEVER)
+        };
+        if from == Scalar::Bool
+            || to == Scalar::Bool
+            || from.bits() > to.bits()
+            || !(self.allows(gate) || is_explicit())
+        {
             return None;
         }
         match (from.is_float(), to.is_float()) {
@@ -48,14 +57,17 @@ impl Parser<'_> {
     pub fn rank(&self, from: Type, to: Type) -> Option<Rank> {
         match (from, to) {
             _ if from == to => Some(Rank::Exact),
-            (Type::Numeric(a, shape), Type::Numeric(b, other)) if shape == other => self.dialect.scalar_rank(a.scalar, b.scalar),
+            (Type::Numeric(a, shape), Type::Numeric(b, other)) if shape == other => {
+                self.dialect.scalar_rank(a.scalar, b.scalar)
+            }
             _ => self.is_alike(from, to).then_some(Rank::Exact),
         }
     }
 
     /// Whether two types differ at most in the formats of their images.
     fn is_alike(&self, a: Type, b: Type) -> bool {
-        let plain = |ty| self.image_of(ty).filter(|it| it.storage).map(|it| ImageType { format: ImageFormat::Unknown, ..it });
+        let plain =
+            |ty| self.image_of(ty).filter(|it| it.storage).map(|it| ImageType { format: ImageFormat::Unknown, ..it });
         match self.tree.types.as_array(a).zip(self.tree.types.as_array(b)) {
             Some((a, b)) => a.length == b.length && self.is_alike(a.element, b.element),
             None => plain(a).is_some() && plain(a) == plain(b),
@@ -78,7 +90,13 @@ impl Parser<'_> {
     /// Converts implicitly.
     pub fn convert(&mut self, expr: Expr, to: Type) -> Result<Expr> {
         let (from, span) = (self.type_of(expr), self.tree[expr].span);
-        ensure!(self.rank(from, to).is_some(), span, "expected `{}`, but this is `{}`", self.describe(to), self.describe(from));
+        ensure!(
+            self.rank(from, to).is_some(),
+            span,
+            "expected `{}`, but this is `{}`",
+            self.describe(to),
+            self.describe(from)
+        );
         self.cast(expr, to)
     }
 

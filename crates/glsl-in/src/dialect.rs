@@ -149,7 +149,10 @@ impl Dialect {
             (None, "require" | "enable") if name == "all" => return error(span, "not all extensions can be enabled"),
             (None, "require") => return Err(Diagnostic::unsupported(span, format!("the extension `{name}`"))),
             (None, "enable" | "warn" | "disable") => {
-                return Ok(Some(Diagnostic::warning(span, format!("the extension `{name}` is unknown, and stays off"))));
+                return Ok(Some(Diagnostic::warning(
+                    span,
+                    format!("the extension `{name}` is unknown, and stays off"),
+                )));
             }
             _ => return error(span, "expected `require`, `enable`, `warn` or `disable`"),
         }
@@ -167,8 +170,22 @@ impl Dialect {
 /// The stage of `#pragma shader_stage(...)`.
 pub fn declared_stage(tokens: &[Token], interner: &Interner) -> Option<Stage> {
     const NAMES: [&str; 16] = [
-        "vertex", "tesscontrol", "tesseval", "geometry", "fragment", "compute", "task", "mesh", "", "", "raygen",
-        "intersect", "anyhit", "closest", "miss", "callable",
+        "vertex",
+        "tesscontrol",
+        "tesseval",
+        "geometry",
+        "fragment",
+        "compute",
+        "task",
+        "mesh",
+        "",
+        "",
+        "raygen",
+        "intersect",
+        "anyhit",
+        "closest",
+        "miss",
+        "callable",
     ];
     tokens.windows(4).find_map(|line| match [line[0].kind, line[1].kind, line[3].kind] {
         [TokenKind::Directive(Directive::Pragma), TokenKind::Word(pragma), TokenKind::Word(stage)]
@@ -238,7 +255,9 @@ EXT_control_flow_attributes EXT_control_flow_attributes2 EXT_debug_printf EXT_de
 EXT_device_group EXT_draw_buffers EXT_expect_assume EXT_frag_depth EXT_fragment_invocation_density
 EXT_fragment_shader_barycentric EXT_fragment_shading_rate EXT_geometry_point_size EXT_geometry_shader EXT_gpu_shader5
 EXT_integer_dot_product EXT_maximal_reconvergence EXT_mesh_shader EXT_multiview EXT_nontemporal_keyword
-EXT_nonuniform_qualifier EXT_null_initializer EXT_opacity_micromap EXT_post_depth_coverage EXT_primitive_bounding_box
+EXT_nonuniform_qualifier EXT_null_initializer EXT_opacity_micromap
+EXT_optional_input_attachment_index EXT_function_control_attributes 
+ EXT_post_depth_coverage EXT_primitive_bounding_box
 EXT_ray_cull_mask EXT_ray_flags_primitive_culling EXT_ray_query EXT_ray_tracing EXT_ray_tracing_position_fetch
 EXT_samplerless_texture_functions EXT_scalar_block_layout EXT_shader_16bit_storage EXT_shader_8bit_storage
 EXT_shader_atomic_float EXT_shader_atomic_float2 EXT_shader_atomic_int64 EXT_shader_explicit_arithmetic_types

@@ -20,7 +20,8 @@ pub enum Keyword {
     AtomicCounter,
 }
 
-pub const DOUBLE: Gate = since(400, NEVER).or("ARB_gpu_shader_fp64 EXT_shader_explicit_arithmetic_types_float64 ARB_vertex_attrib_64bit");
+pub const DOUBLE: Gate =
+    since(400, NEVER).or("ARB_gpu_shader_fp64 EXT_shader_explicit_arithmetic_types_float64 ARB_vertex_attrib_64bit");
 const UNSIGNED: Gate = since(130, 300);
 
 /// What it takes to name a scalar type by its width.
@@ -42,7 +43,8 @@ pub fn sized_gate(scalar: Scalar) -> Gate {
 
 pub fn type_named(name: &str) -> Option<(Keyword, Gate)> {
     use spirv::Op;
-    let matrix_nv = |scalar| (Keyword::Parametric(Op::TypeCooperativeMatrixNV, Some(scalar)), with("NV_cooperative_matrix"));
+    let matrix_nv =
+        |scalar| (Keyword::Parametric(Op::TypeCooperativeMatrixNV, Some(scalar)), with("NV_cooperative_matrix"));
     Some(match name {
         "void" => (Keyword::Plain(Type::Void), ALWAYS),
         "float" => (Keyword::Plain(Type::F32), ALWAYS),
@@ -53,9 +55,10 @@ pub fn type_named(name: &str) -> Option<(Keyword, Gate)> {
         "sampler" => (Keyword::Handle(TypeData::Sampler), since(140, 310)),
         "samplerShadow" => (Keyword::ShadowSampler, since(140, 310)),
         "atomic_uint" => (Keyword::AtomicCounter, since(420, 310).or("ARB_shader_atomic_counters")),
-        "accelerationStructureEXT" => {
-            (Keyword::Handle(TypeData::AccelerationStructure), with("EXT_ray_tracing EXT_ray_query NV_displacement_micromap"))
-        }
+        "accelerationStructureEXT" => (
+            Keyword::Handle(TypeData::AccelerationStructure),
+            with("EXT_ray_tracing EXT_ray_query NV_displacement_micromap"),
+        ),
         "accelerationStructureNV" => (Keyword::Handle(TypeData::AccelerationStructure), with("NV_ray_tracing")),
         "rayQueryEXT" => (Keyword::Handle(TypeData::RayQuery), with("EXT_ray_query")),
         "hitObjectNV" => (Keyword::Opaque(Op::TypeHitObjectNV), with("NV_shader_invocation_reorder")),
@@ -116,13 +119,22 @@ pub fn take(text: &mut &str, prefix: &str) -> bool {
 fn image(mut name: &str) -> Option<(Keyword, Gate)> {
     let name = &mut name;
     let scalars = [("i64", Scalar::I64), ("u64", Scalar::U64), ("i", Scalar::I32), ("u", Scalar::U32)];
-    let scalar = scalars.into_iter().find(|it| !name.starts_with("image") && take(name, it.0)).map_or(Scalar::F32, |it| it.1);
+    let scalar =
+        scalars.into_iter().find(|it| !name.starts_with("image") && take(name, it.0)).map_or(Scalar::F32, |it| it.1);
     let kind = ["sampler", "texture", "image", "subpassInput"].into_iter().find(|it| take(name, it))?;
-    let dims = [("1D", Dim::Dim1D), ("2DRect", Dim::Rect), ("2D", Dim::Dim2D), ("3D", Dim::Dim3D), ("Cube", Dim::Cube), ("Buffer", Dim::Buffer)];
+    let dims = [
+        ("1D", Dim::Dim1D),
+        ("2DRect", Dim::Rect),
+        ("2D", Dim::Dim2D),
+        ("3D", Dim::Dim3D),
+        ("Cube", Dim::Cube),
+        ("Buffer", Dim::Buffer),
+    ];
     let dim = if kind == "subpassInput" { Dim::SubpassData } else { dims.into_iter().find(|it| take(name, it.0))?.1 };
     let multisampled = matches!(dim, Dim::Dim2D | Dim::SubpassData) && take(name, "MS");
     let arrayed = matches!(dim, Dim::Dim1D | Dim::Dim2D | Dim::Cube) && take(name, "Array");
-    let can_compare = kind == "sampler" && scalar == Scalar::F32 && !multisampled && !matches!(dim, Dim::Dim3D | Dim::Buffer);
+    let can_compare =
+        kind == "sampler" && scalar == Scalar::F32 && !multisampled && !matches!(dim, Dim::Dim3D | Dim::Buffer);
     let depth = can_compare && take(name, "Shadow");
     let storage = matches!(kind, "image" | "subpassInput");
     let gate = match dim {
@@ -131,9 +143,13 @@ fn image(mut name: &str) -> Option<(Keyword, Gate)> {
         Dim::SubpassData => since(140, 310).only(crate::dialect::stages::FRAGMENT),
         Dim::Dim1D | Dim::Rect if kind != "texture" => since(110, NEVER),
         Dim::Buffer => since(140, 320).or("EXT_texture_buffer OES_texture_buffer"),
-        Dim::Cube if arrayed => since(400, 320).or("ARB_texture_cube_map_array EXT_texture_cube_map_array OES_texture_cube_map_array"),
+        Dim::Cube if arrayed => {
+            since(400, 320).or("ARB_texture_cube_map_array EXT_texture_cube_map_array OES_texture_cube_map_array")
+        }
         _ if multisampled && storage => since(150, NEVER),
-        _ if multisampled && arrayed => since(150, 320).or("OES_texture_storage_multisample_2d_array ARB_texture_multisample"),
+        _ if multisampled && arrayed => {
+            since(150, 320).or("OES_texture_storage_multisample_2d_array ARB_texture_multisample")
+        }
         _ if multisampled => since(150, 310).or("ARB_texture_multisample"),
         _ if storage => since(420, 310).or("ARB_shader_image_load_store"),
         _ if kind == "texture" => since(140, 310),
@@ -147,17 +163,18 @@ impl Parser<'_> {
     /// The keyword's type, unless OpenGL's shaders use the word for something else.
     pub fn type_keyword(&self, word: &str) -> Option<(Keyword, Gate)> {
         let is_vulkans = || word == "sampler" || word.starts_with("texture");
-        type_named(word).filter(|it| !(self.dialect.is_opengl && is_vulkans() && (word != "sampler" || !self.dialect.allows(it.1))))
+        type_named(word)
+            .filter(|it| !(self.dialect.is_opengl && is_vulkans() && (word != "sampler" || !self.dialect.allows(it.1))))
     }
 
     pub fn is_keyword(&self, word: &str) -> bool {
         match word {
             "break" | "continue" | "do" | "for" | "while" | "switch" | "case" | "default" | "if" | "else" | "true"
-            | "false" | "discard" | "return" | "struct" | "precision" | "layout" | "common" | "partition" | "active"
-            | "asm" | "class" | "union" | "enum" | "typedef" | "template" | "this" | "goto" | "inline" | "noinline"
-            | "public" | "static" | "extern" | "external" | "interface" | "long" | "short" | "half" | "fixed"
-            | "unsigned" | "input" | "output" | "hvec2" | "hvec3" | "hvec4" | "fvec2" | "fvec3" | "fvec4" | "sizeof"
-            | "cast" | "namespace" | "using" => true,
+            | "false" | "discard" | "return" | "struct" | "precision" | "layout" | "common" | "partition"
+            | "active" | "asm" | "class" | "union" | "enum" | "typedef" | "template" | "this" | "goto" | "inline"
+            | "noinline" | "public" | "static" | "extern" | "external" | "interface" | "long" | "short" | "half"
+            | "fixed" | "unsigned" | "input" | "output" | "hvec2" | "hvec3" | "hvec4" | "fvec2" | "fvec3" | "fvec4"
+            | "sizeof" | "cast" | "namespace" | "using" => true,
             "filter" | "superp" => self.dialect.allows(since(130, 300)),
             "resource" | "subroutine" => self.dialect.allows(since(420, 300)),
             _ => {

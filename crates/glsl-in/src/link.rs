@@ -49,7 +49,12 @@ pub fn link(parser: &mut Parser<'_>) -> Result<Module> {
         module.capabilities.push(Capability::RayTracingNV);
         module.extensions.push("SPV_NV_ray_tracing".into());
     }
-    module.origin.language = if parser.dialect.is_es { spirv::SourceLanguage::ESSL } else { spirv::SourceLanguage::GLSL };
+    if stage == Stage::Fragment && parser.dialect.has("NV_mesh_shader") {
+        module.capabilities.push(Capability::MeshShadingNV);
+        module.extensions.push("SPV_NV_mesh_shader".into());
+    }
+    module.origin.language =
+        if parser.dialect.is_es { spirv::SourceLanguage::ESSL } else { spirv::SourceLanguage::GLSL };
     module.origin.version = parser.dialect.version.into();
     module.origin.extensions = parser.dialect.enabled.iter().map(|name| format!("GL_{name}").into()).collect();
     module.origin.extensions.sort();
@@ -78,16 +83,22 @@ fn give_type(parser: &mut Parser<'_>, index: usize) -> Result<()> {
     }
     let is_per_view = |all: &[Annotation<Decoration>]| all.iter().any(|it| it.kind == Decoration::PerViewNV);
     let global = &parser.globals[index];
-    let (handle, space, packing, inner) = (global.handle, global.space, global.packing, parser.tree.types.innermost(global.ty));
+    let (handle, space, packing, inner) =
+        (global.handle, global.space, global.packing, parser.tree.types.innermost(global.ty));
     if !global.is_runtime_sized {
-        let length = if is_per_view(&parser.tree.module.globals[handle].decorations) { MESH_VIEWS } else { global.extent(None) };
+        let length =
+            if is_per_view(&parser.tree.module.globals[handle].decorations) { MESH_VIEWS } else { global.extent(None) };
         let ty = sized(parser, global.ty, length)?;
         parser.retype(index, ty);
     }
     for member in 0..parser.tree.types.fields(inner).len() {
         let field = &parser.tree.types.fields(inner)[member];
         if parser.lacks_length(field.ty) && !matches!(space, Space::StorageBuffer | Space::ShaderRecordBufferKHR) {
-            let length = if is_per_view(&field.decorations) { MESH_VIEWS } else { parser.globals[index].extent(Some(member as u32)) };
+            let length = if is_per_view(&field.decorations) {
+                MESH_VIEWS
+            } else {
+                parser.globals[index].extent(Some(member as u32))
+            };
             let ty = sized(parser, field.ty, length)?;
             let (block, lowered) = (parser.tree.lower_type(inner), parser.tree.lower_type(ty));
             parser.tree.module.types.as_struct_mut(block).into_iter().for_each(|it| it.members[member].ty = lowered);
@@ -95,7 +106,10 @@ fn give_type(parser: &mut Parser<'_>, index: usize) -> Result<()> {
     }
     let (pointee, block) = (parser.tree.lower_type(parser.globals[index].ty), parser.tree.lower_type(inner));
     let module = &mut parser.tree.module;
-    let mut layout = packing.map(|(packing, order)| module.lay_out(block, packing, order)).transpose()?.map(|it| module.layouts.block(it.layout));
+    let mut layout = packing
+        .map(|(packing, order)| module.lay_out(block, packing, order))
+        .transpose()?
+        .map(|it| module.layouts.block(it.layout));
     let mut ty = parser.globals[index].ty;
     while let Some(array) = parser.tree.types.as_array(ty) {
         (ty, layout) = (array.element, layout.map(|it| module.layouts.intern(LayoutData::Buffers(it))));
@@ -111,7 +125,9 @@ fn give_type(parser: &mut Parser<'_>, index: usize) -> Result<()> {
 fn mark_coherent_accesses(module: &mut Module) {
     for id in module.functions.handles() {
         let function = &module.functions[id];
-        let accesses = function.walk().filter(|&inst| matches!(function[inst].op, Op::Load | Op::Store | Op::Image(ir::ImageOp::Read | ir::ImageOp::Write, _)));
+        let accesses = function.walk().filter(|&inst| {
+            matches!(function[inst].op, Op::Load | Op::Store | Op::Image(ir::ImageOp::Read | ir::ImageOp::Write, _))
+        });
         let accesses: Vec<_> = accesses.map(|inst| (inst, coherence(module, function, inst))).collect();
         for (inst, (scope, is_volatile)) in accesses {
             let attributes = &mut module.functions[id][inst].attributes;
@@ -138,8 +154,10 @@ fn coherence(module: &Module, function: &ir::Function, access: ir::Inst) -> (Opt
         match function[inst].op {
             Op::Member(index) => {
                 let block = module.types.pointee(module.type_of(function, function.operands(inst)[0]));
-                let has = |kind| module.types.members(block)[index as usize].decorations.iter().any(|it| it.kind == kind);
-                (is_coherent, is_volatile) = (is_coherent || has(Decoration::Coherent), is_volatile || has(Decoration::Volatile));
+                let has =
+                    |kind| module.types.members(block)[index as usize].decorations.iter().any(|it| it.kind == kind);
+                (is_coherent, is_volatile) =
+                    (is_coherent || has(Decoration::Coherent), is_volatile || has(Decoration::Volatile));
             }
             Op::Element | Op::NonUniform => {}
             Op::Load if is_image => {}

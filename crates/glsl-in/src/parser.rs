@@ -122,9 +122,12 @@ impl<'a> Parser<'a> {
         (self.tokens, self.position, self.scope) = (tokens, 0, self.scopes.add(None));
         self.units.push(self.scope);
         self.dialect.is_opengl = self.options.opengl;
-        let first = self.directives.last().map(|it| &it.1).filter(|it| it[0].kind == TokenKind::Directive(Directive::Version));
-        let (declared, span) = (first.map(|line| self.words(line).join(" ")), first.map_or(self.span(), |it| it[0].span));
-        let version = self.options.forced_version.as_ref().or(declared.as_ref()).or(self.options.default_version.as_ref());
+        let first =
+            self.directives.last().map(|it| &it.1).filter(|it| it[0].kind == TokenKind::Directive(Directive::Version));
+        let (declared, span) =
+            (first.map(|line| self.words(line).join(" ")), first.map_or(self.span(), |it| it[0].span));
+        let version =
+            self.options.forced_version.as_ref().or(declared.as_ref()).or(self.options.default_version.as_ref());
         self.dialect.set_version(version.map_or("110", String::as_str), span)?;
         self.defaults.begin_unit(&self.dialect);
         while self.follow_directives().map(|()| self.peek() != TokenKind::End)? {
@@ -151,9 +154,14 @@ impl<'a> Parser<'a> {
             let span = line[0].span;
             match (line[0].kind, &self.words(&line)[..]) {
                 (TokenKind::Directive(Directive::Extension), &[name, ":", behavior]) => {
-                    self.dialect.set_extension(name, behavior, span)?.into_iter().for_each(|it| self.diagnostics.push(it));
+                    self.dialect
+                        .set_extension(name, behavior, span)?
+                        .into_iter()
+                        .for_each(|it| self.diagnostics.push(it));
                 }
-                (TokenKind::Directive(Directive::Extension), _) => return error(span, "expected `#extension name : behavior`"),
+                (TokenKind::Directive(Directive::Extension), _) => {
+                    return error(span, "expected `#extension name : behavior`");
+                }
                 (_, ["use_vulkan_memory_model"]) => self.tree.module.vulkan_memory_model = true,
                 (_, ["STDGL", "invariant", "(", "all", ")"]) => self.defaults.is_invariant = true,
                 _ => {}
@@ -199,14 +207,18 @@ impl<'a> Parser<'a> {
 
     pub fn expected<T>(&self, what: &str) -> Result<T> {
         match self.peek() {
-            TokenKind::End => error(self.span().or(self.tokens[0].span), format!("expected {what} before the end of the file")),
+            TokenKind::End => {
+                error(self.span().or(self.tokens[0].span), format!("expected {what} before the end of the file"))
+            }
             found => error(self.span(), format!("expected {what}, but found `{}`", self.spelling(found))),
         }
     }
 
     fn spelling(&self, kind: TokenKind) -> &'a str {
         match kind {
-            TokenKind::Word(it) | TokenKind::Number(it) | TokenKind::String(it) | TokenKind::Character(it) => &self.interner[it],
+            TokenKind::Word(it) | TokenKind::Number(it) | TokenKind::String(it) | TokenKind::Character(it) => {
+                &self.interner[it]
+            }
             TokenKind::Punctuation(it) => it.text(),
             _ => "",
         }
@@ -274,7 +286,9 @@ impl<'a> Parser<'a> {
         ensure!(!is_reserved, name.span, "names that start with `gl_` are reserved");
         let redefinition = || Diagnostic::error(name.span, format!("`{}` is already declared", name.text));
         match self.scopes.define(self.scope, name.symbol, entity) {
-            Some(Entity::Variable(earlier)) => Err(redefinition().note(self.tree.variables[earlier].span, "first here")),
+            Some(Entity::Variable(earlier)) => {
+                Err(redefinition().note(self.tree.variables[earlier].span, "first here"))
+            }
             Some(earlier) if earlier != entity || matches!(entity, Entity::Type(_)) => Err(redefinition()),
             _ => Ok(()),
         }

@@ -17,9 +17,13 @@ impl Parser<'_> {
         let types = &self.tree.types;
         match ty {
             Type::Numeric(base, shape) => shape.extent().0 * (shape.extent().1 * base.scalar.bytes()).div_ceil(16),
-            Type::Array(_) => types.part_count(ty).unwrap_or(1).max(1).saturating_mul(self.location_count(types.part(ty, 0))),
+            Type::Array(_) => {
+                types.part_count(ty).unwrap_or(1).max(1).saturating_mul(self.location_count(types.part(ty, 0)))
+            }
             Type::Struct(_) if types.summary(ty).leaves > limits::EXPANDED_PARTS.max => u32::MAX,
-            Type::Struct(_) => types.fields(ty).iter().fold(0, |sum, field| self.location_count(field.ty).saturating_add(sum)),
+            Type::Struct(_) => {
+                types.fields(ty).iter().fold(0, |sum, field| self.location_count(field.ty).saturating_add(sum))
+            }
             _ => 1,
         }
     }
@@ -73,7 +77,8 @@ impl Locations {
         let (count, inner) = (parser.location_count(ty), parser.tree.types.innermost(ty));
         ensure!(first.saturating_add(count) <= Self::COUNT, span, "this needs locations beyond {}", Self::COUNT);
         let plain = inner.scalar().filter(|_| !inner.shape().is_matrix());
-        let (width, start) = (plain.map_or(4, |it| inner.shape().count() * it.bytes().div_ceil(4)), io.component.unwrap_or(0));
+        let (width, start) =
+            (plain.map_or(4, |it| inner.shape().count() * it.bytes().div_ceil(4)), io.component.unwrap_or(0));
         let fits = plain.is_some_and(|it| start + width <= 4 && start % it.bytes().div_ceil(4) == 0);
         ensure!(io.component.is_none() || fits, span, "`{}` cannot start at component {start}", parser.describe(ty));
         let mask = ((1 << width.min(4)) - 1) << start;
@@ -101,8 +106,13 @@ pub fn assign_locations(parser: &mut Parser<'_>) -> Result<()> {
             let levels = usize::from(global.arrayed.is_some()) + usize::from(is_per_view);
             let ty = (0..levels).fold(global.ty, |ty, _| parser.tree.types.as_array(ty).map_or(ty, |it| it.element));
             let fields = parser.tree.types.fields(parser.tree.types.innermost(ty));
-            let is_unplaced = |all: &[Annotation<Decoration>]| all.iter().any(|it| matches!(it.kind, Decoration::PerTaskNV | Decoration::BuiltIn));
-            if data.io.built_in.is_some() || is_unplaced(&data.decorations) || fields.iter().any(|it| is_unplaced(&it.decorations)) {
+            let is_unplaced = |all: &[Annotation<Decoration>]| {
+                all.iter().any(|it| matches!(it.kind, Decoration::PerTaskNV | Decoration::BuiltIn))
+            };
+            if data.io.built_in.is_some()
+                || is_unplaced(&data.decorations)
+                || fields.iter().any(|it| is_unplaced(&it.decorations))
+            {
                 continue;
             }
             if is_io && data.io.location.is_none() && fields.iter().all(|field| field.io.location.is_none()) {

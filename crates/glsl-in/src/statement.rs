@@ -95,7 +95,9 @@ impl Parser<'_> {
     pub fn attributes(&mut self) -> Result<Flags> {
         let mut hint = Flags::empty();
         while self.at(P::LeftBracket) && self.peek_at(1) == TokenKind::Punctuation(P::LeftBracket) {
-            let gate = with("EXT_control_flow_attributes EXT_control_flow_attributes2 EXT_subgroup_uniform_control_flow EXT_maximal_reconvergence");
+            let gate = with(
+                "EXT_control_flow_attributes EXT_control_flow_attributes2 EXT_subgroup_uniform_control_flow EXT_maximal_reconvergence EXT_function_control_attributes",
+            );
             self.require(gate, "[[", self.span())?;
             self.position += 2;
             self.list(P::RightBracket, |this| {

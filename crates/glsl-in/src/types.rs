@@ -6,7 +6,7 @@ use preprocess::{Punctuation as P, TokenKind};
 use sema::{ObjectType, Shape, Type};
 use smallvec::SmallVec;
 
-use crate::dialect::{NEVER, since};
+use crate::dialect::since;
 use crate::keywords::Keyword;
 use crate::parser::{Entity, Parser, ensure, error};
 
@@ -138,8 +138,12 @@ impl Parser<'_> {
                 let lowered = self.tree.module.types.opaque(OpaqueData { op, operands: Vec::new() });
                 self.object(Class::Query, None, lowered)
             }
-            Keyword::Parametric(op, scalar) => self.nested(&limits::BLOCK_DEPTH, |this| this.parametric(op, scalar, span))?,
-            Keyword::AtomicCounter if self.dialect.is_opengl => return Err(Diagnostic::unsupported(span, "`atomic_uint`")),
+            Keyword::Parametric(op, scalar) => {
+                self.nested(&limits::BLOCK_DEPTH, |this| this.parametric(op, scalar, span))?
+            }
+            Keyword::AtomicCounter if self.dialect.is_opengl => {
+                return Err(Diagnostic::unsupported(span, "`atomic_uint`"));
+            }
             Keyword::AtomicCounter => return error(span, "Vulkan has no atomic counters; use a `uint` in a buffer"),
         })
     }
@@ -179,7 +183,8 @@ impl Parser<'_> {
         let mut lengths = Lengths::new();
         while self.eat(P::LeftBracket) {
             let span = self.span();
-            let length = (!self.at(P::RightBracket)).then(|| self.conditional().and_then(|it| self.integer_constant(it)));
+            let length =
+                (!self.at(P::RightBracket)).then(|| self.conditional().and_then(|it| self.integer_constant(it)));
             let length = length.transpose()?;
             let default = length.and_then(|it| self.tree.module.as_number(self.tree.module.default_of(it)));
             let is_valid = default.is_none_or(|it| (1..=i32::MAX.into()).contains(&it.to_integer()));
@@ -195,8 +200,8 @@ impl Parser<'_> {
         for &length in lengths.iter().rev() {
             ensure!(ty != Type::Void, span, "an array cannot hold `void`");
             if matches!(ty, Type::Array(_)) {
-                let gate = since(430, 310).or("ARB_arrays_of_arrays");
-                self.require(if self.dialect.is_es { since(NEVER, 310) } else { gate }, "[][]", span)?;
+                let gate = since(150, 310).or("ARB_arrays_of_arrays");
+                self.require(gate, "[][]", span)?;
             }
             ty = self.tree.types.array(&mut self.tree.module, ty, length).map_err(|it| it.or_at(span))?;
         }
@@ -250,7 +255,13 @@ fn prefix(scalar: Scalar) -> &'static str {
 }
 
 fn describe_numeric(scalar: Scalar, shape: Shape) -> String {
-    let kind = if scalar.is_float() { "float" } else if scalar.is_signed() { "int" } else { "uint" };
+    let kind = if scalar.is_float() {
+        "float"
+    } else if scalar.is_signed() {
+        "int"
+    } else {
+        "uint"
+    };
     match (shape, scalar) {
         (Shape::Vector(lanes), _) => format!("{}vec{lanes}", prefix(scalar)),
         (Shape::Matrix { vectors, lanes }, _) if vectors == lanes => format!("{}mat{lanes}", prefix(scalar)),

@@ -6,7 +6,11 @@ pub use glsl_in::{Options as ReadOptions, ResourceClass};
 use crate::read::Reading;
 use crate::{Diagnostic, Error, Includer, Stage};
 
-fn input<'a>(files: &'a [FileId], options: &'a crate::ReadOptions, includer: &'a mut dyn Includer) -> glsl_in::Input<'a> {
+fn input<'a>(
+    files: &'a [FileId],
+    options: &'a crate::ReadOptions,
+    includer: &'a mut dyn Includer,
+) -> glsl_in::Input<'a> {
     let stage = options.stage.map(Stage::to_ir);
     glsl_in::Input { files, defines: &options.defines, includer, stage, options: &options.glsl }
 }
@@ -23,9 +27,17 @@ pub(crate) fn read(reading: Reading<'_>) -> Option<ir::Module> {
 }
 
 /// The text of a GLSL shader with its includes read and its macros expanded.
-pub fn preprocess(name: &str, bytes: &[u8], options: &crate::ReadOptions, includer: &mut dyn Includer) -> Result<String, Error> {
+pub fn preprocess(
+    name: &str,
+    bytes: &[u8],
+    options: &crate::ReadOptions,
+    includer: &mut dyn Includer,
+) -> Result<String, Error> {
     let (mut sources, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
     let file = diagnostics.report(sources.add_bytes(name, bytes));
-    let text = file.and_then(|file| glsl_in::preprocess(input(&[file], options, includer), &mut sources, &mut diagnostics));
-    text.ok_or_else(|| Error { diagnostics: diagnostics.iter().map(|it| Diagnostic::resolve(it, &sources, name)).collect() })
+    let text =
+        file.and_then(|file| glsl_in::preprocess(input(&[file], options, includer), &mut sources, &mut diagnostics));
+    text.ok_or_else(|| Error {
+        diagnostics: diagnostics.iter().map(|it| Diagnostic::resolve(it, &sources, name)).collect(),
+    })
 }

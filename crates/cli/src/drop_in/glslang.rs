@@ -13,7 +13,7 @@ use crate::job::{Depfile, Failure, Job, Product, Warnings};
 const HELP: &str = "\
 Usage: glslang [-D] -V [FLAGS...] INPUT [-o OUTPUT]
 
-Compiles GLSL, or with -D HLSL, to SPIR-V with the flags of glslang. They are listed in docs/hlsl.md and docs/glsl.md.
+Compiles GLSL, or with -D HLSL, to SPIR-V with the flags of glslang. They are listed in docs/hlsl.md and docs/glsl-input.md.
 ";
 
 #[derive(Default)]
@@ -66,6 +66,27 @@ fn shifted_class(flag: &str) -> Option<ResourceClass> {
     })
 }
 
+pub(super) fn shift_bindings(job: &mut Job, class: ResourceClass, set: Option<u32>, amount: u32) {
+    use hachure::glsl::ResourceClass as Glsl;
+    job.read.hlsl.shift(class, set, amount);
+    let class = match class {
+        ResourceClass::Sampler => Glsl::Sampler,
+        ResourceClass::Texture => Glsl::Texture,
+        ResourceClass::Image => Glsl::Image,
+        ResourceClass::ConstantBuffer => Glsl::UniformBuffer,
+        ResourceClass::StorageBuffer => Glsl::StorageBuffer,
+        _ => return,
+    };
+    job.read.glsl.shift(class, set, amount);
+}
+
+/// The job's input with its includes read and its macros expanded.
+pub(super) fn preprocess(job: &Job) -> Result<String, Failure> {
+    let is_hlsl = job.read.language == Some(Language::Hlsl);
+    let run = if is_hlsl { hachure::hlsl::preprocess } else { hachure::glsl::preprocess };
+    Ok(run(&job.input_name(), &files::read(&job.input)?, &job.read, &mut FileIncluder::new(&job.include_directories))?)
+}
+
 impl Command {
     fn next(&mut self, flag: &str) -> Result<String, Failure> {
         self.words.pop_front().ok_or_else(|| format!("{flag} needs another argument").into())
@@ -93,14 +114,8 @@ impl Command {
             "-w" | "--suppress-warnings" => self.job.warnings = Warnings::Hidden,
             "--quiet" | "-s" => self.is_quiet = true,
             "--stdin" => self.inputs.push("-".into()),
-            "-l"
-            | "-t"
-            | "-C"
-            | "--spirv-val"
-            | "--enhanced-msgs"
-            | "--error-column"
-            | "--aml"
-            | "--auto-map-locations" => {}
+            "-l" | "-t" | "-C" | "--spirv-val" | "--enhanced-msgs" | "--error-column" => {}
+            "-G" | "-G100" => (self.wants_spirv, self.job.read.glsl.opengl) = (true, true),
             "-S" => self.job.read.stage = Some(self.next(flag)?.parse()?),
             "-o" => self.output = Some(self.next(flag)?.into()),
             "-e" | "--entry-point" => self.entry = Some(self.next(flag)?),
@@ -127,6 +142,26 @@ impl Command {
             _ if let Some(definition) = flag.strip_prefix("-D").filter(|it| !it.is_empty()) => {
                 self.job.define(definition)
             }
+            _ => return self.glsl_flag(flag),
+        }
+        Ok(())
+    }
+
+    fn glsl_flag(&mut self, flag: &str) -> Result<(), Failure> {
+        let number = |this: &mut Self| this.next_if().ok_or_else(|| format!("{flag} needs a number"));
+        match flag {
+            "-R" => self.job.read.glsl.opengl = true,
+            "-d" => self.job.read.glsl.default_version = Some("110".into()),
+            "--aml" | "--auto-map-locations" => self.job.read.glsl.auto_map_locations = true,
+            "--amb" | "--auto-map-bindings" | "--auto-map-binding" => {
+                (self.job.read.glsl.auto_map_bindings, self.job.read.hlsl.auto_map_bindings) = (true, true);
+            }
+            "--glsl-version" => self.job.read.glsl.forced_version = Some(self.next(flag)?),
+            "--set-default-uniform-block" | "--sdub" => {
+                self.job.read.glsl.uniform_block_name = Some(self.next(flag)?);
+                self.job.read.glsl.uniform_block_set = Some(number(self)?);
+                self.job.read.glsl.uniform_block_binding = Some(number(self)?);
+            }
             _ => return self.hlsl_flag(flag),
         }
         Ok(())
@@ -136,7 +171,6 @@ impl Command {
         let hlsl = &mut self.job.read.hlsl;
         match flag {
             "-D" => self.job.read.language = Some(Language::Hlsl),
-            "--amb" | "--auto-map-bindings" | "--auto-map-binding" => hlsl.auto_map_bindings = true,
             "--hlsl-iomap" | "--hlsl-iomapper" | "--hlsl-iomapping" => hlsl.shift_by_register_class = true,
             // HLSL is always packed so.
             "--hlsl-offsets" => {}
@@ -167,10 +201,8 @@ impl Command {
 
     fn finish(self) -> Result<(), Failure> {
         let mut job = self.job;
-        [job.input] = self.inputs.try_into().map_err(|all: Vec<_>| match all.len() {
-            0 => String::from("name an input file"),
-            _ => String::from("linking several files is not supported"),
-        })?;
+        let (first, linked) = self.inputs.split_first().ok_or_else(|| String::from("name an input file"))?;
+        job.input = first.clone();
         let name = job.input_name();
         let language = job
             .read
@@ -182,20 +214,25 @@ impl Command {
             .stage
             .or(Stage::from_file_name(&name))
             .ok_or_else(|| format!("the extension of `{name}` names no stage; add -S"))?;
+        for path in linked {
+            let other = path.to_string_lossy().into_owned();
+            if language != Language::Glsl || job.read.stage.or(Stage::from_file_name(&other)) != Some(stage) {
+                return Err(String::from("linking HLSL, or files of different stages, is not supported").into());
+            }
+            job.read.glsl.linked_files.push((other, files::read(path)?));
+        }
         let environment = self.environment.map_or_else(|| "vulkan1.0".parse(), Ok)?;
         (job.read.language, job.read.stage) = (Some(language), Some(stage));
         job.read.hlsl.spirv_version = (environment.version().major, environment.version().minor);
         for (_, class, set, amount) in self.shifts.into_iter().filter(|shift| shift.0.is_none_or(|it| it == stage)) {
-            job.read.hlsl.shift(class, set, amount);
+            shift_bindings(&mut job, class, set, amount);
         }
         if language == Language::Hlsl {
             job.read.entry = self.source_entry.or(self.entry.clone());
         }
         job.options.rename_entry = self.entry.filter(|entry| Some(entry) != job.read.entry.as_ref());
         if self.only_preprocesses {
-            let mut includer = FileIncluder::new(&job.include_directories);
-            let text = hachure::hlsl::preprocess(&name, &files::read(&job.input)?, &job.read, &mut includer)?;
-            return files::write_all(&[(None, text.into())]);
+            return files::write_all(&[(None, preprocess(&job)?.into())]);
         }
         let environment = Some(environment);
         let printed = [

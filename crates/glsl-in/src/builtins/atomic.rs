@@ -51,18 +51,40 @@ impl Parser<'_> {
         let mut passed = Arguments::from_slice(&arguments[..arguments.len().min(1)]);
         let ty = match (passed.first().map(|&it| self.type_of(it)), is_image) {
             (Some(ty @ Type::Numeric(_, Shape::Scalar)), false) => {
-                let is_shared = self.space_of(arguments[0]).is_some_and(|it| matches!(it, Space::StorageBuffer | Space::PhysicalStorageBuffer | Space::Workgroup | Space::TaskPayloadWorkgroupEXT));
+                let is_shared = self.space_of(arguments[0]).is_some_and(|it| {
+                    matches!(
+                        it,
+                        Space::StorageBuffer
+                            | Space::PhysicalStorageBuffer
+                            | Space::Workgroup
+                            | Space::TaskPayloadWorkgroupEXT
+                    )
+                });
                 ensure!(is_shared, span, "`{}` needs a variable in a buffer or in shared memory", name.text);
                 if kind != Atomic::Load {
                     self.check_writable(arguments[0])?;
                 }
                 ty
             }
-            (Some(ty), true) if let Some(image) = self.image_of(ty).filter(|it| it.storage && it.dim != Dim::SubpassData) => {
-                self.require(since(420, 320).or("OES_shader_image_atomic ARB_shader_image_load_store"), name.text, span)?;
-                let is_word = matches!(image.format, ImageFormat::R32i | ImageFormat::R32ui | ImageFormat::R32f | ImageFormat::R64i | ImageFormat::R64ui);
+            (Some(ty), true)
+                if let Some(image) = self.image_of(ty).filter(|it| it.storage && it.dim != Dim::SubpassData) =>
+            {
+                self.require(
+                    since(420, 320).or("OES_shader_image_atomic ARB_shader_image_load_store"),
+                    name.text,
+                    span,
+                )?;
+                let is_word = matches!(
+                    image.format,
+                    ImageFormat::R32i | ImageFormat::R32ui | ImageFormat::R32f | ImageFormat::R64i | ImageFormat::R64ui
+                );
                 let is_parameter = self.space_of(arguments[0]).is_none();
-                ensure!(is_word || is_parameter, span, "`{}` needs an image with one channel of 32 or 64 bits", name.text);
+                ensure!(
+                    is_word || is_parameter,
+                    span,
+                    "`{}` needs an image with one channel of 32 or 64 bits",
+                    name.text
+                );
                 let wanted = [Type::vector(Scalar::I32, image.coordinate_lanes()), Type::I32];
                 for (&argument, &ty) in arguments[1..].iter().zip(&wanted[..1 + usize::from(image.multisampled)]) {
                     passed.push(self.convert(argument, ty)?);
@@ -74,20 +96,31 @@ impl Parser<'_> {
         let (address, is_plain) = (passed.len(), matches!(kind, Atomic::Exchange | Atomic::Load | Atomic::Store));
         let gate = match ty.scalar() {
             Some(Scalar::I32 | Scalar::U32) => ALWAYS,
-            Some(Scalar::I64 | Scalar::U64) => with("EXT_shader_atomic_int64 NV_shader_atomic_int64 EXT_shader_image_int64"),
+            Some(Scalar::I64 | Scalar::U64) => {
+                with("EXT_shader_atomic_int64 NV_shader_atomic_int64 EXT_shader_image_int64")
+            }
             Some(Scalar::F32) if is_image && kind == Atomic::Exchange => ALWAYS,
-            Some(Scalar::F32 | Scalar::F64) if is_plain || kind == Atomic::Add => with("EXT_shader_atomic_float EXT_shader_atomic_float2"),
-            Some(it) if it.is_float() && (is_plain || matches!(kind, Atomic::Add | Atomic::Min | Atomic::Max)) => with("EXT_shader_atomic_float2"),
+            Some(Scalar::F32 | Scalar::F64) if is_plain || kind == Atomic::Add => {
+                with("EXT_shader_atomic_float EXT_shader_atomic_float2")
+            }
+            Some(it) if it.is_float() && (is_plain || matches!(kind, Atomic::Add | Atomic::Min | Atomic::Max)) => {
+                with("EXT_shader_atomic_float2")
+            }
             _ => return Err(self.no_overload(name, arguments)),
         };
         self.require(gate, name.text, span)?;
-        let Some((values, controls)) = arguments[address..].split_at_checked(count) else { return Err(self.no_overload(name, arguments)) };
+        let Some((values, controls)) = arguments[address..].split_at_checked(count) else {
+            return Err(self.no_overload(name, arguments));
+        };
         for &value in values.iter().rev() {
             passed.push(self.convert(value, ty)?);
         }
         let (scope, semantics) = match (controls, kind) {
             ([], Atomic::Load | Atomic::Store) => return Err(self.no_overload(name, arguments)),
-            ([], _) => (if self.tree.module.vulkan_memory_model { Scope::QueueFamily } else { Scope::Device }, Semantics::empty()),
+            ([], _) => (
+                if self.tree.module.vulkan_memory_model { Scope::QueueFamily } else { Scope::Device },
+                Semantics::empty(),
+            ),
             (&[scope, storage, order, ..], _) if controls.len() == if count == 2 { 5 } else { 3 } => {
                 self.require(with("KHR_memory_scope_semantics"), name.text, span)?;
                 let scope = scope_numbered(self.known_u32(scope)?).map_err(|it| it.or_at(span))?;
@@ -101,7 +134,10 @@ impl Parser<'_> {
 }
 
 fn scope_numbered(number: u32) -> Result<Scope> {
-    Scope::ALL.get(number as usize).copied().ok_or_else(|| Diagnostic::error(base::Span::NONE, format!("{number} is not a scope")))
+    Scope::ALL
+        .get(number as usize)
+        .copied()
+        .ok_or_else(|| Diagnostic::error(base::Span::NONE, format!("{number} is not a scope")))
 }
 
 pub fn lower(l: &mut Lowerer<'_>, call: AtomicCall, arguments: &[Expr]) -> Result<Value> {

@@ -27,11 +27,21 @@ impl Parser<'_> {
         let is_nv = name.text.ends_with("NV");
         let pick = |khr, nv| if is_nv { nv } else { khr };
         let is_matrix = |this: &Self, it: Expr| this.class_of(this.type_of(it)) == Some(Class::Cooperative);
-        let is_tensor = |this: &Self, it: Expr| this.opaque_data(this.type_of(it)).is_some_and(|it| it.op == S::TypeTensorARM);
-        let is_signed = |this: &Self, it: Expr| this.tree.types.as_object(this.type_of(it)).and_then(|it| it.argument?.scalar()).is_some_and(Scalar::is_signed);
+        let is_tensor =
+            |this: &Self, it: Expr| this.opaque_data(this.type_of(it)).is_some_and(|it| it.op == S::TypeTensorARM);
+        let is_signed = |this: &Self, it: Expr| {
+            this.tree
+                .types
+                .as_object(this.type_of(it))
+                .and_then(|it| it.argument?.scalar())
+                .is_some_and(Scalar::is_signed)
+        };
         let mut call = CooperativeCall { op: S::Nop, place: None, is_written: false, literal: None };
         let (op, passed, ty) = match (name.text, &arguments[..]) {
-            ("coopMatLoad" | "coopMatLoadNV" | "coopMatStore" | "coopMatStoreNV", &[matrix, buffer, first, stride, order]) if is_matrix(self, matrix) => {
+            (
+                "coopMatLoad" | "coopMatLoadNV" | "coopMatStore" | "coopMatStoreNV",
+                &[matrix, buffer, first, stride, order],
+            ) if is_matrix(self, matrix) => {
                 let (start, stride) = (self.index(buffer, first)?, self.convert(stride, Type::U32)?);
                 let order = self.convert(order, if is_nv { Type::BOOL } else { Type::I32 })?;
                 self.constant(order)?;
@@ -39,20 +49,33 @@ impl Parser<'_> {
                 (call.place, call.is_written) = (Some(0), name.text.contains("Load"));
                 self.check_writable(if call.is_written { matrix } else { buffer })?;
                 match call.is_written {
-                    true => (pick(S::CooperativeMatrixLoadKHR, S::CooperativeMatrixLoadNV), vec![start, a, b, matrix], Type::Void),
-                    false => (pick(S::CooperativeMatrixStoreKHR, S::CooperativeMatrixStoreNV), vec![start, matrix, a, b], Type::Void),
+                    true => (
+                        pick(S::CooperativeMatrixLoadKHR, S::CooperativeMatrixLoadNV),
+                        vec![start, a, b, matrix],
+                        Type::Void,
+                    ),
+                    false => (
+                        pick(S::CooperativeMatrixStoreKHR, S::CooperativeMatrixStoreNV),
+                        vec![start, matrix, a, b],
+                        Type::Void,
+                    ),
                 }
             }
-            ("coopMatMulAdd" | "coopMatMulAddNV", &[a, b, c, ref flags @ ..]) if [a, b, c].iter().all(|&it| is_matrix(self, it)) && flags.len() < 2 => {
+            ("coopMatMulAdd" | "coopMatMulAddNV", &[a, b, c, ref flags @ ..])
+                if [a, b, c].iter().all(|&it| is_matrix(self, it)) && flags.len() < 2 =>
+            {
                 let signs = [a, b, c, c].iter().rfold(0, |mask, &it| mask << 1 | u32::from(is_signed(self, it)));
-                call.literal = Some(signs | flags.first().map_or(Ok(0), |&it| self.known_u32(it))?).filter(|&it| it != 0 && !is_nv);
+                call.literal = Some(signs | flags.first().map_or(Ok(0), |&it| self.known_u32(it))?)
+                    .filter(|&it| it != 0 && !is_nv);
                 (pick(S::CooperativeMatrixMulAddKHR, S::CooperativeMatrixMulAddNV), vec![a, b, c], self.type_of(c))
             }
             ("tensorSizeARM", &[tensor, dimension]) if is_tensor(self, tensor) => {
                 self.constant(dimension)?;
                 (S::TensorQuerySizeARM, vec![tensor, self.convert(dimension, Type::U32)?], Type::U32)
             }
-            ("tensorReadARM" | "tensorWriteARM", &[tensor, at, data, ref rest @ ..]) if is_tensor(self, tensor) && matches!(self.type_of(at), Type::Array(_)) => {
+            ("tensorReadARM" | "tensorWriteARM", &[tensor, at, data, ref rest @ ..])
+                if is_tensor(self, tensor) && matches!(self.type_of(at), Type::Array(_)) =>
+            {
                 call.literal = rest.first().map(|&it| self.known_u32(it)).transpose()?.filter(|&it| it != 0);
                 call.is_written = name.text == "tensorReadARM";
                 if call.is_written {
@@ -61,7 +84,9 @@ impl Parser<'_> {
                 let op = if call.is_written { S::TensorReadARM } else { S::TensorWriteARM };
                 (op, [tensor, at].into_iter().chain(rest.iter().skip(1).copied()).chain([data]).collect(), Type::Void)
             }
-            _ if name.text.starts_with("coopMat") && self.dialect.has("KHR_cooperative_matrix") => return Err(self.no_overload(name, arguments)),
+            _ if name.text.starts_with("coopMat") && self.dialect.has("KHR_cooperative_matrix") => {
+                return Err(self.no_overload(name, arguments));
+            }
             _ => return self.integer_call(name, arguments),
         };
         self.intrinsic(Action::Cooperative(CooperativeCall { op, ..call }), &passed, ty, name.span).map(Some)
@@ -69,13 +94,23 @@ impl Parser<'_> {
 
     /// `pack32`, `unpack8`, `dotEXT` and their like.
     fn integer_call(&mut self, name: Identifier<'_>, arguments: &Arguments) -> Result<Option<Expr>> {
-        let integer = |index: usize| arguments.get(index).map(|&it| self.type_of(it)).and_then(|ty| Some((ty.scalar().filter(|it| it.is_integer())?, ty.shape())));
+        let integer = |index: usize| {
+            arguments
+                .get(index)
+                .map(|&it| self.type_of(it))
+                .and_then(|ty| Some((ty.scalar().filter(|it| it.is_integer())?, ty.shape())))
+        };
         let (span, is_packing) = (name.span, name.text.starts_with("pack"));
-        if let Some(bits @ (8 | 16 | 32 | 64)) = name.text.trim_start_matches("un").strip_prefix("pack").and_then(|it| it.parse().ok()) {
-            let ty = integer(0).filter(|it| arguments.len() == 1 && is_packing != (it.1 == Shape::Scalar)).and_then(|(from, shape)| {
-                let (total, to) = (from.bits() * shape.count(), Scalar::integer(bits, from.is_signed())?);
-                (if is_packing { total == bits } else { (2..=4).contains(&(total / bits)) }).then(|| Type::vector(to, total / bits))
-            });
+        if let Some(bits @ (8 | 16 | 32 | 64)) =
+            name.text.trim_start_matches("un").strip_prefix("pack").and_then(|it| it.parse().ok())
+        {
+            let ty = integer(0).filter(|it| arguments.len() == 1 && is_packing != (it.1 == Shape::Scalar)).and_then(
+                |(from, shape)| {
+                    let (total, to) = (from.bits() * shape.count(), Scalar::integer(bits, from.is_signed())?);
+                    (if is_packing { total == bits } else { (2..=4).contains(&(total / bits)) })
+                        .then(|| Type::vector(to, total / bits))
+                },
+            );
             let ty = ty.ok_or_else(|| self.no_overload(name, arguments))?;
             return self.intrinsic(Action::Emit(ir::Op::Bitcast), arguments, ty, span).map(Some);
         }
@@ -84,8 +119,12 @@ impl Parser<'_> {
         }
         self.require(with("EXT_integer_dot_product"), name.text, span)?;
         let (is_packed, adds) = (name.text.contains("Packed"), name.text.contains("Acc"));
-        let pair = integer(0).zip(integer(1)).filter(|(a, b)| a.1 == b.1 && a.0.bits() == b.0.bits() && is_packed == (a.1 == Shape::Scalar));
-        let Some(((a, _), (b, _))) = pair.filter(|_| arguments.len() == 2 + usize::from(adds)) else { return Err(self.no_overload(name, arguments)) };
+        let pair = integer(0)
+            .zip(integer(1))
+            .filter(|(a, b)| a.1 == b.1 && a.0.bits() == b.0.bits() && is_packed == (a.1 == Shape::Scalar));
+        let Some(((a, _), (b, _))) = pair.filter(|_| arguments.len() == 2 + usize::from(adds)) else {
+            return Err(self.no_overload(name, arguments));
+        };
         let ty = Type::of(Scalar::integer(a.bits().max(32), a.is_signed() || b.is_signed()).unwrap_or(a));
         let mut passed = arguments.clone();
         if adds {
@@ -99,7 +138,12 @@ impl Parser<'_> {
         if b.is_signed() && !a.is_signed() {
             passed.swap(0, 1);
         }
-        let call = CooperativeCall { op: ops[usize::from(adds)], place: None, is_written: false, literal: is_packed.then_some(0) };
+        let call = CooperativeCall {
+            op: ops[usize::from(adds)],
+            place: None,
+            is_written: false,
+            literal: is_packed.then_some(0),
+        };
         self.intrinsic(Action::Cooperative(call), &passed, ty, span).map(Some)
     }
 }
@@ -137,7 +181,8 @@ fn opaque<'a>(b: &'a Builder<'_>, ty: ir::Type) -> Option<&'a ir::OpaqueData> {
 }
 
 pub fn on_values(b: &mut Builder<'_>, action: Action, values: &[Value], ty: ir::Type) -> Value {
-    let length = opaque(b, ty).and_then(|it| if let [_, OpaqueOperand::Const(length)] = it.operands[..] { Some(length) } else { None });
+    let length = opaque(b, ty)
+        .and_then(|it| if let [_, OpaqueOperand::Const(length)] = it.operands[..] { Some(length) } else { None });
     match (action, length) {
         (Action::Fill, _) => {
             let mut parts = Operands::new();

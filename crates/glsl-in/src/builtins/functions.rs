@@ -51,7 +51,7 @@ const DERIVATIVES: u16 = FRAGMENT | WORKGROUPS;
 const SIZED: &str = "EXT_shader_explicit_arithmetic_types_int8 EXT_shader_explicit_arithmetic_types_int16 \
     EXT_shader_explicit_arithmetic_types_int32 EXT_shader_explicit_arithmetic_types_int64 \
     EXT_shader_explicit_arithmetic_types_float16 ARB_gpu_shader_int64 AMD_gpu_shader_int16 AMD_gpu_shader_half_float \
-    NV_gpu_shader5 EXT_shader_16bit_storage EXT_shader_8bit_storage";
+    NV_gpu_shader5 ARB_shader_ballot EXT_shader_16bit_storage EXT_shader_8bit_storage";
 
 const fn scan(combiner: C, scan: ir::Scan) -> Action {
     Ordered(Subgroup(combiner, scan))

@@ -113,14 +113,17 @@ impl Language for Intrinsics {
             Action::Print => {
                 let ExprKind::String(format) = &l.exprs[arguments[0]].kind else { return Ok(l.nothing()) };
                 let values = l.values(&arguments[1..])?;
-                let operands = [RawOperand::String(format.clone())].into_iter().chain(values.iter().map(|_| RawOperand::Value));
+                let operands =
+                    [RawOperand::String(format.clone())].into_iter().chain(values.iter().map(|_| RawOperand::Value));
                 Ok(instruction(&mut l.b, "NonSemantic.DebugPrintf", 1, operands.collect(), lowered, &values))
             }
             Action::Extended(set, number) => {
                 let values = operands(l, arguments, u64::from(set.ends_with("vertex_parameter")))?;
                 Ok(instruction(&mut l.b, set, number, vec![RawOperand::Value; values.len()], lowered, &values))
             }
-            Action::Raw(raw, places) => operands(l, arguments, places).map(|it| l.b.push(Op::Raw(raw), lowered, &it).into()),
+            Action::Raw(raw, places) => {
+                operands(l, arguments, places).map(|it| l.b.push(Op::Raw(raw), lowered, &it).into())
+            }
             Action::Written(op, places) => {
                 let (last, target) = (arguments.len() - 1, arguments[arguments.len() - 1]);
                 let (values, ty) = (operands(l, &arguments[..last], places)?, l.exprs[target].ty);
@@ -140,7 +143,11 @@ impl Language for Intrinsics {
 
     fn intrinsic_name(&self, row: u32) -> &str {
         match self.0[row as usize] {
-            Action::Apply(op) | Action::Ordered(op) | Action::Emit(op) | Action::Compare(op) | Action::Derivative(op) => op.name(),
+            Action::Apply(op)
+            | Action::Ordered(op)
+            | Action::Emit(op)
+            | Action::Compare(op)
+            | Action::Derivative(op) => op.name(),
             Action::Image(_) => "texture",
             Action::Atomic(_) => "atomic",
             Action::Matrix => "Construct matrix",
@@ -154,7 +161,14 @@ impl Language for Intrinsics {
     }
 }
 
-pub(super) fn instruction(b: &mut Builder<'_>, set: &str, opcode: u32, operands: Vec<RawOperand>, ty: ir::Type, values: &[Value]) -> Value {
+pub(super) fn instruction(
+    b: &mut Builder<'_>,
+    set: &str,
+    opcode: u32,
+    operands: Vec<RawOperand>,
+    ty: ir::Type,
+    values: &[Value],
+) -> Value {
     let raw = b.module.raws.push(RawData { set: set.into(), opcode, operands, effect: Effect::Write });
     b.push(Op::Raw(raw), ty, values).into()
 }
@@ -175,6 +189,14 @@ fn operands(l: &mut Lowerer<'_>, arguments: &[Expr], places: u64) -> Result<Oper
 fn on_values(b: &mut Builder<'_>, action: Action, values: &[Value], ty: ir::Type) -> Value {
     match action {
         Action::Emit(Op::Bitcast | Op::Convert) if b.type_of(values[0]) == ty => values[0],
+        // Undoing a cast keeps the arithmetic on a constant address constant.
+        Action::Emit(Op::Bitcast)
+            if let Some(cast) = values[0].as_inst().filter(|&it| b.function[it].op == Op::Bitcast)
+                && ty.is_scalar() =>
+        {
+            let source = b.function.operands(cast)[0];
+            b.bitcast(source, ty)
+        }
         Action::Emit(op) => b.emit(op, ty, values),
         Action::Apply(op) | Action::Ordered(op) | Action::Lanewise(op) => {
             let result = b.op(op, values);
@@ -197,12 +219,14 @@ fn on_values(b: &mut Builder<'_>, action: Action, values: &[Value], ty: ir::Type
             b.op(Op::QuadSwap, &[values[0], direction])
         }
         Action::WideBallot => {
-            let ballot = b.raw(spirv::Op::SubgroupBallotKHR, Effect::Convergent, ir::Type::vector(Scalar::U32, 4), values);
+            let ballot =
+                b.raw(spirv::Op::SubgroupBallotKHR, Effect::Convergent, ir::Type::vector(Scalar::U32, 4), values);
             let low = b.resize(ballot, 2);
             b.bitcast(low, ty)
         }
         Action::EachLane(op) if ty.is_vector() => b.construct_with(ty, |b, lane| {
-            let operands: Operands = [b.extract(values[0], lane)].into_iter().chain(values[1..].iter().copied()).collect();
+            let operands: Operands =
+                [b.extract(values[0], lane)].into_iter().chain(values[1..].iter().copied()).collect();
             b.raw(op, Effect::Convergent, ty.with_lanes(1), &operands)
         }),
         Action::Scoped(op, scope) => {
@@ -247,11 +271,13 @@ fn compare_values(l: &mut Lowerer<'_>, op: Op, ty: Type, values: [Value; 2]) -> 
             let lanes = l.b.op(op, &values);
             l.b.op(reduce, &[lanes])
         }
-        _ => (0..l.types.part_count(ty).unwrap_or(0)).fold(None, |so_far, index| {
-            let parts = values.map(|value| l.part(value, ty, index));
-            let next = compare_values(l, op, l.types.part(ty, index), parts);
-            Some(so_far.map_or(next, |so_far| l.b.op(join, &[so_far, next])))
-        }).unwrap_or_else(|| l.b.number(op == Op::Equal)),
+        _ => (0..l.types.part_count(ty).unwrap_or(0))
+            .fold(None, |so_far, index| {
+                let parts = values.map(|value| l.part(value, ty, index));
+                let next = compare_values(l, op, l.types.part(ty, index), parts);
+                Some(so_far.map_or(next, |so_far| l.b.op(join, &[so_far, next])))
+            })
+            .unwrap_or_else(|| l.b.number(op == Op::Equal)),
     }
 }
 
@@ -294,7 +320,11 @@ fn filter(b: &mut Builder<'_>, op: spirv::Op, values: &[Value], ty: ir::Type) ->
     for &image in [values[2], values[0]].iter().take(if is_weighted { 1 } else { 2 }) {
         let combined = image.as_inst().filter(|&inst| b.function[inst].op == Op::Combine);
         let [texture, sampler] = [0, 1].map(|index| combined.map_or(image, |inst| b.function.operands(inst)[index]));
-        decorate(b, texture, if is_weighted { Decoration::WeightTextureQCOM } else { Decoration::BlockMatchTextureQCOM });
+        decorate(
+            b,
+            texture,
+            if is_weighted { Decoration::WeightTextureQCOM } else { Decoration::BlockMatchTextureQCOM },
+        );
         if is_window {
             decorate(b, sampler, Decoration::BlockMatchSamplerQCOM);
         }
@@ -307,7 +337,9 @@ fn decorate(b: &mut Builder<'_>, mut value: Value, decoration: Decoration) {
     while let Some(&source) = value.as_inst().and_then(|inst| b.function.operands(inst).first()) {
         value = source;
     }
-    if let Some(global) = value.as_global().filter(|&it| b.module.globals[it].decorations.iter().all(|it| it.kind != decoration)) {
+    if let Some(global) =
+        value.as_global().filter(|&it| b.module.globals[it].decorations.iter().all(|it| it.kind != decoration))
+    {
         b.module.globals[global].decorations.push(Annotation::new(decoration, &[]));
     }
 }

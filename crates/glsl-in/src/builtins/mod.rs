@@ -43,7 +43,9 @@ impl Rules for Fitting<'_, '_> {
         match name {
             b'a' => argument.filter(|&it| parser.object_data(it) == Some(TypeData::AccelerationStructure)),
             b'q' => argument.filter(|&it| parser.object_data(it) == Some(TypeData::RayQuery)),
-            b'h' => argument.filter(|&it| parser.class_of(it) == Some(Class::Query) && parser.opaque_data(it).is_some()),
+            b'h' => {
+                argument.filter(|&it| parser.class_of(it) == Some(Class::Query) && parser.opaque_data(it).is_some())
+            }
             b'i' => argument.filter(|&it| parser.image_of(it).is_some()),
             b'r' => argument.filter(|it| matches!(it, Type::Array(_))),
             _ => self.first,
@@ -75,7 +77,9 @@ impl Parser<'_> {
             let cost = |(&given, &(wanted, direction))| self.passing_rank(given, wanted, direction).map(|it| it as u32);
             Some((types.iter().zip(&instance.parameters).map(cost).sum::<Option<u32>>()?, instance, *action))
         });
-        let Some((_, instance, action)) = fitting.min_by_key(|it| it.0) else { return Err(self.no_overload(name, arguments)) };
+        let Some((_, instance, action)) = fitting.min_by_key(|it| it.0) else {
+            return Err(self.no_overload(name, arguments));
+        };
         let mut passed = Arguments::new();
         for (&argument, &(ty, direction)) in arguments.iter().zip(&instance.parameters) {
             passed.push(self.pass(argument, ty, direction)?);
@@ -84,7 +88,13 @@ impl Parser<'_> {
     }
 
     /// Checks what a signature cannot say.
-    fn finish_call(&mut self, name: Identifier<'_>, mut action: Action, mut arguments: Arguments, instance: &Instance) -> Result<Expr> {
+    fn finish_call(
+        &mut self,
+        name: Identifier<'_>,
+        mut action: Action,
+        mut arguments: Arguments,
+        instance: &Instance,
+    ) -> Result<Expr> {
         let (span, last) = (name.span, arguments.len().saturating_sub(1));
         let is_place = |it: &(Type, Direction)| it.1 != Direction::In;
         let mut places = instance.parameters.iter().rfold(0, |mask, it| mask << 1 | u64::from(is_place(it)));
@@ -97,8 +107,22 @@ impl Parser<'_> {
             Action::Pick if !instance.result.scalar().is_some_and(Scalar::is_float) => {
                 self.require(since(450, 310).or("EXT_shader_integer_mix"), "mix", span)?;
             }
-            Action::Interpolate(_) => {
-                ensure!(self.space_of(arguments[0]) == Some(Space::Input), span, "`{}` needs an input of the stage", name.text);
+            Action::Apply(Op::BitCount | Op::FindLsb | Op::FindMsb) => {
+                let own = self.type_of(arguments[0]);
+                return self.intrinsic(
+                    action,
+                    &arguments,
+                    own.with_base(own.scalar().map_or(Scalar::I32, Scalar::to_signed)),
+                    span,
+                );
+            }
+            Action::Interpolate(_) | Action::Extended("SPV_AMD_shader_explicit_vertex_parameter", _) => {
+                ensure!(
+                    self.space_of(arguments[0]) == Some(Space::Input),
+                    span,
+                    "`{}` needs an input of the stage",
+                    name.text
+                );
             }
             Action::Ordered(Op::Subgroup(_, ir::Scan::Clustered)) => {
                 let size = self.constant(arguments[1]).map(|it| self.tree.module.as_u32(it))?;
@@ -111,8 +135,10 @@ impl Parser<'_> {
             }
             Action::Written(op, _) => action = Action::Written(op, places & !(1 << last)),
             Action::Located(op, space) => {
-                let variable = self.located(arguments[last], space)?;
-                if !matches!(op, spirv::Op::TraceNV | spirv::Op::ExecuteCallableNV | spirv::Op::TraceMotionNV) {
+                if matches!(op, spirv::Op::TraceNV | spirv::Op::ExecuteCallableNV) {
+                    self.constant(arguments[last])?;
+                } else {
+                    let variable = self.located(arguments[last], space)?;
                     arguments[last] = self.mention(variable, span)?;
                     places |= 1 << last;
                 }
@@ -144,9 +170,16 @@ impl Parser<'_> {
             Space::CallableDataKHR => Space::IncomingCallableDataKHR,
             other => other,
         };
-        let find = |space| self.globals.iter().position(|it| it.space == space && self.tree.module.globals[it.handle].io.location == Some(location));
+        let find = |space| {
+            self.globals
+                .iter()
+                .position(|it| it.space == space && self.tree.module.globals[it.handle].io.location == Some(location))
+        };
         let Some(index) = find(space).or_else(|| find(incoming)) else {
-            return error(span, format!("nothing that this call could pass is declared with `layout(location = {location})`"));
+            return error(
+                span,
+                format!("nothing that this call could pass is declared with `layout(location = {location})`"),
+            );
         };
         Ok(self.globals[index].variable.unwrap_or_else(|| self.view(index, None, "", Default::default(), span)))
     }
@@ -167,7 +200,11 @@ impl Parser<'_> {
             }
             ("debugPrintfEXT", &[format, ref values @ ..]) if self.type_of(format) == Type::String => {
                 self.require(extension("EXT_debug_printf"), name.text, span)?;
-                ensure!(values.iter().all(|&it| self.type_of(it).base().is_some()), span, "only numbers can be printed");
+                ensure!(
+                    values.iter().all(|&it| self.type_of(it).base().is_some()),
+                    span,
+                    "only numbers can be printed"
+                );
                 self.intrinsic(Action::Print, arguments, Type::Void, span)?
             }
             ("barrier", []) => {
@@ -175,8 +212,17 @@ impl Parser<'_> {
                 let is_control = self.dialect.is_in(stages::CONTROL);
                 let is_in_main = self.body.function.is_some_and(|it| self.tree.functions[it].name == "main");
                 let is_plain = is_in_main && self.body.constructs == 0 && !self.body.has_returned;
-                ensure!(is_plain || !is_control, span, "in this stage `barrier` must be in `main`, outside control flow");
-                self.intrinsic(Action::Ordered(atomic::barrier(is_control, self.tree.module.vulkan_memory_model)), &[], Type::Void, span)?
+                ensure!(
+                    is_plain || !is_control,
+                    span,
+                    "in this stage `barrier` must be in `main`, outside control flow"
+                );
+                self.intrinsic(
+                    Action::Ordered(atomic::barrier(is_control, self.tree.module.vulkan_memory_model)),
+                    &[],
+                    Type::Void,
+                    span,
+                )?
             }
             _ => return Ok(None),
         }))
@@ -190,6 +236,12 @@ impl Parser<'_> {
                 let index = self.non_uniform(index, span)?;
                 self.tree.add(ExprKind::Index(array, index), ty, span)
             }
+            ExprKind::Intrinsic(row, ref parts) if self.is_opaque(ty) => {
+                let parts =
+                    parts.clone().into_iter().map(|part| self.non_uniform(part, span)).collect::<Result<_>>()?;
+                self.tree.add(ExprKind::Intrinsic(row, parts), ty, span)
+            }
+            _ if ty.base().is_none() || ty.shape().is_matrix() => Ok(operand),
             _ => self.intrinsic(Action::Apply(Op::NonUniform), &[operand], ty, span),
         }
     }

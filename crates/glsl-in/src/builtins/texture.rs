@@ -69,12 +69,15 @@ bitflags::bitflags! {
 }
 
 fn parse(mut name: &str) -> Option<(ImageOp, Form, Gate)> {
-    let (size, samples) = (since(420, 310).or("ARB_shader_image_size"), since(450, NEVER).or("ARB_shader_texture_image_samples"));
+    let (size, samples) =
+        (since(420, 310).or("ARB_shader_image_size"), since(450, NEVER).or("ARB_shader_texture_image_samples"));
     let (lod, fragment) = (with("AMD_shader_image_load_store_lod"), with("AMD_shader_fragment_mask"));
     Some(match name {
         "textureSize" => (ImageOp::Size, Form::empty(), since(130, 300)),
         "textureQueryLevels" => (ImageOp::Levels, Form::empty(), since(430, NEVER).or("ARB_texture_query_levels")),
-        "textureQueryLod" | "textureQueryLOD" => (ImageOp::Lod, Form::empty(), since(400, NEVER).or("ARB_texture_query_lod EXT_texture_query_lod")),
+        "textureQueryLod" | "textureQueryLOD" => {
+            (ImageOp::Lod, Form::empty(), since(400, NEVER).or("ARB_texture_query_lod EXT_texture_query_lod"))
+        }
         "textureSamples" => (ImageOp::Samples, Form::empty(), samples),
         "imageSize" => (ImageOp::Size, Form::IMAGE, size),
         "imageSamples" => (ImageOp::Samples, Form::IMAGE, samples),
@@ -94,7 +97,9 @@ fn parse(mut name: &str) -> Option<(ImageOp, Form, Gate)> {
             (is_shadow || form == Form::SPARSE || take(name, "t")).then_some(())?;
             let (op, gate) = match () {
                 _ if take(name, "exelFetch") => (ImageOp::Read, since(130, 300)),
-                _ if take(name, "extureGather") => (ImageOp::Gather, since(400, 310).or("ARB_texture_gather ARB_gpu_shader5")),
+                _ if take(name, "extureGather") => {
+                    (ImageOp::Gather, since(400, 310).or("ARB_texture_gather ARB_gpu_shader5"))
+                }
                 _ if is_shadow || take(name, "exture") => (ImageOp::Sample, since(130, 300)),
                 _ => return None,
             };
@@ -103,10 +108,16 @@ fn parse(mut name: &str) -> Option<(ImageOp, Form, Gate)> {
                 form.set(flag, take(name, word));
             }
             let gate = match (*name, op) {
-                _ if form.contains(Form::LOD | Form::GRAD) || form.contains(Form::OFFSETS) && op != ImageOp::Gather => return None,
+                _ if form.contains(Form::LOD | Form::GRAD) || form.contains(Form::OFFSETS) && op != ImageOp::Gather => {
+                    return None;
+                }
                 ("" | "EXT" | "ARB", ImageOp::Sample) if form.contains(Form::OLD) => ALWAYS,
                 ("AMD", ImageOp::Gather) if form.contains(Form::LOD) => with("AMD_texture_gather_bias_lod"),
-                (_, ImageOp::Gather | ImageOp::Read) if form.intersects(Form::PROJ | Form::LOD | Form::GRAD | Form::CLAMP) => return None,
+                (_, ImageOp::Gather | ImageOp::Read)
+                    if form.intersects(Form::PROJ | Form::LOD | Form::GRAD | Form::CLAMP) =>
+                {
+                    return None;
+                }
                 ("ARB", _) if form.contains(Form::CLAMP) => with("ARB_sparse_texture_clamp"),
                 ("ARB", _) if form.contains(Form::SPARSE) => with("ARB_sparse_texture2"),
                 ("", _) if !is_shadow && !form.intersects(Form::SPARSE | Form::CLAMP) => gate,
@@ -130,26 +141,50 @@ fn parameters(op: ImageOp, form: Form, image: ImageType, given: u32) -> Option<P
     let (floats, integers) = (|lanes| Type::vector(Scalar::F32, lanes), |lanes| Type::vector(Scalar::I32, lanes));
     let has_levels = !image.storage && !image.multisampled && !matches!(image.dim, Dim::Buffer | Dim::Rect);
     let (texel, lanes, is_cube) = (Type::vector(image.scalar, 4), image.coordinate_lanes(), image.dim == Dim::Cube);
-    let (mut all, mut result, mut reference_lane) = (SmallVec::<[(Role, Type); 8]>::new(), texel, None);
+    let (mut all, mut reference_lane) = (SmallVec::<[(Role, Type); 8]>::new(), None);
+    let result = match op {
+        ImageOp::Size => integers(image.size_lanes()),
+        ImageOp::Levels | ImageOp::Samples => Type::I32,
+        ImageOp::Lod => floats(2),
+        ImageOp::Write => Type::Void,
+        ImageOp::Read if form.contains(Form::MASK) => Type::U32,
+        ImageOp::Sample if image.depth && !form.contains(Form::OLD) => Type::F32,
+        _ => texel,
+    };
     let mut add = |role, ty, is_present: bool| all.extend(is_present.then_some((role, ty)));
     let fits = match op {
-        ImageOp::Size => (add(Role::Lod, Type::I32, has_levels), result = integers(image.size_lanes()), true).2,
-        ImageOp::Levels => (result = Type::I32, has_levels).1,
-        ImageOp::Samples => (result = Type::I32, image.multisampled).1,
-        ImageOp::Lod => (add(Role::Coordinate, floats(image.dimensions()), true), result = floats(2), has_levels).2,
+        ImageOp::Size => {
+            add(Role::Lod, Type::I32, has_levels);
+            true
+        }
+        ImageOp::Levels => has_levels,
+        ImageOp::Samples => image.multisampled,
+        ImageOp::Lod => {
+            add(Role::Coordinate, floats(image.dimensions()), true);
+            has_levels
+        }
         ImageOp::Read | ImageOp::Write => {
             add(Role::Coordinate, integers(lanes), image.dim != Dim::SubpassData);
             add(Role::Lod, Type::I32, has_levels || form.contains(Form::LOD));
-            add(Role::Sample, if form.contains(Form::FRAGMENT) { Type::U32 } else { Type::I32 }, image.multisampled && !form.contains(Form::MASK));
+            add(
+                Role::Sample,
+                if form.contains(Form::FRAGMENT) { Type::U32 } else { Type::I32 },
+                image.multisampled && !form.contains(Form::MASK),
+            );
             add(Role::Texel, texel, op == ImageOp::Write);
-            result = if op == ImageOp::Write { Type::Void } else if form.contains(Form::MASK) { Type::U32 } else { texel };
             !image.depth && (image.storage || !is_cube)
         }
         ImageOp::Sample | ImageOp::Gather => {
             let is_packed = op == ImageOp::Sample && image.depth && lanes < 4;
             reference_lane = is_packed.then_some(lanes.max(2));
             let count = match reference_lane {
-                _ if form.contains(Form::PROJ) => if image.depth || given == 4 { 4 } else { lanes + 1 },
+                _ if form.contains(Form::PROJ) => {
+                    if image.depth || given == 4 {
+                        4
+                    } else {
+                        lanes + 1
+                    }
+                }
                 Some(lane) => lane + 1,
                 None => lanes,
             };
@@ -158,10 +193,12 @@ fn parameters(op: ImageOp, form: Form, image: ImageType, given: u32) -> Option<P
             add(Role::Lod, Type::F32, form.contains(Form::LOD));
             add(Role::Ddx, floats(image.dimensions()), form.contains(Form::GRAD));
             add(Role::Ddy, floats(image.dimensions()), form.contains(Form::GRAD));
-            result = if op == ImageOp::Sample && image.depth && !form.contains(Form::OLD) { Type::F32 } else { texel };
             let can_gather = matches!(image.dim, Dim::Dim2D | Dim::Cube | Dim::Rect);
-            !image.multisampled && image.dim != Dim::Buffer && (op == ImageOp::Sample || can_gather)
-                && !(form.contains(Form::PROJ) && (image.arrayed || is_cube)) && (has_levels || !form.contains(Form::LOD))
+            !image.multisampled
+                && image.dim != Dim::Buffer
+                && (op == ImageOp::Sample || can_gather)
+                && !(form.contains(Form::PROJ) && (image.arrayed || is_cube))
+                && (has_levels || !form.contains(Form::LOD))
         }
     };
     add(Role::Offset, integers(image.dimensions()), form.contains(Form::OFFSET));
@@ -169,12 +206,18 @@ fn parameters(op: ImageOp, form: Form, image: ImageType, given: u32) -> Option<P
     add(Role::MinLod, Type::F32, form.contains(Form::CLAMP));
     add(Role::Result, result, form.contains(Form::SPARSE));
     let required = all.len();
-    let is_implicit = matches!(op, ImageOp::Sample | ImageOp::Gather) && has_levels && !form.intersects(Form::LOD | Form::GRAD);
+    let is_implicit =
+        matches!(op, ImageOp::Sample | ImageOp::Gather) && has_levels && !form.intersects(Form::LOD | Form::GRAD);
     all.extend((op == ImageOp::Gather && !image.depth).then_some((Role::Component, Type::I32)));
     all.extend(is_implicit.then_some((Role::Bias, Type::F32)));
     let has_offsets = !is_cube && !image.multisampled && image.dim != Dim::Buffer;
     let result = if form.contains(Form::SPARSE) { Type::I32 } else { result };
-    (fits && (has_offsets || !form.intersects(Form::OFFSET | Form::OFFSETS))).then_some(Parameters { all, required, result, reference_lane })
+    (fits && (has_offsets || !form.intersects(Form::OFFSET | Form::OFFSETS))).then_some(Parameters {
+        all,
+        required,
+        result,
+        reference_lane,
+    })
 }
 
 impl Parser<'_> {
@@ -182,15 +225,27 @@ impl Parser<'_> {
         let Some((op, form, gate)) = parse(name.text) else { return Ok(None) };
         let span = name.span;
         self.require(gate, name.text, span)?;
-        ensure!(!form.contains(Form::OLD) || self.dialect.is_opengl, span, "in Vulkan `{}` has given way to `texture`", name.text);
+        ensure!(
+            !form.contains(Form::OLD) || self.dialect.is_opengl,
+            span,
+            "in Vulkan `{}` has given way to `texture`",
+            name.text
+        );
         let image = match arguments.first().and_then(|&it| self.object_data(self.type_of(it))) {
             Some(TypeData::Combined(image)) if !form.contains(Form::IMAGE) => Some(image),
             Some(TypeData::Image(image)) if image.storage => Some(image).filter(|it| {
-                form.contains(Form::FRAGMENT) || form.contains(Form::IMAGE) && form.contains(Form::SUBPASS) == (it.dim == Dim::SubpassData)
+                form.contains(Form::FRAGMENT)
+                    || form.contains(Form::IMAGE) && form.contains(Form::SUBPASS) == (it.dim == Dim::SubpassData)
             }),
-            Some(TypeData::Image(image)) if !form.contains(Form::IMAGE) && !matches!(op, ImageOp::Sample | ImageOp::Gather | ImageOp::Lod) => {
+            Some(TypeData::Image(image))
+                if !form.contains(Form::IMAGE) && !matches!(op, ImageOp::Sample | ImageOp::Gather | ImageOp::Lod) =>
+            {
                 let is_plain = image.dim == Dim::Buffer && op == ImageOp::Read;
-                self.require(if is_plain { ALWAYS } else { with("EXT_samplerless_texture_functions") }, name.text, span)?;
+                self.require(
+                    if is_plain { ALWAYS } else { with("EXT_samplerless_texture_functions") },
+                    name.text,
+                    span,
+                )?;
                 Some(image)
             }
             _ => None,
@@ -205,8 +260,18 @@ impl Parser<'_> {
             ImageOp::Write => Access::READ_ONLY,
             _ => Access::empty(),
         };
-        ensure!(!self.access_of(arguments[0]).intersects(forbidden), span, "this image's memory qualifiers forbid `{}`", name.text);
-        ensure!(op != ImageOp::Lod || self.has_derivatives(), span, "`{}` needs derivatives, which this stage lacks", name.text);
+        ensure!(
+            !self.access_of(arguments[0]).intersects(forbidden),
+            span,
+            "this image's memory qualifiers forbid `{}`",
+            name.text
+        );
+        ensure!(
+            op != ImageOp::Lod || self.has_derivatives(),
+            span,
+            "`{}` needs derivatives, which this stage lacks",
+            name.text
+        );
         let (mut passed, mut roles) = (Arguments::from_slice(&arguments[..1]), [Role::Coordinate; 8]);
         for ((&argument, &(role, ty)), slot) in arguments[1..].iter().zip(&wanted.all).zip(&mut roles) {
             let ty = if role == Role::Offsets { self.tree.array(ty, 4)? } else { ty };
@@ -219,12 +284,15 @@ impl Parser<'_> {
             passed.push(argument);
             *slot = role;
         }
-        let fragment = if form.contains(Form::MASK) { spirv::Op::FragmentMaskFetchAMD } else { spirv::Op::FragmentFetchAMD };
+        let fragment =
+            if form.contains(Form::MASK) { spirv::Op::FragmentMaskFetchAMD } else { spirv::Op::FragmentFetchAMD };
         let call = ImageCall {
             op,
             roles,
             is_projective: form.contains(Form::PROJ),
-            takes_first_level: op == ImageOp::Sample && !form.intersects(Form::LOD | Form::GRAD) && !self.has_derivatives(),
+            takes_first_level: op == ImageOp::Sample
+                && !form.intersects(Form::LOD | Form::GRAD)
+                && !self.has_derivatives(),
             reference_lane: wanted.reference_lane,
             fragment: form.contains(Form::FRAGMENT).then_some(fragment),
         };
@@ -240,7 +308,9 @@ impl Parser<'_> {
                 let component = self.constant(argument).map(|it| self.tree.module.as_number(it))?;
                 ensure!(component.is_none_or(|it| it.bits() < 4), span, "the component must be from 0 to 3");
             }
-            Role::Bias if op == ImageOp::Gather => self.require(with("AMD_texture_gather_bias_lod"), "textureGather(..., bias)", span)?,
+            Role::Bias if op == ImageOp::Gather => {
+                self.require(with("AMD_texture_gather_bias_lod"), "textureGather(..., bias)", span)?
+            }
             Role::Bias => ensure!(self.has_derivatives(), span, "a bias needs derivatives, which this stage lacks"),
             _ => {}
         }
@@ -302,7 +372,8 @@ pub fn lower(l: &mut Lowerer<'_>, call: ImageCall, arguments: &[Expr], ty: Type)
         return Ok(if lowered.is_vector() { b.splat(result, lowered.lanes()) } else { result });
     };
     let lanes = if call.op == ImageOp::Sample && operands.reference.is_some() { 1 } else { 4 };
-    let members = vec![ir::Member::new("code", ir::Type::I32), ir::Member::new("texel", ir::Type::vector(kind.scalar, lanes))];
+    let members =
+        vec![ir::Member::new("code", ir::Type::I32), ir::Member::new("texel", ir::Type::vector(kind.scalar, lanes))];
     let pair = b.module.types.add_struct(ir::StructData { name: "SparseResult".into(), members, ..Default::default() });
     let (mask, values) = ImageOperands { sparse: true, ..operands }.pack(image);
     let result = b.push(Op::Image(call.op, mask), pair, &values).into();

@@ -26,14 +26,24 @@ pub fn variable_named(name: &str) -> Option<(&'static str, B, u16, u16, Gate)> {
     Some(match name {
         "gl_Position" => ("vec4", B::Position, 0, VERTICES | MESH, ALWAYS),
         "gl_PointSize" => ("float", B::PointSize, 0, VERTICES | MESH, ALWAYS),
-        "gl_ClipDistance" => ("float[]", B::ClipDistance, FRAGMENT, VERTICES | MESH, since(130, NEVER).or("EXT_clip_cull_distance")),
-        "gl_CullDistance" => ("float[]", B::CullDistance, FRAGMENT, VERTICES | MESH, since(450, NEVER).or("EXT_clip_cull_distance ARB_cull_distance")),
+        "gl_ClipDistance" => {
+            ("float[]", B::ClipDistance, FRAGMENT, VERTICES | MESH, since(130, NEVER).or("EXT_clip_cull_distance"))
+        }
+        "gl_CullDistance" => (
+            "float[]",
+            B::CullDistance,
+            FRAGMENT,
+            VERTICES | MESH,
+            since(450, NEVER).or("EXT_clip_cull_distance ARB_cull_distance"),
+        ),
         "gl_VertexIndex" => ("int", B::VertexIndex, VERTEX, 0, ALWAYS),
         "gl_InstanceIndex" => ("int", B::InstanceIndex, VERTEX, 0, ALWAYS),
         "gl_BaseVertex" | "gl_BaseVertexARB" => ("int", B::BaseVertex, VERTEX, 0, DRAW),
         "gl_BaseInstance" | "gl_BaseInstanceARB" => ("int", B::BaseInstance, VERTEX, 0, DRAW),
         "gl_DrawID" | "gl_DrawIDARB" => ("int", B::DrawIndex, VERTEX | TASK | MESH, 0, DRAW),
-        "gl_PrimitiveID" => ("int", B::PrimitiveId, TESSELLATION | FRAGMENT | OBJECT, GEOMETRY | MESH, since(150, 320).or(STAGES)),
+        "gl_PrimitiveID" => {
+            ("int", B::PrimitiveId, TESSELLATION | FRAGMENT | OBJECT, GEOMETRY | MESH, since(150, 320).or(STAGES))
+        }
         "gl_PrimitiveIDIn" => ("int", B::PrimitiveId, GEOMETRY, 0, ALWAYS),
         "gl_InvocationID" => ("int", B::InvocationId, CONTROL | GEOMETRY, 0, ALWAYS),
         "gl_Layer" => ("int", B::Layer, FRAGMENT, VERTICES | MESH, since(150, 320).or(STAGES)),
@@ -74,10 +84,16 @@ pub fn variable_named(name: &str) -> Option<(&'static str, B, u16, u16, Gate)> {
         "gl_ShadingRateEXT" => ("int", B::ShadingRateKHR, FRAGMENT, 0, with("EXT_fragment_shading_rate")),
         "gl_PrimitiveShadingRateEXT" => ("int", B::PrimitiveShadingRateKHR, 0, VERTEX | GEOMETRY | MESH, RATE),
         "gl_FragSizeEXT" | "gl_FragmentSizeNV" => ("ivec2", B::FragSizeEXT, FRAGMENT, 0, DENSITY),
-        "gl_FragInvocationCountEXT" | "gl_InvocationsPerPixelNV" => ("int", B::FragInvocationCountEXT, FRAGMENT, 0, DENSITY),
-        "gl_FragFullyCoveredNV" => ("bool", B::FullyCoveredEXT, FRAGMENT, 0, with("NV_conservative_raster_underestimation")),
+        "gl_FragInvocationCountEXT" | "gl_InvocationsPerPixelNV" => {
+            ("int", B::FragInvocationCountEXT, FRAGMENT, 0, DENSITY)
+        }
+        "gl_FragFullyCoveredNV" => {
+            ("bool", B::FullyCoveredEXT, FRAGMENT, 0, with("NV_conservative_raster_underestimation"))
+        }
         "gl_BaryCoordEXT" | "gl_BaryCoordNV" => ("vec3", B::BaryCoordKHR, FRAGMENT, 0, BARYCENTRIC),
-        "gl_BaryCoordNoPerspEXT" | "gl_BaryCoordNoPerspNV" => ("vec3", B::BaryCoordNoPerspKHR, FRAGMENT, 0, BARYCENTRIC),
+        "gl_BaryCoordNoPerspEXT" | "gl_BaryCoordNoPerspNV" => {
+            ("vec3", B::BaryCoordNoPerspKHR, FRAGMENT, 0, BARYCENTRIC)
+        }
         "gl_BaryCoordNoPerspAMD" => ("vec2", B::BaryCoordNoPerspAMD, FRAGMENT, 0, EXPLICIT),
         "gl_BaryCoordNoPerspCentroidAMD" => ("vec2", B::BaryCoordNoPerspCentroidAMD, FRAGMENT, 0, EXPLICIT),
         "gl_BaryCoordNoPerspSampleAMD" => ("vec2", B::BaryCoordNoPerspSampleAMD, FRAGMENT, 0, EXPLICIT),
@@ -99,9 +115,13 @@ pub fn variable_named(name: &str) -> Option<(&'static str, B, u16, u16, Gate)> {
         "gl_LayerPerViewNV" => ("int[]", B::LayerPerViewNV, 0, MESH, NV_MESH),
         "gl_PositionPerViewNV" => ("vec4[]", B::PositionPerViewNV, 0, VERTICES | MESH, VIEWS),
         "gl_ViewportMaskPerViewNV" => ("int[]", B::ViewportMaskPerViewNV, 0, VERTICES | MESH, VIEWS),
-        "gl_ViewportMask" => ("int[]", B::ViewportMaskNV, 0, VERTICES | MESH, with("NV_viewport_array2 NV_mesh_shader")),
+        "gl_ViewportMask" => {
+            ("int[]", B::ViewportMaskNV, 0, VERTICES | MESH, with("NV_viewport_array2 NV_mesh_shader"))
+        }
         "gl_SecondaryPositionNV" => ("vec4", B::SecondaryPositionNV, 0, VERTICES, with("NV_stereo_view_rendering")),
-        "gl_SecondaryViewportMaskNV" => ("int[]", B::SecondaryViewportMaskNV, 0, VERTICES, with("NV_stereo_view_rendering")),
+        "gl_SecondaryViewportMaskNV" => {
+            ("int[]", B::SecondaryViewportMaskNV, 0, VERTICES, with("NV_stereo_view_rendering"))
+        }
         "gl_LaunchIDEXT" | "gl_LaunchIDNV" => ("uvec3", B::LaunchIdKHR, RAY_PIPELINE, 0, ray),
         "gl_LaunchSizeEXT" | "gl_LaunchSizeNV" => ("uvec3", B::LaunchSizeKHR, RAY_PIPELINE, 0, ray),
         "gl_InstanceCustomIndexEXT" | "gl_InstanceCustomIndexNV" => ("int", B::InstanceCustomIndexKHR, OBJECT, 0, ray),
@@ -132,9 +152,15 @@ pub fn variable_named(name: &str) -> Option<(&'static str, B, u16, u16, Gate)> {
         "gl_HitLSSPositionsNV" => ("vec3[2]", B::HitLSSPositionsNV, HIT, 0, SPHERES),
         "gl_HitLSSRadiiNV" => ("float[2]", B::HitLSSRadiiNV, HIT, 0, SPHERES),
         "gl_HitMicroTriangleVertexPositionsNV" => ("vec3[3]", B::HitMicroTriangleVertexPositionsNV, HIT, 0, MICROMAP),
-        "gl_HitMicroTriangleVertexBarycentricsNV" => ("vec2[3]", B::HitMicroTriangleVertexBarycentricsNV, HIT, 0, MICROMAP),
-        "gl_HitKindFrontFacingMicroTriangleNV" => ("uint", B::HitKindFrontFacingMicroTriangleNV, HIT, 0, MICROMAP),
-        "gl_HitKindBackFacingMicroTriangleNV" => ("uint", B::HitKindBackFacingMicroTriangleNV, HIT, 0, MICROMAP),
+        "gl_HitMicroTriangleVertexBarycentricsNV" => {
+            ("vec2[3]", B::HitMicroTriangleVertexBarycentricsNV, HIT, 0, MICROMAP)
+        }
+        "gl_HitKindFrontFacingMicroTriangleNV" => {
+            ("uint", B::HitKindFrontFacingMicroTriangleNV, RAY_PIPELINE, 0, MICROMAP)
+        }
+        "gl_HitKindBackFacingMicroTriangleNV" => {
+            ("uint", B::HitKindBackFacingMicroTriangleNV, RAY_PIPELINE, 0, MICROMAP)
+        }
         "gl_WarpsPerSMNV" => ("uint", B::WarpsPerSMNV, ALL, 0, with("NV_shader_sm_builtins")),
         "gl_SMCountNV" => ("uint", B::SMCountNV, ALL, 0, with("NV_shader_sm_builtins")),
         "gl_WarpIDNV" => ("uint", B::WarpIDNV, ALL, 0, with("NV_shader_sm_builtins")),
@@ -165,7 +191,12 @@ pub fn int_named(name: &str) -> Option<i32> {
         "MaxFragmentInputComponents" => 128,
         "MaxVertexOutputVectors" => 16,
         "MaxFragmentInputVectors" => 15,
-        "MaxVertexTextureImageUnits" | "MaxTextureImageUnits" | "MaxTextureUnits" | "MaxTextureCoords" | "MaxDrawBuffers" | "MaxPatchVertices" => 32,
+        "MaxVertexTextureImageUnits"
+        | "MaxTextureImageUnits"
+        | "MaxTextureUnits"
+        | "MaxTextureCoords"
+        | "MaxDrawBuffers"
+        | "MaxPatchVertices" => 32,
         "MaxCombinedTextureImageUnits" => 80,
         "MaxClipDistances" | "MaxCullDistances" | "MaxCombinedClipAndCullDistances" | "MaxImageUnits" => 8,
         "MinProgramTexelOffset" => -8,
@@ -173,11 +204,19 @@ pub fn int_named(name: &str) -> Option<i32> {
         "MaxTessGenLevel" | "MaxTransformFeedbackInterleavedComponents" => 64,
         "MaxTessPatchComponents" => 120,
         "MaxGeometryOutputVertices" => 256,
-        "MaxViewports" => 16,
+        "MaxViewports" | "MaxTessControlTextureImageUnits" | "MaxTessEvaluationTextureImageUnits" => 16,
+        "MaxTessControlInputComponents" | "MaxTessControlOutputComponents" => 128,
+        "MaxTessEvaluationInputComponents" | "MaxTessEvaluationOutputComponents" => 128,
+        "MaxTessControlUniformComponents" | "MaxTessEvaluationUniformComponents" => 1024,
+        "MaxTessControlTotalOutputComponents" => 4096,
+        "MaxMeshViewCountNV" => crate::link::MESH_VIEWS as i32,
         "MaxSamples" | "MaxTransformFeedbackBuffers" => 4,
         "MaxComputeUniformComponents" => 1024,
         "MaxComputeTextureImageUnits" => 16,
-        "MaxComputeImageUniforms" | "MaxComputeAtomicCounters" | "MaxFragmentImageUniforms" | "MaxCombinedImageUniforms" => 8,
+        "MaxComputeImageUniforms"
+        | "MaxComputeAtomicCounters"
+        | "MaxFragmentImageUniforms"
+        | "MaxCombinedImageUniforms" => 8,
         "MaxComputeAtomicCounterBuffers" => 1,
         "ScopeDevice" => 1,
         "ScopeWorkgroup" => 2,

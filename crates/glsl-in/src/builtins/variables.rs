@@ -29,10 +29,14 @@ impl Parser<'_> {
         let text = match name.text {
             "gl_VertexID" if is_opengl => "gl_VertexIndex",
             "gl_InstanceID" if is_opengl && self.dialect.stage == Stage::Vertex => "gl_InstanceIndex",
-            "gl_FragColor" | "gl_FragData" if is_opengl => return self.old_output(name).map(Some),
+            "gl_FragColor" | "gl_FragData" if is_opengl || !self.dialect.allows(crate::dialect::since(420, 300)) => {
+                return self.old_output(name).map(Some);
+            }
             text => text,
         };
-        let Some(index) = self.built_in(Identifier { text, ..name })? else { return self.built_in_constant(short, span) };
+        let Some(index) = self.built_in(Identifier { text, ..name })? else {
+            return self.built_in_constant(short, span);
+        };
         let value = self.mention_global(index, span)?;
         Ok(Some(match () {
             _ if text.ends_with("3x4EXT") => {
@@ -57,7 +61,10 @@ impl Parser<'_> {
         let (scalar, parts) = match name {
             _ if let Some(number) = int_named(name) => return Ok(Some(self.tree.number(number, span))),
             _ if let Some(number) = vendorless.and_then(uint_named) => return Ok(Some(self.tree.number(number, span))),
-            "WorkGroupSize" => (Scalar::U32, self.require(only(stages::WORKGROUPS), "gl_WorkGroupSize", span).map(|()| self.workgroup_size())?),
+            "WorkGroupSize" => (
+                Scalar::U32,
+                self.require(only(stages::WORKGROUPS), "gl_WorkGroupSize", span).map(|()| self.workgroup_size())?,
+            ),
             "MaxComputeWorkGroupCount" => (Scalar::I32, [65535; 3].map(|it| self.tree.module.number(it))),
             "MaxComputeWorkGroupSize" => (Scalar::I32, [1024, 1024, 64].map(|it| self.tree.module.number(it))),
             _ => return Ok(None),
@@ -71,8 +78,16 @@ impl Parser<'_> {
         self.require(only(stages::FRAGMENT), name.text, name.span)?;
         let (own, color) = (&name.text["gl_".len()..], Type::vector(Scalar::F32, 4));
         let ty = if own == "FragData" { self.tree.types.array(&mut self.tree.module, color, None)? } else { color };
-        let data = GlobalData { name: own.into(), io: Io { location: Some(0), ..Io::default() }, span: name.span, ..GlobalData::default() };
-        let known = self.globals.iter().position(|it| it.space == Space::Output && self.tree.module.globals[it.handle].name == own);
+        let data = GlobalData {
+            name: own.into(),
+            io: Io { location: Some(0), ..Io::default() },
+            span: name.span,
+            ..GlobalData::default()
+        };
+        let known = self
+            .globals
+            .iter()
+            .position(|it| it.space == Space::Output && self.tree.module.globals[it.handle].name == own);
         let index = known.unwrap_or_else(|| self.add_global(data, ty, Space::Output));
         self.mention_global(index, name.span)
     }
@@ -81,25 +96,33 @@ impl Parser<'_> {
     fn built_in(&mut self, name: Identifier<'_>) -> Result<Option<usize>> {
         let Some((_, built_in, inputs, outputs, gate)) = variable_named(name.text) else { return Ok(None) };
         let arrayed = match built_in {
-            BuiltIn::PrimitivePointIndicesEXT | BuiltIn::PrimitiveLineIndicesEXT | BuiltIn::PrimitiveTriangleIndicesEXT => Some(Arrayed::Primitives),
+            BuiltIn::PrimitivePointIndicesEXT
+            | BuiltIn::PrimitiveLineIndicesEXT
+            | BuiltIn::PrimitiveTriangleIndicesEXT => Some(Arrayed::Primitives),
             BuiltIn::PrimitiveIndicesNV => Some(Arrayed::Indices),
             _ => None,
         };
         let in_arrays = match built_in {
             _ if arrayed.is_some() || built_in == BuiltIn::PrimitiveCountNV => 0,
             BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner => 0,
+            _ if !is_per_vertex(built_in) => stages::MESH,
             _ => stages::MESH | stages::CONTROL,
         };
         self.require(gate.only(inputs | outputs & !in_arrays), name.text, name.span)?;
-        if matches!(built_in, BuiltIn::Layer | BuiltIn::ViewportIndex) && self.dialect.is_in(stages::VERTEX | stages::EVALUATION) {
+        if matches!(built_in, BuiltIn::Layer | BuiltIn::ViewportIndex)
+            && self.dialect.is_in(stages::VERTEX | stages::EVALUATION)
+        {
             self.require(with("ARB_shader_viewport_layer_array NV_viewport_array2"), name.text, name.span)?;
         }
-        self.declare_built_in(name, if self.dialect.is_in(inputs) { Space::Input } else { Space::Output }, arrayed).map(Some)
+        self.declare_built_in(name, if self.dialect.is_in(inputs) { Space::Input } else { Space::Output }, arrayed)
+            .map(Some)
     }
 
     pub fn redeclared_built_in(&mut self, name: Identifier<'_>, space: Space) -> Result<usize> {
         let index = match variable_named(name.text) {
-            Some((_, built_in, _, outputs, _)) if is_per_vertex(built_in) && self.dialect.is_in(outputs) => {
+            Some((_, built_in, _, outputs, _))
+                if (is_per_vertex(built_in) || self.dialect.is_in(stages::CONTROL)) && self.dialect.is_in(outputs) =>
+            {
                 Some(self.declare_built_in(name, Space::Output, None)?)
             }
             _ => self.built_in(name)?,
@@ -125,7 +148,10 @@ impl Parser<'_> {
     pub fn built_in_member(&mut self, (space, arrayed): (Space, Arrayed), name: Identifier<'_>) -> Result<usize> {
         let is_member = variable_named(name.text).is_some_and(|(_, built_in, _, outputs, _)| match arrayed {
             Arrayed::Primitives => outputs & stages::MESH != 0 && !is_per_vertex(built_in),
-            _ => is_per_vertex(built_in) || self.dialect.stage == Stage::TessellationControl && outputs & stages::VERTEX != 0,
+            _ => {
+                is_per_vertex(built_in)
+                    || self.dialect.stage == Stage::TessellationControl && outputs & stages::VERTEX != 0
+            }
         });
         ensure!(is_member, name.span, "this built-in block has no member `{}`", name.text);
         self.declare_built_in(name, space, Some(arrayed))
@@ -133,7 +159,11 @@ impl Parser<'_> {
 
     fn built_in_element(&mut self, array: (Space, Arrayed), span: Span) -> Result<Expr> {
         if self.eat(P::Dot) {
-            ensure!(self.eat_word("length") && self.eat(P::LeftParen) && self.eat(P::RightParen), span, "expected `length()`");
+            ensure!(
+                self.eat_word("length") && self.eat(P::LeftParen) && self.eat(P::RightParen),
+                span,
+                "expected `length()`"
+            );
             let Some(length) = self.arrayed_length(array.1) else { return error(span, "this array has no length yet") };
             return Ok(self.tree.number(length as i32, span));
         }
@@ -146,15 +176,24 @@ impl Parser<'_> {
 
     fn declare_built_in(&mut self, name: Identifier<'_>, space: Space, arrayed: Option<Arrayed>) -> Result<usize> {
         let Some((spelt, built_in, ..)) = variable_named(name.text) else { return Err(self.undeclared(name)) };
-        let is_it = |it: &crate::declare::Global| it.space == space && self.tree.module.globals[it.handle].io.built_in == Some(built_in);
+        let is_it = |it: &crate::declare::Global| {
+            it.space == space && self.tree.module.globals[it.handle].io.built_in == Some(built_in)
+        };
         if let Some(index) = self.globals.iter().position(is_it) {
             return Ok(index);
         }
         let mut words = spelt.split('[');
-        let Some((Keyword::Plain(element), _)) = words.next().and_then(type_named) else { return Err(self.undeclared(name)) };
+        let Some((Keyword::Plain(element), _)) = words.next().and_then(type_named) else {
+            return Err(self.undeclared(name));
+        };
         let is_per_view = self.dialect.stage == Stage::Mesh && name.text.ends_with("PerViewNV");
         let views = (is_per_view && built_in == BuiltIn::ViewportMaskPerViewNV).then_some("]");
-        let lengths = arrayed.map(|_| "]").into_iter().chain(views).chain(words).map(|it| it.trim_end_matches(']').parse::<u32>().ok());
+        let lengths = arrayed
+            .map(|_| "]")
+            .into_iter()
+            .chain(views)
+            .chain(words)
+            .map(|it| it.trim_end_matches(']').parse::<u32>().ok());
         let mut ty = element;
         for length in lengths.collect::<Vec<_>>().into_iter().rev() {
             let length = length.map(|length| self.tree.module.number(length));
@@ -168,7 +207,11 @@ impl Parser<'_> {
             ..Io::default()
         };
         let decorations = is_per_view.then(|| Annotation::new(spirv::Decoration::PerViewNV, &[])).into_iter().collect();
-        let index = self.add_global(GlobalData { name: name.text.into(), io, decorations, span: name.span, ..GlobalData::default() }, ty, space);
+        let index = self.add_global(
+            GlobalData { name: name.text.into(), io, decorations, span: name.span, ..GlobalData::default() },
+            ty,
+            space,
+        );
         self.globals[index].arrayed = arrayed;
         self.view(index, None, name.text, Words::empty(), name.span);
         self.size_arrayed(index, name.span).map(|()| index)

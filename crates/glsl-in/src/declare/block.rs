@@ -66,15 +66,25 @@ impl<'a> Parser<'a> {
         let ty = match name.and_then(|name| self.linked_entity(name)) {
             Some(Entity::Type(earlier)) if self.has_members(earlier, &members) => earlier,
             _ => {
-                let id = self.tree.types.declare_struct(&mut self.tree.module, name.map_or("", |it| it.text).into(), span);
-                self.complete(id, &members, members.iter().map(|it| Field::new(it.name.text, it.ty, it.name.span)).collect())?
+                let id =
+                    self.tree.types.declare_struct(&mut self.tree.module, name.map_or("", |it| it.text).into(), span);
+                self.complete(
+                    id,
+                    &members,
+                    members.iter().map(|it| Field::new(it.name.text, it.ty, it.name.span)).collect(),
+                )?
             }
         };
         name.map_or(Ok(()), |name| self.define(name, Entity::Type(ty))).map(|()| ty)
     }
 
     fn has_members(&self, ty: Type, members: &[Member<'_>]) -> bool {
-        self.tree.types.fields(ty).iter().map(|it| (it.name.as_str(), it.ty)).eq(members.iter().map(|it| (it.name.text, it.ty)))
+        self.tree
+            .types
+            .fields(ty)
+            .iter()
+            .map(|it| (it.name.as_str(), it.ty))
+            .eq(members.iter().map(|it| (it.name.text, it.ty)))
     }
 
     fn complete(&mut self, id: StructId, members: &[Member<'_>], fields: Vec<Field>) -> Result<Type> {
@@ -95,19 +105,23 @@ impl<'a> Parser<'a> {
         let lengths = self.lengths()?;
         self.expect(P::Semicolon)?;
         ensure!(self.is_global_scope(), name.span, "a block must stand outside functions");
-        let space = self.block_space(&qualifiers, name.span)?;
+        let mut space = self.block_space(&qualifiers, name.span)?;
         if name.text.starts_with("gl_") && members[0].qualifiers.decorations.is_empty() {
             return self.redeclare_block(name, instance, &lengths, &qualifiers, members);
         }
         let packing = self.packing(space, &qualifiers)?;
         let fields = self.block_fields(space, &mut qualifiers, &mut members)?;
         if space == Space::PhysicalStorageBuffer {
-            ensure!(instance.is_none(), name.span, "a buffer reference has no instance name");
-            return self.reference(name, &qualifiers, &members, fields);
+            self.reference(name, &qualifiers, &members, fields.clone())?;
+            if instance.is_none() {
+                return Ok(());
+            }
+            space = Space::StorageBuffer;
         }
         let index = match self.earlier_block(name, space) {
             Some(index) => {
-                let is_linked = self.linked_entity(name).is_some() && self.scopes.own(self.scope, name.symbol).is_none();
+                let is_linked =
+                    self.linked_entity(name).is_some() && self.scopes.own(self.scope, name.symbol).is_none();
                 let is_alike = self.has_members(self.tree.types.innermost(self.globals[index].ty), &members);
                 ensure!(is_linked && is_alike, name.span, "there already is another block `{}`", name.text);
                 index
@@ -119,13 +133,19 @@ impl<'a> Parser<'a> {
                     lowered.io_block = matches!(space, Space::Input | Space::Output);
                 }
                 packing.map_or(Ok(()), |packing| self.check_offsets(block, packing))?;
-                ensure!(lengths.is_empty() || space != Space::PushConstant, name.span, "push constants cannot be an array");
+                ensure!(
+                    lengths.is_empty() || space != Space::PushConstant,
+                    name.span,
+                    "push constants cannot be an array"
+                );
                 let ty = self.array_of(block, &lengths)?;
                 self.qualified_global(instance.map_or("", |it| it.text).into(), ty, space, &qualifiers, name.span)?
             }
         };
         self.globals[index].packing = packing;
-        self.define(name, Entity::Block)?;
+        if !qualifiers.has(Id::BufferReference) {
+            self.define(name, Entity::Block)?;
+        }
         if let Some(instance) = instance {
             let variable = self.view(index, None, instance.text, qualifiers.words, instance.span);
             return self.define(instance, Entity::Variable(variable));
@@ -151,10 +171,14 @@ impl<'a> Parser<'a> {
         let io = since(150, 320).or("EXT_shader_io_blocks OES_shader_io_blocks EXT_mesh_shader NV_mesh_shader");
         let (gate, words, site) = match (space, self.dialect.stage) {
             (Space::Private, _) => return error(span, "a block needs `uniform`, `buffer`, `in` or `out`"),
-            (Space::Input, Stage::Vertex) | (Space::Output, Stage::Fragment) => return error(span, "this input or output cannot be a block"),
+            (Space::Input, Stage::Vertex) | (Space::Output, Stage::Fragment) => {
+                return error(span, "this input or output cannot be a block");
+            }
             (Space::Input, _) => (io, Words::IN | Words::INTERFACE, Sites::INPUT | Sites::BUILT_IN),
             (Space::Output, _) => (io, Words::OUT | Words::INTERFACE, Sites::OUTPUT),
-            (Space::Uniform, _) => (since(140, 300).or("ARB_uniform_buffer_object"), Words::MEMORY, Sites::UNIFORM_BLOCK),
+            (Space::Uniform, _) => {
+                (since(140, 300).or("ARB_uniform_buffer_object"), Words::MEMORY, Sites::UNIFORM_BLOCK)
+            }
             (Space::StorageBuffer, _) => (since(0, 0), Words::MEMORY, Sites::STORAGE_BLOCK),
             (Space::Workgroup, _) => (with("EXT_shared_memory_block"), Words::MEMORY, Sites::SHARED_BLOCK),
             _ => (since(0, 0), Words::MEMORY, Sites::PAYLOAD),
@@ -169,16 +193,22 @@ impl<'a> Parser<'a> {
             _ => None,
         });
         let is_bound = qualifiers.has(Id::Binding) || qualifiers.has(Id::Set);
-        ensure!(!is_bound || special.is_none_or(|it| it == Space::PhysicalStorageBuffer), span, "this block has no set or binding");
+        ensure!(
+            !is_bound || special.is_none_or(|it| it == Space::PhysicalStorageBuffer),
+            span,
+            "this block has no set or binding"
+        );
         Ok(special.unwrap_or(space))
     }
 
     fn packing(&self, space: Space, qualifiers: &Qualifiers) -> Result<Option<(Packing, MatrixOrder)>> {
-        let kind = usize::from(qualifiers.space == Some(Space::StorageBuffer));
+        let kind = super::Defaults::kind(qualifiers.space);
         let default = match space {
             Space::Uniform => self.defaults.packings[0].unwrap_or(Packing::Std140),
-            Space::StorageBuffer | Space::PhysicalStorageBuffer => self.defaults.packings[1].unwrap_or(Packing::Std430),
-            Space::PushConstant | Space::ShaderRecordBufferKHR | Space::Workgroup => Packing::Std430,
+            Space::StorageBuffer | Space::PhysicalStorageBuffer | Space::Workgroup => {
+                self.defaults.packings[kind].unwrap_or(Packing::Std430)
+            }
+            Space::PushConstant | Space::ShaderRecordBufferKHR => Packing::Std430,
             _ => return Ok(None),
         };
         let packing = qualifiers.last(|id| if let Id::Packing(it) = id { Some(it) } else { None }).unwrap_or(default);
@@ -196,18 +226,48 @@ impl<'a> Parser<'a> {
         let (mut fields, last) = (Vec::with_capacity(members.len()), members.len() - 1);
         for (index, Member { name, ty, qualifiers }) in members.iter_mut().enumerate() {
             let own = qualifiers.global_space()?;
-            ensure!(own == Space::Private || own == block.global_space()?, name.span, "a member cannot have another storage than its block");
+            ensure!(
+                own == Space::Private || own == block.global_space()?,
+                name.span,
+                "a member cannot have another storage than its block"
+            );
             ensure!(!self.is_opaque(*ty), name.span, "a block cannot hold `{}`", self.describe(*ty));
-            let may_be_open = index == last && block.space == Some(Space::StorageBuffer) || !self.dialect.is_es && block.space != Some(Space::StorageBuffer) || qualifiers.words.contains(Words::PER_VIEW);
-            ensure!(may_be_open || !self.is_unsized(*ty), name.span, "only the last member of a buffer may lack a length");
-            ensure!(!matches!(ty, Type::Array(_)) || !self.lacks_length(self.tree.types.part(*ty, 0)) || is_io, name.span, "only the outermost length may be left out");
-            qualifiers.permit(Words::VALUE | Words::INOUT | if is_io { Words::INTERFACE } else { Words::MEMORY }, "this member")?;
-            self.check_layout(qualifiers, if !is_io { Sites::MEMBER } else if space == Space::Input { Sites::INPUT } else { Sites::OUTPUT })?;
+            let may_be_open = index == last && block.space == Some(Space::StorageBuffer)
+                || !self.dialect.is_es && block.space != Some(Space::StorageBuffer)
+                || qualifiers.words.contains(Words::PER_VIEW);
+            ensure!(
+                may_be_open || !self.is_unsized(*ty),
+                name.span,
+                "only the last member of a buffer may lack a length"
+            );
+            ensure!(
+                !matches!(ty, Type::Array(_)) || !self.lacks_length(self.tree.types.part(*ty, 0)) || is_io,
+                name.span,
+                "only the outermost length may be left out"
+            );
+            qualifiers.permit(
+                Words::VALUE | Words::INOUT | if is_io { Words::INTERFACE } else { Words::MEMORY },
+                "this member",
+            )?;
+            self.check_layout(
+                qualifiers,
+                if !is_io {
+                    Sites::MEMBER
+                } else if space == Space::Input {
+                    Sites::INPUT
+                } else {
+                    Sites::OUTPUT
+                },
+            )?;
             if !qualifiers.words.intersects(Words::INTERPOLATION) {
                 qualifiers.words |= block.words & (Words::INTERPOLATION - Words::PER_VERTEX);
             }
             qualifiers.words |= block.words & (Words::MEMORY | Words::INTERFACE) - Words::INTERPOLATION;
-            let mut field = Field { io: qualifiers.io(), decorations: qualifiers.other_decorations(), ..Field::new(name.text, *ty, name.span) };
+            let mut field = Field {
+                io: qualifiers.io(),
+                decorations: qualifiers.other_decorations(),
+                ..Field::new(name.text, *ty, name.span)
+            };
             field.placement.offset = qualifiers.get(Id::Offset);
             field.placement.alignment = qualifiers.get(Id::Align).or(block.get(Id::Align));
             field.placement.order = order_of(qualifiers);
@@ -217,9 +277,16 @@ impl<'a> Parser<'a> {
                 self.check_interface(*ty, space, qualifiers.words | block.words, name.span)?;
                 if has_locations {
                     field.io.location = field.io.location.or(location);
-                    ensure!(field.io.location.is_some() && (location.is_some() || index == 0) && (block.has(Id::Location) || qualifiers.has(Id::Location)), name.span, "the block or else every member needs a `location`");
+                    ensure!(
+                        field.io.location.is_some()
+                            && (location.is_some() || index == 0)
+                            && (block.has(Id::Location) || qualifiers.has(Id::Location)),
+                        name.span,
+                        "the block or else every member needs a `location`"
+                    );
                     location = field.io.location.map(|first| first.saturating_add(self.location_count(*ty)));
                 }
+                qualifiers.layout.extend(block.layout.iter().copied().filter(|it| it.id == Id::XfbBuffer));
                 self.set_modes(qualifiers)?;
                 let offset = self.next_capture(*ty, qualifiers, &mut captured, block.has(Id::XfbOffset));
                 field.decorations.extend(offset.map(|offset| Annotation::new(Decoration::Offset, &[offset])));
@@ -235,7 +302,9 @@ impl<'a> Parser<'a> {
     /// Where transform feedback puts a member: where it says, or after the last if the whole block is captured.
     fn next_capture(&self, ty: Type, qualifiers: &Qualifiers, next: &mut Option<u32>, is_whole: bool) -> Option<u32> {
         let (size, alignment) = self.captured_size(ty);
-        let offset = qualifiers.get(Id::XfbOffset).or(next.filter(|_| is_whole).and_then(|it| it.checked_next_multiple_of(alignment)));
+        let offset = qualifiers
+            .get(Id::XfbOffset)
+            .or(next.filter(|_| is_whole).and_then(|it| it.checked_next_multiple_of(alignment)));
         *next = offset.map(|offset| offset.saturating_add(size));
         offset
     }
@@ -248,9 +317,18 @@ impl<'a> Parser<'a> {
         let (module, mut taken) = (&mut self.tree.module, Vec::new());
         let layout = module.lay_out(lowered, packing, order)?.layout;
         for (index, field) in self.tree.types.fields(block).iter().enumerate() {
-            let placed = module.lay_out(module.types.members(lowered)[index].ty, packing, field.placement.order.unwrap_or(order))?;
-            let alignment = field.ty.scalar().filter(|_| !field.ty.shape().is_matrix()).map_or(placed.alignment, ir::Scalar::bytes);
-            ensure!(field.placement.offset.is_none_or(|it| it % alignment == 0), field.span, "the offset must be a multiple of {alignment}");
+            let placed = module.lay_out(
+                module.types.members(lowered)[index].ty,
+                packing,
+                field.placement.order.unwrap_or(order),
+            )?;
+            let alignment =
+                field.ty.scalar().filter(|_| !field.ty.shape().is_matrix()).map_or(placed.alignment, ir::Scalar::bytes);
+            ensure!(
+                field.placement.offset.is_none_or(|it| it % alignment == 0),
+                field.span,
+                "the offset must be a multiple of {alignment}"
+            );
             taken.push((module.layouts.members(layout)[index].0, placed.size, field.span));
         }
         taken.sort_by_key(|it| it.0);
@@ -260,29 +338,58 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn redeclare_block(&mut self, name: Identifier<'a>, instance: Option<Identifier<'a>>, lengths: &crate::types::Lengths, block: &Qualifiers, members: Vec<Member<'a>>) -> Result<()> {
+    fn redeclare_block(
+        &mut self,
+        name: Identifier<'a>,
+        instance: Option<Identifier<'a>>,
+        lengths: &crate::types::Lengths,
+        block: &Qualifiers,
+        members: Vec<Member<'a>>,
+    ) -> Result<()> {
         let is_known = matches!(name.text, "gl_PerVertex" | "gl_PerFragment") || name.text.starts_with("gl_MeshPer");
         ensure!(is_known, name.span, "names that start with `gl_` are reserved");
         let (space, mut captured) = (block.global_space()?, block.get(Id::XfbOffset));
-        let array = instance.map(|it| self.built_in_array(it).filter(|it| it.0 == space).map_or_else(|| error(it.span, "this block has another instance name"), Ok)).transpose()?;
-        let is_arrayed = self.arrayed(space, block.words).is_some() && !block.has(Id::Flag(Decoration::PassthroughNV));
-        ensure!(is_arrayed == array.is_some() && lengths.len() == usize::from(is_arrayed), name.span, "this block must be redeclared as it is built in");
+        let array = instance
+            .map(|it| {
+                self.built_in_array(it)
+                    .filter(|it| it.0 == space)
+                    .map_or_else(|| error(it.span, "this block has another instance name"), Ok)
+            })
+            .transpose()?;
+        let is_arrayed = self.arrayed(space, block.words).is_some()
+            && (array.is_some() || !block.has(Id::Flag(Decoration::PassthroughNV)));
+        ensure!(
+            is_arrayed == array.is_some() && lengths.len() == usize::from(is_arrayed),
+            name.span,
+            "this block must be redeclared as it is built in"
+        );
         self.set_modes(block)?;
         for mut member in members {
             let (index, ty) = match array {
                 Some(array) => (self.built_in_member(array, member.name)?, self.array_of(member.ty, lengths)?),
-                None if block.has(Id::Flag(Decoration::PassthroughNV)) => {
-                    (self.built_in_member((space, super::Arrayed::Inputs), member.name)?, self.tree.types.array(&mut self.tree.module, member.ty, None)?)
-                }
+                None if block.has(Id::Flag(Decoration::PassthroughNV)) => (
+                    self.built_in_member((space, super::Arrayed::Inputs), member.name)?,
+                    self.tree.types.array(&mut self.tree.module, member.ty, None)?,
+                ),
                 None => (self.redeclared_built_in(member.name, space)?, member.ty),
             };
-            let ty = match self.tree.types.as_array(self.globals[index].ty).filter(|_| array.is_some() && self.is_unsized(ty)) {
+            let ty = match self
+                .tree
+                .types
+                .as_array(self.globals[index].ty)
+                .filter(|_| array.is_some() && self.is_unsized(ty))
+            {
                 Some(own) => self.tree.types.array(&mut self.tree.module, member.ty, own.length)?,
                 None => ty,
             };
             let offset = self.next_capture(member.ty, &member.qualifiers, &mut captured, block.has(Id::XfbOffset));
             member.qualifiers.layout.insert_many(0, block.layout.iter().copied());
-            member.qualifiers.layout.iter_mut().filter(|it| it.id == Id::XfbOffset).for_each(|it| it.value = offset.unwrap_or(0));
+            member
+                .qualifiers
+                .layout
+                .iter_mut()
+                .filter(|it| it.id == Id::XfbOffset)
+                .for_each(|it| it.value = offset.unwrap_or(0));
             member.qualifiers.words |= block.words;
             self.redeclare(index, ty, &member.qualifiers, member.name.span)?;
         }
@@ -298,22 +405,36 @@ impl<'a> Parser<'a> {
         self.define(name, Entity::Type(ty)).and_then(|()| self.expect(P::Semicolon))
     }
 
-    fn reference(&mut self, name: Identifier<'a>, qualifiers: &Qualifiers, members: &[Member<'a>], fields: Vec<Field>) -> Result<()> {
+    fn reference(
+        &mut self,
+        name: Identifier<'a>,
+        qualifiers: &Qualifiers,
+        members: &[Member<'a>],
+        fields: Vec<Field>,
+    ) -> Result<()> {
         let announced = match self.find(name.symbol) {
             Some(Entity::Type(ty)) if let Some(Type::Struct(id)) = self.argument_of(ty, Class::Reference) => Some(id),
             _ => None,
         };
         let announced = announced.filter(|&id| !self.tree.types.structs[id].is_complete);
-        let id = announced.unwrap_or_else(|| self.tree.types.declare_struct(&mut self.tree.module, name.text.into(), name.span));
+        let id = announced
+            .unwrap_or_else(|| self.tree.types.declare_struct(&mut self.tree.module, name.text.into(), name.span));
         let block = self.complete(id, members, fields)?;
-        let (packing, order) = self.packing(Space::PhysicalStorageBuffer, qualifiers)?.unwrap_or((Packing::Std430, MatrixOrder::ColumnMajor));
+        let (packing, order) = self
+            .packing(Space::PhysicalStorageBuffer, qualifiers)?
+            .unwrap_or((Packing::Std430, MatrixOrder::ColumnMajor));
         self.check_offsets(block, (packing, order))?;
         let (module, pointee) = (&mut self.tree.module, self.tree.types.structs[id].lowered);
         let placed = module.lay_out(pointee, packing, order).map_err(|it| it.or_at(name.span))?;
         let layout = module.layouts.block(placed.layout);
         let size = module.extent(pointee, layout).next_multiple_of(qualifiers.get(Id::ReferenceAlign).unwrap_or(16));
         let lowered = module.types.pointer(pointee, Space::PhysicalStorageBuffer, Some(layout));
-        let pointer = self.tree.types.object(ObjectType { class: Class::Reference as u32, argument: Some(block), count: 0, lowered });
+        let pointer = self.tree.types.object(ObjectType {
+            class: Class::Reference as u32,
+            argument: Some(block),
+            count: 0,
+            lowered,
+        });
         let stride = members.last().is_some_and(|it| !self.is_unsized(it.ty)).then_some(size);
         self.referents.insert(block, Referent { pointer, stride });
         if announced.is_some() { Ok(()) } else { self.define(name, Entity::Type(pointer)) }

@@ -14,11 +14,16 @@ impl<'a> Parser<'a> {
     /// From the function's name on.
     pub(super) fn function(&mut self, qualifiers: Qualifiers, result: Type) -> Result<()> {
         let name = self.identifier()?;
-        qualifiers.permit(Words::VALUE | Words::CONST, "a result")?;
+        qualifiers.permit(Words::VALUE | Words::CONST | self.memory_words(result), "a result")?;
         self.check_layout(&qualifiers, Sites::empty())?;
         self.is_relaxed(result, &qualifiers, name.span)?;
         ensure!(qualifiers.space.is_none(), name.span, "a result has no storage");
-        ensure!(!self.lacks_length(result) && !self.is_opaque(result), name.span, "a function cannot return `{}`", self.describe(result));
+        ensure!(
+            !self.lacks_length(result) && !self.is_opaque(result),
+            name.span,
+            "a function cannot return `{}`",
+            self.describe(result)
+        );
         let is_global = self.is_global_scope();
         self.define(name, Entity::Functions)?;
         self.scoped(|this| {
@@ -68,7 +73,11 @@ impl<'a> Parser<'a> {
             _ => Direction::In,
         };
         let is_fixed = words.contains(Words::CONST) || self.is_opaque(ty);
-        ensure!(!is_fixed || !matches!(direction, Direction::Out | Direction::InOut), span, "this parameter can only go in");
+        ensure!(
+            !is_fixed || !matches!(direction, Direction::Out | Direction::InOut),
+            span,
+            "this parameter can only go in"
+        );
         let (text, span) = name.map_or(("", span), |name| (name.text, name.span));
         let variable = self.add_variable(text, ty, Storage::Parameter(direction), words, span);
         name.map_or(Ok(()), |name| self.define(name, Entity::Variable(variable))).map(|()| variable)
@@ -78,14 +87,21 @@ impl<'a> Parser<'a> {
     fn overload(&mut self, name: Identifier<'a>, parameters: &[Variable], result: Type) -> Result<Function> {
         let (variables, functions) = (&self.tree.variables, &mut self.tree.functions);
         let overloads = self.overloads.entry(name.symbol).or_default();
-        let is_same = |&it: &Function| functions[it].parameters.iter().map(|&it| variables[it].ty).eq(parameters.iter().map(|&it| variables[it].ty));
+        let is_same = |&it: &Function| {
+            functions[it]
+                .parameters
+                .iter()
+                .map(|&it| variables[it].ty)
+                .eq(parameters.iter().map(|&it| variables[it].ty))
+        };
         let Some(earlier) = overloads.iter().copied().find(is_same) else {
             let function = functions.push(FunctionData::new(name.text, parameters.to_vec(), result, name.span));
             overloads.push(function);
             return Ok(function);
         };
         let passing = |&it: &Variable| (variables[it].direction(), variables[it].is_const);
-        let agrees = functions[earlier].result == result && functions[earlier].parameters.iter().map(passing).eq(parameters.iter().map(passing));
+        let agrees = functions[earlier].result == result
+            && functions[earlier].parameters.iter().map(passing).eq(parameters.iter().map(passing));
         ensure!(agrees, name.span, "`{}` was declared with another result or other qualifiers", name.text);
         Ok(earlier)
     }

@@ -57,18 +57,40 @@ impl<'a> Parser<'a> {
     pub fn add_global(&mut self, data: GlobalData, ty: Type, space: Space) -> usize {
         let handle = self.tree.module.globals.push(data);
         let (variable, packing, arrayed, set, binding, extents, is_runtime_sized, loose) = Default::default();
-        self.globals.push(Global { handle, variable, ty, space, packing, arrayed, set, binding, extents, is_runtime_sized, loose });
+        self.globals.push(Global {
+            handle,
+            variable,
+            ty,
+            space,
+            packing,
+            arrayed,
+            set,
+            binding,
+            extents,
+            is_runtime_sized,
+            loose,
+        });
         self.globals.len() - 1
     }
 
     /// A variable for a global, or for one of its members.
-    pub fn view(&mut self, index: usize, member: Option<(u32, Type)>, name: &str, words: Words, span: Span) -> Variable {
+    pub fn view(
+        &mut self,
+        index: usize,
+        member: Option<(u32, Type)>,
+        name: &str,
+        words: Words,
+        span: Span,
+    ) -> Variable {
         let Global { handle, ty, space, .. } = self.globals[index];
-        let is_read_only = matches!(space, Space::Input | Space::Uniform | Space::UniformConstant | Space::PushConstant | Space::ShaderRecordBufferKHR)
-            || space == Space::HitAttributeKHR && self.dialect.stage != Stage::Intersection
+        let is_read_only = matches!(
+            space,
+            Space::Input | Space::Uniform | Space::UniformConstant | Space::PushConstant | Space::ShaderRecordBufferKHR
+        ) || space == Space::HitAttributeKHR && self.dialect.stage != Stage::Intersection
             || space == Space::TaskPayloadWorkgroupEXT && self.dialect.stage == Stage::Mesh;
         let words = if is_read_only { words | Words::CONST } else { words };
-        let (storage, ty) = member.map_or((Storage::Global(handle), ty), |(member, ty)| (Storage::Member(handle, member), ty));
+        let (storage, ty) =
+            member.map_or((Storage::Global(handle), ty), |(member, ty)| (Storage::Member(handle, member), ty));
         let variable = self.add_variable(name, ty, storage, words, span);
         self.traits[variable].global = Some(index);
         self.globals[index].variable = member.is_none().then_some(variable);
@@ -82,23 +104,36 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub(super) fn global(&mut self, name: Identifier<'a>, mut ty: Type, qualifiers: &Qualifiers, value: Option<Expr>) -> Result<()> {
+    pub(super) fn global(
+        &mut self,
+        name: Identifier<'a>,
+        mut ty: Type,
+        qualifiers: &Qualifiers,
+        value: Option<Expr>,
+    ) -> Result<()> {
         let (mut space, span) = (qualifiers.global_space()?, name.span);
         if name.text.starts_with("gl_") && qualifiers.decorations.is_empty() {
             self.check_layout(qualifiers, Sites::BUILT_IN)?;
             let index = self.redeclared_built_in(name, space)?;
             return self.redeclare(index, ty, qualifiers, span);
         }
-        let is_zero = |this: &mut Self| value.and_then(|it| this.evaluate(it)).is_some() && this.dialect.has("EXT_null_initializer");
+        let is_zero = |this: &mut Self| {
+            value.and_then(|it| this.evaluate(it)).is_some() && this.dialect.has("EXT_null_initializer")
+        };
         let may_initialize = space == Space::Private || space == Space::Workgroup && is_zero(self);
         if value.is_some() && space == Space::Uniform && self.dialect.is_opengl {
-            self.diagnostics.push(Diagnostic::warning(span, "the application must set this uniform, whose initial value is dropped"));
+            self.diagnostics.push(Diagnostic::warning(
+                span,
+                "the application must set this uniform, whose initial value is dropped",
+            ));
         } else {
             ensure!(value.is_none() || may_initialize, span, "a variable with this storage cannot be initialised");
         }
         let value = value.filter(|_| may_initialize);
         if let Some(earlier) = self.linked_variable(name, ty)?.or_else(|| self.unsized_declaration(name, ty)) {
-            if let Some(index) = self.traits[earlier].global.filter(|&it| self.globals[it].variable.is_some() && !self.lacks_length(ty)) {
+            if let Some(index) =
+                self.traits[earlier].global.filter(|&it| self.globals[it].variable.is_some() && !self.lacks_length(ty))
+            {
                 self.retype(index, ty);
             }
             self.scopes.define(self.scope, name.symbol, Entity::Variable(earlier));
@@ -106,7 +141,9 @@ impl<'a> Parser<'a> {
         }
         let relaxed = self.is_relaxed(ty, qualifiers, span)?;
         if space == Space::Uniform {
-            if self.class_of(self.tree.types.innermost(ty)) != Some(Class::Handle) && self.class_of(ty) != Some(Class::Foreign) {
+            if self.class_of(self.tree.types.innermost(ty)) != Some(Class::Handle)
+                && self.class_of(ty) != Some(Class::Foreign)
+            {
                 return self.loose_uniform(name, ty);
             }
             ty = self.handle_type(ty, qualifiers, span)?;
@@ -124,7 +161,8 @@ impl<'a> Parser<'a> {
     /// The array without a length that this declaration repeats.
     fn unsized_declaration(&self, name: Identifier<'_>, ty: Type) -> Option<Variable> {
         let Some(Entity::Variable(variable)) = self.scopes.own(self.scope, name.symbol) else { return None };
-        let (old, new) = self.tree.types.as_array(self.tree.variables[variable].ty).zip(self.tree.types.as_array(ty))?;
+        let (old, new) =
+            self.tree.types.as_array(self.tree.variables[variable].ty).zip(self.tree.types.as_array(ty))?;
         (old.length.is_none() && old.element == new.element).then_some(variable)
     }
 
@@ -139,31 +177,54 @@ impl<'a> Parser<'a> {
             Space::Workgroup | Space::TaskPayloadWorkgroupEXT => (Words::MEMORY, Sites::empty()),
             _ => (Words::MEMORY, Sites::PAYLOAD),
         };
-        let memory = if self.class_of(ty) == Some(Class::Reference) { Words::MEMORY } else { Words::empty() };
-        qualifiers.permit(words | memory | Words::VALUE, "a variable with this storage")?;
+
+        qualifiers.permit(words | self.memory_words(ty) | Words::VALUE, "a variable with this storage")?;
         self.check_layout(qualifiers, site)?;
-        if matches!(space, Space::Input | Space::Output) { self.check_interface(ty, space, qualifiers.words, span) } else { Ok(()) }
+        if matches!(space, Space::Input | Space::Output) {
+            self.check_interface(ty, space, qualifiers.words, span)
+        } else {
+            Ok(())
+        }
     }
 
     /// Checks an input or an output, or a member of one.
     pub(super) fn check_interface(&self, ty: Type, space: Space, words: Words, span: Span) -> Result<()> {
         let (stage, inner) = (self.dialect.stage, self.tree.types.innermost(ty));
-        let has_any = self.dialect.is_in(stages::GRAPHICS) || stage == Stage::Mesh && space == Space::Output || words.contains(Words::PER_TASK);
+        let has_any = self.dialect.is_in(stages::GRAPHICS)
+            || stage == Stage::Mesh && space == Space::Output
+            || words.contains(Words::PER_TASK);
         ensure!(has_any, span, "a {} shader cannot declare this input or output", stage.name());
-        ensure!(!self.contains(ty, |it| it.scalar() == Some(Scalar::Bool)), span, "an input or output cannot hold a `bool`");
+        ensure!(
+            !self.contains(ty, |it| it.scalar() == Some(Scalar::Bool)),
+            span,
+            "an input or output cannot hold a `bool`"
+        );
         let is_patch_allowed = (space == Space::Output) == (stage == Stage::TessellationControl);
-        ensure!(is_patch_allowed || !words.contains(Words::PATCH), span, "`patch` passes from tessellation control to evaluation");
+        ensure!(
+            is_patch_allowed || !words.contains(Words::PATCH),
+            span,
+            "`patch` passes from tessellation control to evaluation"
+        );
         let is_invariant_allowed = space == Space::Output || !self.dialect.allows(since(420, 300));
         ensure!(is_invariant_allowed || !words.contains(Words::INVARIANT), span, "only an output can be `invariant`");
         match (stage, space) {
             (Stage::Vertex, Space::Input) | (Stage::Fragment, Space::Output) => {
                 let is_plain = inner.base().is_some() || self.class_of(inner).is_some();
-                let is_allowed = if stage == Stage::Vertex { !self.dialect.is_es || inner == ty } else { !inner.shape().is_matrix() && inner.scalar().is_none_or(|it| it.bits() < 64) };
+                let is_allowed = if stage == Stage::Vertex {
+                    !self.dialect.is_es || inner == ty
+                } else {
+                    !inner.shape().is_matrix() && inner.scalar().is_none_or(|it| it.bits() < 64)
+                };
                 ensure!(is_plain && is_allowed, span, "this input or output cannot be `{}`", self.describe(ty));
-                ensure!(!words.intersects(Words::INTERPOLATION | Words::AUXILIARY), span, "this input or output is not interpolated");
+                ensure!(
+                    !words.intersects(Words::INTERPOLATION | Words::AUXILIARY),
+                    span,
+                    "this input or output is not interpolated"
+                );
             }
             (Stage::Fragment, _) if !words.intersects(Words::FLAT | Words::PER_VERTEX | Words::EXPLICIT) => {
-                let is_exact = |ty: Type| ty.scalar().is_some_and(|it| it.is_integer() || it == Scalar::F64);
+                let is_exact =
+                    |ty: Type| ty.scalar().is_some_and(|it| it.is_integer() && it.bits() >= 32 || it == Scalar::F64);
                 ensure!(!self.contains(ty, is_exact), span, "an input of integers or doubles must be `flat`");
             }
             _ => {}
@@ -179,22 +240,34 @@ impl<'a> Parser<'a> {
         let has_memory = image.is_some() || self.opaque_data(inner).is_some();
         qualifiers.permit(Words::VALUE | if has_memory { Words::MEMORY } else { Words::empty() }, "this uniform")?;
         let is_subpass = image.is_some_and(|image| image.dim == Dim::SubpassData);
-        let is_indexed = is_subpass == qualifiers.has(Id::InputAttachment) || qualifiers.has(Id::TileAttachment);
+        let is_indexed = is_subpass == qualifiers.has(Id::InputAttachment)
+            || qualifiers.has(Id::TileAttachment)
+            || is_subpass && self.dialect.has("EXT_optional_input_attachment_index");
         ensure!(is_indexed, span, "subpass inputs, and only they, need an `input_attachment_index`");
-        let format = qualifiers.last(|id| if let Id::Format(format, scalar) = id { Some((format, scalar)) } else { None });
+        let format =
+            qualifiers.last(|id| if let Id::Format(format, scalar) = id { Some((format, scalar)) } else { None });
         let Some(image) = image.filter(|_| !is_subpass) else {
             ensure!(format.is_none(), span, "only an image has a format");
             return Ok(ty);
         };
         let Some((format, scalar)) = format else {
-            let is_excused = qualifiers.words.contains(Words::WRITEONLY) && !self.dialect.is_es || self.dialect.has("EXT_shader_image_load_formatted");
-            ensure!(is_excused, span, "an image that is read needs a format, or `#extension GL_EXT_shader_image_load_formatted : require`");
+            let is_excused = qualifiers.words.contains(Words::WRITEONLY) && !self.dialect.is_es
+                || self.dialect.has("EXT_shader_image_load_formatted");
+            ensure!(
+                is_excused,
+                span,
+                "an image that is read needs a format, or `#extension GL_EXT_shader_image_load_formatted : require`"
+            );
             return Ok(ty);
         };
         ensure!(scalar == image.scalar, span, "this format does not suit `{}`", self.describe(inner));
         let is_word = matches!(format, ImageFormat::R32f | ImageFormat::R32i | ImageFormat::R32ui);
         let is_one_way = qualifiers.words.intersects(Words::READONLY | Words::WRITEONLY);
-        ensure!(is_word || is_one_way || !self.dialect.is_es, span, "in ESSL an image of this format must be `readonly` or `writeonly`");
+        ensure!(
+            is_word || is_one_way || !self.dialect.is_es,
+            span,
+            "in ESSL an image of this format must be `readonly` or `writeonly`"
+        );
         let formatted = self.handle(TypeData::Image(ImageType { format, ..image }));
         self.with_innermost(ty, formatted)
     }
@@ -205,13 +278,20 @@ impl<'a> Parser<'a> {
         }
         if !self.dialect.is_opengl {
             let hint = "move it into a block, or read the shader as OpenGL's (`--opengl`, or glslang's `-R`)";
-            return Err(Diagnostic::error(name.span, format!("in Vulkan the uniform `{}` must be in a block", name.text)).hint(hint));
+            return Err(Diagnostic::error(
+                name.span,
+                format!("in Vulkan the uniform `{}` must be in a block", name.text),
+            )
+            .hint(hint));
         }
         ensure!(!self.lacks_length(ty), name.span, "`{}` needs a length", name.text);
         let index = self.globals.iter().position(|global| !global.loose.is_empty());
-        let index = index.unwrap_or_else(|| self.add_global(GlobalData { span: name.span, ..GlobalData::default() }, Type::Void, Space::Uniform));
+        let index = index.unwrap_or_else(|| {
+            self.add_global(GlobalData { span: name.span, ..GlobalData::default() }, Type::Void, Space::Uniform)
+        });
         let global = &mut self.globals[index];
-        (global.set, global.binding) = (self.options.uniform_block_set.unwrap_or(0), self.options.uniform_block_binding);
+        (global.set, global.binding) =
+            (self.options.uniform_block_set.unwrap_or(0), self.options.uniform_block_binding);
         global.packing = Some((Packing::Std140, MatrixOrder::ColumnMajor));
         global.loose.push(Field::new(name.text, ty, name.span));
         let member = global.loose.len() as u32 - 1;
@@ -220,19 +300,54 @@ impl<'a> Parser<'a> {
     }
 
     /// Adds a global with all that its qualifiers say.
-    pub(super) fn qualified_global(&mut self, name: Name, ty: Type, space: Space, qualifiers: &Qualifiers, span: Span) -> Result<usize> {
-        let mut data = GlobalData { name, span, io: qualifiers.io(), decorations: qualifiers.other_decorations(), ..GlobalData::default() };
+    pub(super) fn qualified_global(
+        &mut self,
+        name: Name,
+        ty: Type,
+        space: Space,
+        qualifiers: &Qualifiers,
+        span: Span,
+    ) -> Result<usize> {
+        let mut data = GlobalData {
+            name,
+            span,
+            io: qualifiers.io(),
+            decorations: qualifiers.other_decorations(),
+            ..GlobalData::default()
+        };
         data.input_attachment = qualifiers.get(Id::InputAttachment);
-        let is_resource = matches!(space, Space::UniformConstant | Space::TileAttachmentQCOM | Space::Uniform | Space::StorageBuffer);
+        let is_resource =
+            matches!(space, Space::UniformConstant | Space::TileAttachmentQCOM | Space::Uniform | Space::StorageBuffer);
         let is_excused = |is_mapped: bool| is_mapped || self.dialect.is_opengl || !qualifiers.decorations.is_empty();
         if is_resource {
             (data.access, data.io.location) = (qualifiers.words.access(), None);
-            ensure!(qualifiers.has(Id::Binding) || is_excused(self.options.auto_map_bindings), span, "Vulkan needs a `layout(binding = ...)` here");
+            let is_tensor = self.opaque_data(self.tree.types.innermost(ty)).is_some();
+            ensure!(
+                qualifiers.has(Id::Binding) || is_tensor || is_excused(self.options.auto_map_bindings),
+                span,
+                "Vulkan needs a `layout(binding = ...)` here"
+            );
         } else if matches!(space, Space::Input | Space::Output) {
             let first = self.tree.types.fields(self.tree.types.innermost(ty)).first();
-            let is_placed = data.io.location.is_some() || first.is_some_and(|it| it.io.location.is_some() || !it.decorations.is_empty()) || qualifiers.words.contains(Words::PER_TASK);
-            ensure!(is_placed || is_excused(self.options.auto_map_locations), span, "Vulkan needs a `layout(location = ...)` here");
-            ensure!(data.io.location.is_some() || data.io.component.or(data.io.index).is_none(), span, "this needs a `location` too");
+            let is_placed = data.io.location.is_some()
+                || first.is_some_and(|it| it.io.location.is_some() || !it.decorations.is_empty())
+                || qualifiers.words.contains(Words::PER_TASK);
+            ensure!(
+                is_placed || is_excused(self.options.auto_map_locations),
+                span,
+                "Vulkan needs a `layout(location = ...)` here"
+            );
+            ensure!(
+                data.io.location.is_some() || data.io.component.or(data.io.index).is_none(),
+                span,
+                "this needs a `location` too"
+            );
+            let is_attachment = (self.dialect.stage, space) == (Stage::Fragment, Space::Output);
+            ensure!(
+                !is_attachment || !self.dialect.is_es || data.io.location < Some(32),
+                span,
+                "there are at most 32 colour attachments"
+            );
             data.io.invariant |= self.defaults.is_invariant && space == Space::Output;
             data.io.invariant &= space == Space::Output;
         }
@@ -242,15 +357,24 @@ impl<'a> Parser<'a> {
         let arrayed = self.arrayed(space, qualifiers.words).filter(|_| data.io.built_in.is_none());
         let is_passthrough = qualifiers.has(Id::Flag(Decoration::PassthroughNV));
         let arrayed = arrayed.filter(|_| !is_passthrough || matches!(ty, Type::Array(_)));
-        ensure!(arrayed.is_none() || matches!(ty, Type::Array(_)), span, "this has a value for each vertex or primitive, so it must be an array");
+        ensure!(
+            arrayed.is_none() || matches!(ty, Type::Array(_)),
+            span,
+            "this has a value for each vertex or primitive, so it must be an array"
+        );
         let element = self.tree.types.as_array(ty).map_or(ty, |array| array.element);
-        ensure!(!self.lacks_length(element) || qualifiers.words.contains(Words::PER_VIEW), span, "only the outermost length may be left out");
+        ensure!(
+            !self.lacks_length(element) || qualifiers.words.contains(Words::PER_VIEW),
+            span,
+            "only the outermost length may be left out"
+        );
         if self.is_unsized(ty) && arrayed.is_none() && !is_resource {
             self.require(since(110, NEVER), "[]", span)?;
         }
         let index = self.add_global(data, ty, space);
         let global = &mut self.globals[index];
-        (global.set, global.binding, global.arrayed) = (qualifiers.get(Id::Set).unwrap_or(0), qualifiers.get(Id::Binding), arrayed);
+        (global.set, global.binding, global.arrayed) =
+            (qualifiers.get(Id::Set).unwrap_or(0), qualifiers.get(Id::Binding), arrayed);
         self.capture(index, qualifiers)?;
         self.size_arrayed(index, span).map(|()| index)
     }
@@ -265,10 +389,15 @@ impl<'a> Parser<'a> {
         let fields = self.tree.types.fields(self.tree.types.innermost(global.ty));
         let has_offsets = fields.iter().flat_map(|field| &field.decorations).any(|it| it.kind == Decoration::Offset);
         let offset = qualifiers.get(Id::XfbOffset).filter(|_| !has_offsets);
-        let buffer = (offset.is_some() || has_offsets).then(|| qualifiers.get(Id::XfbBuffer).unwrap_or(self.defaults.xfb_buffer));
+        let buffer = (offset.is_some() || has_offsets)
+            .then(|| qualifiers.get(Id::XfbBuffer).unwrap_or(self.defaults.xfb_buffer));
         let stream = Some(qualifiers.get(Id::Stream).unwrap_or(self.defaults.stream)).filter(|&stream| stream > 0);
-        for (decoration, value) in [(Decoration::Offset, offset), (Decoration::XfbBuffer, buffer), (Decoration::Stream, stream)] {
-            self.tree.module.globals[global.handle].decorations.extend(value.map(|value| Annotation::new(decoration, &[value])));
+        for (decoration, value) in
+            [(Decoration::Offset, offset), (Decoration::XfbBuffer, buffer), (Decoration::Stream, stream)]
+        {
+            self.tree.module.globals[global.handle]
+                .decorations
+                .extend(value.map(|value| Annotation::new(decoration, &[value])));
         }
         Ok(())
     }
@@ -276,7 +405,9 @@ impl<'a> Parser<'a> {
     pub fn arrayed(&self, space: Space, words: Words) -> Option<Arrayed> {
         match (space, self.dialect.stage) {
             _ if words.intersects(Words::PATCH | Words::PER_TASK) => None,
-            (Space::Input, Stage::TessellationControl | Stage::TessellationEvaluation | Stage::Geometry) => Some(Arrayed::Inputs),
+            (Space::Input, Stage::TessellationControl | Stage::TessellationEvaluation | Stage::Geometry) => {
+                Some(Arrayed::Inputs)
+            }
             (Space::Input, _) if words.contains(Words::PER_VERTEX) => Some(Arrayed::Inputs),
             (Space::Output, Stage::Mesh) if words.contains(Words::PER_PRIMITIVE) => Some(Arrayed::Primitives),
             (Space::Output, Stage::TessellationControl | Stage::Mesh) => Some(Arrayed::Vertices),
@@ -302,14 +433,16 @@ impl<'a> Parser<'a> {
     /// Gives a built-in variable the length and the qualifiers of its redeclaration.
     pub(super) fn redeclare(&mut self, index: usize, ty: Type, qualifiers: &Qualifiers, span: Span) -> Result<()> {
         let (own, handle) = (self.globals[index].ty, self.globals[index].handle);
-        let fits = self.tree.types.innermost(ty) == self.tree.types.innermost(own) && self.tree.types.summary(ty).depth == self.tree.types.summary(own).depth;
+        let fits = self.tree.types.innermost(ty) == self.tree.types.innermost(own)
+            && self.tree.types.summary(ty).depth == self.tree.types.summary(own).depth;
         ensure!(fits, span, "this built-in variable is a `{}`", self.describe(own));
         if self.sized_like(own, ty) == ty {
             self.retype(index, ty);
         }
         let (io, data) = (qualifiers.io(), &mut self.tree.module.globals[handle]);
         data.io.invariant |= io.invariant && self.globals[index].space == Space::Output;
-        data.decorations.extend(qualifiers.other_decorations().into_iter().filter(|it| it.kind != Decoration::PerViewNV));
+        data.decorations
+            .extend(qualifiers.other_decorations().into_iter().filter(|it| it.kind != Decoration::PerViewNV));
         self.capture(index, qualifiers)
     }
 }

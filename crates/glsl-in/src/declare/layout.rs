@@ -45,6 +45,8 @@ pub enum Id {
     Flag(Decoration),
     Number(Decoration),
     PrimitiveCulling,
+    /// Vulkan takes the number of views from the pipeline.
+    Views,
     /// It says what Vulkan does anyway.
     Implied,
 }
@@ -83,7 +85,10 @@ pub struct Setting {
 impl Id {
     fn takes_value(self) -> bool {
         use Id::*;
-        let is_flag = matches!(self, PushConstant | ShaderRecord | BufferReference | TileAttachment | DriverPacking | PrimitiveCulling | Implied);
+        let is_flag = matches!(
+            self,
+            PushConstant | ShaderRecord | BufferReference | TileAttachment | DriverPacking | PrimitiveCulling | Implied
+        );
         !is_flag && !matches!(self, Packing(_) | Order(_) | Format(..) | Primitive(_) | Mode(_) | Flag(_))
     }
 
@@ -93,6 +98,7 @@ impl Id {
             Self::Index => 1,
             Self::Component | Self::Stream | Self::XfbBuffer => 3,
             Self::Location => 4094,
+            Self::Set => 62,
             _ => i32::MAX as u32,
         }
     }
@@ -107,15 +113,24 @@ fn id_named(name: &str) -> Option<(Id, Sites, Gate)> {
     let redeclared = |mode, gate| (Id::Mode(mode), Sites::BUILT_IN, gate);
     let primitive = |mode, sites, set| (Id::Primitive(mode), sites, only(set));
     let interlock = |mode| input(mode, with("ARB_fragment_shader_interlock").only(FRAGMENT));
-    let late = |mode| (Id::Mode(mode), Sites::BUILT_IN | Sites::ALL_OUTPUTS, with("AMD_shader_early_and_late_fragment_tests"));
+    let late =
+        |mode| (Id::Mode(mode), Sites::BUILT_IN | Sites::ALL_OUTPUTS, with("AMD_shader_early_and_late_fragment_tests"));
     let derivatives = with("KHR_compute_shader_derivatives NV_compute_shader_derivatives").only(WORKGROUPS);
-    let axis = |prefix: &str, suffix| ["x", "y", "z"].iter().position(|&it| Some(it) == name.strip_prefix(prefix).and_then(|it| it.strip_suffix(suffix)));
+    let axis = |prefix: &str, suffix| {
+        ["x", "y", "z"]
+            .iter()
+            .position(|&it| Some(it) == name.strip_prefix(prefix).and_then(|it| it.strip_suffix(suffix)))
+    };
     Some(match name {
         "location" => (Id::Location, io | Sites::PAYLOAD | Sites::HANDLE, ALWAYS),
         "binding" => (Id::Binding, resource, since(420, 310).or("ARB_shading_language_420pack")),
         "set" => (Id::Set, resource, ALWAYS),
         "component" => (Id::Component, io, enhanced),
-        "index" => (Id::Index, Sites::OUTPUT, since(330, NEVER).or("EXT_blend_func_extended ARB_separate_shader_objects").only(FRAGMENT)),
+        "index" => (
+            Id::Index,
+            Sites::OUTPUT,
+            since(330, NEVER).or("EXT_blend_func_extended ARB_separate_shader_objects").only(FRAGMENT),
+        ),
         "offset" => (Id::Offset, Sites::MEMBER, ALWAYS),
         "align" => (Id::Align, Sites::MEMBER | block, ALWAYS),
         "input_attachment_index" => (Id::InputAttachment, Sites::HANDLE, ALWAYS),
@@ -125,7 +140,11 @@ fn id_named(name: &str) -> Option<(Id, Sites, Gate)> {
         "buffer_reference" => (Id::BufferReference, Sites::STORAGE_BLOCK, with("EXT_buffer_reference")),
         "buffer_reference_align" => (Id::ReferenceAlign, Sites::STORAGE_BLOCK, with("EXT_buffer_reference")),
         "tile_attachmentqcom" => (Id::TileAttachment, Sites::HANDLE, with("QCOM_tile_shading")),
-        "hitobjectshaderrecordnv" => (Id::Flag(Decoration::HitObjectShaderRecordBufferNV), Sites::STORAGE_BLOCK, with("NV_shader_invocation_reorder")),
+        "hitobjectshaderrecordnv" => (
+            Id::Flag(Decoration::HitObjectShaderRecordBufferNV),
+            Sites::STORAGE_BLOCK,
+            with("NV_shader_invocation_reorder"),
+        ),
         "std140" => (Id::Packing(Packing::Std140), packed, ALWAYS),
         "std430" => (Id::Packing(Packing::Std430), packed, ALWAYS),
         "scalar" => (Id::Packing(Packing::Scalar), packed, with("EXT_scalar_block_layout")),
@@ -156,8 +175,12 @@ fn id_named(name: &str) -> Option<(Id, Sites, Gate)> {
         "ccw" => input(Mode::VertexOrderCcw, only(EVALUATION)),
         "point_mode" => input(Mode::PointMode, only(EVALUATION)),
         "early_fragment_tests" => input(Mode::EarlyFragmentTests, only(FRAGMENT)),
-        "early_and_late_fragment_tests_amd" => input(Mode::EarlyAndLateFragmentTestsAMD, with("AMD_shader_early_and_late_fragment_tests")),
-        "post_depth_coverage" => input(Mode::PostDepthCoverage, with("EXT_post_depth_coverage ARB_post_depth_coverage").only(FRAGMENT)),
+        "early_and_late_fragment_tests_amd" => {
+            input(Mode::EarlyAndLateFragmentTestsAMD, with("AMD_shader_early_and_late_fragment_tests"))
+        }
+        "post_depth_coverage" => {
+            input(Mode::PostDepthCoverage, with("EXT_post_depth_coverage ARB_post_depth_coverage").only(FRAGMENT))
+        }
         "pixel_interlock_ordered" => interlock(Mode::PixelInterlockOrderedEXT),
         "pixel_interlock_unordered" => interlock(Mode::PixelInterlockUnorderedEXT),
         "sample_interlock_ordered" => interlock(Mode::SampleInterlockOrderedEXT),
@@ -168,7 +191,9 @@ fn id_named(name: &str) -> Option<(Id, Sites, Gate)> {
         "quad_derivatives" => input(Mode::QuadDerivativesKHR, with("EXT_shader_quad_control")),
         "non_coherent_attachment_readqcom" => input(Mode::NonCoherentTileAttachmentReadQCOM, with("QCOM_tile_shading")),
         "derivative_group_quadsnv" | "derivative_group_quadskhr" => input(Mode::DerivativeGroupQuadsKHR, derivatives),
-        "derivative_group_linearnv" | "derivative_group_linearkhr" => input(Mode::DerivativeGroupLinearKHR, derivatives),
+        "derivative_group_linearnv" | "derivative_group_linearkhr" => {
+            input(Mode::DerivativeGroupLinearKHR, derivatives)
+        }
         "depth_greater" => redeclared(Mode::DepthGreater, only(FRAGMENT)),
         "depth_less" => redeclared(Mode::DepthLess, only(FRAGMENT)),
         "depth_unchanged" => redeclared(Mode::DepthUnchanged, only(FRAGMENT)),
@@ -180,22 +205,39 @@ fn id_named(name: &str) -> Option<(Id, Sites, Gate)> {
         "stencil_ref_unchanged_back_amd" => late(Mode::StencilRefUnchangedBackAMD),
         "stencil_ref_greater_back_amd" => late(Mode::StencilRefGreaterBackAMD),
         "stencil_ref_less_back_amd" => late(Mode::StencilRefLessBackAMD),
-        "passthrough" => (Id::Flag(Decoration::PassthroughNV), Sites::INPUT | Sites::BUILT_IN, with("NV_geometry_shader_passthrough")),
-        "override_coverage" => (Id::Flag(Decoration::OverrideCoverageNV), Sites::BUILT_IN, with("NV_sample_mask_override_coverage")),
+        "passthrough" => (
+            Id::Flag(Decoration::PassthroughNV),
+            Sites::INPUT | Sites::BUILT_IN,
+            with("NV_geometry_shader_passthrough"),
+        ),
+        "override_coverage" => {
+            (Id::Flag(Decoration::OverrideCoverageNV), Sites::BUILT_IN, with("NV_sample_mask_override_coverage"))
+        }
         "viewport_relative" => (Id::Flag(Decoration::ViewportRelativeNV), Sites::BUILT_IN, with("NV_viewport_array2")),
-        "secondary_view_offset" => (Id::Number(Decoration::SecondaryViewportRelativeNV), Sites::BUILT_IN, with("NV_stereo_view_rendering")),
+        "secondary_view_offset" => {
+            (Id::Number(Decoration::SecondaryViewportRelativeNV), Sites::BUILT_IN, with("NV_stereo_view_rendering"))
+        }
+        "num_views" => (Id::Views, Sites::ALL_INPUTS, with("OVR_multiview OVR_multiview2")),
         "primitive_culling" => (Id::PrimitiveCulling, Sites::all(), with("EXT_ray_flags_primitive_culling")),
-        _ if name.starts_with("blend_support_") => (Id::Implied, Sites::ALL_OUTPUTS, since(NEVER, 320).or("KHR_blend_equation_advanced")),
+        _ if name.starts_with("blend_support_") => {
+            (Id::Implied, Sites::ALL_OUTPUTS, since(NEVER, 320).or("KHR_blend_equation_advanced"))
+        }
         _ if let Some(axis) = axis("local_size_", "") => (Id::LocalSize(axis), Sites::ALL_INPUTS, only(WORKGROUPS)),
-        _ if let Some(axis) = axis("local_size_", "_id") => (Id::LocalSizeId(axis), Sites::ALL_INPUTS, only(WORKGROUPS)),
-        _ if let Some(axis) = axis("shading_rate_", "qcom") => (Id::ShadingRate(axis), Sites::ALL_INPUTS, with("QCOM_tile_shading")),
+        _ if let Some(axis) = axis("local_size_", "_id") => {
+            (Id::LocalSizeId(axis), Sites::ALL_INPUTS, only(WORKGROUPS))
+        }
+        _ if let Some(axis) = axis("shading_rate_", "qcom") => {
+            (Id::ShadingRate(axis), Sites::ALL_INPUTS, with("QCOM_tile_shading"))
+        }
         _ => return format_named(name).map(|(id, gate)| (id, Sites::HANDLE | Sites::PARAMETER, gate)),
     })
 }
 
 /// GLSL's name for a format is SPIR-V's, in lower case and with underscores.
 fn format_named(name: &str) -> Option<(Id, Gate)> {
-    let spelt = |it: &&spirv::grammar::Entry| it.name.to_ascii_lowercase().replace("snorm", "_snorm").replace("a2", "_a2").replace("11f", "11f_") == name;
+    let spelt = |it: &&spirv::grammar::Entry| {
+        it.name.to_ascii_lowercase().replace("snorm", "_snorm").replace("a2", "_a2").replace("11f", "11f_") == name
+    };
     let entry = spirv::Kind::ImageFormat.table().enumerants.iter().skip(1).find(spelt)?;
     let bits = if name.contains("64") { 64 } else { 32 };
     let scalar = if name.ends_with('i') { Scalar::integer(bits, !name.ends_with("ui"))? } else { Scalar::F32 };
@@ -210,12 +252,20 @@ impl Parser<'_> {
         self.list(P::RightParen, |this| {
             let name = this.word()?;
             let has_capitals = name.text.bytes().any(|it| it.is_ascii_uppercase());
-            let Some((id, sites, gate)) = (if has_capitals { id_named(&name.text.to_ascii_lowercase()) } else { id_named(name.text) }) else {
+            let Some((id, sites, gate)) =
+                (if has_capitals { id_named(&name.text.to_ascii_lowercase()) } else { id_named(name.text) })
+            else {
                 return error(name.span, format!("`{}` is not a layout qualifier", name.text));
             };
             this.require(gate, name.text, name.span)?;
-            ensure!(id != Id::DriverPacking || this.dialect.is_opengl, name.span, "Vulkan has no `{}` layout", name.text);
-            let value = id.takes_value().then(|| this.expect(P::Equal).and_then(|()| this.known_integer(Self::conditional)));
+            ensure!(
+                id != Id::DriverPacking || this.dialect.is_opengl,
+                name.span,
+                "Vulkan has no `{}` layout",
+                name.text
+            );
+            let value =
+                id.takes_value().then(|| this.expect(P::Equal).and_then(|()| this.known_integer(Self::conditional)));
             let value = value.transpose()?.unwrap_or(0);
             ensure!(value <= id.most(), name.span, "`{}` can be at most {}", name.text, id.most());
             let is_alignment = matches!(id, Id::Align | Id::ReferenceAlign);
@@ -227,7 +277,9 @@ impl Parser<'_> {
 
     pub(super) fn check_layout(&self, qualifiers: &Qualifiers, site: Sites) -> Result<()> {
         match qualifiers.layout.iter().find(|setting| !setting.sites.intersects(site)) {
-            Some(setting) => error(setting.span, format!("`{}` does not apply to this declaration", &self.interner[setting.name])),
+            Some(setting) => {
+                error(setting.span, format!("`{}` does not apply to this declaration", &self.interner[setting.name]))
+            }
             None => Ok(()),
         }
     }

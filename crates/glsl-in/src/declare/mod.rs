@@ -35,9 +35,9 @@ pub struct Traits {
 #[derive(Default)]
 pub struct Defaults {
     pub is_invariant: bool,
-    /// For uniform blocks, then for storage blocks.
-    packings: [Option<Packing>; 2],
-    orders: [MatrixOrder; 2],
+    /// For uniform blocks, storage blocks and shared blocks.
+    packings: [Option<Packing>; 3],
+    orders: [MatrixOrder; 3],
     stream: u32,
     xfb_buffer: u32,
     /// That of each type that has one. `float` and `int` stand for their vectors and matrices.
@@ -45,6 +45,14 @@ pub struct Defaults {
 }
 
 impl Defaults {
+    fn kind(space: Option<Space>) -> usize {
+        match space {
+            Some(Space::StorageBuffer) => 1,
+            Some(Space::Workgroup) => 2,
+            _ => 0,
+        }
+    }
+
     pub fn begin_unit(&mut self, dialect: &Dialect) {
         let is_fragment = dialect.stage == ir::Stage::Fragment;
         let integers = (Type::I32, if is_fragment && dialect.is_es { Words::MEDIUMP } else { Words::HIGHP });
@@ -68,7 +76,9 @@ impl<'a> Parser<'a> {
             match self.peek_at(1) {
                 _ if self.eat(P::Semicolon) => return self.default_qualifiers(&qualifiers),
                 TokenKind::Punctuation(P::LeftBrace) => return self.block(qualifiers),
-                TokenKind::Punctuation(P::Semicolon) if qualifiers.has(Id::BufferReference) => return self.forward_reference(),
+                TokenKind::Punctuation(P::Semicolon) if qualifiers.has(Id::BufferReference) => {
+                    return self.forward_reference();
+                }
                 TokenKind::Punctuation(P::Semicolon | P::Comma) => return self.requalify(&qualifiers),
                 _ => {}
             }
@@ -103,7 +113,7 @@ impl<'a> Parser<'a> {
         let kind = match (ty.scalar(), self.image_of(ty)) {
             (Some(Scalar::F32), _) => Type::F32,
             (Some(Scalar::I32 | Scalar::U32), _) => Type::I32,
-            (_, Some(_)) => ty,
+            (_, Some(image)) if image.storage || matches!(self.object_data(ty), Some(ir::TypeData::Combined(_))) => ty,
             _ => {
                 let is_allowed = given.is_empty() || self.class_of(ty) == Some(Class::Handle);
                 ensure!(is_allowed, span, "`{}` cannot have a precision", self.describe(ty));
@@ -114,7 +124,12 @@ impl<'a> Parser<'a> {
         let precision = Some(given).filter(|it| !it.is_empty()).or(default);
         let has_own = matches!(self.object_data(ty), Some(ir::TypeData::Combined(it)) if it == ir::ImageType::new(it.dim, Scalar::F32) && matches!(it.dim, ir::Dim::Dim2D | ir::Dim::Cube));
         let message = "has no default precision; add one such as `precision highp";
-        ensure!(precision.is_some() || has_own || !self.dialect.is_es, span, "`{0}` {message} {0};`", self.describe(kind));
+        ensure!(
+            precision.is_some() || has_own || !self.dialect.is_es,
+            span,
+            "`{0}` {message} {0};`",
+            self.describe(kind)
+        );
         Ok(precision.is_some_and(|it| it != Words::HIGHP))
     }
 
@@ -122,13 +137,28 @@ impl<'a> Parser<'a> {
     fn requalify(&mut self, qualifiers: &Qualifiers) -> Result<()> {
         self.list(P::Semicolon, |this| {
             let name = this.word()?;
+            if qualifiers.has(Id::ConstantId)
+                && let Some(limit) = this.built_in_value(name)?.and_then(|it| this.known(it))
+            {
+                let specialization =
+                    ir::Specialization { id: qualifiers.get(Id::ConstantId), default: limit, span: name.span };
+                let storage = Storage::Constant(this.tree.module.specialization(name.text.into(), specialization));
+                let variable = this.add_variable(name.text, Type::I32, storage, Words::CONST, name.span);
+                this.scopes.define(this.scope, name.symbol, Entity::Variable(variable));
+                return Ok(());
+            }
             let variable = match this.find(name.symbol) {
                 Some(Entity::Variable(variable)) => Some(variable),
                 _ => this.built_in_value(name)?.and_then(|value| this.root(value)),
             };
             let Some(variable) = variable else { return Err(this.undeclared(name)) };
-            let is_allowed = (Words::INVARIANT | Words::PRECISE).contains(qualifiers.words) && qualifiers.space.is_none();
-            ensure!(is_allowed && qualifiers.layout.is_empty(), name.span, "only `invariant` and `precise` can be added later");
+            let is_allowed =
+                (Words::INVARIANT | Words::PRECISE).contains(qualifiers.words) && qualifiers.space.is_none();
+            ensure!(
+                is_allowed && qualifiers.layout.is_empty(),
+                name.span,
+                "only `invariant` and `precise` can be added later"
+            );
             if qualifiers.words.contains(Words::INVARIANT) {
                 let global = this.traits[variable].global.map(|it| &this.globals[it]);
                 let Some(global) = global.filter(|it| matches!(it.space, Space::Output | Space::Input)) else {
@@ -140,18 +170,33 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn variable(&mut self, name: Identifier<'a>, mut ty: Type, qualifiers: &Qualifiers, out: &mut Vec<Stmt>) -> Result<()> {
+    fn variable(
+        &mut self,
+        name: Identifier<'a>,
+        mut ty: Type,
+        qualifiers: &Qualifiers,
+        out: &mut Vec<Stmt>,
+    ) -> Result<()> {
         ensure!(ty != Type::Void, name.span, "a variable cannot be `void`");
         let value = self.eat(P::Equal).then(|| self.initializer(ty)).transpose()?;
         ty = value.map_or(ty, |value| self.type_of(value));
         if qualifiers.words.contains(Words::CONST) {
             let Some(value) = value else { return error(name.span, "a constant needs a value") };
-            ensure!(qualifiers.space.is_none() && !qualifiers.words.intersects(Words::INOUT), name.span, "a constant has no storage");
+            ensure!(
+                qualifiers.space.is_none() && !qualifiers.words.intersects(Words::INOUT),
+                name.span,
+                "a constant has no storage"
+            );
             if let Some(constant) = self.evaluate(value) {
                 return self.named_constant(name, ty, qualifiers, constant);
             }
             if self.tree[value].purity != Purity::Constant {
-                ensure!(!self.is_global_scope(), name.span, "the value of `{}` must be a constant expression", name.text);
+                ensure!(
+                    !self.is_global_scope(),
+                    name.span,
+                    "the value of `{}` must be a constant expression",
+                    name.text
+                );
                 self.require(since(420, NEVER).or("ARB_shading_language_420pack"), "const x = variable", name.span)?;
             }
         }
@@ -164,7 +209,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn local(&mut self, name: Identifier<'a>, ty: Type, qualifiers: &Qualifiers) -> Result<Variable> {
-        qualifiers.permit(Words::CONST | Words::VALUE, "a local variable")?;
+        qualifiers.permit(Words::CONST | Words::VALUE | self.memory_words(ty), "a local variable")?;
         self.check_layout(qualifiers, Sites::empty())?;
         ensure!(qualifiers.space.is_none(), name.span, "a local variable cannot have that storage");
         let is_query = self.class_of(self.tree.types.innermost(ty)) == Some(Class::Query);
@@ -175,14 +220,30 @@ impl<'a> Parser<'a> {
         self.define(name, Entity::Variable(variable)).map(|()| variable)
     }
 
+    /// A buffer reference may have memory qualifiers wherever it is kept.
+    fn memory_words(&self, ty: Type) -> Words {
+        if self.class_of(self.tree.types.innermost(ty)) == Some(Class::Reference) {
+            Words::MEMORY
+        } else {
+            Words::empty()
+        }
+    }
+
     pub fn add_variable(&mut self, name: &str, ty: Type, storage: Storage, words: Words, span: Span) -> Variable {
-        let data = VariableData { is_const: words.contains(Words::CONST), ..VariableData::new(name, ty, storage, span) };
+        let data =
+            VariableData { is_const: words.contains(Words::CONST), ..VariableData::new(name, ty, storage, span) };
         let variable = self.tree.variables.push(data);
         self.traits[variable].words = words;
         variable
     }
 
-    fn named_constant(&mut self, name: Identifier<'a>, ty: Type, qualifiers: &Qualifiers, mut constant: ir::Const) -> Result<()> {
+    fn named_constant(
+        &mut self,
+        name: Identifier<'a>,
+        ty: Type,
+        qualifiers: &Qualifiers,
+        mut constant: ir::Const,
+    ) -> Result<()> {
         qualifiers.permit(Words::CONST | Words::VALUE, "a constant")?;
         self.check_layout(qualifiers, if self.is_global_scope() { Sites::CONSTANT } else { Sites::empty() })?;
         self.is_relaxed(ty, qualifiers, name.span)?;
@@ -195,7 +256,10 @@ impl<'a> Parser<'a> {
             }
             let is_taken = self.tree.module.specializations.values().any(|it| it.id == Some(id) && !it.span.is_none());
             ensure!(!is_taken, name.span, "another constant has the id {id}");
-            constant = self.tree.module.specialization(name.text.into(), ir::Specialization { id: Some(id), default, span: name.span });
+            constant = self
+                .tree
+                .module
+                .specialization(name.text.into(), ir::Specialization { id: Some(id), default, span: name.span });
         } else if !self.tree.module.is_known(constant) {
             self.tree.module.constant_names.entry(constant).or_insert_with(|| name.text.into());
         }
@@ -222,7 +286,11 @@ impl<'a> Parser<'a> {
             return Ok(());
         }
         if self.tree[value].purity != Purity::Constant {
-            self.require(since(110, NEVER).or("EXT_shader_non_constant_global_initializers"), "global = variable", span)?;
+            self.require(
+                since(110, NEVER).or("EXT_shader_non_constant_global_initializers"),
+                "global = variable",
+                span,
+            )?;
         }
         let target = self.mention(variable, span)?;
         let assignment = self.tree.add(ExprKind::Assign(target, value), self.type_of(value), span)?;

@@ -8,8 +8,22 @@ use super::{Arrayed, Qualifiers, Words};
 use crate::parser::{Parser, ensure, error};
 
 /// Each group's modes exclude one another.
-pub const INPUT_PRIMITIVES: &[Mode] = &[Mode::InputPoints, Mode::InputLines, Mode::Triangles, Mode::InputLinesAdjacency, Mode::InputTrianglesAdjacency, Mode::Quads, Mode::Isolines];
-pub const OUTPUT_PRIMITIVES: &[Mode] = &[Mode::OutputPoints, Mode::OutputLinesEXT, Mode::OutputTrianglesEXT, Mode::OutputLineStrip, Mode::OutputTriangleStrip];
+pub const INPUT_PRIMITIVES: &[Mode] = &[
+    Mode::InputPoints,
+    Mode::InputLines,
+    Mode::Triangles,
+    Mode::InputLinesAdjacency,
+    Mode::InputTrianglesAdjacency,
+    Mode::Quads,
+    Mode::Isolines,
+];
+pub const OUTPUT_PRIMITIVES: &[Mode] = &[
+    Mode::OutputPoints,
+    Mode::OutputLinesEXT,
+    Mode::OutputTrianglesEXT,
+    Mode::OutputLineStrip,
+    Mode::OutputTriangleStrip,
+];
 const SPACINGS: &[Mode] = &[Mode::SpacingEqual, Mode::SpacingFractionalEven, Mode::SpacingFractionalOdd];
 const WINDINGS: &[Mode] = &[Mode::VertexOrderCcw, Mode::VertexOrderCw];
 const DEPTHS: &[Mode] = &[Mode::DepthGreater, Mode::DepthLess, Mode::DepthUnchanged];
@@ -44,9 +58,12 @@ impl Modes {
     }
 
     fn set(&mut self, mode: Mode, words: &[u32], span: Span) -> Result<()> {
-        let group = [INPUT_PRIMITIVES, OUTPUT_PRIMITIVES, SPACINGS, WINDINGS, DEPTHS].into_iter().find(|it| it.contains(&mode));
+        let group =
+            [INPUT_PRIMITIVES, OUTPUT_PRIMITIVES, SPACINGS, WINDINGS, DEPTHS].into_iter().find(|it| it.contains(&mode));
         match self.all.iter().find(|it| group.unwrap_or(&[mode]).contains(&it.kind)) {
-            Some(earlier) => ensure!(earlier.kind == mode && earlier.words == words, span, "this contradicts an earlier layout"),
+            Some(earlier) => {
+                ensure!(earlier.kind == mode && earlier.words == words, span, "this contradicts an earlier layout")
+            }
             None => self.all.push(Annotation::new(mode, words)),
         }
         Ok(())
@@ -66,12 +83,12 @@ impl Parser<'_> {
         let site = match space {
             Space::Input => Sites::ALL_INPUTS,
             Space::Output => Sites::ALL_OUTPUTS,
-            Space::Uniform | Space::StorageBuffer => Sites::ALL_BLOCKS,
+            Space::Uniform | Space::StorageBuffer | Space::Workgroup => Sites::ALL_BLOCKS,
             _ if qualifiers.layout.is_empty() || qualifiers.has(Id::PrimitiveCulling) => Sites::CONSTANT,
             _ => return error(qualifiers.span, "expected `in`, `out`, `uniform` or `buffer`"),
         };
         self.check_layout(qualifiers, site)?;
-        let kind = usize::from(space == Space::StorageBuffer);
+        let kind = super::Defaults::kind(Some(space));
         for &Setting { id, value, span, .. } in &qualifiers.layout {
             match id {
                 Id::Packing(packing) => self.defaults.packings[kind] = Some(packing),
@@ -79,10 +96,16 @@ impl Parser<'_> {
                 Id::Order(order) => self.defaults.orders[kind] = order,
                 Id::Stream => self.defaults.stream = value,
                 Id::XfbBuffer => self.defaults.xfb_buffer = value,
-                Id::PrimitiveCulling => self.tree.module.capabilities.push(spirv::Capability::RayTraversalPrimitiveCullingKHR),
+                Id::PrimitiveCulling => {
+                    self.tree.module.capabilities.push(spirv::Capability::RayTraversalPrimitiveCullingKHR)
+                }
                 Id::LocalSize(axis) => {
                     ensure!(value > 0, span, "the size of a workgroup must be positive");
-                    ensure!(self.modes.sizes[axis].replace(value).is_none_or(|it| it == value), span, "this contradicts an earlier size");
+                    ensure!(
+                        self.modes.sizes[axis].replace(value).is_none_or(|it| it == value),
+                        span,
+                        "this contradicts an earlier size"
+                    );
                 }
                 Id::LocalSizeId(axis) => self.modes.size_ids[axis] = Some(value),
                 Id::ShadingRate(axis) => {
@@ -106,7 +129,8 @@ impl Parser<'_> {
             match id {
                 Id::Mode(mode) => self.modes.set(mode, &[], span)?,
                 Id::Count(mode) => {
-                    let least = u32::from(mode == Mode::Invocations || self.dialect.stage == Stage::TessellationControl);
+                    let least =
+                        u32::from(mode == Mode::Invocations || self.dialect.stage == Stage::TessellationControl);
                     ensure!(value >= least, span, "this must be positive");
                     self.modes.set(mode, &[value], span)?;
                 }
@@ -155,7 +179,8 @@ impl Parser<'_> {
             let (module, id) = (&mut self.tree.module, self.modes.size_ids[axis]);
             let specialization = ir::Specialization { id, default, span: Span::NONE };
             match id {
-                Some(_) => *self.modes.specialized_sizes[axis].get_or_insert_with(|| module.specialization("".into(), specialization)),
+                Some(_) => *self.modes.specialized_sizes[axis]
+                    .get_or_insert_with(|| module.specialization("".into(), specialization)),
                 None => module.number(default),
             }
         })
@@ -165,15 +190,25 @@ impl Parser<'_> {
     pub fn complete_modes(&mut self, span: Span) -> Result<()> {
         let (modes, stage) = (&mut self.modes, self.dialect.stage);
         let is_passthrough = self.dialect.has("NV_geometry_shader_passthrough") && stage == Stage::Geometry;
-        if let Some(input) = modes.choice(INPUT_PRIMITIVES).filter(|&it| is_passthrough && it < 3 && !modes.has(Mode::OutputVertices)) {
+        if let Some(input) =
+            modes.choice(INPUT_PRIMITIVES).filter(|&it| is_passthrough && it < 3 && !modes.has(Mode::OutputVertices))
+        {
             modes.set([Mode::OutputPoints, Mode::OutputLineStrip, Mode::OutputTriangleStrip][input], &[], span)?;
             modes.set(Mode::OutputVertices, &[input as u32 + 1], span)?;
         }
         let needs: &[(&[Mode], &str)] = match stage {
             Stage::TessellationControl => &[(&[Mode::OutputVertices], "layout(vertices = 3) out;")],
             Stage::TessellationEvaluation => &[(INPUT_PRIMITIVES, "layout(triangles) in;")],
-            Stage::Geometry => &[(INPUT_PRIMITIVES, "layout(triangles) in;"), (OUTPUT_PRIMITIVES, "layout(triangle_strip) out;"), (&[Mode::OutputVertices], "layout(max_vertices = 3) out;")],
-            Stage::Mesh => &[(OUTPUT_PRIMITIVES, "layout(triangles) out;"), (&[Mode::OutputVertices], "layout(max_vertices = 3) out;"), (&[Mode::OutputPrimitivesEXT], "layout(max_primitives = 1) out;")],
+            Stage::Geometry => &[
+                (INPUT_PRIMITIVES, "layout(triangles) in;"),
+                (OUTPUT_PRIMITIVES, "layout(triangle_strip) out;"),
+                (&[Mode::OutputVertices], "layout(max_vertices = 3) out;"),
+            ],
+            Stage::Mesh => &[
+                (OUTPUT_PRIMITIVES, "layout(triangles) out;"),
+                (&[Mode::OutputVertices], "layout(max_vertices = 3) out;"),
+                (&[Mode::OutputPrimitivesEXT], "layout(max_primitives = 1) out;"),
+            ],
             _ => &[],
         };
         for (group, example) in needs {

@@ -94,7 +94,12 @@ pub fn qualifier_named(name: &str) -> Option<(Qualifier, Gate)> {
         "__explicitInterpAMD" => word(Words::EXPLICIT, with("AMD_shader_explicit_vertex_parameter")),
         "centroid" => word(Words::CENTROID, since(120, 300)),
         "sample" => word(Words::SAMPLE, since(400, 320).or("OES_shader_multisample_interpolation ARB_gpu_shader5")),
-        "patch" => word(Words::PATCH, since(400, 320).or("EXT_tessellation_shader OES_tessellation_shader ARB_tessellation_shader").only(TESSELLATION)),
+        "patch" => word(
+            Words::PATCH,
+            since(400, 320)
+                .or("EXT_tessellation_shader OES_tessellation_shader ARB_tessellation_shader")
+                .only(TESSELLATION),
+        ),
         "invariant" => word(Words::INVARIANT, ALWAYS),
         "perprimitiveEXT" => word(Words::PER_PRIMITIVE, with("EXT_mesh_shader").only(MESH | FRAGMENT)),
         "perprimitiveNV" => word(Words::PER_PRIMITIVE, with("NV_mesh_shader").only(MESH | FRAGMENT)),
@@ -105,7 +110,9 @@ pub fn qualifier_named(name: &str) -> Option<(Qualifier, Gate)> {
         "coherent" => word(Words::COHERENT, memory),
         "volatile" => word(Words::VOLATILE, memory),
         "restrict" => word(Words::RESTRICT, memory),
-        "devicecoherent" | "queuefamilycoherent" | "workgroupcoherent" | "subgroupcoherent" => word(Words::COHERENT, scopes),
+        "devicecoherent" | "queuefamilycoherent" | "workgroupcoherent" | "subgroupcoherent" => {
+            word(Words::COHERENT, scopes)
+        }
         "shadercallcoherent" => word(Words::COHERENT, with("EXT_ray_tracing")),
         "nonprivate" => word(Words::NON_PRIVATE, scopes),
         "nontemporal" => word(Words::NONTEMPORAL, with("EXT_nontemporal_keyword")),
@@ -122,7 +129,9 @@ pub fn qualifier_named(name: &str) -> Option<(Qualifier, Gate)> {
         "hitAttributeEXT" | "hitAttributeNV" => storage(Space::HitAttributeKHR, ray(OBJECT)),
         "callableDataEXT" | "callableDataNV" => storage(Space::CallableDataKHR, ray(TRACING | CALLABLE)),
         "callableDataInEXT" | "callableDataInNV" => storage(Space::IncomingCallableDataKHR, ray(CALLABLE)),
-        "hitObjectAttributeNV" => storage(Space::HitObjectAttributeNV, with("NV_shader_invocation_reorder").only(TRACING)),
+        "hitObjectAttributeNV" => {
+            storage(Space::HitObjectAttributeNV, with("NV_shader_invocation_reorder").only(TRACING))
+        }
         _ => return None,
     })
 }
@@ -154,7 +163,8 @@ impl Qualifiers {
 
     /// Refuses any other words on `what`.
     pub(super) fn permit(&self, words: Words, what: &str) -> Result<()> {
-        let extra = (self.words - words).iter_names().next().map(|(name, _)| name.to_ascii_lowercase().replace('_', ""));
+        let extra =
+            (self.words - words).iter_names().next().map(|(name, _)| name.to_ascii_lowercase().replace('_', ""));
         ensure!(extra.is_none(), self.span, "{what} cannot be `{}`", extra.unwrap_or_default());
         Ok(())
     }
@@ -171,7 +181,11 @@ impl Qualifiers {
 
     pub(super) fn io(&self) -> Io {
         let has = |words| self.words.contains(words);
-        let interpolations = [(Words::FLAT, Interpolation::Flat), (Words::NOPERSPECTIVE, Interpolation::Linear), (Words::PER_VERTEX, Interpolation::PerVertex)];
+        let interpolations = [
+            (Words::FLAT, Interpolation::Flat),
+            (Words::NOPERSPECTIVE, Interpolation::Linear),
+            (Words::PER_VERTEX, Interpolation::PerVertex),
+        ];
         let samplings = [(Words::CENTROID, Sampling::Centroid), (Words::SAMPLE, Sampling::Sample)];
         Io {
             location: self.get(Id::Location),
@@ -188,7 +202,11 @@ impl Qualifiers {
 
     /// The decorations that the IR has no field for.
     pub(super) fn other_decorations(&self) -> Vec<Annotation<Decoration>> {
-        let words = [(Words::EXPLICIT, Decoration::ExplicitInterpAMD), (Words::PER_VIEW, Decoration::PerViewNV), (Words::PER_TASK, Decoration::PerTaskNV)];
+        let words = [
+            (Words::EXPLICIT, Decoration::ExplicitInterpAMD),
+            (Words::PER_VIEW, Decoration::PerViewNV),
+            (Words::PER_TASK, Decoration::PerTaskNV),
+        ];
         let flags = words.into_iter().filter(|it| self.words.contains(it.0)).map(|it| Annotation::new(it.1, &[]));
         let settings = self.layout.iter().filter_map(|setting| match setting.id {
             Id::Flag(decoration) => Some(Annotation::new(decoration, &[])),
@@ -211,9 +229,17 @@ impl Parser<'_> {
                 }
                 continue;
             }
-            let Some((qualifier, gate)) = qualifier_named(word.text).filter(|_| self.find(word.symbol).is_none()) else { break };
+            let Some((qualifier, gate)) = qualifier_named(word.text).filter(|_| self.find(word.symbol).is_none())
+            else {
+                break;
+            };
             let is_old = matches!(word.text, "attribute" | "varying");
-            ensure!(!is_old || !self.dialect.allows(since(420, 300)) || self.dialect.is_opengl && !self.dialect.is_es, word.span, "`{}` has given way to `in` and `out`", word.text);
+            ensure!(
+                !is_old || !self.dialect.allows(since(420, 300)) || self.dialect.is_opengl && !self.dialect.is_es,
+                word.span,
+                "`{}` has given way to `in` and `out`",
+                word.text
+            );
             self.require(gate, word.text, word.span)?;
             self.advance();
             let space = match qualifier {
@@ -223,7 +249,12 @@ impl Parser<'_> {
                 Qualifier::Word(words) => {
                     let groups = [Words::PRECISION, Words::INTERPOLATION, Words::AUXILIARY];
                     let rivals = groups.into_iter().find(|it| it.contains(words)).unwrap_or(words);
-                    ensure!(!all.words.intersects(rivals), word.span, "`{}` repeats or contradicts an earlier qualifier", word.text);
+                    ensure!(
+                        !all.words.intersects(rivals),
+                        word.span,
+                        "`{}` repeats or contradicts an earlier qualifier",
+                        word.text
+                    );
                     all.words |= words;
                     continue;
                 }

@@ -20,7 +20,9 @@ pub struct Instruction {
 impl Parser<'_> {
     /// Reads a qualifier of this extension, if `name` starts one.
     pub(super) fn spirv_qualifier(&mut self, name: Identifier<'_>, all: &mut Qualifiers) -> Result<bool> {
-        let Some(kind) = name.text.strip_prefix("spirv_").filter(|&it| it != "type" && self.find(name.symbol).is_none()) else {
+        let Some(kind) =
+            name.text.strip_prefix("spirv_").filter(|&it| it != "type" && self.find(name.symbol).is_none())
+        else {
             return Ok(false);
         };
         self.advance();
@@ -33,7 +35,9 @@ impl Parser<'_> {
         for (index, operand) in operands.into_iter().enumerate() {
             match operand {
                 Operand::String(text) => spirv::push_string(&mut words, &text),
-                Operand::Other(OpaqueOperand::Literal(word)) if index == 0 || !kind.ends_with("_id") => words.push(word),
+                Operand::Other(OpaqueOperand::Literal(word)) if index == 0 || !kind.ends_with("_id") => {
+                    words.push(word)
+                }
                 Operand::Other(OpaqueOperand::Literal(word)) => constants.push(self.tree.module.number(word)),
                 Operand::Other(OpaqueOperand::Const(constant)) => constants.push(constant),
                 Operand::Other(OpaqueOperand::Type(_)) => return error(name.span, "expected constants"),
@@ -42,8 +46,12 @@ impl Parser<'_> {
         let Some((&number, words)) = words.split_first() else { return error(name.span, "expected a number") };
         let words = words.to_vec();
         match kind {
-            "execution_mode" | "execution_mode_id" => self.modes.all.push(Annotation { kind: ir::ExecutionMode(number), words, constants }),
-            "decorate" | "decorate_id" | "decorate_string" => all.decorations.push(Annotation { kind: spirv::Decoration(number), words, constants }),
+            "execution_mode" | "execution_mode_id" => {
+                self.modes.all.push(Annotation { kind: ir::ExecutionMode(number), words, constants })
+            }
+            "decorate" | "decorate_id" | "decorate_string" => {
+                all.decorations.push(Annotation { kind: spirv::Decoration(number), words, constants })
+            }
             "storage_class" => all.space = Some(Space(number)),
             _ => return error(name.span, format!("`{}` is not a qualifier", name.text)),
         }
@@ -54,11 +62,14 @@ impl Parser<'_> {
     pub fn spirv_type(&mut self) -> Result<Type> {
         let span = self.span();
         let (instruction, operands) = self.spirv_arguments(span)?;
-        let operand = |it| if let Operand::Other(operand) = it { Ok(operand) } else { error(span, "a type takes no string") };
+        let operand =
+            |it| if let Operand::Other(operand) = it { Ok(operand) } else { error(span, "a type takes no string") };
         let operands = operands.into_iter().map(operand).collect::<Result<_>>()?;
         let lowered = match spirv::Op(instruction.id) {
             spirv::Op::TypeRayQueryKHR => self.tree.module.types.intern(ir::TypeData::RayQuery),
-            spirv::Op::TypeAccelerationStructureKHR => self.tree.module.types.intern(ir::TypeData::AccelerationStructure),
+            spirv::Op::TypeAccelerationStructureKHR => {
+                self.tree.module.types.intern(ir::TypeData::AccelerationStructure)
+            }
             op => self.tree.module.types.opaque(OpaqueData { op, operands }),
         };
         Ok(self.object(Class::Foreign, None, lowered))
@@ -80,7 +91,8 @@ impl Parser<'_> {
                     this.list(P::RightBracket, |this| this.string().map(|name| this.tree.module.extensions.push(name)))?
                 }
                 "capabilities" if this.eat(P::LeftBracket) => this.list(P::RightBracket, |this| {
-                    this.known_integer(Self::conditional).map(|it| this.tree.module.capabilities.push(spirv::Capability(it)))
+                    this.known_integer(Self::conditional)
+                        .map(|it| this.tree.module.capabilities.push(spirv::Capability(it)))
                 })?,
                 _ => return error(key.span, "expected `id`, `set`, `extensions = [...]` or `capabilities = [...]`"),
             }
@@ -91,7 +103,11 @@ impl Parser<'_> {
 
     fn string(&mut self) -> Result<Name> {
         let expr = self.conditional()?;
-        if let ExprKind::String(text) = &self.tree[expr].kind { Ok(text.clone()) } else { error(self.tree[expr].span, "expected a string") }
+        if let ExprKind::String(text) = &self.tree[expr].kind {
+            Ok(text.clone())
+        } else {
+            error(self.tree[expr].span, "expected a string")
+        }
     }
 
     fn spirv_operand(&mut self) -> Result<Operand> {
@@ -113,7 +129,9 @@ impl Parser<'_> {
         for (index, &argument) in arguments.iter().enumerate() {
             let parameter = self.tree.functions[function].parameters[index];
             if self.traits[parameter].words.contains(Words::LITERAL) {
-                let Some(number) = self.known(argument) else { return error(span, "a `spirv_literal` must be a constant") };
+                let Some(number) = self.known(argument) else {
+                    return error(span, "a `spirv_literal` must be a constant");
+                };
                 operands.push(RawOperand::Literal(number.bits() as u32));
                 continue;
             }

@@ -65,20 +65,38 @@ impl Parser<'_> {
             match self.tree[part].kind {
                 ExprKind::Swizzle(_, lanes) => {
                     let used = lanes.iter().fold(0u32, |set, lane| set | 1 << lane);
-                    ensure!(used.count_ones() == lanes.count(), span, "a swizzle that repeats a lane cannot be assigned to");
+                    ensure!(
+                        used.count_ones() == lanes.count(),
+                        span,
+                        "a swizzle that repeats a lane cannot be assigned to"
+                    );
                 }
                 ExprKind::Index(whole, index) if self.is_control_point_output(whole) => {
                     let name = self.root(index).map(|it| self.tree.variables[it].name.as_str());
-                    ensure!(name == Some("gl_InvocationID"), span, "an invocation may only write the vertex at `gl_InvocationID`");
+                    ensure!(
+                        name == Some("gl_InvocationID"),
+                        span,
+                        "an invocation may only write the vertex at `gl_InvocationID`"
+                    );
                 }
                 ExprKind::Field(..) | ExprKind::Index(..) | ExprKind::Variable(_) | ExprKind::Dereference(_) => {}
                 _ => return error(span, "this cannot be assigned to"),
             }
         }
-        ensure!(!self.access_of(expr).contains(Access::READ_ONLY), span, "this is `readonly`, and cannot be changed");
+        if self.access_of(expr).contains(Access::READ_ONLY) {
+            // glslang lets this pass through a reference, and shaders rely on it.
+            let message = "this is `readonly`, and cannot be changed";
+            ensure!(self.space_of(expr) == Some(Space::PhysicalStorageBuffer), span, "{message}");
+            self.diagnostics.push(base::Diagnostic::warning(span, message));
+        }
         if let Some(variable) = self.root(expr) {
             let data = &mut self.tree.variables[variable];
-            ensure!(!data.is_const, span, "`{}` is a constant, a uniform or an input, and cannot be changed", data.name);
+            ensure!(
+                !data.is_const,
+                span,
+                "`{}` is a constant, a uniform or an input, and cannot be changed",
+                data.name
+            );
             data.is_written = true;
         }
         Ok(())
@@ -87,7 +105,9 @@ impl Parser<'_> {
     fn is_control_point_output(&self, expr: Expr) -> bool {
         let ExprKind::Variable(variable) = self.tree[expr].kind else { return false };
         self.dialect.stage == ir::Stage::TessellationControl
-            && self.traits[variable].global.is_some_and(|it| self.globals[it].space == Space::Output && self.globals[it].arrayed.is_some())
+            && self.traits[variable]
+                .global
+                .is_some_and(|it| self.globals[it].space == Space::Output && self.globals[it].arrayed.is_some())
     }
 
     pub fn index(&mut self, whole: Expr, mut index: Expr) -> Result<Expr> {
@@ -96,7 +116,9 @@ impl Parser<'_> {
         if let Some(component) = self.argument_of(ty, Class::Cooperative) {
             return self.tree.add(ExprKind::Index(whole, index), component, span);
         }
-        if self.class_of(ty) == Some(Class::Reference) && let Some(moved) = self.address_arithmetic(P::Plus, whole, index, span)? {
+        if self.class_of(ty) == Some(Class::Reference)
+            && let Some(moved) = self.address_arithmetic(P::Plus, whole, index, span)?
+        {
             return Ok(moved);
         }
         let Some(count) = self.tree.types.part_count(ty).filter(|_| !matches!(ty, Type::Struct(_))) else {
@@ -107,13 +129,24 @@ impl Parser<'_> {
         let is_fixed = length.is_none_or(|length| length.is_some_and(|it| self.tree.module.is_known(it)));
         if let Some(known) = known {
             let end = if is_fixed { count } else { i32::MAX as u32 };
-            ensure!((0..end.into()).contains(&known), self.tree[index].span, "the index {known} is outside `{}`", self.describe(ty));
+            ensure!(
+                (0..end.into()).contains(&known),
+                self.tree[index].span,
+                "the index {known} is outside `{}`",
+                self.describe(ty)
+            );
         }
         if length == Some(None) {
             self.note_index(whole, known.map(|it| it as u32), span)?;
         }
-        let is_resource = self.space_of(whole).is_some_and(|it| matches!(it, Space::UniformConstant | Space::Uniform | Space::StorageBuffer));
-        if is_resource && known.is_none() && self.dialect.has("EXT_nonuniform_qualifier") && self.mentions_non_uniform(index) {
+        let is_resource = self
+            .space_of(whole)
+            .is_some_and(|it| matches!(it, Space::UniformConstant | Space::Uniform | Space::StorageBuffer));
+        if is_resource
+            && known.is_none()
+            && self.dialect.has("EXT_nonuniform_qualifier")
+            && self.mentions_non_uniform(index)
+        {
             index = self.intrinsic(Action::Apply(Op::NonUniform), &[index], self.type_of(index), span)?;
         }
         self.tree.add(ExprKind::Index(whole, index), self.tree.types.part(ty, 0), span)
@@ -130,16 +163,23 @@ impl Parser<'_> {
     fn note_index(&mut self, array: Expr, index: Option<u32>, span: Span) -> Result<()> {
         let member = match self.tree[array].kind {
             ExprKind::Field(_, member) => Some(member),
-            ExprKind::Variable(variable) if let sema::Storage::Member(_, member) = self.tree.variables[variable].storage => Some(member),
+            ExprKind::Variable(variable)
+                if let sema::Storage::Member(_, member) = self.tree.variables[variable].storage =>
+            {
+                Some(member)
+            }
             _ => None,
         };
         let Some(global) = self.root(array).and_then(|variable| self.traits[variable].global) else { return Ok(()) };
         let global = &mut self.globals[global];
         match index {
             Some(index) => global.note_index(member, index),
-            None if member.is_some() && matches!(global.space, Space::StorageBuffer | Space::ShaderRecordBufferKHR) => {}
+            None if member.is_some() && matches!(global.space, Space::StorageBuffer | Space::ShaderRecordBufferKHR) => {
+            }
             None if member.is_none() && global.arrayed.is_some() => {}
-            None if member.is_none() && matches!(global.space, Space::UniformConstant | Space::Uniform | Space::StorageBuffer) => {
+            None if member.is_none()
+                && matches!(global.space, Space::UniformConstant | Space::Uniform | Space::StorageBuffer) =>
+            {
                 global.is_runtime_sized = true;
                 self.require(with("EXT_nonuniform_qualifier"), "[variable]", span)?;
             }
@@ -165,7 +205,8 @@ impl Parser<'_> {
         let fields = self.tree.types.fields(ty);
         let Some(index) = fields.iter().position(|field| field.name == name.text) else {
             let near = base::closest(name.text, fields.iter().map(|field| field.name.as_str()));
-            let mut error = base::Diagnostic::error(name.span, format!("`{}` has no member `{}`", self.describe(ty), name.text));
+            let mut error =
+                base::Diagnostic::error(name.span, format!("`{}` has no member `{}`", self.describe(ty), name.text));
             error.hint = near.map(|near| format!("did you mean `{near}`?"));
             return Err(error);
         };
@@ -177,27 +218,42 @@ impl Parser<'_> {
         if ty.shape() == Shape::Scalar {
             self.require(since(420, NEVER).or("ARB_shading_language_420pack"), "scalar.x", span)?;
         }
-        let lanes = |set: &&str| letters.chars().map(|it| set[..ty.shape().count() as usize].find(it).map(|it| it as u32)).collect();
-        let lanes: Option<ir::Lanes> = ["xyzw", "rgba", "stpq"].iter().find_map(lanes).filter(|_| (1..=4).contains(&letters.len()));
-        let Some(lanes) = lanes else { return error(span, format!("`{}` has no lanes `{letters}`", self.describe(ty))) };
+        let lanes = |set: &&str| {
+            letters.chars().map(|it| set[..ty.shape().count() as usize].find(it).map(|it| it as u32)).collect()
+        };
+        let lanes: Option<ir::Lanes> =
+            ["xyzw", "rgba", "stpq"].iter().find_map(lanes).filter(|_| (1..=4).contains(&letters.len()));
+        let Some(lanes) = lanes else {
+            return error(span, format!("`{}` has no lanes `{letters}`", self.describe(ty)));
+        };
         self.tree.add(ExprKind::Swizzle(whole, lanes), ty.with_shape(Shape::of(lanes.count())), span)
     }
 
     pub fn length(&mut self, whole: Expr, span: Span) -> Result<Expr> {
         let ty = self.type_of(whole);
-        let is_in_buffer = self.space_of(whole).is_some_and(|it| matches!(it, Space::StorageBuffer | Space::PhysicalStorageBuffer | Space::ShaderRecordBufferKHR));
+        let is_in_buffer = self.space_of(whole).is_some_and(|it| {
+            matches!(it, Space::StorageBuffer | Space::PhysicalStorageBuffer | Space::ShaderRecordBufferKHR)
+        });
         match (self.tree.types.as_array(ty).map(|array| array.length), ty) {
             (Some(Some(length)), _) => {
                 let scalar = self.tree.module[length].ty.scalar().unwrap_or(ir::Scalar::U32);
                 let length = self.tree.constant(length, Type::of(scalar), span);
                 self.cast(length, Type::I32)
             }
-            (Some(None), _) if is_in_buffer && self.root(whole).is_none_or(|it| self.tree.variables[it].ty != ty || matches!(self.tree.variables[it].storage, sema::Storage::Member(..))) => {
+            (Some(None), _)
+                if is_in_buffer
+                    && self.root(whole).is_none_or(|it| {
+                        self.tree.variables[it].ty != ty
+                            || matches!(self.tree.variables[it].storage, sema::Storage::Member(..))
+                    }) =>
+            {
                 let row = self.intrinsics.add(Action::ArrayLength);
                 self.tree.add_with(ExprKind::Intrinsic(row, [whole][..].into()), Type::I32, span, Purity::Reading)
             }
             (Some(None), _) => error(span, "this array has no length yet"),
-            (_, Type::Numeric(..)) if let Some(count) = self.tree.types.part_count(ty) => Ok(self.tree.number(count as i32, span)),
+            (_, Type::Numeric(..)) if let Some(count) = self.tree.types.part_count(ty) => {
+                Ok(self.tree.number(count as i32, span))
+            }
             _ if self.class_of(ty) == Some(Class::Cooperative) => self.cooperative_length(whole, span),
             _ => error(span, format!("`{}` has no length", self.describe(ty))),
         }
@@ -206,7 +262,11 @@ impl Parser<'_> {
     fn cooperative_length(&mut self, whole: Expr, span: Span) -> Result<Expr> {
         match self.opaque_data(self.type_of(whole)).map(|data| &data.operands[..]) {
             Some(&[_, ir::OpaqueOperand::Const(length)]) => {
-                let length = self.tree.constant(length, Type::of(self.tree.module[length].ty.scalar().unwrap_or(ir::Scalar::U32)), span);
+                let length = self.tree.constant(
+                    length,
+                    Type::of(self.tree.module[length].ty.scalar().unwrap_or(ir::Scalar::U32)),
+                    span,
+                );
                 self.cast(length, Type::I32)
             }
             _ => self.intrinsic(Action::CooperativeLength, &[whole], Type::I32, span),

@@ -14,7 +14,8 @@ impl Parser<'_> {
     pub(super) fn call(&mut self, name: Identifier<'_>, mut arguments: Arguments) -> Result<Expr> {
         let declared = self.find(name.symbol).and(self.overloads.get(&name.symbol)).map_or(&[][..], |all| all);
         let is_declared = !declared.is_empty();
-        let viable: SmallVec<[(Function, Ranks); 2]> = declared.iter().filter_map(|&it| Some((it, self.ranks(it, &arguments)?))).collect();
+        let viable: SmallVec<[(Function, Ranks); 2]> =
+            declared.iter().filter_map(|&it| Some((it, self.ranks(it, &arguments)?))).collect();
         let is_exact = viable.iter().any(|(_, ranks)| ranks.iter().all(|&rank| rank == Rank::Exact));
         if !is_exact {
             match self.built_in_call(name, &arguments) {
@@ -26,14 +27,21 @@ impl Parser<'_> {
         }
         let function = match sema::choose(&viable, |a, b| a.1 != b.1 && a.1.iter().zip(&b.1).all(|(a, b)| a <= b)) {
             Choice::Best(index) => viable[index].0,
-            Choice::Ambiguous => return error(name.span, format!("several overloads of `{}` fit equally well", name.text)),
+            Choice::Ambiguous => {
+                return error(name.span, format!("several overloads of `{}` fit equally well", name.text));
+            }
             Choice::None => return Err(self.no_overload(name, &arguments)),
         };
         for (index, argument) in arguments.iter_mut().enumerate() {
             let parameter = self.tree.functions[function].parameters[index];
             let (ty, direction) = (self.tree.variables[parameter].ty, self.tree.variables[parameter].direction());
-            let lost = self.access_of(*argument) & (Access::READ_ONLY | Access::WRITE_ONLY) - self.traits[parameter].words.access();
-            ensure!(lost.is_empty() || !self.is_opaque(ty), self.tree[*argument].span, "the parameter lacks this image's memory qualifiers");
+            let lost = self.access_of(*argument)
+                & (Access::READ_ONLY | Access::WRITE_ONLY) - self.traits[parameter].words.access();
+            ensure!(
+                lost.is_empty() || !self.is_opaque(ty),
+                self.tree[*argument].span,
+                "the parameter lacks this image's memory qualifiers"
+            );
             *argument = self.pass(*argument, ty, direction)?;
         }
         let result = self.tree.functions[function].result;
@@ -76,7 +84,10 @@ impl Parser<'_> {
     }
 
     pub fn no_overload(&self, name: Identifier<'_>, arguments: &[Expr]) -> Diagnostic {
-        let error = Diagnostic::error(name.span, format!("no overload of `{}` takes ({})", name.text, self.describe_all(arguments)));
+        let error = Diagnostic::error(
+            name.span,
+            format!("no overload of `{}` takes ({})", name.text, self.describe_all(arguments)),
+        );
         let declared = self.overloads.get(&name.symbol).into_iter().flatten().take(4);
         declared.fold(error, |error, &function| error.note(self.tree.functions[function].span, "one is declared here"))
     }

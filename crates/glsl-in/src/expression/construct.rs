@@ -19,7 +19,9 @@ impl Parser<'_> {
         let types: smallvec::SmallVec<[Type; 4]> = arguments.iter().map(|&it| self.type_of(it)).collect();
         let is_reference = |ty| self.class_of(ty) == Some(Class::Reference);
         let action = match (ty, &types[..]) {
-            (Type::Numeric(_, shape), _) if types.iter().all(|it| it.base().is_some()) => return self.numeric(ty, shape, arguments, span),
+            (Type::Numeric(_, shape), _) if types.iter().all(|it| it.base().is_some()) => {
+                return self.numeric(ty, shape, arguments, span);
+            }
             (Type::Array(_) | Type::Struct(_), _) if !self.is_opaque(ty) => return self.aggregate(ty, arguments, span),
             (ADDRESS, &[from]) | (from, &[ADDRESS]) if is_reference(from) => Action::Emit(Op::Bitcast),
             (SPLIT_ADDRESS, &[from]) | (from, &[SPLIT_ADDRESS]) if is_reference(from) => {
@@ -31,8 +33,15 @@ impl Parser<'_> {
                 Action::Spirv(spirv::Op::ConvertUToAccelerationStructureKHR)
             }
             (_, &[texture, sampler]) if self.can_combine(ty, texture, sampler) => Action::Apply(Op::Combine),
-            _ if let Some(component) = self.argument_of(ty, Class::Cooperative) => return self.cooperative(ty, component, arguments, span),
-            _ => return error(span, format!("`{}` cannot be made from ({})", self.describe(ty), self.describe_all(&arguments))),
+            _ if let Some(component) = self.argument_of(ty, Class::Cooperative) => {
+                return self.cooperative(ty, component, arguments, span);
+            }
+            _ => {
+                return error(
+                    span,
+                    format!("`{}` cannot be made from ({})", self.describe(ty), self.describe_all(&arguments)),
+                );
+            }
         };
         self.intrinsic(action, &arguments, ty, span)
     }
@@ -51,8 +60,18 @@ impl Parser<'_> {
             return self.intrinsic(Action::Matrix, &[source], ty, span);
         }
         let last = shapes().next_back().map_or(0, Shape::count);
-        ensure!(!shape.is_matrix() || !shapes().any(Shape::is_matrix), span, "a matrix that makes a matrix must be the only argument");
-        ensure!(given == 1 || given >= shape.count(), span, "`{}` needs {} components, but has {given}", self.describe(ty), shape.count());
+        ensure!(
+            !shape.is_matrix() || !shapes().any(Shape::is_matrix),
+            span,
+            "a matrix that makes a matrix must be the only argument"
+        );
+        ensure!(
+            given == 1 || given >= shape.count(),
+            span,
+            "`{}` needs {} components, but has {given}",
+            self.describe(ty),
+            shape.count()
+        );
         ensure!(given - last < shape.count(), span, "too many arguments for `{}`", self.describe(ty));
         let kind = if arguments.len() == 1 { ExprKind::Convert(arguments[0]) } else { ExprKind::Construct(arguments) };
         self.tree.add(kind, ty, span)
@@ -63,11 +82,21 @@ impl Parser<'_> {
         if let Some(array) = self.tree.types.as_array(ty) {
             let element = self.sized_like(array.element, self.type_of(parts[0]));
             let length = array.length.unwrap_or_else(|| self.tree.module.number(parts.len() as u32));
-            ensure!(self.tree.module.is_known(length), span, "an array whose length is specialized cannot be constructed");
+            ensure!(
+                self.tree.module.is_known(length),
+                span,
+                "an array whose length is specialized cannot be constructed"
+            );
             ty = self.tree.types.array(&mut self.tree.module, element, Some(length))?;
         }
         let count = self.tree.types.part_count(ty).unwrap_or(0);
-        ensure!(parts.len() == count as usize, span, "`{}` needs {count} values, but has {}", self.describe(ty), parts.len());
+        ensure!(
+            parts.len() == count as usize,
+            span,
+            "`{}` needs {count} values, but has {}",
+            self.describe(ty),
+            parts.len()
+        );
         for (part, index) in parts.iter_mut().zip(0..) {
             *part = self.convert(*part, self.tree.types.part(ty, index))?;
         }
@@ -77,7 +106,10 @@ impl Parser<'_> {
     fn cooperative(&mut self, ty: Type, component: Type, mut arguments: Arguments, span: Span) -> Result<Expr> {
         let (from, wanted) = (self.type_of(arguments[0]), self.opaque_data(ty));
         if self.class_of(from) == Some(Class::Cooperative) {
-            let fits = self.opaque_data(from).zip(wanted).is_some_and(|(a, b)| a.op == b.op && a.operands[1..] == b.operands[1..]);
+            let fits = self
+                .opaque_data(from)
+                .zip(wanted)
+                .is_some_and(|(a, b)| a.op == b.op && a.operands[1..] == b.operands[1..]);
             ensure!(fits && arguments.len() == 1, span, "only the components of a cooperative type can be converted");
             return self.intrinsic(Action::Emit(Op::Convert), &arguments, ty, span);
         }

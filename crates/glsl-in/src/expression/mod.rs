@@ -54,7 +54,8 @@ impl Parser<'_> {
         let mut left = self.assignment()?;
         while self.at(P::Comma) {
             let (span, right) = (self.advance(), self.assignment()?);
-            left = self.tree.add_with(ExprKind::Comma(left, right), self.type_of(right), span, sema::Purity::Harmless)?;
+            left =
+                self.tree.add_with(ExprKind::Comma(left, right), self.type_of(right), span, sema::Purity::Harmless)?;
         }
         Ok(left)
     }
@@ -103,7 +104,9 @@ impl Parser<'_> {
 
     fn unary(&mut self) -> Result<Expr> {
         match self.peek() {
-            TokenKind::Punctuation(operator @ (P::Plus | P::Minus | P::Bang | P::Tilde | P::PlusPlus | P::MinusMinus)) => {
+            TokenKind::Punctuation(
+                operator @ (P::Plus | P::Minus | P::Bang | P::Tilde | P::PlusPlus | P::MinusMinus),
+            ) => {
                 let (span, operand) = (self.advance(), self.nested(&limits::EXPRESSION_DEPTH, Self::unary)?);
                 self.apply_unary(operator, operand, span)
             }
@@ -155,7 +158,9 @@ impl Parser<'_> {
                 let span = self.advance();
                 self.tree.add(ExprKind::String(literal::unescape(&self.interner[symbol]).into()), Type::String, span)
             }
-            _ if self.eat(P::LeftParen) => self.expression().and_then(|inner| self.expect(P::RightParen).map(|()| inner)),
+            _ if self.eat(P::LeftParen) => {
+                self.expression().and_then(|inner| self.expect(P::RightParen).map(|()| inner))
+            }
             _ => self.expected("an expression"),
         }
     }

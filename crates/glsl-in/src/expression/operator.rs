@@ -58,10 +58,14 @@ impl Parser<'_> {
             P::PlusPlus | P::MinusMinus => self.step(operator, operand, UpdateForm::Prefix, span),
             P::Plus if is_number => self.tree.add(ExprKind::Convert(operand), ty, span),
             P::Minus if is_number => self.operation(Op::Negate, &[operand], ty, span),
-            P::Minus if self.class_of(ty) == Some(Class::Cooperative) => self.intrinsic(Action::Emit(Op::Negate), &[operand], ty, span),
+            P::Minus if self.class_of(ty) == Some(Class::Cooperative) => {
+                self.intrinsic(Action::Emit(Op::Negate), &[operand], ty, span)
+            }
             P::Bang if ty == Type::BOOL => self.operation(Op::Not, &[operand], ty, span),
             P::Tilde if ty.scalar().is_some_and(Scalar::is_integer) => self.operation(Op::Not, &[operand], ty, span),
-            P::Tilde if self.argument_of(ty, Class::Cooperative).and_then(Type::scalar).is_some_and(Scalar::is_integer) => {
+            P::Tilde
+                if self.argument_of(ty, Class::Cooperative).and_then(Type::scalar).is_some_and(Scalar::is_integer) =>
+            {
                 self.intrinsic(Action::Emit(Op::Not), &[operand], ty, span)
             }
             _ => error(span, format!("`{}` cannot be applied to `{}`", operator.text(), self.describe(ty))),
@@ -79,10 +83,13 @@ impl Parser<'_> {
             P::EqualEqual => self.equality(Op::Equal, left, right, span)?,
             P::BangEqual => self.equality(Op::NotEqual, left, right, span)?,
             _ if a.base().and(b.base()).is_some() => self.arithmetic(operator, left, right, span)?,
-            _ if [a, b].map(|ty| self.class_of(ty)).contains(&Some(Class::Reference)) => self.address_arithmetic(operator, left, right, span)?,
+            _ if [a, b].map(|ty| self.class_of(ty)).contains(&Some(Class::Reference)) => {
+                self.address_arithmetic(operator, left, right, span)?
+            }
             _ => self.cooperative_arithmetic(operator, left, right, span)?,
         };
-        let message = || format!("`{}` cannot be applied to `{}` and `{}`", operator.text(), self.describe(a), self.describe(b));
+        let message =
+            || format!("`{}` cannot be applied to `{}` and `{}`", operator.text(), self.describe(a), self.describe(b));
         result.map_or_else(|| error(span, message()), Ok)
     }
 
@@ -114,7 +121,8 @@ impl Parser<'_> {
             self.require(since(130, 300), operator.text(), span)?;
         }
         if matches!(operator, P::ShiftLeft | P::ShiftRight) {
-            let op = operation_of(operator, a.scalar).filter(|_| b.scalar.is_integer() && [first, Shape::Scalar].contains(&second));
+            let op = operation_of(operator, a.scalar)
+                .filter(|_| b.scalar.is_integer() && [first, Shape::Scalar].contains(&second));
             return op.map(|op| self.operation(op, &[left, right], self.type_of(left), span)).transpose();
         }
         let Some(scalar) = self.dialect.common_scalar(a.scalar, b.scalar) else { return Ok(None) };
@@ -123,13 +131,19 @@ impl Parser<'_> {
         let of = |shape| Type::Numeric(scalar.into(), shape);
         let is_scaling = op == Op::Mul && scalar.is_float() && first != second;
         let (op, operands, ty) = match (first, second) {
-            _ if matches!(op.signature(), ir::Signature::Test(..)) => (op, [left, right], (first.count() + second.count() == 2).then_some(Type::BOOL)),
+            _ if matches!(op.signature(), ir::Signature::Test(..)) => {
+                (op, [left, right], (first.count() + second.count() == 2).then_some(Type::BOOL))
+            }
             (shape, Shape::Scalar) if is_scaling => (Op::Scale, [left, right], Some(of(shape))),
-            (Shape::Scalar, shape) if is_scaling && self.tree[left].purity.max(self.tree[right].purity) < Purity::Writing => {
+            (Shape::Scalar, shape)
+                if is_scaling && self.tree[left].purity.max(self.tree[right].purity) < Purity::Writing =>
+            {
                 (Op::Scale, [right, left], Some(of(shape)))
             }
             (shape, Shape::Scalar) | (Shape::Scalar, shape) => (op, [left, right], Some(of(shape))),
-            _ if op == Op::Mul && (first.is_matrix() || second.is_matrix()) => (Op::MatrixMul, [left, right], product_shape(first, second).map(of)),
+            _ if op == Op::Mul && (first.is_matrix() || second.is_matrix()) => {
+                (Op::MatrixMul, [left, right], product_shape(first, second).map(of))
+            }
             _ => (op, [left, right], (first == second).then_some(of(first))),
         };
         ty.map(|ty| self.operation(op, &operands, ty, span)).transpose()
@@ -142,18 +156,28 @@ impl Parser<'_> {
         let op = component.scalar().and_then(|it| operation_of(operator, it));
         let action = match op.filter(|op| !matches!(op.signature(), ir::Signature::Test(..))) {
             Some(op) if self.type_of(other) == ty => Action::Emit(op),
-            Some(Op::Mul) if self.type_of(other) == component => Action::ScaleCooperative,
+            Some(Op::Mul) if self.rank(self.type_of(other), component).is_some() => Action::ScaleCooperative,
             _ => return Ok(None),
         };
+        let other = if self.type_of(other) == ty { other } else { self.cast(other, component)? };
         self.intrinsic(action, &[whole, other], ty, span).map(Some)
     }
 
     /// Counts in blocks, as C counts in elements.
-    pub(super) fn address_arithmetic(&mut self, operator: P, left: Expr, right: Expr, span: Span) -> Result<Option<Expr>> {
+    pub(super) fn address_arithmetic(
+        &mut self,
+        operator: P,
+        left: Expr,
+        right: Expr,
+        span: Span,
+    ) -> Result<Option<Expr>> {
         self.require(with("EXT_buffer_reference2"), operator.text(), span)?;
-        let (pointer, other) = if operator == P::Plus && self.type_of(left).base().is_some() { (right, left) } else { (left, right) };
+        let (pointer, other) =
+            if operator == P::Plus && self.type_of(left).base().is_some() { (right, left) } else { (left, right) };
         let (ty, long) = (self.type_of(pointer), Type::of(Scalar::I64));
-        let Some(stride) = self.stride_of(ty).filter(|_| matches!(operator, P::Plus | P::Minus)) else { return Ok(None) };
+        let Some(stride) = self.stride_of(ty).filter(|_| matches!(operator, P::Plus | P::Minus)) else {
+            return Ok(None);
+        };
         let stride = self.tree.number(Number::from_integer(Scalar::I64, stride.into()), span);
         let address = self.intrinsic(Action::Emit(Op::Bitcast), &[pointer], long, span)?;
         if operator == P::Minus && self.type_of(other) == ty {
@@ -163,14 +187,18 @@ impl Parser<'_> {
         }
         let count = self.require_integer(other).and_then(|()| self.cast(other, long))?;
         let distance = self.operation(Op::Mul, &[count, stride], long, span)?;
-        let moved = self.operation(if operator == P::Plus { Op::Add } else { Op::Sub }, &[address, distance], long, span)?;
+        let moved =
+            self.operation(if operator == P::Plus { Op::Add } else { Op::Sub }, &[address, distance], long, span)?;
         self.intrinsic(Action::Emit(Op::Bitcast), &[moved], ty, span).map(Some)
     }
 
     pub(super) fn choose(&mut self, condition: Expr, accept: Expr, reject: Expr, span: Span) -> Result<Expr> {
         let (condition, a, b) = (self.convert(condition, Type::BOOL)?, self.type_of(accept), self.type_of(reject));
         let Some(ty) = self.common_type(a, b).filter(|&ty| !self.is_opaque(ty) && !self.lacks_length(ty)) else {
-            return error(span, format!("`?:` cannot choose between `{}` and `{}`", self.describe(a), self.describe(b)));
+            return error(
+                span,
+                format!("`?:` cannot choose between `{}` and `{}`", self.describe(a), self.describe(b)),
+            );
         };
         let kind = ExprKind::Conditional(condition, self.cast(accept, ty)?, self.cast(reject, ty)?);
         self.tree.add(kind, ty, span)
@@ -182,13 +210,25 @@ impl Parser<'_> {
         ensure!(!self.is_opaque(ty) && !self.lacks_length(ty), span, "`{}` cannot be assigned", self.describe(ty));
         let value = self.convert(value, ty)?;
         // The target is evaluated first, which only an update does.
-        let is_ordered = self.tree[target].purity.max(self.tree[value].purity) == Purity::Writing && self.tree[target].purity > Purity::Harmless;
-        let kind = if is_ordered { ExprKind::Update { target, value, form: UpdateForm::Compound } } else { ExprKind::Assign(target, value) };
+        let is_ordered = self.tree[target].purity.max(self.tree[value].purity) == Purity::Writing
+            && self.tree[target].purity > Purity::Harmless;
+        let kind = if is_ordered {
+            ExprKind::Update { target, value, form: UpdateForm::Compound }
+        } else {
+            ExprKind::Assign(target, value)
+        };
         self.tree.add(kind, ty, span)
     }
 
-    pub(super) fn update(&mut self, operator: P, target: Expr, operand: Expr, form: UpdateForm, span: Span) -> Result<Expr> {
-        self.check_writable(target).and_then(|()| self.check_readable(target))?;
+    pub(super) fn update(
+        &mut self,
+        operator: P,
+        target: Expr,
+        operand: Expr,
+        form: UpdateForm,
+        span: Span,
+    ) -> Result<Expr> {
+        self.check_writable(target)?;
         let ty = self.type_of(target);
         let previous = self.tree.add(ExprKind::Previous, ty, span)?;
         let value = self.apply_binary(operator, previous, operand, span).and_then(|value| self.convert(value, ty))?;
