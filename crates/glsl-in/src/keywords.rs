@@ -33,7 +33,8 @@ pub fn sized_gate(scalar: Scalar) -> Gate {
         }
         Scalar::I64 | Scalar::U64 => "EXT_shader_explicit_arithmetic_types_int64 ARB_gpu_shader_int64 NV_gpu_shader5",
         Scalar::F16 => {
-            "EXT_shader_explicit_arithmetic_types_float16 EXT_shader_16bit_storage AMD_gpu_shader_half_float NV_gpu_shader5"
+            "EXT_shader_explicit_arithmetic_types_float16 EXT_shader_16bit_storage AMD_gpu_shader_half_float \
+            NV_gpu_shader5"
         }
         Scalar::F32 => "EXT_shader_explicit_arithmetic_types_float32 NV_gpu_shader5",
         Scalar::F64 => "EXT_shader_explicit_arithmetic_types_float64 NV_gpu_shader5",
@@ -160,11 +161,9 @@ fn image(mut name: &str) -> Option<(Keyword, Gate)> {
 }
 
 impl Parser<'_> {
-    /// The keyword's type, unless OpenGL's shaders use the word for something else.
-    pub fn type_keyword(&self, word: &str) -> Option<(Keyword, Gate)> {
-        let is_vulkans = || word == "sampler" || word.starts_with("texture");
-        type_named(word)
-            .filter(|it| !(self.dialect.is_opengl && is_vulkans() && (word != "sampler" || !self.dialect.allows(it.1))))
+    /// Whether `word` is one of Vulkan's types, which a shader for OpenGL may use as a name.
+    pub fn is_free_in_opengl(&self, word: &str) -> bool {
+        self.dialect.is_opengl && (word == "sampler" || word.starts_with("texture"))
     }
 
     pub fn is_keyword(&self, word: &str) -> bool {
@@ -175,10 +174,11 @@ impl Parser<'_> {
             | "noinline" | "public" | "static" | "extern" | "external" | "interface" | "long" | "short" | "half"
             | "fixed" | "unsigned" | "input" | "output" | "hvec2" | "hvec3" | "hvec4" | "fvec2" | "fvec3" | "fvec4"
             | "sizeof" | "cast" | "namespace" | "using" => true,
+            _ if self.is_free_in_opengl(word) => false,
             "filter" | "superp" => self.dialect.allows(since(130, 300)),
             "resource" | "subroutine" => self.dialect.allows(since(420, 300)),
             _ => {
-                let gate = self.type_keyword(word).map(|it| it.1).or_else(|| qualifier_named(word).map(|it| it.1));
+                let gate = type_named(word).map(|it| it.1).or_else(|| qualifier_named(word).map(|it| it.1));
                 gate.is_some_and(|gate| self.dialect.allows(gate.only(u16::MAX)))
             }
         }

@@ -114,7 +114,10 @@ impl<'a> Parser<'a> {
                 }
                 (TokenKind::EndOfDirective, _) => is_inside = false,
                 (kind, Some((_, line))) if is_inside && kind != TokenKind::End => line.push(token),
-                _ => return (true, kept += 1).0,
+                _ => {
+                    kept += 1;
+                    return true;
+                }
             }
             false
         });

@@ -107,7 +107,10 @@ pub fn assign_locations(parser: &mut Parser<'_>) -> Result<()> {
             let ty = (0..levels).fold(global.ty, |ty, _| parser.tree.types.as_array(ty).map_or(ty, |it| it.element));
             let fields = parser.tree.types.fields(parser.tree.types.innermost(ty));
             let is_unplaced = |all: &[Annotation<Decoration>]| {
-                all.iter().any(|it| matches!(it.kind, Decoration::PerTaskNV | Decoration::BuiltIn))
+                all.iter().any(|it| {
+                    it.kind == Decoration::BuiltIn
+                        || it.kind == Decoration::PerTaskNV && !parser.options.auto_map_locations
+                })
             };
             if data.io.built_in.is_some()
                 || is_unplaced(&data.decorations)

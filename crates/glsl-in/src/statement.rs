@@ -96,7 +96,8 @@ impl Parser<'_> {
         let mut hint = Flags::empty();
         while self.at(P::LeftBracket) && self.peek_at(1) == TokenKind::Punctuation(P::LeftBracket) {
             let gate = with(
-                "EXT_control_flow_attributes EXT_control_flow_attributes2 EXT_subgroup_uniform_control_flow EXT_maximal_reconvergence EXT_function_control_attributes",
+                "EXT_control_flow_attributes EXT_control_flow_attributes2 EXT_subgroup_uniform_control_flow \
+                EXT_maximal_reconvergence EXT_function_control_attributes",
             );
             self.require(gate, "[[", self.span())?;
             self.position += 2;

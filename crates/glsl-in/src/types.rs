@@ -7,7 +7,7 @@ use sema::{ObjectType, Shape, Type};
 use smallvec::SmallVec;
 
 use crate::dialect::since;
-use crate::keywords::Keyword;
+use crate::keywords::{Keyword, type_named};
 use crate::parser::{Entity, Parser, ensure, error};
 
 /// The [`ObjectType::class`] of each kind of object.
@@ -105,7 +105,8 @@ impl Parser<'_> {
     pub fn at_type(&self) -> bool {
         self.peek_word().is_some_and(|word| match self.find(word.symbol) {
             Some(entity) => matches!(entity, Entity::Type(_)),
-            None => matches!(word.text, "struct" | "spirv_type") || self.type_keyword(word.text).is_some(),
+            None if self.is_free_in_opengl(word.text) && !matches!(self.peek_at(1), TokenKind::Word(_)) => false,
+            None => matches!(word.text, "struct" | "spirv_type") || type_named(word.text).is_some(),
         })
     }
 
@@ -117,7 +118,7 @@ impl Parser<'_> {
             Some(Entity::Type(ty)) => ty,
             None if word.text == "struct" => self.nested(&limits::BLOCK_DEPTH, Self::structure)?,
             None if word.text == "spirv_type" => self.nested(&limits::BLOCK_DEPTH, Self::spirv_type)?,
-            None if let Some((keyword, gate)) = self.type_keyword(word.text) => {
+            None if let Some((keyword, gate)) = type_named(word.text) => {
                 self.require(gate, word.text, word.span)?;
                 self.keyword_type(keyword, word.span)?
             }
@@ -174,6 +175,7 @@ impl Parser<'_> {
             _ => 2,
         };
         ensure!(operands.len() == count, span, "this type takes {count} arguments");
+        self.tree.module.vulkan_memory_model |= op == spirv::Op::TypeCooperativeMatrixKHR;
         let lowered = self.tree.module.types.opaque(OpaqueData { op, operands });
         Ok(self.object(if is_tensor { Class::Handle } else { Class::Cooperative }, Some(Type::of(scalar)), lowered))
     }

@@ -87,9 +87,41 @@ impl Parser<'_> {
             _ if name.text.starts_with("coopMat") && self.dialect.has("KHR_cooperative_matrix") => {
                 return Err(self.no_overload(name, arguments));
             }
+            _ if name.text.starts_with("coopVec") && self.dialect.has("NV_cooperative_vector") => {
+                return self.vector_call(name, arguments).map(Some);
+            }
             _ => return self.integer_call(name, arguments),
         };
         self.intrinsic(Action::Cooperative(CooperativeCall { op, ..call }), &passed, ty, name.span).map(Some)
+    }
+
+    /// The functions of `GL_NV_cooperative_vector`, whose buffers are passed whole.
+    fn vector_call(&mut self, name: Identifier<'_>, arguments: &Arguments) -> Result<Expr> {
+        // The arguments in the order of the operands, and whether the first is the result.
+        let (op, order, is_written): (S, &[usize], bool) = match (name.text, arguments.len()) {
+            ("coopVecLoadNV", 3) => (S::CooperativeVectorLoadNV, &[1, 2, 0], true),
+            ("coopVecStoreNV", 3) => (S::CooperativeVectorStoreNV, &[1, 2, 0], false),
+            ("coopVecMatMulNV", 11) => (S::CooperativeVectorMatrixMulNV, &[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 0], true),
+            ("coopVecMatMulAddNV", 14) => {
+                (S::CooperativeVectorMatrixMulAddNV, &[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 0], true)
+            }
+            ("coopVecOuterProductAccumulateNV", 7) => {
+                (S::CooperativeVectorOuterProductAccumulateNV, &[2, 3, 0, 1, 5, 6, 4], false)
+            }
+            ("coopVecReduceSumAccumulateNV", 3) => (S::CooperativeVectorReduceSumAccumulateNV, &[1, 2, 0], false),
+            _ => return Err(self.no_overload(name, arguments)),
+        };
+        if self.class_of(self.type_of(arguments[0])) != Some(Class::Cooperative) {
+            return Err(self.no_overload(name, arguments));
+        }
+        if is_written {
+            self.check_writable(arguments[0])?;
+        }
+        let passed: Arguments = order.iter().map(|&index| arguments[index]).collect();
+        let places =
+            passed.iter().rfold(0, |mask, &it| mask << 1 | u64::from(matches!(self.type_of(it), Type::Array(_))));
+        let action = if is_written { Action::Written(op, places) } else { self.raw(op, passed.len(), places) };
+        self.intrinsic(action, &passed, Type::Void, name.span)
     }
 
     /// `pack32`, `unpack8`, `dotEXT` and their like.
@@ -135,6 +167,11 @@ impl Parser<'_> {
             (false, false) => [S::UDot, S::UDotAccSat],
             _ => [S::SUDot, S::SUDotAccSat],
         };
+        self.tree.module.capabilities.push(match self.type_of(arguments[0]).shape() {
+            Shape::Scalar => spirv::Capability::DotProductInput4x8BitPacked,
+            Shape::Vector(4) if a.bits() == 8 => spirv::Capability::DotProductInput4x8Bit,
+            _ => spirv::Capability::DotProductInputAll,
+        });
         if b.is_signed() && !a.is_signed() {
             passed.swap(0, 1);
         }

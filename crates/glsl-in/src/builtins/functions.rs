@@ -226,7 +226,9 @@ functions! {
         "groupMemoryBarrier" => VOID => fence(Scope::Workgroup, ALL_MEMORY);
     }
     with("KHR_memory_scope_semantics") => { "controlBarrier" => "void (int, int, int, int)" => ScopedBarrier; }
-    with("EXT_demote_to_helper_invocation").only(FRAGMENT) => { "helperInvocationEXT" => "bool ()" => Ordered(IsHelper); }
+    with("EXT_demote_to_helper_invocation").only(FRAGMENT) => {
+        "helperInvocationEXT" => "bool ()" => Ordered(IsHelper);
+    }
     with("ARB_fragment_shader_interlock").only(FRAGMENT) => {
         "beginInvocationInterlockARB" => VOID => Spirv(S::BeginInvocationInterlockEXT);
         "endInvocationInterlockARB" => VOID => Spirv(S::EndInvocationInterlockEXT);
@@ -307,7 +309,7 @@ functions! {
         "subgroupQuadAll" => "bool (bool)" => Spirv(S::GroupNonUniformQuadAllKHR);
         "subgroupQuadAny" => "bool (bool)" => Spirv(S::GroupNonUniformQuadAnyKHR);
     }
-    with("NV_shader_subgroup_partitioned") => { "subgroupPartitionNV" => "uint4 (T#)" => Spirv(S(5296)); }
+    with("NV_shader_subgroup_partitioned") => { "subgroupPartitionNV" => "uint4 (T#)" => Spirv(S::GroupNonUniformPartitionEXT); }
     with("KHR_shader_subgroup_arithmetic") => {
         "subgroupAdd" => NUMBER => scan(C::Add, Reduce);
         "subgroupMul" => NUMBER => scan(C::Mul, Reduce);
@@ -416,7 +418,7 @@ functions! {
             "void (ref @q, bool, out @r)" => Query(S::RayQueryGetIntersectionLSSRadiiNV);
         "rayQueryIsSphereHitNV" => "bool (ref @q, bool)" => Query(S::RayQueryIsSphereHitNV);
         "rayQueryIsLSSHitNV" => "bool (ref @q, bool)" => Query(S::RayQueryIsLSSHitNV);
-        "rayQueryGetIntersectionClusterIdNV" => "int (ref @q, bool)" => Query(S(5345));
+        "rayQueryGetIntersectionClusterIdNV" => "int (ref @q, bool)" => Query(S::RayQueryGetIntersectionClusterIdNV);
     }
     with("NV_shader_invocation_reorder").only(TRACING) => {
         "hitObjectTraceRayNV" => "void (ref @h, @a, uint, uint, uint, uint, uint, float3, float, float3, float, int)"
@@ -436,7 +438,8 @@ functions! {
         "hitObjectRecordHitWithIndexMotionNV" =>
             "void (ref @h, @a, int, int, int, uint, uint, float3, float, float3, float, float, int)"
             => Located(S::HitObjectRecordHitWithIndexMotionNV, ATTRIBUTES);
-        "hitObjectRecordMissNV" => "void (ref @h, uint, float3, float, float3, float)" => Spirv(S::HitObjectRecordMissNV);
+        "hitObjectRecordMissNV" =>
+            "void (ref @h, uint, float3, float, float3, float)" => Spirv(S::HitObjectRecordMissNV);
         "hitObjectRecordMissMotionNV" =>
             "void (ref @h, uint, float3, float, float3, float, float)" => Spirv(S::HitObjectRecordMissMotionNV);
         "hitObjectExecuteShaderNV" => "void (ref @h, int)" => Located(S::HitObjectExecuteShaderNV, PAYLOAD);

@@ -148,18 +148,26 @@ impl Parser<'_> {
                 let payload = self.globals.iter().find(|global| global.space == Space::TaskPayloadWorkgroupEXT);
                 arguments.extend(payload.and_then(|it| it.variable).map(|it| self.mention(it, span)).transpose()?);
             }
-            Action::Spirv(op @ (spirv::Op::EmitStreamVertex | spirv::Op::EndStreamPrimitive)) => {
-                self.constant(arguments[0])?;
-                action = Action::Spirv(op);
+            Action::Spirv(spirv::Op::EmitStreamVertex | spirv::Op::EndStreamPrimitive) => {
+                _ = self.constant(arguments[0])?
             }
             _ => {}
         }
         if let Action::Spirv(op) = action {
-            let operands = vec![ir::RawOperand::Value; arguments.len()];
-            let data = ir::RawData { set: "".into(), opcode: op.0, operands, effect: ir::Effect::Write };
-            action = Action::Raw(self.tree.module.raws.push(data), places);
+            action = self.raw(op, arguments.len(), places);
         }
         self.intrinsic(action, &arguments, instance.result, span)
+    }
+
+    /// A core instruction with so many operands, of which `places` marks the pointers.
+    fn raw(&mut self, op: spirv::Op, count: usize, places: u64) -> Action {
+        let data = ir::RawData {
+            set: "".into(),
+            opcode: op.0,
+            operands: vec![ir::RawOperand::Value; count],
+            effect: ir::Effect::Write,
+        };
+        Action::Raw(self.tree.module.raws.push(data), places)
     }
 
     /// The payload or the like at a location.

@@ -5,7 +5,8 @@ use ir::BuiltIn as B;
 use crate::dialect::{ALWAYS, Gate, NEVER, since, stages::*, with};
 
 const ALL: u16 = u16::MAX;
-const STAGES: &str = "EXT_geometry_shader OES_geometry_shader EXT_tessellation_shader OES_tessellation_shader EXT_mesh_shader NV_mesh_shader";
+const STAGES: &str = "EXT_geometry_shader OES_geometry_shader EXT_tessellation_shader OES_tessellation_shader \
+    EXT_mesh_shader NV_mesh_shader";
 const DRAW: Gate = since(460, NEVER).or("ARB_shader_draw_parameters");
 const SAMPLES: Gate = since(400, 320).or("OES_sample_variables ARB_sample_shading");
 const SUBGROUP: Gate = with("KHR_shader_subgroup_basic");
@@ -245,6 +246,25 @@ pub fn int_named(name: &str) -> Option<i32> {
         "ShadingRateFlag4VerticalPixelsEXT" => 2,
         "ShadingRateFlag2HorizontalPixelsEXT" => 4,
         "ShadingRateFlag4HorizontalPixelsEXT" => 8,
+        "ComponentTypeFloat16NV" => 0,
+        "ComponentTypeFloat32NV" => 1,
+        "ComponentTypeFloat64NV" => 2,
+        "ComponentTypeSignedInt8NV" => 3,
+        "ComponentTypeSignedInt16NV" => 4,
+        "ComponentTypeSignedInt32NV" => 5,
+        "ComponentTypeSignedInt64NV" => 6,
+        "ComponentTypeUnsignedInt8NV" => 7,
+        "ComponentTypeUnsignedInt16NV" => 8,
+        "ComponentTypeUnsignedInt32NV" => 9,
+        "ComponentTypeUnsignedInt64NV" => 10,
+        "ComponentTypeSignedInt8PackedNV" => 1_000_491_000,
+        "ComponentTypeUnsignedInt8PackedNV" => 1_000_491_001,
+        "ComponentTypeFloatE4M3NV" => 1_000_491_002,
+        "ComponentTypeFloatE5M2NV" => 1_000_491_003,
+        "CooperativeVectorMatrixLayoutRowMajorNV" => 0,
+        "CooperativeVectorMatrixLayoutColumnMajorNV" => 1,
+        "CooperativeVectorMatrixLayoutInferencingOptimalNV" => 2,
+        "CooperativeVectorMatrixLayoutTrainingOptimalNV" => 3,
         "ClusterIDNoneNV" => -1,
         _ => return None,
     })

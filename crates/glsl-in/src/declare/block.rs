@@ -160,10 +160,10 @@ impl<'a> Parser<'a> {
     fn earlier_block(&self, name: Identifier<'_>, space: Space) -> Option<usize> {
         let is_single = matches!(space, Space::PushConstant | Space::ShaderRecordBufferKHR);
         (is_single || self.find(name.symbol).or(self.linked_entity(name)).is_some()).then_some(())?;
-        self.globals.iter().position(|global| {
-            global.space == space
-                && matches!(self.tree.types.innermost(global.ty), Type::Struct(id) if is_single || self.tree.types.structs[id].name == name.text)
-        })
+        let is_named = |ty| matches!(ty, Type::Struct(id) if self.tree.types.structs[id].name == name.text);
+        self.globals
+            .iter()
+            .position(|it| it.space == space && (is_single || is_named(self.tree.types.innermost(it.ty))))
     }
 
     fn block_space(&self, qualifiers: &Qualifiers, span: Span) -> Result<Space> {

@@ -122,7 +122,8 @@ impl<'a> Parser<'a> {
         };
         let default = self.defaults.precisions.iter().find(|it| it.0 == kind).map(|it| it.1);
         let precision = Some(given).filter(|it| !it.is_empty()).or(default);
-        let has_own = matches!(self.object_data(ty), Some(ir::TypeData::Combined(it)) if it == ir::ImageType::new(it.dim, Scalar::F32) && matches!(it.dim, ir::Dim::Dim2D | ir::Dim::Cube));
+        let plain = |dim| Some(ir::TypeData::Combined(ir::ImageType::new(dim, Scalar::F32)));
+        let has_own = [ir::Dim::Dim2D, ir::Dim::Cube].map(plain).contains(&self.object_data(ty));
         let message = "has no default precision; add one such as `precision highp";
         ensure!(
             precision.is_some() || has_own || !self.dialect.is_es,

@@ -128,7 +128,14 @@ impl Parser<'_> {
         let length = self.tree.types.as_array(ty).map(|array| array.length);
         let is_fixed = length.is_none_or(|length| length.is_some_and(|it| self.tree.module.is_known(it)));
         if let Some(known) = known {
-            let end = if is_fixed { count } else { i32::MAX as u32 };
+            let is_open = matches!(self.space_of(whole), Some(Space::StorageBuffer | Space::PhysicalStorageBuffer));
+            let end = if is_fixed {
+                count
+            } else if is_open {
+                u32::MAX
+            } else {
+                i32::MAX as u32
+            };
             ensure!(
                 (0..end.into()).contains(&known),
                 self.tree[index].span,
@@ -176,7 +183,7 @@ impl Parser<'_> {
             Some(index) => global.note_index(member, index),
             None if member.is_some() && matches!(global.space, Space::StorageBuffer | Space::ShaderRecordBufferKHR) => {
             }
-            None if member.is_none() && global.arrayed.is_some() => {}
+            None if global.arrayed.is_some() && (member.is_none() || self.dialect.has("NV_mesh_shader")) => {}
             None if member.is_none()
                 && matches!(global.space, Space::UniformConstant | Space::Uniform | Space::StorageBuffer) =>
             {

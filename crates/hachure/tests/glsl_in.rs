@@ -1,0 +1,120 @@
+//! GLSL input, seen from outside: what shaders compute, what they show to the pipeline, and what is refused.
+
+use hachure::glsl::ReadOptions as GlslOptions;
+use hachure::{Optimization, Options, ReadOptions, Shader, Target};
+
+fn compile(
+    name: &str,
+    source: &str,
+    optimization: Optimization,
+    configure: impl FnOnce(&mut GlslOptions),
+) -> Result<String, String> {
+    let (mut read, mut options) = (ReadOptions::default(), Options::default());
+    configure(&mut read.glsl);
+    options.optimization = optimization;
+    let shader = Shader::read(name, source.as_bytes(), &read).map_err(|error| error.to_string())?;
+    Ok(shader.write(&Target::SpirvAssembly(None), &options).unwrap().text().unwrap().to_owned())
+}
+
+#[track_caller]
+fn assert_has(name: &str, source: &str, configure: impl FnOnce(&mut GlslOptions), parts: &[&str]) {
+    let text = compile(name, source, Optimization::None, configure).unwrap_or_else(|error| panic!("{error}"));
+    for part in parts {
+        assert!(text.contains(part), "`{part}` is missing from:\n{text}");
+    }
+}
+
+/// The numbers that `body` hands to `put`, once the optimiser has worked them out.
+fn results(declarations: &str, body: &str) -> Vec<i32> {
+    let source = format!(
+        "#version 450\nlayout(binding = 0) coherent buffer B {{ int results[]; }}; int count = 0;
+        void put(int value) {{ results[count++] = value; }} {declarations} void main() {{ {body} }}"
+    );
+    let text = compile("a.comp", &source, Optimization::Speed, |_| {}).unwrap_or_else(|error| panic!("{error}"));
+    let stored = text.lines().filter(|line| line.contains("OpStore")).filter_map(|line| line.rsplit(' ').next());
+    let number = |id: &str| id.strip_prefix("%int_")?.replace('n', "-").parse().ok();
+    stored.map(|id| number(id).unwrap_or_else(|| panic!("{id} is no constant in:\n{text}"))).collect()
+}
+
+#[test]
+fn constructors_fill_by_columns_and_pad_with_the_identity() {
+    let body = "mat3 m = mat3(mat2(1, 2, 3, 4)); put(int(m[1][0])); put(int(m[2][2])); put(int(m[2][0]));
+        put(int((mat2(5) * vec2(1, 2)).y)); put(int[](7, 8, 9).length());";
+    assert_eq!(results("", body), [3, 1, 0, 10, 3]);
+}
+
+#[test]
+fn overloads_prefer_the_nearest_conversion() {
+    let overloads = "int f(float x) { return 1; } int f(double x) { return 2; } int g(uint x) { return 3; }";
+    assert_eq!(results(overloads, "put(f(1)); put(f(1.0lf)); put(g(1));"), [1, 2, 3]);
+}
+
+#[test]
+fn a_target_is_evaluated_before_its_value() {
+    assert_eq!(results("", "int a[2] = int[](0, 0), i = 0; a[i++] = i + 4; put(a[0]); put(a[1]);"), [5, 0]);
+}
+
+#[test]
+fn equality_compares_whole_values() {
+    let body = "put(int(S(1, vec2(2)) == S(1, vec2(2)))); put(int(S(1, vec2(2)) != S(1, vec2(2, 3))));";
+    assert_eq!(results("struct S { int a; vec2 b; };", body), [1, 1]);
+}
+
+#[test]
+fn second_results_come_back() {
+    let body = "uint carry; put(int(uaddCarry(0xffffffffu, 3u, carry))); put(int(carry));
+        float whole; put(int(modf(-2.5, whole) * 2.0)); put(int(whole));";
+    assert_eq!(results("", body), [2, 1, -1, -2]);
+}
+
+#[test]
+fn a_later_layout_sizes_the_inputs_of_a_geometry_shader() {
+    let source =
+        "#version 450\nlayout(location = 0) in vec4 v[]; layout(lines) in; layout(points, max_vertices = 1) out;
+        void main() { gl_Position = v[1] + gl_in[0].gl_Position; EmitVertex(); }";
+    assert_has("a.geom", source, |_| {}, &["OpTypeArray %v4float %uint_2", "InputLines", "Invocations 1"]);
+}
+
+#[test]
+fn a_webgl_shader_gets_a_block_bindings_and_locations() {
+    let source = "#version 100\nprecision mediump float; uniform float gain; uniform vec3 tint; uniform sampler2D map;
+        varying vec2 uv; void main() { gl_FragColor = texture2D(map, uv) * vec4(tint, gain); }";
+    let parts = ["%gl_DefaultUniformBlock 1 Offset 16", "%map Binding 1", "%uv Location 0", "%FragColor Location 0"];
+    assert_has("a.frag", source, |_| {}, &parts);
+}
+
+#[test]
+fn linked_files_share_functions_and_globals() {
+    let shared = "#version 450\nstruct S { float x; }; layout(binding = 3) uniform U { S s; };";
+    let other = format!("{shared} float twice(S it) {{ return it.x + s.x; }}");
+    let main = format!("{shared} layout(location = 0) out float o; float twice(S); void main() {{ o = twice(s); }}");
+    let link = |options: &mut GlslOptions| options.linked_files.push(("b.frag".into(), other.into()));
+    assert_has("a.frag", &main, link, &["OpFunctionCall", "OpFAdd", "Binding 3"]);
+}
+
+#[test]
+fn references_may_point_to_their_own_block() {
+    let source = "#version 450\n#extension GL_EXT_buffer_reference : require\nlayout(buffer_reference) buffer Node;
+        layout(buffer_reference) buffer Node { int value; Node next; }; layout(push_constant) uniform P { Node head; };
+        void main() { head.next.value = 1; }";
+    assert_has("a.comp", source, |_| {}, &["PhysicalStorageBuffer64", "%Node 1 Offset 8"]);
+}
+
+#[test]
+fn mistakes_are_refused_at_their_line() {
+    let cases = [
+        ("void main() { int x = 1.5; }", "expected `int`, but this is `float`"),
+        ("void main() { vec2 v; v.z = 1; }", "has no lanes `z`"),
+        ("void main() { gl_FragCoord.x = 1; }", "cannot be changed"),
+        ("void main() { subgroupElect(); }", "`#extension GL_KHR_shader_subgroup_basic : require`"),
+        ("void main() { float a[2]; a[2] = 0; }", "the index 2 is outside"),
+        ("layout(location = 0) in int i; void main() {}", "must be `flat`"),
+        ("layout(location = 0) in mat2 a; layout(location = 1) in vec2 b; void main() {}", "already taken"),
+        ("uniform float loose; void main() {}", "must be in a block"),
+        ("void f() { f(); } void main() { f(); }", "cannot recurse"),
+    ];
+    for (source, message) in cases {
+        let error = compile("a.frag", &format!("#version 450\n{source}"), Optimization::None, |_| {}).unwrap_err();
+        assert!(error.contains("a.frag:2:") && error.contains(message), "{error}");
+    }
+}
