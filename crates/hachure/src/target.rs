@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use crate::text::{self, GlslOptions, HlslOptions, MslOptions};
+use crate::text::{self, GlslOptions, HlslOptions, MslOptions, WgslOptions};
 use crate::{Environment, Stage};
 
 /// An output format. It parses from what `--to` takes, such as `spirv:vulkan1.2` or `glsl:es300`.
@@ -26,7 +26,7 @@ pub enum Target {
     /// HLSL.
     Hlsl(HlslOptions),
     /// WGSL.
-    Wgsl(crate::wgsl::WriteOptions),
+    Wgsl(WgslOptions),
     /// The shader's interface, as JSON.
     Reflection,
     /// The typed tree of HLSL or GLSL, in glslang's notation. It needs [`ReadOptions::keep_tree`](crate::ReadOptions).

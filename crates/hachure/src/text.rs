@@ -3,6 +3,7 @@
 pub use text_out::glsl::{Options as GlslOptions, Version as GlslVersion};
 pub use text_out::hlsl::{Options as HlslOptions, Version as ShaderModel};
 pub use text_out::msl::{Options as MslOptions, Platform as MslPlatform, Version as MslVersion};
+pub use text_out::wgsl::Options as WgslOptions;
 pub use text_out::{ClipDepth, Options, Remap, ResourceClass, Slot};
 
 use crate::Target;
@@ -41,6 +42,7 @@ pub(crate) fn write(
         Target::Glsl(options) => text_out::glsl::write(module, sources, common, options),
         Target::Msl(options) => text_out::msl::write(module, sources, common, options),
         Target::Hlsl(options) => text_out::hlsl::write(module, sources, common, options),
+        Target::Wgsl(options) => text_out::wgsl::write(module, common, options),
         _ => Err(base::Diagnostic::unsupported(base::Span::NONE, "this target")),
     }
 }

@@ -18,8 +18,3 @@ pub(crate) fn read(reading: Reading<'_>) -> Option<ir::Module> {
     }
     diagnostics.report(passes::legalize(&mut module)).map(|()| module)
 }
-
-/// How to write WGSL.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct WriteOptions {}

@@ -11,5 +11,6 @@ pub mod msl;
 mod options;
 mod raise;
 mod slots;
+pub mod wgsl;
 
 pub use options::{ClipDepth, Options, Output, Remap, ResourceClass, Slot};

@@ -13,6 +13,8 @@ use crate::{Options, ResourceClass, Slot};
 pub enum Policy {
     /// Both stay, and resources may share them.
     Descriptors,
+    /// Both stay for the first resource that has them; any other takes a free binding of its set.
+    Distinct,
     /// Both stay, and an array takes the following slots too.
     Spaces,
     /// There are no sets. Bindings stay only if the user asks.
@@ -68,9 +70,13 @@ impl Slots {
             let remap = options.remap.iter().find(|remap| remap.matches(names, data.binding, class));
             let set = remap.and_then(|remap| remap.space).unwrap_or(data.binding.unwrap_or_default().set);
             let space = (!matches!(policy, Policy::Flat | Policy::FlatBindings)).then_some(set);
-            let keeps =
-                options.keep_bindings || matches!(policy, Policy::Descriptors | Policy::Spaces | Policy::FlatBindings);
-            let count = if policy == Policy::Descriptors { 1 } else { slot_count(module, global) };
+            let keeps = match policy {
+                Policy::Distinct => data.binding.is_some_and(|it| self.is_free((table, space), it.binding)),
+                Policy::Descriptors | Policy::Spaces | Policy::FlatBindings => true,
+                Policy::Flat | Policy::PackedSets => options.keep_bindings,
+            };
+            let count =
+                if matches!(policy, Policy::Descriptors | Policy::Distinct) { 1 } else { slot_count(module, global) };
             match remap.map(|remap| remap.slot).or(data.binding.filter(|_| keeps).map(|it| it.binding)) {
                 Some(index) => {
                     if policy != Policy::Descriptors {
@@ -96,6 +102,11 @@ impl Slots {
     /// Keeps a slot of a flat table for the back end's own use.
     pub fn reserve(&mut self, table: char, index: u32) {
         self.take((table, None), index, 1, None);
+    }
+
+    /// Notes that the target binds `global` as another kind of resource.
+    pub fn reclassify(&mut self, global: Global, class: ResourceClass) {
+        self.assigned[global].iter_mut().for_each(|assigned| assigned.class = class);
     }
 
     pub fn get(&self, global: Global) -> Option<Assigned> {
@@ -129,6 +140,10 @@ impl Slots {
     fn take(&mut self, key: Table, index: u32, count: u32, owner: Option<Global>) {
         let taken = self.taken.entry(key).or_default();
         taken.insert(taken.partition_point(|it| it.0 <= index), (index, index.saturating_add(count), owner));
+    }
+
+    fn is_free(&self, key: Table, index: u32) -> bool {
+        self.taken.get(&key).is_none_or(|taken| taken.binary_search_by_key(&index, |it| it.0).is_err())
     }
 
     fn first_free(&self, key: Table, count: u32) -> u32 {

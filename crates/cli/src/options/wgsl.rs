@@ -1,14 +1,25 @@
 //! The command's options for WGSL.
 
+use hachure::Target;
+
 use crate::job::{Failure, Job};
 
 #[derive(clap::Args)]
 #[group(skip)]
 #[command(next_help_heading = "WGSL")]
-pub struct Arguments {}
+pub struct Arguments {
+    /// Write push constants as a uniform buffer, not as immediates
+    #[arg(long)]
+    push_constants_as_uniform: bool,
+}
 
 impl Arguments {
-    pub fn apply(self, _job: &mut Job) -> Result<(), Failure> {
+    pub fn apply(self, job: &mut Job) -> Result<(), Failure> {
+        for product in &mut job.products {
+            if let Target::Wgsl(options) = &mut product.target {
+                options.push_constants_as_uniform = self.push_constants_as_uniform;
+            }
+        }
         Ok(())
     }
 }

@@ -80,14 +80,24 @@ impl<D: Dialect> Printer<'_, D> {
                 b'*' => {
                     for (index, &operand) in operands.iter().enumerate() {
                         self.out.push_str(if index == 0 { "" } else { ", " });
-                        self.operand(operand, Precedence::Conditional)?;
+                        let is_place = self.context.module.types.is_logical_pointer(self.context.type_of(operand));
+                        self.out.push_str(if is_place && D::SYNTAX == Syntax::Wgsl { "&" } else { "" });
+                        self.argument(operand, Precedence::Conditional, index + 1 < operands.len())?;
                     }
                 }
-                digit => self.operand(operands[usize::from(digit - b'0')], demanded(before, rest))?,
+                digit => {
+                    self.argument(operands[usize::from(digit - b'0')], demanded(before, rest), rest.starts_with(','))?
+                }
             }
         }
         self.out.push_str(rest);
         Ok(())
+    }
+
+    /// An operand in a template. WGSL would read `a < b, c > d` as the arguments of a type.
+    fn argument(&mut self, value: Value, least: Precedence, is_before_comma: bool) -> Result<()> {
+        let is_ambiguous = D::SYNTAX == Syntax::Wgsl && is_before_comma;
+        self.operand(value, if is_ambiguous { least.max(Precedence::Bitwise) } else { least })
     }
 
     /// The instruction that gives `value`, if it is written where it is used.
@@ -117,8 +127,10 @@ impl<D: Dialect> Printer<'_, D> {
         let Some((operator, right)) = self.update(store) else { return self.template("$0 = $1", store) };
         let ty = self.context.type_of(right);
         let is_one = self.context.module.as_u32(right) == Some(1) && ty.is_integer();
-        self.operand(self.context.function.operands(store)[0], Precedence::Postfix)?;
-        if is_one && matches!(operator, "+" | "-") {
+        let operands = self.context.function.operands(store);
+        let can_step = D::SYNTAX == Syntax::C || self.context.type_of(operands[1]).is_scalar();
+        self.operand(operands[0], Precedence::Postfix)?;
+        if is_one && can_step && matches!(operator, "+" | "-") {
             self.out.extend([operator, operator]);
             return Ok(());
         }

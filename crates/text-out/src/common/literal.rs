@@ -3,7 +3,7 @@
 use base::{Result, Span, limits};
 use ir::{Const, ConstKind, Number, Scalar, Type};
 
-use super::{Aggregates, Dialect, Precedence, Program, print_operation};
+use super::{Aggregates, Dialect, Precedence, Program, Syntax, print_operation};
 
 /// The shortest digits that give a finite float back, always with a point.
 pub fn float_text(number: Number) -> String {
@@ -82,6 +82,7 @@ fn write_zero<D: Dialect>(program: Program<'_>, dialect: &mut D, ty: Type, out: 
     match (ty.scalar(), D::AGGREGATES) {
         (Some(scalar), _) if ty.is_scalar() => dialect.write_number(Number::from_bits(scalar, 0), out),
         _ if module.types.as_pointer(ty).is_some() => dialect.write_null(ty, out),
+        _ if D::SYNTAX == Syntax::Wgsl => dialect.write_type(ty, out).map(|()| out.push_str("()")),
         (_, Aggregates::Braces) if !module.types.is_array(ty) => {
             out.push('(');
             dialect.write_type(ty, out).map(|()| out.push_str(")0"))

@@ -58,6 +58,10 @@ impl Handle {
 pub struct SplitSamplers(SideTable<Global, Option<Global>>);
 
 impl SplitSamplers {
+    pub fn of(&self, image: Global) -> Option<Global> {
+        self.0[image]
+    }
+
     /// Like [`Handle::trace`], but it also finds the sampler of what was a combined image.
     pub fn trace(&self, b: &mut Builder<'_>, value: Value) -> Result<(Handle, Option<Handle>)> {
         let (image, sampler) = Handle::trace(b, value)?;

@@ -33,6 +33,7 @@ pub use parts::{build_parts, each_part, is_whole_arrayed, split_whole_accesses};
 pub use physical::{Blocks, BufferRules, Outermost, SampleMask, realize_layouts, retype_built_ins};
 pub use placement::Rules;
 pub use polish::{store_to_swizzles, tidy};
+pub use relocate::{Field, Shape, Stored, relocate};
 pub use sampling::{complete_texel, divide_projective, gather_each_offset, lanes, lift_1d, with_residency};
 pub use switches::switches_to_branches;
 pub use words::{Storage, WordArray, lower_to_words};

@@ -26,6 +26,8 @@ pub enum Rules {
     VulkanPushConstants,
     /// C++'s, where a vector of three takes the room of four unless it is packed.
     Metal,
+    /// std430, where padding is an array of bytes that the printer writes as a member with `@size`.
+    Wgsl,
 }
 
 impl Rules {
@@ -137,7 +139,7 @@ impl Placer {
         let (size, alignment) = match self.rules {
             Rules::Metal => (bytes * lanes.next_power_of_two(), bytes * lanes.next_power_of_two()),
             Rules::ConstantBuffer | Rules::VulkanPushConstants if bytes < 4 => return None,
-            Rules::Std140 | Rules::Std430 | Rules::VulkanPushConstants => {
+            Rules::Std140 | Rules::Std430 | Rules::Wgsl | Rules::VulkanPushConstants => {
                 (bytes * lanes, bytes * lanes.next_power_of_two())
             }
             Rules::Scalar | Rules::ConstantBuffer => (bytes * lanes, bytes),

@@ -141,6 +141,9 @@ impl Placer {
         while start < end {
             let (ty, size) = match end - start {
                 gap if self.rules == Rules::Metal => (module.array(Type::of(Scalar::U8), gap), gap),
+                gap @ 8.. if self.rules == Rules::Wgsl && start.is_multiple_of(4) => {
+                    (module.array(Type::of(Scalar::U8), gap / 4 * 4), gap / 4 * 4)
+                }
                 gap if start.is_multiple_of(step) && gap >= 16 => {
                     (module.array(Type::vector(Scalar::F32, step / 4), gap / step), gap / step * step)
                 }

@@ -1,0 +1,49 @@
+//! Tests of the WGSL target. All that it writes must read back.
+
+use hachure::{Options, ReadOptions, Shader};
+
+/// The name's extension tells the language, and what stands before it the stage.
+fn write(name: &str, source: &str) -> Result<String, hachure::Error> {
+    let mut options = ReadOptions::default();
+    options.stage = name.split('.').next().and_then(|stage| stage.parse().ok());
+    let output =
+        Shader::read(name, source.as_bytes(), &options)?.write(&"wgsl".parse().unwrap(), &Options::default())?;
+    Ok(output.text().unwrap().to_owned())
+}
+
+#[track_caller]
+fn shows(name: &str, source: &str, pieces: &[&str]) {
+    let text = write(name, source).unwrap_or_else(|error| panic!("{error}"));
+    pieces.iter().for_each(|piece| assert!(text.contains(piece), "`{piece}` is not in:\n{text}"));
+    if let Err(error) = Shader::read("written.wgsl", text.as_bytes(), &ReadOptions::default()) {
+        panic!("{error}\n{text}");
+    }
+}
+
+#[test]
+fn depth_types_follow_from_use_and_shared_bindings_part() {
+    let source = "Texture2D<float> map : register(t0); SamplerComparisonState less : register(s0);
+        float main(float3 p : P) : SV_Target { return map.SampleCmp(less, p.xy, p.z); }";
+    let pieces =
+        ["@binding(0) var map: texture_depth_2d", "@binding(1) var less: sampler_comparison", "diagnostic(off"];
+    shows("frag.hlsl", source, &pieces);
+}
+
+#[test]
+fn only_what_atomics_reach_is_atomic() {
+    let source = "struct S { uint count; uint plain; }; RWStructuredBuffer<S> all;
+        [numthreads(1, 1, 1)] void main() { InterlockedAdd(all[0].count, 1); all[1].plain = all[1].count; }";
+    shows("comp.hlsl", source, &["count: atomic<u32>", "plain: u32", "atomicAdd(&", "atomicLoad(&"]);
+}
+
+#[test]
+fn a_division_by_zero_is_no_constant_expression() {
+    let source = "RWStructuredBuffer<uint> x; [numthreads(1, 1, 1)] void main() { x[0] = x[1] / 0; }";
+    shows("comp.hlsl", source, &["let known = 0u;", "/ known"]);
+}
+
+#[test]
+fn what_webgpu_lacks_is_refused() {
+    let source = "RWStructuredBuffer<double> x; [numthreads(1, 1, 1)] void main() { x[0] = x[1]; }";
+    assert!(write("comp.hlsl", source).unwrap_err().to_string().contains("WGSL cannot express the type `f64`"));
+}

@@ -1,0 +1,128 @@
+//! Gives each resource the type and the access that its uses call for, and a binding of its own.
+
+use base::{Result, SideTable};
+use ir::{Access, Dim, ExecutionMode, Global, GlobalData, ImageType, Module, Scalar, Space, Stage, TypeData};
+use passes::resources::{Usage, trace_resources};
+
+use super::raise::Raised;
+use super::{Options, absent, formats};
+use crate::ResourceClass;
+use crate::raise::{self, SplitSamplers};
+use crate::slots::{Policy, Request, describe};
+
+pub struct Samplers {
+    pub split: SplitSamplers,
+    /// For a sampler that both compares and does not, the one that is added to compare.
+    pub comparing: SideTable<Global, Option<Global>>,
+}
+
+pub fn declare(
+    module: &mut Module,
+    common: &crate::Options,
+    options: &Options,
+    raised: &mut Raised,
+) -> Result<Samplers> {
+    let mut usage = trace_resources(module, module.roots())?.usage;
+    let split = raise::split_combined(module);
+    let mut comparing = SideTable::default();
+    for global in module.globals.handles() {
+        split.of(global).into_iter().for_each(|sampler| usage[sampler] = usage[global]);
+        let pointer = module.pointer_of(global);
+        match (ResourceClass::of(module, global), module.types.get(pointer.pointee)) {
+            (Some(ResourceClass::Sampler), _) if usage[global].contains(Usage::COMPARED | Usage::SAMPLED) => {
+                let data = module.globals[global].clone();
+                let twin = module.globals.push(GlobalData { name: format!("{}_comparison", data.name).into(), ..data });
+                (comparing[global], raised.compares[twin]) = (Some(twin), true);
+            }
+            (Some(ResourceClass::Sampler), _) => raised.compares[global] = usage[global].contains(Usage::COMPARED),
+            (Some(ResourceClass::PushConstants), _) if options.push_constants_as_uniform => {
+                module.globals[global].ty = module.types.pointer(pointer.pointee, Space::Uniform, pointer.layout);
+            }
+            (Some(_), _) => narrow_access(module, global, usage[global])?,
+            (None, _) => {}
+        }
+    }
+    raised.slots.assign(module, common, |_, class| {
+        (class != ResourceClass::PushConstants).then_some(Request { table: 'g', policy: Policy::Distinct })
+    })?;
+    raise::retype_images(module, |global, image| declared(image, usage[global]));
+    for global in module.globals.handles() {
+        let image = module.types.as_image(module.pointer_of(global).pointee);
+        if let Some(texel) = image.filter(|it| it.dim == Dim::Buffer).and_then(formats::plain_texel) {
+            let texels = module.array_of(texel, None);
+            raise::retype(module, global, texels, Space::StorageBuffer);
+            raised.slots.reclassify(global, ResourceClass::StorageBuffer);
+        }
+    }
+    Ok(Samplers { split, comparing })
+}
+
+fn declared(image: ImageType, usage: Usage) -> ImageType {
+    let may_be_depth = image.scalar.is_float() && !image.storage && matches!(image.dim, Dim::Dim2D | Dim::Cube);
+    let depth = usage.contains(Usage::COMPARED) || image.depth && may_be_depth;
+    let dim = match image.dim {
+        Dim::Dim1D if image.arrayed || depth => Dim::Dim2D,
+        Dim::SubpassData => Dim::Dim2D,
+        dim => dim,
+    };
+    let scalar = match image.scalar {
+        Scalar::F16 => Scalar::F32,
+        scalar => scalar,
+    };
+    ImageType { dim, depth, scalar, storage: image.storage && image.dim != Dim::SubpassData, ..image }
+}
+
+/// WebGPU allows few formats to be both read and written, and a vertex shader to write nothing.
+fn narrow_access(module: &mut Module, global: Global, usage: Usage) -> Result<()> {
+    let (entry, pointer) = (&module.entry_points[0], module.pointer_of(global));
+    let (is_written, is_vertex) = (usage.contains(Usage::WRITTEN), entry.stage == Stage::Vertex);
+    let span = module.globals[global].span;
+    if is_written && is_vertex {
+        return Err(absent(span, format_args!("a vertex shader that writes to {}", describe(module, global))));
+    } else if is_written && entry.mode(ExecutionMode::EarlyFragmentTests).is_some() {
+        return Err(absent(span, format_args!("early depth tests before a write to {}", describe(module, global))));
+    }
+    let declared = module.globals[global].access & (Access::READ_ONLY | Access::WRITE_ONLY);
+    module.globals[global].access = match module.types.as_image(pointer.pointee) {
+        _ if usage.contains(Usage::ATOMIC) => Access::empty(),
+        _ if is_vertex || declared == Access::READ_ONLY => Access::READ_ONLY,
+        Some(image) if !image.storage || usage.contains(Usage::READ) && !is_written => Access::READ_ONLY,
+        Some(image) if image.dim != Dim::Buffer && !usage.contains(Usage::READ) => Access::WRITE_ONLY,
+        _ => Access::empty(),
+    };
+    Ok(())
+}
+
+/// Refuses the resources that WebGPU cannot bind.
+pub fn check(module: &Module) -> Result<()> {
+    for (global, data) in module.globals.iter() {
+        let pointer = module.pointer_of(global);
+        let is_resource = ResourceClass::of(module, global).is_some();
+        let what = match module.types.get(pointer.pointee) {
+            TypeData::Array { .. } if is_resource && !is_texel_buffer(module, global) => "an array of resources",
+            TypeData::Image(image) => match image.dim {
+                Dim::Buffer => "a texel buffer without a format of 32 bits a channel",
+                Dim::Cube if image.storage => "a cube that is a storage texture",
+                Dim::Rect => "a rectangle texture",
+                _ if image.multisampled && (image.arrayed || image.storage) => {
+                    "an arrayed or writable multisampled texture"
+                }
+                _ if image.storage && formats::name(image.format).is_none() => {
+                    "a storage texture without one of WebGPU's formats"
+                }
+                _ => continue,
+            },
+            _ if pointer.space == Space::UniformConstant && !is_resource => "a uniform outside a block",
+            _ if pointer.space == Space::AtomicCounter => "an atomic counter",
+            _ => continue,
+        };
+        return Err(absent(data.span, format_args!("{}, {what}", describe(module, global))));
+    }
+    Ok(())
+}
+
+/// Whether `global` was a texel buffer, and is now a storage buffer of texels.
+pub fn is_texel_buffer(module: &Module, global: Global) -> bool {
+    let pointer = module.pointer_of(global);
+    pointer.space == Space::StorageBuffer && pointer.layout.is_none()
+}

@@ -1,0 +1,153 @@
+//! Writes a module from its directives to the entry point.
+
+use base::Result;
+use ir::{Access, Const, FunctionId, Global, Op, Scalar, Space, Type, TypeData};
+
+use super::absent;
+use super::dialect::{Needs, Wgsl};
+use crate::common::{Dialect, end_paragraph, parameter_list, print_body, put, write_constant, write_definition};
+
+/// The filters are off because the other languages leave uniformity to the author.
+const PREAMBLE: [(Needs, &str); 8] = [
+    (Needs::F16, "enable f16;\n"),
+    (Needs::SUBGROUPS, "enable subgroups;\n"),
+    (Needs::CLIP_DISTANCES, "enable clip_distances;\n"),
+    (Needs::DUAL_SOURCE_BLENDING, "enable dual_source_blending;\n"),
+    (Needs::PRIMITIVE_INDEX, "enable primitive_index;\n"),
+    (Needs::DERIVATIVES, "diagnostic(off, derivative_uniformity);\n"),
+    (Needs::SUBGROUPS, "diagnostic(off, subgroup_uniformity);\n"),
+    (Needs::FLOAT_OF_BITS, "\nfn float_of_bits(bits: u32) -> f32 {\n    return bitcast<f32>(bits);\n}\n"),
+];
+
+impl Wgsl<'_> {
+    pub fn write_module(&mut self) -> Result<String> {
+        let (program, mut body) = (self.program, String::with_capacity(4096));
+        let out = &mut body;
+        program.inventory.specializations.iter().try_for_each(|&constant| self.write_override(constant, out))?;
+        let atomics = &self.raised.atomics;
+        program
+            .inventory
+            .structs
+            .iter()
+            .filter(|ty| !atomics.contains(ty))
+            .try_for_each(|&ty| self.write_struct(ty, out))?;
+        end_paragraph(out);
+        for (global, data) in program.module.globals.iter() {
+            self.write_global(global, out).map_err(|error| error.or_at(data.span))?;
+        }
+        program.inventory.functions.iter().try_for_each(|&id| self.write_function(id, out))?;
+
+        if self.raised.has_derivatives {
+            self.needs |= Needs::DERIVATIVES;
+        }
+        let mut text: String = PREAMBLE.iter().filter(|it| self.needs.contains(it.0)).map(|it| it.1).collect();
+        end_paragraph(&mut text);
+        Ok(text.trim_start().to_owned() + &body)
+    }
+
+    fn write_override(&mut self, constant: Const, out: &mut String) -> Result<()> {
+        let program = self.program;
+        match program.specialization_id(constant) {
+            Some(id @ 0x10000..) => return Err(absent(base::Span::NONE, format_args!("the constant id {id}"))),
+            Some(id) => put!(out, "@id({id}) "),
+            None => {}
+        }
+        put!(
+            out,
+            "override {}: {} = ",
+            program.names.constants[&constant],
+            self.type_name(program.module[constant].ty)?
+        );
+        write_definition(program, self, constant, out).map(|()| out.push_str(";\n"))
+    }
+
+    fn write_struct(&mut self, ty: Type, out: &mut String) -> Result<()> {
+        let Wgsl { program, .. } = *self;
+        let members = program.module.types.members(ty);
+        end_paragraph(out);
+        put!(out, "struct {} {{\n", program.names.struct_name(ty)?);
+        for (index, member) in (0..).zip(members) {
+            let name = program.names.member(ty, index);
+            let is_bytes = program.module.types.part(member.ty, 0) == Some(Type::of(Scalar::U8));
+            match program.module.part_count(member.ty).filter(|_| is_bytes && member.name == "padding") {
+                Some(bytes) => put!(out, "    @size({bytes}) {name}: u32,\n"),
+                None => put!(out, "    {name}: {},\n", self.type_name(member.ty)?),
+            }
+        }
+        out.push_str(if members.is_empty() { "    unused: u32,\n}\n" } else { "}\n" });
+        Ok(())
+    }
+
+    fn write_global(&mut self, global: Global, out: &mut String) -> Result<()> {
+        let program = self.program;
+        let (data, pointer) = (&program.module.globals[global], program.module.pointer_of(global));
+        let access = match data.access {
+            Access::READ_ONLY => "read",
+            Access::WRITE_ONLY => "write",
+            _ => "read_write",
+        };
+        let space = match pointer.space {
+            Space::Input | Space::Output => return Ok(()),
+            Space::Private => "<private>",
+            Space::Workgroup => "<workgroup>",
+            Space::Uniform => "<uniform>",
+            Space::PushConstant => "<immediate>",
+            Space::StorageBuffer if access == "read" => "<storage>",
+            Space::StorageBuffer => "<storage, read_write>",
+            Space::UniformConstant => "",
+            space => return Err(absent(data.span, format_args!("a variable in the address space `{space:?}`"))),
+        };
+        if let Some(slot) = self.raised.slots.get(global) {
+            put!(out, "@group({}) @binding({}) ", slot.space.unwrap_or(0), slot.index);
+        }
+        put!(out, "var{space} {}: ", program.names.globals[global]);
+        match program.module.types.get(pointer.pointee) {
+            TypeData::Image(image) => out.push_str(&self.texture(image, access)?),
+            TypeData::Sampler if self.raised.compares[global] => out.push_str("sampler_comparison"),
+            TypeData::Sampler => out.push_str("sampler"),
+            TypeData::Array { element, length } if pointer.space == Space::Workgroup => {
+                self.write_array(element, length, out)?;
+            }
+            _ => self.write_type(pointer.pointee, out)?,
+        }
+        if let Some(value) = data.initializer {
+            out.push_str(" = ");
+            write_constant(program, self, value, out)?;
+        }
+        out.push_str(";\n");
+        Ok(())
+    }
+
+    fn write_function(&mut self, id: FunctionId, out: &mut String) -> Result<()> {
+        let module = self.program.module;
+        let context = self.program.context(&module.functions[id]);
+        let (function, (scope, mut names)) = (context.function, context.parameter_names());
+        end_paragraph(out);
+        let last_value = if id == module.entry_points[0].function {
+            self.write_entry_head(out)?;
+            self.signature.variable.as_ref().map(ToString::to_string)
+        } else {
+            let mut parameters = Vec::new();
+            for (parameter, name) in function.parameters.iter().zip(&mut names) {
+                if module.types.is_logical_pointer(parameter.ty) {
+                    let pointee = self.type_name(module.types.pointee(parameter.ty))?;
+                    parameters.push(format!("{name}: ptr<function, {pointee}>"));
+                    *name = format!("(*{name})").into();
+                } else {
+                    parameters.push(format!("{name}: {}", self.type_name(parameter.ty)?));
+                }
+            }
+            let result = (function.result != Type::VOID).then(|| self.type_name(function.result)).transpose()?;
+            put!(out, "fn {}({}) ", self.program.names.functions[id], parameter_list(&parameters));
+            result.iter().for_each(|result| put!(out, "-> {result} "));
+            out.push_str("{\n");
+            result.map(|result| format!("{result}()"))
+        };
+        print_body(context, self, scope, &names, out)?;
+        // WGSL wants a return wherever its own analysis cannot tell that nothing gets there.
+        let returns = function[function.body].last().is_some_and(|&last| function[last].op == Op::Return);
+        last_value.filter(|_| !returns).into_iter().for_each(|value| put!(out, "    return {value};\n"));
+        out.push_str("}\n");
+        Ok(())
+    }
+}

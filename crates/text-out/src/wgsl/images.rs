@@ -1,0 +1,234 @@
+//! Spells the operations on images as calls of WGSL's texture functions.
+
+use base::{Diagnostic, Result};
+use ir::{
+    Builder, BuiltIn, Dim, Effect, ImageOp, ImageOperands, ImageType, Module, Op, Operands, Rewrite, Scalar, Stage,
+    Type, Value,
+};
+
+use super::absent;
+use super::bindings::{Samplers, is_texel_buffer};
+use super::raise::Raised;
+use crate::common::SpeltCall;
+use crate::raise::{self, Handle, lanes};
+
+pub fn lower(module: &mut Module, samplers: &Samplers, raised: &mut Raised) -> Result<()> {
+    module.rewrite(|b, inst| {
+        let (op, ty) = (b.function[inst].op, b.function[inst].ty);
+        if !matches!(op, Op::Image(..) | Op::TexelPointer) {
+            return Ok(Rewrite::Keep);
+        }
+        let values = Operands::from_slice(b.function.operands(inst));
+        let (handle, mut sampler) = samplers.split.trace(b, values[0])?;
+        let is_buffer = is_texel_buffer(b.module, handle.global);
+        let Op::Image(op, mask) = op else {
+            return match is_buffer {
+                true => Ok(Rewrite::Replace(b.element(handle.global.into(), values[1]))),
+                false => Err(absent(b.span, "an atomic operation on a texel")),
+            };
+        };
+        let mut operands = ImageOperands::unpack(mask, &values);
+        if operands.sparse || operands.min_lod.is_some() {
+            return Err(absent(b.span, "sparse residency, or a least level of detail"));
+        } else if is_buffer {
+            return Ok(buffer_access(b, op, ty, handle.global.into(), &operands));
+        }
+        if let Some(sampler) = sampler.as_mut().filter(|_| operands.reference.is_some()) {
+            sampler.global = samplers.comparing[sampler.global].unwrap_or(sampler.global);
+        }
+        let image = handle.image(b.module)?;
+        let source = b.module.types.as_image(b.type_of(values[0])).unwrap_or(image);
+        raise::divide_projective(b, &mut operands);
+        if source.dim == Dim::Dim1D && image.dim == Dim::Dim2D {
+            raise::lift_1d(b, &mut operands);
+        }
+        let (texture, sampler) = (handle.load(b), sampler.as_ref().map(|it: &Handle| it.load(b)));
+        let access = Texture { texture, sampler, image, source };
+        let value = match (op, operands.offsets) {
+            (_, Some(offsets)) => {
+                raise::gather_each_offset(b, ty, &operands, offsets, |b, op, it| access.sample(b, op, it))?
+            }
+            (ImageOp::Sample | ImageOp::Gather, _) => access.sample(b, op, operands)?,
+            (ImageOp::Read, _) => access.read(b, operands),
+            (ImageOp::Write, _) => return Ok(access.write(b, operands)),
+            (ImageOp::Size, _) => access.size(b, operands.lod),
+            (ImageOp::Levels, _) => access.count(b, "textureNumLevels"),
+            (ImageOp::Samples, _) => access.count(b, "textureNumSamples"),
+            (ImageOp::Lod, _) => return Err(absent(b.span, "asking for the level of detail")),
+        };
+        raised.has_derivatives |= op == ImageOp::Sample && operands.lod.or(operands.ddx).is_none();
+        Ok(Rewrite::Replace(raise::complete_texel(b, value, ty)))
+    })
+}
+
+/// A texel buffer gives zero outside its bounds and drops a write there, where a storage buffer might clamp.
+fn buffer_access(b: &mut Builder<'_>, op: ImageOp, ty: Type, buffer: Value, operands: &ImageOperands) -> Rewrite {
+    let length = b.op(Op::ArrayLength, &[buffer]);
+    let Some(coordinate) = operands.coordinate else { return Rewrite::Replace(b.emit(Op::Convert, ty, &[length])) };
+    let index = b.convert(coordinate, Scalar::U32);
+    let (place, is_inside) = (b.element(buffer, index), b.op(Op::Less, &[index, length]));
+    let stored = b.pointee(place);
+    if let (ImageOp::Write, Some(texel)) = (op, operands.texel) {
+        let texel = lanes(b, texel, 0, stored.lanes());
+        let texel = b.emit(Op::Convert, stored, &[texel]);
+        b.if_then(is_inside, |b| b.store(place, texel));
+        return Rewrite::Remove;
+    }
+    let (texel, zero) = (b.load(place), b.zero(stored));
+    let texel = b.select(is_inside, texel, zero);
+    Rewrite::Replace(raise::complete_texel(b, texel, ty))
+}
+
+struct Texture {
+    texture: Value,
+    sampler: Option<Value>,
+    /// What it is declared as.
+    image: ImageType,
+    /// What the operands were written for.
+    source: ImageType,
+}
+
+impl Texture {
+    /// The coordinate, and the layer if there is one.
+    fn position(&self, b: &mut Builder<'_>, operands: &ImageOperands) -> (Value, Option<Value>) {
+        let (whole, count) = (operands.coordinate.unwrap_or(self.texture), self.image.dimensions());
+        let layer = self.image.arrayed.then(|| {
+            let layer = b.extract(whole, count);
+            if !b.type_of(layer).is_float() {
+                return layer;
+            }
+            let nearest = b.op(Op::RoundEven, &[layer]);
+            b.convert(nearest, Scalar::I32)
+        });
+        (lanes(b, whole, 0, count), layer)
+    }
+
+    fn texel_type(&self) -> Type {
+        Type::vector(self.image.scalar, if self.image.depth { 1 } else { 4 })
+    }
+
+    fn sample(&self, b: &mut Builder<'_>, op: ImageOp, mut operands: ImageOperands) -> Result<Value> {
+        let sampler = self.sampler.ok_or_else(|| Diagnostic::unsupported(b.span, "sampling without a sampler"))?;
+        if op == ImageOp::Sample && !self.image.scalar.is_float() {
+            return Err(absent(b.span, "sampling a texture of integers"));
+        }
+        let (mut coordinate, layer) = self.position(b, &operands);
+        coordinate = b.convert(coordinate, Scalar::F32);
+        let is_1d = self.image.dim == Dim::Dim1D;
+        let mut offset = operands.offset.map(|offset| b.convert(offset, Scalar::I32));
+        if let Some(steps) = offset.take_if(|&mut offset| is_1d || !is_immediate(b, offset)) {
+            if op == ImageOp::Sample && !is_1d {
+                return Err(absent(b.span, "an offset that is no constant from -8 to 7"));
+            }
+            let parts = [steps, self.dimensions(b, None)].map(|it| b.convert(it, Scalar::F32));
+            let shift = b.op(Op::Div, &parts);
+            coordinate = b.op(Op::Add, &[coordinate, shift]);
+        }
+        // A 1D texture has one level, and only a fragment has derivatives.
+        let is_fragment = b.module.entry_points[0].stage == Stage::Fragment;
+        let is_flat = [operands.ddx, operands.ddy].into_iter().all(|it| it.is_some_and(|it| is_zero(b, it)));
+        let is_first_level = is_1d && operands.bias.or(operands.ddx).is_some()
+            || is_flat && self.image.depth
+            || !is_fragment && operands.lod.or(operands.ddx).is_none();
+        if op == ImageOp::Sample && is_first_level {
+            operands = ImageOperands { lod: Some(b.number(0f32)), bias: None, ddx: None, ddy: None, ..operands };
+        }
+        let (name, last) = self.sampling_function(b, op, &operands)?;
+        let mut call = SpeltCall::function(name);
+        call.pass(operands.component.filter(|_| !self.image.depth));
+        call.pass([self.texture, sampler, coordinate]).pass(layer).pass(last.into_iter().flatten()).pass(offset);
+        let is_implicit = op == ImageOp::Sample && operands.lod.or(operands.ddx).is_none();
+        let ty = if op == ImageOp::Gather { self.texel_type().with_lanes(4) } else { self.texel_type() };
+        Ok(call.emit(b, if is_implicit { Effect::Convergent } else { Effect::Pure }, ty))
+    }
+
+    /// The function, and the arguments that it takes between the position and the offset.
+    fn sampling_function(
+        &self,
+        b: &mut Builder<'_>,
+        op: ImageOp,
+        operands: &ImageOperands,
+    ) -> Result<(&'static str, [Option<Value>; 2])> {
+        let [reference, bias, lod, ddx, ddy] =
+            [operands.reference, operands.bias, operands.lod, operands.ddx, operands.ddy]
+                .map(|it| it.map(|it| b.convert(it, Scalar::F32)));
+        let (name, last) = match (op, reference, lod) {
+            (ImageOp::Gather, ..) if bias.or(lod).is_some() => return Err(absent(b.span, "gathering at a level")),
+            (ImageOp::Gather, None, _) => ("textureGather", None),
+            (ImageOp::Gather, ..) => ("textureGatherCompare", reference),
+            _ if self.image.depth && bias.or(ddx).is_some() => {
+                return Err(absent(b.span, "sampling depths with a bias or with gradients"));
+            }
+            (_, Some(_), None) => ("textureSampleCompare", reference),
+            (_, Some(_), Some(lod)) if is_zero(b, lod) => ("textureSampleCompareLevel", reference),
+            (_, Some(_), Some(_)) => return Err(absent(b.span, "comparing depths at a level other than 0")),
+            (_, _, Some(lod)) if self.image.depth => {
+                let nearest = b.op(Op::RoundEven, &[lod]);
+                ("textureSampleLevel", Some(b.convert(nearest, Scalar::I32)))
+            }
+            (_, _, Some(_)) => ("textureSampleLevel", lod),
+            _ if ddx.is_some() => ("textureSampleGrad", ddx),
+            _ if bias.is_some() => ("textureSampleBias", bias),
+            _ => ("textureSample", None),
+        };
+        Ok((name, [last, ddy]))
+    }
+
+    fn read(&self, b: &mut Builder<'_>, operands: ImageOperands) -> Value {
+        let (mut coordinate, layer) = self.position(b, &operands);
+        if self.source.dim == Dim::SubpassData {
+            let position = raise::load_built_in(b, BuiltIn::FragCoord, Type::vector(Scalar::F32, 4));
+            let pixel = lanes(b, position, 0, 2);
+            coordinate = b.convert(pixel, Scalar::I32);
+        }
+        if let Some(offset) = operands.offset {
+            let offset = b.emit(Op::Convert, b.type_of(coordinate), &[offset]);
+            coordinate = b.op(Op::Add, &[coordinate, offset]);
+        }
+        let level = (!self.image.storage).then(|| operands.sample.or(operands.lod).unwrap_or_else(|| b.number(0)));
+        let effect = if self.image.storage { Effect::Read } else { Effect::Pure };
+        let mut call = SpeltCall::function("textureLoad");
+        call.pass([self.texture, coordinate]).pass(layer).pass(level).emit(b, effect, self.texel_type())
+    }
+
+    fn write(&self, b: &mut Builder<'_>, operands: ImageOperands) -> Rewrite {
+        let (coordinate, layer) = self.position(b, &operands);
+        let texel = operands.texel.map(|texel| b.convert(texel, self.image.scalar));
+        let mut call = SpeltCall::function("textureStore");
+        call.pass([self.texture, coordinate]).pass(layer).pass(texel);
+        call.emit_within(b, ["", ";"], Effect::Write, Type::VOID);
+        Rewrite::Remove
+    }
+
+    fn dimensions(&self, b: &mut Builder<'_>, level: Option<Value>) -> Value {
+        let ty = Type::vector(Scalar::U32, self.image.size_lanes() - u32::from(self.image.arrayed));
+        let level = level.filter(|&level| !self.image.storage && !self.image.multisampled && !is_zero(b, level));
+        SpeltCall::function("textureDimensions").pass([self.texture]).pass(level).emit(b, Effect::Pure, ty)
+    }
+
+    fn size(&self, b: &mut Builder<'_>, level: Option<Value>) -> Value {
+        let (all, count) = (self.dimensions(b, level), self.source.size_lanes());
+        let size = lanes(b, all, 0, count - u32::from(self.source.arrayed));
+        if !self.source.arrayed {
+            return size;
+        }
+        let layers = self.count(b, "textureNumLayers");
+        b.construct(Type::vector(Scalar::U32, count), &[size, layers])
+    }
+
+    fn count(&self, b: &mut Builder<'_>, function: &str) -> Value {
+        SpeltCall::function(function).pass([self.texture]).emit(b, Effect::Pure, Type::U32)
+    }
+}
+
+fn is_zero(b: &Builder<'_>, value: Value) -> bool {
+    b.module.as_splat(value).is_some_and(|number| number.bits() == 0)
+}
+
+/// Whether a texture function takes `offset` as it is.
+fn is_immediate(b: &mut Builder<'_>, offset: Value) -> bool {
+    (0..b.type_of(offset).lanes()).all(|lane| {
+        let lane = b.extract(offset, lane);
+        b.module.as_number(lane).is_some_and(|number| (-8..8).contains(&number.to_integer()))
+    })
+}

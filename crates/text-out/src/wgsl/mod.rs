@@ -1,0 +1,69 @@
+//! WGSL, for WebGPU.
+
+mod atomics;
+mod bindings;
+mod declarations;
+mod deferred;
+mod dialect;
+mod formats;
+mod images;
+mod raise;
+mod signature;
+mod spell;
+
+use base::{Diagnostic, Result, Span};
+use ir::{Module, Space};
+
+use crate::Output;
+use crate::common::{Inventory, Names, Pointee, Program, is_listed};
+
+/// The options of the WGSL target.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Writes the push constants as a uniform buffer, for implementations that have no immediates.
+    pub push_constants_as_uniform: bool,
+}
+
+/// Writes a module that has one entry point.
+pub fn write(mut module: Module, common: &crate::Options, options: &Options) -> Result<Output> {
+    let raised = raise::raise(&mut module, common, options)?;
+    let module = &module;
+    let inventory = Inventory::new(module, |_| false, Pointee::Type)?;
+
+    let mut names = Names::new(is_reserved);
+    let entry = &module.entry_points[0];
+    names.functions[entry.function] = names.scope.name(&entry.name, "main");
+    for (global, data) in module.globals.iter() {
+        let pointer = module.pointer_of(global);
+        let block = module.types.as_struct(pointer.pointee).filter(|_| data.name.is_empty());
+        if !matches!(pointer.space, Space::Input | Space::Output) {
+            names.globals[global] = names.scope.name(block.map_or(&data.name, |block| &block.name), "global");
+        }
+    }
+    let signature = signature::Signature::new(module, &mut names);
+    names.name_rest(module, &inventory);
+
+    let program = Program { module, inventory: &inventory, names: &names };
+    let mut wgsl = dialect::Wgsl { program, raised: &raised, signature: &signature, needs: Default::default() };
+    let slots = raised.slots.report(module, |global| names.globals[global].clone());
+    Ok(Output { text: wgsl.write_module()?, slots })
+}
+
+/// The error for what WebGPU itself lacks.
+fn absent(span: Span, what: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(span, format!("WGSL cannot express {what}"))
+}
+
+/// A declaration would hide a predeclared name, so those count too.
+fn is_reserved(name: &str) -> bool {
+    let is_shape = |size: &str| {
+        matches!(
+            size.trim_end_matches(['f', 'h', 'i', 'u']).as_bytes(),
+            [b'2'..=b'4'] | [b'2'..=b'4', b'x', b'2'..=b'4']
+        )
+    };
+    ["vec", "mat"].iter().any(|stem| name.strip_prefix(stem).is_some_and(is_shape))
+        || is_listed(include_str!("reserved.txt"), name)
+        || formats::is_name(name)
+}
