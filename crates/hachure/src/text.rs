@@ -3,7 +3,7 @@
 pub use text_out::glsl::{Options as GlslOptions, Version as GlslVersion};
 pub use text_out::hlsl::{Options as HlslOptions, Version as ShaderModel};
 pub use text_out::msl::{Options as MslOptions, Platform as MslPlatform, Version as MslVersion};
-pub use text_out::wgsl::Options as WgslOptions;
+pub use text_out::wgsl::{Format as WgslFormat, Options as WgslOptions};
 pub use text_out::{ClipDepth, Options, Remap, ResourceClass, Slot};
 
 use crate::Target;

@@ -11,6 +11,9 @@ pub struct Arguments {
     /// Write push constants as a uniform buffer, not as immediates
     #[arg(long)]
     push_constants_as_uniform: bool,
+    /// The format of storage textures and texel buffers that name none, such as rgba16float
+    #[arg(long, value_name = "FORMAT")]
+    storage_format: Option<hachure::text::WgslFormat>,
 }
 
 impl Arguments {
@@ -18,6 +21,7 @@ impl Arguments {
         for product in &mut job.products {
             if let Target::Wgsl(options) = &mut product.target {
                 options.push_constants_as_uniform = self.push_constants_as_uniform;
+                options.storage_format = self.storage_format;
             }
         }
         Ok(())

@@ -45,7 +45,9 @@ pub fn declare(
     raised.slots.assign(module, common, |_, class| {
         (class != ResourceClass::PushConstants).then_some(Request { table: 'g', policy: Policy::Distinct })
     })?;
-    raise::retype_images(module, |global, image| declared(image, usage[global]));
+    raise::retype_images(module, |global, image| {
+        declared(options.storage_format.map_or(image, |format| format.supply(image)), usage[global])
+    });
     for global in module.globals.handles() {
         let image = module.types.as_image(module.pointer_of(global).pointee);
         if let Some(texel) = image.filter(|it| it.dim == Dim::Buffer).and_then(formats::plain_texel) {
@@ -116,7 +118,14 @@ pub fn check(module: &Module) -> Result<()> {
             _ if pointer.space == Space::AtomicCounter => "an atomic counter",
             _ => continue,
         };
-        return Err(absent(data.span, format_args!("{}, {what}", describe(module, global))));
+        let error = absent(data.span, format_args!("{}, {what}", describe(module, global)));
+        let image = module.types.as_image(pointer.pointee).filter(|it| it.storage || it.dim == Dim::Buffer);
+        let lacks_format = image.is_some_and(|it| it.format == ir::ImageFormat::Unknown);
+        return Err(if lacks_format {
+            error.hint("name a format in the source, or with `--storage-format`")
+        } else {
+            error
+        });
     }
     Ok(())
 }

@@ -19,6 +19,29 @@ const FORMATS: &[(&str, F)] = &[
     ("rg11b10ufloat", F::R11fG11fB10f),
 ];
 
+/// One of WebGPU's storage formats, parsed from its name in WGSL.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Format(&'static str, F);
+
+impl std::str::FromStr for Format {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let found = FORMATS.iter().find(|it| it.0 == text).map(|&(name, format)| Self(name, format));
+        found.ok_or_else(|| format!("`{text}` is no storage format of WGSL, such as rgba16float"))
+    }
+}
+
+impl Format {
+    /// `image` with this format, if it needs one and this fits its texels.
+    pub(super) fn supply(self, image: ImageType) -> ImageType {
+        let kind = if image.scalar.is_signed() { "sint" } else { "uint" };
+        let fits = if image.scalar.is_float() { !self.0.ends_with("int") } else { self.0.ends_with(kind) };
+        let is_needed = image.format == F::Unknown && (image.storage || image.dim == ir::Dim::Buffer);
+        if fits && is_needed { ImageType { format: self.1, ..image } } else { image }
+    }
+}
+
 pub fn name(format: F) -> Option<&'static str> {
     FORMATS.iter().find(|it| it.1 == format).map(|it| it.0)
 }

@@ -7,11 +7,13 @@ mod deferred;
 mod dialect;
 mod formats;
 mod images;
+mod immediates;
 mod raise;
 mod signature;
 mod spell;
 
 use base::{Diagnostic, Result, Span};
+pub use formats::Format;
 use ir::{Module, Space};
 
 use crate::Output;
@@ -23,6 +25,8 @@ use crate::common::{Inventory, Names, Pointee, Program, is_listed};
 pub struct Options {
     /// Writes the push constants as a uniform buffer, for implementations that have no immediates.
     pub push_constants_as_uniform: bool,
+    /// The format of the storage textures and texel buffers that name none, and whose texels are of its kind.
+    pub storage_format: Option<Format>,
 }
 
 /// Writes a module that has one entry point.

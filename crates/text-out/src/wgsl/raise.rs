@@ -3,7 +3,7 @@
 use base::{HashSet, Result, SideTable, Span};
 use ir::{Builder, Case, ConstKind, Global, Inst, Module, Op, Rewrite, Scalar, Scan, Space, Stage, Type, Value};
 
-use super::{Options, absent, atomics, bindings, deferred, images, signature};
+use super::{Options, absent, atomics, bindings, deferred, images, immediates, signature};
 use crate::ResourceClass;
 use crate::raise::{self, BufferRules, Operation, Outermost, Rules};
 use crate::slots::Slots;
@@ -49,6 +49,7 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
     signature::raise(module)?;
     let rules = BufferRules { choices: &[Rules::Wgsl], outermost: Outermost::Struct };
     raise::realize_layouts(module, |_, it| (it.space != Space::PhysicalStorageBuffer).then_some(rules), "$0")?;
+    immediates::remove_arrays(module)?;
     raised.atomics = atomics::retype(module)?;
     module.rewrite(adapt)?;
     raise::tidy(module)?;
