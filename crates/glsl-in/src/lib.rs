@@ -12,6 +12,7 @@ mod keywords;
 mod link;
 mod options;
 mod parser;
+mod precision;
 mod slots;
 mod statement;
 mod types;
@@ -77,11 +78,13 @@ pub fn compile(
     let stage = diagnostics.report(stage)?;
     let mut parser = Parser::new(&interner, input.options, stage, diagnostics);
     let module = units.into_iter().try_for_each(|tokens| parser.unit(tokens)).and_then(|()| {
+        link::give_types(&mut parser)?;
         if let Some(tree) = tree {
             let globals: Vec<_> = parser.globals.iter().filter_map(|global| global.variable).collect();
             let dump = parser.tree.dump(&globals, sources, &parser.intrinsics);
             *tree = format!("Shader version: {}\n{dump}", parser.dialect.version);
         }
+        precision::mark_relaxed(&mut parser);
         link::link(&mut parser)
     });
     diagnostics.report(module)

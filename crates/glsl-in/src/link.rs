@@ -17,10 +17,6 @@ pub fn link(parser: &mut Parser<'_>) -> Result<Module> {
         return error(parser.span(), "the shader has no `void main()`");
     };
     parser.complete_modes(parser.tree.functions[main].span)?;
-    for index in 0..parser.globals.len() {
-        let span = parser.tree.module.globals[parser.globals[index].handle].span;
-        give_type(parser, index).map_err(|error| error.or_at(span))?;
-    }
     let function = parser.tree.lower(&[main], &[], &parser.intrinsics)?[0];
     let reached = parser.tree.module.callees_first([function])?;
     slots::assign_bindings(parser, &reached);
@@ -63,6 +59,15 @@ pub fn link(parser: &mut Parser<'_>) -> Result<Module> {
         mark_coherent_accesses(&mut module);
     }
     Ok(module)
+}
+
+/// Gives each global its type in the IR.
+pub fn give_types(parser: &mut Parser<'_>) -> Result<()> {
+    for index in 0..parser.globals.len() {
+        let span = parser.tree.module.globals[parser.globals[index].handle].span;
+        give_type(parser, index).map_err(|error| error.or_at(span))?;
+    }
+    Ok(())
 }
 
 /// `ty` with `length` wherever it has none.

@@ -269,10 +269,11 @@ impl<'a> Parser<'a> {
     }
 
     pub fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let outer = self.scope;
+        let (outer, precisions) = (self.scope, self.defaults.precisions.len());
         self.scope = self.scopes.add(Some(outer));
         let result = parse(self);
         self.scope = outer;
+        self.defaults.precisions.truncate(precisions);
         result
     }
 

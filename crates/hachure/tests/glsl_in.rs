@@ -11,6 +11,7 @@ fn compile(
 ) -> Result<String, String> {
     let (mut read, mut options) = (ReadOptions::default(), Options::default());
     configure(&mut read.glsl);
+    read.keep_tree = true;
     options.optimization = optimization;
     let shader = Shader::read(name, source.as_bytes(), &read).map_err(|error| error.to_string())?;
     Ok(shader.write(&Target::SpirvAssembly(None), &options).unwrap().text().unwrap().to_owned())
@@ -81,6 +82,23 @@ fn a_webgl_shader_gets_a_block_bindings_and_locations() {
         varying vec2 uv; void main() { gl_FragColor = texture2D(map, uv) * vec4(tint, gain); }";
     let parts = ["%gl_DefaultUniformBlock 1 Offset 16", "%map Binding 1", "%uv Location 0", "%FragColor Location 0"];
     assert_has("a.frag", source, |_| {}, &parts);
+}
+
+#[test]
+fn a_uniform_struct_with_a_sampler_is_taken_apart() {
+    let source = "#version 330\nstruct M { sampler2D map; float gain; }; uniform M m; in vec2 uv; out vec4 c;
+        vec4 shade(M it) { return texture(it.map, uv) * it.gain; } void main() { c = shade(m); }";
+    assert_has("a.frag", source, |options| options.opengl = true, &["%m_map Binding 0", "0 \"m_gain\""]);
+}
+
+#[test]
+fn arithmetic_has_the_highest_precision_of_its_operands() {
+    let source = "#version 310 es\nprecision mediump float; layout(location = 0) in float a;
+        layout(location = 1) in highp float b; layout(location = 0) out float c; void main() { c = a * 2.0 + b; }";
+    let text = compile("a.frag", source, Optimization::None, |_| {}).unwrap();
+    let result = |op| text.lines().find(|line| line.contains(op)).and_then(|line| line.split_whitespace().next());
+    let is_relaxed = |op| text.contains(&format!("OpDecorate {} RelaxedPrecision", result(op).unwrap()));
+    assert_eq!(["OpFMul", "OpFAdd"].map(is_relaxed), [true, false]);
 }
 
 #[test]

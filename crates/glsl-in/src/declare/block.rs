@@ -1,29 +1,20 @@
-//! Structs, interface blocks and buffer references.
+//! Structs and interface blocks.
 
 use base::{HashSet, Result, Span};
-use ir::{Access, Annotation, Layout, MatrixOrder, Op, Packing, Space, Stage};
+use ir::{Access, Annotation, MatrixOrder, Packing, Space, Stage};
 use preprocess::Punctuation as P;
-use sema::{Expr, Field, ObjectType, StructId, Type};
+use sema::{Field, StructId, Type};
 use spirv::Decoration;
 
 use super::layout::{Id, Sites};
 use super::{Qualifiers, Words};
-use crate::builtins::Action;
 use crate::dialect::{since, with};
 use crate::parser::{Entity, Identifier, Parser, ensure, error};
-use crate::types::Class;
 
-struct Member<'a> {
+pub(super) struct Member<'a> {
     name: Identifier<'a>,
-    ty: Type,
+    pub ty: Type,
     qualifiers: Qualifiers,
-}
-
-/// What the references to a block need to know of it.
-#[derive(Clone, Copy)]
-pub struct Referent {
-    pointer: Type,
-    stride: Option<u32>,
 }
 
 const MEMORY_DECORATIONS: [(Access, Decoration); 5] = [
@@ -87,7 +78,7 @@ impl<'a> Parser<'a> {
             .eq(members.iter().map(|it| (it.name.text, it.ty)))
     }
 
-    fn complete(&mut self, id: StructId, members: &[Member<'_>], fields: Vec<Field>) -> Result<Type> {
+    pub(super) fn complete(&mut self, id: StructId, members: &[Member<'_>], fields: Vec<Field>) -> Result<Type> {
         self.tree.types.complete(&mut self.tree.module, id, fields)?;
         for (index, member) in members.iter().enumerate() {
             let relaxed = self.is_relaxed(member.ty, &member.qualifiers, member.name.span)?;
@@ -201,7 +192,7 @@ impl<'a> Parser<'a> {
         Ok(special.unwrap_or(space))
     }
 
-    fn packing(&self, space: Space, qualifiers: &Qualifiers) -> Result<Option<(Packing, MatrixOrder)>> {
+    pub(super) fn packing(&self, space: Space, qualifiers: &Qualifiers) -> Result<Option<(Packing, MatrixOrder)>> {
         let kind = super::Defaults::kind(qualifiers.space);
         let default = match space {
             Space::Uniform => self.defaults.packings[0].unwrap_or(Packing::Std140),
@@ -262,7 +253,7 @@ impl<'a> Parser<'a> {
             if !qualifiers.words.intersects(Words::INTERPOLATION) {
                 qualifiers.words |= block.words & (Words::INTERPOLATION - Words::PER_VERTEX);
             }
-            qualifiers.words |= block.words & (Words::MEMORY | Words::INTERFACE) - Words::INTERPOLATION;
+            qualifiers.words |= block.words & ((Words::MEMORY | Words::INTERFACE) - Words::INTERPOLATION);
             let mut field = Field {
                 io: qualifiers.io(),
                 decorations: qualifiers.other_decorations(),
@@ -295,7 +286,7 @@ impl<'a> Parser<'a> {
         }
         block.layout.retain(|setting| !has_locations || setting.id != Id::Location);
         block.words |= members.iter().fold(Words::MEMORY, |shared, member| shared & member.qualifiers.words);
-        block.words -= Words::INTERPOLATION - Words::PER_VERTEX | Words::CENTROID | Words::SAMPLE | Words::INVARIANT;
+        block.words -= (Words::INTERPOLATION - Words::PER_VERTEX) | Words::CENTROID | Words::SAMPLE | Words::INVARIANT;
         Ok(fields)
     }
 
@@ -309,7 +300,7 @@ impl<'a> Parser<'a> {
         offset
     }
 
-    fn check_offsets(&mut self, block: Type, (packing, order): (Packing, MatrixOrder)) -> Result<()> {
+    pub(super) fn check_offsets(&mut self, block: Type, (packing, order): (Packing, MatrixOrder)) -> Result<()> {
         if self.tree.types.fields(block).iter().all(|field| field.placement.offset.is_none()) {
             return Ok(());
         }
@@ -394,69 +385,6 @@ impl<'a> Parser<'a> {
             self.redeclare(index, ty, &member.qualifiers, member.name.span)?;
         }
         Ok(())
-    }
-
-    /// `layout(buffer_reference) buffer Name;`. The layout is not known yet, so its references point to a word.
-    pub(super) fn forward_reference(&mut self) -> Result<()> {
-        let name = self.identifier()?;
-        let block = self.tree.types.declare_struct(&mut self.tree.module, name.text.into(), name.span);
-        let lowered = self.tree.module.types.pointer(ir::Type::U32, Space::PhysicalStorageBuffer, Some(Layout::PLAIN));
-        let ty = self.object(Class::Reference, Some(Type::Struct(block)), lowered);
-        self.define(name, Entity::Type(ty)).and_then(|()| self.expect(P::Semicolon))
-    }
-
-    fn reference(
-        &mut self,
-        name: Identifier<'a>,
-        qualifiers: &Qualifiers,
-        members: &[Member<'a>],
-        fields: Vec<Field>,
-    ) -> Result<()> {
-        let announced = match self.find(name.symbol) {
-            Some(Entity::Type(ty)) if let Some(Type::Struct(id)) = self.argument_of(ty, Class::Reference) => Some(id),
-            _ => None,
-        };
-        let announced = announced.filter(|&id| !self.tree.types.structs[id].is_complete);
-        let id = announced
-            .unwrap_or_else(|| self.tree.types.declare_struct(&mut self.tree.module, name.text.into(), name.span));
-        let block = self.complete(id, members, fields)?;
-        let (packing, order) = self
-            .packing(Space::PhysicalStorageBuffer, qualifiers)?
-            .unwrap_or((Packing::Std430, MatrixOrder::ColumnMajor));
-        self.check_offsets(block, (packing, order))?;
-        let (module, pointee) = (&mut self.tree.module, self.tree.types.structs[id].lowered);
-        let placed = module.lay_out(pointee, packing, order).map_err(|it| it.or_at(name.span))?;
-        let layout = module.layouts.block(placed.layout);
-        let size = module.extent(pointee, layout).next_multiple_of(qualifiers.get(Id::ReferenceAlign).unwrap_or(16));
-        let lowered = module.types.pointer(pointee, Space::PhysicalStorageBuffer, Some(layout));
-        let pointer = self.tree.types.object(ObjectType {
-            class: Class::Reference as u32,
-            argument: Some(block),
-            count: 0,
-            lowered,
-        });
-        let stride = members.last().is_some_and(|it| !self.is_unsized(it.ty)).then_some(size);
-        self.referents.insert(block, Referent { pointer, stride });
-        if announced.is_some() { Ok(()) } else { self.define(name, Entity::Type(pointer)) }
-    }
-
-    fn referent(&self, reference: Type) -> Option<Referent> {
-        self.referents.get(&self.argument_of(reference, Class::Reference)?).copied()
-    }
-
-    /// How far apart the blocks behind a reference lie, if they have a size.
-    pub fn stride_of(&self, reference: Type) -> Option<u32> {
-        self.referent(reference)?.stride
-    }
-
-    /// A reference as a pointer that knows its block's layout.
-    pub fn laid_out_reference(&mut self, reference: Expr) -> Result<Expr> {
-        let (ty, span): (Type, Span) = (self.type_of(reference), self.tree[reference].span);
-        match self.referent(ty) {
-            Some(referent) if referent.pointer == ty => Ok(reference),
-            Some(referent) => self.intrinsic(Action::Emit(Op::Bitcast), &[reference], referent.pointer, span),
-            None => error(span, format!("`{}` has no members yet", self.describe(ty))),
-        }
     }
 }
 

@@ -62,7 +62,7 @@ impl<'a> Parser<'a> {
         let (ty, words) = (self.dimensions(base)?, qualifiers.words);
         qualifiers.permit(Words::all() - Words::INTERFACE, "a parameter")?;
         self.check_layout(&qualifiers, Sites::PARAMETER)?;
-        self.is_relaxed(ty, &qualifiers, span)?;
+        let is_relaxed = self.is_relaxed(ty, &qualifiers, span)?;
         ensure!(qualifiers.space.is_none(), span, "a parameter cannot have that storage");
         ensure!(ty != Type::Void && !self.lacks_length(ty), span, "a parameter cannot be `{}`", self.describe(ty));
         let direction = match words & Words::INOUT {
@@ -80,6 +80,7 @@ impl<'a> Parser<'a> {
         );
         let (text, span) = name.map_or(("", span), |name| (name.text, name.span));
         let variable = self.add_variable(text, ty, Storage::Parameter(direction), words, span);
+        self.traits[variable].is_relaxed = is_relaxed;
         name.map_or(Ok(()), |name| self.define(name, Entity::Variable(variable))).map(|()| variable)
     }
 

@@ -154,6 +154,7 @@ impl<'a> Parser<'a> {
         let index = self.qualified_global(name.text.into(), ty, space, qualifiers, span)?;
         self.tree.module.globals[self.globals[index].handle].relaxed = relaxed;
         let variable = self.view(index, None, name.text, qualifiers.words, span);
+        self.traits[variable].is_relaxed = relaxed;
         self.define(name, Entity::Variable(variable))?;
         value.map_or(Ok(()), |value| self.initialize(variable, value, span))
     }
@@ -270,33 +271,6 @@ impl<'a> Parser<'a> {
         );
         let formatted = self.handle(TypeData::Image(ImageType { format, ..image }));
         self.with_innermost(ty, formatted)
-    }
-
-    fn loose_uniform(&mut self, name: Identifier<'a>, ty: Type) -> Result<()> {
-        if self.is_opaque(ty) {
-            return Err(Diagnostic::unsupported(name.span, "a uniform struct that holds a sampler or an image"));
-        }
-        if !self.dialect.is_opengl {
-            let hint = "move it into a block, or read the shader as OpenGL's (`--opengl`, or glslang's `-R`)";
-            return Err(Diagnostic::error(
-                name.span,
-                format!("in Vulkan the uniform `{}` must be in a block", name.text),
-            )
-            .hint(hint));
-        }
-        ensure!(!self.lacks_length(ty), name.span, "`{}` needs a length", name.text);
-        let index = self.globals.iter().position(|global| !global.loose.is_empty());
-        let index = index.unwrap_or_else(|| {
-            self.add_global(GlobalData { span: name.span, ..GlobalData::default() }, Type::Void, Space::Uniform)
-        });
-        let global = &mut self.globals[index];
-        (global.set, global.binding) =
-            (self.options.uniform_block_set.unwrap_or(0), self.options.uniform_block_binding);
-        global.packing = Some((Packing::Std140, MatrixOrder::ColumnMajor));
-        global.loose.push(Field::new(name.text, ty, name.span));
-        let member = global.loose.len() as u32 - 1;
-        let variable = self.view(index, Some((member, ty)), name.text, Words::empty(), name.span);
-        self.define(name, Entity::Variable(variable))
     }
 
     /// Adds a global with all that its qualifiers say.

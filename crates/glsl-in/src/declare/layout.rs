@@ -19,7 +19,7 @@ pub enum Id {
     Offset,
     Align,
     InputAttachment,
-    ConstantId,
+    Specialization,
     PushConstant,
     ShaderRecord,
     BufferReference,
@@ -31,7 +31,7 @@ pub enum Id {
     Order(MatrixOrder),
     Format(ImageFormat, Scalar),
     LocalSize(usize),
-    LocalSizeId(usize),
+    SpecializedSize(usize),
     ShadingRate(usize),
     Stream,
     XfbBuffer,
@@ -134,7 +134,7 @@ fn id_named(name: &str) -> Option<(Id, Sites, Gate)> {
         "offset" => (Id::Offset, Sites::MEMBER, ALWAYS),
         "align" => (Id::Align, Sites::MEMBER | block, ALWAYS),
         "input_attachment_index" => (Id::InputAttachment, Sites::HANDLE, ALWAYS),
-        "constant_id" => (Id::ConstantId, Sites::CONSTANT, ALWAYS),
+        "constant_id" => (Id::Specialization, Sites::CONSTANT, ALWAYS),
         "push_constant" => (Id::PushConstant, Sites::UNIFORM_BLOCK, ALWAYS),
         "shaderrecordext" | "shaderrecordnv" => (Id::ShaderRecord, Sites::STORAGE_BLOCK, only(RAY_PIPELINE)),
         "buffer_reference" => (Id::BufferReference, Sites::STORAGE_BLOCK, with("EXT_buffer_reference")),
@@ -224,7 +224,7 @@ fn id_named(name: &str) -> Option<(Id, Sites, Gate)> {
         }
         _ if let Some(axis) = axis("local_size_", "") => (Id::LocalSize(axis), Sites::ALL_INPUTS, only(WORKGROUPS)),
         _ if let Some(axis) = axis("local_size_", "_id") => {
-            (Id::LocalSizeId(axis), Sites::ALL_INPUTS, only(WORKGROUPS))
+            (Id::SpecializedSize(axis), Sites::ALL_INPUTS, only(WORKGROUPS))
         }
         _ if let Some(axis) = axis("shading_rate_", "qcom") => {
             (Id::ShadingRate(axis), Sites::ALL_INPUTS, with("QCOM_tile_shading"))

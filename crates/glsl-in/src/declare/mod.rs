@@ -4,17 +4,19 @@ mod block;
 mod function;
 mod global;
 mod layout;
+mod loose;
 mod modes;
 mod qualifier;
+mod reference;
 mod spirv_intrinsics;
 
 use base::{Result, Span};
-pub use block::Referent;
 pub use global::{Arrayed, Global};
 use ir::{MatrixOrder, Packing, Scalar, Space};
 pub use modes::Modes;
 use preprocess::{Punctuation as P, TokenKind};
 pub use qualifier::{Qualifiers, Words, qualifier_named};
+pub use reference::Referent;
 use sema::{Expr, ExprKind, Purity, Stmt, StmtKind, Storage, Type, Variable, VariableData};
 pub use spirv_intrinsics::Instruction;
 
@@ -27,6 +29,7 @@ use crate::types::Class;
 #[derive(Clone, Copy, Default)]
 pub struct Traits {
     pub words: Words,
+    pub is_relaxed: bool,
     /// Its place in [`Parser::globals`].
     pub global: Option<usize>,
 }
@@ -40,8 +43,8 @@ pub struct Defaults {
     orders: [MatrixOrder; 3],
     stream: u32,
     xfb_buffer: u32,
-    /// That of each type that has one. `float` and `int` stand for their vectors and matrices.
-    precisions: Vec<(Type, Words)>,
+    /// Those in scope, innermost last. `float` and `int` stand for their vectors and matrices.
+    pub precisions: Vec<(Type, Words)>,
 }
 
 impl Defaults {
@@ -100,10 +103,7 @@ impl<'a> Parser<'a> {
         ensure!(qualifiers.words.intersects(Words::PRECISION), span, "expected `highp`, `mediump` or `lowp`");
         let has_precision = matches!(ty, Type::F32 | Type::I32) || self.class_of(ty) == Some(Class::Handle);
         ensure!(has_precision, span, "only `float`, `int` and opaque types have a default precision");
-        if self.is_global_scope() || self.defaults.precisions.iter().all(|it| it.0 != ty) {
-            self.defaults.precisions.retain(|it| it.0 != ty);
-            self.defaults.precisions.push((ty, qualifiers.words & Words::PRECISION));
-        }
+        self.defaults.precisions.push((ty, qualifiers.words & Words::PRECISION));
         self.expect(P::Semicolon)
     }
 
@@ -120,7 +120,7 @@ impl<'a> Parser<'a> {
                 return Ok(false);
             }
         };
-        let default = self.defaults.precisions.iter().find(|it| it.0 == kind).map(|it| it.1);
+        let default = self.defaults.precisions.iter().rfind(|it| it.0 == kind).map(|it| it.1);
         let precision = Some(given).filter(|it| !it.is_empty()).or(default);
         let plain = |dim| Some(ir::TypeData::Combined(ir::ImageType::new(dim, Scalar::F32)));
         let has_own = [ir::Dim::Dim2D, ir::Dim::Cube].map(plain).contains(&self.object_data(ty));
@@ -138,11 +138,11 @@ impl<'a> Parser<'a> {
     fn requalify(&mut self, qualifiers: &Qualifiers) -> Result<()> {
         self.list(P::Semicolon, |this| {
             let name = this.word()?;
-            if qualifiers.has(Id::ConstantId)
+            if qualifiers.has(Id::Specialization)
                 && let Some(limit) = this.built_in_value(name)?.and_then(|it| this.known(it))
             {
                 let specialization =
-                    ir::Specialization { id: qualifiers.get(Id::ConstantId), default: limit, span: name.span };
+                    ir::Specialization { id: qualifiers.get(Id::Specialization), default: limit, span: name.span };
                 let storage = Storage::Constant(this.tree.module.specialization(name.text.into(), specialization));
                 let variable = this.add_variable(name.text, Type::I32, storage, Words::CONST, name.span);
                 this.scopes.define(this.scope, name.symbol, Entity::Variable(variable));
@@ -216,8 +216,8 @@ impl<'a> Parser<'a> {
         let is_query = self.class_of(self.tree.types.innermost(ty)) == Some(Class::Query);
         ensure!(is_query || !self.is_opaque(ty), name.span, "`{}` must be a uniform or a parameter", self.describe(ty));
         ensure!(!self.lacks_length(ty), name.span, "`{}` needs a length", name.text);
-        self.is_relaxed(ty, qualifiers, name.span)?;
         let variable = self.add_variable(name.text, ty, Storage::Local, qualifiers.words, name.span);
+        self.traits[variable].is_relaxed = self.is_relaxed(ty, qualifiers, name.span)?;
         self.define(name, Entity::Variable(variable)).map(|()| variable)
     }
 
@@ -248,7 +248,7 @@ impl<'a> Parser<'a> {
         qualifiers.permit(Words::CONST | Words::VALUE, "a constant")?;
         self.check_layout(qualifiers, if self.is_global_scope() { Sites::CONSTANT } else { Sites::empty() })?;
         self.is_relaxed(ty, qualifiers, name.span)?;
-        if let Some(id) = qualifiers.get(Id::ConstantId) {
+        if let Some(id) = qualifiers.get(Id::Specialization) {
             let Some(default) = self.tree.module.as_number(constant) else {
                 return error(name.span, "a specialization constant must be a scalar with a known value");
             };

@@ -107,7 +107,7 @@ impl Parser<'_> {
                         "this contradicts an earlier size"
                     );
                 }
-                Id::LocalSizeId(axis) => self.modes.size_ids[axis] = Some(value),
+                Id::SpecializedSize(axis) => self.modes.size_ids[axis] = Some(value),
                 Id::ShadingRate(axis) => {
                     self.modes.add(Mode::TileShadingRateQCOM);
                     for mode in self.modes.all.iter_mut().filter(|it| it.kind == Mode::TileShadingRateQCOM) {

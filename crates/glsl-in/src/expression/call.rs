@@ -35,8 +35,8 @@ impl Parser<'_> {
         for (index, argument) in arguments.iter_mut().enumerate() {
             let parameter = self.tree.functions[function].parameters[index];
             let (ty, direction) = (self.tree.variables[parameter].ty, self.tree.variables[parameter].direction());
-            let lost = self.access_of(*argument)
-                & (Access::READ_ONLY | Access::WRITE_ONLY) - self.traits[parameter].words.access();
+            let lost = (self.access_of(*argument) - self.traits[parameter].words.access())
+                & (Access::READ_ONLY | Access::WRITE_ONLY);
             ensure!(
                 lost.is_empty() || !self.is_opaque(ty),
                 self.tree[*argument].span,
