@@ -1,16 +1,18 @@
 //! One compilation: an input, and what to make of it.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use hachure::{FileIncluder, Options, ReadOptions, Shader, Target};
+use hachure::{FileIncluder, Includer, Options, Quoting, ReadOptions, Shader, Target};
 
 use crate::files::{self, Destination};
+use crate::messages::Format;
 
 /// Why the command ends with status 1.
 pub enum Failure {
     Shader(hachure::Error),
     Other(String),
+    /// The user has been told already.
+    Reported,
 }
 
 impl From<hachure::Error> for Failure {
@@ -29,15 +31,10 @@ impl std::fmt::Display for Failure {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Shader(error) => error.fmt(f),
-            Self::Other(message) => write!(f, "hachure: error: {message}"),
+            Self::Other(message) => message.fmt(f),
+            Self::Reported => Ok(()),
         }
     }
-}
-
-/// Writes a message to standard error in one piece, so that parallel builds do not mix theirs.
-pub fn report(message: &dyn std::fmt::Display) {
-    // If standard error is closed there is nobody left to tell.
-    let _ = std::io::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
 pub struct Product {
@@ -76,6 +73,7 @@ pub struct Job {
     pub products: Vec<Product>,
     pub depfile: Option<Depfile>,
     pub warnings: Warnings,
+    pub format: Format,
 }
 
 impl Job {
@@ -95,12 +93,23 @@ impl Job {
         files::write_all(&self.compile()?)
     }
 
-    pub fn compile(mut self) -> Result<Vec<(Destination, Vec<u8>)>, Failure> {
+    pub fn compile(self) -> Result<Vec<(Destination, Vec<u8>)>, Failure> {
+        self.compile_noting(&mut |_, _| {})
+    }
+
+    /// Like [`Self::compile`], and shows `note` each file that is read.
+    pub fn compile_noting(
+        mut self,
+        note: &mut dyn FnMut(&Path, &[u8]),
+    ) -> Result<Vec<(Destination, Vec<u8>)>, Failure> {
         self.read.keep_tree |= self.products.iter().any(|product| matches!(product.target, Target::Tree));
-        let mut includer = FileIncluder::new(&self.include_directories);
-        let shader =
-            Shader::read_with_includes(&self.input_name(), &files::read(&self.input)?, &self.read, &mut includer)?;
-        shader.warnings().iter().filter(|_| self.warnings != Warnings::Hidden).for_each(|warning| report(warning));
+        let source = files::read(&self.input)?;
+        note(&self.input, &source);
+        let mut includer = Noting { files: FileIncluder::new(&self.include_directories), note };
+        let shader = Shader::read_with_includes(&self.input_name(), &source, &self.read, &mut includer)?;
+        if self.warnings != Warnings::Hidden {
+            self.format.diagnostics(shader.warnings());
+        }
         if self.warnings == Warnings::Fatal && !shader.warnings().is_empty() {
             return Err(String::from("warnings count as errors").into());
         }
@@ -115,9 +124,21 @@ impl Job {
                 targets.extend(self.products.iter().filter_map(|product| product.destination.as_deref()));
             }
             let inputs: Vec<&Path> =
-                [self.input.as_path()].into_iter().filter(|&it| it != "-").chain(includer.files_read()).collect();
+                [self.input.as_path()].into_iter().filter(|&it| it != "-").chain(includer.files.files_read()).collect();
             outputs.push((depfile.destination.clone(), files::dependency_rule(&targets, &inputs)?.into()));
         }
         Ok(outputs)
+    }
+}
+
+/// Shows `note` each file that is included.
+struct Noting<'a> {
+    files: FileIncluder,
+    note: &'a mut dyn FnMut(&Path, &[u8]),
+}
+
+impl Includer for Noting<'_> {
+    fn include(&mut self, name: &str, from: &str, quoting: Quoting) -> std::io::Result<Option<(String, Vec<u8>)>> {
+        Ok(self.files.include(name, from, quoting)?.inspect(|(path, bytes)| (self.note)(Path::new(path), bytes)))
     }
 }

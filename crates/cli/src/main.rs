@@ -1,8 +1,10 @@
 //! The `hachure` command. Its own options and each drop-in's flags are only ways to fill in a [`job::Job`].
 
+mod build;
 mod drop_in;
 mod files;
 mod job;
+mod messages;
 mod options;
 
 use std::ffi::OsString;
@@ -15,12 +17,13 @@ fn main() -> ExitCode {
     let by_name = program.and_then(drop_in::named).map(|run| (run, 1));
     let outcome = match by_name.or_else(|| drop_in::named(arguments.get(1)?).map(|run| (run, 2))) {
         Some((run, skipped)) => drop_in::text_arguments(&arguments[skipped..]).and_then(run),
-        None => options::run(arguments),
+        None if arguments.get(1).is_some_and(|word| word == "build") => build::run(&arguments[1..]),
+        None => options::run(&arguments[1.min(arguments.len())..]),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
-            job::report(&failure);
+            messages::Format::Text.failure(&failure);
             ExitCode::FAILURE
         }
     }

@@ -30,7 +30,8 @@ pub struct Location {
     pub text: String,
 }
 
-/// One error or warning. It displays as C compilers' do, with the source line and a caret.
+/// One error or warning. It displays as C compilers' do, with the source line and a caret; `{:#}` adds a
+/// terminal's colours.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Diagnostic {
@@ -73,26 +74,28 @@ impl Diagnostic {
 
 impl fmt::Display for Severity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Note => "note",
-            Self::Warning => "warning",
-            Self::Error => "error",
-        })
+        let (name, color) = match self {
+            Self::Note => ("note", 36),
+            Self::Warning => ("warning", 33),
+            Self::Error => ("error", 31),
+        };
+        if f.alternate() { write!(f, "\x1b[1;{color}m{name}\x1b[0m") } else { f.write_str(name) }
     }
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { severity, message, file, .. } = self;
+        let Self { message, file, .. } = self;
+        let severity = if f.alternate() { format!("{:#}", self.severity) } else { self.severity.to_string() };
         match &self.location {
             Some(location) => {
                 write!(f, "{file}:{}:{}: {severity}: {message}{location}", location.line, location.column)?
             }
-            None if *severity == Severity::Note => write!(f, "  note: {message}")?,
+            None if self.severity == Severity::Note => write!(f, "  {severity}: {message}")?,
             None => write!(f, "{file}: {severity}: {message}")?,
         }
         self.hint.iter().try_for_each(|hint| write!(f, "\n  hint: {hint}"))?;
-        self.notes.iter().try_for_each(|note| write!(f, "\n{note}"))
+        self.notes.iter().try_for_each(|note| f.write_str("\n").and_then(|()| note.fmt(f)))
     }
 }
 

@@ -36,6 +36,22 @@ pub enum Target {
 }
 
 impl Target {
+    /// The usual extension of its files.
+    pub fn extension(&self) -> &'static str {
+        match self {
+            Self::Spirv(_) => "spv",
+            Self::SpirvAssembly(_) => "spvasm",
+            Self::Listing(_) => "listing",
+            Self::Glsl(_) => "glsl",
+            Self::Msl(_) => "metal",
+            Self::Hlsl(_) => "hlsl",
+            Self::Wgsl(_) => "wgsl",
+            Self::Reflection => "json",
+            Self::Tree => "tree",
+            Self::Ir => "ir",
+        }
+    }
+
     /// The target that the extension of a file's name calls for.
     pub fn from_file_name(path: &Path) -> Option<Self> {
         let extension = path.extension()?.to_str()?.to_ascii_lowercase();

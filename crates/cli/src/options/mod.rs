@@ -21,6 +21,8 @@ Examples:
   hachure sky.frag --to glsl:es300                  To standard output
   hachure blur.spv -O --to spirv:vulkan1.2 -o o.spv
   hachure check lit.hlsl                            Only report errors
+  hachure build                                     Build what hachure.toml lists
+  hachure completions bash                          Print a completion script
 
 Drop-ins, also chosen by a symlink of that name:
   hachure dxc | glslang | glslc | spirv-cross | spirv-as | spirv-dis  FLAGS...";
@@ -80,6 +82,9 @@ struct Arguments {
     /// Count warnings as errors
     #[arg(long)]
     warnings_as_errors: bool,
+    /// How errors and warnings are written
+    #[arg(long, value_name = "FORMAT", default_value = "text")]
+    message_format: crate::messages::Format,
     #[command(flatten)]
     hlsl: hlsl::Arguments,
     #[command(flatten)]
@@ -95,18 +100,42 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 }
 
 /// Bad usage ends the process with status 2.
-pub fn run(mut words: Vec<OsString>) -> Result<(), Failure> {
+pub fn run(words: &[OsString]) -> Result<(), Failure> {
+    if words.first().is_some_and(|word| word == "completions") {
+        let mut script = Vec::new();
+        let mut command = Arguments::command().subcommand(crate::build::Arguments::command().name("build"));
+        clap_complete::generate(Completions::parse_from(words).shell, &mut command, "hachure", &mut script);
+        return crate::files::write_all(&[(None, script)]);
+    }
+    let job = job(words).unwrap_or_else(|error| error.exit());
+    let format = job.format;
+    job.run().map_err(|failure| {
+        format.failure(&failure);
+        Failure::Reported
+    })
+}
+
+/// Prints a script that completes hachure's options.
+#[derive(Parser)]
+#[command(name = "hachure completions")]
+struct Completions {
+    shell: clap_complete::Shell,
+}
+
+/// The job that a command line, without the program's name, asks for.
+pub fn job(words: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Job, clap::Error> {
+    let mut words: Vec<OsString> = std::iter::once("hachure".into()).chain(words.into_iter().map(Into::into)).collect();
     let only_checks = words.get(1).is_some_and(|word| word == "check");
-    words.drain(..usize::from(only_checks));
+    words.drain(1..1 + usize::from(only_checks));
+    let misuse = |why: Failure| Arguments::command().error(ErrorKind::ValueValidation, why);
     // As in C compilers, these take a level only when it is joined to them.
     for word in words.iter_mut().filter(|word| matches!(word.to_str(), Some("-Os" | "-O0" | "-gV"))) {
         *word = word.to_string_lossy().replacen("-O", "-O=", 1).replacen("-g", "-g=", 1).into();
     }
-    let arguments = Arguments::parse_from(words);
+    let arguments = Arguments::try_parse_from(words)?;
     let mut job = Job { input: arguments.input, include_directories: arguments.include_directories, ..Job::default() };
     if !only_checks {
-        job.products = products(arguments.to, arguments.output)
-            .unwrap_or_else(|why| Arguments::command().error(ErrorKind::ValueValidation, why).exit());
+        job.products = products(arguments.to, arguments.output).map_err(|why| misuse(why.into()))?;
     }
     arguments.defines.iter().for_each(|definition| job.define(definition));
     (job.read.language, job.read.entry, job.read.stage) = (arguments.from, arguments.entry, arguments.stage);
@@ -125,11 +154,12 @@ pub fn run(mut words: Vec<OsString>) -> Result<(), Failure> {
     (job.options.specialize, job.options.freeze_specializations) = (arguments.specialize, arguments.freeze);
     job.depfile = arguments.depfile.map(|path| Depfile { destination: Some(path), targets: Vec::new() });
     job.warnings = if arguments.warnings_as_errors { Warnings::Fatal } else { Warnings::Shown };
-    arguments.hlsl.apply(&mut job)?;
-    arguments.glsl.apply(&mut job)?;
-    arguments.wgsl.apply(&mut job)?;
-    arguments.text.apply(&mut job)?;
-    job.run()
+    arguments.hlsl.apply(&mut job).map_err(misuse)?;
+    arguments.glsl.apply(&mut job).map_err(misuse)?;
+    arguments.wgsl.apply(&mut job).map_err(misuse)?;
+    arguments.text.apply(&mut job).map_err(misuse)?;
+    job.format = arguments.message_format;
+    Ok(job)
 }
 
 /// Pairs targets with outputs, in order.

@@ -1,0 +1,88 @@
+//! `hachure.toml`, as it is written.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::job::Failure;
+
+/// Every later release reads every earlier format.
+const FORMAT: u32 = 1;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Manifest {
+    #[serde(rename = "format")]
+    _format: u32,
+    pub output: PathBuf,
+    #[serde(default, rename = "shader")]
+    pub groups: Vec<Group>,
+    #[serde(skip)]
+    text: String,
+    #[serde(skip)]
+    name: String,
+}
+
+/// Some files that are built alike.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Group {
+    pub files: Vec<Spanned<String>>,
+    pub targets: Vec<Spanned<String>>,
+    /// Each is `name`, or `name:stage`.
+    #[serde(default)]
+    pub entries: Vec<String>,
+    #[serde(default)]
+    pub include: Vec<String>,
+    #[serde(default)]
+    pub defines: BTreeMap<String, Body>,
+    #[serde(default)]
+    pub permutations: BTreeMap<String, Spanned<Vec<Body>>>,
+    /// Any other options of the command.
+    pub options: Option<Spanned<Vec<String>>>,
+}
+
+/// What a macro stands for.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a string, an integer or a boolean")]
+pub enum Body {
+    Text(String),
+    Integer(i64),
+    Boolean(bool),
+}
+
+impl std::fmt::Display for Body {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Text(text) => text.fmt(f),
+            Self::Integer(number) => number.fmt(f),
+            Self::Boolean(holds) => u8::from(*holds).fmt(f),
+        }
+    }
+}
+
+impl Manifest {
+    pub fn read(path: &Path) -> Result<Self, Failure> {
+        #[derive(Deserialize)]
+        struct Header {
+            format: u32,
+        }
+        let (name, bytes) = (path.display().to_string(), crate::files::read(path)?);
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        let broken = |error: toml::de::Error| format!("{name}: {error}").trim_end().to_string();
+        let Header { format } = toml::from_str(&text).map_err(broken)?;
+        if format != FORMAT {
+            return Err(format!("{name}: it has `format = {format}`, and this release reads format {FORMAT}").into());
+        }
+        let manifest = toml::from_str(&text).map_err(broken)?;
+        Ok(Self { text, name, ..manifest })
+    }
+
+    /// An error about the value of `key`.
+    pub fn error<T>(&self, key: &str, value: &Spanned<T>, problem: impl std::fmt::Display) -> Failure {
+        let line = 1 + self.text[..value.span().start].matches('\n').count();
+        format!("{}:{line}: `{key}`: {problem}", self.name).into()
+    }
+}

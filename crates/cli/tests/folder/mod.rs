@@ -1,0 +1,30 @@
+//! A scratch folder in which to run the command.
+
+use std::process::Command;
+
+use tempfile::TempDir;
+
+pub struct Folder(pub TempDir);
+
+impl Folder {
+    pub fn with(files: &[(&str, &[u8])]) -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        files.iter().for_each(|(name, bytes)| folder.write(name, bytes));
+        folder
+    }
+
+    /// The status, and all that was printed.
+    pub fn run(&self, arguments: &[&str]) -> (i32, String) {
+        let done =
+            Command::new(env!("CARGO_BIN_EXE_hachure")).args(arguments).current_dir(self.0.path()).output().unwrap();
+        (done.status.code().unwrap(), String::from_utf8_lossy(&[done.stdout, done.stderr].concat()).into_owned())
+    }
+
+    pub fn write(&self, name: &str, bytes: &[u8]) {
+        std::fs::write(self.0.path().join(name), bytes).unwrap();
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+}
