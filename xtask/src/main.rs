@@ -1,6 +1,8 @@
 //! `cargo xtask grammar DIRECTORY` rewrites `crates/spirv/src/generated` from the JSON grammars of SPIRV-Headers.
+//! `cargo xtask header` rewrites `crates/capi/include/hachure.h`.
 
 mod grammar;
+mod header;
 
 use std::error::Error;
 use std::path::Path;
@@ -12,6 +14,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             let output = Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates/spirv/src/generated");
             grammar::generate(Path::new(directory), &output)
         }
-        _ => Err("usage: cargo xtask grammar SPIRV_HEADERS/include/spirv/unified1".into()),
+        [task] if task == "header" => header::generate(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates/capi")),
+        _ => Err("usage: cargo xtask header | grammar SPIRV_HEADERS/include/spirv/unified1".into()),
     }
 }

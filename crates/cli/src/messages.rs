@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use hachure::Diagnostic;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::job::Failure;
 
@@ -19,19 +19,16 @@ pub enum Format {
 impl Format {
     pub fn diagnostics(self, diagnostics: &[Diagnostic]) {
         let line = |diagnostic| {
-            if self == Self::Json { format!("{}\n", to_json(diagnostic)) } else { format!("{diagnostic:#}\n") }
+            if self == Self::Json { format!("{}\n", json!(diagnostic)) } else { format!("{diagnostic:#}\n") }
         };
         write(&diagnostics.iter().map(line).collect::<String>());
     }
 
     pub fn failure(self, failure: &Failure) {
-        match (failure, self) {
-            (Failure::Shader(error), _) => self.diagnostics(&error.diagnostics),
-            (Failure::Other(message), Self::Text) => write(&format!("hachure: error: {message}\n")),
-            (Failure::Other(message), Self::Json) => {
-                write(&format!("{}\n", json!({ "severity": "error", "message": message })))
-            }
-            (Failure::Reported, _) => {}
+        match failure {
+            Failure::Shader(error) => self.diagnostics(&error.diagnostics),
+            Failure::Other(message) => self.diagnostics(&[Diagnostic::error("hachure", message)]),
+            Failure::Reported => {}
         }
     }
 }
@@ -42,18 +39,4 @@ pub fn write(text: &str) {
         // If standard error is closed there is nobody left to tell.
         let _ = anstream::stderr().lock().write_all(text.as_bytes());
     }
-}
-
-fn to_json(diagnostic: &Diagnostic) -> Value {
-    let location = diagnostic.location.as_ref();
-    json!({
-        "severity": diagnostic.severity.to_string(),
-        "message": diagnostic.message,
-        "file": diagnostic.file,
-        "line": location.map(|it| it.line),
-        "column": location.map(|it| it.column),
-        "length": location.map(|it| it.length),
-        "hint": diagnostic.hint,
-        "notes": diagnostic.notes.iter().map(to_json).collect::<Value>(),
-    })
 }

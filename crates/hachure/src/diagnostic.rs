@@ -3,9 +3,11 @@
 use std::fmt;
 
 use base::{SourceMap, Span};
+use serde::Serialize;
 
 /// How much a [`Diagnostic`] matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Severity {
     /// Explains the diagnostic that holds it.
@@ -17,7 +19,7 @@ pub enum Severity {
 }
 
 /// A place in a source file, after `#line`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Location {
     /// From 1.
@@ -32,7 +34,7 @@ pub struct Location {
 
 /// One error or warning. It displays as C compilers' do, with the source line and a caret; `{:#}` adds a
 /// terminal's colours.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// How much it matters.
@@ -42,6 +44,7 @@ pub struct Diagnostic {
     /// The file that it is about.
     pub file: String,
     /// Where in the file, if that is known.
+    #[serde(flatten)]
     pub location: Option<Location>,
     /// What might mend it.
     pub hint: Option<String>,
@@ -50,6 +53,18 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    /// An error about a whole file.
+    pub fn error(file: &str, message: impl Into<String>) -> Self {
+        Self {
+            severity: Severity::Error,
+            message: message.into(),
+            file: file.into(),
+            location: None,
+            hint: None,
+            notes: Vec::new(),
+        }
+    }
+
     pub(crate) fn resolve(diagnostic: &base::Diagnostic, sources: &SourceMap, input: &str) -> Self {
         let at = |severity, span: Span, message: &str| {
             let found = sources.locate(span);

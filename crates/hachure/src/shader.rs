@@ -7,6 +7,7 @@ use spirv_ir::Locals;
 
 use crate::include::NoIncludes;
 use crate::read::Reading;
+use crate::reflection::{self, HostLanguage, Reflection};
 use crate::{
     Diagnostic, DisassembleOptions, Environment, Error, Includer, Language, ReadOptions, SpirvOptions, Stage, Target,
     glsl, hlsl, text, wgsl,
@@ -63,6 +64,11 @@ impl Output {
     /// What belongs in its file.
     pub fn into_bytes(self) -> Vec<u8> {
         self.bytes
+    }
+
+    /// Binary SPIR-V as the words that Vulkan takes.
+    pub fn words(&self) -> Vec<u32> {
+        self.bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
     }
 
     /// The text, unless the target is binary.
@@ -138,9 +144,19 @@ impl Shader {
 
     /// Compiles the shader for one target.
     pub fn write(&self, target: &Target, options: &Options) -> Result<Output, Error> {
+        self.with_sources(|sources| self.write_with(sources, target, options))
+    }
+
+    /// What the shader shows to the application, once `options` have been applied.
+    pub fn reflect(&self, options: &Options) -> Result<Reflection, Error> {
+        self.with_sources(|sources| reflection::gather(&self.prepared(sources, options)?, sources, &options.text))
+    }
+
+    /// Importing SPIR-V adds the places of its lines, so `work` gets a copy of the sources if it needs one.
+    fn with_sources<T>(&self, work: impl FnOnce(&mut Cow<'_, SourceMap>) -> base::Result<T>) -> Result<T, Error> {
         let mut sources = Cow::Borrowed(&self.sources);
-        let written = self.write_with(&mut sources, target, options);
-        written.map_err(|error| Error { diagnostics: vec![Diagnostic::resolve(&error, &sources, &self.name)] })
+        work(&mut sources)
+            .map_err(|error| Error { diagnostics: vec![Diagnostic::resolve(&error, &sources, &self.name)] })
     }
 
     fn write_with(&self, sources: &mut Cow<'_, SourceMap>, target: &Target, options: &Options) -> base::Result<Output> {
@@ -159,9 +175,13 @@ impl Shader {
                 };
                 self.tree.clone().ok_or_else(missing)?.into()
             }
+            Target::RustStructs => {
+                reflection::host_structs(&self.prepared(sources, options)?, HostLanguage::Rust)?.into()
+            }
+            Target::CStructs => reflection::host_structs(&self.prepared(sources, options)?, HostLanguage::C)?.into(),
             Target::Ir => ir::text::print(&self.prepared(sources, options)?).into(),
             Target::Reflection => {
-                crate::reflect::reflect(self.prepared(sources, options)?, sources, &options.text)?.into()
+                reflection::gather(&self.prepared(sources, options)?, sources, &options.text)?.to_json().into()
             }
             _ => {
                 let mut module = self.prepared(sources, options)?;

@@ -29,6 +29,10 @@ pub enum Target {
     Wgsl(WgslOptions),
     /// The shader's interface, as JSON.
     Reflection,
+    /// Rust structs with the exact layouts of the shader's buffers.
+    RustStructs,
+    /// The same for C and C++.
+    CStructs,
     /// The typed tree of HLSL or GLSL, in glslang's notation. It needs [`ReadOptions::keep_tree`](crate::ReadOptions).
     Tree,
     /// hachure's own representation, for those who work on the compiler. Its form may change.
@@ -47,6 +51,8 @@ impl Target {
             Self::Hlsl(_) => "hlsl",
             Self::Wgsl(_) => "wgsl",
             Self::Reflection => "json",
+            Self::RustStructs => "rs",
+            Self::CStructs => "h",
             Self::Tree => "tree",
             Self::Ir => "ir",
         }
@@ -59,6 +65,8 @@ impl Target {
             "spv" => "spirv",
             "metal" => "msl",
             "json" => "reflect",
+            "rs" => "rust",
+            "h" => "c",
             stage if stage.parse::<Stage>().is_ok() => "glsl",
             name => name,
         };
@@ -79,11 +87,13 @@ impl FromStr for Target {
             ("listing", _) => Self::Listing(environment()?),
             ("wgsl", None) => Self::Wgsl(Default::default()),
             ("reflect", None) => Self::Reflection,
-            ("tree", None) => Self::Tree,
+            ("rust", None) => Self::RustStructs,
+("c", None) => Self::CStructs,
+("tree", None) => Self::Tree,
             ("ir", None) => Self::Ir,
             _ => text::target(name, version)?.ok_or_else(|| {
                 format!(
-                    "`{spelling}` is not one of spirv, spvasm, listing, glsl, msl, hlsl, wgsl, reflect, tree and ir"
+                    "`{spelling}` is not one of spirv, spvasm, listing, glsl, msl, hlsl, wgsl, reflect, rust, c, tree and ir"
                 )
             })?,
         })

@@ -37,7 +37,7 @@ struct Arguments {
     #[arg(long, value_name = "LANGUAGE")]
     from: Option<Language>,
     /// spirv[:vulkan1.N|spv1.N], spvasm, listing, glsl[:vulkan|120..460|es100..es320], msl[:1.2..3.2],
-    /// hlsl[:5.0..6.8], wgsl, reflect, tree or ir; one for each -o [default: by -o's extension]
+    /// hlsl[:5.0..6.8], wgsl, reflect, rust, c, tree or ir; one for each -o [default: by -o's extension]
     #[arg(long, value_name = "TARGET")]
     to: Vec<Target>,
     /// Where to write [default: standard output]

@@ -1,0 +1,243 @@
+//! Reads the interface off a module.
+
+use std::collections::BTreeMap;
+
+use base::{HashMap, Result, SideTable, SourceMap};
+use ir::{Access, ConstKind, Dim, Global, Io, Layout, LayoutData, MatrixOrder, Module, Pointer, Space, Type, TypeData};
+use spirv::SourceLanguage;
+
+use super::names::{format_name, image_name, numeric_name};
+use super::{Binding, EntryPoint, Field, Reflection, Resource, Scalar, Slot, SpecializationConstant};
+use crate::{Stage, Target, text};
+
+/// The targets whose slots are listed, each under its name.
+const TARGETS: [(&str, &str); 4] = [("opengl", "glsl:460"), ("msl", "msl"), ("hlsl", "hlsl"), ("wgsl", "wgsl")];
+
+pub fn gather(module: &Module, sources: &SourceMap, options: &text::Options) -> Result<Reflection> {
+    let uses =
+        module.entry_points.iter().map(|entry| Ok(module.globals_used(&module.callees_first([entry.function])?)));
+    let mut gatherer =
+        Gatherer { uses: uses.collect::<Result<_>>()?, module, types: BTreeMap::new(), keys: HashMap::default() };
+    let mut all = Reflection {
+        entry_points: module.entry_points.iter().map(|entry| entry_point(module, entry, sources, options)).collect(),
+        specialization_constants: module.constants().filter_map(|constant| specialization(module, constant)).collect(),
+        ..Reflection::default()
+    };
+    for global in module.globals.handles() {
+        list_of(&mut all, module, global).into_iter().for_each(|list| list.push(gatherer.resource(global)));
+    }
+    Ok(Reflection { types: gatherer.types, ..all })
+}
+
+fn entry_point(module: &Module, entry: &ir::EntryPoint, sources: &SourceMap, options: &text::Options) -> EntryPoint {
+    let id = |size: ir::Const| {
+        if let ConstKind::Specialization(spec) = module[size].kind { module.specializations[spec].id } else { None }
+    };
+    // A target that cannot express the entry point has no slots to list.
+    let slots = TARGETS.iter().filter_map(|&(name, spelling)| {
+        let (mut alone, target): (_, Target) = (module.clone(), spelling.parse().ok()?);
+        passes::select_entry(&mut alone, |other| other == entry).ok()?;
+        Some((name, text::write(alone, sources, &target, options).ok()?.slots.iter().map(slot).collect()))
+    });
+    EntryPoint {
+        name: entry.name.to_string(),
+        mode: Stage::from_ir(entry.stage).short_name(),
+        slots: slots.collect(),
+        workgroup_size: entry
+            .workgroup_size
+            .map(|all| all.map(|it| id(it).or(module.as_u32(module.default_of(it))).unwrap_or(0))),
+        workgroup_size_is_spec_constant_id: entry.workgroup_size.map(|all| all.map(|it| id(it).is_some())),
+    }
+}
+
+fn binding(ir::Binding { set, binding }: ir::Binding) -> Binding {
+    Binding { set, binding }
+}
+
+fn slot(slot: &text::Slot) -> Slot {
+    let (name, class, from) = (slot.name.to_string(), format!("{:?}", slot.class), slot.binding.map(binding));
+    Slot { name, class, index: slot.index, space: slot.space, from, sampler: slot.sampler.map(binding) }
+}
+
+fn specialization(module: &Module, constant: ir::Const) -> Option<SpecializationConstant> {
+    let ConstKind::Specialization(spec) = module[constant].kind else { return None };
+    let (ty, ir::Specialization { id, default, .. }) = (module[constant].ty, &module.specializations[spec]);
+    let default_value = match () {
+        () if ty.is_bool() => Scalar::Bool(default.to_bool()),
+        () if ty.is_float() => Scalar::Float(default.to_float()),
+        () => Scalar::Integer(default.to_integer()),
+    };
+    let name = module.constant_names.get(&constant).map(ToString::to_string).unwrap_or_default();
+    Some(SpecializationConstant { name, id: (*id)?, ty: numeric_name(ty), default_value })
+}
+
+/// The list in which a global belongs, if any.
+fn list_of<'a>(all: &'a mut Reflection, module: &Module, global: Global) -> Option<&'a mut Vec<Resource>> {
+    let pointer = module.pointer_of(global);
+    Some(match (pointer.space, module.types.get(module.types.innermost(pointer.pointee))) {
+        _ if module.globals[global].io.built_in.is_some() => return None,
+        (Space::Input, _) => &mut all.inputs,
+        (Space::Output, _) => &mut all.outputs,
+        (Space::Uniform, _) => &mut all.ubos,
+        (Space::StorageBuffer, _) => &mut all.ssbos,
+        (Space::PushConstant, _) => &mut all.push_constants,
+        (Space::AtomicCounter, _) => &mut all.counters,
+        (Space::ShaderRecordBufferKHR, _) => &mut all.shader_record_buffers,
+        (Space::UniformConstant, TypeData::Combined(_)) => &mut all.textures,
+        (Space::UniformConstant, TypeData::Image(image)) if image.dim == Dim::SubpassData => &mut all.subpass_inputs,
+        (Space::UniformConstant, TypeData::Image(image)) if image.storage => &mut all.images,
+        (Space::UniformConstant, TypeData::Image(_)) => &mut all.separate_images,
+        (Space::UniformConstant, TypeData::Sampler) => &mut all.separate_samplers,
+        (Space::UniformConstant, TypeData::AccelerationStructure) => &mut all.acceleration_structures,
+        (Space::UniformConstant, TypeData::Opaque(_)) => &mut all.tensors,
+        _ => return None,
+    })
+}
+
+struct Gatherer<'a> {
+    module: &'a Module,
+    /// For each entry point, the globals that its code mentions.
+    uses: Vec<SideTable<Global, bool>>,
+    types: BTreeMap<String, Field>,
+    keys: HashMap<(Type, Option<Layout>), String>,
+}
+
+impl Gatherer<'_> {
+    fn resource(&mut self, global: Global) -> Resource {
+        let module = self.module;
+        let (data, pointer) = (&module.globals[global], module.pointer_of(global));
+        let (inner, layout) =
+            (module.types.innermost(pointer.pointee), pointer.layout.map(|it| module.layouts.one_buffer(it)));
+        let block = module
+            .types
+            .as_struct(inner)
+            .filter(|it| it.io_block || matches!(pointer.space, Space::Uniform | Space::StorageBuffer));
+        // HLSL's buffers share their types, so they go by their own names.
+        let is_shared = || module.globals.values().filter(|it| it.ty == data.ty).count() > 1;
+        let is_hlsl = module.origin.language == SourceLanguage::HLSL
+            || module.origin.language == SourceLanguage::Unknown && is_shared();
+        let goes_by_own = pointer.space == Space::StorageBuffer && is_hlsl;
+        let name = block.map(|it| &it.name).filter(|it| !it.is_empty() && !goes_by_own).unwrap_or(&data.name);
+        let users = module.entry_points.iter().zip(&self.uses).filter(|(_, uses)| uses[global]);
+        Resource {
+            used_by: users.map(|(entry, _)| entry.name.to_string()).collect(),
+            field: self.field(name, pointer.pointee, pointer.layout, &data.io),
+            binding: data.binding.map(binding),
+            instance_name: block.map(|_| data.name.to_string()),
+            block_size: layout.map(|layout| module.extent(inner, layout)),
+            push_constant: pointer.space == Space::PushConstant,
+            input_attachment_index: data.input_attachment,
+            format: module
+                .types
+                .as_image(inner)
+                .map(|it| it.format)
+                .filter(|&it| it != ir::ImageFormat::Unknown)
+                .map(format_name),
+            counter: data.counter.map(|counter| module.globals[counter].name.to_string()),
+            readonly: data.access.contains(Access::READ_ONLY),
+            writeonly: data.access.contains(Access::WRITE_ONLY),
+            restrict: data.access.contains(Access::RESTRICT),
+            coherent: data.access.contains(Access::COHERENT),
+            volatile: data.access.contains(Access::VOLATILE),
+        }
+    }
+
+    fn field(&mut self, name: &str, mut ty: Type, mut layout: Option<Layout>, io: &Io) -> Field {
+        let (module, &Io { location, component, index, .. }) = (self.module, io);
+        let mut field = Field {
+            name: name.into(),
+            location,
+            component,
+            index,
+            semantic: io.semantic.to_string(),
+            ..Field::default()
+        };
+        while let TypeData::Array { element, length } = module.types.get(ty) {
+            field.array.insert(0, module.part_count(ty).unwrap_or(0));
+            field.array_size_is_literal.insert(0, length.is_none_or(|length| module.is_known(length)));
+            ty = element;
+            match layout.map(|it| &module.layouts[it]) {
+                Some(&LayoutData::Array { stride, element }) => {
+                    (field.array_stride, layout) = (field.array_stride.or(Some(stride)), Some(element))
+                }
+                Some(&LayoutData::Buffers(element)) => layout = Some(element),
+                _ => {}
+            }
+        }
+        if let Some(&LayoutData::Matrix { stride, order }) = layout.map(|it| &module.layouts[it]) {
+            (field.matrix_stride, field.row_major) = (Some(stride), order == MatrixOrder::RowMajor);
+        }
+        Field { ty: self.type_name(ty, layout), physical_pointer: module.types.as_pointer(ty).is_some(), ..field }
+    }
+
+    /// GLSL's name for a type, or its key among the types.
+    fn type_name(&mut self, ty: Type, layout: Option<Layout>) -> String {
+        let types = &self.module.types;
+        match types.get(ty) {
+            TypeData::Pointer(Pointer { pointee, layout, .. })
+                if types.is_array(pointee) || types.as_pointer(pointee).is_some() =>
+            {
+                self.keyed(pointee, layout, Self::indirect)
+            }
+            TypeData::Pointer(pointer) => self.type_name(pointer.pointee, pointer.layout),
+            TypeData::Struct(_) => self.keyed(ty, layout, Self::structure),
+            TypeData::Image(image) => image_name(image, if image.storage { "image" } else { "texture" }),
+            TypeData::Combined(image) => image_name(image, "sampler") + if image.depth { "Shadow" } else { "" },
+            TypeData::Sampler => "sampler".into(),
+            TypeData::AccelerationStructure => "accelerationStructureNV".into(),
+            TypeData::Opaque(handle) => match types[handle].operands[..] {
+                [ir::OpaqueOperand::Type(element), ir::OpaqueOperand::Const(rank), ..] => {
+                    format!("tensorARM<{}, {}u>", numeric_name(element), self.module.as_u32(rank).unwrap_or(0))
+                }
+                _ => format!("{:?}", types[handle].op),
+            },
+            _ => numeric_name(ty),
+        }
+    }
+
+    fn keyed(
+        &mut self,
+        ty: Type,
+        layout: Option<Layout>,
+        describe: fn(&mut Self, Type, Option<Layout>) -> Field,
+    ) -> String {
+        self.keys.get(&(ty, layout)).cloned().unwrap_or_else(|| {
+            let key = format!("_{}", self.keys.len() + 1);
+            self.keys.insert((ty, layout), key.clone());
+            let field = describe(self, ty, layout);
+            self.types.insert(key.clone(), field);
+            key
+        })
+    }
+
+    /// An array or a pointer that a device address points to is a type of its own, named after what it leads to.
+    fn indirect(&mut self, ty: Type, layout: Option<Layout>) -> Field {
+        let (types, element) = (&self.module.types, self.module.types.innermost(ty));
+        let end =
+            std::iter::successors(Some(element), |&it| types.as_pointer(it).map(|it| types.innermost(it.pointee)))
+                .last()
+                .unwrap_or_default();
+        let name = types.as_struct(end).map_or_else(|| numeric_name(end), |data| data.name.to_string());
+        match self.field(&name, ty, layout, &Io::default()) {
+            field if field.physical_pointer && element != ty => {
+                Field { ty: self.keyed(element, Some(Layout::PLAIN), Self::indirect), physical_pointer: false, ..field }
+            }
+            field => field,
+        }
+    }
+
+    fn structure(&mut self, ty: Type, layout: Option<Layout>) -> Field {
+        let module = self.module;
+        let places = layout.map_or(&[][..], |layout| module.layouts.members(layout));
+        let member = |(index, member): (usize, &ir::Member)| {
+            let (offset, layout) = places.get(index).copied().unzip();
+            Field { offset, ..self.field(&member.name, member.ty, layout, &member.io) }
+        };
+        let members = Some(module.types.members(ty).iter().enumerate().map(member).collect());
+        Field {
+            name: module.types.as_struct(ty).map(|data| data.name.to_string()).unwrap_or_default(),
+            members,
+            ..Field::default()
+        }
+    }
+}
