@@ -8,7 +8,7 @@ use hachure::{DebugInfo, Environment, FileIncluder, Language, Optimization, Stag
 
 use super::header;
 use crate::files;
-use crate::job::{Depfile, Failure, Job, Product, Warnings, report};
+use crate::job::{Depfile, Failure, Job, Product, Warnings};
 
 const HELP: &str = "\
 Usage: dxc -spirv -T PROFILE [-E ENTRY] [FLAGS...] INPUT [-Fo OUTPUT]
@@ -311,9 +311,9 @@ impl Command {
             self.preprocessed = Some(self.inputs.remove(usize::from(!self.inputs[1].exists())));
         }
         // As in DXC, the last input counts.
-        self.inputs
-            .drain(..self.inputs.len().saturating_sub(1))
-            .for_each(|ignored| report(&format!("hachure: warning: `{}` is ignored", ignored.display())));
+        self.inputs.drain(..self.inputs.len().saturating_sub(1)).for_each(|ignored| {
+            crate::messages::write(&format!("hachure: warning: `{}` is ignored\n", ignored.display()))
+        });
         [job.input] = self.inputs.try_into().map_err(|_| String::from("name an input file"))?;
         let environment = self.environment.map_or_else(|| "vulkan1.0".parse(), Ok)?;
         job.read.hlsl.spirv_version = (environment.version().major, environment.version().minor);
