@@ -66,7 +66,7 @@ fn ours(language: Language, target: &str, optimization: Optimization) -> impl Fn
         if !matches!(language, Language::Spirv | Language::SpirvAssembly) {
             (read.entry, read.stage) = (Some(case.entry.clone()), case.stage.parse().ok());
         }
-        Some(Shader::read("shader", &case.bytes, &read).ok()?.write(&target, &options).ok()?.bytes().len())
+        Some(Shader::read("shader", &case.bytes, &read).ok()?.into_output(&target, &options).ok()?.bytes().len())
     }
 }
 

@@ -10,24 +10,33 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 #![warn(missing_docs)]
+// What the front ends share goes partly unused when some are left out.
+#![cfg_attr(not(all(feature = "hlsl-in", feature = "glsl-in")), allow(dead_code))]
 
 mod diagnostic;
+#[cfg(feature = "glsl-in")]
 pub mod glsl;
+#[cfg(feature = "hlsl-in")]
 pub mod hlsl;
 mod include;
+mod options;
 mod read;
 pub mod reflection;
 mod settings;
 mod shader;
 mod target;
 pub mod text;
+#[cfg(feature = "wgsl-in")]
 pub mod wgsl;
+mod write;
 
 pub use diagnostic::{Diagnostic, Error, Location, Severity};
 pub use include::{FileIncluder, Includer, Quoting};
+pub use options::{Optimization, Options};
 pub use read::{Language, ReadOptions, Stage};
 pub use settings::Settings;
-pub use shader::{Optimization, Options, Output, Shader};
+pub use shader::Shader;
 pub use spirv::{AssembleOptions, DisassembleOptions, Version as SpirvVersion};
 pub use spirv_ir::{DebugInfo, Environment, Options as SpirvOptions};
 pub use target::Target;
+pub use write::Output;

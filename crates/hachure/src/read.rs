@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use base::{Diagnostics, FileId, SourceMap};
 
-use crate::{AssembleOptions, Includer, glsl, hlsl, wgsl};
+use crate::{AssembleOptions, Includer};
 
 /// A language that hachure reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -148,11 +148,14 @@ pub struct ReadOptions {
     /// Whether to keep the typed tree, for [`Target::Tree`](crate::Target::Tree).
     pub keep_tree: bool,
     /// For HLSL.
-    pub hlsl: hlsl::ReadOptions,
+    #[cfg(feature = "hlsl-in")]
+    pub hlsl: crate::hlsl::ReadOptions,
     /// For GLSL.
-    pub glsl: glsl::ReadOptions,
+    #[cfg(feature = "glsl-in")]
+    pub glsl: crate::glsl::ReadOptions,
     /// For WGSL.
-    pub wgsl: wgsl::ReadOptions,
+    #[cfg(feature = "wgsl-in")]
+    pub wgsl: crate::wgsl::ReadOptions,
     /// For SPIR-V assembly.
     pub assembly: AssembleOptions,
 }

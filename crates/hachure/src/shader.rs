@@ -1,101 +1,29 @@
-//! A shader that has been read, and the way from it to each target.
+//! A shader that has been read.
 
 use std::borrow::Cow;
 
 use base::{Diagnostics, SourceMap, Span};
-use spirv_ir::Locals;
 
 use crate::include::NoIncludes;
 use crate::read::Reading;
-use crate::reflection::{self, HostLanguage, Reflection};
-use crate::{
-    Diagnostic, DisassembleOptions, Environment, Error, Includer, Language, ReadOptions, SpirvOptions, Stage, Target,
-    glsl, hlsl, text, wgsl,
-};
-
-/// How hard to work on the code.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Optimization {
-    /// Only as much as makes it legal.
-    #[default]
-    None,
-    /// `-O`.
-    Speed,
-    /// `-Os`: no unrolling, and no inlining that makes the code longer.
-    Size,
-}
-
-/// How to write a shader.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// How hard to work on the code.
-    pub optimization: Optimization,
-    /// Whether to clamp every index, texel coordinate and level.
-    pub robust: bool,
-    /// A new name for the entry point.
-    pub rename_entry: Option<String>,
-    /// New default values for specialization constants, each of which is given by its id or its name.
-    pub specialize: Vec<(String, String)>,
-    /// Whether specialization constants become ordinary ones.
-    pub freeze_specializations: bool,
-    /// For SPIR-V.
-    pub spirv: SpirvOptions,
-    /// For SPIR-V assembly.
-    pub disassembly: DisassembleOptions,
-    /// For GLSL, MSL, HLSL and WGSL.
-    pub text: text::Options,
-}
-
-/// A shader in some target.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Output {
-    bytes: Vec<u8>,
-    slots: Vec<text::Slot>,
-}
-
-impl Output {
-    /// What belongs in its file.
-    pub fn bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
-    /// What belongs in its file.
-    pub fn into_bytes(self) -> Vec<u8> {
-        self.bytes
-    }
-
-    /// Binary SPIR-V as the words that Vulkan takes.
-    pub fn words(&self) -> Vec<u32> {
-        self.bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
-    }
-
-    /// The text, unless the target is binary.
-    pub fn text(&self) -> Option<&str> {
-        std::str::from_utf8(&self.bytes).ok().filter(|_| !spirv::is_binary(&self.bytes))
-    }
-
-    /// Where a source-text target binds each resource.
-    pub fn slots(&self) -> &[text::Slot] {
-        &self.slots
-    }
-}
+use crate::reflection::Reflection;
+use crate::write::Writer;
+use crate::{Diagnostic, Error, Includer, Language, Options, Output, ReadOptions, Stage, Target};
 
 /// A shader that has been read and checked.
 #[derive(Clone, Debug)]
 pub struct Shader {
     name: String,
     sources: SourceMap,
-    body: Body,
-    entry: Option<String>,
-    stage: Option<Stage>,
-    tree: Option<String>,
+    pub(crate) body: Body,
+    pub(crate) entry: Option<String>,
+    pub(crate) stage: Option<Stage>,
+    pub(crate) tree: Option<String>,
     warnings: Vec<Diagnostic>,
 }
 
 #[derive(Clone, Debug)]
-enum Body {
+pub(crate) enum Body {
     Ir(Box<ir::Module>),
     /// Kept as it came, so that writing it as SPIR-V again loses nothing.
     Spirv(spirv::Module),
@@ -144,107 +72,29 @@ impl Shader {
 
     /// Compiles the shader for one target.
     pub fn write(&self, target: &Target, options: &Options) -> Result<Output, Error> {
-        self.with_sources(|sources| self.write_with(sources, target, options))
+        self.with_writer(None, options, |writer| writer.write(target))
+    }
+
+    /// Like [`Self::write`], and a little faster, for the last or only target.
+    pub fn into_output(mut self, target: &Target, options: &Options) -> Result<Output, Error> {
+        let module = if let Body::Ir(module) = &mut self.body { Some(std::mem::take(&mut **module)) } else { None };
+        self.with_writer(module, options, |writer| writer.write(target))
     }
 
     /// What the shader shows to the application, once `options` have been applied.
     pub fn reflect(&self, options: &Options) -> Result<Reflection, Error> {
-        self.with_sources(|sources| reflection::gather(&self.prepared(sources, options)?, sources, &options.text))
+        self.with_writer(None, options, |writer| writer.reflect())
     }
 
-    /// Importing SPIR-V adds the places of its lines, so `work` gets a copy of the sources if it needs one.
-    fn with_sources<T>(&self, work: impl FnOnce(&mut Cow<'_, SourceMap>) -> base::Result<T>) -> Result<T, Error> {
-        let mut sources = Cow::Borrowed(&self.sources);
-        work(&mut sources)
-            .map_err(|error| Error { diagnostics: vec![Diagnostic::resolve(&error, &sources, &self.name)] })
-    }
-
-    fn write_with(&self, sources: &mut Cow<'_, SourceMap>, target: &Target, options: &Options) -> base::Result<Output> {
-        let bytes = match target {
-            Target::Spirv(environment) => self.spirv(sources, *environment, options)?.to_bytes(),
-            Target::SpirvAssembly(environment) => {
-                spirv::disassemble(&*self.spirv(sources, *environment, options)?, &options.disassembly)?.into()
-            }
-            Target::Listing(environment) => spirv::listing(&*self.spirv(sources, *environment, options)?)?.into(),
-            Target::Tree => {
-                let missing = || {
-                    base::Diagnostic::error(
-                        Span::NONE,
-                        "only HLSL and GLSL that were read with `keep_tree` have a tree",
-                    )
-                };
-                self.tree.clone().ok_or_else(missing)?.into()
-            }
-            Target::RustStructs => {
-                reflection::host_structs(&self.prepared(sources, options)?, HostLanguage::Rust)?.into()
-            }
-            Target::CStructs => reflection::host_structs(&self.prepared(sources, options)?, HostLanguage::C)?.into(),
-            Target::Ir => ir::text::print(&self.prepared(sources, options)?).into(),
-            Target::Reflection => {
-                reflection::gather(&self.prepared(sources, options)?, sources, &options.text)?.to_json().into()
-            }
-            _ => {
-                let mut module = self.prepared(sources, options)?;
-                passes::select_entry(&mut module, |_| true)?;
-                let output = text::write(module, sources, target, &options.text)?;
-                return Ok(Output { bytes: output.text.into(), slots: output.slots });
-            }
-        };
-        Ok(Output { bytes, slots: Vec::new() })
-    }
-
-    fn spirv(
+    fn with_writer<T>(
         &self,
-        sources: &mut Cow<'_, SourceMap>,
-        environment: Option<Environment>,
+        module: Option<ir::Module>,
         options: &Options,
-    ) -> base::Result<Cow<'_, spirv::Module>> {
-        let mut environment = environment;
-        if let Body::Spirv(binary) = &self.body {
-            let changes_code =
-                options.optimization != Optimization::None || options.robust || options.spirv.strip_names;
-            let changes_interface = self.entry.is_some() || self.stage.is_some() || options.rename_entry.is_some();
-            let changes_constants = options.freeze_specializations || !options.specialize.is_empty();
-            let fits = environment.is_none_or(|environment| binary.header.version <= environment.version());
-            if fits && !(changes_code || changes_interface || changes_constants) {
-                return Ok(Cow::Borrowed(binary));
-            }
-            environment = environment.or(Some(Environment::universal(binary.header.version)));
-        }
-        let module = self.prepared(sources, options)?;
-        let locals = if options.optimization == Optimization::None { Locals::Variables } else { Locals::Phis };
-        spirv_ir::export(module, sources, environment, &options.spirv, locals).map(Cow::Owned)
-    }
-
-    /// The IR, after all that `options` ask of every target.
-    fn prepared(&self, sources: &mut Cow<'_, SourceMap>, options: &Options) -> base::Result<ir::Module> {
-        let mut module = match &self.body {
-            Body::Ir(module) => ir::Module::clone(module),
-            Body::Spirv(binary) => spirv_ir::import(binary, sources.to_mut())?,
-        };
-        if self.entry.is_some() || self.stage.is_some() || options.rename_entry.is_some() {
-            passes::select_entry(&mut module, |entry| {
-                self.entry.as_ref().is_none_or(|name| *name == entry.name)
-                    && self.stage.is_none_or(|it| it == Stage::from_ir(entry.stage))
-            })?;
-        }
-        if let Some(name) = &options.rename_entry {
-            module.entry_points[0].name = name.into();
-        }
-        options.specialize.iter().try_for_each(|(key, value)| passes::set_specialization(&mut module, key, value))?;
-        if options.freeze_specializations {
-            passes::freeze_specializations(&mut module)?;
-        }
-        // Clamping comes first, so that its arithmetic is optimised too.
-        if options.robust {
-            passes::clamp_accesses(&mut module)?;
-        }
-        match options.optimization {
-            Optimization::None => {}
-            Optimization::Speed => passes::optimize(&mut module, passes::Goal::Speed)?,
-            Optimization::Size => passes::optimize(&mut module, passes::Goal::Size)?,
-        }
-        Ok(module)
+        work: impl FnOnce(&mut Writer<'_>) -> base::Result<T>,
+    ) -> Result<T, Error> {
+        let mut writer = Writer { shader: self, options, sources: Cow::Borrowed(&self.sources), module };
+        work(&mut writer)
+            .map_err(|error| Error { diagnostics: vec![Diagnostic::resolve(&error, &writer.sources, &self.name)] })
     }
 }
 
@@ -252,13 +102,21 @@ fn read_text(language: Language, reading: Reading<'_>) -> Option<Body> {
     let diagnostics = reading.diagnostics;
     let reading = Reading { diagnostics: &mut *diagnostics, includer: &mut *reading.includer, ..reading };
     let module = match language {
-        Language::Hlsl => hlsl::read(reading),
-        Language::Glsl => glsl::read(reading),
-        Language::Wgsl => wgsl::read(reading),
+        #[cfg(feature = "hlsl-in")]
+        Language::Hlsl => crate::hlsl::read(reading),
+        #[cfg(feature = "glsl-in")]
+        Language::Glsl => crate::glsl::read(reading),
+        #[cfg(feature = "wgsl-in")]
+        Language::Wgsl => crate::wgsl::read(reading),
         Language::Spirv | Language::SpirvAssembly => {
             let assembled = spirv::assemble(reading.sources, reading.file, &reading.options.assembly);
             return diagnostics.report(assembled).map(Body::Spirv);
         }
+        #[cfg(not(all(feature = "hlsl-in", feature = "glsl-in", feature = "wgsl-in")))]
+        _ => diagnostics.report::<ir::Module>(Err(base::Diagnostic::error(
+            Span::NONE,
+            "hachure was built without the feature for this language",
+        ))),
     };
     let module = module.filter(|_| !diagnostics.has_errors())?;
     diagnostics.report(passes::check(&module, "the front end")).map(|()| Body::Ir(Box::new(module)))

@@ -31,8 +31,7 @@ float3 shade#(float3 p, float3 n, float2 uv) {
 }
 ";
 
-const HLSL_MAIN: &str =
-    "float4 main(float3 p : POSITION, float3 n : NORMAL, float2 uv : TEXCOORD) : SV_Target { return float4(shade#(p, n, uv), 1); }\n";
+const HLSL_MAIN: &str = "float4 main(float3 p : POSITION, float3 n : NORMAL, float2 uv : TEXCOORD) : SV_Target { return float4(shade#(p, n, uv), 1); }\n";
 
 const GLSL_HEAD: &str = "\
 #version 450

@@ -1,0 +1,38 @@
+//! What the user may ask of every target.
+
+use crate::{DisassembleOptions, SpirvOptions, text};
+
+/// How hard to work on the code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Optimization {
+    /// Only as much as makes it legal.
+    #[default]
+    None,
+    /// `-O`.
+    Speed,
+    /// `-Os`: no unrolling, and no inlining that makes the code longer.
+    Size,
+}
+
+/// How to write a shader.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// How hard to work on the code.
+    pub optimization: Optimization,
+    /// Whether to clamp every index, texel coordinate and level.
+    pub robust: bool,
+    /// A new name for the entry point.
+    pub rename_entry: Option<String>,
+    /// New default values for specialization constants, each of which is given by its id or its name.
+    pub specialize: Vec<(String, String)>,
+    /// Whether specialization constants become ordinary ones.
+    pub freeze_specializations: bool,
+    /// For SPIR-V.
+    pub spirv: SpirvOptions,
+    /// For SPIR-V assembly.
+    pub disassembly: DisassembleOptions,
+    /// For GLSL, MSL, HLSL and WGSL.
+    pub text: text::Options,
+}

@@ -1,0 +1,141 @@
+//! The way from a shader to each target.
+
+use std::borrow::Cow;
+
+use base::{SourceMap, Span};
+use spirv_ir::Locals;
+
+use crate::reflection::{self, HostLanguage, Reflection};
+use crate::shader::Body;
+use crate::{Environment, Optimization, Options, Shader, Stage, Target, text};
+
+/// A shader in some target.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Output {
+    bytes: Vec<u8>,
+    slots: Vec<text::Slot>,
+}
+
+impl Output {
+    /// What belongs in its file.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// What belongs in its file.
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
+
+    /// Binary SPIR-V as the words that Vulkan takes.
+    pub fn words(&self) -> Vec<u32> {
+        self.bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+    }
+
+    /// The text, unless the target is binary.
+    pub fn text(&self) -> Option<&str> {
+        std::str::from_utf8(&self.bytes).ok().filter(|_| !spirv::is_binary(&self.bytes))
+    }
+
+    /// Where a source-text target binds each resource.
+    pub fn slots(&self) -> &[text::Slot] {
+        &self.slots
+    }
+}
+
+pub(crate) struct Writer<'a> {
+    pub shader: &'a Shader,
+    pub options: &'a Options,
+    /// Importing SPIR-V adds the places of its lines, to a copy.
+    pub sources: Cow<'a, SourceMap>,
+    /// The shader's own IR, if nothing will need it again.
+    pub module: Option<ir::Module>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn write(&mut self, target: &Target) -> base::Result<Output> {
+        let options = self.options;
+        let bytes = match target {
+            Target::Spirv(environment) => self.spirv(*environment)?.to_bytes(),
+            Target::SpirvAssembly(environment) => {
+                spirv::disassemble(&*self.spirv(*environment)?, &options.disassembly)?.into()
+            }
+            Target::Listing(environment) => spirv::listing(&*self.spirv(*environment)?)?.into(),
+            Target::Tree => {
+                let missing = || {
+                    base::Diagnostic::error(
+                        Span::NONE,
+                        "only HLSL and GLSL that were read with `keep_tree` have a tree",
+                    )
+                };
+                self.shader.tree.clone().ok_or_else(missing)?.into()
+            }
+            Target::RustStructs => reflection::host_structs(&self.prepared()?, HostLanguage::Rust)?.into(),
+            Target::CStructs => reflection::host_structs(&self.prepared()?, HostLanguage::C)?.into(),
+            Target::Ir => ir::text::print(&self.prepared()?).into(),
+            Target::Reflection => self.reflect()?.to_json().into(),
+            _ => {
+                let mut module = self.prepared()?;
+                passes::select_entry(&mut module, |_| true)?;
+                let output = text::write(module, &self.sources, target, &options.text)?;
+                return Ok(Output { bytes: output.text.into(), slots: output.slots });
+            }
+        };
+        Ok(Output { bytes, slots: Vec::new() })
+    }
+
+    pub fn reflect(&mut self) -> base::Result<Reflection> {
+        reflection::gather(&self.prepared()?, &self.sources, &self.options.text)
+    }
+
+    fn spirv(&mut self, mut environment: Option<Environment>) -> base::Result<Cow<'a, spirv::Module>> {
+        let options = self.options;
+        if let Body::Spirv(binary) = &self.shader.body {
+            let changes_code =
+                options.optimization != Optimization::None || options.robust || options.spirv.strip_names;
+            let changes_interface =
+                self.shader.entry.is_some() || self.shader.stage.is_some() || options.rename_entry.is_some();
+            let changes_constants = options.freeze_specializations || !options.specialize.is_empty();
+            let fits = environment.is_none_or(|environment| binary.header.version <= environment.version());
+            if fits && !(changes_code || changes_interface || changes_constants) {
+                return Ok(Cow::Borrowed(binary));
+            }
+            environment = environment.or(Some(Environment::universal(binary.header.version)));
+        }
+        let module = self.prepared()?;
+        let locals = if options.optimization == Optimization::None { Locals::Variables } else { Locals::Phis };
+        spirv_ir::export(module, &self.sources, environment, &options.spirv, locals).map(Cow::Owned)
+    }
+
+    /// The IR, after all that `options` ask of every target.
+    fn prepared(&mut self) -> base::Result<ir::Module> {
+        let options = self.options;
+        let mut module = match &self.shader.body {
+            Body::Ir(module) => self.module.take().unwrap_or_else(|| ir::Module::clone(module)),
+            Body::Spirv(binary) => spirv_ir::import(binary, self.sources.to_mut())?,
+        };
+        if self.shader.entry.is_some() || self.shader.stage.is_some() || options.rename_entry.is_some() {
+            passes::select_entry(&mut module, |entry| {
+                self.shader.entry.as_ref().is_none_or(|name| *name == entry.name)
+                    && self.shader.stage.is_none_or(|it| it == Stage::from_ir(entry.stage))
+            })?;
+        }
+        if let Some(name) = &options.rename_entry {
+            module.entry_points[0].name = name.into();
+        }
+        options.specialize.iter().try_for_each(|(key, value)| passes::set_specialization(&mut module, key, value))?;
+        if options.freeze_specializations {
+            passes::freeze_specializations(&mut module)?;
+        }
+        // Clamping comes first, so that its arithmetic is optimised too.
+        if options.robust {
+            passes::clamp_accesses(&mut module)?;
+        }
+        match options.optimization {
+            Optimization::None => {}
+            Optimization::Speed => passes::optimize(&mut module, passes::Goal::Speed)?,
+            Optimization::Size => passes::optimize(&mut module, passes::Goal::Size)?,
+        }
+        Ok(module)
+    }
+}

@@ -1,0 +1,132 @@
+//! SPIR-V in and out. A program without inputs must fold to the right number after any trip.
+
+use hachure::{DebugInfo, Optimization, Options, ReadOptions, Shader};
+
+fn shader(name: &str, source: &[u8]) -> Shader {
+    Shader::read(name, source, &ReadOptions::default()).unwrap()
+}
+
+fn text(shader: &Shader, target: &str, options: &Options) -> String {
+    shader.write(&target.parse().unwrap(), options).unwrap().text().unwrap().into()
+}
+
+/// What a fragment shader with this body writes: once imported, and once more after it has been exported again.
+fn result(body: &str) -> i32 {
+    let numbers: String = (0..10).map(|number| format!("%c{number} = OpConstant %int {number}\n")).collect();
+    let source = format!(
+        r#"OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint Fragment %main "main" %out
+        OpExecutionMode %main OriginUpperLeft
+        OpDecorate %out Location 0
+        %void = OpTypeVoid %signature = OpTypeFunction %void %bool = OpTypeBool %yes = OpConstantTrue %bool
+        %no = OpConstantFalse %bool %int = OpTypeInt 32 1 %uint = OpTypeInt 32 0 %pointer = OpTypePointer Output %int
+        %out = OpVariable %pointer Output {numbers}
+        %main = OpFunction %void None %signature %entry = OpLabel
+        {body}
+        OpStore %out %result OpReturn OpFunctionEnd"#
+    );
+    let (mut exported, mut optimized) = (Options::default(), Options::default());
+    (exported.freeze_specializations, optimized.optimization) = (true, Optimization::Speed);
+    let first = shader("a.spvasm", source.as_bytes());
+    let second = shader("a.spvasm", text(&first, "spvasm", &exported).as_bytes());
+    let [first, second] = [first, second].map(|it| text(&it, "ir", &optimized));
+    let stored = |ir: &str| ir.split_once("store g0 ")?.1.split_once(":i32\n}")?.0.parse().ok();
+    assert_eq!(stored(&first), stored(&second));
+    stored(&first).unwrap_or_else(|| panic!("{first}"))
+}
+
+#[test]
+fn branches_that_rejoin_before_their_merge() {
+    let body = "OpSelectionMerge %merge None OpBranchConditional FIRST %left %right
+        %left = OpLabel OpBranchConditional SECOND %join %merge
+        %right = OpLabel OpBranch %join
+        %join = OpLabel %a = OpPhi %int %c1 %left %c2 %right %b = OpIMul %int %a %c3 OpBranch %merge
+        %merge = OpLabel %result = OpPhi %int %c9 %left %b %join";
+    for (first, second, expected) in [("%yes", "%yes", 3), ("%yes", "%no", 9), ("%no", "%no", 6)] {
+        assert_eq!(result(&body.replace("FIRST", first).replace("SECOND", second)), expected);
+    }
+}
+
+#[test]
+fn phis_that_swap_in_a_loop_of_one_block() {
+    let body = "OpBranch %loop
+        %loop = OpLabel %a = OpPhi %int %c1 %entry %b %loop %b = OpPhi %int %c5 %entry %a %loop
+        %i = OpPhi %int %c0 %entry %next %loop %next = OpIAdd %int %i %c1 %more = OpSLessThan %bool %next %c4
+        OpLoopMerge %merge %loop Unroll OpBranchConditional %more %loop %merge
+        %merge = OpLabel %result = OpISub %int %a %b";
+    assert_eq!(result(body), 4);
+}
+
+#[test]
+fn a_default_that_falls_into_a_case() {
+    let body = "OpSelectionMerge %merge None OpSwitch SELECTOR %default 1 %one 2 %merge
+        %default = OpLabel OpBranch %one
+        %one = OpLabel %a = OpPhi %int %c4 %entry %c7 %default OpBranch %merge
+        %merge = OpLabel %result = OpPhi %int %a %one %c9 %entry";
+    for (selector, expected) in [("%c0", 7), ("%c1", 4), ("%c2", 9)] {
+        assert_eq!(result(&body.replace("SELECTOR", selector)), expected);
+    }
+}
+
+#[test]
+fn the_instruction_and_not_the_type_gives_the_sign() {
+    let minus_seven = "%a = OpISub %uint %c0 %c7";
+    assert_eq!(result(&format!("{minus_seven} %result = OpSDiv %int %a %c2")), -3);
+    assert_eq!(result(&format!("{minus_seven} %result = OpSMod %int %a %c4")), 1);
+    assert_eq!(
+        result(&format!("{minus_seven} %b = OpBitcast %int %a %result = OpShiftRightLogical %int %b %c9")),
+        0x7f_ffff
+    );
+}
+
+#[test]
+fn a_module_gets_the_oldest_version_that_will_do() {
+    let waves = shader("a.hlsl", b"float4 main(float4 c : C) : SV_Target { return WaveActiveSum(c); }");
+    let assembly = text(&waves, "spvasm", &Options::default());
+    assert!(assembly.contains("; Version: 1.3") && assembly.contains("OpCapability GroupNonUniformArithmetic"));
+    let error = waves.write(&"spirv:vulkan1.0".parse().unwrap(), &Options::default()).unwrap_err();
+    assert_eq!(error.diagnostics[0].hint.as_deref(), Some("choose the environment `vulkan1.1`"));
+}
+
+#[test]
+fn a_matrix_of_halves_needs_more_than_storage() {
+    let copy = |ty: &str| {
+        let source = format!(
+            "enable f16; @group(0) @binding(0) var<storage, read_write> m: array<{ty}, 2>;
+            @compute @workgroup_size(1) fn main() {{ m[0] = m[1]; }}"
+        );
+        text(&shader("a.wgsl", source.as_bytes()), "spvasm", &Options::default()).contains("OpCapability Float16")
+    };
+    assert_eq!((copy("vec2h"), copy("mat2x2h")), (false, true));
+}
+
+#[test]
+fn a_debugger_is_told_of_scopes_and_variables() {
+    let mut options = Options::default();
+    options.spirv.debug = DebugInfo::NonSemantic;
+    let source = b"float4 main(float4 c : C) : SV_Target {\nif (c.x > 0) {\nfloat twice = 2 * c.y;\nc += twice;\n}\nreturn c;\n}";
+    let assembly = text(&shader("a.hlsl", source), "spvasm", &options);
+    let id_of =
+        |text: &str| assembly.lines().find(|line| line.contains(text)).unwrap().split_whitespace().next().unwrap();
+    let variable = format!("DebugLocalVariable {} ", id_of("OpString \"twice\""));
+    let declaration = assembly.lines().find(|line| line.contains(&variable)).unwrap();
+    assert!(declaration.contains(" %uint_3 ") && declaration.contains(id_of("DebugLexicalBlock")), "{declaration}");
+}
+
+#[test]
+fn reflection_and_host_structs_agree_on_a_layout() {
+    let source = b"cbuffer Scene : register(b3, space1) { float a; float2 b[2]; row_major float2x3 m; };
+        float4 main() : SV_Target { return a; }";
+    let shader = shader("a.hlsl", source);
+    let reflection = shader.reflect(&Options::default()).unwrap();
+    let (buffer, binding) = (&reflection.ubos[0], reflection.ubos[0].binding.clone().unwrap());
+    assert_eq!(
+        (binding.set, binding.binding, buffer.block_size, &buffer.used_by[..]),
+        (1, 3, Some(80), &["main".to_string()][..])
+    );
+    let members = reflection.types[&buffer.field.ty].members.as_ref().unwrap();
+    assert_eq!(members.iter().map(|it| it.offset.unwrap()).collect::<Vec<_>>(), [0, 16, 48]);
+    let fields = "    float a;\n    uint8_t padding[12];\n    float b[2][4];\n    float m[2][4];\n";
+    assert!(text(&shader, "c", &Options::default()).contains(fields));
+}
