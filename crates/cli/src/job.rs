@@ -37,11 +37,13 @@ impl std::fmt::Display for Failure {
     }
 }
 
+/// Turns the target's bytes into the file's, as for a C header.
+pub type Wrap = Box<dyn Fn(&[u8]) -> Vec<u8>>;
+
 pub struct Product {
     pub target: Target,
     pub destination: Destination,
-    /// Turns the target's bytes into the file's, as for a C header.
-    pub wrap: Option<Box<dyn Fn(&[u8]) -> Vec<u8>>>,
+    pub wrap: Option<Wrap>,
 }
 
 impl Product {
