@@ -1,8 +1,6 @@
 //! SPIR-V as text that C can include.
 
-use crate::job::Failure;
-
-pub type Wrap = Box<dyn Fn(&[u8]) -> Vec<u8>>;
+use crate::job::{Failure, Wrap};
 
 fn rows(items: impl Iterator<Item = String>, width: usize) -> String {
     let rows: Vec<_> = items.collect::<Vec<_>>().chunks(width).map(|row| format!("\t{}", row.join(", "))).collect();

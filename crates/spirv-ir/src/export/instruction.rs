@@ -144,7 +144,11 @@ impl Emitter<'_, '_> {
         {
             self.w.decorate(&[id], D::RelaxedPrecision, &[]);
         }
-        if let Some(name) = (!function.names.is_empty()).then(|| function.names.get(&inst)).flatten() {
+        // spirv-val counts a name as a use, which the storage capabilities do not allow of a narrow value.
+        if let Some(name) = (!function.names.is_empty() && data.ty.scalar().is_none_or(|it| it.bits() >= 32))
+            .then(|| function.names.get(&inst))
+            .flatten()
+        {
             self.w.name(id, name);
         }
         let is_marked = |value: &Value| value.as_inst().is_some_and(|it| self.non_uniform[it]);

@@ -164,6 +164,7 @@ fn copy_between(b: &mut Builder<'_>, target: Value, source: Value) -> Result<()>
     base::limits::FUNCTION_SIZE.check(b.function.insts.len(), b.span)?;
     let (ty, mut done) = (b.pointee(target), Ok(()));
     match b.module.types.get(ty) {
+        _ if b.module.part_count(ty) == Some(0) => {}
         _ if ![target, source]
             .iter()
             .filter_map(|&it| b.module.types.as_pointer(b.type_of(it)))
