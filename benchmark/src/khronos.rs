@@ -52,7 +52,8 @@ impl Libraries {
 
     /// Without optimisation, so HLSL is only legalised.
     pub fn compile(&self, case: &Case, language: Language) -> Option<usize> {
-        let kind = ["vert", "frag", "comp", "geom", "tesc", "tese"].iter().position(|&stage| stage == case.stage)? as c_int;
+        let kind =
+            ["vert", "frag", "comp", "geom", "tesc", "tese"].iter().position(|&stage| stage == case.stage)? as c_int;
         let (library, entry) = (&self.shaderc, CString::new(case.entry.as_str()).ok()?);
         let options = call!(library, shaderc_compile_options_initialize() -> Handle);
         call!(library, shaderc_compile_options_set_source_language(options => Handle, (language == Language::Hlsl).into() => c_int) -> ());

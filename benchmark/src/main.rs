@@ -25,13 +25,17 @@ type Compile<'a> = &'a dyn Fn(&Case) -> Option<usize>;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [corpus, oracles, command, filter @ ..] = &arguments[..] else { return Err("usage: CORPUS ORACLES HACHURE [FILTER]".into()) };
+    let [corpus, oracles, command, filter @ ..] = &arguments[..] else {
+        return Err("usage: CORPUS ORACLES HACHURE [FILTER]".into());
+    };
     let (corpus, khronos) = (Path::new(corpus), khronos::Libraries::open(Path::new(oracles))?);
     // A peer that panics has refused the case.
     std::panic::set_hook(Box::new(|_| {}));
-    let (hlsl, glsl, wgsl) = (corpus::load(corpus, "hlsl-real")?, corpus::load(corpus, "glsl")?, corpus::load(corpus, "wgsl")?);
+    let (hlsl, glsl, wgsl) =
+        (corpus::load(corpus, "hlsl-real")?, corpus::load(corpus, "glsl")?, corpus::load(corpus, "wgsl")?);
     let real: Vec<Case> = hlsl.iter().map(Case::reference).collect::<Result<_, _>>()?;
-    let texts: Vec<Case> = real.iter().filter_map(|case| Some(case.with_bytes(khronos.disassemble(&case.words)?))).collect();
+    let texts: Vec<Case> =
+        real.iter().filter_map(|case| Some(case.with_bytes(khronos.disassemble(&case.words)?))).collect();
     let spirv = |target| ours(Language::Spirv, target, Optimization::None);
     let source = |language| ours(language, "spirv:vulkan1.1", Optimization::None);
     let rows: [(&str, &str, &[Case], Compile, Compile); 11] = [
@@ -43,14 +47,23 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("SPIR-V to MSL", "SPIRV-Cross", &real, &spirv("msl"), &peers::cross_msl),
         ("SPIR-V to GLSL", "SPIRV-Cross", &real, &spirv("glsl:vulkan"), &peers::cross_glsl),
         ("SPIR-V to HLSL", "SPIRV-Cross", &real, &spirv("hlsl:6.0"), &peers::cross_hlsl),
-        ("Assembling", "SPIRV-Tools", &texts, &ours(Language::SpirvAssembly, "spirv", Optimization::None), &|case| khronos.assemble(&case.bytes)),
-        ("Disassembling", "SPIRV-Tools", &real, &spirv("spvasm"), &|case| khronos.disassemble(&case.words).map(|text| text.len())),
-        ("Optimising", "SPIRV-Tools", &real, &ours(Language::Spirv, "spirv", Optimization::Speed), &|case| khronos.optimize(&case.words)),
+        ("Assembling", "SPIRV-Tools", &texts, &ours(Language::SpirvAssembly, "spirv", Optimization::None), &|case| {
+            khronos.assemble(&case.bytes)
+        }),
+        ("Disassembling", "SPIRV-Tools", &real, &spirv("spvasm"), &|case| {
+            khronos.disassemble(&case.words).map(|text| text.len())
+        }),
+        ("Optimising", "SPIRV-Tools", &real, &ours(Language::Spirv, "spirv", Optimization::Speed), &|case| {
+            khronos.optimize(&case.words)
+        }),
     ];
     let is_wanted = |job: &str, peer: &str| filter.iter().all(|word| format!("{job} {peer}").contains(word));
-    println!("| Job | Against | Shaders | hachure, µs each | Peer, µs each | Times faster |\n|---|---|--:|--:|--:|--:|");
+    println!(
+        "| Job | Against | Shaders | hachure, µs each | Peer, µs each | Times faster |\n|---|---|--:|--:|--:|--:|"
+    );
     for (job, peer, cases, ours, theirs) in rows.into_iter().filter(|row| is_wanted(row.0, row.1)) {
-        let times: Vec<[Duration; 2]> = cases.iter().filter_map(|case| Some([least(|| ours(case))?, least(|| theirs(case))?])).collect();
+        let times: Vec<[Duration; 2]> =
+            cases.iter().filter_map(|case| Some([least(|| ours(case))?, least(|| theirs(case))?])).collect();
         print_row(job, peer, &times);
     }
     if is_wanted("processes", "") { processes::compare(Path::new(command), Path::new(oracles)) } else { Ok(()) }
@@ -80,6 +93,7 @@ fn least<T>(run: impl Fn() -> Option<T>) -> Option<Duration> {
 
 /// `times` holds ours and the peer's for each case.
 fn print_row(job: &str, peer: &str, times: &[[Duration; 2]]) {
-    let [ours, theirs] = [0, 1].map(|side| times.iter().map(|it| it[side].as_secs_f64() * 1e6).sum::<f64>() / times.len() as f64);
+    let [ours, theirs] =
+        [0, 1].map(|side| times.iter().map(|it| it[side].as_secs_f64() * 1e6).sum::<f64>() / times.len() as f64);
     println!("| {job} | {peer} | {} | {ours:.0} | {theirs:.0} | {:.1} |", times.len(), theirs / ours);
 }

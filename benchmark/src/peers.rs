@@ -35,7 +35,9 @@ pub fn naga_glsl(case: &Case) -> Option<usize> {
 pub fn naga_msl(case: &Case) -> Option<usize> {
     let module = naga::front::spv::parse_u8_slice(&case.bytes, &Default::default()).ok()?;
     let options = naga::back::msl::Options { lang_version: (3, 0), ..Default::default() };
-    naga::back::msl::write_string(&module, &validate(&module)?, &options, &Default::default()).ok().map(|(text, _)| text.len())
+    naga::back::msl::write_string(&module, &validate(&module)?, &options, &Default::default())
+        .ok()
+        .map(|(text, _)| text.len())
 }
 
 fn cross<T: CompilableTarget>(case: &Case, adjust: impl FnOnce(&mut T::Options)) -> Option<usize> {
@@ -49,7 +51,9 @@ pub fn cross_msl(case: &Case) -> Option<usize> {
 }
 
 pub fn cross_glsl(case: &Case) -> Option<usize> {
-    cross::<targets::Glsl>(case, |options| (options.version, options.vulkan_semantics) = (compile::glsl::GlslVersion::Glsl450, true))
+    cross::<targets::Glsl>(case, |options| {
+        (options.version, options.vulkan_semantics) = (compile::glsl::GlslVersion::Glsl450, true)
+    })
 }
 
 pub fn cross_hlsl(case: &Case) -> Option<usize> {

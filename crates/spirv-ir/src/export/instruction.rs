@@ -219,6 +219,11 @@ impl Emitter<'_, '_> {
                 S::FunctionCall
             }
             Op::NonUniform => S::CopyObject,
+            Op::Combine | Op::ImageOf
+                if self.w.module.types.as_image(ty).is_some_and(|it| it.dim == ir::Dim::Buffer) =>
+            {
+                return self.emit(S::CopyObject, ty, &words[..1]);
+            }
             Op::Combine => S::SampledImage,
             Op::ImageOf => S::Image,
             Op::TexelPointer => S::ImageTexelPointer,

@@ -143,8 +143,12 @@ impl Writer<'_> {
             TypeData::Image(image) => (Op::TypeImage, self.image_operands(image)),
             TypeData::Sampler => (Op::TypeSampler, vec![]),
             TypeData::Combined(image) => {
-                let image = self.module.types.intern(TypeData::Image(image));
-                (Op::TypeSampledImage, vec![self.ty(image)])
+                let plain = self.module.types.intern(TypeData::Image(image));
+                // A texel buffer has no use for a sampler, and from SPIR-V 1.6 on it may not have one.
+                if image.dim == Dim::Buffer {
+                    return self.ty(plain);
+                }
+                (Op::TypeSampledImage, vec![self.ty(plain)])
             }
             TypeData::AccelerationStructure => (Op::TypeAccelerationStructureKHR, vec![]),
             TypeData::RayQuery => (Op::TypeRayQueryKHR, vec![]),
