@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
-/// A typed index. Declare one with [`handle!`](crate::handle).
+/// A typed index. Declare one with [`handle!`](crate::handle!).
 pub trait Handle: Copy + Eq {
     fn from_index(index: usize) -> Self;
     fn index(self) -> usize;

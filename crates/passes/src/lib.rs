@@ -1,7 +1,7 @@
 //! Transformations and analyses of the IR, one to a file.
 //!
-//! A pass on one function takes a [`Builder`](ir::Builder) and says whether it changed anything. [`legalize`] and
-//! [`optimize`] are the pipelines that put them in order.
+//! A pass on one function takes a [`Builder`](ir::Builder) and says whether it changed anything. [`legalize()`] and
+//! [`optimize()`] are the pipelines that put them in order.
 
 mod algebra;
 pub mod bits;

@@ -1,4 +1,4 @@
-//! Computes each value once, applies [`algebra`](crate::algebra), loads only the parts that are used, and turns a
+//! Computes each value once, applies [`algebra`], loads only the parts that are used, and turns a
 //! branch that only picks values into selections.
 
 use base::{HashMap, SideTable};

@@ -81,18 +81,30 @@ static GROUPS: [&[Group]; 7] =
 /// Numbers from here on are the user's own instructions.
 const FIRST_INSTRUCTION: u32 = 1 << 24;
 
-/// The rows, with their numbers, of the functions, or given a `receiver` of its methods.
-fn all_rows(receiver: Option<Option<Kind>>) -> impl Iterator<Item = (u32, &'static Row)> {
+/// The groups, with their numbers, of the functions, or given a `receiver` of its methods.
+fn groups(receiver: Option<Option<Kind>>) -> impl Iterator<Item = (&'static Group, u32)> {
     let fits = move |group: &Group| match (group.receiver, receiver) {
         (Some(accepts), Some(Some(kind))) => accepts(kind),
         (accepts, receiver) => accepts.is_none() && receiver.is_none(),
     };
     let groups = GROUPS.iter().zip(0u32..).flat_map(|(groups, file)| groups.iter().zip((file << 8)..));
-    groups.filter(move |(group, _)| fits(group)).flat_map(|(group, number)| ((number << 8)..).zip(group.rows))
+    groups.filter(move |(group, _)| fits(group))
 }
 
 pub fn rows(name: &str, receiver: Option<Option<Kind>>) -> impl Iterator<Item = (u32, &'static Row)> {
-    all_rows(receiver).filter(move |(_, row)| row.name == name)
+    // Every call scans the table, so the inner loop is kept plain.
+    let mut found = smallvec::SmallVec::<[_; 8]>::new();
+    for (group, number) in groups(receiver) {
+        for (index, row) in group.rows.iter().enumerate() {
+            if row.name.len() == name.len()
+                && row.name.as_bytes().first() == name.as_bytes().first()
+                && row.name == name
+            {
+                found.push((number << 8 | index as u32, row));
+            }
+        }
+    }
+    found.into_iter()
 }
 
 pub fn row(number: u32) -> &'static Row {
@@ -101,11 +113,11 @@ pub fn row(number: u32) -> &'static Row {
 }
 
 pub fn function_names() -> impl Iterator<Item = &'static str> {
-    all_rows(None).map(|(_, row)| row.name)
+    groups(None).flat_map(|(group, _)| group.rows).map(|row| row.name)
 }
 
 pub fn method_names(kind: Option<Kind>) -> impl Iterator<Item = &'static str> {
-    all_rows(Some(kind)).map(|(_, row)| row.name)
+    groups(Some(kind)).flat_map(|(group, _)| group.rows).map(|row| row.name)
 }
 
 impl Row {
