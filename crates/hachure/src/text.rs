@@ -39,10 +39,10 @@ pub(crate) fn write(
     common: &Options,
 ) -> base::Result<text_out::Output> {
     match target {
-        Target::Glsl(options) => text_out::glsl::write(module, sources, common, options),
-        Target::Msl(options) => text_out::msl::write(module, sources, common, options),
-        Target::Hlsl(options) => text_out::hlsl::write(module, sources, common, options),
-        Target::Wgsl(options) => text_out::wgsl::write(module, common, options),
-        _ => Err(base::Diagnostic::unsupported(base::Span::NONE, "this target")),
+        Target::Glsl(options) if cfg!(feature = "glsl-out") => text_out::glsl::write(module, sources, common, options),
+        Target::Msl(options) if cfg!(feature = "msl-out") => text_out::msl::write(module, sources, common, options),
+        Target::Hlsl(options) if cfg!(feature = "hlsl-out") => text_out::hlsl::write(module, sources, common, options),
+        Target::Wgsl(options) if cfg!(feature = "wgsl-out") => text_out::wgsl::write(module, common, options),
+        _ => Err(base::Diagnostic::error(base::Span::NONE, "hachure was built without the feature for this target")),
     }
 }
