@@ -1,7 +1,7 @@
 //! The GLSL front end.
 //!
 //! GLSL declares every name before its use, so one pass parses and checks the tokens straight into `sema`'s typed
-//! tree. What only the whole program settles, such as the lengths of arrays that have none, is left to [`link`].
+//! tree. What only the whole program settles, such as the lengths of arrays that have none, is left to `link`.
 
 mod builtins;
 mod conversion;
