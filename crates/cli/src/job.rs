@@ -50,6 +50,11 @@ impl Product {
     pub fn new(target: Target, destination: Destination) -> Self {
         Self { target, destination, wrap: None }
     }
+
+    fn file(&self, output: hachure::Output) -> (Destination, Vec<u8>) {
+        let wrapped = self.wrap.as_ref().map(|wrap| wrap(output.bytes()));
+        (self.destination.clone(), wrapped.unwrap_or_else(|| output.into_bytes()))
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -116,9 +121,11 @@ impl Job {
             return Err(String::from("warnings count as errors").into());
         }
         let mut outputs = Vec::new();
-        for Product { target, destination, wrap } in &self.products {
-            let bytes = shader.write(target, &self.options)?.into_bytes();
-            outputs.push((destination.clone(), wrap.as_ref().map(|wrap| wrap(&bytes)).unwrap_or(bytes)));
+        if let Some((last, others)) = self.products.split_last() {
+            for product in others {
+                outputs.push(product.file(shader.write(&product.target, &self.options)?));
+            }
+            outputs.push(last.file(shader.into_output(&last.target, &self.options)?));
         }
         if let Some(depfile) = &self.depfile {
             let mut targets: Vec<&Path> = depfile.targets.iter().map(PathBuf::as_path).collect();
