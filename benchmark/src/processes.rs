@@ -18,7 +18,8 @@ pub fn compare(hachure: &Path, oracles: &Path) -> Result<(), Box<dyn Error>> {
             Command::new(program)
                 .args(arguments.split(' '))
                 .current_dir(&directory)
-                .stdout(Stdio::null()).stderr(Stdio::null())
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
                 .status()
                 .ok()?
                 .success()
