@@ -1,30 +1,5 @@
-//! The `hachure` command. Its own options and each drop-in's flags are only ways to fill in a [`job::Job`].
+//! The `hachure` command.
 
-mod build;
-mod drop_in;
-mod files;
-mod job;
-mod messages;
-mod options;
-
-use std::ffi::OsString;
-use std::path::Path;
-use std::process::ExitCode;
-
-fn main() -> ExitCode {
-    let arguments: Vec<OsString> = std::env::args_os().collect();
-    let program = arguments.first().and_then(|path| Path::new(path).file_stem());
-    let by_name = program.and_then(drop_in::named).map(|run| (run, 1));
-    let outcome = match by_name.or_else(|| drop_in::named(arguments.get(1)?).map(|run| (run, 2))) {
-        Some((run, skipped)) => drop_in::text_arguments(&arguments[skipped..]).and_then(run),
-        None if arguments.get(1).is_some_and(|word| word == "build") => build::run(&arguments[1..]),
-        None => options::run(&arguments[1.min(arguments.len())..]),
-    };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => {
-            messages::Format::Text.failure(&failure);
-            ExitCode::FAILURE
-        }
-    }
+fn main() -> std::process::ExitCode {
+    hachure_cli::main()
 }

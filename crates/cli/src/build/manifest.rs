@@ -65,12 +65,14 @@ impl std::fmt::Display for Body {
 
 impl Manifest {
     pub fn read(path: &Path) -> Result<Self, Failure> {
+        Self::parse(path.display().to_string(), String::from_utf8_lossy(&crate::files::read(path)?).into_owned())
+    }
+
+    pub fn parse(name: String, text: String) -> Result<Self, Failure> {
         #[derive(Deserialize)]
         struct Header {
             format: u32,
         }
-        let (name, bytes) = (path.display().to_string(), crate::files::read(path)?);
-        let text = String::from_utf8_lossy(&bytes).into_owned();
         let broken = |error: toml::de::Error| format!("{name}: {error}").trim_end().to_string();
         let Header { format } = toml::from_str(&text).map_err(broken)?;
         if format != FORMAT {

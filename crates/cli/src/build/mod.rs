@@ -72,6 +72,11 @@ pub fn run(words: &[OsString]) -> Result<(), Failure> {
     }
 }
 
+/// Does all that a build does with a manifest before it looks at the file system.
+pub fn check_manifest(text: &str) -> Result<(), String> {
+    Manifest::parse("hachure.toml".into(), text.into()).and_then(|it| plan::check(&it)).map_err(|why| why.to_string())
+}
+
 #[derive(Default)]
 struct Report {
     built: usize,

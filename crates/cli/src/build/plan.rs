@@ -53,6 +53,10 @@ pub fn plan(manifest: &Manifest) -> Result<Vec<Step>, Failure> {
     Ok(steps)
 }
 
+pub fn check(manifest: &Manifest) -> Result<(), Failure> {
+    manifest.groups.iter().try_for_each(|group| targets(manifest, group).and(variants(manifest, group)).map(drop))
+}
+
 /// The names in `path`, without what could lead out of a folder.
 fn plain(path: &Path) -> PathBuf {
     path.components().filter(|it| matches!(it, Component::Normal(_))).collect()
