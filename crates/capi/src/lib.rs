@@ -150,13 +150,13 @@ fn compile(
 ) -> Result<(Option<Vec<u8>>, Vec<Diagnostic>), String> {
     let target: Target = options.mistake.clone().map_or_else(|| target.parse(), Err)?;
     let Settings { mut read, write, .. } = options.settings.clone();
-    read.keep_tree = matches!(target, Target::Tree);
+    read.prepare_for([&target]);
     let written = Shader::read_with_includes(name, source, &read, &mut options)
-        .and_then(|it| Ok((it.write(&target, &write)?, it)));
-    Ok(written.map_or_else(
-        |error| (None, error.diagnostics),
-        |(output, shader)| (Some(output.into_bytes()), shader.warnings().into()),
-    ))
+        .and_then(|shader| Ok((shader.warnings().into(), shader.into_output(&target, &write)?)));
+    Ok(match written {
+        Ok((warnings, output)) => (Some(output.into_bytes()), warnings),
+        Err(error) => (None, error.diagnostics),
+    })
 }
 
 /// The output, or null if the compilation failed. It is aligned for `uint32_t`, and a NUL follows it.

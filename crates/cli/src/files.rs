@@ -1,19 +1,23 @@
 //! Reads inputs, and writes outputs so that a failure leaves the old ones whole.
 
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
 use crate::job::Failure;
 
+/// How the name of an unfinished output starts.
+const DRAFT: &str = ".hachure-draft-";
+
 /// Where an output goes; `None` and `-` are standard output.
 pub type Destination = Option<PathBuf>;
 
 /// The bytes of a file, or of standard input for `-`.
 pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
-    let read = if path == "-" { io::stdin().read_to_end(&mut bytes).map(|_| bytes) } else { std::fs::read(path) };
+    let read =
+        if path == "-" { hachure::read_source(io::stdin()) } else { File::open(path).and_then(hachure::read_source) };
     read.map_err(|error| format!("cannot read `{}`: {error}", path.display()).into())
 }
 
@@ -45,16 +49,30 @@ pub fn write_all(outputs: &[(Destination, Vec<u8>)]) -> Result<(), Failure> {
 
 /// A finished file, and the place that it is to take. A device or a pipe, which cannot be replaced, gets none.
 fn draft(path: &Path, bytes: &[u8]) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
-    let place = match std::fs::metadata(path) {
+    let entry = path.symlink_metadata();
+    let is_link = entry.as_ref().is_ok_and(|it| it.is_symlink());
+    let place = match if is_link { path.metadata() } else { entry } {
         Ok(existing) if existing.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
         Ok(existing) if !existing.is_file() => return Ok(None),
-        Ok(_) if path.is_symlink() => path.canonicalize()?,
+        Ok(_) if is_link => path.canonicalize()?,
         _ => path.to_owned(),
     };
     let directory = place.parent().unwrap_or(Path::new(""));
-    let mut file = tempfile::Builder::new().make_in(directory, |name| std::fs::File::create_new(name))?;
+    let mut file = tempfile::Builder::new().prefix(DRAFT).make_in(directory, |name| File::create_new(name))?;
     file.write_all(bytes)?;
     Ok(Some((file, place)))
+}
+
+/// Makes a folder, and removes from it the drafts that a killed run left.
+pub fn prepare_directory(directory: &Path) -> Result<(), Failure> {
+    let entries = std::fs::create_dir_all(directory).and_then(|()| Path::new(".").join(directory).read_dir());
+    for entry in entries.map_err(|error| format!("cannot make `{}`: {error}", directory.display()))?.flatten() {
+        if entry.file_name().as_encoded_bytes().starts_with(DRAFT.as_bytes()) {
+            // One that stays does no harm.
+            _ = std::fs::remove_file(entry.path());
+        }
+    }
+    Ok(())
 }
 
 /// A rule for Make or Ninja, which says that `targets` depend on `inputs`.
@@ -66,14 +84,15 @@ pub fn dependency_rule(targets: &[&Path], inputs: &[&Path]) -> Result<String, Fa
 
 fn escaped(path: &Path) -> Result<String, Failure> {
     let text = path.to_string_lossy();
-    if text.contains(['\n', '\r']) {
-        return Err(format!("a depfile cannot name {text:?}, which has a line break").into());
+    // Make and Ninja have no escape in common for these, and to Make what follows a `;` is a command.
+    if text.contains(['\n', '\r', ';', '|']) || text.ends_with('\\') {
+        return Err(format!("a depfile cannot name {text:?}: it has a line break, `;`, `|` or a last backslash").into());
     }
     let (mut escaped, mut backslashes) = (String::new(), 0);
     for (at, character) in text.char_indices() {
         match character {
             // The colon of a drive letter stands as it is.
-            ':' if at == 1 => {}
+            ':' if at == 1 && cfg!(windows) => {}
             ' ' | '\t' | '#' | ':' => escaped.push_str(&"\\".repeat(backslashes + 1)),
             '$' => escaped.push('$'),
             _ => {}

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hachure::{FileIncluder, Includer, Options, Quoting, ReadOptions, Shader, Target};
+use hachure::{FileIncluder, Includer, Language, Options, Quoting, ReadOptions, Shader, Target};
 
 use crate::files::{self, Destination};
 use crate::messages::Format;
@@ -74,6 +74,8 @@ pub struct Depfile {
 #[derive(Default)]
 pub struct Job {
     pub input: PathBuf,
+    /// More GLSL files of the same stage.
+    pub linked: Vec<PathBuf>,
     pub read: ReadOptions,
     pub include_directories: Vec<PathBuf>,
     pub options: Options,
@@ -95,6 +97,27 @@ impl Job {
         if self.input == Path::new("-") { "<stdin>".into() } else { self.input.to_string_lossy().into_owned() }
     }
 
+    /// Makes reflection list the slots of the targets that are written beside it, and of the default ones otherwise.
+    pub fn reflect_own_targets(&mut self) {
+        let targets = || self.products.iter().map(|product| product.target.clone());
+        if targets().any(|target| matches!(target, Target::Reflection)) {
+            self.options.reflected_targets = targets().chain(hachure::reflection::default_targets()).collect();
+        }
+    }
+
+    /// All that an option for some target applies to.
+    pub fn targets(&mut self) -> impl Iterator<Item = &mut Target> {
+        self.products.iter_mut().map(|product| &mut product.target).chain(&mut self.options.reflected_targets)
+    }
+
+    /// The input with its includes read and its macros expanded.
+    pub fn preprocess(&self) -> Result<String, Failure> {
+        let is_hlsl = self.read.language == Some(Language::Hlsl);
+        let run = if is_hlsl { hachure::hlsl::preprocess } else { hachure::glsl::preprocess };
+        let mut includer = FileIncluder::new(&self.include_directories);
+        Ok(run(&self.input_name(), &files::read(&self.input)?, &self.read, &mut includer)?)
+    }
+
     /// Writes all the products, or none.
     pub fn run(self) -> Result<(), Failure> {
         files::write_all(&self.compile()?)
@@ -112,6 +135,10 @@ impl Job {
         self.read.keep_tree |= self.products.iter().any(|product| matches!(product.target, Target::Tree));
         let source = files::read(&self.input)?;
         note(&self.input, &source);
+        for path in &self.linked {
+            let bytes = files::read(path).inspect(|bytes| note(path, bytes))?;
+            self.read.glsl.linked_files.push((path.to_string_lossy().into_owned(), bytes));
+        }
         let mut includer = Noting { files: FileIncluder::new(&self.include_directories), note };
         let shader = Shader::read_with_includes(&self.input_name(), &source, &self.read, &mut includer)?;
         if self.warnings != Warnings::Hidden {
@@ -132,8 +159,8 @@ impl Job {
             if targets.is_empty() {
                 targets.extend(self.products.iter().filter_map(|product| product.destination.as_deref()));
             }
-            let inputs: Vec<&Path> =
-                [self.input.as_path()].into_iter().filter(|&it| it != "-").chain(includer.files.files_read()).collect();
+            let named = [&self.input].into_iter().chain(&self.linked).map(PathBuf::as_path).filter(|&it| it != "-");
+            let inputs: Vec<&Path> = named.chain(includer.files.files_read()).collect();
             outputs.push((depfile.destination.clone(), files::dependency_rule(&targets, &inputs)?.into()));
         }
         Ok(outputs)

@@ -31,6 +31,12 @@ impl Format {
             Failure::Reported => {}
         }
     }
+
+    /// Tells of a failure now, since `main` knows only the text format.
+    pub fn report(self, failure: &Failure) -> Failure {
+        self.failure(failure);
+        Failure::Reported
+    }
 }
 
 /// Writes to standard error in one piece, so that parallel builds do not mix their messages.

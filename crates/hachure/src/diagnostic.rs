@@ -87,6 +87,11 @@ impl Diagnostic {
     }
 }
 
+/// `text` with a space for each character that could steer a terminal, but for tabs and those that are `kept`.
+fn visible(text: &str, kept: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\t' && !kept.contains(c), " ")
+}
+
 impl fmt::Display for Severity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (name, color) = match self {
@@ -100,7 +105,7 @@ impl fmt::Display for Severity {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { message, file, .. } = self;
+        let (message, file) = (visible(&self.message, "\n"), visible(&self.file, ""));
         let severity = if f.alternate() { format!("{:#}", self.severity) } else { self.severity.to_string() };
         match &self.location {
             Some(location) => {
@@ -109,7 +114,7 @@ impl fmt::Display for Diagnostic {
             None if self.severity == Severity::Note => write!(f, "  {severity}: {message}")?,
             None => write!(f, "{file}: {severity}: {message}")?,
         }
-        self.hint.iter().try_for_each(|hint| write!(f, "\n  hint: {hint}"))?;
+        self.hint.iter().try_for_each(|hint| write!(f, "\n  hint: {}", visible(hint, "")))?;
         self.notes.iter().try_for_each(|note| f.write_str("\n").and_then(|()| note.fmt(f)))
     }
 }
@@ -122,8 +127,7 @@ impl fmt::Display for Location {
         }
         let before = self.column.saturating_sub(1) as usize;
         let skipped = before.saturating_sub(120);
-        let visible = |c: char| if c.is_control() && c != '\t' { ' ' } else { c };
-        let shown: String = self.text.chars().skip(skipped).take(200).map(visible).collect();
+        let shown = visible(&self.text.chars().skip(skipped).take(200).collect::<String>(), "");
         let indent: String = shown.chars().take(before - skipped).map(|c| if c == '\t' { c } else { ' ' }).collect();
         let underline = "~".repeat(self.length.clamp(1, 80) as usize - 1);
         write!(f, "\n{:>5} | {shown}\n      | {indent}^{underline}", self.line)

@@ -1,6 +1,7 @@
 //! Where `#include` finds files. The library reads none unless it is given an [`Includer`].
 
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 pub use preprocess::{Includer, Quoting};
@@ -33,11 +34,18 @@ impl Includer for FileIncluder {
             return Ok(None);
         };
         let path = tidy(&found);
-        let bytes = std::fs::read(&path)?;
+        let bytes = read_source(File::open(&path)?)?;
         let name = path.to_string_lossy().into_owned();
         self.read.push(path);
         Ok(Some((name, bytes)))
     }
+}
+
+/// Reads a file or a stream to its end, but refuses one that goes on past the most that hachure compiles.
+pub fn read_source(source: impl Read) -> io::Result<Vec<u8>> {
+    let (limit, mut bytes) = (base::limits::INPUT_BYTES, Vec::with_capacity(8 << 10));
+    let size = source.take(limit.max as u64 + 1).read_to_end(&mut bytes)?;
+    limit.check(size, base::Span::NONE).map(|()| bytes).map_err(|refusal| io::Error::other(refusal.message.clone()))
 }
 
 /// `path` without `.`, and without any `directory/..` that is not a link, so that a file has one name.

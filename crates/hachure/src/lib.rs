@@ -10,8 +10,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 #![warn(missing_docs)]
-// What the front ends share goes partly unused when some are left out.
-#![cfg_attr(not(all(feature = "hlsl-in", feature = "glsl-in")), allow(dead_code))]
 
 mod diagnostic;
 #[cfg(feature = "glsl-in")]
@@ -31,7 +29,7 @@ pub mod wgsl;
 mod write;
 
 pub use diagnostic::{Diagnostic, Error, Location, Severity};
-pub use include::{FileIncluder, Includer, Quoting};
+pub use include::{FileIncluder, Includer, Quoting, read_source};
 pub use options::{Optimization, Options};
 pub use read::{Language, ReadOptions, Stage};
 pub use settings::Settings;

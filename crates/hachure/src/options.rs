@@ -1,6 +1,6 @@
 //! What the user may ask of every target.
 
-use crate::{DisassembleOptions, SpirvOptions, text};
+use crate::{DisassembleOptions, SpirvOptions, Target, text};
 
 /// How hard to work on the code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,4 +35,7 @@ pub struct Options {
     pub disassembly: DisassembleOptions,
     /// For GLSL, MSL, HLSL and WGSL.
     pub text: text::Options,
+    /// Reflection lists the slots of the first of these in each language, or else of the
+    /// [default one](crate::reflection::default_targets).
+    pub reflected_targets: Vec<Target>,
 }

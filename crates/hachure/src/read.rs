@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use base::{Diagnostics, FileId, SourceMap};
 
-use crate::{AssembleOptions, Includer};
+use crate::{AssembleOptions, Includer, Target};
 
 /// A language that hachure reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +65,7 @@ macro_rules! stages {
         }
 
         impl Stage {
+            #[cfg(any(feature = "hlsl-in", feature = "glsl-in", feature = "wgsl-in"))]
             pub(crate) fn to_ir(self) -> ir::Stage {
                 match self {
                     $(Self::$stage => ir::Stage::$stage,)*
@@ -91,7 +92,7 @@ macro_rules! stages {
             type Err = String;
 
             fn from_str(text: &str) -> Result<Self, String> {
-                #[allow(unreachable_patterns)]
+                #[expect(unreachable_patterns, reason = "some stages have one name for both")]
                 match text {
                     $($short | $long => Ok(Self::$stage),)*
                     "pixel" => Ok(Self::Fragment),
@@ -123,13 +124,7 @@ impl Stage {
     /// The stage that a name such as `sky.frag` or `sky.frag.glsl` tells.
     pub fn from_file_name(name: &str) -> Option<Self> {
         let name = Path::new(name).file_name()?.to_str()?.to_ascii_lowercase();
-        name.split('.')
-            .skip(1)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .rev()
-            .take(2)
-            .find_map(|extension| extension.parse().ok())
+        name.split_once('.')?.1.rsplit('.').take(2).find_map(|extension| extension.parse().ok())
     }
 }
 
@@ -160,6 +155,19 @@ pub struct ReadOptions {
     pub assembly: AssembleOptions,
 }
 
+impl ReadOptions {
+    /// Sets what reading must know of the targets: whether a tree is wanted, and the oldest version of SPIR-V among
+    /// them, which HLSL sees in macros.
+    pub fn prepare_for<'a>(&mut self, targets: impl IntoIterator<Item = &'a Target> + Clone) {
+        self.keep_tree |= targets.clone().into_iter().any(|target| matches!(target, Target::Tree));
+        #[cfg(feature = "hlsl-in")]
+        {
+            let version = |target: &Target| target.environment().map(|it| (it.version().major, it.version().minor));
+            self.hlsl.spirv_version = targets.into_iter().map(version).min().flatten().unwrap_or((1, 0));
+        }
+    }
+}
+
 /// What a front end works with. If it returns no module, it has reported an error.
 pub(crate) struct Reading<'a> {
     pub sources: &'a mut SourceMap,
@@ -168,5 +176,6 @@ pub(crate) struct Reading<'a> {
     pub includer: &'a mut dyn Includer,
     pub diagnostics: &'a mut Diagnostics,
     /// Where the dump of the typed tree goes, if [`ReadOptions::keep_tree`] asks for it.
+    #[cfg(any(feature = "hlsl-in", feature = "glsl-in"))]
     pub tree: &'a mut Option<String>,
 }

@@ -42,7 +42,7 @@ impl Shader {
         options: &ReadOptions,
         includer: &mut dyn Includer,
     ) -> Result<Self, Error> {
-        let (mut sources, mut diagnostics, mut tree) = (SourceMap::default(), Diagnostics::default(), None);
+        let (mut sources, mut diagnostics, tree) = (SourceMap::default(), Diagnostics::default(), &mut None);
         let body = match options.language.or_else(|| Language::detect(name, bytes)) {
             None => {
                 let error =
@@ -51,8 +51,16 @@ impl Shader {
             }
             Some(Language::Spirv) => diagnostics.report(spirv::Module::from_bytes(bytes)).map(Body::Spirv),
             Some(language) => diagnostics.report(sources.add_bytes(name, bytes)).and_then(|file| {
-                let (sources, diagnostics, tree) = (&mut sources, &mut diagnostics, &mut tree);
-                read_text(language, Reading { sources, file, options, includer, diagnostics, tree })
+                let reading = Reading {
+                    sources: &mut sources,
+                    file,
+                    options,
+                    includer,
+                    diagnostics: &mut diagnostics,
+                    #[cfg(any(feature = "hlsl-in", feature = "glsl-in"))]
+                    tree: &mut *tree,
+                };
+                read_text(language, reading)
             }),
         };
         let warnings = diagnostics.iter().map(|it| Diagnostic::resolve(it, &sources, name)).collect();
@@ -62,7 +70,7 @@ impl Shader {
         // A front end that has left one entry point has made the choice already, and may have renamed it.
         let is_chosen = matches!(&body, Body::Ir(module) if module.entry_points.len() <= 1);
         let (entry, stage) = if is_chosen { (None, None) } else { (options.entry.clone(), options.stage) };
-        Ok(Self { name: name.into(), sources, body, entry, stage, tree, warnings })
+        Ok(Self { name: name.into(), sources, body, entry, stage, tree: tree.take(), warnings })
     }
 
     /// What reading had to warn of.

@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use crate::text::{self, GlslOptions, HlslOptions, MslOptions, WgslOptions};
-use crate::{Environment, Stage};
+use crate::{Environment, Stage, text};
+
+const NAMES: &str = "spirv, spvasm, listing, glsl, msl, hlsl, wgsl, reflect, rust, c, tree and ir";
 
 /// An output format. It parses from what `--to` takes, such as `spirv:vulkan1.2` or `glsl:es300`.
 ///
@@ -20,13 +21,17 @@ pub enum Target {
     /// SPIR-V as glslang lists it.
     Listing(Option<Environment>),
     /// GLSL or ESSL.
-    Glsl(GlslOptions),
+    #[cfg(feature = "glsl-out")]
+    Glsl(text::GlslOptions),
     /// The Metal Shading Language.
-    Msl(MslOptions),
+    #[cfg(feature = "msl-out")]
+    Msl(text::MslOptions),
     /// HLSL.
-    Hlsl(HlslOptions),
+    #[cfg(feature = "hlsl-out")]
+    Hlsl(text::HlslOptions),
     /// WGSL.
-    Wgsl(WgslOptions),
+    #[cfg(feature = "wgsl-out")]
+    Wgsl(text::WgslOptions),
     /// The shader's interface, as JSON.
     Reflection,
     /// Rust structs with the exact layouts of the shader's buffers.
@@ -46,15 +51,27 @@ impl Target {
             Self::Spirv(_) => "spv",
             Self::SpirvAssembly(_) => "spvasm",
             Self::Listing(_) => "listing",
+            #[cfg(feature = "glsl-out")]
             Self::Glsl(_) => "glsl",
+            #[cfg(feature = "msl-out")]
             Self::Msl(_) => "metal",
+            #[cfg(feature = "hlsl-out")]
             Self::Hlsl(_) => "hlsl",
+            #[cfg(feature = "wgsl-out")]
             Self::Wgsl(_) => "wgsl",
             Self::Reflection => "json",
             Self::RustStructs => "rs",
             Self::CStructs => "h",
             Self::Tree => "tree",
             Self::Ir => "ir",
+        }
+    }
+
+    /// The environment that a form of SPIR-V is for, if it names one.
+    pub fn environment(&self) -> Option<Environment> {
+        match self {
+            Self::Spirv(environment) | Self::SpirvAssembly(environment) | Self::Listing(environment) => *environment,
+            _ => None,
         }
     }
 
@@ -85,17 +102,12 @@ impl FromStr for Target {
             ("spirv", _) => Self::Spirv(environment()?),
             ("spvasm", _) => Self::SpirvAssembly(environment()?),
             ("listing", _) => Self::Listing(environment()?),
-            ("wgsl", None) => Self::Wgsl(Default::default()),
             ("reflect", None) => Self::Reflection,
             ("rust", None) => Self::RustStructs,
-("c", None) => Self::CStructs,
-("tree", None) => Self::Tree,
+            ("c", None) => Self::CStructs,
+            ("tree", None) => Self::Tree,
             ("ir", None) => Self::Ir,
-            _ => text::target(name, version)?.ok_or_else(|| {
-                format!(
-                    "`{spelling}` is not one of spirv, spvasm, listing, glsl, msl, hlsl, wgsl, reflect, rust, c, tree and ir"
-                )
-            })?,
+            _ => text::target(name, version)?.ok_or_else(|| format!("`{spelling}` is not one of {NAMES}"))?,
         })
     }
 }

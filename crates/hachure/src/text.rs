@@ -1,34 +1,43 @@
 //! The options of the targets that are source text.
 
+#[cfg(feature = "glsl-out")]
 pub use text_out::glsl::{Options as GlslOptions, Version as GlslVersion};
+#[cfg(feature = "hlsl-out")]
 pub use text_out::hlsl::{Options as HlslOptions, Version as ShaderModel};
+#[cfg(feature = "msl-out")]
 pub use text_out::msl::{Options as MslOptions, Platform as MslPlatform, Version as MslVersion};
+#[cfg(feature = "wgsl-out")]
 pub use text_out::wgsl::{Format as WgslFormat, Options as WgslOptions};
 pub use text_out::{ClipDepth, Options, Remap, ResourceClass, Slot};
 
 use crate::Target;
 
-/// The version after the colon of `--to`, as the options of its target.
+/// The target in `language`, with the version that follows the colon of `--to`.
 pub(crate) fn target(language: &str, version: Option<&str>) -> Result<Option<Target>, String> {
-    fn parsed<V: std::str::FromStr<Err = String> + Default>(version: Option<&str>) -> Result<V, String> {
-        version.map_or_else(|| Ok(V::default()), str::parse)
+    let mut target = match (language, version) {
+        #[cfg(feature = "glsl-out")]
+        ("glsl", _) => Some(Target::Glsl(Default::default())),
+        #[cfg(feature = "msl-out")]
+        ("msl", _) => Some(Target::Msl(Default::default())),
+        #[cfg(feature = "hlsl-out")]
+        ("hlsl", _) => Some(Target::Hlsl(Default::default())),
+        #[cfg(feature = "wgsl-out")]
+        ("wgsl", None) => Some(Target::Wgsl(Default::default())),
+        _ if matches!((language, version), ("glsl" | "msl" | "hlsl", _) | ("wgsl", None)) => {
+            return Err(format!("hachure was built without the feature `{language}-out`"));
+        }
+        _ => None,
+    };
+    match (&mut target, version) {
+        #[cfg(feature = "glsl-out")]
+        (Some(Target::Glsl(options)), Some(version)) => options.version = version.parse()?,
+        #[cfg(feature = "msl-out")]
+        (Some(Target::Msl(options)), Some(version)) => options.version = version.parse()?,
+        #[cfg(feature = "hlsl-out")]
+        (Some(Target::Hlsl(options)), Some(version)) => options.version = version.parse()?,
+        _ => {}
     }
-    let (mut glsl, mut msl, mut hlsl) = (GlslOptions::default(), MslOptions::default(), HlslOptions::default());
-    Ok(Some(match language {
-        "glsl" => {
-            glsl.version = parsed(version)?;
-            Target::Glsl(glsl)
-        }
-        "msl" => {
-            msl.version = parsed(version)?;
-            Target::Msl(msl)
-        }
-        "hlsl" => {
-            hlsl.version = parsed(version)?;
-            Target::Hlsl(hlsl)
-        }
-        _ => return Ok(None),
-    }))
+    Ok(target)
 }
 
 /// Writes a module with one entry point.
@@ -38,11 +47,15 @@ pub(crate) fn write(
     target: &Target,
     common: &Options,
 ) -> base::Result<text_out::Output> {
-    match target {
-        Target::Glsl(options) if cfg!(feature = "glsl-out") => text_out::glsl::write(module, sources, common, options),
-        Target::Msl(options) if cfg!(feature = "msl-out") => text_out::msl::write(module, sources, common, options),
-        Target::Hlsl(options) if cfg!(feature = "hlsl-out") => text_out::hlsl::write(module, sources, common, options),
-        Target::Wgsl(options) if cfg!(feature = "wgsl-out") => text_out::wgsl::write(module, common, options),
-        _ => Err(base::Diagnostic::error(base::Span::NONE, "hachure was built without the feature for this target")),
+    match (target, module, sources, common) {
+        #[cfg(feature = "glsl-out")]
+        (Target::Glsl(options), module, ..) => text_out::glsl::write(module, sources, common, options),
+        #[cfg(feature = "msl-out")]
+        (Target::Msl(options), module, ..) => text_out::msl::write(module, sources, common, options),
+        #[cfg(feature = "hlsl-out")]
+        (Target::Hlsl(options), module, ..) => text_out::hlsl::write(module, sources, common, options),
+        #[cfg(feature = "wgsl-out")]
+        (Target::Wgsl(options), module, ..) => text_out::wgsl::write(module, common, options),
+        _ => Err(base::Diagnostic::error(base::Span::NONE, "this target is not source text")),
     }
 }

@@ -74,6 +74,7 @@ impl<'a> Writer<'a> {
             Target::CStructs => reflection::host_structs(&self.prepared()?, HostLanguage::C)?.into(),
             Target::Ir => ir::text::print(&self.prepared()?).into(),
             Target::Reflection => self.reflect()?.to_json().into(),
+            #[cfg(any(feature = "glsl-out", feature = "msl-out", feature = "hlsl-out", feature = "wgsl-out"))]
             _ => {
                 let mut module = self.prepared()?;
                 passes::select_entry(&mut module, |_| true)?;
@@ -85,7 +86,7 @@ impl<'a> Writer<'a> {
     }
 
     pub fn reflect(&mut self) -> base::Result<Reflection> {
-        reflection::gather(&self.prepared()?, &self.sources, &self.options.text)
+        reflection::gather(&self.prepared()?, &self.sources, self.options)
     }
 
     fn spirv(&mut self, mut environment: Option<Environment>) -> base::Result<Cow<'a, spirv::Module>> {

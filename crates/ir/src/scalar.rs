@@ -76,6 +76,30 @@ impl Scalar {
     pub const fn name(self) -> &'static str {
         ["bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f16", "f32", "f64"][self as usize]
     }
+
+    /// Reflection and the dump of the typed tree use GLSL's names, whatever the source language.
+    pub const fn glsl_name(self) -> &'static str {
+        const NAMES: [&str; 12] = [
+            "bool",
+            "int8_t",
+            "uint8_t",
+            "int16_t",
+            "uint16_t",
+            "int",
+            "uint",
+            "int64_t",
+            "uint64_t",
+            "float16_t",
+            "float",
+            "double",
+        ];
+        NAMES[self as usize]
+    }
+
+    /// What GLSL puts before `vec` or `sampler`.
+    pub const fn glsl_prefix(self) -> &'static str {
+        ["b", "i8", "u8", "i16", "u16", "i", "u", "i64", "u64", "f16", "", "d"][self as usize]
+    }
 }
 
 /// A known scalar: its type, and its bits in that type's width.

@@ -42,12 +42,13 @@ fn expand(input: ParseStream<'_>) -> syn::Result<TokenStream> {
         }
     }
 
+    settings.read.prepare_for([&target]);
     let (path, mut includer) = (root.join(file.value()), FileIncluder::new(directories));
     let source = std::fs::read(&path)
         .map_err(|why| Error::new(file.span(), format!("cannot read `{}`: {why}", path.display())))?;
     let shader = Shader::read_with_includes(&path.to_string_lossy(), &source, &settings.read, &mut includer);
     let output = shader
-        .and_then(|shader| shader.write(&target, &settings.write))
+        .and_then(|shader| shader.into_output(&target, &settings.write))
         .map_err(|error| Error::new(file.span(), error))?;
 
     // `include_bytes!` is what tells Cargo of a dependency.

@@ -33,23 +33,6 @@ struct Printer<'a> {
     depth: usize,
 }
 
-fn scalar_name(scalar: Scalar) -> &'static str {
-    [
-        "bool",
-        "int8_t",
-        "uint8_t",
-        "int16_t",
-        "uint16_t",
-        "int",
-        "uint",
-        "int64_t",
-        "uint64_t",
-        "float16_t",
-        "float",
-        "double",
-    ][scalar as usize]
-}
-
 fn operation_name(op: Op) -> &'static str {
     match op {
         Op::Sub => "subtract",
@@ -95,12 +78,12 @@ impl Printer<'_> {
         match ty {
             Type::Void => "void".to_owned(),
             Type::String => "string".to_owned(),
-            Type::Numeric(base, Shape::Scalar) => scalar_name(base.scalar).to_owned(),
+            Type::Numeric(base, Shape::Scalar) => base.scalar.glsl_name().to_owned(),
             Type::Numeric(base, Shape::Vector(lanes)) => {
-                format!("{lanes}-component vector of {}", scalar_name(base.scalar))
+                format!("{lanes}-component vector of {}", base.scalar.glsl_name())
             }
             Type::Numeric(base, Shape::Matrix { vectors, lanes }) => {
-                format!("{vectors}X{lanes} matrix of {}", scalar_name(base.scalar))
+                format!("{vectors}X{lanes} matrix of {}", base.scalar.glsl_name())
             }
             Type::Array(_) => match types.part_count(ty) {
                 Some(count @ 1..) => format!("{count}-element array of {}", self.type_name(types.part(ty, 0))),
@@ -172,7 +155,7 @@ impl Printer<'_> {
                 self.line(span, &format!("{} (const bool)", number.to_bool()))
             }
             ConstKind::Number(number) => {
-                self.line(span, &format!("{} (const {})", number.to_integer(), scalar_name(number.scalar())))
+                self.line(span, &format!("{} (const {})", number.to_integer(), number.scalar().glsl_name()))
             }
             ConstKind::Composite(parts) => parts.iter().for_each(|&part| self.numbers(part, span)),
             _ => self.line(span, "0"),
@@ -208,15 +191,14 @@ impl Printer<'_> {
     }
 
     fn constructor(&self, ty: Type) -> String {
-        let prefix = ["b", "i8", "u8", "i16", "u16", "i", "u", "i64", "u64", "f16", "", "d"];
         match ty {
             Type::Numeric(base, Shape::Vector(lanes)) => {
-                format!("Construct {}vec{lanes}", prefix[base.scalar as usize])
+                format!("Construct {}vec{lanes}", base.scalar.glsl_prefix())
             }
             Type::Numeric(base, Shape::Matrix { vectors, lanes }) => {
-                format!("Construct {}mat{vectors}x{lanes}", prefix[base.scalar as usize])
+                format!("Construct {}mat{vectors}x{lanes}", base.scalar.glsl_prefix())
             }
-            Type::Numeric(base, _) => format!("Construct {}", scalar_name(base.scalar)),
+            Type::Numeric(base, _) => format!("Construct {}", base.scalar.glsl_name()),
             _ => "Construct structure".to_owned(),
         }
     }
@@ -227,7 +209,7 @@ impl Printer<'_> {
         let lanes = |printer: &mut Self| match from.scalar().zip(to.scalar()).filter(|(old, new)| old != new) {
             Some((old, new)) => printer.typed(
                 expr,
-                &format!("Convert {} to {}", scalar_name(old), scalar_name(new)),
+                &format!("Convert {} to {}", old.glsl_name(), new.glsl_name()),
                 from.with_base(new),
                 |it| it.expr(operand),
             ),
@@ -273,7 +255,7 @@ impl Printer<'_> {
                     .zip(ty.scalar())
                     .filter(|_| self.tree[inner].ty.shape() == Shape::Scalar) =>
             {
-                let name = format!("Convert {} to {}", scalar_name(old), scalar_name(new));
+                let name = format!("Convert {} to {}", old.glsl_name(), new.glsl_name());
                 if old == new {
                     self.expr(inner)
                 } else {

@@ -30,10 +30,10 @@ pub struct Manifest {
 #[serde(deny_unknown_fields)]
 pub struct Group {
     pub files: Vec<Spanned<String>>,
-    pub targets: Vec<Spanned<String>>,
+    pub targets: Spanned<Vec<Spanned<String>>>,
     /// Each is `name`, or `name:stage`.
     #[serde(default)]
-    pub entries: Vec<String>,
+    pub entries: Vec<Spanned<String>>,
     #[serde(default)]
     pub include: Vec<String>,
     #[serde(default)]

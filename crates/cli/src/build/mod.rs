@@ -5,24 +5,34 @@ mod manifest;
 mod ninja;
 mod plan;
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clap::Parser;
 use indicatif::{ParallelProgressIterator, ProgressBar};
 use rayon::prelude::*;
 
-use self::cache::{Cache, Hash};
+use self::cache::{Cache, Record};
 use self::manifest::Manifest;
 use self::plan::Step;
 use crate::job::Failure;
 use crate::messages::{self, Format};
 use crate::{files, options};
 
+const EXAMPLE: &str = r#"An example of hachure.toml:
+  format = 1
+  output = "build/shaders"
+
+  [[shader]]
+  files = ["shaders/**/*.hlsl"]
+  targets = ["spirv", "msl"]
+  permutations = { SHADOWS = [false, true] }"#;
+
 /// Builds the shaders that a manifest lists. Paths in it, and in messages, start from its folder.
 #[derive(Parser)]
-#[command(name = "hachure build")]
+#[command(name = "hachure build", after_help = EXAMPLE)]
 pub struct Arguments {
     #[arg(default_value = "hachure.toml")]
     manifest: PathBuf,
@@ -47,17 +57,18 @@ pub fn run(words: &[OsString]) -> Result<(), Failure> {
     let name = Path::new(manifest.file_name().unwrap_or_default());
     std::env::set_current_dir(Path::new(".").join(manifest.parent().unwrap_or(Path::new(""))))
         .map_err(|error| format!("cannot read `{}`: {error}", manifest.display()))?;
-    if ninja {
-        return files::write_all(&[(
-            Some("build.ninja".into()),
-            ninja::ninja_file(&plan::plan(&Manifest::read(name)?)?)?.into(),
-        )]);
-    }
     rayon::ThreadPoolBuilder::new().num_threads(jobs).build_global().map_err(|error| error.to_string())?;
+    if ninja {
+        let written = with_steps(name, |_, steps| {
+            files::write_all(&[(Some("build.ninja".into()), ninja::ninja_file(steps)?.into())])
+        });
+        return written.map_err(|failure| format.report(&failure));
+    }
     let mut last = None;
     loop {
-        let report =
-            build(name, format).unwrap_or_else(|failure| Report { failures: vec![failure], ..Report::default() });
+        let start = Instant::now();
+        let report = with_steps(name, |output, steps| build(output, steps, format))
+            .unwrap_or_else(|failure| Report { failures: vec![failure], ..Report::default() });
         // While watching, the same errors are not told again.
         let told: Vec<String> = report.failures.iter().map(ToString::to_string).collect();
         if report.built > 0 || last.as_ref() != Some(&told) {
@@ -68,13 +79,16 @@ pub fn run(words: &[OsString]) -> Result<(), Failure> {
             (false, false) => return Err(Failure::Reported),
             _ => last = Some(told),
         }
-        std::thread::sleep(WATCH_INTERVAL);
+        // Steps that failed run again at each look, which must not keep the machine busy.
+        std::thread::sleep(if report.built == 0 { WATCH_INTERVAL.max(start.elapsed() * 4) } else { WATCH_INTERVAL });
     }
 }
 
 /// Does all that a build does with a manifest before it looks at the file system.
 pub fn check_manifest(text: &str) -> Result<(), String> {
-    Manifest::parse("hachure.toml".into(), text.into()).and_then(|it| plan::check(&it)).map_err(|why| why.to_string())
+    Manifest::parse("hachure.toml".into(), text.into())
+        .and_then(|it| plan::recipes(&it).map(drop))
+        .map_err(|why| why.to_string())
 }
 
 #[derive(Default)]
@@ -88,7 +102,7 @@ struct Report {
 impl Report {
     fn tell(&self, format: Format) {
         // Many permutations of a shader tend to fail alike.
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         self.failures.iter().filter(|it| seen.insert(it.to_string())).for_each(|failure| format.failure(failure));
         if format == Format::Text && self.built + self.fresh + self.failed > 0 {
             messages::write(&format!("{} built, {} up to date, {} failed\n", self.built, self.fresh, self.failed));
@@ -96,17 +110,29 @@ impl Report {
     }
 }
 
-fn build(manifest: &Path, format: Format) -> Result<Report, Failure> {
-    let manifest = Manifest::read(manifest)?;
-    let (steps, cache_path) = (plan::plan(&manifest)?, manifest.output.join(".hachure-cache"));
+/// Shows `work` the output folder and the steps of a manifest.
+fn with_steps<T>(path: &Path, work: impl FnOnce(&Path, &[Step<'_>]) -> Result<T, Failure>) -> Result<T, Failure> {
+    let manifest = Manifest::read(path)?;
+    let recipes = plan::recipes(&manifest)?;
+    let sources = plan::sources(&manifest, &recipes)?;
+    work(&manifest.output, &plan::steps(&manifest, &sources)?)
+}
+
+fn build(output: &Path, steps: &[Step<'_>], format: Format) -> Result<Report, Failure> {
+    let _turn = wait_for_turn(output)?;
+    let cache_path = output.join(".hachure-cache");
     let mut cache = Cache::open(&cache_path);
-    let stale = cache.stale(&steps);
-    let progress = if format == Format::Text { ProgressBar::new(stale.len() as u64) } else { ProgressBar::hidden() };
-    let outcomes: Vec<_> = stale.par_iter().progress_with(progress).map(|step| perform(step, format)).collect();
+    let stale = cache.stale(steps);
     let mut report = Report { fresh: steps.len() - stale.len(), ..Report::default() };
-    for (step, outcome) in stale.iter().zip(outcomes) {
+    if stale.is_empty() {
+        return Ok(report);
+    }
+    let directories: HashSet<&Path> = stale.iter().map(|step| step.directory()).chain([output]).collect();
+    directories.into_iter().try_for_each(files::prepare_directory)?;
+    let progress = if format == Format::Text { ProgressBar::new(stale.len() as u64) } else { ProgressBar::hidden() };
+    for outcome in stale.par_iter().progress_with(progress).map(|&step| perform(step, format)).collect::<Vec<_>>() {
         match outcome {
-            Ok(reading) => cache.record(step, reading),
+            Ok(record) => cache.add(record),
             Err(failure) => report.failures.push(failure),
         }
     }
@@ -117,15 +143,17 @@ fn build(manifest: &Path, format: Format) -> Result<Report, Failure> {
     Ok(report)
 }
 
-/// Runs a step, and returns what it read.
-fn perform(step: &Step, format: Format) -> Result<Vec<(PathBuf, Hash)>, Failure> {
-    let mut job = options::job(step.arguments.iter().map(String::as_str)).map_err(|error| error.to_string())?;
+/// Keeps other builds out of a folder for as long as the result lives, since each clears away unfinished files.
+fn wait_for_turn(output: &Path) -> Result<std::fs::File, Failure> {
+    let file = std::fs::create_dir_all(output).and_then(|()| std::fs::File::create(output.join(".hachure-lock")));
+    // Some network drives have no locks, and builds there must still run.
+    Ok(file.inspect(|it| _ = it.lock()).map_err(|error| format!("cannot write in `{}`: {error}", output.display()))?)
+}
+
+fn perform(step: Step<'_>, format: Format) -> Result<Record, Failure> {
+    let mut job = options::job(step.arguments()).map_err(|error| error.to_string())?;
     job.format = format;
-    let mut reading = Vec::new();
-    let outputs = job.compile_noting(&mut |path, bytes| reading.push((path.into(), cache::hash(bytes))))?;
-    if let Some(directory) = step.outputs.first().and_then(|output| output.parent()) {
-        std::fs::create_dir_all(directory)
-            .map_err(|error| format!("cannot make `{}`: {error}", directory.display()))?;
-    }
-    files::write_all(&outputs).map(|()| reading)
+    let mut reading: Vec<(PathBuf, _)> = Vec::new();
+    files::write_all(&job.compile_noting(&mut |path, bytes| reading.push((path.into(), cache::hash(bytes))))?)?;
+    Ok(Record::new(step, reading))
 }

@@ -1,8 +1,6 @@
 //! Writes the steps for Ninja. Each is a command that reads and writes only the files that it names or lists in its
 //! depfile, so a remote-execution wrapper can take it elsewhere.
 
-use std::path::Path;
-
 use super::plan::Step;
 use crate::job::Failure;
 
@@ -17,24 +15,30 @@ rule hachure
   description = HACHURE $out
 ";
 
-pub fn ninja_file(steps: &[Step]) -> Result<String, Failure> {
+pub fn ninja_file(steps: &[Step<'_>]) -> Result<String, Failure> {
     let mut text = String::from(RULE);
     for step in steps {
-        if let Some(argument) = step.arguments.iter().find(|it| it.contains(['\n', '\r', '\0'])) {
-            return Err(format!("a Ninja file cannot hold {argument:?}").into());
+        let depfile = step.outputs().next().unwrap_or_default() + ".d";
+        // Ninja has no escape for a `|`, which no depfile could hold either.
+        if let Some(path) = [&depfile, step.input()].into_iter().find(|path| path.contains('|')) {
+            return Err(format!("a Ninja file cannot hold {path:?}").into());
         }
-        let Some(depfile) = step.outputs.first().map(|first| format!("{}.d", first.display())) else { continue };
-        let words = std::iter::once(format!("--depfile={depfile}")).chain(step.arguments.iter().cloned());
+        let words = step.arguments().map(|word| shell_word(&word));
         let arguments: Vec<String> =
-            words.map(|word| shlex::try_quote(&word).unwrap_or_default().replace('$', "$$")).collect();
-        let outputs: Vec<String> = step.outputs.iter().map(|it| path(it)).collect();
+            [shell_word(&format!("--depfile={depfile}"))].into_iter().chain(words).collect::<Result<_, _>>()?;
+        let outputs: Vec<String> = step.outputs().map(|it| path(&it)).collect();
         let (outputs, input, arguments, depfile) =
-            (outputs.join(" "), path(&step.input), arguments.join(" "), path(Path::new(&depfile)));
+            (outputs.join(" "), path(step.input()), arguments.join(" "), path(&depfile));
         text += &format!("\nbuild {outputs}: hachure {input}\n  arguments = {arguments}\n  depfile = {depfile}\n");
     }
     Ok(text)
 }
 
-fn path(path: &Path) -> String {
-    path.to_string_lossy().replace('$', "$$").replace(' ', "$ ").replace(':', "$:")
+fn shell_word(word: &str) -> Result<String, String> {
+    let quoted = shlex::try_quote(word).ok().filter(|_| !word.contains(['\n', '\r']));
+    quoted.map(|it| it.replace('$', "$$")).ok_or_else(|| format!("a Ninja file cannot hold {word:?}"))
+}
+
+fn path(path: &str) -> String {
+    path.replace('$', "$$").replace(' ', "$ ").replace(':', "$:")
 }

@@ -1,60 +1,101 @@
 //! Turns a manifest into steps, each of which is one ordinary command line.
+//!
+//! A step holds only its number among the permutations, so a million of them are small.
 
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
 use hachure::Target;
+use rayon::prelude::*;
+use toml::Spanned;
 
+use super::cache::hash;
 use super::manifest::{Group, Manifest};
 use crate::job::Failure;
 
 const MOST_STEPS: usize = 1_000_000;
 
-/// One run of the front end.
-pub struct Step {
-    pub input: PathBuf,
-    pub outputs: Vec<PathBuf>,
-    /// Without the program's name.
-    pub arguments: Vec<String>,
+/// What a group of the manifest does with each of its files.
+pub struct Recipe<'a> {
+    group: &'a Group,
+    /// Each with the extension of its files.
+    targets: Vec<(&'a str, String)>,
+    arguments: Vec<String>,
+    /// A permutation takes one choice from each.
+    axes: Vec<Vec<Choice>>,
+    permutations: usize,
 }
 
 /// Part of a command line, and what it adds to the outputs' names.
-#[derive(Clone, Default)]
-struct Variant {
+struct Choice {
     arguments: Vec<String>,
     suffix: String,
 }
 
-pub fn plan(manifest: &Manifest) -> Result<Vec<Step>, Failure> {
-    let (mut steps, mut written) = (Vec::new(), HashSet::new());
-    for group in &manifest.groups {
-        let (targets, variants) = (targets(manifest, group)?, variants(manifest, group)?);
-        for pattern in &group.files {
-            let refuse = |problem: &dyn std::fmt::Display| manifest.error("files", pattern, problem);
-            let found = glob::glob(pattern.get_ref()).map_err(|error| refuse(&error))?;
-            let mut files = found.collect::<Result<Vec<_>, _>>().map_err(|error| refuse(&error))?;
-            files.retain(|file| file.is_file() && !plain(file).starts_with(plain(&manifest.output)));
-            if files.is_empty() || steps.len() + files.len() * variants.len() > MOST_STEPS {
-                return Err(refuse(&if files.is_empty() {
-                    "no file matches".into()
-                } else {
-                    format!("a build has at most {MOST_STEPS} steps")
-                }));
-            }
-            for (file, variant) in files.iter().flat_map(|file| variants.iter().map(move |variant| (file, variant))) {
-                let step = step(&manifest.output, file, variant, &targets);
-                if let Some(twice) = step.outputs.iter().find(|&output| !written.insert(output.clone())) {
-                    return Err(refuse(&format_args!("`{}` would be written twice", twice.display())));
-                }
-                steps.push(step);
-            }
+/// A file that a pattern matched.
+pub struct Source<'a> {
+    recipe: &'a Recipe<'a>,
+    pattern: &'a Spanned<String>,
+    path: String,
+    /// How the names of its outputs start.
+    stem: String,
+}
+
+/// One run of the front end.
+#[derive(Clone, Copy)]
+pub struct Step<'a> {
+    source: &'a Source<'a>,
+    permutation: usize,
+}
+
+pub fn recipes(manifest: &Manifest) -> Result<Vec<Recipe<'_>>, Failure> {
+    manifest.groups.iter().map(|group| Recipe::new(manifest, group)).collect()
+}
+
+pub fn sources<'a>(manifest: &Manifest, recipes: &'a [Recipe<'a>]) -> Result<Vec<Source<'a>>, Failure> {
+    let mut sources = Vec::new();
+    for (recipe, pattern) in recipes.iter().flat_map(|it| it.group.files.iter().map(move |pattern| (it, pattern))) {
+        let refuse = |problem: &dyn std::fmt::Display| manifest.error("files", pattern, problem);
+        let found = glob::glob(&pattern.get_ref().replace('\\', "/")).map_err(|error| refuse(&error))?;
+        let mut files = found.collect::<Result<Vec<_>, _>>().map_err(|error| refuse(&error))?;
+        // A pattern such as `**/*.hlsl` must not take one build's outputs for the next one's sources.
+        let output = plain(&manifest.output);
+        files.retain(|file| file.is_file() && (output == Path::new("") || !plain(file).starts_with(&output)));
+        if files.is_empty() {
+            return Err(refuse(&"no file matches"));
+        }
+        for file in files {
+            let path = file.to_str().ok_or_else(|| refuse(&format_args!("the name {file:?} is not UTF-8")))?.into();
+            let stem = manifest.output.join(plain(&file)).display().to_string();
+            sources.push(Source { recipe, pattern, path, stem });
+        }
+    }
+    Ok(sources)
+}
+
+pub fn steps<'a>(manifest: &Manifest, sources: &'a [Source<'a>]) -> Result<Vec<Step<'a>>, Failure> {
+    let mut steps = Vec::new();
+    for source in sources {
+        if steps.len() + source.recipe.permutations > MOST_STEPS {
+            return Err(manifest.error(
+                "files",
+                source.pattern,
+                format_args!("a build has at most {MOST_STEPS} steps"),
+            ));
+        }
+        steps.extend((0..source.recipe.permutations).map(|permutation| Step { source, permutation }));
+    }
+    let names = |step: &Step<'a>| step.outputs().map(|output| hash(output.as_bytes()));
+    let mut names = steps.par_iter().flat_map_iter(names).collect::<Vec<_>>().into_iter();
+    let mut written = HashSet::with_capacity(names.len());
+    for step in &steps {
+        let own = names.by_ref().take(step.source.recipe.targets.len());
+        if let Some(twice) = own.map(|name| written.insert(name)).position(|is_new| !is_new) {
+            let problem = format!("`{}` would be written twice", step.outputs().nth(twice).unwrap_or_default());
+            return Err(manifest.error("files", step.source.pattern, problem));
         }
     }
     Ok(steps)
-}
-
-pub fn check(manifest: &Manifest) -> Result<(), Failure> {
-    manifest.groups.iter().try_for_each(|group| targets(manifest, group).and(variants(manifest, group)).map(drop))
 }
 
 /// The names in `path`, without what could lead out of a folder.
@@ -62,81 +103,116 @@ fn plain(path: &Path) -> PathBuf {
     path.components().filter(|it| matches!(it, Component::Normal(_))).collect()
 }
 
-fn step(directory: &Path, input: &Path, variant: &Variant, targets: &[(&str, String)]) -> Step {
-    let base = format!("{}{}", directory.join(plain(input)).display(), variant.suffix);
-    let outputs: Vec<String> = targets.iter().map(|(_, extension)| format!("{base}.{extension}")).collect();
-    let products = targets
-        .iter()
-        .zip(&outputs)
-        .flat_map(|((target, _), output)| [format!("--to={target}"), format!("--output={output}")]);
-    let arguments =
-        variant.arguments.iter().cloned().chain(products).chain(["--".into(), input.display().to_string()]).collect();
-    Step { input: input.into(), outputs: outputs.into_iter().map(PathBuf::from).collect(), arguments }
+impl<'a> Step<'a> {
+    pub fn input(self) -> &'a str {
+        &self.source.path
+    }
+
+    /// The folder that holds its outputs.
+    pub fn directory(self) -> &'a Path {
+        Path::new(&self.source.stem).parent().unwrap_or(Path::new(""))
+    }
+
+    pub fn outputs(self) -> impl Iterator<Item = String> {
+        let stem: String = [&*self.source.stem].into_iter().chain(self.choices().map(|it| &*it.suffix)).collect();
+        self.source.recipe.targets.iter().map(move |(_, extension)| [&stem, ".", extension].concat())
+    }
+
+    /// Those that the manifest gives and the permutation picks.
+    pub fn options(self) -> impl Iterator<Item = &'a str> {
+        self.source.recipe.arguments.iter().chain(self.choices().flat_map(|it| &it.arguments)).map(String::as_str)
+    }
+
+    pub fn targets(self) -> impl Iterator<Item = &'a str> {
+        self.source.recipe.targets.iter().map(|(target, _)| *target)
+    }
+
+    /// The whole command line, without the program's name.
+    pub fn arguments(self) -> impl Iterator<Item = String> {
+        let product = |(target, output)| [format!("--to={target}"), format!("--output={output}")];
+        let products = self.targets().zip(self.outputs()).flat_map(product);
+        self.options().map(String::from).chain(products).chain(["--".into(), self.input().into()])
+    }
+
+    /// The number of the permutation has a digit for each axis, and the last axis changes fastest.
+    fn choices(self) -> impl Iterator<Item = &'a Choice> {
+        let mut weight = self.source.recipe.permutations;
+        self.source.recipe.axes.iter().map(move |axis| {
+            weight /= axis.len();
+            &axis[self.permutation / weight % axis.len()]
+        })
+    }
+}
+
+impl<'a> Recipe<'a> {
+    fn new(manifest: &Manifest, group: &'a Group) -> Result<Self, Failure> {
+        let mut axes = Vec::from_iter((!group.entries.is_empty()).then(|| group.entries.iter().map(entry).collect()));
+        let mut permutations = group.entries.len().max(1);
+        for (name, bodies) in &group.permutations {
+            permutations = permutations.saturating_mul(bodies.get_ref().len());
+            if !(1..=MOST_STEPS).contains(&permutations) {
+                let problem = format!("there must be between 1 and {MOST_STEPS} permutations");
+                return Err(manifest.error(name, bodies, problem));
+            }
+            let choice = |body| Choice {
+                arguments: vec![format!("-D={name}={body}")],
+                suffix: suffix(&format!("{name}={body}")),
+            };
+            axes.push(bodies.get_ref().iter().map(choice).collect());
+        }
+        let recipe =
+            Self { group, targets: targets(manifest, group)?, arguments: arguments(group), axes, permutations };
+        recipe.try_out(manifest).map(|()| recipe)
+    }
+
+    /// Finds a mistake in the command lines once, and at its line, instead of in every step.
+    fn try_out(&self, manifest: &Manifest) -> Result<(), Failure> {
+        if let Some(options) = &self.group.options {
+            let refuse = |problem: &str| manifest.error("options", options, problem.trim_start_matches("error: "));
+            let words = options.get_ref().iter().map(String::as_str).chain(["--to=ir", "--", "shader"]);
+            let job = crate::options::job(words)
+                .map_err(|error| refuse(error.to_string().lines().next().unwrap_or_default()))?;
+            if !matches!(&job.products[..], [only] if only.destination.is_none()) || job.depfile.is_some() {
+                return Err(refuse("the build chooses --to, --output and --depfile itself"));
+            }
+        }
+        self.group.entries.iter().try_for_each(|entry| {
+            let stage = entry.get_ref().split_once(':').map(|(_, stage)| stage.parse::<hachure::Stage>());
+            stage.transpose().map(drop).map_err(|problem| manifest.error("entries", entry, problem))
+        })
+    }
 }
 
 /// Each target, and the extension of its files. A version is part of that only where it tells two targets apart.
 fn targets<'a>(manifest: &Manifest, group: &'a Group) -> Result<Vec<(&'a str, String)>, Failure> {
+    let spellings = group.targets.get_ref();
+    if spellings.is_empty() {
+        return Err(manifest.error("targets", &group.targets, "there must be at least one"));
+    }
     let language = |spelling: &'a str| spelling.split(':').next();
-    let target = |spelling: &'a toml::Spanned<String>| {
+    let target = |spelling: &'a Spanned<String>| {
         let text = spelling.get_ref().as_str();
-        let extension =
-            text.parse::<Target>().map_err(|problem| manifest.error("targets", spelling, problem))?.extension();
-        let is_ambiguous = group.targets.iter().filter(|other| language(other.get_ref()) == language(text)).count() > 1;
+        let target: Target = text.parse().map_err(|problem| manifest.error("targets", spelling, problem))?;
+        let is_ambiguous =
+            spellings.iter().filter(|other| language(other.get_ref()) == language(text)).nth(1).is_some();
         let version = text.split_once(':').filter(|_| is_ambiguous).map(|(_, version)| format!("{version}."));
-        Ok((text, version.unwrap_or_default() + extension))
+        Ok((text, version.unwrap_or_default() + target.extension()))
     };
-    group.targets.iter().map(target).collect()
+    spellings.iter().map(target).collect()
 }
 
-fn variants(manifest: &Manifest, group: &Group) -> Result<Vec<Variant>, Failure> {
-    let mut common: Vec<String> = group.include.iter().map(|directory| format!("-I={directory}")).collect();
-    common.extend(group.defines.iter().map(|(name, body)| format!("-D={name}={body}")));
-    if let Some(options) = &group.options {
-        let trial = options.get_ref().iter().map(String::as_str).chain(["--to=ir", "--", "shader"]);
-        crate::options::job(trial).map_err(|error| {
-            manifest.error("options", options, error.to_string().lines().next().unwrap_or_default())
-        })?;
-        common.extend(options.get_ref().iter().cloned());
-    }
-    let entry = |entry: &String| {
-        let flags =
-            ["--entry=", "--stage="].iter().zip(entry.splitn(2, ':')).map(|(flag, value)| format!("{flag}{value}"));
-        Variant {
-            arguments: flags.collect(),
-            suffix: format!(".{}", in_file_name(entry.split(':').next().unwrap_or_default())),
-        }
-    };
-    let mut variants =
-        product(&[Variant { arguments: common, suffix: String::new() }], group.entries.iter().map(entry).collect());
-    for (name, bodies) in &group.permutations {
-        if bodies.get_ref().is_empty() || variants.len() * bodies.get_ref().len() > MOST_STEPS {
-            return Err(manifest.error(
-                name,
-                bodies,
-                format_args!("there must be between 1 and {MOST_STEPS} permutations"),
-            ));
-        }
-        let choice = |body| Variant {
-            arguments: vec![format!("-D={name}={body}")],
-            suffix: format!(".{}", in_file_name(&format!("{name}={body}"))),
-        };
-        variants = product(&variants, bodies.get_ref().iter().map(choice).collect());
-    }
-    Ok(variants)
+fn arguments(group: &Group) -> Vec<String> {
+    let includes = group.include.iter().map(|directory| format!("-I={}", directory.replace('\\', "/")));
+    let defines = group.defines.iter().map(|(name, body)| format!("-D={name}={body}"));
+    includes.chain(defines).chain(group.options.iter().flat_map(Spanned::get_ref).cloned()).collect()
 }
 
-fn product(variants: &[Variant], choices: Vec<Variant>) -> Vec<Variant> {
-    let join = |a: &Variant, b: &Variant| Variant {
-        arguments: [&a.arguments[..], &b.arguments].concat(),
-        suffix: a.suffix.clone() + &b.suffix,
-    };
-    if choices.is_empty() {
-        variants.to_vec()
-    } else {
-        variants.iter().flat_map(|a| choices.iter().map(|b| join(a, b))).collect()
-    }
+fn entry(spelling: &Spanned<String>) -> Choice {
+    let parts: Vec<&str> = spelling.get_ref().splitn(2, ':').collect();
+    let arguments = ["--entry=", "--stage="].iter().zip(&parts).map(|(flag, value)| format!("{flag}{value}")).collect();
+    Choice { arguments, suffix: suffix(parts[0]) }
 }
 
-fn in_file_name(text: &str) -> String {
-    text.replace(|c: char| !c.is_alphanumeric() && !"=-.".contains(c), "_")
+fn suffix(text: &str) -> String {
+    format!(".{}", text.replace(|c: char| !c.is_alphanumeric() && !"=-.".contains(c), "_"))
 }

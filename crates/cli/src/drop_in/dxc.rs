@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use hachure::hlsl::{BufferLayout, ResourceClass, Slot};
-use hachure::{DebugInfo, Environment, FileIncluder, Language, Optimization, Stage, Target};
+use hachure::{DebugInfo, Environment, Language, Optimization, Stage, Target};
 
 use super::header;
 use crate::files;
@@ -120,9 +120,7 @@ pub fn run(arguments: Vec<String>) -> Result<(), Failure> {
             .is_some_and(|parent| parent.is_dir() && (parent != "/" || Path::new(&word).exists()));
         match word.strip_prefix("--").or(word.strip_prefix('-')).or(word.strip_prefix('/').filter(|_| !is_path)) {
             Some("help" | "?") => return files::write_all(&[(None, HELP.into())]),
-            Some("version") => {
-                return files::write_all(&[(None, concat!("hachure ", env!("CARGO_PKG_VERSION"), "\n").into())]);
-            }
+            Some("version") => return super::print_version(),
             Some(flag) if !flag.is_empty() => command.flag(flag)?,
             _ => command.inputs.push(word.into()),
         }
@@ -316,16 +314,14 @@ impl Command {
         });
         [job.input] = self.inputs.try_into().map_err(|_| String::from("name an input file"))?;
         let environment = self.environment.map_or_else(|| "vulkan1.0".parse(), Ok)?;
-        job.read.hlsl.spirv_version = (environment.version().major, environment.version().minor);
+        job.read.prepare_for([&Target::Spirv(Some(environment))]);
         job.read.language = Some(Language::Hlsl);
         // Asking for debug information allows the extension that carries it.
         if job.options.spirv.debug == DebugInfo::NonSemantic && !job.options.spirv.allowed_extensions.is_empty() {
             job.options.spirv.allowed_extensions.push("SPV_KHR_non_semantic_info".into());
         }
         if self.only_preprocesses {
-            let mut includer = FileIncluder::new(&job.include_directories);
-            let text =
-                hachure::hlsl::preprocess(&job.input_name(), &files::read(&job.input)?, &job.read, &mut includer)?;
+            let text = job.preprocess()?;
             return files::write_all(&[(self.preprocessed.or(Some(job.input.with_extension("i"))), text.into())]);
         }
         if !self.has_profile {

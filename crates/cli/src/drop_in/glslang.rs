@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 
 use hachure::hlsl::{Dialect, ResourceClass};
-use hachure::{DebugInfo, Environment, FileIncluder, Language, Optimization, Stage, Target};
+use hachure::{DebugInfo, Environment, Language, Optimization, Stage, Target};
 
 use super::header;
 use crate::files;
@@ -43,9 +43,7 @@ pub fn run(arguments: Vec<String>) -> Result<(), Failure> {
     while let Some(word) = command.words.pop_front() {
         match word.as_str() {
             "-h" | "--help" => return files::write_all(&[(None, HELP.into())]),
-            "-v" | "--version" => {
-                return files::write_all(&[(None, concat!("hachure ", env!("CARGO_PKG_VERSION"), "\n").into())]);
-            }
+            "-v" | "--version" => return super::print_version(),
             flag if flag.starts_with('-') => command.flag(flag)?,
             _ => command.inputs.push(word.into()),
         }
@@ -78,13 +76,6 @@ pub(super) fn shift_bindings(job: &mut Job, class: ResourceClass, set: Option<u3
         _ => return,
     };
     job.read.glsl.shift(class, set, amount);
-}
-
-/// The job's input with its includes read and its macros expanded.
-pub(super) fn preprocess(job: &Job) -> Result<String, Failure> {
-    let is_hlsl = job.read.language == Some(Language::Hlsl);
-    let run = if is_hlsl { hachure::hlsl::preprocess } else { hachure::glsl::preprocess };
-    Ok(run(&job.input_name(), &files::read(&job.input)?, &job.read, &mut FileIncluder::new(&job.include_directories))?)
 }
 
 impl Command {
@@ -215,15 +206,15 @@ impl Command {
             .or(Stage::from_file_name(&name))
             .ok_or_else(|| format!("the extension of `{name}` names no stage; add -S"))?;
         for path in linked {
-            let other = path.to_string_lossy().into_owned();
+            let other = path.to_string_lossy();
             if language != Language::Glsl || job.read.stage.or(Stage::from_file_name(&other)) != Some(stage) {
                 return Err(String::from("linking HLSL, or files of different stages, is not supported").into());
             }
-            job.read.glsl.linked_files.push((other, files::read(path)?));
+            job.linked.push(path.clone());
         }
         let environment = self.environment.map_or_else(|| "vulkan1.0".parse(), Ok)?;
         (job.read.language, job.read.stage) = (Some(language), Some(stage));
-        job.read.hlsl.spirv_version = (environment.version().major, environment.version().minor);
+        job.read.prepare_for([&Target::Spirv(Some(environment))]);
         for (_, class, set, amount) in self.shifts.into_iter().filter(|shift| shift.0.is_none_or(|it| it == stage)) {
             shift_bindings(&mut job, class, set, amount);
         }
@@ -232,7 +223,7 @@ impl Command {
         }
         job.options.rename_entry = self.entry.filter(|entry| Some(entry) != job.read.entry.as_ref());
         if self.only_preprocesses {
-            return files::write_all(&[(None, preprocess(&job)?.into())]);
+            return files::write_all(&[(None, job.preprocess()?.into())]);
         }
         let environment = Some(environment);
         let printed = [

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use hachure::hlsl::{Dialect, ResourceClass};
 use hachure::{DebugInfo, Environment, Language, Optimization, Stage, Target};
 
-use super::glslang::{preprocess, shift_bindings};
+use super::glslang::shift_bindings;
+use super::header;
 use crate::files;
 use crate::job::{Depfile, Failure, Job, Product, Warnings};
 
@@ -59,9 +60,7 @@ pub fn run(arguments: Vec<String>) -> Result<(), Failure> {
     while let Some(word) = command.words.pop_front() {
         match word.as_str() {
             "-h" | "--help" => return files::write_all(&[(None, HELP.into())]),
-            "--version" => {
-                return files::write_all(&[(None, concat!("hachure ", env!("CARGO_PKG_VERSION"), "\n").into())]);
-            }
+            "--version" => return super::print_version(),
             flag if flag.starts_with('-') && flag != "-" => command.flag(flag)?,
             _ => command.inputs.push((word.into(), command.job.read.language, command.job.read.stage)),
         }
@@ -187,7 +186,7 @@ impl Command {
             job.options.rename_entry = job.read.entry.take();
         }
         let environment = self.spirv.or(self.environment).map_or_else(|| "vulkan1.0".parse(), Ok)?;
-        job.read.hlsl.spirv_version = (environment.version().major, environment.version().minor);
+        job.read.prepare_for([&Target::Spirv(Some(environment))]);
         for &(stage, class, amount) in &self.shifts {
             if stage.is_none() || stage == job.read.stage {
                 shift_bindings(&mut job, class, None, amount);
@@ -196,7 +195,7 @@ impl Command {
         let printed = self.output.clone().filter(|path| path != "-");
         let output = self.output.clone().unwrap_or_else(|| self.default_output(input));
         match self.goal {
-            Goal::Preprocess => return Ok(vec![(printed, preprocess(&job)?.into())]),
+            Goal::Preprocess => return Ok(vec![(printed, job.preprocess()?.into())]),
             Goal::Dependencies => {
                 let targets = vec![self.rule_target.clone().unwrap_or_else(|| self.default_output(input))];
                 job.depfile = Some(Depfile { destination: self.depfile.clone().or(printed), targets });
@@ -221,8 +220,7 @@ impl Command {
 
 /// A module's words as C numbers.
 fn spell(bytes: &[u8], format: Format) -> String {
-    let words: Vec<String> =
-        bytes.as_chunks().0.iter().map(|&word| format!("{:#010x}", u32::from_le_bytes(word))).collect();
+    let words: Vec<String> = header::hexadecimal_words(bytes).collect();
     let lines = words.chunks(4).map(|line| line.join(",")).collect::<Vec<_>>().join(",\n");
     if format == Format::Initializer { format!("{{{lines}}}\n") } else { lines + "\n" }
 }

@@ -7,8 +7,12 @@ fn rows(items: impl Iterator<Item = String>, width: usize) -> String {
     rows.join(",\n") + "\n"
 }
 
+pub fn hexadecimal_words(bytes: &[u8]) -> impl Iterator<Item = String> {
+    bytes.as_chunks().0.iter().map(|&word| format!("{:#010x}", u32::from_le_bytes(word)))
+}
+
 fn words(bytes: &[u8]) -> String {
-    rows(bytes.as_chunks().0.iter().map(|&word| format!("{:#010x}", u32::from_le_bytes(word))), 8)
+    rows(hexadecimal_words(bytes), 8)
 }
 
 fn identifier(name: String) -> Result<String, Failure> {

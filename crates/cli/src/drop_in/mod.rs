@@ -14,16 +14,22 @@ use crate::job::Failure;
 
 pub type DropIn = fn(Vec<String>) -> Result<(), Failure>;
 
+pub const ALL: [(&str, DropIn); 7] = [
+    ("dxc", dxc::run),
+    ("glslang", glslang::run),
+    ("glslangValidator", glslang::run),
+    ("glslc", glslc::run),
+    ("spirv-as", spirv_as::run),
+    ("spirv-cross", spirv_cross::run),
+    ("spirv-dis", spirv_dis::run),
+];
+
 pub fn named(name: &OsStr) -> Option<DropIn> {
-    Some(match name.to_str()? {
-        "dxc" => dxc::run,
-        "glslang" | "glslangValidator" => glslang::run,
-        "glslc" => glslc::run,
-        "spirv-as" => spirv_as::run,
-        "spirv-cross" => spirv_cross::run,
-        "spirv-dis" => spirv_dis::run,
-        _ => return None,
-    })
+    ALL.iter().find(|(known, _)| name == *known).map(|&(_, run)| run)
+}
+
+fn print_version() -> Result<(), Failure> {
+    crate::files::write_all(&[(None, concat!("hachure ", env!("CARGO_PKG_VERSION"), "\n").into())])
 }
 
 pub fn text_arguments(arguments: &[OsString]) -> Result<Vec<String>, Failure> {

@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::files;
-use crate::job::{Failure, Job};
+use crate::job::Job;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -21,12 +20,9 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn apply(self, job: &mut Job) -> Result<(), Failure> {
+    pub fn apply(self, job: &mut Job) {
         let glsl = &mut job.read.glsl;
         (glsl.opengl, glsl.auto_map_bindings, glsl.auto_map_locations) = (self.opengl, self.auto_map, self.auto_map);
-        for path in self.link {
-            glsl.linked_files.push((path.to_string_lossy().into_owned(), files::read(&path)?));
-        }
-        Ok(())
+        job.linked = self.link;
     }
 }

@@ -1,7 +1,6 @@
 //! The command's options for HLSL input.
 
 use clap::ValueEnum;
-use hachure::Target;
 use hachure::hlsl::{BufferLayout, Dialect, ResourceClass, Slot};
 
 use crate::job::{Failure, Job};
@@ -157,16 +156,6 @@ impl Arguments {
         for text in &self.bind_register {
             bind(text, options).ok_or_else(|| format!("`{text}` is not a binding such as t0=1:4 or globals=0:2"))?;
         }
-        let version = |product: &crate::job::Product| {
-            match product.target {
-                Target::Spirv(environment) | Target::SpirvAssembly(environment) | Target::Listing(environment) => {
-                    environment
-                }
-                _ => None,
-            }
-            .map_or((1, 0), |environment| (environment.version().major, environment.version().minor))
-        };
-        options.spirv_version = job.products.iter().map(version).min().unwrap_or((1, 0));
         job.options.spirv.hlsl_reflection |= options.reflect;
         Ok(())
     }

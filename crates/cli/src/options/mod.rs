@@ -103,16 +103,20 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 pub fn run(words: &[OsString]) -> Result<(), Failure> {
     if words.first().is_some_and(|word| word == "completions") {
         let mut script = Vec::new();
-        let mut command = Arguments::command().subcommand(crate::build::Arguments::command().name("build"));
+        let own = [
+            ("check", Arguments::command()),
+            ("build", crate::build::Arguments::command()),
+            ("completions", Completions::command()),
+        ];
+        let drop_ins = crate::drop_in::ALL.map(|(name, _)| (name, clap::Command::new(name)));
+        let subcommands = own.into_iter().chain(drop_ins).map(|(name, command)| command.name(name));
+        let mut command = Arguments::command().subcommands(subcommands);
         clap_complete::generate(Completions::parse_from(words).shell, &mut command, "hachure", &mut script);
         return crate::files::write_all(&[(None, script)]);
     }
     let job = job(words).unwrap_or_else(|error| error.exit());
     let format = job.format;
-    job.run().map_err(|failure| {
-        format.failure(&failure);
-        Failure::Reported
-    })
+    job.run().map_err(|failure| format.report(&failure))
 }
 
 /// Prints a script that completes hachure's options.
@@ -155,9 +159,11 @@ pub fn job(words: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Job, 
     job.depfile = arguments.depfile.map(|path| Depfile { destination: Some(path), targets: Vec::new() });
     job.warnings = if arguments.warnings_as_errors { Warnings::Fatal } else { Warnings::Shown };
     arguments.hlsl.apply(&mut job).map_err(misuse)?;
-    arguments.glsl.apply(&mut job).map_err(misuse)?;
-    arguments.wgsl.apply(&mut job).map_err(misuse)?;
-    arguments.text.apply(&mut job).map_err(misuse)?;
+    arguments.glsl.apply(&mut job);
+    job.reflect_own_targets();
+    arguments.wgsl.apply(&mut job);
+    arguments.text.apply(&mut job);
+    job.read.prepare_for(job.products.iter().map(|product| &product.target));
     job.format = arguments.message_format;
     Ok(job)
 }

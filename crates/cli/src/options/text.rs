@@ -3,7 +3,7 @@
 use hachure::Target;
 use hachure::text::{ClipDepth, MslPlatform, Remap, ResourceClass};
 
-use crate::job::{Failure, Job};
+use crate::job::Job;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -59,7 +59,7 @@ enum Depth {
 }
 
 impl Arguments {
-    pub fn apply(self, job: &mut Job) -> Result<(), Failure> {
+    pub fn apply(self, job: &mut Job) {
         let common = &mut job.options.text;
         common.remap = self.remap;
         common.keep_bindings = self.keep_bindings;
@@ -71,8 +71,8 @@ impl Arguments {
             Some(Depth::NegativeOneToOne) => ClipDepth::ToNegativeOneToOne,
             Some(Depth::ZeroToOne) => ClipDepth::ToZeroToOne,
         };
-        for product in &mut job.products {
-            match &mut product.target {
+        for target in job.targets() {
+            match target {
                 Target::Glsl(options) => options.flatten_uniform_buffers = self.flatten_uniform_buffers,
                 Target::Hlsl(options) => options.vulkan_attributes = self.vulkan_attributes,
                 Target::Msl(options) => {
@@ -85,7 +85,6 @@ impl Arguments {
                 _ => {}
             }
         }
-        Ok(())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use hachure::Target;
 
-use crate::job::{Failure, Job};
+use crate::job::Job;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -17,13 +17,12 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn apply(self, job: &mut Job) -> Result<(), Failure> {
-        for product in &mut job.products {
-            if let Target::Wgsl(options) = &mut product.target {
+    pub fn apply(self, job: &mut Job) {
+        for target in job.targets() {
+            if let Target::Wgsl(options) = target {
                 options.push_constants_as_uniform = self.push_constants_as_uniform;
                 options.storage_format = self.storage_format;
             }
         }
-        Ok(())
     }
 }

@@ -8,12 +8,29 @@ use spirv::SourceLanguage;
 
 use super::names::{format_name, image_name, numeric_name};
 use super::{Binding, EntryPoint, Field, Reflection, Resource, Scalar, Slot, SpecializationConstant};
-use crate::{Stage, Target, text};
+use crate::{Options, Stage, Target, text};
 
-/// The targets whose slots are listed, each under its name.
-const TARGETS: [(&str, &str); 4] = [("opengl", "glsl:460"), ("msl", "msl"), ("hlsl", "hlsl"), ("wgsl", "wgsl")];
+/// The targets whose slots are listed unless [`Options::reflected_targets`] has another in their language.
+pub fn default_targets() -> impl Iterator<Item = Target> {
+    ["glsl:460", "msl", "hlsl", "wgsl"].into_iter().filter_map(|spelling| spelling.parse().ok())
+}
 
-pub fn gather(module: &Module, sources: &SourceMap, options: &text::Options) -> Result<Reflection> {
+/// The name under which a target's slots are listed. Those that keep Vulkan's sets and bindings have none.
+fn slots_key(target: &Target) -> Option<&'static str> {
+    match target {
+        #[cfg(feature = "glsl-out")]
+        Target::Glsl(options) if options.version.for_vulkan() != Some(options.version) => Some("opengl"),
+        #[cfg(feature = "msl-out")]
+        Target::Msl(_) => Some("msl"),
+        #[cfg(feature = "hlsl-out")]
+        Target::Hlsl(_) => Some("hlsl"),
+        #[cfg(feature = "wgsl-out")]
+        Target::Wgsl(_) => Some("wgsl"),
+        _ => None,
+    }
+}
+
+pub fn gather(module: &Module, sources: &SourceMap, options: &Options) -> Result<Reflection> {
     let uses =
         module.entry_points.iter().map(|entry| Ok(module.globals_used(&module.callees_first([entry.function])?)));
     let mut gatherer =
@@ -29,15 +46,17 @@ pub fn gather(module: &Module, sources: &SourceMap, options: &text::Options) -> 
     Ok(Reflection { types: gatherer.types, ..all })
 }
 
-fn entry_point(module: &Module, entry: &ir::EntryPoint, sources: &SourceMap, options: &text::Options) -> EntryPoint {
+fn entry_point(module: &Module, entry: &ir::EntryPoint, sources: &SourceMap, options: &Options) -> EntryPoint {
     let id = |size: ir::Const| {
         if let ConstKind::Specialization(spec) = module[size].kind { module.specializations[spec].id } else { None }
     };
+    let targets: Vec<Target> = options.reflected_targets.iter().cloned().chain(default_targets()).collect();
     // A target that cannot express the entry point has no slots to list.
-    let slots = TARGETS.iter().filter_map(|&(name, spelling)| {
-        let (mut alone, target): (_, Target) = (module.clone(), spelling.parse().ok()?);
+    let slots = default_targets().filter_map(|default| {
+        let (key, mut alone) = (slots_key(&default)?, module.clone());
+        let target = targets.iter().find(|target| slots_key(target) == Some(key))?;
         passes::select_entry(&mut alone, |other| other == entry).ok()?;
-        Some((name, text::write(alone, sources, &target, options).ok()?.slots.iter().map(slot).collect()))
+        Some((key, text::write(alone, sources, target, &options.text).ok()?.slots.iter().map(slot).collect()))
     });
     EntryPoint {
         name: entry.name.to_string(),
@@ -62,10 +81,10 @@ fn slot(slot: &text::Slot) -> Slot {
 fn specialization(module: &Module, constant: ir::Const) -> Option<SpecializationConstant> {
     let ConstKind::Specialization(spec) = module[constant].kind else { return None };
     let (ty, ir::Specialization { id, default, .. }) = (module[constant].ty, &module.specializations[spec]);
-    let default_value = match () {
-        () if ty.is_bool() => Scalar::Bool(default.to_bool()),
-        () if ty.is_float() => Scalar::Float(default.to_float()),
-        () => Scalar::Integer(default.to_integer()),
+    let default_value = match default.scalar() {
+        ir::Scalar::Bool => Scalar::Bool(default.to_bool()),
+        scalar if scalar.is_float() => Scalar::Float(default.to_float()),
+        _ => Scalar::Integer(default.to_integer()),
     };
     let name = module.constant_names.get(&constant).map(ToString::to_string).unwrap_or_default();
     Some(SpecializationConstant { name, id: (*id)?, ty: numeric_name(ty), default_value })

@@ -6,6 +6,7 @@ mod names;
 
 use std::collections::BTreeMap;
 
+pub use gather::default_targets;
 pub(crate) use gather::gather;
 pub(crate) use host::{HostLanguage, host_structs};
 use serde::Serialize;

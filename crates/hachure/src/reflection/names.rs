@@ -2,30 +2,13 @@
 
 use ir::{Dim, ImageType, Type};
 
-/// What GLSL puts before `vec` or `sampler` for each scalar.
-const PREFIXES: [&str; 12] = ["b", "i8", "u8", "i16", "u16", "i", "u", "i64", "u64", "f16", "", "d"];
-
 pub fn numeric_name(ty: Type) -> String {
-    const SCALARS: [&str; 12] = [
-        "bool",
-        "int8_t",
-        "uint8_t",
-        "int16_t",
-        "uint16_t",
-        "int",
-        "uint",
-        "int64_t",
-        "uint64_t",
-        "float16_t",
-        "float",
-        "double",
-    ];
-    let Some(scalar) = ty.scalar().map(|scalar| scalar as usize) else { return "void".into() };
+    let Some(scalar) = ty.scalar() else { return "void".into() };
     match (ty.columns(), ty.lanes()) {
-        (1, 1) => SCALARS[scalar].into(),
-        (1, lanes) => format!("{}vec{lanes}", PREFIXES[scalar]),
-        (columns, rows) if columns == rows => format!("{}mat{rows}", PREFIXES[scalar]),
-        (columns, rows) => format!("{}mat{columns}x{rows}", PREFIXES[scalar]),
+        (1, 1) => scalar.glsl_name().into(),
+        (1, lanes) => format!("{}vec{lanes}", scalar.glsl_prefix()),
+        (columns, rows) if columns == rows => format!("{}mat{rows}", scalar.glsl_prefix()),
+        (columns, rows) => format!("{}mat{columns}x{rows}", scalar.glsl_prefix()),
     }
 }
 
@@ -37,7 +20,7 @@ pub fn image_name(image: ImageType, class: &str) -> String {
         dim => format!("{class}{dim:?}"),
     };
     [
-        PREFIXES[image.scalar as usize],
+        image.scalar.glsl_prefix(),
         &shape,
         if image.multisampled { "MS" } else { "" },
         if image.arrayed { "Array" } else { "" },

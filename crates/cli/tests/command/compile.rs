@@ -1,22 +1,8 @@
-//! The command as its users run it: files in, files out, messages and exit statuses.
-
-mod folder;
+//! One compilation: files in, files out, messages and exit statuses.
 
 use std::path::Path;
 
-use folder::Folder;
-
-const RED: &str = "float4 main() : SV_Target { return float4(1, 0, 0, 1); }\n";
-
-impl Folder {
-    fn read(&self, name: &str) -> Vec<u8> {
-        std::fs::read(self.0.path().join(name)).unwrap()
-    }
-
-    fn file_count(&self) -> usize {
-        self.0.path().read_dir().unwrap().count()
-    }
-}
+use crate::{Folder, RED};
 
 #[test]
 fn every_example_reaches_every_target() {
@@ -49,7 +35,7 @@ fn an_unwritable_output_stops_all_of_them() {
     let (status, message) = folder.run(&["a.hlsl", "-o", "a.spv", "-o", "nowhere/a.metal"]);
     assert_eq!(status, 1);
     assert!(message.contains("cannot write `nowhere/a.metal`"), "{message}");
-    assert_eq!((folder.read("a.spv"), folder.file_count()), (b"old".to_vec(), 2));
+    assert_eq!((folder.read("a.spv"), folder.files(".").len()), (b"old".to_vec(), 2));
 }
 
 #[test]
@@ -86,16 +72,6 @@ fn a_file_as_people_save_it_gives_the_same_module() {
     let saved = [b"\xef\xbb\xbf// caf\xe9\r\n", RED.replace(' ', "\t").trim_end().as_bytes()].concat();
     let folder = Folder::with(&[("a.hlsl", RED.as_bytes()), ("My Shader.HLSL", &saved)]);
     assert_eq!(folder.run(&["My Shader.HLSL", "--to", "spvasm"]), folder.run(&["a.hlsl", "--to", "spvasm"]));
-}
-
-#[test]
-fn a_depfile_escapes_its_paths() {
-    let folder = Folder::with(&[
-        ("a.hlsl", b"#include \"my $#.h\"\n#include \"my $#.h\""),
-        ("my $#.h", b"#pragma once\nvoid main() {}"),
-    ]);
-    assert_eq!(folder.run(&["a.hlsl", "--stage", "vertex", "-o", "a b.spv", "--depfile", "a.d"]).0, 0);
-    assert_eq!(folder.text("a.d"), "a\\ b.spv: a.hlsl my\\ $$\\#.h\n");
 }
 
 #[test]
