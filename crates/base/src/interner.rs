@@ -1,49 +1,134 @@
 //! Turns spellings into small numbers. Each compilation has its own interner, so compilations share no lock.
 
-use crate::{Arena, HashMap, Name};
+use std::hash::Hasher;
+
+use rustc_hash::FxHasher;
+
+use crate::{Arena, Name};
 
 crate::handle! {
     /// An interned spelling. Symbols count up from zero, so a `SideTable` can be keyed by them.
     pub struct Symbol;
 }
 
-#[derive(Default)]
 pub struct Interner {
-    symbols: HashMap<Name, Symbol>,
-    names: Arena<Symbol, Name>,
+    /// Every spelling, end to end.
+    text: String,
+    entries: Arena<Symbol, Entry>,
+    /// A hash table with linear probing. Its length is a power of two, and it is at most half full.
+    slots: Vec<Option<Symbol>>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    hash: u32,
+    start: u32,
+    end: u32,
+}
+
+impl Default for Interner {
+    fn default() -> Self {
+        Self::with_capacity(64)
+    }
 }
 
 impl Interner {
     /// An interner that need not grow for the first `count` spellings.
     pub fn with_capacity(count: usize) -> Self {
-        let mut interner = Self::default();
-        interner.symbols.reserve(count);
-        interner.names.reserve(count);
-        interner
+        let mut entries = Arena::default();
+        entries.reserve(count);
+        Self { text: String::with_capacity(8 * count), entries, slots: vec![None; (2 * count).next_power_of_two()] }
     }
 
+    #[inline]
     pub fn intern(&mut self, text: &str) -> Symbol {
-        self.find(text).unwrap_or_else(|| {
-            let name = Name::new(text);
-            let symbol = self.names.push(name.clone());
-            self.symbols.insert(name, symbol);
-            symbol
-        })
+        let hash = hash(text);
+        self.probe(text, hash).unwrap_or_else(|slot| self.insert(text, hash, slot))
     }
 
     pub fn find(&self, text: &str) -> Option<Symbol> {
-        self.symbols.get(text).copied()
+        self.probe(text, hash(text)).ok()
     }
 
     pub fn name(&self, symbol: Symbol) -> Name {
-        self.names[symbol].clone()
+        Name::new(&self[symbol])
     }
+
+    /// Every spelling, in the order of the symbols.
+    pub fn spellings(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.entries.handles().map(|symbol| &self[symbol])
+    }
+
+    /// The symbol of `text`, or else the free slot where it belongs.
+    #[inline]
+    fn probe(&self, text: &str, hash: u32) -> Result<Symbol, usize> {
+        let mut slot = hash as usize;
+        loop {
+            slot &= self.slots.len() - 1;
+            let symbol = self.slots[slot].ok_or(slot)?;
+            let entry = self.entries[symbol];
+            if entry.hash == hash && self.text.as_bytes()[entry.start as usize..entry.end as usize] == *text.as_bytes()
+            {
+                return Ok(symbol);
+            }
+            slot += 1;
+        }
+    }
+
+    fn insert(&mut self, text: &str, hash: u32, slot: usize) -> Symbol {
+        let start = self.text.len() as u32;
+        self.text.push_str(text);
+        let symbol = self.entries.push(Entry { hash, start, end: self.text.len() as u32 });
+        self.slots[slot] = Some(symbol);
+        if 2 * self.entries.len() > self.slots.len() {
+            self.grow();
+        }
+        symbol
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.slots = vec![None; 4 * self.slots.len()];
+        let mask = self.slots.len() - 1;
+        for (symbol, entry) in self.entries.iter() {
+            let mut slot = entry.hash as usize & mask;
+            while self.slots[slot].is_some() {
+                slot = (slot + 1) & mask;
+            }
+            self.slots[slot] = Some(symbol);
+        }
+    }
+}
+
+#[inline]
+fn hash(text: &str) -> u32 {
+    let mut hasher = FxHasher::default();
+    hasher.write(text.as_bytes());
+    hasher.finish() as u32
 }
 
 impl std::ops::Index<Symbol> for Interner {
     type Output = str;
 
+    #[inline]
     fn index(&self, symbol: Symbol) -> &str {
-        &self.names[symbol]
+        let entry = self.entries[symbol];
+        &self.text[entry.start as usize..entry.end as usize]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Interner;
+
+    #[test]
+    fn keeps_its_symbols_as_it_grows() {
+        let mut interner = Interner::with_capacity(0);
+        let spellings: Vec<_> = (0..500).map(|number| "é".repeat(number % 3) + &number.to_string()).collect();
+        let symbols: Vec<_> = spellings.iter().map(|text| interner.intern(text)).collect();
+        for (text, symbol) in spellings.iter().zip(symbols) {
+            assert_eq!((interner.intern(text), &interner[symbol]), (symbol, text.as_str()));
+        }
+        assert_eq!(interner.find(""), None);
     }
 }

@@ -1,4 +1,18 @@
-//! Suggestions for misspelt names.
+//! Names as text: where one ends, and what a misspelt one may mean.
+
+/// How many of the first `bytes` are ASCII letters, digits and underscores.
+#[inline]
+pub fn word_length(bytes: &[u8]) -> usize {
+    const IS_IN_WORD: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    bytes.iter().position(|&byte| !IS_IN_WORD[usize::from(byte)]).unwrap_or(bytes.len())
+}
 
 /// The candidate that `name` most likely misspells, if any is near. Ties go to the first in the alphabet.
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

@@ -1,8 +1,8 @@
 //! The state of the one pass: a cursor over the tokens, the names in scope, and the program so far.
 
-use base::{Diagnostic, Diagnostics, HashMap, Interner, Result, SideTable, Span, Symbol, limits};
+use base::{Diagnostic, Diagnostics, HashMap, HashSet, Interner, Result, SideTable, Span, Symbol, limits};
 use ir::Stage;
-use preprocess::{Directive, Punctuation, Token, TokenKind};
+use preprocess::{Directive, DirectiveKind, Punctuation, Token, TokenKind, Unit};
 use sema::{Expr, Function, Scope, Scopes, Tree, Type, Variable};
 use smallvec::SmallVec;
 
@@ -51,11 +51,13 @@ pub struct Parser<'a> {
     pub options: &'a Options,
     pub diagnostics: &'a mut Diagnostics,
     pub dialect: Dialect,
-    tokens: Vec<Token>,
+    pub tokens: Vec<Token>,
     pub position: usize,
-    /// The lines not yet acted on, last first, each with the position of the token after it.
-    directives: Vec<(usize, Vec<Token>)>,
+    /// The lines not yet acted on, last first.
+    directives: Vec<Directive>,
     depth: usize,
+    /// The words that a wrong statement may have meant to declare.
+    pub excused: HashSet<Symbol>,
 
     pub tree: Tree,
     pub intrinsics: Intrinsics,
@@ -87,6 +89,7 @@ impl<'a> Parser<'a> {
             position: 0,
             directives: Vec::new(),
             depth: 0,
+            excused: HashSet::default(),
             tree: Tree::default(),
             intrinsics: Intrinsics::default(),
             scope: scopes.add(None),
@@ -104,37 +107,20 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads one file.
-    pub fn unit(&mut self, mut tokens: Vec<Token>) -> Result<()> {
-        let (mut kept, mut is_inside) = (0, false);
-        tokens.retain(|&token| {
-            match (token.kind, self.directives.last_mut()) {
-                (TokenKind::Directive(_), _) => {
-                    is_inside = true;
-                    self.directives.push((kept, vec![token]));
-                }
-                (TokenKind::EndOfDirective, _) => is_inside = false,
-                (kind, Some((_, line))) if is_inside && kind != TokenKind::End => line.push(token),
-                _ => {
-                    kept += 1;
-                    return true;
-                }
-            }
-            false
-        });
-        self.directives.reverse();
-        (self.tokens, self.position, self.scope) = (tokens, 0, self.scopes.add(None));
+    pub fn unit(&mut self, Unit { tokens, mut directives }: Unit) -> Result<()> {
+        self.tree.reserve_for(tokens.len());
+        directives.reverse();
+        (self.tokens, self.directives, self.position, self.scope) = (tokens, directives, 0, self.scopes.add(None));
         self.units.push(self.scope);
         self.dialect.is_opengl = self.options.opengl;
-        let first =
-            self.directives.last().map(|it| &it.1).filter(|it| it[0].kind == TokenKind::Directive(Directive::Version));
-        let (declared, span) =
-            (first.map(|line| self.words(line).join(" ")), first.map_or(self.span(), |it| it[0].span));
+        let first = self.directives.last().filter(|it| it.kind == DirectiveKind::Version);
+        let (declared, span) = (first.map(|it| self.words(it).join(" ")), first.map_or(self.span(), |it| it.span));
         let version =
             self.options.forced_version.as_ref().or(declared.as_ref()).or(self.options.default_version.as_ref());
         self.dialect.set_version(version.map_or("110", String::as_str), span)?;
         self.defaults.begin_unit(&self.dialect);
         while self.follow_directives().map(|()| self.peek() != TokenKind::End)? {
-            self.declaration(&mut Vec::new())?;
+            self.recovering(|this| this.declaration(&mut Vec::new()));
         }
         let gate = match self.dialect.stage {
             Stage::Compute => since(420, 310).or("ARB_compute_shader"),
@@ -147,22 +133,22 @@ impl<'a> Parser<'a> {
     }
 
     /// The spellings of what follows a directive's name.
-    fn words(&self, line: &[Token]) -> SmallVec<[&'a str; 4]> {
-        line[1..].iter().map(|token| self.spelling(token.kind)).collect()
+    fn words(&self, directive: &Directive) -> SmallVec<[&'a str; 4]> {
+        directive.tokens.iter().map(|token| self.spelling(token.kind)).collect()
     }
 
     /// Acts on the directives that stand before the next token.
     pub fn follow_directives(&mut self) -> Result<()> {
-        while let Some((_, line)) = self.directives.pop_if(|it| it.0 <= self.position) {
-            let span = line[0].span;
-            match (line[0].kind, &self.words(&line)[..]) {
-                (TokenKind::Directive(Directive::Extension), &[name, ":", behavior]) => {
+        while let Some(line) = self.directives.pop_if(|it| it.position <= self.position) {
+            let span = line.span;
+            match (line.kind, &self.words(&line)[..]) {
+                (DirectiveKind::Extension, &[name, ":", behavior]) => {
                     self.dialect
                         .set_extension(name, behavior, span)?
                         .into_iter()
                         .for_each(|it| self.diagnostics.push(it));
                 }
-                (TokenKind::Directive(Directive::Extension), _) => {
+                (DirectiveKind::Extension, _) => {
                     return error(span, "expected `#extension name : behavior`");
                 }
                 (_, ["use_vulkan_memory_model"]) => self.tree.module.vulkan_memory_model = true,
@@ -261,8 +247,10 @@ impl<'a> Parser<'a> {
 
     /// Runs `parse` one level of recursion deeper.
     pub fn nested<T>(&mut self, limit: &limits::Limit, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth >= limit.max {
+            return Err(limit.exceeded(self.span()));
+        }
         self.depth += 1;
-        limit.check(self.depth, self.span())?;
         let result = parse(self);
         self.depth -= 1;
         result

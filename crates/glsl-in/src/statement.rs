@@ -11,7 +11,7 @@ use crate::dialect::{only, since, stages, with};
 use crate::parser::{Parser, ensure, error};
 
 /// Where the parser stands in a function.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Body {
     pub function: Option<Function>,
     pub has_returned: bool,
@@ -32,7 +32,10 @@ impl Parser<'_> {
     pub fn statements(&mut self) -> Result<Vec<Stmt>> {
         let mut statements = Vec::new();
         while !self.eat(P::RightBrace) {
-            self.statement(&mut statements)?;
+            if self.peek() == TokenKind::End {
+                return self.expected("`}`");
+            }
+            self.recovering(|this| this.statement(&mut statements));
         }
         Ok(statements)
     }
@@ -233,11 +236,11 @@ impl Parser<'_> {
                 let label = match cases.last_mut() {
                     _ if this.eat_word("case") => Some(this.label(this.type_of(selector))?),
                     _ if this.eat_word("default") => None,
-                    Some(case) => {
-                        this.statement(&mut case.body)?;
+                    Some(case) if this.peek() != TokenKind::End => {
+                        this.recovering(|this| this.statement(&mut case.body));
                         continue;
                     }
-                    None => return this.expected("`case` or `default`"),
+                    _ => return this.expected("`case` or `default`"),
                 };
                 this.expect(P::Colon)?;
                 ensure!(labels.insert(label), span, "this `switch` already has such a label");

@@ -122,7 +122,7 @@ impl Parser<'_> {
                 self.require(gate, word.text, word.span)?;
                 self.keyword_type(keyword, word.span)?
             }
-            _ => return error(word.span, format!("`{}` is not a type", word.text)),
+            _ => return Err(self.unknown(word, "a type")),
         };
         self.dimensions(ty)
     }

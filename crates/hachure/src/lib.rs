@@ -18,6 +18,7 @@ pub mod glsl;
 pub mod hlsl;
 mod include;
 mod options;
+mod preprocessing;
 mod read;
 pub mod reflection;
 mod settings;

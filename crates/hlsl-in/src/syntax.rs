@@ -1,8 +1,9 @@
 //! The untyped syntax tree. A template is kept in this form, and checked again for each instantiation.
+//!
+//! Its nodes lie in one arena, and own nothing.
 
 use base::{Span, Symbol};
 use preprocess::Punctuation;
-use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Ident {
@@ -11,23 +12,23 @@ pub struct Ident {
 }
 
 /// A name that may be qualified, as in `::outer::Inner<int>::value`.
-#[derive(Debug)]
-pub struct Path {
+#[derive(Clone, Copy, Debug)]
+pub struct Path<'a> {
     pub is_global: bool,
-    pub qualifiers: Vec<Segment>,
-    pub last: Segment,
+    pub qualifiers: &'a [Segment<'a>],
+    pub last: Segment<'a>,
 }
 
-#[derive(Debug)]
-pub struct Segment {
+#[derive(Clone, Copy, Debug)]
+pub struct Segment<'a> {
     pub name: Ident,
-    pub arguments: Option<Vec<TemplateArgument>>,
+    pub arguments: Option<&'a [TemplateArgument<'a>]>,
 }
 
-#[derive(Debug)]
-pub enum TemplateArgument {
-    Type(TypeName),
-    Value(Expr),
+#[derive(Clone, Copy, Debug)]
+pub enum TemplateArgument<'a> {
+    Type(TypeName<'a>),
+    Value(&'a Expr<'a>),
 }
 
 bitflags::bitflags! {
@@ -77,52 +78,52 @@ impl Modifiers {
         .union(Self::SAMPLE);
 }
 
-#[derive(Debug)]
-pub struct TypeName {
-    pub kind: TypeKind,
+#[derive(Clone, Copy, Debug)]
+pub struct TypeName<'a> {
+    pub kind: TypeKind<'a>,
     pub modifiers: Modifiers,
     /// Those of a type that declares no name, as in a cast.
-    pub dimensions: Dimensions,
+    pub dimensions: Dimensions<'a>,
     pub span: Span,
 }
 
-pub type Dimensions = Vec<Option<Expr>>;
+pub type Dimensions<'a> = &'a [Option<&'a Expr<'a>>];
 
-#[derive(Debug)]
-pub enum TypeKind {
-    Named(Path),
+#[derive(Clone, Copy, Debug)]
+pub enum TypeKind<'a> {
+    Named(Path<'a>),
     /// `unsigned` alone.
     Unsigned,
     Auto,
-    Of(Expr),
-    Struct(Box<Struct>),
-    Enum(Box<Enum>),
+    Of(&'a Expr<'a>),
+    Struct(&'a Struct<'a>),
+    Enum(&'a Enum<'a>),
 }
 
-#[derive(Debug)]
-pub struct Struct {
+#[derive(Clone, Copy, Debug)]
+pub struct Struct<'a> {
     /// With arguments, it specializes a template.
-    pub name: Option<Segment>,
-    pub bases: Vec<TypeName>,
+    pub name: Option<Segment<'a>>,
+    pub bases: &'a [TypeName<'a>],
     /// `None` where the struct is only named.
-    pub members: Option<Vec<Declaration>>,
+    pub members: Option<&'a [Declaration<'a>]>,
     pub span: Span,
 }
 
-#[derive(Debug)]
-pub struct Enum {
+#[derive(Clone, Copy, Debug)]
+pub struct Enum<'a> {
     pub name: Option<Ident>,
     pub is_scoped: bool,
-    pub underlying: Option<TypeName>,
-    pub values: Option<Vec<(Ident, Option<Expr>)>>,
+    pub underlying: Option<TypeName<'a>>,
+    pub values: Option<&'a [(Ident, Option<&'a Expr<'a>>)]>,
 }
 
 /// `[name(…)]`, `[[namespace::name(…)]]`, or one item of `layout(…)`.
-#[derive(Debug)]
-pub struct Attribute {
+#[derive(Clone, Copy, Debug)]
+pub struct Attribute<'a> {
     pub origin: AttributeOrigin,
     pub name: Ident,
-    pub arguments: Vec<Expr>,
+    pub arguments: Exprs<'a>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,14 +135,14 @@ pub enum AttributeOrigin {
 }
 
 /// What may follow a declared name after colons.
-#[derive(Debug, Default)]
-pub struct Annotations {
+#[derive(Clone, Copy, Debug)]
+pub struct Annotations<'a> {
     pub semantic: Option<Ident>,
     pub register: Option<Register>,
     /// In bytes.
     pub pack_offset: Option<u32>,
-    pub bits: Option<Expr>,
-    pub layout: Vec<Attribute>,
+    pub bits: Option<&'a Expr<'a>>,
+    pub layout: &'a [Attribute<'a>],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -152,83 +153,85 @@ pub struct Register {
     pub span: Span,
 }
 
-#[derive(Debug)]
-pub struct Declarator {
+#[derive(Clone, Copy, Debug)]
+pub struct Declarator<'a> {
     /// Only a parameter may have none.
-    pub name: Option<Path>,
-    pub dimensions: Dimensions,
-    pub annotations: Annotations,
-    pub initializer: Option<Expr>,
+    pub name: Option<Path<'a>>,
+    pub dimensions: Dimensions<'a>,
+    pub annotations: &'a Annotations<'a>,
+    pub initializer: Option<&'a Expr<'a>>,
     pub span: Span,
 }
 
-#[derive(Debug)]
-pub struct Variables {
-    pub attributes: Vec<Attribute>,
-    pub ty: TypeName,
-    pub declarators: Vec<Declarator>,
+#[derive(Clone, Copy, Debug)]
+pub struct Variables<'a> {
+    pub attributes: &'a [Attribute<'a>],
+    pub ty: TypeName<'a>,
+    pub declarators: &'a [Declarator<'a>],
 }
 
-#[derive(Debug)]
-pub struct Parameter {
-    pub attributes: Vec<Attribute>,
-    pub ty: TypeName,
-    pub declarator: Declarator,
+#[derive(Clone, Copy, Debug)]
+pub struct Parameter<'a> {
+    pub attributes: &'a [Attribute<'a>],
+    pub ty: TypeName<'a>,
+    pub declarator: Declarator<'a>,
 }
 
-#[derive(Debug)]
-pub struct Function {
-    pub attributes: Vec<Attribute>,
-    pub result: TypeName,
-    pub name: Path,
-    pub parameters: Vec<Parameter>,
+#[derive(Clone, Copy, Debug)]
+pub struct Function<'a> {
+    pub attributes: &'a [Attribute<'a>],
+    pub result: TypeName<'a>,
+    pub name: Path<'a>,
+    pub parameters: &'a [Parameter<'a>],
     /// Whether it is a method that leaves `this` alone.
     pub is_const: bool,
-    pub annotations: Annotations,
-    pub body: Option<Vec<Stmt>>,
+    pub annotations: &'a Annotations<'a>,
+    pub body: Option<&'a [Stmt<'a>]>,
     /// The brace that opens the body.
     pub opening: Span,
 }
 
 /// A `cbuffer` or a `tbuffer`.
-#[derive(Debug)]
-pub struct Buffer {
-    pub attributes: Vec<Attribute>,
+#[derive(Clone, Copy, Debug)]
+pub struct Buffer<'a> {
+    pub attributes: &'a [Attribute<'a>],
     pub is_texture: bool,
     pub name: Option<Ident>,
-    pub annotations: Annotations,
-    pub members: Vec<Declaration>,
+    pub annotations: &'a Annotations<'a>,
+    pub members: &'a [Declaration<'a>],
     pub span: Span,
 }
 
-#[derive(Debug)]
-pub struct TemplateParameter {
+#[derive(Clone, Copy, Debug)]
+pub struct TemplateParameter<'a> {
     pub name: Option<Ident>,
     /// That of a value; `None` for a type.
-    pub ty: Option<TypeName>,
-    pub default: Option<TemplateArgument>,
+    pub ty: Option<TypeName<'a>>,
+    pub default: Option<TemplateArgument<'a>>,
 }
 
-#[derive(Debug)]
-pub enum Declaration {
-    Variables(Variables),
-    Typedef(Variables),
-    Function(Box<Function>),
-    Buffer(Box<Buffer>),
-    Namespace(Option<Ident>, Vec<Declaration>),
-    UsingNamespace(Path),
-    Using(Path),
-    Template(Vec<TemplateParameter>, Box<Declaration>),
-    StaticAssert(Expr, Option<Symbol>),
+#[derive(Clone, Copy, Debug)]
+pub enum Declaration<'a> {
+    Variables(&'a Variables<'a>),
+    Typedef(&'a Variables<'a>),
+    Function(&'a Function<'a>),
+    Buffer(&'a Buffer<'a>),
+    Namespace(Option<Ident>, &'a [Declaration<'a>]),
+    UsingNamespace(&'a Path<'a>),
+    Using(&'a Path<'a>),
+    Template(&'a [TemplateParameter<'a>], &'a Declaration<'a>),
+    StaticAssert(&'a Expr<'a>, Option<Symbol>),
     Empty,
 }
 
-#[derive(Debug)]
-pub struct Expr {
-    pub kind: Box<ExprKind>,
+#[derive(Clone, Copy, Debug)]
+pub struct Expr<'a> {
+    pub kind: ExprKind<'a>,
     pub span: Span,
     pub depth: u32,
 }
+
+pub type Exprs<'a> = &'a [&'a Expr<'a>];
 
 /// What a number's suffix says of its type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -240,63 +243,65 @@ pub enum Suffix {
     Typed,
 }
 
-#[derive(Debug)]
-pub enum ExprKind {
+#[derive(Clone, Copy, Debug)]
+pub enum ExprKind<'a> {
     Number(ir::Number, Suffix),
-    String(SmallVec<[Symbol; 1]>),
-    Name(Path),
+    String(&'a [Symbol]),
+    /// A name without qualifiers or arguments, as most are.
+    Word(Ident),
+    Path(&'a Path<'a>),
     This,
-    Member(Expr, Path),
-    Index(Expr, Expr),
-    Call(Expr, Vec<Expr>),
-    Construct(Box<TypeName>, Vec<Expr>),
-    Cast(Box<TypeName>, Expr),
-    Prefix(Punctuation, Expr),
-    Postfix(Punctuation, Expr),
+    Member(&'a Expr<'a>, &'a Path<'a>),
+    Index(&'a Expr<'a>, &'a Expr<'a>),
+    Call(&'a Expr<'a>, Exprs<'a>),
+    Construct(&'a TypeName<'a>, Exprs<'a>),
+    Cast(&'a TypeName<'a>, &'a Expr<'a>),
+    Prefix(Punctuation, &'a Expr<'a>),
+    Postfix(Punctuation, &'a Expr<'a>),
     /// Assignments and the comma too.
-    Binary(Punctuation, Expr, Expr),
-    Conditional(Expr, Expr, Expr),
-    List(Vec<Expr>),
-    SizeOf(Box<TemplateArgument>),
+    Binary(Punctuation, &'a Expr<'a>, &'a Expr<'a>),
+    Conditional(&'a Expr<'a>, &'a Expr<'a>, &'a Expr<'a>),
+    List(Exprs<'a>),
+    SizeOf(&'a TemplateArgument<'a>),
 }
 
-#[derive(Debug)]
-pub struct Stmt {
-    pub kind: StmtKind,
-    pub attributes: Vec<Attribute>,
+#[derive(Clone, Copy, Debug)]
+pub struct Stmt<'a> {
+    pub kind: StmtKind<'a>,
+    pub attributes: &'a [Attribute<'a>],
     pub span: Span,
 }
 
-#[derive(Debug)]
-pub enum Condition {
-    Expr(Expr),
-    Declaration(Box<Variables>),
+#[derive(Clone, Copy, Debug)]
+pub enum Condition<'a> {
+    Expr(&'a Expr<'a>),
+    Declaration(&'a Variables<'a>),
 }
 
-#[derive(Debug)]
-pub enum StmtKind {
-    Expr(Expr),
-    Declaration(Box<Declaration>),
-    Block(Vec<Stmt>),
-    If(Condition, Box<Stmt>, Option<Box<Stmt>>),
+#[derive(Clone, Copy, Debug)]
+pub enum StmtKind<'a> {
+    Expr(&'a Expr<'a>),
+    Declaration(&'a Declaration<'a>),
+    Block(&'a [Stmt<'a>]),
+    If(Condition<'a>, &'a Stmt<'a>, Option<&'a Stmt<'a>>),
     /// A `while` loop too.
     For {
-        start: Option<Box<Stmt>>,
-        condition: Option<Condition>,
-        step: Option<Expr>,
-        body: Box<Stmt>,
+        start: Option<&'a Stmt<'a>>,
+        condition: Option<Condition<'a>>,
+        step: Option<&'a Expr<'a>>,
+        body: &'a Stmt<'a>,
     },
-    DoWhile(Box<Stmt>, Expr),
-    Switch(Condition, Box<Stmt>),
+    DoWhile(&'a Stmt<'a>, &'a Expr<'a>),
+    Switch(Condition<'a>, &'a Stmt<'a>),
     /// `None` is `default`.
-    Case(Option<Expr>),
+    Case(Option<&'a Expr<'a>>),
     Break,
     Continue,
     Discard,
-    Return(Option<Expr>),
+    Return(Option<&'a Expr<'a>>),
 }
 
-impl Path {
+impl Path<'_> {
     pub fn span(&self) -> Span {
         self.last.name.span
     }
@@ -311,13 +316,27 @@ impl Path {
     }
 }
 
-impl From<Ident> for Path {
+impl From<Ident> for Path<'_> {
     fn from(name: Ident) -> Self {
-        Self { is_global: false, qualifiers: Vec::new(), last: Segment { name, arguments: None } }
+        Self { is_global: false, qualifiers: &[], last: Segment { name, arguments: None } }
     }
 }
 
-impl Declarator {
+impl Annotations<'_> {
+    pub const NONE: Self = Self { semantic: None, register: None, pack_offset: None, bits: None, layout: &[] };
+}
+
+impl<'a> Expr<'a> {
+    pub fn as_path(&self) -> Option<Path<'a>> {
+        match self.kind {
+            ExprKind::Word(name) => Some(name.into()),
+            ExprKind::Path(path) => Some(*path),
+            _ => None,
+        }
+    }
+}
+
+impl Declarator<'_> {
     pub fn ident(&self) -> Option<Ident> {
         self.name.as_ref().map(|path| path.last.name)
     }

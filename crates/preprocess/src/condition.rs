@@ -66,7 +66,7 @@ impl Preprocessor<'_> {
         let mut depth = 0usize;
         while self.file.lexer.skip_to_directive() {
             let first = self.file.lexer.next(self.interner);
-            if first.kind == TokenKind::EndOfDirective {
+            if first.kind == TokenKind::EndOfLine {
                 continue;
             }
             match first.word().map(|word| self.interner.name(word)).as_deref() {

@@ -4,9 +4,9 @@ use base::{Diagnostic, Result, Span, Symbol};
 
 use crate::expand::unescape;
 use crate::include::Guard;
-use crate::lexer::{Lexeme, Lexer, Mark};
+use crate::lexer::{Lexeme, Mark};
 use crate::preprocessor::{Preprocessor, Version};
-use crate::{Directive, Language, Punctuation, Token, TokenKind};
+use crate::{Directive, DirectiveKind, Language, Punctuation, TokenKind};
 
 impl Preprocessor<'_> {
     /// Reads and obeys the line that starts with the `#` at `hash`.
@@ -22,7 +22,7 @@ impl Preprocessor<'_> {
 
     fn obey(&mut self, first: Lexeme, span: Span, line: &mut Vec<Lexeme>) -> Result<()> {
         let name = match first.kind {
-            TokenKind::EndOfDirective | TokenKind::End => return Ok(()),
+            TokenKind::EndOfLine | TokenKind::End => return Ok(()),
             TokenKind::Word(word) => self.interner.name(word),
             TokenKind::Number(_) => {
                 line.push(first);
@@ -95,15 +95,17 @@ impl Preprocessor<'_> {
             Some(action @ ("push_macro" | "pop_macro")) => {
                 let name = string_operand(&line[1..]);
                 let name = name.ok_or_else(|| Diagnostic::error(span, format!("expected `{action}(\"NAME\")`")))?;
+                let is_push = action == "push_macro";
+                self.settle(name);
                 let saved = self.macros.saved.entry(name).or_default();
                 let definition = &mut self.macros.entries[name].definition;
-                if action == "push_macro" {
+                if is_push {
                     saved.push(definition.clone());
                 } else if let Some(earlier) = saved.pop() {
                     *definition = earlier;
                 }
             }
-            _ => self.pass_on(Directive::Pragma, line, span),
+            _ => self.pass_on(DirectiveKind::Pragma, line, span),
         }
         Ok(())
     }
@@ -112,8 +114,7 @@ impl Preprocessor<'_> {
     pub fn pragma_operator(&mut self, span: Span) -> Result<()> {
         let operand = string_operand(&[(); 3].map(|()| self.next_expanded()));
         let operand = operand.ok_or_else(|| Diagnostic::error(span, "expected `_Pragma(\"...\")`"))?;
-        let mut line = Vec::new();
-        Lexer::new(unescape(&self.interner[operand]).into(), 0, self.language).read_line(self.interner, &mut line);
+        let mut line = self.read_text(&unescape(&self.interner[operand]));
         line.iter_mut().for_each(|lexeme| lexeme.span = span);
         self.pragma(&line, span)
     }
@@ -136,10 +137,10 @@ impl Preprocessor<'_> {
         ] {
             if defined {
                 let name = self.interner.intern(name);
-                self.define_as_one(name);
+                self.define_by_text(name, " 1");
             }
         }
-        self.pass_on(Directive::Version, line, span);
+        self.pass_on(DirectiveKind::Version, line, span);
         Ok(())
     }
 
@@ -148,16 +149,14 @@ impl Preprocessor<'_> {
         if word(0) == Some("GL_EXT_spirv_intrinsics") {
             self.macros.may_define_extensions = word(2) != Some("disable");
         }
-        self.pass_on(Directive::Extension, line, span);
+        self.pass_on(DirectiveKind::Extension, line, span);
     }
 
     /// Hands a directive to the parser. An unknown pragma may hold any text, so what is stray in one is dropped.
-    fn pass_on(&mut self, directive: Directive, line: &[Lexeme], span: Span) {
-        let kept = line.iter().filter(|lexeme| lexeme.mark != Mark::Stray || directive != Directive::Pragma);
-        let end = line.last().map_or(span, |last| last.span).end;
-        self.output.push(Token { kind: TokenKind::Directive(directive), span });
-        self.output.extend(kept.map(Lexeme::token));
-        self.output.push(Token { kind: TokenKind::EndOfDirective, span: Span::new(end, end) });
+    fn pass_on(&mut self, kind: DirectiveKind, line: &[Lexeme], span: Span) {
+        let kept = line.iter().filter(|lexeme| lexeme.mark != Mark::Stray || kind != DirectiveKind::Pragma);
+        let (tokens, position) = (kept.map(Lexeme::token).collect(), self.output.tokens.len());
+        self.output.directives.push(Directive { kind, span, tokens, position });
     }
 }
 

@@ -27,6 +27,10 @@ pub struct Expansion {
 }
 
 impl Expansion {
+    pub fn is_idle(&self) -> bool {
+        self.pending.is_empty() && self.active.is_empty()
+    }
+
     #[inline]
     pub fn pop(&mut self, macros: &mut Macros) -> Option<Lexeme> {
         while let Some((name, _)) = self.active.pop_if(|&mut (_, below)| below >= self.pending.len()) {
@@ -71,8 +75,13 @@ impl Call {
 
 impl Preprocessor<'_> {
     pub fn next_expanded(&mut self) -> Lexeme {
+        let lexeme = self.next_raw();
+        self.expand(lexeme)
+    }
+
+    /// The first token that is left when `lexeme`, which has just been read, and what it leads to are expanded.
+    pub fn expand(&mut self, mut lexeme: Lexeme) -> Lexeme {
         loop {
-            let lexeme = self.next_raw();
             let (TokenKind::Word(name), Mark::Plain) = (lexeme.kind, lexeme.mark) else { return lexeme };
             let Some(definition) = self.definition(name).cloned() else { return lexeme };
             match definition.form {
@@ -83,6 +92,7 @@ impl Preprocessor<'_> {
             if let Err(error) = self.replace(name, lexeme, &definition) {
                 self.stop(error);
             }
+            lexeme = self.next_raw();
         }
     }
 

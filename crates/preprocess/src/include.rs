@@ -32,6 +32,11 @@ impl OpenFile {
         let lexer = Lexer::new(sources[id].text.clone(), sources[id].start, language);
         Self { id, lexer, at_line_start: true, conditionals: Vec::new(), guard: Guard::Unknown }
     }
+
+    /// Whether a token here would leave the guard as it is.
+    pub fn is_guard_known(&self) -> bool {
+        self.guard == Guard::None || !self.conditionals.is_empty()
+    }
 }
 
 pub struct Includes<'a> {
@@ -39,6 +44,8 @@ pub struct Includes<'a> {
     pub guards: SideTable<FileId, Guard>,
     /// The files that wait for an include to end.
     outer: Vec<OpenFile>,
+    root: FileId,
+    /// The other files.
     by_name: HashMap<Name, FileId>,
     /// The includer's answers, by the file that asked.
     answers: HashMap<(FileId, Name, Quoting), Option<FileId>>,
@@ -48,12 +55,13 @@ pub struct Includes<'a> {
 }
 
 impl<'a> Includes<'a> {
-    pub fn new(includer: &'a mut dyn Includer, sources: &SourceMap, root: FileId) -> Self {
+    pub fn new(includer: &'a mut dyn Includer, root: FileId) -> Self {
         Self {
             includer,
             guards: SideTable::default(),
             outer: Vec::new(),
-            by_name: HashMap::from_iter([(sources[root].name.clone(), root)]),
+            root,
+            by_name: HashMap::default(),
             answers: HashMap::default(),
             count: 0,
             bytes: 0,
@@ -112,7 +120,8 @@ impl Preprocessor<'_> {
     }
 
     fn add_file(&mut self, name: &str, bytes: &[u8]) -> Result<FileId> {
-        if let Some(&id) = self.includes.by_name.get(name) {
+        let root = Some(self.includes.root).filter(|&root| self.sources[root].name == name);
+        if let Some(id) = root.or_else(|| self.includes.by_name.get(name).copied()) {
             return Ok(id);
         }
         let id = self.sources.add_bytes(name, bytes)?;

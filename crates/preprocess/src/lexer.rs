@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use base::{Interner, Span, Symbol};
+use base::{Interner, Span, Symbol, word_length};
 
 use crate::{Language, Punctuation, Token, TokenKind};
 
-/// A token with what only the preprocessor needs to know. A line ends in [`TokenKind::EndOfDirective`].
+/// A token with what only the preprocessor needs to know. A line ends in [`TokenKind::EndOfLine`].
 #[derive(Clone, Copy)]
 pub struct Lexeme {
     pub kind: TokenKind,
@@ -75,6 +75,35 @@ impl Lexer {
         self.base + self.end as u32
     }
 
+    /// The next token, if it is of the common sort: ASCII, with neither a comment before it nor a splice in or after it.
+    /// A `#` never is.
+    #[inline(always)]
+    pub fn next_simple(&mut self, interner: &mut Interner) -> Option<Lexeme> {
+        let bytes = self.text.as_bytes();
+        let start = self.at + bytes[self.at..].iter().position(|byte| !matches!(byte, b' ' | b'\t'))?;
+        let first = bytes[start];
+        let end = start + word_length(&bytes[start..]).max(1);
+        let after = *bytes.get(end).filter(|&&after| after.is_ascii() && after != b'\\')?;
+        let kind = match first {
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' => TokenKind::Word(interner.intern(&self.text[start..end])),
+            b'0'..=b'9' if !matches!(after, b'.' | b'+' | b'-') => {
+                TokenKind::Number(interner.intern(&self.text[start..end]))
+            }
+            b'\n' => TokenKind::EndOfLine,
+            b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b';' => {
+                TokenKind::Punctuation(Punctuation::from_text(&[first])?)
+            }
+            b'#' => return None,
+            _ if after == b' ' || after.is_ascii_alphabetic() => {
+                TokenKind::Punctuation(Punctuation::from_text(&[first])?)
+            }
+            _ => return None,
+        };
+        let spaced = start != self.at;
+        (self.at, self.end) = (end, end);
+        Some(Lexeme { spaced, ..Lexeme::new(kind, Span::new(self.base + start as u32, self.position())) })
+    }
+
     pub fn next(&mut self, interner: &mut Interner) -> Lexeme {
         let spaced = self.skip_space();
         let start = self.at;
@@ -90,7 +119,7 @@ impl Lexer {
     /// Appends the rest of the line's tokens, and takes its ending.
     pub fn read_line(&mut self, interner: &mut Interner, line: &mut Vec<Lexeme>) {
         let lexemes = std::iter::repeat_with(|| self.next(interner));
-        line.extend(lexemes.take_while(|it| !matches!(it.kind, TokenKind::EndOfDirective | TokenKind::End)));
+        line.extend(lexemes.take_while(|it| !matches!(it.kind, TokenKind::EndOfLine | TokenKind::End)));
     }
 
     /// Whether `(` comes next, on this line or a later one.
@@ -147,7 +176,7 @@ impl Lexer {
         Some(match first {
             b'\n' | b'\r' => {
                 self.eat_newline();
-                TokenKind::EndOfDirective
+                TokenKind::EndOfLine
             }
             b'0'..=b'9' | b'.' if first != b'.' || self.second().is_some_and(|byte| byte.is_ascii_digit()) => {
                 self.number();
@@ -171,7 +200,9 @@ impl Lexer {
 
     fn word(&mut self) {
         loop {
-            self.take_while(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+            while let length @ 1.. = word_length(&self.text.as_bytes()[self.at..]) {
+                self.advance(length);
+            }
             match self.character() {
                 Some(wide @ '\u{80}'..) if unicode_ident::is_xid_continue(wide) => self.advance(wide.len_utf8()),
                 _ => return,

@@ -11,11 +11,12 @@ mod preprocessor;
 mod text;
 mod token;
 
+use std::borrow::Cow;
+
 use base::{Diagnostics, FileId, Interner, SourceMap};
 
 use preprocessor::Preprocessor;
-pub use text::to_text;
-pub use token::{Directive, Punctuation, Token, TokenKind};
+pub use token::{Directive, DirectiveKind, Punctuation, Token, TokenKind, Unit};
 
 /// Finds the files that `#include` names. The preprocessor reads nothing by itself.
 pub trait Includer {
@@ -36,36 +37,37 @@ pub enum Language {
     Glsl,
 }
 
-pub struct Options<'a> {
-    pub language: Language,
+/// The macros that a language starts with. When a name is first met, this gives the rest of its `#define` line, if it
+/// has one: ` 1`, or `(x) x`.
+pub type Predefined<'a> = &'a dyn Fn(&str) -> Option<Cow<'static, str>>;
+
+/// What the front ends of HLSL and GLSL are given.
+pub struct Input<'a> {
+    pub sources: &'a mut SourceMap,
+    pub file: FileId,
     /// Macros and their bodies, defined in order. A name may have parameters, as in `SQUARE(x)`.
     pub defines: &'a [(String, String)],
     pub includer: &'a mut dyn Includer,
+    pub diagnostics: &'a mut Diagnostics,
 }
 
-/// The tokens of `file`, which always end in [`TokenKind::End`]. After an error they may be incomplete.
-pub fn preprocess(
-    sources: &mut SourceMap,
-    interner: &mut Interner,
-    file: FileId,
-    options: Options<'_>,
-    diagnostics: &mut Diagnostics,
-) -> Vec<Token> {
-    preprocess_with(sources, interner, file, options, &|_| false, diagnostics)
-}
+impl Input<'_> {
+    /// The tokens of the file, unless there is an error.
+    pub fn tokens(&mut self, language: Language, predefined: Predefined<'_>, interner: &mut Interner) -> Option<Unit> {
+        let defines = self.defines;
+        let mut preprocessor = Preprocessor::new(self, language, predefined, interner);
+        preprocessor.define_all(defines);
+        Some(preprocessor.run()).filter(|_| !self.diagnostics.has_errors())
+    }
 
-/// Like [`preprocess`]. When GLSL first uses a name that starts with `GL_`, `predefined` says whether it is a macro
-/// that stands for 1.
-pub fn preprocess_with(
-    sources: &mut SourceMap,
-    interner: &mut Interner,
-    file: FileId,
-    options: Options<'_>,
-    predefined: &dyn Fn(&str) -> bool,
-    diagnostics: &mut Diagnostics,
-) -> Vec<Token> {
-    let Options { language, defines, includer } = options;
-    let mut preprocessor = Preprocessor::new(sources, interner, file, language, includer, predefined, diagnostics);
-    preprocessor.predefine(defines);
-    preprocessor.run()
+    /// The text of those tokens.
+    pub fn text(&mut self, language: Language, predefined: Predefined<'_>) -> Option<String> {
+        let mut interner = Interner::default();
+        self.tokens(language, predefined, &mut interner).map(|unit| text::print(&unit, self.sources, &interner))
+    }
+
+    /// An interner of a size that suits the file.
+    pub fn interner(&self) -> Interner {
+        Interner::with_capacity((self.sources[self.file].text.len() / 16).clamp(64, 1024))
+    }
 }

@@ -6,7 +6,7 @@ use base::{Diagnostic, HashMap, Result, SideTable, Span, Symbol};
 
 use crate::lexer::{Lexeme, Lexer};
 use crate::preprocessor::Preprocessor;
-use crate::{Language, Punctuation, TokenKind};
+use crate::{Language, Punctuation};
 
 #[derive(Default)]
 pub struct Macros {
@@ -24,7 +24,7 @@ pub struct Entry {
     pub definition: Option<Rc<Macro>>,
     /// Its expansion is being rescanned.
     pub active: bool,
-    /// The name need not be offered to the caller's test for predefined names again.
+    /// The name has been met, so it has had its chance to be predefined.
     settled: bool,
 }
 
@@ -69,6 +69,20 @@ pub enum Operand {
     Optional(usize),
 }
 
+impl Macros {
+    /// Whether `name` is known not to be a macro.
+    #[inline]
+    pub fn is_plain(&self, name: Symbol) -> bool {
+        self.entries[name].settled && self.entries[name].definition.is_none()
+    }
+
+    /// Gives the earlier definition.
+    fn set(&mut self, name: Symbol, definition: Option<Macro>) -> Option<Rc<Macro>> {
+        self.entries[name].settled = true;
+        std::mem::replace(&mut self.entries[name].definition, definition.map(Rc::new))
+    }
+}
+
 impl Macro {
     fn is_same(&self, other: &Macro) -> bool {
         let key = |(index, part): (usize, &Part)| {
@@ -82,47 +96,49 @@ impl Macro {
 }
 
 impl Preprocessor<'_> {
-    pub fn predefine(&mut self, defines: &[(String, String)]) {
-        self.define_computed("__LINE__", Computed::Line);
-        self.define_computed("__FILE__", Computed::File);
-        self.define_computed("__COUNTER__", Computed::Counter);
-        if self.language == Language::Glsl {
-            self.define_computed("__VERSION__", Computed::Version);
-        }
-        let mut line = Vec::new();
+    /// Defines the macros that the user gives.
+    pub fn define_all(&mut self, defines: &[(String, String)]) {
         for (name, body) in defines {
-            let text = format!("{name} {body}").replace(['\r', '\n'], " ");
-            line.clear();
-            Lexer::new(text.into(), 0, self.language).read_line(self.interner, &mut line);
-            line.iter_mut().for_each(|lexeme| lexeme.span = Span::NONE);
-            match macro_name(&line, Span::NONE).and_then(|name| Ok((name, self.parse_macro(&line)?))) {
-                Ok((name, definition)) => self.macros.entries[name].definition = Some(Rc::new(definition)),
+            let line = self.read_text(&format!("{name} {body}").replace(['\r', '\n'], " "));
+            match macro_name(&line, Span::NONE).and_then(|name| Ok((name, self.parse_macro(Span::NONE, &line[1..])?))) {
+                Ok((name, definition)) => _ = self.macros.set(name, Some(definition)),
                 Err(error) => self.report(error.note(Span::NONE, format!("in the definition of `{name}`"))),
             }
         }
     }
 
-    fn define_computed(&mut self, name: &str, computed: Computed) {
-        let definition = Macro { span: Span::NONE, form: Form::Computed(computed), body: Vec::new() };
-        self.macros.entries[self.interner.intern(name)].definition = Some(Rc::new(definition));
+    /// The tokens of a line that is in no file.
+    pub fn read_text(&mut self, text: &str) -> Vec<Lexeme> {
+        let mut line = Vec::new();
+        Lexer::new(text.into(), 0, self.language).read_line(self.interner, &mut line);
+        line.iter_mut().for_each(|lexeme| lexeme.span = Span::NONE);
+        line
     }
 
-    pub fn define_as_one(&mut self, name: Symbol) {
-        let lexeme = Lexeme::new(TokenKind::Number(self.interner.intern("1")), Span::NONE);
-        let body = vec![Part { lexeme, operand: Operand::Token, stringized: false, pasted: false }];
-        self.macros.entries[name].definition = Some(Rc::new(Macro { span: Span::NONE, form: Form::Object, body }));
+    /// Defines one of the language's own macros, given what follows its name in a `#define`.
+    pub fn define_by_text(&mut self, name: Symbol, text: &str) {
+        let line = self.read_text(text);
+        let definition = self.parse_macro(Span::NONE, &line).ok();
+        self.macros.set(name, definition);
     }
 
-    #[inline]
-    pub fn definition(&mut self, name: Symbol) -> Option<&Rc<Macro>> {
-        if self.language == Language::Glsl && !self.macros.entries[name].settled {
-            let entry = &mut self.macros.entries[name];
-            entry.settled = true;
-            let text = &self.interner[name];
-            if entry.definition.is_none() && text.starts_with("GL_") && (self.predefined)(text) {
-                self.define_as_one(name);
-            }
+    /// Gives `name` the meaning that the language starts it with, unless it has been met before.
+    pub fn settle(&mut self, name: Symbol) {
+        if std::mem::replace(&mut self.macros.entries[name].settled, true) {
+            return;
         }
+        let computed = match &self.interner[name] {
+            "__LINE__" => Computed::Line,
+            "__FILE__" => Computed::File,
+            "__COUNTER__" => Computed::Counter,
+            "__VERSION__" if self.language == Language::Glsl => Computed::Version,
+            text => return (self.predefined)(text).map_or((), |text| self.define_by_text(name, &text)),
+        };
+        self.macros.set(name, Some(Macro { span: Span::NONE, form: Form::Computed(computed), body: Vec::new() }));
+    }
+
+    pub fn definition(&mut self, name: Symbol) -> Option<&Rc<Macro>> {
+        self.settle(name);
         self.macros.entries[name].definition.as_ref()
     }
 
@@ -132,11 +148,14 @@ impl Preprocessor<'_> {
 
     pub fn define(&mut self, line: &[Lexeme], span: Span) -> Result<()> {
         let name = self.changeable_name(line, span)?;
-        let definition = Rc::new(self.parse_macro(line)?);
-        let earlier = self.macros.entries[name].definition.replace(definition.clone());
-        match earlier.filter(|earlier| !earlier.is_same(&definition)) {
+        if !self.macros.may_define_extensions {
+            self.settle(name);
+        }
+        let definition = self.parse_macro(line[0].span, &line[1..])?;
+        let is_same = self.macros.entries[name].definition.as_ref().is_some_and(|it| it.is_same(&definition));
+        match self.macros.set(name, Some(definition)).filter(|_| !is_same) {
             Some(earlier) => Err(self
-                .objection(definition.span, format!("the macro `{}` is redefined differently", &self.interner[name]))
+                .objection(line[0].span, format!("the macro `{}` is redefined differently", &self.interner[name]))
                 .note(earlier.span, "it was defined before")),
             None => Ok(()),
         }
@@ -144,7 +163,7 @@ impl Preprocessor<'_> {
 
     pub fn undefine(&mut self, line: &[Lexeme], span: Span) -> Result<()> {
         let name = self.changeable_name(line, span)?;
-        self.macros.entries[name].definition = None;
+        self.macros.set(name, None);
         self.expect_no_more(&line[1..]);
         Ok(())
     }
@@ -160,10 +179,10 @@ impl Preprocessor<'_> {
         Ok(name)
     }
 
-    /// Parses a line that starts with the macro's name.
-    fn parse_macro(&mut self, line: &[Lexeme]) -> Result<Macro> {
+    /// Parses what follows the macro's name, which is at `span`.
+    fn parse_macro(&mut self, span: Span, line: &[Lexeme]) -> Result<Macro> {
         self.macros.parameters.clear();
-        let (form, body) = match &line[1..] {
+        let (form, body) = match line {
             [open, rest @ ..] if open.is(Punctuation::LeftParen) && !open.spaced => {
                 let close = rest.iter().position(|it| it.is(Punctuation::RightParen));
                 let close = close.ok_or_else(|| Diagnostic::error(open.span, "missing `)` after the parameters"))?;
@@ -173,7 +192,7 @@ impl Preprocessor<'_> {
         };
         let mut parts = Vec::with_capacity(body.len());
         self.parse_body(body, form, &mut parts)?;
-        Ok(Macro { span: line[0].span, form, body: parts })
+        Ok(Macro { span, form, body: parts })
     }
 
     fn parse_parameters(&mut self, list: &[Lexeme], span: Span) -> Result<Form> {

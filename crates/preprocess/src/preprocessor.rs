@@ -1,12 +1,12 @@
 //! The state of a run, and the loop that pulls tokens from files through macros to the output.
 
-use base::{Diagnostic, Diagnostics, FileId, Interner, Result, SourceMap, Span, Symbol};
+use base::{Diagnostic, Diagnostics, Interner, Result, SourceMap, Span, Symbol};
 
 use crate::expand::Expansion;
 use crate::include::{Guard, Includes, OpenFile};
 use crate::lexer::{Lexeme, Mark};
 use crate::macros::Macros;
-use crate::{Includer, Language, Punctuation, Token, TokenKind};
+use crate::{Input, Language, Predefined, Punctuation, TokenKind, Unit};
 
 /// What GLSL's `#version` says.
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ pub struct Preprocessor<'a> {
     pub interner: &'a mut Interner,
     pub diagnostics: &'a mut Diagnostics,
     pub language: Language,
-    pub predefined: &'a dyn Fn(&str) -> bool,
+    pub predefined: Predefined<'a>,
     pub file: OpenFile,
     pub includes: Includes<'a>,
     pub macros: Macros,
@@ -28,7 +28,7 @@ pub struct Preprocessor<'a> {
     pub version: Version,
     /// Whether any token or directive has been read.
     pub begun: bool,
-    pub output: Vec<Token>,
+    pub output: Unit,
     pragma_operator: Symbol,
     /// Set by an error after which going on would mislead, or not end.
     stopped: bool,
@@ -36,22 +36,20 @@ pub struct Preprocessor<'a> {
 
 impl<'a> Preprocessor<'a> {
     pub fn new(
-        sources: &'a mut SourceMap,
-        interner: &'a mut Interner,
-        file: FileId,
+        input: &'a mut Input<'_>,
         language: Language,
-        includer: &'a mut dyn Includer,
-        predefined: &'a dyn Fn(&str) -> bool,
-        diagnostics: &'a mut Diagnostics,
+        predefined: Predefined<'a>,
+        interner: &'a mut Interner,
     ) -> Self {
+        let Input { sources, file, includer, diagnostics, .. } = input;
         Self {
-            file: OpenFile::new(sources, file, language),
-            includes: Includes::new(includer, sources, file),
+            file: OpenFile::new(sources, *file, language),
+            includes: Includes::new(*includer, *file),
             macros: Macros::default(),
             expansion: Expansion::default(),
             version: Version { number: 110, es: false },
             begun: false,
-            output: Vec::with_capacity(sources[file].text.len() / 4),
+            output: Unit { tokens: Vec::with_capacity(sources[*file].text.len() / 3), directives: Vec::new() },
             pragma_operator: interner.intern("_Pragma"),
             stopped: false,
             sources,
@@ -62,13 +60,14 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    pub fn run(mut self) -> Vec<Token> {
+    pub fn run(mut self) -> Unit {
         loop {
-            let lexeme = self.next_expanded();
+            let lexeme = self.copy_plain_text().unwrap_or_else(|| self.next_raw());
+            let lexeme = self.expand(lexeme);
             match lexeme.kind {
                 TokenKind::End if !self.stopped && self.close_file() => {}
                 TokenKind::End => {
-                    self.output.push(lexeme.token());
+                    self.output.tokens.push(lexeme.token());
                     return self.output;
                 }
                 TokenKind::Word(text) if lexeme.mark == Mark::Stray => {
@@ -82,7 +81,26 @@ impl<'a> Preprocessor<'a> {
                     let result = self.pragma_operator(lexeme.span);
                     self.check(result);
                 }
-                _ => self.output.push(lexeme.token()),
+                _ => self.output.tokens.push(lexeme.token()),
+            }
+        }
+    }
+
+    /// Most text goes straight from the file to the output. This copies it up to something that needs more thought, and
+    /// gives the word that it has taken if that is what stopped it.
+    fn copy_plain_text(&mut self) -> Option<Lexeme> {
+        if self.stopped || !self.expansion.is_idle() || !self.begun || !self.file.is_guard_known() {
+            return None;
+        }
+        loop {
+            let lexeme = self.file.lexer.next_simple(self.interner)?;
+            self.file.at_line_start = lexeme.kind == TokenKind::EndOfLine;
+            match lexeme.kind {
+                TokenKind::EndOfLine => {}
+                TokenKind::Word(word) if !self.macros.is_plain(word) || word == self.pragma_operator => {
+                    return Some(lexeme);
+                }
+                _ => self.output.tokens.push(lexeme.token()),
             }
         }
     }
@@ -97,7 +115,7 @@ impl<'a> Preprocessor<'a> {
             }
             let mut lexeme = self.file.lexer.next(self.interner);
             match lexeme.kind {
-                TokenKind::EndOfDirective => (self.file.at_line_start, spaced) = (true, true),
+                TokenKind::EndOfLine => (self.file.at_line_start, spaced) = (true, true),
                 TokenKind::End => return lexeme,
                 TokenKind::Punctuation(Punctuation::Hash) if self.file.at_line_start => self.directive(lexeme.span),
                 _ => {

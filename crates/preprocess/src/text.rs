@@ -6,41 +6,26 @@ use std::ops::Range;
 use base::{Interner, SourceMap, Span};
 
 use crate::expand::escape;
-use crate::{Directive, Punctuation as P, Token, TokenKind};
+use crate::{Directive, DirectiveKind, Punctuation as P, Token, TokenKind, Unit};
 
 /// A longer gap between lines is bridged by `#line`.
 const MOST_BLANK_LINES: u32 = 8;
 
 /// The preprocessed text, on the lines and with the indentation of the source.
-pub fn to_text(tokens: &[Token], sources: &SourceMap, interner: &Interner) -> String {
-    let first_file = tokens.last().and_then(|end| sources.file_of(end.span));
+pub fn print(unit: &Unit, sources: &SourceMap, interner: &Interner) -> String {
+    let first_file = unit.tokens.last().and_then(|end| sources.file_of(end.span));
     let file = first_file.map_or("", |id| &sources[id].name);
-    let mut printer = Printer { sources, text: String::new(), file, line: 1, covered: 0..0, glsl: false };
-    let mut previous = None;
-    let mut in_directive = false;
-    for token in tokens {
-        match token.kind {
-            TokenKind::End => break,
-            TokenKind::EndOfDirective => {
-                printer.end_line();
-                in_directive = false;
-                continue;
-            }
-            // Not even `#line` may come before it.
-            TokenKind::Directive(Directive::Version) => (in_directive, printer.glsl) = (true, true),
-            TokenKind::Directive(_) => {
-                printer.end_line();
-                printer.move_to(token.span);
-                in_directive = true;
-            }
-            _ if in_directive => {}
-            _ => printer.move_to(token.span),
+    let mut printer =
+        Printer { sources, interner, text: String::new(), file, line: 1, covered: 0..0, previous: None, glsl: false };
+    let mut directives = unit.directives.iter().peekable();
+    for (position, &token) in unit.tokens.iter().enumerate() {
+        while let Some(directive) = directives.next_if(|it| it.position == position) {
+            printer.directive(directive);
         }
-        if !printer.text.ends_with(['\n', ' ', '\t']) && previous.is_some_and(|previous| wants_space(previous, token)) {
-            printer.text.push(' ');
+        if token.kind != TokenKind::End {
+            printer.move_to(token.span);
+            printer.token(token);
         }
-        token.kind.spell(interner, &mut printer.text);
-        previous = Some(token);
     }
     printer.end_line();
     printer.text
@@ -48,16 +33,43 @@ pub fn to_text(tokens: &[Token], sources: &SourceMap, interner: &Interner) -> St
 
 struct Printer<'a> {
     sources: &'a SourceMap,
+    interner: &'a Interner,
     text: String,
     /// Where a reader of the text takes its last line to be.
     file: &'a str,
     line: u32,
     /// The positions whose tokens stay on that line.
     covered: Range<u32>,
+    previous: Option<Token>,
     glsl: bool,
 }
 
 impl Printer<'_> {
+    fn token(&mut self, token: Token) {
+        let previous = self.previous.replace(token);
+        if !self.text.ends_with(['\n', ' ', '\t']) && previous.is_some_and(|previous| wants_space(previous, token)) {
+            self.text.push(' ');
+        }
+        token.kind.spell(self.interner, &mut self.text);
+    }
+
+    fn directive(&mut self, directive: &Directive) {
+        // Not even `#line` may come before `#version`.
+        if directive.kind == DirectiveKind::Version {
+            self.glsl = true;
+        } else {
+            self.end_line();
+            self.move_to(directive.span);
+        }
+        self.text.push_str(match directive.kind {
+            DirectiveKind::Pragma => "#pragma ",
+            DirectiveKind::Version => "#version ",
+            DirectiveKind::Extension => "#extension ",
+        });
+        directive.tokens.iter().for_each(|&token| self.token(token));
+        self.end_line();
+    }
+
     fn end_line(&mut self) {
         if !self.text.is_empty() && !self.text.ends_with('\n') {
             self.text.push('\n');
@@ -92,7 +104,7 @@ impl Printer<'_> {
     }
 }
 
-fn wants_space(left: &Token, right: &Token) -> bool {
+fn wants_space(left: Token, right: Token) -> bool {
     use TokenKind::{Number, Punctuation};
     let could_join = match (left.kind, right.kind) {
         (Punctuation(P::LeftParen | P::LeftBracket), _) => return false,

@@ -2,6 +2,23 @@
 
 use base::{Interner, Span, Symbol};
 
+/// A file with its includes read and its macros expanded.
+pub struct Unit {
+    /// They end in [`TokenKind::End`].
+    pub tokens: Vec<Token>,
+    pub directives: Vec<Directive>,
+}
+
+/// A line that the parser must act on.
+pub struct Directive {
+    pub kind: DirectiveKind,
+    pub span: Span,
+    /// What follows its name, not expanded.
+    pub tokens: Vec<Token>,
+    /// How many of the unit's tokens come before it.
+    pub position: usize,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token {
     pub kind: TokenKind,
@@ -19,10 +36,8 @@ pub enum TokenKind {
     String(Symbol),
     Character(Symbol),
     Punctuation(Punctuation),
-    /// Starts a `#pragma`, `#version` or `#extension` line that the parser must act on. The line's tokens follow, not
-    /// expanded, then [`Self::EndOfDirective`].
-    Directive(Directive),
-    EndOfDirective,
+    /// Only the preprocessor itself sees these.
+    EndOfLine,
     /// The last token, and only the last.
     End,
 }
@@ -35,16 +50,13 @@ impl TokenKind {
             Self::String(symbol) => text.extend(["\"", &interner[symbol], "\""]),
             Self::Character(symbol) => text.extend(["'", &interner[symbol], "'"]),
             Self::Punctuation(punctuation) => text.push_str(punctuation.text()),
-            Self::Directive(Directive::Pragma) => text.push_str("#pragma"),
-            Self::Directive(Directive::Version) => text.push_str("#version"),
-            Self::Directive(Directive::Extension) => text.push_str("#extension"),
-            Self::EndOfDirective | Self::End => {}
+            Self::EndOfLine | Self::End => {}
         }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Directive {
+pub enum DirectiveKind {
     Pragma,
     Version,
     Extension,
@@ -58,6 +70,7 @@ macro_rules! punctuation {
         }
 
         impl Punctuation {
+            #[inline]
             pub(crate) fn from_text(text: &[u8]) -> Option<Self> {
                 Some(match text {
                     $($text => Self::$name,)*

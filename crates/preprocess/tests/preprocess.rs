@@ -1,8 +1,8 @@
 //! Source text against the text or the messages that it gives.
 
-use base::{Diagnostics, Interner, SourceMap};
+use base::{Diagnostics, SourceMap};
 use hachure_preprocess::Language::{self, Glsl, Hlsl};
-use hachure_preprocess::{Includer, Options, Quoting, preprocess_with, to_text};
+use hachure_preprocess::{Includer, Input, Quoting};
 
 struct Headers;
 
@@ -22,13 +22,12 @@ impl Includer for Headers {
 
 /// The text, and the messages.
 fn run(language: Language, source: &str) -> (String, String) {
-    let (mut sources, mut interner, mut diagnostics) =
-        (SourceMap::default(), Interner::default(), Diagnostics::default());
-    let file = sources.add("main", source).unwrap();
-    let options = Options { language, defines: &[("TWICE(x)".into(), "x x".into())], includer: &mut Headers };
-    let tokens = preprocess_with(&mut sources, &mut interner, file, options, &|it| it == "GL_EXT_a", &mut diagnostics);
-    let messages = diagnostics.iter().map(|it| format!("{:?}: {}\n", it.severity, it.message)).collect();
-    (to_text(&tokens, &sources, &interner), messages)
+    let (mut sources, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
+    let (file, defines) = (sources.add("main", source).unwrap(), &[("TWICE(x)".into(), "x x".into())]);
+    let mut input =
+        Input { sources: &mut sources, file, defines, includer: &mut Headers, diagnostics: &mut diagnostics };
+    let text = input.text(language, &|name| (name == "GL_EXT_a").then(|| " 1".into()));
+    (text.unwrap_or_default(), diagnostics.iter().map(|it| format!("{:?}: {}\n", it.severity, it.message)).collect())
 }
 
 #[track_caller]

@@ -38,22 +38,22 @@ impl Signature {
     pub fn instantiate(&self, arguments: &[Type], rules: &impl Rules) -> Option<Instance> {
         let is_present = |it: &&Pattern| !matches!(it.shape, Form::Given(name) if rules.lanes(name) == 0);
         let patterns = self.parameters().iter().filter(is_present);
-        let required = patterns.clone().filter(|it| !it.is_optional).count();
-        if !(required..=patterns.clone().count()).contains(&arguments.len()) {
-            return None;
+        let (mut bindings, mut left) = (Bindings::default(), patterns.clone());
+        for &argument in arguments {
+            bindings.bind(left.next()?, argument, rules)?;
         }
-        let mut bindings = Bindings::default();
-        for (pattern, &argument) in patterns.clone().zip(arguments) {
-            bindings.bind(pattern, argument, rules)?;
+        if left.next().is_some_and(|it| !it.is_optional) {
+            return None;
         }
         for (base, domain) in bindings.bases.iter_mut().zip([self.domain, Domain::ANY]) {
             if let Some(base) = base {
                 *base = rules.settle(*base, domain)?;
             }
         }
-        let parameter =
-            |(it, &argument): (&Pattern, _)| Some((bindings.apply(it, Some(argument), rules)?, it.direction));
-        let parameters = patterns.zip(arguments).map(parameter).collect::<Option<_>>()?;
+        let mut parameters = SmallVec::new();
+        for (pattern, &argument) in patterns.zip(arguments) {
+            parameters.push((bindings.apply(pattern, Some(argument), rules)?, pattern.direction));
+        }
         Some(Instance { parameters, result: bindings.apply(&self.result, None, rules)? })
     }
 }

@@ -1,6 +1,6 @@
 //! Nested scopes of names. A scope outlives its text, so a namespace or a template can be entered again.
 
-use base::{Arena, HashMap, Symbol};
+use base::{Arena, Handle, HashMap, Symbol};
 use smallvec::SmallVec;
 
 base::handle! {
@@ -11,7 +11,12 @@ struct ScopeData {
     parent: Option<Scope>,
     /// Scopes whose names are seen here too: base classes and used namespaces.
     imports: SmallVec<[Scope; 2]>,
-    is_empty: bool,
+    /// The [`bit`] of each name, which spares most look-ups that would fail.
+    filter: u64,
+}
+
+fn bit(name: Symbol) -> u64 {
+    1 << (name.index() % 64)
 }
 
 /// Maps names to the language's own entities.
@@ -28,7 +33,7 @@ impl<T> Default for Scopes<T> {
 
 impl<T: Copy> Scopes<T> {
     pub fn add(&mut self, parent: Option<Scope>) -> Scope {
-        self.scopes.push(ScopeData { parent, imports: SmallVec::new(), is_empty: true })
+        self.scopes.push(ScopeData { parent, imports: SmallVec::new(), filter: 0 })
     }
 
     pub fn parent(&self, scope: Scope) -> Option<Scope> {
@@ -48,13 +53,13 @@ impl<T: Copy> Scopes<T> {
 
     /// Binds `name`, and returns what it meant in this very scope before.
     pub fn define(&mut self, scope: Scope, name: Symbol, entity: T) -> Option<T> {
-        self.scopes[scope].is_empty = false;
+        self.scopes[scope].filter |= bit(name);
         self.names.insert((scope, name), entity)
     }
 
     /// What `name` means in this very scope.
     pub fn own(&self, scope: Scope, name: Symbol) -> Option<T> {
-        if self.scopes[scope].is_empty { None } else { self.names.get(&(scope, name)).copied() }
+        if self.scopes[scope].filter & bit(name) == 0 { None } else { self.names.get(&(scope, name)).copied() }
     }
 
     /// What `name` means in `scope` and in what it imports, nearest first.
@@ -70,7 +75,10 @@ impl<T: Copy> Scopes<T> {
 
     /// What `name` means where `scope` is the innermost.
     pub fn find(&self, scope: Scope, name: Symbol) -> Option<T> {
-        self.outwards(scope).find_map(|scope| self.members(scope, name).next())
+        self.outwards(scope).find_map(|scope| {
+            self.own(scope, name)
+                .or_else(|| self.scopes[scope].imports.iter().find_map(|&import| self.own(import, name)))
+        })
     }
 
     /// Every name that is seen from `scope`, in no order.

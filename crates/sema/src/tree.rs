@@ -235,20 +235,37 @@ impl FunctionData {
 
 impl ExprKind {
     pub fn operands(&self) -> Arguments {
+        let mut operands = Arguments::new();
+        self.for_each_operand(|operand| operands.push(operand));
+        operands
+    }
+
+    #[inline]
+    fn for_each_operand(&self, mut visit: impl FnMut(Expr)) {
         use ExprKind::*;
-        match *self {
-            Constant(_) | String(_) | Variable(_) | Previous => Arguments::new(),
-            Field(a, _) | Swizzle(a, _) | MatrixSwizzle(a, ..) | Dereference(a) | Convert(a) => [a][..].into(),
-            Index(a, b) | Texel(a, b) | ShortCircuit(_, a, b) | Assign(a, b) | Comma(a, b) => [a, b][..].into(),
-            Update { target, value, .. } => [target, value][..].into(),
-            Conditional(a, b, c) => [a, b, c][..].into(),
-            Construct(ref all) | Flatten(ref all) | Operation(_, ref all) => all[..].into(),
-            Call(_, ref all) | Intrinsic(_, ref all) => all[..].into(),
-        }
+        let operands: &[Expr] = match *self {
+            Constant(_) | String(_) | Variable(_) | Previous => return,
+            Field(a, _) | Swizzle(a, _) | MatrixSwizzle(a, ..) | Dereference(a) | Convert(a) => &[a],
+            Index(a, b) | Texel(a, b) | ShortCircuit(_, a, b) | Assign(a, b) | Comma(a, b) => &[a, b],
+            Update { target, value, .. } => &[target, value],
+            Conditional(a, b, c) => &[a, b, c],
+            Construct(ref all)
+            | Flatten(ref all)
+            | Operation(_, ref all)
+            | Call(_, ref all)
+            | Intrinsic(_, ref all) => all,
+        };
+        operands.iter().for_each(|&operand| visit(operand));
     }
 }
 
 impl Tree {
+    /// Makes room for what so many tokens usually come to.
+    pub fn reserve_for(&mut self, tokens: usize) {
+        self.exprs.reserve(tokens * 2 / 3);
+        self.variables.reserve(tokens / 16);
+    }
+
     /// Adds an expression. An intrinsic counts as [`Purity::Writing`].
     pub fn add(&mut self, kind: ExprKind, ty: Type, span: Span) -> Result<Expr> {
         let purity = match kind {
@@ -272,9 +289,9 @@ impl Tree {
     /// Adds an expression whose own `purity`, its operands' aside, the caller knows.
     pub fn add_with(&mut self, kind: ExprKind, ty: Type, span: Span, mut purity: Purity) -> Result<Expr> {
         let mut depth = 0;
-        for operand in kind.operands() {
+        kind.for_each_operand(|operand| {
             (depth, purity) = (depth.max(self[operand].depth + 1), purity.max(self[operand].purity));
-        }
+        });
         limits::EXPRESSION_DEPTH.check(depth.into(), span)?;
         Ok(self.exprs.push(ExprData { kind, ty, span, purity, depth }))
     }

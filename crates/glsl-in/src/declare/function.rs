@@ -40,7 +40,8 @@ impl<'a> Parser<'a> {
             (data.parameters, data.span) = (parameters, name.span);
             this.body = Body::of(function);
             this.tree.functions[function].body = Some(this.statements()?);
-            ensure!(result == Type::Void || this.body.has_returned, name.span, "`{}` never returns a value", name.text);
+            let may_return = result == Type::Void || this.body.has_returned || this.diagnostics.has_errors();
+            ensure!(may_return, name.span, "`{}` never returns a value", name.text);
             this.body = Body::default();
             Ok(())
         })

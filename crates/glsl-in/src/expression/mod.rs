@@ -190,11 +190,7 @@ impl Parser<'_> {
     }
 
     pub fn undeclared(&self, name: Identifier<'_>) -> Diagnostic {
-        let error = Diagnostic::error(name.span, format!("`{}` is not declared", name.text));
-        match base::closest(name.text, self.scopes.visible(self.scope).map(|symbol| &self.interner[symbol])) {
-            Some(near) => error.hint(format!("did you mean `{near}`?")),
-            None => error,
-        }
+        self.unknown(name, "declared")
     }
 
     /// An expression or a list in braces, as a `ty` whose missing lengths it settles.

@@ -12,9 +12,9 @@ impl Checker<'_> {
     /// The attributes called `name`, which may start with `vk::`. An item of `layout(…)` counts as one of those.
     pub fn all_attributes<'t>(
         &self,
-        attributes: &'t [Attribute],
+        attributes: &'t [Attribute<'t>],
         name: &'t str,
-    ) -> impl Iterator<Item = &'t Attribute> + use<'t, '_> {
+    ) -> impl Iterator<Item = &'t Attribute<'t>> + use<'t, '_> {
         attributes.iter().filter(move |attribute| match (attribute.origin, name.strip_prefix("vk::")) {
             (AttributeOrigin::Plain, None) => self.text(attribute.name).eq_ignore_ascii_case(name),
             (AttributeOrigin::Vulkan | AttributeOrigin::Layout, Some(name)) => self.text(attribute.name) == name,
@@ -22,7 +22,7 @@ impl Checker<'_> {
         })
     }
 
-    pub fn attribute<'t>(&self, attributes: &'t [Attribute], name: &'t str) -> Option<&'t Attribute> {
+    pub fn attribute<'t>(&self, attributes: &'t [Attribute<'t>], name: &'t str) -> Option<&'t Attribute<'t>> {
         self.all_attributes(attributes, name).last()
     }
 
@@ -30,9 +30,9 @@ impl Checker<'_> {
         self.attribute(attributes, name).is_some()
     }
 
-    pub fn argument<'t>(&self, attribute: &'t Attribute, index: usize) -> Result<&'t crate::syntax::Expr> {
+    pub fn argument<'t>(&self, attribute: &'t Attribute<'t>, index: usize) -> Result<&'t crate::syntax::Expr<'t>> {
         let missing = || error(attribute.name.span, format!("`{}` needs more arguments", self.text(attribute.name)));
-        attribute.arguments.get(index).map_or_else(missing, Ok)
+        attribute.arguments.get(index).copied().map_or_else(missing, Ok)
     }
 
     pub fn number_argument(&mut self, attribute: &Attribute, index: usize) -> Result<u32> {
@@ -41,7 +41,7 @@ impl Checker<'_> {
 
     pub fn text_argument(&self, attribute: &Attribute, index: usize) -> Result<Name> {
         let argument = self.argument(attribute, index)?;
-        match &*argument.kind {
+        match &argument.kind {
             ExprKind::String(pieces) => Ok(self.string(pieces)),
             _ => error(argument.span, format!("`{}` takes a string", self.text(attribute.name))),
         }

@@ -23,13 +23,17 @@ pub struct Site<'s> {
 }
 
 impl Checker<'_> {
-    fn arguments(&mut self, arguments: &[syntax::Expr]) -> Result<Arguments> {
-        arguments.iter().map(|argument| self.expression(argument)).collect()
+    fn arguments(&mut self, arguments: syntax::Exprs) -> Result<Arguments> {
+        let mut checked = Arguments::new();
+        for argument in arguments {
+            checked.push(self.expression(argument)?);
+        }
+        Ok(checked)
     }
 
-    pub(super) fn call(&mut self, callee: &syntax::Expr, arguments: &[syntax::Expr], span: Span) -> Result<Expr> {
-        match &*callee.kind {
-            syntax::ExprKind::Name(path) => self.call_named(path, arguments, span),
+    pub(super) fn call(&mut self, callee: &syntax::Expr, arguments: syntax::Exprs, span: Span) -> Result<Expr> {
+        match &callee.kind {
+            _ if let Some(path) = callee.as_path() => self.call_named(&path, arguments, span),
             syntax::ExprKind::Member(object, path) => {
                 self.expression(object).and_then(|it| self.call_method(it, path, arguments, span))
             }
@@ -37,7 +41,7 @@ impl Checker<'_> {
         }
     }
 
-    fn call_object(&mut self, object: Expr, arguments: &[syntax::Expr], span: Span) -> Result<Expr> {
+    fn call_object(&mut self, object: Expr, arguments: syntax::Exprs, span: Span) -> Result<Expr> {
         let mut operands = self.arguments(arguments)?;
         operands.insert(0, object);
         let call = self.overloaded("(", &operands, span)?;
@@ -79,7 +83,7 @@ impl Checker<'_> {
         candidates
     }
 
-    pub(super) fn call_named(&mut self, path: &Path, arguments: &[syntax::Expr], span: Span) -> Result<Expr> {
+    pub(super) fn call_named(&mut self, path: &Path, arguments: syntax::Exprs, span: Span) -> Result<Expr> {
         let (ident, name) = (path.last.name, self.text(path.last.name));
         let found = match self.find(path)? {
             Some(Entity::Type(declared)) => return self.construct(declared.ty, arguments, span),
@@ -114,7 +118,7 @@ impl Checker<'_> {
         }
     }
 
-    fn call_method(&mut self, object: Expr, path: &Path, arguments: &[syntax::Expr], span: Span) -> Result<Expr> {
+    fn call_method(&mut self, object: Expr, path: &Path, arguments: syntax::Exprs, span: Span) -> Result<Expr> {
         let object = self.contents(object)?;
         let (ty, name) = (self.type_of(object), self.text(path.last.name));
         let found = match self.find_member(ty, path)? {
@@ -126,7 +130,7 @@ impl Checker<'_> {
         let (explicit, arguments) = (self.template_arguments(&path.last)?, self.arguments(arguments)?);
         let Some(candidates) = found else {
             let call = self.intrinsic(name, Some(object), &explicit, &arguments, span)?;
-            return call.ok_or_else(|| self.no_member(ty, path, intrinsics::method_names(self.kind_of(ty))));
+            return call.ok_or_else(|| self.no_member(ty, path, intrinsics::names(Some(self.kind_of(ty)))));
         };
         self.resolve_call(
             &candidates,
@@ -300,7 +304,7 @@ impl Checker<'_> {
         let missing = self.tree.functions[function].parameters.len() - arguments.len();
         arguments.extend_from_slice(&defaults[defaults.len() - missing..]);
         let result = self.tree.functions[function].result;
-        self.beside(function, |this| this.require_features(&syntax.attributes))?;
+        self.beside(function, |this| this.require_features(syntax.attributes))?;
         if let Some(row) = self.beside(function, |this| this.instruction(syntax))? {
             self.need_places();
             return self.tree.add(ExprKind::Intrinsic(row, arguments), result, site.span);

@@ -13,10 +13,11 @@ impl Checker<'_> {
     pub(super) fn expression(&mut self, expr: &syntax::Expr) -> Result<Expr> {
         use syntax::ExprKind as Syntax;
         let span = expr.span;
-        match &*expr.kind {
+        match &expr.kind {
             &Syntax::Number(number, suffix) => Ok(self.literal(number, suffix, span)),
             Syntax::String(pieces) => self.tree.add(ExprKind::String(self.string(pieces)), Type::String, span),
-            Syntax::Name(path) => self.named_value(path, span),
+            &Syntax::Word(name) => self.named_value(&name.into(), span),
+            Syntax::Path(path) => self.named_value(path, span),
             Syntax::This => self.this(span),
             Syntax::Member(object, path) => self.expression(object).and_then(|object| self.member(object, path, span)),
             Syntax::Index(object, index) => {
@@ -27,7 +28,7 @@ impl Checker<'_> {
             Syntax::Construct(name, arguments) => self.construct_named(name, arguments, span),
             Syntax::Cast(name, operand) => {
                 let ty = self.resolve(name)?.ty;
-                match *operand.kind {
+                match operand.kind {
                     Syntax::List(_) => self.initializer(operand, ty),
                     _ => self.expression(operand).and_then(|operand| self.cast(operand, ty, span)),
                 }
@@ -62,7 +63,7 @@ impl Checker<'_> {
     }
 
     /// The parser takes a name for a type if any scope has such a type, but here it may be a function.
-    fn construct_named(&mut self, name: &syntax::TypeName, arguments: &[syntax::Expr], span: Span) -> Result<Expr> {
+    fn construct_named(&mut self, name: &syntax::TypeName, arguments: syntax::Exprs, span: Span) -> Result<Expr> {
         if let syntax::TypeKind::Named(path) = &name.kind
             && let Some(Entity::Functions(_) | Entity::Variable(_)) = self.find(path)?
         {

@@ -24,7 +24,7 @@ impl Overload {
 #[derive(Clone)]
 pub struct Callable<'a> {
     /// The definition once there is one.
-    pub syntax: &'a syntax::Function,
+    pub syntax: &'a syntax::Function<'a>,
     pub scope: Scope,
     /// The struct that `this` is, which is then the first parameter.
     pub owner: Option<StructId>,
@@ -46,7 +46,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A function as the source spells it, and the scope in which it does.
-    pub fn syntax_of(&self, function: Function) -> Option<&'a syntax::Function> {
+    pub fn syntax_of(&self, function: Function) -> Option<&'a syntax::Function<'a>> {
         self.callables[function].as_ref().map(|callable| callable.syntax)
     }
 
@@ -76,10 +76,10 @@ impl<'a> Checker<'a> {
 
     fn parameter_type(&mut self, parameter: &Parameter) -> Result<super::Declared> {
         let declared = self.resolve(&parameter.ty)?;
-        self.with_dimensions(declared, &parameter.declarator.dimensions, parameter.declarator.span)
+        self.with_dimensions(declared, parameter.declarator.dimensions, parameter.declarator.span)
     }
 
-    pub(super) fn function(&mut self, syntax: &'a syntax::Function, owner: Option<StructId>) -> Result<Function> {
+    pub(super) fn function(&mut self, syntax: &'a syntax::Function<'a>, owner: Option<StructId>) -> Result<Function> {
         let name = syntax.name.last.name;
         if self.body.function.is_some() && syntax.body.is_some() {
             return error(name.span, "a function cannot be defined inside another");
@@ -105,7 +105,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Adds a function to those of its name in `home`, or defines the one that has its parameters.
-    fn overload(&mut self, syntax: &'a syntax::Function, home: Scope, owner: Option<StructId>) -> Result<Function> {
+    fn overload(&mut self, syntax: &'a syntax::Function<'a>, home: Scope, owner: Option<StructId>) -> Result<Function> {
         let name = syntax.name.last.name;
         let function = self.declare_function(syntax, owner)?;
         let overloads = self.overloads_for(home, name)?;
@@ -147,7 +147,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Gives a declared function its definition.
-    pub(super) fn redefine(&mut self, function: Function, syntax: &'a syntax::Function) -> Result<()> {
+    pub(super) fn redefine(&mut self, function: Function, syntax: &'a syntax::Function<'a>) -> Result<()> {
         let defined = self.declare_function(syntax, self.owner_of(function))?;
         let needs_places = self.tree.functions[function].needs_places;
         self.tree.functions[function] = FunctionData { needs_places, ..self.tree.functions[defined].clone() };
@@ -162,7 +162,7 @@ impl<'a> Checker<'a> {
     /// A new function with the signature of `syntax`, which no name refers to yet.
     pub(super) fn declare_function(
         &mut self,
-        syntax: &'a syntax::Function,
+        syntax: &'a syntax::Function<'a>,
         owner: Option<StructId>,
     ) -> Result<Function> {
         let (name, modifiers) = (syntax.name.last.name, syntax.result.modifiers);
@@ -176,7 +176,7 @@ impl<'a> Checker<'a> {
             .map(|id| VariableData::new("this", Type::Struct(id), Storage::Parameter(Direction::Reference), name.span));
         let mut parameters: Vec<_> = this.map(|this| self.tree.variables.push(this)).into_iter().collect();
         let mut defaults = Vec::new();
-        for parameter in &syntax.parameters {
+        for parameter in syntax.parameters {
             let variable = self.parameter(parameter)?;
             parameters.push(variable);
             match &parameter.declarator.initializer {
@@ -191,7 +191,7 @@ impl<'a> Checker<'a> {
             }
         }
         let mut data = FunctionData::new(self.text(name), parameters, result, name.span);
-        data.hint = self.hint(&syntax.attributes);
+        data.hint = self.hint(syntax.attributes);
         let function = self.tree.functions.push(data);
         let (scope, template_depth) = (self.scope, self.template_depth);
         self.callables[function] =
@@ -218,7 +218,7 @@ impl<'a> Checker<'a> {
             (Some(Kind::Stream(_)), ..) => Direction::In,
             (Some(Kind::RayQuery), ..) => Direction::Reference,
             _ if modifiers.contains(Modifiers::GROUPSHARED)
-                || self.has_attribute(&parameter.attributes, "vk::ext_reference") =>
+                || self.has_attribute(parameter.attributes, "vk::ext_reference") =>
             {
                 Direction::Reference
             }
@@ -268,19 +268,15 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn check_body(&mut self, function: Function, syntax: &'a syntax::Function) -> Result<()> {
+    fn check_body(&mut self, function: Function, syntax: &'a syntax::Function<'a>) -> Result<()> {
         let FunctionData { parameters, result, span, .. } = self.tree.functions[function].clone();
         for (parameter, &variable) in syntax.parameters.iter().rev().zip(parameters.iter().rev()) {
             parameter.declarator.ident().map_or(Ok(()), |name| self.define(name, Entity::Variable(variable)))?;
         }
-        self.ignore_decorations(&syntax.attributes);
+        self.ignore_decorations(syntax.attributes);
         let is_stage_value = |parameter: &&Parameter| parameter.declarator.annotations.semantic.is_some();
-        syntax
-            .parameters
-            .iter()
-            .filter(|it| !is_stage_value(it))
-            .for_each(|it| self.ignore_decorations(&it.attributes));
-        crate::entry::check_attributes(self, &syntax.attributes)?;
+        syntax.parameters.iter().filter(|it| !is_stage_value(it)).for_each(|it| self.ignore_decorations(it.attributes));
+        crate::entry::check_attributes(self, syntax.attributes)?;
         let errors = self.diagnostics.error_count();
         let body = self.statements(syntax.body.as_deref().unwrap_or_default());
         let falls_off =

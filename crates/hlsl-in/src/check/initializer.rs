@@ -10,7 +10,7 @@ use crate::syntax;
 impl Checker<'_> {
     /// The value of a new `ty`. An array without a length takes the one that fits.
     pub(super) fn initializer(&mut self, initializer: &syntax::Expr, mut ty: Type) -> Result<Expr> {
-        let syntax::ExprKind::List(items) = &*initializer.kind else {
+        let syntax::ExprKind::List(items) = &initializer.kind else {
             let value = self.expression(initializer)?;
             let is_sized_by_it = self.is_unsized(ty) && self.tree.types.as_array(self.type_of(value)).is_some();
             if is_sized_by_it && self.tree.types.part(ty, 0) == self.tree.types.part(self.type_of(value), 0) {
@@ -29,9 +29,9 @@ impl Checker<'_> {
         self.fill(ty, values, initializer.span)
     }
 
-    fn list(&mut self, items: &[syntax::Expr], values: &mut Arguments) -> Result<()> {
+    fn list(&mut self, items: syntax::Exprs, values: &mut Arguments) -> Result<()> {
         for item in items {
-            match &*item.kind {
+            match &item.kind {
                 syntax::ExprKind::List(inner) => self.list(inner, values)?,
                 _ => values.push(self.expression(item)?),
             }
@@ -88,7 +88,7 @@ impl Checker<'_> {
     }
 
     /// A type called as a function.
-    pub(super) fn construct(&mut self, ty: Type, arguments: &[syntax::Expr], span: Span) -> Result<Expr> {
+    pub(super) fn construct(&mut self, ty: Type, arguments: syntax::Exprs, span: Span) -> Result<Expr> {
         let mut values = Arguments::new();
         self.list(arguments, &mut values)?;
         let is_composite = matches!(ty, Type::Numeric(_, Shape::Vector(_) | Shape::Matrix { .. }));

@@ -83,13 +83,19 @@ impl Checker<'_> {
         let fitting = Fitting { checker: self, object: site.object.map(|object| self.type_of(object)), explicit };
         let types: smallvec::SmallVec<[Type; 6]> =
             site.arguments.iter().map(|&argument| self.type_of(argument)).collect();
-        let fitted = intrinsics::rows(name, fitting.object.map(|ty| self.kind_of(ty))).filter_map(|(number, row)| {
-            let fixed = if matches!(row.action, Action::Special(Special::Printf)) { types.get(..1)? } else { &types };
-            let instance = row.signature.instantiate(fixed, &fitting)?;
+        let mut best: Option<(u32, Instance, u64)> = None;
+        for (number, row) in intrinsics::rows(name, fitting.object.map(|ty| self.kind_of(ty))) {
+            let is_variadic = matches!(row.action, Action::Special(Special::Printf));
+            let fixed = if is_variadic { &types[..types.len().min(1)] } else { &types };
+            let Some(instance) = row.signature.instantiate(fixed, &fitting) else { continue };
             let cost = fixed.iter().zip(&instance.parameters).map(|(&given, &wanted)| self.passing_cost(given, wanted));
-            Some((number, cost.sum::<Option<u64>>()?, instance))
-        });
-        fitted.min_by_key(|&(_, cost, _)| cost).map(|(number, cost, instance)| (number, instance, cost))
+            match cost.sum() {
+                Some(0) => return Some((number, instance, 0)),
+                Some(cost) if best.as_ref().is_none_or(|best| cost < best.2) => best = Some((number, instance, cost)),
+                _ => {}
+            }
+        }
+        best
     }
 
     pub(super) fn intrinsic_cost(&self, name: &str, site: &Site<'_>) -> Option<u64> {
@@ -270,11 +276,11 @@ impl Checker<'_> {
 
     /// The row of a function that stands for a SPIR-V instruction, if `function` does.
     pub(super) fn instruction(&mut self, function: &syntax::Function) -> Result<Option<u32>> {
-        let Some(attribute) = self.attribute(&function.attributes, "vk::ext_instruction") else { return Ok(None) };
+        let Some(attribute) = self.attribute(function.attributes, "vk::ext_instruction") else { return Ok(None) };
         let set = if attribute.arguments.len() > 1 { self.text_argument(attribute, 1)? } else { base::Name::default() };
         let operand = |parameter: &syntax::Parameter| match () {
-            _ if self.has_attribute(&parameter.attributes, "vk::ext_literal") => intrinsics::Operand::Literal,
-            _ if self.has_attribute(&parameter.attributes, "vk::ext_reference") => intrinsics::Operand::Pointer,
+            _ if self.has_attribute(parameter.attributes, "vk::ext_literal") => intrinsics::Operand::Literal,
+            _ if self.has_attribute(parameter.attributes, "vk::ext_reference") => intrinsics::Operand::Pointer,
             _ => intrinsics::Operand::Value,
         };
         let operands = function.parameters.iter().map(operand).collect();

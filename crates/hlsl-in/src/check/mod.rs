@@ -66,7 +66,7 @@ struct Body {
 
 pub struct Checker<'a> {
     pub tree: Tree,
-    pub intrinsics: Intrinsics<'a>,
+    pub intrinsics: Intrinsics,
     pub options: &'a Options,
     pub interner: &'a Interner,
     pub diagnostics: &'a mut Diagnostics,
@@ -163,7 +163,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn check(&mut self, declarations: &'a [Declaration], entry: &str) {
+    pub fn check(&mut self, declarations: &'a [Declaration<'a>], entry: &str) {
         self.declarations(declarations);
         if self.is_lax() {
             let declared = self.declare_entry_uniforms(entry);
@@ -180,7 +180,7 @@ impl<'a> Checker<'a> {
         self.spread_need_for_places();
     }
 
-    fn declarations(&mut self, declarations: &'a [Declaration]) {
+    fn declarations(&mut self, declarations: &'a [Declaration<'a>]) {
         for declaration in declarations {
             let result = self.declaration(declaration, &mut Vec::new());
             self.report(result);
@@ -189,7 +189,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A declaration outside any struct. What it does at run time in a function is added to `statements`.
-    fn declaration(&mut self, declaration: &'a Declaration, statements: &mut Vec<sema::Stmt>) -> Result<()> {
+    fn declaration(&mut self, declaration: &'a Declaration<'a>, statements: &mut Vec<sema::Stmt>) -> Result<()> {
         match declaration {
             Declaration::Variables(variables) => self.variables(variables, statements),
             Declaration::Typedef(aliases) => self.aliases(aliases),

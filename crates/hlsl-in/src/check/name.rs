@@ -83,7 +83,7 @@ impl Checker<'_> {
     /// The scope that the qualifiers of `path` name. `None` if it has none, or only a `vk` that the user never opened.
     pub(super) fn qualifier(&mut self, path: &Path) -> Result<Option<Scope>> {
         let mut scope = path.is_global.then_some(self.global_scope);
-        for segment in &path.qualifiers {
+        for segment in path.qualifiers {
             let is_scope = |entity: &Entity| {
                 matches!(entity, Entity::Namespace(_) | Entity::Type(_) | Entity::Template(_) | Entity::Poisoned)
             };
@@ -143,7 +143,7 @@ impl Checker<'_> {
         let error = Diagnostic::error(name.span, format!("unknown {what} `{}`", self.text(name)));
         let declared = self.scopes.visible(self.scope).map(|symbol| &self.interner[symbol]);
         let common = ["float", "float2", "float3", "float4", "float4x4", "half", "int", "uint", "bool"];
-        let built_in = intrinsics::function_names().chain(objects::CLASSES.iter().map(|it| it.0)).chain(common);
+        let built_in = intrinsics::names(None).chain(objects::CLASSES.iter().map(|it| it.0)).chain(common);
         suggest(error, self.text(name), declared.chain(built_in.map(|name| name as &str)))
     }
 }

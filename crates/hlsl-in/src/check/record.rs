@@ -43,7 +43,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Declares or defines a struct. An instance of a template has been declared already, as `instance`.
-    pub(super) fn record(&mut self, record: &'a Struct, instance: Option<StructId>) -> Result<Type> {
+    pub(super) fn record(&mut self, record: &'a Struct<'a>, instance: Option<StructId>) -> Result<Type> {
         let name = record.name.as_ref().map(|segment| segment.name);
         let earlier = name.and_then(|name| match record.members {
             Some(_) => self.scopes.own(self.scope, name.symbol),
@@ -63,10 +63,10 @@ impl<'a> Checker<'a> {
             ),
         };
         name.map_or(Ok(()), |name| self.define(name, Entity::Type(Type::Struct(id).into())))?;
-        let Some(members) = &record.members else { return Ok(Type::Struct(id)) };
+        let Some(members) = record.members else { return Ok(Type::Struct(id)) };
         let (scope, mut fields) = (self.scopes.add(Some(self.scope)), Vec::new());
         self.records[id].scope = Some(scope);
-        for base in &record.bases {
+        for base in record.bases {
             let ty = self.resolve(base)?.ty;
             self.require_sized(ty, base.span)?;
             let Some(inherited) = self.scope_of(ty).filter(|_| ty.base().is_none()) else {
@@ -86,7 +86,7 @@ impl<'a> Checker<'a> {
         self.tree.types.complete(&mut self.tree.module, id, fields).map(|()| Type::Struct(id))
     }
 
-    fn member_declaration(&mut self, member: &'a Declaration, id: StructId, fields: &mut Vec<Field>) -> Result<()> {
+    fn member_declaration(&mut self, member: &'a Declaration<'a>, id: StructId, fields: &mut Vec<Field>) -> Result<()> {
         match member {
             Declaration::Variables(it) if !it.ty.modifiers.contains(Modifiers::STATIC) => self.fields(it, id, fields),
             Declaration::Function(function) => self.function(function, Some(id)).map(drop),
@@ -99,18 +99,18 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn fields(&mut self, variables: &'a Variables, id: StructId, fields: &mut Vec<Field>) -> Result<()> {
+    fn fields(&mut self, variables: &'a Variables<'a>, id: StructId, fields: &mut Vec<Field>) -> Result<()> {
         let base = self.declared_type(&variables.ty);
         let misplaced =
             Modifiers::IN | Modifiers::OUT | Modifiers::GROUPSHARED | Modifiers::EXTERN | Modifiers::UNIFORM;
         if variables.ty.modifiers.intersects(misplaced) && !self.is_lax() {
             return error(variables.ty.span, "a field cannot have this modifier");
         }
-        for declarator in &variables.declarators {
+        for declarator in variables.declarators {
             let field = base.clone().and_then(|base| self.field(base, variables, declarator));
             self.poison(declarator.ident().filter(|_| field.is_err()));
             let port =
-                self.port(&variables.attributes, variables.ty.modifiers, &declarator.annotations, declarator.span)?;
+                self.port(variables.attributes, variables.ty.modifiers, declarator.annotations, declarator.span)?;
             if let Some(initializer) = declarator.initializer.as_ref().filter(|_| !self.is_lax()) {
                 return error(initializer.span, "a field cannot have an initialiser");
             }
@@ -132,7 +132,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn field(&mut self, base: Declared, variables: &Variables, declarator: &Declarator) -> Result<Field> {
-        let declared = self.with_dimensions(base, &declarator.dimensions, declarator.span)?;
+        let declared = self.with_dimensions(base, declarator.dimensions, declarator.span)?;
         let is_open_ended = self.is_unsized(declared.ty) && self.tree.types.summary(declared.ty).holds_objects;
         if !is_open_ended {
             self.require_sized(declared.ty, declarator.span)?;
@@ -140,8 +140,8 @@ impl<'a> Checker<'a> {
         let mut field = Field::new(self.name(declarator.ident()), declared.ty, declarator.span);
         field.placement = self.placement(declared);
         field.placement.offset =
-            self.attribute_number(&variables.attributes, "vk::offset")?.or(declarator.annotations.pack_offset);
-        field.decorations = self.decorations(&variables.attributes)?;
+            self.attribute_number(variables.attributes, "vk::offset")?.or(declarator.annotations.pack_offset);
+        field.decorations = self.decorations(variables.attributes)?;
         let offset =
             field.decorations.iter().find(|it| it.kind == spirv::Decoration::Offset).and_then(|it| it.words.first());
         field.placement.offset = offset.copied().or(field.placement.offset);
@@ -153,12 +153,8 @@ impl<'a> Checker<'a> {
         let named = declarator.annotations.semantic.filter(|name| {
             self.is_modern() && declared.ty.scalar().is_some_and(ir::Scalar::is_integer) && is_constant(name)
         });
-        let named = named.map(|name| syntax::Expr {
-            kind: Box::new(syntax::ExprKind::Name(name.into())),
-            span: name.span,
-            depth: 1,
-        });
-        if let Some(bits) = declarator.annotations.bits.as_ref().or(named.as_ref()) {
+        let named = named.map(|name| syntax::Expr { kind: syntax::ExprKind::Word(name), span: name.span, depth: 1 });
+        if let Some(bits) = declarator.annotations.bits.or(named.as_ref()) {
             let is_integer = |scalar: &ir::Scalar| scalar.is_integer() && declared.ty.shape() == Shape::Scalar;
             let Some(scalar) = declared.ty.scalar().filter(is_integer).filter(|_| self.is_modern()) else {
                 return error(declarator.span, "a bit-field needs an integer type and HLSL 2021");
@@ -198,7 +194,7 @@ impl<'a> Checker<'a> {
             return error(span, "`nointerpolation` cannot be combined with another interpolation modifier");
         }
         let mut decorations = Vec::new();
-        for attributes in [attributes, &annotations.layout].into_iter().filter(|list| !list.is_empty()) {
+        for attributes in [attributes, annotations.layout].into_iter().filter(|list| !list.is_empty()) {
             io.location = self.attribute_number(attributes, "vk::location")?.or(io.location);
             io.index = self.attribute_number(attributes, "vk::index")?.or(io.index);
             if let Some(attribute) = self.attribute(attributes, "vk::builtin") {
@@ -237,7 +233,7 @@ impl<'a> Checker<'a> {
         self.enumerations.push(Enumeration { name: self.name(enumeration.name), scope, is_scoped: false });
         enumeration.name.map_or(Ok(()), |name| self.define(name, Entity::Type(ty.into())))?;
         let mut next = 0;
-        for (name, value) in enumeration.values.iter().flatten() {
+        for (name, value) in enumeration.values.into_iter().flatten() {
             let value = value.as_ref().map_or(Ok(next), |value| self.within(scope, |this| this.integer(value)))?;
             let constant = self.named_constant(self.text(*name), ty, value, name.span);
             self.within(scope, |this| this.define(*name, constant))?;

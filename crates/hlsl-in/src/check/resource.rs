@@ -94,17 +94,17 @@ impl<'a> Checker<'a> {
         is_pushed.then_some(Space::PushConstant).or(is_record.then_some(Space::ShaderRecordBufferKHR))
     }
 
-    pub(super) fn buffer(&mut self, buffer: &'a syntax::Buffer) -> Result<()> {
+    pub(super) fn buffer(&mut self, buffer: &'a syntax::Buffer<'a>) -> Result<()> {
         let (space, class) = match buffer.is_texture {
             true => (Space::StorageBuffer, ResourceClass::Texture),
             false => (Space::Uniform, ResourceClass::ConstantBuffer),
         };
-        let special = self.special_space(&buffer.attributes).or(self.special_space(&buffer.annotations.layout));
-        let mut resource = self.resource(&buffer.attributes, &buffer.annotations, Some(class), buffer.span)?;
+        let special = self.special_space(buffer.attributes).or(self.special_space(buffer.annotations.layout));
+        let mut resource = self.resource(buffer.attributes, buffer.annotations, Some(class), buffer.span)?;
         let block = self.open_block(self.name(buffer.name), special.unwrap_or(space), buffer.span);
         resource.add(block.global, class, Kind::ConstantBuffer);
         let outer = self.open_buffer.replace(block);
-        self.declarations(&buffer.members);
+        self.declarations(buffer.members);
         let Some(block) = std::mem::replace(&mut self.open_buffer, outer) else { return Ok(()) };
         if special.is_none() && !block.fields.is_empty() {
             self.resources.push(resource);
@@ -132,7 +132,7 @@ impl<'a> Checker<'a> {
             }
             (resource.register, resource.space) = (written, register.space);
         }
-        for attributes in [attributes, &annotations.layout] {
+        for attributes in [attributes, annotations.layout] {
             if let Some(attribute) = self.attribute(attributes, "vk::binding") {
                 resource.binding = Some(self.number_argument(attribute, 0)?);
                 resource.set = attribute.arguments.get(1).map(|set| self.unsigned(set)).transpose()?;
@@ -171,7 +171,7 @@ impl<'a> Checker<'a> {
             ty = self.with_format(ty, format)?;
         }
         let class = self.kind_of(self.tree.types.innermost(ty)).and_then(Kind::resource_class);
-        let mut resource = self.resource(site.attributes, &site.declarator.annotations, class, span)?;
+        let mut resource = self.resource(site.attributes, site.declarator.annotations, class, span)?;
         resource.role = if class.is_some() { Role::Declared } else { Role::Struct };
         let data = self.split(site, site.name.clone(), ty, &mut resource)?;
         self.resources.push(resource);
@@ -246,7 +246,7 @@ impl<'a> Checker<'a> {
             field.placement.alignment =
                 ty.scalar().map(|scalar| scalar.bytes() * ty.shape().count().next_power_of_two());
         }
-        let annotations = &site.declarator.annotations;
+        let annotations = site.declarator.annotations;
         let is_misplaced = |it: &syntax::Register| it.slot.is_some_and(|(letter, _)| "tsu".contains(letter));
         if let Some(register) =
             annotations.register.filter(|it| is_misplaced(it) && ty == site.declared.ty && !self.is_lax())

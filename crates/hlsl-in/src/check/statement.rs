@@ -8,7 +8,7 @@ use crate::scalars;
 use crate::syntax::{self, Condition};
 
 impl<'a> Checker<'a> {
-    pub(super) fn statements(&mut self, statements: &'a [syntax::Stmt]) -> Vec<Stmt> {
+    pub(super) fn statements(&mut self, statements: &'a [syntax::Stmt<'a>]) -> Vec<Stmt> {
         let mut checked = Vec::with_capacity(statements.len());
         for statement in statements {
             let result = self.statement(statement, &mut checked);
@@ -18,14 +18,14 @@ impl<'a> Checker<'a> {
     }
 
     /// The body of a branch or a loop, in a scope of its own.
-    fn child(&mut self, statement: &'a syntax::Stmt) -> Vec<Stmt> {
+    fn child(&mut self, statement: &'a syntax::Stmt<'a>) -> Vec<Stmt> {
         self.nested(|this| match &statement.kind {
             syntax::StmtKind::Block(statements) => this.statements(statements),
             _ => this.statements(std::slice::from_ref(statement)),
         })
     }
 
-    fn loop_body(&mut self, statement: &'a syntax::Stmt) -> Vec<Stmt> {
+    fn loop_body(&mut self, statement: &'a syntax::Stmt<'a>) -> Vec<Stmt> {
         let outer = self.body;
         self.body = Body { can_break: true, can_continue: true, ..outer };
         let body = self.child(statement);
@@ -33,10 +33,10 @@ impl<'a> Checker<'a> {
         body
     }
 
-    fn statement(&mut self, statement: &'a syntax::Stmt, into: &mut Vec<Stmt>) -> Result<()> {
+    fn statement(&mut self, statement: &'a syntax::Stmt<'a>, into: &mut Vec<Stmt>) -> Result<()> {
         use syntax::StmtKind as Syntax;
-        let (span, hint) = (statement.span, self.hint(&statement.attributes));
-        self.attribute(&statement.attributes, "unroll")
+        let (span, hint) = (statement.span, self.hint(statement.attributes));
+        self.attribute(statement.attributes, "unroll")
             .and_then(|it| it.arguments.first())
             .map(|count| self.constant(count, None))
             .transpose()?;
@@ -56,7 +56,7 @@ impl<'a> Checker<'a> {
                 let mut sequence = Vec::new();
                 let kind = self.within(scope, |this| {
                     start.as_ref().map_or(Ok(()), |start| this.statement(start, &mut sequence))?;
-                    this.nested(|this| this.repeat(condition.as_ref(), step.as_ref(), body, hint))
+                    this.nested(|this| this.repeat(condition.as_ref(), *step, body, hint))
                 })?;
                 if let Some(start) = start.as_ref().filter(|_| !self.is_modern() && !self.is_lax()) {
                     self.leak(start, scope);
@@ -82,7 +82,7 @@ impl<'a> Checker<'a> {
             Syntax::Continue => return error(span, "`continue` must be in a loop"),
             Syntax::Discard if self.intrinsics.demotes() => StmtKind::Demote,
             Syntax::Discard => StmtKind::Discard,
-            Syntax::Return(value) => self.leave(value.as_ref(), span, into)?,
+            Syntax::Return(value) => self.leave(*value, span, into)?,
         };
         into.push(Stmt { kind, span });
         Ok(())
@@ -91,7 +91,7 @@ impl<'a> Checker<'a> {
     /// Before HLSL 2021, what the `start` of a loop declares in `scope` outlives it, until it is declared again.
     fn leak(&mut self, start: &syntax::Stmt, scope: sema::Scope) {
         let syntax::StmtKind::Declaration(declaration) = &start.kind else { return };
-        let syntax::Declaration::Variables(variables) = &**declaration else { return };
+        let syntax::Declaration::Variables(variables) = declaration else { return };
         let leaked = *self.made.leaked.entry(self.scope).or_insert_with(|| self.scopes.add(None));
         self.scopes.import(self.scope, leaked);
         for name in variables.declarators.iter().filter_map(syntax::Declarator::ident) {
@@ -99,7 +99,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn condition(&mut self, condition: &'a Condition, into: &mut Vec<Stmt>) -> Result<Expr> {
+    fn condition(&mut self, condition: &'a Condition<'a>, into: &mut Vec<Stmt>) -> Result<Expr> {
         let variables = match condition {
             Condition::Expr(expr) => return self.expression(expr),
             Condition::Declaration(variables) => variables,
@@ -126,9 +126,9 @@ impl<'a> Checker<'a> {
 
     fn repeat(
         &mut self,
-        condition: Option<&'a Condition>,
+        condition: Option<&'a Condition<'a>>,
         step: Option<&syntax::Expr>,
-        body: &'a syntax::Stmt,
+        body: &'a syntax::Stmt<'a>,
         hint: ir::Flags,
     ) -> Result<StmtKind> {
         let mut before = Vec::new();
@@ -151,8 +151,8 @@ impl<'a> Checker<'a> {
 
     fn switch(
         &mut self,
-        selector: &'a Condition,
-        body: &'a syntax::Stmt,
+        selector: &'a Condition<'a>,
+        body: &'a syntax::Stmt<'a>,
         hint: ir::Flags,
         into: &mut Vec<Stmt>,
     ) -> Result<StmtKind> {
@@ -173,7 +173,7 @@ impl<'a> Checker<'a> {
     /// Adds `statements` to the last of `cases`, starting a new one at each label. What precedes the first never runs.
     fn cases(
         &mut self,
-        statements: &'a [syntax::Stmt],
+        statements: &'a [syntax::Stmt<'a>],
         scalar: ir::Scalar,
         cases: &mut Vec<SwitchCase>,
         seen: &mut HashSet<Option<ir::Number>>,

@@ -8,8 +8,8 @@ use super::types::Declared;
 use super::{Checker, Entity, Template, error};
 use crate::objects;
 use crate::syntax::{
-    self, Declaration, Dimensions, ExprKind, Ident, Modifiers, Path, Segment, TemplateArgument, TemplateParameter,
-    TypeKind, TypeName,
+    self, Declaration, Dimensions, Ident, Modifiers, Path, Segment, TemplateArgument, TemplateParameter, TypeKind,
+    TypeName,
 };
 
 const MOST_INSTANCES: usize = 20_000;
@@ -23,8 +23,8 @@ pub enum Argument {
 /// A declaration with the parameters that it is written in.
 #[derive(Clone, Copy)]
 struct Generic<'a> {
-    parameters: &'a [TemplateParameter],
-    declaration: &'a Declaration,
+    parameters: &'a [TemplateParameter<'a>],
+    declaration: &'a Declaration<'a>,
     scope: Scope,
 }
 
@@ -41,14 +41,14 @@ pub struct TemplateData<'a> {
 
 /// The arguments found so far for `parameters`.
 struct Deduction<'a> {
-    parameters: &'a [TemplateParameter],
+    parameters: &'a [TemplateParameter<'a>],
     found: Vec<Option<Argument>>,
     /// The parameters for which two different arguments were found.
     conflicts: Vec<usize>,
 }
 
 impl<'a> Deduction<'a> {
-    fn new(parameters: &'a [TemplateParameter]) -> Self {
+    fn new(parameters: &'a [TemplateParameter<'a>]) -> Self {
         Self { parameters, found: vec![None; parameters.len()], conflicts: Vec::new() }
     }
 
@@ -62,33 +62,31 @@ impl<'a> Deduction<'a> {
 }
 
 /// The name that a declaration declares.
-fn declared_name(declaration: &Declaration) -> Option<(&[Segment], &Segment)> {
-    fn split(path: &Path) -> (&[Segment], &Segment) {
-        (&path.qualifiers, &path.last)
-    }
-    match declaration {
+fn declared_name<'a>(declaration: &Declaration<'a>) -> Option<(&'a [Segment<'a>], &'a Segment<'a>)> {
+    let split = |path: &'a Path<'a>| (path.qualifiers, &path.last);
+    match *declaration {
         Declaration::Function(function) => Some(split(&function.name)),
-        Declaration::Variables(it) if let TypeKind::Struct(record) = &it.ty.kind => Some((&[], record.name.as_ref()?)),
+        Declaration::Variables(it) if let TypeKind::Struct(record) = it.ty.kind => Some((&[], record.name.as_ref()?)),
         Declaration::Variables(it) | Declaration::Typedef(it) => it.declarators.first()?.name.as_ref().map(split),
         Declaration::Template(_, inner) => declared_name(inner),
         _ => None,
     }
 }
 
-fn as_record(declaration: &Declaration) -> Option<&syntax::Struct> {
+fn as_record<'a>(declaration: &Declaration<'a>) -> Option<&'a syntax::Struct<'a>> {
     let Declaration::Variables(variables) = declaration else { return None };
-    if let TypeKind::Struct(record) = &variables.ty.kind { Some(record) } else { None }
+    if let TypeKind::Struct(record) = variables.ty.kind { Some(record) } else { None }
 }
 
 fn plain_name(expr: &syntax::Expr) -> Option<Ident> {
-    if let ExprKind::Name(path) = &*expr.kind { path.as_plain() } else { None }
+    expr.as_path()?.as_plain()
 }
 
 impl<'a> Checker<'a> {
     pub(super) fn template(
         &mut self,
-        parameters: &'a [TemplateParameter],
-        declaration: &'a Declaration,
+        parameters: &'a [TemplateParameter<'a>],
+        declaration: &'a Declaration<'a>,
         owner: Option<StructId>,
     ) -> Result<()> {
         let Some((qualifiers, name)) = declared_name(declaration) else {
@@ -134,7 +132,7 @@ impl<'a> Checker<'a> {
     fn function_template(
         &mut self,
         generic: Generic<'a>,
-        function: &'a syntax::Function,
+        function: &'a syntax::Function<'a>,
         owner: Option<StructId>,
     ) -> Result<()> {
         let home = self.qualifier(&function.name)?.unwrap_or(self.scope);
@@ -169,7 +167,7 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn specialize_function(&mut self, function: &'a syntax::Function, owner: Option<StructId>) -> Result<()> {
+    fn specialize_function(&mut self, function: &'a syntax::Function<'a>, owner: Option<StructId>) -> Result<()> {
         let templates: Vec<_> = match self.find(&function.name)? {
             Some(Entity::Functions(overloads)) => {
                 self.overloads[overloads].iter().filter_map(Overload::as_template).collect()
@@ -194,7 +192,8 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn template_arguments(&mut self, segment: &Segment) -> Result<Vec<Argument>> {
-        segment.arguments.iter().flatten().map(|argument| self.template_argument(argument)).collect()
+        let Some(arguments) = segment.arguments else { return Ok(Vec::new()) };
+        arguments.iter().map(|argument| self.template_argument(argument)).collect()
     }
 
     fn template_argument(&mut self, argument: &TemplateArgument) -> Result<Argument> {
@@ -331,7 +330,7 @@ impl<'a> Checker<'a> {
             for (parameter, &ty) in function.parameters.iter().zip(types) {
                 if is_literal == (ty.flavor() == sema::Flavor::Literal) {
                     let ty = ty.base().map_or(ty, |base| ty.with_base(crate::scalars::concrete(base)));
-                    self.deduce(&mut deduction, &parameter.ty, &parameter.declarator.dimensions, ty.into());
+                    self.deduce(&mut deduction, &parameter.ty, parameter.declarator.dimensions, ty.into());
                 }
             }
             if !is_literal && deduction.conflicts.iter().any(|&index| index >= explicit.len()) {
@@ -349,10 +348,10 @@ impl<'a> Checker<'a> {
     }
 
     fn deduce_all(&self, deduction: &mut Deduction<'_>, pattern: &Segment, arguments: &[Argument]) {
-        for (pattern, &argument) in pattern.arguments.iter().flatten().zip(arguments) {
+        for (pattern, &argument) in pattern.arguments.into_iter().flatten().zip(arguments) {
             match (pattern, argument) {
                 (TemplateArgument::Type(name), Argument::Type(actual)) => {
-                    self.deduce(deduction, name, &name.dimensions, actual)
+                    self.deduce(deduction, name, name.dimensions, actual)
                 }
                 (TemplateArgument::Value(expr), _) => _ = deduction.bind(plain_name(expr), argument),
                 _ => {}
@@ -361,10 +360,10 @@ impl<'a> Checker<'a> {
     }
 
     /// Finds what it can. Whether the result fits is seen when the pattern is resolved with it.
-    fn deduce(&self, deduction: &mut Deduction<'_>, pattern: &TypeName, dimensions: &Dimensions, mut actual: Declared) {
+    fn deduce(&self, deduction: &mut Deduction<'_>, pattern: &TypeName, dimensions: Dimensions, mut actual: Declared) {
         for dimension in dimensions {
             let Some(array) = self.tree.types.as_array(actual.ty) else { return };
-            deduction.bind(dimension.as_ref().and_then(plain_name), Argument::Value(array.count.into()));
+            deduction.bind(dimension.and_then(plain_name), Argument::Value(array.count.into()));
             actual.ty = array.element;
         }
         actual.is_const &= !pattern.modifiers.contains(Modifiers::CONST);

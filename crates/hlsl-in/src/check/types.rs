@@ -26,7 +26,7 @@ impl From<Type> for Declared {
 
 impl<'a> Checker<'a> {
     /// A type that may define a struct or an enumeration on the way.
-    pub(super) fn declared_type(&mut self, name: &'a TypeName) -> Result<Declared> {
+    pub(super) fn declared_type(&mut self, name: &'a TypeName<'a>) -> Result<Declared> {
         let defined = match &name.kind {
             TypeKind::Struct(record)
                 if record.members.is_none() && record.name.as_ref().is_some_and(|it| it.arguments.is_some()) =>
@@ -46,7 +46,7 @@ impl<'a> Checker<'a> {
             TypeKind::Unsigned => Type::U32.into(),
             TypeKind::Of(expr) => self.expression(expr).map(|expr| self.concrete_type(expr))?.into(),
             TypeKind::Auto => return error(name.span, "`auto` is only for a variable with an initialiser"),
-            TypeKind::Struct(record) if let (Some(tag), None) = (&record.name, &record.members) => {
+            TypeKind::Struct(record) if let (Some(tag), None) = (&record.name, record.members) => {
                 match self
                     .scopes
                     .find(self.scope, tag.name.symbol)
@@ -87,7 +87,7 @@ impl<'a> Checker<'a> {
         declared.order = order(Modifiers::ROW_MAJOR, Modifiers::COLUMN_MAJOR).or(declared.order).or(packed);
         declared.is_const |= has(Modifiers::CONST);
         self.tree.is_precise |= has(Modifiers::PRECISE);
-        self.with_dimensions(declared, &name.dimensions, name.span)
+        self.with_dimensions(declared, name.dimensions, name.span)
     }
 
     pub(super) fn default_order(&self) -> MatrixOrder {
@@ -97,7 +97,7 @@ impl<'a> Checker<'a> {
     pub(super) fn with_dimensions(
         &mut self,
         mut declared: Declared,
-        dimensions: &Dimensions,
+        dimensions: Dimensions,
         span: Span,
     ) -> Result<Declared> {
         for dimension in dimensions.iter().rev() {
@@ -203,12 +203,12 @@ impl<'a> Checker<'a> {
         Ok(Type::Numeric(base, shape))
     }
 
-    pub(super) fn aliases(&mut self, aliases: &'a Variables) -> Result<()> {
-        self.require_features(&aliases.attributes)?;
+    pub(super) fn aliases(&mut self, aliases: &'a Variables<'a>) -> Result<()> {
+        self.require_features(aliases.attributes)?;
         let base = self.declared_type(&aliases.ty);
-        for declarator in &aliases.declarators {
+        for declarator in aliases.declarators {
             self.poison(declarator.ident().filter(|_| base.is_err()));
-            let declared = self.with_dimensions(base.clone()?, &declarator.dimensions, declarator.span)?;
+            let declared = self.with_dimensions(base.clone()?, declarator.dimensions, declarator.span)?;
             if let Type::Struct(id) = declared.ty
                 && self.tree.types.structs[id].name.is_empty()
             {

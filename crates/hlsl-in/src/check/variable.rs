@@ -11,9 +11,9 @@ use crate::syntax::{Attribute, Declarator, Modifiers, TypeKind, Variables};
 
 /// One variable that is being declared.
 pub struct Site<'s> {
-    pub attributes: &'s [Attribute],
+    pub attributes: &'s [Attribute<'s>],
     pub modifiers: Modifiers,
-    pub declarator: &'s Declarator,
+    pub declarator: &'s Declarator<'s>,
     pub declared: Declared,
     pub name: base::Name,
     pub span: Span,
@@ -26,12 +26,12 @@ impl Site<'_> {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn variables(&mut self, variables: &'a Variables, statements: &mut Vec<Stmt>) -> Result<()> {
+    pub(super) fn variables(&mut self, variables: &'a Variables<'a>, statements: &mut Vec<Stmt>) -> Result<()> {
         let base = match variables.ty.kind {
             TypeKind::Auto => Ok(None),
             _ => self.declared_type(&variables.ty).map(Some),
         };
-        for declarator in &variables.declarators {
+        for declarator in variables.declarators {
             if base
                 .clone()
                 .and_then(|base| self.variable(base, variables, declarator, statements))
@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
     ) -> Result<()> {
         let (span, is_local) = (declarator.span, self.body.function.is_some());
         let (mut declared, mut value) = match (base, &declarator.initializer) {
-            (Some(base), _) => (self.with_dimensions(base, &declarator.dimensions, span)?, None),
+            (Some(base), _) => (self.with_dimensions(base, declarator.dimensions, span)?, None),
             (None, Some(initializer)) => {
                 let value = self.expression(initializer).and_then(|value| self.concrete(value))?;
                 (
@@ -85,7 +85,7 @@ impl<'a> Checker<'a> {
         }
         declared.ty = value.map_or(declared.ty, |value| self.type_of(value));
         let site = Site {
-            attributes: &variables.attributes,
+            attributes: variables.attributes,
             modifiers: variables.ty.modifiers,
             declarator,
             declared,
@@ -205,7 +205,7 @@ impl<'a> Checker<'a> {
         if site.has(Modifiers::STATIC) {
             misplaced |= Modifiers::EXTERN | Modifiers::UNIFORM;
         }
-        let annotations = &site.declarator.annotations;
+        let annotations = site.declarator.annotations;
         match () {
             _ if self.is_lax() => Ok(()),
             _ if site.has(misplaced) => error(site.span, format!("`{}` cannot have this modifier here", site.name)),

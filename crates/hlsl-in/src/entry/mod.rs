@@ -141,12 +141,12 @@ pub fn wrap(c: &mut Checker<'_>, function: Function, stage: Stage) -> Result<Ent
 }
 
 impl<'a> Wrapper<'_, 'a> {
-    fn syntax(&self, function: Function) -> Result<&'a syntax::Function> {
+    fn syntax(&self, function: Function) -> Result<&'a syntax::Function<'a>> {
         self.c.syntax_of(function).ok_or_else(|| Diagnostic::internal(self.span, "an entry function has no source"))
     }
 
     fn build(&mut self, function: Function) -> Result<()> {
-        let attributes = &self.syntax(function)?.attributes;
+        let attributes = self.syntax(function)?.attributes;
         self.read_attributes(attributes)?;
         // A debugger shows the wrapper as the step into the function.
         self.span = self.syntax(function)?.opening;
@@ -193,7 +193,7 @@ impl<'a> Wrapper<'_, 'a> {
     /// Calls `function` with the inputs, and writes what it gives to `outputs`: to their element at `index`, if any.
     fn call(&mut self, function: Function, result_name: &str, outputs: Side, index: Option<Expr>) -> Result<()> {
         let (syntax, result) = (self.syntax(function)?, self.c.tree.functions[function].result);
-        let port = self.c.port(&syntax.attributes, syntax.result.modifiers, &syntax.annotations, syntax.name.span())?;
+        let port = self.c.port(syntax.attributes, syntax.result.modifiers, syntax.annotations, syntax.name.span())?;
         let port = Port { decorations: Vec::new(), ..port };
         let result_view =
             (result != Type::Void).then(|| self.output(result_name, result, port, outputs)).transpose()?;
@@ -201,9 +201,9 @@ impl<'a> Wrapper<'_, 'a> {
         let (mut arguments, mut results) = (Arguments::new(), Vec::new());
         for (source, variable) in syntax.parameters.iter().zip(self.c.tree.functions[function].parameters.clone()) {
             let port = self.c.port(
-                &source.attributes,
+                source.attributes,
                 source.ty.modifiers,
-                &source.declarator.annotations,
+                source.declarator.annotations,
                 source.declarator.span,
             )?;
             let data = &self.c.tree.variables[variable];

@@ -88,7 +88,7 @@ pub fn check_attributes(c: &mut Checker<'_>, attributes: &[Attribute]) -> Result
         .flatten()
     {
         c.argument(attribute, 0)?;
-        for argument in &attribute.arguments {
+        for argument in attribute.arguments {
             let constant = c.constant(argument, None)?;
             if c.tree.module.as_u32(c.tree.module.default_of(constant)).is_none() {
                 return error(argument.span, "this must be an integer that is not negative");
@@ -102,7 +102,7 @@ pub fn check_attributes(c: &mut Checker<'_>, attributes: &[Attribute]) -> Result
     choice(c, attributes, "partitioning", PARTITIONINGS)?;
     c.attribute(attributes, "RootSignature").map(|it| c.text_argument(it, 0)).transpose()?;
     // Vulkan leaves the size of a wave to the pipeline.
-    for argument in c.attribute(attributes, "WaveSize").iter().flat_map(|it| &it.arguments) {
+    for argument in c.attribute(attributes, "WaveSize").iter().flat_map(|it| it.arguments) {
         if !matches!(c.unsigned(argument)?, 4 | 8 | 16 | 32 | 64 | 128) {
             return error(argument.span, "the size of a wave is a power of two from 4 to 128");
         }
@@ -112,10 +112,10 @@ pub fn check_attributes(c: &mut Checker<'_>, attributes: &[Attribute]) -> Result
 
 pub fn declared_stage(c: &Checker<'_>, function: &Function) -> Result<Option<Stage>> {
     let node = c
-        .attribute(&function.attributes, "shader")
+        .attribute(function.attributes, "shader")
         .filter(|it| c.text_argument(it, 0).is_ok_and(|stage| stage == "node"));
     node.map_or_else(
-        || choice(c, &function.attributes, "shader", STAGES),
+        || choice(c, function.attributes, "shader", STAGES),
         |it| Err(Diagnostic::unsupported(it.name.span, "a node of a work graph")),
     )
 }
@@ -123,7 +123,7 @@ pub fn declared_stage(c: &Checker<'_>, function: &Function) -> Result<Option<Sta
 /// The only stage that a function with these attributes and this result could be.
 pub fn evident_stage(c: &Checker<'_>, function: sema::Function) -> Option<Stage> {
     let syntax = c.syntax_of(function)?;
-    let has = |name| c.has_attribute(&syntax.attributes, name);
+    let has = |name| c.has_attribute(syntax.attributes, name);
     let mut semantics: Vec<_> =
         syntax.annotations.semantic.map(|it| c.text(it).to_ascii_uppercase()).into_iter().collect();
     let outputs = syntax.parameters.iter().filter(|it| it.ty.modifiers.contains(Modifiers::OUT));
@@ -219,7 +219,7 @@ impl Wrapper<'_, '_> {
         if !self.c.is_lax() {
             self.c.argument(self.required(attribute, "numthreads")?, 2)?;
         }
-        for (size, argument) in size.iter_mut().zip(attribute.iter().flat_map(|it| &it.arguments)) {
+        for (size, argument) in size.iter_mut().zip(attribute.iter().flat_map(|it| it.arguments)) {
             *size = self.c.constant(argument, Some(Type::U32))?;
             if self.c.tree.module.as_u32(*size) == Some(0) {
                 return error(argument.span, "a group must have at least one thread in each dimension");

@@ -220,7 +220,7 @@ fn parts(call: &mut Call<'_, '_>, Part { ty, offset, order }: Part) -> Result<Ve
     let (types, lowered) = (call.l.types, call.l.lower_type(ty));
     if let Type::Numeric(base, shape) = ty {
         let (rows, columns) = shape.extent();
-        let options = call.intrinsics.options;
+        let options = &call.intrinsics.options;
         let is_by_rows = options.legacy_buffer_matrix_order
             || order.map_or(options.row_major, |it| it == ir::MatrixOrder::ColumnMajor);
         let position = |index: u32| if is_by_rows { index } else { index % columns * rows + index / columns };

@@ -10,6 +10,7 @@
 //! | `@q`, `@x` | a string, and any value | `$y`, `$z` | one, if its size has a second or a third lane |
 
 mod buffer;
+mod index;
 mod math;
 mod packing;
 mod pipeline;
@@ -81,43 +82,35 @@ static GROUPS: [&[Group]; 7] =
 /// Numbers from here on are the user's own instructions.
 const FIRST_INSTRUCTION: u32 = 1 << 24;
 
-/// The groups, with their numbers, of the functions, or given a `receiver` of its methods.
-fn groups(receiver: Option<Option<Kind>>) -> impl Iterator<Item = (&'static Group, u32)> {
-    let fits = move |group: &Group| match (group.receiver, receiver) {
-        (Some(accepts), Some(Some(kind))) => accepts(kind),
-        (accepts, receiver) => accepts.is_none() && receiver.is_none(),
-    };
-    let groups = GROUPS.iter().zip(0u32..).flat_map(|(groups, file)| groups.iter().zip((file << 8)..));
-    groups.filter(move |(group, _)| fits(group))
-}
-
-pub fn rows(name: &str, receiver: Option<Option<Kind>>) -> impl Iterator<Item = (u32, &'static Row)> {
-    // Every call scans the table, so the inner loop is kept plain.
-    let mut found = smallvec::SmallVec::<[_; 8]>::new();
-    for (group, number) in groups(receiver) {
-        for (index, row) in group.rows.iter().enumerate() {
-            if row.name.len() == name.len()
-                && row.name.as_bytes().first() == name.as_bytes().first()
-                && row.name == name
-            {
-                found.push((number << 8 | index as u32, row));
-            }
+impl Group {
+    fn serves(&self, receiver: Option<Option<Kind>>) -> bool {
+        match (self.receiver, receiver) {
+            (Some(accepts), Some(Some(kind))) => accepts(kind),
+            (accepts, receiver) => accepts.is_none() && receiver.is_none(),
         }
     }
-    found.into_iter()
+}
+
+/// The rows called `name`, with their numbers, of the functions, or given a `receiver` of its methods.
+pub fn rows(name: &str, receiver: Option<Option<Kind>>) -> impl Iterator<Item = (u32, &'static Row)> {
+    let is_it = move |&number: &u32| row(number).name == name && group(number).serves(receiver);
+    index::numbers(name).filter(is_it).map(|number| (number, row(number)))
+}
+
+/// A row's number is its file, its group and its place, a byte each.
+fn group(number: u32) -> &'static Group {
+    let [_, file, group, _] = number.to_be_bytes().map(usize::from);
+    &GROUPS[file][group]
 }
 
 pub fn row(number: u32) -> &'static Row {
-    let [_, file, group, row] = number.to_be_bytes().map(usize::from);
-    &GROUPS[file][group].rows[row]
+    &group(number).rows[usize::from(number as u8)]
 }
 
-pub fn function_names() -> impl Iterator<Item = &'static str> {
-    groups(None).flat_map(|(group, _)| group.rows).map(|row| row.name)
-}
-
-pub fn method_names(kind: Option<Kind>) -> impl Iterator<Item = &'static str> {
-    groups(Some(kind)).flat_map(|(group, _)| group.rows).map(|row| row.name)
+/// The names of the functions, or given a `receiver` of its methods.
+pub fn names(receiver: Option<Option<Kind>>) -> impl Iterator<Item = &'static str> {
+    let groups = GROUPS.into_iter().flatten().filter(move |group| group.serves(receiver));
+    groups.flat_map(|group| group.rows).map(|row| row.name)
 }
 
 impl Row {
@@ -179,8 +172,8 @@ pub enum Operand {
     Literal,
 }
 
-pub struct Intrinsics<'a> {
-    options: &'a Options,
+pub struct Intrinsics {
+    options: Options,
     instructions: Vec<Instruction>,
     /// Whether some code reads an input at a vertex of its choice.
     pub reads_vertices: bool,
@@ -188,9 +181,9 @@ pub struct Intrinsics<'a> {
     pub stage: Option<ir::Stage>,
 }
 
-impl<'a> Intrinsics<'a> {
-    pub fn new(options: &'a Options) -> Self {
-        Self { options, instructions: Vec::new(), reads_vertices: false, stage: None }
+impl Intrinsics {
+    pub fn new(options: &Options) -> Self {
+        Self { options: options.clone(), instructions: Vec::new(), reads_vertices: false, stage: None }
     }
 
     /// Without derivatives, glslang samples the first level.
@@ -209,7 +202,7 @@ impl<'a> Intrinsics<'a> {
     }
 }
 
-impl Language for Intrinsics<'_> {
+impl Language for Intrinsics {
     fn lower_intrinsic(&self, l: &mut Lowerer<'_>, number: u32, arguments: &[Expr], ty: Type) -> Result<Value> {
         let call = &mut Call { l, arguments, ty, intrinsics: self };
         if let Some(index) = number.checked_sub(FIRST_INSTRUCTION) {
@@ -239,7 +232,7 @@ pub struct Call<'c, 'l> {
     l: &'c mut Lowerer<'l>,
     arguments: &'c [Expr],
     ty: Type,
-    intrinsics: &'c Intrinsics<'c>,
+    intrinsics: &'c Intrinsics,
 }
 
 impl Call<'_, '_> {

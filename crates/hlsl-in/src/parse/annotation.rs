@@ -24,8 +24,8 @@ fn slot(word: &str) -> Option<(char, u32)> {
     Some((class.chars().next()?.to_ascii_lowercase(), if number.is_empty() { 0 } else { number.parse().ok()? }))
 }
 
-impl Parser<'_> {
-    pub(super) fn attributes(&mut self, attributes: &mut Vec<Attribute>) -> Result<()> {
+impl<'a> Parser<'a> {
+    pub(super) fn attributes(&mut self, attributes: &mut Vec<Attribute<'a>>) -> Result<()> {
         loop {
             if self.eat(LeftBracket) {
                 let is_double = self.eat(LeftBracket);
@@ -41,7 +41,7 @@ impl Parser<'_> {
         }
     }
 
-    fn attribute(&mut self) -> Result<Attribute> {
+    fn attribute(&mut self) -> Result<Attribute<'a>> {
         let origin = match self.word() {
             _ if !self.is_at(self.at + 1, ColonColon) => AttributeOrigin::Plain,
             "vk" => AttributeOrigin::Vulkan,
@@ -51,7 +51,7 @@ impl Parser<'_> {
         self.at += if origin == AttributeOrigin::Plain { 0 } else { 2 };
         let name = if origin == AttributeOrigin::Plain && !self.is_lax() { self.ident()? } else { self.any_word()? };
         self.warn_if_unknown(origin, name);
-        let arguments = if self.eat(LeftParen) { self.separated(RightParen, Self::assignment)? } else { Vec::new() };
+        let arguments = if self.eat(LeftParen) { self.separated(RightParen, Self::assignment)? } else { &[] };
         Ok(Attribute { origin, name, arguments })
     }
 
@@ -69,18 +69,22 @@ impl Parser<'_> {
         self.is_lax() && self.word() == "layout" && self.is_at(self.at + 1, LeftParen)
     }
 
-    fn layout(&mut self, attributes: &mut Vec<Attribute>) -> Result<()> {
+    fn layout(&mut self, attributes: &mut Vec<Attribute<'a>>) -> Result<()> {
         self.at += 2;
         attributes.extend(self.separated(RightParen, |parser| {
             let name = parser.any_word()?;
-            let arguments = if parser.eat(Equal) { vec![parser.conditional()?] } else { Vec::new() };
+            let arguments =
+                if parser.eat(Equal) { std::slice::from_ref(parser.arena.alloc(parser.conditional()?)) } else { &[] };
             Ok(Attribute { origin: AttributeOrigin::Layout, name, arguments })
         })?);
         Ok(())
     }
 
-    pub(super) fn annotations(&mut self) -> Result<Annotations> {
-        let (mut annotations, mut is_for_all) = (Annotations::default(), false);
+    pub(super) fn annotations(&mut self) -> Result<&'a Annotations<'a>> {
+        if !self.is(Colon) && !self.is(Less) {
+            return Ok(&Annotations::NONE);
+        }
+        let (mut annotations, mut layout, mut is_for_all) = (Annotations::NONE, Vec::new(), false);
         while self.eat(Colon) {
             let is_call = self.is_at(self.at + 1, LeftParen);
             match self.word() {
@@ -96,16 +100,16 @@ impl Parser<'_> {
                     self.advance();
                     self.skip_group(LeftParen, RightParen)?;
                 }
-                _ if self.is_layout() => self.layout(&mut annotations.layout)?,
+                _ if self.is_layout() => self.layout(&mut layout)?,
                 "" => annotations.bits = Some(self.conditional()?),
-                word if self.is_keyword(word) && !self.is_lax() => return Err(self.expected("a semantic")),
+                _ if self.class().is_keyword && !self.is_lax() => return Err(self.expected("a semantic")),
                 _ => annotations.semantic = Some(self.any_word()?),
             }
         }
         if self.is(Less) {
             self.skip_group(Less, Greater)?;
         }
-        Ok(annotations)
+        Ok(self.arena.alloc(Annotations { layout: self.arena.alloc_slice_copy(&layout), ..annotations }))
     }
 
     fn register(&mut self) -> Result<(Register, bool)> {

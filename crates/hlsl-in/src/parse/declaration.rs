@@ -6,18 +6,18 @@ use preprocess::TokenKind;
 
 use super::{NameKind, Parser};
 use crate::syntax::{
-    Attribute, Buffer, Declaration, Declarator, Function, Parameter, Path, TemplateParameter, TypeKind, TypeName,
-    Variables,
+    Annotations, Attribute, Buffer, Declaration, Declarator, Function, Parameter, Path, TemplateParameter, TypeKind,
+    TypeName, Variables,
 };
 
-impl Parser<'_> {
-    pub(super) fn declaration(&mut self) -> Result<Declaration> {
+impl<'a> Parser<'a> {
+    pub(super) fn declaration(&mut self) -> Result<Declaration<'a>> {
         let mut attributes = Vec::new();
         self.attributes(&mut attributes)?;
         self.declaration_with(attributes)
     }
 
-    pub(super) fn declaration_with(&mut self, mut attributes: Vec<Attribute>) -> Result<Declaration> {
+    pub(super) fn declaration_with(&mut self, mut attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
         while self.is_lax() && matches!(self.word_at(self.at + 1), "cbuffer" | "tbuffer") && !self.word().is_empty() {
             self.advance();
         }
@@ -43,7 +43,7 @@ impl Parser<'_> {
                     .declarators
                     .iter()
                     .filter_map(Declarator::ident)
-                    .for_each(|name| self.kinds[name.symbol] = Some(NameKind::Type));
+                    .for_each(|name| self.set_kind(name.symbol, NameKind::Type));
                 self.expect(Semicolon).map(|_| Declaration::Typedef(variables))
             }
             _ => self.function_or_variables(attributes),
@@ -51,19 +51,22 @@ impl Parser<'_> {
     }
 
     /// From the keyword, or from the `::` before the name of a nested one.
-    fn namespace(&mut self) -> Result<Declaration> {
+    fn namespace(&mut self) -> Result<Declaration<'a>> {
         self.advance();
         let name = (!self.is(LeftBrace)).then(|| self.ident()).transpose()?;
-        let members =
-            if self.is(ColonColon) { vec![self.scoped(Self::namespace)?] } else { self.braced(Self::declaration)? };
+        let members = if self.is(ColonColon) {
+            std::slice::from_ref(self.arena.alloc(self.scoped(Self::namespace)?))
+        } else {
+            self.braced(Self::declaration)?
+        };
         Ok(Declaration::Namespace(name, members))
     }
 
-    fn function_or_variables(&mut self, mut attributes: Vec<Attribute>) -> Result<Declaration> {
+    fn function_or_variables(&mut self, mut attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
         let ty = self.type_name(&mut attributes)?;
         let is_definition = matches!(ty.kind, TypeKind::Struct(_) | TypeKind::Enum(_));
         if (is_definition || self.is_lax()) && self.eat(Semicolon) {
-            return Ok(Declaration::Variables(Variables { attributes, ty, declarators: Vec::new() }));
+            return Ok(Declaration::Variables(self.declared(&attributes, ty, &[])));
         }
         let name = self.declared_name()?;
         if self.is(LeftParen) {
@@ -76,27 +79,43 @@ impl Parser<'_> {
         Ok(Declaration::Variables(variables))
     }
 
-    fn declared_name(&mut self) -> Result<Path> {
-        let is_name = !self.word().is_empty() && (self.word() == "operator" || !self.is_reserved(self.word()));
+    fn declared_name(&mut self) -> Result<Path<'a>> {
+        let is_name = !self.word().is_empty() && (self.word() == "operator" || !self.class().is_reserved);
         if is_name { self.path() } else { Err(self.expected("a name")) }
     }
 
     /// The variable of a condition, as in `if (int i = f())`.
-    pub(super) fn condition_variable(&mut self) -> Result<Variables> {
+    pub(super) fn condition_variable(&mut self) -> Result<&'a Variables<'a>> {
         let (ty, name) = (self.type_name(&mut Vec::new())?, self.ident()?.into());
         if self.is(Equal) { self.variables(Vec::new(), ty, name) } else { Err(self.expected("`=`")) }
     }
 
-    fn variables(&mut self, mut attributes: Vec<Attribute>, ty: TypeName, first: Path) -> Result<Variables> {
-        let mut declarators = vec![self.declarator(Some(first), &mut attributes)?];
+    fn variables(
+        &mut self,
+        mut attributes: Vec<Attribute<'a>>,
+        ty: TypeName<'a>,
+        first: Path<'a>,
+    ) -> Result<&'a Variables<'a>> {
+        let mut declarators = smallvec::SmallVec::from_buf([self.declarator(Some(first), &mut attributes)?]);
         while self.eat(Comma) {
             let name = self.declared_name()?;
             declarators.push(self.declarator(Some(name), &mut attributes)?);
         }
-        Ok(Variables { attributes, ty, declarators })
+        Ok(self.declared(&attributes, ty, &declarators))
     }
 
-    fn declarator(&mut self, name: Option<Path>, attributes: &mut Vec<Attribute>) -> Result<Declarator> {
+    fn declared(
+        &self,
+        attributes: &[Attribute<'a>],
+        ty: TypeName<'a>,
+        declarators: &[Declarator<'a>],
+    ) -> &'a Variables<'a> {
+        let (attributes, declarators) =
+            (self.arena.alloc_slice_copy(attributes), self.arena.alloc_slice_copy(declarators));
+        self.arena.alloc(Variables { attributes, ty, declarators })
+    }
+
+    fn declarator(&mut self, name: Option<Path<'a>>, attributes: &mut Vec<Attribute<'a>>) -> Result<Declarator<'a>> {
         let span = name.as_ref().map_or(self.previous(), Path::span);
         let dimensions = self.dimensions()?;
         self.attributes(attributes)?;
@@ -115,7 +134,12 @@ impl Parser<'_> {
         Ok(Declarator { name, dimensions, annotations, initializer, span })
     }
 
-    fn function(&mut self, mut attributes: Vec<Attribute>, mut result: TypeName, name: Path) -> Result<Declaration> {
+    fn function(
+        &mut self,
+        mut attributes: Vec<Attribute<'a>>,
+        mut result: TypeName<'a>,
+        name: Path<'a>,
+    ) -> Result<Declaration<'a>> {
         self.expect(LeftParen)?;
         self.at += usize::from(self.word() == "void" && self.is_at(self.at + 1, RightParen));
         let parameters = self.separated(RightParen, Self::parameter)?;
@@ -125,8 +149,8 @@ impl Parser<'_> {
         let annotations = self.annotations()?;
         let opening = self.token().span;
         let body = if self.eat(Semicolon) { None } else { Some(self.braced(Self::statement)?) };
-        Ok(Declaration::Function(Box::new(Function {
-            attributes,
+        Ok(Declaration::Function(self.arena.alloc(Function {
+            attributes: self.arena.alloc_slice_copy(&attributes),
             result,
             name,
             parameters,
@@ -137,44 +161,43 @@ impl Parser<'_> {
         })))
     }
 
-    fn parameter(&mut self) -> Result<Parameter> {
+    fn parameter(&mut self) -> Result<Parameter<'a>> {
         let mut attributes = Vec::new();
         let ty = self.type_name(&mut attributes)?;
         let name = (!self.word().is_empty()).then(|| self.ident()).transpose()?;
         let declarator = self.declarator(name.map(Path::from), &mut attributes)?;
-        Ok(Parameter { attributes, ty, declarator })
+        Ok(Parameter { attributes: self.arena.alloc_slice_copy(&attributes), ty, declarator })
     }
 
-    fn buffer(&mut self, attributes: Vec<Attribute>) -> Result<Declaration> {
+    fn buffer(&mut self, attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
         let (is_texture, span) = (self.word() == "tbuffer", self.advance());
         let name = (!self.word().is_empty() || !self.is_lax()).then(|| self.ident()).transpose()?;
         let annotations = self.annotations()?;
-        let members = self.braced(Self::declaration)?;
-        Ok(Declaration::Buffer(Box::new(Buffer { attributes, is_texture, name, annotations, members, span })))
+        let (attributes, members) = (self.arena.alloc_slice_copy(&attributes), self.braced(Self::declaration)?);
+        Ok(Declaration::Buffer(self.arena.alloc(Buffer { attributes, is_texture, name, annotations, members, span })))
     }
 
-    fn using(&mut self, mut attributes: Vec<Attribute>) -> Result<Declaration> {
+    fn using(&mut self, mut attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
         self.advance();
         let declaration = if self.eat_word("namespace") {
-            Declaration::UsingNamespace(self.path()?)
+            Declaration::UsingNamespace(self.arena.alloc(self.path()?))
         } else {
             let name = self.path()?;
             self.attributes(&mut attributes)?;
             if self.eat(Equal) {
                 let ty = self.abstract_type()?;
                 self.declare_type(name.last.name);
-                let (span, annotations) = (name.span(), Default::default());
-                let alias =
-                    Declarator { name: Some(name), dimensions: Vec::new(), annotations, initializer: None, span };
-                Declaration::Typedef(Variables { attributes, ty, declarators: vec![alias] })
+                let (span, annotations) = (name.span(), &Annotations::NONE);
+                let alias = Declarator { name: Some(name), dimensions: &[], annotations, initializer: None, span };
+                Declaration::Typedef(self.declared(&attributes, ty, &[alias]))
             } else {
-                Declaration::Using(name)
+                Declaration::Using(self.arena.alloc(name))
             }
         };
         self.expect(Semicolon).map(|_| declaration)
     }
 
-    fn static_assert(&mut self) -> Result<Declaration> {
+    fn static_assert(&mut self) -> Result<Declaration<'a>> {
         self.advance();
         self.expect(LeftParen)?;
         let condition = self.assignment()?;
@@ -183,7 +206,7 @@ impl Parser<'_> {
         self.expect(Semicolon).map(|_| Declaration::StaticAssert(condition, message))
     }
 
-    fn template(&mut self, attributes: Vec<Attribute>) -> Result<Declaration> {
+    fn template(&mut self, attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
         let span = self.advance();
         if self.options.version < 2021 {
             return Err(Diagnostic::error(span, "templates need HLSL 2021").hint("pass `-HV 2021`"));
@@ -196,7 +219,7 @@ impl Parser<'_> {
         let mut attributes = attributes;
         self.attributes(&mut attributes)?;
         self.declare_template();
-        Ok(Declaration::Template(parameters, Box::new(self.declaration_with(attributes)?)))
+        Ok(Declaration::Template(parameters, self.arena.alloc(self.declaration_with(attributes)?)))
     }
 
     /// Marks the name that the next declaration declares, so that its own body can give it arguments.
@@ -208,11 +231,11 @@ impl Parser<'_> {
         if let Some((at, TokenKind::Word(name))) = name.filter(|&(at, _)| !self.is_at(at - 1, ColonColon))
             && self.word_at(at) != "operator"
         {
-            self.kinds[name] = Some(if is_type { NameKind::TypeTemplate } else { NameKind::ValueTemplate });
+            self.set_kind(name, if is_type { NameKind::TypeTemplate } else { NameKind::ValueTemplate });
         }
     }
 
-    fn template_parameter(&mut self) -> Result<TemplateParameter> {
+    fn template_parameter(&mut self) -> Result<TemplateParameter<'a>> {
         let is_qualified = self.is_at(self.at + 2, ColonColon) || self.is_at(self.at + 2, Less);
         let is_type = !is_qualified && (self.eat_word("typename") || self.eat_word("class"));
         let ty = (!is_type).then(|| self.type_name(&mut Vec::new())).transpose()?;

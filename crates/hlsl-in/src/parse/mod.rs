@@ -8,12 +8,16 @@ mod expression;
 pub mod number;
 mod statement;
 mod types;
+mod word;
 
-use base::{Diagnostic, Diagnostics, Interner, Result, SideTable, Span, Symbol, limits};
-use preprocess::{Punctuation, Token, TokenKind};
+use base::{Diagnostic, Diagnostics, Handle, Interner, Result, Span, Symbol, limits};
+use bumpalo::Bump;
+use preprocess::{Directive, Punctuation, Token, TokenKind, Unit};
+use smallvec::SmallVec;
 
+use self::word::{NameKind, Word};
 use crate::syntax::{Declaration, Ident, Modifiers};
-use crate::{Dialect, Options, objects, scalars};
+use crate::{Dialect, Options};
 
 /// The operators that a struct may overload. `()` and `[]` are listed by their first half.
 pub const OVERLOADABLE: &[&str] = &[
@@ -27,64 +31,61 @@ pub fn operator_name(operator: &str) -> String {
 }
 
 /// Gives `None` after a syntax error.
-pub fn parse(
-    tokens: Vec<Token>,
-    interner: &mut Interner,
-    options: &Options,
+pub fn parse<'a>(
+    unit: Unit,
+    arena: &'a Bump,
+    interner: &'a Interner,
+    options: &'a Options,
     diagnostics: &mut Diagnostics,
-) -> Option<Vec<Declaration>> {
+) -> Option<&'a [Declaration<'a>]> {
+    let mut parser = Parser {
+        packings: packings(&unit.directives, interner),
+        end: *unit.tokens.last()?,
+        tokens: unit.tokens,
+        at: 0,
+        arena,
+        interner,
+        options,
+        diagnostics: std::mem::take(diagnostics),
+        words: interner.spellings().map(|text| Word::new(text, options)).collect(),
+        shadowed: Vec::new(),
+        depth: 0,
+        in_angles: false,
+    };
+    let declarations = parser.many(|parser| parser.token().kind == TokenKind::End, Parser::declaration);
+    *diagnostics = parser.diagnostics;
+    (!diagnostics.has_errors()).then_some(declarations)
+}
+
+/// Interns the names of the operators, if the source overloads any.
+pub fn intern_operators(interner: &mut Interner) {
     if interner.find("operator").is_some() {
         OVERLOADABLE.iter().for_each(|operator| _ = interner.intern(&operator_name(operator)));
     }
-    let (tokens, packings) = take_pragmas(tokens, interner);
-    let errors = diagnostics.error_count();
-    let (kinds, shadowed) = Default::default();
-    let mut parser =
-        Parser { tokens, at: 0, interner, options, diagnostics, packings, kinds, shadowed, depth: 0, in_angles: false };
-    let declarations = parser.many(|parser| parser.token().kind == TokenKind::End, Parser::declaration);
-    (parser.diagnostics.error_count() == errors).then_some(declarations)
 }
 
-/// Removes the directives, and lists the token from which each `#pragma pack_matrix` holds.
-fn take_pragmas(mut tokens: Vec<Token>, interner: &Interner) -> (Vec<Token>, Vec<(usize, Modifiers)>) {
-    let (mut packings, mut kept, mut in_directive) = (Vec::new(), 0, false);
-    tokens.retain(|token| {
-        match token.kind {
-            TokenKind::Directive(_) => in_directive = true,
-            TokenKind::EndOfDirective => in_directive = false,
-            TokenKind::Word(word) if in_directive => match interner[word].to_ascii_lowercase().as_str() {
-                "row_major" => packings.push((kept, Modifiers::PACK_ROWS)),
-                "column_major" => packings.push((kept, Modifiers::PACK_COLUMNS)),
-                _ => {}
-            },
-            _ if in_directive => {}
-            _ => {
-                kept += 1;
-                return true;
-            }
-        }
-        false
-    });
-    (tokens, packings)
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum NameKind {
-    Value,
-    Type,
-    TypeTemplate,
-    /// A function or a variable.
-    ValueTemplate,
+/// Each `#pragma pack_matrix`, with the token from which it holds.
+fn packings(directives: &[Directive], interner: &Interner) -> Vec<(usize, Modifiers)> {
+    let packing = |token: &Token| match token.kind {
+        TokenKind::Word(word) if interner[word].eq_ignore_ascii_case("row_major") => Some(Modifiers::PACK_ROWS),
+        TokenKind::Word(word) if interner[word].eq_ignore_ascii_case("column_major") => Some(Modifiers::PACK_COLUMNS),
+        _ => None,
+    };
+    directives.iter().filter_map(|it| Some((it.position, it.tokens.iter().rev().find_map(packing)?))).collect()
 }
 
 struct Parser<'a> {
     tokens: Vec<Token>,
+    /// The last of them.
+    end: Token,
     at: usize,
+    arena: &'a Bump,
     interner: &'a Interner,
     options: &'a Options,
-    diagnostics: &'a mut Diagnostics,
+    diagnostics: Diagnostics,
     packings: Vec<(usize, Modifiers)>,
-    kinds: SideTable<Symbol, Option<NameKind>>,
+    /// By symbol.
+    words: Vec<Word<'a>>,
     /// What to restore when scopes close. The members of a struct or a namespace that are types stay known.
     shadowed: Vec<(Symbol, NameKind)>,
     depth: usize,
@@ -94,7 +95,7 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn token_at(&self, at: usize) -> Token {
-        self.tokens[at.min(self.tokens.len() - 1)]
+        self.tokens.get(at).copied().unwrap_or(self.end)
     }
 
     fn token(&self) -> Token {
@@ -110,9 +111,17 @@ impl<'a> Parser<'a> {
         self.token_at(self.at.saturating_sub(1)).span
     }
 
+    fn class_at(&self, at: usize) -> &Word<'a> {
+        if let TokenKind::Word(symbol) = self.token_at(at).kind { &self.words[symbol.index()] } else { &Word::NONE }
+    }
+
+    fn class(&self) -> &Word<'a> {
+        self.class_at(self.at)
+    }
+
     /// The word at `at`; empty for any other token.
     fn word_at(&self, at: usize) -> &'a str {
-        if let TokenKind::Word(symbol) = self.token_at(at).kind { &self.interner[symbol] } else { "" }
+        self.class_at(at).text
     }
 
     fn word(&self) -> &'a str {
@@ -167,45 +176,19 @@ impl<'a> Parser<'a> {
     }
 
     fn ident(&mut self) -> Result<Ident> {
-        if self.is_reserved(self.word()) { Err(self.expected("a name")) } else { self.any_word() }
-    }
-
-    fn is_reserved(&self, word: &str) -> bool {
-        self.is_keyword(word)
-            || !self.is_lax() && scalars::named(word, self.options).is_some_and(|ty| ty.shape() != sema::Shape::Scalar)
-    }
-
-    fn is_keyword(&self, word: &str) -> bool {
-        match word {
-            "break" | "case" | "cbuffer" | "class" | "const" | "continue" | "default" | "discard" | "do" | "else"
-            | "enum" | "extern" | "false" | "for" | "groupshared" | "if" | "in" | "inline" | "inout" | "namespace"
-            | "out" | "return" | "static" | "struct" | "switch" | "tbuffer" | "true" | "typedef" | "uniform"
-            | "while" => true,
-            "bool" | "centroid" | "column_major" | "double" | "export" | "float" | "goto" | "half" | "int" | "line"
-            | "lineadj" | "linear" | "nointerpolation" | "noperspective" | "operator" | "point" | "register"
-            | "row_major" | "shared" | "sizeof" | "snorm" | "template" | "this" | "triangle" | "triangleadj"
-            | "typename" | "union" | "unorm" | "unsigned" | "using" | "void" | "volatile" => !self.is_lax(),
-            _ => false,
-        }
+        if self.class().is_reserved { Err(self.expected("a name")) } else { self.any_word() }
     }
 
     fn is_lax(&self) -> bool {
         self.options.dialect == Dialect::Glslang
     }
 
-    fn kind(&mut self, symbol: Symbol) -> NameKind {
-        let (name, options) = (&self.interner[symbol], self.options);
-        *self.kinds[symbol].get_or_insert_with(|| match name {
-            "vector" | "matrix" | "integral_constant" | "Literal" | "SpirvType" | "SpirvOpaqueType"
-            | "ext_result_id" | "ext_type" => NameKind::TypeTemplate,
-            "RayDesc" | "BuiltInTriangleIntersectionAttributes" => NameKind::Type,
-            "static_cast" | "RawBufferLoad" | "RawBufferStore" | "static_pointer_cast" | "reinterpret_pointer_cast" => {
-                NameKind::ValueTemplate
-            }
-            _ if scalars::named(name, options).is_some() => NameKind::Type,
-            _ if objects::class_named(objects::modern_name(name, options)).is_some() => NameKind::TypeTemplate,
-            _ => NameKind::Value,
-        })
+    fn kind(&self, name: Symbol) -> NameKind {
+        self.words[name.index()].kind
+    }
+
+    fn set_kind(&mut self, name: Symbol, kind: NameKind) {
+        self.words[name.index()].kind = kind;
     }
 
     /// Says what `name` is until the innermost scope closes.
@@ -213,7 +196,7 @@ impl<'a> Parser<'a> {
         let old = self.kind(name);
         if old != kind {
             self.shadowed.push((name, old));
-            self.kinds[name] = Some(kind);
+            self.set_kind(name, kind);
         }
     }
 
@@ -221,7 +204,7 @@ impl<'a> Parser<'a> {
         let mark = self.shadowed.len();
         let result = self.nested(limits::BLOCK_DEPTH, parse);
         for (name, kind) in self.shadowed.drain(mark..).rev() {
-            self.kinds[name] = Some(kind);
+            self.words[name.index()].kind = kind;
         }
         result
     }
@@ -235,7 +218,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Items up to the end of a list, going on after one that is wrong.
-    fn many<T>(&mut self, is_end: impl Fn(&Self) -> bool, item: impl Fn(&mut Self) -> Result<T>) -> Vec<T> {
+    fn many<T: Copy>(&mut self, is_end: impl Fn(&Self) -> bool, item: impl Fn(&mut Self) -> Result<T>) -> &'a [T] {
         let mut items = Vec::new();
         while !is_end(self) && self.token().kind != TokenKind::End {
             let start = self.at;
@@ -247,7 +230,7 @@ impl<'a> Parser<'a> {
                 }
             }
         }
-        items
+        self.arena.alloc_slice_copy(&items)
     }
 
     /// Skips the rest of the statement or declaration that began at `start`.
@@ -269,16 +252,20 @@ impl<'a> Parser<'a> {
     }
 
     /// `{`, items in a scope of their own, and `}`.
-    fn braced<T>(&mut self, item: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    fn braced<T: Copy>(&mut self, item: impl Fn(&mut Self) -> Result<T>) -> Result<&'a [T]> {
         self.expect(Punctuation::LeftBrace)?;
         let items = self.scoped(|parser| Ok(parser.many(|parser| parser.is(Punctuation::RightBrace), item)))?;
         self.expect(Punctuation::RightBrace).map(|_| items)
     }
 
     /// Items between commas, up to and including `close`.
-    fn separated<T>(&mut self, close: Punctuation, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    fn separated<T: Copy>(
+        &mut self,
+        close: Punctuation,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<&'a [T]> {
         let outer = std::mem::replace(&mut self.in_angles, close == Punctuation::Greater);
-        let mut items = Vec::new();
+        let mut items = SmallVec::<[T; 4]>::new();
         while !self.eat_closing(close) {
             if !items.is_empty() && !self.eat(Punctuation::Comma) {
                 return Err(self.expected(&format!("`,` or `{}`", close.text())));
@@ -289,7 +276,7 @@ impl<'a> Parser<'a> {
             items.push(item(self)?);
         }
         self.in_angles = outer;
-        Ok(items)
+        Ok(self.arena.alloc_slice_copy(&items))
     }
 
     /// Takes the first half of a `>>` for a `>`.

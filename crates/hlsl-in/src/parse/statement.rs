@@ -6,46 +6,46 @@ use preprocess::Punctuation::*;
 use super::Parser;
 use crate::syntax::{Condition, Stmt, StmtKind};
 
-impl Parser<'_> {
-    pub(super) fn statement(&mut self) -> Result<Stmt> {
+impl<'a> Parser<'a> {
+    pub(super) fn statement(&mut self) -> Result<Stmt<'a>> {
         let mut attributes = Vec::new();
         self.attributes(&mut attributes)?;
         let span = self.token().span;
         let kind = match self.word() {
             "" if self.is(LeftBrace) => StmtKind::Block(self.braced(Self::statement)?),
-            "" if self.eat(Semicolon) => StmtKind::Block(Vec::new()),
+            "" if self.eat(Semicolon) => StmtKind::Block(&[]),
             "if" | "for" | "while" | "do" | "switch" => self.scoped(Self::control)?,
             "case" | "default" | "break" | "continue" | "discard" | "return" => self.jump()?,
             _ if self.is_declaration() => {
-                StmtKind::Declaration(Box::new(self.declaration_with(std::mem::take(&mut attributes))?))
+                StmtKind::Declaration(self.arena.alloc(self.declaration_with(std::mem::take(&mut attributes))?))
             }
             _ => {
                 let expr = self.expression()?;
                 self.expect(Semicolon).map(|_| StmtKind::Expr(expr))?
             }
         };
-        Ok(Stmt { kind, attributes, span })
+        Ok(Stmt { kind, attributes: self.arena.alloc_slice_copy(&attributes), span })
     }
 
-    fn child(&mut self) -> Result<Box<Stmt>> {
-        self.statement().map(Box::new)
+    fn child(&mut self) -> Result<&'a Stmt<'a>> {
+        Ok(self.arena.alloc(self.statement()?))
     }
 
-    fn condition(&mut self) -> Result<Condition> {
+    fn condition(&mut self) -> Result<Condition<'a>> {
         if self.is_declaration() {
-            self.condition_variable().map(|variable| Condition::Declaration(Box::new(variable)))
+            self.condition_variable().map(Condition::Declaration)
         } else {
             self.expression().map(Condition::Expr)
         }
     }
 
-    fn parenthesized_condition(&mut self) -> Result<Condition> {
+    fn parenthesized_condition(&mut self) -> Result<Condition<'a>> {
         self.expect(LeftParen)?;
         let condition = self.condition()?;
         self.expect(RightParen).map(|_| condition)
     }
 
-    fn control(&mut self) -> Result<StmtKind> {
+    fn control(&mut self) -> Result<StmtKind<'a>> {
         let word = self.word();
         self.advance();
         Ok(match word {
@@ -78,7 +78,7 @@ impl Parser<'_> {
         })
     }
 
-    fn jump(&mut self) -> Result<StmtKind> {
+    fn jump(&mut self) -> Result<StmtKind<'a>> {
         let word = self.word();
         self.advance();
         let (kind, end) = match word {

@@ -2,60 +2,30 @@
 
 use base::{Diagnostic, Result, limits};
 use preprocess::Punctuation::*;
-use preprocess::TokenKind;
+use preprocess::{Token, TokenKind};
 
 use super::{NameKind, OVERLOADABLE, Parser, operator_name};
 use crate::syntax::{
     Attribute, Dimensions, Enum, Ident, Modifiers, Path, Segment, Struct, TemplateArgument, TypeKind, TypeName,
 };
 
-fn modifier(word: &str) -> Option<Modifiers> {
-    Some(match word {
-        "const" | "constexpr" => Modifiers::CONST,
-        "static" => Modifiers::STATIC,
-        "uniform" => Modifiers::UNIFORM,
-        "extern" => Modifiers::EXTERN,
-        "groupshared" => Modifiers::GROUPSHARED,
-        "in" => Modifiers::IN,
-        "out" => Modifiers::OUT,
-        "inout" => Modifiers::IN | Modifiers::OUT,
-        "precise" => Modifiers::PRECISE,
-        "row_major" => Modifiers::ROW_MAJOR,
-        "column_major" => Modifiers::COLUMN_MAJOR,
-        "snorm" => Modifiers::SNORM,
-        "unorm" => Modifiers::UNORM,
-        "globallycoherent" | "reordercoherent" => Modifiers::COHERENT,
-        "export" => Modifiers::EXPORT,
-        "linear" | "center" => Modifiers::LINEAR,
-        "centroid" => Modifiers::CENTROID,
-        "nointerpolation" => Modifiers::NO_INTERPOLATION,
-        "noperspective" => Modifiers::NO_PERSPECTIVE,
-        "sample" => Modifiers::SAMPLE,
-        "point" => Modifiers::POINT,
-        "line" => Modifiers::LINE,
-        "triangle" => Modifiers::TRIANGLE,
-        "lineadj" => Modifiers::LINE_ADJACENCY,
-        "triangleadj" => Modifiers::TRIANGLE_ADJACENCY,
-        "vertices" => Modifiers::VERTICES,
-        "indices" => Modifiers::INDICES,
-        "primitives" => Modifiers::PRIMITIVES,
-        "payload" => Modifiers::PAYLOAD,
-        "inline" => Modifiers::INLINE,
-        "shared" | "volatile" => Modifiers::empty(),
-        _ => return None,
-    })
-}
-
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     /// Many modifiers are also plain names, so one counts only before another word.
-    fn modifier_at(&mut self, at: usize) -> Option<Modifiers> {
-        let TokenKind::Word(symbol) = self.token_at(at).kind else { return None };
-        let is_followed = !self.word_at(at + 1).is_empty() || self.is_at(at + 1, ColonColon);
-        modifier(self.word_at(at)).filter(|_| is_followed && self.kind(symbol) == NameKind::Value)
+    fn modifier_at(&self, at: usize) -> Option<Modifiers> {
+        let word = self.class_at(at);
+        let is_followed = || !self.word_at(at + 1).is_empty() || self.is_at(at + 1, ColonColon);
+        word.modifier.filter(|_| word.kind == NameKind::Value && is_followed())
+    }
+
+    /// The next token as a name of that kind, if it is an ordinary word that qualifies no other.
+    pub(super) fn lone_name(&self, kind: NameKind) -> Option<Ident> {
+        let Token { kind: TokenKind::Word(symbol), span } = self.token() else { return None };
+        let is_lone = self.class().is_ordinary && self.kind(symbol) == kind && !self.is_at(self.at + 1, ColonColon);
+        is_lone.then_some(Ident { symbol, span })
     }
 
     /// Where the path that starts at `at` ends, and what its last name is.
-    fn path_ahead(&mut self, mut at: usize) -> Option<(usize, NameKind)> {
+    fn path_ahead(&self, mut at: usize) -> Option<(usize, NameKind)> {
         at += usize::from(self.is_at(at, ColonColon));
         loop {
             at += usize::from(self.word_at(at) == "template");
@@ -95,7 +65,7 @@ impl Parser<'_> {
     }
 
     /// Where the type that starts at `at` ends, if one does.
-    fn type_ahead(&mut self, mut at: usize) -> Option<usize> {
+    fn type_ahead(&self, mut at: usize) -> Option<usize> {
         while self.modifier_at(at).is_some() {
             at += 1;
         }
@@ -112,22 +82,22 @@ impl Parser<'_> {
         Some(end)
     }
 
-    fn type_ahead_of_name(&mut self, at: usize) -> Option<usize> {
+    fn type_ahead_of_name(&self, at: usize) -> Option<usize> {
         let (end, kind) = self.path_ahead(at)?;
         matches!(kind, NameKind::Type | NameKind::TypeTemplate).then_some(end)
     }
 
-    pub(super) fn is_parenthesized_type(&mut self) -> bool {
+    pub(super) fn is_parenthesized_type(&self) -> bool {
         let is_deduced = self.word_at(self.at + 1).ends_with("decltype");
         self.type_ahead(self.at + 1).is_some_and(|end| is_deduced || self.is_at(end, RightParen))
     }
 
-    pub(super) fn is_constructor(&mut self) -> bool {
+    pub(super) fn is_constructor(&self) -> bool {
         self.type_ahead(self.at).is_some_and(|end| self.is_at(end, LeftParen))
     }
 
     /// Two names in a row can only be a declaration, even if the first is no known type.
-    pub(super) fn is_declaration(&mut self) -> bool {
+    pub(super) fn is_declaration(&self) -> bool {
         match self.word() {
             "struct" | "class" | "enum" | "typedef" | "using" | "typename" | "unsigned" | "decltype" | "__decltype"
             | "static_assert" | "_Static_assert" => true,
@@ -137,17 +107,20 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn path(&mut self) -> Result<Path> {
-        let is_global = self.eat(ColonColon);
-        let mut path = Path { is_global, qualifiers: Vec::new(), last: self.segment()? };
-        while self.eat(ColonColon) {
-            path.qualifiers.push(std::mem::replace(&mut path.last, self.segment()?));
+    pub(super) fn path(&mut self) -> Result<Path<'a>> {
+        if let Some(name) = self.lone_name(NameKind::Value).or_else(|| self.lone_name(NameKind::Type)) {
+            self.at += 1;
+            return Ok(name.into());
         }
-        Ok(path)
+        let (is_global, mut qualifiers, mut last) = (self.eat(ColonColon), Vec::new(), self.segment()?);
+        while self.eat(ColonColon) {
+            qualifiers.push(std::mem::replace(&mut last, self.segment()?));
+        }
+        Ok(Path { is_global, qualifiers: self.arena.alloc_slice_copy(&qualifiers), last })
     }
 
     /// A method may be a template that is declared further on, or a built-in one.
-    pub(super) fn member_path(&mut self) -> Result<Path> {
+    pub(super) fn member_path(&mut self) -> Result<&'a Path<'a>> {
         let mut path = self.path()?;
         if self.is(Less)
             && self.type_ahead(self.at + 1).is_some_and(|end| !self.is_at(end, LeftParen))
@@ -155,10 +128,10 @@ impl Parser<'_> {
         {
             path.last.arguments = Some(self.template_arguments()?);
         }
-        Ok(path)
+        Ok(self.arena.alloc(path))
     }
 
-    pub(super) fn segment(&mut self) -> Result<Segment> {
+    pub(super) fn segment(&mut self) -> Result<Segment<'a>> {
         let is_marked = !self.is_lax() && self.eat_word("template");
         let name = if !self.is_lax() && self.eat_word("operator") { self.operator()? } else { self.any_word()? };
         let is_template =
@@ -183,12 +156,12 @@ impl Parser<'_> {
         Ok(Ident { symbol, span })
     }
 
-    fn template_arguments(&mut self) -> Result<Vec<TemplateArgument>> {
+    fn template_arguments(&mut self) -> Result<&'a [TemplateArgument<'a>]> {
         self.expect(Less)?;
         self.nested(limits::BLOCK_DEPTH, |parser| parser.separated(Greater, Self::template_argument))
     }
 
-    pub(super) fn template_argument(&mut self) -> Result<TemplateArgument> {
+    pub(super) fn template_argument(&mut self) -> Result<TemplateArgument<'a>> {
         match self.type_ahead(self.at) {
             Some(end) if !self.is_at(end, LeftParen) => self.abstract_type().map(TemplateArgument::Type),
             _ => self.conditional().map(TemplateArgument::Value),
@@ -196,47 +169,47 @@ impl Parser<'_> {
     }
 
     /// A type that declares no name.
-    pub(super) fn abstract_type(&mut self) -> Result<TypeName> {
+    pub(super) fn abstract_type(&mut self) -> Result<TypeName<'a>> {
         let mut ty = self.type_name(&mut Vec::new())?;
         ty.dimensions = self.dimensions()?;
         Ok(ty)
     }
 
-    pub(super) fn dimensions(&mut self) -> Result<Dimensions> {
+    pub(super) fn dimensions(&mut self) -> Result<Dimensions<'a>> {
         let mut dimensions = Vec::new();
         while self.is(LeftBracket) && !self.is_at(self.at + 1, LeftBracket) {
             self.advance();
             dimensions.push(if self.eat(RightBracket) { None } else { Some(self.enclosed(RightBracket)?) });
         }
-        Ok(dimensions)
+        Ok(self.arena.alloc_slice_copy(&dimensions))
     }
 
     /// Modifiers and a type. Attributes that stand among the modifiers join `attributes`.
-    pub(super) fn type_name(&mut self, attributes: &mut Vec<Attribute>) -> Result<TypeName> {
+    pub(super) fn type_name(&mut self, attributes: &mut Vec<Attribute<'a>>) -> Result<TypeName<'a>> {
         let packing = self.packings[..self.packings.partition_point(|&(from, _)| from <= self.at)].last();
         let mut modifiers = packing.map_or(Modifiers::empty(), |&(_, packing)| packing);
         loop {
             self.attributes(attributes)?;
             let is_before_attribute = self.is_at(self.at + 1, LeftBracket) && self.is_at(self.at + 2, LeftBracket);
-            let next = if is_before_attribute { modifier(self.word()) } else { self.modifier_at(self.at) };
+            let next = if is_before_attribute { self.class().modifier } else { self.modifier_at(self.at) };
             let Some(next) = next else { break };
             (modifiers, self.at) = (modifiers | next, self.at + 1);
         }
         let start = self.token().span;
         let kind = self.type_kind(&mut modifiers)?;
         let span = start.to(self.previous());
-        while let Some(next) = if self.word() == "const" { modifier("const") } else { self.modifier_at(self.at) } {
+        while let Some(next) = if self.word() == "const" { Some(Modifiers::CONST) } else { self.modifier_at(self.at) } {
             (modifiers, self.at) = (modifiers | next, self.at + 1);
         }
-        Ok(TypeName { kind, modifiers, dimensions: Vec::new(), span })
+        Ok(TypeName { kind, modifiers, dimensions: &[], span })
     }
 
-    fn type_kind(&mut self, modifiers: &mut Modifiers) -> Result<TypeKind> {
+    fn type_kind(&mut self, modifiers: &mut Modifiers) -> Result<TypeKind<'a>> {
         let word = self.word();
         self.at += 1;
         Ok(match word {
-            "struct" | "class" | "interface" => TypeKind::Struct(Box::new(self.structure()?)),
-            "enum" => TypeKind::Enum(Box::new(self.enumeration()?)),
+            "struct" | "class" | "interface" => TypeKind::Struct(self.arena.alloc(self.structure()?)),
+            "enum" => TypeKind::Enum(self.arena.alloc(self.enumeration()?)),
             "auto" => TypeKind::Auto,
             "typename" => TypeKind::Named(self.path()?),
             "decltype" | "__decltype" => TypeKind::Of(self.expect(LeftParen).and_then(|_| self.enclosed(RightParen))?),
@@ -255,7 +228,7 @@ impl Parser<'_> {
         })
     }
 
-    fn structure(&mut self) -> Result<Struct> {
+    fn structure(&mut self) -> Result<Struct<'a>> {
         self.attributes(&mut Vec::new())?;
         let span = self.token().span;
         let name = (!self.word().is_empty()).then(|| self.segment()).transpose()?;
@@ -271,16 +244,16 @@ impl Parser<'_> {
             }
         }
         let members = (self.is(LeftBrace) || name.is_none()).then(|| self.braced(Self::declaration)).transpose()?;
-        Ok(Struct { name, bases, members, span })
+        Ok(Struct { name, bases: self.arena.alloc_slice_copy(&bases), members, span })
     }
 
     pub(super) fn declare_type(&mut self, name: Ident) {
         if self.kind(name.symbol) != NameKind::TypeTemplate {
-            self.kinds[name.symbol] = Some(NameKind::Type);
+            self.set_kind(name.symbol, NameKind::Type);
         }
     }
 
-    fn enumeration(&mut self) -> Result<Enum> {
+    fn enumeration(&mut self) -> Result<Enum<'a>> {
         let is_scoped = self.eat_word("class") || self.eat_word("struct");
         let name = (!self.word().is_empty()).then(|| self.ident()).transpose()?;
         name.inspect(|&name| self.declare_type(name));

@@ -15,7 +15,11 @@ impl Lowerer<'_> {
     }
 
     pub fn values(&mut self, exprs: &[Expr]) -> Result<Operands> {
-        exprs.iter().map(|&expr| self.value(expr)).collect()
+        let mut values = Operands::new();
+        for &expr in exprs {
+            values.push(self.value(expr)?);
+        }
+        Ok(values)
     }
 
     /// Evaluates `expr` for what it does.

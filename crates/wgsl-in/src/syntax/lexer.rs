@@ -23,7 +23,7 @@ pub fn tokenize(file: &File, names: &mut Interner) -> Result<Vec<Token>> {
             [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => word(rest, names),
             [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, number::length(rest.as_bytes())),
             [b'/', b'/', ..] => {
-                at += rest.find(is_line_break).unwrap_or(rest.len());
+                at += line_length(rest);
                 continue;
             }
             [b'/', b'*', ..] => {
@@ -58,8 +58,16 @@ fn is_line_break(character: char) -> bool {
     matches!(character, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
+/// Comments are much of a shader, so this passes over printable ASCII many bytes at a time.
+fn line_length(text: &str) -> usize {
+    let is_printable = |chunk: &&[u8; 16]| chunk.iter().fold(true, |all, byte| all & (b' '..=b'~').contains(byte));
+    let passed = 16 * text.as_bytes().as_chunks().0.iter().take_while(is_printable).count();
+    let passed = passed + text.as_bytes()[passed..].iter().take_while(|byte| (b' '..=b'~').contains(byte)).count();
+    text[passed..].find(is_line_break).map_or(text.len(), |length| passed + length)
+}
+
 fn word(text: &str, names: &mut Interner) -> (Kind, usize) {
-    let mut length = text.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'_').unwrap_or(text.len());
+    let mut length = base::word_length(text.as_bytes());
     if text.as_bytes().get(length).is_some_and(|byte| !byte.is_ascii()) {
         length = text.find(|it| !unicode_ident::is_xid_continue(it)).unwrap_or(text.len());
     }

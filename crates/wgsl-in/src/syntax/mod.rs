@@ -12,7 +12,7 @@ pub mod tree;
 use base::{File, Interner, Result};
 
 pub fn parse(file: &File) -> Result<tree::Tree> {
-    let mut names = Interner::with_capacity((file.text.len() / 32).min(4096));
+    let mut names = Interner::with_capacity((file.text.len() / 32).clamp(64, 1024));
     let tokens = lexer::tokenize(file, &mut names)?;
     let mut parser = parser::Parser::new(file, tokens, names);
     declaration::translation_unit(&mut parser)?;

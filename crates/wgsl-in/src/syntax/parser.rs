@@ -20,7 +20,7 @@ pub struct Parser<'a> {
 impl<'a> Parser<'a> {
     pub fn new(file: &'a File, tokens: Vec<Token>, names: Interner) -> Self {
         let mut tree = Tree { names, ..Tree::default() };
-        tree.expressions.reserve(tokens.len() / 2);
+        tree.reserve_for(tokens.len());
         Self { tree, scopes: Scopes::default(), expression_depth: 0, block_depth: 0, file, tokens, at: 0 }
     }
 

@@ -272,7 +272,12 @@ impl<T> Default for Pool<T> {
     }
 }
 
-impl<T> Pool<T> {
+impl<T: Copy> Pool<T> {
+    fn reserve(&mut self, count: usize) {
+        self.items.reserve(count);
+        self.open.reserve(count.min(16));
+    }
+
     /// Starts a list, which [`Self::end`] takes the result to finish.
     pub fn begin(&self) -> usize {
         self.open.len()
@@ -284,7 +289,10 @@ impl<T> Pool<T> {
 
     pub fn end(&mut self, mark: usize) -> List<T> {
         let start = self.items.len() as u32;
-        self.items.extend(self.open.drain(mark..));
+        if mark < self.open.len() {
+            self.items.extend_from_slice(&self.open[mark..]);
+            self.open.truncate(mark);
+        }
         List { start, end: self.items.len() as u32, item: PhantomData }
     }
 }
@@ -314,6 +322,16 @@ impl Index<Expr> for Tree {
 }
 
 impl Tree {
+    /// Makes room for what so many tokens usually come to, since small shaders spend much of their time growing lists.
+    pub fn reserve_for(&mut self, tokens: usize) {
+        self.expressions.reserve(tokens / 2);
+        self.declarations.reserve((tokens / 16).min(32));
+        self.arguments.reserve(tokens / 6);
+        self.attributes.reserve((tokens / 12).min(32));
+        self.statements.reserve(tokens / 12);
+        self.mentions.reserve(tokens / 4);
+    }
+
     pub fn attribute(&self, list: List<Attribute>, kind: AttributeKind) -> Option<&Attribute> {
         self[list].iter().find(|attribute| attribute.kind == kind)
     }

@@ -1,0 +1,85 @@
+//! A checked program, and its way to a legal module.
+
+use base::{Result, SourceMap, Span};
+use ir::{Module, Stage};
+use sema::{Function, Tree, Variable};
+
+use crate::bindings::{self, Resource};
+use crate::check::{Checker, error};
+use crate::entry::{self, Entry};
+use crate::intrinsics::Intrinsics;
+use crate::syntax::Modifiers;
+use crate::{Dialect, Options};
+
+/// What outlives the checker and the syntax.
+pub struct Program {
+    tree: Tree,
+    intrinsics: Intrinsics,
+    resources: Vec<Resource>,
+    globals: Vec<Variable>,
+    entries: Vec<Entry>,
+    exports: Vec<Function>,
+}
+
+impl Program {
+    pub fn new(checker: Checker<'_>, entries: Vec<Entry>) -> Self {
+        let is_exported = |&function: &Function| {
+            let syntax = checker.syntax_of(function).filter(|_| checker.options.library);
+            syntax.is_some_and(|it| it.body.is_some() && it.result.modifiers.contains(Modifiers::EXPORT))
+        };
+        let exports = checker.free_functions.iter().copied().filter(is_exported).collect();
+        let Checker { tree, mut intrinsics, resources, globals, .. } = checker;
+        intrinsics.stage = if let [only] = &entries[..] { Some(only.stage) } else { None };
+        Self { tree, intrinsics, resources, globals, entries, exports }
+    }
+
+    /// The typed tree in glslang's notation.
+    pub fn dump(&self, sources: &SourceMap) -> String {
+        let has_fragments = self.entries.iter().any(|it| it.stage == Stage::Fragment);
+        let origin = if has_fragments { "gl_FragCoord origin is upper left\n" } else { "" };
+        format!("Shader version: 500\n{origin}{}", self.tree.dump(&self.globals, sources, &self.intrinsics))
+    }
+
+    pub fn lower(self, options: &Options) -> Result<Module> {
+        let Self { mut tree, intrinsics, mut resources, entries, exports, .. } = self;
+        if entries.is_empty() && exports.is_empty() {
+            return error(Span::NONE, "a library needs a function that has a `[shader]` attribute or is exported");
+        }
+        let wrappers: Vec<_> = entries.iter().map(|entry| entry.wrapper).collect();
+        let functions = tree.lower(&wrappers, &exports, &intrinsics)?;
+        let mut module = { tree }.module;
+        functions[entries.len()..].iter().for_each(|&function| export(&mut module.functions[function]));
+        for (Entry { name, stage, interface, workgroup_size, modes, .. }, function) in
+            entries.into_iter().zip(functions)
+        {
+            module.entry_points.push(ir::EntryPoint { name, stage, function, interface, workgroup_size, modes });
+        }
+        if options.nv_ray_tracing && module.entry_points.iter().any(|entry| entry.stage.is_ray_tracing()) {
+            module.capabilities.push(spirv::Capability::RayTracingNV);
+            module.extensions.push("SPV_NV_ray_tracing".into());
+        }
+        record_origin(&mut module, options);
+        bindings::add_counters(&mut module, &resources, options);
+        bindings::following(&mut module, &mut resources, passes::legalize)?;
+        let mut entry_points = std::mem::take(&mut module.entry_points);
+        entry_points.iter_mut().try_for_each(|entry| entry::finish(&mut module, entry))?;
+        module.entry_points = entry_points;
+        bindings::assign(&mut module, &resources, options)?;
+        Ok(module)
+    }
+}
+
+fn export(function: &mut ir::Function) {
+    let mut words = Vec::new();
+    spirv::push_string(&mut words, &function.name);
+    words.push(spirv::LinkageType::Export.0);
+    function.decorations.push(ir::Annotation::new(spirv::Decoration::LinkageAttributes, &words));
+}
+
+fn record_origin(module: &mut Module, options: &Options) {
+    let (origin, (major, minor)) = (&mut module.origin, options.shader_model);
+    origin.language = spirv::SourceLanguage::HLSL;
+    origin.version = if options.dialect == Dialect::Glslang { 500 } else { major * 100 + minor * 10 };
+    origin.processes = module.entry_points.iter().map(|entry| format!("entry-point {}", entry.name)).collect();
+    origin.processes.extend_from_slice(&options.recorded_flags);
+}
