@@ -145,6 +145,14 @@ impl<H: Handle, T: Clone + Default> SideTable<H, T> {
         Self { items: vec![T::default(); len], ..Self::default() }
     }
 
+    /// Grows once, so that it need not for the first `len` handles.
+    #[inline]
+    pub fn make_room(&mut self, len: usize) {
+        if self.items.len() < len {
+            self.grow(len);
+        }
+    }
+
     /// Whether nothing has been written.
     pub fn is_empty(&self) -> bool {
         self.items.is_empty()
@@ -155,17 +163,17 @@ impl<H: Handle, T: Clone + Default> SideTable<H, T> {
         self.items.clear();
     }
 
-    /// The entries up to the last one written.
+    /// Every entry that has been written, and perhaps some more, which hold the default.
     pub fn iter(&self) -> impl Iterator<Item = (H, &T)> {
         self.items.iter().enumerate().map(|(index, item)| (H::from_index(index), item))
     }
 }
 
 impl<H, T: Clone> SideTable<H, T> {
+    #[cold]
     #[inline(never)]
     fn grow(&mut self, len: usize) {
-        self.items.reserve(len.max(32) - self.items.len());
-        self.items.resize(len, self.default.clone());
+        self.items.resize(len.max(2 * self.items.len()).max(16), self.default.clone());
     }
 }
 

@@ -33,7 +33,7 @@ pub fn link(parser: &mut Parser<'_>) -> Result<Module> {
     entry.workgroup_size = has_size.then(|| parser.workgroup_size());
     entry.modes = std::mem::take(&mut parser.modes.all);
     let mut module = std::mem::take(&mut parser.tree.module);
-    let used = module.globals_used(&reached);
+    let used = module.globals_used(reached.iter().copied());
     let is_listed = |global: &&crate::declare::Global| match global.space {
         Space::Input | Space::Output => used[global.handle] || module.globals[global.handle].io.built_in.is_none(),
         Space::RayPayloadKHR | Space::CallableDataKHR => parser.dialect.has("NV_ray_tracing"),

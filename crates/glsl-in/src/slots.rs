@@ -49,7 +49,7 @@ impl Parser<'_> {
 
 /// As in glslang, the resources that are used come first, and of those the ones that name their set.
 pub fn assign_bindings(parser: &mut Parser<'_>, functions: &[FunctionId]) {
-    let used = parser.tree.module.globals_used(functions);
+    let used = parser.tree.module.globals_used(functions.iter().copied());
     let mut resources: Vec<_> = parser.globals.iter().filter_map(|it| Some((it, parser.resource_class(it)?))).collect();
     resources.sort_by_key(|(global, _)| (global.binding.is_none(), !used[global.handle]));
     let (mut taken, mut next) = (HashSet::default(), base::HashMap::default());

@@ -128,7 +128,7 @@ struct Binder<'a> {
 }
 
 pub fn assign(module: &mut Module, resources: &[Resource], options: &Options) -> Result<()> {
-    let used = module.globals_used(&module.functions.handles().collect::<Vec<_>>());
+    let used = module.globals_used(module.functions.handles());
     let counts_elements = options.dialect == Dialect::Dxc && resources.iter().any(|it| it.role == Role::Struct);
     let mut binder =
         Binder { module, options, used, taken: HashSet::default(), lowest_free: HashMap::default(), counts_elements };

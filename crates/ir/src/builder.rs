@@ -90,8 +90,17 @@ impl<'a> Builder<'a> {
     #[inline]
     pub fn place(&mut self, inst: Inst) {
         if self.is_reachable() {
-            self.function.blocks[self.current].push(inst);
+            let block = &mut self.function.blocks[self.current];
+            if block.capacity() == 0 {
+                *block = Vec::with_capacity(16);
+            }
+            block.push(inst);
         }
+    }
+
+    /// The block that takes the next instruction.
+    pub fn open_block(&self) -> Block {
+        self.current
     }
 
     /// The type that `op` gives; `void` for those that only their caller can type, such as a conversion.

@@ -36,12 +36,21 @@ pub struct Specialization {
     pub span: Span,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Constants {
     /// Each constant, and what it is while nothing is specialized.
     table: Arena<Const, (ConstData, Option<Const>)>,
     numbers: HashMap<Number, Const>,
     others: HashMap<ConstData, Const>,
+}
+
+impl Default for Constants {
+    /// With room for the constants of most shaders.
+    fn default() -> Self {
+        let (mut table, numbers) = (Arena::default(), HashMap::with_capacity_and_hasher(56, Default::default()));
+        table.reserve(64);
+        Self { table, numbers, others: HashMap::default() }
+    }
 }
 
 impl std::ops::Index<Const> for Module {
@@ -62,8 +71,8 @@ impl Module {
     pub fn number(&mut self, number: impl Into<Number>) -> Const {
         let number = number.into();
         let Constants { table, numbers, .. } = &mut self.constants;
-        let data = ConstData { ty: Type::of(number.scalar()), kind: ConstKind::Number(number) };
-        *numbers.entry(number).or_insert_with(|| table.push((data, None)))
+        let data = || ConstData { ty: Type::of(number.scalar()), kind: ConstKind::Number(number) };
+        *numbers.entry(number).or_insert_with(|| table.push((data(), None)))
     }
 
     pub fn composite(&mut self, ty: Type, parts: &[Const]) -> Const {
@@ -163,8 +172,9 @@ impl Module {
     }
 
     /// The value, if it is a known integer that fits.
+    #[inline]
     pub fn as_u32(&self, value: impl Into<Value>) -> Option<u32> {
-        self.as_number(value).filter(|number| number.scalar().is_integer())?.to_integer().try_into().ok()
+        self.as_number(value)?.as_u32()
     }
 
     /// The number in every lane, if the value is a known scalar, or a vector or matrix with one number throughout.

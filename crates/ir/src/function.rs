@@ -1,10 +1,10 @@
 //! Functions, and the blocks, instructions and values in them.
 
-use base::{Arena, HashMap, Name, Span};
+use base::{Arena, Handle, HashMap, Name, SideTable, Span};
 use smallvec::SmallVec;
 use spirv::Decoration;
 
-use crate::{Annotation, Const, Global, Op, Scope, Type};
+use crate::{Annotation, Const, Global, Op, Scope, Type, Walk};
 
 base::handle! {
     /// An instruction, and the value that it gives. The handle stays the same while passes move it.
@@ -155,17 +155,27 @@ impl Default for Function {
 
 impl Function {
     pub fn new(name: impl Into<Name>, parameters: Vec<Parameter>, result: Type) -> Self {
-        let mut blocks = Arena::default();
+        let mut function = Self { name: name.into(), parameters, result, ..Self::stand_in() };
+        function.blocks.push(Vec::new());
+        function
+    }
+
+    /// Takes the function, and leaves a stand-in that has not even a body, and so costs no allocation.
+    pub fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::stand_in())
+    }
+
+    fn stand_in() -> Self {
         Self {
-            name: name.into(),
-            parameters,
-            result,
+            name: Name::default(),
+            parameters: Vec::new(),
+            result: Type::VOID,
             flags: Flags::empty(),
             decorations: Vec::new(),
             span: Span::NONE,
             locals: Arena::default(),
-            body: blocks.push(Vec::new()),
-            blocks,
+            body: Block::from_index(0),
+            blocks: Arena::default(),
             cases: Arena::default(),
             names: HashMap::default(),
             insts: Arena::default(),
@@ -179,6 +189,7 @@ impl Function {
         self.insts.reserve(count);
         self.spans.reserve(count);
         self.operands.reserve(2 * count);
+        self.blocks.reserve(count / 8);
     }
 
     /// Makes an instruction that is in no block yet.
@@ -187,7 +198,7 @@ impl Function {
             self.reserve(48);
         }
         let (first_operand, operand_count) = (self.operands.len() as u32, operands.len() as u32);
-        self.operands.extend_from_slice(operands);
+        operands.iter().for_each(|&operand| self.operands.push(operand));
         self.spans.push(span);
         self.insts.push(InstData { op, ty, attributes, first_operand, operand_count })
     }
@@ -221,47 +232,63 @@ impl Function {
         value.as_inst().map(|inst| (self[inst].op, self.operands(inst)))
     }
 
+    /// False if no instruction has an operation that `test` accepts. It is quick, because it also counts those that
+    /// have been removed.
+    #[inline]
+    pub fn may_hold(&self, test: impl Fn(Op) -> bool) -> bool {
+        self.insts.values().any(|data| test(data.op))
+    }
+
     /// Whether `inst` holds blocks.
     #[inline]
     pub fn nests(&self, inst: Inst) -> bool {
         matches!(self[inst].op, Op::If { .. } | Op::Switch(_) | Op::Loop { .. } | Op::Scope(_))
     }
 
+    /// The block at `index` among those that `inst` holds.
+    #[inline]
+    pub fn child(&self, inst: Inst, index: usize) -> Option<Block> {
+        match self[inst].op {
+            Op::If { then: first, otherwise: second } | Op::Loop { body: first, continuing: second } => {
+                [first, second].get(index).copied()
+            }
+            Op::Scope(body) => (index == 0).then_some(body),
+            Op::Switch(cases) => self.cases[cases].get(index).map(|case| case.body),
+            _ => None,
+        }
+    }
+
     /// The blocks that `inst` holds, in order.
     #[inline]
     pub fn children(&self, inst: Inst) -> SmallVec<[Block; 4]> {
+        if self.nests(inst) { self.list_children(inst) } else { SmallVec::new() }
+    }
+
+    fn list_children(&self, inst: Inst) -> SmallVec<[Block; 4]> {
         match self[inst].op {
             Op::If { then: first, otherwise: second } | Op::Loop { body: first, continuing: second } => {
-                SmallVec::from_slice(&[first, second])
+                SmallVec::from_buf_and_len([first, second, first, second], 2)
             }
-            Op::Scope(body) => SmallVec::from_slice(&[body]),
-            Op::Switch(cases) => self.cases[cases].iter().map(|case| case.body).collect(),
-            _ => SmallVec::new(),
+            _ => (0..).map_while(|index| self.child(inst, index)).collect(),
         }
     }
 
     /// Every instruction, in the order of the text.
-    pub fn walk(&self) -> impl Iterator<Item = Inst> {
+    #[inline]
+    pub fn walk(&self) -> Walk<'_> {
         self.walk_block(self.body)
     }
 
     /// The instructions of `block` and of the blocks nested in it, in the order of the text.
-    pub fn walk_block(&self, block: Block) -> impl Iterator<Item = Inst> {
-        let mut current = self[block].iter();
-        let mut pending = SmallVec::<[std::slice::Iter<'_, Inst>; 12]>::new();
-        std::iter::from_fn(move || {
-            let inst = loop {
-                match current.next() {
-                    Some(&inst) => break inst,
-                    None => current = pending.pop()?,
-                }
-            };
-            if self.nests(inst) {
-                pending.push(std::mem::take(&mut current));
-                pending.extend(self.children(inst).into_iter().rev().map(|child| self[child].iter()));
-            }
-            Some(inst)
-        })
+    #[inline]
+    pub fn walk_block(&self, block: Block) -> Walk<'_> {
+        Walk::new(self, &self[block])
+    }
+
+    pub(crate) fn mark_globals(&self, used: &mut SideTable<Global, bool>) {
+        for inst in self.walk() {
+            self.operands(inst).iter().filter_map(|it| it.as_global()).for_each(|global| used[global] = true);
+        }
     }
 
     /// Whether the last instruction of `block` leaves it.

@@ -23,6 +23,7 @@ mod scope;
 pub mod text;
 mod types;
 mod verify;
+mod walk;
 
 pub use builder::Builder;
 pub use constant::{Const, ConstData, ConstKind, Spec, Specialization};
@@ -41,3 +42,4 @@ pub use scope::repair_scopes;
 pub use spirv::{BuiltIn, Dim, ExecutionMode, ImageFormat, StorageClass as Space};
 pub use types::{Member, Opaque, OpaqueData, OpaqueOperand, Pointer, Struct, StructData, Type, TypeData, Types};
 pub use verify::{is_well_typed, verify};
+pub use walk::Walk;

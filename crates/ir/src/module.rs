@@ -1,6 +1,7 @@
 //! A whole program, and the questions that span its functions.
 
 use base::{Arena, HashMap, Name, Result, SideTable};
+use smallvec::SmallVec;
 use spirv::{Capability, SourceLanguage};
 
 use crate::constant::Constants;
@@ -123,23 +124,29 @@ impl Module {
 
     /// Lends `edit` a builder at the end of a function's body. Meanwhile `self.functions[id]` is an empty stand-in.
     pub fn edit<T>(&mut self, id: FunctionId, edit: impl FnOnce(&mut Builder<'_>) -> T) -> T {
-        let mut function = std::mem::take(&mut self.functions[id]);
+        let mut function = self.functions[id].take();
         let result = edit(&mut Builder::new(self, &mut function));
         self.functions[id] = function;
         result
     }
 
     /// The functions that `function` calls, once for each call.
-    pub fn callees(&self, function: &Function) -> impl Iterator<Item = FunctionId> {
-        function.walk().flat_map(|inst| {
-            let (called, named) = match function[inst].op {
-                Op::Call(callee) => (Some(callee), &[][..]),
-                Op::Raw(raw) => (None, &self.raws[raw].operands[..]),
-                _ => (None, &[][..]),
-            };
-            let named = named.iter().filter_map(|it| if let RawOperand::Function(id) = it { Some(*id) } else { None });
-            called.into_iter().chain(named)
-        })
+    pub fn callees(&self, function: &Function) -> impl Iterator<Item = FunctionId> + use<> {
+        let named = |raw: Raw| {
+            let operands = self.raws[raw].operands.iter();
+            operands.filter_map(|it| if let RawOperand::Function(id) = it { Some(*id) } else { None })
+        };
+        let mut callees = SmallVec::<[FunctionId; 8]>::new();
+        if function.may_hold(|op| matches!(op, Op::Call(_)) || matches!(op, Op::Raw(raw) if named(raw).count() > 0)) {
+            for inst in function.walk() {
+                match function[inst].op {
+                    Op::Call(callee) => callees.push(callee),
+                    Op::Raw(raw) => callees.extend(named(raw)),
+                    _ => {}
+                }
+            }
+        }
+        callees.into_iter()
     }
 
     /// The functions that `roots` reach, each after those that it calls. Recursion is an error.
@@ -152,8 +159,9 @@ impl Module {
             Done,
         }
         let mut visits = SideTable::<FunctionId, Visit>::with_len(self.functions.len());
-        let mut order = Vec::new();
-        let mut stack: Vec<(FunctionId, Visit)> = roots.into_iter().map(|root| (root, Visit::Open)).collect();
+        let mut order = Vec::with_capacity(self.functions.len());
+        let mut stack: SmallVec<[(FunctionId, Visit); 16]> =
+            roots.into_iter().map(|root| (root, Visit::Open)).collect();
         stack.reverse();
         while let Some((id, step)) = stack.pop() {
             let function = &self.functions[id];
@@ -185,13 +193,9 @@ impl Module {
     }
 
     /// The globals that the code of `functions` mentions.
-    pub fn globals_used(&self, functions: &[FunctionId]) -> SideTable<Global, bool> {
+    pub fn globals_used(&self, functions: impl IntoIterator<Item = FunctionId>) -> SideTable<Global, bool> {
         let mut used = SideTable::with_len(self.globals.len());
-        for function in functions.iter().map(|&id| &self.functions[id]) {
-            for global in function.walk().flat_map(|inst| function.operands(inst)).filter_map(|it| it.as_global()) {
-                used[global] = true;
-            }
-        }
+        functions.into_iter().for_each(|id| self.functions[id].mark_globals(&mut used));
         used
     }
 
@@ -224,7 +228,11 @@ impl Module {
         &mut self,
         keep: impl FnMut(Global, &GlobalData) -> bool,
     ) -> SideTable<Global, Option<Global>> {
+        let count = self.globals.len();
         let moved = self.globals.compact(keep);
+        if self.globals.len() == count {
+            return moved;
+        }
         self.globals.values_mut().for_each(|data| data.counter = data.counter.and_then(|counter| moved[counter]));
         for entry in &mut self.entry_points {
             entry.interface = entry.interface.iter().filter_map(|&global| moved[global]).collect();

@@ -371,6 +371,10 @@ impl Lanes {
     pub fn iter(self) -> impl Iterator<Item = u32> + Clone {
         self.lanes.into_iter().take(self.count.into()).map(u32::from)
     }
+
+    pub fn letters(self) -> impl Iterator<Item = char> {
+        self.iter().map(|lane| ['x', 'y', 'z', 'w'][lane as usize % 4])
+    }
 }
 
 impl FromIterator<u32> for Lanes {
@@ -387,7 +391,7 @@ impl FromIterator<u32> for Lanes {
 
 impl std::fmt::Display for Lanes {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.iter().try_for_each(|lane| f.write_str(["x", "y", "z", "w"][lane as usize % 4]))
+        self.letters().try_for_each(|letter| std::fmt::Write::write_char(f, letter))
     }
 }
 

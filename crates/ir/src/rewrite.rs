@@ -2,7 +2,7 @@
 
 use base::Result;
 
-use crate::{Attributes, Block, Builder, Flags, Inst, Module, Value};
+use crate::{Attributes, Block, Builder, Flags, Function, Inst, Module, Op, Value};
 
 /// What becomes of the instruction that a pass was shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,50 +21,90 @@ impl From<Option<Value>> for Rewrite {
     }
 }
 
-impl Builder<'_> {
+/// A pass, as the rewriter sees it. It is not generic, so that the rewriter's code exists once.
+struct Pass<'p, 'b> {
+    /// How many of these instructions, from the first on, the pass has no interest in.
+    skip: &'p dyn Fn(&Function, &[Inst]) -> usize,
+    visit: &'p mut dyn FnMut(&mut Builder<'b>, Inst) -> Result<Rewrite>,
+}
+
+impl<'b> Builder<'b> {
     /// Shows `visit` every instruction in the order of the text, its operands already replaced. What `visit` emits is
     /// not shown to it, and takes the instruction's span and precision.
-    pub fn rewrite(&mut self, mut visit: impl FnMut(&mut Self, Inst) -> Result<Rewrite>) -> Result<()> {
-        let done = self.rewrite_block(self.function.body, &mut visit);
+    pub fn rewrite(&mut self, visit: impl FnMut(&mut Self, Inst) -> Result<Rewrite>) -> Result<()> {
+        self.rewrite_only(|_| true, visit)
+    }
+
+    /// A faster [`Self::rewrite`], for a `visit` that keeps every operation which `wanted` rejects. It may still be
+    /// shown some of those.
+    pub fn rewrite_only(
+        &mut self,
+        wanted: impl Fn(Op) -> bool,
+        mut visit: impl FnMut(&mut Self, Inst) -> Result<Rewrite>,
+    ) -> Result<()> {
+        if !self.function.may_hold(&wanted) {
+            return Ok(());
+        }
+        let skip = |function: &Function, insts: &[Inst]| {
+            insts.iter().take_while(|&&inst| !wanted(function[inst].op) && !function.nests(inst)).count()
+        };
+        self.waiting.reserve(self.function.insts.len());
+        let done = self.rewrite_block(self.function.body, &mut Pass { skip: &skip, visit: &mut visit });
         self.replacements.clear();
         self.attributes = Attributes::default();
         done
     }
 
-    /// Rewrites one block and those nested in it.
-    pub fn rewrite_block<F>(&mut self, block: Block, visit: &mut F) -> Result<()>
-    where
-        F: FnMut(&mut Self, Inst) -> Result<Rewrite>,
-    {
+    /// Rewrites instructions that were taken from their block into the open one.
+    pub fn rewrite_here(
+        &mut self,
+        insts: &[Inst],
+        visit: &mut dyn FnMut(&mut Self, Inst) -> Result<Rewrite>,
+    ) -> Result<()> {
+        let mut pass = Pass { skip: &|_, _| 0, visit };
+        insts.iter().try_for_each(|&inst| self.rewrite_one(inst, &mut pass))
+    }
+
+    fn rewrite_block(&mut self, block: Block, pass: &mut Pass<'_, 'b>) -> Result<()> {
         // The instructions wait on a stack that all blocks share, so that nothing is allocated for each.
         let start = self.waiting.len();
         self.waiting.append(&mut self.function.blocks[block]);
         self.resume_block(block);
-        let done = (start..self.waiting.len()).try_for_each(|at| self.rewrite_one(self.waiting[at], visit));
+        let (mut next, end, mut done) = (start, self.waiting.len(), Ok(()));
+        while next < end && done.is_ok() {
+            let skipped = next..next + (pass.skip)(self.function, &self.waiting[next..end]);
+            next = skipped.end;
+            if !skipped.is_empty() {
+                self.keep_waiting(skipped);
+            }
+            if next < end {
+                done = self.rewrite_one(self.waiting[next], pass);
+                next += 1;
+            }
+        }
         self.end_block();
         self.waiting.truncate(start);
         done
     }
 
-    /// Rewrites instructions that were taken from their block into the open one.
-    pub fn rewrite_here<F>(&mut self, insts: &[Inst], visit: &mut F) -> Result<()>
-    where
-        F: FnMut(&mut Self, Inst) -> Result<Rewrite>,
-    {
-        insts.iter().try_for_each(|&inst| self.rewrite_one(inst, visit))
+    #[inline]
+    fn keep_waiting(&mut self, range: std::ops::Range<usize>) {
+        if !self.replacements.is_empty() {
+            range.clone().for_each(|at| self.replace_operands(self.waiting[at]));
+        }
+        if self.is_reachable() {
+            self.function.blocks[self.current].extend_from_slice(&self.waiting[range]);
+        }
     }
 
     #[inline]
-    fn rewrite_one<F>(&mut self, inst: Inst, visit: &mut F) -> Result<()>
-    where
-        F: FnMut(&mut Self, Inst) -> Result<Rewrite>,
-    {
+    fn rewrite_one(&mut self, inst: Inst, pass: &mut Pass<'_, 'b>) -> Result<()> {
         self.enter(inst);
-        match visit(self, inst).map_err(|error| error.or_at(self.function.spans[inst]))? {
+        match (pass.visit)(self, inst).map_err(|error| error.or_at(self.function.spans[inst]))? {
             Rewrite::Keep => {
                 self.place(inst);
                 if self.function.nests(inst) {
-                    self.function.children(inst).into_iter().try_for_each(|child| self.rewrite_block(child, visit))?;
+                    self.function.children(inst).iter().try_for_each(|&child| self.rewrite_block(child, pass))?;
                 }
             }
             Rewrite::Remove => {}
@@ -82,24 +122,33 @@ impl Builder<'_> {
     /// Gets ready to look at `inst`: replaces its operands, and takes on its span and precision.
     #[inline]
     pub fn enter(&mut self, inst: Inst) {
-        let operands = if self.replacements.is_empty() { &mut [] } else { self.function.operands_mut(inst) };
-        for operand in operands {
-            if let Value::Inst(used) = *operand
-                && let Some(replacement) = self.replacements[used]
-            {
-                *operand = replacement;
-            }
+        if !self.replacements.is_empty() {
+            self.replace_operands(inst);
         }
         self.span = self.function.spans[inst];
         let flags = self.function[inst].attributes.flags & (Flags::PRECISE | Flags::RELAXED);
         self.attributes = Attributes { flags, ..Attributes::default() };
     }
 
+    #[inline]
+    fn replace_operands(&mut self, inst: Inst) {
+        for operand in self.function.operands_mut(inst) {
+            if let Value::Inst(used) = *operand
+                && let Some(replacement) = self.replacements[used]
+            {
+                *operand = replacement;
+            }
+        }
+    }
+
     /// From now on, [`Self::enter`] gives the users of `inst` this value instead.
     pub fn replace(&mut self, inst: Inst, value: Value) {
         if value != Value::Inst(inst) {
+            self.replacements.make_room(self.function.insts.len());
             self.replacements[inst] = Some(value);
-            if let Some(name) = self.function.names.remove(&inst) {
+            if !self.function.names.is_empty()
+                && let Some(name) = self.function.names.remove(&inst)
+            {
                 self.name(value, name);
             }
         }
@@ -108,7 +157,16 @@ impl Builder<'_> {
 
 impl Module {
     /// [`Builder::rewrite`] for every function. Functions that `visit` adds are not visited.
-    pub fn rewrite(&mut self, mut visit: impl FnMut(&mut Builder<'_>, Inst) -> Result<Rewrite>) -> Result<()> {
-        self.functions.handles().try_for_each(|id| self.edit(id, |b| b.rewrite(&mut visit)))
+    pub fn rewrite(&mut self, visit: impl FnMut(&mut Builder<'_>, Inst) -> Result<Rewrite>) -> Result<()> {
+        self.rewrite_only(|_| true, visit)
+    }
+
+    /// [`Builder::rewrite_only`] for every function.
+    pub fn rewrite_only(
+        &mut self,
+        wanted: impl Fn(Op) -> bool,
+        mut visit: impl FnMut(&mut Builder<'_>, Inst) -> Result<Rewrite>,
+    ) -> Result<()> {
+        self.functions.handles().try_for_each(|id| self.edit(id, |b| b.rewrite_only(&wanted, &mut visit)))
     }
 }

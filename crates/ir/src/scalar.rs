@@ -164,6 +164,16 @@ impl Number {
         }
     }
 
+    /// The value, if it is an integer that fits.
+    #[inline]
+    pub fn as_u32(self) -> Option<u32> {
+        match self.scalar {
+            Scalar::U32 => Some(self.bits as u32),
+            Scalar::I32 => (self.bits as i32).try_into().ok(),
+            scalar => self.to_integer().try_into().ok().filter(|_| scalar.is_integer()),
+        }
+    }
+
     pub fn to_float(self) -> f64 {
         match self.scalar {
             Scalar::F16 => f16::from_bits(self.bits as u16).to_f64(),

@@ -12,13 +12,11 @@ use crate::{Block, Builder, Effect, Function, Inst, Local, Op, Operands, Rewrite
 /// use %a                       =>  %b = load $t; use %b
 /// ```
 pub fn repair_scopes(b: &mut Builder<'_>) -> Result<()> {
-    let mut escapes = Escapes {
-        b,
-        open: SideTable::default(),
-        homes: SideTable::default(),
-        locals: SideTable::default(),
-        uses: Vec::new(),
-    };
+    if !b.function.may_hold(|op| op.listed_effect() == Effect::Nest) {
+        return Ok(());
+    }
+    let (open, homes) = (SideTable::with_len(b.function.blocks.len()), SideTable::with_len(b.function.insts.len()));
+    let mut escapes = Escapes { b, open, homes, locals: SideTable::default(), uses: Vec::new() };
     escapes.scan(escapes.b.function.body);
     let Escapes { locals, uses, .. } = escapes;
     if uses.is_empty() {
@@ -50,16 +48,17 @@ impl Escapes<'_, '_> {
         self.open[block] = true;
         for index in 0..self.b.function[block].len() {
             let inst = self.b.function[block][index];
-            for position in 0..self.b.function.operands(inst).len() {
-                if let Value::Inst(used) = self.b.function.operands(inst)[position]
-                    && !self.homes[used].is_some_and(|home| self.open[home])
-                {
+            let known = self.uses.len();
+            for (position, operand) in self.b.function.operands(inst).iter().enumerate() {
+                if operand.as_inst().is_some_and(|used| !self.homes[used].is_some_and(|home| self.open[home])) {
                     self.uses.push((inst, position));
-                    self.preserve(used);
                 }
             }
+            for at in known..self.uses.len() {
+                self.b.function.operands(inst)[self.uses[at].1].as_inst().into_iter().for_each(|it| self.preserve(it));
+            }
             self.homes[inst] = Some(block);
-            self.b.function.children(inst).into_iter().for_each(|child| self.scan(child));
+            self.b.function.children(inst).iter().for_each(|&child| self.scan(child));
         }
         self.open[block] = false;
     }

@@ -202,7 +202,7 @@ impl std::fmt::Debug for Type {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Types {
     table: Vec<TypeData>,
     interned: HashMap<TypeData, Type>,
@@ -210,16 +210,30 @@ pub struct Types {
     opaques: Arena<Opaque, OpaqueData>,
 }
 
+impl Default for Types {
+    /// With room for the types of most shaders.
+    fn default() -> Self {
+        let (table, interned) = (Vec::with_capacity(56), HashMap::with_capacity_and_hasher(56, Default::default()));
+        Self { table, interned, structs: Arena::default(), opaques: Arena::default() }
+    }
+}
+
 impl Types {
     #[inline]
     pub fn get(&self, ty: Type) -> TypeData {
-        match (ty.scalar(), ty.columns(), ty.lanes()) {
-            (Some(scalar), 1, 1) => TypeData::Scalar(scalar),
-            (Some(scalar), 1, lanes) => TypeData::Vector(scalar, lanes),
-            (Some(scalar), columns, rows) => TypeData::Matrix { scalar, columns, rows },
-            _ if ty == Type::VOID => TypeData::Void,
-            _ => self.table[(ty.0 - Type::COMPUTED) as usize],
+        match (self.listed(ty), ty.scalar(), ty.columns(), ty.lanes()) {
+            (Some(&data), ..) => data,
+            (_, Some(scalar), 1, 1) => TypeData::Scalar(scalar),
+            (_, Some(scalar), 1, lanes) => TypeData::Vector(scalar, lanes),
+            (_, Some(scalar), columns, rows) => TypeData::Matrix { scalar, columns, rows },
+            _ => TypeData::Void,
         }
+    }
+
+    /// `None` for a type that is computed.
+    #[inline]
+    fn listed(&self, ty: Type) -> Option<&TypeData> {
+        self.table.get(ty.0.wrapping_sub(Type::COMPUTED) as usize)
     }
 
     pub fn intern(&mut self, data: TypeData) -> Type {
@@ -233,6 +247,11 @@ impl Types {
                 Type(Type::COMPUTED + self.table.len() as u32 - 1)
             }),
         }
+    }
+
+    /// How many types there are, the computed ones too.
+    pub fn count(&self) -> usize {
+        Type::COMPUTED as usize + self.table.len()
     }
 
     /// Every type that is not computed, oldest first.
@@ -258,7 +277,7 @@ impl Types {
 
     #[inline]
     pub fn as_pointer(&self, ty: Type) -> Option<Pointer> {
-        if let TypeData::Pointer(pointer) = self.get(ty) { Some(pointer) } else { None }
+        if let Some(&TypeData::Pointer(pointer)) = self.listed(ty) { Some(pointer) } else { None }
     }
 
     /// What `ty` points to; `void` if it is no pointer.
@@ -267,8 +286,9 @@ impl Types {
         self.as_pointer(ty).map_or(Type::VOID, |pointer| pointer.pointee)
     }
 
+    #[inline]
     pub fn as_struct(&self, ty: Type) -> Option<&StructData> {
-        if let TypeData::Struct(handle) = self.get(ty) { Some(&self.structs[handle]) } else { None }
+        if let Some(&TypeData::Struct(handle)) = self.listed(ty) { Some(&self.structs[handle]) } else { None }
     }
 
     pub fn as_struct_mut(&mut self, ty: Type) -> Option<&mut StructData> {
@@ -285,13 +305,15 @@ impl Types {
         if let TypeData::Image(image) | TypeData::Combined(image) = self.get(ty) { Some(image) } else { None }
     }
 
+    #[inline]
     pub fn is_array(&self, ty: Type) -> bool {
-        matches!(self.get(ty), TypeData::Array { .. })
+        matches!(self.listed(ty), Some(TypeData::Array { .. }))
     }
 
     /// `ty` with its array dimensions taken off.
+    #[inline]
     pub fn innermost(&self, mut ty: Type) -> Type {
-        while let TypeData::Array { element, .. } = self.get(ty) {
+        while let Some(&TypeData::Array { element, .. }) = self.listed(ty) {
             ty = element;
         }
         ty
@@ -323,12 +345,14 @@ impl Types {
     }
 
     /// Whether `ty` is an image, a sampler, both, or an acceleration structure.
+    #[inline]
     pub fn is_handle(&self, ty: Type) -> bool {
         use TypeData::{AccelerationStructure, Combined, Image, Sampler};
-        matches!(self.get(ty), Image(_) | Sampler | Combined(_) | AccelerationStructure)
+        matches!(self.listed(ty), Some(Image(_) | Sampler | Combined(_) | AccelerationStructure))
     }
 
     /// Whether `ty` is a pointer that is not a device address, so that no variable can hold it.
+    #[inline]
     pub fn is_logical_pointer(&self, ty: Type) -> bool {
         self.as_pointer(ty).is_some_and(|pointer| pointer.space != Space::PhysicalStorageBuffer)
     }
@@ -345,7 +369,7 @@ impl Types {
                 _ if test(next) => return true,
                 TypeData::Array { element, .. } => pending.push(element),
                 TypeData::Struct(_) if next == ty || seen.insert(next) => {
-                    pending.extend(self.members(next).iter().map(|member| member.ty));
+                    self.members(next).iter().for_each(|member| pending.push(member.ty));
                 }
                 _ => {}
             }

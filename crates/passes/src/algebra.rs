@@ -3,10 +3,10 @@
 use ir::{Builder, Flags, Inst, Lanes, Number, Op, Operands, Value};
 
 /// A value that equals `inst`'s and is no dearer, if there is one.
-pub fn reduce(b: &mut Builder<'_>, inst: Inst) -> Option<Value> {
-    let (data, operands) = (b.function[inst], Operands::from_slice(b.function.operands(inst)));
+pub fn reduce(b: &mut Builder<'_>, inst: Inst, operands: &[Value]) -> Option<Value> {
+    let data = b.function[inst];
     let is_exact = !data.ty.is_float() || !data.attributes.flags.contains(Flags::PRECISE);
-    match (data.op, &operands[..]) {
+    match (data.op, operands) {
         (Op::Insert(_), _) if data.ty.is_vector() => gather_lanes(b, inst),
         (Op::Swizzle(lanes), &[whole]) => swizzle(b, whole, lanes),
         (Op::Not, &[value]) => negated_comparison(b, value),
@@ -15,6 +15,7 @@ pub fn reduce(b: &mut Builder<'_>, inst: Inst) -> Option<Value> {
         (Op::Bitcast, &[value]) => {
             operand_of(b, value, Op::Bitcast).filter(|_| data.ty.scalar().is_some()).map(|it| b.bitcast(it, data.ty))
         }
+        (_, &[left @ Value::Inst(_), right @ Value::Inst(_)]) if left != right => None,
         (op, &[left, right]) if is_exact && data.ty.scalar().is_some() => {
             binary(b, op, left, right).or_else(|| is_commutative(op).then(|| binary(b, op, right, left))?)
         }

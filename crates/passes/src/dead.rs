@@ -1,93 +1,109 @@
 //! Removes what has no bearing on any effect: values, stores to locals that are never read, branches and loops.
 
 use base::{Result, SideTable};
-use ir::{Block, Effect, Flags, Function, Inst, Local, Module, Op};
+use ir::{Block, Effect, Flags, Function, Inst, Local, Module, Op, Value};
 
 pub fn remove_dead_code(module: &mut Module) -> Result<()> {
     for id in module.functions.handles() {
-        let mut function = std::mem::take(&mut module.functions[id]);
+        let mut function = module.functions[id].take();
         sweep(module, &mut function);
         module.functions[id] = function;
     }
     module.remove_unused_functions()
 }
 
-/// Lists that hang off instructions or locals, threaded through the instructions that they hold.
-#[derive(Default)]
-struct Marker {
-    parents: SideTable<Inst, Option<Inst>>,
-    /// The last store to each local, and the last exit from each construct.
-    stores: SideTable<Local, Option<Inst>>,
-    exits: SideTable<Inst, Option<Inst>>,
-    earlier: SideTable<Inst, Option<Inst>>,
-    pending: Vec<Inst>,
+/// The stores to a local, and the exits from a construct, are lists that are threaded through these.
+#[derive(Clone, Copy, Default)]
+struct Node {
+    parent: Option<Inst>,
+    last_exit: Option<Inst>,
+    earlier: Option<Inst>,
+    is_live: bool,
 }
 
-pub(crate) fn sweep(module: &Module, function: &mut Function) -> bool {
-    let count = function.insts.len();
-    let mut marker =
-        Marker { parents: SideTable::with_len(count), earlier: SideTable::with_len(count), ..Marker::default() };
-    let mut blocks = Vec::new();
-    marker.survey(module, function, function.body, None, &mut blocks);
-    let mut live = SideTable::<Inst, bool>::with_len(count);
-    while let Some(inst) = marker.pending.pop() {
-        if std::mem::replace(&mut live[inst], true) {
-            continue;
+struct Marker<'a> {
+    module: &'a Module,
+    function: &'a Function,
+    nodes: SideTable<Inst, Node>,
+    last_stores: SideTable<Local, Option<Inst>>,
+    blocks: Vec<Block>,
+    /// What has been found live, in the order of finding.
+    live: Vec<Inst>,
+}
+
+pub(crate) fn sweep(module: &Module, function: &mut Function) {
+    let (count, blocks) = (function.insts.len(), Vec::with_capacity(function.blocks.len()));
+    let (nodes, last_stores) = (SideTable::with_len(count), SideTable::with_len(function.locals.len()));
+    let mut marker = Marker { module, function, nodes, last_stores, blocks, live: Vec::with_capacity(count) };
+    marker.survey(function.body, None);
+    let mut next = 0;
+    while let Some(&inst) = marker.live.get(next) {
+        marker.follow(inst);
+        next += 1;
+    }
+    let Marker { nodes, blocks, .. } = marker;
+    for block in blocks {
+        function.blocks[block].retain(|&inst| nodes[inst].is_live || function.insts[inst].op == Op::Unreachable);
+    }
+}
+
+impl Marker<'_> {
+    #[inline]
+    fn mark(&mut self, inst: Inst) {
+        if !std::mem::replace(&mut self.nodes[inst].is_live, true) {
+            self.live.push(inst);
         }
-        let Marker { parents, stores, exits, earlier, pending } = &mut marker;
-        pending.extend(parents[inst].filter(|&parent| !live[parent]));
-        pending.extend(std::iter::successors(exits[inst], |&it| earlier[it]));
-        let op = function[inst].op;
-        for (position, &operand) in function.operands(inst).iter().enumerate() {
-            pending.extend(operand.as_inst());
-            let only_writes = position == 0 && matches!(op, Op::Store | Op::Member(_) | Op::Element);
-            if let Some(local) = (!only_writes).then(|| function.root(operand).as_local()).flatten() {
-                pending.extend(std::iter::successors(stores[local].take(), |&it| earlier[it]));
+    }
+
+    #[inline]
+    fn mark_list(&mut self, mut last: Option<Inst>) {
+        while let Some(inst) = last {
+            self.mark(inst);
+            last = self.nodes[inst].earlier;
+        }
+    }
+
+    /// Marks what has an effect of its own, and makes the lists.
+    fn survey(&mut self, block: Block, parent: Option<Inst>) {
+        let function = self.function;
+        self.blocks.push(block);
+        for &inst in &function[block] {
+            self.nodes[inst].parent = parent;
+            let data = &function[inst];
+            match (data.op, parent) {
+                (Op::Break(target) | Op::Continue(target), _) | (Op::BreakIf, Some(target)) => {
+                    self.nodes[inst].earlier = self.nodes[target].last_exit.replace(inst)
+                }
+                (Op::Store, _) => match function.root(function.operands(inst)[0]) {
+                    Value::Local(local) if !data.attributes.flags.contains(Flags::VOLATILE) => {
+                        self.nodes[inst].earlier = self.last_stores[local].replace(inst)
+                    }
+                    _ => self.mark(inst),
+                },
+                (Op::Unreachable, _) => {}
+                _ => match self.module.effect(function, inst) {
+                    Effect::Write | Effect::Exit => self.mark(inst),
+                    Effect::Nest => function.children(inst).iter().for_each(|&child| self.survey(child, Some(inst))),
+                    _ => {}
+                },
             }
         }
     }
-    let mut changed = false;
-    for block in blocks {
-        let before = function.blocks[block].len();
-        function.blocks[block].retain(|&inst| live[inst] || function.insts[inst].op == Op::Unreachable);
-        changed |= function.blocks[block].len() < before;
-    }
-    changed
-}
 
-impl Marker {
-    fn survey(
-        &mut self,
-        module: &Module,
-        function: &Function,
-        block: Block,
-        parent: Option<Inst>,
-        blocks: &mut Vec<Block>,
-    ) {
-        blocks.push(block);
-        for &inst in &function[block] {
-            self.parents[inst] = parent;
-            let data = &function[inst];
-            let local = || {
-                function
-                    .root(function.operands(inst)[0])
-                    .as_local()
-                    .filter(|_| !data.attributes.flags.contains(Flags::VOLATILE))
-            };
-            match (data.op, parent) {
-                (Op::Break(target) | Op::Continue(target), _) | (Op::BreakIf, Some(target)) => {
-                    self.earlier[inst] = self.exits[target].replace(inst)
-                }
-                (Op::Store, _) => match local() {
-                    Some(local) => self.earlier[inst] = self.stores[local].replace(inst),
-                    None => self.pending.push(inst),
-                },
-                (Op::Unreachable, _) => {}
-                _ if matches!(module.effect(function, inst), Effect::Write | Effect::Exit) => self.pending.push(inst),
-                _ => function
-                    .children(inst)
-                    .into_iter()
-                    .for_each(|child| self.survey(module, function, child, Some(inst), blocks)),
+    /// Marks what the live `inst` needs.
+    #[inline]
+    fn follow(&mut self, inst: Inst) {
+        let (function, Node { parent, last_exit, .. }) = (self.function, self.nodes[inst]);
+        parent.into_iter().for_each(|parent| self.mark(parent));
+        self.mark_list(last_exit);
+        let mut only_writes = matches!(function[inst].op, Op::Store | Op::Member(_) | Op::Element);
+        for &operand in function.operands(inst) {
+            operand.as_inst().into_iter().for_each(|used| self.mark(used));
+            if !std::mem::take(&mut only_writes)
+                && let Value::Local(local) = function.root(operand)
+            {
+                let last = self.last_stores[local].take();
+                self.mark_list(last);
             }
         }
     }

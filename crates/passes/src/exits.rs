@@ -25,7 +25,8 @@ pub fn limit_exits(module: &mut Module, fallthrough: Fallthrough) -> Result<()> 
         let function = &module.functions[id];
         let forbids =
             fallthrough == Fallthrough::Forbidden && function.cases.values().flatten().any(|case| case.falls_through);
-        if forbids || has_long_exit(function, function.body, None, None) {
+        let has_exits = function.may_hold(|op| matches!(op, Op::Break(_) | Op::Continue(_)));
+        if forbids || has_exits && has_long_exit(function, function.body, None, None) {
             module.edit(id, |b| {
                 if forbids {
                     remove_fallthrough(b)?;

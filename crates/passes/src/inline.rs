@@ -27,22 +27,25 @@ pub(crate) fn inline_in(
     id: FunctionId,
     mut wanted: impl FnMut(&Builder<'_>, Inst) -> bool,
 ) -> Result<bool> {
-    if !module.functions[id].insts.values().any(|data| matches!(data.op, Op::Call(_))) {
+    if !module.functions[id].may_hold(|op| matches!(op, Op::Call(_))) {
         return Ok(false);
     }
     let mut changed = false;
     module.edit(id, |b| {
-        b.rewrite(|b, inst| match b.function[inst].op {
-            Op::Call(callee) if wanted(b, inst) => {
-                changed = true;
-                let (source, arguments) =
-                    (std::mem::take(&mut b.module.functions[callee]), Operands::from_slice(b.function.operands(inst)));
-                let result = expand(b, &source, &arguments);
-                b.module.functions[callee] = source;
-                Ok(result?.map_or(Rewrite::Remove, Rewrite::Replace))
-            }
-            _ => Ok(Rewrite::Keep),
-        })
+        b.rewrite_only(
+            |op| matches!(op, Op::Call(_)),
+            |b, inst| match b.function[inst].op {
+                Op::Call(callee) if wanted(b, inst) => {
+                    changed = true;
+                    let (source, arguments) =
+                        (b.module.functions[callee].take(), Operands::from_slice(b.function.operands(inst)));
+                    let result = expand(b, &source, &arguments);
+                    b.module.functions[callee] = source;
+                    Ok(result?.map_or(Rewrite::Remove, Rewrite::Replace))
+                }
+                _ => Ok(Rewrite::Keep),
+            },
+        )
     })?;
     Ok(changed)
 }

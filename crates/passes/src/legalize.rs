@@ -5,7 +5,8 @@
 
 use base::{Diagnostic, HashMap, Result, SideTable};
 use ir::{
-    Builder, Function, FunctionId, ImageMask, ImageOp, Inst, Local, Module, Op, Operands, Rewrite, Space, Type, Value,
+    Builder, Function, FunctionId, Global, ImageMask, ImageOp, Inst, Local, Module, Op, Operands, Rewrite, Space, Type,
+    Value,
 };
 
 use crate::propagate::propagate;
@@ -15,61 +16,67 @@ use crate::{dead, flow, inline, localize, optimize, split};
 
 pub fn legalize(module: &mut Module) -> Result<()> {
     module.remove_unused_functions()?;
-    let is_static = |module: &Module, global| {
+    let is_static = |&global: &Global| {
         module.pointer_of(global).space == Space::Private && holds_resource(module, module.pointer_of(global).pointee)
     };
-    let statics: Vec<ir::Global> = module.globals.handles().filter(|&global| is_static(module, global)).collect();
-    let mut must_inline = SideTable::<FunctionId, bool>::default();
-    for id in module.callees_first(module.roots())? {
-        inline::inline_in(
-            module,
-            id,
-            |b, call| matches!(b.function[call].op, Op::Call(callee) if must_inline[callee] || passes_part(b, call)),
-        )?;
-        let function = &module.functions[id];
-        let uses_static = !statics.is_empty()
-            && function
-                .walk()
-                .flat_map(|it| function.operands(it))
-                .any(|it| it.as_global().is_some_and(|it| statics.contains(&it)));
-        let held = |ty| {
-            if module.types.as_pointer(ty).is_some_and(|it| it.space == Space::Function) {
-                module.types.pointee(ty)
-            } else {
-                ty
-            }
-        };
-        let is_passed = |ty| holds_resource(module, held(ty)) && !is_plain_pointer(module, ty);
-        must_inline[id] = uses_static
-            || holds_resource(module, function.result)
-            || function.parameters.iter().any(|it| is_passed(it.ty));
+    let statics: Vec<Global> = module.globals.handles().filter(is_static).collect();
+    if statics.is_empty() && module.functions.values().all(|function| is_legal(module, function)) {
+        return Ok(());
     }
-    module.remove_unused_functions()?;
+    inline_carriers(module, &statics)?;
     module.functions.handles().try_for_each(|id| module.edit(id, prepare))?;
     localize::localize(module, |module, data| holds_resource(module, module.types.pointee(data.ty)))?;
+    let mut faulty = at_fault(module, module.functions.handles());
+    faulty.iter().try_for_each(|&id| module.edit(id, resolve_resources))?;
 
-    for id in
-        module.functions.handles().filter(|&id| fault(module, &module.functions[id]).is_some()).collect::<Vec<_>>()
-    {
-        module.edit(id, resolve_resources)?;
-    }
     // What is left depends on values: find them within the function, and failing that, across calls.
-    for (unrolling, inlines) in [(Unrolling::Requested, false), (Unrolling::Always, true)] {
-        if inlines && module.functions.values().any(|function| fault(module, function).is_some()) {
-            crate::inline_calls(module, |_, _| true)?;
-            localize::localize(module, |_, _| true)?;
-        }
-        for id in
-            module.functions.handles().filter(|&id| fault(module, &module.functions[id]).is_some()).collect::<Vec<_>>()
-        {
-            module.edit(id, |b| optimize::clean(b, unrolling).and_then(|()| resolve_resources(b)))?;
-        }
+    let evaluate = |module: &mut Module, faulty: &[FunctionId], unrolling| {
+        let resolve = |b: &mut Builder<'_>| optimize::clean(b, unrolling).and_then(|()| resolve_resources(b));
+        faulty.iter().try_for_each(|&id| module.edit(id, resolve))
+    };
+    faulty = at_fault(module, faulty);
+    evaluate(module, &faulty, Unrolling::Requested)?;
+    if !at_fault(module, faulty).is_empty() {
+        crate::inline_calls(module, |_, _| true)?;
+        localize::localize(module, |_, _| true)?;
+        evaluate(module, &at_fault(module, module.functions.handles()), Unrolling::Always)?;
+        module.functions.values().find_map(|function| fault(module, function)).map_or(Ok(()), Err)?;
     }
-    module
-        .functions
-        .values()
-        .find_map(|function| fault(module, function))
-        .map_or_else(|| module.remove_unused_functions(), Err)
+    module.remove_unused_functions()
+}
+
+fn at_fault(module: &Module, functions: impl IntoIterator<Item = FunctionId>) -> Vec<FunctionId> {
+    functions.into_iter().filter(|&id| fault(module, &module.functions[id]).is_some()).collect()
+}
+
+fn is_legal(module: &Module, function: &Function) -> bool {
+    let needs_work = |inst: Inst| match function[inst].op {
+        Op::Call(_) => passes_part(module, function, inst),
+        Op::Select => holds_resource(module, function[inst].ty),
+        _ => fault_in(module, function, inst).is_some(),
+    };
+    !carries_resources(module, function) && !function.walk().any(needs_work)
+}
+
+/// Inlines the functions that take, return or keep resources in a way that SPIR-V does not allow.
+fn inline_carriers(module: &mut Module, statics: &[Global]) -> Result<()> {
+    let mut must_inline = SideTable::<FunctionId, bool>::default();
+    for id in module.callees_first(module.roots())? {
+        inline::inline_in(module, id, |b, call| {
+            matches!(b.function[call].op, Op::Call(callee) if must_inline[callee])
+                || passes_part(b.module, b.function, call)
+        })?;
+        let used = module.globals_used((!statics.is_empty()).then_some(id));
+        must_inline[id] =
+            statics.iter().any(|&global| used[global]) || carries_resources(module, &module.functions[id]);
+    }
+    module.remove_unused_functions()
+}
+
+fn carries_resources(module: &Module, function: &Function) -> bool {
+    let held = |ty| module.types.as_pointer(ty).filter(|it| it.space == Space::Function).map_or(ty, |it| it.pointee);
+    let is_passed = |ty| holds_resource(module, held(ty)) && !is_plain_pointer(module, ty);
+    holds_resource(module, function.result) || function.parameters.iter().any(|it| is_passed(it.ty))
 }
 
 /// Whether SPIR-V lets a function take a pointer of this type.
@@ -81,37 +88,32 @@ fn is_plain_pointer(module: &Module, ty: Type) -> bool {
 }
 
 /// Whether a call passes a pointer to a part of a variable, which SPIR-V allows only for an array of handles.
-fn passes_part(b: &Builder<'_>, call: Inst) -> bool {
+fn passes_part(module: &Module, function: &Function, call: Inst) -> bool {
     let is_part = |&argument: &Value| {
-        let space = b.module.types.as_pointer(b.type_of(argument)).map(|pointer| pointer.space);
+        let space = module.types.as_pointer(module.type_of(function, argument)).map(|pointer| pointer.space);
         argument.as_inst().is_some()
             && space.is_some_and(|it| !matches!(it, Space::UniformConstant | Space::PhysicalStorageBuffer))
     };
-    b.function.operands(call).iter().any(is_part)
+    function.operands(call).iter().any(is_part)
 }
 
 /// Puts resources where the other passes look for them: in loads and stores.
 fn prepare(b: &mut Builder<'_>) -> Result<()> {
-    if !b
-        .function
-        .insts
-        .values()
-        .any(|data| data.op == Op::TexelPointer || data.op == Op::Select && data.ty.scalar().is_none())
-    {
-        return Ok(());
-    }
-    b.rewrite(|b, inst| {
-        let (op, ty, operands) =
-            (b.function[inst].op, b.function[inst].ty, Operands::from_slice(b.function.operands(inst)));
-        if op == Op::TexelPointer && !is_traced(b.module, b.function, operands[0]) {
-            b.function.operands_mut(inst)[0] = b.load(operands[0]);
-        } else if op == Op::Select && holds_resource(b.module, ty) {
-            let picked = b.spill(operands[2]);
-            b.if_then(operands[0], |b| b.store(picked, operands[1]));
-            return Ok(Rewrite::Replace(b.load(picked)));
-        }
-        Ok(Rewrite::Keep)
-    })
+    b.rewrite_only(
+        |op| matches!(op, Op::TexelPointer | Op::Select),
+        |b, inst| {
+            let (op, ty, operands) =
+                (b.function[inst].op, b.function[inst].ty, Operands::from_slice(b.function.operands(inst)));
+            if op == Op::TexelPointer && !is_traced(b.module, b.function, operands[0]) {
+                b.function.operands_mut(inst)[0] = b.load(operands[0]);
+            } else if op == Op::Select && holds_resource(b.module, ty) {
+                let picked = b.spill(operands[2]);
+                b.if_then(operands[0], |b| b.store(picked, operands[1]));
+                return Ok(Rewrite::Replace(b.load(picked)));
+            }
+            Ok(Rewrite::Keep)
+        },
+    )
 }
 
 fn is_traced(module: &Module, function: &Function, image: Value) -> bool {
@@ -188,39 +190,40 @@ fn keep_indices(b: &mut Builder<'_>) -> Result<bool> {
 
 /// The first thing in `function` that is still illegal.
 fn fault(module: &Module, function: &Function) -> Option<Diagnostic> {
-    function.walk().find_map(|inst| {
-        let (data, operands, span) = (&function[inst], function.operands(inst), function.spans[inst]);
-        let is_held = |pointer| {
-            let pointer = module.types.as_pointer(module.type_of(function, pointer));
-            pointer.is_some_and(|it| {
-                matches!(it.space, Space::Function | Space::Private) && holds_resource(module, it.pointee)
-            })
-        };
-        let is_untraced = match data.op {
-            Op::Image(op, mask) if op != ImageOp::Gather => {
-                let is_variable = mask.position(ImageMask::OFFSET).is_some_and(|at| operands[at].as_const().is_none());
-                return is_variable
-                    .then(|| Diagnostic::error(span, "a texel offset must be known when the shader is compiled"));
-            }
-            Op::Image(_, mask)
-                if mask.position(ImageMask::COMPONENT).is_some_and(|at| operands[at].as_const().is_none()) =>
-            {
-                return Some(Diagnostic::error(
-                    span,
-                    "the channel to gather must be known when the shader is compiled",
-                ));
-            }
-            Op::Load | Op::Store | Op::Member(_) | Op::Element => is_held(operands[0]),
-            Op::Construct | Op::Extract(_) | Op::Insert(_) => holds_resource(module, data.ty),
-            Op::TexelPointer => !is_traced(module, function, operands[0]),
-            op => op == Op::CounterOf,
-        };
-        let error = || {
-            Diagnostic::error(
-                span.or(function.span),
-                "which resource this is cannot be told when the shader is compiled",
-            )
-        };
-        is_untraced.then(|| error().hint("give it one resource on every path, or index an array of resources"))
+    let (inst, fault) = function.walk().find_map(|inst| Some((inst, fault_in(module, function, inst)?)))?;
+    let error =
+        |what| Diagnostic::error(function.spans[inst].or(function.span), format!("{what} when the shader is compiled"));
+    Some(match fault {
+        Fault::Offset => error("a texel offset must be known"),
+        Fault::Channel => error("the channel to gather must be known"),
+        Fault::Resource => error("which resource this is cannot be told")
+            .hint("give it one resource on every path, or index an array of resources"),
     })
+}
+
+/// What is not known, and must be.
+enum Fault {
+    Offset,
+    Channel,
+    Resource,
+}
+
+#[inline]
+fn fault_in(module: &Module, function: &Function, inst: Inst) -> Option<Fault> {
+    let operand = |at: usize| function.operands(inst)[at];
+    let varies = |mask: ImageMask, flag| mask.position(flag).is_some_and(|at| operand(at).as_const().is_none());
+    let is_held = |pointer: ir::Pointer| {
+        matches!(pointer.space, Space::Function | Space::Private) && holds_resource(module, pointer.pointee)
+    };
+    let is_untraced = match function[inst].op {
+        Op::Image(ImageOp::Gather, mask) => return varies(mask, ImageMask::COMPONENT).then_some(Fault::Channel),
+        Op::Image(_, mask) => return varies(mask, ImageMask::OFFSET).then_some(Fault::Offset),
+        Op::Load | Op::Store | Op::Member(_) | Op::Element => {
+            module.types.as_pointer(module.type_of(function, operand(0))).is_some_and(is_held)
+        }
+        Op::Construct | Op::Extract(_) | Op::Insert(_) => holds_resource(module, function[inst].ty),
+        Op::TexelPointer => !is_traced(module, function, operand(0)),
+        op => matches!(op, Op::CounterOf),
+    };
+    is_untraced.then_some(Fault::Resource)
 }

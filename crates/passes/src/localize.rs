@@ -37,7 +37,7 @@ pub fn localize(module: &mut Module, wanted: impl Fn(&Module, &GlobalData) -> bo
     let mut entries: Vec<FunctionId> = module.entry_points.iter().map(|entry| entry.function).collect();
     entries.dedup();
     for id in entries {
-        let used = module.globals_used(&[id]);
+        let used = module.globals_used([id]);
         let moved: Vec<Global> = module.globals.handles().filter(|&global| used[global] && !stays[global]).collect();
         if !moved.is_empty() {
             module.edit(id, |b| move_in(b, &moved))?;

@@ -9,7 +9,7 @@ pub fn whole_locals(module: &Module, function: &Function) -> SideTable<Local, bo
     for (local, data) in function.locals.iter() {
         whole[local] = module.types.get(module.types.pointee(data.ty)) != TypeData::RayQuery;
     }
-    for inst in function.walk() {
+    for inst in function.walk().take_while(|_| !function.locals.is_empty()) {
         let data = &function[inst];
         let is_access = matches!(data.op, Op::Load | Op::Store) && !data.attributes.flags.contains(Flags::VOLATILE);
         function
@@ -24,8 +24,12 @@ pub fn whole_locals(module: &Module, function: &Function) -> SideTable<Local, bo
 
 /// The locals that `construct` might write, sorted.
 pub(crate) fn written_in(function: &Function, construct: Inst) -> Vec<Local> {
-    let insts = function.children(construct).into_iter().flat_map(|child| function.walk_block(child));
-    let mut written: Vec<Local> = insts.flat_map(|inst| written_by(function, inst)).collect();
+    let mut written = Vec::new();
+    for inst in ir::Walk::new(function, &[construct]) {
+        if matches!(function[inst].op, Op::Store | Op::Atomic(..) | Op::Call(_) | Op::Raw(_)) {
+            written.extend(written_by(function, inst));
+        }
+    }
     written.sort_unstable();
     written.dedup();
     written

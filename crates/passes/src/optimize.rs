@@ -83,7 +83,7 @@ fn discards(function: &Function) -> bool {
 
 /// Inputs and outputs stay, since other stages link against them.
 fn remove_unused_globals(module: &mut Module) {
-    let mut keep = module.globals_used(&module.functions.handles().collect::<Vec<_>>());
+    let mut keep = module.globals_used(module.functions.handles());
     module.entry_points.iter().flat_map(|entry| &entry.interface).for_each(|&global| keep[global] = true);
     module.globals.handles().for_each(|global| keep[global] |= module.pointer_of(global).space == Space::Output);
     module.retain_globals(|global, _| keep[global]);

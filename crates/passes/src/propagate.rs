@@ -7,7 +7,8 @@
 //! The stores stay; [`dead`](crate::dead) removes those that no load needs any more.
 
 use base::{Result, SideTable};
-use ir::{Block, Builder, Effect, Flags, Inst, Local, Module, Op, Operands, Type, Value};
+use ir::{Block, Builder, Flags, Inst, Local, Module, Op, Operands, Type, Value};
+use smallvec::SmallVec;
 
 use crate::locals::{is_immutable, written_by, written_in};
 use crate::unroll::{self, Unrolling};
@@ -43,7 +44,8 @@ pub fn propagate(b: &mut Builder<'_>, wanted: &dyn Fn(&Module, Type) -> bool, un
         .handles()
         .filter(|&local| !is_followed[local])
         .for_each(|local| contents[local] = Content::Unknown);
-    let (body, depths, log, joins) = (b.function.body, SideTable::default(), Vec::new(), Vec::new());
+    let (body, depths, log, joins) =
+        (b.function.body, SideTable::with_len(b.function.insts.len()), Vec::new(), Vec::new());
     let mut propagator = Propagator { b, contents, is_followed, depths, log, joins, unrolling, changed: false };
     propagator.block(body)?;
     Ok(propagator.changed)
@@ -97,7 +99,7 @@ impl Propagator<'_, '_> {
                 break;
             }
             self.b.enter(inst);
-            if self.b.module.effect(self.b.function, inst) == Effect::Nest {
+            if self.b.function.nests(inst) {
                 self.construct(inst)?;
             } else if let Some(value) = self.instruction(inst) {
                 self.b.replace(inst, value);
@@ -121,7 +123,7 @@ impl Propagator<'_, '_> {
                 self.joins.last().map(|join| join.construct).into_iter().for_each(|target| self.leave(target))
             }
             (Op::Store | Op::Call(_) | Op::Raw(_) | Op::Atomic(..), _) => {
-                let written: Vec<Local> = written_by(self.b.function, inst).collect();
+                let written: SmallVec<[Local; 4]> = written_by(self.b.function, inst).collect();
                 written.into_iter().for_each(|local| self.set(local, Content::Unknown));
             }
             (Op::Extract(index), &[whole])
@@ -167,7 +169,10 @@ impl Propagator<'_, '_> {
     /// What `pointer` leads to, given that its `root` holds `whole`.
     fn part(&mut self, whole: Value, root: Value, pointer: Value) -> Option<Value> {
         let function = &*self.b.function;
-        let mut steps: Vec<(Op, Option<Value>)> = Vec::new();
+        if pointer == root {
+            return Some(whole);
+        }
+        let mut steps = SmallVec::<[(Op, Option<Value>); 4]>::new();
         let mut at = pointer;
         while let Some((op, operands)) = function.definition(at).filter(|_| at != root) {
             steps.push((op, operands.get(1).copied()));
@@ -187,8 +192,8 @@ impl Propagator<'_, '_> {
             .iter()
             .rev()
             .map(known_index)
-            .collect::<Option<Vec<u32>>>()
-            .filter(|it| it.is_empty() || self.source_of(whole).is_none())
+            .collect::<Option<SmallVec<[u32; 4]>>>()
+            .filter(|_| self.source_of(whole).is_none())
         {
             return Some(path.into_iter().fold(whole, |value, index| self.b.extract(value, index)));
         }

@@ -67,7 +67,8 @@ struct Tracer<'a> {
 
 impl<'a> Tracer<'a> {
     fn new(module: &'a Module) -> Self {
-        let (found, arguments, seen_pairs) = Default::default();
+        let (arguments, seen_pairs) = Default::default();
+        let found = Resources { usage: SideTable::with_len(module.globals.len()), pairs: Vec::new() };
         Self { module, found, arguments, parameters: Vec::new(), seen_pairs }
     }
 
@@ -92,9 +93,14 @@ impl<'a> Tracer<'a> {
     }
 
     fn mark(&mut self, function: &Function, value: Value, usage: Usage) {
-        self.origins(function, value).into_iter().for_each(|global| self.found.usage[global] |= usage);
+        match function.root(value) {
+            Value::Local(_) => {}
+            Value::Global(global) => self.found.usage[global] |= usage,
+            _ => self.origins(function, value).iter().for_each(|&global| self.found.usage[global] |= usage),
+        }
     }
 
+    #[inline]
     fn visit(&mut self, function: &Function, inst: Inst) {
         let operands = function.operands(inst);
         operands.iter().filter_map(|it| it.as_global()).for_each(|global| self.found.usage[global] |= Usage::MENTIONED);

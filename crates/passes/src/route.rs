@@ -17,8 +17,10 @@ enum Step {
 pub struct Route(SmallVec<[Step; 4]>);
 
 /// Whether a value of type `ty` holds something that no variable may: a handle, or a pointer that is no address.
+#[inline]
 pub fn holds_resource(module: &Module, ty: Type) -> bool {
     ty.scalar().is_none()
+        && ty.scalar().is_none()
         && module.types.contains(ty, |part| module.types.is_handle(part) || module.types.is_logical_pointer(part))
 }
 

@@ -1,8 +1,10 @@
 //! Computes each value once, applies [`algebra`], loads only the parts that are used, and turns a
 //! branch that only picks values into selections.
 
+use std::hash::BuildHasher;
+
 use base::{HashMap, SideTable};
-use ir::{Block, Builder, Effect, Flags, Inst, Local, Op, Operands, Type, Value};
+use ir::{Block, Builder, Effect, Flags, Inst, Local, Op, Operands, Value};
 
 use crate::algebra;
 use crate::locals::is_immutable;
@@ -16,32 +18,35 @@ pub fn simplify(b: &mut Builder<'_>) -> bool {
         b.function.operands(inst).iter().filter_map(|it| it.as_inst()).for_each(|used| used_whole[used] = true);
     }
     let (body, whole_locals) = (b.function.body, crate::whole_locals(b.module, b.function));
+    let available = HashMap::with_capacity_and_hasher(b.function[body].len(), Default::default());
     let mut simplifier =
-        Simplifier { b, used_whole, whole_locals, available: HashMap::default(), log: Vec::new(), changed: false };
+        Simplifier { b, used_whole, whole_locals, available, open: SideTable::default(), changed: false };
     simplifier.block(body);
     simplifier.changed
 }
 
-type Key = (Op, Type, Flags, Operands);
+/// A hash of what an instruction computes. Two that collide only miss each other.
+type Key = u64;
 
 struct Simplifier<'a, 'b> {
     b: &'a mut Builder<'b>,
     /// Whether anything but an extraction uses each value.
     used_whole: SideTable<Inst, bool>,
     whole_locals: SideTable<Local, bool>,
-    available: HashMap<Key, Value>,
-    /// The keys that the open blocks have added.
-    log: Vec<Key>,
+    /// The last instruction that computed each value, and its block.
+    available: HashMap<Key, (Inst, Block)>,
+    open: SideTable<Block, bool>,
     changed: bool,
 }
 
 impl Simplifier<'_, '_> {
     fn block(&mut self, block: Block) {
-        let (insts, mark) = (self.b.take_block(block), self.log.len());
+        let insts = self.b.take_block(block);
+        self.open[block] = true;
         self.b.resume_block(block);
         for inst in insts {
             self.b.enter(inst);
-            self.b.function.children(inst).into_iter().for_each(|child| self.block(child));
+            self.b.function.children(inst).iter().for_each(|&child| self.block(child));
             if self.flatten(inst) {
                 self.changed = true;
             } else if let Some(value) = self.replacement(inst) {
@@ -52,30 +57,45 @@ impl Simplifier<'_, '_> {
             }
         }
         self.b.end_block();
-        self.log.drain(mark..).for_each(|key| _ = self.available.remove(&key));
+        self.open[block] = false;
     }
 
     fn replacement(&mut self, inst: Inst) -> Option<Value> {
         let b = &mut *self.b;
-        let (data, mut operands) = (b.function[inst], Operands::from_slice(b.function.operands(inst)));
+        let data = b.function[inst];
         match b.module.effect(b.function, inst) {
             Effect::Pure => {}
-            Effect::Read if data.op == Op::Load && is_immutable(b.module, b.function, operands[0]) => {}
+            Effect::Read if data.op == Op::Load && is_immutable(b.module, b.function, b.function.operands(inst)[0]) => {
+            }
             _ => return None,
         }
-        if let Some(value) =
-            b.simplify(data.op, data.ty, &operands).or_else(|| algebra::reduce(b, inst)).or_else(|| self.narrowed(inst))
-        {
-            return Some(value);
+        let operands = Operands::from_slice(b.function.operands(inst));
+        b.simplify(data.op, data.ty, &operands)
+            .or_else(|| algebra::reduce(b, inst, &operands))
+            .or_else(|| self.narrowed(inst))
+            .or_else(|| self.earlier_twin(inst))
+    }
+
+    /// An instruction in sight that computes the same. If there is none, `inst` becomes the one.
+    fn earlier_twin(&mut self, inst: Inst) -> Option<Value> {
+        let (function, here) = (&*self.b.function, (inst, self.b.open_block()));
+        let identity = |inst: Inst| {
+            let (data, operands) = (&function[inst], function.operands(inst));
+            let (pair, rest) = match *operands {
+                [left, right] if algebra::is_commutative(data.op) => {
+                    (Some([left.min(right), left.max(right)]), &[][..])
+                }
+                _ => (None, operands),
+            };
+            (data.op, data.ty, data.attributes.flags, pair, rest)
+        };
+        let own = identity(inst);
+        let known = self.available.entry(self.available.hasher().hash_one(own)).or_insert(here);
+        if *known != here && self.open[known.1] && identity(known.0) == own {
+            return Some(known.0.into());
         }
-        if algebra::is_commutative(data.op) {
-            operands.sort_unstable();
-        }
-        let key = (data.op, data.ty, data.attributes.flags, operands);
-        self.available.get(&key).copied().or_else(|| {
-            self.log.push(key.clone());
-            self.available.insert(key, inst.into())
-        })
+        *known = here;
+        None
     }
 
     /// A part of a loaded array or struct, which is not needed whole, is loaded by itself.

@@ -38,6 +38,7 @@ fn known_part(b: &Builder<'_>, inst: Inst) -> Option<(Value, u32)> {
 
 fn splittable(b: &Builder<'_>, wanted: &dyn Fn(&Module, Type) -> bool) -> Option<SideTable<Local, bool>> {
     let function = &*b.function;
+    function.locals.values().find(|local| !b.module.types.pointee(local.ty).is_scalar())?;
     let (mut gains, mut is_fixed) = (SideTable::<Local, bool>::default(), SideTable::<Local, bool>::default());
     for inst in function.walk() {
         let data = &function[inst];

@@ -1,6 +1,7 @@
 //! The binary form: a header, then instructions, each of which starts with its length.
 
-use base::{Diagnostic, Result, Span, limits};
+use base::{Diagnostic, Name, Result, Span, limits};
+use smallvec::SmallVec;
 
 use crate::Op;
 
@@ -119,7 +120,10 @@ impl Module {
 
     /// The module in little-endian order.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.words().map(u32::to_le_bytes).collect::<Vec<_>>().into_flattened()
+        let mut bytes = Vec::with_capacity(5 + self.body.len());
+        bytes.extend(self.words().take(5).map(u32::to_le_bytes));
+        bytes.extend(self.body.iter().map(|word| word.to_le_bytes()));
+        bytes.into_flattened()
     }
 
     pub fn instructions(&self) -> Instructions<'_> {
@@ -150,9 +154,12 @@ impl<'a> Iterator for Instructions<'a> {
 }
 
 /// The string at the start of `words`, and how many words it takes.
-pub fn read_string(words: &[u32]) -> Result<(String, usize)> {
+pub fn read_string(words: &[u32]) -> Result<(Name, usize)> {
     let length = string_words(words)?;
-    Ok((String::from_utf8_lossy(&string_bytes(words).collect::<Vec<u8>>()).into_owned(), length))
+    let mut bytes = SmallVec::<[u8; 64]>::new();
+    words[..length].iter().for_each(|word| bytes.extend_from_slice(&word.to_le_bytes()));
+    let padding = 4 - words[length - 1].to_le_bytes().iter().take_while(|&&byte| byte != 0).count();
+    Ok((String::from_utf8_lossy(&bytes[..bytes.len() - padding]).into(), length))
 }
 
 /// The bytes of the string at the start of `words`.

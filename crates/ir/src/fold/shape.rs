@@ -11,13 +11,20 @@ pub(crate) fn simplify(b: &mut Builder<'_>, op: Op, ty: Type, operands: &[Value]
         return None;
     }
     identity(b, op, ty, operands).or_else(|| {
-        let constants: SmallVec<[Const; 4]> = operands.iter().map(|it| it.as_const()).collect::<Option<_>>()?;
-        let known = super::evaluate(b.module, op, ty, &constants);
-        known.or_else(|| b.specializes.then(|| b.module.operation(op, ty, &constants))?).map(Value::Const)
+        operands.iter().all(|it| it.as_const().is_some()).then(|| on_constants(b, op, ty, operands))?.map(Value::Const)
     })
 }
 
+fn on_constants(b: &mut Builder<'_>, op: Op, ty: Type, operands: &[Value]) -> Option<Const> {
+    let constants: SmallVec<[Const; 4]> = operands.iter().filter_map(|it| it.as_const()).collect();
+    super::evaluate(b.module, op, ty, &constants)
+        .or_else(|| b.specializes.then(|| b.module.operation(op, ty, &constants))?)
+}
+
 fn identity(b: &mut Builder<'_>, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
+    if matches!(op, Op::Add | Op::Sub | Op::Mul | Op::Div) {
+        return None;
+    }
     let first = *operands.first()?;
     let from = b.type_of(first);
     let inner = b.function.definition(first).map(|(op, operands)| (op, operands.first().copied()));

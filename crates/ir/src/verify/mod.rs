@@ -50,7 +50,7 @@ impl Verifier<'_> {
             if let Some(fault) = self.fault(inst, index + 1 == function[block].len()) {
                 return Err(self.error(inst, fault));
             }
-            for child in function.children(inst) {
+            for &child in &function.children(inst) {
                 self.enclosing.push((inst, child));
                 // Inlining and the flags for long exits may add to what the source had.
                 limits::BLOCK_DEPTH.check(self.enclosing.len() / 2, function.spans[inst])?;

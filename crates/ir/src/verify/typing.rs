@@ -9,7 +9,18 @@ use crate::{
 
 /// Whether `op` may take `operands` and give a `result`.
 pub fn is_well_typed(module: &Module, function: &Function, op: Op, result: Type, operands: &[Value]) -> bool {
-    let types: SmallVec<[Type; 8]> = operands.iter().map(|&operand| module.type_of(function, operand)).collect();
+    let type_of = |operand| module.type_of(function, operand);
+    match *operands {
+        [only] => accepts(module, function, op, result, &[type_of(only)]),
+        [left, right] => accepts(module, function, op, result, &[type_of(left), type_of(right)]),
+        _ => {
+            let types: SmallVec<[Type; 8]> = operands.iter().copied().map(type_of).collect();
+            accepts(module, function, op, result, &types)
+        }
+    }
+}
+
+fn accepts(module: &Module, function: &Function, op: Op, result: Type, types: &[Type]) -> bool {
     let first = types.first().copied().unwrap_or_default();
     let in_domain = |domain: Domain| {
         module.types.scalar(first).is_some_and(|scalar| domain.contains(scalar))
@@ -25,15 +36,15 @@ pub fn is_well_typed(module: &Module, function: &Function, op: Op, result: Type,
             types.len() == count && in_domain(domain) && all_alike() && result == first.with_lanes(1)
         }
         Signature::First(count, domain) => {
-            types.len() == count && in_domain(domain) && result == first && trailing(module, op, &types)
+            types.len() == count && in_domain(domain) && result == first && trailing(module, op, types)
         }
-        Signature::Fixed(expected, gives) => types[..] == *expected && result == gives,
+        Signature::Fixed(expected, gives) => types == expected && result == gives,
         Signature::Own(count) if types.len() != count => false,
         Signature::Own(_) | Signature::Variadic => {
-            control(module, function, op, result, &types)
-                || memory(module, op, result, &types)
-                || composite(module, op, result, &types)
-                || arithmetic(module, op, result, &types)
+            memory(module, op, result, types)
+                || composite(module, op, result, types)
+                || control(module, function, op, result, types)
+                || arithmetic(module, op, result, types)
         }
     }
 }

@@ -61,7 +61,7 @@ pub fn write_function(w: &mut Writer<'_>, handle: FunctionId, function: &Functio
     let mut emitter = Emitter {
         needed: liveness::needed(w.module, function),
         phis: if w.locals == Locals::Phis { Phis::promoting(w.module, function) } else { Phis::default() },
-        code: Section(Vec::with_capacity(5 * function.insts.len())),
+        code: Section::with_capacity(5 * function.insts.len()),
         ids: SideTable::with_len(function.insts.len()),
         variables: Section::default(),
         layouts: HashMap::default(),

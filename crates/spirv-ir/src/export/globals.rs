@@ -154,7 +154,7 @@ impl Writer<'_> {
 
     pub fn entry_point(&mut self, entry: &EntryPoint) {
         let function = self.functions[entry.function];
-        let mut listed = self.module.globals_used(&self.module.callees_first([entry.function]).unwrap_or_default());
+        let mut listed = self.module.globals_used(self.module.callees_first([entry.function]).unwrap_or_default());
         let uses = |built_in| {
             self.module.globals.iter().any(|(global, data)| listed[global] && data.io.built_in == Some(built_in))
         };

@@ -31,7 +31,9 @@ impl Emitter<'_, '_> {
     }
 
     fn values(&mut self, values: &[Value]) -> Words {
-        values.iter().map(|&value| self.value(value)).collect()
+        let mut words = Words::new();
+        values.iter().for_each(|&value| words.push(self.value(value)));
+        words
     }
 
     pub fn variable(&mut self, local: Local) -> Id {
@@ -154,7 +156,7 @@ impl Emitter<'_, '_> {
         let is_marked = |value: &Value| value.as_inst().is_some_and(|it| self.non_uniform[it]);
         let spreads = match data.op {
             Op::NonUniform => true,
-            Op::Member(_) | Op::Element => {
+            Op::Member(_) | Op::Element if !self.non_uniform.is_empty() => {
                 liveness::path(function, inst).1.iter().flat_map(|&step| function.operands(step)).any(is_marked)
             }
             Op::Load | Op::Combine | Op::ImageOf | Op::TexelPointer => {

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 pub fn needed(module: &Module, function: &Function) -> SideTable<Inst, bool> {
     let mut needed = SideTable::<Inst, bool>::with_len(function.insts.len());
     let mut order = Vec::with_capacity(function.insts.len());
-    order.extend(function.walk());
+    function.walk().for_each(|inst| order.push(inst));
     for inst in order.into_iter().rev() {
         needed[inst] |= module.effect(function, inst) >= Effect::Write;
         if !needed[inst] {
@@ -45,8 +45,9 @@ pub fn path(function: &Function, last: Inst) -> (Value, SmallVec<[Inst; 4]>) {
             matches!(function[*inst].op, Op::Member(_) | Op::Element)
         }
     };
-    let mut steps: SmallVec<_> =
-        std::iter::successors(Some(last), |&step| function.operands(step)[0].as_inst().filter(is_step)).collect();
+    let mut steps = SmallVec::new();
+    std::iter::successors(Some(last), |&step| function.operands(step)[0].as_inst().filter(is_step))
+        .for_each(|it| steps.push(it));
     steps.reverse();
     (function.operands(steps[0])[0], steps)
 }

@@ -124,6 +124,9 @@ impl Emitter<'_, '_> {
     fn memory_operands(&mut self, inst: Inst, pointer: Pointer, coherent: MemoryAccess, words: &mut Words) {
         let attributes = self.function[inst].attributes;
         let is_address = pointer.space == Space::PhysicalStorageBuffer;
+        if attributes == ir::Attributes::default() && !is_address {
+            return;
+        }
         let is_shared =
             self.w.module.vulkan_memory_model && (pointer.layout.is_some() || pointer.space == Space::Workgroup);
         let scope = attributes.coherence.filter(|_| is_shared);

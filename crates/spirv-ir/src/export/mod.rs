@@ -53,22 +53,24 @@ pub fn export(
 type Id = u32;
 
 /// The words of one part of a module.
+#[derive(Default)]
 struct Section(Vec<u32>);
 
-impl Default for Section {
-    fn default() -> Self {
-        Self(Vec::with_capacity(64))
-    }
-}
-
 impl Section {
-    #[inline]
+    fn with_capacity(words: usize) -> Self {
+        Self(Vec::with_capacity(words))
+    }
+
     fn push(&mut self, op: Op, first: &[u32], rest: &[u32]) {
         // A count that does not fit becomes 0, which makes the finished module an error.
         let count = u16::try_from(1 + first.len() + rest.len()).unwrap_or(0);
+        if self.0.capacity() == 0 {
+            *self = Self::with_capacity(240);
+        }
+        // Most instructions are too short to be worth a call of `memcpy`.
         self.0.push(u32::from(count) << 16 | op.0);
-        self.0.extend_from_slice(first);
-        self.0.extend_from_slice(rest);
+        first.iter().for_each(|&word| self.0.push(word));
+        rest.iter().for_each(|&word| self.0.push(word));
     }
 
     fn push_text(&mut self, op: Op, first: &[u32], text: &str) {
@@ -123,6 +125,8 @@ impl<'a> Writer<'a> {
         Self {
             requirements: Requirements::new(module),
             types: types::TypeIds::new(module, version),
+            constants: SideTable::with_len(module.constants().len()),
+            globals: SideTable::with_len(module.globals.len()),
             module,
             sources,
             options,
@@ -130,9 +134,7 @@ impl<'a> Writer<'a> {
             locals,
             bound: 1,
             sections: Sections::default(),
-            constants: SideTable::default(),
             laid_out_constants: HashMap::default(),
-            globals: SideTable::default(),
             functions: SideTable::default(),
             imports: Vec::new(),
             strings: HashMap::default(),
@@ -153,7 +155,7 @@ impl<'a> Writer<'a> {
         }
         self.module.globals.handles().for_each(|global| self.global(global));
         for &id in order {
-            let function = std::mem::take(&mut self.module.functions[id]);
+            let function = self.module.functions[id].take();
             flow::write_function(self, id, &function);
             self.module.functions[id] = function;
         }
@@ -175,7 +177,8 @@ impl<'a> Writer<'a> {
             declarations: globals,
             functions,
         } = self.sections;
-        let (mut head, mut model) = (Section::default(), Section::default());
+        let rest = [entry_points, modes, strings, names, processes, annotations, globals, functions];
+        let mut head = Section::with_capacity(64 + rest.iter().map(|section| section.0.len()).sum::<usize>());
         declarations.capabilities.iter().for_each(|capability| head.push(Op::Capability, &[capability.0], &[]));
         declarations.extensions.iter().for_each(|extension| head.push_text(Op::Extension, &[], extension));
         let has = |capability| declarations.capabilities.contains(&capability);
@@ -185,12 +188,12 @@ impl<'a> Writer<'a> {
             AddressingModel::Logical
         };
         let memory = if has(Capability::VulkanMemoryModel) { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
-        model.push(Op::MemoryModel, &[addressing.0, memory.0], &[]);
-        let body =
-            [head, imports, model, entry_points, modes, strings, names, processes, annotations, globals, functions];
+        head.0.extend(imports.0);
+        head.push(Op::MemoryModel, &[addressing.0, memory.0], &[]);
+        rest.into_iter().for_each(|section| head.0.extend(section.0));
         base::limits::ID_BOUND.check(self.bound as usize, Span::NONE)?;
         let header = Header { version: self.version, generator: 0, bound: self.bound, schema: 0 };
-        spirv::Module::new(header, body.map(|section| section.0).concat()).map_err(|_| {
+        spirv::Module::new(header, head.0).map_err(|_| {
             Diagnostic::error(Span::NONE, "an instruction needs more than the 65535 words that SPIR-V allows")
         })
     }
@@ -208,8 +211,8 @@ impl<'a> Writer<'a> {
 
     /// Decorates an id, or with two numbers in `target` a member.
     fn decorate(&mut self, target: &[u32], decoration: Decoration, words: &[u32]) {
-        let takes_text = decoration
-            .entry()
+        let entry = decoration.entry();
+        let takes_text = entry
             .is_some_and(|entry| entry.operands.len() == 1 && entry.operands[0].kind == spirv::Kind::LiteralString);
         let op = match (target.len(), takes_text) {
             (1, false) => Op::Decorate,
@@ -218,10 +221,11 @@ impl<'a> Writer<'a> {
             (_, true) => Op::MemberDecorateString,
         };
         self.requirements.op(op);
-        self.requirements.entry(decoration.entry());
-        let mut first = smallvec::SmallVec::<[u32; 3]>::from_slice(target);
-        first.push(decoration.0);
-        self.sections.annotations.push(op, &first, words);
+        self.requirements.entry(entry);
+        match *target {
+            [id, member] => self.sections.annotations.push(op, &[id, member, decoration.0], words),
+            _ => self.sections.annotations.push(op, &[target[0], decoration.0], words),
+        }
     }
 
     /// The id of an extended instruction set.

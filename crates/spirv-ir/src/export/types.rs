@@ -4,8 +4,10 @@ use base::{HashMap, HashSet, SideTable};
 use ir::{
     Dim, ImageType, Layout, LayoutData, MatrixOrder, Module, OpaqueOperand, Pointer, Scalar, Space, Type, TypeData,
 };
+use smallvec::smallvec;
 use spirv::{Capability as C, Decoration as D, Op, Version};
 
+use super::instruction::Words;
 use super::{Id, Writer};
 
 pub struct TypeIds {
@@ -46,7 +48,9 @@ impl TypeIds {
             }
             needs_storage_class |= pointer.space == Space::StorageBuffer && holds_bits(module, pointer.pointee, 8);
         }
-        let (logical, laid_out, pointers, signatures, forward) = Default::default();
+        let (laid_out, signatures, forward) = Default::default();
+        let logical = SideTable::with_len(module.types.count());
+        let pointers = HashMap::with_capacity_and_hasher(28, Default::default());
         let uses_buffer_blocks = version < Version::V1_3 && !needs_storage_class;
         Self {
             logical,
@@ -122,36 +126,38 @@ impl Writer<'_> {
     }
 
     fn declare_type(&mut self, ty: Type) -> Id {
-        let (op, operands) = match self.module.types.get(ty) {
-            TypeData::Void => (Op::TypeVoid, vec![]),
-            TypeData::Scalar(Scalar::Bool) => (Op::TypeBool, vec![]),
+        let (op, operands): (_, Words) = match self.module.types.get(ty) {
+            TypeData::Void => (Op::TypeVoid, smallvec![]),
+            TypeData::Scalar(Scalar::Bool) => (Op::TypeBool, smallvec![]),
             TypeData::Scalar(scalar) => {
                 self.types.has_narrow |= scalar.bits() < 32;
                 if scalar.bits() == 64 {
                     self.requirements.capability(if scalar.is_float() { C::Float64 } else { C::Int64 });
                 }
                 if scalar.is_float() {
-                    (Op::TypeFloat, vec![scalar.bits()])
+                    (Op::TypeFloat, smallvec![scalar.bits()])
                 } else {
-                    (Op::TypeInt, vec![scalar.bits(), scalar.is_signed().into()])
+                    (Op::TypeInt, smallvec![scalar.bits(), scalar.is_signed().into()])
                 }
             }
-            TypeData::Vector(scalar, lanes) => (Op::TypeVector, vec![self.ty(Type::of(scalar)), lanes]),
-            TypeData::Matrix { columns, rows, .. } => (Op::TypeMatrix, vec![self.ty(ty.with_lanes(rows)), columns]),
+            TypeData::Vector(scalar, lanes) => (Op::TypeVector, smallvec![self.ty(Type::of(scalar)), lanes]),
+            TypeData::Matrix { columns, rows, .. } => {
+                (Op::TypeMatrix, smallvec![self.ty(ty.with_lanes(rows)), columns])
+            }
             TypeData::Array { .. } | TypeData::Struct(_) => return self.aggregate(ty, None, false),
             TypeData::Pointer(pointer) => return self.pointer(pointer),
-            TypeData::Image(image) => (Op::TypeImage, self.image_operands(image)),
-            TypeData::Sampler => (Op::TypeSampler, vec![]),
+            TypeData::Image(image) => (Op::TypeImage, self.image_operands(image).into()),
+            TypeData::Sampler => (Op::TypeSampler, smallvec![]),
             TypeData::Combined(image) => {
                 let plain = self.module.types.intern(TypeData::Image(image));
                 // A texel buffer has no use for a sampler, and from SPIR-V 1.6 on it may not have one.
                 if image.dim == Dim::Buffer {
                     return self.ty(plain);
                 }
-                (Op::TypeSampledImage, vec![self.ty(plain)])
+                (Op::TypeSampledImage, smallvec![self.ty(plain)])
             }
-            TypeData::AccelerationStructure => (Op::TypeAccelerationStructureKHR, vec![]),
-            TypeData::RayQuery => (Op::TypeRayQueryKHR, vec![]),
+            TypeData::AccelerationStructure => (Op::TypeAccelerationStructureKHR, smallvec![]),
+            TypeData::RayQuery => (Op::TypeRayQueryKHR, smallvec![]),
             TypeData::Opaque(handle) => {
                 let data = self.module.types[handle].clone();
                 let word = |operand| match operand {

@@ -74,7 +74,7 @@ impl Reader<'_, '_, '_> {
         Ok(Some(value))
     }
 
-    fn tabled(&mut self, op: Op, class: Class, ty: Type, mut operands: Operands) -> Result<Value> {
+    pub fn tabled(&mut self, op: Op, class: Class, ty: Type, mut operands: Operands) -> Result<Value> {
         if let (Some(&first), Class::Integer | Class::Signed | Class::Unsigned) = (operands.first(), class) {
             let own = self.b.type_of(first);
             let same_size =

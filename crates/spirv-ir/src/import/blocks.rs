@@ -31,6 +31,8 @@ pub struct BasicBlock<'a> {
 /// A header counts as branching to its merge block and its continue target too, as in SPIR-V's structural dominance.
 pub struct Graph<'a> {
     pub blocks: Arena<Label, BasicBlock<'a>>,
+    pub phis: Vec<Instruction<'a>>,
+    pub instruction_count: usize,
     labels: HashMap<u32, Label>,
 }
 
@@ -43,7 +45,8 @@ pub fn is_terminator(op: Op) -> bool {
 impl<'a> Graph<'a> {
     /// `literal_words` tells how many words the cases of a switch on an id take.
     pub fn new(mut text: Instructions<'a>, literal_words: impl Fn(u32) -> usize) -> Result<Self> {
-        let mut graph = Graph { blocks: Arena::default(), labels: HashMap::default() };
+        let mut graph =
+            Graph { blocks: Arena::default(), phis: Vec::new(), instruction_count: 0, labels: HashMap::default() };
         while let Some(label) =
             text.find(|it| matches!(it.op, Op::Label | Op::FunctionEnd)).filter(|it| it.op == Op::Label)
         {
@@ -54,7 +57,8 @@ impl<'a> Graph<'a> {
                     Some(merge) if matches!(merge.op, Op::SelectionMerge | Op::LoopMerge) => {
                         merge_instruction = Some(merge)
                     }
-                    Some(_) => {}
+                    Some(phi) if phi.op == Op::Phi => graph.phis.push(phi),
+                    Some(_) => graph.instruction_count += 1,
                     None => return Err(malformed("a block does not end in a branch")),
                 }
             };
@@ -74,8 +78,9 @@ impl<'a> Graph<'a> {
                 dominated,
                 order: 0,
             };
-            graph.labels.insert(id, graph.blocks.push(block));
+            graph.blocks.push(block);
         }
+        graph.labels = graph.blocks.iter().map(|(label, block)| (block.id, label)).collect();
         graph.blocks.handles().try_for_each(|label| graph.link(label, &literal_words))?;
         if let Some(entry) = graph.blocks.handles().next() {
             let order = graph.reverse_postorder(entry);

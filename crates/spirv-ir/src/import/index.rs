@@ -1,6 +1,6 @@
 //! One walk over the module, which notes where everything is.
 
-use base::{HashMap, Name, Result};
+use base::{HashMap, Name, Result, Span, limits};
 use ir::{Flags, Module};
 use spirv::{Decoration, Instruction, Instructions, MemoryModel, Op, read_string};
 
@@ -11,6 +11,8 @@ pub const WHOLE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 pub struct Decorated<'a> {
+    /// An id, and a member of it or [`WHOLE`].
+    target: (u32, u32),
     pub kind: Decoration,
     pub words: &'a [u32],
     pub takes_ids: bool,
@@ -36,7 +38,8 @@ pub struct Marks {
 pub struct Index<'a> {
     marks: Vec<Marks>,
     names: HashMap<(u32, u32), &'a [u32]>,
-    decorations: HashMap<(u32, u32), Vec<Decorated<'a>>>,
+    /// Sorted by target.
+    decorations: Vec<Decorated<'a>>,
     /// The text of each `OpString`, and the name of each imported set.
     pub strings: HashMap<u32, Name>,
     /// Types, constants and variables, each with its id.
@@ -50,17 +53,20 @@ impl<'a> Index<'a> {
     /// Also gives `module` its capabilities, extensions, memory model and origin.
     pub fn new(binary: &'a spirv::Module, module: &mut Module) -> Result<Self> {
         let mut index = Index { marks: vec![Marks::default(); binary.header.bound as usize], ..Index::default() };
+        index.names.reserve(48);
+        index.decorations.reserve(64);
+        index.declarations.reserve(96);
         let mut instructions = binary.instructions();
-        let mut has_memory_model = false;
+        let (mut has_memory_model, mut groups) = (false, Vec::new());
         while let Some(instruction) = instructions.next() {
             let words = instruction.operands;
             match instruction.op {
                 Op::Capability => module.capabilities.push(spirv::Capability(split::<1>(words)?.0[0])),
-                Op::Extension => module.extensions.push(read_string(words)?.0.into()),
+                Op::Extension => module.extensions.push(read_string(words)?.0),
                 Op::MemoryModel => {
                     let model = MemoryModel(split::<2>(words)?.0[1]);
                     if model == MemoryModel::OpenCL {
-                        return Err(base::Diagnostic::unsupported(base::Span::NONE, "translating an OpenCL kernel"));
+                        return Err(base::Diagnostic::unsupported(Span::NONE, "translating an OpenCL kernel"));
                     }
                     (has_memory_model, module.vulkan_memory_model) = (true, model == MemoryModel::Vulkan);
                 }
@@ -74,8 +80,13 @@ impl<'a> Index<'a> {
                         .find(|it| it.op == Op::FunctionEnd)
                         .ok_or_else(|| malformed("a function has no end"))?;
                 }
+                Op::GroupDecorate | Op::GroupMemberDecorate => groups.push(instruction),
                 _ => index.note(instruction)?,
             }
+        }
+        index.decorations.sort_by_key(|it| it.target);
+        if !groups.is_empty() {
+            index.apply_groups(&groups)?;
         }
         if has_memory_model { Ok(index) } else { Err(malformed("it has no OpMemoryModel")) }
     }
@@ -87,7 +98,7 @@ impl<'a> Index<'a> {
             Op::ExecutionMode | Op::ExecutionModeId => self.modes.push(instruction),
             Op::String | Op::ExtInstImport => {
                 let ([id], text) = split(words)?;
-                self.strings.insert(id, read_string(text)?.0.into());
+                self.strings.insert(id, read_string(text)?.0);
             }
             Op::Name => {
                 let ([id], text) = split(words)?;
@@ -100,19 +111,16 @@ impl<'a> Index<'a> {
             }
             Op::Decorate | Op::DecorateId | Op::DecorateString => {
                 let ([id, kind], words) = split(words)?;
-                self.decorate(id, WHOLE, Decorated { kind: Decoration(kind), words, takes_ids: op == Op::DecorateId })?;
+                self.decorate(Decorated {
+                    target: (id, WHOLE),
+                    kind: Decoration(kind),
+                    words,
+                    takes_ids: op == Op::DecorateId,
+                })?;
             }
             Op::MemberDecorate | Op::MemberDecorateString => {
                 let ([id, member, kind], words) = split(words)?;
-                self.decorate(id, member, Decorated { kind: Decoration(kind), words, takes_ids: false })?;
-            }
-            Op::GroupDecorate | Op::GroupMemberDecorate => {
-                let ([group], targets) = split(words)?;
-                let decorations = self.decorations(group, WHOLE).to_vec();
-                for target in targets.chunks(if op == Op::GroupDecorate { 1 } else { 2 }) {
-                    let member = target.get(1).copied().unwrap_or(WHOLE);
-                    decorations.iter().try_for_each(|&it| self.decorate(target[0], member, it))?;
-                }
+                self.decorate(Decorated { target: (id, member), kind: Decoration(kind), words, takes_ids: false })?;
             }
             Op::Nop | Op::Line | Op::NoLine | Op::SourceContinued | Op::SourceExtension | Op::ModuleProcessed => {}
             // Outside functions, an extended instruction has no meaning for the program.
@@ -135,7 +143,25 @@ impl<'a> Index<'a> {
         self.marks.get_mut(id as usize).ok_or_else(|| malformed(format!("%{id} is beyond the id bound")))
     }
 
-    fn decorate(&mut self, id: u32, member: u32, decorated: Decorated<'a>) -> Result<()> {
+    fn apply_groups(&mut self, uses: &[Instruction<'a>]) -> Result<()> {
+        let mut copies = Vec::new();
+        for instruction in uses {
+            let ([group], targets) = split(instruction.operands)?;
+            for target in targets.chunks(if instruction.op == Op::GroupDecorate { 1 } else { 2 }) {
+                let (target, shared) = ((target[0], target.get(1).copied().unwrap_or(WHOLE)), self.marks(group));
+                copies.extend(self.decorations(group, WHOLE).iter().map(|&it| Decorated { target, ..it }));
+                limits::EXPANDED_PARTS.check(copies.len(), Span::NONE)?;
+                let marks = self.mark(target.0)?;
+                (marks.flags, marks.non_uniform) = (marks.flags | shared.flags, marks.non_uniform | shared.non_uniform);
+            }
+        }
+        copies.into_iter().try_for_each(|copy| self.decorate(copy))?;
+        self.decorations.sort_by_key(|it| it.target);
+        Ok(())
+    }
+
+    fn decorate(&mut self, decorated: Decorated<'a>) -> Result<()> {
+        let (id, member) = decorated.target;
         let marks = self.mark(id)?;
         match decorated.kind {
             Decoration::RelaxedPrecision if member == WHOLE => marks.flags |= Flags::RELAXED,
@@ -143,7 +169,7 @@ impl<'a> Index<'a> {
             Decoration::NonUniform => marks.non_uniform = true,
             _ => {
                 marks.decorated = true;
-                self.decorations.entry((id, member)).or_default().push(decorated);
+                self.decorations.push(decorated);
             }
         }
         Ok(())
@@ -165,12 +191,13 @@ impl<'a> Index<'a> {
     }
 
     pub fn name(&self, id: u32, member: u32) -> Name {
-        let text = self.names.get(&(id, member)).and_then(|words| read_string(words).ok());
-        text.map_or_else(Name::default, |(text, _)| text.into())
+        self.names.get(&(id, member)).and_then(|words| read_string(words).ok()).unwrap_or_default().0
     }
 
     pub fn decorations(&self, id: u32, member: u32) -> &[Decorated<'a>] {
-        self.marks(id).decorated.then(|| self.decorations.get(&(id, member))).flatten().map_or(&[], |list| list)
+        let all = if self.marks(id).decorated { &self.decorations[..] } else { &[] };
+        let rest = &all[all.partition_point(|it| it.target < (id, member))..];
+        &rest[..rest.iter().take_while(|it| it.target == (id, member)).count()]
     }
 
     /// The first operand of a decoration; 0 if it has none.

@@ -38,6 +38,12 @@ impl Reader<'_, '_, '_> {
             }
             (S::Variable, Some(id)) => self.variable(id, ty, words)?,
             (S::ExtInst, _) => self.extended(ty, words)?,
+            _ if let Some((op, class)) = opcodes::operation_of(Opcode::Core(op)) => {
+                self.tabled(op, class, ty, self.ids.values(words)?)?
+            }
+            (S::CompositeExtract | S::VectorShuffle | S::CompositeConstruct, _) => {
+                self.compute(op, ty, words)?.ok_or_else(|| unsupported(instruction))?
+            }
             _ => match self.memory(op, ty, words)? {
                 Some(value) => value,
                 None => match self.compute(op, ty, words)? {
@@ -118,7 +124,8 @@ impl Reader<'_, '_, '_> {
 
     fn access_chain(&mut self, id: u32, words: &[u32]) -> Result<()> {
         let ([base], indices) = split(words)?;
-        let mut indices = self.ids.values(indices)?.into_iter();
+        let indices = self.ids.values(indices)?;
+        let mut indices = indices.iter().copied();
         let mut pointer = match self.ids.get(base) {
             Meaning::BuiltIns(block) => {
                 let mut block = self.ids.blocks[block as usize].clone();

@@ -19,8 +19,12 @@ use self::index::Index;
 pub fn import(binary: &spirv::Module, sources: &mut SourceMap) -> Result<Module> {
     let mut module = Module::default();
     let index = Index::new(binary, &mut module)?;
-    let mut ids =
-        Ids { meanings: vec![Meaning::Unknown; index.bound()], blocks: Vec::new(), strides: Default::default() };
+    let mut ids = Ids {
+        meanings: vec![Meaning::Unknown; index.bound()],
+        blocks: Vec::new(),
+        defined: Vec::with_capacity(index.bound()),
+        strides: Default::default(),
+    };
     declarations::declare_all(&index, &mut ids, &mut module)?;
     for function in &index.functions {
         structure::import_body(&index, &mut ids, &mut module, sources, function)?;
@@ -46,26 +50,38 @@ enum Meaning {
 /// What each id has turned out to be.
 struct Ids {
     meanings: Vec<Meaning>,
+    /// The ids that have been set, oldest first.
+    defined: Vec<u32>,
     blocks: Vec<variables::BuiltInBlock>,
     /// The `ArrayStride` of each pointer type that has one; `None` if several types that are one here disagree.
     strides: base::HashMap<Type, Option<u32>>,
 }
 
 impl Ids {
+    #[inline]
     fn get(&self, id: u32) -> Meaning {
         self.meanings.get(id as usize).copied().unwrap_or(Meaning::Unknown)
     }
 
+    #[inline]
     fn set(&mut self, id: u32, meaning: Meaning) -> Result<()> {
         *self.meanings.get_mut(id as usize).ok_or_else(|| malformed(format!("%{id} is beyond the id bound")))? =
             meaning;
+        self.defined.push(id);
         Ok(())
     }
 
+    /// Forgets all but the first `count` definitions.
+    fn forget_after(&mut self, count: usize) {
+        self.defined.drain(count..).for_each(|id| self.meanings[id as usize] = Meaning::Unknown);
+    }
+
+    #[inline]
     fn ty(&self, id: u32) -> Result<Type> {
         if let Meaning::Type(ty) = self.get(id) { Ok(ty) } else { Err(malformed(format!("%{id} is not a type"))) }
     }
 
+    #[inline]
     fn value(&self, id: u32) -> Result<Value> {
         if let Meaning::Value(value) = self.get(id) {
             Ok(value)
@@ -75,7 +91,8 @@ impl Ids {
     }
 
     fn values(&self, ids: &[u32]) -> Result<ir::Operands> {
-        ids.iter().map(|&id| self.value(id)).collect()
+        let mut values = ir::Operands::new();
+        ids.iter().try_for_each(|&id| self.value(id).map(|value| values.push(value))).map(|()| values)
     }
 
     fn constant(&self, id: u32) -> Result<Const> {
@@ -99,6 +116,7 @@ fn split<const N: usize>(words: &[u32]) -> Result<([u32; N], &[u32])> {
         .ok_or_else(|| malformed("an instruction has too few operands"))
 }
 
+#[cold]
 fn malformed(why: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::error(Span::NONE, format!("malformed SPIR-V: {why}"))
 }

@@ -4,6 +4,8 @@
 //! is written where it is branched to. Any other *follows* the block that dominates it, whose code gets a scope around
 //! it if some branch cannot reach the follower by running off the end.
 
+use std::cell::LazyCell;
+
 use base::{HashMap, Result, SideTable, SourceMap, Span, limits};
 use ir::{Builder, Case, Flags, Inst, Local, Module, Op, Type, Value};
 use smallvec::SmallVec;
@@ -23,13 +25,13 @@ pub fn import_body(
 ) -> Result<()> {
     let function = ids.function(text.header.operands[1])?;
     let body = || text.rest.clone().take_while(|it| it.op != S::FunctionEnd);
-    let results: Vec<[u32; 2]> = body()
-        .filter(|it| it.op.entry().is_some_and(|it| it.has_result_type()))
-        .filter_map(|it| it.operands.first_chunk().copied())
-        .collect();
+    let outside = ids.defined.len();
     let is_wide = |ty: Option<Type>| ty.and_then(Type::scalar).is_some_and(|scalar| scalar.bits() == 64);
-    let wide: base::HashSet<u32> =
-        results.iter().filter(|[ty, _]| is_wide(ids.ty(*ty).ok())).map(|[_, id]| *id).collect();
+    let wide = LazyCell::new(|| -> base::HashSet<u32> {
+        let typed = body().filter(|it| it.op.entry().is_some_and(|it| it.has_result_type()));
+        let results = typed.filter_map(|it| it.operands.first_chunk());
+        results.filter(|[ty, _]| is_wide(ids.ty(*ty).ok())).map(|[_, id]| *id).collect()
+    });
     let literal_words =
         |id| 1 + usize::from(wide.contains(&id) || is_wide(ids.constant(id).ok().map(|it| module[it].ty)));
     let graph = Graph::new(text.rest.clone(), literal_words)?;
@@ -42,9 +44,10 @@ pub fn import_body(
         ids.set(parameter.operands[1], Meaning::Value(Value::Parameter(number)))?;
     }
     module.edit(function, |b| {
-        b.function.reserve(results.len() * 3 / 2);
+        b.function.reserve(graph.instruction_count * 3 / 2);
         let reader = Reader { index, ids, b };
-        let (exits, written, phis, copies) = Default::default();
+        let (phis, copies) = Default::default();
+        let (exits, written) = (SideTable::with_len(graph.blocks.len()), SideTable::with_len(graph.blocks.len()));
         let mut structurizer = Structurizer { graph: &graph, reader, sources, exits, written, phis, copies };
         structurizer.declare_phis()?;
         structurizer.sequence(entry, None)?;
@@ -53,7 +56,8 @@ pub fn import_body(
         ir::repair_scopes(b)
     })?;
     // No other function may use these.
-    results.iter().try_for_each(|&[_, id]| ids.set(id, Meaning::Unknown))
+    ids.forget_after(outside);
+    Ok(())
 }
 
 /// How to get to a block from inside the construct that it follows or continues.
@@ -84,9 +88,7 @@ impl<'c> Structurizer<'_, '_, 'c> {
 
     fn declare_phis(&mut self) -> Result<()> {
         let graph = self.graph;
-        let instructions =
-            graph.blocks.values().flat_map(|block| block.instructions.clone().take_while(|it| !is_terminator(it.op)));
-        for phi in instructions.filter(|it| it.op == S::Phi) {
+        for phi in &graph.phis {
             let ([ty, id], incoming) = split(phi.operands)?;
             let local = self.reader.b.local(self.reader.index.name(id, WHOLE), self.reader.ids.ty(ty)?);
             self.phis.insert(id, local);

@@ -45,20 +45,16 @@ pub fn declare_global(
 
     let block = module.types.innermost(pointer.pointee);
     let block_id = index.innermost(index.declaration(type_id)?.operands[2]);
-    let members = module.types.members(block).to_vec();
+    let members = module.types.members(block);
     if members.iter().any(|member| member.io.built_in.is_some()) {
+        let members = members.to_vec();
         let split_off = |(number, member)| split_member(module, &data, pointer.pointee, number, member);
         let members = (0..).zip(members).map(split_off).collect::<Result<_>>()?;
         ids.blocks.push(BuiltInBlock { members, pointee: pointer.pointee, indices: Vec::new() });
         return ids.set(id, Meaning::BuiltIns(ids.blocks.len() as u32 - 1));
     }
-    for (flag, kind) in ACCESS_DECORATIONS.into_iter().filter(|_| !members.is_empty()) {
-        let count =
-            (0..members.len() as u32).filter(|&member| index.decoration(block_id, member, kind).is_some()).count();
-        let is_promise = flag.intersects(Access::READ_ONLY | Access::WRITE_ONLY | Access::RESTRICT);
-        if pointer.layout.is_some() && (count == members.len() || count > 0 && !is_promise) {
-            data.access |= flag;
-        }
+    if pointer.layout.is_some() {
+        data.access |= shared_access(index, block_id, members.len() as u32);
     }
     if let (Space::Input | Space::Output, Some(data)) = (pointer.space, module.types.as_struct_mut(block)) {
         data.io_block = index.decoration(block_id, WHOLE, D::Block).is_some();
@@ -71,6 +67,16 @@ pub fn declare_global(
         }
     }
     ids.set(id, Meaning::Value(module.globals.push(data).into()))
+}
+
+/// The qualifiers of a buffer that follow from those of its members. A promise counts only if every member makes it.
+fn shared_access(index: &Index<'_>, block: u32, members: u32) -> Access {
+    let flag_of =
+        |decorated: &Decorated<'_>| ACCESS_DECORATIONS.iter().find(|it| it.1 == decorated.kind).map(|it| it.0);
+    let of_member = |member| index.decorations(block, member).iter().filter_map(flag_of).collect::<Access>();
+    let (any, all) =
+        (0..members).map(of_member).fold((Access::empty(), Access::all()), |(any, all), it| (any | it, all & it));
+    any & (all | !(Access::READ_ONLY | Access::WRITE_ONLY | Access::RESTRICT))
 }
 
 fn split_member(module: &mut Module, whole: &GlobalData, pointee: Type, number: u32, member: Member) -> Result<Global> {
@@ -148,7 +154,7 @@ fn decorate_io(io: &mut Io, others: &mut Vec<Annotation<D>>, decorated: &Decorat
         D::Invariant => io.invariant = true,
         D::Patch => io.patch = true,
         D::PerPrimitiveEXT => io.per_primitive = true,
-        D::UserSemantic => io.semantic = read_string(decorated.words).unwrap_or_default().0.into(),
+        D::UserSemantic => io.semantic = read_string(decorated.words).unwrap_or_default().0,
         kind => others.push(Annotation::new(kind, decorated.words)),
     }
 }
@@ -175,7 +181,7 @@ pub fn add_entry_points(index: &Index<'_>, ids: &Ids, module: &mut Module) -> Re
         module.entry_points.push(entry);
     }
     if !ids.blocks.is_empty() {
-        let mut keep = module.globals_used(&module.functions.handles().collect::<Vec<_>>());
+        let mut keep = module.globals_used(module.functions.handles());
         let split: base::HashSet<Global> = ids.blocks.iter().flat_map(|block| &block.members).copied().collect();
         module.globals.handles().for_each(|global| keep[global] |= !split.contains(&global));
         module.retain_globals(|global, data| keep[global] || data.initializer.is_some());

@@ -1,6 +1,6 @@
 //! Prints the statements of a function.
 
-use base::{Name, Result, SideTable, Span};
+use base::{HashMap, Name, Result, SideTable, Span};
 use ir::{Attributes, Case, Const, Function, Inst, Local, Number, Op, Operands, Scalar, Type, Value};
 
 use super::plan::{Plan, Role, plan};
@@ -53,7 +53,7 @@ pub(super) struct Printer<'a, D> {
     pub scope: Namer,
     pub parameters: &'a [Name],
     pub locals: SideTable<Local, Name>,
-    pub temporaries: SideTable<Inst, Name>,
+    pub temporaries: HashMap<Inst, Name>,
     indent: usize,
     pub out: &'a mut String,
 }
@@ -67,13 +67,14 @@ impl<'a, D: Dialect> Printer<'a, D> {
         parameters: &'a [Name],
         out: &'a mut String,
     ) -> Self {
-        let (locals, temporaries) = Default::default();
+        let (locals, temporaries) = (SideTable::with_len(context.function.locals.len()), Default::default());
         Self { context, dialect, plan, scope, parameters, locals, temporaries, indent: 1, out }
     }
 
     pub fn block(&mut self, insts: &[Inst]) -> Result<()> {
         let spans = &self.context.function.spans;
-        insts.iter().try_for_each(|&inst| self.statement(inst).map_err(|error| error.or_at(spans[inst])))
+        let plan = self.plan;
+        plan.statements(insts).try_for_each(|inst| self.statement(inst).map_err(|error| error.or_at(spans[inst])))
     }
 
     pub fn start_line(&mut self, text: &str) {
@@ -102,7 +103,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
         self.dialect.write_declaration(self.context, declared, value, &name, self.out)?;
         match value {
             Value::Local(local) => self.locals[local] = name,
-            Value::Inst(inst) => self.temporaries[inst] = name,
+            Value::Inst(inst) => _ = self.temporaries.insert(inst, name),
             _ => {}
         }
         Ok(())

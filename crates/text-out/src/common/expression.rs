@@ -6,14 +6,14 @@ use ir::{Inst, Op, Value};
 use super::body::Printer;
 use super::form::{comparison, opposite};
 use super::plan::Role;
-use super::{Dialect, Form, Precedence, Syntax, write_constant};
+use super::{Context, Dialect, Form, Precedence, Syntax, write_constant};
 
 impl<D: Dialect> Printer<'_, D> {
     /// Writes `value`, in parentheses if it binds less tightly than `least`.
     pub(super) fn operand(&mut self, value: Value, least: Precedence) -> Result<()> {
         let name = match value {
             Value::Inst(inst) if self.plan.roles[inst] == Role::Inline => return self.expression(inst, least),
-            Value::Inst(inst) => &self.temporaries[inst],
+            Value::Inst(inst) => &self.temporaries[&inst],
             Value::Local(local) => &self.locals[local],
             Value::Global(global) => &self.context.names.globals[global],
             Value::Parameter(index) => &self.parameters[index as usize],
@@ -34,64 +34,96 @@ impl<D: Dialect> Printer<'_, D> {
         let operands = self.context.function.operands(inst);
         let Some(form) = &self.plan.forms[inst] else { return Ok(()) };
         let is_loose = matches!(form, Form::Binary(_, own) | Form::Expression(_, own) if *own < least);
-        self.out.push_str(if is_loose { "(" } else { "" });
+        if is_loose {
+            self.out.push('(');
+        }
         match form {
             Form::Transparent => self.operand(operands[0], least)?,
             &Form::Binary(operator, own) => self.binary(inst, operator, own)?,
             Form::Call(callee) => {
                 self.out.push_str(callee);
-                self.template("($*)", inst)?;
+                self.out.push('(');
+                self.arguments(operands)?;
+                self.out.push(')');
             }
             Form::Expression(text, _) | Form::Statements(text) | Form::Initializer(text) => {
                 self.template(text, inst)?
             }
         }
-        self.out.push_str(if is_loose { ")" } else { "" });
+        if is_loose {
+            self.out.push(')');
+        }
         Ok(())
     }
 
     fn binary(&mut self, inst: Inst, operator: &str, own: Precedence) -> Result<()> {
         use Precedence::{Bitwise, Comparison, Logical, Postfix, Prefix, Product, Shift, Sum};
         let (operands, forms) = (self.context.function.operands(inst), &self.plan.forms);
-        let is_chain = operands[0].as_inst().is_some_and(|left| forms[left] == forms[inst]);
+        let is_chain = || operands[0].as_inst().is_some_and(|left| forms[left] == forms[inst]);
         let (left, right) = match own {
-            Logical => (if is_chain { Logical } else { Comparison }, Comparison),
+            Logical => (if is_chain() { Logical } else { Comparison }, Comparison),
             Comparison => (Sum, Sum),
-            Bitwise => (if is_chain { Bitwise } else { Prefix }, Prefix),
+            Bitwise => (if is_chain() { Bitwise } else { Prefix }, Prefix),
             Shift => (Prefix, Prefix),
             Sum => (Sum, Product),
             Product => (Product, Prefix),
             _ => (Postfix, Postfix),
         };
         self.operand(operands[0], left)?;
-        self.out.extend([" ", operator, " "]);
+        self.out.push(' ');
+        write_piece(operator, self.out);
+        self.out.push(' ');
         self.operand(operands[1], right)
     }
 
     pub(super) fn template(&mut self, text: &str, inst: Inst) -> Result<()> {
         let operands = self.context.function.operands(inst);
         let mut rest = text;
-        while let Some((before, hole)) = rest.split_once('$') {
-            self.out.push_str(before);
-            rest = &hole[1..];
-            match hole.as_bytes()[0] {
+        while let Some(at) = rest.bytes().position(|byte| byte == b'$') {
+            let (before, hole) = (&rest[..at], rest.as_bytes()[at + 1]);
+            write_piece(before, self.out);
+            rest = &rest[at + 2..];
+            match hole {
+                b'p' => self.part(inst),
                 b't' => self.dialect.write_type(self.context.function[inst].ty, self.out)?,
-                b'r' => self.out.push_str(&self.temporaries[inst]),
-                b'*' => {
-                    for (index, &operand) in operands.iter().enumerate() {
-                        self.out.push_str(if index == 0 { "" } else { ", " });
-                        let is_place = self.context.module.types.is_logical_pointer(self.context.type_of(operand));
-                        self.out.push_str(if is_place && D::SYNTAX == Syntax::Wgsl { "&" } else { "" });
-                        self.argument(operand, Precedence::Conditional, index + 1 < operands.len())?;
-                    }
-                }
+                b'r' => self.out.push_str(&self.temporaries[&inst]),
+                b'*' => self.arguments(operands)?,
                 digit => {
                     self.argument(operands[usize::from(digit - b'0')], demanded(before, rest), rest.starts_with(','))?
                 }
             }
         }
-        self.out.push_str(rest);
+        write_piece(rest, self.out);
         Ok(())
+    }
+
+    fn arguments(&mut self, operands: &[Value]) -> Result<()> {
+        for (index, &operand) in operands.iter().enumerate() {
+            if index > 0 {
+                self.out.push_str(", ");
+            }
+            if D::SYNTAX == Syntax::Wgsl && self.context.module.types.is_logical_pointer(self.context.type_of(operand))
+            {
+                self.out.push('&');
+            }
+            self.argument(operand, Precedence::Conditional, index + 1 < operands.len())?;
+        }
+        Ok(())
+    }
+
+    /// Writes which member, lanes or element `inst` picks.
+    fn part(&mut self, inst: Inst) {
+        let (Context { module, function, names, .. }, whole) = (self.context, self.context.operand_type(inst, 0));
+        let index = match function[inst].op {
+            Op::Swizzle(lanes) => return lanes.letters().for_each(|letter| self.out.push(letter)),
+            Op::Member(index) => return self.out.push_str(names.member(module.types.pointee(whole), index)),
+            Op::Extract(index) | Op::Insert(index) if module.types.as_struct(whole).is_some() => {
+                return self.out.push_str(names.member(whole, index));
+            }
+            Op::Extract(index) | Op::Insert(index) => index,
+            _ => module.as_u32(function.operands(inst)[1]).unwrap_or(0),
+        };
+        self.out.push_str(itoa::Buffer::new().format(index));
     }
 
     /// An operand in a template. WGSL would read `a < b, c > d` as the arguments of a type.
@@ -124,10 +156,14 @@ impl<D: Dialect> Printer<'_, D> {
 
     /// Writes a plain store without its semicolon, as `x += y` or `x++` where that says the same.
     pub(super) fn assignment(&mut self, store: Inst) -> Result<()> {
-        let Some((operator, right)) = self.update(store) else { return self.template("$0 = $1", store) };
+        let operands = self.context.function.operands(store);
+        let Some((operator, right)) = self.update(store) else {
+            self.operand(operands[0], Precedence::Prefix)?;
+            self.out.push_str(" = ");
+            return self.operand(operands[1], Precedence::Conditional);
+        };
         let ty = self.context.type_of(right);
         let is_one = self.context.module.as_u32(right) == Some(1) && ty.is_integer();
-        let operands = self.context.function.operands(store);
         let can_step = D::SYNTAX == Syntax::C || self.context.type_of(operands[1]).is_scalar();
         self.operand(operands[0], Precedence::Postfix)?;
         if is_one && can_step && matches!(operator, "+" | "-") {
@@ -164,16 +200,25 @@ impl<D: Dialect> Printer<'_, D> {
     }
 }
 
+/// Most pieces of a template are too short to be worth a call of `memcpy`.
+#[inline]
+fn write_piece(piece: &str, out: &mut String) {
+    match *piece.as_bytes() {
+        [] => {}
+        [byte] => out.push((byte & 0x7f).into()),
+        _ => out.push_str(piece),
+    }
+}
+
 /// How tightly an operand must bind to stand between these two pieces of a template.
 fn demanded(before: &str, after: &str) -> Precedence {
-    let opens = ["(", "[", ", ", "{", "{ ", " = ", "return "].iter().any(|it| before.ends_with(it));
-    let closes = after.is_empty() || after.starts_with([')', ']', ',', ';', '}']) || after.starts_with(" }");
-    match () {
-        () if after.starts_with(['.', '[']) || after.starts_with("->") || before.ends_with(['-', '+']) => {
-            Precedence::Postfix
-        }
-        () if opens && closes => Precedence::Conditional,
-        () if after.starts_with(" ? ") || before.ends_with(" ? ") || before.ends_with(" : ") => Precedence::Logical,
-        () => Precedence::Prefix,
+    match (before.as_bytes(), after.as_bytes()) {
+        (_, [b'.' | b'[', ..] | [b'-', b'>', ..]) | ([.., b'-' | b'+'], _) => Precedence::Postfix,
+        (
+            [.., b'(' | b'[' | b'{'] | [.., b',' | b'{', b' '] | [.., b' ', b'=', b' '] | b"return ",
+            [] | [b')' | b']' | b',' | b';' | b'}', ..] | [b' ', b'}', ..],
+        ) => Precedence::Conditional,
+        (_, [b' ', b'?', b' ', ..]) | ([.., b' ', b'?' | b':', b' '], _) => Precedence::Logical,
+        _ => Precedence::Prefix,
     }
 }

@@ -22,8 +22,9 @@ pub enum Precedence {
     Postfix,
 }
 
-/// In a template, `$0` to `$9` are operands, `$*` is all of them between commas, `$t` is the result's type, and `$r` is
-/// the result's name. An operand gets parentheses where its neighbours in the template call for them. One that stands
+/// In a template, `$0` to `$9` are operands, `$*` is all of them between commas, `$t` is the result's type, `$r` is the
+/// result's name, and `$p` is the part that the instruction picks: a member's name, some lanes or a known index.
+/// An operand gets parentheses where its neighbours in the template call for them. One that stands
 /// twice is computed once, before; one that is left out is not computed for this instruction.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -41,7 +42,8 @@ pub enum Form {
 }
 
 impl Form {
-    pub const STORE: Self = Self::Statements(Cow::Borrowed("$0 = $1;"));
+    pub const STORE: Self = Self::Statements(Cow::Borrowed(Self::STORE_TEMPLATE));
+    pub(super) const STORE_TEMPLATE: &str = "$0 = $1;";
 
     pub fn call(function: impl Into<Cow<'static, str>>) -> Self {
         Self::Call(function.into())
@@ -61,6 +63,7 @@ impl Form {
     }
 
     /// How often the operand at `index` is written.
+    #[inline]
     pub(super) fn uses(&self, index: usize) -> u32 {
         match self {
             Self::Transparent => u32::from(index == 0),
@@ -79,7 +82,7 @@ impl Form {
             Self::Binary(_, precedence) | Self::Expression(_, precedence) => {
                 (*precedence <= Precedence::Logical, false)
             }
-            Self::Statements(template) => (template.contains('\n'), template.contains('\n')),
+            Self::Statements(template) => [template.bytes().any(|byte| byte == b'\n'); 2].into(),
             Self::Transparent | Self::Call(_) | Self::Initializer(_) => (false, false),
         }
     }
@@ -92,7 +95,6 @@ pub fn spell_operator(context: Context<'_>, inst: Inst) -> Option<Form> {
     let Context { module, function, names, .. } = context;
     let global = function.operands(inst).first().and_then(|first| first.as_global());
     let (op, ty) = (function[inst].op, function[inst].ty);
-    let member = |ty, index| Form::postfix(format!("$0.{}", names.member(ty, index)));
     let lane = |index: u32| Form::postfix(["$0.x", "$0.y", "$0.z", "$0.w"][index as usize % 4]);
     Some(match op {
         Op::Add => Form::Binary("+", Sum),
@@ -115,30 +117,25 @@ pub fn spell_operator(context: Context<'_>, inst: Inst) -> Option<Form> {
         Op::Construct | Op::Splat | Op::Convert => Form::postfix("$t($*)"),
         Op::Load => Form::Transparent,
         Op::Store => Form::STORE,
-        Op::Member(index) if global.is_some_and(|block| names.globals[block].is_empty()) => {
-            Form::postfix(names.member(module.types.pointee(context.operand_type(inst, 0)), index).to_owned())
-        }
+        Op::Member(_) if global.is_some_and(|block| names.globals[block].is_empty()) => Form::postfix("$p"),
         Op::Element if let Some((global, records)) = global.and_then(|it| Some((it, names.records.get(&it)?))) => {
             Form::postfix(format!("{records}[$1].{}", names.globals[global]))
         }
-        Op::Member(index) => member(module.types.pointee(context.operand_type(inst, 0)), index),
+        Op::Member(_) | Op::Swizzle(_) => Form::postfix("$0.$p"),
         Op::Element => match module.as_u32(function.operands(inst)[1]) {
             Some(index) if index < 4 && module.types.pointee(context.operand_type(inst, 0)).is_vector() => lane(index),
-            Some(index) if index <= i32::MAX as u32 => Form::postfix(format!("$0[{index}]")),
+            Some(index) if index <= i32::MAX as u32 => Form::postfix("$0[$p]"),
             _ => Form::postfix("$0[$1]"),
         },
         Op::ExtractLane => Form::postfix("$0[$1]"),
         Op::Extract(index) => match context.operand_type(inst, 0) {
             whole if whole.is_vector() => lane(index),
-            whole if module.types.as_struct(whole).is_some() => member(whole, index),
-            _ => Form::postfix(format!("$0[{index}]")),
+            whole if module.types.as_struct(whole).is_some() => Form::postfix("$0.$p"),
+            _ => Form::postfix("$0[$p]"),
         },
-        Op::Insert(index) if module.types.as_struct(ty).is_some() => {
-            Form::statements(format!("$r = $0;\n$r.{} = $1;", names.member(ty, index)))
-        }
-        Op::Insert(index) => Form::statements(format!("$r = $0;\n$r[{index}] = $1;")),
+        Op::Insert(_) if module.types.as_struct(ty).is_some() => Form::statements("$r = $0;\n$r.$p = $1;"),
+        Op::Insert(_) => Form::statements("$r = $0;\n$r[$p] = $1;"),
         Op::InsertLane => Form::statements("$r = $0;\n$r[$2] = $1;"),
-        Op::Swizzle(lanes) => Form::postfix(format!("$0.{lanes}")),
         Op::Call(callee) => Form::call(names.functions[callee].to_string()),
         Op::Return => Form::statements(if function.operands(inst).is_empty() { "return;" } else { "return $0;" }),
         Op::Discard | Op::Demote => Form::statements("discard;"),

@@ -70,6 +70,7 @@ impl Inventory {
     }
 
     /// Like [`Module::effect`], and it knows which calls only give a value.
+    #[inline]
     pub fn effect(&self, module: &Module, function: &Function, inst: ir::Inst) -> Effect {
         match function[inst].op {
             Op::Call(callee) => self.effects[callee].unwrap_or(Effect::Write),
@@ -95,12 +96,13 @@ impl Inventory {
         self.ty(module, function.result);
         function.parameters.iter().for_each(|parameter| self.ty(module, parameter.ty));
         for inst in function.walk() {
-            if !module.types.is_logical_pointer(function[inst].ty) {
+            if function[inst].ty.scalar().is_none() && !module.types.is_logical_pointer(function[inst].ty) {
                 self.ty(module, function[inst].ty);
             }
             for &operand in function.operands(inst) {
                 match operand {
                     ir::Value::Local(local) => self.ty(module, function.locals[local].ty),
+                    ir::Value::Const(constant) if module.as_number(constant).is_some() => {}
                     ir::Value::Const(constant) => {
                         self.constant(module, constant);
                         let is_aggregate = matches!(
@@ -123,6 +125,7 @@ impl Inventory {
         module.types.members(ty).iter().for_each(|member| self.ty(module, member.ty));
     }
 
+    #[inline]
     fn ty(&mut self, module: &Module, ty: Type) {
         if ty.scalar().is_some() || std::mem::replace(&mut self.seen_types[ty], true) {
             return;

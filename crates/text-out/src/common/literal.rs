@@ -3,23 +3,29 @@
 use base::{Result, Span, limits};
 use ir::{Const, ConstKind, Number, Scalar, Type};
 
-use super::{Aggregates, Dialect, Precedence, Program, Syntax, print_operation};
+use super::{Aggregates, Dialect, Precedence, Program, Syntax, print_operation, put};
 
-/// The shortest digits that give a finite float back, always with a point.
-pub fn float_text(number: Number) -> String {
-    let mut text = match number.scalar() {
-        Scalar::F64 => format!("{:?}", number.to_float()),
-        _ => format!("{:?}", number.to_float() as f32),
+/// Writes a finite number, then `suffix`. A float has the shortest digits that give it back, and always a point. An
+/// unsigned number is hexadecimal if it is so large that it is likely a pattern of bits.
+pub fn write_literal(number: Number, suffix: &str, out: &mut String) {
+    let mut floats = zmij::Buffer::new();
+    let mut write_float = |text: &str| match text.bytes().position(|byte| matches!(byte, b'.' | b'e')) {
+        Some(exponent) if text.as_bytes()[exponent] == b'e' => out.extend([&text[..exponent], ".0", &text[exponent..]]),
+        _ => out.push_str(text),
     };
-    if let (Some(exponent), false) = (text.find('e'), text.contains('.')) {
-        text.insert_str(exponent, ".0");
+    match number.scalar() {
+        Scalar::F64 => write_float(floats.format_finite(number.to_float())),
+        Scalar::F16 | Scalar::F32 => write_float(floats.format_finite(number.to_float() as f32)),
+        Scalar::Bool => out.push_str(if number.to_bool() { "true" } else { "false" }),
+        scalar if scalar.is_unsigned() && number.bits() >= 1 << 24 => put!(out, "{:#x}", number.bits()),
+        _ => out.push_str(itoa::Buffer::new().format(number.to_integer() as i64)),
     }
-    text
+    out.push_str(suffix);
 }
 
-/// An unsigned number in decimal, or in hexadecimal if it is so large that it is likely a pattern of bits.
-pub fn unsigned_text(number: Number) -> String {
-    if number.bits() < 1 << 24 { number.bits().to_string() } else { format!("{:#x}", number.bits()) }
+/// Writes a count of lanes, rows or columns.
+pub fn write_size(size: u32, out: &mut String) {
+    out.extend(char::from_digit(size, 10));
 }
 
 /// With a constant's id after it, the macro that sets it in a target without specialization. The name is the one that
@@ -34,7 +40,7 @@ pub fn write_specialization_macro<D: Dialect>(
     out: &mut String,
 ) -> Result<()> {
     let Some(id) = program.specialization_id(constant) else { return Ok(()) };
-    super::put!(out, "#ifndef {SPECIALIZATION_MACRO}{id}\n#define {SPECIALIZATION_MACRO}{id} ");
+    put!(out, "#ifndef {SPECIALIZATION_MACRO}{id}\n#define {SPECIALIZATION_MACRO}{id} ");
     write_definition(program, dialect, constant, out).map(|()| out.push_str("\n#endif\n"))
 }
 
@@ -50,7 +56,7 @@ pub fn write_constant<D: Dialect>(
         Some(name) => out.push_str(name),
         None => write_definition(program, dialect, constant, out)?,
     }
-    Ok(if out[start..].starts_with(['-', '(']) { Precedence::Prefix } else { Precedence::Postfix })
+    Ok(if matches!(out.as_bytes().get(start), Some(b'-' | b'(')) { Precedence::Prefix } else { Precedence::Postfix })
 }
 
 /// Writes the value of `constant`, even if it has a name. That of a specialization constant is its default.

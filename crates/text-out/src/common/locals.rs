@@ -2,6 +2,7 @@
 
 use base::SideTable;
 use ir::{Block, Inst, Local, Op};
+use smallvec::SmallVec;
 
 use super::Context;
 use super::plan::Role;
@@ -10,7 +11,7 @@ use super::plan::Role;
 /// that is in a loop and the local might carry a value round it, it goes before the outermost loop instead.
 pub(super) fn declarations(context: Context<'_>, roles: &SideTable<Inst, Role>) -> Vec<(Inst, Local)> {
     /// The statements that enclose the first use, outermost first, and how many of their blocks hold every use.
-    type Path = (Vec<(Block, Inst)>, usize);
+    type Path = (SmallVec<[(Block, Inst); 4]>, usize);
 
     fn visit(
         context: Context<'_>,
@@ -25,7 +26,7 @@ pub(super) fn declarations(context: Context<'_>, roles: &SideTable<Inst, Role>) 
             for local in function.operands(inst).iter().filter_map(|operand| operand.as_local()) {
                 let (path, shared) = &mut paths[local];
                 if path.is_empty() {
-                    (*path, *shared) = (stack.clone(), stack.len());
+                    (*path, *shared) = (SmallVec::from_slice(stack), stack.len());
                 }
                 *shared = path[..*shared].iter().zip(&*stack).take_while(|(first, now)| first.0 == now.0).count();
             }
@@ -36,7 +37,7 @@ pub(super) fn declarations(context: Context<'_>, roles: &SideTable<Inst, Role>) 
 
     let function = context.function;
     let mut paths = SideTable::with_len(function.locals.len());
-    visit(context, roles, function.body, &mut Vec::new(), &mut paths);
+    visit(context, roles, function.body, &mut Vec::with_capacity(16), &mut paths);
     let place = |(local, (path, shared)): (Local, &Path)| {
         let (enclosing, (_, first)) = (&path[..shared.checked_sub(1)?], path[shared - 1]);
         let starts_afresh = function[first].op == Op::Store && function.operands(first)[0] == local.into();

@@ -16,11 +16,14 @@ impl Plan {
 
     /// Moves the declaration of each loop's counter into its header, if nothing after the loop needs it.
     pub(super) fn move_counters(&mut self, function: &Function, syntax: Syntax) {
+        if !function.may_hold(|op| matches!(op, Op::Loop { .. })) {
+            return;
+        }
         let mut mentions = SideTable::<Local, usize>::default();
         let mut blocks = vec![function.body];
         for inst in function.walk() {
             self.locals_of(function, inst).for_each(|local| mentions[local] += 1);
-            blocks.extend(function.children(inst));
+            blocks.extend_from_slice(&function.children(inst));
         }
         for insts in blocks.into_iter().map(|block| &function[block]) {
             for (position, &inst) in insts.iter().enumerate() {

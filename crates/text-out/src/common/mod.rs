@@ -10,6 +10,7 @@ mod locals;
 mod loops;
 mod names;
 mod plan;
+mod reserved;
 mod spelt;
 
 use base::{Name, Result, Span};
@@ -19,9 +20,10 @@ pub use inventory::{Inventory, Pointee};
 use ir::{Function, Inst, Module, Number, Type, Value};
 pub use lines::LineDirectives;
 pub use literal::{
-    SPECIALIZATION_MACRO, float_text, unsigned_text, write_constant, write_definition, write_specialization_macro,
+    SPECIALIZATION_MACRO, write_constant, write_definition, write_literal, write_size, write_specialization_macro,
 };
-pub use names::{Namer, Names, is_listed, is_numeric_type};
+pub use names::{Namer, Names};
+pub use reserved::{Words, is_numeric_type};
 pub use spelt::{SpeltCall, spelt};
 
 /// Appends formatted text to a `String`, which cannot fail.
@@ -216,7 +218,7 @@ pub trait Dialect {
 
     /// What [`Self::write_type`] writes.
     fn type_name(&mut self, ty: Type) -> Result<String> {
-        let mut name = String::new();
+        let mut name = String::with_capacity(24);
         self.write_type(ty, &mut name).map(|()| name)
     }
 }

@@ -2,8 +2,12 @@
 
 use base::{HashMap, HashSet, Name, SideTable};
 use ir::{Const, FunctionId, Global, Module, Type};
+use smol_str::SmolStrBuilder;
 
 use super::Inventory;
+
+/// A longer name is cut short.
+const LONGEST: usize = 200;
 
 /// Hands out names that are unique within one scope.
 #[derive(Clone)]
@@ -16,7 +20,11 @@ pub struct Namer {
 
 impl Namer {
     pub fn new(is_reserved: fn(&str) -> bool) -> Self {
-        Self { is_reserved, taken: HashSet::default(), numbers: HashMap::default() }
+        Self {
+            is_reserved,
+            taken: HashSet::with_capacity_and_hasher(28, Default::default()),
+            numbers: HashMap::default(),
+        }
     }
 
     /// A namer for a scope of its own, with the same reserved words.
@@ -36,40 +44,59 @@ impl Namer {
 
     /// Like [`Self::name`], and it hides no name of the `outer` scope.
     pub fn name_inside(&mut self, outer: Option<&Namer>, wanted: &str, fallback: &str) -> Name {
-        let mut stem = identifier(wanted).unwrap_or_else(|| fallback.into());
-        if (self.is_reserved)(&stem) {
-            // A reserved prefix, such as `gl_`, is not cured by a suffix.
-            let suffixed = Name::from(format!("{}_", stem.trim_end_matches('_')));
-            stem = if (self.is_reserved)(&suffixed) {
-                format!("u_{}", stem.trim_start_matches('_')).into()
-            } else {
-                suffixed
-            };
+        let stem = identifier(wanted).unwrap_or_else(|| fallback.into());
+        let stem = if self.numbers.contains_key(&stem) { stem } else { self.unreserved(stem) };
+        let mut claim =
+            |name: &Name| !outer.is_some_and(|it| it.taken.contains(name)) && self.taken.insert(name.clone());
+        if !self.numbers.contains_key(&stem) && claim(&stem) {
+            return stem;
         }
-        let mut name = stem.clone();
-        while outer.is_some_and(|outer| outer.taken.contains(&name)) || !self.taken.insert(name.clone()) {
-            let number = self.numbers.entry(stem.clone()).or_default();
+        let number = self.numbers.entry(stem.clone()).or_default();
+        loop {
             *number += 1;
-            name = format!("{}_{number}", stem.trim_end_matches('_')).into();
+            let mut name = SmolStrBuilder::new();
+            [stem.trim_end_matches('_'), "_", itoa::Buffer::new().format(*number)]
+                .iter()
+                .for_each(|it| name.push_str(it));
+            let name = name.finish();
+            if claim(&name) {
+                return name;
+            }
         }
-        name
+    }
+
+    fn unreserved(&self, stem: Name) -> Name {
+        if !(self.is_reserved)(&stem) {
+            return stem;
+        }
+        // A reserved prefix, such as `gl_`, is not cured by a suffix.
+        let suffixed = format!("{}_", stem.trim_end_matches('_'));
+        if (self.is_reserved)(&suffixed) { format!("u_{}", stem.trim_start_matches('_')) } else { suffixed }.into()
     }
 }
 
 /// `text` in ASCII letters, digits and single underscores, starting with a letter. A mangled signature is cut off.
 fn identifier(text: &str) -> Option<Name> {
-    let is_plain =
-        |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') && !text.contains("__");
-    if text.len() <= 200 && text.starts_with(|first: char| first.is_ascii_alphabetic()) && is_plain(text) {
+    let is_plain = |pair: &[u8]| pair[1].is_ascii_alphanumeric() || pair[1] == b'_' && pair[0] != b'_';
+    if text.as_bytes().first()?.is_ascii_alphabetic()
+        && text.len() <= LONGEST
+        && text.as_bytes().windows(2).all(is_plain)
+    {
         return Some(text.into());
     }
-    let words = text.split('(').next()?.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let mut joined = words.collect::<Vec<_>>().join("_");
-    joined.truncate(200);
-    match joined.bytes().next()? {
-        b'0'..=b'9' => Some(format!("v{joined}").into()),
-        _ => Some(joined.into()),
+    let (mut name, mut is_gap) = (String::with_capacity(32), false);
+    for byte in text.bytes().take_while(|&byte| byte != b'(') {
+        if byte.is_ascii_alphanumeric() && name.len() < LONGEST {
+            name.push_str(match name.is_empty() {
+                true if byte.is_ascii_digit() => "v",
+                false if is_gap => "_",
+                _ => "",
+            });
+            name.push(byte.into());
+        }
+        is_gap = !byte.is_ascii_alphanumeric();
     }
+    (!name.is_empty()).then(|| name.into())
 }
 
 /// The text that stands for each thing outside functions. A back end may overwrite any of it, even with an expression
@@ -136,24 +163,4 @@ impl Names {
     pub fn member(&self, ty: Type, index: u32) -> &str {
         &self.members[&ty][index as usize]
     }
-}
-
-/// Whether `word` is one of the `words`, which are in ASCII order with one to a line.
-pub fn is_listed(mut words: &str, word: &str) -> bool {
-    while !words.is_empty() {
-        let start = words[..words.len() / 2].rfind('\n').map_or(0, |newline| newline + 1);
-        let (middle, after) = words[start..].split_once('\n').unwrap_or((&words[start..], ""));
-        match word.cmp(middle.trim_end()) {
-            std::cmp::Ordering::Equal => return true,
-            std::cmp::Ordering::Less => words = &words[..start],
-            std::cmp::Ordering::Greater => words = after,
-        }
-    }
-    false
-}
-
-/// Whether `name` is one of `stems`, alone or with the size of a vector or matrix after it.
-pub fn is_numeric_type(stems: &[&str], name: &str) -> bool {
-    let is_size = |size: &str| matches!(size.as_bytes(), [] | [b'1'..=b'4'] | [b'1'..=b'4', b'x', b'1'..=b'4']);
-    stems.iter().any(|stem| name.strip_prefix(stem).is_some_and(is_size))
 }

@@ -28,13 +28,19 @@ pub(super) struct Plan {
     pub forms: SideTable<Inst, Option<Form>>,
     /// Each local that is used, and the statement before which it is declared, sorted by statement.
     pub declarations: Vec<(Inst, Local)>,
+    /// Spares most statements the search.
+    declares: SideTable<Inst, bool>,
     /// For a loop, the store that its header declares its counter with.
     pub initializers: SideTable<Inst, Option<Inst>>,
 }
 
 impl Plan {
+    #[inline]
     pub fn declared_at(&self, inst: Inst) -> &[(Inst, Local)] {
         let all = &self.declarations;
+        if !self.declares[inst] {
+            return &[];
+        }
         &all[all.partition_point(|it| it.0 < inst)..all.partition_point(|it| it.0 <= inst)]
     }
 
@@ -44,7 +50,7 @@ impl Plan {
     }
 
     pub fn is_plain_store(&self, inst: Inst) -> bool {
-        self.forms[inst] == Some(Form::STORE)
+        matches!(&self.forms[inst], Some(Form::Statements(text)) if text == Form::STORE_TEMPLATE)
     }
 }
 
@@ -69,14 +75,12 @@ struct Planner<'a, D> {
     plan: Plan,
     uses: SideTable<Inst, Uses>,
     time: u32,
-    /// The time at which each enclosing loop ends, outermost first.
-    loop_ends: Vec<u32>,
+    /// The times at which the loops that the walk has left end and start, but for those inside others.
+    passed_loops: Vec<(u32, u32)>,
     /// The times of the next write to each local, to any other memory, and of the next change in control flow.
     local_writes: SideTable<Local, u32>,
     memory_write: u32,
     divergence: u32,
-    /// For each inline value of a loop, the times at which the loops around its deepest use end.
-    ends_at_use: SideTable<Inst, smallvec::SmallVec<[u32; 2]>>,
 }
 
 pub(super) fn plan<D: Dialect>(context: Context<'_>, dialect: &mut D) -> Result<Plan> {
@@ -87,16 +91,19 @@ pub(super) fn plan<D: Dialect>(context: Context<'_>, dialect: &mut D) -> Result<
         plan: Plan { roles: SideTable::with_len(count), forms: SideTable::with_len(count), ..Plan::default() },
         uses: SideTable::with_len(count),
         time: 0,
-        loop_ends: Vec::new(),
-        local_writes: SideTable::default(),
+        passed_loops: Vec::new(),
+        local_writes: SideTable::with_len(context.function.locals.len()),
         memory_write: 0,
         divergence: 0,
-        ends_at_use: SideTable::default(),
     };
     planner.block(context.function.body)?;
     let mut plan = planner.plan;
-    plan.declarations = declarations(context, &plan.roles);
-    plan.move_counters(context.function, D::SYNTAX);
+    if !context.function.locals.is_empty() {
+        plan.declarations = declarations(context, &plan.roles);
+        plan.declares = SideTable::with_len(count);
+        plan.declarations.iter().for_each(|&(statement, _)| plan.declares[statement] = true);
+        plan.move_counters(context.function, D::SYNTAX);
+    }
     Ok(plan)
 }
 
@@ -107,10 +114,9 @@ impl<D: Dialect> Planner<'_, D> {
         for &inst in function[block].iter().rev() {
             self.time += 1;
             let effect = self.context.inventory.effect(self.context.module, function, inst);
-            let is_loop = matches!(function[inst].op, Op::Loop { .. });
-            self.loop_ends.extend(is_loop.then_some(self.time));
-            function.children(inst).into_iter().rev().try_for_each(|child| self.block(child))?;
-            self.loop_ends.truncate(self.loop_ends.len() - usize::from(is_loop));
+            if effect == Effect::Nest {
+                self.construct(inst)?;
+            }
             self.time += 1;
             if effect < Effect::Write && self.uses[inst].count == 0 {
                 continue;
@@ -134,6 +140,16 @@ impl<D: Dialect> Planner<'_, D> {
         Ok(())
     }
 
+    fn construct(&mut self, inst: Inst) -> Result<()> {
+        let (function, end, outside) = (self.context.function, self.time, self.passed_loops.len());
+        function.children(inst).iter().rev().try_for_each(|&child| self.block(child))?;
+        if matches!(function[inst].op, Op::Loop { .. }) {
+            self.passed_loops.truncate(outside);
+            self.passed_loops.push((end, self.time));
+        }
+        Ok(())
+    }
+
     fn role(&self, inst: Inst, effect: Effect, form: &Form, block: Block, next_statement: Option<Inst>) -> Role {
         let Context { module, function, .. } = self.context;
         let (op, ty, uses) = (function[inst].op, function[inst].ty, self.uses[inst]);
@@ -148,12 +164,16 @@ impl<D: Dialect> Planner<'_, D> {
             return Role::Temporary;
         }
         let is_near = uses.count == 1 && uses.block == Some(block) && !uses.scattered && uses.depth < DEEPEST;
-        let latest = self.ends_at_use[inst].get(self.loop_ends.len()).map_or(uses.latest, |&end| end.min(uses.latest));
+        let latest = || uses.latest.min(self.end_of_loop_around(uses.latest));
         let is_inline = match effect {
-            _ if function.names.contains_key(&inst) || self.context.is_precise(inst.into()) => false,
+            _ if !function.names.is_empty() && function.names.contains_key(&inst)
+                || self.context.is_precise(inst.into()) =>
+            {
+                false
+            }
             Effect::Pure => is_near || self.is_cheap(inst),
-            Effect::Read => (is_near || self.is_cheap(inst)) && self.next_write(inst) <= latest,
-            Effect::Convergent => is_near && !uses.conditional && self.divergence.max(self.memory_write) <= latest,
+            Effect::Read => (is_near || self.is_cheap(inst)) && self.next_write(inst) <= latest(),
+            Effect::Convergent => is_near && !uses.conditional && self.divergence.max(self.memory_write) <= latest(),
             _ => {
                 is_near
                     && uses.depth == 0
@@ -162,6 +182,12 @@ impl<D: Dialect> Planner<'_, D> {
             }
         };
         if is_inline { Role::Inline } else { Role::Temporary }
+    }
+
+    /// If the use at `time` is in a loop that the current instruction is not in, when the outermost such ends.
+    fn end_of_loop_around(&self, time: u32) -> u32 {
+        let after = self.passed_loops.partition_point(|&(_, start)| start < time);
+        self.passed_loops.get(after).map_or(time, |&(end, _)| end)
     }
 
     /// Whether writing `inst` again is shorter than naming it: a lane of a variable, or a load by a fixed path.
@@ -230,11 +256,6 @@ impl<D: Dialect> Planner<'_, D> {
             },
         };
         here.conditional |= conditional;
-        let ends = if role == Role::Inline && !writes {
-            self.ends_at_use[inst].clone()
-        } else {
-            self.loop_ends.as_slice().into()
-        };
         for (index, operand) in self.context.function.operands(inst).iter().enumerate() {
             let (Value::Inst(used), times @ 1..) = (*operand, form.uses(index)) else { continue };
             let uses = &mut self.uses[used];
@@ -247,11 +268,6 @@ impl<D: Dialect> Planner<'_, D> {
             uses.conditional |= here.conditional;
             uses.depth = uses.depth.max(here.depth);
             uses.statement = here.statement;
-            if !ends.is_empty() {
-                let known = &mut self.ends_at_use[used];
-                known.iter_mut().zip(&ends).for_each(|(known, &end)| *known = end.min(*known));
-                known.extend_from_slice(ends.get(known.len()..).unwrap_or_default());
-            }
         }
     }
 

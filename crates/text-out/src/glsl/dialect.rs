@@ -6,7 +6,9 @@ use ir::{Dim, Flags, ImageType, Inst, Number, Op, OpaqueOperand, Scalar, Type, T
 use super::Options;
 use super::built_ins::ray_suffix;
 use super::features::{self as f, Features};
-use crate::common::{Aggregates, Context, Declared, Dialect, Form, LineDirectives, Program, float_text, put};
+use crate::common::{
+    Aggregates, Context, Declared, Dialect, Form, LineDirectives, Program, put, write_literal, write_size,
+};
 use crate::raise::Blocks;
 use crate::slots::Slots;
 
@@ -24,9 +26,15 @@ pub struct Glsl<'a> {
 impl Glsl<'_> {
     /// `T name[2]`, with a precision where the dialect has those.
     pub fn declaration(&mut self, ty: Type, name: &str, relaxed: bool) -> Result<String> {
+        let mut text = String::with_capacity(48);
+        self.write_typed(ty, name, relaxed, &mut text).map(|()| text)
+    }
+
+    fn write_typed(&mut self, ty: Type, name: &str, relaxed: bool, out: &mut String) -> Result<()> {
         let element = self.program.module.types.innermost(ty);
-        let precision = self.precision(element, relaxed);
-        Ok(format!("{precision}{} {name}{}", self.type_name(element)?, self.dimensions(ty)?))
+        out.push_str(self.precision(element, relaxed));
+        self.write_type(element, out)?;
+        self.dimensions(ty).map(|dimensions| out.extend([" ", name, &dimensions]))
     }
 
     pub fn dimensions(&mut self, ty: Type) -> Result<String> {
@@ -98,7 +106,7 @@ impl Glsl<'_> {
     fn write_float(&mut self, number: Number, out: &mut String) -> Result<()> {
         let (value, scalar) = (number.to_float(), number.scalar());
         if value.is_finite() {
-            put!(out, "{}{}", float_text(number), ["hf", "", "lf"][scalar.bytes().ilog2() as usize - 1]);
+            write_literal(number, ["hf", "", "lf"][scalar.bytes().ilog2() as usize - 1], out);
         } else if self.features.version.at_least(330, 300) {
             let bits = format!("uintBitsToFloat({:#x}u)", number.convert(Scalar::F32).bits());
             if scalar == Scalar::F32 {
@@ -162,7 +170,10 @@ impl Dialect for Glsl<'_> {
         match module.types.get(ty) {
             TypeData::Void => out.push_str("void"),
             TypeData::Scalar(scalar) => out.push_str(self.scalar_names(scalar)?.0),
-            TypeData::Vector(scalar, lanes) => put!(out, "{}vec{lanes}", self.scalar_names(scalar)?.1),
+            TypeData::Vector(scalar, lanes) => {
+                out.extend([self.scalar_names(scalar)?.1, "vec"]);
+                write_size(lanes, out);
+            }
             TypeData::Matrix { scalar, columns, rows } => {
                 put!(out, "{}mat{columns}", self.scalar_names(scalar)?.1);
                 if columns != rows {
@@ -214,21 +225,21 @@ impl Dialect for Glsl<'_> {
         if context.is_precise(value) && self.features.offers(f::SHADER5) {
             self.features.require(f::SHADER5).map(|()| out.push_str("precise "))?;
         }
-        self.declaration(ty, name, relaxed).map(|text| out.push_str(&text))
+        self.write_typed(ty, name, relaxed, out)
     }
 
     fn write_number(&mut self, number: Number, out: &mut String) -> Result<()> {
         let (scalar, value) = (number.scalar(), number.to_integer());
         let (name, _) = self.scalar_names(scalar)?;
         match scalar {
-            Scalar::Bool => put!(out, "{}", number.to_bool()),
+            Scalar::Bool => write_literal(number, "", out),
             Scalar::F16 | Scalar::F32 | Scalar::F64 => self.write_float(number, out)?,
             Scalar::I32 if value == i32::MIN.into() => out.push_str("(-2147483647 - 1)"),
             Scalar::I64 if value == i64::MIN.into() => out.push_str("(-9223372036854775807l - 1l)"),
-            Scalar::U32 if !self.features.version.is_legacy() => put!(out, "{}u", crate::common::unsigned_text(number)),
-            Scalar::I32 | Scalar::U32 => put!(out, "{}", value as i32),
-            Scalar::I64 => put!(out, "{value}l"),
-            Scalar::U64 => put!(out, "{}ul", crate::common::unsigned_text(number)),
+            Scalar::U32 if !self.features.version.is_legacy() => write_literal(number, "u", out),
+            Scalar::I32 | Scalar::U32 => write_literal((value as i32).into(), "", out),
+            Scalar::I64 => write_literal(number, "l", out),
+            Scalar::U64 => write_literal(number, "ul", out),
             _ => put!(out, "{name}({value})"),
         }
         Ok(())

@@ -19,7 +19,7 @@ pub fn lower(module: &mut Module, options: &Options, features: &mut Features) ->
     declare_access(module, &views, features);
     raise::retype_images(module, |_, image| ImageType { depth: false, ..image });
     let mut lowering = Lowering { views, features };
-    module.rewrite(|b, inst| match (b.function[inst].op, b.function.operands(inst)) {
+    module.rewrite_only(raise::uses_image, |b, inst| match (b.function[inst].op, b.function.operands(inst)) {
         (Op::Image(op, mask), operands) => {
             let (image, named) = (operands[0], ImageOperands::unpack(mask, operands));
             let site = Site { op, ty: b.function[inst].ty, effect: b.module.effect(b.function, inst) };

@@ -17,7 +17,7 @@ use base::{Result, SourceMap};
 use ir::{Global, Module, Space};
 pub use options::{Options, Version};
 
-use crate::common::{Inventory, LineDirectives, Names, Pointee, Program, is_listed, is_numeric_type};
+use crate::common::{Inventory, LineDirectives, Names, Pointee, Program, Words, is_numeric_type};
 use crate::slots::{Policy, Request, Slots};
 use crate::{Output, ResourceClass};
 
@@ -82,6 +82,7 @@ fn assign_slots(module: &Module, common: &crate::Options, options: &Options) -> 
 }
 
 fn is_reserved(name: &str) -> bool {
+    static WORDS: Words = Words::new(include_str!("reserved.txt"));
     const VECTORS: &[&str] = &[
         "vec", "ivec", "uvec", "bvec", "dvec", "hvec", "fvec", "mat", "dmat", "f16vec", "f16mat", "f32vec", "f32mat",
         "f64vec", "f64mat", "i8vec", "u8vec", "i16vec", "u16vec", "i32vec", "u32vec", "i64vec", "u64vec",
@@ -96,7 +97,7 @@ fn is_reserved(name: &str) -> bool {
         || ["EXT", "NV", "ARB", "AMD"]
             .iter()
             .any(|suffix| name.ends_with(suffix) && name.starts_with(char::is_lowercase))
-        || is_listed(include_str!("reserved.txt"), name)
+        || WORDS.contains(name)
         || is_numeric_type(VECTORS, name) && !name.ends_with(char::is_alphabetic)
         || ["", "i", "u", "f16", "i64", "u64"].iter().any(|prefix| name.strip_prefix(prefix).is_some_and(is_image))
 }

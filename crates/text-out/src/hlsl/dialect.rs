@@ -7,7 +7,7 @@ use super::raise::Raised;
 use super::signature::Signature;
 use super::{Options, Version};
 use crate::common::{
-    Aggregates, Context, Declared, Dialect, Form, LineDirectives, Program, float_text, put, unsigned_text,
+    Aggregates, Context, Declared, Dialect, Form, LineDirectives, Program, put, write_literal, write_size,
 };
 
 pub struct Hlsl<'a> {
@@ -23,11 +23,14 @@ pub struct Hlsl<'a> {
 impl Hlsl<'_> {
     /// `T name[2]`
     pub fn declaration(&mut self, ty: Type, name: &str) -> Result<String> {
-        Ok(format!(
-            "{} {name}{}",
-            self.type_name(self.program.module.types.innermost(ty))?,
-            self.program.dimensions(ty)
-        ))
+        let mut text = String::with_capacity(48);
+        self.write_typed(ty, name, &mut text).map(|()| text)
+    }
+
+    fn write_typed(&mut self, ty: Type, name: &str, out: &mut String) -> Result<()> {
+        self.write_type(self.program.module.types.innermost(ty), out)?;
+        out.extend([" ", name, &self.program.dimensions(ty)]);
+        Ok(())
     }
 
     /// Small integers are kept in 32 bits, and wrapped after each operation. `half` has 16 bits only if the compiler is
@@ -52,7 +55,10 @@ impl Dialect for Hlsl<'_> {
         match self.program.module.types.get(ty) {
             TypeData::Void => out.push_str("void"),
             TypeData::Scalar(scalar) => out.push_str(self.scalar(scalar)?),
-            TypeData::Vector(scalar, lanes) => put!(out, "{}{lanes}", self.scalar(scalar)?),
+            TypeData::Vector(scalar, lanes) => {
+                out.push_str(self.scalar(scalar)?);
+                write_size(lanes, out);
+            }
             TypeData::Matrix { scalar, columns, rows } => put!(out, "{}{columns}x{rows}", self.scalar(scalar)?),
             TypeData::Struct(_) => out.push_str(self.program.names.struct_name(ty)?),
             TypeData::AccelerationStructure | TypeData::RayQuery => {
@@ -72,26 +78,26 @@ impl Dialect for Hlsl<'_> {
         out: &mut String,
     ) -> Result<()> {
         out.push_str(if context.is_precise(value) { "precise " } else { "" });
-        self.declaration(context.declared_type(value).0, name).map(|text| out.push_str(&text))
+        self.write_typed(context.declared_type(value).0, name, out)
     }
 
     fn write_number(&mut self, number: Number, out: &mut String) -> Result<()> {
         let (scalar, value) = (number.scalar(), number.to_integer());
         let name = self.scalar(scalar)?;
         match scalar {
-            Scalar::Bool => put!(out, "{}", number.to_bool()),
-            Scalar::F32 if number.to_float().is_finite() => out.push_str(&float_text(number)),
+            Scalar::Bool => write_literal(number, "", out),
+            Scalar::F32 if number.to_float().is_finite() => write_literal(number, "", out),
             Scalar::F32 => put!(out, "asfloat({:#x}u)", number.bits()),
             _ if scalar.is_float() && !number.to_float().is_finite() => {
                 put!(out, "{name}(asfloat({:#x}u))", number.convert(Scalar::F32).bits());
             }
-            Scalar::F16 => put!(out, "{}h", float_text(number)),
-            Scalar::F64 => put!(out, "{}L", float_text(number)),
+            Scalar::F16 => write_literal(number, "h", out),
+            Scalar::F64 => write_literal(number, "L", out),
             Scalar::I32 if value == i32::MIN.into() => out.push_str("(-2147483647 - 1)"),
             Scalar::I64 => put!(out, "int64_t({:#x}ull)", number.bits()),
-            Scalar::U64 => put!(out, "{}ull", unsigned_text(number)),
-            _ if scalar.is_signed() => put!(out, "{value}"),
-            _ => put!(out, "{}u", unsigned_text(number)),
+            Scalar::U64 => write_literal(number, "ull", out),
+            _ if scalar.is_signed() => write_literal(number, "", out),
+            _ => write_literal(number, "u", out),
         }
         Ok(())
     }

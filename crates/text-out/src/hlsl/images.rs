@@ -27,7 +27,7 @@ pub fn lower(module: &mut Module, options: &Options) -> Result<SideTable<Global,
     });
     let samplers = raise::split_combined(module);
     let (mut compares, mut twins) = (SideTable::default(), HashMap::default());
-    module.rewrite(|b, inst| {
+    module.rewrite_only(raise::uses_image, |b, inst| {
         let (op, ty, operands) =
             (b.function[inst].op, b.function[inst].ty, Operands::from_slice(b.function.operands(inst)));
         let texel =

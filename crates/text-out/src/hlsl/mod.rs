@@ -18,7 +18,7 @@ use ir::{Global, Module, Space};
 pub use options::{Options, Version};
 
 use crate::Output;
-use crate::common::{Inventory, LineDirectives, Names, Pointee, Program, is_listed, is_numeric_type};
+use crate::common::{Inventory, LineDirectives, Names, Pointee, Program, Words, is_numeric_type};
 
 /// Writes a module that has one entry point.
 pub fn write(mut module: Module, sources: &SourceMap, common: &crate::Options, options: &Options) -> Result<Output> {
@@ -68,6 +68,7 @@ fn is_cbuffer(module: &Module, global: Global, options: &Options) -> bool {
 }
 
 fn is_reserved(name: &str) -> bool {
+    static WORDS: Words = Words::new(include_str!("reserved.txt"));
     const SCALARS: &[&str] = &[
         "bool",
         "int",
@@ -108,5 +109,5 @@ fn is_reserved(name: &str) -> bool {
     PREFIXES.iter().any(|prefix| name.starts_with(prefix))
         || ANY_CASE.iter().any(|word| word.eq_ignore_ascii_case(name))
         || is_numeric_type(SCALARS, name)
-        || is_listed(include_str!("reserved.txt"), name)
+        || WORDS.contains(name)
 }

@@ -32,11 +32,7 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
         Stage::Geometry => raise::bring_into_entry(module, &[spirv::Op::EmitVertex, spirv::Op::EndPrimitive])?,
         _ => return Err(Diagnostic::unsupported(Span::NONE, format!("a {} shader in HLSL", stage.name()))),
     }
-    if module
-        .types
-        .handles()
-        .any(|ty| module.types.as_pointer(ty).is_some_and(|it| it.space == Space::PhysicalStorageBuffer))
-    {
+    if raise::has_addresses(module) {
         return Err(Diagnostic::unsupported(Span::NONE, "a device address in HLSL"));
     }
     raise::prepare(module, common, passes::Fallthrough::Forbidden)?;

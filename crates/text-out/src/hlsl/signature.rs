@@ -65,7 +65,7 @@ impl Signature {
             signature.hull = Some((main, names.scope.name("patch_constants", "")));
         }
         signature.stream = is_geometry.then(|| names.scope.name("stream", ""));
-        let shared = module.globals_used(&inventory.functions[..inventory.functions.len() - 1]);
+        let shared = module.globals_used(inventory.functions.iter().copied().rev().skip(1));
         let Self { input, vertices, patch, output, .. } = &mut signature;
         let groups = [
             (input, ["Input", "input"]),

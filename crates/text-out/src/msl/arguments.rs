@@ -51,10 +51,10 @@ impl Arguments {
             binder.bind_variable(global).map_err(|error| error.or_at(data.span))?;
         }
         let Binder { mut arguments, holders, .. } = binder;
-        for &id in &types.program.inventory.functions {
+        for &id in types.program.inventory.functions.iter().filter(|&&id| id != module.entry_points[0].function) {
             let function = &module.functions[id];
-            let mentioned =
-                function.walk().flat_map(|inst| function.operands(inst)).filter_map(|it| holders[it.as_global()?]);
+            let used = module.globals_used([id]);
+            let mentioned = used.iter().filter(|it| *it.1).filter_map(|(global, _)| holders[global]);
             let inherited = module.callees(function).flat_map(|callee| &arguments.needs[callee]).copied();
             let mut needs: Vec<usize> = mentioned.chain(inherited).collect();
             needs.sort_unstable();

@@ -8,7 +8,7 @@ use super::Options;
 use super::arguments::Arguments;
 use super::raise::Raised;
 use crate::common::{
-    Aggregates, Context, Declared, Dialect, Form, LineDirectives, Program, float_text, put, unsigned_text,
+    Aggregates, Context, Declared, Dialect, Form, LineDirectives, Program, put, write_literal, write_size,
 };
 
 /// What it takes to spell a type.
@@ -37,7 +37,7 @@ impl Types<'_> {
     }
 
     pub fn name(self, ty: Type) -> Result<String> {
-        let mut name = String::new();
+        let mut name = String::with_capacity(24);
         self.write(ty, &mut name).map(|()| name)
     }
 
@@ -46,7 +46,10 @@ impl Types<'_> {
         match module.types.get(ty) {
             TypeData::Void => out.push_str("void"),
             TypeData::Scalar(scalar) => out.push_str(self.scalar(scalar)?),
-            TypeData::Vector(scalar, lanes) => put!(out, "{}{lanes}", self.scalar(scalar)?),
+            TypeData::Vector(scalar, lanes) => {
+                out.push_str(self.scalar(scalar)?);
+                write_size(lanes, out);
+            }
             TypeData::Matrix { scalar, columns, rows } => put!(out, "{}{columns}x{rows}", self.scalar(scalar)?),
             TypeData::Array { element, length } => {
                 put!(
@@ -157,18 +160,18 @@ impl Dialect for Msl<'_> {
         let (scalar, value, float) = (number.scalar(), number.to_integer(), number.to_float());
         let name = self.types.scalar(scalar)?;
         match scalar {
-            Scalar::Bool => put!(out, "{}", number.to_bool()),
+            Scalar::Bool => write_literal(number, "", out),
             Scalar::F16 | Scalar::F32 if float.is_finite() => {
-                put!(out, "{}{}", float_text(number), if scalar == Scalar::F16 { "h" } else { "" })
+                write_literal(number, if scalar == Scalar::F16 { "h" } else { "" }, out)
             }
             Scalar::F32 => put!(out, "as_type<float>({:#x}u)", number.bits()),
             Scalar::F16 => put!(out, "as_type<half>(ushort({:#x}))", number.bits()),
             Scalar::I32 if value == i32::MIN.into() => out.push_str("(-2147483647 - 1)"),
             Scalar::I64 if value == i64::MIN.into() => out.push_str("(-9223372036854775807l - 1)"),
-            Scalar::I32 => put!(out, "{value}"),
-            Scalar::U32 => put!(out, "{}u", unsigned_text(number)),
-            Scalar::I64 => put!(out, "{value}l"),
-            Scalar::U64 => put!(out, "{}ul", unsigned_text(number)),
+            Scalar::I32 => write_literal(number, "", out),
+            Scalar::U32 => write_literal(number, "u", out),
+            Scalar::I64 => write_literal(number, "l", out),
+            Scalar::U64 => write_literal(number, "ul", out),
             _ => put!(out, "{name}({value})"),
         }
         Ok(())

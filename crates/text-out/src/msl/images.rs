@@ -32,7 +32,7 @@ pub fn lower(
     usage: &SideTable<Global, Usage>,
     options: &Options,
 ) -> Result<()> {
-    module.rewrite(|b, inst| {
+    module.rewrite_only(raise::uses_image, |b, inst| {
         let operands = Operands::from_slice(b.function.operands(inst));
         let texel =
             operands.first().and_then(|&first| b.function.definition(first)).filter(|it| it.0 == Op::TexelPointer);

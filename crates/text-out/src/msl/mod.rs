@@ -23,7 +23,7 @@ use ir::Module;
 pub use options::{Options, Platform, Version};
 
 use crate::Output;
-use crate::common::{Inventory, LineDirectives, Names, Pointee, Program, is_listed, is_numeric_type};
+use crate::common::{Inventory, LineDirectives, Names, Pointee, Program, Words, is_numeric_type};
 
 /// Writes a module that has one entry point.
 pub fn write(mut module: Module, sources: &SourceMap, common: &crate::Options, options: &Options) -> Result<Output> {
@@ -57,6 +57,7 @@ pub fn write(mut module: Module, sources: &SourceMap, common: &crate::Options, o
 }
 
 fn is_reserved(name: &str) -> bool {
+    static WORDS: Words = Words::new(include_str!("reserved.txt"));
     const SCALARS: &[&str] = &[
         "bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double", "bfloat",
     ];
@@ -86,5 +87,5 @@ fn is_reserved(name: &str) -> bool {
     ];
     PREFIXES.iter().any(|prefix| name.starts_with(prefix))
         || is_numeric_type(SCALARS, name.strip_prefix("packed_").unwrap_or(name))
-        || is_listed(include_str!("reserved.txt"), name)
+        || WORDS.contains(name)
 }

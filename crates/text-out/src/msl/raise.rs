@@ -77,7 +77,9 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
         stage => return Err(Diagnostic::error(base::Span::NONE, format!("Metal has no {} stage", stage.name()))),
     }
     built_ins::compute(module, options, &mut raised)?;
-    passes::remove_dead_code(module)?;
+    if tessellation::has_records(module, options) || matches!(module.entry_points[0].stage, Stage::Mesh | Stage::Task) {
+        passes::remove_dead_code(module)?;
+    }
     raised.renumber(&raise::strip(module, raise::is_invisible));
     raise::retype_built_ins(module, built_ins::scalar, SampleMask::Scalar)?;
     flatten_signature(module, options)?;
@@ -144,31 +146,34 @@ fn assign_slots(module: &Module, common: &crate::Options, options: &Options, rai
 
 /// Works out the length of a buffer's last array from the size that the application gives for its slot.
 fn measure_arrays(module: &mut Module, options: &Options, raised: &mut Raised) -> Result<()> {
-    module.rewrite(|b, inst| {
-        let (Op::ArrayLength, &[array]) = (b.function[inst].op, b.function.operands(inst)) else {
-            return Ok(Rewrite::Keep);
-        };
-        let address = Address::of(b, array);
-        let global = address.root.as_global().filter(|&global| !is_bindless(b.module, global));
-        let index = global.and_then(|global| match options.argument_buffers {
-            true => Some(raised.slots.storage_buffers_before(b.module, global)),
-            false => raised.slots.get(global).map(|slot| slot.index),
-        });
-        let Some(index) = index else {
-            return Err(Diagnostic::unsupported(
-                b.span,
-                "the length of an array in a buffer that has no slot of its own",
-            ));
-        };
-        let index = address.buffers.iter().fold(b.number(index), |sum, &buffer| {
-            let buffer = b.convert(buffer, Scalar::U32);
-            b.op(Op::Add, &[sum, buffer])
-        });
-        let sizes = raised.add(b.module, Added::BufferSizes, "buffer_sizes");
-        let place = b.element(sizes.into(), index);
-        let size = b.load(place);
-        Ok(Rewrite::Replace(address.array_length(b, size)))
-    })
+    module.rewrite_only(
+        |op| matches!(op, Op::ArrayLength),
+        |b, inst| {
+            let (Op::ArrayLength, &[array]) = (b.function[inst].op, b.function.operands(inst)) else {
+                return Ok(Rewrite::Keep);
+            };
+            let address = Address::of(b, array);
+            let global = address.root.as_global().filter(|&global| !is_bindless(b.module, global));
+            let index = global.and_then(|global| match options.argument_buffers {
+                true => Some(raised.slots.storage_buffers_before(b.module, global)),
+                false => raised.slots.get(global).map(|slot| slot.index),
+            });
+            let Some(index) = index else {
+                return Err(Diagnostic::unsupported(
+                    b.span,
+                    "the length of an array in a buffer that has no slot of its own",
+                ));
+            };
+            let index = address.buffers.iter().fold(b.number(index), |sum, &buffer| {
+                let buffer = b.convert(buffer, Scalar::U32);
+                b.op(Op::Add, &[sum, buffer])
+            });
+            let sizes = raised.add(b.module, Added::BufferSizes, "buffer_sizes");
+            let place = b.element(sizes.into(), index);
+            let size = b.load(place);
+            Ok(Rewrite::Replace(address.array_length(b, size)))
+        },
+    )
 }
 
 /// Leaves only scalars and vectors in the structs that the entry point takes and returns.
@@ -185,7 +190,7 @@ fn flatten_signature(module: &mut Module, options: &Options) -> Result<()> {
         |module: &Module, global| !tessellation::is_in_record(module, global, options) && stage != Stage::Mesh;
     let cull = raise::find_built_in(module, BuiltIn::CullDistance, Space::Output)
         .filter(|&it| !tessellation::is_in_record(module, it, options));
-    if let Some(cull) = cull.filter(|&it| module.globals_used(&module.functions.handles().collect::<Vec<_>>())[it]) {
+    if let Some(cull) = cull.filter(|&it| module.globals_used(module.functions.handles())[it]) {
         return Err(Diagnostic::error(module.globals[cull].span, "Metal cannot cull primitives by a distance"));
     }
     let clip =

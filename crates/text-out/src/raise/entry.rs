@@ -9,14 +9,17 @@ use crate::{ClipDepth, Options};
 pub fn prepend(module: &mut Module, fill: impl FnOnce(&mut Builder<'_>) -> Result<()>) -> Result<()> {
     module.edit(module.entry_points[0].function, |b| {
         let old = b.take_block(b.function.body);
-        fill(b).map(|()| old.into_iter().for_each(|inst| b.place(inst)))
+        fill(b).map(|()| b.function.blocks[b.function.body].extend(old))
     })
 }
 
 /// Puts what `fill` emits wherever the entry point returns.
 pub fn before_exits(module: &mut Module, mut fill: impl FnMut(&mut Builder<'_>) -> Result<()>) -> Result<()> {
     module.edit(module.entry_points[0].function, |b| {
-        b.rewrite(|b, inst| if b.function[inst].op == Op::Return { fill(b) } else { Ok(()) }.map(|()| Rewrite::Keep))?;
+        b.rewrite_only(
+            |op| matches!(op, Op::Return),
+            |b, inst| if b.function[inst].op == Op::Return { fill(b) } else { Ok(()) }.map(|()| Rewrite::Keep),
+        )?;
         if b.is_reachable() { fill(b) } else { Ok(()) }
     })
 }
@@ -114,18 +117,28 @@ pub fn replace_built_ins(
     module: &mut Module,
     mut compute: impl FnMut(&mut Builder<'_>, BuiltIn) -> Result<Option<Value>>,
 ) -> Result<()> {
-    module.rewrite(|b, inst| {
-        let (Op::Load, &[pointer]) = (b.function[inst].op, b.function.operands(inst)) else { return Ok(Rewrite::Keep) };
-        let input = b.function.root(pointer).as_global().filter(|&it| b.module.pointer_of(it).space == Space::Input);
-        let Some(kind) = input.and_then(|global| b.module.globals[global].io.built_in) else {
-            return Ok(Rewrite::Keep);
-        };
-        let Some(mut value) = compute(b, kind)? else { return Ok(Rewrite::Keep) };
-        if let Some((Op::Element, &[_, index])) = b.function.definition(pointer) {
-            value = b.extract_at(value, index);
-        }
-        Ok(Rewrite::Replace(b.emit(Op::Convert, b.function[inst].ty, &[value])))
-    })
+    let is_input = |global| module.pointer_of(global).space == Space::Input;
+    if !module.globals.iter().any(|(global, data)| data.io.built_in.is_some() && is_input(global)) {
+        return Ok(());
+    }
+    module.rewrite_only(
+        |op| op == Op::Load,
+        |b, inst| {
+            let (Op::Load, &[pointer]) = (b.function[inst].op, b.function.operands(inst)) else {
+                return Ok(Rewrite::Keep);
+            };
+            let input =
+                b.function.root(pointer).as_global().filter(|&it| b.module.pointer_of(it).space == Space::Input);
+            let Some(kind) = input.and_then(|global| b.module.globals[global].io.built_in) else {
+                return Ok(Rewrite::Keep);
+            };
+            let Some(mut value) = compute(b, kind)? else { return Ok(Rewrite::Keep) };
+            if let Some((Op::Element, &[_, index])) = b.function.definition(pointer) {
+                value = b.extract_at(value, index);
+            }
+            Ok(Rewrite::Replace(b.emit(Op::Convert, b.function[inst].ty, &[value])))
+        },
+    )
 }
 
 /// Flips the position and converts its depth, as the options ask.

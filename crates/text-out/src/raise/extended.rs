@@ -9,35 +9,38 @@ pub fn lower_extended(module: &mut Module) -> Result<()> {
     if module.raws.is_empty() {
         return Ok(());
     }
-    module.rewrite(|b, inst| {
-        let Op::Raw(raw) = b.function[inst].op else { return Ok(Rewrite::Keep) };
-        let (name, ty) = (b.module.raws[raw].name(), b.function[inst].ty);
-        let operands = Operands::from_slice(b.function.operands(inst));
-        Ok(Rewrite::Replace(match (name.trim_start_matches("Op"), &operands[..]) {
-            ("AssumeTrueKHR", _) => return Ok(Rewrite::Remove),
-            ("ExpectKHR", &[value, _]) => value,
-            ("FmaKHR", [_, _, _]) => b.op(Op::Fma, &operands),
-            ("SubgroupBallotKHR", [_]) => b.op(Op::Ballot, &operands),
-            ("SubgroupFirstInvocationKHR", [_]) => b.op(Op::BroadcastFirst, &operands),
-            ("SubgroupAllKHR", [_]) => b.op(Op::VoteAll, &operands),
-            ("SubgroupAnyKHR", [_]) => b.op(Op::VoteAny, &operands),
-            ("SubgroupAllEqualKHR", [_]) => b.op(Op::VoteEqual, &operands),
-            ("SubgroupReadInvocationKHR", &[value, lane]) => {
-                let lane = b.convert(lane, Scalar::U32);
-                b.op(Op::Shuffle, &[value, lane])
-            }
-            ("GroupNonUniformRotateKHR", &[_, value, delta, ref cluster @ ..]) => {
-                rotate(b, value, delta, cluster.first().copied())
-            }
-            (name @ ("SDot" | "UDot" | "SUDot"), &[x, y]) => integer_dot(b, name, ty, x, y),
-            (name @ ("SDotAccSat" | "UDotAccSat" | "SUDotAccSat"), &[x, y, sum]) => {
-                let product = integer_dot(b, name, ty, x, y);
-                saturating_sum(b, product, sum, name.starts_with('S'))
-            }
-            (name, &[x, y, z]) if name.ends_with("3AMD") => trinary(b, name, ty, [x, y, z]),
-            _ => return Ok(Rewrite::Keep),
-        }))
-    })
+    module.rewrite_only(
+        |op| matches!(op, Op::Raw(_)),
+        |b, inst| {
+            let Op::Raw(raw) = b.function[inst].op else { return Ok(Rewrite::Keep) };
+            let (name, ty) = (b.module.raws[raw].name(), b.function[inst].ty);
+            let operands = Operands::from_slice(b.function.operands(inst));
+            Ok(Rewrite::Replace(match (name.trim_start_matches("Op"), &operands[..]) {
+                ("AssumeTrueKHR", _) => return Ok(Rewrite::Remove),
+                ("ExpectKHR", &[value, _]) => value,
+                ("FmaKHR", [_, _, _]) => b.op(Op::Fma, &operands),
+                ("SubgroupBallotKHR", [_]) => b.op(Op::Ballot, &operands),
+                ("SubgroupFirstInvocationKHR", [_]) => b.op(Op::BroadcastFirst, &operands),
+                ("SubgroupAllKHR", [_]) => b.op(Op::VoteAll, &operands),
+                ("SubgroupAnyKHR", [_]) => b.op(Op::VoteAny, &operands),
+                ("SubgroupAllEqualKHR", [_]) => b.op(Op::VoteEqual, &operands),
+                ("SubgroupReadInvocationKHR", &[value, lane]) => {
+                    let lane = b.convert(lane, Scalar::U32);
+                    b.op(Op::Shuffle, &[value, lane])
+                }
+                ("GroupNonUniformRotateKHR", &[_, value, delta, ref cluster @ ..]) => {
+                    rotate(b, value, delta, cluster.first().copied())
+                }
+                (name @ ("SDot" | "UDot" | "SUDot"), &[x, y]) => integer_dot(b, name, ty, x, y),
+                (name @ ("SDotAccSat" | "UDotAccSat" | "SUDotAccSat"), &[x, y, sum]) => {
+                    let product = integer_dot(b, name, ty, x, y);
+                    saturating_sum(b, product, sum, name.starts_with('S'))
+                }
+                (name, &[x, y, z]) if name.ends_with("3AMD") => trinary(b, name, ty, [x, y, z]),
+                _ => return Ok(Rewrite::Keep),
+            }))
+        },
+    )
 }
 
 fn rotate(b: &mut Builder<'_>, value: Value, delta: Value, cluster: Option<Value>) -> Value {

@@ -40,9 +40,10 @@ pub fn flatten(module: &mut Module, is_chosen: impl Fn(&Module, Global) -> bool)
         Splitter { module, whole, vertices, path: SmallVec::new(), next, leaves }.split(ty, data)?;
         move_to(module, whole, Space::Private);
     }
-    if !inputs.is_empty() {
-        interpolate_leaves(module, &inputs)?;
+    if inputs.is_empty() && outputs.is_empty() {
+        return Ok(());
     }
+    interpolate_leaves(module, &inputs)?;
     let copy_all = |b: &mut Builder<'_>, leaves: &[Leaf], space| {
         for leaf in leaves {
             for vertex in (0..leaf.vertices.unwrap_or(1)).map(|vertex| leaf.vertices.and(Some(vertex))) {
@@ -62,9 +63,9 @@ pub fn flatten(module: &mut Module, is_chosen: impl Fn(&Module, Global) -> bool)
 
 /// Only an input itself can be interpolated, not a copy of it.
 fn interpolate_leaves(module: &mut Module, leaves: &[Leaf]) -> Result<()> {
-    module.rewrite(|b, inst| {
-        if !matches!(b.function[inst].op, Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset)
-        {
+    let interpolates = |op| matches!(op, Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset);
+    module.rewrite_only(interpolates, |b, inst| {
+        if !interpolates(b.function[inst].op) {
             return Ok(Rewrite::Keep);
         }
         let (mut pointer, mut path) = (b.function.operands(inst)[0], Vec::new());

@@ -26,6 +26,9 @@ pub fn store_initializers(module: &mut Module) -> Result<()> {
         };
         if is_shared { &mut shared } else { &mut own }.push((global, constant));
     }
+    if own.is_empty() && shared.is_empty() {
+        return Ok(());
+    }
     prepend(module, |b| {
         for (global, constant) in own {
             if stage == Stage::TessellationControl && is_arrayed(b.module, global) {

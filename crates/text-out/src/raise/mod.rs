@@ -28,13 +28,13 @@ pub use entry::{
 pub use expand::{Operation, expand, subgroup_mask};
 pub use flatten::{Leaf, flatten, merge_components, move_to, split_per_vertex};
 pub use handles::{Handle, SplitSamplers, retype_images, split_combined};
-use ir::{Global, Module, Space};
+use ir::{Global, Module, Op, Signature, Space};
 pub use parts::{build_parts, each_part, is_whole_arrayed, split_whole_accesses};
 pub use physical::{Blocks, BufferRules, Outermost, SampleMask, realize_layouts, retype_built_ins};
 pub use placement::Rules;
 pub use polish::{store_to_swizzles, tidy};
 pub use relocate::{Field, Shape, Stored, relocate};
-pub use sampling::{complete_texel, divide_projective, gather_each_offset, lanes, lift_1d, with_residency};
+pub use sampling::{complete_texel, divide_projective, gather_each_offset, lanes, lift_1d, uses_image, with_residency};
 pub use switches::switches_to_branches;
 pub use words::{Storage, WordArray, lower_to_words};
 
@@ -75,8 +75,8 @@ pub fn bring_into_entry(module: &mut Module, ops: &[spirv::Op]) -> Result<()> {
     for id in module.callees_first(module.roots())? {
         let function = &module.functions[id];
         leads[id] = function.walk().any(|inst| match function[inst].op {
-            ir::Op::Raw(raw) => is_listed(&module.raws[raw]),
-            ir::Op::Call(callee) => leads[callee],
+            Op::Raw(raw) => is_listed(&module.raws[raw]),
+            Op::Call(callee) => leads[callee],
             _ => false,
         });
     }
@@ -102,7 +102,8 @@ pub fn is_invisible(module: &Module, global: Global) -> bool {
 
 /// Drops the globals that no code mentions, if `may_go` agrees.
 pub fn strip(module: &mut Module, may_go: impl Fn(&Module, Global) -> bool) -> SideTable<Global, Option<Global>> {
-    let mut stays = module.globals_used(&module.functions.handles().collect::<Vec<_>>());
+    let any_may_go = module.globals.handles().any(|global| may_go(module, global));
+    let mut stays = module.globals_used(module.functions.handles().filter(|_| any_may_go));
     module.globals.handles().for_each(|global| stays[global] |= !may_go(module, global));
     module.retain_globals(|global, _| stays[global])
 }
@@ -130,4 +131,19 @@ pub fn with_innermost(module: &mut Module, ty: ir::Type, element: ir::Type) -> i
     let ir::TypeData::Array { element: inner, length } = module.types.get(ty) else { return element };
     let inner = with_innermost(module, inner, element);
     module.array_of(inner, length)
+}
+
+/// Whether an operand of `op` may be a pointer.
+fn may_take_pointer(op: Op) -> bool {
+    let is_numeric = matches!(op, Op::Extract(_) | Op::Swizzle(_) | Op::Splat | Op::Convert | Op::MatrixMul);
+    op == Op::NonUniform || !is_numeric && matches!(op.signature(), Signature::Own(_) | Signature::Variadic)
+}
+
+/// Whether the module has a type of device address.
+pub fn has_addresses(module: &Module) -> bool {
+    module
+        .types
+        .handles()
+        .filter_map(|ty| module.types.as_pointer(ty))
+        .any(|it| it.space == Space::PhysicalStorageBuffer)
 }

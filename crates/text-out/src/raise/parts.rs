@@ -84,13 +84,16 @@ pub fn part_pointer(b: &mut Builder<'_>, pointer: Value, index: Value) -> Value 
 /// Loads and stores part by part what the target has no name for as a whole. `is_chosen` is shown each pointer.
 pub fn split_whole_accesses(module: &mut Module, is_chosen: impl Fn(&Module, Value, Pointer) -> bool) -> Result<()> {
     let splitter = Splitter(&is_chosen);
-    module.rewrite(|b, inst| match (b.function[inst].op, b.function.operands(inst)) {
-        (Op::Load, &[place]) if splitter.applies(b, place) => splitter.load(b, place).map(Rewrite::Replace),
-        (Op::Store, &[place, value]) if splitter.applies(b, place) => {
-            splitter.store(b, place, value).map(|()| Rewrite::Remove)
-        }
-        _ => Ok(Rewrite::Keep),
-    })
+    module.rewrite_only(
+        |op| matches!(op, Op::Load | Op::Store),
+        |b, inst| match (b.function[inst].op, b.function.operands(inst)) {
+            (Op::Load, &[place]) if splitter.applies(b, place) => splitter.load(b, place).map(Rewrite::Replace),
+            (Op::Store, &[place, value]) if splitter.applies(b, place) => {
+                splitter.store(b, place, value).map(|()| Rewrite::Remove)
+            }
+            _ => Ok(Rewrite::Keep),
+        },
+    )
 }
 
 /// Chooses the whole of each global that has an element for each vertex.

@@ -7,7 +7,7 @@ use ir::{Builder, Effect, Global, Inst, Module, Op, Operands, Rewrite, Scalar, S
 use smallvec::SmallVec;
 
 use super::parts::part_pointer;
-use super::{Address, build_parts, each_part};
+use super::{Address, build_parts, each_part, has_addresses};
 use crate::common::spelt;
 
 /// How a value of the type `logical` is kept in memory of the type `ty`.
@@ -72,9 +72,12 @@ pub fn relocate(
     for (global, stored) in globals.iter().filter_map(|(global, stored)| Some((global, stored.as_ref()?))) {
         super::retype(module, global, stored.ty, module.pointer_of(global).space);
     }
+    if globals.iter().all(|(_, stored)| stored.is_none()) && !has_addresses(module) {
+        return Ok(());
+    }
     for id in module.functions.handles() {
         let mut relocator = Relocator { globals, addresses, dereference, places: SideTable::default() };
-        module.edit(id, |b| b.rewrite(|b, inst| relocator.visit(b, inst)))?;
+        module.edit(id, |b| b.rewrite_only(super::may_take_pointer, |b, inst| relocator.visit(b, inst)))?;
     }
     Ok(())
 }
@@ -103,11 +106,17 @@ impl Relocator<'_> {
         let goes_through =
             matches!(op, Op::Member(_) | Op::Element | Op::Load | Op::Store | Op::Atomic(..) | Op::ArrayLength);
         for index in usize::from(goes_through)..b.function.operands(inst).len() {
-            b.function.operands_mut(inst)[index] = self.as_value(b, b.function.operands(inst)[index])?;
+            let operand = b.function.operands(inst)[index];
+            if b.module.types.as_pointer(b.type_of(operand)).is_some() {
+                b.function.operands_mut(inst)[index] = self.as_value(b, operand)?;
+            }
+        }
+        if !goes_through || b.function.operands(inst)[0].as_local().is_some() {
+            return Ok(Rewrite::Keep);
         }
         let operands = Operands::from_slice(b.function.operands(inst));
-        let Some(place) = goes_through.then(|| self.place(b, operands[0])).flatten() else {
-            let is_address = goes_through && !b.module.types.is_logical_pointer(b.type_of(operands[0]));
+        let Some(place) = self.place(b, operands[0]) else {
+            let is_address = !b.module.types.is_logical_pointer(b.type_of(operands[0]));
             return match is_address && !self.dereference.is_empty() {
                 true => Err(Diagnostic::unsupported(b.span, "following this device address in the target")),
                 false => Ok(Rewrite::Keep),

@@ -70,3 +70,8 @@ pub fn complete_texel(b: &mut Builder<'_>, texel: Value, ty: Type) -> Value {
     });
     b.emit(Op::Convert, ty, &[if given.lanes() == ty.lanes() { texel } else { whole }])
 }
+
+/// Whether `op` may work on an image.
+pub fn uses_image(op: ir::Op) -> bool {
+    matches!(op, ir::Op::Image(..) | ir::Op::Atomic(..))
+}

@@ -44,7 +44,7 @@ pub fn lower_to_words(module: &mut Module, buffers: &[(Global, Type)], storage: 
         let pointee = with_innermost(module, pointer.pointee, ty);
         stand_ins[global] = Some(module.add_global("", pointee, pointer.space));
     }
-    module.rewrite(|b, inst| {
+    module.rewrite_only(super::may_take_pointer, |b, inst| {
         let root = b.function.operands(inst).first().and_then(|&first| b.function.root(first).as_global());
         match root.and_then(|global| stand_ins[global]) {
             Some(stand_in) => access(b, inst, stand_in, storage),

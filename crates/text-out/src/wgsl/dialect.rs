@@ -6,7 +6,7 @@ use ir::{Dim, ImageType, Inst, Number, Scalar, Type, TypeData, Value};
 use super::absent;
 use super::raise::Raised;
 use super::signature::Signature;
-use crate::common::{Aggregates, Context, Declared, Dialect, Form, Program, Syntax, float_text, put, unsigned_text};
+use crate::common::{Aggregates, Context, Declared, Dialect, Form, Program, Syntax, put, write_literal};
 
 bitflags::bitflags! {
     /// What the text must declare at its top.
@@ -122,13 +122,13 @@ impl Dialect for Wgsl<'_> {
         let scalar = number.scalar();
         let (name, letter) = self.scalar(scalar)?;
         match scalar {
-            Scalar::Bool => put!(out, "{}", number.to_bool()),
-            Scalar::U32 => put!(out, "{}u", unsigned_text(number)),
+            Scalar::Bool => write_literal(number, "", out),
+            Scalar::U32 => write_literal(number, "u", out),
             Scalar::I32 if number.to_integer() == i32::MIN.into() => out.push_str("i32(-2147483648)"),
-            Scalar::I32 => put!(out, "{}i", number.to_integer()),
+            Scalar::I32 => write_literal(number, "i", out),
             // The shortest digits of the largest float lie above it, which is out of range.
             _ if number.to_float().abs() == f32::MAX.into() => put!(out, "{:e}f", number.to_float()),
-            _ if number.to_float().is_finite() => put!(out, "{}{letter}", float_text(number)),
+            _ if number.to_float().is_finite() => write_literal(number, letter.encode_utf8(&mut [0]), out),
             _ => {
                 self.needs |= Needs::FLOAT_OF_BITS;
                 put!(out, "{name}(float_of_bits({:#x}u))", number.convert(Scalar::F32).bits());

@@ -13,7 +13,7 @@ use crate::common::SpeltCall;
 use crate::raise::{self, Handle, lanes};
 
 pub fn lower(module: &mut Module, samplers: &Samplers, raised: &mut Raised) -> Result<()> {
-    module.rewrite(|b, inst| {
+    module.rewrite_only(raise::uses_image, |b, inst| {
         let (op, ty) = (b.function[inst].op, b.function[inst].ty);
         if !matches!(op, Op::Image(..) | Op::TexelPointer) {
             return Ok(Rewrite::Keep);

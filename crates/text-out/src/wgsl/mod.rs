@@ -17,7 +17,7 @@ pub use formats::Format;
 use ir::{Module, Space};
 
 use crate::Output;
-use crate::common::{Inventory, Names, Pointee, Program, is_listed};
+use crate::common::{Inventory, Names, Pointee, Program, Words};
 
 /// The options of the WGSL target.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -61,6 +61,7 @@ fn absent(span: Span, what: impl std::fmt::Display) -> Diagnostic {
 
 /// A declaration would hide a predeclared name, so those count too.
 fn is_reserved(name: &str) -> bool {
+    static WORDS: Words = Words::new(include_str!("reserved.txt"));
     let is_shape = |size: &str| {
         matches!(
             size.trim_end_matches(['f', 'h', 'i', 'u']).as_bytes(),
@@ -68,6 +69,6 @@ fn is_reserved(name: &str) -> bool {
         )
     };
     ["vec", "mat"].iter().any(|stem| name.strip_prefix(stem).is_some_and(is_shape))
-        || is_listed(include_str!("reserved.txt"), name)
+        || WORDS.contains(name)
         || formats::is_name(name)
 }

@@ -41,7 +41,7 @@ fn built_in(kind: BuiltIn, stage: Stage, space: Space) -> Option<(&'static str, 
 pub fn raise(module: &mut Module) -> Result<()> {
     raise::replace_built_ins(module, |b, kind| Ok(raise::subgroup_mask(b, kind)))?;
     passes::remove_dead_code(module)?;
-    let used = module.globals_used(&module.functions.handles().collect::<Vec<_>>());
+    let used = module.globals_used(module.functions.handles());
     for global in module.globals.handles() {
         let is_idle = match module.globals[global].io.built_in {
             Some(BuiltIn::PointSize) => is_always_one(module, global),
@@ -73,7 +73,7 @@ pub fn raise(module: &mut Module) -> Result<()> {
 
 fn used_by_callees(module: &Module) -> SideTable<Global, bool> {
     let entry = module.entry_points[0].function;
-    module.globals_used(&module.functions.handles().filter(|&id| id != entry).collect::<Vec<_>>())
+    module.globals_used(module.functions.handles().filter(|&id| id != entry))
 }
 
 /// Whether nothing but 1 is stored to `size`, which is how wide WebGPU draws every point.

@@ -9,7 +9,7 @@ mod shapes;
 mod subgroup;
 
 use base::{HashMap, Result};
-use ir::{Builder, Function, FunctionId, Module, Number, Op, Operands, Parameter, Rewrite, Scalar, Type, Value};
+use ir::{Builder, Function, FunctionId, Inst, Module, Number, Op, Operands, Parameter, Rewrite, Scalar, Type, Value};
 use smallvec::SmallVec;
 pub use subgroup::subgroup_mask;
 
@@ -24,16 +24,27 @@ pub struct Operation {
 
 /// Expands what the target `lacks`. An operation that has no expansion stays, for the printer to refuse.
 pub fn expand(module: &mut Module, lacks: impl Fn(&Module, Operation) -> bool) -> Result<()> {
+    let is_lacking = |module: &Module, function: &Function, inst: Inst| {
+        let from = function.operands(inst).first().map_or(Type::VOID, |&first| module.type_of(function, first));
+        lacks(module, Operation { op: function[inst].op, ty: function[inst].ty, from })
+    };
     let mut helpers = Helpers::default();
-    module.rewrite(|b, inst| {
-        let (op, ty, operands) = (b.function[inst].op, b.function[inst].ty, b.function.operands(inst));
-        let from = operands.first().map_or(Type::VOID, |&first| b.type_of(first));
-        if !lacks(b.module, Operation { op, ty, from }) {
-            return Ok(Rewrite::Keep);
+    for id in module.functions.handles() {
+        let function = &module.functions[id];
+        if !function.walk().any(|inst| is_lacking(module, function, inst)) {
+            continue;
         }
-        let operands = Operands::from_slice(operands);
-        Ok(Expander { b, lacks: &lacks, helpers: &mut helpers }.expansion(op, ty, &operands).into())
-    })
+        module.edit(id, |b| {
+            b.rewrite(|b, inst| {
+                if !is_lacking(b.module, b.function, inst) {
+                    return Ok(Rewrite::Keep);
+                }
+                let (data, operands) = (b.function[inst], Operands::from_slice(b.function.operands(inst)));
+                Ok(Expander { b, lacks: &lacks, helpers: &mut helpers }.expansion(data.op, data.ty, &operands).into())
+            })
+        })?;
+    }
+    Ok(())
 }
 
 /// The function for each operation and list of argument types.

@@ -5,7 +5,7 @@
 //! ```
 
 use base::Result;
-use ir::{Block, Builder, Effect, Flags, Inst, Local, Module, Op, Rewrite, Space, Type, Value};
+use ir::{Block, Builder, Effect, Flags, Function, Inst, Local, Module, Op, Rewrite, Space, Type, Value};
 
 use super::is_made_up;
 
@@ -15,43 +15,19 @@ const LONGEST: usize = 24;
 /// Says whether it found any.
 pub fn recover_conditionals(module: &mut Module) -> Result<bool> {
     let mut found = false;
-    for id in module.functions.handles() {
-        // The last store, while only harmless instructions have followed it.
-        let mut last: Option<(Inst, usize)> = None;
-        let mut outdated = Vec::new();
-        module.edit(id, |b| {
-            b.rewrite(|b, inst| {
-                let earlier = last.filter(|it| it.1 == b.depth()).map(|it| it.0);
-                let Op::If { then, otherwise } = b.function[inst].op else {
-                    let is_harmless = b.module.effect(b.function, inst) == Effect::Pure;
-                    last = if b.function[inst].op == Op::Store {
-                        Some((inst, b.depth()))
-                    } else {
-                        last.filter(|_| is_harmless)
-                    };
-                    return Ok(Rewrite::Keep);
-                };
-                last = None;
-                let done = recover(b, inst, [then, otherwise], earlier, &mut outdated).is_some();
-                found |= done;
-                Ok(if done { Rewrite::Remove } else { Rewrite::Keep })
-            })
-        })?;
-        outdated.sort_unstable();
-        for block in module.functions[id].blocks.values_mut().filter(|_| !outdated.is_empty()) {
-            block.retain(|inst| outdated.binary_search(inst).is_err());
-        }
-    }
+    module.rewrite_only(
+        |op| matches!(op, Op::If { .. }),
+        |b, inst| {
+            let Op::If { then, otherwise } = b.function[inst].op else { return Ok(Rewrite::Keep) };
+            let done = recover(b, inst, [then, otherwise]).is_some();
+            found |= done;
+            Ok(if done { Rewrite::Remove } else { Rewrite::Keep })
+        },
+    )?;
     Ok(found)
 }
 
-fn recover(
-    b: &mut Builder<'_>,
-    branch: Inst,
-    sides: [Block; 2],
-    earlier: Option<Inst>,
-    outdated: &mut Vec<Inst>,
-) -> Option<()> {
+fn recover(b: &mut Builder<'_>, branch: Inst, sides: [Block; 2]) -> Option<()> {
     let [first, second] = sides.map(|side| stored_by(b, side));
     let (first, second) = (first?, second?);
     let (local, _) = first.or(second)?;
@@ -60,9 +36,11 @@ fn recover(
     if !is_made_up(b.function, local) || !ty.is_scalar() && !ty.is_vector() || is_hinted {
         return None;
     }
-    let earlier = earlier.filter(|_| first.is_none() || second.is_none());
-    let before =
-        earlier.and_then(|store| Some((b.function.operands(store)[0].as_local()?, b.function.operands(store)[1])));
+    // A side that stores nothing leaves what was stored just before the branch.
+    let (open, is_one_sided) = (b.open_block(), first.is_none() || second.is_none());
+    let earlier = b.function[open].iter().rposition(|&inst| b.module.effect(b.function, inst) != Effect::Pure);
+    let earlier = earlier.filter(|_| is_one_sided);
+    let before = earlier.and_then(|at| stored(b.function, b.function[open][at]));
     let [accept, reject] = [first, second].map(|side| side.or(before).filter(|it| it.0 == local).map(|it| it.1));
     let (accept, reject, condition) = (accept?, reject?, b.function.operands(branch)[0]);
     let reads_it = |b: &Builder<'_>, side: Block| {
@@ -71,6 +49,7 @@ fn recover(
     if sides.iter().any(|&side| reads_it(b, side)) {
         return None;
     }
+    earlier.inspect(|&at| _ = b.function.blocks[open].remove(at));
     for side in sides {
         b.take_block(side).into_iter().rev().skip(1).rev().for_each(|inst| b.place(inst));
     }
@@ -82,7 +61,6 @@ fn recover(
         () if negated == Some(reject) => b.op(Op::Or, &[reject, accept]),
         () => b.select(condition, accept, reject),
     };
-    outdated.extend(earlier);
     b.store(local.into(), value);
     Some(())
 }
@@ -90,10 +68,14 @@ fn recover(
 /// If `side` is empty, or may be run for nothing but for a last store to a local: that local and its value.
 fn stored_by(b: &Builder<'_>, side: Block) -> Option<Option<(Local, Value)>> {
     let Some((&last, rest)) = b.function[side].split_last() else { return Some(None) };
-    let (Op::Store, &[Value::Local(local), value]) = (b.function[last].op, b.function.operands(last)) else {
-        return None;
-    };
-    (rest.len() < LONGEST && rest.iter().all(|&inst| is_harmless(b, inst))).then_some(Some((local, value)))
+    let store = stored(b.function, last)?;
+    (rest.len() < LONGEST && rest.iter().all(|&inst| is_harmless(b, inst))).then_some(Some(store))
+}
+
+/// The local and the value, if `inst` stores to a whole local.
+fn stored(function: &Function, inst: Inst) -> Option<(Local, Value)> {
+    let (Op::Store, &[Value::Local(local), value]) = function.definition(inst.into())? else { return None };
+    Some((local, value))
 }
 
 /// Whether `inst` can neither fault nor be seen, whatever its operands are.

@@ -1,32 +1,38 @@
 //! Replaces a local that a compiler made, and that is stored to once, by the value that it holds.
 
 use base::{Result, SideTable};
-use ir::{Block, Effect, Function, Inst, Local, Module, Op, Rewrite, Value};
+use ir::{Block, Function, Inst, Local, Module, Op, Rewrite, Value};
 
 use super::is_made_up;
 
 pub fn forward_copies(module: &mut Module) -> Result<()> {
     for id in module.functions.handles() {
-        let mut copies = Copies {
-            module,
-            function: &module.functions[id],
-            states: SideTable::default(),
-            open: SideTable::default(),
-        };
-        copies.scan(copies.function.body);
+        let function = &module.functions[id];
+        if !function.locals.handles().any(|local| is_made_up(function, local)) {
+            continue;
+        }
+        let (states, open) = (SideTable::with_len(function.locals.len()), SideTable::with_len(function.blocks.len()));
+        let mut copies = Copies { function, states, open };
+        copies.scan(function.body);
         let states = copies.states;
+        if !states.iter().any(|(_, state)| matches!(state, State::StoredIn(_))) {
+            continue;
+        }
         let mut values = SideTable::<Local, Option<Value>>::default();
         module.edit(id, |b| {
-            b.rewrite(|b, inst| {
-                Ok(match *b.function.operands(inst) {
-                    [Value::Local(local), value] if matches!(states[local], State::StoredIn(_)) => {
-                        values[local] = Some(value);
-                        Rewrite::Remove
-                    }
-                    [Value::Local(local)] => values[local].into(),
-                    _ => Rewrite::Keep,
-                })
-            })
+            b.rewrite_only(
+                |op| matches!(op, Op::Load | Op::Store),
+                |b, inst| {
+                    Ok(match *b.function.operands(inst) {
+                        [Value::Local(local), value] if matches!(states[local], State::StoredIn(_)) => {
+                            values[local] = Some(value);
+                            Rewrite::Remove
+                        }
+                        [Value::Local(local)] => values[local].into(),
+                        _ => Rewrite::Keep,
+                    })
+                },
+            )
         })?;
     }
     Ok(())
@@ -41,7 +47,6 @@ enum State {
 }
 
 struct Copies<'a> {
-    module: &'a Module,
     function: &'a Function,
     states: SideTable<Local, State>,
     open: SideTable<Block, bool>,
@@ -55,9 +60,7 @@ impl Copies<'_> {
             for local in function.operands(inst).iter().filter_map(|operand| operand.as_local()) {
                 self.states[local] = self.after(inst, local, block);
             }
-            if self.module.effect(function, inst) == Effect::Nest {
-                function.children(inst).into_iter().for_each(|child| self.scan(child));
-            }
+            function.children(inst).iter().for_each(|&child| self.scan(child));
         }
         self.open[block] = false;
     }

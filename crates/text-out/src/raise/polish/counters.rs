@@ -12,6 +12,9 @@ use super::is_made_up;
 pub fn share_counters(module: &mut Module) -> Result<()> {
     for id in module.functions.handles() {
         let function = &module.functions[id];
+        if !function.may_hold(|op| matches!(op, Op::Loop { .. })) {
+            continue;
+        }
         let mut finder = Finder::new(module, function);
         finder.block(function.body);
         let Finder { originals, reloads, .. } = finder;
@@ -27,15 +30,18 @@ pub fn share_counters(module: &mut Module) -> Result<()> {
                 first.extend(rest);
                 b.function.blocks[continuing] = first;
             }
-            b.rewrite(|b, inst| {
-                let original = b.function.operands(inst).first().and_then(|first| originals[first.as_local()?]);
-                match (b.function[inst].op, original) {
-                    (Op::Store, Some(_)) => return Ok(Rewrite::Remove),
-                    (_, Some(original)) => b.function.operands_mut(inst)[0] = original.into(),
-                    _ => {}
-                }
-                Ok(Rewrite::Keep)
-            })
+            b.rewrite_only(
+                |op| matches!(op, Op::Load | Op::Store),
+                |b, inst| {
+                    let original = b.function.operands(inst).first().and_then(|first| originals[first.as_local()?]);
+                    match (b.function[inst].op, original) {
+                        (Op::Store, Some(_)) => return Ok(Rewrite::Remove),
+                        (_, Some(original)) => b.function.operands_mut(inst)[0] = original.into(),
+                        _ => {}
+                    }
+                    Ok(Rewrite::Keep)
+                },
+            )
         })?;
     }
     Ok(())

@@ -12,46 +12,52 @@ use crate::raise::parts::part_pointer;
 const LONGEST_LITERAL: u32 = 8;
 
 pub fn tidy(module: &mut Module) -> Result<()> {
-    module.rewrite(|b, inst| {
-        let (op, ty) = (b.function[inst].op, b.function[inst].ty);
-        let operands = Operands::from_slice(b.function.operands(inst));
-        Ok(match op {
-            Op::Store => store(b, operands[0], operands[1])?,
-            Op::Insert(lane) if ty.is_vector() => Rewrite::Replace(b.construct_with(ty, |b, index| {
-                if index == lane { operands[1] } else { b.extract(operands[0], index) }
-            })),
-            Op::Swizzle(lanes) if matches!(b.function.definition(operands[0]), Some((Op::Construct, _))) => {
-                Rewrite::Replace(b.construct_with(ty, |b, index| b.extract(operands[0], lanes.get(index))))
+    module.rewrite_only(
+        |op| !matches!(op, Op::Load | Op::Member(_)),
+        |b, inst| {
+            let (op, ty) = (b.function[inst].op, b.function[inst].ty);
+            if ty.is_scalar() && !matches!(op, Op::Not | Op::Extract(_) | Op::Bitcast) {
+                return Ok(Rewrite::Keep);
             }
-            // It is undefined, and compilers refuse it even in code that never runs.
-            Op::Element if is_outside(b, operands[0], operands[1]) => Rewrite::Replace(b.access(operands[0], 0)),
-            Op::Not
-                if let Some((test, &[left, right])) = b.function.definition(operands[0])
-                    && let Some(test) = opposite(test, b.type_of(left)) =>
-            {
-                Rewrite::Replace(b.op(test, &[left, right]))
-            }
-            // Every language widens a scalar that meets a vector.
-            Op::Add | Op::Sub | Op::Mul | Op::Div if ty.is_vector() => {
-                let scalar = [1, 0].into_iter().find_map(|side| Some((side, widened(b, operands[side])?)));
-                let is_mixed = |&(side, _): &(usize, Value)| b.type_of(operands[1 - side]).is_vector();
-                if let Some((side, scalar)) = scalar.filter(is_mixed) {
-                    b.function.operands_mut(inst)[side] = scalar;
+            let operands = Operands::from_slice(b.function.operands(inst));
+            Ok(match op {
+                Op::Store => store(b, operands[0], operands[1])?,
+                Op::Insert(lane) if ty.is_vector() => Rewrite::Replace(b.construct_with(ty, |b, index| {
+                    if index == lane { operands[1] } else { b.extract(operands[0], index) }
+                })),
+                Op::Swizzle(lanes) if matches!(b.function.definition(operands[0]), Some((Op::Construct, _))) => {
+                    Rewrite::Replace(b.construct_with(ty, |b, index| b.extract(operands[0], lanes.get(index))))
                 }
-                Rewrite::Keep
-            }
-            Op::Construct if ty.is_vector() && operands.iter().all(|&it| is_piece(b, it)) => {
-                Rewrite::Replace(b.construct_with(ty, |b, lane| b.extract(inst.into(), lane)))
-            }
-            Op::Construct if ty.is_vector() => Rewrite::Replace(b.emit(op, ty, &operands)),
-            Op::Extract(_) | Op::Swizzle(_) | Op::Transpose | Op::Bitcast | Op::Not
-                if operands[0].as_inst().is_some_and(|it| is_undone(op, b.function[it].op)) =>
-            {
-                Rewrite::Replace(b.emit(op, ty, &operands))
-            }
-            _ => Rewrite::Keep,
-        })
-    })?;
+                // It is undefined, and compilers refuse it even in code that never runs.
+                Op::Element if is_outside(b, operands[0], operands[1]) => Rewrite::Replace(b.access(operands[0], 0)),
+                Op::Not
+                    if let Some((test, &[left, right])) = b.function.definition(operands[0])
+                        && let Some(test) = opposite(test, b.type_of(left)) =>
+                {
+                    Rewrite::Replace(b.op(test, &[left, right]))
+                }
+                // Every language widens a scalar that meets a vector.
+                Op::Add | Op::Sub | Op::Mul | Op::Div if ty.is_vector() => {
+                    let scalar = [1, 0].into_iter().find_map(|side| Some((side, widened(b, operands[side])?)));
+                    let is_mixed = |&(side, _): &(usize, Value)| b.type_of(operands[1 - side]).is_vector();
+                    if let Some((side, scalar)) = scalar.filter(is_mixed) {
+                        b.function.operands_mut(inst)[side] = scalar;
+                    }
+                    Rewrite::Keep
+                }
+                Op::Construct if ty.is_vector() && operands.iter().all(|&it| is_piece(b, it)) => {
+                    Rewrite::Replace(b.construct_with(ty, |b, lane| b.extract(inst.into(), lane)))
+                }
+                Op::Construct if ty.is_vector() => b.simplify(op, ty, &operands).into(),
+                Op::Extract(_) | Op::Swizzle(_) | Op::Transpose | Op::Bitcast | Op::Not
+                    if operands[0].as_inst().is_some_and(|it| is_undone(op, b.function[it].op)) =>
+                {
+                    b.simplify(op, ty, &operands).into()
+                }
+                _ => Rewrite::Keep,
+            })
+        },
+    )?;
     module.functions.values_mut().for_each(drop_last_return);
     passes::remove_dead_code(module)
 }

@@ -10,6 +10,11 @@ use ir::{Function, FunctionId, Module, Op, Rewrite, Value};
 use smallvec::SmallVec;
 
 pub fn pass_by_value(module: &mut Module) -> Result<()> {
+    let takes_pointer =
+        |function: &Function| function.parameters.iter().any(|it| module.types.is_logical_pointer(it.ty));
+    if !module.functions.values().any(takes_pointer) {
+        return Ok(());
+    }
     let mut is_aliased = SideTable::<FunctionId, bool>::default();
     for function in module.functions.values() {
         for inst in function.walk() {
@@ -21,17 +26,23 @@ pub fn pass_by_value(module: &mut Module) -> Result<()> {
     let mut by_value = SideTable::<FunctionId, SmallVec<[bool; 8]>>::default();
     for id in module.callees_first(module.roots())? {
         module.edit(id, |b| {
-            b.rewrite(|b, inst| {
-                let Op::Call(callee) = b.function[inst].op else { return Ok(Rewrite::Keep) };
-                for (index, _) in by_value[callee].iter().enumerate().filter(|(_, changed)| **changed) {
-                    b.function.operands_mut(inst)[index] = b.load(b.function.operands(inst)[index]);
-                }
-                Ok(Rewrite::Keep)
-            })?;
+            b.rewrite_only(
+                |op| matches!(op, Op::Call(_)),
+                |b, inst| {
+                    let Op::Call(callee) = b.function[inst].op else { return Ok(Rewrite::Keep) };
+                    for (index, _) in by_value[callee].iter().enumerate().filter(|(_, changed)| **changed) {
+                        b.function.operands_mut(inst)[index] = b.load(b.function.operands(inst)[index]);
+                    }
+                    Ok(Rewrite::Keep)
+                },
+            )?;
             if is_aliased[id] {
                 return Ok(());
             }
             let changed = only_read(b.module, b.function);
+            if !changed.contains(&true) {
+                return Ok(());
+            }
             for (parameter, _) in b.function.parameters.iter_mut().zip(&changed).filter(|(_, changed)| **changed) {
                 parameter.ty = b.module.types.pointee(parameter.ty);
             }

@@ -11,46 +11,66 @@ use ir::{Builder, Effect, Function, Inst, Lanes, Module, Op, Operands, Rewrite, 
 use crate::common::spelt;
 
 pub fn store_to_swizzles(module: &mut Module) -> Result<()> {
+    let mut has_changed = false;
     for id in module.functions.handles() {
-        module.edit(id, join_lanes)?;
-        // The loads that nothing has outdated.
-        let mut fresh: Vec<Inst> = Vec::new();
         module.edit(id, |b| {
-            let mut block = None;
-            b.rewrite(|b, inst| {
-                if block.replace(b.depth()) != Some(b.depth()) {
-                    fresh.clear();
-                }
-                let done = match (b.function[inst].op, b.function.operands(inst)) {
-                    (Op::Store, &[place, value]) => store(b, place, value, &fresh),
-                    _ => None,
-                };
-                match b.module.effect(b.function, inst) {
-                    Effect::Read if b.function[inst].op == Op::Load && b.function[inst].ty.is_vector() => {
-                        fresh.push(inst)
-                    }
-                    Effect::Pure | Effect::Read | Effect::Convergent => {}
-                    _ => fresh.clear(),
-                }
-                Ok(done.map_or(Rewrite::Keep, |()| Rewrite::Remove))
-            })
+            if may_store(b.function, |place, value| matches!((place, value), (Some(Op::Element), Op::Extract(_)))) {
+                join_lanes(b)?;
+            }
+            if may_store(b.function, |_, value| value == Op::Construct) {
+                has_changed |= skip_kept_lanes(b)?;
+            }
+            Ok::<_, base::Diagnostic>(())
         })?;
     }
-    passes::remove_dead_code(module)
+    // The printer leaves out the values that are now unused, but not a store that only they have read.
+    if has_changed { passes::remove_dead_code(module) } else { Ok(()) }
 }
 
-fn store(b: &mut Builder<'_>, place: Value, value: Value, fresh: &[Inst]) -> Option<()> {
+/// Whether `test` accepts the operations that give the place and the value of some store.
+fn may_store(function: &Function, test: impl Fn(Option<Op>, Op) -> bool) -> bool {
+    let op_of = |value: Value| value.as_inst().map(|inst| function[inst].op);
+    function.insts.handles().any(|inst| match function.definition(inst.into()) {
+        Some((Op::Store, &[place, value])) => op_of(value).is_some_and(|value| test(op_of(place), value)),
+        _ => false,
+    })
+}
+
+/// Says whether it found any.
+fn skip_kept_lanes(b: &mut Builder<'_>) -> Result<bool> {
+    let mut found = false;
+    b.rewrite_only(
+        |op| op == Op::Store,
+        |b, inst| {
+            let (Op::Store, &[place, value]) = (b.function[inst].op, b.function.operands(inst)) else {
+                return Ok(Rewrite::Keep);
+            };
+            let done = store(b, place, value).is_some();
+            found |= done;
+            Ok(if done { Rewrite::Remove } else { Rewrite::Keep })
+        },
+    )?;
+    Ok(found)
+}
+
+/// Whether nothing has been written since `load`.
+fn is_fresh(b: &Builder<'_>, load: Inst) -> bool {
+    let recent = b.function[b.open_block()].iter().rev().take(256);
+    recent.take_while(|&&inst| b.module.effect(b.function, inst) < Effect::Write).any(|&inst| inst == load)
+}
+
+fn store(b: &mut Builder<'_>, place: Value, value: Value) -> Option<()> {
     let ty = b.type_of(value);
     let is_built = ty.is_vector() && matches!(b.function.definition(value), Some((Op::Construct, _)));
     if !is_built || !is_unshared(b, place) {
         return None;
     }
+    let is_old_lanes = |&part: &Value| matches!(b.function.definition(part), Some((Op::Extract(_) | Op::Swizzle(_), &[whole])) if loads_from(b.function, whole, place));
+    b.function.definition(value)?.1.iter().find(|part| is_old_lanes(part))?;
     let all: Operands = (0..ty.lanes()).map(|lane| b.extract(value, lane)).collect();
     let is_kept = |lane: u32| match b.function.definition(all[lane as usize]) {
         Some((Op::Extract(index), &[Value::Inst(load)])) => {
-            index == lane
-                && fresh.iter().rev().take(16).any(|&it| it == load)
-                && is_same_place(b.function, b.function.operands(load)[0], place)
+            index == lane && loads_from(b.function, load.into(), place) && is_fresh(b, load)
         }
         _ => false,
     };
@@ -118,14 +138,17 @@ fn join_lanes(b: &mut Builder<'_>) -> Result<()> {
     if run_of.is_empty() {
         return Ok(());
     }
-    b.rewrite(|b, inst| {
-        let Some(run @ &[.., last]) = run_of.get(&inst).copied() else { return Ok(Rewrite::Keep) };
-        if last.inst == inst {
-            let values: Operands = run.iter().map(|it| b.function.operands(it.inst)[1]).collect();
-            store_lanes(b, last.place, run.iter().map(|it| it.lane).collect(), &values);
-        }
-        Ok(Rewrite::Remove)
-    })
+    b.rewrite_only(
+        |op| op == Op::Store,
+        |b, inst| {
+            let Some(run @ &[.., last]) = run_of.get(&inst).copied() else { return Ok(Rewrite::Keep) };
+            if last.inst == inst {
+                let values: Operands = run.iter().map(|it| b.function.operands(it.inst)[1]).collect();
+                store_lanes(b, last.place, run.iter().map(|it| it.lane).collect(), &values);
+            }
+            Ok(Rewrite::Remove)
+        },
+    )
 }
 
 /// Whether no other invocation writes `place`. A store to a swizzle may rewrite the whole vector.
@@ -133,6 +156,10 @@ fn is_unshared(b: &Builder<'_>, place: Value) -> bool {
     let space = b.module.types.as_pointer(b.type_of(place)).map(|pointer| pointer.space);
     let has_own_outputs = !matches!(b.module.entry_points[0].stage, Stage::TessellationControl | Stage::Mesh);
     matches!(space, Some(Space::Function | Space::Private)) || space == Some(Space::Output) && has_own_outputs
+}
+
+fn loads_from(function: &Function, value: Value, place: Value) -> bool {
+    matches!(function.definition(value), Some((Op::Load, &[from])) if is_same_place(function, from, place))
 }
 
 fn is_same_place(function: &Function, left: Value, right: Value) -> bool {

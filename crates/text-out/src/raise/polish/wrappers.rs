@@ -18,12 +18,15 @@ pub fn unwrap_bodies(module: &mut Module) -> Result<()> {
             let (body, inside) = (b.function.body, b.take_block(inside));
             b.function.blocks[body].pop();
             b.function.blocks[body].extend(inside);
-            b.rewrite(|b, inst| {
-                if b.function[inst].op == Op::Break(wrapper) {
-                    b.function[inst].op = Op::Return;
-                }
-                Ok(Rewrite::Keep)
-            })
+            b.rewrite_only(
+                |op| op == Op::Break(wrapper),
+                |b, inst| {
+                    if b.function[inst].op == Op::Break(wrapper) {
+                        b.function[inst].op = Op::Return;
+                    }
+                    Ok(Rewrite::Keep)
+                },
+            )
         })?;
     }
     let entry = &module.functions[module.entry_points[0].function];
