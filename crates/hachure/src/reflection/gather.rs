@@ -31,8 +31,7 @@ fn slots_key(target: &Target) -> Option<&'static str> {
 }
 
 pub fn gather(module: &Module, sources: &SourceMap, options: &Options) -> Result<Reflection> {
-    let uses =
-        module.entry_points.iter().map(|entry| Ok(module.globals_used(module.callees_first([entry.function])?)));
+    let uses = module.entry_points.iter().map(|entry| Ok(module.globals_used(module.callees_first([entry.function])?)));
     let mut gatherer =
         Gatherer { uses: uses.collect::<Result<_>>()?, module, types: BTreeMap::new(), keys: HashMap::default() };
     let mut all = Reflection {
