@@ -41,6 +41,11 @@ pub const FUNCTION_SIZE: Limit =
 pub const UNROLL_ITERATIONS: Limit = Limit { max: 1024, what: "the number of iterations to unroll" };
 /// SPIR-V's universal limit.
 pub const ID_BOUND: Limit = Limit { max: 4_194_303, what: "the id bound" };
+/// The interpreter keeps every value and variable of every invocation of a workgroup.
+pub const RUN_SCALARS: Limit = Limit { max: 1 << 25, what: "the number of scalars that running this shader keeps" };
+pub const RUN_BYTES: Limit = Limit { max: 1 << 29, what: "the size in bytes of a buffer, an image or the outputs" };
+pub const RUN_RESOURCES: Limit = Limit { max: 1 << 16, what: "the number of resources" };
+pub const RUN_WORKGROUP: Limit = Limit { max: 4096, what: "the number of invocations in a workgroup" };
 
 /// How many errors, and how many warnings, one run reports.
 pub const DIAGNOSTICS: usize = 50;

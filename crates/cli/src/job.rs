@@ -127,11 +127,8 @@ impl Job {
         self.compile_noting(&mut |_, _| {})
     }
 
-    /// Like [`Self::compile`], and shows `note` each file that is read.
-    pub fn compile_noting(
-        mut self,
-        note: &mut dyn FnMut(&Path, &[u8]),
-    ) -> Result<Vec<(Destination, Vec<u8>)>, Failure> {
+    /// Reads the input, and tells of its warnings.
+    pub fn read_shader(&mut self, note: &mut dyn FnMut(&Path, &[u8])) -> Result<(Shader, FileIncluder), Failure> {
         self.read.keep_tree |= self.products.iter().any(|product| matches!(product.target, Target::Tree));
         let source = files::read(&self.input)?;
         note(&self.input, &source);
@@ -147,6 +144,15 @@ impl Job {
         if self.warnings == Warnings::Fatal && !shader.warnings().is_empty() {
             return Err(String::from("warnings count as errors").into());
         }
+        Ok((shader, includer.files))
+    }
+
+    /// Like [`Self::compile`], and shows `note` each file that is read.
+    pub fn compile_noting(
+        mut self,
+        note: &mut dyn FnMut(&Path, &[u8]),
+    ) -> Result<Vec<(Destination, Vec<u8>)>, Failure> {
+        let (shader, includer) = self.read_shader(note)?;
         let mut outputs = Vec::new();
         if let Some((last, others)) = self.products.split_last() {
             for product in others {
@@ -160,7 +166,7 @@ impl Job {
                 targets.extend(self.products.iter().filter_map(|product| product.destination.as_deref()));
             }
             let named = [&self.input].into_iter().chain(&self.linked).map(PathBuf::as_path).filter(|&it| it != "-");
-            let inputs: Vec<&Path> = named.chain(includer.files.files_read()).collect();
+            let inputs: Vec<&Path> = named.chain(includer.files_read()).collect();
             outputs.push((depfile.destination.clone(), files::dependency_rule(&targets, &inputs)?.into()));
         }
         Ok(outputs)

@@ -17,6 +17,7 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("wgsl-in", BACK_END),
     ("spirv-ir", BACK_END),
     ("text-out", BACK_END),
+    ("interp", &["base", "ir"]),
     ("cli", &["hachure"]),
 ];
 

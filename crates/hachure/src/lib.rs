@@ -21,6 +21,8 @@ mod options;
 mod preprocessing;
 mod read;
 pub mod reflection;
+#[cfg(feature = "run")]
+pub mod run;
 mod settings;
 mod shader;
 mod target;

@@ -13,7 +13,7 @@ use crate::{Diagnostic, Error, Includer, Language, Options, Output, ReadOptions,
 /// A shader that has been read and checked.
 #[derive(Clone, Debug)]
 pub struct Shader {
-    name: String,
+    pub(crate) name: String,
     sources: SourceMap,
     pub(crate) body: Body,
     pub(crate) entry: Option<String>,
@@ -94,7 +94,7 @@ impl Shader {
         self.with_writer(None, options, |writer| writer.reflect())
     }
 
-    fn with_writer<T>(
+    pub(crate) fn with_writer<T>(
         &self,
         module: Option<ir::Module>,
         options: &Options,

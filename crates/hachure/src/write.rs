@@ -109,7 +109,7 @@ impl<'a> Writer<'a> {
     }
 
     /// The IR, after all that `options` ask of every target.
-    fn prepared(&mut self) -> base::Result<ir::Module> {
+    pub fn prepared(&mut self) -> base::Result<ir::Module> {
         let options = self.options;
         let mut module = match &self.shader.body {
             Body::Ir(module) => self.module.take().unwrap_or_else(|| ir::Module::clone(module)),

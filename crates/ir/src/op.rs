@@ -88,7 +88,7 @@ macro_rules! operations {
 
             /// The effect as far as the name tells. [`Module::effect`](crate::Module::effect) knows the rest.
             #[inline]
-            pub(crate) fn listed_effect(self) -> Effect {
+            pub fn listed_effect(self) -> Effect {
                 match self {
                     $(Op::$op { .. } => Effect::$effect,)*
                 }

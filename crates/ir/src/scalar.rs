@@ -111,12 +111,14 @@ pub struct Number {
 
 impl Number {
     /// Bits beyond the type's width are dropped.
+    #[inline]
     pub fn from_bits(scalar: Scalar, bits: u64) -> Self {
         let bits = if scalar == Scalar::Bool { u64::from(bits != 0) } else { bits & u64::MAX >> (64 - scalar.bits()) };
         Self { scalar, bits }
     }
 
     /// `value` as a `scalar`: wrapped to an integer, rounded to a float.
+    #[inline]
     pub fn from_integer(scalar: Scalar, value: i128) -> Self {
         match scalar {
             Scalar::Bool => (value != 0).into(),
@@ -127,6 +129,7 @@ impl Number {
     }
 
     /// `value` as a `scalar`: rounded to a float, truncated and saturated to an integer.
+    #[inline]
     pub fn from_float(scalar: Scalar, value: f64) -> Self {
         match scalar {
             Scalar::Bool => (value != 0.0).into(),
@@ -155,6 +158,7 @@ impl Number {
     }
 
     /// The value as an integer; a float is truncated.
+    #[inline]
     pub fn to_integer(self) -> i128 {
         let spare = 64 - self.scalar.bits();
         match self.scalar {
@@ -174,6 +178,7 @@ impl Number {
         }
     }
 
+    #[inline]
     pub fn to_float(self) -> f64 {
         match self.scalar {
             Scalar::F16 => f16::from_bits(self.bits as u16).to_f64(),
@@ -184,11 +189,13 @@ impl Number {
     }
 
     /// Whether the value is not zero.
+    #[inline]
     pub fn to_bool(self) -> bool {
         if self.scalar.is_float() { self.to_float() != 0.0 } else { self.bits != 0 }
     }
 
     /// What [`Op::Convert`](crate::Op::Convert) makes of it.
+    #[inline]
     pub fn convert(self, to: Scalar) -> Number {
         if self.scalar.is_float() {
             Self::from_float(to, self.to_float())

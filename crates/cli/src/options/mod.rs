@@ -22,6 +22,8 @@ Examples:
   hachure blur.spv -O --to spirv:vulkan1.2 -o o.spv
   hachure check lit.hlsl                            Only report errors
   hachure build                                     Build what hachure.toml lists
+  hachure run sky.frag -o sky.png                   Run a shader without a GPU
+  hachure verify lit.hlsl --to wgsl                 Check that a translation keeps its meaning
   hachure completions bash                          Print a completion script
 
 Drop-ins, also chosen by a symlink of that name:
@@ -106,6 +108,8 @@ pub fn run(words: &[OsString]) -> Result<(), Failure> {
         let own = [
             ("check", Arguments::command()),
             ("build", crate::build::Arguments::command()),
+            ("run", crate::run::RunArguments::command()),
+            ("verify", crate::run::VerifyArguments::command()),
             ("completions", Completions::command()),
         ];
         let drop_ins = crate::drop_in::ALL.map(|(name, _)| (name, clap::Command::new(name)));

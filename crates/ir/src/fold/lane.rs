@@ -6,6 +6,12 @@ use crate::{Number, Op, Scalar};
 
 /// One lane of `op`, as a `result`. `None` if it is undefined, or if `op` does not work lane by lane.
 pub fn evaluate_lane(op: Op, result: Scalar, operands: &[Number]) -> Option<Number> {
+    evaluate_inline(op, result, operands)
+}
+
+/// [`evaluate_lane`] for a caller that names the operation and the types, and is left with only their arithmetic.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn evaluate_inline(op: Op, result: Scalar, operands: &[Number]) -> Option<Number> {
     let first = *operands.first()?;
     let is_float = first.scalar().is_float();
     match (op, operands) {
@@ -31,16 +37,24 @@ pub fn evaluate_lane(op: Op, result: Scalar, operands: &[Number]) -> Option<Numb
             compare(op, order).map(Number::from)
         }
         _ if is_float => {
-            let [a, b, c] = [0, 1, 2].map(|index| operands.get(index).map_or(0.0, |it| it.to_float()));
-            float(op, a, b, c).map(|value| Number::from_float(result, value))
+            let [a, b, c, _] = padded(operands, first);
+            Some(Number::from_float(result, float(op, a.to_float(), b.to_float(), c.to_float())?))
         }
         _ => {
-            let values = [0, 1, 2, 3].map(|index| operands.get(index).map_or(0, |it| it.to_integer()));
-            integer(op, first.scalar(), values).map(|value| Number::from_integer(result, value))
+            let [a, b, c, d] = padded(operands, first);
+            let values = [a.to_integer(), b.to_integer(), c.to_integer(), d.to_integer()];
+            Some(Number::from_integer(result, integer(op, first.scalar(), values)?))
         }
     }
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn padded(operands: &[Number], first: Number) -> [Number; 4] {
+    let at = |index: usize| operands.get(index).copied().unwrap_or(first);
+    [first, at(1), at(2), at(3)]
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn compare(op: Op, order: Option<Ordering>) -> Option<bool> {
     Some(match op {
         Op::Equal => order.is_some_and(Ordering::is_eq),
@@ -54,6 +68,7 @@ fn compare(op: Op, order: Option<Ordering>) -> Option<bool> {
     })
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn integer(op: Op, scalar: Scalar, [a, b, c, d]: [i128; 4]) -> Option<i128> {
     let width = i128::from(scalar.bits());
     let bits = a as u64 & u64::MAX >> (64 - width);
@@ -101,6 +116,7 @@ fn integer(op: Op, scalar: Scalar, [a, b, c, d]: [i128; 4]) -> Option<i128> {
 }
 
 /// Uses `libm`, so that the result is the same on every host.
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn float(op: Op, a: f64, b: f64, c: f64) -> Option<f64> {
     let in_domain = |value: f64| (!value.is_nan()).then_some(value);
     Some(match op {

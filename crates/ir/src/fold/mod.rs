@@ -6,9 +6,10 @@ mod lane;
 mod shape;
 mod vector;
 
-pub use lane::evaluate_lane;
+pub use lane::{evaluate_inline, evaluate_lane};
 pub(crate) use shape::simplify;
 use smallvec::SmallVec;
+pub use vector::dot;
 
 use crate::{Const, ConstKind, Module, Number, Op, Type};
 

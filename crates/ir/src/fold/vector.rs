@@ -78,7 +78,9 @@ fn decode(field: Number) -> f64 {
     if field.scalar().is_float() { field.to_float() } else { scaled() }
 }
 
-fn dot(a: &[f64], b: &[f64]) -> f64 {
+/// The sum that dot products, lengths and matrix products are made of. They round it once.
+#[inline]
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).fold(0.0, |sum, (a, b)| sum + a * b)
 }
 

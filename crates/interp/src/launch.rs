@@ -1,0 +1,257 @@
+//! Cuts a dispatch, a draw or a picture into groups of invocations, and runs those on all cores.
+
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use base::{Span, limits};
+use ir::{Number, Stage};
+
+use crate::built_in::{self, Position};
+use crate::code::{Mask, each, first};
+use crate::wave::{Journal, Pause, Wave, World};
+use crate::{Fault, FaultKind, Memory, Place, Port, Program, Resource, State};
+
+/// A wave of fragments is a square of this side.
+const TILE: u32 = 8;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// A power of two from 4 to 64.
+    pub subgroup_size: u32,
+    /// How many times in all an invocation may go round loops and call functions.
+    pub budget: u64,
+    /// 0 for one on each core.
+    pub threads: usize,
+    /// Whether to go on after an access out of bounds, or the use of what was never written.
+    pub lenient: bool,
+    /// What unwritten variables hold.
+    pub filler: u32,
+    /// Takes the other way wherever the shader leaves a choice: invocations run backwards and as few at a time as they
+    /// can, and an undefined condition is inverted. A result that changes is none to rely on.
+    pub contrary: bool,
+    /// Varies the instance, the view, the face and the like.
+    pub variant: u32,
+}
+
+/// One run of a program.
+pub struct Launch<'a> {
+    pub program: &'a Program,
+    pub resources: &'a [Resource],
+    /// The workgroups of a compute shader, the width and height of a picture, or the number of vertices.
+    pub extent: [u32; 3],
+    /// A record for each vertex. Fragments take three: for the top left, top right and bottom left corners.
+    pub inputs: &'a Memory,
+    pub settings: Settings,
+    /// Is told how many groups are done, and of how many.
+    pub progress: &'a (dyn Fn(u64, u64) + Sync),
+}
+
+#[derive(Debug, Default)]
+pub struct Outcome {
+    /// A record for each vertex, or for each fragment, row after row.
+    pub outputs: Memory,
+    /// What `printf` wrote, group after group.
+    pub printed: Vec<String>,
+    /// The faults that the run went on after, once for each place.
+    pub faults: Vec<Fault>,
+    /// What ended the run early.
+    pub failure: Option<Fault>,
+    /// Whether a write was lost that a GPU might have made to some other part of its variable.
+    pub strayed: bool,
+}
+
+/// What the threads of a launch share.
+struct Queue {
+    outputs: Memory,
+    total: u64,
+    next: AtomicU64,
+    has_failed: AtomicBool,
+    atomics: Mutex<()>,
+}
+
+impl Launch<'_> {
+    pub fn run(&self) -> base::Result<Outcome> {
+        let count = |extent: [u32; 3]| extent.iter().fold(1, |all, &it| u64::from(it).saturating_mul(all));
+        let records = if self.program.stage == Stage::Compute { 0 } else { count(self.extent) };
+        limits::RUN_BYTES.check(usize::try_from(records).unwrap_or(usize::MAX), Span::NONE)?;
+        let outputs = Memory::zeroed(records.saturating_mul(self.program.outputs.size))?;
+        outputs.fill(0, State::Unwritten);
+        let (next, has_failed, atomics) = Default::default();
+        let queue = Queue { outputs, total: count(self.groups()), next, has_failed, atomics };
+        let threads = match self.settings.threads {
+            0 => std::thread::available_parallelism().map_or(1, usize::from),
+            threads => threads,
+        };
+        let journals: base::Result<Vec<Journal>> = std::thread::scope(|scope| {
+            // A thread that cannot be had leaves more for the others.
+            let start = |_| std::thread::Builder::new().spawn_scoped(scope, || self.work(&queue)).ok();
+            let others: Vec<_> = (1..queue.total.min(threads as u64)).map_while(start).collect();
+            let joined =
+                others.into_iter().map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            std::iter::once(self.work(&queue)).chain(joined).collect()
+        });
+        Ok(Journal::merge(journals?, queue.outputs))
+    }
+
+    fn groups(&self) -> [u32; 3] {
+        let [x, y, _] = self.extent;
+        match self.program.stage {
+            Stage::Fragment => [x.div_ceil(TILE), y.div_ceil(TILE), 1],
+            Stage::Vertex => [x.div_ceil(Mask::BITS), 1, 1],
+            _ => self.extent,
+        }
+    }
+
+    fn work(&self, queue: &Queue) -> base::Result<Journal> {
+        let (program, settings) = (self.program, self.settings);
+        let is_compute = program.stage == Stage::Compute;
+        let invocations = if is_compute { program.workgroup_size.iter().product() } else { Mask::BITS };
+        let width = match (settings.contrary && is_compute, program.code.is_convergent) {
+            (false, _) => Mask::BITS,
+            (true, true) => settings.subgroup_size,
+            (true, false) => 1,
+        };
+        let shared = Memory::zeroed(program.code.shared_size)?;
+        let world = World { program, resources: self.resources, shared: &shared, atomics: &queue.atomics, settings };
+        let wave = |start: u32| (start, Wave::new(&world, width.min(invocations - start) as usize));
+        let mut waves: Vec<_> = (0..invocations).step_by(width as usize).map(wave).collect();
+        if settings.contrary {
+            waves.reverse();
+        }
+        let mut journal = Journal::default();
+        while !queue.has_failed.load(Relaxed) {
+            let turn = queue.next.fetch_add(1, Relaxed);
+            if turn >= queue.total {
+                break;
+            }
+            let group = if settings.contrary { queue.total - 1 - turn } else { turn };
+            match program.code.zeroes_shared {
+                true => shared.fill(0, State::Defined),
+                false => shared.fill(settings.filler.into(), State::Unwritten),
+            }
+            let result = self.group(group, &mut waves, &queue.outputs);
+            queue.has_failed.fetch_or(result.is_err(), Relaxed);
+            journal.note(group, waves.iter_mut().map(|(_, wave)| &mut wave.log), result);
+            (self.progress)(turn + 1, queue.total);
+        }
+        Ok(journal)
+    }
+
+    /// Each wave comes with the index of its first invocation.
+    fn group(&self, group: u64, waves: &mut [(u32, Wave<'_>)], outputs: &Memory) -> Result<(), Fault> {
+        waves.iter_mut().for_each(|(start, wave)| self.enter(group, *start, wave));
+        let mut is_running = true;
+        while std::mem::take(&mut is_running) {
+            for (_, wave) in waves.iter_mut() {
+                is_running |= wave.run()? == Pause::Barrier;
+            }
+        }
+        waves.iter_mut().try_for_each(|(_, wave)| self.leave(wave, outputs))
+    }
+
+    fn position(&self, group: [u32; 3], index: u32) -> Position {
+        let (size, [width, height, _]) = (self.program.workgroup_size, self.extent);
+        let mut at = Position {
+            group,
+            index,
+            groups: self.extent,
+            workgroup_size: size,
+            subgroup_size: self.settings.subgroup_size,
+            variant: self.settings.variant,
+            ..Position::default()
+        };
+        match self.program.stage {
+            Stage::Fragment => {
+                // Four invocations in a row are a quad.
+                let (quad, quads) = (index / 4, TILE / 2);
+                let x = group[0] * TILE + quad % quads * 2 + index % 2;
+                let y = group[1] * TILE + quad / quads * 2 + index / 2 % 2;
+                at.fraction = [(x, width), (y, height)].map(|(at, size)| (f64::from(at) + 0.5) / f64::from(size));
+                (at.global, at.is_helper) = ([x, y, 0], x >= width || y >= height);
+            }
+            Stage::Vertex => at.global[0] = group[0] * Mask::BITS + index,
+            _ => {
+                at.local = unflatten(index.into(), size);
+                at.global = [0, 1, 2].map(|axis| group[axis].wrapping_mul(size[axis]).wrapping_add(at.local[axis]));
+            }
+        }
+        at
+    }
+
+    fn enter(&self, group: u64, start: u32, wave: &mut Wave<'_>) {
+        let (group, [width, height, _]) = (unflatten(group, self.groups()), self.extent);
+        let (mut active, mut helpers) = (0, 0);
+        for invocation in 0..wave.ids.len() {
+            let at = self.position(group, start + invocation as u32);
+            let [x, y, _] = at.global;
+            let exists = match self.program.stage {
+                Stage::Fragment => x & !1 < width && y & !1 < height,
+                Stage::Vertex => x < width,
+                _ => true,
+            };
+            active |= Mask::from(exists) << invocation;
+            helpers |= Mask::from(at.is_helper) << invocation;
+            wave.ids[invocation] = at.global;
+            for port in &self.program.inputs.ports {
+                wave.registers.set(port.register, invocation, self.input(port, &at).bits());
+            }
+        }
+        wave.start(active, helpers);
+    }
+
+    fn input(&self, port: &Port, at: &Position) -> Number {
+        let record = |index: u32| {
+            let offset = u64::from(index) * self.program.inputs.size + port.offset;
+            self.inputs.read(offset, port.scalar).map_or(Number::from_bits(port.scalar, 0), |(number, _)| number)
+        };
+        let value = match port.place {
+            Place::BuiltIn(built_in, lane) => built_in::value(built_in, lane, at).unwrap_or(0.0),
+            _ if self.program.stage == Stage::Vertex => return record(at.global[0]),
+            _ if port.is_flat => return record(0),
+            _ => {
+                let [origin, right, below] = [0, 1, 2].map(|corner| record(corner).to_float());
+                origin + (right - origin) * at.fraction[0] + (below - origin) * at.fraction[1]
+            }
+        };
+        Number::from_float(port.scalar, value)
+    }
+
+    fn leave(&self, wave: &mut Wave<'_>, outputs: &Memory) -> Result<(), Fault> {
+        let ([width, height, _], varyings) = (self.extent, &self.program.outputs);
+        let is_inside = |&it: &usize| wave.ids[it][0] < width && wave.ids[it][1] < height;
+        let inside = each(first(wave.ids.len())).filter(is_inside).fold(0, |mask, it| mask | 1 << it);
+        for port in &varyings.ports {
+            let is_flag = port.place == Place::Discarded;
+            let kept = if is_flag { inside } else { inside & !wave.helpers };
+            if !is_flag {
+                wave.check_computed(port.register, kept, "it reaches an output")?;
+            }
+            for invocation in each(kept) {
+                let [x, y, _] = wave.ids[invocation].map(u64::from);
+                let (number, state) = match is_flag {
+                    true => ((wave.helpers >> invocation & 1 == 1).into(), State::Defined),
+                    false => wave.registers.stated(port.register, invocation, port.scalar),
+                };
+                outputs.write((y * u64::from(width) + x) * varyings.size + port.offset, number, state);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The place of the `index`th cell of a box, where x runs fastest.
+fn unflatten(index: u64, size: [u32; 3]) -> [u32; 3] {
+    let [width, height, _] = size.map(u64::from);
+    [index % width, index / width % height, index / width / height].map(|it| it as u32)
+}
+
+impl Settings {
+    pub(crate) fn stops_at(&self, kind: FaultKind) -> bool {
+        match kind {
+            FaultKind::OutOfBounds | FaultKind::Unwritten => !self.lenient,
+            FaultKind::Undefined => false,
+            FaultKind::Budget | FaultKind::Stuck => true,
+        }
+    }
+}

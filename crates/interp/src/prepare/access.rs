@@ -1,0 +1,106 @@
+//! Pointers, loads and stores. A pointer that is known stays a constant, so most variables are plain registers.
+
+use std::sync::Arc;
+
+use base::Result;
+use ir::{Op, Scalar, Type, Value};
+
+use super::Preparer;
+use crate::code::{Element, List, Register, Step};
+use crate::shape::Placing;
+use crate::{Form, Shape};
+
+/// A pointer, with the shape of what it points to.
+pub(super) struct Target {
+    pub pointer: Register,
+    shape: Arc<Shape>,
+    is_memory: bool,
+}
+
+impl Preparer<'_> {
+    pub(super) fn target(&mut self, value: Value) -> Result<Target> {
+        let Some(pointer) = self.module.types.as_pointer(self.type_of(value)) else {
+            return Err(self.unsupported("an untyped pointer"));
+        };
+        let placing = Placing::of(pointer);
+        let shape = self.shapes.get(pointer.pointee, placing)?;
+        Ok(Target { pointer: self.register(value)?, shape, is_memory: placing != Placing::Registers })
+    }
+
+    pub(super) fn member(&mut self, whole: &Target, index: u32) -> Result<Register> {
+        let offset = whole.shape.fields()[index as usize].offset;
+        match self.bits_by_register.get(&whole.pointer) {
+            Some(&address) => self.bits(address.wrapping_add(offset)),
+            None if offset == 0 => Ok(whole.pointer),
+            None => {
+                let offset = self.bits(offset)?;
+                self.lane(Op::Add, Scalar::U64, &[(whole.pointer, Scalar::U64), (offset, Scalar::U64)])
+            }
+        }
+    }
+
+    pub(super) fn element(&mut self, whole: &Target, index: Value) -> Result<Register> {
+        let Form::Array { count, stride, .. } = whole.shape.form else {
+            return Err(self.unsupported("an index into this type"));
+        };
+        let known = self.module.as_u32(index).filter(|&index| count.is_some_and(|count| index < count));
+        if let Some((&address, index)) = self.bits_by_register.get(&whole.pointer).zip(known) {
+            return self.bits(address.wrapping_add(stride.wrapping_mul(index.into())));
+        }
+        let (scalar, index) = (self.scalar_of(index), self.register(index)?);
+        let to = self.allocate(1)?;
+        self.emit(Step::Element(Element { pointer: whole.pointer, index, scalar, count, stride, to }));
+        Ok(to)
+    }
+
+    pub(super) fn array_length(&mut self, array: &Target) -> Result<Register> {
+        let (_, stride) = array.shape.tail().ok_or_else(|| self.unsupported("the length of an array of resources"))?;
+        let to = self.allocate(1)?;
+        self.emit(Step::ArrayLength { pointer: array.pointer, stride, to });
+        Ok(to)
+    }
+
+    pub(super) fn load(&mut self, source: &Target, ty: Type) -> Result<List> {
+        let (to, list) = self.fresh(ty)?;
+        let (pointer, count) = (source.pointer, list.len());
+        self.emit(match self.bits_by_register.get(&pointer) {
+            _ if source.is_memory => Step::Load { pointer, parts: self.parts(source)?, to },
+            Some(&from) => Step::Read { from: from as Register, count, to },
+            None => Step::Gather { pointer, count, to },
+        });
+        Ok(list)
+    }
+
+    pub(super) fn store(&mut self, target: &Target, from: List) -> Result<()> {
+        self.spend(from.len() as u64)?;
+        self.emit(match self.bits_by_register.get(&target.pointer) {
+            _ if target.is_memory => Step::Store { pointer: target.pointer, parts: self.parts(target)?, from },
+            Some(&to) => Step::Assign { from, to: to as Register },
+            None => Step::Scatter { pointer: target.pointer, from },
+        });
+        Ok(())
+    }
+
+    fn parts(&self, target: &Target) -> Result<Box<[(u64, Scalar)]>> {
+        if target.shape.tail().is_some() {
+            return Err(self.unsupported("a copy of an array that is sized at run time"));
+        }
+        let mut parts = Vec::new();
+        target.shape.walk(0, 0, &mut |offset, scalar| parts.push((offset, scalar)));
+        Ok(parts.into())
+    }
+
+    /// Puts a vector in a variable of its own, to be indexed like any other. Gives the whole, and the lane.
+    pub(super) fn spill(&mut self, vector: Value, index: Value) -> Result<(Target, Target)> {
+        let (ty, from) = (self.type_of(vector), self.list(vector)?);
+        let (to, _) = self.fresh(ty)?;
+        self.emit(Step::Copy { from, to });
+        let whole = Target { pointer: self.bits(to as u64)?, shape: self.shape(ty)?, is_memory: false };
+        let (pointer, shape) = (self.element(&whole, index)?, self.shape(ty.with_lanes(1))?);
+        Ok((whole, Target { pointer, shape, is_memory: false }))
+    }
+
+    pub(super) fn check_atomic(&self, target: &Target) -> Result<()> {
+        if target.is_memory { Ok(()) } else { Err(self.unsupported("an atomic operation on a private variable")) }
+    }
+}

@@ -1,0 +1,146 @@
+//! Functions and regions become labels and jumps.
+
+use base::Result;
+use ir::{Block, Cases, FunctionId, Inst, Op, Scope, Value};
+
+use super::{Callee, Preparer};
+use crate::code::{Label, List, Step};
+
+impl Preparer<'_> {
+    pub(super) fn function(&mut self, id: FunctionId) -> Result<()> {
+        let function = &self.module.functions[id];
+        (self.function, self.span) = (function, function.span);
+        self.values.clear();
+        let (start, parameters) = (self.here(), self.program.code.registers);
+        for (index, parameter) in (0..).zip(&function.parameters) {
+            let (_, list) = self.fresh(parameter.ty)?;
+            self.values.insert(Value::Parameter(index), list);
+        }
+        let (result, _) = self.fresh(function.result)?;
+        let mut addresses = Vec::new();
+        for (local, data) in function.locals.iter() {
+            let (first, _) = self.fresh(self.module.types.pointee(data.ty)).map_err(|it| it.or_at(data.span))?;
+            addresses.push((local, first));
+        }
+        self.emit(Step::Forget { first: result, count: self.program.code.registers - result });
+        for (local, address) in addresses {
+            let pointer = self.bits(address as u64)?;
+            self.values.insert(local.into(), [pointer].into());
+        }
+        self.end = (self.label(), result);
+        self.block(function.body)?;
+        self.emit(Step::Label(self.end.0));
+        self.emit(Step::Leave);
+        self.callees.insert(id, Callee { start, parameters, result });
+        Ok(())
+    }
+
+    fn label(&mut self) -> Label {
+        self.program.code.labels += 1;
+        self.program.code.labels - 1
+    }
+
+    fn block(&mut self, block: Block) -> Result<()> {
+        let function = self.function;
+        for &inst in &function[block] {
+            self.span = function.spans[inst];
+            let done = if function.nests(inst) { self.construct(inst) } else { self.statement(inst) };
+            done.map_err(|error| error.or_at(function.spans[inst]))?;
+        }
+        Ok(())
+    }
+
+    fn construct(&mut self, inst: Inst) -> Result<()> {
+        let (function, end, middle) = (self.function, self.label(), self.label());
+        self.exits.insert(inst, (end, middle));
+        match function[inst].op {
+            Op::If { then, otherwise } => {
+                let (on, has_else) = (self.register(function.operands(inst)[0])?, !function[otherwise].is_empty());
+                self.emit(Step::Branch { on, bits: 0, to: if has_else { middle } else { end } });
+                self.block(then)?;
+                if has_else {
+                    self.emit(Step::Jump(end));
+                    self.emit(Step::Label(middle));
+                    self.block(otherwise)?;
+                }
+            }
+            Op::Loop { body, continuing } => {
+                let start = self.here();
+                self.block(body)?;
+                self.emit(Step::Label(middle));
+                self.block(continuing)?;
+                if let Some(&last) = function[continuing].last().filter(|&&last| function[last].op == Op::BreakIf) {
+                    let on = self.register(function.operands(last)[0])?;
+                    self.emit(Step::Branch { on, bits: 1, to: end });
+                }
+                self.span = function.spans[inst];
+                self.emit(Step::Repeat(start));
+            }
+            Op::Switch(cases) => self.switch(function.operands(inst)[0], cases, end)?,
+            _ => self.block(function.children(inst)[0])?,
+        }
+        self.emit(Step::Label(end));
+        Ok(())
+    }
+
+    fn switch(&mut self, selector: Value, cases: Cases, end: Label) -> Result<()> {
+        let (cases, on) = (&self.function.cases[cases], self.register(selector)?);
+        let labels: Vec<Label> = cases.iter().map(|_| self.label()).collect();
+        for (case, &to) in cases.iter().zip(&labels) {
+            case.values.iter().for_each(|&bits| self.emit(Step::Branch { on, bits, to }));
+        }
+        self.emit(Step::Jump(cases.iter().position(|case| case.is_default).map_or(end, |index| labels[index])));
+        for (case, label) in cases.iter().zip(labels) {
+            self.emit(Step::Label(label));
+            self.block(case.body)?;
+            if !case.falls_through {
+                self.emit(Step::Jump(end));
+            }
+        }
+        Ok(())
+    }
+
+    fn statement(&mut self, inst: Inst) -> Result<()> {
+        let (data, operands) = (self.function[inst], self.function.operands(inst));
+        let step = match data.op {
+            Op::Break(target) => Step::Jump(self.exits[&target].0),
+            Op::Continue(target) => Step::Jump(self.exits[&target].1),
+            Op::Return => {
+                if let [value] = *operands {
+                    let from = self.list(value)?;
+                    self.emit(Step::Assign { from, to: self.end.1 });
+                }
+                Step::Jump(self.end.0)
+            }
+            Op::Discard => Step::Discard,
+            Op::Demote => Step::Demote,
+            Op::Unreachable => Step::Unreachable,
+            Op::Barrier { execution: Some(scope), .. } if scope != Scope::Subgroup => Step::Barrier,
+            Op::Barrier { execution, .. } => {
+                self.program.code.is_convergent |= execution.is_some();
+                return Ok(());
+            }
+            // Its loop has seen to it.
+            Op::BreakIf => return Ok(()),
+            op => {
+                let list = match op {
+                    Op::Call(callee) => self.call(callee, operands),
+                    _ => self.operation(op, data.ty, operands),
+                };
+                self.values.insert(inst.into(), list?);
+                return Ok(());
+            }
+        };
+        self.emit(step);
+        Ok(())
+    }
+
+    fn call(&mut self, id: FunctionId, arguments: &[Value]) -> Result<List> {
+        let (callee, from) = (self.callees[&id], self.joined(&mut arguments.iter().copied())?);
+        self.emit(Step::Copy { from, to: callee.parameters });
+        self.emit(Step::Call(callee.start));
+        let (to, list) = self.fresh(self.module.functions[id].result)?;
+        self.emit(Step::Copy { from: (callee.result..).take(list.len()).collect(), to });
+        Ok(list)
+    }
+}

@@ -1,0 +1,249 @@
+//! The operations that give values.
+
+use base::Result;
+use ir::{Effect, ImageMask, Op, Raw, RawOperand, Scalar, Type, Value};
+use smallvec::SmallVec;
+
+use super::Preparer;
+use crate::code::{Instruction, Lane, List, Operand, Register, Step};
+use crate::wave::kernel;
+
+impl Preparer<'_> {
+    pub(super) fn operation(&mut self, op: Op, ty: Type, operands: &[Value]) -> Result<List> {
+        let pointer = match (op, operands) {
+            (Op::Member(index), &[whole]) => self.target(whole).and_then(|whole| self.member(&whole, index)),
+            (Op::Element, &[whole, index]) => self.target(whole).and_then(|whole| self.element(&whole, index)),
+            (Op::ArrayLength, &[array]) => self.target(array).and_then(|array| self.array_length(&array)),
+            // A fragment has one sample, at its centre.
+            (Op::Load | Op::InterpolateAtCentroid | Op::InterpolateAtSample, &[source, ..]) => {
+                return self.target(source).and_then(|source| self.load(&source, ty));
+            }
+            (Op::Store, &[target, value]) => {
+                let (target, from) = (self.target(target)?, self.list(value)?);
+                return self.store(&target, from).map(|()| List::default());
+            }
+            _ => return self.rearrange(op, ty, operands),
+        };
+        Ok([pointer?].into())
+    }
+
+    /// What only moves scalars about.
+    fn rearrange(&mut self, op: Op, ty: Type, operands: &[Value]) -> Result<List> {
+        Ok(match (op, operands) {
+            (Op::NonUniform, &[value]) => self.list(value)?,
+            (Op::Construct | Op::Combine, _) => {
+                self.shape(ty)?;
+                self.joined(&mut operands.iter().copied())?
+            }
+            (Op::Splat, &[lane]) => vec![self.register(lane)?; ty.lanes() as usize].into(),
+            (Op::ImageOf, &[combined]) => [self.register(combined)?].into(),
+            (Op::Swizzle(lanes), &[whole]) => {
+                let whole = self.list(whole)?;
+                lanes.iter().map(|lane| whole[lane as usize]).collect()
+            }
+            (Op::Extract(index), &[whole]) => self.list(whole)?[self.range(whole, index)?].into(),
+            (Op::Insert(index), &[whole, part]) => {
+                let mut all = self.list(whole)?.to_vec();
+                self.spend(all.len() as u64)?;
+                all[self.range(whole, index)?].copy_from_slice(&self.list(part)?);
+                all.into()
+            }
+            (Op::ExtractLane, &[whole, index]) => {
+                self.spill(whole, index).and_then(|(_, lane)| self.load(&lane, ty))?
+            }
+            (Op::InsertLane, &[whole, new, index]) => {
+                let ((whole, lane), new) = (self.spill(whole, index)?, self.list(new)?);
+                self.store(&lane, new)?;
+                self.load(&whole, ty)?
+            }
+            (Op::Transpose, &[matrix]) => {
+                let (all, rows) = (self.list(matrix)?, ty.columns() as usize);
+                (0..rows).flat_map(|row| all[row..].iter().copied().step_by(rows)).collect()
+            }
+            (Op::Bitcast, &[from]) if ty.scalar().is_none() || self.type_of(from).scalar().is_none() => {
+                return Err(self.unsupported("a shader with device addresses"));
+            }
+            (Op::Bitcast, &[from]) if self.type_of(from).lanes() == ty.lanes() => self.list(from)?,
+            _ => self.compute(op, ty, operands)?,
+        })
+    }
+
+    /// Where a part lies in the list of `whole`.
+    fn range(&mut self, whole: Value, index: u32) -> Result<std::ops::Range<usize>> {
+        let shape = self.shape(self.type_of(whole))?;
+        let (offset, part) = shape.part(index).ok_or_else(|| self.unsupported("a constant index out of bounds"))?;
+        Ok(offset as usize..(offset + part.size) as usize)
+    }
+
+    fn compute(&mut self, op: Op, ty: Type, operands: &[Value]) -> Result<List> {
+        use Op::*;
+
+        // Not the operation of that name.
+        use crate::code::Step;
+        let lists = operands.iter().map(|&it| self.list(it)).collect::<Result<Vec<List>>>()?;
+        let is_single = ty.scalar() == Some(Scalar::F32);
+        let step = match (op, &lists[..]) {
+            (Select, [condition, accept, reject]) => return self.select(condition, accept, reject),
+            // As selections, they are defined if either operand settles them.
+            (And, [a, b]) if ty.is_bool() => return self.bits(0).and_then(|no| self.select(a, b, &[no])),
+            (Or, [a, b]) if ty.is_bool() => return self.bits(1).and_then(|yes| self.select(a, &[yes], b)),
+            (Dot, [a, b]) if is_single => return Ok([self.dot(a.clone(), b.clone(), false)?].into()),
+            (Length, [a]) if is_single => return Ok([self.dot(a.clone(), a.clone(), true)?].into()),
+            (MatrixMul, [a, b]) if is_single => return self.product(a, self.type_of(operands[0]), b),
+            (Raw(raw), _) => return self.raw(raw, operands),
+            (InterpolateAtOffset, _) => return self.interpolate(ty, operands[0], &lists[1]),
+            (IsHelper, _) => {
+                let (to, list) = self.fresh(ty)?;
+                self.emit(Step::IsHelper(to));
+                return Ok(list);
+            }
+            (Image(..) | TexelPointer, _) => return self.image(op, ty, operands),
+            (CounterOf, _) => return Err(self.unsupported("a counter that is passed around")),
+            (Atomic(..), _) => {
+                self.target(operands[0]).and_then(|it| self.check_atomic(&it)).map(|()| Step::Atomic as fn(_) -> _)?
+            }
+            (
+                Any | All | Bitcast | Dot | Length | Distance | Normalize | Cross | Reflect | Refract | FaceForward,
+                _,
+            )
+            | (MatrixMul | OuterProduct | Determinant | Inverse, _)
+            | (PackSnorm4x8 | PackUnorm4x8 | PackSnorm2x16 | PackUnorm2x16 | PackHalf2x16, _)
+            | (UnpackSnorm4x8 | UnpackUnorm4x8 | UnpackSnorm2x16 | UnpackUnorm2x16 | UnpackHalf2x16, _) => Step::Mixed,
+            (Ddx | Ddy | Fwidth | DdxFine | DdyFine | FwidthFine | DdxCoarse | DdyCoarse | FwidthCoarse, _) => {
+                self.program.code.is_convergent = true;
+                Step::Derivative
+            }
+            _ if op.listed_effect() == Effect::Convergent => {
+                self.program.code.is_convergent = true;
+                Step::Subgroup
+            }
+            _ => return self.lanewise(op, ty, operands, &lists),
+        };
+        let instruction = self.instruction(op, ty, operands)?;
+        let list = instruction.result.registers.clone();
+        self.emit(step(instruction));
+        Ok(list)
+    }
+
+    /// What the scalars of a value are; for an array, those of its elements.
+    pub(super) fn scalar_of(&self, value: Value) -> Scalar {
+        self.module.types.innermost(self.type_of(value)).scalar().unwrap_or(Scalar::U64)
+    }
+
+    fn operands(&mut self, values: &[Value]) -> Result<Vec<Operand>> {
+        let operand = |&value| {
+            Ok(Operand { ty: self.type_of(value), scalar: self.scalar_of(value), registers: self.list(value)? })
+        };
+        values.iter().map(operand).collect()
+    }
+
+    fn instruction(&mut self, op: Op, ty: Type, operands: &[Value]) -> Result<Box<Instruction>> {
+        let operands = self.operands(operands)?;
+        let result = Operand { ty, scalar: ty.scalar().unwrap_or(Scalar::U64), registers: self.fresh(ty)?.1 };
+        Ok(Box::new(Instruction { op, operands, result }))
+    }
+
+    /// A scalar operand serves every lane.
+    fn lanewise(&mut self, op: Op, ty: Type, operands: &[Value], lists: &[List]) -> Result<List> {
+        let result = ty.scalar().ok_or_else(|| self.unsupported(format_args!("`{}` on this type", op.name())))?;
+        let is_masked = matches!(self.function.definition(operands[0]), Some((Op::And, [_, Value::Const(_)])));
+        let first = self.here();
+        let lane = |index: usize| {
+            let of = |(&value, list): (&Value, &List)| (list[index % list.len()], self.scalar_of(value));
+            let operands: SmallVec<[_; 4]> = operands.iter().zip(lists).map(of).collect();
+            self.lane(op, result, &operands)
+        };
+        let list = (0..(ty.lanes() * ty.columns()) as usize).map(lane).collect();
+        if let Some(Step::Lane(lane)) = self.program.code.steps.get_mut(first).filter(|_| ty.is_scalar()) {
+            lane.sets_field = op == Op::BitFieldInsert || op == Op::Or && is_masked;
+        }
+        list
+    }
+
+    pub(super) fn lane(&mut self, op: Op, result: Scalar, operands: &[(Register, Scalar)]) -> Result<Register> {
+        let (padded, to) = ([0, 1, 2, 3].map(|index| *operands.get(index).unwrap_or(&operands[0])), self.allocate(1)?);
+        let (count, operands, scalars) = (operands.len() as u8, padded.map(|it| it.0), padded.map(|it| it.1));
+        self.emit(Step::Lane(Lane {
+            op,
+            kernel: kernel(op, scalars, result),
+            operands,
+            scalars,
+            count,
+            sets_field: false,
+            result,
+            to,
+        }));
+        Ok(to)
+    }
+
+    /// A list of one serves every lane.
+    fn select(&mut self, condition: &[Register], accept: &[Register], reject: &[Register]) -> Result<List> {
+        let lane = |index: usize| {
+            let [condition, accept, reject] = [condition, accept, reject].map(|list| list[index % list.len()]);
+            let to = self.allocate(1)?;
+            self.emit(Step::Select { condition, accept, reject, to });
+            Ok(to)
+        };
+        (0..accept.len().max(reject.len())).map(lane).collect()
+    }
+
+    fn dot(&mut self, left: List, right: List, root: bool) -> Result<Register> {
+        let to = self.allocate(1)?;
+        self.emit(Step::Dot { left, right, root, to });
+        Ok(to)
+    }
+
+    fn product(&mut self, left: &[Register], left_type: Type, right: &[Register]) -> Result<List> {
+        let rows = if left_type.is_matrix() { left_type.lanes() as usize } else { 1 };
+        let row = |row: usize| left[row..].iter().copied().step_by(rows).collect();
+        let pairs = right.chunks(left.len() / rows).flat_map(|column| (0..rows).map(move |at| (at, column)));
+        pairs.map(|(at, column)| self.dot(row(at), column.into(), false)).collect()
+    }
+
+    /// Inputs change at a steady rate across the picture, so derivatives tell the value anywhere.
+    fn interpolate(&mut self, ty: Type, input: Value, offset: &[Register]) -> Result<List> {
+        let scalar = ty.scalar().ok_or_else(|| self.unsupported("the interpolation of this type"))?;
+        let centre = self.target(input).and_then(|source| self.load(&source, ty))?;
+        let mut value = centre.clone();
+        self.program.code.is_convergent = true;
+        for (op, &distance) in [Op::DdxFine, Op::DdyFine].into_iter().zip(offset) {
+            let (operand, (_, rates)) = (|registers| Operand { ty, scalar, registers }, self.fresh(ty)?);
+            let (operands, result) = (vec![operand(centre.clone())], operand(rates.clone()));
+            self.emit(Step::Derivative(Box::new(Instruction { op, operands, result })));
+            let moved =
+                |(&rate, &from)| self.lane(Op::Fma, scalar, &[(rate, scalar), (distance, Scalar::F32), (from, scalar)]);
+            value = rates.iter().zip(&*value).map(moved).collect::<Result<_>>()?;
+        }
+        Ok(value)
+    }
+
+    fn image(&mut self, op: Op, ty: Type, operands: &[Value]) -> Result<List> {
+        let (types, first) = (&self.module.types, self.type_of(operands[0]));
+        let image = types.as_image(first).or(types.as_image(types.pointee(first)));
+        let image = image.filter(|it| it.scalar.bits() <= 32).ok_or_else(|| self.unsupported("a 64-bit image"))?;
+        let mut instruction = self.instruction(op, ty, operands)?;
+        match op {
+            Op::Image(_, mask) if mask.contains(ImageMask::SPARSE) => return Err(self.unsupported("a sparse image")),
+            Op::Image(..) => {}
+            _ => {
+                let handle = self.target(operands[0])?;
+                instruction.operands[0].registers = self.load(&handle, types.pointee(first))?;
+            }
+        }
+        let list = instruction.result.registers.clone();
+        self.emit(Step::Image(image, instruction));
+        Ok(list)
+    }
+
+    fn raw(&mut self, raw: Raw, operands: &[Value]) -> Result<List> {
+        let data = &self.module.raws[raw];
+        match (data.set.as_str(), &data.operands[..]) {
+            ("NonSemantic.DebugPrintf", [RawOperand::String(format), rest @ ..]) if rest.len() == operands.len() => {
+                let operands = self.operands(operands)?;
+                self.emit(Step::Print(format.clone(), operands.into()));
+                Ok(List::default())
+            }
+            _ => Err(self.unsupported(data.name())),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Applies the arithmetic of [`ir::fold`] to rows of scalars.
+
+use ir::fold::{self, Numbers};
+use ir::{Number, Op, Scalar, Type};
+use smallvec::SmallVec;
+
+use super::Wave;
+use super::registers::{Doubt, Origin};
+use crate::code::{Instruction, Lane, Mask, Register, each};
+
+/// Fills a row from the rows of the operands, at least for a mask, and tells where the result is undefined.
+pub type Kernel = fn(&Lane, &mut [u64], [&[u64]; 4], Mask) -> Mask;
+
+/// What stands in for a result that is undefined.
+fn undefined(scalar: Scalar) -> u64 {
+    Number::from_float(scalar, f64::NAN).bits()
+}
+
+/// Makes a loop of its own for each common and cheap operation. With the operation and the types known, the optimiser
+/// leaves a few vector instructions of `fold`'s code, so it is cheaper not to look at the mask.
+macro_rules! kernels {
+    ($key:expr; $($from:ident $count:literal -> $to:ident: $($op:ident)*;)*) => {
+        match $key {
+            $($((Op::$op, Scalar::$from, Scalar::$to) => |_, row, [a, b, c, _], _| {
+                let mut mask = 0;
+                for (index, (((cell, &a), &b), &c)) in row.iter_mut().zip(a).zip(b).zip(c).enumerate() {
+                    let from = Scalar::$from;
+                    let operands = [Number::from_bits(from, a), Number::from_bits(from, b), Number::from_bits(from, c)];
+                    let result = fold::evaluate_inline(Op::$op, Scalar::$to, &operands[..$count]);
+                    mask |= Mask::from(result.is_none()) << (index % 64);
+                    *cell = result.map_or_else(|| undefined(Scalar::$to), Number::bits);
+                }
+                mask
+            },)*)*
+            _ => any_operation,
+        }
+    };
+}
+
+pub fn kernel(op: Op, scalars: [Scalar; 4], result: Scalar) -> Kernel {
+    if scalars.iter().any(|scalar| scalar.bits() != scalars[0].bits()) {
+        return any_operation;
+    }
+    kernels! { (op, scalars[0], result);
+        F32 1 -> F32: Negate Abs Floor Fract Sqrt;
+        F32 2 -> F32: Add Sub Mul Scale Div Min Max MinNumber MaxNumber;
+        F32 3 -> F32: Clamp Mix;
+        F32 2 -> Bool: Less LessEqual Greater GreaterEqual;
+        I32 2 -> I32: Add Sub Mul;
+        I32 2 -> Bool: Equal Less;
+        U32 2 -> U32: Add Sub Mul And Or Xor ShiftLeft ShiftRight;
+        U32 2 -> Bool: Equal Less;
+        Bool 1 -> Bool: Not;
+    }
+}
+
+fn any_operation(lane: &Lane, row: &mut [u64], operands: [&[u64]; 4], active: Mask) -> Mask {
+    let (mut mask, count) = (0, usize::from(lane.count));
+    let mut numbers = [Number::from(false); 4];
+    for invocation in each(active) {
+        for index in 0..count {
+            numbers[index] = Number::from_bits(lane.scalars[index], operands[index][invocation]);
+        }
+        let result = fold::evaluate_lane(lane.op, lane.result, &numbers[..count]);
+        mask |= Mask::from(result.is_none_or(|result| is_arbitrary(lane.op, numbers[0], result))) << invocation;
+        row[invocation] = result.map_or_else(|| undefined(lane.result), Number::bits);
+    }
+    mask
+}
+
+/// Whether `fold` has picked a likely `result` where a GPU may give another.
+fn is_arbitrary(op: Op, operand: Number, result: Number) -> bool {
+    let is_truncation = op == Op::Convert && operand.scalar().is_float() && result.scalar().is_integer();
+    is_truncation && operand.to_integer() != result.to_integer()
+}
+
+impl Wave<'_> {
+    /// The doubt of the current step's result, for those invocations where it has none.
+    pub(super) fn undefined(&self, mask: Mask) -> Doubt {
+        Doubt::new(mask & self.active, Origin::Undefined(self.at as u32))
+    }
+
+    pub(super) fn lane(&mut self, lane: &Lane) {
+        let (row, operands) = self.registers.rows(lane.to, lane.operands);
+        let undefined = (lane.kernel)(lane, row, operands, self.active);
+        let is_first_field =
+            lane.sets_field && matches!(self.registers.doubts[lane.operands[0]].cause.origin, Origin::Unwritten(_));
+        let inputs = &lane.operands[usize::from(is_first_field)..lane.count.into()];
+        self.registers.doubts[lane.to] = self.registers.doubt_of(inputs, self.active).or(self.undefined(undefined));
+    }
+
+    pub(super) fn select(&mut self, condition: Register, accept: Register, reject: Register, to: Register) {
+        let registers = &mut self.registers;
+        let (row, [conditions, accepts, rejects]) = registers.rows(to, [condition, accept, reject]);
+        for (((cell, &condition), &accept), &reject) in row.iter_mut().zip(conditions).zip(accepts).zip(rejects) {
+            *cell = if condition != 0 { accept } else { reject };
+        }
+        let [blind, first, second] = [condition, accept, reject].map(|it| registers.doubts[it].within(self.active));
+        registers.doubts[to] = Doubt::default();
+        if blind.mask | first.mask | second.mask != 0 {
+            let rejected = registers.holding(condition, 0);
+            let is_same = |&it: &usize| registers.get(accept, it) == registers.get(reject, it);
+            let settled =
+                each(blind.mask & !first.mask & !second.mask).filter(is_same).fold(0, |mask, it| mask | 1 << it);
+            registers.doubts[to] =
+                blind.within(!settled).computed().or(first.within(!rejected)).or(second.within(rejected));
+        }
+    }
+
+    pub(super) fn dot(&mut self, left: &[Register], right: &[Register], root: bool, to: Register) {
+        match left.len() {
+            1 => self.dot_of::<1>(left, right, root, to),
+            2 => self.dot_of::<2>(left, right, root, to),
+            3 => self.dot_of::<3>(left, right, root, to),
+            _ => self.dot_of::<4>(left, right, root, to),
+        }
+        let registers = &mut self.registers;
+        registers.doubts[to] = registers.doubt_of(left, self.active).or(registers.doubt_of(right, self.active));
+    }
+
+    fn dot_of<const N: usize>(&mut self, left: &[Register], right: &[Register], root: bool, to: Register) {
+        let operands: [Register; 8] = std::array::from_fn(|index| [left, right][index / 4][index % 4 % N]);
+        let (row, rows) = self.registers.rows(to, operands);
+        for (invocation, cell) in row.iter_mut().enumerate() {
+            let lane = |index: usize| Number::from_bits(Scalar::F32, rows[index][invocation]).to_float();
+            let (left, right): ([f64; N], [f64; N]) =
+                (std::array::from_fn(lane), std::array::from_fn(|it| lane(4 + it)));
+            let sum = fold::dot(&left, &right);
+            *cell = Number::from_float(Scalar::F32, if root { sum.sqrt() } else { sum }).bits();
+        }
+    }
+
+    pub(super) fn mixed(&mut self, Instruction { op, operands, result }: &Instruction) {
+        let types: SmallVec<[Type; 3]> = operands.iter().map(|operand| operand.ty).collect();
+        let mut failed = 0;
+        for invocation in each(self.active) {
+            let lanes: SmallVec<[Numbers; 3]> =
+                operands.iter().map(|it| self.registers.numbers(it, invocation)).collect();
+            let numbers = fold::evaluate_numbers(*op, result.ty, &types, &lanes);
+            failed |= Mask::from(numbers.is_none()) << invocation;
+            for (index, &to) in result.registers.iter().enumerate() {
+                let bits = numbers.as_ref().map_or_else(|| undefined(result.scalar), |it| it[index].bits());
+                self.registers.set(to, invocation, bits);
+            }
+        }
+        let doubt = self.registers.doubt_of_all(operands, self.active).or(self.undefined(failed));
+        result.registers.iter().for_each(|&to| self.registers.doubts[to] = doubt);
+    }
+}
