@@ -53,7 +53,7 @@ pub fn link(parser: &mut Parser<'_>) -> Result<Module> {
         if parser.dialect.is_es { spirv::SourceLanguage::ESSL } else { spirv::SourceLanguage::GLSL };
     module.origin.version = parser.dialect.version.into();
     module.origin.extensions = parser.dialect.enabled.iter().map(|name| format!("GL_{name}").into()).collect();
-    module.origin.extensions.sort();
+    base::sort(&mut module.origin.extensions);
     passes::legalize(&mut module)?;
     if module.vulkan_memory_model {
         mark_coherent_accesses(&mut module);

@@ -130,3 +130,24 @@ fn reflection_and_host_structs_agree_on_a_layout() {
     let fields = "    float a;\n    uint8_t padding[12];\n    float b[2][4];\n    float m[2][4];\n";
     assert!(text(&shader, "c", &Options::default()).contains(fields));
 }
+
+#[test]
+fn malformed_layouts_and_operands_are_refused() {
+    let refusal = |decorations: &str, code: &str| {
+        let source = format!(
+            r#"OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main "main"
+            OpDecorate %block Block {decorations}
+            %void = OpTypeVoid %signature = OpTypeFunction %void %int = OpTypeInt 32 0 %two = OpConstant %int 2
+            %array = OpTypeArray %int %two %block = OpTypeStruct %array %pointer = OpTypePointer Uniform %block
+            %main = OpFunction %void None %signature %entry = OpLabel {code} OpReturn OpFunctionEnd"#
+        );
+        shader("a.spvasm", source.as_bytes())
+            .write(&"msl".parse().unwrap(), &Options::default())
+            .unwrap_err()
+            .to_string()
+    };
+    let sound = "OpMemberDecorate %block 0 Offset 0 OpDecorate %array ArrayStride 16";
+    assert!(refusal("OpMemberDecorate %block 0 Offset 0", "").contains("an array in a buffer has no stride"));
+    assert!(refusal(&sound.replace("Offset 0", "Offset 4294967295"), "").contains("exceeds the limit"));
+    assert!(refusal(sound, "OpSetMeshOutputsEXT %two %int").contains("which is not a value"));
+}

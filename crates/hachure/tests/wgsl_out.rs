@@ -47,3 +47,11 @@ fn what_webgpu_lacks_is_refused() {
     let source = "RWStructuredBuffer<double> x; [numthreads(1, 1, 1)] void main() { x[0] = x[1]; }";
     assert!(write("comp.hlsl", source).unwrap_err().to_string().contains("WGSL cannot express the type `f64`"));
 }
+
+#[test]
+fn a_texture_without_a_format_gets_the_widest_and_a_texel_buffer_none() {
+    let source = "RWTexture2D<float3> color; [numthreads(1, 1, 1)] void main() { color[uint2(0, 0)] = 1; }";
+    shows("comp.hlsl", source, &["texture_storage_2d<rgba32float, write>"]);
+    let source = "RWBuffer<float3> color; [numthreads(1, 1, 1)] void main() { color[0] = 1; }";
+    assert!(write("comp.hlsl", source).unwrap_err().to_string().contains("a texel buffer without a format"));
+}

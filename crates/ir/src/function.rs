@@ -300,8 +300,7 @@ impl Function {
     /// Whether `inst` is an exit.
     #[inline]
     pub fn leaves(&self, inst: Inst) -> bool {
-        use Op::{Break, BreakIf, Continue, Discard, Return, Unreachable};
-        matches!(self[inst].op, Break(_) | Continue(_) | BreakIf | Return | Discard | Unreachable)
+        self[inst].op.is_exit()
     }
 
     /// What a chain of member and element pointers starts from.

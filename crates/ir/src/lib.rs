@@ -13,11 +13,11 @@ pub mod fold;
 mod function;
 mod image;
 mod interface;
+mod lanes;
 mod layout;
 mod module;
 mod op;
 mod packing;
-mod rewrite;
 mod scalar;
 mod scope;
 pub mod text;
@@ -25,18 +25,18 @@ mod types;
 mod verify;
 mod walk;
 
-pub use builder::Builder;
+pub use builder::{Builder, Rewrite};
 pub use constant::{Const, ConstData, ConstKind, Spec, Specialization};
 pub use function::{
     Attributes, Block, Case, Cases, Flags, Function, Inst, InstData, Local, LocalData, Operands, Parameter, Value,
 };
 pub use image::{ImageMask, ImageOp, ImageOperands, ImageType};
 pub use interface::{Access, Annotation, Binding, EntryPoint, Global, GlobalData, Interpolation, Io, Sampling, Stage};
+pub use lanes::Lanes;
 pub use layout::{Layout, LayoutData, Layouts, MatrixOrder};
 pub use module::{FunctionId, Module, Origin, Raw, RawData, RawOperand};
-pub use op::{Atomic, Combiner, Domain, Effect, Lanes, Op, Scan, Scope, Semantics, Signature};
+pub use op::{Atomic, Combiner, Domain, Effect, Op, Scan, Scope, Semantics, Signature};
 pub use packing::{Packing, Placed, Placement};
-pub use rewrite::Rewrite;
 pub use scalar::{Number, Scalar};
 pub use scope::repair_scopes;
 pub use spirv::{BuiltIn, Dim, ExecutionMode, ImageFormat, StorageClass as Space};

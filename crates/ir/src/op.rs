@@ -2,7 +2,7 @@
 //!
 //! Meanings are SPIR-V's. Arithmetic takes scalars and vectors (and cooperative matrices), never plain matrices.
 
-use crate::{Block, Cases, FunctionId, ImageMask, ImageOp, Inst, Raw, Scalar, Type};
+use crate::{Block, Cases, FunctionId, ImageMask, ImageOp, Inst, Lanes, Raw, Scalar, Type};
 
 /// The scalars that an operation accepts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -347,51 +347,18 @@ operations! {
     Subgroup(Combiner, Scan) = "subgroup", Variadic, Convergent;
 }
 
-/// Up to four lanes of a vector, in order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Lanes {
-    count: u8,
-    lanes: [u8; 4],
-}
-
-impl Lanes {
-    /// `count` lanes in a row.
-    pub fn range(first: u32, count: u32) -> Self {
-        (first..first + count).collect()
+impl Op {
+    #[inline]
+    pub fn is_exit(self) -> bool {
+        matches!(self, Op::Break(_) | Op::Continue(_) | Op::BreakIf | Op::Return | Op::Discard | Op::Unreachable)
     }
 
-    pub fn count(self) -> u32 {
-        self.count.into()
-    }
-
-    pub fn get(self, index: u32) -> u32 {
-        self.lanes[index as usize].into()
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = u32> + Clone {
-        self.lanes.into_iter().take(self.count.into()).map(u32::from)
-    }
-
-    pub fn letters(self) -> impl Iterator<Item = char> {
-        self.iter().map(|lane| ['x', 'y', 'z', 'w'][lane as usize % 4])
-    }
-}
-
-impl FromIterator<u32> for Lanes {
-    /// Takes the first four.
-    fn from_iter<I: IntoIterator<Item = u32>>(source: I) -> Self {
-        let mut all = Self::default();
-        for (slot, lane) in all.lanes.iter_mut().zip(source) {
-            *slot = lane as u8;
-            all.count += 1;
-        }
-        all
-    }
-}
-
-impl std::fmt::Display for Lanes {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.letters().try_for_each(|letter| std::fmt::Write::write_char(f, letter))
+    /// The comparison of such `operands` that holds just where this one does not. A NaN fails both orders.
+    pub fn opposite(self, operands: Type) -> Option<Op> {
+        const PAIRS: [[Op; 2]; 3] =
+            [[Op::Equal, Op::NotEqual], [Op::Less, Op::GreaterEqual], [Op::Greater, Op::LessEqual]];
+        let pair = PAIRS[..if operands.is_float() { 1 } else { 3 }].iter().find(|pair| pair.contains(&self))?;
+        Some(pair[usize::from(pair[0] == self)])
     }
 }
 

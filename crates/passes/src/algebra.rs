@@ -79,10 +79,7 @@ fn regroup(b: &mut Builder<'_>, op: Op, left: Value, right: Value) -> Option<Val
 
 fn negated_comparison(b: &mut Builder<'_>, value: Value) -> Option<Value> {
     let (op, &[left, right]) = b.function.definition(value)? else { return None };
-    let opposites = [(Op::Equal, Op::NotEqual), (Op::Less, Op::GreaterEqual), (Op::Greater, Op::LessEqual)];
-    let opposites = &opposites[..if b.type_of(left).is_float() { 1 } else { 3 }];
-    let opposite = opposites.iter().find_map(|&(a, z)| if op == a { Some(z) } else { (op == z).then_some(a) })?;
-    Some(b.op(opposite, &[left, right]))
+    Some(b.op(op.opposite(b.type_of(left))?, &[left, right]))
 }
 
 fn select(b: &mut Builder<'_>, condition: Value, accept: Value, reject: Value) -> Option<Value> {

@@ -6,7 +6,7 @@
 //! ```
 
 use base::Result;
-use ir::{Builder, Function, FunctionId, Inst, Module, Op, Operands, Rewrite, Type, Value};
+use ir::{Block, Builder, Function, FunctionId, Inst, Module, Op, Operands, Type, Value};
 
 use crate::copy::Copier;
 
@@ -15,39 +15,78 @@ use crate::copy::Copier;
 pub fn inline_calls(module: &mut Module, mut wanted: impl FnMut(&Module, FunctionId) -> bool) -> Result<()> {
     let mut is_wanted = base::SideTable::<FunctionId, bool>::default();
     for id in module.callees_first(module.roots())? {
-        inline_in(module, id, |b, call| matches!(b.function[call].op, Op::Call(callee) if is_wanted[callee]))?;
+        inline_in(module, id, |_, site| is_wanted[site.callee])?;
         is_wanted[id] = wanted(module, id);
     }
     module.remove_unused_functions()
 }
 
-/// Inlines the calls in one function that `wanted` accepts, and says whether there were any.
+/// Where a call stands.
+#[derive(Clone, Copy)]
+pub(crate) struct Site {
+    pub call: Inst,
+    pub callee: FunctionId,
+    pub is_in_continuing: bool,
+}
+
+/// Inlines the calls in one function that `wanted` accepts, and then those that this brings in. Going from the top
+/// down copies each link of a long chain of calls once.
 pub(crate) fn inline_in(
     module: &mut Module,
     id: FunctionId,
-    mut wanted: impl FnMut(&Builder<'_>, Inst) -> bool,
-) -> Result<bool> {
+    wanted: impl Fn(&Builder<'_>, Site) -> bool,
+) -> Result<()> {
     if !module.functions[id].may_hold(|op| matches!(op, Op::Call(_))) {
-        return Ok(false);
+        return Ok(());
     }
-    let mut changed = false;
-    module.edit(id, |b| {
-        b.rewrite_only(
-            |op| matches!(op, Op::Call(_)),
-            |b, inst| match b.function[inst].op {
-                Op::Call(callee) if wanted(b, inst) => {
-                    changed = true;
-                    let (source, arguments) =
-                        (b.module.functions[callee].take(), Operands::from_slice(b.function.operands(inst)));
-                    let result = expand(b, &source, &arguments);
-                    b.module.functions[callee] = source;
-                    Ok(result?.map_or(Rewrite::Remove, Rewrite::Replace))
+    module.edit(id, |b| inline_in_block(b, b.function.body, false, &wanted))
+}
+
+enum Step {
+    Visit(Inst),
+    /// A call has been inlined, and this is its result.
+    Finish(Inst, Value),
+}
+
+fn inline_in_block(
+    b: &mut Builder<'_>,
+    block: Block,
+    is_in_continuing: bool,
+    wanted: &dyn Fn(&Builder<'_>, Site) -> bool,
+) -> Result<()> {
+    let mut steps: Vec<Step> = b.take_block(block).into_iter().rev().map(Step::Visit).collect();
+    b.resume_block(block);
+    while let Some(step) = steps.pop() {
+        let inst = match step {
+            Step::Visit(inst) => inst,
+            Step::Finish(call, result) => {
+                b.replace(call, b.current_value(result));
+                continue;
+            }
+        };
+        b.enter(inst);
+        match b.function[inst].op {
+            Op::Call(callee) if wanted(b, Site { call: inst, callee, is_in_continuing }) => {
+                let (source, arguments) =
+                    (b.module.functions[callee].take(), Operands::from_slice(b.function.operands(inst)));
+                b.begin_block();
+                let result = expand(b, &source, &arguments);
+                let copy = b.end_block();
+                b.module.functions[callee] = source;
+                steps.extend(result?.map(|result| Step::Finish(inst, result)));
+                steps.extend(std::mem::take(&mut b.function.blocks[copy]).into_iter().rev().map(Step::Visit));
+            }
+            op => {
+                b.place(inst);
+                for child in b.function.children(inst) {
+                    let is_continuing = matches!(op, Op::Loop { continuing, .. } if continuing == child);
+                    inline_in_block(b, child, is_in_continuing || is_continuing, wanted)?;
                 }
-                _ => Ok(Rewrite::Keep),
-            },
-        )
-    })?;
-    Ok(changed)
+            }
+        }
+    }
+    b.end_block();
+    Ok(())
 }
 
 fn expand(b: &mut Builder<'_>, source: &Function, arguments: &[Value]) -> Result<Option<Value>> {

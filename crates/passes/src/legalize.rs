@@ -62,9 +62,8 @@ fn is_legal(module: &Module, function: &Function) -> bool {
 fn inline_carriers(module: &mut Module, statics: &[Global]) -> Result<()> {
     let mut must_inline = SideTable::<FunctionId, bool>::default();
     for id in module.callees_first(module.roots())? {
-        inline::inline_in(module, id, |b, call| {
-            matches!(b.function[call].op, Op::Call(callee) if must_inline[callee])
-                || passes_part(b.module, b.function, call)
+        inline::inline_in(module, id, |b, site| {
+            must_inline[site.callee] || passes_part(b.module, b.function, site.call)
         })?;
         let used = module.globals_used((!statics.is_empty()).then_some(id));
         must_inline[id] =

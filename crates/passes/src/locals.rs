@@ -30,7 +30,7 @@ pub(crate) fn written_in(function: &Function, construct: Inst) -> Vec<Local> {
             written.extend(written_by(function, inst));
         }
     }
-    written.sort_unstable();
+    base::sort(&mut written);
     written.dedup();
     written
 }

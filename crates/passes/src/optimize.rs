@@ -1,6 +1,6 @@
 //! The pipeline of `-O` and `-Os`.
 
-use base::{Result, SideTable};
+use base::{Result, SideTable, limits};
 use ir::{Builder, Flags, Function, FunctionId, Module, Op, Space};
 
 use crate::propagate::propagate;
@@ -17,38 +17,69 @@ pub enum Goal {
 /// Each round of cleaning finds less than the last.
 const MOST_ROUNDS: usize = 8;
 
-pub fn optimize(module: &mut Module, goal: Goal) -> Result<()> {
-    module.remove_unused_functions()?;
-    let mut calls = SideTable::<FunctionId, usize>::default();
-    module.functions.values().flat_map(|function| module.callees(function)).for_each(|callee| calls[callee] += 1);
-    let unrolling = if goal == Goal::Speed { Unrolling::Requested } else { Unrolling::Never };
+/// A call that is nested more deeply stays.
+const DEEPEST_INLINED: usize = limits::BLOCK_DEPTH.max / 4;
 
-    // A function is cleaned before it is copied into its callers.
-    let mut is_inlined = SideTable::<FunctionId, bool>::default();
-    for id in module.callees_first(module.roots())? {
-        let pinned = calls_in_continuing(&module.functions[id]);
-        inline::inline_in(module, id, |b, call| match b.function[call].op {
-            // SPIR-V allows no discard in a continuing block.
-            Op::Call(callee) => {
-                is_inlined[callee] && !(pinned.contains(&call) && discards(&b.module.functions[callee]))
-            }
-            _ => false,
-        })?;
-        if calls[id] > 0 {
-            module.edit(id, |b| clean(b, unrolling))?;
-            let (function, budget) = (&module.functions[id], if goal == Goal::Speed { 20_000 } else { 8 });
-            is_inlined[id] =
-                !function.flags.contains(Flags::DONT_EXPAND) && function.walk().count() * (calls[id] - 1) <= budget;
+pub fn optimize(module: &mut Module, goal: Goal) -> Result<()> {
+    let (unrolling, budget) = if goal == Goal::Speed { (Unrolling::Requested, 20_000) } else { (Unrolling::Never, 8) };
+    module.remove_unused_functions()?;
+    let mut facts = SideTable::<FunctionId, Facts>::with_len(module.functions.len());
+    let order = module.callees_first(module.roots())?;
+    for &id in &order {
+        let function = &module.functions[id];
+        facts[id].is_inlined = !function.flags.contains(Flags::DONT_EXPAND);
+        facts[id].discards = function.may_hold(|op| matches!(op, Op::Discard | Op::Unreachable));
+        for callee in module.callees(function) {
+            facts[callee].calls += 1;
+            facts[id].discards |= facts[callee].discards;
         }
     }
-    module.remove_unused_functions()?;
-    localize::localize(module, |_, _| true)?;
-    for id in module.roots().collect::<Vec<_>>() {
-        module.edit(id, |b| clean(b, unrolling))?;
+
+    // A function is cleaned before it is copied into several callers.
+    for id in order {
+        if facts[id].calls > 1 {
+            inline_into(module, id, &facts)?;
+            module.edit(id, |b| clean(b, unrolling))?;
+            facts[id].is_clean = true;
+            facts[id].is_inlined &= module.functions[id].walk().count() * (facts[id].calls - 1) <= budget;
+        }
     }
+    let (mut pending, mut dirty): (Vec<FunctionId>, _) = (module.roots().collect(), Vec::new());
+    while let Some(id) = pending.pop() {
+        if !std::mem::replace(&mut facts[id].is_seen, true) {
+            if !facts[id].is_clean {
+                inline_into(module, id, &facts)?;
+                dirty.push(id);
+            }
+            pending.extend(module.callees(&module.functions[id]));
+        }
+    }
+    // What has been inlined everywhere must not count as a user of a global.
+    module.functions.iter_mut().filter(|(id, _)| !facts[*id].is_seen).for_each(|(_, it)| *it = Function::default());
+    localize::localize(module, |_, _| true)?;
+    dirty.into_iter().try_for_each(|id| module.edit(id, |b| clean(b, unrolling)))?;
     module.remove_unused_functions()?;
     remove_unused_globals(module);
     if cfg!(debug_assertions) { crate::check(module, "optimising") } else { Ok(()) }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Facts {
+    calls: usize,
+    /// It, or something that it calls.
+    discards: bool,
+    is_inlined: bool,
+    is_clean: bool,
+    /// Whether a root still reaches it after inlining.
+    is_seen: bool,
+}
+
+fn inline_into(module: &mut Module, id: FunctionId, facts: &SideTable<FunctionId, Facts>) -> Result<()> {
+    inline::inline_in(module, id, |b, site| {
+        let callee = facts[site.callee];
+        // SPIR-V allows no discard in a continuing block.
+        callee.is_inlined && b.depth() < DEEPEST_INLINED && !(site.is_in_continuing && callee.discards)
+    })
 }
 
 /// Runs the passes on one function until they find nothing more.
@@ -65,20 +96,6 @@ pub(crate) fn clean(b: &mut Builder<'_>, unrolling: Unrolling) -> Result<()> {
     }
     dead::sweep(b.module, b.function);
     Ok(())
-}
-
-fn calls_in_continuing(function: &Function) -> base::HashSet<ir::Inst> {
-    let blocks = function
-        .walk()
-        .filter_map(|inst| if let Op::Loop { continuing, .. } = function[inst].op { Some(continuing) } else { None });
-    blocks
-        .flat_map(|block| function.walk_block(block))
-        .filter(|&inst| matches!(function[inst].op, Op::Call(_)))
-        .collect()
-}
-
-fn discards(function: &Function) -> bool {
-    function.walk().any(|inst| matches!(function[inst].op, Op::Discard | Op::Unreachable))
 }
 
 /// Inputs and outputs stay, since other stages link against them.

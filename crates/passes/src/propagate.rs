@@ -222,13 +222,8 @@ impl Propagator<'_, '_> {
             Some(earlier) => earlier.iter_mut().zip(now).for_each(|(earlier, now)| {
                 *earlier = match (*earlier, now) {
                     (Content::Undefined, other) | (other, Content::Undefined) => other,
-                    _ => {
-                        if *earlier == now {
-                            now
-                        } else {
-                            Content::Unknown
-                        }
-                    }
+                    (earlier, now) if earlier == now => now,
+                    _ => Content::Unknown,
                 }
             }),
         }

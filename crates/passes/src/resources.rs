@@ -142,7 +142,7 @@ impl<'a> Tracer<'a> {
             let origins = self.origins(function, operand);
             let known = &mut self.arguments[callee][index];
             known.extend(origins);
-            known.sort_unstable();
+            base::sort(known);
             known.dedup();
         }
     }

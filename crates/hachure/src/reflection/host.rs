@@ -97,13 +97,13 @@ impl Writer<'_> {
 
     fn structure(&mut self, ty: Type, layout: Layout, stride: Option<u32>) -> Result<HostType> {
         let (module, alignment) = (self.module, self.alignment(ty));
-        let size = stride.unwrap_or(module.extent(ty, layout).next_multiple_of(alignment));
+        let size = stride.unwrap_or(module.extent(ty, layout).checked_next_multiple_of(alignment).unwrap_or(u32::MAX));
         if let Some(name) = self.structs.get(&(ty, layout, size)) {
             return Ok(HostType { element: name.clone(), lengths: Vec::new(), size });
         }
         let name = unique(&mut self.taken, module.types.as_struct(ty).map_or("", |data| &data.name));
         let mut members: Vec<_> = module.layouts.members(layout).iter().zip(module.types.members(ty)).collect();
-        members.sort_by_key(|((offset, _), _)| offset);
+        base::sort_by_key(&mut members, |((offset, _), _)| offset);
         let (mut fields, mut offsets, mut end, mut taken, mut note) =
             (String::new(), Vec::new(), 0, HashSet::default(), String::new());
         for (&(offset, layout), member) in members {

@@ -66,3 +66,22 @@ fn the_position_can_be_flipped_and_its_depth_converted() {
         .with(|it| (it.flip_y, it.clip_depth) = (true, hachure::text::ClipDepth::ToNegativeOneToOne))
         .shows("glsl:330", &["gl_Position.z = gl_Position.z * 2.0 - gl_Position.w; gl_Position.y = -gl_Position.y;"]);
 }
+
+#[test]
+fn a_store_in_one_branch_is_no_default_for_a_choice_in_the_other() {
+    let source = r#"OpCapability Shader OpMemoryModel Logical GLSL450
+        OpEntryPoint Fragment %main "main" %in %out OpExecutionMode %main OriginUpperLeft
+        OpName %in "x" OpName %out "y" OpDecorate %in Location 0 OpDecorate %out Location 0
+        %void = OpTypeVoid %signature = OpTypeFunction %void %bool = OpTypeBool %float = OpTypeFloat 32
+        %input = OpTypePointer Input %float %output = OpTypePointer Output %float %local = OpTypePointer Function %float
+        %in = OpVariable %input Input %out = OpVariable %output Output
+        %c1 = OpConstant %float 1 %c2 = OpConstant %float 2 %c3 = OpConstant %float 3
+        %main = OpFunction %void None %signature %entry = OpLabel %t = OpVariable %local Function %c1
+        %x = OpLoad %float %in %a = OpFOrdLessThan %bool %x %c1 %b = OpFOrdLessThan %bool %x %c2
+        OpSelectionMerge %end None OpBranchConditional %a %left %right
+        %left = OpLabel OpStore %t %c2 OpBranch %end
+        %right = OpLabel OpSelectionMerge %joined None OpBranchConditional %b %inner %joined
+        %inner = OpLabel OpStore %t %c3 OpBranch %joined %joined = OpLabel OpBranch %end
+        %end = OpLabel %result = OpLoad %float %t OpStore %out %result OpReturn OpFunctionEnd"#;
+    read("a.spvasm", source).shows("glsl:450", &["float t = 1.0;", "{ t = 2.0; } else if (x < 2.0) { t = 3.0; }"]);
+}

@@ -11,6 +11,10 @@ use crate::{
 pub fn is_well_typed(module: &Module, function: &Function, op: Op, result: Type, operands: &[Value]) -> bool {
     let type_of = |operand| module.type_of(function, operand);
     match *operands {
+        // Half of most programs.
+        [left, right] if matches!(op, Op::Add | Op::Sub | Op::Mul | Op::Div) && result.is_float() => {
+            type_of(left) == result && type_of(right) == result && !result.is_matrix()
+        }
         [only] => accepts(module, function, op, result, &[type_of(only)]),
         [left, right] => accepts(module, function, op, result, &[type_of(left), type_of(right)]),
         _ => {

@@ -233,21 +233,11 @@ impl Emitter<'_, '_> {
             Op::Bitcast if from == Type::of(Scalar::U64) && ty.scalar().is_none() => S::ConvertUToPtr,
             Op::Bitcast if ty == Type::of(Scalar::U64) && from.scalar().is_none() => S::ConvertPtrToU,
             Op::Bitcast => S::Bitcast,
-            Op::Scale => {
-                if ty.is_vector() {
-                    S::VectorTimesScalar
-                } else {
-                    S::MatrixTimesScalar
-                }
-            }
+            Op::Scale if ty.is_vector() => S::VectorTimesScalar,
+            Op::Scale => S::MatrixTimesScalar,
             Op::MatrixMul if ty.is_matrix() => S::MatrixTimesMatrix,
-            Op::MatrixMul => {
-                if from.is_matrix() {
-                    S::MatrixTimesVector
-                } else {
-                    S::VectorTimesMatrix
-                }
-            }
+            Op::MatrixMul if from.is_matrix() => S::MatrixTimesVector,
+            Op::MatrixMul => S::VectorTimesMatrix,
             _ => match opcodes::opcode_of(op, scalar) {
                 None => return self.subgroup(inst, scalar, words),
                 code => return self.emit_code(code, ty, words),
@@ -351,27 +341,12 @@ impl Emitter<'_, '_> {
 fn conversion(from: Scalar, to: Scalar) -> S {
     match (from.is_float(), to.is_float()) {
         (true, true) => S::FConvert,
-        (true, false) => {
-            if to.is_signed() {
-                S::ConvertFToS
-            } else {
-                S::ConvertFToU
-            }
-        }
-        (false, true) => {
-            if from.is_signed() {
-                S::ConvertSToF
-            } else {
-                S::ConvertUToF
-            }
-        }
+        (true, false) if to.is_signed() => S::ConvertFToS,
+        (true, false) => S::ConvertFToU,
+        (false, true) if from.is_signed() => S::ConvertSToF,
+        (false, true) => S::ConvertUToF,
         _ if from.bits() == to.bits() => S::Bitcast,
-        _ => {
-            if from.is_signed() {
-                S::SConvert
-            } else {
-                S::UConvert
-            }
-        }
+        _ if from.is_signed() => S::SConvert,
+        _ => S::UConvert,
     }
 }

@@ -130,16 +130,11 @@ impl Reader<'_, '_, '_> {
     fn double_width(&mut self, op: S, ty: Type, a: Value, b: Value) -> Result<Value> {
         let (part, class) = (self.b.type_of(a), if op == S::SMulExtended { Class::Signed } else { Class::Unsigned });
         let (a, b) = (self.with_class(a, class)?, self.with_class(b, class)?);
-        let low = self.inferred(
-            if op == S::IAddCarry {
-                Op::Add
-            } else if op == S::ISubBorrow {
-                Op::Sub
-            } else {
-                Op::Mul
-            },
-            &[a, b],
-        )?;
+        let low = match op {
+            S::IAddCarry => self.inferred(Op::Add, &[a, b])?,
+            S::ISubBorrow => self.inferred(Op::Sub, &[a, b])?,
+            _ => self.inferred(Op::Mul, &[a, b])?,
+        };
         let high = match op {
             S::IAddCarry => self.inferred(Op::Less, &[low, a])?,
             S::ISubBorrow => self.inferred(Op::Less, &[a, b])?,
@@ -175,14 +170,10 @@ impl Reader<'_, '_, '_> {
     fn shuffle(&mut self, ty: Type, first: Value, second: Value, lanes: &[u32]) -> Result<Value> {
         let split = self.b.type_of(first).lanes();
         // An undefined lane may be any.
-        let source = |lane: u32| {
-            if lane == u32::MAX {
-                (first, 0)
-            } else if lane < split {
-                (first, lane)
-            } else {
-                (second, (lane - split).min(4))
-            }
+        let source = |lane: u32| match lane {
+            u32::MAX => (first, 0),
+            _ if lane < split => (first, lane),
+            _ => (second, (lane - split).min(4)),
         };
         let part = |run: &[u32]| {
             let (vector, lanes): (_, Lanes) = (source(run[0]).0, run.iter().map(|&lane| source(lane).1).collect());

@@ -227,8 +227,9 @@ impl Declarer<'_, '_> {
                     LayoutData::Struct { block: true, .. } | LayoutData::Buffers(_)
                 );
                 match index.decoration(id, WHOLE, Decoration::ArrayStride) {
-                    Some(stride) if !holds_buffers => LayoutData::Array { stride, element: layout },
-                    _ => LayoutData::Buffers(layout),
+                    _ if holds_buffers => LayoutData::Buffers(layout),
+                    Some(stride) => LayoutData::Array { stride, element: layout },
+                    None => return Err(malformed("an array in a buffer has no stride")),
                 }
             }
             (Op::TypeStruct, _) if self.layouts.contains_key(&id) => return Ok(self.layouts[&id]),
@@ -245,6 +246,9 @@ impl Declarer<'_, '_> {
                         get(Decoration::Offset).ok_or_else(|| malformed("a member of a buffer has no offset"))?;
                     let layout =
                         self.layout(member, get(Decoration::MatrixStride).map(|stride| (stride, order)), depth + 1)?;
+                    if let LayoutData::Buffers(_) = self.module.layouts[layout] {
+                        return Err(malformed("a member of a buffer is an array of buffers"));
+                    }
                     members.push((offset, layout));
                 }
                 let block = [Decoration::Block, Decoration::BufferBlock]

@@ -84,7 +84,7 @@ impl<'a> Index<'a> {
                 _ => index.note(instruction)?,
             }
         }
-        index.decorations.sort_by_key(|it| it.target);
+        base::sort_by_key(&mut index.decorations, |it| it.target);
         if !groups.is_empty() {
             index.apply_groups(&groups)?;
         }
@@ -156,12 +156,17 @@ impl<'a> Index<'a> {
             }
         }
         copies.into_iter().try_for_each(|copy| self.decorate(copy))?;
-        self.decorations.sort_by_key(|it| it.target);
+        base::sort_by_key(&mut self.decorations, |it| it.target);
         Ok(())
     }
 
     fn decorate(&mut self, decorated: Decorated<'a>) -> Result<()> {
         let (id, member) = decorated.target;
+        if let (Decoration::Offset | Decoration::ArrayStride | Decoration::MatrixStride, &[bytes, ..]) =
+            (decorated.kind, decorated.words)
+        {
+            limits::TYPE_BYTES.check(bytes as usize, Span::NONE)?;
+        }
         let marks = self.mark(id)?;
         match decorated.kind {
             Decoration::RelaxedPrecision if member == WHOLE => marks.flags |= Flags::RELAXED,

@@ -6,6 +6,8 @@ mod declarations;
 mod image;
 mod index;
 mod instruction;
+mod memory;
+mod raw;
 mod structure;
 mod variables;
 

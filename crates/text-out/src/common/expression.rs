@@ -4,7 +4,7 @@ use base::Result;
 use ir::{Inst, Op, Value};
 
 use super::body::Printer;
-use super::form::{comparison, opposite};
+use super::form::comparison;
 use super::plan::Role;
 use super::{Context, Dialect, Form, Precedence, Syntax, write_constant};
 
@@ -146,7 +146,7 @@ impl<D: Dialect> Printer<'_, D> {
             let op = self.context.function[inst].op;
             if op == Op::Not {
                 return self.operand(self.context.function.operands(inst)[0], Precedence::Conditional);
-            } else if let Some(operator) = opposite(op, self.context.operand_type(inst, 0)).and_then(comparison) {
+            } else if let Some(operator) = op.opposite(self.context.operand_type(inst, 0)).and_then(comparison) {
                 return self.binary(inst, operator, Precedence::Comparison);
             }
         }

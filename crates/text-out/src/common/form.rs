@@ -173,13 +173,6 @@ pub fn cannot_spell(context: Context<'_>, inst: Inst, language: &str) -> base::D
     base::Diagnostic::unsupported(context.function.spans[inst], format!("`{name}` in {language}"))
 }
 
-/// The comparison that holds just where `test` does not. For floats, a NaN fails both orders.
-pub fn opposite(test: Op, operands: ir::Type) -> Option<Op> {
-    const PAIRS: [[Op; 2]; 3] = [[Op::Equal, Op::NotEqual], [Op::Less, Op::GreaterEqual], [Op::Greater, Op::LessEqual]];
-    let pair = PAIRS[..if operands.is_float() { 1 } else { 3 }].iter().find(|pair| pair.contains(&test))?;
-    Some(pair[usize::from(pair[0] == test)])
-}
-
 /// The operator, if `op` is a comparison.
 pub fn comparison(op: Op) -> Option<&'static str> {
     Some(match op {

@@ -63,8 +63,8 @@ impl Inventory {
             }
             next += 1;
         }
-        all.specializations.sort_unstable();
-        all.aggregates.sort_unstable();
+        base::sort(&mut all.specializations);
+        base::sort(&mut all.aggregates);
         all.aggregates.dedup();
         Ok(all)
     }

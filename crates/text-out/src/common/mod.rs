@@ -15,7 +15,7 @@ mod spelt;
 
 use base::{Name, Result, Span};
 pub use body::{print_body, print_operation};
-pub use form::{Form, Precedence, cannot_spell, common_function, is_saturation, opposite, spell_operator};
+pub use form::{Form, Precedence, cannot_spell, common_function, is_saturation, spell_operator};
 pub use inventory::{Inventory, Pointee};
 use ir::{Function, Inst, Module, Number, Type, Value};
 pub use lines::LineDirectives;

@@ -133,6 +133,9 @@ pub fn name(module: &Module, kind: B, space: Space, features: &mut Features) -> 
         }
         (B::SampleMask, _, Space::Input) => name = "SampleMaskIn",
         (B::FragDepth, ..) if version.es && version.is_legacy() => name = "FragDepthEXT",
+        (B::ViewIndex, ..) if !version.vulkan && !matches!(stage, Stage::Vertex | Stage::Fragment) => {
+            features.vulkan_extension("GL_EXT_multiview")?
+        }
         (B::ViewIndex, ..) if !version.vulkan => (name, needs) = ("ViewID_OVR", Needs::Feature(f::OPENGL_MULTIVIEW)),
         (B::BaseVertex | B::BaseInstance | B::DrawIndex, ..) if version.at_least(460, u32::MAX) => {
             (name, needs) = (name.trim_end_matches("ARB"), Needs::Nothing);

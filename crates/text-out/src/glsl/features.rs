@@ -66,6 +66,10 @@ features! {
     IMAGE_SIZE "the size of a storage image" (430, 330, "GL_ARB_shader_image_size"), core(310);
     IMAGE_ATOMICS "an atomic operation on an image" (420, 130, "GL_ARB_shader_image_load_store"), (320, 310, "GL_OES_shader_image_atomic");
     FORMATLESS_READS "reading an image of unknown format" only(130, "GL_EXT_shader_image_load_formatted"), NONE;
+    MORE_FORMATS "a storage image of this format" (420, 130, "GL_ARB_shader_image_load_store"), NONE;
+    READ_WRITE_IMAGES "reading and writing an image of more than one channel" (420, 130, "GL_ARB_shader_image_load_store"), NONE;
+    BUFFER_INDEXING "picking a storage buffer at run time" (430, 330, "GL_ARB_shader_storage_buffer_object"), NONE;
+    FLOAT_ATOMICS "an atomic operation on a float" only(140, "GL_EXT_shader_atomic_float"), NONE;
     ATOMIC_COUNTERS "an atomic counter" (420, 140, "GL_ARB_shader_atomic_counters"), core(310);
     BINDINGS "a binding" (420, 130, "GL_ARB_shading_language_420pack"), core(310);
     ATTRIBUTE_LOCATIONS "a location" (330, 130, "GL_ARB_explicit_attrib_location"), core(300);

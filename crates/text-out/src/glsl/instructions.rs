@@ -44,7 +44,9 @@ impl Glsl<'_> {
             "IgnoreIntersectionNV" => ("", "ignoreIntersectionNV()".into()),
             "TerminateRayNV" => ("", "terminateRayNV()".into()),
             "ConvertUToAccelerationStructureKHR" => ("", "$t($0)".into()),
-            "ImageSparseTexelsResident" => ("GL_ARB_sparse_texture2", "sparseTexelsResidentARB(int($0))".into()),
+            "ImageSparseTexelsResident" => {
+                self.features.require(f::SPARSE).map(|()| ("", "sparseTexelsResidentARB(int($0))".into()))?
+            }
             "BeginInvocationInterlockEXT" => {
                 ("GL_ARB_fragment_shader_interlock", "beginInvocationInterlockARB()".into())
             }

@@ -84,7 +84,7 @@ impl Glsl<'_> {
             let (built_ins, mut others): (Vec<Global>, Vec<Global>) =
                 of_space.partition(|&it| module.globals[it].io.built_in.is_some());
             self.write_built_ins(&built_ins, space, out)?;
-            others.sort_by_key(|&global| module.globals[global].io.location);
+            base::sort_by_key(&mut others, |&global| module.globals[global].io.location);
             for global in others {
                 self.write_varying(global, space, out).map_err(|error| error.or_at(module.globals[global].span))?;
             }
@@ -262,8 +262,12 @@ impl Glsl<'_> {
             }
             None => put!(out, "{}{}", self.precision(element, data.relaxed), self.type_name(element)?),
         }
-        let (outer, ty) =
-            if is_arrayed(module, global) { ("[]", module.types.part(whole, 0).unwrap_or(whole)) } else { ("", whole) };
+        let vertices = if stage == Stage::Fragment { "[3]" } else { "[]" };
+        let (outer, ty) = if is_arrayed(module, global) {
+            (vertices, module.types.part(whole, 0).unwrap_or(whole))
+        } else {
+            ("", whole)
+        };
         put!(out, " {name}{outer}{};\n", self.dimensions(ty)?);
         Ok(())
     }

@@ -26,6 +26,9 @@ pub fn raise(
     if !version.vulkan {
         add_base_instance(module, options)?;
     }
+    if version.es {
+        raise::drop_untested_depth(module);
+    }
     if version.is_legacy() {
         raise::switches_to_branches(module)?;
     }
@@ -102,10 +105,8 @@ fn must_flatten(module: &Module, global: Global, features: &Features) -> bool {
         _ if module.globals[global].io.built_in.is_some() || ty.is_scalar() || ty.is_vector() => false,
         (Stage::Vertex, Space::Input) => has_struct.is_some() || types.is_array(ty) && !version.at_least(150, u32::MAX),
         (Stage::Fragment, Space::Output) => {
-            is_nested
-                || !types.innermost(ty).is_vector() && !types.is_array(ty)
-                || types.innermost(ty).is_matrix()
-                || version.is_legacy()
+            // ESSL takes only constants as indices of an array of outputs.
+            is_nested || !types.is_array(ty) || types.innermost(ty).is_matrix() || version.is_legacy() || version.es
         }
         (Stage::TessellationControl | Stage::Mesh | Stage::MeshNv, Space::Output) => false,
         _ if !features.offers(features::VARYING_LOCATIONS) => true,
@@ -178,13 +179,8 @@ fn lacks(module: &Module, Operation { op, ty, from }: Operation, version: Versio
         Op::Dot => from.is_integer(),
         Op::OrderedNotEqual | Op::MinNumber | Op::MaxNumber | Op::ClampNumber | Op::QuantizeToF16 => true,
         Op::And | Op::Or => ty.is_bool() && ty.is_vector(),
-        Op::Select if from.is_vector() => {
-            if ty.is_float() {
-                before(130, 300)
-            } else {
-                before(450, 310)
-            }
-        }
+        Op::Select if from.is_vector() && ty.is_float() => before(130, 300),
+        Op::Select if from.is_vector() => before(450, 310),
         Op::Select => version.es && module.types.contains(ty, |ty| module.types.is_array(ty)),
         Op::Bitcast => {
             let to = ty.scalar().map_or(bits, Scalar::bits);

@@ -192,8 +192,11 @@ impl Glsl<'_> {
             format => format!("{format:?}").replace("Snorm", "_snorm").to_lowercase(),
         };
         let in_essl = name.starts_with("r32") || name.starts_with("rgba") && name != "rgba16" && name != "rgba16_snorm";
-        if self.features.version.es && !in_essl {
-            self.features.extension("GL_NV_image_formats")?;
+        if !in_essl {
+            self.features.require(f::MORE_FORMATS)?;
+        }
+        if !name.starts_with("r32") && !access.intersects(Access::READ_ONLY | Access::WRITE_ONLY) {
+            self.features.require(f::READ_WRITE_IMAGES)?;
         }
         Ok(Some(name))
     }

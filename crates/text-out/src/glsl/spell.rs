@@ -1,7 +1,7 @@
 //! Spells single instructions in GLSL.
 
 use base::{Diagnostic, Result, Span};
-use ir::{Atomic, Inst, Op, Scalar, Scan, Scope, Semantics, Space, Stage, Type};
+use ir::{Atomic, Inst, Op, Scalar, Scan, Scope, Semantics, Space, Stage, Type, Value};
 
 use super::dialect::Glsl;
 use super::features::{self as f, Features};
@@ -10,7 +10,7 @@ use crate::common::{Context, Dialect, Form, Precedence, cannot_spell, common_fun
 impl Glsl<'_> {
     pub fn spell_instruction(&mut self, context: Context<'_>, inst: Inst) -> Result<Form> {
         let (op, ty, from) = (context.function[inst].op, context.function[inst].ty, context.operand_type(inst, 0));
-        self.require_for(op, ty)?;
+        self.require_for(context, inst)?;
         if let Some(name) = self.function_name(op, ty, from) {
             return Ok(Form::call(name));
         }
@@ -67,7 +67,12 @@ impl Glsl<'_> {
         })
     }
 
-    fn require_for(&mut self, op: Op, ty: Type) -> Result<()> {
+    fn require_for(&mut self, context: Context<'_>, inst: Inst) -> Result<()> {
+        let (op, ty) = (context.function[inst].op, context.function[inst].ty);
+        let picks_buffer = || {
+            matches!(*context.function.operands(inst), [Value::Global(buffers), index]
+                if index.as_const().is_none() && context.module.pointer_of(buffers).space == Space::StorageBuffer)
+        };
         let feature = match op {
             Op::And | Op::Or | Op::Xor | Op::Not | Op::ShiftLeft | Op::ShiftRight if !ty.is_bool() => f::INTEGERS,
             Op::Ddx | Op::Ddy | Op::Fwidth => f::DERIVATIVES,
@@ -76,6 +81,7 @@ impl Glsl<'_> {
             }
             Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => f::INTERPOLATION,
             Op::PackHalf2x16 | Op::UnpackHalf2x16 => f::HALF_PACKING,
+            Op::Element if picks_buffer() => f::BUFFER_INDEXING,
             Op::Load if self.program.module.types.is_array(ty) => f::ARRAY_VALUES,
             _ => return Ok(()),
         };
@@ -300,7 +306,7 @@ pub fn atomic_function(
         (Scalar::F16, _) | (Scalar::F32 | Scalar::F64, Atomic::Min | Atomic::Max) => {
             features.extension("GL_EXT_shader_atomic_float2")?
         }
-        (Scalar::F32 | Scalar::F64, _) => features.extension("GL_EXT_shader_atomic_float")?,
+        (Scalar::F32 | Scalar::F64, _) => features.require(f::FLOAT_ATOMICS)?,
         _ => {}
     }
     Ok(match atomic {

@@ -30,7 +30,7 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
         | Stage::TessellationEvaluation => {}
         // Only the entry point has the stream to emit to.
         Stage::Geometry => raise::bring_into_entry(module, &[spirv::Op::EmitVertex, spirv::Op::EndPrimitive])?,
-        _ => return Err(Diagnostic::unsupported(Span::NONE, format!("a {} shader in HLSL", stage.name()))),
+        _ => return Err(Diagnostic::unsupported(Span::NONE, format!("the {} stage in HLSL", stage.name()))),
     }
     if raise::has_addresses(module) {
         return Err(Diagnostic::unsupported(Span::NONE, "a device address in HLSL"));

@@ -1,6 +1,6 @@
 //! Spells single instructions in HLSL.
 
-use base::{Diagnostic, Result};
+use base::{Diagnostic, Result, Span};
 use ir::{Atomic, Builder, Combiner, Effect, Inst, Op, Scalar, Scan, Scope, Semantics, Type, Value};
 
 use super::Version;
@@ -30,7 +30,14 @@ impl Hlsl<'_> {
         Ok(match op {
             _ if is_saturation(context, inst) => Form::postfix("saturate($0)"),
             Op::Sign => Form::postfix("$t(sign($0))"),
-            _ if let Some(name) = function_name(op, ty) => Form::call(name),
+            _ if let Some(name) = function_name(op, ty) => match from.scalar() {
+                Some(Scalar::F64) if !takes_doubles(op) => {
+                    return Err(Diagnostic::error(Span::NONE, format!("HLSL has no `{name}` of doubles")));
+                }
+                // glslang computes these with 32 bits, and does not narrow the result by itself.
+                Some(Scalar::F16) if ty.is_float() => Form::postfix(format!("$t({name}($*))")),
+                _ => Form::call(name),
+            },
             Op::Mod => Form::postfix("$t(($0 % $1 + $1) % $1)"),
             Op::MatrixMul => Form::postfix("mul($1, $0)"),
             Op::Splat => Form::prefix("($t)$0"),
@@ -147,6 +154,12 @@ fn function_name(op: Op, ty: Type) -> Option<&'static str> {
         Op::InterpolateAtSample => "EvaluateAttributeAtSample",
         _ => return common_function(op),
     })
+}
+
+/// Given doubles, any other function would work on floats, with at most a warning.
+fn takes_doubles(op: Op) -> bool {
+    use Op::{Abs, Clamp, ClampNumber, Fma, Max, MaxNumber, Min, MinNumber, Transpose};
+    matches!(op, Abs | Min | Max | Clamp | MinNumber | MaxNumber | ClampNumber | Fma | Transpose)
 }
 
 fn barrier(execution: Option<Scope>, semantics: Semantics) -> Form {

@@ -75,7 +75,9 @@ pub fn attribute(module: &Module, kind: B, space: Space, options: &Options) -> R
     let entry = &module.entry_points[0];
     let has = |mode| entry.mode(mode).is_some();
     let is_simd = matches!(kind, B::SubgroupSize | B::SubgroupLocalInvocationId);
-    let Some((name, since)) = row(kind).filter(|_| !is_simd || entry.stage != Stage::Vertex) else {
+    let is_absent =
+        is_simd && entry.stage == Stage::Vertex || kind == B::ViewIndex && entry.stage == Stage::TessellationControl;
+    let Some((name, since)) = row(kind).filter(|_| !is_absent) else {
         return Err(Diagnostic::error(
             Span::NONE,
             format!("Metal's {} stage has no built-in like `{kind:?}`", entry.stage.name()),

@@ -178,14 +178,8 @@ fn measure_arrays(module: &mut Module, options: &Options, raised: &mut Raised) -
 
 /// Leaves only scalars and vectors in the structs that the entry point takes and returns.
 fn flatten_signature(module: &mut Module, options: &Options) -> Result<()> {
-    let entry = &module.entry_points[0];
-    let stage = entry.stage;
-    if entry.mode(ExecutionMode::EarlyFragmentTests).is_some() {
-        // The test has been made, and Metal refuses a depth that would be ignored.
-        raise::find_built_in(module, BuiltIn::FragDepth, Space::Output)
-            .into_iter()
-            .for_each(|it| raise::move_to(module, it, Space::Private));
-    }
+    let stage = module.entry_points[0].stage;
+    raise::drop_untested_depth(module);
     let in_signature =
         |module: &Module, global| !tessellation::is_in_record(module, global, options) && stage != Stage::Mesh;
     let cull = raise::find_built_in(module, BuiltIn::CullDistance, Space::Output)

@@ -133,7 +133,7 @@ impl Msl<'_> {
         let ty = context.module.types.pointee(context.type_of(pointer));
         match ty {
             Type::I32 | Type::U32 => {}
-            Type::F32 if !matches!(atomic, Atomic::Min | Atomic::Max) => {
+            Type::F32 if space == "device" && !matches!(atomic, Atomic::Min | Atomic::Max) => {
                 self.types.options.require("an atomic float", [(3, 0); 2])?
             }
             _ => {

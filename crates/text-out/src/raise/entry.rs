@@ -178,3 +178,11 @@ pub fn adjust_position(module: &mut Module, options: &Options) -> Result<()> {
         }
     }
 }
+
+/// Makes the depth a private variable if the tests come first. It would be ignored, and some targets refuse it.
+pub fn drop_untested_depth(module: &mut Module) {
+    let is_early = module.entry_points[0].mode(ir::ExecutionMode::EarlyFragmentTests).is_some();
+    if let Some(depth) = find_built_in(module, BuiltIn::FragDepth, Space::Output).filter(|_| is_early) {
+        super::move_to(module, depth, Space::Private);
+    }
+}

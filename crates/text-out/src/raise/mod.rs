@@ -22,8 +22,8 @@ mod words;
 pub use address::{Address, Offset};
 use base::{Diagnostic, Result, SideTable, Span};
 pub use entry::{
-    at_the_end, before_exits, before_outputs, built_in, find_built_in, has_interlock, is_arrayed, load_built_in,
-    prepend, replace_built_ins,
+    at_the_end, before_exits, before_outputs, built_in, drop_untested_depth, find_built_in, has_interlock, is_arrayed,
+    load_built_in, prepend, replace_built_ins,
 };
 pub use expand::{Operation, expand, subgroup_mask};
 pub use flatten::{Leaf, flatten, merge_components, move_to, split_per_vertex};

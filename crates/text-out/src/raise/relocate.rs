@@ -118,7 +118,9 @@ impl Relocator<'_> {
         let Some(place) = self.place(b, operands[0]) else {
             let is_address = !b.module.types.is_logical_pointer(b.type_of(operands[0]));
             return match is_address && !self.dereference.is_empty() {
-                true => Err(Diagnostic::unsupported(b.span, "following this device address in the target")),
+                true => {
+                    Err(Diagnostic::error(b.span, "the target has no device addresses, or none to data of this layout"))
+                }
                 false => Ok(Rewrite::Keep),
             };
         };

@@ -46,7 +46,7 @@ pub fn declare(
         (class != ResourceClass::PushConstants).then_some(Request { table: 'g', policy: Policy::Distinct })
     })?;
     raise::retype_images(module, |global, image| {
-        declared(options.storage_format.map_or(image, |format| format.supply(image)), usage[global])
+        formats::supply(declared(image, usage[global]), options.storage_format)
     });
     for global in module.globals.handles() {
         let image = module.types.as_image(module.pointer_of(global).pointee);

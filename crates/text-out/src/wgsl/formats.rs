@@ -1,6 +1,6 @@
 //! The formats of storage textures and texel buffers.
 
-use ir::{ImageFormat as F, ImageType, Type};
+use ir::{Dim, ImageFormat as F, ImageType, Type};
 
 #[rustfmt::skip]
 const FORMATS: &[(&str, F)] = &[
@@ -32,14 +32,21 @@ impl std::str::FromStr for Format {
     }
 }
 
-impl Format {
-    /// `image` with this format, if it needs one and this fits its texels.
-    pub(super) fn supply(self, image: ImageType) -> ImageType {
-        let kind = if image.scalar.is_signed() { "sint" } else { "uint" };
-        let fits = if image.scalar.is_float() { !self.0.ends_with("int") } else { self.0.ends_with(kind) };
-        let is_needed = image.format == F::Unknown && (image.storage || image.dim == ir::Dim::Buffer);
-        if fits && is_needed { ImageType { format: self.1, ..image } } else { image }
-    }
+/// `image` with a format, if it needs one: the `chosen` one if that fits its texels. Otherwise a texture gets the one
+/// that can hold any texel, which WebGPU checks against what is bound. Nothing would check that of a texel buffer.
+pub fn supply(image: ImageType, chosen: Option<Format>) -> ImageType {
+    let (kind, widest) = match image.scalar {
+        scalar if scalar.is_float() => (None, F::Rgba32f),
+        scalar if scalar.is_signed() => (Some("sint"), F::Rgba32i),
+        _ => (Some("uint"), F::Rgba32ui),
+    };
+    let fits = |format: &Format| kind.map_or(!format.0.ends_with("int"), |kind| format.0.ends_with(kind));
+    let format = match (image.format, chosen.filter(fits)) {
+        (F::Unknown, Some(chosen)) if image.storage || image.dim == Dim::Buffer => chosen.1,
+        (F::Unknown, None) if image.storage && image.dim != Dim::Buffer => widest,
+        (format, _) => format,
+    };
+    ImageType { format, ..image }
 }
 
 pub fn name(format: F) -> Option<&'static str> {

@@ -30,7 +30,7 @@ impl Raised {
 pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) -> Result<Raised> {
     let stage = module.entry_points.first().map_or(Stage::Vertex, |entry| entry.stage);
     if !matches!(stage, Stage::Vertex | Stage::Fragment | Stage::Compute) {
-        return Err(absent(Span::NONE, format_args!("a {} shader", stage.name())));
+        return Err(absent(Span::NONE, format_args!("the {} stage", stage.name())));
     }
     drop_zero_initializers(module);
     raise::prepare(module, common, passes::Fallthrough::Forbidden)?;

@@ -3,7 +3,6 @@
 use base::Result;
 use ir::{Builder, ConstKind, Module, Op, Operands, Rewrite, Value};
 
-use crate::common::opposite;
 use crate::raise::each_part;
 use crate::raise::entry::drop_last_return;
 use crate::raise::parts::part_pointer;
@@ -32,7 +31,7 @@ pub fn tidy(module: &mut Module) -> Result<()> {
                 Op::Element if is_outside(b, operands[0], operands[1]) => Rewrite::Replace(b.access(operands[0], 0)),
                 Op::Not
                     if let Some((test, &[left, right])) = b.function.definition(operands[0])
-                        && let Some(test) = opposite(test, b.type_of(left)) =>
+                        && let Some(test) = test.opposite(b.type_of(left)) =>
                 {
                     Rewrite::Replace(b.op(test, &[left, right]))
                 }

@@ -141,6 +141,11 @@ impl<'b> Builder<'b> {
         }
     }
 
+    /// What has replaced `value`, or else itself.
+    pub fn current_value(&self, value: Value) -> Value {
+        value.as_inst().and_then(|inst| self.replacements[inst]).unwrap_or(value)
+    }
+
     /// From now on, [`Self::enter`] gives the users of `inst` this value instead.
     pub fn replace(&mut self, inst: Inst, value: Value) {
         if value != Value::Inst(inst) {

@@ -1,0 +1,179 @@
+//! Variables, paths into them, loads and stores. A block of built-ins has become a global for each member.
+
+use base::{Result, Span};
+use ir::{Attributes, Flags, Inst, Op, Type, Value};
+use spirv::MemoryAccess;
+
+use super::index::WHOLE;
+use super::instruction::Reader;
+use super::variables::BuiltInBlock;
+use super::{Meaning, malformed, split};
+use crate::opcodes::Class;
+
+impl Reader<'_, '_, '_> {
+    /// Moves the mark from a resource to the index that picked it, which is where the IR keeps it.
+    pub fn mark_non_uniform(&mut self, value: Value) {
+        let mut pending = vec![value];
+        while let Some(value) = pending.pop() {
+            match self.b.function.definition(value).zip(value.as_inst()) {
+                Some(((Op::Element, &[Value::Global(_), index]), element)) => self.mark_index(element, index),
+                Some(((Op::Combine, operands), _)) => pending.extend(operands),
+                Some(((Op::Load | Op::Member(_) | Op::Element | Op::ImageOf | Op::TexelPointer, operands), _)) => {
+                    pending.push(operands[0])
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn mark_index(&mut self, element: Inst, index: Value) {
+        let (ty, function) = (self.b.type_of(index), &mut *self.b.function);
+        if index.as_const().is_some() || matches!(function.definition(index), Some((Op::NonUniform, _))) {
+            return;
+        }
+        let marked = function.create(Op::NonUniform, ty, &[index], Attributes::default(), self.b.span);
+        function.operands_mut(element)[1] = marked.into();
+        let mut blocks = function.blocks.values_mut().rev();
+        if let Some((at, block)) = blocks.find_map(|block| Some((block.iter().rposition(|&it| it == element)?, block)))
+        {
+            block.insert(at, marked);
+        }
+    }
+
+    pub fn variable(&mut self, id: u32, ty: Type, words: &[u32]) -> Result<Value> {
+        let local = self.b.local(self.index.name(id, WHOLE), self.b.module.types.pointee(ty));
+        self.b.function.locals[local].relaxed = self.b.attributes.flags.contains(Flags::RELAXED);
+        if let Some(&initializer) = words.get(1) {
+            self.checked(Op::Store, Type::VOID, &[local.into(), self.ids.value(initializer)?])?;
+        }
+        Ok(local.into())
+    }
+
+    pub fn access_chain(&mut self, id: u32, words: &[u32]) -> Result<()> {
+        let ([base], indices) = split(words)?;
+        let indices = self.ids.values(indices)?;
+        let mut indices = indices.iter().copied();
+        let mut pointer = match self.ids.get(base) {
+            Meaning::BuiltIns(block) => {
+                let mut block = self.ids.blocks[block as usize].clone();
+                if let Some(index) = self.b.module.types.is_array(block.pointee).then(|| indices.next()).flatten() {
+                    block.pointee = self.b.module.types.innermost(block.pointee);
+                    block.indices.push(index);
+                }
+                let Some(member) = indices.next() else {
+                    self.ids.blocks.push(block);
+                    return self.ids.set(id, Meaning::BuiltIns(self.ids.blocks.len() as u32 - 1));
+                };
+                self.built_in_member(&block, self.literal(member)?)?
+            }
+            _ => self.ids.value(base)?,
+        };
+        for index in indices {
+            pointer = match self.b.module.types.as_struct(self.b.pointee(pointer)) {
+                Some(_) => self.inferred(Op::Member(self.literal(index)?), &[pointer])?,
+                None => self.inferred(Op::Element, &[pointer, index])?,
+            };
+        }
+        if self.index.marks(id).non_uniform {
+            self.mark_non_uniform(pointer);
+        }
+        self.ids.set(id, Meaning::Value(pointer))
+    }
+
+    /// `OpPtrAccessChain`, whose first index steps to a neighbour of what its base points to.
+    pub fn offset_chain(&mut self, id: u32, words: &[u32]) -> Result<()> {
+        let ([base, steps], indices) = split(words)?;
+        let (pointer, steps) = (self.ids.value(base)?, self.ids.value(steps)?);
+        let (ty, wide) = (self.b.type_of(pointer), Type::of(ir::Scalar::U64));
+        let stride =
+            self.ids.strides.get(&ty).copied().flatten().filter(|_| !self.b.module.types.is_logical_pointer(ty));
+        let moved = match (stride, self.b.function.definition(pointer)) {
+            (Some(stride), _) => {
+                let steps = self.with_class(steps, Class::Signed).and_then(|steps| self.coerce(steps, wide))?;
+                let (start, stride) = (self.b.bitcast(pointer, wide), self.b.constant(wide, stride));
+                let offset = self.inferred(Op::Mul, &[steps, stride])?;
+                let address = self.b.op(Op::Add, &[start, offset]);
+                self.b.bitcast(address, ty)
+            }
+            (None, Some((Op::Element, &[array, index]))) => {
+                let steps = self.coerce(steps, self.b.type_of(index))?;
+                let index = self.inferred(Op::Add, &[index, steps])?;
+                self.b.element(array, index)
+            }
+            _ => {
+                return Err(base::Diagnostic::unsupported(
+                    Span::NONE,
+                    "stepping from a pointer whose array is not known",
+                ));
+            }
+        };
+        self.ids.set(id, Meaning::Value(moved))?;
+        self.access_chain(id, &[&[id], indices].concat())
+    }
+
+    fn built_in_member(&mut self, block: &BuiltInBlock, member: u32) -> Result<Value> {
+        let global = block.members.get(member as usize).ok_or_else(|| malformed("a block has no such member"))?;
+        block.indices.iter().try_fold((*global).into(), |pointer, &index| self.inferred(Op::Element, &[pointer, index]))
+    }
+
+    pub fn load(&mut self, pointer: u32) -> Result<Value> {
+        let Meaning::BuiltIns(block) = self.ids.get(pointer) else {
+            return self.inferred(Op::Load, &[self.ids.value(pointer)?]);
+        };
+        let block = self.ids.blocks[block as usize].clone();
+        self.load_block(&block)
+    }
+
+    fn load_block(&mut self, block: &BuiltInBlock) -> Result<Value> {
+        let count = self.part_count(block.pointee)?;
+        let part = |index| match self.block_element(block, index) {
+            Some(element) => self.load_block(&element),
+            None => self.built_in_member(block, index).map(|pointer| self.b.load(pointer)),
+        };
+        let parts: ir::Operands = (0..count).map(part).collect::<Result<_>>()?;
+        self.checked(Op::Construct, block.pointee, &parts)
+    }
+
+    fn store_block(&mut self, block: &BuiltInBlock, value: Value) -> Result<()> {
+        for index in 0..self.part_count(block.pointee)? {
+            let part = self.inferred(Op::Extract(index), &[value])?;
+            match self.block_element(block, index) {
+                Some(element) => self.store_block(&element, part)?,
+                None => self.built_in_member(block, index).map(|pointer| self.b.store(pointer, part))?,
+            }
+        }
+        Ok(())
+    }
+
+    fn block_element(&mut self, block: &BuiltInBlock, index: u32) -> Option<BuiltInBlock> {
+        let pointee = Some(self.b.module.types.innermost(block.pointee)).filter(|&inner| inner != block.pointee)?;
+        Some(BuiltInBlock { members: block.members.clone(), pointee, indices: vec![self.b.number(index as i32)] })
+    }
+
+    pub fn store(&mut self, pointer: u32, value: Value) -> Result<Value> {
+        match self.ids.get(pointer) {
+            Meaning::BuiltIns(block) => {
+                self.store_block(&self.ids.blocks[block as usize].clone(), value).map(|()| value)
+            }
+            _ => self.checked(Op::Store, Type::VOID, &[self.ids.value(pointer)?, value]),
+        }
+    }
+
+    pub fn memory_operands(&mut self, words: &[u32]) -> Result<()> {
+        let Some((&mask, mut rest)) = words.split_first() else { return Ok(()) };
+        let has = |flag: MemoryAccess| mask & flag.0 != 0;
+        let attributes = &mut self.b.attributes;
+        attributes.flags.set(Flags::VOLATILE, has(MemoryAccess::Volatile));
+        attributes.flags.set(Flags::NONTEMPORAL, has(MemoryAccess::Nontemporal));
+        attributes.flags.set(Flags::NON_PRIVATE, has(MemoryAccess::NonPrivatePointer));
+        if has(MemoryAccess::Aligned) {
+            attributes.alignment = rest.split_off_first().map_or(0, |&bytes| bytes.min(128) as u8);
+        }
+        if let (true, Some(&scope)) =
+            (has(MemoryAccess::MakePointerAvailable) || has(MemoryAccess::MakePointerVisible), rest.first())
+        {
+            self.b.attributes.coherence = Some(self.scope(scope)?);
+        }
+        Ok(())
+    }
+}

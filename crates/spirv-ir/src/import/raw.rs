@@ -1,0 +1,72 @@
+//! Extended instructions, and whatever else the IR has no operation for and carries through as it is.
+
+use base::{Name, Result, Span};
+use ir::{Effect, Op, RawData, RawOperand, Type, Value};
+use spirv::grammar::{Category, ExtendedSet};
+use spirv::{Glsl, OperandReader};
+
+use super::instruction::Reader;
+use super::{Meaning, malformed, split};
+
+impl Reader<'_, '_, '_> {
+    pub fn extended(&mut self, ty: Type, words: &[u32]) -> Result<Value> {
+        let ([set, number], words) = split(words)?;
+        let set = self.index.strings.get(&set).ok_or_else(|| malformed("an extended instruction has no set"))?;
+        if set == Glsl::SET {
+            return self.glsl(Glsl(number), ty, words);
+        }
+        let has_effect = set == "NonSemantic.DebugPrintf" || set == "NonSemantic.DebugBreak";
+        if !has_effect && (set.starts_with("NonSemantic.") || set.contains("DebugInfo")) {
+            return Ok(self.b.module.undefined(ty).into());
+        }
+        let entry = ExtendedSet::named(set).and_then(|set| set.instruction(number));
+        let entry = entry.ok_or_else(|| {
+            base::Diagnostic::unsupported(Span::NONE, format_args!("instruction {number} of `{set}`"))
+        })?;
+        self.raw(set.clone(), entry, ty, words)
+    }
+
+    pub fn raw(&mut self, set: Name, entry: &spirv::grammar::Entry, ty: Type, words: &[u32]) -> Result<Value> {
+        let whole = if entry.has_result_type() { [&[0, 0], words].concat() } else { words.to_vec() };
+        let mut parsed = Vec::new();
+        OperandReader { words: &whole, number_words: 1, operands: &mut parsed }.read_all(entry)?;
+        let (mut operands, mut values) = (Vec::new(), Vec::new());
+        for operand in &parsed[whole.len() - words.len()..] {
+            let id = operand.words[0];
+            match (operand.kind.table().category, self.ids.get(id), self.index.strings.get(&id)) {
+                (Category::Id, Meaning::Type(_) | Meaning::Function(_), _) | (Category::Id, _, Some(_))
+                    if set.is_empty() && !takes_more_than_values(entry.name) =>
+                {
+                    return Err(malformed(format!("{} is given %{id}, which is not a value", entry.name)));
+                }
+                (Category::Id, Meaning::Type(ty), _) => operands.push(RawOperand::Type(ty)),
+                (Category::Id, Meaning::Function(function), _) => operands.push(RawOperand::Function(function)),
+                (Category::Id, _, Some(text)) => operands.push(RawOperand::String(text.clone())),
+                (Category::Id, ..) => {
+                    values.push(self.ids.value(id)?);
+                    operands.push(RawOperand::Value);
+                }
+                _ => operands.extend(operand.words.iter().map(|&word| RawOperand::Literal(word))),
+            }
+        }
+        let touches_memory =
+            values.iter().any(|&value| self.b.module.types.as_pointer(self.b.type_of(value)).is_some());
+        let effect = match entry.name {
+            name if name.starts_with("OpRayQueryGet") && ty != Type::VOID => Effect::Read,
+            "OpPtrAccessChain" | "OpPtrEqual" | "OpPtrNotEqual" | "OpPtrDiff" | "OpImageSparseTexelsResident" => {
+                Effect::Pure
+            }
+            name if ty == Type::VOID || touches_memory || name.contains("Report") || name.contains("Clock") => {
+                Effect::Write
+            }
+            _ => Effect::Convergent,
+        };
+        let raw = self.b.module.raws.push(RawData { set, opcode: entry.number, operands, effect });
+        Ok(self.b.push(Op::Raw(raw), ty, &values).into())
+    }
+}
+
+/// Whether an instruction may name a type, a function or a string. The grammar does not say.
+fn takes_more_than_values(name: &str) -> bool {
+    ["Cooperative", "Tensor", "SizeOf", "Untyped", "Node", "Abort", "Function"].iter().any(|word| name.contains(word))
+}
