@@ -6,6 +6,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use crate::pools::Pools;
+
 const HEADER: &str =
     "// Written by `cargo xtask grammar` from the grammars of SPIRV-Headers (MIT, The Khronos Group Inc.).\n";
 
@@ -35,7 +37,8 @@ pub fn generate(input: &Path, output: &Path) -> Result<(), Box<dyn Error>> {
         Ok(serde_json::from_slice(&std::fs::read(&path).map_err(|error| format!("{}: {error}", path.display()))?)?)
     };
     let json = read("spirv.core")?;
-    let core = Grammar { json: &json, core: &json, prefix: "" };
+    let pools = Pools::default();
+    let core = Grammar { json: &json, core: &json, prefix: "", pools: &pools };
     let (mut enums, mut kind_names, mut kinds) = (String::from(HEADER), String::new(), String::new());
     let mut tables = format!("{HEADER}\nuse crate::grammar::notation::*;\n\n");
 
@@ -49,7 +52,7 @@ pub fn generate(input: &Path, output: &Path) -> Result<(), Box<dyn Error>> {
     tables.push_str("pub static SETS: &[ExtendedSet] = &[\n");
     for &(file, import, prefix, type_name) in SETS {
         let set_json = read(&format!("extinst.{file}"))?;
-        let set = Grammar { json: &set_json, core: &json, prefix };
+        let set = Grammar { json: &set_json, core: &json, prefix, pools: &pools };
         set.kinds(&mut kind_names, &mut kinds)?;
         let instructions = list(&set_json, "instructions");
         writeln!(tables, "ExtendedSet {{ name: {import:?}, instructions: {} }},", set.entries(instructions))?;
@@ -58,6 +61,7 @@ pub fn generate(input: &Path, output: &Path) -> Result<(), Box<dyn Error>> {
         }
     }
     writeln!(tables, "];\n\npub static KINDS: &[KindTable] = &[\n{kinds}];")?;
+    pools.write(&mut tables)?;
     generators(&mut tables, &std::fs::read_to_string(input.join("../spir-v.xml"))?)?;
     writeln!(
         enums,
@@ -97,6 +101,7 @@ struct Grammar<'a> {
     json: &'a Value,
     core: &'a Value,
     prefix: &'a str,
+    pools: &'a Pools,
 }
 
 impl Grammar<'_> {
@@ -117,20 +122,23 @@ impl Grammar<'_> {
     fn entries(&self, entries: &[Value]) -> String {
         let mut entries: Vec<&Value> = entries.iter().collect();
         entries.sort_by_key(|entry| number(entry));
-        let rows: String = entries.iter().map(|entry| format!("\n    {},", self.entry(entry))).collect();
-        format!("&[{rows}]")
+        let rows: String =
+            entries.iter().map(|entry| format!("\n    {}, // {}", self.entry(entry), name(entry))).collect();
+        format!("&[{rows}\n]")
     }
 
     fn entry(&self, entry: &Value) -> String {
         let operands = list(entry, "operands").iter().chain(list(entry, "parameters"));
         let operands: Vec<String> = operands.map(|operand| self.operand(operand)).collect();
-        let mut row = format!("entry({:?}, {}, &[{}])", name(entry), number(entry), operands.join(", "));
+        let mut row =
+            format!("entry({}, {}, {})", self.pools.name(name(entry)), number(entry), self.pools.slots.run(operands));
         let capabilities: Vec<String> = strings(entry, "capabilities").map(|name| self.capability(name)).collect();
         if !capabilities.is_empty() {
-            row += &format!(".capabilities(&[{}])", capabilities.join(", "));
+            row += &format!(".with_capabilities({})", self.pools.capabilities.run(capabilities));
         }
         for key in ["extensions", "aliases"].into_iter().filter(|key| !list(entry, key).is_empty()) {
-            row += &format!(".{key}(&{:?})", strings(entry, key).collect::<Vec<_>>());
+            let words = strings(entry, key).map(|word| format!("{word:?}")).collect();
+            row += &format!(".with_{key}({})", self.pools.words.run(words));
         }
         match text(entry, "version") {
             "" | "1.0" => row,

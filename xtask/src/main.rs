@@ -3,6 +3,7 @@
 
 mod grammar;
 mod header;
+mod pools;
 
 use std::error::Error;
 use std::path::Path;

@@ -38,6 +38,7 @@ pub const EXPANDED_PARTS: Limit = Limit { max: 1 << 20, what: "the number of par
 pub const TYPE_BYTES: Limit = Limit { max: i32::MAX as usize, what: "the size of this type in bytes" };
 pub const FUNCTION_SIZE: Limit =
     Limit { max: 2_000_000, what: "the number of instructions in a function after inlining and unrolling" };
+pub const INLINED_INSTRUCTIONS: Limit = Limit { max: 2_000_000, what: "the number of instructions made by inlining" };
 pub const UNROLL_ITERATIONS: Limit = Limit { max: 1024, what: "the number of iterations to unroll" };
 /// SPIR-V's universal limit.
 pub const ID_BOUND: Limit = Limit { max: 4_194_303, what: "the id bound" };

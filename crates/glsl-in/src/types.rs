@@ -239,7 +239,7 @@ impl Parser<'_> {
                 Some(TypeData::AccelerationStructure) => "accelerationStructureEXT".into(),
                 Some(TypeData::RayQuery) => "rayQueryEXT".into(),
                 _ if let Some(block) = self.argument_of(ty, Class::Reference) => self.describe(block),
-                _ => self.opaque_data(ty).and_then(|it| it.op.entry()).map_or("spirv_type", |it| it.name).into(),
+                _ => self.opaque_data(ty).and_then(|it| it.op.entry()).map_or("spirv_type", |it| it.name()).into(),
             },
         }
     }
@@ -279,7 +279,7 @@ fn describe_image(kind: &str, image: ImageType) -> String {
     let (kind, dim) = match image.dim {
         ir::Dim::SubpassData => ("subpassInput", ""),
         ir::Dim::Rect => (kind, "2DRect"),
-        dim => (kind, dim.entry().map_or("", |entry| entry.name)),
+        dim => (kind, dim.entry().map_or("", |entry| entry.name())),
     };
     let flags = [(image.multisampled, "MS"), (image.arrayed, "Array"), (image.depth, "Shadow")];
     [prefix(image.scalar), kind, dim].into_iter().chain(flags.iter().filter(|it| it.0).map(|it| it.1)).collect()

@@ -8,6 +8,7 @@ pub use text_out::hlsl::{Options as HlslOptions, Version as ShaderModel};
 pub use text_out::msl::{Options as MslOptions, Platform as MslPlatform, Version as MslVersion};
 #[cfg(feature = "wgsl-out")]
 pub use text_out::wgsl::{Format as WgslFormat, Options as WgslOptions};
+pub use ir::Binding;
 pub use text_out::{ClipDepth, Options, Remap, ResourceClass, Slot};
 
 use crate::Target;

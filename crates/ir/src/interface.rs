@@ -32,9 +32,12 @@ pub struct GlobalData {
     pub span: Span,
 }
 
+/// Where Vulkan binds a resource.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Binding {
+    /// The descriptor set.
     pub set: u32,
+    /// The number within the set.
     pub binding: u32,
 }
 

@@ -32,6 +32,8 @@ pub struct Module {
     pub extensions: Vec<Name>,
     pub vulkan_memory_model: bool,
     pub origin: Origin,
+    /// How many instructions inlining has made, which has a limit.
+    pub inlined: usize,
 }
 
 /// What the module was made from.
@@ -76,7 +78,7 @@ impl RawData {
     /// What messages call it.
     pub fn name(&self) -> &'static str {
         let extended = || spirv::grammar::ExtendedSet::named(&self.set)?.instruction(self.opcode);
-        self.core().map_or_else(extended, spirv::Op::entry).map_or("an unknown instruction", |entry| entry.name)
+        self.core().map_or_else(extended, spirv::Op::entry).map_or("an unknown instruction", |entry| entry.name())
     }
 }
 

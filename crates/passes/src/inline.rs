@@ -5,7 +5,7 @@
 //!                        %r = load $result
 //! ```
 
-use base::Result;
+use base::{Result, limits};
 use ir::{Block, Builder, Function, FunctionId, Inst, Module, Op, Operands, Type, Value};
 
 use crate::copy::Copier;
@@ -39,7 +39,11 @@ pub(crate) fn inline_in(
     if !module.functions[id].may_hold(|op| matches!(op, Op::Call(_))) {
         return Ok(());
     }
-    module.edit(id, |b| inline_in_block(b, b.function.body, false, &wanted))
+    let before = module.functions[id].insts.len();
+    module.edit(id, |b| inline_in_block(b, b.function.body, false, &wanted))?;
+    let function = &module.functions[id];
+    module.inlined += function.insts.len() - before;
+    limits::INLINED_INSTRUCTIONS.check(module.inlined, function.span)
 }
 
 enum Step {

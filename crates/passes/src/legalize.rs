@@ -20,7 +20,8 @@ pub fn legalize(module: &mut Module) -> Result<()> {
         module.pointer_of(global).space == Space::Private && holds_resource(module, module.pointer_of(global).pointee)
     };
     let statics: Vec<Global> = module.globals.handles().filter(is_static).collect();
-    if statics.is_empty() && module.functions.values().all(|function| is_legal(module, function)) {
+    let holders = holders(module);
+    if statics.is_empty() && module.functions.values().all(|function| is_legal(module, &holders, function)) {
         return Ok(());
     }
     inline_carriers(module, &statics)?;
@@ -40,20 +41,31 @@ pub fn legalize(module: &mut Module) -> Result<()> {
         crate::inline_calls(module, |_, _| true)?;
         localize::localize(module, |_, _| true)?;
         evaluate(module, &at_fault(module, module.functions.handles()), Unrolling::Always)?;
-        module.functions.values().find_map(|function| fault(module, function)).map_or(Ok(()), Err)?;
+        let holders = self::holders(module);
+        module.functions.values().find_map(|function| fault(module, &holders, function)).map_or(Ok(()), Err)?;
     }
     module.remove_unused_functions()
 }
 
-fn at_fault(module: &Module, functions: impl IntoIterator<Item = FunctionId>) -> Vec<FunctionId> {
-    functions.into_iter().filter(|&id| fault(module, &module.functions[id]).is_some()).collect()
+/// Whether each type holds a resource. Asking anew at each access to a long struct would take quadratic time.
+type Holders = SideTable<Type, bool>;
+
+fn holders(module: &Module) -> Holders {
+    let mut holders = Holders::with_len(module.types.count());
+    module.types.handles().for_each(|ty| holders[ty] = holds_resource(module, ty));
+    holders
 }
 
-fn is_legal(module: &Module, function: &Function) -> bool {
+fn at_fault(module: &Module, functions: impl IntoIterator<Item = FunctionId>) -> Vec<FunctionId> {
+    let holders = holders(module);
+    functions.into_iter().filter(|&id| fault(module, &holders, &module.functions[id]).is_some()).collect()
+}
+
+fn is_legal(module: &Module, holders: &Holders, function: &Function) -> bool {
     let needs_work = |inst: Inst| match function[inst].op {
         Op::Call(_) => passes_part(module, function, inst),
-        Op::Select => holds_resource(module, function[inst].ty),
-        _ => fault_in(module, function, inst).is_some(),
+        Op::Select => holders[function[inst].ty],
+        _ => fault_in(module, holders, function, inst).is_some(),
     };
     !carries_resources(module, function) && !function.walk().any(needs_work)
 }
@@ -188,8 +200,8 @@ fn keep_indices(b: &mut Builder<'_>) -> Result<bool> {
 }
 
 /// The first thing in `function` that is still illegal.
-fn fault(module: &Module, function: &Function) -> Option<Diagnostic> {
-    let (inst, fault) = function.walk().find_map(|inst| Some((inst, fault_in(module, function, inst)?)))?;
+fn fault(module: &Module, holders: &Holders, function: &Function) -> Option<Diagnostic> {
+    let (inst, fault) = function.walk().find_map(|inst| Some((inst, fault_in(module, holders, function, inst)?)))?;
     let error =
         |what| Diagnostic::error(function.spans[inst].or(function.span), format!("{what} when the shader is compiled"));
     Some(match fault {
@@ -208,11 +220,11 @@ enum Fault {
 }
 
 #[inline]
-fn fault_in(module: &Module, function: &Function, inst: Inst) -> Option<Fault> {
+fn fault_in(module: &Module, holders: &Holders, function: &Function, inst: Inst) -> Option<Fault> {
     let operand = |at: usize| function.operands(inst)[at];
     let varies = |mask: ImageMask, flag| mask.position(flag).is_some_and(|at| operand(at).as_const().is_none());
     let is_held = |pointer: ir::Pointer| {
-        matches!(pointer.space, Space::Function | Space::Private) && holds_resource(module, pointer.pointee)
+        matches!(pointer.space, Space::Function | Space::Private) && holders[pointer.pointee]
     };
     let is_untraced = match function[inst].op {
         Op::Image(ImageOp::Gather, mask) => return varies(mask, ImageMask::COMPONENT).then_some(Fault::Channel),
@@ -220,7 +232,7 @@ fn fault_in(module: &Module, function: &Function, inst: Inst) -> Option<Fault> {
         Op::Load | Op::Store | Op::Member(_) | Op::Element => {
             module.types.as_pointer(module.type_of(function, operand(0))).is_some_and(is_held)
         }
-        Op::Construct | Op::Extract(_) | Op::Insert(_) => holds_resource(module, function[inst].ty),
+        Op::Construct | Op::Extract(_) | Op::Insert(_) => holders[function[inst].ty],
         Op::TexelPointer => !is_traced(module, function, operand(0)),
         op => matches!(op, Op::CounterOf),
     };

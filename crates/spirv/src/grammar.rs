@@ -2,23 +2,36 @@
 
 use std::fmt;
 
-use crate::generated::tables::{INSTRUCTIONS, KINDS, SETS};
+use crate::generated::tables::{CAPABILITIES, INSTRUCTIONS, KINDS, NAMES, SETS, SLOTS, WORDS};
 use crate::name_index::named;
 use crate::{Capability, DebugInfo, Glsl, Kind, Op, Version};
 
-/// An instruction or an enumerant.
+/// An instruction or an enumerant. It holds no pointers, since there are thousands to relocate at each start.
 #[derive(Debug)]
 pub struct Entry {
-    pub name: &'static str,
+    name: Run,
     pub number: u32,
-    pub operands: &'static [Slot],
-    /// Any one of these enables it. For a capability, these are the ones that it implies.
-    pub capabilities: &'static [Capability],
-    /// Any one of these provides it before `version`.
-    pub extensions: &'static [&'static str],
-    pub aliases: &'static [&'static str],
+    operands: Run,
+    capabilities: Run,
+    extensions: Run,
+    aliases: Run,
     /// The first version that has it without an extension.
     pub version: Option<Version>,
+}
+
+/// Part of one of the generated arrays: its start, above a byte for its length.
+#[derive(Clone, Copy, Debug)]
+struct Run(u32);
+
+impl Run {
+    const fn new((start, length): (u32, u8)) -> Self {
+        Self(start << 8 | length as u32)
+    }
+
+    #[inline]
+    const fn of<T>(self, all: &[T]) -> &[T] {
+        all.split_at(self.0 as usize >> 8).1.split_at(self.0 as u8 as usize).0
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,12 +146,36 @@ impl DebugInfo {
 }
 
 impl Entry {
+    #[inline]
+    pub const fn name(&self) -> &'static str {
+        NAMES.split_at(self.name.0 as usize >> 8).1.split_at(self.name.0 as u8 as usize).0
+    }
+
+    #[inline]
+    pub fn operands(&self) -> &'static [Slot] {
+        self.operands.of(SLOTS)
+    }
+
+    /// Any one of these enables it. For a capability, these are the ones that it implies.
+    pub fn capabilities(&self) -> &'static [Capability] {
+        self.capabilities.of(CAPABILITIES)
+    }
+
+    /// Any one of these provides it before `version`.
+    pub fn extensions(&self) -> &'static [&'static str] {
+        self.extensions.of(WORDS)
+    }
+
+    pub const fn aliases(&self) -> &'static [&'static str] {
+        self.aliases.of(WORDS)
+    }
+
     pub fn has_result_type(&self) -> bool {
-        self.operands.first().is_some_and(|slot| slot.kind == Kind::IdResultType)
+        self.operands().first().is_some_and(|slot| slot.kind == Kind::IdResultType)
     }
 
     pub fn has_result(&self) -> bool {
-        self.operands.iter().take(2).any(|slot| slot.kind == Kind::IdResult)
+        self.operands().iter().take(2).any(|slot| slot.kind == Kind::IdResult)
     }
 }
 
@@ -156,7 +193,7 @@ impl fmt::Debug for Glsl {
 
 pub(crate) fn write_name(f: &mut fmt::Formatter<'_>, entry: Option<&Entry>, number: u32) -> fmt::Result {
     match entry {
-        Some(entry) => f.write_str(entry.name),
+        Some(entry) => f.write_str(entry.name()),
         None => write!(f, "{number}"),
     }
 }
@@ -168,8 +205,8 @@ fn numbered(entries: &'static [Entry], number: u32) -> Option<&'static Entry> {
 
 /// The words in which the generated tables are written.
 pub(crate) mod notation {
-    pub use super::{Category, Entry, ExtendedSet, KindTable};
-    use super::{Quantity, Slot, Version};
+    pub use super::{Category, Entry, ExtendedSet, KindTable, Slot};
+    use super::{Quantity, Run, Version};
     pub use crate::{Capability as C, Kind as K};
 
     pub const fn one(kind: K) -> Slot {
@@ -184,21 +221,22 @@ pub(crate) mod notation {
         Slot { kind, quantity: Quantity::Many }
     }
 
-    pub const fn entry(name: &'static str, number: u32, operands: &'static [Slot]) -> Entry {
-        Entry { name, number, operands, capabilities: &[], extensions: &[], aliases: &[], version: Some(Version::V1_0) }
+    pub const fn entry(name: (u32, u8), number: u32, operands: (u32, u8)) -> Entry {
+        let (name, operands, none, version) = (Run::new(name), Run::new(operands), Run(0), Some(Version::V1_0));
+        Entry { name, number, operands, capabilities: none, extensions: none, aliases: none, version }
     }
 
     impl Entry {
-        pub(crate) const fn capabilities(self, capabilities: &'static [C]) -> Self {
-            Self { capabilities, ..self }
+        pub(crate) const fn with_capabilities(self, run: (u32, u8)) -> Self {
+            Self { capabilities: Run::new(run), ..self }
         }
 
-        pub(crate) const fn extensions(self, extensions: &'static [&'static str]) -> Self {
-            Self { extensions, ..self }
+        pub(crate) const fn with_extensions(self, run: (u32, u8)) -> Self {
+            Self { extensions: Run::new(run), ..self }
         }
 
-        pub(crate) const fn aliases(self, aliases: &'static [&'static str]) -> Self {
-            Self { aliases, ..self }
+        pub(crate) const fn with_aliases(self, run: (u32, u8)) -> Self {
+            Self { aliases: Run::new(run), ..self }
         }
 
         pub(crate) const fn since(self, minor: u8) -> Self {

@@ -26,14 +26,14 @@ pub(crate) fn named(entries: &'static [Entry], name: &str) -> Option<&'static En
         .map(|slot| POSITIONS[slot % SLOTS])
         .take_while(|&position| position != EMPTY)
         .filter_map(|position| entries.get(position as usize))
-        .find(|entry| entry.name == name || entry.aliases.contains(&name))
+        .find(|entry| entry.name() == name || entry.aliases().contains(&name))
 }
 
 const fn insert_all(table: &mut [u16; SLOTS], entries: &[Entry]) {
     let mut position = 0;
     while position < entries.len() {
-        insert(table, entries[position].name, position);
-        let mut aliases = entries[position].aliases;
+        insert(table, entries[position].name(), position);
+        let mut aliases = entries[position].aliases();
         while let [alias, rest @ ..] = aliases {
             insert(table, alias, position);
             aliases = rest;

@@ -24,12 +24,12 @@ pub struct OperandReader<'a, 'o> {
 impl<'a> OperandReader<'a, '_> {
     /// Reads all the words as the operands of `entry`, with the parameters of each enumerant after it.
     pub fn read_all(&mut self, entry: &Entry) -> Result<()> {
-        self.read_slots(entry.operands, entry)?;
+        self.read_slots(entry.operands(), entry)?;
         self.expect_end(entry)
     }
 
     pub(crate) fn expect_end(&self, entry: &Entry) -> Result<()> {
-        if self.words.is_empty() { Ok(()) } else { Err(malformed(format!("{} has too many operands", entry.name))) }
+        if self.words.is_empty() { Ok(()) } else { Err(malformed(format!("{} has too many operands", entry.name()))) }
     }
 
     pub(crate) fn read_slots(&mut self, slots: &[Slot], owner: &Entry) -> Result<()> {
@@ -54,20 +54,20 @@ impl<'a> OperandReader<'a, '_> {
             _ => 1,
         };
         let words = self.words.split_off(..length);
-        let words = words.ok_or_else(|| malformed(format!("{} has too few operands", owner.name)))?;
+        let words = words.ok_or_else(|| malformed(format!("{} has too few operands", owner.name())))?;
         self.operands.push(Operand { kind, words });
-        let unknown = |number| malformed(format!("{} has an unknown {} {number}", owner.name, kind.table().name));
+        let unknown = |number| malformed(format!("{} has an unknown {} {number}", owner.name(), kind.table().name));
         let enumerant = |number| kind.enumerant(number).ok_or_else(|| unknown(number));
         match kind.table().category {
-            Category::ValueEnum => self.read_slots(enumerant(words[0])?.operands, owner),
+            Category::ValueEnum => self.read_slots(enumerant(words[0])?.operands(), owner),
             Category::BitEnum => (0..32)
                 .map(|bit| words[0] & 1 << bit)
                 .filter(|&flag| flag != 0)
-                .try_for_each(|flag| self.read_slots(enumerant(flag)?.operands, owner)),
+                .try_for_each(|flag| self.read_slots(enumerant(flag)?.operands(), owner)),
             _ if kind == Kind::LiteralSpecConstantOpInteger => {
                 let inner =
                     Op(words[0]).entry().filter(|inner| inner.has_result_type() && inner.number != owner.number);
-                self.read_slots(&inner.ok_or_else(|| unknown(words[0]))?.operands[2..], owner)
+                self.read_slots(&inner.ok_or_else(|| unknown(words[0]))?.operands()[2..], owner)
             }
             _ => Ok(()),
         }

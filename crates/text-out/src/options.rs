@@ -129,7 +129,7 @@ pub struct Output {
 #[non_exhaustive]
 pub struct Slot {
     /// What the output calls it.
-    pub name: Name,
+    pub name: String,
     /// The set and binding that it had in the input; none for push constants and for what the back end adds.
     pub binding: Option<Binding>,
     /// What it is.

@@ -132,7 +132,7 @@ impl Slots {
         let slot = |(global, assigned): (Global, &Option<Assigned>)| {
             let Assigned { class, space, index } = (*assigned)?;
             let binding: Option<Binding> = module.globals[global].binding;
-            Some(Slot { name: name(global), binding, class, space, index, sampler: None })
+            Some(Slot { name: name(global).into(), binding, class, space, index, sampler: None })
         };
         self.assigned.iter().filter_map(slot).collect()
     }

@@ -67,3 +67,19 @@ fn a_signed_remainder_does_not_use_the_undefined_operator() {
     read("comp.hlsl", "RWStructuredBuffer<int> d; [numthreads(1, 1, 1)] void main() { d[0] %= d[1]; }")
         .shows("glsl:450", &["int rem_i32(int x, int y) { return x - y * (x / y); }"]);
 }
+
+#[test]
+fn what_essl_lacks_is_refused_by_name() {
+    let kernel = |text: &str| read("comp.hlsl", &text.replace("main", "[numthreads(1, 1, 1)] void main"));
+    kernel("RWTexture2D<float2> t; main() { t[uint2(0, 0)] = 1; }").refuses("glsl:es320", &["a storage image of this format"]);
+    kernel("RWTexture2D<float4> t; main() { t[uint2(0, 0)] += 1; }").refuses("glsl:es320", &["reading and writing"]);
+    kernel("RWByteAddressBuffer b[2]; main(uint i : SV_GroupIndex) { b[i].Store(0, 1); }")
+        .refuses("glsl:es320", &["picking a storage buffer at run time"]);
+}
+
+#[test]
+fn essl_indexes_a_private_copy_of_an_array_of_outputs() {
+    let source = "#version 450\nlayout(location = 0) flat in int i; layout(location = 0) out vec4 c[2];
+        void main() { c[i] = vec4(1); }";
+    read("a.frag", source).shows("glsl:es300", &["layout(location = 1) out vec4 c_1;", "c_1 = c[1];"]);
+}

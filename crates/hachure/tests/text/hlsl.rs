@@ -65,3 +65,19 @@ fn a_hull_shader_is_called_for_one_point_and_for_the_patch() {
     read("tese.hlsl", crate::DOMAIN)
         .shows("hlsl:5.0", &["const OutputPatch<Vertex, 3> corners", "float3 TessCoord : SV_DomainLocation;"]);
 }
+
+#[test]
+fn doubles_are_not_narrowed_in_silence() {
+    let source = "#version 450\nlayout(binding = 0) buffer B { double d; }; void main() { d = sqrt(d); }";
+    read("a.comp", source).refuses("hlsl", &["HLSL has no `sqrt` of doubles"]);
+}
+
+#[test]
+fn the_added_buffer_of_counts_takes_a_free_vulkan_binding() {
+    let source = "#version 450\nlayout(binding = 0) buffer B { uint n; } ResourceDescriptorHeap;
+        void main() { ResourceDescriptorHeap.n = gl_NumWorkGroups.x; }";
+    let mut options = hachure::text::HlslOptions::default();
+    options.vulkan_attributes = true;
+    let pieces = ["[[vk::binding(1, 0)]] cbuffer NumWorkgroups", "RWByteAddressBuffer ResourceDescriptorHeap_ "];
+    read("a.comp", source).shows_in(&hachure::Target::Hlsl(options), &pieces);
+}

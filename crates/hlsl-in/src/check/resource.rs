@@ -214,8 +214,10 @@ impl<'a> Checker<'a> {
         let Some((name, attribute)) = named.or(spelt) else { return Ok(None) };
         let name = name.replace('_', "").replace("r11g11b10f", "r11fg11fb10f");
         let formats = spirv::Kind::ImageFormat.table().enumerants;
-        let format =
-            formats.iter().find(|format| format.name.eq_ignore_ascii_case(&name)).map(|it| ir::ImageFormat(it.number));
+        let format = formats
+            .iter()
+            .find(|format| format.name().eq_ignore_ascii_case(&name))
+            .map(|it| ir::ImageFormat(it.number));
         format.map(Some).ok_or_else(|| Diagnostic::error(attribute.name.span, format!("unknown image format `{name}`")))
     }
 

@@ -5,6 +5,7 @@ use ir::{Block, EntryPoint, Function, FunctionId, Global, Inst, Local, Op, Scala
 use spirv::{DebugInfo as I, Op as S, Version};
 
 use super::flow::Emitter;
+use super::requirements::{NON_SEMANTIC, is_allowed};
 use super::{Id, Writer};
 use crate::DebugInfo;
 
@@ -104,7 +105,9 @@ impl Writer<'_> {
                 .iter()
                 .for_each(|process| self.sections.processes.push_text(S::ModuleProcessed, &[], process));
         }
-        if let (DebugInfo::NonSemantic, Some(first)) = (self.options.debug, files.first()) {
+        // Where its extension is not allowed, the lines will have to do.
+        let is_allowed = self.version >= Version::V1_6 || is_allowed(NON_SEMANTIC, self.options);
+        if let (DebugInfo::NonSemantic, Some(first), true) = (self.options.debug, files.first(), is_allowed) {
             files.iter().for_each(|file| _ = self.debug_source(&file.name, &file.text));
             let operands =
                 [self.u32(100), self.u32(4), self.debug_source(&first.name, ""), self.u32(origin.language.0)];

@@ -213,7 +213,7 @@ impl<'a> Writer<'a> {
     fn decorate(&mut self, target: &[u32], decoration: Decoration, words: &[u32]) {
         let entry = decoration.entry();
         let takes_text = entry
-            .is_some_and(|entry| entry.operands.len() == 1 && entry.operands[0].kind == spirv::Kind::LiteralString);
+            .is_some_and(|entry| entry.operands().len() == 1 && entry.operands()[0].kind == spirv::Kind::LiteralString);
         let op = match (target.len(), takes_text) {
             (1, false) => Op::Decorate,
             (1, true) => Op::DecorateString,
@@ -235,7 +235,7 @@ impl<'a> Writer<'a> {
             self.sections.imports.push_text(Op::ExtInstImport, &[id], set);
             self.imports.push((set.into(), id));
             if set.starts_with("NonSemantic.") && self.version < Version::V1_6 {
-                self.requirements.extension("SPV_KHR_non_semantic_info");
+                self.requirements.extension(requirements::NON_SEMANTIC);
             } else if set.starts_with("SPV_") {
                 self.requirements.extension(set);
             }

@@ -6,6 +6,8 @@ use spirv::{Capability, Op, Version};
 
 use crate::Options;
 
+pub const NON_SEMANTIC: &str = "SPV_KHR_non_semantic_info";
+
 /// Extensions that cannot be used with the first versions.
 const LATE_EXTENSIONS: [(&str, Version); 4] = [
     ("SPV_KHR_ray_tracing", Version::V1_4),
@@ -87,7 +89,7 @@ impl Requirements {
     pub fn entry(&mut self, entry: Option<&'static Entry>) {
         let is_free = |entry: &Entry| {
             entry.version == Some(Version::V1_0)
-                && matches!(entry.capabilities, [] | [Capability::Shader | Capability::Matrix, ..])
+                && matches!(entry.capabilities(), [] | [Capability::Shader | Capability::Matrix, ..])
         };
         if let Some(entry) =
             entry.filter(|&entry| !is_free(entry) && !self.entries.iter().any(|&it| std::ptr::eq(it, entry)))
@@ -99,7 +101,7 @@ impl Requirements {
     fn implies(&self, wanted: Capability) -> bool {
         fn reaches(from: Capability, wanted: Capability) -> bool {
             from == wanted
-                || from.entry().is_some_and(|entry| entry.capabilities.iter().any(|&next| reaches(next, wanted)))
+                || from.entry().is_some_and(|entry| entry.capabilities().iter().any(|&next| reaches(next, wanted)))
         }
         self.capabilities.iter().any(|&declared| reaches(declared, wanted))
     }
@@ -107,11 +109,11 @@ impl Requirements {
     pub fn resolve(&mut self, version: Version, options: &Options) -> Result<Result<Declarations, Shortfall>> {
         // What leaves no choice goes first, since it may settle the rest.
         let mut entries = std::mem::take(&mut self.entries);
-        base::sort_by_key(&mut entries, |entry| entry.capabilities.len());
-        for entry in entries.iter().filter(|entry| !entry.capabilities.is_empty()) {
-            if !entry.capabilities.iter().any(|&it| self.implies(it)) {
+        base::sort_by_key(&mut entries, |entry| entry.capabilities().len());
+        for entry in entries.iter().filter(|entry| !entry.capabilities().is_empty()) {
+            if !entry.capabilities().iter().any(|&it| self.implies(it)) {
                 let rank = |it: &Capability| it.entry().map_or(9, |entry| capability_rank(entry, version));
-                entry.capabilities.iter().copied().min_by_key(rank).into_iter().for_each(|it| self.capability(it));
+                entry.capabilities().iter().copied().min_by_key(rank).into_iter().for_each(|it| self.capability(it));
             }
         }
         let capabilities = self.capabilities.iter().filter_map(|capability| capability.entry());
@@ -120,15 +122,17 @@ impl Requirements {
         for (number, entry) in all.iter().enumerate() {
             let is_allowed = |name: &&str| is_allowed(name, options);
             let comes_with_capability = entry
-                .capabilities
+                .capabilities()
                 .iter()
                 .any(|it| all[..number].iter().any(|earlier| it.entry().is_some_and(|it| std::ptr::eq(it, *earlier))));
-            match (entry.extensions.iter().copied().min_by_key(|it| (!is_allowed(it), vendor_rank(it))), entry.version)
-            {
-                _ if entry.extensions.iter().any(|it| self.has_extension(it)) => {}
+            match (
+                entry.extensions().iter().copied().min_by_key(|it| (!is_allowed(it), vendor_rank(it))),
+                entry.version,
+            ) {
+                _ if entry.extensions().iter().any(|it| self.has_extension(it)) => {}
                 (Some(extension), _) => self.extension(extension),
                 (None, Some(version)) if !comes_with_capability => {
-                    return Ok(Err(Shortfall { what: entry.name.into(), version }));
+                    return Ok(Err(Shortfall { what: entry.name().into(), version }));
                 }
                 (None, _) => {}
             }
@@ -148,18 +152,18 @@ impl Requirements {
     }
 }
 
-fn is_allowed(extension: &str, options: &Options) -> bool {
+pub fn is_allowed(extension: &str, options: &Options) -> bool {
     let allowed = &options.allowed_extensions;
     allowed.is_empty() || allowed.iter().any(|it| it == extension || it == "KHR" && extension.starts_with("SPV_KHR_"))
 }
 
 /// Lower is better: core before extensions, and never one that only OpenCL has.
 fn capability_rank(entry: &Entry, version: Version) -> u8 {
-    match entry.name {
+    match entry.name() {
         "Kernel" | "Addresses" | "Groups" | "GenericPointer" => 8,
         _ if entry.version.is_some_and(|it| it <= version) => 0,
         "RayQueryKHR" => 1,
-        _ => 2 + entry.extensions.iter().map(|it| vendor_rank(it)).min().unwrap_or(3),
+        _ => 2 + entry.extensions().iter().map(|it| vendor_rank(it)).min().unwrap_or(3),
     }
 }
 

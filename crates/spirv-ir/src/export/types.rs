@@ -309,7 +309,7 @@ impl Writer<'_> {
                 Dim::Buffer => by_use(C::SampledBuffer, C::ImageBuffer),
                 Dim::Rect => by_use(C::SampledRect, C::ImageRect),
                 Dim::Cube if image.arrayed => by_use(C::SampledCubeArray, C::ImageCubeArray),
-                dim => dim.entry().and_then(|entry| entry.capabilities.first().copied()),
+                dim => dim.entry().and_then(|entry| entry.capabilities().first().copied()),
             },
             is_multisampled_storage.then_some(C::StorageImageMultisample),
             (is_multisampled_storage && image.arrayed).then_some(C::ImageMSArray),

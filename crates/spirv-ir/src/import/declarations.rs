@@ -144,7 +144,7 @@ impl Declarer<'_, '_> {
         let entry = instruction
             .op
             .entry()
-            .filter(|it| it.name.starts_with("OpType"))
+            .filter(|it| it.name().starts_with("OpType"))
             .ok_or_else(|| unsupported(instruction))?;
         let mut parsed = Vec::new();
         OperandReader { words: instruction.operands, number_words: 1, operands: &mut parsed }.read_all(entry)?;

@@ -35,9 +35,9 @@ impl Reader<'_, '_, '_> {
             let id = operand.words[0];
             match (operand.kind.table().category, self.ids.get(id), self.index.strings.get(&id)) {
                 (Category::Id, Meaning::Type(_) | Meaning::Function(_), _) | (Category::Id, _, Some(_))
-                    if set.is_empty() && !takes_more_than_values(entry.name) =>
+                    if set.is_empty() && !takes_more_than_values(entry.name()) =>
                 {
-                    return Err(malformed(format!("{} is given %{id}, which is not a value", entry.name)));
+                    return Err(malformed(format!("{} is given %{id}, which is not a value", entry.name())));
                 }
                 (Category::Id, Meaning::Type(ty), _) => operands.push(RawOperand::Type(ty)),
                 (Category::Id, Meaning::Function(function), _) => operands.push(RawOperand::Function(function)),
@@ -51,7 +51,7 @@ impl Reader<'_, '_, '_> {
         }
         let touches_memory =
             values.iter().any(|&value| self.b.module.types.as_pointer(self.b.type_of(value)).is_some());
-        let effect = match entry.name {
+        let effect = match entry.name() {
             name if name.starts_with("OpRayQueryGet") && ty != Type::VOID => Effect::Read,
             "OpPtrAccessChain" | "OpPtrEqual" | "OpPtrNotEqual" | "OpPtrDiff" | "OpImageSparseTexelsResident" => {
                 Effect::Pure

@@ -3,2697 +3,3466 @@
 use crate::grammar::notation::*;
 
 pub static INSTRUCTIONS: &[Entry] = &[
-    entry("OpNop", 0, &[]),
-    entry("OpUndef", 1, &[one(K::IdResultType), one(K::IdResult)]),
-    entry("OpSourceContinued", 2, &[one(K::LiteralString)]),
-    entry("OpSource", 3, &[one(K::SourceLanguage), one(K::LiteralInteger), optional(K::IdRef), optional(K::LiteralString)]),
-    entry("OpSourceExtension", 4, &[one(K::LiteralString)]),
-    entry("OpName", 5, &[one(K::IdRef), one(K::LiteralString)]),
-    entry("OpMemberName", 6, &[one(K::IdRef), one(K::LiteralInteger), one(K::LiteralString)]),
-    entry("OpString", 7, &[one(K::IdResult), one(K::LiteralString)]),
-    entry("OpLine", 8, &[one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger)]),
-    entry("OpExtension", 10, &[one(K::LiteralString)]),
-    entry("OpExtInstImport", 11, &[one(K::IdResult), one(K::LiteralString)]),
-    entry("OpExtInst", 12, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralExtInstInteger), many(K::IdRef)]),
-    entry("OpMemoryModel", 14, &[one(K::AddressingModel), one(K::MemoryModel)]),
-    entry("OpEntryPoint", 15, &[one(K::ExecutionModel), one(K::IdRef), one(K::LiteralString), many(K::IdRef)]),
-    entry("OpExecutionMode", 16, &[one(K::IdRef), one(K::ExecutionMode)]),
-    entry("OpCapability", 17, &[one(K::Capability)]),
-    entry("OpTypeVoid", 19, &[one(K::IdResult)]),
-    entry("OpTypeBool", 20, &[one(K::IdResult)]),
-    entry("OpTypeInt", 21, &[one(K::IdResult), one(K::LiteralInteger), one(K::LiteralInteger)]),
-    entry("OpTypeFloat", 22, &[one(K::IdResult), one(K::LiteralInteger), optional(K::FPEncoding)]),
-    entry("OpTypeVector", 23, &[one(K::IdResult), one(K::IdRef), one(K::LiteralInteger)]),
-    entry("OpTypeMatrix", 24, &[one(K::IdResult), one(K::IdRef), one(K::LiteralInteger)]).capabilities(&[C::Matrix]),
-    entry("OpTypeImage", 25, &[one(K::IdResult), one(K::IdRef), one(K::Dim), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::ImageFormat), optional(K::AccessQualifier)]),
-    entry("OpTypeSampler", 26, &[one(K::IdResult)]),
-    entry("OpTypeSampledImage", 27, &[one(K::IdResult), one(K::IdRef)]),
-    entry("OpTypeArray", 28, &[one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpTypeRuntimeArray", 29, &[one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Shader]),
-    entry("OpTypeStruct", 30, &[one(K::IdResult), many(K::IdRef)]),
-    entry("OpTypeOpaque", 31, &[one(K::IdResult), one(K::LiteralString)]).capabilities(&[C::Kernel]),
-    entry("OpTypePointer", 32, &[one(K::IdResult), one(K::StorageClass), one(K::IdRef)]),
-    entry("OpTypeFunction", 33, &[one(K::IdResult), one(K::IdRef), many(K::IdRef)]),
-    entry("OpTypeEvent", 34, &[one(K::IdResult)]).capabilities(&[C::Kernel]),
-    entry("OpTypeDeviceEvent", 35, &[one(K::IdResult)]).capabilities(&[C::DeviceEnqueue]),
-    entry("OpTypeReserveId", 36, &[one(K::IdResult)]).capabilities(&[C::Pipes]),
-    entry("OpTypeQueue", 37, &[one(K::IdResult)]).capabilities(&[C::DeviceEnqueue]),
-    entry("OpTypePipe", 38, &[one(K::IdResult), one(K::AccessQualifier)]).capabilities(&[C::Pipes]),
-    entry("OpTypeForwardPointer", 39, &[one(K::IdRef), one(K::StorageClass)]).capabilities(&[C::Addresses, C::PhysicalStorageBufferAddresses]),
-    entry("OpConstantTrue", 41, &[one(K::IdResultType), one(K::IdResult)]),
-    entry("OpConstantFalse", 42, &[one(K::IdResultType), one(K::IdResult)]),
-    entry("OpConstant", 43, &[one(K::IdResultType), one(K::IdResult), one(K::LiteralContextDependentNumber)]),
-    entry("OpConstantComposite", 44, &[one(K::IdResultType), one(K::IdResult), many(K::IdRef)]),
-    entry("OpConstantSampler", 45, &[one(K::IdResultType), one(K::IdResult), one(K::SamplerAddressingMode), one(K::LiteralInteger), one(K::SamplerFilterMode)]).capabilities(&[C::LiteralSampler]),
-    entry("OpConstantNull", 46, &[one(K::IdResultType), one(K::IdResult)]),
-    entry("OpSpecConstantTrue", 48, &[one(K::IdResultType), one(K::IdResult)]),
-    entry("OpSpecConstantFalse", 49, &[one(K::IdResultType), one(K::IdResult)]),
-    entry("OpSpecConstant", 50, &[one(K::IdResultType), one(K::IdResult), one(K::LiteralContextDependentNumber)]),
-    entry("OpSpecConstantComposite", 51, &[one(K::IdResultType), one(K::IdResult), many(K::IdRef)]),
-    entry("OpSpecConstantOp", 52, &[one(K::IdResultType), one(K::IdResult), one(K::LiteralSpecConstantOpInteger)]),
-    entry("OpFunction", 54, &[one(K::IdResultType), one(K::IdResult), one(K::FunctionControl), one(K::IdRef)]),
-    entry("OpFunctionParameter", 55, &[one(K::IdResultType), one(K::IdResult)]),
-    entry("OpFunctionEnd", 56, &[]),
-    entry("OpFunctionCall", 57, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), many(K::IdRef)]),
-    entry("OpVariable", 59, &[one(K::IdResultType), one(K::IdResult), one(K::StorageClass), optional(K::IdRef)]),
-    entry("OpImageTexelPointer", 60, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("OpLoad", 61, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), optional(K::MemoryAccess)]),
-    entry("OpStore", 62, &[one(K::IdRef), one(K::IdRef), optional(K::MemoryAccess)]),
-    entry("OpCopyMemory", 63, &[one(K::IdRef), one(K::IdRef), optional(K::MemoryAccess), optional(K::MemoryAccess)]),
-    entry("OpCopyMemorySized", 64, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::MemoryAccess), optional(K::MemoryAccess)]).capabilities(&[C::Addresses, C::UntypedPointersKHR]),
-    entry("OpAccessChain", 65, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), many(K::IdRef)]),
-    entry("OpInBoundsAccessChain", 66, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), many(K::IdRef)]),
-    entry("OpPtrAccessChain", 67, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), many(K::IdRef)]).capabilities(&[C::Addresses, C::VariablePointers, C::VariablePointersStorageBuffer, C::PhysicalStorageBufferAddresses]),
-    entry("OpArrayLength", 68, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger)]).capabilities(&[C::Shader]),
-    entry("OpGenericPtrMemSemantics", 69, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Kernel]),
-    entry("OpInBoundsPtrAccessChain", 70, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), many(K::IdRef)]).capabilities(&[C::Addresses]),
-    entry("OpDecorate", 71, &[one(K::IdRef), one(K::Decoration)]),
-    entry("OpMemberDecorate", 72, &[one(K::IdRef), one(K::LiteralInteger), one(K::Decoration)]),
-    entry("OpDecorationGroup", 73, &[one(K::IdResult)]),
-    entry("OpGroupDecorate", 74, &[one(K::IdRef), many(K::IdRef)]),
-    entry("OpGroupMemberDecorate", 75, &[one(K::IdRef), many(K::PairIdRefLiteralInteger)]),
-    entry("OpVectorExtractDynamic", 77, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpVectorInsertDynamic", 78, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("OpVectorShuffle", 79, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), many(K::LiteralInteger)]),
-    entry("OpCompositeConstruct", 80, &[one(K::IdResultType), one(K::IdResult), many(K::IdRef)]),
-    entry("OpCompositeExtract", 81, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), many(K::LiteralInteger)]),
-    entry("OpCompositeInsert", 82, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), many(K::LiteralInteger)]),
-    entry("OpCopyObject", 83, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]),
-    entry("OpTranspose", 84, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Matrix]),
-    entry("OpSampledImage", 86, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpImageSampleImplicitLod", 87, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), optional(K::ImageOperands)]).capabilities(&[C::Shader]),
-    entry("OpImageSampleExplicitLod", 88, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::ImageOperands)]),
-    entry("OpImageSampleDrefImplicitLod", 89, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::ImageOperands)]).capabilities(&[C::Shader]),
-    entry("OpImageSampleDrefExplicitLod", 90, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::ImageOperands)]).capabilities(&[C::Shader]),
-    entry("OpImageSampleProjImplicitLod", 91, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), optional(K::ImageOperands)]).capabilities(&[C::Shader]),
-    entry("OpImageSampleProjExplicitLod", 92, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::ImageOperands)]).capabilities(&[C::Shader]),
-    entry("OpImageSampleProjDrefImplicitLod", 93, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::ImageOperands)]).capabilities(&[C::Shader]),
-    entry("OpImageSampleProjDrefExplicitLod", 94, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::ImageOperands)]).capabilities(&[C::Shader]),
-    entry("OpImageFetch", 95, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), optional(K::ImageOperands)]),
-    entry("OpImageGather", 96, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::ImageOperands)]).capabilities(&[C::Shader]),
-    entry("OpImageDrefGather", 97, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::ImageOperands)]).capabilities(&[C::Shader]),
-    entry("OpImageRead", 98, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), optional(K::ImageOperands)]),
-    entry("OpImageWrite", 99, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::ImageOperands)]),
-    entry("OpImage", 100, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]),
-    entry("OpImageQueryFormat", 101, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Kernel]),
-    entry("OpImageQueryOrder", 102, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Kernel]),
-    entry("OpImageQuerySizeLod", 103, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Kernel, C::ImageQuery]),
-    entry("OpImageQuerySize", 104, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Kernel, C::ImageQuery]),
-    entry("OpImageQueryLod", 105, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ImageQuery]),
-    entry("OpImageQueryLevels", 106, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Kernel, C::ImageQuery]),
-    entry("OpImageQuerySamples", 107, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Kernel, C::ImageQuery]),
-    entry("OpConvertFToU", 109, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]),
-    entry("OpConvertFToS", 110, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]),
-    entry("OpConvertSToF", 111, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]),
-    entry("OpConvertUToF", 112, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]),
-    entry("OpUConvert", 113, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]),
-    entry("OpSConvert", 114, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]),
-    entry("OpFConvert", 115, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]),
-    entry("OpQuantizeToF16", 116, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Shader]),
-    entry("OpConvertPtrToU", 117, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Addresses, C::PhysicalStorageBufferAddresses]),
-    entry("OpSatConvertSToU", 118, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Kernel]),
-    entry("OpSatConvertUToS", 119, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Kernel]),
-    entry("OpConvertUToPtr", 120, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Addresses, C::PhysicalStorageBufferAddresses]),
-    entry("OpPtrCastToGeneric", 121, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Kernel]),
-    entry("OpGenericCastToPtr", 122, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Kernel]),
-    entry("OpGenericCastToPtrExplicit", 123, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::StorageClass)]).capabilities(&[C::Kernel]),
-    entry("OpBitcast", 124, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]),
-    entry("OpSNegate", 126, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]),
-    entry("OpFNegate", 127, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]),
-    entry("OpIAdd", 128, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpFAdd", 129, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpISub", 130, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpFSub", 131, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpIMul", 132, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpFMul", 133, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpUDiv", 134, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpSDiv", 135, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpFDiv", 136, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpUMod", 137, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpSRem", 138, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpSMod", 139, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpFRem", 140, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpFMod", 141, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpVectorTimesScalar", 142, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpMatrixTimesScalar", 143, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Matrix]),
-    entry("OpVectorTimesMatrix", 144, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Matrix]),
-    entry("OpMatrixTimesVector", 145, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Matrix]),
-    entry("OpMatrixTimesMatrix", 146, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Matrix]),
-    entry("OpOuterProduct", 147, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Matrix]),
-    entry("OpDot", 148, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpIAddCarry", 149, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpISubBorrow", 150, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpUMulExtended", 151, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpSMulExtended", 152, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpAny", 154, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]),
-    entry("OpAll", 155, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]),
-    entry("OpIsNan", 156, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]),
-    entry("OpIsInf", 157, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]),
-    entry("OpIsFinite", 158, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Kernel]),
-    entry("OpIsNormal", 159, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Kernel]),
-    entry("OpSignBitSet", 160, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Kernel]),
-    entry("OpLessOrGreater", 161, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Kernel]),
-    entry("OpOrdered", 162, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Kernel]),
-    entry("OpUnordered", 163, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Kernel]),
-    entry("OpLogicalEqual", 164, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpLogicalNotEqual", 165, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpLogicalOr", 166, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpLogicalAnd", 167, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpLogicalNot", 168, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]),
-    entry("OpSelect", 169, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("OpIEqual", 170, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpINotEqual", 171, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpUGreaterThan", 172, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpSGreaterThan", 173, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpUGreaterThanEqual", 174, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpSGreaterThanEqual", 175, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpULessThan", 176, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpSLessThan", 177, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpULessThanEqual", 178, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpSLessThanEqual", 179, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpFOrdEqual", 180, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpFUnordEqual", 181, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpFOrdNotEqual", 182, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpFUnordNotEqual", 183, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpFOrdLessThan", 184, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpFUnordLessThan", 185, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpFOrdGreaterThan", 186, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpFUnordGreaterThan", 187, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpFOrdLessThanEqual", 188, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpFUnordLessThanEqual", 189, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpFOrdGreaterThanEqual", 190, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpFUnordGreaterThanEqual", 191, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpShiftRightLogical", 194, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpShiftRightArithmetic", 195, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpShiftLeftLogical", 196, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpBitwiseOr", 197, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpBitwiseXor", 198, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpBitwiseAnd", 199, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]),
-    entry("OpNot", 200, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]),
-    entry("OpBitFieldInsert", 201, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Shader, C::BitInstructions]),
-    entry("OpBitFieldSExtract", 202, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Shader, C::BitInstructions]),
-    entry("OpBitFieldUExtract", 203, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Shader, C::BitInstructions]),
-    entry("OpBitReverse", 204, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Shader, C::BitInstructions]),
-    entry("OpBitCount", 205, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]),
-    entry("OpDPdx", 207, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Shader]),
-    entry("OpDPdy", 208, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Shader]),
-    entry("OpFwidth", 209, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Shader]),
-    entry("OpDPdxFine", 210, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::DerivativeControl]),
-    entry("OpDPdyFine", 211, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::DerivativeControl]),
-    entry("OpFwidthFine", 212, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::DerivativeControl]),
-    entry("OpDPdxCoarse", 213, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::DerivativeControl]),
-    entry("OpDPdyCoarse", 214, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::DerivativeControl]),
-    entry("OpFwidthCoarse", 215, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::DerivativeControl]),
-    entry("OpEmitVertex", 218, &[]).capabilities(&[C::Geometry]),
-    entry("OpEndPrimitive", 219, &[]).capabilities(&[C::Geometry]),
-    entry("OpEmitStreamVertex", 220, &[one(K::IdRef)]).capabilities(&[C::GeometryStreams]),
-    entry("OpEndStreamPrimitive", 221, &[one(K::IdRef)]).capabilities(&[C::GeometryStreams]),
-    entry("OpControlBarrier", 224, &[one(K::IdScope), one(K::IdScope), one(K::IdMemorySemantics)]),
-    entry("OpMemoryBarrier", 225, &[one(K::IdScope), one(K::IdMemorySemantics)]),
-    entry("OpAtomicLoad", 227, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdScope), one(K::IdMemorySemantics)]),
-    entry("OpAtomicStore", 228, &[one(K::IdRef), one(K::IdScope), one(K::IdMemorySemantics), one(K::IdRef)]),
-    entry("OpAtomicExchange", 229, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdScope), one(K::IdMemorySemantics), one(K::IdRef)]),
-    entry("OpAtomicCompareExchange", 230, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdScope), one(K::IdMemorySemantics), one(K::IdMemorySemantics), one(K::IdRef), one(K::IdRef)]),
-    entry("OpAtomicCompareExchangeWeak", 231, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdScope), one(K::IdMemorySemantics), one(K::IdMemorySemantics), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Kernel]),
-    entry("OpAtomicIIncrement", 232, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdScope), one(K::IdMemorySemantics)]),
-    entry("OpAtomicIDecrement", 233, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdScope), one(K::IdMemorySemantics)]),
-    entry("OpAtomicIAdd", 234, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdScope), one(K::IdMemorySemantics), one(K::IdRef)]),
-    entry("OpAtomicISub", 235, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdScope), one(K::IdMemorySemantics), one(K::IdRef)]),
-    entry("OpAtomicSMin", 236, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdScope), one(K::IdMemorySemantics), one(K::IdRef)]),
-    entry("OpAtomicUMin", 237, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdScope), one(K::IdMemorySemantics), one(K::IdRef)]),
-    entry("OpAtomicSMax", 238, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdScope), one(K::IdMemorySemantics), one(K::IdRef)]),
-    entry("OpAtomicUMax", 239, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdScope), one(K::IdMemorySemantics), one(K::IdRef)]),
-    entry("OpAtomicAnd", 240, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdScope), one(K::IdMemorySemantics), one(K::IdRef)]),
-    entry("OpAtomicOr", 241, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdScope), one(K::IdMemorySemantics), one(K::IdRef)]),
-    entry("OpAtomicXor", 242, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdScope), one(K::IdMemorySemantics), one(K::IdRef)]),
-    entry("OpPhi", 245, &[one(K::IdResultType), one(K::IdResult), many(K::PairIdRefIdRef)]),
-    entry("OpLoopMerge", 246, &[one(K::IdRef), one(K::IdRef), one(K::LoopControl)]),
-    entry("OpSelectionMerge", 247, &[one(K::IdRef), one(K::SelectionControl)]),
-    entry("OpLabel", 248, &[one(K::IdResult)]),
-    entry("OpBranch", 249, &[one(K::IdRef)]),
-    entry("OpBranchConditional", 250, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), many(K::LiteralInteger)]),
-    entry("OpSwitch", 251, &[one(K::IdRef), one(K::IdRef), many(K::PairLiteralIntegerIdRef)]),
-    entry("OpKill", 252, &[]).capabilities(&[C::Shader]),
-    entry("OpReturn", 253, &[]),
-    entry("OpReturnValue", 254, &[one(K::IdRef)]),
-    entry("OpUnreachable", 255, &[]),
-    entry("OpLifetimeStart", 256, &[one(K::IdRef), one(K::LiteralInteger)]).capabilities(&[C::Kernel]),
-    entry("OpLifetimeStop", 257, &[one(K::IdRef), one(K::LiteralInteger)]).capabilities(&[C::Kernel]),
-    entry("OpGroupAsyncCopy", 259, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Kernel]),
-    entry("OpGroupWaitEvents", 260, &[one(K::IdScope), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Kernel]),
-    entry("OpGroupAll", 261, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef)]).capabilities(&[C::Groups]),
-    entry("OpGroupAny", 262, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef)]).capabilities(&[C::Groups]),
-    entry("OpGroupBroadcast", 263, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Groups]),
-    entry("OpGroupIAdd", 264, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::Groups]),
-    entry("OpGroupFAdd", 265, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::Groups]),
-    entry("OpGroupFMin", 266, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::Groups]),
-    entry("OpGroupUMin", 267, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::Groups]),
-    entry("OpGroupSMin", 268, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::Groups]),
-    entry("OpGroupFMax", 269, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::Groups]),
-    entry("OpGroupUMax", 270, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::Groups]),
-    entry("OpGroupSMax", 271, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::Groups]),
-    entry("OpReadPipe", 274, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Pipes]),
-    entry("OpWritePipe", 275, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Pipes]),
-    entry("OpReservedReadPipe", 276, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Pipes]),
-    entry("OpReservedWritePipe", 277, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Pipes]),
-    entry("OpReserveReadPipePackets", 278, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Pipes]),
-    entry("OpReserveWritePipePackets", 279, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Pipes]),
-    entry("OpCommitReadPipe", 280, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Pipes]),
-    entry("OpCommitWritePipe", 281, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Pipes]),
-    entry("OpIsValidReserveId", 282, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Pipes]),
-    entry("OpGetNumPipePackets", 283, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Pipes]),
-    entry("OpGetMaxPipePackets", 284, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Pipes]),
-    entry("OpGroupReserveReadPipePackets", 285, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Pipes]),
-    entry("OpGroupReserveWritePipePackets", 286, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Pipes]),
-    entry("OpGroupCommitReadPipe", 287, &[one(K::IdScope), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Pipes]),
-    entry("OpGroupCommitWritePipe", 288, &[one(K::IdScope), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Pipes]),
-    entry("OpEnqueueMarker", 291, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::DeviceEnqueue]),
-    entry("OpEnqueueKernel", 292, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), many(K::IdRef)]).capabilities(&[C::DeviceEnqueue]),
-    entry("OpGetKernelNDrangeSubGroupCount", 293, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::DeviceEnqueue]),
-    entry("OpGetKernelNDrangeMaxSubGroupSize", 294, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::DeviceEnqueue]),
-    entry("OpGetKernelWorkGroupSize", 295, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::DeviceEnqueue]),
-    entry("OpGetKernelPreferredWorkGroupSizeMultiple", 296, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::DeviceEnqueue]),
-    entry("OpRetainEvent", 297, &[one(K::IdRef)]).capabilities(&[C::DeviceEnqueue]),
-    entry("OpReleaseEvent", 298, &[one(K::IdRef)]).capabilities(&[C::DeviceEnqueue]),
-    entry("OpCreateUserEvent", 299, &[one(K::IdResultType), one(K::IdResult)]).capabilities(&[C::DeviceEnqueue]),
-    entry("OpIsValidEvent", 300, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::DeviceEnqueue]),
-    entry("OpSetUserEventStatus", 301, &[one(K::IdRef), one(K::IdRef)]).capabilities(&[C::DeviceEnqueue]),
-    entry("OpCaptureEventProfilingInfo", 302, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::DeviceEnqueue]),
-    entry("OpGetDefaultQueue", 303, &[one(K::IdResultType), one(K::IdResult)]).capabilities(&[C::DeviceEnqueue]),
-    entry("OpBuildNDRange", 304, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::DeviceEnqueue]),
-    entry("OpImageSparseSampleImplicitLod", 305, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), optional(K::ImageOperands)]).capabilities(&[C::SparseResidency]),
-    entry("OpImageSparseSampleExplicitLod", 306, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::ImageOperands)]).capabilities(&[C::SparseResidency]),
-    entry("OpImageSparseSampleDrefImplicitLod", 307, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::ImageOperands)]).capabilities(&[C::SparseResidency]),
-    entry("OpImageSparseSampleDrefExplicitLod", 308, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::ImageOperands)]).capabilities(&[C::SparseResidency]),
-    entry("OpImageSparseSampleProjImplicitLod", 309, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), optional(K::ImageOperands)]).capabilities(&[C::SparseResidency]).never_core(),
-    entry("OpImageSparseSampleProjExplicitLod", 310, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::ImageOperands)]).capabilities(&[C::SparseResidency]).never_core(),
-    entry("OpImageSparseSampleProjDrefImplicitLod", 311, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::ImageOperands)]).capabilities(&[C::SparseResidency]).never_core(),
-    entry("OpImageSparseSampleProjDrefExplicitLod", 312, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::ImageOperands)]).capabilities(&[C::SparseResidency]).never_core(),
-    entry("OpImageSparseFetch", 313, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), optional(K::ImageOperands)]).capabilities(&[C::SparseResidency]),
-    entry("OpImageSparseGather", 314, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::ImageOperands)]).capabilities(&[C::SparseResidency]),
-    entry("OpImageSparseDrefGather", 315, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::ImageOperands)]).capabilities(&[C::SparseResidency]),
-    entry("OpImageSparseTexelsResident", 316, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SparseResidency]),
-    entry("OpNoLine", 317, &[]),
-    entry("OpAtomicFlagTestAndSet", 318, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdScope), one(K::IdMemorySemantics)]).capabilities(&[C::Kernel]),
-    entry("OpAtomicFlagClear", 319, &[one(K::IdRef), one(K::IdScope), one(K::IdMemorySemantics)]).capabilities(&[C::Kernel]),
-    entry("OpImageSparseRead", 320, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), optional(K::ImageOperands)]).capabilities(&[C::SparseResidency]),
-    entry("OpSizeOf", 321, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::Addresses]).since(1),
-    entry("OpTypePipeStorage", 322, &[one(K::IdResult)]).capabilities(&[C::PipeStorage]).since(1),
-    entry("OpConstantPipeStorage", 323, &[one(K::IdResultType), one(K::IdResult), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::PipeStorage]).since(1),
-    entry("OpCreatePipeFromPipeStorage", 324, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::PipeStorage]).since(1),
-    entry("OpGetKernelLocalSizeForSubgroupCount", 325, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupDispatch]).since(1),
-    entry("OpGetKernelMaxNumSubgroups", 326, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupDispatch]).since(1),
-    entry("OpTypeNamedBarrier", 327, &[one(K::IdResult)]).capabilities(&[C::NamedBarrier]).since(1),
-    entry("OpNamedBarrierInitialize", 328, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::NamedBarrier]).since(1),
-    entry("OpMemoryNamedBarrier", 329, &[one(K::IdRef), one(K::IdScope), one(K::IdMemorySemantics)]).capabilities(&[C::NamedBarrier]).since(1),
-    entry("OpModuleProcessed", 330, &[one(K::LiteralString)]).since(1),
-    entry("OpExecutionModeId", 331, &[one(K::IdRef), one(K::ExecutionMode)]).since(2),
-    entry("OpDecorateId", 332, &[one(K::IdRef), one(K::Decoration)]).extensions(&["SPV_GOOGLE_hlsl_functionality1"]).since(2),
-    entry("OpGroupNonUniformElect", 333, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope)]).capabilities(&[C::GroupNonUniform]).since(3),
-    entry("OpGroupNonUniformAll", 334, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef)]).capabilities(&[C::GroupNonUniformVote]).since(3),
-    entry("OpGroupNonUniformAny", 335, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef)]).capabilities(&[C::GroupNonUniformVote]).since(3),
-    entry("OpGroupNonUniformAllEqual", 336, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef)]).capabilities(&[C::GroupNonUniformVote]).since(3),
-    entry("OpGroupNonUniformBroadcast", 337, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::GroupNonUniformBallot]).since(3),
-    entry("OpGroupNonUniformBroadcastFirst", 338, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef)]).capabilities(&[C::GroupNonUniformBallot]).since(3),
-    entry("OpGroupNonUniformBallot", 339, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef)]).capabilities(&[C::GroupNonUniformBallot]).since(3),
-    entry("OpGroupNonUniformInverseBallot", 340, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef)]).capabilities(&[C::GroupNonUniformBallot]).since(3),
-    entry("OpGroupNonUniformBallotBitExtract", 341, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::GroupNonUniformBallot]).since(3),
-    entry("OpGroupNonUniformBallotBitCount", 342, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::GroupNonUniformBallot]).since(3),
-    entry("OpGroupNonUniformBallotFindLSB", 343, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef)]).capabilities(&[C::GroupNonUniformBallot]).since(3),
-    entry("OpGroupNonUniformBallotFindMSB", 344, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef)]).capabilities(&[C::GroupNonUniformBallot]).since(3),
-    entry("OpGroupNonUniformShuffle", 345, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::GroupNonUniformShuffle]).since(3),
-    entry("OpGroupNonUniformShuffleXor", 346, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::GroupNonUniformShuffle]).since(3),
-    entry("OpGroupNonUniformShuffleUp", 347, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::GroupNonUniformShuffleRelative]).since(3),
-    entry("OpGroupNonUniformShuffleDown", 348, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::GroupNonUniformShuffleRelative]).since(3),
-    entry("OpGroupNonUniformIAdd", 349, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef), optional(K::IdRef)]).capabilities(&[C::GroupNonUniformArithmetic, C::GroupNonUniformClustered, C::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformFAdd", 350, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef), optional(K::IdRef)]).capabilities(&[C::GroupNonUniformArithmetic, C::GroupNonUniformClustered, C::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformIMul", 351, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef), optional(K::IdRef)]).capabilities(&[C::GroupNonUniformArithmetic, C::GroupNonUniformClustered, C::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformFMul", 352, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef), optional(K::IdRef)]).capabilities(&[C::GroupNonUniformArithmetic, C::GroupNonUniformClustered, C::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformSMin", 353, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef), optional(K::IdRef)]).capabilities(&[C::GroupNonUniformArithmetic, C::GroupNonUniformClustered, C::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformUMin", 354, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef), optional(K::IdRef)]).capabilities(&[C::GroupNonUniformArithmetic, C::GroupNonUniformClustered, C::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformFMin", 355, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef), optional(K::IdRef)]).capabilities(&[C::GroupNonUniformArithmetic, C::GroupNonUniformClustered, C::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformSMax", 356, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef), optional(K::IdRef)]).capabilities(&[C::GroupNonUniformArithmetic, C::GroupNonUniformClustered, C::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformUMax", 357, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef), optional(K::IdRef)]).capabilities(&[C::GroupNonUniformArithmetic, C::GroupNonUniformClustered, C::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformFMax", 358, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef), optional(K::IdRef)]).capabilities(&[C::GroupNonUniformArithmetic, C::GroupNonUniformClustered, C::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformBitwiseAnd", 359, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef), optional(K::IdRef)]).capabilities(&[C::GroupNonUniformArithmetic, C::GroupNonUniformClustered, C::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformBitwiseOr", 360, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef), optional(K::IdRef)]).capabilities(&[C::GroupNonUniformArithmetic, C::GroupNonUniformClustered, C::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformBitwiseXor", 361, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef), optional(K::IdRef)]).capabilities(&[C::GroupNonUniformArithmetic, C::GroupNonUniformClustered, C::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformLogicalAnd", 362, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef), optional(K::IdRef)]).capabilities(&[C::GroupNonUniformArithmetic, C::GroupNonUniformClustered, C::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformLogicalOr", 363, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef), optional(K::IdRef)]).capabilities(&[C::GroupNonUniformArithmetic, C::GroupNonUniformClustered, C::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformLogicalXor", 364, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef), optional(K::IdRef)]).capabilities(&[C::GroupNonUniformArithmetic, C::GroupNonUniformClustered, C::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformQuadBroadcast", 365, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::GroupNonUniformQuad]).since(3),
-    entry("OpGroupNonUniformQuadSwap", 366, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::GroupNonUniformQuad]).since(3),
-    entry("OpCopyLogical", 400, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).since(4),
-    entry("OpPtrEqual", 401, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).since(4),
-    entry("OpPtrNotEqual", 402, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).since(4),
-    entry("OpPtrDiff", 403, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Addresses, C::VariablePointers, C::VariablePointersStorageBuffer]).since(4),
-    entry("OpColorAttachmentReadEXT", 4160, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), optional(K::IdRef)]).capabilities(&[C::TileImageColorReadAccessEXT]).never_core(),
-    entry("OpDepthAttachmentReadEXT", 4161, &[one(K::IdResultType), one(K::IdResult), optional(K::IdRef)]).capabilities(&[C::TileImageDepthReadAccessEXT]).never_core(),
-    entry("OpStencilAttachmentReadEXT", 4162, &[one(K::IdResultType), one(K::IdResult), optional(K::IdRef)]).capabilities(&[C::TileImageStencilReadAccessEXT]).never_core(),
-    entry("OpTypeTensorARM", 4163, &[one(K::IdResult), one(K::IdRef), optional(K::IdRef), optional(K::IdRef)]).capabilities(&[C::TensorsARM]).never_core(),
-    entry("OpTensorReadARM", 4164, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), optional(K::TensorOperands)]).capabilities(&[C::TensorsARM]).never_core(),
-    entry("OpTensorWriteARM", 4165, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::TensorOperands)]).capabilities(&[C::TensorsARM]).never_core(),
-    entry("OpTensorQuerySizeARM", 4166, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::TensorsARM]).never_core(),
-    entry("OpGraphConstantARM", 4181, &[one(K::IdResultType), one(K::IdResult), one(K::LiteralInteger)]).capabilities(&[C::GraphARM]).never_core(),
-    entry("OpGraphEntryPointARM", 4182, &[one(K::IdRef), one(K::LiteralString), many(K::IdRef)]).capabilities(&[C::GraphARM]).never_core(),
-    entry("OpGraphARM", 4183, &[one(K::IdResultType), one(K::IdResult)]).capabilities(&[C::GraphARM]).never_core(),
-    entry("OpGraphInputARM", 4184, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), many(K::IdRef)]).capabilities(&[C::GraphARM]).never_core(),
-    entry("OpGraphSetOutputARM", 4185, &[one(K::IdRef), one(K::IdRef), many(K::IdRef)]).capabilities(&[C::GraphARM]).never_core(),
-    entry("OpGraphEndARM", 4186, &[]).capabilities(&[C::GraphARM]).never_core(),
-    entry("OpTypeGraphARM", 4190, &[one(K::IdResult), one(K::LiteralInteger), many(K::IdRef)]).capabilities(&[C::GraphARM]).never_core(),
-    entry("OpTerminateInvocation", 4416, &[]).capabilities(&[C::Shader]).extensions(&["SPV_KHR_terminate_invocation"]).since(6),
-    entry("OpTypeUntypedPointerKHR", 4417, &[one(K::IdResult), one(K::StorageClass)]).capabilities(&[C::UntypedPointersKHR]).never_core(),
-    entry("OpUntypedVariableKHR", 4418, &[one(K::IdResultType), one(K::IdResult), one(K::StorageClass), optional(K::IdRef), optional(K::IdRef)]).capabilities(&[C::UntypedPointersKHR]).never_core(),
-    entry("OpUntypedAccessChainKHR", 4419, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), many(K::IdRef)]).capabilities(&[C::UntypedPointersKHR]).never_core(),
-    entry("OpUntypedInBoundsAccessChainKHR", 4420, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), many(K::IdRef)]).capabilities(&[C::UntypedPointersKHR]).never_core(),
-    entry("OpSubgroupBallotKHR", 4421, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupBallotKHR]).extensions(&["SPV_KHR_shader_ballot"]).never_core(),
-    entry("OpSubgroupFirstInvocationKHR", 4422, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupBallotKHR]).extensions(&["SPV_KHR_shader_ballot"]).never_core(),
-    entry("OpUntypedPtrAccessChainKHR", 4423, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), many(K::IdRef)]).capabilities(&[C::UntypedPointersKHR]).never_core(),
-    entry("OpUntypedInBoundsPtrAccessChainKHR", 4424, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), many(K::IdRef)]).capabilities(&[C::UntypedPointersKHR]).never_core(),
-    entry("OpUntypedArrayLengthKHR", 4425, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger)]).capabilities(&[C::UntypedPointersKHR]).never_core(),
-    entry("OpUntypedPrefetchKHR", 4426, &[one(K::IdRef), one(K::IdRef), optional(K::IdRef), optional(K::IdRef), optional(K::IdRef)]).capabilities(&[C::UntypedPointersKHR]).never_core(),
-    entry("OpFmaKHR", 4427, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::FMAKHR]).never_core(),
-    entry("OpSubgroupAllKHR", 4428, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupVoteKHR]).extensions(&["SPV_KHR_subgroup_vote"]).never_core(),
-    entry("OpSubgroupAnyKHR", 4429, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupVoteKHR]).extensions(&["SPV_KHR_subgroup_vote"]).never_core(),
-    entry("OpSubgroupAllEqualKHR", 4430, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupVoteKHR]).extensions(&["SPV_KHR_subgroup_vote"]).never_core(),
-    entry("OpGroupNonUniformRotateKHR", 4431, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef), one(K::IdRef), optional(K::IdRef)]).capabilities(&[C::GroupNonUniformRotateKHR]).never_core(),
-    entry("OpSubgroupReadInvocationKHR", 4432, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupBallotKHR]).extensions(&["SPV_KHR_shader_ballot"]).never_core(),
-    entry("OpExtInstWithForwardRefsKHR", 4433, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralExtInstInteger), many(K::IdRef)]).extensions(&["SPV_KHR_relaxed_extended_instruction"]).never_core(),
-    entry("OpUntypedGroupAsyncCopyKHR", 4434, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::MemoryAccess), optional(K::MemoryAccess)]).capabilities(&[C::UntypedPointersKHR]).never_core(),
-    entry("OpTraceRayKHR", 4445, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayTracingKHR]).extensions(&["SPV_KHR_ray_tracing"]).never_core(),
-    entry("OpExecuteCallableKHR", 4446, &[one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayTracingKHR]).extensions(&["SPV_KHR_ray_tracing"]).never_core(),
-    entry("OpConvertUToAccelerationStructureKHR", 4447, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::RayTracingKHR, C::RayQueryKHR]).extensions(&["SPV_KHR_ray_tracing", "SPV_KHR_ray_query"]).never_core(),
-    entry("OpIgnoreIntersectionKHR", 4448, &[]).capabilities(&[C::RayTracingKHR]).extensions(&["SPV_KHR_ray_tracing"]).never_core(),
-    entry("OpTerminateRayKHR", 4449, &[]).capabilities(&[C::RayTracingKHR]).extensions(&["SPV_KHR_ray_tracing"]).never_core(),
-    entry("OpSDot", 4450, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), optional(K::PackedVectorFormat)]).capabilities(&[C::DotProduct]).extensions(&["SPV_KHR_integer_dot_product"]).aliases(&["OpSDotKHR"]).since(6),
-    entry("OpUDot", 4451, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), optional(K::PackedVectorFormat)]).capabilities(&[C::DotProduct]).extensions(&["SPV_KHR_integer_dot_product"]).aliases(&["OpUDotKHR"]).since(6),
-    entry("OpSUDot", 4452, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), optional(K::PackedVectorFormat)]).capabilities(&[C::DotProduct]).extensions(&["SPV_KHR_integer_dot_product"]).aliases(&["OpSUDotKHR"]).since(6),
-    entry("OpSDotAccSat", 4453, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::PackedVectorFormat)]).capabilities(&[C::DotProduct]).extensions(&["SPV_KHR_integer_dot_product"]).aliases(&["OpSDotAccSatKHR"]).since(6),
-    entry("OpUDotAccSat", 4454, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::PackedVectorFormat)]).capabilities(&[C::DotProduct]).extensions(&["SPV_KHR_integer_dot_product"]).aliases(&["OpUDotAccSatKHR"]).since(6),
-    entry("OpSUDotAccSat", 4455, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::PackedVectorFormat)]).capabilities(&[C::DotProduct]).extensions(&["SPV_KHR_integer_dot_product"]).aliases(&["OpSUDotAccSatKHR"]).since(6),
-    entry("OpTypeCooperativeMatrixKHR", 4456, &[one(K::IdResult), one(K::IdRef), one(K::IdScope), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::CooperativeMatrixKHR]).never_core(),
-    entry("OpCooperativeMatrixLoadKHR", 4457, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), optional(K::IdRef), optional(K::MemoryAccess)]).capabilities(&[C::CooperativeMatrixKHR]).never_core(),
-    entry("OpCooperativeMatrixStoreKHR", 4458, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef), optional(K::MemoryAccess)]).capabilities(&[C::CooperativeMatrixKHR]).never_core(),
-    entry("OpCooperativeMatrixMulAddKHR", 4459, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::CooperativeMatrixOperands)]).capabilities(&[C::CooperativeMatrixKHR]).never_core(),
-    entry("OpCooperativeMatrixLengthKHR", 4460, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::CooperativeMatrixKHR]).never_core(),
-    entry("OpConstantCompositeReplicateEXT", 4461, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ReplicatedCompositesEXT]).never_core(),
-    entry("OpSpecConstantCompositeReplicateEXT", 4462, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ReplicatedCompositesEXT]).never_core(),
-    entry("OpCompositeConstructReplicateEXT", 4463, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ReplicatedCompositesEXT]).never_core(),
-    entry("OpTypeRayQueryKHR", 4472, &[one(K::IdResult)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpRayQueryInitializeKHR", 4473, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpRayQueryTerminateKHR", 4474, &[one(K::IdRef)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpRayQueryGenerateIntersectionKHR", 4475, &[one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpRayQueryConfirmIntersectionKHR", 4476, &[one(K::IdRef)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpRayQueryProceedKHR", 4477, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpRayQueryGetIntersectionTypeKHR", 4479, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpImageSampleWeightedQCOM", 4480, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::TextureSampleWeightedQCOM]).never_core(),
-    entry("OpImageBoxFilterQCOM", 4481, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::TextureBoxFilterQCOM]).never_core(),
-    entry("OpImageBlockMatchSSDQCOM", 4482, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::TextureBlockMatchQCOM]).never_core(),
-    entry("OpImageBlockMatchSADQCOM", 4483, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::TextureBlockMatchQCOM]).never_core(),
-    entry("OpBitCastArrayQCOM", 4497, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::CooperativeMatrixConversionQCOM]).never_core(),
-    entry("OpImageBlockMatchWindowSSDQCOM", 4500, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::TextureBlockMatch2QCOM]).never_core(),
-    entry("OpImageBlockMatchWindowSADQCOM", 4501, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::TextureBlockMatch2QCOM]).never_core(),
-    entry("OpImageBlockMatchGatherSSDQCOM", 4502, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::TextureBlockMatch2QCOM]).never_core(),
-    entry("OpImageBlockMatchGatherSADQCOM", 4503, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::TextureBlockMatch2QCOM]).never_core(),
-    entry("OpCompositeConstructCoopMatQCOM", 4540, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::CooperativeMatrixConversionQCOM]).never_core(),
-    entry("OpCompositeExtractCoopMatQCOM", 4541, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::CooperativeMatrixConversionQCOM]).never_core(),
-    entry("OpExtractSubArrayQCOM", 4542, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::CooperativeMatrixConversionQCOM]).never_core(),
-    entry("OpGroupIAddNonUniformAMD", 5000, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::Groups]).extensions(&["SPV_AMD_shader_ballot"]).never_core(),
-    entry("OpGroupFAddNonUniformAMD", 5001, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::Groups]).extensions(&["SPV_AMD_shader_ballot"]).never_core(),
-    entry("OpGroupFMinNonUniformAMD", 5002, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::Groups]).extensions(&["SPV_AMD_shader_ballot"]).never_core(),
-    entry("OpGroupUMinNonUniformAMD", 5003, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::Groups]).extensions(&["SPV_AMD_shader_ballot"]).never_core(),
-    entry("OpGroupSMinNonUniformAMD", 5004, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::Groups]).extensions(&["SPV_AMD_shader_ballot"]).never_core(),
-    entry("OpGroupFMaxNonUniformAMD", 5005, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::Groups]).extensions(&["SPV_AMD_shader_ballot"]).never_core(),
-    entry("OpGroupUMaxNonUniformAMD", 5006, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::Groups]).extensions(&["SPV_AMD_shader_ballot"]).never_core(),
-    entry("OpGroupSMaxNonUniformAMD", 5007, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::Groups]).extensions(&["SPV_AMD_shader_ballot"]).never_core(),
-    entry("OpFragmentMaskFetchAMD", 5011, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::FragmentMaskAMD]).extensions(&["SPV_AMD_shader_fragment_mask"]).never_core(),
-    entry("OpFragmentFetchAMD", 5012, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::FragmentMaskAMD]).extensions(&["SPV_AMD_shader_fragment_mask"]).never_core(),
-    entry("OpReadClockKHR", 5056, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope)]).capabilities(&[C::ShaderClockKHR]).never_core(),
-    entry("OpAllocateNodePayloadsAMDX", 5074, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("OpEnqueueNodePayloadsAMDX", 5075, &[one(K::IdRef)]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("OpTypeNodePayloadArrayAMDX", 5076, &[one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("OpFinishWritingNodePayloadAMDX", 5078, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("OpNodePayloadArrayLengthAMDX", 5090, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("OpIsNodePayloadValidAMDX", 5101, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("OpConstantStringAMDX", 5103, &[one(K::IdResult), one(K::LiteralString)]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("OpSpecConstantStringAMDX", 5104, &[one(K::IdResult), one(K::LiteralString)]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("OpGroupNonUniformQuadAllKHR", 5110, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::QuadControlKHR]).never_core(),
-    entry("OpGroupNonUniformQuadAnyKHR", 5111, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::QuadControlKHR]).never_core(),
-    entry("OpTypeBufferEXT", 5115, &[one(K::IdResult), one(K::StorageClass)]).capabilities(&[C::DescriptorHeapEXT]).never_core(),
-    entry("OpBufferPointerEXT", 5119, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::DescriptorHeapEXT]).never_core(),
-    entry("OpAbortKHR", 5121, &[one(K::IdRef), one(K::IdRef)]).capabilities(&[C::AbortKHR]).never_core(),
-    entry("OpUntypedImageTexelPointerEXT", 5126, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::DescriptorHeapEXT]).never_core(),
-    entry("OpMemberDecorateIdEXT", 5127, &[one(K::IdRef), one(K::LiteralInteger), one(K::Decoration)]).capabilities(&[C::DescriptorHeapEXT]).never_core(),
-    entry("OpConstantSizeOfEXT", 5129, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::DescriptorHeapEXT]).never_core(),
-    entry("OpConstantDataKHR", 5147, &[one(K::IdResultType), one(K::IdResult), many(K::LiteralInteger)]).capabilities(&[C::ConstantDataKHR]).never_core(),
-    entry("OpSpecConstantDataKHR", 5148, &[one(K::IdResultType), one(K::IdResult), many(K::LiteralInteger)]).capabilities(&[C::ConstantDataKHR]).never_core(),
-    entry("OpPoisonKHR", 5158, &[one(K::IdResultType), one(K::IdResult)]).capabilities(&[C::PoisonFreezeKHR]).never_core(),
-    entry("OpFreezeKHR", 5159, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::PoisonFreezeKHR]).never_core(),
-    entry("OpHitObjectRecordHitMotionNV", 5249, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV, C::RayTracingMotionBlurNV]).never_core(),
-    entry("OpHitObjectRecordHitWithIndexMotionNV", 5250, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV, C::RayTracingMotionBlurNV]).never_core(),
-    entry("OpHitObjectRecordMissMotionNV", 5251, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV, C::RayTracingMotionBlurNV]).never_core(),
-    entry("OpHitObjectGetWorldToObjectNV", 5252, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectGetObjectToWorldNV", 5253, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectGetObjectRayDirectionNV", 5254, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectGetObjectRayOriginNV", 5255, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectTraceRayMotionNV", 5256, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV, C::RayTracingMotionBlurNV]).never_core(),
-    entry("OpHitObjectGetShaderRecordBufferHandleNV", 5257, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectGetShaderBindingTableRecordIndexNV", 5258, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectRecordEmptyNV", 5259, &[one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectTraceRayNV", 5260, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectRecordHitNV", 5261, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectRecordHitWithIndexNV", 5262, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectRecordMissNV", 5263, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectExecuteShaderNV", 5264, &[one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectGetCurrentTimeNV", 5265, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectGetAttributesNV", 5266, &[one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectGetHitKindNV", 5267, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectGetPrimitiveIndexNV", 5268, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectGetGeometryIndexNV", 5269, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectGetInstanceIdNV", 5270, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectGetInstanceCustomIndexNV", 5271, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectGetWorldRayDirectionNV", 5272, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectGetWorldRayOriginNV", 5273, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectGetRayTMaxNV", 5274, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectGetRayTMinNV", 5275, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectIsEmptyNV", 5276, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectIsHitNV", 5277, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpHitObjectIsMissNV", 5278, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpReorderThreadWithHitObjectNV", 5279, &[one(K::IdRef), optional(K::IdRef), optional(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpReorderThreadWithHintNV", 5280, &[one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpTypeHitObjectNV", 5281, &[one(K::IdResult)]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("OpImageSampleFootprintNV", 5283, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::ImageOperands)]).capabilities(&[C::ImageFootprintNV]).extensions(&["SPV_NV_shader_image_footprint"]).never_core(),
-    entry("OpTypeVectorIdEXT", 5288, &[one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::CooperativeVectorNV, C::LongVectorEXT]).aliases(&["OpTypeCooperativeVectorNV"]).never_core(),
-    entry("OpCooperativeVectorMatrixMulNV", 5289, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef), optional(K::CooperativeMatrixOperands)]).capabilities(&[C::CooperativeVectorNV]).never_core(),
-    entry("OpCooperativeVectorOuterProductAccumulateNV", 5290, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef)]).capabilities(&[C::CooperativeVectorTrainingNV]).never_core(),
-    entry("OpCooperativeVectorReduceSumAccumulateNV", 5291, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::CooperativeVectorTrainingNV]).never_core(),
-    entry("OpCooperativeVectorMatrixMulAddNV", 5292, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef), optional(K::CooperativeMatrixOperands)]).capabilities(&[C::CooperativeVectorNV]).never_core(),
-    entry("OpCooperativeMatrixConvertNV", 5293, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::CooperativeMatrixConversionsNV]).never_core(),
-    entry("OpEmitMeshTasksEXT", 5294, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef)]).capabilities(&[C::MeshShadingEXT]).never_core(),
-    entry("OpSetMeshOutputsEXT", 5295, &[one(K::IdRef), one(K::IdRef)]).capabilities(&[C::MeshShadingEXT]).never_core(),
-    entry("OpGroupNonUniformPartitionEXT", 5296, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::GroupNonUniformPartitionedEXT]).aliases(&["OpGroupNonUniformPartitionNV"]).never_core(),
-    entry("OpWritePackedPrimitiveIndices4x8NV", 5299, &[one(K::IdRef), one(K::IdRef)]).capabilities(&[C::MeshShadingNV]).extensions(&["SPV_NV_mesh_shader"]).never_core(),
-    entry("OpFetchMicroTriangleVertexPositionNV", 5300, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::DisplacementMicromapNV]).never_core(),
-    entry("OpFetchMicroTriangleVertexBarycentricNV", 5301, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::DisplacementMicromapNV]).never_core(),
-    entry("OpCooperativeVectorLoadNV", 5302, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), optional(K::MemoryAccess)]).capabilities(&[C::CooperativeVectorNV]).never_core(),
-    entry("OpCooperativeVectorStoreNV", 5303, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::MemoryAccess)]).capabilities(&[C::CooperativeVectorNV]).never_core(),
-    entry("OpHitObjectRecordFromQueryEXT", 5304, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectRecordMissEXT", 5305, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectRecordMissMotionEXT", 5306, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT, C::RayTracingMotionBlurNV]).never_core(),
-    entry("OpHitObjectGetIntersectionTriangleVertexPositionsEXT", 5307, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectGetRayFlagsEXT", 5308, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectSetShaderBindingTableRecordIndexEXT", 5309, &[one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectReorderExecuteShaderEXT", 5310, &[one(K::IdRef), one(K::IdRef), optional(K::IdRef), optional(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectTraceReorderExecuteEXT", 5311, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef), optional(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectTraceMotionReorderExecuteEXT", 5312, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef), optional(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT, C::RayTracingMotionBlurNV]).never_core(),
-    entry("OpTypeHitObjectEXT", 5313, &[one(K::IdResult)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpReorderThreadWithHintEXT", 5314, &[one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpReorderThreadWithHitObjectEXT", 5315, &[one(K::IdRef), optional(K::IdRef), optional(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectTraceRayEXT", 5316, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectTraceRayMotionEXT", 5317, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT, C::RayTracingMotionBlurNV]).never_core(),
-    entry("OpHitObjectRecordEmptyEXT", 5318, &[one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectExecuteShaderEXT", 5319, &[one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectGetCurrentTimeEXT", 5320, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT, C::RayTracingMotionBlurNV]).never_core(),
-    entry("OpHitObjectGetAttributesEXT", 5321, &[one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectGetHitKindEXT", 5322, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectGetPrimitiveIndexEXT", 5323, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectGetGeometryIndexEXT", 5324, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectGetInstanceIdEXT", 5325, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectGetInstanceCustomIndexEXT", 5326, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectGetObjectRayOriginEXT", 5327, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectGetObjectRayDirectionEXT", 5328, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectGetWorldRayDirectionEXT", 5329, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectGetWorldRayOriginEXT", 5330, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectGetObjectToWorldEXT", 5331, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectGetWorldToObjectEXT", 5332, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectGetRayTMaxEXT", 5333, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpReportIntersectionKHR", 5334, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).extensions(&["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"]).aliases(&["OpReportIntersectionNV"]).never_core(),
-    entry("OpIgnoreIntersectionNV", 5335, &[]).capabilities(&[C::RayTracingNV]).extensions(&["SPV_NV_ray_tracing"]).never_core(),
-    entry("OpTerminateRayNV", 5336, &[]).capabilities(&[C::RayTracingNV]).extensions(&["SPV_NV_ray_tracing"]).never_core(),
-    entry("OpTraceNV", 5337, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayTracingNV]).extensions(&["SPV_NV_ray_tracing"]).never_core(),
-    entry("OpTraceMotionNV", 5338, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayTracingMotionBlurNV]).extensions(&["SPV_NV_ray_tracing_motion_blur"]).never_core(),
-    entry("OpTraceRayMotionNV", 5339, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayTracingMotionBlurNV]).extensions(&["SPV_NV_ray_tracing_motion_blur"]).never_core(),
-    entry("OpRayQueryGetIntersectionTriangleVertexPositionsKHR", 5340, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayQueryPositionFetchKHR]).never_core(),
-    entry("OpTypeAccelerationStructureKHR", 5341, &[one(K::IdResult)]).capabilities(&[C::RayTracingNV, C::RayTracingKHR, C::RayQueryKHR, C::DisplacementMicromapNV]).extensions(&["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing", "SPV_KHR_ray_query", "SPV_NV_displacement_micromap"]).aliases(&["OpTypeAccelerationStructureNV"]).never_core(),
-    entry("OpExecuteCallableNV", 5344, &[one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayTracingNV]).extensions(&["SPV_NV_ray_tracing"]).never_core(),
-    entry("OpRayQueryGetIntersectionClusterIdNV", 5345, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayTracingClusterAccelerationStructureNV]).aliases(&["OpRayQueryGetClusterIdNV"]).never_core(),
-    entry("OpHitObjectGetClusterIdNV", 5346, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::RayTracingClusterAccelerationStructureNV]).never_core(),
-    entry("OpHitObjectGetRayTMinEXT", 5347, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectGetShaderBindingTableRecordIndexEXT", 5348, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectGetShaderRecordBufferHandleEXT", 5349, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectIsEmptyEXT", 5350, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectIsHitEXT", 5351, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpHitObjectIsMissEXT", 5352, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("OpTypeCooperativeMatrixNV", 5358, &[one(K::IdResult), one(K::IdRef), one(K::IdScope), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::CooperativeMatrixNV]).extensions(&["SPV_NV_cooperative_matrix"]).never_core(),
-    entry("OpCooperativeMatrixLoadNV", 5359, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::MemoryAccess)]).capabilities(&[C::CooperativeMatrixNV]).extensions(&["SPV_NV_cooperative_matrix"]).never_core(),
-    entry("OpCooperativeMatrixStoreNV", 5360, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::MemoryAccess)]).capabilities(&[C::CooperativeMatrixNV]).extensions(&["SPV_NV_cooperative_matrix"]).never_core(),
-    entry("OpCooperativeMatrixMulAddNV", 5361, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::CooperativeMatrixNV]).extensions(&["SPV_NV_cooperative_matrix"]).never_core(),
-    entry("OpCooperativeMatrixLengthNV", 5362, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::CooperativeMatrixNV]).extensions(&["SPV_NV_cooperative_matrix"]).never_core(),
-    entry("OpBeginInvocationInterlockEXT", 5364, &[]).capabilities(&[C::FragmentShaderSampleInterlockEXT, C::FragmentShaderPixelInterlockEXT, C::FragmentShaderShadingRateInterlockEXT]).extensions(&["SPV_EXT_fragment_shader_interlock"]).never_core(),
-    entry("OpEndInvocationInterlockEXT", 5365, &[]).capabilities(&[C::FragmentShaderSampleInterlockEXT, C::FragmentShaderPixelInterlockEXT, C::FragmentShaderShadingRateInterlockEXT]).extensions(&["SPV_EXT_fragment_shader_interlock"]).never_core(),
-    entry("OpCooperativeMatrixReduceNV", 5366, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::CooperativeMatrixReduce), one(K::IdRef)]).capabilities(&[C::CooperativeMatrixReductionsNV]).never_core(),
-    entry("OpCooperativeMatrixLoadTensorNV", 5367, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::MemoryAccess), one(K::TensorAddressingOperands)]).capabilities(&[C::CooperativeMatrixTensorAddressingNV]).never_core(),
-    entry("OpCooperativeMatrixStoreTensorNV", 5368, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::MemoryAccess), one(K::TensorAddressingOperands)]).capabilities(&[C::CooperativeMatrixTensorAddressingNV]).never_core(),
-    entry("OpCooperativeMatrixPerElementOpNV", 5369, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), many(K::IdRef)]).capabilities(&[C::CooperativeMatrixPerElementOperationsNV]).never_core(),
-    entry("OpTypeTensorLayoutNV", 5370, &[one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::TensorAddressingNV]).never_core(),
-    entry("OpTypeTensorViewNV", 5371, &[one(K::IdResult), one(K::IdRef), one(K::IdRef), many(K::IdRef)]).capabilities(&[C::TensorAddressingNV]).never_core(),
-    entry("OpCreateTensorLayoutNV", 5372, &[one(K::IdResultType), one(K::IdResult)]).capabilities(&[C::TensorAddressingNV]).never_core(),
-    entry("OpTensorLayoutSetDimensionNV", 5373, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), many(K::IdRef)]).capabilities(&[C::TensorAddressingNV]).never_core(),
-    entry("OpTensorLayoutSetStrideNV", 5374, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), many(K::IdRef)]).capabilities(&[C::TensorAddressingNV]).never_core(),
-    entry("OpTensorLayoutSliceNV", 5375, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), many(K::IdRef)]).capabilities(&[C::TensorAddressingNV]).never_core(),
-    entry("OpTensorLayoutSetClampValueNV", 5376, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::TensorAddressingNV]).never_core(),
-    entry("OpCreateTensorViewNV", 5377, &[one(K::IdResultType), one(K::IdResult)]).capabilities(&[C::TensorAddressingNV]).never_core(),
-    entry("OpTensorViewSetDimensionNV", 5378, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), many(K::IdRef)]).capabilities(&[C::TensorAddressingNV]).never_core(),
-    entry("OpTensorViewSetStrideNV", 5379, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), many(K::IdRef)]).capabilities(&[C::TensorAddressingNV]).never_core(),
-    entry("OpDemoteToHelperInvocation", 5380, &[]).capabilities(&[C::DemoteToHelperInvocation]).aliases(&["OpDemoteToHelperInvocationEXT"]).since(6),
-    entry("OpIsHelperInvocationEXT", 5381, &[one(K::IdResultType), one(K::IdResult)]).capabilities(&[C::DemoteToHelperInvocation]).extensions(&["SPV_EXT_demote_to_helper_invocation"]).never_core(),
-    entry("OpTensorViewSetClipNV", 5382, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::TensorAddressingNV]).never_core(),
-    entry("OpTensorLayoutSetBlockSizeNV", 5384, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), many(K::IdRef)]).capabilities(&[C::TensorAddressingNV]).never_core(),
-    entry("OpCooperativeMatrixTransposeNV", 5390, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::CooperativeMatrixConversionsNV]).never_core(),
-    entry("OpConvertUToImageNV", 5391, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::BindlessTextureNV]).never_core(),
-    entry("OpConvertUToSamplerNV", 5392, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::BindlessTextureNV]).never_core(),
-    entry("OpConvertImageToUNV", 5393, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::BindlessTextureNV]).never_core(),
-    entry("OpConvertSamplerToUNV", 5394, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::BindlessTextureNV]).never_core(),
-    entry("OpConvertUToSampledImageNV", 5395, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::BindlessTextureNV]).never_core(),
-    entry("OpConvertSampledImageToUNV", 5396, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::BindlessTextureNV]).never_core(),
-    entry("OpSamplerImageAddressingModeNV", 5397, &[one(K::LiteralInteger)]).capabilities(&[C::BindlessTextureNV]).never_core(),
-    entry("OpRawAccessChainNV", 5398, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::RawAccessChainOperands)]).capabilities(&[C::RawAccessChainsNV]).never_core(),
-    entry("OpRayQueryGetIntersectionSpherePositionNV", 5427, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayTracingSpheresGeometryNV]).never_core(),
-    entry("OpRayQueryGetIntersectionSphereRadiusNV", 5428, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayTracingSpheresGeometryNV]).never_core(),
-    entry("OpRayQueryGetIntersectionLSSPositionsNV", 5429, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayTracingLinearSweptSpheresGeometryNV]).never_core(),
-    entry("OpRayQueryGetIntersectionLSSRadiiNV", 5430, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayTracingLinearSweptSpheresGeometryNV]).never_core(),
-    entry("OpRayQueryGetIntersectionLSSHitValueNV", 5431, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayTracingLinearSweptSpheresGeometryNV]).never_core(),
-    entry("OpHitObjectGetSpherePositionNV", 5432, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::RayTracingSpheresGeometryNV]).never_core(),
-    entry("OpHitObjectGetSphereRadiusNV", 5433, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::RayTracingSpheresGeometryNV]).never_core(),
-    entry("OpHitObjectGetLSSPositionsNV", 5434, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::RayTracingLinearSweptSpheresGeometryNV]).never_core(),
-    entry("OpHitObjectGetLSSRadiiNV", 5435, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::RayTracingLinearSweptSpheresGeometryNV]).never_core(),
-    entry("OpHitObjectIsSphereHitNV", 5436, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::RayTracingSpheresGeometryNV]).never_core(),
-    entry("OpHitObjectIsLSSHitNV", 5437, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::RayTracingLinearSweptSpheresGeometryNV]).never_core(),
-    entry("OpRayQueryIsSphereHitNV", 5438, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayTracingSpheresGeometryNV]).never_core(),
-    entry("OpRayQueryIsLSSHitNV", 5439, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayTracingLinearSweptSpheresGeometryNV]).never_core(),
-    entry("OpSubgroupShuffleINTEL", 5571, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupShuffleINTEL]).never_core(),
-    entry("OpSubgroupShuffleDownINTEL", 5572, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupShuffleINTEL]).never_core(),
-    entry("OpSubgroupShuffleUpINTEL", 5573, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupShuffleINTEL]).never_core(),
-    entry("OpSubgroupShuffleXorINTEL", 5574, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupShuffleINTEL]).never_core(),
-    entry("OpSubgroupBlockReadINTEL", 5575, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupBufferBlockIOINTEL]).never_core(),
-    entry("OpSubgroupBlockWriteINTEL", 5576, &[one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupBufferBlockIOINTEL]).never_core(),
-    entry("OpSubgroupImageBlockReadINTEL", 5577, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupImageBlockIOINTEL]).never_core(),
-    entry("OpSubgroupImageBlockWriteINTEL", 5578, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupImageBlockIOINTEL]).never_core(),
-    entry("OpSubgroupImageMediaBlockReadINTEL", 5580, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupImageMediaBlockIOINTEL]).never_core(),
-    entry("OpSubgroupImageMediaBlockWriteINTEL", 5581, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupImageMediaBlockIOINTEL]).never_core(),
-    entry("OpUCountLeadingZerosINTEL", 5585, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::IntegerFunctions2INTEL]).never_core(),
-    entry("OpUCountTrailingZerosINTEL", 5586, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::IntegerFunctions2INTEL]).never_core(),
-    entry("OpAbsISubINTEL", 5587, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::IntegerFunctions2INTEL]).never_core(),
-    entry("OpAbsUSubINTEL", 5588, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::IntegerFunctions2INTEL]).never_core(),
-    entry("OpIAddSatINTEL", 5589, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::IntegerFunctions2INTEL]).never_core(),
-    entry("OpUAddSatINTEL", 5590, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::IntegerFunctions2INTEL]).never_core(),
-    entry("OpIAverageINTEL", 5591, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::IntegerFunctions2INTEL]).never_core(),
-    entry("OpUAverageINTEL", 5592, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::IntegerFunctions2INTEL]).never_core(),
-    entry("OpIAverageRoundedINTEL", 5593, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::IntegerFunctions2INTEL]).never_core(),
-    entry("OpUAverageRoundedINTEL", 5594, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::IntegerFunctions2INTEL]).never_core(),
-    entry("OpISubSatINTEL", 5595, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::IntegerFunctions2INTEL]).never_core(),
-    entry("OpUSubSatINTEL", 5596, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::IntegerFunctions2INTEL]).never_core(),
-    entry("OpIMul32x16INTEL", 5597, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::IntegerFunctions2INTEL]).never_core(),
-    entry("OpUMul32x16INTEL", 5598, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::IntegerFunctions2INTEL]).never_core(),
-    entry("OpConstantFunctionPointerINTEL", 5600, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::FunctionPointersINTEL]).extensions(&["SPV_INTEL_function_pointers"]).never_core(),
-    entry("OpFunctionPointerCallINTEL", 5601, &[one(K::IdResultType), one(K::IdResult), many(K::IdRef)]).capabilities(&[C::FunctionPointersINTEL]).extensions(&["SPV_INTEL_function_pointers"]).never_core(),
-    entry("OpAsmTargetINTEL", 5609, &[one(K::IdResult), one(K::LiteralString)]).capabilities(&[C::AsmINTEL]).never_core(),
-    entry("OpAsmINTEL", 5610, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::LiteralString), one(K::LiteralString)]).capabilities(&[C::AsmINTEL]).never_core(),
-    entry("OpAsmCallINTEL", 5611, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), many(K::IdRef)]).capabilities(&[C::AsmINTEL]).never_core(),
-    entry("OpAtomicFMinEXT", 5614, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdScope), one(K::IdMemorySemantics), one(K::IdRef)]).capabilities(&[C::AtomicFloat16MinMaxEXT, C::AtomicFloat32MinMaxEXT, C::AtomicFloat64MinMaxEXT, C::AtomicFloat16VectorNV]).never_core(),
-    entry("OpAtomicFMaxEXT", 5615, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdScope), one(K::IdMemorySemantics), one(K::IdRef)]).capabilities(&[C::AtomicFloat16MinMaxEXT, C::AtomicFloat32MinMaxEXT, C::AtomicFloat64MinMaxEXT, C::AtomicFloat16VectorNV]).never_core(),
-    entry("OpAssumeTrueKHR", 5630, &[one(K::IdRef)]).capabilities(&[C::ExpectAssumeKHR]).extensions(&["SPV_KHR_expect_assume"]).never_core(),
-    entry("OpExpectKHR", 5631, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ExpectAssumeKHR]).extensions(&["SPV_KHR_expect_assume"]).never_core(),
-    entry("OpDecorateString", 5632, &[one(K::IdRef), one(K::Decoration)]).extensions(&["SPV_GOOGLE_decorate_string", "SPV_GOOGLE_hlsl_functionality1"]).aliases(&["OpDecorateStringGOOGLE"]).since(4),
-    entry("OpMemberDecorateString", 5633, &[one(K::IdRef), one(K::LiteralInteger), one(K::Decoration)]).extensions(&["SPV_GOOGLE_decorate_string", "SPV_GOOGLE_hlsl_functionality1"]).aliases(&["OpMemberDecorateStringGOOGLE"]).since(4),
-    entry("OpVmeImageINTEL", 5699, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpTypeVmeImageINTEL", 5700, &[one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpTypeAvcImePayloadINTEL", 5701, &[one(K::IdResult)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpTypeAvcRefPayloadINTEL", 5702, &[one(K::IdResult)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpTypeAvcSicPayloadINTEL", 5703, &[one(K::IdResult)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpTypeAvcMcePayloadINTEL", 5704, &[one(K::IdResult)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpTypeAvcMceResultINTEL", 5705, &[one(K::IdResult)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpTypeAvcImeResultINTEL", 5706, &[one(K::IdResult)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpTypeAvcImeResultSingleReferenceStreamoutINTEL", 5707, &[one(K::IdResult)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpTypeAvcImeResultDualReferenceStreamoutINTEL", 5708, &[one(K::IdResult)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpTypeAvcImeSingleReferenceStreaminINTEL", 5709, &[one(K::IdResult)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpTypeAvcImeDualReferenceStreaminINTEL", 5710, &[one(K::IdResult)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpTypeAvcRefResultINTEL", 5711, &[one(K::IdResult)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpTypeAvcSicResultINTEL", 5712, &[one(K::IdResult)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL", 5713, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL", 5714, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceGetDefaultInterShapePenaltyINTEL", 5715, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceSetInterShapePenaltyINTEL", 5716, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL", 5717, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceSetInterDirectionPenaltyINTEL", 5718, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL", 5719, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL, C::SubgroupAvcMotionEstimationIntraINTEL]).never_core(),
-    entry("OpSubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL", 5720, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL", 5721, &[one(K::IdResultType), one(K::IdResult)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL", 5722, &[one(K::IdResultType), one(K::IdResult)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL", 5723, &[one(K::IdResultType), one(K::IdResult)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceSetMotionVectorCostFunctionINTEL", 5724, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL", 5725, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL, C::SubgroupAvcMotionEstimationIntraINTEL]).never_core(),
-    entry("OpSubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL", 5726, &[one(K::IdResultType), one(K::IdResult)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL, C::SubgroupAvcMotionEstimationIntraINTEL]).never_core(),
-    entry("OpSubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL", 5727, &[one(K::IdResultType), one(K::IdResult)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL, C::SubgroupAvcMotionEstimationChromaINTEL]).never_core(),
-    entry("OpSubgroupAvcMceSetAcOnlyHaarINTEL", 5728, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL", 5729, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL", 5730, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL", 5731, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceConvertToImePayloadINTEL", 5732, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceConvertToImeResultINTEL", 5733, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceConvertToRefPayloadINTEL", 5734, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceConvertToRefResultINTEL", 5735, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceConvertToSicPayloadINTEL", 5736, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceConvertToSicResultINTEL", 5737, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceGetMotionVectorsINTEL", 5738, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceGetInterDistortionsINTEL", 5739, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceGetBestInterDistortionsINTEL", 5740, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceGetInterMajorShapeINTEL", 5741, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceGetInterMinorShapeINTEL", 5742, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceGetInterDirectionsINTEL", 5743, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceGetInterMotionVectorCountINTEL", 5744, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceGetInterReferenceIdsINTEL", 5745, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL", 5746, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeInitializeINTEL", 5747, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeSetSingleReferenceINTEL", 5748, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeSetDualReferenceINTEL", 5749, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeRefWindowSizeINTEL", 5750, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeAdjustRefOffsetINTEL", 5751, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeConvertToMcePayloadINTEL", 5752, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeSetMaxMotionVectorCountINTEL", 5753, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeSetUnidirectionalMixDisableINTEL", 5754, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeSetEarlySearchTerminationThresholdINTEL", 5755, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeSetWeightedSadINTEL", 5756, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeEvaluateWithSingleReferenceINTEL", 5757, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeEvaluateWithDualReferenceINTEL", 5758, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL", 5759, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL", 5760, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL", 5761, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL", 5762, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL", 5763, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL", 5764, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeConvertToMceResultINTEL", 5765, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeGetSingleReferenceStreaminINTEL", 5766, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeGetDualReferenceStreaminINTEL", 5767, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeStripSingleReferenceStreamoutINTEL", 5768, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeStripDualReferenceStreamoutINTEL", 5769, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL", 5770, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL", 5771, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL", 5772, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL", 5773, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL", 5774, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL", 5775, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeGetBorderReachedINTEL", 5776, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeGetTruncatedSearchIndicationINTEL", 5777, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL", 5778, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL", 5779, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL", 5780, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcFmeInitializeINTEL", 5781, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcBmeInitializeINTEL", 5782, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcRefConvertToMcePayloadINTEL", 5783, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcRefSetBidirectionalMixDisableINTEL", 5784, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcRefSetBilinearFilterEnableINTEL", 5785, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcRefEvaluateWithSingleReferenceINTEL", 5786, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcRefEvaluateWithDualReferenceINTEL", 5787, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcRefEvaluateWithMultiReferenceINTEL", 5788, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL", 5789, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcRefConvertToMceResultINTEL", 5790, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcSicInitializeINTEL", 5791, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcSicConfigureSkcINTEL", 5792, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcSicConfigureIpeLumaINTEL", 5793, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL, C::SubgroupAvcMotionEstimationIntraINTEL]).never_core(),
-    entry("OpSubgroupAvcSicConfigureIpeLumaChromaINTEL", 5794, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL, C::SubgroupAvcMotionEstimationChromaINTEL]).never_core(),
-    entry("OpSubgroupAvcSicGetMotionVectorMaskINTEL", 5795, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcSicConvertToMcePayloadINTEL", 5796, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcSicSetIntraLumaShapePenaltyINTEL", 5797, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcSicSetIntraLumaModeCostFunctionINTEL", 5798, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL, C::SubgroupAvcMotionEstimationIntraINTEL]).never_core(),
-    entry("OpSubgroupAvcSicSetIntraChromaModeCostFunctionINTEL", 5799, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL, C::SubgroupAvcMotionEstimationChromaINTEL]).never_core(),
-    entry("OpSubgroupAvcSicSetBilinearFilterEnableINTEL", 5800, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcSicSetSkcForwardTransformEnableINTEL", 5801, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcSicSetBlockBasedRawSkipSadINTEL", 5802, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcSicEvaluateIpeINTEL", 5803, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL, C::SubgroupAvcMotionEstimationIntraINTEL]).never_core(),
-    entry("OpSubgroupAvcSicEvaluateWithSingleReferenceINTEL", 5804, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcSicEvaluateWithDualReferenceINTEL", 5805, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcSicEvaluateWithMultiReferenceINTEL", 5806, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL", 5807, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcSicConvertToMceResultINTEL", 5808, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcSicGetIpeLumaShapeINTEL", 5809, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL, C::SubgroupAvcMotionEstimationIntraINTEL]).never_core(),
-    entry("OpSubgroupAvcSicGetBestIpeLumaDistortionINTEL", 5810, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL, C::SubgroupAvcMotionEstimationIntraINTEL]).never_core(),
-    entry("OpSubgroupAvcSicGetBestIpeChromaDistortionINTEL", 5811, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpSubgroupAvcSicGetPackedIpeLumaModesINTEL", 5812, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL, C::SubgroupAvcMotionEstimationIntraINTEL]).never_core(),
-    entry("OpSubgroupAvcSicGetIpeChromaModeINTEL", 5813, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL, C::SubgroupAvcMotionEstimationChromaINTEL]).never_core(),
-    entry("OpSubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL", 5814, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL, C::SubgroupAvcMotionEstimationIntraINTEL]).never_core(),
-    entry("OpSubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL", 5815, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL, C::SubgroupAvcMotionEstimationIntraINTEL]).never_core(),
-    entry("OpSubgroupAvcSicGetInterRawSadsINTEL", 5816, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::SubgroupAvcMotionEstimationINTEL]).never_core(),
-    entry("OpVariableLengthArrayINTEL", 5818, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::VariableLengthArrayINTEL]).never_core(),
-    entry("OpSaveMemoryINTEL", 5819, &[one(K::IdResultType), one(K::IdResult)]).capabilities(&[C::VariableLengthArrayINTEL]).never_core(),
-    entry("OpRestoreMemoryINTEL", 5820, &[one(K::IdRef)]).capabilities(&[C::VariableLengthArrayINTEL]).never_core(),
-    entry("OpArbitraryFloatSinCosPiALTERA", 5840, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).aliases(&["OpArbitraryFloatSinCosPiINTEL"]).never_core(),
-    entry("OpArbitraryFloatCastALTERA", 5841, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).aliases(&["OpArbitraryFloatCastINTEL"]).never_core(),
-    entry("OpArbitraryFloatCastFromIntALTERA", 5842, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).aliases(&["OpArbitraryFloatCastFromIntINTEL"]).never_core(),
-    entry("OpArbitraryFloatCastToIntALTERA", 5843, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).aliases(&["OpArbitraryFloatCastToIntINTEL"]).never_core(),
-    entry("OpArbitraryFloatAddALTERA", 5846, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).aliases(&["OpArbitraryFloatAddINTEL"]).never_core(),
-    entry("OpArbitraryFloatSubALTERA", 5847, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).aliases(&["OpArbitraryFloatSubINTEL"]).never_core(),
-    entry("OpArbitraryFloatMulALTERA", 5848, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).aliases(&["OpArbitraryFloatMulINTEL"]).never_core(),
-    entry("OpArbitraryFloatDivALTERA", 5849, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).aliases(&["OpArbitraryFloatDivINTEL"]).never_core(),
-    entry("OpArbitraryFloatGTALTERA", 5850, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::IdRef), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).aliases(&["OpArbitraryFloatGTINTEL"]).never_core(),
-    entry("OpArbitraryFloatGEALTERA", 5851, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::IdRef), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).aliases(&["OpArbitraryFloatGEINTEL"]).never_core(),
-    entry("OpArbitraryFloatLTALTERA", 5852, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::IdRef), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).aliases(&["OpArbitraryFloatLTINTEL"]).never_core(),
-    entry("OpArbitraryFloatLEALTERA", 5853, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::IdRef), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).aliases(&["OpArbitraryFloatLEINTEL"]).never_core(),
-    entry("OpArbitraryFloatEQALTERA", 5854, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::IdRef), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).aliases(&["OpArbitraryFloatEQINTEL"]).never_core(),
-    entry("OpArbitraryFloatRecipALTERA", 5855, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).aliases(&["OpArbitraryFloatRecipINTEL"]).never_core(),
-    entry("OpArbitraryFloatRSqrtALTERA", 5856, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).aliases(&["OpArbitraryFloatRSqrtINTEL"]).never_core(),
-    entry("OpArbitraryFloatCbrtALTERA", 5857, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).aliases(&["OpArbitraryFloatCbrtINTEL"]).never_core(),
-    entry("OpArbitraryFloatHypotALTERA", 5858, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).aliases(&["OpArbitraryFloatHypotINTEL"]).never_core(),
-    entry("OpArbitraryFloatSqrtALTERA", 5859, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).aliases(&["OpArbitraryFloatSqrtINTEL"]).never_core(),
-    entry("OpArbitraryFloatLogINTEL", 5860, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).never_core(),
-    entry("OpArbitraryFloatLog2INTEL", 5861, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).never_core(),
-    entry("OpArbitraryFloatLog10INTEL", 5862, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).never_core(),
-    entry("OpArbitraryFloatLog1pINTEL", 5863, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).never_core(),
-    entry("OpArbitraryFloatExpINTEL", 5864, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).never_core(),
-    entry("OpArbitraryFloatExp2INTEL", 5865, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).never_core(),
-    entry("OpArbitraryFloatExp10INTEL", 5866, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).never_core(),
-    entry("OpArbitraryFloatExpm1INTEL", 5867, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).never_core(),
-    entry("OpArbitraryFloatSinINTEL", 5868, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).never_core(),
-    entry("OpArbitraryFloatCosINTEL", 5869, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).never_core(),
-    entry("OpArbitraryFloatSinCosINTEL", 5870, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).never_core(),
-    entry("OpArbitraryFloatSinPiINTEL", 5871, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).never_core(),
-    entry("OpArbitraryFloatCosPiINTEL", 5872, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).never_core(),
-    entry("OpArbitraryFloatASinINTEL", 5873, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).never_core(),
-    entry("OpArbitraryFloatASinPiINTEL", 5874, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).never_core(),
-    entry("OpArbitraryFloatACosINTEL", 5875, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).never_core(),
-    entry("OpArbitraryFloatACosPiINTEL", 5876, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).never_core(),
-    entry("OpArbitraryFloatATanINTEL", 5877, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).never_core(),
-    entry("OpArbitraryFloatATanPiINTEL", 5878, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).never_core(),
-    entry("OpArbitraryFloatATan2INTEL", 5879, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).never_core(),
-    entry("OpArbitraryFloatPowINTEL", 5880, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).never_core(),
-    entry("OpArbitraryFloatPowRINTEL", 5881, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).never_core(),
-    entry("OpArbitraryFloatPowNINTEL", 5882, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFloatingPointALTERA]).never_core(),
-    entry("OpLoopControlINTEL", 5887, &[many(K::LiteralInteger)]).capabilities(&[C::UnstructuredLoopControlsINTEL]).extensions(&["SPV_INTEL_unstructured_loop_controls"]).never_core(),
-    entry("OpAliasDomainDeclINTEL", 5911, &[one(K::IdResult), optional(K::IdRef)]).capabilities(&[C::MemoryAccessAliasingINTEL]).extensions(&["SPV_INTEL_memory_access_aliasing"]).never_core(),
-    entry("OpAliasScopeDeclINTEL", 5912, &[one(K::IdResult), one(K::IdRef), optional(K::IdRef)]).capabilities(&[C::MemoryAccessAliasingINTEL]).extensions(&["SPV_INTEL_memory_access_aliasing"]).never_core(),
-    entry("OpAliasScopeListDeclINTEL", 5913, &[one(K::IdResult), many(K::IdRef)]).capabilities(&[C::MemoryAccessAliasingINTEL]).extensions(&["SPV_INTEL_memory_access_aliasing"]).never_core(),
-    entry("OpFixedSqrtALTERA", 5923, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFixedPointALTERA]).aliases(&["OpFixedSqrtINTEL"]).never_core(),
-    entry("OpFixedRecipALTERA", 5924, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFixedPointALTERA]).aliases(&["OpFixedRecipINTEL"]).never_core(),
-    entry("OpFixedRsqrtALTERA", 5925, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFixedPointALTERA]).aliases(&["OpFixedRsqrtINTEL"]).never_core(),
-    entry("OpFixedSinALTERA", 5926, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFixedPointALTERA]).aliases(&["OpFixedSinINTEL"]).never_core(),
-    entry("OpFixedCosALTERA", 5927, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFixedPointALTERA]).aliases(&["OpFixedCosINTEL"]).never_core(),
-    entry("OpFixedSinCosALTERA", 5928, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFixedPointALTERA]).aliases(&["OpFixedSinCosINTEL"]).never_core(),
-    entry("OpFixedSinPiALTERA", 5929, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFixedPointALTERA]).aliases(&["OpFixedSinPiINTEL"]).never_core(),
-    entry("OpFixedCosPiALTERA", 5930, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFixedPointALTERA]).aliases(&["OpFixedCosPiINTEL"]).never_core(),
-    entry("OpFixedSinCosPiALTERA", 5931, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFixedPointALTERA]).aliases(&["OpFixedSinCosPiINTEL"]).never_core(),
-    entry("OpFixedLogALTERA", 5932, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFixedPointALTERA]).aliases(&["OpFixedLogINTEL"]).never_core(),
-    entry("OpFixedExpALTERA", 5933, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::ArbitraryPrecisionFixedPointALTERA]).aliases(&["OpFixedExpINTEL"]).never_core(),
-    entry("OpPtrCastToCrossWorkgroupALTERA", 5934, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::USMStorageClassesALTERA]).aliases(&["OpPtrCastToCrossWorkgroupINTEL"]).never_core(),
-    entry("OpCrossWorkgroupCastToPtrALTERA", 5938, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::USMStorageClassesALTERA]).aliases(&["OpCrossWorkgroupCastToPtrINTEL"]).never_core(),
-    entry("OpReadPipeBlockingALTERA", 5946, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::BlockingPipesALTERA]).aliases(&["OpReadPipeBlockingINTEL"]).never_core(),
-    entry("OpWritePipeBlockingALTERA", 5947, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::BlockingPipesALTERA]).aliases(&["OpWritePipeBlockingINTEL"]).never_core(),
-    entry("OpFPGARegALTERA", 5949, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::FPGARegALTERA]).aliases(&["OpFPGARegINTEL"]).never_core(),
-    entry("OpRayQueryGetRayTMinKHR", 6016, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpRayQueryGetRayFlagsKHR", 6017, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpRayQueryGetIntersectionTKHR", 6018, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpRayQueryGetIntersectionInstanceCustomIndexKHR", 6019, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpRayQueryGetIntersectionInstanceIdKHR", 6020, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR", 6021, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpRayQueryGetIntersectionGeometryIndexKHR", 6022, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpRayQueryGetIntersectionPrimitiveIndexKHR", 6023, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpRayQueryGetIntersectionBarycentricsKHR", 6024, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpRayQueryGetIntersectionFrontFaceKHR", 6025, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpRayQueryGetIntersectionCandidateAABBOpaqueKHR", 6026, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpRayQueryGetIntersectionObjectRayDirectionKHR", 6027, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpRayQueryGetIntersectionObjectRayOriginKHR", 6028, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpRayQueryGetWorldRayDirectionKHR", 6029, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpRayQueryGetWorldRayOriginKHR", 6030, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpRayQueryGetIntersectionObjectToWorldKHR", 6031, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpRayQueryGetIntersectionWorldToObjectKHR", 6032, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::RayQueryKHR]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("OpAtomicFAddEXT", 6035, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdScope), one(K::IdMemorySemantics), one(K::IdRef)]).capabilities(&[C::AtomicFloat16AddEXT, C::AtomicFloat32AddEXT, C::AtomicFloat64AddEXT, C::AtomicFloat16VectorNV]).extensions(&["SPV_EXT_shader_atomic_float_add"]).never_core(),
-    entry("OpTypeBufferSurfaceINTEL", 6086, &[one(K::IdResult), one(K::AccessQualifier)]).capabilities(&[C::VectorComputeINTEL]).never_core(),
-    entry("OpTypeStructContinuedINTEL", 6090, &[many(K::IdRef)]).capabilities(&[C::LongCompositesINTEL]).never_core(),
-    entry("OpConstantCompositeContinuedINTEL", 6091, &[many(K::IdRef)]).capabilities(&[C::LongCompositesINTEL]).never_core(),
-    entry("OpSpecConstantCompositeContinuedINTEL", 6092, &[many(K::IdRef)]).capabilities(&[C::LongCompositesINTEL]).never_core(),
-    entry("OpCompositeConstructContinuedINTEL", 6096, &[one(K::IdResultType), one(K::IdResult), many(K::IdRef)]).capabilities(&[C::LongCompositesINTEL]).never_core(),
-    entry("OpConvertFToBF16INTEL", 6116, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::BFloat16ConversionINTEL]).never_core(),
-    entry("OpConvertBF16ToFINTEL", 6117, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::BFloat16ConversionINTEL]).never_core(),
-    entry("OpControlBarrierArriveINTEL", 6142, &[one(K::IdScope), one(K::IdScope), one(K::IdMemorySemantics)]).capabilities(&[C::SplitBarrierINTEL]).never_core(),
-    entry("OpControlBarrierWaitINTEL", 6143, &[one(K::IdScope), one(K::IdScope), one(K::IdMemorySemantics)]).capabilities(&[C::SplitBarrierINTEL]).never_core(),
-    entry("OpArithmeticFenceEXT", 6145, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::ArithmeticFenceEXT]).never_core(),
-    entry("OpTaskSequenceCreateALTERA", 6163, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::TaskSequenceALTERA]).aliases(&["OpTaskSequenceCreateINTEL"]).never_core(),
-    entry("OpTaskSequenceAsyncALTERA", 6164, &[one(K::IdRef), many(K::IdRef)]).capabilities(&[C::TaskSequenceALTERA]).aliases(&["OpTaskSequenceAsyncINTEL"]).never_core(),
-    entry("OpTaskSequenceGetALTERA", 6165, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::TaskSequenceALTERA]).aliases(&["OpTaskSequenceGetINTEL"]).never_core(),
-    entry("OpTaskSequenceReleaseALTERA", 6166, &[one(K::IdRef)]).capabilities(&[C::TaskSequenceALTERA]).aliases(&["OpTaskSequenceReleaseINTEL"]).never_core(),
-    entry("OpTypeTaskSequenceALTERA", 6199, &[one(K::IdResult)]).capabilities(&[C::TaskSequenceALTERA]).aliases(&["OpTypeTaskSequenceINTEL"]).never_core(),
-    entry("OpSubgroupBlockPrefetchINTEL", 6221, &[one(K::IdRef), one(K::IdRef), optional(K::MemoryAccess)]).capabilities(&[C::SubgroupBufferPrefetchINTEL]).never_core(),
-    entry("OpSubgroup2DBlockLoadINTEL", 6231, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Subgroup2DBlockIOINTEL]).never_core(),
-    entry("OpSubgroup2DBlockLoadTransformINTEL", 6232, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Subgroup2DBlockTransformINTEL]).never_core(),
-    entry("OpSubgroup2DBlockLoadTransposeINTEL", 6233, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Subgroup2DBlockTransposeINTEL]).never_core(),
-    entry("OpSubgroup2DBlockPrefetchINTEL", 6234, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Subgroup2DBlockIOINTEL]).never_core(),
-    entry("OpSubgroup2DBlockStoreINTEL", 6235, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Subgroup2DBlockIOINTEL]).never_core(),
-    entry("OpSubgroupMatrixMultiplyAccumulateINTEL", 6237, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::MatrixMultiplyAccumulateOperands)]).capabilities(&[C::SubgroupMatrixMultiplyAccumulateINTEL]).never_core(),
-    entry("OpBitwiseFunctionINTEL", 6242, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::TernaryBitwiseFunctionINTEL]).never_core(),
-    entry("OpUntypedVariableLengthArrayINTEL", 6244, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::UntypedVariableLengthArrayINTEL]).never_core(),
-    entry("OpConditionalExtensionINTEL", 6248, &[one(K::IdRef), one(K::LiteralString)]).capabilities(&[C::SpecConditionalINTEL]).never_core(),
-    entry("OpConditionalEntryPointINTEL", 6249, &[one(K::IdRef), one(K::ExecutionModel), one(K::IdRef), one(K::LiteralString), many(K::IdRef)]).capabilities(&[C::SpecConditionalINTEL]).never_core(),
-    entry("OpConditionalCapabilityINTEL", 6250, &[one(K::IdRef), one(K::Capability)]).capabilities(&[C::SpecConditionalINTEL]).never_core(),
-    entry("OpSpecConstantTargetINTEL", 6251, &[one(K::IdResultType), one(K::IdResult), one(K::LiteralInteger), many(K::LiteralInteger)]).capabilities(&[C::FunctionVariantsINTEL]).never_core(),
-    entry("OpSpecConstantArchitectureINTEL", 6252, &[one(K::IdResultType), one(K::IdResult), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::FunctionVariantsINTEL]).never_core(),
-    entry("OpSpecConstantCapabilitiesINTEL", 6253, &[one(K::IdResultType), one(K::IdResult), many(K::Capability)]).capabilities(&[C::FunctionVariantsINTEL]).never_core(),
-    entry("OpConditionalCopyObjectINTEL", 6254, &[one(K::IdResultType), one(K::IdResult), many(K::IdRef)]).capabilities(&[C::SpecConditionalINTEL]).never_core(),
-    entry("OpGroupIMulKHR", 6401, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::GroupUniformArithmeticKHR]).never_core(),
-    entry("OpGroupFMulKHR", 6402, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::GroupUniformArithmeticKHR]).never_core(),
-    entry("OpGroupBitwiseAndKHR", 6403, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::GroupUniformArithmeticKHR]).never_core(),
-    entry("OpGroupBitwiseOrKHR", 6404, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::GroupUniformArithmeticKHR]).never_core(),
-    entry("OpGroupBitwiseXorKHR", 6405, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::GroupUniformArithmeticKHR]).never_core(),
-    entry("OpGroupLogicalAndKHR", 6406, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::GroupUniformArithmeticKHR]).never_core(),
-    entry("OpGroupLogicalOrKHR", 6407, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::GroupUniformArithmeticKHR]).never_core(),
-    entry("OpGroupLogicalXorKHR", 6408, &[one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::GroupOperation), one(K::IdRef)]).capabilities(&[C::GroupUniformArithmeticKHR]).never_core(),
-    entry("OpRoundFToTF32INTEL", 6426, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::TensorFloat32RoundingINTEL]).never_core(),
-    entry("OpMaskedGatherINTEL", 6428, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::MaskedGatherScatterINTEL]).never_core(),
-    entry("OpMaskedScatterINTEL", 6429, &[one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::IdRef)]).capabilities(&[C::MaskedGatherScatterINTEL]).never_core(),
-    entry("OpConvertHandleToImageINTEL", 6529, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::BindlessImagesINTEL]).never_core(),
-    entry("OpConvertHandleToSamplerINTEL", 6530, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::BindlessImagesINTEL]).never_core(),
-    entry("OpConvertHandleToSampledImageINTEL", 6531, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef)]).capabilities(&[C::BindlessImagesINTEL]).never_core(),
-    entry("OpFDot2MixAcc32VALVE", 6916, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::DotProductFloat16AccFloat32VALVE, C::DotProductBFloat16AccVALVE]).never_core(),
-    entry("OpFDot2MixAcc16VALVE", 6917, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::DotProductFloat16AccFloat16VALVE, C::DotProductBFloat16AccVALVE]).never_core(),
-    entry("OpFDot4MixAcc32VALVE", 6918, &[one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::DotProductFloat8AccFloat32VALVE]).never_core(),];
+    entry((16821, 5), 0, (0, 0)), // OpNop
+    entry((16826, 7), 1, (33, 2)), // OpUndef
+    entry((16833, 17), 2, (13, 1)), // OpSourceContinued
+    entry((16850, 8), 3, (35, 4)), // OpSource
+    entry((16858, 17), 4, (13, 1)), // OpSourceExtension
+    entry((16875, 6), 5, (39, 2)), // OpName
+    entry((16881, 12), 6, (41, 3)), // OpMemberName
+    entry((16893, 8), 7, (44, 2)), // OpString
+    entry((16901, 6), 8, (46, 3)), // OpLine
+    entry((16907, 11), 10, (13, 1)), // OpExtension
+    entry((16918, 15), 11, (44, 2)), // OpExtInstImport
+    entry((16933, 9), 12, (49, 5)), // OpExtInst
+    entry((16942, 13), 14, (54, 2)), // OpMemoryModel
+    entry((16955, 12), 15, (56, 4)), // OpEntryPoint
+    entry((16967, 15), 16, (60, 2)), // OpExecutionMode
+    entry((16982, 12), 17, (62, 1)), // OpCapability
+    entry((16994, 10), 19, (34, 1)), // OpTypeVoid
+    entry((17004, 10), 20, (34, 1)), // OpTypeBool
+    entry((17014, 9), 21, (63, 3)), // OpTypeInt
+    entry((17023, 11), 22, (66, 3)), // OpTypeFloat
+    entry((17034, 12), 23, (69, 3)), // OpTypeVector
+    entry((17046, 12), 24, (69, 3)).with_capabilities((82, 1)), // OpTypeMatrix
+    entry((17058, 11), 25, (72, 9)), // OpTypeImage
+    entry((17069, 13), 26, (34, 1)), // OpTypeSampler
+    entry((17082, 18), 27, (50, 2)), // OpTypeSampledImage
+    entry((17100, 11), 28, (81, 3)), // OpTypeArray
+    entry((17111, 18), 29, (50, 2)).with_capabilities((0, 1)), // OpTypeRuntimeArray
+    entry((17129, 12), 30, (84, 2)), // OpTypeStruct
+    entry((17141, 12), 31, (44, 2)).with_capabilities((10, 1)), // OpTypeOpaque
+    entry((17153, 13), 32, (86, 3)), // OpTypePointer
+    entry((17166, 14), 33, (89, 3)), // OpTypeFunction
+    entry((17180, 11), 34, (34, 1)).with_capabilities((10, 1)), // OpTypeEvent
+    entry((17191, 17), 35, (34, 1)).with_capabilities((169, 1)), // OpTypeDeviceEvent
+    entry((17208, 15), 36, (34, 1)).with_capabilities((170, 1)), // OpTypeReserveId
+    entry((17223, 11), 37, (34, 1)).with_capabilities((169, 1)), // OpTypeQueue
+    entry((17234, 10), 38, (92, 2)).with_capabilities((170, 1)), // OpTypePipe
+    entry((17244, 20), 39, (94, 2)).with_capabilities((23, 2)), // OpTypeForwardPointer
+    entry((17264, 14), 41, (33, 2)), // OpConstantTrue
+    entry((17278, 15), 42, (33, 2)), // OpConstantFalse
+    entry((17293, 10), 43, (96, 3)), // OpConstant
+    entry((17303, 19), 44, (99, 3)), // OpConstantComposite
+    entry((17322, 17), 45, (102, 5)).with_capabilities((200, 1)), // OpConstantSampler
+    entry((17339, 14), 46, (33, 2)), // OpConstantNull
+    entry((17353, 18), 48, (33, 2)), // OpSpecConstantTrue
+    entry((17371, 19), 49, (33, 2)), // OpSpecConstantFalse
+    entry((17390, 14), 50, (96, 3)), // OpSpecConstant
+    entry((17404, 23), 51, (99, 3)), // OpSpecConstantComposite
+    entry((17427, 16), 52, (107, 3)), // OpSpecConstantOp
+    entry((17443, 10), 54, (110, 4)), // OpFunction
+    entry((17453, 19), 55, (33, 2)), // OpFunctionParameter
+    entry((17472, 13), 56, (0, 0)), // OpFunctionEnd
+    entry((17485, 14), 57, (114, 4)), // OpFunctionCall
+    entry((17499, 10), 59, (118, 4)), // OpVariable
+    entry((17509, 19), 60, (122, 5)), // OpImageTexelPointer
+    entry((17528, 6), 61, (127, 4)), // OpLoad
+    entry((17534, 7), 62, (131, 3)), // OpStore
+    entry((17541, 12), 63, (134, 4)), // OpCopyMemory
+    entry((17553, 17), 64, (138, 5)).with_capabilities((201, 2)), // OpCopyMemorySized
+    entry((17570, 13), 65, (114, 4)), // OpAccessChain
+    entry((17583, 21), 66, (114, 4)), // OpInBoundsAccessChain
+    entry((17604, 16), 67, (143, 5)).with_capabilities((203, 4)), // OpPtrAccessChain
+    entry((17620, 13), 68, (148, 4)).with_capabilities((0, 1)), // OpArrayLength
+    entry((17633, 24), 69, (49, 3)).with_capabilities((10, 1)), // OpGenericPtrMemSemantics
+    entry((17657, 24), 70, (143, 5)).with_capabilities((23, 1)), // OpInBoundsPtrAccessChain
+    entry((17681, 10), 71, (152, 2)), // OpDecorate
+    entry((17691, 16), 72, (154, 3)), // OpMemberDecorate
+    entry((17707, 17), 73, (34, 1)), // OpDecorationGroup
+    entry((17724, 15), 74, (90, 2)), // OpGroupDecorate
+    entry((17739, 21), 75, (157, 2)), // OpGroupMemberDecorate
+    entry((17760, 22), 77, (122, 4)), // OpVectorExtractDynamic
+    entry((17782, 21), 78, (122, 5)), // OpVectorInsertDynamic
+    entry((17803, 15), 79, (159, 5)), // OpVectorShuffle
+    entry((17818, 20), 80, (99, 3)), // OpCompositeConstruct
+    entry((17838, 18), 81, (164, 4)), // OpCompositeExtract
+    entry((17856, 17), 82, (159, 5)), // OpCompositeInsert
+    entry((17873, 12), 83, (49, 3)), // OpCopyObject
+    entry((17885, 11), 84, (49, 3)).with_capabilities((82, 1)), // OpTranspose
+    entry((17896, 14), 86, (122, 4)), // OpSampledImage
+    entry((17910, 24), 87, (168, 5)).with_capabilities((0, 1)), // OpImageSampleImplicitLod
+    entry((17934, 24), 88, (173, 5)), // OpImageSampleExplicitLod
+    entry((17958, 28), 89, (178, 6)).with_capabilities((0, 1)), // OpImageSampleDrefImplicitLod
+    entry((17986, 28), 90, (184, 6)).with_capabilities((0, 1)), // OpImageSampleDrefExplicitLod
+    entry((18014, 28), 91, (168, 5)).with_capabilities((0, 1)), // OpImageSampleProjImplicitLod
+    entry((18042, 28), 92, (173, 5)).with_capabilities((0, 1)), // OpImageSampleProjExplicitLod
+    entry((18070, 32), 93, (178, 6)).with_capabilities((0, 1)), // OpImageSampleProjDrefImplicitLod
+    entry((18102, 32), 94, (184, 6)).with_capabilities((0, 1)), // OpImageSampleProjDrefExplicitLod
+    entry((18134, 12), 95, (168, 5)), // OpImageFetch
+    entry((18146, 13), 96, (178, 6)).with_capabilities((0, 1)), // OpImageGather
+    entry((18159, 17), 97, (178, 6)).with_capabilities((0, 1)), // OpImageDrefGather
+    entry((18176, 11), 98, (168, 5)), // OpImageRead
+    entry((18187, 12), 99, (180, 4)), // OpImageWrite
+    entry((18199, 7), 100, (49, 3)), // OpImage
+    entry((18206, 18), 101, (49, 3)).with_capabilities((10, 1)), // OpImageQueryFormat
+    entry((18224, 17), 102, (49, 3)).with_capabilities((10, 1)), // OpImageQueryOrder
+    entry((18241, 19), 103, (122, 4)).with_capabilities((207, 2)), // OpImageQuerySizeLod
+    entry((18260, 16), 104, (49, 3)).with_capabilities((207, 2)), // OpImageQuerySize
+    entry((18276, 15), 105, (122, 4)).with_capabilities((208, 1)), // OpImageQueryLod
+    entry((18291, 18), 106, (49, 3)).with_capabilities((207, 2)), // OpImageQueryLevels
+    entry((18309, 19), 107, (49, 3)).with_capabilities((207, 2)), // OpImageQuerySamples
+    entry((18328, 13), 109, (49, 3)), // OpConvertFToU
+    entry((18341, 13), 110, (49, 3)), // OpConvertFToS
+    entry((18354, 13), 111, (49, 3)), // OpConvertSToF
+    entry((18367, 13), 112, (49, 3)), // OpConvertUToF
+    entry((18380, 10), 113, (49, 3)), // OpUConvert
+    entry((18390, 10), 114, (49, 3)), // OpSConvert
+    entry((18400, 10), 115, (49, 3)), // OpFConvert
+    entry((18410, 15), 116, (49, 3)).with_capabilities((0, 1)), // OpQuantizeToF16
+    entry((18425, 15), 117, (49, 3)).with_capabilities((23, 2)), // OpConvertPtrToU
+    entry((18440, 16), 118, (49, 3)).with_capabilities((10, 1)), // OpSatConvertSToU
+    entry((18456, 16), 119, (49, 3)).with_capabilities((10, 1)), // OpSatConvertUToS
+    entry((18472, 15), 120, (49, 3)).with_capabilities((23, 2)), // OpConvertUToPtr
+    entry((18487, 18), 121, (49, 3)).with_capabilities((10, 1)), // OpPtrCastToGeneric
+    entry((18505, 18), 122, (49, 3)).with_capabilities((10, 1)), // OpGenericCastToPtr
+    entry((18523, 26), 123, (190, 4)).with_capabilities((10, 1)), // OpGenericCastToPtrExplicit
+    entry((18549, 9), 124, (49, 3)), // OpBitcast
+    entry((18558, 9), 126, (49, 3)), // OpSNegate
+    entry((18567, 9), 127, (49, 3)), // OpFNegate
+    entry((18576, 6), 128, (122, 4)), // OpIAdd
+    entry((18582, 6), 129, (122, 4)), // OpFAdd
+    entry((18588, 6), 130, (122, 4)), // OpISub
+    entry((18594, 6), 131, (122, 4)), // OpFSub
+    entry((18600, 6), 132, (122, 4)), // OpIMul
+    entry((18606, 6), 133, (122, 4)), // OpFMul
+    entry((18612, 6), 134, (122, 4)), // OpUDiv
+    entry((18618, 6), 135, (122, 4)), // OpSDiv
+    entry((18624, 6), 136, (122, 4)), // OpFDiv
+    entry((18630, 6), 137, (122, 4)), // OpUMod
+    entry((18636, 6), 138, (122, 4)), // OpSRem
+    entry((18642, 6), 139, (122, 4)), // OpSMod
+    entry((18648, 6), 140, (122, 4)), // OpFRem
+    entry((18654, 6), 141, (122, 4)), // OpFMod
+    entry((18660, 19), 142, (122, 4)), // OpVectorTimesScalar
+    entry((18679, 19), 143, (122, 4)).with_capabilities((82, 1)), // OpMatrixTimesScalar
+    entry((18698, 19), 144, (122, 4)).with_capabilities((82, 1)), // OpVectorTimesMatrix
+    entry((18717, 19), 145, (122, 4)).with_capabilities((82, 1)), // OpMatrixTimesVector
+    entry((18736, 19), 146, (122, 4)).with_capabilities((82, 1)), // OpMatrixTimesMatrix
+    entry((18755, 14), 147, (122, 4)).with_capabilities((82, 1)), // OpOuterProduct
+    entry((18769, 5), 148, (122, 4)), // OpDot
+    entry((18774, 11), 149, (122, 4)), // OpIAddCarry
+    entry((18785, 12), 150, (122, 4)), // OpISubBorrow
+    entry((18797, 14), 151, (122, 4)), // OpUMulExtended
+    entry((18811, 14), 152, (122, 4)), // OpSMulExtended
+    entry((18825, 5), 154, (49, 3)), // OpAny
+    entry((18830, 5), 155, (49, 3)), // OpAll
+    entry((18835, 7), 156, (49, 3)), // OpIsNan
+    entry((18842, 7), 157, (49, 3)), // OpIsInf
+    entry((18849, 10), 158, (49, 3)).with_capabilities((10, 1)), // OpIsFinite
+    entry((18859, 10), 159, (49, 3)).with_capabilities((10, 1)), // OpIsNormal
+    entry((18869, 12), 160, (49, 3)).with_capabilities((10, 1)), // OpSignBitSet
+    entry((18881, 15), 161, (122, 4)).with_capabilities((10, 1)), // OpLessOrGreater
+    entry((18896, 9), 162, (122, 4)).with_capabilities((10, 1)), // OpOrdered
+    entry((18905, 11), 163, (122, 4)).with_capabilities((10, 1)), // OpUnordered
+    entry((18916, 14), 164, (122, 4)), // OpLogicalEqual
+    entry((18930, 17), 165, (122, 4)), // OpLogicalNotEqual
+    entry((18947, 11), 166, (122, 4)), // OpLogicalOr
+    entry((18958, 12), 167, (122, 4)), // OpLogicalAnd
+    entry((18970, 12), 168, (49, 3)), // OpLogicalNot
+    entry((18982, 8), 169, (122, 5)), // OpSelect
+    entry((18990, 8), 170, (122, 4)), // OpIEqual
+    entry((18998, 11), 171, (122, 4)), // OpINotEqual
+    entry((19009, 14), 172, (122, 4)), // OpUGreaterThan
+    entry((19023, 14), 173, (122, 4)), // OpSGreaterThan
+    entry((19037, 19), 174, (122, 4)), // OpUGreaterThanEqual
+    entry((19056, 19), 175, (122, 4)), // OpSGreaterThanEqual
+    entry((19075, 11), 176, (122, 4)), // OpULessThan
+    entry((19086, 11), 177, (122, 4)), // OpSLessThan
+    entry((19097, 16), 178, (122, 4)), // OpULessThanEqual
+    entry((19113, 16), 179, (122, 4)), // OpSLessThanEqual
+    entry((19129, 11), 180, (122, 4)), // OpFOrdEqual
+    entry((19140, 13), 181, (122, 4)), // OpFUnordEqual
+    entry((19153, 14), 182, (122, 4)), // OpFOrdNotEqual
+    entry((19167, 16), 183, (122, 4)), // OpFUnordNotEqual
+    entry((19183, 14), 184, (122, 4)), // OpFOrdLessThan
+    entry((19197, 16), 185, (122, 4)), // OpFUnordLessThan
+    entry((19213, 17), 186, (122, 4)), // OpFOrdGreaterThan
+    entry((19230, 19), 187, (122, 4)), // OpFUnordGreaterThan
+    entry((19249, 19), 188, (122, 4)), // OpFOrdLessThanEqual
+    entry((19268, 21), 189, (122, 4)), // OpFUnordLessThanEqual
+    entry((19289, 22), 190, (122, 4)), // OpFOrdGreaterThanEqual
+    entry((19311, 24), 191, (122, 4)), // OpFUnordGreaterThanEqual
+    entry((19335, 19), 194, (122, 4)), // OpShiftRightLogical
+    entry((19354, 22), 195, (122, 4)), // OpShiftRightArithmetic
+    entry((19376, 18), 196, (122, 4)), // OpShiftLeftLogical
+    entry((19394, 11), 197, (122, 4)), // OpBitwiseOr
+    entry((19405, 12), 198, (122, 4)), // OpBitwiseXor
+    entry((19417, 12), 199, (122, 4)), // OpBitwiseAnd
+    entry((19429, 5), 200, (49, 3)), // OpNot
+    entry((19434, 16), 201, (194, 6)).with_capabilities((209, 2)), // OpBitFieldInsert
+    entry((19450, 18), 202, (122, 5)).with_capabilities((209, 2)), // OpBitFieldSExtract
+    entry((19468, 18), 203, (122, 5)).with_capabilities((209, 2)), // OpBitFieldUExtract
+    entry((19486, 12), 204, (49, 3)).with_capabilities((209, 2)), // OpBitReverse
+    entry((19498, 10), 205, (49, 3)), // OpBitCount
+    entry((19508, 6), 207, (49, 3)).with_capabilities((0, 1)), // OpDPdx
+    entry((19514, 6), 208, (49, 3)).with_capabilities((0, 1)), // OpDPdy
+    entry((19520, 8), 209, (49, 3)).with_capabilities((0, 1)), // OpFwidth
+    entry((19528, 10), 210, (49, 3)).with_capabilities((211, 1)), // OpDPdxFine
+    entry((19538, 10), 211, (49, 3)).with_capabilities((211, 1)), // OpDPdyFine
+    entry((19548, 12), 212, (49, 3)).with_capabilities((211, 1)), // OpFwidthFine
+    entry((19560, 12), 213, (49, 3)).with_capabilities((211, 1)), // OpDPdxCoarse
+    entry((19572, 12), 214, (49, 3)).with_capabilities((211, 1)), // OpDPdyCoarse
+    entry((19584, 14), 215, (49, 3)).with_capabilities((211, 1)), // OpFwidthCoarse
+    entry((19598, 12), 218, (0, 0)).with_capabilities((18, 1)), // OpEmitVertex
+    entry((19610, 14), 219, (0, 0)).with_capabilities((18, 1)), // OpEndPrimitive
+    entry((19624, 18), 220, (0, 1)).with_capabilities((86, 1)), // OpEmitStreamVertex
+    entry((19642, 20), 221, (0, 1)).with_capabilities((86, 1)), // OpEndStreamPrimitive
+    entry((19662, 16), 224, (200, 3)), // OpControlBarrier
+    entry((19678, 15), 225, (201, 2)), // OpMemoryBarrier
+    entry((19693, 12), 227, (203, 5)), // OpAtomicLoad
+    entry((19705, 13), 228, (208, 4)), // OpAtomicStore
+    entry((19718, 16), 229, (203, 6)), // OpAtomicExchange
+    entry((19734, 23), 230, (212, 8)), // OpAtomicCompareExchange
+    entry((19757, 27), 231, (212, 8)).with_capabilities((10, 1)), // OpAtomicCompareExchangeWeak
+    entry((19784, 18), 232, (203, 5)), // OpAtomicIIncrement
+    entry((19802, 18), 233, (203, 5)), // OpAtomicIDecrement
+    entry((19820, 12), 234, (203, 6)), // OpAtomicIAdd
+    entry((19832, 12), 235, (203, 6)), // OpAtomicISub
+    entry((19844, 12), 236, (203, 6)), // OpAtomicSMin
+    entry((19856, 12), 237, (203, 6)), // OpAtomicUMin
+    entry((19868, 12), 238, (203, 6)), // OpAtomicSMax
+    entry((19880, 12), 239, (203, 6)), // OpAtomicUMax
+    entry((19892, 11), 240, (203, 6)), // OpAtomicAnd
+    entry((19903, 10), 241, (203, 6)), // OpAtomicOr
+    entry((19913, 11), 242, (203, 6)), // OpAtomicXor
+    entry((19924, 5), 245, (220, 3)), // OpPhi
+    entry((19929, 11), 246, (223, 3)), // OpLoopMerge
+    entry((19940, 16), 247, (226, 2)), // OpSelectionMerge
+    entry((19956, 7), 248, (34, 1)), // OpLabel
+    entry((19963, 8), 249, (0, 1)), // OpBranch
+    entry((19971, 19), 250, (228, 4)), // OpBranchConditional
+    entry((19990, 8), 251, (232, 3)), // OpSwitch
+    entry((19998, 6), 252, (0, 0)).with_capabilities((0, 1)), // OpKill
+    entry((20004, 8), 253, (0, 0)), // OpReturn
+    entry((20012, 13), 254, (0, 1)), // OpReturnValue
+    entry((20025, 13), 255, (0, 0)), // OpUnreachable
+    entry((20038, 15), 256, (41, 2)).with_capabilities((10, 1)), // OpLifetimeStart
+    entry((20053, 14), 257, (41, 2)).with_capabilities((10, 1)), // OpLifetimeStop
+    entry((20067, 16), 259, (235, 8)).with_capabilities((10, 1)), // OpGroupAsyncCopy
+    entry((20083, 17), 260, (237, 3)).with_capabilities((10, 1)), // OpGroupWaitEvents
+    entry((20100, 10), 261, (235, 4)).with_capabilities((212, 1)), // OpGroupAll
+    entry((20110, 10), 262, (235, 4)).with_capabilities((212, 1)), // OpGroupAny
+    entry((20120, 16), 263, (235, 5)).with_capabilities((212, 1)), // OpGroupBroadcast
+    entry((20136, 11), 264, (243, 5)).with_capabilities((212, 1)), // OpGroupIAdd
+    entry((20147, 11), 265, (243, 5)).with_capabilities((212, 1)), // OpGroupFAdd
+    entry((20158, 11), 266, (243, 5)).with_capabilities((212, 1)), // OpGroupFMin
+    entry((20169, 11), 267, (243, 5)).with_capabilities((212, 1)), // OpGroupUMin
+    entry((20180, 11), 268, (243, 5)).with_capabilities((212, 1)), // OpGroupSMin
+    entry((20191, 11), 269, (243, 5)).with_capabilities((212, 1)), // OpGroupFMax
+    entry((20202, 11), 270, (243, 5)).with_capabilities((212, 1)), // OpGroupUMax
+    entry((20213, 11), 271, (243, 5)).with_capabilities((212, 1)), // OpGroupSMax
+    entry((20224, 10), 274, (194, 6)).with_capabilities((170, 1)), // OpReadPipe
+    entry((20234, 11), 275, (194, 6)).with_capabilities((170, 1)), // OpWritePipe
+    entry((20245, 18), 276, (248, 8)).with_capabilities((170, 1)), // OpReservedReadPipe
+    entry((20263, 19), 277, (248, 8)).with_capabilities((170, 1)), // OpReservedWritePipe
+    entry((20282, 24), 278, (194, 6)).with_capabilities((170, 1)), // OpReserveReadPipePackets
+    entry((20306, 25), 279, (194, 6)).with_capabilities((170, 1)), // OpReserveWritePipePackets
+    entry((20331, 16), 280, (196, 4)).with_capabilities((170, 1)), // OpCommitReadPipe
+    entry((20347, 17), 281, (196, 4)).with_capabilities((170, 1)), // OpCommitWritePipe
+    entry((20364, 18), 282, (49, 3)).with_capabilities((170, 1)), // OpIsValidReserveId
+    entry((20382, 19), 283, (122, 5)).with_capabilities((170, 1)), // OpGetNumPipePackets
+    entry((20401, 19), 284, (122, 5)).with_capabilities((170, 1)), // OpGetMaxPipePackets
+    entry((20420, 29), 285, (235, 7)).with_capabilities((170, 1)), // OpGroupReserveReadPipePackets
+    entry((20449, 30), 286, (235, 7)).with_capabilities((170, 1)), // OpGroupReserveWritePipePackets
+    entry((20479, 21), 287, (237, 5)).with_capabilities((170, 1)), // OpGroupCommitReadPipe
+    entry((20500, 22), 288, (237, 5)).with_capabilities((170, 1)), // OpGroupCommitWritePipe
+    entry((20522, 15), 291, (194, 6)).with_capabilities((169, 1)), // OpEnqueueMarker
+    entry((20537, 15), 292, (256, 13)).with_capabilities((169, 1)), // OpEnqueueKernel
+    entry((20552, 31), 293, (248, 7)).with_capabilities((169, 1)), // OpGetKernelNDrangeSubGroupCount
+    entry((20583, 33), 294, (248, 7)).with_capabilities((169, 1)), // OpGetKernelNDrangeMaxSubGroupSize
+    entry((20616, 24), 295, (194, 6)).with_capabilities((169, 1)), // OpGetKernelWorkGroupSize
+    entry((20640, 41), 296, (194, 6)).with_capabilities((169, 1)), // OpGetKernelPreferredWorkGroupSizeMultiple
+    entry((20681, 13), 297, (0, 1)).with_capabilities((169, 1)), // OpRetainEvent
+    entry((20694, 14), 298, (0, 1)).with_capabilities((169, 1)), // OpReleaseEvent
+    entry((20708, 17), 299, (33, 2)).with_capabilities((169, 1)), // OpCreateUserEvent
+    entry((20725, 14), 300, (49, 3)).with_capabilities((169, 1)), // OpIsValidEvent
+    entry((20739, 20), 301, (0, 2)).with_capabilities((169, 1)), // OpSetUserEventStatus
+    entry((20759, 27), 302, (0, 3)).with_capabilities((169, 1)), // OpCaptureEventProfilingInfo
+    entry((20786, 17), 303, (33, 2)).with_capabilities((169, 1)), // OpGetDefaultQueue
+    entry((20803, 14), 304, (122, 5)).with_capabilities((169, 1)), // OpBuildNDRange
+    entry((20817, 30), 305, (168, 5)).with_capabilities((213, 1)), // OpImageSparseSampleImplicitLod
+    entry((20847, 30), 306, (173, 5)).with_capabilities((213, 1)), // OpImageSparseSampleExplicitLod
+    entry((20877, 34), 307, (178, 6)).with_capabilities((213, 1)), // OpImageSparseSampleDrefImplicitLod
+    entry((20911, 34), 308, (184, 6)).with_capabilities((213, 1)), // OpImageSparseSampleDrefExplicitLod
+    entry((20945, 34), 309, (168, 5)).with_capabilities((213, 1)).never_core(), // OpImageSparseSampleProjImplicitLod
+    entry((20979, 34), 310, (173, 5)).with_capabilities((213, 1)).never_core(), // OpImageSparseSampleProjExplicitLod
+    entry((21013, 38), 311, (178, 6)).with_capabilities((213, 1)).never_core(), // OpImageSparseSampleProjDrefImplicitLod
+    entry((21051, 38), 312, (184, 6)).with_capabilities((213, 1)).never_core(), // OpImageSparseSampleProjDrefExplicitLod
+    entry((21089, 18), 313, (168, 5)).with_capabilities((213, 1)), // OpImageSparseFetch
+    entry((21107, 19), 314, (178, 6)).with_capabilities((213, 1)), // OpImageSparseGather
+    entry((21126, 23), 315, (178, 6)).with_capabilities((213, 1)), // OpImageSparseDrefGather
+    entry((21149, 27), 316, (49, 3)).with_capabilities((213, 1)), // OpImageSparseTexelsResident
+    entry((21176, 8), 317, (0, 0)), // OpNoLine
+    entry((21184, 22), 318, (203, 5)).with_capabilities((10, 1)), // OpAtomicFlagTestAndSet
+    entry((21206, 17), 319, (205, 3)).with_capabilities((10, 1)), // OpAtomicFlagClear
+    entry((21223, 17), 320, (168, 5)).with_capabilities((213, 1)), // OpImageSparseRead
+    entry((21240, 8), 321, (49, 3)).with_capabilities((23, 1)).since(1), // OpSizeOf
+    entry((21248, 17), 322, (34, 1)).with_capabilities((214, 1)).since(1), // OpTypePipeStorage
+    entry((21265, 21), 323, (269, 5)).with_capabilities((214, 1)).since(1), // OpConstantPipeStorage
+    entry((21286, 27), 324, (49, 3)).with_capabilities((214, 1)).since(1), // OpCreatePipeFromPipeStorage
+    entry((21313, 36), 325, (248, 7)).with_capabilities((35, 1)).since(1), // OpGetKernelLocalSizeForSubgroupCount
+    entry((21349, 26), 326, (194, 6)).with_capabilities((35, 1)).since(1), // OpGetKernelMaxNumSubgroups
+    entry((21375, 18), 327, (34, 1)).with_capabilities((215, 1)).since(1), // OpTypeNamedBarrier
+    entry((21393, 24), 328, (49, 3)).with_capabilities((215, 1)).since(1), // OpNamedBarrierInitialize
+    entry((21417, 20), 329, (205, 3)).with_capabilities((215, 1)).since(1), // OpMemoryNamedBarrier
+    entry((21437, 17), 330, (13, 1)).since(1), // OpModuleProcessed
+    entry((21454, 17), 331, (60, 2)).since(2), // OpExecutionModeId
+    entry((21471, 12), 332, (152, 2)).with_extensions((85, 1)).since(2), // OpDecorateId
+    entry((21483, 22), 333, (235, 3)).with_capabilities((136, 1)).since(3), // OpGroupNonUniformElect
+    entry((21505, 20), 334, (235, 4)).with_capabilities((216, 1)).since(3), // OpGroupNonUniformAll
+    entry((21525, 20), 335, (235, 4)).with_capabilities((216, 1)).since(3), // OpGroupNonUniformAny
+    entry((21545, 25), 336, (235, 4)).with_capabilities((216, 1)).since(3), // OpGroupNonUniformAllEqual
+    entry((21570, 26), 337, (235, 5)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformBroadcast
+    entry((21596, 31), 338, (235, 4)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformBroadcastFirst
+    entry((21627, 23), 339, (235, 4)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformBallot
+    entry((21650, 30), 340, (235, 4)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformInverseBallot
+    entry((21680, 33), 341, (235, 5)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformBallotBitExtract
+    entry((21713, 31), 342, (243, 5)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformBallotBitCount
+    entry((21744, 30), 343, (235, 4)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformBallotFindLSB
+    entry((21774, 30), 344, (235, 4)).with_capabilities((140, 1)).since(3), // OpGroupNonUniformBallotFindMSB
+    entry((21804, 24), 345, (235, 5)).with_capabilities((217, 1)).since(3), // OpGroupNonUniformShuffle
+    entry((21828, 27), 346, (235, 5)).with_capabilities((217, 1)).since(3), // OpGroupNonUniformShuffleXor
+    entry((21855, 26), 347, (235, 5)).with_capabilities((218, 1)).since(3), // OpGroupNonUniformShuffleUp
+    entry((21881, 28), 348, (235, 5)).with_capabilities((218, 1)).since(3), // OpGroupNonUniformShuffleDown
+    entry((21909, 21), 349, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformIAdd
+    entry((21930, 21), 350, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformFAdd
+    entry((21951, 21), 351, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformIMul
+    entry((21972, 21), 352, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformFMul
+    entry((21993, 21), 353, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformSMin
+    entry((22014, 21), 354, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformUMin
+    entry((22035, 21), 355, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformFMin
+    entry((22056, 21), 356, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformSMax
+    entry((22077, 21), 357, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformUMax
+    entry((22098, 21), 358, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformFMax
+    entry((22119, 27), 359, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformBitwiseAnd
+    entry((22146, 26), 360, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformBitwiseOr
+    entry((22172, 27), 361, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformBitwiseXor
+    entry((22199, 27), 362, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformLogicalAnd
+    entry((22226, 26), 363, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformLogicalOr
+    entry((22252, 27), 364, (274, 6)).with_capabilities((219, 3)).since(3), // OpGroupNonUniformLogicalXor
+    entry((22279, 30), 365, (235, 5)).with_capabilities((222, 1)).since(3), // OpGroupNonUniformQuadBroadcast
+    entry((22309, 25), 366, (235, 5)).with_capabilities((222, 1)).since(3), // OpGroupNonUniformQuadSwap
+    entry((22334, 13), 400, (49, 3)).since(4), // OpCopyLogical
+    entry((22347, 10), 401, (122, 4)).since(4), // OpPtrEqual
+    entry((22357, 13), 402, (122, 4)).since(4), // OpPtrNotEqual
+    entry((22370, 9), 403, (122, 4)).with_capabilities((203, 3)).since(4), // OpPtrDiff
+    entry((22379, 24), 4160, (280, 4)).with_capabilities((36, 1)).never_core(), // OpColorAttachmentReadEXT
+    entry((22403, 24), 4161, (284, 3)).with_capabilities((37, 1)).never_core(), // OpDepthAttachmentReadEXT
+    entry((22427, 26), 4162, (284, 3)).with_capabilities((38, 1)).never_core(), // OpStencilAttachmentReadEXT
+    entry((22453, 15), 4163, (287, 4)).with_capabilities((199, 1)).never_core(), // OpTypeTensorARM
+    entry((22468, 15), 4164, (291, 5)).with_capabilities((199, 1)).never_core(), // OpTensorReadARM
+    entry((22483, 16), 4165, (296, 4)).with_capabilities((199, 1)).never_core(), // OpTensorWriteARM
+    entry((22499, 20), 4166, (122, 4)).with_capabilities((199, 1)).never_core(), // OpTensorQuerySizeARM
+    entry((22519, 18), 4181, (269, 3)).with_capabilities((223, 1)).never_core(), // OpGraphConstantARM
+    entry((22537, 20), 4182, (57, 3)).with_capabilities((223, 1)).never_core(), // OpGraphEntryPointARM
+    entry((22557, 10), 4183, (33, 2)).with_capabilities((223, 1)).never_core(), // OpGraphARM
+    entry((22567, 15), 4184, (114, 4)).with_capabilities((223, 1)).never_core(), // OpGraphInputARM
+    entry((22582, 19), 4185, (145, 3)).with_capabilities((223, 1)).never_core(), // OpGraphSetOutputARM
+    entry((22601, 13), 4186, (0, 0)).with_capabilities((223, 1)).never_core(), // OpGraphEndARM
+    entry((22614, 14), 4190, (300, 3)).with_capabilities((223, 1)).never_core(), // OpTypeGraphARM
+    entry((22628, 21), 4416, (0, 0)).with_capabilities((0, 1)).with_extensions((360, 1)).since(6), // OpTerminateInvocation
+    entry((22649, 23), 4417, (86, 2)).with_capabilities((182, 1)).never_core(), // OpTypeUntypedPointerKHR
+    entry((22672, 20), 4418, (303, 5)).with_capabilities((182, 1)).never_core(), // OpUntypedVariableKHR
+    entry((22692, 23), 4419, (143, 5)).with_capabilities((182, 1)).never_core(), // OpUntypedAccessChainKHR
+    entry((22715, 31), 4420, (143, 5)).with_capabilities((182, 1)).never_core(), // OpUntypedInBoundsAccessChainKHR
+    entry((22746, 19), 4421, (49, 3)).with_capabilities((137, 1)).with_extensions((127, 1)).never_core(), // OpSubgroupBallotKHR
+    entry((22765, 28), 4422, (49, 3)).with_capabilities((137, 1)).with_extensions((127, 1)).never_core(), // OpSubgroupFirstInvocationKHR
+    entry((22793, 26), 4423, (308, 6)).with_capabilities((182, 1)).never_core(), // OpUntypedPtrAccessChainKHR
+    entry((22819, 34), 4424, (308, 6)).with_capabilities((182, 1)).never_core(), // OpUntypedInBoundsPtrAccessChainKHR
+    entry((22853, 23), 4425, (314, 5)).with_capabilities((182, 1)).never_core(), // OpUntypedArrayLengthKHR
+    entry((22876, 20), 4426, (319, 5)).with_capabilities((182, 1)).never_core(), // OpUntypedPrefetchKHR
+    entry((22896, 8), 4427, (122, 5)).with_capabilities((224, 1)).never_core(), // OpFmaKHR
+    entry((22904, 16), 4428, (49, 3)).with_capabilities((225, 1)).with_extensions((181, 1)).never_core(), // OpSubgroupAllKHR
+    entry((22920, 16), 4429, (49, 3)).with_capabilities((225, 1)).with_extensions((181, 1)).never_core(), // OpSubgroupAnyKHR
+    entry((22936, 21), 4430, (49, 3)).with_capabilities((225, 1)).with_extensions((181, 1)).never_core(), // OpSubgroupAllEqualKHR
+    entry((22957, 26), 4431, (324, 6)).with_capabilities((226, 1)).never_core(), // OpGroupNonUniformRotateKHR
+    entry((22983, 27), 4432, (122, 4)).with_capabilities((137, 1)).with_extensions((127, 1)).never_core(), // OpSubgroupReadInvocationKHR
+    entry((23010, 27), 4433, (49, 5)).with_extensions((361, 1)).never_core(), // OpExtInstWithForwardRefsKHR
+    entry((23037, 26), 4434, (330, 11)).with_capabilities((182, 1)).never_core(), // OpUntypedGroupAsyncCopyKHR
+    entry((23063, 13), 4445, (341, 11)).with_capabilities((12, 1)).with_extensions((57, 1)).never_core(), // OpTraceRayKHR
+    entry((23076, 20), 4446, (0, 2)).with_capabilities((12, 1)).with_extensions((57, 1)).never_core(), // OpExecuteCallableKHR
+    entry((23096, 36), 4447, (49, 3)).with_capabilities((227, 2)).with_extensions((362, 2)).never_core(), // OpConvertUToAccelerationStructureKHR
+    entry((23132, 23), 4448, (0, 0)).with_capabilities((12, 1)).with_extensions((57, 1)).never_core(), // OpIgnoreIntersectionKHR
+    entry((23155, 17), 4449, (0, 0)).with_capabilities((12, 1)).with_extensions((57, 1)).never_core(), // OpTerminateRayKHR
+    entry((23172, 6), 4450, (352, 5)).with_capabilities((229, 1)).with_extensions((310, 1)).with_aliases((364, 1)).since(6), // OpSDot
+    entry((23178, 6), 4451, (352, 5)).with_capabilities((229, 1)).with_extensions((310, 1)).with_aliases((365, 1)).since(6), // OpUDot
+    entry((23184, 7), 4452, (352, 5)).with_capabilities((229, 1)).with_extensions((310, 1)).with_aliases((366, 1)).since(6), // OpSUDot
+    entry((23191, 12), 4453, (357, 6)).with_capabilities((229, 1)).with_extensions((310, 1)).with_aliases((367, 1)).since(6), // OpSDotAccSat
+    entry((23203, 12), 4454, (357, 6)).with_capabilities((229, 1)).with_extensions((310, 1)).with_aliases((368, 1)).since(6), // OpUDotAccSat
+    entry((23215, 13), 4455, (357, 6)).with_capabilities((229, 1)).with_extensions((310, 1)).with_aliases((369, 1)).since(6), // OpSUDotAccSat
+    entry((23228, 26), 4456, (363, 6)).with_capabilities((172, 1)).never_core(), // OpTypeCooperativeMatrixKHR
+    entry((23254, 26), 4457, (369, 6)).with_capabilities((172, 1)).never_core(), // OpCooperativeMatrixLoadKHR
+    entry((23280, 27), 4458, (375, 5)).with_capabilities((172, 1)).never_core(), // OpCooperativeMatrixStoreKHR
+    entry((23307, 28), 4459, (380, 6)).with_capabilities((172, 1)).never_core(), // OpCooperativeMatrixMulAddKHR
+    entry((23335, 28), 4460, (49, 3)).with_capabilities((172, 1)).never_core(), // OpCooperativeMatrixLengthKHR
+    entry((23363, 31), 4461, (49, 3)).with_capabilities((230, 1)).never_core(), // OpConstantCompositeReplicateEXT
+    entry((23394, 35), 4462, (49, 3)).with_capabilities((230, 1)).never_core(), // OpSpecConstantCompositeReplicateEXT
+    entry((23429, 32), 4463, (49, 3)).with_capabilities((230, 1)).never_core(), // OpCompositeConstructReplicateEXT
+    entry((23461, 17), 4472, (34, 1)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpTypeRayQueryKHR
+    entry((23478, 23), 4473, (258, 8)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryInitializeKHR
+    entry((23501, 22), 4474, (0, 1)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryTerminateKHR
+    entry((23523, 33), 4475, (0, 2)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGenerateIntersectionKHR
+    entry((23556, 32), 4476, (0, 1)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryConfirmIntersectionKHR
+    entry((23588, 20), 4477, (49, 3)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryProceedKHR
+    entry((23608, 32), 4479, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionTypeKHR
+    entry((23640, 25), 4480, (122, 5)).with_capabilities((231, 1)).never_core(), // OpImageSampleWeightedQCOM
+    entry((23665, 20), 4481, (122, 5)).with_capabilities((232, 1)).never_core(), // OpImageBoxFilterQCOM
+    entry((23685, 24), 4482, (248, 7)).with_capabilities((233, 1)).never_core(), // OpImageBlockMatchSSDQCOM
+    entry((23709, 24), 4483, (248, 7)).with_capabilities((233, 1)).never_core(), // OpImageBlockMatchSADQCOM
+    entry((23733, 18), 4497, (49, 3)).with_capabilities((234, 1)).never_core(), // OpBitCastArrayQCOM
+    entry((23751, 30), 4500, (248, 7)).with_capabilities((235, 1)).never_core(), // OpImageBlockMatchWindowSSDQCOM
+    entry((23781, 30), 4501, (248, 7)).with_capabilities((235, 1)).never_core(), // OpImageBlockMatchWindowSADQCOM
+    entry((23811, 30), 4502, (248, 7)).with_capabilities((235, 1)).never_core(), // OpImageBlockMatchGatherSSDQCOM
+    entry((23841, 30), 4503, (248, 7)).with_capabilities((235, 1)).never_core(), // OpImageBlockMatchGatherSADQCOM
+    entry((23871, 31), 4540, (49, 3)).with_capabilities((234, 1)).never_core(), // OpCompositeConstructCoopMatQCOM
+    entry((23902, 29), 4541, (49, 3)).with_capabilities((234, 1)).never_core(), // OpCompositeExtractCoopMatQCOM
+    entry((23931, 21), 4542, (122, 4)).with_capabilities((234, 1)).never_core(), // OpExtractSubArrayQCOM
+    entry((23952, 24), 5000, (243, 5)).with_capabilities((212, 1)).with_extensions((173, 1)).never_core(), // OpGroupIAddNonUniformAMD
+    entry((23976, 24), 5001, (243, 5)).with_capabilities((212, 1)).with_extensions((173, 1)).never_core(), // OpGroupFAddNonUniformAMD
+    entry((24000, 24), 5002, (243, 5)).with_capabilities((212, 1)).with_extensions((173, 1)).never_core(), // OpGroupFMinNonUniformAMD
+    entry((24024, 24), 5003, (243, 5)).with_capabilities((212, 1)).with_extensions((173, 1)).never_core(), // OpGroupUMinNonUniformAMD
+    entry((24048, 24), 5004, (243, 5)).with_capabilities((212, 1)).with_extensions((173, 1)).never_core(), // OpGroupSMinNonUniformAMD
+    entry((24072, 24), 5005, (243, 5)).with_capabilities((212, 1)).with_extensions((173, 1)).never_core(), // OpGroupFMaxNonUniformAMD
+    entry((24096, 24), 5006, (243, 5)).with_capabilities((212, 1)).with_extensions((173, 1)).never_core(), // OpGroupUMaxNonUniformAMD
+    entry((24120, 24), 5007, (243, 5)).with_capabilities((212, 1)).with_extensions((173, 1)).never_core(), // OpGroupSMaxNonUniformAMD
+    entry((24144, 22), 5011, (122, 4)).with_capabilities((236, 1)).with_extensions((195, 1)).never_core(), // OpFragmentMaskFetchAMD
+    entry((24166, 18), 5012, (122, 5)).with_capabilities((236, 1)).with_extensions((195, 1)).never_core(), // OpFragmentFetchAMD
+    entry((24184, 14), 5056, (235, 3)).with_capabilities((237, 1)).never_core(), // OpReadClockKHR
+    entry((24198, 26), 5074, (235, 5)).with_capabilities((47, 1)).never_core(), // OpAllocateNodePayloadsAMDX
+    entry((24224, 25), 5075, (0, 1)).with_capabilities((47, 1)).never_core(), // OpEnqueueNodePayloadsAMDX
+    entry((24249, 26), 5076, (50, 2)).with_capabilities((47, 1)).never_core(), // OpTypeNodePayloadArrayAMDX
+    entry((24275, 30), 5078, (49, 3)).with_capabilities((47, 1)).never_core(), // OpFinishWritingNodePayloadAMDX
+    entry((24305, 28), 5090, (49, 3)).with_capabilities((47, 1)).never_core(), // OpNodePayloadArrayLengthAMDX
+    entry((24333, 24), 5101, (122, 4)).with_capabilities((47, 1)).never_core(), // OpIsNodePayloadValidAMDX
+    entry((24357, 20), 5103, (44, 2)).with_capabilities((47, 1)).never_core(), // OpConstantStringAMDX
+    entry((24377, 24), 5104, (44, 2)).with_capabilities((47, 1)).never_core(), // OpSpecConstantStringAMDX
+    entry((24401, 27), 5110, (49, 3)).with_capabilities((48, 1)).never_core(), // OpGroupNonUniformQuadAllKHR
+    entry((24428, 27), 5111, (49, 3)).with_capabilities((48, 1)).never_core(), // OpGroupNonUniformQuadAnyKHR
+    entry((24455, 15), 5115, (86, 2)).with_capabilities((90, 1)).never_core(), // OpTypeBufferEXT
+    entry((24470, 18), 5119, (49, 3)).with_capabilities((90, 1)).never_core(), // OpBufferPointerEXT
+    entry((24488, 10), 5121, (0, 2)).with_capabilities((238, 1)).never_core(), // OpAbortKHR
+    entry((24498, 29), 5126, (194, 6)).with_capabilities((90, 1)).never_core(), // OpUntypedImageTexelPointerEXT
+    entry((24527, 21), 5127, (154, 3)).with_capabilities((90, 1)).never_core(), // OpMemberDecorateIdEXT
+    entry((24548, 19), 5129, (49, 3)).with_capabilities((90, 1)).never_core(), // OpConstantSizeOfEXT
+    entry((24567, 17), 5147, (386, 3)).with_capabilities((91, 1)).never_core(), // OpConstantDataKHR
+    entry((24584, 21), 5148, (386, 3)).with_capabilities((91, 1)).never_core(), // OpSpecConstantDataKHR
+    entry((24605, 11), 5158, (33, 2)).with_capabilities((49, 1)).never_core(), // OpPoisonKHR
+    entry((24616, 11), 5159, (49, 3)).with_capabilities((49, 1)).never_core(), // OpFreezeKHR
+    entry((24627, 28), 5249, (389, 14)).with_capabilities((239, 2)).never_core(), // OpHitObjectRecordHitMotionNV
+    entry((24655, 37), 5250, (389, 13)).with_capabilities((239, 2)).never_core(), // OpHitObjectRecordHitWithIndexMotionNV
+    entry((24692, 29), 5251, (258, 7)).with_capabilities((239, 2)).never_core(), // OpHitObjectRecordMissMotionNV
+    entry((24721, 29), 5252, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetWorldToObjectNV
+    entry((24750, 29), 5253, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetObjectToWorldNV
+    entry((24779, 34), 5254, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetObjectRayDirectionNV
+    entry((24813, 31), 5255, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetObjectRayOriginNV
+    entry((24844, 27), 5256, (389, 13)).with_capabilities((239, 2)).never_core(), // OpHitObjectTraceRayMotionNV
+    entry((24871, 40), 5257, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetShaderRecordBufferHandleNV
+    entry((24911, 45), 5258, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetShaderBindingTableRecordIndexNV
+    entry((24956, 24), 5259, (0, 1)).with_capabilities((65, 1)).never_core(), // OpHitObjectRecordEmptyNV
+    entry((24980, 21), 5260, (389, 12)).with_capabilities((65, 1)).never_core(), // OpHitObjectTraceRayNV
+    entry((25001, 22), 5261, (389, 13)).with_capabilities((65, 1)).never_core(), // OpHitObjectRecordHitNV
+    entry((25023, 31), 5262, (389, 12)).with_capabilities((65, 1)).never_core(), // OpHitObjectRecordHitWithIndexNV
+    entry((25054, 23), 5263, (250, 6)).with_capabilities((65, 1)).never_core(), // OpHitObjectRecordMissNV
+    entry((25077, 26), 5264, (0, 2)).with_capabilities((65, 1)).never_core(), // OpHitObjectExecuteShaderNV
+    entry((25103, 27), 5265, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetCurrentTimeNV
+    entry((25130, 26), 5266, (0, 2)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetAttributesNV
+    entry((25156, 23), 5267, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetHitKindNV
+    entry((25179, 30), 5268, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetPrimitiveIndexNV
+    entry((25209, 29), 5269, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetGeometryIndexNV
+    entry((25238, 26), 5270, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetInstanceIdNV
+    entry((25264, 35), 5271, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetInstanceCustomIndexNV
+    entry((25299, 33), 5272, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetWorldRayDirectionNV
+    entry((25332, 30), 5273, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetWorldRayOriginNV
+    entry((25362, 23), 5274, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetRayTMaxNV
+    entry((25385, 23), 5275, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectGetRayTMinNV
+    entry((25408, 20), 5276, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectIsEmptyNV
+    entry((25428, 18), 5277, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectIsHitNV
+    entry((25446, 19), 5278, (49, 3)).with_capabilities((65, 1)).never_core(), // OpHitObjectIsMissNV
+    entry((25465, 30), 5279, (288, 3)).with_capabilities((65, 1)).never_core(), // OpReorderThreadWithHitObjectNV
+    entry((25495, 25), 5280, (0, 2)).with_capabilities((65, 1)).never_core(), // OpReorderThreadWithHintNV
+    entry((25520, 17), 5281, (34, 1)).with_capabilities((65, 1)).never_core(), // OpTypeHitObjectNV
+    entry((25537, 24), 5283, (403, 7)).with_capabilities((241, 1)).with_extensions((210, 1)).never_core(), // OpImageSampleFootprintNV
+    entry((25561, 17), 5288, (81, 3)).with_capabilities((242, 2)).with_aliases((370, 1)).never_core(), // OpTypeVectorIdEXT
+    entry((25578, 30), 5289, (410, 13)).with_capabilities((242, 1)).never_core(), // OpCooperativeVectorMatrixMulNV
+    entry((25608, 43), 5290, (415, 7)).with_capabilities((244, 1)).never_core(), // OpCooperativeVectorOuterProductAccumulateNV
+    entry((25651, 40), 5291, (0, 3)).with_capabilities((244, 1)).never_core(), // OpCooperativeVectorReduceSumAccumulateNV
+    entry((25691, 33), 5292, (423, 16)).with_capabilities((242, 1)).never_core(), // OpCooperativeVectorMatrixMulAddNV
+    entry((25724, 28), 5293, (49, 3)).with_capabilities((245, 1)).never_core(), // OpCooperativeMatrixConvertNV
+    entry((25752, 18), 5294, (375, 4)).with_capabilities((22, 1)).never_core(), // OpEmitMeshTasksEXT
+    entry((25770, 19), 5295, (0, 2)).with_capabilities((22, 1)).never_core(), // OpSetMeshOutputsEXT
+    entry((25789, 29), 5296, (49, 3)).with_capabilities((165, 1)).with_aliases((371, 1)).never_core(), // OpGroupNonUniformPartitionEXT
+    entry((25818, 34), 5299, (0, 2)).with_capabilities((19, 1)).with_extensions((42, 1)).never_core(), // OpWritePackedPrimitiveIndices4x8NV
+    entry((25852, 36), 5300, (248, 7)).with_capabilities((246, 1)).never_core(), // OpFetchMicroTriangleVertexPositionNV
+    entry((25888, 39), 5301, (248, 7)).with_capabilities((246, 1)).never_core(), // OpFetchMicroTriangleVertexBarycentricNV
+    entry((25927, 25), 5302, (439, 5)).with_capabilities((242, 1)).never_core(), // OpCooperativeVectorLoadNV
+    entry((25952, 26), 5303, (138, 4)).with_capabilities((242, 1)).never_core(), // OpCooperativeVectorStoreNV
+    entry((25978, 29), 5304, (196, 4)).with_capabilities((66, 1)).never_core(), // OpHitObjectRecordFromQueryEXT
+    entry((26007, 24), 5305, (258, 7)).with_capabilities((66, 1)).never_core(), // OpHitObjectRecordMissEXT
+    entry((26031, 30), 5306, (258, 8)).with_capabilities((247, 2)).never_core(), // OpHitObjectRecordMissMotionEXT
+    entry((26061, 52), 5307, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetIntersectionTriangleVertexPositionsEXT
+    entry((26113, 25), 5308, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetRayFlagsEXT
+    entry((26138, 46), 5309, (0, 2)).with_capabilities((66, 1)).never_core(), // OpHitObjectSetShaderBindingTableRecordIndexEXT
+    entry((26184, 34), 5310, (319, 4)).with_capabilities((66, 1)).never_core(), // OpHitObjectReorderExecuteShaderEXT
+    entry((26218, 33), 5311, (444, 14)).with_capabilities((66, 1)).never_core(), // OpHitObjectTraceReorderExecuteEXT
+    entry((26251, 39), 5312, (458, 15)).with_capabilities((247, 2)).never_core(), // OpHitObjectTraceMotionReorderExecuteEXT
+    entry((26290, 18), 5313, (34, 1)).with_capabilities((66, 1)).never_core(), // OpTypeHitObjectEXT
+    entry((26308, 26), 5314, (0, 2)).with_capabilities((66, 1)).never_core(), // OpReorderThreadWithHintEXT
+    entry((26334, 31), 5315, (288, 3)).with_capabilities((66, 1)).never_core(), // OpReorderThreadWithHitObjectEXT
+    entry((26365, 22), 5316, (389, 12)).with_capabilities((66, 1)).never_core(), // OpHitObjectTraceRayEXT
+    entry((26387, 28), 5317, (389, 13)).with_capabilities((247, 2)).never_core(), // OpHitObjectTraceRayMotionEXT
+    entry((26415, 25), 5318, (0, 1)).with_capabilities((66, 1)).never_core(), // OpHitObjectRecordEmptyEXT
+    entry((26440, 27), 5319, (0, 2)).with_capabilities((66, 1)).never_core(), // OpHitObjectExecuteShaderEXT
+    entry((26467, 28), 5320, (49, 3)).with_capabilities((247, 2)).never_core(), // OpHitObjectGetCurrentTimeEXT
+    entry((26495, 27), 5321, (0, 2)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetAttributesEXT
+    entry((26522, 24), 5322, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetHitKindEXT
+    entry((26546, 31), 5323, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetPrimitiveIndexEXT
+    entry((26577, 30), 5324, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetGeometryIndexEXT
+    entry((26607, 27), 5325, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetInstanceIdEXT
+    entry((26634, 36), 5326, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetInstanceCustomIndexEXT
+    entry((26670, 32), 5327, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetObjectRayOriginEXT
+    entry((26702, 35), 5328, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetObjectRayDirectionEXT
+    entry((26737, 34), 5329, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetWorldRayDirectionEXT
+    entry((26771, 31), 5330, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetWorldRayOriginEXT
+    entry((26802, 30), 5331, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetObjectToWorldEXT
+    entry((26832, 30), 5332, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetWorldToObjectEXT
+    entry((26862, 24), 5333, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetRayTMaxEXT
+    entry((26886, 23), 5334, (122, 4)).with_capabilities((20, 2)).with_extensions((56, 2)).with_aliases((372, 1)).never_core(), // OpReportIntersectionKHR
+    entry((26909, 22), 5335, (0, 0)).with_capabilities((20, 1)).with_extensions((56, 1)).never_core(), // OpIgnoreIntersectionNV
+    entry((26931, 16), 5336, (0, 0)).with_capabilities((20, 1)).with_extensions((56, 1)).never_core(), // OpTerminateRayNV
+    entry((26947, 9), 5337, (341, 11)).with_capabilities((20, 1)).with_extensions((56, 1)).never_core(), // OpTraceNV
+    entry((26956, 15), 5338, (389, 12)).with_capabilities((153, 1)).with_extensions((163, 1)).never_core(), // OpTraceMotionNV
+    entry((26971, 18), 5339, (389, 12)).with_capabilities((153, 1)).with_extensions((163, 1)).never_core(), // OpTraceRayMotionNV
+    entry((26989, 51), 5340, (122, 4)).with_capabilities((249, 1)).never_core(), // OpRayQueryGetIntersectionTriangleVertexPositionsKHR
+    entry((27040, 30), 5341, (34, 1)).with_capabilities((250, 4)).with_extensions((373, 4)).with_aliases((377, 1)).never_core(), // OpTypeAccelerationStructureKHR
+    entry((27070, 19), 5344, (0, 2)).with_capabilities((20, 1)).with_extensions((56, 1)).never_core(), // OpExecuteCallableNV
+    entry((27089, 36), 5345, (122, 4)).with_capabilities((159, 1)).with_aliases((378, 1)).never_core(), // OpRayQueryGetIntersectionClusterIdNV
+    entry((27125, 25), 5346, (49, 3)).with_capabilities((159, 1)).never_core(), // OpHitObjectGetClusterIdNV
+    entry((27150, 24), 5347, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetRayTMinEXT
+    entry((27174, 46), 5348, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetShaderBindingTableRecordIndexEXT
+    entry((27220, 41), 5349, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectGetShaderRecordBufferHandleEXT
+    entry((27261, 21), 5350, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectIsEmptyEXT
+    entry((27282, 19), 5351, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectIsHitEXT
+    entry((27301, 20), 5352, (49, 3)).with_capabilities((66, 1)).never_core(), // OpHitObjectIsMissEXT
+    entry((27321, 25), 5358, (363, 5)).with_capabilities((254, 1)).with_extensions((234, 1)).never_core(), // OpTypeCooperativeMatrixNV
+    entry((27346, 25), 5359, (473, 6)).with_capabilities((254, 1)).with_extensions((234, 1)).never_core(), // OpCooperativeMatrixLoadNV
+    entry((27371, 26), 5360, (335, 5)).with_capabilities((254, 1)).with_extensions((234, 1)).never_core(), // OpCooperativeMatrixStoreNV
+    entry((27397, 27), 5361, (122, 5)).with_capabilities((254, 1)).with_extensions((234, 1)).never_core(), // OpCooperativeMatrixMulAddNV
+    entry((27424, 27), 5362, (49, 3)).with_capabilities((254, 1)).with_extensions((234, 1)).never_core(), // OpCooperativeMatrixLengthNV
+    entry((27451, 29), 5364, (0, 0)).with_capabilities((255, 3)).with_extensions((51, 1)).never_core(), // OpBeginInvocationInterlockEXT
+    entry((27480, 27), 5365, (0, 0)).with_capabilities((255, 3)).with_extensions((51, 1)).never_core(), // OpEndInvocationInterlockEXT
+    entry((27507, 27), 5366, (479, 5)).with_capabilities((258, 1)).never_core(), // OpCooperativeMatrixReduceNV
+    entry((27534, 31), 5367, (484, 7)).with_capabilities((197, 1)).never_core(), // OpCooperativeMatrixLoadTensorNV
+    entry((27565, 32), 5368, (486, 5)).with_capabilities((197, 1)).never_core(), // OpCooperativeMatrixStoreTensorNV
+    entry((27597, 33), 5369, (143, 5)).with_capabilities((259, 1)).never_core(), // OpCooperativeMatrixPerElementOpNV
+    entry((27630, 20), 5370, (81, 3)).with_capabilities((260, 1)).never_core(), // OpTypeTensorLayoutNV
+    entry((27650, 18), 5371, (144, 4)).with_capabilities((260, 1)).never_core(), // OpTypeTensorViewNV
+    entry((27668, 22), 5372, (33, 2)).with_capabilities((260, 1)).never_core(), // OpCreateTensorLayoutNV
+    entry((27690, 28), 5373, (114, 4)).with_capabilities((260, 1)).never_core(), // OpTensorLayoutSetDimensionNV
+    entry((27718, 25), 5374, (114, 4)).with_capabilities((260, 1)).never_core(), // OpTensorLayoutSetStrideNV
+    entry((27743, 21), 5375, (114, 4)).with_capabilities((260, 1)).never_core(), // OpTensorLayoutSliceNV
+    entry((27764, 29), 5376, (122, 4)).with_capabilities((260, 1)).never_core(), // OpTensorLayoutSetClampValueNV
+    entry((27793, 20), 5377, (33, 2)).with_capabilities((260, 1)).never_core(), // OpCreateTensorViewNV
+    entry((27813, 26), 5378, (114, 4)).with_capabilities((260, 1)).never_core(), // OpTensorViewSetDimensionNV
+    entry((27839, 23), 5379, (114, 4)).with_capabilities((260, 1)).never_core(), // OpTensorViewSetStrideNV
+    entry((27862, 26), 5380, (0, 0)).with_capabilities((261, 1)).with_aliases((379, 1)).since(6), // OpDemoteToHelperInvocation
+    entry((27888, 23), 5381, (33, 2)).with_capabilities((261, 1)).with_extensions((235, 1)).never_core(), // OpIsHelperInvocationEXT
+    entry((27911, 21), 5382, (248, 7)).with_capabilities((260, 1)).never_core(), // OpTensorViewSetClipNV
+    entry((27932, 28), 5384, (114, 4)).with_capabilities((260, 1)).never_core(), // OpTensorLayoutSetBlockSizeNV
+    entry((27960, 30), 5390, (49, 3)).with_capabilities((245, 1)).never_core(), // OpCooperativeMatrixTransposeNV
+    entry((27990, 19), 5391, (49, 3)).with_capabilities((99, 1)).never_core(), // OpConvertUToImageNV
+    entry((28009, 21), 5392, (49, 3)).with_capabilities((99, 1)).never_core(), // OpConvertUToSamplerNV
+    entry((28030, 19), 5393, (49, 3)).with_capabilities((99, 1)).never_core(), // OpConvertImageToUNV
+    entry((28049, 21), 5394, (49, 3)).with_capabilities((99, 1)).never_core(), // OpConvertSamplerToUNV
+    entry((28070, 26), 5395, (49, 3)).with_capabilities((99, 1)).never_core(), // OpConvertUToSampledImageNV
+    entry((28096, 26), 5396, (49, 3)).with_capabilities((99, 1)).never_core(), // OpConvertSampledImageToUNV
+    entry((28122, 30), 5397, (4, 1)).with_capabilities((99, 1)).never_core(), // OpSamplerImageAddressingModeNV
+    entry((28152, 18), 5398, (491, 7)).with_capabilities((16, 1)).never_core(), // OpRawAccessChainNV
+    entry((28170, 41), 5427, (122, 4)).with_capabilities((156, 1)).never_core(), // OpRayQueryGetIntersectionSpherePositionNV
+    entry((28211, 39), 5428, (122, 4)).with_capabilities((156, 1)).never_core(), // OpRayQueryGetIntersectionSphereRadiusNV
+    entry((28250, 39), 5429, (122, 4)).with_capabilities((157, 1)).never_core(), // OpRayQueryGetIntersectionLSSPositionsNV
+    entry((28289, 35), 5430, (122, 4)).with_capabilities((157, 1)).never_core(), // OpRayQueryGetIntersectionLSSRadiiNV
+    entry((28324, 38), 5431, (122, 4)).with_capabilities((157, 1)).never_core(), // OpRayQueryGetIntersectionLSSHitValueNV
+    entry((28362, 30), 5432, (49, 3)).with_capabilities((156, 1)).never_core(), // OpHitObjectGetSpherePositionNV
+    entry((28392, 28), 5433, (49, 3)).with_capabilities((156, 1)).never_core(), // OpHitObjectGetSphereRadiusNV
+    entry((28420, 28), 5434, (49, 3)).with_capabilities((157, 1)).never_core(), // OpHitObjectGetLSSPositionsNV
+    entry((28448, 24), 5435, (49, 3)).with_capabilities((157, 1)).never_core(), // OpHitObjectGetLSSRadiiNV
+    entry((28472, 24), 5436, (49, 3)).with_capabilities((156, 1)).never_core(), // OpHitObjectIsSphereHitNV
+    entry((28496, 21), 5437, (49, 3)).with_capabilities((157, 1)).never_core(), // OpHitObjectIsLSSHitNV
+    entry((28517, 23), 5438, (122, 4)).with_capabilities((156, 1)).never_core(), // OpRayQueryIsSphereHitNV
+    entry((28540, 20), 5439, (122, 4)).with_capabilities((157, 1)).never_core(), // OpRayQueryIsLSSHitNV
+    entry((28560, 22), 5571, (122, 4)).with_capabilities((262, 1)).never_core(), // OpSubgroupShuffleINTEL
+    entry((28582, 26), 5572, (122, 5)).with_capabilities((262, 1)).never_core(), // OpSubgroupShuffleDownINTEL
+    entry((28608, 24), 5573, (122, 5)).with_capabilities((262, 1)).never_core(), // OpSubgroupShuffleUpINTEL
+    entry((28632, 25), 5574, (122, 4)).with_capabilities((262, 1)).never_core(), // OpSubgroupShuffleXorINTEL
+    entry((28657, 24), 5575, (49, 3)).with_capabilities((263, 1)).never_core(), // OpSubgroupBlockReadINTEL
+    entry((28681, 25), 5576, (0, 2)).with_capabilities((263, 1)).never_core(), // OpSubgroupBlockWriteINTEL
+    entry((28706, 29), 5577, (122, 4)).with_capabilities((264, 1)).never_core(), // OpSubgroupImageBlockReadINTEL
+    entry((28735, 30), 5578, (0, 3)).with_capabilities((264, 1)).never_core(), // OpSubgroupImageBlockWriteINTEL
+    entry((28765, 34), 5580, (194, 6)).with_capabilities((265, 1)).never_core(), // OpSubgroupImageMediaBlockReadINTEL
+    entry((28799, 35), 5581, (238, 5)).with_capabilities((265, 1)).never_core(), // OpSubgroupImageMediaBlockWriteINTEL
+    entry((28834, 25), 5585, (49, 3)).with_capabilities((266, 1)).never_core(), // OpUCountLeadingZerosINTEL
+    entry((28859, 26), 5586, (49, 3)).with_capabilities((266, 1)).never_core(), // OpUCountTrailingZerosINTEL
+    entry((28885, 14), 5587, (122, 4)).with_capabilities((266, 1)).never_core(), // OpAbsISubINTEL
+    entry((28899, 14), 5588, (122, 4)).with_capabilities((266, 1)).never_core(), // OpAbsUSubINTEL
+    entry((28913, 14), 5589, (122, 4)).with_capabilities((266, 1)).never_core(), // OpIAddSatINTEL
+    entry((28927, 14), 5590, (122, 4)).with_capabilities((266, 1)).never_core(), // OpUAddSatINTEL
+    entry((28941, 15), 5591, (122, 4)).with_capabilities((266, 1)).never_core(), // OpIAverageINTEL
+    entry((28956, 15), 5592, (122, 4)).with_capabilities((266, 1)).never_core(), // OpUAverageINTEL
+    entry((28971, 22), 5593, (122, 4)).with_capabilities((266, 1)).never_core(), // OpIAverageRoundedINTEL
+    entry((28993, 22), 5594, (122, 4)).with_capabilities((266, 1)).never_core(), // OpUAverageRoundedINTEL
+    entry((29015, 14), 5595, (122, 4)).with_capabilities((266, 1)).never_core(), // OpISubSatINTEL
+    entry((29029, 14), 5596, (122, 4)).with_capabilities((266, 1)).never_core(), // OpUSubSatINTEL
+    entry((29043, 16), 5597, (122, 4)).with_capabilities((266, 1)).never_core(), // OpIMul32x16INTEL
+    entry((29059, 16), 5598, (122, 4)).with_capabilities((266, 1)).never_core(), // OpUMul32x16INTEL
+    entry((29075, 30), 5600, (49, 3)).with_capabilities((67, 1)).with_extensions((65, 1)).never_core(), // OpConstantFunctionPointerINTEL
+    entry((29105, 26), 5601, (99, 3)).with_capabilities((67, 1)).with_extensions((65, 1)).never_core(), // OpFunctionPointerCallINTEL
+    entry((29131, 16), 5609, (44, 2)).with_capabilities((101, 1)).never_core(), // OpAsmTargetINTEL
+    entry((29147, 10), 5610, (498, 6)).with_capabilities((101, 1)).never_core(), // OpAsmINTEL
+    entry((29157, 14), 5611, (114, 4)).with_capabilities((101, 1)).never_core(), // OpAsmCallINTEL
+    entry((29171, 15), 5614, (203, 6)).with_capabilities((267, 4)).never_core(), // OpAtomicFMinEXT
+    entry((29186, 15), 5615, (203, 6)).with_capabilities((267, 4)).never_core(), // OpAtomicFMaxEXT
+    entry((29201, 15), 5630, (0, 1)).with_capabilities((271, 1)).with_extensions((257, 1)).never_core(), // OpAssumeTrueKHR
+    entry((29216, 11), 5631, (122, 4)).with_capabilities((271, 1)).with_extensions((257, 1)).never_core(), // OpExpectKHR
+    entry((29227, 16), 5632, (152, 2)).with_extensions((380, 2)).with_aliases((382, 1)).since(4), // OpDecorateString
+    entry((29243, 22), 5633, (154, 3)).with_extensions((380, 2)).with_aliases((383, 1)).since(4), // OpMemberDecorateString
+    entry((29265, 15), 5699, (122, 4)).with_capabilities((272, 1)).never_core(), // OpVmeImageINTEL
+    entry((29280, 19), 5700, (50, 2)).with_capabilities((272, 1)).never_core(), // OpTypeVmeImageINTEL
+    entry((29299, 24), 5701, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcImePayloadINTEL
+    entry((29323, 24), 5702, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcRefPayloadINTEL
+    entry((29347, 24), 5703, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcSicPayloadINTEL
+    entry((29371, 24), 5704, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcMcePayloadINTEL
+    entry((29395, 23), 5705, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcMceResultINTEL
+    entry((29418, 23), 5706, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcImeResultINTEL
+    entry((29441, 47), 5707, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcImeResultSingleReferenceStreamoutINTEL
+    entry((29488, 45), 5708, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcImeResultDualReferenceStreamoutINTEL
+    entry((29533, 40), 5709, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcImeSingleReferenceStreaminINTEL
+    entry((29573, 38), 5710, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcImeDualReferenceStreaminINTEL
+    entry((29611, 23), 5711, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcRefResultINTEL
+    entry((29634, 23), 5712, (34, 1)).with_capabilities((272, 1)).never_core(), // OpTypeAvcSicResultINTEL
+    entry((29657, 61), 5713, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL
+    entry((29718, 54), 5714, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL
+    entry((29772, 48), 5715, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetDefaultInterShapePenaltyINTEL
+    entry((29820, 41), 5716, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceSetInterShapePenaltyINTEL
+    entry((29861, 52), 5717, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL
+    entry((29913, 45), 5718, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceSetInterDirectionPenaltyINTEL
+    entry((29958, 52), 5719, (122, 4)).with_capabilities((273, 2)).never_core(), // OpSubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL
+    entry((30010, 57), 5720, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL
+    entry((30067, 51), 5721, (33, 2)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL
+    entry((30118, 53), 5722, (33, 2)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL
+    entry((30171, 50), 5723, (33, 2)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL
+    entry((30221, 48), 5724, (194, 6)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceSetMotionVectorCostFunctionINTEL
+    entry((30269, 51), 5725, (122, 4)).with_capabilities((273, 2)).never_core(), // OpSubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL
+    entry((30320, 52), 5726, (33, 2)).with_capabilities((273, 2)).never_core(), // OpSubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL
+    entry((30372, 57), 5727, (33, 2)).with_capabilities((275, 2)).never_core(), // OpSubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL
+    entry((30429, 34), 5728, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceSetAcOnlyHaarINTEL
+    entry((30463, 53), 5729, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL
+    entry((30516, 62), 5730, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL
+    entry((30578, 62), 5731, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL
+    entry((30640, 40), 5732, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceConvertToImePayloadINTEL
+    entry((30680, 39), 5733, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceConvertToImeResultINTEL
+    entry((30719, 40), 5734, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceConvertToRefPayloadINTEL
+    entry((30759, 39), 5735, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceConvertToRefResultINTEL
+    entry((30798, 40), 5736, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceConvertToSicPayloadINTEL
+    entry((30838, 39), 5737, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceConvertToSicResultINTEL
+    entry((30877, 37), 5738, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetMotionVectorsINTEL
+    entry((30914, 40), 5739, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetInterDistortionsINTEL
+    entry((30954, 44), 5740, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetBestInterDistortionsINTEL
+    entry((30998, 39), 5741, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetInterMajorShapeINTEL
+    entry((31037, 39), 5742, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetInterMinorShapeINTEL
+    entry((31076, 39), 5743, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetInterDirectionsINTEL
+    entry((31115, 46), 5744, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetInterMotionVectorCountINTEL
+    entry((31161, 41), 5745, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetInterReferenceIdsINTEL
+    entry((31202, 63), 5746, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL
+    entry((31265, 31), 5747, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeInitializeINTEL
+    entry((31296, 39), 5748, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeSetSingleReferenceINTEL
+    entry((31335, 37), 5749, (194, 6)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeSetDualReferenceINTEL
+    entry((31372, 34), 5750, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeRefWindowSizeINTEL
+    entry((31406, 36), 5751, (194, 6)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeAdjustRefOffsetINTEL
+    entry((31442, 40), 5752, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeConvertToMcePayloadINTEL
+    entry((31482, 44), 5753, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeSetMaxMotionVectorCountINTEL
+    entry((31526, 48), 5754, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeSetUnidirectionalMixDisableINTEL
+    entry((31574, 55), 5755, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeSetEarlySearchTerminationThresholdINTEL
+    entry((31629, 35), 5756, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeSetWeightedSadINTEL
+    entry((31664, 48), 5757, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithSingleReferenceINTEL
+    entry((31712, 46), 5758, (194, 6)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithDualReferenceINTEL
+    entry((31758, 56), 5759, (194, 6)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL
+    entry((31814, 54), 5760, (248, 7)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL
+    entry((31868, 57), 5761, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL
+    entry((31925, 55), 5762, (194, 6)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL
+    entry((31980, 59), 5763, (194, 6)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL
+    entry((32039, 57), 5764, (248, 7)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL
+    entry((32096, 39), 5765, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeConvertToMceResultINTEL
+    entry((32135, 47), 5766, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetSingleReferenceStreaminINTEL
+    entry((32182, 45), 5767, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetDualReferenceStreaminINTEL
+    entry((32227, 50), 5768, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeStripSingleReferenceStreamoutINTEL
+    entry((32277, 48), 5769, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeStripDualReferenceStreamoutINTEL
+    entry((32325, 71), 5770, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL
+    entry((32396, 69), 5771, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL
+    entry((32465, 70), 5772, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL
+    entry((32535, 69), 5773, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL
+    entry((32604, 67), 5774, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL
+    entry((32671, 68), 5775, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL
+    entry((32739, 37), 5776, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetBorderReachedINTEL
+    entry((32776, 49), 5777, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetTruncatedSearchIndicationINTEL
+    entry((32825, 60), 5778, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL
+    entry((32885, 59), 5779, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL
+    entry((32944, 57), 5780, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL
+    entry((33001, 31), 5781, (256, 9)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcFmeInitializeINTEL
+    entry((33032, 31), 5782, (256, 10)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcBmeInitializeINTEL
+    entry((33063, 40), 5783, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcRefConvertToMcePayloadINTEL
+    entry((33103, 47), 5784, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcRefSetBidirectionalMixDisableINTEL
+    entry((33150, 44), 5785, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcRefSetBilinearFilterEnableINTEL
+    entry((33194, 48), 5786, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcRefEvaluateWithSingleReferenceINTEL
+    entry((33242, 46), 5787, (194, 6)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcRefEvaluateWithDualReferenceINTEL
+    entry((33288, 47), 5788, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcRefEvaluateWithMultiReferenceINTEL
+    entry((33335, 57), 5789, (194, 6)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL
+    entry((33392, 39), 5790, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcRefConvertToMceResultINTEL
+    entry((33431, 31), 5791, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicInitializeINTEL
+    entry((33462, 33), 5792, (248, 8)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicConfigureSkcINTEL
+    entry((33495, 37), 5793, (256, 10)).with_capabilities((273, 2)).never_core(), // OpSubgroupAvcSicConfigureIpeLumaINTEL
+    entry((33532, 43), 5794, (423, 13)).with_capabilities((275, 2)).never_core(), // OpSubgroupAvcSicConfigureIpeLumaChromaINTEL
+    entry((33575, 40), 5795, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicGetMotionVectorMaskINTEL
+    entry((33615, 40), 5796, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicConvertToMcePayloadINTEL
+    entry((33655, 45), 5797, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicSetIntraLumaShapePenaltyINTEL
+    entry((33700, 49), 5798, (194, 6)).with_capabilities((273, 2)).never_core(), // OpSubgroupAvcSicSetIntraLumaModeCostFunctionINTEL
+    entry((33749, 51), 5799, (122, 4)).with_capabilities((275, 2)).never_core(), // OpSubgroupAvcSicSetIntraChromaModeCostFunctionINTEL
+    entry((33800, 44), 5800, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicSetBilinearFilterEnableINTEL
+    entry((33844, 49), 5801, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicSetSkcForwardTransformEnableINTEL
+    entry((33893, 44), 5802, (122, 4)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicSetBlockBasedRawSkipSadINTEL
+    entry((33937, 32), 5803, (122, 4)).with_capabilities((273, 2)).never_core(), // OpSubgroupAvcSicEvaluateIpeINTEL
+    entry((33969, 48), 5804, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicEvaluateWithSingleReferenceINTEL
+    entry((34017, 46), 5805, (194, 6)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicEvaluateWithDualReferenceINTEL
+    entry((34063, 47), 5806, (122, 5)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicEvaluateWithMultiReferenceINTEL
+    entry((34110, 57), 5807, (194, 6)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL
+    entry((34167, 39), 5808, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicConvertToMceResultINTEL
+    entry((34206, 36), 5809, (49, 3)).with_capabilities((273, 2)).never_core(), // OpSubgroupAvcSicGetIpeLumaShapeINTEL
+    entry((34242, 45), 5810, (49, 3)).with_capabilities((273, 2)).never_core(), // OpSubgroupAvcSicGetBestIpeLumaDistortionINTEL
+    entry((34287, 47), 5811, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicGetBestIpeChromaDistortionINTEL
+    entry((34334, 42), 5812, (49, 3)).with_capabilities((273, 2)).never_core(), // OpSubgroupAvcSicGetPackedIpeLumaModesINTEL
+    entry((34376, 37), 5813, (49, 3)).with_capabilities((275, 2)).never_core(), // OpSubgroupAvcSicGetIpeChromaModeINTEL
+    entry((34413, 51), 5814, (49, 3)).with_capabilities((273, 2)).never_core(), // OpSubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL
+    entry((34464, 49), 5815, (49, 3)).with_capabilities((273, 2)).never_core(), // OpSubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL
+    entry((34513, 36), 5816, (49, 3)).with_capabilities((272, 1)).never_core(), // OpSubgroupAvcSicGetInterRawSadsINTEL
+    entry((34549, 26), 5818, (49, 3)).with_capabilities((193, 1)).never_core(), // OpVariableLengthArrayINTEL
+    entry((34575, 17), 5819, (33, 2)).with_capabilities((193, 1)).never_core(), // OpSaveMemoryINTEL
+    entry((34592, 20), 5820, (0, 1)).with_capabilities((193, 1)).never_core(), // OpRestoreMemoryINTEL
+    entry((34612, 30), 5840, (504, 8)).with_capabilities((277, 1)).with_aliases((384, 1)).never_core(), // OpArbitraryFloatSinCosPiALTERA
+    entry((34642, 26), 5841, (504, 8)).with_capabilities((277, 1)).with_aliases((385, 1)).never_core(), // OpArbitraryFloatCastALTERA
+    entry((34668, 33), 5842, (504, 8)).with_capabilities((277, 1)).with_aliases((386, 1)).never_core(), // OpArbitraryFloatCastFromIntALTERA
+    entry((34701, 31), 5843, (504, 8)).with_capabilities((277, 1)).with_aliases((387, 1)).never_core(), // OpArbitraryFloatCastToIntALTERA
+    entry((34732, 25), 5846, (512, 10)).with_capabilities((277, 1)).with_aliases((388, 1)).never_core(), // OpArbitraryFloatAddALTERA
+    entry((34757, 25), 5847, (512, 10)).with_capabilities((277, 1)).with_aliases((389, 1)).never_core(), // OpArbitraryFloatSubALTERA
+    entry((34782, 25), 5848, (512, 10)).with_capabilities((277, 1)).with_aliases((390, 1)).never_core(), // OpArbitraryFloatMulALTERA
+    entry((34807, 25), 5849, (512, 10)).with_capabilities((277, 1)).with_aliases((391, 1)).never_core(), // OpArbitraryFloatDivALTERA
+    entry((34832, 24), 5850, (512, 6)).with_capabilities((277, 1)).with_aliases((392, 1)).never_core(), // OpArbitraryFloatGTALTERA
+    entry((34856, 24), 5851, (512, 6)).with_capabilities((277, 1)).with_aliases((393, 1)).never_core(), // OpArbitraryFloatGEALTERA
+    entry((34880, 24), 5852, (512, 6)).with_capabilities((277, 1)).with_aliases((394, 1)).never_core(), // OpArbitraryFloatLTALTERA
+    entry((34904, 24), 5853, (512, 6)).with_capabilities((277, 1)).with_aliases((395, 1)).never_core(), // OpArbitraryFloatLEALTERA
+    entry((34928, 24), 5854, (512, 6)).with_capabilities((277, 1)).with_aliases((396, 1)).never_core(), // OpArbitraryFloatEQALTERA
+    entry((34952, 27), 5855, (504, 8)).with_capabilities((277, 1)).with_aliases((397, 1)).never_core(), // OpArbitraryFloatRecipALTERA
+    entry((34979, 27), 5856, (504, 8)).with_capabilities((277, 1)).with_aliases((398, 1)).never_core(), // OpArbitraryFloatRSqrtALTERA
+    entry((35006, 26), 5857, (504, 8)).with_capabilities((277, 1)).with_aliases((399, 1)).never_core(), // OpArbitraryFloatCbrtALTERA
+    entry((35032, 27), 5858, (512, 10)).with_capabilities((277, 1)).with_aliases((400, 1)).never_core(), // OpArbitraryFloatHypotALTERA
+    entry((35059, 26), 5859, (504, 8)).with_capabilities((277, 1)).with_aliases((401, 1)).never_core(), // OpArbitraryFloatSqrtALTERA
+    entry((35085, 24), 5860, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatLogINTEL
+    entry((35109, 25), 5861, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatLog2INTEL
+    entry((35134, 26), 5862, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatLog10INTEL
+    entry((35160, 26), 5863, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatLog1pINTEL
+    entry((35186, 24), 5864, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatExpINTEL
+    entry((35210, 25), 5865, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatExp2INTEL
+    entry((35235, 26), 5866, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatExp10INTEL
+    entry((35261, 26), 5867, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatExpm1INTEL
+    entry((35287, 24), 5868, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatSinINTEL
+    entry((35311, 24), 5869, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatCosINTEL
+    entry((35335, 27), 5870, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatSinCosINTEL
+    entry((35362, 26), 5871, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatSinPiINTEL
+    entry((35388, 26), 5872, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatCosPiINTEL
+    entry((35414, 25), 5873, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatASinINTEL
+    entry((35439, 27), 5874, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatASinPiINTEL
+    entry((35466, 25), 5875, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatACosINTEL
+    entry((35491, 27), 5876, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatACosPiINTEL
+    entry((35518, 25), 5877, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatATanINTEL
+    entry((35543, 27), 5878, (504, 8)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatATanPiINTEL
+    entry((35570, 26), 5879, (512, 10)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatATan2INTEL
+    entry((35596, 24), 5880, (512, 10)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatPowINTEL
+    entry((35620, 25), 5881, (512, 10)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatPowRINTEL
+    entry((35645, 25), 5882, (512, 10)).with_capabilities((277, 1)).never_core(), // OpArbitraryFloatPowNINTEL
+    entry((35670, 18), 5887, (21, 1)).with_capabilities((278, 1)).with_extensions((270, 1)).never_core(), // OpLoopControlINTEL
+    entry((35688, 22), 5911, (285, 2)).with_capabilities((9, 1)).with_extensions((25, 1)).never_core(), // OpAliasDomainDeclINTEL
+    entry((35710, 21), 5912, (281, 3)).with_capabilities((9, 1)).with_extensions((25, 1)).never_core(), // OpAliasScopeDeclINTEL
+    entry((35731, 25), 5913, (84, 2)).with_capabilities((9, 1)).with_extensions((25, 1)).never_core(), // OpAliasScopeListDeclINTEL
+    entry((35756, 17), 5923, (504, 8)).with_capabilities((76, 1)).with_aliases((402, 1)).never_core(), // OpFixedSqrtALTERA
+    entry((35773, 18), 5924, (504, 8)).with_capabilities((76, 1)).with_aliases((403, 1)).never_core(), // OpFixedRecipALTERA
+    entry((35791, 18), 5925, (504, 8)).with_capabilities((76, 1)).with_aliases((404, 1)).never_core(), // OpFixedRsqrtALTERA
+    entry((35809, 16), 5926, (504, 8)).with_capabilities((76, 1)).with_aliases((405, 1)).never_core(), // OpFixedSinALTERA
+    entry((35825, 16), 5927, (504, 8)).with_capabilities((76, 1)).with_aliases((406, 1)).never_core(), // OpFixedCosALTERA
+    entry((35841, 19), 5928, (504, 8)).with_capabilities((76, 1)).with_aliases((407, 1)).never_core(), // OpFixedSinCosALTERA
+    entry((35860, 18), 5929, (504, 8)).with_capabilities((76, 1)).with_aliases((408, 1)).never_core(), // OpFixedSinPiALTERA
+    entry((35878, 18), 5930, (504, 8)).with_capabilities((76, 1)).with_aliases((409, 1)).never_core(), // OpFixedCosPiALTERA
+    entry((35896, 21), 5931, (504, 8)).with_capabilities((76, 1)).with_aliases((410, 1)).never_core(), // OpFixedSinCosPiALTERA
+    entry((35917, 16), 5932, (504, 8)).with_capabilities((76, 1)).with_aliases((411, 1)).never_core(), // OpFixedLogALTERA
+    entry((35933, 16), 5933, (504, 8)).with_capabilities((76, 1)).with_aliases((412, 1)).never_core(), // OpFixedExpALTERA
+    entry((35949, 31), 5934, (49, 3)).with_capabilities((68, 1)).with_aliases((413, 1)).never_core(), // OpPtrCastToCrossWorkgroupALTERA
+    entry((35980, 31), 5938, (49, 3)).with_capabilities((68, 1)).with_aliases((414, 1)).never_core(), // OpCrossWorkgroupCastToPtrALTERA
+    entry((36011, 24), 5946, (122, 4)).with_capabilities((279, 1)).with_aliases((415, 1)).never_core(), // OpReadPipeBlockingALTERA
+    entry((36035, 25), 5947, (122, 4)).with_capabilities((279, 1)).with_aliases((416, 1)).never_core(), // OpWritePipeBlockingALTERA
+    entry((36060, 15), 5949, (49, 3)).with_capabilities((280, 1)).with_aliases((417, 1)).never_core(), // OpFPGARegALTERA
+    entry((36075, 23), 6016, (49, 3)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetRayTMinKHR
+    entry((36098, 24), 6017, (49, 3)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetRayFlagsKHR
+    entry((36122, 29), 6018, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionTKHR
+    entry((36151, 47), 6019, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionInstanceCustomIndexKHR
+    entry((36198, 38), 6020, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionInstanceIdKHR
+    entry((36236, 66), 6021, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR
+    entry((36302, 41), 6022, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionGeometryIndexKHR
+    entry((36343, 42), 6023, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionPrimitiveIndexKHR
+    entry((36385, 40), 6024, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionBarycentricsKHR
+    entry((36425, 37), 6025, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionFrontFaceKHR
+    entry((36462, 47), 6026, (49, 3)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionCandidateAABBOpaqueKHR
+    entry((36509, 46), 6027, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionObjectRayDirectionKHR
+    entry((36555, 43), 6028, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionObjectRayOriginKHR
+    entry((36598, 33), 6029, (49, 3)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetWorldRayDirectionKHR
+    entry((36631, 30), 6030, (49, 3)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetWorldRayOriginKHR
+    entry((36661, 41), 6031, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionObjectToWorldKHR
+    entry((36702, 41), 6032, (122, 4)).with_capabilities((11, 1)).with_extensions((187, 1)).never_core(), // OpRayQueryGetIntersectionWorldToObjectKHR
+    entry((36743, 15), 6035, (203, 6)).with_capabilities((281, 4)).with_extensions((321, 1)).never_core(), // OpAtomicFAddEXT
+    entry((36758, 24), 6086, (92, 2)).with_capabilities((56, 1)).never_core(), // OpTypeBufferSurfaceINTEL
+    entry((36782, 26), 6090, (53, 1)).with_capabilities((285, 1)).never_core(), // OpTypeStructContinuedINTEL
+    entry((36808, 33), 6091, (53, 1)).with_capabilities((285, 1)).never_core(), // OpConstantCompositeContinuedINTEL
+    entry((36841, 37), 6092, (53, 1)).with_capabilities((285, 1)).never_core(), // OpSpecConstantCompositeContinuedINTEL
+    entry((36878, 34), 6096, (99, 3)).with_capabilities((285, 1)).never_core(), // OpCompositeConstructContinuedINTEL
+    entry((36912, 21), 6116, (49, 3)).with_capabilities((286, 1)).never_core(), // OpConvertFToBF16INTEL
+    entry((36933, 21), 6117, (49, 3)).with_capabilities((286, 1)).never_core(), // OpConvertBF16ToFINTEL
+    entry((36954, 27), 6142, (200, 3)).with_capabilities((287, 1)).never_core(), // OpControlBarrierArriveINTEL
+    entry((36981, 25), 6143, (200, 3)).with_capabilities((287, 1)).never_core(), // OpControlBarrierWaitINTEL
+    entry((37006, 20), 6145, (49, 3)).with_capabilities((288, 1)).never_core(), // OpArithmeticFenceEXT
+    entry((37026, 26), 6163, (504, 7)).with_capabilities((289, 1)).with_aliases((418, 1)).never_core(), // OpTaskSequenceCreateALTERA
+    entry((37052, 25), 6164, (90, 2)).with_capabilities((289, 1)).with_aliases((419, 1)).never_core(), // OpTaskSequenceAsyncALTERA
+    entry((37077, 23), 6165, (49, 3)).with_capabilities((289, 1)).with_aliases((420, 1)).never_core(), // OpTaskSequenceGetALTERA
+    entry((37100, 27), 6166, (0, 1)).with_capabilities((289, 1)).with_aliases((421, 1)).never_core(), // OpTaskSequenceReleaseALTERA
+    entry((37127, 24), 6199, (34, 1)).with_capabilities((289, 1)).with_aliases((422, 1)).never_core(), // OpTypeTaskSequenceALTERA
+    entry((37151, 28), 6221, (131, 3)).with_capabilities((290, 1)).never_core(), // OpSubgroupBlockPrefetchINTEL
+    entry((37179, 26), 6231, (258, 10)).with_capabilities((192, 1)).never_core(), // OpSubgroup2DBlockLoadINTEL
+    entry((37205, 35), 6232, (258, 10)).with_capabilities((291, 1)).never_core(), // OpSubgroup2DBlockLoadTransformINTEL
+    entry((37240, 35), 6233, (258, 10)).with_capabilities((292, 1)).never_core(), // OpSubgroup2DBlockLoadTransposeINTEL
+    entry((37275, 30), 6234, (258, 9)).with_capabilities((192, 1)).never_core(), // OpSubgroup2DBlockPrefetchINTEL
+    entry((37305, 27), 6235, (258, 10)).with_capabilities((192, 1)).never_core(), // OpSubgroup2DBlockStoreINTEL
+    entry((37332, 39), 6237, (522, 7)).with_capabilities((293, 1)).never_core(), // OpSubgroupMatrixMultiplyAccumulateINTEL
+    entry((37371, 22), 6242, (194, 6)).with_capabilities((294, 1)).never_core(), // OpBitwiseFunctionINTEL
+    entry((37393, 33), 6244, (122, 4)).with_capabilities((295, 1)).never_core(), // OpUntypedVariableLengthArrayINTEL
+    entry((37426, 27), 6248, (39, 2)).with_capabilities((115, 1)).never_core(), // OpConditionalExtensionINTEL
+    entry((37453, 28), 6249, (529, 5)).with_capabilities((115, 1)).never_core(), // OpConditionalEntryPointINTEL
+    entry((37481, 28), 6250, (534, 2)).with_capabilities((115, 1)).never_core(), // OpConditionalCapabilityINTEL
+    entry((37509, 25), 6251, (536, 4)).with_capabilities((296, 1)).never_core(), // OpSpecConstantTargetINTEL
+    entry((37534, 31), 6252, (540, 6)).with_capabilities((296, 1)).never_core(), // OpSpecConstantArchitectureINTEL
+    entry((37565, 31), 6253, (546, 3)).with_capabilities((296, 1)).never_core(), // OpSpecConstantCapabilitiesINTEL
+    entry((37596, 28), 6254, (99, 3)).with_capabilities((115, 1)).never_core(), // OpConditionalCopyObjectINTEL
+    entry((37624, 14), 6401, (243, 5)).with_capabilities((297, 1)).never_core(), // OpGroupIMulKHR
+    entry((37638, 14), 6402, (243, 5)).with_capabilities((297, 1)).never_core(), // OpGroupFMulKHR
+    entry((37652, 20), 6403, (243, 5)).with_capabilities((297, 1)).never_core(), // OpGroupBitwiseAndKHR
+    entry((37672, 19), 6404, (243, 5)).with_capabilities((297, 1)).never_core(), // OpGroupBitwiseOrKHR
+    entry((37691, 20), 6405, (243, 5)).with_capabilities((297, 1)).never_core(), // OpGroupBitwiseXorKHR
+    entry((37711, 20), 6406, (243, 5)).with_capabilities((297, 1)).never_core(), // OpGroupLogicalAndKHR
+    entry((37731, 19), 6407, (243, 5)).with_capabilities((297, 1)).never_core(), // OpGroupLogicalOrKHR
+    entry((37750, 20), 6408, (243, 5)).with_capabilities((297, 1)).never_core(), // OpGroupLogicalXorKHR
+    entry((37770, 19), 6426, (49, 3)).with_capabilities((298, 1)).never_core(), // OpRoundFToTF32INTEL
+    entry((37789, 19), 6428, (549, 6)).with_capabilities((299, 1)).never_core(), // OpMaskedGatherINTEL
+    entry((37808, 20), 6429, (316, 4)).with_capabilities((299, 1)).never_core(), // OpMaskedScatterINTEL
+    entry((37828, 27), 6529, (49, 3)).with_capabilities((300, 1)).never_core(), // OpConvertHandleToImageINTEL
+    entry((37855, 29), 6530, (49, 3)).with_capabilities((300, 1)).never_core(), // OpConvertHandleToSamplerINTEL
+    entry((37884, 34), 6531, (49, 3)).with_capabilities((300, 1)).never_core(), // OpConvertHandleToSampledImageINTEL
+    entry((37918, 20), 6916, (122, 5)).with_capabilities((301, 2)).never_core(), // OpFDot2MixAcc32VALVE
+    entry((37938, 20), 6917, (122, 5)).with_capabilities((303, 2)).never_core(), // OpFDot2MixAcc16VALVE
+    entry((37958, 20), 6918, (122, 5)).with_capabilities((305, 1)).never_core(), // OpFDot4MixAcc32VALVE
+];
 
 pub static SETS: &[ExtendedSet] = &[
 ExtendedSet { name: "GLSL.std.450", instructions: &[
-    entry("Round", 1, &[one(K::IdRef)]),
-    entry("RoundEven", 2, &[one(K::IdRef)]),
-    entry("Trunc", 3, &[one(K::IdRef)]),
-    entry("FAbs", 4, &[one(K::IdRef)]),
-    entry("SAbs", 5, &[one(K::IdRef)]),
-    entry("FSign", 6, &[one(K::IdRef)]),
-    entry("SSign", 7, &[one(K::IdRef)]),
-    entry("Floor", 8, &[one(K::IdRef)]),
-    entry("Ceil", 9, &[one(K::IdRef)]),
-    entry("Fract", 10, &[one(K::IdRef)]),
-    entry("Radians", 11, &[one(K::IdRef)]),
-    entry("Degrees", 12, &[one(K::IdRef)]),
-    entry("Sin", 13, &[one(K::IdRef)]),
-    entry("Cos", 14, &[one(K::IdRef)]),
-    entry("Tan", 15, &[one(K::IdRef)]),
-    entry("Asin", 16, &[one(K::IdRef)]),
-    entry("Acos", 17, &[one(K::IdRef)]),
-    entry("Atan", 18, &[one(K::IdRef)]),
-    entry("Sinh", 19, &[one(K::IdRef)]),
-    entry("Cosh", 20, &[one(K::IdRef)]),
-    entry("Tanh", 21, &[one(K::IdRef)]),
-    entry("Asinh", 22, &[one(K::IdRef)]),
-    entry("Acosh", 23, &[one(K::IdRef)]),
-    entry("Atanh", 24, &[one(K::IdRef)]),
-    entry("Atan2", 25, &[one(K::IdRef), one(K::IdRef)]),
-    entry("Pow", 26, &[one(K::IdRef), one(K::IdRef)]),
-    entry("Exp", 27, &[one(K::IdRef)]),
-    entry("Log", 28, &[one(K::IdRef)]),
-    entry("Exp2", 29, &[one(K::IdRef)]),
-    entry("Log2", 30, &[one(K::IdRef)]),
-    entry("Sqrt", 31, &[one(K::IdRef)]),
-    entry("InverseSqrt", 32, &[one(K::IdRef)]),
-    entry("Determinant", 33, &[one(K::IdRef)]),
-    entry("MatrixInverse", 34, &[one(K::IdRef)]),
-    entry("Modf", 35, &[one(K::IdRef), one(K::IdRef)]),
-    entry("ModfStruct", 36, &[one(K::IdRef)]),
-    entry("FMin", 37, &[one(K::IdRef), one(K::IdRef)]),
-    entry("UMin", 38, &[one(K::IdRef), one(K::IdRef)]),
-    entry("SMin", 39, &[one(K::IdRef), one(K::IdRef)]),
-    entry("FMax", 40, &[one(K::IdRef), one(K::IdRef)]),
-    entry("UMax", 41, &[one(K::IdRef), one(K::IdRef)]),
-    entry("SMax", 42, &[one(K::IdRef), one(K::IdRef)]),
-    entry("FClamp", 43, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("UClamp", 44, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("SClamp", 45, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("FMix", 46, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("IMix", 47, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("Step", 48, &[one(K::IdRef), one(K::IdRef)]),
-    entry("SmoothStep", 49, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("Fma", 50, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("Frexp", 51, &[one(K::IdRef), one(K::IdRef)]),
-    entry("FrexpStruct", 52, &[one(K::IdRef)]),
-    entry("Ldexp", 53, &[one(K::IdRef), one(K::IdRef)]),
-    entry("PackSnorm4x8", 54, &[one(K::IdRef)]),
-    entry("PackUnorm4x8", 55, &[one(K::IdRef)]),
-    entry("PackSnorm2x16", 56, &[one(K::IdRef)]),
-    entry("PackUnorm2x16", 57, &[one(K::IdRef)]),
-    entry("PackHalf2x16", 58, &[one(K::IdRef)]),
-    entry("PackDouble2x32", 59, &[one(K::IdRef)]).capabilities(&[C::Float64]),
-    entry("UnpackSnorm2x16", 60, &[one(K::IdRef)]),
-    entry("UnpackUnorm2x16", 61, &[one(K::IdRef)]),
-    entry("UnpackHalf2x16", 62, &[one(K::IdRef)]),
-    entry("UnpackSnorm4x8", 63, &[one(K::IdRef)]),
-    entry("UnpackUnorm4x8", 64, &[one(K::IdRef)]),
-    entry("UnpackDouble2x32", 65, &[one(K::IdRef)]).capabilities(&[C::Float64]),
-    entry("Length", 66, &[one(K::IdRef)]),
-    entry("Distance", 67, &[one(K::IdRef), one(K::IdRef)]),
-    entry("Cross", 68, &[one(K::IdRef), one(K::IdRef)]),
-    entry("Normalize", 69, &[one(K::IdRef)]),
-    entry("FaceForward", 70, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("Reflect", 71, &[one(K::IdRef), one(K::IdRef)]),
-    entry("Refract", 72, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("FindILsb", 73, &[one(K::IdRef)]),
-    entry("FindSMsb", 74, &[one(K::IdRef)]),
-    entry("FindUMsb", 75, &[one(K::IdRef)]),
-    entry("InterpolateAtCentroid", 76, &[one(K::IdRef)]).capabilities(&[C::InterpolationFunction]),
-    entry("InterpolateAtSample", 77, &[one(K::IdRef), one(K::IdRef)]).capabilities(&[C::InterpolationFunction]),
-    entry("InterpolateAtOffset", 78, &[one(K::IdRef), one(K::IdRef)]).capabilities(&[C::InterpolationFunction]),
-    entry("NMin", 79, &[one(K::IdRef), one(K::IdRef)]),
-    entry("NMax", 80, &[one(K::IdRef), one(K::IdRef)]),
-    entry("NClamp", 81, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),] },
+    entry((37978, 5), 1, (0, 1)), // Round
+    entry((37983, 9), 2, (0, 1)), // RoundEven
+    entry((37992, 5), 3, (0, 1)), // Trunc
+    entry((37997, 4), 4, (0, 1)), // FAbs
+    entry((38001, 4), 5, (0, 1)), // SAbs
+    entry((38005, 5), 6, (0, 1)), // FSign
+    entry((38010, 5), 7, (0, 1)), // SSign
+    entry((38015, 5), 8, (0, 1)), // Floor
+    entry((38020, 4), 9, (0, 1)), // Ceil
+    entry((38024, 5), 10, (0, 1)), // Fract
+    entry((38029, 7), 11, (0, 1)), // Radians
+    entry((38036, 7), 12, (0, 1)), // Degrees
+    entry((38043, 3), 13, (0, 1)), // Sin
+    entry((38046, 3), 14, (0, 1)), // Cos
+    entry((38049, 3), 15, (0, 1)), // Tan
+    entry((38052, 4), 16, (0, 1)), // Asin
+    entry((38056, 4), 17, (0, 1)), // Acos
+    entry((38060, 4), 18, (0, 1)), // Atan
+    entry((38064, 4), 19, (0, 1)), // Sinh
+    entry((38068, 4), 20, (0, 1)), // Cosh
+    entry((38072, 4), 21, (0, 1)), // Tanh
+    entry((38076, 5), 22, (0, 1)), // Asinh
+    entry((38081, 5), 23, (0, 1)), // Acosh
+    entry((38086, 5), 24, (0, 1)), // Atanh
+    entry((38091, 5), 25, (0, 2)), // Atan2
+    entry((38096, 3), 26, (0, 2)), // Pow
+    entry((38099, 3), 27, (0, 1)), // Exp
+    entry((38102, 3), 28, (0, 1)), // Log
+    entry((38105, 4), 29, (0, 1)), // Exp2
+    entry((38109, 4), 30, (0, 1)), // Log2
+    entry((38113, 4), 31, (0, 1)), // Sqrt
+    entry((38117, 11), 32, (0, 1)), // InverseSqrt
+    entry((38128, 11), 33, (0, 1)), // Determinant
+    entry((38139, 13), 34, (0, 1)), // MatrixInverse
+    entry((38152, 4), 35, (0, 2)), // Modf
+    entry((38156, 10), 36, (0, 1)), // ModfStruct
+    entry((38166, 4), 37, (0, 2)), // FMin
+    entry((38170, 4), 38, (0, 2)), // UMin
+    entry((38174, 4), 39, (0, 2)), // SMin
+    entry((38178, 4), 40, (0, 2)), // FMax
+    entry((38182, 4), 41, (0, 2)), // UMax
+    entry((38186, 4), 42, (0, 2)), // SMax
+    entry((38190, 6), 43, (0, 3)), // FClamp
+    entry((38196, 6), 44, (0, 3)), // UClamp
+    entry((38202, 6), 45, (0, 3)), // SClamp
+    entry((38208, 4), 46, (0, 3)), // FMix
+    entry((38212, 4), 47, (0, 3)), // IMix
+    entry((38216, 4), 48, (0, 2)), // Step
+    entry((38220, 10), 49, (0, 3)), // SmoothStep
+    entry((38230, 3), 50, (0, 3)), // Fma
+    entry((38233, 5), 51, (0, 2)), // Frexp
+    entry((38238, 11), 52, (0, 1)), // FrexpStruct
+    entry((38249, 5), 53, (0, 2)), // Ldexp
+    entry((38254, 12), 54, (0, 1)), // PackSnorm4x8
+    entry((38266, 12), 55, (0, 1)), // PackUnorm4x8
+    entry((38278, 13), 56, (0, 1)), // PackSnorm2x16
+    entry((38291, 13), 57, (0, 1)), // PackUnorm2x16
+    entry((38304, 12), 58, (0, 1)), // PackHalf2x16
+    entry((38316, 14), 59, (0, 1)).with_capabilities((306, 1)), // PackDouble2x32
+    entry((38330, 15), 60, (0, 1)), // UnpackSnorm2x16
+    entry((38345, 15), 61, (0, 1)), // UnpackUnorm2x16
+    entry((38360, 14), 62, (0, 1)), // UnpackHalf2x16
+    entry((38374, 14), 63, (0, 1)), // UnpackSnorm4x8
+    entry((38388, 14), 64, (0, 1)), // UnpackUnorm4x8
+    entry((38402, 16), 65, (0, 1)).with_capabilities((306, 1)), // UnpackDouble2x32
+    entry((38418, 6), 66, (0, 1)), // Length
+    entry((38424, 8), 67, (0, 2)), // Distance
+    entry((38432, 5), 68, (0, 2)), // Cross
+    entry((38437, 9), 69, (0, 1)), // Normalize
+    entry((38446, 11), 70, (0, 3)), // FaceForward
+    entry((38457, 7), 71, (0, 2)), // Reflect
+    entry((38464, 7), 72, (0, 3)), // Refract
+    entry((38471, 8), 73, (0, 1)), // FindILsb
+    entry((38479, 8), 74, (0, 1)), // FindSMsb
+    entry((38487, 8), 75, (0, 1)), // FindUMsb
+    entry((38495, 21), 76, (0, 1)).with_capabilities((307, 1)), // InterpolateAtCentroid
+    entry((38516, 19), 77, (0, 2)).with_capabilities((307, 1)), // InterpolateAtSample
+    entry((38535, 19), 78, (0, 2)).with_capabilities((307, 1)), // InterpolateAtOffset
+    entry((38554, 4), 79, (0, 2)), // NMin
+    entry((38558, 4), 80, (0, 2)), // NMax
+    entry((38562, 6), 81, (0, 3)), // NClamp
+] },
 ExtendedSet { name: "OpenCL.std", instructions: &[
-    entry("acos", 0, &[one(K::IdRef)]),
-    entry("acosh", 1, &[one(K::IdRef)]),
-    entry("acospi", 2, &[one(K::IdRef)]),
-    entry("asin", 3, &[one(K::IdRef)]),
-    entry("asinh", 4, &[one(K::IdRef)]),
-    entry("asinpi", 5, &[one(K::IdRef)]),
-    entry("atan", 6, &[one(K::IdRef)]),
-    entry("atan2", 7, &[one(K::IdRef), one(K::IdRef)]),
-    entry("atanh", 8, &[one(K::IdRef)]),
-    entry("atanpi", 9, &[one(K::IdRef)]),
-    entry("atan2pi", 10, &[one(K::IdRef), one(K::IdRef)]),
-    entry("cbrt", 11, &[one(K::IdRef)]),
-    entry("ceil", 12, &[one(K::IdRef)]),
-    entry("copysign", 13, &[one(K::IdRef), one(K::IdRef)]),
-    entry("cos", 14, &[one(K::IdRef)]),
-    entry("cosh", 15, &[one(K::IdRef)]),
-    entry("cospi", 16, &[one(K::IdRef)]),
-    entry("erfc", 17, &[one(K::IdRef)]),
-    entry("erf", 18, &[one(K::IdRef)]),
-    entry("exp", 19, &[one(K::IdRef)]),
-    entry("exp2", 20, &[one(K::IdRef)]),
-    entry("exp10", 21, &[one(K::IdRef)]),
-    entry("expm1", 22, &[one(K::IdRef)]),
-    entry("fabs", 23, &[one(K::IdRef)]),
-    entry("fdim", 24, &[one(K::IdRef), one(K::IdRef)]),
-    entry("floor", 25, &[one(K::IdRef)]),
-    entry("fma", 26, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("fmax", 27, &[one(K::IdRef), one(K::IdRef)]),
-    entry("fmin", 28, &[one(K::IdRef), one(K::IdRef)]),
-    entry("fmod", 29, &[one(K::IdRef), one(K::IdRef)]),
-    entry("fract", 30, &[one(K::IdRef), one(K::IdRef)]),
-    entry("frexp", 31, &[one(K::IdRef), one(K::IdRef)]),
-    entry("hypot", 32, &[one(K::IdRef), one(K::IdRef)]),
-    entry("ilogb", 33, &[one(K::IdRef)]),
-    entry("ldexp", 34, &[one(K::IdRef), one(K::IdRef)]),
-    entry("lgamma", 35, &[one(K::IdRef)]),
-    entry("lgamma_r", 36, &[one(K::IdRef), one(K::IdRef)]),
-    entry("log", 37, &[one(K::IdRef)]),
-    entry("log2", 38, &[one(K::IdRef)]),
-    entry("log10", 39, &[one(K::IdRef)]),
-    entry("log1p", 40, &[one(K::IdRef)]),
-    entry("logb", 41, &[one(K::IdRef)]),
-    entry("mad", 42, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("maxmag", 43, &[one(K::IdRef), one(K::IdRef)]),
-    entry("minmag", 44, &[one(K::IdRef), one(K::IdRef)]),
-    entry("modf", 45, &[one(K::IdRef), one(K::IdRef)]),
-    entry("nan", 46, &[one(K::IdRef)]),
-    entry("nextafter", 47, &[one(K::IdRef), one(K::IdRef)]),
-    entry("pow", 48, &[one(K::IdRef), one(K::IdRef)]),
-    entry("pown", 49, &[one(K::IdRef), one(K::IdRef)]),
-    entry("powr", 50, &[one(K::IdRef), one(K::IdRef)]),
-    entry("remainder", 51, &[one(K::IdRef), one(K::IdRef)]),
-    entry("remquo", 52, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("rint", 53, &[one(K::IdRef)]),
-    entry("rootn", 54, &[one(K::IdRef), one(K::IdRef)]),
-    entry("round", 55, &[one(K::IdRef)]),
-    entry("rsqrt", 56, &[one(K::IdRef)]),
-    entry("sin", 57, &[one(K::IdRef)]),
-    entry("sincos", 58, &[one(K::IdRef), one(K::IdRef)]),
-    entry("sinh", 59, &[one(K::IdRef)]),
-    entry("sinpi", 60, &[one(K::IdRef)]),
-    entry("sqrt", 61, &[one(K::IdRef)]),
-    entry("tan", 62, &[one(K::IdRef)]),
-    entry("tanh", 63, &[one(K::IdRef)]),
-    entry("tanpi", 64, &[one(K::IdRef)]),
-    entry("tgamma", 65, &[one(K::IdRef)]),
-    entry("trunc", 66, &[one(K::IdRef)]),
-    entry("half_cos", 67, &[one(K::IdRef)]),
-    entry("half_divide", 68, &[one(K::IdRef), one(K::IdRef)]),
-    entry("half_exp", 69, &[one(K::IdRef)]),
-    entry("half_exp2", 70, &[one(K::IdRef)]),
-    entry("half_exp10", 71, &[one(K::IdRef)]),
-    entry("half_log", 72, &[one(K::IdRef)]),
-    entry("half_log2", 73, &[one(K::IdRef)]),
-    entry("half_log10", 74, &[one(K::IdRef)]),
-    entry("half_powr", 75, &[one(K::IdRef), one(K::IdRef)]),
-    entry("half_recip", 76, &[one(K::IdRef)]),
-    entry("half_rsqrt", 77, &[one(K::IdRef)]),
-    entry("half_sin", 78, &[one(K::IdRef)]),
-    entry("half_sqrt", 79, &[one(K::IdRef)]),
-    entry("half_tan", 80, &[one(K::IdRef)]),
-    entry("native_cos", 81, &[one(K::IdRef)]),
-    entry("native_divide", 82, &[one(K::IdRef), one(K::IdRef)]),
-    entry("native_exp", 83, &[one(K::IdRef)]),
-    entry("native_exp2", 84, &[one(K::IdRef)]),
-    entry("native_exp10", 85, &[one(K::IdRef)]),
-    entry("native_log", 86, &[one(K::IdRef)]),
-    entry("native_log2", 87, &[one(K::IdRef)]),
-    entry("native_log10", 88, &[one(K::IdRef)]),
-    entry("native_powr", 89, &[one(K::IdRef), one(K::IdRef)]),
-    entry("native_recip", 90, &[one(K::IdRef)]),
-    entry("native_rsqrt", 91, &[one(K::IdRef)]),
-    entry("native_sin", 92, &[one(K::IdRef)]),
-    entry("native_sqrt", 93, &[one(K::IdRef)]),
-    entry("native_tan", 94, &[one(K::IdRef)]),
-    entry("fclamp", 95, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("degrees", 96, &[one(K::IdRef)]),
-    entry("fmax_common", 97, &[one(K::IdRef), one(K::IdRef)]),
-    entry("fmin_common", 98, &[one(K::IdRef), one(K::IdRef)]),
-    entry("mix", 99, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("radians", 100, &[one(K::IdRef)]),
-    entry("step", 101, &[one(K::IdRef), one(K::IdRef)]),
-    entry("smoothstep", 102, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("sign", 103, &[one(K::IdRef)]),
-    entry("cross", 104, &[one(K::IdRef), one(K::IdRef)]),
-    entry("distance", 105, &[one(K::IdRef), one(K::IdRef)]),
-    entry("length", 106, &[one(K::IdRef)]),
-    entry("normalize", 107, &[one(K::IdRef)]),
-    entry("fast_distance", 108, &[one(K::IdRef), one(K::IdRef)]),
-    entry("fast_length", 109, &[one(K::IdRef)]),
-    entry("fast_normalize", 110, &[one(K::IdRef)]),
-    entry("s_abs", 141, &[one(K::IdRef)]),
-    entry("s_abs_diff", 142, &[one(K::IdRef), one(K::IdRef)]),
-    entry("s_add_sat", 143, &[one(K::IdRef), one(K::IdRef)]),
-    entry("u_add_sat", 144, &[one(K::IdRef), one(K::IdRef)]),
-    entry("s_hadd", 145, &[one(K::IdRef), one(K::IdRef)]),
-    entry("u_hadd", 146, &[one(K::IdRef), one(K::IdRef)]),
-    entry("s_rhadd", 147, &[one(K::IdRef), one(K::IdRef)]),
-    entry("u_rhadd", 148, &[one(K::IdRef), one(K::IdRef)]),
-    entry("s_clamp", 149, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("u_clamp", 150, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("clz", 151, &[one(K::IdRef)]),
-    entry("ctz", 152, &[one(K::IdRef)]),
-    entry("s_mad_hi", 153, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("u_mad_sat", 154, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("s_mad_sat", 155, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("s_max", 156, &[one(K::IdRef), one(K::IdRef)]),
-    entry("u_max", 157, &[one(K::IdRef), one(K::IdRef)]),
-    entry("s_min", 158, &[one(K::IdRef), one(K::IdRef)]),
-    entry("u_min", 159, &[one(K::IdRef), one(K::IdRef)]),
-    entry("s_mul_hi", 160, &[one(K::IdRef), one(K::IdRef)]),
-    entry("rotate", 161, &[one(K::IdRef), one(K::IdRef)]),
-    entry("s_sub_sat", 162, &[one(K::IdRef), one(K::IdRef)]),
-    entry("u_sub_sat", 163, &[one(K::IdRef), one(K::IdRef)]),
-    entry("u_upsample", 164, &[one(K::IdRef), one(K::IdRef)]),
-    entry("s_upsample", 165, &[one(K::IdRef), one(K::IdRef)]),
-    entry("popcount", 166, &[one(K::IdRef)]),
-    entry("s_mad24", 167, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("u_mad24", 168, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("s_mul24", 169, &[one(K::IdRef), one(K::IdRef)]),
-    entry("u_mul24", 170, &[one(K::IdRef), one(K::IdRef)]),
-    entry("vloadn", 171, &[one(K::IdRef), one(K::IdRef), one(K::LiteralInteger)]),
-    entry("vstoren", 172, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("vload_half", 173, &[one(K::IdRef), one(K::IdRef)]),
-    entry("vload_halfn", 174, &[one(K::IdRef), one(K::IdRef), one(K::LiteralInteger)]),
-    entry("vstore_half", 175, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("vstore_half_r", 176, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::FPRoundingMode)]),
-    entry("vstore_halfn", 177, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("vstore_halfn_r", 178, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::FPRoundingMode)]),
-    entry("vloada_halfn", 179, &[one(K::IdRef), one(K::IdRef), one(K::LiteralInteger)]),
-    entry("vstorea_halfn", 180, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("vstorea_halfn_r", 181, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::FPRoundingMode)]),
-    entry("shuffle", 182, &[one(K::IdRef), one(K::IdRef)]),
-    entry("shuffle2", 183, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("printf", 184, &[one(K::IdRef), many(K::IdRef)]),
-    entry("prefetch", 185, &[one(K::IdRef), one(K::IdRef)]),
-    entry("bitselect", 186, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("select", 187, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("u_abs", 201, &[one(K::IdRef)]),
-    entry("u_abs_diff", 202, &[one(K::IdRef), one(K::IdRef)]),
-    entry("u_mul_hi", 203, &[one(K::IdRef), one(K::IdRef)]),
-    entry("u_mad_hi", 204, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),] },
+    entry((38568, 4), 0, (0, 1)), // acos
+    entry((38572, 5), 1, (0, 1)), // acosh
+    entry((38577, 6), 2, (0, 1)), // acospi
+    entry((38583, 4), 3, (0, 1)), // asin
+    entry((38587, 5), 4, (0, 1)), // asinh
+    entry((38592, 6), 5, (0, 1)), // asinpi
+    entry((38598, 4), 6, (0, 1)), // atan
+    entry((38602, 5), 7, (0, 2)), // atan2
+    entry((38607, 5), 8, (0, 1)), // atanh
+    entry((38612, 6), 9, (0, 1)), // atanpi
+    entry((38618, 7), 10, (0, 2)), // atan2pi
+    entry((38625, 4), 11, (0, 1)), // cbrt
+    entry((38629, 4), 12, (0, 1)), // ceil
+    entry((38633, 8), 13, (0, 2)), // copysign
+    entry((38641, 3), 14, (0, 1)), // cos
+    entry((38644, 4), 15, (0, 1)), // cosh
+    entry((38648, 5), 16, (0, 1)), // cospi
+    entry((38653, 4), 17, (0, 1)), // erfc
+    entry((38657, 3), 18, (0, 1)), // erf
+    entry((38660, 3), 19, (0, 1)), // exp
+    entry((38663, 4), 20, (0, 1)), // exp2
+    entry((38667, 5), 21, (0, 1)), // exp10
+    entry((38672, 5), 22, (0, 1)), // expm1
+    entry((38677, 4), 23, (0, 1)), // fabs
+    entry((38681, 4), 24, (0, 2)), // fdim
+    entry((38685, 5), 25, (0, 1)), // floor
+    entry((38690, 3), 26, (0, 3)), // fma
+    entry((38693, 4), 27, (0, 2)), // fmax
+    entry((38697, 4), 28, (0, 2)), // fmin
+    entry((38701, 4), 29, (0, 2)), // fmod
+    entry((38705, 5), 30, (0, 2)), // fract
+    entry((38710, 5), 31, (0, 2)), // frexp
+    entry((38715, 5), 32, (0, 2)), // hypot
+    entry((38720, 5), 33, (0, 1)), // ilogb
+    entry((38725, 5), 34, (0, 2)), // ldexp
+    entry((38730, 6), 35, (0, 1)), // lgamma
+    entry((38736, 8), 36, (0, 2)), // lgamma_r
+    entry((38744, 3), 37, (0, 1)), // log
+    entry((38747, 4), 38, (0, 1)), // log2
+    entry((38751, 5), 39, (0, 1)), // log10
+    entry((38756, 5), 40, (0, 1)), // log1p
+    entry((38761, 4), 41, (0, 1)), // logb
+    entry((38765, 3), 42, (0, 3)), // mad
+    entry((38768, 6), 43, (0, 2)), // maxmag
+    entry((38774, 6), 44, (0, 2)), // minmag
+    entry((38780, 4), 45, (0, 2)), // modf
+    entry((38784, 3), 46, (0, 1)), // nan
+    entry((38787, 9), 47, (0, 2)), // nextafter
+    entry((38796, 3), 48, (0, 2)), // pow
+    entry((38799, 4), 49, (0, 2)), // pown
+    entry((38803, 4), 50, (0, 2)), // powr
+    entry((38807, 9), 51, (0, 2)), // remainder
+    entry((38816, 6), 52, (0, 3)), // remquo
+    entry((38822, 4), 53, (0, 1)), // rint
+    entry((38826, 5), 54, (0, 2)), // rootn
+    entry((38831, 5), 55, (0, 1)), // round
+    entry((38836, 5), 56, (0, 1)), // rsqrt
+    entry((38841, 3), 57, (0, 1)), // sin
+    entry((38844, 6), 58, (0, 2)), // sincos
+    entry((38850, 4), 59, (0, 1)), // sinh
+    entry((38854, 5), 60, (0, 1)), // sinpi
+    entry((38859, 4), 61, (0, 1)), // sqrt
+    entry((38863, 3), 62, (0, 1)), // tan
+    entry((38866, 4), 63, (0, 1)), // tanh
+    entry((38870, 5), 64, (0, 1)), // tanpi
+    entry((38875, 6), 65, (0, 1)), // tgamma
+    entry((38881, 5), 66, (0, 1)), // trunc
+    entry((38886, 8), 67, (0, 1)), // half_cos
+    entry((38894, 11), 68, (0, 2)), // half_divide
+    entry((38905, 8), 69, (0, 1)), // half_exp
+    entry((38913, 9), 70, (0, 1)), // half_exp2
+    entry((38922, 10), 71, (0, 1)), // half_exp10
+    entry((38932, 8), 72, (0, 1)), // half_log
+    entry((38940, 9), 73, (0, 1)), // half_log2
+    entry((38949, 10), 74, (0, 1)), // half_log10
+    entry((38959, 9), 75, (0, 2)), // half_powr
+    entry((38968, 10), 76, (0, 1)), // half_recip
+    entry((38978, 10), 77, (0, 1)), // half_rsqrt
+    entry((38988, 8), 78, (0, 1)), // half_sin
+    entry((38996, 9), 79, (0, 1)), // half_sqrt
+    entry((39005, 8), 80, (0, 1)), // half_tan
+    entry((39013, 10), 81, (0, 1)), // native_cos
+    entry((39023, 13), 82, (0, 2)), // native_divide
+    entry((39036, 10), 83, (0, 1)), // native_exp
+    entry((39046, 11), 84, (0, 1)), // native_exp2
+    entry((39057, 12), 85, (0, 1)), // native_exp10
+    entry((39069, 10), 86, (0, 1)), // native_log
+    entry((39079, 11), 87, (0, 1)), // native_log2
+    entry((39090, 12), 88, (0, 1)), // native_log10
+    entry((39102, 11), 89, (0, 2)), // native_powr
+    entry((39113, 12), 90, (0, 1)), // native_recip
+    entry((39125, 12), 91, (0, 1)), // native_rsqrt
+    entry((39137, 10), 92, (0, 1)), // native_sin
+    entry((39147, 11), 93, (0, 1)), // native_sqrt
+    entry((39158, 10), 94, (0, 1)), // native_tan
+    entry((39168, 6), 95, (0, 3)), // fclamp
+    entry((39174, 7), 96, (0, 1)), // degrees
+    entry((39181, 11), 97, (0, 2)), // fmax_common
+    entry((39192, 11), 98, (0, 2)), // fmin_common
+    entry((39203, 3), 99, (0, 3)), // mix
+    entry((39206, 7), 100, (0, 1)), // radians
+    entry((39213, 4), 101, (0, 2)), // step
+    entry((39217, 10), 102, (0, 3)), // smoothstep
+    entry((39227, 4), 103, (0, 1)), // sign
+    entry((39231, 5), 104, (0, 2)), // cross
+    entry((39236, 8), 105, (0, 2)), // distance
+    entry((39244, 6), 106, (0, 1)), // length
+    entry((39250, 9), 107, (0, 1)), // normalize
+    entry((39259, 13), 108, (0, 2)), // fast_distance
+    entry((39272, 11), 109, (0, 1)), // fast_length
+    entry((39283, 14), 110, (0, 1)), // fast_normalize
+    entry((39297, 5), 141, (0, 1)), // s_abs
+    entry((39302, 10), 142, (0, 2)), // s_abs_diff
+    entry((39312, 9), 143, (0, 2)), // s_add_sat
+    entry((39321, 9), 144, (0, 2)), // u_add_sat
+    entry((39330, 6), 145, (0, 2)), // s_hadd
+    entry((39336, 6), 146, (0, 2)), // u_hadd
+    entry((39342, 7), 147, (0, 2)), // s_rhadd
+    entry((39349, 7), 148, (0, 2)), // u_rhadd
+    entry((39356, 7), 149, (0, 3)), // s_clamp
+    entry((39363, 7), 150, (0, 3)), // u_clamp
+    entry((39370, 3), 151, (0, 1)), // clz
+    entry((39373, 3), 152, (0, 1)), // ctz
+    entry((39376, 8), 153, (0, 3)), // s_mad_hi
+    entry((39384, 9), 154, (0, 3)), // u_mad_sat
+    entry((39393, 9), 155, (0, 3)), // s_mad_sat
+    entry((39402, 5), 156, (0, 2)), // s_max
+    entry((39407, 5), 157, (0, 2)), // u_max
+    entry((39412, 5), 158, (0, 2)), // s_min
+    entry((39417, 5), 159, (0, 2)), // u_min
+    entry((39422, 8), 160, (0, 2)), // s_mul_hi
+    entry((39430, 6), 161, (0, 2)), // rotate
+    entry((39436, 9), 162, (0, 2)), // s_sub_sat
+    entry((39445, 9), 163, (0, 2)), // u_sub_sat
+    entry((39454, 10), 164, (0, 2)), // u_upsample
+    entry((39464, 10), 165, (0, 2)), // s_upsample
+    entry((39474, 8), 166, (0, 1)), // popcount
+    entry((39482, 7), 167, (0, 3)), // s_mad24
+    entry((39489, 7), 168, (0, 3)), // u_mad24
+    entry((39496, 7), 169, (0, 2)), // s_mul24
+    entry((39503, 7), 170, (0, 2)), // u_mul24
+    entry((39510, 6), 171, (316, 3)), // vloadn
+    entry((39516, 7), 172, (0, 3)), // vstoren
+    entry((39523, 10), 173, (0, 2)), // vload_half
+    entry((39533, 11), 174, (316, 3)), // vload_halfn
+    entry((39544, 11), 175, (0, 3)), // vstore_half
+    entry((39555, 13), 176, (555, 4)), // vstore_half_r
+    entry((39568, 12), 177, (0, 3)), // vstore_halfn
+    entry((39580, 14), 178, (555, 4)), // vstore_halfn_r
+    entry((39594, 12), 179, (316, 3)), // vloada_halfn
+    entry((39606, 13), 180, (0, 3)), // vstorea_halfn
+    entry((39619, 15), 181, (555, 4)), // vstorea_halfn_r
+    entry((39634, 7), 182, (0, 2)), // shuffle
+    entry((39641, 8), 183, (0, 3)), // shuffle2
+    entry((39649, 6), 184, (90, 2)), // printf
+    entry((39655, 8), 185, (0, 2)), // prefetch
+    entry((39663, 9), 186, (0, 3)), // bitselect
+    entry((39672, 6), 187, (0, 3)), // select
+    entry((39678, 5), 201, (0, 1)), // u_abs
+    entry((39683, 10), 202, (0, 2)), // u_abs_diff
+    entry((39693, 8), 203, (0, 2)), // u_mul_hi
+    entry((39701, 8), 204, (0, 3)), // u_mad_hi
+] },
 ExtendedSet { name: "DebugInfo", instructions: &[
-    entry("DebugInfoNone", 0, &[]),
-    entry("DebugCompilationUnit", 1, &[one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger)]),
-    entry("DebugTypeBasic", 2, &[one(K::IdRef), one(K::IdRef), one(K::DebugBaseTypeAttributeEncoding)]),
-    entry("DebugTypePointer", 3, &[one(K::IdRef), one(K::StorageClass), one(K::DebugInfoFlags)]),
-    entry("DebugTypeQualifier", 4, &[one(K::IdRef), one(K::DebugTypeQualifier)]),
-    entry("DebugTypeArray", 5, &[one(K::IdRef), many(K::IdRef)]),
-    entry("DebugTypeVector", 6, &[one(K::IdRef), one(K::LiteralInteger)]),
-    entry("DebugTypedef", 7, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef)]),
-    entry("DebugTypeFunction", 8, &[one(K::IdRef), many(K::IdRef)]),
-    entry("DebugTypeEnum", 9, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), one(K::IdRef), one(K::DebugInfoFlags), many(K::PairIdRefIdRef)]),
-    entry("DebugTypeComposite", 10, &[one(K::IdRef), one(K::DebugCompositeType), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), one(K::IdRef), one(K::DebugInfoFlags), many(K::IdRef)]),
-    entry("DebugTypeMember", 11, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::DebugInfoFlags), optional(K::IdRef)]),
-    entry("DebugTypeInheritance", 12, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::DebugInfoFlags)]),
-    entry("DebugTypePtrToMember", 13, &[one(K::IdRef), one(K::IdRef)]),
-    entry("DebugTypeTemplate", 14, &[one(K::IdRef), many(K::IdRef)]),
-    entry("DebugTypeTemplateParameter", 15, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger)]),
-    entry("DebugTypeTemplateTemplateParameter", 16, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger)]),
-    entry("DebugTypeTemplateParameterPack", 17, &[one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), many(K::IdRef)]),
-    entry("DebugGlobalVariable", 18, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::DebugInfoFlags), optional(K::IdRef)]),
-    entry("DebugFunctionDeclaration", 19, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), one(K::IdRef), one(K::DebugInfoFlags)]),
-    entry("DebugFunction", 20, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), one(K::IdRef), one(K::DebugInfoFlags), one(K::LiteralInteger), one(K::IdRef), optional(K::IdRef)]),
-    entry("DebugLexicalBlock", 21, &[one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), optional(K::IdRef)]),
-    entry("DebugLexicalBlockDiscriminator", 22, &[one(K::IdRef), one(K::LiteralInteger), one(K::IdRef)]),
-    entry("DebugScope", 23, &[one(K::IdRef), optional(K::IdRef)]),
-    entry("DebugNoScope", 24, &[]),
-    entry("DebugInlinedAt", 25, &[one(K::LiteralInteger), one(K::IdRef), optional(K::IdRef)]),
-    entry("DebugLocalVariable", 26, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), optional(K::LiteralInteger)]),
-    entry("DebugInlinedVariable", 27, &[one(K::IdRef), one(K::IdRef)]),
-    entry("DebugDeclare", 28, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("DebugValue", 29, &[one(K::IdRef), one(K::IdRef), many(K::IdRef)]),
-    entry("DebugOperation", 30, &[one(K::DebugOperation), many(K::LiteralInteger)]),
-    entry("DebugExpression", 31, &[many(K::IdRef)]),
-    entry("DebugMacroDef", 32, &[one(K::IdRef), one(K::LiteralInteger), one(K::IdRef), optional(K::IdRef)]),
-    entry("DebugMacroUndef", 33, &[one(K::IdRef), one(K::LiteralInteger), one(K::IdRef)]),] },
+    entry((40104, 13), 0, (0, 0)), // DebugInfoNone
+    entry((40117, 20), 1, (46, 3)), // DebugCompilationUnit
+    entry((40137, 14), 2, (559, 3)), // DebugTypeBasic
+    entry((40151, 16), 3, (562, 3)), // DebugTypePointer
+    entry((40167, 18), 4, (565, 2)), // DebugTypeQualifier
+    entry((40185, 14), 5, (90, 2)), // DebugTypeArray
+    entry((40199, 15), 6, (41, 2)), // DebugTypeVector
+    entry((40214, 12), 7, (567, 6)), // DebugTypedef
+    entry((40226, 17), 8, (90, 2)), // DebugTypeFunction
+    entry((40243, 13), 9, (573, 9)), // DebugTypeEnum
+    entry((40256, 18), 10, (582, 9)), // DebugTypeComposite
+    entry((40274, 15), 11, (591, 10)), // DebugTypeMember
+    entry((40289, 20), 12, (601, 5)), // DebugTypeInheritance
+    entry((40309, 20), 13, (0, 2)), // DebugTypePtrToMember
+    entry((40329, 17), 14, (90, 2)), // DebugTypeTemplate
+    entry((40346, 26), 15, (572, 6)), // DebugTypeTemplateParameter
+    entry((40372, 34), 16, (567, 5)), // DebugTypeTemplateTemplateParameter
+    entry((40406, 30), 17, (606, 5)), // DebugTypeTemplateParameterPack
+    entry((40436, 19), 18, (591, 10)), // DebugGlobalVariable
+    entry((40455, 24), 19, (573, 8)), // DebugFunctionDeclaration
+    entry((40479, 13), 20, (611, 11)), // DebugFunction
+    entry((40492, 17), 21, (622, 5)), // DebugLexicalBlock
+    entry((40509, 30), 22, (150, 3)), // DebugLexicalBlockDiscriminator
+    entry((40539, 10), 23, (278, 2)), // DebugScope
+    entry((40549, 12), 24, (0, 0)), // DebugNoScope
+    entry((40561, 14), 25, (619, 3)), // DebugInlinedAt
+    entry((40575, 18), 26, (627, 7)), // DebugLocalVariable
+    entry((40593, 20), 27, (0, 2)), // DebugInlinedVariable
+    entry((40613, 12), 28, (0, 3)), // DebugDeclare
+    entry((40625, 10), 29, (145, 3)), // DebugValue
+    entry((40635, 14), 30, (634, 2)), // DebugOperation
+    entry((40649, 15), 31, (53, 1)), // DebugExpression
+    entry((40664, 13), 32, (636, 4)), // DebugMacroDef
+    entry((40677, 15), 33, (150, 3)), // DebugMacroUndef
+] },
 ExtendedSet { name: "OpenCL.DebugInfo.100", instructions: &[
-    entry("DebugInfoNone", 0, &[]),
-    entry("DebugCompilationUnit", 1, &[one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), one(K::SourceLanguage)]),
-    entry("DebugTypeBasic", 2, &[one(K::IdRef), one(K::IdRef), one(K::OpenClDebugBaseTypeAttributeEncoding)]),
-    entry("DebugTypePointer", 3, &[one(K::IdRef), one(K::StorageClass), one(K::OpenClDebugInfoFlags)]),
-    entry("DebugTypeQualifier", 4, &[one(K::IdRef), one(K::OpenClDebugTypeQualifier)]),
-    entry("DebugTypeArray", 5, &[one(K::IdRef), many(K::IdRef)]),
-    entry("DebugTypeVector", 6, &[one(K::IdRef), one(K::LiteralInteger)]),
-    entry("DebugTypedef", 7, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef)]),
-    entry("DebugTypeFunction", 8, &[one(K::OpenClDebugInfoFlags), one(K::IdRef), many(K::IdRef)]),
-    entry("DebugTypeEnum", 9, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), one(K::IdRef), one(K::OpenClDebugInfoFlags), many(K::PairIdRefIdRef)]),
-    entry("DebugTypeComposite", 10, &[one(K::IdRef), one(K::OpenClDebugCompositeType), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::OpenClDebugInfoFlags), many(K::IdRef)]),
-    entry("DebugTypeMember", 11, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::OpenClDebugInfoFlags), optional(K::IdRef)]),
-    entry("DebugTypeInheritance", 12, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::OpenClDebugInfoFlags)]),
-    entry("DebugTypePtrToMember", 13, &[one(K::IdRef), one(K::IdRef)]),
-    entry("DebugTypeTemplate", 14, &[one(K::IdRef), many(K::IdRef)]),
-    entry("DebugTypeTemplateParameter", 15, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger)]),
-    entry("DebugTypeTemplateTemplateParameter", 16, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger)]),
-    entry("DebugTypeTemplateParameterPack", 17, &[one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), many(K::IdRef)]),
-    entry("DebugGlobalVariable", 18, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::OpenClDebugInfoFlags), optional(K::IdRef)]),
-    entry("DebugFunctionDeclaration", 19, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), one(K::IdRef), one(K::OpenClDebugInfoFlags)]),
-    entry("DebugFunction", 20, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), one(K::IdRef), one(K::OpenClDebugInfoFlags), one(K::LiteralInteger), one(K::IdRef), optional(K::IdRef)]),
-    entry("DebugLexicalBlock", 21, &[one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), optional(K::IdRef)]),
-    entry("DebugLexicalBlockDiscriminator", 22, &[one(K::IdRef), one(K::LiteralInteger), one(K::IdRef)]),
-    entry("DebugScope", 23, &[one(K::IdRef), optional(K::IdRef)]),
-    entry("DebugNoScope", 24, &[]),
-    entry("DebugInlinedAt", 25, &[one(K::LiteralInteger), one(K::IdRef), optional(K::IdRef)]),
-    entry("DebugLocalVariable", 26, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), one(K::OpenClDebugInfoFlags), optional(K::LiteralInteger)]),
-    entry("DebugInlinedVariable", 27, &[one(K::IdRef), one(K::IdRef)]),
-    entry("DebugDeclare", 28, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("DebugValue", 29, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), many(K::IdRef)]),
-    entry("DebugOperation", 30, &[one(K::OpenClDebugOperation), many(K::LiteralInteger)]),
-    entry("DebugExpression", 31, &[many(K::IdRef)]),
-    entry("DebugMacroDef", 32, &[one(K::IdRef), one(K::LiteralInteger), one(K::IdRef), optional(K::IdRef)]),
-    entry("DebugMacroUndef", 33, &[one(K::IdRef), one(K::LiteralInteger), one(K::IdRef)]),
-    entry("DebugImportedEntity", 34, &[one(K::IdRef), one(K::OpenClDebugImportedEntity), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef)]),
-    entry("DebugSource", 35, &[one(K::IdRef), optional(K::IdRef)]),
-    entry("DebugModuleINTEL", 36, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger)]),] },
+    entry((40104, 13), 0, (0, 0)), // DebugInfoNone
+    entry((40117, 20), 1, (640, 4)), // DebugCompilationUnit
+    entry((40137, 14), 2, (644, 3)), // DebugTypeBasic
+    entry((40151, 16), 3, (647, 3)), // DebugTypePointer
+    entry((40167, 18), 4, (650, 2)), // DebugTypeQualifier
+    entry((40185, 14), 5, (90, 2)), // DebugTypeArray
+    entry((40199, 15), 6, (41, 2)), // DebugTypeVector
+    entry((40214, 12), 7, (567, 6)), // DebugTypedef
+    entry((40226, 17), 8, (652, 3)), // DebugTypeFunction
+    entry((40243, 13), 9, (655, 9)), // DebugTypeEnum
+    entry((40256, 18), 10, (664, 10)), // DebugTypeComposite
+    entry((40274, 15), 11, (674, 10)), // DebugTypeMember
+    entry((40289, 20), 12, (684, 5)), // DebugTypeInheritance
+    entry((40309, 20), 13, (0, 2)), // DebugTypePtrToMember
+    entry((40329, 17), 14, (90, 2)), // DebugTypeTemplate
+    entry((40346, 26), 15, (572, 6)), // DebugTypeTemplateParameter
+    entry((40372, 34), 16, (567, 5)), // DebugTypeTemplateTemplateParameter
+    entry((40406, 30), 17, (606, 5)), // DebugTypeTemplateParameterPack
+    entry((40436, 19), 18, (674, 10)), // DebugGlobalVariable
+    entry((40455, 24), 19, (655, 8)), // DebugFunctionDeclaration
+    entry((40479, 13), 20, (689, 11)), // DebugFunction
+    entry((40492, 17), 21, (622, 5)), // DebugLexicalBlock
+    entry((40509, 30), 22, (150, 3)), // DebugLexicalBlockDiscriminator
+    entry((40539, 10), 23, (278, 2)), // DebugScope
+    entry((40549, 12), 24, (0, 0)), // DebugNoScope
+    entry((40561, 14), 25, (619, 3)), // DebugInlinedAt
+    entry((40575, 18), 26, (700, 8)), // DebugLocalVariable
+    entry((40593, 20), 27, (0, 2)), // DebugInlinedVariable
+    entry((40613, 12), 28, (0, 3)), // DebugDeclare
+    entry((40625, 10), 29, (265, 4)), // DebugValue
+    entry((40635, 14), 30, (708, 2)), // DebugOperation
+    entry((40649, 15), 31, (53, 1)), // DebugExpression
+    entry((40664, 13), 32, (636, 4)), // DebugMacroDef
+    entry((40677, 15), 33, (150, 3)), // DebugMacroUndef
+    entry((40792, 19), 34, (710, 7)), // DebugImportedEntity
+    entry((40811, 11), 35, (278, 2)), // DebugSource
+    entry((40822, 16), 36, (717, 8)), // DebugModuleINTEL
+] },
 ExtendedSet { name: "NonSemantic.Shader.DebugInfo.", instructions: &[
-    entry("DebugInfoNone", 0, &[]),
-    entry("DebugCompilationUnit", 1, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("DebugTypeBasic", 2, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef)]),
-    entry("DebugTypePointer", 3, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("DebugTypeQualifier", 4, &[one(K::IdRef), one(K::IdRef)]),
-    entry("DebugTypeArray", 5, &[one(K::IdRef), many(K::IdRef)]),
-    entry("DebugTypeVector", 6, &[one(K::IdRef), one(K::IdRef)]),
-    entry("DebugTypedef", 7, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("DebugTypeFunction", 8, &[one(K::IdRef), one(K::IdRef), many(K::IdRef)]),
-    entry("DebugTypeEnum", 9, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), many(K::PairIdRefIdRef)]),
-    entry("DebugTypeComposite", 10, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), many(K::IdRef)]),
-    entry("DebugTypeMember", 11, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef)]),
-    entry("DebugTypeInheritance", 12, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("DebugTypePtrToMember", 13, &[one(K::IdRef), one(K::IdRef)]),
-    entry("DebugTypeTemplate", 14, &[one(K::IdRef), many(K::IdRef)]),
-    entry("DebugTypeTemplateParameter", 15, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("DebugTypeTemplateTemplateParameter", 16, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("DebugTypeTemplateParameterPack", 17, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), many(K::IdRef)]),
-    entry("DebugGlobalVariable", 18, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef)]),
-    entry("DebugFunctionDeclaration", 19, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("DebugFunction", 20, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef)]),
-    entry("DebugLexicalBlock", 21, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef)]),
-    entry("DebugLexicalBlockDiscriminator", 22, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("DebugScope", 23, &[one(K::IdRef), optional(K::IdRef)]),
-    entry("DebugNoScope", 24, &[]),
-    entry("DebugInlinedAt", 25, &[one(K::IdRef), one(K::IdRef), optional(K::IdRef)]),
-    entry("DebugLocalVariable", 26, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef)]),
-    entry("DebugInlinedVariable", 27, &[one(K::IdRef), one(K::IdRef)]),
-    entry("DebugDeclare", 28, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), many(K::IdRef)]),
-    entry("DebugValue", 29, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), many(K::IdRef)]),
-    entry("DebugOperation", 30, &[one(K::IdRef), many(K::IdRef)]),
-    entry("DebugExpression", 31, &[many(K::IdRef)]),
-    entry("DebugMacroDef", 32, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef)]),
-    entry("DebugMacroUndef", 33, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("DebugImportedEntity", 34, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("DebugSource", 35, &[one(K::IdRef), optional(K::IdRef)]),
-    entry("DebugFunctionDefinition", 101, &[one(K::IdRef), one(K::IdRef)]),
-    entry("DebugSourceContinued", 102, &[one(K::IdRef)]),
-    entry("DebugLine", 103, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("DebugNoLine", 104, &[]),
-    entry("DebugBuildIdentifier", 105, &[one(K::IdRef), one(K::IdRef)]),
-    entry("DebugStoragePath", 106, &[one(K::IdRef)]),
-    entry("DebugEntryPoint", 107, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("DebugTypeMatrix", 108, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("DebugTypeVectorIdEXT", 109, &[one(K::IdRef), one(K::IdRef)]),
-    entry("DebugTypeCooperativeMatrixKHR", 110, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),] },
+    entry((40104, 13), 0, (0, 0)), // DebugInfoNone
+    entry((40117, 20), 1, (196, 4)), // DebugCompilationUnit
+    entry((40137, 14), 2, (417, 5)), // DebugTypeBasic
+    entry((40151, 16), 3, (0, 3)), // DebugTypePointer
+    entry((40167, 18), 4, (0, 2)), // DebugTypeQualifier
+    entry((40185, 14), 5, (90, 2)), // DebugTypeArray
+    entry((40199, 15), 6, (0, 2)), // DebugTypeVector
+    entry((40214, 12), 7, (250, 6)), // DebugTypedef
+    entry((40226, 17), 8, (145, 3)), // DebugTypeFunction
+    entry((40243, 13), 9, (725, 9)), // DebugTypeEnum
+    entry((40256, 18), 10, (259, 10)), // DebugTypeComposite
+    entry((40274, 15), 11, (413, 9)), // DebugTypeMember
+    entry((40289, 20), 12, (196, 4)), // DebugTypeInheritance
+    entry((40309, 20), 13, (0, 2)), // DebugTypePtrToMember
+    entry((40329, 17), 14, (90, 2)), // DebugTypeTemplate
+    entry((40346, 26), 15, (250, 6)), // DebugTypeTemplateParameter
+    entry((40372, 34), 16, (238, 5)), // DebugTypeTemplateTemplateParameter
+    entry((40406, 30), 17, (264, 5)), // DebugTypeTemplateParameterPack
+    entry((40436, 19), 18, (412, 10)), // DebugGlobalVariable
+    entry((40455, 24), 19, (258, 8)), // DebugFunctionDeclaration
+    entry((40479, 13), 20, (412, 10)), // DebugFunction
+    entry((40492, 17), 21, (417, 5)), // DebugLexicalBlock
+    entry((40509, 30), 22, (0, 3)), // DebugLexicalBlockDiscriminator
+    entry((40539, 10), 23, (278, 2)), // DebugScope
+    entry((40549, 12), 24, (0, 0)), // DebugNoScope
+    entry((40561, 14), 25, (319, 3)), // DebugInlinedAt
+    entry((40575, 18), 26, (414, 8)), // DebugLocalVariable
+    entry((40593, 20), 27, (0, 2)), // DebugInlinedVariable
+    entry((40613, 12), 28, (265, 4)), // DebugDeclare
+    entry((40625, 10), 29, (265, 4)), // DebugValue
+    entry((40635, 14), 30, (90, 2)), // DebugOperation
+    entry((40649, 15), 31, (53, 1)), // DebugExpression
+    entry((40664, 13), 32, (375, 4)), // DebugMacroDef
+    entry((40677, 15), 33, (0, 3)), // DebugMacroUndef
+    entry((40792, 19), 34, (258, 7)), // DebugImportedEntity
+    entry((40811, 11), 35, (278, 2)), // DebugSource
+    entry((40891, 23), 101, (0, 2)), // DebugFunctionDefinition
+    entry((40914, 20), 102, (0, 1)), // DebugSourceContinued
+    entry((40934, 9), 103, (238, 5)), // DebugLine
+    entry((40943, 11), 104, (0, 0)), // DebugNoLine
+    entry((40954, 20), 105, (0, 2)), // DebugBuildIdentifier
+    entry((40974, 16), 106, (0, 1)), // DebugStoragePath
+    entry((40990, 15), 107, (196, 4)), // DebugEntryPoint
+    entry((41005, 15), 108, (0, 3)), // DebugTypeMatrix
+    entry((41020, 20), 109, (0, 2)), // DebugTypeVectorIdEXT
+    entry((41040, 29), 110, (238, 5)), // DebugTypeCooperativeMatrixKHR
+] },
 ExtendedSet { name: "NonSemantic.DebugPrintf", instructions: &[
-    entry("DebugPrintf", 1, &[one(K::IdRef), many(K::IdRef)]),] },
+    entry((41069, 11), 1, (90, 2)), // DebugPrintf
+] },
 ExtendedSet { name: "NonSemantic.DebugBreak", instructions: &[
-    entry("DebugBreak", 1, &[]),] },
+    entry((41080, 10), 1, (0, 0)), // DebugBreak
+] },
 ExtendedSet { name: "NonSemantic.ClspvReflection.", instructions: &[
-    entry("Kernel", 1, &[one(K::IdRef), one(K::IdRef), optional(K::IdRef), optional(K::IdRef), optional(K::IdRef)]),
-    entry("ArgumentInfo", 2, &[one(K::IdRef), optional(K::IdRef), optional(K::IdRef), optional(K::IdRef), optional(K::IdRef)]),
-    entry("ArgumentStorageBuffer", 3, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef)]),
-    entry("ArgumentUniform", 4, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef)]),
-    entry("ArgumentPodStorageBuffer", 5, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef)]),
-    entry("ArgumentPodUniform", 6, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef)]),
-    entry("ArgumentPodPushConstant", 7, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef)]),
-    entry("ArgumentSampledImage", 8, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef)]),
-    entry("ArgumentStorageImage", 9, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef)]),
-    entry("ArgumentSampler", 10, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef)]),
-    entry("ArgumentWorkgroup", 11, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef)]),
-    entry("SpecConstantWorkgroupSize", 12, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("SpecConstantGlobalOffset", 13, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("SpecConstantWorkDim", 14, &[one(K::IdRef)]),
-    entry("PushConstantGlobalOffset", 15, &[one(K::IdRef), one(K::IdRef)]),
-    entry("PushConstantEnqueuedLocalSize", 16, &[one(K::IdRef), one(K::IdRef)]),
-    entry("PushConstantGlobalSize", 17, &[one(K::IdRef), one(K::IdRef)]),
-    entry("PushConstantRegionOffset", 18, &[one(K::IdRef), one(K::IdRef)]),
-    entry("PushConstantNumWorkgroups", 19, &[one(K::IdRef), one(K::IdRef)]),
-    entry("PushConstantRegionGroupOffset", 20, &[one(K::IdRef), one(K::IdRef)]),
-    entry("ConstantDataStorageBuffer", 21, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("ConstantDataUniform", 22, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("LiteralSampler", 23, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("PropertyRequiredWorkgroupSize", 24, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("SpecConstantSubgroupMaxSize", 25, &[one(K::IdRef)]),
-    entry("ArgumentPointerPushConstant", 26, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef)]),
-    entry("ArgumentPointerUniform", 27, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef)]),
-    entry("ProgramScopeVariablesStorageBuffer", 28, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("ProgramScopeVariablePointerRelocation", 29, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("ImageArgumentInfoChannelOrderPushConstant", 30, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("ImageArgumentInfoChannelDataTypePushConstant", 31, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("ImageArgumentInfoChannelOrderUniform", 32, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("ImageArgumentInfoChannelDataTypeUniform", 33, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("ArgumentStorageTexelBuffer", 34, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef)]),
-    entry("ArgumentUniformTexelBuffer", 35, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef)]),
-    entry("ConstantDataPointerPushConstant", 36, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("ProgramScopeVariablePointerPushConstant", 37, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("PrintfInfo", 38, &[one(K::IdRef), one(K::IdRef), many(K::IdRef)]),
-    entry("PrintfBufferStorageBuffer", 39, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("PrintfBufferPointerPushConstant", 40, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("NormalizedSamplerMaskPushConstant", 41, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("WorkgroupVariableSize", 42, &[one(K::IdRef), one(K::IdRef)]),] },
+    entry((1370, 6), 1, (319, 5)), // Kernel
+    entry((41102, 12), 2, (734, 5)), // ArgumentInfo
+    entry((41114, 21), 3, (417, 5)), // ArgumentStorageBuffer
+    entry((41135, 15), 4, (417, 5)), // ArgumentUniform
+    entry((41150, 24), 5, (415, 7)), // ArgumentPodStorageBuffer
+    entry((41174, 18), 6, (415, 7)), // ArgumentPodUniform
+    entry((41192, 23), 7, (417, 5)), // ArgumentPodPushConstant
+    entry((41215, 20), 8, (417, 5)), // ArgumentSampledImage
+    entry((41235, 20), 9, (417, 5)), // ArgumentStorageImage
+    entry((41255, 15), 10, (417, 5)), // ArgumentSampler
+    entry((41270, 17), 11, (417, 5)), // ArgumentWorkgroup
+    entry((41287, 25), 12, (0, 3)), // SpecConstantWorkgroupSize
+    entry((41312, 24), 13, (0, 3)), // SpecConstantGlobalOffset
+    entry((41336, 19), 14, (0, 1)), // SpecConstantWorkDim
+    entry((41355, 24), 15, (0, 2)), // PushConstantGlobalOffset
+    entry((41379, 29), 16, (0, 2)), // PushConstantEnqueuedLocalSize
+    entry((41408, 22), 17, (0, 2)), // PushConstantGlobalSize
+    entry((41430, 24), 18, (0, 2)), // PushConstantRegionOffset
+    entry((41454, 25), 19, (0, 2)), // PushConstantNumWorkgroups
+    entry((41479, 29), 20, (0, 2)), // PushConstantRegionGroupOffset
+    entry((41508, 25), 21, (0, 3)), // ConstantDataStorageBuffer
+    entry((41533, 19), 22, (0, 3)), // ConstantDataUniform
+    entry((9569, 14), 23, (0, 3)), // LiteralSampler
+    entry((41552, 29), 24, (196, 4)), // PropertyRequiredWorkgroupSize
+    entry((41581, 27), 25, (0, 1)), // SpecConstantSubgroupMaxSize
+    entry((41608, 27), 26, (417, 5)), // ArgumentPointerPushConstant
+    entry((41635, 22), 27, (415, 7)), // ArgumentPointerUniform
+    entry((41657, 34), 28, (0, 3)), // ProgramScopeVariablesStorageBuffer
+    entry((41691, 37), 29, (0, 3)), // ProgramScopeVariablePointerRelocation
+    entry((41728, 41), 30, (196, 4)), // ImageArgumentInfoChannelOrderPushConstant
+    entry((41769, 44), 31, (196, 4)), // ImageArgumentInfoChannelDataTypePushConstant
+    entry((41813, 36), 32, (250, 6)), // ImageArgumentInfoChannelOrderUniform
+    entry((41849, 39), 33, (250, 6)), // ImageArgumentInfoChannelDataTypeUniform
+    entry((41888, 26), 34, (417, 5)), // ArgumentStorageTexelBuffer
+    entry((41914, 26), 35, (417, 5)), // ArgumentUniformTexelBuffer
+    entry((41940, 31), 36, (0, 3)), // ConstantDataPointerPushConstant
+    entry((41971, 39), 37, (0, 3)), // ProgramScopeVariablePointerPushConstant
+    entry((42010, 10), 38, (145, 3)), // PrintfInfo
+    entry((42020, 25), 39, (0, 3)), // PrintfBufferStorageBuffer
+    entry((42045, 31), 40, (0, 3)), // PrintfBufferPointerPushConstant
+    entry((42076, 33), 41, (196, 4)), // NormalizedSamplerMaskPushConstant
+    entry((42109, 21), 42, (0, 2)), // WorkgroupVariableSize
+] },
 ExtendedSet { name: "NonSemantic.VkspReflection", instructions: &[
-    entry("Configuration", 1, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("StartCounter", 2, &[one(K::IdRef)]),
-    entry("StopCounter", 3, &[one(K::IdRef)]),
-    entry("PushConstants", 4, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("SpecializationMapEntry", 5, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("DescriptorSetBuffer", 6, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("DescriptorSetImage", 7, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("DescriptorSetSampler", 8, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),] },
+    entry((42130, 13), 1, (258, 9)), // Configuration
+    entry((42143, 12), 2, (0, 1)), // StartCounter
+    entry((42155, 11), 3, (0, 1)), // StopCounter
+    entry((42166, 13), 4, (196, 4)), // PushConstants
+    entry((42179, 22), 5, (0, 3)), // SpecializationMapEntry
+    entry((42201, 19), 6, (739, 15)), // DescriptorSetBuffer
+    entry((42220, 18), 7, (754, 33)), // DescriptorSetImage
+    entry((42238, 20), 8, (739, 19)), // DescriptorSetSampler
+] },
 ExtendedSet { name: "SPV_AMD_gcn_shader", instructions: &[
-    entry("CubeFaceIndexAMD", 1, &[one(K::IdRef)]).extensions(&["SPV_AMD_gcn_shader"]),
-    entry("CubeFaceCoordAMD", 2, &[one(K::IdRef)]).extensions(&["SPV_AMD_gcn_shader"]),
-    entry("TimeAMD", 3, &[]).extensions(&["SPV_AMD_gcn_shader"]),] },
+    entry((42258, 16), 1, (0, 1)).with_extensions((423, 1)), // CubeFaceIndexAMD
+    entry((42274, 16), 2, (0, 1)).with_extensions((423, 1)), // CubeFaceCoordAMD
+    entry((42290, 7), 3, (0, 0)).with_extensions((423, 1)), // TimeAMD
+] },
 ExtendedSet { name: "SPV_AMD_shader_ballot", instructions: &[
-    entry("SwizzleInvocationsAMD", 1, &[one(K::IdRef), one(K::IdRef)]).extensions(&["SPV_AMD_shader_ballot"]),
-    entry("SwizzleInvocationsMaskedAMD", 2, &[one(K::IdRef), one(K::IdRef)]).extensions(&["SPV_AMD_shader_ballot"]),
-    entry("WriteInvocationAMD", 3, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]).extensions(&["SPV_AMD_shader_ballot"]),
-    entry("MbcntAMD", 4, &[one(K::IdRef)]).extensions(&["SPV_AMD_shader_ballot"]),] },
+    entry((42297, 21), 1, (0, 2)).with_extensions((173, 1)), // SwizzleInvocationsAMD
+    entry((42318, 27), 2, (0, 2)).with_extensions((173, 1)), // SwizzleInvocationsMaskedAMD
+    entry((42345, 18), 3, (0, 3)).with_extensions((173, 1)), // WriteInvocationAMD
+    entry((42363, 8), 4, (0, 1)).with_extensions((173, 1)), // MbcntAMD
+] },
 ExtendedSet { name: "SPV_AMD_shader_explicit_vertex_parameter", instructions: &[
-    entry("InterpolateAtVertexAMD", 1, &[one(K::IdRef), one(K::IdRef)]).extensions(&["SPV_AMD_shader_explicit_vertex_parameter"]),] },
+    entry((42371, 22), 1, (0, 2)).with_extensions((73, 1)), // InterpolateAtVertexAMD
+] },
 ExtendedSet { name: "SPV_AMD_shader_trinary_minmax", instructions: &[
-    entry("FMin3AMD", 1, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]).extensions(&["SPV_AMD_shader_trinary_minmax"]),
-    entry("UMin3AMD", 2, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]).extensions(&["SPV_AMD_shader_trinary_minmax"]),
-    entry("SMin3AMD", 3, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]).extensions(&["SPV_AMD_shader_trinary_minmax"]),
-    entry("FMax3AMD", 4, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]).extensions(&["SPV_AMD_shader_trinary_minmax"]),
-    entry("UMax3AMD", 5, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]).extensions(&["SPV_AMD_shader_trinary_minmax"]),
-    entry("SMax3AMD", 6, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]).extensions(&["SPV_AMD_shader_trinary_minmax"]),
-    entry("FMid3AMD", 7, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]).extensions(&["SPV_AMD_shader_trinary_minmax"]),
-    entry("UMid3AMD", 8, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]).extensions(&["SPV_AMD_shader_trinary_minmax"]),
-    entry("SMid3AMD", 9, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]).extensions(&["SPV_AMD_shader_trinary_minmax"]),] },
+    entry((42393, 8), 1, (0, 3)).with_extensions((424, 1)), // FMin3AMD
+    entry((42401, 8), 2, (0, 3)).with_extensions((424, 1)), // UMin3AMD
+    entry((42409, 8), 3, (0, 3)).with_extensions((424, 1)), // SMin3AMD
+    entry((42417, 8), 4, (0, 3)).with_extensions((424, 1)), // FMax3AMD
+    entry((42425, 8), 5, (0, 3)).with_extensions((424, 1)), // UMax3AMD
+    entry((42433, 8), 6, (0, 3)).with_extensions((424, 1)), // SMax3AMD
+    entry((42441, 8), 7, (0, 3)).with_extensions((424, 1)), // FMid3AMD
+    entry((42449, 8), 8, (0, 3)).with_extensions((424, 1)), // UMid3AMD
+    entry((42457, 8), 9, (0, 3)).with_extensions((424, 1)), // SMid3AMD
+] },
 ExtendedSet { name: "Arm.MotionEngine.100", instructions: &[
-    entry("MIN_SAD", 0, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("MIN_SAD_COST", 1, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("RAW_SAD", 2, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),] },
+    entry((42465, 7), 0, (258, 9)), // MIN_SAD
+    entry((42472, 12), 1, (258, 9)), // MIN_SAD_COST
+    entry((42484, 7), 2, (258, 8)), // RAW_SAD
+] },
 ExtendedSet { name: "TOSA.001000.1", instructions: &[
-    entry("ARGMAX", 0, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("AVG_POOL2D", 1, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("CONV2D", 2, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("CONV3D", 3, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("DEPTHWISE_CONV2D", 4, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("FFT2D", 5, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("MATMUL", 6, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("MAX_POOL2D", 7, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("RFFT2D", 8, &[one(K::IdRef), one(K::IdRef)]),
-    entry("TRANSPOSE_CONV2D", 9, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("CLAMP", 10, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("ERF", 11, &[one(K::IdRef)]),
-    entry("SIGMOID", 12, &[one(K::IdRef)]),
-    entry("TANH", 13, &[one(K::IdRef)]),
-    entry("ADD", 14, &[one(K::IdRef), one(K::IdRef)]),
-    entry("ARITHMETIC_RIGHT_SHIFT", 15, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("BITWISE_AND", 16, &[one(K::IdRef), one(K::IdRef)]),
-    entry("BITWISE_OR", 17, &[one(K::IdRef), one(K::IdRef)]),
-    entry("BITWISE_XOR", 18, &[one(K::IdRef), one(K::IdRef)]),
-    entry("INTDIV", 19, &[one(K::IdRef), one(K::IdRef)]),
-    entry("LOGICAL_AND", 20, &[one(K::IdRef), one(K::IdRef)]),
-    entry("LOGICAL_LEFT_SHIFT", 21, &[one(K::IdRef), one(K::IdRef)]),
-    entry("LOGICAL_RIGHT_SHIFT", 22, &[one(K::IdRef), one(K::IdRef)]),
-    entry("LOGICAL_OR", 23, &[one(K::IdRef), one(K::IdRef)]),
-    entry("LOGICAL_XOR", 24, &[one(K::IdRef), one(K::IdRef)]),
-    entry("MAXIMUM", 25, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("MINIMUM", 26, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("MUL", 27, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("POW", 28, &[one(K::IdRef), one(K::IdRef)]),
-    entry("SUB", 29, &[one(K::IdRef), one(K::IdRef)]),
-    entry("TABLE", 30, &[one(K::IdRef), one(K::IdRef)]),
-    entry("ABS", 31, &[one(K::IdRef)]),
-    entry("BITWISE_NOT", 32, &[one(K::IdRef)]),
-    entry("CEIL", 33, &[one(K::IdRef)]),
-    entry("CLZ", 34, &[one(K::IdRef)]),
-    entry("COS", 35, &[one(K::IdRef)]),
-    entry("EXP", 36, &[one(K::IdRef)]),
-    entry("FLOOR", 37, &[one(K::IdRef)]),
-    entry("LOG", 38, &[one(K::IdRef)]),
-    entry("LOGICAL_NOT", 39, &[one(K::IdRef)]),
-    entry("NEGATE", 40, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("RECIPROCAL", 41, &[one(K::IdRef)]),
-    entry("RSQRT", 42, &[one(K::IdRef)]),
-    entry("SIN", 43, &[one(K::IdRef)]),
-    entry("SELECT", 44, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("EQUAL", 45, &[one(K::IdRef), one(K::IdRef)]),
-    entry("GREATER", 46, &[one(K::IdRef), one(K::IdRef)]),
-    entry("GREATER_EQUAL", 47, &[one(K::IdRef), one(K::IdRef)]),
-    entry("REDUCE_ALL", 48, &[one(K::IdRef), one(K::IdRef)]),
-    entry("REDUCE_ANY", 49, &[one(K::IdRef), one(K::IdRef)]),
-    entry("REDUCE_MAX", 50, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("REDUCE_MIN", 51, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("REDUCE_PRODUCT", 52, &[one(K::IdRef), one(K::IdRef)]),
-    entry("REDUCE_SUM", 53, &[one(K::IdRef), one(K::IdRef)]),
-    entry("CONCAT", 54, &[one(K::IdRef), many(K::IdRef)]),
-    entry("PAD", 55, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("RESHAPE", 56, &[one(K::IdRef), one(K::IdRef)]),
-    entry("REVERSE", 57, &[one(K::IdRef), one(K::IdRef)]),
-    entry("SLICE", 58, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("TILE", 59, &[one(K::IdRef), one(K::IdRef)]),
-    entry("TRANSPOSE", 60, &[one(K::IdRef), one(K::IdRef)]),
-    entry("GATHER", 61, &[one(K::IdRef), one(K::IdRef)]),
-    entry("SCATTER", 62, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("RESIZE", 63, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),
-    entry("CAST", 64, &[one(K::IdRef)]),
-    entry("RESCALE", 65, &[one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef)]),] },
+    entry((42491, 6), 0, (0, 3)), // ARGMAX
+    entry((42497, 10), 1, (258, 7)), // AVG_POOL2D
+    entry((42507, 6), 2, (258, 10)), // CONV2D
+    entry((42513, 6), 3, (258, 10)), // CONV3D
+    entry((42519, 16), 4, (258, 10)), // DEPTHWISE_CONV2D
+    entry((42535, 5), 5, (196, 4)), // FFT2D
+    entry((42540, 6), 6, (196, 4)), // MATMUL
+    entry((42546, 10), 7, (238, 5)), // MAX_POOL2D
+    entry((42556, 6), 8, (0, 2)), // RFFT2D
+    entry((42562, 16), 9, (258, 9)), // TRANSPOSE_CONV2D
+    entry((42578, 5), 10, (196, 4)), // CLAMP
+    entry((42583, 3), 11, (0, 1)), // ERF
+    entry((42586, 7), 12, (0, 1)), // SIGMOID
+    entry((42593, 4), 13, (0, 1)), // TANH
+    entry((42597, 3), 14, (0, 2)), // ADD
+    entry((42600, 22), 15, (0, 3)), // ARITHMETIC_RIGHT_SHIFT
+    entry((42622, 11), 16, (0, 2)), // BITWISE_AND
+    entry((42633, 10), 17, (0, 2)), // BITWISE_OR
+    entry((42643, 11), 18, (0, 2)), // BITWISE_XOR
+    entry((42654, 6), 19, (0, 2)), // INTDIV
+    entry((42660, 11), 20, (0, 2)), // LOGICAL_AND
+    entry((42671, 18), 21, (0, 2)), // LOGICAL_LEFT_SHIFT
+    entry((42689, 19), 22, (0, 2)), // LOGICAL_RIGHT_SHIFT
+    entry((42708, 10), 23, (0, 2)), // LOGICAL_OR
+    entry((42718, 11), 24, (0, 2)), // LOGICAL_XOR
+    entry((42729, 7), 25, (0, 3)), // MAXIMUM
+    entry((42736, 7), 26, (0, 3)), // MINIMUM
+    entry((42743, 3), 27, (0, 3)), // MUL
+    entry((42746, 3), 28, (0, 2)), // POW
+    entry((42749, 3), 29, (0, 2)), // SUB
+    entry((42752, 5), 30, (0, 2)), // TABLE
+    entry((42757, 3), 31, (0, 1)), // ABS
+    entry((42760, 11), 32, (0, 1)), // BITWISE_NOT
+    entry((42771, 4), 33, (0, 1)), // CEIL
+    entry((42775, 3), 34, (0, 1)), // CLZ
+    entry((42778, 3), 35, (0, 1)), // COS
+    entry((42781, 3), 36, (0, 1)), // EXP
+    entry((42784, 5), 37, (0, 1)), // FLOOR
+    entry((42789, 3), 38, (0, 1)), // LOG
+    entry((42792, 11), 39, (0, 1)), // LOGICAL_NOT
+    entry((42803, 6), 40, (0, 3)), // NEGATE
+    entry((42809, 10), 41, (0, 1)), // RECIPROCAL
+    entry((42819, 5), 42, (0, 1)), // RSQRT
+    entry((42824, 3), 43, (0, 1)), // SIN
+    entry((42827, 6), 44, (0, 3)), // SELECT
+    entry((42833, 5), 45, (0, 2)), // EQUAL
+    entry((42838, 7), 46, (0, 2)), // GREATER
+    entry((42845, 13), 47, (0, 2)), // GREATER_EQUAL
+    entry((42858, 10), 48, (0, 2)), // REDUCE_ALL
+    entry((42868, 10), 49, (0, 2)), // REDUCE_ANY
+    entry((42878, 10), 50, (0, 3)), // REDUCE_MAX
+    entry((42888, 10), 51, (0, 3)), // REDUCE_MIN
+    entry((42898, 14), 52, (0, 2)), // REDUCE_PRODUCT
+    entry((42912, 10), 53, (0, 2)), // REDUCE_SUM
+    entry((42922, 6), 54, (90, 2)), // CONCAT
+    entry((42928, 3), 55, (0, 3)), // PAD
+    entry((42931, 7), 56, (0, 2)), // RESHAPE
+    entry((42938, 7), 57, (0, 2)), // REVERSE
+    entry((42945, 5), 58, (0, 3)), // SLICE
+    entry((42950, 4), 59, (0, 2)), // TILE
+    entry((42954, 9), 60, (0, 2)), // TRANSPOSE
+    entry((42963, 6), 61, (0, 2)), // GATHER
+    entry((42969, 7), 62, (0, 3)), // SCATTER
+    entry((42976, 6), 63, (238, 5)), // RESIZE
+    entry((42982, 4), 64, (0, 1)), // CAST
+    entry((42986, 7), 65, (258, 10)), // RESCALE
+] },
 ];
 
 pub static KINDS: &[KindTable] = &[
 KindTable { name: "ImageOperands", category: Category::BitEnum, enumerants: &[
-    entry("None", 0, &[]),
-    entry("Bias", 1, &[one(K::IdRef)]).capabilities(&[C::Shader]),
-    entry("Lod", 2, &[one(K::IdRef)]),
-    entry("Grad", 4, &[one(K::IdRef), one(K::IdRef)]),
-    entry("ConstOffset", 8, &[one(K::IdRef)]),
-    entry("Offset", 16, &[one(K::IdRef)]).capabilities(&[C::ImageGatherExtended]),
-    entry("ConstOffsets", 32, &[one(K::IdRef)]).capabilities(&[C::ImageGatherExtended]),
-    entry("Sample", 64, &[one(K::IdRef)]),
-    entry("MinLod", 128, &[one(K::IdRef)]).capabilities(&[C::MinLod]),
-    entry("MakeTexelAvailable", 256, &[one(K::IdScope)]).capabilities(&[C::VulkanMemoryModel]).extensions(&["SPV_KHR_vulkan_memory_model"]).aliases(&["MakeTexelAvailableKHR"]).since(5),
-    entry("MakeTexelVisible", 512, &[one(K::IdScope)]).capabilities(&[C::VulkanMemoryModel]).extensions(&["SPV_KHR_vulkan_memory_model"]).aliases(&["MakeTexelVisibleKHR"]).since(5),
-    entry("NonPrivateTexel", 1024, &[]).capabilities(&[C::VulkanMemoryModel]).extensions(&["SPV_KHR_vulkan_memory_model"]).aliases(&["NonPrivateTexelKHR"]).since(5),
-    entry("VolatileTexel", 2048, &[]).capabilities(&[C::VulkanMemoryModel]).extensions(&["SPV_KHR_vulkan_memory_model"]).aliases(&["VolatileTexelKHR"]).since(5),
-    entry("SignExtend", 4096, &[]).since(4),
-    entry("ZeroExtend", 8192, &[]).since(4),
-    entry("Nontemporal", 16384, &[]).since(6),
-    entry("Offsets", 65536, &[one(K::IdRef)]),] },
+    entry((0, 4), 0, (0, 0)), // None
+    entry((4, 4), 1, (0, 1)).with_capabilities((0, 1)), // Bias
+    entry((8, 3), 2, (0, 1)), // Lod
+    entry((11, 4), 4, (1, 2)), // Grad
+    entry((15, 11), 8, (0, 1)), // ConstOffset
+    entry((26, 6), 16, (0, 1)).with_capabilities((1, 1)), // Offset
+    entry((32, 12), 32, (0, 1)).with_capabilities((1, 1)), // ConstOffsets
+    entry((44, 6), 64, (0, 1)), // Sample
+    entry((50, 6), 128, (0, 1)).with_capabilities((2, 1)), // MinLod
+    entry((56, 18), 256, (3, 1)).with_capabilities((3, 1)).with_extensions((0, 1)).with_aliases((1, 1)).since(5), // MakeTexelAvailable
+    entry((74, 16), 512, (3, 1)).with_capabilities((3, 1)).with_extensions((0, 1)).with_aliases((2, 1)).since(5), // MakeTexelVisible
+    entry((90, 15), 1024, (0, 0)).with_capabilities((3, 1)).with_extensions((0, 1)).with_aliases((3, 1)).since(5), // NonPrivateTexel
+    entry((105, 13), 2048, (0, 0)).with_capabilities((3, 1)).with_extensions((0, 1)).with_aliases((4, 1)).since(5), // VolatileTexel
+    entry((118, 10), 4096, (0, 0)).since(4), // SignExtend
+    entry((128, 10), 8192, (0, 0)).since(4), // ZeroExtend
+    entry((138, 11), 16384, (0, 0)).since(6), // Nontemporal
+    entry((149, 7), 65536, (0, 1)), // Offsets
+] },
 KindTable { name: "FPFastMathMode", category: Category::BitEnum, enumerants: &[
-    entry("None", 0, &[]),
-    entry("NotNaN", 1, &[]),
-    entry("NotInf", 2, &[]),
-    entry("NSZ", 4, &[]),
-    entry("AllowRecip", 8, &[]),
-    entry("Fast", 16, &[]),
-    entry("AllowContract", 65536, &[]).capabilities(&[C::FloatControls2, C::FPFastMathModeINTEL]).aliases(&["AllowContractFastINTEL"]).never_core(),
-    entry("AllowReassoc", 131072, &[]).capabilities(&[C::FloatControls2, C::FPFastMathModeINTEL]).aliases(&["AllowReassocINTEL"]).never_core(),
-    entry("AllowTransform", 262144, &[]).capabilities(&[C::FloatControls2]).never_core(),] },
+    entry((0, 4), 0, (0, 0)), // None
+    entry((156, 6), 1, (0, 0)), // NotNaN
+    entry((162, 6), 2, (0, 0)), // NotInf
+    entry((168, 3), 4, (0, 0)), // NSZ
+    entry((171, 10), 8, (0, 0)), // AllowRecip
+    entry((181, 4), 16, (0, 0)), // Fast
+    entry((185, 13), 65536, (0, 0)).with_capabilities((4, 2)).with_aliases((5, 1)).never_core(), // AllowContract
+    entry((198, 12), 131072, (0, 0)).with_capabilities((4, 2)).with_aliases((6, 1)).never_core(), // AllowReassoc
+    entry((210, 14), 262144, (0, 0)).with_capabilities((4, 1)).never_core(), // AllowTransform
+] },
 KindTable { name: "SelectionControl", category: Category::BitEnum, enumerants: &[
-    entry("None", 0, &[]),
-    entry("Flatten", 1, &[]),
-    entry("DontFlatten", 2, &[]),] },
+    entry((0, 4), 0, (0, 0)), // None
+    entry((224, 7), 1, (0, 0)), // Flatten
+    entry((231, 11), 2, (0, 0)), // DontFlatten
+] },
 KindTable { name: "LoopControl", category: Category::BitEnum, enumerants: &[
-    entry("None", 0, &[]),
-    entry("Unroll", 1, &[]),
-    entry("DontUnroll", 2, &[]),
-    entry("DependencyInfinite", 4, &[]).since(1),
-    entry("DependencyLength", 8, &[one(K::LiteralInteger)]).since(1),
-    entry("MinIterations", 16, &[one(K::LiteralInteger)]).since(4),
-    entry("MaxIterations", 32, &[one(K::LiteralInteger)]).since(4),
-    entry("IterationMultiple", 64, &[one(K::LiteralInteger)]).since(4),
-    entry("PeelCount", 128, &[one(K::LiteralInteger)]).since(4),
-    entry("PartialCount", 256, &[one(K::LiteralInteger)]).since(4),
-    entry("InitiationIntervalALTERA", 65536, &[one(K::LiteralInteger)]).capabilities(&[C::FPGALoopControlsALTERA]).aliases(&["InitiationIntervalINTEL"]).never_core(),
-    entry("MaxConcurrencyALTERA", 131072, &[one(K::LiteralInteger)]).capabilities(&[C::FPGALoopControlsALTERA]).aliases(&["MaxConcurrencyINTEL"]).never_core(),
-    entry("DependencyArrayALTERA", 262144, &[one(K::LiteralInteger)]).capabilities(&[C::FPGALoopControlsALTERA]).aliases(&["DependencyArrayINTEL"]).never_core(),
-    entry("PipelineEnableALTERA", 524288, &[one(K::LiteralInteger)]).capabilities(&[C::FPGALoopControlsALTERA]).aliases(&["PipelineEnableINTEL"]).never_core(),
-    entry("LoopCoalesceALTERA", 1048576, &[one(K::LiteralInteger)]).capabilities(&[C::FPGALoopControlsALTERA]).aliases(&["LoopCoalesceINTEL"]).never_core(),
-    entry("MaxInterleavingALTERA", 2097152, &[one(K::LiteralInteger)]).capabilities(&[C::FPGALoopControlsALTERA]).aliases(&["MaxInterleavingINTEL"]).never_core(),
-    entry("SpeculatedIterationsALTERA", 4194304, &[one(K::LiteralInteger)]).capabilities(&[C::FPGALoopControlsALTERA]).aliases(&["SpeculatedIterationsINTEL"]).never_core(),
-    entry("NoFusionALTERA", 8388608, &[]).capabilities(&[C::FPGALoopControlsALTERA]).aliases(&["NoFusionINTEL"]).never_core(),
-    entry("LoopCountALTERA", 16777216, &[one(K::LiteralInteger)]).capabilities(&[C::FPGALoopControlsALTERA]).aliases(&["LoopCountINTEL"]).never_core(),
-    entry("MaxReinvocationDelayALTERA", 33554432, &[one(K::LiteralInteger)]).capabilities(&[C::FPGALoopControlsALTERA]).aliases(&["MaxReinvocationDelayINTEL"]).never_core(),] },
+    entry((0, 4), 0, (0, 0)), // None
+    entry((242, 6), 1, (0, 0)), // Unroll
+    entry((248, 10), 2, (0, 0)), // DontUnroll
+    entry((258, 18), 4, (0, 0)).since(1), // DependencyInfinite
+    entry((276, 16), 8, (4, 1)).since(1), // DependencyLength
+    entry((292, 13), 16, (4, 1)).since(4), // MinIterations
+    entry((305, 13), 32, (4, 1)).since(4), // MaxIterations
+    entry((318, 17), 64, (4, 1)).since(4), // IterationMultiple
+    entry((335, 9), 128, (4, 1)).since(4), // PeelCount
+    entry((344, 12), 256, (4, 1)).since(4), // PartialCount
+    entry((356, 24), 65536, (4, 1)).with_capabilities((6, 1)).with_aliases((7, 1)).never_core(), // InitiationIntervalALTERA
+    entry((380, 20), 131072, (4, 1)).with_capabilities((6, 1)).with_aliases((8, 1)).never_core(), // MaxConcurrencyALTERA
+    entry((400, 21), 262144, (4, 1)).with_capabilities((6, 1)).with_aliases((9, 1)).never_core(), // DependencyArrayALTERA
+    entry((421, 20), 524288, (4, 1)).with_capabilities((6, 1)).with_aliases((10, 1)).never_core(), // PipelineEnableALTERA
+    entry((441, 18), 1048576, (4, 1)).with_capabilities((6, 1)).with_aliases((11, 1)).never_core(), // LoopCoalesceALTERA
+    entry((459, 21), 2097152, (4, 1)).with_capabilities((6, 1)).with_aliases((12, 1)).never_core(), // MaxInterleavingALTERA
+    entry((480, 26), 4194304, (4, 1)).with_capabilities((6, 1)).with_aliases((13, 1)).never_core(), // SpeculatedIterationsALTERA
+    entry((506, 14), 8388608, (0, 0)).with_capabilities((6, 1)).with_aliases((14, 1)).never_core(), // NoFusionALTERA
+    entry((520, 15), 16777216, (4, 1)).with_capabilities((6, 1)).with_aliases((15, 1)).never_core(), // LoopCountALTERA
+    entry((535, 26), 33554432, (4, 1)).with_capabilities((6, 1)).with_aliases((16, 1)).never_core(), // MaxReinvocationDelayALTERA
+] },
 KindTable { name: "FunctionControl", category: Category::BitEnum, enumerants: &[
-    entry("None", 0, &[]),
-    entry("Inline", 1, &[]),
-    entry("DontInline", 2, &[]),
-    entry("Pure", 4, &[]),
-    entry("Const", 8, &[]),
-    entry("OptNoneEXT", 65536, &[]).capabilities(&[C::OptNoneEXT]).aliases(&["OptNoneINTEL"]).never_core(),] },
+    entry((0, 4), 0, (0, 0)), // None
+    entry((561, 6), 1, (0, 0)), // Inline
+    entry((567, 10), 2, (0, 0)), // DontInline
+    entry((577, 4), 4, (0, 0)), // Pure
+    entry((581, 5), 8, (0, 0)), // Const
+    entry((586, 10), 65536, (0, 0)).with_capabilities((7, 1)).with_aliases((17, 1)).never_core(), // OptNoneEXT
+] },
 KindTable { name: "MemorySemantics", category: Category::BitEnum, enumerants: &[
-    entry("Relaxed", 0, &[]).aliases(&["None"]),
-    entry("Acquire", 2, &[]),
-    entry("Release", 4, &[]),
-    entry("AcquireRelease", 8, &[]),
-    entry("SequentiallyConsistent", 16, &[]),
-    entry("UniformMemory", 64, &[]).capabilities(&[C::Shader]),
-    entry("SubgroupMemory", 128, &[]),
-    entry("WorkgroupMemory", 256, &[]),
-    entry("CrossWorkgroupMemory", 512, &[]),
-    entry("AtomicCounterMemory", 1024, &[]).capabilities(&[C::AtomicStorage]),
-    entry("ImageMemory", 2048, &[]),
-    entry("OutputMemory", 4096, &[]).capabilities(&[C::VulkanMemoryModel]).extensions(&["SPV_KHR_vulkan_memory_model"]).aliases(&["OutputMemoryKHR"]).since(5),
-    entry("MakeAvailable", 8192, &[]).capabilities(&[C::VulkanMemoryModel]).extensions(&["SPV_KHR_vulkan_memory_model"]).aliases(&["MakeAvailableKHR"]).since(5),
-    entry("MakeVisible", 16384, &[]).capabilities(&[C::VulkanMemoryModel]).extensions(&["SPV_KHR_vulkan_memory_model"]).aliases(&["MakeVisibleKHR"]).since(5),
-    entry("Volatile", 32768, &[]).capabilities(&[C::VulkanMemoryModel]).extensions(&["SPV_KHR_vulkan_memory_model"]).since(5),] },
+    entry((596, 7), 0, (0, 0)).with_aliases((18, 1)), // Relaxed
+    entry((603, 7), 2, (0, 0)), // Acquire
+    entry((610, 7), 4, (0, 0)), // Release
+    entry((617, 14), 8, (0, 0)), // AcquireRelease
+    entry((631, 22), 16, (0, 0)), // SequentiallyConsistent
+    entry((653, 13), 64, (0, 0)).with_capabilities((0, 1)), // UniformMemory
+    entry((666, 14), 128, (0, 0)), // SubgroupMemory
+    entry((680, 15), 256, (0, 0)), // WorkgroupMemory
+    entry((695, 20), 512, (0, 0)), // CrossWorkgroupMemory
+    entry((715, 19), 1024, (0, 0)).with_capabilities((8, 1)), // AtomicCounterMemory
+    entry((734, 11), 2048, (0, 0)), // ImageMemory
+    entry((745, 12), 4096, (0, 0)).with_capabilities((3, 1)).with_extensions((0, 1)).with_aliases((19, 1)).since(5), // OutputMemory
+    entry((757, 13), 8192, (0, 0)).with_capabilities((3, 1)).with_extensions((0, 1)).with_aliases((20, 1)).since(5), // MakeAvailable
+    entry((770, 11), 16384, (0, 0)).with_capabilities((3, 1)).with_extensions((0, 1)).with_aliases((21, 1)).since(5), // MakeVisible
+    entry((781, 8), 32768, (0, 0)).with_capabilities((3, 1)).with_extensions((0, 1)).since(5), // Volatile
+] },
 KindTable { name: "MemoryAccess", category: Category::BitEnum, enumerants: &[
-    entry("None", 0, &[]),
-    entry("Volatile", 1, &[]),
-    entry("Aligned", 2, &[one(K::LiteralInteger)]),
-    entry("Nontemporal", 4, &[]),
-    entry("MakePointerAvailable", 8, &[one(K::IdScope)]).capabilities(&[C::VulkanMemoryModel]).extensions(&["SPV_KHR_vulkan_memory_model"]).aliases(&["MakePointerAvailableKHR"]).since(5),
-    entry("MakePointerVisible", 16, &[one(K::IdScope)]).capabilities(&[C::VulkanMemoryModel]).extensions(&["SPV_KHR_vulkan_memory_model"]).aliases(&["MakePointerVisibleKHR"]).since(5),
-    entry("NonPrivatePointer", 32, &[]).capabilities(&[C::VulkanMemoryModel]).extensions(&["SPV_KHR_vulkan_memory_model"]).aliases(&["NonPrivatePointerKHR"]).since(5),
-    entry("AliasScopeINTELMask", 65536, &[one(K::IdRef)]).capabilities(&[C::MemoryAccessAliasingINTEL]).extensions(&["SPV_INTEL_memory_access_aliasing"]).never_core(),
-    entry("NoAliasINTELMask", 131072, &[one(K::IdRef)]).capabilities(&[C::MemoryAccessAliasingINTEL]).extensions(&["SPV_INTEL_memory_access_aliasing"]).never_core(),] },
+    entry((0, 4), 0, (0, 0)), // None
+    entry((781, 8), 1, (0, 0)), // Volatile
+    entry((789, 7), 2, (4, 1)), // Aligned
+    entry((138, 11), 4, (0, 0)), // Nontemporal
+    entry((796, 20), 8, (3, 1)).with_capabilities((3, 1)).with_extensions((0, 1)).with_aliases((22, 1)).since(5), // MakePointerAvailable
+    entry((816, 18), 16, (3, 1)).with_capabilities((3, 1)).with_extensions((0, 1)).with_aliases((23, 1)).since(5), // MakePointerVisible
+    entry((834, 17), 32, (0, 0)).with_capabilities((3, 1)).with_extensions((0, 1)).with_aliases((24, 1)).since(5), // NonPrivatePointer
+    entry((851, 19), 65536, (0, 1)).with_capabilities((9, 1)).with_extensions((25, 1)).never_core(), // AliasScopeINTELMask
+    entry((870, 16), 131072, (0, 1)).with_capabilities((9, 1)).with_extensions((25, 1)).never_core(), // NoAliasINTELMask
+] },
 KindTable { name: "KernelProfilingInfo", category: Category::BitEnum, enumerants: &[
-    entry("None", 0, &[]),
-    entry("CmdExecTime", 1, &[]).capabilities(&[C::Kernel]),] },
+    entry((0, 4), 0, (0, 0)), // None
+    entry((886, 11), 1, (0, 0)).with_capabilities((10, 1)), // CmdExecTime
+] },
 KindTable { name: "RayFlags", category: Category::BitEnum, enumerants: &[
-    entry("NoneKHR", 0, &[]).capabilities(&[C::RayQueryKHR, C::RayTracingKHR]).never_core(),
-    entry("OpaqueKHR", 1, &[]).capabilities(&[C::RayQueryKHR, C::RayTracingKHR]).never_core(),
-    entry("NoOpaqueKHR", 2, &[]).capabilities(&[C::RayQueryKHR, C::RayTracingKHR]).never_core(),
-    entry("TerminateOnFirstHitKHR", 4, &[]).capabilities(&[C::RayQueryKHR, C::RayTracingKHR]).never_core(),
-    entry("SkipClosestHitShaderKHR", 8, &[]).capabilities(&[C::RayQueryKHR, C::RayTracingKHR]).never_core(),
-    entry("CullBackFacingTrianglesKHR", 16, &[]).capabilities(&[C::RayQueryKHR, C::RayTracingKHR]).never_core(),
-    entry("CullFrontFacingTrianglesKHR", 32, &[]).capabilities(&[C::RayQueryKHR, C::RayTracingKHR]).never_core(),
-    entry("CullOpaqueKHR", 64, &[]).capabilities(&[C::RayQueryKHR, C::RayTracingKHR]).never_core(),
-    entry("CullNoOpaqueKHR", 128, &[]).capabilities(&[C::RayQueryKHR, C::RayTracingKHR]).never_core(),
-    entry("SkipTrianglesKHR", 256, &[]).capabilities(&[C::RayTraversalPrimitiveCullingKHR]).aliases(&["SkipBuiltinPrimitivesNV"]).never_core(),
-    entry("SkipAABBsKHR", 512, &[]).capabilities(&[C::RayTraversalPrimitiveCullingKHR]).never_core(),
-    entry("ForceOpacityMicromap2StateEXT", 1024, &[]).capabilities(&[C::RayTracingOpacityMicromapEXT]).never_core(),] },
+    entry((897, 7), 0, (0, 0)).with_capabilities((11, 2)).never_core(), // NoneKHR
+    entry((904, 9), 1, (0, 0)).with_capabilities((11, 2)).never_core(), // OpaqueKHR
+    entry((913, 11), 2, (0, 0)).with_capabilities((11, 2)).never_core(), // NoOpaqueKHR
+    entry((924, 22), 4, (0, 0)).with_capabilities((11, 2)).never_core(), // TerminateOnFirstHitKHR
+    entry((946, 23), 8, (0, 0)).with_capabilities((11, 2)).never_core(), // SkipClosestHitShaderKHR
+    entry((969, 26), 16, (0, 0)).with_capabilities((11, 2)).never_core(), // CullBackFacingTrianglesKHR
+    entry((995, 27), 32, (0, 0)).with_capabilities((11, 2)).never_core(), // CullFrontFacingTrianglesKHR
+    entry((1022, 13), 64, (0, 0)).with_capabilities((11, 2)).never_core(), // CullOpaqueKHR
+    entry((1035, 15), 128, (0, 0)).with_capabilities((11, 2)).never_core(), // CullNoOpaqueKHR
+    entry((1050, 16), 256, (0, 0)).with_capabilities((13, 1)).with_aliases((26, 1)).never_core(), // SkipTrianglesKHR
+    entry((1066, 12), 512, (0, 0)).with_capabilities((13, 1)).never_core(), // SkipAABBsKHR
+    entry((1078, 29), 1024, (0, 0)).with_capabilities((14, 1)).never_core(), // ForceOpacityMicromap2StateEXT
+] },
 KindTable { name: "FragmentShadingRate", category: Category::BitEnum, enumerants: &[
-    entry("Vertical2Pixels", 1, &[]).capabilities(&[C::FragmentShadingRateKHR]).never_core(),
-    entry("Vertical4Pixels", 2, &[]).capabilities(&[C::FragmentShadingRateKHR]).never_core(),
-    entry("Horizontal2Pixels", 4, &[]).capabilities(&[C::FragmentShadingRateKHR]).never_core(),
-    entry("Horizontal4Pixels", 8, &[]).capabilities(&[C::FragmentShadingRateKHR]).never_core(),] },
+    entry((1107, 15), 1, (0, 0)).with_capabilities((15, 1)).never_core(), // Vertical2Pixels
+    entry((1122, 15), 2, (0, 0)).with_capabilities((15, 1)).never_core(), // Vertical4Pixels
+    entry((1137, 17), 4, (0, 0)).with_capabilities((15, 1)).never_core(), // Horizontal2Pixels
+    entry((1154, 17), 8, (0, 0)).with_capabilities((15, 1)).never_core(), // Horizontal4Pixels
+] },
 KindTable { name: "RawAccessChainOperands", category: Category::BitEnum, enumerants: &[
-    entry("None", 0, &[]),
-    entry("RobustnessPerComponentNV", 1, &[]).capabilities(&[C::RawAccessChainsNV]).never_core(),
-    entry("RobustnessPerElementNV", 2, &[]).capabilities(&[C::RawAccessChainsNV]).never_core(),] },
+    entry((0, 4), 0, (0, 0)), // None
+    entry((1171, 24), 1, (0, 0)).with_capabilities((16, 1)).never_core(), // RobustnessPerComponentNV
+    entry((1195, 22), 2, (0, 0)).with_capabilities((16, 1)).never_core(), // RobustnessPerElementNV
+] },
 KindTable { name: "SourceLanguage", category: Category::ValueEnum, enumerants: &[
-    entry("Unknown", 0, &[]),
-    entry("ESSL", 1, &[]),
-    entry("GLSL", 2, &[]),
-    entry("OpenCL_C", 3, &[]),
-    entry("OpenCL_CPP", 4, &[]),
-    entry("HLSL", 5, &[]),
-    entry("CPP_for_OpenCL", 6, &[]),
-    entry("SYCL", 7, &[]),
-    entry("HERO_C", 8, &[]),
-    entry("NZSL", 9, &[]),
-    entry("WGSL", 10, &[]),
-    entry("Slang", 11, &[]),
-    entry("Zig", 12, &[]),
-    entry("Rust", 13, &[]),] },
+    entry((1217, 7), 0, (0, 0)), // Unknown
+    entry((1224, 4), 1, (0, 0)), // ESSL
+    entry((1228, 4), 2, (0, 0)), // GLSL
+    entry((1232, 8), 3, (0, 0)), // OpenCL_C
+    entry((1240, 10), 4, (0, 0)), // OpenCL_CPP
+    entry((1250, 4), 5, (0, 0)), // HLSL
+    entry((1254, 14), 6, (0, 0)), // CPP_for_OpenCL
+    entry((1268, 4), 7, (0, 0)), // SYCL
+    entry((1272, 6), 8, (0, 0)), // HERO_C
+    entry((1278, 4), 9, (0, 0)), // NZSL
+    entry((1282, 4), 10, (0, 0)), // WGSL
+    entry((1286, 5), 11, (0, 0)), // Slang
+    entry((1291, 3), 12, (0, 0)), // Zig
+    entry((1294, 4), 13, (0, 0)), // Rust
+] },
 KindTable { name: "ExecutionModel", category: Category::ValueEnum, enumerants: &[
-    entry("Vertex", 0, &[]).capabilities(&[C::Shader]),
-    entry("TessellationControl", 1, &[]).capabilities(&[C::Tessellation]),
-    entry("TessellationEvaluation", 2, &[]).capabilities(&[C::Tessellation]),
-    entry("Geometry", 3, &[]).capabilities(&[C::Geometry]),
-    entry("Fragment", 4, &[]).capabilities(&[C::Shader]),
-    entry("GLCompute", 5, &[]).capabilities(&[C::Shader]),
-    entry("Kernel", 6, &[]).capabilities(&[C::Kernel]),
-    entry("TaskNV", 5267, &[]).capabilities(&[C::MeshShadingNV]).never_core(),
-    entry("MeshNV", 5268, &[]).capabilities(&[C::MeshShadingNV]).never_core(),
-    entry("RayGenerationKHR", 5313, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).aliases(&["RayGenerationNV"]).never_core(),
-    entry("IntersectionKHR", 5314, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).aliases(&["IntersectionNV"]).never_core(),
-    entry("AnyHitKHR", 5315, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).aliases(&["AnyHitNV"]).never_core(),
-    entry("ClosestHitKHR", 5316, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).aliases(&["ClosestHitNV"]).never_core(),
-    entry("MissKHR", 5317, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).aliases(&["MissNV"]).never_core(),
-    entry("CallableKHR", 5318, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).aliases(&["CallableNV"]).never_core(),
-    entry("TaskEXT", 5364, &[]).capabilities(&[C::MeshShadingEXT]).never_core(),
-    entry("MeshEXT", 5365, &[]).capabilities(&[C::MeshShadingEXT]).never_core(),] },
+    entry((1298, 6), 0, (0, 0)).with_capabilities((0, 1)), // Vertex
+    entry((1304, 19), 1, (0, 0)).with_capabilities((17, 1)), // TessellationControl
+    entry((1323, 22), 2, (0, 0)).with_capabilities((17, 1)), // TessellationEvaluation
+    entry((1345, 8), 3, (0, 0)).with_capabilities((18, 1)), // Geometry
+    entry((1353, 8), 4, (0, 0)).with_capabilities((0, 1)), // Fragment
+    entry((1361, 9), 5, (0, 0)).with_capabilities((0, 1)), // GLCompute
+    entry((1370, 6), 6, (0, 0)).with_capabilities((10, 1)), // Kernel
+    entry((1376, 6), 5267, (0, 0)).with_capabilities((19, 1)).never_core(), // TaskNV
+    entry((1382, 6), 5268, (0, 0)).with_capabilities((19, 1)).never_core(), // MeshNV
+    entry((1388, 16), 5313, (0, 0)).with_capabilities((20, 2)).with_aliases((27, 1)).never_core(), // RayGenerationKHR
+    entry((1404, 15), 5314, (0, 0)).with_capabilities((20, 2)).with_aliases((28, 1)).never_core(), // IntersectionKHR
+    entry((1419, 9), 5315, (0, 0)).with_capabilities((20, 2)).with_aliases((29, 1)).never_core(), // AnyHitKHR
+    entry((1428, 13), 5316, (0, 0)).with_capabilities((20, 2)).with_aliases((30, 1)).never_core(), // ClosestHitKHR
+    entry((1441, 7), 5317, (0, 0)).with_capabilities((20, 2)).with_aliases((31, 1)).never_core(), // MissKHR
+    entry((1448, 11), 5318, (0, 0)).with_capabilities((20, 2)).with_aliases((32, 1)).never_core(), // CallableKHR
+    entry((1459, 7), 5364, (0, 0)).with_capabilities((22, 1)).never_core(), // TaskEXT
+    entry((1466, 7), 5365, (0, 0)).with_capabilities((22, 1)).never_core(), // MeshEXT
+] },
 KindTable { name: "AddressingModel", category: Category::ValueEnum, enumerants: &[
-    entry("Logical", 0, &[]),
-    entry("Physical32", 1, &[]).capabilities(&[C::Addresses]),
-    entry("Physical64", 2, &[]).capabilities(&[C::Addresses]),
-    entry("PhysicalStorageBuffer64", 5348, &[]).capabilities(&[C::PhysicalStorageBufferAddresses]).extensions(&["SPV_EXT_physical_storage_buffer", "SPV_KHR_physical_storage_buffer"]).aliases(&["PhysicalStorageBuffer64EXT"]).since(5),] },
+    entry((1473, 7), 0, (0, 0)), // Logical
+    entry((1480, 10), 1, (0, 0)).with_capabilities((23, 1)), // Physical32
+    entry((1490, 10), 2, (0, 0)).with_capabilities((23, 1)), // Physical64
+    entry((1500, 23), 5348, (0, 0)).with_capabilities((24, 1)).with_extensions((33, 2)).with_aliases((35, 1)).since(5), // PhysicalStorageBuffer64
+] },
 KindTable { name: "MemoryModel", category: Category::ValueEnum, enumerants: &[
-    entry("Simple", 0, &[]).capabilities(&[C::Shader]),
-    entry("GLSL450", 1, &[]).capabilities(&[C::Shader]),
-    entry("OpenCL", 2, &[]).capabilities(&[C::Kernel]),
-    entry("Vulkan", 3, &[]).capabilities(&[C::VulkanMemoryModel]).extensions(&["SPV_KHR_vulkan_memory_model"]).aliases(&["VulkanKHR"]).since(5),] },
+    entry((1523, 6), 0, (0, 0)).with_capabilities((0, 1)), // Simple
+    entry((1529, 7), 1, (0, 0)).with_capabilities((0, 1)), // GLSL450
+    entry((1536, 6), 2, (0, 0)).with_capabilities((10, 1)), // OpenCL
+    entry((1542, 6), 3, (0, 0)).with_capabilities((3, 1)).with_extensions((0, 1)).with_aliases((36, 1)).since(5), // Vulkan
+] },
 KindTable { name: "ExecutionMode", category: Category::ValueEnum, enumerants: &[
-    entry("Invocations", 0, &[one(K::LiteralInteger)]).capabilities(&[C::Geometry]),
-    entry("SpacingEqual", 1, &[]).capabilities(&[C::Tessellation]),
-    entry("SpacingFractionalEven", 2, &[]).capabilities(&[C::Tessellation]),
-    entry("SpacingFractionalOdd", 3, &[]).capabilities(&[C::Tessellation]),
-    entry("VertexOrderCw", 4, &[]).capabilities(&[C::Tessellation]),
-    entry("VertexOrderCcw", 5, &[]).capabilities(&[C::Tessellation]),
-    entry("PixelCenterInteger", 6, &[]).capabilities(&[C::Shader]),
-    entry("OriginUpperLeft", 7, &[]).capabilities(&[C::Shader]),
-    entry("OriginLowerLeft", 8, &[]).capabilities(&[C::Shader]),
-    entry("EarlyFragmentTests", 9, &[]).capabilities(&[C::Shader]),
-    entry("PointMode", 10, &[]).capabilities(&[C::Tessellation]),
-    entry("Xfb", 11, &[]).capabilities(&[C::TransformFeedback]),
-    entry("DepthReplacing", 12, &[]).capabilities(&[C::Shader]),
-    entry("DepthGreater", 14, &[]).capabilities(&[C::Shader]),
-    entry("DepthLess", 15, &[]).capabilities(&[C::Shader]),
-    entry("DepthUnchanged", 16, &[]).capabilities(&[C::Shader]),
-    entry("LocalSize", 17, &[one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]),
-    entry("LocalSizeHint", 18, &[one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::Kernel]),
-    entry("InputPoints", 19, &[]).capabilities(&[C::Geometry]),
-    entry("InputLines", 20, &[]).capabilities(&[C::Geometry]),
-    entry("InputLinesAdjacency", 21, &[]).capabilities(&[C::Geometry]),
-    entry("Triangles", 22, &[]).capabilities(&[C::Geometry, C::Tessellation]),
-    entry("InputTrianglesAdjacency", 23, &[]).capabilities(&[C::Geometry]),
-    entry("Quads", 24, &[]).capabilities(&[C::Tessellation]),
-    entry("Isolines", 25, &[]).capabilities(&[C::Tessellation]),
-    entry("OutputVertices", 26, &[one(K::LiteralInteger)]).capabilities(&[C::Geometry, C::Tessellation, C::MeshShadingNV, C::MeshShadingEXT]),
-    entry("OutputPoints", 27, &[]).capabilities(&[C::Geometry, C::MeshShadingNV, C::MeshShadingEXT]),
-    entry("OutputLineStrip", 28, &[]).capabilities(&[C::Geometry]),
-    entry("OutputTriangleStrip", 29, &[]).capabilities(&[C::Geometry]),
-    entry("VecTypeHint", 30, &[one(K::LiteralInteger)]).capabilities(&[C::Kernel]),
-    entry("ContractionOff", 31, &[]).capabilities(&[C::Kernel]),
-    entry("Initializer", 33, &[]).capabilities(&[C::Kernel]).since(1),
-    entry("Finalizer", 34, &[]).capabilities(&[C::Kernel]).since(1),
-    entry("SubgroupSize", 35, &[one(K::LiteralInteger)]).capabilities(&[C::SubgroupDispatch]).since(1),
-    entry("SubgroupsPerWorkgroup", 36, &[one(K::LiteralInteger)]).capabilities(&[C::SubgroupDispatch]).since(1),
-    entry("SubgroupsPerWorkgroupId", 37, &[one(K::IdRef)]).capabilities(&[C::SubgroupDispatch]).since(2),
-    entry("LocalSizeId", 38, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]).since(2),
-    entry("LocalSizeHintId", 39, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::Kernel]).since(2),
-    entry("NonCoherentColorAttachmentReadEXT", 4169, &[]).capabilities(&[C::TileImageColorReadAccessEXT]).never_core(),
-    entry("NonCoherentDepthAttachmentReadEXT", 4170, &[]).capabilities(&[C::TileImageDepthReadAccessEXT]).never_core(),
-    entry("NonCoherentStencilAttachmentReadEXT", 4171, &[]).capabilities(&[C::TileImageStencilReadAccessEXT]).never_core(),
-    entry("SubgroupUniformControlFlowKHR", 4421, &[]).capabilities(&[C::Shader]).extensions(&["SPV_KHR_subgroup_uniform_control_flow"]).never_core(),
-    entry("PostDepthCoverage", 4446, &[]).capabilities(&[C::SampleMaskPostDepthCoverage]).extensions(&["SPV_KHR_post_depth_coverage"]).never_core(),
-    entry("DenormPreserve", 4459, &[one(K::LiteralInteger)]).capabilities(&[C::DenormPreserve]).extensions(&["SPV_KHR_float_controls"]).since(4),
-    entry("DenormFlushToZero", 4460, &[one(K::LiteralInteger)]).capabilities(&[C::DenormFlushToZero]).extensions(&["SPV_KHR_float_controls"]).since(4),
-    entry("SignedZeroInfNanPreserve", 4461, &[one(K::LiteralInteger)]).capabilities(&[C::SignedZeroInfNanPreserve]).extensions(&["SPV_KHR_float_controls"]).since(4),
-    entry("RoundingModeRTE", 4462, &[one(K::LiteralInteger)]).capabilities(&[C::RoundingModeRTE]).extensions(&["SPV_KHR_float_controls"]).since(4),
-    entry("RoundingModeRTZ", 4463, &[one(K::LiteralInteger)]).capabilities(&[C::RoundingModeRTZ]).extensions(&["SPV_KHR_float_controls"]).since(4),
-    entry("NonCoherentTileAttachmentReadQCOM", 4489, &[]).capabilities(&[C::TileShadingQCOM]).never_core(),
-    entry("TileShadingRateQCOM", 4490, &[one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::TileShadingQCOM]).never_core(),
-    entry("EarlyAndLateFragmentTestsAMD", 5017, &[]).capabilities(&[C::Shader]).extensions(&["SPV_AMD_shader_early_and_late_fragment_tests"]).never_core(),
-    entry("StencilRefReplacingEXT", 5027, &[]).capabilities(&[C::StencilExportEXT]).extensions(&["SPV_EXT_shader_stencil_export"]).never_core(),
-    entry("CoalescingAMDX", 5069, &[]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("IsApiEntryAMDX", 5070, &[one(K::IdRef)]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("MaxNodeRecursionAMDX", 5071, &[one(K::IdRef)]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("StaticNumWorkgroupsAMDX", 5072, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("ShaderIndexAMDX", 5073, &[one(K::IdRef)]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("MaxNumWorkgroupsAMDX", 5077, &[one(K::IdRef), one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("StencilRefUnchangedFrontAMD", 5079, &[]).capabilities(&[C::StencilExportEXT]).extensions(&["SPV_AMD_shader_early_and_late_fragment_tests", "SPV_EXT_shader_stencil_export"]).never_core(),
-    entry("StencilRefGreaterFrontAMD", 5080, &[]).capabilities(&[C::StencilExportEXT]).extensions(&["SPV_AMD_shader_early_and_late_fragment_tests", "SPV_EXT_shader_stencil_export"]).never_core(),
-    entry("StencilRefLessFrontAMD", 5081, &[]).capabilities(&[C::StencilExportEXT]).extensions(&["SPV_AMD_shader_early_and_late_fragment_tests", "SPV_EXT_shader_stencil_export"]).never_core(),
-    entry("StencilRefUnchangedBackAMD", 5082, &[]).capabilities(&[C::StencilExportEXT]).extensions(&["SPV_AMD_shader_early_and_late_fragment_tests", "SPV_EXT_shader_stencil_export"]).never_core(),
-    entry("StencilRefGreaterBackAMD", 5083, &[]).capabilities(&[C::StencilExportEXT]).extensions(&["SPV_AMD_shader_early_and_late_fragment_tests", "SPV_EXT_shader_stencil_export"]).never_core(),
-    entry("StencilRefLessBackAMD", 5084, &[]).capabilities(&[C::StencilExportEXT]).extensions(&["SPV_AMD_shader_early_and_late_fragment_tests", "SPV_EXT_shader_stencil_export"]).never_core(),
-    entry("QuadDerivativesKHR", 5088, &[]).capabilities(&[C::QuadControlKHR]).never_core(),
-    entry("RequireFullQuadsKHR", 5089, &[]).capabilities(&[C::QuadControlKHR]).never_core(),
-    entry("SharesInputWithAMDX", 5102, &[one(K::IdRef), one(K::IdRef)]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("ArithmeticPoisonKHR", 5157, &[]).capabilities(&[C::PoisonFreezeKHR]).never_core(),
-    entry("OutputLinesEXT", 5269, &[]).capabilities(&[C::MeshShadingNV, C::MeshShadingEXT]).extensions(&["SPV_NV_mesh_shader", "SPV_EXT_mesh_shader"]).aliases(&["OutputLinesNV"]).never_core(),
-    entry("OutputPrimitivesEXT", 5270, &[one(K::LiteralInteger)]).capabilities(&[C::MeshShadingNV, C::MeshShadingEXT]).extensions(&["SPV_NV_mesh_shader", "SPV_EXT_mesh_shader"]).aliases(&["OutputPrimitivesNV"]).never_core(),
-    entry("DerivativeGroupQuadsKHR", 5289, &[]).capabilities(&[C::ComputeDerivativeGroupQuadsKHR]).extensions(&["SPV_NV_compute_shader_derivatives", "SPV_KHR_compute_shader_derivatives"]).aliases(&["DerivativeGroupQuadsNV"]).never_core(),
-    entry("DerivativeGroupLinearKHR", 5290, &[]).capabilities(&[C::ComputeDerivativeGroupLinearKHR]).extensions(&["SPV_NV_compute_shader_derivatives", "SPV_KHR_compute_shader_derivatives"]).aliases(&["DerivativeGroupLinearNV"]).never_core(),
-    entry("OutputTrianglesEXT", 5298, &[]).capabilities(&[C::MeshShadingNV, C::MeshShadingEXT]).extensions(&["SPV_NV_mesh_shader", "SPV_EXT_mesh_shader"]).aliases(&["OutputTrianglesNV"]).never_core(),
-    entry("PixelInterlockOrderedEXT", 5366, &[]).capabilities(&[C::FragmentShaderPixelInterlockEXT]).extensions(&["SPV_EXT_fragment_shader_interlock"]).never_core(),
-    entry("PixelInterlockUnorderedEXT", 5367, &[]).capabilities(&[C::FragmentShaderPixelInterlockEXT]).extensions(&["SPV_EXT_fragment_shader_interlock"]).never_core(),
-    entry("SampleInterlockOrderedEXT", 5368, &[]).capabilities(&[C::FragmentShaderSampleInterlockEXT]).extensions(&["SPV_EXT_fragment_shader_interlock"]).never_core(),
-    entry("SampleInterlockUnorderedEXT", 5369, &[]).capabilities(&[C::FragmentShaderSampleInterlockEXT]).extensions(&["SPV_EXT_fragment_shader_interlock"]).never_core(),
-    entry("ShadingRateInterlockOrderedEXT", 5370, &[]).capabilities(&[C::FragmentShaderShadingRateInterlockEXT]).extensions(&["SPV_EXT_fragment_shader_interlock"]).never_core(),
-    entry("ShadingRateInterlockUnorderedEXT", 5371, &[]).capabilities(&[C::FragmentShaderShadingRateInterlockEXT]).extensions(&["SPV_EXT_fragment_shader_interlock"]).never_core(),
-    entry("Shader64BitIndexingEXT", 5427, &[]).capabilities(&[C::Shader64BitIndexingEXT]).never_core(),
-    entry("SharedLocalMemorySizeINTEL", 5618, &[one(K::LiteralInteger)]).capabilities(&[C::VectorComputeINTEL]).never_core(),
-    entry("RoundingModeRTPINTEL", 5620, &[one(K::LiteralInteger)]).capabilities(&[C::RoundToInfinityINTEL]).never_core(),
-    entry("RoundingModeRTNINTEL", 5621, &[one(K::LiteralInteger)]).capabilities(&[C::RoundToInfinityINTEL]).never_core(),
-    entry("FloatingPointModeALTINTEL", 5622, &[one(K::LiteralInteger)]).capabilities(&[C::RoundToInfinityINTEL]).never_core(),
-    entry("FloatingPointModeIEEEINTEL", 5623, &[one(K::LiteralInteger)]).capabilities(&[C::RoundToInfinityINTEL]).never_core(),
-    entry("MaxWorkgroupSizeINTEL", 5893, &[one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::KernelAttributesINTEL]).extensions(&["SPV_INTEL_kernel_attributes"]).never_core(),
-    entry("MaxWorkDimINTEL", 5894, &[one(K::LiteralInteger)]).capabilities(&[C::KernelAttributesINTEL]).extensions(&["SPV_INTEL_kernel_attributes"]).never_core(),
-    entry("NoGlobalOffsetINTEL", 5895, &[]).capabilities(&[C::KernelAttributesINTEL]).extensions(&["SPV_INTEL_kernel_attributes"]).never_core(),
-    entry("NumSIMDWorkitemsINTEL", 5896, &[one(K::LiteralInteger)]).capabilities(&[C::FPGAKernelAttributesINTEL]).extensions(&["SPV_INTEL_kernel_attributes"]).never_core(),
-    entry("SchedulerTargetFmaxMhzINTEL", 5903, &[one(K::LiteralInteger)]).capabilities(&[C::FPGAKernelAttributesINTEL]).never_core(),
-    entry("MaximallyReconvergesKHR", 6023, &[]).capabilities(&[C::Shader]).extensions(&["SPV_KHR_maximal_reconvergence"]).never_core(),
-    entry("FPFastMathDefault", 6028, &[one(K::IdRef), one(K::IdRef)]).capabilities(&[C::FloatControls2]).never_core(),
-    entry("StreamingInterfaceINTEL", 6154, &[one(K::LiteralInteger)]).capabilities(&[C::FPGAKernelAttributesINTEL]).never_core(),
-    entry("RegisterMapInterfaceINTEL", 6160, &[one(K::LiteralInteger)]).capabilities(&[C::FPGAKernelAttributesv2INTEL]).never_core(),
-    entry("NamedBarrierCountINTEL", 6417, &[one(K::LiteralInteger)]).capabilities(&[C::VectorComputeINTEL]).never_core(),
-    entry("MaximumRegistersINTEL", 6461, &[one(K::LiteralInteger)]).capabilities(&[C::RegisterLimitsINTEL]).never_core(),
-    entry("MaximumRegistersIdINTEL", 6462, &[one(K::IdRef)]).capabilities(&[C::RegisterLimitsINTEL]).never_core(),
-    entry("NamedMaximumRegistersINTEL", 6463, &[one(K::NamedMaximumNumberOfRegisters)]).capabilities(&[C::RegisterLimitsINTEL]).never_core(),] },
+    entry((1548, 11), 0, (4, 1)).with_capabilities((18, 1)), // Invocations
+    entry((1559, 12), 1, (0, 0)).with_capabilities((17, 1)), // SpacingEqual
+    entry((1571, 21), 2, (0, 0)).with_capabilities((17, 1)), // SpacingFractionalEven
+    entry((1592, 20), 3, (0, 0)).with_capabilities((17, 1)), // SpacingFractionalOdd
+    entry((1612, 13), 4, (0, 0)).with_capabilities((17, 1)), // VertexOrderCw
+    entry((1625, 14), 5, (0, 0)).with_capabilities((17, 1)), // VertexOrderCcw
+    entry((1639, 18), 6, (0, 0)).with_capabilities((0, 1)), // PixelCenterInteger
+    entry((1657, 15), 7, (0, 0)).with_capabilities((0, 1)), // OriginUpperLeft
+    entry((1672, 15), 8, (0, 0)).with_capabilities((0, 1)), // OriginLowerLeft
+    entry((1687, 18), 9, (0, 0)).with_capabilities((0, 1)), // EarlyFragmentTests
+    entry((1705, 9), 10, (0, 0)).with_capabilities((17, 1)), // PointMode
+    entry((1714, 3), 11, (0, 0)).with_capabilities((25, 1)), // Xfb
+    entry((1717, 14), 12, (0, 0)).with_capabilities((0, 1)), // DepthReplacing
+    entry((1731, 12), 14, (0, 0)).with_capabilities((0, 1)), // DepthGreater
+    entry((1743, 9), 15, (0, 0)).with_capabilities((0, 1)), // DepthLess
+    entry((1752, 14), 16, (0, 0)).with_capabilities((0, 1)), // DepthUnchanged
+    entry((1766, 9), 17, (5, 3)), // LocalSize
+    entry((1775, 13), 18, (4, 3)).with_capabilities((10, 1)), // LocalSizeHint
+    entry((1788, 11), 19, (0, 0)).with_capabilities((18, 1)), // InputPoints
+    entry((1799, 10), 20, (0, 0)).with_capabilities((18, 1)), // InputLines
+    entry((1809, 19), 21, (0, 0)).with_capabilities((18, 1)), // InputLinesAdjacency
+    entry((1828, 9), 22, (0, 0)).with_capabilities((26, 2)), // Triangles
+    entry((1837, 23), 23, (0, 0)).with_capabilities((18, 1)), // InputTrianglesAdjacency
+    entry((1860, 5), 24, (0, 0)).with_capabilities((17, 1)), // Quads
+    entry((1865, 8), 25, (0, 0)).with_capabilities((17, 1)), // Isolines
+    entry((1873, 14), 26, (4, 1)).with_capabilities((28, 4)), // OutputVertices
+    entry((1887, 12), 27, (0, 0)).with_capabilities((32, 3)), // OutputPoints
+    entry((1899, 15), 28, (0, 0)).with_capabilities((18, 1)), // OutputLineStrip
+    entry((1914, 19), 29, (0, 0)).with_capabilities((18, 1)), // OutputTriangleStrip
+    entry((1933, 11), 30, (4, 1)).with_capabilities((10, 1)), // VecTypeHint
+    entry((1944, 14), 31, (0, 0)).with_capabilities((10, 1)), // ContractionOff
+    entry((1958, 11), 33, (0, 0)).with_capabilities((10, 1)).since(1), // Initializer
+    entry((1969, 9), 34, (0, 0)).with_capabilities((10, 1)).since(1), // Finalizer
+    entry((1978, 12), 35, (4, 1)).with_capabilities((35, 1)).since(1), // SubgroupSize
+    entry((1990, 21), 36, (4, 1)).with_capabilities((35, 1)).since(1), // SubgroupsPerWorkgroup
+    entry((2011, 23), 37, (0, 1)).with_capabilities((35, 1)).since(2), // SubgroupsPerWorkgroupId
+    entry((2034, 11), 38, (0, 3)).since(2), // LocalSizeId
+    entry((2045, 15), 39, (0, 3)).with_capabilities((10, 1)).since(2), // LocalSizeHintId
+    entry((2060, 33), 4169, (0, 0)).with_capabilities((36, 1)).never_core(), // NonCoherentColorAttachmentReadEXT
+    entry((2093, 33), 4170, (0, 0)).with_capabilities((37, 1)).never_core(), // NonCoherentDepthAttachmentReadEXT
+    entry((2126, 35), 4171, (0, 0)).with_capabilities((38, 1)).never_core(), // NonCoherentStencilAttachmentReadEXT
+    entry((2161, 29), 4421, (0, 0)).with_capabilities((0, 1)).with_extensions((37, 1)).never_core(), // SubgroupUniformControlFlowKHR
+    entry((2190, 17), 4446, (0, 0)).with_capabilities((39, 1)).with_extensions((38, 1)).never_core(), // PostDepthCoverage
+    entry((2207, 14), 4459, (4, 1)).with_capabilities((40, 1)).with_extensions((39, 1)).since(4), // DenormPreserve
+    entry((2221, 17), 4460, (4, 1)).with_capabilities((41, 1)).with_extensions((39, 1)).since(4), // DenormFlushToZero
+    entry((2238, 24), 4461, (4, 1)).with_capabilities((42, 1)).with_extensions((39, 1)).since(4), // SignedZeroInfNanPreserve
+    entry((2262, 15), 4462, (4, 1)).with_capabilities((43, 1)).with_extensions((39, 1)).since(4), // RoundingModeRTE
+    entry((2277, 15), 4463, (4, 1)).with_capabilities((44, 1)).with_extensions((39, 1)).since(4), // RoundingModeRTZ
+    entry((2292, 33), 4489, (0, 0)).with_capabilities((45, 1)).never_core(), // NonCoherentTileAttachmentReadQCOM
+    entry((2325, 19), 4490, (4, 3)).with_capabilities((45, 1)).never_core(), // TileShadingRateQCOM
+    entry((2344, 28), 5017, (0, 0)).with_capabilities((0, 1)).with_extensions((40, 1)).never_core(), // EarlyAndLateFragmentTestsAMD
+    entry((2372, 22), 5027, (0, 0)).with_capabilities((46, 1)).with_extensions((41, 1)).never_core(), // StencilRefReplacingEXT
+    entry((2394, 14), 5069, (0, 0)).with_capabilities((47, 1)).never_core(), // CoalescingAMDX
+    entry((2408, 14), 5070, (0, 1)).with_capabilities((47, 1)).never_core(), // IsApiEntryAMDX
+    entry((2422, 20), 5071, (0, 1)).with_capabilities((47, 1)).never_core(), // MaxNodeRecursionAMDX
+    entry((2442, 23), 5072, (0, 3)).with_capabilities((47, 1)).never_core(), // StaticNumWorkgroupsAMDX
+    entry((2465, 15), 5073, (0, 1)).with_capabilities((47, 1)).never_core(), // ShaderIndexAMDX
+    entry((2480, 20), 5077, (0, 3)).with_capabilities((47, 1)).never_core(), // MaxNumWorkgroupsAMDX
+    entry((2500, 27), 5079, (0, 0)).with_capabilities((46, 1)).with_extensions((40, 2)).never_core(), // StencilRefUnchangedFrontAMD
+    entry((2527, 25), 5080, (0, 0)).with_capabilities((46, 1)).with_extensions((40, 2)).never_core(), // StencilRefGreaterFrontAMD
+    entry((2552, 22), 5081, (0, 0)).with_capabilities((46, 1)).with_extensions((40, 2)).never_core(), // StencilRefLessFrontAMD
+    entry((2574, 26), 5082, (0, 0)).with_capabilities((46, 1)).with_extensions((40, 2)).never_core(), // StencilRefUnchangedBackAMD
+    entry((2600, 24), 5083, (0, 0)).with_capabilities((46, 1)).with_extensions((40, 2)).never_core(), // StencilRefGreaterBackAMD
+    entry((2624, 21), 5084, (0, 0)).with_capabilities((46, 1)).with_extensions((40, 2)).never_core(), // StencilRefLessBackAMD
+    entry((2645, 18), 5088, (0, 0)).with_capabilities((48, 1)).never_core(), // QuadDerivativesKHR
+    entry((2663, 19), 5089, (0, 0)).with_capabilities((48, 1)).never_core(), // RequireFullQuadsKHR
+    entry((2682, 19), 5102, (0, 2)).with_capabilities((47, 1)).never_core(), // SharesInputWithAMDX
+    entry((2701, 19), 5157, (0, 0)).with_capabilities((49, 1)).never_core(), // ArithmeticPoisonKHR
+    entry((2720, 14), 5269, (0, 0)).with_capabilities((30, 2)).with_extensions((42, 2)).with_aliases((44, 1)).never_core(), // OutputLinesEXT
+    entry((2734, 19), 5270, (4, 1)).with_capabilities((30, 2)).with_extensions((42, 2)).with_aliases((45, 1)).never_core(), // OutputPrimitivesEXT
+    entry((2753, 23), 5289, (0, 0)).with_capabilities((50, 1)).with_extensions((46, 2)).with_aliases((48, 1)).never_core(), // DerivativeGroupQuadsKHR
+    entry((2776, 24), 5290, (0, 0)).with_capabilities((51, 1)).with_extensions((46, 2)).with_aliases((49, 1)).never_core(), // DerivativeGroupLinearKHR
+    entry((2800, 18), 5298, (0, 0)).with_capabilities((30, 2)).with_extensions((42, 2)).with_aliases((50, 1)).never_core(), // OutputTrianglesEXT
+    entry((2818, 24), 5366, (0, 0)).with_capabilities((52, 1)).with_extensions((51, 1)).never_core(), // PixelInterlockOrderedEXT
+    entry((2842, 26), 5367, (0, 0)).with_capabilities((52, 1)).with_extensions((51, 1)).never_core(), // PixelInterlockUnorderedEXT
+    entry((2868, 25), 5368, (0, 0)).with_capabilities((53, 1)).with_extensions((51, 1)).never_core(), // SampleInterlockOrderedEXT
+    entry((2893, 27), 5369, (0, 0)).with_capabilities((53, 1)).with_extensions((51, 1)).never_core(), // SampleInterlockUnorderedEXT
+    entry((2920, 30), 5370, (0, 0)).with_capabilities((54, 1)).with_extensions((51, 1)).never_core(), // ShadingRateInterlockOrderedEXT
+    entry((2950, 32), 5371, (0, 0)).with_capabilities((54, 1)).with_extensions((51, 1)).never_core(), // ShadingRateInterlockUnorderedEXT
+    entry((2982, 22), 5427, (0, 0)).with_capabilities((55, 1)).never_core(), // Shader64BitIndexingEXT
+    entry((3004, 26), 5618, (4, 1)).with_capabilities((56, 1)).never_core(), // SharedLocalMemorySizeINTEL
+    entry((3030, 20), 5620, (4, 1)).with_capabilities((57, 1)).never_core(), // RoundingModeRTPINTEL
+    entry((3050, 20), 5621, (4, 1)).with_capabilities((57, 1)).never_core(), // RoundingModeRTNINTEL
+    entry((3070, 25), 5622, (4, 1)).with_capabilities((57, 1)).never_core(), // FloatingPointModeALTINTEL
+    entry((3095, 26), 5623, (4, 1)).with_capabilities((57, 1)).never_core(), // FloatingPointModeIEEEINTEL
+    entry((3121, 21), 5893, (4, 3)).with_capabilities((58, 1)).with_extensions((52, 1)).never_core(), // MaxWorkgroupSizeINTEL
+    entry((3142, 15), 5894, (4, 1)).with_capabilities((58, 1)).with_extensions((52, 1)).never_core(), // MaxWorkDimINTEL
+    entry((3157, 19), 5895, (0, 0)).with_capabilities((58, 1)).with_extensions((52, 1)).never_core(), // NoGlobalOffsetINTEL
+    entry((3176, 21), 5896, (4, 1)).with_capabilities((59, 1)).with_extensions((52, 1)).never_core(), // NumSIMDWorkitemsINTEL
+    entry((3197, 27), 5903, (4, 1)).with_capabilities((59, 1)).never_core(), // SchedulerTargetFmaxMhzINTEL
+    entry((3224, 23), 6023, (0, 0)).with_capabilities((0, 1)).with_extensions((53, 1)).never_core(), // MaximallyReconvergesKHR
+    entry((3247, 17), 6028, (0, 2)).with_capabilities((4, 1)).never_core(), // FPFastMathDefault
+    entry((3264, 23), 6154, (4, 1)).with_capabilities((59, 1)).never_core(), // StreamingInterfaceINTEL
+    entry((3287, 25), 6160, (4, 1)).with_capabilities((60, 1)).never_core(), // RegisterMapInterfaceINTEL
+    entry((3312, 22), 6417, (4, 1)).with_capabilities((56, 1)).never_core(), // NamedBarrierCountINTEL
+    entry((3334, 21), 6461, (4, 1)).with_capabilities((61, 1)).never_core(), // MaximumRegistersINTEL
+    entry((3355, 23), 6462, (0, 1)).with_capabilities((61, 1)).never_core(), // MaximumRegistersIdINTEL
+    entry((3378, 26), 6463, (8, 1)).with_capabilities((61, 1)).never_core(), // NamedMaximumRegistersINTEL
+] },
 KindTable { name: "StorageClass", category: Category::ValueEnum, enumerants: &[
-    entry("UniformConstant", 0, &[]),
-    entry("Input", 1, &[]),
-    entry("Uniform", 2, &[]).capabilities(&[C::Shader]),
-    entry("Output", 3, &[]).capabilities(&[C::Shader]),
-    entry("Workgroup", 4, &[]),
-    entry("CrossWorkgroup", 5, &[]),
-    entry("Private", 6, &[]).capabilities(&[C::Shader, C::VectorComputeINTEL]),
-    entry("Function", 7, &[]),
-    entry("Generic", 8, &[]).capabilities(&[C::GenericPointer]),
-    entry("PushConstant", 9, &[]).capabilities(&[C::Shader]),
-    entry("AtomicCounter", 10, &[]).capabilities(&[C::AtomicStorage]),
-    entry("Image", 11, &[]),
-    entry("StorageBuffer", 12, &[]).capabilities(&[C::Shader]).extensions(&["SPV_KHR_storage_buffer_storage_class", "SPV_KHR_variable_pointers"]).since(3),
-    entry("TileImageEXT", 4172, &[]).capabilities(&[C::TileImageColorReadAccessEXT]).never_core(),
-    entry("TileAttachmentQCOM", 4491, &[]).capabilities(&[C::TileShadingQCOM]).never_core(),
-    entry("NodePayloadAMDX", 5068, &[]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("CallableDataKHR", 5328, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).extensions(&["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"]).aliases(&["CallableDataNV"]).never_core(),
-    entry("IncomingCallableDataKHR", 5329, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).extensions(&["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"]).aliases(&["IncomingCallableDataNV"]).never_core(),
-    entry("RayPayloadKHR", 5338, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).extensions(&["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"]).aliases(&["RayPayloadNV"]).never_core(),
-    entry("HitAttributeKHR", 5339, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).extensions(&["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"]).aliases(&["HitAttributeNV"]).never_core(),
-    entry("IncomingRayPayloadKHR", 5342, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).extensions(&["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"]).aliases(&["IncomingRayPayloadNV"]).never_core(),
-    entry("ShaderRecordBufferKHR", 5343, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).extensions(&["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"]).aliases(&["ShaderRecordBufferNV"]).never_core(),
-    entry("PhysicalStorageBuffer", 5349, &[]).capabilities(&[C::PhysicalStorageBufferAddresses]).extensions(&["SPV_EXT_physical_storage_buffer", "SPV_KHR_physical_storage_buffer"]).aliases(&["PhysicalStorageBufferEXT"]).since(5),
-    entry("HitObjectAttributeNV", 5385, &[]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("TaskPayloadWorkgroupEXT", 5402, &[]).capabilities(&[C::MeshShadingEXT]).extensions(&["SPV_EXT_mesh_shader"]).since(4),
-    entry("HitObjectAttributeEXT", 5411, &[]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("CodeSectionINTEL", 5605, &[]).capabilities(&[C::FunctionPointersINTEL]).extensions(&["SPV_INTEL_function_pointers"]).never_core(),
-    entry("DeviceOnlyALTERA", 5936, &[]).capabilities(&[C::USMStorageClassesALTERA]).aliases(&["DeviceOnlyINTEL"]).never_core(),
-    entry("HostOnlyALTERA", 5937, &[]).capabilities(&[C::USMStorageClassesALTERA]).aliases(&["HostOnlyINTEL"]).never_core(),] },
+    entry((3404, 15), 0, (0, 0)), // UniformConstant
+    entry((3419, 5), 1, (0, 0)), // Input
+    entry((3424, 7), 2, (0, 0)).with_capabilities((0, 1)), // Uniform
+    entry((3431, 6), 3, (0, 0)).with_capabilities((0, 1)), // Output
+    entry((3437, 9), 4, (0, 0)), // Workgroup
+    entry((3446, 14), 5, (0, 0)), // CrossWorkgroup
+    entry((3460, 7), 6, (0, 0)).with_capabilities((62, 2)), // Private
+    entry((3467, 8), 7, (0, 0)), // Function
+    entry((3475, 7), 8, (0, 0)).with_capabilities((64, 1)), // Generic
+    entry((3482, 12), 9, (0, 0)).with_capabilities((0, 1)), // PushConstant
+    entry((3494, 13), 10, (0, 0)).with_capabilities((8, 1)), // AtomicCounter
+    entry((3507, 5), 11, (0, 0)), // Image
+    entry((3512, 13), 12, (0, 0)).with_capabilities((0, 1)).with_extensions((54, 2)).since(3), // StorageBuffer
+    entry((3525, 12), 4172, (0, 0)).with_capabilities((36, 1)).never_core(), // TileImageEXT
+    entry((3537, 18), 4491, (0, 0)).with_capabilities((45, 1)).never_core(), // TileAttachmentQCOM
+    entry((3555, 15), 5068, (0, 0)).with_capabilities((47, 1)).never_core(), // NodePayloadAMDX
+    entry((3570, 15), 5328, (0, 0)).with_capabilities((20, 2)).with_extensions((56, 2)).with_aliases((58, 1)).never_core(), // CallableDataKHR
+    entry((3585, 23), 5329, (0, 0)).with_capabilities((20, 2)).with_extensions((56, 2)).with_aliases((59, 1)).never_core(), // IncomingCallableDataKHR
+    entry((3608, 13), 5338, (0, 0)).with_capabilities((20, 2)).with_extensions((56, 2)).with_aliases((60, 1)).never_core(), // RayPayloadKHR
+    entry((3621, 15), 5339, (0, 0)).with_capabilities((20, 2)).with_extensions((56, 2)).with_aliases((61, 1)).never_core(), // HitAttributeKHR
+    entry((3636, 21), 5342, (0, 0)).with_capabilities((20, 2)).with_extensions((56, 2)).with_aliases((62, 1)).never_core(), // IncomingRayPayloadKHR
+    entry((3657, 21), 5343, (0, 0)).with_capabilities((20, 2)).with_extensions((56, 2)).with_aliases((63, 1)).never_core(), // ShaderRecordBufferKHR
+    entry((3678, 21), 5349, (0, 0)).with_capabilities((24, 1)).with_extensions((33, 2)).with_aliases((64, 1)).since(5), // PhysicalStorageBuffer
+    entry((3699, 20), 5385, (0, 0)).with_capabilities((65, 1)).never_core(), // HitObjectAttributeNV
+    entry((3719, 23), 5402, (0, 0)).with_capabilities((22, 1)).with_extensions((43, 1)).since(4), // TaskPayloadWorkgroupEXT
+    entry((3742, 21), 5411, (0, 0)).with_capabilities((66, 1)).never_core(), // HitObjectAttributeEXT
+    entry((3763, 16), 5605, (0, 0)).with_capabilities((67, 1)).with_extensions((65, 1)).never_core(), // CodeSectionINTEL
+    entry((3779, 16), 5936, (0, 0)).with_capabilities((68, 1)).with_aliases((66, 1)).never_core(), // DeviceOnlyALTERA
+    entry((3795, 14), 5937, (0, 0)).with_capabilities((68, 1)).with_aliases((67, 1)).never_core(), // HostOnlyALTERA
+] },
 KindTable { name: "Dim", category: Category::ValueEnum, enumerants: &[
-    entry("1D", 0, &[]).capabilities(&[C::Sampled1D]),
-    entry("2D", 1, &[]),
-    entry("3D", 2, &[]),
-    entry("Cube", 3, &[]).capabilities(&[C::Shader]),
-    entry("Rect", 4, &[]).capabilities(&[C::SampledRect]),
-    entry("Buffer", 5, &[]).capabilities(&[C::SampledBuffer]),
-    entry("SubpassData", 6, &[]).capabilities(&[C::InputAttachment]),
-    entry("TileImageDataEXT", 4173, &[]).capabilities(&[C::TileImageColorReadAccessEXT]).never_core(),] },
+    entry((3809, 2), 0, (0, 0)).with_capabilities((69, 1)), // 1D
+    entry((3811, 2), 1, (0, 0)), // 2D
+    entry((3813, 2), 2, (0, 0)), // 3D
+    entry((3815, 4), 3, (0, 0)).with_capabilities((0, 1)), // Cube
+    entry((3819, 4), 4, (0, 0)).with_capabilities((70, 1)), // Rect
+    entry((3823, 6), 5, (0, 0)).with_capabilities((71, 1)), // Buffer
+    entry((3829, 11), 6, (0, 0)).with_capabilities((72, 1)), // SubpassData
+    entry((3840, 16), 4173, (0, 0)).with_capabilities((36, 1)).never_core(), // TileImageDataEXT
+] },
 KindTable { name: "SamplerAddressingMode", category: Category::ValueEnum, enumerants: &[
-    entry("None", 0, &[]),
-    entry("ClampToEdge", 1, &[]),
-    entry("Clamp", 2, &[]),
-    entry("Repeat", 3, &[]),
-    entry("RepeatMirrored", 4, &[]),] },
+    entry((0, 4), 0, (0, 0)), // None
+    entry((3856, 11), 1, (0, 0)), // ClampToEdge
+    entry((3867, 5), 2, (0, 0)), // Clamp
+    entry((3872, 6), 3, (0, 0)), // Repeat
+    entry((3878, 14), 4, (0, 0)), // RepeatMirrored
+] },
 KindTable { name: "SamplerFilterMode", category: Category::ValueEnum, enumerants: &[
-    entry("Nearest", 0, &[]),
-    entry("Linear", 1, &[]),] },
+    entry((3892, 7), 0, (0, 0)), // Nearest
+    entry((3899, 6), 1, (0, 0)), // Linear
+] },
 KindTable { name: "ImageFormat", category: Category::ValueEnum, enumerants: &[
-    entry("Unknown", 0, &[]),
-    entry("Rgba32f", 1, &[]).capabilities(&[C::Shader]),
-    entry("Rgba16f", 2, &[]).capabilities(&[C::Shader]),
-    entry("R32f", 3, &[]).capabilities(&[C::Shader]),
-    entry("Rgba8", 4, &[]).capabilities(&[C::Shader]),
-    entry("Rgba8Snorm", 5, &[]).capabilities(&[C::Shader]),
-    entry("Rg32f", 6, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("Rg16f", 7, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("R11fG11fB10f", 8, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("R16f", 9, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("Rgba16", 10, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("Rgb10A2", 11, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("Rg16", 12, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("Rg8", 13, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("R16", 14, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("R8", 15, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("Rgba16Snorm", 16, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("Rg16Snorm", 17, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("Rg8Snorm", 18, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("R16Snorm", 19, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("R8Snorm", 20, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("Rgba32i", 21, &[]).capabilities(&[C::Shader]),
-    entry("Rgba16i", 22, &[]).capabilities(&[C::Shader]),
-    entry("Rgba8i", 23, &[]).capabilities(&[C::Shader]),
-    entry("R32i", 24, &[]).capabilities(&[C::Shader]),
-    entry("Rg32i", 25, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("Rg16i", 26, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("Rg8i", 27, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("R16i", 28, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("R8i", 29, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("Rgba32ui", 30, &[]).capabilities(&[C::Shader]),
-    entry("Rgba16ui", 31, &[]).capabilities(&[C::Shader]),
-    entry("Rgba8ui", 32, &[]).capabilities(&[C::Shader]),
-    entry("R32ui", 33, &[]).capabilities(&[C::Shader]),
-    entry("Rgb10a2ui", 34, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("Rg32ui", 35, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("Rg16ui", 36, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("Rg8ui", 37, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("R16ui", 38, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("R8ui", 39, &[]).capabilities(&[C::StorageImageExtendedFormats]),
-    entry("R64ui", 40, &[]).capabilities(&[C::Int64ImageEXT]),
-    entry("R64i", 41, &[]).capabilities(&[C::Int64ImageEXT]),] },
+    entry((1217, 7), 0, (0, 0)), // Unknown
+    entry((3905, 7), 1, (0, 0)).with_capabilities((0, 1)), // Rgba32f
+    entry((3912, 7), 2, (0, 0)).with_capabilities((0, 1)), // Rgba16f
+    entry((3919, 4), 3, (0, 0)).with_capabilities((0, 1)), // R32f
+    entry((3923, 5), 4, (0, 0)).with_capabilities((0, 1)), // Rgba8
+    entry((3928, 10), 5, (0, 0)).with_capabilities((0, 1)), // Rgba8Snorm
+    entry((3938, 5), 6, (0, 0)).with_capabilities((73, 1)), // Rg32f
+    entry((3943, 5), 7, (0, 0)).with_capabilities((73, 1)), // Rg16f
+    entry((3948, 12), 8, (0, 0)).with_capabilities((73, 1)), // R11fG11fB10f
+    entry((3960, 4), 9, (0, 0)).with_capabilities((73, 1)), // R16f
+    entry((3964, 6), 10, (0, 0)).with_capabilities((73, 1)), // Rgba16
+    entry((3970, 7), 11, (0, 0)).with_capabilities((73, 1)), // Rgb10A2
+    entry((3977, 4), 12, (0, 0)).with_capabilities((73, 1)), // Rg16
+    entry((3981, 3), 13, (0, 0)).with_capabilities((73, 1)), // Rg8
+    entry((3984, 3), 14, (0, 0)).with_capabilities((73, 1)), // R16
+    entry((3987, 2), 15, (0, 0)).with_capabilities((73, 1)), // R8
+    entry((3989, 11), 16, (0, 0)).with_capabilities((73, 1)), // Rgba16Snorm
+    entry((4000, 9), 17, (0, 0)).with_capabilities((73, 1)), // Rg16Snorm
+    entry((4009, 8), 18, (0, 0)).with_capabilities((73, 1)), // Rg8Snorm
+    entry((4017, 8), 19, (0, 0)).with_capabilities((73, 1)), // R16Snorm
+    entry((4025, 7), 20, (0, 0)).with_capabilities((73, 1)), // R8Snorm
+    entry((4032, 7), 21, (0, 0)).with_capabilities((0, 1)), // Rgba32i
+    entry((4039, 7), 22, (0, 0)).with_capabilities((0, 1)), // Rgba16i
+    entry((4046, 6), 23, (0, 0)).with_capabilities((0, 1)), // Rgba8i
+    entry((4052, 4), 24, (0, 0)).with_capabilities((0, 1)), // R32i
+    entry((4056, 5), 25, (0, 0)).with_capabilities((73, 1)), // Rg32i
+    entry((4061, 5), 26, (0, 0)).with_capabilities((73, 1)), // Rg16i
+    entry((4066, 4), 27, (0, 0)).with_capabilities((73, 1)), // Rg8i
+    entry((4070, 4), 28, (0, 0)).with_capabilities((73, 1)), // R16i
+    entry((4074, 3), 29, (0, 0)).with_capabilities((73, 1)), // R8i
+    entry((4077, 8), 30, (0, 0)).with_capabilities((0, 1)), // Rgba32ui
+    entry((4085, 8), 31, (0, 0)).with_capabilities((0, 1)), // Rgba16ui
+    entry((4093, 7), 32, (0, 0)).with_capabilities((0, 1)), // Rgba8ui
+    entry((4100, 5), 33, (0, 0)).with_capabilities((0, 1)), // R32ui
+    entry((4105, 9), 34, (0, 0)).with_capabilities((73, 1)), // Rgb10a2ui
+    entry((4114, 6), 35, (0, 0)).with_capabilities((73, 1)), // Rg32ui
+    entry((4120, 6), 36, (0, 0)).with_capabilities((73, 1)), // Rg16ui
+    entry((4126, 5), 37, (0, 0)).with_capabilities((73, 1)), // Rg8ui
+    entry((4131, 5), 38, (0, 0)).with_capabilities((73, 1)), // R16ui
+    entry((4136, 4), 39, (0, 0)).with_capabilities((73, 1)), // R8ui
+    entry((4140, 5), 40, (0, 0)).with_capabilities((74, 1)), // R64ui
+    entry((4145, 4), 41, (0, 0)).with_capabilities((74, 1)), // R64i
+] },
 KindTable { name: "ImageChannelOrder", category: Category::ValueEnum, enumerants: &[
-    entry("R", 0, &[]),
-    entry("A", 1, &[]),
-    entry("RG", 2, &[]),
-    entry("RA", 3, &[]),
-    entry("RGB", 4, &[]),
-    entry("RGBA", 5, &[]),
-    entry("BGRA", 6, &[]),
-    entry("ARGB", 7, &[]),
-    entry("Intensity", 8, &[]),
-    entry("Luminance", 9, &[]),
-    entry("Rx", 10, &[]),
-    entry("RGx", 11, &[]),
-    entry("RGBx", 12, &[]),
-    entry("Depth", 13, &[]),
-    entry("DepthStencil", 14, &[]),
-    entry("sRGB", 15, &[]),
-    entry("sRGBx", 16, &[]),
-    entry("sRGBA", 17, &[]),
-    entry("sBGRA", 18, &[]),
-    entry("ABGR", 19, &[]),] },
+    entry((4149, 1), 0, (0, 0)), // R
+    entry((4150, 1), 1, (0, 0)), // A
+    entry((4151, 2), 2, (0, 0)), // RG
+    entry((4153, 2), 3, (0, 0)), // RA
+    entry((4155, 3), 4, (0, 0)), // RGB
+    entry((4158, 4), 5, (0, 0)), // RGBA
+    entry((4162, 4), 6, (0, 0)), // BGRA
+    entry((4166, 4), 7, (0, 0)), // ARGB
+    entry((4170, 9), 8, (0, 0)), // Intensity
+    entry((4179, 9), 9, (0, 0)), // Luminance
+    entry((4188, 2), 10, (0, 0)), // Rx
+    entry((4190, 3), 11, (0, 0)), // RGx
+    entry((4193, 4), 12, (0, 0)), // RGBx
+    entry((4197, 5), 13, (0, 0)), // Depth
+    entry((4202, 12), 14, (0, 0)), // DepthStencil
+    entry((4214, 4), 15, (0, 0)), // sRGB
+    entry((4218, 5), 16, (0, 0)), // sRGBx
+    entry((4223, 5), 17, (0, 0)), // sRGBA
+    entry((4228, 5), 18, (0, 0)), // sBGRA
+    entry((4233, 4), 19, (0, 0)), // ABGR
+] },
 KindTable { name: "ImageChannelDataType", category: Category::ValueEnum, enumerants: &[
-    entry("SnormInt8", 0, &[]),
-    entry("SnormInt16", 1, &[]),
-    entry("UnormInt8", 2, &[]),
-    entry("UnormInt16", 3, &[]),
-    entry("UnormShort565", 4, &[]),
-    entry("UnormShort555", 5, &[]),
-    entry("UnormInt101010", 6, &[]),
-    entry("SignedInt8", 7, &[]),
-    entry("SignedInt16", 8, &[]),
-    entry("SignedInt32", 9, &[]),
-    entry("UnsignedInt8", 10, &[]),
-    entry("UnsignedInt16", 11, &[]),
-    entry("UnsignedInt32", 12, &[]),
-    entry("HalfFloat", 13, &[]),
-    entry("Float", 14, &[]),
-    entry("UnormInt24", 15, &[]),
-    entry("UnormInt101010_2", 16, &[]),
-    entry("UnormInt10X6EXT", 17, &[]),
-    entry("UnsignedIntRaw10EXT", 19, &[]),
-    entry("UnsignedIntRaw12EXT", 20, &[]),
-    entry("UnormInt2_101010EXT", 21, &[]),
-    entry("UnsignedInt10X6EXT", 22, &[]),
-    entry("UnsignedInt12X4EXT", 23, &[]),
-    entry("UnsignedInt14X2EXT", 24, &[]),
-    entry("UnormInt12X4EXT", 25, &[]),
-    entry("UnormInt14X2EXT", 26, &[]),] },
+    entry((4237, 9), 0, (0, 0)), // SnormInt8
+    entry((4246, 10), 1, (0, 0)), // SnormInt16
+    entry((4256, 9), 2, (0, 0)), // UnormInt8
+    entry((4265, 10), 3, (0, 0)), // UnormInt16
+    entry((4275, 13), 4, (0, 0)), // UnormShort565
+    entry((4288, 13), 5, (0, 0)), // UnormShort555
+    entry((4301, 14), 6, (0, 0)), // UnormInt101010
+    entry((4315, 10), 7, (0, 0)), // SignedInt8
+    entry((4325, 11), 8, (0, 0)), // SignedInt16
+    entry((4336, 11), 9, (0, 0)), // SignedInt32
+    entry((4347, 12), 10, (0, 0)), // UnsignedInt8
+    entry((4359, 13), 11, (0, 0)), // UnsignedInt16
+    entry((4372, 13), 12, (0, 0)), // UnsignedInt32
+    entry((4385, 9), 13, (0, 0)), // HalfFloat
+    entry((4394, 5), 14, (0, 0)), // Float
+    entry((4399, 10), 15, (0, 0)), // UnormInt24
+    entry((4409, 16), 16, (0, 0)), // UnormInt101010_2
+    entry((4425, 15), 17, (0, 0)), // UnormInt10X6EXT
+    entry((4440, 19), 19, (0, 0)), // UnsignedIntRaw10EXT
+    entry((4459, 19), 20, (0, 0)), // UnsignedIntRaw12EXT
+    entry((4478, 19), 21, (0, 0)), // UnormInt2_101010EXT
+    entry((4497, 18), 22, (0, 0)), // UnsignedInt10X6EXT
+    entry((4515, 18), 23, (0, 0)), // UnsignedInt12X4EXT
+    entry((4533, 18), 24, (0, 0)), // UnsignedInt14X2EXT
+    entry((4551, 15), 25, (0, 0)), // UnormInt12X4EXT
+    entry((4566, 15), 26, (0, 0)), // UnormInt14X2EXT
+] },
 KindTable { name: "FPRoundingMode", category: Category::ValueEnum, enumerants: &[
-    entry("RTE", 0, &[]),
-    entry("RTZ", 1, &[]),
-    entry("RTP", 2, &[]),
-    entry("RTN", 3, &[]),] },
+    entry((4581, 3), 0, (0, 0)), // RTE
+    entry((4584, 3), 1, (0, 0)), // RTZ
+    entry((4587, 3), 2, (0, 0)), // RTP
+    entry((4590, 3), 3, (0, 0)), // RTN
+] },
 KindTable { name: "FPDenormMode", category: Category::ValueEnum, enumerants: &[
-    entry("Preserve", 0, &[]).capabilities(&[C::FunctionFloatControlINTEL]).never_core(),
-    entry("FlushToZero", 1, &[]).capabilities(&[C::FunctionFloatControlINTEL]).never_core(),] },
+    entry((4593, 8), 0, (0, 0)).with_capabilities((75, 1)).never_core(), // Preserve
+    entry((4601, 11), 1, (0, 0)).with_capabilities((75, 1)).never_core(), // FlushToZero
+] },
 KindTable { name: "QuantizationModes", category: Category::ValueEnum, enumerants: &[
-    entry("TRN", 0, &[]).capabilities(&[C::ArbitraryPrecisionFixedPointALTERA]).never_core(),
-    entry("TRN_ZERO", 1, &[]).capabilities(&[C::ArbitraryPrecisionFixedPointALTERA]).never_core(),
-    entry("RND", 2, &[]).capabilities(&[C::ArbitraryPrecisionFixedPointALTERA]).never_core(),
-    entry("RND_ZERO", 3, &[]).capabilities(&[C::ArbitraryPrecisionFixedPointALTERA]).never_core(),
-    entry("RND_INF", 4, &[]).capabilities(&[C::ArbitraryPrecisionFixedPointALTERA]).never_core(),
-    entry("RND_MIN_INF", 5, &[]).capabilities(&[C::ArbitraryPrecisionFixedPointALTERA]).never_core(),
-    entry("RND_CONV", 6, &[]).capabilities(&[C::ArbitraryPrecisionFixedPointALTERA]).never_core(),
-    entry("RND_CONV_ODD", 7, &[]).capabilities(&[C::ArbitraryPrecisionFixedPointALTERA]).never_core(),] },
+    entry((4612, 3), 0, (0, 0)).with_capabilities((76, 1)).never_core(), // TRN
+    entry((4615, 8), 1, (0, 0)).with_capabilities((76, 1)).never_core(), // TRN_ZERO
+    entry((4623, 3), 2, (0, 0)).with_capabilities((76, 1)).never_core(), // RND
+    entry((4626, 8), 3, (0, 0)).with_capabilities((76, 1)).never_core(), // RND_ZERO
+    entry((4634, 7), 4, (0, 0)).with_capabilities((76, 1)).never_core(), // RND_INF
+    entry((4641, 11), 5, (0, 0)).with_capabilities((76, 1)).never_core(), // RND_MIN_INF
+    entry((4652, 8), 6, (0, 0)).with_capabilities((76, 1)).never_core(), // RND_CONV
+    entry((4660, 12), 7, (0, 0)).with_capabilities((76, 1)).never_core(), // RND_CONV_ODD
+] },
 KindTable { name: "FPOperationMode", category: Category::ValueEnum, enumerants: &[
-    entry("IEEE", 0, &[]).capabilities(&[C::FunctionFloatControlINTEL]).never_core(),
-    entry("ALT", 1, &[]).capabilities(&[C::FunctionFloatControlINTEL]).never_core(),] },
+    entry((4672, 4), 0, (0, 0)).with_capabilities((75, 1)).never_core(), // IEEE
+    entry((4676, 3), 1, (0, 0)).with_capabilities((75, 1)).never_core(), // ALT
+] },
 KindTable { name: "OverflowModes", category: Category::ValueEnum, enumerants: &[
-    entry("WRAP", 0, &[]).capabilities(&[C::ArbitraryPrecisionFixedPointALTERA]).never_core(),
-    entry("SAT", 1, &[]).capabilities(&[C::ArbitraryPrecisionFixedPointALTERA]).never_core(),
-    entry("SAT_ZERO", 2, &[]).capabilities(&[C::ArbitraryPrecisionFixedPointALTERA]).never_core(),
-    entry("SAT_SYM", 3, &[]).capabilities(&[C::ArbitraryPrecisionFixedPointALTERA]).never_core(),] },
+    entry((4679, 4), 0, (0, 0)).with_capabilities((76, 1)).never_core(), // WRAP
+    entry((4683, 3), 1, (0, 0)).with_capabilities((76, 1)).never_core(), // SAT
+    entry((4686, 8), 2, (0, 0)).with_capabilities((76, 1)).never_core(), // SAT_ZERO
+    entry((4694, 7), 3, (0, 0)).with_capabilities((76, 1)).never_core(), // SAT_SYM
+] },
 KindTable { name: "LinkageType", category: Category::ValueEnum, enumerants: &[
-    entry("Export", 0, &[]).capabilities(&[C::Linkage]),
-    entry("Import", 1, &[]).capabilities(&[C::Linkage]),
-    entry("LinkOnceODR", 2, &[]).capabilities(&[C::Linkage]).extensions(&["SPV_KHR_linkonce_odr"]).never_core(),] },
+    entry((4701, 6), 0, (0, 0)).with_capabilities((77, 1)), // Export
+    entry((4707, 6), 1, (0, 0)).with_capabilities((77, 1)), // Import
+    entry((4713, 11), 2, (0, 0)).with_capabilities((77, 1)).with_extensions((68, 1)).never_core(), // LinkOnceODR
+] },
 KindTable { name: "AccessQualifier", category: Category::ValueEnum, enumerants: &[
-    entry("ReadOnly", 0, &[]).capabilities(&[C::Kernel]),
-    entry("WriteOnly", 1, &[]).capabilities(&[C::Kernel]),
-    entry("ReadWrite", 2, &[]).capabilities(&[C::Kernel]),] },
+    entry((4724, 8), 0, (0, 0)).with_capabilities((10, 1)), // ReadOnly
+    entry((4732, 9), 1, (0, 0)).with_capabilities((10, 1)), // WriteOnly
+    entry((4741, 9), 2, (0, 0)).with_capabilities((10, 1)), // ReadWrite
+] },
 KindTable { name: "HostAccessQualifier", category: Category::ValueEnum, enumerants: &[
-    entry("NoneINTEL", 0, &[]).capabilities(&[C::GlobalVariableHostAccessINTEL]).never_core(),
-    entry("ReadINTEL", 1, &[]).capabilities(&[C::GlobalVariableHostAccessINTEL]).never_core(),
-    entry("WriteINTEL", 2, &[]).capabilities(&[C::GlobalVariableHostAccessINTEL]).never_core(),
-    entry("ReadWriteINTEL", 3, &[]).capabilities(&[C::GlobalVariableHostAccessINTEL]).never_core(),] },
+    entry((4750, 9), 0, (0, 0)).with_capabilities((78, 1)).never_core(), // NoneINTEL
+    entry((4759, 9), 1, (0, 0)).with_capabilities((78, 1)).never_core(), // ReadINTEL
+    entry((4768, 10), 2, (0, 0)).with_capabilities((78, 1)).never_core(), // WriteINTEL
+    entry((4778, 14), 3, (0, 0)).with_capabilities((78, 1)).never_core(), // ReadWriteINTEL
+] },
 KindTable { name: "FunctionParameterAttribute", category: Category::ValueEnum, enumerants: &[
-    entry("Zext", 0, &[]).capabilities(&[C::Kernel]),
-    entry("Sext", 1, &[]).capabilities(&[C::Kernel]),
-    entry("ByVal", 2, &[]).capabilities(&[C::Kernel]),
-    entry("Sret", 3, &[]).capabilities(&[C::Kernel]),
-    entry("NoAlias", 4, &[]).capabilities(&[C::Kernel]),
-    entry("NoCapture", 5, &[]).capabilities(&[C::Kernel]),
-    entry("NoWrite", 6, &[]).capabilities(&[C::Kernel]),
-    entry("NoReadWrite", 7, &[]).capabilities(&[C::Kernel]),
-    entry("RuntimeAlignedALTERA", 5940, &[]).capabilities(&[C::RuntimeAlignedAttributeALTERA]).aliases(&["RuntimeAlignedINTEL"]),] },
+    entry((4792, 4), 0, (0, 0)).with_capabilities((10, 1)), // Zext
+    entry((4796, 4), 1, (0, 0)).with_capabilities((10, 1)), // Sext
+    entry((4800, 5), 2, (0, 0)).with_capabilities((10, 1)), // ByVal
+    entry((4805, 4), 3, (0, 0)).with_capabilities((10, 1)), // Sret
+    entry((4809, 7), 4, (0, 0)).with_capabilities((10, 1)), // NoAlias
+    entry((4816, 9), 5, (0, 0)).with_capabilities((10, 1)), // NoCapture
+    entry((4825, 7), 6, (0, 0)).with_capabilities((10, 1)), // NoWrite
+    entry((4832, 11), 7, (0, 0)).with_capabilities((10, 1)), // NoReadWrite
+    entry((4843, 20), 5940, (0, 0)).with_capabilities((79, 1)).with_aliases((69, 1)), // RuntimeAlignedALTERA
+] },
 KindTable { name: "Decoration", category: Category::ValueEnum, enumerants: &[
-    entry("RelaxedPrecision", 0, &[]).capabilities(&[C::Shader]),
-    entry("SpecId", 1, &[one(K::LiteralInteger)]).capabilities(&[C::Shader, C::Kernel]),
-    entry("Block", 2, &[]).capabilities(&[C::Shader]),
-    entry("BufferBlock", 3, &[]).capabilities(&[C::Shader]),
-    entry("RowMajor", 4, &[]).capabilities(&[C::Matrix]),
-    entry("ColMajor", 5, &[]).capabilities(&[C::Matrix]),
-    entry("ArrayStride", 6, &[one(K::LiteralInteger)]).capabilities(&[C::Shader]),
-    entry("MatrixStride", 7, &[one(K::LiteralInteger)]).capabilities(&[C::Matrix]),
-    entry("GLSLShared", 8, &[]).capabilities(&[C::Shader]),
-    entry("GLSLPacked", 9, &[]).capabilities(&[C::Shader]),
-    entry("CPacked", 10, &[]).capabilities(&[C::Kernel]),
-    entry("BuiltIn", 11, &[one(K::BuiltIn)]),
-    entry("NoPerspective", 13, &[]).capabilities(&[C::Shader]),
-    entry("Flat", 14, &[]).capabilities(&[C::Shader]),
-    entry("Patch", 15, &[]).capabilities(&[C::Tessellation]),
-    entry("Centroid", 16, &[]).capabilities(&[C::Shader]),
-    entry("Sample", 17, &[]).capabilities(&[C::SampleRateShading]),
-    entry("Invariant", 18, &[]).capabilities(&[C::Shader]),
-    entry("Restrict", 19, &[]),
-    entry("Aliased", 20, &[]),
-    entry("Volatile", 21, &[]),
-    entry("Constant", 22, &[]).capabilities(&[C::Kernel]),
-    entry("Coherent", 23, &[]),
-    entry("NonWritable", 24, &[]),
-    entry("NonReadable", 25, &[]),
-    entry("Uniform", 26, &[]).capabilities(&[C::Shader, C::UniformDecoration]),
-    entry("UniformId", 27, &[one(K::IdScope)]).capabilities(&[C::Shader, C::UniformDecoration]).since(4),
-    entry("SaturatedConversion", 28, &[]).capabilities(&[C::Kernel]),
-    entry("Stream", 29, &[one(K::LiteralInteger)]).capabilities(&[C::GeometryStreams]),
-    entry("Location", 30, &[one(K::LiteralInteger)]).capabilities(&[C::Shader]),
-    entry("Component", 31, &[one(K::LiteralInteger)]).capabilities(&[C::Shader]),
-    entry("Index", 32, &[one(K::LiteralInteger)]).capabilities(&[C::Shader]),
-    entry("Binding", 33, &[one(K::LiteralInteger)]).capabilities(&[C::Shader]),
-    entry("DescriptorSet", 34, &[one(K::LiteralInteger)]).capabilities(&[C::Shader]),
-    entry("Offset", 35, &[one(K::LiteralInteger)]).capabilities(&[C::Shader]),
-    entry("XfbBuffer", 36, &[one(K::LiteralInteger)]).capabilities(&[C::TransformFeedback]),
-    entry("XfbStride", 37, &[one(K::LiteralInteger)]).capabilities(&[C::TransformFeedback]),
-    entry("FuncParamAttr", 38, &[one(K::FunctionParameterAttribute)]).capabilities(&[C::Kernel]),
-    entry("FPRoundingMode", 39, &[one(K::FPRoundingMode)]),
-    entry("FPFastMathMode", 40, &[one(K::FPFastMathMode)]).capabilities(&[C::Kernel, C::FloatControls2]),
-    entry("LinkageAttributes", 41, &[one(K::LiteralString), one(K::LinkageType)]).capabilities(&[C::Linkage]),
-    entry("NoContraction", 42, &[]).capabilities(&[C::Shader]),
-    entry("InputAttachmentIndex", 43, &[one(K::LiteralInteger)]).capabilities(&[C::InputAttachment]),
-    entry("Alignment", 44, &[one(K::LiteralInteger)]).capabilities(&[C::Kernel]),
-    entry("MaxByteOffset", 45, &[one(K::LiteralInteger)]).capabilities(&[C::Addresses]).since(1),
-    entry("AlignmentId", 46, &[one(K::IdRef)]).capabilities(&[C::Kernel]).since(2),
-    entry("MaxByteOffsetId", 47, &[one(K::IdRef)]).capabilities(&[C::Addresses]).since(2),
-    entry("SaturatedToLargestFloat8NormalConversionEXT", 4216, &[]).capabilities(&[C::Float8EXT]).never_core(),
-    entry("NoSignedWrap", 4469, &[]).extensions(&["SPV_KHR_no_integer_wrap_decoration"]).since(4),
-    entry("NoUnsignedWrap", 4470, &[]).extensions(&["SPV_KHR_no_integer_wrap_decoration"]).since(4),
-    entry("WeightTextureQCOM", 4487, &[]).extensions(&["SPV_QCOM_image_processing"]).never_core(),
-    entry("BlockMatchTextureQCOM", 4488, &[]).extensions(&["SPV_QCOM_image_processing"]).never_core(),
-    entry("BlockMatchSamplerQCOM", 4499, &[]).extensions(&["SPV_QCOM_image_processing2"]).never_core(),
-    entry("ExplicitInterpAMD", 4999, &[]).extensions(&["SPV_AMD_shader_explicit_vertex_parameter"]).never_core(),
-    entry("NodeSharesPayloadLimitsWithAMDX", 5019, &[one(K::IdRef)]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("NodeMaxPayloadsAMDX", 5020, &[one(K::IdRef)]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("TrackFinishWritingAMDX", 5078, &[]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("PayloadNodeNameAMDX", 5091, &[one(K::IdRef)]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("PayloadNodeBaseIndexAMDX", 5098, &[one(K::IdRef)]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("PayloadNodeSparseArrayAMDX", 5099, &[]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("PayloadNodeArraySizeAMDX", 5100, &[one(K::IdRef)]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("PayloadDispatchIndirectAMDX", 5105, &[]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("ArrayStrideIdEXT", 5124, &[one(K::IdRef)]).capabilities(&[C::DescriptorHeapEXT]).never_core(),
-    entry("OffsetIdEXT", 5125, &[one(K::IdRef)]).capabilities(&[C::DescriptorHeapEXT]).never_core(),
-    entry("UTFEncodedKHR", 5145, &[]).capabilities(&[C::ConstantDataKHR]).never_core(),
-    entry("OverrideCoverageNV", 5248, &[]).capabilities(&[C::SampleMaskOverrideCoverageNV]).extensions(&["SPV_NV_sample_mask_override_coverage"]).never_core(),
-    entry("PassthroughNV", 5250, &[]).capabilities(&[C::GeometryShaderPassthroughNV]).extensions(&["SPV_NV_geometry_shader_passthrough"]).never_core(),
-    entry("ViewportRelativeNV", 5252, &[]).capabilities(&[C::ShaderViewportMaskNV]).never_core(),
-    entry("SecondaryViewportRelativeNV", 5256, &[one(K::LiteralInteger)]).capabilities(&[C::ShaderStereoViewNV]).extensions(&["SPV_NV_stereo_view_rendering"]).never_core(),
-    entry("PerPrimitiveEXT", 5271, &[]).capabilities(&[C::MeshShadingNV, C::MeshShadingEXT]).extensions(&["SPV_NV_mesh_shader", "SPV_EXT_mesh_shader"]).aliases(&["PerPrimitiveNV"]).never_core(),
-    entry("PerViewNV", 5272, &[]).capabilities(&[C::MeshShadingNV]).extensions(&["SPV_NV_mesh_shader"]).never_core(),
-    entry("PerTaskNV", 5273, &[]).capabilities(&[C::MeshShadingNV]).extensions(&["SPV_NV_mesh_shader"]).never_core(),
-    entry("PerVertexKHR", 5285, &[]).capabilities(&[C::FragmentBarycentricKHR]).extensions(&["SPV_NV_fragment_shader_barycentric", "SPV_KHR_fragment_shader_barycentric"]).aliases(&["PerVertexNV"]).never_core(),
-    entry("NonUniform", 5300, &[]).capabilities(&[C::ShaderNonUniform]).extensions(&["SPV_EXT_descriptor_indexing"]).aliases(&["NonUniformEXT"]).since(5),
-    entry("RestrictPointer", 5355, &[]).capabilities(&[C::PhysicalStorageBufferAddresses]).extensions(&["SPV_EXT_physical_storage_buffer", "SPV_KHR_physical_storage_buffer"]).aliases(&["RestrictPointerEXT"]).since(5),
-    entry("AliasedPointer", 5356, &[]).capabilities(&[C::PhysicalStorageBufferAddresses]).extensions(&["SPV_EXT_physical_storage_buffer", "SPV_KHR_physical_storage_buffer"]).aliases(&["AliasedPointerEXT"]).since(5),
-    entry("MemberOffsetNV", 5358, &[one(K::LiteralInteger)]).capabilities(&[C::PushConstantBanksNV]).never_core(),
-    entry("HitObjectShaderRecordBufferNV", 5386, &[]).capabilities(&[C::ShaderInvocationReorderNV]).never_core(),
-    entry("HitObjectShaderRecordBufferEXT", 5389, &[]).capabilities(&[C::ShaderInvocationReorderEXT]).never_core(),
-    entry("BankNV", 5397, &[one(K::LiteralInteger)]).capabilities(&[C::PushConstantBanksNV]).never_core(),
-    entry("BindlessSamplerNV", 5398, &[]).capabilities(&[C::BindlessTextureNV]).never_core(),
-    entry("BindlessImageNV", 5399, &[]).capabilities(&[C::BindlessTextureNV]).never_core(),
-    entry("BoundSamplerNV", 5400, &[]).capabilities(&[C::BindlessTextureNV]).never_core(),
-    entry("BoundImageNV", 5401, &[]).capabilities(&[C::BindlessTextureNV]).never_core(),
-    entry("SIMTCallINTEL", 5599, &[one(K::LiteralInteger)]).capabilities(&[C::VectorComputeINTEL]).never_core(),
-    entry("ReferencedIndirectlyINTEL", 5602, &[]).capabilities(&[C::IndirectReferencesINTEL]).extensions(&["SPV_INTEL_function_pointers"]).never_core(),
-    entry("ClobberINTEL", 5607, &[one(K::LiteralString)]).capabilities(&[C::AsmINTEL]).never_core(),
-    entry("SideEffectsINTEL", 5608, &[]).capabilities(&[C::AsmINTEL]).never_core(),
-    entry("VectorComputeVariableINTEL", 5624, &[]).capabilities(&[C::VectorComputeINTEL]).never_core(),
-    entry("FuncParamIOKindINTEL", 5625, &[one(K::LiteralInteger)]).capabilities(&[C::VectorComputeINTEL]).never_core(),
-    entry("VectorComputeFunctionINTEL", 5626, &[]).capabilities(&[C::VectorComputeINTEL]).never_core(),
-    entry("StackCallINTEL", 5627, &[]).capabilities(&[C::VectorComputeINTEL]).never_core(),
-    entry("GlobalVariableOffsetINTEL", 5628, &[one(K::LiteralInteger)]).capabilities(&[C::VectorComputeINTEL]).never_core(),
-    entry("CounterBuffer", 5634, &[one(K::IdRef)]).extensions(&["SPV_GOOGLE_hlsl_functionality1"]).aliases(&["HlslCounterBufferGOOGLE"]).since(4),
-    entry("UserSemantic", 5635, &[one(K::LiteralString)]).extensions(&["SPV_GOOGLE_hlsl_functionality1"]).aliases(&["HlslSemanticGOOGLE"]).since(4),
-    entry("UserTypeGOOGLE", 5636, &[one(K::LiteralString)]).extensions(&["SPV_GOOGLE_user_type"]).never_core(),
-    entry("FunctionRoundingModeINTEL", 5822, &[one(K::LiteralInteger), one(K::FPRoundingMode)]).capabilities(&[C::FunctionFloatControlINTEL]).never_core(),
-    entry("FunctionDenormModeINTEL", 5823, &[one(K::LiteralInteger), one(K::FPDenormMode)]).capabilities(&[C::FunctionFloatControlINTEL]).never_core(),
-    entry("RegisterALTERA", 5825, &[]).capabilities(&[C::FPGAMemoryAttributesALTERA]).aliases(&["RegisterINTEL"]).never_core(),
-    entry("MemoryALTERA", 5826, &[one(K::LiteralString)]).capabilities(&[C::FPGAMemoryAttributesALTERA]).aliases(&["MemoryINTEL"]).never_core(),
-    entry("NumbanksALTERA", 5827, &[one(K::LiteralInteger)]).capabilities(&[C::FPGAMemoryAttributesALTERA]).aliases(&["NumbanksINTEL"]).never_core(),
-    entry("BankwidthALTERA", 5828, &[one(K::LiteralInteger)]).capabilities(&[C::FPGAMemoryAttributesALTERA]).aliases(&["BankwidthINTEL"]).never_core(),
-    entry("MaxPrivateCopiesALTERA", 5829, &[one(K::LiteralInteger)]).capabilities(&[C::FPGAMemoryAttributesALTERA]).aliases(&["MaxPrivateCopiesINTEL"]).never_core(),
-    entry("SinglepumpALTERA", 5830, &[]).capabilities(&[C::FPGAMemoryAttributesALTERA]).aliases(&["SinglepumpINTEL"]).never_core(),
-    entry("DoublepumpALTERA", 5831, &[]).capabilities(&[C::FPGAMemoryAttributesALTERA]).aliases(&["DoublepumpINTEL"]).never_core(),
-    entry("MaxReplicatesALTERA", 5832, &[one(K::LiteralInteger)]).capabilities(&[C::FPGAMemoryAttributesALTERA]).aliases(&["MaxReplicatesINTEL"]).never_core(),
-    entry("SimpleDualPortALTERA", 5833, &[]).capabilities(&[C::FPGAMemoryAttributesALTERA]).aliases(&["SimpleDualPortINTEL"]).never_core(),
-    entry("MergeALTERA", 5834, &[one(K::LiteralString), one(K::LiteralString)]).capabilities(&[C::FPGAMemoryAttributesALTERA]).aliases(&["MergeINTEL"]).never_core(),
-    entry("BankBitsALTERA", 5835, &[many(K::LiteralInteger)]).capabilities(&[C::FPGAMemoryAttributesALTERA]).aliases(&["BankBitsINTEL"]).never_core(),
-    entry("ForcePow2DepthALTERA", 5836, &[one(K::LiteralInteger)]).capabilities(&[C::FPGAMemoryAttributesALTERA]).aliases(&["ForcePow2DepthINTEL"]).never_core(),
-    entry("StridesizeALTERA", 5883, &[one(K::LiteralInteger)]).capabilities(&[C::FPGAMemoryAttributesALTERA]).aliases(&["StridesizeINTEL"]).never_core(),
-    entry("WordsizeALTERA", 5884, &[one(K::LiteralInteger)]).capabilities(&[C::FPGAMemoryAttributesALTERA]).aliases(&["WordsizeINTEL"]).never_core(),
-    entry("TrueDualPortALTERA", 5885, &[]).capabilities(&[C::FPGAMemoryAttributesALTERA]).aliases(&["TrueDualPortINTEL"]).never_core(),
-    entry("BurstCoalesceALTERA", 5899, &[]).capabilities(&[C::FPGAMemoryAccessesALTERA]).aliases(&["BurstCoalesceINTEL"]).never_core(),
-    entry("CacheSizeALTERA", 5900, &[one(K::LiteralInteger)]).capabilities(&[C::FPGAMemoryAccessesALTERA]).aliases(&["CacheSizeINTEL"]).never_core(),
-    entry("DontStaticallyCoalesceALTERA", 5901, &[]).capabilities(&[C::FPGAMemoryAccessesALTERA]).aliases(&["DontStaticallyCoalesceINTEL"]).never_core(),
-    entry("PrefetchALTERA", 5902, &[one(K::LiteralInteger)]).capabilities(&[C::FPGAMemoryAccessesALTERA]).aliases(&["PrefetchINTEL"]).never_core(),
-    entry("StallEnableALTERA", 5905, &[]).capabilities(&[C::FPGAClusterAttributesALTERA]).aliases(&["StallEnableINTEL"]).never_core(),
-    entry("FuseLoopsInFunctionALTERA", 5907, &[]).capabilities(&[C::LoopFuseALTERA]).aliases(&["FuseLoopsInFunctionINTEL"]).never_core(),
-    entry("MathOpDSPModeALTERA", 5909, &[one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::FPGADSPControlALTERA]).aliases(&["MathOpDSPModeINTEL"]).never_core(),
-    entry("AliasScopeINTEL", 5914, &[one(K::IdRef)]).capabilities(&[C::MemoryAccessAliasingINTEL]).never_core(),
-    entry("NoAliasINTEL", 5915, &[one(K::IdRef)]).capabilities(&[C::MemoryAccessAliasingINTEL]).never_core(),
-    entry("InitiationIntervalALTERA", 5917, &[one(K::LiteralInteger)]).capabilities(&[C::FPGAInvocationPipeliningAttributesALTERA]).aliases(&["InitiationIntervalINTEL"]).never_core(),
-    entry("MaxConcurrencyALTERA", 5918, &[one(K::LiteralInteger)]).capabilities(&[C::FPGAInvocationPipeliningAttributesALTERA]).aliases(&["MaxConcurrencyINTEL"]).never_core(),
-    entry("PipelineEnableALTERA", 5919, &[one(K::LiteralInteger)]).capabilities(&[C::FPGAInvocationPipeliningAttributesALTERA]).aliases(&["PipelineEnableINTEL"]).never_core(),
-    entry("BufferLocationALTERA", 5921, &[one(K::LiteralInteger)]).capabilities(&[C::FPGABufferLocationALTERA]).aliases(&["BufferLocationINTEL"]).never_core(),
-    entry("IOPipeStorageALTERA", 5944, &[one(K::LiteralInteger)]).capabilities(&[C::IOPipesALTERA]).aliases(&["IOPipeStorageINTEL"]).never_core(),
-    entry("FunctionFloatingPointModeINTEL", 6080, &[one(K::LiteralInteger), one(K::FPOperationMode)]).capabilities(&[C::FunctionFloatControlINTEL]).never_core(),
-    entry("SingleElementVectorINTEL", 6085, &[]).capabilities(&[C::VectorComputeINTEL]).never_core(),
-    entry("VectorComputeCallableFunctionINTEL", 6087, &[]).capabilities(&[C::VectorComputeINTEL]).never_core(),
-    entry("MediaBlockIOINTEL", 6140, &[]).capabilities(&[C::VectorComputeINTEL]).never_core(),
-    entry("StallFreeALTERA", 6151, &[]).capabilities(&[C::FPGAClusterAttributesV2ALTERA]).aliases(&["StallFreeINTEL"]).never_core(),
-    entry("FPMaxErrorDecorationINTEL", 6170, &[one(K::LiteralFloat)]).capabilities(&[C::FPMaxErrorINTEL]).never_core(),
-    entry("LatencyControlLabelALTERA", 6172, &[one(K::LiteralInteger)]).capabilities(&[C::FPGALatencyControlALTERA]).aliases(&["LatencyControlLabelINTEL"]).never_core(),
-    entry("LatencyControlConstraintALTERA", 6173, &[one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger)]).capabilities(&[C::FPGALatencyControlALTERA]).aliases(&["LatencyControlConstraintINTEL"]).never_core(),
-    entry("ConduitKernelArgumentALTERA", 6175, &[]).capabilities(&[C::FPGAArgumentInterfacesALTERA]).aliases(&["ConduitKernelArgumentINTEL"]).never_core(),
-    entry("RegisterMapKernelArgumentALTERA", 6176, &[]).capabilities(&[C::FPGAArgumentInterfacesALTERA]).aliases(&["RegisterMapKernelArgumentINTEL"]).never_core(),
-    entry("MMHostInterfaceAddressWidthALTERA", 6177, &[one(K::LiteralInteger)]).capabilities(&[C::FPGAArgumentInterfacesALTERA]).aliases(&["MMHostInterfaceAddressWidthINTEL"]).never_core(),
-    entry("MMHostInterfaceDataWidthALTERA", 6178, &[one(K::LiteralInteger)]).capabilities(&[C::FPGAArgumentInterfacesALTERA]).aliases(&["MMHostInterfaceDataWidthINTEL"]).never_core(),
-    entry("MMHostInterfaceLatencyALTERA", 6179, &[one(K::LiteralInteger)]).capabilities(&[C::FPGAArgumentInterfacesALTERA]).aliases(&["MMHostInterfaceLatencyINTEL"]).never_core(),
-    entry("MMHostInterfaceReadWriteModeALTERA", 6180, &[one(K::AccessQualifier)]).capabilities(&[C::FPGAArgumentInterfacesALTERA]).aliases(&["MMHostInterfaceReadWriteModeINTEL"]).never_core(),
-    entry("MMHostInterfaceMaxBurstALTERA", 6181, &[one(K::LiteralInteger)]).capabilities(&[C::FPGAArgumentInterfacesALTERA]).aliases(&["MMHostInterfaceMaxBurstINTEL"]).never_core(),
-    entry("MMHostInterfaceWaitRequestALTERA", 6182, &[one(K::LiteralInteger)]).capabilities(&[C::FPGAArgumentInterfacesALTERA]).aliases(&["MMHostInterfaceWaitRequestINTEL"]).never_core(),
-    entry("StableKernelArgumentALTERA", 6183, &[]).capabilities(&[C::FPGAArgumentInterfacesALTERA]).aliases(&["StableKernelArgumentINTEL"]).never_core(),
-    entry("HostAccessINTEL", 6188, &[one(K::HostAccessQualifier), one(K::LiteralString)]).capabilities(&[C::GlobalVariableHostAccessINTEL]).never_core(),
-    entry("InitModeALTERA", 6190, &[one(K::InitializationModeQualifier)]).capabilities(&[C::GlobalVariableFPGADecorationsALTERA]).aliases(&["InitModeINTEL"]).never_core(),
-    entry("ImplementInRegisterMapALTERA", 6191, &[one(K::LiteralInteger)]).capabilities(&[C::GlobalVariableFPGADecorationsALTERA]).aliases(&["ImplementInRegisterMapINTEL"]).never_core(),
-    entry("ConditionalINTEL", 6247, &[one(K::IdRef)]).capabilities(&[C::SpecConditionalINTEL]).never_core(),
-    entry("CacheControlLoadINTEL", 6442, &[one(K::LiteralInteger), one(K::LoadCacheControl)]).capabilities(&[C::CacheControlsINTEL]).never_core(),
-    entry("CacheControlStoreINTEL", 6443, &[one(K::LiteralInteger), one(K::StoreCacheControl)]).capabilities(&[C::CacheControlsINTEL]).never_core(),] },
+    entry((4863, 16), 0, (0, 0)).with_capabilities((0, 1)), // RelaxedPrecision
+    entry((4879, 6), 1, (4, 1)).with_capabilities((80, 2)), // SpecId
+    entry((4885, 5), 2, (0, 0)).with_capabilities((0, 1)), // Block
+    entry((4890, 11), 3, (0, 0)).with_capabilities((0, 1)), // BufferBlock
+    entry((4901, 8), 4, (0, 0)).with_capabilities((82, 1)), // RowMajor
+    entry((4909, 8), 5, (0, 0)).with_capabilities((82, 1)), // ColMajor
+    entry((4917, 11), 6, (4, 1)).with_capabilities((0, 1)), // ArrayStride
+    entry((4928, 12), 7, (4, 1)).with_capabilities((82, 1)), // MatrixStride
+    entry((4940, 10), 8, (0, 0)).with_capabilities((0, 1)), // GLSLShared
+    entry((4950, 10), 9, (0, 0)).with_capabilities((0, 1)), // GLSLPacked
+    entry((4960, 7), 10, (0, 0)).with_capabilities((10, 1)), // CPacked
+    entry((4967, 7), 11, (9, 1)), // BuiltIn
+    entry((4974, 13), 13, (0, 0)).with_capabilities((0, 1)), // NoPerspective
+    entry((4987, 4), 14, (0, 0)).with_capabilities((0, 1)), // Flat
+    entry((4991, 5), 15, (0, 0)).with_capabilities((17, 1)), // Patch
+    entry((4996, 8), 16, (0, 0)).with_capabilities((0, 1)), // Centroid
+    entry((44, 6), 17, (0, 0)).with_capabilities((83, 1)), // Sample
+    entry((5004, 9), 18, (0, 0)).with_capabilities((0, 1)), // Invariant
+    entry((5013, 8), 19, (0, 0)), // Restrict
+    entry((5021, 7), 20, (0, 0)), // Aliased
+    entry((781, 8), 21, (0, 0)), // Volatile
+    entry((5028, 8), 22, (0, 0)).with_capabilities((10, 1)), // Constant
+    entry((5036, 8), 23, (0, 0)), // Coherent
+    entry((5044, 11), 24, (0, 0)), // NonWritable
+    entry((5055, 11), 25, (0, 0)), // NonReadable
+    entry((3424, 7), 26, (0, 0)).with_capabilities((84, 2)), // Uniform
+    entry((5066, 9), 27, (3, 1)).with_capabilities((84, 2)).since(4), // UniformId
+    entry((5075, 19), 28, (0, 0)).with_capabilities((10, 1)), // SaturatedConversion
+    entry((5094, 6), 29, (4, 1)).with_capabilities((86, 1)), // Stream
+    entry((5100, 8), 30, (4, 1)).with_capabilities((0, 1)), // Location
+    entry((5108, 9), 31, (4, 1)).with_capabilities((0, 1)), // Component
+    entry((5117, 5), 32, (4, 1)).with_capabilities((0, 1)), // Index
+    entry((5122, 7), 33, (4, 1)).with_capabilities((0, 1)), // Binding
+    entry((5129, 13), 34, (4, 1)).with_capabilities((0, 1)), // DescriptorSet
+    entry((26, 6), 35, (4, 1)).with_capabilities((0, 1)), // Offset
+    entry((5142, 9), 36, (4, 1)).with_capabilities((25, 1)), // XfbBuffer
+    entry((5151, 9), 37, (4, 1)).with_capabilities((25, 1)), // XfbStride
+    entry((5160, 13), 38, (10, 1)).with_capabilities((10, 1)), // FuncParamAttr
+    entry((5173, 14), 39, (11, 1)), // FPRoundingMode
+    entry((5187, 14), 40, (12, 1)).with_capabilities((87, 2)), // FPFastMathMode
+    entry((5201, 17), 41, (13, 2)).with_capabilities((77, 1)), // LinkageAttributes
+    entry((5218, 13), 42, (0, 0)).with_capabilities((0, 1)), // NoContraction
+    entry((5231, 20), 43, (4, 1)).with_capabilities((72, 1)), // InputAttachmentIndex
+    entry((5251, 9), 44, (4, 1)).with_capabilities((10, 1)), // Alignment
+    entry((5260, 13), 45, (4, 1)).with_capabilities((23, 1)).since(1), // MaxByteOffset
+    entry((5273, 11), 46, (0, 1)).with_capabilities((10, 1)).since(2), // AlignmentId
+    entry((5284, 15), 47, (0, 1)).with_capabilities((23, 1)).since(2), // MaxByteOffsetId
+    entry((5299, 43), 4216, (0, 0)).with_capabilities((89, 1)).never_core(), // SaturatedToLargestFloat8NormalConversionEXT
+    entry((5342, 12), 4469, (0, 0)).with_extensions((70, 1)).since(4), // NoSignedWrap
+    entry((5354, 14), 4470, (0, 0)).with_extensions((70, 1)).since(4), // NoUnsignedWrap
+    entry((5368, 17), 4487, (0, 0)).with_extensions((71, 1)).never_core(), // WeightTextureQCOM
+    entry((5385, 21), 4488, (0, 0)).with_extensions((71, 1)).never_core(), // BlockMatchTextureQCOM
+    entry((5406, 21), 4499, (0, 0)).with_extensions((72, 1)).never_core(), // BlockMatchSamplerQCOM
+    entry((5427, 17), 4999, (0, 0)).with_extensions((73, 1)).never_core(), // ExplicitInterpAMD
+    entry((5444, 31), 5019, (0, 1)).with_capabilities((47, 1)).never_core(), // NodeSharesPayloadLimitsWithAMDX
+    entry((5475, 19), 5020, (0, 1)).with_capabilities((47, 1)).never_core(), // NodeMaxPayloadsAMDX
+    entry((5494, 22), 5078, (0, 0)).with_capabilities((47, 1)).never_core(), // TrackFinishWritingAMDX
+    entry((5516, 19), 5091, (0, 1)).with_capabilities((47, 1)).never_core(), // PayloadNodeNameAMDX
+    entry((5535, 24), 5098, (0, 1)).with_capabilities((47, 1)).never_core(), // PayloadNodeBaseIndexAMDX
+    entry((5559, 26), 5099, (0, 0)).with_capabilities((47, 1)).never_core(), // PayloadNodeSparseArrayAMDX
+    entry((5585, 24), 5100, (0, 1)).with_capabilities((47, 1)).never_core(), // PayloadNodeArraySizeAMDX
+    entry((5609, 27), 5105, (0, 0)).with_capabilities((47, 1)).never_core(), // PayloadDispatchIndirectAMDX
+    entry((5636, 16), 5124, (0, 1)).with_capabilities((90, 1)).never_core(), // ArrayStrideIdEXT
+    entry((5652, 11), 5125, (0, 1)).with_capabilities((90, 1)).never_core(), // OffsetIdEXT
+    entry((5663, 13), 5145, (0, 0)).with_capabilities((91, 1)).never_core(), // UTFEncodedKHR
+    entry((5676, 18), 5248, (0, 0)).with_capabilities((92, 1)).with_extensions((74, 1)).never_core(), // OverrideCoverageNV
+    entry((5694, 13), 5250, (0, 0)).with_capabilities((93, 1)).with_extensions((75, 1)).never_core(), // PassthroughNV
+    entry((5707, 18), 5252, (0, 0)).with_capabilities((94, 1)).never_core(), // ViewportRelativeNV
+    entry((5725, 27), 5256, (4, 1)).with_capabilities((95, 1)).with_extensions((76, 1)).never_core(), // SecondaryViewportRelativeNV
+    entry((5752, 15), 5271, (0, 0)).with_capabilities((30, 2)).with_extensions((42, 2)).with_aliases((77, 1)).never_core(), // PerPrimitiveEXT
+    entry((5767, 9), 5272, (0, 0)).with_capabilities((19, 1)).with_extensions((42, 1)).never_core(), // PerViewNV
+    entry((5776, 9), 5273, (0, 0)).with_capabilities((19, 1)).with_extensions((42, 1)).never_core(), // PerTaskNV
+    entry((5785, 12), 5285, (0, 0)).with_capabilities((96, 1)).with_extensions((78, 2)).with_aliases((80, 1)).never_core(), // PerVertexKHR
+    entry((5797, 10), 5300, (0, 0)).with_capabilities((97, 1)).with_extensions((81, 1)).with_aliases((82, 1)).since(5), // NonUniform
+    entry((5807, 15), 5355, (0, 0)).with_capabilities((24, 1)).with_extensions((33, 2)).with_aliases((83, 1)).since(5), // RestrictPointer
+    entry((5822, 14), 5356, (0, 0)).with_capabilities((24, 1)).with_extensions((33, 2)).with_aliases((84, 1)).since(5), // AliasedPointer
+    entry((5836, 14), 5358, (4, 1)).with_capabilities((98, 1)).never_core(), // MemberOffsetNV
+    entry((5850, 29), 5386, (0, 0)).with_capabilities((65, 1)).never_core(), // HitObjectShaderRecordBufferNV
+    entry((5879, 30), 5389, (0, 0)).with_capabilities((66, 1)).never_core(), // HitObjectShaderRecordBufferEXT
+    entry((5909, 6), 5397, (4, 1)).with_capabilities((98, 1)).never_core(), // BankNV
+    entry((5915, 17), 5398, (0, 0)).with_capabilities((99, 1)).never_core(), // BindlessSamplerNV
+    entry((5932, 15), 5399, (0, 0)).with_capabilities((99, 1)).never_core(), // BindlessImageNV
+    entry((5947, 14), 5400, (0, 0)).with_capabilities((99, 1)).never_core(), // BoundSamplerNV
+    entry((5961, 12), 5401, (0, 0)).with_capabilities((99, 1)).never_core(), // BoundImageNV
+    entry((5973, 13), 5599, (4, 1)).with_capabilities((56, 1)).never_core(), // SIMTCallINTEL
+    entry((5986, 25), 5602, (0, 0)).with_capabilities((100, 1)).with_extensions((65, 1)).never_core(), // ReferencedIndirectlyINTEL
+    entry((6011, 12), 5607, (13, 1)).with_capabilities((101, 1)).never_core(), // ClobberINTEL
+    entry((6023, 16), 5608, (0, 0)).with_capabilities((101, 1)).never_core(), // SideEffectsINTEL
+    entry((6039, 26), 5624, (0, 0)).with_capabilities((56, 1)).never_core(), // VectorComputeVariableINTEL
+    entry((6065, 20), 5625, (4, 1)).with_capabilities((56, 1)).never_core(), // FuncParamIOKindINTEL
+    entry((6085, 26), 5626, (0, 0)).with_capabilities((56, 1)).never_core(), // VectorComputeFunctionINTEL
+    entry((6111, 14), 5627, (0, 0)).with_capabilities((56, 1)).never_core(), // StackCallINTEL
+    entry((6125, 25), 5628, (4, 1)).with_capabilities((56, 1)).never_core(), // GlobalVariableOffsetINTEL
+    entry((6150, 13), 5634, (0, 1)).with_extensions((85, 1)).with_aliases((86, 1)).since(4), // CounterBuffer
+    entry((6163, 12), 5635, (13, 1)).with_extensions((85, 1)).with_aliases((87, 1)).since(4), // UserSemantic
+    entry((6175, 14), 5636, (13, 1)).with_extensions((88, 1)).never_core(), // UserTypeGOOGLE
+    entry((6189, 25), 5822, (15, 2)).with_capabilities((75, 1)).never_core(), // FunctionRoundingModeINTEL
+    entry((6214, 23), 5823, (17, 2)).with_capabilities((75, 1)).never_core(), // FunctionDenormModeINTEL
+    entry((6237, 14), 5825, (0, 0)).with_capabilities((102, 1)).with_aliases((89, 1)).never_core(), // RegisterALTERA
+    entry((6251, 12), 5826, (13, 1)).with_capabilities((102, 1)).with_aliases((90, 1)).never_core(), // MemoryALTERA
+    entry((6263, 14), 5827, (4, 1)).with_capabilities((102, 1)).with_aliases((91, 1)).never_core(), // NumbanksALTERA
+    entry((6277, 15), 5828, (4, 1)).with_capabilities((102, 1)).with_aliases((92, 1)).never_core(), // BankwidthALTERA
+    entry((6292, 22), 5829, (4, 1)).with_capabilities((102, 1)).with_aliases((93, 1)).never_core(), // MaxPrivateCopiesALTERA
+    entry((6314, 16), 5830, (0, 0)).with_capabilities((102, 1)).with_aliases((94, 1)).never_core(), // SinglepumpALTERA
+    entry((6330, 16), 5831, (0, 0)).with_capabilities((102, 1)).with_aliases((95, 1)).never_core(), // DoublepumpALTERA
+    entry((6346, 19), 5832, (4, 1)).with_capabilities((102, 1)).with_aliases((96, 1)).never_core(), // MaxReplicatesALTERA
+    entry((6365, 20), 5833, (0, 0)).with_capabilities((102, 1)).with_aliases((97, 1)).never_core(), // SimpleDualPortALTERA
+    entry((6385, 11), 5834, (19, 2)).with_capabilities((102, 1)).with_aliases((98, 1)).never_core(), // MergeALTERA
+    entry((6396, 14), 5835, (21, 1)).with_capabilities((102, 1)).with_aliases((99, 1)).never_core(), // BankBitsALTERA
+    entry((6410, 20), 5836, (4, 1)).with_capabilities((102, 1)).with_aliases((100, 1)).never_core(), // ForcePow2DepthALTERA
+    entry((6430, 16), 5883, (4, 1)).with_capabilities((102, 1)).with_aliases((101, 1)).never_core(), // StridesizeALTERA
+    entry((6446, 14), 5884, (4, 1)).with_capabilities((102, 1)).with_aliases((102, 1)).never_core(), // WordsizeALTERA
+    entry((6460, 18), 5885, (0, 0)).with_capabilities((102, 1)).with_aliases((103, 1)).never_core(), // TrueDualPortALTERA
+    entry((6478, 19), 5899, (0, 0)).with_capabilities((103, 1)).with_aliases((104, 1)).never_core(), // BurstCoalesceALTERA
+    entry((6497, 15), 5900, (4, 1)).with_capabilities((103, 1)).with_aliases((105, 1)).never_core(), // CacheSizeALTERA
+    entry((6512, 28), 5901, (0, 0)).with_capabilities((103, 1)).with_aliases((106, 1)).never_core(), // DontStaticallyCoalesceALTERA
+    entry((6540, 14), 5902, (4, 1)).with_capabilities((103, 1)).with_aliases((107, 1)).never_core(), // PrefetchALTERA
+    entry((6554, 17), 5905, (0, 0)).with_capabilities((104, 1)).with_aliases((108, 1)).never_core(), // StallEnableALTERA
+    entry((6571, 25), 5907, (0, 0)).with_capabilities((105, 1)).with_aliases((109, 1)).never_core(), // FuseLoopsInFunctionALTERA
+    entry((6596, 19), 5909, (4, 2)).with_capabilities((106, 1)).with_aliases((110, 1)).never_core(), // MathOpDSPModeALTERA
+    entry((6615, 15), 5914, (0, 1)).with_capabilities((9, 1)).never_core(), // AliasScopeINTEL
+    entry((6630, 12), 5915, (0, 1)).with_capabilities((9, 1)).never_core(), // NoAliasINTEL
+    entry((356, 24), 5917, (4, 1)).with_capabilities((107, 1)).with_aliases((7, 1)).never_core(), // InitiationIntervalALTERA
+    entry((380, 20), 5918, (4, 1)).with_capabilities((107, 1)).with_aliases((8, 1)).never_core(), // MaxConcurrencyALTERA
+    entry((421, 20), 5919, (4, 1)).with_capabilities((107, 1)).with_aliases((10, 1)).never_core(), // PipelineEnableALTERA
+    entry((6642, 20), 5921, (4, 1)).with_capabilities((108, 1)).with_aliases((111, 1)).never_core(), // BufferLocationALTERA
+    entry((6662, 19), 5944, (4, 1)).with_capabilities((109, 1)).with_aliases((112, 1)).never_core(), // IOPipeStorageALTERA
+    entry((6681, 30), 6080, (22, 2)).with_capabilities((75, 1)).never_core(), // FunctionFloatingPointModeINTEL
+    entry((6711, 24), 6085, (0, 0)).with_capabilities((56, 1)).never_core(), // SingleElementVectorINTEL
+    entry((6735, 34), 6087, (0, 0)).with_capabilities((56, 1)).never_core(), // VectorComputeCallableFunctionINTEL
+    entry((6769, 17), 6140, (0, 0)).with_capabilities((56, 1)).never_core(), // MediaBlockIOINTEL
+    entry((6786, 15), 6151, (0, 0)).with_capabilities((110, 1)).with_aliases((113, 1)).never_core(), // StallFreeALTERA
+    entry((6801, 25), 6170, (24, 1)).with_capabilities((111, 1)).never_core(), // FPMaxErrorDecorationINTEL
+    entry((6826, 25), 6172, (4, 1)).with_capabilities((112, 1)).with_aliases((114, 1)).never_core(), // LatencyControlLabelALTERA
+    entry((6851, 30), 6173, (4, 3)).with_capabilities((112, 1)).with_aliases((115, 1)).never_core(), // LatencyControlConstraintALTERA
+    entry((6881, 27), 6175, (0, 0)).with_capabilities((113, 1)).with_aliases((116, 1)).never_core(), // ConduitKernelArgumentALTERA
+    entry((6908, 31), 6176, (0, 0)).with_capabilities((113, 1)).with_aliases((117, 1)).never_core(), // RegisterMapKernelArgumentALTERA
+    entry((6939, 33), 6177, (4, 1)).with_capabilities((113, 1)).with_aliases((118, 1)).never_core(), // MMHostInterfaceAddressWidthALTERA
+    entry((6972, 30), 6178, (4, 1)).with_capabilities((113, 1)).with_aliases((119, 1)).never_core(), // MMHostInterfaceDataWidthALTERA
+    entry((7002, 28), 6179, (4, 1)).with_capabilities((113, 1)).with_aliases((120, 1)).never_core(), // MMHostInterfaceLatencyALTERA
+    entry((7030, 34), 6180, (25, 1)).with_capabilities((113, 1)).with_aliases((121, 1)).never_core(), // MMHostInterfaceReadWriteModeALTERA
+    entry((7064, 29), 6181, (4, 1)).with_capabilities((113, 1)).with_aliases((122, 1)).never_core(), // MMHostInterfaceMaxBurstALTERA
+    entry((7093, 32), 6182, (4, 1)).with_capabilities((113, 1)).with_aliases((123, 1)).never_core(), // MMHostInterfaceWaitRequestALTERA
+    entry((7125, 26), 6183, (0, 0)).with_capabilities((113, 1)).with_aliases((124, 1)).never_core(), // StableKernelArgumentALTERA
+    entry((7151, 15), 6188, (26, 2)).with_capabilities((78, 1)).never_core(), // HostAccessINTEL
+    entry((7166, 14), 6190, (28, 1)).with_capabilities((114, 1)).with_aliases((125, 1)).never_core(), // InitModeALTERA
+    entry((7180, 28), 6191, (4, 1)).with_capabilities((114, 1)).with_aliases((126, 1)).never_core(), // ImplementInRegisterMapALTERA
+    entry((7208, 16), 6247, (0, 1)).with_capabilities((115, 1)).never_core(), // ConditionalINTEL
+    entry((7224, 21), 6442, (29, 2)).with_capabilities((116, 1)).never_core(), // CacheControlLoadINTEL
+    entry((7245, 22), 6443, (31, 2)).with_capabilities((116, 1)).never_core(), // CacheControlStoreINTEL
+] },
 KindTable { name: "BuiltIn", category: Category::ValueEnum, enumerants: &[
-    entry("Position", 0, &[]).capabilities(&[C::Shader]),
-    entry("PointSize", 1, &[]).capabilities(&[C::Shader]),
-    entry("ClipDistance", 3, &[]).capabilities(&[C::ClipDistance]),
-    entry("CullDistance", 4, &[]).capabilities(&[C::CullDistance]),
-    entry("VertexId", 5, &[]).capabilities(&[C::Shader]),
-    entry("InstanceId", 6, &[]).capabilities(&[C::Shader]),
-    entry("PrimitiveId", 7, &[]).capabilities(&[C::Geometry, C::Tessellation, C::RayTracingNV, C::RayTracingKHR, C::MeshShadingNV, C::MeshShadingEXT]),
-    entry("InvocationId", 8, &[]).capabilities(&[C::Geometry, C::Tessellation]),
-    entry("Layer", 9, &[]).capabilities(&[C::Geometry, C::ShaderLayer, C::ShaderViewportIndexLayerEXT, C::MeshShadingNV, C::MeshShadingEXT]),
-    entry("ViewportIndex", 10, &[]).capabilities(&[C::MultiViewport, C::ShaderViewportIndex, C::ShaderViewportIndexLayerEXT, C::MeshShadingNV, C::MeshShadingEXT]),
-    entry("TessLevelOuter", 11, &[]).capabilities(&[C::Tessellation]),
-    entry("TessLevelInner", 12, &[]).capabilities(&[C::Tessellation]),
-    entry("TessCoord", 13, &[]).capabilities(&[C::Tessellation]),
-    entry("PatchVertices", 14, &[]).capabilities(&[C::Tessellation]),
-    entry("FragCoord", 15, &[]).capabilities(&[C::Shader]),
-    entry("PointCoord", 16, &[]).capabilities(&[C::Shader]),
-    entry("FrontFacing", 17, &[]).capabilities(&[C::Shader]),
-    entry("SampleId", 18, &[]).capabilities(&[C::SampleRateShading]),
-    entry("SamplePosition", 19, &[]).capabilities(&[C::SampleRateShading]),
-    entry("SampleMask", 20, &[]).capabilities(&[C::Shader]),
-    entry("FragDepth", 22, &[]).capabilities(&[C::Shader]),
-    entry("HelperInvocation", 23, &[]).capabilities(&[C::Shader]),
-    entry("NumWorkgroups", 24, &[]),
-    entry("WorkgroupSize", 25, &[]),
-    entry("WorkgroupId", 26, &[]),
-    entry("LocalInvocationId", 27, &[]),
-    entry("GlobalInvocationId", 28, &[]),
-    entry("LocalInvocationIndex", 29, &[]),
-    entry("WorkDim", 30, &[]).capabilities(&[C::Kernel]),
-    entry("GlobalSize", 31, &[]).capabilities(&[C::Kernel]),
-    entry("EnqueuedWorkgroupSize", 32, &[]).capabilities(&[C::Kernel]),
-    entry("GlobalOffset", 33, &[]).capabilities(&[C::Kernel]),
-    entry("GlobalLinearId", 34, &[]).capabilities(&[C::Kernel]),
-    entry("SubgroupSize", 36, &[]).capabilities(&[C::Kernel, C::GroupNonUniform, C::SubgroupBallotKHR]),
-    entry("SubgroupMaxSize", 37, &[]).capabilities(&[C::Kernel]),
-    entry("NumSubgroups", 38, &[]).capabilities(&[C::Kernel, C::GroupNonUniform]),
-    entry("NumEnqueuedSubgroups", 39, &[]).capabilities(&[C::Kernel]),
-    entry("SubgroupId", 40, &[]).capabilities(&[C::Kernel, C::GroupNonUniform]),
-    entry("SubgroupLocalInvocationId", 41, &[]).capabilities(&[C::Kernel, C::GroupNonUniform, C::SubgroupBallotKHR]),
-    entry("VertexIndex", 42, &[]).capabilities(&[C::Shader]),
-    entry("InstanceIndex", 43, &[]).capabilities(&[C::Shader]),
-    entry("CoreIDARM", 4160, &[]).capabilities(&[C::CoreBuiltinsARM]),
-    entry("CoreCountARM", 4161, &[]).capabilities(&[C::CoreBuiltinsARM]),
-    entry("CoreMaxIDARM", 4162, &[]).capabilities(&[C::CoreBuiltinsARM]),
-    entry("WarpIDARM", 4163, &[]).capabilities(&[C::CoreBuiltinsARM]),
-    entry("WarpMaxIDARM", 4164, &[]).capabilities(&[C::CoreBuiltinsARM]),
-    entry("SubgroupEqMask", 4416, &[]).capabilities(&[C::SubgroupBallotKHR, C::GroupNonUniformBallot]).extensions(&["SPV_KHR_shader_ballot"]).aliases(&["SubgroupEqMaskKHR"]).since(3),
-    entry("SubgroupGeMask", 4417, &[]).capabilities(&[C::SubgroupBallotKHR, C::GroupNonUniformBallot]).extensions(&["SPV_KHR_shader_ballot"]).aliases(&["SubgroupGeMaskKHR"]).since(3),
-    entry("SubgroupGtMask", 4418, &[]).capabilities(&[C::SubgroupBallotKHR, C::GroupNonUniformBallot]).extensions(&["SPV_KHR_shader_ballot"]).aliases(&["SubgroupGtMaskKHR"]).since(3),
-    entry("SubgroupLeMask", 4419, &[]).capabilities(&[C::SubgroupBallotKHR, C::GroupNonUniformBallot]).extensions(&["SPV_KHR_shader_ballot"]).aliases(&["SubgroupLeMaskKHR"]).since(3),
-    entry("SubgroupLtMask", 4420, &[]).capabilities(&[C::SubgroupBallotKHR, C::GroupNonUniformBallot]).extensions(&["SPV_KHR_shader_ballot"]).aliases(&["SubgroupLtMaskKHR"]).since(3),
-    entry("BaseVertex", 4424, &[]).capabilities(&[C::DrawParameters]).extensions(&["SPV_KHR_shader_draw_parameters"]).since(3),
-    entry("BaseInstance", 4425, &[]).capabilities(&[C::DrawParameters]).extensions(&["SPV_KHR_shader_draw_parameters"]).since(3),
-    entry("DrawIndex", 4426, &[]).capabilities(&[C::DrawParameters, C::MeshShadingNV, C::MeshShadingEXT]).extensions(&["SPV_KHR_shader_draw_parameters", "SPV_NV_mesh_shader", "SPV_EXT_mesh_shader"]).since(3),
-    entry("PrimitiveShadingRateKHR", 4432, &[]).capabilities(&[C::FragmentShadingRateKHR]).extensions(&["SPV_KHR_fragment_shading_rate"]).never_core(),
-    entry("DeviceIndex", 4438, &[]).capabilities(&[C::DeviceGroup]).extensions(&["SPV_KHR_device_group"]).since(3),
-    entry("ViewIndex", 4440, &[]).capabilities(&[C::MultiView]).extensions(&["SPV_KHR_multiview"]).since(3),
-    entry("ShadingRateKHR", 4444, &[]).capabilities(&[C::FragmentShadingRateKHR]).extensions(&["SPV_KHR_fragment_shading_rate"]).never_core(),
-    entry("TileOffsetQCOM", 4492, &[]).capabilities(&[C::TileShadingQCOM]).never_core(),
-    entry("TileDimensionQCOM", 4493, &[]).capabilities(&[C::TileShadingQCOM]).never_core(),
-    entry("TileApronSizeQCOM", 4494, &[]).capabilities(&[C::TileShadingQCOM]).never_core(),
-    entry("BaryCoordNoPerspAMD", 4992, &[]).extensions(&["SPV_AMD_shader_explicit_vertex_parameter"]).never_core(),
-    entry("BaryCoordNoPerspCentroidAMD", 4993, &[]).extensions(&["SPV_AMD_shader_explicit_vertex_parameter"]).never_core(),
-    entry("BaryCoordNoPerspSampleAMD", 4994, &[]).extensions(&["SPV_AMD_shader_explicit_vertex_parameter"]).never_core(),
-    entry("BaryCoordSmoothAMD", 4995, &[]).extensions(&["SPV_AMD_shader_explicit_vertex_parameter"]).never_core(),
-    entry("BaryCoordSmoothCentroidAMD", 4996, &[]).extensions(&["SPV_AMD_shader_explicit_vertex_parameter"]).never_core(),
-    entry("BaryCoordSmoothSampleAMD", 4997, &[]).extensions(&["SPV_AMD_shader_explicit_vertex_parameter"]).never_core(),
-    entry("BaryCoordPullModelAMD", 4998, &[]).extensions(&["SPV_AMD_shader_explicit_vertex_parameter"]).never_core(),
-    entry("FragStencilRefEXT", 5014, &[]).capabilities(&[C::StencilExportEXT]).extensions(&["SPV_EXT_shader_stencil_export"]).never_core(),
-    entry("RemainingRecursionLevelsAMDX", 5021, &[]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("ShaderIndexAMDX", 5073, &[]).capabilities(&[C::ShaderEnqueueAMDX]).never_core(),
-    entry("SamplerHeapEXT", 5122, &[]).capabilities(&[C::DescriptorHeapEXT]).never_core(),
-    entry("ResourceHeapEXT", 5123, &[]).capabilities(&[C::DescriptorHeapEXT]).never_core(),
-    entry("ViewportMaskNV", 5253, &[]).capabilities(&[C::ShaderViewportMaskNV, C::MeshShadingNV]).extensions(&["SPV_NV_viewport_array2", "SPV_NV_mesh_shader"]).never_core(),
-    entry("SecondaryPositionNV", 5257, &[]).capabilities(&[C::ShaderStereoViewNV]).extensions(&["SPV_NV_stereo_view_rendering"]).never_core(),
-    entry("SecondaryViewportMaskNV", 5258, &[]).capabilities(&[C::ShaderStereoViewNV]).extensions(&["SPV_NV_stereo_view_rendering"]).never_core(),
-    entry("PositionPerViewNV", 5261, &[]).capabilities(&[C::PerViewAttributesNV, C::MeshShadingNV]).extensions(&["SPV_NVX_multiview_per_view_attributes", "SPV_NV_mesh_shader"]).never_core(),
-    entry("ViewportMaskPerViewNV", 5262, &[]).capabilities(&[C::PerViewAttributesNV, C::MeshShadingNV]).extensions(&["SPV_NVX_multiview_per_view_attributes", "SPV_NV_mesh_shader"]).never_core(),
-    entry("FullyCoveredEXT", 5264, &[]).capabilities(&[C::FragmentFullyCoveredEXT]).extensions(&["SPV_EXT_fragment_fully_covered"]).never_core(),
-    entry("TaskCountNV", 5274, &[]).capabilities(&[C::MeshShadingNV]).extensions(&["SPV_NV_mesh_shader"]).never_core(),
-    entry("PrimitiveCountNV", 5275, &[]).capabilities(&[C::MeshShadingNV]).extensions(&["SPV_NV_mesh_shader"]).never_core(),
-    entry("PrimitiveIndicesNV", 5276, &[]).capabilities(&[C::MeshShadingNV]).extensions(&["SPV_NV_mesh_shader"]).never_core(),
-    entry("ClipDistancePerViewNV", 5277, &[]).capabilities(&[C::MeshShadingNV]).extensions(&["SPV_NV_mesh_shader"]).never_core(),
-    entry("CullDistancePerViewNV", 5278, &[]).capabilities(&[C::MeshShadingNV]).extensions(&["SPV_NV_mesh_shader"]).never_core(),
-    entry("LayerPerViewNV", 5279, &[]).capabilities(&[C::MeshShadingNV]).extensions(&["SPV_NV_mesh_shader"]).never_core(),
-    entry("MeshViewCountNV", 5280, &[]).capabilities(&[C::MeshShadingNV]).extensions(&["SPV_NV_mesh_shader"]).never_core(),
-    entry("MeshViewIndicesNV", 5281, &[]).capabilities(&[C::MeshShadingNV]).extensions(&["SPV_NV_mesh_shader"]).never_core(),
-    entry("BaryCoordKHR", 5286, &[]).capabilities(&[C::FragmentBarycentricKHR]).extensions(&["SPV_NV_fragment_shader_barycentric", "SPV_KHR_fragment_shader_barycentric"]).aliases(&["BaryCoordNV"]).never_core(),
-    entry("BaryCoordNoPerspKHR", 5287, &[]).capabilities(&[C::FragmentBarycentricKHR]).extensions(&["SPV_NV_fragment_shader_barycentric", "SPV_KHR_fragment_shader_barycentric"]).aliases(&["BaryCoordNoPerspNV"]).never_core(),
-    entry("FragSizeEXT", 5292, &[]).capabilities(&[C::FragmentDensityEXT]).extensions(&["SPV_EXT_fragment_invocation_density", "SPV_NV_shading_rate"]).aliases(&["FragmentSizeNV"]).never_core(),
-    entry("FragInvocationCountEXT", 5293, &[]).capabilities(&[C::FragmentDensityEXT]).extensions(&["SPV_EXT_fragment_invocation_density", "SPV_NV_shading_rate"]).aliases(&["InvocationsPerPixelNV"]).never_core(),
-    entry("PrimitivePointIndicesEXT", 5294, &[]).capabilities(&[C::MeshShadingEXT]).extensions(&["SPV_EXT_mesh_shader"]).never_core(),
-    entry("PrimitiveLineIndicesEXT", 5295, &[]).capabilities(&[C::MeshShadingEXT]).extensions(&["SPV_EXT_mesh_shader"]).never_core(),
-    entry("PrimitiveTriangleIndicesEXT", 5296, &[]).capabilities(&[C::MeshShadingEXT]).extensions(&["SPV_EXT_mesh_shader"]).never_core(),
-    entry("CullPrimitiveEXT", 5299, &[]).capabilities(&[C::MeshShadingEXT]).extensions(&["SPV_EXT_mesh_shader"]).never_core(),
-    entry("LaunchIdKHR", 5319, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).extensions(&["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"]).aliases(&["LaunchIdNV"]).never_core(),
-    entry("LaunchSizeKHR", 5320, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).extensions(&["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"]).aliases(&["LaunchSizeNV"]).never_core(),
-    entry("WorldRayOriginKHR", 5321, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).extensions(&["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"]).aliases(&["WorldRayOriginNV"]).never_core(),
-    entry("WorldRayDirectionKHR", 5322, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).extensions(&["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"]).aliases(&["WorldRayDirectionNV"]).never_core(),
-    entry("ObjectRayOriginKHR", 5323, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).extensions(&["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"]).aliases(&["ObjectRayOriginNV"]).never_core(),
-    entry("ObjectRayDirectionKHR", 5324, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).extensions(&["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"]).aliases(&["ObjectRayDirectionNV"]).never_core(),
-    entry("RayTminKHR", 5325, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).extensions(&["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"]).aliases(&["RayTminNV"]).never_core(),
-    entry("RayTmaxKHR", 5326, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).extensions(&["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"]).aliases(&["RayTmaxNV"]).never_core(),
-    entry("InstanceCustomIndexKHR", 5327, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).extensions(&["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"]).aliases(&["InstanceCustomIndexNV"]).never_core(),
-    entry("ObjectToWorldKHR", 5330, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).extensions(&["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"]).aliases(&["ObjectToWorldNV"]).never_core(),
-    entry("WorldToObjectKHR", 5331, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).extensions(&["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"]).aliases(&["WorldToObjectNV"]).never_core(),
-    entry("HitTNV", 5332, &[]).capabilities(&[C::RayTracingNV]).extensions(&["SPV_NV_ray_tracing"]).never_core(),
-    entry("HitKindKHR", 5333, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).extensions(&["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"]).aliases(&["HitKindNV"]).never_core(),
-    entry("CurrentRayTimeNV", 5334, &[]).capabilities(&[C::RayTracingMotionBlurNV]).extensions(&["SPV_NV_ray_tracing_motion_blur"]).never_core(),
-    entry("HitTriangleVertexPositionsKHR", 5335, &[]).capabilities(&[C::RayTracingPositionFetchKHR]).never_core(),
-    entry("HitMicroTriangleVertexPositionsNV", 5337, &[]).capabilities(&[C::RayTracingDisplacementMicromapNV]).never_core(),
-    entry("HitMicroTriangleVertexBarycentricsNV", 5344, &[]).capabilities(&[C::RayTracingDisplacementMicromapNV]).never_core(),
-    entry("IncomingRayFlagsKHR", 5351, &[]).capabilities(&[C::RayTracingNV, C::RayTracingKHR]).extensions(&["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"]).aliases(&["IncomingRayFlagsNV"]).never_core(),
-    entry("RayGeometryIndexKHR", 5352, &[]).capabilities(&[C::RayTracingKHR]).extensions(&["SPV_KHR_ray_tracing"]).never_core(),
-    entry("HitIsSphereNV", 5359, &[]).capabilities(&[C::RayTracingSpheresGeometryNV]).extensions(&["SPV_NV_linear_swept_spheres"]).never_core(),
-    entry("HitIsLSSNV", 5360, &[]).capabilities(&[C::RayTracingLinearSweptSpheresGeometryNV]).extensions(&["SPV_NV_linear_swept_spheres"]).never_core(),
-    entry("HitSpherePositionNV", 5361, &[]).capabilities(&[C::RayTracingSpheresGeometryNV]).extensions(&["SPV_NV_linear_swept_spheres"]).never_core(),
-    entry("WarpsPerSMNV", 5374, &[]).capabilities(&[C::ShaderSMBuiltinsNV]).extensions(&["SPV_NV_shader_sm_builtins"]).never_core(),
-    entry("SMCountNV", 5375, &[]).capabilities(&[C::ShaderSMBuiltinsNV]).extensions(&["SPV_NV_shader_sm_builtins"]).never_core(),
-    entry("WarpIDNV", 5376, &[]).capabilities(&[C::ShaderSMBuiltinsNV]).extensions(&["SPV_NV_shader_sm_builtins"]).never_core(),
-    entry("SMIDNV", 5377, &[]).capabilities(&[C::ShaderSMBuiltinsNV]).extensions(&["SPV_NV_shader_sm_builtins"]).never_core(),
-    entry("HitLSSPositionsNV", 5396, &[]).capabilities(&[C::RayTracingLinearSweptSpheresGeometryNV]).extensions(&["SPV_NV_linear_swept_spheres"]).never_core(),
-    entry("HitKindFrontFacingMicroTriangleNV", 5405, &[]).capabilities(&[C::RayTracingDisplacementMicromapNV]).never_core(),
-    entry("HitKindBackFacingMicroTriangleNV", 5406, &[]).capabilities(&[C::RayTracingDisplacementMicromapNV]).never_core(),
-    entry("HitSphereRadiusNV", 5420, &[]).capabilities(&[C::RayTracingSpheresGeometryNV]).extensions(&["SPV_NV_linear_swept_spheres"]).never_core(),
-    entry("HitLSSRadiiNV", 5421, &[]).capabilities(&[C::RayTracingLinearSweptSpheresGeometryNV]).extensions(&["SPV_NV_linear_swept_spheres"]).never_core(),
-    entry("ClusterIDNV", 5436, &[]).capabilities(&[C::RayTracingClusterAccelerationStructureNV]).extensions(&["SPV_NV_cluster_acceleration_structure"]).never_core(),
-    entry("CullMaskKHR", 6021, &[]).capabilities(&[C::RayCullMaskKHR]).extensions(&["SPV_KHR_ray_cull_mask"]).never_core(),] },
+    entry((7267, 8), 0, (0, 0)).with_capabilities((0, 1)), // Position
+    entry((7275, 9), 1, (0, 0)).with_capabilities((0, 1)), // PointSize
+    entry((7284, 12), 3, (0, 0)).with_capabilities((117, 1)), // ClipDistance
+    entry((7296, 12), 4, (0, 0)).with_capabilities((118, 1)), // CullDistance
+    entry((7308, 8), 5, (0, 0)).with_capabilities((0, 1)), // VertexId
+    entry((7316, 10), 6, (0, 0)).with_capabilities((0, 1)), // InstanceId
+    entry((7326, 11), 7, (0, 0)).with_capabilities((119, 6)), // PrimitiveId
+    entry((7337, 12), 8, (0, 0)).with_capabilities((26, 2)), // InvocationId
+    entry((7349, 5), 9, (0, 0)).with_capabilities((125, 5)), // Layer
+    entry((7354, 13), 10, (0, 0)).with_capabilities((130, 5)), // ViewportIndex
+    entry((7367, 14), 11, (0, 0)).with_capabilities((17, 1)), // TessLevelOuter
+    entry((7381, 14), 12, (0, 0)).with_capabilities((17, 1)), // TessLevelInner
+    entry((7395, 9), 13, (0, 0)).with_capabilities((17, 1)), // TessCoord
+    entry((7404, 13), 14, (0, 0)).with_capabilities((17, 1)), // PatchVertices
+    entry((7417, 9), 15, (0, 0)).with_capabilities((0, 1)), // FragCoord
+    entry((7426, 10), 16, (0, 0)).with_capabilities((0, 1)), // PointCoord
+    entry((7436, 11), 17, (0, 0)).with_capabilities((0, 1)), // FrontFacing
+    entry((7447, 8), 18, (0, 0)).with_capabilities((83, 1)), // SampleId
+    entry((7455, 14), 19, (0, 0)).with_capabilities((83, 1)), // SamplePosition
+    entry((7469, 10), 20, (0, 0)).with_capabilities((0, 1)), // SampleMask
+    entry((7479, 9), 22, (0, 0)).with_capabilities((0, 1)), // FragDepth
+    entry((7488, 16), 23, (0, 0)).with_capabilities((0, 1)), // HelperInvocation
+    entry((7504, 13), 24, (0, 0)), // NumWorkgroups
+    entry((7517, 13), 25, (0, 0)), // WorkgroupSize
+    entry((7530, 11), 26, (0, 0)), // WorkgroupId
+    entry((7541, 17), 27, (0, 0)), // LocalInvocationId
+    entry((7558, 18), 28, (0, 0)), // GlobalInvocationId
+    entry((7576, 20), 29, (0, 0)), // LocalInvocationIndex
+    entry((7596, 7), 30, (0, 0)).with_capabilities((10, 1)), // WorkDim
+    entry((7603, 10), 31, (0, 0)).with_capabilities((10, 1)), // GlobalSize
+    entry((7613, 21), 32, (0, 0)).with_capabilities((10, 1)), // EnqueuedWorkgroupSize
+    entry((7634, 12), 33, (0, 0)).with_capabilities((10, 1)), // GlobalOffset
+    entry((7646, 14), 34, (0, 0)).with_capabilities((10, 1)), // GlobalLinearId
+    entry((1978, 12), 36, (0, 0)).with_capabilities((135, 3)), // SubgroupSize
+    entry((7660, 15), 37, (0, 0)).with_capabilities((10, 1)), // SubgroupMaxSize
+    entry((7675, 12), 38, (0, 0)).with_capabilities((135, 2)), // NumSubgroups
+    entry((7687, 20), 39, (0, 0)).with_capabilities((10, 1)), // NumEnqueuedSubgroups
+    entry((7707, 10), 40, (0, 0)).with_capabilities((135, 2)), // SubgroupId
+    entry((7717, 25), 41, (0, 0)).with_capabilities((135, 3)), // SubgroupLocalInvocationId
+    entry((7742, 11), 42, (0, 0)).with_capabilities((0, 1)), // VertexIndex
+    entry((7753, 13), 43, (0, 0)).with_capabilities((0, 1)), // InstanceIndex
+    entry((7766, 9), 4160, (0, 0)).with_capabilities((138, 1)), // CoreIDARM
+    entry((7775, 12), 4161, (0, 0)).with_capabilities((138, 1)), // CoreCountARM
+    entry((7787, 12), 4162, (0, 0)).with_capabilities((138, 1)), // CoreMaxIDARM
+    entry((7799, 9), 4163, (0, 0)).with_capabilities((138, 1)), // WarpIDARM
+    entry((7808, 12), 4164, (0, 0)).with_capabilities((138, 1)), // WarpMaxIDARM
+    entry((7820, 14), 4416, (0, 0)).with_capabilities((139, 2)).with_extensions((127, 1)).with_aliases((128, 1)).since(3), // SubgroupEqMask
+    entry((7834, 14), 4417, (0, 0)).with_capabilities((139, 2)).with_extensions((127, 1)).with_aliases((129, 1)).since(3), // SubgroupGeMask
+    entry((7848, 14), 4418, (0, 0)).with_capabilities((139, 2)).with_extensions((127, 1)).with_aliases((130, 1)).since(3), // SubgroupGtMask
+    entry((7862, 14), 4419, (0, 0)).with_capabilities((139, 2)).with_extensions((127, 1)).with_aliases((131, 1)).since(3), // SubgroupLeMask
+    entry((7876, 14), 4420, (0, 0)).with_capabilities((139, 2)).with_extensions((127, 1)).with_aliases((132, 1)).since(3), // SubgroupLtMask
+    entry((7890, 10), 4424, (0, 0)).with_capabilities((141, 1)).with_extensions((133, 1)).since(3), // BaseVertex
+    entry((7900, 12), 4425, (0, 0)).with_capabilities((141, 1)).with_extensions((133, 1)).since(3), // BaseInstance
+    entry((7912, 9), 4426, (0, 0)).with_capabilities((142, 3)).with_extensions((134, 3)).since(3), // DrawIndex
+    entry((7921, 23), 4432, (0, 0)).with_capabilities((15, 1)).with_extensions((137, 1)).never_core(), // PrimitiveShadingRateKHR
+    entry((7944, 11), 4438, (0, 0)).with_capabilities((145, 1)).with_extensions((138, 1)).since(3), // DeviceIndex
+    entry((7955, 9), 4440, (0, 0)).with_capabilities((146, 1)).with_extensions((139, 1)).since(3), // ViewIndex
+    entry((7964, 14), 4444, (0, 0)).with_capabilities((15, 1)).with_extensions((137, 1)).never_core(), // ShadingRateKHR
+    entry((7978, 14), 4492, (0, 0)).with_capabilities((45, 1)).never_core(), // TileOffsetQCOM
+    entry((7992, 17), 4493, (0, 0)).with_capabilities((45, 1)).never_core(), // TileDimensionQCOM
+    entry((8009, 17), 4494, (0, 0)).with_capabilities((45, 1)).never_core(), // TileApronSizeQCOM
+    entry((8026, 19), 4992, (0, 0)).with_extensions((73, 1)).never_core(), // BaryCoordNoPerspAMD
+    entry((8045, 27), 4993, (0, 0)).with_extensions((73, 1)).never_core(), // BaryCoordNoPerspCentroidAMD
+    entry((8072, 25), 4994, (0, 0)).with_extensions((73, 1)).never_core(), // BaryCoordNoPerspSampleAMD
+    entry((8097, 18), 4995, (0, 0)).with_extensions((73, 1)).never_core(), // BaryCoordSmoothAMD
+    entry((8115, 26), 4996, (0, 0)).with_extensions((73, 1)).never_core(), // BaryCoordSmoothCentroidAMD
+    entry((8141, 24), 4997, (0, 0)).with_extensions((73, 1)).never_core(), // BaryCoordSmoothSampleAMD
+    entry((8165, 21), 4998, (0, 0)).with_extensions((73, 1)).never_core(), // BaryCoordPullModelAMD
+    entry((8186, 17), 5014, (0, 0)).with_capabilities((46, 1)).with_extensions((41, 1)).never_core(), // FragStencilRefEXT
+    entry((8203, 28), 5021, (0, 0)).with_capabilities((47, 1)).never_core(), // RemainingRecursionLevelsAMDX
+    entry((2465, 15), 5073, (0, 0)).with_capabilities((47, 1)).never_core(), // ShaderIndexAMDX
+    entry((8231, 14), 5122, (0, 0)).with_capabilities((90, 1)).never_core(), // SamplerHeapEXT
+    entry((8245, 15), 5123, (0, 0)).with_capabilities((90, 1)).never_core(), // ResourceHeapEXT
+    entry((8260, 14), 5253, (0, 0)).with_capabilities((147, 2)).with_extensions((140, 2)).never_core(), // ViewportMaskNV
+    entry((8274, 19), 5257, (0, 0)).with_capabilities((95, 1)).with_extensions((76, 1)).never_core(), // SecondaryPositionNV
+    entry((8293, 23), 5258, (0, 0)).with_capabilities((95, 1)).with_extensions((76, 1)).never_core(), // SecondaryViewportMaskNV
+    entry((8316, 17), 5261, (0, 0)).with_capabilities((149, 2)).with_extensions((142, 2)).never_core(), // PositionPerViewNV
+    entry((8333, 21), 5262, (0, 0)).with_capabilities((149, 2)).with_extensions((142, 2)).never_core(), // ViewportMaskPerViewNV
+    entry((8354, 15), 5264, (0, 0)).with_capabilities((151, 1)).with_extensions((144, 1)).never_core(), // FullyCoveredEXT
+    entry((8369, 11), 5274, (0, 0)).with_capabilities((19, 1)).with_extensions((42, 1)).never_core(), // TaskCountNV
+    entry((8380, 16), 5275, (0, 0)).with_capabilities((19, 1)).with_extensions((42, 1)).never_core(), // PrimitiveCountNV
+    entry((8396, 18), 5276, (0, 0)).with_capabilities((19, 1)).with_extensions((42, 1)).never_core(), // PrimitiveIndicesNV
+    entry((8414, 21), 5277, (0, 0)).with_capabilities((19, 1)).with_extensions((42, 1)).never_core(), // ClipDistancePerViewNV
+    entry((8435, 21), 5278, (0, 0)).with_capabilities((19, 1)).with_extensions((42, 1)).never_core(), // CullDistancePerViewNV
+    entry((8456, 14), 5279, (0, 0)).with_capabilities((19, 1)).with_extensions((42, 1)).never_core(), // LayerPerViewNV
+    entry((8470, 15), 5280, (0, 0)).with_capabilities((19, 1)).with_extensions((42, 1)).never_core(), // MeshViewCountNV
+    entry((8485, 17), 5281, (0, 0)).with_capabilities((19, 1)).with_extensions((42, 1)).never_core(), // MeshViewIndicesNV
+    entry((8502, 12), 5286, (0, 0)).with_capabilities((96, 1)).with_extensions((78, 2)).with_aliases((145, 1)).never_core(), // BaryCoordKHR
+    entry((8514, 19), 5287, (0, 0)).with_capabilities((96, 1)).with_extensions((78, 2)).with_aliases((146, 1)).never_core(), // BaryCoordNoPerspKHR
+    entry((8533, 11), 5292, (0, 0)).with_capabilities((152, 1)).with_extensions((147, 2)).with_aliases((149, 1)).never_core(), // FragSizeEXT
+    entry((8544, 22), 5293, (0, 0)).with_capabilities((152, 1)).with_extensions((147, 2)).with_aliases((150, 1)).never_core(), // FragInvocationCountEXT
+    entry((8566, 24), 5294, (0, 0)).with_capabilities((22, 1)).with_extensions((43, 1)).never_core(), // PrimitivePointIndicesEXT
+    entry((8590, 23), 5295, (0, 0)).with_capabilities((22, 1)).with_extensions((43, 1)).never_core(), // PrimitiveLineIndicesEXT
+    entry((8613, 27), 5296, (0, 0)).with_capabilities((22, 1)).with_extensions((43, 1)).never_core(), // PrimitiveTriangleIndicesEXT
+    entry((8640, 16), 5299, (0, 0)).with_capabilities((22, 1)).with_extensions((43, 1)).never_core(), // CullPrimitiveEXT
+    entry((8656, 11), 5319, (0, 0)).with_capabilities((20, 2)).with_extensions((56, 2)).with_aliases((151, 1)).never_core(), // LaunchIdKHR
+    entry((8667, 13), 5320, (0, 0)).with_capabilities((20, 2)).with_extensions((56, 2)).with_aliases((152, 1)).never_core(), // LaunchSizeKHR
+    entry((8680, 17), 5321, (0, 0)).with_capabilities((20, 2)).with_extensions((56, 2)).with_aliases((153, 1)).never_core(), // WorldRayOriginKHR
+    entry((8697, 20), 5322, (0, 0)).with_capabilities((20, 2)).with_extensions((56, 2)).with_aliases((154, 1)).never_core(), // WorldRayDirectionKHR
+    entry((8717, 18), 5323, (0, 0)).with_capabilities((20, 2)).with_extensions((56, 2)).with_aliases((155, 1)).never_core(), // ObjectRayOriginKHR
+    entry((8735, 21), 5324, (0, 0)).with_capabilities((20, 2)).with_extensions((56, 2)).with_aliases((156, 1)).never_core(), // ObjectRayDirectionKHR
+    entry((8756, 10), 5325, (0, 0)).with_capabilities((20, 2)).with_extensions((56, 2)).with_aliases((157, 1)).never_core(), // RayTminKHR
+    entry((8766, 10), 5326, (0, 0)).with_capabilities((20, 2)).with_extensions((56, 2)).with_aliases((158, 1)).never_core(), // RayTmaxKHR
+    entry((8776, 22), 5327, (0, 0)).with_capabilities((20, 2)).with_extensions((56, 2)).with_aliases((159, 1)).never_core(), // InstanceCustomIndexKHR
+    entry((8798, 16), 5330, (0, 0)).with_capabilities((20, 2)).with_extensions((56, 2)).with_aliases((160, 1)).never_core(), // ObjectToWorldKHR
+    entry((8814, 16), 5331, (0, 0)).with_capabilities((20, 2)).with_extensions((56, 2)).with_aliases((161, 1)).never_core(), // WorldToObjectKHR
+    entry((8830, 6), 5332, (0, 0)).with_capabilities((20, 1)).with_extensions((56, 1)).never_core(), // HitTNV
+    entry((8836, 10), 5333, (0, 0)).with_capabilities((20, 2)).with_extensions((56, 2)).with_aliases((162, 1)).never_core(), // HitKindKHR
+    entry((8846, 16), 5334, (0, 0)).with_capabilities((153, 1)).with_extensions((163, 1)).never_core(), // CurrentRayTimeNV
+    entry((8862, 29), 5335, (0, 0)).with_capabilities((154, 1)).never_core(), // HitTriangleVertexPositionsKHR
+    entry((8891, 33), 5337, (0, 0)).with_capabilities((155, 1)).never_core(), // HitMicroTriangleVertexPositionsNV
+    entry((8924, 36), 5344, (0, 0)).with_capabilities((155, 1)).never_core(), // HitMicroTriangleVertexBarycentricsNV
+    entry((8960, 19), 5351, (0, 0)).with_capabilities((20, 2)).with_extensions((56, 2)).with_aliases((164, 1)).never_core(), // IncomingRayFlagsKHR
+    entry((8979, 19), 5352, (0, 0)).with_capabilities((12, 1)).with_extensions((57, 1)).never_core(), // RayGeometryIndexKHR
+    entry((8998, 13), 5359, (0, 0)).with_capabilities((156, 1)).with_extensions((165, 1)).never_core(), // HitIsSphereNV
+    entry((9011, 10), 5360, (0, 0)).with_capabilities((157, 1)).with_extensions((165, 1)).never_core(), // HitIsLSSNV
+    entry((9021, 19), 5361, (0, 0)).with_capabilities((156, 1)).with_extensions((165, 1)).never_core(), // HitSpherePositionNV
+    entry((9040, 12), 5374, (0, 0)).with_capabilities((158, 1)).with_extensions((166, 1)).never_core(), // WarpsPerSMNV
+    entry((9052, 9), 5375, (0, 0)).with_capabilities((158, 1)).with_extensions((166, 1)).never_core(), // SMCountNV
+    entry((9061, 8), 5376, (0, 0)).with_capabilities((158, 1)).with_extensions((166, 1)).never_core(), // WarpIDNV
+    entry((9069, 6), 5377, (0, 0)).with_capabilities((158, 1)).with_extensions((166, 1)).never_core(), // SMIDNV
+    entry((9075, 17), 5396, (0, 0)).with_capabilities((157, 1)).with_extensions((165, 1)).never_core(), // HitLSSPositionsNV
+    entry((9092, 33), 5405, (0, 0)).with_capabilities((155, 1)).never_core(), // HitKindFrontFacingMicroTriangleNV
+    entry((9125, 32), 5406, (0, 0)).with_capabilities((155, 1)).never_core(), // HitKindBackFacingMicroTriangleNV
+    entry((9157, 17), 5420, (0, 0)).with_capabilities((156, 1)).with_extensions((165, 1)).never_core(), // HitSphereRadiusNV
+    entry((9174, 13), 5421, (0, 0)).with_capabilities((157, 1)).with_extensions((165, 1)).never_core(), // HitLSSRadiiNV
+    entry((9187, 11), 5436, (0, 0)).with_capabilities((159, 1)).with_extensions((167, 1)).never_core(), // ClusterIDNV
+    entry((9198, 11), 6021, (0, 0)).with_capabilities((160, 1)).with_extensions((168, 1)).never_core(), // CullMaskKHR
+] },
 KindTable { name: "Scope", category: Category::ValueEnum, enumerants: &[
-    entry("CrossDevice", 0, &[]),
-    entry("Device", 1, &[]),
-    entry("Workgroup", 2, &[]),
-    entry("Subgroup", 3, &[]),
-    entry("Invocation", 4, &[]),
-    entry("QueueFamily", 5, &[]).capabilities(&[C::VulkanMemoryModel]).aliases(&["QueueFamilyKHR"]).since(5),
-    entry("ShaderCallKHR", 6, &[]).capabilities(&[C::RayTracingKHR]).never_core(),] },
+    entry((9209, 11), 0, (0, 0)), // CrossDevice
+    entry((9220, 6), 1, (0, 0)), // Device
+    entry((3437, 9), 2, (0, 0)), // Workgroup
+    entry((9226, 8), 3, (0, 0)), // Subgroup
+    entry((9234, 10), 4, (0, 0)), // Invocation
+    entry((9244, 11), 5, (0, 0)).with_capabilities((3, 1)).with_aliases((169, 1)).since(5), // QueueFamily
+    entry((9255, 13), 6, (0, 0)).with_capabilities((12, 1)).never_core(), // ShaderCallKHR
+] },
 KindTable { name: "GroupOperation", category: Category::ValueEnum, enumerants: &[
-    entry("Reduce", 0, &[]).capabilities(&[C::Kernel, C::GroupNonUniformArithmetic, C::GroupNonUniformBallot]),
-    entry("InclusiveScan", 1, &[]).capabilities(&[C::Kernel, C::GroupNonUniformArithmetic, C::GroupNonUniformBallot]),
-    entry("ExclusiveScan", 2, &[]).capabilities(&[C::Kernel, C::GroupNonUniformArithmetic, C::GroupNonUniformBallot]),
-    entry("ClusteredReduce", 3, &[]).capabilities(&[C::GroupNonUniformClustered]).since(3),
-    entry("PartitionedReduceEXT", 6, &[]).capabilities(&[C::GroupNonUniformPartitionedEXT]).aliases(&["PartitionedReduceNV"]).never_core(),
-    entry("PartitionedInclusiveScanEXT", 7, &[]).capabilities(&[C::GroupNonUniformPartitionedEXT]).aliases(&["PartitionedInclusiveScanNV"]).never_core(),
-    entry("PartitionedExclusiveScanEXT", 8, &[]).capabilities(&[C::GroupNonUniformPartitionedEXT]).aliases(&["PartitionedExclusiveScanNV"]).never_core(),] },
+    entry((9268, 6), 0, (0, 0)).with_capabilities((161, 3)), // Reduce
+    entry((9274, 13), 1, (0, 0)).with_capabilities((161, 3)), // InclusiveScan
+    entry((9287, 13), 2, (0, 0)).with_capabilities((161, 3)), // ExclusiveScan
+    entry((9300, 15), 3, (0, 0)).with_capabilities((164, 1)).since(3), // ClusteredReduce
+    entry((9315, 20), 6, (0, 0)).with_capabilities((165, 1)).with_aliases((170, 1)).never_core(), // PartitionedReduceEXT
+    entry((9335, 27), 7, (0, 0)).with_capabilities((165, 1)).with_aliases((171, 1)).never_core(), // PartitionedInclusiveScanEXT
+    entry((9362, 27), 8, (0, 0)).with_capabilities((165, 1)).with_aliases((172, 1)).never_core(), // PartitionedExclusiveScanEXT
+] },
 KindTable { name: "KernelEnqueueFlags", category: Category::ValueEnum, enumerants: &[
-    entry("NoWait", 0, &[]).capabilities(&[C::Kernel]),
-    entry("WaitKernel", 1, &[]).capabilities(&[C::Kernel]),
-    entry("WaitWorkGroup", 2, &[]).capabilities(&[C::Kernel]),] },
+    entry((9389, 6), 0, (0, 0)).with_capabilities((10, 1)), // NoWait
+    entry((9395, 10), 1, (0, 0)).with_capabilities((10, 1)), // WaitKernel
+    entry((9405, 13), 2, (0, 0)).with_capabilities((10, 1)), // WaitWorkGroup
+] },
 KindTable { name: "Capability", category: Category::ValueEnum, enumerants: &[
-    entry("Matrix", 0, &[]),
-    entry("Shader", 1, &[]).capabilities(&[C::Matrix]),
-    entry("Geometry", 2, &[]).capabilities(&[C::Shader]),
-    entry("Tessellation", 3, &[]).capabilities(&[C::Shader]),
-    entry("Addresses", 4, &[]),
-    entry("Linkage", 5, &[]),
-    entry("Kernel", 6, &[]),
-    entry("Vector16", 7, &[]).capabilities(&[C::Kernel]),
-    entry("Float16Buffer", 8, &[]).capabilities(&[C::Kernel]),
-    entry("Float16", 9, &[]),
-    entry("Float64", 10, &[]),
-    entry("Int64", 11, &[]),
-    entry("Int64Atomics", 12, &[]).capabilities(&[C::Int64]),
-    entry("ImageBasic", 13, &[]).capabilities(&[C::Kernel]),
-    entry("ImageReadWrite", 14, &[]).capabilities(&[C::ImageBasic]),
-    entry("ImageMipmap", 15, &[]).capabilities(&[C::ImageBasic]),
-    entry("Pipes", 17, &[]).capabilities(&[C::Kernel]),
-    entry("Groups", 18, &[]).extensions(&["SPV_AMD_shader_ballot"]),
-    entry("DeviceEnqueue", 19, &[]).capabilities(&[C::Kernel]),
-    entry("LiteralSampler", 20, &[]).capabilities(&[C::Kernel]),
-    entry("AtomicStorage", 21, &[]).capabilities(&[C::Shader]),
-    entry("Int16", 22, &[]),
-    entry("TessellationPointSize", 23, &[]).capabilities(&[C::Tessellation]),
-    entry("GeometryPointSize", 24, &[]).capabilities(&[C::Geometry]),
-    entry("ImageGatherExtended", 25, &[]).capabilities(&[C::Shader]),
-    entry("StorageImageMultisample", 27, &[]).capabilities(&[C::Shader]),
-    entry("UniformBufferArrayDynamicIndexing", 28, &[]).capabilities(&[C::Shader]),
-    entry("SampledImageArrayDynamicIndexing", 29, &[]).capabilities(&[C::Shader]),
-    entry("StorageBufferArrayDynamicIndexing", 30, &[]).capabilities(&[C::Shader]),
-    entry("StorageImageArrayDynamicIndexing", 31, &[]).capabilities(&[C::Shader]),
-    entry("ClipDistance", 32, &[]).capabilities(&[C::Shader]),
-    entry("CullDistance", 33, &[]).capabilities(&[C::Shader]),
-    entry("ImageCubeArray", 34, &[]).capabilities(&[C::SampledCubeArray]),
-    entry("SampleRateShading", 35, &[]).capabilities(&[C::Shader]),
-    entry("ImageRect", 36, &[]).capabilities(&[C::SampledRect]),
-    entry("SampledRect", 37, &[]).capabilities(&[C::Shader]),
-    entry("GenericPointer", 38, &[]).capabilities(&[C::Addresses]),
-    entry("Int8", 39, &[]),
-    entry("InputAttachment", 40, &[]).capabilities(&[C::Shader]),
-    entry("SparseResidency", 41, &[]).capabilities(&[C::Shader]),
-    entry("MinLod", 42, &[]).capabilities(&[C::Shader]),
-    entry("Sampled1D", 43, &[]),
-    entry("Image1D", 44, &[]).capabilities(&[C::Sampled1D]),
-    entry("SampledCubeArray", 45, &[]).capabilities(&[C::Shader]),
-    entry("SampledBuffer", 46, &[]),
-    entry("ImageBuffer", 47, &[]).capabilities(&[C::SampledBuffer]),
-    entry("ImageMSArray", 48, &[]).capabilities(&[C::Shader]),
-    entry("StorageImageExtendedFormats", 49, &[]).capabilities(&[C::Shader]),
-    entry("ImageQuery", 50, &[]).capabilities(&[C::Shader]),
-    entry("DerivativeControl", 51, &[]).capabilities(&[C::Shader]),
-    entry("InterpolationFunction", 52, &[]).capabilities(&[C::Shader]),
-    entry("TransformFeedback", 53, &[]).capabilities(&[C::Shader]),
-    entry("GeometryStreams", 54, &[]).capabilities(&[C::Geometry]),
-    entry("StorageImageReadWithoutFormat", 55, &[]).capabilities(&[C::Shader]),
-    entry("StorageImageWriteWithoutFormat", 56, &[]).capabilities(&[C::Shader]),
-    entry("MultiViewport", 57, &[]).capabilities(&[C::Geometry]),
-    entry("SubgroupDispatch", 58, &[]).capabilities(&[C::DeviceEnqueue]).since(1),
-    entry("NamedBarrier", 59, &[]).capabilities(&[C::Kernel]).since(1),
-    entry("PipeStorage", 60, &[]).capabilities(&[C::Pipes]).since(1),
-    entry("GroupNonUniform", 61, &[]).since(3),
-    entry("GroupNonUniformVote", 62, &[]).capabilities(&[C::GroupNonUniform]).since(3),
-    entry("GroupNonUniformArithmetic", 63, &[]).capabilities(&[C::GroupNonUniform]).since(3),
-    entry("GroupNonUniformBallot", 64, &[]).capabilities(&[C::GroupNonUniform]).since(3),
-    entry("GroupNonUniformShuffle", 65, &[]).capabilities(&[C::GroupNonUniform]).since(3),
-    entry("GroupNonUniformShuffleRelative", 66, &[]).capabilities(&[C::GroupNonUniform]).since(3),
-    entry("GroupNonUniformClustered", 67, &[]).capabilities(&[C::GroupNonUniform]).since(3),
-    entry("GroupNonUniformQuad", 68, &[]).capabilities(&[C::GroupNonUniform]).since(3),
-    entry("ShaderLayer", 69, &[]).since(5),
-    entry("ShaderViewportIndex", 70, &[]).since(5),
-    entry("UniformDecoration", 71, &[]).since(6),
-    entry("CoreBuiltinsARM", 4165, &[]).extensions(&["SPV_ARM_core_builtins"]).never_core(),
-    entry("TileImageColorReadAccessEXT", 4166, &[]).extensions(&["SPV_EXT_shader_tile_image"]).never_core(),
-    entry("TileImageDepthReadAccessEXT", 4167, &[]).extensions(&["SPV_EXT_shader_tile_image"]).never_core(),
-    entry("TileImageStencilReadAccessEXT", 4168, &[]).extensions(&["SPV_EXT_shader_tile_image"]).never_core(),
-    entry("TensorsARM", 4174, &[]).extensions(&["SPV_ARM_tensors"]).never_core(),
-    entry("StorageTensorArrayDynamicIndexingARM", 4175, &[]).extensions(&["SPV_ARM_tensors"]).never_core(),
-    entry("StorageTensorArrayNonUniformIndexingARM", 4176, &[]).extensions(&["SPV_ARM_tensors"]).never_core(),
-    entry("GraphARM", 4191, &[]).extensions(&["SPV_ARM_graph"]).never_core(),
-    entry("CooperativeMatrixLayoutsARM", 4201, &[]).extensions(&["SPV_ARM_cooperative_matrix_layouts"]).never_core(),
-    entry("Float8EXT", 4212, &[]).extensions(&["SPV_EXT_float8"]).never_core(),
-    entry("Float8CooperativeMatrixEXT", 4213, &[]).capabilities(&[C::Float8EXT, C::CooperativeMatrixKHR]).extensions(&["SPV_EXT_float8"]).never_core(),
-    entry("FragmentShadingRateKHR", 4422, &[]).capabilities(&[C::Shader]).extensions(&["SPV_KHR_fragment_shading_rate"]).never_core(),
-    entry("SubgroupBallotKHR", 4423, &[]).extensions(&["SPV_KHR_shader_ballot"]).never_core(),
-    entry("DrawParameters", 4427, &[]).capabilities(&[C::Shader]).extensions(&["SPV_KHR_shader_draw_parameters"]).since(3),
-    entry("WorkgroupMemoryExplicitLayoutKHR", 4428, &[]).capabilities(&[C::Shader]).extensions(&["SPV_KHR_workgroup_memory_explicit_layout"]).never_core(),
-    entry("WorkgroupMemoryExplicitLayout8BitAccessKHR", 4429, &[]).capabilities(&[C::WorkgroupMemoryExplicitLayoutKHR]).extensions(&["SPV_KHR_workgroup_memory_explicit_layout"]).never_core(),
-    entry("WorkgroupMemoryExplicitLayout16BitAccessKHR", 4430, &[]).capabilities(&[C::WorkgroupMemoryExplicitLayoutKHR]).extensions(&["SPV_KHR_workgroup_memory_explicit_layout"]).never_core(),
-    entry("SubgroupVoteKHR", 4431, &[]).extensions(&["SPV_KHR_subgroup_vote"]).never_core(),
-    entry("StorageBuffer16BitAccess", 4433, &[]).extensions(&["SPV_KHR_16bit_storage"]).aliases(&["StorageUniformBufferBlock16"]).since(3),
-    entry("UniformAndStorageBuffer16BitAccess", 4434, &[]).capabilities(&[C::StorageBuffer16BitAccess]).extensions(&["SPV_KHR_16bit_storage"]).aliases(&["StorageUniform16"]).since(3),
-    entry("StoragePushConstant16", 4435, &[]).extensions(&["SPV_KHR_16bit_storage"]).since(3),
-    entry("StorageInputOutput16", 4436, &[]).extensions(&["SPV_KHR_16bit_storage"]).since(3),
-    entry("DeviceGroup", 4437, &[]).extensions(&["SPV_KHR_device_group"]).since(3),
-    entry("MultiView", 4439, &[]).capabilities(&[C::Shader]).extensions(&["SPV_KHR_multiview"]).since(3),
-    entry("VariablePointersStorageBuffer", 4441, &[]).capabilities(&[C::Shader]).extensions(&["SPV_KHR_variable_pointers"]).since(3),
-    entry("VariablePointers", 4442, &[]).capabilities(&[C::VariablePointersStorageBuffer]).extensions(&["SPV_KHR_variable_pointers"]).since(3),
-    entry("AtomicStorageOps", 4445, &[]).capabilities(&[C::AtomicStorage]).extensions(&["SPV_KHR_shader_atomic_counter_ops"]).never_core(),
-    entry("SampleMaskPostDepthCoverage", 4447, &[]).extensions(&["SPV_KHR_post_depth_coverage"]).never_core(),
-    entry("StorageBuffer8BitAccess", 4448, &[]).extensions(&["SPV_KHR_8bit_storage"]).since(5),
-    entry("UniformAndStorageBuffer8BitAccess", 4449, &[]).capabilities(&[C::StorageBuffer8BitAccess]).extensions(&["SPV_KHR_8bit_storage"]).since(5),
-    entry("StoragePushConstant8", 4450, &[]).extensions(&["SPV_KHR_8bit_storage"]).since(5),
-    entry("DenormPreserve", 4464, &[]).extensions(&["SPV_KHR_float_controls"]).since(4),
-    entry("DenormFlushToZero", 4465, &[]).extensions(&["SPV_KHR_float_controls"]).since(4),
-    entry("SignedZeroInfNanPreserve", 4466, &[]).extensions(&["SPV_KHR_float_controls"]).since(4),
-    entry("RoundingModeRTE", 4467, &[]).extensions(&["SPV_KHR_float_controls"]).since(4),
-    entry("RoundingModeRTZ", 4468, &[]).extensions(&["SPV_KHR_float_controls"]).since(4),
-    entry("RayQueryProvisionalKHR", 4471, &[]).capabilities(&[C::Shader]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("RayQueryKHR", 4472, &[]).capabilities(&[C::Shader]).extensions(&["SPV_KHR_ray_query"]).never_core(),
-    entry("UntypedPointersKHR", 4473, &[]).extensions(&["SPV_KHR_untyped_pointers"]).never_core(),
-    entry("RayTraversalPrimitiveCullingKHR", 4478, &[]).capabilities(&[C::RayQueryKHR, C::RayTracingKHR]).extensions(&["SPV_KHR_ray_query", "SPV_KHR_ray_tracing"]).never_core(),
-    entry("RayTracingKHR", 4479, &[]).capabilities(&[C::Shader]).extensions(&["SPV_KHR_ray_tracing"]).never_core(),
-    entry("TextureSampleWeightedQCOM", 4484, &[]).extensions(&["SPV_QCOM_image_processing"]).never_core(),
-    entry("TextureBoxFilterQCOM", 4485, &[]).extensions(&["SPV_QCOM_image_processing"]).never_core(),
-    entry("TextureBlockMatchQCOM", 4486, &[]).extensions(&["SPV_QCOM_image_processing"]).never_core(),
-    entry("TileShadingQCOM", 4495, &[]).capabilities(&[C::Shader]).extensions(&["SPV_QCOM_tile_shading"]).never_core(),
-    entry("CooperativeMatrixConversionQCOM", 4496, &[]).capabilities(&[C::CooperativeMatrixKHR]).extensions(&["SPV_QCOM_cooperative_matrix_conversion"]).never_core(),
-    entry("TextureBlockMatch2QCOM", 4498, &[]).extensions(&["SPV_QCOM_image_processing2"]).never_core(),
-    entry("Float16ImageAMD", 5008, &[]).capabilities(&[C::Shader]).extensions(&["SPV_AMD_gpu_shader_half_float_fetch"]).never_core(),
-    entry("ImageGatherBiasLodAMD", 5009, &[]).capabilities(&[C::Shader]).extensions(&["SPV_AMD_texture_gather_bias_lod"]).never_core(),
-    entry("FragmentMaskAMD", 5010, &[]).capabilities(&[C::Shader]).extensions(&["SPV_AMD_shader_fragment_mask"]).never_core(),
-    entry("StencilExportEXT", 5013, &[]).capabilities(&[C::Shader]).extensions(&["SPV_EXT_shader_stencil_export"]).never_core(),
-    entry("ImageReadWriteLodAMD", 5015, &[]).capabilities(&[C::Shader]).extensions(&["SPV_AMD_shader_image_load_store_lod"]).never_core(),
-    entry("Int64ImageEXT", 5016, &[]).capabilities(&[C::Shader]).extensions(&["SPV_EXT_shader_image_int64"]).never_core(),
-    entry("ShaderClockKHR", 5055, &[]).extensions(&["SPV_KHR_shader_clock"]).never_core(),
-    entry("ShaderEnqueueAMDX", 5067, &[]).capabilities(&[C::Shader]).extensions(&["SPV_AMDX_shader_enqueue"]).never_core(),
-    entry("QuadControlKHR", 5087, &[]).extensions(&["SPV_KHR_quad_control"]).never_core(),
-    entry("Int4TypeINTEL", 5112, &[]).extensions(&["SPV_INTEL_int4"]).never_core(),
-    entry("Int4CooperativeMatrixINTEL", 5114, &[]).capabilities(&[C::Int4TypeINTEL, C::CooperativeMatrixKHR]).extensions(&["SPV_INTEL_int4"]).never_core(),
-    entry("BFloat16TypeKHR", 5116, &[]).extensions(&["SPV_KHR_bfloat16"]).never_core(),
-    entry("BFloat16DotProductKHR", 5117, &[]).capabilities(&[C::BFloat16TypeKHR]).extensions(&["SPV_KHR_bfloat16"]).never_core(),
-    entry("BFloat16CooperativeMatrixKHR", 5118, &[]).capabilities(&[C::BFloat16TypeKHR, C::CooperativeMatrixKHR]).extensions(&["SPV_KHR_bfloat16"]).never_core(),
-    entry("AbortKHR", 5120, &[]).extensions(&["SPV_KHR_abort"]).never_core(),
-    entry("DescriptorHeapEXT", 5128, &[]).capabilities(&[C::UntypedPointersKHR]).extensions(&["SPV_EXT_descriptor_heap"]).never_core(),
-    entry("ConstantDataKHR", 5146, &[]).extensions(&["SPV_KHR_constant_data"]).never_core(),
-    entry("PoisonFreezeKHR", 5156, &[]).extensions(&["SPV_KHR_poison_freeze"]).never_core(),
-    entry("SampleMaskOverrideCoverageNV", 5249, &[]).capabilities(&[C::SampleRateShading]).extensions(&["SPV_NV_sample_mask_override_coverage"]).never_core(),
-    entry("GeometryShaderPassthroughNV", 5251, &[]).capabilities(&[C::Geometry]).extensions(&["SPV_NV_geometry_shader_passthrough"]).never_core(),
-    entry("ShaderViewportIndexLayerEXT", 5254, &[]).capabilities(&[C::MultiViewport]).extensions(&["SPV_EXT_shader_viewport_index_layer", "SPV_NV_viewport_array2"]).aliases(&["ShaderViewportIndexLayerNV"]).never_core(),
-    entry("ShaderViewportMaskNV", 5255, &[]).capabilities(&[C::ShaderViewportIndexLayerEXT]).extensions(&["SPV_NV_viewport_array2"]).never_core(),
-    entry("ShaderStereoViewNV", 5259, &[]).capabilities(&[C::ShaderViewportMaskNV]).extensions(&["SPV_NV_stereo_view_rendering"]).never_core(),
-    entry("PerViewAttributesNV", 5260, &[]).capabilities(&[C::MultiView]).extensions(&["SPV_NVX_multiview_per_view_attributes"]).never_core(),
-    entry("FragmentFullyCoveredEXT", 5265, &[]).capabilities(&[C::Shader]).extensions(&["SPV_EXT_fragment_fully_covered"]).never_core(),
-    entry("MeshShadingNV", 5266, &[]).capabilities(&[C::Shader]).extensions(&["SPV_NV_mesh_shader"]).never_core(),
-    entry("ImageFootprintNV", 5282, &[]).extensions(&["SPV_NV_shader_image_footprint"]).never_core(),
-    entry("MeshShadingEXT", 5283, &[]).capabilities(&[C::Shader]).extensions(&["SPV_EXT_mesh_shader"]).never_core(),
-    entry("FragmentBarycentricKHR", 5284, &[]).extensions(&["SPV_NV_fragment_shader_barycentric", "SPV_KHR_fragment_shader_barycentric"]).aliases(&["FragmentBarycentricNV"]).never_core(),
-    entry("ComputeDerivativeGroupQuadsKHR", 5288, &[]).capabilities(&[C::Shader]).extensions(&["SPV_NV_compute_shader_derivatives", "SPV_KHR_compute_shader_derivatives"]).aliases(&["ComputeDerivativeGroupQuadsNV"]).never_core(),
-    entry("FragmentDensityEXT", 5291, &[]).capabilities(&[C::Shader]).extensions(&["SPV_EXT_fragment_invocation_density", "SPV_NV_shading_rate"]).aliases(&["ShadingRateNV"]).never_core(),
-    entry("GroupNonUniformPartitionedEXT", 5297, &[]).extensions(&["SPV_NV_shader_subgroup_partitioned", "SPV_EXT_shader_subgroup_partitioned"]).aliases(&["GroupNonUniformPartitionedNV"]).never_core(),
-    entry("ShaderNonUniform", 5301, &[]).capabilities(&[C::Shader]).extensions(&["SPV_EXT_descriptor_indexing"]).aliases(&["ShaderNonUniformEXT"]).since(5),
-    entry("RuntimeDescriptorArray", 5302, &[]).capabilities(&[C::Shader]).extensions(&["SPV_EXT_descriptor_indexing"]).aliases(&["RuntimeDescriptorArrayEXT"]).since(5),
-    entry("InputAttachmentArrayDynamicIndexing", 5303, &[]).capabilities(&[C::InputAttachment]).extensions(&["SPV_EXT_descriptor_indexing"]).aliases(&["InputAttachmentArrayDynamicIndexingEXT"]).since(5),
-    entry("UniformTexelBufferArrayDynamicIndexing", 5304, &[]).capabilities(&[C::SampledBuffer]).extensions(&["SPV_EXT_descriptor_indexing"]).aliases(&["UniformTexelBufferArrayDynamicIndexingEXT"]).since(5),
-    entry("StorageTexelBufferArrayDynamicIndexing", 5305, &[]).capabilities(&[C::ImageBuffer]).extensions(&["SPV_EXT_descriptor_indexing"]).aliases(&["StorageTexelBufferArrayDynamicIndexingEXT"]).since(5),
-    entry("UniformBufferArrayNonUniformIndexing", 5306, &[]).capabilities(&[C::ShaderNonUniform]).extensions(&["SPV_EXT_descriptor_indexing"]).aliases(&["UniformBufferArrayNonUniformIndexingEXT"]).since(5),
-    entry("SampledImageArrayNonUniformIndexing", 5307, &[]).capabilities(&[C::ShaderNonUniform]).extensions(&["SPV_EXT_descriptor_indexing"]).aliases(&["SampledImageArrayNonUniformIndexingEXT"]).since(5),
-    entry("StorageBufferArrayNonUniformIndexing", 5308, &[]).capabilities(&[C::ShaderNonUniform]).extensions(&["SPV_EXT_descriptor_indexing"]).aliases(&["StorageBufferArrayNonUniformIndexingEXT"]).since(5),
-    entry("StorageImageArrayNonUniformIndexing", 5309, &[]).capabilities(&[C::ShaderNonUniform]).extensions(&["SPV_EXT_descriptor_indexing"]).aliases(&["StorageImageArrayNonUniformIndexingEXT"]).since(5),
-    entry("InputAttachmentArrayNonUniformIndexing", 5310, &[]).capabilities(&[C::InputAttachment, C::ShaderNonUniform]).extensions(&["SPV_EXT_descriptor_indexing"]).aliases(&["InputAttachmentArrayNonUniformIndexingEXT"]).since(5),
-    entry("UniformTexelBufferArrayNonUniformIndexing", 5311, &[]).capabilities(&[C::SampledBuffer, C::ShaderNonUniform]).extensions(&["SPV_EXT_descriptor_indexing"]).aliases(&["UniformTexelBufferArrayNonUniformIndexingEXT"]).since(5),
-    entry("StorageTexelBufferArrayNonUniformIndexing", 5312, &[]).capabilities(&[C::ImageBuffer, C::ShaderNonUniform]).extensions(&["SPV_EXT_descriptor_indexing"]).aliases(&["StorageTexelBufferArrayNonUniformIndexingEXT"]).since(5),
-    entry("RayTracingPositionFetchKHR", 5336, &[]).capabilities(&[C::Shader]).extensions(&["SPV_KHR_ray_tracing_position_fetch"]).never_core(),
-    entry("RayTracingNV", 5340, &[]).capabilities(&[C::Shader]).extensions(&["SPV_NV_ray_tracing"]).never_core(),
-    entry("RayTracingMotionBlurNV", 5341, &[]).capabilities(&[C::Shader]).extensions(&["SPV_NV_ray_tracing_motion_blur"]).never_core(),
-    entry("VulkanMemoryModel", 5345, &[]).extensions(&["SPV_KHR_vulkan_memory_model"]).aliases(&["VulkanMemoryModelKHR"]).since(5),
-    entry("VulkanMemoryModelDeviceScope", 5346, &[]).extensions(&["SPV_KHR_vulkan_memory_model"]).aliases(&["VulkanMemoryModelDeviceScopeKHR"]).since(5),
-    entry("PhysicalStorageBufferAddresses", 5347, &[]).capabilities(&[C::Shader]).extensions(&["SPV_EXT_physical_storage_buffer", "SPV_KHR_physical_storage_buffer"]).aliases(&["PhysicalStorageBufferAddressesEXT"]).since(5),
-    entry("ComputeDerivativeGroupLinearKHR", 5350, &[]).capabilities(&[C::Shader]).extensions(&["SPV_NV_compute_shader_derivatives", "SPV_KHR_compute_shader_derivatives"]).aliases(&["ComputeDerivativeGroupLinearNV"]).never_core(),
-    entry("RayTracingProvisionalKHR", 5353, &[]).capabilities(&[C::Shader]).extensions(&["SPV_KHR_ray_tracing"]).never_core(),
-    entry("CooperativeMatrixNV", 5357, &[]).capabilities(&[C::Shader]).extensions(&["SPV_NV_cooperative_matrix"]).never_core(),
-    entry("FragmentShaderSampleInterlockEXT", 5363, &[]).capabilities(&[C::Shader]).extensions(&["SPV_EXT_fragment_shader_interlock"]).never_core(),
-    entry("FragmentShaderShadingRateInterlockEXT", 5372, &[]).capabilities(&[C::Shader]).extensions(&["SPV_EXT_fragment_shader_interlock"]).never_core(),
-    entry("ShaderSMBuiltinsNV", 5373, &[]).capabilities(&[C::Shader]).extensions(&["SPV_NV_shader_sm_builtins"]).never_core(),
-    entry("FragmentShaderPixelInterlockEXT", 5378, &[]).capabilities(&[C::Shader]).extensions(&["SPV_EXT_fragment_shader_interlock"]).never_core(),
-    entry("DemoteToHelperInvocation", 5379, &[]).capabilities(&[C::Shader]).extensions(&["SPV_EXT_demote_to_helper_invocation"]).aliases(&["DemoteToHelperInvocationEXT"]).since(6),
-    entry("DisplacementMicromapNV", 5380, &[]).capabilities(&[C::Shader]).extensions(&["SPV_NV_displacement_micromap"]).never_core(),
-    entry("RayTracingOpacityMicromapEXT", 5381, &[]).capabilities(&[C::Shader]).extensions(&["SPV_EXT_opacity_micromap"]).never_core(),
-    entry("ShaderInvocationReorderNV", 5383, &[]).capabilities(&[C::RayTracingKHR]).extensions(&["SPV_NV_shader_invocation_reorder"]).never_core(),
-    entry("ShaderInvocationReorderEXT", 5388, &[]).capabilities(&[C::RayTracingKHR]).extensions(&["SPV_EXT_shader_invocation_reorder"]).never_core(),
-    entry("BindlessTextureNV", 5390, &[]).extensions(&["SPV_NV_bindless_texture"]).never_core(),
-    entry("RayQueryPositionFetchKHR", 5391, &[]).capabilities(&[C::Shader]).extensions(&["SPV_KHR_ray_tracing_position_fetch"]).never_core(),
-    entry("CooperativeVectorNV", 5394, &[]).extensions(&["SPV_NV_cooperative_vector"]).never_core(),
-    entry("AtomicFloat16VectorNV", 5404, &[]).extensions(&["SPV_NV_shader_atomic_fp16_vector"]).never_core(),
-    entry("RayTracingDisplacementMicromapNV", 5409, &[]).capabilities(&[C::RayTracingKHR]).extensions(&["SPV_NV_displacement_micromap"]).never_core(),
-    entry("RawAccessChainsNV", 5414, &[]).extensions(&["SPV_NV_raw_access_chains"]).never_core(),
-    entry("RayTracingSpheresGeometryNV", 5418, &[]).extensions(&["SPV_NV_linear_swept_spheres"]).never_core(),
-    entry("RayTracingLinearSweptSpheresGeometryNV", 5419, &[]).extensions(&["SPV_NV_linear_swept_spheres"]).never_core(),
-    entry("PushConstantBanksNV", 5423, &[]).capabilities(&[C::Shader]).extensions(&["SPV_NV_push_constant_bank"]).never_core(),
-    entry("LongVectorEXT", 5425, &[]).extensions(&["SPV_EXT_long_vector"]).never_core(),
-    entry("Shader64BitIndexingEXT", 5426, &[]).extensions(&["SPV_EXT_shader_64bit_indexing"]).never_core(),
-    entry("CooperativeMatrixReductionsNV", 5430, &[]).extensions(&["SPV_NV_cooperative_matrix2"]).never_core(),
-    entry("CooperativeMatrixConversionsNV", 5431, &[]).extensions(&["SPV_NV_cooperative_matrix2"]).never_core(),
-    entry("CooperativeMatrixPerElementOperationsNV", 5432, &[]).extensions(&["SPV_NV_cooperative_matrix2"]).never_core(),
-    entry("CooperativeMatrixTensorAddressingNV", 5433, &[]).extensions(&["SPV_NV_cooperative_matrix2"]).never_core(),
-    entry("CooperativeMatrixBlockLoadsNV", 5434, &[]).extensions(&["SPV_NV_cooperative_matrix2"]).never_core(),
-    entry("CooperativeVectorTrainingNV", 5435, &[]).extensions(&["SPV_NV_cooperative_vector"]).never_core(),
-    entry("RayTracingClusterAccelerationStructureNV", 5437, &[]).capabilities(&[C::RayTracingKHR]).extensions(&["SPV_NV_cluster_acceleration_structure"]).never_core(),
-    entry("TensorAddressingNV", 5439, &[]).extensions(&["SPV_NV_tensor_addressing"]).never_core(),
-    entry("SubgroupShuffleINTEL", 5568, &[]).extensions(&["SPV_INTEL_subgroups"]).never_core(),
-    entry("SubgroupBufferBlockIOINTEL", 5569, &[]).extensions(&["SPV_INTEL_subgroups"]).never_core(),
-    entry("SubgroupImageBlockIOINTEL", 5570, &[]).extensions(&["SPV_INTEL_subgroups"]).never_core(),
-    entry("SubgroupImageMediaBlockIOINTEL", 5579, &[]).extensions(&["SPV_INTEL_media_block_io"]).never_core(),
-    entry("RoundToInfinityINTEL", 5582, &[]).extensions(&["SPV_INTEL_float_controls2"]).never_core(),
-    entry("FloatingPointModeINTEL", 5583, &[]).extensions(&["SPV_INTEL_float_controls2"]).never_core(),
-    entry("IntegerFunctions2INTEL", 5584, &[]).extensions(&["SPV_INTEL_shader_integer_functions2"]).never_core(),
-    entry("FunctionPointersINTEL", 5603, &[]).extensions(&["SPV_INTEL_function_pointers"]).never_core(),
-    entry("IndirectReferencesINTEL", 5604, &[]).extensions(&["SPV_INTEL_function_pointers"]).never_core(),
-    entry("AsmINTEL", 5606, &[]).extensions(&["SPV_INTEL_inline_assembly"]).never_core(),
-    entry("AtomicFloat32MinMaxEXT", 5612, &[]).extensions(&["SPV_EXT_shader_atomic_float_min_max"]).never_core(),
-    entry("AtomicFloat64MinMaxEXT", 5613, &[]).extensions(&["SPV_EXT_shader_atomic_float_min_max"]).never_core(),
-    entry("AtomicFloat16MinMaxEXT", 5616, &[]).extensions(&["SPV_EXT_shader_atomic_float_min_max"]).never_core(),
-    entry("VectorComputeINTEL", 5617, &[]).capabilities(&[C::VectorAnyINTEL]).extensions(&["SPV_INTEL_vector_compute"]).never_core(),
-    entry("VectorAnyINTEL", 5619, &[]).extensions(&["SPV_INTEL_vector_compute"]).never_core(),
-    entry("ExpectAssumeKHR", 5629, &[]).extensions(&["SPV_KHR_expect_assume"]).never_core(),
-    entry("SubgroupAvcMotionEstimationINTEL", 5696, &[]).extensions(&["SPV_INTEL_device_side_avc_motion_estimation"]).never_core(),
-    entry("SubgroupAvcMotionEstimationIntraINTEL", 5697, &[]).extensions(&["SPV_INTEL_device_side_avc_motion_estimation"]).never_core(),
-    entry("SubgroupAvcMotionEstimationChromaINTEL", 5698, &[]).extensions(&["SPV_INTEL_device_side_avc_motion_estimation"]).never_core(),
-    entry("VariableLengthArrayINTEL", 5817, &[]).extensions(&["SPV_INTEL_variable_length_array"]).never_core(),
-    entry("FunctionFloatControlINTEL", 5821, &[]).extensions(&["SPV_INTEL_float_controls2"]).never_core(),
-    entry("FPGAMemoryAttributesALTERA", 5824, &[]).extensions(&["SPV_ALTERA_fpga_memory_attributes", "SPV_INTEL_fpga_memory_attributes"]).aliases(&["FPGAMemoryAttributesINTEL"]).never_core(),
-    entry("FPFastMathModeINTEL", 5837, &[]).capabilities(&[C::Kernel]).extensions(&["SPV_INTEL_fp_fast_math_mode"]).never_core(),
-    entry("ArbitraryPrecisionIntegersALTERA", 5844, &[]).extensions(&["SPV_ALTERA_arbitrary_precision_integers", "SPV_INTEL_arbitrary_precision_integers"]).aliases(&["ArbitraryPrecisionIntegersINTEL"]).never_core(),
-    entry("ArbitraryPrecisionFloatingPointALTERA", 5845, &[]).extensions(&["SPV_ALTERA_arbitrary_precision_floating_point", "SPV_INTEL_arbitrary_precision_floating_point"]).aliases(&["ArbitraryPrecisionFloatingPointINTEL"]).never_core(),
-    entry("UnstructuredLoopControlsINTEL", 5886, &[]).extensions(&["SPV_INTEL_unstructured_loop_controls"]).never_core(),
-    entry("FPGALoopControlsALTERA", 5888, &[]).extensions(&["SPV_ALTERA_fpga_loop_controls", "SPV_INTEL_fpga_loop_controls"]).aliases(&["FPGALoopControlsINTEL"]).never_core(),
-    entry("KernelAttributesINTEL", 5892, &[]).extensions(&["SPV_INTEL_kernel_attributes"]).never_core(),
-    entry("FPGAKernelAttributesINTEL", 5897, &[]).extensions(&["SPV_INTEL_kernel_attributes"]).never_core(),
-    entry("FPGAMemoryAccessesALTERA", 5898, &[]).extensions(&["SPV_ALTERA_fpga_memory_accesses", "SPV_INTEL_fpga_memory_accesses"]).aliases(&["FPGAMemoryAccessesINTEL"]).never_core(),
-    entry("FPGAClusterAttributesALTERA", 5904, &[]).extensions(&["SPV_ALTERA_fpga_cluster_attributes", "SPV_INTEL_fpga_cluster_attributes"]).aliases(&["FPGAClusterAttributesINTEL"]).never_core(),
-    entry("LoopFuseALTERA", 5906, &[]).extensions(&["SPV_ALTERA_loop_fuse", "SPV_INTEL_loop_fuse"]).aliases(&["LoopFuseINTEL"]).never_core(),
-    entry("FPGADSPControlALTERA", 5908, &[]).extensions(&["SPV_ALTERA_fpga_dsp_control", "SPV_INTEL_fpga_dsp_control"]).aliases(&["FPGADSPControlINTEL"]).never_core(),
-    entry("MemoryAccessAliasingINTEL", 5910, &[]).extensions(&["SPV_INTEL_memory_access_aliasing"]).never_core(),
-    entry("FPGAInvocationPipeliningAttributesALTERA", 5916, &[]).extensions(&["SPV_ALTERA_fpga_invocation_pipelining_attributes", "SPV_INTEL_fpga_invocation_pipelining_attributes"]).aliases(&["FPGAInvocationPipeliningAttributesINTEL"]).never_core(),
-    entry("FPGABufferLocationALTERA", 5920, &[]).extensions(&["SPV_ALTERA_fpga_buffer_location", "SPV_INTEL_fpga_buffer_location"]).aliases(&["FPGABufferLocationINTEL"]).never_core(),
-    entry("ArbitraryPrecisionFixedPointALTERA", 5922, &[]).extensions(&["SPV_ALTERA_arbitrary_precision_fixed_point", "SPV_INTEL_arbitrary_precision_fixed_point"]).aliases(&["ArbitraryPrecisionFixedPointINTEL"]).never_core(),
-    entry("USMStorageClassesALTERA", 5935, &[]).extensions(&["SPV_ALTERA_usm_storage_classes", "SPV_INTEL_usm_storage_classes"]).aliases(&["USMStorageClassesINTEL"]).never_core(),
-    entry("RuntimeAlignedAttributeALTERA", 5939, &[]).extensions(&["SPV_ALTERA_runtime_aligned", "SPV_INTEL_runtime_aligned"]).aliases(&["RuntimeAlignedAttributeINTEL"]).never_core(),
-    entry("IOPipesALTERA", 5943, &[]).extensions(&["SPV_ALTERA_io_pipes", "SPV_INTEL_io_pipes"]).aliases(&["IOPipesINTEL"]).never_core(),
-    entry("BlockingPipesALTERA", 5945, &[]).extensions(&["SPV_ALTERA_blocking_pipes", "SPV_INTEL_blocking_pipes"]).aliases(&["BlockingPipesINTEL"]).never_core(),
-    entry("FPGARegALTERA", 5948, &[]).extensions(&["SPV_ALTERA_fpga_reg", "SPV_INTEL_fpga_reg"]).aliases(&["FPGARegINTEL"]).never_core(),
-    entry("DotProductInputAll", 6016, &[]).extensions(&["SPV_KHR_integer_dot_product"]).aliases(&["DotProductInputAllKHR"]).since(6),
-    entry("DotProductInput4x8Bit", 6017, &[]).capabilities(&[C::Int8]).extensions(&["SPV_KHR_integer_dot_product"]).aliases(&["DotProductInput4x8BitKHR"]).since(6),
-    entry("DotProductInput4x8BitPacked", 6018, &[]).extensions(&["SPV_KHR_integer_dot_product"]).aliases(&["DotProductInput4x8BitPackedKHR"]).since(6),
-    entry("DotProduct", 6019, &[]).extensions(&["SPV_KHR_integer_dot_product"]).aliases(&["DotProductKHR"]).since(6),
-    entry("RayCullMaskKHR", 6020, &[]).extensions(&["SPV_KHR_ray_cull_mask"]).never_core(),
-    entry("CooperativeMatrixKHR", 6022, &[]).extensions(&["SPV_KHR_cooperative_matrix"]).never_core(),
-    entry("ReplicatedCompositesEXT", 6024, &[]).extensions(&["SPV_EXT_replicated_composites"]).never_core(),
-    entry("BitInstructions", 6025, &[]).extensions(&["SPV_KHR_bit_instructions"]).never_core(),
-    entry("GroupNonUniformRotateKHR", 6026, &[]).capabilities(&[C::GroupNonUniform]).extensions(&["SPV_KHR_subgroup_rotate"]).never_core(),
-    entry("FloatControls2", 6029, &[]).extensions(&["SPV_KHR_float_controls2"]).never_core(),
-    entry("FMAKHR", 6030, &[]).extensions(&["SPV_KHR_fma"]).never_core(),
-    entry("AtomicFloat32AddEXT", 6033, &[]).extensions(&["SPV_EXT_shader_atomic_float_add"]).never_core(),
-    entry("AtomicFloat64AddEXT", 6034, &[]).extensions(&["SPV_EXT_shader_atomic_float_add"]).never_core(),
-    entry("LongCompositesINTEL", 6089, &[]).extensions(&["SPV_INTEL_long_composites"]).never_core(),
-    entry("OptNoneEXT", 6094, &[]).extensions(&["SPV_EXT_optnone", "SPV_INTEL_optnone"]).aliases(&["OptNoneINTEL"]).never_core(),
-    entry("AtomicFloat16AddEXT", 6095, &[]).extensions(&["SPV_EXT_shader_atomic_float16_add"]).never_core(),
-    entry("DebugInfoModuleINTEL", 6114, &[]).extensions(&["SPV_INTEL_debug_module"]).never_core(),
-    entry("BFloat16ConversionINTEL", 6115, &[]).extensions(&["SPV_INTEL_bfloat16_conversion"]).never_core(),
-    entry("SplitBarrierINTEL", 6141, &[]).extensions(&["SPV_INTEL_split_barrier"]).never_core(),
-    entry("ArithmeticFenceEXT", 6144, &[]).extensions(&["SPV_EXT_arithmetic_fence"]).never_core(),
-    entry("FPGAClusterAttributesV2ALTERA", 6150, &[]).capabilities(&[C::FPGAClusterAttributesALTERA]).extensions(&["SPV_ALTERA_fpga_cluster_attributes", "SPV_INTEL_fpga_cluster_attributes"]).aliases(&["FPGAClusterAttributesV2INTEL"]).never_core(),
-    entry("FPGAKernelAttributesv2INTEL", 6161, &[]).capabilities(&[C::FPGAKernelAttributesINTEL]).extensions(&["SPV_INTEL_kernel_attributes"]).never_core(),
-    entry("TaskSequenceALTERA", 6162, &[]).extensions(&["SPV_ALTERA_task_sequence", "SPV_INTEL_task_sequence"]).aliases(&["TaskSequenceINTEL"]).never_core(),
-    entry("FPMaxErrorINTEL", 6169, &[]).extensions(&["SPV_INTEL_fp_max_error"]).never_core(),
-    entry("FPGALatencyControlALTERA", 6171, &[]).extensions(&["SPV_ALTERA_fpga_latency_control", "SPV_INTEL_fpga_latency_control"]).aliases(&["FPGALatencyControlINTEL"]).never_core(),
-    entry("FPGAArgumentInterfacesALTERA", 6174, &[]).extensions(&["SPV_ALTERA_fpga_argument_interfaces", "SPV_INTEL_fpga_argument_interfaces"]).aliases(&["FPGAArgumentInterfacesINTEL"]).never_core(),
-    entry("GlobalVariableHostAccessINTEL", 6187, &[]).extensions(&["SPV_INTEL_global_variable_host_access"]).never_core(),
-    entry("GlobalVariableFPGADecorationsALTERA", 6189, &[]).extensions(&["SPV_ALTERA_global_variable_fpga_decorations", "SPV_INTEL_global_variable_fpga_decorations"]).aliases(&["GlobalVariableFPGADecorationsINTEL"]).never_core(),
-    entry("SubgroupBufferPrefetchINTEL", 6220, &[]).extensions(&["SPV_INTEL_subgroup_buffer_prefetch"]).never_core(),
-    entry("Subgroup2DBlockIOINTEL", 6228, &[]).extensions(&["SPV_INTEL_2d_block_io"]).never_core(),
-    entry("Subgroup2DBlockTransformINTEL", 6229, &[]).capabilities(&[C::Subgroup2DBlockIOINTEL]).extensions(&["SPV_INTEL_2d_block_io"]).never_core(),
-    entry("Subgroup2DBlockTransposeINTEL", 6230, &[]).capabilities(&[C::Subgroup2DBlockIOINTEL]).extensions(&["SPV_INTEL_2d_block_io"]).never_core(),
-    entry("SubgroupMatrixMultiplyAccumulateINTEL", 6236, &[]).extensions(&["SPV_INTEL_subgroup_matrix_multiply_accumulate"]).never_core(),
-    entry("TernaryBitwiseFunctionINTEL", 6241, &[]).extensions(&["SPV_INTEL_ternary_bitwise_function"]).never_core(),
-    entry("UntypedVariableLengthArrayINTEL", 6243, &[]).capabilities(&[C::VariableLengthArrayINTEL, C::UntypedPointersKHR]).extensions(&["SPV_INTEL_variable_length_array"]).never_core(),
-    entry("SpecConditionalINTEL", 6245, &[]).extensions(&["SPV_INTEL_function_variants"]).never_core(),
-    entry("FunctionVariantsINTEL", 6246, &[]).capabilities(&[C::SpecConditionalINTEL]).extensions(&["SPV_INTEL_function_variants"]).never_core(),
-    entry("GroupUniformArithmeticKHR", 6400, &[]).extensions(&["SPV_KHR_uniform_group_instructions"]).never_core(),
-    entry("TensorFloat32RoundingINTEL", 6425, &[]).extensions(&["SPV_INTEL_tensor_float32_conversion"]).never_core(),
-    entry("MaskedGatherScatterINTEL", 6427, &[]).extensions(&["SPV_INTEL_masked_gather_scatter"]).never_core(),
-    entry("CacheControlsINTEL", 6441, &[]).extensions(&["SPV_INTEL_cache_controls"]).never_core(),
-    entry("RegisterLimitsINTEL", 6460, &[]).extensions(&["SPV_INTEL_maximum_registers"]).never_core(),
-    entry("BindlessImagesINTEL", 6528, &[]).extensions(&["SPV_INTEL_bindless_images"]).never_core(),
-    entry("DotProductFloat16AccFloat32VALVE", 6912, &[]).capabilities(&[C::Float16]).extensions(&["SPV_VALVE_mixed_float_dot_product"]).never_core(),
-    entry("DotProductFloat16AccFloat16VALVE", 6913, &[]).capabilities(&[C::Float16]).extensions(&["SPV_VALVE_mixed_float_dot_product"]).never_core(),
-    entry("DotProductBFloat16AccVALVE", 6914, &[]).capabilities(&[C::BFloat16TypeKHR]).extensions(&["SPV_VALVE_mixed_float_dot_product"]).never_core(),
-    entry("DotProductFloat8AccFloat32VALVE", 6915, &[]).capabilities(&[C::Float8EXT]).extensions(&["SPV_VALVE_mixed_float_dot_product"]).never_core(),] },
+    entry((9418, 6), 0, (0, 0)), // Matrix
+    entry((9424, 6), 1, (0, 0)).with_capabilities((82, 1)), // Shader
+    entry((1345, 8), 2, (0, 0)).with_capabilities((0, 1)), // Geometry
+    entry((9430, 12), 3, (0, 0)).with_capabilities((0, 1)), // Tessellation
+    entry((9442, 9), 4, (0, 0)), // Addresses
+    entry((9451, 7), 5, (0, 0)), // Linkage
+    entry((1370, 6), 6, (0, 0)), // Kernel
+    entry((9458, 8), 7, (0, 0)).with_capabilities((10, 1)), // Vector16
+    entry((9466, 13), 8, (0, 0)).with_capabilities((10, 1)), // Float16Buffer
+    entry((9479, 7), 9, (0, 0)), // Float16
+    entry((9486, 7), 10, (0, 0)), // Float64
+    entry((9493, 5), 11, (0, 0)), // Int64
+    entry((9498, 12), 12, (0, 0)).with_capabilities((166, 1)), // Int64Atomics
+    entry((9510, 10), 13, (0, 0)).with_capabilities((10, 1)), // ImageBasic
+    entry((9520, 14), 14, (0, 0)).with_capabilities((167, 1)), // ImageReadWrite
+    entry((9534, 11), 15, (0, 0)).with_capabilities((167, 1)), // ImageMipmap
+    entry((9545, 5), 17, (0, 0)).with_capabilities((10, 1)), // Pipes
+    entry((9550, 6), 18, (0, 0)).with_extensions((173, 1)), // Groups
+    entry((9556, 13), 19, (0, 0)).with_capabilities((10, 1)), // DeviceEnqueue
+    entry((9569, 14), 20, (0, 0)).with_capabilities((10, 1)), // LiteralSampler
+    entry((9583, 13), 21, (0, 0)).with_capabilities((0, 1)), // AtomicStorage
+    entry((9596, 5), 22, (0, 0)), // Int16
+    entry((9601, 21), 23, (0, 0)).with_capabilities((17, 1)), // TessellationPointSize
+    entry((9622, 17), 24, (0, 0)).with_capabilities((18, 1)), // GeometryPointSize
+    entry((9639, 19), 25, (0, 0)).with_capabilities((0, 1)), // ImageGatherExtended
+    entry((9658, 23), 27, (0, 0)).with_capabilities((0, 1)), // StorageImageMultisample
+    entry((9681, 33), 28, (0, 0)).with_capabilities((0, 1)), // UniformBufferArrayDynamicIndexing
+    entry((9714, 32), 29, (0, 0)).with_capabilities((0, 1)), // SampledImageArrayDynamicIndexing
+    entry((9746, 33), 30, (0, 0)).with_capabilities((0, 1)), // StorageBufferArrayDynamicIndexing
+    entry((9779, 32), 31, (0, 0)).with_capabilities((0, 1)), // StorageImageArrayDynamicIndexing
+    entry((7284, 12), 32, (0, 0)).with_capabilities((0, 1)), // ClipDistance
+    entry((7296, 12), 33, (0, 0)).with_capabilities((0, 1)), // CullDistance
+    entry((9811, 14), 34, (0, 0)).with_capabilities((168, 1)), // ImageCubeArray
+    entry((9825, 17), 35, (0, 0)).with_capabilities((0, 1)), // SampleRateShading
+    entry((9842, 9), 36, (0, 0)).with_capabilities((70, 1)), // ImageRect
+    entry((9851, 11), 37, (0, 0)).with_capabilities((0, 1)), // SampledRect
+    entry((9862, 14), 38, (0, 0)).with_capabilities((23, 1)), // GenericPointer
+    entry((9876, 4), 39, (0, 0)), // Int8
+    entry((9880, 15), 40, (0, 0)).with_capabilities((0, 1)), // InputAttachment
+    entry((9895, 15), 41, (0, 0)).with_capabilities((0, 1)), // SparseResidency
+    entry((50, 6), 42, (0, 0)).with_capabilities((0, 1)), // MinLod
+    entry((9910, 9), 43, (0, 0)), // Sampled1D
+    entry((9919, 7), 44, (0, 0)).with_capabilities((69, 1)), // Image1D
+    entry((9926, 16), 45, (0, 0)).with_capabilities((0, 1)), // SampledCubeArray
+    entry((9942, 13), 46, (0, 0)), // SampledBuffer
+    entry((9955, 11), 47, (0, 0)).with_capabilities((71, 1)), // ImageBuffer
+    entry((9966, 12), 48, (0, 0)).with_capabilities((0, 1)), // ImageMSArray
+    entry((9978, 27), 49, (0, 0)).with_capabilities((0, 1)), // StorageImageExtendedFormats
+    entry((10005, 10), 50, (0, 0)).with_capabilities((0, 1)), // ImageQuery
+    entry((10015, 17), 51, (0, 0)).with_capabilities((0, 1)), // DerivativeControl
+    entry((10032, 21), 52, (0, 0)).with_capabilities((0, 1)), // InterpolationFunction
+    entry((10053, 17), 53, (0, 0)).with_capabilities((0, 1)), // TransformFeedback
+    entry((10070, 15), 54, (0, 0)).with_capabilities((18, 1)), // GeometryStreams
+    entry((10085, 29), 55, (0, 0)).with_capabilities((0, 1)), // StorageImageReadWithoutFormat
+    entry((10114, 30), 56, (0, 0)).with_capabilities((0, 1)), // StorageImageWriteWithoutFormat
+    entry((10144, 13), 57, (0, 0)).with_capabilities((18, 1)), // MultiViewport
+    entry((10157, 16), 58, (0, 0)).with_capabilities((169, 1)).since(1), // SubgroupDispatch
+    entry((10173, 12), 59, (0, 0)).with_capabilities((10, 1)).since(1), // NamedBarrier
+    entry((10185, 11), 60, (0, 0)).with_capabilities((170, 1)).since(1), // PipeStorage
+    entry((10196, 15), 61, (0, 0)).since(3), // GroupNonUniform
+    entry((10211, 19), 62, (0, 0)).with_capabilities((136, 1)).since(3), // GroupNonUniformVote
+    entry((10230, 25), 63, (0, 0)).with_capabilities((136, 1)).since(3), // GroupNonUniformArithmetic
+    entry((10255, 21), 64, (0, 0)).with_capabilities((136, 1)).since(3), // GroupNonUniformBallot
+    entry((10276, 22), 65, (0, 0)).with_capabilities((136, 1)).since(3), // GroupNonUniformShuffle
+    entry((10298, 30), 66, (0, 0)).with_capabilities((136, 1)).since(3), // GroupNonUniformShuffleRelative
+    entry((10328, 24), 67, (0, 0)).with_capabilities((136, 1)).since(3), // GroupNonUniformClustered
+    entry((10352, 19), 68, (0, 0)).with_capabilities((136, 1)).since(3), // GroupNonUniformQuad
+    entry((10371, 11), 69, (0, 0)).since(5), // ShaderLayer
+    entry((10382, 19), 70, (0, 0)).since(5), // ShaderViewportIndex
+    entry((10401, 17), 71, (0, 0)).since(6), // UniformDecoration
+    entry((10418, 15), 4165, (0, 0)).with_extensions((174, 1)).never_core(), // CoreBuiltinsARM
+    entry((10433, 27), 4166, (0, 0)).with_extensions((175, 1)).never_core(), // TileImageColorReadAccessEXT
+    entry((10460, 27), 4167, (0, 0)).with_extensions((175, 1)).never_core(), // TileImageDepthReadAccessEXT
+    entry((10487, 29), 4168, (0, 0)).with_extensions((175, 1)).never_core(), // TileImageStencilReadAccessEXT
+    entry((10516, 10), 4174, (0, 0)).with_extensions((176, 1)).never_core(), // TensorsARM
+    entry((10526, 36), 4175, (0, 0)).with_extensions((176, 1)).never_core(), // StorageTensorArrayDynamicIndexingARM
+    entry((10562, 39), 4176, (0, 0)).with_extensions((176, 1)).never_core(), // StorageTensorArrayNonUniformIndexingARM
+    entry((10601, 8), 4191, (0, 0)).with_extensions((177, 1)).never_core(), // GraphARM
+    entry((10609, 27), 4201, (0, 0)).with_extensions((178, 1)).never_core(), // CooperativeMatrixLayoutsARM
+    entry((10636, 9), 4212, (0, 0)).with_extensions((179, 1)).never_core(), // Float8EXT
+    entry((10645, 26), 4213, (0, 0)).with_capabilities((171, 2)).with_extensions((179, 1)).never_core(), // Float8CooperativeMatrixEXT
+    entry((10671, 22), 4422, (0, 0)).with_capabilities((0, 1)).with_extensions((137, 1)).never_core(), // FragmentShadingRateKHR
+    entry((10693, 17), 4423, (0, 0)).with_extensions((127, 1)).never_core(), // SubgroupBallotKHR
+    entry((10710, 14), 4427, (0, 0)).with_capabilities((0, 1)).with_extensions((133, 1)).since(3), // DrawParameters
+    entry((10724, 32), 4428, (0, 0)).with_capabilities((0, 1)).with_extensions((180, 1)).never_core(), // WorkgroupMemoryExplicitLayoutKHR
+    entry((10756, 42), 4429, (0, 0)).with_capabilities((173, 1)).with_extensions((180, 1)).never_core(), // WorkgroupMemoryExplicitLayout8BitAccessKHR
+    entry((10798, 43), 4430, (0, 0)).with_capabilities((173, 1)).with_extensions((180, 1)).never_core(), // WorkgroupMemoryExplicitLayout16BitAccessKHR
+    entry((10841, 15), 4431, (0, 0)).with_extensions((181, 1)).never_core(), // SubgroupVoteKHR
+    entry((10856, 24), 4433, (0, 0)).with_extensions((182, 1)).with_aliases((183, 1)).since(3), // StorageBuffer16BitAccess
+    entry((10880, 34), 4434, (0, 0)).with_capabilities((174, 1)).with_extensions((182, 1)).with_aliases((184, 1)).since(3), // UniformAndStorageBuffer16BitAccess
+    entry((10914, 21), 4435, (0, 0)).with_extensions((182, 1)).since(3), // StoragePushConstant16
+    entry((10935, 20), 4436, (0, 0)).with_extensions((182, 1)).since(3), // StorageInputOutput16
+    entry((10955, 11), 4437, (0, 0)).with_extensions((138, 1)).since(3), // DeviceGroup
+    entry((10966, 9), 4439, (0, 0)).with_capabilities((0, 1)).with_extensions((139, 1)).since(3), // MultiView
+    entry((10975, 29), 4441, (0, 0)).with_capabilities((0, 1)).with_extensions((55, 1)).since(3), // VariablePointersStorageBuffer
+    entry((11004, 16), 4442, (0, 0)).with_capabilities((175, 1)).with_extensions((55, 1)).since(3), // VariablePointers
+    entry((11020, 16), 4445, (0, 0)).with_capabilities((8, 1)).with_extensions((185, 1)).never_core(), // AtomicStorageOps
+    entry((11036, 27), 4447, (0, 0)).with_extensions((38, 1)).never_core(), // SampleMaskPostDepthCoverage
+    entry((11063, 23), 4448, (0, 0)).with_extensions((186, 1)).since(5), // StorageBuffer8BitAccess
+    entry((11086, 33), 4449, (0, 0)).with_capabilities((176, 1)).with_extensions((186, 1)).since(5), // UniformAndStorageBuffer8BitAccess
+    entry((11119, 20), 4450, (0, 0)).with_extensions((186, 1)).since(5), // StoragePushConstant8
+    entry((2207, 14), 4464, (0, 0)).with_extensions((39, 1)).since(4), // DenormPreserve
+    entry((2221, 17), 4465, (0, 0)).with_extensions((39, 1)).since(4), // DenormFlushToZero
+    entry((2238, 24), 4466, (0, 0)).with_extensions((39, 1)).since(4), // SignedZeroInfNanPreserve
+    entry((2262, 15), 4467, (0, 0)).with_extensions((39, 1)).since(4), // RoundingModeRTE
+    entry((2277, 15), 4468, (0, 0)).with_extensions((39, 1)).since(4), // RoundingModeRTZ
+    entry((11139, 22), 4471, (0, 0)).with_capabilities((0, 1)).with_extensions((187, 1)).never_core(), // RayQueryProvisionalKHR
+    entry((11161, 11), 4472, (0, 0)).with_capabilities((0, 1)).with_extensions((187, 1)).never_core(), // RayQueryKHR
+    entry((11172, 18), 4473, (0, 0)).with_extensions((188, 1)).never_core(), // UntypedPointersKHR
+    entry((11190, 31), 4478, (0, 0)).with_capabilities((11, 2)).with_extensions((189, 2)).never_core(), // RayTraversalPrimitiveCullingKHR
+    entry((11221, 13), 4479, (0, 0)).with_capabilities((0, 1)).with_extensions((57, 1)).never_core(), // RayTracingKHR
+    entry((11234, 25), 4484, (0, 0)).with_extensions((71, 1)).never_core(), // TextureSampleWeightedQCOM
+    entry((11259, 20), 4485, (0, 0)).with_extensions((71, 1)).never_core(), // TextureBoxFilterQCOM
+    entry((11279, 21), 4486, (0, 0)).with_extensions((71, 1)).never_core(), // TextureBlockMatchQCOM
+    entry((11300, 15), 4495, (0, 0)).with_capabilities((0, 1)).with_extensions((191, 1)).never_core(), // TileShadingQCOM
+    entry((11315, 31), 4496, (0, 0)).with_capabilities((172, 1)).with_extensions((192, 1)).never_core(), // CooperativeMatrixConversionQCOM
+    entry((11346, 22), 4498, (0, 0)).with_extensions((72, 1)).never_core(), // TextureBlockMatch2QCOM
+    entry((11368, 15), 5008, (0, 0)).with_capabilities((0, 1)).with_extensions((193, 1)).never_core(), // Float16ImageAMD
+    entry((11383, 21), 5009, (0, 0)).with_capabilities((0, 1)).with_extensions((194, 1)).never_core(), // ImageGatherBiasLodAMD
+    entry((11404, 15), 5010, (0, 0)).with_capabilities((0, 1)).with_extensions((195, 1)).never_core(), // FragmentMaskAMD
+    entry((11419, 16), 5013, (0, 0)).with_capabilities((0, 1)).with_extensions((41, 1)).never_core(), // StencilExportEXT
+    entry((11435, 20), 5015, (0, 0)).with_capabilities((0, 1)).with_extensions((196, 1)).never_core(), // ImageReadWriteLodAMD
+    entry((11455, 13), 5016, (0, 0)).with_capabilities((0, 1)).with_extensions((197, 1)).never_core(), // Int64ImageEXT
+    entry((11468, 14), 5055, (0, 0)).with_extensions((198, 1)).never_core(), // ShaderClockKHR
+    entry((11482, 17), 5067, (0, 0)).with_capabilities((0, 1)).with_extensions((199, 1)).never_core(), // ShaderEnqueueAMDX
+    entry((11499, 14), 5087, (0, 0)).with_extensions((200, 1)).never_core(), // QuadControlKHR
+    entry((11513, 13), 5112, (0, 0)).with_extensions((201, 1)).never_core(), // Int4TypeINTEL
+    entry((11526, 26), 5114, (0, 0)).with_capabilities((177, 2)).with_extensions((201, 1)).never_core(), // Int4CooperativeMatrixINTEL
+    entry((11552, 15), 5116, (0, 0)).with_extensions((202, 1)).never_core(), // BFloat16TypeKHR
+    entry((11567, 21), 5117, (0, 0)).with_capabilities((179, 1)).with_extensions((202, 1)).never_core(), // BFloat16DotProductKHR
+    entry((11588, 28), 5118, (0, 0)).with_capabilities((180, 2)).with_extensions((202, 1)).never_core(), // BFloat16CooperativeMatrixKHR
+    entry((11616, 8), 5120, (0, 0)).with_extensions((203, 1)).never_core(), // AbortKHR
+    entry((11624, 17), 5128, (0, 0)).with_capabilities((182, 1)).with_extensions((204, 1)).never_core(), // DescriptorHeapEXT
+    entry((11641, 15), 5146, (0, 0)).with_extensions((205, 1)).never_core(), // ConstantDataKHR
+    entry((11656, 15), 5156, (0, 0)).with_extensions((206, 1)).never_core(), // PoisonFreezeKHR
+    entry((11671, 28), 5249, (0, 0)).with_capabilities((83, 1)).with_extensions((74, 1)).never_core(), // SampleMaskOverrideCoverageNV
+    entry((11699, 27), 5251, (0, 0)).with_capabilities((18, 1)).with_extensions((75, 1)).never_core(), // GeometryShaderPassthroughNV
+    entry((11726, 27), 5254, (0, 0)).with_capabilities((130, 1)).with_extensions((207, 2)).with_aliases((209, 1)).never_core(), // ShaderViewportIndexLayerEXT
+    entry((11753, 20), 5255, (0, 0)).with_capabilities((127, 1)).with_extensions((140, 1)).never_core(), // ShaderViewportMaskNV
+    entry((11773, 18), 5259, (0, 0)).with_capabilities((94, 1)).with_extensions((76, 1)).never_core(), // ShaderStereoViewNV
+    entry((11791, 19), 5260, (0, 0)).with_capabilities((146, 1)).with_extensions((142, 1)).never_core(), // PerViewAttributesNV
+    entry((11810, 23), 5265, (0, 0)).with_capabilities((0, 1)).with_extensions((144, 1)).never_core(), // FragmentFullyCoveredEXT
+    entry((11833, 13), 5266, (0, 0)).with_capabilities((0, 1)).with_extensions((42, 1)).never_core(), // MeshShadingNV
+    entry((11846, 16), 5282, (0, 0)).with_extensions((210, 1)).never_core(), // ImageFootprintNV
+    entry((11862, 14), 5283, (0, 0)).with_capabilities((0, 1)).with_extensions((43, 1)).never_core(), // MeshShadingEXT
+    entry((11876, 22), 5284, (0, 0)).with_extensions((78, 2)).with_aliases((211, 1)).never_core(), // FragmentBarycentricKHR
+    entry((11898, 30), 5288, (0, 0)).with_capabilities((0, 1)).with_extensions((46, 2)).with_aliases((212, 1)).never_core(), // ComputeDerivativeGroupQuadsKHR
+    entry((11928, 18), 5291, (0, 0)).with_capabilities((0, 1)).with_extensions((147, 2)).with_aliases((213, 1)).never_core(), // FragmentDensityEXT
+    entry((11946, 29), 5297, (0, 0)).with_extensions((214, 2)).with_aliases((216, 1)).never_core(), // GroupNonUniformPartitionedEXT
+    entry((11975, 16), 5301, (0, 0)).with_capabilities((0, 1)).with_extensions((81, 1)).with_aliases((217, 1)).since(5), // ShaderNonUniform
+    entry((11991, 22), 5302, (0, 0)).with_capabilities((0, 1)).with_extensions((81, 1)).with_aliases((218, 1)).since(5), // RuntimeDescriptorArray
+    entry((12013, 35), 5303, (0, 0)).with_capabilities((72, 1)).with_extensions((81, 1)).with_aliases((219, 1)).since(5), // InputAttachmentArrayDynamicIndexing
+    entry((12048, 38), 5304, (0, 0)).with_capabilities((71, 1)).with_extensions((81, 1)).with_aliases((220, 1)).since(5), // UniformTexelBufferArrayDynamicIndexing
+    entry((12086, 38), 5305, (0, 0)).with_capabilities((183, 1)).with_extensions((81, 1)).with_aliases((221, 1)).since(5), // StorageTexelBufferArrayDynamicIndexing
+    entry((12124, 36), 5306, (0, 0)).with_capabilities((97, 1)).with_extensions((81, 1)).with_aliases((222, 1)).since(5), // UniformBufferArrayNonUniformIndexing
+    entry((12160, 35), 5307, (0, 0)).with_capabilities((97, 1)).with_extensions((81, 1)).with_aliases((223, 1)).since(5), // SampledImageArrayNonUniformIndexing
+    entry((12195, 36), 5308, (0, 0)).with_capabilities((97, 1)).with_extensions((81, 1)).with_aliases((224, 1)).since(5), // StorageBufferArrayNonUniformIndexing
+    entry((12231, 35), 5309, (0, 0)).with_capabilities((97, 1)).with_extensions((81, 1)).with_aliases((225, 1)).since(5), // StorageImageArrayNonUniformIndexing
+    entry((12266, 38), 5310, (0, 0)).with_capabilities((184, 2)).with_extensions((81, 1)).with_aliases((226, 1)).since(5), // InputAttachmentArrayNonUniformIndexing
+    entry((12304, 41), 5311, (0, 0)).with_capabilities((186, 2)).with_extensions((81, 1)).with_aliases((227, 1)).since(5), // UniformTexelBufferArrayNonUniformIndexing
+    entry((12345, 41), 5312, (0, 0)).with_capabilities((188, 2)).with_extensions((81, 1)).with_aliases((228, 1)).since(5), // StorageTexelBufferArrayNonUniformIndexing
+    entry((12386, 26), 5336, (0, 0)).with_capabilities((0, 1)).with_extensions((229, 1)).never_core(), // RayTracingPositionFetchKHR
+    entry((12412, 12), 5340, (0, 0)).with_capabilities((0, 1)).with_extensions((56, 1)).never_core(), // RayTracingNV
+    entry((12424, 22), 5341, (0, 0)).with_capabilities((0, 1)).with_extensions((163, 1)).never_core(), // RayTracingMotionBlurNV
+    entry((12446, 17), 5345, (0, 0)).with_extensions((0, 1)).with_aliases((230, 1)).since(5), // VulkanMemoryModel
+    entry((12463, 28), 5346, (0, 0)).with_extensions((0, 1)).with_aliases((231, 1)).since(5), // VulkanMemoryModelDeviceScope
+    entry((12491, 30), 5347, (0, 0)).with_capabilities((0, 1)).with_extensions((33, 2)).with_aliases((232, 1)).since(5), // PhysicalStorageBufferAddresses
+    entry((12521, 31), 5350, (0, 0)).with_capabilities((0, 1)).with_extensions((46, 2)).with_aliases((233, 1)).never_core(), // ComputeDerivativeGroupLinearKHR
+    entry((12552, 24), 5353, (0, 0)).with_capabilities((0, 1)).with_extensions((57, 1)).never_core(), // RayTracingProvisionalKHR
+    entry((12576, 19), 5357, (0, 0)).with_capabilities((0, 1)).with_extensions((234, 1)).never_core(), // CooperativeMatrixNV
+    entry((12595, 32), 5363, (0, 0)).with_capabilities((0, 1)).with_extensions((51, 1)).never_core(), // FragmentShaderSampleInterlockEXT
+    entry((12627, 37), 5372, (0, 0)).with_capabilities((0, 1)).with_extensions((51, 1)).never_core(), // FragmentShaderShadingRateInterlockEXT
+    entry((12664, 18), 5373, (0, 0)).with_capabilities((0, 1)).with_extensions((166, 1)).never_core(), // ShaderSMBuiltinsNV
+    entry((12682, 31), 5378, (0, 0)).with_capabilities((0, 1)).with_extensions((51, 1)).never_core(), // FragmentShaderPixelInterlockEXT
+    entry((12713, 24), 5379, (0, 0)).with_capabilities((0, 1)).with_extensions((235, 1)).with_aliases((236, 1)).since(6), // DemoteToHelperInvocation
+    entry((12737, 22), 5380, (0, 0)).with_capabilities((0, 1)).with_extensions((237, 1)).never_core(), // DisplacementMicromapNV
+    entry((12759, 28), 5381, (0, 0)).with_capabilities((0, 1)).with_extensions((238, 1)).never_core(), // RayTracingOpacityMicromapEXT
+    entry((12787, 25), 5383, (0, 0)).with_capabilities((12, 1)).with_extensions((239, 1)).never_core(), // ShaderInvocationReorderNV
+    entry((12812, 26), 5388, (0, 0)).with_capabilities((12, 1)).with_extensions((240, 1)).never_core(), // ShaderInvocationReorderEXT
+    entry((12838, 17), 5390, (0, 0)).with_extensions((241, 1)).never_core(), // BindlessTextureNV
+    entry((12855, 24), 5391, (0, 0)).with_capabilities((0, 1)).with_extensions((229, 1)).never_core(), // RayQueryPositionFetchKHR
+    entry((12879, 19), 5394, (0, 0)).with_extensions((242, 1)).never_core(), // CooperativeVectorNV
+    entry((12898, 21), 5404, (0, 0)).with_extensions((243, 1)).never_core(), // AtomicFloat16VectorNV
+    entry((12919, 32), 5409, (0, 0)).with_capabilities((12, 1)).with_extensions((237, 1)).never_core(), // RayTracingDisplacementMicromapNV
+    entry((12951, 17), 5414, (0, 0)).with_extensions((244, 1)).never_core(), // RawAccessChainsNV
+    entry((12968, 27), 5418, (0, 0)).with_extensions((165, 1)).never_core(), // RayTracingSpheresGeometryNV
+    entry((12995, 38), 5419, (0, 0)).with_extensions((165, 1)).never_core(), // RayTracingLinearSweptSpheresGeometryNV
+    entry((13033, 19), 5423, (0, 0)).with_capabilities((0, 1)).with_extensions((245, 1)).never_core(), // PushConstantBanksNV
+    entry((13052, 13), 5425, (0, 0)).with_extensions((246, 1)).never_core(), // LongVectorEXT
+    entry((2982, 22), 5426, (0, 0)).with_extensions((247, 1)).never_core(), // Shader64BitIndexingEXT
+    entry((13065, 29), 5430, (0, 0)).with_extensions((248, 1)).never_core(), // CooperativeMatrixReductionsNV
+    entry((13094, 30), 5431, (0, 0)).with_extensions((248, 1)).never_core(), // CooperativeMatrixConversionsNV
+    entry((13124, 39), 5432, (0, 0)).with_extensions((248, 1)).never_core(), // CooperativeMatrixPerElementOperationsNV
+    entry((13163, 35), 5433, (0, 0)).with_extensions((248, 1)).never_core(), // CooperativeMatrixTensorAddressingNV
+    entry((13198, 29), 5434, (0, 0)).with_extensions((248, 1)).never_core(), // CooperativeMatrixBlockLoadsNV
+    entry((13227, 27), 5435, (0, 0)).with_extensions((242, 1)).never_core(), // CooperativeVectorTrainingNV
+    entry((13254, 40), 5437, (0, 0)).with_capabilities((12, 1)).with_extensions((167, 1)).never_core(), // RayTracingClusterAccelerationStructureNV
+    entry((13294, 18), 5439, (0, 0)).with_extensions((249, 1)).never_core(), // TensorAddressingNV
+    entry((13312, 20), 5568, (0, 0)).with_extensions((250, 1)).never_core(), // SubgroupShuffleINTEL
+    entry((13332, 26), 5569, (0, 0)).with_extensions((250, 1)).never_core(), // SubgroupBufferBlockIOINTEL
+    entry((13358, 25), 5570, (0, 0)).with_extensions((250, 1)).never_core(), // SubgroupImageBlockIOINTEL
+    entry((13383, 30), 5579, (0, 0)).with_extensions((251, 1)).never_core(), // SubgroupImageMediaBlockIOINTEL
+    entry((13413, 20), 5582, (0, 0)).with_extensions((252, 1)).never_core(), // RoundToInfinityINTEL
+    entry((13433, 22), 5583, (0, 0)).with_extensions((252, 1)).never_core(), // FloatingPointModeINTEL
+    entry((13455, 22), 5584, (0, 0)).with_extensions((253, 1)).never_core(), // IntegerFunctions2INTEL
+    entry((13477, 21), 5603, (0, 0)).with_extensions((65, 1)).never_core(), // FunctionPointersINTEL
+    entry((13498, 23), 5604, (0, 0)).with_extensions((65, 1)).never_core(), // IndirectReferencesINTEL
+    entry((13521, 8), 5606, (0, 0)).with_extensions((254, 1)).never_core(), // AsmINTEL
+    entry((13529, 22), 5612, (0, 0)).with_extensions((255, 1)).never_core(), // AtomicFloat32MinMaxEXT
+    entry((13551, 22), 5613, (0, 0)).with_extensions((255, 1)).never_core(), // AtomicFloat64MinMaxEXT
+    entry((13573, 22), 5616, (0, 0)).with_extensions((255, 1)).never_core(), // AtomicFloat16MinMaxEXT
+    entry((13595, 18), 5617, (0, 0)).with_capabilities((190, 1)).with_extensions((256, 1)).never_core(), // VectorComputeINTEL
+    entry((13613, 14), 5619, (0, 0)).with_extensions((256, 1)).never_core(), // VectorAnyINTEL
+    entry((13627, 15), 5629, (0, 0)).with_extensions((257, 1)).never_core(), // ExpectAssumeKHR
+    entry((13642, 32), 5696, (0, 0)).with_extensions((258, 1)).never_core(), // SubgroupAvcMotionEstimationINTEL
+    entry((13674, 37), 5697, (0, 0)).with_extensions((258, 1)).never_core(), // SubgroupAvcMotionEstimationIntraINTEL
+    entry((13711, 38), 5698, (0, 0)).with_extensions((258, 1)).never_core(), // SubgroupAvcMotionEstimationChromaINTEL
+    entry((13749, 24), 5817, (0, 0)).with_extensions((259, 1)).never_core(), // VariableLengthArrayINTEL
+    entry((13773, 25), 5821, (0, 0)).with_extensions((252, 1)).never_core(), // FunctionFloatControlINTEL
+    entry((13798, 26), 5824, (0, 0)).with_extensions((260, 2)).with_aliases((262, 1)).never_core(), // FPGAMemoryAttributesALTERA
+    entry((13824, 19), 5837, (0, 0)).with_capabilities((10, 1)).with_extensions((263, 1)).never_core(), // FPFastMathModeINTEL
+    entry((13843, 32), 5844, (0, 0)).with_extensions((264, 2)).with_aliases((266, 1)).never_core(), // ArbitraryPrecisionIntegersALTERA
+    entry((13875, 37), 5845, (0, 0)).with_extensions((267, 2)).with_aliases((269, 1)).never_core(), // ArbitraryPrecisionFloatingPointALTERA
+    entry((13912, 29), 5886, (0, 0)).with_extensions((270, 1)).never_core(), // UnstructuredLoopControlsINTEL
+    entry((13941, 22), 5888, (0, 0)).with_extensions((271, 2)).with_aliases((273, 1)).never_core(), // FPGALoopControlsALTERA
+    entry((13963, 21), 5892, (0, 0)).with_extensions((52, 1)).never_core(), // KernelAttributesINTEL
+    entry((13984, 25), 5897, (0, 0)).with_extensions((52, 1)).never_core(), // FPGAKernelAttributesINTEL
+    entry((14009, 24), 5898, (0, 0)).with_extensions((274, 2)).with_aliases((276, 1)).never_core(), // FPGAMemoryAccessesALTERA
+    entry((14033, 27), 5904, (0, 0)).with_extensions((277, 2)).with_aliases((279, 1)).never_core(), // FPGAClusterAttributesALTERA
+    entry((14060, 14), 5906, (0, 0)).with_extensions((280, 2)).with_aliases((282, 1)).never_core(), // LoopFuseALTERA
+    entry((14074, 20), 5908, (0, 0)).with_extensions((283, 2)).with_aliases((285, 1)).never_core(), // FPGADSPControlALTERA
+    entry((14094, 25), 5910, (0, 0)).with_extensions((25, 1)).never_core(), // MemoryAccessAliasingINTEL
+    entry((14119, 40), 5916, (0, 0)).with_extensions((286, 2)).with_aliases((288, 1)).never_core(), // FPGAInvocationPipeliningAttributesALTERA
+    entry((14159, 24), 5920, (0, 0)).with_extensions((289, 2)).with_aliases((291, 1)).never_core(), // FPGABufferLocationALTERA
+    entry((14183, 34), 5922, (0, 0)).with_extensions((292, 2)).with_aliases((294, 1)).never_core(), // ArbitraryPrecisionFixedPointALTERA
+    entry((14217, 23), 5935, (0, 0)).with_extensions((295, 2)).with_aliases((297, 1)).never_core(), // USMStorageClassesALTERA
+    entry((14240, 29), 5939, (0, 0)).with_extensions((298, 2)).with_aliases((300, 1)).never_core(), // RuntimeAlignedAttributeALTERA
+    entry((14269, 13), 5943, (0, 0)).with_extensions((301, 2)).with_aliases((303, 1)).never_core(), // IOPipesALTERA
+    entry((14282, 19), 5945, (0, 0)).with_extensions((304, 2)).with_aliases((306, 1)).never_core(), // BlockingPipesALTERA
+    entry((14301, 13), 5948, (0, 0)).with_extensions((307, 2)).with_aliases((309, 1)).never_core(), // FPGARegALTERA
+    entry((14314, 18), 6016, (0, 0)).with_extensions((310, 1)).with_aliases((311, 1)).since(6), // DotProductInputAll
+    entry((14332, 21), 6017, (0, 0)).with_capabilities((191, 1)).with_extensions((310, 1)).with_aliases((312, 1)).since(6), // DotProductInput4x8Bit
+    entry((14353, 27), 6018, (0, 0)).with_extensions((310, 1)).with_aliases((313, 1)).since(6), // DotProductInput4x8BitPacked
+    entry((14380, 10), 6019, (0, 0)).with_extensions((310, 1)).with_aliases((314, 1)).since(6), // DotProduct
+    entry((14390, 14), 6020, (0, 0)).with_extensions((168, 1)).never_core(), // RayCullMaskKHR
+    entry((14404, 20), 6022, (0, 0)).with_extensions((315, 1)).never_core(), // CooperativeMatrixKHR
+    entry((14424, 23), 6024, (0, 0)).with_extensions((316, 1)).never_core(), // ReplicatedCompositesEXT
+    entry((14447, 15), 6025, (0, 0)).with_extensions((317, 1)).never_core(), // BitInstructions
+    entry((14462, 24), 6026, (0, 0)).with_capabilities((136, 1)).with_extensions((318, 1)).never_core(), // GroupNonUniformRotateKHR
+    entry((14486, 14), 6029, (0, 0)).with_extensions((319, 1)).never_core(), // FloatControls2
+    entry((14500, 6), 6030, (0, 0)).with_extensions((320, 1)).never_core(), // FMAKHR
+    entry((14506, 19), 6033, (0, 0)).with_extensions((321, 1)).never_core(), // AtomicFloat32AddEXT
+    entry((14525, 19), 6034, (0, 0)).with_extensions((321, 1)).never_core(), // AtomicFloat64AddEXT
+    entry((14544, 19), 6089, (0, 0)).with_extensions((322, 1)).never_core(), // LongCompositesINTEL
+    entry((586, 10), 6094, (0, 0)).with_extensions((323, 2)).with_aliases((17, 1)).never_core(), // OptNoneEXT
+    entry((14563, 19), 6095, (0, 0)).with_extensions((325, 1)).never_core(), // AtomicFloat16AddEXT
+    entry((14582, 20), 6114, (0, 0)).with_extensions((326, 1)).never_core(), // DebugInfoModuleINTEL
+    entry((14602, 23), 6115, (0, 0)).with_extensions((327, 1)).never_core(), // BFloat16ConversionINTEL
+    entry((14625, 17), 6141, (0, 0)).with_extensions((328, 1)).never_core(), // SplitBarrierINTEL
+    entry((14642, 18), 6144, (0, 0)).with_extensions((329, 1)).never_core(), // ArithmeticFenceEXT
+    entry((14660, 29), 6150, (0, 0)).with_capabilities((104, 1)).with_extensions((277, 2)).with_aliases((330, 1)).never_core(), // FPGAClusterAttributesV2ALTERA
+    entry((14689, 27), 6161, (0, 0)).with_capabilities((59, 1)).with_extensions((52, 1)).never_core(), // FPGAKernelAttributesv2INTEL
+    entry((14716, 18), 6162, (0, 0)).with_extensions((331, 2)).with_aliases((333, 1)).never_core(), // TaskSequenceALTERA
+    entry((14734, 15), 6169, (0, 0)).with_extensions((334, 1)).never_core(), // FPMaxErrorINTEL
+    entry((14749, 24), 6171, (0, 0)).with_extensions((335, 2)).with_aliases((337, 1)).never_core(), // FPGALatencyControlALTERA
+    entry((14773, 28), 6174, (0, 0)).with_extensions((338, 2)).with_aliases((340, 1)).never_core(), // FPGAArgumentInterfacesALTERA
+    entry((14801, 29), 6187, (0, 0)).with_extensions((341, 1)).never_core(), // GlobalVariableHostAccessINTEL
+    entry((14830, 35), 6189, (0, 0)).with_extensions((342, 2)).with_aliases((344, 1)).never_core(), // GlobalVariableFPGADecorationsALTERA
+    entry((14865, 27), 6220, (0, 0)).with_extensions((345, 1)).never_core(), // SubgroupBufferPrefetchINTEL
+    entry((14892, 22), 6228, (0, 0)).with_extensions((346, 1)).never_core(), // Subgroup2DBlockIOINTEL
+    entry((14914, 29), 6229, (0, 0)).with_capabilities((192, 1)).with_extensions((346, 1)).never_core(), // Subgroup2DBlockTransformINTEL
+    entry((14943, 29), 6230, (0, 0)).with_capabilities((192, 1)).with_extensions((346, 1)).never_core(), // Subgroup2DBlockTransposeINTEL
+    entry((14972, 37), 6236, (0, 0)).with_extensions((347, 1)).never_core(), // SubgroupMatrixMultiplyAccumulateINTEL
+    entry((15009, 27), 6241, (0, 0)).with_extensions((348, 1)).never_core(), // TernaryBitwiseFunctionINTEL
+    entry((15036, 31), 6243, (0, 0)).with_capabilities((193, 2)).with_extensions((259, 1)).never_core(), // UntypedVariableLengthArrayINTEL
+    entry((15067, 20), 6245, (0, 0)).with_extensions((349, 1)).never_core(), // SpecConditionalINTEL
+    entry((15087, 21), 6246, (0, 0)).with_capabilities((115, 1)).with_extensions((349, 1)).never_core(), // FunctionVariantsINTEL
+    entry((15108, 25), 6400, (0, 0)).with_extensions((350, 1)).never_core(), // GroupUniformArithmeticKHR
+    entry((15133, 26), 6425, (0, 0)).with_extensions((351, 1)).never_core(), // TensorFloat32RoundingINTEL
+    entry((15159, 24), 6427, (0, 0)).with_extensions((352, 1)).never_core(), // MaskedGatherScatterINTEL
+    entry((15183, 18), 6441, (0, 0)).with_extensions((353, 1)).never_core(), // CacheControlsINTEL
+    entry((15201, 19), 6460, (0, 0)).with_extensions((354, 1)).never_core(), // RegisterLimitsINTEL
+    entry((15220, 19), 6528, (0, 0)).with_extensions((355, 1)).never_core(), // BindlessImagesINTEL
+    entry((15239, 32), 6912, (0, 0)).with_capabilities((195, 1)).with_extensions((356, 1)).never_core(), // DotProductFloat16AccFloat32VALVE
+    entry((15271, 32), 6913, (0, 0)).with_capabilities((195, 1)).with_extensions((356, 1)).never_core(), // DotProductFloat16AccFloat16VALVE
+    entry((15303, 26), 6914, (0, 0)).with_capabilities((179, 1)).with_extensions((356, 1)).never_core(), // DotProductBFloat16AccVALVE
+    entry((15329, 31), 6915, (0, 0)).with_capabilities((89, 1)).with_extensions((356, 1)).never_core(), // DotProductFloat8AccFloat32VALVE
+] },
 KindTable { name: "RayQueryIntersection", category: Category::ValueEnum, enumerants: &[
-    entry("RayQueryCandidateIntersectionKHR", 0, &[]).capabilities(&[C::RayQueryKHR]).never_core(),
-    entry("RayQueryCommittedIntersectionKHR", 1, &[]).capabilities(&[C::RayQueryKHR]).never_core(),] },
+    entry((15360, 32), 0, (0, 0)).with_capabilities((11, 1)).never_core(), // RayQueryCandidateIntersectionKHR
+    entry((15392, 32), 1, (0, 0)).with_capabilities((11, 1)).never_core(), // RayQueryCommittedIntersectionKHR
+] },
 KindTable { name: "RayQueryCommittedIntersectionType", category: Category::ValueEnum, enumerants: &[
-    entry("RayQueryCommittedIntersectionNoneKHR", 0, &[]).capabilities(&[C::RayQueryKHR]).never_core(),
-    entry("RayQueryCommittedIntersectionTriangleKHR", 1, &[]).capabilities(&[C::RayQueryKHR]).never_core(),
-    entry("RayQueryCommittedIntersectionGeneratedKHR", 2, &[]).capabilities(&[C::RayQueryKHR]).never_core(),] },
+    entry((15424, 36), 0, (0, 0)).with_capabilities((11, 1)).never_core(), // RayQueryCommittedIntersectionNoneKHR
+    entry((15460, 40), 1, (0, 0)).with_capabilities((11, 1)).never_core(), // RayQueryCommittedIntersectionTriangleKHR
+    entry((15500, 41), 2, (0, 0)).with_capabilities((11, 1)).never_core(), // RayQueryCommittedIntersectionGeneratedKHR
+] },
 KindTable { name: "RayQueryCandidateIntersectionType", category: Category::ValueEnum, enumerants: &[
-    entry("RayQueryCandidateIntersectionTriangleKHR", 0, &[]).capabilities(&[C::RayQueryKHR]).never_core(),
-    entry("RayQueryCandidateIntersectionAABBKHR", 1, &[]).capabilities(&[C::RayQueryKHR]).never_core(),] },
+    entry((15541, 40), 0, (0, 0)).with_capabilities((11, 1)).never_core(), // RayQueryCandidateIntersectionTriangleKHR
+    entry((15581, 36), 1, (0, 0)).with_capabilities((11, 1)).never_core(), // RayQueryCandidateIntersectionAABBKHR
+] },
 KindTable { name: "PackedVectorFormat", category: Category::ValueEnum, enumerants: &[
-    entry("PackedVectorFormat4x8Bit", 0, &[]).extensions(&["SPV_KHR_integer_dot_product"]).aliases(&["PackedVectorFormat4x8BitKHR"]).since(6),] },
+    entry((15617, 24), 0, (0, 0)).with_extensions((310, 1)).with_aliases((357, 1)).since(6), // PackedVectorFormat4x8Bit
+] },
 KindTable { name: "CooperativeMatrixOperands", category: Category::BitEnum, enumerants: &[
-    entry("NoneKHR", 0, &[]).never_core(),
-    entry("MatrixASignedComponentsKHR", 1, &[]).never_core(),
-    entry("MatrixBSignedComponentsKHR", 2, &[]).never_core(),
-    entry("MatrixCSignedComponentsKHR", 4, &[]).never_core(),
-    entry("MatrixResultSignedComponentsKHR", 8, &[]).never_core(),
-    entry("SaturatingAccumulationKHR", 16, &[]).never_core(),] },
+    entry((897, 7), 0, (0, 0)).never_core(), // NoneKHR
+    entry((15641, 26), 1, (0, 0)).never_core(), // MatrixASignedComponentsKHR
+    entry((15667, 26), 2, (0, 0)).never_core(), // MatrixBSignedComponentsKHR
+    entry((15693, 26), 4, (0, 0)).never_core(), // MatrixCSignedComponentsKHR
+    entry((15719, 31), 8, (0, 0)).never_core(), // MatrixResultSignedComponentsKHR
+    entry((15750, 25), 16, (0, 0)).never_core(), // SaturatingAccumulationKHR
+] },
 KindTable { name: "CooperativeMatrixLayout", category: Category::ValueEnum, enumerants: &[
-    entry("RowMajorKHR", 0, &[]).never_core(),
-    entry("ColumnMajorKHR", 1, &[]).never_core(),
-    entry("RowBlockedInterleavedARM", 4202, &[]).capabilities(&[C::CooperativeMatrixLayoutsARM]).never_core(),
-    entry("ColumnBlockedInterleavedARM", 4203, &[]).capabilities(&[C::CooperativeMatrixLayoutsARM]).never_core(),] },
+    entry((15775, 11), 0, (0, 0)).never_core(), // RowMajorKHR
+    entry((15786, 14), 1, (0, 0)).never_core(), // ColumnMajorKHR
+    entry((15800, 24), 4202, (0, 0)).with_capabilities((196, 1)).never_core(), // RowBlockedInterleavedARM
+    entry((15824, 27), 4203, (0, 0)).with_capabilities((196, 1)).never_core(), // ColumnBlockedInterleavedARM
+] },
 KindTable { name: "CooperativeMatrixUse", category: Category::ValueEnum, enumerants: &[
-    entry("MatrixAKHR", 0, &[]).never_core(),
-    entry("MatrixBKHR", 1, &[]).never_core(),
-    entry("MatrixAccumulatorKHR", 2, &[]).never_core(),] },
+    entry((15851, 10), 0, (0, 0)).never_core(), // MatrixAKHR
+    entry((15861, 10), 1, (0, 0)).never_core(), // MatrixBKHR
+    entry((15871, 20), 2, (0, 0)).never_core(), // MatrixAccumulatorKHR
+] },
 KindTable { name: "CooperativeMatrixReduce", category: Category::BitEnum, enumerants: &[
-    entry("Row", 1, &[]).never_core(),
-    entry("Column", 2, &[]).never_core(),
-    entry("2x2", 4, &[]).never_core(),] },
+    entry((15891, 3), 1, (0, 0)).never_core(), // Row
+    entry((15894, 6), 2, (0, 0)).never_core(), // Column
+    entry((15900, 3), 4, (0, 0)).never_core(), // 2x2
+] },
 KindTable { name: "TensorClampMode", category: Category::ValueEnum, enumerants: &[
-    entry("Undefined", 0, &[]).never_core(),
-    entry("Constant", 1, &[]).never_core(),
-    entry("ClampToEdge", 2, &[]).never_core(),
-    entry("Repeat", 3, &[]).never_core(),
-    entry("RepeatMirrored", 4, &[]).never_core(),] },
+    entry((15903, 9), 0, (0, 0)).never_core(), // Undefined
+    entry((5028, 8), 1, (0, 0)).never_core(), // Constant
+    entry((3856, 11), 2, (0, 0)).never_core(), // ClampToEdge
+    entry((3872, 6), 3, (0, 0)).never_core(), // Repeat
+    entry((3878, 14), 4, (0, 0)).never_core(), // RepeatMirrored
+] },
 KindTable { name: "TensorAddressingOperands", category: Category::BitEnum, enumerants: &[
-    entry("None", 0, &[]).never_core(),
-    entry("TensorView", 1, &[one(K::IdRef)]).capabilities(&[C::CooperativeMatrixTensorAddressingNV]).never_core(),
-    entry("DecodeFunc", 2, &[one(K::IdRef)]).capabilities(&[C::CooperativeMatrixBlockLoadsNV]).never_core(),] },
+    entry((0, 4), 0, (0, 0)).never_core(), // None
+    entry((15912, 10), 1, (0, 1)).with_capabilities((197, 1)).never_core(), // TensorView
+    entry((15922, 10), 2, (0, 1)).with_capabilities((198, 1)).never_core(), // DecodeFunc
+] },
 KindTable { name: "InitializationModeQualifier", category: Category::ValueEnum, enumerants: &[
-    entry("InitOnDeviceReprogramALTERA", 0, &[]).capabilities(&[C::GlobalVariableFPGADecorationsALTERA]).aliases(&["InitOnDeviceReprogramINTEL"]).never_core(),
-    entry("InitOnDeviceResetALTERA", 1, &[]).capabilities(&[C::GlobalVariableFPGADecorationsALTERA]).aliases(&["InitOnDeviceResetINTEL"]).never_core(),] },
+    entry((15932, 27), 0, (0, 0)).with_capabilities((114, 1)).with_aliases((358, 1)).never_core(), // InitOnDeviceReprogramALTERA
+    entry((15959, 23), 1, (0, 0)).with_capabilities((114, 1)).with_aliases((359, 1)).never_core(), // InitOnDeviceResetALTERA
+] },
 KindTable { name: "LoadCacheControl", category: Category::ValueEnum, enumerants: &[
-    entry("UncachedINTEL", 0, &[]).capabilities(&[C::CacheControlsINTEL]).never_core(),
-    entry("CachedINTEL", 1, &[]).capabilities(&[C::CacheControlsINTEL]).never_core(),
-    entry("StreamingINTEL", 2, &[]).capabilities(&[C::CacheControlsINTEL]).never_core(),
-    entry("InvalidateAfterReadINTEL", 3, &[]).capabilities(&[C::CacheControlsINTEL]).never_core(),
-    entry("ConstCachedINTEL", 4, &[]).capabilities(&[C::CacheControlsINTEL]).never_core(),] },
+    entry((15982, 13), 0, (0, 0)).with_capabilities((116, 1)).never_core(), // UncachedINTEL
+    entry((15995, 11), 1, (0, 0)).with_capabilities((116, 1)).never_core(), // CachedINTEL
+    entry((16006, 14), 2, (0, 0)).with_capabilities((116, 1)).never_core(), // StreamingINTEL
+    entry((16020, 24), 3, (0, 0)).with_capabilities((116, 1)).never_core(), // InvalidateAfterReadINTEL
+    entry((16044, 16), 4, (0, 0)).with_capabilities((116, 1)).never_core(), // ConstCachedINTEL
+] },
 KindTable { name: "StoreCacheControl", category: Category::ValueEnum, enumerants: &[
-    entry("UncachedINTEL", 0, &[]).capabilities(&[C::CacheControlsINTEL]).never_core(),
-    entry("WriteThroughINTEL", 1, &[]).capabilities(&[C::CacheControlsINTEL]).never_core(),
-    entry("WriteBackINTEL", 2, &[]).capabilities(&[C::CacheControlsINTEL]).never_core(),
-    entry("StreamingINTEL", 3, &[]).capabilities(&[C::CacheControlsINTEL]).never_core(),] },
+    entry((15982, 13), 0, (0, 0)).with_capabilities((116, 1)).never_core(), // UncachedINTEL
+    entry((16060, 17), 1, (0, 0)).with_capabilities((116, 1)).never_core(), // WriteThroughINTEL
+    entry((16077, 14), 2, (0, 0)).with_capabilities((116, 1)).never_core(), // WriteBackINTEL
+    entry((16006, 14), 3, (0, 0)).with_capabilities((116, 1)).never_core(), // StreamingINTEL
+] },
 KindTable { name: "NamedMaximumNumberOfRegisters", category: Category::ValueEnum, enumerants: &[
-    entry("AutoINTEL", 0, &[]).capabilities(&[C::RegisterLimitsINTEL]).never_core(),] },
+    entry((16091, 9), 0, (0, 0)).with_capabilities((61, 1)).never_core(), // AutoINTEL
+] },
 KindTable { name: "MatrixMultiplyAccumulateOperands", category: Category::BitEnum, enumerants: &[
-    entry("None", 0, &[]).never_core(),
-    entry("MatrixASignedComponentsINTEL", 1, &[]).never_core(),
-    entry("MatrixBSignedComponentsINTEL", 2, &[]).never_core(),
-    entry("MatrixCBFloat16INTEL", 4, &[]).never_core(),
-    entry("MatrixResultBFloat16INTEL", 8, &[]).never_core(),
-    entry("MatrixAPackedInt8INTEL", 16, &[]).never_core(),
-    entry("MatrixBPackedInt8INTEL", 32, &[]).never_core(),
-    entry("MatrixAPackedInt4INTEL", 64, &[]).never_core(),
-    entry("MatrixBPackedInt4INTEL", 128, &[]).never_core(),
-    entry("MatrixATF32INTEL", 256, &[]).never_core(),
-    entry("MatrixBTF32INTEL", 512, &[]).never_core(),
-    entry("MatrixAPackedFloat16INTEL", 1024, &[]).never_core(),
-    entry("MatrixBPackedFloat16INTEL", 2048, &[]).never_core(),
-    entry("MatrixAPackedBFloat16INTEL", 4096, &[]).never_core(),
-    entry("MatrixBPackedBFloat16INTEL", 8192, &[]).never_core(),] },
+    entry((0, 4), 0, (0, 0)).never_core(), // None
+    entry((16100, 28), 1, (0, 0)).never_core(), // MatrixASignedComponentsINTEL
+    entry((16128, 28), 2, (0, 0)).never_core(), // MatrixBSignedComponentsINTEL
+    entry((16156, 20), 4, (0, 0)).never_core(), // MatrixCBFloat16INTEL
+    entry((16176, 25), 8, (0, 0)).never_core(), // MatrixResultBFloat16INTEL
+    entry((16201, 22), 16, (0, 0)).never_core(), // MatrixAPackedInt8INTEL
+    entry((16223, 22), 32, (0, 0)).never_core(), // MatrixBPackedInt8INTEL
+    entry((16245, 22), 64, (0, 0)).never_core(), // MatrixAPackedInt4INTEL
+    entry((16267, 22), 128, (0, 0)).never_core(), // MatrixBPackedInt4INTEL
+    entry((16289, 16), 256, (0, 0)).never_core(), // MatrixATF32INTEL
+    entry((16305, 16), 512, (0, 0)).never_core(), // MatrixBTF32INTEL
+    entry((16321, 25), 1024, (0, 0)).never_core(), // MatrixAPackedFloat16INTEL
+    entry((16346, 25), 2048, (0, 0)).never_core(), // MatrixBPackedFloat16INTEL
+    entry((16371, 26), 4096, (0, 0)).never_core(), // MatrixAPackedBFloat16INTEL
+    entry((16397, 26), 8192, (0, 0)).never_core(), // MatrixBPackedBFloat16INTEL
+] },
 KindTable { name: "FPEncoding", category: Category::ValueEnum, enumerants: &[
-    entry("BFloat16KHR", 0, &[]).capabilities(&[C::BFloat16TypeKHR]).never_core(),
-    entry("Float8E4M3EXT", 4214, &[]).capabilities(&[C::Float8EXT]).never_core(),
-    entry("Float8E5M2EXT", 4215, &[]).capabilities(&[C::Float8EXT]).never_core(),] },
+    entry((16423, 11), 0, (0, 0)).with_capabilities((179, 1)).never_core(), // BFloat16KHR
+    entry((16434, 13), 4214, (0, 0)).with_capabilities((89, 1)).never_core(), // Float8E4M3EXT
+    entry((16447, 13), 4215, (0, 0)).with_capabilities((89, 1)).never_core(), // Float8E5M2EXT
+] },
 KindTable { name: "CooperativeVectorMatrixLayout", category: Category::ValueEnum, enumerants: &[
-    entry("RowMajorNV", 0, &[]).never_core(),
-    entry("ColumnMajorNV", 1, &[]).never_core(),
-    entry("InferencingOptimalNV", 2, &[]).never_core(),
-    entry("TrainingOptimalNV", 3, &[]).never_core(),] },
+    entry((16460, 10), 0, (0, 0)).never_core(), // RowMajorNV
+    entry((16470, 13), 1, (0, 0)).never_core(), // ColumnMajorNV
+    entry((16483, 20), 2, (0, 0)).never_core(), // InferencingOptimalNV
+    entry((16503, 17), 3, (0, 0)).never_core(), // TrainingOptimalNV
+] },
 KindTable { name: "ComponentType", category: Category::ValueEnum, enumerants: &[
-    entry("Float16NV", 0, &[]).never_core(),
-    entry("Float32NV", 1, &[]).never_core(),
-    entry("Float64NV", 2, &[]).never_core(),
-    entry("SignedInt8NV", 3, &[]).never_core(),
-    entry("SignedInt16NV", 4, &[]).never_core(),
-    entry("SignedInt32NV", 5, &[]).never_core(),
-    entry("SignedInt64NV", 6, &[]).never_core(),
-    entry("UnsignedInt8NV", 7, &[]).never_core(),
-    entry("UnsignedInt16NV", 8, &[]).never_core(),
-    entry("UnsignedInt32NV", 9, &[]).never_core(),
-    entry("UnsignedInt64NV", 10, &[]).never_core(),
-    entry("SignedInt8PackedNV", 1000491000, &[]).never_core(),
-    entry("UnsignedInt8PackedNV", 1000491001, &[]).never_core(),
-    entry("FloatE4M3NV", 1000491002, &[]).never_core(),
-    entry("FloatE5M2NV", 1000491003, &[]).never_core(),] },
-KindTable { name: "IdResultType", category: Category::Id, enumerants: &[] },
-KindTable { name: "IdResult", category: Category::Id, enumerants: &[] },
-KindTable { name: "IdMemorySemantics", category: Category::Id, enumerants: &[] },
-KindTable { name: "IdScope", category: Category::Id, enumerants: &[] },
-KindTable { name: "IdRef", category: Category::Id, enumerants: &[] },
-KindTable { name: "LiteralInteger", category: Category::Literal, enumerants: &[] },
-KindTable { name: "LiteralString", category: Category::Literal, enumerants: &[] },
-KindTable { name: "LiteralFloat", category: Category::Literal, enumerants: &[] },
-KindTable { name: "LiteralContextDependentNumber", category: Category::Literal, enumerants: &[] },
-KindTable { name: "LiteralExtInstInteger", category: Category::Literal, enumerants: &[] },
-KindTable { name: "LiteralSpecConstantOpInteger", category: Category::Literal, enumerants: &[] },
-KindTable { name: "PairLiteralIntegerIdRef", category: Category::Composite, enumerants: &[] },
-KindTable { name: "PairIdRefLiteralInteger", category: Category::Composite, enumerants: &[] },
-KindTable { name: "PairIdRefIdRef", category: Category::Composite, enumerants: &[] },
+    entry((16520, 9), 0, (0, 0)).never_core(), // Float16NV
+    entry((16529, 9), 1, (0, 0)).never_core(), // Float32NV
+    entry((16538, 9), 2, (0, 0)).never_core(), // Float64NV
+    entry((16547, 12), 3, (0, 0)).never_core(), // SignedInt8NV
+    entry((16559, 13), 4, (0, 0)).never_core(), // SignedInt16NV
+    entry((16572, 13), 5, (0, 0)).never_core(), // SignedInt32NV
+    entry((16585, 13), 6, (0, 0)).never_core(), // SignedInt64NV
+    entry((16598, 14), 7, (0, 0)).never_core(), // UnsignedInt8NV
+    entry((16612, 15), 8, (0, 0)).never_core(), // UnsignedInt16NV
+    entry((16627, 15), 9, (0, 0)).never_core(), // UnsignedInt32NV
+    entry((16642, 15), 10, (0, 0)).never_core(), // UnsignedInt64NV
+    entry((16657, 18), 1000491000, (0, 0)).never_core(), // SignedInt8PackedNV
+    entry((16675, 20), 1000491001, (0, 0)).never_core(), // UnsignedInt8PackedNV
+    entry((16695, 11), 1000491002, (0, 0)).never_core(), // FloatE4M3NV
+    entry((16706, 11), 1000491003, (0, 0)).never_core(), // FloatE5M2NV
+] },
+KindTable { name: "IdResultType", category: Category::Id, enumerants: &[
+] },
+KindTable { name: "IdResult", category: Category::Id, enumerants: &[
+] },
+KindTable { name: "IdMemorySemantics", category: Category::Id, enumerants: &[
+] },
+KindTable { name: "IdScope", category: Category::Id, enumerants: &[
+] },
+KindTable { name: "IdRef", category: Category::Id, enumerants: &[
+] },
+KindTable { name: "LiteralInteger", category: Category::Literal, enumerants: &[
+] },
+KindTable { name: "LiteralString", category: Category::Literal, enumerants: &[
+] },
+KindTable { name: "LiteralFloat", category: Category::Literal, enumerants: &[
+] },
+KindTable { name: "LiteralContextDependentNumber", category: Category::Literal, enumerants: &[
+] },
+KindTable { name: "LiteralExtInstInteger", category: Category::Literal, enumerants: &[
+] },
+KindTable { name: "LiteralSpecConstantOpInteger", category: Category::Literal, enumerants: &[
+] },
+KindTable { name: "PairLiteralIntegerIdRef", category: Category::Composite, enumerants: &[
+] },
+KindTable { name: "PairIdRefLiteralInteger", category: Category::Composite, enumerants: &[
+] },
+KindTable { name: "PairIdRefIdRef", category: Category::Composite, enumerants: &[
+] },
 KindTable { name: "TensorOperands", category: Category::BitEnum, enumerants: &[
-    entry("NoneARM", 0, &[]).capabilities(&[C::TensorsARM]).never_core(),
-    entry("NontemporalARM", 1, &[]).capabilities(&[C::TensorsARM]).never_core(),
-    entry("OutOfBoundsValueARM", 2, &[one(K::IdRef)]).capabilities(&[C::TensorsARM]).never_core(),
-    entry("MakeElementAvailableARM", 4, &[one(K::IdRef)]).capabilities(&[C::TensorsARM]).never_core(),
-    entry("MakeElementVisibleARM", 8, &[one(K::IdRef)]).capabilities(&[C::TensorsARM]).never_core(),
-    entry("NonPrivateElementARM", 16, &[]).capabilities(&[C::TensorsARM]).never_core(),] },
+    entry((16717, 7), 0, (0, 0)).with_capabilities((199, 1)).never_core(), // NoneARM
+    entry((16724, 14), 1, (0, 0)).with_capabilities((199, 1)).never_core(), // NontemporalARM
+    entry((16738, 19), 2, (0, 1)).with_capabilities((199, 1)).never_core(), // OutOfBoundsValueARM
+    entry((16757, 23), 4, (0, 1)).with_capabilities((199, 1)).never_core(), // MakeElementAvailableARM
+    entry((16780, 21), 8, (0, 1)).with_capabilities((199, 1)).never_core(), // MakeElementVisibleARM
+    entry((16801, 20), 16, (0, 0)).with_capabilities((199, 1)).never_core(), // NonPrivateElementARM
+] },
 KindTable { name: "DebugInfoFlags", category: Category::BitEnum, enumerants: &[
-    entry("None", 0, &[]),
-    entry("FlagIsProtected", 1, &[]),
-    entry("FlagIsPrivate", 2, &[]),
-    entry("FlagIsPublic", 3, &[]),
-    entry("FlagIsLocal", 4, &[]),
-    entry("FlagIsDefinition", 8, &[]),
-    entry("FlagFwdDecl", 16, &[]),
-    entry("FlagArtificial", 32, &[]),
-    entry("FlagExplicit", 64, &[]),
-    entry("FlagPrototyped", 128, &[]),
-    entry("FlagObjectPointer", 256, &[]),
-    entry("FlagStaticMember", 512, &[]),
-    entry("FlagIndirectVariable", 1024, &[]),
-    entry("FlagLValueReference", 2048, &[]),
-    entry("FlagRValueReference", 4096, &[]),
-    entry("FlagIsOptimized", 8192, &[]),] },
+    entry((0, 4), 0, (0, 0)), // None
+    entry((39709, 15), 1, (0, 0)), // FlagIsProtected
+    entry((39724, 13), 2, (0, 0)), // FlagIsPrivate
+    entry((39737, 12), 3, (0, 0)), // FlagIsPublic
+    entry((39749, 11), 4, (0, 0)), // FlagIsLocal
+    entry((39760, 16), 8, (0, 0)), // FlagIsDefinition
+    entry((39776, 11), 16, (0, 0)), // FlagFwdDecl
+    entry((39787, 14), 32, (0, 0)), // FlagArtificial
+    entry((39801, 12), 64, (0, 0)), // FlagExplicit
+    entry((39813, 14), 128, (0, 0)), // FlagPrototyped
+    entry((39827, 17), 256, (0, 0)), // FlagObjectPointer
+    entry((39844, 16), 512, (0, 0)), // FlagStaticMember
+    entry((39860, 20), 1024, (0, 0)), // FlagIndirectVariable
+    entry((39880, 19), 2048, (0, 0)), // FlagLValueReference
+    entry((39899, 19), 4096, (0, 0)), // FlagRValueReference
+    entry((39918, 15), 8192, (0, 0)), // FlagIsOptimized
+] },
 KindTable { name: "DebugBaseTypeAttributeEncoding", category: Category::ValueEnum, enumerants: &[
-    entry("Unspecified", 0, &[]),
-    entry("Address", 1, &[]),
-    entry("Boolean", 2, &[]),
-    entry("Float", 4, &[]),
-    entry("Signed", 5, &[]),
-    entry("SignedChar", 6, &[]),
-    entry("Unsigned", 7, &[]),
-    entry("UnsignedChar", 8, &[]),] },
+    entry((39933, 11), 0, (0, 0)), // Unspecified
+    entry((39944, 7), 1, (0, 0)), // Address
+    entry((39951, 7), 2, (0, 0)), // Boolean
+    entry((4394, 5), 4, (0, 0)), // Float
+    entry((39958, 6), 5, (0, 0)), // Signed
+    entry((39964, 10), 6, (0, 0)), // SignedChar
+    entry((39974, 8), 7, (0, 0)), // Unsigned
+    entry((39982, 12), 8, (0, 0)), // UnsignedChar
+] },
 KindTable { name: "DebugCompositeType", category: Category::ValueEnum, enumerants: &[
-    entry("Class", 0, &[]),
-    entry("Structure", 1, &[]),
-    entry("Union", 2, &[]),] },
+    entry((39994, 5), 0, (0, 0)), // Class
+    entry((39999, 9), 1, (0, 0)), // Structure
+    entry((40008, 5), 2, (0, 0)), // Union
+] },
 KindTable { name: "DebugTypeQualifier", category: Category::ValueEnum, enumerants: &[
-    entry("ConstType", 0, &[]),
-    entry("VolatileType", 1, &[]),
-    entry("RestrictType", 2, &[]),] },
+    entry((40013, 9), 0, (0, 0)), // ConstType
+    entry((40022, 12), 1, (0, 0)), // VolatileType
+    entry((40034, 12), 2, (0, 0)), // RestrictType
+] },
 KindTable { name: "DebugOperation", category: Category::ValueEnum, enumerants: &[
-    entry("Deref", 0, &[]),
-    entry("Plus", 1, &[]),
-    entry("Minus", 2, &[]),
-    entry("PlusUconst", 3, &[one(K::LiteralInteger)]),
-    entry("BitPiece", 4, &[one(K::LiteralInteger), one(K::LiteralInteger)]),
-    entry("Swap", 5, &[]),
-    entry("Xderef", 6, &[]),
-    entry("StackValue", 7, &[]),
-    entry("Constu", 8, &[one(K::LiteralInteger)]),] },
+    entry((40046, 5), 0, (0, 0)), // Deref
+    entry((40051, 4), 1, (0, 0)), // Plus
+    entry((40055, 5), 2, (0, 0)), // Minus
+    entry((40060, 10), 3, (4, 1)), // PlusUconst
+    entry((40070, 8), 4, (4, 2)), // BitPiece
+    entry((40078, 4), 5, (0, 0)), // Swap
+    entry((40082, 6), 6, (0, 0)), // Xderef
+    entry((40088, 10), 7, (0, 0)), // StackValue
+    entry((40098, 6), 8, (4, 1)), // Constu
+] },
 KindTable { name: "DebugInfoFlags", category: Category::BitEnum, enumerants: &[
-    entry("None", 0, &[]),
-    entry("FlagIsProtected", 1, &[]),
-    entry("FlagIsPrivate", 2, &[]),
-    entry("FlagIsPublic", 3, &[]),
-    entry("FlagIsLocal", 4, &[]),
-    entry("FlagIsDefinition", 8, &[]),
-    entry("FlagFwdDecl", 16, &[]),
-    entry("FlagArtificial", 32, &[]),
-    entry("FlagExplicit", 64, &[]),
-    entry("FlagPrototyped", 128, &[]),
-    entry("FlagObjectPointer", 256, &[]),
-    entry("FlagStaticMember", 512, &[]),
-    entry("FlagIndirectVariable", 1024, &[]),
-    entry("FlagLValueReference", 2048, &[]),
-    entry("FlagRValueReference", 4096, &[]),
-    entry("FlagIsOptimized", 8192, &[]),
-    entry("FlagIsEnumClass", 16384, &[]),
-    entry("FlagTypePassByValue", 32768, &[]),
-    entry("FlagTypePassByReference", 65536, &[]),] },
+    entry((0, 4), 0, (0, 0)), // None
+    entry((39709, 15), 1, (0, 0)), // FlagIsProtected
+    entry((39724, 13), 2, (0, 0)), // FlagIsPrivate
+    entry((39737, 12), 3, (0, 0)), // FlagIsPublic
+    entry((39749, 11), 4, (0, 0)), // FlagIsLocal
+    entry((39760, 16), 8, (0, 0)), // FlagIsDefinition
+    entry((39776, 11), 16, (0, 0)), // FlagFwdDecl
+    entry((39787, 14), 32, (0, 0)), // FlagArtificial
+    entry((39801, 12), 64, (0, 0)), // FlagExplicit
+    entry((39813, 14), 128, (0, 0)), // FlagPrototyped
+    entry((39827, 17), 256, (0, 0)), // FlagObjectPointer
+    entry((39844, 16), 512, (0, 0)), // FlagStaticMember
+    entry((39860, 20), 1024, (0, 0)), // FlagIndirectVariable
+    entry((39880, 19), 2048, (0, 0)), // FlagLValueReference
+    entry((39899, 19), 4096, (0, 0)), // FlagRValueReference
+    entry((39918, 15), 8192, (0, 0)), // FlagIsOptimized
+    entry((40692, 15), 16384, (0, 0)), // FlagIsEnumClass
+    entry((40707, 19), 32768, (0, 0)), // FlagTypePassByValue
+    entry((40726, 23), 65536, (0, 0)), // FlagTypePassByReference
+] },
 KindTable { name: "DebugBaseTypeAttributeEncoding", category: Category::ValueEnum, enumerants: &[
-    entry("Unspecified", 0, &[]),
-    entry("Address", 1, &[]),
-    entry("Boolean", 2, &[]),
-    entry("Float", 3, &[]),
-    entry("Signed", 4, &[]),
-    entry("SignedChar", 5, &[]),
-    entry("Unsigned", 6, &[]),
-    entry("UnsignedChar", 7, &[]),] },
+    entry((39933, 11), 0, (0, 0)), // Unspecified
+    entry((39944, 7), 1, (0, 0)), // Address
+    entry((39951, 7), 2, (0, 0)), // Boolean
+    entry((4394, 5), 3, (0, 0)), // Float
+    entry((39958, 6), 4, (0, 0)), // Signed
+    entry((39964, 10), 5, (0, 0)), // SignedChar
+    entry((39974, 8), 6, (0, 0)), // Unsigned
+    entry((39982, 12), 7, (0, 0)), // UnsignedChar
+] },
 KindTable { name: "DebugCompositeType", category: Category::ValueEnum, enumerants: &[
-    entry("Class", 0, &[]),
-    entry("Structure", 1, &[]),
-    entry("Union", 2, &[]),] },
+    entry((39994, 5), 0, (0, 0)), // Class
+    entry((39999, 9), 1, (0, 0)), // Structure
+    entry((40008, 5), 2, (0, 0)), // Union
+] },
 KindTable { name: "DebugTypeQualifier", category: Category::ValueEnum, enumerants: &[
-    entry("ConstType", 0, &[]),
-    entry("VolatileType", 1, &[]),
-    entry("RestrictType", 2, &[]),
-    entry("AtomicType", 3, &[]),] },
+    entry((40013, 9), 0, (0, 0)), // ConstType
+    entry((40022, 12), 1, (0, 0)), // VolatileType
+    entry((40034, 12), 2, (0, 0)), // RestrictType
+    entry((40749, 10), 3, (0, 0)), // AtomicType
+] },
 KindTable { name: "DebugOperation", category: Category::ValueEnum, enumerants: &[
-    entry("Deref", 0, &[]),
-    entry("Plus", 1, &[]),
-    entry("Minus", 2, &[]),
-    entry("PlusUconst", 3, &[one(K::LiteralInteger)]),
-    entry("BitPiece", 4, &[one(K::LiteralInteger), one(K::LiteralInteger)]),
-    entry("Swap", 5, &[]),
-    entry("Xderef", 6, &[]),
-    entry("StackValue", 7, &[]),
-    entry("Constu", 8, &[one(K::LiteralInteger)]),
-    entry("Fragment", 9, &[one(K::LiteralInteger), one(K::LiteralInteger)]),] },
+    entry((40046, 5), 0, (0, 0)), // Deref
+    entry((40051, 4), 1, (0, 0)), // Plus
+    entry((40055, 5), 2, (0, 0)), // Minus
+    entry((40060, 10), 3, (4, 1)), // PlusUconst
+    entry((40070, 8), 4, (4, 2)), // BitPiece
+    entry((40078, 4), 5, (0, 0)), // Swap
+    entry((40082, 6), 6, (0, 0)), // Xderef
+    entry((40088, 10), 7, (0, 0)), // StackValue
+    entry((40098, 6), 8, (4, 1)), // Constu
+    entry((1353, 8), 9, (4, 2)), // Fragment
+] },
 KindTable { name: "DebugImportedEntity", category: Category::ValueEnum, enumerants: &[
-    entry("ImportedModule", 0, &[]),
-    entry("ImportedDeclaration", 1, &[]),] },
+    entry((40759, 14), 0, (0, 0)), // ImportedModule
+    entry((40773, 19), 1, (0, 0)), // ImportedDeclaration
+] },
 KindTable { name: "DebugInfoFlags", category: Category::BitEnum, enumerants: &[
-    entry("None", 0, &[]),
-    entry("FlagIsProtected", 1, &[]),
-    entry("FlagIsPrivate", 2, &[]),
-    entry("FlagIsPublic", 3, &[]),
-    entry("FlagIsLocal", 4, &[]),
-    entry("FlagIsDefinition", 8, &[]),
-    entry("FlagFwdDecl", 16, &[]),
-    entry("FlagArtificial", 32, &[]),
-    entry("FlagExplicit", 64, &[]),
-    entry("FlagPrototyped", 128, &[]),
-    entry("FlagObjectPointer", 256, &[]),
-    entry("FlagStaticMember", 512, &[]),
-    entry("FlagIndirectVariable", 1024, &[]),
-    entry("FlagLValueReference", 2048, &[]),
-    entry("FlagRValueReference", 4096, &[]),
-    entry("FlagIsOptimized", 8192, &[]),
-    entry("FlagIsEnumClass", 16384, &[]),
-    entry("FlagTypePassByValue", 32768, &[]),
-    entry("FlagTypePassByReference", 65536, &[]),
-    entry("FlagUnknownPhysicalLayout", 131072, &[]),] },
+    entry((0, 4), 0, (0, 0)), // None
+    entry((39709, 15), 1, (0, 0)), // FlagIsProtected
+    entry((39724, 13), 2, (0, 0)), // FlagIsPrivate
+    entry((39737, 12), 3, (0, 0)), // FlagIsPublic
+    entry((39749, 11), 4, (0, 0)), // FlagIsLocal
+    entry((39760, 16), 8, (0, 0)), // FlagIsDefinition
+    entry((39776, 11), 16, (0, 0)), // FlagFwdDecl
+    entry((39787, 14), 32, (0, 0)), // FlagArtificial
+    entry((39801, 12), 64, (0, 0)), // FlagExplicit
+    entry((39813, 14), 128, (0, 0)), // FlagPrototyped
+    entry((39827, 17), 256, (0, 0)), // FlagObjectPointer
+    entry((39844, 16), 512, (0, 0)), // FlagStaticMember
+    entry((39860, 20), 1024, (0, 0)), // FlagIndirectVariable
+    entry((39880, 19), 2048, (0, 0)), // FlagLValueReference
+    entry((39899, 19), 4096, (0, 0)), // FlagRValueReference
+    entry((39918, 15), 8192, (0, 0)), // FlagIsOptimized
+    entry((40692, 15), 16384, (0, 0)), // FlagIsEnumClass
+    entry((40707, 19), 32768, (0, 0)), // FlagTypePassByValue
+    entry((40726, 23), 65536, (0, 0)), // FlagTypePassByReference
+    entry((40838, 25), 131072, (0, 0)), // FlagUnknownPhysicalLayout
+] },
 KindTable { name: "BuildIdentifierFlags", category: Category::BitEnum, enumerants: &[
-    entry("IdentifierPossibleDuplicates", 1, &[]),] },
+    entry((40863, 28), 1, (0, 0)), // IdentifierPossibleDuplicates
+] },
 KindTable { name: "DebugBaseTypeAttributeEncoding", category: Category::ValueEnum, enumerants: &[
-    entry("Unspecified", 0, &[]),
-    entry("Address", 1, &[]),
-    entry("Boolean", 2, &[]),
-    entry("Float", 3, &[]),
-    entry("Signed", 4, &[]),
-    entry("SignedChar", 5, &[]),
-    entry("Unsigned", 6, &[]),
-    entry("UnsignedChar", 7, &[]),] },
+    entry((39933, 11), 0, (0, 0)), // Unspecified
+    entry((39944, 7), 1, (0, 0)), // Address
+    entry((39951, 7), 2, (0, 0)), // Boolean
+    entry((4394, 5), 3, (0, 0)), // Float
+    entry((39958, 6), 4, (0, 0)), // Signed
+    entry((39964, 10), 5, (0, 0)), // SignedChar
+    entry((39974, 8), 6, (0, 0)), // Unsigned
+    entry((39982, 12), 7, (0, 0)), // UnsignedChar
+] },
 KindTable { name: "DebugCompositeType", category: Category::ValueEnum, enumerants: &[
-    entry("Class", 0, &[]),
-    entry("Structure", 1, &[]),
-    entry("Union", 2, &[]),] },
+    entry((39994, 5), 0, (0, 0)), // Class
+    entry((39999, 9), 1, (0, 0)), // Structure
+    entry((40008, 5), 2, (0, 0)), // Union
+] },
 KindTable { name: "DebugTypeQualifier", category: Category::ValueEnum, enumerants: &[
-    entry("ConstType", 0, &[]),
-    entry("VolatileType", 1, &[]),
-    entry("RestrictType", 2, &[]),
-    entry("AtomicType", 3, &[]),] },
+    entry((40013, 9), 0, (0, 0)), // ConstType
+    entry((40022, 12), 1, (0, 0)), // VolatileType
+    entry((40034, 12), 2, (0, 0)), // RestrictType
+    entry((40749, 10), 3, (0, 0)), // AtomicType
+] },
 KindTable { name: "DebugOperation", category: Category::ValueEnum, enumerants: &[
-    entry("Deref", 0, &[]),
-    entry("Plus", 1, &[]),
-    entry("Minus", 2, &[]),
-    entry("PlusUconst", 3, &[one(K::IdRef)]),
-    entry("BitPiece", 4, &[one(K::IdRef), one(K::IdRef)]),
-    entry("Swap", 5, &[]),
-    entry("Xderef", 6, &[]),
-    entry("StackValue", 7, &[]),
-    entry("Constu", 8, &[one(K::IdRef)]),
-    entry("Fragment", 9, &[one(K::IdRef), one(K::IdRef)]),] },
+    entry((40046, 5), 0, (0, 0)), // Deref
+    entry((40051, 4), 1, (0, 0)), // Plus
+    entry((40055, 5), 2, (0, 0)), // Minus
+    entry((40060, 10), 3, (0, 1)), // PlusUconst
+    entry((40070, 8), 4, (0, 2)), // BitPiece
+    entry((40078, 4), 5, (0, 0)), // Swap
+    entry((40082, 6), 6, (0, 0)), // Xderef
+    entry((40088, 10), 7, (0, 0)), // StackValue
+    entry((40098, 6), 8, (0, 1)), // Constu
+    entry((1353, 8), 9, (0, 2)), // Fragment
+] },
 KindTable { name: "DebugImportedEntity", category: Category::ValueEnum, enumerants: &[
-    entry("ImportedModule", 0, &[]),
-    entry("ImportedDeclaration", 1, &[]),] },
+    entry((40759, 14), 0, (0, 0)), // ImportedModule
+    entry((40773, 19), 1, (0, 0)), // ImportedDeclaration
+] },
 KindTable { name: "KernelPropertyFlags", category: Category::BitEnum, enumerants: &[
-    entry("None", 0, &[]),
-    entry("MayUsePrintf", 1, &[]),] },
+    entry((0, 4), 0, (0, 0)), // None
+    entry((41090, 12), 1, (0, 0)), // MayUsePrintf
+] },
+];
+
+pub static NAMES: &str = "\
+NoneBiasLodGradConstOffsetOffset\
+ConstOffsetsSampleMinLodMakeTexelAvailableMakeTexelVisibleNonPrivateTexel\
+VolatileTexelSignExtendZeroExtendNontemporalOffsetsNotNaN\
+NotInfNSZAllowRecipFastAllowContractAllowReassoc\
+AllowTransformFlattenDontFlattenUnrollDontUnrollDependencyInfinite\
+DependencyLengthMinIterationsMaxIterationsIterationMultiplePeelCountPartialCount\
+InitiationIntervalALTERAMaxConcurrencyALTERADependencyArrayALTERAPipelineEnableALTERALoopCoalesceALTERAMaxInterleavingALTERA\
+SpeculatedIterationsALTERANoFusionALTERALoopCountALTERAMaxReinvocationDelayALTERAInlineDontInline\
+PureConstOptNoneEXTRelaxedAcquireRelease\
+AcquireReleaseSequentiallyConsistentUniformMemorySubgroupMemoryWorkgroupMemoryCrossWorkgroupMemory\
+AtomicCounterMemoryImageMemoryOutputMemoryMakeAvailableMakeVisibleVolatile\
+AlignedMakePointerAvailableMakePointerVisibleNonPrivatePointerAliasScopeINTELMaskNoAliasINTELMask\
+CmdExecTimeNoneKHROpaqueKHRNoOpaqueKHRTerminateOnFirstHitKHRSkipClosestHitShaderKHR\
+CullBackFacingTrianglesKHRCullFrontFacingTrianglesKHRCullOpaqueKHRCullNoOpaqueKHRSkipTrianglesKHRSkipAABBsKHR\
+ForceOpacityMicromap2StateEXTVertical2PixelsVertical4PixelsHorizontal2PixelsHorizontal4PixelsRobustnessPerComponentNV\
+RobustnessPerElementNVUnknownESSLGLSLOpenCL_COpenCL_CPP\
+HLSLCPP_for_OpenCLSYCLHERO_CNZSLWGSL\
+SlangZigRustVertexTessellationControlTessellationEvaluation\
+GeometryFragmentGLComputeKernelTaskNVMeshNV\
+RayGenerationKHRIntersectionKHRAnyHitKHRClosestHitKHRMissKHRCallableKHR\
+TaskEXTMeshEXTLogicalPhysical32Physical64PhysicalStorageBuffer64\
+SimpleGLSL450OpenCLVulkanInvocationsSpacingEqual\
+SpacingFractionalEvenSpacingFractionalOddVertexOrderCwVertexOrderCcwPixelCenterIntegerOriginUpperLeft\
+OriginLowerLeftEarlyFragmentTestsPointModeXfbDepthReplacingDepthGreater\
+DepthLessDepthUnchangedLocalSizeLocalSizeHintInputPointsInputLines\
+InputLinesAdjacencyTrianglesInputTrianglesAdjacencyQuadsIsolinesOutputVertices\
+OutputPointsOutputLineStripOutputTriangleStripVecTypeHintContractionOffInitializer\
+FinalizerSubgroupSizeSubgroupsPerWorkgroupSubgroupsPerWorkgroupIdLocalSizeIdLocalSizeHintId\
+NonCoherentColorAttachmentReadEXTNonCoherentDepthAttachmentReadEXTNonCoherentStencilAttachmentReadEXTSubgroupUniformControlFlowKHRPostDepthCoverageDenormPreserve\
+DenormFlushToZeroSignedZeroInfNanPreserveRoundingModeRTERoundingModeRTZNonCoherentTileAttachmentReadQCOMTileShadingRateQCOM\
+EarlyAndLateFragmentTestsAMDStencilRefReplacingEXTCoalescingAMDXIsApiEntryAMDXMaxNodeRecursionAMDXStaticNumWorkgroupsAMDX\
+ShaderIndexAMDXMaxNumWorkgroupsAMDXStencilRefUnchangedFrontAMDStencilRefGreaterFrontAMDStencilRefLessFrontAMDStencilRefUnchangedBackAMD\
+StencilRefGreaterBackAMDStencilRefLessBackAMDQuadDerivativesKHRRequireFullQuadsKHRSharesInputWithAMDXArithmeticPoisonKHR\
+OutputLinesEXTOutputPrimitivesEXTDerivativeGroupQuadsKHRDerivativeGroupLinearKHROutputTrianglesEXTPixelInterlockOrderedEXT\
+PixelInterlockUnorderedEXTSampleInterlockOrderedEXTSampleInterlockUnorderedEXTShadingRateInterlockOrderedEXTShadingRateInterlockUnorderedEXTShader64BitIndexingEXT\
+SharedLocalMemorySizeINTELRoundingModeRTPINTELRoundingModeRTNINTELFloatingPointModeALTINTELFloatingPointModeIEEEINTELMaxWorkgroupSizeINTEL\
+MaxWorkDimINTELNoGlobalOffsetINTELNumSIMDWorkitemsINTELSchedulerTargetFmaxMhzINTELMaximallyReconvergesKHRFPFastMathDefault\
+StreamingInterfaceINTELRegisterMapInterfaceINTELNamedBarrierCountINTELMaximumRegistersINTELMaximumRegistersIdINTELNamedMaximumRegistersINTEL\
+UniformConstantInputUniformOutputWorkgroupCrossWorkgroup\
+PrivateFunctionGenericPushConstantAtomicCounterImage\
+StorageBufferTileImageEXTTileAttachmentQCOMNodePayloadAMDXCallableDataKHRIncomingCallableDataKHR\
+RayPayloadKHRHitAttributeKHRIncomingRayPayloadKHRShaderRecordBufferKHRPhysicalStorageBufferHitObjectAttributeNV\
+TaskPayloadWorkgroupEXTHitObjectAttributeEXTCodeSectionINTELDeviceOnlyALTERAHostOnlyALTERA1D\
+2D3DCubeRectBufferSubpassData\
+TileImageDataEXTClampToEdgeClampRepeatRepeatMirroredNearest\
+LinearRgba32fRgba16fR32fRgba8Rgba8Snorm\
+Rg32fRg16fR11fG11fB10fR16fRgba16Rgb10A2\
+Rg16Rg8R16R8Rgba16SnormRg16Snorm\
+Rg8SnormR16SnormR8SnormRgba32iRgba16iRgba8i\
+R32iRg32iRg16iRg8iR16iR8i\
+Rgba32uiRgba16uiRgba8uiR32uiRgb10a2uiRg32ui\
+Rg16uiRg8uiR16uiR8uiR64uiR64i\
+RARGRARGBRGBA\
+BGRAARGBIntensityLuminanceRxRGx\
+RGBxDepthDepthStencilsRGBsRGBxsRGBA\
+sBGRAABGRSnormInt8SnormInt16UnormInt8UnormInt16\
+UnormShort565UnormShort555UnormInt101010SignedInt8SignedInt16SignedInt32\
+UnsignedInt8UnsignedInt16UnsignedInt32HalfFloatFloatUnormInt24\
+UnormInt101010_2UnormInt10X6EXTUnsignedIntRaw10EXTUnsignedIntRaw12EXTUnormInt2_101010EXTUnsignedInt10X6EXT\
+UnsignedInt12X4EXTUnsignedInt14X2EXTUnormInt12X4EXTUnormInt14X2EXTRTERTZ\
+RTPRTNPreserveFlushToZeroTRNTRN_ZERO\
+RNDRND_ZERORND_INFRND_MIN_INFRND_CONVRND_CONV_ODD\
+IEEEALTWRAPSATSAT_ZEROSAT_SYM\
+ExportImportLinkOnceODRReadOnlyWriteOnlyReadWrite\
+NoneINTELReadINTELWriteINTELReadWriteINTELZextSext\
+ByValSretNoAliasNoCaptureNoWriteNoReadWrite\
+RuntimeAlignedALTERARelaxedPrecisionSpecIdBlockBufferBlockRowMajor\
+ColMajorArrayStrideMatrixStrideGLSLSharedGLSLPackedCPacked\
+BuiltInNoPerspectiveFlatPatchCentroidInvariant\
+RestrictAliasedConstantCoherentNonWritableNonReadable\
+UniformIdSaturatedConversionStreamLocationComponentIndex\
+BindingDescriptorSetXfbBufferXfbStrideFuncParamAttrFPRoundingMode\
+FPFastMathModeLinkageAttributesNoContractionInputAttachmentIndexAlignmentMaxByteOffset\
+AlignmentIdMaxByteOffsetIdSaturatedToLargestFloat8NormalConversionEXTNoSignedWrapNoUnsignedWrapWeightTextureQCOM\
+BlockMatchTextureQCOMBlockMatchSamplerQCOMExplicitInterpAMDNodeSharesPayloadLimitsWithAMDXNodeMaxPayloadsAMDXTrackFinishWritingAMDX\
+PayloadNodeNameAMDXPayloadNodeBaseIndexAMDXPayloadNodeSparseArrayAMDXPayloadNodeArraySizeAMDXPayloadDispatchIndirectAMDXArrayStrideIdEXT\
+OffsetIdEXTUTFEncodedKHROverrideCoverageNVPassthroughNVViewportRelativeNVSecondaryViewportRelativeNV\
+PerPrimitiveEXTPerViewNVPerTaskNVPerVertexKHRNonUniformRestrictPointer\
+AliasedPointerMemberOffsetNVHitObjectShaderRecordBufferNVHitObjectShaderRecordBufferEXTBankNVBindlessSamplerNV\
+BindlessImageNVBoundSamplerNVBoundImageNVSIMTCallINTELReferencedIndirectlyINTELClobberINTEL\
+SideEffectsINTELVectorComputeVariableINTELFuncParamIOKindINTELVectorComputeFunctionINTELStackCallINTELGlobalVariableOffsetINTEL\
+CounterBufferUserSemanticUserTypeGOOGLEFunctionRoundingModeINTELFunctionDenormModeINTELRegisterALTERA\
+MemoryALTERANumbanksALTERABankwidthALTERAMaxPrivateCopiesALTERASinglepumpALTERADoublepumpALTERA\
+MaxReplicatesALTERASimpleDualPortALTERAMergeALTERABankBitsALTERAForcePow2DepthALTERAStridesizeALTERA\
+WordsizeALTERATrueDualPortALTERABurstCoalesceALTERACacheSizeALTERADontStaticallyCoalesceALTERAPrefetchALTERA\
+StallEnableALTERAFuseLoopsInFunctionALTERAMathOpDSPModeALTERAAliasScopeINTELNoAliasINTELBufferLocationALTERA\
+IOPipeStorageALTERAFunctionFloatingPointModeINTELSingleElementVectorINTELVectorComputeCallableFunctionINTELMediaBlockIOINTELStallFreeALTERA\
+FPMaxErrorDecorationINTELLatencyControlLabelALTERALatencyControlConstraintALTERAConduitKernelArgumentALTERARegisterMapKernelArgumentALTERAMMHostInterfaceAddressWidthALTERA\
+MMHostInterfaceDataWidthALTERAMMHostInterfaceLatencyALTERAMMHostInterfaceReadWriteModeALTERAMMHostInterfaceMaxBurstALTERAMMHostInterfaceWaitRequestALTERAStableKernelArgumentALTERA\
+HostAccessINTELInitModeALTERAImplementInRegisterMapALTERAConditionalINTELCacheControlLoadINTELCacheControlStoreINTEL\
+PositionPointSizeClipDistanceCullDistanceVertexIdInstanceId\
+PrimitiveIdInvocationIdLayerViewportIndexTessLevelOuterTessLevelInner\
+TessCoordPatchVerticesFragCoordPointCoordFrontFacingSampleId\
+SamplePositionSampleMaskFragDepthHelperInvocationNumWorkgroupsWorkgroupSize\
+WorkgroupIdLocalInvocationIdGlobalInvocationIdLocalInvocationIndexWorkDimGlobalSize\
+EnqueuedWorkgroupSizeGlobalOffsetGlobalLinearIdSubgroupMaxSizeNumSubgroupsNumEnqueuedSubgroups\
+SubgroupIdSubgroupLocalInvocationIdVertexIndexInstanceIndexCoreIDARMCoreCountARM\
+CoreMaxIDARMWarpIDARMWarpMaxIDARMSubgroupEqMaskSubgroupGeMaskSubgroupGtMask\
+SubgroupLeMaskSubgroupLtMaskBaseVertexBaseInstanceDrawIndexPrimitiveShadingRateKHR\
+DeviceIndexViewIndexShadingRateKHRTileOffsetQCOMTileDimensionQCOMTileApronSizeQCOM\
+BaryCoordNoPerspAMDBaryCoordNoPerspCentroidAMDBaryCoordNoPerspSampleAMDBaryCoordSmoothAMDBaryCoordSmoothCentroidAMDBaryCoordSmoothSampleAMD\
+BaryCoordPullModelAMDFragStencilRefEXTRemainingRecursionLevelsAMDXSamplerHeapEXTResourceHeapEXTViewportMaskNV\
+SecondaryPositionNVSecondaryViewportMaskNVPositionPerViewNVViewportMaskPerViewNVFullyCoveredEXTTaskCountNV\
+PrimitiveCountNVPrimitiveIndicesNVClipDistancePerViewNVCullDistancePerViewNVLayerPerViewNVMeshViewCountNV\
+MeshViewIndicesNVBaryCoordKHRBaryCoordNoPerspKHRFragSizeEXTFragInvocationCountEXTPrimitivePointIndicesEXT\
+PrimitiveLineIndicesEXTPrimitiveTriangleIndicesEXTCullPrimitiveEXTLaunchIdKHRLaunchSizeKHRWorldRayOriginKHR\
+WorldRayDirectionKHRObjectRayOriginKHRObjectRayDirectionKHRRayTminKHRRayTmaxKHRInstanceCustomIndexKHR\
+ObjectToWorldKHRWorldToObjectKHRHitTNVHitKindKHRCurrentRayTimeNVHitTriangleVertexPositionsKHR\
+HitMicroTriangleVertexPositionsNVHitMicroTriangleVertexBarycentricsNVIncomingRayFlagsKHRRayGeometryIndexKHRHitIsSphereNVHitIsLSSNV\
+HitSpherePositionNVWarpsPerSMNVSMCountNVWarpIDNVSMIDNVHitLSSPositionsNV\
+HitKindFrontFacingMicroTriangleNVHitKindBackFacingMicroTriangleNVHitSphereRadiusNVHitLSSRadiiNVClusterIDNVCullMaskKHR\
+CrossDeviceDeviceSubgroupInvocationQueueFamilyShaderCallKHR\
+ReduceInclusiveScanExclusiveScanClusteredReducePartitionedReduceEXTPartitionedInclusiveScanEXT\
+PartitionedExclusiveScanEXTNoWaitWaitKernelWaitWorkGroupMatrixShader\
+TessellationAddressesLinkageVector16Float16BufferFloat16\
+Float64Int64Int64AtomicsImageBasicImageReadWriteImageMipmap\
+PipesGroupsDeviceEnqueueLiteralSamplerAtomicStorageInt16\
+TessellationPointSizeGeometryPointSizeImageGatherExtendedStorageImageMultisampleUniformBufferArrayDynamicIndexingSampledImageArrayDynamicIndexing\
+StorageBufferArrayDynamicIndexingStorageImageArrayDynamicIndexingImageCubeArraySampleRateShadingImageRectSampledRect\
+GenericPointerInt8InputAttachmentSparseResidencySampled1DImage1D\
+SampledCubeArraySampledBufferImageBufferImageMSArrayStorageImageExtendedFormatsImageQuery\
+DerivativeControlInterpolationFunctionTransformFeedbackGeometryStreamsStorageImageReadWithoutFormatStorageImageWriteWithoutFormat\
+MultiViewportSubgroupDispatchNamedBarrierPipeStorageGroupNonUniformGroupNonUniformVote\
+GroupNonUniformArithmeticGroupNonUniformBallotGroupNonUniformShuffleGroupNonUniformShuffleRelativeGroupNonUniformClusteredGroupNonUniformQuad\
+ShaderLayerShaderViewportIndexUniformDecorationCoreBuiltinsARMTileImageColorReadAccessEXTTileImageDepthReadAccessEXT\
+TileImageStencilReadAccessEXTTensorsARMStorageTensorArrayDynamicIndexingARMStorageTensorArrayNonUniformIndexingARMGraphARMCooperativeMatrixLayoutsARM\
+Float8EXTFloat8CooperativeMatrixEXTFragmentShadingRateKHRSubgroupBallotKHRDrawParametersWorkgroupMemoryExplicitLayoutKHR\
+WorkgroupMemoryExplicitLayout8BitAccessKHRWorkgroupMemoryExplicitLayout16BitAccessKHRSubgroupVoteKHRStorageBuffer16BitAccessUniformAndStorageBuffer16BitAccessStoragePushConstant16\
+StorageInputOutput16DeviceGroupMultiViewVariablePointersStorageBufferVariablePointersAtomicStorageOps\
+SampleMaskPostDepthCoverageStorageBuffer8BitAccessUniformAndStorageBuffer8BitAccessStoragePushConstant8RayQueryProvisionalKHRRayQueryKHR\
+UntypedPointersKHRRayTraversalPrimitiveCullingKHRRayTracingKHRTextureSampleWeightedQCOMTextureBoxFilterQCOMTextureBlockMatchQCOM\
+TileShadingQCOMCooperativeMatrixConversionQCOMTextureBlockMatch2QCOMFloat16ImageAMDImageGatherBiasLodAMDFragmentMaskAMD\
+StencilExportEXTImageReadWriteLodAMDInt64ImageEXTShaderClockKHRShaderEnqueueAMDXQuadControlKHR\
+Int4TypeINTELInt4CooperativeMatrixINTELBFloat16TypeKHRBFloat16DotProductKHRBFloat16CooperativeMatrixKHRAbortKHR\
+DescriptorHeapEXTConstantDataKHRPoisonFreezeKHRSampleMaskOverrideCoverageNVGeometryShaderPassthroughNVShaderViewportIndexLayerEXT\
+ShaderViewportMaskNVShaderStereoViewNVPerViewAttributesNVFragmentFullyCoveredEXTMeshShadingNVImageFootprintNV\
+MeshShadingEXTFragmentBarycentricKHRComputeDerivativeGroupQuadsKHRFragmentDensityEXTGroupNonUniformPartitionedEXTShaderNonUniform\
+RuntimeDescriptorArrayInputAttachmentArrayDynamicIndexingUniformTexelBufferArrayDynamicIndexingStorageTexelBufferArrayDynamicIndexingUniformBufferArrayNonUniformIndexingSampledImageArrayNonUniformIndexing\
+StorageBufferArrayNonUniformIndexingStorageImageArrayNonUniformIndexingInputAttachmentArrayNonUniformIndexingUniformTexelBufferArrayNonUniformIndexingStorageTexelBufferArrayNonUniformIndexingRayTracingPositionFetchKHR\
+RayTracingNVRayTracingMotionBlurNVVulkanMemoryModelVulkanMemoryModelDeviceScopePhysicalStorageBufferAddressesComputeDerivativeGroupLinearKHR\
+RayTracingProvisionalKHRCooperativeMatrixNVFragmentShaderSampleInterlockEXTFragmentShaderShadingRateInterlockEXTShaderSMBuiltinsNVFragmentShaderPixelInterlockEXT\
+DemoteToHelperInvocationDisplacementMicromapNVRayTracingOpacityMicromapEXTShaderInvocationReorderNVShaderInvocationReorderEXTBindlessTextureNV\
+RayQueryPositionFetchKHRCooperativeVectorNVAtomicFloat16VectorNVRayTracingDisplacementMicromapNVRawAccessChainsNVRayTracingSpheresGeometryNV\
+RayTracingLinearSweptSpheresGeometryNVPushConstantBanksNVLongVectorEXTCooperativeMatrixReductionsNVCooperativeMatrixConversionsNVCooperativeMatrixPerElementOperationsNV\
+CooperativeMatrixTensorAddressingNVCooperativeMatrixBlockLoadsNVCooperativeVectorTrainingNVRayTracingClusterAccelerationStructureNVTensorAddressingNVSubgroupShuffleINTEL\
+SubgroupBufferBlockIOINTELSubgroupImageBlockIOINTELSubgroupImageMediaBlockIOINTELRoundToInfinityINTELFloatingPointModeINTELIntegerFunctions2INTEL\
+FunctionPointersINTELIndirectReferencesINTELAsmINTELAtomicFloat32MinMaxEXTAtomicFloat64MinMaxEXTAtomicFloat16MinMaxEXT\
+VectorComputeINTELVectorAnyINTELExpectAssumeKHRSubgroupAvcMotionEstimationINTELSubgroupAvcMotionEstimationIntraINTELSubgroupAvcMotionEstimationChromaINTEL\
+VariableLengthArrayINTELFunctionFloatControlINTELFPGAMemoryAttributesALTERAFPFastMathModeINTELArbitraryPrecisionIntegersALTERAArbitraryPrecisionFloatingPointALTERA\
+UnstructuredLoopControlsINTELFPGALoopControlsALTERAKernelAttributesINTELFPGAKernelAttributesINTELFPGAMemoryAccessesALTERAFPGAClusterAttributesALTERA\
+LoopFuseALTERAFPGADSPControlALTERAMemoryAccessAliasingINTELFPGAInvocationPipeliningAttributesALTERAFPGABufferLocationALTERAArbitraryPrecisionFixedPointALTERA\
+USMStorageClassesALTERARuntimeAlignedAttributeALTERAIOPipesALTERABlockingPipesALTERAFPGARegALTERADotProductInputAll\
+DotProductInput4x8BitDotProductInput4x8BitPackedDotProductRayCullMaskKHRCooperativeMatrixKHRReplicatedCompositesEXT\
+BitInstructionsGroupNonUniformRotateKHRFloatControls2FMAKHRAtomicFloat32AddEXTAtomicFloat64AddEXT\
+LongCompositesINTELAtomicFloat16AddEXTDebugInfoModuleINTELBFloat16ConversionINTELSplitBarrierINTELArithmeticFenceEXT\
+FPGAClusterAttributesV2ALTERAFPGAKernelAttributesv2INTELTaskSequenceALTERAFPMaxErrorINTELFPGALatencyControlALTERAFPGAArgumentInterfacesALTERA\
+GlobalVariableHostAccessINTELGlobalVariableFPGADecorationsALTERASubgroupBufferPrefetchINTELSubgroup2DBlockIOINTELSubgroup2DBlockTransformINTELSubgroup2DBlockTransposeINTEL\
+SubgroupMatrixMultiplyAccumulateINTELTernaryBitwiseFunctionINTELUntypedVariableLengthArrayINTELSpecConditionalINTELFunctionVariantsINTELGroupUniformArithmeticKHR\
+TensorFloat32RoundingINTELMaskedGatherScatterINTELCacheControlsINTELRegisterLimitsINTELBindlessImagesINTELDotProductFloat16AccFloat32VALVE\
+DotProductFloat16AccFloat16VALVEDotProductBFloat16AccVALVEDotProductFloat8AccFloat32VALVERayQueryCandidateIntersectionKHRRayQueryCommittedIntersectionKHRRayQueryCommittedIntersectionNoneKHR\
+RayQueryCommittedIntersectionTriangleKHRRayQueryCommittedIntersectionGeneratedKHRRayQueryCandidateIntersectionTriangleKHRRayQueryCandidateIntersectionAABBKHRPackedVectorFormat4x8BitMatrixASignedComponentsKHR\
+MatrixBSignedComponentsKHRMatrixCSignedComponentsKHRMatrixResultSignedComponentsKHRSaturatingAccumulationKHRRowMajorKHRColumnMajorKHR\
+RowBlockedInterleavedARMColumnBlockedInterleavedARMMatrixAKHRMatrixBKHRMatrixAccumulatorKHRRow\
+Column2x2UndefinedTensorViewDecodeFuncInitOnDeviceReprogramALTERA\
+InitOnDeviceResetALTERAUncachedINTELCachedINTELStreamingINTELInvalidateAfterReadINTELConstCachedINTEL\
+WriteThroughINTELWriteBackINTELAutoINTELMatrixASignedComponentsINTELMatrixBSignedComponentsINTELMatrixCBFloat16INTEL\
+MatrixResultBFloat16INTELMatrixAPackedInt8INTELMatrixBPackedInt8INTELMatrixAPackedInt4INTELMatrixBPackedInt4INTELMatrixATF32INTEL\
+MatrixBTF32INTELMatrixAPackedFloat16INTELMatrixBPackedFloat16INTELMatrixAPackedBFloat16INTELMatrixBPackedBFloat16INTELBFloat16KHR\
+Float8E4M3EXTFloat8E5M2EXTRowMajorNVColumnMajorNVInferencingOptimalNVTrainingOptimalNV\
+Float16NVFloat32NVFloat64NVSignedInt8NVSignedInt16NVSignedInt32NV\
+SignedInt64NVUnsignedInt8NVUnsignedInt16NVUnsignedInt32NVUnsignedInt64NVSignedInt8PackedNV\
+UnsignedInt8PackedNVFloatE4M3NVFloatE5M2NVNoneARMNontemporalARMOutOfBoundsValueARM\
+MakeElementAvailableARMMakeElementVisibleARMNonPrivateElementARMOpNopOpUndefOpSourceContinued\
+OpSourceOpSourceExtensionOpNameOpMemberNameOpStringOpLine\
+OpExtensionOpExtInstImportOpExtInstOpMemoryModelOpEntryPointOpExecutionMode\
+OpCapabilityOpTypeVoidOpTypeBoolOpTypeIntOpTypeFloatOpTypeVector\
+OpTypeMatrixOpTypeImageOpTypeSamplerOpTypeSampledImageOpTypeArrayOpTypeRuntimeArray\
+OpTypeStructOpTypeOpaqueOpTypePointerOpTypeFunctionOpTypeEventOpTypeDeviceEvent\
+OpTypeReserveIdOpTypeQueueOpTypePipeOpTypeForwardPointerOpConstantTrueOpConstantFalse\
+OpConstantOpConstantCompositeOpConstantSamplerOpConstantNullOpSpecConstantTrueOpSpecConstantFalse\
+OpSpecConstantOpSpecConstantCompositeOpSpecConstantOpOpFunctionOpFunctionParameterOpFunctionEnd\
+OpFunctionCallOpVariableOpImageTexelPointerOpLoadOpStoreOpCopyMemory\
+OpCopyMemorySizedOpAccessChainOpInBoundsAccessChainOpPtrAccessChainOpArrayLengthOpGenericPtrMemSemantics\
+OpInBoundsPtrAccessChainOpDecorateOpMemberDecorateOpDecorationGroupOpGroupDecorateOpGroupMemberDecorate\
+OpVectorExtractDynamicOpVectorInsertDynamicOpVectorShuffleOpCompositeConstructOpCompositeExtractOpCompositeInsert\
+OpCopyObjectOpTransposeOpSampledImageOpImageSampleImplicitLodOpImageSampleExplicitLodOpImageSampleDrefImplicitLod\
+OpImageSampleDrefExplicitLodOpImageSampleProjImplicitLodOpImageSampleProjExplicitLodOpImageSampleProjDrefImplicitLodOpImageSampleProjDrefExplicitLodOpImageFetch\
+OpImageGatherOpImageDrefGatherOpImageReadOpImageWriteOpImageOpImageQueryFormat\
+OpImageQueryOrderOpImageQuerySizeLodOpImageQuerySizeOpImageQueryLodOpImageQueryLevelsOpImageQuerySamples\
+OpConvertFToUOpConvertFToSOpConvertSToFOpConvertUToFOpUConvertOpSConvert\
+OpFConvertOpQuantizeToF16OpConvertPtrToUOpSatConvertSToUOpSatConvertUToSOpConvertUToPtr\
+OpPtrCastToGenericOpGenericCastToPtrOpGenericCastToPtrExplicitOpBitcastOpSNegateOpFNegate\
+OpIAddOpFAddOpISubOpFSubOpIMulOpFMul\
+OpUDivOpSDivOpFDivOpUModOpSRemOpSMod\
+OpFRemOpFModOpVectorTimesScalarOpMatrixTimesScalarOpVectorTimesMatrixOpMatrixTimesVector\
+OpMatrixTimesMatrixOpOuterProductOpDotOpIAddCarryOpISubBorrowOpUMulExtended\
+OpSMulExtendedOpAnyOpAllOpIsNanOpIsInfOpIsFinite\
+OpIsNormalOpSignBitSetOpLessOrGreaterOpOrderedOpUnorderedOpLogicalEqual\
+OpLogicalNotEqualOpLogicalOrOpLogicalAndOpLogicalNotOpSelectOpIEqual\
+OpINotEqualOpUGreaterThanOpSGreaterThanOpUGreaterThanEqualOpSGreaterThanEqualOpULessThan\
+OpSLessThanOpULessThanEqualOpSLessThanEqualOpFOrdEqualOpFUnordEqualOpFOrdNotEqual\
+OpFUnordNotEqualOpFOrdLessThanOpFUnordLessThanOpFOrdGreaterThanOpFUnordGreaterThanOpFOrdLessThanEqual\
+OpFUnordLessThanEqualOpFOrdGreaterThanEqualOpFUnordGreaterThanEqualOpShiftRightLogicalOpShiftRightArithmeticOpShiftLeftLogical\
+OpBitwiseOrOpBitwiseXorOpBitwiseAndOpNotOpBitFieldInsertOpBitFieldSExtract\
+OpBitFieldUExtractOpBitReverseOpBitCountOpDPdxOpDPdyOpFwidth\
+OpDPdxFineOpDPdyFineOpFwidthFineOpDPdxCoarseOpDPdyCoarseOpFwidthCoarse\
+OpEmitVertexOpEndPrimitiveOpEmitStreamVertexOpEndStreamPrimitiveOpControlBarrierOpMemoryBarrier\
+OpAtomicLoadOpAtomicStoreOpAtomicExchangeOpAtomicCompareExchangeOpAtomicCompareExchangeWeakOpAtomicIIncrement\
+OpAtomicIDecrementOpAtomicIAddOpAtomicISubOpAtomicSMinOpAtomicUMinOpAtomicSMax\
+OpAtomicUMaxOpAtomicAndOpAtomicOrOpAtomicXorOpPhiOpLoopMerge\
+OpSelectionMergeOpLabelOpBranchOpBranchConditionalOpSwitchOpKill\
+OpReturnOpReturnValueOpUnreachableOpLifetimeStartOpLifetimeStopOpGroupAsyncCopy\
+OpGroupWaitEventsOpGroupAllOpGroupAnyOpGroupBroadcastOpGroupIAddOpGroupFAdd\
+OpGroupFMinOpGroupUMinOpGroupSMinOpGroupFMaxOpGroupUMaxOpGroupSMax\
+OpReadPipeOpWritePipeOpReservedReadPipeOpReservedWritePipeOpReserveReadPipePacketsOpReserveWritePipePackets\
+OpCommitReadPipeOpCommitWritePipeOpIsValidReserveIdOpGetNumPipePacketsOpGetMaxPipePacketsOpGroupReserveReadPipePackets\
+OpGroupReserveWritePipePacketsOpGroupCommitReadPipeOpGroupCommitWritePipeOpEnqueueMarkerOpEnqueueKernelOpGetKernelNDrangeSubGroupCount\
+OpGetKernelNDrangeMaxSubGroupSizeOpGetKernelWorkGroupSizeOpGetKernelPreferredWorkGroupSizeMultipleOpRetainEventOpReleaseEventOpCreateUserEvent\
+OpIsValidEventOpSetUserEventStatusOpCaptureEventProfilingInfoOpGetDefaultQueueOpBuildNDRangeOpImageSparseSampleImplicitLod\
+OpImageSparseSampleExplicitLodOpImageSparseSampleDrefImplicitLodOpImageSparseSampleDrefExplicitLodOpImageSparseSampleProjImplicitLodOpImageSparseSampleProjExplicitLodOpImageSparseSampleProjDrefImplicitLod\
+OpImageSparseSampleProjDrefExplicitLodOpImageSparseFetchOpImageSparseGatherOpImageSparseDrefGatherOpImageSparseTexelsResidentOpNoLine\
+OpAtomicFlagTestAndSetOpAtomicFlagClearOpImageSparseReadOpSizeOfOpTypePipeStorageOpConstantPipeStorage\
+OpCreatePipeFromPipeStorageOpGetKernelLocalSizeForSubgroupCountOpGetKernelMaxNumSubgroupsOpTypeNamedBarrierOpNamedBarrierInitializeOpMemoryNamedBarrier\
+OpModuleProcessedOpExecutionModeIdOpDecorateIdOpGroupNonUniformElectOpGroupNonUniformAllOpGroupNonUniformAny\
+OpGroupNonUniformAllEqualOpGroupNonUniformBroadcastOpGroupNonUniformBroadcastFirstOpGroupNonUniformBallotOpGroupNonUniformInverseBallotOpGroupNonUniformBallotBitExtract\
+OpGroupNonUniformBallotBitCountOpGroupNonUniformBallotFindLSBOpGroupNonUniformBallotFindMSBOpGroupNonUniformShuffleOpGroupNonUniformShuffleXorOpGroupNonUniformShuffleUp\
+OpGroupNonUniformShuffleDownOpGroupNonUniformIAddOpGroupNonUniformFAddOpGroupNonUniformIMulOpGroupNonUniformFMulOpGroupNonUniformSMin\
+OpGroupNonUniformUMinOpGroupNonUniformFMinOpGroupNonUniformSMaxOpGroupNonUniformUMaxOpGroupNonUniformFMaxOpGroupNonUniformBitwiseAnd\
+OpGroupNonUniformBitwiseOrOpGroupNonUniformBitwiseXorOpGroupNonUniformLogicalAndOpGroupNonUniformLogicalOrOpGroupNonUniformLogicalXorOpGroupNonUniformQuadBroadcast\
+OpGroupNonUniformQuadSwapOpCopyLogicalOpPtrEqualOpPtrNotEqualOpPtrDiffOpColorAttachmentReadEXT\
+OpDepthAttachmentReadEXTOpStencilAttachmentReadEXTOpTypeTensorARMOpTensorReadARMOpTensorWriteARMOpTensorQuerySizeARM\
+OpGraphConstantARMOpGraphEntryPointARMOpGraphARMOpGraphInputARMOpGraphSetOutputARMOpGraphEndARM\
+OpTypeGraphARMOpTerminateInvocationOpTypeUntypedPointerKHROpUntypedVariableKHROpUntypedAccessChainKHROpUntypedInBoundsAccessChainKHR\
+OpSubgroupBallotKHROpSubgroupFirstInvocationKHROpUntypedPtrAccessChainKHROpUntypedInBoundsPtrAccessChainKHROpUntypedArrayLengthKHROpUntypedPrefetchKHR\
+OpFmaKHROpSubgroupAllKHROpSubgroupAnyKHROpSubgroupAllEqualKHROpGroupNonUniformRotateKHROpSubgroupReadInvocationKHR\
+OpExtInstWithForwardRefsKHROpUntypedGroupAsyncCopyKHROpTraceRayKHROpExecuteCallableKHROpConvertUToAccelerationStructureKHROpIgnoreIntersectionKHR\
+OpTerminateRayKHROpSDotOpUDotOpSUDotOpSDotAccSatOpUDotAccSat\
+OpSUDotAccSatOpTypeCooperativeMatrixKHROpCooperativeMatrixLoadKHROpCooperativeMatrixStoreKHROpCooperativeMatrixMulAddKHROpCooperativeMatrixLengthKHR\
+OpConstantCompositeReplicateEXTOpSpecConstantCompositeReplicateEXTOpCompositeConstructReplicateEXTOpTypeRayQueryKHROpRayQueryInitializeKHROpRayQueryTerminateKHR\
+OpRayQueryGenerateIntersectionKHROpRayQueryConfirmIntersectionKHROpRayQueryProceedKHROpRayQueryGetIntersectionTypeKHROpImageSampleWeightedQCOMOpImageBoxFilterQCOM\
+OpImageBlockMatchSSDQCOMOpImageBlockMatchSADQCOMOpBitCastArrayQCOMOpImageBlockMatchWindowSSDQCOMOpImageBlockMatchWindowSADQCOMOpImageBlockMatchGatherSSDQCOM\
+OpImageBlockMatchGatherSADQCOMOpCompositeConstructCoopMatQCOMOpCompositeExtractCoopMatQCOMOpExtractSubArrayQCOMOpGroupIAddNonUniformAMDOpGroupFAddNonUniformAMD\
+OpGroupFMinNonUniformAMDOpGroupUMinNonUniformAMDOpGroupSMinNonUniformAMDOpGroupFMaxNonUniformAMDOpGroupUMaxNonUniformAMDOpGroupSMaxNonUniformAMD\
+OpFragmentMaskFetchAMDOpFragmentFetchAMDOpReadClockKHROpAllocateNodePayloadsAMDXOpEnqueueNodePayloadsAMDXOpTypeNodePayloadArrayAMDX\
+OpFinishWritingNodePayloadAMDXOpNodePayloadArrayLengthAMDXOpIsNodePayloadValidAMDXOpConstantStringAMDXOpSpecConstantStringAMDXOpGroupNonUniformQuadAllKHR\
+OpGroupNonUniformQuadAnyKHROpTypeBufferEXTOpBufferPointerEXTOpAbortKHROpUntypedImageTexelPointerEXTOpMemberDecorateIdEXT\
+OpConstantSizeOfEXTOpConstantDataKHROpSpecConstantDataKHROpPoisonKHROpFreezeKHROpHitObjectRecordHitMotionNV\
+OpHitObjectRecordHitWithIndexMotionNVOpHitObjectRecordMissMotionNVOpHitObjectGetWorldToObjectNVOpHitObjectGetObjectToWorldNVOpHitObjectGetObjectRayDirectionNVOpHitObjectGetObjectRayOriginNV\
+OpHitObjectTraceRayMotionNVOpHitObjectGetShaderRecordBufferHandleNVOpHitObjectGetShaderBindingTableRecordIndexNVOpHitObjectRecordEmptyNVOpHitObjectTraceRayNVOpHitObjectRecordHitNV\
+OpHitObjectRecordHitWithIndexNVOpHitObjectRecordMissNVOpHitObjectExecuteShaderNVOpHitObjectGetCurrentTimeNVOpHitObjectGetAttributesNVOpHitObjectGetHitKindNV\
+OpHitObjectGetPrimitiveIndexNVOpHitObjectGetGeometryIndexNVOpHitObjectGetInstanceIdNVOpHitObjectGetInstanceCustomIndexNVOpHitObjectGetWorldRayDirectionNVOpHitObjectGetWorldRayOriginNV\
+OpHitObjectGetRayTMaxNVOpHitObjectGetRayTMinNVOpHitObjectIsEmptyNVOpHitObjectIsHitNVOpHitObjectIsMissNVOpReorderThreadWithHitObjectNV\
+OpReorderThreadWithHintNVOpTypeHitObjectNVOpImageSampleFootprintNVOpTypeVectorIdEXTOpCooperativeVectorMatrixMulNVOpCooperativeVectorOuterProductAccumulateNV\
+OpCooperativeVectorReduceSumAccumulateNVOpCooperativeVectorMatrixMulAddNVOpCooperativeMatrixConvertNVOpEmitMeshTasksEXTOpSetMeshOutputsEXTOpGroupNonUniformPartitionEXT\
+OpWritePackedPrimitiveIndices4x8NVOpFetchMicroTriangleVertexPositionNVOpFetchMicroTriangleVertexBarycentricNVOpCooperativeVectorLoadNVOpCooperativeVectorStoreNVOpHitObjectRecordFromQueryEXT\
+OpHitObjectRecordMissEXTOpHitObjectRecordMissMotionEXTOpHitObjectGetIntersectionTriangleVertexPositionsEXTOpHitObjectGetRayFlagsEXTOpHitObjectSetShaderBindingTableRecordIndexEXTOpHitObjectReorderExecuteShaderEXT\
+OpHitObjectTraceReorderExecuteEXTOpHitObjectTraceMotionReorderExecuteEXTOpTypeHitObjectEXTOpReorderThreadWithHintEXTOpReorderThreadWithHitObjectEXTOpHitObjectTraceRayEXT\
+OpHitObjectTraceRayMotionEXTOpHitObjectRecordEmptyEXTOpHitObjectExecuteShaderEXTOpHitObjectGetCurrentTimeEXTOpHitObjectGetAttributesEXTOpHitObjectGetHitKindEXT\
+OpHitObjectGetPrimitiveIndexEXTOpHitObjectGetGeometryIndexEXTOpHitObjectGetInstanceIdEXTOpHitObjectGetInstanceCustomIndexEXTOpHitObjectGetObjectRayOriginEXTOpHitObjectGetObjectRayDirectionEXT\
+OpHitObjectGetWorldRayDirectionEXTOpHitObjectGetWorldRayOriginEXTOpHitObjectGetObjectToWorldEXTOpHitObjectGetWorldToObjectEXTOpHitObjectGetRayTMaxEXTOpReportIntersectionKHR\
+OpIgnoreIntersectionNVOpTerminateRayNVOpTraceNVOpTraceMotionNVOpTraceRayMotionNVOpRayQueryGetIntersectionTriangleVertexPositionsKHR\
+OpTypeAccelerationStructureKHROpExecuteCallableNVOpRayQueryGetIntersectionClusterIdNVOpHitObjectGetClusterIdNVOpHitObjectGetRayTMinEXTOpHitObjectGetShaderBindingTableRecordIndexEXT\
+OpHitObjectGetShaderRecordBufferHandleEXTOpHitObjectIsEmptyEXTOpHitObjectIsHitEXTOpHitObjectIsMissEXTOpTypeCooperativeMatrixNVOpCooperativeMatrixLoadNV\
+OpCooperativeMatrixStoreNVOpCooperativeMatrixMulAddNVOpCooperativeMatrixLengthNVOpBeginInvocationInterlockEXTOpEndInvocationInterlockEXTOpCooperativeMatrixReduceNV\
+OpCooperativeMatrixLoadTensorNVOpCooperativeMatrixStoreTensorNVOpCooperativeMatrixPerElementOpNVOpTypeTensorLayoutNVOpTypeTensorViewNVOpCreateTensorLayoutNV\
+OpTensorLayoutSetDimensionNVOpTensorLayoutSetStrideNVOpTensorLayoutSliceNVOpTensorLayoutSetClampValueNVOpCreateTensorViewNVOpTensorViewSetDimensionNV\
+OpTensorViewSetStrideNVOpDemoteToHelperInvocationOpIsHelperInvocationEXTOpTensorViewSetClipNVOpTensorLayoutSetBlockSizeNVOpCooperativeMatrixTransposeNV\
+OpConvertUToImageNVOpConvertUToSamplerNVOpConvertImageToUNVOpConvertSamplerToUNVOpConvertUToSampledImageNVOpConvertSampledImageToUNV\
+OpSamplerImageAddressingModeNVOpRawAccessChainNVOpRayQueryGetIntersectionSpherePositionNVOpRayQueryGetIntersectionSphereRadiusNVOpRayQueryGetIntersectionLSSPositionsNVOpRayQueryGetIntersectionLSSRadiiNV\
+OpRayQueryGetIntersectionLSSHitValueNVOpHitObjectGetSpherePositionNVOpHitObjectGetSphereRadiusNVOpHitObjectGetLSSPositionsNVOpHitObjectGetLSSRadiiNVOpHitObjectIsSphereHitNV\
+OpHitObjectIsLSSHitNVOpRayQueryIsSphereHitNVOpRayQueryIsLSSHitNVOpSubgroupShuffleINTELOpSubgroupShuffleDownINTELOpSubgroupShuffleUpINTEL\
+OpSubgroupShuffleXorINTELOpSubgroupBlockReadINTELOpSubgroupBlockWriteINTELOpSubgroupImageBlockReadINTELOpSubgroupImageBlockWriteINTELOpSubgroupImageMediaBlockReadINTEL\
+OpSubgroupImageMediaBlockWriteINTELOpUCountLeadingZerosINTELOpUCountTrailingZerosINTELOpAbsISubINTELOpAbsUSubINTELOpIAddSatINTEL\
+OpUAddSatINTELOpIAverageINTELOpUAverageINTELOpIAverageRoundedINTELOpUAverageRoundedINTELOpISubSatINTEL\
+OpUSubSatINTELOpIMul32x16INTELOpUMul32x16INTELOpConstantFunctionPointerINTELOpFunctionPointerCallINTELOpAsmTargetINTEL\
+OpAsmINTELOpAsmCallINTELOpAtomicFMinEXTOpAtomicFMaxEXTOpAssumeTrueKHROpExpectKHR\
+OpDecorateStringOpMemberDecorateStringOpVmeImageINTELOpTypeVmeImageINTELOpTypeAvcImePayloadINTELOpTypeAvcRefPayloadINTEL\
+OpTypeAvcSicPayloadINTELOpTypeAvcMcePayloadINTELOpTypeAvcMceResultINTELOpTypeAvcImeResultINTELOpTypeAvcImeResultSingleReferenceStreamoutINTELOpTypeAvcImeResultDualReferenceStreamoutINTEL\
+OpTypeAvcImeSingleReferenceStreaminINTELOpTypeAvcImeDualReferenceStreaminINTELOpTypeAvcRefResultINTELOpTypeAvcSicResultINTELOpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTELOpSubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL\
+OpSubgroupAvcMceGetDefaultInterShapePenaltyINTELOpSubgroupAvcMceSetInterShapePenaltyINTELOpSubgroupAvcMceGetDefaultInterDirectionPenaltyINTELOpSubgroupAvcMceSetInterDirectionPenaltyINTELOpSubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTELOpSubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL\
+OpSubgroupAvcMceGetDefaultHighPenaltyCostTableINTELOpSubgroupAvcMceGetDefaultMediumPenaltyCostTableINTELOpSubgroupAvcMceGetDefaultLowPenaltyCostTableINTELOpSubgroupAvcMceSetMotionVectorCostFunctionINTELOpSubgroupAvcMceGetDefaultIntraLumaModePenaltyINTELOpSubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL\
+OpSubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTELOpSubgroupAvcMceSetAcOnlyHaarINTELOpSubgroupAvcMceSetSourceInterlacedFieldPolarityINTELOpSubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTELOpSubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTELOpSubgroupAvcMceConvertToImePayloadINTEL\
+OpSubgroupAvcMceConvertToImeResultINTELOpSubgroupAvcMceConvertToRefPayloadINTELOpSubgroupAvcMceConvertToRefResultINTELOpSubgroupAvcMceConvertToSicPayloadINTELOpSubgroupAvcMceConvertToSicResultINTELOpSubgroupAvcMceGetMotionVectorsINTEL\
+OpSubgroupAvcMceGetInterDistortionsINTELOpSubgroupAvcMceGetBestInterDistortionsINTELOpSubgroupAvcMceGetInterMajorShapeINTELOpSubgroupAvcMceGetInterMinorShapeINTELOpSubgroupAvcMceGetInterDirectionsINTELOpSubgroupAvcMceGetInterMotionVectorCountINTEL\
+OpSubgroupAvcMceGetInterReferenceIdsINTELOpSubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTELOpSubgroupAvcImeInitializeINTELOpSubgroupAvcImeSetSingleReferenceINTELOpSubgroupAvcImeSetDualReferenceINTELOpSubgroupAvcImeRefWindowSizeINTEL\
+OpSubgroupAvcImeAdjustRefOffsetINTELOpSubgroupAvcImeConvertToMcePayloadINTELOpSubgroupAvcImeSetMaxMotionVectorCountINTELOpSubgroupAvcImeSetUnidirectionalMixDisableINTELOpSubgroupAvcImeSetEarlySearchTerminationThresholdINTELOpSubgroupAvcImeSetWeightedSadINTEL\
+OpSubgroupAvcImeEvaluateWithSingleReferenceINTELOpSubgroupAvcImeEvaluateWithDualReferenceINTELOpSubgroupAvcImeEvaluateWithSingleReferenceStreaminINTELOpSubgroupAvcImeEvaluateWithDualReferenceStreaminINTELOpSubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTELOpSubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL\
+OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTELOpSubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTELOpSubgroupAvcImeConvertToMceResultINTELOpSubgroupAvcImeGetSingleReferenceStreaminINTELOpSubgroupAvcImeGetDualReferenceStreaminINTELOpSubgroupAvcImeStripSingleReferenceStreamoutINTEL\
+OpSubgroupAvcImeStripDualReferenceStreamoutINTELOpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTELOpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTELOpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTELOpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTELOpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL\
+OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTELOpSubgroupAvcImeGetBorderReachedINTELOpSubgroupAvcImeGetTruncatedSearchIndicationINTELOpSubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTELOpSubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTELOpSubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL\
+OpSubgroupAvcFmeInitializeINTELOpSubgroupAvcBmeInitializeINTELOpSubgroupAvcRefConvertToMcePayloadINTELOpSubgroupAvcRefSetBidirectionalMixDisableINTELOpSubgroupAvcRefSetBilinearFilterEnableINTELOpSubgroupAvcRefEvaluateWithSingleReferenceINTEL\
+OpSubgroupAvcRefEvaluateWithDualReferenceINTELOpSubgroupAvcRefEvaluateWithMultiReferenceINTELOpSubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTELOpSubgroupAvcRefConvertToMceResultINTELOpSubgroupAvcSicInitializeINTELOpSubgroupAvcSicConfigureSkcINTEL\
+OpSubgroupAvcSicConfigureIpeLumaINTELOpSubgroupAvcSicConfigureIpeLumaChromaINTELOpSubgroupAvcSicGetMotionVectorMaskINTELOpSubgroupAvcSicConvertToMcePayloadINTELOpSubgroupAvcSicSetIntraLumaShapePenaltyINTELOpSubgroupAvcSicSetIntraLumaModeCostFunctionINTEL\
+OpSubgroupAvcSicSetIntraChromaModeCostFunctionINTELOpSubgroupAvcSicSetBilinearFilterEnableINTELOpSubgroupAvcSicSetSkcForwardTransformEnableINTELOpSubgroupAvcSicSetBlockBasedRawSkipSadINTELOpSubgroupAvcSicEvaluateIpeINTELOpSubgroupAvcSicEvaluateWithSingleReferenceINTEL\
+OpSubgroupAvcSicEvaluateWithDualReferenceINTELOpSubgroupAvcSicEvaluateWithMultiReferenceINTELOpSubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTELOpSubgroupAvcSicConvertToMceResultINTELOpSubgroupAvcSicGetIpeLumaShapeINTELOpSubgroupAvcSicGetBestIpeLumaDistortionINTEL\
+OpSubgroupAvcSicGetBestIpeChromaDistortionINTELOpSubgroupAvcSicGetPackedIpeLumaModesINTELOpSubgroupAvcSicGetIpeChromaModeINTELOpSubgroupAvcSicGetPackedSkcLumaCountThresholdINTELOpSubgroupAvcSicGetPackedSkcLumaSumThresholdINTELOpSubgroupAvcSicGetInterRawSadsINTEL\
+OpVariableLengthArrayINTELOpSaveMemoryINTELOpRestoreMemoryINTELOpArbitraryFloatSinCosPiALTERAOpArbitraryFloatCastALTERAOpArbitraryFloatCastFromIntALTERA\
+OpArbitraryFloatCastToIntALTERAOpArbitraryFloatAddALTERAOpArbitraryFloatSubALTERAOpArbitraryFloatMulALTERAOpArbitraryFloatDivALTERAOpArbitraryFloatGTALTERA\
+OpArbitraryFloatGEALTERAOpArbitraryFloatLTALTERAOpArbitraryFloatLEALTERAOpArbitraryFloatEQALTERAOpArbitraryFloatRecipALTERAOpArbitraryFloatRSqrtALTERA\
+OpArbitraryFloatCbrtALTERAOpArbitraryFloatHypotALTERAOpArbitraryFloatSqrtALTERAOpArbitraryFloatLogINTELOpArbitraryFloatLog2INTELOpArbitraryFloatLog10INTEL\
+OpArbitraryFloatLog1pINTELOpArbitraryFloatExpINTELOpArbitraryFloatExp2INTELOpArbitraryFloatExp10INTELOpArbitraryFloatExpm1INTELOpArbitraryFloatSinINTEL\
+OpArbitraryFloatCosINTELOpArbitraryFloatSinCosINTELOpArbitraryFloatSinPiINTELOpArbitraryFloatCosPiINTELOpArbitraryFloatASinINTELOpArbitraryFloatASinPiINTEL\
+OpArbitraryFloatACosINTELOpArbitraryFloatACosPiINTELOpArbitraryFloatATanINTELOpArbitraryFloatATanPiINTELOpArbitraryFloatATan2INTELOpArbitraryFloatPowINTEL\
+OpArbitraryFloatPowRINTELOpArbitraryFloatPowNINTELOpLoopControlINTELOpAliasDomainDeclINTELOpAliasScopeDeclINTELOpAliasScopeListDeclINTEL\
+OpFixedSqrtALTERAOpFixedRecipALTERAOpFixedRsqrtALTERAOpFixedSinALTERAOpFixedCosALTERAOpFixedSinCosALTERA\
+OpFixedSinPiALTERAOpFixedCosPiALTERAOpFixedSinCosPiALTERAOpFixedLogALTERAOpFixedExpALTERAOpPtrCastToCrossWorkgroupALTERA\
+OpCrossWorkgroupCastToPtrALTERAOpReadPipeBlockingALTERAOpWritePipeBlockingALTERAOpFPGARegALTERAOpRayQueryGetRayTMinKHROpRayQueryGetRayFlagsKHR\
+OpRayQueryGetIntersectionTKHROpRayQueryGetIntersectionInstanceCustomIndexKHROpRayQueryGetIntersectionInstanceIdKHROpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHROpRayQueryGetIntersectionGeometryIndexKHROpRayQueryGetIntersectionPrimitiveIndexKHR\
+OpRayQueryGetIntersectionBarycentricsKHROpRayQueryGetIntersectionFrontFaceKHROpRayQueryGetIntersectionCandidateAABBOpaqueKHROpRayQueryGetIntersectionObjectRayDirectionKHROpRayQueryGetIntersectionObjectRayOriginKHROpRayQueryGetWorldRayDirectionKHR\
+OpRayQueryGetWorldRayOriginKHROpRayQueryGetIntersectionObjectToWorldKHROpRayQueryGetIntersectionWorldToObjectKHROpAtomicFAddEXTOpTypeBufferSurfaceINTELOpTypeStructContinuedINTEL\
+OpConstantCompositeContinuedINTELOpSpecConstantCompositeContinuedINTELOpCompositeConstructContinuedINTELOpConvertFToBF16INTELOpConvertBF16ToFINTELOpControlBarrierArriveINTEL\
+OpControlBarrierWaitINTELOpArithmeticFenceEXTOpTaskSequenceCreateALTERAOpTaskSequenceAsyncALTERAOpTaskSequenceGetALTERAOpTaskSequenceReleaseALTERA\
+OpTypeTaskSequenceALTERAOpSubgroupBlockPrefetchINTELOpSubgroup2DBlockLoadINTELOpSubgroup2DBlockLoadTransformINTELOpSubgroup2DBlockLoadTransposeINTELOpSubgroup2DBlockPrefetchINTEL\
+OpSubgroup2DBlockStoreINTELOpSubgroupMatrixMultiplyAccumulateINTELOpBitwiseFunctionINTELOpUntypedVariableLengthArrayINTELOpConditionalExtensionINTELOpConditionalEntryPointINTEL\
+OpConditionalCapabilityINTELOpSpecConstantTargetINTELOpSpecConstantArchitectureINTELOpSpecConstantCapabilitiesINTELOpConditionalCopyObjectINTELOpGroupIMulKHR\
+OpGroupFMulKHROpGroupBitwiseAndKHROpGroupBitwiseOrKHROpGroupBitwiseXorKHROpGroupLogicalAndKHROpGroupLogicalOrKHR\
+OpGroupLogicalXorKHROpRoundFToTF32INTELOpMaskedGatherINTELOpMaskedScatterINTELOpConvertHandleToImageINTELOpConvertHandleToSamplerINTEL\
+OpConvertHandleToSampledImageINTELOpFDot2MixAcc32VALVEOpFDot2MixAcc16VALVEOpFDot4MixAcc32VALVERoundRoundEven\
+TruncFAbsSAbsFSignSSignFloor\
+CeilFractRadiansDegreesSinCos\
+TanAsinAcosAtanSinhCosh\
+TanhAsinhAcoshAtanhAtan2Pow\
+ExpLogExp2Log2SqrtInverseSqrt\
+DeterminantMatrixInverseModfModfStructFMinUMin\
+SMinFMaxUMaxSMaxFClampUClamp\
+SClampFMixIMixStepSmoothStepFma\
+FrexpFrexpStructLdexpPackSnorm4x8PackUnorm4x8PackSnorm2x16\
+PackUnorm2x16PackHalf2x16PackDouble2x32UnpackSnorm2x16UnpackUnorm2x16UnpackHalf2x16\
+UnpackSnorm4x8UnpackUnorm4x8UnpackDouble2x32LengthDistanceCross\
+NormalizeFaceForwardReflectRefractFindILsbFindSMsb\
+FindUMsbInterpolateAtCentroidInterpolateAtSampleInterpolateAtOffsetNMinNMax\
+NClampacosacoshacospiasinasinh\
+asinpiatanatan2atanhatanpiatan2pi\
+cbrtceilcopysigncoscoshcospi\
+erfcerfexpexp2exp10expm1\
+fabsfdimfloorfmafmaxfmin\
+fmodfractfrexphypotilogbldexp\
+lgammalgamma_rloglog2log10log1p\
+logbmadmaxmagminmagmodfnan\
+nextafterpowpownpowrremainderremquo\
+rintrootnroundrsqrtsinsincos\
+sinhsinpisqrttantanhtanpi\
+tgammatrunchalf_coshalf_dividehalf_exphalf_exp2\
+half_exp10half_loghalf_log2half_log10half_powrhalf_recip\
+half_rsqrthalf_sinhalf_sqrthalf_tannative_cosnative_divide\
+native_expnative_exp2native_exp10native_lognative_log2native_log10\
+native_powrnative_recipnative_rsqrtnative_sinnative_sqrtnative_tan\
+fclampdegreesfmax_commonfmin_commonmixradians\
+stepsmoothstepsigncrossdistancelength\
+normalizefast_distancefast_lengthfast_normalizes_abss_abs_diff\
+s_add_satu_add_sats_haddu_hadds_rhaddu_rhadd\
+s_clampu_clampclzctzs_mad_hiu_mad_sat\
+s_mad_sats_maxu_maxs_minu_mins_mul_hi\
+rotates_sub_satu_sub_satu_upsamples_upsamplepopcount\
+s_mad24u_mad24s_mul24u_mul24vloadnvstoren\
+vload_halfvload_halfnvstore_halfvstore_half_rvstore_halfnvstore_halfn_r\
+vloada_halfnvstorea_halfnvstorea_halfn_rshuffleshuffle2printf\
+prefetchbitselectselectu_absu_abs_diffu_mul_hi\
+u_mad_hiFlagIsProtectedFlagIsPrivateFlagIsPublicFlagIsLocalFlagIsDefinition\
+FlagFwdDeclFlagArtificialFlagExplicitFlagPrototypedFlagObjectPointerFlagStaticMember\
+FlagIndirectVariableFlagLValueReferenceFlagRValueReferenceFlagIsOptimizedUnspecifiedAddress\
+BooleanSignedSignedCharUnsignedUnsignedCharClass\
+StructureUnionConstTypeVolatileTypeRestrictTypeDeref\
+PlusMinusPlusUconstBitPieceSwapXderef\
+StackValueConstuDebugInfoNoneDebugCompilationUnitDebugTypeBasicDebugTypePointer\
+DebugTypeQualifierDebugTypeArrayDebugTypeVectorDebugTypedefDebugTypeFunctionDebugTypeEnum\
+DebugTypeCompositeDebugTypeMemberDebugTypeInheritanceDebugTypePtrToMemberDebugTypeTemplateDebugTypeTemplateParameter\
+DebugTypeTemplateTemplateParameterDebugTypeTemplateParameterPackDebugGlobalVariableDebugFunctionDeclarationDebugFunctionDebugLexicalBlock\
+DebugLexicalBlockDiscriminatorDebugScopeDebugNoScopeDebugInlinedAtDebugLocalVariableDebugInlinedVariable\
+DebugDeclareDebugValueDebugOperationDebugExpressionDebugMacroDefDebugMacroUndef\
+FlagIsEnumClassFlagTypePassByValueFlagTypePassByReferenceAtomicTypeImportedModuleImportedDeclaration\
+DebugImportedEntityDebugSourceDebugModuleINTELFlagUnknownPhysicalLayoutIdentifierPossibleDuplicatesDebugFunctionDefinition\
+DebugSourceContinuedDebugLineDebugNoLineDebugBuildIdentifierDebugStoragePathDebugEntryPoint\
+DebugTypeMatrixDebugTypeVectorIdEXTDebugTypeCooperativeMatrixKHRDebugPrintfDebugBreakMayUsePrintf\
+ArgumentInfoArgumentStorageBufferArgumentUniformArgumentPodStorageBufferArgumentPodUniformArgumentPodPushConstant\
+ArgumentSampledImageArgumentStorageImageArgumentSamplerArgumentWorkgroupSpecConstantWorkgroupSizeSpecConstantGlobalOffset\
+SpecConstantWorkDimPushConstantGlobalOffsetPushConstantEnqueuedLocalSizePushConstantGlobalSizePushConstantRegionOffsetPushConstantNumWorkgroups\
+PushConstantRegionGroupOffsetConstantDataStorageBufferConstantDataUniformPropertyRequiredWorkgroupSizeSpecConstantSubgroupMaxSizeArgumentPointerPushConstant\
+ArgumentPointerUniformProgramScopeVariablesStorageBufferProgramScopeVariablePointerRelocationImageArgumentInfoChannelOrderPushConstantImageArgumentInfoChannelDataTypePushConstantImageArgumentInfoChannelOrderUniform\
+ImageArgumentInfoChannelDataTypeUniformArgumentStorageTexelBufferArgumentUniformTexelBufferConstantDataPointerPushConstantProgramScopeVariablePointerPushConstantPrintfInfo\
+PrintfBufferStorageBufferPrintfBufferPointerPushConstantNormalizedSamplerMaskPushConstantWorkgroupVariableSizeConfigurationStartCounter\
+StopCounterPushConstantsSpecializationMapEntryDescriptorSetBufferDescriptorSetImageDescriptorSetSampler\
+CubeFaceIndexAMDCubeFaceCoordAMDTimeAMDSwizzleInvocationsAMDSwizzleInvocationsMaskedAMDWriteInvocationAMD\
+MbcntAMDInterpolateAtVertexAMDFMin3AMDUMin3AMDSMin3AMDFMax3AMD\
+UMax3AMDSMax3AMDFMid3AMDUMid3AMDSMid3AMDMIN_SAD\
+MIN_SAD_COSTRAW_SADARGMAXAVG_POOL2DCONV2DCONV3D\
+DEPTHWISE_CONV2DFFT2DMATMULMAX_POOL2DRFFT2DTRANSPOSE_CONV2D\
+CLAMPERFSIGMOIDTANHADDARITHMETIC_RIGHT_SHIFT\
+BITWISE_ANDBITWISE_ORBITWISE_XORINTDIVLOGICAL_ANDLOGICAL_LEFT_SHIFT\
+LOGICAL_RIGHT_SHIFTLOGICAL_ORLOGICAL_XORMAXIMUMMINIMUMMUL\
+POWSUBTABLEABSBITWISE_NOTCEIL\
+CLZCOSEXPFLOORLOGLOGICAL_NOT\
+NEGATERECIPROCALRSQRTSINSELECTEQUAL\
+GREATERGREATER_EQUALREDUCE_ALLREDUCE_ANYREDUCE_MAXREDUCE_MIN\
+REDUCE_PRODUCTREDUCE_SUMCONCATPADRESHAPEREVERSE\
+SLICETILETRANSPOSEGATHERSCATTERRESIZE\
+CASTRESCALE";
+
+pub static SLOTS: &[Slot] = &[
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdScope), one(K::LiteralInteger), one(K::LiteralInteger),
+    one(K::LiteralInteger), one(K::LiteralInteger), one(K::NamedMaximumNumberOfRegisters), one(K::BuiltIn), one(K::FunctionParameterAttribute), one(K::FPRoundingMode),
+    one(K::FPFastMathMode), one(K::LiteralString), one(K::LinkageType), one(K::LiteralInteger), one(K::FPRoundingMode), one(K::LiteralInteger),
+    one(K::FPDenormMode), one(K::LiteralString), one(K::LiteralString), many(K::LiteralInteger), one(K::LiteralInteger), one(K::FPOperationMode),
+    one(K::LiteralFloat), one(K::AccessQualifier), one(K::HostAccessQualifier), one(K::LiteralString), one(K::InitializationModeQualifier), one(K::LiteralInteger),
+    one(K::LoadCacheControl), one(K::LiteralInteger), one(K::StoreCacheControl), one(K::IdResultType), one(K::IdResult), one(K::SourceLanguage),
+    one(K::LiteralInteger), optional(K::IdRef), optional(K::LiteralString), one(K::IdRef), one(K::LiteralString), one(K::IdRef),
+    one(K::LiteralInteger), one(K::LiteralString), one(K::IdResult), one(K::LiteralString), one(K::IdRef), one(K::LiteralInteger),
+    one(K::LiteralInteger), one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralExtInstInteger), many(K::IdRef),
+    one(K::AddressingModel), one(K::MemoryModel), one(K::ExecutionModel), one(K::IdRef), one(K::LiteralString), many(K::IdRef),
+    one(K::IdRef), one(K::ExecutionMode), one(K::Capability), one(K::IdResult), one(K::LiteralInteger), one(K::LiteralInteger),
+    one(K::IdResult), one(K::LiteralInteger), optional(K::FPEncoding), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger),
+    one(K::IdResult), one(K::IdRef), one(K::Dim), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger),
+    one(K::LiteralInteger), one(K::ImageFormat), optional(K::AccessQualifier), one(K::IdResult), one(K::IdRef), one(K::IdRef),
+    one(K::IdResult), many(K::IdRef), one(K::IdResult), one(K::StorageClass), one(K::IdRef), one(K::IdResult),
+    one(K::IdRef), many(K::IdRef), one(K::IdResult), one(K::AccessQualifier), one(K::IdRef), one(K::StorageClass),
+    one(K::IdResultType), one(K::IdResult), one(K::LiteralContextDependentNumber), one(K::IdResultType), one(K::IdResult), many(K::IdRef),
+    one(K::IdResultType), one(K::IdResult), one(K::SamplerAddressingMode), one(K::LiteralInteger), one(K::SamplerFilterMode), one(K::IdResultType),
+    one(K::IdResult), one(K::LiteralSpecConstantOpInteger), one(K::IdResultType), one(K::IdResult), one(K::FunctionControl), one(K::IdRef),
+    one(K::IdResultType), one(K::IdResult), one(K::IdRef), many(K::IdRef), one(K::IdResultType), one(K::IdResult),
+    one(K::StorageClass), optional(K::IdRef), one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), one(K::IdResultType), one(K::IdResult), one(K::IdRef), optional(K::MemoryAccess), one(K::IdRef),
+    one(K::IdRef), optional(K::MemoryAccess), one(K::IdRef), one(K::IdRef), optional(K::MemoryAccess), optional(K::MemoryAccess),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::MemoryAccess), optional(K::MemoryAccess), one(K::IdResultType),
+    one(K::IdResult), one(K::IdRef), one(K::IdRef), many(K::IdRef), one(K::IdResultType), one(K::IdResult),
+    one(K::IdRef), one(K::LiteralInteger), one(K::IdRef), one(K::Decoration), one(K::IdRef), one(K::LiteralInteger),
+    one(K::Decoration), one(K::IdRef), many(K::PairIdRefLiteralInteger), one(K::IdResultType), one(K::IdResult), one(K::IdRef),
+    one(K::IdRef), many(K::LiteralInteger), one(K::IdResultType), one(K::IdResult), one(K::IdRef), many(K::LiteralInteger),
+    one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), optional(K::ImageOperands), one(K::IdResultType),
+    one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::ImageOperands), one(K::IdResultType), one(K::IdResult),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::ImageOperands), one(K::IdResultType), one(K::IdResult),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::ImageOperands), one(K::IdResultType), one(K::IdResult),
+    one(K::IdRef), one(K::StorageClass), one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdScope), one(K::IdScope), one(K::IdMemorySemantics), one(K::IdResultType),
+    one(K::IdResult), one(K::IdRef), one(K::IdScope), one(K::IdMemorySemantics), one(K::IdRef), one(K::IdScope),
+    one(K::IdMemorySemantics), one(K::IdRef), one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdScope),
+    one(K::IdMemorySemantics), one(K::IdMemorySemantics), one(K::IdRef), one(K::IdRef), one(K::IdResultType), one(K::IdResult),
+    many(K::PairIdRefIdRef), one(K::IdRef), one(K::IdRef), one(K::LoopControl), one(K::IdRef), one(K::SelectionControl),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), many(K::LiteralInteger), one(K::IdRef), one(K::IdRef),
+    many(K::PairLiteralIntegerIdRef), one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdResultType), one(K::IdResult), one(K::IdScope),
+    one(K::GroupOperation), one(K::IdRef), one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdResultType), one(K::IdResult),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), many(K::IdRef), one(K::IdResultType),
+    one(K::IdResult), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdResultType), one(K::IdResult),
+    one(K::IdScope), one(K::GroupOperation), one(K::IdRef), optional(K::IdRef), one(K::IdResultType), one(K::IdResult),
+    one(K::IdRef), optional(K::IdRef), one(K::IdResultType), one(K::IdResult), optional(K::IdRef), one(K::IdResult),
+    one(K::IdRef), optional(K::IdRef), optional(K::IdRef), one(K::IdResultType), one(K::IdResult), one(K::IdRef),
+    one(K::IdRef), optional(K::TensorOperands), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::TensorOperands),
+    one(K::IdResult), one(K::LiteralInteger), many(K::IdRef), one(K::IdResultType), one(K::IdResult), one(K::StorageClass),
+    optional(K::IdRef), optional(K::IdRef), one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), many(K::IdRef), one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef),
+    one(K::LiteralInteger), one(K::IdRef), one(K::IdRef), optional(K::IdRef), optional(K::IdRef), optional(K::IdRef),
+    one(K::IdResultType), one(K::IdResult), one(K::IdScope), one(K::IdRef), one(K::IdRef), optional(K::IdRef),
+    one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::MemoryAccess), optional(K::MemoryAccess), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdResultType), one(K::IdResult),
+    one(K::IdRef), one(K::IdRef), optional(K::PackedVectorFormat), one(K::IdResultType), one(K::IdResult), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), optional(K::PackedVectorFormat), one(K::IdResult), one(K::IdRef), one(K::IdScope),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdResultType), one(K::IdResult), one(K::IdRef),
+    one(K::IdRef), optional(K::IdRef), optional(K::MemoryAccess), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    optional(K::IdRef), optional(K::MemoryAccess), one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), optional(K::CooperativeMatrixOperands), one(K::IdResultType), one(K::IdResult), many(K::LiteralInteger), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), optional(K::ImageOperands), one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), optional(K::IdRef), optional(K::CooperativeMatrixOperands), one(K::IdResultType), one(K::IdResult), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef),
+    optional(K::CooperativeMatrixOperands), one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), optional(K::MemoryAccess),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    optional(K::IdRef), optional(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::IdRef), optional(K::IdRef), one(K::IdResultType),
+    one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::MemoryAccess), one(K::IdResultType),
+    one(K::IdResult), one(K::IdRef), one(K::CooperativeMatrixReduce), one(K::IdRef), one(K::IdResultType), one(K::IdResult),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::MemoryAccess), one(K::TensorAddressingOperands), one(K::IdResultType),
+    one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), optional(K::RawAccessChainOperands),
+    one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::LiteralString), one(K::LiteralString),
+    one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger),
+    one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::LiteralInteger),
+    one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger),
+    one(K::IdResultType), one(K::IdResult), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    optional(K::MatrixMultiplyAccumulateOperands), one(K::IdRef), one(K::ExecutionModel), one(K::IdRef), one(K::LiteralString), many(K::IdRef),
+    one(K::IdRef), one(K::Capability), one(K::IdResultType), one(K::IdResult), one(K::LiteralInteger), many(K::LiteralInteger),
+    one(K::IdResultType), one(K::IdResult), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger), one(K::LiteralInteger),
+    one(K::IdResultType), one(K::IdResult), many(K::Capability), one(K::IdResultType), one(K::IdResult), one(K::IdRef),
+    one(K::LiteralInteger), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::FPRoundingMode), one(K::IdRef), one(K::IdRef), one(K::DebugBaseTypeAttributeEncoding), one(K::IdRef), one(K::StorageClass),
+    one(K::DebugInfoFlags), one(K::IdRef), one(K::DebugTypeQualifier), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), one(K::IdRef), one(K::DebugInfoFlags), many(K::PairIdRefIdRef),
+    one(K::IdRef), one(K::DebugCompositeType), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef),
+    one(K::IdRef), one(K::DebugInfoFlags), many(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::DebugInfoFlags),
+    optional(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::DebugInfoFlags),
+    one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), many(K::IdRef), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), one(K::IdRef),
+    one(K::DebugInfoFlags), one(K::LiteralInteger), one(K::IdRef), optional(K::IdRef), one(K::IdRef), one(K::LiteralInteger),
+    one(K::LiteralInteger), one(K::IdRef), optional(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), optional(K::LiteralInteger), one(K::DebugOperation), many(K::LiteralInteger),
+    one(K::IdRef), one(K::LiteralInteger), one(K::IdRef), optional(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger),
+    one(K::IdRef), one(K::SourceLanguage), one(K::IdRef), one(K::IdRef), one(K::OpenClDebugBaseTypeAttributeEncoding), one(K::IdRef),
+    one(K::StorageClass), one(K::OpenClDebugInfoFlags), one(K::IdRef), one(K::OpenClDebugTypeQualifier), one(K::OpenClDebugInfoFlags), one(K::IdRef),
+    many(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger),
+    one(K::IdRef), one(K::IdRef), one(K::OpenClDebugInfoFlags), many(K::PairIdRefIdRef), one(K::IdRef), one(K::OpenClDebugCompositeType),
+    one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::OpenClDebugInfoFlags), many(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger),
+    one(K::LiteralInteger), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::OpenClDebugInfoFlags), optional(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::OpenClDebugInfoFlags), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), one(K::IdRef),
+    one(K::OpenClDebugInfoFlags), one(K::LiteralInteger), one(K::IdRef), optional(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), one(K::OpenClDebugInfoFlags), optional(K::LiteralInteger),
+    one(K::OpenClDebugOperation), many(K::LiteralInteger), one(K::IdRef), one(K::OpenClDebugImportedEntity), one(K::IdRef), one(K::IdRef),
+    one(K::LiteralInteger), one(K::LiteralInteger), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::LiteralInteger), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::LiteralInteger), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), many(K::PairIdRefIdRef), one(K::IdRef), optional(K::IdRef), optional(K::IdRef), optional(K::IdRef),
+    optional(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef), one(K::IdRef),
+    one(K::IdRef)
+];
+
+pub static CAPABILITIES: &[C] = &[
+    C::Shader, C::ImageGatherExtended, C::MinLod, C::VulkanMemoryModel, C::FloatControls2, C::FPFastMathModeINTEL,
+    C::FPGALoopControlsALTERA, C::OptNoneEXT, C::AtomicStorage, C::MemoryAccessAliasingINTEL, C::Kernel, C::RayQueryKHR,
+    C::RayTracingKHR, C::RayTraversalPrimitiveCullingKHR, C::RayTracingOpacityMicromapEXT, C::FragmentShadingRateKHR, C::RawAccessChainsNV, C::Tessellation,
+    C::Geometry, C::MeshShadingNV, C::RayTracingNV, C::RayTracingKHR, C::MeshShadingEXT, C::Addresses,
+    C::PhysicalStorageBufferAddresses, C::TransformFeedback, C::Geometry, C::Tessellation, C::Geometry, C::Tessellation,
+    C::MeshShadingNV, C::MeshShadingEXT, C::Geometry, C::MeshShadingNV, C::MeshShadingEXT, C::SubgroupDispatch,
+    C::TileImageColorReadAccessEXT, C::TileImageDepthReadAccessEXT, C::TileImageStencilReadAccessEXT, C::SampleMaskPostDepthCoverage, C::DenormPreserve, C::DenormFlushToZero,
+    C::SignedZeroInfNanPreserve, C::RoundingModeRTE, C::RoundingModeRTZ, C::TileShadingQCOM, C::StencilExportEXT, C::ShaderEnqueueAMDX,
+    C::QuadControlKHR, C::PoisonFreezeKHR, C::ComputeDerivativeGroupQuadsKHR, C::ComputeDerivativeGroupLinearKHR, C::FragmentShaderPixelInterlockEXT, C::FragmentShaderSampleInterlockEXT,
+    C::FragmentShaderShadingRateInterlockEXT, C::Shader64BitIndexingEXT, C::VectorComputeINTEL, C::RoundToInfinityINTEL, C::KernelAttributesINTEL, C::FPGAKernelAttributesINTEL,
+    C::FPGAKernelAttributesv2INTEL, C::RegisterLimitsINTEL, C::Shader, C::VectorComputeINTEL, C::GenericPointer, C::ShaderInvocationReorderNV,
+    C::ShaderInvocationReorderEXT, C::FunctionPointersINTEL, C::USMStorageClassesALTERA, C::Sampled1D, C::SampledRect, C::SampledBuffer,
+    C::InputAttachment, C::StorageImageExtendedFormats, C::Int64ImageEXT, C::FunctionFloatControlINTEL, C::ArbitraryPrecisionFixedPointALTERA, C::Linkage,
+    C::GlobalVariableHostAccessINTEL, C::RuntimeAlignedAttributeALTERA, C::Shader, C::Kernel, C::Matrix, C::SampleRateShading,
+    C::Shader, C::UniformDecoration, C::GeometryStreams, C::Kernel, C::FloatControls2, C::Float8EXT,
+    C::DescriptorHeapEXT, C::ConstantDataKHR, C::SampleMaskOverrideCoverageNV, C::GeometryShaderPassthroughNV, C::ShaderViewportMaskNV, C::ShaderStereoViewNV,
+    C::FragmentBarycentricKHR, C::ShaderNonUniform, C::PushConstantBanksNV, C::BindlessTextureNV, C::IndirectReferencesINTEL, C::AsmINTEL,
+    C::FPGAMemoryAttributesALTERA, C::FPGAMemoryAccessesALTERA, C::FPGAClusterAttributesALTERA, C::LoopFuseALTERA, C::FPGADSPControlALTERA, C::FPGAInvocationPipeliningAttributesALTERA,
+    C::FPGABufferLocationALTERA, C::IOPipesALTERA, C::FPGAClusterAttributesV2ALTERA, C::FPMaxErrorINTEL, C::FPGALatencyControlALTERA, C::FPGAArgumentInterfacesALTERA,
+    C::GlobalVariableFPGADecorationsALTERA, C::SpecConditionalINTEL, C::CacheControlsINTEL, C::ClipDistance, C::CullDistance, C::Geometry,
+    C::Tessellation, C::RayTracingNV, C::RayTracingKHR, C::MeshShadingNV, C::MeshShadingEXT, C::Geometry,
+    C::ShaderLayer, C::ShaderViewportIndexLayerEXT, C::MeshShadingNV, C::MeshShadingEXT, C::MultiViewport, C::ShaderViewportIndex,
+    C::ShaderViewportIndexLayerEXT, C::MeshShadingNV, C::MeshShadingEXT, C::Kernel, C::GroupNonUniform, C::SubgroupBallotKHR,
+    C::CoreBuiltinsARM, C::SubgroupBallotKHR, C::GroupNonUniformBallot, C::DrawParameters, C::DrawParameters, C::MeshShadingNV,
+    C::MeshShadingEXT, C::DeviceGroup, C::MultiView, C::ShaderViewportMaskNV, C::MeshShadingNV, C::PerViewAttributesNV,
+    C::MeshShadingNV, C::FragmentFullyCoveredEXT, C::FragmentDensityEXT, C::RayTracingMotionBlurNV, C::RayTracingPositionFetchKHR, C::RayTracingDisplacementMicromapNV,
+    C::RayTracingSpheresGeometryNV, C::RayTracingLinearSweptSpheresGeometryNV, C::ShaderSMBuiltinsNV, C::RayTracingClusterAccelerationStructureNV, C::RayCullMaskKHR, C::Kernel,
+    C::GroupNonUniformArithmetic, C::GroupNonUniformBallot, C::GroupNonUniformClustered, C::GroupNonUniformPartitionedEXT, C::Int64, C::ImageBasic,
+    C::SampledCubeArray, C::DeviceEnqueue, C::Pipes, C::Float8EXT, C::CooperativeMatrixKHR, C::WorkgroupMemoryExplicitLayoutKHR,
+    C::StorageBuffer16BitAccess, C::VariablePointersStorageBuffer, C::StorageBuffer8BitAccess, C::Int4TypeINTEL, C::CooperativeMatrixKHR, C::BFloat16TypeKHR,
+    C::BFloat16TypeKHR, C::CooperativeMatrixKHR, C::UntypedPointersKHR, C::ImageBuffer, C::InputAttachment, C::ShaderNonUniform,
+    C::SampledBuffer, C::ShaderNonUniform, C::ImageBuffer, C::ShaderNonUniform, C::VectorAnyINTEL, C::Int8,
+    C::Subgroup2DBlockIOINTEL, C::VariableLengthArrayINTEL, C::UntypedPointersKHR, C::Float16, C::CooperativeMatrixLayoutsARM, C::CooperativeMatrixTensorAddressingNV,
+    C::CooperativeMatrixBlockLoadsNV, C::TensorsARM, C::LiteralSampler, C::Addresses, C::UntypedPointersKHR, C::Addresses,
+    C::VariablePointers, C::VariablePointersStorageBuffer, C::PhysicalStorageBufferAddresses, C::Kernel, C::ImageQuery, C::Shader,
+    C::BitInstructions, C::DerivativeControl, C::Groups, C::SparseResidency, C::PipeStorage, C::NamedBarrier,
+    C::GroupNonUniformVote, C::GroupNonUniformShuffle, C::GroupNonUniformShuffleRelative, C::GroupNonUniformArithmetic, C::GroupNonUniformClustered, C::GroupNonUniformPartitionedEXT,
+    C::GroupNonUniformQuad, C::GraphARM, C::FMAKHR, C::SubgroupVoteKHR, C::GroupNonUniformRotateKHR, C::RayTracingKHR,
+    C::RayQueryKHR, C::DotProduct, C::ReplicatedCompositesEXT, C::TextureSampleWeightedQCOM, C::TextureBoxFilterQCOM, C::TextureBlockMatchQCOM,
+    C::CooperativeMatrixConversionQCOM, C::TextureBlockMatch2QCOM, C::FragmentMaskAMD, C::ShaderClockKHR, C::AbortKHR, C::ShaderInvocationReorderNV,
+    C::RayTracingMotionBlurNV, C::ImageFootprintNV, C::CooperativeVectorNV, C::LongVectorEXT, C::CooperativeVectorTrainingNV, C::CooperativeMatrixConversionsNV,
+    C::DisplacementMicromapNV, C::ShaderInvocationReorderEXT, C::RayTracingMotionBlurNV, C::RayQueryPositionFetchKHR, C::RayTracingNV, C::RayTracingKHR,
+    C::RayQueryKHR, C::DisplacementMicromapNV, C::CooperativeMatrixNV, C::FragmentShaderSampleInterlockEXT, C::FragmentShaderPixelInterlockEXT, C::FragmentShaderShadingRateInterlockEXT,
+    C::CooperativeMatrixReductionsNV, C::CooperativeMatrixPerElementOperationsNV, C::TensorAddressingNV, C::DemoteToHelperInvocation, C::SubgroupShuffleINTEL, C::SubgroupBufferBlockIOINTEL,
+    C::SubgroupImageBlockIOINTEL, C::SubgroupImageMediaBlockIOINTEL, C::IntegerFunctions2INTEL, C::AtomicFloat16MinMaxEXT, C::AtomicFloat32MinMaxEXT, C::AtomicFloat64MinMaxEXT,
+    C::AtomicFloat16VectorNV, C::ExpectAssumeKHR, C::SubgroupAvcMotionEstimationINTEL, C::SubgroupAvcMotionEstimationINTEL, C::SubgroupAvcMotionEstimationIntraINTEL, C::SubgroupAvcMotionEstimationINTEL,
+    C::SubgroupAvcMotionEstimationChromaINTEL, C::ArbitraryPrecisionFloatingPointALTERA, C::UnstructuredLoopControlsINTEL, C::BlockingPipesALTERA, C::FPGARegALTERA, C::AtomicFloat16AddEXT,
+    C::AtomicFloat32AddEXT, C::AtomicFloat64AddEXT, C::AtomicFloat16VectorNV, C::LongCompositesINTEL, C::BFloat16ConversionINTEL, C::SplitBarrierINTEL,
+    C::ArithmeticFenceEXT, C::TaskSequenceALTERA, C::SubgroupBufferPrefetchINTEL, C::Subgroup2DBlockTransformINTEL, C::Subgroup2DBlockTransposeINTEL, C::SubgroupMatrixMultiplyAccumulateINTEL,
+    C::TernaryBitwiseFunctionINTEL, C::UntypedVariableLengthArrayINTEL, C::FunctionVariantsINTEL, C::GroupUniformArithmeticKHR, C::TensorFloat32RoundingINTEL, C::MaskedGatherScatterINTEL,
+    C::BindlessImagesINTEL, C::DotProductFloat16AccFloat32VALVE, C::DotProductBFloat16AccVALVE, C::DotProductFloat16AccFloat16VALVE, C::DotProductBFloat16AccVALVE, C::DotProductFloat8AccFloat32VALVE,
+    C::Float64, C::InterpolationFunction
+];
+
+pub static WORDS: &[&str] = &[
+    "SPV_KHR_vulkan_memory_model", "MakeTexelAvailableKHR", "MakeTexelVisibleKHR", "NonPrivateTexelKHR", "VolatileTexelKHR", "AllowContractFastINTEL",
+    "AllowReassocINTEL", "InitiationIntervalINTEL", "MaxConcurrencyINTEL", "DependencyArrayINTEL", "PipelineEnableINTEL", "LoopCoalesceINTEL",
+    "MaxInterleavingINTEL", "SpeculatedIterationsINTEL", "NoFusionINTEL", "LoopCountINTEL", "MaxReinvocationDelayINTEL", "OptNoneINTEL",
+    "None", "OutputMemoryKHR", "MakeAvailableKHR", "MakeVisibleKHR", "MakePointerAvailableKHR", "MakePointerVisibleKHR",
+    "NonPrivatePointerKHR", "SPV_INTEL_memory_access_aliasing", "SkipBuiltinPrimitivesNV", "RayGenerationNV", "IntersectionNV", "AnyHitNV",
+    "ClosestHitNV", "MissNV", "CallableNV", "SPV_EXT_physical_storage_buffer", "SPV_KHR_physical_storage_buffer", "PhysicalStorageBuffer64EXT",
+    "VulkanKHR", "SPV_KHR_subgroup_uniform_control_flow", "SPV_KHR_post_depth_coverage", "SPV_KHR_float_controls", "SPV_AMD_shader_early_and_late_fragment_tests", "SPV_EXT_shader_stencil_export",
+    "SPV_NV_mesh_shader", "SPV_EXT_mesh_shader", "OutputLinesNV", "OutputPrimitivesNV", "SPV_NV_compute_shader_derivatives", "SPV_KHR_compute_shader_derivatives",
+    "DerivativeGroupQuadsNV", "DerivativeGroupLinearNV", "OutputTrianglesNV", "SPV_EXT_fragment_shader_interlock", "SPV_INTEL_kernel_attributes", "SPV_KHR_maximal_reconvergence",
+    "SPV_KHR_storage_buffer_storage_class", "SPV_KHR_variable_pointers", "SPV_NV_ray_tracing", "SPV_KHR_ray_tracing", "CallableDataNV", "IncomingCallableDataNV",
+    "RayPayloadNV", "HitAttributeNV", "IncomingRayPayloadNV", "ShaderRecordBufferNV", "PhysicalStorageBufferEXT", "SPV_INTEL_function_pointers",
+    "DeviceOnlyINTEL", "HostOnlyINTEL", "SPV_KHR_linkonce_odr", "RuntimeAlignedINTEL", "SPV_KHR_no_integer_wrap_decoration", "SPV_QCOM_image_processing",
+    "SPV_QCOM_image_processing2", "SPV_AMD_shader_explicit_vertex_parameter", "SPV_NV_sample_mask_override_coverage", "SPV_NV_geometry_shader_passthrough", "SPV_NV_stereo_view_rendering", "PerPrimitiveNV",
+    "SPV_NV_fragment_shader_barycentric", "SPV_KHR_fragment_shader_barycentric", "PerVertexNV", "SPV_EXT_descriptor_indexing", "NonUniformEXT", "RestrictPointerEXT",
+    "AliasedPointerEXT", "SPV_GOOGLE_hlsl_functionality1", "HlslCounterBufferGOOGLE", "HlslSemanticGOOGLE", "SPV_GOOGLE_user_type", "RegisterINTEL",
+    "MemoryINTEL", "NumbanksINTEL", "BankwidthINTEL", "MaxPrivateCopiesINTEL", "SinglepumpINTEL", "DoublepumpINTEL",
+    "MaxReplicatesINTEL", "SimpleDualPortINTEL", "MergeINTEL", "BankBitsINTEL", "ForcePow2DepthINTEL", "StridesizeINTEL",
+    "WordsizeINTEL", "TrueDualPortINTEL", "BurstCoalesceINTEL", "CacheSizeINTEL", "DontStaticallyCoalesceINTEL", "PrefetchINTEL",
+    "StallEnableINTEL", "FuseLoopsInFunctionINTEL", "MathOpDSPModeINTEL", "BufferLocationINTEL", "IOPipeStorageINTEL", "StallFreeINTEL",
+    "LatencyControlLabelINTEL", "LatencyControlConstraintINTEL", "ConduitKernelArgumentINTEL", "RegisterMapKernelArgumentINTEL", "MMHostInterfaceAddressWidthINTEL", "MMHostInterfaceDataWidthINTEL",
+    "MMHostInterfaceLatencyINTEL", "MMHostInterfaceReadWriteModeINTEL", "MMHostInterfaceMaxBurstINTEL", "MMHostInterfaceWaitRequestINTEL", "StableKernelArgumentINTEL", "InitModeINTEL",
+    "ImplementInRegisterMapINTEL", "SPV_KHR_shader_ballot", "SubgroupEqMaskKHR", "SubgroupGeMaskKHR", "SubgroupGtMaskKHR", "SubgroupLeMaskKHR",
+    "SubgroupLtMaskKHR", "SPV_KHR_shader_draw_parameters", "SPV_KHR_shader_draw_parameters", "SPV_NV_mesh_shader", "SPV_EXT_mesh_shader", "SPV_KHR_fragment_shading_rate",
+    "SPV_KHR_device_group", "SPV_KHR_multiview", "SPV_NV_viewport_array2", "SPV_NV_mesh_shader", "SPV_NVX_multiview_per_view_attributes", "SPV_NV_mesh_shader",
+    "SPV_EXT_fragment_fully_covered", "BaryCoordNV", "BaryCoordNoPerspNV", "SPV_EXT_fragment_invocation_density", "SPV_NV_shading_rate", "FragmentSizeNV",
+    "InvocationsPerPixelNV", "LaunchIdNV", "LaunchSizeNV", "WorldRayOriginNV", "WorldRayDirectionNV", "ObjectRayOriginNV",
+    "ObjectRayDirectionNV", "RayTminNV", "RayTmaxNV", "InstanceCustomIndexNV", "ObjectToWorldNV", "WorldToObjectNV",
+    "HitKindNV", "SPV_NV_ray_tracing_motion_blur", "IncomingRayFlagsNV", "SPV_NV_linear_swept_spheres", "SPV_NV_shader_sm_builtins", "SPV_NV_cluster_acceleration_structure",
+    "SPV_KHR_ray_cull_mask", "QueueFamilyKHR", "PartitionedReduceNV", "PartitionedInclusiveScanNV", "PartitionedExclusiveScanNV", "SPV_AMD_shader_ballot",
+    "SPV_ARM_core_builtins", "SPV_EXT_shader_tile_image", "SPV_ARM_tensors", "SPV_ARM_graph", "SPV_ARM_cooperative_matrix_layouts", "SPV_EXT_float8",
+    "SPV_KHR_workgroup_memory_explicit_layout", "SPV_KHR_subgroup_vote", "SPV_KHR_16bit_storage", "StorageUniformBufferBlock16", "StorageUniform16", "SPV_KHR_shader_atomic_counter_ops",
+    "SPV_KHR_8bit_storage", "SPV_KHR_ray_query", "SPV_KHR_untyped_pointers", "SPV_KHR_ray_query", "SPV_KHR_ray_tracing", "SPV_QCOM_tile_shading",
+    "SPV_QCOM_cooperative_matrix_conversion", "SPV_AMD_gpu_shader_half_float_fetch", "SPV_AMD_texture_gather_bias_lod", "SPV_AMD_shader_fragment_mask", "SPV_AMD_shader_image_load_store_lod", "SPV_EXT_shader_image_int64",
+    "SPV_KHR_shader_clock", "SPV_AMDX_shader_enqueue", "SPV_KHR_quad_control", "SPV_INTEL_int4", "SPV_KHR_bfloat16", "SPV_KHR_abort",
+    "SPV_EXT_descriptor_heap", "SPV_KHR_constant_data", "SPV_KHR_poison_freeze", "SPV_EXT_shader_viewport_index_layer", "SPV_NV_viewport_array2", "ShaderViewportIndexLayerNV",
+    "SPV_NV_shader_image_footprint", "FragmentBarycentricNV", "ComputeDerivativeGroupQuadsNV", "ShadingRateNV", "SPV_NV_shader_subgroup_partitioned", "SPV_EXT_shader_subgroup_partitioned",
+    "GroupNonUniformPartitionedNV", "ShaderNonUniformEXT", "RuntimeDescriptorArrayEXT", "InputAttachmentArrayDynamicIndexingEXT", "UniformTexelBufferArrayDynamicIndexingEXT", "StorageTexelBufferArrayDynamicIndexingEXT",
+    "UniformBufferArrayNonUniformIndexingEXT", "SampledImageArrayNonUniformIndexingEXT", "StorageBufferArrayNonUniformIndexingEXT", "StorageImageArrayNonUniformIndexingEXT", "InputAttachmentArrayNonUniformIndexingEXT", "UniformTexelBufferArrayNonUniformIndexingEXT",
+    "StorageTexelBufferArrayNonUniformIndexingEXT", "SPV_KHR_ray_tracing_position_fetch", "VulkanMemoryModelKHR", "VulkanMemoryModelDeviceScopeKHR", "PhysicalStorageBufferAddressesEXT", "ComputeDerivativeGroupLinearNV",
+    "SPV_NV_cooperative_matrix", "SPV_EXT_demote_to_helper_invocation", "DemoteToHelperInvocationEXT", "SPV_NV_displacement_micromap", "SPV_EXT_opacity_micromap", "SPV_NV_shader_invocation_reorder",
+    "SPV_EXT_shader_invocation_reorder", "SPV_NV_bindless_texture", "SPV_NV_cooperative_vector", "SPV_NV_shader_atomic_fp16_vector", "SPV_NV_raw_access_chains", "SPV_NV_push_constant_bank",
+    "SPV_EXT_long_vector", "SPV_EXT_shader_64bit_indexing", "SPV_NV_cooperative_matrix2", "SPV_NV_tensor_addressing", "SPV_INTEL_subgroups", "SPV_INTEL_media_block_io",
+    "SPV_INTEL_float_controls2", "SPV_INTEL_shader_integer_functions2", "SPV_INTEL_inline_assembly", "SPV_EXT_shader_atomic_float_min_max", "SPV_INTEL_vector_compute", "SPV_KHR_expect_assume",
+    "SPV_INTEL_device_side_avc_motion_estimation", "SPV_INTEL_variable_length_array", "SPV_ALTERA_fpga_memory_attributes", "SPV_INTEL_fpga_memory_attributes", "FPGAMemoryAttributesINTEL", "SPV_INTEL_fp_fast_math_mode",
+    "SPV_ALTERA_arbitrary_precision_integers", "SPV_INTEL_arbitrary_precision_integers", "ArbitraryPrecisionIntegersINTEL", "SPV_ALTERA_arbitrary_precision_floating_point", "SPV_INTEL_arbitrary_precision_floating_point", "ArbitraryPrecisionFloatingPointINTEL",
+    "SPV_INTEL_unstructured_loop_controls", "SPV_ALTERA_fpga_loop_controls", "SPV_INTEL_fpga_loop_controls", "FPGALoopControlsINTEL", "SPV_ALTERA_fpga_memory_accesses", "SPV_INTEL_fpga_memory_accesses",
+    "FPGAMemoryAccessesINTEL", "SPV_ALTERA_fpga_cluster_attributes", "SPV_INTEL_fpga_cluster_attributes", "FPGAClusterAttributesINTEL", "SPV_ALTERA_loop_fuse", "SPV_INTEL_loop_fuse",
+    "LoopFuseINTEL", "SPV_ALTERA_fpga_dsp_control", "SPV_INTEL_fpga_dsp_control", "FPGADSPControlINTEL", "SPV_ALTERA_fpga_invocation_pipelining_attributes", "SPV_INTEL_fpga_invocation_pipelining_attributes",
+    "FPGAInvocationPipeliningAttributesINTEL", "SPV_ALTERA_fpga_buffer_location", "SPV_INTEL_fpga_buffer_location", "FPGABufferLocationINTEL", "SPV_ALTERA_arbitrary_precision_fixed_point", "SPV_INTEL_arbitrary_precision_fixed_point",
+    "ArbitraryPrecisionFixedPointINTEL", "SPV_ALTERA_usm_storage_classes", "SPV_INTEL_usm_storage_classes", "USMStorageClassesINTEL", "SPV_ALTERA_runtime_aligned", "SPV_INTEL_runtime_aligned",
+    "RuntimeAlignedAttributeINTEL", "SPV_ALTERA_io_pipes", "SPV_INTEL_io_pipes", "IOPipesINTEL", "SPV_ALTERA_blocking_pipes", "SPV_INTEL_blocking_pipes",
+    "BlockingPipesINTEL", "SPV_ALTERA_fpga_reg", "SPV_INTEL_fpga_reg", "FPGARegINTEL", "SPV_KHR_integer_dot_product", "DotProductInputAllKHR",
+    "DotProductInput4x8BitKHR", "DotProductInput4x8BitPackedKHR", "DotProductKHR", "SPV_KHR_cooperative_matrix", "SPV_EXT_replicated_composites", "SPV_KHR_bit_instructions",
+    "SPV_KHR_subgroup_rotate", "SPV_KHR_float_controls2", "SPV_KHR_fma", "SPV_EXT_shader_atomic_float_add", "SPV_INTEL_long_composites", "SPV_EXT_optnone",
+    "SPV_INTEL_optnone", "SPV_EXT_shader_atomic_float16_add", "SPV_INTEL_debug_module", "SPV_INTEL_bfloat16_conversion", "SPV_INTEL_split_barrier", "SPV_EXT_arithmetic_fence",
+    "FPGAClusterAttributesV2INTEL", "SPV_ALTERA_task_sequence", "SPV_INTEL_task_sequence", "TaskSequenceINTEL", "SPV_INTEL_fp_max_error", "SPV_ALTERA_fpga_latency_control",
+    "SPV_INTEL_fpga_latency_control", "FPGALatencyControlINTEL", "SPV_ALTERA_fpga_argument_interfaces", "SPV_INTEL_fpga_argument_interfaces", "FPGAArgumentInterfacesINTEL", "SPV_INTEL_global_variable_host_access",
+    "SPV_ALTERA_global_variable_fpga_decorations", "SPV_INTEL_global_variable_fpga_decorations", "GlobalVariableFPGADecorationsINTEL", "SPV_INTEL_subgroup_buffer_prefetch", "SPV_INTEL_2d_block_io", "SPV_INTEL_subgroup_matrix_multiply_accumulate",
+    "SPV_INTEL_ternary_bitwise_function", "SPV_INTEL_function_variants", "SPV_KHR_uniform_group_instructions", "SPV_INTEL_tensor_float32_conversion", "SPV_INTEL_masked_gather_scatter", "SPV_INTEL_cache_controls",
+    "SPV_INTEL_maximum_registers", "SPV_INTEL_bindless_images", "SPV_VALVE_mixed_float_dot_product", "PackedVectorFormat4x8BitKHR", "InitOnDeviceReprogramINTEL", "InitOnDeviceResetINTEL",
+    "SPV_KHR_terminate_invocation", "SPV_KHR_relaxed_extended_instruction", "SPV_KHR_ray_tracing", "SPV_KHR_ray_query", "OpSDotKHR", "OpUDotKHR",
+    "OpSUDotKHR", "OpSDotAccSatKHR", "OpUDotAccSatKHR", "OpSUDotAccSatKHR", "OpTypeCooperativeVectorNV", "OpGroupNonUniformPartitionNV",
+    "OpReportIntersectionNV", "SPV_NV_ray_tracing", "SPV_KHR_ray_tracing", "SPV_KHR_ray_query", "SPV_NV_displacement_micromap", "OpTypeAccelerationStructureNV",
+    "OpRayQueryGetClusterIdNV", "OpDemoteToHelperInvocationEXT", "SPV_GOOGLE_decorate_string", "SPV_GOOGLE_hlsl_functionality1", "OpDecorateStringGOOGLE", "OpMemberDecorateStringGOOGLE",
+    "OpArbitraryFloatSinCosPiINTEL", "OpArbitraryFloatCastINTEL", "OpArbitraryFloatCastFromIntINTEL", "OpArbitraryFloatCastToIntINTEL", "OpArbitraryFloatAddINTEL", "OpArbitraryFloatSubINTEL",
+    "OpArbitraryFloatMulINTEL", "OpArbitraryFloatDivINTEL", "OpArbitraryFloatGTINTEL", "OpArbitraryFloatGEINTEL", "OpArbitraryFloatLTINTEL", "OpArbitraryFloatLEINTEL",
+    "OpArbitraryFloatEQINTEL", "OpArbitraryFloatRecipINTEL", "OpArbitraryFloatRSqrtINTEL", "OpArbitraryFloatCbrtINTEL", "OpArbitraryFloatHypotINTEL", "OpArbitraryFloatSqrtINTEL",
+    "OpFixedSqrtINTEL", "OpFixedRecipINTEL", "OpFixedRsqrtINTEL", "OpFixedSinINTEL", "OpFixedCosINTEL", "OpFixedSinCosINTEL",
+    "OpFixedSinPiINTEL", "OpFixedCosPiINTEL", "OpFixedSinCosPiINTEL", "OpFixedLogINTEL", "OpFixedExpINTEL", "OpPtrCastToCrossWorkgroupINTEL",
+    "OpCrossWorkgroupCastToPtrINTEL", "OpReadPipeBlockingINTEL", "OpWritePipeBlockingINTEL", "OpFPGARegINTEL", "OpTaskSequenceCreateINTEL", "OpTaskSequenceAsyncINTEL",
+    "OpTaskSequenceGetINTEL", "OpTaskSequenceReleaseINTEL", "OpTypeTaskSequenceINTEL", "SPV_AMD_gcn_shader", "SPV_AMD_shader_trinary_minmax"
 ];
 
 pub static GENERATORS: &[(u32, &str)] = &[

@@ -10,6 +10,7 @@ use crate::grammar::{Category, Entry, Quantity, Slot};
 use crate::{Header, Kind, Module, Op, Version, push_string};
 
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct AssembleOptions {
     /// Without one, the version is that of a `; Version:` comment at the top, or else 1.6.
     pub version: Option<Version>,
@@ -114,7 +115,7 @@ impl<'a> Assembler<'a> {
         self.words.push(0);
         (self.start, self.opcode, self.raw) = (self.words.len(), opcode, false);
         let extended = matches!(Op(entry.number), Op::ExtInst | Op::ExtInstWithForwardRefsKHR);
-        self.slots(if extended { &entry.operands[..4] } else { entry.operands })?;
+        self.slots(if extended { &entry.operands()[..4] } else { entry.operands() })?;
         if self.raw {
             self.raw_operands()?;
         }
@@ -177,7 +178,7 @@ impl<'a> Assembler<'a> {
     /// Encodes the number of `entry`, then its operands but for the first few.
     fn entry(&mut self, entry: &Entry, skipped: usize) -> Result<()> {
         self.words.push(entry.number);
-        self.slots(&entry.operands[skipped..])
+        self.slots(&entry.operands()[skipped..])
     }
 
     fn mask(&mut self, kind: Kind, token: Token<'_>) -> Result<()> {
@@ -186,7 +187,7 @@ impl<'a> Assembler<'a> {
             mask |= enumerant(kind, name, token)?.number;
         }
         self.words.push(mask);
-        flags(mask).filter_map(|flag| kind.enumerant(flag)).try_for_each(|entry| self.slots(entry.operands))
+        flags(mask).filter_map(|flag| kind.enumerant(flag)).try_for_each(|entry| self.slots(entry.operands()))
     }
 
     fn extended_instruction(&mut self, token: Token<'_>) -> Result<()> {

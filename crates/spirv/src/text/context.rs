@@ -19,7 +19,7 @@ impl Import {
         if self.non_semantic {
             return Some(const { &[many(Kind::IdRef)] });
         }
-        Some(self.instruction(number)?.operands)
+        Some(self.instruction(number)?.operands())
     }
 
     pub fn instruction(self, number: u32) -> Option<&'static Entry> {

@@ -31,7 +31,7 @@ pub fn decode(module: &Module, mut visit: impl FnMut(&Decoded<'_>) -> Result<()>
         let number_type = match (op, words) {
             (Op::Constant | Op::SpecConstant | Op::Switch, &[id, ..]) => context
                 .number_type(id)
-                .ok_or_else(|| malformed(format!("{} needs a scalar type of at most 64 bits", entry.name)))?,
+                .ok_or_else(|| malformed(format!("{} needs a scalar type of at most 64 bits", entry.name())))?,
             _ => NumberType::WORD,
         };
         operands.clear();
@@ -40,7 +40,7 @@ pub fn decode(module: &Module, mut visit: impl FnMut(&Decoded<'_>) -> Result<()>
         if let (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, &[_, _, set, number, ..]) = (op, words) {
             import = context.import(set);
             let unknown = || malformed(format!("%{set} is no set with an extended instruction {number}"));
-            reader.read_slots(&entry.operands[..4], entry)?;
+            reader.read_slots(&entry.operands()[..4], entry)?;
             reader.read_slots(import.and_then(|import| import.operands(number)).ok_or_else(unknown)?, entry)?;
             reader.expect_end(entry)?;
         } else {

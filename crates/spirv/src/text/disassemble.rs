@@ -16,6 +16,7 @@ const COMMENT_COLUMN: usize = 52;
 
 /// Each field is the flag of spirv-dis that has its name.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct DisassembleOptions {
     pub raw_id: bool,
     pub no_header: bool,
@@ -37,7 +38,7 @@ pub fn disassemble(module: &Module, options: &DisassembleOptions) -> Result<Stri
             names.print(result, out.push("%")).push(" = ");
         }
         out.align_right(start, indent);
-        out.push(instruction.entry.name);
+        out.push(instruction.entry.name());
         if let Some(result_type) = instruction.result_type {
             names.print(result_type, out.push(" %"));
         }
@@ -66,7 +67,7 @@ fn print_header(Header { version, generator, bound, schema }: Header, out: &mut 
 
 fn print_operand(instruction: &Decoded<'_>, &Operand { kind, words }: &Operand<'_>, names: &Names, out: &mut Buffer) {
     let word = words[0];
-    let name = |entry: Option<&Entry>| entry.map(|entry| entry.name);
+    let name = |entry: Option<&Entry>| entry.map(|entry| entry.name());
     match (kind, kind.table().category) {
         (_, Category::Id) => _ = names.print(word, out.push("%")),
         (_, Category::BitEnum) if word != 0 => {

@@ -100,7 +100,7 @@ impl Namer {
 }
 
 fn describe<'b>(instruction: &Decoded<'_>, names: &Names, out: &'b mut Buffer) -> Option<&'b mut Buffer> {
-    let enumerant = |kind: Kind, number| kind.enumerant(number).map(|entry| entry.name);
+    let enumerant = |kind: Kind, number| kind.enumerant(number).map(|entry| entry.name());
     Some(match (instruction.op, instruction.words) {
         (Op::TypeVoid, _) => out.push("void"),
         (Op::TypeBool, _) => out.push("bool"),
@@ -136,7 +136,7 @@ fn describe<'b>(instruction: &Decoded<'_>, names: &Names, out: &'b mut Buffer) -
         (Op::TypeUntypedPointerKHR, &[_, class]) => out.push("_ptr_").push(enumerant(Kind::StorageClass, class)?),
         (Op::TypePipe, &[_, access]) => out.push("Pipe").push(enumerant(Kind::AccessQualifier, access)?),
         (Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue, _)
-        | (Op::TypePipeStorage | Op::TypeNamedBarrier, _) => out.push(instruction.entry.name.strip_prefix("OpType")?),
+        | (Op::TypePipeStorage | Op::TypeNamedBarrier, _) => out.push(instruction.entry.name().strip_prefix("OpType")?),
         (Op::TypeOpaque, [_, name @ ..]) => {
             out.push("Opaque_").0.extend(string_bytes(name));
             out
@@ -154,7 +154,7 @@ fn describe<'b>(instruction: &Decoded<'_>, names: &Names, out: &'b mut Buffer) -
 }
 
 fn describe_built_in(built_in: BuiltIn, out: &mut Buffer) -> Option<&mut Buffer> {
-    let name = built_in.entry()?.name;
+    let name = built_in.entry()?.name();
     if (BuiltIn::WorkDim..=BuiltIn::SubgroupLocalInvocationId).contains(&built_in) {
         Some(out.push(name))
     } else if (BuiltIn::SubgroupEqMask..=BuiltIn::SubgroupLtMask).contains(&built_in) {

@@ -61,7 +61,7 @@ impl<'a> Lexer<'a> {
     fn scan(&mut self) -> Token<'a> {
         let mut rest = self.rest.trim_ascii_start();
         while rest.starts_with(';') {
-            rest = rest.split_once('\n').map_or("", |(_, after)| after.trim_ascii_start());
+            rest = rest.split_once(['\n', '\r']).map_or("", |(_, after)| after.trim_ascii_start());
         }
         let bytes = rest.as_bytes();
         let length = match bytes.first() {

@@ -99,7 +99,7 @@ impl Lister {
                 }
                 (Kind::LiteralExtInstInteger, _) if instruction.op == Op::ExtInst => {
                     let entry = instruction.import.and_then(|import| import.instruction(word));
-                    self.out.decimal(word).push("(").push(entry.map_or("Unknown", |entry| entry.name)).push(")");
+                    self.out.decimal(word).push("(").push(entry.map_or("Unknown", |entry| entry.name())).push(")");
                 }
                 _ => self.literal(words),
             }

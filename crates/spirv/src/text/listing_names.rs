@@ -8,7 +8,7 @@ pub fn instruction_name(entry: &Entry) -> &'static str {
     let aliased = matches!(op, Op::DemoteToHelperInvocation | Op::TypeVectorIdEXT)
         || matches!(op, Op::DecorateString | Op::MemberDecorateString)
         || (Op::SDot..=Op::SUDotAccSat).contains(&op);
-    &entry.aliases.first().filter(|_| aliased).unwrap_or(&entry.name)[2..]
+    &entry.aliases().first().filter(|_| aliased).unwrap_or(&entry.name())[2..]
 }
 
 /// The name of an enumerant, unless it is listed as a number.
@@ -19,13 +19,13 @@ pub fn enumerant_name(kind: Kind, number: u32) -> Option<&'static str> {
         Kind::AddressingModel | Kind::MemoryModel | Kind::MemoryAccess | Kind::ImageOperands => true,
         Kind::Capability => ALIASED_CAPABILITIES.iter().any(|[first, last]| (first.0..=last.0).contains(&number)),
         Kind::Decoration => Decoration(number) == Decoration::PerPrimitiveEXT,
-        Kind::ExecutionMode => entry.name.starts_with("Output"),
-        Kind::BuiltIn => entry.name.starts_with("Subgroup"),
-        Kind::StorageClass => entry.name == "PhysicalStorageBuffer",
+        Kind::ExecutionMode => entry.name().starts_with("Output"),
+        Kind::BuiltIn => entry.name().starts_with("Subgroup"),
+        Kind::StorageClass => entry.name() == "PhysicalStorageBuffer",
         _ => false,
     };
-    let alias = entry.aliases.first().filter(|_| aliased).copied();
-    Some(alias.or_else(|| own_name(kind, entry.name)).unwrap_or(entry.name))
+    let alias = entry.aliases().first().filter(|_| aliased).copied();
+    Some(alias.or_else(|| own_name(kind, entry.name())).unwrap_or(entry.name()))
 }
 
 /// The first and last of each run of capabilities that go by the name they had in an extension.

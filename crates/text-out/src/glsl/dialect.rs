@@ -93,7 +93,7 @@ impl Glsl<'_> {
             &[Type(component), Const(scope), Const(rows), Const(columns), Const(role)],
         ) = (data.op, &data.operands[..])
         else {
-            let name = data.op.entry().map_or("this type", |entry| entry.name);
+            let name = data.op.entry().map_or("this type", |entry| entry.name());
             return Err(Diagnostic::unsupported(Span::NONE, format!("`{name}` in GLSL")));
         };
         self.features.vulkan_extension("GL_KHR_cooperative_matrix")?;

@@ -48,6 +48,9 @@ impl Glsl<'_> {
         for mode in &entry.modes {
             let count = mode.words.first().copied().unwrap_or(1);
             let Some((space, text, feature)) = qualifier_of(mode.kind, entry.stage, count) else { continue };
+            if text.starts_with("derivative_group") && entry.stage != Stage::Compute {
+                return Err(Diagnostic::unsupported(Span::NONE, "a derivative in a mesh or task shader in GLSL"));
+            }
             feature.map_or(Ok(()), |feature| self.features.require(feature))?;
             if space == Space::Input { &mut inputs } else { &mut outputs }.push(text);
         }

@@ -69,7 +69,8 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
             _ => Policy::Spaces,
         };
         let is_pushed = class == ResourceClass::PushConstants && options.vulkan_attributes;
-        (!is_pushed).then(|| Request { table: register(module, global, class), policy })
+        let table = if policy == Policy::Descriptors { 'd' } else { register(module, global, class) };
+        (!is_pushed).then_some(Request { table, policy })
     })?;
     if common.strip_unused {
         raised.renumber(&raise::strip_unused(module));

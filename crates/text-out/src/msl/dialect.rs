@@ -81,7 +81,7 @@ impl Types<'_> {
                 (op, _) => {
                     return Err(Diagnostic::unsupported(
                         Span::NONE,
-                        format!("`{}` in MSL", op.entry().map_or("this type", |it| it.name)),
+                        format!("`{}` in MSL", op.entry().map_or("this type", |it| it.name())),
                     ));
                 }
             },
