@@ -27,17 +27,23 @@ pub const INPUT_BYTES: Limit = Limit { max: 256 << 20, what: "the size of the in
 pub const INCLUDE_DEPTH: Limit = Limit { max: 200, what: "the depth of includes" };
 pub const INCLUDE_COUNT: Limit = Limit { max: 100_000, what: "the number of includes" };
 pub const MACRO_DEPTH: Limit = Limit { max: 256, what: "the depth of macro expansion" };
-pub const MACRO_TOKENS: Limit = Limit { max: 10_000_000, what: "the number of tokens made by macros" };
+pub const MACRO_TOKENS: Limit = Limit { max: 4_000_000, what: "the number of tokens made by macros" };
 /// Counts the depth of the tree, so a sum of many terms counts too.
 pub const EXPRESSION_DEPTH: Limit = Limit { max: 512, what: "the depth of this expression" };
 pub const BLOCK_DEPTH: Limit = Limit { max: 256, what: "the nesting of control flow" };
 pub const TYPE_DEPTH: Limit = Limit { max: 64, what: "the nesting of this type" };
 pub const TEMPLATE_DEPTH: Limit = Limit { max: 64, what: "the depth of template instantiation" };
+pub const TEMPLATE_INSTANCES: Limit = Limit { max: 20_000, what: "the number of instances of templates" };
+/// Each instantiation is checked inside the expression or type that asks for it, so their depths add up.
+pub const CHECKING_DEPTH: Limit = Limit { max: 640, what: "the nesting of expressions and types through templates" };
+pub const EXPANDED_CALLS: Limit = Limit { max: 64, what: "the depth of calls that must be inlined" };
+/// In HLSL or GLSL, with conversions and the instances of templates.
+pub const EXPRESSION_COUNT: Limit = Limit { max: 3_000_000, what: "the number of expressions in the program" };
 /// Bounds whatever is spelt out part by part: initialisers, flattened interfaces, copies between layouts.
 pub const EXPANDED_PARTS: Limit = Limit { max: 1 << 20, what: "the number of parts in this value" };
 pub const TYPE_BYTES: Limit = Limit { max: i32::MAX as usize, what: "the size of this type in bytes" };
 pub const FUNCTION_SIZE: Limit =
-    Limit { max: 2_000_000, what: "the number of instructions in a function after inlining and unrolling" };
+    Limit { max: 500_000, what: "the number of instructions in a function after inlining and unrolling" };
 pub const INLINED_INSTRUCTIONS: Limit = Limit { max: 2_000_000, what: "the number of instructions made by inlining" };
 pub const UNROLL_ITERATIONS: Limit = Limit { max: 1024, what: "the number of iterations to unroll" };
 /// SPIR-V's universal limit.

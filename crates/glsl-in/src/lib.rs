@@ -4,6 +4,7 @@
 //! tree. What only the whole program settles, such as the lengths of arrays that have none, is left to `link`.
 
 mod builtins;
+mod coherence;
 mod conversion;
 mod declare;
 mod dialect;

@@ -1,12 +1,12 @@
 //! Finishes the program: sizes what has no length, lays the buffers out, and lowers `main`.
 
 use base::{Result, Span};
-use ir::{Annotation, EntryPoint, Flags, LayoutData, Module, Op, Scope, Space, Stage, Value};
+use ir::{Annotation, EntryPoint, LayoutData, Module, Space, Stage};
 use sema::Type;
 use spirv::{Capability, Decoration};
 
 use crate::parser::{Parser, error};
-use crate::slots;
+use crate::{coherence, slots};
 
 /// How many views the per-view outputs of NVIDIA's mesh shaders have room for.
 pub const MESH_VIEWS: u32 = 4;
@@ -56,7 +56,7 @@ pub fn link(parser: &mut Parser<'_>) -> Result<Module> {
     base::sort(&mut module.origin.extensions);
     passes::legalize(&mut module)?;
     if module.vulkan_memory_model {
-        mark_coherent_accesses(&mut module);
+        coherence::mark_accesses(&mut module, parser.coherence);
     }
     Ok(module)
 }
@@ -124,53 +124,4 @@ fn give_type(parser: &mut Parser<'_>, index: usize) -> Result<()> {
         module.globals[handle].access |= ir::Access::ALIASED;
     }
     Ok(())
-}
-
-/// Vulkan's memory model has no `Coherent` or `Volatile` variables: each access says so itself.
-fn mark_coherent_accesses(module: &mut Module) {
-    for id in module.functions.handles() {
-        let function = &module.functions[id];
-        let accesses = function.walk().filter(|&inst| {
-            matches!(function[inst].op, Op::Load | Op::Store | Op::Image(ir::ImageOp::Read | ir::ImageOp::Write, _))
-        });
-        let accesses: Vec<_> = accesses.map(|inst| (inst, coherence(module, function, inst))).collect();
-        for (inst, (scope, is_volatile)) in accesses {
-            let attributes = &mut module.functions[id][inst].attributes;
-            attributes.coherence = scope;
-            attributes.flags.set(Flags::VOLATILE, is_volatile);
-        }
-    }
-    let marks = [Decoration::Coherent, Decoration::Volatile];
-    module.globals.values_mut().for_each(|global| global.access -= ir::Access::COHERENT | ir::Access::VOLATILE);
-    let members = module.types.structs.values_mut().flat_map(|it| &mut it.members);
-    members.for_each(|member| member.decorations.retain(|it| !marks.contains(&it.kind)));
-}
-
-/// The scope in which an access is coherent, and whether it is volatile.
-fn coherence(module: &Module, function: &ir::Function, access: ir::Inst) -> (Option<Scope>, bool) {
-    let (mut source, mut is_coherent, mut is_volatile) = (function.operands(access)[0], false, false);
-    let is_image = matches!(function[access].op, Op::Image(..));
-    match module.types.as_pointer(module.type_of(function, source)).map(|it| it.space) {
-        Some(Space::Workgroup) => return (Some(Scope::Workgroup), false),
-        Some(Space::StorageBuffer | Space::PhysicalStorageBuffer) | None => {}
-        _ => return (None, false),
-    }
-    while let Value::Inst(inst) = source {
-        match function[inst].op {
-            Op::Member(index) => {
-                let block = module.types.pointee(module.type_of(function, function.operands(inst)[0]));
-                let has =
-                    |kind| module.types.members(block)[index as usize].decorations.iter().any(|it| it.kind == kind);
-                (is_coherent, is_volatile) =
-                    (is_coherent || has(Decoration::Coherent), is_volatile || has(Decoration::Volatile));
-            }
-            Op::Element | Op::NonUniform => {}
-            Op::Load if is_image => {}
-            _ => break,
-        }
-        source = function.operands(inst)[0];
-    }
-    let own = source.as_global().map(|global| module.globals[global].access).unwrap_or_default();
-    is_volatile |= own.contains(ir::Access::VOLATILE);
-    ((is_coherent || is_volatile || own.contains(ir::Access::COHERENT)).then_some(Scope::QueueFamily), is_volatile)
 }

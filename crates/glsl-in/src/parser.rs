@@ -75,6 +75,8 @@ pub struct Parser<'a> {
     pub modes: Modes,
     pub defaults: Defaults,
     pub body: Body,
+    /// The widest scope that any `coherent` qualifier asks for.
+    pub coherence: ir::Scope,
 }
 
 impl<'a> Parser<'a> {
@@ -103,6 +105,7 @@ impl<'a> Parser<'a> {
             modes: Modes::default(),
             defaults: Defaults::default(),
             body: Body::default(),
+            coherence: ir::Scope::QueueFamily,
         }
     }
 
@@ -161,6 +164,11 @@ impl<'a> Parser<'a> {
 
     pub fn require(&self, gate: Gate, what: &str, span: Span) -> Result<()> {
         self.dialect.require(gate, what, span)
+    }
+
+    /// For a word that cannot change what the shader computes, and that the IR has no place for.
+    pub fn ignore_hint(&mut self, hint: Identifier<'_>) {
+        self.diagnostics.push(Diagnostic::warning(hint.span, format!("the hint `{}` is ignored", hint.text)));
     }
 
     pub fn peek_at(&self, ahead: usize) -> TokenKind {

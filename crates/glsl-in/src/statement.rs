@@ -105,12 +105,13 @@ impl Parser<'_> {
             self.require(gate, "[[", self.span())?;
             self.position += 2;
             self.list(P::RightBracket, |this| {
-                match this.word()?.text {
-                    "unroll" | "flatten" => hint = Flags::EXPAND,
-                    "dont_unroll" | "loop" | "dont_flatten" | "branch" => hint = Flags::DONT_EXPAND,
+                let name = this.word()?;
+                match name.text {
+                    "unroll" | "flatten" | "inline" => hint = Flags::EXPAND,
+                    "dont_unroll" | "loop" | "dont_flatten" | "branch" | "noinline" => hint = Flags::DONT_EXPAND,
                     "subgroup_uniform_control_flow" => this.modes.add(ExecutionMode::SubgroupUniformControlFlowKHR),
                     "maximally_reconverges" => this.modes.add(ExecutionMode::MaximallyReconvergesKHR),
-                    _ => {}
+                    _ => this.ignore_hint(name),
                 }
                 if this.eat(P::LeftParen) { this.arguments().map(drop) } else { Ok(()) }
             })?;

@@ -136,3 +136,34 @@ fn mistakes_are_refused_at_their_line() {
         assert!(error.contains("a.frag:2:") && error.contains(message), "{error}");
     }
 }
+
+#[test]
+fn memory_qualifiers_reach_each_access() {
+    let shader = |qualifier| {
+        format!(
+            "#version 450\n#pragma use_vulkan_memory_model\n#extension GL_KHR_memory_scope_semantics : require
+            layout(binding = 0) {qualifier} buffer B {{ int n; }}; void main() {{ n = 7; }}"
+        )
+    };
+    assert_has("a.comp", &shader("nonprivate"), |_| {}, &["NonPrivatePointer %uint_5"]);
+    assert_has(
+        "a.comp",
+        &shader("devicecoherent"),
+        |_| {},
+        &["NonPrivatePointer %uint_1", "VulkanMemoryModelDeviceScope"],
+    );
+}
+
+#[test]
+fn a_hint_that_is_ignored_is_named() {
+    let source = "#version 450\n#extension GL_EXT_control_flow_attributes : require
+        void main() { [[dependency_length(4)]] for (int i = 0; i < 8; i++) {} }";
+    let shader = Shader::read("a.comp", source.as_bytes(), &ReadOptions::default()).unwrap();
+    assert_eq!(shader.warnings()[0].message, "the hint `dependency_length` is ignored");
+}
+
+#[test]
+fn a_type_that_we_lack_is_not_blamed_on_the_shader() {
+    let error = compile("a.comp", "#version 450\nvoid main() { bfloat16_t x; }", Optimization::None, |_| {});
+    assert!(error.unwrap_err().contains("`bfloat16_t` is not supported"));
+}

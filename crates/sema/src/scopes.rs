@@ -58,6 +58,7 @@ impl<T: Copy> Scopes<T> {
     }
 
     /// What `name` means in this very scope.
+    #[inline]
     pub fn own(&self, scope: Scope, name: Symbol) -> Option<T> {
         if self.scopes[scope].filter & bit(name) == 0 { None } else { self.names.get(&(scope, name)).copied() }
     }

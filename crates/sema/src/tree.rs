@@ -262,7 +262,7 @@ impl ExprKind {
 impl Tree {
     /// Makes room for what so many tokens usually come to.
     pub fn reserve_for(&mut self, tokens: usize) {
-        self.exprs.reserve(tokens * 2 / 3);
+        self.exprs.reserve((tokens * 2 / 3).min(limits::EXPRESSION_COUNT.max));
         self.variables.reserve(tokens / 16);
     }
 
@@ -293,6 +293,7 @@ impl Tree {
             (depth, purity) = (depth.max(self[operand].depth + 1), purity.max(self[operand].purity));
         });
         limits::EXPRESSION_DEPTH.check(depth.into(), span)?;
+        limits::EXPRESSION_COUNT.check(self.exprs.len(), span)?;
         Ok(self.exprs.push(ExprData { kind, ty, span, purity, depth }))
     }
 
@@ -316,6 +317,13 @@ impl Tree {
         let length = self.module.number(length);
         self.types.array(&mut self.module, element, Some(length))
     }
+}
+
+/// The lanes that a swizzle such as `xyz` names, with letters from one of the `sets`.
+pub fn swizzle(letters: &str, sets: &[&[u8; 4]]) -> Option<ir::Lanes> {
+    let first = letters.as_bytes().first().filter(|_| letters.len() <= 4)?;
+    let set = sets.iter().find(|set| set.contains(first))?;
+    letters.bytes().map(|letter| set.iter().position(|&it| it == letter).map(|lane| lane as u32)).collect()
 }
 
 fn is_harmless(op: ir::Op, last: Option<&ExprData>) -> bool {

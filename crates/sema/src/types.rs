@@ -214,6 +214,10 @@ impl Types {
         let inner = self.summary(element);
         limits::TYPE_DEPTH.check(inner.depth + 1, Span::NONE)?;
         let leaves = inner.leaves.saturating_mul(count as usize);
+        if !inner.holds_objects {
+            let bytes = self.innermost(element).scalar().map_or(4, Scalar::bytes);
+            limits::TYPE_BYTES.check(leaves.saturating_mul(bytes as usize), Span::NONE)?;
+        }
         let summary = Summary {
             depth: inner.depth + 1,
             leaves,

@@ -12,7 +12,7 @@ use crate::types::Class;
 
 impl<'a> Parser<'a> {
     /// From the function's name on.
-    pub(super) fn function(&mut self, qualifiers: Qualifiers, result: Type) -> Result<()> {
+    pub(super) fn function(&mut self, qualifiers: Qualifiers, result: Type, hint: ir::Flags) -> Result<()> {
         let name = self.identifier()?;
         qualifiers.permit(Words::VALUE | Words::CONST | self.memory_words(result), "a result")?;
         self.check_layout(&qualifiers, Sites::empty())?;
@@ -27,10 +27,11 @@ impl<'a> Parser<'a> {
         let is_global = self.is_global_scope();
         self.define(name, Entity::Functions)?;
         self.scoped(|this| {
-            let (parameters, _) = (this.parameters()?, this.attributes()?);
+            let (parameters, hint) = (this.parameters()?, hint | this.attributes()?);
             let is_plain = parameters.is_empty() && result == Type::Void;
             ensure!(is_plain || name.text != "main", name.span, "`main` takes nothing and returns `void`");
             let function = this.overload(name, &parameters, result)?;
+            this.tree.functions[function].hint |= hint;
             this.instructions.extend(qualifiers.instruction.map(|instruction| (function, instruction)));
             if !is_global || !this.eat(P::LeftBrace) {
                 return this.expect(P::Semicolon);

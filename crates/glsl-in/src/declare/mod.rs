@@ -4,6 +4,7 @@ mod block;
 mod function;
 mod global;
 mod layout;
+mod layout_table;
 mod loose;
 mod modes;
 mod qualifier;
@@ -73,7 +74,7 @@ impl<'a> Parser<'a> {
         if self.eat_word("precision") {
             return self.default_precision();
         }
-        self.attributes()?;
+        let hint = self.attributes()?;
         let (start, qualifiers) = (self.position, self.qualifiers()?);
         if self.position > start && !self.at_type() {
             match self.peek_at(1) {
@@ -90,7 +91,7 @@ impl<'a> Parser<'a> {
         }
         let base = self.parse_type()?;
         if self.peek_at(1) == TokenKind::Punctuation(P::LeftParen) {
-            return self.function(qualifiers, base);
+            return self.function(qualifiers, base, hint);
         }
         self.list(P::Semicolon, |this| {
             let (name, ty) = (this.identifier()?, this.dimensions(base)?);

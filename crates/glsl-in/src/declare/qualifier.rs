@@ -1,7 +1,7 @@
 //! The qualifiers in front of a declaration.
 
 use base::{Result, Span};
-use ir::{Access, Annotation, Interpolation, Io, Sampling, Space};
+use ir::{Access, Annotation, Interpolation, Io, Sampling, Scope, Space};
 use preprocess::{Punctuation as P, TokenKind};
 use smallvec::SmallVec;
 use spirv::Decoration;
@@ -40,10 +40,9 @@ bitflags::bitflags! {
         const COHERENT = 1 << 22;
         const VOLATILE = 1 << 23;
         const RESTRICT = 1 << 24;
-        const NON_PRIVATE = 1 << 25;
-        const NONTEMPORAL = 1 << 26;
-        const BY_REFERENCE = 1 << 27;
-        const LITERAL = 1 << 28;
+        const NONTEMPORAL = 1 << 25;
+        const BY_REFERENCE = 1 << 26;
+        const LITERAL = 1 << 27;
 
         const INOUT = Self::IN.bits() | Self::OUT.bits();
         const PRECISION = Self::HIGHP.bits() | Self::MEDIUMP.bits() | Self::LOWP.bits();
@@ -53,7 +52,7 @@ bitflags::bitflags! {
         const AUXILIARY = 7 << 13;
         /// What only inputs and outputs may have.
         const INTERFACE = 0xfff << 8;
-        const MEMORY = 0x7f << 20;
+        const MEMORY = 0x3f << 20;
     }
 }
 
@@ -110,11 +109,11 @@ pub fn qualifier_named(name: &str) -> Option<(Qualifier, Gate)> {
         "coherent" => word(Words::COHERENT, memory),
         "volatile" => word(Words::VOLATILE, memory),
         "restrict" => word(Words::RESTRICT, memory),
-        "devicecoherent" | "queuefamilycoherent" | "workgroupcoherent" | "subgroupcoherent" => {
+        // Coherent memory is not private, and a wider scope does all that a narrower one does.
+        "nonprivate" | "devicecoherent" | "queuefamilycoherent" | "workgroupcoherent" | "subgroupcoherent" => {
             word(Words::COHERENT, scopes)
         }
         "shadercallcoherent" => word(Words::COHERENT, with("EXT_ray_tracing")),
-        "nonprivate" => word(Words::NON_PRIVATE, scopes),
         "nontemporal" => word(Words::NONTEMPORAL, with("EXT_nontemporal_keyword")),
         "spirv_by_reference" => word(Words::BY_REFERENCE, with("EXT_spirv_intrinsics")),
         "spirv_literal" => word(Words::LITERAL, with("EXT_spirv_intrinsics")),
@@ -242,6 +241,11 @@ impl Parser<'_> {
             );
             self.require(gate, word.text, word.span)?;
             self.advance();
+            match word.text {
+                "devicecoherent" => self.coherence = Scope::Device,
+                "nontemporal" => self.ignore_hint(word),
+                _ => {}
+            }
             let space = match qualifier {
                 Qualifier::Storage(space) => space,
                 Qualifier::Varying if self.dialect.is_in(FRAGMENT) => Space::Input,
@@ -250,7 +254,7 @@ impl Parser<'_> {
                     let groups = [Words::PRECISION, Words::INTERPOLATION, Words::AUXILIARY];
                     let rivals = groups.into_iter().find(|it| it.contains(words)).unwrap_or(words);
                     ensure!(
-                        !all.words.intersects(rivals),
+                        !all.words.intersects(rivals - Words::COHERENT),
                         word.span,
                         "`{}` repeats or contradicts an earlier qualifier",
                         word.text

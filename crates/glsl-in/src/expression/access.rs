@@ -225,11 +225,8 @@ impl Parser<'_> {
         if ty.shape() == Shape::Scalar {
             self.require(since(420, NEVER).or("ARB_shading_language_420pack"), "scalar.x", span)?;
         }
-        let lanes = |set: &&str| {
-            letters.chars().map(|it| set[..ty.shape().count() as usize].find(it).map(|it| it as u32)).collect()
-        };
-        let lanes: Option<ir::Lanes> =
-            ["xyzw", "rgba", "stpq"].iter().find_map(lanes).filter(|_| (1..=4).contains(&letters.len()));
+        let lanes = sema::swizzle(letters, &[b"xyzw", b"rgba", b"stpq"]);
+        let lanes = lanes.filter(|lanes| lanes.iter().all(|lane| lane < ty.shape().count()));
         let Some(lanes) = lanes else {
             return error(span, format!("`{}` has no lanes `{letters}`", self.describe(ty)));
         };

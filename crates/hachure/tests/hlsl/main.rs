@@ -2,7 +2,6 @@
 
 mod errors;
 mod interface;
-mod limits;
 mod resources;
 mod values;
 

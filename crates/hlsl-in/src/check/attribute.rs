@@ -23,7 +23,7 @@ impl Checker<'_> {
     }
 
     pub fn attribute<'t>(&self, attributes: &'t [Attribute<'t>], name: &'t str) -> Option<&'t Attribute<'t>> {
-        self.all_attributes(attributes, name).last()
+        if attributes.is_empty() { None } else { self.all_attributes(attributes, name).last() }
     }
 
     pub fn has_attribute(&self, attributes: &[Attribute], name: &str) -> bool {

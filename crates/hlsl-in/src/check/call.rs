@@ -73,12 +73,9 @@ impl Checker<'_> {
         {
             self.functions_in(scope, name, &mut candidates);
         }
-
-        for &argument in
-            arguments.iter().filter(|_| !candidates.iter().any(|it| self.is_method(it))).collect::<SmallVec<[_; 4]>>()
-        {
-            let home = self.scope_of(self.type_of(argument)).and_then(|scope| self.scopes.parent(scope));
-            home.inspect(|&home| self.functions_in(home, name, &mut candidates));
+        if !candidates.iter().any(|it| self.is_method(it)) {
+            let homes = arguments.iter().filter_map(|&it| self.scopes.parent(self.scope_of(self.type_of(it))?));
+            homes.for_each(|home| self.functions_in(home, name, &mut candidates));
         }
         candidates
     }
@@ -100,16 +97,16 @@ impl Checker<'_> {
         };
         let site = Site { name, object: None, explicit: &explicit, arguments: &arguments, span };
         let chosen = self.choose(&candidates, &site)?;
-        let intrinsic_name = match () {
-            _ if self.is_vulkan(path) => format!("vk::{name}").into(),
-            _ if path.qualifiers.is_empty() => self.interner.name(ident.symbol),
-            _ => base::Name::default(),
+        let intrinsic_name = match path.qualifiers {
+            [] => name,
+            _ if self.is_vulkan(path) => &format!("vk::{name}"),
+            _ => "",
         };
         // The user's function hides an intrinsic only where it fits at least as well.
-        let rival = chosen.filter(|&(_, cost)| cost > 0).and_then(|_| self.intrinsic_cost(&intrinsic_name, &site));
+        let rival = chosen.filter(|&(_, cost)| cost > 0).and_then(|_| self.intrinsic_cost(intrinsic_name, &site));
         match chosen {
             Some((function, cost)) if rival.is_none_or(|rival| cost <= rival) => self.invoke(function, &site),
-            _ => match self.intrinsic(&intrinsic_name, None, &explicit, &arguments, span) {
+            _ => match self.intrinsic(intrinsic_name, None, &explicit, &arguments, span) {
                 Ok(Some(call)) => Ok(call),
                 Ok(None) if candidates.is_empty() => Err(self.unknown(ident, "function")),
                 Err(error) if candidates.is_empty() => Err(error),

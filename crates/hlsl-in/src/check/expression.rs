@@ -11,6 +11,10 @@ use crate::{intrinsics, scalars};
 
 impl Checker<'_> {
     pub(super) fn expression(&mut self, expr: &syntax::Expr) -> Result<Expr> {
+        self.descend(1, expr.span, |this| this.dispatch(expr))
+    }
+
+    fn dispatch(&mut self, expr: &syntax::Expr) -> Result<Expr> {
         use syntax::ExprKind as Syntax;
         let span = expr.span;
         match &expr.kind {

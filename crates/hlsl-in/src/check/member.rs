@@ -9,12 +9,6 @@ use super::{Checker, Entity, error, follow_up};
 use crate::objects::{Buffer, Kind, Traits};
 use crate::syntax::Path;
 
-/// The lanes that a swizzle such as `xyz` names.
-fn swizzle(name: &str) -> Option<Lanes> {
-    let within = |letters: &str| name.chars().map(|letter| letters.find(letter).map(|lane| lane as u32)).collect();
-    ["xyzw", "rgba"].into_iter().find_map(within).filter(|_| name.len() <= 4)
-}
-
 /// The rows and columns that a swizzle such as `_m00_m11` or `_11_22` names.
 fn matrix_swizzle(name: &str) -> Option<(Lanes, Lanes)> {
     let is_zero_based = name.starts_with("_m");
@@ -115,7 +109,7 @@ impl Checker<'_> {
         let object = self.settled(object)?;
         let ty = self.type_of(object);
         let ((rows, columns), fit) = (ty.shape().extent(), |lanes: Lanes, count| lanes.iter().all(|lane| lane < count));
-        let (kind, count) = match (ty.shape().is_matrix(), swizzle(name)) {
+        let (kind, count) = match (ty.shape().is_matrix(), sema::swizzle(name, &[b"xyzw", b"rgba"])) {
             (false, Some(lanes)) if fit(lanes, columns) => (ExprKind::Swizzle(object, lanes), lanes.count()),
             (true, _)
                 if let Some((picked, lanes)) =

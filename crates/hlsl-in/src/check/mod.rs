@@ -21,7 +21,7 @@ mod template;
 mod types;
 mod variable;
 
-use base::{Arena, Diagnostic, Diagnostics, HashMap, Interner, Name, Result, SideTable, Span};
+use base::{Arena, Diagnostic, Diagnostics, HashMap, Interner, Name, Result, SideTable, Span, limits};
 pub use name::suggest;
 pub use record::Port;
 pub use resource::buffers_pointer;
@@ -41,6 +41,9 @@ base::handle! {
     struct Overloads;
     struct Template;
 }
+
+/// A nested type takes as much stack as so many nested expressions.
+const TYPE_LEVELS: usize = 2;
 
 /// What a name stands for.
 #[derive(Clone, Copy, Debug)]
@@ -96,6 +99,8 @@ pub struct Checker<'a> {
     templates: Arena<Template, TemplateData<'a>>,
     template_depth: usize,
     instances: usize,
+    /// What counts against [`limits::CHECKING_DEPTH`].
+    depth: usize,
     /// The buffer of the uniforms that are declared outside any, and the `cbuffer` that is being declared.
     loose_uniforms: Option<Block>,
     open_buffer: Option<Block>,
@@ -157,6 +162,7 @@ impl<'a> Checker<'a> {
             templates: Arena::default(),
             template_depth: 0,
             instances: 0,
+            depth: 0,
             loose_uniforms: None,
             open_buffer: None,
             made: Made::default(),
@@ -182,6 +188,9 @@ impl<'a> Checker<'a> {
 
     fn declarations(&mut self, declarations: &'a [Declaration<'a>]) {
         for declaration in declarations {
+            if self.diagnostics.is_full() {
+                return;
+            }
             let result = self.declaration(declaration, &mut Vec::new());
             self.report(result);
             self.check_pending();
@@ -229,6 +238,15 @@ impl<'a> Checker<'a> {
         let outer = std::mem::replace(&mut self.scope, scope);
         let result = check(self);
         self.scope = outer;
+        result
+    }
+
+    #[inline]
+    fn descend<T>(&mut self, levels: usize, span: Span, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        limits::CHECKING_DEPTH.check(self.depth + levels, span)?;
+        self.depth += levels;
+        let result = check(self);
+        self.depth -= levels;
         result
     }
 

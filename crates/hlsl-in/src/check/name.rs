@@ -141,6 +141,9 @@ impl Checker<'_> {
             return Diagnostic::unsupported(name.span, format_args!("`{}`", self.text(name)));
         }
         let error = Diagnostic::error(name.span, format!("unknown {what} `{}`", self.text(name)));
+        if self.diagnostics.is_full() {
+            return error;
+        }
         let declared = self.scopes.visible(self.scope).map(|symbol| &self.interner[symbol]);
         let common = ["float", "float2", "float3", "float4", "float4x4", "half", "int", "uint", "bool"];
         let built_in = intrinsics::names(None).chain(objects::CLASSES.iter().map(|it| it.0)).chain(common);

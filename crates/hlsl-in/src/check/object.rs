@@ -115,13 +115,8 @@ impl Checker<'_> {
         let scalar = match base.scalar {
             scalar @ (Scalar::I64 | Scalar::U64) => scalar,
             scalar if scalar.is_float() => Scalar::F32,
-            scalar => {
-                if scalar.is_signed() {
-                    Scalar::I32
-                } else {
-                    Scalar::U32
-                }
-            }
+            scalar if scalar.is_signed() => Scalar::I32,
+            _ => Scalar::U32,
         };
         let mut image = texture.image(scalar);
         if texture.has(Traits::WRITABLE) && !self.options.unknown_image_format {

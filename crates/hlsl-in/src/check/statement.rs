@@ -11,6 +11,9 @@ impl<'a> Checker<'a> {
     pub(super) fn statements(&mut self, statements: &'a [syntax::Stmt<'a>]) -> Vec<Stmt> {
         let mut checked = Vec::with_capacity(statements.len());
         for statement in statements {
+            if self.diagnostics.is_full() {
+                break;
+            }
             let result = self.statement(statement, &mut checked);
             self.report(result);
         }
@@ -36,10 +39,9 @@ impl<'a> Checker<'a> {
     fn statement(&mut self, statement: &'a syntax::Stmt<'a>, into: &mut Vec<Stmt>) -> Result<()> {
         use syntax::StmtKind as Syntax;
         let (span, hint) = (statement.span, self.hint(statement.attributes));
-        self.attribute(statement.attributes, "unroll")
-            .and_then(|it| it.arguments.first())
-            .map(|count| self.constant(count, None))
-            .transpose()?;
+        if let Some(count) = self.attribute(statement.attributes, "unroll").and_then(|it| it.arguments.first()) {
+            self.constant(count, None)?;
+        }
         let kind = match &statement.kind {
             Syntax::Expr(expr) => StmtKind::Expr(self.expression(expr)?),
             Syntax::Declaration(declaration) => return self.declaration(declaration, into),

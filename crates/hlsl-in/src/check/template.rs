@@ -5,14 +5,12 @@ use sema::{Function, Scope, Shape, StructId, Type};
 
 use super::function::Overload;
 use super::types::Declared;
-use super::{Checker, Entity, Template, error};
+use super::{Checker, Entity, TYPE_LEVELS, Template, error};
 use crate::objects;
 use crate::syntax::{
     self, Declaration, Dimensions, Ident, Modifiers, Path, Segment, TemplateArgument, TemplateParameter, TypeKind,
     TypeName,
 };
-
-const MOST_INSTANCES: usize = 20_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Argument {
@@ -199,7 +197,7 @@ impl<'a> Checker<'a> {
     fn template_argument(&mut self, argument: &TemplateArgument) -> Result<Argument> {
         Ok(match argument {
             TemplateArgument::Type(name) => {
-                let declared = self.resolve(name)?;
+                let declared = self.descend(TYPE_LEVELS, name.span, |this| this.resolve(name))?;
                 let is_packed = name.modifiers.intersects(Modifiers::PACK_ROWS | Modifiers::PACK_COLUMNS);
                 let is_explicit = name.modifiers.intersects(Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR);
                 Argument::Type(Declared { order: declared.order.filter(|_| is_explicit || !is_packed), ..declared })
@@ -243,9 +241,7 @@ impl<'a> Checker<'a> {
 
     fn deeper<T>(&mut self, scope: Scope, span: Span, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         limits::TEMPLATE_DEPTH.check(self.template_depth + 1, span)?;
-        if self.instances > MOST_INSTANCES {
-            return error(span, format!("the number of instances of templates exceeds the limit of {MOST_INSTANCES}"));
-        }
+        limits::TEMPLATE_INSTANCES.check(self.instances, span)?;
         self.template_depth += 1;
         let body = std::mem::take(&mut self.body);
         let result = self.within(scope, check);

@@ -5,7 +5,7 @@ use ir::{MatrixOrder, Scalar};
 use sema::{Base, Flavor, Shape, Type};
 
 use super::template::Argument;
-use super::{Checker, Entity, error};
+use super::{Checker, Entity, TYPE_LEVELS, error};
 use crate::syntax::{Dimensions, Modifiers, Path, TypeKind, TypeName, Variables};
 use crate::{objects, scalars};
 
@@ -33,7 +33,7 @@ impl<'a> Checker<'a> {
             {
                 return self.resolve(name);
             }
-            TypeKind::Struct(record) => self.record(record, None)?,
+            TypeKind::Struct(record) => self.descend(TYPE_LEVELS, name.span, |this| this.record(record, None))?,
             TypeKind::Enum(enumeration) => self.enumeration(enumeration, name.span)?,
             _ => return self.resolve(name),
         };
@@ -44,7 +44,10 @@ impl<'a> Checker<'a> {
         let declared = match &name.kind {
             TypeKind::Named(path) => self.named_type(path)?,
             TypeKind::Unsigned => Type::U32.into(),
-            TypeKind::Of(expr) => self.expression(expr).map(|expr| self.concrete_type(expr))?.into(),
+            TypeKind::Of(expr) => self
+                .descend(TYPE_LEVELS, name.span, |this| this.expression(expr))
+                .map(|expr| self.concrete_type(expr))?
+                .into(),
             TypeKind::Auto => return error(name.span, "`auto` is only for a variable with an initialiser"),
             TypeKind::Struct(record) if let (Some(tag), None) = (&record.name, record.members) => {
                 match self

@@ -32,12 +32,8 @@ impl<'a> Checker<'a> {
             _ => self.declared_type(&variables.ty).map(Some),
         };
         for declarator in variables.declarators {
-            if base
-                .clone()
-                .and_then(|base| self.variable(base, variables, declarator, statements))
-                .map_err(|it| self.report::<()>(Err(it)))
-                .is_err()
-            {
+            let result = base.clone().and_then(|base| self.variable(base, variables, declarator, statements));
+            if self.report(result).is_none() {
                 self.poison(declarator.ident());
             }
         }

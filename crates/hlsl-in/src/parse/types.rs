@@ -18,6 +18,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The next token as a name of that kind, if it is an ordinary word that qualifies no other.
+    #[inline]
     pub(super) fn lone_name(&self, kind: NameKind) -> Option<Ident> {
         let Token { kind: TokenKind::Word(symbol), span } = self.token() else { return None };
         let is_lone = self.class().is_ordinary && self.kind(symbol) == kind && !self.is_at(self.at + 1, ColonColon);

@@ -7,8 +7,6 @@ use smallvec::SmallVec;
 use super::{Lowerer, Place};
 use crate::{Direction, Expr, Function, Stmt, StmtKind, Storage, Type, Variable};
 
-const DEEPEST_EXPANSION: usize = 64;
-
 /// How one argument reaches its parameter.
 enum Passed {
     Value(Value),
@@ -153,13 +151,9 @@ impl Lowerer<'_> {
             let message = format!("`{}` calls itself, and a shader cannot recurse", data.name);
             return Err(Diagnostic::error(self.b.span, message));
         }
-        if self.expanding.len() >= DEEPEST_EXPANSION {
-            return Err(Diagnostic::error(
-                self.b.span,
-                format!("the depth of calls that must be inlined exceeds the limit of {DEEPEST_EXPANSION}"),
-            ));
-        }
-        limits::FUNCTION_SIZE.check(self.b.function.insts.len(), self.b.span)?;
+        limits::EXPANDED_CALLS.check(self.expanding.len() + 1, self.b.span)?;
+        // What folds to nothing takes time too.
+        limits::FUNCTION_SIZE.check(self.program.expanded, self.b.span)?;
         for (how, &parameter) in passed.iter().zip(&data.parameters) {
             match *how {
                 Passed::Value(value) => self.bind_value(parameter, value),

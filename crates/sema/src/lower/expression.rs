@@ -33,6 +33,7 @@ impl Lowerer<'_> {
         self.b.span = data.span.or(self.b.span);
         self.b.attributes.flags.set(Flags::RELAXED, data.ty.flavor() == Flavor::Relaxed);
         self.depth += 1;
+        self.program.expanded += usize::from(!self.expanding.is_empty());
         if self.depth > 2 * limits::EXPRESSION_DEPTH.max + 2 {
             return Err(limits::EXPRESSION_DEPTH.exceeded(self.b.span));
         }

@@ -47,8 +47,9 @@ pub struct Lowerer<'a> {
     updated: Option<(Place, Option<Value>)>,
     /// Whether the place that is being found will be written.
     is_assigned: bool,
-    /// How deep the lowering has recursed, which expanded calls add up.
+    /// How deep the lowering has recursed into expressions and into statements. Expanded calls add these up.
     depth: usize,
+    nesting: usize,
 }
 
 /// What the lowerings of all functions share.
@@ -57,6 +58,8 @@ struct Program {
     lowered: HashMap<Function, FunctionId>,
     pending: Vec<(Function, FunctionId)>,
     places: SideTable<Variable, Option<Place>>,
+    /// How many statements and expressions the calls that were expanded in place have come to.
+    expanded: usize,
 }
 
 impl Tree {
@@ -122,6 +125,7 @@ impl Tree {
             updated: None,
             is_assigned: false,
             depth: 0,
+            nesting: 0,
         }
     }
 }

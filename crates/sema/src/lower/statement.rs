@@ -8,7 +8,15 @@ use crate::{Expr, LoopTest, Stmt, StmtKind, SwitchCase};
 
 impl Lowerer<'_> {
     pub(super) fn statements(&mut self, statements: &[Stmt]) -> Result<()> {
-        statements.iter().try_for_each(|statement| self.statement(statement))
+        // A `for` loop is two levels.
+        if self.nesting > 2 * limits::BLOCK_DEPTH.max + limits::EXPANDED_CALLS.max {
+            return Err(limits::BLOCK_DEPTH.exceeded(self.b.span));
+        }
+        self.nesting += 1;
+        self.program.expanded += if self.expanding.is_empty() { 0 } else { statements.len() };
+        let result = statements.iter().try_for_each(|statement| self.statement(statement));
+        self.nesting -= 1;
+        result
     }
 
     /// A new block with what `fill` emits.

@@ -75,6 +75,8 @@ pub fn check(module: &Module, requirements: &Requirements, diagnostics: &mut Dia
 /// A loop or switch, or the function, with the nodes at which control leaves it.
 struct Target {
     construct: Option<Inst>,
+    /// The places in memory that it may write. The states that meet at its exits hold only these, in this order.
+    variables: Vec<usize>,
     breaks: Option<Vec<Node>>,
     continues: Option<Vec<Node>>,
     /// The control flow of every `continue`.
@@ -122,7 +124,13 @@ impl<'a> Graph<'a> {
             edges: Vec::new(),
             values: SideTable::with_len(function.insts.len()),
             memory: memory.collect(),
-            targets: vec![Target { construct: None, breaks: None, continues: None, continued: result }],
+            targets: vec![Target {
+                construct: None,
+                variables: (0..parameters).collect(),
+                breaks: None,
+                continues: None,
+                continued: result,
+            }],
             escape: NO_ESCAPE,
             result,
             demands: Vec::new(),
@@ -186,19 +194,44 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// Adds the present state of memory to those that meet at one point.
-    fn merge(&mut self, others: Option<Vec<Node>>) -> Option<Vec<Node>> {
-        let Some(mut merged) = others else { return Some(self.memory.clone()) };
-        for (variable, node) in merged.iter_mut().enumerate() {
-            *node = self.join(*node, self.memory[variable]);
+    /// Adds the present state of memory to those that meet at one exit of the target `at`.
+    fn merge(&mut self, at: usize, others: Option<Vec<Node>>) -> Option<Vec<Node>> {
+        let mut state = self.state(at);
+        for (node, other) in state.iter_mut().zip(others.into_iter().flatten()) {
+            *node = self.join(other, *node);
         }
-        Some(merged)
+        Some(state)
+    }
+
+    fn state(&self, at: usize) -> Vec<Node> {
+        self.targets[at].variables.iter().map(|&variable| self.memory[variable]).collect()
+    }
+
+    fn restore(&mut self, at: usize, state: &[Node]) {
+        self.targets[at].variables.iter().zip(state).for_each(|(&variable, &node)| self.memory[variable] = node);
+    }
+
+    /// Makes `construct` the innermost target, and gives its number.
+    fn enter(&mut self, construct: Inst, continued: Node) -> usize {
+        let (function, mut variables, mut pending) = (self.function, Vec::new(), vec![construct]);
+        while let Some(inst) = pending.pop() {
+            if matches!(function[inst].op, Op::Store | Op::Call(_)) {
+                variables.extend(function.operands(inst).iter().filter_map(|&operand| self.variable(operand)));
+            }
+            for block in function.children(inst) {
+                pending.extend(&function[block]);
+            }
+        }
+        variables.sort_unstable();
+        variables.dedup();
+        self.targets.push(Target { construct: Some(construct), variables, breaks: None, continues: None, continued });
+        self.targets.len() - 1
     }
 
     fn leave(&mut self, control: Node) {
         self.edges.push((self.result, control));
         let earlier = self.targets[0].breaks.take();
-        self.targets[0].breaks = self.merge(earlier);
+        self.targets[0].breaks = self.merge(0, earlier);
         self.escape = (0, false);
     }
 
@@ -208,10 +241,10 @@ impl<'a> Graph<'a> {
         if continues {
             self.edges.push((self.targets[at].continued, control));
             let earlier = self.targets[at].continues.take();
-            self.targets[at].continues = self.merge(earlier);
+            self.targets[at].continues = self.merge(at, earlier);
         } else {
             let earlier = self.targets[at].breaks.take();
-            self.targets[at].breaks = self.merge(earlier);
+            self.targets[at].breaks = self.merge(at, earlier);
         }
     }
 
@@ -254,52 +287,53 @@ impl<'a> Graph<'a> {
         (control, true)
     }
 
-    /// Invocations meet again after a construct, unless an exit goes past its end.
-    fn rejoin(&mut self, outer: (usize, bool), before: Node, inside: Node, after: Option<Vec<Node>>) -> (Node, bool) {
-        let escapes = self.escape.0 < self.targets.len();
+    /// Ends the innermost construct. Invocations meet again after it, unless an exit goes past its end.
+    fn rejoin(&mut self, outer: (usize, bool), before: Node, inside: Node) -> (Node, bool) {
+        let at = self.targets.len() - 1;
+        let goes_on = self.targets[at].breaks.take().map(|state| self.restore(at, &state)).is_some();
+        self.targets.pop();
+        let escapes = self.escape.0 < at;
         self.escape = if escapes { self.escape.min(outer) } else { outer };
-        (if escapes { inside } else { before }, after.map(|memory| self.memory = memory).is_some())
+        (if escapes { inside } else { before }, goes_on)
     }
 
     fn branch(&mut self, inst: Inst, selector: Node, control: Node) -> (Node, bool) {
-        let (outer, before) = (std::mem::replace(&mut self.escape, NO_ESCAPE), self.memory.clone());
+        let outer = std::mem::replace(&mut self.escape, NO_ESCAPE);
         let (inside, ends) = (self.join(control, selector), self.node());
-        self.targets.push(Target { construct: Some(inst), breaks: None, continues: None, continued: ends });
+        let at = self.enter(inst, ends);
+        let before = self.state(at);
         for block in self.function.children(inst) {
-            self.memory.clone_from(&before);
+            self.restore(at, &before);
             let (end, goes_on) = self.run(block, inside);
             self.edges.push((ends, end));
             if goes_on {
                 self.exit(None, false, end);
             }
         }
-        let after = self.targets.pop().and_then(|target| target.breaks);
-        self.rejoin(outer, control, ends, after)
+        self.rejoin(outer, control, ends)
     }
 
     fn repeat(&mut self, inst: Inst, body: Block, continuing: Block, control: Node) -> (Node, bool) {
         let outer = std::mem::replace(&mut self.escape, NO_ESCAPE);
         let (head, continued) = (self.node(), self.node());
         self.edges.push((head, control));
-        for variable in 0..self.memory.len() {
-            let node = self.node();
-            self.edges.push((node, std::mem::replace(&mut self.memory[variable], node)));
-        }
-        let heads = self.memory.clone();
-        self.targets.push(Target { construct: Some(inst), breaks: None, continues: None, continued });
+        let at = self.enter(inst, continued);
+        let before = self.state(at);
+        let heads: Vec<Node> = before.iter().map(|_| self.node()).collect();
+        self.edges.extend(heads.iter().copied().zip(before));
+        self.restore(at, &heads);
         let (mut last, goes_on) = self.run(body, head);
         if goes_on {
             self.exit(None, true, last);
         }
-        if let Some(memory) = self.targets.last_mut().and_then(|target| target.continues.take()) {
-            self.memory = memory;
+        if let Some(state) = self.targets[at].continues.take() {
+            self.restore(at, &state);
             let start = self.join(continued, last);
             last = self.run(continuing, start).0;
             self.edges.push((head, last));
-            self.edges.extend(heads.into_iter().zip(self.memory.iter().copied()));
+            self.edges.extend(heads.into_iter().zip(self.state(at)));
         }
-        let after = self.targets.pop().and_then(|target| target.breaks);
-        self.rejoin(outer, control, last, after)
+        self.rejoin(outer, control, last)
     }
 
     fn operation(&mut self, inst: Inst, control: Node) {
@@ -403,7 +437,7 @@ impl<'a> Graph<'a> {
         }
         let sources = |node| self.sources(node, &mut vec![false; self.nodes]);
         summary.result = sources(self.result);
-        let finals = self.targets[0].breaks.iter().flatten().take(self.function.parameters.len());
+        let finals = self.targets[0].breaks.iter().flatten();
         summary.written = finals.map(|&node| sources(node)).collect();
         summary
     }

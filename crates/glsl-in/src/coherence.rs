@@ -1,0 +1,53 @@
+//! Vulkan's memory model has no `Coherent` or `Volatile` variables: each access says so itself.
+
+use ir::{Flags, Module, Op, Scope, Space, Value};
+use spirv::Decoration;
+
+/// Moves the marks from variables and members to their accesses. Buffers and images become coherent in `scope`.
+pub fn mark_accesses(module: &mut Module, scope: Scope) {
+    for id in module.functions.handles() {
+        let function = &module.functions[id];
+        let accesses = function.walk().filter(|&inst| {
+            matches!(function[inst].op, Op::Load | Op::Store | Op::Image(ir::ImageOp::Read | ir::ImageOp::Write, _))
+        });
+        let accesses: Vec<_> = accesses.map(|inst| (inst, coherence(module, function, inst, scope))).collect();
+        for (inst, (scope, is_volatile)) in accesses {
+            let attributes = &mut module.functions[id][inst].attributes;
+            attributes.coherence = scope;
+            attributes.flags.set(Flags::VOLATILE, is_volatile);
+        }
+    }
+    let marks = [Decoration::Coherent, Decoration::Volatile];
+    module.globals.values_mut().for_each(|global| global.access -= ir::Access::COHERENT | ir::Access::VOLATILE);
+    let members = module.types.structs.values_mut().flat_map(|it| &mut it.members);
+    members.for_each(|member| member.decorations.retain(|it| !marks.contains(&it.kind)));
+}
+
+/// The scope in which an access is coherent, and whether it is volatile.
+fn coherence(module: &Module, function: &ir::Function, access: ir::Inst, scope: Scope) -> (Option<Scope>, bool) {
+    let (mut source, mut is_coherent, mut is_volatile) = (function.operands(access)[0], false, false);
+    let is_image = matches!(function[access].op, Op::Image(..));
+    match module.types.as_pointer(module.type_of(function, source)).map(|it| it.space) {
+        Some(Space::Workgroup) => return (Some(Scope::Workgroup), false),
+        Some(Space::StorageBuffer | Space::PhysicalStorageBuffer) | None => {}
+        _ => return (None, false),
+    }
+    while let Value::Inst(inst) = source {
+        match function[inst].op {
+            Op::Member(index) => {
+                let block = module.types.pointee(module.type_of(function, function.operands(inst)[0]));
+                let has =
+                    |kind| module.types.members(block)[index as usize].decorations.iter().any(|it| it.kind == kind);
+                (is_coherent, is_volatile) =
+                    (is_coherent || has(Decoration::Coherent), is_volatile || has(Decoration::Volatile));
+            }
+            Op::Element | Op::NonUniform => {}
+            Op::Load if is_image => {}
+            _ => break,
+        }
+        source = function.operands(inst)[0];
+    }
+    let own = source.as_global().map(|global| module.globals[global].access).unwrap_or_default();
+    is_volatile |= own.contains(ir::Access::VOLATILE);
+    ((is_coherent || is_volatile || own.contains(ir::Access::COHERENT)).then_some(scope), is_volatile)
+}
