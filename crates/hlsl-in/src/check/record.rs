@@ -118,7 +118,7 @@ impl<'a> Checker<'a> {
             self.records[id].ports.push(port);
             declarator.ident().map_or(Ok(()), |name| self.define(name, Entity::Field(id, fields.len() as u32 - 1)))?;
         }
-        Ok(())
+        base.map(drop)
     }
 
     /// glslang relaxes the alignment only of vectors whose lanes have 32 bits or fewer.
