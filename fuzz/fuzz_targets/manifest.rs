@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &str| _ = hachure_cli::check_manifest(input));
+libfuzzer_sys::fuzz_target!(|input: &str| drop(hachure_cli::check_manifest(input)));

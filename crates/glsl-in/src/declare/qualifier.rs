@@ -253,8 +253,9 @@ impl Parser<'_> {
                 Qualifier::Word(words) => {
                     let groups = [Words::PRECISION, Words::INTERPOLATION, Words::AUXILIARY];
                     let rivals = groups.into_iter().find(|it| it.contains(words)).unwrap_or(words);
+                    let may_repeat = words == Words::COHERENT && self.dialect.has("KHR_memory_scope_semantics");
                     ensure!(
-                        !all.words.intersects(rivals - Words::COHERENT),
+                        may_repeat || !all.words.intersects(rivals),
                         word.span,
                         "`{}` repeats or contradicts an earlier qualifier",
                         word.text
