@@ -5,8 +5,31 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 
 import { chromium } from "playwright-core";
+
+import { Compiler } from "../dist/hachure.js";
+
+test("the module is under 1 MB gzipped", (t) => {
+  const { length } = gzipSync(readFileSync("dist/hachure.wasm"), { level: 9 });
+  t.diagnostic(`${length} bytes`);
+  assert.ok(length < 1_000_000);
+});
+
+test("every language reaches every target", async () => {
+  const compiler = await Compiler.load();
+  const example = (name) => readFileSync(join("dist/examples", name), "utf8");
+  const options = { optimize: "speed", files: { "lighting.hlsli": example("lighting.hlsli") } };
+  const signs = { glsl: /^#version/, msl: /namespace metal/, hlsl: /SV_/, wgsl: /\bfn /, reflect: /entryPoints/, spvasm: /OpReturn/ };
+  for (const name of ["lit.hlsl", "vignette.frag", "particles.wgsl"]) {
+    const { bytes } = compiler.compile(name, example(name), "spirv", options);
+    for (const [target, sign] of Object.entries(signs)) {
+      assert.match(compiler.compile(name, example(name), target, options).text, sign);
+      assert.match(compiler.compile("a.spv", bytes, target).text, sign);
+    }
+  }
+});
 
 test("the packed archive compiles a shader outside the checkout", (t) => {
   const cwd = mkdtempSync(join(tmpdir(), "hachure-"));

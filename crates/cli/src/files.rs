@@ -36,7 +36,7 @@ pub fn write_all(outputs: &[(Destination, Vec<u8>)]) -> Result<(), Failure> {
     }
     for (path, draft, bytes) in drafts {
         let written = match (path, draft) {
-            (_, Some((file, place))) => file.persist(place).map(drop).map_err(|failure| failure.error),
+            (_, Some((file, place))) => replace(&place, file),
             (Some(device), None) => std::fs::write(device, bytes),
             (None, None) => io::stdout()
                 .write_all(bytes)
@@ -61,6 +61,20 @@ fn draft(path: &Path, bytes: &[u8]) -> io::Result<Option<(NamedTempFile, PathBuf
     let mut file = tempfile::Builder::new().prefix(DRAFT).make_in(directory, |name| File::create_new(name))?;
     file.write_all(bytes)?;
     Ok(Some((file, place)))
+}
+
+/// Puts a draft in its place, atomically.
+fn replace(place: &Path, draft: NamedTempFile) -> io::Result<()> {
+    // A rename over a file makes ext4 start writing it to disk, which takes longer than compiling a small shader. An
+    // exchange does not, and dropping the draft then removes the old file.
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        if renameat_with(CWD, draft.path(), CWD, place, RenameFlags::EXCHANGE).is_ok() {
+            return Ok(());
+        }
+    }
+    draft.persist(place).map(drop).map_err(|failure| failure.error)
 }
 
 /// Makes a folder, and removes from it the drafts that a killed run left.

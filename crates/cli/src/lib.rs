@@ -18,6 +18,7 @@ use std::process::ExitCode;
 pub use build::check_manifest;
 
 pub fn main() -> ExitCode {
+    keep_freed_memory();
     let arguments: Vec<OsString> = std::env::args_os().collect();
     let program = arguments.first().and_then(|path| Path::new(path).file_stem());
     let by_name = program.and_then(drop_in::named).map(|run| (run, 1));
@@ -35,4 +36,10 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// glibc hands freed memory back to the system, only to fault it in again for the next pass or shader, until it has seen
+/// a larger block freed. This one is never touched.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
 }

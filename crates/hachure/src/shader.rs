@@ -22,6 +22,11 @@ pub struct Shader {
     warnings: Vec<Diagnostic>,
 }
 
+const _: () = {
+    const fn crosses_threads<T: Send + Sync>() {}
+    crosses_threads::<(Shader, ReadOptions, Options, Target, Output, Reflection, Error)>();
+};
+
 #[derive(Clone, Debug)]
 pub(crate) enum Body {
     Ir(Box<ir::Module>),
