@@ -47,7 +47,8 @@ fn listing_annotates_ids_and_indents_constructs() {
 
 #[test]
 fn literals_take_the_form_of_their_type() {
-    let options = DisassembleOptions { raw_id: true, no_header: true, no_indent: true, offsets: false };
+    let mut options = DisassembleOptions::default();
+    (options.raw_id, options.no_header, options.no_indent) = (true, true, true);
     for (ty, written, printed) in [
         ("Float 32", "0.1", "0.100000001"),
         ("Float 32", "-12.5", "-12.5"),
@@ -74,7 +75,8 @@ fn unknown_non_semantic_sets_take_ids() {
 
 #[test]
 fn numeric_ids_can_be_kept() {
-    let options = AssembleOptions { version: Some(Version::V1_0), preserve_numeric_ids: true };
+    let mut options = AssembleOptions::default();
+    (options.version, options.preserve_numeric_ids) = (Some(Version::V1_0), true);
     let module = assembled_with("%a = OpTypeStruct %1 %9 %b", options).unwrap();
     assert_eq!(module.words().skip(1).collect::<Vec<_>>(), [0x10000, 0, 10, 0, 0x5001e, 2, 1, 9, 3]);
 }

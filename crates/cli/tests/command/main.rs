@@ -8,6 +8,7 @@ mod escapes;
 mod folder;
 mod glslc;
 mod options;
+mod run;
 mod spirv_cross;
 
 use std::collections::BTreeMap;

@@ -100,6 +100,24 @@ impl Preparer<'_> {
         Ok((whole, Target { pointer, shape, is_memory: false }))
     }
 
+    pub(super) fn compare_pointers(&mut self, op: Op, result: Scalar, operands: &[Value]) -> Result<Register> {
+        let &[left, right] = operands else { return Err(self.unsupported("this comparison of pointers")) };
+        let operands = [self.target(left)?, self.target(right)?].map(|it| (it.pointer, Scalar::I64));
+        self.lane(op, result, &operands)
+    }
+
+    /// How many elements lie between two pointers. The stride is that of the array that one of them was taken from.
+    pub(super) fn pointer_difference(&mut self, ty: Type, operands: &[Value]) -> Result<Register> {
+        let function = self.function;
+        let array = |&pointer| function.definition(pointer).filter(|(op, _)| *op == Op::Element).map(|(_, it)| it[0]);
+        let array = operands.iter().find_map(array).map(|array| self.target(array)).transpose()?;
+        let Some((&Form::Array { stride, .. }, result)) = array.as_ref().map(|it| &it.shape.form).zip(ty.scalar()) else {
+            return Err(self.unsupported("the difference of pointers whose array is not known"));
+        };
+        let (bytes, stride) = (self.compare_pointers(Op::Sub, Scalar::I64, operands)?, self.bits(stride)?);
+        self.lane(Op::Div, result, &[(bytes, Scalar::I64), (stride, Scalar::I64)])
+    }
+
     pub(super) fn check_atomic(&self, target: &Target) -> Result<()> {
         if target.is_memory { Ok(()) } else { Err(self.unsupported("an atomic operation on a private variable")) }
     }

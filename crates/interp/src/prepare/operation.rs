@@ -1,7 +1,7 @@
 //! The operations that give values.
 
 use base::Result;
-use ir::{Effect, ImageMask, Op, Raw, RawOperand, Scalar, Type, Value};
+use ir::{Atomic, Effect, ImageMask, Op, Raw, RawOperand, Scalar, Scope, Semantics, Type, Value};
 use smallvec::SmallVec;
 
 use super::Preparer;
@@ -90,7 +90,7 @@ impl Preparer<'_> {
             (Dot, [a, b]) if is_single => return Ok([self.dot(a.clone(), b.clone(), false)?].into()),
             (Length, [a]) if is_single => return Ok([self.dot(a.clone(), a.clone(), true)?].into()),
             (MatrixMul, [a, b]) if is_single => return self.product(a, self.type_of(operands[0]), b),
-            (Raw(raw), _) => return self.raw(raw, operands),
+            (Raw(raw), _) => return self.raw(raw, ty, operands),
             (InterpolateAtOffset, _) => return self.interpolate(ty, operands[0], &lists[1]),
             (IsHelper, _) => {
                 let (to, list) = self.fresh(ty)?;
@@ -235,7 +235,7 @@ impl Preparer<'_> {
         Ok(list)
     }
 
-    fn raw(&mut self, raw: Raw, operands: &[Value]) -> Result<List> {
+    fn raw(&mut self, raw: Raw, ty: Type, operands: &[Value]) -> Result<List> {
         let data = &self.module.raws[raw];
         match (data.set.as_str(), &data.operands[..]) {
             ("NonSemantic.DebugPrintf", [RawOperand::String(format), rest @ ..]) if rest.len() == operands.len() => {
@@ -243,7 +243,34 @@ impl Preparer<'_> {
                 self.emit(Step::Print(format.clone(), operands.into()));
                 Ok(List::default())
             }
-            _ => Err(self.unsupported(data.name())),
+            _ if !ty.is_scalar() => Err(self.unsupported(data.name())),
+            _ => match data.name() {
+                "OpAtomicSMin" => self.reinterpreted(Atomic::Min, Scalar::to_signed, ty, operands),
+                "OpAtomicSMax" => self.reinterpreted(Atomic::Max, Scalar::to_signed, ty, operands),
+                "OpAtomicUMin" => self.reinterpreted(Atomic::Min, Scalar::to_unsigned, ty, operands),
+                "OpAtomicUMax" => self.reinterpreted(Atomic::Max, Scalar::to_unsigned, ty, operands),
+                "OpPtrEqual" => self.compare_pointers(Op::Equal, Scalar::Bool, operands).map(|it| [it].into()),
+                "OpPtrNotEqual" => self.compare_pointers(Op::NotEqual, Scalar::Bool, operands).map(|it| [it].into()),
+                "OpPtrDiff" => self.pointer_difference(ty, operands).map(|it| [it].into()),
+                name => Err(self.unsupported(name)),
+            },
         }
+    }
+
+    /// An atomic operation whose signedness is not that of its memory.
+    fn reinterpreted(&mut self, atomic: Atomic, sign: fn(Scalar) -> Scalar, ty: Type, operands: &[Value]) -> Result<List> {
+        let (&[pointer, _, _, value], true) = (operands, ty.is_scalar()) else {
+            return Err(self.unsupported("this atomic operation"));
+        };
+        let fits = self.type_of(value) == ty && self.module.types.pointee(self.type_of(pointer)) == ty;
+        if !fits {
+            return Err(self.unsupported("an atomic operation on mixed types"));
+        }
+        self.target(pointer).and_then(|target| self.check_atomic(&target))?;
+        let mut instruction = self.instruction(Op::Atomic(atomic, Scope::Device, Semantics::empty()), ty, &[pointer, value])?;
+        instruction.operands[1].scalar = sign(instruction.result.scalar);
+        let list = instruction.result.registers.clone();
+        self.emit(Step::Atomic(instruction));
+        Ok(list)
     }
 }
