@@ -1,5 +1,6 @@
 //! The options of the targets that are source text.
 
+pub use ir::Binding;
 #[cfg(feature = "glsl-out")]
 pub use text_out::glsl::{Options as GlslOptions, Version as GlslVersion};
 #[cfg(feature = "hlsl-out")]
@@ -8,7 +9,6 @@ pub use text_out::hlsl::{Options as HlslOptions, Version as ShaderModel};
 pub use text_out::msl::{Options as MslOptions, Platform as MslPlatform, Version as MslVersion};
 #[cfg(feature = "wgsl-out")]
 pub use text_out::wgsl::{Format as WgslFormat, Options as WgslOptions};
-pub use ir::Binding;
 pub use text_out::{ClipDepth, Options, Remap, ResourceClass, Slot};
 
 use crate::Target;

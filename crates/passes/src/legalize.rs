@@ -223,9 +223,8 @@ enum Fault {
 fn fault_in(module: &Module, holders: &Holders, function: &Function, inst: Inst) -> Option<Fault> {
     let operand = |at: usize| function.operands(inst)[at];
     let varies = |mask: ImageMask, flag| mask.position(flag).is_some_and(|at| operand(at).as_const().is_none());
-    let is_held = |pointer: ir::Pointer| {
-        matches!(pointer.space, Space::Function | Space::Private) && holders[pointer.pointee]
-    };
+    let is_held =
+        |pointer: ir::Pointer| matches!(pointer.space, Space::Function | Space::Private) && holders[pointer.pointee];
     let is_untraced = match function[inst].op {
         Op::Image(ImageOp::Gather, mask) => return varies(mask, ImageMask::COMPONENT).then_some(Fault::Channel),
         Op::Image(_, mask) => return varies(mask, ImageMask::OFFSET).then_some(Fault::Offset),

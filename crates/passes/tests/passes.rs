@@ -171,8 +171,8 @@ fn a_frozen_constant_has_the_value_that_was_set() {
 #[test]
 fn a_long_chain_of_calls_is_inlined_link_by_link() {
     let link =
-        |n| format!("function f{n} i32 \"f\" {{\n%0 i32 = call f{}\n%1 i32 = add %0 1:i32\nreturn %1\n}}\n", n + 1);
+        |n| format!("function f{n} i32 \"f\" {{\n%0 i32 = call {}\n%1 i32 = add %0 1:i32\nreturn %1\n}}\n", n + 1);
     let chain: String = (1..3000).map(link).collect();
     let last = "function f3000 i32 \"last\" {\nreturn 1:i32\n}\n";
-    assert_eq!(optimized(&(main_with("%0 i32 = call f1; store y %0") + &chain + last)), "store g1 3000:i32");
+    assert_eq!(optimized(&(main_with("%0 i32 = call 1; store y %0") + &chain + last)), "store g1 3000:i32");
 }

@@ -1,6 +1,5 @@
 //! What the user may ask of any text target, and what comes back.
 
-use base::Name;
 use ir::{Binding, Global, Module, Space, TypeData};
 
 /// The options that every text target shares.

@@ -27,18 +27,26 @@ fn a_compute_shader_prints_its_buffers() {
 
     let (status, printed) = told(&folder, "run scale.hlsl -DBIAS=0 --set values=[[1,2]]");
     assert_eq!(status, 1);
-    assert!(printed.starts_with("scale.hlsl:3:") && printed.contains("index 1 is out of bounds for a length of 1"), "{printed}");
+    assert!(
+        printed.starts_with("scale.hlsl:3:") && printed.contains("index 1 is out of bounds for a length of 1"),
+        "{printed}"
+    );
     assert_eq!(told(&folder, "run scale.hlsl --size 0").0, 2);
 }
 
 #[test]
 fn a_picture_that_is_drawn_reads_back_as_a_texture() {
     let draw = "float4 main(float4 at : SV_Position) : SV_Target { return float4(floor(at.xy), 0.2, 1); }";
-    let copy = "Texture2D t; SamplerState s; float4 main(float2 uv : UV) : SV_Target { return round(t.Sample(s, uv) * 255); }";
+    let copy =
+        "Texture2D t; SamplerState s; float4 main(float2 uv : UV) : SV_Target { return round(t.Sample(s, uv) * 255); }";
     let folder = Folder::with(&[("draw.hlsl", draw.as_bytes()), ("copy.hlsl", copy.as_bytes())]);
     folder.output("run draw.hlsl --size 2x2 -o plain.png");
     folder.output("run draw.hlsl --size 2x2 --srgb -o srgb.png");
-    let texel = |file| folder.output(&format!("run copy.hlsl --size 4x4 --texture t={file} --sampler s=nearest,clamp --print SV_Target[1][2]"));
+    let texel = |file| {
+        folder.output(&format!(
+            "run copy.hlsl --size 4x4 --texture t={file} --sampler s=nearest,clamp --print SV_Target[1][2]"
+        ))
+    };
     assert_eq!(texel("plain.png"), "[255.0, 0.0, 51.0, 255.0]\n");
     assert_eq!(texel("srgb.png"), "[255.0, 0.0, 124.0, 255.0]\n");
 
@@ -50,11 +58,16 @@ fn a_picture_that_is_drawn_reads_back_as_a_texture() {
 
 #[test]
 fn the_status_of_verify_is_its_verdict() {
-    let wgsl = |operator| format!("@fragment fn main(@location(0) x: f32) -> @location(0) f32 {{ return x {operator} 2; }}");
+    let wgsl =
+        |operator| format!("@fragment fn main(@location(0) x: f32) -> @location(0) f32 {{ return x {operator} 2; }}");
     let hlsl = b"float main(float x : X) : SV_Target { return x + x; }";
-    let folder = Folder::with(&[("a.hlsl", hlsl), ("times.wgsl", wgsl("*").as_bytes()), ("plus.wgsl", wgsl("+").as_bytes())]);
+    let folder =
+        Folder::with(&[("a.hlsl", hlsl), ("times.wgsl", wgsl("*").as_bytes()), ("plus.wgsl", wgsl("+").as_bytes())]);
     assert_eq!(folder.output("verify a.hlsl times.wgsl"), "alike: 768 values on 12 sets of inputs\n");
-    assert_eq!(folder.output("verify a.hlsl -O --to spirv --rounds 2"), "spirv: alike: 128 values on 2 sets of inputs\n");
+    assert_eq!(
+        folder.output("verify a.hlsl -O --to spirv --rounds 2"),
+        "spirv: alike: 128 values on 2 sets of inputs\n"
+    );
 
     let (status, printed) = told(&folder, "verify a.hlsl plus.wgsl --save-inputs in.json");
     assert!(status == 1 && printed.starts_with("different: `SV_Target[0][0]` is "), "{printed}");

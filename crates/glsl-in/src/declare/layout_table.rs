@@ -175,7 +175,8 @@ fn format_named(name: &str) -> Option<(Id, Gate)> {
     let letters = || name.bytes().filter(|&letter| letter != b'_');
     let is_it = |it: &&spirv::grammar::Entry| it.name().bytes().map(|letter| letter.to_ascii_lowercase()).eq(letters());
     let entry = spirv::Kind::ImageFormat.table().enumerants.iter().skip(1).find(is_it)?;
-    if entry.name().to_ascii_lowercase().replace("snorm", "_snorm").replace("a2", "_a2").replace("11f", "11f_") != name {
+    if entry.name().to_ascii_lowercase().replace("snorm", "_snorm").replace("a2", "_a2").replace("11f", "11f_") != name
+    {
         return None;
     }
     let bits = if name.contains("64") { 64 } else { 32 };

@@ -29,7 +29,8 @@ pub struct Variable {
 
 /// What the source calls the contents of a buffer: the block, or the one member that a front end has wrapped in one.
 pub fn contents(slot: &Slot) -> (u64, Arc<Shape>) {
-    let is_wrapper = slot.block.strip_suffix("_block") == Some(&slot.name) || ["ByteAddressBuffer", "StructuredBuffer."].iter().any(|it| slot.block.contains(it));
+    let is_wrapper = slot.block.strip_suffix("_block") == Some(&slot.name)
+        || ["ByteAddressBuffer", "StructuredBuffer."].iter().any(|it| slot.block.contains(it));
     match slot.shape.fields() {
         [only] if is_wrapper || only.name == "_0" => (only.offset, only.shape.clone()),
         _ => (0, slot.shape.clone()),

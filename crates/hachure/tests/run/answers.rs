@@ -9,9 +9,14 @@ use crate::{TARGETS, read, round_trip};
 fn check(name: &str, source: &str, expected: &[i32]) {
     let shader = read(name, source);
     let mut all = vec![("source".to_owned(), shader.clone())];
-    for (target, optimization) in TARGETS.into_iter().flat_map(|it| [(it, Optimization::None), (it, Optimization::Speed)]) {
+    for (target, optimization) in
+        TARGETS.into_iter().flat_map(|it| [(it, Optimization::None), (it, Optimization::Speed)])
+    {
         let way = format!("{target} with {optimization:?}");
-        all.push((way.clone(), round_trip(&shader, target, optimization).unwrap_or_else(|error| panic!("{way}: {error}"))));
+        all.push((
+            way.clone(),
+            round_trip(&shader, target, optimization).unwrap_or_else(|error| panic!("{way}: {error}")),
+        ));
     }
     for (way, shader) in all {
         let mut options = RunOptions::default();
@@ -19,13 +24,15 @@ fn check(name: &str, source: &str, expected: &[i32]) {
         let mut runner = Runner::new(&shader, &options).unwrap_or_else(|error| panic!("{way}: {error}"));
         runner.set_bytes("0:0", &(0..expected.len() as i32).flat_map(i32::to_le_bytes).collect::<Vec<_>>()).unwrap();
         assert_eq!(runner.dispatch([2, 1, 1]).unwrap_or_else(|error| panic!("{way}: {error}")).warnings, [], "{way}");
-        let words: Vec<i32> = runner.bytes("0:0").unwrap().as_chunks().0.iter().copied().map(i32::from_le_bytes).collect();
+        let words: Vec<i32> =
+            runner.bytes("0:0").unwrap().as_chunks().0.iter().copied().map(i32::from_le_bytes).collect();
         assert_eq!(words, expected, "{way}");
     }
 }
 
 fn glsl(invocations: u32, rest: &str, expected: &[i32]) {
-    let extensions = ["arithmetic", "ballot", "shuffle", "vote", "quad"].map(|it| format!("#extension GL_KHR_shader_subgroup_{it} : enable\n"));
+    let extensions = ["arithmetic", "ballot", "shuffle", "vote", "quad"]
+        .map(|it| format!("#extension GL_KHR_shader_subgroup_{it} : enable\n"));
     let head = format!("layout(local_size_x = {invocations}) in; layout(binding = 0) buffer Words {{ int w[]; }};");
     check("answer.comp", &format!("#version 450\n{}{head}\n{rest}", extensions.concat()), expected);
 }

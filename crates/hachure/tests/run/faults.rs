@@ -7,7 +7,9 @@ use crate::{read, runner};
 
 /// `body` starts on line 4.
 fn source(body: &str) -> String {
-    format!("RWStructuredBuffer<int4> o;\nstruct Pair {{ int a, b; }};\n[numthreads(4, 1, 1)] void main(uint id : SV_DispatchThreadID) {{\n{body}\n}}")
+    format!(
+        "RWStructuredBuffer<int4> o;\nstruct Pair {{ int a, b; }};\n[numthreads(4, 1, 1)] void main(uint id : SV_DispatchThreadID) {{\n{body}\n}}"
+    )
 }
 
 fn told(diagnostic: &Diagnostic) -> (u32, &str) {
@@ -27,7 +29,10 @@ fn an_index_out_of_bounds_is_named() {
     assert_eq!(told(&local), (5, "index 3 is out of bounds for a length of 3, in invocation (3, 0, 0)"));
     let buffer = failure("o[0] = 1;\no[id + 2] = 1;");
     assert_eq!(told(&buffer), (5, "index 8 is out of bounds for a length of 8, in invocation (6, 0, 0)"));
-    assert_eq!(told(&failure("o[0] = o[1][int(id) - 1];")).1, "index -1 is out of bounds for a length of 4, in invocation (0, 0, 0)");
+    assert_eq!(
+        told(&failure("o[0] = o[1][int(id) - 1];")).1,
+        "index -1 is out of bounds for a length of 4, in invocation (0, 0, 0)"
+    );
 }
 
 #[test]
@@ -59,14 +64,20 @@ fn copying_what_is_partly_written_is_harmless() {
 #[test]
 fn a_loop_past_its_budget_is_named() {
     let endless = failure("for (int i = 0; i < 9; i++) o[id] += 1;\nwhile (id == 5) o[id] += 1;");
-    assert_eq!(told(&endless), (5, "this loop is past the budget of 100 iterations and calls, in invocation (5, 0, 0)"));
+    assert_eq!(
+        told(&endless),
+        (5, "this loop is past the budget of 100 iterations and calls, in invocation (5, 0, 0)")
+    );
 }
 
 #[test]
 fn undefined_arithmetic_only_warns() {
     let mut runner = runner("divide.hlsl", &source("o[id] = 12 / id;"));
     let warnings = runner.dispatch([1; 3]).unwrap().warnings;
-    assert_eq!(warnings.iter().map(told).collect::<Vec<_>>(), [(4, "this has no defined result, in invocation (0, 0, 0)")]);
+    assert_eq!(
+        warnings.iter().map(told).collect::<Vec<_>>(),
+        [(4, "this has no defined result, in invocation (0, 0, 0)")]
+    );
     assert_eq!([runner.json("o[0][0]").unwrap(), runner.json("o[3][0]").unwrap()], ["null", "4"]);
 }
 
@@ -82,7 +93,9 @@ fn a_lenient_run_goes_on() {
 
 #[test]
 fn what_cannot_be_run_is_refused() {
-    let refusal = |name, source| Runner::new(&read(name, source), &RunOptions::default()).unwrap_err().diagnostics.remove(0).message;
+    let refusal = |name, source| {
+        Runner::new(&read(name, source), &RunOptions::default()).unwrap_err().diagnostics.remove(0).message
+    };
     let geometry = "#version 450\nlayout(points) in; layout(points, max_vertices = 1) out; void main() {}";
     assert_eq!(refusal("a.geom", geometry), "running a geometry shader is not supported");
     let clock = "#version 450\n#extension GL_ARB_shader_clock : enable\nlayout(location = 0) out uvec2 o; void main() { o = clock2x32ARB(); }";

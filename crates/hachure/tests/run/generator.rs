@@ -63,7 +63,8 @@ impl Generator {
             keyed.sort_unstable();
             keyed.into_iter().map(|(_, member)| member).collect::<Vec<_>>().join(" ")
         };
-        let members = shuffled(&["uint p;", "int i[2];", "uvec3 w;", "float f;", "mat2x3 m;", "Inner t;", "ivec2 q[2];"]);
+        let members =
+            shuffled(&["uint p;", "int i[2];", "uvec3 w;", "float f;", "mat2x3 m;", "Inner t;", "ivec2 q[2];"]);
         let (packing, order) = (self.pick(&["std430", "std140"]), self.pick(&["row_major", "column_major"]));
         format!(
             "#version 450
@@ -116,7 +117,21 @@ uint id, g = 1u;\n"
 
     fn place(&mut self, kind: Kind) -> String {
         let places: &[&str] = match kind {
-            Kind::Uint => &["x", "y", "x", "y", "g", "v.y", "v[#3]", "a[#3]", "t.p", "t.w.z", "o[id].p", "o[id].w[#3]", "o[id].t.p"],
+            Kind::Uint => &[
+                "x",
+                "y",
+                "x",
+                "y",
+                "g",
+                "v.y",
+                "v[#3]",
+                "a[#3]",
+                "t.p",
+                "t.w.z",
+                "o[id].p",
+                "o[id].w[#3]",
+                "o[id].t.p",
+            ],
             Kind::Int => &["s", "s", "t.q.x", "t.q[#2]", "o[id].i[#2]", "o[id].q[#2].y"],
             Kind::Float => &["f", "f", "t.r[#2]", "m[#2][#3]", "o[id].f", "o[id].m[#2][#3]", "o[id].t.r[#2]"],
             Kind::Bool => &["b"],
@@ -128,7 +143,9 @@ uint id, g = 1u;\n"
     fn expression(&mut self, kind: Kind, depth: u32) -> String {
         if depth == 0 || self.below(5) == 0 {
             return match (kind, self.below(8)) {
-                (Kind::Uint, 0 | 1) if !self.counters.is_empty() => self.counters[self.state as usize % self.counters.len()].clone(),
+                (Kind::Uint, 0 | 1) if !self.counters.is_empty() => {
+                    self.counters[self.state as usize % self.counters.len()].clone()
+                }
                 (Kind::Uint, 0..=2) => self.expand(&["Nu", "Nu", "inputs[N]", "429496728Nu", "214748364Nu"], 0),
                 (Kind::Int, 0 | 1) => self.expand(&["N", "(-N)"], 0),
                 (Kind::Float, 0 | 1) => self.expand(&["N.0", "(-N.0)"], 0),
@@ -179,7 +196,9 @@ uint id, g = 1u;\n"
                 self.expand(&copies, 1) + "\n"
             }
             // Going through an integer leaves no negative zero, whose sign a GPU need not keep.
-            _ if kind == Kind::Float => format!("{place} = float(int({}) >> 1 & 63) - 16.0;\n", self.expression(kind, 2)),
+            _ if kind == Kind::Float => {
+                format!("{place} = float(int({}) >> 1 & 63) - 16.0;\n", self.expression(kind, 2))
+            }
             _ => {
                 let operator = if kind == Kind::Bool { "=" } else { self.pick(&["=", "=", "+=", "^=", "-="]) };
                 format!("{place} {operator} {};\n", self.expression(kind, 2))
@@ -215,8 +234,17 @@ uint id, g = 1u;\n"
                 labels.swap(self.below(4) as usize, 3);
                 labels.rotate_left(self.below(4) as usize);
                 let (selector, count) = (self.expression(Kind::Uint, 1), 1 + self.below(4) as usize);
-                let case = |label| format!("{label} {}{}", self.block(Nest { can_break: true, ..nest }), self.pick(&["break;\n", "break;\n", ""]));
-                format!("switch ({selector} % 5u) {{\n{}}}\n", labels.into_iter().take(count).map(case).collect::<String>())
+                let case = |label| {
+                    format!(
+                        "{label} {}{}",
+                        self.block(Nest { can_break: true, ..nest }),
+                        self.pick(&["break;\n", "break;\n", ""])
+                    )
+                };
+                format!(
+                    "switch ({selector} % 5u) {{\n{}}}\n",
+                    labels.into_iter().take(count).map(case).collect::<String>()
+                )
             }
         }
     }

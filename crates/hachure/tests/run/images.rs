@@ -34,7 +34,9 @@ fn plain(kind: &str, size: [u32; 3], expression: &str) -> [f32; 4] {
 
 #[test]
 fn filters_and_edges() {
-    let at = |filter, address, u| sample("sampler2D", [4, 4, 1], sampler(filter, address), &format!("textureLod(t, vec2({u}, 0.5), 0)"));
+    let at = |filter, address, u| {
+        sample("sampler2D", [4, 4, 1], sampler(filter, address), &format!("textureLod(t, vec2({u}, 0.5), 0)"))
+    };
     assert_eq!(at(Filter::Linear, Address::Repeat, 0.4375), [1.25, 1.5, 0.0, 1.0]);
     assert_eq!(at(Filter::Nearest, Address::Repeat, 0.4375), [1.0, 2.0, 0.0, 1.0]);
     assert_eq!(at(Filter::Linear, Address::Repeat, 0.0)[0], 1.5);
@@ -46,7 +48,10 @@ fn filters_and_edges() {
 #[test]
 fn levels_come_from_derivatives() {
     let flat = |expression| plain("sampler2D", [8, 8, 1], expression);
-    assert_eq!(flat("textureQueryLod(t, gl_FragCoord.xy / 2.0), textureQueryLevels(t), textureSize(t, 1).x"), [2.0, 2.0, 4.0, 4.0]);
+    assert_eq!(
+        flat("textureQueryLod(t, gl_FragCoord.xy / 2.0), textureQueryLevels(t), textureSize(t, 1).x"),
+        [2.0, 2.0, 4.0, 4.0]
+    );
     assert_eq!(flat("texelFetch(t, ivec2(1, 0), 2)"), [5.5, 1.5, 0.0, 1.0]);
     // At this corner the levels hold 0.5, 1.5 and 3.5, after the first.
     let corner = |expression| sample("sampler2D", [8, 8, 1], sampler(Filter::Linear, Address::Clamp), expression)[0];
@@ -58,7 +63,10 @@ fn levels_come_from_derivatives() {
 #[test]
 fn layers_slices_and_faces() {
     assert_eq!(plain("sampler2DArray", [2, 2, 3], "texture(t, vec3(0.25, 0.75, 1.6))"), [0.0, 1.0, 2.0, 1.0]);
-    assert_eq!(plain("sampler1DArray", [2, 1, 3], "texelFetch(t, ivec2(1, 2), 0).xz, textureSize(t, 0)"), [1.0, 2.0, 2.0, 3.0]);
+    assert_eq!(
+        plain("sampler1DArray", [2, 1, 3], "texelFetch(t, ivec2(1, 2), 0).xz, textureSize(t, 0)"),
+        [1.0, 2.0, 2.0, 3.0]
+    );
     assert_eq!(plain("sampler3D", [2, 2, 4], "texture(t, vec3(0.25, 0.75, 0.5))"), [0.0, 1.0, 1.5, 1.0]);
     assert_eq!(plain("samplerCube", [2, 2, 6], "texture(t, vec3(2, 1, -1))"), [1.0, 0.0, 0.0, 1.0]);
     assert_eq!(plain("samplerCube", [2, 2, 6], "texture(t, vec3(-1, -2, -1))"), [0.0, 1.0, 3.0, 1.0]);
@@ -68,8 +76,14 @@ fn layers_slices_and_faces() {
 
 #[test]
 fn gathers_offsets_projections_and_comparisons() {
-    assert_eq!(plain("sampler2D", [4, 4, 1], "textureGatherOffset(t, vec2(0.5), ivec2(0, 1), 1)"), [3.0, 3.0, 2.0, 2.0]);
-    assert_eq!(plain("sampler2D", [4, 4, 1], "textureProjOffset(t, vec3(0.25, 0.75, 2), ivec2(2, 0))"), [2.0, 1.0, 0.0, 1.0]);
+    assert_eq!(
+        plain("sampler2D", [4, 4, 1], "textureGatherOffset(t, vec2(0.5), ivec2(0, 1), 1)"),
+        [3.0, 3.0, 2.0, 2.0]
+    );
+    assert_eq!(
+        plain("sampler2D", [4, 4, 1], "textureProjOffset(t, vec3(0.25, 0.75, 2), ivec2(2, 0))"),
+        [2.0, 1.0, 0.0, 1.0]
+    );
     assert_eq!(plain("sampler2DShadow", [4, 4, 1], "texture(t, vec3(0.4375, 0.5, 1.5))"), [0.25; 4]);
     let mut greater = Sampler::default();
     greater.comparison = Comparison::Greater;

@@ -18,7 +18,8 @@ fn results(shader: &Shader, seed: u64) -> Result<Vec<Vec<u8>>, Error> {
     let mut runner = Runner::new(shader, &RunOptions::default())?;
     let mut buffers = Vec::new();
     for round in [3, 7] {
-        let inputs = (0..INPUTS as u64).flat_map(|index| (((seed + index * round + index / 3) % 9) as u32).to_le_bytes());
+        let inputs =
+            (0..INPUTS as u64).flat_map(|index| (((seed + index * round + index / 3) % 9) as u32).to_le_bytes());
         // An optimised program may have dropped a buffer that it does not use.
         let has_records = runner.set_bytes("0:2", &[0; BYTES]).is_ok();
         runner.set_bytes("0:0", &[0; 16])?;
@@ -39,7 +40,11 @@ fn faults(seed: u64) -> Vec<String> {
     let expected = results(&shader, seed).unwrap_or_else(|error| panic!("{error}"));
     // Optimised SPIR-V has phis, and the shapes of control flow that the importer must undo.
     let binary = round_trip(&shader, "spirv", Optimization::Speed).unwrap_or_else(|error| panic!("{error}"));
-    let ways = [("source", &shader, Optimization::None), ("-O", &shader, Optimization::Speed), ("SPIR-V", &binary, Optimization::Size)];
+    let ways = [
+        ("source", &shader, Optimization::None),
+        ("-O", &shader, Optimization::Speed),
+        ("SPIR-V", &binary, Optimization::Size),
+    ];
     let mut faults = Vec::new();
     for (way, from, optimization) in ways {
         for target in TARGETS {

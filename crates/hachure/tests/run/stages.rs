@@ -26,7 +26,8 @@ fn values_are_set_and_read_by_name() {
     assert_eq!(runner.get::<u32>("count").unwrap(), 2);
     assert_eq!(runner.bytes("scene").unwrap()[4..8], 10f32.to_le_bytes());
 
-    let mut refusal = |name, value| runner.set(name, &value).unwrap_err().to_string().replace("bodies.comp: error: ", "");
+    let mut refusal =
+        |name, value| runner.set(name, &value).unwrap_err().to_string().replace("bodies.comp: error: ", "");
     assert_eq!(refusal("tiem", json!(1)), "the shader has nothing called `tiem`\n  hint: did you mean `time`?");
     assert_eq!(refusal("count", json!(-1)), "`count` takes one u32, which -1 is not");
     assert_eq!(refusal("scene.push[1]", json!([1, 2])), "`scene.push[1]` takes 3 values, not 2");

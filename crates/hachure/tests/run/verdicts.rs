@@ -42,17 +42,23 @@ fn only_what_the_reference_defines_counts() {
 #[test]
 fn a_lost_initialisation_a_stray_write_and_a_hang_are_differences() {
     let told = |second| judge("results.o[id] = 0;", second).to_string();
-    assert!(told("int a; results.o[id] = a;").starts_with("different: `results.o[0]` is 0 in the first shader and undefined in"));
+    assert!(
+        told("int a; results.o[id] = a;")
+            .starts_with("different: `results.o[0]` is 0 in the first shader and undefined in")
+    );
     assert!(told("results.o[id] = 0; results.v.y = 9.0;").starts_with("different: `results.v[1]`"));
     let mut options = VerifyOptions::default();
     options.run.budget = 10;
-    let [first, second] = ["results.o[id] = 0;", "while (id < 9u) results.o[id] = 0;"].map(|it| read("a.comp", &source(it)));
+    let [first, second] =
+        ["results.o[id] = 0;", "while (id < 9u) results.o[id] = 0;"].map(|it| read("a.comp", &source(it)));
     assert!(verify(&first, &second, &options).to_string().contains("past the budget"));
 }
 
 #[test]
 fn what_cannot_be_compared_is_said() {
-    let why = |verdict| if let Verdict::NotComparable(why) = verdict { why.diagnostics[0].message.clone() } else { panic!("{verdict}") };
+    let why = |verdict| {
+        if let Verdict::NotComparable(why) = verdict { why.diagnostics[0].message.clone() } else { panic!("{verdict}") }
+    };
     assert_eq!(why(judge("", "")), "it writes nothing defined to a buffer, an image or an output");
     let (shader, options) = (read("a.comp", &source("results.o[id] = n;")), VerifyOptions::default());
     assert!(why(verify_translation(&shader, &"msl".parse().unwrap(), &options).unwrap()).contains("does not read MSL"));
@@ -61,7 +67,9 @@ fn what_cannot_be_compared_is_said() {
 }
 
 fn survives(shader: &Shader) {
-    for (target, optimization) in TARGETS.into_iter().flat_map(|it| [(it, Optimization::None), (it, Optimization::Speed)]) {
+    for (target, optimization) in
+        TARGETS.into_iter().flat_map(|it| [(it, Optimization::None), (it, Optimization::Speed)])
+    {
         let mut options = VerifyOptions::default();
         (options.run.compile, options.rounds) = (optimizing(optimization), 4);
         let verdict = verify_translation(shader, &target.parse().unwrap(), &options).unwrap();

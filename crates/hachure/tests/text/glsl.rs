@@ -71,7 +71,8 @@ fn a_signed_remainder_does_not_use_the_undefined_operator() {
 #[test]
 fn what_essl_lacks_is_refused_by_name() {
     let kernel = |text: &str| read("comp.hlsl", &text.replace("main", "[numthreads(1, 1, 1)] void main"));
-    kernel("RWTexture2D<float2> t; main() { t[uint2(0, 0)] = 1; }").refuses("glsl:es320", &["a storage image of this format"]);
+    kernel("RWTexture2D<float2> t; main() { t[uint2(0, 0)] = 1; }")
+        .refuses("glsl:es320", &["a storage image of this format"]);
     kernel("RWTexture2D<float4> t; main() { t[uint2(0, 0)] += 1; }").refuses("glsl:es320", &["reading and writing"]);
     kernel("RWByteAddressBuffer b[2]; main(uint i : SV_GroupIndex) { b[i].Store(0, 1); }")
         .refuses("glsl:es320", &["picking a storage buffer at run time"]);

@@ -83,5 +83,5 @@ fn a_store_in_one_branch_is_no_default_for_a_choice_in_the_other() {
         %right = OpLabel OpSelectionMerge %joined None OpBranchConditional %b %inner %joined
         %inner = OpLabel OpStore %t %c3 OpBranch %joined %joined = OpLabel OpBranch %end
         %end = OpLabel %result = OpLoad %float %t OpStore %out %result OpReturn OpFunctionEnd"#;
-    read("a.spvasm", source).shows("glsl:450", &["float t = 1.0;", "{ t = 2.0; } else if (x < 2.0) { t = 3.0; }"]);
+    read("a.spvasm", source).shows("glsl:450", &["float t = 1.0;", "{ t = 2.0; } else if (", ") { t = 3.0; } y = t;"]);
 }

@@ -86,7 +86,7 @@ impl Checker<'_> {
             for index in 1..attribute.arguments.len() {
                 match form {
                     "_string" => spirv::push_string(&mut decoration.words, &self.text_argument(attribute, index)?),
-                    "_id" => decoration.constants.push(self.constant(&attribute.arguments[index], None)?),
+                    "_id" => decoration.constants.push(self.constant(attribute.arguments[index], None)?),
                     _ => decoration.words.push(self.number_argument(attribute, index)?),
                 }
             }

@@ -37,13 +37,13 @@ impl Checker<'_> {
                     _ => self.expression(operand).and_then(|operand| self.cast(operand, ty, span)),
                 }
             }
-            &Syntax::Prefix(operator, ref operand) => {
+            &Syntax::Prefix(operator, operand) => {
                 self.expression(operand).and_then(|it| self.unary(operator, it, span))
             }
-            &Syntax::Postfix(operator, ref operand) => {
+            &Syntax::Postfix(operator, operand) => {
                 self.expression(operand).and_then(|it| self.step(operator, it, UpdateForm::Postfix, span))
             }
-            &Syntax::Binary(operator, ref left, ref right) => self.binary(operator, left, right, span),
+            &Syntax::Binary(operator, left, right) => self.binary(operator, left, right, span),
             Syntax::Conditional(condition, accept, reject) => {
                 let operands = [self.expression(condition)?, self.expression(accept)?, self.expression(reject)?];
                 self.conditional(operands, span)

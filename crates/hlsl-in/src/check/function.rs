@@ -278,7 +278,7 @@ impl<'a> Checker<'a> {
         syntax.parameters.iter().filter(|it| !is_stage_value(it)).for_each(|it| self.ignore_decorations(it.attributes));
         crate::entry::check_attributes(self, syntax.attributes)?;
         let errors = self.diagnostics.error_count();
-        let body = self.statements(syntax.body.as_deref().unwrap_or_default());
+        let body = self.statements(syntax.body.unwrap_or_default());
         let falls_off =
             result != Type::Void && errors == self.diagnostics.error_count() && can_finish(&self.tree, &body);
         self.tree.functions[function].body = Some(body);

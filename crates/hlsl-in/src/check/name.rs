@@ -77,7 +77,7 @@ impl Checker<'_> {
 
     /// Whether `path` is qualified by `vk` alone.
     pub(super) fn is_vulkan(&self, path: &Path) -> bool {
-        matches!(&path.qualifiers[..], [only] if self.text(only.name) == "vk")
+        matches!(path.qualifiers, [only] if self.text(only.name) == "vk")
     }
 
     /// The scope that the qualifiers of `path` name. `None` if it has none, or only a `vk` that the user never opened.

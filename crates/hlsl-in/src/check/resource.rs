@@ -185,8 +185,7 @@ impl<'a> Checker<'a> {
         for (source, parameter) in syntax.parameters.iter().zip(self.tree.functions[function].parameters.clone()) {
             let VariableData { ty, name, span, .. } = self.tree.variables[parameter].clone();
             if source.ty.modifiers.contains(Modifiers::UNIFORM) || self.holds_resources(ty) {
-                let (attributes, modifiers, declarator) =
-                    (&source.attributes[..], source.ty.modifiers, &source.declarator);
+                let (attributes, modifiers, declarator) = (source.attributes, source.ty.modifiers, &source.declarator);
                 let data =
                     self.uniform(&Site { attributes, modifiers, declarator, declared: ty.into(), name, span })?;
                 self.entry_uniforms.insert(parameter, self.tree.variables.push(data));

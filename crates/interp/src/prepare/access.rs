@@ -111,7 +111,8 @@ impl Preparer<'_> {
         let function = self.function;
         let array = |&pointer| function.definition(pointer).filter(|(op, _)| *op == Op::Element).map(|(_, it)| it[0]);
         let array = operands.iter().find_map(array).map(|array| self.target(array)).transpose()?;
-        let Some((&Form::Array { stride, .. }, result)) = array.as_ref().map(|it| &it.shape.form).zip(ty.scalar()) else {
+        let Some((&Form::Array { stride, .. }, result)) = array.as_ref().map(|it| &it.shape.form).zip(ty.scalar())
+        else {
             return Err(self.unsupported("the difference of pointers whose array is not known"));
         };
         let (bytes, stride) = (self.compare_pointers(Op::Sub, Scalar::I64, operands)?, self.bits(stride)?);

@@ -258,7 +258,13 @@ impl Preparer<'_> {
     }
 
     /// An atomic operation whose signedness is not that of its memory.
-    fn reinterpreted(&mut self, atomic: Atomic, sign: fn(Scalar) -> Scalar, ty: Type, operands: &[Value]) -> Result<List> {
+    fn reinterpreted(
+        &mut self,
+        atomic: Atomic,
+        sign: fn(Scalar) -> Scalar,
+        ty: Type,
+        operands: &[Value],
+    ) -> Result<List> {
         let (&[pointer, _, _, value], true) = (operands, ty.is_scalar()) else {
             return Err(self.unsupported("this atomic operation"));
         };
@@ -267,7 +273,8 @@ impl Preparer<'_> {
             return Err(self.unsupported("an atomic operation on mixed types"));
         }
         self.target(pointer).and_then(|target| self.check_atomic(&target))?;
-        let mut instruction = self.instruction(Op::Atomic(atomic, Scope::Device, Semantics::empty()), ty, &[pointer, value])?;
+        let mut instruction =
+            self.instruction(Op::Atomic(atomic, Scope::Device, Semantics::empty()), ty, &[pointer, value])?;
         instruction.operands[1].scalar = sign(instruction.result.scalar);
         let list = instruction.result.registers.clone();
         self.emit(Step::Atomic(instruction));

@@ -83,8 +83,8 @@ impl Wave<'_> {
     pub(super) fn lane(&mut self, lane: &Lane) {
         let (row, operands) = self.registers.rows(lane.to, lane.operands);
         let undefined = (lane.kernel)(lane, row, operands, self.active);
-        let is_first_field =
-            lane.sets_field && matches!(self.registers.doubts[lane.operands[0]].cause.origin, Origin::Fresh | Origin::Unwritten(_));
+        let is_first_field = lane.sets_field
+            && matches!(self.registers.doubts[lane.operands[0]].cause.origin, Origin::Fresh | Origin::Unwritten(_));
         let inputs = &lane.operands[usize::from(is_first_field)..lane.count.into()];
         self.registers.doubts[lane.to] = self.registers.doubt_of(inputs, self.active).or(self.undefined(undefined));
     }

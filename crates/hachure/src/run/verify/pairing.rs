@@ -126,6 +126,6 @@ impl Pair<'_> {
             Form::Array { element, count: None, .. } => matches!(element.form, Form::Scalar(Scalar::U32)),
             _ => false,
         };
-        &self.partners.iter().find(|partner| is_raw(self.slot) && !is_raw(partner)).unwrap_or(&&self.slot).shape
+        &self.partners.iter().copied().find(|partner| is_raw(self.slot) && !is_raw(partner)).unwrap_or(self.slot).shape
     }
 }
