@@ -14,7 +14,7 @@ pub use interner::{Interner, Symbol};
 pub use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 pub use sort::{sort, sort_by_key};
 pub use source::{File, FileId, Location, SourceMap, Span};
-pub use spelling::{closest, word_length};
+pub use spelling::{closest, word_hash, word_length};
 
 /// The name of something in a shader; empty if it has none. Short names are stored inline, and clones are cheap.
 pub type Name = smol_str::SmolStr;

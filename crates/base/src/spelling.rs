@@ -1,4 +1,4 @@
-//! Names as text: where one ends, and what a misspelt one may mean.
+//! Names as text: where one ends, its hash, and what a misspelt one may mean.
 
 /// How many of the first `bytes` are ASCII letters, digits and underscores.
 #[inline]
@@ -12,6 +12,16 @@ pub fn word_length(bytes: &[u8]) -> usize {
         table
     };
     bytes.iter().position(|&byte| !IS_IN_WORD[usize::from(byte)]).unwrap_or(bytes.len())
+}
+
+/// A hash for tables that are filled at compile time. Its high bits are the best mixed.
+#[inline]
+pub const fn word_hash(mut word: &[u8]) -> u32 {
+    let mut hash = 0u32;
+    while let [byte, rest @ ..] = word {
+        (hash, word) = (hash.wrapping_mul(31).wrapping_add(*byte as u32), rest);
+    }
+    hash.wrapping_mul(0x9e37_79b9)
 }
 
 /// The candidate that `name` most likely misspells, if any is near. Ties go to the first in the alphabet.

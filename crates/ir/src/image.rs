@@ -45,6 +45,27 @@ impl ImageType {
     }
 }
 
+/// WebGPU's names for the formats that it has. SPIR-V has no format for `bgra8unorm`, so `Rgba8` stands twice.
+#[rustfmt::skip]
+pub const WEBGPU_FORMATS: [(&str, ImageFormat); 40] = {
+    use ImageFormat as F;
+    [
+        ("r8unorm", F::R8), ("r8snorm", F::R8Snorm), ("r8uint", F::R8ui), ("r8sint", F::R8i),
+        ("rg8unorm", F::Rg8), ("rg8snorm", F::Rg8Snorm), ("rg8uint", F::Rg8ui), ("rg8sint", F::Rg8i),
+        ("rgba8unorm", F::Rgba8), ("rgba8snorm", F::Rgba8Snorm), ("rgba8uint", F::Rgba8ui), ("rgba8sint", F::Rgba8i),
+        ("r16unorm", F::R16), ("r16snorm", F::R16Snorm), ("r16uint", F::R16ui), ("r16sint", F::R16i),
+        ("rg16unorm", F::Rg16), ("rg16snorm", F::Rg16Snorm), ("rg16uint", F::Rg16ui), ("rg16sint", F::Rg16i),
+        ("rgba16unorm", F::Rgba16), ("rgba16snorm", F::Rgba16Snorm),
+        ("rgba16uint", F::Rgba16ui), ("rgba16sint", F::Rgba16i),
+        ("r16float", F::R16f), ("rg16float", F::Rg16f), ("rgba16float", F::Rgba16f),
+        ("r32uint", F::R32ui), ("r32sint", F::R32i), ("r32float", F::R32f),
+        ("rg32uint", F::Rg32ui), ("rg32sint", F::Rg32i), ("rg32float", F::Rg32f),
+        ("rgba32uint", F::Rgba32ui), ("rgba32sint", F::Rgba32i), ("rgba32float", F::Rgba32f),
+        ("bgra8unorm", F::Rgba8), ("rgb10a2uint", F::Rgb10a2ui), ("rgb10a2unorm", F::Rgb10A2),
+        ("rg11b10ufloat", F::R11fG11fB10f),
+    ]
+};
+
 /// A texel is always four lanes of the image's scalar, in results and in [`ImageOp::Write`]; a comparison gives one
 /// float. A coordinate has exactly [`ImageType::coordinate_lanes`], and one more if it is projective.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -30,7 +30,7 @@ pub use constant::{Const, ConstData, ConstKind, Spec, Specialization};
 pub use function::{
     Attributes, Block, Case, Cases, Flags, Function, Inst, InstData, Local, LocalData, Operands, Parameter, Value,
 };
-pub use image::{ImageMask, ImageOp, ImageOperands, ImageType};
+pub use image::{ImageMask, ImageOp, ImageOperands, ImageType, WEBGPU_FORMATS};
 pub use interface::{Access, Annotation, Binding, EntryPoint, Global, GlobalData, Interpolation, Io, Sampling, Stage};
 pub use lanes::Lanes;
 pub use layout::{Layout, LayoutData, Layouts, MatrixOrder};

@@ -51,10 +51,5 @@ const fn insert(table: &mut [u16; SLOTS], name: &str, position: usize) {
 }
 
 const fn first_slot(name: &str) -> usize {
-    let (mut hash, mut bytes) = (0u32, name.as_bytes());
-    while let [byte, rest @ ..] = bytes {
-        hash = hash.rotate_left(5) ^ *byte as u32;
-        bytes = rest;
-    }
-    (hash.wrapping_mul(0x9e37_79b9) >> (32 - SLOTS.ilog2())) as usize
+    (base::word_hash(name.as_bytes()) >> (32 - SLOTS.ilog2())) as usize
 }

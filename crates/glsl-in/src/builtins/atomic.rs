@@ -1,12 +1,12 @@
 //! Atomic operations on memory and on images, and barriers.
 
 use base::{Diagnostic, Result};
-use ir::{Atomic, Dim, ImageFormat, Op, Operands, Scalar, Scope, Semantics, Space, Value};
+use ir::{Atomic, Dim, ImageFormat, ImageType, Op, Operands, Scalar, Scope, Semantics, Space, Value};
 use sema::{Arguments, Expr, Lowerer, Shape, Type};
 
 use super::Action;
 use super::lower::pointer;
-use crate::dialect::{ALWAYS, since, with};
+use crate::dialect::{ALWAYS, Gate, since, with};
 use crate::parser::{Identifier, Parser, ensure};
 
 pub const ALL_MEMORY: Semantics = Semantics::BUFFER.union(Semantics::WORKGROUP).union(Semantics::IMAGE);
@@ -32,59 +32,36 @@ pub struct AtomicCall {
     address: usize,
 }
 
+/// What follows `atomic` or `imageAtomic` in a name, and how many values the function takes.
+const OPERATIONS: [(&str, Atomic, usize); 10] = [
+    ("Add", Atomic::Add, 1),
+    ("Min", Atomic::Min, 1),
+    ("Max", Atomic::Max, 1),
+    ("And", Atomic::And, 1),
+    ("Or", Atomic::Or, 1),
+    ("Xor", Atomic::Xor, 1),
+    ("Exchange", Atomic::Exchange, 1),
+    ("CompSwap", Atomic::CompareExchange, 2),
+    ("Load", Atomic::Load, 0),
+    ("Store", Atomic::Store, 1),
+];
+
 impl Parser<'_> {
     pub(super) fn atomic_call(&mut self, name: Identifier<'_>, arguments: &Arguments) -> Result<Option<Expr>> {
         let (is_image, span) = (name.text.starts_with("image"), name.span);
-        let (kind, count) = match name.text.strip_prefix(if is_image { "imageAtomic" } else { "atomic" }) {
-            Some("Add") => (Atomic::Add, 1),
-            Some("Min") => (Atomic::Min, 1),
-            Some("Max") => (Atomic::Max, 1),
-            Some("And") => (Atomic::And, 1),
-            Some("Or") => (Atomic::Or, 1),
-            Some("Xor") => (Atomic::Xor, 1),
-            Some("Exchange") => (Atomic::Exchange, 1),
-            Some("CompSwap") => (Atomic::CompareExchange, 2),
-            Some("Load") => (Atomic::Load, 0),
-            Some("Store") => (Atomic::Store, 1),
-            _ => return Ok(None),
+        let suffix = name.text.strip_prefix(if is_image { "imageAtomic" } else { "atomic" });
+        let Some(&(_, kind, count)) = suffix.and_then(|suffix| OPERATIONS.iter().find(|it| it.0 == suffix)) else {
+            return Ok(None);
         };
         let mut passed = Arguments::from_slice(&arguments[..arguments.len().min(1)]);
         let ty = match (passed.first().map(|&it| self.type_of(it)), is_image) {
             (Some(ty @ Type::Numeric(_, Shape::Scalar)), false) => {
-                let is_shared = self.space_of(arguments[0]).is_some_and(|it| {
-                    matches!(
-                        it,
-                        Space::StorageBuffer
-                            | Space::PhysicalStorageBuffer
-                            | Space::Workgroup
-                            | Space::TaskPayloadWorkgroupEXT
-                    )
-                });
-                ensure!(is_shared, span, "`{}` needs a variable in a buffer or in shared memory", name.text);
-                if kind != Atomic::Load {
-                    self.check_writable(arguments[0])?;
-                }
-                ty
+                self.check_atomic_memory(name, kind, arguments[0]).map(|()| ty)?
             }
             (Some(ty), true)
                 if let Some(image) = self.image_of(ty).filter(|it| it.storage && it.dim != Dim::SubpassData) =>
             {
-                self.require(
-                    since(420, 320).or("OES_shader_image_atomic ARB_shader_image_load_store"),
-                    name.text,
-                    span,
-                )?;
-                let is_word = matches!(
-                    image.format,
-                    ImageFormat::R32i | ImageFormat::R32ui | ImageFormat::R32f | ImageFormat::R64i | ImageFormat::R64ui
-                );
-                let is_parameter = self.space_of(arguments[0]).is_none();
-                ensure!(
-                    is_word || is_parameter,
-                    span,
-                    "`{}` needs an image with one channel of 32 or 64 bits",
-                    name.text
-                );
+                self.check_atomic_image(name, image, arguments[0])?;
                 let wanted = [Type::vector(Scalar::I32, image.coordinate_lanes()), Type::I32];
                 for (&argument, &ty) in arguments[1..].iter().zip(&wanted[..1 + usize::from(image.multisampled)]) {
                     passed.push(self.convert(argument, ty)?);
@@ -93,44 +70,69 @@ impl Parser<'_> {
             }
             _ => return Err(self.no_overload(name, arguments)),
         };
-        let (address, is_plain) = (passed.len(), matches!(kind, Atomic::Exchange | Atomic::Load | Atomic::Store));
-        let gate = match ty.scalar() {
-            Some(Scalar::I32 | Scalar::U32) => ALWAYS,
-            Some(Scalar::I64 | Scalar::U64) => {
-                with("EXT_shader_atomic_int64 NV_shader_atomic_int64 EXT_shader_image_int64")
-            }
-            Some(Scalar::F32) if is_image && kind == Atomic::Exchange => ALWAYS,
-            Some(Scalar::F32 | Scalar::F64) if is_plain || kind == Atomic::Add => {
-                with("EXT_shader_atomic_float EXT_shader_atomic_float2")
-            }
-            Some(it) if it.is_float() && (is_plain || matches!(kind, Atomic::Add | Atomic::Min | Atomic::Max)) => {
-                with("EXT_shader_atomic_float2")
-            }
-            _ => return Err(self.no_overload(name, arguments)),
-        };
-        self.require(gate, name.text, span)?;
-        let Some((values, controls)) = arguments[address..].split_at_checked(count) else {
+        let address = passed.len();
+        let gate = ty.scalar().and_then(|scalar| gate(kind, scalar));
+        let Some((gate, (values, controls))) = gate.zip(arguments[address..].split_at_checked(count)) else {
             return Err(self.no_overload(name, arguments));
         };
+        let is_core = is_image && kind == Atomic::Exchange && ty == Type::F32;
+        self.require(if is_core { ALWAYS } else { gate }, name.text, span)?;
         for &value in values.iter().rev() {
             passed.push(self.convert(value, ty)?);
         }
+        let Some(op) = self.atomic_op(name, kind, controls)? else { return Err(self.no_overload(name, arguments)) };
+        let result = if kind == Atomic::Store { Type::Void } else { ty };
+        self.intrinsic(Action::Atomic(AtomicCall { op, address }), &passed, result, span).map(Some)
+    }
+
+    fn check_atomic_memory(&mut self, name: Identifier<'_>, kind: Atomic, place: Expr) -> Result<()> {
+        let shared =
+            [Space::StorageBuffer, Space::PhysicalStorageBuffer, Space::Workgroup, Space::TaskPayloadWorkgroupEXT];
+        let is_shared = self.space_of(place).is_some_and(|space| shared.contains(&space));
+        ensure!(is_shared, name.span, "`{}` needs a variable in a buffer or in shared memory", name.text);
+        if kind == Atomic::Load { Ok(()) } else { self.check_writable(place) }
+    }
+
+    fn check_atomic_image(&mut self, name: Identifier<'_>, image: ImageType, argument: Expr) -> Result<()> {
+        use ImageFormat as F;
+        self.require(since(420, 320).or("OES_shader_image_atomic ARB_shader_image_load_store"), name.text, name.span)?;
+        let is_parameter = self.space_of(argument).is_none();
+        let fits = is_parameter || matches!(image.format, F::R32i | F::R32ui | F::R32f | F::R64i | F::R64ui);
+        ensure!(fits, name.span, "`{}` needs an image with one channel of 32 or 64 bits", name.text);
+        Ok(())
+    }
+
+    /// The operation, with the scope and semantics that the last arguments give. `None` if there are too few or many.
+    fn atomic_op(&mut self, name: Identifier<'_>, kind: Atomic, controls: &[Expr]) -> Result<Option<Op>> {
         let (scope, semantics) = match (controls, kind) {
-            ([], Atomic::Load | Atomic::Store) => return Err(self.no_overload(name, arguments)),
-            ([], _) => (
-                if self.tree.module.vulkan_memory_model { Scope::QueueFamily } else { Scope::Device },
-                Semantics::empty(),
-            ),
-            (&[scope, storage, order, ..], _) if controls.len() == if count == 2 { 5 } else { 3 } => {
-                self.require(with("KHR_memory_scope_semantics"), name.text, span)?;
-                let scope = scope_numbered(self.known_u32(scope)?).map_err(|it| it.or_at(span))?;
+            ([], Atomic::Load | Atomic::Store) => return Ok(None),
+            ([], _) if self.tree.module.vulkan_memory_model => (Scope::QueueFamily, Semantics::empty()),
+            ([], _) => (Scope::Device, Semantics::empty()),
+            (&[scope, storage, order, ..], _)
+                if controls.len() == if kind == Atomic::CompareExchange { 5 } else { 3 } =>
+            {
+                self.require(with("KHR_memory_scope_semantics"), name.text, name.span)?;
+                let scope = scope_numbered(self.known_u32(scope)?).map_err(|it| it.or_at(name.span))?;
                 (scope, Semantics::from_bits_truncate((self.known_u32(storage)? | self.known_u32(order)?) as u16))
             }
-            _ => return Err(self.no_overload(name, arguments)),
+            _ => return Ok(None),
         };
-        let action = Action::Atomic(AtomicCall { op: Op::Atomic(kind, scope, semantics), address });
-        self.intrinsic(action, &passed, if kind == Atomic::Store { Type::Void } else { ty }, span).map(Some)
+        Ok(Some(Op::Atomic(kind, scope, semantics)))
     }
+}
+
+/// What makes `kind` available on memory that holds `scalar`, if anything does.
+fn gate(kind: Atomic, scalar: Scalar) -> Option<Gate> {
+    let is_basic = matches!(kind, Atomic::Exchange | Atomic::Load | Atomic::Store | Atomic::Add);
+    Some(match scalar {
+        Scalar::I32 | Scalar::U32 => ALWAYS,
+        Scalar::I64 | Scalar::U64 => with("EXT_shader_atomic_int64 NV_shader_atomic_int64 EXT_shader_image_int64"),
+        Scalar::F32 | Scalar::F64 if is_basic => with("EXT_shader_atomic_float EXT_shader_atomic_float2"),
+        _ if scalar.is_float() && (is_basic || matches!(kind, Atomic::Min | Atomic::Max)) => {
+            with("EXT_shader_atomic_float2")
+        }
+        _ => return None,
+    })
 }
 
 fn scope_numbered(number: u32) -> Result<Scope> {

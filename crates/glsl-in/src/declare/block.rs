@@ -215,14 +215,9 @@ impl<'a> Parser<'a> {
         let has_locations = members.iter().any(|member| member.qualifiers.has(Id::Location));
         let (mut location, mut captured) = (block.get(Id::Location), block.get(Id::XfbOffset));
         let (mut fields, last) = (Vec::with_capacity(members.len()), members.len() - 1);
-        for (index, Member { name, ty, qualifiers }) in members.iter_mut().enumerate() {
-            let own = qualifiers.global_space()?;
-            ensure!(
-                own == Space::Private || own == block.global_space()?,
-                name.span,
-                "a member cannot have another storage than its block"
-            );
-            ensure!(!self.is_opaque(*ty), name.span, "a block cannot hold `{}`", self.describe(*ty));
+        for (index, member) in members.iter_mut().enumerate() {
+            self.check_member(space, block, member)?;
+            let Member { name, ty, qualifiers } = member;
             let may_be_open = index == last && block.space == Some(Space::StorageBuffer)
                 || !self.dialect.is_es && block.space != Some(Space::StorageBuffer)
                 || qualifiers.words.contains(Words::PER_VIEW);
@@ -231,25 +226,6 @@ impl<'a> Parser<'a> {
                 name.span,
                 "only the last member of a buffer may lack a length"
             );
-            ensure!(
-                !matches!(ty, Type::Array(_)) || !self.lacks_length(self.tree.types.part(*ty, 0)) || is_io,
-                name.span,
-                "only the outermost length may be left out"
-            );
-            qualifiers.permit(
-                Words::VALUE | Words::INOUT | if is_io { Words::INTERFACE } else { Words::MEMORY },
-                "this member",
-            )?;
-            self.check_layout(
-                qualifiers,
-                if !is_io {
-                    Sites::MEMBER
-                } else if space == Space::Input {
-                    Sites::INPUT
-                } else {
-                    Sites::OUTPUT
-                },
-            )?;
             if !qualifiers.words.intersects(Words::INTERPOLATION) {
                 qualifiers.words |= block.words & (Words::INTERPOLATION - Words::PER_VERTEX);
             }
@@ -268,13 +244,10 @@ impl<'a> Parser<'a> {
                 self.check_interface(*ty, space, qualifiers.words | block.words, name.span)?;
                 if has_locations {
                     field.io.location = field.io.location.or(location);
-                    ensure!(
-                        field.io.location.is_some()
-                            && (location.is_some() || index == 0)
-                            && (block.has(Id::Location) || qualifiers.has(Id::Location)),
-                        name.span,
-                        "the block or else every member needs a `location`"
-                    );
+                    let is_placed = field.io.location.is_some()
+                        && (location.is_some() || index == 0)
+                        && (block.has(Id::Location) || qualifiers.has(Id::Location));
+                    ensure!(is_placed, name.span, "the block or else every member needs a `location`");
                     location = field.io.location.map(|first| first.saturating_add(self.location_count(*ty)));
                 }
                 qualifiers.layout.extend(block.layout.iter().copied().filter(|it| it.id == Id::XfbBuffer));
@@ -288,6 +261,23 @@ impl<'a> Parser<'a> {
         block.words |= members.iter().fold(Words::MEMORY, |shared, member| shared & member.qualifiers.words);
         block.words -= (Words::INTERPOLATION - Words::PER_VERTEX) | Words::CENTROID | Words::SAMPLE | Words::INVARIANT;
         Ok(fields)
+    }
+
+    fn check_member(&mut self, space: Space, block: &Qualifiers, member: &Member<'a>) -> Result<()> {
+        let &Member { name, ty, ref qualifiers } = member;
+        let (words, site) = match space {
+            Space::Input => (Words::INTERFACE, Sites::INPUT),
+            Space::Output => (Words::INTERFACE, Sites::OUTPUT),
+            _ => (Words::MEMORY, Sites::MEMBER),
+        };
+        let own = qualifiers.global_space()?;
+        let agrees = own == Space::Private || own == block.global_space()?;
+        ensure!(agrees, name.span, "a member cannot have another storage than its block");
+        ensure!(!self.is_opaque(ty), name.span, "a block cannot hold `{}`", self.describe(ty));
+        let is_open_inside = matches!(ty, Type::Array(_)) && self.lacks_length(self.tree.types.part(ty, 0));
+        ensure!(!is_open_inside || site != Sites::MEMBER, name.span, "only the outermost length may be left out");
+        qualifiers.permit(Words::VALUE | Words::INOUT | words, "this member")?;
+        self.check_layout(qualifiers, site)
     }
 
     /// Where transform feedback puts a member: where it says, or after the last if the whole block is captured.

@@ -292,38 +292,14 @@ impl<'a> Parser<'a> {
         data.input_attachment = qualifiers.get(Id::InputAttachment);
         let is_resource =
             matches!(space, Space::UniformConstant | Space::TileAttachmentQCOM | Space::Uniform | Space::StorageBuffer);
-        let is_excused = |is_mapped: bool| is_mapped || self.dialect.is_opengl || !qualifiers.decorations.is_empty();
         if is_resource {
             (data.access, data.io.location) = (qualifiers.words.access(), None);
             let is_tensor = self.opaque_data(self.tree.types.innermost(ty)).is_some();
-            ensure!(
-                qualifiers.has(Id::Binding) || is_tensor || is_excused(self.options.auto_map_bindings),
-                span,
-                "Vulkan needs a `layout(binding = ...)` here"
-            );
+            let is_bound = qualifiers.has(Id::Binding) || is_tensor || self.options.auto_map_bindings;
+            ensure!(is_bound || self.needs_no_slot(qualifiers), span, "Vulkan needs a `layout(binding = ...)` here");
         } else if matches!(space, Space::Input | Space::Output) {
-            let first = self.tree.types.fields(self.tree.types.innermost(ty)).first();
-            let is_placed = data.io.location.is_some()
-                || first.is_some_and(|it| it.io.location.is_some() || !it.decorations.is_empty())
-                || qualifiers.words.contains(Words::PER_TASK);
-            ensure!(
-                is_placed || is_excused(self.options.auto_map_locations),
-                span,
-                "Vulkan needs a `layout(location = ...)` here"
-            );
-            ensure!(
-                data.io.location.is_some() || data.io.component.or(data.io.index).is_none(),
-                span,
-                "this needs a `location` too"
-            );
-            let is_attachment = (self.dialect.stage, space) == (Stage::Fragment, Space::Output);
-            ensure!(
-                !is_attachment || !self.dialect.is_es || data.io.location < Some(32),
-                span,
-                "there are at most 32 colour attachments"
-            );
-            data.io.invariant |= self.defaults.is_invariant && space == Space::Output;
-            data.io.invariant &= space == Space::Output;
+            self.check_location(&data, ty, space, qualifiers)?;
+            data.io.invariant = space == Space::Output && (data.io.invariant || self.defaults.is_invariant);
         }
         if let Some(position) = data.decorations.iter().position(|it| it.kind == Decoration::BuiltIn) {
             data.io.built_in = data.decorations.remove(position).words.first().map(|&it| ir::BuiltIn(it));
@@ -351,6 +327,25 @@ impl<'a> Parser<'a> {
             (qualifiers.get(Id::Set).unwrap_or(0), qualifiers.get(Id::Binding), arrayed);
         self.capture(index, qualifiers)?;
         self.size_arrayed(index, span).map(|()| index)
+    }
+
+    /// Whether a global is OpenGL's, or is given its place by `spirv_decorate`.
+    fn needs_no_slot(&self, qualifiers: &Qualifiers) -> bool {
+        self.dialect.is_opengl || !qualifiers.decorations.is_empty()
+    }
+
+    fn check_location(&self, data: &GlobalData, ty: Type, space: Space, qualifiers: &Qualifiers) -> Result<()> {
+        let (io, span) = (&data.io, data.span);
+        let first = self.tree.types.fields(self.tree.types.innermost(ty)).first();
+        let is_placed = io.location.is_some()
+            || first.is_some_and(|it| it.io.location.is_some() || !it.decorations.is_empty())
+            || qualifiers.words.contains(Words::PER_TASK)
+            || self.options.auto_map_locations;
+        ensure!(is_placed || self.needs_no_slot(qualifiers), span, "Vulkan needs a `layout(location = ...)` here");
+        ensure!(io.location.is_some() || io.component.or(io.index).is_none(), span, "this needs a `location` too");
+        let is_limited = self.dialect.is_es && (self.dialect.stage, space) == (Stage::Fragment, Space::Output);
+        ensure!(!is_limited || io.location < Some(32), span, "there are at most 32 colour attachments");
+        Ok(())
     }
 
     /// Decorates an output with its stream and its place in transform feedback.

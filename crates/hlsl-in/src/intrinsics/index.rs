@@ -17,11 +17,7 @@ pub fn numbers(name: &str) -> impl Iterator<Item = u32> {
 }
 
 const fn hash(name: &str) -> u64 {
-    let (mut hash, mut bytes) = (0u32, name.as_bytes());
-    while let [byte, rest @ ..] = bytes {
-        (hash, bytes) = (hash.wrapping_mul(31).wrapping_add(*byte as u32), rest);
-    }
-    hash as u64
+    base::word_hash(name.as_bytes()) as u64
 }
 
 /// Counts the rows, and sorts them into `index` unless that is empty.

@@ -34,12 +34,8 @@ impl Words {
     }
 }
 
-const fn first_slot(mut word: &[u8]) -> usize {
-    let mut hash = 0u32;
-    while let [byte, rest @ ..] = word {
-        (hash, word) = (hash.rotate_left(5) ^ *byte as u32, rest);
-    }
-    (hash.wrapping_mul(0x9e37_79b9) >> (32 - SLOTS.ilog2())) as usize
+const fn first_slot(word: &[u8]) -> usize {
+    (base::word_hash(word) >> (32 - SLOTS.ilog2())) as usize
 }
 
 /// Whether `name` is one of `stems`, alone or with the size of a vector or matrix after it.

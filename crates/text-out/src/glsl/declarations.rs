@@ -70,18 +70,19 @@ pub fn name_all(
     names.name_rest(module, inventory);
     names.functions[module.entry_points[0].function] = "main".into();
     if options.version.vulkan {
-        for (size, axis) in module.entry_points[0].workgroup_size.into_iter().flatten().zip(['x', 'y', 'z']) {
-            if let Some(source) = size_source(module, size) {
-                let text = if source == size {
-                    format!("gl_WorkGroupSize.{axis}")
-                } else {
-                    format!("int(gl_WorkGroupSize.{axis})")
-                };
-                names.constants.insert(source, text.into());
-            }
-        }
+        name_workgroup_size(module, names);
     }
     Ok(block_names)
+}
+
+/// A specialization constant that sizes the workgroup is read back from `gl_WorkGroupSize`.
+fn name_workgroup_size(module: &Module, names: &mut Names) {
+    for (size, axis) in module.entry_points[0].workgroup_size.into_iter().flatten().zip(['x', 'y', 'z']) {
+        if let Some(source) = size_source(module, size) {
+            let lane = format!("gl_WorkGroupSize.{axis}");
+            names.constants.insert(source, if source == size { lane } else { format!("int({lane})") }.into());
+        }
+    }
 }
 
 /// The specialization constant that one dimension of a workgroup is, as it is or with another sign.

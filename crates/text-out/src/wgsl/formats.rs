@@ -1,23 +1,6 @@
 //! The formats of storage textures and texel buffers.
 
-use ir::{Dim, ImageFormat as F, ImageType, Type};
-
-#[rustfmt::skip]
-const FORMATS: &[(&str, F)] = &[
-    ("r8unorm", F::R8), ("r8snorm", F::R8Snorm), ("r8uint", F::R8ui), ("r8sint", F::R8i),
-    ("rg8unorm", F::Rg8), ("rg8snorm", F::Rg8Snorm), ("rg8uint", F::Rg8ui), ("rg8sint", F::Rg8i),
-    ("rgba8unorm", F::Rgba8), ("rgba8snorm", F::Rgba8Snorm), ("rgba8uint", F::Rgba8ui), ("rgba8sint", F::Rgba8i),
-    ("r16unorm", F::R16), ("r16snorm", F::R16Snorm), ("r16uint", F::R16ui), ("r16sint", F::R16i),
-    ("rg16unorm", F::Rg16), ("rg16snorm", F::Rg16Snorm), ("rg16uint", F::Rg16ui), ("rg16sint", F::Rg16i),
-    ("rgba16unorm", F::Rgba16), ("rgba16snorm", F::Rgba16Snorm),
-    ("rgba16uint", F::Rgba16ui), ("rgba16sint", F::Rgba16i),
-    ("r16float", F::R16f), ("rg16float", F::Rg16f), ("rgba16float", F::Rgba16f),
-    ("r32uint", F::R32ui), ("r32sint", F::R32i), ("r32float", F::R32f),
-    ("rg32uint", F::Rg32ui), ("rg32sint", F::Rg32i), ("rg32float", F::Rg32f),
-    ("rgba32uint", F::Rgba32ui), ("rgba32sint", F::Rgba32i), ("rgba32float", F::Rgba32f),
-    ("rgb10a2uint", F::Rgb10a2ui), ("rgb10a2unorm", F::Rgb10A2),
-    ("rg11b10ufloat", F::R11fG11fB10f),
-];
+use ir::{Dim, ImageFormat as F, ImageType, Type, WEBGPU_FORMATS};
 
 /// One of WebGPU's storage formats, parsed from its name in WGSL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +10,10 @@ impl std::str::FromStr for Format {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let found = FORMATS.iter().find(|it| it.0 == text).map(|&(name, format)| Self(name, format));
+        let found = WEBGPU_FORMATS
+            .iter()
+            .find(|it| it.0 == text && name(it.1) == Some(text))
+            .map(|&(name, format)| Self(name, format));
         found.ok_or_else(|| format!("`{text}` is no storage format of WGSL, such as rgba16float"))
     }
 }
@@ -50,11 +36,11 @@ pub fn supply(image: ImageType, chosen: Option<Format>) -> ImageType {
 }
 
 pub fn name(format: F) -> Option<&'static str> {
-    FORMATS.iter().find(|it| it.1 == format).map(|it| it.0)
+    WEBGPU_FORMATS.iter().find(|it| it.1 == format).map(|it| it.0)
 }
 
 pub fn is_name(word: &str) -> bool {
-    word.starts_with('r') && FORMATS.iter().any(|it| it.0 == word)
+    word.starts_with(['r', 'b']) && WEBGPU_FORMATS.iter().any(|it| it.0 == word)
 }
 
 /// The type that has the bytes of one texel, if the format needs no conversion.

@@ -3,7 +3,7 @@
 use base::{Diagnostic, HashMap, Result, Span};
 use ir::{Access, ImageType, Placement, Scalar, Space, Type, Value};
 
-use super::predeclared::{self, ACCESS_MODES, Generator, Predeclared, TEXEL_FORMATS};
+use super::predeclared::{self, ACCESS_MODES, Generator, Predeclared};
 use super::{Checker, Meaning, Phase, attribute, convert, expression, fail, interface};
 use crate::syntax::tree::{AttributeKind, Expr, ExprKind, Extension, Field, Identifier, List};
 use crate::types::{Array, Facts, Flavor, Length, Origin, Pointer, SPACES, Struct, Texture, Ty, is_buffer, space_name};
@@ -50,7 +50,7 @@ fn generate(c: &mut Checker, generator: Generator, arguments: &[Expr], span: Spa
             Ok(Ty::Texture(Texture { image, access: Access::empty(), flavor: Flavor::Plain }))
         }
         (Generator::Texture(image), &[format, access]) if image.storage => {
-            let (name, format) = enumerant(c, format, &TEXEL_FORMATS, "a texel format")?;
+            let (name, format) = enumerant(c, format, &ir::WEBGPU_FORMATS, "a texel format")?;
             let scalar = if name.ends_with("uint") {
                 Scalar::U32
             } else if name.ends_with("sint") {
