@@ -18,6 +18,7 @@ pub mod glsl;
 pub mod hlsl;
 mod include;
 mod options;
+#[cfg(any(feature = "hlsl-in", feature = "glsl-in"))]
 mod preprocessing;
 mod read;
 pub mod reflection;
