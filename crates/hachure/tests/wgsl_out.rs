@@ -55,3 +55,17 @@ fn a_texture_without_a_format_gets_the_widest_and_a_texel_buffer_none() {
     let source = "RWBuffer<float3> color; [numthreads(1, 1, 1)] void main() { color[0] = 1; }";
     assert!(write("comp.hlsl", source).unwrap_err().to_string().contains("a texel buffer without a format"));
 }
+
+#[test]
+fn constants_that_share_an_id_follow_the_first() {
+    let source = "#version 450\nlayout(local_size_x_id = 0) in; layout(constant_id = 0) const int width = 1;
+        layout(binding = 0) buffer B { int n; }; void main() { n = width; }";
+    let text = write("a.comp", source).unwrap();
+    assert_eq!((text.matches("@id(0)").count(), text.matches("= bitcast<").count()), (1, 1), "{text}");
+}
+
+#[test]
+fn at_most_eight_distances_clip() {
+    let source = "void main(out float4 at : SV_Position, out float clip[9] : SV_ClipDistance) { at = 1; clip[8] = 1; }";
+    assert!(write("vert.hlsl", source).unwrap_err().to_string().contains("more than 8 clip distances"));
+}

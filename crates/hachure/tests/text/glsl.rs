@@ -84,3 +84,18 @@ fn essl_indexes_a_private_copy_of_an_array_of_outputs() {
         void main() { c[i] = vec4(1); }";
     read("a.frag", source).shows("glsl:es300", &["layout(location = 1) out vec4 c_1;", "c_1 = c[1];"]);
 }
+
+#[test]
+fn a_switch_on_64_bits_becomes_branches() {
+    let source = "RWStructuredBuffer<uint64_t> n;
+        [numthreads(1, 1, 1)] void main() { switch (n[0]) { case 5: n[1] = 1; break; default: n[1] = 2; } }";
+    read("comp.hlsl", source).shows("glsl:450", &["== 5ul"]);
+}
+
+#[test]
+fn what_only_hlsl_or_desktop_glsl_has_is_refused() {
+    read("frag.hlsl", "double main() : SV_Target { return 1; }").refuses("glsl:450", &["colour outputs of 64 bits"]);
+    let source = "#version 450\nlayout(points) in; layout(points, max_vertices = 1) out;
+        void main() { EmitStreamVertex(1); }";
+    read("a.geom", source).refuses("glsl:es320", &["more than one vertex stream"]);
+}

@@ -1,7 +1,7 @@
 //! Writes constants.
 
 use base::{Result, Span, limits};
-use ir::{Const, ConstKind, Number, Scalar, Type};
+use ir::{Const, ConstKind, Module, Number, Scalar, Type};
 
 use super::{Aggregates, Dialect, Precedence, Program, Syntax, print_operation, put};
 
@@ -91,7 +91,7 @@ fn write_zero<D: Dialect>(program: Program<'_>, dialect: &mut D, ty: Type, out: 
         _ if D::SYNTAX == Syntax::Wgsl => dialect.write_type(ty, out).map(|()| out.push_str("()")),
         (_, Aggregates::Braces) if !module.types.is_array(ty) => {
             out.push('(');
-            dialect.write_type(ty, out).map(|()| out.push_str(")0"))
+            dialect.write_type(ty, out).map(|()| out.extend([")", zero_to_cast(module, [ty])]))
         }
         (None, Aggregates::TypedBraces) => dialect.write_type(ty, out).map(|()| out.push_str("{}")),
         _ => {
@@ -101,6 +101,12 @@ fn write_zero<D: Dialect>(program: Program<'_>, dialect: &mut D, ty: Type, out: 
             })
         }
     }
+}
+
+/// The zero that HLSL casts to a value which holds `types`. glslang cannot make a half of an integer.
+pub fn zero_to_cast(module: &Module, types: impl IntoIterator<Item = Type>) -> &'static str {
+    let holds_half = |ty| module.types.contains(ty, |part| part.scalar() == Some(Scalar::F16));
+    if types.into_iter().any(holds_half) { "0.0" } else { "0" }
 }
 
 fn write_parts<D: Dialect>(

@@ -59,6 +59,7 @@ features! {
     INTERPOLATION "interpolating at a sample or an offset" (400, 150, "GL_ARB_gpu_shader5"), (320, 300, "GL_OES_shader_multisample_interpolation");
     NO_PERSPECTIVE "interpolating without perspective" core(130), only(300, "GL_NV_shader_noperspective_interpolation");
     GEOMETRY "a geometry shader, or a layer or primitive index" core(150), (320, 310, "GL_EXT_geometry_shader");
+    STREAMS "more than one vertex stream" (400, 150, "GL_ARB_gpu_shader5"), NONE;
     TESSELLATION "a tessellation shader" (400, 150, "GL_ARB_tessellation_shader"), (320, 310, "GL_EXT_tessellation_shader");
     COMPUTE "a compute shader" (430, 330, "GL_ARB_compute_shader"), core(310);
     STORAGE_BUFFERS "a storage buffer" (430, 330, "GL_ARB_shader_storage_buffer_object"), core(310);

@@ -161,6 +161,12 @@ impl Lowering<'_> {
         let is_plain_offset =
             operands.offset.is_some() && operands.ddx.is_none() && !self.features.version.at_least(430, u32::MAX);
         if is_layered && (operands.lod.is_some() || image.arrayed && (operands.bias.is_some() || is_plain_offset)) {
+            if operands.sparse {
+                return Err(Diagnostic::error(
+                    b.span,
+                    "GLSL cannot compare sparse depths of this texture at a chosen level",
+                ));
+            }
             self.features.require(f::SHADOW_LOD)?;
         }
         let mut call = SpeltCall::function(&self.sampling_name(b, image, &operands)?);

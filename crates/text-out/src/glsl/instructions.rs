@@ -26,7 +26,7 @@ impl Glsl<'_> {
         let (extension, template) = match name {
             "EmitVertex" | "EndPrimitive" => ("", format!("{name}()")),
             "EmitStreamVertex" | "EndStreamPrimitive" => {
-                self.features.require(f::SHADER5)?;
+                self.features.require(f::STREAMS)?;
                 ("", format!("{name}(int($0))"))
             }
             "SetMeshOutputsEXT" => ("", format!("{name}({})", uints(0..2))),

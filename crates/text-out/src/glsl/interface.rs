@@ -239,6 +239,9 @@ impl Glsl<'_> {
         };
         let whole = module.pointer_of(global).pointee;
         let element = module.types.innermost(whole);
+        if (stage, space) == (Stage::Fragment, Space::Output) && element.scalar().is_some_and(|it| it.bits() == 64) {
+            return Err(Diagnostic::error(data.span, "GLSL has no colour outputs of 64 bits"));
+        }
 
         let mut io = data.io.clone();
         // OpenGL wants integers flat on both sides, where Vulkan minds only the fragment's.

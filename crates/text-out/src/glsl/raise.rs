@@ -29,9 +29,7 @@ pub fn raise(
     if version.es {
         raise::drop_untested_depth(module);
     }
-    if version.is_legacy() {
-        raise::switches_to_branches(module)?;
-    }
+    raise::switches_to_branches(module, |ty| version.is_legacy() || ty.scalar().is_some_and(|it| it.bits() == 64))?;
     let usage = trace_resources(module, module.roots())?.usage;
     raise::flatten(module, |module, global| {
         // The member of a struct is no interpolant.

@@ -5,7 +5,7 @@ use ir::{BuiltIn as B, ExecutionMode as M, Global, Interpolation, Module, Sampli
 
 use super::Version;
 use super::dialect::Hlsl;
-use crate::common::{Inventory, Names, parameter_list, put};
+use crate::common::{Inventory, Names, parameter_list, put, zero_to_cast};
 use crate::raise::is_arrayed;
 
 /// A struct of inputs or outputs.
@@ -303,7 +303,11 @@ impl Hlsl<'_> {
             parameters.push(format!("inout {shape}Stream<{ty}> {stream}"));
         }
         if !ty.is_empty() && argument.is_none() {
-            put!(prologue, "    {ty} {variable} = ({ty})0;\n");
+            let module = self.program.module;
+            let outputs =
+                module.globals.handles().map(|it| module.pointer_of(it)).filter(|it| it.space == Space::Output);
+            let zero = zero_to_cast(module, outputs.map(|it| it.pointee));
+            put!(prologue, "    {ty} {variable} = ({ty}){zero};\n");
         }
         let result = if signature.returns_output() { ty } else { "void" };
         put!(

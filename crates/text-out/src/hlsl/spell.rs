@@ -30,14 +30,16 @@ impl Hlsl<'_> {
         Ok(match op {
             _ if is_saturation(context, inst) => Form::postfix("saturate($0)"),
             Op::Sign => Form::postfix("$t(sign($0))"),
-            _ if let Some(name) = function_name(op, ty) => match from.scalar() {
-                Some(Scalar::F64) if !takes_doubles(op) => {
+            _ if let Some(name) = function_name(op, ty) => {
+                if from.scalar() == Some(Scalar::F64) && !takes_doubles(op) {
                     return Err(Diagnostic::error(Span::NONE, format!("HLSL has no `{name}` of doubles")));
                 }
-                // glslang computes these with 32 bits, and does not narrow the result by itself.
-                Some(Scalar::F16) if ty.is_float() => Form::postfix(format!("$t({name}($*))")),
-                _ => Form::call(name),
-            },
+                narrowed(Form::call(name), ty)
+            }
+            // glslang converts a half only to and from other floats.
+            Op::Convert if is_half(ty) != is_half(from) && !(ty.is_float() && from.is_float()) => {
+                Form::postfix(format!("$t(float{}($0))", lanes(ty)))
+            }
             Op::Mod => Form::postfix("$t(($0 % $1 + $1) % $1)"),
             Op::MatrixMul => Form::postfix("mul($1, $0)"),
             Op::Splat => Form::prefix("($t)$0"),
@@ -95,21 +97,37 @@ impl Hlsl<'_> {
                 ));
             }
             _ => match wave(context, inst) {
-                Some(form) => self.options.require("a subgroup operation", Version(6, 0)).map(|()| form)?,
+                Some(form) => {
+                    self.options.require("a subgroup operation", Version(6, 0)).map(|()| narrowed(form, ty))?
+                }
                 None => spell_operator(context, inst).ok_or_else(|| cannot_spell(context, inst, "HLSL"))?,
             },
         })
     }
 }
 
+fn is_half(ty: Type) -> bool {
+    ty.scalar() == Some(Scalar::F16)
+}
+
+/// The template of `form`, if it is an expression.
+fn template(form: &Form) -> Option<String> {
+    match form {
+        Form::Binary(operator, _) => Some(format!("($0 {operator} $1)")),
+        Form::Call(name) => Some(format!("{name}($*)")),
+        Form::Expression(text, _) => Some(text.to_string()),
+        _ => None,
+    }
+}
+
+/// glslang computes intrinsics of halves with 32 bits, and does not narrow the result by itself.
+fn narrowed(call: Form, ty: Type) -> Form {
+    is_half(ty).then(|| template(&call)).flatten().map_or(call, |text| Form::postfix(format!("$t({text})")))
+}
+
 /// Cuts a result that was computed in 32 bits down to those of `scalar`.
 fn wrapped(form: Form, scalar: Scalar) -> Form {
-    let text = match form {
-        Form::Binary(operator, _) => format!("($0 {operator} $1)"),
-        Form::Call(name) => format!("{name}($*)"),
-        Form::Expression(text, _) => text.into_owned(),
-        _ => return form,
-    };
+    let Some(text) = template(&form) else { return form };
     match 32 - scalar.bits() {
         spare if scalar.is_signed() => {
             Form::Expression(format!("({text} << {spare}) >> {spare}").into(), Precedence::Shift)

@@ -84,6 +84,12 @@ pub fn attribute(module: &Module, kind: B, space: Space, options: &Options) -> R
         ));
     };
     Ok(match (kind, entry.stage) {
+        (B::BaryCoordNoPerspKHR, _) if crate::raise::find_built_in(module, B::BaryCoordKHR, space).is_some() => {
+            return Err(Diagnostic::error(
+                Span::NONE,
+                "Metal gives barycentrics with perspective or without, not both",
+            ));
+        }
         (B::PrimitiveId, Stage::TessellationControl) => "threadgroup_position_in_grid",
         (B::PrimitiveId, Stage::TessellationEvaluation) => "patch_id",
         (B::FragDepth, _) if has(ExecutionMode::DepthGreater) => "depth(greater)",

@@ -119,6 +119,9 @@ impl Types<'_> {
     }
 
     fn texture(self, image: ImageType) -> Result<String> {
+        if image.scalar == Scalar::I64 {
+            return Err(Diagnostic::error(Span::NONE, "Metal has no textures of signed 64-bit integers"));
+        }
         let shape = match image.dim {
             Dim::Buffer => self.options.require("a texel buffer", [(2, 1); 2]).map(|()| "_buffer")?,
             Dim::Dim1D if !image.depth => "1d",

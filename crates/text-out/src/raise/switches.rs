@@ -1,4 +1,4 @@
-//! Writes switches as branches, for languages that have none.
+//! Writes switches as branches, where a language has none, or none on that type.
 //!
 //! ```text
 //! switch (x) { case 1: a(); case 2: b(); break; }      bool falls = false;
@@ -9,17 +9,25 @@
 use base::Result;
 use ir::{Builder, Case, Inst, Module, Number, Op, Rewrite, Scalar, Type, Value};
 
-pub fn switches_to_branches(module: &mut Module) -> Result<()> {
-    module.rewrite(|b, inst| {
-        if let Op::Switch(cases) = b.function[inst].op {
-            let (selector, cases) = (b.function.operands(inst)[0], b.function.cases[cases].clone());
-            let body = b.block(|b| branches(b, inst, selector, &cases));
-            b.function[inst].op = Op::Scope(body);
-            b.function.set_operands(inst, &[]);
-        }
-        Ok(Rewrite::Keep)
-    })?;
-    passes::limit_exits(module, passes::Fallthrough::Allowed)
+/// Rewrites the switches whose selector has a type that the target `lacks` them for.
+pub fn switches_to_branches(module: &mut Module, lacks: impl Fn(Type) -> bool) -> Result<()> {
+    let mut changed = false;
+    module.rewrite_only(
+        |op| matches!(op, Op::Switch(_)),
+        |b, inst| {
+            if let Op::Switch(cases) = b.function[inst].op
+                && lacks(b.type_of(b.function.operands(inst)[0]))
+            {
+                changed = true;
+                let (selector, cases) = (b.function.operands(inst)[0], b.function.cases[cases].clone());
+                let body = b.block(|b| branches(b, inst, selector, &cases));
+                b.function[inst].op = Op::Scope(body);
+                b.function.set_operands(inst, &[]);
+            }
+            Ok(Rewrite::Keep)
+        },
+    )?;
+    if changed { passes::limit_exits(module, passes::Fallthrough::Allowed) } else { Ok(()) }
 }
 
 fn branches(b: &mut Builder<'_>, switch: Inst, selector: Value, cases: &[Case]) {

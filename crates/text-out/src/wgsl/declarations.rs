@@ -47,17 +47,23 @@ impl Wgsl<'_> {
 
     fn write_override(&mut self, constant: Const, out: &mut String) -> Result<()> {
         let program = self.program;
-        match program.specialization_id(constant) {
+        let (id, name) = (program.specialization_id(constant), &program.names.constants[&constant]);
+        let ty = self.type_name(program.module[constant].ty)?;
+        // SPIR-V lets constants share an id. Here only the first has it, and the others follow that one.
+        let mut all = program.inventory.specializations.iter().copied();
+        let first = id.and_then(|_| all.find(|&it| program.specialization_id(it) == id)).filter(|&it| it != constant);
+        if let Some(first) = first {
+            let is_word = |it: Const| matches!(program.module[it].ty, Type::I32 | Type::U32 | Type::F32);
+            let cast = if is_word(first) && is_word(constant) { format!("bitcast<{ty}>") } else { ty.clone() };
+            put!(out, "override {name}: {ty} = {cast}({});\n", program.names.constants[&first]);
+            return Ok(());
+        }
+        match id {
             Some(id @ 0x10000..) => return Err(absent(base::Span::NONE, format_args!("the constant id {id}"))),
             Some(id) => put!(out, "@id({id}) "),
             None => {}
         }
-        put!(
-            out,
-            "override {}: {} = ",
-            program.names.constants[&constant],
-            self.type_name(program.module[constant].ty)?
-        );
+        put!(out, "override {name}: {ty} = ");
         write_definition(program, self, constant, out).map(|()| out.push_str(";\n"))
     }
 

@@ -52,6 +52,11 @@ pub fn raise(module: &mut Module) -> Result<()> {
             raise::move_to(module, global, Space::Private);
         }
     }
+    if let Some(clip) = raise::find_built_in(module, BuiltIn::ClipDistance, Space::Output)
+        && module.part_count(module.pointer_of(clip).pointee) > Some(8)
+    {
+        return Err(absent(module.globals[clip].span, "more than 8 clip distances"));
+    }
     if module.entry_points[0].stage == Stage::Vertex {
         raise::built_in(module, BuiltIn::Position, Space::Output, Type::vector(Scalar::F32, 4));
     }
