@@ -104,10 +104,6 @@ fn what_metal_lacks_is_refused() {
         .refuses("msl:2.0", &["MSL 2.0 cannot express a texel buffer", "MSL 2.1 can"]);
     read("vert.hlsl", "float4 main(out float d : SV_CullDistance) : SV_Position { d = 1; return 0; }")
         .refuses("msl", &["Metal cannot cull"]);
-}
-
-#[test]
-fn what_metal_lacks_is_refused() {
     let source = "RWTexture2D<int64_t> t; [numthreads(1, 1, 1)] void main() { t[uint2(0, 0)] = 1; }";
     read("comp.hlsl", source).refuses("msl:3.1", &["signed 64-bit"]);
     let source = "float3 main(float3 a : SV_Barycentrics, noperspective float3 b : SV_Barycentrics1) : SV_Target {

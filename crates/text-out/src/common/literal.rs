@@ -59,6 +59,21 @@ pub fn write_constant<D: Dialect>(
     Ok(if matches!(out.as_bytes().get(start), Some(b'-' | b'(')) { Precedence::Prefix } else { Precedence::Postfix })
 }
 
+/// Ends the declaration of a global variable.
+pub fn end_variable<D: Dialect>(
+    program: Program<'_>,
+    dialect: &mut D,
+    initializer: Option<Const>,
+    out: &mut String,
+) -> Result<()> {
+    if let Some(value) = initializer {
+        out.push_str(" = ");
+        write_constant(program, dialect, value, out)?;
+    }
+    out.push_str(";\n");
+    Ok(())
+}
+
 /// Writes the value of `constant`, even if it has a name. That of a specialization constant is its default.
 pub fn write_definition<D: Dialect>(
     program: Program<'_>,

@@ -20,8 +20,8 @@ pub use inventory::{Inventory, Pointee};
 use ir::{Function, Inst, Module, Number, Type, Value};
 pub use lines::LineDirectives;
 pub use literal::{
-    SPECIALIZATION_MACRO, write_constant, write_definition, write_literal, write_size, write_specialization_macro,
-    zero_to_cast,
+    SPECIALIZATION_MACRO, end_variable, write_constant, write_definition, write_literal, write_size,
+    write_specialization_macro, zero_to_cast,
 };
 pub use names::{Namer, Names};
 pub use reserved::{Words, is_numeric_type};

@@ -7,7 +7,7 @@ use super::dialect::Glsl;
 use super::features::Features;
 use super::{Options, built_ins, interface, is_block};
 use crate::common::{
-    Dialect, Inventory, Names, SPECIALIZATION_MACRO, end_paragraph, print_body, put, write_constant, write_definition,
+    Dialect, Inventory, Names, SPECIALIZATION_MACRO, end_paragraph, end_variable, print_body, put, write_definition,
     write_specialization_macro,
 };
 use crate::raise::{Blocks, is_arrayed};
@@ -219,11 +219,7 @@ impl Glsl<'_> {
                 "{qualifier}{}",
                 self.declaration(pointer.pointee, &program.names.globals[global], data.relaxed)?
             );
-            if let Some(value) = data.initializer {
-                out.push_str(" = ");
-                write_constant(program, self, value, out)?;
-            }
-            out.push_str(";\n");
+            end_variable(program, self, data.initializer, out)?;
         }
         Ok(())
     }

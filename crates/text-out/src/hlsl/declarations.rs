@@ -5,7 +5,7 @@ use ir::{Const, FunctionId, Op, Space, Type};
 
 use super::dialect::Hlsl;
 use crate::common::{
-    Dialect, SPECIALIZATION_MACRO, end_paragraph, parameter_list, print_body, put, write_constant, write_definition,
+    Dialect, SPECIALIZATION_MACRO, end_paragraph, end_variable, parameter_list, print_body, put, write_definition,
     write_specialization_macro,
 };
 
@@ -79,11 +79,7 @@ impl Hlsl<'_> {
                 _ => continue,
             };
             put!(out, "{qualifier} {}", self.declaration(pointer.pointee, &program.names.globals[global])?);
-            if let Some(value) = data.initializer {
-                out.push_str(" = ");
-                write_constant(program, self, value, out)?;
-            }
-            out.push_str(";\n");
+            end_variable(program, self, data.initializer, out)?;
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use ir::{Access, Const, FunctionId, Global, Op, Scalar, Space, Type, TypeData};
 
 use super::absent;
 use super::dialect::{Needs, Wgsl};
-use crate::common::{Dialect, end_paragraph, parameter_list, print_body, put, write_constant, write_definition};
+use crate::common::{Dialect, end_paragraph, end_variable, parameter_list, print_body, put, write_definition};
 
 /// The filters are off because the other languages leave uniformity to the author.
 const PREAMBLE: [(Needs, &str); 8] = [
@@ -116,12 +116,7 @@ impl Wgsl<'_> {
             }
             _ => self.write_type(pointer.pointee, out)?,
         }
-        if let Some(value) = data.initializer {
-            out.push_str(" = ");
-            write_constant(program, self, value, out)?;
-        }
-        out.push_str(";\n");
-        Ok(())
+        end_variable(program, self, data.initializer, out)
     }
 
     fn write_function(&mut self, id: FunctionId, out: &mut String) -> Result<()> {
