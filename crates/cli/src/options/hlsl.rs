@@ -12,6 +12,9 @@ pub struct Arguments {
     /// The year of the language [default: 2021]
     #[arg(long, value_name = "YEAR", value_parser = ["2016", "2017", "2018", "2021", "202x"])]
     hlsl_version: Option<String>,
+    /// The shader model that the predefined macros show [default: 6.8]
+    #[arg(long, value_name = "MAJOR.MINOR", value_parser = shader_model)]
+    hlsl_shader_model: Option<(u32, u32)>,
     /// How buffers are laid out [default: relaxed]
     #[arg(long, value_name = "RULES")]
     hlsl_layout: Option<Layout>,
@@ -58,7 +61,7 @@ macro_rules! switches {
 }
 
 switches! {
-    /// Compile every [shader] and exported function
+    /// Compile every function that is marked as a shader or exported
     Library library,
     /// Make half and the min16 types 16 bits wide
     #[value(name = "16bit-types")]
@@ -109,6 +112,11 @@ switches! {
     AllowMissingReturn allow_missing_return,
 }
 
+fn shader_model(text: &str) -> Result<(u32, u32), &'static str> {
+    let numbers = text.split_once('.').and_then(|(major, minor)| major.parse().ok().zip(minor.parse().ok()));
+    numbers.ok_or("it is not a shader model such as 6.2")
+}
+
 /// Splits `t3:1` into its class, what follows the letter, and the number after the colon.
 fn register(text: &str) -> Option<(ResourceClass, &str, Option<u32>)> {
     let (name, space) = text.split_once(':').map_or((text, None), |(name, space)| (name, Some(space)));
@@ -143,6 +151,7 @@ impl Arguments {
         let options = &mut job.read.hlsl;
         self.switches.into_iter().for_each(|switch| switch.turn_on(options));
         options.version = self.hlsl_version.map_or(options.version, |year| year.parse().unwrap_or(2028));
+        options.shader_model = self.hlsl_shader_model.unwrap_or(options.shader_model);
         options.layout = match self.hlsl_layout {
             None | Some(Layout::Relaxed) => BufferLayout::Relaxed,
             Some(Layout::Gl) => BufferLayout::OpenGl,

@@ -69,6 +69,9 @@ struct Arguments {
     /// Leave names out of SPIR-V
     #[arg(long)]
     strip_names: bool,
+    /// Refuse SPIR-V that needs any other extension; KHR stands for all of Khronos's
+    #[arg(long, value_name = "EXTENSION")]
+    allow_extension: Vec<String>,
     /// Clamp every index, texel coordinate and level
     #[arg(long)]
     robust: bool,
@@ -158,6 +161,7 @@ pub fn job(words: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Job, 
         Some(_) => DebugInfo::Lines,
     };
     job.options.spirv.strip_names = arguments.strip_names;
+    job.options.spirv.allowed_extensions = arguments.allow_extension;
     (job.options.robust, job.options.rename_entry) = (arguments.robust, arguments.rename_entry);
     (job.options.specialize, job.options.freeze_specializations) = (arguments.specialize, arguments.freeze);
     job.depfile = arguments.depfile.map(|path| Depfile { destination: Some(path), targets: Vec::new() });

@@ -84,3 +84,18 @@ fn hlsl_sees_the_version_of_spirv() {
     let folder = Folder::with(&[("a.hlsl", source.as_bytes())]);
     assert!(folder.output("a.hlsl --to spvasm:vulkan1.2").contains("; Version: 1.5"));
 }
+
+#[test]
+fn the_shader_model_shows_in_macros() {
+    let source = b"int main() : SV_Target { return 1000 * __SHADER_TARGET_MAJOR + __SHADER_TARGET_MINOR; }";
+    let folder = Folder::with(&[("a.hlsl", source)]);
+    assert!(folder.output("a.hlsl --to wgsl --hlsl-shader-model 6.2").contains("6002"));
+    assert_eq!(folder.run(&["check", "a.hlsl", "--hlsl-shader-model", "6"]).0, 2);
+}
+
+#[test]
+fn only_the_allowed_extensions_may_be_needed() {
+    let folder = Folder::with(&[("a.hlsl", b"uint main() : SV_StencilRef { return 1; }")]);
+    let allowing = |name| folder.run(&["a.hlsl", "--stage", "frag", "--to", "spvasm", "--allow-extension", name]).0;
+    assert_eq!([allowing("SPV_EXT_shader_stencil_export"), allowing("KHR")], [0, 1]);
+}
