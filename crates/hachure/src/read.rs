@@ -140,7 +140,7 @@ pub struct ReadOptions {
     pub stage: Option<Stage>,
     /// Macros and their bodies.
     pub defines: Vec<(String, String)>,
-    /// Whether to keep the typed tree, for [`Target::Tree`](crate::Target::Tree).
+    /// Whether to keep the typed tree, for [`Target::Tree`].
     pub keep_tree: bool,
     /// For HLSL.
     #[cfg(feature = "hlsl-in")]
