@@ -30,7 +30,7 @@ pub fn compile(language: Language, input: &[u8]) {
     };
     let options = write_options(input.len());
     let write = |target: &str| accepted(shader.write(&target.parse().expect("it is a target"), &options));
-    if let Some(module) = write("spirv").filter(|_| !matches!(language, Language::Spirv | Language::SpirvAssembly)) {
+    if let Some(module) = write("spirv").filter(|_| must_suit_vulkan(language, input)) {
         validate(&module).expect("the validator runs");
     }
     for row in TARGETS {
@@ -88,6 +88,13 @@ fn write_options(choice: usize) -> Options {
         _ => (Optimization::Size, DebugInfo::None, true),
     };
     options
+}
+
+/// SPIR-V is only as valid as its author made it, inside a source too. A library is for a linker, not for Vulkan.
+fn must_suit_vulkan(language: Language, input: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(input);
+    !matches!(language, Language::Spirv | Language::SpirvAssembly)
+        && !["vk::ext_", "vk::Spirv", "spirv_", "export"].iter().any(|word| text.contains(word))
 }
 
 /// Shows `module` to the `spirv-val` that `$SPIRV_VAL` names, which prints its complaint. That is too slow for every

@@ -366,7 +366,7 @@ impl<'a> Checker<'a> {
         data.relaxed = as_buffers.is_none() && self.argument_of(element).flavor() == sema::Flavor::Relaxed;
         if self.options.reflect {
             let mut words = Vec::new();
-            spirv::push_string(&mut words, &self.spell(element).to_lowercase().replacen('<', ":<", 1));
+            spirv::push_string(&mut words, &self.spell(element).to_ascii_lowercase().replacen('<', ":<", 1));
             data.decorations.push(ir::Annotation::new(spirv::Decoration::UserTypeGOOGLE, &words));
         }
         let global = self.tree.module.globals.push(data);

@@ -69,7 +69,7 @@ impl<'a> Conversion<'a> {
             'u' => number.bits().to_string(),
             'o' => format!("{:o}", number.bits()),
             'x' => format!("{:x}", number.bits()),
-            _ if !value.is_finite() => value.to_string().to_lowercase(),
+            _ if !value.is_finite() => value.to_string().to_ascii_lowercase(),
             'f' => format!("{value:.precision$}"),
             'e' => scientific(value, precision)
                 .map_or_else(String::new, |(digits, exponent)| with_exponent(&digits, exponent)),

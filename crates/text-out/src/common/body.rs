@@ -8,9 +8,9 @@ use super::{Context, Declared, Dialect, Form, Namer, Precedence, Program, Syntax
 
 /// Appends the statements of `context.function`, indented once. `scope` has handed out the names that `parameters`
 /// spell.
-pub fn print_body<D: Dialect>(
+pub fn print_body(
     context: Context<'_>,
-    dialect: &mut D,
+    dialect: &mut dyn Dialect,
     scope: Namer,
     parameters: &[Name],
     out: &mut String,
@@ -20,9 +20,9 @@ pub fn print_body<D: Dialect>(
 }
 
 /// Appends the expression for an operation on constants.
-pub fn print_operation<D: Dialect>(
+pub fn print_operation(
     program: Program<'_>,
-    dialect: &mut D,
+    dialect: &mut dyn Dialect,
     op: Op,
     ty: Type,
     operands: &[Const],
@@ -46,9 +46,9 @@ pub fn print_operation<D: Dialect>(
         .expression(inst, Precedence::Conditional)
 }
 
-pub(super) struct Printer<'a, D> {
+pub(super) struct Printer<'a> {
     pub context: Context<'a>,
-    pub dialect: &'a mut D,
+    pub dialect: &'a mut dyn Dialect,
     pub plan: &'a Plan,
     pub scope: Namer,
     pub parameters: &'a [Name],
@@ -58,10 +58,10 @@ pub(super) struct Printer<'a, D> {
     pub out: &'a mut String,
 }
 
-impl<'a, D: Dialect> Printer<'a, D> {
+impl<'a> Printer<'a> {
     fn new(
         context: Context<'a>,
-        dialect: &'a mut D,
+        dialect: &'a mut dyn Dialect,
         plan: &'a Plan,
         scope: Namer,
         parameters: &'a [Name],
@@ -144,7 +144,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
             }
             Op::Break(_) => self.out.push_str("break"),
             Op::Continue(_) => self.out.push_str("continue"),
-            Op::BreakIf if D::SYNTAX == Syntax::Wgsl => self.template("break if ($0)", inst)?,
+            Op::BreakIf if self.dialect.syntax() == Syntax::Wgsl => self.template("break if ($0)", inst)?,
             Op::BreakIf => self.template("if ($0) break", inst)?,
             Op::Store if initializes => self.initialization(inst, "t")?,
             Op::Store if self.plan.is_plain_store(inst) => self.assignment(inst)?,
@@ -152,7 +152,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
                 if role == Role::Temporary {
                     self.declare(Declared::Temporary, inst.into(), "t")?;
                     self.out.push_str(" = ");
-                } else if D::SYNTAX == Syntax::Wgsl && function[inst].ty != Type::VOID {
+                } else if self.dialect.syntax() == Syntax::Wgsl && function[inst].ty != Type::VOID {
                     self.out.push_str("_ = ");
                 }
                 self.expression(inst, Precedence::Conditional)?;
@@ -187,7 +187,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
                 self.template("switch ($0) ", inst)?;
                 self.braced(|p| function.cases[cases].iter().try_for_each(|case| p.case(case, scalar)))
             }
-            Op::Scope(body) if D::SYNTAX == Syntax::Wgsl => {
+            Op::Scope(body) if self.dialect.syntax() == Syntax::Wgsl => {
                 self.out.push_str("switch (0) { default ");
                 self.braced(|p| p.block(&function[body])).map(|()| self.out.push_str(" }"))
             }
@@ -230,7 +230,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
         let function = self.context.function;
         let labels = case.values.iter().map(Some).chain(case.is_default.then_some(None));
         for (index, bits) in labels.enumerate() {
-            match D::SYNTAX {
+            match self.dialect.syntax() {
                 Syntax::Wgsl if index > 0 => self.out.push_str(", "),
                 Syntax::Wgsl => self.start_line("case "),
                 Syntax::C => {
@@ -248,7 +248,7 @@ impl<'a, D: Dialect> Printer<'a, D> {
             p.block(&function[case.body])?;
             let ends_unreachable = function[case.body].last().is_some_and(|&last| function[last].op == Op::Unreachable);
             let runs_on = !case.falls_through && !function.ends_in_exit(case.body);
-            if D::SYNTAX == Syntax::C && (ends_unreachable || runs_on) {
+            if p.dialect.syntax() == Syntax::C && (ends_unreachable || runs_on) {
                 p.start_line("break;\n");
             }
             Ok(())

@@ -6,9 +6,9 @@ use ir::{Inst, Op, Value};
 use super::body::Printer;
 use super::form::comparison;
 use super::plan::Role;
-use super::{Context, Dialect, Form, Precedence, Syntax, write_constant};
+use super::{Context, Form, Precedence, Syntax, write_constant};
 
-impl<D: Dialect> Printer<'_, D> {
+impl Printer<'_> {
     /// Writes `value`, in parentheses if it binds less tightly than `least`.
     pub(super) fn operand(&mut self, value: Value, least: Precedence) -> Result<()> {
         let name = match value {
@@ -102,7 +102,8 @@ impl<D: Dialect> Printer<'_, D> {
             if index > 0 {
                 self.out.push_str(", ");
             }
-            if D::SYNTAX == Syntax::Wgsl && self.context.module.types.is_logical_pointer(self.context.type_of(operand))
+            if self.dialect.syntax() == Syntax::Wgsl
+                && self.context.module.types.is_logical_pointer(self.context.type_of(operand))
             {
                 self.out.push('&');
             }
@@ -128,7 +129,7 @@ impl<D: Dialect> Printer<'_, D> {
 
     /// An operand in a template. WGSL would read `a < b, c > d` as the arguments of a type.
     fn argument(&mut self, value: Value, least: Precedence, is_before_comma: bool) -> Result<()> {
-        let is_ambiguous = D::SYNTAX == Syntax::Wgsl && is_before_comma;
+        let is_ambiguous = self.dialect.syntax() == Syntax::Wgsl && is_before_comma;
         self.operand(value, if is_ambiguous { least.max(Precedence::Bitwise) } else { least })
     }
 
@@ -164,7 +165,7 @@ impl<D: Dialect> Printer<'_, D> {
         };
         let ty = self.context.type_of(right);
         let is_one = self.context.module.as_u32(right) == Some(1) && ty.is_integer();
-        let can_step = D::SYNTAX == Syntax::C || self.context.type_of(operands[1]).is_scalar();
+        let can_step = self.dialect.syntax() == Syntax::C || self.context.type_of(operands[1]).is_scalar();
         self.operand(operands[0], Precedence::Postfix)?;
         if is_one && can_step && matches!(operator, "+" | "-") {
             self.out.extend([operator, operator]);
@@ -182,7 +183,7 @@ impl<D: Dialect> Printer<'_, D> {
         let &Some(Form::Binary(operator, own)) = &self.plan.forms[operation] else { return None };
         let load = self.inline(function.operands(operation)[0]).filter(|&it| function[it].op == Op::Load)?;
         let is_simple = own > Precedence::Comparison && function[load].ty == function[operation].ty;
-        let is_allowed = D::SYNTAX == Syntax::Wgsl || function[operation].op != Op::MatrixMul;
+        let is_allowed = self.dialect.syntax() == Syntax::Wgsl || function[operation].op != Op::MatrixMul;
         (is_simple && is_allowed && self.is_same_text(function.operands(load)[0], place))
             .then(|| (operator, function.operands(operation)[1]))
     }

@@ -33,9 +33,9 @@ pub fn write_size(size: u32, out: &mut String) {
 pub const SPECIALIZATION_MACRO: &str = "SPIRV_CROSS_CONSTANT_ID_";
 
 /// Defines the macro of a specialization constant as its default, unless the application has defined it.
-pub fn write_specialization_macro<D: Dialect>(
+pub fn write_specialization_macro(
     program: Program<'_>,
-    dialect: &mut D,
+    dialect: &mut dyn Dialect,
     constant: Const,
     out: &mut String,
 ) -> Result<()> {
@@ -45,9 +45,9 @@ pub fn write_specialization_macro<D: Dialect>(
 }
 
 /// Writes the name of `constant`, or else its value, and says how tightly the text binds.
-pub fn write_constant<D: Dialect>(
+pub fn write_constant(
     program: Program<'_>,
-    dialect: &mut D,
+    dialect: &mut dyn Dialect,
     constant: Const,
     out: &mut String,
 ) -> Result<Precedence> {
@@ -60,9 +60,9 @@ pub fn write_constant<D: Dialect>(
 }
 
 /// Ends the declaration of a global variable.
-pub fn end_variable<D: Dialect>(
+pub fn end_variable(
     program: Program<'_>,
-    dialect: &mut D,
+    dialect: &mut dyn Dialect,
     initializer: Option<Const>,
     out: &mut String,
 ) -> Result<()> {
@@ -75,9 +75,9 @@ pub fn end_variable<D: Dialect>(
 }
 
 /// Writes the value of `constant`, even if it has a name. That of a specialization constant is its default.
-pub fn write_definition<D: Dialect>(
+pub fn write_definition(
     program: Program<'_>,
-    dialect: &mut D,
+    dialect: &mut dyn Dialect,
     constant: Const,
     out: &mut String,
 ) -> Result<()> {
@@ -90,7 +90,7 @@ pub fn write_definition<D: Dialect>(
         ConstKind::Operation(op, operands) => print_operation(program, dialect, *op, ty, operands, out),
         ConstKind::Composite(parts) => {
             let is_splat =
-                ty.is_vector() && D::AGGREGATES != Aggregates::Braces && parts.iter().all(|&it| it == parts[0]);
+                ty.is_vector() && dialect.aggregates() != Aggregates::Braces && parts.iter().all(|&it| it == parts[0]);
             write_parts(dialect, ty, if is_splat { 1 } else { parts.len() as u32 }, out, |dialect, index, out| {
                 write_constant(program, dialect, parts[index as usize], out).map(drop)
             })
@@ -98,12 +98,12 @@ pub fn write_definition<D: Dialect>(
     }
 }
 
-fn write_zero<D: Dialect>(program: Program<'_>, dialect: &mut D, ty: Type, out: &mut String) -> Result<()> {
+fn write_zero(program: Program<'_>, dialect: &mut dyn Dialect, ty: Type, out: &mut String) -> Result<()> {
     let module = program.module;
-    match (ty.scalar(), D::AGGREGATES) {
+    match (ty.scalar(), dialect.aggregates()) {
         (Some(scalar), _) if ty.is_scalar() => dialect.write_number(Number::from_bits(scalar, 0), out),
         _ if module.types.as_pointer(ty).is_some() => dialect.write_null(ty, out),
-        _ if D::SYNTAX == Syntax::Wgsl => dialect.write_type(ty, out).map(|()| out.push_str("()")),
+        _ if dialect.syntax() == Syntax::Wgsl => dialect.write_type(ty, out).map(|()| out.push_str("()")),
         (_, Aggregates::Braces) if !module.types.is_array(ty) => {
             out.push('(');
             dialect.write_type(ty, out).map(|()| out.extend([")", zero_to_cast(module, [ty])]))
@@ -124,14 +124,14 @@ pub fn zero_to_cast(module: &Module, types: impl IntoIterator<Item = Type>) -> &
     if types.into_iter().any(holds_half) { "0.0" } else { "0" }
 }
 
-fn write_parts<D: Dialect>(
-    dialect: &mut D,
+fn write_parts(
+    dialect: &mut dyn Dialect,
     ty: Type,
     count: u32,
     out: &mut String,
-    mut write_part: impl FnMut(&mut D, u32, &mut String) -> Result<()>,
+    mut write_part: impl FnMut(&mut dyn Dialect, u32, &mut String) -> Result<()>,
 ) -> Result<()> {
-    let (open, close) = match D::AGGREGATES {
+    let (open, close) = match dialect.aggregates() {
         Aggregates::Braces if ty.scalar().is_none() => ("{ ", " }"),
         Aggregates::TypedBraces if ty.scalar().is_none() => dialect.write_type(ty, out).map(|()| ("{", "}"))?,
         _ => dialect.write_type(ty, out).map(|()| ("(", ")"))?,

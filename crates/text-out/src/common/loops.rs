@@ -5,7 +5,7 @@ use ir::{Block, Function, Inst, Local, Op, Value};
 
 use super::body::Printer;
 use super::plan::{Plan, Role};
-use super::{Dialect, Syntax, put};
+use super::{Syntax, put};
 
 impl Plan {
     /// Whether the statements of `continuing` can stand after the second semicolon of a `for`.
@@ -59,12 +59,12 @@ impl Plan {
     }
 }
 
-impl<D: Dialect> Printer<'_, D> {
+impl Printer<'_> {
     pub(super) fn repeat(&mut self, inst: Inst, body: Block, continuing: Block) -> Result<()> {
         let function = self.context.function;
         let steps: Vec<Inst> = self.plan.statements(&function[continuing]).collect();
-        match (D::SYNTAX, &steps[..]) {
-            _ if self.plan.fits_header(&steps, D::SYNTAX) => self.with_header(inst, body, &steps),
+        match (self.dialect.syntax(), &steps[..]) {
+            _ if self.plan.fits_header(&steps, self.dialect.syntax()) => self.with_header(inst, body, &steps),
             (Syntax::Wgsl, _) => {
                 self.out.push_str("loop ");
                 self.braced(|p| {

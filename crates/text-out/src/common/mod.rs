@@ -176,8 +176,11 @@ pub enum Aggregates {
 /// By the time of printing, every `break` leaves the innermost loop, switch or scope, and no `continue` crosses a
 /// loop or a scope.
 pub trait Dialect {
-    const SYNTAX: Syntax = Syntax::C;
-    const AGGREGATES: Aggregates;
+    fn syntax(&self) -> Syntax {
+        Syntax::C
+    }
+
+    fn aggregates(&self) -> Aggregates;
 
     /// The spelling of an instruction that neither holds blocks nor is a `break` or `continue`. [`spell_operator`] has
     /// those that most languages share. A pointer is spelt as the place that it points to.

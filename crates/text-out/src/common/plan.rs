@@ -69,9 +69,9 @@ struct Uses {
     statement: Option<Inst>,
 }
 
-struct Planner<'a, D> {
+struct Planner<'a> {
     context: Context<'a>,
-    dialect: &'a mut D,
+    dialect: &'a mut dyn Dialect,
     plan: Plan,
     uses: SideTable<Inst, Uses>,
     time: u32,
@@ -83,7 +83,7 @@ struct Planner<'a, D> {
     divergence: u32,
 }
 
-pub(super) fn plan<D: Dialect>(context: Context<'_>, dialect: &mut D) -> Result<Plan> {
+pub(super) fn plan(context: Context<'_>, dialect: &mut dyn Dialect) -> Result<Plan> {
     let count = context.function.insts.len();
     let mut planner = Planner {
         context,
@@ -102,12 +102,12 @@ pub(super) fn plan<D: Dialect>(context: Context<'_>, dialect: &mut D) -> Result<
         plan.declarations = declarations(context, &plan.roles);
         plan.declares = SideTable::with_len(count);
         plan.declarations.iter().for_each(|&(statement, _)| plan.declares[statement] = true);
-        plan.move_counters(context.function, D::SYNTAX);
+        plan.move_counters(context.function, dialect.syntax());
     }
     Ok(plan)
 }
 
-impl<D: Dialect> Planner<'_, D> {
+impl Planner<'_> {
     fn block(&mut self, block: Block) -> Result<()> {
         let function = self.context.function;
         let mut next_statement = None;

@@ -159,7 +159,9 @@ pub fn image_name(image: ImageType, family: &str, features: &mut Features) -> Re
 }
 
 impl Dialect for Glsl<'_> {
-    const AGGREGATES: Aggregates = Aggregates::Constructor;
+    fn aggregates(&self) -> Aggregates {
+        Aggregates::Constructor
+    }
 
     fn spell(&mut self, context: Context<'_>, inst: Inst) -> Result<Form> {
         self.spell_instruction(context, inst)

@@ -378,7 +378,7 @@ impl Lowering<'_> {
 /// The name of the function that also tells residency or takes a least level, if `operands` ask for that.
 fn decorated(name: &str, operands: &ImageOperands) -> String {
     match (operands.sparse, operands.min_lod) {
-        (true, _) => format!("sparse{}{}ARB", name[..1].to_uppercase(), &name[1..]),
+        (true, _) => format!("sparse{}{}ARB", name[..1].to_ascii_uppercase(), &name[1..]),
         (false, Some(_)) => format!("{name}ARB"),
         (false, None) => name.to_owned(),
     }

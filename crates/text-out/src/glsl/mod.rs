@@ -96,8 +96,8 @@ fn is_reserved(name: &str) -> bool {
     ["gl_", "GL_", "webgl_", "SPIRV_CROSS_", "rayQuery"].iter().any(|prefix| name.starts_with(prefix))
         || ["EXT", "NV", "ARB", "AMD"]
             .iter()
-            .any(|suffix| name.ends_with(suffix) && name.starts_with(char::is_lowercase))
+            .any(|suffix| name.ends_with(suffix) && name.starts_with(|first: char| first.is_ascii_lowercase()))
         || WORDS.contains(name)
-        || is_numeric_type(VECTORS, name) && !name.ends_with(char::is_alphabetic)
+        || is_numeric_type(VECTORS, name) && !name.ends_with(|last: char| last.is_ascii_alphabetic())
         || ["", "i", "u", "f16", "i64", "u64"].iter().any(|prefix| name.strip_prefix(prefix).is_some_and(is_image))
 }

@@ -189,7 +189,7 @@ impl Glsl<'_> {
             ImageFormat::R11fG11fB10f => "r11f_g11f_b10f".into(),
             ImageFormat::Rgb10A2 => "rgb10_a2".into(),
             ImageFormat::Rgb10a2ui => "rgb10_a2ui".into(),
-            format => format!("{format:?}").replace("Snorm", "_snorm").to_lowercase(),
+            format => format!("{format:?}").replace("Snorm", "_snorm").to_ascii_lowercase(),
         };
         let in_essl = name.starts_with("r32") || name.starts_with("rgba") && name != "rgba16" && name != "rgba16_snorm";
         if !in_essl {

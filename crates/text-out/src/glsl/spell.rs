@@ -167,7 +167,7 @@ impl Glsl<'_> {
             }
         });
         self.type_name(from).and(self.type_name(to))?;
-        Ok(Form::call(format!("{}BitsTo{target}", source.to_lowercase())))
+        Ok(Form::call(format!("{}BitsTo{target}", source.to_ascii_lowercase())))
     }
 
     fn atomic(&mut self, context: Context<'_>, inst: Inst, atomic: Atomic) -> Result<Form> {

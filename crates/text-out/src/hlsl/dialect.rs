@@ -45,7 +45,9 @@ impl Hlsl<'_> {
 }
 
 impl Dialect for Hlsl<'_> {
-    const AGGREGATES: Aggregates = Aggregates::Braces;
+    fn aggregates(&self) -> Aggregates {
+        Aggregates::Braces
+    }
 
     fn spell(&mut self, context: Context<'_>, inst: Inst) -> Result<Form> {
         self.spell_instruction(context, inst)

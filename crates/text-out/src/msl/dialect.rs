@@ -138,7 +138,9 @@ impl Types<'_> {
 }
 
 impl Dialect for Msl<'_> {
-    const AGGREGATES: Aggregates = Aggregates::TypedBraces;
+    fn aggregates(&self) -> Aggregates {
+        Aggregates::TypedBraces
+    }
 
     fn spell(&mut self, context: Context<'_>, inst: Inst) -> Result<Form> {
         self.spell_instruction(context, inst)

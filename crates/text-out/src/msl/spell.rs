@@ -275,9 +275,9 @@ fn function_name(op: Op, ty: Type) -> Option<&'static str> {
 
 pub fn atomic_name(atomic: Atomic) -> String {
     match atomic {
-        Atomic::Load | Atomic::Store | Atomic::Exchange => format!("{atomic:?}").to_lowercase(),
+        Atomic::Load | Atomic::Store | Atomic::Exchange => format!("{atomic:?}").to_ascii_lowercase(),
         Atomic::CompareExchange => "compare_exchange_weak".into(),
-        _ => format!("fetch_{atomic:?}").to_lowercase(),
+        _ => format!("fetch_{atomic:?}").to_ascii_lowercase(),
     }
 }
 

@@ -94,7 +94,7 @@ impl Binder<'_> {
                 return Ok((declaration, format!("{name}.interpolate_at_{}", spell::sampling_call(sampling))));
             }
             (Interpolation::Perspective, Sampling::Center) => {}
-            (_, sampling) => put!(attribute, ", {}_{perspective}", format!("{sampling:?}").to_lowercase()),
+            (_, sampling) => put!(attribute, ", {}_{perspective}", format!("{sampling:?}").to_ascii_lowercase()),
         }
         let dimensions = self.types.program.dimensions(pointer.pointee);
         Ok((

@@ -73,8 +73,13 @@ impl Wgsl<'_> {
 }
 
 impl Dialect for Wgsl<'_> {
-    const SYNTAX: Syntax = Syntax::Wgsl;
-    const AGGREGATES: Aggregates = Aggregates::Constructor;
+    fn syntax(&self) -> Syntax {
+        Syntax::Wgsl
+    }
+
+    fn aggregates(&self) -> Aggregates {
+        Aggregates::Constructor
+    }
 
     fn spell(&mut self, context: Context<'_>, inst: Inst) -> Result<Form> {
         self.spell_instruction(context, inst)

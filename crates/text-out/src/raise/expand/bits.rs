@@ -17,8 +17,8 @@ impl Expander<'_, '_> {
                 let high = self.by(Op::ShiftRight, product, scalar.bits());
                 self.convert(high, scalar)
             }
-            Op::MulHigh => self.helper(op, ty, operands, |e, it| e.mul_high(it[0], it[1], scalar)),
-            Op::BitCount | Op::BitReverse | Op::FindLsb | Op::FindMsb => self.helper(op, ty, operands, |e, it| {
+            Op::MulHigh => self.helper(op, ty, operands, &|e, it| e.mul_high(it[0], it[1], scalar)),
+            Op::BitCount | Op::BitReverse | Op::FindLsb | Op::FindMsb => self.helper(op, ty, operands, &|e, it| {
                 let mut bits = e.reinterpret(it[0], scalar.to_unsigned());
                 if op == Op::FindMsb && scalar.is_signed() {
                     let sign = e.by(Op::ShiftRight, it[0], scalar.bits() - 1);
@@ -28,14 +28,14 @@ impl Expander<'_, '_> {
                 let result = e.scan_bits(op, bits, scalar.bits());
                 e.reinterpret(result, scalar)
             }),
-            Op::BitFieldExtract | Op::BitFieldInsert => self.helper(op, ty, operands, |e, it| e.bit_field(it, scalar)),
-            Op::PackSnorm4x8 | Op::PackSnorm2x16 => self.helper(op, ty, operands, |e, it| e.pack(it[0], Scalar::I32)),
-            Op::PackUnorm4x8 | Op::PackUnorm2x16 => self.helper(op, ty, operands, |e, it| e.pack(it[0], Scalar::U32)),
+            Op::BitFieldExtract | Op::BitFieldInsert => self.helper(op, ty, operands, &|e, it| e.bit_field(it, scalar)),
+            Op::PackSnorm4x8 | Op::PackSnorm2x16 => self.helper(op, ty, operands, &|e, it| e.pack(it[0], Scalar::I32)),
+            Op::PackUnorm4x8 | Op::PackUnorm2x16 => self.helper(op, ty, operands, &|e, it| e.pack(it[0], Scalar::U32)),
             Op::UnpackSnorm4x8 | Op::UnpackSnorm2x16 => {
-                self.helper(op, ty, operands, |e, it| e.unpack(it[0], ty, Scalar::I32))
+                self.helper(op, ty, operands, &|e, it| e.unpack(it[0], ty, Scalar::I32))
             }
             Op::UnpackUnorm4x8 | Op::UnpackUnorm2x16 => {
-                self.helper(op, ty, operands, |e, it| e.unpack(it[0], ty, Scalar::U32))
+                self.helper(op, ty, operands, &|e, it| e.unpack(it[0], ty, Scalar::U32))
             }
             _ => return None,
         })

@@ -9,8 +9,8 @@ impl Expander<'_, '_> {
         let &x = operands.first()?;
         let y = operands.get(1).copied().unwrap_or(x);
         Some(match op {
-            Op::Mod if ty.is_integer() => self.helper(op, ty, operands, |e, it| e.floored_remainder(it[0], it[1])),
-            Op::Mod | Op::Rem => self.helper(op, ty, operands, |e, it| {
+            Op::Mod if ty.is_integer() => self.helper(op, ty, operands, &|e, it| e.floored_remainder(it[0], it[1])),
+            Op::Mod | Op::Rem => self.helper(op, ty, operands, &|e, it| {
                 let mut quotient = e.op(Op::Div, it);
                 if ty.is_float() {
                     quotient = e.op(if op == Op::Mod { Op::Floor } else { Op::Trunc }, &[quotient]);
@@ -22,7 +22,7 @@ impl Expander<'_, '_> {
                 let sides = [Op::Less, Op::Greater].map(|op| self.op(op, operands));
                 self.op(Op::Or, &sides)
             }
-            Op::MinNumber | Op::MaxNumber => self.helper(op, ty, operands, |e, it| {
+            Op::MinNumber | Op::MaxNumber => self.helper(op, ty, operands, &|e, it| {
                 let plain = e.op(if op == Op::MinNumber { Op::Min } else { Op::Max }, it);
                 [(it[1], it[0]), (it[0], it[1])].into_iter().fold(plain, |result, (tested, other)| {
                     let is_nan = e.op(Op::IsNan, &[tested]);
@@ -59,17 +59,17 @@ impl Expander<'_, '_> {
                 let raised = self.by(Op::Add, x, 0.5f32);
                 self.op(Op::Floor, &[raised])
             }
-            Op::RoundEven => self.helper(op, ty, operands, |e, it| e.round_even(it[0])),
+            Op::RoundEven => self.helper(op, ty, operands, &|e, it| e.round_even(it[0])),
             Op::Sinh | Op::Cosh | Op::Tanh | Op::Asinh | Op::Acosh | Op::Atanh => {
-                self.helper(op, ty, operands, |e, it| e.hyperbolic(op, it[0]))
+                self.helper(op, ty, operands, &|e, it| e.hyperbolic(op, it[0]))
             }
             Op::Ldexp => {
                 let exponent = self.convert(y, ty.scalar()?);
                 let power = self.op(Op::Exp2, &[exponent]);
                 self.op(Op::Mul, &[x, power])
             }
-            Op::Significand | Op::Exponent => self.helper(op, ty, operands, |e, it| e.frexp(op, it[0])),
-            Op::QuantizeToF16 => self.helper(op, ty, operands, |e, it| e.quantize(it[0])),
+            Op::Significand | Op::Exponent => self.helper(op, ty, operands, &|e, it| e.frexp(op, it[0])),
+            Op::QuantizeToF16 => self.helper(op, ty, operands, &|e, it| e.quantize(it[0])),
             Op::DdxFine | Op::DdxCoarse => self.op(Op::Ddx, operands),
             Op::DdyFine | Op::DdyCoarse => self.op(Op::Ddy, operands),
             Op::FwidthFine | Op::FwidthCoarse => {

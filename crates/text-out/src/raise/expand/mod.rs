@@ -126,7 +126,7 @@ impl Expander<'_, '_> {
         op: Op,
         ty: Type,
         arguments: &[Value],
-        body: impl FnOnce(&mut Expander<'_, '_>, &[Value]) -> Value,
+        body: &dyn Fn(&mut Expander<'_, '_>, &[Value]) -> Value,
     ) -> Value {
         let key = (op, arguments.iter().map(|&argument| self.b.type_of(argument)).collect::<SmallVec<_>>());
         let id = self.helpers.get(&key).copied().unwrap_or_else(|| {

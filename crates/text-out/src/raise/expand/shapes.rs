@@ -38,13 +38,13 @@ impl Expander<'_, '_> {
                 e.op(Op::Scale, &[x, factor])
             }),
             Op::Transpose => {
-                self.helper(op, ty, operands, |e, it| e.matrix_of(ty, |e, column, row| e.cell(it[0], row, column)))
+                self.helper(op, ty, operands, &|e, it| e.matrix_of(ty, |e, column, row| e.cell(it[0], row, column)))
             }
-            Op::Determinant => self.helper(op, ty, operands, |e, it| {
+            Op::Determinant => self.helper(op, ty, operands, &|e, it| {
                 let all: Vec<u32> = (0..from.lanes()).collect();
                 e.minor(it[0], &all, &all)
             }),
-            Op::Inverse => self.helper(op, ty, operands, |e, it| e.inverse(it[0], ty)),
+            Op::Inverse => self.helper(op, ty, operands, &|e, it| e.inverse(it[0], ty)),
             _ => return None,
         })
     }

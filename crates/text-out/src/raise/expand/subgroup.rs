@@ -66,7 +66,7 @@ impl Expander<'_, '_> {
             Op::BallotLsb | Op::BallotMsb => {
                 let mask = whole_subgroup(self.b);
                 let kept = self.op(Op::And, &[x, mask]);
-                self.helper(op, ty, &[kept], |e, it| e.find_lane(op, it[0]))
+                self.helper(op, ty, &[kept], &|e, it| e.find_lane(op, it[0]))
             }
             Op::Subgroup(combiner @ (Combiner::Add | Combiner::Mul), Scan::Inclusive) => {
                 let before = self.op(Op::Subgroup(combiner, Scan::Exclusive), operands);
