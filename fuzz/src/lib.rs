@@ -12,6 +12,9 @@ use hachure::{DebugInfo, Error, Includer, Language, Optimization, Options, Outpu
 
 pub use crate::mutate::mutate_text;
 
+/// `OpCapability Linkage`.
+const DECLARE_LINKAGE: [u32; 2] = [0x0002_0011, 5];
+
 /// An input is written to one target of each row.
 const TARGETS: [&[&str]; 6] = [
     &["glsl:vulkan", "glsl:460", "glsl:es310", "glsl:330", "glsl:es100"],
@@ -30,7 +33,7 @@ pub fn compile(language: Language, input: &[u8]) {
     };
     let options = write_options(input.len());
     let write = |target: &str| accepted(shader.write(&target.parse().expect("it is a target"), &options));
-    if let Some(module) = write("spirv").filter(|_| must_suit_vulkan(language, input)) {
+    if let Some(module) = write("spirv").filter(|_| must_be_valid(language, input)) {
         validate(&module).expect("the validator runs");
     }
     for row in TARGETS {
@@ -90,18 +93,21 @@ fn write_options(choice: usize) -> Options {
     options
 }
 
-/// SPIR-V is only as valid as its author made it, inside a source too. A library is for a linker, not for Vulkan.
-fn must_suit_vulkan(language: Language, input: &[u8]) -> bool {
+/// SPIR-V is only as valid as its author made it, inside a source too.
+fn must_be_valid(language: Language, input: &[u8]) -> bool {
     let text = String::from_utf8_lossy(input);
     !matches!(language, Language::Spirv | Language::SpirvAssembly)
-        && !["vk::ext_", "vk::Spirv", "spirv_", "export"].iter().any(|word| text.contains(word))
+        && !["vk::ext_", "vk::Spirv", "spirv_"].iter().any(|word| text.contains(word))
 }
 
 /// Shows `module` to the `spirv-val` that `$SPIRV_VAL` names, which prints its complaint. That is too slow for every
 /// execution, so `run` sets the variable only to replay the corpus.
 fn validate(module: &Output) -> io::Result<()> {
     let Some(validator) = std::env::var_os("SPIRV_VAL") else { return Ok(()) };
-    let arguments = ["--target-env", "vulkan1.4", "--scalar-block-layout", "--workgroup-scalar-block-layout", "-"];
+    // A module without an entry point is for a linker, and Vulkan does not take it.
+    let is_library = module.words().windows(2).any(|words| words == DECLARE_LINKAGE);
+    let environment = if is_library { "spv1.6" } else { "vulkan1.4" };
+    let arguments = ["--target-env", environment, "--scalar-block-layout", "--workgroup-scalar-block-layout", "-"];
     let mut child = Command::new(validator).args(arguments).stdin(Stdio::piped()).spawn()?;
     child.stdin.take().expect("it is piped").write_all(module.bytes())?;
     child.wait().map(drop)

@@ -37,6 +37,7 @@ impl Parser<'_> {
 
     fn resource_class(&self, global: &Global) -> Option<ResourceClass> {
         Some(match (global.space, self.object_data(self.tree.types.innermost(global.ty))) {
+            _ if self.tree.module.globals[global.handle].heap.is_some() => return None,
             (Space::Uniform, _) => ResourceClass::UniformBuffer,
             (Space::StorageBuffer, _) => ResourceClass::StorageBuffer,
             (Space::UniformConstant, Some(TypeData::Sampler)) => ResourceClass::Sampler,

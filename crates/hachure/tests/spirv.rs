@@ -151,3 +151,35 @@ fn malformed_layouts_and_operands_are_refused() {
     assert!(refusal(&sound.replace("Offset 0", "Offset 4294967295"), "").contains("exceeds the limit"));
     assert!(refusal(sound, "OpSetMeshOutputsEXT %two %int").contains("which is not a value"));
 }
+
+/// A GLSL shader with these extensions as assembly, of the oldest version that has all that it uses.
+fn assembly(name: &str, extensions: &[&str], code: &str, options: &Options) -> String {
+    let head: String = extensions.iter().map(|it| format!("#extension GL_{it} : require\n")).collect();
+    text(&shader(name, format!("#version 460\n{head}{code}").as_bytes()), "spvasm", options)
+}
+
+#[test]
+fn the_version_is_one_that_has_what_is_used() {
+    let barrier = "void main() { subgroupBarrier(); }";
+    assert!(assembly("a.frag", &["KHR_shader_subgroup_basic"], barrier, &Options::default()).contains("Version: 1.3"));
+    let filter = "layout(binding = 0) uniform sampler2D map; layout(location = 0) out vec4 color;
+        void main() { color = textureBoxFilterQCOM(map, vec2(0), vec2(2)); }";
+    assert!(assembly("a.frag", &["QCOM_image_processing"], filter, &Options::default()).contains("Version: 1.4"));
+}
+
+#[test]
+fn a_cooperative_load_needs_the_storage_class_of_buffers() {
+    let code = "layout(binding = 0) buffer B { float x[]; };
+        void main() { fcoopmatNV<32, gl_ScopeSubgroup, 8, 8> m; coopMatLoadNV(m, x, 0, 8, false); }";
+    let text = assembly("a.comp", &["KHR_memory_scope_semantics", "NV_cooperative_matrix"], code, &Options::default());
+    assert!(text.contains("OpTypePointer StorageBuffer") && !text.contains("BufferBlock"), "{text}");
+}
+
+#[test]
+fn an_array_of_volumes_cannot_be_read() {
+    let code = "layout(binding = 0) uniform sampler2DArray map; layout(location = 0) out vec4 color;
+        void main() { color = texelFetch(map, ivec3(0), 0); }";
+    let volumes = assembly("a.frag", &[], code, &Options::default()).replace("2D 0 1", "3D 0 1");
+    let written = shader("a.spvasm", volumes.as_bytes()).write(&"hlsl".parse().unwrap(), &Options::default());
+    assert!(written.unwrap_err().to_string().contains("malformed SPIR-V"));
+}

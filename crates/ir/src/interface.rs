@@ -20,6 +20,8 @@ pub struct GlobalData {
     pub ty: Type,
     pub initializer: Option<Const>,
     pub binding: Option<Binding>,
+    /// Instead of a binding.
+    pub heap: Option<Heap>,
     pub io: Io,
     pub access: Access,
     /// Whether 16-bit precision will do.
@@ -39,6 +41,13 @@ pub struct Binding {
     pub set: u32,
     /// The number within the set.
     pub binding: u32,
+}
+
+/// Makes an array of resources without a length a view of a descriptor heap, from the heap's start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Heap {
+    /// The bytes from one descriptor to the next; 0 for the size that the device gives this kind.
+    pub stride: u32,
 }
 
 bitflags::bitflags! {

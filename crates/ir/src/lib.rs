@@ -31,7 +31,9 @@ pub use function::{
     Attributes, Block, Case, Cases, Flags, Function, Inst, InstData, Local, LocalData, Operands, Parameter, Value,
 };
 pub use image::{ImageMask, ImageOp, ImageOperands, ImageType, WEBGPU_FORMATS};
-pub use interface::{Access, Annotation, Binding, EntryPoint, Global, GlobalData, Interpolation, Io, Sampling, Stage};
+pub use interface::{
+    Access, Annotation, Binding, EntryPoint, Global, GlobalData, Heap, Interpolation, Io, Sampling, Stage,
+};
 pub use lanes::Lanes;
 pub use layout::{Layout, LayoutData, Layouts, MatrixOrder};
 pub use module::{FunctionId, Module, Origin, Raw, RawData, RawOperand};

@@ -5,6 +5,7 @@
 
 mod algebra;
 pub mod bits;
+pub mod built_ins;
 mod copy;
 mod dead;
 mod entry;

@@ -1,13 +1,22 @@
-//! Clamps every index, texel coordinate, level and sample, so that no access leaves its resource.
+//! Clamps every index, texel coordinate, level, sample and lane, so that no access leaves its resource.
 //!
 //! ```text
 //! element %array, %i   =>   element %array, min(bitcast<u32> %i, length - 1)
 //! ```
 
 use base::{Diagnostic, Result};
-use ir::{Builder, Dim, ImageOp, ImageOperands, Inst, Module, Op, Operands, Rewrite, Scalar, Type, TypeData, Value};
+use ir::{
+    Builder, BuiltIn, Dim, ImageOp, ImageOperands, Inst, Module, Op, Operands, Rewrite, Scalar, Space, Type, TypeData,
+    Value,
+};
+
+use crate::built_ins::load_built_in;
 
 pub fn clamp_accesses(module: &mut Module) -> Result<()> {
+    if let Some(tile) = module.globals.handles().find(|&it| module.pointer_of(it).space == Space::TileAttachmentQCOM) {
+        let message = "coordinates cannot be clamped, because a tile attachment does not tell its size";
+        return Err(Diagnostic::error(module.globals[tile].span, message));
+    }
     module.rewrite(|b, inst| {
         let operands = Operands::from_slice(b.function.operands(inst));
         match (b.function[inst].op, &operands[..]) {
@@ -35,10 +44,37 @@ pub fn clamp_accesses(module: &mut Module) -> Result<()> {
                     &[pointer, named.coordinate.unwrap_or(coordinate), named.sample.unwrap_or(sample)],
                 );
             }
+            (Op::Shuffle, &[_, lane]) => {
+                let (last, lane) = (last_active_lane(b), b.convert(lane, Scalar::U32));
+                b.function.operands_mut(inst)[1] = b.op(Op::Min, &[lane, last]);
+            }
+            (op @ (Op::Broadcast | Op::ShuffleXor | Op::ShuffleUp | Op::ShuffleDown), &[value, lane]) => {
+                return Ok(Rewrite::Replace(shuffle_or_zero(b, op, value, lane)));
+            }
             _ => {}
         }
         Ok(Rewrite::Keep)
     })
+}
+
+/// The registers of the lanes beyond it may hold what other work left there.
+fn last_active_lane(b: &mut Builder<'_>) -> Value {
+    let yes = b.number(true);
+    let active = b.op(Op::Ballot, &[yes]);
+    b.op(Op::BallotMsb, &[active])
+}
+
+/// The lane of these operations must be the same for all invocations, and so cannot be clamped.
+fn shuffle_or_zero(b: &mut Builder<'_>, op: Op, value: Value, lane: Value) -> Value {
+    let (result, mut source) = (b.op(op, &[value, lane]), b.convert(lane, Scalar::U32));
+    let steps = [(Op::ShuffleXor, Op::Xor), (Op::ShuffleUp, Op::Sub), (Op::ShuffleDown, Op::Add)];
+    if let Some((_, step)) = steps.into_iter().find(|it| it.0 == op) {
+        let own = load_built_in(b, BuiltIn::SubgroupLocalInvocationId, Type::U32);
+        source = b.op(step, &[own, source]);
+    }
+    let (last, zero) = (last_active_lane(b), b.zero(b.type_of(value)));
+    let exists = b.op(Op::LessEqual, &[source, last]);
+    b.select(exists, result, zero)
 }
 
 fn repack(b: &mut Builder<'_>, inst: Inst, op: ImageOp, image: Value, operands: &ImageOperands) {

@@ -63,7 +63,7 @@ impl Slots {
     ) -> Result<()> {
         let mut packed = Vec::new();
         for (global, data) in module.globals.iter() {
-            let Some(class) = ResourceClass::of(module, global) else { continue };
+            let Some(class) = ResourceClass::of(module, global).filter(|_| data.heap.is_none()) else { continue };
             let Some(Request { table, policy }) = request(global, class) else { continue };
             let block = module.types.as_struct(module.types.innermost(module.pointer_of(global).pointee));
             let names = [data.name.as_str(), block.map_or("", |block| &block.name)];

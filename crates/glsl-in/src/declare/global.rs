@@ -294,9 +294,7 @@ impl<'a> Parser<'a> {
             matches!(space, Space::UniformConstant | Space::TileAttachmentQCOM | Space::Uniform | Space::StorageBuffer);
         if is_resource {
             (data.access, data.io.location) = (qualifiers.words.access(), None);
-            let is_tensor = self.opaque_data(self.tree.types.innermost(ty)).is_some();
-            let is_bound = qualifiers.has(Id::Binding) || is_tensor || self.options.auto_map_bindings;
-            ensure!(is_bound || self.needs_no_slot(qualifiers), span, "Vulkan needs a `layout(binding = ...)` here");
+            data.heap = self.check_binding(ty, qualifiers, span)?;
         } else if matches!(space, Space::Input | Space::Output) {
             self.check_location(&data, ty, space, qualifiers)?;
             data.io.invariant = space == Space::Output && (data.io.invariant || self.defaults.is_invariant);
@@ -321,12 +319,36 @@ impl<'a> Parser<'a> {
         if self.is_unsized(ty) && arrayed.is_none() && !is_resource {
             self.require(since(110, NEVER), "[]", span)?;
         }
+        let is_view = data.heap.is_some();
         let index = self.add_global(data, ty, space);
         let global = &mut self.globals[index];
+        global.is_runtime_sized = is_view;
         (global.set, global.binding, global.arrayed) =
             (qualifiers.get(Id::Set).unwrap_or(0), qualifiers.get(Id::Binding), arrayed);
         self.capture(index, qualifiers)?;
         self.size_arrayed(index, span).map(|()| index)
+    }
+
+    /// Checks that a resource can be found, and tells if that is in a heap.
+    fn check_binding(&mut self, ty: Type, qualifiers: &Qualifiers, span: Span) -> Result<Option<ir::Heap>> {
+        let inner = self.tree.types.innermost(ty);
+        if qualifiers.has(Id::Heap) {
+            let is_flat = self.tree.types.as_array(ty).is_some_and(|it| it.length.is_none() && it.element == inner);
+            ensure!(is_flat, span, "a view of a heap must be an array of one dimension, without a length");
+            let is_combined = matches!(self.object_data(inner), Some(TypeData::Combined(it)) if it.dim != Dim::Buffer);
+            ensure!(!is_combined, span, "textures and samplers are in separate heaps");
+            ensure!(!qualifiers.has(Id::Binding) && !qualifiers.has(Id::Set), span, "a heap has no set or binding");
+            return Ok(Some(ir::Heap { stride: qualifiers.get(Id::HeapStride).unwrap_or(0) }));
+        }
+        ensure!(!qualifiers.has(Id::HeapStride), span, "`descriptor_stride` needs `descriptor_heap`");
+        let is_tensor = self.opaque_data(inner).is_some();
+        let is_bound = qualifiers.has(Id::Binding) || is_tensor || self.options.auto_map_bindings;
+        if !is_bound && !self.needs_no_slot(qualifiers) {
+            ensure!(self.dialect.has("EXT_descriptor_heap"), span, "Vulkan needs a `layout(binding = ...)` here");
+            let message = "this has neither `binding` nor `descriptor_heap`, so it gets the lowest free binding";
+            self.diagnostics.push(Diagnostic::warning(span, message));
+        }
+        Ok(None)
     }
 
     /// Whether a global is OpenGL's, or is given its place by `spirv_decorate`.

@@ -24,6 +24,8 @@ pub enum Id {
     BufferReference,
     ReferenceAlign,
     TileAttachment,
+    Heap,
+    HeapStride,
     Packing(Packing),
     /// `shared` or `packed`, which only OpenGL has.
     DriverPacking,
@@ -86,7 +88,14 @@ impl Id {
         use Id::*;
         let is_flag = matches!(
             self,
-            PushConstant | ShaderRecord | BufferReference | TileAttachment | DriverPacking | PrimitiveCulling | Implied
+            PushConstant
+                | ShaderRecord
+                | BufferReference
+                | TileAttachment
+                | Heap
+                | DriverPacking
+                | PrimitiveCulling
+                | Implied
         );
         !is_flag && !matches!(self, Packing(_) | Order(_) | Format(..) | Primitive(_) | Mode(_) | Flag(_))
     }
@@ -128,7 +137,7 @@ impl Parser<'_> {
                 id.takes_value().then(|| this.expect(P::Equal).and_then(|()| this.known_integer(Self::conditional)));
             let value = value.transpose()?.unwrap_or(0);
             ensure!(value <= id.most(), name.span, "`{}` can be at most {}", name.text, id.most());
-            let is_alignment = matches!(id, Id::Align | Id::ReferenceAlign);
+            let is_alignment = matches!(id, Id::Align | Id::ReferenceAlign | Id::HeapStride);
             ensure!(!is_alignment || value.is_power_of_two(), name.span, "`{}` must be a power of two", name.text);
             all.layout.push(Setting { id, value, sites, name: name.symbol, span: name.span });
             Ok(())

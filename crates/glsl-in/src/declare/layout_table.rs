@@ -30,6 +30,8 @@ fn storage(name: &str) -> Option<Row> {
         "location" => (Id::Location, io | Sites::PAYLOAD | Sites::HANDLE, ALWAYS),
         "binding" => (Id::Binding, resource, since(420, 310).or("ARB_shading_language_420pack")),
         "set" => (Id::Set, resource, ALWAYS),
+        "descriptor_heap" => (Id::Heap, resource, with("EXT_descriptor_heap")),
+        "descriptor_stride" => (Id::HeapStride, resource, with("EXT_descriptor_heap")),
         "component" => (Id::Component, io, ENHANCED),
         "index" => (
             Id::Index,

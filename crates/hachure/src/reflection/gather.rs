@@ -93,7 +93,7 @@ fn specialization(module: &Module, constant: ir::Const) -> Option<Specialization
 fn list_of<'a>(all: &'a mut Reflection, module: &Module, global: Global) -> Option<&'a mut Vec<Resource>> {
     let pointer = module.pointer_of(global);
     Some(match (pointer.space, module.types.get(module.types.innermost(pointer.pointee))) {
-        _ if module.globals[global].io.built_in.is_some() => return None,
+        _ if module.globals[global].io.built_in.is_some() || module.globals[global].heap.is_some() => return None,
         (Space::Input, _) => &mut all.inputs,
         (Space::Output, _) => &mut all.outputs,
         (Space::Uniform, _) => &mut all.ubos,

@@ -84,6 +84,22 @@ fn subgroups_see_only_their_active_members() {
 }
 
 #[test]
+fn robust_shuffles_stay_among_the_active_lanes() {
+    let source = "enable subgroups; @group(0) @binding(0) var<storage, read_write> w: array<u32, 3>;
+        @compute @workgroup_size(3) fn main(@builtin(local_invocation_index) id: u32) {
+            let own = id + 1;
+            w[id] = 100 * subgroupShuffleUp(own, 1) + 10 * subgroupShuffleDown(own, 1) + subgroupShuffle(own, 2 * id);
+        }";
+    let mut options = hachure::Options::default();
+    options.robust = true;
+    let module = read("a.wgsl", source).write(&"spirv".parse().unwrap(), &options).unwrap();
+    let shader = hachure::Shader::read("a.spv", module.bytes(), &Default::default()).unwrap();
+    let mut runner = Runner::new(&shader, &RunOptions::default()).unwrap();
+    runner.dispatch([1, 1, 1]).unwrap();
+    assert_eq!(runner.get::<[u32; 3]>("0:0").unwrap(), [21, 133, 203]);
+}
+
+#[test]
 fn layouts_are_real() {
     let source = "#version 450
         layout(local_size_x = 1) in;

@@ -99,3 +99,14 @@ fn what_only_hlsl_or_desktop_glsl_has_is_refused() {
         void main() { EmitStreamVertex(1); }";
     read("a.geom", source).refuses("glsl:es320", &["more than one vertex stream"]);
 }
+
+#[test]
+fn a_vendors_filter_takes_a_combined_sampler() {
+    let source = "#version 450\n#extension GL_QCOM_image_processing : require
+        layout(binding = 0) uniform texture2D map; layout(binding = 1) uniform sampler box;
+        layout(location = 0) out vec4 color;
+        void main() { color = textureBoxFilterQCOM(sampler2D(map, box), vec2(0), vec2(2)); }";
+    read("frag.glsl", source)
+        .shows("glsl:vulkan", &["textureBoxFilterQCOM(sampler2D(map, box), "])
+        .shows("glsl:450", &["textureBoxFilterQCOM(map_box, "]);
+}

@@ -58,6 +58,9 @@ impl Preparer<'_> {
     fn resource(&mut self, global: Global, class: Class, is_used: bool) -> Result<()> {
         let module = self.module;
         let (data, pointer) = (&module.globals[global], module.pointer_of(global));
+        if data.heap.is_some() {
+            return Err(base::Diagnostic::unsupported(data.span, "running a shader that has a descriptor heap"));
+        }
         let inner = module.types.innermost(pointer.pointee);
         let layout = pointer.layout.map(|layout| module.layouts.one_buffer(layout));
         let shape = self.shapes.get(inner, layout.map_or(Placing::Registers, Placing::Laid))?;

@@ -235,6 +235,7 @@ impl<'a> Parser<'a> {
             name: self.field()?,
             io: self.field()?,
             binding: self.keyed("bound")?,
+            heap: self.keyed::<Option<u32>>("heap")?.map(|stride| crate::Heap { stride }),
             access: self.keyed("access")?,
             relaxed: self.keyed("relaxed")?,
             input_attachment: self.keyed("attachment")?,

@@ -189,6 +189,7 @@ impl Printer<'_> {
         let data = &self.module.globals[global];
         let mut line = format!("global g{} {}{}", global.index(), self.ty(data.ty), words!(data.name, data.io));
         write_keyed(&mut line, "bound", &data.binding);
+        write_keyed(&mut line, "heap", &data.heap.map(|it| it.stride));
         write_keyed(&mut line, "access", &data.access);
         write_keyed(&mut line, "relaxed", &data.relaxed);
         write_keyed(&mut line, "attachment", &data.input_attachment);

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use crate::{
-    Atomic, Domain, Function, ImageMask, ImageOp, ImageType, Module, Op, RawOperand, Scalar, Scan, Signature, Type,
-    TypeData, Value,
+    Atomic, Dim, Domain, Function, ImageMask, ImageOp, ImageType, Module, Op, RawOperand, Scalar, Scan, Signature,
+    Type, TypeData, Value,
 };
 
 /// Whether `op` may take `operands` and give a `result`.
@@ -180,6 +180,10 @@ fn composite(module: &Module, op: Op, result: Type, types: &[Type]) -> bool {
 
 fn image(image: ImageType, op: ImageOp, mask: ImageMask, result: Type, types: &[Type]) -> bool {
     if types.len() != 1 + (mask - ImageMask::PROJECTIVE - ImageMask::SPARSE).bits().count_ones() as usize {
+        return false;
+    }
+    // No API has arrays of volumes, or fetches from a sampled cube.
+    if image.dim == Dim::Dim3D && image.arrayed || image.dim == Dim::Cube && !image.storage && op == ImageOp::Read {
         return false;
     }
     let operand = |flag| mask.position(flag).map(|at| types[at]);

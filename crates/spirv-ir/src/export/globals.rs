@@ -15,6 +15,10 @@ impl Writer<'_> {
             return;
         }
         let (mut data, pointer) = (self.module.globals[global].clone(), self.module.pointer_of(global));
+        if let Some(heap) = data.heap {
+            self.globals[global] = self.heap_view(global, heap);
+            return;
+        }
         // A decoration may only name what is declared before its target.
         let counter = data.counter.filter(|&it| self.reflects_hlsl() && self.module.globals[it].counter.is_none());
         counter.into_iter().for_each(|counter| self.global(counter));
@@ -43,10 +47,7 @@ impl Writer<'_> {
         if data.relaxed {
             self.decorate(&[id], D::RelaxedPrecision, &[]);
         }
-        let access = self.declarable_access(global);
-        for (_, decoration) in ACCESS_DECORATIONS.into_iter().filter(|it| access.contains(it.0)) {
-            self.decorate(&[id], decoration, &[]);
-        }
+        self.decorate_access(&[id], global);
         counter.into_iter().for_each(|counter| self.decorate_with_ids(id, D::CounterBuffer, &[self.globals[counter]]));
         self.settle_interpolation(global, &mut data.io);
         self.decorate_io(&[id], &data.io);
@@ -55,7 +56,14 @@ impl Writer<'_> {
         self.describe_global(global, id);
     }
 
-    fn declarable_access(&self, global: Global) -> Access {
+    pub fn decorate_access(&mut self, target: &[u32], global: Global) {
+        let access = self.declarable_access(global);
+        for (_, decoration) in ACCESS_DECORATIONS.into_iter().filter(|it| access.contains(it.0)) {
+            self.decorate(target, decoration, &[]);
+        }
+    }
+
+    pub fn declarable_access(&self, global: Global) -> Access {
         let (mut access, pointer) = (self.module.globals[global].access, self.module.pointer_of(global));
         let image = self.module.types.as_image(self.module.types.innermost(pointer.pointee));
         let is_storage = pointer.space == Space::StorageBuffer
@@ -146,7 +154,7 @@ impl Writer<'_> {
         }
     }
 
-    fn decorate_with_ids(&mut self, target: Id, decoration: D, ids: &[Id]) {
+    pub fn decorate_with_ids(&mut self, target: Id, decoration: D, ids: &[Id]) {
         self.requirements.entry(decoration.entry());
         self.requirements.op(Op::DecorateId);
         self.sections.annotations.push(Op::DecorateId, &[target, decoration.0], ids);
@@ -162,8 +170,11 @@ impl Writer<'_> {
         entry.interface.iter().for_each(|&global| listed[global] = true);
         let mut words = Vec::new();
         push_string(&mut words, &entry.name);
+        let named = words.len();
         for global in self.module.globals.handles().filter(|&global| listed[global]) {
-            if self.version >= Version::V1_4
+            let is_repeated =
+                self.module.globals[global].heap.is_some() && words[named..].contains(&self.globals[global]);
+            if self.version >= Version::V1_4 && !is_repeated
                 || matches!(self.module.pointer_of(global).space, Space::Input | Space::Output)
             {
                 words.push(self.globals[global]);

@@ -1,6 +1,6 @@
 //! The instructions that compute, call or synchronise.
 
-use ir::{Atomic, Flags, Inst, Local, Op, RawOperand, Scalar, Scope, Semantics, Space, Type, Value};
+use ir::{Atomic, Flags, Inst, Local, Op, RawOperand, Scalar, Scope, Semantics, Space, Stage, Type, Value};
 use smallvec::{SmallVec, smallvec};
 use spirv::{Capability as C, Decoration as D, Glsl, Op as S, Version};
 
@@ -95,6 +95,12 @@ impl Emitter<'_, '_> {
             Op::Atomic(atomic, scope, semantics) => self.atomic(inst, atomic, scope, semantics),
             Op::Raw(raw) => self.raw(inst, raw),
             Op::Barrier { execution, memory, semantics } => {
+                let may_wait = |stage: Stage| stage.has_workgroups() || stage == Stage::TessellationControl;
+                if execution == Some(Scope::Subgroup) && !self.w.module.entry_points.iter().all(|it| may_wait(it.stage))
+                {
+                    // The other stages can wait only for a subgroup, and only since SPIR-V 1.3.
+                    self.w.requirements.capability(C::GroupNonUniform);
+                }
                 let mut words: Words = execution.into_iter().chain([memory]).map(|scope| self.scope(scope)).collect();
                 words.push(self.w.u32(semantics.bits().into()));
                 self.emit(if execution.is_some() { S::ControlBarrier } else { S::MemoryBarrier }, Type::VOID, &words)
@@ -228,6 +234,9 @@ impl Emitter<'_, '_> {
             }
             Op::Combine => S::SampledImage,
             Op::ImageOf => S::Image,
+            Op::TexelPointer if let Some(view) = self.view_of(operands[0]) => {
+                return self.heap_texel_pointer(view, &words);
+            }
             Op::TexelPointer => S::ImageTexelPointer,
             Op::Convert => conversion(scalar, self.w.module.types.scalar(ty).unwrap_or(scalar)),
             Op::Bitcast if from == Type::of(Scalar::U64) && ty.scalar().is_none() => S::ConvertUToPtr,

@@ -12,6 +12,10 @@ const LONGEST_UNROLLED_COPY: u64 = 256;
 
 pub fn lower(module: &mut Module) -> Result<()> {
     passes::limit_exits(module, passes::Fallthrough::Allowed)?;
+    if module.globals.values().any(|data| data.heap.is_some()) {
+        // A pointer into a heap has no type, so no function can take it.
+        passes::bind_parameters(module)?;
+    }
     let mut pairs = Vec::new();
     for id in module.functions.handles() {
         let function = &module.functions[id];

@@ -15,6 +15,7 @@ impl Emitter<'_, '_> {
         let ((root, steps), ty) = (liveness::path(function, inst), function[inst].ty);
         let mut layout = root.as_inst().and_then(|root| self.layouts.get(&root).copied());
         let mut words: Words = smallvec![root.as_inst().map(|root| self.ids[root]).unwrap_or_else(|| self.value(root))];
+        let first = steps[0];
         for step in steps {
             words.push(match function[step].op {
                 Op::Member(index) => self.w.splat(Type::I32, index),
@@ -30,7 +31,11 @@ impl Emitter<'_, '_> {
             });
         }
         if !matches!(function[inst].op, Op::Extract(_)) {
-            return self.emit(S::AccessChain, ty, &words);
+            if let Some(view) = self.view_of(root).filter(|_| root.as_global().is_some()) {
+                words[0] = self.heap_element(view, first, words[1]);
+                words.remove(1);
+            }
+            return if words.len() == 1 { words[0] } else { self.emit(S::AccessChain, ty, &words) };
         }
         let type_id = self.w.laid_out(ty, layout);
         let id = self.push(S::CompositeExtract, type_id, &words);

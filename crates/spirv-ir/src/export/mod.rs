@@ -4,6 +4,7 @@ mod constants;
 mod debug;
 mod flow;
 mod globals;
+mod heap;
 mod image;
 mod instruction;
 mod liveness;
@@ -111,6 +112,7 @@ struct Writer<'a> {
     functions: SideTable<FunctionId, Id>,
     imports: Vec<(Name, Id)>,
     strings: HashMap<Name, Id>,
+    heaps: heap::HeapIds,
     debug: debug::DebugIds,
 }
 
@@ -138,6 +140,7 @@ impl<'a> Writer<'a> {
             functions: SideTable::default(),
             imports: Vec::new(),
             strings: HashMap::default(),
+            heaps: heap::HeapIds::default(),
             debug: debug::DebugIds::default(),
         }
     }

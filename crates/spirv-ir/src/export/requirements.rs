@@ -9,11 +9,18 @@ use crate::Options;
 pub const NON_SEMANTIC: &str = "SPV_KHR_non_semantic_info";
 
 /// Extensions that cannot be used with the first versions.
-const LATE_EXTENSIONS: [(&str, Version); 4] = [
+const LATE_EXTENSIONS: [(&str, Version); 11] = [
     ("SPV_KHR_ray_tracing", Version::V1_4),
     ("SPV_EXT_mesh_shader", Version::V1_4),
     ("SPV_KHR_workgroup_memory_explicit_layout", Version::V1_4),
+    ("SPV_EXT_shader_invocation_reorder", Version::V1_4),
+    ("SPV_NV_shader_invocation_reorder", Version::V1_4),
+    ("SPV_NV_cluster_acceleration_structure", Version::V1_4),
+    ("SPV_NV_linear_swept_spheres", Version::V1_4),
+    ("SPV_QCOM_image_processing", Version::V1_4),
+    ("SPV_QCOM_image_processing2", Version::V1_4),
     ("SPV_KHR_vulkan_memory_model", Version::V1_3),
+    ("SPV_QCOM_cooperative_matrix_conversion", Version::V1_3),
 ];
 
 pub struct Requirements {

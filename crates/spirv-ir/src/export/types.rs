@@ -36,6 +36,9 @@ impl TypeIds {
             .extensions
             .iter()
             .any(|it| it.contains("storage_buffer_storage_class") || it.contains("variable_pointers"));
+        // Neither a heap nor the loads of a cooperative type can reach a `BufferBlock`.
+        needs_storage_class |= module.globals.values().any(|data| data.heap.is_some())
+            || module.raws.values().any(|raw| raw.name().starts_with("OpCooperative"));
         for pointer in module.globals.handles().map(|global| module.pointer_of(global)) {
             let mut pending = matches!(pointer.space, Space::Input | Space::Output)
                 .then_some(pointer.pointee)
@@ -118,7 +121,7 @@ impl Writer<'_> {
         id
     }
 
-    fn declare(&mut self, op: Op, operands: &[u32]) -> Id {
+    pub fn declare(&mut self, op: Op, operands: &[u32]) -> Id {
         let id = self.fresh();
         self.requirements.op(op);
         self.sections.declarations.push(op, &[id], operands);

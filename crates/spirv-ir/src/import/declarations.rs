@@ -9,26 +9,35 @@ use spirv::{Decoration, FunctionControl, Instruction, Kind, Op, OperandReader};
 
 use super::index::{FunctionText, Index, WHOLE};
 use super::instruction::Reader;
-use super::{Ids, Meaning, malformed, split, unsupported, variables};
+use super::{Ids, Meaning, heap, malformed, split, unsupported, variables};
 
 pub fn declare_all(index: &Index<'_>, ids: &mut Ids, module: &mut Module) -> Result<()> {
     let mut declarer =
         Declarer { index, ids, module, layouts: HashMap::default(), heights: HashMap::default(), depth: 0 };
+    let mut has_heap = false;
     for &(id, instruction) in &index.declarations {
         match instruction.op {
             Op::Variable => variables::declare_global(index, declarer.ids, declarer.module, instruction)?,
+            Op::UntypedVariableKHR if heap::is_heap(index, id) => {
+                has_heap = true;
+                declarer.ids.set(id, Meaning::Untyped)?;
+            }
+            Op::TypeUntypedPointerKHR | Op::ConstantSizeOfEXT => declarer.ids.set(id, Meaning::Untyped)?,
             Op::TypeFunction => {}
             _ => declarer.declare(id)?,
         }
+    }
+    if has_heap {
+        declarer.declare_views()?;
     }
     index.functions.iter().try_for_each(|function| declarer.signature(function))
 }
 
 /// Declarations are made on demand, because a device address may point to a type that comes later.
-struct Declarer<'a, 'b> {
-    index: &'a Index<'b>,
-    ids: &'a mut Ids,
-    module: &'a mut Module,
+pub struct Declarer<'a, 'b> {
+    pub index: &'a Index<'b>,
+    pub ids: &'a mut Ids,
+    pub module: &'a mut Module,
     /// Of structs.
     layouts: HashMap<u32, Layout>,
     /// How deeply each aggregate type, or constant that is made of others, is nested.
@@ -121,7 +130,7 @@ impl Declarer<'_, '_> {
             }
             (Op::TypeAccelerationStructureKHR, _) => TypeData::AccelerationStructure,
             (Op::TypeRayQueryKHR, _) => TypeData::RayQuery,
-            (op, _) if op.0 <= Op::TypeForwardPointer.0 || op == Op::TypeUntypedPointerKHR => {
+            (op, _) if op.0 <= Op::TypeForwardPointer.0 => {
                 return Err(unsupported(instruction));
             }
             _ => return self.opaque(id, instruction),
@@ -196,7 +205,7 @@ impl Declarer<'_, '_> {
         Ok(ty)
     }
 
-    fn pointer(&mut self, mut space: Space, pointee: u32) -> Result<Type> {
+    pub fn pointer(&mut self, mut space: Space, pointee: u32) -> Result<Type> {
         let has = |kind| self.index.decoration(self.index.innermost(pointee), WHOLE, kind).is_some();
         if space == Space::Uniform && has(Decoration::BufferBlock) {
             space = Space::StorageBuffer;

@@ -118,9 +118,10 @@ impl<'a> Index<'a> {
                     takes_ids: op == Op::DecorateId,
                 })?;
             }
-            Op::MemberDecorate | Op::MemberDecorateString => {
+            Op::MemberDecorate | Op::MemberDecorateString | Op::MemberDecorateIdEXT => {
                 let ([id, member, kind], words) = split(words)?;
-                self.decorate(Decorated { target: (id, member), kind: Decoration(kind), words, takes_ids: false })?;
+                let takes_ids = op == Op::MemberDecorateIdEXT;
+                self.decorate(Decorated { target: (id, member), kind: Decoration(kind), words, takes_ids })?;
             }
             Op::Nop | Op::Line | Op::NoLine | Op::SourceContinued | Op::SourceExtension | Op::ModuleProcessed => {}
             // Outside functions, an extended instruction has no meaning for the program.

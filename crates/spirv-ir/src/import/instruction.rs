@@ -17,6 +17,13 @@ pub struct Reader<'a, 'b, 'c> {
 impl Reader<'_, '_, '_> {
     pub fn instruction(&mut self, instruction: Instruction<'_>) -> Result<()> {
         let op = instruction.op;
+        if let S::UntypedAccessChainKHR
+        | S::UntypedArrayLengthKHR
+        | S::UntypedImageTexelPointerEXT
+        | S::BufferPointerEXT = op
+        {
+            return self.untyped(instruction);
+        }
         let entry = op.entry().ok_or_else(|| unsupported(instruction))?;
         let (ty, id, words) = match entry.has_result_type() {
             true => {
@@ -99,7 +106,13 @@ impl Reader<'_, '_, '_> {
 
     fn memory(&mut self, op: S, ty: Type, words: &[u32]) -> Result<Option<Value>> {
         let value = match (op, words) {
-            (S::Load, &[pointer, ref access @ ..]) => self.memory_operands(access).and_then(|()| self.load(pointer))?,
+            (S::Load, &[pointer, ref access @ ..]) => {
+                let value = self.memory_operands(access).and_then(|()| self.load(pointer))?;
+                if self.b.type_of(value) != ty && !self.ids.views.is_empty() {
+                    return Err(base::Diagnostic::unsupported(Span::NONE, "loading memory as another type"));
+                }
+                value
+            }
             (S::Store, &[pointer, value, ref access @ ..]) => {
                 self.memory_operands(access)?;
                 self.store(pointer, self.ids.value(value)?)?
@@ -108,10 +121,7 @@ impl Reader<'_, '_, '_> {
                 let value = self.memory_operands(access).and_then(|()| self.load(source))?;
                 self.store(target, value)?
             }
-            (S::ArrayLength, &[pointer, member]) => {
-                let array = self.inferred(Op::Member(member), &[self.ids.value(pointer)?])?;
-                self.inferred(Op::ArrayLength, &[array]).and_then(|length| self.coerce(length, ty))?
-            }
+            (S::ArrayLength, &[pointer, member]) => self.array_length(ty, pointer, member)?,
             (S::FunctionCall, &[callee, ref arguments @ ..]) => {
                 self.b.push(Op::Call(self.ids.function(callee)?), ty, &self.ids.values(arguments)?).into()
             }

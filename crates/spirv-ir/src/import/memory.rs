@@ -111,6 +111,11 @@ impl Reader<'_, '_, '_> {
         self.access_chain(id, &[&[id], indices].concat())
     }
 
+    pub fn array_length(&mut self, ty: Type, block: u32, member: u32) -> Result<Value> {
+        let array = self.inferred(Op::Member(member), &[self.ids.value(block)?])?;
+        self.inferred(Op::ArrayLength, &[array]).and_then(|length| self.coerce(length, ty))
+    }
+
     fn built_in_member(&mut self, block: &BuiltInBlock, member: u32) -> Result<Value> {
         let global = block.members.get(member as usize).ok_or_else(|| malformed("a block has no such member"))?;
         block.indices.iter().try_fold((*global).into(), |pointer, &index| self.inferred(Op::Element, &[pointer, index]))

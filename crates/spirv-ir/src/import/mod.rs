@@ -3,6 +3,7 @@
 mod arithmetic;
 mod blocks;
 mod declarations;
+mod heap;
 mod image;
 mod index;
 mod instruction;
@@ -26,6 +27,7 @@ pub fn import(binary: &spirv::Module, sources: &mut SourceMap) -> Result<Module>
         blocks: Vec::new(),
         defined: Vec::with_capacity(index.bound()),
         strides: Default::default(),
+        views: Default::default(),
     };
     declarations::declare_all(&index, &mut ids, &mut module)?;
     for function in &index.functions {
@@ -47,6 +49,8 @@ enum Meaning {
     Function(FunctionId),
     /// A pointer to a block of built-ins, or to an array of them, as an index into [`Ids::blocks`].
     BuiltIns(u32),
+    /// A heap, the size of a descriptor, or the type of an untyped pointer. Only `heap` makes sense of these.
+    Untyped,
 }
 
 /// What each id has turned out to be.
@@ -57,6 +61,8 @@ struct Ids {
     blocks: Vec<variables::BuiltInBlock>,
     /// The `ArrayStride` of each pointer type that has one; `None` if several types that are one here disagree.
     strides: base::HashMap<Type, Option<u32>>,
+    /// For each pointer to a resource in a heap, the global through which it sees the heap.
+    views: base::HashMap<u32, ir::Global>,
 }
 
 impl Ids {
@@ -80,15 +86,19 @@ impl Ids {
 
     #[inline]
     fn ty(&self, id: u32) -> Result<Type> {
-        if let Meaning::Type(ty) = self.get(id) { Ok(ty) } else { Err(malformed(format!("%{id} is not a type"))) }
+        if let Meaning::Type(ty) = self.get(id) { Ok(ty) } else { Err(self.misused(id, "a type")) }
     }
 
     #[inline]
     fn value(&self, id: u32) -> Result<Value> {
-        if let Meaning::Value(value) = self.get(id) {
-            Ok(value)
-        } else {
-            Err(malformed(format!("%{id} is not a value")))
+        if let Meaning::Value(value) = self.get(id) { Ok(value) } else { Err(self.misused(id, "a value")) }
+    }
+
+    #[cold]
+    fn misused(&self, id: u32, wanted: &str) -> Diagnostic {
+        match self.get(id) {
+            Meaning::Untyped => Diagnostic::unsupported(Span::NONE, "this use of an untyped pointer or a heap"),
+            _ => malformed(format!("%{id} is not {wanted}")),
         }
     }
 

@@ -69,11 +69,13 @@ pub fn declare_global(
     ids.set(id, Meaning::Value(module.globals.push(data).into()))
 }
 
+pub fn access_of(index: &Index<'_>, id: u32, member: u32) -> Access {
+    ACCESS_DECORATIONS.iter().filter(|it| index.decoration(id, member, it.1).is_some()).map(|it| it.0).collect()
+}
+
 /// The qualifiers of a buffer that follow from those of its members. A promise counts only if every member makes it.
-fn shared_access(index: &Index<'_>, block: u32, members: u32) -> Access {
-    let flag_of =
-        |decorated: &Decorated<'_>| ACCESS_DECORATIONS.iter().find(|it| it.1 == decorated.kind).map(|it| it.0);
-    let of_member = |member| index.decorations(block, member).iter().filter_map(flag_of).collect::<Access>();
+pub fn shared_access(index: &Index<'_>, block: u32, members: u32) -> Access {
+    let of_member = |member| access_of(index, block, member);
     let (any, all) =
         (0..members).map(of_member).fold((Access::empty(), Access::all()), |(any, all), it| (any | it, all & it));
     any & (all | !(Access::READ_ONLY | Access::WRITE_ONLY | Access::RESTRICT))
@@ -132,7 +134,7 @@ pub fn decorate_member(member: &mut Member, decorations: &[Decorated<'_>]) {
         match decorated.kind {
             D::RelaxedPrecision => member.relaxed = true,
             D::Offset if !is_built_in => {}
-            D::MatrixStride | D::RowMajor | D::ColMajor => {}
+            D::OffsetIdEXT | D::MatrixStride | D::RowMajor | D::ColMajor => {}
             kind if ACCESS_DECORATIONS.iter().any(|it| it.1 == kind) => {}
             _ => decorate_io(&mut member.io, &mut member.decorations, decorated),
         }
@@ -198,6 +200,7 @@ fn entry_point(index: &Index<'_>, ids: &Ids, module: &mut Module, instruction: I
     for &id in &rest[length..] {
         match ids.get(id) {
             Meaning::BuiltIns(block) => entry.interface.extend(&ids.blocks[block as usize].members),
+            Meaning::Untyped => {}
             Meaning::Value(Value::Global(global)) if entry.interface.contains(&global) => {}
             Meaning::Value(Value::Global(global)) => entry.interface.push(global),
             _ => return Err(malformed(format!("the interface of `{}` lists %{id}, which is no global", entry.name))),

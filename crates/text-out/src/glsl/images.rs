@@ -19,7 +19,8 @@ pub fn lower(module: &mut Module, options: &Options, features: &mut Features) ->
     declare_access(module, &views, features);
     raise::retype_images(module, |_, image| ImageType { depth: false, ..image });
     let mut lowering = Lowering { views, features };
-    module.rewrite_only(raise::uses_image, |b, inst| match (b.function[inst].op, b.function.operands(inst)) {
+    let is_wanted = |op| raise::uses_image(op) || matches!(op, Op::Raw(_));
+    module.rewrite_only(is_wanted, |b, inst| match (b.function[inst].op, b.function.operands(inst)) {
         (Op::Image(op, mask), operands) => {
             let (image, named) = (operands[0], ImageOperands::unpack(mask, operands));
             let site = Site { op, ty: b.function[inst].ty, effect: b.module.effect(b.function, inst) };
@@ -30,6 +31,7 @@ pub fn lower(module: &mut Module, options: &Options, features: &mut Features) ->
         {
             lowering.atomic(b, inst, image, coordinate, sample).map(Rewrite::Replace)
         }
+        (Op::Raw(_), _) => lowering.extension(b, inst).map(|()| Rewrite::Keep),
         _ => Ok(Rewrite::Keep),
     })?;
     Ok(lowering.views)
@@ -99,6 +101,17 @@ impl Lowering<'_> {
         }
         let ty = b.module.types.intern(TypeData::Combined(image));
         Ok((spelt(b, template, Effect::Pure, ty, &parts), image))
+    }
+
+    /// Gives an instruction of an extension its combined samplers.
+    fn extension(&mut self, b: &mut Builder<'_>, inst: Inst) -> Result<()> {
+        for index in 0..b.function.operands(inst).len() {
+            let operand = b.function.operands(inst)[index];
+            if let TypeData::Combined(_) = b.module.types.get(b.type_of(operand)) {
+                b.function.operands_mut(inst)[index] = self.texture(b, ImageOp::Sample, operand, false)?.0;
+            }
+        }
+        Ok(())
     }
 
     fn operation(

@@ -64,6 +64,21 @@ impl Glsl<'_> {
                 let separator = if operands.is_empty() { "" } else { ", " };
                 ("GL_EXT_debug_printf", format!("debugPrintfEXT(\"{}\"{separator}$*)", escaped(text)))
             }
+            "ImageSampleWeightedQCOM" => ("GL_QCOM_image_processing", "textureWeightedQCOM($*)".into()),
+            "ImageBoxFilterQCOM" | "ImageBlockMatchSADQCOM" | "ImageBlockMatchSSDQCOM" => {
+                ("GL_QCOM_image_processing", name.replace("Image", "texture") + "($*)")
+            }
+            _ if name.starts_with("ImageBlockMatch") => {
+                self.features.extension("GL_QCOM_image_processing")?;
+                ("GL_QCOM_image_processing2", name.replace("Image", "texture") + "($*)")
+            }
+            "MbcntAMD" => ("GL_AMD_shader_ballot", "mbcntAMD($0)".into()),
+            "WriteInvocationAMD" => ("GL_AMD_shader_ballot", "writeInvocationAMD($*)".into()),
+            "SwizzleInvocationsAMD" => ("GL_AMD_shader_ballot", "swizzleInvocationsAMD($*)".into()),
+            "SwizzleInvocationsMaskedAMD" => ("GL_AMD_shader_ballot", "swizzleInvocationsMaskedAMD($*)".into()),
+            "CubeFaceIndexAMD" => ("GL_AMD_gcn_shader", "cubeFaceIndexAMD($0)".into()),
+            "CubeFaceCoordAMD" => ("GL_AMD_gcn_shader", "cubeFaceCoordAMD($0)".into()),
+            "TimeAMD" => ("GL_AMD_gcn_shader", "timeAMD()".into()),
             "CooperativeMatrixMulAddKHR" => ("", "coopMatMulAdd($0, $1, $2)".into()),
             "CooperativeMatrixLengthKHR" if let Some(&RawOperand::Type(ty)) = module.raws[raw].operands.first() => {
                 ("", format!("$t({}(0).length())", self.type_name(ty)?))

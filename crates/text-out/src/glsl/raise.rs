@@ -24,6 +24,7 @@ pub fn raise(
     raise::prepare(module, common, passes::Fallthrough::Allowed)?;
     super::instructions::widen_critical_section(module)?;
     if !version.vulkan {
+        raise::refuse_heaps(module, "OpenGL")?;
         add_base_instance(module, options)?;
     }
     if version.es {

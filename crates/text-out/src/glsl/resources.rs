@@ -68,6 +68,12 @@ impl Glsl<'_> {
     }
 
     fn binding(&mut self, global: Global) -> Result<Vec<String>> {
+        if let Some(ir::Heap { stride }) = self.program.module.globals[global].heap {
+            self.features.extension("GL_EXT_descriptor_heap")?;
+            self.features.extension("GL_EXT_nonuniform_qualifier")?;
+            let stride = (stride > 0).then(|| format!("descriptor_stride = {stride}"));
+            return Ok(["descriptor_heap".into()].into_iter().chain(stride).collect());
+        }
         let Some(slot) = self.slots.get(global) else { return Ok(Vec::new()) };
         let ty = self.program.module.pointer_of(global).pointee;
         if matches!(self.program.module.types.get(ty), TypeData::Array { length: None, .. }) {

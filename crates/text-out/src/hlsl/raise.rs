@@ -35,6 +35,7 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
     if raise::has_addresses(module) {
         return Err(Diagnostic::unsupported(Span::NONE, "a device address in HLSL"));
     }
+    raise::refuse_heaps(module, "HLSL")?;
     raise::prepare(module, common, passes::Fallthrough::Forbidden)?;
     module
         .types

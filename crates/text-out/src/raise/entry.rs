@@ -1,7 +1,8 @@
 //! Adds code at the start and the end of the entry point, and finds its built-ins.
 
 use base::Result;
-use ir::{Builder, BuiltIn, Global, Interpolation, Module, Op, Rewrite, Space, Stage, Type, Value};
+use ir::{Builder, BuiltIn, Global, Interpolation, Module, Op, Rewrite, Space, Stage, Value};
+use passes::built_ins::find_built_in;
 
 use crate::{ClipDepth, Options};
 
@@ -88,28 +89,6 @@ pub fn has_interlock(module: &Module) -> bool {
         M::SampleInterlockUnorderedEXT,
     ];
     modes.into_iter().any(|mode| module.entry_points[0].mode(mode).is_some())
-}
-
-pub fn find_built_in(module: &Module, kind: BuiltIn, space: Space) -> Option<Global> {
-    let is_it =
-        |&global: &Global| module.globals[global].io.built_in == Some(kind) && module.pointer_of(global).space == space;
-    module.globals.handles().find(is_it)
-}
-
-/// The global of a built-in, which is added with the type `ty` if the module lacks it.
-pub fn built_in(module: &mut Module, kind: BuiltIn, space: Space, ty: Type) -> Global {
-    find_built_in(module, kind, space).unwrap_or_else(|| {
-        let global = module.add_global("", ty, space);
-        module.globals[global].io.built_in = Some(kind);
-        global
-    })
-}
-
-/// The value of a built-in input, as a `ty`.
-pub fn load_built_in(b: &mut Builder<'_>, kind: BuiltIn, ty: Type) -> Value {
-    let global = built_in(b.module, kind, Space::Input, ty);
-    let value = b.load(global.into());
-    b.emit(Op::Convert, ty, &[value])
 }
 
 /// Replaces each read of a built-in input for which `compute` has a value.

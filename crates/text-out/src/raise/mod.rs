@@ -22,14 +22,15 @@ mod words;
 pub use address::{Address, Offset};
 use base::{Diagnostic, Result, SideTable, Span};
 pub use entry::{
-    at_the_end, before_exits, before_outputs, built_in, drop_untested_depth, find_built_in, has_interlock, is_arrayed,
-    load_built_in, prepend, replace_built_ins,
+    at_the_end, before_exits, before_outputs, drop_untested_depth, has_interlock, is_arrayed, prepend,
+    replace_built_ins,
 };
 pub use expand::{Operation, expand, subgroup_mask};
 pub use flatten::{Leaf, flatten, merge_components, move_to, split_per_vertex};
 pub use handles::{Handle, SplitSamplers, retype_images, split_combined};
 use ir::{Global, Module, Op, Signature, Space};
 pub use parts::{build_parts, each_part, is_whole_arrayed, split_whole_accesses};
+pub use passes::built_ins::{built_in, find_built_in, load_built_in};
 pub use physical::{Blocks, BufferRules, Outermost, SampleMask, realize_layouts, retype_built_ins};
 pub use placement::Rules;
 pub use polish::{store_to_swizzles, tidy};
@@ -63,6 +64,12 @@ pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fall
     initializers::store_initializers(module)?;
     constants::compute_operations(module)?;
     entry::adjust_position(module, options)
+}
+
+/// Only Vulkan's GLSL has descriptor heaps.
+pub fn refuse_heaps(module: &Module, language: &str) -> Result<()> {
+    let view = module.globals.values().find(|data| data.heap.is_some());
+    view.map_or(Ok(()), |view| Err(Diagnostic::unsupported(view.span, format_args!("a descriptor heap in {language}"))))
 }
 
 /// Inlines the functions that lead to one of `ops`, which a target only allows in the entry point itself.

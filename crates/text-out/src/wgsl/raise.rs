@@ -33,6 +33,7 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
         return Err(absent(Span::NONE, format_args!("the {} stage", stage.name())));
     }
     drop_zero_initializers(module);
+    raise::refuse_heaps(module, "WGSL")?;
     raise::prepare(module, common, passes::Fallthrough::Forbidden)?;
     return_after_discards(module)?;
     deferred::store_non_finite_initializers(module)?;
