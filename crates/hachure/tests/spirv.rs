@@ -183,3 +183,20 @@ fn an_array_of_volumes_cannot_be_read() {
     let written = shader("a.spvasm", volumes.as_bytes()).write(&"hlsl".parse().unwrap(), &Options::default());
     assert!(written.unwrap_err().to_string().contains("malformed SPIR-V"));
 }
+
+#[test]
+fn a_pointer_is_no_gradient() {
+    let code = "layout(binding = 0) uniform sampler2D map; layout(location = 0) out vec4 color;
+        void main() { color = textureLod(map, vec2(0), 2); }";
+    let wrong = assembly("a.frag", &[], code, &Options::default()).replace("Lod %float_2", "Grad %color %color");
+    let written = shader("a.spvasm", wrong.as_bytes()).write(&"wgsl".parse().unwrap(), &Options::default());
+    assert!(written.unwrap_err().to_string().contains("malformed SPIR-V"));
+}
+
+#[test]
+fn a_million_outputs_are_refused_before_they_are_taken_apart() {
+    let code = "layout(location = 0) out float many[999]; void main() { many[0] = 1; }";
+    let huge = assembly("a.vert", &[], code, &Options::default()).replace("999", "1000000");
+    let written = shader("a.spvasm", huge.as_bytes()).write(&"msl".parse().unwrap(), &Options::default());
+    assert!(written.unwrap_err().to_string().contains("parts in a stage's inputs or outputs"));
+}

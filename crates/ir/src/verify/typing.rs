@@ -172,6 +172,10 @@ fn composite(module: &Module, op: Op, result: Type, types: &[Type]) -> bool {
         (Op::Image(op, mask), &[handle, ..]) => {
             let takes_sampler = matches!(op, ImageOp::Sample | ImageOp::Gather | ImageOp::Lod);
             matches!(table.get(handle), TypeData::Combined(_)) == takes_sampler
+                && mask
+                    .position(ImageMask::OFFSETS)
+                    .and_then(|at| types.get(at))
+                    .is_none_or(|&ty| table.is_array(ty) && table.innermost(ty).is_integer())
                 && table.as_image(handle).is_some_and(|ty| image(ty, op, mask, result, types))
         }
         _ => false,
@@ -187,6 +191,21 @@ fn image(image: ImageType, op: ImageOp, mask: ImageMask, result: Type, types: &[
         return false;
     }
     let operand = |flag| mask.position(flag).map(|at| types[at]);
+    let domains = [
+        (ImageMask::REFERENCE | ImageMask::BIAS | ImageMask::MIN_LOD, Domain::Float, 1),
+        (ImageMask::LOD, Domain::Number, 1),
+        (ImageMask::SAMPLE | ImageMask::COMPONENT, Domain::Integer, 1),
+        (ImageMask::DDX | ImageMask::DDY, Domain::Float, 3),
+        (ImageMask::OFFSET, Domain::Integer, 3),
+    ];
+    let fits = |(flags, domain, most_lanes): (ImageMask, Domain, u32)| {
+        let fits =
+            |ty: Type| ty.scalar().is_some_and(|it| domain.contains(it)) && !ty.is_matrix() && ty.lanes() <= most_lanes;
+        (mask & flags).iter().filter_map(operand).all(fits)
+    };
+    if !domains.into_iter().all(fits) {
+        return false;
+    }
     let coordinate = |lanes, domain: Domain| {
         operand(ImageMask::COORDINATE)
             .is_some_and(|ty| ty.lanes() == lanes && ty.scalar().is_some_and(|it| domain.contains(it)))

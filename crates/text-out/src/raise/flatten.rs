@@ -37,7 +37,8 @@ pub fn flatten(module: &mut Module, is_chosen: impl Fn(&Module, Global) -> bool)
         let data = module.globals[whole].clone();
         let leaves = if pointer.space == Space::Input { &mut inputs } else { &mut outputs };
         let next = data.io.location.unwrap_or(0);
-        Splitter { module, whole, vertices, path: SmallVec::new(), next, leaves }.split(ty, data)?;
+        Splitter { module, whole, vertices, path: SmallVec::new(), next, parts: 0, first: leaves.len(), leaves }
+            .split(ty, data)?;
         move_to(module, whole, Space::Private);
     }
     if inputs.is_empty() && outputs.is_empty() {
@@ -96,7 +97,8 @@ pub fn split_per_vertex(module: &mut Module, whole: Global) -> Result<Vec<Leaf>>
     let (ty, data) =
         (module.types.part(module.pointer_of(whole).pointee, 0).unwrap_or_default(), module.globals[whole].clone());
     let (mut leaves, next) = (Vec::new(), data.io.location.unwrap_or(0));
-    Splitter { module, whole, vertices: None, path: SmallVec::new(), next, leaves: &mut leaves }.split(ty, data)?;
+    Splitter { module, whole, vertices: None, path: SmallVec::new(), next, parts: 0, first: 0, leaves: &mut leaves }
+        .split(ty, data)?;
     Ok(leaves)
 }
 
@@ -117,12 +119,17 @@ struct Splitter<'a> {
     path: SmallVec<[u32; 4]>,
     /// The next location, or for a built-in the next component.
     next: u32,
+    /// How many parts have been visited. Empty structs are parts, and give no leaves.
+    parts: usize,
+    /// Where the leaves of `whole` start.
+    first: usize,
     leaves: &'a mut Vec<Leaf>,
 }
 
 impl Splitter<'_> {
     fn split(&mut self, ty: Type, data: GlobalData) -> Result<()> {
-        limits::EXPANDED_PARTS.check(self.leaves.len(), data.span)?;
+        self.parts += 1;
+        limits::VARYING_PARTS.check(self.first + self.parts, data.span)?;
         if ty.is_scalar() || ty.is_vector() {
             self.add_leaf(ty, data);
             return Ok(());
@@ -158,10 +165,7 @@ impl Splitter<'_> {
             (data.io.location, data.io.component) = (Some(self.next / 4), Some(self.next % 4));
         }
         if !self.path.is_empty() {
-            data.io.semantic = counted_on(
-                &data.io.semantic,
-                self.leaves.iter().rev().take_while(|it| it.whole == self.whole).take(256).count(),
-            );
+            data.io.semantic = counted_on(&data.io.semantic, self.leaves.len() - self.first);
         }
         let locations = (ty.scalar().map_or(4, |scalar| scalar.bytes()) * ty.lanes()).div_ceil(16);
         self.next = self.next.saturating_add(locations);
