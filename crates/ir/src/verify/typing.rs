@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::{
     Atomic, Dim, Domain, Function, ImageMask, ImageOp, ImageType, Module, Op, RawOperand, Scalar, Scan, Signature,
-    Type, TypeData, Value,
+    Type, TypeData, Types, Value,
 };
 
 /// Whether `op` may take `operands` and give a `result`.
@@ -44,9 +44,11 @@ fn accepts(module: &Module, function: &Function, op: Op, result: Type, types: &[
         }
         Signature::Fixed(expected, gives) => types == expected && result == gives,
         Signature::Own(count) if types.len() != count => false,
+        _ if types.contains(&Type::VOID) => false,
         Signature::Own(_) | Signature::Variadic => {
             memory(module, op, result, types)
                 || composite(module, op, result, types)
+                || handles(&module.types, op, result, types)
                 || control(module, function, op, result, types)
                 || arithmetic(module, op, result, types)
         }
@@ -160,22 +162,29 @@ fn composite(module: &Module, op: Op, result: Type, types: &[Type]) -> bool {
             let picks = condition == Type::BOOL || result.is_vector() && condition == result.with_scalar(Scalar::Bool);
             picks && accept == result && reject == result
         }
-        (Op::Combine, &[image, sampler]) => {
-            matches!(
-                (table.get(image), table.get(sampler), table.get(result)),
-                (TypeData::Image(_), TypeData::Sampler, TypeData::Combined(_))
-            )
-        }
-        (Op::ImageOf, &[combined]) => {
-            matches!((table.get(combined), table.get(result)), (TypeData::Combined(_), TypeData::Image(_)))
-        }
+        _ => false,
+    }
+}
+
+fn handles(table: &Types, op: Op, result: Type, types: &[Type]) -> bool {
+    let is_alike = |a: ImageType, b: ImageType| ImageType { depth: b.depth, format: b.format, ..a } == b;
+    match (op, types) {
+        (Op::Combine, &[image, sampler]) => matches!(
+            (table.get(image), table.get(sampler), table.get(result)),
+            (TypeData::Image(plain), TypeData::Sampler, TypeData::Combined(combined)) if is_alike(plain, combined)
+        ),
+        (Op::ImageOf, &[combined]) => matches!(
+            (table.get(combined), table.get(result)),
+            (TypeData::Combined(combined), TypeData::Image(plain)) if is_alike(plain, combined)
+        ),
         (Op::Image(op, mask), &[handle, ..]) => {
             let takes_sampler = matches!(op, ImageOp::Sample | ImageOp::Gather | ImageOp::Lod);
+            let offsets = mask.position(ImageMask::OFFSETS).and_then(|at| types.get(at));
+            let is_residency =
+                || matches!(table.members(result), [code, texel] if is_index(code.ty) && texel.ty.scalar().is_some());
             matches!(table.get(handle), TypeData::Combined(_)) == takes_sampler
-                && mask
-                    .position(ImageMask::OFFSETS)
-                    .and_then(|at| types.get(at))
-                    .is_none_or(|&ty| table.is_array(ty) && table.innermost(ty).is_integer())
+                && offsets.is_none_or(|&ty| table.is_array(ty) && table.innermost(ty).is_integer())
+                && (!mask.contains(ImageMask::SPARSE) || is_residency())
                 && table.as_image(handle).is_some_and(|ty| image(ty, op, mask, result, types))
         }
         _ => false,
