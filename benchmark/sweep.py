@@ -33,8 +33,6 @@ MODES = [[], ["-O"], ["-g"], ["-O", "-gV"]]
 
 #: The flags of the drop-ins that change how a source is read, and the command's own words for them.
 FLAGS = {
-    r"-[Ee] ?(\w+)": r"--entry \1",
-    r"--entry (\w+)": r"--entry \1",
     r"-D ?([A-Za-z_]\S*)": r"-D \1",
     r"-T ?\w+?_(\d)_(\d)": r"--hlsl-shader-model \1.\2",
     r"-T ?lib\w+": "--hlsl library",
@@ -65,7 +63,9 @@ def reading(case: cases.Case) -> list[str]:
     line = " ".join(case.command)
     found = (match.expand(words) for flag, words in FLAGS.items() for match in re.finditer(rf"(?<!\S){flag}(?!\S)", line))
     words = [case.name, "--from", case.track.partition("-")[0], *" ".join(found).split()]
-    return words if "library" in words or not case.stage else [*words, "--stage", case.stage]
+    if "library" in words or not case.stage:
+        return words
+    return [*words, "--stage", case.stage, "--entry", case.entry or "main"]
 
 
 def judge(case: cases.Case, target: str, output: Path) -> str | None:

@@ -132,6 +132,20 @@ impl SourceMap {
     }
 
     pub fn locate(&self, span: Span) -> Option<Location<'_>> {
+        let written = self.locate_as_written(span)?;
+        let earlier = &self.renumberings[..self.renumberings.partition_point(|it| it.position <= span.start)];
+        let file = self.file_of(span).filter(|_| span.start < Self::FIRST_PLACE).map(|file| &self.files[file]);
+        Some(match earlier.last().zip(file).filter(|(it, file)| it.position >= file.start) {
+            Some((it, file)) => {
+                let line = it.line.saturating_add(written.line - 1 - file.line_of(it.position).0);
+                Location { file: &it.file, line, ..written }
+            }
+            None => written,
+        })
+    }
+
+    /// Like [`Self::locate`], whatever `#line` says.
+    pub fn locate_as_written(&self, span: Span) -> Option<Location<'_>> {
         if let Some(place) = span.start.checked_sub(Self::FIRST_PLACE) {
             let (file, line, column) = self.places.get(place as usize)?;
             return Some(Location { file, line: *line, column: *column, text: "" });
@@ -141,14 +155,7 @@ impl SourceMap {
         let before = &file.text[line_start..file.text.floor_char_boundary((span.start - file.start) as usize)];
         let text = file.text[line_start..].lines().next().unwrap_or_default();
         let column = before.chars().count() as u32 + 1;
-        let earlier = &self.renumberings[..self.renumberings.partition_point(|it| it.position <= span.start)];
-        Some(match earlier.last().filter(|it| it.position >= file.start) {
-            Some(it) => {
-                let line = it.line.saturating_add(line - file.line_of(it.position).0);
-                Location { file: &it.file, line, column, text }
-            }
-            None => Location { file: &file.name, line: line + 1, column, text },
-        })
+        Some(Location { file: &file.name, line: line + 1, column, text })
     }
 
     /// Adds a file given as bytes. Those that are not UTF-8, as in an old comment, become U+FFFD.

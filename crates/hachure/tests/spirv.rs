@@ -115,6 +115,15 @@ fn a_debugger_is_told_of_scopes_and_variables() {
 }
 
 #[test]
+fn a_debugger_gets_the_lines_of_the_text_that_it_is_given() {
+    let mut options = Options::default();
+    options.spirv.debug = DebugInfo::NonSemantic;
+    let source = b"#line 700\nfloat4 main(float4 c : C) : SV_Target { return 2 * c; }";
+    let assembly = text(&shader("a.hlsl", source), "spvasm", &options);
+    assert!(assembly.contains(" 700 ") && assembly.contains("%uint_2 %uint_2") && !assembly.contains("%uint_700"));
+}
+
+#[test]
 fn reflection_and_host_structs_agree_on_a_layout() {
     let source = b"cbuffer Scene : register(b3, space1) { float a; float2 b[2]; row_major float2x3 m; };
         float4 main() : SV_Target { return a; }";

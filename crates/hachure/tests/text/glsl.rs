@@ -110,3 +110,8 @@ fn a_vendors_filter_takes_a_combined_sampler() {
         .shows("glsl:vulkan", &["textureBoxFilterQCOM(sampler2D(map, box), "])
         .shows("glsl:450", &["textureBoxFilterQCOM(map_box, "]);
 }
+
+#[test]
+fn an_input_of_doubles_is_flat() {
+    read("frag.hlsl", "float main(double d : D) : SV_Target { return d; }").shows("glsl:vulkan", &["flat in double"]);
+}

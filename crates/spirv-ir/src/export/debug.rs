@@ -135,7 +135,15 @@ impl Writer<'_> {
     /// The source, line and column operands for `span`.
     fn debug_place(&mut self, span: Span) -> [Id; 3] {
         let first = self.sources.files().next().map_or("", |(_, file)| &file.name);
-        let (file, line, column) = self.sources.locate(span).map_or((first, 0, 0), |it| (it.file, it.line, it.column));
+        let (sources, mut place) = (self.sources, self.sources.locate(span));
+        // A place in a file whose text the module holds must lie in that text, whatever `#line` says.
+        if let Some((said, written)) = place.as_ref().zip(sources.locate_as_written(span))
+            && said.line != written.line
+            && said.file == written.file
+        {
+            place = Some(written);
+        }
+        let (file, line, column) = place.map_or((first, 0, 0), |it| (it.file, it.line, it.column));
         [self.debug_source(file, ""), self.u32(line), self.u32(column)]
     }
 

@@ -244,8 +244,8 @@ impl Glsl<'_> {
         }
 
         let mut io = data.io.clone();
-        // OpenGL wants integers flat on both sides, where Vulkan minds only the fragment's.
-        if element.is_integer()
+        // OpenGL wants integers and doubles flat on both sides, where Vulkan minds only the fragment's.
+        if (element.is_integer() || element.scalar() == Some(ir::Scalar::F64))
             && io.interpolation != Interpolation::PerVertex
             && (stage == Stage::Fragment || stage == Stage::Vertex && !version.vulkan)
         {
