@@ -93,11 +93,12 @@ fn write_options(choice: usize) -> Options {
     options
 }
 
-/// SPIR-V is only as valid as its author made it, inside a source too.
+/// SPIR-V is only as valid as its author made it, inside a source too. And `spirv-val` wrongly refuses to match the
+/// blocks of a texture from an array.
 fn must_be_valid(language: Language, input: &[u8]) -> bool {
     let text = String::from_utf8_lossy(input);
     !matches!(language, Language::Spirv | Language::SpirvAssembly)
-        && !["vk::ext_", "vk::Spirv", "spirv_"].iter().any(|word| text.contains(word))
+        && !["vk::ext_", "vk::Spirv", "spirv_", "textureBlockMatch"].iter().any(|word| text.contains(word))
 }
 
 /// Shows `module` to the `spirv-val` that `$SPIRV_VAL` names, which prints its complaint. That is too slow for every

@@ -167,3 +167,12 @@ fn a_type_that_we_lack_is_not_blamed_on_the_shader() {
     let error = compile("a.comp", "#version 450\nvoid main() { bfloat16_t x; }", Optimization::None, |_| {});
     assert!(error.unwrap_err().contains("`bfloat16_t` is not supported"));
 }
+
+#[test]
+fn a_tensor_is_read_as_its_own_element() {
+    let source = "#version 460\n#extension GL_ARM_tensors : require
+        layout(binding = 0) uniform tensorARM<int, 1> t; void main() { int x; tensorReadARM(t, uint[](0), x); }";
+    assert_has("a.comp", source, |_| {}, &["OpTensorReadARM %int"]);
+    let refusal = compile("a.comp", &source.replace("int x", "float x"), Optimization::None, |_| {}).unwrap_err();
+    assert!(refusal.contains("no overload of `tensorReadARM`"), "{refusal}");
+}

@@ -76,6 +76,12 @@ impl Parser<'_> {
             ("tensorReadARM" | "tensorWriteARM", &[tensor, at, data, ref rest @ ..])
                 if is_tensor(self, tensor) && matches!(self.type_of(at), Type::Array(_)) =>
             {
+                let types = &self.tree.types;
+                let element = types.as_object(self.type_of(tensor)).and_then(|it| it.argument);
+                if element != Some(types.innermost(self.type_of(data))) || types.part(self.type_of(at), 0) != Type::U32
+                {
+                    return Err(self.no_overload(name, arguments));
+                }
                 call.literal = rest.first().map(|&it| self.known_u32(it)).transpose()?.filter(|&it| it != 0);
                 call.is_written = name.text == "tensorReadARM";
                 if call.is_written {
