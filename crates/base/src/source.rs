@@ -52,7 +52,9 @@ impl File {
     /// The zero-based line that holds `position`, and the offset at which that line starts.
     fn line_of(&self, position: u32) -> (u32, usize) {
         let starts = self.line_starts.get_or_init(|| {
-            std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect()
+            let bytes = self.text.as_bytes();
+            let ends_line = |&at: &usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
+            std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|at| at as u32 + 1)).collect()
         });
         let line = starts.partition_point(|&start| start <= position - self.start) - 1;
         (line as u32, starts[line] as usize)
@@ -153,7 +155,7 @@ impl SourceMap {
         let file = &self.files[self.file_of(span)?];
         let (line, line_start) = file.line_of(span.start);
         let before = &file.text[line_start..file.text.floor_char_boundary((span.start - file.start) as usize)];
-        let text = file.text[line_start..].lines().next().unwrap_or_default();
+        let text = file.text[line_start..].split(['\n', '\r']).next().unwrap_or_default();
         let column = before.chars().count() as u32 + 1;
         Some(Location { file: &file.name, line: line + 1, column, text })
     }

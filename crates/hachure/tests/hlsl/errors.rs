@@ -75,3 +75,9 @@ fn implicit_truncation_is_a_warning() {
     let shader = read("float2 main(float4 v : V) : SV_Target { return v; }", None, |_| {}).unwrap();
     assert_has(&shader.warnings()[0].to_string(), &["implicit truncation from `float4` to `float2`"]);
 }
+
+#[test]
+fn a_named_built_in_must_exist_in_its_stage() {
+    let source = r#"int main([[vk::builtin("DrawIndex")]] int draw : DRAW) : SV_Target { return draw; }"#;
+    assert!(refusal(source).contains("a fragment shader has no built-in `DrawIndex`"));
+}

@@ -40,3 +40,12 @@ fn utf_16_is_named() {
         assert!(language.compile(b"\xff\xfe/\0/\0").unwrap_err().contains("UTF-16"));
     }
 }
+
+#[test]
+fn a_carriage_return_alone_ends_a_line() {
+    for language in Language::ALL {
+        let wrong = language.shader("// one\n// two", "x = missing;");
+        let refusal = |source: &str| language.compile(source.as_bytes()).unwrap_err();
+        assert_eq!(refusal(&wrong.replace('\n', "\r")), refusal(&wrong), "{language:?}");
+    }
+}

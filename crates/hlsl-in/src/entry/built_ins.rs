@@ -66,6 +66,15 @@ impl Wrapper<'_, '_> {
                 side,
             );
         }
+        let exists = match built_in {
+            BuiltIn::BaseVertex | BuiltIn::BaseInstance => self.stage == Stage::Vertex,
+            BuiltIn::DrawIndex => matches!(self.stage, Stage::Vertex | Stage::Task | Stage::Mesh),
+            BuiltIn::HelperInvocation => self.stage == Stage::Fragment,
+            _ => true,
+        };
+        if !exists {
+            return error(port.span, format!("a {} shader has no built-in `{built_in:?}`", self.stage.name()));
+        }
         let stored = if built_in == BuiltIn::PointSize { Type::F32 } else { ty };
         let global = self.built_in(name, stored, built_in, port, side);
         Ok(self.seen_as(name, ty, stored, Storage::Global(global), port.span))
