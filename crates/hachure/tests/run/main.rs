@@ -1,5 +1,5 @@
 //! Shaders that are run: known answers, faults, images, the verdicts of `verify`, and random programs.
-#![cfg(all(feature = "run", feature = "compile"))]
+#![cfg(feature = "run")]
 
 mod answers;
 mod faults;

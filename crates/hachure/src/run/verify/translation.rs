@@ -43,12 +43,10 @@ fn reading(target: &Target, stage: Stage, text: &str) -> base::Result<ReadOption
         Target::Spirv(_) => Language::Spirv,
         Target::SpirvAssembly(_) => Language::SpirvAssembly,
         Target::Wgsl(_) => Language::Wgsl,
-        #[cfg(feature = "glsl-in")]
         Target::Glsl(glsl) => {
             options.glsl.opengl = glsl.version != crate::text::GlslVersion::VULKAN;
             Language::Glsl
         }
-        #[cfg(feature = "hlsl-in")]
         Target::Hlsl(_) => {
             options.hlsl.enable_16bit_types = text.contains("half");
             options.entry = last_function(text).map(String::from);
@@ -61,7 +59,6 @@ fn reading(target: &Target, stage: Stage, text: &str) -> base::Result<ReadOption
 }
 
 /// HLSL does not mark its entry point, but the back end writes that last, and indents all but declarations.
-#[cfg(feature = "hlsl-in")]
 fn last_function(text: &str) -> Option<&str> {
     let header =
         text.lines().rfind(|line| line.contains('(') && line.starts_with(|c: char| c.is_alphabetic() || c == '_'))?;
