@@ -1,15 +1,16 @@
 """How often `hachure run` leaves the same buffers as lavapipe, on compute modules that use nothing but buffers.
 
 A module agrees if it does so on every set of inputs that `behaviour` finds it to run on. Floats have `behaviour`'s
-tolerance. The values that `behaviour` finds a module not to determine, such as those of races, are left out; the
-strict count keeps them in.
+tolerance, and both sides get the module as `behaviour` runs it, with its indices clamped and its variables filled.
+The values that `behaviour` finds a module not to determine, such as those of races, are left out; the strict count
+keeps them in.
 """
 
 import tempfile
 from collections import Counter
 from pathlib import Path
 
-from behaviour import RunError, run_compute, runnable, store
+from behaviour import RunError, run_compute, runnable, store, undefined
 from behaviour.channels import Channel
 from behaviour.difference import describe, differing, same_float_bits
 from behaviour.inputs import fill
@@ -77,6 +78,7 @@ def judge(path: Path, folder: Path) -> str | None:
         if apart.module.decoration(variable, Decoration.Binding) is not None:
             apart.module.decorate(variable, Decoration.DescriptorSet, 1)
     rebind(apart)
+    undefined.define(apart.module, other=False)
     (folder / "apart.spv").write_bytes(apart.module.to_bytes())
     verdict = "strict"
     for expectation in store.expectations(code, entry):

@@ -107,10 +107,11 @@ impl Launch<'_> {
         let (program, settings) = (self.program, self.settings);
         let is_compute = program.stage == Stage::Compute;
         let invocations = if is_compute { program.workgroup_size.iter().product() } else { Mask::BITS };
-        let width = match (settings.contrary && is_compute, program.code.is_convergent) {
-            (false, _) => Mask::BITS,
-            (true, true) => settings.subgroup_size,
-            (true, false) => 1,
+        let width = match is_compute {
+            false => Mask::BITS,
+            true if settings.contrary && !program.code.is_convergent => 1,
+            // As on a GPU, only a subgroup is in lock step.
+            true => settings.subgroup_size,
         };
         let shared = Memory::zeroed(program.code.shared_size)?;
         let world = World { program, resources: self.resources, shared: &shared, atomics: &queue.atomics, settings };

@@ -81,6 +81,7 @@ impl Loaded {
             let mut module = writer.prepared()?;
             passes::select_entry(&mut module, |_| true)?;
             passes::freeze_specializations(&mut module)?;
+            passes::lower_extended(&mut module)?;
             let program = Program::new(&module, &module.entry_points[0])?;
             Ok(Self { program, name: shader.name.clone(), sources: writer.sources.clone().into_owned() })
         })

@@ -53,6 +53,22 @@ fn narrow_and_wide_scalars_share_words() {
 }
 
 #[test]
+fn an_extension_that_ordinary_operations_can_say_is_run() {
+    let source = "#version 450
+        #extension GL_KHR_shader_subgroup_rotate : require
+        layout(local_size_x = 4) in;
+        layout(binding = 0) buffer Out { uint turned[4]; uint winner; };
+        void main() {
+            uint id = gl_LocalInvocationIndex;
+            turned[id] = subgroupClusteredRotate(10 * id, 1, 4);
+            winner = id + 7;
+        }";
+    let mut runner = runner("rotate.comp", source);
+    runner.dispatch([1; 3]).unwrap();
+    assert_eq!(runner.json("Out").unwrap(), r#"{"turned": [10, 20, 30, 0], "winner": 7}"#);
+}
+
+#[test]
 fn vertices_take_an_input_each() {
     let source = "float4 main(float2 at : POSITION, uint id : SV_VertexID, out uint twice : TWICE) : SV_Position {
         twice = 2 * id; return float4(at.yx, 0, 1); }";

@@ -55,6 +55,14 @@ fn a_lost_initialisation_a_stray_write_and_a_hang_are_differences() {
 }
 
 #[test]
+fn a_buffer_that_ends_inside_a_word_is_given_the_whole_word() {
+    let source = "enable f16; @group(0) @binding(0) var<storage, read_write> h: f16;
+        @compute @workgroup_size(1) fn main() { h = -h; }";
+    let verdict = verify_translation(&read("half.wgsl", source), &"hlsl:6.2".parse().unwrap(), &Default::default());
+    assert!(verdict.unwrap().is_alike());
+}
+
+#[test]
 fn what_cannot_be_compared_is_said() {
     let why = |verdict| {
         if let Verdict::NotComparable(why) = verdict { why.diagnostics[0].message.clone() } else { panic!("{verdict}") }

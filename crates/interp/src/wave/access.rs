@@ -4,6 +4,7 @@ use std::sync::PoisonError;
 
 use ir::fold::evaluate_lane;
 use ir::{Atomic, Number, Op, Scalar};
+use smallvec::SmallVec;
 
 use super::Wave;
 use super::registers::{Doubt, Origin};
@@ -171,7 +172,12 @@ impl<'a> Wave<'a> {
 
     pub(super) fn store(&mut self, pointer: Register, parts: &[(u64, Scalar)], from: &[Register]) -> Result<(), Fault> {
         let (mut outside, mut seen) = (0, 0);
-        for invocation in self.writers(pointer) {
+        // Of those that write to one place any may win. On GPUs it is commonly the first, so that one goes last.
+        let mut writers: SmallVec<[usize; 64]> = self.writers(pointer).collect();
+        if self.uniform(pointer).is_some() {
+            writers.reverse();
+        }
+        for invocation in writers {
             let address = self.registers.get(pointer, invocation);
             seen |= Mask::from(address / RESOURCE_STRIDE != SHARED) << invocation;
             let place = self.locate(address);

@@ -64,7 +64,9 @@ impl Wave<'_> {
             let (input, mut spoilt, mut failed) = (self.registers.doubt_of(inputs, self.active), 0, 0);
             for invocation in each(self.active) {
                 let drawn = scalar(self, lane, invocation);
-                let (bits, sources) = drawn.unwrap_or_default();
+                // What is undefined is left as it was, so a value that all invocations share stays right.
+                let own = || (inputs.first().map_or(0, |&input| self.registers.get(input, invocation)), 0);
+                let (bits, sources) = drawn.unwrap_or_else(own);
                 failed |= Mask::from(drawn.is_none()) << invocation;
                 spoilt |= Mask::from(sources & input.mask != 0) << invocation;
                 self.registers.set(to, invocation, bits);

@@ -6,7 +6,6 @@ mod address;
 mod constants;
 mod entry;
 mod expand;
-mod extended;
 mod flatten;
 mod handles;
 mod initializers;
@@ -60,7 +59,7 @@ pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fall
     if options.pack_in_declaration_order {
         strip(module, |module, global| ResourceClass::of(module, global).is_some());
     }
-    extended::lower_extended(module)?;
+    passes::lower_extended(module)?;
     initializers::store_initializers(module)?;
     constants::compute_operations(module)?;
     entry::adjust_position(module, options)

@@ -123,8 +123,13 @@ impl Round {
                     Class::Image(image) => Resource::Texture(self.texture(image, index as u64)?),
                     _ => {
                         let least = resources[index].memory().map_or(0, Memory::size);
-                        let size = self.buffer_size(pair, pairing.reference).max(least);
-                        Resource::Buffer(self.buffer(pair.shape(), size.min(MOST_BYTES + 1), index as u64)?)
+                        // Direct3D's buffers are whole words.
+                        let size = self
+                            .buffer_size(pair, pairing.reference)
+                            .max(least)
+                            .min(MOST_BYTES + 1)
+                            .next_multiple_of(4);
+                        Resource::Buffer(self.buffer(pair.shape(), size, index as u64)?)
                     }
                 };
                 bytes += resources[index].memory().map_or(0, Memory::size);

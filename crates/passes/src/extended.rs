@@ -3,7 +3,7 @@
 use base::Result;
 use ir::{Builder, BuiltIn, Module, Number, Op, Operands, Rewrite, Scalar, Type, Value};
 
-use super::load_built_in;
+use crate::built_ins::load_built_in;
 
 pub fn lower_extended(module: &mut Module) -> Result<()> {
     if module.raws.is_empty() {
