@@ -118,7 +118,11 @@ impl Launch<'_> {
         let wave = |start: u32| (start, Wave::new(&world, width.min(invocations - start) as usize));
         let mut waves: Vec<_> = (0..invocations).step_by(width as usize).map(wave).collect();
         if settings.contrary {
+            // The first invocation wins a race within a wave, so it must not win here by coming last.
             waves.reverse();
+            if let (1, [.., second, first]) = (width, &mut waves[..]) {
+                std::mem::swap(second, first);
+            }
         }
         let mut journal = Journal::default();
         while !queue.has_failed.load(Relaxed) {
