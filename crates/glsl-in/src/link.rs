@@ -55,6 +55,7 @@ pub fn link(parser: &mut Parser<'_>) -> Result<Module> {
     module.origin.extensions = parser.dialect.enabled.iter().map(|name| format!("GL_{name}").into()).collect();
     base::sort(&mut module.origin.extensions);
     passes::legalize(&mut module)?;
+    passes::check_stage_rules(&module, &module.entry_points[0])?;
     if module.vulkan_memory_model {
         coherence::mark_accesses(&mut module, parser.coherence);
     }

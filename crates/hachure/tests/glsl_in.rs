@@ -119,6 +119,20 @@ fn references_may_point_to_their_own_block() {
 }
 
 #[test]
+fn a_mesh_is_no_larger_than_declared() {
+    let mesh = |counts: &str| {
+        let source = format!(
+            "#version 450\n#extension GL_EXT_mesh_shader : require
+            layout(triangles, max_vertices = 3, max_primitives = 1) out;\nvoid main() {{ SetMeshOutputsEXT({counts}); }}"
+        );
+        compile("a.mesh", &source, Optimization::None, |_| {})
+    };
+    assert!(mesh("3, 1").is_ok());
+    assert!(mesh("4, 1").unwrap_err().contains("asks for 4 vertices, and the shader declares at most 3"));
+    assert!(mesh("3, 2").unwrap_err().contains("a.mesh:4:"));
+}
+
+#[test]
 fn mistakes_are_refused_at_their_line() {
     let cases = [
         ("void main() { int x = 1.5; }", "expected `int`, but this is `float`"),

@@ -25,6 +25,7 @@ mod route;
 mod simplify;
 mod specialize;
 mod split;
+mod stage_rules;
 mod unroll;
 
 pub use dead::remove_dead_code;
@@ -38,6 +39,7 @@ pub use optimize::{Goal, optimize};
 pub use parameters::bind_parameters;
 pub use robust::clamp_accesses;
 pub use specialize::{freeze_specializations, set_specialization};
+pub use stage_rules::check_stage_rules;
 
 /// Verifies a module that `producer`, one of our own parts, has just made.
 pub fn check(module: &ir::Module, producer: &str) -> base::Result<()> {

@@ -55,6 +55,7 @@ fn wrong_declarations_are_refused() {
         ("void main(uint i : SV_GroupIndex) {}", "cannot be an input of a fragment shader"),
         ("cbuffer C { float4 a : packoffset(c0); float b : packoffset(c0.y); } void main() {}", "overlaps"),
         ("[numthreads(1.5, 1, 1)] void other() {} void main() {}", "must be an integer"),
+        ("groupshared int n; void main() { n = 1; }", "`n` cannot be used: the fragment stage has no shared memory"),
         ("Texture2D t : register(b0); void main() {}", "this kind of register"),
         ("float4 first() : SV_Target { return 0; } float4 second() : SV_Target { return 1; }", "`first`, `second`"),
     ];
@@ -80,4 +81,15 @@ fn implicit_truncation_is_a_warning() {
 fn a_named_built_in_must_exist_in_its_stage() {
     let source = r#"int main([[vk::builtin("DrawIndex")]] int draw : DRAW) : SV_Target { return draw; }"#;
     assert!(refusal(source).contains("a fragment shader has no built-in `DrawIndex`"));
+}
+
+#[test]
+fn a_hit_shader_takes_one_payload_and_one_set_of_attributes() {
+    let compile = |extra: &str| {
+        let source = format!("struct S {{ float2 v; }}; void main(inout S p, S a{extra}) {{ p.v = a.v; }}");
+        read(&source, Some(Stage::AnyHit), |_| {}).map(drop).map_err(|error| error.to_string())
+    };
+    assert_eq!(compile(""), Ok(()));
+    assert_has(&compile(", S b").unwrap_err(), &["`b` cannot be used", "only one set of hit attributes"]);
+    assert_has(&compile(", inout S q").unwrap_err(), &["`q` cannot be used", "only one incoming ray payload"]);
 }

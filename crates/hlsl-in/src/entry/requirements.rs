@@ -13,6 +13,7 @@ fn takes_derivatives(op: Op) -> bool {
 }
 
 pub fn finish(module: &mut Module, entry: &mut EntryPoint) -> Result<()> {
+    passes::check_stage_rules(module, entry)?;
     let functions = module.callees_first([entry.function])?;
     for function in functions.iter().map(|&id| &module.functions[id]) {
         for inst in function.walk() {
