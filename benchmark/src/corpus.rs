@@ -14,6 +14,12 @@ pub struct Case {
 }
 
 impl Case {
+    /// The source of a fragment shader that is not of the corpus.
+    pub fn fragment(source: String) -> Self {
+        let (entry, stage) = ("main".to_string(), "frag".to_string());
+        Self { bytes: source.into_bytes(), words: Vec::new(), entry, stage, reference: PathBuf::new() }
+    }
+
     pub fn with_bytes(&self, bytes: Vec<u8>) -> Self {
         let words = bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
         Self { bytes, words, ..self.clone() }

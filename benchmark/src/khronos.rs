@@ -90,8 +90,8 @@ impl Libraries {
     }
 
     /// `spirv-opt -O --skip-validation`.
-    pub fn optimize(&self, words: &[u32]) -> Option<usize> {
-        let (library, mut binary) = (&self.optimizer, null_mut());
+    pub fn optimize(&self, words: &[u32]) -> Option<Vec<u32>> {
+        let (library, mut binary) = (&self.optimizer, null_mut::<Buffer>());
         let optimizer = call!(library, spvOptimizerCreate(UNIVERSAL_1_6 => c_int) -> Handle);
         let options = call!(self.tools, spvOptimizerOptionsCreate() -> Handle);
         call!(self.tools, spvOptimizerOptionsSetRunValidator(options => Handle, false => bool) -> ());
@@ -99,9 +99,11 @@ impl Libraries {
         let status = call!(library, spvOptimizerRun(
             optimizer => Handle, words.as_ptr() => *const u32, words.len() => usize, &mut binary => *mut *mut Buffer, options => Handle
         ) -> c_int);
+        // SAFETY: the library has left the pointer null, or pointed it at so many words.
+        let copy = unsafe { binary.as_ref().map(|it| std::slice::from_raw_parts(it.data.cast(), it.length).to_vec()) };
         call!(self.tools, spvBinaryDestroy(binary => *mut Buffer) -> ());
         call!(self.tools, spvOptimizerOptionsDestroy(options => Handle) -> ());
         call!(library, spvOptimizerDestroy(optimizer => Handle) -> ());
-        (status == 0).then_some(words.len())
+        copy.filter(|_| status == 0)
     }
 }

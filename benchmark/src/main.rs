@@ -5,6 +5,8 @@
 mod corpus;
 #[path = "../../crates/hachure/benches/shaders/mod.rs"]
 mod generated;
+mod growth;
+mod instructions;
 mod khronos;
 mod peers;
 mod processes;
@@ -25,6 +27,9 @@ type Compile<'a> = &'a dyn Fn(&Case) -> Option<usize>;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
+    if arguments.first().is_some_and(|first| first == growth::CHILD) {
+        return growth::compile(&arguments[1..]);
+    }
     let [corpus, oracles, command, filter @ ..] = &arguments[..] else {
         return Err("usage: CORPUS ORACLES HACHURE [FILTER]".into());
     };
@@ -54,7 +59,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             khronos.disassemble(&case.words).map(|text| text.len())
         }),
         ("Optimising", "SPIRV-Tools", &real, &ours(Language::Spirv, "spirv", Optimization::Speed), &|case| {
-            khronos.optimize(&case.words)
+            khronos.optimize(&case.words).map(|words| words.len())
         }),
     ];
     let is_wanted = |job: &str, peer: &str| filter.iter().all(|word| format!("{job} {peer}").contains(word));
@@ -66,7 +71,14 @@ fn main() -> Result<(), Box<dyn Error>> {
             cases.iter().filter_map(|case| Some([least(|| ours(case))?, least(|| theirs(case))?])).collect();
         print_row(job, peer, &times);
     }
-    if is_wanted("processes", "") { processes::compare(Path::new(command), Path::new(oracles)) } else { Ok(()) }
+    if is_wanted("processes", "") {
+        processes::compare(Path::new(command), Path::new(oracles))?;
+    }
+    if is_wanted("instructions", "") {
+        let modules = corpus::load(corpus, "optimise")?.iter().map(Case::reference).collect::<Result<Vec<_>, _>>()?;
+        instructions::compare(&modules, &khronos);
+    }
+    if is_wanted("growth", "") { growth::compare() } else { Ok(()) }
 }
 
 fn ours(language: Language, target: &str, optimization: Optimization) -> impl Fn(&Case) -> Option<usize> {
