@@ -13,7 +13,9 @@ use crate::{RUNS, peers};
 pub const CHILD: &str = "--grow";
 
 const LINES: [usize; 2] = [10_000, 100_000];
-const SHAPES: [&str; 3] = ["Many functions", "One function", "A tree of includes"];
+const MANY_FUNCTIONS: &str = "Many functions";
+const ONE_FUNCTION: &str = "One function";
+const INCLUDES: &str = "Tree of includes";
 
 /// A language's words for one program. `#` is a part's number.
 struct Template {
@@ -82,9 +84,9 @@ impl Template {
     fn source(&self, shape: &str, parts: usize) -> String {
         let each = |part: &dyn Fn(usize) -> String| (1..=parts).map(part).collect::<String>();
         let calls = each(&|number| format!("x = part{number}(x, y); "));
-        let (functions, body) = match SHAPES.iter().position(|&it| it == shape) {
-            Some(0) => (each(&|number| self.function(number)), calls),
-            Some(1) => (String::new(), each(&|number| PART.replace('#', &number.to_string()) + "\n\n")),
+        let (functions, body) = match shape {
+            MANY_FUNCTIONS => (each(&|number| self.function(number)), calls),
+            ONE_FUNCTION => (String::new(), each(&|number| PART.replace('#', &number.to_string()) + "\n\n")),
             _ => ("#include \"1\"\n".to_string(), calls),
         };
         [self.head, &functions, self.main[0], &body, self.main[1]].concat()
@@ -130,8 +132,8 @@ fn measure(runs: usize, arguments: [&str; 3], lines: usize) -> Result<(f64, f64)
 
 pub fn compare() -> Result<(), Box<dyn Error>> {
     println!("\n| Shape | Language | ms | Growth | MB | Growth | naga, MB |\n|---|---|--:|--:|--:|--:|--:|");
-    for shape in SHAPES {
-        let has_includes = shape == SHAPES[2];
+    for shape in [MANY_FUNCTIONS, ONE_FUNCTION, INCLUDES] {
+        let has_includes = shape == INCLUDES;
         for Template { extension, .. } in TEMPLATES.into_iter().filter(|it| !has_includes || it.extension != "wgsl") {
             let [short, long] = LINES.map(|lines| measure(RUNS, ["hachure", extension, shape], lines));
             let ((short_time, short_peak), (time, peak)) = (short?, long?);

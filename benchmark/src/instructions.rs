@@ -1,6 +1,6 @@
 //! The size of the optimiser's output beside that of `spirv-opt -O`.
 
-use hachure::{Optimization, Options, ReadOptions, Shader};
+use hachure::{Language, Optimization};
 
 use crate::corpus::Case;
 use crate::khronos::Libraries;
@@ -14,15 +14,12 @@ fn count(module: &[u32]) -> usize {
     starts.map_while(|at| module.get(at)).skip_while(|&word| word & 0xffff != OP_FUNCTION).count()
 }
 
-fn optimize(case: &Case) -> Option<Vec<u32>> {
-    let mut options = Options::default();
-    options.optimization = Optimization::Speed;
-    let shader = Shader::read("shader.spv", &case.bytes, &ReadOptions::default()).ok()?;
-    Some(case.with_bytes(shader.into_output(&"spirv".parse().ok()?, &options).ok()?.into_bytes()).words)
-}
-
 pub fn compare(modules: &[Case], khronos: &Libraries) {
-    let both = |case| Some([count(&optimize(case)?), count(&khronos.optimize(&case.words)?)]);
+    let optimize = crate::compiler(Language::Spirv, "spirv", Optimization::Speed);
+    let both = |case: &Case| {
+        let ours = case.with_bytes(optimize(case)?.into_bytes());
+        Some([count(&ours.words), count(&khronos.optimize(&case.words)?)])
+    };
     let counts: Vec<[usize; 2]> = modules.iter().filter_map(both).collect();
     let [ours, theirs] = [0, 1].map(|side| counts.iter().map(|it| it[side]).sum::<usize>());
     let ratio = ours as f64 / theirs as f64;

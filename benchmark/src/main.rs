@@ -16,7 +16,7 @@ use std::hint::black_box;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use hachure::{Language, Optimization, Options, ReadOptions, Shader, Target};
+use hachure::{Language, Optimization, Options, Output, ReadOptions, Shader, Target};
 
 use crate::corpus::Case;
 
@@ -82,6 +82,11 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn ours(language: Language, target: &str, optimization: Optimization) -> impl Fn(&Case) -> Option<usize> {
+    let compile = compiler(language, target, optimization);
+    move |case| Some(compile(case)?.bytes().len())
+}
+
+fn compiler(language: Language, target: &str, optimization: Optimization) -> impl Fn(&Case) -> Option<Output> {
     let target: Target = target.parse().expect("the benchmark names real targets");
     let mut options = Options::default();
     options.optimization = optimization;
@@ -91,7 +96,7 @@ fn ours(language: Language, target: &str, optimization: Optimization) -> impl Fn
         if !matches!(language, Language::Spirv | Language::SpirvAssembly) {
             (read.entry, read.stage) = (Some(case.entry.clone()), case.stage.parse().ok());
         }
-        Some(Shader::read("shader", &case.bytes, &read).ok()?.into_output(&target, &options).ok()?.bytes().len())
+        Shader::read("shader", &case.bytes, &read).ok()?.into_output(&target, &options).ok()
     }
 }
 
