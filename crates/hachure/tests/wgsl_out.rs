@@ -69,3 +69,21 @@ fn at_most_eight_distances_clip() {
     let source = "void main(out float4 at : SV_Position, out float clip[9] : SV_ClipDistance) { at = 1; clip[8] = 1; }";
     assert!(write("vert.hlsl", source).unwrap_err().to_string().contains("more than 8 clip distances"));
 }
+
+#[test]
+fn a_barrier_may_depend_on_what_all_read_between_barriers() {
+    let source = "var<workgroup> counts: array<i32, 2>; var<workgroup> turns: atomic<u32>;
+        @compute @workgroup_size(2) fn main() {
+            if workgroupUniformLoad(&counts[1]) > 0 && workgroupUniformLoad(&turns) > 0 { workgroupBarrier(); } }";
+    shows("comp.wgsl", source, &["workgroupUniformLoad(&counts[1", "workgroupUniformLoad(&turns)"]);
+    let source = "groupshared uint own[2]; RWStructuredBuffer<uint> x;
+        [numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) {
+            GroupMemoryBarrierWithGroupSync(); uint n = own[i]; GroupMemoryBarrierWithGroupSync(); x[i] = n; }";
+    shows("comp.hlsl", source, &["= own["]);
+}
+
+#[test]
+fn a_function_takes_at_most_255_inputs() {
+    let source = "float4 main(float many[256] : M) : SV_Position { return many[255]; }";
+    assert!(write("vert.hlsl", source).unwrap_err().to_string().contains("more than 255 inputs"));
+}

@@ -11,6 +11,7 @@ mod immediates;
 mod raise;
 mod signature;
 mod spell;
+mod uniform_loads;
 
 use base::{Diagnostic, Result, Span};
 pub use formats::Format;

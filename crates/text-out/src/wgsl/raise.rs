@@ -3,7 +3,7 @@
 use base::{HashSet, Result, SideTable, Span};
 use ir::{Builder, Case, ConstKind, Global, Inst, Module, Op, Rewrite, Scalar, Scan, Space, Stage, Type, Value};
 
-use super::{Options, absent, atomics, bindings, deferred, images, immediates, signature};
+use super::{Options, absent, atomics, bindings, deferred, images, immediates, signature, uniform_loads};
 use crate::ResourceClass;
 use crate::raise::{self, BufferRules, Operation, Outermost, Rules};
 use crate::slots::Slots;
@@ -54,6 +54,7 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
     raised.atomics = atomics::retype(module)?;
     module.rewrite(adapt)?;
     raise::tidy(module)?;
+    uniform_loads::recover(module)?;
     // Nothing may fold after this.
     deferred::defer_constants(module)?;
     raised.strip(module, |module, global| {

@@ -148,6 +148,9 @@ impl Wgsl<'_> {
             let sizes = entry.workgroup_size.map_or_else(|| "1".into(), |it| it.map(|it| self.extent(it)).join(", "));
             put!(out, " @workgroup_size({sizes})");
         }
+        if let Some(&extra) = signature.inputs.get(255) {
+            return Err(absent(program.module.globals[extra].span, "more than 255 inputs"));
+        }
         let parameters = signature.inputs.iter().map(|&global| self.varying(global, &program.names.globals[global]));
         let parameters = crate::common::parameter_list(&parameters.collect::<Result<Vec<_>>>()?);
         put!(out, "\nfn {}({parameters}) ", program.names.functions[entry.function]);
