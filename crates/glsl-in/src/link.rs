@@ -35,7 +35,11 @@ pub fn link(parser: &mut Parser<'_>) -> Result<Module> {
     let mut module = std::mem::take(&mut parser.tree.module);
     let used = module.globals_used(reached.iter().copied());
     let is_listed = |global: &&crate::declare::Global| match global.space {
-        Space::Input | Space::Output => used[global.handle] || module.globals[global.handle].io.built_in.is_none(),
+        Space::Input | Space::Output => {
+            let data = &module.globals[global.handle];
+            let is_passed = data.decorations.iter().any(|it| it.kind == Decoration::PassthroughNV);
+            used[global.handle] || is_passed || data.io.built_in.is_none()
+        }
         Space::RayPayloadKHR | Space::CallableDataKHR => parser.dialect.has("NV_ray_tracing"),
         _ => false,
     };

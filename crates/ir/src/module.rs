@@ -194,10 +194,21 @@ impl Module {
         self.entry_points.iter().map(|entry| entry.function).chain(exported)
     }
 
-    /// The globals that the code of `functions` mentions.
+    /// The inputs that a geometry shader hands on, in whole or in part, without any code that says so.
+    pub fn passed_through(&self) -> impl Iterator<Item = Global> {
+        let says_so = |all: &[crate::Annotation<_>]| all.iter().any(|it| it.kind == spirv::Decoration::PassthroughNV);
+        let geometry = self.entry_points.iter().filter(|entry| entry.stage == crate::Stage::Geometry);
+        geometry.flat_map(|entry| entry.interface.iter().copied()).filter(move |&global| {
+            let members = self.types.members(self.types.innermost(self.pointer_of(global).pointee));
+            says_so(&self.globals[global].decorations) || members.iter().any(|member| says_so(&member.decorations))
+        })
+    }
+
+    /// The globals that the code of `functions` mentions, and those that are [passed through](Self::passed_through).
     pub fn globals_used(&self, functions: impl IntoIterator<Item = FunctionId>) -> SideTable<Global, bool> {
         let mut used = SideTable::with_len(self.globals.len());
         functions.into_iter().for_each(|id| self.functions[id].mark_globals(&mut used));
+        self.passed_through().for_each(|global| used[global] = true);
         used
     }
 

@@ -1,6 +1,6 @@
 //! GLSL and ESSL.
 
-use crate::read;
+use crate::{Run, read, target};
 
 const SHADOW: &str = "Texture2DArray<float> map; SamplerComparisonState compare;
     float4 main(float4 at : AT) : SV_Target { return map.SampleCmpLevelZero(compare, at.xyz, at.w); }";
@@ -114,4 +114,45 @@ fn a_vendors_filter_takes_a_combined_sampler() {
 #[test]
 fn an_input_of_doubles_is_flat() {
     read("frag.hlsl", "float main(double d : D) : SV_Target { return d; }").shows("glsl:vulkan", &["flat in double"]);
+}
+
+#[test]
+fn a_geometry_shader_passes_through_what_no_code_mentions() {
+    let source = "#version 450\n#extension GL_NV_geometry_shader_passthrough : require
+        layout(triangles) in; layout(passthrough) in gl_PerVertex { vec4 gl_Position; } gl_in[];
+        layout(location = 0, passthrough) in vec2 uv[]; void main() { gl_Layer = 1; }";
+    let direct = read("a.geom", source);
+    let words = direct.write(&target("spirv")).into_bytes();
+    let imported =
+        Run { shader: hachure::Shader::read("a.spv", &words, &Default::default()).unwrap(), ..read("a.geom", source) };
+    let pieces = [
+        "layout(triangles) in; layout(passthrough) in gl_PerVertex { vec4 gl_Position; } gl_in[];",
+        "passthrough) in vec2 uv[];",
+    ];
+    for run in [direct, imported] {
+        run.shows("glsl:vulkan", &pieces).refuses("hlsl", &["passing a primitive through"]);
+    }
+}
+
+#[test]
+fn essl_interpolates_whole_vectors() {
+    let source = "#version 450\nlayout(location = 0) in vec2 uv; layout(location = 0) out float color;
+        void main() { color = interpolateAtCentroid(uv[1]); }";
+    read("a.frag", source).shows("glsl:es320", &["interpolateAtCentroid(uv).y"]);
+}
+
+#[test]
+fn what_no_driver_would_take_is_refused() {
+    let source = "[[vk::constant_id(1)]] const int a = 1; [[vk::constant_id(1)]] const int b = 2;
+        int main() : SV_Target { return a + b; }";
+    read("frag.hlsl", source).refuses("glsl:vulkan", &["two constants the id 1"]);
+    let source = "[[vk::ext_builtin_input(16)]] static const float2 spot;
+        float2 main() : SV_Target { return EvaluateAttributeCentroid(spot); }";
+    read("frag.hlsl", source).refuses("glsl:450", &["cannot interpolate a built-in"]);
+    let source = "#version 450\n#extension GL_AMD_gcn_shader : require
+        layout(location = 0) out float face; void main() { face = cubeFaceIndexAMD(gl_FragCoord.xyz); }";
+    read("a.frag", source).refuses("glsl:es320", &["cannot express GL_AMD_gcn_shader"]);
+    let source = "#version 450\nlayout(points) in; layout(points, max_vertices = 1) out;
+        layout(location = 0, stream = 1) out float x; void main() { x = 1.0; }";
+    read("a.geom", source).refuses("glsl:es320", &["more than one vertex stream"]);
 }

@@ -88,3 +88,9 @@ fn halves_meet_integers_only_through_floats() {
         layout(location = 0) flat in ivec2 n; layout(location = 0) out f16vec2 h; void main() { h = f16vec2(n); }";
     read("a.frag", source).shows("hlsl:6.2", &["(Output)0.0;", "half2(float2(input.n))"]);
 }
+
+#[test]
+fn at_most_eight_distances_clip() {
+    let source = "void main(out float4 at : SV_Position, out float clip[9] : SV_ClipDistance) { at = 1; clip[8] = 1; }";
+    read("vert.hlsl", source).refuses("hlsl", &["no more than 8 clip"]);
+}

@@ -110,3 +110,12 @@ fn what_metal_lacks_is_refused() {
         return a + b; }";
     read("frag.hlsl", source).refuses("msl:3.1", &["not both"]);
 }
+
+#[test]
+fn inputs_and_outputs_keep_within_what_metal_has() {
+    read("a.vert", "#version 450\nlayout(location = 31) in vec4 p; void main() { gl_Position = p; }")
+        .refuses("msl", &["vertex attributes 0 to 30, and this is number 31"]);
+    read("a.frag", "#version 450\nlayout(location = 8) out float c; void main() { c = 1.0; }")
+        .refuses("msl", &["colour outputs 0 to 7"]);
+    read("frag.hlsl", "float main(uint64_t n : N) : SV_Target { return n; }").refuses("msl", &["of 64 bits"]);
+}

@@ -1,6 +1,6 @@
 //! Names what a module declares, and writes it from `#version` to `main`.
 
-use base::{HashMap, Name, Result};
+use base::{Diagnostic, HashMap, HashSet, Name, Result, Span};
 use ir::{Const, ConstKind, FunctionId, Global, Module, Op, Space, Type};
 
 use super::dialect::Glsl;
@@ -138,13 +138,16 @@ impl Glsl<'_> {
     }
 
     fn write_specializations(&mut self, out: &mut String) -> Result<()> {
-        let program = self.program;
+        let (program, mut ids) = (self.program, HashSet::default());
         for &constant in &program.inventory.specializations {
             let (name, id) = (&program.names.constants[&constant], program.specialization_id(constant));
             if name.contains('.') {
                 continue;
             }
             if let Some(id) = id.filter(|_| self.features.version.vulkan) {
+                if !ids.insert(id) {
+                    return Err(Diagnostic::error(Span::NONE, format!("GLSL cannot give two constants the id {id}")));
+                }
                 put!(out, "layout(constant_id = {id}) ");
             }
             put!(out, "const {} = ", self.declaration(program.module[constant].ty, name, false)?);

@@ -19,9 +19,11 @@ pub struct Feature {
 }
 
 impl Feature {
-    /// What is only ever had through one extension.
+    /// What is only ever had through one extension. Those of the ARB and of AMD are not for ESSL.
     pub const fn extension(name: &'static str) -> Self {
-        Self { what: name, desktop: (NEVER, 140, name), es: (NEVER, 310, name) }
+        let is_for_desktop =
+            matches!(name.as_bytes(), [_, _, _, b'A', b'R', b'B', ..] | [_, _, _, b'A', b'M', b'D', ..]);
+        Self { what: name, desktop: only(140, name), es: if is_for_desktop { NONE } else { only(310, name) } }
     }
 }
 

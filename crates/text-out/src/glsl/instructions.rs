@@ -54,7 +54,8 @@ impl Glsl<'_> {
             "GroupNonUniformQuadAllKHR" => ("GL_EXT_shader_quad_control", "subgroupQuadAll($0)".into()),
             "GroupNonUniformQuadAnyKHR" => ("GL_EXT_shader_quad_control", "subgroupQuadAny($0)".into()),
             "ReadClockKHR" => {
-                let width = if context.function[inst].ty.is_vector() { "2x32" } else { "" };
+                let is_pair = context.function[inst].ty.is_vector();
+                let width = if is_pair { "2x32" } else { self.features.require(f::INT64).map(|()| "")? };
                 match operands.first().and_then(|&scope| module.as_u32(scope)) == Some(ir::Scope::Device as u32) {
                     true => ("GL_EXT_shader_realtime_clock", format!("clockRealtime{width}EXT()")),
                     false => ("GL_ARB_shader_clock", format!("clock{width}ARB()")),

@@ -51,6 +51,10 @@ impl Glsl<'_> {
             if text.starts_with("derivative_group") && entry.stage != Stage::Compute {
                 return Err(Diagnostic::unsupported(Span::NONE, "a derivative in a mesh or task shader in GLSL"));
             }
+            // A shader that passes its primitive through may not say what it puts out.
+            if space == Space::Output && module.passed_through().next().is_some() {
+                continue;
+            }
             feature.map_or(Ok(()), |feature| self.features.require(feature))?;
             if space == Space::Input { &mut inputs } else { &mut outputs }.push(text);
         }
@@ -111,7 +115,9 @@ impl Glsl<'_> {
         let is_captured =
             |global: Global| module.globals[global].decorations.iter().any(|it| it.kind == Decoration::Offset);
         let needs_block = members.iter().any(|&it| {
-            is_captured(it) || names.records.contains_key(&it) && (is_distance(it) || module.globals[it].io.invariant)
+            is_captured(it)
+                || module.passed_through().any(|other| other == it)
+                || names.records.contains_key(&it) && (is_distance(it) || module.globals[it].io.invariant)
         });
         if needs_block {
             self.write_per_vertex(&members, direction, out)?;
@@ -165,12 +171,16 @@ impl Glsl<'_> {
         Ok(())
     }
 
-    /// The layout qualifiers of streams and transform feedback.
+    /// The layout qualifiers of passing through, streams and transform feedback.
     fn capture(&mut self, decorations: &[Annotation<Decoration>]) -> Result<Vec<String>> {
         let mut items = Vec::new();
+        if decorations.iter().any(|it| it.kind == Decoration::PassthroughNV) {
+            self.features.extension("GL_NV_geometry_shader_passthrough")?;
+            items.push("passthrough".to_owned());
+        }
         for (kind, number) in decorations.iter().filter_map(|it| Some((it.kind, it.words.first()?))) {
             let (name, feature) = match kind {
-                Decoration::Stream => ("stream", f::SHADER5),
+                Decoration::Stream if *number > 0 => ("stream", f::STREAMS),
                 _ if self.program.module.entry_points[0].mode(M::Xfb).is_none() => continue,
                 Decoration::XfbBuffer => ("xfb_buffer", f::ENHANCED_LAYOUTS),
                 Decoration::XfbStride => ("xfb_stride", f::ENHANCED_LAYOUTS),
@@ -241,6 +251,10 @@ impl Glsl<'_> {
         let element = module.types.innermost(whole);
         if (stage, space) == (Stage::Fragment, Space::Output) && element.scalar().is_some_and(|it| it.bits() == 64) {
             return Err(Diagnostic::error(data.span, "GLSL has no colour outputs of 64 bits"));
+        }
+
+        if (stage, space) == (Stage::TessellationControl, Space::Input) && data.io.patch {
+            return Err(Diagnostic::error(data.span, "GLSL gives a control shader no inputs for the whole patch"));
         }
 
         let mut io = data.io.clone();

@@ -1,6 +1,6 @@
 //! The passes that raise a module to what GLSL can say.
 
-use base::Result;
+use base::{Diagnostic, Result};
 use ir::{Binding, Builder, BuiltIn, Global, Module, Op, Rewrite, Scalar, Space, Stage, Type, Value};
 use passes::resources::{Usage, trace_resources};
 
@@ -54,6 +54,7 @@ pub fn raise(
 
     raise::retype_built_ins(module, |kind| built_ins::scalar(kind, version.vulkan), SampleMask::Array)?;
     index_by_invocation(module)?;
+    choose_interpolants(module, version)?;
     super::instructions::lower_matrix_transfers(module)?;
     let samplers = images::lower(module, options, features)?;
     // Last, because the passes above emit operations that an old version lacks.
@@ -145,6 +146,29 @@ fn index_by_invocation(module: &mut Module) -> Result<()> {
             b.function.operands_mut(inst)[0] = own_place(b, place);
         }
         Ok(Rewrite::Keep)
+    })
+}
+
+/// GLSL interpolates no built-in. ESSL, and GLSL before 4.40, interpolate a whole vector and never one lane.
+fn choose_interpolants(module: &mut Module, version: Version) -> Result<()> {
+    module.rewrite_only(raise::interpolates, |b, inst| {
+        let (op, mut operands) = (b.function[inst].op, ir::Operands::from_slice(b.function.operands(inst)));
+        if !raise::interpolates(op) {
+            return Ok(Rewrite::Keep);
+        }
+        if b.function.root(operands[0]).as_global().is_some_and(|it| b.module.globals[it].io.built_in.is_some()) {
+            return Err(Diagnostic::error(b.span, "GLSL cannot interpolate a built-in at a chosen place"));
+        }
+        match b.function.definition(operands[0]) {
+            Some((Op::Element, &[vector, lane]))
+                if b.pointee(vector).is_vector() && !version.at_least(440, u32::MAX) =>
+            {
+                operands[0] = vector;
+                let whole = b.op(op, &operands);
+                Ok(Rewrite::Replace(b.extract_at(whole, lane)))
+            }
+            _ => Ok(Rewrite::Keep),
+        }
     })
 }
 

@@ -35,6 +35,9 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
     if raise::has_addresses(module) {
         return Err(Diagnostic::unsupported(Span::NONE, "a device address in HLSL"));
     }
+    if let Some(input) = module.passed_through().next() {
+        return Err(Diagnostic::unsupported(module.globals[input].span, "passing a primitive through in HLSL"));
+    }
     raise::refuse_heaps(module, "HLSL")?;
     raise::prepare(module, common, passes::Fallthrough::Forbidden)?;
     module

@@ -192,6 +192,9 @@ impl Hlsl<'_> {
                     "more than one clip or cull distance as a geometry shader's input in HLSL",
                 ));
             }
+            Some(B::ClipDistance | B::CullDistance) if location > 1 => {
+                return Err(Diagnostic::error(Span::NONE, "HLSL has no more than 8 clip or cull distances"));
+            }
             Some(kind @ (B::ClipDistance | B::CullDistance)) => format!("SV_{kind:?}{location}"),
             Some(kind) => self.system_value(kind, &mut text)?.to_owned(),
             None if (stage, pointer.space) == (Stage::Fragment, Space::Output) => {

@@ -1,6 +1,6 @@
 //! Gathers a stage's inputs and outputs in the structs and parameters that Metal wants.
 
-use base::{Diagnostic, Name, Result};
+use base::{Diagnostic, Name, Result, Span};
 use ir::{BuiltIn, ExecutionMode, Global, Interpolation, Sampling, Space, Stage};
 use passes::resources::Usage;
 
@@ -80,7 +80,10 @@ impl Binder<'_> {
         let (pointer, io, name) = (module.pointer_of(global), &module.globals[global].io, &self.names.globals[global]);
         let (ty, mut attribute) = (self.types.name(module.types.innermost(pointer.pointee))?, self.attribute(global)?);
         if io.interpolation == Interpolation::PerVertex {
-            return Err(Diagnostic::unsupported(base::Span::NONE, "reading an input at each vertex in MSL"));
+            return Err(Diagnostic::unsupported(Span::NONE, "reading an input at each vertex in MSL"));
+        }
+        if pointer.pointee.scalar().is_some_and(|it| it.bits() == 64) {
+            return Err(Diagnostic::error(Span::NONE, "Metal has no inputs or outputs of 64 bits"));
         }
         let is_fragment_input = module.entry_points[0].stage == Stage::Fragment && pointer.space == Space::Input;
         let perspective = if io.interpolation == Interpolation::Linear { "no_perspective" } else { "perspective" };
@@ -107,6 +110,8 @@ impl Binder<'_> {
         let (module, options) = (self.types.program.module, self.types.options);
         let (io, space) = (&module.globals[global].io, module.pointer_of(global).space);
         let (location, component) = (io.location.unwrap_or(0), io.component.unwrap_or(0));
+        let past =
+            |what| Err(Diagnostic::error(Span::NONE, format!("Metal has {what}, and this is number {location}")));
         Ok(match (io.built_in, module.entry_points[0].stage, space) {
             (Some(BuiltIn::ClipDistance), ..) if io.location.is_some() => {
                 format!("user(clip{})", 4 * location + component)
@@ -116,6 +121,8 @@ impl Binder<'_> {
                 options.require("an invariant position", [(2, 1); 2]).map(|()| "position, invariant")?.into()
             }
             (Some(kind), ..) => built_ins::attribute(module, kind, space, options)?.into(),
+            (None, Stage::Vertex, Space::Input) if location > 30 => return past("vertex attributes 0 to 30"),
+            (None, Stage::Fragment, Space::Output) if location > 7 => return past("colour outputs 0 to 7"),
             (None, Stage::Vertex, Space::Input) => format!("attribute({location})"),
             (None, Stage::Fragment, Space::Output) => match io.index {
                 Some(index) => format!("color({location}), index({index})"),

@@ -62,9 +62,12 @@ pub fn flatten(module: &mut Module, is_chosen: impl Fn(&Module, Global) -> bool)
     before_outputs(module, |b| copy_all(b, &outputs, Space::Output))
 }
 
+pub fn interpolates(op: Op) -> bool {
+    matches!(op, Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset)
+}
+
 /// Only an input itself can be interpolated, not a copy of it.
 fn interpolate_leaves(module: &mut Module, leaves: &[Leaf]) -> Result<()> {
-    let interpolates = |op| matches!(op, Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset);
     module.rewrite_only(interpolates, |b, inst| {
         if !interpolates(b.function[inst].op) {
             return Ok(Rewrite::Keep);

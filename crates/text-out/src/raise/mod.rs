@@ -25,7 +25,7 @@ pub use entry::{
     replace_built_ins,
 };
 pub use expand::{Operation, expand, subgroup_mask};
-pub use flatten::{Leaf, flatten, merge_components, move_to, split_per_vertex};
+pub use flatten::{Leaf, flatten, interpolates, merge_components, move_to, split_per_vertex};
 pub use handles::{Handle, SplitSamplers, retype_images, split_combined};
 use ir::{Global, Module, Op, Signature, Space};
 pub use parts::{build_parts, each_part, is_whole_arrayed, split_whole_accesses};
