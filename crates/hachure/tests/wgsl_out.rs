@@ -87,3 +87,9 @@ fn a_function_takes_at_most_255_inputs() {
     let source = "float4 main(float many[256] : M) : SV_Position { return many[255]; }";
     assert!(write("vert.hlsl", source).unwrap_err().to_string().contains("more than 255 inputs"));
 }
+
+#[test]
+fn a_loop_that_never_ends_has_a_condition() {
+    let source = "RWStructuredBuffer<int> x; [numthreads(1, 1, 1)] void main() { for (int i = 0; ; i++) x[0] = i; }";
+    shows("comp.hlsl", source, &["; true; i++)"]);
+}

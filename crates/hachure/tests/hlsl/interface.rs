@@ -147,3 +147,14 @@ fn the_tree_is_printed_in_the_notation_of_glslang() {
 ";
     assert_has(tree.text().unwrap(), &[expected]);
 }
+
+#[test]
+fn nothing_but_the_patch_and_its_index_feeds_a_patch_constant_function() {
+    let source = r#"struct Point { float3 p : P; }; struct Factors { float e[2] : SV_TessFactor; };
+        Factors constants(float stray : STRAY) { return (Factors)1; }
+        [domain("isoline")] [partitioning("integer")] [outputtopology("line")] [outputcontrolpoints(2)]
+        [patchconstantfunc("constants")] Point main(InputPatch<Point, 2> points) { return points[0]; }"#;
+    assert!(read(source, None, |_| {}).unwrap_err().to_string().contains("`STRAY` cannot be an input"));
+    let text = assembly(source, None, |it| it.dialect = Dialect::Glslang);
+    assert_eq!(text.matches(" Location ").count(), 2, "{text}");
+}

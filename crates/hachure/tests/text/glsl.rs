@@ -156,3 +156,10 @@ fn what_no_driver_would_take_is_refused() {
         layout(location = 0, stream = 1) out float x; void main() { x = 1.0; }";
     read("a.geom", source).refuses("glsl:es320", &["more than one vertex stream"]);
 }
+
+#[test]
+fn a_ray_query_is_not_copied() {
+    let source = "static RayQuery<0> all[2]; RWStructuredBuffer<uint> x;
+        [numthreads(1, 1, 1)] void main() { RayQuery<0> one; all[x[0]] = one; x[1] = all[x[2]].Proceed(); }";
+    read("comp.hlsl", source).refuses("glsl:vulkan", &["cannot copy a ray query"]);
+}

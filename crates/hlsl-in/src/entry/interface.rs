@@ -153,7 +153,10 @@ impl Wrapper<'_, '_> {
             )),
             Meaning::Plain if is_target && index > 7 && !is_lax => error(span, "there are only eight render targets"),
             Meaning::Plain if is_free || is_target => self.located(name, ty, &own, is_target.then_some(index), side),
-            _ if is_lax && self.stage.has_workgroups() => Ok(self.variable(name, ty, Storage::Local, span)),
+            // glslang accepts a parameter that nothing can feed, and leaves it unset.
+            _ if is_lax && (self.stage.has_workgroups() || place == "k") => {
+                Ok(self.variable(name, ty, Storage::Local, span))
+            }
             _ if is_lax => self.located(name, ty, &own, None, side),
             _ => {
                 let direction = if side.space == Space::Input { "input" } else { "output" };

@@ -107,7 +107,12 @@ impl Printer<'_> {
         self.out.push_str("for (");
         self.plan.initializers[inst].map_or(Ok(()), |store| self.initialization(store, "i"))?;
         self.out.push_str("; ");
-        test.map_or(Ok(()), |(condition, _)| self.negation(condition))?;
+        match test {
+            Some((condition, _)) => self.negation(condition)?,
+            // WGSL refuses a loop that has no way out, not even one that is never taken.
+            None if self.dialect.syntax() == Syntax::Wgsl => self.out.push_str("true"),
+            None => {}
+        }
         for (index, &step) in steps.iter().enumerate() {
             self.out.push_str(if index == 0 { "; " } else { ", " });
             self.assignment(step)?;

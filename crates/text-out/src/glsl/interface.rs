@@ -253,10 +253,6 @@ impl Glsl<'_> {
             return Err(Diagnostic::error(data.span, "GLSL has no colour outputs of 64 bits"));
         }
 
-        if (stage, space) == (Stage::TessellationControl, Space::Input) && data.io.patch {
-            return Err(Diagnostic::error(data.span, "GLSL gives a control shader no inputs for the whole patch"));
-        }
-
         let mut io = data.io.clone();
         // OpenGL wants integers and doubles flat on both sides, where Vulkan minds only the fragment's.
         if (element.is_integer() || element.scalar() == Some(ir::Scalar::F64))

@@ -82,6 +82,9 @@ impl Glsl<'_> {
             Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => f::INTERPOLATION,
             Op::PackHalf2x16 | Op::UnpackHalf2x16 => f::HALF_PACKING,
             Op::Element if picks_buffer() => f::BUFFER_INDEXING,
+            Op::Load if context.module.types.get(ty) == ir::TypeData::RayQuery => {
+                return Err(Diagnostic::error(context.function.spans[inst], "GLSL cannot copy a ray query"));
+            }
             Op::Load if self.program.module.types.is_array(ty) => f::ARRAY_VALUES,
             _ => return Ok(()),
         };
