@@ -119,3 +119,17 @@ fn refuses_what_is_too_deep() {
         assert!(compile(&kernel("", &body), "ir").unwrap_err().contains("exceeds the limit"));
     }
 }
+
+#[test]
+fn a_built_in_that_a_guard_brings_is_flat_in_a_module_of_several_stages() {
+    let source = "enable subgroups; @group(0) @binding(0) var<storage, read_write> n: u32;
+        @compute @workgroup_size(1) fn count() {}
+        @fragment fn shade() { var mask = 1u; n = subgroupShuffleXor(1u, mask); }";
+    let mut options = Options::default();
+    options.robust = true;
+    let shader = Shader::read("test.wgsl", source.as_bytes(), &ReadOptions::default()).unwrap();
+    let output = shader.write(&"spvasm".parse().unwrap(), &options).unwrap();
+    let text = output.text().unwrap();
+    assert!(text.contains("BuiltIn Subgroup"), "{text}");
+    assert_eq!(text.matches(" Flat").count(), text.matches("BuiltIn Subgroup").count(), "{text}");
+}

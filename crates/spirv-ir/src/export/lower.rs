@@ -2,8 +2,8 @@
 
 use base::Result;
 use ir::{
-    Builder, Effect, Inst, LayoutData, Member, Module, Op, Operands, RawData, RawOperand, Rewrite, Scalar, StructData,
-    Type, TypeData, Value,
+    Builder, Effect, Inst, Interpolation, LayoutData, Member, Module, Op, Operands, RawData, RawOperand, Rewrite,
+    Scalar, Space, Stage, StructData, Type, TypeData, Value,
 };
 use spirv::Glsl;
 
@@ -16,6 +16,9 @@ pub fn lower(module: &mut Module) -> Result<()> {
         // A pointer into a heap has no type, so no function can take it.
         passes::bind_parameters(module)?;
     }
+    if module.entry_points.len() > 1 {
+        mark_flat_built_ins(module)?;
+    }
     let mut pairs = Vec::new();
     for id in module.functions.handles() {
         let function = &module.functions[id];
@@ -25,6 +28,19 @@ pub fn lower(module: &mut Module) -> Result<()> {
                     if is_lowered(b.module, b.function, inst) { expand(b, inst, &mut pairs) } else { Ok(Rewrite::Keep) }
                 })
             })?;
+        }
+    }
+    Ok(())
+}
+
+/// A pass may have a fragment shader read a built-in that it does not list. Vulkan wants such an integer flat too.
+fn mark_flat_built_ins(module: &mut Module) -> Result<()> {
+    let fragments = module.entry_points.iter().filter(|entry| entry.stage == Stage::Fragment);
+    let used = module.globals_used(module.callees_first(fragments.map(|entry| entry.function))?);
+    for global in module.globals.handles().filter(|&global| used[global]) {
+        let (pointer, io) = (module.pointer_of(global), &mut module.globals[global].io);
+        if io.built_in.is_some() && pointer.space == Space::Input && pointer.pointee.is_integer() {
+            io.interpolation = Interpolation::Flat;
         }
     }
     Ok(())
