@@ -167,3 +167,19 @@ fn one_run_reports_many_errors_up_to_a_point() {
         assert_eq!(errors(&chain("", "x = unknown$;", 9000)), 50);
     }
 }
+
+#[test]
+fn a_patch_of_a_hundred_million_vertices() {
+    let source = r#"OpCapability Tessellation OpMemoryModel Logical GLSL450
+        OpEntryPoint TessellationControl %main "main" %points OpExecutionMode %main OutputVertices 3
+        OpDecorate %points Location 0
+        %void = OpTypeVoid %action = OpTypeFunction %void %float = OpTypeFloat 32 %uint = OpTypeInt 32 0
+        %count = OpConstant %uint 100000000 %point = OpTypeStruct %float %patch = OpTypeArray %point %count
+        %pointer = OpTypePointer Input %patch %points = OpVariable %pointer Input
+        %main = OpFunction %void None %action %start = OpLabel OpReturn OpFunctionEnd"#;
+    let shader = hachure::Shader::read("patch.spvasm", source.as_bytes(), &Default::default()).unwrap();
+    for target in ["glsl:330", "hlsl", "msl"] {
+        let message = shader.write(&target.parse().unwrap(), &Default::default()).unwrap_err().to_string();
+        assert!(message.contains("parts in a stage's inputs or outputs"), "{target}: {message}");
+    }
+}

@@ -1,6 +1,6 @@
 //! Adds code at the start and the end of the entry point, and finds its built-ins.
 
-use base::Result;
+use base::{Result, Span, limits};
 use ir::{Builder, BuiltIn, Global, Interpolation, Module, Op, Rewrite, Space, Stage, Value};
 use passes::built_ins::find_built_in;
 
@@ -77,6 +77,14 @@ pub fn is_arrayed(module: &Module, global: Global) -> bool {
             (Stage::Fragment, Space::Input) => io.interpolation == Interpolation::PerVertex,
             _ => false,
         }
+}
+
+/// Bounds what passes and printers do once for each vertex.
+pub fn check_vertex_counts(module: &Module) -> Result<()> {
+    let made = module.entry_points[0].mode(ir::ExecutionMode::OutputVertices).and_then(|words| words.first().copied());
+    let arrays = module.globals.handles().filter(|&global| is_arrayed(module, global));
+    let counts = arrays.filter_map(|global| module.part_count(module.pointer_of(global).pointee));
+    limits::VARYING_PARTS.check(counts.chain(made).max().unwrap_or(0) as usize, Span::NONE)
 }
 
 /// Whether overlapping fragments take turns in a critical section.

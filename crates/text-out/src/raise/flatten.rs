@@ -55,8 +55,9 @@ pub fn flatten(module: &mut Module, is_chosen: impl Fn(&Module, Global) -> bool)
                 let value = b.load(from);
                 b.store(to, value);
             }
+            limits::FUNCTION_SIZE.check(b.function.insts.len(), b.span)?;
         }
-        limits::FUNCTION_SIZE.check(b.function.insts.len(), b.span)
+        Ok(())
     };
     prepend(module, |b| copy_all(b, &inputs, Space::Input))?;
     before_outputs(module, |b| copy_all(b, &outputs, Space::Output))

@@ -52,6 +52,7 @@ pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fall
             "more than one block over the workgroup's memory",
         ));
     }
+    entry::check_vertex_counts(module)?;
     passes::bind_parameters(module)?;
     passes::limit_exits(module, fallthrough)?;
     polish::recover_source(module)?;
