@@ -109,7 +109,7 @@ impl Printer<'_> {
         self.out.push_str("; ");
         match test {
             Some((condition, _)) => self.negation(condition)?,
-            // WGSL refuses a loop that has no way out, not even one that is never taken.
+            // WGSL wants a way out of every loop, though it need never be taken.
             None if self.dialect.syntax() == Syntax::Wgsl => self.out.push_str("true"),
             None => {}
         }

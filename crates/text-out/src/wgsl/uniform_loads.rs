@@ -14,7 +14,7 @@ use crate::common::spelt;
 pub fn recover(module: &mut Module) -> Result<()> {
     for id in module.functions.handles() {
         let (function, mut is_part) = (&module.functions[id], SideTable::<Inst, bool>::default());
-        if !function.insts.values().any(|data| is_barrier(data.op)) {
+        if !function.may_hold(is_barrier) {
             continue;
         }
         for block in function.walk().flat_map(|inst| function.children(inst)).chain([function.body]) {
