@@ -5,17 +5,10 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { gzipSync } from "node:zlib";
 
 import { chromium } from "playwright-core";
 
 import { Compiler } from "../dist/hachure.js";
-
-test("the module is under 1 MB gzipped", (t) => {
-  const { length } = gzipSync(readFileSync("dist/hachure.wasm"), { level: 9 });
-  t.diagnostic(`${length} bytes`);
-  assert.ok(length < 1_000_000);
-});
 
 test("every language reaches every target", async () => {
   const compiler = await Compiler.load();

@@ -4,7 +4,6 @@ mod diagnostic;
 mod handle;
 mod interner;
 pub mod limits;
-mod sort;
 mod source;
 mod spelling;
 
@@ -12,7 +11,6 @@ pub use diagnostic::{Diagnostic, Diagnostics, Note, Result, Severity};
 pub use handle::{Arena, Handle, SideTable};
 pub use interner::{Interner, Symbol};
 pub use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
-pub use sort::{sort, sort_by_key};
 pub use source::{File, FileId, Location, SourceMap, Span};
 pub use spelling::{closest, word_hash, word_length};
 

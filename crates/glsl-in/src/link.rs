@@ -57,7 +57,7 @@ pub fn link(parser: &mut Parser<'_>) -> Result<Module> {
         if parser.dialect.is_es { spirv::SourceLanguage::ESSL } else { spirv::SourceLanguage::GLSL };
     module.origin.version = parser.dialect.version.into();
     module.origin.extensions = parser.dialect.enabled.iter().map(|name| format!("GL_{name}").into()).collect();
-    base::sort(&mut module.origin.extensions);
+    module.origin.extensions.sort();
     passes::legalize(&mut module)?;
     passes::check_stage_rules(&module, &module.entry_points[0])?;
     if module.vulkan_memory_model {

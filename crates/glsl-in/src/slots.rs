@@ -52,7 +52,7 @@ impl Parser<'_> {
 pub fn assign_bindings(parser: &mut Parser<'_>, functions: &[FunctionId]) {
     let used = parser.tree.module.globals_used(functions.iter().copied());
     let mut resources: Vec<_> = parser.globals.iter().filter_map(|it| Some((it, parser.resource_class(it)?))).collect();
-    base::sort_by_key(&mut resources, |(global, _)| (global.binding.is_none(), !used[global.handle]));
+    resources.sort_by_key(|(global, _)| (global.binding.is_none(), !used[global.handle]));
     let (mut taken, mut next) = (HashSet::default(), base::HashMap::default());
     for (&Global { handle, set, binding, .. }, class) in resources {
         let first = parser.options.shift_of(class, set);

@@ -30,7 +30,7 @@ pub(crate) fn written_in(function: &Function, construct: Inst) -> Vec<Local> {
             written.extend(written_by(function, inst));
         }
     }
-    base::sort(&mut written);
+    written.sort();
     written.dedup();
     written
 }

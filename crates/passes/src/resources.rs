@@ -142,7 +142,7 @@ impl<'a> Tracer<'a> {
             let origins = self.origins(function, operand);
             let known = &mut self.arguments[callee][index];
             known.extend(origins);
-            base::sort(known);
+            known.sort();
             known.dedup();
         }
     }

@@ -89,7 +89,7 @@ impl Slots {
             }
         }
         if !options.pack_in_declaration_order {
-            base::sort_by_key(&mut packed, |&(binding, ..)| (binding.is_none(), binding));
+            packed.sort_by_key(|&(binding, ..)| (binding.is_none(), binding));
         }
         for (_, global, class, key, count) in packed {
             let index = self.first_free(key, count);

@@ -312,7 +312,7 @@ impl<'a> Parser<'a> {
             );
             taken.push((module.layouts.members(layout)[index].0, placed.size, field.span));
         }
-        base::sort_by_key(&mut taken, |it| it.0);
+        taken.sort_by_key(|it| it.0);
         match taken.windows(2).find(|pair| pair[0].0 + pair[0].1 > pair[1].0) {
             Some(pair) => error(pair[1].2, "this member overlaps another"),
             None => Ok(()),

@@ -103,7 +103,7 @@ impl Writer<'_> {
         }
         let name = unique(&mut self.taken, module.types.as_struct(ty).map_or("", |data| &data.name));
         let mut members: Vec<_> = module.layouts.members(layout).iter().zip(module.types.members(ty)).collect();
-        base::sort_by_key(&mut members, |((offset, _), _)| offset);
+        members.sort_by_key(|((offset, _), _)| offset);
         let (mut fields, mut offsets, mut end, mut taken, mut note) =
             (String::new(), Vec::new(), 0, HashSet::default(), String::new());
         for (&(offset, layout), member) in members {

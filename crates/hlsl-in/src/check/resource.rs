@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
             .zip(module.types.members(block.lowered));
         let mut placed: Vec<_> =
             members.zip(&block.fields).filter(|(_, field)| field.placement.offset.is_some()).collect();
-        base::sort_by_key(&mut placed, |&((&(offset, _), _), _)| offset);
+        placed.sort_by_key(|&((&(offset, _), _), _)| offset);
         let mut end = 0;
         for ((&(offset, _), member), field) in placed {
             let size = member.ty.scalar().map_or(1, |scalar| scalar.bytes() * member.ty.lanes());
@@ -74,7 +74,7 @@ impl<'a> Checker<'a> {
             return Ok(block);
         }
         let mut order: Vec<_> = (0..block.fields.len()).collect();
-        base::sort_by_key(&mut order, |&index| block.fields[index].placement.offset.unwrap_or(u32::MAX));
+        order.sort_by_key(|&index| block.fields[index].placement.offset.unwrap_or(u32::MAX));
         let sorted = self.plain_struct("", order.iter().map(|&index| block.fields[index].clone()).collect())?;
         let pointer = self.buffer_pointer(sorted, block.space)?;
         let layout = self.tree.module.types.as_pointer(pointer).and_then(|pointer| pointer.layout);

@@ -166,7 +166,7 @@ impl Wrapper<'_, '_> {
     /// Lays the distances end to end in the order of their semantics' indices.
     pub(super) fn place_distances(&mut self) -> Result<()> {
         let mut all = std::mem::take(&mut self.distances);
-        base::sort_by_key(&mut all, |it| (it.space, it.built_in, it.order));
+        all.sort_by_key(|it| (it.space, it.built_in, it.order));
         for group in all.chunk_by(|a, b| (a.space, a.built_in) == (b.space, b.built_in)) {
             let mut indices = Vec::new();
             for semantic in group.chunk_by(|a, b| a.order == b.order) {

@@ -26,7 +26,7 @@ impl Wrapper<'_, '_> {
                 (Stage::TessellationControl, Space::Output) | (Stage::TessellationEvaluation, Space::Input)
             );
             if is_alphabetical || is_between && !is_lax {
-                base::sort_by_key(&mut located, |it| Name::clone(&module.globals[it.global].io.semantic));
+                located.sort_by_key(|it| Name::clone(&module.globals[it.global].io.semantic));
             }
             let explicit = |it: &&Located| {
                 Some((module.globals[it.global].io.location?, it.slots, module.globals[it.global].io.index, it.stream))

@@ -21,7 +21,7 @@ impl From<Option<Value>> for Rewrite {
     }
 }
 
-/// A pass, as the rewriter sees it. It is not generic, so that the rewriter's code exists once.
+/// A pass, as the rewriter sees it.
 struct Pass<'p, 'b> {
     /// How many of these instructions, from the first on, the pass has no interest in.
     skip: &'p dyn Fn(&Function, &[Inst]) -> usize,

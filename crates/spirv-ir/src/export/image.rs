@@ -88,7 +88,7 @@ impl Emitter<'_, '_> {
             (Mask::Sample, operands.sample),
             (Mask::MinLod, operands.min_lod),
         ];
-        base::sort_by_key(&mut valued, |it| it.0);
+        valued.sort_by_key(|it| it.0);
         let (start, mut mask) = (words.len(), 0);
         for (flag, value) in valued.into_iter().filter_map(|(flag, value)| Some((flag, value?))) {
             mask |= flag.0;

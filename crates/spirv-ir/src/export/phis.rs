@@ -53,7 +53,7 @@ impl Phis {
             let mut inside = Vec::new();
             function.children(inst).into_iter().for_each(|child| self.note_stores(function, child, &mut inside));
             if !inside.is_empty() {
-                base::sort(&mut inside);
+                inside.sort();
                 inside.dedup();
                 stored.extend(&inside);
                 self.stored.insert(inst, inside.into());

@@ -116,7 +116,7 @@ impl Requirements {
     pub fn resolve(&mut self, version: Version, options: &Options) -> Result<Result<Declarations, Shortfall>> {
         // What leaves no choice goes first, since it may settle the rest.
         let mut entries = std::mem::take(&mut self.entries);
-        base::sort_by_key(&mut entries, |entry| entry.capabilities().len());
+        entries.sort_by_key(|entry| entry.capabilities().len());
         for entry in entries.iter().filter(|entry| !entry.capabilities().is_empty()) {
             if !entry.capabilities().iter().any(|&it| self.implies(it)) {
                 let rank = |it: &Capability| it.entry().map_or(9, |entry| capability_rank(entry, version));

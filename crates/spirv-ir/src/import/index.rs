@@ -84,7 +84,7 @@ impl<'a> Index<'a> {
                 _ => index.note(instruction)?,
             }
         }
-        base::sort_by_key(&mut index.decorations, |it| it.target);
+        index.decorations.sort_by_key(|it| it.target);
         if !groups.is_empty() {
             index.apply_groups(&groups)?;
         }
@@ -157,7 +157,7 @@ impl<'a> Index<'a> {
             }
         }
         copies.into_iter().try_for_each(|copy| self.decorate(copy))?;
-        base::sort_by_key(&mut self.decorations, |it| it.target);
+        self.decorations.sort_by_key(|it| it.target);
         Ok(())
     }
 

@@ -63,8 +63,8 @@ impl Inventory {
             }
             next += 1;
         }
-        base::sort(&mut all.specializations);
-        base::sort(&mut all.aggregates);
+        all.specializations.sort();
+        all.aggregates.sort();
         all.aggregates.dedup();
         Ok(all)
     }

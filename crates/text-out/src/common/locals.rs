@@ -45,6 +45,6 @@ pub(super) fn declarations(context: Context<'_>, roles: &SideTable<Inst, Role>) 
         Some((outermost_loop.filter(|_| !starts_afresh).map_or(first, |&(_, inst)| inst), local))
     };
     let mut declarations: Vec<_> = paths.iter().filter_map(place).collect();
-    base::sort(&mut declarations);
+    declarations.sort();
     declarations
 }

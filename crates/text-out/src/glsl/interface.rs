@@ -91,7 +91,7 @@ impl Glsl<'_> {
             let (built_ins, mut others): (Vec<Global>, Vec<Global>) =
                 of_space.partition(|&it| module.globals[it].io.built_in.is_some());
             self.write_built_ins(&built_ins, space, out)?;
-            base::sort_by_key(&mut others, |&global| module.globals[global].io.location);
+            others.sort_by_key(|&global| module.globals[global].io.location);
             for global in others {
                 self.write_varying(global, space, out).map_err(|error| error.or_at(module.globals[global].span))?;
             }

@@ -15,7 +15,7 @@ impl Hlsl<'_> {
         let module = self.program.module;
         let mut resources: Vec<_> =
             module.globals.handles().filter_map(|it| Some((it, ResourceClass::of(module, it)?))).collect();
-        base::sort_by_key(&mut resources, |(global, _)| !self.cbuffers.contains_key(global));
+        resources.sort_by_key(|(global, _)| !self.cbuffers.contains_key(global));
         for (global, class) in resources {
             self.write_resource(global, class, out).map_err(|error| error.or_at(module.globals[global].span))?;
         }

@@ -92,7 +92,7 @@ impl Group {
         self.argument = is_static.then(|| names.scope.name(&format!("stage_{}", self.variable), ""));
         // Direct3D links stages by the order of their members, so what only one of them has goes last.
         let place = |io: &ir::Io| (io.built_in, io.location, io.index);
-        base::sort_by_key(&mut self.members, |it| place(&module.globals[it.0].io));
+        self.members.sort_by_key(|it| place(&module.globals[it.0].io));
         let mut inside = names.scope.fresh();
         for (global, name) in &mut self.members {
             let data = &module.globals[*global];

@@ -57,7 +57,7 @@ impl Arguments {
             let mentioned = used.iter().filter(|it| *it.1).filter_map(|(global, _)| holders[global]);
             let inherited = module.callees(function).flat_map(|callee| &arguments.needs[callee]).copied();
             let mut needs: Vec<usize> = mentioned.chain(inherited).collect();
-            base::sort(&mut needs);
+            needs.sort();
             needs.dedup();
             arguments.needs[id] = needs;
         }

@@ -16,7 +16,7 @@ impl Binder<'_> {
         let (module, raised) = (self.types.program.module, self.types.raised);
         let mut resources: Vec<(Assigned, Global)> =
             module.globals.handles().filter_map(|it| Some((raised.slots.get(it)?, it))).collect();
-        base::sort_by_key(&mut resources, |&(slot, global)| {
+        resources.sort_by_key(|&(slot, global)| {
             (slot.space, slot.space.is_none().then(|| self.table(global, slot)), slot.index)
         });
         let mut first_views = HashMap::default();

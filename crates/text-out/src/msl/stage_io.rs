@@ -17,7 +17,7 @@ impl Binder<'_> {
         let [inputs, outputs] = [Space::Input, Space::Output].map(|space| {
             let mut globals: Vec<Global> =
                 module.globals.handles().filter(|&it| module.pointer_of(it).space == space).collect();
-            base::sort_by_key(&mut globals, |&global| {
+            globals.sort_by_key(|&global| {
                 let io = &module.globals[global].io;
                 (io.built_in.is_none(), io.built_in, io.location, io.component, io.index)
             });

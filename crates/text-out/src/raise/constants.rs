@@ -25,7 +25,7 @@ pub fn compute_operations(module: &mut Module) -> Result<()> {
                 pending.extend(module.constant_operands(constant));
             }
         }
-        base::sort(&mut needed);
+        needed.sort();
         module.edit(id, |b| {
             let old = b.take_block(b.function.body);
             let mut values = HashMap::<Const, Value>::default();

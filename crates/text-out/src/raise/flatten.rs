@@ -218,7 +218,7 @@ pub fn merge_components(module: &mut Module, is_chosen: impl Fn(&Module, Global)
     };
     let mut candidates: Vec<_> =
         module.globals.handles().filter(is_candidate).map(|it| (key(module, it), it)).collect();
-    base::sort(&mut candidates);
+    candidates.sort();
     for group in candidates.chunk_by(|left, right| left.0 == right.0) {
         let lanes = |global: Global| {
             Lanes::range(

@@ -108,7 +108,7 @@ impl Signature {
         let [inputs, outputs] = [Space::Input, Space::Output].map(|space| {
             let mut globals: Vec<Global> =
                 module.globals.handles().filter(|&it| module.pointer_of(it).space == space).collect();
-            base::sort_by_key(&mut globals, |&it| (module.globals[it].io.location, module.globals[it].io.index));
+            globals.sort_by_key(|&it| (module.globals[it].io.location, module.globals[it].io.index));
             globals
         });
         let wanted = |global: Global| {

@@ -236,6 +236,6 @@ fn reachable(c: &Checker) -> Vec<Decl> {
         found.extend(c.tree.dependencies(decl).map(|it| it.0).filter(|&it| seen.insert(it)));
         next += 1;
     }
-    base::sort_by_key(&mut found, |&decl| c.ranks[decl]);
+    found.sort_by_key(|&decl| c.ranks[decl]);
     found
 }

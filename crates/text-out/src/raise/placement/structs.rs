@@ -16,7 +16,7 @@ impl Placer {
     ) -> Option<Placed> {
         let places = module.layouts.members(layout).to_vec();
         let mut order: Vec<usize> = (0..places.len()).collect();
-        base::sort_by_key(&mut order, |&index| places[index].0);
+        order.sort_by_key(|&index| places[index].0);
         let mut built = Built { outermost, alignment: self.rules.aggregate_alignment(), ..Built::new() };
         let mut fields = Vec::with_capacity(order.len());
         for (position, &index) in order.iter().enumerate() {
@@ -32,7 +32,7 @@ impl Placer {
             && (0..).zip(&fields).all(|(position, (index, field))| {
                 *index == position && matches!(field, Field::At(_, stored) if matches!(stored.shape, Shape::Same))
             });
-        base::sort_by_key(&mut fields, |&(index, _)| index);
+        fields.sort_by_key(|&(index, _)| index);
         let name = module.types.as_struct(ty)?.name.clone();
         let kept = match outermost {
             _ if is_same => ty,

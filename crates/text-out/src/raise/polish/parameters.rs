@@ -74,7 +74,7 @@ fn may_alias(module: &Module, function: &Function, arguments: &[Value]) -> bool 
     let is_pointer = |&&argument: &&Value| module.types.is_logical_pointer(module.type_of(function, argument));
     let variable = |&argument: &Value| function.root(argument).as_local();
     let mut variables: SmallVec<[_; 8]> = arguments.iter().filter(is_pointer).map(variable).collect();
-    base::sort(&mut variables);
+    variables.sort();
     variables.windows(2).any(|pair| pair[0] == pair[1])
 }
 
