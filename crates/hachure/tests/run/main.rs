@@ -1,10 +1,11 @@
 //! Shaders that are run: known answers, faults, images, the verdicts of `verify`, and random programs.
 #![cfg(feature = "run")]
 
-mod answers;
 mod faults;
 mod generator;
 mod images;
+mod invocations;
+mod programs;
 mod random;
 mod stages;
 mod verdicts;
@@ -31,12 +32,16 @@ fn optimizing(optimization: Optimization) -> Options {
 
 /// A compute shader, written to a target and read back.
 fn round_trip(shader: &Shader, target: &str, optimization: Optimization) -> Result<Shader, hachure::Error> {
+    read_back(shader, target, &optimizing(optimization))
+}
+
+fn read_back(shader: &Shader, target: &str, writing: &Options) -> Result<Shader, hachure::Error> {
     let mut target: Target = target.parse().unwrap();
     if let Target::Hlsl(options) = &mut target {
         options.vulkan_attributes = true;
     }
     let mut options = ReadOptions::default();
     options.stage = Some(hachure::Stage::Compute);
-    let output = shader.write(&target, &optimizing(optimization))?;
+    let output = shader.write(&target, writing)?;
     Shader::read(&format!("back.{}", target.extension()), output.bytes(), &options)
 }
