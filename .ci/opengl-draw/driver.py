@@ -10,6 +10,7 @@ for name in ("eglGetProcAddress", "eglGetPlatformDisplay", "eglCreateContext"):
 
 SIZE = 4
 VERTEX, FRAGMENT, COMPUTE = 0x8B31, 0x8B30, 0x91B9
+STAGES = {"vert": VERTEX, "frag": FRAGMENT, "comp": COMPUTE, "geom": 0x8DD9, "tesc": 0x8E88, "tese": 0x8E87}
 UNIFORM_BUFFER, STORAGE_BUFFER = 0x8A11, 0x90D2
 NEAREST, LINEAR = 0x2600, 0x2601
 ARRAY_BUFFER, TEXTURE_2D, FRAMEBUFFER = 0x8892, 0x0DE1, 0x8D40
@@ -29,8 +30,7 @@ class Context:
         self.context = c.c_void_p(
             egl.eglCreateContext(self.display, None, None, (c.c_int * len(attributes))(*attributes))
         )
-        if not self.context or not egl.eglMakeCurrent(self.display, None, None, self.context):
-            raise RuntimeError("EGL made no context")
+        self.make_current()
         self.BindFramebuffer(FRAMEBUFFER, self.new("Framebuffers"))
         self.FramebufferTexture2D(FRAMEBUFFER, 0x8CE0, TEXTURE_2D, self.texture(15, SIZE, SIZE, None), 0)
         self.BindVertexArray(self.new("VertexArrays"))
@@ -38,6 +38,10 @@ class Context:
 
     def __getattr__(self, name: str) -> Callable[..., int]:
         return c.CFUNCTYPE(c.c_int)(egl.eglGetProcAddress(f"gl{name}".encode()))
+
+    def make_current(self) -> None:
+        if not self.context or not egl.eglMakeCurrent(self.display, None, None, self.context):
+            raise RuntimeError("EGL made no context")
 
     def close(self) -> None:
         error = self.GetError()
@@ -51,18 +55,22 @@ class Context:
         getattr(self, f"Gen{kind}")(1, c.byref(handle))
         return handle.value
 
+    def compile(self, stage: int, source: str) -> int:
+        log, compiled = c.create_string_buffer(4096), c.c_int()
+        shader = self.CreateShader(stage)
+        self.ShaderSource(shader, 1, c.byref(c.c_char_p(source.encode())), None)
+        self.CompileShader(shader)
+        self.GetShaderiv(shader, 0x8B81, c.byref(compiled))
+        if not compiled:
+            self.GetShaderInfoLog(shader, len(log), None, log)
+            raise RuntimeError(f"{log.value.decode()}\n{source}")
+        return shader
+
     def use(self, sources: dict[int, str]) -> None:
         self.program = self.CreateProgram()
         log, linked = c.create_string_buffer(4096), c.c_int()
         for stage, source in sources.items():
-            shader = self.CreateShader(stage)
-            self.ShaderSource(shader, 1, c.byref(c.c_char_p(source.encode())), None)
-            self.CompileShader(shader)
-            self.GetShaderiv(shader, 0x8B81, c.byref(linked))
-            if not linked:
-                self.GetShaderInfoLog(shader, len(log), None, log)
-                raise RuntimeError(f"{log.value.decode()}\n{source}")
-            self.AttachShader(self.program, shader)
+            self.AttachShader(self.program, self.compile(stage, source))
         self.LinkProgram(self.program)
         self.GetProgramiv(self.program, 0x8B82, c.byref(linked))
         if not linked:
