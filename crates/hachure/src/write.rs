@@ -124,7 +124,9 @@ impl<'a> Writer<'a> {
         if let Some(name) = &options.rename_entry {
             module.entry_points[0].name = name.into();
         }
-        options.specialize.iter().try_for_each(|(key, value)| passes::set_specialization(&mut module, key, value))?;
+        passes::mark_shared_accesses(&mut module)?;
+        passes::spread_non_uniform(&mut module)?;
+        passes::specialize(&mut module, &options.specialize)?;
         if options.freeze_specializations {
             passes::freeze_specializations(&mut module)?;
         }

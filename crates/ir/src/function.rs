@@ -70,7 +70,7 @@ pub struct Attributes {
     pub flags: Flags,
     /// Of a load or store through a device address, in bytes; 0 for that of the scalar.
     pub alignment: u8,
-    /// Under Vulkan's memory model, the scope in which a load, store or image access is coherent.
+    /// The scope in which a load, store or image access is coherent. Only Vulkan's memory model says so in SPIR-V.
     pub coherence: Option<Scope>,
 }
 
@@ -283,6 +283,17 @@ impl Function {
     #[inline]
     pub fn walk_block(&self, block: Block) -> Walk<'_> {
         Walk::new(self, &self[block])
+    }
+
+    /// How many blocks enclose the most deeply nested one.
+    pub fn depth(&self) -> usize {
+        let (mut deepest, mut pending) = (0, vec![(self.body, 0)]);
+        while let Some((block, depth)) = pending.pop() {
+            deepest = deepest.max(depth);
+            let children = self[block].iter().flat_map(|&inst| self.children(inst));
+            pending.extend(children.map(|child| (child, depth + 1)));
+        }
+        deepest
     }
 
     pub(crate) fn mark_globals(&self, used: &mut SideTable<Global, bool>) {

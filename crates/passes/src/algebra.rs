@@ -1,11 +1,12 @@
-//! Identities of arithmetic. Those that floats only nearly obey are left alone in `precise` code.
+//! Identities of arithmetic. Those that floats only nearly obey are left alone in `precise` code, and where an
+//! execution mode asks for more than the default of floats.
 
-use ir::{Builder, Flags, Inst, Lanes, Number, Op, Operands, Value};
+use ir::{Builder, ExecutionMode, Flags, Inst, Lanes, Module, Number, Op, Operands, Value};
 
 /// A value that equals `inst`'s and is no dearer, if there is one.
 pub fn reduce(b: &mut Builder<'_>, inst: Inst, operands: &[Value]) -> Option<Value> {
     let data = b.function[inst];
-    let is_exact = !data.ty.is_float() || !data.attributes.flags.contains(Flags::PRECISE);
+    let is_strict = data.ty.is_float() && (data.attributes.flags.contains(Flags::PRECISE) || controls_floats(b.module));
     match (data.op, operands) {
         (Op::Insert(_), _) if data.ty.is_vector() => gather_lanes(b, inst),
         (Op::Swizzle(lanes), &[whole]) => swizzle(b, whole, lanes),
@@ -16,11 +17,17 @@ pub fn reduce(b: &mut Builder<'_>, inst: Inst, operands: &[Value]) -> Option<Val
             operand_of(b, value, Op::Bitcast).filter(|_| data.ty.scalar().is_some()).map(|it| b.bitcast(it, data.ty))
         }
         (_, &[left @ Value::Inst(_), right @ Value::Inst(_)]) if left != right => None,
-        (op, &[left, right]) if is_exact && data.ty.scalar().is_some() => {
+        (op, &[left, right]) if !is_strict && data.ty.scalar().is_some() => {
             binary(b, op, left, right).or_else(|| is_commutative(op).then(|| binary(b, op, right, left))?)
         }
         _ => None,
     }
+}
+
+fn controls_floats(module: &Module) -> bool {
+    use ExecutionMode as M;
+    let controls = [M::SignedZeroInfNanPreserve, M::FPFastMathDefault, M::DenormFlushToZero, M::RoundingModeRTZ];
+    module.entry_points.iter().flat_map(|entry| &entry.modes).any(|mode| controls.contains(&mode.kind))
 }
 
 pub fn is_commutative(op: Op) -> bool {

@@ -3,6 +3,9 @@
 use base::{HashMap, Result, limits};
 use ir::{Block, Builder, Case, Function, Inst, Local, Op, Operands, Value};
 
+/// Copying that is only done for speed stops at this many instructions, well short of the limit that is an error.
+pub const ROOMIEST_FUNCTION: usize = limits::FUNCTION_SIZE.max / 2;
+
 #[derive(Default)]
 pub struct Copier<'a> {
     /// The function copied from, if it is not the one being built. Its locals are copied too.

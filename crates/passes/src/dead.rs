@@ -1,4 +1,6 @@
 //! Removes what has no bearing on any effect: values, stores to locals that are never read, branches and loops.
+//!
+//! A loop that reads coherent memory stays, for it may be waiting for another invocation.
 
 use base::{Result, SideTable};
 use ir::{Block, Effect, Flags, Function, Inst, Local, Module, Op, Value};
@@ -35,7 +37,7 @@ pub(crate) fn sweep(module: &Module, function: &mut Function) {
     let (count, blocks) = (function.insts.len(), Vec::with_capacity(function.blocks.len()));
     let (nodes, last_stores) = (SideTable::with_len(count), SideTable::with_len(function.locals.len()));
     let mut marker = Marker { module, function, nodes, last_stores, blocks, live: Vec::with_capacity(count) };
-    marker.survey(function.body, None);
+    marker.survey(function.body, None, None);
     let mut next = 0;
     while let Some(&inst) = marker.live.get(next) {
         marker.follow(inst);
@@ -64,7 +66,7 @@ impl Marker<'_> {
     }
 
     /// Marks what has an effect of its own, and makes the lists.
-    fn survey(&mut self, block: Block, parent: Option<Inst>) {
+    fn survey(&mut self, block: Block, parent: Option<Inst>, innermost_loop: Option<Inst>) {
         let function = self.function;
         self.blocks.push(block);
         for &inst in &function[block] {
@@ -83,7 +85,16 @@ impl Marker<'_> {
                 (Op::Unreachable, _) => {}
                 _ => match self.module.effect(function, inst) {
                     Effect::Write | Effect::Exit => self.mark(inst),
-                    Effect::Nest => function.children(inst).iter().for_each(|&child| self.survey(child, Some(inst))),
+                    Effect::Nest => {
+                        let innermost_loop =
+                            if matches!(data.op, Op::Loop { .. }) { Some(inst) } else { innermost_loop };
+                        for child in function.children(inst) {
+                            self.survey(child, Some(inst), innermost_loop);
+                        }
+                    }
+                    Effect::Read if let (Some(_), Some(waiting)) = (data.attributes.coherence, innermost_loop) => {
+                        self.mark(waiting)
+                    }
                     _ => {}
                 },
             }

@@ -149,20 +149,7 @@ fn join_cases(b: &mut Builder<'_>, handle: Cases, selector: Value) {
     for run in cases.split_inclusive(|case| !case.falls_through) {
         let body = match run.split_last() {
             Some((last, earlier)) if earlier.iter().all(|case| b.function[case.body].is_empty()) => last.body,
-            _ => b.block(|b| {
-                for (index, case) in run.iter().enumerate() {
-                    let skips = &run[index + 1..];
-                    let runs = match skips.iter().any(|later| later.is_default) {
-                        true => is_among(b, selector, &run[..=index]),
-                        false => {
-                            let is_skipped = is_among(b, selector, skips);
-                            b.op(Op::Not, &[is_skipped])
-                        }
-                    };
-                    let otherwise = b.block(|_| {});
-                    b.branch(runs, case.body, otherwise);
-                }
-            }),
+            _ => b.block(|b| run_from_chosen(b, run, selector)),
         };
         let values = run.iter().flat_map(|case| case.values.iter().copied()).collect();
         joined.push(Case { values, is_default: run.iter().any(|case| case.is_default), body, falls_through: false });
@@ -170,13 +157,28 @@ fn join_cases(b: &mut Builder<'_>, handle: Cases, selector: Value) {
     b.function.cases[handle] = joined;
 }
 
-fn is_among(b: &mut Builder<'_>, selector: Value, cases: &[Case]) -> Value {
-    let scalar = b.type_of(selector).scalar().unwrap_or(ir::Scalar::U32);
-    let mut any = None;
-    for &bits in cases.iter().flat_map(|case| &case.values) {
-        let value = b.number(ir::Number::from_bits(scalar, bits));
-        let is_equal = b.op(Op::Equal, &[selector, value]);
-        any = Some(any.map_or(is_equal, |earlier| b.op(Op::Or, &[earlier, is_equal])));
+/// Emits the cases of `run`, for a selector that is known to have chosen one of them.
+fn run_from_chosen(b: &mut Builder<'_>, run: &[Case], selector: Value) {
+    let mut has_started = None;
+    for (index, case) in run.iter().enumerate() {
+        let later = &run[index + 1..];
+        if later.is_empty() {
+            for inst in b.take_block(case.body) {
+                b.place(inst);
+            }
+            return;
+        }
+        let runs = if case.is_default {
+            let starts_later = b.equals_any(selector, later.iter().flat_map(|case| case.values.iter().copied()));
+            b.op(Op::Not, &[starts_later])
+        } else {
+            let starts_here = b.equals_any(selector, case.values.iter().copied());
+            has_started.map_or(starts_here, |earlier| b.op(Op::Or, &[earlier, starts_here]))
+        };
+        has_started = Some(runs);
+        if !b.function[case.body].is_empty() {
+            let otherwise = b.block(|_| {});
+            b.branch(runs, case.body, otherwise);
+        }
     }
-    any.unwrap_or_else(|| b.number(false))
 }

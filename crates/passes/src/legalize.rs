@@ -24,6 +24,8 @@ pub fn legalize(module: &mut Module) -> Result<()> {
     if statics.is_empty() && module.functions.values().all(|function| is_legal(module, &holders, function)) {
         return Ok(());
     }
+    // Dead code goes on the way, and a loop that waits for another invocation must not seem dead.
+    crate::mark_shared_accesses(module)?;
     inline_carriers(module, &statics)?;
     module.functions.handles().try_for_each(|id| module.edit(id, prepare))?;
     localize::localize(module, |module, data| holds_resource(module, module.types.pointee(data.ty)))?;

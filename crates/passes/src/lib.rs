@@ -16,9 +16,11 @@ mod inline;
 mod legalize;
 mod localize;
 mod locals;
+mod non_uniform;
 mod optimize;
 mod parameters;
 mod propagate;
+mod qualifiers;
 pub mod resources;
 mod robust;
 mod route;
@@ -34,11 +36,13 @@ pub use exits::{Fallthrough, limit_exits};
 pub use extended::lower_extended;
 pub use inline::inline_calls;
 pub use legalize::legalize;
-pub use locals::whole_locals;
+pub use locals::{is_immutable, whole_locals};
+pub use non_uniform::spread_non_uniform;
 pub use optimize::{Goal, optimize};
 pub use parameters::bind_parameters;
+pub use qualifiers::mark_shared_accesses;
 pub use robust::clamp_accesses;
-pub use specialize::{freeze_specializations, set_specialization};
+pub use specialize::{freeze_specializations, specialize};
 pub use stage_rules::check_stage_rules;
 
 /// Verifies a module that `producer`, one of our own parts, has just made.

@@ -1,7 +1,8 @@
 //! What is known of variables: which are only used whole, which an instruction writes, and which never change.
 
-use base::SideTable;
-use ir::{Access, BuiltIn, Flags, Function, Inst, Local, Module, Op, Space, TypeData, Value};
+use base::{HashSet, SideTable};
+use ir::{Access, Binding, BuiltIn, Flags, Function, Global, Inst, Local, Module, Op, Space, TypeData, Value};
+use spirv::SourceLanguage;
 
 /// The locals whose address goes nowhere but into plain loads and stores, so that their values can be tracked.
 pub fn whole_locals(module: &Module, function: &Function) -> SideTable<Local, bool> {
@@ -46,17 +47,37 @@ pub(crate) fn written_by(function: &Function, inst: Inst) -> impl Iterator<Item 
 }
 
 /// Whether what `pointer` leads to stays the same while the invocation runs.
-pub(crate) fn is_immutable(module: &Module, function: &Function, pointer: Value) -> bool {
-    function.root(pointer).as_global().is_some_and(|global| {
-        let data = &module.globals[global];
-        match module.pointer_of(global).space {
-            Space::Input => {
-                !matches!(data.io.built_in, Some(BuiltIn::HelperInvocation | BuiltIn::RayTmaxKHR))
-                    && !data.access.contains(Access::VOLATILE)
-            }
-            Space::Uniform | Space::UniformConstant | Space::PushConstant => true,
-            Space::Private | Space::StorageBuffer => data.access - Access::RESTRICT == Access::READ_ONLY,
-            _ => false,
+pub fn is_immutable(module: &Module, function: &Function, pointer: Value) -> bool {
+    let Value::Global(global) = function.root(pointer) else { return false };
+    let data = &module.globals[global];
+    match module.pointer_of(global).space {
+        Space::Input => {
+            !matches!(data.io.built_in, Some(BuiltIn::HelperInvocation | BuiltIn::RayTmaxKHR))
+                && !data.access.contains(Access::VOLATILE)
         }
-    })
+        Space::Uniform | Space::UniformConstant | Space::PushConstant => true,
+        Space::Private => data.access == Access::READ_ONLY,
+        // GLSL lets the memory of a `readonly` buffer be written through another, unless it is also `restrict`.
+        Space::StorageBuffer => {
+            let forbids_aliases = matches!(module.origin.language, SourceLanguage::HLSL | SourceLanguage::WGSL);
+            let is_alone = data.access.contains(Access::RESTRICT) || forbids_aliases;
+            is_alone && data.access - Access::RESTRICT == Access::READ_ONLY
+        }
+        _ => false,
+    }
+}
+
+/// Marks a read-only buffer as aliased if it shares its binding with one that can be written.
+pub(crate) fn mark_second_views(module: &mut Module) {
+    let buffers: Vec<Global> =
+        module.globals.handles().filter(|&it| module.pointer_of(it).space == Space::StorageBuffer).collect();
+    let (read_only, writable): (Vec<Global>, Vec<Global>) =
+        buffers.into_iter().partition(|&it| module.globals[it].access.contains(Access::READ_ONLY));
+    let written: HashSet<Binding> = writable.into_iter().filter_map(|it| module.globals[it].binding).collect();
+    for global in read_only {
+        let data = &mut module.globals[global];
+        if data.binding.is_some_and(|it| written.contains(&it)) && !data.access.contains(Access::RESTRICT) {
+            data.access |= Access::ALIASED;
+        }
+    }
 }

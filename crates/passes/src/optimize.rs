@@ -3,9 +3,10 @@
 use base::{Result, SideTable, limits};
 use ir::{Builder, Flags, Function, FunctionId, Module, Op, Space};
 
+use crate::copy::ROOMIEST_FUNCTION;
 use crate::propagate::propagate;
 use crate::unroll::Unrolling;
-use crate::{dead, flow, inline, localize, simplify, split};
+use crate::{dead, flow, inline, localize, locals, simplify, split};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -17,12 +18,13 @@ pub enum Goal {
 /// Each round of cleaning finds less than the last.
 const MOST_ROUNDS: usize = 8;
 
-/// A call that is nested more deeply stays.
+/// A call stays if it is nested more deeply, or if the code of its function is.
 const DEEPEST_INLINED: usize = limits::BLOCK_DEPTH.max / 4;
 
 pub fn optimize(module: &mut Module, goal: Goal) -> Result<()> {
     let (unrolling, budget) = if goal == Goal::Speed { (Unrolling::Requested, 20_000) } else { (Unrolling::Never, 8) };
     module.remove_unused_functions()?;
+    locals::mark_second_views(module);
     let mut facts = SideTable::<FunctionId, Facts>::with_len(module.functions.len());
     let order = module.callees_first(module.roots())?;
     for &id in &order {
@@ -78,8 +80,18 @@ fn inline_into(module: &mut Module, id: FunctionId, facts: &SideTable<FunctionId
     inline::inline_in(module, id, |b, site| {
         let callee = facts[site.callee];
         // SPIR-V allows no discard in a continuing block.
-        callee.is_inlined && b.depth() < DEEPEST_INLINED && !(site.is_in_continuing && callee.discards)
+        let is_allowed = callee.is_inlined && !(site.is_in_continuing && callee.discards);
+        is_allowed && has_room(b, &b.module.functions[site.callee])
     })
+}
+
+/// Whether a copy of `callee` stays within every limit. What compiles without `-O` must compile with it.
+fn has_room(b: &Builder<'_>, callee: &Function) -> bool {
+    let is_shallow = callee.blocks.len() <= DEEPEST_INLINED || callee.depth() <= DEEPEST_INLINED;
+    is_shallow
+        && b.depth() < DEEPEST_INLINED
+        && b.function.insts.len() + callee.insts.len() <= ROOMIEST_FUNCTION
+        && b.module.inlined <= limits::INLINED_INSTRUCTIONS.max / 2
 }
 
 /// Runs the passes on one function until they find nothing more.

@@ -2,9 +2,9 @@
 //! and then folds each copy's test away.
 
 use base::{HashMap, Result, SideTable, limits};
-use ir::{Builder, Const, Effect, Flags, Inst, Local, Op, Value, fold};
+use ir::{Block, Builder, Const, Effect, Flags, Function, Inst, Local, Op, Value, fold};
 
-use crate::copy::Copier;
+use crate::copy::{Copier, ROOMIEST_FUNCTION};
 use crate::locals::{written_by, written_in};
 use crate::propagate::Content;
 
@@ -39,9 +39,9 @@ pub fn unroll(
     }
     let (insts, steps) = (b.function[body].to_vec(), b.function[continuing].to_vec());
     let size = b.function.walk_block(body).chain(b.function.walk_block(continuing)).count();
-    let Some(rounds) =
-        count_rounds(b, inst, [&insts, &steps], contents).filter(|rounds| rounds * size <= MOST_INSTRUCTIONS)
-    else {
+    // Loops inside this one have their turn in each copy, so the function as a whole has a budget too.
+    let room = MOST_INSTRUCTIONS.min(ROOMIEST_FUNCTION.saturating_sub(b.function.insts.len()));
+    let Some(rounds) = count_rounds(b, inst, [&insts, &steps], contents, room / size.max(1)) else {
         return Ok(false);
     };
     let continues = b.function.walk_block(body).any(|it| b.function[it].op == Op::Continue(inst));
@@ -50,7 +50,9 @@ pub fn unroll(
         let mut copier = Copier::default();
         let round = continues.then(|| b.reserve());
         copier.exits.extend(round.map(|round| (Op::Continue(inst), Op::Break(round))));
-        round.inspect(|_| b.begin_block());
+        if round.is_some() {
+            b.begin_block();
+        }
         copier.insts(b, &insts)?;
         if let Some(round) = round {
             let copy = b.end_block();
@@ -64,12 +66,13 @@ pub fn unroll(
     Ok(true)
 }
 
-/// How often the body starts before an exit is certain to be taken.
+/// How often the body starts before an exit is certain to be taken, if that is at `most`.
 fn count_rounds(
     b: &mut Builder<'_>,
     target: Inst,
     parts: [&[Inst]; 2],
     contents: &SideTable<Local, Content>,
+    most: usize,
 ) -> Option<usize> {
     // What a `continue` might skip cannot be relied on.
     let continues = |b: &Builder<'_>, inst: Inst| {
@@ -83,7 +86,7 @@ fn count_rounds(
         .map(|inst| (inst, [written_in(b.function, inst), written_by(b.function, inst).collect()].concat()))
         .collect();
     let (mut locals, mut values) = (HashMap::<Local, Option<Const>>::default(), HashMap::<Inst, Const>::default());
-    for round in 1..=limits::UNROLL_ITERATIONS.max + 1 {
+    for round in 1..=most.min(limits::UNROLL_ITERATIONS.max + 1) {
         values.clear();
         let mut has_known_test = false;
         for (index, &inst) in parts[0].iter().chain(parts[1]).enumerate() {
@@ -97,11 +100,11 @@ fn count_rounds(
                 .and_then(|it| b.module.as_number(*it.first()?))
                 .filter(|_| is_certain)
                 .map(|it| it.to_bool());
-            let breaks =
-                |block: ir::Block| function[block].last().is_some_and(|&last| function[last].op == Op::Break(target));
             written[&inst].iter().for_each(|&local| _ = locals.insert(local, None));
             match (function[inst].op, function.operands(inst), condition) {
-                (Op::If { then, otherwise }, _, Some(holds)) if breaks(if holds { then } else { otherwise }) => {
+                (Op::If { then, otherwise }, _, Some(holds))
+                    if is_sure_to_leave(function, if holds { then } else { otherwise }, target) =>
+                {
                     return Some(round);
                 }
                 (Op::BreakIf, _, Some(true)) => return Some(round),
@@ -122,7 +125,15 @@ fn count_rounds(
                 _ => {}
             }
         }
-        has_known_test.then_some(())?;
+        if !has_known_test {
+            return None;
+        }
     }
     None
+}
+
+/// Whether no way through `block` leads to another round of the loop `target`.
+fn is_sure_to_leave(function: &Function, block: Block, target: Inst) -> bool {
+    function[block].last().is_some_and(|&last| function[last].op == Op::Break(target))
+        && function.walk_block(block).all(|inst| function[inst].op != Op::Continue(target))
 }

@@ -145,7 +145,9 @@ fn cases_that_fall_through_are_joined() {
     let body = "%0 i32 = load x; %s void = switch %0 case ( 1 ) false true {; store y 1:i32; } case ( 2 ) false false {; store y 2:i32; }";
     let code = after(&main_with(body), |module| passes::limit_exits(module, Fallthrough::Forbidden)).unwrap();
     assert!(
-        code.contains("case ( 1 2 ) false false {; %2 = equal %0 2:i32; %3 = not %2; if %3 {; store g1 1:i32; }"),
+        code.contains(
+            "case ( 1 2 ) false false {; %2 = equal %0 1:i32; if %2 {; store g1 1:i32; } {; }; store g1 2:i32; }"
+        ),
         "{code}"
     );
 }
@@ -162,7 +164,7 @@ fn an_index_is_clamped_as_an_unsigned_number() {
 fn a_frozen_constant_has_the_value_that_was_set() {
     let constants = "const n = i32 name \"n\" specialization 4 1:i32\nconst twice = i32 mul n 2:i32\n";
     let freeze = |module: &mut Module| {
-        passes::set_specialization(module, "4", "21")?;
+        passes::specialize(module, &[("4".into(), "21".into())])?;
         passes::freeze_specializations(module)
     };
     assert_eq!(after(&(constants.to_string() + &main_with("store y twice")), freeze).unwrap(), "store g1 42:i32");

@@ -25,6 +25,8 @@ pub struct Builder<'a> {
     pub attributes: Attributes,
     /// Whether an operation on specialization constants becomes a constant too, where SPIR-V allows it.
     pub specializes: bool,
+    /// What the load or store that is being rewritten says of its memory. Those that replace it say the same.
+    access: Attributes,
     current: Block,
     enclosing: SmallVec<[Block; 8]>,
     waiting: Vec<Inst>,
@@ -38,6 +40,7 @@ impl<'a> Builder<'a> {
             span: function.span,
             attributes: Attributes::default(),
             specializes: false,
+            access: Attributes::default(),
             current: function.body,
             enclosing: SmallVec::new(),
             waiting: Vec::new(),

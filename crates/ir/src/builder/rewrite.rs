@@ -2,7 +2,7 @@
 
 use base::Result;
 
-use crate::{Attributes, Block, Builder, Flags, Function, Inst, Module, Op, Value};
+use crate::{Attributes, Block, Builder, Flags, Function, Inst, InstData, Module, Op, Value};
 
 /// What becomes of the instruction that a pass was shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +51,7 @@ impl<'b> Builder<'b> {
         self.waiting.reserve(self.function.insts.len());
         let done = self.rewrite_block(self.function.body, &mut Pass { skip: &skip, visit: &mut visit });
         self.replacements.clear();
-        self.attributes = Attributes::default();
+        (self.attributes, self.access) = Default::default();
         done
     }
 
@@ -126,8 +126,10 @@ impl<'b> Builder<'b> {
             self.replace_operands(inst);
         }
         self.span = self.function.spans[inst];
-        let flags = self.function[inst].attributes.flags & (Flags::PRECISE | Flags::RELAXED);
+        let InstData { op, attributes, .. } = self.function[inst];
+        let flags = attributes.flags & (Flags::PRECISE | Flags::RELAXED);
         self.attributes = Attributes { flags, ..Attributes::default() };
+        self.access = if matches!(op, Op::Load | Op::Store) { attributes } else { Attributes::default() };
     }
 
     #[inline]

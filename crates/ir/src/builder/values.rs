@@ -3,8 +3,8 @@
 use base::Name;
 
 use crate::{
-    Builder, Const, Effect, FunctionId, ImageOp, ImageOperands, Lanes, Local, LocalData, Number, Op, Operands, RawData,
-    RawOperand, Scalar, Space, Type, Value,
+    Builder, Const, Effect, Flags, FunctionId, ImageOp, ImageOperands, Inst, Lanes, Local, LocalData, Number, Op,
+    Operands, RawData, RawOperand, Scalar, Space, Type, Value,
 };
 
 impl Builder<'_> {
@@ -15,11 +15,26 @@ impl Builder<'_> {
 
     pub fn load(&mut self, pointer: Value) -> Value {
         let ty = self.pointee(pointer);
-        self.push(Op::Load, ty, &[pointer]).into()
+        let load = self.push(Op::Load, ty, &[pointer]);
+        self.inherit_sharing(load, pointer);
+        load.into()
     }
 
     pub fn store(&mut self, pointer: Value, value: Value) {
-        self.push(Op::Store, Type::VOID, &[pointer, value]);
+        let store = self.push(Op::Store, Type::VOID, &[pointer, value]);
+        self.inherit_sharing(store, pointer);
+    }
+
+    /// Keeps an access volatile or coherent when a pass takes it apart. The pass's own locals are neither.
+    #[inline]
+    fn inherit_sharing(&mut self, access: Inst, pointer: Value) {
+        let flags = self.access.flags & (Flags::VOLATILE | Flags::NON_PRIVATE);
+        let is_shared = !flags.is_empty() || self.access.coherence.is_some();
+        if is_shared && self.function.root(pointer).as_local().is_none() {
+            let attributes = &mut self.function[access].attributes;
+            attributes.flags |= flags;
+            attributes.coherence = self.access.coherence;
+        }
     }
 
     pub fn element(&mut self, pointer: Value, index: Value) -> Value {
@@ -169,6 +184,18 @@ impl Builder<'_> {
 
     pub fn select(&mut self, condition: Value, accept: Value, reject: Value) -> Value {
         self.op(Op::Select, &[condition, accept, reject])
+    }
+
+    /// Whether the integer `value` has any of these `bits`, as the selector of a switch is compared with its cases.
+    pub fn equals_any(&mut self, value: Value, bits: impl IntoIterator<Item = u64>) -> Value {
+        let scalar = self.type_of(value).scalar().unwrap_or(Scalar::U32);
+        let mut any = None;
+        for bits in bits {
+            let number = self.number(Number::from_bits(scalar, bits));
+            let is_equal = self.op(Op::Equal, &[value, number]);
+            any = Some(any.map_or(is_equal, |earlier| self.op(Op::Or, &[earlier, is_equal])));
+        }
+        any.unwrap_or_else(|| self.number(false))
     }
 
     /// Copies `value` part by part into `ty`, which has the same shape but may name other structs.

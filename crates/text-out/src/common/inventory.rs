@@ -1,6 +1,6 @@
 //! Finds what a module's text must declare, and in which order.
 
-use base::{HashSet, Result, SideTable};
+use base::{HashMap, HashSet, Result, SideTable};
 use ir::{Const, ConstKind, Effect, Function, FunctionId, Global, Module, Op, OpaqueOperand, Space, Type, TypeData};
 
 #[derive(Default)]
@@ -13,7 +13,9 @@ pub struct Inventory {
     pub addresses: Vec<Type>,
     /// The specialization constants, and the operations on them that types need; each after its operands.
     pub specializations: Vec<Const>,
-    /// The constants that the length of an array depends on.
+    /// The specialization constants that have each id, in the same order. Most ids have one.
+    pub by_id: HashMap<u32, Vec<Const>>,
+    /// The constants that the length of an array depends on, and their twins, which must be set in the same way.
     pub lengths: HashSet<Const>,
     /// Those that the size of the workgroup depends on.
     pub sizes: HashSet<Const>,
@@ -64,9 +66,27 @@ impl Inventory {
             next += 1;
         }
         all.specializations.sort();
+        all.find_twins(module);
         all.aggregates.sort();
         all.aggregates.dedup();
         Ok(all)
+    }
+
+    fn find_twins(&mut self, module: &Module) {
+        for &constant in &self.specializations {
+            if let ConstKind::Specialization(spec) = module[constant].kind
+                && let Some(id) = module.specializations[spec].id
+            {
+                self.by_id.entry(id).or_default().push(constant);
+            }
+        }
+        for twins in self.by_id.values() {
+            for set in [&mut self.lengths, &mut self.sizes] {
+                if twins.iter().any(|twin| set.contains(twin)) {
+                    set.extend(twins);
+                }
+            }
+        }
     }
 
     /// Like [`Module::effect`], and it knows which calls only give a value.

@@ -30,7 +30,16 @@ pub fn write_size(size: u32, out: &mut String) {
 
 /// With a constant's id after it, the macro that sets it in a target without specialization. The name is the one that
 /// applications define for SPIRV-Cross.
-pub const SPECIALIZATION_MACRO: &str = "SPIRV_CROSS_CONSTANT_ID_";
+const SPECIALIZATION_MACRO: &str = "SPIRV_CROSS_CONSTANT_ID_";
+
+/// The macro that gives the value of `constant`, whose id is `id`. Where constants share an id, each keeps its own
+/// default, so all but the last have a macro of their own.
+pub fn specialization_macro(program: Program<'_>, constant: Const, id: u32) -> String {
+    match program.twins(constant).iter().rev().position(|&twin| twin == constant) {
+        None | Some(0) => format!("{SPECIALIZATION_MACRO}{id}"),
+        Some(later) => format!("{SPECIALIZATION_MACRO}{id}_{later}"),
+    }
+}
 
 /// Defines the macro of a specialization constant as its default, unless the application has defined it.
 pub fn write_specialization_macro(
@@ -40,8 +49,14 @@ pub fn write_specialization_macro(
     out: &mut String,
 ) -> Result<()> {
     let Some(id) = program.specialization_id(constant) else { return Ok(()) };
-    put!(out, "#ifndef {SPECIALIZATION_MACRO}{id}\n#define {SPECIALIZATION_MACRO}{id} ");
-    write_definition(program, dialect, constant, out).map(|()| out.push_str("\n#endif\n"))
+    let (given, own) = (format!("{SPECIALIZATION_MACRO}{id}"), specialization_macro(program, constant, id));
+    put!(out, "#ifndef {given}\n#define {own} ");
+    write_definition(program, dialect, constant, out)?;
+    if own != given {
+        put!(out, "\n#else\n#define {own} {given}");
+    }
+    out.push_str("\n#endif\n");
+    Ok(())
 }
 
 /// Writes the name of `constant`, or else its value, and says how tightly the text binds.

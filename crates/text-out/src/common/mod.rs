@@ -20,7 +20,7 @@ pub use inventory::{Inventory, Pointee};
 use ir::{Function, Inst, Module, Number, Type, Value};
 pub use lines::LineDirectives;
 pub use literal::{
-    SPECIALIZATION_MACRO, end_variable, write_constant, write_definition, write_literal, write_size,
+    end_variable, specialization_macro, write_constant, write_definition, write_literal, write_size,
     write_specialization_macro, zero_to_cast,
 };
 pub use names::{Namer, Names};
@@ -68,6 +68,11 @@ impl<'a> Program<'a> {
     pub fn specialization_id(self, constant: ir::Const) -> Option<u32> {
         let ir::ConstKind::Specialization(spec) = self.module[constant].kind else { return None };
         self.module.specializations[spec].id
+    }
+
+    /// The constants that share the id of `constant`, itself too, in the order of their declarations.
+    pub fn twins(self, constant: ir::Const) -> &'a [ir::Const] {
+        self.specialization_id(constant).map_or(&[], |id| &self.inventory.by_id[&id])
     }
 
     /// The lengths of the array dimensions of `ty`, as `[2][3]`.

@@ -4,7 +4,7 @@
 //! moved to its use only if nothing that might write that memory stands between the two.
 
 use base::{Result, SideTable};
-use ir::{Access, Block, Effect, Inst, Local, Op, Space, Value};
+use ir::{Block, Effect, Inst, Local, Op, Space, Value};
 
 use super::locals::declarations;
 use super::{Context, Dialect, Form};
@@ -225,14 +225,9 @@ impl Planner<'_> {
         let write_to = |root: Value| match root {
             Value::Local(local) => self.local_writes[local],
             Value::Global(global) => {
-                use Space as S;
-                let is_constant = matches!(
-                    module.pointer_of(global).space,
-                    S::Input | S::Uniform | S::UniformConstant | S::PushConstant
-                );
-                let is_table =
-                    module.pointer_of(global).space == S::Private && module.globals[global].access == Access::READ_ONLY;
-                if is_constant || is_table { 0 } else { self.memory_write }
+                // Raising may have joined a read-only buffer with a view of it that is written.
+                let is_buffer = module.pointer_of(global).space == Space::StorageBuffer;
+                if !is_buffer && passes::is_immutable(module, function, root) { 0 } else { self.memory_write }
             }
             _ => self.memory_write,
         };

@@ -7,7 +7,7 @@ use super::dialect::Glsl;
 use super::features::Features;
 use super::{Options, built_ins, interface, is_block};
 use crate::common::{
-    Dialect, Inventory, Names, SPECIALIZATION_MACRO, end_paragraph, end_variable, print_body, put, write_definition,
+    Dialect, Inventory, Names, end_paragraph, end_variable, print_body, put, specialization_macro, write_definition,
     write_specialization_macro,
 };
 use crate::raise::{Blocks, is_arrayed};
@@ -152,7 +152,10 @@ impl Glsl<'_> {
             }
             put!(out, "const {} = ", self.declaration(program.module[constant].ty, name, false)?);
             match id.filter(|_| !self.features.version.vulkan) {
-                Some(id) => put!(out, "{}({SPECIALIZATION_MACRO}{id})", self.type_name(program.module[constant].ty)?),
+                Some(id) => {
+                    let ty = self.type_name(program.module[constant].ty)?;
+                    put!(out, "{ty}({})", specialization_macro(program, constant, id));
+                }
                 None => write_definition(program, self, constant, out)?,
             }
             out.push_str(";\n");

@@ -9,7 +9,7 @@ use super::declarations::size_source;
 use super::dialect::Glsl;
 use super::features::{self as f, Feature, Features};
 use super::resources::layout;
-use crate::common::{Dialect, SPECIALIZATION_MACRO, end_paragraph, put};
+use crate::common::{Dialect, end_paragraph, put, specialization_macro};
 use crate::raise::is_arrayed;
 
 /// Whether `space` holds what one stage hands to another, rather than vertex attributes or colours.
@@ -73,11 +73,11 @@ impl Glsl<'_> {
                 return Err(Diagnostic::unsupported(Span::NONE, what).hint("freeze the specialization constants"));
             }
             let default = module.as_u32(module.default_of(size)).unwrap_or(1);
-            items.push(match source.and_then(|source| self.program.specialization_id(source)) {
-                Some(id) if self.features.version.vulkan => {
+            items.push(match source.and_then(|source| Some((source, self.program.specialization_id(source)?))) {
+                Some((_, id)) if self.features.version.vulkan => {
                     format!("local_size_{axis} = {default}, local_size_{axis}_id = {id}")
                 }
-                Some(id) => format!("local_size_{axis} = {SPECIALIZATION_MACRO}{id}"),
+                Some((source, id)) => format!("local_size_{axis} = {}", specialization_macro(self.program, source, id)),
                 None => format!("local_size_{axis} = {default}"),
             });
         }

@@ -5,7 +5,7 @@ use ir::{Const, FunctionId, Op, Space, Type};
 
 use super::dialect::Hlsl;
 use crate::common::{
-    Dialect, SPECIALIZATION_MACRO, end_paragraph, end_variable, parameter_list, print_body, put, write_definition,
+    Dialect, end_paragraph, end_variable, parameter_list, print_body, put, specialization_macro, write_definition,
     write_specialization_macro,
 };
 
@@ -42,7 +42,7 @@ impl Hlsl<'_> {
             }
             Some(id) => {
                 write_specialization_macro(program, self, constant, out)?;
-                put!(out, "static const {declaration} = {SPECIALIZATION_MACRO}{id};\n");
+                put!(out, "static const {declaration} = {};\n", specialization_macro(program, constant, id));
                 return Ok(());
             }
             None => put!(out, "static const {declaration} = "),

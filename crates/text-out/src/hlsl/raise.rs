@@ -40,6 +40,7 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
     }
     raise::refuse_heaps(module, "HLSL")?;
     raise::prepare(module, common, passes::Fallthrough::Forbidden)?;
+    raise::end_loops_after_discards(module)?;
     module
         .types
         .structs

@@ -7,7 +7,7 @@ use super::arguments::is_table;
 use super::dialect::Msl;
 use super::tessellation::has_triangles;
 use crate::common::{
-    SPECIALIZATION_MACRO, end_paragraph, parameter_list, print_body, put, write_constant, write_definition,
+    end_paragraph, parameter_list, print_body, put, specialization_macro, write_constant, write_definition,
     write_specialization_macro,
 };
 
@@ -32,18 +32,22 @@ impl Msl<'_> {
     /// A function constant cannot be the length of an array, so one that is needed for that becomes a macro.
     fn write_specializations(&mut self, out: &mut String) -> Result<()> {
         let program = self.types.program;
-        let mut scope = program.names.scope.clone();
+        let (mut scope, mut given_by_id) = (program.names.scope.clone(), base::HashMap::default());
         for &constant in &program.inventory.specializations {
             let (name, ty) = (&program.names.constants[&constant], self.types.name(program.module[constant].ty)?);
             match program.specialization_id(constant) {
                 Some(id) if program.inventory.lengths.contains(&constant) => {
                     write_specialization_macro(program, self, constant, out)?;
-                    put!(out, "constant {ty} {name} = {SPECIALIZATION_MACRO}{id};\n");
+                    put!(out, "constant {ty} {name} = {};\n", specialization_macro(program, constant, id));
                     continue;
                 }
                 Some(id) => {
-                    let given = scope.name(&format!("{name}_given"), "");
-                    put!(out, "constant {ty} {given} [[function_constant({id})]];\n");
+                    // Metal lets only one constant have an index.
+                    let given = given_by_id.entry(id).or_insert_with(|| {
+                        let given = scope.name(&format!("{name}_given"), "");
+                        put!(out, "constant {ty} {given} [[function_constant({id})]];\n");
+                        given
+                    });
                     put!(out, "constant {ty} {name} = is_function_constant_defined({given}) ? {given} : ");
                 }
                 None => put!(out, "constant {ty} {name} = "),

@@ -55,6 +55,7 @@ impl Raised {
 pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) -> Result<Raised> {
     raise::refuse_heaps(module, "MSL")?;
     raise::prepare(module, common, passes::Fallthrough::Allowed)?;
+    raise::end_loops_after_discards(module)?;
     if options.triangle_patches && module.entry_points[0].stage == Stage::TessellationControl {
         module.entry_points[0].set_mode(ExecutionMode::Triangles, &[]);
     }

@@ -3,8 +3,23 @@
 //! Each language allows other operations in a constant's declaration; in a function, it allows them all. Only the
 //! lengths of arrays are left as constants.
 
-use base::{HashMap, HashSet, Result};
+use base::{Diagnostic, HashMap, HashSet, Result};
 use ir::{Const, ConstKind, Module, Op, Operands, Rewrite, TypeData, Value};
+
+/// Refuses constants that share an id and would read its bytes differently, which no macro or function constant can.
+pub fn check_twins(module: &Module) -> Result<()> {
+    let mut first_types = HashMap::default();
+    for data in module.specializations.values() {
+        let Some(id) = data.id else { continue };
+        let scalar = data.default.scalar();
+        let kind = if scalar.is_integer() { scalar.to_unsigned() } else { scalar };
+        if *first_types.entry(id).or_insert(kind) != kind {
+            let what = format!("giving the id {id} to specialization constants of different types");
+            return Err(Diagnostic::unsupported(data.span, what));
+        }
+    }
+    Ok(())
+}
 
 pub fn compute_operations(module: &mut Module) -> Result<()> {
     if module.specializations.is_empty() {

@@ -3,7 +3,9 @@
 //! After the first [`spelt`](crate::common::spelt) instruction or change of storage, a module is only fit for printing.
 
 mod address;
+mod chains;
 mod constants;
+mod discards;
 mod entry;
 mod expand;
 mod flatten;
@@ -15,11 +17,13 @@ mod placement;
 mod polish;
 mod relocate;
 mod sampling;
+mod sharing;
 mod switches;
 mod words;
 
 pub use address::{Address, Offset};
 use base::{Diagnostic, Result, SideTable, Span};
+pub use discards::end_loops_after_discards;
 pub use entry::{
     at_the_end, before_exits, before_outputs, drop_untested_depth, has_interlock, is_arrayed, prepend,
     replace_built_ins,
@@ -53,7 +57,10 @@ pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fall
         ));
     }
     entry::check_vertex_counts(module)?;
+    constants::check_twins(module)?;
     passes::bind_parameters(module)?;
+    sharing::qualify_resources(module);
+    chains::flatten_chains(module);
     passes::limit_exits(module, fallthrough)?;
     polish::recover_source(module)?;
     passes::remove_dead_code(module)?;

@@ -7,7 +7,7 @@
 //! ```
 
 use base::Result;
-use ir::{Builder, Case, Inst, Module, Number, Op, Rewrite, Scalar, Type, Value};
+use ir::{Builder, Case, Inst, Module, Op, Rewrite, Type, Value};
 
 /// Rewrites the switches whose selector has a type that the target `lacks` them for.
 pub fn switches_to_branches(module: &mut Module, lacks: impl Fn(Type) -> bool) -> Result<()> {
@@ -39,10 +39,10 @@ fn branches(b: &mut Builder<'_>, switch: Inst, selector: Value, cases: &[Case]) 
     for (index, case) in cases.iter().enumerate() {
         let mut condition = if case.is_default {
             let others = cases.iter().filter(|other| !other.is_default).flat_map(|other| &other.values);
-            let is_other = is_any(b, selector, others);
+            let is_other = b.equals_any(selector, others.copied());
             b.op(Op::Not, &[is_other])
         } else {
-            is_any(b, selector, &case.values)
+            b.equals_any(selector, case.values.iter().copied())
         };
         if let Some(falls) = falls.filter(|_| index > 0 && cases[index - 1].falls_through) {
             let fell = b.load(falls);
@@ -60,15 +60,4 @@ fn branches(b: &mut Builder<'_>, switch: Inst, selector: Value, cases: &[Case]) 
         let otherwise = b.block(|_| {});
         b.branch(condition, case.body, otherwise);
     }
-}
-
-fn is_any<'a>(b: &mut Builder<'_>, selector: Value, values: impl IntoIterator<Item = &'a u64>) -> Value {
-    let scalar = b.type_of(selector).scalar().unwrap_or(Scalar::I32);
-    let mut any = None;
-    for &bits in values {
-        let value = b.number(Number::from_bits(scalar, bits));
-        let equal = b.op(Op::Equal, &[selector, value]);
-        any = Some(any.map_or(equal, |any| b.op(Op::Or, &[any, equal])));
-    }
-    any.unwrap_or_else(|| b.number(false))
 }

@@ -50,9 +50,8 @@ impl Wgsl<'_> {
         let (id, name) = (program.specialization_id(constant), &program.names.constants[&constant]);
         let ty = self.type_name(program.module[constant].ty)?;
         // SPIR-V lets constants share an id. Here only the first has it, and the others follow that one.
-        let mut all = program.inventory.specializations.iter().copied();
-        let first = id.and_then(|_| all.find(|&it| program.specialization_id(it) == id)).filter(|&it| it != constant);
-        if let Some(first) = first {
+        let twins = program.twins(constant);
+        if let Some(&first) = twins.first().filter(|&&it| it != constant) {
             let is_word = |it: Const| matches!(program.module[it].ty, Type::I32 | Type::U32 | Type::F32);
             let cast = if is_word(first) && is_word(constant) { format!("bitcast<{ty}>") } else { ty.clone() };
             put!(out, "override {name}: {ty} = {cast}({});\n", program.names.constants[&first]);
@@ -62,6 +61,12 @@ impl Wgsl<'_> {
             Some(id @ 0x10000..) => return Err(absent(base::Span::NONE, format_args!("the constant id {id}"))),
             Some(id) => put!(out, "@id({id}) "),
             None => {}
+        }
+        let default_bits = |it: Const| program.module.as_number(program.module.default_of(it)).map(ir::Number::bits);
+        if twins.iter().any(|&twin| default_bits(twin) != default_bits(constant)) {
+            // No one default would be right for all, so the application must give a value.
+            put!(out, "override {name}: {ty};\n");
+            return Ok(());
         }
         put!(out, "override {name}: {ty} = ");
         write_definition(program, self, constant, out).map(|()| out.push_str(";\n"))

@@ -35,7 +35,7 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
     drop_zero_initializers(module);
     raise::refuse_heaps(module, "WGSL")?;
     raise::prepare(module, common, passes::Fallthrough::Forbidden)?;
-    return_after_discards(module)?;
+    raise::end_loops_after_discards(module)?;
     deferred::store_non_finite_initializers(module)?;
 
     let mut raised = Raised::default();
@@ -73,31 +73,6 @@ fn drop_zero_initializers(module: &mut Module) {
             module.globals[global].initializer = None;
         }
     }
-}
-
-/// `discard` goes on as a helper, which would never leave a loop that only the discard ends.
-fn return_after_discards(module: &mut Module) -> Result<()> {
-    for id in module.functions.handles() {
-        let function = &module.functions[id];
-        let mut in_loop = SideTable::<Inst, bool>::default();
-        for inst in function.walk() {
-            if in_loop[inst] || matches!(function[inst].op, Op::Loop { .. }) {
-                function.children(inst).into_iter().flat_map(|it| &function[it]).for_each(|&it| in_loop[it] = true);
-            }
-        }
-        module.edit(id, |b| {
-            b.rewrite(|b, inst| {
-                if b.function[inst].op != Op::Discard || !in_loop[inst] {
-                    return Ok(Rewrite::Keep);
-                }
-                b.push(Op::Demote, Type::VOID, &[]);
-                let result = (b.function.result != Type::VOID).then(|| b.zero(b.function.result));
-                b.push(Op::Return, Type::VOID, result.as_slice());
-                Ok(Rewrite::Remove)
-            })
-        })?;
-    }
-    Ok(())
 }
 
 fn lacks(_: &Module, Operation { op, ty, from }: Operation) -> bool {

@@ -1,8 +1,10 @@
 //! Expansions of arithmetic.
 
-use ir::{Op, Scalar, Type, Value};
+use ir::{Number, Op, Scalar, Type, Value};
 
 use super::Expander;
+
+const WORD_PAIR: Type = Type::vector(Scalar::U32, 2);
 
 impl Expander<'_, '_> {
     pub(super) fn math(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
@@ -52,23 +54,27 @@ impl Expander<'_, '_> {
             Op::IsNan => self.op(Op::NotEqual, &[x, x]),
             Op::IsInfinite => {
                 let size = self.op(Op::Abs, operands);
-                self.by(Op::Greater, size, f32::MAX)
+                let greatest = match self.b.type_of(x).scalar()? {
+                    Scalar::F16 => 65504.0,
+                    Scalar::F64 => f64::MAX,
+                    _ => f32::MAX.into(),
+                };
+                self.by(Op::Greater, size, Number::from_float(Scalar::F64, greatest))
             }
             Op::Trunc => self.on_magnitude(x, |e, size| e.op(Op::Floor, &[size])),
             Op::Round => {
-                let raised = self.by(Op::Add, x, 0.5f32);
-                self.op(Op::Floor, &[raised])
+                // `floor(x + 0.5)` would round twice, and be wrong for 0.49999997 and for large odd numbers.
+                let (whole, half) = (self.op(Op::Floor, &[x]), self.like(x, 0.5f32));
+                let fraction = self.op(Op::Sub, &[x, whole]);
+                let carry = self.op(Op::Step, &[half, fraction]);
+                self.op(Op::Add, &[whole, carry])
             }
             Op::RoundEven => self.helper(op, ty, operands, &|e, it| e.round_even(it[0])),
             Op::Sinh | Op::Cosh | Op::Tanh | Op::Asinh | Op::Acosh | Op::Atanh => {
                 self.helper(op, ty, operands, &|e, it| e.hyperbolic(op, it[0]))
             }
-            Op::Ldexp => {
-                let exponent = self.convert(y, ty.scalar()?);
-                let power = self.op(Op::Exp2, &[exponent]);
-                self.op(Op::Mul, &[x, power])
-            }
-            Op::Significand | Op::Exponent => self.helper(op, ty, operands, &|e, it| e.frexp(op, it[0])),
+            Op::Ldexp => self.helper(op, ty, operands, &|e, it| e.ldexp(it[0], it[1])),
+            Op::Significand | Op::Exponent => self.helper(op, ty, operands, &|e, it| e.frexp(op, it[0], ty)),
             Op::QuantizeToF16 => self.helper(op, ty, operands, &|e, it| e.quantize(it[0])),
             Op::DdxFine | Op::DdxCoarse => self.op(Op::Ddx, operands),
             Op::DdyFine | Op::DdyCoarse => self.op(Op::Ddy, operands),
@@ -139,20 +145,73 @@ impl Expander<'_, '_> {
         self.by(Op::Mul, doubled, 0.5f32)
     }
 
-    /// Reads the fields of a 32-bit float. Numbers too small to be normal count as zero.
-    fn frexp(&mut self, op: Op, x: Value) -> Value {
-        let scalar = self.b.type_of(x).scalar().unwrap_or(Scalar::F32);
-        let wide = self.convert(x, Scalar::F32);
-        let bits = self.reinterpret(wide, Scalar::I32);
-        let field = self.chain(bits, &[(Op::ShiftRight, 23), (Op::And, 0xff)]);
+    /// Multiplies by two powers, because one alone may overflow where the product does not.
+    fn ldexp(&mut self, x: Value, exponent: Value) -> Value {
+        let exponent = self.convert(exponent, Scalar::I32);
+        let half = self.by(Op::Div, exponent, 2);
+        let rest = self.op(Op::Sub, &[exponent, half]);
+        let mut product = x;
+        for part in [half, rest] {
+            let power = self.power_of_two(part, self.b.type_of(x));
+            product = self.op(Op::Mul, &[product, power]);
+        }
+        product
+    }
+
+    fn power_of_two(&mut self, exponent: Value, ty: Type) -> Value {
+        let scalar = ty.scalar().unwrap_or(Scalar::F32);
+        if scalar != Scalar::F64 {
+            let exponent = self.convert(exponent, scalar);
+            return self.op(Op::Exp2, &[exponent]);
+        }
+        // No target has `exp2` of doubles.
+        let field = self.chain(exponent, &[(Op::Add, 1023), (Op::Max, 0), (Op::Min, 2046), (Op::ShiftLeft, 20)]);
+        let high = self.reinterpret(field, Scalar::U32);
+        self.assemble(ty, |e, lane| {
+            let (low, high) = (e.b.number(0u32), e.b.extract(high, lane));
+            e.join_double(low, high)
+        })
+    }
+
+    fn join_double(&mut self, low: Value, high: Value) -> Value {
+        let words = self.b.construct(WORD_PAIR, &[low, high]);
+        self.emit(Op::Bitcast, Type::of(Scalar::F64), &[words])
+    }
+
+    /// Reads the fields of a float. Numbers too small to be normal count as zero.
+    fn frexp(&mut self, op: Op, x: Value, ty: Type) -> Value {
+        let from = self.b.type_of(x);
+        let scalar = from.scalar().unwrap_or(Scalar::F32);
+        if scalar == Scalar::F64 && from.is_vector() {
+            return self.per_lane(op, ty, &[x]);
+        }
+        // The word that holds the exponent: where its field starts there, and that field for numbers from 0.5 to 1.
+        let (words, top, start, half) = if scalar == Scalar::F64 {
+            let words = self.emit(Op::Bitcast, WORD_PAIR, &[x]);
+            (Some(words), self.b.extract(words, 1), 20, 1022u32)
+        } else {
+            let wide = self.convert(x, Scalar::F32);
+            (None, self.reinterpret(wide, Scalar::U32), 23, 126)
+        };
+        let mask = u32::MAX >> 1 >> start;
+        let field = self.chain(top, &[(Op::ShiftRight, start), (Op::And, mask)]);
         let is_zero = self.by(Op::Equal, field, 0);
         if op == Op::Exponent {
-            let exponent = self.by(Op::Sub, field, 126);
+            let field = self.reinterpret(field, Scalar::I32);
+            let exponent = self.by(Op::Sub, field, half);
             return self.select(is_zero, field, exponent);
         }
-        let bits = self.chain(bits, &[(Op::And, 0x807f_ffffu32), (Op::Or, 0x3f00_0000)]);
-        let significand = self.reinterpret(bits, Scalar::F32);
-        let significand = self.convert(significand, scalar);
+        let top = self.chain(top, &[(Op::And, !(mask << start)), (Op::Or, half << start)]);
+        let significand = match words {
+            Some(words) => {
+                let low = self.b.extract(words, 0);
+                self.join_double(low, top)
+            }
+            None => {
+                let wide = self.reinterpret(top, Scalar::F32);
+                self.convert(wide, scalar)
+            }
+        };
         self.select(is_zero, x, significand)
     }
 

@@ -9,7 +9,9 @@ mod shapes;
 mod subgroup;
 
 use base::{HashMap, Result};
-use ir::{Builder, Function, FunctionId, Inst, Module, Number, Op, Operands, Parameter, Rewrite, Scalar, Type, Value};
+use ir::{
+    Builder, Flags, Function, FunctionId, Inst, Module, Number, Op, Operands, Parameter, Rewrite, Scalar, Type, Value,
+};
 use smallvec::SmallVec;
 pub use subgroup::subgroup_mask;
 
@@ -47,8 +49,8 @@ pub fn expand(module: &mut Module, lacks: impl Fn(&Module, Operation) -> bool) -
     Ok(())
 }
 
-/// The function for each operation and list of argument types.
-type Helpers = HashMap<(Op, SmallVec<[Type; 4]>), FunctionId>;
+/// The function for each operation and list of argument types, with and without [`Flags::PRECISE`].
+type Helpers = HashMap<(Op, SmallVec<[Type; 4]>, Flags), FunctionId>;
 
 struct Expander<'a, 'b> {
     b: &'a mut Builder<'b>,
@@ -128,12 +130,14 @@ impl Expander<'_, '_> {
         arguments: &[Value],
         body: &dyn Fn(&mut Expander<'_, '_>, &[Value]) -> Value,
     ) -> Value {
-        let key = (op, arguments.iter().map(|&argument| self.b.type_of(argument)).collect::<SmallVec<_>>());
+        let precise = self.b.attributes.flags & Flags::PRECISE;
+        let key = (op, arguments.iter().map(|&argument| self.b.type_of(argument)).collect::<SmallVec<_>>(), precise);
         let id = self.helpers.get(&key).copied().unwrap_or_else(|| {
             let parameters = key.1.iter().zip(["x", "y", "z", "w"]).map(|(&ty, name)| Parameter::new(name, ty));
             let mut function = Function::new(format!("{}_{:?}", op.name(), key.1[0]), parameters.collect(), ty);
             let values: Operands = (0..arguments.len() as u32).map(Value::Parameter).collect();
             let b = &mut Builder::new(self.b.module, &mut function);
+            b.attributes.flags = precise;
             let result = body(&mut Expander { b, lacks: self.lacks, helpers: self.helpers }, &values);
             b.push(Op::Return, Type::VOID, &[result]);
             let id = self.b.module.functions.push(function);

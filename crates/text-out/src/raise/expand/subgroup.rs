@@ -72,16 +72,35 @@ impl Expander<'_, '_> {
                 let before = self.op(Op::Subgroup(combiner, Scan::Exclusive), operands);
                 self.op(combining(combiner), &[before, x])
             }
-            Op::Subgroup(combiner, Scan::Clustered) => {
-                let size = self.b.module.as_u32(*operands.get(1)?)?.clamp(1, 128);
-                (0..size.ilog2()).fold(x, |sum, power| {
-                    let distance = self.b.number(1u32 << power);
-                    let other = self.op(Op::ShuffleXor, &[sum, distance]);
-                    self.op(combining(combiner), &[sum, other])
-                })
-            }
+            Op::Subgroup(combiner, Scan::Clustered) => match self.b.module.as_u32(*operands.get(1)?)? {
+                0 | 1 => x,
+                size @ ..128 => self.reduce_cluster(combiner, x, size),
+                // No subgroup is larger.
+                _ => self.op(Op::Subgroup(combiner, Scan::Reduce), &[x]),
+            },
             _ => return None,
         })
+    }
+
+    /// Joins groups of lanes in pairs, until they are as large as the cluster. Every active lane of a group holds that
+    /// group's result, so it is taken from the first of them; a group that has none adds nothing.
+    fn reduce_cluster(&mut self, combiner: Combiner, mut result: Value, size: u32) -> Value {
+        let (own, yes) = (lane_index(self.b), self.b.number(true));
+        let active = self.op(Op::Ballot, &[yes]);
+        for width in (0..size.ilog2()).map(|power| 1u32 << power) {
+            let start = self.chain(own, &[(Op::Xor, width), (Op::And, !(width - 1))]);
+            let (word, bit) = (self.by(Op::ShiftRight, start, 5), self.by(Op::And, start, 31));
+            let word = self.b.extract_at(active, word);
+            let from_start = self.op(Op::ShiftRight, &[word, bit]);
+            let members = self.by(Op::And, from_start, u32::MAX >> (32 - width));
+            let (exists, offset) = (self.by(Op::NotEqual, members, 0), self.op(Op::FindLsb, &[members]));
+            let first = self.op(Op::Add, &[start, offset]);
+            let source = self.select(exists, first, own);
+            let other = self.op(Op::Shuffle, &[result, source]);
+            let joined = self.op(combining(combiner), &[result, other]);
+            result = self.select(exists, joined, result);
+        }
+        result
     }
 
     fn find_lane(&mut self, op: Op, ballot: Value) -> Value {

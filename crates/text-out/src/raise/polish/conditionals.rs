@@ -43,15 +43,18 @@ fn recover(b: &mut Builder<'_>, branch: Inst, sides: [Block; 2]) -> Option<()> {
     let before = earlier.and_then(|at| stored(b.function, b.function[open][at]));
     let [accept, reject] = [first, second].map(|side| side.or(before).filter(|it| it.0 == local).map(|it| it.1));
     let (accept, reject, condition) = (accept?, reject?, b.function.operands(branch)[0]);
-    let reads_it = |b: &Builder<'_>, side: Block| {
-        b.function[side].iter().rev().skip(1).any(|&it| b.function.operands(it).contains(&local.into()))
-    };
-    if sides.iter().any(|&side| reads_it(b, side)) {
+    if sides.iter().any(|&side| reads(b.function, side, local)) {
         return None;
     }
-    earlier.inspect(|&at| _ = b.function.blocks[open].remove(at));
+    if let Some(at) = earlier {
+        b.function.blocks[open].remove(at);
+    }
     for side in sides {
-        b.take_block(side).into_iter().rev().skip(1).rev().for_each(|inst| b.place(inst));
+        let mut insts = b.take_block(side);
+        insts.pop();
+        for inst in insts {
+            b.place(inst);
+        }
     }
     let negated = b.function.definition(condition).filter(|it| it.0 == Op::Not).map(|it| it.1[0]);
     let is = |value, truth| b.module.as_number(value).is_some_and(|it| ty == Type::BOOL && it.to_bool() == truth);
@@ -63,6 +66,12 @@ fn recover(b: &mut Builder<'_>, branch: Inst, sides: [Block; 2]) -> Option<()> {
     };
     b.store(local.into(), value);
     Some(())
+}
+
+/// Whether `side` loads `local` or a part of it, even through a pointer that was made before the branch.
+fn reads(function: &Function, side: Block, local: Local) -> bool {
+    let mut loads = function[side].iter().filter(|&&inst| function[inst].op == Op::Load);
+    loads.any(|&load| function.root(function.operands(load)[0]) == local.into())
 }
 
 /// If `side` is empty, or may be run for nothing but for a last store to a local: that local and its value.
@@ -87,11 +96,24 @@ fn is_harmless(b: &Builder<'_>, inst: Inst) -> bool {
                 let space = b.module.types.as_pointer(b.type_of(operands[0])).map(|pointer| pointer.space);
                 let is_private =
                     !matches!(space, Some(Space::StorageBuffer | Space::PhysicalStorageBuffer | Space::Workgroup));
-                is_private && b.module.effect(b.function, inst) == Effect::Read
+                is_private
+                    && is_fixed_path(b.function, operands[0])
+                    && b.module.effect(b.function, inst) == Effect::Read
             }
             Op::Element | Op::ExtractLane => operands[1].as_const().is_some(),
             Op::Div | Op::Rem | Op::Mod => data.ty.is_float(),
             Op::Image(..) | Op::Raw(_) | Op::InsertLane => false,
             _ => b.module.effect(b.function, inst) == Effect::Pure,
         }
+}
+
+/// Whether no index on the way to `pointer` is found at run time. The branch may be what keeps one within bounds.
+fn is_fixed_path(function: &Function, mut pointer: Value) -> bool {
+    while let Some((op, operands)) = function.definition(pointer) {
+        match (op, operands) {
+            (Op::Member(_), &[whole]) | (Op::Element, &[whole, Value::Const(_)]) => pointer = whole,
+            _ => return false,
+        }
+    }
+    true
 }
