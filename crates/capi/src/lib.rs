@@ -152,9 +152,12 @@ fn compile(
     let Settings { mut read, write, .. } = options.settings.clone();
     read.prepare_for([&target]);
     let written = Shader::read_with_includes(name, source, &read, &mut options)
-        .and_then(|shader| Ok((shader.warnings().into(), shader.into_output(&target, &write)?)));
+        .and_then(|shader| Ok((shader.warnings().to_vec(), shader.into_output(&target, &write)?)));
     Ok(match written {
-        Ok((warnings, output)) => (Some(output.into_bytes()), warnings),
+        Ok((of_reading, output)) => {
+            let warnings = [of_reading, output.warnings().to_vec()].concat();
+            (Some(output.into_bytes()), warnings)
+        }
         Err(error) => (None, error.diagnostics),
     })
 }

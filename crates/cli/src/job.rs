@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hachure::{FileIncluder, Includer, Language, Options, Quoting, ReadOptions, Shader, Target};
+use hachure::{Diagnostic, FileIncluder, Includer, Language, Options, Quoting, ReadOptions, Shader, Target};
 
 use crate::files::{self, Destination};
 use crate::messages::Format;
@@ -138,13 +138,19 @@ impl Job {
         }
         let mut includer = Noting { files: FileIncluder::new(&self.include_directories), note };
         let shader = Shader::read_with_includes(&self.input_name(), &source, &self.read, &mut includer)?;
-        if self.warnings != Warnings::Hidden {
-            self.format.diagnostics(shader.warnings());
+        self.warn(shader.warnings())?;
+        Ok((shader, includer.files))
+    }
+
+    fn warn(&self, warnings: &[Diagnostic]) -> Result<(), Failure> {
+        if warnings.is_empty() || self.warnings == Warnings::Hidden {
+            return Ok(());
         }
-        if self.warnings == Warnings::Fatal && !shader.warnings().is_empty() {
+        self.format.diagnostics(warnings);
+        if self.warnings == Warnings::Fatal {
             return Err(String::from("warnings count as errors").into());
         }
-        Ok((shader, includer.files))
+        Ok(())
     }
 
     /// Like [`Self::compile`], and shows `note` each file that is read.
@@ -156,9 +162,13 @@ impl Job {
         let mut outputs = Vec::new();
         if let Some((last, others)) = self.products.split_last() {
             for product in others {
-                outputs.push(product.file(shader.write(&product.target, &self.options)?));
+                let output = shader.write(&product.target, &self.options)?;
+                self.warn(output.warnings())?;
+                outputs.push(product.file(output));
             }
-            outputs.push(last.file(shader.into_output(&last.target, &self.options)?));
+            let output = shader.into_output(&last.target, &self.options)?;
+            self.warn(output.warnings())?;
+            outputs.push(last.file(output));
         }
         if let Some(depfile) = &self.depfile {
             let mut targets: Vec<&Path> = depfile.targets.iter().map(PathBuf::as_path).collect();

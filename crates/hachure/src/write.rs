@@ -7,13 +7,14 @@ use spirv_ir::Locals;
 
 use crate::reflection::{self, HostLanguage, Reflection};
 use crate::shader::Body;
-use crate::{Environment, Optimization, Options, Shader, Stage, Target, text};
+use crate::{Diagnostic, Environment, Optimization, Options, Shader, Stage, Target, text};
 
 /// A shader in some target.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Output {
     bytes: Vec<u8>,
     slots: Vec<text::Slot>,
+    warnings: Vec<Diagnostic>,
 }
 
 impl Output {
@@ -40,6 +41,11 @@ impl Output {
     /// Where a source-text target binds each resource.
     pub fn slots(&self) -> &[text::Slot] {
         &self.slots
+    }
+
+    /// What writing had to warn of: things that the target cannot say, and that the application must see to.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
     }
 }
 
@@ -79,10 +85,12 @@ impl<'a> Writer<'a> {
                 let mut module = self.prepared()?;
                 passes::select_entry(&mut module, |_| true)?;
                 let output = text::write(module, &self.sources, target, &options.text)?;
-                return Ok(Output { bytes: output.text.into(), slots: output.slots });
+                let resolve = |warning| Diagnostic::resolve(warning, &self.sources, &self.shader.name);
+                let warnings = output.warnings.iter().map(resolve).collect();
+                return Ok(Output { bytes: output.text.into(), slots: output.slots, warnings });
             }
         };
-        Ok(Output { bytes, slots: Vec::new() })
+        Ok(Output { bytes, slots: Vec::new(), warnings: Vec::new() })
     }
 
     pub fn reflect(&mut self) -> base::Result<Reflection> {

@@ -114,13 +114,15 @@ impl Remap {
 }
 
 /// A shader in a text target.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Output {
     /// Its source.
     pub text: String,
     /// Where the application binds each resource that the text declares.
     pub slots: Vec<Slot>,
+    /// What the text cannot say for itself, and the user must see to.
+    pub warnings: Vec<base::Diagnostic>,
 }
 
 /// Where one resource is bound. A combined image has two, where the target keeps textures and samplers apart.

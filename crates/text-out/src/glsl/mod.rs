@@ -50,7 +50,7 @@ pub fn write(mut module: Module, sources: &SourceMap, common: &crate::Options, o
         let name = &names.globals[global];
         slots.iter_mut().filter(|slot| slot.name == *name).for_each(|slot| slot.sampler = Some(sampler));
     }
-    Ok(Output { text, slots })
+    Ok(Output { text, slots, warnings: Vec::new() })
 }
 
 /// Whether `global` is declared as an interface block.

@@ -58,7 +58,7 @@ pub fn write(mut module: Module, sources: &SourceMap, common: &crate::Options, o
     let mut hlsl =
         dialect::Hlsl { program, options, raised: &raised, cbuffers: &cbuffers, signature: &signature, lines };
     let slots = raised.slots.report(module, |global| cbuffers.get(&global).unwrap_or(&names.globals[global]).clone());
-    Ok(Output { text: hlsl.write_module()?, slots })
+    Ok(Output { text: hlsl.write_module()?, slots, warnings: Vec::new() })
 }
 
 /// Whether `global` is declared as a `cbuffer`, whose members stand by themselves.

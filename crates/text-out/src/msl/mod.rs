@@ -53,7 +53,7 @@ pub fn write(mut module: Module, sources: &SourceMap, common: &crate::Options, o
 
     let types = dialect::Types { program: Program { names: &names, ..types.program }, ..types };
     let mut msl = dialect::Msl { types, arguments: &arguments, lines: LineDirectives::new(sources, common) };
-    Ok(Output { text: msl.write_module()?, slots })
+    Ok(Output { text: msl.write_module()?, slots, warnings: Vec::new() })
 }
 
 fn is_reserved(name: &str) -> bool {

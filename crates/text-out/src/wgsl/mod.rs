@@ -52,7 +52,7 @@ pub fn write(mut module: Module, common: &crate::Options, options: &Options) -> 
     let program = Program { module, inventory: &inventory, names: &names };
     let mut wgsl = dialect::Wgsl { program, raised: &raised, signature: &signature, needs: Default::default() };
     let slots = raised.slots.report(module, |global| names.globals[global].clone());
-    Ok(Output { text: wgsl.write_module()?, slots })
+    Ok(Output { text: wgsl.write_module()?, slots, warnings: Vec::new() })
 }
 
 /// The error for what WebGPU itself lacks.
