@@ -74,8 +74,14 @@ fn what_essl_lacks_is_refused_by_name() {
     kernel("RWTexture2D<float2> t; main() { t[uint2(0, 0)] = 1; }")
         .refuses("glsl:es320", &["a storage image of this format"]);
     kernel("RWTexture2D<float4> t; main() { t[uint2(0, 0)] += 1; }").refuses("glsl:es320", &["reading and writing"]);
-    kernel("RWByteAddressBuffer b[2]; main(uint i : SV_GroupIndex) { b[i].Store(0, 1); }")
-        .refuses("glsl:es320", &["picking a storage buffer at run time"]);
+}
+
+#[test]
+fn essl_picks_a_storage_buffer_by_a_switch() {
+    let source =
+        "RWByteAddressBuffer b[2]; [numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) { b[i].Store(0, 1); }";
+    read("comp.hlsl", source)
+        .shows("glsl:es320", &["switch (i) { case 0u: { b[0].data[0] = 1u; break; } default: { b[1].data[0] = 1u;"]);
 }
 
 #[test]

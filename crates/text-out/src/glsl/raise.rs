@@ -6,6 +6,7 @@ use passes::resources::{Usage, trace_resources};
 
 use super::features::{self, Features};
 use super::{Options, Version, built_ins, images};
+use crate::ResourceClass;
 use crate::raise::{self, Blocks, BufferRules, Operation, Outermost, Rules, SampleMask};
 
 pub struct Raised {
@@ -30,6 +31,7 @@ pub fn raise(
     if version.es {
         raise::drop_untested_depth(module);
     }
+    make_indices_constant(module, features)?;
     raise::switches_to_branches(module, |ty| version.is_legacy() || ty.scalar().is_some_and(|it| it.bits() == 64))?;
     let usage = trace_resources(module, module.roots())?.usage;
     raise::flatten(module, |module, global| {
@@ -65,6 +67,19 @@ pub fn raise(
         raise::is_invisible(module, global) || samplers.is_replaced(module, global)
     });
     Ok(Raised { blocks, samplers: samplers.joined(&moved) })
+}
+
+/// Picking a texture or a uniform block at run time came late, and ESSL never picks a storage buffer or image so.
+fn make_indices_constant(module: &mut Module, features: &Features) -> Result<()> {
+    let version = features.version;
+    raise::make_indices_constant(module, |module, global| {
+        let has_length = module.fixed_part_count(module.pointer_of(global).pointee).is_some();
+        match ResourceClass::of(module, global) {
+            _ if version.vulkan && !has_length => false,
+            Some(ResourceClass::StorageBuffer | ResourceClass::StorageTexture) => version.es,
+            _ => !features.offers(features::SHADER5),
+        }
+    })
 }
 
 pub fn has_uniform_blocks(options: &Options) -> bool {
@@ -204,7 +219,8 @@ fn lacks(module: &Module, Operation { op, ty, from }: Operation, version: Versio
         Op::And | Op::Or => ty.is_bool() && ty.is_vector(),
         Op::Select if from.is_vector() && ty.is_float() => before(130, 300),
         Op::Select if from.is_vector() => before(450, 310),
-        Op::Select => version.es && module.types.contains(ty, |ty| module.types.is_array(ty)),
+        // WebGL has no `?:` on arrays or structs.
+        Op::Select => version.es && (module.types.is_array(ty) || module.types.as_struct(ty).is_some()),
         Op::Bitcast => {
             let to = ty.scalar().map_or(bits, Scalar::bits);
             bits != 0 && bits != to && super::spell::packing_function(from, ty).is_none()

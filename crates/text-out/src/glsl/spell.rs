@@ -69,9 +69,9 @@ impl Glsl<'_> {
 
     fn require_for(&mut self, context: Context<'_>, inst: Inst) -> Result<()> {
         let (op, ty) = (context.function[inst].op, context.function[inst].ty);
-        let picks_buffer = || {
+        let picks_buffer = |space| {
             matches!(*context.function.operands(inst), [Value::Global(buffers), index]
-                if index.as_const().is_none() && context.module.pointer_of(buffers).space == Space::StorageBuffer)
+                if index.as_const().is_none() && context.module.pointer_of(buffers).space == space)
         };
         let feature = match op {
             Op::And | Op::Or | Op::Xor | Op::Not | Op::ShiftLeft | Op::ShiftRight if !ty.is_bool() => f::INTEGERS,
@@ -81,7 +81,8 @@ impl Glsl<'_> {
             }
             Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => f::INTERPOLATION,
             Op::PackHalf2x16 | Op::UnpackHalf2x16 => f::HALF_PACKING,
-            Op::Element if picks_buffer() => f::BUFFER_INDEXING,
+            Op::Element if picks_buffer(Space::StorageBuffer) => f::BUFFER_INDEXING,
+            Op::Element if picks_buffer(Space::Uniform) => f::SHADER5,
             Op::Load if context.module.types.get(ty) == ir::TypeData::RayQuery => {
                 return Err(Diagnostic::error(context.function.spans[inst], "GLSL cannot copy a ray query"));
             }

@@ -4,6 +4,7 @@
 
 mod address;
 mod chains;
+mod constant_indices;
 mod constants;
 mod discards;
 mod entry;
@@ -23,6 +24,7 @@ mod words;
 
 pub use address::{Address, Offset};
 use base::{Diagnostic, Result, SideTable, Span};
+pub use constant_indices::make_indices_constant;
 pub use discards::end_loops_after_discards;
 pub use entry::{
     at_the_end, before_exits, before_outputs, drop_untested_depth, has_interlock, is_arrayed, prepend,
