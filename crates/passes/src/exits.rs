@@ -20,19 +20,35 @@ pub enum Fallthrough {
     Forbidden,
 }
 
+/// Whether a `continue` may stand in a switch within its loop.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Continues {
+    CrossSwitches,
+    CrossNothing,
+}
+
 pub fn limit_exits(module: &mut Module, fallthrough: Fallthrough) -> Result<()> {
+    limit(module, fallthrough, Continues::CrossSwitches)
+}
+
+/// Like [`limit_exits`], and a `continue` crosses not even a switch.
+pub fn keep_continues_out_of_switches(module: &mut Module) -> Result<()> {
+    limit(module, Fallthrough::Allowed, Continues::CrossNothing)
+}
+
+fn limit(module: &mut Module, fallthrough: Fallthrough, continues: Continues) -> Result<()> {
     for id in module.functions.handles() {
         let function = &module.functions[id];
         let forbids =
             fallthrough == Fallthrough::Forbidden && function.cases.values().flatten().any(|case| case.falls_through);
         let has_exits = function.may_hold(|op| matches!(op, Op::Break(_) | Op::Continue(_)));
-        if forbids || has_exits && has_long_exit(function, function.body, None, None) {
+        if forbids || has_exits && has_long_exit(function, function.body, Targets::default(), continues) {
             module.edit(id, |b| {
                 if forbids {
                     remove_fallthrough(b)?;
                 }
                 let body = b.function.body;
-                Limiter { b, constructs: Vec::new(), flags: HashMap::default() }.block(body);
+                Limiter { b, continues, constructs: Vec::new(), flags: HashMap::default() }.block(body);
                 Ok::<_, base::Diagnostic>(())
             })?;
         }
@@ -40,24 +56,32 @@ pub fn limit_exits(module: &mut Module, fallthrough: Fallthrough) -> Result<()> 
     Ok(())
 }
 
-/// Whether `block` holds an exit other than a break of `breakable` or a continue of `continuable`.
-fn has_long_exit(function: &ir::Function, block: Block, breakable: Option<Inst>, continuable: Option<Inst>) -> bool {
+/// What a plain `break` and a plain `continue` would leave.
+#[derive(Clone, Copy, Default)]
+struct Targets {
+    of_break: Option<Inst>,
+    of_continue: Option<Inst>,
+}
+
+/// Whether `block` holds an exit to any but the `near` targets.
+fn has_long_exit(function: &ir::Function, block: Block, near: Targets, continues: Continues) -> bool {
     function[block].iter().any(|&inst| {
-        let (breakable, continuable) = match function[inst].op {
-            Op::Break(target) => return Some(target) != breakable,
-            Op::Continue(target) => return Some(target) != continuable,
-            Op::If { .. } => (breakable, continuable),
-            Op::Switch(_) => (Some(inst), continuable),
-            Op::Loop { .. } => (Some(inst), Some(inst)),
-            Op::Scope(_) => (Some(inst), None),
+        let inside = match function[inst].op {
+            Op::Break(target) => return Some(target) != near.of_break,
+            Op::Continue(target) => return Some(target) != near.of_continue,
+            Op::If { .. } => near,
+            Op::Loop { .. } => Targets { of_break: Some(inst), of_continue: Some(inst) },
+            Op::Switch(_) if continues == Continues::CrossSwitches => Targets { of_break: Some(inst), ..near },
+            Op::Switch(_) | Op::Scope(_) => Targets { of_break: Some(inst), of_continue: None },
             _ => return false,
         };
-        function.children(inst).into_iter().any(|child| has_long_exit(function, child, breakable, continuable))
+        function.children(inst).into_iter().any(|child| has_long_exit(function, child, inside, continues))
     })
 }
 
 struct Limiter<'a, 'b> {
     b: &'a mut Builder<'b>,
+    continues: Continues,
     /// The enclosing loops, switches and scopes, each with the exits that pass through it.
     constructs: Vec<(Inst, SmallVec<[Op; 2]>)>,
     flags: HashMap<Op, Value>,
@@ -107,9 +131,10 @@ impl Limiter<'_, '_> {
     fn is_short(&self, exit: Op) -> bool {
         let mut enclosing = self.constructs.iter().rev().map(|&(inst, _)| inst);
         match exit {
-            Op::Continue(target) => {
+            Op::Continue(target) if self.continues == Continues::CrossSwitches => {
                 enclosing.find(|&inst| !matches!(self.b.function[inst].op, Op::Switch(_))) == Some(target)
             }
+            Op::Continue(target) => enclosing.next() == Some(target),
             _ => enclosing.next().map(Op::Break) == Some(exit),
         }
     }

@@ -32,7 +32,7 @@ mod unroll;
 
 pub use dead::remove_dead_code;
 pub use entry::select_entry;
-pub use exits::{Fallthrough, limit_exits};
+pub use exits::{Fallthrough, keep_continues_out_of_switches, limit_exits};
 pub use extended::lower_extended;
 pub use inline::inline_calls;
 pub use legalize::legalize;

@@ -106,7 +106,17 @@ impl Slots {
 
     /// Notes that the target binds `global` as another kind of resource.
     pub fn reclassify(&mut self, global: Global, class: ResourceClass) {
-        self.assigned[global].iter_mut().for_each(|assigned| assigned.class = class);
+        if let Some(assigned) = &mut self.assigned[global] {
+            assigned.class = class;
+        }
+    }
+
+    /// Moves `global` to a slot that the target knows to be free. It stays without a space if it had none.
+    pub fn relocate(&mut self, global: Global, space: u32, index: u32) {
+        if let Some(assigned) = &mut self.assigned[global] {
+            assigned.space = assigned.space.and(Some(space));
+            assigned.index = index;
+        }
     }
 
     pub fn get(&self, global: Global) -> Option<Assigned> {

@@ -5,17 +5,23 @@ use ir::{Block, Function, Inst, Local, Op, Value};
 
 use super::body::Printer;
 use super::plan::{Plan, Role};
-use super::{Syntax, put};
+use super::{Context, Syntax, put};
 
 impl Plan {
     /// Whether the statements of `continuing` can stand after the second semicolon of a `for`.
-    fn fits_header(&self, steps: &[Inst], syntax: Syntax) -> bool {
-        steps.iter().all(|&step| self.is_plain_store(step) && self.declared_at(step).is_empty())
-            && (syntax == Syntax::C || steps.len() < 2)
+    fn fits_header(&self, context: Context<'_>, steps: &[Inst], syntax: Syntax) -> bool {
+        let is_plain = |&step: &Inst| self.is_plain_store(step) && self.declared_at(step).is_empty();
+        // DXC's SPIR-V mode has no comma operator for matrices, and WebGL has none for arrays.
+        let takes_comma = |&step: &Inst| {
+            let ty = context.operand_type(step, 1);
+            syntax == Syntax::C && (ty.is_scalar() || ty.is_vector())
+        };
+        steps.iter().all(is_plain) && (steps.len() < 2 || steps.iter().all(takes_comma))
     }
 
     /// Moves the declaration of each loop's counter into its header, if nothing after the loop needs it.
-    pub(super) fn move_counters(&mut self, function: &Function, syntax: Syntax) {
+    pub(super) fn move_counters(&mut self, context: Context<'_>, syntax: Syntax) {
+        let function = context.function;
         if !function.may_hold(|op| matches!(op, Op::Loop { .. })) {
             return;
         }
@@ -29,7 +35,7 @@ impl Plan {
             for (position, &inst) in insts.iter().enumerate() {
                 let Op::Loop { body, continuing } = function[inst].op else { continue };
                 let steps: Vec<Inst> = self.statements(&function[continuing]).collect();
-                if !self.fits_header(&steps, syntax) {
+                if !self.fits_header(context, &steps, syntax) {
                     continue;
                 }
                 let is_counter = |&(nearness, store): &(usize, Inst)| {
@@ -64,7 +70,9 @@ impl Printer<'_> {
         let function = self.context.function;
         let steps: Vec<Inst> = self.plan.statements(&function[continuing]).collect();
         match (self.dialect.syntax(), &steps[..]) {
-            _ if self.plan.fits_header(&steps, self.dialect.syntax()) => self.with_header(inst, body, &steps),
+            _ if self.plan.fits_header(self.context, &steps, self.dialect.syntax()) => {
+                self.with_header(inst, body, &steps)
+            }
             (Syntax::Wgsl, _) => {
                 self.out.push_str("loop ");
                 self.braced(|p| {

@@ -102,7 +102,7 @@ pub(super) fn plan(context: Context<'_>, dialect: &mut dyn Dialect) -> Result<Pl
         plan.declarations = declarations(context, &plan.roles);
         plan.declares = SideTable::with_len(count);
         plan.declarations.iter().for_each(|&(statement, _)| plan.declares[statement] = true);
-        plan.move_counters(context.function, dialect.syntax());
+        plan.move_counters(context, dialect.syntax());
     }
     Ok(plan)
 }

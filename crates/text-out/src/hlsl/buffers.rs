@@ -1,8 +1,9 @@
 //! Makes storage buffers byte-address buffers, which can hold any layout.
 
-use base::{Diagnostic, Result};
+use base::Result;
 use ir::{Atomic, Builder, Effect, Module, Op, Scalar, Space, Type, Value};
 
+use super::atomics::{finish_interlocked, interlocked_name};
 use crate::common::{SpeltCall, spelt};
 use crate::raise::{Offset, Storage, lower_to_words};
 
@@ -64,16 +65,17 @@ impl Storage for ByteAddress {
     ) -> Result<Value> {
         let ty = values.first().map_or(ty, |&value| b.type_of(value));
         let Op::Atomic(atomic, ..) = op else { return Ok(buffer) };
-        let minds_type = matches!(atomic, Atomic::Add | Atomic::Sub | Atomic::Min | Atomic::Max);
-        if ty.scalar().map(Scalar::bits) != Some(32) || ty.is_float() && minds_type {
-            return Err(Diagnostic::unsupported(b.span, "an atomic operation on this type in HLSL"));
-        }
-        let address = word_address(b, offset);
-        let mut call = SpeltCall::method(buffer, super::spell::interlocked_name(atomic));
-        call.pass([address]);
-        let word = if matches!(atomic, Atomic::Min | Atomic::Max) { ty } else { Type::U32 };
+        let is_wide = ty.scalar().map(Scalar::bits) == Some(64);
+        let word = match atomic {
+            Atomic::Min | Atomic::Max => ty,
+            _ if is_wide => Type::of(Scalar::U64),
+            _ => Type::U32,
+        };
+        let method = format!("{}{}", interlocked_name(atomic, word), if is_wide { "64" } else { "" });
+        let mut call = SpeltCall::method(buffer, &method);
+        call.pass([word_address(b, offset)]);
         let values: ir::Operands = values.iter().map(|&value| b.bitcast(value, word)).collect();
-        let old = super::spell::finish_interlocked(b, call, atomic, word, &values);
+        let old = finish_interlocked(b, call, atomic, word, &values);
         Ok(b.bitcast(old, ty))
     }
 

@@ -44,6 +44,12 @@ impl Hlsl<'_> {
     }
 }
 
+/// Whether a literal gives the float `number` back. DXC reads one as a double first, and for 7.038531e-26 alone,
+/// rounding twice gives a neighbour.
+pub fn has_decimal(number: Number) -> bool {
+    number.to_float().is_finite() && number.bits() & 0x7fff_ffff != 0x15ae_43fd
+}
+
 impl Dialect for Hlsl<'_> {
     fn aggregates(&self) -> Aggregates {
         Aggregates::Braces
@@ -88,7 +94,7 @@ impl Dialect for Hlsl<'_> {
         let name = self.scalar(scalar)?;
         match scalar {
             Scalar::Bool => write_literal(number, "", out),
-            Scalar::F32 if number.to_float().is_finite() => write_literal(number, "", out),
+            Scalar::F32 if has_decimal(number) => write_literal(number, "", out),
             Scalar::F32 => put!(out, "asfloat({:#x}u)", number.bits()),
             _ if scalar.is_float() && !number.to_float().is_finite() => {
                 put!(out, "{name}(asfloat({:#x}u))", number.convert(Scalar::F32).bits());

@@ -7,7 +7,7 @@ use ir::{
 };
 use passes::resources::{Usage, trace_resources};
 
-use super::spell::{finish_interlocked, interlocked_name};
+use super::atomics::{finish_interlocked, interlocked_name};
 use super::{Options, Version};
 use crate::common::{SpeltCall, spelt};
 use crate::raise::{self, Handle};
@@ -15,18 +15,23 @@ use crate::raise::{self, Handle};
 /// Gives which samplers compare depths.
 pub fn lower(module: &mut Module, options: &Options) -> Result<SideTable<Global, bool>> {
     let usage = trace_resources(module, module.roots())?.usage;
-    raise::retype_images(module, |global, image| match (image.format, image.scalar) {
+    raise::retype_images(module, |global, image| {
+        if image.format != ImageFormat::Unknown || !usage[global].contains(Usage::ATOMIC) {
+            return image;
+        }
         // An atomic operation needs an image of scalars.
-        (ImageFormat::Unknown, Scalar::I32) if usage[global].contains(Usage::ATOMIC) => {
-            ImageType { format: ImageFormat::R32i, ..image }
-        }
-        (ImageFormat::Unknown, Scalar::U32) if usage[global].contains(Usage::ATOMIC) => {
-            ImageType { format: ImageFormat::R32ui, ..image }
-        }
-        _ => image,
+        let format = match image.scalar {
+            Scalar::I32 => ImageFormat::R32i,
+            Scalar::I64 => ImageFormat::R64i,
+            Scalar::U64 => ImageFormat::R64ui,
+            Scalar::F32 => ImageFormat::R32f,
+            _ => ImageFormat::R32ui,
+        };
+        ImageType { format, ..image }
     });
     let samplers = raise::split_combined(module);
     let (mut compares, mut twins) = (SideTable::default(), HashMap::default());
+    let mut level_queries = Vec::new();
     module.rewrite_only(raise::uses_image, |b, inst| {
         let (op, ty, operands) =
             (b.function[inst].op, b.function[inst].ty, Operands::from_slice(b.function.operands(inst)));
@@ -47,19 +52,28 @@ pub fn lower(module: &mut Module, options: &Options) -> Result<SideTable<Global,
                     }
                     compares[sampler.global] = true;
                 }
+                if let (ImageOp::Lod, Some(sampler)) = (op, &sampler) {
+                    level_queries.push((sampler.global, b.span));
+                }
                 let (sampler, effect) = (sampler.map(|it| it.load(b)), b.module.effect(b.function, inst));
                 Texture { value: image.load(b), image: image.image(b.module)?, sampler, effect, options }
-                    .operation(b, op, ty, named)?
+                    .operation(b, op, ty, named)
+                    .map_err(|error| error.or_at(b.span))?
             }
             (Op::Atomic(atomic, ..), Some((image, coordinate))) => {
                 let (image, _) = Handle::trace(b, image)?;
-                let mut call = SpeltCall::function(interlocked_name(atomic));
+                let texel = Type::of(image.image(b.module)?.scalar);
+                let mut call = SpeltCall::function(interlocked_name(atomic, texel));
                 call.pass_as("$[$]", &[image.load(b), b.convert(coordinate, Scalar::U32)]);
-                finish_interlocked(b, call, atomic, Type::of(image.image(b.module)?.scalar), &operands[1..])
+                finish_interlocked(b, call, atomic, texel, &operands[1..])
             }
             _ => return Ok(Rewrite::Keep),
         }))
     })?;
+    if let Some(&(_, span)) = level_queries.iter().find(|(sampler, _)| compares[*sampler]) {
+        let what = "asking for the level of detail through a sampler that compares depths";
+        options.require_for_direct3d(what, Version(6, 8)).map_err(|error| error.or_at(span))?;
+    }
     Ok(compares)
 }
 
@@ -113,6 +127,9 @@ impl Texture<'_> {
     }
 
     fn sample(&self, b: &mut Builder<'_>, ty: Type, mut operands: ImageOperands) -> Result<Value> {
+        if self.image.scalar.is_integer() {
+            self.options.require_for_direct3d("sampling a texture of integers", Version(6, 7))?;
+        }
         let is_zero = |value: Option<Value>| value.and_then(|it| b.module.as_splat(it)).is_some_and(|it| !it.to_bool());
         let level = match (operands.lod, operands.ddx, operands.bias) {
             _ if operands.reference.is_some()

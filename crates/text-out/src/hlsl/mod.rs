@@ -2,16 +2,23 @@
 //!
 //! A column of the IR's matrices is a row of HLSL's, so that indexing means the same; products swap their factors.
 
+mod atomics;
 mod buffers;
 mod declarations;
 mod dialect;
+mod fxc;
+mod heaps;
 mod images;
+mod literals;
 mod options;
+mod pixels;
 mod raise;
+mod registers;
 mod resources;
 mod signature;
 mod spell;
 mod tessellation;
+mod waves;
 
 use base::{Result, SourceMap};
 use ir::{Global, Module, Space};
@@ -58,7 +65,8 @@ pub fn write(mut module: Module, sources: &SourceMap, common: &crate::Options, o
     let mut hlsl =
         dialect::Hlsl { program, options, raised: &raised, cbuffers: &cbuffers, signature: &signature, lines };
     let slots = raised.slots.report(module, |global| cbuffers.get(&global).unwrap_or(&names.globals[global]).clone());
-    Ok(Output { text: hlsl.write_module()?, slots, warnings: Vec::new() })
+    let text = hlsl.write_module()?;
+    Ok(Output { text, slots, warnings: raised.warnings })
 }
 
 /// Whether `global` is declared as a `cbuffer`, whose members stand by themselves.
@@ -101,7 +109,16 @@ fn is_reserved(name: &str) -> bool {
         "SPIRV_CROSS_",
         "GL_",
         "gl_",
-        "RAY_FLAG_",
+        "RAY_FLAG",
+        "WaveMultiPrefix",
+        "WaveMatrix",
+        "FeedbackTexture",
+        "HIT_KIND_",
+        "COMMITTED_",
+        "CANDIDATE_",
+        "SAMPLER_FEEDBACK_",
+        "STATE_OBJECT_FLAGS_",
+        "RAYTRACING_PIPELINE_FLAG_",
     ];
     // FXC takes these in any case.
     const ANY_CASE: &[&str] =

@@ -54,4 +54,14 @@ impl Options {
         let error = base::Diagnostic::error(base::Span::NONE, format!("{} cannot express {what}", self.version));
         Err(error.hint(format!("{first} can")))
     }
+
+    /// Like [`Self::require`], for what glslang takes to Vulkan whatever the shader model.
+    pub(super) fn require_for_direct3d(&self, what: &str, first: Version) -> base::Result<()> {
+        if self.vulkan_attributes { Ok(()) } else { self.require(what, first) }
+    }
+
+    /// Whether the output is for FXC, which stops at shader model 5.1.
+    pub(super) fn is_for_fxc(&self) -> bool {
+        self.version < Version(6, 0)
+    }
 }

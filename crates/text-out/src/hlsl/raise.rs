@@ -2,22 +2,26 @@
 
 use base::{Diagnostic, Result, SideTable, Span};
 use ir::{
-    Access, BuiltIn, Effect, Global, Layout, LayoutData, Member, Module, Op, Pointer, Scalar, Scan, Space, Stage,
-    StructData, Type,
+    BuiltIn, Effect, Global, Layout, LayoutData, Member, Module, Op, Pointer, Scalar, Scan, Space, Stage, StructData,
+    Type,
 };
 
-use super::{Options, Version, buffers, images, signature, tessellation};
-use crate::ResourceClass;
+use super::registers::{self, Register};
+use super::{Options, Version, atomics, buffers, fxc, heaps, images, literals, pixels, signature, tessellation};
 use crate::common::spelt;
 use crate::raise::{self, BufferRules, Operation, Outermost, Rules, SampleMask};
-use crate::slots::{Policy, Request, Slots};
+use crate::slots::Slots;
 
+#[derive(Default)]
 pub struct Raised {
     pub slots: Slots,
+    /// The same as the slots, but beside Vulkan's attributes.
+    pub registers: SideTable<Global, Option<Register>>,
     /// Which samplers compare depths.
     pub compares: SideTable<Global, bool>,
     /// How often a hull shader goes through its control points to find the values of the patch.
     pub hull_rounds: u32,
+    pub warnings: Vec<Diagnostic>,
 }
 
 pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) -> Result<Raised> {
@@ -38,18 +42,22 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
     if let Some(input) = module.passed_through().next() {
         return Err(Diagnostic::unsupported(module.globals[input].span, "passing a primitive through in HLSL"));
     }
-    raise::refuse_heaps(module, "HLSL")?;
+    heaps::prepare(module, options)?;
     raise::prepare(module, common, passes::Fallthrough::Forbidden)?;
+    if options.is_for_fxc() {
+        fxc::limit_switches(module)?;
+    }
     raise::end_loops_after_discards(module)?;
-    module
-        .types
-        .structs
-        .values_mut()
-        .flat_map(|data| &mut data.members)
-        .for_each(|it| it.placement = ir::Placement::default());
-    let is_tessellation = matches!(stage, Stage::TessellationControl | Stage::TessellationEvaluation);
-    let hull_rounds = if is_tessellation { tessellation::raise(module)? } else { 0 };
-    let compares = images::lower(module, options)?;
+    for member in module.types.structs.values_mut().flat_map(|data| &mut data.members) {
+        member.placement = ir::Placement::default();
+    }
+    let mut raised = Raised::default();
+    if matches!(stage, Stage::TessellationControl | Stage::TessellationEvaluation) {
+        raised.warnings.extend(tessellation::unknown_patch_size(module));
+        raised.hull_rounds = tessellation::raise(module)?;
+    }
+    atomics::lower(module, options)?;
+    raised.compares = images::lower(module, options)?;
     buffers::lower(module)?;
     raise::realize_layouts(module, |module, pointer| buffer_rules(module, pointer, options), "$0")?;
     raise::expand(module, lacks)?;
@@ -62,23 +70,21 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
     })?;
     raise::merge_components(module, |_, _| true)?;
     raise::split_whole_accesses(module, raise::is_whole_arrayed)?;
+    pixels::read_at_vertices(module, options)?;
+    if options.is_for_fxc() {
+        fxc::address_writes(module)?;
+    }
     raise::tidy(module)?;
     raise::store_to_swizzles(module)?;
+    literals::type_literals(module)?;
 
-    let mut raised = Raised { slots: Slots::default(), compares, hull_rounds };
     raised.renumber(&raise::strip(module, raise::is_invisible));
-    raised.slots.assign(module, common, |global, class| {
-        let policy = match options.version {
-            _ if options.vulkan_attributes => Policy::Descriptors,
-            Version(5, 0) => Policy::FlatBindings,
-            _ => Policy::Spaces,
-        };
-        let is_pushed = class == ResourceClass::PushConstants && options.vulkan_attributes;
-        let table = if policy == Policy::Descriptors { 'd' } else { register(module, global, class) };
-        (!is_pushed).then_some(Request { table, policy })
-    })?;
+    registers::assign(module, &mut raised, common, options)?;
     if common.strip_unused {
         raised.renumber(&raise::strip_unused(module));
+    }
+    if !options.vulkan_attributes {
+        pixels::declare_position(module);
     }
     Ok(raised)
 }
@@ -86,18 +92,8 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
 impl Raised {
     fn renumber(&mut self, moved: &SideTable<Global, Option<Global>>) {
         self.slots.renumber(moved);
+        self.registers = raise::renumbered(&self.registers, moved);
         self.compares = raise::renumbered(&self.compares, moved);
-    }
-}
-
-/// The letter of the register that holds `global`.
-pub fn register(module: &Module, global: Global, class: ResourceClass) -> char {
-    match class {
-        ResourceClass::UniformBuffer | ResourceClass::PushConstants => 'b',
-        ResourceClass::StorageBuffer if !module.globals[global].access.contains(Access::READ_ONLY) => 'u',
-        ResourceClass::StorageTexture => 'u',
-        ResourceClass::Sampler => 's',
-        _ => 't',
     }
 }
 
@@ -120,10 +116,12 @@ fn compute_built_ins(module: &mut Module, options: &Options) -> Result<()> {
     raise::replace_built_ins(module, |b, kind| Ok(raise::subgroup_mask(b, kind)))?;
     let mut group_counts = None;
     raise::replace_built_ins(module, |b, kind| {
-        let (template, ty, first) = match kind {
-            BuiltIn::SubgroupSize => ("WaveGetLaneCount()", Type::U32, Version(6, 0)),
-            BuiltIn::SubgroupLocalInvocationId => ("WaveGetLaneIndex()", Type::U32, Version(6, 0)),
-            BuiltIn::HelperInvocation => ("IsHelperLane()", Type::BOOL, Version(6, 6)),
+        let (template, ty, what, first) = match kind {
+            BuiltIn::SubgroupSize => ("WaveGetLaneCount()", Type::U32, "the size of a subgroup", Version(6, 0)),
+            BuiltIn::SubgroupLocalInvocationId => {
+                ("WaveGetLaneIndex()", Type::U32, "an index within a subgroup", Version(6, 0))
+            }
+            BuiltIn::HelperInvocation => ("IsHelperLane()", Type::BOOL, "asking for helper invocations", Version(6, 6)),
             BuiltIn::NumWorkgroups => {
                 let buffer = *group_counts.get_or_insert_with(|| add_group_counts(b.module));
                 let place = b.access(buffer.into(), 0);
@@ -143,7 +141,7 @@ fn compute_built_ins(module: &mut Module, options: &Options) -> Result<()> {
             }
             _ => return Ok(None),
         };
-        options.require(&format!("the built-in `{kind:?}`"), first)?;
+        options.require(what, first).map_err(|error| error.or_at(b.span))?;
         Ok(Some(spelt(b, template, Effect::Convergent, ty, &[])))
     })
 }

@@ -3,10 +3,9 @@
 use base::{Diagnostic, Result, Span};
 use ir::{Access, Dim, Global, ImageType, MatrixOrder, Member, Space, Type, TypeData};
 
-use super::Version;
 use super::dialect::Hlsl;
 use super::images::texel_lanes;
-use super::raise::register;
+use super::{Version, heaps};
 use crate::ResourceClass;
 use crate::common::{Dialect, end_paragraph, put};
 
@@ -25,26 +24,17 @@ impl Hlsl<'_> {
 
     fn write_resource(&mut self, global: Global, class: ResourceClass, out: &mut String) -> Result<()> {
         let module = self.program.module;
-        let (whole, mut place) = (module.pointer_of(global).pointee, String::new());
-        match self.raised.slots.get(global) {
-            Some(slot) => {
-                let space = slot
-                    .space
-                    .filter(|&space| space > 0 && self.options.version > Version(5, 0))
-                    .map(|space| format!(", space{space}"))
-                    .unwrap_or_default();
-                put!(place, " : register({}{}{space})", register(module, global, class), slot.index);
-                if self.options.vulkan_attributes {
-                    module.globals[global]
-                        .input_attachment
-                        .into_iter()
-                        .for_each(|it| put!(out, "[[vk::input_attachment_index({it})]] "));
-                    let set = slot.space.or(module.globals[global].binding.map(|it| it.set)).unwrap_or(0);
-                    put!(out, "[[vk::binding({}, {set})]] ", slot.index);
-                }
-            }
-            None => out.push_str("[[vk::push_constant]] "),
+        let whole = module.pointer_of(global).pointee;
+        if module.globals[global].heap.is_some() {
+            let (ty, name) = (self.resource_type(global)?, &self.program.names.globals[global]);
+            let heap = if class == ResourceClass::Sampler { heaps::SAMPLERS } else { heaps::RESOURCES };
+            put!(out, "{ty} {name}(uint index) {{ return {heap}[index]; }}\n");
+            return Ok(());
         }
+        if self.options.vulkan_attributes {
+            self.write_vulkan_attributes(global, out);
+        }
+        let place = self.raised.registers[global].map(|register| format!(" : {register}")).unwrap_or_default();
         let Some(name) = self.cbuffers.get(&global) else {
             let ty = self.resource_type(global)?;
             put!(out, "{ty} {}{}{place};\n", self.program.names.globals[global], self.program.dimensions(whole));
@@ -60,6 +50,18 @@ impl Hlsl<'_> {
         }
         out.push_str("};\n\n");
         Ok(())
+    }
+
+    fn write_vulkan_attributes(&self, global: Global, out: &mut String) {
+        let data = &self.program.module.globals[global];
+        let Some(slot) = self.raised.slots.get(global) else {
+            out.push_str("[[vk::push_constant]] ");
+            return;
+        };
+        if let Some(index) = data.input_attachment {
+            put!(out, "[[vk::input_attachment_index({index})]] ");
+        }
+        put!(out, "[[vk::binding({}, {})]] ", slot.index, slot.space.unwrap_or(0));
     }
 
     /// The declaration of a member. HLSL's rows are the IR's columns, so its default order is the IR's other one.

@@ -6,7 +6,7 @@ use ir::{BuiltIn as B, ExecutionMode as M, Global, Interpolation, Module, Sampli
 use super::Version;
 use super::dialect::Hlsl;
 use crate::common::{Inventory, Names, parameter_list, put, zero_to_cast};
-use crate::raise::is_arrayed;
+use crate::raise::{find_built_in, is_arrayed};
 
 /// A struct of inputs or outputs.
 #[derive(Default)]
@@ -90,8 +90,7 @@ impl Group {
     fn name(&mut self, module: &Module, names: &mut Names, wanted: [&str; 2], is_static: bool) {
         [self.ty, self.variable] = wanted.map(|name| names.scope.name(name, ""));
         self.argument = is_static.then(|| names.scope.name(&format!("stage_{}", self.variable), ""));
-        // Direct3D links stages by the order of their members, so what only one of them has goes last.
-        let place = |io: &ir::Io| (io.built_in, io.location, io.index);
+        let place = |io: &ir::Io| (rank(io.built_in), io.built_in, io.location, io.index);
         self.members.sort_by_key(|it| place(&module.globals[it.0].io));
         let mut inside = names.scope.fresh();
         for (global, name) in &mut self.members {
@@ -106,6 +105,20 @@ impl Group {
 
     fn dimension(&self) -> String {
         if self.length > 0 { format!("[{}]", self.length) } else { String::new() }
+    }
+}
+
+/// Where a member stands in its struct. Direct3D links stages by the order of their members, and a stage may leave out
+/// the last ones, so the less likely a pixel shader is to read something, the later it goes.
+fn rank(built_in: Option<B>) -> u32 {
+    match built_in {
+        None => 0,
+        Some(B::Position | B::FragCoord) => 1,
+        Some(B::Layer | B::ViewportIndex) => 2,
+        Some(B::ClipDistance | B::CullDistance) => 3,
+        Some(B::PrimitiveShadingRateKHR | B::ShadingRateKHR) => 4,
+        // FXC wants what the hardware may generate after all that is passed on (error X4576).
+        Some(_) => 5,
     }
 }
 
@@ -135,9 +148,6 @@ fn input_primitive(module: &Module) -> (&'static str, u32) {
 impl Hlsl<'_> {
     pub fn write_signature_structs(&mut self, out: &mut String) -> Result<()> {
         let (module, signature) = (self.program.module, self.signature);
-        if module.entry_points[0].stage == Stage::Fragment && signature.vertices.length > 0 {
-            return Err(Diagnostic::unsupported(Span::NONE, "reading an input at each vertex in HLSL"));
-        }
         for group in [&signature.vertices, &signature.input, &signature.patch, &signature.output]
             .into_iter()
             .filter(|it| !it.ty.is_empty())
@@ -247,13 +257,20 @@ impl Hlsl<'_> {
             B::GlobalInvocationId => ("SV_DispatchThreadID", (5, 0)),
             B::LocalInvocationIndex => ("SV_GroupIndex", (5, 0)),
             B::ViewIndex => ("SV_ViewID", (6, 1)),
+            B::BaryCoordNoPerspKHR if find_built_in(self.program.module, B::BaryCoordKHR, Space::Input).is_some() => {
+                ("SV_Barycentrics1", (6, 1))
+            }
             B::BaryCoordKHR | B::BaryCoordNoPerspKHR => ("SV_Barycentrics", (6, 1)),
             B::ShadingRateKHR | B::PrimitiveShadingRateKHR => ("SV_ShadingRate", (6, 4)),
             B::BaseVertex => ("SV_StartVertexLocation", (6, 8)),
             B::BaseInstance => ("SV_StartInstanceLocation", (6, 8)),
             _ => return Err(Diagnostic::error(Span::NONE, format!("HLSL has no system value like `{kind:?}`"))),
         };
-        self.options.require(&format!("the built-in `{kind:?}`"), Version(first.0, first.1)).map(|()| semantic)
+        let first = Version(first.0, first.1);
+        if self.options.version < first {
+            self.options.require(&format!("the system value `{semantic}`"), first)?;
+        }
+        Ok(semantic)
     }
 
     /// Writes the entry point from its attributes to where its own statements start.

@@ -1,13 +1,14 @@
 //! Spells single instructions in HLSL.
 
 use base::{Diagnostic, Result, Span};
-use ir::{Atomic, Builder, Combiner, Effect, Inst, Op, Scalar, Scan, Scope, Semantics, Type, Value};
+use ir::{Atomic, Inst, Op, RawData, Scalar, Scope, Semantics, Stage, Type};
 
 use super::Version;
+use super::atomics::interlocked_name;
 use super::dialect::Hlsl;
-use crate::common::{
-    Context, Dialect, Form, Precedence, SpeltCall, cannot_spell, common_function, is_saturation, spell_operator,
-};
+use super::heaps::is_heap;
+use super::waves::spell_wave;
+use crate::common::{Context, Dialect, Form, Precedence, cannot_spell, common_function, is_saturation, spell_operator};
 
 impl Hlsl<'_> {
     pub fn spell_instruction(&mut self, context: Context<'_>, inst: Inst) -> Result<Form> {
@@ -75,33 +76,32 @@ impl Hlsl<'_> {
                         "{{ {} scratch; InterlockedExchange($0, $1, scratch); }}",
                         self.type_name(context.operand_type(inst, 1))?
                     ),
-                    _ => format!("{}($0, {values}, $r);", interlocked_name(atomic)),
+                    _ => format!("{}($0, {values}, $r);", interlocked_name(atomic, ty)),
                 })
             }
-            Op::Barrier { execution, semantics, .. } => barrier(execution, semantics),
-            Op::Raw(raw) => match (context.module.raws[raw].name(), &self.signature.stream) {
-                ("OpEmitVertex", Some(stream)) => {
-                    Form::statements(format!("{stream}.Append({});", self.signature.output.variable))
-                }
-                ("OpEndPrimitive", Some(stream)) => Form::statements(format!("{stream}.RestartStrip();")),
-                ("OpBeginInvocationInterlockEXT" | "OpEndInvocationInterlockEXT", _) => Form::statements(""),
-                ("OpImageSparseTexelsResident", _) => Form::postfix("CheckAccessFullyMapped(uint($0))"),
-                _ => return Err(cannot_spell(context, inst, "HLSL")),
-            },
-            Op::Subgroup(combiner, Scan::Inclusive | Scan::Exclusive)
-                if !matches!(combiner, Combiner::Add | Combiner::Mul) =>
-            {
-                return Err(Diagnostic::unsupported(
-                    context.function.spans[inst],
-                    format!("a scan by `{combiner:?}` in HLSL"),
-                ));
+            Op::Barrier { execution, semantics, .. } => {
+                barrier(context.module.entry_points[0].stage, execution, semantics)
             }
-            _ => match wave(context, inst) {
-                Some(form) => {
-                    self.options.require("a subgroup operation", Version(6, 0)).map(|()| narrowed(form, ty))?
-                }
-                None => spell_operator(context, inst).ok_or_else(|| cannot_spell(context, inst, "HLSL"))?,
-            },
+            Op::Element if is_heap(context.module, context.function.operands(inst)[0]) => Form::postfix("$0($1)"),
+            _ if let Some(form) = spell_wave(context, inst, self.options)? => narrowed(form, ty),
+            Op::Raw(raw) => {
+                self.spell_raw(&context.module.raws[raw]).ok_or_else(|| cannot_spell(context, inst, "HLSL"))?
+            }
+            _ => spell_operator(context, inst).ok_or_else(|| cannot_spell(context, inst, "HLSL"))?,
+        })
+    }
+
+    fn spell_raw(&self, raw: &RawData) -> Option<Form> {
+        use spirv::Op as Spirv;
+        Some(match (raw.core()?, &self.signature.stream) {
+            (Spirv::EmitVertex, Some(stream)) => {
+                Form::statements(format!("{stream}.Append({});", self.signature.output.variable))
+            }
+            (Spirv::EndPrimitive, Some(stream)) => Form::statements(format!("{stream}.RestartStrip();")),
+            // The resources are declared as ordered by the rasterizer instead.
+            (Spirv::BeginInvocationInterlockEXT | Spirv::EndInvocationInterlockEXT, _) => Form::statements(""),
+            (Spirv::ImageSparseTexelsResident, _) => Form::postfix("CheckAccessFullyMapped(uint($0))"),
+            _ => return None,
         })
     }
 }
@@ -152,7 +152,7 @@ fn bitcast(from: Type, to: Type) -> Option<Form> {
 }
 
 /// What follows a scalar's name in that of `ty`.
-fn lanes(ty: Type) -> &'static str {
+pub fn lanes(ty: Type) -> &'static str {
     ["", "2", "3", "4"][ty.lanes() as usize - 1]
 }
 
@@ -180,8 +180,12 @@ fn takes_doubles(op: Op) -> bool {
     matches!(op, Abs | Min | Max | Clamp | MinNumber | MaxNumber | ClampNumber | Fma | Transpose)
 }
 
-fn barrier(execution: Option<Scope>, semantics: Semantics) -> Form {
+fn barrier(stage: Stage, execution: Option<Scope>, semantics: Semantics) -> Form {
     let orders_device = semantics.intersects(Semantics::BUFFER | Semantics::IMAGE | Semantics::ATOMIC_COUNTER);
+    if stage != Stage::Compute {
+        // There is no group to wait for, nor memory of one to order.
+        return Form::statements(if orders_device { "DeviceMemoryBarrier();" } else { "" });
+    }
     let memory = match (orders_device, semantics.contains(Semantics::WORKGROUP)) {
         (true, true) => "All",
         (true, false) => "Device",
@@ -189,57 +193,4 @@ fn barrier(execution: Option<Scope>, semantics: Semantics) -> Form {
     };
     let waits = execution.is_some_and(|scope| !matches!(scope, Scope::Subgroup | Scope::Invocation));
     Form::statements(format!("{memory}MemoryBarrier{}();", if waits { "WithGroupSync" } else { "" }))
-}
-
-pub fn interlocked_name(atomic: Atomic) -> &'static str {
-    match atomic {
-        Atomic::Load | Atomic::Or => "InterlockedOr",
-        Atomic::Store | Atomic::Exchange => "InterlockedExchange",
-        Atomic::CompareExchange => "InterlockedCompareExchange",
-        Atomic::Add | Atomic::Sub => "InterlockedAdd",
-        Atomic::Min => "InterlockedMin",
-        Atomic::Max => "InterlockedMax",
-        Atomic::And => "InterlockedAnd",
-        Atomic::Xor => "InterlockedXor",
-    }
-}
-
-/// Passes the `values` of an atomic operation to a `call` that has its place, and gives the old value.
-pub fn finish_interlocked(
-    b: &mut Builder<'_>,
-    mut call: SpeltCall,
-    atomic: Atomic,
-    ty: Type,
-    values: &[Value],
-) -> Value {
-    match atomic {
-        Atomic::Load => call.pass([b.zero(ty)]),
-        Atomic::Sub => call.pass_as("-$", values),
-        _ => call.pass(values.iter().rev().copied()),
-    };
-    call.pass_as("$r", &[]).emit_within(b, ["", ";"], Effect::Write, ty)
-}
-
-fn wave(context: Context<'_>, inst: Inst) -> Option<Form> {
-    Some(match context.function[inst].op {
-        Op::Elect => Form::call("WaveIsFirstLane"),
-        Op::VoteAll => Form::call("WaveActiveAllTrue"),
-        Op::VoteAny => Form::call("WaveActiveAnyTrue"),
-        Op::VoteEqual => Form::call("WaveActiveAllEqual"),
-        Op::Ballot => Form::call("WaveActiveBallot"),
-        Op::BroadcastFirst => Form::call("WaveReadLaneFirst"),
-        Op::Broadcast | Op::Shuffle => Form::call("WaveReadLaneAt"),
-        Op::QuadBroadcast => Form::call("QuadReadLaneAt"),
-        Op::QuadSwap => {
-            let direction = context.module.as_u32(context.function.operands(inst)[1])?;
-            Form::postfix(format!("QuadReadAcross{}($0)", ["X", "Y", "Diagonal"][direction as usize % 3]))
-        }
-        Op::Subgroup(combiner, scan) => {
-            let name = ["Sum", "Product", "Min", "Max", "BitAnd", "BitOr", "BitXor"][combiner as usize];
-            let is_cast = name.starts_with("Bit") && context.function[inst].ty.is_signed();
-            let call = format!("Wave{}{name}", if scan == Scan::Reduce { "Active" } else { "Prefix" });
-            if is_cast { Form::postfix(format!("asint({call}(asuint($0)))")) } else { Form::call(call) }
-        }
-        _ => return None,
-    })
 }

@@ -36,13 +36,33 @@ pub fn is_level(module: &Module, global: Global) -> bool {
     matches!(module.globals[global].io.built_in, Some(BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner))
 }
 
+/// GLSL does not say how many control points come in, and declares the most that there can be.
+pub fn unknown_patch_size(module: &Module) -> Option<Diagnostic> {
+    const MOST: u32 = 32;
+    let entry = &module.entry_points[0];
+    let is_stated = entry.stage == Stage::TessellationEvaluation && entry.mode(M::OutputVertices).is_some();
+    if is_stated || module.origin.language == spirv::SourceLanguage::HLSL {
+        return None;
+    }
+    let points = incoming_points(module)?;
+    if module.part_count(module.pointer_of(points).pointee) != Some(MOST) {
+        return None;
+    }
+    let message = format!("the shader does not say how many control points a patch has, so its HLSL takes {MOST}");
+    let hint = "Direct3D needs the true number: correct it in the entry point's parameter";
+    Some(Diagnostic::warning(module.globals[points].span, message).hint(hint))
+}
+
+/// An input that has an element for each control point.
+fn incoming_points(module: &Module) -> Option<Global> {
+    module.globals.handles().find(|&it| module.pointer_of(it).space == Space::Input && is_arrayed(module, it))
+}
+
 /// Gives how many rounds the function for the patch must make.
 pub fn raise(module: &mut Module) -> Result<u32> {
     let (is_hull, (_, counts)) = (module.entry_points[0].stage == Stage::TessellationControl, domain(module)?);
     let rounds = if is_hull { remove_barriers(module)? } else { 0 };
-    let vertices =
-        module.globals.handles().find(|&it| module.pointer_of(it).space == Space::Input && is_arrayed(module, it));
-    let vertices = vertices.and_then(|global| module.part_count(module.pointer_of(global).pointee));
+    let vertices = incoming_points(module).and_then(|global| module.part_count(module.pointer_of(global).pointee));
     let pair = (!is_hull && counts[0] != 3).then(|| {
         let pair = module.add_global("", Type::vector(Scalar::F32, 2), Space::Input);
         module.globals[pair].io.built_in = Some(BuiltIn::TessCoord);

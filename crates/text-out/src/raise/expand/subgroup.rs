@@ -68,7 +68,7 @@ impl Expander<'_, '_> {
                 let kept = self.op(Op::And, &[x, mask]);
                 self.helper(op, ty, &[kept], &|e, it| e.find_lane(op, it[0]))
             }
-            Op::Subgroup(combiner @ (Combiner::Add | Combiner::Mul), Scan::Inclusive) => {
+            Op::Subgroup(combiner, Scan::Inclusive) if !matches!(combiner, Combiner::Min | Combiner::Max) => {
                 let before = self.op(Op::Subgroup(combiner, Scan::Exclusive), operands);
                 self.op(combining(combiner), &[before, x])
             }

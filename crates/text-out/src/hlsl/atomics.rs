@@ -1,0 +1,126 @@
+//! Atomic operations. HLSL has them all for integers; of floats it can only exchange the bits.
+//!
+//! ```text
+//! old = atomicAdd(sum, x);      =>      old = load(sum);
+//!                                       do { expected = old; old = compare_exchange(sum, expected, expected + x); }
+//!                                       while (asuint(old) != asuint(expected));
+//! ```
+
+use base::{Diagnostic, Result};
+use ir::{Atomic, Builder, Effect, Inst, Module, Op, Operands, Rewrite, Scalar, Space, Stage, Type, Value};
+
+use super::{Options, Version};
+use crate::common::SpeltCall;
+
+/// Refuses the types that HLSL has no atomics on, and leaves no arithmetic on floats.
+pub fn lower(module: &mut Module, options: &Options) -> Result<()> {
+    module.rewrite_only(
+        |op| matches!(op, Op::Atomic(..)),
+        |b, inst| lower_one(b, inst, options).map_err(|error| error.or_at(b.span)),
+    )
+}
+
+fn lower_one(b: &mut Builder<'_>, inst: Inst, options: &Options) -> Result<Rewrite> {
+    let Op::Atomic(atomic, scope, semantics) = b.function[inst].op else { return Ok(Rewrite::Keep) };
+    let operands = Operands::from_slice(b.function.operands(inst));
+    let Some(place) = b.module.types.as_pointer(b.type_of(operands[0])) else { return Ok(Rewrite::Keep) };
+    // A byte-address buffer has no types, so there a float's bits are an integer.
+    let is_raw = place.space == Space::StorageBuffer;
+    check_type(b, place.pointee, is_raw, options)?;
+    if !place.pointee.is_float() || matches!(atomic, Atomic::Store | Atomic::Exchange) {
+        return Ok(Rewrite::Keep);
+    }
+    if !is_raw {
+        options.require("this atomic operation on a float outside a buffer", Version(6, 0))?;
+    }
+    let compare_exchange = Op::Atomic(Atomic::CompareExchange, scope, semantics);
+    let arithmetic = match atomic {
+        Atomic::Add => Op::Add,
+        Atomic::Sub => Op::Sub,
+        Atomic::Min => Op::MinNumber,
+        Atomic::Max => Op::MaxNumber,
+        Atomic::Load if !is_raw => {
+            let zero = b.zero(place.pointee);
+            return Ok(Rewrite::Replace(b.op(compare_exchange, &[operands[0], zero, zero])));
+        }
+        _ => return Ok(Rewrite::Keep),
+    };
+    if b.module.entry_points[0].stage == Stage::Fragment {
+        options.require("atomic arithmetic on floats in a pixel shader", Version(6, 6))?;
+    }
+    Ok(Rewrite::Replace(retry(b, compare_exchange, operands[0], arithmetic, operands[1])))
+}
+
+fn check_type(b: &Builder<'_>, ty: Type, is_raw: bool, options: &Options) -> Result<()> {
+    let what = match ty.scalar() {
+        _ if !ty.is_scalar() => "an atomic operation on a vector in HLSL",
+        Some(Scalar::I32 | Scalar::U32 | Scalar::F32) => return Ok(()),
+        Some(Scalar::F64) if !is_raw => "an atomic operation on a double outside a buffer in HLSL",
+        Some(Scalar::I64 | Scalar::U64 | Scalar::F64) => {
+            return options.require_for_direct3d("a 64-bit atomic operation", Version(6, 6));
+        }
+        _ => "an atomic operation on fewer than 32 bits in HLSL",
+    };
+    Err(Diagnostic::unsupported(b.span, what))
+}
+
+/// Applies `arithmetic` to `place` and `operand`, again and again until no other invocation has come between, and gives
+/// the old value. The first guess is zero: if that is wrong, the failed exchange reads the true one.
+fn retry(b: &mut Builder<'_>, compare_exchange: Op, place: Value, arithmetic: Op, operand: Value) -> Value {
+    let ty = b.type_of(operand);
+    let bits = if ty == Type::F32 { Type::U32 } else { Type::of(Scalar::U64) };
+    let (old, zero) = (b.local("old", ty).into(), b.zero(ty));
+    b.store(old, zero);
+    let target = b.reserve();
+    let body = b.block(|b| {
+        let expected = b.load(old);
+        let new = b.op(arithmetic, &[expected, operand]);
+        let found = b.op(compare_exchange, &[place, new, expected]);
+        b.store(old, found);
+        // As floats, a NaN would never equal itself.
+        let both = [found, expected].map(|value| b.bitcast(value, bits));
+        let mut is_done = b.op(Op::Equal, &both);
+        if b.module.entry_points[0].stage == Stage::Fragment {
+            // A helper's exchange does nothing and gives anything, so it might never succeed.
+            let is_helper = b.op(Op::IsHelper, &[]);
+            is_done = b.op(Op::Or, &[is_done, is_helper]);
+        }
+        b.if_then(is_done, |b| b.exit(Op::Break(target)));
+    });
+    let continuing = b.block(|_| {});
+    b.finish(target, Op::Loop { body, continuing }, &[]);
+    b.load(old)
+}
+
+/// The function, or the method, for `atomic` on a `ty`.
+pub fn interlocked_name(atomic: Atomic, ty: Type) -> &'static str {
+    match atomic {
+        Atomic::Load | Atomic::Or => "InterlockedOr",
+        Atomic::Store | Atomic::Exchange => "InterlockedExchange",
+        Atomic::CompareExchange if ty.is_float() => "InterlockedCompareExchangeFloatBitwise",
+        Atomic::CompareExchange => "InterlockedCompareExchange",
+        Atomic::Add | Atomic::Sub => "InterlockedAdd",
+        Atomic::Min => "InterlockedMin",
+        Atomic::Max => "InterlockedMax",
+        Atomic::And => "InterlockedAnd",
+        Atomic::Xor => "InterlockedXor",
+    }
+}
+
+/// Passes the `values` of an atomic operation to a `call` that has its place, and gives the old value.
+pub fn finish_interlocked(
+    b: &mut Builder<'_>,
+    mut call: SpeltCall,
+    atomic: Atomic,
+    ty: Type,
+    values: &[Value],
+) -> Value {
+    match atomic {
+        Atomic::Load => call.pass([b.zero(ty)]),
+        Atomic::Sub => call.pass_as("-$", values),
+        // A byte-address buffer compares with a sign only if the operand has one.
+        Atomic::Min | Atomic::Max => call.pass([super::literals::typed(b, values[0])]),
+        _ => call.pass(values.iter().rev().copied()),
+    };
+    call.pass_as("$r", &[]).emit_within(b, ["", ";"], Effect::Write, ty)
+}

@@ -1,0 +1,54 @@
+//! The descriptor heaps of shader model 6.6.
+//!
+//! The IR sees a heap through arrays, one for each kind of resource. HLSL gives an element of a heap its type by
+//! assigning it, and DXC crashes on a cast, so each array becomes a function.
+//!
+//! ```text
+//! textures[i]      =>      Texture2D<float4> textures(uint index) { return ResourceDescriptorHeap[index]; }
+//!                          textures(i)
+//! ```
+
+use base::{Diagnostic, Result};
+use ir::{Heap, Module, TypeData, Value};
+
+use super::{Options, Version};
+
+pub const RESOURCES: &str = "ResourceDescriptorHeap";
+pub const SAMPLERS: &str = "SamplerDescriptorHeap";
+
+/// Refuses the heaps that HLSL cannot reach, and finds those that a source in HLSL had.
+pub fn prepare(module: &mut Module, options: &Options) -> Result<()> {
+    if options.vulkan_attributes {
+        // DXC would give a heap a binding.
+        return crate::raise::refuse_heaps(module, "HLSL for Vulkan");
+    }
+    if module.origin.language == spirv::SourceLanguage::HLSL && options.version >= Version(6, 6) {
+        recover_heaps(module);
+    }
+    for data in module.globals.values() {
+        let Some(Heap { stride }) = data.heap else { continue };
+        options.require("a descriptor heap", Version(6, 6)).map_err(|error| error.or_at(data.span))?;
+        if stride != 0 {
+            return Err(Diagnostic::error(data.span, "a descriptor heap in HLSL has no stride but the device's"));
+        }
+    }
+    Ok(())
+}
+
+/// On the way to Vulkan, a heap becomes arrays with a binding, which keep its name.
+fn recover_heaps(module: &mut Module) {
+    for global in module.globals.handles() {
+        let is_unbounded =
+            matches!(module.types.get(module.pointer_of(global).pointee), TypeData::Array { length: None, .. });
+        let data = &mut module.globals[global];
+        if is_unbounded && [RESOURCES, SAMPLERS].contains(&data.name.as_str()) {
+            data.name = if data.name == SAMPLERS { "sampler_at" } else { "resource_at" }.into();
+            data.binding = None;
+            data.heap = Some(Heap { stride: 0 });
+        }
+    }
+}
+
+pub fn is_heap(module: &Module, value: Value) -> bool {
+    value.as_global().is_some_and(|global| module.globals[global].heap.is_some())
+}

@@ -1,0 +1,48 @@
+//! The inputs of a pixel shader that Direct3D declares or reads in a way of its own.
+
+use base::Result;
+use ir::{BuiltIn, Effect, GlobalData, Interpolation, Module, Scalar, Space, Stage, Type};
+
+use super::{Options, Version};
+use crate::common::spelt;
+use crate::raise;
+
+/// Makes each input that has a value for each vertex a private array, which is filled by `GetAttributeAtVertex`. Comes
+/// after flattening, so the values are scalars and vectors.
+pub fn read_at_vertices(module: &mut Module, options: &Options) -> Result<()> {
+    if module.entry_points[0].stage != Stage::Fragment {
+        return Ok(());
+    }
+    for array in module.globals.handles() {
+        if !raise::is_arrayed(module, array) {
+            continue;
+        }
+        let mut data = module.globals[array].clone();
+        options.require("reading an input at each vertex", Version(6, 1)).map_err(|error| error.or_at(data.span))?;
+        let whole = module.pointer_of(array).pointee;
+        let (ty, count) = (module.types.innermost(whole), module.part_count(whole).unwrap_or(3).min(3));
+        data.io.interpolation = Interpolation::Flat;
+        let pointer = module.types.pointer(ty, Space::Input, None);
+        let input = module.globals.push(GlobalData { ty: pointer, ..data });
+        raise::move_to(module, array, Space::Private);
+        raise::prepend(module, |b| {
+            for vertex in 0..count {
+                let value = spelt(b, format!("GetAttributeAtVertex($0, {vertex})"), Effect::Pure, ty, &[input.into()]);
+                let place = b.access(array.into(), vertex);
+                b.store(place, value);
+            }
+            Ok(())
+        })?;
+    }
+    Ok(())
+}
+
+/// Direct3D links stages by order. So a pixel shader that reads what the stage before it writes after the position must
+/// declare the position too.
+pub fn declare_position(module: &mut Module) {
+    let followers = [BuiltIn::Layer, BuiltIn::ViewportIndex, BuiltIn::ClipDistance, BuiltIn::CullDistance];
+    let is_read = |kind| raise::find_built_in(module, kind, Space::Input).is_some();
+    if module.entry_points[0].stage == Stage::Fragment && followers.into_iter().any(is_read) {
+        raise::built_in(module, BuiltIn::FragCoord, Space::Input, Type::vector(Scalar::F32, 4));
+    }
+}
