@@ -128,6 +128,7 @@ impl<'a> Printer<'a> {
             } else {
                 self.start_line("");
                 self.declare(Declared::Variable, local.into(), "t")?;
+                self.dialect.write_start_value(self.context, local, self.out)?;
                 self.out.push_str(";\n");
             }
         }

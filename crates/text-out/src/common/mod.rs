@@ -204,6 +204,11 @@ pub trait Dialect {
         out: &mut String,
     ) -> Result<()>;
 
+    /// Writes `= ..` after the declaration of a local that has no value yet, if the language needs one.
+    fn write_start_value(&mut self, _context: Context<'_>, _local: ir::Local, _out: &mut String) -> Result<()> {
+        Ok(())
+    }
+
     /// Writes a literal, or an expression that needs no parentheses but for its sign.
     fn write_number(&mut self, number: Number, out: &mut String) -> Result<()>;
 

@@ -1,7 +1,7 @@
 //! Makes storage buffers byte-address buffers, which can hold any layout.
 
 use base::Result;
-use ir::{Atomic, Builder, Effect, Module, Op, Scalar, Space, Type, Value};
+use ir::{Access, Atomic, Builder, Effect, Module, Op, Scalar, Scope, Space, Type, Value};
 
 use super::atomics::{finish_interlocked, interlocked_name};
 use crate::common::{SpeltCall, spelt};
@@ -40,13 +40,17 @@ fn word_address(b: &mut Builder<'_>, offset: &Offset) -> Value {
 impl Storage for ByteAddress {
     fn load(&self, b: &mut Builder<'_>, buffer: Value, offset: &Offset, count: u32) -> Value {
         let address = word_address(b, offset);
-        spelt(
-            b,
-            format!("$0.Load{}($1)", width(count)),
-            Effect::Read,
-            Type::vector(Scalar::U32, count),
-            &[buffer, address],
-        )
+        let access = b.function.root(buffer).as_global().map_or(Access::empty(), |it| b.module.globals[it].access);
+        let effect = if access.contains(Access::VOLATILE) { Effect::Write } else { Effect::Read };
+        let (template, ty) = (format!("$0.Load{}($1)", width(count)), Type::vector(Scalar::U32, count));
+        let words = spelt(b, template, effect, ty, &[buffer, address]);
+        if let Some(load) = words.as_inst()
+            && access.contains(Access::COHERENT)
+        {
+            // This keeps a loop that waits for another invocation's write.
+            b.function[load].attributes.coherence = Some(Scope::Device);
+        }
+        words
     }
 
     fn store(&self, b: &mut Builder<'_>, buffer: Value, offset: &Offset, words: Value) {

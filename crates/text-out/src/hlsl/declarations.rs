@@ -4,6 +4,7 @@ use base::Result;
 use ir::{Const, FunctionId, Op, Space, Type};
 
 use super::dialect::Hlsl;
+use super::unassigned::find_unassigned;
 use crate::common::{
     Dialect, end_paragraph, end_variable, parameter_list, print_body, put, specialization_macro, write_definition,
     write_specialization_macro,
@@ -105,6 +106,7 @@ impl Hlsl<'_> {
             put!(out, "{result} {name}({}) {{\n", parameter_list(&parameters));
             (function.result != Type::VOID).then(|| format!("({result})0"))
         };
+        self.unassigned = find_unassigned(function);
         print_body(context, self, scope, &names, out)?;
         // FXC wants a return at the end, even where nothing gets there.
         if let Some(value) =

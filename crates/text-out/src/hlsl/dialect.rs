@@ -1,13 +1,13 @@
 //! HLSL's types, literals and declarations of variables.
 
-use base::{Diagnostic, HashMap, Name, Result, Span};
-use ir::{Flags, Global, Inst, Number, Op, Scalar, Type, TypeData, Value};
+use base::{Diagnostic, HashMap, Name, Result, SideTable, Span};
+use ir::{Flags, Global, Inst, Local, Number, Op, Scalar, Type, TypeData, Value};
 
 use super::raise::Raised;
 use super::signature::Signature;
 use super::{Options, Version};
 use crate::common::{
-    Aggregates, Context, Declared, Dialect, Form, LineDirectives, Program, put, write_literal, write_size,
+    Aggregates, Context, Declared, Dialect, Form, LineDirectives, Program, put, write_literal, write_size, zero_to_cast,
 };
 
 pub struct Hlsl<'a> {
@@ -18,6 +18,8 @@ pub struct Hlsl<'a> {
     pub cbuffers: &'a HashMap<Global, Name>,
     pub signature: &'a Signature,
     pub lines: LineDirectives<'a>,
+    /// The locals of the function being written that start as zero.
+    pub unassigned: SideTable<Local, bool>,
 }
 
 impl Hlsl<'_> {
@@ -87,6 +89,21 @@ impl Dialect for Hlsl<'_> {
     ) -> Result<()> {
         out.push_str(if context.is_precise(value) { "precise " } else { "" });
         self.write_typed(context.declared_type(value).0, name, out)
+    }
+
+    fn write_start_value(&mut self, context: Context<'_>, local: Local, out: &mut String) -> Result<()> {
+        let (module, ty) = (context.module, context.declared_type(local.into()).0);
+        // glslang cannot cast to an array.
+        if !self.unassigned[local] || self.options.vulkan_attributes && module.types.is_array(ty) {
+            return Ok(());
+        }
+        out.push_str(" = ");
+        if let Some(scalar) = ty.scalar().filter(|_| ty.is_scalar()) {
+            return self.write_number(Number::from_bits(scalar, 0), out);
+        }
+        let element = self.type_name(module.types.innermost(ty))?;
+        put!(out, "({element}{}){}", self.program.dimensions(ty), zero_to_cast(module, [ty]));
+        Ok(())
     }
 
     fn write_number(&mut self, number: Number, out: &mut String) -> Result<()> {

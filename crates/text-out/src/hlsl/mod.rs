@@ -9,6 +9,7 @@ mod dialect;
 mod fxc;
 mod heaps;
 mod images;
+mod limits;
 mod literals;
 mod options;
 mod pixels;
@@ -18,6 +19,8 @@ mod resources;
 mod signature;
 mod spell;
 mod tessellation;
+mod unassigned;
+mod unrolling;
 mod waves;
 
 use base::{Result, SourceMap};
@@ -62,8 +65,16 @@ pub fn write(mut module: Module, sources: &SourceMap, common: &crate::Options, o
 
     let program = Program { module, inventory: &inventory, names: &names };
     let lines = LineDirectives::new(sources, common);
-    let mut hlsl =
-        dialect::Hlsl { program, options, raised: &raised, cbuffers: &cbuffers, signature: &signature, lines };
+    let unassigned = Default::default();
+    let mut hlsl = dialect::Hlsl {
+        program,
+        options,
+        raised: &raised,
+        cbuffers: &cbuffers,
+        signature: &signature,
+        lines,
+        unassigned,
+    };
     let slots = raised.slots.report(module, |global| cbuffers.get(&global).unwrap_or(&names.globals[global]).clone());
     let text = hlsl.write_module()?;
     Ok(Output { text, slots, warnings: raised.warnings })

@@ -7,7 +7,10 @@ use ir::{
 };
 
 use super::registers::{self, Register};
-use super::{Options, Version, atomics, buffers, fxc, heaps, images, literals, pixels, signature, tessellation};
+use super::{
+    Options, Version, atomics, buffers, fxc, heaps, images, limits, literals, pixels, signature, tessellation,
+    unrolling,
+};
 use crate::common::spelt;
 use crate::raise::{self, BufferRules, Operation, Outermost, Rules, SampleMask};
 use crate::slots::Slots;
@@ -44,8 +47,14 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
     }
     heaps::prepare(module, options)?;
     raise::prepare(module, common, passes::Fallthrough::Forbidden)?;
+    if options.version == Version(5, 0) {
+        raise::make_indices_constant(module, |_, _| true)?;
+    }
     if options.is_for_fxc() {
         fxc::limit_switches(module)?;
+    }
+    if stage == Stage::Geometry && !options.vulkan_attributes {
+        drop_unemitted_outputs(module);
     }
     raise::end_loops_after_discards(module)?;
     for member in module.types.structs.values_mut().flat_map(|data| &mut data.members) {
@@ -75,6 +84,7 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
         fxc::address_writes(module)?;
     }
     raise::tidy(module)?;
+    unrolling::drop_doubtful_hints(module)?;
     raise::store_to_swizzles(module)?;
     literals::type_literals(module)?;
 
@@ -85,6 +95,7 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
     }
     if !options.vulkan_attributes {
         pixels::declare_position(module);
+        limits::check(module, &raised, options)?;
     }
     Ok(raised)
 }
@@ -94,6 +105,19 @@ impl Raised {
         self.slots.renumber(moved);
         self.registers = raise::renumbered(&self.registers, moved);
         self.compares = raise::renumbered(&self.compares, moved);
+    }
+}
+
+/// DXC refuses outputs that are never written, as they are not by a geometry shader that emits nothing.
+fn drop_unemitted_outputs(module: &mut Module) {
+    let emits = |op| matches!(op, Op::Raw(raw) if module.raws[raw].core() == Some(spirv::Op::EmitVertex));
+    if module.functions.values().any(|function| function.walk().any(|inst| emits(function[inst].op))) {
+        return;
+    }
+    for global in module.globals.handles() {
+        if module.pointer_of(global).space == Space::Output {
+            raise::move_to(module, global, Space::Private);
+        }
     }
 }
 

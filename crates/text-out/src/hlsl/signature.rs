@@ -156,7 +156,8 @@ impl Hlsl<'_> {
             let mut seen = HashSet::default();
             let mut varyings =
                 group.members.iter().map(|it| &module.globals[it.0].io).filter(|io| io.built_in.is_none());
-            let keeps = varyings.all(|io| is_identifier(&io.semantic) && seen.insert(io.semantic.to_ascii_uppercase()));
+            let keeps =
+                varyings.all(|io| is_user_semantic(&io.semantic) && seen.insert(io.semantic.to_ascii_uppercase()));
             put!(out, "struct {} {{\n", group.ty);
             for (global, name) in &group.members {
                 let member = self
@@ -184,17 +185,14 @@ impl Hlsl<'_> {
         }
         let is_interpolated = io.built_in.is_none()
             && !matches!((stage, pointer.space), (Stage::Vertex, Space::Input) | (Stage::Fragment, Space::Output));
-        let words = [
-            (io.invariant, "precise "),
-            (is_interpolated && (io.interpolation == Interpolation::Flat || !ty.is_float()), "nointerpolation "),
-            (
-                is_interpolated && io.interpolation == Interpolation::Linear
-                    || io.built_in == Some(B::BaryCoordNoPerspKHR),
-                "noperspective ",
-            ),
-            (is_interpolated && io.sampling == Sampling::Centroid, "centroid "),
-            (is_interpolated && io.sampling == Sampling::Sample, "sample "),
-        ];
+        if io.invariant {
+            text.push_str("precise ");
+        }
+        if is_interpolated {
+            write_interpolation(io, ty, &mut text);
+        } else if io.built_in == Some(B::BaryCoordNoPerspKHR) {
+            text.push_str("noperspective ");
+        }
         let semantic = match io.built_in {
             Some(B::ClipDistance | B::CullDistance) if io.component > Some(0) => {
                 return Err(Diagnostic::unsupported(
@@ -213,7 +211,6 @@ impl Hlsl<'_> {
             None if keeps_semantic => io.semantic.to_string(),
             None => format!("TEXCOORD{location}"),
         };
-        text.extend(words.into_iter().filter_map(|(applies, word)| applies.then_some(word)));
         let whole = if super::tessellation::is_level(module, global) { pointer.pointee } else { ty };
         Ok(format!("{text}{} : {semantic}", self.declaration(whole, name)?))
     }
@@ -340,7 +337,25 @@ impl Hlsl<'_> {
     }
 }
 
-fn is_identifier(text: &str) -> bool {
+fn write_interpolation(io: &ir::Io, ty: ir::Type, out: &mut String) {
+    // HLSL takes no other word beside this one.
+    if io.interpolation == Interpolation::Flat || !ty.is_float() {
+        out.push_str("nointerpolation ");
+        return;
+    }
+    if io.interpolation == Interpolation::Linear {
+        out.push_str("noperspective ");
+    }
+    out.push_str(match io.sampling {
+        Sampling::Center => "",
+        Sampling::Centroid => "centroid ",
+        Sampling::Sample => "sample ",
+    });
+}
+
+/// Whether `text` is an identifier, and not that of a system value.
+fn is_user_semantic(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphabetic())
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        && !text.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("SV_"))
 }

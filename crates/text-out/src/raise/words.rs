@@ -42,7 +42,9 @@ pub fn lower_to_words(module: &mut Module, buffers: &[(Global, Type)], storage: 
     for &(global, ty) in buffers {
         let pointer = module.pointer_of(global);
         let pointee = with_innermost(module, pointer.pointee, ty);
-        stand_ins[global] = Some(module.add_global("", pointee, pointer.space));
+        let stand_in = module.add_global("", pointee, pointer.space);
+        module.globals[stand_in].access = module.globals[global].access;
+        stand_ins[global] = Some(stand_in);
     }
     module.rewrite_only(super::may_take_pointer, |b, inst| {
         let root = b.function.operands(inst).first().and_then(|&first| b.function.root(first).as_global());

@@ -1,0 +1,120 @@
+//! Refuses what is past Direct3D's fixed limits, which its compilers enforce. Vulkan leaves them to the device.
+
+use base::{Diagnostic, Result, Span};
+use ir::{ExecutionMode, Global, Module, Scalar, Space, Stage, Type, TypeData};
+
+use super::raise::Raised;
+use super::{Options, Version};
+use crate::raise::is_arrayed;
+use crate::slots::{describe, slot_count};
+
+/// Comes last, when the signatures are flat and unused variables are gone.
+pub fn check(module: &Module, raised: &Raised, options: &Options) -> Result<()> {
+    let entry = &module.entry_points[0];
+    let span = module.functions[entry.function].span;
+    let count = |mode| entry.mode(mode).and_then(|words| words.first().copied()).map_or(0, u64::from);
+    match entry.stage {
+        Stage::Compute => check_group(module, span)?,
+        Stage::Geometry => {
+            let vertices = count(ExecutionMode::OutputVertices);
+            at_most(32, count(ExecutionMode::Invocations), "invocations of a geometry shader", span)?;
+            at_most(1024, vertices * output_scalars(module).max(1), "scalars in a geometry shader's vertices", span)?;
+        }
+        Stage::TessellationControl => at_most(32, count(ExecutionMode::OutputVertices), "control points", span)?,
+        _ => {}
+    }
+    for global in module.globals.handles() {
+        check_varying(module, global)?;
+    }
+    if options.version == Version(5, 0) { check_registers(module, raised) } else { Ok(()) }
+}
+
+fn at_most(most: u64, count: u64, what: &str, span: Span) -> Result<()> {
+    if count <= most {
+        return Ok(());
+    }
+    Err(Diagnostic::error(span, format!("Direct3D allows at most {most} {what}, and this needs {count}")))
+}
+
+fn check_group(module: &Module, span: Span) -> Result<()> {
+    if let Some(size) = module.entry_points[0].workgroup_size {
+        let [x, y, z] = size.map(|length| module.as_u32(module.default_of(length)).map_or(1, u64::from));
+        at_most(1024, (x * y).saturating_mul(z), "invocations in a workgroup", span)?;
+        at_most(64, z, "invocations along a workgroup's Z", span)?;
+    }
+    let mut bytes = 0u64;
+    for (global, data) in module.globals.iter() {
+        let pointer = module.pointer_of(global);
+        if pointer.space == Space::Workgroup {
+            bytes = bytes.saturating_add(packed_size(module, pointer.pointee, &mut Default::default()));
+            at_most(32 << 10, bytes, "bytes of memory for a workgroup", data.span)?;
+        }
+    }
+    Ok(())
+}
+
+/// The size of a `ty` without any padding. `known` keeps structs that hold one another many times cheap.
+fn packed_size(module: &Module, ty: Type, known: &mut base::HashMap<Type, u64>) -> u64 {
+    if let Some(scalar) = ty.scalar() {
+        let bytes = if scalar.is_float() { scalar.bytes() } else { scalar.bytes().max(4) };
+        return u64::from(bytes * ty.lanes() * ty.columns());
+    }
+    if let Some(&size) = known.get(&ty) {
+        return size;
+    }
+    let size = match module.types.get(ty) {
+        TypeData::Array { element, .. } => {
+            packed_size(module, element, known).saturating_mul(module.part_count(ty).unwrap_or(0).into())
+        }
+        _ => module.types.members(ty).iter().map(|it| packed_size(module, it.ty, known)).fold(0, u64::saturating_add),
+    };
+    known.insert(ty, size);
+    size
+}
+
+fn output_scalars(module: &Module) -> u64 {
+    let pointers = module.globals.handles().map(|global| module.pointer_of(global));
+    pointers.filter(|it| it.space == Space::Output).map(|it| u64::from(it.pointee.lanes())).sum()
+}
+
+fn check_varying(module: &Module, global: Global) -> Result<()> {
+    let (pointer, data) = (module.pointer_of(global), &module.globals[global]);
+    if !matches!(pointer.space, Space::Input | Space::Output) || data.io.built_in.is_some() {
+        return Ok(());
+    }
+    if module.types.innermost(pointer.pointee).scalar().map(Scalar::bits) == Some(64) {
+        let error = Diagnostic::error(data.span, "Direct3D has no inputs or outputs of 64 bits");
+        return Err(error.hint("pass the two halves as 32-bit integers"));
+    }
+    if pointer.space == Space::Input && is_arrayed(module, global) {
+        return at_most(32, module.part_count(pointer.pointee).map_or(0, u64::from), "control points", data.span);
+    }
+    if (module.entry_points[0].stage, pointer.space) == (Stage::Fragment, Space::Output) {
+        return at_most(8, data.io.location.map_or(0, u64::from) + 1, "render targets", data.span);
+    }
+    Ok(())
+}
+
+/// Shader model 5.0 has Direct3D 11's fixed tables of slots.
+fn check_registers(module: &Module, raised: &Raised) -> Result<()> {
+    let used = module.globals_used(module.functions.handles());
+    for global in module.globals.handles().filter(|&global| used[global]) {
+        let Some(register) = raised.registers[global] else { continue };
+        let letter = register.letter;
+        let count = match letter {
+            'b' => 14,
+            's' => 16,
+            'u' => 64,
+            _ => 128,
+        };
+        let last = register.index.saturating_add(slot_count(module, global)).saturating_sub(1);
+        if last >= count {
+            let (name, end) = (describe(module, global), count - 1);
+            let message = format!("{name} needs {letter}{last}, and shader model 5.0 stops at {letter}{end}");
+            return Err(
+                Diagnostic::error(module.globals[global].span, message).hint("remap it, or use shader model 5.1")
+            );
+        }
+    }
+    Ok(())
+}
