@@ -49,7 +49,7 @@ fn strides_qualifiers_and_indices_come_back_from_spirv() {
 
 #[test]
 fn what_has_no_heap_refuses_one() {
-    for target in ["glsl:460", "msl", "hlsl", "wgsl"] {
+    for target in ["glsl:460", "msl", "wgsl"] {
         assert!(translate("a.comp", SOURCE, target).unwrap_err().contains("a descriptor heap in"), "{target}");
     }
     let combined = SOURCE.replace("uniform texture2D textures", "uniform sampler2D textures");

@@ -1,6 +1,7 @@
 //! Tests of the text targets, from source to what is printed.
 
 mod bindings;
+mod direct3d;
 mod glsl;
 mod hlsl;
 mod msl;
