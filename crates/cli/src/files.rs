@@ -1,12 +1,14 @@
 //! Reads inputs, and writes outputs so that a failure leaves the old ones whole.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 
 use crate::job::Failure;
+use crate::sources::{self, Sources};
 
 /// How the name of an unfinished output starts.
 const DRAFT: &str = ".hachure-draft-";
@@ -16,65 +18,116 @@ pub type Destination = Option<PathBuf>;
 
 /// The bytes of a file, or of standard input for `-`.
 pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
+    sources::note(path);
     let read =
         if path == "-" { hachure::read_source(io::stdin()) } else { File::open(path).and_then(hachure::read_source) };
     read.map_err(|error| format!("cannot read `{}`: {error}", path.display()).into())
 }
 
-/// Writes every file beside its place first, and moves them into place only once all are written.
+/// Writes all the outputs, or none.
 pub fn write_all(outputs: &[(Destination, Vec<u8>)]) -> Result<(), Failure> {
-    let failed =
-        |path: &Path, error: io::Error| Failure::from(format!("cannot write `{}`: {}", path.display(), error.kind()));
-    let mut drafts = Vec::new();
-    for (destination, bytes) in outputs {
-        let path = destination.as_deref().filter(|&path| path != "-");
-        drafts.push((
-            path,
-            path.map(|path| draft(path, bytes).map_err(|error| failed(path, error))).transpose()?.flatten(),
-            bytes,
-        ));
-    }
-    for (path, draft, bytes) in drafts {
-        let written = match (path, draft) {
-            (_, Some((file, place))) => replace(&place, file),
-            (Some(device), None) => std::fs::write(device, bytes),
-            (None, None) => io::stdout()
-                .write_all(bytes)
-                .or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }),
-        };
-        written.map_err(|error| failed(path.unwrap_or(Path::new("-")), error))?;
-    }
-    Ok(())
+    Drafts::write(outputs)?.publish(&Sources::noted())
 }
 
-/// A finished file, and the place that it is to take. A device or a pipe, which cannot be replaced, gets none.
-fn draft(path: &Path, bytes: &[u8]) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
+/// Outputs that are finished, and that nobody sees yet. Dropping them leaves no trace.
+pub struct Drafts(Vec<Draft>);
+
+enum Draft {
+    /// A file beside the place that it is to take.
+    File {
+        written: TempPath,
+        place: PathBuf,
+    },
+    /// A device or a pipe, which cannot be replaced.
+    Device(PathBuf, Vec<u8>),
+    Printed(Vec<u8>),
+}
+
+impl Drafts {
+    pub fn write(outputs: &[(Destination, Vec<u8>)]) -> Result<Self, Failure> {
+        let mut drafts = Vec::new();
+        for (destination, bytes) in outputs {
+            drafts.push(match destination {
+                Some(path) if path != "-" => draft(path, bytes).map_err(|error| cannot_write(path, error.kind()))?,
+                _ => Draft::Printed(bytes.clone()),
+            });
+        }
+        Ok(Self(drafts))
+    }
+
+    /// Moves the outputs into place, unless one would destroy a source or another output.
+    pub fn publish(self, sources: &Sources) -> Result<(), Failure> {
+        self.check_places(sources)?;
+        for draft in self.0 {
+            let (written, path) = match draft {
+                Draft::File { written, place } => (replace(&place, written), place),
+                Draft::Device(path, bytes) => (std::fs::write(&path, bytes), path),
+                Draft::Printed(bytes) => (print(&bytes), "-".into()),
+            };
+            written.map_err(|error| cannot_write(&path, error.kind()))?;
+        }
+        Ok(())
+    }
+
+    fn check_places(&self, sources: &Sources) -> Result<(), Failure> {
+        let mut taken = HashSet::new();
+        for draft in &self.0 {
+            let Draft::File { place, .. } = draft else { continue };
+            if let Some(source) = sources.find(place) {
+                return Err(cannot_write(place, format!("it would replace the input `{}`", source.display())));
+            }
+            if self.0.len() == 1 {
+                break;
+            }
+            // The file may not exist yet, but its folder holds the draft.
+            let folder = Path::new(".").join(place).with_file_name(".").canonicalize().unwrap_or_default();
+            if !taken.insert((folder, place.file_name())) {
+                return Err(cannot_write(place, "two outputs would go there"));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn cannot_write(path: &Path, reason: impl std::fmt::Display) -> Failure {
+    format!("cannot write `{}`: {reason}", path.display()).into()
+}
+
+fn print(bytes: &[u8]) -> io::Result<()> {
+    match io::stdout().write_all(bytes) {
+        // A reader such as `head` has seen enough.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome,
+    }
+}
+
+fn draft(path: &Path, bytes: &[u8]) -> io::Result<Draft> {
     let entry = path.symlink_metadata();
     let is_link = entry.as_ref().is_ok_and(|it| it.is_symlink());
     let place = match if is_link { path.metadata() } else { entry } {
         Ok(existing) if existing.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
-        Ok(existing) if !existing.is_file() => return Ok(None),
+        Ok(existing) if !existing.is_file() => return Ok(Draft::Device(path.to_owned(), bytes.to_vec())),
         Ok(_) if is_link => path.canonicalize()?,
         _ => path.to_owned(),
     };
     let directory = place.parent().unwrap_or(Path::new(""));
     let mut file = tempfile::Builder::new().prefix(DRAFT).make_in(directory, |name| File::create_new(name))?;
     file.write_all(bytes)?;
-    Ok(Some((file, place)))
+    Ok(Draft::File { written: file.into_temp_path(), place })
 }
 
 /// Puts a draft in its place, atomically.
-fn replace(place: &Path, draft: NamedTempFile) -> io::Result<()> {
+fn replace(place: &Path, draft: TempPath) -> io::Result<()> {
     // A rename over a file makes ext4 start writing it to disk, which takes longer than compiling a small shader. An
     // exchange does not, and dropping the draft then removes the old file.
     #[cfg(target_os = "linux")]
     {
         use rustix::fs::{CWD, RenameFlags, renameat_with};
-        if renameat_with(CWD, draft.path(), CWD, place, RenameFlags::EXCHANGE).is_ok() {
+        if renameat_with(CWD, &*draft, CWD, place, RenameFlags::EXCHANGE).is_ok() {
             return Ok(());
         }
     }
-    draft.persist(place).map(drop).map_err(|failure| failure.error)
+    draft.persist(place).map_err(|failure| failure.error)
 }
 
 /// Makes a folder, and removes from it the drafts that a killed run left.

@@ -6,6 +6,7 @@ use hachure::{Diagnostic, FileIncluder, Includer, Language, Options, Quoting, Re
 
 use crate::files::{self, Destination};
 use crate::messages::Format;
+use crate::sources;
 
 /// Why the command ends with status 1.
 pub enum Failure {
@@ -114,7 +115,7 @@ impl Job {
     pub fn preprocess(&self) -> Result<String, Failure> {
         let is_hlsl = self.read.language == Some(Language::Hlsl);
         let run = if is_hlsl { hachure::hlsl::preprocess } else { hachure::glsl::preprocess };
-        let mut includer = FileIncluder::new(&self.include_directories);
+        let mut includer = Noting { files: FileIncluder::new(&self.include_directories), note: &mut |_, _| {} };
         Ok(run(&self.input_name(), &files::read(&self.input)?, &self.read, &mut includer)?)
     }
 
@@ -191,6 +192,11 @@ struct Noting<'a> {
 
 impl Includer for Noting<'_> {
     fn include(&mut self, name: &str, from: &str, quoting: Quoting) -> std::io::Result<Option<(String, Vec<u8>)>> {
-        Ok(self.files.include(name, from, quoting)?.inspect(|(path, bytes)| (self.note)(Path::new(path), bytes)))
+        let found = self.files.include(name, from, quoting)?;
+        if let Some((path, bytes)) = &found {
+            sources::note(Path::new(path));
+            (self.note)(Path::new(path), bytes);
+        }
+        Ok(found)
     }
 }

@@ -10,6 +10,7 @@ mod job;
 mod messages;
 mod options;
 mod run;
+mod sources;
 
 use std::ffi::OsString;
 use std::path::Path;

@@ -98,6 +98,11 @@ impl Cache {
         steps.iter().zip(entries).filter(|(_, entry)| entry.is_none()).map(|(&step, _)| step).collect()
     }
 
+    /// What the steps that are up to date have read.
+    pub fn files_read(&self) -> impl Iterator<Item = &Path> {
+        self.readings.iter().flatten().map(|(path, _)| path.as_path())
+    }
+
     pub fn add(&mut self, Record(seal, reading): Record) {
         if self.readings.last() != Some(&reading) {
             self.readings.push(reading);

@@ -14,12 +14,14 @@ use clap::Parser;
 use indicatif::{ParallelProgressIterator, ProgressBar};
 use rayon::prelude::*;
 
-use self::cache::{Cache, Record};
+use self::cache::{Cache, Reading, Record};
 use self::manifest::Manifest;
 use self::plan::Step;
+use crate::files::{self, Drafts};
 use crate::job::Failure;
 use crate::messages::{self, Format};
-use crate::{files, options};
+use crate::options;
+use crate::sources::{self, Sources};
 
 const EXAMPLE: &str = r#"An example of hachure.toml:
   format = 1
@@ -130,7 +132,18 @@ fn build(output: &Path, steps: &[Step<'_>], format: Format) -> Result<Report, Fa
     let directories: HashSet<&Path> = stale.iter().map(|step| step.directory()).chain([output]).collect();
     directories.into_iter().try_for_each(files::prepare_directory)?;
     let progress = if format == Format::Text { ProgressBar::new(stale.len() as u64) } else { ProgressBar::hidden() };
-    for outcome in stale.par_iter().progress_with(progress).map(|&step| perform(step, format)).collect::<Vec<_>>() {
+    let compiled: Vec<_> = stale.par_iter().progress_with(progress).map(|&step| compile(step, format)).collect();
+    // Only now is every file known that some step reads.
+    for path in cache.files_read() {
+        sources::note(path);
+    }
+    let sources = Sources::noted();
+    let publish = |(&step, compiled): (&Step<'_>, Result<(Drafts, Reading), Failure>)| {
+        let (drafts, reading) = compiled?;
+        drafts.publish(&sources)?;
+        Ok(Record::new(step, reading))
+    };
+    for outcome in stale.par_iter().zip(compiled).map(publish).collect::<Vec<_>>() {
         match outcome {
             Ok(record) => cache.add(record),
             Err(failure) => report.failures.push(failure),
@@ -150,10 +163,10 @@ fn wait_for_turn(output: &Path) -> Result<std::fs::File, Failure> {
     Ok(file.inspect(|it| _ = it.lock()).map_err(|error| format!("cannot write in `{}`: {error}", output.display()))?)
 }
 
-fn perform(step: Step<'_>, format: Format) -> Result<Record, Failure> {
+fn compile(step: Step<'_>, format: Format) -> Result<(Drafts, Reading), Failure> {
     let mut job = options::job(step.arguments()).map_err(|error| error.to_string())?;
     job.format = format;
-    let mut reading: Vec<(PathBuf, _)> = Vec::new();
-    files::write_all(&job.compile_noting(&mut |path, bytes| reading.push((path.into(), cache::hash(bytes))))?)?;
-    Ok(Record::new(step, reading))
+    let mut reading = Reading::new();
+    let outputs = job.compile_noting(&mut |path, bytes| reading.push((path.into(), cache::hash(bytes))))?;
+    Ok((Drafts::write(&outputs)?, reading))
 }

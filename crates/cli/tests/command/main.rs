@@ -9,6 +9,7 @@ mod folder;
 mod glslc;
 mod options;
 mod run;
+mod sources;
 mod spirv_cross;
 
 use std::collections::BTreeMap;

@@ -22,8 +22,8 @@ fn a_compute_shader_prints_its_buffers() {
     assert_eq!(part, "[3.0, 3.0]\nscale 0\n");
 
     folder.write("raw", &[1f32, 2.0, 3.0, 4.0].map(f32::to_le_bytes).concat());
-    folder.output("run scale.hlsl -DBIAS=-1 --bytes 0:0=raw --dump values=raw");
-    assert_eq!(folder.read("raw"), [-1f32, -2.0, -3.0, -4.0].map(f32::to_le_bytes).concat());
+    folder.output("run scale.hlsl -DBIAS=-1 --bytes 0:0=raw --dump values=scaled");
+    assert_eq!(folder.read("scaled"), [-1f32, -2.0, -3.0, -4.0].map(f32::to_le_bytes).concat());
 
     let (status, printed) = told(&folder, "run scale.hlsl -DBIAS=0 --set values=[[1,2]]");
     assert_eq!(status, 1);
