@@ -47,8 +47,16 @@ pub const FUNCTION_SIZE: Limit =
     Limit { max: 500_000, what: "the number of instructions in a function after inlining and unrolling" };
 pub const INLINED_INSTRUCTIONS: Limit = Limit { max: 2_000_000, what: "the number of instructions made by inlining" };
 pub const UNROLL_ITERATIONS: Limit = Limit { max: 1024, what: "the number of iterations to unroll" };
-/// SPIR-V's universal limit.
+/// This and the next six are SPIR-V's universal limits.
 pub const ID_BOUND: Limit = Limit { max: 4_194_303, what: "the id bound" };
+pub const SPIRV_PARAMETERS: Limit = Limit { max: 255, what: "in SPIR-V, the number of a function's parameters" };
+pub const SPIRV_MEMBERS: Limit = Limit { max: 16_383, what: "in SPIR-V, the number of a struct's members" };
+pub const SPIRV_CASES: Limit = Limit { max: 16_383, what: "in SPIR-V, the number of a switch's cases" };
+pub const SPIRV_GLOBALS: Limit = Limit { max: 65_535, what: "in SPIR-V, the number of global variables" };
+pub const SPIRV_LOCALS: Limit = Limit { max: 524_287, what: "in SPIR-V, the number of a function's variables" };
+pub const SPIRV_NESTING: Limit = Limit { max: 1023, what: "in SPIR-V, the nesting of control flow" };
+/// Chrome's compiler takes no more.
+pub const WGSL_NESTING: Limit = Limit { max: 127, what: "in WGSL, the nesting of statements" };
 /// The interpreter keeps every value and variable of every invocation of a workgroup.
 pub const RUN_SCALARS: Limit = Limit { max: 1 << 25, what: "the number of scalars that running this shader keeps" };
 pub const RUN_BYTES: Limit = Limit { max: 1 << 29, what: "the size in bytes of a buffer, an image or the outputs" };

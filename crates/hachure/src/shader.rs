@@ -19,6 +19,8 @@ pub struct Shader {
     pub(crate) entry: Option<String>,
     pub(crate) stage: Option<Stage>,
     pub(crate) tree: Option<String>,
+    #[cfg(feature = "wgsl-in")]
+    pub(crate) wgsl: Option<crate::wgsl::Source>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -48,6 +50,8 @@ impl Shader {
         includer: &mut dyn Includer,
     ) -> Result<Self, Error> {
         let (mut sources, mut diagnostics, tree) = (SourceMap::default(), Diagnostics::default(), &mut None);
+        #[cfg(feature = "wgsl-in")]
+        let mut wgsl = None;
         let body = match options.language.or_else(|| Language::detect(name, bytes)) {
             None => {
                 let error =
@@ -56,6 +60,10 @@ impl Shader {
             }
             Some(Language::Spirv) => diagnostics.report(spirv::Module::from_bytes(bytes)).map(Body::Spirv),
             Some(language) => diagnostics.report(sources.add_bytes(name, bytes)).and_then(|file| {
+                #[cfg(feature = "wgsl-in")]
+                if language == Language::Wgsl {
+                    wgsl = Some(crate::wgsl::Source::new(file, options));
+                }
                 let reading = Reading {
                     sources: &mut sources,
                     file,
@@ -75,7 +83,17 @@ impl Shader {
         // A front end that has left one entry point has made the choice already, and may have renamed it.
         let is_chosen = matches!(&body, Body::Ir(module) if module.entry_points.len() <= 1);
         let (entry, stage) = if is_chosen { (None, None) } else { (options.entry.clone(), options.stage) };
-        Ok(Self { name: name.into(), sources, body, entry, stage, tree: tree.take(), warnings })
+        Ok(Self {
+            name: name.into(),
+            sources,
+            body,
+            entry,
+            stage,
+            tree: tree.take(),
+            #[cfg(feature = "wgsl-in")]
+            wgsl,
+            warnings,
+        })
     }
 
     /// What reading had to warn of.
@@ -105,7 +123,8 @@ impl Shader {
         options: &Options,
         work: impl FnOnce(&mut Writer<'_>) -> base::Result<T>,
     ) -> Result<T, Error> {
-        let mut writer = Writer { shader: self, options, sources: Cow::Borrowed(&self.sources), module };
+        let mut writer =
+            Writer { shader: self, options, sources: Cow::Borrowed(&self.sources), module, warnings: Vec::new() };
         work(&mut writer)
             .map_err(|error| Error { diagnostics: vec![Diagnostic::resolve(&error, &writer.sources, &self.name)] })
     }

@@ -56,11 +56,13 @@ pub(crate) struct Writer<'a> {
     pub sources: Cow<'a, SourceMap>,
     /// The shader's own IR, if nothing will need it again.
     pub module: Option<ir::Module>,
+    pub warnings: Vec<base::Diagnostic>,
 }
 
 impl<'a> Writer<'a> {
     pub fn write(&mut self, target: &Target) -> base::Result<Output> {
         let options = self.options;
+        let mut slots = Vec::new();
         let bytes = match target {
             Target::Spirv(environment) => self.spirv(*environment)?.to_bytes(),
             Target::SpirvAssembly(environment) => {
@@ -76,8 +78,8 @@ impl<'a> Writer<'a> {
                 };
                 self.shader.tree.clone().ok_or_else(missing)?.into()
             }
-            Target::RustStructs => reflection::host_structs(&self.prepared()?, HostLanguage::Rust)?.into(),
-            Target::CStructs => reflection::host_structs(&self.prepared()?, HostLanguage::C)?.into(),
+            Target::RustStructs => reflection::host_structs(&mut self.prepared()?, HostLanguage::Rust)?.into(),
+            Target::CStructs => reflection::host_structs(&mut self.prepared()?, HostLanguage::C)?.into(),
             Target::Ir => ir::text::print(&self.prepared()?).into(),
             Target::Reflection => self.reflect()?.to_json().into(),
             #[cfg(any(feature = "glsl-out", feature = "msl-out", feature = "hlsl-out", feature = "wgsl-out"))]
@@ -85,16 +87,17 @@ impl<'a> Writer<'a> {
                 let mut module = self.prepared()?;
                 passes::select_entry(&mut module, |_| true)?;
                 let output = text::write(module, &self.sources, target, &options.text)?;
-                let resolve = |warning| Diagnostic::resolve(warning, &self.sources, &self.shader.name);
-                let warnings = output.warnings.iter().map(resolve).collect();
-                return Ok(Output { bytes: output.text.into(), slots: output.slots, warnings });
+                self.warnings.extend(output.warnings);
+                slots = output.slots;
+                output.text.into()
             }
         };
-        Ok(Output { bytes, slots: Vec::new(), warnings: Vec::new() })
+        let resolve = |warning| Diagnostic::resolve(warning, &self.sources, &self.shader.name);
+        Ok(Output { bytes, slots, warnings: self.warnings.iter().map(resolve).collect() })
     }
 
     pub fn reflect(&mut self) -> base::Result<Reflection> {
-        reflection::gather(&self.prepared()?, &self.sources, self.options)
+        reflection::gather(&mut self.prepared()?, &self.sources, self.options)
     }
 
     fn spirv(&mut self, mut environment: Option<Environment>) -> base::Result<Cow<'a, spirv::Module>> {
@@ -113,13 +116,17 @@ impl<'a> Writer<'a> {
         }
         let module = self.prepared()?;
         let locals = if options.optimization == Optimization::None { Locals::Variables } else { Locals::Phis };
-        spirv_ir::export(module, &self.sources, environment, &options.spirv, locals).map(Cow::Owned)
+        spirv_ir::export(module, &self.sources, environment, &options.spirv, locals, &mut self.warnings).map(Cow::Owned)
     }
 
     /// The IR, after all that `options` ask of every target.
     pub fn prepared(&mut self) -> base::Result<ir::Module> {
         let options = self.options;
         let mut module = match &self.shader.body {
+            #[cfg(feature = "wgsl-in")]
+            _ if let (Some(source), [_, ..]) = (&self.shader.wgsl, &options.specialize[..]) => {
+                source.read_for(&self.sources, &options.specialize)?
+            }
             Body::Ir(module) => self.module.take().unwrap_or_else(|| ir::Module::clone(module)),
             Body::Spirv(binary) => spirv_ir::import(binary, self.sources.to_mut())?,
         };

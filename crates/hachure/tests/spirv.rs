@@ -209,3 +209,70 @@ fn a_million_outputs_are_refused_before_they_are_taken_apart() {
     let written = shader("a.spvasm", huge.as_bytes()).write(&"msl".parse().unwrap(), &Options::default());
     assert!(written.unwrap_err().to_string().contains("parts in a stage's inputs or outputs"));
 }
+
+fn refusal(name: &str, source: &str, target: &str, options: &Options) -> String {
+    shader(name, source.as_bytes()).write(&target.parse().unwrap(), options).unwrap_err().to_string()
+}
+
+#[test]
+fn what_is_past_a_limit_of_spirv_is_refused() {
+    let list = |count, item: fn(u32) -> String| (0..count).map(item).collect::<String>();
+    let members =
+        format!("struct S {{ {} }}; S s; void main() {{ s.m0 = 1; }}", list(16_384, |n| format!("int m{n};")));
+    let cases = format!("int x; void main() {{ switch (x) {{ {} x++; }} }}", list(16_384, |n| format!("case {n}:")));
+    let (declared, passed) = (list(255, |n| format!(", int p{n}")), list(255, |_| ", 0".into()));
+    let parameters = format!("void f(int p{declared}) {{}} void main() {{ f(0{passed}); }}");
+    for (source, what) in [(members, "members"), (cases, "cases"), (parameters, "parameters")] {
+        let message = refusal("a.comp", &format!("#version 450\n{source}"), "spirv", &Options::default());
+        assert!(message.starts_with("a.comp:2:") && message.contains(&format!("{what} exceeds")), "{message}");
+    }
+}
+
+#[test]
+fn what_a_version_lacks_is_refused_at_its_line() {
+    let source = "RWStructuredBuffer<uint> x; [numthreads(1, 1, 1)] void main() {\nx[0] = WaveActiveSum(x[1]); }";
+    let message = refusal("a.hlsl", source, "spirv:vulkan1.0", &Options::default());
+    assert!(message.starts_with("a.hlsl:2:8: error: this subgroup operation needs SPIR-V 1.3"), "{message}");
+}
+
+#[test]
+fn a_size_by_id_is_announced_before_vulkan_1_3() {
+    let source = "override n = 2; @compute @workgroup_size(n) fn a() {} @compute @workgroup_size(1) fn b() {}";
+    let warnings = |target: &str| {
+        let output = shader("a.wgsl", source.as_bytes()).write(&target.parse().unwrap(), &Options::default());
+        output.unwrap().warnings().iter().map(ToString::to_string).collect::<String>()
+    };
+    assert!(warnings("spirv").contains("maintenance4"));
+    assert_eq!(warnings("spirv:vulkan1.3"), "");
+}
+
+#[test]
+fn specializing_cannot_make_members_overlap() {
+    let source = "#version 450\nlayout(constant_id = 0) const int N = 1;
+        layout(binding = 0) buffer B { uint first[N]; uint second; }; void main() { second = first[0]; }";
+    let mut options = Options::default();
+    options.specialize.push(("N".into(), "2".into()));
+    assert!(refusal("a.comp", source, "spirv", &options).contains("`first` runs into `second`"));
+}
+
+#[test]
+fn a_request_to_unroll_is_passed_over_where_the_code_would_be_huge() {
+    let source = "RWStructuredBuffer<uint> x; [numthreads(1, 1, 1)] void main() {
+        [unroll] for (uint i = 0; i < 64; i++) [unroll] for (uint j = 0; j < 64; j++)
+            [unroll] for (uint k = 0; k < 64; k++) x[0] = 3 * x[0] + x[i + j * k]; }";
+    let mut options = Options::default();
+    options.optimization = Optimization::Speed;
+    assert!(text(&shader("a.hlsl", source.as_bytes()), "spvasm", &options).contains("OpLoopMerge"));
+}
+
+#[test]
+fn a_host_struct_is_as_large_as_the_least_buffer() {
+    let source = "struct Sun { at: vec3f } struct Sky { Sun: Sun, @size(20) time: f32 }
+        @group(0) @binding(0) var<uniform> sky: Sky; @fragment fn main() { _ = sky.time; }";
+    let wgsl = shader("a.wgsl", source.as_bytes());
+    let header = text(&wgsl, "c", &Options::default());
+    assert!(header.contains("sizeof(Sky) == 48") && header.contains("struct Sun Sun;"), "{header}");
+    assert_eq!(wgsl.reflect(&Options::default()).unwrap().ubos[0].block_size, Some(48));
+    let glsl = "#version 450\nlayout(binding = 0) uniform Sky { vec4 tint; float time; }; void main() {}";
+    assert!(text(&shader("a.frag", glsl.as_bytes()), "c", &Options::default()).contains("sizeof(Sky) == 32"));
+}

@@ -115,7 +115,7 @@ fn a_filter_allows_derivatives_in_varying_control_flow() {
 #[test]
 fn refuses_what_is_too_deep() {
     let many = |text: &str| text.repeat(10_000);
-    for body in [format!("_ = {}1;", many("(")), format!("_ = 1{};", many("+1")), many("{"), many("if true {} else ")] {
+    for body in [format!("_ = {}1;", many("(")), many("{"), many("if true {} else { ")] {
         assert!(compile(&kernel("", &body), "ir").unwrap_err().contains("exceeds the limit"));
     }
 }

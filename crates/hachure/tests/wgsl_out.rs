@@ -93,3 +93,47 @@ fn a_loop_that_never_ends_has_a_condition() {
     let source = "RWStructuredBuffer<int> x; [numthreads(1, 1, 1)] void main() { for (int i = 0; ; i++) x[0] = i; }";
     shows("comp.hlsl", source, &["; true; i++)"]);
 }
+
+#[test]
+fn an_override_may_be_zero_where_the_division_is_not_reached() {
+    let source = "#version 450\nlayout(binding = 0) buffer B { uint n; }; layout(constant_id = 1) const uint STEP = 0u;
+        void main() { if (STEP > 0u) n /= STEP; }";
+    shows("a.comp", source, &["let known = STEP;", "/= known"]);
+}
+
+#[test]
+fn wgsl_asks_the_same_of_its_host_after_a_round_trip() {
+    let source = "override level = 1.0; @id(4) override bias = 0.0;
+        @group(0) @binding(0) var both: texture_storage_2d<r32float, read_write>;
+        @compute @workgroup_size(1) fn main() { textureStore(both, vec2(0), vec4(level + bias)); }";
+    shows("a.wgsl", source, &["override level", "@id(4) override bias", "<r32float, read_write>"]);
+    assert!(!write("a.wgsl", source).unwrap().contains("@id(0)"));
+}
+
+#[test]
+fn a_barrier_that_only_some_may_reach_is_refused_at_its_line() {
+    let source = "RWStructuredBuffer<uint> x; [numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) {
+        if (x[i] > 0) DeviceMemoryBarrier(); }";
+    assert!(write("comp.hlsl", source).unwrap_err().to_string().starts_with("comp.hlsl:2:23: error: WGSL cannot"));
+}
+
+#[test]
+fn nesting_that_a_browser_refuses_is_refused() {
+    let nested = |depth| {
+        let body = "if (x[0] > 0) { x[1]++; ".repeat(depth) + &"x[2]++; } ".repeat(depth);
+        write("comp.hlsl", &format!("RWStructuredBuffer<uint> x; [numthreads(1, 1, 1)] void main() {{ {body} }}"))
+    };
+    nested(62).unwrap();
+    assert!(nested(63).unwrap_err().to_string().contains("nesting of statements exceeds the limit of 127"));
+}
+
+#[test]
+fn long_chains_and_sums_are_read_and_written_flat() {
+    let chain: String = (0..2000).map(|case| format!("if x[0] == {case} {{ x[1] = {case}; }} else ")).collect();
+    let source = format!(
+        "@group(0) @binding(0) var<storage, read_write> x: array<u32>;
+        @compute @workgroup_size(1) fn main() {{ {chain} {{ x[2] = x[3]{}; }} }}",
+        " + x[4]".repeat(5000)
+    );
+    shows("a.wgsl", &source, &["[1] = 1999u"]);
+}

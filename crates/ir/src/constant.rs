@@ -32,6 +32,8 @@ pub enum ConstKind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Specialization {
     pub id: Option<u32>,
+    /// Whether the source gave it no id. WGSL's applications then set it by its name, and cannot by an id.
+    pub is_set_by_name: bool,
     pub default: Number,
     pub span: Span,
 }

@@ -9,6 +9,7 @@
 
 mod builder;
 mod constant;
+mod describe;
 pub mod fold;
 mod function;
 mod image;
@@ -27,6 +28,7 @@ mod walk;
 
 pub use builder::{Builder, Rewrite};
 pub use constant::{Const, ConstData, ConstKind, Spec, Specialization};
+pub use describe::feature_of;
 pub use function::{
     Attributes, Block, Case, Cases, Flags, Function, Inst, InstData, Local, LocalData, Operands, Parameter, Value,
 };
@@ -41,7 +43,7 @@ pub use op::{Atomic, Combiner, Domain, Effect, Op, Scan, Scope, Semantics, Signa
 pub use packing::{Packing, Placed, Placement};
 pub use scalar::{Number, Scalar};
 pub use scope::repair_scopes;
-pub use spirv::{BuiltIn, Dim, ExecutionMode, ImageFormat, StorageClass as Space};
+pub use spirv::{BuiltIn, Dim, ExecutionMode, ImageFormat, SourceLanguage, StorageClass as Space};
 pub use types::{Member, Opaque, OpaqueData, OpaqueOperand, Pointer, Struct, StructData, Type, TypeData, Types};
 pub use verify::{is_well_typed, verify};
 pub use walk::Walk;

@@ -353,6 +353,11 @@ impl Op {
         matches!(self, Op::Break(_) | Op::Continue(_) | Op::BreakIf | Op::Return | Op::Discard | Op::Unreachable)
     }
 
+    pub fn is_derivative(self) -> bool {
+        use Op::{Ddx, DdxCoarse, DdxFine, Ddy, DdyCoarse, DdyFine, Fwidth, FwidthCoarse, FwidthFine};
+        matches!(self, Ddx | Ddy | Fwidth | DdxFine | DdyFine | FwidthFine | DdxCoarse | DdyCoarse | FwidthCoarse)
+    }
+
     /// The comparison of such `operands` that holds just where this one does not. A NaN fails both orders.
     pub fn opposite(self, operands: Type) -> Option<Op> {
         const PAIRS: [[Op; 2]; 3] =

@@ -28,6 +28,7 @@ mod simplify;
 mod specialize;
 mod split;
 mod stage_rules;
+pub mod uniformity;
 mod unroll;
 
 pub use dead::remove_dead_code;
@@ -36,6 +37,7 @@ pub use exits::{Fallthrough, keep_continues_out_of_switches, limit_exits};
 pub use extended::lower_extended;
 pub use inline::inline_calls;
 pub use legalize::legalize;
+pub use localize::localize;
 pub use locals::{is_immutable, whole_locals};
 pub use non_uniform::spread_non_uniform;
 pub use optimize::{Goal, optimize};

@@ -15,8 +15,10 @@ use base::{Diagnostics, File};
 /// Checks a whole file, and gives a module with all its entry points, or reports an error.
 ///
 /// Calls that pass textures or pointers are as the source wrote them, so the module needs `passes::legalize`.
-pub fn read(file: &File, diagnostics: &mut Diagnostics) -> Option<ir::Module> {
+///
+/// An override whose default is made from others follows them, unless its name or id is among `set_overrides`.
+pub fn read(file: &File, set_overrides: &[String], diagnostics: &mut Diagnostics) -> Option<ir::Module> {
     let tree = diagnostics.report(syntax::parse(file))?;
     let order = diagnostics.report(analysis::order::sort(&tree))?;
-    check::check(&tree, &order, diagnostics)
+    check::check(&tree, &order, set_overrides, diagnostics)
 }

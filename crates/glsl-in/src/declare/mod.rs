@@ -142,8 +142,12 @@ impl<'a> Parser<'a> {
             if qualifiers.has(Id::Specialization)
                 && let Some(limit) = this.built_in_value(name)?.and_then(|it| this.known(it))
             {
-                let specialization =
-                    ir::Specialization { id: qualifiers.get(Id::Specialization), default: limit, span: name.span };
+                let specialization = ir::Specialization {
+                    is_set_by_name: false,
+                    id: qualifiers.get(Id::Specialization),
+                    default: limit,
+                    span: name.span,
+                };
                 let storage = Storage::Constant(this.tree.module.specialization(name.text.into(), specialization));
                 let variable = this.add_variable(name.text, Type::I32, storage, Words::CONST, name.span);
                 this.scopes.define(this.scope, name.symbol, Entity::Variable(variable));
@@ -258,10 +262,10 @@ impl<'a> Parser<'a> {
             }
             let is_taken = self.tree.module.specializations.values().any(|it| it.id == Some(id) && !it.span.is_none());
             ensure!(!is_taken, name.span, "another constant has the id {id}");
-            constant = self
-                .tree
-                .module
-                .specialization(name.text.into(), ir::Specialization { id: Some(id), default, span: name.span });
+            constant = self.tree.module.specialization(
+                name.text.into(),
+                ir::Specialization { is_set_by_name: false, id: Some(id), default, span: name.span },
+            );
         } else if !self.tree.module.is_known(constant) {
             self.tree.module.constant_names.entry(constant).or_insert_with(|| name.text.into());
         }

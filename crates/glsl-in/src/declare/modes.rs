@@ -177,7 +177,7 @@ impl Parser<'_> {
         [0, 1, 2].map(|axis| {
             let default = ir::Number::from(self.modes.sizes[axis].unwrap_or(1));
             let (module, id) = (&mut self.tree.module, self.modes.size_ids[axis]);
-            let specialization = ir::Specialization { id, default, span: Span::NONE };
+            let specialization = ir::Specialization { is_set_by_name: false, id, default, span: Span::NONE };
             match id {
                 Some(_) => *self.modes.specialized_sizes[axis]
                     .get_or_insert_with(|| module.specialization("".into(), specialization)),

@@ -30,10 +30,17 @@ fn slots_key(target: &Target) -> Option<&'static str> {
     }
 }
 
-pub fn gather(module: &Module, sources: &SourceMap, options: &Options) -> Result<Reflection> {
+pub fn gather(module: &mut Module, sources: &SourceMap, options: &Options) -> Result<Reflection> {
+    let declared_sizes = super::sizes::declared_sizes(module)?;
+    let module = &*module;
     let uses = module.entry_points.iter().map(|entry| Ok(module.globals_used(module.callees_first([entry.function])?)));
-    let mut gatherer =
-        Gatherer { uses: uses.collect::<Result<_>>()?, module, types: BTreeMap::new(), keys: HashMap::default() };
+    let mut gatherer = Gatherer {
+        uses: uses.collect::<Result<_>>()?,
+        module,
+        declared_sizes,
+        types: BTreeMap::new(),
+        keys: HashMap::default(),
+    };
     let mut all = Reflection {
         entry_points: module.entry_points.iter().map(|entry| entry_point(module, entry, sources, options)).collect(),
         specialization_constants: module.constants().filter_map(|constant| specialization(module, constant)).collect(),
@@ -114,6 +121,7 @@ fn list_of<'a>(all: &'a mut Reflection, module: &Module, global: Global) -> Opti
 
 struct Gatherer<'a> {
     module: &'a Module,
+    declared_sizes: base::SideTable<ir::Global, Option<u32>>,
     /// For each entry point, the globals that its code mentions.
     uses: Vec<SideTable<Global, bool>>,
     types: BTreeMap<String, Field>,
@@ -142,7 +150,7 @@ impl Gatherer<'_> {
             field: self.field(name, pointer.pointee, pointer.layout, &data.io),
             binding: data.binding.map(binding),
             instance_name: block.map(|_| data.name.to_string()),
-            block_size: layout.map(|layout| module.extent(inner, layout)),
+            block_size: self.declared_sizes[global].or(layout.map(|layout| module.extent(inner, layout))),
             push_constant: pointer.space == Space::PushConstant,
             input_attachment_index: data.input_attachment,
             format: module

@@ -8,6 +8,8 @@ use std::fmt::Write;
 use base::{Diagnostic, HashMap, HashSet, Result, Span};
 use ir::{Layout, LayoutData, MatrixOrder, Module, Scalar, Type, TypeData};
 
+use super::sizes;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum HostLanguage {
     Rust,
@@ -28,16 +30,25 @@ const KEYWORDS: &str = "Self abstract alignas alignof and as asm assert async au
     register restrict return self short signed sizeof static struct super switch template this throw trait true try type typedef typename \
     typeof union unsafe unsigned unsized use using virtual void volatile where while xor yield";
 
-pub fn host_structs(module: &Module, language: HostLanguage) -> Result<String> {
+pub fn host_structs(module: &mut Module, language: HostLanguage) -> Result<String> {
+    let declared_sizes = sizes::declared_sizes(module)?;
+    let module = &*module;
     let mut out = String::from("// The layouts of a shader's buffers, written by hachure.\n");
     if language == HostLanguage::C {
         out += "#pragma once\n#include <assert.h>\n#include <stddef.h>\n#include <stdint.h>\n";
     }
     let mut writer = Writer { module, language, out, structs: HashMap::default(), taken: HashSet::default() };
-    for pointer in module.globals.handles().map(|global| module.pointer_of(global)) {
-        if let Some(layout) = pointer.layout {
-            writer.host_type(module.types.innermost(pointer.pointee), module.layouts.one_buffer(layout), None)?;
-        }
+    for global in module.globals.handles() {
+        let pointer = module.pointer_of(global);
+        let Some(layout) = pointer.layout else { continue };
+        let (ty, layout) = (module.types.innermost(pointer.pointee), module.layouts.one_buffer(layout));
+        let size = if sizes::is_open_ended(module, ty) || module.types.as_struct(ty).is_none() {
+            None
+        } else {
+            let alignment = sizes::natural_alignment(module, ty).max(writer.alignment(ty));
+            declared_sizes[global].or(module.extent(ty, layout).checked_next_multiple_of(alignment))
+        };
+        writer.host_type(ty, layout, size)?;
     }
     Ok(writer.out)
 }
@@ -106,8 +117,8 @@ impl Writer<'_> {
         members.sort_by_key(|((offset, _), _)| offset);
         let (mut fields, mut offsets, mut end, mut taken, mut note) =
             (String::new(), Vec::new(), 0, HashSet::default(), String::new());
-        for (&(offset, layout), member) in members {
-            let field = unique(&mut taken, &member.name);
+        let names: Vec<String> = members.iter().map(|(_, member)| unique(&mut taken, &member.name)).collect();
+        for ((&(offset, layout), member), field) in members.into_iter().zip(names) {
             if let (TypeData::Array { element, length: None }, &LayoutData::Array { stride, element: layout }) =
                 (module.types.get(member.ty), &module.layouts[layout])
             {
@@ -115,7 +126,11 @@ impl Writer<'_> {
                 note = format!("// From byte {offset} on, any number of `{}`.\n", self.declaration(&field, &element));
                 continue;
             }
-            let host = self.host_type(member.ty, layout, None)?;
+            let mut host = self.host_type(member.ty, layout, None)?;
+            // In C++ a member may have a type's name, if the struct then calls the type by its tag.
+            if self.language == HostLanguage::C && taken.contains(&host.element) {
+                host.element.insert_str(0, "struct ");
+            }
             fields += &self.padding(offset.checked_sub(end).ok_or_else(|| overlap(&name))?, &mut taken);
             fields += &self.field(&field, &host);
             offsets.push((field, offset));

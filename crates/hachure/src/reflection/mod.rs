@@ -3,6 +3,7 @@
 mod gather;
 mod host;
 mod names;
+mod sizes;
 
 use std::collections::BTreeMap;
 

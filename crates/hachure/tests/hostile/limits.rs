@@ -38,7 +38,7 @@ fn statements(depth: usize) -> [String; 4] {
     [
         nested(depth, "{", "", "}"),
         nested(depth, "if (x > 0) {", "x += 1;", "}"),
-        nested(depth, "if (x > 0) { x += 1; } else ", "{}", ""),
+        nested(depth, "if (x > 0) { x += 1; } else { x += 2; ", "", "}"),
         nested(depth, "while (x > 0) {", "x -= 1;", "}"),
     ]
 }
@@ -56,8 +56,9 @@ fn deep_nesting_compiles_below_the_limits() {
 #[test]
 fn deep_expressions_and_blocks() {
     for language in Language::ALL {
-        let sum = format!("x = {}x;", "x + ".repeat(100_000));
-        expressions(9000).chain([sum]).for_each(|body| assert_refused(language, "", &body, "depth of this expression"));
+        for body in expressions(9000) {
+            assert_refused(language, "", &body, "depth of this expression");
+        }
         statements(9000).iter().for_each(|body| assert_refused(language, "", body, "nesting of control flow"));
     }
     for language in [Hlsl, Glsl] {

@@ -255,8 +255,9 @@ impl<'a> Checker<'a> {
         let Some(default) = default.and_then(|default| module.as_number(default)) else {
             return error(site.span, "a specialization constant must be a scalar with a constant initialiser");
         };
-        Ok(Storage::Constant(
-            module.specialization(site.name.clone(), ir::Specialization { id, default, span: site.span }),
-        ))
+        Ok(Storage::Constant(module.specialization(
+            site.name.clone(),
+            ir::Specialization { is_set_by_name: false, id, default, span: site.span },
+        )))
     }
 }

@@ -215,8 +215,12 @@ impl<'a> Parser<'a> {
             "undefined" => self.module.undefined(ty),
             "composite" => Some(self.constants()).map(|parts| self.module.composite(ty, &parts))?,
             "specialization" => {
-                let data =
-                    Specialization { id: self.field()?, default: literal(self.words.next()?)?, span: Span::NONE };
+                let data = Specialization {
+                    is_set_by_name: false,
+                    id: self.field()?,
+                    default: literal(self.words.next()?)?,
+                    span: Span::NONE,
+                };
                 self.module.specialization(name.clone(), data)
             }
             name => self

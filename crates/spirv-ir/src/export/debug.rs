@@ -74,7 +74,11 @@ impl Writer<'_> {
     }
 
     pub fn sources(&mut self) {
-        let (origin, sources) = (self.module.origin.clone(), self.sources);
+        let (mut origin, sources) = (self.module.origin.clone(), self.sources);
+        // Validators from before 2023 refuse a module that names this language.
+        if origin.language == spirv::SourceLanguage::WGSL {
+            origin.language = spirv::SourceLanguage::Unknown;
+        }
         let files: Vec<&base::File> =
             sources.files().map(|(_, file)| file).filter(|_| self.options.debug != DebugInfo::None).collect();
         if files.is_empty() && origin.language.0 != 0 {

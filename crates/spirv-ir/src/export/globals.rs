@@ -236,6 +236,12 @@ impl Writer<'_> {
     fn workgroup_size(&mut self, function: Id, size: [ir::Const; 3]) {
         let is_known = size.iter().all(|&it| self.module.is_known(it));
         if !is_known && (self.version >= Version::V1_6 || self.module.entry_points.len() > 1) {
+            if self.version < Version::V1_6 && self.warnings.is_empty() {
+                let message = "with several entry points, a workgroup size that can be specialized needs Vulkan's \
+                               feature `maintenance4`";
+                let warning = base::Diagnostic::warning(base::Span::NONE, message);
+                self.warnings.push(warning.hint("compile one entry point at a time, with `--entry`"));
+            }
             return self
                 .mode(function, &Annotation { kind: Mode::LocalSizeId, words: Vec::new(), constants: size.to_vec() });
         }

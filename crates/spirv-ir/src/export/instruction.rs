@@ -85,6 +85,7 @@ impl Emitter<'_, '_> {
     }
 
     pub fn instruction(&mut self, inst: Inst) {
+        self.w.requirements.span = self.function.spans[inst];
         let function = self.function;
         let (data, operands, first_new) = (&function[inst], function.operands(inst), self.w.bound);
         let id = match data.op {
@@ -138,7 +139,11 @@ impl Emitter<'_, '_> {
     fn decorate(&mut self, inst: Inst, id: Id) {
         let function = self.function;
         let (data, operands) = (&function[inst], function.operands(inst));
-        if data.attributes.flags.contains(Flags::PRECISE) && data.ty.is_float() {
+        let is_precise = data.attributes.flags.contains(Flags::PRECISE);
+        if is_precise && self.w.module.capabilities.contains(&spirv::Capability::FloatControls2) {
+            // A module with a default for fast math may not use `NoContraction`.
+            self.w.decorate(&[id], D::FPFastMathMode, &[0]);
+        } else if is_precise && data.ty.is_float() {
             use Op::{Add, Div, Dot, Fma, MatrixMul, Mod, Mul, Negate, OuterProduct, Rem, Scale, Sub};
             if matches!(
                 data.op,

@@ -7,6 +7,7 @@ mod globals;
 mod heap;
 mod image;
 mod instruction;
+mod limits;
 mod liveness;
 mod lower;
 mod memory;
@@ -36,15 +37,20 @@ pub fn export(
     environment: Option<Environment>,
     options: &Options,
     locals: Locals,
+    warnings: &mut Vec<Diagnostic>,
 ) -> Result<spirv::Module> {
     lower::lower(&mut module)?;
     let order = module.callees_first(module.roots())?;
+    limits::check(&module, &order)?;
     let mut version = environment.map_or(Version::V1_0, Environment::version);
     loop {
         let mut writer = Writer::new(&mut module, sources, options, version, locals);
         writer.module(&order);
         match writer.requirements.resolve(version, options)? {
-            Ok(declarations) => return writer.finish(&declarations),
+            Ok(declarations) => {
+                warnings.append(&mut writer.warnings);
+                return writer.finish(&declarations);
+            }
             Err(shortfall) if environment.is_none() => version = shortfall.version,
             Err(shortfall) => return Err(shortfall.into_error(version)),
         }
@@ -114,6 +120,7 @@ struct Writer<'a> {
     strings: HashMap<Name, Id>,
     heaps: heap::HeapIds,
     debug: debug::DebugIds,
+    warnings: Vec<Diagnostic>,
 }
 
 impl<'a> Writer<'a> {
@@ -142,6 +149,7 @@ impl<'a> Writer<'a> {
             strings: HashMap::default(),
             heaps: heap::HeapIds::default(),
             debug: debug::DebugIds::default(),
+            warnings: Vec::new(),
         }
     }
 
@@ -156,12 +164,16 @@ impl<'a> Writer<'a> {
                 self.constant(constant);
             }
         }
-        self.module.globals.handles().for_each(|global| self.global(global));
+        for global in self.module.globals.handles() {
+            self.requirements.span = self.module.globals[global].span;
+            self.global(global);
+        }
         for &id in order {
             let function = self.module.functions[id].take();
             flow::write_function(self, id, &function);
             self.module.functions[id] = function;
         }
+        self.requirements.span = Span::NONE;
         self.module.entry_points.clone().iter().for_each(|entry| self.entry_point(entry));
         if self.module.entry_points.is_empty() {
             self.requirements.capability(Capability::Linkage);

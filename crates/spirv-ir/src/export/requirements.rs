@@ -30,6 +30,10 @@ pub struct Requirements {
     entries: Vec<&'static Entry>,
     /// One bit for each opcode that has been seen.
     ops: [u64; 128],
+    /// The source of what is being written.
+    pub span: Span,
+    /// Where each capability, extension and entry was first needed, by name.
+    first_needs: Vec<(Name, Span)>,
 }
 
 pub struct Declarations {
@@ -40,6 +44,7 @@ pub struct Declarations {
 /// Something that the version being written lacks.
 pub struct Shortfall {
     what: Name,
+    span: Span,
     pub version: Version,
 }
 
@@ -47,17 +52,25 @@ impl Shortfall {
     pub fn into_error(self, target: Version) -> Diagnostic {
         let environment =
             ["vulkan1.1", "vulkan1.1spv1.4", "vulkan1.2", "vulkan1.3"][usize::from(self.version.minor.clamp(3, 6) - 3)];
-        Diagnostic::error(
-            Span::NONE,
-            format!("{} needs SPIR-V {}, but the target has {target}", self.what, self.version),
-        )
-        .hint(format!("choose the environment `{environment}`"))
+        let what = match ir::feature_of(&self.what) {
+            Some(feature) if self.span != Span::NONE => format!("this {feature} operation"),
+            _ => self.what.to_string(),
+        };
+        Diagnostic::error(self.span, format!("{what} needs SPIR-V {}, but the target has {target}", self.version))
+            .hint(format!("choose the environment `{environment}`"))
     }
 }
 
 impl Requirements {
     pub fn new(module: &ir::Module) -> Self {
-        let mut all = Self { capabilities: Vec::new(), extensions: Vec::new(), entries: Vec::new(), ops: [0; 128] };
+        let mut all = Self {
+            capabilities: Vec::new(),
+            extensions: Vec::new(),
+            entries: Vec::new(),
+            ops: [0; 128],
+            span: Span::NONE,
+            first_needs: Vec::new(),
+        };
         all.capability(Capability::Shader);
         module.capabilities.iter().for_each(|&capability| all.capability(capability));
         module.extensions.iter().for_each(|extension| all.extension(extension));
@@ -70,13 +83,25 @@ impl Requirements {
     pub fn capability(&mut self, capability: Capability) {
         if !self.capabilities.contains(&capability) {
             self.capabilities.push(capability);
+            self.note_need(capability.entry().map_or("", Entry::name));
         }
     }
 
     pub fn extension(&mut self, extension: &str) {
         if !self.has_extension(extension) {
             self.extensions.push(extension.into());
+            self.note_need(extension);
         }
+    }
+
+    fn note_need(&mut self, name: &str) {
+        if self.span != Span::NONE {
+            self.first_needs.push((name.into(), self.span));
+        }
+    }
+
+    fn first_need(&self, name: &str) -> Span {
+        self.first_needs.iter().find(|(needed, _)| needed == name).map_or(Span::NONE, |&(_, span)| span)
     }
 
     pub fn has_extension(&self, extension: &str) -> bool {
@@ -102,6 +127,7 @@ impl Requirements {
             entry.filter(|&entry| !is_free(entry) && !self.entries.iter().any(|&it| std::ptr::eq(it, entry)))
         {
             self.entries.push(entry);
+            self.note_need(entry.name());
         }
     }
 
@@ -119,6 +145,7 @@ impl Requirements {
         entries.sort_by_key(|entry| entry.capabilities().len());
         for entry in entries.iter().filter(|entry| !entry.capabilities().is_empty()) {
             if !entry.capabilities().iter().any(|&it| self.implies(it)) {
+                self.span = self.first_need(entry.name());
                 let rank = |it: &Capability| it.entry().map_or(9, |entry| capability_rank(entry, version));
                 entry.capabilities().iter().copied().min_by_key(rank).into_iter().for_each(|it| self.capability(it));
             }
@@ -127,6 +154,7 @@ impl Requirements {
         let all: Vec<&Entry> =
             capabilities.chain(entries).filter(|entry| entry.version.is_none_or(|it| it > version)).collect();
         for (number, entry) in all.iter().enumerate() {
+            self.span = self.first_need(entry.name());
             let is_allowed = |name: &&str| is_allowed(name, options);
             let comes_with_capability = entry
                 .capabilities()
@@ -139,7 +167,7 @@ impl Requirements {
                 _ if entry.extensions().iter().any(|it| self.has_extension(it)) => {}
                 (Some(extension), _) => self.extension(extension),
                 (None, Some(version)) if !comes_with_capability => {
-                    return Ok(Err(Shortfall { what: entry.name().into(), version }));
+                    return Ok(Err(Shortfall { what: entry.name().into(), span: self.span, version }));
                 }
                 (None, _) => {}
             }
@@ -147,11 +175,11 @@ impl Requirements {
         if let Some(&(name, version)) =
             LATE_EXTENSIONS.iter().find(|&&(name, first)| first > version && self.has_extension(name))
         {
-            return Ok(Err(Shortfall { what: name.into(), version }));
+            return Ok(Err(Shortfall { what: name.into(), span: self.first_need(name), version }));
         }
         if let Some(extension) = self.extensions.iter().find(|it| !is_allowed(it, options)) {
             return Err(Diagnostic::error(
-                Span::NONE,
+                self.first_need(extension),
                 format!("the shader needs {extension}, which is not among the allowed extensions"),
             ));
         }

@@ -286,6 +286,7 @@ impl Declarer<'_, '_> {
             Op::Constant | Op::ConstantTrue | Op::ConstantFalse => return Ok(self.module.number(literal()?)),
             Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse => {
                 let data = Specialization {
+                    is_set_by_name: false,
                     id: self.index.decoration(id, WHOLE, Decoration::SpecId),
                     default: literal()?,
                     span: Span::NONE,

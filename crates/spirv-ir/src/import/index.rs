@@ -172,6 +172,13 @@ impl<'a> Index<'a> {
         match decorated.kind {
             Decoration::RelaxedPrecision if member == WHOLE => marks.flags |= Flags::RELAXED,
             Decoration::NoContraction if member == WHOLE => marks.flags |= Flags::PRECISE,
+            // The IR knows only all the freedoms of fast math, or none.
+            Decoration::FPFastMathMode if member == WHOLE => {
+                const ALL_FREEDOMS: u32 = 0x7000f;
+                if decorated.words.first().is_some_and(|mask| mask & ALL_FREEDOMS != ALL_FREEDOMS) {
+                    marks.flags |= Flags::PRECISE;
+                }
+            }
             Decoration::NonUniform => marks.non_uniform = true,
             _ => {
                 marks.decorated = true;

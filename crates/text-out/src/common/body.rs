@@ -37,7 +37,7 @@ pub fn print_operation(
         Form::Statements(_) => {
             return Err(base::Diagnostic::unsupported(
                 Span::NONE,
-                format!("`{}` in the length of an array", op.name()),
+                "changing a part of a vector in the length of an array",
             ));
         }
         form => Some(form),

@@ -166,11 +166,8 @@ pub fn common_function(op: Op) -> Option<&'static str> {
 
 /// The error for an instruction that `language` has no spelling for.
 pub fn cannot_spell(context: Context<'_>, inst: Inst, language: &str) -> base::Diagnostic {
-    let name = match context.function[inst].op {
-        Op::Raw(raw) => context.module.raws[raw].name(),
-        op => op.name(),
-    };
-    base::Diagnostic::unsupported(context.function.spans[inst], format!("`{name}` in {language}"))
+    let what = context.module.describe(context.function, inst);
+    base::Diagnostic::unsupported(context.function.spans[inst], format!("{what} in {language}"))
 }
 
 /// The operator, if `op` is a comparison.

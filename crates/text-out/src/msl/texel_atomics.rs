@@ -28,7 +28,12 @@ pub fn redirect(module: &mut Module) -> Result<()> {
         let mut index = b.extract(coordinate, 0);
         if image.dimensions() == 2 {
             let bytes = *alignment.get_or_insert_with(|| {
-                let data = Specialization { id: Some(ALIGNMENT_ID), default: 4u32.into(), span: b.span };
+                let data = Specialization {
+                    is_set_by_name: false,
+                    id: Some(ALIGNMENT_ID),
+                    default: 4u32.into(),
+                    span: b.span,
+                };
                 b.module.specialization("texture_row_alignment".into(), data)
             });
             let (pitch, row) = (row_pitch(b, &handle, bytes.into()), b.extract(coordinate, 1));

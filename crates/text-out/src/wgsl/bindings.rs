@@ -84,6 +84,10 @@ fn narrow_access(module: &mut Module, global: Global, usage: Usage) -> Result<()
     } else if is_written && entry.mode(ExecutionMode::EarlyFragmentTests).is_some() {
         return Err(absent(span, format_args!("early depth tests before a write to {}", describe(module, global))));
     }
+    // A layout of WebGPU's that was made for the source accepts only the access that the source declares.
+    if module.origin.language == ir::SourceLanguage::WGSL && !is_vertex {
+        return Ok(());
+    }
     let declared = module.globals[global].access & (Access::READ_ONLY | Access::WRITE_ONLY);
     module.globals[global].access = match module.types.as_image(pointer.pointee) {
         _ if usage.contains(Usage::ATOMIC) => Access::empty(),

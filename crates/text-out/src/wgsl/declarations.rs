@@ -24,13 +24,11 @@ impl Wgsl<'_> {
         let (program, mut body) = (self.program, String::with_capacity(4096));
         let out = &mut body;
         program.inventory.specializations.iter().try_for_each(|&constant| self.write_override(constant, out))?;
-        let atomics = &self.raised.atomics;
-        program
-            .inventory
-            .structs
-            .iter()
-            .filter(|ty| !atomics.contains(ty))
-            .try_for_each(|&ty| self.write_struct(ty, out))?;
+        for &ty in &program.inventory.structs {
+            if !self.raised.atomics.is_atomic(ty) {
+                self.write_struct(ty, out)?;
+            }
+        }
         end_paragraph(out);
         for (global, data) in program.module.globals.iter() {
             self.write_global(global, out).map_err(|error| error.or_at(data.span))?;
@@ -57,7 +55,9 @@ impl Wgsl<'_> {
             put!(out, "override {name}: {ty} = {cast}({});\n", program.names.constants[&first]);
             return Ok(());
         }
+        let keeps_name = program.module.constant_names.get(&constant) == Some(name);
         match id {
+            Some(_) if keeps_name && is_set_by_name(program.module, constant) => {}
             Some(id @ 0x10000..) => return Err(absent(base::Span::NONE, format_args!("the constant id {id}"))),
             Some(id) => put!(out, "@id({id}) "),
             None => {}
@@ -80,9 +80,15 @@ impl Wgsl<'_> {
         for (index, member) in (0..).zip(members) {
             let name = program.names.member(ty, index);
             let is_bytes = program.module.types.part(member.ty, 0) == Some(Type::of(Scalar::U8));
-            match program.module.part_count(member.ty).filter(|_| is_bytes && member.name == "padding") {
-                Some(bytes) => put!(out, "    @size({bytes}) {name}: u32,\n"),
-                None => put!(out, "    {name}: {},\n", self.type_name(member.ty)?),
+            if is_bytes
+                && member.name == "padding"
+                && let Some(bytes) = program.module.part_count(member.ty)
+            {
+                put!(out, "    @size({bytes}) {name}: u32,\n");
+            } else if let Some(bytes) = self.raised.atomics.alignments.get(&(ty, index)) {
+                put!(out, "    @align({bytes}) {name}: {},\n", self.type_name(member.ty)?);
+            } else {
+                put!(out, "    {name}: {},\n", self.type_name(member.ty)?);
             }
         }
         out.push_str(if members.is_empty() { "    unused: u32,\n}\n" } else { "}\n" });
@@ -106,7 +112,7 @@ impl Wgsl<'_> {
             Space::StorageBuffer if access == "read" => "<storage>",
             Space::StorageBuffer => "<storage, read_write>",
             Space::UniformConstant => "",
-            space => return Err(absent(data.span, format_args!("a variable in the address space `{space:?}`"))),
+            _ => return Err(absent(data.span, format_args!("the kind of memory that `{}` is in", data.name))),
         };
         if let Some(slot) = self.raised.slots.get(global) {
             put!(out, "@group({}) @binding({}) ", slot.space.unwrap_or(0), slot.index);
@@ -156,4 +162,8 @@ impl Wgsl<'_> {
         out.push_str("}\n");
         Ok(())
     }
+}
+
+pub fn is_set_by_name(module: &ir::Module, constant: Const) -> bool {
+    matches!(module[constant].kind, ir::ConstKind::Specialization(it) if module.specializations[it].is_set_by_name)
 }

@@ -36,15 +36,25 @@ fn refused_operand(b: &mut Builder<'_>, inst: Inst) -> Option<usize> {
     let is_computed = b.module.effect(b.function, inst) == Effect::Pure && !matches!(op, Op::Raw(_) | Op::Image(..));
     let module = &*b.module;
     let known = |index: usize| known_lanes(module, operands[index]);
-    let any = |index, test: fn(i128) -> bool| known(index).iter().any(|it| test(it.to_integer())).then_some(index);
+    // WebGPU makes the same checks of an override when it makes the pipeline, whether or not the code is ever reached.
+    let is_override = |index: usize| operands[index].as_const().is_some_and(|it| !module.is_known(it));
+    let any = |index, test: fn(i128) -> bool| {
+        (is_override(index) || known(index).iter().any(|it| test(it.to_integer()))).then_some(index)
+    };
     let any_pair = |index, test: fn(f64, f64) -> bool| {
         let value = |it: Number| if it.scalar().is_float() { it.to_float() } else { it.to_integer() as f64 };
-        known(index).into_iter().zip(known(index + 1)).any(|(x, y)| test(value(x), value(y))).then_some(index)
+        let may_fail = if is_override(index) || is_override(index + 1) {
+            is_constant(&operands[index]) && is_constant(&operands[index + 1])
+        } else {
+            known(index).into_iter().zip(known(index + 1)).any(|(x, y)| test(value(x), value(y)))
+        };
+        may_fail.then_some(index)
     };
     let refused = match op {
         Op::Div | Op::Rem if ty.is_integer() => any(1, |it| it == 0),
         Op::ShiftLeft | Op::ShiftRight => any(1, |it| it >= 32),
         Op::Ldexp => any(1, |it| it > 16),
+        Op::Element if has_override_length(b, operands[0]) => is_constant(&operands[1]).then_some(1),
         Op::Element => any(1, |it| it < 0),
         Op::ExtractLane | Op::InsertLane => any(operands.len() - 1, |it| !(0..2).contains(&it)),
         Op::Clamp | Op::ClampNumber => any_pair(1, |low, high| low > high),
@@ -55,6 +65,11 @@ fn refused_operand(b: &mut Builder<'_>, inst: Inst) -> Option<usize> {
     };
     // What folding left of an operation on constants has no defined result, or depends on an override.
     refused.or((is_computed && operands.iter().all(is_constant)).then_some(0))
+}
+
+fn has_override_length(b: &Builder<'_>, array: Value) -> bool {
+    let ty = b.pointee(array);
+    b.module.fixed_part_count(ty) != b.module.part_count(ty)
 }
 
 /// The lanes of `value`; none unless it is a known scalar or vector. An undefined lane is written as zero.

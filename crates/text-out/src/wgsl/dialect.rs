@@ -97,7 +97,7 @@ impl Dialect for Wgsl<'_> {
                 return Err(error.hint("fix the specialization constants when compiling"));
             }
             TypeData::Array { element, length } => self.write_array(element, length, out)?,
-            TypeData::Struct(_) if self.raised.atomics.contains(&ty) => {
+            TypeData::Struct(_) if self.raised.atomics.is_atomic(ty) => {
                 put!(out, "atomic<{}>", self.type_name(module.types.members(ty)[0].ty)?);
             }
             TypeData::Struct(_) => out.push_str(self.program.names.struct_name(ty)?),

@@ -1,6 +1,7 @@
 //! WGSL, for WebGPU.
 
 mod atomics;
+mod barriers;
 mod bindings;
 mod declarations;
 mod deferred;
@@ -8,10 +9,10 @@ mod dialect;
 mod formats;
 mod images;
 mod immediates;
+mod nesting;
 mod raise;
 mod signature;
 mod spell;
-mod uniform_loads;
 
 use base::{Diagnostic, Result, Span};
 pub use formats::Format;
@@ -52,7 +53,23 @@ pub fn write(mut module: Module, common: &crate::Options, options: &Options) -> 
     let program = Program { module, inventory: &inventory, names: &names };
     let mut wgsl = dialect::Wgsl { program, raised: &raised, signature: &signature, needs: Default::default() };
     let slots = raised.slots.report(module, |global| names.globals[global].clone());
-    Ok(Output { text: wgsl.write_module()?, slots, warnings: Vec::new() })
+    Ok(Output { text: wgsl.write_module()?, slots, warnings: renamed_overrides(program) })
+}
+
+/// A warning for each override that the application can no longer set by its name.
+fn renamed_overrides(program: Program<'_>) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    for &constant in &program.inventory.specializations {
+        if declarations::is_set_by_name(program.module, constant)
+            && let Some(old) = program.module.constant_names.get(&constant)
+            && *old != program.names.constants[&constant]
+            && let Some(id) = program.specialization_id(constant)
+        {
+            let message = format!("the override `{old}` cannot keep its name, and must be set by the id {id}");
+            warnings.push(Diagnostic::warning(Span::NONE, message));
+        }
+    }
+    warnings
 }
 
 /// The error for what WebGPU itself lacks.

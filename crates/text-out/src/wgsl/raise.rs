@@ -1,9 +1,9 @@
 //! The passes that raise a module to what WGSL can say.
 
-use base::{HashSet, Result, SideTable, Span};
-use ir::{Builder, Case, ConstKind, Global, Inst, Module, Op, Rewrite, Scalar, Scan, Space, Stage, Type, Value};
+use base::{Result, SideTable, Span};
+use ir::{Builder, Case, ConstKind, Global, Inst, Module, Op, Rewrite, Scalar, Scan, Space, Stage, Value};
 
-use super::{Options, absent, atomics, bindings, deferred, images, immediates, signature, uniform_loads};
+use super::{Options, absent, atomics, barriers, bindings, deferred, images, immediates, nesting, signature};
 use crate::ResourceClass;
 use crate::raise::{self, BufferRules, Operation, Outermost, Rules};
 use crate::slots::Slots;
@@ -13,8 +13,7 @@ pub struct Raised {
     pub slots: Slots,
     /// Which samplers compare depths.
     pub compares: SideTable<Global, bool>,
-    /// The structs of one integer that stand for `atomic<T>`.
-    pub atomics: HashSet<Type>,
+    pub atomics: atomics::Retyped,
     /// Whether a texture is sampled at a level that comes from derivatives.
     pub has_derivatives: bool,
 }
@@ -35,6 +34,7 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
     drop_zero_initializers(module);
     raise::refuse_heaps(module, "WGSL")?;
     raise::prepare(module, common, passes::Fallthrough::Forbidden)?;
+    barriers::expose_conditions(module)?;
     raise::end_loops_after_discards(module)?;
     deferred::store_non_finite_initializers(module)?;
 
@@ -54,7 +54,8 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
     raised.atomics = atomics::retype(module)?;
     module.rewrite(adapt)?;
     raise::tidy(module)?;
-    uniform_loads::recover(module)?;
+    nesting::check(module)?;
+    barriers::prove_uniform(module)?;
     // Nothing may fold after this.
     deferred::defer_constants(module)?;
     raised.strip(module, |module, global| {
@@ -99,7 +100,7 @@ fn adapt(b: &mut Builder<'_>, inst: Inst) -> Result<Rewrite> {
         Op::BitFieldExtract => 1..3,
         Op::BitFieldInsert => 2..4,
         Op::IsNan | Op::IsInfinite => return Ok(Rewrite::Replace(classify(b, op, b.function.operands(inst)[0]))),
-        _ if is_derivative(op) && ty.scalar() == Some(Scalar::F16) => {
+        _ if op.is_derivative() && ty.scalar() == Some(Scalar::F16) => {
             let wide = b.convert(b.function.operands(inst)[0], Scalar::F32);
             let slope = b.op(op, &[wide]);
             return Ok(Rewrite::Replace(b.convert(slope, Scalar::F16)));
@@ -116,11 +117,6 @@ fn adapt(b: &mut Builder<'_>, inst: Inst) -> Result<Rewrite> {
         b.function.operands_mut(inst)[index] = b.convert(b.function.operands(inst)[index], Scalar::U32);
     }
     Ok(Rewrite::Keep)
-}
-
-pub fn is_derivative(op: Op) -> bool {
-    use Op::{Ddx, DdxCoarse, DdxFine, Ddy, DdyCoarse, DdyFine, Fwidth, FwidthCoarse, FwidthFine};
-    matches!(op, Ddx | Ddy | Fwidth | DdxFine | DdyFine | FwidthFine | DdxCoarse | DdyCoarse | FwidthCoarse)
 }
 
 /// Tests the bits, because WGSL may assume that no float is infinite or NaN.

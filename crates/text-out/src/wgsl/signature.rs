@@ -175,7 +175,8 @@ impl Wgsl<'_> {
         let (data, pointer, stage) = (&module.globals[global], module.pointer_of(global), module.entry_points[0].stage);
         let (io, ty) = (&data.io, self.type_name(pointer.pointee).map_err(|error| error.or_at(data.span))?);
         if let Some(kind) = io.built_in {
-            let missing = || absent(data.span, format_args!("the built-in `{kind:?}` in a {} shader", stage.name()));
+            let missing =
+                || absent(data.span, format_args!("{} in a {} shader", module.describe_built_in(kind), stage.name()));
             let (built_in, needs) = built_in(kind, stage, pointer.space).ok_or_else(missing)?;
             self.needs |= needs;
             let invariant = if io.invariant && built_in == "position" { "@invariant " } else { "" };

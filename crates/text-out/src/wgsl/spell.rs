@@ -5,7 +5,6 @@ use ir::{Atomic, Combiner, Inst, Op, Scan, Scope, Semantics, Stage};
 
 use super::absent;
 use super::dialect::{Needs, Wgsl};
-use super::raise::is_derivative;
 use crate::common::{Context, Form, Precedence, cannot_spell, common_function, is_saturation, spell_operator};
 
 /// WGSL's exchange may fail for no reason, which the IR's may not.
@@ -19,7 +18,7 @@ impl Wgsl<'_> {
     pub fn spell_instruction(&mut self, context: Context<'_>, inst: Inst) -> Result<Form> {
         let Context { module, function, .. } = context;
         let (op, ty, operands) = (function[inst].op, function[inst].ty, function.operands(inst));
-        let is_atomic = |pointer| self.raised.atomics.contains(&module.types.pointee(context.type_of(pointer)));
+        let is_atomic = |pointer| self.raised.atomics.is_atomic(module.types.pointee(context.type_of(pointer)));
         let is_in_atomic = || matches!(function.definition(operands[0]), Some((Op::Member(_), &[it])) if is_atomic(it));
         let is_entry = std::ptr::eq(function, &module.functions[module.entry_points[0].function]);
         Ok(match op {
@@ -49,10 +48,10 @@ impl Wgsl<'_> {
                 form
             }
             _ if let Some(name) = own_function(op).or_else(|| common_function(op)) => {
-                if is_derivative(op) && module.entry_points[0].stage != Stage::Fragment {
+                if op.is_derivative() && module.entry_points[0].stage != Stage::Fragment {
                     return Err(absent(base::Span::NONE, "a derivative outside a fragment shader"));
                 }
-                self.needs.set(Needs::DERIVATIVES, self.needs.contains(Needs::DERIVATIVES) || is_derivative(op));
+                self.needs.set(Needs::DERIVATIVES, self.needs.contains(Needs::DERIVATIVES) || op.is_derivative());
                 Form::call(name)
             }
             _ => spell_operator(context, inst).ok_or_else(|| cannot_spell(context, inst, "WGSL"))?,

@@ -30,7 +30,13 @@ fn statement(tree: &Tree, statement: &Statement) -> Result<Behavior> {
         StatementKind::Continue => CONTINUE,
         StatementKind::Return(_) => RETURN,
         StatementKind::Block(inner) => block(tree, inner)?,
-        StatementKind::If(_, then, otherwise) => block(tree, then)? | block(tree, otherwise)?,
+        StatementKind::If(arms, otherwise) => {
+            let mut behavior = 0;
+            for arm in &tree[arms] {
+                behavior |= block(tree, arm.body)?;
+            }
+            behavior | block(tree, otherwise)?
+        }
         StatementKind::Switch(_, _, clauses) => {
             after_break(tree[clauses].iter().try_fold(0, |all, clause| block(tree, clause.body).map(|it| all | it))?)
         }

@@ -5,7 +5,7 @@ use base::{Diagnostic, Handle, HashMap, HashSet, Name, Result, Span};
 use ir::{Builder, BuiltIn, Const, EntryPoint, Global, Interpolation, Io, Op, Scalar, Space, Stage, Type, Value};
 
 use super::interface::{self, Slot};
-use super::{Checker, Meaning, Operand, Phase, Variable, convert, expression, fail, workgroup};
+use super::{Checker, Meaning, Operand, Phase, Variable, convert, expression, fail, specializable, workgroup};
 use crate::syntax::tree::{Attribute, AttributeKind, Decl, Function, List, Local};
 use crate::types::{Origin, Ty, common, concrete};
 
@@ -89,9 +89,9 @@ fn workgroup_size(c: &mut Checker, attributes: List<Attribute>, span: Span) -> R
         if extent.phase == Phase::Const && convert::constant_integer(c, &extent)? < 1 {
             return fail(extent.span, "a workgroup's size must be at least 1");
         }
-        *slot = c.b.bitcast(extent.value, Type::U32).as_const().ok_or_else(|| {
-            Diagnostic::unsupported(extent.span, "a workgroup size that applies floats or functions to overrides")
-        })?;
+        let unsigned = c.b.bitcast(extent.value, Type::U32);
+        let constant = specializable::as_constant(&mut c.b, unsigned);
+        *slot = constant.ok_or_else(|| specializable::refusal(extent.span, "a workgroup size"))?;
     }
     Ok(size)
 }

@@ -52,7 +52,7 @@ pub fn check(c: &mut Checker, expr: Expr) -> Result<Operand> {
             dereference(c, Operand { span, ..pointer }).ok_or_else(|| c.mismatch("a pointer", &pointer))
         }
         ExprKind::Unary(op, operand) => value(c, operand).and_then(|operand| operator::unary(c, op, operand, span)),
-        ExprKind::Binary(op, left, right) => operator::binary_expression(c, op, left, right, span),
+        ExprKind::Binary(..) => operator::binary_expression(c, expr),
         ExprKind::Index(base, at) => composite(c, base).and_then(|base| index(c, base, at, span)),
         ExprKind::Member(base, name) => composite(c, base).and_then(|base| member(c, base, name, span)),
     }

@@ -4,7 +4,7 @@ use base::{Diagnostic, Name, Result, Span};
 use ir::{Access, Binding, FunctionId, Global, Number, Space, Specialization, Stage, Value};
 
 use super::statement::{self, typed_initializer};
-use super::{Checker, Meaning, Operand, Phase, Variable, attribute, convert, fail, type_name};
+use super::{Checker, Meaning, Operand, Phase, Variable, attribute, convert, fail, specializable, type_name};
 use crate::syntax::tree::{self, Attribute, AttributeKind, Keyword, List};
 use crate::types::{Pointer, Ty, is_buffer, lay_out};
 
@@ -27,22 +27,28 @@ fn declare_override(c: &mut Checker, variable: &tree::Variable, attributes: List
     let Some(scalar) = ty.numeric().scalar().filter(|_| ty.numeric().is_scalar()) else {
         return fail(span, format!("an override must be a scalar, not `{}`", c.types.spell(ty)));
     };
-    let Some(derived) = initializer.filter(|it| it.phase != Phase::Const) else {
+    if let Some(initializer) = &initializer {
+        convert::no_later_than(initializer, Phase::Override)?;
+    }
+    let is_named_by = |key: &String| name == key || id.is_some() && key.parse().ok() == id;
+    let is_derived = initializer.is_some_and(|it| it.phase != Phase::Const);
+    let follows = is_derived && !c.set_overrides.iter().any(is_named_by);
+    let (true, Some(derived)) = (follows, initializer) else {
         let default = initializer.and_then(|it| c.b.module.as_number(it.value)).unwrap_or(Number::from_bits(scalar, 0));
-        let constant = c.b.module.specialization(name, Specialization { id, default, span });
+        // One that is only here because the user sets it takes no id, so that the others keep theirs.
+        let is_set_by_name = id.is_none() && !is_derived;
+        let constant = c.b.module.specialization(name, Specialization { id, is_set_by_name, default, span });
         return Ok(Meaning::Value(Operand::new(constant.into(), ty, Phase::Override, span)));
     };
-    convert::no_later_than(&derived, Phase::Override)?;
     if id.is_some() {
-        let message =
-            format!("`{name}` always follows the overrides in its initializer, and cannot be set by its `@id`");
-        c.diagnostics.push(Diagnostic::warning(span, message));
+        let message = format!("`{name}` follows the overrides in its initializer, and a pipeline cannot set it");
+        c.diagnostics.push(Diagnostic::warning(span, message).hint("set it when compiling, with `--specialize`"));
     }
-    if let Value::Const(constant) = derived.value {
+    if let Some(constant) = specializable::as_constant(&mut c.b, derived.value) {
         if !c.b.module.is_known(constant) {
             c.b.module.constant_names.entry(constant).or_insert(name);
         }
-        return Ok(Meaning::Value(derived));
+        return Ok(Meaning::Value(Operand { value: constant.into(), ..derived }));
     }
     let (space, access) = (Space::Private, Access::empty());
     let global = c.b.module.add_global(name, ty.numeric(), space);
@@ -53,7 +59,9 @@ fn declare_override(c: &mut Checker, variable: &tree::Variable, attributes: List
 /// Gives the overrides without an `@id` the lowest free ones.
 pub(super) fn number_overrides(c: &mut Checker) {
     let mut free = (0..).filter(|id| !c.override_ids.contains(id));
-    c.b.module.specializations.values_mut().filter(|it| it.id.is_none()).for_each(|it| it.id = free.next());
+    for data in c.b.module.specializations.values_mut().filter(|it| it.is_set_by_name) {
+        data.id = free.next();
+    }
 }
 
 /// Makes `value` the first value of `global`. Unless it is a constant, its code becomes a function, which is returned.

@@ -11,6 +11,7 @@ mod global;
 mod interface;
 pub mod operator;
 mod predeclared;
+mod specializable;
 mod statement;
 mod type_name;
 mod workgroup;
@@ -117,6 +118,8 @@ pub struct Checker<'a> {
     /// What the attributes of each struct's members say about passing between stages.
     member_slots: SideTable<Decl, Vec<Option<interface::Slot>>>,
     override_ids: HashSet<u32>,
+    /// The names and ids of the overrides that the user sets.
+    set_overrides: &'a [String],
     current: Decl,
     locals: SideTable<Local, Option<Operand>>,
     body: function::Body,
@@ -128,8 +131,9 @@ pub struct Checker<'a> {
 }
 
 /// Checks the declarations in `order`. Those that name a wrong one are passed over.
-pub fn check(tree: &Tree, order: &[Decl], diagnostics: &mut Diagnostics) -> Option<Module> {
+pub fn check(tree: &Tree, order: &[Decl], set_overrides: &[String], diagnostics: &mut Diagnostics) -> Option<Module> {
     let (mut module, mut scratch) = (Module::default(), ir::Function::default());
+    module.origin.language = ir::SourceLanguage::WGSL;
     let Some(&first) = order.first() else { return Some(module) };
     let errors = diagnostics.error_count();
     let mut c = Checker {
@@ -143,6 +147,7 @@ pub fn check(tree: &Tree, order: &[Decl], diagnostics: &mut Diagnostics) -> Opti
         predeclared: SideTable::default(),
         member_slots: SideTable::default(),
         override_ids: HashSet::default(),
+        set_overrides,
         current: first,
         locals: SideTable::default(),
         body: function::Body::default(),

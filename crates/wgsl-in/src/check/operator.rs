@@ -2,10 +2,11 @@
 
 use base::{Result, Span};
 use ir::{Effect, Number, Op, Scalar, Type, Value};
+use smallvec::SmallVec;
 
 use super::convert::{self, constant_lanes, known_lanes};
 use super::{Checker, Operand, Phase, expression};
-use crate::syntax::tree::{Binary, Expr, Unary};
+use crate::syntax::tree::{Binary, Expr, ExprKind, Unary};
 use crate::types::{ABSTRACT_INT, Ty, common, concrete, converts};
 
 pub(super) fn unary(c: &mut Checker, op: Unary, operand: Operand, span: Span) -> Result<Operand> {
@@ -23,13 +24,23 @@ pub(super) fn unary(c: &mut Checker, op: Unary, operand: Operand, span: Span) ->
     convert::result(c, value, operand.phase, span)
 }
 
-pub(super) fn binary_expression(c: &mut Checker, op: Binary, left: Expr, right: Expr, span: Span) -> Result<Operand> {
-    let left = expression::value(c, left)?;
-    if matches!(op, Binary::LogicalAnd | Binary::LogicalOr) {
-        return short_circuit(c, op, left, right, span);
+/// Checks `a + b + c` from left to right in a loop, since a generated sum may have thousands of terms.
+pub(super) fn binary_expression(c: &mut Checker, whole: Expr) -> Result<Operand> {
+    let (mut first, mut steps) = (whole, SmallVec::<[_; 4]>::new());
+    while let ExprKind::Binary(op, left, right) = c.tree[first].kind {
+        steps.push((op, right, c.tree[first].span));
+        first = left;
     }
-    let right = expression::value(c, right)?;
-    binary(c, op, left, right, span)
+    let mut left = expression::value(c, first)?;
+    while let Some((op, right, span)) = steps.pop() {
+        left = if matches!(op, Binary::LogicalAnd | Binary::LogicalOr) {
+            short_circuit(c, op, left, right, span)?
+        } else {
+            let right = expression::value(c, right)?;
+            binary(c, op, left, right, span)?
+        };
+    }
+    Ok(left)
 }
 
 fn short_circuit(c: &mut Checker, op: Binary, left: Operand, right: Expr, span: Span) -> Result<Operand> {

@@ -5,7 +5,7 @@ use ir::{Access, Case, Inst, Op, Scalar, Space, Stage, Type, Value};
 
 use super::expression::{self, value, value_of_type};
 use super::{Checker, Operand, Phase, attribute, call, convert, entry, fail, operator, type_name};
-use crate::syntax::tree::{Binary, Block, Clause, Expr, ExprKind, Keyword, Statement, StatementKind, Variable};
+use crate::syntax::tree::{Arm, Binary, Block, Clause, Expr, ExprKind, Keyword, Statement, StatementKind, Variable};
 use crate::types::{Pointer, Ty, common, concrete};
 
 /// A construct that encloses the current statement.
@@ -47,12 +47,7 @@ fn statement(c: &mut Checker, statement: &Statement) -> Result<()> {
             }
         }
         StatementKind::Assert(condition) => assert(c, condition)?,
-        StatementKind::If(condition, then, otherwise) => {
-            let condition = value_of_type(c, condition, Ty::BOOL)?.value;
-            let (then, otherwise) = (nested(c, then)?, nested(c, otherwise)?);
-            c.b.span = span;
-            c.b.branch(condition, then, otherwise);
-        }
+        StatementKind::If(arms, otherwise) => choose(c, &c.tree[arms], otherwise)?,
         StatementKind::Switch(selector, attributes, clauses) => {
             let selector = value(c, selector)?;
             attribute::filtered(c, attributes, |c| switch(c, selector, &c.tree[clauses]))?;
@@ -75,6 +70,43 @@ fn statement(c: &mut Checker, statement: &Statement) -> Result<()> {
         }
         StatementKind::Return(result) => leave(c, result, span)?,
     }
+    Ok(())
+}
+
+/// Each `else if` of a chain is nested in the one before, up to this depth. Passes recurse into nested blocks.
+const DEEPEST_CHAIN: usize = 64;
+
+fn choose(c: &mut Checker, arms: &[Arm], otherwise: Block) -> Result<()> {
+    let Some((first, later)) = arms.split_first() else { return statements(c, otherwise) };
+    if later.len() > 1 && c.b.depth() + arms.len() > DEEPEST_CHAIN {
+        return choose_side_by_side(c, arms, otherwise);
+    }
+    let condition = value_of_type(c, first.condition, Ty::BOOL)?.value;
+    let then = nested(c, first.body)?;
+    c.b.begin_block();
+    choose(c, later, otherwise)?;
+    let rest = c.b.end_block();
+    c.b.span = first.span;
+    c.b.branch(condition, then, rest);
+    Ok(())
+}
+
+/// Emits the arms one after another, in a scope that each leaves when it has run.
+fn choose_side_by_side(c: &mut Checker, arms: &[Arm], otherwise: Block) -> Result<()> {
+    let scope = c.b.reserve();
+    c.b.begin_block();
+    for arm in arms {
+        let condition = value_of_type(c, arm.condition, Ty::BOOL)?.value;
+        c.b.begin_block();
+        statements(c, arm.body)?;
+        c.b.span = arm.span;
+        c.b.exit(Op::Break(scope));
+        let (then, empty) = (c.b.end_block(), c.b.block(|_| {}));
+        c.b.branch(condition, then, empty);
+    }
+    statements(c, otherwise)?;
+    let body = c.b.end_block();
+    c.b.finish(scope, Op::Scope(body), &[]);
     Ok(())
 }
 

@@ -1,10 +1,10 @@
 //! Turns the expressions that name types, and the declarations of structs, into types.
 
-use base::{Diagnostic, HashMap, Result, Span};
-use ir::{Access, ImageType, Placement, Scalar, Space, Type, Value};
+use base::{HashMap, Result, Span};
+use ir::{Access, ImageType, Placement, Scalar, Space, Type};
 
 use super::predeclared::{self, ACCESS_MODES, Generator, Predeclared};
-use super::{Checker, Meaning, Phase, attribute, convert, expression, fail, interface};
+use super::{Checker, Meaning, Phase, attribute, convert, expression, fail, interface, specializable};
 use crate::syntax::tree::{AttributeKind, Expr, ExprKind, Extension, Field, Identifier, List};
 use crate::types::{Array, Facts, Flavor, Length, Origin, Pointer, SPACES, Struct, Texture, Ty, is_buffer, space_name};
 
@@ -85,10 +85,8 @@ pub fn array(c: &mut Checker, array: Array, span: Span) -> Result<Ty> {
 fn array_length(c: &mut Checker, expr: Expr) -> Result<Length> {
     let length = expression::value(c, expr)?;
     if length.phase == Phase::Override && matches!(length.ty.numeric(), Type::I32 | Type::U32) {
-        return match length.value {
-            Value::Const(constant) => Ok(Length::Override(constant)),
-            _ => Err(Diagnostic::unsupported(length.span, "a length that applies floats or functions to overrides")),
-        };
+        let constant = specializable::as_constant(&mut c.b, length.value);
+        return constant.map(Length::Override).ok_or_else(|| specializable::refusal(length.span, "a length"));
     }
     match u32::try_from(convert::constant_integer(c, &length)?) {
         Ok(count @ 1..) => Ok(Length::Fixed(count)),

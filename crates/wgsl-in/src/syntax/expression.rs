@@ -185,6 +185,10 @@ fn node(p: &mut Parser, kind: ExprKind, start: Span) -> Result<Expr> {
         ExprKind::Name(_, arguments) => deepest(arguments),
         ExprKind::Call(callee, arguments) => tree[callee].depth.max(deepest(arguments)),
         ExprKind::Unary(_, operand) | ExprKind::Member(operand, _) => tree[operand].depth,
+        // The checker goes along a chain of operators without recursing.
+        ExprKind::Binary(_, left, right) if matches!(tree[left].kind, ExprKind::Binary(..)) => {
+            (tree[left].depth - 1).max(tree[right].depth)
+        }
         ExprKind::Binary(_, left, right) | ExprKind::Index(left, right) => tree[left].depth.max(tree[right].depth),
     };
     let span = p.since(start);

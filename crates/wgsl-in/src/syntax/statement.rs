@@ -6,7 +6,7 @@ use super::declaration::{attributes, variable};
 use super::expression::{expression, unary};
 use super::parser::Parser;
 use super::token::Kind;
-use super::tree::{Attribute, Binary, Block, Clause, Expr, ExprKind, List, Statement, StatementKind};
+use super::tree::{Arm, Attribute, Binary, Block, Clause, Expr, ExprKind, List, Statement, StatementKind};
 
 /// A block that shares the current scope, as a function's body does with the parameters.
 pub fn unscoped_block(p: &mut Parser) -> Result<Block> {
@@ -142,14 +142,20 @@ fn update(p: &mut Parser) -> Result<StatementKind> {
 }
 
 fn if_statement(p: &mut Parser) -> Result<StatementKind> {
-    p.advance();
-    let (condition, then) = (expression(p)?, block(p)?);
-    let otherwise = match p.eat(Kind::Else) {
-        false => implicit_block(p, |_| Ok(()))?,
-        true if p.peek() == Kind::If => nested(p, |p| implicit_block(p, statement))?,
-        true => block(p)?,
+    let mark = p.tree.arms.begin();
+    let otherwise = loop {
+        let span = p.span();
+        p.advance();
+        let arm = Arm { condition: expression(p)?, body: block(p)?, span };
+        p.tree.arms.push(arm);
+        if !p.eat(Kind::Else) {
+            break implicit_block(p, |_| Ok(()))?;
+        }
+        if p.peek() != Kind::If {
+            break block(p)?;
+        }
     };
-    Ok(StatementKind::If(condition, then, otherwise))
+    Ok(StatementKind::If(p.tree.arms.end(mark), otherwise))
 }
 
 fn switch(p: &mut Parser) -> Result<StatementKind> {

@@ -25,6 +25,7 @@ pub struct Tree {
     pub arguments: Pool<Expr>,
     pub attributes: Pool<Attribute>,
     pub statements: Pool<Statement>,
+    pub arms: Pool<Arm>,
     pub clauses: Pool<Clause>,
     pub fields: Pool<Field>,
     pub mentions: Pool<Identifier>,
@@ -169,7 +170,8 @@ pub enum StatementKind {
     Ignore(Expr),
     Call(Expr),
     Assert(Expr),
-    If(Expr, Block, Block),
+    /// The `if` and each `else if`, and then the `else`.
+    If(List<Arm>, Block),
     Switch(Expr, List<Attribute>, List<Clause>),
     /// Also `while` and `for`, whose initializer comes before it in a block around both.
     Loop {
@@ -182,6 +184,13 @@ pub enum StatementKind {
     Continue,
     Discard,
     Return(Option<Expr>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Arm {
+    pub condition: Expr,
+    pub body: Block,
+    pub span: Span,
 }
 
 #[derive(Clone, Copy)]
@@ -310,7 +319,8 @@ macro_rules! pools {
 }
 
 pools! {
-    Expr arguments, Attribute attributes, Statement statements, Clause clauses, Field fields, Identifier mentions,
+    Expr arguments, Attribute attributes, Statement statements, Arm arms, Clause clauses, Field fields,
+    Identifier mentions,
 }
 
 impl Index<Expr> for Tree {

@@ -1,0 +1,479 @@
+//! WGSL's uniformity analysis: barriers, derivatives and subgroup operations must be reached by all
+//! invocations together.
+//!
+//! Each function becomes a graph whose nodes are values and points of control flow, with an edge to whatever each
+//! depends on. A requirement fails if its node reaches a source of difference. If it reaches the function's start or a
+//! parameter, it passes to the callers. The analysis reads folded IR, so it may accept a little more than it must.
+
+use base::{HashMap, Result, Severity, SideTable, Span};
+use ir::{Access, Atomic, Block, BuiltIn, Effect, Function, FunctionId, Global, Inst, Module, Op, Scan, Space, Value};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rule {
+    Barrier,
+    Derivative,
+    Subgroup,
+}
+
+impl Rule {
+    /// The name by which a diagnostic filter changes it, if one can.
+    pub fn name(self) -> Option<&'static str> {
+        [None, Some("derivative_uniformity"), Some("subgroup_uniformity")][self as usize]
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Requirement {
+    pub rule: Rule,
+    pub severity: Severity,
+    /// An operand that must be uniform too.
+    pub operand: Option<usize>,
+}
+
+pub type Requirements = HashMap<(FunctionId, Inst), Requirement>;
+
+type Node = usize;
+/// Differs between any invocations.
+const VARYING: Node = 0;
+/// Differs only between subgroups.
+const PER_SUBGROUP: Node = 1;
+/// The control flow in which the function is called. Two nodes for each parameter follow: its value and its pointee.
+const START: Node = 2;
+
+/// A requirement, with the operation that it comes from.
+#[derive(Clone, Copy)]
+struct Demand {
+    node: Node,
+    requirement: Requirement,
+    origin: Span,
+}
+
+/// A function as its callers see it, in terms of the nodes that it starts with.
+#[derive(Clone, Default)]
+struct Summary {
+    demands: Vec<Demand>,
+    result: Vec<Node>,
+    /// What each pointer parameter's memory depends on afterwards.
+    written: Vec<Vec<Node>>,
+}
+
+/// A requirement that is not met.
+#[derive(Clone, Copy)]
+pub struct Violation {
+    pub requirement: Requirement,
+    /// The operation that has the requirement.
+    pub origin: Span,
+    /// That operation, or the call that leads to it, in the function in which invocations part ways.
+    pub place: Span,
+}
+
+#[derive(Default)]
+pub struct Findings {
+    pub violations: Vec<Violation>,
+    /// The loads from the workgroup's memory on which a requirement in their own function depends.
+    pub shared_loads: Vec<(FunctionId, Inst)>,
+}
+
+pub fn analyze(module: &Module, requirements: &Requirements) -> Result<Findings> {
+    let mut findings = Findings::default();
+    if requirements.is_empty() {
+        return Ok(findings);
+    }
+    let mut summaries = SideTable::default();
+    for id in module.callees_first(module.functions.handles())? {
+        let function = &module.functions[id];
+        let mut graph = Graph::new(module, function, id, requirements, &summaries);
+        if graph.block(function.body, START).is_some() {
+            graph.leave(START);
+        }
+        summaries[id] = graph.summarize(&mut findings);
+    }
+    Ok(findings)
+}
+
+/// A loop or switch, or the function, with the nodes at which control leaves it.
+struct Target {
+    construct: Option<Inst>,
+    /// The places in memory that it may write. The states that meet at its exits hold only these, in this order.
+    variables: Vec<usize>,
+    breaks: Option<Vec<Node>>,
+    continues: Option<Vec<Node>>,
+    /// The control flow of every `continue`.
+    continued: Node,
+}
+
+struct Graph<'a> {
+    module: &'a Module,
+    function: &'a Function,
+    id: FunctionId,
+    requirements: &'a Requirements,
+    summaries: &'a SideTable<FunctionId, Summary>,
+    nodes: usize,
+    edges: Vec<(Node, Node)>,
+    values: SideTable<Inst, Node>,
+    /// What each parameter's pointee, and then each local, holds now.
+    memory: Vec<Node>,
+    targets: Vec<Target>,
+    /// The outermost of `targets` that an exit has named since the innermost construct began, and whether it continues.
+    escape: (usize, bool),
+    result: Node,
+    demands: Vec<(Demand, Span)>,
+    shared_loads: Vec<Inst>,
+}
+
+const NO_ESCAPE: (usize, bool) = (usize::MAX, false);
+
+impl<'a> Graph<'a> {
+    fn new(
+        module: &'a Module,
+        function: &'a Function,
+        id: FunctionId,
+        requirements: &'a Requirements,
+        summaries: &'a SideTable<FunctionId, Summary>,
+    ) -> Self {
+        let parameters = function.parameters.len();
+        let result = START + 1 + 2 * parameters;
+        let memory = (0..parameters).map(|index| START + 2 + 2 * index).chain(function.locals.values().map(|_| START));
+        Self {
+            module,
+            function,
+            id,
+            requirements,
+            summaries,
+            nodes: result + 1,
+            edges: Vec::new(),
+            values: SideTable::with_len(function.insts.len()),
+            memory: memory.collect(),
+            targets: vec![Target {
+                construct: None,
+                variables: (0..parameters).collect(),
+                breaks: None,
+                continues: None,
+                continued: result,
+            }],
+            escape: NO_ESCAPE,
+            result,
+            demands: Vec::new(),
+            shared_loads: Vec::new(),
+        }
+    }
+
+    fn node(&mut self) -> Node {
+        self.nodes += 1;
+        self.nodes - 1
+    }
+
+    fn join(&mut self, a: Node, b: Node) -> Node {
+        if a == b {
+            return a;
+        }
+        let node = self.node();
+        self.edges.extend([(node, a), (node, b)]);
+        node
+    }
+
+    fn value(&self, value: Value, control: Node) -> Node {
+        match value {
+            Value::Inst(inst) => self.values[inst],
+            Value::Parameter(index) => START + 1 + 2 * index as usize,
+            _ => control,
+        }
+    }
+
+    /// The place in `memory` of the variable that `pointer` points into, if it is in the function address space.
+    fn variable(&self, pointer: Value) -> Option<usize> {
+        match self.function.root(pointer) {
+            Value::Local(local) => Some(self.function.parameters.len() + base::Handle::index(local)),
+            Value::Parameter(index) => {
+                let pointer = self.module.types.as_pointer(self.function.parameters[index as usize].ty)?;
+                (pointer.space == Space::Function).then_some(index as usize)
+            }
+            _ => None,
+        }
+    }
+
+    fn contents(&self, pointer: Value) -> Node {
+        match (self.variable(pointer), self.function.root(pointer)) {
+            (Some(variable), _) => self.memory[variable],
+            (None, Value::Global(global)) => self.global_contents(global),
+            (None, Value::Parameter(index)) => self.memory[index as usize],
+            _ => START,
+        }
+    }
+
+    fn global_contents(&self, global: Global) -> Node {
+        let data = &self.module.globals[global];
+        let entry = self.module.entry_points.iter().find(|entry| entry.function == self.id);
+        let is_compute = entry.is_some_and(|entry| entry.stage.has_workgroups());
+        match (self.module.pointer_of(global).space, data.io.built_in) {
+            // WGSL hands inputs to the entry point alone. Other functions see a private copy.
+            (Space::Input, _) if entry.is_none() => VARYING,
+            (_, Some(BuiltIn::WorkgroupId | BuiltIn::NumWorkgroups | BuiltIn::NumSubgroups)) => START,
+            (_, Some(BuiltIn::SubgroupSize)) if is_compute => START,
+            (_, Some(BuiltIn::SubgroupSize | BuiltIn::SubgroupId)) => PER_SUBGROUP,
+            (Space::Uniform | Space::PushConstant | Space::UniformConstant, _) => START,
+            (Space::StorageBuffer, _) if data.access.contains(Access::READ_ONLY) => START,
+            _ => VARYING,
+        }
+    }
+
+    /// Adds the present state of memory to those that meet at one exit of the target `at`.
+    fn merge(&mut self, at: usize, others: Option<Vec<Node>>) -> Option<Vec<Node>> {
+        let mut state = self.state(at);
+        for (node, other) in state.iter_mut().zip(others.into_iter().flatten()) {
+            *node = self.join(other, *node);
+        }
+        Some(state)
+    }
+
+    fn state(&self, at: usize) -> Vec<Node> {
+        self.targets[at].variables.iter().map(|&variable| self.memory[variable]).collect()
+    }
+
+    fn restore(&mut self, at: usize, state: &[Node]) {
+        self.targets[at].variables.iter().zip(state).for_each(|(&variable, &node)| self.memory[variable] = node);
+    }
+
+    /// Makes `construct` the innermost target, and gives its number.
+    fn enter(&mut self, construct: Inst, continued: Node) -> usize {
+        let (function, mut variables, mut pending) = (self.function, Vec::new(), vec![construct]);
+        while let Some(inst) = pending.pop() {
+            if matches!(function[inst].op, Op::Store | Op::Call(_)) {
+                variables.extend(function.operands(inst).iter().filter_map(|&operand| self.variable(operand)));
+            }
+            for block in function.children(inst) {
+                pending.extend(&function[block]);
+            }
+        }
+        variables.sort_unstable();
+        variables.dedup();
+        self.targets.push(Target { construct: Some(construct), variables, breaks: None, continues: None, continued });
+        self.targets.len() - 1
+    }
+
+    fn leave(&mut self, control: Node) {
+        self.edges.push((self.result, control));
+        let earlier = self.targets[0].breaks.take();
+        self.targets[0].breaks = self.merge(0, earlier);
+        self.escape = (0, false);
+    }
+
+    fn exit(&mut self, construct: Option<Inst>, continues: bool, control: Node) {
+        let at = self.targets.iter().rposition(|it| construct.is_none() || it.construct == construct).unwrap_or(0);
+        self.escape = self.escape.min((at, continues));
+        if continues {
+            self.edges.push((self.targets[at].continued, control));
+            let earlier = self.targets[at].continues.take();
+            self.targets[at].continues = self.merge(at, earlier);
+        } else {
+            let earlier = self.targets[at].breaks.take();
+            self.targets[at].breaks = self.merge(at, earlier);
+        }
+    }
+
+    /// Gives the control flow at the end of `block`, if that can be reached.
+    fn block(&mut self, block: Block, control: Node) -> Option<Node> {
+        let (control, goes_on) = self.run(block, control);
+        goes_on.then_some(control)
+    }
+
+    /// Gives the last control flow in `block`, and whether its end can be reached.
+    fn run(&mut self, block: Block, mut control: Node) -> (Node, bool) {
+        for &inst in &self.function[block] {
+            let first = self.function.operands(inst).first().map_or(control, |&it| self.value(it, control));
+            let mut goes_on = true;
+            match self.function[inst].op {
+                Op::If { .. } | Op::Switch(_) | Op::Scope(_) => (control, goes_on) = self.branch(inst, first, control),
+                Op::Loop { body, continuing } => (control, goes_on) = self.repeat(inst, body, continuing, control),
+                Op::BreakIf => {
+                    self.exit(None, false, control);
+                    control = self.join(control, first);
+                }
+                op @ (Op::Break(target) | Op::Continue(target)) => {
+                    self.exit(Some(target), op == Op::Continue(target), control);
+                    goes_on = false;
+                }
+                Op::Return => {
+                    self.edges.push((self.result, first));
+                    self.leave(control);
+                    goes_on = false;
+                }
+                _ => self.operation(inst, control),
+            }
+            if !goes_on {
+                return (control, false);
+            }
+        }
+        (control, true)
+    }
+
+    /// Ends the innermost construct. Invocations meet again after it, unless an exit goes past its end.
+    fn rejoin(&mut self, outer: (usize, bool), before: Node, inside: Node) -> (Node, bool) {
+        let at = self.targets.len() - 1;
+        let goes_on = self.targets[at].breaks.take().map(|state| self.restore(at, &state)).is_some();
+        self.targets.pop();
+        let escapes = self.escape.0 < at;
+        self.escape = if escapes { self.escape.min(outer) } else { outer };
+        (if escapes { inside } else { before }, goes_on)
+    }
+
+    fn branch(&mut self, inst: Inst, selector: Node, control: Node) -> (Node, bool) {
+        let outer = std::mem::replace(&mut self.escape, NO_ESCAPE);
+        let (inside, ends) = (self.join(control, selector), self.node());
+        let at = self.enter(inst, ends);
+        let before = self.state(at);
+        for block in self.function.children(inst) {
+            self.restore(at, &before);
+            let (end, goes_on) = self.run(block, inside);
+            self.edges.push((ends, end));
+            if goes_on {
+                self.exit(None, false, end);
+            }
+        }
+        self.rejoin(outer, control, ends)
+    }
+
+    fn repeat(&mut self, inst: Inst, body: Block, continuing: Block, control: Node) -> (Node, bool) {
+        let outer = std::mem::replace(&mut self.escape, NO_ESCAPE);
+        let (head, continued) = (self.node(), self.node());
+        self.edges.push((head, control));
+        let at = self.enter(inst, continued);
+        let before = self.state(at);
+        let heads: Vec<Node> = before.iter().map(|_| self.node()).collect();
+        self.edges.extend(heads.iter().copied().zip(before));
+        self.restore(at, &heads);
+        let (mut last, goes_on) = self.run(body, head);
+        if goes_on {
+            self.exit(None, true, last);
+        }
+        if let Some(state) = self.targets[at].continues.take() {
+            self.restore(at, &state);
+            let start = self.join(continued, last);
+            last = self.run(continuing, start).0;
+            self.edges.push((head, last));
+            self.edges.extend(heads.into_iter().zip(self.state(at)));
+        }
+        self.rejoin(outer, control, last)
+    }
+
+    fn operation(&mut self, inst: Inst, control: Node) {
+        let (op, operands, span) = (self.function[inst].op, self.function.operands(inst), self.function.spans[inst]);
+        if let Op::Call(callee) = op {
+            return self.call(inst, &self.summaries[callee], control);
+        }
+        let node = self.node();
+        self.values[inst] = node;
+        self.edges.push((node, control));
+        let requirement = self.requirements.get(&(self.id, inst)).copied();
+        if let Some(requirement) = requirement {
+            let operand = requirement.operand.map_or(control, |index| self.value(operands[index], control));
+            let node = self.join(control, operand);
+            self.demands.push((Demand { node, requirement, origin: span }, span));
+        }
+        let effect = self.module.effect(self.function, inst);
+        let source = match op {
+            _ if requirement.is_some_and(|it| it.rule == Rule::Barrier) => return,
+            Op::Load | Op::Atomic(Atomic::Load, ..) => {
+                let pointer = self.module.types.as_pointer(self.module.type_of(self.function, operands[0]));
+                if pointer.is_some_and(|pointer| pointer.space == Space::Workgroup) {
+                    self.shared_loads.push(inst);
+                }
+                self.contents(operands[0])
+            }
+            Op::Subgroup(_, Scan::Reduce)
+            | Op::Ballot
+            | Op::VoteAll
+            | Op::VoteAny
+            | Op::Broadcast
+            | Op::BroadcastFirst => {
+                return self.edges.push((node, PER_SUBGROUP));
+            }
+            _ if effect == Effect::Read && operands.first().is_some_and(|&it| self.is_writable_image(it)) => VARYING,
+            Op::Atomic(..) => VARYING,
+            _ if effect == Effect::Convergent => VARYING,
+            _ => control,
+        };
+        self.edges.push((node, source));
+        for &operand in operands {
+            self.edges.push((node, self.value(operand, control)));
+        }
+        if op == Op::Store {
+            self.write(operands[0], node);
+        }
+    }
+
+    fn is_writable_image(&self, image: Value) -> bool {
+        let global = self.function.definition(image).and_then(|(_, operands)| operands.first()?.as_global());
+        let is_storage =
+            self.module.types.as_image(self.module.type_of(self.function, image)).is_some_and(|it| it.storage);
+        is_storage && global.is_some_and(|global| self.module.globals[global].access.is_empty())
+    }
+
+    fn write(&mut self, pointer: Value, node: Node) {
+        let Some(variable) = self.variable(pointer) else { return };
+        let is_whole = pointer.as_inst().is_none();
+        self.memory[variable] = if is_whole { node } else { self.join(node, self.memory[variable]) };
+    }
+
+    fn call(&mut self, inst: Inst, callee: &Summary, control: Node) {
+        let arguments = self.function.operands(inst);
+        let passed = arguments.iter().flat_map(|&it| [self.value(it, control), self.contents(it)]);
+        let inputs: Vec<Node> = [VARYING, PER_SUBGROUP, control].into_iter().chain(passed).collect();
+        for demand in &callee.demands {
+            self.demands.push((Demand { node: inputs[demand.node], ..*demand }, self.function.spans[inst]));
+        }
+        let depending_on =
+            |graph: &mut Self, sources: &[Node]| sources.iter().fold(control, |node, &it| graph.join(node, inputs[it]));
+        self.values[inst] = depending_on(self, &callee.result);
+        for (&argument, sources) in arguments.iter().zip(&callee.written) {
+            let node = depending_on(self, sources);
+            self.write(argument, node);
+        }
+    }
+
+    /// The function's first nodes that `from` reaches by way of nodes that are not yet `seen`.
+    fn sources(&self, from: Node, seen: &mut [bool]) -> Vec<Node> {
+        let (mut pending, mut found) = (vec![from], Vec::new());
+        while let Some(node) = pending.pop() {
+            if std::mem::replace(&mut seen[node], true) {
+                continue;
+            }
+            found.extend((node < self.result).then_some(node));
+            let edges = &self.edges[self.edges.partition_point(|edge| edge.0 < node)..];
+            pending.extend(edges.iter().take_while(|edge| edge.0 == node).map(|edge| edge.1));
+        }
+        found
+    }
+
+    fn summarize(mut self, findings: &mut Findings) -> Summary {
+        self.edges.sort_unstable();
+        let mut summary = Summary::default();
+        let mut seen = HashMap::default();
+        for &(demand, place) in &self.demands {
+            let Requirement { rule, severity, .. } = demand.requirement;
+            let seen = seen
+                .entry((rule == Rule::Subgroup, severity == Severity::Error))
+                .or_insert_with(|| vec![false; self.nodes]);
+            for node in self.sources(demand.node, seen) {
+                match node {
+                    PER_SUBGROUP if rule == Rule::Subgroup => {}
+                    VARYING | PER_SUBGROUP => {
+                        let Demand { requirement, origin, .. } = demand;
+                        findings.violations.push(Violation { requirement, origin, place });
+                    }
+                    _ => summary.demands.push(Demand { node, ..demand }),
+                }
+            }
+        }
+        for &load in &self.shared_loads {
+            if seen.values().any(|seen| seen[self.values[load]]) {
+                findings.shared_loads.push((self.id, load));
+            }
+        }
+        let sources = |node| self.sources(node, &mut vec![false; self.nodes]);
+        summary.result = sources(self.result);
+        let finals = self.targets[0].breaks.iter().flatten();
+        summary.written = finals.map(|&node| sources(node)).collect();
+        summary
+    }
+}
