@@ -28,6 +28,8 @@ pub const INCLUDE_DEPTH: Limit = Limit { max: 200, what: "the depth of includes"
 pub const INCLUDE_COUNT: Limit = Limit { max: 100_000, what: "the number of includes" };
 pub const MACRO_DEPTH: Limit = Limit { max: 256, what: "the depth of macro expansion" };
 pub const MACRO_TOKENS: Limit = Limit { max: 4_000_000, what: "the number of tokens made by macros" };
+/// Of HLSL or GLSL, after preprocessing. It keeps the syntax and the typed tree within a gigabyte.
+pub const TOKENS: Limit = Limit { max: 4_000_000, what: "the number of tokens in the program" };
 /// Counts the depth of the tree, so a sum of many terms counts too.
 pub const EXPRESSION_DEPTH: Limit = Limit { max: 512, what: "the depth of this expression" };
 pub const BLOCK_DEPTH: Limit = Limit { max: 256, what: "the nesting of control flow" };

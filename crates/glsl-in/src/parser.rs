@@ -66,6 +66,8 @@ pub struct Parser<'a> {
     /// The outermost scopes of the files so far.
     pub units: Vec<Scope>,
     pub overloads: HashMap<Symbol, SmallVec<[Function; 2]>>,
+    /// The same functions, by name and by the types of their parameters.
+    pub signatures: HashMap<(Symbol, SmallVec<[Type; 4]>), Function>,
     /// The functions that `spirv_instruction` declares.
     pub instructions: HashMap<Function, Instruction>,
     pub traits: SideTable<Variable, Traits>,
@@ -98,6 +100,7 @@ impl<'a> Parser<'a> {
             scopes,
             units: Vec::new(),
             overloads: HashMap::default(),
+            signatures: HashMap::default(),
             instructions: HashMap::default(),
             traits: SideTable::default(),
             globals: Vec::new(),

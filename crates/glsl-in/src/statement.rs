@@ -3,7 +3,7 @@
 use base::{HashSet, Result, Span, limits};
 use ir::Flags;
 use preprocess::{Punctuation as P, TokenKind};
-use sema::{Expr, ExprKind, Function, LoopTest, Stmt, StmtKind, SwitchCase, Type};
+use sema::{Branch, Expr, ExprKind, Function, LoopTest, Stmt, StmtKind, SwitchCase, Type};
 use spirv::ExecutionMode;
 
 use crate::builtins::Action;
@@ -48,7 +48,7 @@ impl Parser<'_> {
                 self.advance();
                 self.body.constructs += 1;
                 let kind = self.nested(&limits::BLOCK_DEPTH, |this| match keyword {
-                    "if" => this.selection(hint),
+                    "if" => this.selection(hint, span),
                     "switch" => this.switch(hint, span),
                     _ => this.scoped(|this| this.iteration(keyword, hint, span)),
                 })?;
@@ -190,10 +190,25 @@ impl Parser<'_> {
         self.tree.add(ExprKind::Assign(target, value), ty, name.span)
     }
 
-    fn selection(&mut self, hint: Flags) -> Result<StmtKind> {
-        let (condition, then) = (self.parenthesized(Self::boolean)?, self.scoped(Self::governed)?);
-        let otherwise = if self.eat_word("else") { self.scoped(Self::governed)? } else { Vec::new() };
-        Ok(StmtKind::If { condition, then, otherwise, hint })
+    /// From after an `if` to the end of its chain of `else if`s.
+    fn selection(&mut self, mut hint: Flags, mut span: Span) -> Result<StmtKind> {
+        let mut branches = Vec::new();
+        loop {
+            let condition = self.parenthesized(Self::boolean)?;
+            let body = self.scoped(Self::governed)?;
+            branches.push(Branch { condition, body, hint, span });
+            if !self.eat_word("else") {
+                return Ok(StmtKind::chain(branches, Vec::new()));
+            }
+            self.follow_directives()?;
+            let start = self.position;
+            hint = self.attributes()?;
+            span = self.span();
+            if !self.eat_word("if") {
+                self.position = start;
+                return Ok(StmtKind::chain(branches, self.scoped(Self::governed)?));
+            }
+        }
     }
 
     fn iteration(&mut self, keyword: &str, hint: Flags, span: Span) -> Result<StmtKind> {

@@ -97,8 +97,9 @@ pub fn precision(base: Base) -> u32 {
     }
 }
 
-/// The type in which two operands meet: floats beat integers, then the wider wins, then the unsigned.
-pub fn common_base(a: Base, b: Base) -> Base {
+/// The type in which two operands meet: floats beat integers, then the wider wins, then the unsigned. In DXC, two
+/// integers are unsigned if either is, even the narrower.
+pub fn common_base(a: Base, b: Base, dialect: Dialect) -> Base {
     let (a_is_literal, b_is_literal) = (a.flavor == Flavor::Literal, b.flavor == Flavor::Literal);
     let with_literal = |typed: Base, literal: Base| match typed.scalar {
         scalar if literal.scalar.is_float() && !scalar.is_float() => concrete(literal),
@@ -110,7 +111,11 @@ pub fn common_base(a: Base, b: Base) -> Base {
         (false, true) => with_literal(a, b),
         _ => {
             let rank = |base: Base| (base.scalar.is_float(), precision(base), base.scalar.is_unsigned());
-            promoted(if rank(a) >= rank(b) { a } else { b })
+            let (greater, lesser) = if rank(a) >= rank(b) { (promoted(a), b) } else { (promoted(b), a) };
+            if dialect == Dialect::Dxc && greater.scalar.is_signed() && lesser.scalar.is_unsigned() {
+                return Base { scalar: greater.scalar.to_unsigned(), ..greater };
+            }
+            greater
         }
     }
 }

@@ -283,7 +283,8 @@ pub enum StmtKind<'a> {
     Expr(&'a Expr<'a>),
     Declaration(&'a Declaration<'a>),
     Block(&'a [Stmt<'a>]),
-    If(Condition<'a>, &'a Stmt<'a>, Option<&'a Stmt<'a>>),
+    /// An `if` and its `else if`s, of which only the first may declare a variable, and the last `else`.
+    If(&'a [Branch<'a>], Option<&'a Stmt<'a>>),
     /// A `while` loop too.
     For {
         start: Option<&'a Stmt<'a>>,
@@ -299,6 +300,15 @@ pub enum StmtKind<'a> {
     Continue,
     Discard,
     Return(Option<&'a Expr<'a>>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Branch<'a> {
+    /// Those of the first branch are its statement's.
+    pub attributes: &'a [Attribute<'a>],
+    pub condition: Condition<'a>,
+    pub body: &'a Stmt<'a>,
+    pub span: Span,
 }
 
 impl Path<'_> {

@@ -76,7 +76,7 @@ impl Evaluator<'_> {
         self.span = lexeme.span;
         match lexeme.kind {
             TokenKind::Number(text) => integer(&self.interner[text]).ok_or_else(|| self.error("expected an integer")),
-            TokenKind::Character(text) => character(&self.interner[text])
+            TokenKind::Character(text) => crate::character_value(&self.interner[text])
                 .map(|bits| Value { bits, unsigned: false })
                 .ok_or_else(|| self.error("expected one character")),
             TokenKind::Word(_) if let Some(name) = lexeme.word() => match self.names_are_errors && self.unused == 0 {
@@ -166,15 +166,4 @@ fn integer(text: &str) -> Option<Value> {
     };
     let bits = u64::from_str_radix(digits, radix).ok()? as i64;
     Some(Value { bits, unsigned: bits < 0 || text.contains(['u', 'U']) })
-}
-
-fn character(text: &str) -> Option<i64> {
-    match *text.as_bytes() {
-        [byte] | [b'\\', byte @ (b'\\' | b'\'' | b'"' | b'?')] => Some(byte.into()),
-        [b'\\', b'x', ..] => i64::from_str_radix(&text[2..], 16).ok(),
-        [b'\\', b'0'..=b'7', ..] => i64::from_str_radix(&text[1..], 8).ok(),
-        // These escapes stand for consecutive codes from 7.
-        [b'\\', letter] => "abtnvfr".find(char::from(letter)).map(|place| place as i64 + 7),
-        _ => None,
-    }
 }

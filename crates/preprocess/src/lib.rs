@@ -2,6 +2,7 @@
 
 mod condition;
 mod directive;
+mod escape;
 mod expand;
 mod expression;
 mod include;
@@ -15,6 +16,7 @@ use std::borrow::Cow;
 
 use base::{Diagnostics, FileId, Interner, SourceMap};
 
+pub use escape::{character_value, string_value};
 use preprocessor::Preprocessor;
 pub use token::{Directive, DirectiveKind, Punctuation, Token, TokenKind, Unit};
 

@@ -1,6 +1,6 @@
 //! The state of a run, and the loop that pulls tokens from files through macros to the output.
 
-use base::{Diagnostic, Diagnostics, Interner, Result, SourceMap, Span, Symbol};
+use base::{Diagnostic, Diagnostics, Interner, Result, SourceMap, Span, Symbol, limits};
 
 use crate::expand::Expansion;
 use crate::include::{Guard, Includes, OpenFile};
@@ -49,7 +49,10 @@ impl<'a> Preprocessor<'a> {
             expansion: Expansion::default(),
             version: Version { number: 110, es: false },
             begun: false,
-            output: Unit { tokens: Vec::with_capacity(sources[*file].text.len() / 3), directives: Vec::new() },
+            output: Unit {
+                tokens: Vec::with_capacity(limits::TOKENS.max.min(sources[*file].text.len() / 3)),
+                directives: Vec::new(),
+            },
             pragma_operator: interner.intern("_Pragma"),
             stopped: false,
             sources,
@@ -64,6 +67,10 @@ impl<'a> Preprocessor<'a> {
         loop {
             let lexeme = self.copy_plain_text().unwrap_or_else(|| self.next_raw());
             let lexeme = self.expand(lexeme);
+            if let Some(excess) = self.output.tokens.get(limits::TOKENS.max) {
+                self.report(limits::TOKENS.exceeded(excess.span));
+                return self.output;
+            }
             match lexeme.kind {
                 TokenKind::End if !self.stopped && self.close_file() => {}
                 TokenKind::End => {
@@ -92,7 +99,7 @@ impl<'a> Preprocessor<'a> {
         if self.stopped || !self.expansion.is_idle() || !self.begun || !self.file.is_guard_known() {
             return None;
         }
-        loop {
+        while self.output.tokens.len() <= limits::TOKENS.max {
             let lexeme = self.file.lexer.next_simple(self.interner)?;
             self.file.at_line_start = lexeme.kind == TokenKind::EndOfLine;
             match lexeme.kind {
@@ -103,6 +110,7 @@ impl<'a> Preprocessor<'a> {
                 _ => self.output.tokens.push(lexeme.token()),
             }
         }
+        None
     }
 
     /// The next token before expansion. A file's end is returned until [`Self::run`] closes it, so that the arguments

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use base::{SourceMap, Span};
+use base::{SourceMap, Span, limits};
 use ir::{Const, ConstKind, Op, Scalar, Space};
 
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
 impl Tree {
     /// The initialisers, the functions, and then `globals`.
     pub fn dump(&self, globals: &[Variable], sources: &SourceMap, language: &dyn Language) -> String {
-        let mut printer = Printer { tree: self, sources, language, text: String::new(), depth: 0 };
+        let mut printer = Printer { tree: self, sources, language, text: String::new(), depth: 0, printed: None };
         printer.node(Span::NONE, "Sequence", |printer| {
             printer.statements(&self.initializers);
             self.functions.values().for_each(|function| printer.function(function));
@@ -31,6 +31,8 @@ struct Printer<'a> {
     language: &'a dyn Language,
     text: String,
     depth: usize,
+    /// The link of a long chain that was printed last, to which the next one only refers.
+    printed: Option<Expr>,
 }
 
 fn operation_name(op: Op) -> &'static str {
@@ -249,11 +251,12 @@ impl Printer<'_> {
         let ty = self.tree[expr].ty;
         match self.tree[expr].kind {
             ExprKind::Convert(inner)
-                if let Some((old, new)) = self.tree[inner]
-                    .ty
-                    .scalar()
-                    .zip(ty.scalar())
-                    .filter(|_| self.tree[inner].ty.shape() == Shape::Scalar) =>
+                if self.printed != Some(expr)
+                    && let Some((old, new)) = self.tree[inner]
+                        .ty
+                        .scalar()
+                        .zip(ty.scalar())
+                        .filter(|_| self.tree[inner].ty.shape() == Shape::Scalar) =>
             {
                 let name = format!("Convert {} to {}", old.glsl_name(), new.glsl_name());
                 if old == new {
@@ -267,6 +270,29 @@ impl Printer<'_> {
     }
 
     fn expr(&mut self, expr: Expr) {
+        let tree = self.tree;
+        let mut links = Vec::new();
+        let mut next = Some(expr);
+        while let Some(link) = next.filter(|&link| self.printed != Some(link)) {
+            links.push(link);
+            next = tree[link].kind.leading_operand();
+        }
+        if links.is_empty() {
+            return self.typed(expr, "previous value", tree[expr].ty, |_| {});
+        }
+        if links.len() <= 2 || self.depth + links.len() <= limits::EXPRESSION_DEPTH.max {
+            return self.nested_expr(expr);
+        }
+        // A chain that is too long to nest is listed link by link.
+        self.node(tree[expr].span, "Sequence", |printer| {
+            for &link in links.iter().rev() {
+                printer.nested_expr(link);
+                printer.printed = Some(link);
+            }
+        });
+    }
+
+    fn nested_expr(&mut self, expr: Expr) {
         let (tree, data) = (self.tree, &self.tree[expr]);
         let known = |variable: Variable| match tree.variables[variable].storage {
             Storage::Constant(constant) if tree.module.is_known(constant) => Some(constant),
@@ -364,6 +390,13 @@ impl Printer<'_> {
                     );
                 })
             }
+            StmtKind::Chain(branches, otherwise) => self.node(span, "Test conditions in turn", |printer| {
+                for branch in branches {
+                    printer.part(branch.span, ["Condition", ""], Some(branch.condition), Self::expr);
+                    printer.part(branch.span, ["true case", ""], Some(&branch.body[..]), Self::statements);
+                }
+                printer.part(span, ["false case", ""], Some(&otherwise[..]), Self::statements);
+            }),
             StmtKind::Loop { test, step, body, .. } => {
                 let when = if matches!(test, LoopTest::After(_)) { "not tested first" } else { "tested first" };
                 let condition = if let LoopTest::Before(it) | LoopTest::After(it) = *test { Some(it) } else { None };

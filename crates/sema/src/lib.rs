@@ -6,6 +6,7 @@
 mod dump;
 mod lower;
 mod overload;
+mod precise;
 mod scopes;
 mod signature;
 mod tree;

@@ -1,7 +1,7 @@
 //! The typed tree.
 
 use base::{Arena, Name, Result, Span, limits};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::{Type, Types};
 
@@ -23,6 +23,19 @@ pub struct Tree {
     pub initializers: Vec<Stmt>,
     /// Whether no arithmetic may be fused or reordered.
     pub is_precise: bool,
+    /// Whether any variable, field or function is `precise`. Without one, nothing looks for what feeds them.
+    pub mentions_precise: bool,
+    pub conventions: Conventions,
+}
+
+/// Where the languages give one tree different meanings. The default is GLSL's.
+#[derive(Clone, Copy, Default)]
+pub struct Conventions {
+    /// Whether `a[i] += e` evaluates `e` before `i`.
+    pub evaluates_operand_first: bool,
+    /// Whether a stage's output is passed as a place, not copied in and out. Only the arrays of a mesh shader can be
+    /// passed in HLSL, and other invocations are writing those too.
+    pub shares_outputs: bool,
 }
 
 pub type Arguments = SmallVec<[Expr; 4]>;
@@ -33,7 +46,8 @@ pub struct ExprData {
     pub ty: Type,
     pub span: Span,
     pub purity: Purity,
-    /// The height of the tree under it, which [`limits::EXPRESSION_DEPTH`] bounds.
+    /// The height of the tree under it, which [`limits::EXPRESSION_DEPTH`] bounds. A chain such as `a + b - c` is
+    /// walked by a loop, and so counts as one level: see [`ExprKind::leading_operand`].
     depth: u16,
 }
 
@@ -80,7 +94,7 @@ pub enum ExprKind {
     Conditional(Expr, Expr, Expr),
     /// Evaluates the value before the target.
     Assign(Expr, Expr),
-    /// Evaluates `target` once, then stores `value` to it, in which [`ExprKind::Previous`] is what it holds.
+    /// Evaluates `target` once, and stores `value` to it, in which [`ExprKind::Previous`] is what it holds.
     Update {
         target: Expr,
         value: Expr,
@@ -121,6 +135,8 @@ pub enum StmtKind {
         otherwise: Vec<Stmt>,
         hint: ir::Flags,
     },
+    /// A chain of `else if`s that is too long to nest, and its last `else`. [`StmtKind::chain`] makes it.
+    Chain(Vec<Branch>, Vec<Stmt>),
     Loop {
         test: LoopTest,
         step: Option<Expr>,
@@ -140,6 +156,15 @@ pub enum StmtKind {
     Discard,
     /// Makes the invocation a helper.
     Demote,
+}
+
+/// One `if` of a chain.
+#[derive(Clone, Debug)]
+pub struct Branch {
+    pub condition: Expr,
+    pub body: Vec<Stmt>,
+    pub hint: ir::Flags,
+    pub span: Span,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -166,6 +191,8 @@ pub struct VariableData {
     /// Whether any code may change it. The checker must set this for an `in` parameter, which is otherwise a value,
     /// and for the locals of a function that needs places.
     pub is_written: bool,
+    /// Whether the arithmetic that feeds it must be neither fused nor reordered.
+    pub is_precise: bool,
     pub span: Span,
 }
 
@@ -212,12 +239,14 @@ pub struct FunctionData {
     /// Whether it matters where its arguments live, as it does to an atomic operation or to the interpolation of an
     /// input. Arguments in memory that the invocation does not own are then passed as places, not copied.
     pub needs_places: bool,
+    /// Whether its result is `precise`.
+    pub is_precise: bool,
     pub span: Span,
 }
 
 impl VariableData {
     pub fn new(name: impl Into<Name>, ty: Type, storage: Storage, span: Span) -> Self {
-        Self { name: name.into(), ty, storage, is_const: false, is_written: false, span }
+        Self { name: name.into(), ty, storage, is_const: false, is_written: false, is_precise: false, span }
     }
 
     /// How a parameter is passed; `In` for any other variable.
@@ -229,11 +258,69 @@ impl VariableData {
 impl FunctionData {
     pub fn new(name: impl Into<Name>, parameters: Vec<Variable>, result: Type, span: Span) -> Self {
         let hint = ir::Flags::empty();
-        Self { name: name.into(), parameters, result, body: None, hint, needs_places: false, span }
+        Self { name: name.into(), parameters, result, body: None, hint, needs_places: false, is_precise: false, span }
+    }
+}
+
+impl StmtKind {
+    /// Runs the first of `branches` whose condition holds, or else `otherwise`.
+    pub fn chain(mut branches: Vec<Branch>, mut otherwise: Vec<Stmt>) -> Self {
+        /// Nested branches are what a reader of the output expects, but each takes a level of every target's depth.
+        const LONGEST_NESTED: usize = 32;
+
+        if branches.len() > LONGEST_NESTED {
+            return Self::Chain(branches, otherwise);
+        }
+        while let Some(Branch { condition, body, hint, span }) = branches.pop() {
+            let kind = Self::If { condition, then: body, otherwise, hint };
+            if branches.is_empty() {
+                return kind;
+            }
+            otherwise = vec![Stmt { kind, span }];
+        }
+        Self::Block(otherwise)
+    }
+
+    /// The lists of statements that stand directly in this one.
+    pub fn bodies(&self) -> SmallVec<[&[Stmt]; 2]> {
+        match self {
+            Self::Block(body) | Self::Loop { body, .. } => smallvec![&body[..]],
+            Self::If { then, otherwise, .. } => smallvec![&then[..], &otherwise[..]],
+            Self::Chain(branches, otherwise) => {
+                branches.iter().map(|it| &it.body[..]).chain([&otherwise[..]]).collect()
+            }
+            Self::Switch { cases, .. } => cases.iter().map(|case| &case.body[..]).collect(),
+            _ => SmallVec::new(),
+        }
+    }
+
+    /// The expressions that stand directly in this statement.
+    pub fn expressions(&self) -> Arguments {
+        match *self {
+            Self::Expr(expr) | Self::If { condition: expr, .. } | Self::Switch { selector: expr, .. } => {
+                smallvec![expr]
+            }
+            Self::Declare(_, value) | Self::Return(value) => value.into_iter().collect(),
+            Self::Chain(ref branches, _) => branches.iter().map(|branch| branch.condition).collect(),
+            Self::Loop { test: LoopTest::Never, step, .. } => step.into_iter().collect(),
+            Self::Loop { test: LoopTest::Before(test) | LoopTest::After(test), step, .. } => {
+                step.into_iter().chain([test]).collect()
+            }
+            _ => Arguments::new(),
+        }
     }
 }
 
 impl ExprKind {
+    /// For a link of a chain such as `a + b - c`, the operand that holds the links before it.
+    pub fn leading_operand(&self) -> Option<Expr> {
+        match *self {
+            Self::Convert(first) | Self::ShortCircuit(_, first, _) | Self::Comma(first, _) => Some(first),
+            Self::Operation(_, ref operands) if operands.len() == 2 => Some(operands[0]),
+            _ => None,
+        }
+    }
+
     pub fn operands(&self) -> Arguments {
         let mut operands = Arguments::new();
         self.for_each_operand(|operand| operands.push(operand));
@@ -255,7 +342,9 @@ impl ExprKind {
             | Call(_, ref all)
             | Intrinsic(_, ref all) => all,
         };
-        operands.iter().for_each(|&operand| visit(operand));
+        for &operand in operands {
+            visit(operand);
+        }
     }
 }
 
@@ -289,8 +378,12 @@ impl Tree {
     /// Adds an expression whose own `purity`, its operands' aside, the caller knows.
     pub fn add_with(&mut self, kind: ExprKind, ty: Type, span: Span, mut purity: Purity) -> Result<Expr> {
         let mut depth = 0;
+        let leading = kind.leading_operand();
         kind.for_each_operand(|operand| {
-            (depth, purity) = (depth.max(self[operand].depth + 1), purity.max(self[operand].purity));
+            let data = &self[operand];
+            let continues_chain = leading == Some(operand) && data.kind.leading_operand().is_some();
+            depth = depth.max(data.depth + u16::from(!continues_chain));
+            purity = purity.max(data.purity);
         });
         limits::EXPRESSION_DEPTH.check(depth.into(), span)?;
         limits::EXPRESSION_COUNT.check(self.exprs.len(), span)?;

@@ -93,6 +93,8 @@ pub struct Field {
     pub decorations: Vec<ir::Annotation<spirv::Decoration>>,
     /// The width of a bit-field.
     pub bits: Option<u8>,
+    /// Whether the arithmetic that feeds it must be neither fused nor reordered.
+    pub is_precise: bool,
     pub span: Span,
     /// The member of the IR's struct that holds it, and a bit-field's lowest bit. [`Types::complete`] sets them.
     pub member: u32,
@@ -111,6 +113,7 @@ pub struct Summary {
     fields: usize,
     pub holds_objects: bool,
     pub holds_arrays: bool,
+    pub holds_precise: bool,
 }
 
 impl From<Scalar> for Base {
@@ -193,7 +196,18 @@ impl Type {
 impl Field {
     pub fn new(name: impl Into<Name>, ty: Type, span: Span) -> Self {
         let (placement, io, decorations) = Default::default();
-        Self { name: name.into(), ty, placement, io, decorations, bits: None, span, member: 0, first_bit: 0 }
+        Self {
+            name: name.into(),
+            ty,
+            placement,
+            io,
+            decorations,
+            bits: None,
+            is_precise: false,
+            span,
+            member: 0,
+            first_bit: 0,
+        }
     }
 }
 
@@ -267,6 +281,7 @@ impl Types {
             summary.fields = summary.fields.saturating_add(inner.fields + 1);
             summary.holds_objects |= inner.holds_objects;
             summary.holds_arrays |= inner.holds_arrays;
+            summary.holds_precise |= inner.holds_precise || field.is_precise;
         }
         let data = &mut self.structs[id];
         limits::TYPE_DEPTH.check(summary.depth, data.span)?;

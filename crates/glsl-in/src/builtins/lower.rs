@@ -284,8 +284,17 @@ fn compare_values(l: &mut Lowerer<'_>, op: Op, ty: Type, values: [Value; 2]) -> 
 fn split(l: &mut Lowerer<'_>, op: Op, arguments: &[Expr], ty: Type) -> Result<Value> {
     let value = l.value(arguments[0])?;
     let second = l.b.op(op, &[value]);
-    let first = if op == Op::Trunc { l.b.op(Op::Sub, &[value, second]) } else { l.b.op(Op::Significand, &[value]) };
-    l.assign(arguments[1], second, if op == Op::Trunc { ty } else { ty.with_base(Scalar::I32) }).map(|()| first)
+    if op != Op::Trunc {
+        let significand = l.b.op(Op::Significand, &[value]);
+        l.assign(arguments[1], second, ty.with_base(Scalar::I32))?;
+        return Ok(significand);
+    }
+    // An infinity has no fraction, though the difference would be NaN.
+    let (is_whole, difference) = (l.b.op(Op::Equal, &[value, second]), l.b.op(Op::Sub, &[value, second]));
+    let zero = l.b.zero(l.b.type_of(value));
+    let fraction = l.b.op(Op::Select, &[is_whole, zero, difference]);
+    l.assign(arguments[1], second, ty)?;
+    Ok(fraction)
 }
 
 fn carry(l: &mut Lowerer<'_>, op: Op, arguments: &[Expr]) -> Result<Value> {
@@ -297,7 +306,8 @@ fn carry(l: &mut Lowerer<'_>, op: Op, arguments: &[Expr]) -> Result<Value> {
         _ => l.b.op(Op::MulHigh, &values),
     };
     let high = l.b.convert(high, ty.scalar().unwrap_or(Scalar::U32));
-    arguments[2..].iter().zip([high, low]).try_for_each(|(&target, value)| l.assign(target, value, ty)).map(|()| low)
+    l.assign_all(&arguments[2..], &[high, low], ty)?;
+    Ok(low)
 }
 
 /// Interpolates a whole vector, and takes the lanes afterwards.

@@ -78,7 +78,10 @@ impl<'a> Parser<'a> {
             .eq(members.iter().map(|it| (it.name.text, it.ty)))
     }
 
-    pub(super) fn complete(&mut self, id: StructId, members: &[Member<'_>], fields: Vec<Field>) -> Result<Type> {
+    pub(super) fn complete(&mut self, id: StructId, members: &[Member<'_>], mut fields: Vec<Field>) -> Result<Type> {
+        for (field, member) in fields.iter_mut().zip(members) {
+            field.is_precise = member.qualifiers.words.contains(Words::PRECISE);
+        }
         self.tree.types.complete(&mut self.tree.module, id, fields)?;
         for (index, member) in members.iter().enumerate() {
             let relaxed = self.is_relaxed(member.ty, &member.qualifiers, member.name.span)?;
@@ -229,7 +232,8 @@ impl<'a> Parser<'a> {
             if !qualifiers.words.intersects(Words::INTERPOLATION) {
                 qualifiers.words |= block.words & (Words::INTERPOLATION - Words::PER_VERTEX);
             }
-            qualifiers.words |= block.words & ((Words::MEMORY | Words::INTERFACE) - Words::INTERPOLATION);
+            qualifiers.words |=
+                block.words & ((Words::MEMORY | Words::INTERFACE | Words::PRECISE) - Words::INTERPOLATION);
             let mut field = Field {
                 io: qualifiers.io(),
                 decorations: qualifiers.other_decorations(),

@@ -1,5 +1,7 @@
 //! Prototypes and definitions of functions.
 
+use std::collections::hash_map::Entry;
+
 use base::Result;
 use preprocess::{Punctuation as P, TokenKind};
 use sema::{Direction, Function, FunctionData, Storage, Type, Variable};
@@ -32,6 +34,7 @@ impl<'a> Parser<'a> {
             ensure!(is_plain || name.text != "main", name.span, "`main` takes nothing and returns `void`");
             let function = this.overload(name, &parameters, result)?;
             this.tree.functions[function].hint |= hint;
+            this.tree.functions[function].is_precise |= qualifiers.words.contains(Words::PRECISE);
             this.instructions.extend(qualifiers.instruction.map(|instruction| (function, instruction)));
             if !is_global || !this.eat(P::LeftBrace) {
                 return this.expect(P::Semicolon);
@@ -89,18 +92,14 @@ impl<'a> Parser<'a> {
     /// The function with this signature, which is new unless it has a prototype.
     fn overload(&mut self, name: Identifier<'a>, parameters: &[Variable], result: Type) -> Result<Function> {
         let (variables, functions) = (&self.tree.variables, &mut self.tree.functions);
-        let overloads = self.overloads.entry(name.symbol).or_default();
-        let is_same = |&it: &Function| {
-            functions[it]
-                .parameters
-                .iter()
-                .map(|&it| variables[it].ty)
-                .eq(parameters.iter().map(|&it| variables[it].ty))
-        };
-        let Some(earlier) = overloads.iter().copied().find(is_same) else {
-            let function = functions.push(FunctionData::new(name.text, parameters.to_vec(), result, name.span));
-            overloads.push(function);
-            return Ok(function);
+        let types = parameters.iter().map(|&it| variables[it].ty).collect();
+        let earlier = match self.signatures.entry((name.symbol, types)) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(unknown) => {
+                let function = functions.push(FunctionData::new(name.text, parameters.to_vec(), result, name.span));
+                self.overloads.entry(name.symbol).or_default().push(function);
+                return Ok(*unknown.insert(function));
+            }
         };
         let passing = |&it: &Variable| (variables[it].direction(), variables[it].is_const);
         let agrees = functions[earlier].result == result

@@ -430,6 +430,11 @@ impl<'a> Parser<'a> {
         if self.sized_like(own, ty) == ty {
             self.retype(index, ty);
         }
+        if qualifiers.words.contains(Words::PRECISE) {
+            let variable =
+                self.globals[index].variable.unwrap_or_else(|| self.view(index, None, "", Words::empty(), span));
+            self.tree.variables[variable].is_precise = true;
+        }
         let (io, data) = (qualifiers.io(), &mut self.tree.module.globals[handle]);
         data.io.invariant |= io.invariant && self.globals[index].space == Space::Output;
         data.decorations

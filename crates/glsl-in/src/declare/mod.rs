@@ -165,6 +165,7 @@ impl<'a> Parser<'a> {
                 name.span,
                 "only `invariant` and `precise` can be added later"
             );
+            this.tree.variables[variable].is_precise |= qualifiers.words.contains(Words::PRECISE);
             if qualifiers.words.contains(Words::INVARIANT) {
                 let global = this.traits[variable].global.map(|it| &this.globals[it]);
                 let Some(global) = global.filter(|it| matches!(it.space, Space::Output | Space::Input)) else {
@@ -236,8 +237,9 @@ impl<'a> Parser<'a> {
     }
 
     pub fn add_variable(&mut self, name: &str, ty: Type, storage: Storage, words: Words, span: Span) -> Variable {
-        let data =
-            VariableData { is_const: words.contains(Words::CONST), ..VariableData::new(name, ty, storage, span) };
+        let mut data = VariableData::new(name, ty, storage, span);
+        data.is_const = words.contains(Words::CONST);
+        data.is_precise = words.contains(Words::PRECISE);
         let variable = self.tree.variables.push(data);
         self.traits[variable].words = words;
         variable

@@ -266,7 +266,7 @@ impl Parser<'_> {
             };
             ensure!(all.space.replace(space).is_none(), word.span, "`{}` is a second storage qualifier", word.text);
         }
-        self.tree.is_precise |= all.words.contains(Words::PRECISE);
+        self.tree.mentions_precise |= all.words.contains(Words::PRECISE);
         Ok(all)
     }
 }

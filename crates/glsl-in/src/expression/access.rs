@@ -160,10 +160,16 @@ impl Parser<'_> {
     }
 
     fn mentions_non_uniform(&self, expr: Expr) -> bool {
-        match &self.tree[expr].kind {
-            ExprKind::Variable(variable) => self.traits[*variable].words.contains(Words::NON_UNIFORM),
-            kind => kind.operands().into_iter().any(|operand| self.mentions_non_uniform(operand)),
+        let mut pending = sema::Arguments::from_slice(&[expr]);
+        while let Some(expr) = pending.pop() {
+            match &self.tree[expr].kind {
+                ExprKind::Variable(variable) if self.traits[*variable].words.contains(Words::NON_UNIFORM) => {
+                    return true;
+                }
+                kind => pending.extend(kind.operands()),
+            }
         }
+        false
     }
 
     /// Records an index into an array without a length, which may be what gives it one.

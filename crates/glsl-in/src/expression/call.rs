@@ -12,7 +12,7 @@ type Ranks = SmallVec<[Rank; 8]>;
 
 impl Parser<'_> {
     pub(super) fn call(&mut self, name: Identifier<'_>, mut arguments: Arguments) -> Result<Expr> {
-        let declared = self.find(name.symbol).and(self.overloads.get(&name.symbol)).map_or(&[][..], |all| all);
+        let declared = self.candidates(name, &arguments);
         let is_declared = !declared.is_empty();
         let viable: SmallVec<[(Function, Ranks); 2]> =
             declared.iter().filter_map(|&it| Some((it, self.ranks(it, &arguments)?))).collect();
@@ -49,6 +49,18 @@ impl Parser<'_> {
             true => self.call_instruction(function, &arguments, name.span),
             false => self.tree.add(ExprKind::Call(function, arguments), result, name.span),
         }
+    }
+
+    /// The functions that a call may mean. One that takes the arguments as they are has no rival.
+    fn candidates(&self, name: Identifier<'_>, arguments: &[Expr]) -> &[Function] {
+        let Some(all) = self.find(name.symbol).and(self.overloads.get(&name.symbol)) else { return &[] };
+        let types = arguments.iter().map(|&argument| self.type_of(argument));
+        if all.len() > 1
+            && let Some(exact) = self.signatures.get(&(name.symbol, types.collect()))
+        {
+            return std::slice::from_ref(exact);
+        }
+        all
     }
 
     /// Checks an argument that fits its parameter, and converts it if it only goes in.

@@ -58,19 +58,3 @@ fn integer(text: &str, is_hexadecimal: bool) -> Option<Number> {
     let bits = u64::from_str_radix(digits, radix).ok()?;
     (scalar.bits() == 64 || bits >> 32 == 0).then(|| Number::from_bits(scalar, bits))
 }
-
-/// The text of a string, with C's escapes.
-pub fn unescape(spelt: &str) -> String {
-    let (mut text, mut rest) = (String::new(), spelt);
-    while let Some((before, escape)) = rest.split_once('\\') {
-        let (radix, start, most) = if escape.starts_with('x') { (16, 1, 2) } else { (8, 0, 3) };
-        let end = start + escape[start..].chars().take(most).take_while(|it| it.is_digit(radix)).count();
-        let first = escape.chars().next().unwrap_or('\\');
-        let named = "abtnvfr".find(first).map_or(first, |index| char::from(7 + index as u8));
-        let coded = u32::from_str_radix(&escape[start..end], radix).ok().and_then(char::from_u32);
-        text.push_str(before);
-        text.push(coded.unwrap_or(named));
-        rest = escape.get(end.max(first.len_utf8())..).unwrap_or("");
-    }
-    text + rest
-}

@@ -156,7 +156,8 @@ impl Parser<'_> {
             }
             TokenKind::String(symbol) => {
                 let span = self.advance();
-                self.tree.add(ExprKind::String(literal::unescape(&self.interner[symbol]).into()), Type::String, span)
+                let text = preprocess::string_value(&self.interner[symbol]);
+                self.tree.add(ExprKind::String(text.into()), Type::String, span)
             }
             _ if self.eat(P::LeftParen) => {
                 self.expression().and_then(|inner| self.expect(P::RightParen).map(|()| inner))

@@ -168,3 +168,23 @@ fn inline_spirv_is_passed_through() {
         &[" Sin ", "OpString \"%u\""],
     );
 }
+
+#[test]
+fn narrow_texels_have_formats_of_16_bits() {
+    let source = "RWTexture2D<min16float4> a; RWTexture2D<half2> b; RWBuffer<min16uint> c; RWBuffer<float> d;
+        [numthreads(1, 1, 1)] void main(uint2 id : SV_DispatchThreadID) { a[id] = 1; b[id] = 1; c[0] = 1; d[0] = 1; }";
+    assert_has(&assembly(source, None, |_| {}), &["2 Rgba16f", "2 Rg16f", "2 R16ui", "2 R32f"]);
+}
+
+#[test]
+fn coherence_reaches_heaps_fields_and_aliases() {
+    let coherent = |declarations: &str, body: &str| {
+        let source = format!("{declarations} [numthreads(1, 1, 1)] void main() {{ {body} }}");
+        assembly(&source, None, |_| {}).matches(" Coherent").count()
+    };
+    assert_eq!(coherent("", "RWBuffer<uint> a = ResourceDescriptorHeap[0]; a[0] = 1;"), 0);
+    assert_eq!(coherent("", "globallycoherent RWBuffer<uint> a = ResourceDescriptorHeap[0]; a[0] = 1;"), 1);
+    assert_eq!(coherent("void f(globallycoherent RWBuffer<uint> a) { a[0] = 1; }", "f(ResourceDescriptorHeap[0]);"), 1);
+    assert_eq!(coherent("typedef globallycoherent RWBuffer<uint> Shared; Shared a;", "a[0] = 1;"), 1);
+    assert_eq!(coherent("struct { globallycoherent RWBuffer<uint> a; RWBuffer<uint> b; } s;", "s.a[0] = s.b[0];"), 1);
+}

@@ -5,7 +5,6 @@ use ir::Annotation;
 use spirv::Decoration;
 
 use super::{Checker, error};
-use crate::parse::number::unescape;
 use crate::syntax::{Attribute, AttributeOrigin, ExprKind};
 
 impl Checker<'_> {
@@ -48,7 +47,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn string(&self, pieces: &[base::Symbol]) -> Name {
-        pieces.iter().map(|&piece| unescape(&self.interner[piece])).collect()
+        pieces.iter().map(|&piece| preprocess::string_value(&self.interner[piece])).collect()
     }
 
     /// The first argument of the attribute called `name`, if there is one.

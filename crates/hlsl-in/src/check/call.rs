@@ -1,17 +1,21 @@
 //! Calls of the user's functions, methods and operators.
 
-use base::{Diagnostic, Result, Span, Symbol};
+use base::{Diagnostic, HashSet, Result, Span, Symbol};
 use sema::{Arguments, Choice, Direction, Expr, ExprKind, Function, Scope, Type};
 use smallvec::SmallVec;
 
-use super::function::Overload;
+use super::overloads::Overload;
 use super::template::Argument;
-use super::{Checker, Entity, error, follow_up};
+use super::{Checker, Entity, Overloads, error, follow_up};
 use crate::intrinsics;
 use crate::parse::operator_name;
 use crate::syntax::{self, Path};
 
 type Candidates = SmallVec<[Overload; 4]>;
+type Sets = SmallVec<[Overloads; 2]>;
+
+/// Up to so many candidates, trying each is as quick as looking the arguments up.
+const FEW_CANDIDATES: usize = 8;
 
 /// A call whose callee is still to be chosen.
 pub struct Site<'s> {
@@ -52,30 +56,58 @@ impl Checker<'_> {
         matches!(*overload, Overload::Function(function) if self.owner_of(function).is_some())
     }
 
-    /// The functions called `name` in `scope` and in the namespaces that it uses.
-    fn functions_in(&self, scope: Scope, name: Symbol, candidates: &mut Candidates) {
+    fn has_methods(&self, sets: &[Overloads]) -> bool {
+        sets.iter().any(|&set| self.overloads.has_methods(set))
+    }
+
+    /// Adds the functions called `name` in `scope` and in the namespaces that it uses.
+    fn functions_in(&self, scope: Scope, name: Symbol, sets: &mut Sets) {
         for entity in self.scopes.members(scope, name) {
-            let Entity::Functions(overloads) = entity else { continue };
+            let Entity::Functions(set) = entity else { continue };
             // A struct's methods hide those of its bases.
-            if candidates.iter().any(|it| self.is_method(it)) {
+            if self.has_methods(sets) {
                 break;
             }
-            for overload in &self.overloads[overloads] {
-                candidates.extend((!candidates.contains(overload)).then_some(*overload));
+            if !sets.contains(&set) {
+                sets.push(set);
             }
         }
     }
 
     /// The functions that an unqualified name means, with those declared beside the types of the `arguments`.
-    fn visible_functions(&self, name: Symbol, arguments: &[Expr]) -> Candidates {
-        let mut candidates = Candidates::new();
-        if let Some(scope) = self.scopes.outwards(self.scope).find(|&it| self.scopes.members(it, name).next().is_some())
-        {
-            self.functions_in(scope, name, &mut candidates);
+    fn visible_functions(&self, name: Symbol, arguments: &[Expr]) -> Sets {
+        let mut sets = Sets::new();
+        let declares_it = |&scope: &Scope| self.scopes.members(scope, name).next().is_some();
+        if let Some(scope) = self.scopes.outwards(self.scope).find(declares_it) {
+            self.functions_in(scope, name, &mut sets);
         }
-        if !candidates.iter().any(|it| self.is_method(it)) {
-            let homes = arguments.iter().filter_map(|&it| self.scopes.parent(self.scope_of(self.type_of(it))?));
-            homes.for_each(|home| self.functions_in(home, name, &mut candidates));
+        for &argument in arguments {
+            if let Some(home) = self.scope_of(self.type_of(argument)).and_then(|own| self.scopes.parent(own)) {
+                self.functions_in(home, name, &mut sets);
+            }
+        }
+        sets
+    }
+
+    /// The members of `sets` that a call may mean, each once. Those that need no conversion have no other rivals.
+    fn candidates(&self, sets: &[Overloads], site: &Site<'_>) -> Candidates {
+        let mut candidates = Candidates::new();
+        let count: usize = sets.iter().map(|&set| self.overloads[set].len()).sum();
+        if count > FEW_CANDIDATES && site.explicit.is_empty() {
+            for &set in sets {
+                let types = site.arguments.iter().map(|&argument| self.type_of(argument));
+                candidates.extend_from_slice(self.overloads.taking(set, types));
+            }
+        }
+        if candidates.is_empty() {
+            for &set in sets {
+                candidates.extend_from_slice(&self.overloads[set]);
+            }
+        }
+        // A `using` declaration may have brought one function in by several ways.
+        if candidates.len() > 1 {
+            let mut seen = HashSet::default();
+            candidates.retain(|candidate| seen.insert(*candidate));
         }
         candidates
     }
@@ -91,11 +123,12 @@ impl Checker<'_> {
             _ => None,
         };
         let (explicit, arguments) = (self.template_arguments(&path.last)?, self.arguments(arguments)?);
-        let candidates = match found {
+        let sets = match found {
             _ if path.is_unqualified() => self.visible_functions(ident.symbol, &arguments),
-            found => found.map(|overloads| self.overloads[overloads][..].into()).unwrap_or_default(),
+            found => found.into_iter().collect(),
         };
         let site = Site { name, object: None, explicit: &explicit, arguments: &arguments, span };
+        let candidates = self.candidates(&sets, &site);
         let chosen = self.choose(&candidates, &site)?;
         let intrinsic_name = match path.qualifiers {
             [] => name,
@@ -119,20 +152,18 @@ impl Checker<'_> {
         let object = self.contents(object)?;
         let (ty, name) = (self.type_of(object), self.text(path.last.name));
         let found = match self.find_member(ty, path)? {
-            Some(Entity::Functions(overloads)) => Some(self.overloads[overloads].clone()),
+            Some(Entity::Functions(overloads)) => Some(overloads),
             Some(Entity::Poisoned) => return follow_up(),
             Some(_) => return self.member(object, path, span).and_then(|it| self.call_object(it, arguments, span)),
             None => None,
         };
         let (explicit, arguments) = (self.template_arguments(&path.last)?, self.arguments(arguments)?);
-        let Some(candidates) = found else {
+        let Some(overloads) = found else {
             let call = self.intrinsic(name, Some(object), &explicit, &arguments, span)?;
             return call.ok_or_else(|| self.no_member(ty, path, intrinsics::names(Some(self.kind_of(ty)))));
         };
-        self.resolve_call(
-            &candidates,
-            &Site { name, object: Some(object), explicit: &explicit, arguments: &arguments, span },
-        )
+        let site = Site { name, object: Some(object), explicit: &explicit, arguments: &arguments, span };
+        self.resolve_call(&self.candidates(&[overloads], &site), &site)
     }
 
     /// The call of an overloaded operator, if the first operand or the scope has one.
@@ -140,17 +171,21 @@ impl Checker<'_> {
         let name = operator_name(operator);
         let Some(symbol) = self.interner.find(&name) else { return Ok(None) };
         let object = self.contents(operands[0])?;
-        let mut candidates = Candidates::new();
         let own = self.scope_of(self.type_of(object)).and_then(|scope| self.scopes.members(scope, symbol).next());
-        let site = if let Some(Entity::Functions(overloads)) = own {
-            candidates.extend(self.overloads[overloads].iter().copied());
-            Site { name: &name, object: Some(object), explicit: &[], arguments: &operands[1..], span }
+        let mut site = Site { name: &name, object: None, explicit: &[], arguments: operands, span };
+        let mut candidates;
+        if let Some(Entity::Functions(overloads)) = own {
+            site.object = Some(object);
+            site.arguments = &operands[1..];
+            candidates = self.candidates(&[overloads], &site);
         } else {
-            candidates = self.visible_functions(symbol, operands);
+            candidates = self.candidates(&self.visible_functions(symbol, operands), &site);
             candidates.retain(|it| !self.is_method(it));
-            Site { name: &name, object: None, explicit: &[], arguments: operands, span }
-        };
-        (!candidates.is_empty()).then(|| self.resolve_call(&candidates, &site)).transpose()
+        }
+        if candidates.is_empty() {
+            return Ok(None);
+        }
+        self.resolve_call(&candidates, &site).map(Some)
     }
 
     fn resolve_call(&mut self, candidates: &[Overload], site: &Site<'_>) -> Result<Expr> {
@@ -202,7 +237,7 @@ impl Checker<'_> {
                 Overload::Function(_) => continue,
                 Overload::Template(template) => {
                     let types: Vec<_> = site.arguments.iter().map(|&argument| self.type_of(argument)).collect();
-                    match self.instantiate_function(template, site.explicit, &types, site.span) {
+                    match self.instantiate_function(template, site.explicit, &types, None, site.span) {
                         Ok(function) => (function, 2 + self.generality(function)),
                         Err(error) if candidates.len() == 1 => return Err(error),
                         Err(_) => continue,

@@ -43,7 +43,7 @@ impl Checker<'_> {
             &Syntax::Postfix(operator, operand) => {
                 self.expression(operand).and_then(|it| self.step(operator, it, UpdateForm::Postfix, span))
             }
-            &Syntax::Binary(operator, left, right) => self.binary(operator, left, right, span),
+            Syntax::Binary(..) => self.operator_chain(expr),
             Syntax::Conditional(condition, accept, reject) => {
                 let operands = [self.expression(condition)?, self.expression(accept)?, self.expression(reject)?];
                 self.conditional(operands, span)

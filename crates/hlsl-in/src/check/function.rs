@@ -3,22 +3,11 @@
 use base::{Diagnostic, HashMap, Result};
 use sema::{Direction, Expr, Function, FunctionData, Scope, Storage, StructId, Type, Variable, VariableData};
 
+use super::overloads::Overload;
 use super::statement::can_finish;
-use super::{Body, Checker, Entity, Overloads, Template, error};
+use super::{Body, Checker, Entity, Overloads, error};
 use crate::objects::Kind;
 use crate::syntax::{self, Ident, Modifiers, Parameter};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Overload {
-    Function(Function),
-    Template(Template),
-}
-
-impl Overload {
-    pub fn as_template(&self) -> Option<Template> {
-        if let Overload::Template(template) = *self { Some(template) } else { None }
-    }
-}
 
 /// What HLSL knows of a function beyond the typed tree.
 #[derive(Clone)]
@@ -41,7 +30,7 @@ impl<'a> Checker<'a> {
         if let Some(Entity::Functions(overloads)) = self.scopes.own(scope, name.symbol) {
             return Ok(overloads);
         }
-        let overloads = self.overloads.push(Vec::new());
+        let overloads = self.overloads.add_set();
         self.within(scope, |this| this.define(name, Entity::Functions(overloads))).map(|()| overloads)
     }
 
@@ -117,18 +106,23 @@ impl<'a> Checker<'a> {
                 .take(syntax.parameters.len())
                 .map(|&it| self.tree.variables[it].direction() == Direction::In)
         };
-        let earlier = self.overloads[overloads].iter().find_map(|overload| match *overload {
-            Overload::Function(earlier) if self.declared_parameters(earlier).eq(self.declared_parameters(function)) => {
-                let is_alike = self.syntax_of(earlier).is_some_and(|it| it.is_const == syntax.is_const);
-                (is_alike && writes(earlier).eq(writes(function))).then_some(earlier)
-            }
-            _ => None,
-        });
+        let earlier =
+            self.overloads.taking(overloads, self.declared_parameters(function)).iter().find_map(|overload| {
+                match *overload {
+                    Overload::Function(earlier)
+                        if self.declared_parameters(earlier).eq(self.declared_parameters(function)) =>
+                    {
+                        let is_alike = self.syntax_of(earlier).is_some_and(|it| it.is_const == syntax.is_const);
+                        (is_alike && writes(earlier).eq(writes(function))).then_some(earlier)
+                    }
+                    _ => None,
+                }
+            });
         let Some(earlier) = earlier else {
             if !syntax.name.is_unqualified() {
                 return error(name.span, format!("no declaration of `{}` has these parameters", self.text(name)));
             }
-            self.overloads[overloads].push(Overload::Function(function));
+            self.add_overload(overloads, Overload::Function(function));
             self.free_functions.extend((owner.is_none() && self.template_depth == 0).then_some(function));
             self.queue(function);
             return Ok(function);
@@ -150,7 +144,9 @@ impl<'a> Checker<'a> {
     pub(super) fn redefine(&mut self, function: Function, syntax: &'a syntax::Function<'a>) -> Result<()> {
         let defined = self.declare_function(syntax, self.owner_of(function))?;
         let needs_places = self.tree.functions[function].needs_places;
-        self.tree.functions[function] = FunctionData { needs_places, ..self.tree.functions[defined].clone() };
+        let is_precise = self.tree.functions[function].is_precise || self.tree.functions[defined].is_precise;
+        self.tree.functions[function] =
+            FunctionData { needs_places, is_precise, ..self.tree.functions[defined].clone() };
         if let Some((old, new)) = self.callables[function].take().zip(self.callables[defined].take()) {
             let defaults = if new.defaults.is_empty() { old.defaults } else { new.defaults };
             self.callables[function] = Some(Callable { defaults, is_used: old.is_used, ..new });
@@ -166,7 +162,7 @@ impl<'a> Checker<'a> {
         owner: Option<StructId>,
     ) -> Result<Function> {
         let (name, modifiers) = (syntax.name.last.name, syntax.result.modifiers);
-        let result = self.declared_type(&syntax.result)?.ty;
+        let result = self.declared_type(&syntax.result)?;
         let misplaced = Modifiers::IN | Modifiers::OUT | Modifiers::GROUPSHARED | Modifiers::UNIFORM;
         if modifiers.intersects(misplaced) && !self.is_lax() {
             return error(syntax.result.span, "a function cannot have this modifier");
@@ -190,7 +186,8 @@ impl<'a> Checker<'a> {
                 }
             }
         }
-        let mut data = FunctionData::new(self.text(name), parameters, result, name.span);
+        let mut data = FunctionData::new(self.text(name), parameters, result.ty, name.span);
+        data.is_precise = result.is_precise;
         data.hint = self.hint(syntax.attributes);
         let function = self.tree.functions.push(data);
         let (scope, template_depth) = (self.scope, self.template_depth);
@@ -227,7 +224,11 @@ impl<'a> Checker<'a> {
             _ => Direction::In,
         };
         let data = VariableData::new(self.name(parameter.declarator.ident()), ty, Storage::Parameter(direction), span);
-        Ok(self.tree.variables.push(VariableData { is_const: declared.is_const, ..data }))
+        Ok(self.tree.variables.push(VariableData {
+            is_const: declared.is_const,
+            is_precise: declared.is_precise,
+            ..data
+        }))
     }
 
     /// Notes that the current function calls `callee`.

@@ -23,7 +23,7 @@ struct Fitting<'c, 'a> {
 
 impl Rules for Fitting<'_, '_> {
     fn common_base(&self, a: Base, b: Base) -> Option<Base> {
-        Some(scalars::common_base(a, b))
+        Some(scalars::common_base(a, b, self.checker.options.dialect))
     }
 
     fn common_shape(&self, a: Shape, b: Shape) -> Option<Shape> {
@@ -111,6 +111,14 @@ impl Checker<'_> {
         arguments: &[Expr],
         span: Span,
     ) -> Result<Option<Expr>> {
+        let mut arguments = Arguments::from_slice(arguments);
+        if let (Some(buffer), [_, operand, ..], "InterlockedMin" | "InterlockedMax") =
+            (object, &mut arguments[..], name)
+            && matches!(self.kind_of(self.type_of(buffer)), Some(Kind::ByteAddress(_)))
+        {
+            *operand = self.raw_extremum_operand(*operand)?;
+        }
+        let arguments = &arguments[..];
         let site = Site { name, object, explicit, arguments, span };
         if let Some(call) = self.template_intrinsic(&site)? {
             return Ok(Some(call));
@@ -151,6 +159,18 @@ impl Checker<'_> {
         };
         let writes = instance.parameters.iter().any(|&(_, direction)| direction != Direction::In);
         self.tree.add_with(kind, ty, span, if writes { Purity::Writing } else { row.purity() }).map(Some)
+    }
+
+    /// A byte address buffer has no type, so the operand of a minimum or a maximum says whether it compares signed
+    /// numbers. A literal is signed only if it is negative.
+    fn raw_extremum_operand(&mut self, operand: Expr) -> Result<Expr> {
+        let ty = self.type_of(operand);
+        if ty.scalar().is_some_and(Scalar::is_float) {
+            return self.convert(operand, Type::I32);
+        }
+        let ExprKind::Constant(constant) = self.tree[operand].kind else { return Ok(operand) };
+        let is_natural = self.tree.module.as_number(constant).is_some_and(|number| number.to_integer() >= 0);
+        if ty.flavor() == sema::Flavor::Literal && is_natural { self.convert(operand, Type::U32) } else { Ok(operand) }
     }
 
     pub(super) fn need_places(&mut self) {

@@ -14,6 +14,7 @@ mod member;
 mod name;
 mod object;
 mod operator;
+mod overloads;
 mod record;
 mod resource;
 mod statement;
@@ -21,13 +22,14 @@ mod template;
 mod types;
 mod variable;
 
-use base::{Arena, Diagnostic, Diagnostics, HashMap, Interner, Name, Result, SideTable, Span, limits};
+use base::{Arena, Diagnostic, Diagnostics, HashMap, HashSet, Interner, Name, Result, SideTable, Span, limits};
 pub use name::suggest;
 pub use record::Port;
 pub use resource::buffers_pointer;
-use sema::{Expr, ExprKind, Function, Scope, Scopes, StructId, Tree, Type, Variable};
+use sema::{Conventions, Expr, ExprKind, Function, Scope, Scopes, StructId, Tree, Type, Variable};
 
-use self::function::{Callable, Overload};
+use self::function::Callable;
+use self::overloads::OverloadSets;
 use self::record::{Enumeration, Record};
 use self::resource::Block;
 use self::template::TemplateData;
@@ -89,7 +91,7 @@ pub struct Checker<'a> {
     body: Body,
     records: SideTable<StructId, Record>,
     enumerations: Vec<Enumeration>,
-    overloads: Arena<Overloads, Vec<Overload>>,
+    overloads: OverloadSets,
     callables: SideTable<Function, Option<Callable<'a>>>,
     /// Each caller and its callee.
     calls: Vec<(Function, Function)>,
@@ -119,6 +121,9 @@ struct Made {
     /// For a scope, that of the variables that its loops leave behind.
     leaked: HashMap<Scope, Scope>,
     heaps: HashMap<Type, Variable>,
+    /// The types that some declaration calls `globallycoherent`, and the fields that are.
+    coherent_types: HashSet<Type>,
+    coherent_fields: HashSet<(StructId, u32)>,
     /// The text of each variable of type `string`.
     strings: HashMap<Variable, Expr>,
     stream_methods: HashMap<Type, [Function; 2]>,
@@ -137,8 +142,10 @@ impl<'a> Checker<'a> {
     pub fn new(interner: &'a Interner, options: &'a Options, diagnostics: &'a mut Diagnostics) -> Self {
         let mut scopes = Scopes::default();
         let scope = scopes.add(None);
+        let conventions =
+            Conventions { evaluates_operand_first: options.dialect == Dialect::Dxc, shares_outputs: true };
         Self {
-            tree: Tree { is_precise: options.precise, ..Tree::default() },
+            tree: Tree { is_precise: options.precise, conventions, ..Tree::default() },
             intrinsics: Intrinsics::new(options),
             options,
             interner,
@@ -154,7 +161,7 @@ impl<'a> Checker<'a> {
             body: Body::default(),
             records: SideTable::default(),
             enumerations: Vec::new(),
-            overloads: Arena::default(),
+            overloads: OverloadSets::default(),
             callables: SideTable::default(),
             calls: Vec::new(),
             pending: Vec::new(),
@@ -183,6 +190,7 @@ impl<'a> Checker<'a> {
             let closed = self.place_after_registers(block).and_then(|block| self.close_block(block));
             self.report(closed);
         }
+        self.make_heaps_coherent();
         self.spread_need_for_places();
     }
 

@@ -67,8 +67,10 @@ impl Checker<'_> {
     pub(super) fn use_name(&mut self, path: &Path) -> Result<()> {
         match self.find(path)?.ok_or_else(|| self.unknown(path.last.name, "name"))? {
             Entity::Functions(used) => {
-                let (own, used) = (self.overloads_for(self.scope, path.last.name)?, self.overloads[used].clone());
-                self.overloads[own].extend(used);
+                let own = self.overloads_for(self.scope, path.last.name)?;
+                for index in 0..self.overloads[used].len() {
+                    self.add_overload(own, self.overloads[used][index]);
+                }
                 Ok(())
             }
             entity => self.define(path.last.name, entity),

@@ -120,7 +120,10 @@ impl Checker<'_> {
         };
         let mut image = texture.image(scalar);
         if texture.has(Traits::WRITABLE) && !self.options.unknown_image_format {
-            let bits = if self.options.enable_16bit_types { scalars::precision(base).max(16) } else { scalar.bits() };
+            // As in DXC, `half` and the types of minimum precision have 16 bits here even where they have 32 elsewhere.
+            let is_narrow = base.scalar != Scalar::Bool && scalars::precision(base) < 32;
+            let bits =
+                if is_narrow && (self.options.enable_16bit_types || !self.is_lax()) { 16 } else { scalar.bits() };
             let class = if scalar.is_float() {
                 "f"
             } else if scalar.is_signed() {
@@ -128,7 +131,6 @@ impl Checker<'_> {
             } else {
                 "ui"
             };
-            let bits = if base.scalar == Scalar::Bool { 32 } else { bits };
             let name = format!("{}{bits}{class}", ["", "R", "Rg", "", "Rgba"][lanes]);
             image.format = ImageFormat::from_name(&name).unwrap_or(ImageFormat::Unknown);
         }

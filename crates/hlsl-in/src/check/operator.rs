@@ -4,6 +4,7 @@ use base::{Diagnostic, Result, Span};
 use ir::{Op, Scalar};
 use preprocess::Punctuation::{self, *};
 use sema::{Base, Expr, ExprKind, Flavor, Shape, Type, UpdateForm};
+use smallvec::SmallVec;
 
 use super::{Checker, error};
 use crate::objects::Kind;
@@ -104,14 +105,22 @@ impl Checker<'_> {
         self.tree.add(ExprKind::Update { target, value, form }, ty, span)
     }
 
-    pub(super) fn binary(
-        &mut self,
-        operator: Punctuation,
-        left: &syntax::Expr,
-        right: &syntax::Expr,
-        span: Span,
-    ) -> Result<Expr> {
-        let left = self.expression(left)?;
+    /// A chain such as `a + b - c`, which generated code makes far longer than the stack is deep.
+    pub(super) fn operator_chain(&mut self, last: &syntax::Expr) -> Result<Expr> {
+        let mut links = SmallVec::<[&syntax::Expr; 4]>::new();
+        let mut first = last;
+        while let syntax::ExprKind::Binary(_, left, _) = first.kind {
+            links.push(first);
+            first = left;
+        }
+        let mut value = self.expression(first)?;
+        while let Some(&syntax::Expr { kind: syntax::ExprKind::Binary(operator, _, right), span, .. }) = links.pop() {
+            value = self.binary(operator, value, right, span)?;
+        }
+        Ok(value)
+    }
+
+    fn binary(&mut self, operator: Punctuation, left: Expr, right: &syntax::Expr, span: Span) -> Result<Expr> {
         if operator == Equal {
             self.require_writable(left)?;
             let ty = self.type_of(left);
@@ -162,11 +171,10 @@ impl Checker<'_> {
         let mut base = match op {
             _ if is_logical => Scalar::Bool.into(),
             _ if is_shift && (first.flavor != Flavor::Literal || second.flavor != Flavor::Literal) => {
-                let is_wide = first.flavor == Flavor::Literal && second.scalar.bits() == 64;
-                if is_wide { second } else { scalars::promoted(self.concrete_type(left).base().unwrap_or(first)) }
+                self.shifted_base(left, second)
             }
             Op::Equal | Op::NotEqual | Op::And | Op::Or if first == second && first.scalar == Scalar::Bool => first,
-            _ => scalars::promoted(scalars::common_base(first, second)),
+            _ => scalars::promoted(scalars::common_base(first, second, self.options.dialect)),
         };
         if (is_shift || matches!(op, Op::And | Op::Or | Op::Xor))
             && !is_logical
@@ -202,6 +210,17 @@ impl Checker<'_> {
         if is_enumerated { self.coerce(result, a) } else { Ok(result) }
     }
 
+    /// The type in which `value` is shifted by a `count`. DXC makes a literal an `int`, or a `uint` beside a `uint`.
+    fn shifted_base(&self, value: Expr, count: Base) -> Base {
+        let own = scalars::promoted(self.concrete_type(value).base().unwrap_or(count));
+        let is_literal = self.type_of(value).flavor() == Flavor::Literal;
+        if !is_literal || self.is_lax() || own.scalar.bits() == 64 {
+            return own;
+        }
+        let is_unsigned = count.scalar == Scalar::U32 && scalars::precision(count) == 32;
+        if is_unsigned { Scalar::U32.into() } else { Scalar::I32.into() }
+    }
+
     /// The values of one scoped enumeration can be compared, though they convert to nothing.
     fn operand(&mut self, operand: Expr, ty: Type, is_compared_to_its_like: bool) -> Result<Expr> {
         if is_compared_to_its_like && self.type_of(operand).shape() == ty.shape() {
@@ -220,7 +239,7 @@ impl Checker<'_> {
             Some((first, second)) => {
                 let shape =
                     scalars::common_shape(a.shape(), b.shape()).and_then(|it| scalars::common_shape(it, test.shape()));
-                Type::Numeric(scalars::common_base(first, second), shape.ok_or_else(mismatch)?)
+                Type::Numeric(scalars::common_base(first, second, self.options.dialect), shape.ok_or_else(mismatch)?)
             }
             None if self.kind_of(a) == Some(Kind::HeapElement) && a == b => {
                 return error(

@@ -114,6 +114,9 @@ impl<'a> Checker<'a> {
             if let Some(initializer) = declarator.initializer.as_ref().filter(|_| !self.is_lax()) {
                 return error(initializer.span, "a field cannot have an initialiser");
             }
+            if base.as_ref().is_ok_and(|base| base.is_coherent) {
+                self.made.coherent_fields.insert((id, fields.len() as u32));
+            }
             fields.push(field?);
             self.records[id].ports.push(port);
             declarator.ident().map_or(Ok(()), |name| self.define(name, Entity::Field(id, fields.len() as u32 - 1)))?;
@@ -138,6 +141,7 @@ impl<'a> Checker<'a> {
             self.require_sized(declared.ty, declarator.span)?;
         }
         let mut field = Field::new(self.name(declarator.ident()), declared.ty, declarator.span);
+        field.is_precise = declared.is_precise;
         field.placement = self.placement(declared);
         field.placement.offset =
             self.attribute_number(variables.attributes, "vk::offset")?.or(declarator.annotations.pack_offset);

@@ -186,8 +186,8 @@ impl<'a> Checker<'a> {
             let VariableData { ty, name, span, .. } = self.tree.variables[parameter].clone();
             if source.ty.modifiers.contains(Modifiers::UNIFORM) || self.holds_resources(ty) {
                 let (attributes, modifiers, declarator) = (source.attributes, source.ty.modifiers, &source.declarator);
-                let data =
-                    self.uniform(&Site { attributes, modifiers, declarator, declared: ty.into(), name, span })?;
+                let declared = super::Declared { is_coherent: modifiers.contains(Modifiers::COHERENT), ..ty.into() };
+                let data = self.uniform(&Site { attributes, modifiers, declarator, declared, name, span })?;
                 self.entry_uniforms.insert(parameter, self.tree.variables.push(data));
             }
         }
@@ -326,7 +326,7 @@ impl<'a> Checker<'a> {
                     limits.into_iter().filter(|it| self.has_attribute(site.attributes, it.0)).map(|it| it.1).collect();
                 let attachment = self.attribute_number(site.attributes, "vk::input_attachment_index")?;
                 let data = &mut self.tree.module.globals[global];
-                data.access.set(Access::COHERENT, site.has(Modifiers::COHERENT) || kind.is_ordered());
+                data.access.set(Access::COHERENT, site.declared.is_coherent || kind.is_ordered());
                 data.access |= access;
                 (data.decorations, data.input_attachment) =
                     ([std::mem::take(&mut data.decorations), decorations].concat(), attachment);
@@ -341,6 +341,11 @@ impl<'a> Checker<'a> {
                     let field = self.tree.types.fields(ty).get(index as usize);
                     let name =
                         field.map_or_else(|| format!("{name}[{index}]"), |field| format!("{name}.{}", field.name));
+                    let mut declared = site.declared;
+                    if let Type::Struct(id) = ty {
+                        declared.is_coherent |= self.made.coherent_fields.contains(&(id, index));
+                    }
+                    let site = &Site { declared, name: site.name.clone(), ..*site };
                     let part = self.split(site, name.into(), self.tree.types.part(ty, index), resource)?;
                     parts.push(self.tree.variables.push(part));
                 }
@@ -398,6 +403,17 @@ impl<'a> Checker<'a> {
             };
         let heap = self.read(heap, span)?;
         self.tree.add(ExprKind::Index(heap, index), ty, span)
+    }
+
+    /// Only a whole view of a heap can be coherent. It is, if any variable, parameter, field or result of its type is.
+    pub(super) fn make_heaps_coherent(&mut self) {
+        for (&ty, &heap) in &self.made.heaps {
+            let is_coherent = self.made.coherent_types.contains(&ty) || self.kind_of(ty).is_some_and(Kind::is_ordered);
+            if is_coherent && let Storage::Global(global) | Storage::Buffer(global) = self.tree.variables[heap].storage
+            {
+                self.tree.module.globals[global].access |= Access::COHERENT;
+            }
+        }
     }
 }
 

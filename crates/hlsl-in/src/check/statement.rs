@@ -1,7 +1,7 @@
 //! Statements.
 
 use base::{HashSet, Result, Span};
-use sema::{Expr, ExprKind, LoopTest, Shape, Stmt, StmtKind, SwitchCase, Tree, Type};
+use sema::{Branch, Expr, ExprKind, LoopTest, Shape, Stmt, StmtKind, SwitchCase, Tree, Type};
 
 use super::{Body, Checker, Entity, error, follow_up};
 use crate::scalars;
@@ -46,13 +46,7 @@ impl<'a> Checker<'a> {
             Syntax::Expr(expr) => StmtKind::Expr(self.expression(expr)?),
             Syntax::Declaration(declaration) => return self.declaration(declaration, into),
             Syntax::Block(_) => StmtKind::Block(self.child(statement)),
-            Syntax::If(condition, then, otherwise) => self.nested(|this| -> Result<_> {
-                let condition = this.condition(condition, into).and_then(|it| this.truth(it));
-                let condition = this.report(condition);
-                let (then, otherwise) =
-                    (this.child(then), otherwise.as_ref().map(|it| this.child(it)).unwrap_or_default());
-                condition.map_or_else(follow_up, |condition| Ok(StmtKind::If { condition, then, otherwise, hint }))
-            })?,
+            Syntax::If(branches, otherwise) => self.nested(|this| this.branches(branches, *otherwise, hint, into))?,
             Syntax::For { start, condition, step, body } => {
                 let scope = self.scopes.add(Some(self.scope));
                 let mut sequence = Vec::new();
@@ -88,6 +82,31 @@ impl<'a> Checker<'a> {
         };
         into.push(Stmt { kind, span });
         Ok(())
+    }
+
+    /// `hint` is that of the first branch.
+    fn branches(
+        &mut self,
+        branches: &'a [syntax::Branch<'a>],
+        otherwise: Option<&'a syntax::Stmt<'a>>,
+        hint: ir::Flags,
+        into: &mut Vec<Stmt>,
+    ) -> Result<StmtKind> {
+        let mut checked = Vec::with_capacity(branches.len());
+        for (index, branch) in branches.iter().enumerate() {
+            let hint = if index == 0 { hint } else { self.hint(branch.attributes) };
+            let condition = self.condition(&branch.condition, into).and_then(|it| self.truth(it));
+            let condition = self.report(condition);
+            let body = self.child(branch.body);
+            if let Some(condition) = condition {
+                checked.push(Branch { condition, body, hint, span: branch.span });
+            }
+        }
+        let otherwise = otherwise.map(|it| self.child(it)).unwrap_or_default();
+        if checked.len() < branches.len() {
+            return follow_up();
+        }
+        Ok(StmtKind::chain(checked, otherwise))
     }
 
     /// Before HLSL 2021, what the `start` of a loop declares in `scope` outlives it, until it is declared again.
@@ -237,6 +256,7 @@ pub fn can_finish(tree: &Tree, statements: &[Stmt]) -> bool {
             None if is_constant(*condition) => can_finish(tree, then) && can_finish(tree, otherwise),
             None => can_finish(tree, then) || can_finish(tree, otherwise),
         },
+        StmtKind::Chain(..) => statement.kind.bodies().into_iter().any(|body| can_finish(tree, body)),
         StmtKind::Loop { test, body, .. } => match *test {
             _ if breaks(body) => true,
             LoopTest::Never => false,
@@ -266,8 +286,7 @@ fn can_reach_break(tree: &Tree, body: &[Stmt]) -> bool {
 fn breaks(statements: &[Stmt]) -> bool {
     statements.iter().any(|statement| match &statement.kind {
         StmtKind::Break => true,
-        StmtKind::Block(body) => breaks(body),
-        StmtKind::If { then, otherwise, .. } => breaks(then) || breaks(otherwise),
-        _ => false,
+        StmtKind::Loop { .. } | StmtKind::Switch { .. } => false,
+        kind => kind.bodies().into_iter().any(breaks),
     })
 }

@@ -3,7 +3,7 @@
 use base::{HashMap, Result, Span, Symbol, limits};
 use sema::{Function, Scope, Shape, StructId, Type};
 
-use super::function::Overload;
+use super::overloads::Overload;
 use super::types::Declared;
 use super::{Checker, Entity, TYPE_LEVELS, Template, error};
 use crate::objects;
@@ -159,7 +159,7 @@ impl<'a> Checker<'a> {
             }
             None => {
                 let template = self.add_template(generic, owner);
-                self.overloads[overloads].push(Overload::Template(template));
+                self.add_overload(overloads, Overload::Template(template));
             }
         }
         Ok(())
@@ -176,8 +176,10 @@ impl<'a> Checker<'a> {
             return self.function(function, owner).map(drop);
         }
         let (explicit, types) = (self.template_arguments(&function.name.last)?, self.parameter_types(function)?);
+        let result = self.resolve(&function.result)?.ty;
         for template in templates {
-            if let Ok(instance) = self.instantiate_function(template, &explicit, &types, function.name.span())
+            if let Ok(instance) =
+                self.instantiate_function(template, &explicit, &types, Some(result), function.name.span())
                 && self.declared_parameters(instance).eq(types.iter().copied())
             {
                 return self.redefine(instance, function);
@@ -311,11 +313,13 @@ impl<'a> Checker<'a> {
     }
 
     /// The instance of a function template for a call with arguments of `types`. Its body is checked once it is used.
+    /// Only a specialization has a `result` to deduce from.
     pub(super) fn instantiate_function(
         &mut self,
         template: Template,
         explicit: &[Argument],
         types: &[Type],
+        result: Option<Type>,
         span: Span,
     ) -> Result<Function> {
         let TemplateData { primary, owner, .. } = self.templates[template];
@@ -332,6 +336,9 @@ impl<'a> Checker<'a> {
             if !is_literal && deduction.conflicts.iter().any(|&index| index >= explicit.len()) {
                 return error(span, "the arguments do not agree on a template argument");
             }
+        }
+        if let Some(result) = result {
+            self.deduce(&mut deduction, &function.result, function.result.dimensions, result.into());
         }
         let (scope, arguments) = self.bind(primary, &deduction.found, span)?;
         if let Some(&known) = self.templates[template].functions.get(&arguments) {

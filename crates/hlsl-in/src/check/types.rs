@@ -16,11 +16,13 @@ pub struct Declared {
     /// In the IR's terms, in which HLSL's rows are columns.
     pub order: Option<MatrixOrder>,
     pub is_const: bool,
+    pub is_precise: bool,
+    pub is_coherent: bool,
 }
 
 impl From<Type> for Declared {
     fn from(ty: Type) -> Self {
-        Self { ty, order: None, is_const: false }
+        Self { ty, order: None, is_const: false, is_precise: false, is_coherent: false }
     }
 }
 
@@ -89,7 +91,12 @@ impl<'a> Checker<'a> {
         let packed = order(Modifiers::PACK_ROWS, Modifiers::PACK_COLUMNS).filter(|_| innermost.shape().is_matrix());
         declared.order = order(Modifiers::ROW_MAJOR, Modifiers::COLUMN_MAJOR).or(declared.order).or(packed);
         declared.is_const |= has(Modifiers::CONST);
-        self.tree.is_precise |= has(Modifiers::PRECISE);
+        declared.is_precise |= has(Modifiers::PRECISE);
+        declared.is_coherent |= has(Modifiers::COHERENT);
+        self.tree.mentions_precise |= declared.is_precise;
+        if declared.is_coherent {
+            self.made.coherent_types.insert(innermost);
+        }
         self.with_dimensions(declared, name.dimensions, name.span)
     }
 

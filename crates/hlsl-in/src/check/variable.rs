@@ -92,6 +92,8 @@ impl<'a> Checker<'a> {
             return self.define_static_member(path, value, &site);
         }
         self.tree.variables[variable] = self.allocate(&site, variable, value, statements)?;
+        self.tree.variables[variable].is_precise = declared.is_precise || site.has(Modifiers::PRECISE);
+        self.tree.mentions_precise |= site.has(Modifiers::PRECISE);
         self.globals.extend((!is_local).then_some(variable));
         if is_early { Ok(()) } else { self.define(path.last.name, Entity::Variable(variable)) }
     }

@@ -180,7 +180,8 @@ fn frexp(call: &mut Call<'_, '_>) -> Result<Value> {
 fn sincos(call: &mut Call<'_, '_>) -> Result<Value> {
     let (angle, ty) = (call.value(0)?, call.type_of(0));
     let [sine, cosine] = [Op::Sin, Op::Cos].map(|op| call.l.map(ty, &[angle], |b, x| b.op(op, x)));
-    call.give(1, sine, ty).and_then(|_| call.give(2, cosine, ty))
+    call.l.assign_all(&call.arguments[1..], &[sine, cosine], ty)?;
+    Ok(call.l.nothing())
 }
 
 fn is_finite(b: &mut Builder<'_>, x: &[Value]) -> Value {

@@ -65,15 +65,15 @@ fn join_double(b: &mut Builder<'_>, words: &[Value]) -> Value {
 
 fn split_double(call: &mut Call<'_, '_>) -> Result<Value> {
     let (value, words) = (call.value(0)?, call.type_of(0).with_base(Scalar::U32));
-    for half in 0..2 {
+    let halves = [0, 1].map(|half| {
         let word = |b: &mut Builder<'_>, x: &[Value]| {
             let pair = b.bitcast(x[0], Type::vector(Scalar::U32, 2));
             b.extract(pair, half)
         };
-        let value = call.l.map(words, &[value], |b, x| each_lane(b, Scalar::U32, x, word));
-        call.give(1 + half as usize, value, words)?;
-    }
-    Ok(value)
+        call.l.map(words, &[value], |b, x| each_lane(b, Scalar::U32, x, word))
+    });
+    call.l.assign_all(&call.arguments[1..], &halves, words)?;
+    Ok(call.l.nothing())
 }
 
 /// The 32-bit halves of integers of any width, the low one first. Vulkan counts and reverses no other width.

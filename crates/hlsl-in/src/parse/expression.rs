@@ -35,6 +35,8 @@ impl<'a> Parser<'a> {
         let deepest = |all: Exprs| all.iter().map(|it| it.depth).max().unwrap_or(0);
         let depth = 1 + match kind {
             ExprKind::Member(a, _) | ExprKind::Cast(_, a) | ExprKind::Prefix(_, a) | ExprKind::Postfix(_, a) => a.depth,
+            // The checker walks a chain such as `a + b - c` with a loop.
+            ExprKind::Binary(_, a, b) if matches!(a.kind, ExprKind::Binary(..)) => (a.depth - 1).max(b.depth),
             ExprKind::Index(a, b) | ExprKind::Binary(_, a, b) => a.depth.max(b.depth),
             ExprKind::Conditional(a, b, c) => a.depth.max(b.depth).max(c.depth),
             ExprKind::Call(callee, all) => callee.depth.max(deepest(all)),
@@ -158,9 +160,11 @@ impl<'a> Parser<'a> {
         let kind = match self.token().kind {
             TokenKind::Number(text) => return self.number(text),
             TokenKind::Character(text) => {
-                let code = number::unescape(&self.interner[text]).chars().next().map_or(0, u32::from);
+                let Some(code) = preprocess::character_value(&self.interner[text]) else {
+                    return Err(base::Diagnostic::error(start, "a character must be a single byte"));
+                };
                 self.advance();
-                ExprKind::Number(ir::Number::from_bits(ir::Scalar::I64, code.into()), Suffix::None)
+                ExprKind::Number(ir::Number::from_integer(ir::Scalar::U32, code.into()), Suffix::Typed)
             }
             TokenKind::String(_) => {
                 let pieces: Vec<_> = std::iter::from_fn(|| self.string()).collect();

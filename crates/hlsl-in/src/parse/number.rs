@@ -50,23 +50,3 @@ fn integer(text: &str) -> Option<(Number, Suffix)> {
     };
     Some((Number::from_bits(scalar, value), suffix))
 }
-
-/// The text between quotes, with its escapes worked out.
-pub fn unescape(spelling: &str) -> String {
-    let (mut text, mut rest) = (String::new(), spelling.chars());
-    while let Some(next) = rest.next() {
-        text.push(match (next == '\\').then(|| rest.next()).flatten() {
-            None => next,
-            Some('0') => '\0',
-            Some('a') => '\x07',
-            Some('b') => '\x08',
-            Some('f') => '\x0c',
-            Some('n') => '\n',
-            Some('r') => '\r',
-            Some('t') => '\t',
-            Some('v') => '\x0b',
-            Some(other) => other,
-        });
-    }
-    text
-}

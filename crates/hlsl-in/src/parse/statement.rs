@@ -2,9 +2,10 @@
 
 use base::Result;
 use preprocess::Punctuation::*;
+use smallvec::SmallVec;
 
 use super::Parser;
-use crate::syntax::{Condition, Stmt, StmtKind};
+use crate::syntax::{Branch, Condition, Stmt, StmtKind};
 
 impl<'a> Parser<'a> {
     pub(super) fn statement(&mut self) -> Result<Stmt<'a>> {
@@ -45,14 +46,43 @@ impl<'a> Parser<'a> {
         self.expect(RightParen).map(|_| condition)
     }
 
+    /// From after an `if` to the end of its chain of `else if`s.
+    fn branches(&mut self) -> Result<StmtKind<'a>> {
+        let mut branches = SmallVec::<[Branch<'a>; 1]>::new();
+        let mut attributes = Vec::new();
+        let otherwise = loop {
+            let span = self.previous();
+            let condition = self.parenthesized_condition()?;
+            let body = self.child()?;
+            branches.push(Branch { attributes: self.arena.alloc_slice_copy(&attributes), condition, body, span });
+            if !self.eat_word("else") {
+                break None;
+            }
+            let start = self.at;
+            attributes.clear();
+            self.attributes(&mut attributes)?;
+            // A condition that declares a variable opens a scope, and so starts a chain of its own.
+            if !self.eat_word("if") || self.opens_declaration() {
+                self.at = start;
+                break Some(self.child()?);
+            }
+        };
+        Ok(StmtKind::If(self.arena.alloc_slice_fill_iter(branches), otherwise))
+    }
+
+    /// Whether a declaration follows the next token.
+    fn opens_declaration(&mut self) -> bool {
+        self.at += 1;
+        let is_declaration = self.is_declaration();
+        self.at -= 1;
+        is_declaration
+    }
+
     fn control(&mut self) -> Result<StmtKind<'a>> {
         let word = self.word();
         self.advance();
         Ok(match word {
-            "if" => {
-                let (condition, then) = (self.parenthesized_condition()?, self.child()?);
-                StmtKind::If(condition, then, self.eat_word("else").then(|| self.child()).transpose()?)
-            }
+            "if" => self.branches()?,
             "switch" => StmtKind::Switch(self.parenthesized_condition()?, self.child()?),
             "while" => {
                 let condition = Some(self.parenthesized_condition()?);

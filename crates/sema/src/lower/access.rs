@@ -2,6 +2,7 @@
 
 use base::{Diagnostic, Result, limits};
 use ir::{ImageOp, ImageOperands, Lanes, Op, Operands, Value};
+use smallvec::SmallVec;
 
 use super::{Lowerer, Place};
 use crate::{Expr, Shape, Type};
@@ -217,7 +218,19 @@ impl Lowerer<'_> {
 
     /// Stores `value`, which is a `ty`, to the argument `target`, converting it on the way.
     pub fn assign(&mut self, target: Expr, value: Value, ty: Type) -> Result<()> {
-        let (place, value) = (self.target(target)?, self.convert(value, ty, self.exprs[target].ty)?);
-        self.store(&place, value)
+        self.assign_all(&[target], &[value], ty)
+    }
+
+    /// Like [`Self::assign`], for several arguments. All are found before any is written, as at a call.
+    pub fn assign_all(&mut self, targets: &[Expr], values: &[Value], ty: Type) -> Result<()> {
+        let mut places = SmallVec::<[Place; 2]>::new();
+        for &target in targets {
+            places.push(self.target(target)?);
+        }
+        for ((place, &target), &value) in places.iter().zip(targets).zip(values) {
+            let value = self.convert(value, ty, self.exprs[target].ty)?;
+            self.store(place, value)?;
+        }
+        Ok(())
     }
 }

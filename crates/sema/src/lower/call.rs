@@ -62,7 +62,8 @@ impl Lowerer<'_> {
             _ => match space {
                 Some(Space::Function) => self.is_unaliased(&place, argument, all),
                 Some(Space::Private) => false,
-                Some(Space::Output | Space::UniformConstant) => true,
+                Some(Space::Output) => self.conventions.shares_outputs,
+                Some(Space::UniformConstant) => true,
                 _ => needs_places || matches!(place, Place::Parts(..) | Place::Buffers(..)),
             },
         };
@@ -185,11 +186,5 @@ impl Lowerer<'_> {
 }
 
 fn returns(statements: &[Stmt]) -> bool {
-    statements.iter().any(|statement| match &statement.kind {
-        StmtKind::Return(_) => true,
-        StmtKind::Block(body) | StmtKind::Loop { body, .. } => returns(body),
-        StmtKind::If { then, otherwise, .. } => returns(then) || returns(otherwise),
-        StmtKind::Switch { cases, .. } => cases.iter().any(|case| returns(&case.body)),
-        _ => false,
-    })
+    statements.iter().any(|it| matches!(it.kind, StmtKind::Return(_)) || it.kind.bodies().into_iter().any(returns))
 }

@@ -2,16 +2,58 @@
 
 use base::{Diagnostic, Result, limits};
 use ir::{Builder, Flags, Op, Operands, Value};
+use smallvec::SmallVec;
 
 use super::Lowerer;
-use crate::{Expr, ExprKind, Flavor, Purity, Shape, Type, UpdateForm};
+use crate::{Expr, ExprKind, Flavor, Purity, Shape, Type};
 
 impl Lowerer<'_> {
     pub fn value(&mut self, expr: Expr) -> Result<Value> {
         let outer = std::mem::take(&mut self.is_assigned);
-        let value = self.within(expr, |this| this.compute(expr));
+        let value = match self.leading_value(expr) {
+            Some(_) => self.chain(expr),
+            None => self.within(expr, |this| this.compute(expr)),
+        };
         self.is_assigned = outer;
         value
+    }
+
+    /// The [leading operand](ExprKind::leading_operand) of `expr`, unless it need not be evaluated.
+    fn leading_value(&self, expr: Expr) -> Option<Expr> {
+        match self.exprs[expr].kind {
+            ExprKind::Comma(first, _) if self.exprs[first].purity != Purity::Writing => None,
+            ref kind => kind.leading_operand(),
+        }
+    }
+
+    /// A chain such as `a + b - c`, which generated code makes far longer than the stack is deep.
+    fn chain(&mut self, last: Expr) -> Result<Value> {
+        let mut links = SmallVec::<[Expr; 4]>::new();
+        let mut first = last;
+        while let Some(earlier) = self.leading_value(first) {
+            links.push(first);
+            first = earlier;
+        }
+        let mut value = self.within(first, |this| this.compute(first))?;
+        while let Some(link) = links.pop() {
+            value = self.within(link, |this| this.link(link, value))?;
+        }
+        Ok(value)
+    }
+
+    /// The value of a link of a chain, given that of its leading operand.
+    fn link(&mut self, expr: Expr, leading: Value) -> Result<Value> {
+        let (exprs, ty) = (self.exprs, self.exprs[expr].ty);
+        match exprs[expr].kind {
+            ExprKind::Convert(operand) => self.convert(leading, exprs[operand].ty, ty),
+            ExprKind::ShortCircuit(op, _, right) => self.short_circuit(op, leading, right),
+            ExprKind::Comma(_, second) => self.value(second),
+            ExprKind::Operation(op, ref operands) => {
+                let right = self.right_operand(operands[1])?;
+                Ok(self.operation(op, &[leading, right], ty))
+            }
+            _ => Err(Diagnostic::internal(self.b.span, "this is no link of a chain")),
+        }
     }
 
     pub fn values(&mut self, exprs: &[Expr]) -> Result<Operands> {
@@ -32,6 +74,7 @@ impl Lowerer<'_> {
         let (data, outer) = (&self.exprs[expr], (self.b.span, self.b.attributes));
         self.b.span = data.span.or(self.b.span);
         self.b.attributes.flags.set(Flags::RELAXED, data.ty.flavor() == Flavor::Relaxed);
+        self.b.attributes.flags.set(Flags::PRECISE, self.is_precise || self.program.precise[expr]);
         self.depth += 1;
         self.program.expanded += usize::from(!self.expanding.is_empty());
         if self.depth > 2 * limits::EXPRESSION_DEPTH.max + 2 {
@@ -48,74 +91,39 @@ impl Lowerer<'_> {
         match exprs[expr].kind {
             ExprKind::Constant(constant) => Ok(constant.into()),
             ExprKind::String(_) => Ok(self.nothing()),
-            ExprKind::Convert(operand) => {
-                let value = self.value(operand)?;
-                self.convert(value, exprs[operand].ty, ty)
-            }
             ExprKind::Construct(ref parts) if ty.base().is_none() => {
                 let parts = self.values(parts)?;
                 Ok(self.assemble(ty, &parts))
             }
             ExprKind::Construct(ref parts) | ExprKind::Flatten(ref parts) => self.flatten_into(ty, parts),
-            ExprKind::Operation(op, ref operands) => self.operation(op, operands, ty),
-            ExprKind::ShortCircuit(op, left, right) => self.short_circuit(op, left, right),
+            ExprKind::Operation(op, ref operands) => {
+                let values = self.values(operands)?;
+                Ok(self.operation(op, &values, ty))
+            }
             ExprKind::Conditional(condition, accept, reject) => self.conditional(condition, accept, reject, ty),
-            ExprKind::Assign(target, value) => {
-                let value = self.value(value)?;
-                let place = self.target(target)?;
-                self.store(&place, value).map(|()| value)
-            }
-            ExprKind::Update { target, value, form } => self.update(target, value, form),
-            ExprKind::Previous => {
-                let (place, _) = self.updated.take().ok_or_else(|| Diagnostic::internal(self.b.span, "no update"))?;
-                let value = self.load(&place)?;
-                self.updated = Some((place, Some(value)));
-                Ok(value)
-            }
-            ExprKind::Comma(first, second) => self.effect(first).and_then(|()| self.value(second)),
+            ExprKind::Assign(target, value) => Ok(self.assignment(target, value)?.result),
+            ExprKind::Update { target, value, form } => Ok(self.update(target, value, form)?.result),
+            ExprKind::Previous => self.previous(),
+            ExprKind::Comma(_, second) => self.value(second),
             ExprKind::Call(function, ref arguments) => self.call(function, arguments),
             ExprKind::Intrinsic(row, ref arguments) => { self.language }.lower_intrinsic(self, row, arguments, ty),
             _ => self.place(expr).and_then(|place| self.load(&place)),
         }
     }
 
-    fn update(&mut self, target: Expr, value: Expr, form: UpdateForm) -> Result<Value> {
-        let place = self.target(target)?;
-        let outer = self.updated.replace((place.clone(), None));
-        let value = self.value(value)?;
-        let previous = std::mem::replace(&mut self.updated, outer).and_then(|(_, previous)| previous);
-        self.store(&place, value)?;
-        Ok(previous.filter(|_| form == UpdateForm::Postfix).unwrap_or(value))
-    }
-
-    fn operation(&mut self, op: Op, operands: &[Expr], ty: Type) -> Result<Value> {
+    fn operation(&mut self, op: Op, values: &[Value], ty: Type) -> Value {
         use Op::*;
-        // In `x += f()`, `x` is read after the call, which may have changed it.
-        let values = match *operands {
-            [left, right] if self.reads_previous(left) && self.exprs[right].purity == Purity::Writing => {
-                let right = self.value(right)?;
-                Operands::from_slice(&[self.value(left)?, right])
-            }
-            _ => self.values(operands)?,
-        };
         let lowered = self.lower_type(ty);
-        Ok(match op {
-            Bitcast | Convert => self.map(ty, &values, |b, parts| {
+        match op {
+            Bitcast | Convert => self.map(ty, values, |b, parts| {
                 let part = if ty.shape().is_grid() { b.module.types.part(lowered, 0) } else { None };
                 b.emit(op, part.unwrap_or(lowered), parts)
             }),
-            Select if ty.base().is_none() => self.b.emit(op, lowered, &values),
-            Scale | MatrixMul | OuterProduct | Transpose | Determinant | Inverse | Refract => self.b.op(op, &values),
-            BitFieldExtract | BitFieldInsert => self.b.op(op, &values),
-            _ if matches!(op.signature(), ir::Signature::Fixed(..)) => self.b.op(op, &values),
-            _ => self.map(ty, &values, |b, parts| b.lanewise(op, parts)),
-        })
-    }
-
-    fn reads_previous(&self, expr: Expr) -> bool {
-        match self.exprs[expr].kind {
-            ExprKind::Convert(operand) => self.reads_previous(operand),
-            ref kind => matches!(kind, ExprKind::Previous),
+            Select if ty.base().is_none() => self.b.emit(op, lowered, values),
+            Scale | MatrixMul | OuterProduct | Transpose | Determinant | Inverse | Refract => self.b.op(op, values),
+            BitFieldExtract | BitFieldInsert => self.b.op(op, values),
+            _ if matches!(op.signature(), ir::Signature::Fixed(..)) => self.b.op(op, values),
+            _ => self.map(ty, values, |b, parts| b.lanewise(op, parts)),
         }
     }
 
@@ -136,8 +144,7 @@ impl Lowerer<'_> {
         })
     }
 
-    fn short_circuit(&mut self, op: Op, left: Expr, right: Expr) -> Result<Value> {
-        let left = self.value(left)?;
+    fn short_circuit(&mut self, op: Op, left: Value, right: Expr) -> Result<Value> {
         if let Some(known) = self.b.module.as_number(left) {
             return if known.to_bool() == (op == Op::And) { self.value(right) } else { Ok(left) };
         }

@@ -1,6 +1,7 @@
 //! Lowers the typed tree to IR. Constants are evaluated the same way, since the builder folds what it is given.
 
 mod access;
+mod assignment;
 mod call;
 mod convert;
 mod expression;
@@ -11,9 +12,11 @@ use base::{Arena, Diagnostic, HashMap, Result, SideTable};
 use ir::{Builder, Flags, FunctionId, Inst, Op, Value};
 pub use place::Place;
 
+use self::assignment::Update;
+use crate::precise::find_precise;
 use crate::{
-    Direction, Expr, ExprData, ExprKind, Flavor, Function, FunctionData, Purity, Storage, Tree, Type, Types, Variable,
-    VariableData,
+    Conventions, Direction, Expr, ExprData, ExprKind, Flavor, Function, FunctionData, Purity, Storage, Tree, Type,
+    Types, Variable, VariableData,
 };
 
 /// What a front end adds to the shared lowering.
@@ -37,14 +40,17 @@ pub struct Lowerer<'a> {
     functions: &'a Arena<Function, FunctionData>,
     language: &'a dyn Language,
     program: &'a mut Program,
+    conventions: Conventions,
+    /// Whether all arithmetic is precise.
+    is_precise: bool,
     /// The innermost constructs that `break` and `continue` leave.
     break_target: Option<Inst>,
     continue_target: Option<Inst>,
     /// For a call that is being expanded in place, the scope that `return` leaves and the variable for its result.
     return_target: Option<(Inst, Option<Value>)>,
     expanding: Vec<Function>,
-    /// The place that [`ExprKind::Previous`] reads, and the value once it has.
-    updated: Option<(Place, Option<Value>)>,
+    /// The innermost [`ExprKind::Update`] that is being lowered.
+    update: Option<Update>,
     /// Whether the place that is being found will be written.
     is_assigned: bool,
     /// How deep the lowering has recursed into expressions and into statements. Expanded calls add these up.
@@ -60,6 +66,8 @@ struct Program {
     places: SideTable<Variable, Option<Place>>,
     /// How many statements and expressions the calls that were expanded in place have come to.
     expanded: usize,
+    /// The expressions that feed something `precise`.
+    precise: SideTable<Expr, bool>,
 }
 
 impl Tree {
@@ -83,6 +91,9 @@ impl Tree {
         language: &dyn Language,
     ) -> Result<Vec<FunctionId>> {
         let mut program = Program::default();
+        if self.mentions_precise {
+            program.precise = find_precise(self, &[entries, exports].concat());
+        }
         let mut roots = Vec::new();
         for &function in entries.iter().chain(exports) {
             roots.push(self.lowerer(&mut ir::Function::default(), &mut program, language).declare(function));
@@ -118,11 +129,13 @@ impl Tree {
             functions: &self.functions,
             language,
             program,
+            conventions: self.conventions,
+            is_precise: self.is_precise,
             break_target: None,
             continue_target: None,
             return_target: None,
             expanding: Vec::new(),
-            updated: None,
+            update: None,
             is_assigned: false,
             depth: 0,
             nesting: 0,

@@ -45,14 +45,6 @@ impl Lowerer<'_> {
         place
     }
 
-    /// The variable under a chain of assignments to it.
-    fn unassigned(&self, expr: Expr) -> Expr {
-        match self.exprs[expr].kind {
-            ExprKind::Assign(target, _) | ExprKind::Update { target, .. } => self.unassigned(target),
-            _ => expr,
-        }
-    }
-
     fn locate(&mut self, expr: Expr) -> Result<Place> {
         let exprs = self.exprs;
         Ok(match exprs[expr].kind {
@@ -81,13 +73,13 @@ impl Lowerer<'_> {
             }
             ExprKind::Dereference(pointer) => Place::Pointer(self.value(pointer)?),
             ExprKind::Texel(image, at) => Place::Texel(Box::new(self.place(image)?), self.value(at)?, exprs[expr].ty),
-            ExprKind::Comma(first, last) => self.effect(first).and_then(|()| self.place(last))?,
-            ExprKind::Assign(target, _)
-            | ExprKind::Update { target, form: UpdateForm::Prefix | UpdateForm::Compound, .. }
-                if self.is_assigned =>
-            {
-                self.value(expr)?;
-                self.place(self.unassigned(target))?
+            ExprKind::Comma(first, last) => {
+                self.effect(first)?;
+                self.place(last)?
+            }
+            ExprKind::Assign(target, value) if self.is_assigned => self.assignment(target, value)?.place,
+            ExprKind::Update { target, value, form } if self.is_assigned && form != UpdateForm::Postfix => {
+                self.update(target, value, form)?.place
             }
             ExprKind::Convert(operand) if self.is_assigned && exprs[operand].ty != exprs[expr].ty => {
                 Place::Converted(Box::new(self.place(operand)?), exprs[operand].ty, exprs[expr].ty)

@@ -4,7 +4,7 @@ use base::{Result, limits};
 use ir::{Block, Case, Flags, Inst, Op, Value};
 
 use super::Lowerer;
-use crate::{Expr, LoopTest, Stmt, StmtKind, SwitchCase};
+use crate::{Branch, Expr, LoopTest, Stmt, StmtKind, SwitchCase};
 
 impl Lowerer<'_> {
     pub(super) fn statements(&mut self, statements: &[Stmt]) -> Result<()> {
@@ -49,6 +49,7 @@ impl Lowerer<'_> {
             StmtKind::If { condition, ref then, ref otherwise, hint } => {
                 self.branch(condition, then, otherwise, hint)?
             }
+            StmtKind::Chain(ref branches, ref otherwise) => self.first_that_holds(branches, otherwise)?,
             StmtKind::Loop { test, step, ref body, hint } => self.repeat(test, step, body, hint)?,
             StmtKind::Switch { selector, ref cases, hint } => self.switch(selector, cases, hint)?,
             StmtKind::Break => self.b.exit(self.break_target.map_or(Op::Unreachable, Op::Break)),
@@ -84,6 +85,33 @@ impl Lowerer<'_> {
         let otherwise = self.block(|this| this.statements(otherwise))?;
         let inst = self.b.branch(condition, then, otherwise);
         self.b.function[inst].attributes.flags = hint;
+        Ok(())
+    }
+
+    /// The branches stand one after another in a scope, which each of them leaves.
+    fn first_that_holds(&mut self, branches: &[Branch], otherwise: &[Stmt]) -> Result<()> {
+        let scope = self.b.reserve();
+        let body = self.block(|this| {
+            for branch in branches {
+                this.b.span = branch.span;
+                let condition = this.value(branch.condition)?;
+                match this.b.module.as_number(condition).map(ir::Number::to_bool) {
+                    Some(true) => return this.statements(&branch.body),
+                    Some(false) => continue,
+                    None => {}
+                }
+                let then = this.block(|this| {
+                    this.statements(&branch.body)?;
+                    this.b.exit(Op::Break(scope));
+                    Ok(())
+                })?;
+                let nothing = this.b.block(|_| {});
+                let inst = this.b.branch(condition, then, nothing);
+                this.b.function[inst].attributes.flags = branch.hint;
+            }
+            this.statements(otherwise)
+        })?;
+        self.b.finish(scope, Op::Scope(body), &[]);
         Ok(())
     }
 

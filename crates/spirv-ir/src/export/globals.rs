@@ -166,7 +166,7 @@ impl Writer<'_> {
         let uses = |built_in| {
             self.module.globals.iter().any(|(global, data)| listed[global] && data.io.built_in == Some(built_in))
         };
-        let writes_depth = uses(BuiltIn::FragDepth);
+        let (writes_depth, writes_stencil) = (uses(BuiltIn::FragDepth), uses(BuiltIn::FragStencilRefEXT));
         entry.interface.iter().for_each(|&global| listed[global] = true);
         let mut words = Vec::new();
         push_string(&mut words, &entry.name);
@@ -191,6 +191,7 @@ impl Writer<'_> {
         let implied = [
             (Mode::OriginUpperLeft, entry.stage == Stage::Fragment && entry.mode(Mode::OriginLowerLeft).is_none()),
             (Mode::DepthReplacing, writes_depth),
+            (Mode::StencilRefReplacingEXT, writes_stencil),
         ];
         let implied = implied.into_iter().filter(|&(mode, holds)| holds && entry.mode(mode).is_none());
         implied.for_each(|(mode, _)| self.mode(function, &Annotation::new(mode, &[])));

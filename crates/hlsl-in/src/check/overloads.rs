@@ -1,0 +1,73 @@
+//! The sets of functions that share a name, indexed so that a large set is not scanned for each declaration and call.
+
+use base::{Arena, HashMap};
+use sema::{Function, Type};
+use smallvec::SmallVec;
+
+use super::{Checker, Overloads, Template};
+use crate::scalars;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Overload {
+    Function(Function),
+    Template(Template),
+}
+
+impl Overload {
+    pub fn as_template(&self) -> Option<Template> {
+        if let Overload::Template(template) = *self { Some(template) } else { None }
+    }
+}
+
+type Signature = SmallVec<[Type; 4]>;
+
+#[derive(Default)]
+struct Set {
+    members: Vec<Overload>,
+    has_methods: bool,
+}
+
+#[derive(Default)]
+pub struct OverloadSets {
+    sets: Arena<Overloads, Set>,
+    /// The functions of a set that take arguments of just these types. One that has defaults is listed several times.
+    takers: HashMap<(Overloads, Signature), SmallVec<[Overload; 1]>>,
+}
+
+impl OverloadSets {
+    pub fn add_set(&mut self) -> Overloads {
+        self.sets.push(Set::default())
+    }
+
+    pub fn has_methods(&self, set: Overloads) -> bool {
+        self.sets[set].has_methods
+    }
+
+    /// The functions of `set` that take arguments of these `types` without a conversion.
+    pub fn taking(&self, set: Overloads, types: impl Iterator<Item = Type>) -> &[Overload] {
+        let concrete = types.map(|ty| ty.base().map_or(ty, |base| ty.with_base(scalars::concrete(base))));
+        self.takers.get(&(set, concrete.collect())).map_or(&[], |functions| functions)
+    }
+}
+
+impl std::ops::Index<Overloads> for OverloadSets {
+    type Output = [Overload];
+
+    fn index(&self, set: Overloads) -> &[Overload] {
+        &self.sets[set].members
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn add_overload(&mut self, set: Overloads, overload: Overload) {
+        self.overloads.sets[set].members.push(overload);
+        let Overload::Function(function) = overload else { return };
+        self.overloads.sets[set].has_methods |= self.owner_of(function).is_some();
+        let types: Signature = self.declared_parameters(function).collect();
+        let defaults = self.callables[function].as_ref().map_or(0, |callable| callable.defaults.len());
+        // A call that leaves out very many arguments is rare enough to scan for.
+        for count in types.len() - defaults.min(16)..=types.len() {
+            self.overloads.takers.entry((set, types[..count].into())).or_default().push(overload);
+        }
+    }
+}
