@@ -30,7 +30,7 @@ pub const MACRO_DEPTH: Limit = Limit { max: 256, what: "the depth of macro expan
 pub const MACRO_TOKENS: Limit = Limit { max: 4_000_000, what: "the number of tokens made by macros" };
 /// Of HLSL or GLSL, after preprocessing. It keeps the syntax and the typed tree within a gigabyte.
 pub const TOKENS: Limit = Limit { max: 4_000_000, what: "the number of tokens in the program" };
-/// Counts the depth of the tree, so a sum of many terms counts too.
+/// Counts the depth of the tree, in which a chain such as `a + b - c` is one level.
 pub const EXPRESSION_DEPTH: Limit = Limit { max: 512, what: "the depth of this expression" };
 pub const BLOCK_DEPTH: Limit = Limit { max: 256, what: "the nesting of control flow" };
 pub const TYPE_DEPTH: Limit = Limit { max: 64, what: "the nesting of this type" };

@@ -59,7 +59,6 @@ fn in_glsl() {
         ("precise o;", "o = a * b; gl_Position = a / b;"),
         ("layout(location = 1) out B { precise vec4 p; vec4 q; } v;", "v.p = a * b; v.q = a / b;"),
         ("layout(location = 1) out B { precise vec4 p; vec4 q; };", "p = a * b; q = a / b;"),
-        ("layout(location = 1) precise out B { vec4 p; } v;", "v.p = a * b; o = a / b;"),
         ("precise vec4 f(vec4 x) { return x * x; }", "o = f(a * b) / b;"),
     ];
     for (declarations, body) in cases {

@@ -232,8 +232,7 @@ impl<'a> Parser<'a> {
             if !qualifiers.words.intersects(Words::INTERPOLATION) {
                 qualifiers.words |= block.words & (Words::INTERPOLATION - Words::PER_VERTEX);
             }
-            qualifiers.words |=
-                block.words & ((Words::MEMORY | Words::INTERFACE | Words::PRECISE) - Words::INTERPOLATION);
+            qualifiers.words |= block.words & ((Words::MEMORY | Words::INTERFACE) - Words::INTERPOLATION);
             let mut field = Field {
                 io: qualifiers.io(),
                 decorations: qualifiers.other_decorations(),

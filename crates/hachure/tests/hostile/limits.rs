@@ -29,7 +29,7 @@ fn chain(first: &str, link: &str, count: usize) -> String {
 }
 
 fn expressions(depth: usize) -> impl Iterator<Item = String> {
-    let forms = [("(", ")"), ("- ", ""), ("x + ", ""), ("f(", ")"), ("sin(", ")")];
+    let forms = [("(", ")"), ("- ", ""), ("f(", ")"), ("sin(", ")")];
     let values = forms.map(|(open, close)| format!("x = {};", nested(depth, open, "x", close)));
     values.into_iter().chain([format!("i = {};", nested(depth, "a[", "i", "]"))])
 }
@@ -51,6 +51,33 @@ fn deep_nesting_compiles_below_the_limits() {
             assert_eq!(outcome(language, "", &body), Ok(()), "{language:?}");
         }
     }
+}
+
+#[test]
+fn long_chains_are_not_deep() {
+    let sum = format!("x = {}x;", "x + i - ".repeat(5000));
+    let tests = format!("if ({}x > 1) x = 2;", "a[i] > 0 && ".repeat(2000));
+    let sequence = format!("{}i++;", "x += 1, ".repeat(5000));
+    let branches = chain("if (i == 0) x = 1;", "else if (i == $) x += $;", 2000);
+    for language in [Hlsl, Glsl] {
+        for body in [&sum, &tests, &sequence, &branches] {
+            assert_eq!(outcome(language, "", body), Ok(()), "{language:?}");
+        }
+    }
+}
+
+#[test]
+fn many_overloads_of_one_name() {
+    let functions = chain("", "struct S$ { float a; }; float g(S$ s) { return s.a; }", 3000);
+    let calls = chain("", "{ S$ s; s.a = x; x = g(s); }", 3000);
+    for language in [Hlsl, Glsl] {
+        assert_eq!(outcome(language, &functions, &calls), Ok(()), "{language:?}");
+    }
+}
+
+#[test]
+fn too_many_statements() {
+    assert_refused(Hlsl, "", &";".repeat(4_000_000), "number of tokens");
 }
 
 #[test]
@@ -109,7 +136,7 @@ fn runaway_templates() {
     assert_refused(Hlsl, &recursive(value), "x = S<0>::v;", "depth of template");
     assert_refused(
         Hlsl,
-        &recursive(&value.replace(';', &nested(400, " + 1", ";", ""))),
+        &recursive(&value.replace('=', &nested(200, "", "=", " -"))),
         "x = S<0>::v;",
         "through templates",
     );
