@@ -86,7 +86,9 @@ impl<'a> Writer<'a> {
             _ => {
                 let mut module = self.prepared()?;
                 passes::select_entry(&mut module, |_| true)?;
-                let output = text::write(module, &self.sources, target, &options.text)?;
+                let mut text_options = options.text.clone();
+                text_options.bound_loops |= options.robust;
+                let output = text::write(module, &self.sources, target, &text_options)?;
                 self.warnings.extend(output.warnings);
                 slots = output.slots;
                 output.text.into()

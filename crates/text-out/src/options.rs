@@ -20,6 +20,8 @@ pub struct Options {
     pub clip_depth: ClipDepth,
     /// Writes `#line` directives that point at the source.
     pub line_directives: bool,
+    /// Gives every loop an end, in a target whose compiler may assume one. Robust access turns this on.
+    pub bound_loops: bool,
 }
 
 /// A conversion between the two conventions for depth in clip space.

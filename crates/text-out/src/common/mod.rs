@@ -12,6 +12,7 @@ mod names;
 mod plan;
 mod reserved;
 mod spelt;
+mod wording;
 
 use base::{Name, Result, Span};
 pub use body::{print_body, print_operation};
@@ -26,6 +27,7 @@ pub use literal::{
 pub use names::{Namer, Names};
 pub use reserved::{Words, is_numeric_type};
 pub use spelt::{SpeltCall, spelt};
+pub use wording::{describe_built_in, describe_opaque};
 
 /// Appends formatted text to a `String`, which cannot fail.
 macro_rules! put {

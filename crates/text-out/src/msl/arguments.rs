@@ -3,6 +3,7 @@
 use base::{Diagnostic, Name, Result, SideTable};
 use ir::{Access, FunctionId, Global, Space, Stage};
 
+use super::Version;
 use super::dialect::Types;
 use crate::common::Names;
 use crate::{ResourceClass, Slot};
@@ -97,6 +98,19 @@ impl Binder<'_> {
         self.names.scope.name(&format!("{entry}_{suffix}"), "")
     }
 
+    /// Before MSL 3.0 a matrix has no constructor in threadgroup memory, so the variable is a view of plain vectors.
+    fn declare_unconstructed(&mut self, name: &str, ty: ir::Type) -> Result<()> {
+        let is_wide = |part: ir::Type| part.scalar().is_some_and(|scalar| scalar.bits() == 64);
+        let has_wide_part = self.types.program.module.types.contains(ty, is_wide);
+        let (unit, size) = if has_wide_part { ("ulong4", 32) } else { ("uint4", 16) };
+        let (ty, storage) = (self.types.name(ty)?, self.names.scope.name(&format!("{name}_storage"), ""));
+        self.arguments.prologue.extend([
+            format!("threadgroup {unit} {storage}[(sizeof({ty}) + {}) / {size}]", size - 1),
+            format!("threadgroup {ty}& {name} = *(threadgroup {ty}*){storage}"),
+        ]);
+        Ok(())
+    }
+
     fn bind_variable(&mut self, global: Global) -> Result<()> {
         let module = self.types.program.module;
         let (pointer, name) = (module.pointer_of(global), self.names.globals[global].clone());
@@ -110,14 +124,17 @@ impl Binder<'_> {
                 self.parameter(global, self.types.in_space(space, pointer.pointee)? + "&", "payload");
                 return Ok(());
             }
-            space => {
-                return Err(Diagnostic::unsupported(
-                    base::Span::NONE,
-                    format!("`{name}`, a variable of `{space:?}` storage, in MSL"),
-                ));
+            _ => {
+                let what = format!("the kind of storage that `{name}` has, in MSL,");
+                return Err(Diagnostic::unsupported(base::Span::NONE, what));
             }
         };
-        self.arguments.variables.push(global);
+        let holds_matrix = || module.types.contains(pointer.pointee, ir::Type::is_matrix);
+        if pointer.space == Space::Workgroup && self.types.options.version < Version(3, 0) && holds_matrix() {
+            self.declare_unconstructed(&name, pointer.pointee)?;
+        } else {
+            self.arguments.variables.push(global);
+        }
         self.hold(name, self.types.in_space(space, pointer.pointee)? + "&", &[global]);
         Ok(())
     }

@@ -1,12 +1,13 @@
 //! What MSL calls each built-in variable, and how the rest are computed.
 
 use base::{Diagnostic, Result, Span};
-use ir::{BuiltIn as B, Effect, ExecutionMode, Module, Scalar, Space, Stage, Type};
+use ir::{BuiltIn as B, ExecutionMode, Global, Module, Scalar, Space, Stage};
 
 use super::Options;
+use super::fragments::sample_position;
 use super::raise::{Added, Raised};
-use crate::common::spelt;
-use crate::raise::{load_built_in, replace_built_ins, subgroup_mask};
+use crate::common::describe_built_in;
+use crate::raise::{replace_built_ins, subgroup_mask};
 
 /// The attribute, which also names the variable, and the versions that brought it to macOS and iOS.
 fn row(kind: B) -> Option<(&'static str, [(u32, u32); 2])> {
@@ -71,8 +72,8 @@ pub fn scalar(kind: B) -> Option<Scalar> {
 }
 
 /// What stands between the brackets after the variable.
-pub fn attribute(module: &Module, kind: B, space: Space, options: &Options) -> Result<&'static str> {
-    let entry = &module.entry_points[0];
+pub fn attribute(module: &Module, global: Global, kind: B, options: &Options) -> Result<&'static str> {
+    let (entry, space) = (&module.entry_points[0], module.pointer_of(global).space);
     let has = |mode| entry.mode(mode).is_some();
     let is_simd = matches!(kind, B::SubgroupSize | B::SubgroupLocalInvocationId);
     let is_absent =
@@ -80,7 +81,7 @@ pub fn attribute(module: &Module, kind: B, space: Space, options: &Options) -> R
     let Some((name, since)) = row(kind).filter(|_| !is_absent) else {
         return Err(Diagnostic::error(
             Span::NONE,
-            format!("Metal's {} stage has no built-in like `{kind:?}`", entry.stage.name()),
+            format!("Metal's {} stage has nothing like {}", entry.stage.name(), describe_built_in(module, global)),
         ));
     };
     Ok(match (kind, entry.stage) {
@@ -99,24 +100,22 @@ pub fn attribute(module: &Module, kind: B, space: Space, options: &Options) -> R
             .require("coverage after the depth test", [(2, 3), (2, 0)])
             .map(|()| "sample_mask, post_depth_coverage")?,
         _ => {
-            options.require(&format!("the built-in `{kind:?}`"), since)?;
+            let since = match (kind, entry.stage) {
+                (_, Stage::Fragment) if is_simd => [(2, 2); 2],
+                (B::Layer, Stage::Fragment) => [(2, 0), (2, 1)],
+                _ => since,
+            };
+            options.require(&describe_built_in(module, global), since)?;
             if kind == B::BaryCoordNoPerspKHR { "barycentric_coord, center_no_perspective" } else { name }
         }
     })
 }
 
 /// Replaces the built-ins that Metal has functions for, or that follow from others.
-pub fn compute(module: &mut Module, options: &Options, raised: &mut Raised) -> Result<()> {
+pub fn compute(module: &mut Module, raised: &mut Raised) -> Result<()> {
     replace_built_ins(module, |b, kind| {
         Ok(match kind {
-            B::HelperInvocation => {
-                options.require("asking for helper invocations", [(2, 1), (2, 3)])?;
-                Some(spelt(b, "simd_is_helper_thread()", Effect::Convergent, Type::BOOL, &[]))
-            }
-            B::SamplePosition => {
-                let sample = load_built_in(b, B::SampleId, Type::U32);
-                Some(spelt(b, "get_sample_position($0)", Effect::Pure, Type::vector(Scalar::F32, 2), &[sample]))
-            }
+            B::SamplePosition => Some(sample_position(b)),
             B::DrawIndex => {
                 let buffer = raised.add(b.module, Added::DrawIndex, "draw_index");
                 let place = b.access(buffer.into(), 0);

@@ -1,7 +1,7 @@
 //! Writes a module from `#include` to the entry point.
 
 use base::Result;
-use ir::{ExecutionMode, FunctionId, Space, Stage, TypeData};
+use ir::{ExecutionMode, FunctionId, ImageType, Space, Stage, TypeData};
 
 use super::arguments::is_table;
 use super::dialect::Msl;
@@ -22,6 +22,7 @@ impl Msl<'_> {
         for global in program.module.globals.handles().filter(|&global| is_table(program.module, global)) {
             self.write_variable(global, "constant", &mut out)?;
         }
+        self.write_depth_views(&mut out)?;
         for &id in &program.inventory.functions {
             end_paragraph(&mut out);
             self.write_function(id, &mut out)?;
@@ -87,6 +88,17 @@ impl Msl<'_> {
         Ok(())
     }
 
+    /// Both types are the same handle, but Metal has no conversion between them.
+    fn write_depth_views(&self, out: &mut String) -> Result<()> {
+        for &image in &self.types.raised.depth_views {
+            let (colour, depth) = (self.types.texture(image)?, self.types.texture(ImageType { depth: true, ..image })?);
+            end_paragraph(out);
+            put!(out, "static {depth}<float> as_depth({colour}<float> image) {{\n");
+            put!(out, "    return reinterpret_cast<thread const {depth}<float>&>(image);\n}}\n");
+        }
+        Ok(())
+    }
+
     fn write_variable(&mut self, global: ir::Global, space: &str, out: &mut String) -> Result<()> {
         let program = self.types.program;
         let ty = program.module.pointer_of(global).pointee;
@@ -113,6 +125,9 @@ impl Msl<'_> {
             let mut parameters =
                 context.function.parameters.iter().zip(&names).map(declare).collect::<Result<Vec<_>>>()?;
             parameters.extend(arguments.needed_by(id).map(|it| format!("{} {}", it.ty, it.name)));
+            if self.types.raised.precise.contains(&id) {
+                out.push_str("[[clang::optnone]] ");
+            }
             put!(
                 out,
                 "static {} {name}({}) {{\n",

@@ -1,14 +1,15 @@
 //! MSL's types, literals and declarations of variables.
 
 use base::{Diagnostic, Result, Span};
-use ir::{Dim, Global, ImageType, Inst, Number, OpaqueOperand, Scalar, Space, Type, TypeData, Value};
+use ir::{Access, Dim, Global, ImageType, Inst, Number, OpaqueOperand, Scalar, Space, Type, TypeData, Value};
 use passes::resources::Usage;
 
-use super::Options;
 use super::arguments::Arguments;
 use super::raise::Raised;
+use super::{Options, Version};
 use crate::common::{
-    Aggregates, Context, Declared, Dialect, Form, LineDirectives, Program, put, write_literal, write_size,
+    Aggregates, Context, Declared, Dialect, Form, LineDirectives, Program, describe_opaque, put, write_literal,
+    write_size,
 };
 
 /// What it takes to spell a type.
@@ -25,6 +26,12 @@ pub struct Msl<'a> {
     pub lines: LineDirectives<'a>,
 }
 
+/// The name of `scalar`, whether or not the version has it.
+pub fn scalar_name(scalar: Scalar) -> &'static str {
+    ["bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double"]
+        [scalar as usize]
+}
+
 impl Types<'_> {
     pub fn scalar(self, scalar: Scalar) -> Result<&'static str> {
         match scalar {
@@ -32,8 +39,7 @@ impl Types<'_> {
             Scalar::I64 | Scalar::U64 => self.options.require("a 64-bit integer", [(2, 2); 2])?,
             _ => {}
         }
-        Ok(["bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float"]
-            [scalar as usize])
+        Ok(scalar_name(scalar))
     }
 
     pub fn name(self, ty: Type) -> Result<String> {
@@ -78,12 +84,7 @@ impl Types<'_> {
                 (spirv::Op::ImageSparseRead, &[OpaqueOperand::Type(texel)]) => {
                     put!(out, "sparse_color<{}>", self.name(texel)?)
                 }
-                (op, _) => {
-                    return Err(Diagnostic::unsupported(
-                        Span::NONE,
-                        format!("`{}` in MSL", op.entry().map_or("this type", |it| it.name())),
-                    ));
-                }
+                (op, _) => return Err(Diagnostic::unsupported(Span::NONE, format!("{} in MSL", describe_opaque(op)))),
             },
             TypeData::AccelerationStructure | TypeData::RayQuery => {
                 return Err(Diagnostic::unsupported(Span::NONE, "ray tracing in MSL"));
@@ -115,10 +116,21 @@ impl Types<'_> {
             (false, _) if image.storage && !image.multisampled && image.dim != Dim::Buffer => ", access::read",
             _ => "",
         };
-        Ok(format!("{}<{}{access}>", self.texture(image)?, self.scalar(image.scalar)?))
+        if access != ", access::read_write" {
+            return Ok(format!("{}<{}{access}>", self.texture(image)?, self.scalar(image.scalar)?));
+        }
+        self.options.require("a texture that is both read and written", [(1, 2), (2, 0)])?;
+        let coherence = if self.is_coherent(global) { ", memory_coherence_device" } else { "" };
+        Ok(format!("{}<{}{access}{coherence}>", self.texture(image)?, self.scalar(image.scalar)?))
     }
 
-    fn texture(self, image: ImageType) -> Result<String> {
+    /// Whether threads of other threadgroups must see what is written to `global`, and the version can say so.
+    pub fn is_coherent(self, global: Global) -> bool {
+        let access = self.program.module.globals[global].access;
+        self.options.version >= Version(3, 2) && access.intersects(Access::COHERENT | Access::VOLATILE)
+    }
+
+    pub fn texture(self, image: ImageType) -> Result<String> {
         if image.scalar == Scalar::I64 {
             return Err(Diagnostic::error(Span::NONE, "Metal has no textures of signed 64-bit integers"));
         }
@@ -126,6 +138,10 @@ impl Types<'_> {
             Dim::Buffer => self.options.require("a texel buffer", [(2, 1); 2]).map(|()| "_buffer")?,
             Dim::Dim1D if !image.depth => "1d",
             Dim::Dim3D => "3d",
+            Dim::Cube if image.arrayed => {
+                self.options.require("an array of cube textures", [(1, 2), (2, 0)])?;
+                "cube"
+            }
             Dim::Cube => "cube",
             _ if image.multisampled && image.arrayed => {
                 self.options.require("a multisampled array", [(2, 0), (2, 3)]).map(|()| "2d_ms")?

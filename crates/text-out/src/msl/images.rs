@@ -18,20 +18,49 @@ pub fn is_fetched(module: &Module, global: Global, options: &Options) -> bool {
 }
 
 /// Decides which images are depth textures, and splits off their samplers.
+///
+/// An array may hold both kinds. If the code also reads colours from it, it is one of colour textures, and each
+/// comparison takes another view of its element.
 pub fn declare(module: &mut Module, usage: &SideTable<Global, Usage>) -> SplitSamplers {
+    let mut is_mixed = SideTable::<Global, bool>::default();
+    for global in module.globals.handles() {
+        if usage[global].contains(Usage::COMPARED) && module.types.is_array(module.pointer_of(global).pointee) {
+            is_mixed[global] = usage[global].contains(Usage::SAMPLED) || has_texel_read(module, global);
+        }
+    }
     raise::retype_images(module, |global, image| {
         let may_be_depth = matches!(image.dim, Dim::Dim2D | Dim::Cube) && !image.storage && image.scalar == Scalar::F32;
-        ImageType { depth: usage[global].contains(Usage::COMPARED) || image.depth && may_be_depth, ..image }
+        let depth = match may_be_depth {
+            true if is_mixed[global] => false,
+            true if image.depth => true,
+            _ => usage[global].contains(Usage::COMPARED),
+        };
+        ImageType { depth, ..image }
     });
     raise::split_combined(module)
 }
 
+fn has_texel_read(module: &Module, global: Global) -> bool {
+    let reads_it = |function: &ir::Function, inst: Inst| {
+        let Some((Op::Image(ImageOp::Read, _), &[mut image, ..])) = function.definition(inst.into()) else {
+            return false;
+        };
+        while let Some((_, &[inner, ..])) = function.definition(image) {
+            image = inner;
+        }
+        image == global.into()
+    };
+    module.functions.values().any(|function| function.walk().any(|inst| reads_it(function, inst)))
+}
+
+/// Gives the kinds of colour texture that need a view as a depth texture.
 pub fn lower(
     module: &mut Module,
     samplers: &SplitSamplers,
     usage: &SideTable<Global, Usage>,
     options: &Options,
-) -> Result<()> {
+) -> Result<Vec<ImageType>> {
+    let mut depth_views: Vec<ImageType> = Vec::new();
     module.rewrite_only(raise::uses_image, |b, inst| {
         let operands = Operands::from_slice(b.function.operands(inst));
         let texel =
@@ -41,7 +70,15 @@ pub fn lower(
             (Op::Image(op, mask), _) => {
                 let (image, sampler) = samplers.trace(b, operands[0])?;
                 let texture = Texture::new(b, &image, sampler, usage[image.global], options)?;
-                let texture = Texture { effect: b.module.effect(b.function, inst), ..texture };
+                let mut texture = Texture { effect: b.module.effect(b.function, inst), ..texture };
+                if mask.contains(ir::ImageMask::REFERENCE) && !texture.image.depth {
+                    let ImageType { dim, arrayed, .. } = texture.image;
+                    if !depth_views.iter().any(|known| (known.dim, known.arrayed) == (dim, arrayed)) {
+                        depth_views.push(texture.image);
+                    }
+                    texture.image.depth = true;
+                    texture.value = spelt(b, "as_depth($0)", Effect::Pure, b.type_of(texture.value), &[texture.value]);
+                }
                 texture.operation(b, op, b.function[inst].ty, ImageOperands::unpack(mask, &operands))?
             }
             (Op::Atomic(atomic, ..), Some(texel)) => {
@@ -51,7 +88,8 @@ pub fn lower(
             _ => return Ok(Rewrite::Keep),
         };
         Ok(Rewrite::Replace(value))
-    })
+    })?;
+    Ok(depth_views)
 }
 
 struct Texture<'a> {
@@ -131,6 +169,9 @@ impl<'a> Texture<'a> {
             call.pass_as("uint(rint($))", &[b.extract(coordinate, dimensions)]);
         }
         call.pass(operands.reference);
+        if operands.reference.is_some() && !is_gather {
+            self.limit_comparison(b, &mut operands)?;
+        }
         // A 1D texture has one level.
         if !is_line {
             self.pass_level(b, &mut call, is_gather, &operands)?;
@@ -149,6 +190,23 @@ impl<'a> Texture<'a> {
         }
         let lanes = if self.image.depth && !is_gather { 1 } else { 4 };
         Ok(self.finish(b, &call, ty, lanes, operands.sparse))
+    }
+
+    /// Until MSL 2.3, macOS compares with neither a bias nor gradients. Zeros can be said without them.
+    fn limit_comparison(&self, b: &mut Builder<'_>, operands: &mut ImageOperands) -> Result<()> {
+        let Err(error) = self.options.require("comparing depths with a bias or with gradients", [(2, 3), (1, 2)])
+        else {
+            return Ok(());
+        };
+        let is_zero = |value: Value| b.module.as_splat(value).is_some_and(|it| it.to_float() == 0.0);
+        if ![operands.bias, operands.ddx, operands.ddy].into_iter().flatten().all(is_zero) {
+            return Err(error);
+        }
+        if operands.ddx.is_some() {
+            operands.lod = Some(b.number(0f32));
+        }
+        (operands.bias, operands.ddx, operands.ddy) = (None, None, None);
+        Ok(())
     }
 
     fn pass_level(

@@ -1,10 +1,12 @@
 //! The passes that raise a module to what MSL can say.
 
-use base::{Diagnostic, HashMap, Result, SideTable};
+use base::{Diagnostic, HashMap, HashSet, Result, SideTable};
 use ir::{BuiltIn, ExecutionMode, Global, Module, Op, Rewrite, Scalar, Scan, Space, Stage, Type, TypeData};
 use passes::resources::{Usage, trace_resources};
 
-use super::{Options, Version, built_ins, images, mesh, tessellation, texel_atomics};
+use super::{
+    Options, Version, built_ins, fragments, images, loops, memory, mesh, precise, tessellation, texel_atomics, wrapping,
+};
 use crate::ResourceClass;
 use crate::raise::{self, Address, Blocks, BufferRules, Operation, Outermost, Rules, SampleMask};
 use crate::slots::{Policy, Request, Slots};
@@ -32,6 +34,10 @@ pub struct Raised {
     pub slots: Slots,
     pub usage: SideTable<Global, Usage>,
     pub added: HashMap<Global, Added>,
+    /// The functions that Metal must not optimise.
+    pub precise: HashSet<ir::FunctionId>,
+    /// The kinds of texture that are also seen as depth textures.
+    pub depth_views: Vec<ir::ImageType>,
 }
 
 impl Raised {
@@ -56,6 +62,13 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
     raise::refuse_heaps(module, "MSL")?;
     raise::prepare(module, common, passes::Fallthrough::Allowed)?;
     raise::end_loops_after_discards(module)?;
+    if common.bound_loops {
+        loops::bound_loops(module)?;
+    }
+    if module.entry_points[0].stage == Stage::Fragment {
+        fragments::narrow_to_sample(module)?;
+        fragments::track_helpers(module, options)?;
+    }
     if options.triangle_patches && module.entry_points[0].stage == Stage::TessellationControl {
         module.entry_points[0].set_mode(ExecutionMode::Triangles, &[]);
     }
@@ -66,7 +79,7 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
     let mut raised = Raised { usage: trace_resources(module, module.roots())?.usage, ..Raised::default() };
     let samplers = images::declare(module, &raised.usage);
     assign_slots(module, common, options, &mut raised)?;
-    images::lower(module, &samplers, &raised.usage, options)?;
+    raised.depth_views = images::lower(module, &samplers, &raised.usage, options)?;
     measure_arrays(module, options, &mut raised)?;
     match module.entry_points[0].stage {
         Stage::Vertex if options.vertex_for_tessellation => tessellation::raise(module, &mut raised)?,
@@ -78,25 +91,23 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
         stage if stage.is_ray_tracing() => return Err(Diagnostic::unsupported(base::Span::NONE, "ray tracing in MSL")),
         stage => return Err(Diagnostic::error(base::Span::NONE, format!("Metal has no {} stage", stage.name()))),
     }
-    built_ins::compute(module, options, &mut raised)?;
+    built_ins::compute(module, &mut raised)?;
     if tessellation::has_records(module, options) || matches!(module.entry_points[0].stage, Stage::Mesh | Stage::Task) {
         passes::remove_dead_code(module)?;
     }
     raised.renumber(&raise::strip(module, raise::is_invisible));
     raise::retype_built_ins(module, built_ins::scalar, SampleMask::Scalar)?;
     flatten_signature(module, options)?;
-    if raised.usage.iter().any(|(_, usage)| usage.contains(Usage::INTERPOLATED)) {
-        // The inputs that flattening made have no entry yet.
-        trace_resources(module, module.roots())?
-            .usage
-            .iter()
-            .for_each(|(global, &it)| raised.usage[global] |= it & Usage::INTERPOLATED);
-    }
+    fragments::read_interpolants(module, &mut raised)?;
     let rules = BufferRules { choices: &[Rules::Metal], outermost: Outermost::Struct };
     raised.blocks =
         raise::realize_layouts(module, |_, pointer| (pointer.space != Space::Workgroup).then_some(rules), "*$0")?;
     raise::tidy(module)?;
+    memory::lower_accesses(module, options)?;
     raise::store_to_swizzles(module)?;
+    // Last, because the passes above emit arithmetic, and tidying would fold the conversions away.
+    wrapping::wrap_overflows(module)?;
+    raised.precise = precise::isolate_operations(module)?;
     raised.renumber(&raise::strip(module, raise::is_invisible));
     if common.strip_unused {
         // A record keeps the layout that the stage before it wrote.

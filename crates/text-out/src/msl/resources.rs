@@ -53,10 +53,13 @@ impl Binder<'_> {
         if module.types.part(pointer.pointee, 0).is_some_and(|it| it != ty) && ty != pointer.pointee {
             return Err(Diagnostic::unsupported(Span::NONE, "an array of arrays of resources in MSL"));
         }
+        let is_read_only = module.globals[global].access.contains(Access::READ_ONLY);
         let space = match pointer.space {
             Space::UniformConstant => return Ok((self.types.handle(global)?, false)),
             Space::Uniform | Space::PushConstant => "constant",
-            _ if module.globals[global].access.contains(Access::READ_ONLY) => "const device",
+            _ if self.types.is_coherent(global) && is_read_only => "const coherent device",
+            _ if self.types.is_coherent(global) => "coherent device",
+            _ if is_read_only => "const device",
             _ => "device",
         };
         Ok((self.types.in_space(space, ty)?, true))

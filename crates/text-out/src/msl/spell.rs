@@ -1,9 +1,10 @@
 //! Spells single instructions in MSL.
 
 use base::{Diagnostic, Result};
-use ir::{Access, Atomic, Combiner, Inst, Op, Sampling, Scalar, Scan, Scope, Semantics, Space, Stage, Type, Value};
+use ir::{Atomic, Combiner, Inst, Op, Sampling, Scalar, Scan, Scope, Semantics, Space, Stage, Type};
 
 use super::dialect::Msl;
+use super::memory::address_space;
 use super::raise::is_bindless;
 use super::{Version, tessellation};
 use crate::common::{Context, Form, Precedence, cannot_spell, common_function, is_saturation, spell_operator};
@@ -11,7 +12,9 @@ use crate::common::{Context, Form, Precedence, cannot_spell, common_function, is
 impl Msl<'_> {
     pub fn spell_instruction(&mut self, context: Context<'_>, inst: Inst) -> Result<Form> {
         let (op, ty, from) = (context.function[inst].op, context.function[inst].ty, context.operand_type(inst, 0));
-        if is_saturation(context, inst) {
+        if let Some(name) = precise_function(context, inst) {
+            return Ok(Form::postfix(precise_call(context, inst, name)));
+        } else if is_saturation(context, inst) {
             return Ok(Form::postfix("saturate($0)"));
         } else if let Some(name) = function_name(op, ty) {
             return Ok(Form::call(name));
@@ -46,10 +49,13 @@ impl Msl<'_> {
             Op::PackHalf2x16 => Form::postfix("as_type<uint>(half2($0))"),
             Op::UnpackHalf2x16 => Form::postfix("float2(as_type<half2>($0))"),
             Op::NonUniform => Form::Transparent,
-            Op::Demote => Form::statements("discard_fragment();"),
+            Op::Demote => {
+                // Before that, the thread may stop, and its neighbours' derivatives with it.
+                self.types.options.require("demoting to a helper invocation", [(2, 3); 2])?;
+                Form::statements("discard_fragment();")
+            }
             Op::Discard => Form::statements(format!("discard_fragment();\n{}", self.plain_return(context))),
             Op::Return if context.function.operands(inst).is_empty() => Form::statements(self.plain_return(context)),
-            Op::IsHelper => self.simd("simd_is_helper_thread()".into())?,
             Op::Call(callee) => {
                 let separator = if context.function.operands(inst).is_empty() { "" } else { ", " };
                 let hidden: Vec<&str> = self.arguments.needed_by(callee).map(|it| it.name.as_str()).collect();
@@ -57,7 +63,7 @@ impl Msl<'_> {
                     if hidden.is_empty() { String::new() } else { format!("{separator}{}", hidden.join(", ")) };
                 Form::postfix(format!("{}($*{hidden})", context.names.functions[callee]))
             }
-            Op::Element | Op::Member(_) | Op::Load if let Some(form) = self.access(context, inst) => form,
+            Op::Element if let Some(form) = self.pick_resource(context, inst) => form,
             Op::Atomic(atomic, ..) => self.atomic(context, inst, atomic)?,
             Op::Barrier { execution, memory, semantics } => self.barrier(execution, memory, semantics),
             Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => {
@@ -100,18 +106,10 @@ impl Msl<'_> {
         }
     }
 
-    /// The spelling of a step through a pointer or an array of resources, or of a read that must really be made.
-    fn access(&self, context: Context<'_>, inst: Inst) -> Option<Form> {
-        let (module, function) = (context.module, context.function);
-        let (op, base) = (function[inst].op, function.operands(inst)[0]);
-        if op == Op::Load {
-            let global =
-                function.root(base).as_global().filter(|&it| module.pointer_of(it).space == Space::StorageBuffer)?;
-            let is_shared = module.globals[global].access.intersects(Access::COHERENT | Access::VOLATILE);
-            return (is_shared && function[inst].ty.is_scalar() && lane_of(context, base).is_none())
-                .then(|| Form::prefix("*(const volatile device $t*)&$0"));
-        }
-        let global = base.as_global().filter(|_| op == Op::Element)?;
+    /// The spelling of a step into an array of resources, where it is not that of any other array.
+    fn pick_resource(&self, context: Context<'_>, inst: Inst) -> Option<Form> {
+        let module = context.module;
+        let global = context.function.operands(inst)[0].as_global()?;
         let is_buffer = matches!(module.pointer_of(global).space, Space::Uniform | Space::StorageBuffer);
         let is_buffer = is_buffer && module.types.is_array(module.pointer_of(global).pointee);
         match (is_bindless(module, global) && !self.types.options.argument_buffers, is_buffer) {
@@ -124,12 +122,8 @@ impl Msl<'_> {
 
     fn atomic(&self, context: Context<'_>, inst: Inst, atomic: Atomic) -> Result<Form> {
         let pointer = context.function.operands(inst)[0];
-        let root = context.module.types.as_pointer(context.type_of(context.function.root(pointer)));
-        let space = match root.map(|it| it.space) {
-            Some(Space::Workgroup) => "threadgroup",
-            Some(Space::TaskPayloadWorkgroupEXT) => "object_data",
-            _ => "device",
-        };
+        let space = context.module.types.as_pointer(context.type_of(pointer)).and_then(|it| address_space(it.space));
+        let space = space.unwrap_or("device");
         let ty = context.module.types.pointee(context.type_of(pointer));
         match ty {
             Type::I32 | Type::U32 => {}
@@ -175,6 +169,8 @@ impl Msl<'_> {
                 format!("atomic_thread_fence({flags}, memory_order_seq_cst);")
             }
             Scope::Invocation => String::new(),
+            // macOS had no SIMD groups yet.
+            _ if stage.has_workgroups() && options.version < Version(2, 0) => format!("threadgroup_barrier({flags});"),
             Scope::Subgroup => format!("simdgroup_barrier({flags});"),
             // Before MSL 3.2 only a barrier orders memory, and these stages have no threadgroup to wait for.
             _ if !stage.has_workgroups() && stage != Stage::TessellationControl => {
@@ -186,27 +182,21 @@ impl Msl<'_> {
 
     fn interpolation(&self, context: Context<'_>, inst: Inst) -> Result<Form> {
         let pointer = context.function.operands(inst)[0];
-        let (whole, lane) = match lane_of(context, pointer).map(|(whole, index)| (whole, context.module.as_u32(index)))
-        {
-            Some((whole, Some(lane))) => (whole, format!("[{lane}]")),
-            _ => (pointer, String::new()),
+        let input = pointer.as_global().filter(|&global| context.module.pointer_of(global).space == Space::Input);
+        let Some(input) = input.filter(|&global| context.module.globals[global].io.built_in.is_none()) else {
+            let message = "Metal interpolates at a chosen place only what an earlier stage hands on";
+            return Err(Diagnostic::error(context.function.spans[inst], message));
         };
-        let input = whole.as_global().filter(|&global| context.module.pointer_of(global).space == Space::Input);
-        let Some(name) = input.map(|global| &context.names.globals[global]) else {
-            return Err(Diagnostic::unsupported(
-                context.function.spans[inst],
-                "interpolating a lane that is picked at run time in MSL",
-            ));
-        };
+        let name = &context.names.globals[input];
         // A flat input is the same everywhere.
         let Some((interpolant, _)) = name.split_once(".interpolate_at") else { return Ok(Form::Transparent) };
         let call = match context.function[inst].op {
             Op::InterpolateAtSample => "sample(uint($1))",
-            // Metal counts from the pixel's corner, not its centre.
-            Op::InterpolateAtOffset => "offset($1 + 0.5)",
+            // Metal counts from the pixel's corner, in sixteenths, and the seventh is what it takes for the centre.
+            Op::InterpolateAtOffset => "offset($1 + 0.4375)",
             _ => sampling_call(Sampling::Centroid),
         };
-        Ok(Form::postfix(format!("{interpolant}.interpolate_at_{call}{lane}")))
+        Ok(Form::postfix(format!("{interpolant}.interpolate_at_{call}")))
     }
 }
 
@@ -215,11 +205,28 @@ pub fn sampling_call(sampling: Sampling) -> &'static str {
     if sampling == Sampling::Centroid { "centroid()" } else { "center()" }
 }
 
-/// The vector and the index, if `pointer` points to a lane.
-fn lane_of(context: Context<'_>, pointer: Value) -> Option<(Value, Value)> {
-    let (Op::Element, &[whole, index]) = context.function.definition(pointer)? else { return None };
-    let ty = context.module.types.pointee(context.type_of(whole));
-    (!context.module.types.is_array(ty) && !ty.is_matrix()).then_some((whole, index))
+/// The function in `precise::` for what fast math gets wrong: NaNs, a large argument of `tanh`, the axes of `atan2`.
+fn precise_function(context: Context<'_>, inst: Inst) -> Option<&'static str> {
+    Some(match context.function[inst].op {
+        Op::MinNumber => "min",
+        Op::MaxNumber => "max",
+        Op::ClampNumber if is_saturation(context, inst) => "saturate",
+        Op::ClampNumber => "clamp",
+        Op::Tanh => "tanh",
+        Op::Atan2 => "atan2",
+        _ => return None,
+    })
+}
+
+/// That namespace has functions only for 32-bit floats.
+fn precise_call(context: Context<'_>, inst: Inst, name: &str) -> String {
+    let ty = context.function[inst].ty;
+    let wide = ty.with_scalar(Scalar::F32);
+    let wide_name = ["float", "float2", "float3", "float4"][ty.lanes() as usize - 1];
+    let count = if name == "saturate" { 1 } else { context.function.operands(inst).len() };
+    let arguments: Vec<String> = (0..count).map(|index| context.cast_operand(inst, index, wide, wide_name)).collect();
+    let call = format!("precise::{name}({})", arguments.join(", "));
+    if ty == wide { call } else { format!("$t({call})") }
 }
 
 /// C++ widens small integers to `int` in arithmetic, which a cast undoes.
@@ -249,9 +256,6 @@ fn function_name(op: Op, ty: Type) -> Option<&'static str> {
     Some(match op {
         Op::Rem if ty.is_float() => "fmod",
         Op::MulHigh => "mulhi",
-        Op::MinNumber => "fmin",
-        Op::MaxNumber => "fmax",
-        Op::ClampNumber => "clamp",
         Op::Mix => "mix",
         Op::Fma => "fma",
         Op::RoundEven => "rint",
@@ -273,11 +277,19 @@ fn function_name(op: Op, ty: Type) -> Option<&'static str> {
     })
 }
 
-pub fn atomic_name(atomic: Atomic) -> String {
+pub fn atomic_name(atomic: Atomic) -> &'static str {
     match atomic {
-        Atomic::Load | Atomic::Store | Atomic::Exchange => format!("{atomic:?}").to_ascii_lowercase(),
-        Atomic::CompareExchange => "compare_exchange_weak".into(),
-        _ => format!("fetch_{atomic:?}").to_ascii_lowercase(),
+        Atomic::Load => "load",
+        Atomic::Store => "store",
+        Atomic::Exchange => "exchange",
+        Atomic::CompareExchange => "compare_exchange_weak",
+        Atomic::Add => "fetch_add",
+        Atomic::Sub => "fetch_sub",
+        Atomic::Min => "fetch_min",
+        Atomic::Max => "fetch_max",
+        Atomic::And => "fetch_and",
+        Atomic::Or => "fetch_or",
+        Atomic::Xor => "fetch_xor",
     }
 }
 

@@ -97,7 +97,9 @@ impl Binder<'_> {
                 return Ok((declaration, format!("{name}.interpolate_at_{}", spell::sampling_call(sampling))));
             }
             (Interpolation::Perspective, Sampling::Center) => {}
-            (_, sampling) => put!(attribute, ", {}_{perspective}", format!("{sampling:?}").to_ascii_lowercase()),
+            (_, Sampling::Center) => put!(attribute, ", center_{perspective}"),
+            (_, Sampling::Centroid) => put!(attribute, ", centroid_{perspective}"),
+            (_, Sampling::Sample) => put!(attribute, ", sample_{perspective}"),
         }
         let dimensions = self.types.program.dimensions(pointer.pointee);
         Ok((
@@ -120,7 +122,7 @@ impl Binder<'_> {
             (Some(BuiltIn::Position), ..) if io.invariant => {
                 options.require("an invariant position", [(2, 1); 2]).map(|()| "position, invariant")?.into()
             }
-            (Some(kind), ..) => built_ins::attribute(module, kind, space, options)?.into(),
+            (Some(kind), ..) => built_ins::attribute(module, global, kind, options)?.into(),
             (None, Stage::Vertex, Space::Input) if location > 30 => return past("vertex attributes 0 to 30"),
             (None, Stage::Fragment, Space::Output) if location > 7 => return past("colour outputs 0 to 7"),
             (None, Stage::Vertex, Space::Input) => format!("attribute({location})"),

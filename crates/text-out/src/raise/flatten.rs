@@ -73,27 +73,44 @@ fn interpolate_leaves(module: &mut Module, leaves: &[Leaf]) -> Result<()> {
         if !interpolates(b.function[inst].op) {
             return Ok(Rewrite::Keep);
         }
-        let (mut pointer, mut path) = (b.function.operands(inst)[0], Vec::new());
-        while let Some((op, operands)) = b.function.definition(pointer) {
-            let step = if let Op::Member(index) = op {
-                Some(index)
-            } else {
-                operands.last().and_then(|&it| b.module.as_u32(it))
-            };
-            path.insert(0, step.unwrap_or(u32::MAX));
-            pointer = operands[0];
+        let (op, mut operands) = (b.function[inst].op, ir::Operands::from_slice(b.function.operands(inst)));
+        let (whole, path) = path_of(b, operands[0]);
+        // An index that is known only at run time may mean several leaves. All are interpolated, and one is kept.
+        let mut result = None;
+        for leaf in leaves.iter().filter(|leaf| whole == leaf.whole.into() && leaf.path.len() <= path.len()) {
+            let steps = || path.iter().copied().zip(leaf.path.iter().copied());
+            if steps().any(|(index, step)| b.module.as_u32(index).is_some_and(|known| known != step)) {
+                continue;
+            }
+            operands[0] = path[leaf.path.len()..].iter().fold(leaf.part.into(), |place, &lane| b.element(place, lane));
+            let value = b.op(op, &operands);
+            let Some(earlier) = result.replace(value) else { continue };
+            let mut is_meant = b.number(true);
+            for (index, step) in steps() {
+                let is_step = b.equals_any(index, [step.into()]);
+                is_meant = b.op(Op::And, &[is_meant, is_step]);
+            }
+            result = Some(b.select(is_meant, value, earlier));
         }
-        let mut candidates = leaves.iter().filter(|leaf| pointer == leaf.whole.into()).peekable();
-        if candidates.peek().is_some() {
-            let leaf = candidates.find(|leaf| path.starts_with(&leaf.path) && !path.contains(&u32::MAX));
-            let leaf = leaf.ok_or_else(|| {
-                Diagnostic::unsupported(b.span, "interpolating an element that is picked at run time")
-            })?;
-            let place = path[leaf.path.len()..].iter().fold(leaf.part.into(), |place, &lane| b.access(place, lane));
-            b.function.operands_mut(inst)[0] = place;
-        }
-        Ok(Rewrite::Keep)
+        limits::FUNCTION_SIZE.check(b.function.insts.len(), b.span)?;
+        Ok(result.into())
     })
+}
+
+/// What `pointer` starts from, and the index of each member or element on the way.
+fn path_of(b: &mut Builder<'_>, mut pointer: Value) -> (Value, Vec<Value>) {
+    let mut path = Vec::new();
+    loop {
+        let (outer, index) = match b.function.definition(pointer) {
+            Some((Op::Member(index), &[outer])) => (outer, b.number(index)),
+            Some((Op::Element, &[outer, index])) => (outer, index),
+            _ => break,
+        };
+        path.push(index);
+        pointer = outer;
+    }
+    path.reverse();
+    (pointer, path)
 }
 
 /// Adds a global for each scalar and vector that one vertex or primitive has in the array `whole`.

@@ -34,7 +34,7 @@ pub use expand::{Operation, expand, subgroup_mask};
 pub use flatten::{Leaf, flatten, interpolates, merge_components, move_to, split_per_vertex};
 pub use handles::{Handle, SplitSamplers, retype_images, split_combined};
 use ir::{Global, Module, Op, Signature, Space};
-pub use parts::{build_parts, each_part, is_whole_arrayed, split_whole_accesses};
+pub use parts::{build_parts, each_part, is_whole_arrayed, part_pointer, split_whole_accesses};
 pub use passes::built_ins::{built_in, find_built_in, load_built_in};
 pub use physical::{Blocks, BufferRules, Outermost, SampleMask, realize_layouts, retype_built_ins};
 pub use placement::Rules;
