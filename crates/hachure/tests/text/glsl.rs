@@ -169,3 +169,68 @@ fn a_ray_query_is_not_copied() {
         [numthreads(1, 1, 1)] void main() { RayQuery<0> one; all[x[0]] = one; x[1] = all[x[2]].Proceed(); }";
     read("comp.hlsl", source).refuses("glsl:vulkan", &["cannot copy a ray query"]);
 }
+
+#[test]
+fn resources_are_picked_by_a_switch_or_an_extension() {
+    let source = "#version 450\nlayout(binding = 0) uniform Light { vec4 tint; } lights[2];
+        layout(binding = 2) uniform sampler2D maps[2];
+        layout(location = 0) flat in int i; layout(location = 0) out vec4 o;
+        void main() { o = lights[i].tint * texture(maps[i], vec2(0)); }";
+    read("a.frag", source)
+        .shows("glsl:es300", &["case 0: { picked = lights[0].tint; break; }", "default: { picked_1 = texture(maps[1],"])
+        .shows("glsl:330", &["GL_ARB_gpu_shader5", "lights[i].tint"]);
+}
+
+#[test]
+fn neighbours_that_pick_different_textures_sample_them_all() {
+    let source = "Texture2D maps[2]; SamplerState s;
+        float4 main(float2 uv : UV, uint i : I) : SV_Target { return maps[NonUniformResourceIndex(i)].Sample(s, uv); }";
+    read("frag.hlsl", source).shows("glsl:es300", &["texture(maps_s[0], uv);", "texture(maps_s[1], uv);", "i == 1u ?"]);
+}
+
+#[test]
+fn essl_computes_in_32_bits_what_the_source_does() {
+    let source = "RWStructuredBuffer<uint> d; [numthreads(1, 1, 1)] void main() {
+        uint bits = d[0];
+        d[1] = countbits(bits) * 70000;
+        min16float small = (min16float)bits;
+        d[2] = uint((float)small * 1000.0);
+        d[3] = uint(small * small < 2.0);
+    }";
+    read("comp.hlsl", source).shows(
+        "glsl:es310",
+        &[
+            "uint t = uint(bitCount(bits)); d.data[1] = t * 70000u;",
+            "float t_1 = small; d.data[2] = uint(t_1 * 1000.0);",
+            "small * small < 2.0",
+        ],
+    );
+}
+
+#[test]
+fn essl_refuses_a_storage_image_without_a_format() {
+    let source = "#version 450\nlayout(binding = 0) writeonly uniform image2D target;
+        void main() { imageStore(target, ivec2(0), vec4(0)); }";
+    read("a.comp", source).refuses("glsl:es320", &["needs a format"]).shows("glsl:450", &["writeonly image2D"]);
+}
+
+#[test]
+fn settings_of_the_tessellator_are_not_lost_in_silence() {
+    let warnings = |name, source| {
+        let output = read(name, source).write(&target("glsl:450"));
+        output.warnings().iter().map(ToString::to_string).collect::<String>()
+    };
+    assert!(warnings("tesc.hlsl", crate::HULL).contains("layout(fractional_odd_spacing, cw) in;"));
+    assert!(warnings("tese.hlsl", crate::DOMAIN).contains("GLSL assumes `equal_spacing, ccw`"));
+    assert_eq!(warnings("a.tese", "#version 450\nlayout(quads) in; void main() {}"), "");
+}
+
+#[test]
+fn waves_are_partitioned_by_an_extension() {
+    let source = "RWStructuredBuffer<uint> d; [numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) {
+        d[i] = WaveMultiPrefixSum(i, WaveMatch(d[i])); }";
+    read("comp.hlsl", source).shows(
+        "glsl:vulkan",
+        &["GL_NV_shader_subgroup_partitioned", "subgroupPartitionedExclusiveAddNV(i, subgroupPartitionNV(d.data[i]))"],
+    );
+}

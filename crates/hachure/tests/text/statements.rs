@@ -29,7 +29,7 @@ fn a_read_is_not_moved_past_a_write() {
 #[test]
 fn parentheses_stand_only_where_they_are_needed() {
     kernel("int a = data[0], b = data[1]; data[2] = (a + b) * (a - (b - a)) + a * b - -a;")
-        .shows("msl", &["(a + b) * (a - (b - a)) + a * b - -a;"]);
+        .shows("glsl:450", &["(a + b) * (a - (b - a)) + a * b - -a;"]);
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn a_negated_float_comparison_keeps_its_meaning_for_nan() {
 fn names_that_a_target_reserves_are_changed() {
     kernel("int kernel = data[0], gl_x = data[1], mix = data[2]; data[3] = kernel + gl_x + mix;")
         .shows("glsl:450", &["kernel + u_gl_x + mix_;"])
-        .shows("msl", &["kernel_ + gl_x + mix_;", "kernel void main0("]);
+        .shows("msl", &["uint(kernel_) + uint(gl_x) + uint(mix_)", "kernel void main0("]);
 }
 
 #[test]

@@ -100,6 +100,13 @@ impl Reader<'_, '_, '_> {
                 let index = self.inferred(Op::Add, &[index, steps])?;
                 self.b.element(array, index)
             }
+            // Which array that is may follow from the phis and selects, once the whole function has been read.
+            _ if self.b.module.types.as_pointer(ty).is_some_and(|it| it.space == ir::Space::StorageBuffer)
+                && self.b.type_of(steps).is_scalar()
+                && self.b.type_of(steps).is_integer() =>
+            {
+                self.b.raw(spirv::Op::PtrAccessChain, ir::Effect::Pure, ty, &[pointer, steps])
+            }
             _ => {
                 return Err(base::Diagnostic::unsupported(
                     Span::NONE,

@@ -116,15 +116,18 @@ pub fn ray_suffix(module: &Module) -> &'static str {
     if has(spirv::Capability::RayTracingNV) && !has(spirv::Capability::RayTracingKHR) { "NV" } else { "EXT" }
 }
 
-pub fn name(module: &Module, kind: B, space: Space, features: &mut Features) -> Result<String> {
+pub fn name(module: &Module, global: ir::Global, kind: B, features: &mut Features) -> Result<String> {
+    let space = module.pointer_of(global).space;
     let (stage, version) = (module.entry_points[0].stage, features.version);
     let kind = match kind {
         B::VertexIndex if !version.vulkan => B::VertexId,
         B::InstanceIndex if !version.vulkan => B::InstanceId,
         _ => kind,
     };
-    let (mut name, _, mut needs) =
-        row(kind).ok_or_else(|| Diagnostic::unsupported(Span::NONE, format!("the built-in `{kind:?}` in GLSL")))?;
+    let Some((mut name, _, mut needs)) = row(kind) else {
+        let what = crate::common::describe_built_in(module, global);
+        return Err(Diagnostic::unsupported(Span::NONE, format!("{what} in GLSL")));
+    };
     match (kind, stage, space) {
         (B::PrimitiveId, Stage::Geometry, Space::Input) => name = "PrimitiveIDIn",
         (B::PrimitiveId, Stage::TessellationControl | Stage::TessellationEvaluation, _) => needs = Needs::Nothing,

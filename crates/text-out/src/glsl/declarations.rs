@@ -42,7 +42,7 @@ pub fn name_all(
         }
         if let Some(kind) = data.io.built_in {
             names.globals[global] =
-                built_ins::name(module, kind, pointer.space, features).map_err(|it| it.or_at(data.span))?.into();
+                built_ins::name(module, global, kind, features).map_err(|it| it.or_at(data.span))?.into();
             let records = built_ins::records(kind, module.entry_points[0].stage, pointer.space);
             names
                 .records

@@ -7,7 +7,8 @@ use super::Options;
 use super::built_ins::ray_suffix;
 use super::features::{self as f, Features};
 use crate::common::{
-    Aggregates, Context, Declared, Dialect, Form, LineDirectives, Program, put, write_literal, write_size,
+    Aggregates, Context, Declared, Dialect, Form, LineDirectives, Program, describe_opaque, put, write_literal,
+    write_size,
 };
 use crate::raise::Blocks;
 use crate::slots::Slots;
@@ -93,8 +94,7 @@ impl Glsl<'_> {
             &[Type(component), Const(scope), Const(rows), Const(columns), Const(role)],
         ) = (data.op, &data.operands[..])
         else {
-            let name = data.op.entry().map_or("this type", |entry| entry.name());
-            return Err(Diagnostic::unsupported(Span::NONE, format!("`{name}` in GLSL")));
+            return Err(Diagnostic::unsupported(Span::NONE, format!("{} in GLSL", describe_opaque(data.op))));
         };
         self.features.vulkan_extension("GL_KHR_cooperative_matrix")?;
         self.features.extension("GL_KHR_memory_scope_semantics")?;
@@ -131,7 +131,7 @@ pub fn image_name(image: ImageType, family: &str, features: &mut Features) -> Re
         Dim::Buffer => ("Buffer", Some(f::TEXEL_BUFFERS)),
         Dim::SubpassData => ("", None),
         Dim::Dim1D | Dim::Dim2D => ("2D", None),
-        _ => return Err(Diagnostic::unsupported(Span::NONE, format!("an image of dimension `{:?}`", image.dim))),
+        _ => return Err(Diagnostic::unsupported(Span::NONE, "a tile image in GLSL")),
     };
     let is_storage = image.storage && image.dim != Dim::SubpassData;
     let needs = [

@@ -9,6 +9,8 @@ use super::features as f;
 use crate::common::{Context, Dialect, Form, cannot_spell, spelt};
 use crate::raise::{at_the_end, has_interlock, prepend};
 
+const PARTITIONED: &str = "GL_NV_shader_subgroup_partitioned";
+
 impl Glsl<'_> {
     pub fn spell_raw(&mut self, context: Context<'_>, inst: Inst, raw: Raw) -> Result<Form> {
         let (module, operands) = (context.module, context.function.operands(inst));
@@ -53,6 +55,8 @@ impl Glsl<'_> {
             "EndInvocationInterlockEXT" => ("GL_ARB_fragment_shader_interlock", "endInvocationInterlockARB()".into()),
             "GroupNonUniformQuadAllKHR" => ("GL_EXT_shader_quad_control", "subgroupQuadAll($0)".into()),
             "GroupNonUniformQuadAnyKHR" => ("GL_EXT_shader_quad_control", "subgroupQuadAny($0)".into()),
+            "GroupNonUniformPartitionEXT" => (PARTITIONED, "subgroupPartitionNV($0)".into()),
+            _ if let Some(call) = partitioned_call(context, inst, raw) => (PARTITIONED, call),
             "ReadClockKHR" => {
                 let is_pair = context.function[inst].ty.is_vector();
                 let width = if is_pair { "2x32" } else { self.features.require(f::INT64).map(|()| "")? };
@@ -89,6 +93,9 @@ impl Glsl<'_> {
         if name.contains("Quad") {
             self.features.extension("GL_KHR_shader_subgroup_vote")?;
         }
+        if extension == PARTITIONED {
+            self.require_subgroup_type(context.type_of(operands[operands.len().saturating_sub(2)]))?;
+        }
         if !extension.is_empty() {
             self.features.extension(extension)?;
         }
@@ -117,6 +124,34 @@ impl Glsl<'_> {
             _ => Form::postfix(format!("rayQuery{name}EXT({arguments})")),
         })
     }
+}
+
+/// The call for a reduction or a scan within the parts of a subgroup. Its last operands are the value and the mask.
+fn partitioned_call(context: Context<'_>, inst: Inst, raw: Raw) -> Option<String> {
+    use spirv::{GroupOperation as G, Op as S};
+    let (data, ty) = (&context.module.raws[raw], context.function[inst].ty);
+    let combiner = match data.core()? {
+        S::GroupNonUniformIAdd | S::GroupNonUniformFAdd => "Add",
+        S::GroupNonUniformIMul | S::GroupNonUniformFMul => "Mul",
+        S::GroupNonUniformFMin => "Min",
+        S::GroupNonUniformFMax => "Max",
+        S::GroupNonUniformSMin if ty.is_signed() => "Min",
+        S::GroupNonUniformSMax if ty.is_signed() => "Max",
+        S::GroupNonUniformUMin if !ty.is_signed() => "Min",
+        S::GroupNonUniformUMax if !ty.is_signed() => "Max",
+        S::GroupNonUniformBitwiseAnd | S::GroupNonUniformLogicalAnd => "And",
+        S::GroupNonUniformBitwiseOr | S::GroupNonUniformLogicalOr => "Or",
+        S::GroupNonUniformBitwiseXor | S::GroupNonUniformLogicalXor => "Xor",
+        _ => return None,
+    };
+    let scans = [
+        (G::PartitionedReduceNV, ""),
+        (G::PartitionedInclusiveScanNV, "Inclusive"),
+        (G::PartitionedExclusiveScanNV, "Exclusive"),
+    ];
+    let (_, scan) = scans.into_iter().find(|(scan, _)| data.operands.contains(&RawOperand::Literal(scan.0)))?;
+    let value = context.function.operands(inst).len().checked_sub(2)?;
+    Some(format!("subgroupPartitioned{scan}{combiner}NV(${value}, ${})", value + 1))
 }
 
 /// GLSL loads and stores a cooperative matrix at an array and an index, where SPIR-V has a pointer.

@@ -296,7 +296,7 @@ impl Glsl<'_> {
 }
 
 /// The layout qualifier for an execution mode, and whether it is written on `in` or on `out`.
-fn qualifier_of(mode: M, stage: Stage, count: u32) -> Option<(Space, String, Option<Feature>)> {
+pub fn qualifier_of(mode: M, stage: Stage, count: u32) -> Option<(Space, String, Option<Feature>)> {
     const INTERLOCK: Option<Feature> = Some(f::INTERLOCK);
     const DERIVATIVES: Option<Feature> = Some(Feature::extension("GL_NV_compute_shader_derivatives"));
     const QUADS: Option<Feature> = Some(Feature::extension("GL_EXT_shader_quad_control"));

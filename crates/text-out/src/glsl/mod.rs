@@ -8,9 +8,12 @@ mod images;
 mod instructions;
 mod interface;
 mod options;
+mod precision;
 mod raise;
 mod resources;
+mod specialized_arrays;
 mod spell;
+mod tessellation;
 mod views;
 
 use base::{Result, SourceMap};
@@ -50,7 +53,7 @@ pub fn write(mut module: Module, sources: &SourceMap, common: &crate::Options, o
         let name = &names.globals[global];
         slots.iter_mut().filter(|slot| slot.name == *name).for_each(|slot| slot.sampler = Some(sampler));
     }
-    Ok(Output { text, slots, warnings: Vec::new() })
+    Ok(Output { text, slots, warnings: tessellation::lost_modes(module).into_iter().collect() })
 }
 
 /// Whether `global` is declared as an interface block.

@@ -5,7 +5,7 @@ use ir::{Binding, Builder, BuiltIn, Global, Module, Op, Rewrite, Scalar, Space, 
 use passes::resources::{Usage, trace_resources};
 
 use super::features::{self, Features};
-use super::{Options, Version, built_ins, images};
+use super::{Options, Version, built_ins, images, precision, specialized_arrays};
 use crate::ResourceClass;
 use crate::raise::{self, Blocks, BufferRules, Operation, Outermost, Rules, SampleMask};
 
@@ -63,6 +63,12 @@ pub fn raise(
     raise::expand(module, |module, operation| lacks(module, operation, version))?;
     raise::tidy(module)?;
     raise::store_to_swizzles(module)?;
+    if version.vulkan {
+        specialized_arrays::copy_by_elements(module)?;
+    }
+    if version.es {
+        precision::widen_operands(module)?;
+    }
     let moved = raise::strip(module, |module, global| {
         raise::is_invisible(module, global) || samplers.is_replaced(module, global)
     });

@@ -231,6 +231,16 @@ impl Glsl<'_> {
         Ok(Form::statements(calls.join("\n")))
     }
 
+    pub fn require_subgroup_type(&mut self, ty: Type) -> Result<()> {
+        self.features.extension(match ty.scalar() {
+            Some(Scalar::I8 | Scalar::U8) => "GL_EXT_shader_subgroup_extended_types_int8",
+            Some(Scalar::I16 | Scalar::U16) => "GL_EXT_shader_subgroup_extended_types_int16",
+            Some(Scalar::I64 | Scalar::U64) => "GL_EXT_shader_subgroup_extended_types_int64",
+            Some(Scalar::F16) => "GL_EXT_shader_subgroup_extended_types_float16",
+            _ => return Ok(()),
+        })
+    }
+
     fn subgroup(&mut self, context: Context<'_>, inst: Inst) -> Result<Option<Form>> {
         const BALLOT: &str = "GL_KHR_shader_subgroup_ballot";
         const QUAD: &str = "GL_KHR_shader_subgroup_quad";
@@ -267,17 +277,7 @@ impl Glsl<'_> {
             _ => return Ok(None),
         };
         self.features.extension(extension)?;
-        match context.operand_type(inst, 0).scalar() {
-            Some(Scalar::I8 | Scalar::U8) => self.features.extension("GL_EXT_shader_subgroup_extended_types_int8")?,
-            Some(Scalar::I16 | Scalar::U16) => {
-                self.features.extension("GL_EXT_shader_subgroup_extended_types_int16")?
-            }
-            Some(Scalar::I64 | Scalar::U64) => {
-                self.features.extension("GL_EXT_shader_subgroup_extended_types_int64")?
-            }
-            Some(Scalar::F16) => self.features.extension("GL_EXT_shader_subgroup_extended_types_float16")?,
-            _ => {}
-        }
+        self.require_subgroup_type(context.operand_type(inst, 0))?;
         Ok(Some(if op == Op::QuadSwap {
             Form::postfix(format!("subgroup{name}($0)"))
         } else {

@@ -9,7 +9,6 @@ mod declarations;
 mod dialect;
 mod fragments;
 mod images;
-mod loops;
 mod memory;
 mod mesh;
 mod options;
@@ -21,7 +20,6 @@ mod spell;
 mod stage_io;
 mod tessellation;
 mod texel_atomics;
-mod wrapping;
 
 use base::{Result, SourceMap};
 use ir::Module;

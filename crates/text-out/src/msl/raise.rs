@@ -4,9 +4,7 @@ use base::{Diagnostic, HashMap, HashSet, Result, SideTable};
 use ir::{BuiltIn, ExecutionMode, Global, Module, Op, Rewrite, Scalar, Scan, Space, Stage, Type, TypeData};
 use passes::resources::{Usage, trace_resources};
 
-use super::{
-    Options, Version, built_ins, fragments, images, loops, memory, mesh, precise, tessellation, texel_atomics, wrapping,
-};
+use super::{Options, Version, built_ins, fragments, images, memory, mesh, precise, tessellation, texel_atomics};
 use crate::ResourceClass;
 use crate::raise::{self, Address, Blocks, BufferRules, Operation, Outermost, Rules, SampleMask};
 use crate::slots::{Policy, Request, Slots};
@@ -63,7 +61,7 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
     raise::prepare(module, common, passes::Fallthrough::Allowed)?;
     raise::end_loops_after_discards(module)?;
     if common.bound_loops {
-        loops::bound_loops(module)?;
+        raise::bound_loops(module)?;
     }
     if module.entry_points[0].stage == Stage::Fragment {
         fragments::narrow_to_sample(module)?;
@@ -106,7 +104,7 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
     memory::lower_accesses(module, options)?;
     raise::store_to_swizzles(module)?;
     // Last, because the passes above emit arithmetic, and tidying would fold the conversions away.
-    wrapping::wrap_overflows(module)?;
+    raise::wrap_overflows(module)?;
     raised.precise = precise::isolate_operations(module)?;
     raised.renumber(&raise::strip(module, raise::is_invisible));
     if common.strip_unused {

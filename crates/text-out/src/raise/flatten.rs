@@ -85,12 +85,14 @@ fn interpolate_leaves(module: &mut Module, leaves: &[Leaf]) -> Result<()> {
             operands[0] = path[leaf.path.len()..].iter().fold(leaf.part.into(), |place, &lane| b.element(place, lane));
             let value = b.op(op, &operands);
             let Some(earlier) = result.replace(value) else { continue };
-            let mut is_meant = b.number(true);
+            let mut picked = value;
             for (index, step) in steps() {
-                let is_step = b.equals_any(index, [step.into()]);
-                is_meant = b.op(Op::And, &[is_meant, is_step]);
+                if b.module.as_u32(index).is_none() {
+                    let is_meant = b.equals_any(index, [step.into()]);
+                    picked = b.select(is_meant, picked, earlier);
+                }
             }
-            result = Some(b.select(is_meant, value, earlier));
+            result = Some(picked);
         }
         limits::FUNCTION_SIZE.check(b.function.insts.len(), b.span)?;
         Ok(result.into())

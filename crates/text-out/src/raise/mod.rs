@@ -12,6 +12,7 @@ mod expand;
 mod flatten;
 mod handles;
 mod initializers;
+mod loops;
 mod parts;
 mod physical;
 mod placement;
@@ -21,6 +22,7 @@ mod sampling;
 mod sharing;
 mod switches;
 mod words;
+mod wrapping;
 
 pub use address::{Address, Offset};
 use base::{Diagnostic, Result, SideTable, Span};
@@ -34,6 +36,7 @@ pub use expand::{Operation, expand, subgroup_mask};
 pub use flatten::{Leaf, flatten, interpolates, merge_components, move_to, split_per_vertex};
 pub use handles::{Handle, SplitSamplers, retype_images, split_combined};
 use ir::{Global, Module, Op, Signature, Space};
+pub use loops::bound_loops;
 pub use parts::{build_parts, each_part, is_whole_arrayed, part_pointer, split_whole_accesses};
 pub use passes::built_ins::{built_in, find_built_in, load_built_in};
 pub use physical::{Blocks, BufferRules, Outermost, SampleMask, realize_layouts, retype_built_ins};
@@ -43,6 +46,7 @@ pub use relocate::{Field, Shape, Stored, relocate};
 pub use sampling::{complete_texel, divide_projective, gather_each_offset, lanes, lift_1d, uses_image, with_residency};
 pub use switches::switches_to_branches;
 pub use words::{Storage, WordArray, lower_to_words};
+pub use wrapping::wrap_overflows;
 
 use crate::{Options, ResourceClass};
 

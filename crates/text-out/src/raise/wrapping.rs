@@ -53,7 +53,7 @@ fn wrap(b: &mut Builder<'_>, inst: Inst, carrier: Type) -> Value {
     // The distance of a shift keeps its type.
     let carried = if op == Op::ShiftLeft { 1 } else { operands.len() };
     for operand in &mut operands[..carried] {
-        *operand = carry(b, *operand, carrier);
+        *operand = carry(b, *operand, carrier.with_lanes(b.type_of(*operand).lanes()));
     }
     let result = b.push(if op == Op::Abs { Op::Negate } else { op }, carrier, &operands).into();
     let result = b.push(Op::Convert, ty, &[result]).into();

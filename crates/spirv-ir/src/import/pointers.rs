@@ -1,0 +1,338 @@
+//! Turns variable pointers into indices, which every target can keep in a variable.
+//!
+//! A pointer that a select or a phi picks is one of a few paths from a variable. What varies is which path, and its
+//! indices.
+//!
+//! ```text
+//! %p = select %c, element(@a, %i), element(@b, %j)          %k = select %c, %i, %j
+//! store %p, %x                                        =>    if %c { store element(@a, %k), %x } else { .. @b .. }
+//! ```
+
+use base::{Diagnostic, HashMap, Result, limits};
+use ir::{Builder, Function, Inst, Module, Op, Operands, Rewrite, Scalar, Space, Type, Value};
+
+/// A variable or a parameter, and the [`Op::Member`]s and [`Op::Element`]s from there on.
+#[derive(Clone, PartialEq, Eq)]
+struct Path {
+    root: Value,
+    steps: Vec<Op>,
+}
+
+impl Path {
+    fn index_count(&self) -> usize {
+        self.steps.iter().filter(|&&step| step == Op::Element).count()
+    }
+}
+
+/// What stands for a pointer at run time: the number of its path, then that path's indices from the last to the first.
+type Parts = Operands;
+
+pub fn resolve_variable_pointers(module: &mut Module) -> Result<()> {
+    for id in module.functions.handles() {
+        let function = &module.functions[id];
+        let keeps_pointer = |local: &ir::LocalData| is_variable(module, module.types.pointee(local.ty));
+        let makes_pointer =
+            |data: &ir::InstData| matches!(data.op, Op::Select | Op::Raw(_)) && is_variable(module, data.ty);
+        let compares = || function.may_hold(|op| comparison(module, op).is_some());
+        if !function.locals.values().any(keeps_pointer) && !function.insts.values().any(makes_pointer) && !compares() {
+            continue;
+        }
+        match Paths::find(module, function) {
+            Some(paths) => module.edit(id, |b| Resolver::new(b, paths).run(b))?,
+            None => {
+                if let Some(step) = function.walk().find(|&inst| is_unresolved_step(module, function, inst)) {
+                    let what = "stepping from a pointer whose array is not known";
+                    return Err(Diagnostic::unsupported(function.spans[step], what));
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Whether SPIR-V lets a pointer of this type vary.
+fn is_variable(module: &Module, ty: Type) -> bool {
+    module.types.as_pointer(ty).is_some_and(|it| matches!(it.space, Space::StorageBuffer | Space::Workgroup))
+}
+
+fn raw_operation(module: &Module, op: Op) -> Option<spirv::Op> {
+    let Op::Raw(raw) = op else { return None };
+    module.raws[raw].core()
+}
+
+/// What `op` does with the parts of two pointers, if it compares them.
+fn comparison(module: &Module, op: Op) -> Option<Op> {
+    match raw_operation(module, op)? {
+        spirv::Op::PtrEqual => Some(Op::Equal),
+        spirv::Op::PtrNotEqual => Some(Op::NotEqual),
+        _ => None,
+    }
+}
+
+/// Whether `inst` steps to a neighbour in a buffer. That cannot travel on as it is, since the IR's pointers have no
+/// strides.
+fn is_unresolved_step(module: &Module, function: &Function, inst: Inst) -> bool {
+    raw_operation(module, function[inst].op) == Some(spirv::Op::PtrAccessChain)
+        && module.types.as_pointer(function[inst].ty).is_some_and(|it| it.layout.is_some())
+}
+
+/// The paths that each pointer of a function may be, and that each local may hold.
+#[derive(Default)]
+struct Paths {
+    all: Vec<Path>,
+    /// Positions in `all`.
+    possible: HashMap<Value, Vec<usize>>,
+}
+
+impl Paths {
+    /// More would take more code than anybody means.
+    const MOST: usize = 1024;
+
+    /// None if some pointer comes from elsewhere: null, a call, or memory other than a local.
+    fn find(module: &Module, function: &Function) -> Option<Self> {
+        let mut paths = Self::default();
+        // A phi at the head of a loop is read before its later values are seen.
+        let mut has_grown = true;
+        while has_grown {
+            has_grown = false;
+            for inst in function.walk() {
+                has_grown |= paths.visit(module, function, inst)?;
+            }
+        }
+        paths.possible.values().all(|possible| !possible.is_empty()).then_some(paths)
+    }
+
+    /// Says whether it learnt anything.
+    fn visit(&mut self, module: &Module, function: &Function, inst: Inst) -> Option<bool> {
+        let (op, operands) = (function[inst].op, function.operands(inst));
+        let is_pointer = |value: Value| is_variable(module, module.type_of(function, value));
+        let is_holder = |value: Value| is_variable(module, module.types.pointee(module.type_of(function, value)));
+        let (target, found) = match (op, operands) {
+            (Op::Store, &[local @ Value::Local(_), value]) if is_pointer(value) => (local, self.of(value)?),
+            (Op::Load, &[local @ Value::Local(_)]) if is_holder(local) => (inst.into(), self.of(local)?),
+            _ if operands.iter().any(|&operand| is_holder(operand)) => return None,
+            _ if !is_pointer(inst.into()) => return Some(false),
+            (Op::Select, &[_, accept, reject]) => (inst.into(), [self.of(accept)?, self.of(reject)?].concat()),
+            (Op::NonUniform, &[inner]) => (inst.into(), self.of(inner)?),
+            (Op::Member(_) | Op::Element, &[base, ..]) => {
+                let mut longer = Vec::new();
+                for path in self.of(base)? {
+                    let mut path = self.all[path].clone();
+                    path.steps.push(op);
+                    longer.push(self.intern(path)?);
+                }
+                (inst.into(), longer)
+            }
+            (_, &[base, _]) if raw_operation(module, op) == Some(spirv::Op::PtrAccessChain) => {
+                let found = self.of(base)?;
+                if found.iter().any(|&path| self.all[path].steps.last() != Some(&Op::Element)) {
+                    return None;
+                }
+                (inst.into(), found)
+            }
+            _ => return None,
+        };
+        let known = self.possible.entry(target).or_default();
+        let count = known.len();
+        known.extend(found);
+        known.sort();
+        known.dedup();
+        Some(known.len() > count)
+    }
+
+    fn of(&mut self, value: Value) -> Option<Vec<usize>> {
+        match value {
+            Value::Const(_) => None,
+            Value::Global(_) | Value::Parameter(_) => Some(vec![self.intern(Path { root: value, steps: Vec::new() })?]),
+            Value::Inst(_) | Value::Local(_) => Some(self.possible.entry(value).or_default().clone()),
+        }
+    }
+
+    fn intern(&mut self, path: Path) -> Option<usize> {
+        let known = self.all.iter().position(|other| *other == path);
+        if known.is_some() || self.all.len() == Self::MOST {
+            return known;
+        }
+        self.all.push(path);
+        Some(self.all.len() - 1)
+    }
+}
+
+struct Resolver {
+    paths: Paths,
+    /// How many [`Parts`] every pointer has.
+    width: usize,
+    /// For a pointer its parts, and for a local the variables that hold them.
+    parts: HashMap<Value, Parts>,
+}
+
+impl Resolver {
+    fn new(b: &mut Builder<'_>, paths: Paths) -> Self {
+        let width = 1 + paths.all.iter().map(Path::index_count).max().unwrap_or(0);
+        let mut parts = HashMap::default();
+        for local in b.function.locals.handles().filter(|&local| paths.possible.contains_key(&local.into())) {
+            parts.insert(local.into(), (0..width).map(|_| b.local("", Type::U32).into()).collect());
+        }
+        Self { paths, width, parts }
+    }
+
+    fn run(mut self, b: &mut Builder<'_>) -> Result<()> {
+        b.rewrite(|b, inst| {
+            let operands = Operands::from_slice(b.function.operands(inst));
+            let varies = operands.iter().any(|operand| self.parts.contains_key(operand));
+            if is_variable(b.module, b.function[inst].ty) {
+                if !varies && matches!(b.function[inst].op, Op::Member(_) | Op::Element | Op::NonUniform) {
+                    return Ok(Rewrite::Keep);
+                }
+                let parts = self.compute(b, inst, &operands);
+                self.parts.insert(inst.into(), parts);
+                return Ok(Rewrite::Remove);
+            }
+            if let Some(result) = self.compare(b, inst, &operands) {
+                return Ok(Rewrite::Replace(result));
+            }
+            if !varies {
+                return Ok(Rewrite::Keep);
+            }
+            if let (Op::Store, &[local @ Value::Local(_), value]) = (b.function[inst].op, &operands[..]) {
+                for (part, &place) in self.parts_of(b, value).into_iter().zip(&self.parts[&local]) {
+                    b.store(place, part);
+                }
+                return Ok(Rewrite::Remove);
+            }
+            let ty = b.function[inst].ty;
+            let result = (ty != Type::VOID).then(|| b.local("", ty).into());
+            self.use_pointers(b, inst, operands, result)?;
+            Ok(result.map_or(Rewrite::Remove, |result| Rewrite::Replace(b.op(Op::Load, &[result]))))
+        })
+    }
+
+    fn possible(&mut self, pointer: Value) -> Vec<usize> {
+        self.paths.of(pointer).unwrap_or_default()
+    }
+
+    /// The result of `inst`, if it compares pointers that start from globals. Two parameters may be one place.
+    fn compare(&mut self, b: &mut Builder<'_>, inst: Inst, operands: &[Value]) -> Option<Value> {
+        let (op, &[left, right]) = (comparison(b.module, b.function[inst].op)?, operands) else { return None };
+        for pointer in [left, right] {
+            if !is_variable(b.module, b.type_of(pointer)) {
+                return None;
+            }
+            let possible = self.possible(pointer);
+            if possible.is_empty() || possible.iter().any(|&path| self.paths.all[path].root.as_global().is_none()) {
+                return None;
+            }
+        }
+        let (left, right) = (self.parts_of(b, left), self.parts_of(b, right));
+        let tests: Operands = left.into_iter().zip(right).map(|(left, right)| b.op(op, &[left, right])).collect();
+        let join = if op == Op::Equal { Op::And } else { Op::Or };
+        tests.into_iter().reduce(|all, test| b.op(join, &[all, test]))
+    }
+
+    /// The parts of the pointer that `inst` gives.
+    fn compute(&mut self, b: &mut Builder<'_>, inst: Inst, operands: &[Value]) -> Parts {
+        match b.function[inst].op {
+            Op::Load => self.parts[&operands[0]].iter().map(|&place| b.load(place)).collect(),
+            Op::Select => {
+                let (accept, reject) = (self.parts_of(b, operands[1]), self.parts_of(b, operands[2]));
+                accept.into_iter().zip(reject).map(|(accept, reject)| b.select(operands[0], accept, reject)).collect()
+            }
+            Op::NonUniform => self.parts_of(b, operands[0]),
+            step @ (Op::Member(_) | Op::Element) => {
+                let mut parts = self.parts_of(b, operands[0]);
+                parts[0] = self.extend(b, operands[0], parts[0], step);
+                if step == Op::Element {
+                    parts.insert(1, b.convert(operands[1], Scalar::U32));
+                    parts.truncate(self.width);
+                }
+                parts
+            }
+            _ => {
+                let (mut parts, distance) = (self.parts_of(b, operands[0]), b.convert(operands[1], Scalar::U32));
+                parts[1] = b.op(Op::Add, &[parts[1], distance]);
+                parts
+            }
+        }
+    }
+
+    /// The number of the path that goes one `step` further than that of `base`, whose number is `old`.
+    fn extend(&mut self, b: &mut Builder<'_>, base: Value, old: Value, step: Op) -> Value {
+        let mut new = None;
+        for number in self.possible(base) {
+            let mut path = self.paths.all[number].clone();
+            path.steps.push(step);
+            let longer = b.number(self.paths.intern(path).unwrap_or(0) as u32);
+            new = Some(new.map_or(longer, |other| {
+                let is_this = b.equals_any(old, [number as u64]);
+                b.select(is_this, longer, other)
+            }));
+        }
+        new.unwrap_or(old)
+    }
+
+    fn parts_of(&mut self, b: &mut Builder<'_>, mut pointer: Value) -> Parts {
+        if let Some(parts) = self.parts.get(&pointer) {
+            return parts.clone();
+        }
+        let mut parts = Parts::from_slice(&[b.number(self.possible(pointer)[0] as u32)]);
+        while let Some((op, operands)) = b.function.definition(pointer) {
+            let (base, index) = (operands[0], operands[operands.len() - 1]);
+            if op == Op::Element {
+                parts.push(b.convert(index, Scalar::U32));
+            }
+            pointer = base;
+        }
+        parts.resize(self.width, b.number(0u32));
+        parts
+    }
+
+    /// Emits `inst` once for each path that its operands may be.
+    fn use_pointers(
+        &mut self,
+        b: &mut Builder<'_>,
+        inst: Inst,
+        operands: Operands,
+        result: Option<Value>,
+    ) -> Result<()> {
+        let Some(at) = operands.iter().position(|operand| self.parts.contains_key(operand)) else {
+            let data = b.function[inst];
+            let copy = b.push(data.op, data.ty, &operands);
+            b.function[copy].attributes = data.attributes;
+            if let Some(result) = result {
+                b.op(Op::Store, &[result, copy.into()]);
+            }
+            return limits::FUNCTION_SIZE.check(b.function.insts.len(), b.span);
+        };
+        let (parts, possible) = (self.parts[&operands[at]].clone(), self.possible(operands[at]));
+        let mut cases = Vec::new();
+        for &number in &possible {
+            let mut operands = operands.clone();
+            if possible.len() == 1 {
+                operands[at] = follow(b, &self.paths.all[number], &parts);
+                return self.use_pointers(b, inst, operands, result);
+            }
+            b.begin_block();
+            operands[at] = follow(b, &self.paths.all[number], &parts);
+            self.use_pointers(b, inst, operands, result)?;
+            let is_default = cases.len() + 1 == possible.len();
+            let values = if is_default { Default::default() } else { [number as u64].into_iter().collect() };
+            cases.push(ir::Case { values, is_default, body: b.end_block(), falls_through: false });
+        }
+        let switch = b.reserve();
+        b.finish_switch(switch, parts[0], cases);
+        Ok(())
+    }
+}
+
+fn follow(b: &mut Builder<'_>, path: &Path, parts: &[Value]) -> Value {
+    let (mut pointer, mut left) = (path.root, path.index_count());
+    for &step in &path.steps {
+        if step == Op::Element {
+            pointer = b.element(pointer, parts[left]);
+            left -= 1;
+        } else {
+            pointer = b.op(step, &[pointer]);
+        }
+    }
+    pointer
+}

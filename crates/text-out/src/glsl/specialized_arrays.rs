@@ -1,0 +1,79 @@
+//! Copies element by element the arrays whose lengths are specialization constants. GLSL lets a function take one,
+//! but has no assignment or initializer for it.
+//!
+//! ```text
+//! uint copy[N] = extent;      =>      uint copy[N];  for (uint i = 0u; i < N; i++) copy[i] = extent[i];
+//! ```
+
+use base::Result;
+use ir::{Builder, Effect, Module, Op, Operands, Rewrite, Scalar, Space, Type, TypeData, Value};
+
+use crate::common::spelt;
+
+/// Comes after tidying: a variable then stands for the value that it holds, as it does in the text.
+pub fn copy_by_elements(module: &mut Module) -> Result<()> {
+    if !module.types.handles().any(|ty| has_specialized_length(module, ty)) {
+        return Ok(());
+    }
+    module.rewrite(|b, inst| {
+        let (op, ty) = (b.function[inst].op, b.function[inst].ty);
+        let operands = Operands::from_slice(b.function.operands(inst));
+        match (op, &operands[..]) {
+            (Op::Store, &[target, value]) if is_uncopyable(b.module, b.pointee(target)) => {
+                let source = as_place(b, value);
+                copy(b, target, source);
+                Ok(Rewrite::Remove)
+            }
+            (Op::Load, &[source]) if is_uncopyable(b.module, ty) => Ok(Rewrite::Replace(snapshot(b, source))),
+            (Op::Extract(index), &[whole]) if b.module.types.is_logical_pointer(b.type_of(whole)) => {
+                let part = b.access(whole, index);
+                Ok(Rewrite::Replace(if is_uncopyable(b.module, ty) { part } else { b.load(part) }))
+            }
+            _ => Ok(Rewrite::Keep),
+        }
+    })
+}
+
+fn has_specialized_length(module: &Module, ty: Type) -> bool {
+    matches!(module.types.get(ty), TypeData::Array { length: Some(length), .. } if !module.is_known(length))
+}
+
+fn is_uncopyable(module: &Module, ty: Type) -> bool {
+    !module.types.is_handle(module.types.innermost(ty))
+        && module.types.contains(ty, |part| has_specialized_length(module, part))
+}
+
+fn as_place(b: &mut Builder<'_>, value: Value) -> Value {
+    let ty = b.type_of(value);
+    if b.module.types.is_logical_pointer(ty) {
+        return value;
+    }
+    let pointer = b.module.types.pointer(ty, Space::Function, None);
+    spelt(b, "$0", Effect::Pure, pointer, &[value])
+}
+
+/// A new variable with what `source` holds now.
+fn snapshot(b: &mut Builder<'_>, source: Value) -> Value {
+    let kept = b.local("copy", b.pointee(source)).into();
+    copy(b, kept, source);
+    kept
+}
+
+fn copy(b: &mut Builder<'_>, target: Value, source: Value) {
+    let ty = b.pointee(target);
+    if !is_uncopyable(b.module, ty) {
+        let value = b.load(source);
+        b.store(target, value);
+    } else if let TypeData::Array { length: Some(length), .. } = b.module.types.get(ty) {
+        let count = b.convert(length.into(), Scalar::U32);
+        b.counted_loop(count, |b, index| {
+            let [target, source] = [target, source].map(|array| b.element(array, index));
+            copy(b, target, source);
+        });
+    } else {
+        for index in 0..b.module.types.members(ty).len() as u32 {
+            let [target, source] = [target, source].map(|whole| b.access(whole, index));
+            copy(b, target, source);
+        }
+    }
+}
