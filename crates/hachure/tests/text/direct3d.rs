@@ -43,6 +43,19 @@ fn literals_are_typed_only_where_nothing_else_types_them() {
 }
 
 #[test]
+fn vectors_are_converted_by_casts() {
+    let source = "layout(location = 0) in vec2 at; layout(location = 0) out vec2 whole; void main() { whole = vec2(ivec2(at)); }";
+    glsl("frag", source).shows("hlsl", &["(float2)(int2)input.at"]);
+}
+
+#[test]
+fn signed_arithmetic_wraps_but_for_a_counter() {
+    let source = "layout(location = 0) flat in int n; layout(location = 0) out int sum;
+        void main() { for (int i = 0; i < n; i++) { sum = n * i + 1; } }";
+    glsl("frag", source).shows("hlsl", &["i < input.n; i++)", "int(uint(input.n) * uint(i) + 1u)"]);
+}
+
+#[test]
 fn matrices_stay_out_of_a_comma() {
     let source = "layout(binding = 0) buffer B { mat2 m; int n; };
         void main() { mat2 p = m; for (int i = 0; i < n; p = p * m, i++) { m[0].x = 1.0; } m = p; }";
@@ -195,11 +208,13 @@ fn an_unknown_size_of_patch_is_warned_of() {
 }
 
 #[test]
-fn what_is_past_a_limit_is_refused() {
+fn what_direct3d_lacks_is_refused() {
     let cases = [
         ("comp", "layout(local_size_x = 64, local_size_y = 32) in; void main() {}", "at most 1024 invocations"),
         ("comp", "shared vec4 tile[2049]; void main() { tile[0].x = 1.0; }", "at most 32768 bytes"),
         ("vert", "layout(location = 0) in double x; void main() { gl_Position = vec4(x); }", "of 64 bits"),
+        ("vert", "layout(location = 0) out vec4 many[33]; void main() { many[0] = vec4(1); }", "at most 32 vectors"),
+        ("frag", "layout(location = 0) out vec2 at; void main() { at = gl_PointCoord; }", "`gl_PointCoord`"),
         ("comp", "layout(binding = 64) buffer B { uint n; }; void main() { n = 1u; }", "stops at u63"),
     ];
     for (stage, source, reason) in cases {

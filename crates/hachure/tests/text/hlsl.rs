@@ -86,7 +86,7 @@ fn the_added_buffer_of_counts_takes_a_free_vulkan_binding() {
 fn halves_meet_integers_only_through_floats() {
     let source = "#version 450\n#extension GL_EXT_shader_explicit_arithmetic_types : require
         layout(location = 0) flat in ivec2 n; layout(location = 0) out f16vec2 h; void main() { h = f16vec2(n); }";
-    read("a.frag", source).shows("hlsl:6.2", &["(Output)0.0;", "half2(float2(input.n))"]);
+    read("a.frag", source).shows("hlsl:6.2", &["(Output)0.0;", "(half2)float2(input.n)"]);
 }
 
 #[test]

@@ -106,7 +106,7 @@ impl Hlsl<'_> {
             put!(out, "{result} {name}({}) {{\n", parameter_list(&parameters));
             (function.result != Type::VOID).then(|| format!("({result})0"))
         };
-        self.unassigned = find_unassigned(function);
+        self.unassigned = find_unassigned(module, function);
         print_body(context, self, scope, &names, out)?;
         // FXC wants a return at the end, even where nothing gets there.
         if let Some(value) =

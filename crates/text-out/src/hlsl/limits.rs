@@ -1,7 +1,7 @@
 //! Refuses what is past Direct3D's fixed limits, which its compilers enforce. Vulkan leaves them to the device.
 
-use base::{Diagnostic, Result, Span};
-use ir::{ExecutionMode, Global, Module, Scalar, Space, Stage, Type, TypeData};
+use base::{Diagnostic, HashMap, Result, Span};
+use ir::{BuiltIn, ExecutionMode, Global, Module, Scalar, Space, Stage, Type, TypeData};
 
 use super::raise::Raised;
 use super::{Options, Version};
@@ -26,6 +26,7 @@ pub fn check(module: &Module, raised: &Raised, options: &Options) -> Result<()> 
     for global in module.globals.handles() {
         check_varying(module, global)?;
     }
+    check_signature_sizes(module)?;
     if options.version == Version(5, 0) { check_registers(module, raised) } else { Ok(()) }
 }
 
@@ -54,7 +55,7 @@ fn check_group(module: &Module, span: Span) -> Result<()> {
 }
 
 /// The size of a `ty` without any padding. `known` keeps structs that hold one another many times cheap.
-fn packed_size(module: &Module, ty: Type, known: &mut base::HashMap<Type, u64>) -> u64 {
+fn packed_size(module: &Module, ty: Type, known: &mut HashMap<Type, u64>) -> u64 {
     if let Some(scalar) = ty.scalar() {
         let bytes = if scalar.is_float() { scalar.bytes() } else { scalar.bytes().max(4) };
         return u64::from(bytes * ty.lanes() * ty.columns());
@@ -91,6 +92,25 @@ fn check_varying(module: &Module, global: Global) -> Result<()> {
     }
     if (module.entry_points[0].stage, pointer.space) == (Stage::Fragment, Space::Output) {
         return at_most(8, data.io.location.map_or(0, u64::from) + 1, "render targets", data.span);
+    }
+    Ok(())
+}
+
+/// A signature has 32 rows of four scalars. DXC crashes on some that are larger, so this counts what no packing saves.
+fn check_signature_sizes(module: &Module) -> Result<()> {
+    let stage = module.entry_points[0].stage;
+    let mut totals = HashMap::<(Space, bool), u64>::default();
+    for (global, data) in module.globals.iter() {
+        let pointer = module.pointer_of(global);
+        let takes_rows = matches!(data.io.built_in, None | Some(BuiltIn::Position | BuiltIn::FragCoord));
+        if !takes_rows || !matches!(pointer.space, Space::Input | Space::Output) {
+            continue;
+        }
+        let is_attribute = (stage, pointer.space) == (Stage::Vertex, Space::Input);
+        let scalars = if is_attribute { 4 } else { module.types.innermost(pointer.pointee).lanes() };
+        let total = totals.entry((pointer.space, data.io.patch)).or_default();
+        *total += u64::from(scalars);
+        at_most(32, total.div_ceil(4), "vectors of inputs or of outputs", data.span)?;
     }
     Ok(())
 }

@@ -85,6 +85,8 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
     }
     raise::tidy(module)?;
     unrolling::drop_doubtful_hints(module)?;
+    // DXC, being clang, assumes that signed integers do not overflow.
+    raise::wrap_overflows(module)?;
     raise::store_to_swizzles(module)?;
     literals::type_literals(module)?;
 
@@ -197,8 +199,9 @@ fn lacks(_: &Module, Operation { op, ty, from }: Operation) -> bool {
         Op::And | Op::Or => ty.is_bool() && ty.is_vector(),
         Op::Select => from.is_vector() || !ty.is_scalar() && !ty.is_vector(),
         Op::VoteEqual => from.is_vector(),
-        Op::Dot => from.is_integer(),
-        Op::Sign => ty.is_integer() && !ty.is_signed(),
+        Op::Dot => from.is_integer() || bits == 64,
+        Op::Determinant => bits == 64,
+        Op::Sign => ty.is_integer() && (!ty.is_signed() || bits == 64),
         Op::Length | Op::Distance | Op::Normalize | Op::FaceForward | Op::Reflect | Op::Refract => from.is_scalar(),
         Op::BitCount | Op::BitReverse | Op::FindLsb | Op::FindMsb => bits != 32,
         Op::Bitcast => ty.scalar().is_some_and(|it| it.bits() != bits) || bits == 64,

@@ -5,7 +5,7 @@ use ir::{BuiltIn as B, ExecutionMode as M, Global, Interpolation, Module, Sampli
 
 use super::Version;
 use super::dialect::Hlsl;
-use crate::common::{Inventory, Names, parameter_list, put, zero_to_cast};
+use crate::common::{Inventory, Names, describe_built_in, parameter_list, put, zero_to_cast};
 use crate::raise::{find_built_in, is_arrayed};
 
 /// A struct of inputs or outputs.
@@ -204,7 +204,7 @@ impl Hlsl<'_> {
                 return Err(Diagnostic::error(Span::NONE, "HLSL has no more than 8 clip or cull distances"));
             }
             Some(kind @ (B::ClipDistance | B::CullDistance)) => format!("SV_{kind:?}{location}"),
-            Some(kind) => self.system_value(kind, &mut text)?.to_owned(),
+            Some(kind) => self.system_value(global, kind, &mut text)?.to_owned(),
             None if (stage, pointer.space) == (Stage::Fragment, Space::Output) => {
                 format!("SV_Target{}", location + io.index.unwrap_or(0))
             }
@@ -216,7 +216,7 @@ impl Hlsl<'_> {
     }
 
     /// The semantic of a built-in. One that only Vulkan has adds its attribute to `attributes`.
-    fn system_value(&self, kind: B, attributes: &mut String) -> Result<&'static str> {
+    fn system_value(&self, global: Global, kind: B, attributes: &mut String) -> Result<&'static str> {
         let has = |mode| self.program.module.entry_points[0].mode(mode).is_some();
         let (semantic, first) = match kind {
             B::PointSize | B::BaseVertex | B::BaseInstance | B::DrawIndex | B::DeviceIndex
@@ -244,6 +244,7 @@ impl Hlsl<'_> {
             B::ViewportIndex => ("SV_ViewportArrayIndex", (5, 0)),
             B::FrontFacing => ("SV_IsFrontFace", (5, 0)),
             B::SampleId => ("SV_SampleIndex", (5, 0)),
+            B::FullyCoveredEXT => ("SV_InnerCoverage", (5, 0)),
             B::SampleMask => ("SV_Coverage", (5, 0)),
             B::FragDepth if has(M::DepthGreater) => ("SV_DepthGreaterEqual", (5, 0)),
             B::FragDepth if has(M::DepthLess) => ("SV_DepthLessEqual", (5, 0)),
@@ -261,7 +262,10 @@ impl Hlsl<'_> {
             B::ShadingRateKHR | B::PrimitiveShadingRateKHR => ("SV_ShadingRate", (6, 4)),
             B::BaseVertex => ("SV_StartVertexLocation", (6, 8)),
             B::BaseInstance => ("SV_StartInstanceLocation", (6, 8)),
-            _ => return Err(Diagnostic::error(Span::NONE, format!("HLSL has no system value like `{kind:?}`"))),
+            _ => {
+                let what = describe_built_in(self.program.module, global);
+                return Err(Diagnostic::error(Span::NONE, format!("HLSL has no system value for {what}")));
+            }
         };
         let first = Version(first.0, first.1);
         if self.options.version < first {

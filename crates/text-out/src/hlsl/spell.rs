@@ -17,7 +17,7 @@ impl Hlsl<'_> {
         let may_overflow = matches!(
             op,
             Op::Add | Op::Sub | Op::Mul | Op::Negate | Op::Not | Op::ShiftLeft | Op::Convert | Op::Bitcast | Op::Abs
-        );
+        ) || matches!(op, Op::Subgroup(..) | Op::Raw(_));
         Ok(match ty.scalar().filter(|scalar| scalar.is_integer() && scalar.bits() < 32 && may_overflow) {
             Some(scalar) => wrapped(form, scalar),
             None => form,
@@ -30,7 +30,7 @@ impl Hlsl<'_> {
             std::ptr::eq(context.function, &context.module.functions[context.module.entry_points[0].function]);
         Ok(match op {
             _ if is_saturation(context, inst) => Form::postfix("saturate($0)"),
-            Op::Sign => Form::postfix("$t(sign($0))"),
+            Op::Sign => converted("sign($0)", ty),
             _ if let Some(name) = function_name(op, ty) => {
                 if from.scalar() == Some(Scalar::F64) && !takes_doubles(op) {
                     return Err(Diagnostic::error(Span::NONE, format!("HLSL has no `{name}` of doubles")));
@@ -39,8 +39,15 @@ impl Hlsl<'_> {
             }
             // glslang converts a half only to and from other floats.
             Op::Convert if is_half(ty) != is_half(from) && !(ty.is_float() && from.is_float()) => {
-                Form::postfix(format!("$t(float{}($0))", lanes(ty)))
+                converted(&format!("float{}($0)", lanes(ty)), ty)
             }
+            // DXC's SPIR-V mode would cut the integer to 32 bits first.
+            Op::Convert
+                if self.options.vulkan_attributes && is_wide_integer(from) && ty.scalar() == Some(Scalar::F32) =>
+            {
+                converted(&format!("double{}($0)", lanes(ty)), ty)
+            }
+            Op::Convert => converted("$0", ty),
             Op::Mod => Form::postfix("$t(($0 % $1 + $1) % $1)"),
             Op::MatrixMul => Form::postfix("mul($1, $0)"),
             Op::Splat => Form::prefix("($t)$0"),
@@ -50,8 +57,8 @@ impl Hlsl<'_> {
                 let name = if op == Op::BitCount { "countbits" } else { "reversebits" };
                 if ty.is_signed() { Form::postfix(format!("asint({name}(asuint($0)))")) } else { Form::call(name) }
             }
-            Op::FindLsb => Form::postfix("$t(firstbitlow($0))"),
-            Op::FindMsb => Form::postfix("$t(firstbithigh($0))"),
+            Op::FindLsb => converted("firstbitlow($0)", ty),
+            Op::FindMsb => converted("firstbithigh($0)", ty),
             Op::PackHalf2x16 => {
                 Form::Expression("f32tof16($0.x) | (f32tof16($0.y) << 16)".into(), Precedence::Conditional)
             }
@@ -110,6 +117,21 @@ fn is_half(ty: Type) -> bool {
     ty.scalar() == Some(Scalar::F16)
 }
 
+fn is_wide_integer(ty: Type) -> bool {
+    matches!(ty.scalar(), Some(Scalar::I64 | Scalar::U64))
+}
+
+/// The hole or the call `operand`, converted to the result's type, `ty`. A vector gets a cast: DXC's SPIR-V mode skips a
+/// constructor that stands within another, so there `float2(int2(x))` is `float2(x)`.
+pub fn converted(operand: &str, ty: Type) -> Form {
+    match (operand, ty.is_scalar()) {
+        ("$0", true) => Form::postfix("$t($0)"),
+        ("$0", false) => Form::prefix("($t)$0"),
+        (_, true) => Form::postfix(format!("$t({operand})")),
+        (_, false) => Form::prefix(format!("($t){operand}")),
+    }
+}
+
 /// The template of `form`, if it is an expression.
 fn template(form: &Form) -> Option<String> {
     match form {
@@ -122,7 +144,12 @@ fn template(form: &Form) -> Option<String> {
 
 /// glslang computes intrinsics of halves with 32 bits, and does not narrow the result by itself.
 fn narrowed(call: Form, ty: Type) -> Form {
-    is_half(ty).then(|| template(&call)).flatten().map_or(call, |text| Form::postfix(format!("$t({text})")))
+    if is_half(ty)
+        && let Some(text) = template(&call)
+    {
+        return converted(&text, ty);
+    }
+    call
 }
 
 /// Cuts a result that was computed in 32 bits down to those of `scalar`.
@@ -142,12 +169,12 @@ fn bitcast(from: Type, to: Type) -> Option<Form> {
         (Scalar::F64, Scalar::U32) => Form::statements("asuint($0, $r.x, $r.y);"),
         (Scalar::U32, Scalar::I64 | Scalar::U64) => Form::postfix("$t(uint64_t($0.x) | (uint64_t($0.y) << 32))"),
         (Scalar::I64 | Scalar::U64, Scalar::U32) => Form::postfix("uint2(uint($0), uint($0 >> 32))"),
-        (Scalar::F16, _) => Form::postfix(format!("$t(f32tof16(float{}($0)))", lanes(from))),
-        (_, Scalar::F16) => Form::postfix(format!("$t(f16tof32(uint{}($0)))", lanes(from))),
+        (Scalar::F16, _) => converted(&format!("f32tof16(float{}($0))", lanes(from)), to),
+        (_, Scalar::F16) => converted(&format!("f16tof32(uint{}($0))", lanes(from)), to),
         (Scalar::F32, Scalar::I32) => Form::call("asint"),
         (Scalar::F32, _) => Form::call("asuint"),
         (_, Scalar::F32) => Form::call("asfloat"),
-        _ => Form::postfix("$t($0)"),
+        _ => converted("$0", to),
     })
 }
 

@@ -2,14 +2,14 @@
 //! harm if nobody looks at it. FXC and DXC's validator refuse the shader, so these locals start as zero.
 
 use base::{HashMap, SideTable};
-use ir::{Block, Function, Inst, Local, Op, Value};
+use ir::{Block, Function, Inst, Local, Module, Op, Value};
 
-/// Leaves out what is indexed at run time: such an array may be long, and the compilers do not follow its elements.
-pub fn find_unassigned(function: &Function) -> SideTable<Local, bool> {
+/// Leaves out arrays that are indexed at run time: they may be long, and the compilers do not follow their elements.
+pub fn find_unassigned(module: &Module, function: &Function) -> SideTable<Local, bool> {
     if function.locals.is_empty() {
         return SideTable::default();
     }
-    let mut flow = Flow { function, state: State::default() };
+    let mut flow = Flow { module, function, state: State::default() };
     flow.block(function.body, None);
     let State { mut read_early, indexed, .. } = flow.state;
     for local in indexed {
@@ -19,6 +19,7 @@ pub fn find_unassigned(function: &Function) -> SideTable<Local, bool> {
 }
 
 struct Flow<'a> {
+    module: &'a Module,
     function: &'a Function,
     state: State,
 }
@@ -85,8 +86,11 @@ impl Flow<'_> {
         let (function, state) = (self.function, &mut self.state);
         match (function[inst].op, function.operands(inst)) {
             (Op::Store, &[Value::Local(local), _]) => state.assign(local),
-            (Op::Element, &[array, index]) if index.as_const().is_none() => {
-                state.indexed.extend(function.root(array).as_local());
+            (Op::Element, &[whole, index]) if index.as_const().is_none() => {
+                let types = &self.module.types;
+                if types.is_array(types.pointee(self.module.type_of(function, whole))) {
+                    state.indexed.extend(function.root(whole).as_local());
+                }
             }
             (Op::Load | Op::Call(_), operands) => {
                 for local in operands.iter().filter_map(|&pointer| function.root(pointer).as_local()) {

@@ -4,6 +4,7 @@ use base::{Diagnostic, Result};
 use ir::{Combiner, Inst, Op, RawData, RawOperand, Scan, Type};
 use spirv::GroupOperation;
 
+use super::spell::{converted, lanes};
 use super::{Options, Version};
 use crate::common::{Context, Form};
 
@@ -68,8 +69,7 @@ fn combining(family: &str, combiner: Combiner, ty: Type, value: &str, rest: &str
     }
     // The bitwise ones take only unsigned integers.
     let unsigned = if ty.scalar() == Some(ir::Scalar::I64) { "uint64_t" } else { "uint" };
-    let lanes = super::spell::lanes(ty);
-    Form::postfix(format!("$t({family}{name}({unsigned}{lanes}({value}){rest}))"))
+    converted(&format!("{family}{name}({unsigned}{}({value}){rest})", lanes(ty)), ty)
 }
 
 /// `WaveMatch`, and the scans within the partitions that it finds.
