@@ -48,7 +48,18 @@ pub(crate) fn write(
     target: &Target,
     common: &Options,
 ) -> base::Result<text_out::Output> {
-    match (target, module, sources, common) {
+    use text_out::guarantees::{self, Languages};
+    let language = match target {
+        #[cfg(feature = "glsl-out")]
+        Target::Glsl(options) => Languages::of_glsl(options),
+        #[cfg(feature = "hlsl-out")]
+        Target::Hlsl(_) => Languages::HLSL,
+        #[cfg(feature = "msl-out")]
+        Target::Msl(_) => Languages::MSL,
+        _ => Languages::WGSL,
+    };
+    let mut warnings = guarantees::check(&module, language)?;
+    let mut output = match (target, module, sources, common) {
         #[cfg(feature = "glsl-out")]
         (Target::Glsl(options), module, ..) => text_out::glsl::write(module, sources, common, options),
         #[cfg(feature = "msl-out")]
@@ -58,5 +69,7 @@ pub(crate) fn write(
         #[cfg(feature = "wgsl-out")]
         (Target::Wgsl(options), module, ..) => text_out::wgsl::write(module, common, options),
         _ => Err(base::Diagnostic::error(base::Span::NONE, "this target is not source text")),
-    }
+    }?;
+    output.warnings.append(&mut warnings);
+    Ok(output)
 }

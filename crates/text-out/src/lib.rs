@@ -9,6 +9,7 @@
 pub mod common;
 #[cfg(feature = "glsl")]
 pub mod glsl;
+pub mod guarantees;
 #[cfg(feature = "hlsl")]
 pub mod hlsl;
 #[cfg(feature = "msl")]

@@ -21,7 +21,7 @@ pub struct Options {
 pub struct Version {
     pub(super) number: u32,
     pub(super) es: bool,
-    pub(super) vulkan: bool,
+    pub(crate) vulkan: bool,
 }
 
 impl Version {

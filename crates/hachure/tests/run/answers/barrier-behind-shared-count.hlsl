@@ -1,5 +1,6 @@
 // A barrier may depend on the workgroup's memory and on the group's id, by way of a function and a static variable.
 // unjudged: msl
+// That judge runs one invocation.
 // expect: 8
 [[vk::binding(0)]] RWStructuredBuffer<uint> words;
 groupshared uint steps[2];

@@ -1,6 +1,7 @@
 // WGSL has no barrier that only orders memory, and its others cannot stand in a branch.
 // refused: wgsl
 // unjudged: msl
+// That judge runs one invocation.
 // expect: 5 1
 #version 450
 layout(local_size_x = 2) in;
