@@ -78,10 +78,13 @@ pub fn raise(
 /// Picking a texture or a uniform block at run time came late, and ESSL never picks a storage buffer or image so.
 fn make_indices_constant(module: &mut Module, features: &Features) -> Result<()> {
     let version = features.version;
+    // OpenGL wants one index for all the invocations of a draw, and has no word for any other.
+    let is_divergent = if version.vulkan { Default::default() } else { raise::picked_divergently(module) };
     raise::make_indices_constant(module, |module, global| {
         let has_length = module.fixed_part_count(module.pointer_of(global).pointee).is_some();
         match ResourceClass::of(module, global) {
             _ if version.vulkan && !has_length => false,
+            _ if is_divergent[global] => true,
             Some(ResourceClass::StorageBuffer | ResourceClass::StorageTexture) => version.es,
             _ => !features.offers(features::SHADER5),
         }

@@ -47,6 +47,22 @@ pub fn make_indices_constant(module: &mut Module, needs_constants: impl Fn(&Modu
     passes::remove_dead_code(module)
 }
 
+/// The arrays of resources that have an index which is marked as differing between invocations.
+pub fn picked_divergently(module: &Module) -> SideTable<Global, bool> {
+    let mut found = SideTable::default();
+    for function in module.functions.values().filter(|function| function.may_hold(|op| op == Op::NonUniform)) {
+        for inst in function.walk() {
+            if let (Op::Element, &[array, index]) = (function[inst].op, function.operands(inst))
+                && let Some((Op::NonUniform, _)) = function.definition(index)
+                && let Value::Global(global) = function.root(array)
+            {
+                found[global] = true;
+            }
+        }
+    }
+    found
+}
+
 /// An index of an array of resources that is known only at run time.
 #[derive(Clone, Copy)]
 struct Pick {

@@ -26,7 +26,7 @@ mod wrapping;
 
 pub use address::{Address, Offset};
 use base::{Diagnostic, Result, SideTable, Span};
-pub use constant_indices::make_indices_constant;
+pub use constant_indices::{make_indices_constant, picked_divergently};
 pub use discards::end_loops_after_discards;
 pub use entry::{
     at_the_end, before_exits, before_outputs, drop_untested_depth, has_interlock, is_arrayed, prepend,
