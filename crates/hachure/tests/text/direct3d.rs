@@ -56,6 +56,71 @@ fn signed_arithmetic_wraps_but_for_a_counter() {
 }
 
 #[test]
+fn for_vulkan_a_nan_stays_unequal() {
+    let source = "layout(location = 0) in vec2 at; layout(location = 0) out float x;
+        void main() { x = float(at.x != at.y); for (;;) { if (x == at.x) break; x++; } }";
+    glsl("frag", source)
+        .shows("hlsl", &["input.at.x != input.at.y"])
+        .shows_in(&for_vulkan(), &["!(input.at.x == input.at.y)", "while (!(output.x == input.at.x))"]);
+}
+
+#[test]
+fn an_offset_has_four_bits() {
+    let reading = |call: &str| {
+        let head = "layout(binding = 0) uniform sampler2D map; layout(location = 0) out vec4 color;";
+        glsl("frag", &format!("{head} void main() {{ color = {call}; }}"))
+    };
+    reading("texelFetchOffset(map, ivec2(1), 0, ivec2(7, -8))").shows("hlsl", &["int3(1, 1, 0), int2(7, -8))"]);
+    let source = "Texture2D map; SamplerState smooth;
+        float4 main() : SV_Target { return map.Sample(smooth, 0.5, int2(0, 8)); }";
+    read("frag.hlsl", source).refuses("hlsl", &["offsets from -8 to 7"]);
+}
+
+#[test]
+fn compute_shaders_have_derivatives_from_model_6_6() {
+    let source = "RWStructuredBuffer<float> slopes;
+        [numthreads(2, 2, 1)] void main(uint i : SV_GroupIndex) { slopes[i] = ddx(slopes[i]); }";
+    read("comp.hlsl", source).shows("hlsl:6.6", &["ddx("]).refuses("hlsl:6.5", &["a derivative in a compute shader"]);
+}
+
+#[test]
+fn a_promise_about_the_depth_needs_a_centroid() {
+    let writing = |depth: &str| {
+        glsl(
+            "frag",
+            &format!("layout(depth_greater) out float gl_FragDepth; void main() {{ gl_FragDepth = {depth}; }}"),
+        )
+    };
+    writing("0.5").shows("hlsl", &[": SV_DepthGreaterEqual;"]);
+    writing("gl_FragCoord.z").shows("hlsl", &[": SV_Depth;"]);
+    let source = r#"OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint Fragment %main "main" %at %depth
+        OpExecutionMode %main OriginUpperLeft
+        OpExecutionMode %main DepthReplacing
+        OpExecutionMode %main DepthLess
+        OpDecorate %at BuiltIn FragCoord
+        OpDecorate %at Centroid
+        OpDecorate %depth BuiltIn FragDepth
+        %void = OpTypeVoid
+        %signature = OpTypeFunction %void
+        %float = OpTypeFloat 32
+        %vector = OpTypeVector %float 4
+        %input = OpTypePointer Input %vector
+        %output = OpTypePointer Output %float
+        %at = OpVariable %input Input
+        %depth = OpVariable %output Output
+        %main = OpFunction %void None %signature
+        %start = OpLabel
+        %position = OpLoad %vector %at
+        %z = OpCompositeExtract %float %position 2
+        OpStore %depth %z
+        OpReturn
+        OpFunctionEnd"#;
+    read("a.spvasm", source).shows("hlsl", &["noperspective centroid float4 FragCoord", ": SV_DepthLessEqual;"]);
+}
+
+#[test]
 fn matrices_stay_out_of_a_comma() {
     let source = "layout(binding = 0) buffer B { mat2 m; int n; };
         void main() { mat2 p = m; for (int i = 0; i < n; p = p * m, i++) { m[0].x = 1.0; } m = p; }";

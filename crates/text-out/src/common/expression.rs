@@ -147,7 +147,9 @@ impl Printer<'_> {
             let op = self.context.function[inst].op;
             if op == Op::Not {
                 return self.operand(self.context.function.operands(inst)[0], Precedence::Conditional);
-            } else if let Some(operator) = op.opposite(self.context.operand_type(inst, 0)).and_then(comparison) {
+            } else if let Some(Form::Binary(..)) = self.plan.forms[inst]
+                && let Some(operator) = op.opposite(self.context.operand_type(inst, 0)).and_then(comparison)
+            {
                 return self.binary(inst, operator, Precedence::Comparison);
             }
         }

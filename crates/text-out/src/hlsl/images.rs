@@ -3,7 +3,7 @@
 use base::{Diagnostic, HashMap, Result, SideTable};
 use ir::{
     Builder, BuiltIn, Dim, Effect, Global, ImageFormat, ImageOp, ImageOperands, ImageType, Module, Op, Operands,
-    Rewrite, Scalar, Type, Value,
+    Rewrite, Scalar, Stage, Type, Value,
 };
 use passes::resources::{Usage, trace_resources};
 
@@ -88,6 +88,16 @@ pub fn texel_lanes(image: ImageType) -> u32 {
     }
 }
 
+/// Whether `offset` is a constant that fits the four bits a lane which Direct3D's instructions have for one.
+fn is_immediate(b: &mut Builder<'_>, offset: Value) -> bool {
+    let Some(constant) = offset.as_const() else { return false };
+    let constant = Value::Const(b.module.default_of(constant));
+    (0..b.type_of(offset).lanes()).all(|index| {
+        let lane = b.extract(constant, index);
+        b.module.as_number(lane).is_some_and(|it| (-8..8).contains(&it.to_integer()))
+    })
+}
+
 struct Texture<'a> {
     value: Value,
     sampler: Option<Value>,
@@ -98,6 +108,10 @@ struct Texture<'a> {
 
 impl Texture<'_> {
     fn operation(&self, b: &mut Builder<'_>, op: ImageOp, ty: Type, mut operands: ImageOperands) -> Result<Value> {
+        if self.effect == Effect::Convergent && b.module.entry_points[0].stage == Stage::Compute {
+            self.options
+                .require_for_direct3d("a level of detail from derivatives in a compute shader", Version(6, 6))?;
+        }
         raise::divide_projective(b, &mut operands);
         operands.offset = operands.offset.map(|offset| b.convert(offset, Scalar::I32));
         match (op, operands.offsets) {
@@ -129,6 +143,9 @@ impl Texture<'_> {
     fn sample(&self, b: &mut Builder<'_>, ty: Type, mut operands: ImageOperands) -> Result<Value> {
         if self.image.scalar.is_integer() {
             self.options.require_for_direct3d("sampling a texture of integers", Version(6, 7))?;
+        }
+        if let Some(offset) = operands.offset {
+            self.check_offset(b, offset)?;
         }
         let is_zero = |value: Option<Value>| value.and_then(|it| b.module.as_splat(it)).is_some_and(|it| !it.to_bool());
         let level = match (operands.lod, operands.ddx, operands.bias) {
@@ -167,6 +184,16 @@ impl Texture<'_> {
         Ok(self.finish(b, call, ty, if operands.reference.is_some() { 1 } else { 4 }, operands.sparse))
     }
 
+    fn check_offset(&self, b: &mut Builder<'_>, offset: Value) -> Result<()> {
+        if offset.as_const().is_none() {
+            return self.options.require_for_direct3d("sampling at an offset that is not constant", Version(6, 7));
+        }
+        if !self.options.vulkan_attributes && !is_immediate(b, offset) {
+            return Err(Diagnostic::error(b.span, "Direct3D samples only at offsets from -8 to 7"));
+        }
+        Ok(())
+    }
+
     /// The offset, which must be given if an argument follows it.
     fn offset(&self, b: &mut Builder<'_>, operands: &ImageOperands) -> Option<Value> {
         let is_followed =
@@ -201,7 +228,7 @@ impl Texture<'_> {
         }
         let mut coordinate = b.convert(operands.coordinate.unwrap_or(self.value), Scalar::I32);
         let at = b.type_of(coordinate);
-        if let Some(offset) = operands.offset.take_if(|it| it.as_const().is_none() || self.image.storage) {
+        if let Some(offset) = operands.offset.take_if(|it| self.image.storage || !is_immediate(b, *it)) {
             let offset = b.resize(offset, at.lanes());
             coordinate = b.op(Op::Add, &[coordinate, offset]);
         }

@@ -1,7 +1,7 @@
 //! The inputs of a pixel shader that Direct3D declares or reads in a way of its own.
 
 use base::Result;
-use ir::{BuiltIn, Effect, GlobalData, Interpolation, Module, Scalar, Space, Stage, Type};
+use ir::{BuiltIn, Effect, ExecutionMode, GlobalData, Interpolation, Module, Sampling, Scalar, Space, Stage, Type};
 
 use super::{Options, Version};
 use crate::common::spelt;
@@ -44,5 +44,16 @@ pub fn declare_position(module: &mut Module) {
     let is_read = |kind| raise::find_built_in(module, kind, Space::Input).is_some();
     if module.entry_points[0].stage == Stage::Fragment && followers.into_iter().any(is_read) {
         raise::built_in(module, BuiltIn::FragCoord, Space::Input, Type::vector(Scalar::F32, 4));
+    }
+}
+
+/// Direct3D takes a promise about the depth only from a shader that reads the position at a centroid or a sample, if at
+/// all. Moving the position would change results; dropping the promise only costs the early test.
+pub fn drop_depth_promise(module: &mut Module) {
+    let position = raise::find_built_in(module, BuiltIn::FragCoord, Space::Input);
+    let is_central = position.is_some_and(|global| module.globals[global].io.sampling == Sampling::Center);
+    if is_central {
+        let modes = &mut module.entry_points[0].modes;
+        modes.retain(|mode| !matches!(mode.kind, ExecutionMode::DepthGreater | ExecutionMode::DepthLess));
     }
 }

@@ -97,6 +97,7 @@ pub fn raise(module: &mut Module, common: &crate::Options, options: &Options) ->
     }
     if !options.vulkan_attributes {
         pixels::declare_position(module);
+        pixels::drop_depth_promise(module);
         limits::check(module, &raised, options)?;
     }
     Ok(raised)

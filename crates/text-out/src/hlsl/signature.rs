@@ -181,14 +181,16 @@ impl Hlsl<'_> {
             (io.location.unwrap_or(0), module.types.innermost(pointer.pointee), String::new());
         if self.options.vulkan_attributes && io.built_in.is_none() {
             put!(text, "[[vk::location({location})]] ");
-            io.index.into_iter().filter(|&it| it > 0).for_each(|index| put!(text, "[[vk::index({index})]] "));
+            if let Some(index @ 1..) = io.index {
+                put!(text, "[[vk::index({index})]] ");
+            }
         }
         let is_interpolated = io.built_in.is_none()
             && !matches!((stage, pointer.space), (Stage::Vertex, Space::Input) | (Stage::Fragment, Space::Output));
         if io.invariant {
             text.push_str("precise ");
         }
-        if is_interpolated {
+        if is_interpolated || io.built_in == Some(B::FragCoord) && io.sampling != Sampling::Center {
             write_interpolation(io, ty, &mut text);
         } else if io.built_in == Some(B::BaryCoordNoPerspKHR) {
             text.push_str("noperspective ");
@@ -286,19 +288,23 @@ impl Hlsl<'_> {
             Stage::TessellationEvaluation => put!(out, "[domain(\"{}\")]\n", super::tessellation::domain(module)?.0),
             _ => {}
         }
-        let count =
-            |mode| entry.mode(mode).filter(|_| entry.stage == Stage::Geometry).and_then(|words| words.first().copied());
-        entry
-            .workgroup_size
-            .into_iter()
-            .for_each(|size| put!(out, "[numthreads({})]\n", size.map(|it| self.program.length(it)).join(", ")));
-        count(M::OutputVertices).into_iter().for_each(|most| put!(out, "[maxvertexcount({most})]\n"));
-        count(M::Invocations).into_iter().filter(|&it| it > 1).for_each(|count| put!(out, "[instance({count})]\n"));
-        if entry.mode(M::EarlyFragmentTests).is_some() {
-            out.push_str("[earlydepthstencil]\n");
+        if let Some(size) = entry.workgroup_size {
+            put!(out, "[numthreads({})]\n", size.map(|it| self.program.length(it)).join(", "));
+        }
+        if entry.stage == Stage::Geometry {
+            if let Some(&[most, ..]) = entry.mode(M::OutputVertices) {
+                put!(out, "[maxvertexcount({most})]\n");
+            }
+            if let Some(&[count @ 2..=u32::MAX, ..]) = entry.mode(M::Invocations) {
+                put!(out, "[instance({count})]\n");
+            }
         }
         if entry.mode(M::PostDepthCoverage).is_some() && self.options.vulkan_attributes {
             out.push_str("[[vk::post_depth_coverage]]\n");
+        }
+        // DXC cannot parse an attribute in double brackets after one in single ones.
+        if entry.mode(M::EarlyFragmentTests).is_some() {
+            out.push_str("[earlydepthstencil]\n");
         }
         let (mut parameters, mut prologue) = (Vec::new(), String::new());
         for group in
@@ -347,7 +353,7 @@ fn write_interpolation(io: &ir::Io, ty: ir::Type, out: &mut String) {
         out.push_str("nointerpolation ");
         return;
     }
-    if io.interpolation == Interpolation::Linear {
+    if io.interpolation == Interpolation::Linear || io.built_in == Some(B::FragCoord) {
         out.push_str("noperspective ");
     }
     out.push_str(match io.sampling {

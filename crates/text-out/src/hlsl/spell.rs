@@ -13,6 +13,9 @@ use crate::common::{Context, Dialect, Form, Precedence, cannot_spell, common_fun
 impl Hlsl<'_> {
     pub fn spell_instruction(&mut self, context: Context<'_>, inst: Inst) -> Result<Form> {
         let (op, ty) = (context.function[inst].op, context.function[inst].ty);
+        if is_derivative(op) && context.module.entry_points[0].stage == Stage::Compute {
+            self.options.require_for_direct3d("a derivative in a compute shader", Version(6, 6))?;
+        }
         let form = self.spell_at_full_width(context, inst)?;
         let may_overflow = matches!(
             op,
@@ -37,17 +40,20 @@ impl Hlsl<'_> {
                 }
                 narrowed(Form::call(name), ty)
             }
+            // DXC's SPIR-V mode would cut the integer to the float's width first.
+            Op::Convert if self.options.vulkan_attributes && is_wide_integer(from) && is_narrow_float(ty) => {
+                converted(&format!("double{}($0)", lanes(ty)), ty)
+            }
             // glslang converts a half only to and from other floats.
             Op::Convert if is_half(ty) != is_half(from) && !(ty.is_float() && from.is_float()) => {
                 converted(&format!("float{}($0)", lanes(ty)), ty)
             }
-            // DXC's SPIR-V mode would cut the integer to 32 bits first.
-            Op::Convert
-                if self.options.vulkan_attributes && is_wide_integer(from) && ty.scalar() == Some(Scalar::F32) =>
-            {
-                converted(&format!("double{}($0)", lanes(ty)), ty)
-            }
             Op::Convert => converted("$0", ty),
+            // In DXC's SPIR-V mode, `!=` is false for a NaN. As a template, `==` is never negated into that.
+            Op::NotEqual if self.options.vulkan_attributes && from.is_float() => Form::prefix("!($0 == $1)"),
+            Op::Equal if self.options.vulkan_attributes && from.is_float() => {
+                Form::Expression("$0 == $1".into(), Precedence::Comparison)
+            }
             Op::Mod => Form::postfix("$t(($0 % $1 + $1) % $1)"),
             Op::MatrixMul => Form::postfix("mul($1, $0)"),
             Op::Splat => Form::prefix("($t)$0"),
@@ -113,8 +119,16 @@ impl Hlsl<'_> {
     }
 }
 
+fn is_derivative(op: Op) -> bool {
+    matches!(op, Op::Ddx | Op::Ddy | Op::Fwidth | Op::DdxFine | Op::DdyFine | Op::DdxCoarse | Op::DdyCoarse)
+}
+
 fn is_half(ty: Type) -> bool {
     ty.scalar() == Some(Scalar::F16)
+}
+
+fn is_narrow_float(ty: Type) -> bool {
+    matches!(ty.scalar(), Some(Scalar::F16 | Scalar::F32))
 }
 
 fn is_wide_integer(ty: Type) -> bool {
