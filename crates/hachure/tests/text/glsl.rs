@@ -208,10 +208,12 @@ fn essl_computes_in_32_bits_what_the_source_does() {
 }
 
 #[test]
-fn essl_refuses_a_storage_image_without_a_format() {
+fn essl_gives_every_storage_image_a_format_and_says_so() {
     let source = "#version 450\nlayout(binding = 0) writeonly uniform image2D target;
         void main() { imageStore(target, ivec2(0), vec4(0)); }";
-    read("a.comp", source).refuses("glsl:es320", &["needs a format"]).shows("glsl:450", &["writeonly image2D"]);
+    let run = read("a.comp", source);
+    run.shows("glsl:es320", &["layout(binding = 0, rgba32f)"]).shows("glsl:450", &["layout(binding = 0) uniform"]);
+    assert!(run.write(&target("glsl:es320")).warnings()[0].to_string().contains("`target` is declared as `rgba32f`"));
 }
 
 #[test]

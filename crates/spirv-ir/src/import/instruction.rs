@@ -37,7 +37,12 @@ impl Reader<'_, '_, '_> {
         let value = match (op, id) {
             (S::AccessChain | S::InBoundsAccessChain, Some(id)) => return self.access_chain(id, words),
             (S::PtrAccessChain, Some(id))
-                if self.b.module.types.as_pointer(ty).is_some_and(|it| it.layout.is_some()) =>
+                if self
+                    .b
+                    .module
+                    .types
+                    .as_pointer(ty)
+                    .is_some_and(|it| it.layout.is_some() || it.space == ir::Space::Workgroup) =>
             {
                 return self.offset_chain(id, words);
             }

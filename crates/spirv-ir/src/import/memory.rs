@@ -95,13 +95,14 @@ impl Reader<'_, '_, '_> {
                 let address = self.b.op(Op::Add, &[start, offset]);
                 self.b.bitcast(address, ty)
             }
+            (None, _) if self.b.module.as_u32(steps) == Some(0) => pointer,
             (None, Some((Op::Element, &[array, index]))) => {
                 let steps = self.coerce(steps, self.b.type_of(index))?;
                 let index = self.inferred(Op::Add, &[index, steps])?;
                 self.b.element(array, index)
             }
             // Which array that is may follow from the phis and selects, once the whole function has been read.
-            _ if self.b.module.types.as_pointer(ty).is_some_and(|it| it.space == ir::Space::StorageBuffer)
+            _ if super::pointers::is_variable(self.b.module, ty)
                 && self.b.type_of(steps).is_scalar()
                 && self.b.type_of(steps).is_integer() =>
             {

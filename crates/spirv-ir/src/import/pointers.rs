@@ -28,6 +28,11 @@ impl Path {
 type Parts = Operands;
 
 pub fn resolve_variable_pointers(module: &mut Module) -> Result<()> {
+    // The paths of a pointer are known only within one function.
+    let returns_pointer = |module: &Module, id: ir::FunctionId| is_variable(module, module.functions[id].result);
+    if module.functions.handles().any(|id| returns_pointer(module, id)) {
+        passes::inline_calls(module, returns_pointer)?;
+    }
     for id in module.functions.handles() {
         let function = &module.functions[id];
         let keeps_pointer = |local: &ir::LocalData| is_variable(module, module.types.pointee(local.ty));
@@ -51,7 +56,7 @@ pub fn resolve_variable_pointers(module: &mut Module) -> Result<()> {
 }
 
 /// Whether SPIR-V lets a pointer of this type vary.
-fn is_variable(module: &Module, ty: Type) -> bool {
+pub fn is_variable(module: &Module, ty: Type) -> bool {
     module.types.as_pointer(ty).is_some_and(|it| matches!(it.space, Space::StorageBuffer | Space::Workgroup))
 }
 
@@ -65,6 +70,7 @@ fn comparison(module: &Module, op: Op) -> Option<Op> {
     match raw_operation(module, op)? {
         spirv::Op::PtrEqual => Some(Op::Equal),
         spirv::Op::PtrNotEqual => Some(Op::NotEqual),
+        spirv::Op::PtrDiff => Some(Op::Sub),
         _ => None,
     }
 }
@@ -224,6 +230,12 @@ impl Resolver {
             }
         }
         let (left, right) = (self.parts_of(b, left), self.parts_of(b, right));
+        if op == Op::Sub {
+            // Both point into one array.
+            let distance = b.op(op, &[*left.get(1)?, *right.get(1)?]);
+            let distance = b.convert(distance, Scalar::I32);
+            return Some(b.convert(distance, b.function[inst].ty.scalar()?));
+        }
         let tests: Operands = left.into_iter().zip(right).map(|(left, right)| b.op(op, &[left, right])).collect();
         let join = if op == Op::Equal { Op::And } else { Op::Or };
         tests.into_iter().reduce(|all, test| b.op(join, &[all, test]))

@@ -51,6 +51,33 @@ fn declare_access(module: &mut Module, views: &Views, features: &Features) {
     }
 }
 
+/// ESSL wants a format even on an image that is only written. It gets the one that holds any texel, and the user is
+/// warned, because the application must bind it with that.
+pub fn supply_formats(module: &mut Module) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    for global in module.globals.handles() {
+        let pointer = module.pointer_of(global);
+        let Some(image) = module.types.as_image(module.types.innermost(pointer.pointee)) else { continue };
+        let is_write_only = module.globals[global].access.contains(Access::WRITE_ONLY);
+        if !image.storage || !is_write_only || image.format != ImageFormat::Unknown {
+            continue;
+        }
+        let (format, name) = match image.scalar {
+            scalar if scalar.is_float() => (ImageFormat::Rgba32f, "rgba32f"),
+            scalar if scalar.is_signed() => (ImageFormat::Rgba32i, "rgba32i"),
+            _ => (ImageFormat::Rgba32ui, "rgba32ui"),
+        };
+        let element = module.types.intern(TypeData::Image(ImageType { format, ..image }));
+        let pointee = raise::with_innermost(module, pointer.pointee, element);
+        raise::retype(module, global, pointee, pointer.space);
+        let image = crate::slots::describe(module, global);
+        let message = format!("ESSL needs a format on every storage image, so {image} is declared as `{name}`");
+        let warning = Diagnostic::warning(module.globals[global].span, message);
+        warnings.push(warning.hint("declare the format that the application binds it with"));
+    }
+    warnings
+}
+
 #[derive(Clone, Copy)]
 struct Site {
     op: ImageOp,

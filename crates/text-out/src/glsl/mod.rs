@@ -37,6 +37,11 @@ pub fn write(mut module: Module, sources: &SourceMap, common: &crate::Options, o
         samplers = samplers.into_iter().filter_map(|(global, sampler)| Some((moved[global]?, sampler))).collect();
     }
 
+    let mut warnings = Vec::from_iter(tessellation::lost_modes(&module));
+    if options.version.es && !options.version.vulkan {
+        warnings.extend(images::supply_formats(&mut module));
+    }
+
     let module = &module;
     let is_block = |global| is_block(module, &blocks, global);
     let inventory = Inventory::new(module, is_block, |ty| Pointee::Block(blocks.pointee(ty)))?;
@@ -53,7 +58,7 @@ pub fn write(mut module: Module, sources: &SourceMap, common: &crate::Options, o
         let name = &names.globals[global];
         slots.iter_mut().filter(|slot| slot.name == *name).for_each(|slot| slot.sampler = Some(sampler));
     }
-    Ok(Output { text, slots, warnings: tessellation::lost_modes(module).into_iter().collect() })
+    Ok(Output { text, slots, warnings })
 }
 
 /// Whether `global` is declared as an interface block.

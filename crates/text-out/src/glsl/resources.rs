@@ -189,12 +189,7 @@ impl Glsl<'_> {
     }
 
     fn format(&mut self, image: ImageType, access: Access) -> Result<Option<String>> {
-        let version = self.features.version;
         let name = match image.format {
-            ImageFormat::Unknown if version.es && !version.vulkan => {
-                let error = Diagnostic::error(Span::NONE, format!("{version} needs a format on every storage image"));
-                return Err(error.hint("declare the format that the application binds it with"));
-            }
             ImageFormat::Unknown if access.contains(Access::WRITE_ONLY) => return Ok(None),
             ImageFormat::Unknown => return self.features.require(f::FORMATLESS_READS).map(|()| None),
             ImageFormat::R11fG11fB10f => "r11f_g11f_b10f".into(),

@@ -100,11 +100,7 @@ pub fn attribute(module: &Module, global: Global, kind: B, options: &Options) ->
             .require("coverage after the depth test", [(2, 3), (2, 0)])
             .map(|()| "sample_mask, post_depth_coverage")?,
         _ => {
-            let since = match (kind, entry.stage) {
-                (_, Stage::Fragment) if is_simd => [(2, 2); 2],
-                (B::Layer, Stage::Fragment) => [(2, 0), (2, 1)],
-                _ => since,
-            };
+            let since = if is_simd && entry.stage == Stage::Fragment { [(2, 2); 2] } else { since };
             options.require(&describe_built_in(module, global), since)?;
             if kind == B::BaryCoordNoPerspKHR { "barycentric_coord, center_no_perspective" } else { name }
         }
