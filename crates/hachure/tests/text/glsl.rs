@@ -236,3 +236,12 @@ fn waves_are_partitioned_by_an_extension() {
         &["GL_NV_shader_subgroup_partitioned", "subgroupPartitionedExclusiveAddNV(i, subgroupPartitionNV(d.data[i]))"],
     );
 }
+
+#[test]
+fn what_only_another_dialect_has_is_refused() {
+    let layered = "float4 main(out uint layer : SV_RenderTargetArrayIndex) : SV_Position { layer = 1; return 0; }";
+    read("vert.hlsl", layered).refuses("glsl:es320", &["a layer or viewport"]).shows("glsl:450", &["gl_Layer ="]);
+    let per_primitive = "#version 450\n#extension GL_EXT_mesh_shader : require
+        layout(location = 0) perprimitiveEXT in vec4 tint; layout(location = 0) out vec4 o; void main() { o = tint; }";
+    read("a.frag", per_primitive).refuses("glsl:460", &["Vulkan GLSL can"]).shows("glsl:vulkan", &["perprimitiveEXT"]);
+}

@@ -95,7 +95,7 @@ features! {
     SAMPLE_VARIABLES "shading by sample" (400, 130, "GL_ARB_sample_shading"), (320, 300, "GL_OES_sample_variables");
     VIEWPORTS "a viewport index" (410, 150, "GL_ARB_viewport_array"), only(320, "GL_OES_viewport_array");
     FRAGMENT_LAYER "a layer or viewport in a fragment shader" (430, 150, "GL_ARB_fragment_layer_viewport"), (320, 310, "GL_EXT_geometry_shader");
-    VERTEX_LAYER "a layer or viewport before the geometry stage" only(410, "GL_ARB_shader_viewport_layer_array"), only(310, "GL_NV_viewport_array2");
+    VERTEX_LAYER "a layer or viewport before the geometry stage" only(410, "GL_ARB_shader_viewport_layer_array"), NONE;
     VERTEX_INDEX "a vertex index" core(130), core(300);
     INSTANCE_INDEX "an instance index" core(140), core(300);
     DRAW_PARAMETERS "a base vertex, base instance or draw index" only(140, "GL_ARB_shader_draw_parameters"), NONE;

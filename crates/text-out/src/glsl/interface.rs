@@ -211,10 +211,13 @@ impl Glsl<'_> {
             }
         }
         items.extend(self.capture(decorations)?);
+        if io.per_primitive {
+            self.features.vulkan_extension("GL_EXT_mesh_shader")?;
+        }
         let words = [
             (io.invariant && (space == Space::Output || version.is_legacy()), "invariant ", None),
             (io.patch, "patch ", None),
-            (io.per_primitive, "perprimitiveEXT ", Some(Feature::extension("GL_EXT_mesh_shader"))),
+            (io.per_primitive, "perprimitiveEXT ", None),
             (io.interpolation == Interpolation::Flat, "flat ", Some(f::INTEGERS)),
             (io.interpolation == Interpolation::Linear, "noperspective ", Some(f::NO_PERSPECTIVE)),
             (
