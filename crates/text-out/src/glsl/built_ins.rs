@@ -24,8 +24,8 @@ fn row(kind: B) -> Option<(&'static str, Option<Scalar>, Needs)> {
     const UINT: Option<Scalar> = Some(Scalar::U32);
     const SUBGROUP: Needs = extension("GL_KHR_shader_subgroup_basic");
     const BALLOT: Needs = extension("GL_KHR_shader_subgroup_ballot");
-    const BARYCENTRIC: Needs = extension("GL_EXT_fragment_shader_barycentric");
-    const RATE: Needs = extension("GL_EXT_fragment_shading_rate");
+    const BARYCENTRIC: Needs = With(f::BARYCENTRICS);
+    const RATE: Needs = With(f::SHADING_RATE);
     Some(match kind {
         B::Position => ("Position", None, Nothing),
         B::PointSize => ("PointSize", None, Nothing),
@@ -60,8 +60,8 @@ fn row(kind: B) -> Option<(&'static str, Option<Scalar>, Needs)> {
         B::BaryCoordNoPerspKHR => ("BaryCoordNoPerspEXT", None, BARYCENTRIC),
         B::ShadingRateKHR => ("ShadingRateEXT", INT, RATE),
         B::PrimitiveShadingRateKHR => ("PrimitiveShadingRateEXT", INT, RATE),
-        B::FragSizeEXT => ("FragSizeEXT", INT, extension("GL_EXT_fragment_invocation_density")),
-        B::FragInvocationCountEXT => ("FragInvocationCountEXT", INT, extension("GL_EXT_fragment_invocation_density")),
+        B::FragSizeEXT => ("FragSizeEXT", INT, With(f::DENSITY)),
+        B::FragInvocationCountEXT => ("FragInvocationCountEXT", INT, With(f::DENSITY)),
         B::ViewIndex => ("ViewIndex", INT, extension("GL_EXT_multiview")),
         B::DeviceIndex => ("DeviceIndex", INT, extension("GL_EXT_device_group")),
         B::NumWorkgroups => ("NumWorkGroups", UINT, Nothing),

@@ -50,7 +50,7 @@ features! {
     NON_SQUARE "a matrix that is not square" core(120), core(300);
     ARRAYS_OF_ARRAYS "an array of arrays" (430, 120, "GL_ARB_arrays_of_arrays"), core(310);
     DOUBLES "a 64-bit float" (400, 150, "GL_ARB_gpu_shader_fp64"), NONE;
-    INT64 "a 64-bit integer" only(330, "GL_ARB_gpu_shader_int64"), NONE;
+    INT64 "a 64-bit integer" only(400, "GL_ARB_gpu_shader_int64"), NONE;
     FLOAT16 "a 16-bit float" only(450, FLOAT16_TYPES), only(310, FLOAT16_TYPES);
     SHADOW_VARIANTS "comparing depths in a cube or at a chosen level" core(130), core(300);
     BIT_CASTS "reading the bits of a float" (330, 130, "GL_ARB_shader_bit_encoding"), core(300);
@@ -63,10 +63,16 @@ features! {
     GEOMETRY "a geometry shader, or a layer or primitive index" core(150), (320, 310, "GL_EXT_geometry_shader");
     STREAMS "more than one vertex stream" (400, 150, "GL_ARB_gpu_shader5"), NONE;
     TESSELLATION "a tessellation shader" (400, 150, "GL_ARB_tessellation_shader"), (320, 310, "GL_EXT_tessellation_shader");
-    COMPUTE "a compute shader" (430, 330, "GL_ARB_compute_shader"), core(310);
+    COMPUTE "a compute shader" (430, 420, "GL_ARB_compute_shader"), core(310);
     STORAGE_BUFFERS "a storage buffer" (430, 330, "GL_ARB_shader_storage_buffer_object"), core(310);
+    BUFFER_ATOMICS "an atomic operation on a buffer" (430, 400, "GL_ARB_shader_storage_buffer_object"), core(310);
+    COMPUTE_DERIVATIVES "a derivative in a compute shader" only(450, "GL_NV_compute_shader_derivatives"), only(320, "GL_NV_compute_shader_derivatives");
+    SHADING_RATE "a shading rate" only(450, "GL_EXT_fragment_shading_rate"), only(310, "GL_EXT_fragment_shading_rate");
+    DENSITY "a fragment's size" only(450, "GL_EXT_fragment_invocation_density"), only(310, "GL_EXT_fragment_invocation_density");
+    BARYCENTRICS "barycentric coordinates" only(450, "GL_EXT_fragment_shader_barycentric"), only(320, "GL_EXT_fragment_shader_barycentric");
+    DEVICE_CLOCK "the device's clock" only(450, "GL_EXT_shader_realtime_clock"), NONE;
     STORAGE_IMAGES "a storage image" (420, 130, "GL_ARB_shader_image_load_store"), core(310);
-    IMAGE_SIZE "the size of a storage image" (430, 330, "GL_ARB_shader_image_size"), core(310);
+    IMAGE_SIZE "the size of a storage image" (430, 420, "GL_ARB_shader_image_size"), core(310);
     IMAGE_ATOMICS "an atomic operation on an image" (420, 130, "GL_ARB_shader_image_load_store"), (320, 310, "GL_OES_shader_image_atomic");
     FORMATLESS_READS "reading an image of unknown format" only(130, "GL_EXT_shader_image_load_formatted"), NONE;
     MORE_FORMATS "a storage image of this format" (420, 130, "GL_ARB_shader_image_load_store"), NONE;

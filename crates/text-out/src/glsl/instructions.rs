@@ -61,7 +61,10 @@ impl Glsl<'_> {
                 let is_pair = context.function[inst].ty.is_vector();
                 let width = if is_pair { "2x32" } else { self.features.require(f::INT64).map(|()| "")? };
                 match operands.first().and_then(|&scope| module.as_u32(scope)) == Some(ir::Scope::Device as u32) {
-                    true => ("GL_EXT_shader_realtime_clock", format!("clockRealtime{width}EXT()")),
+                    true => {
+                        self.features.require(f::DEVICE_CLOCK)?;
+                        ("", format!("clockRealtime{width}EXT()"))
+                    }
                     false => ("GL_ARB_shader_clock", format!("clock{width}ARB()")),
                 }
             }

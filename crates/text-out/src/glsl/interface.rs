@@ -120,6 +120,8 @@ impl Glsl<'_> {
                 || names.records.contains_key(&it) && (is_distance(it) || module.globals[it].io.invariant)
         });
         if needs_block {
+            // Declaring the block again came with separate programs.
+            self.features.require(f::VARYING_LOCATIONS)?;
             self.write_per_vertex(&members, direction, out)?;
         }
         for &global in globals.iter().filter(|&it| !needs_block || !members.contains(it)) {
@@ -301,7 +303,7 @@ impl Glsl<'_> {
 /// The layout qualifier for an execution mode, and whether it is written on `in` or on `out`.
 pub fn qualifier_of(mode: M, stage: Stage, count: u32) -> Option<(Space, String, Option<Feature>)> {
     const INTERLOCK: Option<Feature> = Some(f::INTERLOCK);
-    const DERIVATIVES: Option<Feature> = Some(Feature::extension("GL_NV_compute_shader_derivatives"));
+    const DERIVATIVES: Option<Feature> = Some(f::COMPUTE_DERIVATIVES);
     const QUADS: Option<Feature> = Some(Feature::extension("GL_EXT_shader_quad_control"));
     let input = |text: &str, feature| Some((Space::Input, text.to_owned(), feature));
     let output = |text: &str| Some((Space::Output, text.to_owned(), None));

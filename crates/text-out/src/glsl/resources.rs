@@ -127,10 +127,15 @@ impl Glsl<'_> {
                 items.push(format!("shaderRecord{}", ray_suffix(module)));
                 "buffer".to_owned()
             }
-            _ => self
-                .features
-                .require(f::STORAGE_BUFFERS)
-                .map(|()| memory_qualifiers(module.globals[global].access) + "buffer")?,
+            _ => {
+                let qualifiers = memory_qualifiers(module.globals[global].access);
+                self.features.require(f::STORAGE_BUFFERS)?;
+                if !qualifiers.is_empty() {
+                    // Those words came with storage images.
+                    self.features.require(f::STORAGE_IMAGES)?;
+                }
+                qualifiers + "buffer"
+            }
         };
         items.push(self.packing(block, pointer.space)?.into());
         put!(out, "{}{keyword} ", layout(&items));

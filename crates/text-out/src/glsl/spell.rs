@@ -180,6 +180,9 @@ impl Glsl<'_> {
         let Some((pointer, scalar)) = pointer.and_then(|it| Some((it, it.pointee.scalar()?))) else {
             return Err(Diagnostic::unsupported(Span::NONE, "an atomic operation on this type"));
         };
+        if pointer.space == Space::StorageBuffer {
+            self.features.require(f::BUFFER_ATOMICS)?;
+        }
         let (name, arguments) = atomic_function(atomic, scalar, &mut self.features)?;
         Ok(Form::postfix(match (pointer.space, atomic) {
             (Space::AtomicCounter, Atomic::Load) => "atomicCounter($0)".to_owned(),
