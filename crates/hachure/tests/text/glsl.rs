@@ -245,3 +245,10 @@ fn what_only_another_dialect_has_is_refused() {
         layout(location = 0) perprimitiveEXT in vec4 tint; layout(location = 0) out vec4 o; void main() { o = tint; }";
     read("a.frag", per_primitive).refuses("glsl:460", &["Vulkan GLSL can"]).shows("glsl:vulkan", &["perprimitiveEXT"]);
 }
+
+#[test]
+fn a_mediump_counter_stays_in_the_header_of_its_loop() {
+    let source = "#version 310 es\nprecision mediump float; layout(location = 0) out float o;
+        void main() { for (float x = 0.0; x < 0.3; x += 0.1) o = x; }";
+    read("a.frag", source).shows("glsl:es100", &["for (mediump float x = 0.0; x < 0.3; x += 0.1)"]);
+}

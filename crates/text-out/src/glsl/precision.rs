@@ -8,7 +8,9 @@
 //! ```
 
 use base::{Result, SideTable};
-use ir::{Builder, BuiltIn, Const, Effect, Flags, Inst, Module, Op, Operands, Rewrite, Scalar, Signature, Type, Value};
+use ir::{
+    Builder, BuiltIn, Const, Effect, Flags, Inst, Module, Number, Op, Operands, Rewrite, Scalar, Signature, Type, Value,
+};
 
 use crate::common::spelt;
 
@@ -25,10 +27,11 @@ enum Precision {
 /// Comes last, when each instruction is printed as it stands.
 pub fn widen_operands(module: &mut Module) -> Result<()> {
     for id in module.functions.handles() {
-        let mut known = Precisions::default();
+        let mut known =
+            Precisions { least: SideTable::default(), is_narrowed: narrowed_at_once(&module.functions[id]) };
         module.edit(id, |b| {
             b.rewrite(|b, inst| {
-                known.0[inst] = known.settle(b, inst);
+                known.least[inst] = known.settle(b, inst);
                 Ok(Rewrite::Keep)
             })
         })?;
@@ -36,14 +39,36 @@ pub fn widen_operands(module: &mut Module) -> Result<()> {
     Ok(())
 }
 
-/// The least precision that each value may be printed with, whether in place or as a temporary.
-#[derive(Default)]
-struct Precisions(SideTable<Inst, Precision>);
+struct Precisions {
+    /// The least precision that each value may be printed with, whether in place or as a temporary.
+    least: SideTable<Inst, Precision>,
+    is_narrowed: SideTable<Inst, bool>,
+}
+
+/// Which values are only stored to relaxed variables. Widening those would gain nothing, and would take the step out of
+/// a loop's header, where WebGL 1 wants it.
+fn narrowed_at_once(function: &ir::Function) -> SideTable<Inst, bool> {
+    let mut is_narrowed = SideTable::default();
+    for inst in function.walk() {
+        let operands = function.operands(inst);
+        // It stays so until some other use is seen.
+        is_narrowed[inst] = true;
+        if let (Op::Store, &[Value::Local(local), _]) = (function[inst].op, operands)
+            && function.locals[local].relaxed
+        {
+            continue;
+        }
+        for used in operands.iter().filter_map(|operand| operand.as_inst()) {
+            is_narrowed[used] = false;
+        }
+    }
+    is_narrowed
+}
 
 impl Precisions {
     fn of(&self, b: &Builder<'_>, value: Value) -> Precision {
         match value {
-            Value::Inst(inst) => self.0[inst],
+            Value::Inst(inst) => self.least[inst],
             Value::Const(_) => Precision::None,
             Value::Local(local) => declared(b.function.locals[local].relaxed),
             Value::Parameter(index) => declared(b.function.parameters[index as usize].relaxed),
@@ -91,8 +116,15 @@ impl Precisions {
         let numbers = counted.iter().copied().filter(|&it| has_precision(b.type_of(it)));
         let Some(best) = numbers.max_by_key(|&it| self.of(b, it)) else { return Precision::None };
         let found = self.of(b, best);
-        let is_narrow = |operand: &Value| operand.as_const().is_none_or(|it| fits(b.module, it, found));
-        if found == Precision::None || found >= needed || is_exact(op) && operands.iter().all(is_narrow) {
+        if found == Precision::None || found >= needed {
+            return found;
+        }
+        // A comparison or a narrowed result cannot show a constant's rounding beside that of a relaxed operand.
+        let may_round =
+            matches!(op.signature(), Signature::Test(..)) || self.is_narrowed[inst] && found == Precision::Medium;
+        let is_kept = |number| is_in_range(number, found) && (may_round || is_half(number));
+        let mut constants = operands.iter().filter_map(|operand| operand.as_const());
+        if (may_round || only_picks(op)) && constants.all(|constant| all_numbers(b.module, constant, &is_kept)) {
             return found;
         }
         let copy = spelt(b, "$r = $0;", Effect::Pure, b.type_of(best), &[best]);
@@ -123,20 +155,29 @@ fn has_precision(ty: Type) -> bool {
     matches!(ty.scalar(), Some(Scalar::F32 | Scalar::I32 | Scalar::U32))
 }
 
-/// Whether `op` only compares or picks, and so loses nothing at the precision of its operands.
-fn is_exact(op: Op) -> bool {
-    matches!(op.signature(), Signature::Test(..))
-        || matches!(op, Op::Construct | Op::Select | Op::Min | Op::Max | Op::Clamp | Op::Transpose)
+/// Whether `op` loses nothing at the precision of its operands.
+fn only_picks(op: Op) -> bool {
+    matches!(op, Op::Construct | Op::Select | Op::Min | Op::Max | Op::Clamp | Op::Transpose)
 }
 
-/// Whether every number in `constant` keeps its value at `precision`.
-fn fits(module: &Module, constant: Const, precision: Precision) -> bool {
-    let Some(number) = module.as_splat(constant) else {
-        let parts = module.constant_operands(constant);
-        return module.is_known(constant) && parts.iter().all(|&part| fits(module, part, precision));
-    };
+fn all_numbers(module: &Module, constant: Const, test: &dyn Fn(Number) -> bool) -> bool {
+    if let Some(number) = module.as_splat(constant) {
+        return test(number);
+    }
+    let parts = module.constant_operands(constant);
+    module.is_known(constant) && parts.iter().all(|&part| all_numbers(module, part, test))
+}
+
+/// By the least that ESSL promises.
+fn is_in_range(number: Number, precision: Precision) -> bool {
     if number.scalar().is_float() {
-        return number.convert(Scalar::F16).to_float() == number.to_float();
+        let size = number.to_float().abs();
+        return size == 0.0 || (1.0 / 16384.0..=16384.0).contains(&size);
     }
     number.to_integer().abs() < if precision == Precision::Low { 1 << 8 } else { 1 << 15 }
+}
+
+/// Whether 16 bits hold `number` without rounding it.
+fn is_half(number: Number) -> bool {
+    !number.scalar().is_float() || number.convert(Scalar::F16).to_float() == number.to_float()
 }
