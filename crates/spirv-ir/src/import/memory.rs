@@ -102,7 +102,7 @@ impl Reader<'_, '_, '_> {
                 self.b.element(array, index)
             }
             // Which array that is may follow from the phis and selects, once the whole function has been read.
-            _ if super::pointers::is_variable(self.b.module, ty)
+            _ if self.b.module.types.is_logical_pointer(ty)
                 && self.b.type_of(steps).is_scalar()
                 && self.b.type_of(steps).is_integer() =>
             {

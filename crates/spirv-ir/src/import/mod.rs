@@ -8,7 +8,6 @@ mod image;
 mod index;
 mod instruction;
 mod memory;
-mod pointers;
 mod raw;
 mod structure;
 mod variables;
@@ -36,7 +35,7 @@ pub fn import(binary: &spirv::Module, sources: &mut SourceMap) -> Result<Module>
     }
     variables::add_entry_points(&index, &ids, &mut module)?;
     ir::verify(&module).map_err(|error| malformed(&error.message).or_at(error.span))?;
-    pointers::resolve_variable_pointers(&mut module)?;
+    passes::resolve_variable_pointers(&mut module, passes::Comparisons::Kept)?;
     passes::limit_exits(&mut module, passes::Fallthrough::Allowed)?;
     Ok(module)
 }

@@ -65,6 +65,9 @@ pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fall
     entry::check_vertex_counts(module)?;
     constants::check_twins(module)?;
     passes::bind_parameters(module)?;
+    if !module.raws.is_empty() {
+        passes::resolve_variable_pointers(module, passes::Comparisons::Resolved)?;
+    }
     sharing::qualify_resources(module);
     chains::flatten_chains(module);
     passes::limit_exits(module, fallthrough)?;

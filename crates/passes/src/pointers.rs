@@ -27,23 +27,33 @@ impl Path {
 /// What stands for a pointer at run time: the number of its path, then that path's indices from the last to the first.
 type Parts = Operands;
 
-pub fn resolve_variable_pointers(module: &mut Module) -> Result<()> {
+/// What becomes of the instructions that compare pointers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Comparisons {
+    /// They stay, and so does their use of the buffers.
+    Kept,
+    /// They compare the indices, for a target that has no pointers to compare.
+    Resolved,
+}
+
+pub fn resolve_variable_pointers(module: &mut Module, comparisons: Comparisons) -> Result<()> {
     // The paths of a pointer are known only within one function.
     let returns_pointer = |module: &Module, id: ir::FunctionId| is_variable(module, module.functions[id].result);
     if module.functions.handles().any(|id| returns_pointer(module, id)) {
-        passes::inline_calls(module, returns_pointer)?;
+        crate::inline_calls(module, returns_pointer)?;
     }
     for id in module.functions.handles() {
         let function = &module.functions[id];
         let keeps_pointer = |local: &ir::LocalData| is_variable(module, module.types.pointee(local.ty));
         let makes_pointer =
             |data: &ir::InstData| matches!(data.op, Op::Select | Op::Raw(_)) && is_variable(module, data.ty);
-        let compares = || function.may_hold(|op| comparison(module, op).is_some());
+        let compares =
+            || comparisons == Comparisons::Resolved && function.may_hold(|op| comparison(module, op).is_some());
         if !function.locals.values().any(keeps_pointer) && !function.insts.values().any(makes_pointer) && !compares() {
             continue;
         }
         match Paths::find(module, function) {
-            Some(paths) => module.edit(id, |b| Resolver::new(b, paths).run(b))?,
+            Some(paths) => module.edit(id, |b| Resolver::new(b, paths).run(b, comparisons))?,
             None => {
                 if let Some(step) = function.walk().find(|&inst| is_unresolved_step(module, function, inst)) {
                     let what = "stepping from a pointer whose array is not known";
@@ -56,7 +66,7 @@ pub fn resolve_variable_pointers(module: &mut Module) -> Result<()> {
 }
 
 /// Whether SPIR-V lets a pointer of this type vary.
-pub fn is_variable(module: &Module, ty: Type) -> bool {
+fn is_variable(module: &Module, ty: Type) -> bool {
     module.types.as_pointer(ty).is_some_and(|it| matches!(it.space, Space::StorageBuffer | Space::Workgroup))
 }
 
@@ -182,7 +192,7 @@ impl Resolver {
         Self { paths, width, parts }
     }
 
-    fn run(mut self, b: &mut Builder<'_>) -> Result<()> {
+    fn run(mut self, b: &mut Builder<'_>, comparisons: Comparisons) -> Result<()> {
         b.rewrite(|b, inst| {
             let operands = Operands::from_slice(b.function.operands(inst));
             let varies = operands.iter().any(|operand| self.parts.contains_key(operand));
@@ -194,7 +204,9 @@ impl Resolver {
                 self.parts.insert(inst.into(), parts);
                 return Ok(Rewrite::Remove);
             }
-            if let Some(result) = self.compare(b, inst, &operands) {
+            if comparisons == Comparisons::Resolved
+                && let Some(result) = self.compare(b, inst, &operands)
+            {
                 return Ok(Rewrite::Replace(result));
             }
             if !varies {
