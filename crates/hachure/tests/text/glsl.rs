@@ -252,3 +252,10 @@ fn a_mediump_counter_stays_in_the_header_of_its_loop() {
         void main() { for (float x = 0.0; x < 0.3; x += 0.1) o = x; }";
     read("a.frag", source).shows("glsl:es100", &["for (mediump float x = 0.0; x < 0.3; x += 0.1)"]);
 }
+
+#[test]
+fn an_index_that_fits_only_a_specialized_length_is_no_constant() {
+    let source = "override count = 2u; var<workgroup> cells: array<u32, count + 1u>;
+        @compute @workgroup_size(1) fn main() { cells[4] = cells[0]; }";
+    read("a.wgsl", source).shows("glsl:vulkan", &["t = 4; cells[t] = cells[0];"]);
+}

@@ -6,7 +6,7 @@
 //! ```
 
 use base::Result;
-use ir::{Builder, Effect, Module, Op, Operands, Rewrite, Scalar, Space, Type, TypeData, Value};
+use ir::{Builder, ConstKind, Effect, Module, Op, Operands, Rewrite, Scalar, Space, Type, TypeData, Value};
 
 use crate::common::spelt;
 
@@ -29,9 +29,25 @@ pub fn copy_by_elements(module: &mut Module) -> Result<()> {
                 let part = b.access(whole, index);
                 Ok(Rewrite::Replace(if is_uncopyable(b.module, ty) { part } else { b.load(part) }))
             }
+            (Op::Element, &[array, index]) if may_seem_outside(b.module, b.pointee(array), index) => {
+                b.function.operands_mut(inst)[1] = spelt(b, "$r = $0;", Effect::Pure, b.type_of(index), &[index]);
+                Ok(Rewrite::Keep)
+            }
             _ => Ok(Rewrite::Keep),
         }
     })
+}
+
+/// glslang checks a constant index against the default length, which it gets wrong if that is computed. It does not
+/// check a variable.
+fn may_seem_outside(module: &Module, array: Type, index: Value) -> bool {
+    let TypeData::Array { length: Some(length), .. } = module.types.get(array) else { return false };
+    let Some(index) = module.as_u32(index) else { return false };
+    match module[length].kind {
+        ConstKind::Operation(..) => index > 0,
+        ConstKind::Specialization(_) => Some(index) >= module.as_u32(module.default_of(length)),
+        _ => false,
+    }
 }
 
 fn has_specialized_length(module: &Module, ty: Type) -> bool {
