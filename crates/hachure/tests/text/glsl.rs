@@ -259,3 +259,16 @@ fn an_index_that_fits_only_a_specialized_length_is_no_constant() {
         @compute @workgroup_size(1) fn main() { cells[4] = cells[0]; }";
     read("a.wgsl", source).shows("glsl:vulkan", &["t = 4; cells[t] = cells[0];"]);
 }
+
+#[test]
+fn opengl_broadcasts_in_a_quad_only_from_constants() {
+    read("frag.hlsl", "float main(float x : X, uint lane : L) : SV_Target { return QuadReadLaneAt(x, lane); }")
+        .shows("glsl:460", &["subgroupQuadBroadcast(x, 0u)", "subgroupQuadBroadcast(x, 3u)", "lane == 3u ?"]);
+}
+
+#[test]
+fn essl_has_no_array_for_each_vertex_of_a_patch() {
+    let source = "#version 450\nlayout(vertices = 3) out; layout(location = 0) out float weights[][2];
+        void main() { weights[gl_InvocationID][1] = 1.0; }";
+    read("a.tesc", source).refuses("glsl:es320", &["an array for each vertex"]).shows("glsl:450", &["weights"]);
+}

@@ -27,6 +27,7 @@ pub fn raise(
     if !version.vulkan {
         raise::refuse_heaps(module, "OpenGL")?;
         add_base_instance(module, options)?;
+        broadcast_from_constants(module)?;
     }
     if version.es {
         raise::drop_untested_depth(module);
@@ -194,6 +195,29 @@ fn choose_interpolants(module: &mut Module, version: Version) -> Result<()> {
             _ => Ok(Rewrite::Keep),
         }
     })
+}
+
+/// OpenGL broadcasts within a quad only from a lane that is a constant, so all four are read and one is kept.
+fn broadcast_from_constants(module: &mut Module) -> Result<()> {
+    module.rewrite_only(
+        |op| op == Op::QuadBroadcast,
+        |b, inst| {
+            let (Op::QuadBroadcast, &[value, wanted]) = (b.function[inst].op, b.function.operands(inst)) else {
+                return Ok(Rewrite::Keep);
+            };
+            if wanted.as_const().is_some() {
+                return Ok(Rewrite::Keep);
+            }
+            let mut kept = None;
+            for lane in 0..4u32 {
+                let number = b.number(lane);
+                let (read, is_wanted) =
+                    (b.op(Op::QuadBroadcast, &[value, number]), b.equals_any(wanted, [lane.into()]));
+                kept = Some(kept.map_or(read, |earlier| b.select(is_wanted, read, earlier)));
+            }
+            Ok(kept.into())
+        },
+    )
 }
 
 /// OpenGL's `gl_InstanceID` does not count from the first instance of the draw, as Vulkan's index does.

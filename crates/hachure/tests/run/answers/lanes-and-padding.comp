@@ -1,6 +1,5 @@
 // An atomic operation may pick a lane, and a store leaves alone the word that follows a vector of three.
 // expect: 0 0 9 4 1 2 3 0 5 6 7 0
-// refused: wgsl
 #version 450
 struct Cell { uvec3 at; };
 layout(binding = 0) buffer Words { uvec4 counts; Cell cells[2]; coherent uvec2 pick; };
