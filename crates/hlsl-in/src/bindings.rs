@@ -82,7 +82,7 @@ pub fn add_counters(module: &mut Module, resources: &[Resource], options: &Optio
     }
 }
 
-fn with_innermost(module: &mut Module, ty: ir::Type, innermost: ir::Type) -> ir::Type {
+pub fn with_innermost(module: &mut Module, ty: ir::Type, innermost: ir::Type) -> ir::Type {
     let ir::TypeData::Array { element, length } = module.types.get(ty) else { return innermost };
     let element = with_innermost(module, element, innermost);
     module.array_of(element, length)

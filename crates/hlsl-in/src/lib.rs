@@ -3,6 +3,7 @@
 //! Tokens are parsed into an untyped syntax tree, which is checked into `sema`'s typed tree. An entry point is one more
 //! function of that tree. The lowering is naive about resources, and [`passes::legalize`] makes it legal afterwards.
 
+mod atomic_views;
 mod bindings;
 mod check;
 mod entry;

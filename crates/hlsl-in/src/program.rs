@@ -9,7 +9,7 @@ use crate::check::{Checker, error};
 use crate::entry::{self, Entry};
 use crate::intrinsics::Intrinsics;
 use crate::syntax::Modifiers;
-use crate::{Dialect, Options};
+use crate::{Dialect, Options, atomic_views};
 
 /// What outlives the checker and the syntax.
 pub struct Program {
@@ -65,6 +65,7 @@ impl Program {
         entry_points.iter_mut().try_for_each(|entry| entry::finish(&mut module, entry))?;
         module.entry_points = entry_points;
         bindings::assign(&mut module, &resources, options)?;
+        atomic_views::resolve(&mut module)?;
         Ok(module)
     }
 }

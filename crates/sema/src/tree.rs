@@ -217,6 +217,8 @@ pub enum Storage {
     Linear(Variable),
     /// An output position, whose second lane is negated as it is stored.
     Mirrored(Variable),
+    /// A variable whose matrices are [kept transposed](crate::Field::is_transposed).
+    Transposed(Variable),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -95,6 +95,9 @@ pub struct Field {
     pub bits: Option<u8>,
     /// Whether the arithmetic that feeds it must be neither fused nor reordered.
     pub is_precise: bool,
+    /// Whether its matrices are kept transposed. The IR has only arrays of vectors for those that are not of floats,
+    /// and no layout can turn an array around.
+    pub is_transposed: bool,
     pub span: Span,
     /// The member of the IR's struct that holds it, and a bit-field's lowest bit. [`Types::complete`] sets them.
     pub member: u32,
@@ -114,6 +117,7 @@ pub struct Summary {
     pub holds_objects: bool,
     pub holds_arrays: bool,
     pub holds_precise: bool,
+    pub holds_transposed: bool,
 }
 
 impl From<Scalar> for Base {
@@ -139,6 +143,14 @@ impl Shape {
 
     pub fn count(self) -> u32 {
         self.extent().0 * self.extent().1
+    }
+
+    pub fn transposed(self) -> Shape {
+        if let Shape::Matrix { vectors, lanes } = self {
+            Shape::Matrix { vectors: lanes, lanes: vectors }
+        } else {
+            self
+        }
     }
 
     pub fn is_matrix(self) -> bool {
@@ -204,6 +216,7 @@ impl Field {
             decorations,
             bits: None,
             is_precise: false,
+            is_transposed: false,
             span,
             member: 0,
             first_bit: 0,
@@ -264,12 +277,13 @@ impl Types {
                 (unit == width && bits > 0 && u32::from(used + bits) <= width).then_some(used)
             });
             if shared.is_none() {
+                let stored = if field.is_transposed { self.transposed(module, field.ty)? } else { field.ty };
                 members.push(ir::Member {
                     placement: field.placement,
                     io: field.io.clone(),
                     relaxed: field.ty.flavor() == Flavor::Relaxed,
                     decorations: field.decorations.clone(),
-                    ..ir::Member::new(field.name.clone(), self.lower(module, field.ty))
+                    ..ir::Member::new(field.name.clone(), self.lower(module, stored))
                 });
             }
             (field.member, field.first_bit) = (members.len() as u32 - 1, shared.unwrap_or(0));
@@ -281,6 +295,7 @@ impl Types {
             summary.fields = summary.fields.saturating_add(inner.fields + 1);
             summary.holds_objects |= inner.holds_objects;
             summary.holds_arrays |= inner.holds_arrays;
+            summary.holds_transposed |= inner.holds_transposed || field.is_transposed;
             summary.holds_precise |= inner.holds_precise || field.is_precise;
         }
         let data = &mut self.structs[id];
@@ -292,6 +307,19 @@ impl Types {
             lowered.members = members;
         }
         Ok(())
+    }
+
+    /// `ty`, which is a matrix or arrays of them, with vectors and lanes swapped.
+    fn transposed(&mut self, module: &mut ir::Module, ty: Type) -> Result<Type> {
+        let Some(array) = self.as_array(ty) else { return Ok(ty.with_shape(ty.shape().transposed())) };
+        let element = self.transposed(module, array.element)?;
+        self.array(module, element, array.length)
+    }
+
+    /// Whether a `ty` must be [kept transposed](Field::is_transposed) for its matrices to lie in memory in `order`.
+    pub fn needs_transposing(&self, ty: Type, order: ir::MatrixOrder) -> bool {
+        let matrix = self.innermost(ty);
+        order == ir::MatrixOrder::RowMajor && matrix.shape().is_grid() && !matrix.scalar().is_some_and(Scalar::is_float)
     }
 
     pub fn summary(&self, ty: Type) -> Summary {

@@ -112,11 +112,15 @@ impl Checker<'_> {
         span: Span,
     ) -> Result<Option<Expr>> {
         let mut arguments = Arguments::from_slice(arguments);
-        if let (Some(buffer), [_, operand, ..], "InterlockedMin" | "InterlockedMax") =
-            (object, &mut arguments[..], name)
+        if let (
+            Some(buffer),
+            [_, operand, ..],
+            "InterlockedMin" | "InterlockedMax" | "InterlockedMin64" | "InterlockedMax64",
+        ) = (object, &mut arguments[..], name)
             && matches!(self.kind_of(self.type_of(buffer)), Some(Kind::ByteAddress(_)))
         {
-            *operand = self.raw_extremum_operand(*operand)?;
+            *operand =
+                self.raw_extremum_operand(*operand, if name.ends_with("64") { Scalar::U64 } else { Scalar::U32 })?;
         }
         let arguments = &arguments[..];
         let site = Site { name, object, explicit, arguments, span };
@@ -163,14 +167,18 @@ impl Checker<'_> {
 
     /// A byte address buffer has no type, so the operand of a minimum or a maximum says whether it compares signed
     /// numbers. A literal is signed only if it is negative.
-    fn raw_extremum_operand(&mut self, operand: Expr) -> Result<Expr> {
+    fn raw_extremum_operand(&mut self, operand: Expr, unsigned: Scalar) -> Result<Expr> {
         let ty = self.type_of(operand);
         if ty.scalar().is_some_and(Scalar::is_float) {
-            return self.convert(operand, Type::I32);
+            return self.convert(operand, Type::of(unsigned.to_signed()));
         }
         let ExprKind::Constant(constant) = self.tree[operand].kind else { return Ok(operand) };
         let is_natural = self.tree.module.as_number(constant).is_some_and(|number| number.to_integer() >= 0);
-        if ty.flavor() == sema::Flavor::Literal && is_natural { self.convert(operand, Type::U32) } else { Ok(operand) }
+        if ty.flavor() == sema::Flavor::Literal && is_natural {
+            self.convert(operand, Type::of(unsigned))
+        } else {
+            Ok(operand)
+        }
     }
 
     pub(super) fn need_places(&mut self) {
@@ -263,7 +271,9 @@ impl Checker<'_> {
         let address = self.convert(address, Type::of(Scalar::U64))?;
         // Only a member can say how a matrix is laid out.
         let holder = if ty.shape().is_grid() {
-            self.plain_struct("Pointee", vec![sema::Field::new("value", ty, span)])?
+            let mut field = sema::Field::new("value", ty, span);
+            field.is_transposed = self.needs_transposing(ty, None);
+            self.plain_struct("Pointee", vec![field])?
         } else {
             ty
         };

@@ -11,8 +11,6 @@ use crate::{intrinsics, objects};
 const UNSUPPORTED: &[&str] = &[
     "FeedbackTexture2D",
     "GetRenderTargetSample",
-    "InterlockedCompareExchangeFloatBitwise",
-    "InterlockedCompareStoreFloatBitwise",
     "Process2DQuadTessFactors",
     "ProcessIsolineTessFactors",
     "ProcessQuadTessFactors",

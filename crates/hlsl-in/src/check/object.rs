@@ -1,7 +1,7 @@
 //! Makes the types of objects, and the few structs that are built in.
 
 use base::{Result, Span};
-use ir::{ImageFormat, MatrixOrder, OpaqueOperand, Packing, Scalar, Space, TypeData};
+use ir::{ImageFormat, OpaqueOperand, Packing, Scalar, Space, TypeData};
 use sema::{Field, ObjectType, Type};
 
 use super::template::Argument;
@@ -74,9 +74,9 @@ impl Checker<'_> {
             Kind::Structured(_) | Kind::ByteAddress(_) => {
                 let mut field =
                     Field::new("data", self.tree.types.array(&mut self.tree.module, inner, None)?, Span::NONE);
-                let is_row_major = self.options.row_major != (count == 1);
-                let order = if is_row_major { MatrixOrder::ColumnMajor } else { MatrixOrder::RowMajor };
+                let order = objects::element_order(self.options, count);
                 field.placement.order = inner.shape().is_matrix().then_some(order);
+                field.is_transposed = self.needs_transposing(inner, Some(order));
                 let name =
                     argument.map_or(format!("type.{name}"), |element| format!("type.{name}.{}", self.spell(element)));
                 let block = self.plain_struct(&name, vec![field])?;

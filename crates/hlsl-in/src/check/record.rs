@@ -142,6 +142,7 @@ impl<'a> Checker<'a> {
         }
         let mut field = Field::new(self.name(declarator.ident()), declared.ty, declarator.span);
         field.is_precise = declared.is_precise;
+        field.is_transposed = self.needs_transposing(declared.ty, declared.order);
         field.placement = self.placement(declared);
         field.placement.offset =
             self.attribute_number(variables.attributes, "vk::offset")?.or(declarator.annotations.pack_offset);

@@ -241,6 +241,8 @@ impl<'a> Checker<'a> {
         }
         let stored = self.stored_in_registers(ty, site.declared.order)?;
         let mut field = Field::new(name.clone(), stored, site.span);
+        let is_transposed = self.needs_transposing(stored, site.declared.order);
+        field.is_transposed = is_transposed;
         field.placement = self.placement(super::Declared { ty, ..site.declared });
         if self.is_lax() && self.open_buffer.is_none() && !ty.shape().is_grid() {
             // glslang packs its buffer of loose uniforms by plain std140.
@@ -263,6 +265,10 @@ impl<'a> Checker<'a> {
         let Some(block) = self.open_buffer.as_mut().or(self.loose_uniforms.as_mut()) else { return super::follow_up() };
         block.fields.push(field);
         let mut storage = Storage::Member(block.global, block.fields.len() as u32 - 1);
+        if is_transposed {
+            let member = VariableData::new(name.clone(), stored, storage, site.span);
+            storage = Storage::Transposed(self.tree.variables.push(member));
+        }
         if stored != ty {
             storage = Storage::Converted(self.tree.variables.push(VariableData::new(
                 name.clone(),

@@ -104,6 +104,11 @@ impl<'a> Checker<'a> {
         if self.options.row_major { MatrixOrder::ColumnMajor } else { MatrixOrder::RowMajor }
     }
 
+    /// Whether a field of type `ty`, whose matrices are declared with that `order`, is kept transposed.
+    pub(super) fn needs_transposing(&self, ty: Type, order: Option<MatrixOrder>) -> bool {
+        self.tree.types.needs_transposing(ty, order.unwrap_or(self.default_order()))
+    }
+
     pub(super) fn with_dimensions(
         &mut self,
         mut declared: Declared,

@@ -1,45 +1,19 @@
-//! The methods of structured and byte address buffers, and atomic operations.
+//! The methods of structured and byte address buffers.
 
 use base::{Diagnostic, Result, limits};
-use ir::{Atomic, Effect, LayoutData, Op, Operands, Scalar, Scope, Semantics, Space, Value};
-use sema::{Shape, Type};
+use ir::{Atomic, LayoutData, Op, Operands, Scalar, Scope, Semantics, Space, Value};
+use sema::{ObjectType, Place, Shape, Type};
 
 use super::Action::{Reads, Writes};
 use super::packing::with_number;
 use super::{Call, Group, table};
 use crate::objects::Buffer::{Append, Consume, Ordered, ReadOnly, Writable};
-use crate::objects::Kind;
-
-macro_rules! atomics {
-    ($lower:ident $plain:literal $exchange:literal $compare:literal $compare_store:literal $($rest:tt)*) => { table! {
-        "InterlockedAdd" $plain => Writes(|call| $lower(call, Atomic::Add));
-        "InterlockedMin" $plain => Writes(|call| $lower(call, Atomic::Min));
-        "InterlockedMax" $plain => Writes(|call| $lower(call, Atomic::Max));
-        "InterlockedAnd" $plain => Writes(|call| $lower(call, Atomic::And));
-        "InterlockedOr" $plain => Writes(|call| $lower(call, Atomic::Or));
-        "InterlockedXor" $plain => Writes(|call| $lower(call, Atomic::Xor));
-        "InterlockedExchange" $exchange => Writes(|call| $lower(call, Atomic::Exchange));
-        "InterlockedCompareExchange" $compare => Writes(|call| $lower(call, Atomic::CompareExchange));
-        "InterlockedCompareStore" $compare_store => Writes(|call| $lower(call, Atomic::CompareExchange));
-        $($rest)*
-    } };
-}
+use crate::objects::{Kind, element_order};
 
 pub(super) const GROUPS: &[Group] = &[
     Group {
-        receiver: None,
-        rows: atomics! {
-            atomic "void (ref T, T, ? out T) atomic" "void (ref T, T, out T) number" "void (ref T, T, T, out T) atomic" "void (ref T, T, T) atomic"
-            "InterlockedAdd" "void (ref T, T, ? out T) floating" => Writes(|call| atomic(call, Atomic::Add));
-        },
-    },
-    Group {
         receiver: Some(|kind| matches!(kind, Kind::ByteAddress(Writable | Ordered))),
-        rows: atomics! {
-            word_atomic "void (uint, T, ? out T) word" "void (uint, uint, out uint)" "void (uint, uint, uint, out uint)" "void (uint, uint, uint)"
-            "InterlockedExchangeFloat" "void (uint, float, out float)" => Writes(|call| word_atomic(call, Atomic::Exchange));
-            "InterlockedCompareExchangeFloatBitwise" "void (uint, float, float, out float)" => Writes(|call| word_atomic(call, Atomic::CompareExchange));
-            "InterlockedCompareStoreFloatBitwise" "void (uint, float, float)" => Writes(|call| word_atomic(call, Atomic::CompareExchange));
+        rows: table! {
             "Store" "void (uint, @g)" => Writes(store_bytes);
             "Store2" "void (uint, uint2)" => Writes(store_bytes);
             "Store3" "void (uint, uint3)" => Writes(store_bytes);
@@ -72,7 +46,11 @@ pub(super) const GROUPS: &[Group] = &[
     Group {
         receiver: Some(|kind| matches!(kind, Kind::Structured(ReadOnly | Writable | Ordered))),
         rows: table! {
-            "Load" "@e (int)" => Reads(|call| call.values().map(|x| { let at = element(call, x[0], x[1]); call.l.b.load(at) }));
+            "Load" "@e (int)" => Reads(|call| {
+                let values = call.values()?;
+                let pointer = element(call, values[0], values[1]);
+                read_element(call, pointer)
+            });
         },
     },
     Group {
@@ -85,13 +63,22 @@ pub(super) const GROUPS: &[Group] = &[
     Group {
         receiver: Some(|kind| kind == Kind::Structured(Append)),
         rows: table! {
-            "Append" "void (@e)" => Writes(|call| call.values().map(|x| { let at = claim(call, x[0], 1); call.l.b.store(at, x[1]); at }));
+            "Append" "void (@e)" => Writes(|call| {
+                let values = call.values()?;
+                let pointer = claim(call, values[0], 1);
+                call.l.store(&element_place(call, pointer), values[1])?;
+                Ok(call.l.nothing())
+            });
         },
     },
     Group {
         receiver: Some(|kind| kind == Kind::Structured(Consume)),
         rows: table! {
-            "Consume" "@e ()" => Writes(|call| call.value(0).map(|buffer| { let at = claim(call, buffer, -1); call.l.b.load(at) }));
+            "Consume" "@e ()" => Writes(|call| {
+                let buffer = call.value(0)?;
+                let pointer = claim(call, buffer, -1);
+                read_element(call, pointer)
+            });
         },
     },
 ];
@@ -99,6 +86,20 @@ pub(super) const GROUPS: &[Group] = &[
 fn element(call: &mut Call<'_, '_>, buffer: Value, index: Value) -> Value {
     let elements = call.l.b.op(Op::Member(0), &[buffer]);
     call.l.b.element(elements, index)
+}
+
+/// The element of the call's structured buffer at `pointer`.
+fn element_place(call: &Call<'_, '_>, pointer: Value) -> Place {
+    let place = Place::Pointer(pointer);
+    let Some(ObjectType { argument: Some(element), count, .. }) = call.l.types.as_object(call.type_of(0)) else {
+        return place;
+    };
+    let is_transposed = call.l.types.needs_transposing(element, element_order(&call.intrinsics.options, count));
+    if is_transposed { Place::Transposed(Box::new(place)) } else { place }
+}
+
+fn read_element(call: &mut Call<'_, '_>, pointer: Value) -> Result<Value> {
+    call.l.load(&element_place(call, pointer))
 }
 
 /// How many elements the buffer has, and their stride.
@@ -141,52 +142,8 @@ fn claim(call: &mut Call<'_, '_>, buffer: Value, step: i32) -> Value {
     element(call, buffer, index)
 }
 
-/// The operands that start at the argument `first`, in the IR's order.
-fn atomic_operands(call: &mut Call<'_, '_>, op: Atomic, first: usize) -> Result<Operands> {
-    let count = 1 + usize::from(op == Atomic::CompareExchange);
-    call.l.values(&call.arguments[first..first + count]).map(|values| values.into_iter().rev().collect())
-}
-
-fn atomic(call: &mut Call<'_, '_>, op: Atomic) -> Result<Value> {
-    let place = call.l.target(call.arguments[0])?;
-    let pointer = call.l.pointer(&place)?;
-    let space =
-        pointer.and_then(|pointer| call.l.b.module.types.as_pointer(call.l.b.type_of(pointer))).map(|it| it.space);
-    let (pointer, scope) = match pointer.zip(space) {
-        Some((pointer, Space::Workgroup | Space::TaskPayloadWorkgroupEXT)) => (pointer, Scope::Workgroup),
-        Some((pointer, Space::StorageBuffer | Space::PhysicalStorageBuffer | Space::Image)) => (pointer, Scope::Device),
-        _ => return call.error("an atomic operation needs `groupshared` memory or a writable resource"),
-    };
-    let mut operands = atomic_operands(call, op, 1)?;
-    operands.insert(0, pointer);
-    let old = call.l.b.op(Op::Atomic(op, scope, Semantics::empty()), &operands);
-    call.give(operands.len(), old, call.type_of(1))
-}
-
-fn word_atomic(call: &mut Call<'_, '_>, op: Atomic) -> Result<Value> {
-    let (buffer, address, ty) = (call.value(0)?, call.value(1)?, call.type_of(2));
-    let pointer = word(call, buffer, address, 0);
-    let values = atomic_operands(call, op, 2)?;
-    let (b, is_bitwise) = (&mut call.l.b, matches!(op, Atomic::Exchange | Atomic::CompareExchange));
-    let as_word = |value| if is_bitwise { b.bitcast(value, ir::Type::U32) } else { b.convert(value, Scalar::U32) };
-    let operands: Operands = [pointer].into_iter().chain(values.into_iter().map(as_word)).collect();
-    let old = match (op, ty == Type::I32) {
-        // The buffer's words are unsigned, and the IR takes the signedness of an atomic operation from its type.
-        (Atomic::Min | Atomic::Max, true) => {
-            let (scope, semantics) = (b.number(Scope::Device as u32), b.number(0u32));
-            let op = if op == Atomic::Min { spirv::Op::AtomicSMin } else { spirv::Op::AtomicSMax };
-            b.raw(op, Effect::Write, ir::Type::U32, &[pointer, scope, semantics, operands[1]])
-        }
-        _ => b.op(Op::Atomic(op, Scope::Device, Semantics::empty()), &operands),
-    };
-    let ty = if is_bitwise || ty == Type::I32 { ty } else { Type::U32 };
-    let lowered = call.l.lower_type(ty);
-    let old = call.l.b.bitcast(old, lowered);
-    call.give(operands.len() + 1, old, ty)
-}
-
 /// The pointer to the word that is `offset` bytes after an `address`, both being multiples of 4.
-fn word(call: &mut Call<'_, '_>, buffer: Value, address: Value, offset: u32) -> Value {
+pub(super) fn word(call: &mut Call<'_, '_>, buffer: Value, address: Value, offset: u32) -> Value {
     let first = with_number(&mut call.l.b, Op::ShiftRight, address, 2);
     let index = if offset == 0 { first } else { with_number(&mut call.l.b, Op::Add, first, offset / 4) };
     element(call, buffer, index)
@@ -205,17 +162,19 @@ struct Part {
     ty: Type,
     offset: u32,
     order: Option<ir::MatrixOrder>,
+    /// Whether it is a field that its struct keeps transposed.
+    is_transposed: bool,
 }
 
 impl From<Type> for Part {
     fn from(ty: Type) -> Self {
-        Self { ty, offset: 0, order: None }
+        Self { ty, offset: 0, order: None, is_transposed: false }
     }
 }
 
 /// The scalars, elements or fields of something. Bit-fields count by the members that hold them.
-fn parts(call: &mut Call<'_, '_>, Part { ty, offset, order }: Part) -> Result<Vec<Part>> {
-    let part = |ty, at: u32| Part { ty, offset: offset + at, order };
+fn parts(call: &mut Call<'_, '_>, Part { ty, offset, order, .. }: Part) -> Result<Vec<Part>> {
+    let part = |ty, at: u32| Part { ty, offset: offset + at, order, is_transposed: false };
     limits::EXPANDED_PARTS.check(call.l.types.summary(ty).weight, call.l.b.span)?;
     let (types, lowered) = (call.l.types, call.l.lower_type(ty));
     if let Type::Numeric(base, shape) = ty {
@@ -237,7 +196,11 @@ fn parts(call: &mut Call<'_, '_>, Part { ty, offset, order }: Part) -> Result<Ve
             let firsts = types.fields(ty).iter().filter(|field| field.first_bit == 0);
             Ok(firsts
                 .zip(members)
-                .map(|(field, &(at, _))| Part { order: field.placement.order, ..part(field.ty, at) })
+                .map(|(field, &(at, _))| Part {
+                    order: field.placement.order,
+                    is_transposed: field.is_transposed,
+                    ..part(field.ty, at)
+                })
                 .collect())
         }
         _ => Err(Diagnostic::error(call.l.b.span, "a byte address buffer can only hold numbers")),
@@ -255,11 +218,11 @@ fn load_at(call: &mut Call<'_, '_>, (buffer, address): (Value, Value), whole: Pa
     let Type::Numeric(base, Shape::Scalar) = ty else {
         let parts = parts(call, whole)?.into_iter().map(|part| load_at(call, (buffer, address), part));
         let parts = parts.collect::<Result<Vec<_>>>()?;
-        return if ty.base().is_some() {
-            call.l.fill(ty, &mut parts.into_iter())
-        } else {
-            Ok(call.l.b.construct(lowered, &parts))
+        let value = match ty {
+            Type::Numeric(..) => call.l.fill(ty, &mut parts.into_iter())?,
+            _ => call.l.b.construct(lowered, &parts),
         };
+        return Ok(if whole.is_transposed { call.l.transpose(value) } else { value });
     };
     let bits = if base.scalar.bits() == 16 {
         let (pointer, shift) = half_word(call, buffer, address, offset);
@@ -285,6 +248,7 @@ fn store_at(call: &mut Call<'_, '_>, (buffer, address): (Value, Value), whole: P
     let Part { ty, offset, .. } = whole;
     let Type::Numeric(base, Shape::Scalar) = ty else {
         let (parts, mut values) = (parts(call, whole)?, Vec::new());
+        let value = if whole.is_transposed { call.l.transpose(value) } else { value };
         match ty {
             Type::Numeric(..) => call.l.leaves(value, ty, &mut values)?,
             _ => values.extend((0..parts.len() as u32).map(|index| call.l.b.extract(value, index))),

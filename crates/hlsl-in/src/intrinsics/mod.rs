@@ -9,6 +9,7 @@
 //! | `@a`, `@r` | an acceleration structure, and `RayDesc` | `$m` | one, if it is multisampled |
 //! | `@q`, `@x` | a string, and any value | `$y`, `$z` | one, if its size has a second or a third lane |
 
+mod atomic;
 mod buffer;
 mod index;
 mod math;
@@ -76,8 +77,16 @@ macro_rules! table {
 }
 use table;
 
-static GROUPS: [&[Group]; 7] =
-    [math::GROUPS, texture::GROUPS, buffer::GROUPS, pipeline::GROUPS, wave::GROUPS, packing::GROUPS, ray::GROUPS];
+static GROUPS: [&[Group]; 8] = [
+    math::GROUPS,
+    texture::GROUPS,
+    buffer::GROUPS,
+    atomic::GROUPS,
+    pipeline::GROUPS,
+    wave::GROUPS,
+    packing::GROUPS,
+    ray::GROUPS,
+];
 
 /// Numbers from here on are the user's own instructions.
 const FIRST_INSTRUCTION: u32 = 1 << 24;

@@ -1,6 +1,6 @@
 //! Blocks, and the constructs that hold them.
 
-use crate::{Block, Builder, Case, Inst, Op, Type, Value};
+use crate::{Atomic, Block, Builder, Case, Inst, Op, Semantics, Type, Value};
 
 impl Builder<'_> {
     /// Whether the open block has not ended in an exit.
@@ -85,5 +85,26 @@ impl Builder<'_> {
             b.store(counter, next);
         });
         self.finish(target, Op::Loop { body, continuing }, &[]);
+    }
+
+    /// The atomic `Min` or `Max` of `op`, compared by the signedness of `value`, where the memory has the other. Only a
+    /// loop can say that in the IR. Gives what the memory held.
+    pub fn mixed_sign_extremum(&mut self, op: Op, pointer: Value, value: Value) -> Value {
+        let Op::Atomic(atomic, scope, semantics) = op else { return self.op(op, &[pointer, value]) };
+        let ty = self.pointee(pointer);
+        let (old, target) = (self.local("old", ty).into(), self.reserve());
+        let body = self.block(|b| {
+            let seen = b.op(Op::Atomic(Atomic::Load, scope, Semantics::empty()), &[pointer]);
+            let current = b.emit(Op::Convert, b.type_of(value), &[seen]);
+            let wanted = b.op(if atomic == Atomic::Min { Op::Min } else { Op::Max }, &[current, value]);
+            let wanted = b.emit(Op::Convert, ty, &[wanted]);
+            let found = b.op(Op::Atomic(Atomic::CompareExchange, scope, semantics), &[pointer, wanted, seen]);
+            b.store(old, found);
+            let done = b.op(Op::Equal, &[found, seen]);
+            b.if_then(done, |b| b.exit(Op::Break(target)));
+        });
+        let continuing = self.block(|_| {});
+        self.finish(target, Op::Loop { body, continuing }, &[]);
+        self.load(old)
     }
 }

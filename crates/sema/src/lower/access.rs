@@ -47,6 +47,14 @@ impl Lowerer<'_> {
                 self.convert(value, stored, seen)?
             }
             Place::Mirrored(ref inner) => self.load(inner).map(|value| self.mirror(value))?,
+            Place::Transposed(ref stored) => {
+                let value = self.load(stored)?;
+                self.transpose(value)
+            }
+            Place::Across(_, matrix, _) => {
+                let lanes = self.all_lanes(place, matrix)?;
+                self.load(&lanes)?
+            }
         })
     }
 
@@ -125,7 +133,21 @@ impl Lowerer<'_> {
                 let value = self.mirror(value);
                 self.store(inner, value)
             }
+            Place::Transposed(ref stored) => {
+                let value = self.transpose(value);
+                self.store(stored, value)
+            }
+            Place::Across(_, matrix, _) => {
+                let lanes = self.all_lanes(place, matrix)?;
+                self.store(&lanes, value)
+            }
         }
+    }
+
+    /// The lanes of `place`, which holds one vector of a `matrix`.
+    fn all_lanes(&mut self, place: &Place, matrix: Type) -> Result<Place> {
+        let vector = self.types.part(matrix, 0);
+        self.scatter(place, vector, Lanes::range(0, vector.shape().count()))
     }
 
     /// Like [`ir::Builder::texel`], but not folded, so that the padding of a constant stays apart too.

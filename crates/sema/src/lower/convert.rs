@@ -38,8 +38,12 @@ impl Lowerer<'_> {
         limits::EXPANDED_PARTS
             .check(self.types.summary(from).weight.max(self.types.summary(to).weight), self.b.span)?;
         let (lowered, mut stored) = (self.lower_type(to), Vec::new());
-        take_apart(&mut self.b, value, &mut stored);
         let rest = std::iter::repeat(value).take_while(|_| is_splat);
+        if self.types.summary(from).holds_transposed || self.types.summary(to).holds_transposed {
+            self.leaves(value, from, &mut stored)?;
+            return self.fill(to, &mut stored.into_iter().chain(rest));
+        }
+        take_apart(&mut self.b, value, &mut stored);
         Ok(put_together(&mut self.b, lowered, &mut stored.into_iter().chain(rest)))
     }
 
@@ -50,6 +54,9 @@ impl Lowerer<'_> {
             Type::Struct(_) => {
                 let field = &self.types.fields(ty)[index as usize];
                 let member = self.b.extract(value, field.member);
+                if field.is_transposed {
+                    return self.transpose(member);
+                }
                 if field.bits.is_some() { self.extract_bits(member, field) } else { member }
             }
             _ => self.b.extract(value, index),
@@ -62,12 +69,13 @@ impl Lowerer<'_> {
         if parts.is_empty() {
             return self.b.zero(lowered);
         }
-        if fields.iter().all(|field| field.bits.is_none()) {
+        if fields.iter().all(|field| field.bits.is_none() && !field.is_transposed) {
             return self.b.construct(lowered, parts);
         }
         let mut members = Operands::new();
         for (field, &part) in fields.iter().zip(parts) {
             let member = match field.bits {
+                None if field.is_transposed => self.transpose(part),
                 None => part,
                 Some(_) => {
                     let started = if members.len() > field.member as usize { members.pop() } else { None };
@@ -78,6 +86,33 @@ impl Lowerer<'_> {
             members.push(member);
         }
         self.b.construct(lowered, &members)
+    }
+
+    /// Turns what is [kept transposed](Field::is_transposed) into what is seen, or back.
+    pub fn transpose(&mut self, value: Value) -> Value {
+        let ty = self.b.type_of(value);
+        let count = self.b.module.part_count(ty).unwrap_or(0);
+        let element = self.b.module.types.part(ty, 0).unwrap_or_default();
+        let mut parts = Operands::new();
+        if element.is_vector() {
+            let vectors: Operands = (0..count).map(|index| self.b.extract(value, index)).collect();
+            for lane in 0..element.lanes() {
+                let lanes: Operands = vectors.iter().map(|&vector| self.b.extract(vector, lane)).collect();
+                parts.push(self.b.construct(element.with_lanes(count), &lanes));
+            }
+        } else {
+            // The statement refuses what has grown too large, so the result is then never seen.
+            for index in 0..count {
+                if self.b.function.insts.len() > limits::FUNCTION_SIZE.max {
+                    return value;
+                }
+                let part = self.b.extract(value, index);
+                parts.push(self.transpose(part));
+            }
+        }
+        let Some(&first) = parts.first() else { return value };
+        let transposed = self.b.module.array(self.b.type_of(first), parts.len() as u32);
+        self.b.construct(transposed, &parts)
     }
 
     /// Shifts serve every width, which Vulkan's bit-field instructions do not.

@@ -30,6 +30,10 @@ pub enum Place {
     Converted(Box<Place>, Type, Type),
     /// A vector that is stored with its second lane negated.
     Mirrored(Box<Place>),
+    /// A matrix, or arrays of them, that is [kept transposed](crate::Field::is_transposed).
+    Transposed(Box<Place>),
+    /// One vector of such a matrix: the place, the matrix as it is seen, and the index.
+    Across(Box<Place>, Type, Value),
 }
 
 impl Lowerer<'_> {
@@ -60,6 +64,7 @@ impl Lowerer<'_> {
             ExprKind::Swizzle(whole, lanes) => match self.place(whole)? {
                 Place::Lanes(inner, first) => Place::Lanes(inner, lanes.iter().map(|lane| first.get(lane)).collect()),
                 place if lanes.count() == 1 => self.element_at(place, exprs[whole].ty, lanes.get(0))?,
+                place @ Place::Across(..) => self.scatter(&place, exprs[whole].ty, lanes)?,
                 place => Place::Lanes(Box::new(place), lanes),
             },
             ExprKind::MatrixSwizzle(whole, vectors, lanes) => {
@@ -102,6 +107,7 @@ impl Lowerer<'_> {
             Storage::Linear(all) => Place::Run(all, self.b.number(0u32), data.ty),
             Storage::Converted(stored) => self.variable_as(stored, outer, data.ty)?,
             Storage::Mirrored(stored) => Place::Mirrored(Box::new(self.variable(stored, outer)?)),
+            Storage::Transposed(stored) => Place::Transposed(Box::new(self.variable(stored, outer)?)),
             Storage::Parts(_) | Storage::Interleaved(_) => Place::Parts(variable, outer),
             Storage::Local | Storage::Parameter(_) => match &self.program.places[variable] {
                 Some(place) => place.clone(),
@@ -141,7 +147,16 @@ impl Lowerer<'_> {
             Place::Value(value) => Place::Value(self.b.extract(value, field.member)),
             place => Place::Part(Box::new(place), self.b.number(field.member)),
         };
+        if field.is_transposed {
+            return Ok(Place::Transposed(Box::new(member)));
+        }
         Ok(if field.bits.is_some() { Place::Bits(Box::new(member), ty, index) } else { member })
+    }
+
+    /// The `lanes` of the vector in `place`, which is a `ty`, each as a place of its own.
+    pub(super) fn scatter(&mut self, place: &Place, ty: Type, lanes: Lanes) -> Result<Place> {
+        let scalars = lanes.iter().map(|lane| self.element_at(place.clone(), ty, lane));
+        Ok(Place::Scattered(scalars.collect::<Result<_>>()?))
     }
 
     pub(super) fn element_at(&mut self, place: Place, ty: Type, index: u32) -> Result<Place> {
@@ -158,6 +173,13 @@ impl Lowerer<'_> {
                 self.variable_as(element, Some(index), self.types.part(ty, 0))?
             }
             (Place::Run(all, first, ty), _) => self.advance(all, first, self.types.part(ty, 0), index)?,
+            (Place::Transposed(stored), _) if ty.base().is_some() => Place::Across(stored, ty, index),
+            (Place::Transposed(stored), _) => Place::Transposed(Box::new(self.element(*stored, ty, index)?)),
+            (Place::Across(stored, matrix, vector), _) => {
+                let matrix = matrix.with_shape(matrix.shape().transposed());
+                let lanes = self.element(*stored, matrix, index)?;
+                self.element(lanes, self.types.part(matrix, 0), vector)?
+            }
             (place, _) if ty.base().is_some() && count.unwrap_or(1) == 1 => place,
             (Place::Pointer(pointer), _) => Place::Pointer(self.b.element(pointer, index)),
             (Place::Buffers(pointer, ty), _) => Place::Buffers(self.b.element(pointer, index), self.types.part(ty, 0)),

@@ -163,24 +163,15 @@ impl Reader<'_, '_, '_> {
         self.inferred(Op::Atomic(atomic, scope, semantics), &operands)
     }
 
-    /// A signed minimum or maximum of unsigned memory, or the reverse, which only a loop can say in the IR.
+    /// A signed minimum or maximum of unsigned memory, or the reverse.
     fn mixed_sign_extremum(&mut self, op: Op, class: Class, operands: &[Value]) -> Result<Value> {
-        let (Op::Atomic(atomic, scope, semantics), &[pointer, value]) = (op, operands) else {
+        let &[pointer, value] = operands else { return self.inferred(op, operands) };
+        let (ty, held) = (self.b.type_of(value), self.b.pointee(pointer));
+        // The builder trusts its types, so what is ill typed goes the usual way, to be refused.
+        if ty != held || !ty.is_scalar() || !ty.scalar().is_some_and(ir::Scalar::is_integer) {
             return self.inferred(op, operands);
-        };
-        let (ty, value) = (self.b.pointee(pointer), self.with_class(value, class)?);
-        let (old, target) = (self.b.local("old", ty).into(), self.b.reserve());
-        self.b.begin_block();
-        let seen = self.inferred(Op::Atomic(Atomic::Load, scope, Semantics::empty()), &[pointer])?;
-        let current = self.with_class(seen, class)?;
-        let wanted = self.inferred(if atomic == Atomic::Min { Op::Min } else { Op::Max }, &[current, value])?;
-        let wanted = self.coerce(wanted, ty)?;
-        let found = self.inferred(Op::Atomic(Atomic::CompareExchange, scope, semantics), &[pointer, wanted, seen])?;
-        self.b.store(old, found);
-        let done = self.b.op(Op::Equal, &[found, seen]);
-        self.b.if_then(done, |b| b.exit(Op::Break(target)));
-        let (body, continuing) = (self.b.end_block(), self.b.block(|_| {}));
-        self.b.finish(target, Op::Loop { body, continuing }, &[]);
-        Ok(self.b.load(old))
+        }
+        let value = self.with_class(value, class)?;
+        Ok(self.b.mixed_sign_extremum(op, pointer, value))
     }
 }

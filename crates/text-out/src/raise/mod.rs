@@ -20,6 +20,7 @@ mod polish;
 mod relocate;
 mod sampling;
 mod sharing;
+mod signed_atomics;
 mod switches;
 mod words;
 mod wrapping;
@@ -68,6 +69,7 @@ pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fall
     if !module.raws.is_empty() {
         passes::resolve_variable_pointers(module, passes::Comparisons::Resolved)?;
     }
+    signed_atomics::lower_signed_atomics(module)?;
     sharing::qualify_resources(module);
     chains::flatten_chains(module);
     passes::limit_exits(module, fallthrough)?;
