@@ -49,7 +49,7 @@ pub struct Gate {
     desktop: u16,
     es: u16,
     /// Without `GL_`, with spaces between.
-    extensions: &'static str,
+    pub extensions: &'static str,
     stages: u16,
 }
 

@@ -176,6 +176,22 @@ impl Texture {
         !self.has(Traits::WRITABLE | Traits::MULTISAMPLED) && !matches!(self.dim, Dim::Buffer | Dim::SubpassData)
     }
 
+    /// What `$name` means in the signature of one of its methods.
+    pub fn lanes(self, name: u8) -> u32 {
+        let image = self.image(ir::Scalar::F32);
+        match name {
+            b'c' => image.coordinate_lanes(),
+            b'd' => image.dimensions(),
+            b'l' => image.coordinate_lanes() + u32::from(self.has_levels()),
+            b'o' if matches!(image.dim, Dim::Cube | Dim::Buffer) || image.storage => 0,
+            b'o' => image.dimensions(),
+            b's' => (!self.has(Traits::COMBINED)).into(),
+            b'm' => image.multisampled.into(),
+            b'y' => (image.size_lanes() > 1).into(),
+            _ => (image.size_lanes() > 2).into(),
+        }
+    }
+
     pub fn image(self, scalar: ir::Scalar) -> ir::ImageType {
         ir::ImageType {
             arrayed: self.has(Traits::ARRAY),

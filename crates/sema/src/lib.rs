@@ -4,6 +4,7 @@
 //! What only one language has is an [`ExprKind::Intrinsic`], which that language lowers through [`Language`].
 
 mod dump;
+pub mod examples;
 mod lower;
 mod overload;
 mod precise;

@@ -12,16 +12,20 @@ use super::atomic::{ALL_MEMORY, fence};
 use crate::dialect::{ALWAYS, Gate, NEVER, only, since, stages::*, with};
 
 macro_rules! functions {
-    ($($gate:expr => { $($name:pat => $($signature:expr => $action:expr),+;)* })*) => {
+    ($($gate:expr => { $($($name:literal)|+ => $($signature:expr => $action:expr),+;)* })*) => {
         pub fn function_named(name: &str) -> Option<(Gate, &'static [(Signature, Action)])> {
             match name {
-                $($($name => {
+                $($($($name)|+ => {
                     const OVERLOADS: &[(Signature, Action)] = &[$((Signature::parse($signature), $action)),+];
                     Some(($gate, OVERLOADS))
                 })*)*
                 _ => None,
             }
         }
+
+        /// The names of each row, and the notation of its overloads.
+        #[cfg(test)]
+        pub const ROWS: &[(&[&str], &[&str])] = &[$($((&[$($name),+], &[$($signature),+]),)*)*];
     };
 }
 

@@ -4,6 +4,8 @@ mod atomic;
 mod cooperative;
 mod functions;
 mod lower;
+#[cfg(test)]
+mod snapshot;
 mod texture;
 mod variable_table;
 mod variables;

@@ -57,20 +57,9 @@ impl Rules for Fitting<'_, '_> {
     }
 
     fn lanes(&self, name: u8) -> u32 {
-        let Some(Kind::Texture(texture)) = self.object.and_then(|object| self.checker.kind_of(object)) else {
-            return 1;
-        };
-        let image = texture.image(Scalar::F32);
-        match name {
-            b'c' => image.coordinate_lanes(),
-            b'd' => image.dimensions(),
-            b'l' => image.coordinate_lanes() + u32::from(texture.has_levels()),
-            b'o' if matches!(image.dim, ir::Dim::Cube | ir::Dim::Buffer) || image.storage => 0,
-            b'o' => image.dimensions(),
-            b's' => (!texture.has(Traits::COMBINED)).into(),
-            b'm' => image.multisampled.into(),
-            b'y' => (image.size_lanes() > 1).into(),
-            _ => (image.size_lanes() > 2).into(),
+        match self.object.and_then(|object| self.checker.kind_of(object)) {
+            Some(Kind::Texture(texture)) => texture.lanes(name),
+            _ => 1,
         }
     }
 }

@@ -16,6 +16,8 @@ mod math;
 mod packing;
 mod pipeline;
 mod ray;
+#[cfg(test)]
+mod snapshot;
 mod texture;
 mod wave;
 
