@@ -190,3 +190,22 @@ fn a_tensor_is_read_as_its_own_element() {
     let refusal = compile("a.comp", &source.replace("int x", "float x"), Optimization::None, |_| {}).unwrap_err();
     assert!(refusal.contains("no overload of `tensorReadARM`"), "{refusal}");
 }
+
+#[test]
+fn built_ins_imply_their_modes() {
+    let source = "#version 450
+        #extension GL_ARB_shader_stencil_export : require
+        #extension GL_ARB_fragment_shader_interlock : require
+        void main() { beginInvocationInterlockARB(); gl_FragStencilRefARB = 1; endInvocationInterlockARB(); }";
+    assert_has("a.frag", source, |_| {}, &["%main StencilRefReplacingEXT", "%main PixelInterlockOrderedEXT"]);
+}
+
+#[test]
+fn an_output_is_copied_in_and_out() {
+    let source = "#version 450
+        layout(location = 0) out int sum;
+        void twice(inout int x) { x *= 2; x += sum; }
+        void main() { sum = 3; twice(sum); }";
+    let text = compile("a.frag", source, Optimization::Speed, |_| {}).unwrap();
+    assert!(text.contains("OpStore %sum %int_9"), "{text}");
+}

@@ -26,6 +26,14 @@ pub const OUTPUT_PRIMITIVES: &[Mode] = &[
 ];
 const SPACINGS: &[Mode] = &[Mode::SpacingEqual, Mode::SpacingFractionalEven, Mode::SpacingFractionalOdd];
 const WINDINGS: &[Mode] = &[Mode::VertexOrderCcw, Mode::VertexOrderCw];
+const INTERLOCKS: &[Mode] = &[
+    Mode::PixelInterlockOrderedEXT,
+    Mode::PixelInterlockUnorderedEXT,
+    Mode::SampleInterlockOrderedEXT,
+    Mode::SampleInterlockUnorderedEXT,
+    Mode::ShadingRateInterlockOrderedEXT,
+    Mode::ShadingRateInterlockUnorderedEXT,
+];
 const DEPTHS: &[Mode] = &[Mode::DepthGreater, Mode::DepthLess, Mode::DepthUnchanged];
 
 #[derive(Default)]
@@ -221,6 +229,10 @@ impl Parser<'_> {
         }
         if stage == Stage::Geometry && !modes.has(Mode::Invocations) {
             modes.set(Mode::Invocations, &[1], span)?;
+        }
+        let is_interlock = |raw: &ir::RawData| raw.core() == Some(spirv::Op::BeginInvocationInterlockEXT);
+        if self.tree.module.raws.values().any(is_interlock) && !INTERLOCKS.iter().any(|&mode| modes.has(mode)) {
+            modes.add(Mode::PixelInterlockOrderedEXT);
         }
         if modes.has(Mode::PostDepthCoverage) && self.dialect.has("ARB_post_depth_coverage") {
             modes.add(Mode::EarlyFragmentTests);

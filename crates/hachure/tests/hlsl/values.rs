@@ -37,6 +37,13 @@ fn literals_take_their_width_from_their_use() {
 }
 
 #[test]
+fn literals_have_the_types_of_c_in_202x() {
+    let body =
+        "uint u = 4; put(-8 >> u); put(u + 4294967295 > 4); put(sizeof(3l)); put(0x80000000 < 0); put(0.1 == 0.1L);";
+    assert_eq!(results_with("", body, |options| options.version = 2028), [-1, 1, 8, 0, 0]);
+}
+
+#[test]
 fn matrices_are_made_of_rows() {
     let body = "float2x3 m = { 1, 2, 3, 4, 5, 6 }; put(m[1][0]); put(m._m02); put(m._23); put(mul(m, float3(1, 0, 1)).y);
         put(mul(float2(1, 1), m).z); put(transpose(m)[2][0]); put(((float2x2)m)[1][1]); put(mul(m, transpose(m))[0][1]);

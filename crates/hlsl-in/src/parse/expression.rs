@@ -201,7 +201,8 @@ impl<'a> Parser<'a> {
         let (span, spelling) = (self.advance(), &self.interner[text]);
         let (digits, lanes) = number::split_swizzles(spelling);
         let invalid = || Diagnostic::error(span, format!("`{spelling}` is not a valid number"));
-        let (value, suffix) = number::parse(digits).ok_or_else(invalid)?;
+        let parse = if self.options.version > 2021 { number::parse_as_in_c } else { number::parse };
+        let (value, suffix) = parse(digits).ok_or_else(invalid)?;
         let literal = self.node(ExprKind::Number(value, suffix), span)?;
         match lanes {
             Some(_) => {

@@ -11,6 +11,31 @@ pub fn split_swizzles(text: &str) -> (&str, Option<&str>) {
     dot.map_or((text, None), |dot| (&text[..dot], Some(&text[dot + 1..])))
 }
 
+/// From HLSL 202x on, a number has a type as in C, with or without a suffix.
+pub fn parse_as_in_c(text: &str) -> Option<(Number, Suffix)> {
+    let (number, suffix) = parse(text)?;
+    if number.scalar().is_float() {
+        return Some(if suffix == Suffix::None {
+            (number.convert(Scalar::F32), Suffix::Typed)
+        } else {
+            (number, suffix)
+        });
+    }
+    let (is_long, is_unsigned) = (text.contains(['l', 'L']), text.contains(['u', 'U']));
+    let may_be_unsigned = is_unsigned || text.starts_with('0');
+    let value = number.bits();
+    let scalar = if !is_long && !is_unsigned && i32::try_from(value).is_ok() {
+        Scalar::I32
+    } else if !is_long && may_be_unsigned && u32::try_from(value).is_ok() {
+        Scalar::U32
+    } else if !is_unsigned && i64::try_from(value).is_ok() {
+        Scalar::I64
+    } else {
+        Scalar::U64
+    };
+    Some((Number::from_bits(scalar, value), Suffix::Typed))
+}
+
 pub fn parse(text: &str) -> Option<(Number, Suffix)> {
     if text == "1.#INF" {
         return Some((Number::from_float(Scalar::F64, f64::INFINITY), Suffix::None));

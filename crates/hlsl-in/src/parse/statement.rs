@@ -13,7 +13,7 @@ impl<'a> Parser<'a> {
         self.attributes(&mut attributes)?;
         let span = self.token().span;
         let kind = match self.word() {
-            "" if self.is(LeftBrace) => StmtKind::Block(self.braced(Self::statement)?),
+            "" if self.is(LeftBrace) => StmtKind::Block(self.braced(Self::listed_statement)?),
             "" if self.eat(Semicolon) => StmtKind::Block(&[]),
             "if" | "for" | "while" | "do" | "switch" => self.scoped(Self::control)?,
             "case" | "default" | "break" | "continue" | "discard" | "return" => self.jump()?,
@@ -26,6 +26,14 @@ impl<'a> Parser<'a> {
             }
         };
         Ok(Stmt { kind, attributes: self.arena.alloc_slice_copy(&attributes), span })
+    }
+
+    /// A statement of a block. A run of empty ones counts as one, since each takes far more memory than its token.
+    fn listed_statement(&mut self) -> Result<Stmt<'a>> {
+        while self.is(Semicolon) && self.is_at(self.at + 1, Semicolon) {
+            self.advance();
+        }
+        self.statement()
     }
 
     fn child(&mut self) -> Result<&'a Stmt<'a>> {

@@ -90,29 +90,7 @@ impl Lowerer<'_> {
 
     /// Turns what is [kept transposed](Field::is_transposed) into what is seen, or back.
     pub fn transpose(&mut self, value: Value) -> Value {
-        let ty = self.b.type_of(value);
-        let count = self.b.module.part_count(ty).unwrap_or(0);
-        let element = self.b.module.types.part(ty, 0).unwrap_or_default();
-        let mut parts = Operands::new();
-        if element.is_vector() {
-            let vectors: Operands = (0..count).map(|index| self.b.extract(value, index)).collect();
-            for lane in 0..element.lanes() {
-                let lanes: Operands = vectors.iter().map(|&vector| self.b.extract(vector, lane)).collect();
-                parts.push(self.b.construct(element.with_lanes(count), &lanes));
-            }
-        } else {
-            // The statement refuses what has grown too large, so the result is then never seen.
-            for index in 0..count {
-                if self.b.function.insts.len() > limits::FUNCTION_SIZE.max {
-                    return value;
-                }
-                let part = self.b.extract(value, index);
-                parts.push(self.transpose(part));
-            }
-        }
-        let Some(&first) = parts.first() else { return value };
-        let transposed = self.b.module.array(self.b.type_of(first), parts.len() as u32);
-        self.b.construct(transposed, &parts)
+        transpose(&mut self.b, value)
     }
 
     /// Shifts serve every width, which Vulkan's bit-field instructions do not.
@@ -178,6 +156,49 @@ impl Lowerer<'_> {
         }
         self.fill(ty, &mut leaves.into_iter())
     }
+}
+
+/// `ty`, which is an array of vectors or arrays of those, with the innermost length and the lanes swapped.
+fn transposed_type(module: &mut ir::Module, ty: ir::Type) -> ir::Type {
+    let ir::TypeData::Array { element, length } = module.types.get(ty) else { return ty };
+    if element.is_vector() {
+        let vectors = module.part_count(ty).unwrap_or(0);
+        return module.array(element.with_lanes(vectors), element.lanes());
+    }
+    let element = transposed_type(module, element);
+    module.array_of(element, length)
+}
+
+fn transpose(b: &mut Builder<'_>, value: Value) -> Value {
+    let ty = b.type_of(value);
+    let transposed = transposed_type(b.module, ty);
+    let ir::TypeData::Array { element, length: Some(length) } = b.module.types.get(ty) else { return value };
+    if element.is_vector() {
+        let vector = b.module.types.part(transposed, 0).unwrap_or_default();
+        return b.construct_with(transposed, |b, lane| {
+            b.construct_with(vector, |b, index| {
+                let old = b.extract(value, index);
+                b.extract(old, lane)
+            })
+        });
+    }
+    // A short array is spelt out, so that a constant stays one.
+    let holds_matrices = b.module.types.part(element, 0).is_some_and(ir::Type::is_vector);
+    if holds_matrices && b.module.as_u32(length).is_some_and(|count| count <= 64) {
+        return b.construct_with(transposed, |b, index| {
+            let matrix = b.extract(value, index);
+            transpose(b, matrix)
+        });
+    }
+    let (old, new) = (b.spill(value), Value::from(b.local("", transposed)));
+    let count = b.convert(length.into(), ir::Scalar::U32);
+    b.counted_loop(count, |b, index| {
+        let (from, to) = (b.element(old, index), b.element(new, index));
+        let part = b.load(from);
+        let part = transpose(b, part);
+        b.store(to, part);
+    });
+    b.load(new)
 }
 
 /// Appends the scalars and handles of `value` as they are stored, so bit-fields come as the members that hold them.

@@ -61,7 +61,7 @@ impl Lowerer<'_> {
             StmtKind::Discard => self.b.exit(Op::Discard),
             StmtKind::Demote => _ = self.b.op(Op::Demote, &[]),
         }
-        limits::FUNCTION_SIZE.check(self.b.function.insts.len(), statement.span)
+        Ok(())
     }
 
     fn leave(&mut self, value: Option<Value>) -> Result<()> {
