@@ -207,5 +207,6 @@ fn an_output_is_copied_in_and_out() {
         void twice(inout int x) { x *= 2; x += sum; }
         void main() { sum = 3; twice(sum); }";
     let text = compile("a.frag", source, Optimization::Speed, |_| {}).unwrap();
-    assert!(text.contains("OpStore %sum %int_9"), "{text}");
+    // Passed by reference, the doubled value would be stored too.
+    assert_eq!(text.matches("OpStore %sum").count(), 2, "{text}");
 }

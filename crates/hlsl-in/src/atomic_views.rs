@@ -26,11 +26,15 @@ pub fn resolve(module: &mut Module) -> Result<()> {
     passes::bind_parameters(module)?;
     let mut views = HashMap::default();
     module.rewrite_only(|op| matches!(op, Op::Raw(_)), |b, inst| remove_cast(b, inst, &mut views))?;
-    module.rewrite_only(|op| matches!(op, Op::Member(_) | Op::Element | Op::Load | Op::Store | Op::Atomic(..)), adapt)
+    module.rewrite_only(uses_pointer, adapt)
 }
 
 fn is_cast(raw: &RawData) -> bool {
     raw.core() == Some(spirv::Op::Bitcast) && raw.effect == Effect::Pure
+}
+
+fn uses_pointer(op: Op) -> bool {
+    matches!(op, Op::Member(_) | Op::Element | Op::Load | Op::Store | Op::Atomic(..))
 }
 
 fn with_pointee(module: &mut Module, pointer: Type, pointee: Type) -> Type {
@@ -139,6 +143,9 @@ fn add_view(module: &mut Module, global: Global, ty: Type) -> Global {
 /// Fits an instruction to the type that its pointer now has.
 fn adapt(b: &mut Builder<'_>, inst: Inst) -> Result<Rewrite> {
     let (op, ty) = (b.function[inst].op, b.function[inst].ty);
+    if !uses_pointer(op) {
+        return Ok(Rewrite::Keep);
+    }
     let mut operands = Operands::from_slice(b.function.operands(inst));
     let Some(pointer) = b.module.types.as_pointer(b.type_of(operands[0])) else { return Ok(Rewrite::Keep) };
     if !matches!(pointer.space, Space::Workgroup | Space::StorageBuffer) {

@@ -158,16 +158,14 @@ impl Checker<'_> {
     /// numbers. A literal is signed only if it is negative.
     fn raw_extremum_operand(&mut self, operand: Expr, unsigned: Scalar) -> Result<Expr> {
         let ty = self.type_of(operand);
-        if ty.scalar().is_some_and(Scalar::is_float) {
-            return self.convert(operand, Type::of(unsigned.to_signed()));
-        }
-        let ExprKind::Constant(constant) = self.tree[operand].kind else { return Ok(operand) };
-        let is_natural = self.tree.module.as_number(constant).is_some_and(|number| number.to_integer() >= 0);
-        if ty.flavor() == sema::Flavor::Literal && is_natural {
-            self.convert(operand, Type::of(unsigned))
-        } else {
-            Ok(operand)
-        }
+        let is_signed = match self.tree[operand].kind {
+            _ if ty.scalar().is_some_and(Scalar::is_float) => true,
+            ExprKind::Constant(constant) if ty.flavor() == sema::Flavor::Literal => {
+                self.tree.module.as_splat(constant).is_some_and(|number| number.to_integer() < 0)
+            }
+            _ => !ty.scalar().is_some_and(Scalar::is_unsigned),
+        };
+        self.convert(operand, Type::of(if is_signed { unsigned.to_signed() } else { unsigned }))
     }
 
     pub(super) fn need_places(&mut self) {

@@ -3,7 +3,10 @@
 // refused: msl wgsl
 RWByteAddressBuffer words;
 
-void lower(RWByteAddressBuffer buffer, uint address) { buffer.InterlockedMin64(address, int64_t(-5)); }
+void lower(RWByteAddressBuffer buffer, uint address) {
+    uint64_t before;
+    for (uint turn = 0; turn < 2; turn++) buffer.InterlockedMin64(address, int64_t(-5), before);
+}
 
 [numthreads(1, 1, 1)]
 void main() {
