@@ -9,7 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from probe import Operand, Probe, Scalar, with_bits
 
-OPERAND = re.compile(r"(?:(?<=, )|(?<=\())(T|bool|u?int|float|double|u64)(\d(?:x\d)?)?(?::(\w+))?(?=[,)](?!pack_|\(|-))")
+OPERAND = re.compile(
+    r"(?:(?<=, )|(?<=\())(T|bool|u?int|float|double|u64)(\d(?:x\d)?)?(?::(\w+))?(?=[,)](?!pack_|\(|-))"
+)
 
 
 def parse_shape(text: str | None) -> tuple[int, ...]:

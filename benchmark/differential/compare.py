@@ -2,12 +2,14 @@
 
 Each probe runs on lavapipe with 64 sets of operands, and again with a few of them as constants, which hachure folds.
 HLSL is compared with DXC's SPIR-V and with its DXIL; where these two disagree, either will do.
+Functions that need a texture or a pixel shader are compared with the peer's SPIR-V, a shader for each call.
 
 usage: benchmark/differential/run [-v] [--only PATTERN] [SUITE]...
 """
 
 import argparse
 import math
+import os
 import re
 import sys
 from collections import Counter
@@ -15,18 +17,23 @@ from collections.abc import Iterator, Sequence
 
 import glsl
 import hlsl
+import pixels
 from compilers import PEERS, Outcome, hachure, outcomes
 from probe import ROWS, Number, Probe, column
 from shader import Suite
 
+SUITES = {suite.name: suite for suite in [*hlsl.suites(), *glsl.suites()]}
 BATCH = 200
 FOLDED_ROWS = 2
-FAILURES = ("differs", "folds differently", "refused by hachure alone")
+FAILURES = ("crashes", "differs", "folds differently", "refused by hachure alone")
 
 
 def is_close(probe: Probe, ours: tuple[Number, ...], theirs: tuple[Number, ...]) -> bool:
     return all(
-        a == b or math.isnan(a) and math.isnan(b) or math.isclose(a, b, rel_tol=probe.tolerance, abs_tol=probe.tolerance)
+        a == b
+        or math.isnan(a)
+        and math.isnan(b)
+        or math.isclose(a, b, rel_tol=probe.tolerance, abs_tol=probe.tolerance)
         if probe.tolerance or not probe.as_bits
         else a == b
         for a, b in zip(ours, theirs)
@@ -45,6 +52,8 @@ def example(probe: Probe, row: int, results: Sequence[Outcome]) -> str:
 def judge(probe: Probe, ours: Outcome, peers: Sequence[Outcome], folded: dict[int, Outcome]) -> tuple[str, str]:
     """A verdict, and what led to it."""
     answers = [peer for peer in peers if not isinstance(peer, str)]
+    if isinstance(ours, str) and ("panicked" in ours or "internal error" in ours):
+        return "crashes", ours
     if isinstance(ours, str):
         return ("refused by hachure alone" if len(answers) == len(peers) else "refused"), ours
     if not answers:
@@ -78,9 +87,22 @@ def verdicts(suite: Suite, probes: Sequence[Probe]) -> Iterator[tuple[Probe, str
             yield probe, *judge(probe, ours[probe], [peer[probe] for peer in peers], constants)
 
 
-def excuse(suite: Suite, probe: Probe) -> str | None:
-    excuses = hlsl.EXCUSES if suite.language == "hlsl" else glsl.EXCUSES
-    return next((reason for pattern, reason in excuses.items() if re.search(pattern, str(probe))), None)
+def findings(name: str, only: str) -> Iterator[tuple[str, str, str]]:
+    """Each probe of a suite that matches `only`, its verdict, and what led to that."""
+    language = name[:4]
+    if name.endswith("pixels"):
+        for case in pixels.CASES[language]():
+            if re.search(only, "; ".join(case)):
+                yield "; ".join(case), *pixels.judge(os.environ["HACHURE"], language, case)
+        return
+    probes = [probe for probe in dict.fromkeys(SUITES[name].probes) if re.search(only, str(probe))]
+    for probe, verdict, detail in verdicts(SUITES[name], probes):
+        yield str(probe), verdict, detail
+
+
+def excuse(suite: str, probe: str) -> str | None:
+    excuses = hlsl.EXCUSES if suite.startswith("hlsl") else glsl.EXCUSES
+    return next((reason for pattern, reason in excuses.items() if re.search(pattern, probe)), None)
 
 
 def main() -> int:
@@ -90,18 +112,17 @@ def main() -> int:
     parser.add_argument("-v", action="store_true", help="list every probe on which the compilers do not all agree")
     options = parser.parse_args()
     failures = 0
-    for suite in [*hlsl.suites(), *glsl.suites()]:
-        if options.suites and not suite.name.startswith(tuple(options.suites)):
+    for name in [*SUITES, "hlsl-pixels", "glsl-pixels"]:
+        if options.suites and not name.startswith(tuple(options.suites)):
             continue
-        probes = [probe for probe in dict.fromkeys(suite.probes) if re.search(options.only, str(probe))]
         tally: Counter[str] = Counter()
-        for probe, verdict, detail in verdicts(suite, probes):
-            if verdict in FAILURES and (reason := excuse(suite, probe)):
+        for probe, verdict, detail in findings(name, options.only):
+            if verdict in FAILURES and (reason := excuse(name, probe)):
                 verdict, detail = "excused", f"{detail}: {reason}"
             tally[verdict] += 1
             if verdict in FAILURES or options.v and verdict not in ("same", "refused"):
                 print(f"  {verdict}: {probe} {detail}", flush=True)
-        print(f"{suite.name}: {len(probes)} probes; " + ", ".join(f"{n} {it}" for it, n in tally.most_common()))
+        print(f"{name}: {tally.total()} probes; " + ", ".join(f"{n} {it}" for it, n in tally.most_common()))
         failures += sum(tally[verdict] for verdict in FAILURES)
     return 1 if failures else 0
 

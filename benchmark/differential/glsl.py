@@ -25,7 +25,7 @@ DECLARATIONS = "".join(f"#extension GL_{name} : require\n" for name in EXTENSION
 )
 
 LITERALS = """3 -7 2147483647 4294967295 0x80000000 017 3u 0xffffffffu 3l 4294967296l 3ul 3s 65535us 0.1 1e10 0.1f 0.1lf
-    0.1hf""".split()
+    0.1hf"""
 CONSTANTS = """7 / 2; -7 / 2; 7 % 3; 1 << 31; -1 >> 1; ~0 >> 4; -1 < 1u; 2147483647 + 1; 65536 * 65536; 0xffffffff > 0;
     1 / 2.0; 16777217.0; 1e39; uint(-1); int(3.9); int(-3.9); bool(0.5); float(16777217); 1.5e+2; .5; 5.; 0XaB; true ^^ true;
     1.00000005960464477539062500000000001"""
@@ -71,7 +71,11 @@ NUMERIC = [
     *each("min3 max3 mid3", "(T, T, T)"),
     *["min(T2, T)", "max(T2, int)", "min(uint, T)", "clamp(T2, T2:count, T2:large)", "clamp(T2, T:count, T:large)"],
     *["mix(T2:any, T2:any, bool2)", "sqrt(T:positive)", "pow(T:positive, int)"],
-    *[f"subgroup{scan}{name}(T:unit)" for scan in ("", "Inclusive", "Exclusive") for name in ("Add", "Mul", "Min", "Max")],
+    *[
+        f"subgroup{scan}{name}(T:unit)"
+        for scan in ("", "Inclusive", "Exclusive")
+        for name in ("Add", "Mul", "Min", "Max")
+    ],
     *each("subgroupClusteredAdd subgroupClusteredMul subgroupClusteredMin subgroupClusteredMax", "(T:unit, 4)"),
     *each("subgroupBroadcast subgroupShuffle subgroupShuffleXor subgroupQuadBroadcast subgroupRotate", "(T, 3)"),
     *each("subgroupQuadSwapHorizontal subgroupQuadSwapVertical subgroupQuadSwapDiagonal subgroupBroadcastFirst", "(T)"),
@@ -93,7 +97,11 @@ FIXED = [
     *each("unpackUnorm4x8 unpackSnorm4x8 unpack8", "(uint:any) -> 4"),
     *["intBitsToFloat(int:any)", "uintBitsToFloat(uint:any)", "uint64BitsToDouble(u64:large)"],
     *["int64BitsToDouble(int64_t(int:any))", "packDouble2x32(uint2:any) ->", "unpackDouble2x32(double) -> 2"],
-    *["float16BitsToInt16(float16_t(float))", "float16BitsToUint16(float16_t(float))", "packFloat2x16(f16vec2(float2)) ->"],
+    *[
+        "float16BitsToInt16(float16_t(float))",
+        "float16BitsToUint16(float16_t(float))",
+        "packFloat2x16(f16vec2(float2)) ->",
+    ],
     *["int16BitsToFloat16(int16_t(int:any))", "uint16BitsToFloat16(uint16_t(uint:any))", "unpackInt2x16(int:any) -> 2"],
     *["packInt2x16(i16vec2(int2)) ->", "packUint2x16(u16vec2(int2)) ->", "packInt4x16(i16vec4(int4)) ->"],
     *["packUint4x16(u16vec4(int4)) ->", "packInt2x32(int2:any) ->", "packUint2x32(uint2:any) ->"],
@@ -101,8 +109,13 @@ FIXED = [
     *["unpackUint2x32(u64:any) -> 2", "unpack32(u64:any) -> 2", "pack64(int2:any) ->", "pack32(u8vec4(uint4)) ->"],
     *["pack16(i8vec2(int2)) ->", "pack32(i16vec2(int2)) ->", "any(bool3) ->", "all(bool2) ->", "not(bool2)"],
     *[f"uint c; uint r = {name}(uint:any, uint:any, c); uvec2(r, c) -> 2" for name in ("uaddCarry", "usubBorrow")],
-    *["uvec2 r; umulExtended(uint:any, uint:any, r.x, r.y); r -> 2", "ivec2 r; imulExtended(int:any, int:any, r.x, r.y); r -> 2"],
+    *[
+        "uvec2 r; umulExtended(uint:any, uint:any, r.x, r.y); r -> 2",
+        "ivec2 r; imulExtended(int:any, int:any, r.x, r.y); r -> 2",
+    ],
     *each("subgroupAll subgroupAny subgroupAnd subgroupOr subgroupXor subgroupExclusiveXor", "(bool)"),
+    *each("allInvocations anyInvocation allInvocationsEqual ballotARB", "(bool)"),
+    *["readInvocationARB(int2, 3)", "readFirstInvocationARB(float)"],
     *["subgroupElect()", "subgroupBallot(bool) -> 4", "subgroupInverseBallot(uvec4(0x35))"],
     *["subgroupBallotBitExtract(uvec4(0x35), uint:count)", "subgroupElect() ? 0 : 1"],
     *[f"subgroupBallot{name}(uvec4(0x34, 0, 0, 0))" for name in ("BitCount", "InclusiveBitCount", "ExclusiveBitCount")],
@@ -119,7 +132,15 @@ FIXED = [
 ]
 
 #: Patterns of probes that may differ, and why.
-EXCUSES: dict[str, str] = {}
+EXCUSES = {
+    r"^(16777217.0|1e39|float\(16777217\)|1.0000000596\d+|0.1f?|0.1hf)$|<double> < 0.1f?$": "glslang folds floats as doubles",
+    r"<float16_t>.*65535us|65535us.*<float16_t>": "glslang saturates a constant that overflows 16 bits",
+    r"^(find[LM]SB|bitfieldExtract|bitfieldInsert)\(<u?int(8|16)": "glslang gives the result the wrong sign",
+    r"^float(16_t)?(\(| v = )<(u?int|double|float)": "lavapipe skips the rounding before the result is widened",
+    r"^double\(<int64_t>\) as bits": "a negative float has no unsigned value",
+    r"^u?intBitsToFloat": "lavapipe flushes denormals",
+    r"^\+<bool>": "GLSL has no unary plus on booleans",
+}
 
 
 def suites() -> Iterator[Suite]:
@@ -128,10 +149,12 @@ def suites() -> Iterator[Suite]:
 
     constants = (Probe(code.strip()) for code in CONSTANTS.split(";"))
     order = (Probe(code, (Operand(INT, "finite"), Operand(BOOL))) for code in ORDER)
-    yield suite("expressions", constants, order, operators.literals("glsl", LITERALS, [*INTEGERS, *FLOATS]))
+    yield suite("expressions", constants, order, operators.literals("glsl", LITERALS.split(), [*INTEGERS, *FLOATS]))
     numeric = calls(NUMERIC, [*INTEGERS, *FLOATS], ALL)
-    yield suite("functions", calls(FLOATING, FLOATS, ALL), numeric, calls(INTEGRAL, INTEGERS, ALL), calls(FIXED, [UINT], ALL))
-    pairs = list(itertools.product(ALL, repeat=2))
+    yield suite(
+        "functions", calls(FLOATING, FLOATS, ALL), numeric, calls(INTEGRAL, INTEGERS, ALL), calls(FIXED, [UINT], ALL)
+    )
+    pairs = list(itertools.product(ALL, ALL))
     assignable = [(left, right) for left, right in pairs if BOOL not in (left, right) and left.bits >= right.bits]
     meetings = operators.binary("glsl", pairs), operators.compound("glsl", assignable), operators.conversions(pairs)
     yield suite("operators", *meetings, operators.unary(ALL))

@@ -16,7 +16,7 @@ NARROW = [Scalar("int16_t", "int", 16), Scalar("uint16_t", "uint", 16), Scalar("
 PLAIN = [BOOL, INT, UINT, FLOAT, *WIDE]
 
 LITERALS = """3 -7 ~0 2147483647 2147483648 4294967295 4294967296 -2147483648 0x7fffffff 0x80000000 0xffffffffffffffff
-    017 'a' 3u 4294967296u 3l 0x80000000l 3ul 3ll 3ull 0.1 -2.5 1e10 0.1f 0.1h 0.1l""".split()
+    017 'a' 3u 4294967296u 3l 0x80000000l 3ul 3ll 3ull 0.1 -2.5 1e10 0.1f 0.1h 0.1l"""
 
 #: Literals among themselves, where nothing says how wide they are.
 CONSTANTS = """7 / 2; -7 / 2; -7 % 3; 7 % -3; 1 << 31; 1 << 32; 1 << 40; 1 << 65; -1 >> 1; ~0 >> 4; 1u << 33; -1 < 1u;
@@ -60,7 +60,7 @@ DECLARATIONS = "struct Bits { uint low : 4; int sign : 5; uint high : 23; }; int
 FLOATING = [
     *each("sin cos tan atan sinh cosh tanh exp2 radians degrees frac round floor ceil trunc", "(T2:unit)"),
     *each("frac round floor ceil trunc saturate sign abs", "(T3)"),
-    *each("saturate isnan isinf isfinite abs", "(T2:any)"),
+    *each("saturate isnan isinf isfinite isnormal abs", "(T2:any)"),
     *each("asin acos exp", "(T:unit)"),
     *each("sqrt rsqrt log log2 log10 rcp normalize", "(T2:positive)"),
     *each("min max step", "(T:any, T:any)"),
@@ -83,15 +83,28 @@ NUMERIC = [
     *["clamp(T, T:count, T:large)", "mad(T, T, T)", "dot(T3, T3) ->", "dot(T, T)", "transpose(T2x3) -> 3x2"],
     *["mul(T, T)", "mul(T, T3) -> 3", "mul(T2x3, T)", "mul(T3, T3) ->", "mul(T2, T2x3) -> 3", "mul(T2x3, T3) -> 2"],
     *["mul(T2x3, T3x2) -> 2x2", "mul(T1x3, T3x1) -> 1x1", "mul(T4, T3x2) -> 2", "mul(T2x3, T4) -> 2"],
-    *["select(bool2, T2, T2)", "and(T2, T2)", "or(T2, T2)", "min(T:any, int:any)", "max(uint:any, T)", "sqrt(T:positive)"],
+    *[
+        "select(bool2, T2, T2)",
+        "and(T2, T2)",
+        "or(T2, T2)",
+        "min(T:any, int:any)",
+        "max(uint:any, T)",
+        "sqrt(T:positive)",
+    ],
     *["mul(T2x2, float2) -> 2", "lerp(T, T, float)", "dot(T2, int2) ->", "pow(T:positive, int)", "fmod(T, T:positive)"],
     *each("WaveActiveSum WaveActiveMin WaveActiveMax WavePrefixSum WaveReadLaneFirst WaveActiveAllEqual", "(T2)"),
     *each("WaveActiveProduct WavePrefixProduct", "(T:unit)"),
     *each("QuadReadAcrossX QuadReadAcrossY QuadReadAcrossDiagonal", "(T)"),
+    *[
+        "WaveMatch(T) -> 4",
+        "WaveMultiPrefixSum(T, uint4(0xffff, 0, 0, 0))",
+        "WaveMultiPrefixProduct(T:unit, uint4(0xffff, 0, 0, 0))",
+    ],
     *["WaveReadLaneAt(T2, 3)", "QuadReadLaneAt(T, 2)"],
 ]
 INTEGRAL = [
     *each("countbits reversebits firstbitlow firstbithigh", "(T2:any)"),
+    *each("WaveMultiPrefixBitAnd WaveMultiPrefixBitOr WaveMultiPrefixBitXor", "(T:any, uint4(0xffff, 0, 0, 0))"),
     *each("WaveActiveBitAnd WaveActiveBitOr WaveActiveBitXor", "(T:any)"),
 ]
 ATOMICS = ["InterlockedAdd", "InterlockedMin", "InterlockedMax", "InterlockedAnd", "InterlockedOr", "InterlockedXor"]
@@ -120,6 +133,22 @@ FIXED = [
     "shared_int[row] = (int); int old; InterlockedCompareExchange(shared_int[row], int, 9, old); shared_int[row] + old",
     "shared_int[row] = (int); InterlockedCompareStore(shared_int[row], int, 9); shared_int[row]",
     "bytes.Store(4 * row, uint); bytes.InterlockedCompareStore(4 * row, uint, 9); bytes.Load(4 * row)",
+    *[
+        f"bytes.Store(8 * row, u64:any); uint64_t old; bytes.{name}64(8 * row, {operand}, old); "
+        "bytes.Load<uint64_t>(8 * row) * 3 + old"
+        for name in [*ATOMICS, "InterlockedExchange"]
+        for operand in ["u64:any", "int64_t(int:any)", "int", "uint:any", "5", "-5"]
+    ],
+    "bytes.Store(8 * row, u64); uint64_t old; bytes.InterlockedCompareExchange64(8 * row, u64, 9, old); bytes.Load(8 * row) + old",
+    "bytes.Store(8 * row, u64); bytes.InterlockedCompareStore64(8 * row, u64, 9); bytes.Load(8 * row)",
+    "bytes.Store(4 * row, float); float old; bytes.InterlockedExchangeFloat(4 * row, float, old); bytes.Load<float>(4 * row) - old",
+    "bytes.Store(4 * row, float); bytes.InterlockedCompareStoreFloatBitwise(4 * row, float, 9); bytes.Load<float>(4 * row)",
+    (
+        "shared_float[row] = (float); float old; InterlockedCompareExchangeFloatBitwise(shared_float[row], float, 9, old); "
+        "shared_float[row] + old"
+    ),
+    "WaveMultiPrefixCountBits(bool, uint4(0xffff, 0, 0, 0))",
+    "bytes.Store3(16 * row, uint3); bytes.Store2(16 * row, uint2); bytes.Load3(16 * row) -> 3",
     "bytes.Store4(16 * row, uint4); bytes.Load3(16 * row + 4) -> 3",
     "bytes.Store(32 * row, float2x3); bytes.Load4(32 * row) -> 4",
     "bytes.Store(32 * row, int2x3); bytes.Load<int3x2>(32 * row) -> 3x2",
@@ -131,7 +160,21 @@ FIXED_NARROW = [
 ]
 
 #: Patterns of probes that may differ, and why.
-EXCUSES: dict[str, str] = {}
+EXCUSES = {
+    r"0xffffffffffffffff|4294967296u|4294967296 (<<|>>)": "DXC cuts a literal that needs 64 bits to 32",
+    r"^(?=.*<min16(uint|float)>)(?=.*(-7|~0|\d{10}|0x\w{8}))": "DXC cuts the literal to 16 bits, and 32 will do too",
+    r"^(and|or)\(": "DXC's DXIL combines the bits of integers, and its SPIR-V is invalid",
+    r"^(lit|modf|min16float w; modf)\(<min16": "only DXC's SPIR-V runs it, which disagrees with its DXIL on floats",
+    r"(half|double) e; frexp": "only DXC's DXIL runs it, which drops the sign that its SPIR-V keeps on floats",
+    r"^reversebits\((1|<min16uint2>)\)": "DXC gives the result a sign or a width that the operand has not",
+    r"^fmod\(<double>": "DXC takes the remainder of floats",
+    r"^fmod\(|float\w*> % |%= <float>|% <float": "a folded remainder is exact, and lavapipe's is not",
+    r"<bool> \* <\w*(float|double|half)>|(float|double|half)> \* <bool>": "lavapipe makes it a choice, so 0 * inf is 0",
+    r"^(float|half)(\(| v = )<(u?int|double|float)": "lavapipe skips the rounding before the result is widened",
+    r"^pow\(<min16uint>": "a folded power is rounded correctly, and lavapipe's is not",
+    r"^asfloat\(<int": "lavapipe flushes denormals",
+    r"^(double|fmod)\(<int64_t>.* as bits": "a negative float has no unsigned value",
+}
 
 
 def shapes() -> Iterator[Probe]:
@@ -175,7 +218,7 @@ def suites() -> Iterator[Suite]:
         return Suite(f"hlsl-{name}", "hlsl", flags, DECLARATIONS, list(itertools.chain(*groups)))
 
     def meetings(own: Sequence[Scalar], others: Sequence[Scalar]) -> list[Iterator[Probe]]:
-        pairs = [pair for pair in itertools.product([*own, *others], repeat=2) if pair[0] in own or pair[1] in own]
+        pairs = [(left, right) for left in [*own, *others] for right in [*own, *others] if left in own or right in own]
         probes = [operators.binary("hlsl", pairs), operators.compound("hlsl", pairs), operators.conversions(pairs)]
         return [*probes, operators.unary(own)]
 
@@ -183,7 +226,11 @@ def suites() -> Iterator[Suite]:
     yield suite("expressions", (), expressions(), shapes())
     yield suite("functions", (), functions([*PLAIN, *MINIMAL]), calls(FIXED, [UINT], PLAIN))
     yield suite("operators", (), *meetings([*PLAIN, *MINIMAL], []))
-    yield suite("literals", (), operators.literals("hlsl", LITERALS, [*PLAIN, MINIMAL[1]]))
+    yield suite("literals", (), operators.literals("hlsl", LITERALS.split(), [*PLAIN, MINIMAL[1]]))
     yield suite("16-bit-functions", sixteen, functions(NARROW), calls(FIXED_NARROW, NARROW, PLAIN))
-    yield suite("16-bit-operators", sixteen, *meetings(NARROW, PLAIN), operators.literals("hlsl", LITERALS, NARROW))
-    yield suite("202x", ("-HV", "202x"), expressions(), operators.literals("hlsl", LITERALS, [UINT, MINIMAL[2]]))
+    yield suite(
+        "16-bit-operators", sixteen, *meetings(NARROW, PLAIN), operators.literals("hlsl", LITERALS.split(), NARROW)
+    )
+    yield suite(
+        "202x", ("-HV", "202x"), expressions(), operators.literals("hlsl", LITERALS.split(), [UINT, MINIMAL[2]])
+    )

@@ -3,6 +3,7 @@
 import math
 import random
 import re
+import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -70,7 +71,9 @@ FLOATS: dict[str, list[float]] = {
 def values(scalar: Scalar, domain: str) -> Sequence[Number]:
     """Eight values of a type."""
     if scalar.is_float:
-        return FLOATS[domain]
+        # lavapipe takes a double that is narrowed and widened again for itself, so these must need no rounding.
+        code = {16: "e", 32: "f", 64: "d"}[scalar.bits]
+        return [struct.unpack(code, struct.pack(code, value))[0] for value in FLOATS[domain]]
     if scalar.kind == "bool":
         return [1] * 8 if domain in ("divisor", "positive", "large") else [0, 1] * 4
     top = 1 << scalar.bits - 1

@@ -12,7 +12,7 @@ from probe import ROWS, Number, Operand, Probe, column
 HLSL = """\
 [[vk::binding(0)]] RWStructuredBuffer<uint2> words : register(u0);
 [[vk::binding(1)]] RWByteAddressBuffer bytes : register(u1);
-groupshared int shared_int[64]; groupshared uint shared_uint[64];
+groupshared int shared_int[64]; groupshared uint shared_uint[64]; groupshared float shared_float[64];
 double real(uint2 pair) {{ return asdouble(pair.x, pair.y); }}
 uint64_t whole(uint2 pair) {{ return uint64_t(pair.y) << 32 | pair.x; }}
 uint2 of_real(double value) {{ uint2 pair; asuint(value, pair.x, pair.y); return pair; }}
@@ -92,7 +92,9 @@ class Shader:
         low, high = struct.unpack("<2I", encode(values[self.folded_row]))
         if self.language == "glsl":
             return f"{scalar.name}({'real' if scalar.is_float else 'whole'}(uvec2({low}u, {high}u)))"
-        return f"{scalar.name}(asdouble({low}u, {high}u))" if scalar.is_float else f"{scalar.name}({high << 32 | low}ull)"
+        return (
+            f"{scalar.name}(asdouble({low}u, {high}u))" if scalar.is_float else f"{scalar.name}({high << 32 | low}ull)"
+        )
 
     def variable(self, operand: Operand, position: int) -> str:
         if (operand, position) not in self.names:
