@@ -172,6 +172,7 @@ EXCUSES = {
     r"<bool> \* <\w*(float|double|half)>|(float|double|half)> \* <bool>": "lavapipe makes it a choice, so 0 * inf is 0",
     r"^(float|half)(\(| v = )<(u?int|double|float)": "lavapipe skips the rounding before the result is widened",
     r"^pow\(<min16uint>": "a folded power is rounded correctly, and lavapipe's is not",
+    r"^<bool> \? -2147483648 : <uint>": "in 202x, DXC keeps this choice signed, unlike one between an int64_t and a uint",
     r"^asfloat\(<int": "lavapipe flushes denormals",
     r"^(double|fmod)\(<int64_t>.* as bits": "a negative float has no unsigned value",
 }
