@@ -265,10 +265,3 @@ fn opengl_broadcasts_in_a_quad_only_from_constants() {
     read("frag.hlsl", "float main(float x : X, uint lane : L) : SV_Target { return QuadReadLaneAt(x, lane); }")
         .shows("glsl:460", &["subgroupQuadBroadcast(x, 0u)", "subgroupQuadBroadcast(x, 3u)", "lane == 3u ?"]);
 }
-
-#[test]
-fn essl_has_no_array_for_each_vertex_of_a_patch() {
-    let source = "#version 450\nlayout(vertices = 3) out; layout(location = 0) out float weights[][2];
-        void main() { weights[gl_InvocationID][1] = 1.0; }";
-    read("a.tesc", source).refuses("glsl:es320", &["an array for each vertex"]).shows("glsl:450", &["weights"]);
-}

@@ -257,13 +257,6 @@ impl Glsl<'_> {
         if (stage, space) == (Stage::Fragment, Space::Output) && element.scalar().is_some_and(|it| it.bits() == 64) {
             return Err(Diagnostic::error(data.span, "GLSL has no colour outputs of 64 bits"));
         }
-        let is_nested = module.types.is_array(whole) && module.types.part(whole, 0) != Some(element);
-        if is_nested && version.es && !version.vulkan && (stage, space) == (Stage::TessellationControl, Space::Output) {
-            return Err(Diagnostic::error(
-                data.span,
-                "in ESSL a control shader cannot put out an array for each vertex",
-            ));
-        }
 
         let mut io = data.io.clone();
         // OpenGL wants integers and doubles flat on both sides, where Vulkan minds only the fragment's.
