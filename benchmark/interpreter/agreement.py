@@ -31,8 +31,9 @@ def interpret(path: Path, buffers: Buffers, groups: tuple[int, int, int], folder
     words = ["--size", "x".join(map(str, groups)), "--lenient", "--jobs", "1", "--subgroup-size", LAVAPIPE_SUBGROUP]
     files = {key: folder / f"{key[0]}-{key[1]}" for key in buffers}
     for key, file in files.items():
-        file.write_bytes(buffers[key])
-        words += ["--bytes", f"{key[0]}:{key[1]}={file}", "--dump", f"{key[0]}:{key[1]}={file}"]
+        before = file.with_suffix(".before")
+        before.write_bytes(buffers[key])
+        words += ["--bytes", f"{key[0]}:{key[1]}={before}", "--dump", f"{key[0]}:{key[1]}={file}"]
     done = hachure("run", path, *words)
     return first_line(done.stderr) if done.returncode else {key: file.read_bytes() for key, file in files.items()}
 

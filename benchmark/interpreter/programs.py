@@ -1,11 +1,9 @@
-"""Checks the random programs in a folder against glslang and lavapipe. docs/running.md tells how to fill the folder.
+"""Checks the random programs in a folder against glslang and lavapipe. CONTRIBUTING.md tells how to fill the folder.
 
 Lavapipe runs glslang's SPIR-V for the right answer. The interpreter must give it, and so must lavapipe on hachure's
 SPIR-V, with and without -O, and on what glslang makes of hachure's GLSL.
 """
 
-import random
-import struct
 import sys
 import tempfile
 from pathlib import Path
@@ -14,26 +12,16 @@ from behaviour import RunError, run_compute
 from behaviour.toolchain import CompileError, glslang
 from corpus import first_line, hachure, share
 
-WORDS = 1024
+BYTES = 256
 
 
 def faults(path: Path, folder: Path) -> list[str]:
-    # Small integers are zeros as floats, and the programs make their floats from integers.
-    numbers = random.Random(path.name)
-    buffers = {
-        (0, it): struct.pack(f"<{WORDS}I", *(numbers.randrange(9) * (it == 1) for _ in range(WORDS))) for it in range(3)
-    }
+    buffers = {(0, 0): bytes(BYTES)}
     expected = run_compute(glslang(path.read_bytes(), "comp"), buffers)
-    files, words = {key: folder / str(key[1]) for key in buffers}, []
-    for key, file in files.items():
-        file.write_bytes(buffers[key])
-        words += ["--bytes", f"0:{key[1]}={file}", "--dump", f"0:{key[1]}={file}"]
-    done = hachure("run", path, *words)
-    found = (
-        []
-        if {key: file.read_bytes() for key, file in files.items()} == expected
-        else [f"run {first_line(done.stderr)}"]
-    )
+    (folder / "before").write_bytes(buffers[0, 0])
+    done = hachure("run", path, "--bytes", f"0:0={folder / 'before'}", "--dump", f"0:0={folder / 'after'}")
+    is_right = done.returncode == 0 and (folder / "after").read_bytes() == expected[0, 0]
+    found = [] if is_right else [f"run {first_line(done.stderr)}"]
     for flags in (["--to", "spirv"], ["-O", "--to", "spirv"], ["-O", "--to", "glsl:vulkan"]):
         hachure(path, *flags, "-o", folder / "out").check_returncode()
         output = (folder / "out").read_bytes()

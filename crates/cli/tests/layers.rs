@@ -16,7 +16,8 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("glsl-in", FRONT_END),
     ("wgsl-in", BACK_END),
     ("spirv-ir", BACK_END),
-    ("text-out", BACK_END),
+    ("raise", BACK_END),
+    ("text-out", &["base", "spirv", "ir", "passes", "raise"]),
     ("interp", &["base", "ir"]),
     ("cli", &["hachure"]),
 ];

@@ -1,6 +1,7 @@
 //! The options of the targets that are source text.
 
 pub use ir::Binding;
+pub use raise::{ClipDepth, Options, Remap, ResourceClass, Slot};
 #[cfg(feature = "glsl-out")]
 pub use text_out::glsl::{Options as GlslOptions, Version as GlslVersion};
 #[cfg(feature = "hlsl-out")]
@@ -9,7 +10,6 @@ pub use text_out::hlsl::{Options as HlslOptions, Version as ShaderModel};
 pub use text_out::msl::{Options as MslOptions, Platform as MslPlatform, Version as MslVersion};
 #[cfg(feature = "wgsl-out")]
 pub use text_out::wgsl::{Format as WgslFormat, Options as WgslOptions};
-pub use text_out::{ClipDepth, Options, Remap, ResourceClass, Slot};
 
 use crate::Target;
 
@@ -48,10 +48,10 @@ pub(crate) fn write(
     target: &Target,
     common: &Options,
 ) -> base::Result<text_out::Output> {
-    use text_out::guarantees::{self, Languages};
+    use raise::guarantees::{self, Languages};
     let language = match target {
         #[cfg(feature = "glsl-out")]
-        Target::Glsl(options) => Languages::of_glsl(options),
+        Target::Glsl(options) => text_out::glsl::language(options),
         #[cfg(feature = "hlsl-out")]
         Target::Hlsl(_) => Languages::HLSL,
         #[cfg(feature = "msl-out")]
@@ -72,4 +72,19 @@ pub(crate) fn write(
     }?;
     output.warnings.append(&mut warnings);
     Ok(output)
+}
+
+/// The slots that [`write()`] would give for the `module` that `survey` was taken of.
+pub(crate) fn slots(
+    survey: &raise::Survey,
+    module: &ir::Module,
+    sources: &base::SourceMap,
+    target: &Target,
+    common: &Options,
+) -> base::Result<Vec<Slot>> {
+    match target {
+        #[cfg(feature = "wgsl-out")]
+        Target::Wgsl(options) => text_out::wgsl::slots(survey, common, options),
+        _ => Ok(write(module.clone(), sources, target, common)?.slots),
+    }
 }

@@ -88,21 +88,6 @@ pub fn with_innermost(module: &mut Module, ty: ir::Type, innermost: ir::Type) ->
     module.array_of(element, length)
 }
 
-/// Runs a `pass` that may drop private globals, and so renumber the others.
-pub fn following(module: &mut Module, resources: &mut [Resource], pass: fn(&mut Module) -> Result<()>) -> Result<()> {
-    let lasting = |module: &Module| {
-        module.globals.handles().filter(|&it| module.pointer_of(it).space != Space::Private).collect::<Vec<_>>()
-    };
-    let before = lasting(module);
-    pass(module)?;
-    let moved: HashMap<_, _> = before.into_iter().zip(lasting(module)).collect();
-    resources
-        .iter_mut()
-        .flat_map(|resource| &mut resource.places)
-        .for_each(|place| place.global = moved[&place.global]);
-    Ok(())
-}
-
 /// The counters that the code uses, in the order in which DXC meets them: callers before callees.
 fn counters_in_use(module: &Module) -> Vec<Global> {
     let (mut functions, mut counters, mut next) = (module.roots().collect::<Vec<_>>(), Vec::new(), 0);

@@ -41,7 +41,7 @@ impl Program {
     }
 
     pub fn lower(self, options: &Options) -> Result<Module> {
-        let Self { mut tree, intrinsics, mut resources, entries, exports, .. } = self;
+        let Self { mut tree, intrinsics, resources, entries, exports, .. } = self;
         if entries.is_empty() && exports.is_empty() {
             return error(Span::NONE, "a library needs a function that has a `[shader]` attribute or is exported");
         }
@@ -60,7 +60,7 @@ impl Program {
         }
         record_origin(&mut module, options);
         bindings::add_counters(&mut module, &resources, options);
-        bindings::following(&mut module, &mut resources, passes::legalize)?;
+        passes::legalize(&mut module)?;
         let mut entry_points = std::mem::take(&mut module.entry_points);
         entry_points.iter_mut().try_for_each(|entry| entry::finish(&mut module, entry))?;
         module.entry_points = entry_points;

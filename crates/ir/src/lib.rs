@@ -12,6 +12,7 @@ mod constant;
 mod describe;
 pub mod fold;
 mod function;
+mod globals;
 mod image;
 mod interface;
 mod lanes;
@@ -32,18 +33,19 @@ pub use describe::feature_of;
 pub use function::{
     Attributes, Block, Case, Cases, Flags, Function, Inst, InstData, Local, LocalData, Operands, Parameter, Value,
 };
+pub use globals::Globals;
 pub use image::{ImageMask, ImageOp, ImageOperands, ImageType, WEBGPU_FORMATS};
 pub use interface::{
     Access, Annotation, Binding, EntryPoint, Global, GlobalData, Heap, Interpolation, Io, Sampling, Stage,
 };
 pub use lanes::Lanes;
 pub use layout::{Layout, LayoutData, Layouts, MatrixOrder};
-pub use module::{FunctionId, Module, Origin, Raw, RawData, RawOperand};
+pub use module::{FunctionId, Module, Native, NativeData, Origin, Raw, RawData, RawOperand};
 pub use op::{Atomic, Combiner, Domain, Effect, Op, Scan, Scope, Semantics, Signature};
 pub use packing::{Packing, Placed, Placement};
 pub use scalar::{Number, Scalar};
 pub use scope::repair_scopes;
 pub use spirv::{BuiltIn, Dim, ExecutionMode, ImageFormat, SourceLanguage, StorageClass as Space};
 pub use types::{Member, Opaque, OpaqueData, OpaqueOperand, Pointer, Struct, StructData, Type, TypeData, Types};
-pub use verify::{is_well_typed, verify};
+pub use verify::{is_well_typed, verify, verify_raised};
 pub use walk::Walk;

@@ -6,8 +6,8 @@ use spirv::{Capability, SourceLanguage};
 
 use crate::constant::Constants;
 use crate::{
-    Builder, Const, Effect, EntryPoint, Flags, Function, Global, GlobalData, ImageMask, ImageOp, Inst, Layouts, Op,
-    Pointer, Space, Spec, Specialization, Type, Types, Value,
+    Builder, Const, Effect, EntryPoint, Flags, Function, Global, GlobalData, Globals, ImageMask, ImageOp, Inst,
+    Layouts, Op, Pointer, Space, Spec, Specialization, Type, Types, Value,
 };
 
 base::handle! {
@@ -22,11 +22,13 @@ pub struct Module {
     pub(crate) constants: Constants,
     pub constant_names: HashMap<Const, Name>,
     pub specializations: Arena<Spec, Specialization>,
-    pub globals: Arena<Global, GlobalData>,
+    pub globals: Globals,
     /// In any order; [`Self::callees_first`] sorts them.
     pub functions: Arena<FunctionId, Function>,
     pub entry_points: Vec<EntryPoint>,
     pub raws: Arena<Raw, RawData>,
+    /// The operations of the one target that the module is being raised to. Empty until then.
+    pub natives: &'static [NativeData],
     /// Declared whether or not the exporter sees a need. It picks from these first where several would do.
     pub capabilities: Vec<Capability>,
     pub extensions: Vec<Name>,
@@ -45,6 +47,17 @@ pub struct Origin {
     pub extensions: Vec<Name>,
     /// The options used, for debug information.
     pub processes: Vec<String>,
+}
+
+/// A row of [`Module::natives`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Native(pub u16);
+
+/// What passes know of an operation that only one target has. Its spelling is that target's own business.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NativeData {
+    pub name: &'static str,
+    pub effect: Effect,
 }
 
 /// A SPIR-V instruction that has no [`Op`] of its own.
@@ -110,6 +123,7 @@ impl Module {
         let data = &function[inst];
         match data.op {
             Op::Raw(raw) => self.raws[raw].effect,
+            Op::Native(row) => self.natives[usize::from(row.0)].effect,
             Op::Load | Op::Image(..) if data.attributes.flags.contains(Flags::VOLATILE) => Effect::Write,
             Op::Image(ImageOp::Write, _) => Effect::Write,
             Op::Image(ImageOp::Lod, _) => Effect::Convergent,
@@ -206,7 +220,7 @@ impl Module {
 
     /// The globals that the code of `functions` mentions, and those that are [passed through](Self::passed_through).
     pub fn globals_used(&self, functions: impl IntoIterator<Item = FunctionId>) -> SideTable<Global, bool> {
-        let mut used = SideTable::with_len(self.globals.len());
+        let mut used = SideTable::with_len(self.globals.bound());
         functions.into_iter().for_each(|id| self.functions[id].mark_globals(&mut used));
         self.passed_through().for_each(|global| used[global] = true);
         used
@@ -236,25 +250,26 @@ impl Module {
         Ok(())
     }
 
-    /// Drops the globals that `keep` rejects, which no code may mention, and returns the new handles of the rest.
-    pub fn retain_globals(
-        &mut self,
-        keep: impl FnMut(Global, &GlobalData) -> bool,
-    ) -> SideTable<Global, Option<Global>> {
-        let count = self.globals.len();
-        let moved = self.globals.compact(keep);
-        if self.globals.len() == count {
-            return moved;
-        }
-        self.globals.values_mut().for_each(|data| data.counter = data.counter.and_then(|counter| moved[counter]));
-        for entry in &mut self.entry_points {
-            entry.interface = entry.interface.iter().filter_map(|&global| moved[global]).collect();
-        }
-        for operand in self.functions.values_mut().flat_map(Function::all_operands_mut) {
-            if let Value::Global(global) = operand {
-                *global = moved[*global].unwrap_or(*global);
+    /// Drops the globals that `keep` rejects, which no code may mention. The others keep their handles.
+    pub fn retain_globals(&mut self, mut keep: impl FnMut(Global, &GlobalData) -> bool) {
+        for global in self.globals.handles() {
+            if !keep(global, &self.globals[global]) {
+                self.globals.mark_dropped(global);
             }
         }
-        moved
+        for global in self.globals.handles() {
+            let counter = self.globals[global].counter;
+            self.globals[global].counter = counter.filter(|&counter| self.globals.contains(counter));
+        }
+        for entry in &mut self.entry_points {
+            entry.interface.retain(|&global| self.globals.contains(global));
+        }
+    }
+
+    /// Removes all code, and keeps every declaration.
+    pub fn empty_functions(&mut self) {
+        for function in self.functions.values_mut() {
+            *function = Function::new(std::mem::take(&mut function.name), Vec::new(), Type::VOID);
+        }
     }
 }

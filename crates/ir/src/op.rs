@@ -2,7 +2,7 @@
 //!
 //! Meanings are SPIR-V's. Arithmetic takes scalars and vectors (and cooperative matrices), never plain matrices.
 
-use crate::{Block, Cases, FunctionId, ImageMask, ImageOp, Inst, Lanes, Raw, Scalar, Type};
+use crate::{Block, Cases, FunctionId, ImageMask, ImageOp, Inst, Lanes, Native, Raw, Scalar, Type};
 
 /// The scalars that an operation accepts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,6 +137,13 @@ operations! {
     Call(FunctionId) = "call", Variadic, Write;
     /// Any other SPIR-V instruction. One that ends a block is followed by [`Op::Unreachable`].
     Raw(Raw) = "raw", Variadic, Write;
+
+    /// An operation of one target's. This and the next two are only in a module that is being raised to a target.
+    Native(Native) = "native", Variadic, Write;
+    /// A pointer to a vector, then a value for these of its lanes.
+    StoreLanes(Lanes) = "store_lanes", Own(2), Write;
+    /// From a device address, a pointer to that memory as the target declares it.
+    Dereference = "dereference", Own(1), Pure;
 
     Load = "load", Own(1), Read;
     /// A pointer, then a value.

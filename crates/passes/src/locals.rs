@@ -27,7 +27,10 @@ pub fn whole_locals(module: &Module, function: &Function) -> SideTable<Local, bo
 pub(crate) fn written_in(function: &Function, construct: Inst) -> Vec<Local> {
     let mut written = Vec::new();
     for inst in ir::Walk::new(function, &[construct]) {
-        if matches!(function[inst].op, Op::Store | Op::Atomic(..) | Op::Call(_) | Op::Raw(_)) {
+        if matches!(
+            function[inst].op,
+            Op::Store | Op::StoreLanes(_) | Op::Atomic(..) | Op::Call(_) | Op::Raw(_) | Op::Native(_)
+        ) {
             written.extend(written_by(function, inst));
         }
     }
@@ -40,7 +43,7 @@ pub(crate) fn written_in(function: &Function, construct: Inst) -> Vec<Local> {
 pub(crate) fn written_by(function: &Function, inst: Inst) -> impl Iterator<Item = Local> {
     let count = match function[inst].op {
         Op::Store | Op::Atomic(..) => 1,
-        Op::Call(_) | Op::Raw(_) => usize::MAX,
+        Op::Call(_) | Op::Raw(_) | Op::Native(_) | Op::StoreLanes(_) => usize::MAX,
         _ => 0,
     };
     function.operands(inst).iter().take(count).filter_map(|&operand| function.root(operand).as_local())

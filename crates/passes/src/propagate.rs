@@ -33,7 +33,7 @@ pub fn propagate(b: &mut Builder<'_>, wanted: &dyn Fn(&Module, Type) -> bool, un
             Op::Load | Op::Store | Op::Member(_) | Op::Element => {
                 usize::from(!data.attributes.flags.contains(Flags::VOLATILE))
             }
-            Op::Call(_) | Op::Raw(_) if b.module.types.as_pointer(data.ty).is_none() => continue,
+            Op::Call(_) | Op::Raw(_) | Op::Native(_) if b.module.types.as_pointer(data.ty).is_none() => continue,
             _ => 0,
         };
         let escaping = b.function.operands(inst)[harmless..].iter().filter_map(|&it| b.function.root(it).as_local());
@@ -122,7 +122,7 @@ impl Propagator<'_, '_> {
             (Op::BreakIf, _) => {
                 self.joins.last().map(|join| join.construct).into_iter().for_each(|target| self.leave(target))
             }
-            (Op::Store | Op::Call(_) | Op::Raw(_) | Op::Atomic(..), _) => {
+            (Op::Store | Op::StoreLanes(_) | Op::Call(_) | Op::Raw(_) | Op::Native(_) | Op::Atomic(..), _) => {
                 let written: SmallVec<[Local; 4]> = written_by(self.b.function, inst).collect();
                 written.into_iter().for_each(|local| self.set(local, Content::Unknown));
             }

@@ -68,7 +68,7 @@ struct Tracer<'a> {
 impl<'a> Tracer<'a> {
     fn new(module: &'a Module) -> Self {
         let (arguments, seen_pairs) = Default::default();
-        let found = Resources { usage: SideTable::with_len(module.globals.len()), pairs: Vec::new() };
+        let found = Resources { usage: SideTable::with_len(module.globals.bound()), pairs: Vec::new() };
         Self { module, found, arguments, parameters: Vec::new(), seen_pairs }
     }
 
@@ -107,7 +107,7 @@ impl<'a> Tracer<'a> {
         let usage = match function[inst].op {
             Op::Load if self.module.types.is_handle(self.module.types.innermost(function[inst].ty)) => return,
             Op::Load | Op::Image(ImageOp::Read, _) => Usage::READ,
-            Op::Store | Op::Image(ImageOp::Write, _) => Usage::WRITTEN,
+            Op::Store | Op::StoreLanes(_) | Op::Image(ImageOp::Write, _) => Usage::WRITTEN,
             Op::Atomic(Atomic::Load, ..) => Usage::ATOMIC | Usage::READ,
             Op::Atomic(..) => Usage::ATOMIC | Usage::READ | Usage::WRITTEN,
             Op::Image(_, mask) if mask.contains(ImageMask::REFERENCE) => Usage::READ | Usage::COMPARED,
@@ -118,8 +118,8 @@ impl<'a> Tracer<'a> {
             }
             Op::Combine => return self.pair(function, operands[0], operands[1]),
             Op::Call(callee) => return self.pass(function, callee, operands),
-            Op::Raw(raw) => {
-                let writes = self.module.raws[raw].effect >= ir::Effect::Write;
+            Op::Raw(_) | Op::Native(_) => {
+                let writes = self.module.effect(function, inst) >= ir::Effect::Write;
                 let usage = if writes { Usage::READ | Usage::WRITTEN } else { Usage::READ };
                 return operands.iter().for_each(|&operand| self.mark(function, operand, usage));
             }

@@ -127,7 +127,7 @@ impl Simplifier<'_, '_> {
                 matches!(b.function[inst].op, Op::Div | Op::Rem | Op::Mod) && b.function[inst].ty.is_integer();
             b.module.effect(b.function, inst) == Effect::Pure
                 && !may_trap
-                && !matches!(b.function[inst].op, Op::Image(..) | Op::Raw(_))
+                && !matches!(b.function[inst].op, Op::Image(..) | Op::Raw(_) | Op::Native(_))
         };
         let others = || b.function[then].iter().chain(&b.function[otherwise]).filter(|&&it| stored(b, it).is_none());
         if flags.contains(Flags::DONT_EXPAND) || others().nth(MOST_SPECULATED).is_some() || !others().all(is_harmless) {

@@ -9,15 +9,19 @@
 pub mod common;
 #[cfg(feature = "glsl")]
 pub mod glsl;
-pub mod guarantees;
 #[cfg(feature = "hlsl")]
 pub mod hlsl;
 #[cfg(feature = "msl")]
 pub mod msl;
-mod options;
-pub mod raise;
-pub mod slots;
 #[cfg(feature = "wgsl")]
 pub mod wgsl;
 
-pub use options::{ClipDepth, Options, Output, Remap, ResourceClass, Slot};
+/// A shader in a text target.
+#[derive(Clone, Debug, Default)]
+pub struct Output {
+    pub text: String,
+    /// Where the application binds each resource that the text declares.
+    pub slots: Vec<raise::Slot>,
+    /// What the text cannot say for itself, and the user must see to.
+    pub warnings: Vec<base::Diagnostic>,
+}

@@ -7,28 +7,8 @@ use ir::{Access, ConstKind, Dim, Global, Io, Layout, LayoutData, MatrixOrder, Mo
 use spirv::SourceLanguage;
 
 use super::names::{format_name, image_name, numeric_name};
-use super::{Binding, EntryPoint, Field, Reflection, Resource, Scalar, Slot, SpecializationConstant};
-use crate::{Options, Stage, Target, text};
-
-/// The targets whose slots are listed unless [`Options::reflected_targets`] has another in their language.
-pub fn default_targets() -> impl Iterator<Item = Target> {
-    ["glsl:460", "msl", "hlsl", "wgsl"].into_iter().filter_map(|spelling| spelling.parse().ok())
-}
-
-/// The name under which a target's slots are listed. Those that keep Vulkan's sets and bindings have none.
-fn slots_key(target: &Target) -> Option<&'static str> {
-    match target {
-        #[cfg(feature = "glsl-out")]
-        Target::Glsl(options) if options.version.for_vulkan() != Some(options.version) => Some("opengl"),
-        #[cfg(feature = "msl-out")]
-        Target::Msl(_) => Some("msl"),
-        #[cfg(feature = "hlsl-out")]
-        Target::Hlsl(_) => Some("hlsl"),
-        #[cfg(feature = "wgsl-out")]
-        Target::Wgsl(_) => Some("wgsl"),
-        _ => None,
-    }
-}
+use super::{Binding, EntryPoint, Field, Reflection, Resource, Scalar, SpecializationConstant, slots};
+use crate::{Options, Stage};
 
 pub fn gather(module: &mut Module, sources: &SourceMap, options: &Options) -> Result<Reflection> {
     let declared_sizes = super::sizes::declared_sizes(module)?;
@@ -56,18 +36,10 @@ fn entry_point(module: &Module, entry: &ir::EntryPoint, sources: &SourceMap, opt
     let id = |size: ir::Const| {
         if let ConstKind::Specialization(spec) = module[size].kind { module.specializations[spec].id } else { None }
     };
-    let targets: Vec<Target> = options.reflected_targets.iter().cloned().chain(default_targets()).collect();
-    // A target that cannot express the entry point has no slots to list.
-    let slots = default_targets().filter_map(|default| {
-        let (key, mut alone) = (slots_key(&default)?, module.clone());
-        let target = targets.iter().find(|target| slots_key(target) == Some(key))?;
-        passes::select_entry(&mut alone, |other| other == entry).ok()?;
-        Some((key, text::write(alone, sources, target, &options.text).ok()?.slots.iter().map(slot).collect()))
-    });
     EntryPoint {
         name: entry.name.to_string(),
         mode: Stage::from_ir(entry.stage).short_name(),
-        slots: slots.collect(),
+        slots: slots::of_entry(module, entry, sources, options).unwrap_or_default(),
         workgroup_size: entry
             .workgroup_size
             .map(|all| all.map(|it| id(it).or(module.as_u32(module.default_of(it))).unwrap_or(0))),
@@ -75,13 +47,8 @@ fn entry_point(module: &Module, entry: &ir::EntryPoint, sources: &SourceMap, opt
     }
 }
 
-fn binding(ir::Binding { set, binding }: ir::Binding) -> Binding {
+pub fn binding(ir::Binding { set, binding }: ir::Binding) -> Binding {
     Binding { set, binding }
-}
-
-fn slot(slot: &text::Slot) -> Slot {
-    let (name, class, from) = (slot.name.to_string(), format!("{:?}", slot.class), slot.binding.map(binding));
-    Slot { name, class, index: slot.index, space: slot.space, from, sampler: slot.sampler.map(binding) }
 }
 
 fn specialization(module: &Module, constant: ir::Const) -> Option<SpecializationConstant> {

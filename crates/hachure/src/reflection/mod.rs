@@ -4,13 +4,14 @@ mod gather;
 mod host;
 mod names;
 mod sizes;
+mod slots;
 
 use std::collections::BTreeMap;
 
-pub use gather::default_targets;
 pub(crate) use gather::gather;
 pub(crate) use host::{HostLanguage, host_structs};
 use serde::Serialize;
+pub use slots::default_targets;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

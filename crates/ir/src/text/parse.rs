@@ -325,6 +325,7 @@ impl<'a> Parser<'a> {
             "extract" => Op::Extract(self.field()?),
             "insert" => Op::Insert(self.field()?),
             "swizzle" => Op::Swizzle(self.field()?),
+            "store_lanes" => Op::StoreLanes(self.field()?),
             "atomic" => Op::Atomic(self.field()?, self.field()?, self.field()?),
             "barrier" => Op::Barrier { execution: self.field()?, memory: self.field()?, semantics: self.field()? },
             "image" => Op::Image(self.field()?, self.field()?),

@@ -17,6 +17,7 @@ pub fn print(module: &Module) -> String {
         names: HashMap::default(),
         structs: Vec::new(),
         values: HashMap::default(),
+        globals: module.globals.handles().zip(0..).collect(),
     };
     let mut line = String::from("module");
     module.origin.language.write(&mut line);
@@ -53,6 +54,8 @@ struct Printer<'a> {
     structs: Vec<Type>,
     /// The numbers of the current function's instructions.
     values: HashMap<Inst, usize>,
+    /// The numbers of the globals, which leave no gaps for dropped ones.
+    globals: HashMap<crate::Global, u32>,
 }
 
 /// The words of some fields, each after a space.
@@ -185,22 +188,27 @@ impl Printer<'_> {
             .collect()
     }
 
+    /// A faulty module, which is worth printing too, may mention a global that it has dropped.
+    fn number_of(&self, global: crate::Global) -> u32 {
+        self.globals.get(&global).copied().unwrap_or(u32::MAX)
+    }
+
     fn global(&mut self, global: crate::Global) {
         let data = &self.module.globals[global];
-        let mut line = format!("global g{} {}{}", global.index(), self.ty(data.ty), words!(data.name, data.io));
+        let mut line = format!("global g{} {}{}", self.number_of(global), self.ty(data.ty), words!(data.name, data.io));
         write_keyed(&mut line, "bound", &data.binding);
         write_keyed(&mut line, "heap", &data.heap.map(|it| it.stride));
         write_keyed(&mut line, "access", &data.access);
         write_keyed(&mut line, "relaxed", &data.relaxed);
         write_keyed(&mut line, "attachment", &data.input_attachment);
-        write_keyed(&mut line, "counter", &data.counter.map(|it| it.index() as u32));
+        write_keyed(&mut line, "counter", &data.counter.map(|it| self.number_of(it)));
         line.extend(data.initializer.map(|it| format!(" = {}", self.constant(it))));
         line += &self.annotations(&data.decorations);
         self.push(line);
     }
 
     fn entry_point(&mut self, entry: &crate::EntryPoint) -> String {
-        let interface: Vec<u32> = entry.interface.iter().map(|it| it.index() as u32).collect();
+        let interface: Vec<u32> = entry.interface.iter().map(|&it| self.number_of(it)).collect();
         let size = entry.workgroup_size.map_or(String::new(), |size| self.constants(&size));
         format!(
             "entry{}{size}{}\n",
@@ -248,7 +256,7 @@ impl Printer<'_> {
                         write!(out, " %{}", self.values.get(&used).map_or("?".into(), usize::to_string))
                     }
                     Value::Const(constant) => write!(out, " {}", self.constant(constant)),
-                    Value::Global(global) => write!(out, " g{}", global.index()),
+                    Value::Global(global) => write!(out, " g{}", self.number_of(global)),
                     Value::Local(local) => write!(out, " ${}", local.index()),
                     Value::Parameter(index) => write!(out, " p{index}"),
                 };
@@ -275,7 +283,8 @@ impl Printer<'_> {
             }
             Op::Call(callee) => words!(callee.index() as u32),
             Op::Member(index) | Op::Extract(index) | Op::Insert(index) => words!(index),
-            Op::Swizzle(lanes) => words!(lanes),
+            Op::Swizzle(lanes) | Op::StoreLanes(lanes) => words!(lanes),
+            Op::Native(row) => format!(" {}", self.module.natives[usize::from(row.0)].name),
             Op::Atomic(atomic, scope, semantics) => words!(atomic, scope, semantics),
             Op::Barrier { execution, memory, semantics } => words!(execution, memory, semantics),
             Op::Image(op, mask) => words!(op, mask),

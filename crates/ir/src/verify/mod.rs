@@ -7,19 +7,38 @@ pub use typing::is_well_typed;
 
 use crate::{Block, Effect, Function, Inst, Module, Op, Space, Type, Value};
 
+/// How far a module is on its way, which settles the forms that it may have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    /// Any back end can take it.
+    Portable,
+    /// It may have a target's own operations, and buffers whose types say all about their layout.
+    Raised,
+}
+
 /// Checks scoping, exits, types and the absence of recursion. The message says what is wrong, but not whose fault it
 /// is: a caller that made the module itself reports it as an internal error.
 pub fn verify(module: &Module) -> Result<()> {
+    check(module, Phase::Portable)
+}
+
+/// Like [`verify`], for a module that is being raised to one target.
+pub fn verify_raised(module: &Module) -> Result<()> {
+    check(module, Phase::Raised)
+}
+
+fn check(module: &Module, phase: Phase) -> Result<()> {
     for function in module.functions.values() {
         let visible = SideTable::with_len(function.insts.len());
-        Verifier { module, function, visible, enclosing: Vec::new() }.block(function.body)?;
+        Verifier { module, phase, function, visible, enclosing: Vec::new() }.block(function.body)?;
     }
     for (global, data) in module.globals.iter() {
         let pointer = module.pointer_of(global);
         let is_buffer = matches!(pointer.space, Space::Uniform | Space::StorageBuffer | Space::PushConstant);
         let is_block =
             pointer.layout.is_some() && module.types.as_struct(module.types.innermost(pointer.pointee)).is_some();
-        if is_buffer && !is_block || data.initializer.is_some_and(|value| module[value].ty != pointer.pointee) {
+        let lacks_block = phase == Phase::Portable && is_buffer && !is_block;
+        if lacks_block || data.initializer.is_some_and(|value| module[value].ty != pointer.pointee) {
             return Err(Diagnostic::error(data.span, format!("the global `{}` has the wrong type", data.name)));
         }
     }
@@ -37,6 +56,7 @@ pub fn verify(module: &Module) -> Result<()> {
 
 struct Verifier<'a> {
     module: &'a Module,
+    phase: Phase,
     function: &'a Function,
     visible: SideTable<Inst, bool>,
     /// The constructs around the current block, each with its block that is being checked.
@@ -69,7 +89,7 @@ impl Verifier<'_> {
         let exists = |&operand: &Value| match operand {
             Value::Inst(used) => self.visible[used],
             Value::Parameter(index) => (index as usize) < function.parameters.len(),
-            Value::Global(global) => module.globals.get(global).is_some(),
+            Value::Global(global) => module.globals.contains(global),
             Value::Local(local) => function.locals.get(local).is_some(),
             Value::Const(_) => true,
         };
@@ -83,13 +103,32 @@ impl Verifier<'_> {
             Op::Return => !self.enclosing.iter().any(is_continuing),
             _ => true,
         };
-        match () {
-            () if !operands.iter().all(exists) => Some("uses a value that is not in scope"),
-            () if !is_last && op.listed_effect() == Effect::Exit => Some("is not the last of its block"),
-            () if !exit_is_sound => Some("cannot reach its target"),
-            () if !is_well_typed(module, function, op, function[inst].ty, operands) => Some("has the wrong types"),
-            () => None,
+        let is_raised = matches!(op, Op::Native(_) | Op::StoreLanes(_) | Op::Dereference);
+        if !operands.iter().all(exists) {
+            Some("uses a value that is not in scope")
+        } else if !is_last && op.listed_effect() == Effect::Exit {
+            Some("is not the last of its block")
+        } else if !exit_is_sound {
+            Some("cannot reach its target")
+        } else if is_raised && self.phase == Phase::Portable {
+            Some("belongs to one target")
+        } else if !is_well_typed(module, function, op, function[inst].ty, operands) && !self.widens_a_scalar(inst) {
+            Some("has the wrong types")
+        } else {
+            None
         }
+    }
+
+    /// Whether `inst` is arithmetic between a vector and its scalar, which every target language has.
+    fn widens_a_scalar(&self, inst: Inst) -> bool {
+        let data = &self.function[inst];
+        let &[left, right] = self.function.operands(inst) else { return false };
+        let types = [left, right].map(|operand| self.module.type_of(self.function, operand));
+        self.phase == Phase::Raised
+            && matches!(data.op, Op::Add | Op::Sub | Op::Mul | Op::Div)
+            && data.ty.is_vector()
+            && types.contains(&data.ty)
+            && types.contains(&data.ty.with_lanes(1))
     }
 
     fn error(&self, inst: Inst, fault: &str) -> Diagnostic {

@@ -84,6 +84,7 @@ fn control(module: &Module, function: &Function, op: Op, result: Type, types: &[
         (Op::Call(callee), _) => module.functions.get(callee).is_some_and(|callee| {
             callee.result == result && callee.parameters.iter().map(|it| it.ty).eq(types.iter().copied())
         }),
+        (Op::Native(row), _) => usize::from(row.0) < module.natives.len(),
         (Op::Raw(raw), _) => {
             module.raws[raw].operands.iter().filter(|&it| *it == RawOperand::Value).count() == types.len()
         }
@@ -105,6 +106,12 @@ fn memory(module: &Module, op: Op, result: Type, types: &[Type]) -> bool {
         (Op::InterpolateAtSample, &[sample]) => result == pointee && is_index(sample),
         (Op::InterpolateAtOffset, &[offset]) => result == pointee && offset.is_float() && offset.lanes() == 2,
         (Op::Store, &[value]) => value == pointee,
+        (Op::StoreLanes(lanes), &[value]) => {
+            pointee.is_vector()
+                && lanes.iter().all(|lane| lane < pointee.lanes())
+                && value == pointee.with_lanes(lanes.count())
+        }
+        (Op::Dereference, _) => !table.is_logical_pointer(types[0]) && table.is_logical_pointer(result),
         (Op::Member(index), _) => is_struct && gives_part(index),
         (Op::Element, &[index]) => !is_struct && is_index(index) && gives_part(0),
         (Op::ArrayLength, _) => {

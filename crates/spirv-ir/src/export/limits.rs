@@ -4,7 +4,7 @@ use base::{Result, Span, limits};
 use ir::{Function, FunctionId, Module, Op};
 
 pub fn check(module: &Module, functions: &[FunctionId]) -> Result<()> {
-    limits::SPIRV_GLOBALS.check(module.globals.len(), Span::NONE)?;
+    limits::SPIRV_GLOBALS.check(module.globals.iter().count(), Span::NONE)?;
     for data in module.types.structs.values() {
         limits::SPIRV_MEMBERS.check(data.members.len(), data.span)?;
     }

@@ -135,7 +135,7 @@ impl<'a> Writer<'a> {
             requirements: Requirements::new(module),
             types: types::TypeIds::new(module, version),
             constants: SideTable::with_len(module.constants().len()),
-            globals: SideTable::with_len(module.globals.len()),
+            globals: SideTable::with_len(module.globals.bound()),
             module,
             sources,
             options,

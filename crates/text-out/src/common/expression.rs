@@ -46,6 +46,12 @@ impl Printer<'_> {
                 self.arguments(operands)?;
                 self.out.push(')');
             }
+            Form::Method(method) => {
+                self.operand(operands[0], Precedence::Postfix)?;
+                self.out.extend([".", method, "("]);
+                self.arguments(&operands[1..])?;
+                self.out.push(')');
+            }
             Form::Expression(text, _) | Form::Statements(text) | Form::Initializer(text) => {
                 self.template(text, inst)?
             }
@@ -116,7 +122,9 @@ impl Printer<'_> {
     fn part(&mut self, inst: Inst) {
         let (Context { module, function, names, .. }, whole) = (self.context, self.context.operand_type(inst, 0));
         let index = match function[inst].op {
-            Op::Swizzle(lanes) => return lanes.letters().for_each(|letter| self.out.push(letter)),
+            Op::Swizzle(lanes) | Op::StoreLanes(lanes) => {
+                return lanes.letters().for_each(|letter| self.out.push(letter));
+            }
             Op::Member(index) => return self.out.push_str(names.member(module.types.pointee(whole), index)),
             Op::Extract(index) | Op::Insert(index) if module.types.as_struct(whole).is_some() => {
                 return self.out.push_str(names.member(whole, index));

@@ -34,6 +34,8 @@ pub enum Form {
     Binary(&'static str, Precedence),
     /// This function, called with all the operands.
     Call(Cow<'static, str>),
+    /// This method of the first operand, called with the others.
+    Method(&'static str),
     Expression(Cow<'static, str>, Precedence),
     /// Whole statements, one a line, with their semicolons. If there is a result, `$r` has been declared for them.
     Statements(Cow<'static, str>),
@@ -67,7 +69,7 @@ impl Form {
     pub(super) fn uses(&self, index: usize) -> u32 {
         match self {
             Self::Transparent => u32::from(index == 0),
-            Self::Binary(..) | Self::Call(_) => 1,
+            Self::Binary(..) | Self::Call(_) | Self::Method(_) => 1,
             Self::Expression(template, _) | Self::Statements(template) | Self::Initializer(template) => {
                 let names_it =
                     |pair: &&[u8]| pair[0] == b'$' && (pair[1] == b'*' || index < 10 && pair[1] == b'0' + index as u8);
@@ -83,7 +85,7 @@ impl Form {
                 (*precedence <= Precedence::Logical, false)
             }
             Self::Statements(template) => [template.bytes().any(|byte| byte == b'\n'); 2].into(),
-            Self::Transparent | Self::Call(_) | Self::Initializer(_) => (false, false),
+            Self::Transparent | Self::Call(_) | Self::Method(_) | Self::Initializer(_) => (false, false),
         }
     }
 }
@@ -117,6 +119,8 @@ pub fn spell_operator(context: Context<'_>, inst: Inst) -> Option<Form> {
         Op::Construct | Op::Splat | Op::Convert => Form::postfix("$t($*)"),
         Op::Load => Form::Transparent,
         Op::Store => Form::STORE,
+        Op::StoreLanes(_) => Form::statements("$0.$p = $1;"),
+        Op::Dereference => Form::Transparent,
         Op::Member(_) if global.is_some_and(|block| names.globals[block].is_empty()) => Form::postfix("$p"),
         Op::Element if let Some((global, records)) = global.and_then(|it| Some((it, names.records.get(&it)?))) => {
             Form::postfix(format!("{records}[$1].{}", names.globals[global]))

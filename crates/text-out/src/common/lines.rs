@@ -12,7 +12,7 @@ pub struct LineDirectives<'a> {
 }
 
 impl<'a> LineDirectives<'a> {
-    pub fn new(sources: &'a SourceMap, options: &crate::Options) -> Self {
+    pub fn new(sources: &'a SourceMap, options: &raise::Options) -> Self {
         Self { sources: options.line_directives.then_some(sources), names_files: true }
     }
 

@@ -9,6 +9,7 @@ mod literal;
 mod locals;
 mod loops;
 mod names;
+mod native;
 mod plan;
 mod reserved;
 mod spelt;
@@ -25,6 +26,7 @@ pub use literal::{
     write_specialization_macro, zero_to_cast,
 };
 pub use names::{Namer, Names};
+pub(crate) use native::natives;
 pub use reserved::{Words, is_numeric_type};
 pub use spelt::{SpeltCall, spelt};
 pub use wording::{describe_built_in, describe_opaque};

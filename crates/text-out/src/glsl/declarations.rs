@@ -10,7 +10,7 @@ use crate::common::{
     Dialect, Inventory, Names, end_paragraph, end_variable, print_body, put, specialization_macro, write_definition,
     write_specialization_macro,
 };
-use crate::raise::{Blocks, is_arrayed};
+use raise::{Blocks, is_arrayed};
 
 /// Fills `names`, and gives the names of blocks.
 pub fn name_all(

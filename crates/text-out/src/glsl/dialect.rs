@@ -10,8 +10,8 @@ use crate::common::{
     Aggregates, Context, Declared, Dialect, Form, LineDirectives, Program, describe_opaque, put, write_literal,
     write_size,
 };
-use crate::raise::Blocks;
-use crate::slots::Slots;
+use raise::Blocks;
+use raise::slots::Slots;
 
 pub struct Glsl<'a> {
     pub program: Program<'a>,

@@ -12,7 +12,7 @@ use super::dialect::image_name;
 use super::features::{self as f, Features};
 use super::views::Views;
 use crate::common::{SpeltCall, spelt};
-use crate::raise::{self, Handle};
+use raise::Handle;
 
 pub fn lower(module: &mut Module, options: &Options, features: &mut Features) -> Result<Views> {
     let views = Views::new(module, options)?;

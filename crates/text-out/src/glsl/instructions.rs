@@ -7,7 +7,7 @@ use super::built_ins::ray_suffix;
 use super::dialect::Glsl;
 use super::features as f;
 use crate::common::{Context, Dialect, Form, cannot_spell, spelt};
-use crate::raise::{at_the_end, has_interlock, prepend};
+use raise::{at_the_end, has_interlock, prepend};
 
 const PARTITIONED: &str = "GL_NV_shader_subgroup_partitioned";
 

@@ -10,7 +10,7 @@ use super::dialect::Glsl;
 use super::features::{self as f, Feature, Features};
 use super::resources::layout;
 use crate::common::{Dialect, end_paragraph, put, specialization_macro};
-use crate::raise::is_arrayed;
+use raise::is_arrayed;
 
 /// Whether `space` holds what one stage hands to another, rather than vertex attributes or colours.
 fn is_varying(stage: Stage, space: Space) -> bool {

@@ -8,8 +8,8 @@ mod images;
 mod instructions;
 mod interface;
 mod options;
+mod pipeline;
 mod precision;
-mod raise;
 mod resources;
 mod specialized_arrays;
 mod spell;
@@ -21,20 +21,20 @@ use ir::{Global, Module, Space};
 pub use options::{Options, Version};
 
 use crate::common::{Inventory, LineDirectives, Names, Pointee, Program, Words, is_numeric_type};
-use crate::slots::{Policy, Request, Slots};
-use crate::{Output, ResourceClass};
+use raise::ResourceClass;
+use raise::slots::{Policy, Request, Slots, Table};
+
+use crate::Output;
 
 /// Writes a module that has one entry point.
-pub fn write(mut module: Module, sources: &SourceMap, common: &crate::Options, options: &Options) -> Result<Output> {
+pub fn write(mut module: Module, sources: &SourceMap, common: &raise::Options, options: &Options) -> Result<Output> {
     let mut features = features::Features::new(options.version);
-    let raised = raise::raise(&mut module, common, options, &mut features)?;
-    let (blocks, mut samplers) = (raised.blocks, raised.samplers);
-    let mut slots = assign_slots(&module, common, options)?;
+    let raised = pipeline::raise(&mut module, common, options, &mut features)?;
+    let (blocks, samplers) = (raised.blocks, raised.samplers);
+    let slots = assign_slots(&module, common, options)?;
     views::check_distinct(&module, &slots, &samplers)?;
     if common.strip_unused {
-        let moved = crate::raise::strip_unused(&mut module);
-        slots.renumber(&moved);
-        samplers = samplers.into_iter().filter_map(|(global, sampler)| Some((moved[global]?, sampler))).collect();
+        raise::strip_unused(&mut module);
     }
 
     let mut warnings = Vec::from_iter(tessellation::lost_modes(&module));
@@ -62,7 +62,7 @@ pub fn write(mut module: Module, sources: &SourceMap, common: &crate::Options, o
 }
 
 /// Whether `global` is declared as an interface block.
-fn is_block(module: &Module, blocks: &crate::raise::Blocks, global: Global) -> bool {
+fn is_block(module: &Module, blocks: &raise::Blocks, global: Global) -> bool {
     let pointer = module.pointer_of(global);
     let ty = module.types.innermost(pointer.pointee);
     match pointer.space {
@@ -71,18 +71,22 @@ fn is_block(module: &Module, blocks: &crate::raise::Blocks, global: Global) -> b
     }
 }
 
-fn assign_slots(module: &Module, common: &crate::Options, options: &Options) -> Result<Slots> {
+fn assign_slots(module: &Module, common: &raise::Options, options: &Options) -> Result<Slots> {
     let mut slots = Slots::default();
     slots.assign(module, common, |global, class| {
         let table = match class {
             ResourceClass::PushConstants => return None,
-            _ if options.version.vulkan => return Some(Request { table: 'd', policy: Policy::Descriptors }),
-            ResourceClass::UniformBuffer if !raise::has_uniform_blocks(options) => return None,
-            ResourceClass::UniformBuffer => 'u',
-            ResourceClass::StorageBuffer if module.pointer_of(global).space == Space::AtomicCounter => 'a',
-            ResourceClass::StorageBuffer => 'b',
-            ResourceClass::StorageTexture => 'i',
-            _ => 't',
+            _ if options.version.vulkan => {
+                return Some(Request { table: Table::Bindings, policy: Policy::Descriptors });
+            }
+            ResourceClass::UniformBuffer if !pipeline::has_uniform_blocks(options) => return None,
+            ResourceClass::UniformBuffer => Table::UniformBuffers,
+            ResourceClass::StorageBuffer if module.pointer_of(global).space == Space::AtomicCounter => {
+                Table::AtomicCounters
+            }
+            ResourceClass::StorageBuffer => Table::StorageBuffers,
+            ResourceClass::StorageTexture => Table::Images,
+            _ => Table::Textures,
         };
         Some(Request { table, policy: Policy::Flat })
     })?;
@@ -108,4 +112,9 @@ fn is_reserved(name: &str) -> bool {
         || WORDS.contains(name)
         || is_numeric_type(VECTORS, name) && !name.ends_with(|last: char| last.is_ascii_alphabetic())
         || ["", "i", "u", "f16", "i64", "u64"].iter().any(|prefix| name.strip_prefix(prefix).is_some_and(is_image))
+}
+
+pub fn language(options: &Options) -> raise::guarantees::Languages {
+    use raise::guarantees::Languages;
+    if options.version.vulkan { Languages::VULKAN_GLSL } else { Languages::OPENGL }
 }

@@ -7,7 +7,7 @@ use super::built_ins::ray_suffix;
 use super::dialect::Glsl;
 use super::features as f;
 use crate::common::{end_paragraph, put};
-use crate::raise::Rules;
+use raise::Rules;
 
 /// `layout(a, b) `, or nothing if there are no `items`.
 pub fn layout(items: &[String]) -> String {

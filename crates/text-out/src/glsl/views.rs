@@ -8,8 +8,8 @@ use ir::{Binding, Builder, Dim, Global, GlobalData, ImageOp, ImageType, Module, 
 use passes::resources::{Resources, Usage};
 
 use super::Options;
-use crate::raise::{Handle, with_innermost};
-use crate::slots::{Slots, describe};
+use raise::slots::{Slots, describe};
+use raise::{Handle, with_innermost};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Key {
@@ -84,7 +84,7 @@ impl Views {
                 false => format!("{}_{}", data.name, other.name).into(),
             };
             if module.types.is_array(module.pointer_of(sampler).pointee) {
-                let counts = [key.image, sampler].map(|it| crate::slots::slot_count(module, it));
+                let counts = [key.image, sampler].map(|it| raise::slots::slot_count(module, it));
                 ty = module.array(element, counts[0].saturating_mul(counts[1]));
             }
         }
@@ -107,8 +107,8 @@ impl Views {
     }
 
     /// Each view that holds a separate sampler, with that sampler's binding.
-    pub fn joined(self, moved: &SideTable<Global, Option<Global>>) -> Vec<(Global, Binding)> {
-        self.joined.into_iter().filter_map(|(global, sampler)| Some((moved[global]?, sampler))).collect()
+    pub fn joined(self) -> Vec<(Global, Binding)> {
+        self.joined.into_iter().collect()
     }
 }
 

@@ -5,7 +5,7 @@ use ir::{Access, Atomic, Builder, Effect, Module, Op, Scalar, Scope, Space, Type
 
 use super::atomics::{finish_interlocked, interlocked_name};
 use crate::common::{SpeltCall, spelt};
-use crate::raise::{Offset, Storage, lower_to_words};
+use raise::{Offset, Storage, lower_to_words};
 
 pub fn lower(module: &mut Module) -> Result<()> {
     let mut buffers = Vec::new();

@@ -76,7 +76,7 @@ impl Hlsl<'_> {
                 Space::Private if data.initializer.is_some() && data.access == ir::Access::READ_ONLY => "static const",
                 Space::Private => "static",
                 Space::Workgroup => "groupshared",
-                Space::UniformConstant if crate::ResourceClass::of(program.module, global).is_none() => "uniform",
+                Space::UniformConstant if raise::ResourceClass::of(program.module, global).is_none() => "uniform",
                 _ => continue,
             };
             put!(out, "{qualifier} {}", self.declaration(pointer.pointee, &program.names.globals[global])?);

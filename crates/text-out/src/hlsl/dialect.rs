@@ -3,7 +3,7 @@
 use base::{Diagnostic, HashMap, Name, Result, SideTable, Span};
 use ir::{Flags, Global, Inst, Local, Number, Op, Scalar, Type, TypeData, Value};
 
-use super::raise::Raised;
+use super::pipeline::Raised;
 use super::signature::Signature;
 use super::{Options, Version};
 use crate::common::{

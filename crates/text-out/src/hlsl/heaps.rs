@@ -20,7 +20,7 @@ pub const SAMPLERS: &str = "SamplerDescriptorHeap";
 pub fn prepare(module: &mut Module, options: &Options) -> Result<()> {
     if options.vulkan_attributes {
         // DXC would give a heap a binding.
-        return crate::raise::refuse_heaps(module, "HLSL for Vulkan");
+        return raise::refuse_heaps(module, "HLSL for Vulkan");
     }
     if module.origin.language == spirv::SourceLanguage::HLSL && options.version >= Version(6, 6) {
         recover_heaps(module);

@@ -10,7 +10,7 @@ use passes::resources::{Usage, trace_resources};
 use super::atomics::{finish_interlocked, interlocked_name};
 use super::{Options, Version};
 use crate::common::{SpeltCall, spelt};
-use crate::raise::{self, Handle};
+use raise::Handle;
 
 /// Gives which samplers compare depths.
 pub fn lower(module: &mut Module, options: &Options) -> Result<SideTable<Global, bool>> {

@@ -3,10 +3,10 @@
 use base::{Diagnostic, HashMap, Result, Span};
 use ir::{BuiltIn, ExecutionMode, Global, Module, Scalar, Space, Stage, Type, TypeData};
 
-use super::raise::Raised;
+use super::pipeline::Raised;
 use super::{Options, Version};
-use crate::raise::is_arrayed;
-use crate::slots::{describe, slot_count};
+use raise::is_arrayed;
+use raise::slots::{describe, slot_count};
 
 /// Comes last, when the signatures are flat and unused variables are gone.
 pub fn check(module: &Module, raised: &Raised, options: &Options) -> Result<()> {

@@ -12,8 +12,8 @@ mod images;
 mod limits;
 mod literals;
 mod options;
+mod pipeline;
 mod pixels;
-mod raise;
 mod registers;
 mod resources;
 mod signature;
@@ -31,8 +31,8 @@ use crate::Output;
 use crate::common::{Inventory, LineDirectives, Names, Pointee, Program, Words, is_numeric_type};
 
 /// Writes a module that has one entry point.
-pub fn write(mut module: Module, sources: &SourceMap, common: &crate::Options, options: &Options) -> Result<Output> {
-    let raised = raise::raise(&mut module, common, options)?;
+pub fn write(mut module: Module, sources: &SourceMap, common: &raise::Options, options: &Options) -> Result<Output> {
+    let raised = pipeline::raise(&mut module, common, options)?;
     let module = &module;
     let inventory = Inventory::new(module, |global| is_cbuffer(module, global, options), Pointee::Block)?;
 
@@ -82,8 +82,8 @@ pub fn write(mut module: Module, sources: &SourceMap, common: &crate::Options, o
 
 /// Whether `global` is declared as a `cbuffer`, whose members stand by themselves.
 fn is_cbuffer(module: &Module, global: Global, options: &Options) -> bool {
-    raise::buffer_rules(module, module.pointer_of(global), options)
-        .is_some_and(|it| it.outermost != crate::raise::Outermost::Struct)
+    pipeline::buffer_rules(module, module.pointer_of(global), options)
+        .is_some_and(|it| it.outermost != raise::Outermost::Struct)
 }
 
 fn is_reserved(name: &str) -> bool {

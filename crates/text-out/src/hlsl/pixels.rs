@@ -5,7 +5,6 @@ use ir::{BuiltIn, Effect, ExecutionMode, GlobalData, Interpolation, Module, Samp
 
 use super::{Options, Version};
 use crate::common::spelt;
-use crate::raise;
 
 /// Makes each input that has a value for each vertex a private array, which is filled by `GetAttributeAtVertex`. Comes
 /// after flattening, so the values are scalars and vectors.

@@ -7,10 +7,10 @@
 use base::{Diagnostic, HashMap, Result, SideTable};
 use ir::{Access, Global, Module, TypeData, Value};
 
-use super::raise::Raised;
+use super::pipeline::Raised;
 use super::{Options, Version};
-use crate::ResourceClass;
-use crate::slots::{Policy, Request, describe, slot_count};
+use raise::ResourceClass;
+use raise::slots::{Policy, Request, Table, describe, slot_count};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Register {
@@ -28,7 +28,7 @@ impl std::fmt::Display for Register {
     }
 }
 
-pub fn assign(module: &mut Module, raised: &mut Raised, common: &crate::Options, options: &Options) -> Result<()> {
+pub fn assign(module: &mut Module, raised: &mut Raised, common: &raise::Options, options: &Options) -> Result<()> {
     let policy = match options.version {
         _ if options.vulkan_attributes => Policy::Descriptors,
         Version(5, 0) => Policy::FlatBindings,
@@ -36,7 +36,13 @@ pub fn assign(module: &mut Module, raised: &mut Raised, common: &crate::Options,
     };
     raised.slots.assign(module, common, |global, class| {
         let is_pushed = class == ResourceClass::PushConstants && options.vulkan_attributes;
-        let table = if policy == Policy::Descriptors { 'd' } else { letter(module, global, class) };
+        let table = match letter(module, global, class) {
+            _ if policy == Policy::Descriptors => Table::Bindings,
+            'b' => Table::UniformBuffers,
+            's' => Table::Samplers,
+            'u' => Table::Images,
+            _ => Table::Textures,
+        };
         (!is_pushed).then_some(Request { table, policy })
     })?;
 

@@ -6,8 +6,8 @@ use ir::{Access, Dim, Global, ImageType, MatrixOrder, Member, Space, Type, TypeD
 use super::dialect::Hlsl;
 use super::images::texel_lanes;
 use super::{Version, heaps};
-use crate::ResourceClass;
 use crate::common::{Dialect, end_paragraph, put};
+use raise::ResourceClass;
 
 impl Hlsl<'_> {
     pub fn write_resources(&mut self, out: &mut String) -> Result<()> {
@@ -79,8 +79,7 @@ impl Hlsl<'_> {
             self.options.require("an array of resources without a length", Version(5, 1))?;
         }
         let coherent = if access.intersects(Access::COHERENT | Access::VOLATILE) { "globallycoherent " } else { "" };
-        let writable =
-            format!("{coherent}{}", if crate::raise::has_interlock(module) { "RasterizerOrdered" } else { "RW" });
+        let writable = format!("{coherent}{}", if raise::has_interlock(module) { "RasterizerOrdered" } else { "RW" });
         Ok(match (pointer.space, module.types.get(element)) {
             (Space::StorageBuffer, _) if access.contains(Access::READ_ONLY) => "ByteAddressBuffer".into(),
             (Space::StorageBuffer, _) => writable + "ByteAddressBuffer",

@@ -6,7 +6,7 @@ use ir::{BuiltIn as B, ExecutionMode as M, Global, Interpolation, Module, Sampli
 use super::Version;
 use super::dialect::Hlsl;
 use crate::common::{Inventory, Names, describe_built_in, parameter_list, put, zero_to_cast};
-use crate::raise::{find_built_in, is_arrayed};
+use raise::{find_built_in, is_arrayed};
 
 /// A struct of inputs or outputs.
 #[derive(Default)]

@@ -11,7 +11,7 @@ use passes::resources::{Usage, trace_resources};
 use super::dialect::Hlsl;
 use super::signature::Group;
 use crate::common::put;
-use crate::raise::{self, is_arrayed};
+use raise::is_arrayed;
 
 /// The name of the domain, and how many outer and inner levels it has.
 pub fn domain(module: &Module) -> Result<(&'static str, [u32; 2])> {
@@ -98,7 +98,7 @@ fn remove_barriers(module: &mut Module) -> Result<u32> {
     if let Some(global) = module
         .globals
         .handles()
-        .find(|&it| usage[it].contains(Usage::WRITTEN) && crate::ResourceClass::of(module, it).is_some())
+        .find(|&it| usage[it].contains(Usage::WRITTEN) && raise::ResourceClass::of(module, it).is_some())
     {
         return Err(Diagnostic::unsupported(module.globals[global].span, "writing to a resource from a hull shader"));
     }

@@ -6,7 +6,7 @@ use ir::{Access, FunctionId, Global, Space, Stage};
 use super::Version;
 use super::dialect::Types;
 use crate::common::Names;
-use crate::{ResourceClass, Slot};
+use raise::{ResourceClass, Slot};
 
 /// A parameter or variable of the entry point, which other functions take as a parameter of the same name.
 pub struct Argument {
@@ -88,7 +88,7 @@ impl Binder<'_> {
     /// Tells the application of a buffer that stands for nothing in the input, and gives its attribute.
     pub fn added_buffer(&mut self, name: &str, index: u32) -> String {
         let class = ResourceClass::StorageBuffer;
-        self.arguments.slots.push(Slot { name: name.into(), binding: None, class, space: None, index, sampler: None });
+        self.arguments.slots.push(Slot::added(name.into(), class, index));
         format!("buffer({index})")
     }
 

@@ -5,9 +5,9 @@ use ir::{BuiltIn as B, ExecutionMode, Global, Module, Scalar, Space, Stage};
 
 use super::Options;
 use super::fragments::sample_position;
-use super::raise::{Added, Raised};
+use super::pipeline::{Added, Raised};
 use crate::common::describe_built_in;
-use crate::raise::{replace_built_ins, subgroup_mask};
+use raise::{replace_built_ins, subgroup_mask};
 
 /// The attribute, which also names the variable, and the versions that brought it to macOS and iOS.
 fn row(kind: B) -> Option<(&'static str, [(u32, u32); 2])> {
@@ -85,7 +85,7 @@ pub fn attribute(module: &Module, global: Global, kind: B, options: &Options) ->
         ));
     };
     Ok(match (kind, entry.stage) {
-        (B::BaryCoordNoPerspKHR, _) if crate::raise::find_built_in(module, B::BaryCoordKHR, space).is_some() => {
+        (B::BaryCoordNoPerspKHR, _) if raise::find_built_in(module, B::BaryCoordKHR, space).is_some() => {
             return Err(Diagnostic::error(
                 Span::NONE,
                 "Metal gives barycentrics with perspective or without, not both",

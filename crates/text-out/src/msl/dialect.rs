@@ -5,7 +5,7 @@ use ir::{Access, Dim, Global, ImageType, Inst, Number, OpaqueOperand, Scalar, Sp
 use passes::resources::Usage;
 
 use super::arguments::Arguments;
-use super::raise::Raised;
+use super::pipeline::Raised;
 use super::{Options, Version};
 use crate::common::{
     Aggregates, Context, Declared, Dialect, Form, LineDirectives, Program, describe_opaque, put, write_literal,

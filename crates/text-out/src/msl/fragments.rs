@@ -5,9 +5,9 @@ use ir::{Builder, BuiltIn, Effect, Global, Inst, Module, Op, Rewrite, Sampling, 
 use passes::resources::{Usage, trace_resources};
 
 use super::Options;
-use super::raise::Raised;
+use super::pipeline::Raised;
 use crate::common::spelt;
-use crate::raise::{self, find_built_in, load_built_in};
+use raise::{find_built_in, load_built_in};
 
 /// Where the shader runs for each sample, Metal still gives it the centre and the coverage of the whole pixel.
 ///

@@ -9,7 +9,7 @@ use passes::resources::Usage;
 
 use super::Options;
 use crate::common::{SpeltCall, spelt};
-use crate::raise::{self, Handle, SplitSamplers};
+use raise::{Handle, SplitSamplers};
 
 /// Whether `global` is a subpass input that is read straight from its attachment.
 pub fn is_fetched(module: &Module, global: Global, options: &Options) -> bool {

@@ -15,12 +15,12 @@ use ir::{
 use super::dialect::scalar_name;
 use super::{Options, Version};
 use crate::common::spelt;
-use crate::raise::{build_parts, each_part, part_pointer};
+use raise::{build_parts, each_part, part_pointer};
 
 /// Comes after the layouts are realized, so that each pointer has the type that is printed.
 pub fn lower_accesses(module: &mut Module, options: &Options) -> Result<()> {
     let is_shared = |global| address_space(module.pointer_of(global).space).is_some();
-    if !module.globals.handles().any(is_shared) && !crate::raise::has_addresses(module) {
+    if !module.globals.handles().any(is_shared) && !raise::has_addresses(module) {
         return Ok(());
     }
     let mut extents = Extents::default();

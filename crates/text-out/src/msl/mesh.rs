@@ -7,9 +7,9 @@ use ir::{
     Stage, Type, Value,
 };
 
-use super::raise::{Added, Raised};
+use super::pipeline::{Added, Raised};
 use crate::common::spelt;
-use crate::raise::{self, Leaf, load_built_in};
+use raise::{Leaf, load_built_in};
 
 pub fn raise(module: &mut Module, raised: &mut Raised) -> Result<()> {
     if module.entry_points[0].stage == Stage::Task {

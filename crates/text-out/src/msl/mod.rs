@@ -12,8 +12,8 @@ mod images;
 mod memory;
 mod mesh;
 mod options;
+mod pipeline;
 mod precise;
-mod raise;
 mod records;
 mod resources;
 mod spell;
@@ -29,8 +29,8 @@ use crate::Output;
 use crate::common::{Inventory, LineDirectives, Names, Pointee, Program, Words, is_numeric_type};
 
 /// Writes a module that has one entry point.
-pub fn write(mut module: Module, sources: &SourceMap, common: &crate::Options, options: &Options) -> Result<Output> {
-    let raised = raise::raise(&mut module, common, options)?;
+pub fn write(mut module: Module, sources: &SourceMap, common: &raise::Options, options: &Options) -> Result<Output> {
+    let raised = pipeline::raise(&mut module, common, options)?;
     let module = &module;
     let inventory = Inventory::new(module, |_| false, |ty| Pointee::Type(raised.blocks.pointee(ty)))?;
 

@@ -4,10 +4,10 @@ use base::{Name, Result};
 use ir::{BuiltIn, Global, Space, Stage};
 
 use super::arguments::Binder;
-use super::raise::Added;
+use super::pipeline::Added;
 use super::tessellation;
 use crate::common::put;
-use crate::raise::{find_built_in, is_arrayed};
+use raise::{find_built_in, is_arrayed};
 
 /// What every vertex starts with, whichever of them a stage uses: each with its size in floats.
 const HEADER: [(BuiltIn, u32); 4] =

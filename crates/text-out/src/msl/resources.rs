@@ -5,11 +5,11 @@ use ir::{Access, Global, Space};
 
 use super::arguments::Binder;
 use super::images::is_fetched;
-use super::raise::{Added, DRAW_INDEX_SLOT, SIZES_SLOT, is_bindless};
+use super::pipeline::{Added, DRAW_INDEX_SLOT, SIZES_SLOT, is_bindless};
 use super::tessellation::{LEVELS_SLOT, PARAMETERS_SLOT, has_triangles};
-use crate::ResourceClass;
 use crate::common::put;
-use crate::slots::{Assigned, describe, slot_count};
+use raise::ResourceClass;
+use raise::slots::{Assigned, describe, slot_count};
 
 impl Binder<'_> {
     pub fn bind_resources(&mut self) -> Result<()> {
@@ -67,7 +67,7 @@ impl Binder<'_> {
 
     /// What orders the accesses of overlapping fragments, if the shader has a critical section.
     fn ordering(&self, slot: Assigned) -> Result<&'static str> {
-        let is_locked = crate::raise::has_interlock(self.types.program.module);
+        let is_locked = raise::has_interlock(self.types.program.module);
         if !is_locked || !matches!(slot.class, ResourceClass::StorageBuffer | ResourceClass::StorageTexture) {
             return Ok("");
         }

@@ -5,7 +5,7 @@ use ir::{Atomic, Combiner, Inst, Op, Sampling, Scalar, Scan, Scope, Semantics, S
 
 use super::dialect::Msl;
 use super::memory::address_space;
-use super::raise::is_bindless;
+use super::pipeline::is_bindless;
 use super::{Version, tessellation};
 use crate::common::{Context, Form, Precedence, cannot_spell, common_function, is_saturation, spell_operator};
 
@@ -69,6 +69,7 @@ impl Msl<'_> {
             Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => {
                 self.interpolation(context, inst)?
             }
+            Op::Dereference => Form::prefix("*$0"),
             Op::Raw(raw) => match context.module.raws[raw].name() {
                 "OpBeginInvocationInterlockEXT" | "OpEndInvocationInterlockEXT" => Form::statements(""),
                 "OpPtrEqual" if context.module.types.is_logical_pointer(from) => {

@@ -5,11 +5,11 @@ use ir::{BuiltIn, ExecutionMode, Global, Interpolation, Sampling, Space, Stage};
 use passes::resources::Usage;
 
 use super::arguments::Binder;
-use super::raise::Added;
+use super::pipeline::Added;
 use super::tessellation::is_in_record;
 use super::{built_ins, spell};
 use crate::common::put;
-use crate::raise::find_built_in;
+use raise::find_built_in;
 
 impl Binder<'_> {
     pub fn bind_stage_io(&mut self) -> Result<()> {

@@ -9,9 +9,9 @@ use ir::{
 };
 
 use super::Options;
-use super::raise::{Added, Raised};
+use super::pipeline::{Added, Raised};
 use crate::common::spelt;
-use crate::raise::{self, load_built_in};
+use raise::load_built_in;
 
 pub const INPUT_SLOT: u32 = 22;
 pub const PATCH_INPUT_SLOT: u32 = 20;

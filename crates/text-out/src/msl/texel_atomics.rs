@@ -7,7 +7,7 @@ use ir::{
     Builder, Dim, Global, GlobalData, ImageOp, ImageOperands, Module, Op, Rewrite, Scalar, Space, Specialization, Value,
 };
 
-use crate::raise::{Handle, WordArray};
+use raise::{Handle, WordArray};
 
 const ALIGNMENT_ID: u32 = 65535;
 
@@ -54,7 +54,7 @@ fn add_buffer(module: &mut Module, image: Global, scalar: Scalar) -> Global {
     if module.types.is_array(whole) {
         layout = module.layouts.intern(ir::LayoutData::Buffers(layout));
     }
-    let pointee = crate::raise::with_innermost(module, whole, block);
+    let pointee = raise::with_innermost(module, whole, block);
     let ty = module.types.pointer(pointee, Space::StorageBuffer, Some(layout));
     module.globals.push(GlobalData {
         name: format!("{name}_atomic").into(),

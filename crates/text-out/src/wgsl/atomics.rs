@@ -13,7 +13,7 @@ use base::{HashMap, Result, SideTable};
 use ir::{Global, Member, Module, Op, Scalar, StructData, Type, TypeData};
 
 use super::absent;
-use crate::raise::{Field, Shape, Stored, relocate};
+use raise::{Field, Shape, Stored, relocate};
 
 /// The parts of a value that hold atomics, by the index of the member. All elements of an array count as part 0.
 #[derive(Default)]
@@ -39,7 +39,7 @@ pub fn retype(module: &mut Module) -> Result<Retyped> {
         globals[global] = Some(retyped.stored(module, module.pointer_of(global).pointee, &reached));
     }
     if !retyped.wrappers.is_empty() {
-        relocate(module, &globals, &HashMap::default(), "")?;
+        relocate(module, &globals)?;
     }
     Ok(retyped)
 }

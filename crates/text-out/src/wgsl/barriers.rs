@@ -8,11 +8,11 @@
 //! ```
 
 use base::{Diagnostic, HashSet, Result, Severity};
-use ir::{Atomic, Effect, Function, FunctionId, Inst, Module, Op, Rewrite, Scope, Semantics, Space, Value};
+use ir::{Atomic, Function, FunctionId, Inst, Module, Op, Rewrite, Scope, Semantics, Space, Value};
 use passes::uniformity::{Requirement, Requirements, Rule, Violation, analyze};
 
 use super::absent;
-use crate::common::spelt;
+use super::native::Native;
 
 const BARRIER: Requirement = Requirement { rule: Rule::Barrier, severity: Severity::Error, operand: None };
 /// All invocations must also give it one address.
@@ -47,7 +47,7 @@ pub fn prove_uniform(module: &mut Module) -> Result<()> {
                     return Ok(Rewrite::Keep);
                 }
                 let (ty, place) = (b.function[inst].ty, b.function.operands(inst)[0]);
-                Ok(Rewrite::Replace(spelt(b, "workgroupUniformLoad(&$0)", Effect::Write, ty, &[place])))
+                Ok(Rewrite::Replace(Native::UniformLoad.emit(b, ty, &[place])))
             })
         })?;
     }

@@ -2,61 +2,97 @@
 
 use base::{Result, SideTable};
 use ir::{Access, Dim, ExecutionMode, Global, GlobalData, ImageType, Module, Scalar, Space, Stage, TypeData};
-use passes::resources::{Usage, trace_resources};
+use passes::resources::Usage;
 
-use super::raise::Raised;
 use super::{Options, absent, formats};
-use crate::ResourceClass;
-use crate::raise::{self, SplitSamplers};
-use crate::slots::{Policy, Request, describe};
+use raise::ResourceClass;
+use raise::SplitSamplers;
+use raise::slots::{Policy, Request, Slots, Table, describe};
 
 pub struct Samplers {
     pub split: SplitSamplers,
     /// For a sampler that both compares and does not, the one that is added to compare.
     pub comparing: SideTable<Global, Option<Global>>,
+    /// Which samplers compare depths.
+    pub compares: SideTable<Global, bool>,
 }
 
+pub struct Bindings {
+    pub slots: Slots,
+    pub samplers: Samplers,
+    usage: SideTable<Global, Usage>,
+}
+
+/// Changes only declarations, and reads no code, so that reflection can afford it.
 pub fn declare(
     module: &mut Module,
-    common: &crate::Options,
+    usage: &SideTable<Global, Usage>,
+    common: &raise::Options,
     options: &Options,
-    raised: &mut Raised,
-) -> Result<Samplers> {
-    let mut usage = trace_resources(module, module.roots())?.usage;
-    let split = raise::split_combined(module);
-    let mut comparing = SideTable::default();
+) -> Result<Bindings> {
+    let mut usage = usage.clone();
+    let samplers = declare_samplers(module, &mut usage);
     for global in module.globals.handles() {
-        split.of(global).into_iter().for_each(|sampler| usage[sampler] = usage[global]);
         let pointer = module.pointer_of(global);
-        match (ResourceClass::of(module, global), module.types.get(pointer.pointee)) {
-            (Some(ResourceClass::Sampler), _) if usage[global].contains(Usage::COMPARED | Usage::SAMPLED) => {
-                let data = module.globals[global].clone();
-                let twin = module.globals.push(GlobalData { name: format!("{}_comparison", data.name).into(), ..data });
-                (comparing[global], raised.compares[twin]) = (Some(twin), true);
-            }
-            (Some(ResourceClass::Sampler), _) => raised.compares[global] = usage[global].contains(Usage::COMPARED),
-            (Some(ResourceClass::PushConstants), _) if options.push_constants_as_uniform => {
+        match ResourceClass::of(module, global) {
+            Some(ResourceClass::PushConstants) if options.push_constants_as_uniform => {
                 module.globals[global].ty = module.types.pointer(pointer.pointee, Space::Uniform, pointer.layout);
             }
-            (Some(_), _) => narrow_access(module, global, usage[global])?,
-            (None, _) => {}
+            None | Some(ResourceClass::Sampler) => {}
+            Some(_) => narrow_access(module, global, usage[global])?,
         }
     }
-    raised.slots.assign(module, common, |_, class| {
-        (class != ResourceClass::PushConstants).then_some(Request { table: 'g', policy: Policy::Distinct })
+    let mut slots = Slots::default();
+    slots.assign(module, common, |_, class| {
+        (class != ResourceClass::PushConstants).then_some(Request { table: Table::Bindings, policy: Policy::Distinct })
     })?;
     raise::retype_images(module, |global, image| {
         formats::supply(declared(image, usage[global]), options.storage_format)
     });
     for global in module.globals.handles() {
-        let image = module.types.as_image(module.pointer_of(global).pointee);
-        if let Some(texel) = image.filter(|it| it.dim == Dim::Buffer).and_then(formats::plain_texel) {
+        if let Some(image) = module.types.as_image(module.pointer_of(global).pointee)
+            && image.dim == Dim::Buffer
+            && let Some(texel) = formats::plain_texel(image)
+        {
             let texels = module.array_of(texel, None);
             raise::retype(module, global, texels, Space::StorageBuffer);
-            raised.slots.reclassify(global, ResourceClass::StorageBuffer);
+            slots.reclassify(global, ResourceClass::StorageBuffer);
         }
     }
-    Ok(Samplers { split, comparing })
+    Ok(Bindings { slots, samplers, usage })
+}
+
+fn declare_samplers(module: &mut Module, usage: &mut SideTable<Global, Usage>) -> Samplers {
+    let split = raise::split_combined(module);
+    let (mut comparing, mut compares) = (SideTable::default(), SideTable::default());
+    for global in module.globals.handles() {
+        if let Some(sampler) = split.of(global) {
+            usage[sampler] = usage[global];
+        }
+        if ResourceClass::of(module, global) != Some(ResourceClass::Sampler) {
+            continue;
+        }
+        if usage[global].contains(Usage::COMPARED | Usage::SAMPLED) {
+            let data = module.globals[global].clone();
+            let twin = module.globals.push(GlobalData { name: format!("{}_comparison", data.name).into(), ..data });
+            usage[twin] = usage[global];
+            comparing[global] = Some(twin);
+            compares[twin] = true;
+        } else {
+            compares[global] = usage[global].contains(Usage::COMPARED);
+        }
+    }
+    Samplers { split, comparing, compares }
+}
+
+/// Unused resources keep their slots from the others, but are not declared, because WGSL may have no type for them.
+pub fn drop_unused(module: &mut Module, bindings: &Bindings) -> Result<()> {
+    raise::strip(module, |module, global| match ResourceClass::of(module, global) {
+        Some(ResourceClass::Sampler) => !bindings.usage[global].intersects(Usage::SAMPLED | Usage::COMPARED),
+        Some(_) => bindings.usage[global].is_empty(),
+        None => false,
+    });
+    check(module)
 }
 
 fn declared(image: ImageType, usage: Usage) -> ImageType {
@@ -100,7 +136,7 @@ fn narrow_access(module: &mut Module, global: Global, usage: Usage) -> Result<()
 }
 
 /// Refuses the resources that WebGPU cannot bind.
-pub fn check(module: &Module) -> Result<()> {
+fn check(module: &Module) -> Result<()> {
     for (global, data) in module.globals.iter() {
         let pointer = module.pointer_of(global);
         let is_resource = ResourceClass::of(module, global).is_some();

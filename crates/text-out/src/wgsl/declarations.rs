@@ -23,9 +23,12 @@ impl Wgsl<'_> {
     pub fn write_module(&mut self) -> Result<String> {
         let (program, mut body) = (self.program, String::with_capacity(4096));
         let out = &mut body;
-        program.inventory.specializations.iter().try_for_each(|&constant| self.write_override(constant, out))?;
+        for &constant in &program.inventory.specializations {
+            self.write_override(constant, out)?;
+        }
+        let outputs = self.raised.interface.result.map(|result| program.module.pointer_of(result).pointee);
         for &ty in &program.inventory.structs {
-            if !self.raised.atomics.is_atomic(ty) {
+            if !self.raised.atomics.is_atomic(ty) && Some(ty) != outputs {
                 self.write_struct(ty, out)?;
             }
         }
@@ -33,11 +36,10 @@ impl Wgsl<'_> {
         for (global, data) in program.module.globals.iter() {
             self.write_global(global, out).map_err(|error| error.or_at(data.span))?;
         }
-        program.inventory.functions.iter().try_for_each(|&id| self.write_function(id, out))?;
-
-        if self.raised.has_derivatives {
-            self.needs |= Needs::DERIVATIVES;
+        for &id in &program.inventory.functions {
+            self.write_function(id, out)?;
         }
+
         let mut text: String = PREAMBLE.iter().filter(|it| self.needs.contains(it.0)).map(|it| it.1).collect();
         end_paragraph(&mut text);
         Ok(text.trim_start().to_owned() + &body)
@@ -69,7 +71,9 @@ impl Wgsl<'_> {
             return Ok(());
         }
         put!(out, "override {name}: {ty} = ");
-        write_definition(program, self, constant, out).map(|()| out.push_str(";\n"))
+        write_definition(program, self, constant, out)?;
+        out.push_str(";\n");
+        Ok(())
     }
 
     fn write_struct(&mut self, ty: Type, out: &mut String) -> Result<()> {
@@ -114,7 +118,7 @@ impl Wgsl<'_> {
             Space::UniformConstant => "",
             _ => return Err(absent(data.span, format_args!("the kind of memory that `{}` is in", data.name))),
         };
-        if let Some(slot) = self.raised.slots.get(global) {
+        if let Some(slot) = self.raised.interface.slots.get(global) {
             put!(out, "@group({}) @binding({}) ", slot.space.unwrap_or(0), slot.index);
         }
         put!(out, "var{space} {}: ", program.names.globals[global]);
@@ -137,7 +141,7 @@ impl Wgsl<'_> {
         end_paragraph(out);
         let last_value = if id == module.entry_points[0].function {
             self.write_entry_head(out)?;
-            self.signature.variable.as_ref().map(ToString::to_string)
+            self.raised.interface.result.map(|result| self.program.names.globals[result].to_string())
         } else {
             let mut parameters = Vec::new();
             for (parameter, name) in function.parameters.iter().zip(&mut names) {
@@ -151,14 +155,18 @@ impl Wgsl<'_> {
             }
             let result = (function.result != Type::VOID).then(|| self.type_name(function.result)).transpose()?;
             put!(out, "fn {}({}) ", self.program.names.functions[id], parameter_list(&parameters));
-            result.iter().for_each(|result| put!(out, "-> {result} "));
+            if let Some(result) = &result {
+                put!(out, "-> {result} ");
+            }
             out.push_str("{\n");
             result.map(|result| format!("{result}()"))
         };
         print_body(context, self, scope, &names, out)?;
         // WGSL wants a return wherever its own analysis cannot tell that nothing gets there.
         let returns = function[function.body].last().is_some_and(|&last| function[last].op == Op::Return);
-        last_value.filter(|_| !returns).into_iter().for_each(|value| put!(out, "    return {value};\n"));
+        if !returns && let Some(value) = last_value {
+            put!(out, "    return {value};\n");
+        }
         out.push_str("}\n");
         Ok(())
     }

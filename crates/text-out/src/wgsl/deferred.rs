@@ -9,15 +9,15 @@ use base::Result;
 use ir::{Builder, Const, Effect, Inst, Module, Number, Op, Operands, Rewrite, Value};
 use smallvec::SmallVec;
 
-use crate::common::spelt;
-use crate::raise::prepend;
+use super::native::Native;
+use raise::prepend;
 
 pub fn defer_constants(module: &mut Module) -> Result<()> {
     module.rewrite(|b, inst| {
         if let Some(index) = refused_operand(b, inst) {
             let constant = b.function.operands(inst)[index];
             // A value with a name is always declared.
-            let value = spelt(b, "$0", Effect::Pure, b.type_of(constant), &[constant]);
+            let value = Native::Deferred.emit(b, b.type_of(constant), &[constant]);
             b.name(value, "known".into());
             b.function.operands_mut(inst)[index] = value;
         }
@@ -33,7 +33,8 @@ fn refused_operand(b: &mut Builder<'_>, inst: Inst) -> Option<usize> {
         return None;
     }
     let operands = Operands::from_slice(b.function.operands(inst));
-    let is_computed = b.module.effect(b.function, inst) == Effect::Pure && !matches!(op, Op::Raw(_) | Op::Image(..));
+    let is_computed =
+        b.module.effect(b.function, inst) == Effect::Pure && !matches!(op, Op::Raw(_) | Op::Native(_) | Op::Image(..));
     let module = &*b.module;
     let known = |index: usize| known_lanes(module, operands[index]);
     // WebGPU makes the same checks of an override when it makes the pipeline, whether or not the code is ever reached.

@@ -4,8 +4,7 @@ use base::{Result, Span};
 use ir::{Dim, ImageType, Inst, Number, Scalar, Type, TypeData, Value};
 
 use super::absent;
-use super::raise::Raised;
-use super::signature::Signature;
+use super::pipeline::Raised;
 use crate::common::{Aggregates, Context, Declared, Dialect, Form, Program, Syntax, put, write_literal};
 
 bitflags::bitflags! {
@@ -25,7 +24,6 @@ bitflags::bitflags! {
 pub struct Wgsl<'a> {
     pub program: Program<'a>,
     pub raised: &'a Raised,
-    pub signature: &'a Signature,
     pub needs: Needs,
 }
 
@@ -66,7 +64,9 @@ impl Wgsl<'_> {
     pub fn write_array(&mut self, element: Type, length: Option<ir::Const>, out: &mut String) -> Result<()> {
         out.push_str("array<");
         self.write_type(element, out)?;
-        length.into_iter().for_each(|length| put!(out, ", {}", self.program.length(length)));
+        if let Some(length) = length {
+            put!(out, ", {}", self.program.length(length));
+        }
         out.push('>');
         Ok(())
     }

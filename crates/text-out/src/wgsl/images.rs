@@ -2,17 +2,15 @@
 
 use base::{Diagnostic, Result};
 use ir::{
-    Builder, BuiltIn, Dim, Effect, ImageOp, ImageOperands, ImageType, Module, Op, Operands, Rewrite, Scalar, Stage,
-    Type, Value,
+    Builder, BuiltIn, Dim, ImageOp, ImageOperands, ImageType, Module, Op, Operands, Rewrite, Scalar, Stage, Type, Value,
 };
 
 use super::absent;
 use super::bindings::{Samplers, is_texel_buffer};
-use super::raise::Raised;
-use crate::common::SpeltCall;
-use crate::raise::{self, Handle, lanes};
+use super::native::Native;
+use raise::{Handle, lanes};
 
-pub fn lower(module: &mut Module, samplers: &Samplers, raised: &mut Raised) -> Result<()> {
+pub fn lower(module: &mut Module, samplers: &Samplers) -> Result<()> {
     module.rewrite_only(raise::uses_image, |b, inst| {
         let (op, ty) = (b.function[inst].op, b.function[inst].ty);
         if !matches!(op, Op::Image(..) | Op::TexelPointer) {
@@ -52,11 +50,10 @@ pub fn lower(module: &mut Module, samplers: &Samplers, raised: &mut Raised) -> R
             (ImageOp::Read, _) => access.read(b, operands),
             (ImageOp::Write, _) => return Ok(access.write(b, operands)),
             (ImageOp::Size, _) => access.size(b, operands.lod),
-            (ImageOp::Levels, _) => access.count(b, "textureNumLevels"),
-            (ImageOp::Samples, _) => access.count(b, "textureNumSamples"),
+            (ImageOp::Levels, _) => Native::Levels.emit(b, Type::U32, &[texture]),
+            (ImageOp::Samples, _) => Native::Samples.emit(b, Type::U32, &[texture]),
             (ImageOp::Lod, _) => return Err(absent(b.span, "asking for the level of detail")),
         };
-        raised.has_derivatives |= op == ImageOp::Sample && operands.lod.or(operands.ddx).is_none();
         Ok(Rewrite::Replace(raise::complete_texel(b, value, ty)))
     })
 }
@@ -133,13 +130,11 @@ impl Texture {
         if op == ImageOp::Sample && is_first_level {
             operands = ImageOperands { lod: Some(b.number(0f32)), bias: None, ddx: None, ddy: None, ..operands };
         }
-        let (name, last) = self.sampling_function(b, op, &operands)?;
-        let mut call = SpeltCall::function(name);
-        call.pass(operands.component.filter(|_| !self.image.depth));
-        call.pass([self.texture, sampler, coordinate]).pass(layer).pass(last.into_iter().flatten()).pass(offset);
-        let is_implicit = op == ImageOp::Sample && operands.lod.or(operands.ddx).is_none();
+        let (function, [first, second]) = self.sampling_function(b, op, &operands)?;
+        let component = if self.image.depth { None } else { operands.component };
+        let arguments = [component, Some(self.texture), Some(sampler), Some(coordinate), layer, first, second, offset];
         let ty = if op == ImageOp::Gather { self.texel_type().with_lanes(4) } else { self.texel_type() };
-        Ok(call.emit(b, if is_implicit { Effect::Convergent } else { Effect::Pure }, ty))
+        Ok(call(b, function, ty, &arguments))
     }
 
     /// The function, and the arguments that it takes between the position and the offset.
@@ -148,30 +143,30 @@ impl Texture {
         b: &mut Builder<'_>,
         op: ImageOp,
         operands: &ImageOperands,
-    ) -> Result<(&'static str, [Option<Value>; 2])> {
+    ) -> Result<(Native, [Option<Value>; 2])> {
         let [reference, bias, lod, ddx, ddy] =
             [operands.reference, operands.bias, operands.lod, operands.ddx, operands.ddy]
                 .map(|it| it.map(|it| b.convert(it, Scalar::F32)));
-        let (name, last) = match (op, reference, lod) {
+        let (function, last) = match (op, reference, lod) {
             (ImageOp::Gather, ..) if bias.or(lod).is_some() => return Err(absent(b.span, "gathering at a level")),
-            (ImageOp::Gather, None, _) => ("textureGather", None),
-            (ImageOp::Gather, ..) => ("textureGatherCompare", reference),
+            (ImageOp::Gather, None, _) => (Native::Gather, None),
+            (ImageOp::Gather, ..) => (Native::GatherCompare, reference),
             _ if self.image.depth && bias.or(ddx).is_some() => {
                 return Err(absent(b.span, "sampling depths with a bias or with gradients"));
             }
-            (_, Some(_), None) => ("textureSampleCompare", reference),
-            (_, Some(_), Some(lod)) if is_zero(b, lod) => ("textureSampleCompareLevel", reference),
+            (_, Some(_), None) => (Native::SampleCompare, reference),
+            (_, Some(_), Some(lod)) if is_zero(b, lod) => (Native::SampleCompareLevel, reference),
             (_, Some(_), Some(_)) => return Err(absent(b.span, "comparing depths at a level other than 0")),
             (_, _, Some(lod)) if self.image.depth => {
                 let nearest = b.op(Op::RoundEven, &[lod]);
-                ("textureSampleLevel", Some(b.convert(nearest, Scalar::I32)))
+                (Native::SampleLevel, Some(b.convert(nearest, Scalar::I32)))
             }
-            (_, _, Some(_)) => ("textureSampleLevel", lod),
-            _ if ddx.is_some() => ("textureSampleGrad", ddx),
-            _ if bias.is_some() => ("textureSampleBias", bias),
-            _ => ("textureSample", None),
+            (_, _, Some(_)) => (Native::SampleLevel, lod),
+            _ if ddx.is_some() => (Native::SampleGrad, ddx),
+            _ if bias.is_some() => (Native::SampleBias, bias),
+            _ => (Native::Sample, None),
         };
-        Ok((name, [last, ddy]))
+        Ok((function, [last, ddy]))
     }
 
     fn read(&self, b: &mut Builder<'_>, operands: ImageOperands) -> Value {
@@ -186,24 +181,21 @@ impl Texture {
             coordinate = b.op(Op::Add, &[coordinate, offset]);
         }
         let level = (!self.image.storage).then(|| operands.sample.or(operands.lod).unwrap_or_else(|| b.number(0)));
-        let effect = if self.image.storage { Effect::Read } else { Effect::Pure };
-        let mut call = SpeltCall::function("textureLoad");
-        call.pass([self.texture, coordinate]).pass(layer).pass(level).emit(b, effect, self.texel_type())
+        let function = if self.image.storage { Native::Load } else { Native::Fetch };
+        call(b, function, self.texel_type(), &[Some(self.texture), Some(coordinate), layer, level])
     }
 
     fn write(&self, b: &mut Builder<'_>, operands: ImageOperands) -> Rewrite {
         let (coordinate, layer) = self.position(b, &operands);
         let texel = operands.texel.map(|texel| b.convert(texel, self.image.scalar));
-        let mut call = SpeltCall::function("textureStore");
-        call.pass([self.texture, coordinate]).pass(layer).pass(texel);
-        call.emit_within(b, ["", ";"], Effect::Write, Type::VOID);
+        call(b, Native::Store, Type::VOID, &[Some(self.texture), Some(coordinate), layer, texel]);
         Rewrite::Remove
     }
 
     fn dimensions(&self, b: &mut Builder<'_>, level: Option<Value>) -> Value {
         let ty = Type::vector(Scalar::U32, self.image.size_lanes() - u32::from(self.image.arrayed));
         let level = level.filter(|&level| !self.image.storage && !self.image.multisampled && !is_zero(b, level));
-        SpeltCall::function("textureDimensions").pass([self.texture]).pass(level).emit(b, Effect::Pure, ty)
+        call(b, Native::Dimensions, ty, &[Some(self.texture), level])
     }
 
     fn size(&self, b: &mut Builder<'_>, level: Option<Value>) -> Value {
@@ -212,13 +204,15 @@ impl Texture {
         if !self.source.arrayed {
             return size;
         }
-        let layers = self.count(b, "textureNumLayers");
+        let layers = Native::Layers.emit(b, Type::U32, &[self.texture]);
         b.construct(Type::vector(Scalar::U32, count), &[size, layers])
     }
+}
 
-    fn count(&self, b: &mut Builder<'_>, function: &str) -> Value {
-        SpeltCall::function(function).pass([self.texture]).emit(b, Effect::Pure, Type::U32)
-    }
+/// Calls `function` with those of the `arguments` that there are.
+fn call(b: &mut Builder<'_>, function: Native, ty: Type, arguments: &[Option<Value>]) -> Value {
+    let operands: Operands = arguments.iter().copied().flatten().collect();
+    function.emit(b, ty, &operands)
 }
 
 fn is_zero(b: &Builder<'_>, value: Value) -> bool {

@@ -9,7 +9,7 @@ use base::{HashMap, Result, Span};
 use ir::{Member, Module, Scalar, Space, StructData, Type};
 
 use super::absent;
-use crate::raise::{move_to, prepend};
+use raise::{move_to, prepend};
 
 /// No device has room for so many immediates.
 const LONGEST: u32 = 256;

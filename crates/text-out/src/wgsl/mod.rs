@@ -6,17 +6,20 @@ mod bindings;
 mod declarations;
 mod deferred;
 mod dialect;
+mod entry_point;
 mod formats;
 mod images;
 mod immediates;
+mod interface;
+mod native;
 mod nesting;
-mod raise;
-mod signature;
+mod pipeline;
 mod spell;
 
 use base::{Diagnostic, Result, Span};
 pub use formats::Format;
-use ir::{Module, Space};
+use ir::Module;
+use raise::{ResourceClass, Slot, Survey};
 
 use crate::Output;
 use crate::common::{Inventory, Names, Pointee, Program, Words};
@@ -32,28 +35,42 @@ pub struct Options {
 }
 
 /// Writes a module that has one entry point.
-pub fn write(mut module: Module, common: &crate::Options, options: &Options) -> Result<Output> {
-    let raised = raise::raise(&mut module, common, options)?;
+pub fn write(mut module: Module, common: &raise::Options, options: &Options) -> Result<Output> {
+    let raised = pipeline::raise(&mut module, common, options)?;
     let module = &module;
     let inventory = Inventory::new(module, |_| false, Pointee::Type)?;
 
-    let mut names = Names::new(is_reserved);
-    let entry = &module.entry_points[0];
-    names.functions[entry.function] = names.scope.name(&entry.name, "main");
-    for (global, data) in module.globals.iter() {
-        let pointer = module.pointer_of(global);
-        let block = module.types.as_struct(pointer.pointee).filter(|_| data.name.is_empty());
-        if !matches!(pointer.space, Space::Input | Space::Output) {
-            names.globals[global] = names.scope.name(block.map_or(&data.name, |block| &block.name), "global");
-        }
+    let mut names = name_resources(module);
+    for global in module.globals.handles().filter(|&global| ResourceClass::of(module, global).is_none()) {
+        names.globals[global] = names.scope.name(&module.globals[global].name, "global");
     }
-    let signature = signature::Signature::new(module, &mut names);
     names.name_rest(module, &inventory);
 
     let program = Program { module, inventory: &inventory, names: &names };
-    let mut wgsl = dialect::Wgsl { program, raised: &raised, signature: &signature, needs: Default::default() };
-    let slots = raised.slots.report(module, |global| names.globals[global].clone());
+    let mut wgsl = dialect::Wgsl { program, raised: &raised, needs: Default::default() };
+    let slots = raised.interface.slots.report(module, |global| names.globals[global].clone());
     Ok(Output { text: wgsl.write_module()?, slots, warnings: renamed_overrides(program) })
+}
+
+/// The slots that [`write()`] would give.
+pub fn slots(survey: &Survey, common: &raise::Options, options: &Options) -> Result<Vec<Slot>> {
+    pipeline::check_support(&survey.declarations)?;
+    let mut module = survey.declarations.clone();
+    let bindings = bindings::declare(&mut module, &survey.resources.usage, common, options)?;
+    bindings::drop_unused(&mut module, &bindings)?;
+    let names = name_resources(&module);
+    Ok(bindings.slots.report(&module, |global| names.globals[global].clone()))
+}
+
+/// Names what the application knows by name, before anything else can take those names.
+fn name_resources(module: &Module) -> Names {
+    let mut names = Names::new(is_reserved);
+    let entry = &module.entry_points[0];
+    names.functions[entry.function] = names.scope.name(&entry.name, "main");
+    for global in module.globals.handles().filter(|&global| ResourceClass::of(module, global).is_some()) {
+        names.globals[global] = names.scope.name(raise::slots::outside_name(module, global), "global");
+    }
+    names
 }
 
 /// A warning for each override that the application can no longer set by its name.

@@ -1,10 +1,11 @@
 //! The spelling of single instructions in WGSL.
 
 use base::Result;
-use ir::{Atomic, Combiner, Inst, Op, Scan, Scope, Semantics, Stage};
+use ir::{Atomic, Combiner, Effect, Inst, Op, Scan, Scope, Semantics, Stage};
 
 use super::absent;
 use super::dialect::{Needs, Wgsl};
+use super::native::Native;
 use crate::common::{Context, Form, Precedence, cannot_spell, common_function, is_saturation, spell_operator};
 
 /// WGSL's exchange may fail for no reason, which the IR's may not.
@@ -22,17 +23,22 @@ impl Wgsl<'_> {
         let is_in_atomic = || matches!(function.definition(operands[0]), Some((Op::Member(_), &[it])) if is_atomic(it));
         let is_entry = std::ptr::eq(function, &module.functions[module.entry_points[0].function]);
         Ok(match op {
+            Op::Native(row) => {
+                if module.effect(function, inst) == Effect::Convergent {
+                    self.needs |= Needs::DERIVATIVES;
+                }
+                Native::of(row).form()
+            }
             Op::Member(_) if is_atomic(operands[0]) => Form::Transparent,
             Op::Load if is_in_atomic() => Form::postfix("atomicLoad(&$0)"),
             Op::Store if is_in_atomic() => Form::statements("atomicStore(&$0, $1);"),
-            Op::Atomic(Atomic::Load, ..) => Form::postfix("atomicLoad(&$0)"),
             Op::Atomic(Atomic::CompareExchange, ..) => Form::statements(COMPARE_EXCHANGE),
-            Op::Atomic(atomic, ..) => Form::postfix(format!("atomic{atomic:?}(&$0, $1)")),
+            Op::Atomic(atomic, ..) => Form::postfix(atomic_call(atomic)),
             Op::Barrier { execution, semantics, .. } => barrier(context, execution, semantics)?,
             Op::ArrayLength => Form::postfix("arrayLength(&$0)"),
             Op::NonUniform => Form::Transparent,
-            Op::Return if let Some(outputs) = self.signature.variable.as_ref().filter(|_| is_entry) => {
-                Form::statements(format!("return {outputs};"))
+            Op::Return if is_entry && let Some(result) = self.raised.interface.result => {
+                Form::statements(format!("return {};", context.names.globals[result]))
             }
             Op::Select if ty.scalar().is_some() => Form::postfix("select($2, $1, $0)"),
             Op::Bitcast if ty.scalar().is_some() => Form::postfix("bitcast<$t>($0)"),
@@ -51,11 +57,29 @@ impl Wgsl<'_> {
                 if op.is_derivative() && module.entry_points[0].stage != Stage::Fragment {
                     return Err(absent(base::Span::NONE, "a derivative outside a fragment shader"));
                 }
-                self.needs.set(Needs::DERIVATIVES, self.needs.contains(Needs::DERIVATIVES) || op.is_derivative());
+                if op.is_derivative() {
+                    self.needs |= Needs::DERIVATIVES;
+                }
                 Form::call(name)
             }
             _ => spell_operator(context, inst).ok_or_else(|| cannot_spell(context, inst, "WGSL"))?,
         })
+    }
+}
+
+fn atomic_call(atomic: Atomic) -> &'static str {
+    match atomic {
+        Atomic::Load => "atomicLoad(&$0)",
+        Atomic::Store => "atomicStore(&$0, $1)",
+        Atomic::Exchange => "atomicExchange(&$0, $1)",
+        Atomic::CompareExchange => COMPARE_EXCHANGE,
+        Atomic::Add => "atomicAdd(&$0, $1)",
+        Atomic::Sub => "atomicSub(&$0, $1)",
+        Atomic::Min => "atomicMin(&$0, $1)",
+        Atomic::Max => "atomicMax(&$0, $1)",
+        Atomic::And => "atomicAnd(&$0, $1)",
+        Atomic::Or => "atomicOr(&$0, $1)",
+        Atomic::Xor => "atomicXor(&$0, $1)",
     }
 }
 
@@ -115,10 +139,17 @@ fn subgroup(context: Context<'_>, inst: Inst) -> Option<Form> {
             let swaps = ["quadSwapX($0)", "quadSwapY($0)", "quadSwapDiagonal($0)"];
             return swaps.get(lane()? as usize).map(|&swap| Form::postfix(swap));
         }
-        Op::Subgroup(combiner, Scan::Reduce) => return Some(Form::call(format!("subgroup{combiner:?}"))),
-        Op::Subgroup(combiner @ (Combiner::Add | Combiner::Mul), scan @ (Scan::Inclusive | Scan::Exclusive)) => {
-            return Some(Form::call(format!("subgroup{scan:?}{combiner:?}")));
-        }
+        Op::Subgroup(Combiner::Add, Scan::Reduce) => "subgroupAdd",
+        Op::Subgroup(Combiner::Mul, Scan::Reduce) => "subgroupMul",
+        Op::Subgroup(Combiner::Min, Scan::Reduce) => "subgroupMin",
+        Op::Subgroup(Combiner::Max, Scan::Reduce) => "subgroupMax",
+        Op::Subgroup(Combiner::And, Scan::Reduce) => "subgroupAnd",
+        Op::Subgroup(Combiner::Or, Scan::Reduce) => "subgroupOr",
+        Op::Subgroup(Combiner::Xor, Scan::Reduce) => "subgroupXor",
+        Op::Subgroup(Combiner::Add, Scan::Inclusive) => "subgroupInclusiveAdd",
+        Op::Subgroup(Combiner::Mul, Scan::Inclusive) => "subgroupInclusiveMul",
+        Op::Subgroup(Combiner::Add, Scan::Exclusive) => "subgroupExclusiveAdd",
+        Op::Subgroup(Combiner::Mul, Scan::Exclusive) => "subgroupExclusiveMul",
         _ => return None,
     }))
 }

@@ -1,0 +1,185 @@
+//! The passes that raise the IR to what a source language can say, where more than one target needs them.
+//!
+//! A target is a list of these and of its own, each under [`run`] or [`apply`], which verify the module in a debug
+//! build. After the first native operation or change of storage, a module is only fit for that target.
+
+mod address;
+mod chains;
+mod constant_indices;
+mod constants;
+mod discards;
+mod entry;
+mod expand;
+mod flatten;
+mod gather;
+pub mod guarantees;
+mod handles;
+mod initializers;
+mod interface;
+mod loops;
+mod options;
+mod parts;
+mod physical;
+mod placement;
+pub mod polish;
+mod relocate;
+mod sampling;
+mod sharing;
+mod signed_atomics;
+pub mod slots;
+mod steps;
+mod survey;
+mod switches;
+mod words;
+mod wrapping;
+
+pub use address::{Address, Offset};
+use base::{Diagnostic, Result, SideTable, Span};
+pub use chains::flatten_chains;
+pub use constant_indices::{make_indices_constant, picked_divergently};
+pub use constants::compute_operations;
+pub use discards::end_loops_after_discards;
+pub use entry::{
+    adjust_position, at_the_end, before_exits, before_outputs, drop_untested_depth, has_interlock, is_arrayed, prepend,
+    replace_built_ins,
+};
+pub use expand::{Operation, expand, subgroup_mask};
+pub use flatten::{Leaf, flatten, interpolates, merge_components, move_all_to, move_to, split_per_vertex};
+pub use gather::{Record, gather};
+pub use handles::{Handle, SplitSamplers, retype_images, split_combined};
+pub use initializers::store_initializers;
+pub use interface::Interface;
+use ir::{Global, Module, Op, Signature, Space};
+pub use loops::bound_loops;
+pub use options::{ClipDepth, Options, Remap, ResourceClass, Slot};
+pub use parts::{build_parts, each_part, is_whole_arrayed, part_pointer, split_whole_accesses};
+pub use passes::built_ins::{built_in, find_built_in, load_built_in};
+pub use physical::{Blocks, BufferRules, Outermost, SampleMask, realize_layouts, retype_built_ins};
+pub use placement::Rules;
+pub use polish::{store_to_swizzles, tidy};
+pub use relocate::{Field, Shape, Stored, relocate};
+pub use sampling::{complete_texel, divide_projective, gather_each_offset, lanes, lift_1d, uses_image, with_residency};
+pub use sharing::qualify_resources;
+pub use steps::{apply, run};
+pub use survey::Survey;
+pub use switches::switches_to_branches;
+pub use words::{Storage, WordArray, lower_to_words};
+pub use wrapping::wrap_overflows;
+
+/// What every target does first.
+pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fallthrough) -> Result<()> {
+    if module.entry_points.len() != 1 {
+        return Err(Diagnostic::error(Span::NONE, "a text target takes exactly one entry point"));
+    }
+    let is_view = |pointer: ir::Pointer| pointer.space == Space::Workgroup && pointer.layout.is_some();
+    if let Some(second) = module.globals.handles().filter(|&global| is_view(module.pointer_of(global))).nth(1) {
+        return Err(Diagnostic::unsupported(
+            module.globals[second].span,
+            "more than one block over the workgroup's memory",
+        ));
+    }
+    entry::check_vertex_counts(module)?;
+    constants::check_twins(module)?;
+    run(module, passes::bind_parameters)?;
+    if !module.raws.is_empty() {
+        run(module, |module| passes::resolve_variable_pointers(module, passes::Comparisons::Resolved))?;
+    }
+    signed_atomics::lower_signed_atomics(module)?;
+    sharing::qualify_resources(module);
+    chains::flatten_chains(module);
+    passes::limit_exits(module, fallthrough)?;
+    apply(module, qualify_resources)?;
+    // An exit from a chain has one more construct to cross once the chain is flat.
+    apply(module, flatten_chains)?;
+    run(module, |module| passes::limit_exits(module, fallthrough))?;
+    polish::recover_source(module)?;
+    run(module, passes::remove_dead_code)?;
+    if options.pack_in_declaration_order {
+        strip(module, |module, global| ResourceClass::of(module, global).is_some());
+    }
+    run(module, passes::lower_extended)?;
+    run(module, store_initializers)?;
+    // The stores of initializers may use operations on constants too.
+    run(module, compute_operations)?;
+    run(module, |module| adjust_position(module, options))
+}
+
+/// Only Vulkan's GLSL has descriptor heaps.
+pub fn refuse_heaps(module: &Module, language: &str) -> Result<()> {
+    let view = module.globals.values().find(|data| data.heap.is_some());
+    view.map_or(Ok(()), |view| Err(Diagnostic::unsupported(view.span, format_args!("a descriptor heap in {language}"))))
+}
+
+/// Inlines the functions that lead to one of `ops`, which a target only allows in the entry point itself.
+pub fn bring_into_entry(module: &mut Module, ops: &[spirv::Op]) -> Result<()> {
+    let is_listed = |raw: &ir::RawData| raw.core().is_some_and(|op| ops.contains(&op));
+    if !module.raws.values().any(is_listed) {
+        return Ok(());
+    }
+    let mut leads = SideTable::<ir::FunctionId, bool>::default();
+    for id in module.callees_first(module.roots())? {
+        let function = &module.functions[id];
+        leads[id] = function.walk().any(|inst| match function[inst].op {
+            Op::Raw(raw) => is_listed(&module.raws[raw]),
+            Op::Call(callee) => leads[callee],
+            _ => false,
+        });
+    }
+    passes::inline_calls(module, |_, id| leads[id])
+}
+
+/// Drops the resources and inputs that no code mentions.
+pub fn strip_unused(module: &mut Module) {
+    strip(module, is_strippable);
+}
+
+pub fn is_strippable(module: &Module, global: Global) -> bool {
+    ResourceClass::of(module, global).is_some() || module.pointer_of(global).space == Space::Input
+}
+
+/// Whether nothing outside the shader would notice if `global`, being unused, were gone.
+pub fn is_invisible(module: &Module, global: Global) -> bool {
+    match (module.pointer_of(global).space, module.globals[global].io.built_in) {
+        (Space::Input, Some(kind)) => kind != ir::BuiltIn::SampleId,
+        (space, _) => matches!(space, Space::Private | Space::Workgroup),
+    }
+}
+
+/// Drops the globals that no code mentions, if `may_go` agrees.
+pub fn strip(module: &mut Module, may_go: impl Fn(&Module, Global) -> bool) {
+    let mut goes = SideTable::<Global, bool>::default();
+    for global in module.globals.handles().filter(|&global| may_go(module, global)) {
+        goes[global] = true;
+    }
+    if !goes.is_empty() {
+        let used = module.globals_used(module.functions.handles());
+        module.retain_globals(|global, _| used[global] || !goes[global]);
+    }
+}
+
+/// Makes `global` point to `pointee`, in `space` and without a layout.
+pub fn retype(module: &mut Module, global: Global, pointee: ir::Type, space: Space) {
+    module.globals[global].ty = module.types.pointer(pointee, space, None);
+}
+
+/// `ty` with `element` in place of what its innermost array holds.
+pub fn with_innermost(module: &mut Module, ty: ir::Type, element: ir::Type) -> ir::Type {
+    let ir::TypeData::Array { element: inner, length } = module.types.get(ty) else { return element };
+    let inner = with_innermost(module, inner, element);
+    module.array_of(inner, length)
+}
+
+/// Whether an operand of `op` may be a pointer.
+fn may_take_pointer(op: Op) -> bool {
+    let is_numeric = matches!(op, Op::Extract(_) | Op::Swizzle(_) | Op::Splat | Op::Convert | Op::MatrixMul);
+    op == Op::NonUniform || !is_numeric && matches!(op.signature(), Signature::Own(_) | Signature::Variadic)
+}
+
+/// Whether the module has a type of device address.
+pub fn has_addresses(module: &Module) -> bool {
+    module
+        .types
+        .handles()
+        .filter_map(|ty| module.types.as_pointer(ty))
+        .any(|it| it.space == Space::PhysicalStorageBuffer)
+}

@@ -1,0 +1,216 @@
+//! Decides where each resource is bound, by one rule for every target.
+//!
+//! A slot that the user picks comes first. Then, where bindings are kept, a resource's slot is its binding. The rest
+//! take the lowest free slots, in the order of their sets and bindings.
+
+use base::{Diagnostic, HashMap, Name, Result, SideTable};
+use ir::{Binding, Global, Module, TypeData};
+
+use crate::{Options, ResourceClass, Slot};
+
+/// What a target does with the input's sets and bindings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Policy {
+    /// Both stay, and resources may share them.
+    Descriptors,
+    /// Both stay for the first resource that has them; any other takes a free binding of its set.
+    Distinct,
+    /// Both stay, and an array takes the following slots too.
+    Spaces,
+    /// There are no sets. Bindings stay only if the user asks.
+    Flat,
+    /// There are no sets, and bindings stay.
+    FlatBindings,
+    /// Each set is packed by itself.
+    PackedSets,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Assigned {
+    pub class: ResourceClass,
+    pub space: Option<u32>,
+    pub index: u32,
+}
+
+/// Resources of one table and one space compete for slots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Table {
+    /// All kinds together, as in a descriptor set, a bind group or an argument buffer.
+    Bindings,
+    /// Metal's, of all kinds.
+    Buffers,
+    /// OpenGL's uniform buffers, and Direct3D's `b`.
+    UniformBuffers,
+    StorageBuffers,
+    AtomicCounters,
+    /// Also Direct3D's `t`.
+    Textures,
+    /// OpenGL's images, and Direct3D's `u`.
+    Images,
+    Samplers,
+}
+
+/// A table, and its space.
+type Key = (Table, Option<u32>);
+
+/// The start and the end of a range of slots, and the resource that has it.
+type Taken = (u32, u32, Option<Global>);
+
+#[derive(Default)]
+pub struct Slots {
+    assigned: SideTable<Global, Option<Assigned>>,
+    /// Sorted by start.
+    taken: HashMap<Key, Vec<Taken>>,
+}
+
+/// Where one resource wants to be.
+#[derive(Clone, Copy)]
+pub struct Request {
+    pub table: Table,
+    pub policy: Policy,
+}
+
+impl Slots {
+    /// Gives a slot to each resource for which `request` has an answer.
+    pub fn assign(
+        &mut self,
+        module: &Module,
+        options: &Options,
+        request: impl Fn(Global, ResourceClass) -> Option<Request>,
+    ) -> Result<()> {
+        let mut packed = Vec::new();
+        for (global, data) in module.globals.iter() {
+            let Some(class) = ResourceClass::of(module, global).filter(|_| data.heap.is_none()) else { continue };
+            let Some(Request { table, policy }) = request(global, class) else { continue };
+            let block = module.types.as_struct(module.types.innermost(module.pointer_of(global).pointee));
+            let names = [data.name.as_str(), block.map_or("", |block| &block.name)];
+            let remap = options.remap.iter().find(|remap| remap.matches(names, data.binding, class));
+            let set = remap.and_then(|remap| remap.space).unwrap_or(data.binding.unwrap_or_default().set);
+            let space = (!matches!(policy, Policy::Flat | Policy::FlatBindings)).then_some(set);
+            let keeps = match policy {
+                Policy::Distinct => data.binding.is_some_and(|it| self.is_free((table, space), it.binding)),
+                Policy::Descriptors | Policy::Spaces | Policy::FlatBindings => true,
+                Policy::Flat | Policy::PackedSets => options.keep_bindings,
+            };
+            let count =
+                if matches!(policy, Policy::Descriptors | Policy::Distinct) { 1 } else { slot_count(module, global) };
+            match remap.map(|remap| remap.slot).or(data.binding.filter(|_| keeps).map(|it| it.binding)) {
+                Some(index) => {
+                    if policy != Policy::Descriptors {
+                        self.check_free(module, global, (table, space), index, count)?;
+                    }
+                    self.take((table, space), index, count, Some(global));
+                    self.assigned[global] = Some(Assigned { class, space, index });
+                }
+                None => packed.push((data.binding, global, class, (table, space), count)),
+            }
+        }
+        if !options.pack_in_declaration_order {
+            packed.sort_by_key(|&(binding, ..)| (binding.is_none(), binding));
+        }
+        for (_, global, class, key, count) in packed {
+            let index = self.first_free(key, count);
+            self.take(key, index, count, Some(global));
+            self.assigned[global] = Some(Assigned { class, space: key.1, index });
+        }
+        Ok(())
+    }
+
+    /// Keeps a slot of a flat table for the back end's own use.
+    pub fn reserve(&mut self, table: Table, index: u32) {
+        self.take((table, None), index, 1, None);
+    }
+
+    /// Notes that the target binds `global` as another kind of resource.
+    pub fn reclassify(&mut self, global: Global, class: ResourceClass) {
+        if let Some(assigned) = &mut self.assigned[global] {
+            assigned.class = class;
+        }
+    }
+
+    /// Moves `global` to a slot that the target knows to be free. It stays without a space if it had none.
+    pub fn relocate(&mut self, global: Global, space: u32, index: u32) {
+        if let Some(assigned) = &mut self.assigned[global] {
+            assigned.space = assigned.space.and(Some(space));
+            assigned.index = index;
+        }
+    }
+
+    pub fn get(&self, global: Global) -> Option<Assigned> {
+        self.assigned[global]
+    }
+
+    /// How many storage buffers have a lower space, or a lower slot in the same one, than `global`.
+    pub fn storage_buffers_before(&self, module: &Module, global: Global) -> u32 {
+        let place = |global| {
+            self.get(global).filter(|it| it.class == ResourceClass::StorageBuffer).map(|it| (it.space, it.index))
+        };
+        let earlier = module.globals.handles().filter(|&other| place(other).is_some() && place(other) < place(global));
+        earlier.fold(0, |sum, other| sum.saturating_add(slot_count(module, other)))
+    }
+
+    /// What reflection is told. `name` gives what the output calls a global.
+    pub fn report(&self, module: &Module, name: impl Fn(Global) -> Name) -> Vec<Slot> {
+        let slot = |(global, assigned): (Global, &Option<Assigned>)| {
+            let Assigned { class, space, index } = (*assigned)?;
+            let binding: Option<Binding> = module.globals[global].binding;
+            Some(Slot { name: name(global).into(), binding, class, space, index, sampler: None })
+        };
+        self.assigned.iter().filter(|&(global, _)| module.globals.contains(global)).filter_map(slot).collect()
+    }
+
+    fn take(&mut self, key: Key, index: u32, count: u32, owner: Option<Global>) {
+        let taken = self.taken.entry(key).or_default();
+        taken.insert(taken.partition_point(|it| it.0 <= index), (index, index.saturating_add(count), owner));
+    }
+
+    fn is_free(&self, key: Key, index: u32) -> bool {
+        self.taken.get(&key).is_none_or(|taken| taken.binary_search_by_key(&index, |it| it.0).is_err())
+    }
+
+    fn first_free(&self, key: Key, count: u32) -> u32 {
+        let skip = |free: u32, &(start, end, _): &Taken| {
+            if start < free.saturating_add(count) { free.max(end) } else { free }
+        };
+        self.taken.get(&key).into_iter().flatten().fold(0, skip)
+    }
+
+    /// Two views of one descriptor may share a slot; any other overlap is an error.
+    fn check_free(&self, module: &Module, global: Global, key: Key, index: u32, count: u32) -> Result<()> {
+        let identity = |global| (module.globals[global].binding, ResourceClass::of(module, global));
+        let clashes = |&&(start, end, owner): &&Taken| {
+            start < index.saturating_add(count) && index < end && owner.map(identity) != Some(identity(global))
+        };
+        let Some(&(start, _, owner)) = self.taken.get(&key).into_iter().flatten().find(clashes) else { return Ok(()) };
+        let other = owner.map_or("a buffer that the target needs".into(), |owner| describe(module, owner));
+        let message = format!("{} and {other} both need slot {}", describe(module, global), index.max(start));
+        Err(Diagnostic::error(module.globals[global].span, message).hint("remap one of them"))
+    }
+}
+
+/// The name of `global`, or else that of its block.
+pub fn outside_name(module: &Module, global: Global) -> &Name {
+    let name = &module.globals[global].name;
+    match module.types.as_struct(module.types.innermost(module.pointer_of(global).pointee)) {
+        Some(block) if name.is_empty() => &block.name,
+        _ => name,
+    }
+}
+
+/// What messages call a global.
+pub fn describe(module: &Module, global: Global) -> String {
+    match (outside_name(module, global), module.globals[global].binding) {
+        (name, Some(Binding { set, binding })) if name.is_empty() => format!("set {set} binding {binding}"),
+        (name, _) => format!("`{name}`"),
+    }
+}
+
+/// How many resources `global` is. An array without a length counts as one.
+pub fn slot_count(module: &Module, global: Global) -> u32 {
+    let (mut ty, mut count) = (module.pointer_of(global).pointee, 1u32);
+    while let TypeData::Array { element, .. } = module.types.get(ty) {
+        count = count.saturating_mul(module.part_count(ty).unwrap_or(1));
+        ty = element;
+    }
+    count
+}
