@@ -210,10 +210,14 @@ impl Planner<'_> {
 
     /// Whether `statement` only returns `inst`, or stores it to a whole variable, so nothing can be misordered.
     fn is_whole_right_side(&self, inst: Inst, statement: Option<Inst>) -> bool {
-        match statement.and_then(|statement| self.context.function.definition(statement.into())) {
-            Some((Op::Store, &[Value::Local(_) | Value::Global(_), value]) | (Op::Return, &[value])) => {
-                value == inst.into()
-            }
+        let function = self.context.function;
+        let is_variable = |place: Value| match function.definition(place) {
+            Some((Op::Member(_), &[Value::Global(record)])) => self.context.module.pointer_of(record).space == Space::Output,
+            _ => matches!(place, Value::Local(_) | Value::Global(_)),
+        };
+        match statement.and_then(|statement| function.definition(statement.into())) {
+            Some((Op::Store, &[place, value])) => value == inst.into() && is_variable(place),
+            Some((Op::Return, &[value])) => value == inst.into(),
             _ => false,
         }
     }
