@@ -48,8 +48,9 @@ impl Pools {
             ("CAPABILITIES: &[C]", &self.capabilities),
             ("WORDS: &[&str]", &self.words),
         ];
-        arrays.iter().try_for_each(|(declaration, pool)| {
-            writeln!(out, "\npub static {declaration} = &[\n    {}\n];", rows(&pool.0.borrow(), ", ", ",\n    "))
-        })
+        for (declaration, pool) in &arrays {
+            writeln!(out, "\npub static {declaration} = &[\n    {}\n];", rows(&pool.0.borrow(), ", ", ",\n    "))?;
+        }
+        Ok(())
     }
 }

@@ -114,8 +114,13 @@ impl fmt::Display for Diagnostic {
             None if self.severity == Severity::Note => write!(f, "  {severity}: {message}")?,
             None => write!(f, "{file}: {severity}: {message}")?,
         }
-        self.hint.iter().try_for_each(|hint| write!(f, "\n  hint: {}", visible(hint, "")))?;
-        self.notes.iter().try_for_each(|note| f.write_str("\n").and_then(|()| note.fmt(f)))
+        for hint in &self.hint {
+            write!(f, "\n  hint: {}", visible(hint, ""))?;
+        }
+        for note in &self.notes {
+            f.write_str("\n").and_then(|()| note.fmt(f))?;
+        }
+        Ok(())
     }
 }
 
@@ -145,7 +150,10 @@ pub struct Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut separator = "";
-        self.diagnostics.iter().try_for_each(|it| write!(f, "{}{it}", std::mem::replace(&mut separator, "\n")))
+        for it in &self.diagnostics {
+            write!(f, "{}{it}", std::mem::replace(&mut separator, "\n"))?;
+        }
+        Ok(())
     }
 }
 

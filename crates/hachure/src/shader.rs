@@ -151,5 +151,6 @@ fn read_text(language: Language, reading: Reading<'_>) -> Option<Body> {
         ))),
     };
     let module = module.filter(|_| !diagnostics.has_errors())?;
-    diagnostics.report(passes::check(&module, "the front end")).map(|()| Body::Ir(Box::new(module)))
+    diagnostics.report(passes::check(&module, "the front end"))?;
+    Some(Body::Ir(Box::new(module)))
 }

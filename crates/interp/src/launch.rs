@@ -145,14 +145,19 @@ impl Launch<'_> {
 
     /// Each wave comes with the index of its first invocation.
     fn group(&self, group: u64, waves: &mut [(u32, Wave<'_>)], outputs: &Memory) -> Result<(), Fault> {
-        waves.iter_mut().for_each(|(start, wave)| self.enter(group, *start, wave));
+        for (start, wave) in waves.iter_mut() {
+            self.enter(group, *start, wave);
+        }
         let mut is_running = true;
         while std::mem::take(&mut is_running) {
             for (_, wave) in waves.iter_mut() {
                 is_running |= wave.run()? == Pause::Barrier;
             }
         }
-        waves.iter_mut().try_for_each(|(_, wave)| self.leave(wave, outputs))
+        for (_, wave) in waves.iter_mut() {
+            self.leave(wave, outputs)?;
+        }
+        Ok(())
     }
 
     fn position(&self, group: [u32; 3], index: u32) -> Position {

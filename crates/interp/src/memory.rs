@@ -30,7 +30,8 @@ const fn word(bits: u64, state: State) -> u64 {
 impl Memory {
     pub fn zeroed(size: u64) -> Result<Self> {
         let mut memory = Self::default();
-        memory.resize(size).map(|()| memory)
+        memory.resize(size)?;
+        Ok(memory)
     }
 
     /// New bytes are zero.
@@ -46,7 +47,9 @@ impl Memory {
     }
 
     pub(crate) fn fill(&self, bits: u64, state: State) {
-        self.words.iter().for_each(|it| it.store(word(bits, state), Relaxed));
+        for it in &self.words {
+            it.store(word(bits, state), Relaxed);
+        }
     }
 
     /// `None` beyond the end.

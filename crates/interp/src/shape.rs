@@ -96,9 +96,11 @@ impl Shape {
         match self.form {
             Form::Scalar(scalar) => visit(start, scalar),
             _ if self.scalars == 0 => {}
-            _ => (0..self.count(end.saturating_sub(start)))
-                .filter_map(|index| self.part(index))
-                .for_each(|(offset, part)| part.walk(start.saturating_add(offset), end, visit)),
+            _ => {
+                for (offset, part) in (0..self.count(end.saturating_sub(start))).filter_map(|index| self.part(index)) {
+                    part.walk(start.saturating_add(offset), end, visit);
+                }
+            }
         }
     }
 

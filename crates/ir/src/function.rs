@@ -198,7 +198,9 @@ impl Function {
             self.reserve(48);
         }
         let (first_operand, operand_count) = (self.operands.len() as u32, operands.len() as u32);
-        operands.iter().for_each(|&operand| self.operands.push(operand));
+        for &operand in operands {
+            self.operands.push(operand);
+        }
         self.spans.push(span);
         self.insts.push(InstData { op, ty, attributes, first_operand, operand_count })
     }
@@ -298,7 +300,9 @@ impl Function {
 
     pub(crate) fn mark_globals(&self, used: &mut SideTable<Global, bool>) {
         for inst in self.walk() {
-            self.operands(inst).iter().filter_map(|it| it.as_global()).for_each(|global| used[global] = true);
+            for global in self.operands(inst).iter().filter_map(|it| it.as_global()) {
+                used[global] = true;
+            }
         }
     }
 

@@ -44,6 +44,9 @@ impl FromIterator<u32> for Lanes {
 
 impl std::fmt::Display for Lanes {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.letters().try_for_each(|letter| std::fmt::Write::write_char(f, letter))
+        for letter in self.letters() {
+            std::fmt::Write::write_char(f, letter)?;
+        }
+        Ok(())
     }
 }

@@ -221,8 +221,12 @@ impl Module {
     /// The globals that the code of `functions` mentions, and those that are [passed through](Self::passed_through).
     pub fn globals_used(&self, functions: impl IntoIterator<Item = FunctionId>) -> SideTable<Global, bool> {
         let mut used = SideTable::with_len(self.globals.bound());
-        functions.into_iter().for_each(|id| self.functions[id].mark_globals(&mut used));
-        self.passed_through().for_each(|global| used[global] = true);
+        for id in functions {
+            self.functions[id].mark_globals(&mut used);
+        }
+        for global in self.passed_through() {
+            used[global] = true;
+        }
         used
     }
 
@@ -233,10 +237,14 @@ impl Module {
             return Ok(());
         }
         let mut live = SideTable::<FunctionId, bool>::default();
-        reached.into_iter().for_each(|id| live[id] = true);
+        for id in reached {
+            live[id] = true;
+        }
         let moved = self.functions.compact(|id, _| live[id]);
         let renumber = |id: &mut FunctionId| *id = moved[*id].unwrap_or(*id);
-        self.entry_points.iter_mut().for_each(|entry| renumber(&mut entry.function));
+        for entry in &mut self.entry_points {
+            renumber(&mut entry.function);
+        }
         for data in self.functions.values_mut().flat_map(|function| function.insts.values_mut()) {
             if let Op::Call(callee) = &mut data.op {
                 renumber(callee);

@@ -129,5 +129,6 @@ fn unstraddled(offset: u64, size: u32) -> u64 {
 }
 
 fn bytes(count: u64) -> Result<u32> {
-    limits::TYPE_BYTES.check(count.try_into().unwrap_or(usize::MAX), Span::NONE).map(|()| count as u32)
+    limits::TYPE_BYTES.check(count.try_into().unwrap_or(usize::MAX), Span::NONE)?;
+    Ok(count as u32)
 }

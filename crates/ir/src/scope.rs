@@ -55,10 +55,14 @@ impl Escapes<'_, '_> {
                 }
             }
             for at in known..self.uses.len() {
-                self.b.function.operands(inst)[self.uses[at].1].as_inst().into_iter().for_each(|it| self.preserve(it));
+                if let Some(it) = self.b.function.operands(inst)[self.uses[at].1].as_inst() {
+                    self.preserve(it);
+                }
             }
             self.homes[inst] = Some(block);
-            self.b.function.children(inst).iter().for_each(|&child| self.scan(child));
+            for &child in &self.b.function.children(inst) {
+                self.scan(child);
+            }
         }
         self.open[block] = false;
     }
@@ -66,7 +70,9 @@ impl Escapes<'_, '_> {
     fn preserve(&mut self, inst: Inst) {
         if is_recomputed(self.b, inst) {
             let operands = Operands::from_slice(self.b.function.operands(inst));
-            operands.into_iter().filter_map(Value::as_inst).for_each(|operand| self.preserve(operand));
+            for operand in operands.into_iter().filter_map(Value::as_inst) {
+                self.preserve(operand);
+            }
         } else if self.locals[inst].is_none() {
             let name = self.b.function.names.remove(&inst).unwrap_or_default();
             self.locals[inst] = Some(self.b.local(name, self.b.function[inst].ty));

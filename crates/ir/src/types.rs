@@ -369,7 +369,9 @@ impl Types {
                 _ if test(next) => return true,
                 TypeData::Array { element, .. } => pending.push(element),
                 TypeData::Struct(_) if next == ty || seen.insert(next) => {
-                    self.members(next).iter().for_each(|member| pending.push(member.ty));
+                    for member in self.members(next) {
+                        pending.push(member.ty);
+                    }
                 }
                 _ => {}
             }

@@ -27,7 +27,10 @@ impl<'a> Copier<'a> {
     pub fn insts(&mut self, b: &mut Builder<'_>, insts: &[Inst]) -> Result<()> {
         limits::FUNCTION_SIZE.check(b.function.insts.len(), b.span)?;
         limits::BLOCK_DEPTH.check(b.depth(), b.span)?;
-        insts.iter().try_for_each(|&inst| self.inst(b, inst))
+        for &inst in insts {
+            self.inst(b, inst)?;
+        }
+        Ok(())
     }
 
     /// What stands for `value` in the copy.
@@ -48,14 +51,17 @@ impl<'a> Copier<'a> {
         b.begin_block();
         let done = self.insts(b, &insts);
         let copy = b.end_block();
-        done.map(|()| copy)
+        done?;
+        Ok(copy)
     }
 
     fn inst(&mut self, b: &mut Builder<'_>, inst: Inst) -> Result<()> {
         let source = self.source.unwrap_or(b.function);
         let (data, span, name) = (source[inst], source.spans[inst], source.names.get(&inst).cloned());
         let mut operands = Operands::from_slice(source.operands(inst));
-        operands.iter_mut().for_each(|operand| *operand = self.value(b, *operand));
+        for operand in &mut operands {
+            *operand = self.value(b, *operand);
+        }
         (b.span, b.attributes) = (span.or(b.span), data.attributes);
         if let Some(&(_, exit)) = self.exits.iter().find(|it| it.0 == data.op) {
             match (data.op, self.result, operands.first()) {

@@ -105,11 +105,15 @@ impl Marker<'_> {
     #[inline]
     fn follow(&mut self, inst: Inst) {
         let (function, Node { parent, last_exit, .. }) = (self.function, self.nodes[inst]);
-        parent.into_iter().for_each(|parent| self.mark(parent));
+        if let Some(parent) = parent {
+            self.mark(parent);
+        }
         self.mark_list(last_exit);
         let mut only_writes = matches!(function[inst].op, Op::Store | Op::Member(_) | Op::Element);
         for &operand in function.operands(inst) {
-            operand.as_inst().into_iter().for_each(|used| self.mark(used));
+            if let Some(used) = operand.as_inst() {
+                self.mark(used);
+            }
             if !std::mem::take(&mut only_writes)
                 && let Value::Local(local) = function.root(operand)
             {

@@ -22,7 +22,9 @@ pub fn select_entry(module: &mut Module, wanted: impl Fn(&EntryPoint) -> bool) -
     let had_others = std::mem::replace(&mut module.entry_points, vec![entry]).len() > 1;
     module.remove_unused_functions()?;
     let mut keep = module.globals_used(module.functions.handles());
-    module.entry_points[0].interface.iter().for_each(|&global| keep[global] = true);
+    for &global in &module.entry_points[0].interface {
+        keep[global] = true;
+    }
     for global in module.globals.handles() {
         let pointer = module.pointer_of(global);
         let is_resource = module.globals[global].binding.is_some();

@@ -102,7 +102,9 @@ impl Limiter<'_, '_> {
                 Op::Loop { .. } | Op::Switch(_) | Op::Scope(_) => self.construct(inst),
                 _ => {
                     self.b.place(inst);
-                    self.b.function.children(inst).into_iter().for_each(|child| self.block(child));
+                    for child in self.b.function.children(inst) {
+                        self.block(child);
+                    }
                 }
             }
         }
@@ -111,7 +113,9 @@ impl Limiter<'_, '_> {
 
     fn construct(&mut self, inst: Inst) {
         self.constructs.push((inst, SmallVec::new()));
-        self.b.function.children(inst).into_iter().for_each(|child| self.block(child));
+        for child in self.b.function.children(inst) {
+            self.block(child);
+        }
         let passing = self.constructs.pop().map(|(_, passing)| passing).unwrap_or_default();
         for &exit in &passing {
             let (flag, no) = (self.flag(exit), self.b.number(false));
@@ -169,7 +173,9 @@ fn remove_fallthrough(b: &mut Builder<'_>) -> Result<()> {
 
 fn join_cases(b: &mut Builder<'_>, handle: Cases, selector: Value) {
     let mut cases = std::mem::take(&mut b.function.cases[handle]);
-    cases.iter_mut().for_each(|case| case.falls_through &= !b.function.ends_in_exit(case.body));
+    for case in &mut cases {
+        case.falls_through &= !b.function.ends_in_exit(case.body);
+    }
     let mut joined = Vec::new();
     for run in cases.split_inclusive(|case| !case.falls_through) {
         let body = match run.split_last() {

@@ -81,15 +81,17 @@ impl Tidier<'_> {
             Op::Break(target) => self.uses[target].0 = true,
             Op::Continue(target) => self.uses[target].1 = true,
             Op::If { then, otherwise } => {
-                [then, otherwise].into_iter().for_each(|arm| self.block(arm, ends, depth + 1))
+                for arm in [then, otherwise] {
+                    self.block(arm, ends, depth + 1);
+                }
             }
             Op::Switch(cases) => match self.function.cases[cases].clone()[..] {
                 [ref only] if only.is_default => return self.as_scope(inst, only.body, ends, depth, out),
                 ref cases => {
                     let ends = with_break();
-                    cases.iter().for_each(|case| {
-                        self.block(case.body, if case.falls_through { &[] } else { &ends }, depth + 1)
-                    });
+                    for case in cases {
+                        self.block(case.body, if case.falls_through { &[] } else { &ends }, depth + 1);
+                    }
                 }
             },
             Op::Loop { body, continuing } => {

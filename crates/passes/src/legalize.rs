@@ -27,15 +27,22 @@ pub fn legalize(module: &mut Module) -> Result<()> {
     // Dead code goes on the way, and a loop that waits for another invocation must not seem dead.
     crate::mark_shared_accesses(module)?;
     inline_carriers(module, &statics)?;
-    module.functions.handles().try_for_each(|id| module.edit(id, prepare))?;
+    for id in module.functions.handles() {
+        module.edit(id, prepare)?;
+    }
     localize::localize(module, |module, data| holds_resource(module, module.types.pointee(data.ty)))?;
     let mut faulty = at_fault(module, module.functions.handles());
-    faulty.iter().try_for_each(|&id| module.edit(id, resolve_resources))?;
+    for &id in &faulty {
+        module.edit(id, resolve_resources)?;
+    }
 
     // What is left depends on values: find them within the function, and failing that, across calls.
     let evaluate = |module: &mut Module, faulty: &[FunctionId], unrolling| {
         let resolve = |b: &mut Builder<'_>| optimize::clean(b, unrolling).and_then(|()| resolve_resources(b));
-        faulty.iter().try_for_each(|&id| module.edit(id, resolve))
+        for &id in faulty {
+            module.edit(id, resolve)?;
+        }
+        Ok(())
     };
     faulty = at_fault(module, faulty);
     evaluate(module, &faulty, Unrolling::Requested)?;
@@ -54,7 +61,9 @@ type Holders = SideTable<Type, bool>;
 
 fn holders(module: &Module) -> Holders {
     let mut holders = Holders::with_len(module.types.count());
-    module.types.handles().for_each(|ty| holders[ty] = holds_resource(module, ty));
+    for ty in module.types.handles() {
+        holders[ty] = holds_resource(module, ty);
+    }
     holders
 }
 

@@ -8,7 +8,9 @@ pub fn localize(module: &mut Module, wanted: impl Fn(&Module, &GlobalData) -> bo
     let is_candidate =
         |global| module.pointer_of(global).space == Space::Private && wanted(module, &module.globals[global]);
     let mut stays = SideTable::<Global, bool>::default();
-    module.globals.handles().for_each(|global| stays[global] = !is_candidate(global));
+    for global in module.globals.handles() {
+        stays[global] = !is_candidate(global);
+    }
     if module.globals.handles().all(|global| stays[global]) {
         return Ok(());
     }
@@ -54,7 +56,9 @@ fn move_in(b: &mut ir::Builder<'_>, globals: &[Global]) -> Result<()> {
         let (data, pointee) = (b.module.globals[global].clone(), b.pointee(global.into()));
         let local = b.local(data.name, pointee);
         b.function.locals[local].relaxed = data.relaxed;
-        data.initializer.into_iter().for_each(|value| b.store(local.into(), value.into()));
+        if let Some(value) = data.initializer {
+            b.store(local.into(), value.into());
+        }
         locals.insert(global.into(), local.into());
     }
     b.rewrite_here(&body, &mut |b: &mut ir::Builder<'_>, inst| {

@@ -13,12 +13,9 @@ pub fn whole_locals(module: &Module, function: &Function) -> SideTable<Local, bo
     for inst in function.walk().take_while(|_| !function.locals.is_empty()) {
         let data = &function[inst];
         let is_access = matches!(data.op, Op::Load | Op::Store) && !data.attributes.flags.contains(Flags::VOLATILE);
-        function
-            .operands(inst)
-            .iter()
-            .skip(is_access.into())
-            .filter_map(|it| it.as_local())
-            .for_each(|it| whole[it] = false);
+        for it in function.operands(inst).iter().skip(is_access.into()).filter_map(|it| it.as_local()) {
+            whole[it] = false;
+        }
     }
     whole
 }

@@ -57,9 +57,13 @@ pub fn optimize(module: &mut Module, goal: Goal) -> Result<()> {
         }
     }
     // What has been inlined everywhere must not count as a user of a global.
-    module.functions.iter_mut().filter(|(id, _)| !facts[*id].is_seen).for_each(|(_, it)| *it = Function::default());
+    for (_, it) in module.functions.iter_mut().filter(|(id, _)| !facts[*id].is_seen) {
+        *it = Function::default();
+    }
     localize::localize(module, |_, _| true)?;
-    dirty.into_iter().try_for_each(|id| module.edit(id, |b| clean(b, unrolling)))?;
+    for id in dirty {
+        module.edit(id, |b| clean(b, unrolling))?;
+    }
     module.remove_unused_functions()?;
     remove_unused_globals(module);
     if cfg!(debug_assertions) { crate::check(module, "optimising") } else { Ok(()) }
@@ -113,7 +117,11 @@ pub(crate) fn clean(b: &mut Builder<'_>, unrolling: Unrolling) -> Result<()> {
 /// Inputs and outputs stay, since other stages link against them.
 fn remove_unused_globals(module: &mut Module) {
     let mut keep = module.globals_used(module.functions.handles());
-    module.entry_points.iter().flat_map(|entry| &entry.interface).for_each(|&global| keep[global] = true);
-    module.globals.handles().for_each(|global| keep[global] |= module.pointer_of(global).space == Space::Output);
+    for &global in module.entry_points.iter().flat_map(|entry| &entry.interface) {
+        keep[global] = true;
+    }
+    for global in module.globals.handles() {
+        keep[global] |= module.pointer_of(global).space == Space::Output;
+    }
     module.retain_globals(|global, _| keep[global]);
 }

@@ -26,7 +26,9 @@ pub enum Content {
 pub fn propagate(b: &mut Builder<'_>, wanted: &dyn Fn(&Module, Type) -> bool, unrolling: Unrolling) -> Result<bool> {
     let mut contents = SideTable::with_len(b.function.locals.len());
     let mut is_followed = SideTable::with_len(b.function.locals.len());
-    b.function.locals.handles().for_each(|local| is_followed[local] = wanted(b.module, b.pointee(local.into())));
+    for local in b.function.locals.handles() {
+        is_followed[local] = wanted(b.module, b.pointee(local.into()));
+    }
     for inst in b.function.walk() {
         let data = &b.function[inst];
         let harmless = match data.op {
@@ -37,13 +39,13 @@ pub fn propagate(b: &mut Builder<'_>, wanted: &dyn Fn(&Module, Type) -> bool, un
             _ => 0,
         };
         let escaping = b.function.operands(inst)[harmless..].iter().filter_map(|&it| b.function.root(it).as_local());
-        escaping.for_each(|local| is_followed[local] = false);
+        for local in escaping {
+            is_followed[local] = false;
+        }
     }
-    b.function
-        .locals
-        .handles()
-        .filter(|&local| !is_followed[local])
-        .for_each(|local| contents[local] = Content::Unknown);
+    for local in b.function.locals.handles().filter(|&local| !is_followed[local]) {
+        contents[local] = Content::Unknown;
+    }
     let (body, depths, log, joins) =
         (b.function.body, SideTable::with_len(b.function.insts.len()), Vec::new(), Vec::new());
     let mut propagator = Propagator { b, contents, is_followed, depths, log, joins, unrolling, changed: false };
@@ -80,7 +82,9 @@ impl Propagator<'_, '_> {
     }
 
     fn undo(&mut self, mark: usize) {
-        self.log.drain(mark..).rev().for_each(|(local, content)| self.contents[local] = content);
+        for (local, content) in self.log.drain(mark..).rev() {
+            self.contents[local] = content;
+        }
     }
 
     /// Rewrites `block`, and says whether its end can be reached.
@@ -120,11 +124,15 @@ impl Propagator<'_, '_> {
             (Op::Store, &[Value::Local(local), value]) => self.set(local, Content::Known(value)),
             (Op::Break(target), _) => self.leave(target),
             (Op::BreakIf, _) => {
-                self.joins.last().map(|join| join.construct).into_iter().for_each(|target| self.leave(target))
+                if let Some(target) = self.joins.last().map(|join| join.construct) {
+                    self.leave(target);
+                }
             }
             (Op::Store | Op::StoreLanes(_) | Op::Call(_) | Op::Raw(_) | Op::Native(_) | Op::Atomic(..), _) => {
                 let written: SmallVec<[Local; 4]> = written_by(self.b.function, inst).collect();
-                written.into_iter().for_each(|local| self.set(local, Content::Unknown));
+                for local in written {
+                    self.set(local, Content::Unknown);
+                }
             }
             (Op::Extract(index), &[whole])
                 if self.b.module.types.is_handle(self.b.module.types.innermost(ty))
@@ -219,13 +227,15 @@ impl Propagator<'_, '_> {
         });
         match &mut join.contents {
             None => join.contents = Some(now.collect()),
-            Some(earlier) => earlier.iter_mut().zip(now).for_each(|(earlier, now)| {
-                *earlier = match (*earlier, now) {
-                    (Content::Undefined, other) | (other, Content::Undefined) => other,
-                    (earlier, now) if earlier == now => now,
-                    _ => Content::Unknown,
+            Some(earlier) => {
+                for (earlier, now) in earlier.iter_mut().zip(now) {
+                    *earlier = match (*earlier, now) {
+                        (Content::Undefined, other) | (other, Content::Undefined) => other,
+                        (earlier, now) if earlier == now => now,
+                        _ => Content::Unknown,
+                    }
                 }
-            }),
+            }
         }
     }
 
@@ -255,7 +265,11 @@ impl Propagator<'_, '_> {
         }
         self.b.place(inst);
         match self.joins.pop().and_then(|join| join.contents) {
-            Some(contents) => locals.iter().zip(contents).for_each(|(&local, content)| self.set(local, content)),
+            Some(contents) => {
+                for (&local, content) in locals.iter().zip(contents) {
+                    self.set(local, content);
+                }
+            }
             None => self.b.exit(Op::Unreachable),
         }
         Ok(())

@@ -48,7 +48,9 @@ pub fn trace_resources(module: &Module, roots: impl IntoIterator<Item = Function
     for id in module.callees_first(roots)?.into_iter().rev() {
         let function = &module.functions[id];
         tracer.parameters = std::mem::take(&mut tracer.arguments[id]);
-        function.walk().for_each(|inst| tracer.visit(function, inst));
+        for inst in function.walk() {
+            tracer.visit(function, inst);
+        }
     }
     Ok(tracer.found)
 }
@@ -96,14 +98,20 @@ impl<'a> Tracer<'a> {
         match function.root(value) {
             Value::Local(_) => {}
             Value::Global(global) => self.found.usage[global] |= usage,
-            _ => self.origins(function, value).iter().for_each(|&global| self.found.usage[global] |= usage),
+            _ => {
+                for &global in &self.origins(function, value) {
+                    self.found.usage[global] |= usage;
+                }
+            }
         }
     }
 
     #[inline]
     fn visit(&mut self, function: &Function, inst: Inst) {
         let operands = function.operands(inst);
-        operands.iter().filter_map(|it| it.as_global()).for_each(|global| self.found.usage[global] |= Usage::MENTIONED);
+        for global in operands.iter().filter_map(|it| it.as_global()) {
+            self.found.usage[global] |= Usage::MENTIONED;
+        }
         let usage = match function[inst].op {
             Op::Load if self.module.types.is_handle(self.module.types.innermost(function[inst].ty)) => return,
             Op::Load | Op::Image(ImageOp::Read, _) => Usage::READ,
@@ -121,7 +129,10 @@ impl<'a> Tracer<'a> {
             Op::Raw(_) | Op::Native(_) => {
                 let writes = self.module.effect(function, inst) >= ir::Effect::Write;
                 let usage = if writes { Usage::READ | Usage::WRITTEN } else { Usage::READ };
-                return operands.iter().for_each(|&operand| self.mark(function, operand, usage));
+                for &operand in operands {
+                    self.mark(function, operand, usage);
+                }
+                return;
             }
             _ => return,
         };

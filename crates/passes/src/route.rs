@@ -28,7 +28,8 @@ impl Route {
     /// The route to `value` and its indices, if it starts from globals.
     pub fn of(module: &Module, function: &Function, value: Value) -> Option<(Self, Operands)> {
         let (mut route, mut indices) = (Self::default(), Operands::new());
-        route.trace(module, function, value, &mut indices).map(|()| (route, indices))
+        route.trace(module, function, value, &mut indices)?;
+        Some((route, indices))
     }
 
     fn trace(&mut self, module: &Module, function: &Function, value: Value, indices: &mut Operands) -> Option<()> {
@@ -54,7 +55,9 @@ impl Route {
             }
             Op::Load if !reads_handle() => return None,
             Op::Load | Op::Member(_) | Op::Combine | Op::ImageOf => {
-                operands.iter().try_for_each(|&operand| self.trace(module, function, operand, indices))?;
+                for &operand in operands {
+                    self.trace(module, function, operand, indices)?;
+                }
             }
             _ => return None,
         }

@@ -15,7 +15,9 @@ const MOST_SPECULATED: usize = 3;
 pub fn simplify(b: &mut Builder<'_>) -> bool {
     let mut used_whole = SideTable::with_len(b.function.insts.len());
     for inst in b.function.walk().filter(|&inst| !matches!(b.function[inst].op, Op::Extract(_))) {
-        b.function.operands(inst).iter().filter_map(|it| it.as_inst()).for_each(|used| used_whole[used] = true);
+        for used in b.function.operands(inst).iter().filter_map(|it| it.as_inst()) {
+            used_whole[used] = true;
+        }
     }
     let (body, whole_locals) = (b.function.body, crate::whole_locals(b.module, b.function));
     let available = HashMap::with_capacity_and_hasher(b.function[body].len(), Default::default());
@@ -46,7 +48,9 @@ impl Simplifier<'_, '_> {
         self.b.resume_block(block);
         for inst in insts {
             self.b.enter(inst);
-            self.b.function.children(inst).iter().for_each(|&child| self.block(child));
+            for &child in &self.b.function.children(inst) {
+                self.block(child);
+            }
             if self.flatten(inst) {
                 self.changed = true;
             } else if let Some(value) = self.replacement(inst) {

@@ -15,7 +15,9 @@ const SINGLE: [(Space, &str); 4] = [
 pub fn check_stage_rules(module: &Module, entry: &EntryPoint) -> Result<()> {
     let functions = module.callees_first([entry.function])?;
     let mut used = module.globals_used(functions.iter().copied());
-    entry.interface.iter().for_each(|&global| used[global] = true);
+    for &global in &entry.interface {
+        used[global] = true;
+    }
     let mut seen = [false; SINGLE.len()];
     for (global, data) in module.globals.iter().filter(|&(global, _)| used[global]) {
         let space = module.pointer_of(global).space;
@@ -30,7 +32,9 @@ pub fn check_stage_rules(module: &Module, entry: &EntryPoint) -> Result<()> {
     }
     if entry.mode(ExecutionMode::OutputPrimitivesEXT).is_some() {
         for function in functions.iter().map(|&id| &module.functions[id]) {
-            function.walk().try_for_each(|inst| check_mesh_size(module, entry, function, inst))?;
+            for inst in function.walk() {
+                check_mesh_size(module, entry, function, inst)?;
+            }
         }
     }
     Ok(())

@@ -231,7 +231,9 @@ impl<'a> Graph<'a> {
     }
 
     fn restore(&mut self, at: usize, state: &[Node]) {
-        self.targets[at].variables.iter().zip(state).for_each(|(&variable, &node)| self.memory[variable] = node);
+        for (&variable, &node) in self.targets[at].variables.iter().zip(state) {
+            self.memory[variable] = node;
+        }
     }
 
     /// Makes `construct` the innermost target, and gives its number.

@@ -100,7 +100,9 @@ fn count_rounds(
                 .and_then(|it| b.module.as_number(*it.first()?))
                 .filter(|_| is_certain)
                 .map(|it| it.to_bool());
-            written[&inst].iter().for_each(|&local| _ = locals.insert(local, None));
+            for &local in &written[&inst] {
+                locals.insert(local, None);
+            }
             match (function[inst].op, function.operands(inst), condition) {
                 (Op::If { then, otherwise }, _, Some(holds))
                     if is_sure_to_leave(function, if holds { then } else { otherwise }, target) =>

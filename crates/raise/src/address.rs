@@ -71,7 +71,9 @@ impl Address {
             Some((Op::Element, &[base, index])) => (base, index),
             Some((Op::NonUniform, &[base])) => {
                 let mut address = Self::of(b, base);
-                address.buffers.iter_mut().for_each(|index| *index = b.op(Op::NonUniform, &[*index]));
+                for index in &mut address.buffers {
+                    *index = b.op(Op::NonUniform, &[*index]);
+                }
                 return address;
             }
             _ => {

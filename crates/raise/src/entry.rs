@@ -10,7 +10,9 @@ use crate::{ClipDepth, Options};
 pub fn prepend(module: &mut Module, fill: impl FnOnce(&mut Builder<'_>) -> Result<()>) -> Result<()> {
     module.edit(module.entry_points[0].function, |b| {
         let old = b.take_block(b.function.body);
-        fill(b).map(|()| b.function.blocks[b.function.body].extend(old))
+        fill(b)?;
+        b.function.blocks[b.function.body].extend(old);
+        Ok(())
     })
 }
 

@@ -67,10 +67,11 @@ pub fn each_part(
             visit(b, index, part)
         });
     }
-    (0..b.module.part_count(ty).unwrap_or(0)).try_for_each(|index| {
+    for index in 0..b.module.part_count(ty).unwrap_or(0) {
         let (index, part) = (b.number(index), b.extract(whole, index));
-        visit(b, index, part)
-    })
+        visit(b, index, part)?;
+    }
+    Ok(())
 }
 
 /// The pointer to the part that [`build_parts`] or [`each_part`] calls `index`.
@@ -89,7 +90,8 @@ pub fn split_whole_accesses(module: &mut Module, is_chosen: impl Fn(&Module, Val
         |b, inst| match (b.function[inst].op, b.function.operands(inst)) {
             (Op::Load, &[place]) if splitter.applies(b, place) => splitter.load(b, place).map(Rewrite::Replace),
             (Op::Store, &[place, value]) if splitter.applies(b, place) => {
-                splitter.store(b, place, value).map(|()| Rewrite::Remove)
+                splitter.store(b, place, value)?;
+                Ok(Rewrite::Remove)
             }
             _ => Ok(Rewrite::Keep),
         },

@@ -132,15 +132,16 @@ impl Relocator<'_> {
             Op::Load | Op::Store => {
                 b.attributes = b.function[inst].attributes;
                 return match operands.get(1) {
-                    Some(&value) => place.store(b, value).map(|()| Rewrite::Remove),
+                    Some(&value) => {
+                        place.store(b, value)?;
+                        Ok(Rewrite::Remove)
+                    }
                     None => place.load(b).map(Rewrite::Replace),
                 };
             }
             _ => {
-                return place
-                    .pointer(b)
-                    .map(|pointer| b.function.operands_mut(inst)[0] = pointer)
-                    .map(|()| Rewrite::Keep);
+                place.pointer(b).map(|pointer| b.function.operands_mut(inst)[0] = pointer)?;
+                return Ok(Rewrite::Keep);
             }
         };
         self.places[inst] = Some(place.part(b, index));

@@ -141,10 +141,11 @@ impl<S: Storage> Words<'_, S> {
         let bits = b.bitcast(value, Type::of(scalar.to_unsigned()));
         let [mask, bits] = [mask, b.convert(bits, Scalar::U32)].map(|it| b.op(Op::ShiftLeft, &[it, shift]));
         let others = b.op(Op::Not, &[mask]);
-        [(Atomic::And, others), (Atomic::Or, bits)].into_iter().try_for_each(|(atomic, operand)| {
+        for (atomic, operand) in [(Atomic::And, others), (Atomic::Or, bits)] {
             let op = Op::Atomic(atomic, Scope::Device, Semantics::empty());
-            self.storage.atomic(b, op, Type::U32, self.buffer, offset, &[operand]).map(drop)
-        })
+            self.storage.atomic(b, op, Type::U32, self.buffer, offset, &[operand]).map(drop)?;
+        }
+        Ok(())
     }
 }
 

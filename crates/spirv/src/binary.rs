@@ -157,7 +157,9 @@ impl<'a> Iterator for Instructions<'a> {
 pub fn read_string(words: &[u32]) -> Result<(Name, usize)> {
     let length = string_words(words)?;
     let mut bytes = SmallVec::<[u8; 64]>::new();
-    words[..length].iter().for_each(|word| bytes.extend_from_slice(&word.to_le_bytes()));
+    for word in &words[..length] {
+        bytes.extend_from_slice(&word.to_le_bytes());
+    }
     let padding = 4 - words[length - 1].to_le_bytes().iter().take_while(|&&byte| byte != 0).count();
     Ok((String::from_utf8_lossy(&bytes[..bytes.len() - padding]).into(), length))
 }

@@ -46,7 +46,10 @@ impl<'a> OperandReader<'a, '_> {
 
     fn read(&mut self, kind: Kind, owner: &Entry) -> Result<()> {
         if let Some(halves) = kind.halves() {
-            return halves.into_iter().try_for_each(|half| self.read(half, owner));
+            for half in halves {
+                self.read(half, owner)?;
+            }
+            return Ok(());
         }
         let length = match kind {
             Kind::LiteralString => string_words(self.words)?,
@@ -60,10 +63,12 @@ impl<'a> OperandReader<'a, '_> {
         let enumerant = |number| kind.enumerant(number).ok_or_else(|| unknown(number));
         match kind.table().category {
             Category::ValueEnum => self.read_slots(enumerant(words[0])?.operands(), owner),
-            Category::BitEnum => (0..32)
-                .map(|bit| words[0] & 1 << bit)
-                .filter(|&flag| flag != 0)
-                .try_for_each(|flag| self.read_slots(enumerant(flag)?.operands(), owner)),
+            Category::BitEnum => {
+                for flag in (0..32).map(|bit| words[0] & 1 << bit).filter(|&flag| flag != 0) {
+                    self.read_slots(enumerant(flag)?.operands(), owner)?;
+                }
+                Ok(())
+            }
             _ if kind == Kind::LiteralSpecConstantOpInteger => {
                 let inner =
                     Op(words[0]).entry().filter(|inner| inner.has_result_type() && inner.number != owner.number);

@@ -139,7 +139,8 @@ impl Facts {
 
     pub fn check_limits(self, span: Span) -> Result<Self> {
         limits::TYPE_DEPTH.check(self.depth, span)?;
-        limits::TYPE_BYTES.check(self.size.try_into().unwrap_or(usize::MAX), span).map(|()| self)
+        limits::TYPE_BYTES.check(self.size.try_into().unwrap_or(usize::MAX), span)?;
+        Ok(self)
     }
 }
 

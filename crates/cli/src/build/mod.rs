@@ -105,7 +105,9 @@ impl Report {
     fn tell(&self, format: Format) {
         // Many permutations of a shader tend to fail alike.
         let mut seen = HashSet::new();
-        self.failures.iter().filter(|it| seen.insert(it.to_string())).for_each(|failure| format.failure(failure));
+        for failure in self.failures.iter().filter(|it| seen.insert(it.to_string())) {
+            format.failure(failure);
+        }
         if format == Format::Text && self.built + self.fresh + self.failed > 0 {
             messages::write(&format!("{} built, {} up to date, {} failed\n", self.built, self.fresh, self.failed));
         }

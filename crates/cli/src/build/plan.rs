@@ -162,7 +162,8 @@ impl<'a> Recipe<'a> {
         }
         let recipe =
             Self { group, targets: targets(manifest, group)?, arguments: arguments(group), axes, permutations };
-        recipe.try_out(manifest).map(|()| recipe)
+        recipe.try_out(manifest)?;
+        Ok(recipe)
     }
 
     /// Finds a mistake in the command lines once, and at its line, instead of in every step.
@@ -176,10 +177,11 @@ impl<'a> Recipe<'a> {
                 return Err(refuse("the build chooses --to, --output and --depfile itself"));
             }
         }
-        self.group.entries.iter().try_for_each(|entry| {
+        for entry in &self.group.entries {
             let stage = entry.get_ref().split_once(':').map(|(_, stage)| stage.parse::<hachure::Stage>());
-            stage.transpose().map(drop).map_err(|problem| manifest.error("entries", entry, problem))
-        })
+            stage.transpose().map(drop).map_err(|problem| manifest.error("entries", entry, problem))?;
+        }
+        Ok(())
     }
 }
 

@@ -309,9 +309,9 @@ impl Command {
             self.preprocessed = Some(self.inputs.remove(usize::from(!self.inputs[1].exists())));
         }
         // As in DXC, the last input counts.
-        self.inputs.drain(..self.inputs.len().saturating_sub(1)).for_each(|ignored| {
-            crate::messages::write(&format!("hachure: warning: `{}` is ignored\n", ignored.display()))
-        });
+        for ignored in self.inputs.drain(..self.inputs.len().saturating_sub(1)) {
+            crate::messages::write(&format!("hachure: warning: `{}` is ignored\n", ignored.display()));
+        }
         [job.input] = self.inputs.try_into().map_err(|_| String::from("name an input file"))?;
         let environment = self.environment.map_or_else(|| "vulkan1.0".parse(), Ok)?;
         job.read.prepare_for([&Target::Spirv(Some(environment))]);

@@ -149,7 +149,9 @@ fn bind(text: &str, options: &mut hachure::hlsl::ReadOptions) -> Option<()> {
 impl Arguments {
     pub fn apply(self, job: &mut Job) -> Result<(), Failure> {
         let options = &mut job.read.hlsl;
-        self.switches.into_iter().for_each(|switch| switch.turn_on(options));
+        for switch in self.switches {
+            switch.turn_on(options);
+        }
         options.version = self.hlsl_version.map_or(options.version, |year| year.parse().unwrap_or(2028));
         options.shader_model = self.hlsl_shader_model.unwrap_or(options.shader_model);
         options.layout = match self.hlsl_layout {

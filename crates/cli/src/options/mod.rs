@@ -148,7 +148,9 @@ pub fn job(words: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Job, 
     if !only_checks {
         job.products = products(arguments.to, arguments.output).map_err(|why| misuse(why.into()))?;
     }
-    arguments.defines.iter().for_each(|definition| job.define(definition));
+    for definition in &arguments.defines {
+        job.define(definition);
+    }
     (job.read.language, job.read.entry, job.read.stage) = (arguments.from, arguments.entry, arguments.stage);
     job.options.optimization = match arguments.optimize.as_deref() {
         None | Some("0") => Optimization::None,

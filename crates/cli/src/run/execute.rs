@@ -189,15 +189,19 @@ impl Arguments {
     }
 
     fn supply(&self, runner: &mut Runner) -> Result<(), Failure> {
-        self.bytes
-            .iter()
-            .try_for_each(|(name, path)| Ok::<_, Failure>(runner.set_bytes(name, &files::read(Path::new(path))?)?))?;
-        self.length.iter().try_for_each(|(name, length)| runner.set_length(name, *length))?;
+        for (name, path) in &self.bytes {
+            Ok::<_, Failure>(runner.set_bytes(name, &files::read(Path::new(path))?)?)?;
+        }
+        for (name, length) in &self.length {
+            runner.set_length(name, *length)?;
+        }
         for path in &self.inputs {
             let json = read_json(path)?;
             let members: &Map<_, _> =
                 json.as_object().ok_or_else(|| format!("`{}` is not a JSON object", path.display()))?;
-            members.iter().try_for_each(|(name, value)| runner.set(name, value))?;
+            for (name, value) in members {
+                runner.set(name, value)?;
+            }
         }
         for (name, text) in &self.set {
             runner.set(name, &value(name, text)?)?;

@@ -154,7 +154,9 @@ fn a_killed_build_leaves_each_output_old_or_new_and_the_next_finishes() {
     let (folder, finished) = (large_project(), large_project());
     summary(&folder);
     let old = folder.files("out");
-    [&folder, &finished].iter().for_each(|it| it.write("blue.h", b"#define BLUE 0.125"));
+    for it in [&folder, &finished].iter() {
+        it.write("blue.h", b"#define BLUE 0.125");
+    }
     summary(&finished);
     let new = finished.files("out");
 

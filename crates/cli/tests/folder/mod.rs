@@ -9,7 +9,9 @@ pub struct Folder(pub TempDir);
 impl Folder {
     pub fn with(files: &[(&str, &[u8])]) -> Self {
         let folder = Self(TempDir::new().unwrap());
-        files.iter().for_each(|(name, bytes)| folder.write(name, bytes));
+        for (name, bytes) in files.iter() {
+            folder.write(name, bytes);
+        }
         folder
     }
 

@@ -27,7 +27,9 @@ pub fn gather(module: &mut Module, sources: &SourceMap, options: &Options) -> Re
         ..Reflection::default()
     };
     for global in module.globals.handles() {
-        list_of(&mut all, module, global).into_iter().for_each(|list| list.push(gatherer.resource(global)));
+        if let Some(list) = list_of(&mut all, module, global) {
+            list.push(gatherer.resource(global));
+        }
     }
     Ok(Reflection { types: gatherer.types, ..all })
 }

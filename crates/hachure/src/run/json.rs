@@ -37,8 +37,9 @@ pub fn store(memory: &mut Memory, offset: u64, shape: &Shape, value: &Value, nam
             if count == 0 {
                 return misfit("a list, unless it has been given a length");
             }
-            (0..count.into())
-                .try_for_each(|index: u64| store(memory, offset + stride * index, element, value, name))?;
+            for index in 0..count.into() {
+                store(memory, offset + stride * index, element, value, name)?;
+            }
         }
         (Form::Struct(fields), Value::Object(members)) => {
             for (key, value) in members {

@@ -87,7 +87,9 @@ impl Preparer<'_> {
         let (cases, on) = (&self.function.cases[cases], self.register(selector)?);
         let labels: Vec<Label> = cases.iter().map(|_| self.label()).collect();
         for (case, &to) in cases.iter().zip(&labels) {
-            case.values.iter().for_each(|&bits| self.emit(Step::Branch { on, bits, to }));
+            for &bits in &case.values {
+                self.emit(Step::Branch { on, bits, to });
+            }
         }
         self.emit(Step::Jump(cases.iter().position(|case| case.is_default).map_or(end, |index| labels[index])));
         for (case, label) in cases.iter().zip(labels) {

@@ -141,7 +141,9 @@ impl Preparer<'_> {
                 return Err(self.unsupported(format_args!("a shader that reads {built_in:?}")));
             }
             self.program.code.is_convergent |= built_in::tells_of_subgroup(built_in);
-            (0..).zip(&mut cursor.ports).for_each(|(index, port)| port.place = Place::BuiltIn(built_in, index));
+            for (index, port) in (0..).zip(&mut cursor.ports) {
+                port.place = Place::BuiltIn(built_in, index);
+            }
         }
         let shape = self.shapes.get(pointer.pointee, Placing::Packed)?;
         let varyings = if is_input { &mut self.program.inputs } else { &mut self.program.outputs };

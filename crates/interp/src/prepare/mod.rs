@@ -32,7 +32,9 @@ impl Program {
         let mut preparer = Preparer::new(module, entry, workgroup_size);
         preparer.width = if entry.stage == Stage::Compute { invocations } else { u64::BITS as usize };
         preparer.interface(entry, &functions)?;
-        functions.iter().try_for_each(|&id| preparer.function(id))?;
+        for &id in &functions {
+            preparer.function(id)?;
+        }
         Ok(preparer.finish(entry.function))
     }
 }
@@ -96,7 +98,9 @@ impl<'a> Preparer<'a> {
     fn finish(mut self, entry: FunctionId) -> Program {
         self.span = Span::NONE;
         self.program.code.start = self.here();
-        std::mem::take(&mut self.prologue).into_iter().for_each(|step| self.emit(step));
+        for step in std::mem::take(&mut self.prologue) {
+            self.emit(step);
+        }
         self.emit(Step::Call(self.callees[&entry].start));
         self.emit(Step::Leave);
         let code = &mut self.program.code;

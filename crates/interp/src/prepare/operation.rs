@@ -20,7 +20,8 @@ impl Preparer<'_> {
             }
             (Op::Store, &[target, value]) => {
                 let (target, from) = (self.target(target)?, self.list(value)?);
-                return self.store(&target, from).map(|()| List::default());
+                self.store(&target, from)?;
+                return Ok(List::default());
             }
             _ => return self.rearrange(op, ty, operands),
         };

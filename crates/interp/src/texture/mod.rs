@@ -144,7 +144,9 @@ impl Texture {
             let ([width, height, slices], mut offset) = (self.size(level), self.starts[level as usize]);
             for at in (0..slices).flat_map(|z| (0..height).flat_map(move |y| (0..width).map(move |x| [x, y, z]))) {
                 for _ in 0..self.samples() {
-                    (0..4).for_each(|channel| self.write(offset, channel, value(at, channel as usize), State::Defined));
+                    for channel in 0..4 {
+                        self.write(offset, channel, value(at, channel as usize), State::Defined);
+                    }
                     offset += TEXEL_BYTES;
                 }
             }

@@ -21,7 +21,9 @@ impl<'a> Wave<'a> {
     }
 
     pub(super) fn assign(&mut self, from: &[Register], to: Register) {
-        (to..).zip(from).for_each(|(to, &from)| self.registers.assign(from, to, self.active));
+        for (to, &from) in (to..).zip(from) {
+            self.registers.assign(from, to, self.active);
+        }
     }
 
     /// The active invocations whose `pointer` leads somewhere.
@@ -58,7 +60,9 @@ impl<'a> Wave<'a> {
         self.log.strayed |= self.live() & !self.aimed(pointer) != 0;
         for invocation in each(self.aimed(pointer)) {
             let to = self.registers.get(pointer, invocation) as Register;
-            (to..).zip(from).for_each(|(to, &from)| self.registers.assign(from, to, 1 << invocation));
+            for (to, &from) in (to..).zip(from) {
+                self.registers.assign(from, to, 1 << invocation);
+            }
         }
     }
 
@@ -167,7 +171,10 @@ impl<'a> Wave<'a> {
     pub(super) fn check_stored(&mut self, from: &[Register], writers: Mask) -> Result<(), Fault> {
         const WHY: &str = "it is stored here";
         let wholly = from.iter().fold(writers, |mask, &it| mask & self.registers.undefined(it));
-        from.iter().try_for_each(|&it| self.check_computed(it, writers, WHY).and_then(|()| self.check(it, wholly, WHY)))
+        for &it in from {
+            self.check_computed(it, writers, WHY).and_then(|()| self.check(it, wholly, WHY))?;
+        }
+        Ok(())
     }
 
     pub(super) fn store(&mut self, pointer: Register, parts: &[(u64, Scalar)], from: &[Register]) -> Result<(), Fault> {
@@ -211,11 +218,15 @@ impl<'a> Wave<'a> {
                 if let Some((new, state)) = update(atomic, old, value, expected) {
                     memory.write(offset, new, state);
                 }
-                to.into_iter().for_each(|to| self.registers.set(to, invocation, old.0.bits()));
+                if let Some(to) = to {
+                    self.registers.set(to, invocation, old.0.bits());
+                }
                 doubt = doubt.within(!(1 << invocation)).or(self.doubt_in(old.1, invocation));
             }
             doubt = doubt.or(self.beyond(outside)?);
-            to.into_iter().for_each(|to| self.registers.doubts[to] = doubt);
+            if let Some(to) = to {
+                self.registers.doubts[to] = doubt;
+            }
         }
         Ok(())
     }

@@ -144,6 +144,8 @@ impl Wave<'_> {
             }
         }
         let doubt = self.registers.doubt_of_all(operands, self.active).or(self.undefined(failed));
-        result.registers.iter().for_each(|&to| self.registers.doubts[to] = doubt);
+        for &to in result.registers.iter() {
+            self.registers.doubts[to] = doubt;
+        }
     }
 }

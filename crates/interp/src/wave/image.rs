@@ -44,7 +44,9 @@ impl<'a> Wave<'a> {
         let mut doubt = self.registers.doubt_of_all(&operands[..written], self.active);
         let mut workers = self.active & !self.registers.undefined(operands[0].registers[0]);
         if is_write {
-            operands[1].registers.iter().try_for_each(|&it| self.check(it, self.live(), "it picks a texel"))?;
+            for &it in operands[1].registers.iter() {
+                self.check(it, self.live(), "it picks a texel")?;
+            }
             self.check_stored(&operands[written].registers, self.live())?;
             self.log.strayed |= doubt.mask & self.live() != 0;
             workers &= !doubt.mask & !self.helpers;
@@ -72,7 +74,9 @@ impl<'a> Wave<'a> {
             self.fault(FaultKind::OutOfBounds, outside & !self.helpers, || "this texel is outside its image".into())?;
         }
         doubt = doubt.or(Doubt::new(outside, Origin::Beyond)).or(self.undefined(alone));
-        result.registers.iter().for_each(|&to| self.registers.doubts[to] = doubt);
+        for &to in result.registers.iter() {
+            self.registers.doubts[to] = doubt;
+        }
         Ok(())
     }
 

@@ -108,7 +108,9 @@ impl<'a> Wave<'a> {
                 }
                 Step::Forget { first, count } => self.registers.forget(first, count, self.world.settings.filler),
                 Step::Copy { ref from, to } => {
-                    (to..).zip(&**from).for_each(|(to, &from)| self.registers.copy(from, to))
+                    for (to, &from) in (to..).zip(&**from) {
+                        self.registers.copy(from, to);
+                    }
                 }
                 Step::Read { from, count, to } => self.read(from, count, to),
                 Step::Assign { ref from, to } => self.assign(from, to),
@@ -126,7 +128,9 @@ impl<'a> Wave<'a> {
                 Step::Derivative(ref instruction) => self.derivative(instruction),
                 Step::Subgroup(ref instruction) => self.subgroup(instruction),
                 Step::IsHelper(to) => {
-                    (0..self.ids.len()).for_each(|it| self.registers.set(to, it, self.helpers >> it & 1));
+                    for it in 0..self.ids.len() {
+                        self.registers.set(to, it, self.helpers >> it & 1);
+                    }
                 }
                 Step::Image(image, ref instruction) => self.image(image, instruction)?,
                 Step::Print(ref format, ref operands) => self.print(format, operands),

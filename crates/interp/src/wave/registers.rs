@@ -74,7 +74,9 @@ pub struct Registers {
 impl Registers {
     pub fn new(code: &Code, width: usize) -> Self {
         let mut cells = vec![0; code.registers * width];
-        code.constants.iter().for_each(|&(register, bits)| cells[register * width..][..width].fill(bits));
+        for &(register, bits) in &code.constants {
+            cells[register * width..][..width].fill(bits);
+        }
         Self { width, cells, doubts: vec![Doubt::default(); code.registers] }
     }
 
@@ -163,7 +165,9 @@ impl Registers {
         if mask == first(self.width) {
             return self.copy(from, to);
         }
-        each(mask).for_each(|invocation| self.set(to, invocation, self.get(from, invocation)));
+        for invocation in each(mask) {
+            self.set(to, invocation, self.get(from, invocation));
+        }
         self.doubts[to] = self.doubts[from].within(mask).or(self.doubts[to].within(!mask));
     }
 }

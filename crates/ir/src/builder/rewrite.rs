@@ -62,7 +62,10 @@ impl<'b> Builder<'b> {
         visit: &mut dyn FnMut(&mut Self, Inst) -> Result<Rewrite>,
     ) -> Result<()> {
         let mut pass = Pass { skip: &|_, _| 0, visit };
-        insts.iter().try_for_each(|&inst| self.rewrite_one(inst, &mut pass))
+        for &inst in insts {
+            self.rewrite_one(inst, &mut pass)?;
+        }
+        Ok(())
     }
 
     fn rewrite_block(&mut self, block: Block, pass: &mut Pass<'_, 'b>) -> Result<()> {
@@ -90,7 +93,9 @@ impl<'b> Builder<'b> {
     #[inline]
     fn keep_waiting(&mut self, range: std::ops::Range<usize>) {
         if !self.replacements.is_empty() {
-            range.clone().for_each(|at| self.replace_operands(self.waiting[at]));
+            for at in range.clone() {
+                self.replace_operands(self.waiting[at]);
+            }
         }
         if self.is_reachable() {
             self.function.blocks[self.current].extend_from_slice(&self.waiting[range]);
@@ -104,7 +109,9 @@ impl<'b> Builder<'b> {
             Rewrite::Keep => {
                 self.place(inst);
                 if self.function.nests(inst) {
-                    self.function.children(inst).iter().try_for_each(|&child| self.rewrite_block(child, pass))?;
+                    for &child in &self.function.children(inst) {
+                        self.rewrite_block(child, pass)?;
+                    }
                 }
             }
             Rewrite::Remove => {}
@@ -174,6 +181,9 @@ impl Module {
         wanted: impl Fn(Op) -> bool,
         mut visit: impl FnMut(&mut Builder<'_>, Inst) -> Result<Rewrite>,
     ) -> Result<()> {
-        self.functions.handles().try_for_each(|id| self.edit(id, |b| b.rewrite_only(&wanted, &mut visit)))
+        for id in self.functions.handles() {
+            self.edit(id, |b| b.rewrite_only(&wanted, &mut visit))?;
+        }
+        Ok(())
     }
 }

@@ -34,7 +34,9 @@ pub fn evaluate(module: &mut Module, op: Op, ty: Type, operands: &[Const]) -> Op
                 match module[part].ty.lanes() {
                     1 => lanes.push(part),
                     count => {
-                        (0..count).try_for_each(|lane| module.constant_part(part, lane).map(|it| lanes.push(it)))?
+                        for lane in 0..count {
+                            module.constant_part(part, lane).map(|it| lanes.push(it))?;
+                        }
                     }
                 }
             }

@@ -153,7 +153,9 @@ impl<T: Field> Field for Option<T> {
 impl<T: Field> Field for Vec<T> {
     fn write(&self, out: &mut String) {
         out.push_str(" (");
-        self.iter().for_each(|item| item.write(out));
+        for item in self {
+            item.write(out);
+        }
         out.push_str(" )");
     }
 

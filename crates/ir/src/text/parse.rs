@@ -27,7 +27,8 @@ pub fn parse(text: &str) -> Result<Module> {
             return Err(Diagnostic::error(Span::NONE, format!("line {} is not IR", parser.line)));
         }
     }
-    crate::verify(&parser.module).map(|()| parser.module)
+    crate::verify(&parser.module)?;
+    Ok(parser.module)
 }
 
 struct Parser<'a> {

@@ -26,11 +26,12 @@ pub fn print(module: &Module) -> String {
     write_keyed(&mut line, "extensions", &module.extensions);
     write_keyed(&mut line, "vulkan_memory_model", &module.vulkan_memory_model);
     printer.push(line);
-    module
-        .constants()
-        .filter(|&it| matches!(module[it].kind, ConstKind::Specialization(_)))
-        .for_each(|it| _ = printer.constant(it));
-    module.globals.handles().for_each(|global| printer.global(global));
+    for it in module.constants().filter(|&it| matches!(module[it].kind, ConstKind::Specialization(_))) {
+        printer.constant(it);
+    }
+    for global in module.globals.handles() {
+        printer.global(global);
+    }
     let functions: String =
         module.functions.iter().map(|(id, function)| printer.function(id.index(), function)).collect();
     let entries: String = module.entry_points.iter().map(|entry| printer.entry_point(entry)).collect();

@@ -79,7 +79,9 @@ impl Verifier<'_> {
             }
             self.visible[inst] = true;
         }
-        function[block].iter().for_each(|&inst| self.visible[inst] = false);
+        for &inst in &function[block] {
+            self.visible[inst] = false;
+        }
         Ok(())
     }
 

@@ -60,7 +60,9 @@ impl Copies<'_> {
             for local in function.operands(inst).iter().filter_map(|operand| operand.as_local()) {
                 self.states[local] = self.after(inst, local, block);
             }
-            function.children(inst).iter().for_each(|&child| self.scan(child));
+            for &child in &function.children(inst) {
+                self.scan(child);
+            }
         }
         self.open[block] = false;
     }

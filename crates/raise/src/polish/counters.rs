@@ -74,7 +74,9 @@ impl<'a> Finder<'a> {
             if let Op::Loop { body, continuing } = function[inst].op {
                 self.inspect(&function[block][..position], body, continuing);
             }
-            function.children(inst).into_iter().for_each(|child| self.block(child));
+            for child in function.children(inst) {
+                self.block(child);
+            }
         }
     }
 

@@ -62,8 +62,9 @@ pub fn pass_by_value(module: &mut Module) -> Result<()> {
                     _ => return Ok(Rewrite::Keep),
                 };
                 Ok(Rewrite::Replace(part))
-            })
-            .map(|()| by_value[id] = changed)
+            })?;
+            by_value[id] = changed;
+            Ok(())
         })?;
     }
     Ok(())

@@ -105,7 +105,9 @@ impl Writer<'_> {
                 let data = self.module.specializations[spec].clone();
                 let id =
                     self.number(type_id, data.default, [S::SpecConstantFalse, S::SpecConstantTrue, S::SpecConstant]);
-                data.id.into_iter().for_each(|number| self.decorate(&[id], Decoration::SpecId, &[number]));
+                if let Some(number) = data.id {
+                    self.decorate(&[id], Decoration::SpecId, &[number]);
+                }
                 id
             }
             ConstKind::Operation(op, ref parts) => self.operation(op, ty, self.module[parts[0]].ty, &operands),

@@ -55,7 +55,9 @@ fn confine(
             is_confined[local] = homes.get(&local).is_none_or(|home| is_confined[local] && open.contains(home));
             homes.entry(local).or_insert(block);
         }
-        function.children(inst).into_iter().for_each(|child| confine(function, child, open, homes, is_confined));
+        for child in function.children(inst) {
+            confine(function, child, open, homes, is_confined);
+        }
     }
     open.pop();
 }
@@ -97,22 +99,24 @@ impl Writer<'_> {
                 &[origin.language.0, origin.version, name],
                 pieces.next().unwrap_or_default(),
             );
-            pieces.for_each(|piece| self.sections.names.push_text(S::SourceContinued, &[], piece));
+            for piece in pieces {
+                self.sections.names.push_text(S::SourceContinued, &[], piece);
+            }
         }
-        origin
-            .extensions
-            .iter()
-            .for_each(|extension| self.sections.names.push_text(S::SourceExtension, &[], extension));
+        for extension in &origin.extensions {
+            self.sections.names.push_text(S::SourceExtension, &[], extension);
+        }
         if self.options.debug != DebugInfo::None && self.version >= Version::V1_1 {
-            origin
-                .processes
-                .iter()
-                .for_each(|process| self.sections.processes.push_text(S::ModuleProcessed, &[], process));
+            for process in &origin.processes {
+                self.sections.processes.push_text(S::ModuleProcessed, &[], process);
+            }
         }
         // Where its extension is not allowed, the lines will have to do.
         let is_allowed = self.version >= Version::V1_6 || is_allowed(NON_SEMANTIC, self.options);
         if let (DebugInfo::NonSemantic, Some(first), true) = (self.options.debug, files.first(), is_allowed) {
-            files.iter().for_each(|file| _ = self.debug_source(&file.name, &file.text));
+            for file in &files {
+                self.debug_source(&file.name, &file.text);
+            }
             let operands =
                 [self.u32(100), self.u32(4), self.debug_source(&first.name, ""), self.u32(origin.language.0)];
             self.debug.unit = self.describe(I::DebugCompilationUnit, &operands);
@@ -131,7 +135,9 @@ impl Writer<'_> {
         }
         let strings: Vec<Id> = std::iter::once(name).chain(pieces(text)).map(|text| self.string(text)).collect();
         let id = self.describe(I::DebugSource, &strings[..strings.len().min(2)]);
-        strings.iter().skip(2).for_each(|&more| _ = self.describe(I::DebugSourceContinued, &[more]));
+        for &more in strings.iter().skip(2) {
+            self.describe(I::DebugSourceContinued, &[more]);
+        }
         self.debug.sources.insert(name.into(), id);
         id
     }

@@ -283,7 +283,9 @@ impl Emitter<'_, '_> {
                 None => self.close_by(Op::Break(inst)),
             }
         }
-        self.exits.pop().into_iter().for_each(|(_, merge)| self.merge(&merge));
+        if let Some((_, merge)) = self.exits.pop() {
+            self.merge(&merge);
+        }
     }
 
     fn repeat(&mut self, inst: Inst, body: Block, continuing: Block) {
@@ -335,6 +337,8 @@ impl Emitter<'_, '_> {
             }
             None => self.terminate(S::Branch, &[header]),
         }
-        self.exits.pop().into_iter().for_each(|(_, merge)| self.merge(&merge));
+        if let Some((_, merge)) = self.exits.pop() {
+            self.merge(&merge);
+        }
     }
 }

@@ -21,7 +21,9 @@ impl Writer<'_> {
         }
         // A decoration may only name what is declared before its target.
         let counter = data.counter.filter(|&it| self.reflects_hlsl() && self.module.globals[it].counter.is_none());
-        counter.into_iter().for_each(|counter| self.global(counter));
+        if let Some(counter) = counter {
+            self.global(counter);
+        }
         let ty = self.ty(data.ty);
         self.stores(pointer);
         let mut operands = vec![self.storage_class(pointer.space).0];
@@ -43,12 +45,16 @@ impl Writer<'_> {
                 self.requirements.capability(C::RuntimeDescriptorArray);
             }
         }
-        data.input_attachment.into_iter().for_each(|index| self.decorate(&[id], D::InputAttachmentIndex, &[index]));
+        if let Some(index) = data.input_attachment {
+            self.decorate(&[id], D::InputAttachmentIndex, &[index]);
+        }
         if data.relaxed {
             self.decorate(&[id], D::RelaxedPrecision, &[]);
         }
         self.decorate_access(&[id], global);
-        counter.into_iter().for_each(|counter| self.decorate_with_ids(id, D::CounterBuffer, &[self.globals[counter]]));
+        if let Some(counter) = counter {
+            self.decorate_with_ids(id, D::CounterBuffer, &[self.globals[counter]]);
+        }
         self.settle_interpolation(global, &mut data.io);
         self.decorate_io(&[id], &data.io);
         self.annotate(&[id], &data.decorations);
@@ -121,7 +127,9 @@ impl Writer<'_> {
             (D::Index, io.index),
         ];
         for (decoration, number) in numbers {
-            number.into_iter().for_each(|number| self.decorate(target, decoration, &[number]));
+            if let Some(number) = number {
+                self.decorate(target, decoration, &[number]);
+            }
         }
         let flags = [
             (D::Flat, io.interpolation == Interpolation::Flat),
@@ -133,7 +141,9 @@ impl Writer<'_> {
             (D::Patch, io.patch),
             (D::PerPrimitiveEXT, io.per_primitive),
         ];
-        flags.into_iter().filter(|it| it.1).for_each(|(decoration, _)| self.decorate(target, decoration, &[]));
+        for (decoration, _) in flags.into_iter().filter(|it| it.1) {
+            self.decorate(target, decoration, &[]);
+        }
         if !io.semantic.is_empty() && self.reflects_hlsl() {
             let mut words = Vec::new();
             push_string(&mut words, &io.semantic);
@@ -167,7 +177,9 @@ impl Writer<'_> {
             self.module.globals.iter().any(|(global, data)| listed[global] && data.io.built_in == Some(built_in))
         };
         let (writes_depth, writes_stencil) = (uses(BuiltIn::FragDepth), uses(BuiltIn::FragStencilRefEXT));
-        entry.interface.iter().for_each(|&global| listed[global] = true);
+        for &global in &entry.interface {
+            listed[global] = true;
+        }
         let mut words = Vec::new();
         push_string(&mut words, &entry.name);
         let named = words.len();
@@ -179,11 +191,9 @@ impl Writer<'_> {
             {
                 words.push(self.globals[global]);
             }
-            self.module.globals[global]
-                .io
-                .built_in
-                .into_iter()
-                .for_each(|built_in| self.built_in_in_stage(built_in, entry.stage));
+            if let Some(built_in) = self.module.globals[global].io.built_in {
+                self.built_in_in_stage(built_in, entry.stage);
+            }
         }
         self.requirements.entry(entry.stage.model().entry());
         self.sections.entry_points.push(Op::EntryPoint, &[entry.stage.model().0, function], &words);
@@ -194,9 +204,15 @@ impl Writer<'_> {
             (Mode::StencilRefReplacingEXT, writes_stencil),
         ];
         let implied = implied.into_iter().filter(|&(mode, holds)| holds && entry.mode(mode).is_none());
-        implied.for_each(|(mode, _)| self.mode(function, &Annotation::new(mode, &[])));
-        entry.modes.iter().for_each(|mode| self.mode(function, mode));
-        entry.workgroup_size.into_iter().for_each(|size| self.workgroup_size(function, size));
+        for (mode, _) in implied {
+            self.mode(function, &Annotation::new(mode, &[]));
+        }
+        for mode in &entry.modes {
+            self.mode(function, mode);
+        }
+        if let Some(size) = entry.workgroup_size {
+            self.workgroup_size(function, size);
+        }
         self.describe_entry_point(entry);
     }
 

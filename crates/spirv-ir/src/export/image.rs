@@ -33,7 +33,9 @@ impl Emitter<'_, '_> {
             (C::ImageReadWriteLodAMD, matches!(op, ImageOp::Read | ImageOp::Write) && image.storage && has_level),
             (C::ImageGatherBiasLodAMD, op == ImageOp::Gather && (has_level || operands.bias.is_some())),
         ];
-        needs.into_iter().filter(|it| it.1).for_each(|it| self.w.requirements.capability(it.0));
+        for it in needs.into_iter().filter(|it| it.1) {
+            self.w.requirements.capability(it.0);
+        }
 
         let mut words: Words = smallvec![self.handle(handle)];
         let texel = operands.texel.map(|texel| if is_formatless { self.without_padding(texel) } else { texel });

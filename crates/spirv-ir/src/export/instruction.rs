@@ -32,7 +32,9 @@ impl Emitter<'_, '_> {
 
     fn values(&mut self, values: &[Value]) -> Words {
         let mut words = Words::new();
-        values.iter().for_each(|&value| words.push(self.value(value)));
+        for &value in values {
+            words.push(self.value(value));
+        }
         words
     }
 
@@ -111,7 +113,9 @@ impl Emitter<'_, '_> {
         self.ids[inst] = id;
         if self.w.types.has_narrow && !self.only_moves(inst) {
             self.w.computes_with(data.ty);
-            operands.iter().for_each(|&operand| self.w.computes_with(self.type_of(operand)));
+            for &operand in operands {
+                self.w.computes_with(self.type_of(operand));
+            }
         }
         if id >= first_new
             && !(data.op == Op::Load && operands[0].as_local().is_some_and(|local| self.phis.promoted[local]))
@@ -178,7 +182,9 @@ impl Emitter<'_, '_> {
         if spreads {
             self.non_uniform[inst] = true;
             self.w.decorate(&[id], D::NonUniform, &[]);
-            function.root(inst.into()).as_global().into_iter().for_each(|global| self.indexes_non_uniformly(global));
+            if let Some(global) = function.root(inst.into()).as_global() {
+                self.indexes_non_uniformly(global);
+            }
         }
     }
 
@@ -307,7 +313,9 @@ impl Emitter<'_, '_> {
             }
             _ => (scalar.is_integer() && scalar.bits() == 64).then_some(C::Int64Atomics),
         };
-        capability.into_iter().for_each(|capability| self.w.requirements.capability(capability));
+        if let Some(capability) = capability {
+            self.w.requirements.capability(capability);
+        }
         let mut words: Words =
             smallvec![self.value(operands[0]), self.scope(scope), self.w.u32(semantics.bits().into())];
         if atomic == Atomic::CompareExchange {
@@ -348,7 +356,9 @@ impl Emitter<'_, '_> {
         let mut operands = Vec::new();
         // Operands that the grammar does not know are the business of whoever wrote them.
         let _ = spirv::OperandReader { words: &whole, number_words: 1, operands: &mut operands }.read_all(entry);
-        operands.iter().for_each(|operand| self.w.requirements.entry(operand.kind.enumerant(operand.words[0])));
+        for operand in &operands {
+            self.w.requirements.entry(operand.kind.enumerant(operand.words[0]));
+        }
     }
 }
 

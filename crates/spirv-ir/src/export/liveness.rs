@@ -7,7 +7,9 @@ use smallvec::SmallVec;
 pub fn needed(module: &Module, function: &Function) -> SideTable<Inst, bool> {
     let mut needed = SideTable::<Inst, bool>::with_len(function.insts.len());
     let mut order = Vec::with_capacity(function.insts.len());
-    function.walk().for_each(|inst| order.push(inst));
+    for inst in function.walk() {
+        order.push(inst);
+    }
     for inst in order.into_iter().rev() {
         needed[inst] |= module.effect(function, inst) >= Effect::Write;
         if !needed[inst] {
@@ -19,7 +21,9 @@ pub fn needed(module: &Module, function: &Function) -> SideTable<Inst, bool> {
             Op::Member(_) | Op::Element | Op::Extract(_) => {
                 let (root, steps) = path(function, inst);
                 need(&[root]);
-                steps.iter().for_each(|&step| need(&function.operands(step)[1..]));
+                for &step in &steps {
+                    need(&function.operands(step)[1..]);
+                }
             }
             Op::If { .. } | Op::BreakIf => need(&[condition(function, inst).0]),
             Op::ArrayLength => {
@@ -46,8 +50,9 @@ pub fn path(function: &Function, last: Inst) -> (Value, SmallVec<[Inst; 4]>) {
         }
     };
     let mut steps = SmallVec::new();
-    std::iter::successors(Some(last), |&step| function.operands(step)[0].as_inst().filter(is_step))
-        .for_each(|it| steps.push(it));
+    for it in std::iter::successors(Some(last), |&step| function.operands(step)[0].as_inst().filter(is_step)) {
+        steps.push(it);
+    }
     steps.reverse();
     (function.operands(steps[0])[0], steps)
 }

@@ -88,9 +88,17 @@ fn is_long(module: &Module, ty: Type) -> bool {
         *budget = budget.checked_sub(1)?;
         match module.types.get(ty) {
             TypeData::Array { element, .. } => {
-                (0..module.fixed_part_count(ty)?).try_for_each(|_| parts(module, element, budget))
+                for _ in 0..module.fixed_part_count(ty)? {
+                    parts(module, element, budget)?;
+                }
+                Some(())
             }
-            _ => module.types.members(ty).iter().try_for_each(|member| parts(module, member.ty, budget)),
+            _ => {
+                for member in module.types.members(ty) {
+                    parts(module, member.ty, budget)?;
+                }
+                Some(())
+            }
         }
     }
     ty.scalar().is_none() && parts(module, ty, &mut { LONGEST_UNROLLED_COPY }).is_none()
@@ -135,7 +143,8 @@ fn expand(b: &mut Builder<'_>, inst: Inst, pairs: &mut Vec<([Type; 2], Type)>) -
         }
         Op::Store => {
             let copy = b.spill(operands[1]);
-            return copy_between(b, first, copy).map(|()| Rewrite::Remove);
+            copy_between(b, first, copy)?;
+            return Ok(Rewrite::Remove);
         }
         _ => passes::bits::in_words(b, op, &operands),
     }))

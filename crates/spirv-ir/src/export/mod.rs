@@ -76,8 +76,12 @@ impl Section {
         }
         // Most instructions are too short to be worth a call of `memcpy`.
         self.0.push(u32::from(count) << 16 | op.0);
-        first.iter().for_each(|&word| self.0.push(word));
-        rest.iter().for_each(|&word| self.0.push(word));
+        for &word in first {
+            self.0.push(word);
+        }
+        for &word in rest {
+            self.0.push(word);
+        }
     }
 
     fn push_text(&mut self, op: Op, first: &[u32], text: &str) {
@@ -154,7 +158,9 @@ impl<'a> Writer<'a> {
     }
 
     fn module(&mut self, order: &[FunctionId]) {
-        order.iter().for_each(|&function| self.functions[function] = self.fresh());
+        for &function in order {
+            self.functions[function] = self.fresh();
+        }
         self.sources();
         // An application may set a specialization constant whether or not the code uses it.
         for constant in self.module.constants() {
@@ -174,7 +180,9 @@ impl<'a> Writer<'a> {
             self.module.functions[id] = function;
         }
         self.requirements.span = Span::NONE;
-        self.module.entry_points.clone().iter().for_each(|entry| self.entry_point(entry));
+        for entry in &self.module.entry_points.clone() {
+            self.entry_point(entry);
+        }
         if self.module.entry_points.is_empty() {
             self.requirements.capability(Capability::Linkage);
         }
@@ -194,8 +202,12 @@ impl<'a> Writer<'a> {
         } = self.sections;
         let rest = [entry_points, modes, strings, names, processes, annotations, globals, functions];
         let mut head = Section::with_capacity(64 + rest.iter().map(|section| section.0.len()).sum::<usize>());
-        declarations.capabilities.iter().for_each(|capability| head.push(Op::Capability, &[capability.0], &[]));
-        declarations.extensions.iter().for_each(|extension| head.push_text(Op::Extension, &[], extension));
+        for capability in &declarations.capabilities {
+            head.push(Op::Capability, &[capability.0], &[]);
+        }
+        for extension in &declarations.extensions {
+            head.push_text(Op::Extension, &[], extension);
+        }
         let has = |capability| declarations.capabilities.contains(&capability);
         let addressing = if has(Capability::PhysicalStorageBufferAddresses) {
             AddressingModel::PhysicalStorageBuffer64
@@ -205,7 +217,9 @@ impl<'a> Writer<'a> {
         let memory = if has(Capability::VulkanMemoryModel) { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
         head.0.extend(imports.0);
         head.push(Op::MemoryModel, &[addressing.0, memory.0], &[]);
-        rest.into_iter().for_each(|section| head.0.extend(section.0));
+        for section in rest {
+            head.0.extend(section.0);
+        }
         base::limits::ID_BOUND.check(self.bound as usize, Span::NONE)?;
         let header = Header { version: self.version, generator: 0, bound: self.bound, schema: 0 };
         spirv::Module::new(header, head.0).map_err(|_| {

@@ -51,7 +51,9 @@ impl Phis {
                 stored.extend(function.operands(inst)[0].as_local().filter(|&local| self.promoted[local]));
             }
             let mut inside = Vec::new();
-            function.children(inst).into_iter().for_each(|child| self.note_stores(function, child, &mut inside));
+            for child in function.children(inst) {
+                self.note_stores(function, child, &mut inside);
+            }
             if !inside.is_empty() {
                 inside.sort();
                 inside.dedup();
@@ -71,7 +73,9 @@ impl Phis {
     }
 
     pub fn restore(&mut self, locals: &[Local], values: &[Id]) {
-        locals.iter().zip(values).for_each(|(&local, &value)| self.values[local] = value);
+        for (&local, &value) in locals.iter().zip(values) {
+            self.values[local] = value;
+        }
     }
 
     pub fn add(&mut self, position: usize, ty: Id, id: Id, incoming: Vec<Id>) {
@@ -80,7 +84,9 @@ impl Phis {
 
     /// Adds the back edge to a phi of a loop's header.
     pub fn complete(&mut self, id: Id, value: Id, label: Id) {
-        self.find(id).into_iter().for_each(|index| self.phis[index].incoming.extend([value, label]));
+        if let Some(index) = self.find(id) {
+            self.phis[index].incoming.extend([value, label]);
+        }
     }
 
     pub fn mark_read(&mut self, id: Id) {

@@ -72,8 +72,12 @@ impl Requirements {
             first_needs: Vec::new(),
         };
         all.capability(Capability::Shader);
-        module.capabilities.iter().for_each(|&capability| all.capability(capability));
-        module.extensions.iter().for_each(|extension| all.extension(extension));
+        for &capability in &module.capabilities {
+            all.capability(capability);
+        }
+        for extension in &module.extensions {
+            all.extension(extension);
+        }
         if module.vulkan_memory_model {
             all.capability(Capability::VulkanMemoryModel);
         }
@@ -147,7 +151,9 @@ impl Requirements {
             if !entry.capabilities().iter().any(|&it| self.implies(it)) {
                 self.span = self.first_need(entry.name());
                 let rank = |it: &Capability| it.entry().map_or(9, |entry| capability_rank(entry, version));
-                entry.capabilities().iter().copied().min_by_key(rank).into_iter().for_each(|it| self.capability(it));
+                if let Some(it) = entry.capabilities().iter().copied().min_by_key(rank) {
+                    self.capability(it);
+                }
             }
         }
         let capabilities = self.capabilities.iter().filter_map(|capability| capability.entry());

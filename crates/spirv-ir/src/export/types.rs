@@ -319,7 +319,9 @@ impl Writer<'_> {
             (image.scalar.is_integer() && image.scalar.bits() == 64).then_some(C::Int64ImageEXT),
             (image.scalar == Scalar::F16).then_some(C::Float16ImageAMD),
         ];
-        needs.into_iter().flatten().for_each(|capability| self.requirements.capability(capability));
+        for capability in needs.into_iter().flatten() {
+            self.requirements.capability(capability);
+        }
         self.requirements.entry(image.format.entry());
         self.computes_with(Type::of(image.scalar));
         let flags = [image.depth, image.arrayed, image.multisampled].map(u32::from);

@@ -146,7 +146,10 @@ impl<'a> Assembler<'a> {
             return Ok(());
         }
         if let Some(halves) = kind.halves() {
-            return halves.into_iter().try_for_each(|half| self.operand(half));
+            for half in halves {
+                self.operand(half)?;
+            }
+            return Ok(());
         }
         if !self.lexer.at_operand() {
             return Err(self.opcode.error(format!("{} lacks an operand: {}", self.opcode.text, kind.table().name)));
@@ -187,7 +190,10 @@ impl<'a> Assembler<'a> {
             mask |= enumerant(kind, name, token)?.number;
         }
         self.words.push(mask);
-        flags(mask).filter_map(|flag| kind.enumerant(flag)).try_for_each(|entry| self.slots(entry.operands()))
+        for entry in flags(mask).filter_map(|flag| kind.enumerant(flag)) {
+            self.slots(entry.operands())?;
+        }
+        Ok(())
     }
 
     fn extended_instruction(&mut self, token: Token<'_>) -> Result<()> {

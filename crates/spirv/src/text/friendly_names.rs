@@ -79,7 +79,9 @@ impl Namer {
         if !self.names.get(id).is_empty() {
             return Ok(());
         }
-        name.0.iter_mut().filter(|byte| !byte.is_ascii_alphanumeric()).for_each(|byte| *byte = b'_');
+        for byte in name.0.iter_mut().filter(|byte| !byte.is_ascii_alphanumeric()) {
+            *byte = b'_';
+        }
         if name.0.is_empty() {
             name.push("_");
         }
@@ -146,7 +148,9 @@ fn describe<'b>(instruction: &Decoded<'_>, names: &Names, out: &'b mut Buffer) -
         (Op::ConstantFalse, _) => out.push("false"),
         (Op::Constant, &[type_id, _, ref value @ ..]) => {
             instruction.number_type.print(value, names.print(type_id, out).push("_"));
-            out.0.iter_mut().filter(|byte| **byte == b'-').for_each(|byte| *byte = b'n');
+            for byte in out.0.iter_mut().filter(|byte| **byte == b'-') {
+                *byte = b'n';
+            }
             out
         }
         _ => return None,

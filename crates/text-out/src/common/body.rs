@@ -74,11 +74,16 @@ impl<'a> Printer<'a> {
     pub fn block(&mut self, insts: &[Inst]) -> Result<()> {
         let spans = &self.context.function.spans;
         let plan = self.plan;
-        plan.statements(insts).try_for_each(|inst| self.statement(inst).map_err(|error| error.or_at(spans[inst])))
+        for inst in plan.statements(insts) {
+            self.statement(inst).map_err(|error| error.or_at(spans[inst]))?;
+        }
+        Ok(())
     }
 
     pub fn start_line(&mut self, text: &str) {
-        (0..self.indent).for_each(|_| self.out.push_str("    "));
+        for _ in 0..self.indent {
+            self.out.push_str("    ");
+        }
         self.out.push_str(text);
     }
 
@@ -141,7 +146,9 @@ impl<'a> Printer<'a> {
             Op::If { .. } | Op::Switch(_) | Op::Loop { .. } | Op::Scope(_) => {
                 let hint = self.dialect.hint(self.context, inst);
                 self.out.push_str(hint);
-                return self.construct(inst).map(|()| self.out.push('\n'));
+                self.construct(inst)?;
+                self.out.push('\n');
+                return Ok(());
             }
             Op::Break(_) => self.out.push_str("break"),
             Op::Continue(_) => self.out.push_str("continue"),
@@ -173,10 +180,12 @@ impl<'a> Printer<'a> {
             self.out.push('\n');
             lines = initializer.map_or(lines, |_| rest);
         }
-        lines.lines().try_for_each(|line| {
+        for line in lines.lines() {
             self.start_line("");
-            self.template(line, inst).map(|()| self.out.push('\n'))
-        })
+            self.template(line, inst)?;
+            self.out.push('\n');
+        }
+        Ok(())
     }
 
     fn construct(&mut self, inst: Inst) -> Result<()> {
@@ -190,7 +199,9 @@ impl<'a> Printer<'a> {
             }
             Op::Scope(body) if self.dialect.syntax() == Syntax::Wgsl => {
                 self.out.push_str("switch (0) { default ");
-                self.braced(|p| p.block(&function[body])).map(|()| self.out.push_str(" }"))
+                self.braced(|p| p.block(&function[body]))?;
+                self.out.push_str(" }");
+                Ok(())
             }
             Op::Scope(body) if !self.dialect.has_do_while() => {
                 let once = self.scope.name_inside(Some(&self.context.names.scope), "once", "");
@@ -199,7 +210,9 @@ impl<'a> Printer<'a> {
             }
             Op::Scope(body) => {
                 self.out.push_str("do ");
-                self.braced(|p| p.block(&function[body])).map(|()| self.out.push_str(" while (false);"))
+                self.braced(|p| p.block(&function[body]))?;
+                self.out.push_str(" while (false);");
+                Ok(())
             }
             Op::Loop { body, continuing } => self.repeat(inst, body, continuing),
             _ => Ok(()),

@@ -123,7 +123,10 @@ impl Printer<'_> {
         let (Context { module, function, names, .. }, whole) = (self.context, self.context.operand_type(inst, 0));
         let index = match function[inst].op {
             Op::Swizzle(lanes) | Op::StoreLanes(lanes) => {
-                return lanes.letters().for_each(|letter| self.out.push(letter));
+                for letter in lanes.letters() {
+                    self.out.push(letter);
+                }
+                return;
             }
             Op::Member(index) => return self.out.push_str(names.member(module.types.pointee(whole), index)),
             Op::Extract(index) | Op::Insert(index) if module.types.as_struct(whole).is_some() => {

@@ -42,8 +42,12 @@ impl Inventory {
         let mut all = Self { functions: module.callees_first([entry.function])?, ..Self::default() };
         let is_specialization = |&constant: &Const| matches!(module[constant].kind, ConstKind::Specialization(_));
         let sizes = entry.workgroup_size.into_iter().flatten();
-        module.constants().filter(is_specialization).chain(sizes).for_each(|it| all.constant(module, it));
-        entry.workgroup_size.into_iter().flatten().for_each(|size| add_unknown(module, size, &mut all.sizes));
+        for it in module.constants().filter(is_specialization).chain(sizes) {
+            all.constant(module, it);
+        }
+        for size in entry.workgroup_size.into_iter().flatten() {
+            add_unknown(module, size, &mut all.sizes);
+        }
         for (global, data) in module.globals.iter() {
             let ty = module.pointer_of(global).pointee;
             if is_block(global) {
@@ -51,7 +55,9 @@ impl Inventory {
             } else {
                 all.ty(module, ty)
             }
-            data.initializer.into_iter().for_each(|constant| all.constant(module, constant));
+            if let Some(constant) = data.initializer {
+                all.constant(module, constant);
+            }
         }
         for id in all.functions.clone() {
             all.function(module, &module.functions[id]);
@@ -114,7 +120,9 @@ impl Inventory {
 
     fn function(&mut self, module: &Module, function: &Function) {
         self.ty(module, function.result);
-        function.parameters.iter().for_each(|parameter| self.ty(module, parameter.ty));
+        for parameter in &function.parameters {
+            self.ty(module, parameter.ty);
+        }
         for inst in function.walk() {
             if function[inst].ty.scalar().is_none() && !module.types.is_logical_pointer(function[inst].ty) {
                 self.ty(module, function[inst].ty);
@@ -139,10 +147,14 @@ impl Inventory {
 
     fn block(&mut self, module: &Module, mut ty: Type) {
         while let TypeData::Array { element, length } = module.types.get(ty) {
-            length.into_iter().for_each(|length| self.length(module, length));
+            if let Some(length) = length {
+                self.length(module, length);
+            }
             ty = element;
         }
-        module.types.members(ty).iter().for_each(|member| self.ty(module, member.ty));
+        for member in module.types.members(ty) {
+            self.ty(module, member.ty);
+        }
     }
 
     #[inline]
@@ -152,7 +164,9 @@ impl Inventory {
         }
         match module.types.get(ty) {
             TypeData::Array { element, length } => {
-                length.into_iter().for_each(|length| self.length(module, length));
+                if let Some(length) = length {
+                    self.length(module, length);
+                }
                 self.ty(module, element);
             }
             TypeData::Struct(_) => {
@@ -161,11 +175,15 @@ impl Inventory {
             }
             TypeData::Pointer(pointer) if pointer.space == Space::PhysicalStorageBuffer => self.addresses.push(ty),
             TypeData::Pointer(pointer) => self.ty(module, pointer.pointee),
-            TypeData::Opaque(opaque) => module.types[opaque].operands.iter().for_each(|&operand| match operand {
-                OpaqueOperand::Const(constant) => self.length(module, constant),
-                OpaqueOperand::Type(part) => self.ty(module, part),
-                OpaqueOperand::Literal(_) => {}
-            }),
+            TypeData::Opaque(opaque) => {
+                for &operand in &module.types[opaque].operands {
+                    match operand {
+                        OpaqueOperand::Const(constant) => self.length(module, constant),
+                        OpaqueOperand::Type(part) => self.ty(module, part),
+                        OpaqueOperand::Literal(_) => {}
+                    }
+                }
+            }
             _ => {}
         }
     }

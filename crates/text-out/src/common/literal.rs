@@ -118,12 +118,22 @@ fn write_zero(program: Program<'_>, dialect: &mut dyn Dialect, ty: Type, out: &m
     match (ty.scalar(), dialect.aggregates()) {
         (Some(scalar), _) if ty.is_scalar() => dialect.write_number(Number::from_bits(scalar, 0), out),
         _ if module.types.as_pointer(ty).is_some() => dialect.write_null(ty, out),
-        _ if dialect.syntax() == Syntax::Wgsl => dialect.write_type(ty, out).map(|()| out.push_str("()")),
+        _ if dialect.syntax() == Syntax::Wgsl => {
+            dialect.write_type(ty, out)?;
+            out.push_str("()");
+            Ok(())
+        }
         (_, Aggregates::Braces) if !module.types.is_array(ty) => {
             out.push('(');
-            dialect.write_type(ty, out).map(|()| out.extend([")", zero_to_cast(module, [ty])]))
+            dialect.write_type(ty, out)?;
+            out.extend([")", zero_to_cast(module, [ty])]);
+            Ok(())
         }
-        (None, Aggregates::TypedBraces) => dialect.write_type(ty, out).map(|()| out.push_str("{}")),
+        (None, Aggregates::TypedBraces) => {
+            dialect.write_type(ty, out)?;
+            out.push_str("{}");
+            Ok(())
+        }
         _ => {
             let count = if ty.is_vector() { 1 } else { module.part_count(ty).unwrap_or(1).max(1) };
             write_parts(dialect, ty, count, out, |dialect, index, out| {

@@ -30,7 +30,9 @@ pub(super) fn declarations(context: Context<'_>, roles: &SideTable<Inst, Role>) 
                 }
                 *shared = path[..*shared].iter().zip(&*stack).take_while(|(first, now)| first.0 == now.0).count();
             }
-            function.children(inst).into_iter().for_each(|child| visit(context, roles, child, stack, paths));
+            for child in function.children(inst) {
+                visit(context, roles, child, stack, paths);
+            }
             stack.pop();
         }
     }

@@ -28,7 +28,9 @@ impl Plan {
         let mut mentions = SideTable::<Local, usize>::default();
         let mut blocks = vec![function.body];
         for inst in function.walk() {
-            self.locals_of(function, inst).for_each(|local| mentions[local] += 1);
+            for local in self.locals_of(function, inst) {
+                mentions[local] += 1;
+            }
             blocks.extend_from_slice(&function.children(inst));
         }
         for insts in blocks.into_iter().map(|block| &function[block]) {
@@ -78,14 +80,18 @@ impl Printer<'_> {
                 self.braced(|p| {
                     p.block(&function[body])?;
                     p.start_line("continuing ");
-                    p.braced(|p| p.block(&function[continuing])).map(|()| p.out.push('\n'))
+                    p.braced(|p| p.block(&function[continuing]))?;
+                    p.out.push('\n');
+                    Ok(())
                 })
             }
             (Syntax::C, &[only]) if function[only].op == Op::BreakIf && self.plan.declared_at(only).is_empty() => {
                 self.out.push_str("do ");
                 self.braced(|p| p.block(&function[body]))?;
                 self.out.push_str(" while (");
-                self.negation(function.operands(only)[0]).map(|()| self.out.push_str(");"))
+                self.negation(function.operands(only)[0])?;
+                self.out.push_str(");");
+                Ok(())
             }
             (Syntax::C, _) if !function.walk_block(body).any(|it| function[it].op == Op::Continue(inst)) => {
                 let rest = self.while_header(inst, body)?;

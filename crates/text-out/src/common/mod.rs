@@ -218,7 +218,9 @@ pub trait Dialect {
 
     /// Writes the device address that points nowhere.
     fn write_null(&mut self, ty: Type, out: &mut String) -> Result<()> {
-        self.write_type(ty, out).map(|()| out.push_str("(0)"))
+        self.write_type(ty, out)?;
+        out.push_str("(0)");
+        Ok(())
     }
 
     /// Writes a whole line that tells where the next statement came from, if the user wants those.
@@ -237,6 +239,7 @@ pub trait Dialect {
     /// What [`Self::write_type`] writes.
     fn type_name(&mut self, ty: Type) -> Result<String> {
         let mut name = String::with_capacity(24);
-        self.write_type(ty, &mut name).map(|()| name)
+        self.write_type(ty, &mut name)?;
+        Ok(name)
     }
 }

@@ -55,9 +55,9 @@ impl Namer {
         loop {
             *number += 1;
             let mut name = SmolStrBuilder::new();
-            [stem.trim_end_matches('_'), "_", itoa::Buffer::new().format(*number)]
-                .iter()
-                .for_each(|it| name.push_str(it));
+            for it in &[stem.trim_end_matches('_'), "_", itoa::Buffer::new().format(*number)] {
+                name.push_str(it);
+            }
             let name = name.finish();
             if claim(&name) {
                 return name;
@@ -142,11 +142,17 @@ impl Names {
     /// Names the specialization constants, the structs and the functions but for the entry point. Globals go before
     /// this, because applications bind by their names.
     pub fn name_rest(&mut self, module: &Module, inventory: &Inventory) {
-        inventory.specializations.iter().for_each(|&constant| self.name_constant(module, constant, "specialized"));
-        inventory.structs.iter().for_each(|&ty| self.name_members(module, ty));
+        for &constant in &inventory.specializations {
+            self.name_constant(module, constant, "specialized");
+        }
+        for &ty in &inventory.structs {
+            self.name_members(module, ty);
+        }
         // In C++ and HLSL, a member hides a type of its name.
         let mut members = self.scope.fresh();
-        self.members.values().flatten().for_each(|name| members.reserve(name));
+        for name in self.members.values().flatten() {
+            members.reserve(name);
+        }
         for (ty, data) in inventory.structs.iter().filter_map(|&ty| Some((ty, module.types.as_struct(ty)?))) {
             self.structs.insert(ty, self.scope.name_inside(Some(&members), &data.name, "Struct"));
         }

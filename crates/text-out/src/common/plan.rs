@@ -101,7 +101,9 @@ pub(super) fn plan(context: Context<'_>, dialect: &mut dyn Dialect) -> Result<Pl
     if !context.function.locals.is_empty() {
         plan.declarations = declarations(context, &plan.roles);
         plan.declares = SideTable::with_len(count);
-        plan.declarations.iter().for_each(|&(statement, _)| plan.declares[statement] = true);
+        for &(statement, _) in &plan.declarations {
+            plan.declares[statement] = true;
+        }
         plan.move_counters(context, dialect.syntax());
     }
     Ok(plan)
@@ -142,7 +144,9 @@ impl Planner<'_> {
 
     fn construct(&mut self, inst: Inst) -> Result<()> {
         let (function, end, outside) = (self.context.function, self.time, self.passed_loops.len());
-        function.children(inst).iter().rev().try_for_each(|&child| self.block(child))?;
+        for &child in function.children(inst).iter().rev() {
+            self.block(child)?;
+        }
         if matches!(function[inst].op, Op::Loop { .. }) {
             self.passed_loops.truncate(outside);
             self.passed_loops.push((end, self.time));
@@ -212,7 +216,9 @@ impl Planner<'_> {
     fn is_whole_right_side(&self, inst: Inst, statement: Option<Inst>) -> bool {
         let function = self.context.function;
         let is_variable = |place: Value| match function.definition(place) {
-            Some((Op::Member(_), &[Value::Global(record)])) => self.context.module.pointer_of(record).space == Space::Output,
+            Some((Op::Member(_), &[Value::Global(record)])) => {
+                self.context.module.pointer_of(record).space == Space::Output
+            }
             _ => matches!(place, Value::Local(_) | Value::Global(_)),
         };
         match statement.and_then(|statement| function.definition(statement.into())) {

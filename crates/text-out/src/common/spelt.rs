@@ -33,7 +33,9 @@ impl SpeltCall {
 
     /// Adds an argument for each of `values`.
     pub fn pass(&mut self, values: impl IntoIterator<Item = Value>) -> &mut Self {
-        values.into_iter().for_each(|value| _ = self.pass_as("$", &[value]));
+        for value in values {
+            self.pass_as("$", &[value]);
+        }
         self
     }
 

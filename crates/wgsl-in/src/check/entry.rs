@@ -52,7 +52,9 @@ pub fn begin(
     for (index, (field, &ty)) in tree[function.parameters].iter().zip(parameters).enumerate() {
         let name = tree.names.name(field.name.symbol);
         let ports = ports(c, name.clone(), field.attributes, ty, field.name.span)?;
-        ports.iter().try_for_each(|port| check_port(port, stage, Space::Input))?;
+        for port in &ports {
+            check_port(port, stage, Space::Input)?;
+        }
         let parts: ir::Operands = ports.iter().map(|port| load_input(&mut c.b, &mut entry, port)).collect();
         let value = if matches!(ty, Ty::Struct(_)) { c.b.construct(c.types.facts(ty).ir, &parts) } else { parts[0] };
         c.locals[Local::from_index(index)] = Some(Operand::new(value, ty, Phase::Runtime, span));

@@ -190,7 +190,10 @@ fn declaration(c: &mut Checker, decl: Decl) -> Result<Meaning> {
         DeclarationKind::Function(function) => {
             function::declare(c, function, declaration.attributes).map(Meaning::Function)
         }
-        &DeclarationKind::Assert(condition) => statement::assert(c, condition).map(|()| Meaning::Unknown),
+        &DeclarationKind::Assert(condition) => {
+            statement::assert(c, condition)?;
+            Ok(Meaning::Unknown)
+        }
     }
 }
 

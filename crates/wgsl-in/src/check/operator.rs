@@ -65,7 +65,9 @@ fn short_circuit(c: &mut Checker, op: Binary, left: Operand, right: Expr, span: 
     let value = if skips {
         left.value
     } else if function[block].iter().all(is_harmless) {
-        std::mem::take(&mut c.b.function.blocks[block]).into_iter().for_each(|inst| c.b.place(inst));
+        for inst in std::mem::take(&mut c.b.function.blocks[block]) {
+            c.b.place(inst);
+        }
         c.b.op(if is_or { Op::Or } else { Op::And }, &[left.value, right.value])
     } else {
         let result = c.b.spill(left.value);

@@ -19,7 +19,10 @@ pub enum Enclosing {
 /// Emits the statements of `block` into the open block of the IR.
 pub fn statements(c: &mut Checker, block: Block) -> Result<()> {
     attribute::filtered(c, block.attributes, |c| {
-        c.tree[block.statements].iter().try_for_each(|it| attribute::filtered(c, it.attributes, |c| statement(c, it)))
+        for it in &c.tree[block.statements] {
+            attribute::filtered(c, it.attributes, |c| statement(c, it))?;
+        }
+        Ok(())
     })
 }
 
@@ -140,7 +143,8 @@ pub fn declare(c: &mut Checker, variable: &Variable) -> Result<Operand> {
             if let (Value::Const(constant), Ty::Array(_)) = (operand.value, ty) {
                 c.b.module.constant_names.entry(constant).or_insert(name);
             }
-            convert::no_later_than(&operand, Phase::Const).map(|()| operand)
+            convert::no_later_than(&operand, Phase::Const)?;
+            Ok(operand)
         }
         (Keyword::Let, Some(operand)) => {
             c.b.name(operand.value, name);

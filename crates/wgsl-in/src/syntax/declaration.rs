@@ -123,7 +123,8 @@ fn diagnostic_control(p: &mut Parser) -> Result<AttributeKind> {
         rule = p.tree.names.intern(&format!("{}.{}", p.text(first.span), p.text(second.span)));
     }
     p.eat(Kind::Comma);
-    p.expect(Kind::CloseParen, "`)`").map(|()| AttributeKind::Diagnostic(rule, severity))
+    p.expect(Kind::CloseParen, "`)`")?;
+    Ok(AttributeKind::Diagnostic(rule, severity))
 }
 
 pub fn attributes(p: &mut Parser) -> Result<List<Attribute>> {

@@ -125,7 +125,8 @@ fn primary(p: &mut Parser) -> Result<Expr> {
         Kind::OpenParen => {
             p.advance();
             let inner = expression(p)?;
-            return p.expect(Kind::CloseParen, "`)`").map(|()| inner);
+            p.expect(Kind::CloseParen, "`)`")?;
+            return Ok(inner);
         }
         Kind::Identifier(_) => {
             let callee = name(p)?;

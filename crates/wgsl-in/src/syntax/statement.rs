@@ -214,7 +214,8 @@ fn break_if(p: &mut Parser) -> Result<Option<Expr>> {
         return Ok(None);
     }
     let condition = expression(p)?;
-    p.expect(Kind::Semicolon, "`;`").map(|()| Some(condition))
+    p.expect(Kind::Semicolon, "`;`")?;
+    Ok(Some(condition))
 }
 
 fn while_statement(p: &mut Parser) -> Result<StatementKind> {

@@ -154,7 +154,9 @@ impl Round {
         let memory = Memory::zeroed(size)?;
         let mut fill = |offset, scalar| _ = memory.write(offset, self.value(scalar, owner, offset), State::Defined);
         // Padding too, so that reading the wrong place shows.
-        (0..size).step_by(4).for_each(|offset| fill(offset, Scalar::F32));
+        for offset in (0..size).step_by(4) {
+            fill(offset, Scalar::F32);
+        }
         shape.walk(0, size, &mut fill);
         Ok(memory)
     }

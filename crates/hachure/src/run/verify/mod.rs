@@ -114,7 +114,10 @@ impl fmt::Display for Difference {
         if self.inputs.lines().count() > LINES {
             f.write_str("\n  ...")?;
         }
-        self.faults.iter().try_for_each(|fault| write!(f, "\n{fault}"))
+        for fault in &self.faults {
+            write!(f, "\n{fault}")?;
+        }
+        Ok(())
     }
 }
 
