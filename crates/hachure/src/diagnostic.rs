@@ -114,7 +114,7 @@ impl fmt::Display for Diagnostic {
             None if self.severity == Severity::Note => write!(f, "  {severity}: {message}")?,
             None => write!(f, "{file}: {severity}: {message}")?,
         }
-        for hint in &self.hint {
+        if let Some(hint) = &self.hint {
             write!(f, "\n  hint: {}", visible(hint, ""))?;
         }
         for note in &self.notes {

@@ -52,7 +52,8 @@ fn flatten_in(b: &mut Builder<'_>, links: &SideTable<Inst, usize>, block: Block,
             inst = flatten(b, links, inst);
             b.function.blocks[block][at] = inst;
             // The links now stand side by side, and are not to be taken for chains again.
-            for link in b.function[b.function.children(inst)[0]].to_vec() {
+            let side_by_side = b.function[b.function.children(inst)[0]].to_vec();
+            for link in side_by_side {
                 for child in b.function.children(link) {
                     flatten_in(b, links, child, depth + 2);
                 }

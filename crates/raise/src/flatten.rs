@@ -147,22 +147,26 @@ pub fn move_all_to(module: &mut Module, globals: &[Global], space: Space) {
         (data.io, data.decorations) = Default::default();
     }
     if has_parts {
-        for id in module.functions.handles() {
-            module.edit(id, follow_spaces);
-        }
+        follow_spaces(module);
     }
 }
 
-/// Gives each pointer to a part the address space of the pointer to the whole.
-fn follow_spaces(b: &mut Builder<'_>) {
+/// Gives each pointer into a global the address space that the global has now.
+pub fn follow_spaces(module: &mut Module) {
+    for id in module.functions.handles() {
+        module.edit(id, follow_spaces_in);
+    }
+}
+
+fn follow_spaces_in(b: &mut Builder<'_>) {
     for inst in b.function.insts.handles() {
         if matches!(b.function[inst].op, Op::Member(_) | Op::Element)
             && let Value::Global(global) = b.function.root(inst.into())
             && let Some(part) = b.module.types.as_pointer(b.function[inst].ty)
-            && let space = b.module.pointer_of(global).space
-            && space != part.space
+            && let whole = b.module.pointer_of(global)
+            && whole.space != part.space
         {
-            b.function[inst].ty = b.module.types.pointer(part.pointee, space, None);
+            b.function[inst].ty = b.module.types.pointer(part.pointee, whole.space, whole.layout.and(part.layout));
         }
     }
 }

@@ -92,7 +92,9 @@ fn decoration_support(decoration: Decoration) -> Languages {
         D::Alignment | D::Uniform | D::UserSemantic | D::UserTypeGOOGLE | D::LinkageAttributes => ALL,
         D::Block | D::BufferBlock | D::GLSLShared | D::GLSLPacked | D::PerTaskNV | D::NonUniform => ALL,
         D::Stream => GLSL.union(HLSL),
-        D::PassthroughNV | D::ExplicitInterpAMD | D::WeightTextureQCOM | D::BlockMatchTextureQCOM => GLSL,
+        // The one other language with geometry shaders has its own words for refusing this.
+        D::PassthroughNV => GLSL.union(HLSL),
+        D::ExplicitInterpAMD | D::WeightTextureQCOM | D::BlockMatchTextureQCOM => GLSL,
         D::BlockMatchSamplerQCOM => GLSL,
         _ => NONE,
     }

@@ -44,7 +44,9 @@ pub use entry::{
     replace_built_ins,
 };
 pub use expand::{Operation, expand, subgroup_mask};
-pub use flatten::{Leaf, flatten, interpolates, merge_components, move_all_to, move_to, split_per_vertex};
+pub use flatten::{
+    Leaf, flatten, follow_spaces, interpolates, merge_components, move_all_to, move_to, split_per_vertex,
+};
 pub use gather::{Record, gather};
 pub use handles::{Handle, SplitSamplers, retype_images, split_combined};
 pub use initializers::store_initializers;

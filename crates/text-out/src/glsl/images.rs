@@ -70,7 +70,7 @@ pub fn supply_formats(module: &mut Module) -> Vec<Diagnostic> {
         let element = module.types.intern(TypeData::Image(ImageType { format, ..image }));
         let pointee = raise::with_innermost(module, pointer.pointee, element);
         raise::retype(module, global, pointee, pointer.space);
-        let image = crate::slots::describe(module, global);
+        let image = raise::slots::describe(module, global);
         let message = format!("ESSL needs a format on every storage image, so {image} is declared as `{name}`");
         let warning = Diagnostic::warning(module.globals[global].span, message);
         warnings.push(warning.hint("declare the format that the application binds it with"));

@@ -37,6 +37,9 @@ pub fn raise(module: &mut Module, common: &raise::Options, options: &Options) ->
     // Declaring changes the types of images, so the module is whole again only when their uses have followed.
     let bindings = run(module, |module| {
         let bindings = bindings::declare(module, &usage, common, options)?;
+        if options.push_constants_as_uniform {
+            raise::follow_spaces(module);
+        }
         images::lower(module, &bindings.samplers)?;
         passes::remove_dead_code(module)?;
         Ok(bindings)
