@@ -62,6 +62,7 @@ pub use polish::{store_to_swizzles, tidy};
 pub use relocate::{Field, Shape, Stored, relocate};
 pub use sampling::{complete_texel, divide_projective, gather_each_offset, lanes, lift_1d, uses_image, with_residency};
 pub use sharing::qualify_resources;
+pub use signed_atomics::lower_signed_atomics;
 pub use steps::{apply, run};
 pub use survey::Survey;
 pub use switches::switches_to_branches;
@@ -86,10 +87,7 @@ pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fall
     if !module.raws.is_empty() {
         run(module, |module| passes::resolve_variable_pointers(module, passes::Comparisons::Resolved))?;
     }
-    signed_atomics::lower_signed_atomics(module)?;
-    sharing::qualify_resources(module);
-    chains::flatten_chains(module);
-    passes::limit_exits(module, fallthrough)?;
+    run(module, lower_signed_atomics)?;
     apply(module, qualify_resources)?;
     // An exit from a chain has one more construct to cross once the chain is flat.
     apply(module, flatten_chains)?;
