@@ -1,6 +1,6 @@
 //! Reading HLSL.
 
-pub use hlsl_in::{BufferLayout, Dialect, Options as ReadOptions, ResourceClass, Slot};
+pub use hlsl_in::{BufferLayout, Dialect, Options as ReadOptions, Platform, ResourceClass, Slot};
 
 use crate::read::Reading;
 use crate::{Error, Includer, Stage, preprocessing};

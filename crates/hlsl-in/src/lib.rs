@@ -18,6 +18,7 @@ mod syntax;
 
 use base::{Diagnostics, Interner};
 use bumpalo::Bump;
+pub use ir::Platform;
 use ir::Stage;
 pub use options::{BufferLayout, Dialect, Options, ResourceClass, Slot};
 use preprocess::{Input, Language};

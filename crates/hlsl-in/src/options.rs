@@ -1,5 +1,7 @@
 //! What a user can ask of the HLSL front end.
 
+use ir::Platform;
+
 /// Which compiler's reading of HLSL to follow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -78,6 +80,8 @@ pub(crate) struct Shift {
 #[non_exhaustive]
 pub struct Options {
     pub dialect: Dialect,
+    /// The API to read for. The options that concern Vulkan's layouts and bindings have no effect on Direct3D.
+    pub platform: Platform,
     /// The year of the language: 2016, 2017, 2018 or 2021, or 2028 for the draft called 202x.
     pub version: u32,
     /// The major and minor numbers, which only the predefined macros show.
@@ -153,6 +157,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             dialect: Dialect::Dxc,
+            platform: Platform::Vulkan,
             version: 2021,
             shader_model: (6, 8),
             spirv_version: (1, 0),

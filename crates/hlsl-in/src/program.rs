@@ -79,6 +79,7 @@ fn export(function: &mut ir::Function) {
 
 fn record_origin(module: &mut Module, options: &Options) {
     let (origin, (major, minor)) = (&mut module.origin, options.shader_model);
+    origin.platform = options.platform;
     origin.language = spirv::SourceLanguage::HLSL;
     origin.version = if options.dialect == Dialect::Glslang { 500 } else { major * 100 + minor * 10 };
     origin.processes = module.entry_points.iter().map(|entry| format!("entry-point {}", entry.name)).collect();

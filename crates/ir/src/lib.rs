@@ -40,7 +40,7 @@ pub use interface::{
 };
 pub use lanes::Lanes;
 pub use layout::{Layout, LayoutData, Layouts, MatrixOrder};
-pub use module::{FunctionId, Module, Native, NativeData, Origin, Raw, RawData, RawOperand};
+pub use module::{FunctionId, Module, Native, NativeData, Origin, Platform, Raw, RawData, RawOperand};
 pub use op::{Atomic, Combiner, Domain, Effect, Op, Scan, Scope, Semantics, Signature};
 pub use packing::{Packing, Placed, Placement};
 pub use scalar::{Number, Scalar};

@@ -43,6 +43,7 @@ pub struct Module {
 pub struct Origin {
     pub language: SourceLanguage,
     pub version: u32,
+    pub platform: Platform,
     /// The source language's extensions that were turned on.
     pub extensions: Vec<Name>,
     /// The options used, for debug information.
@@ -58,6 +59,17 @@ pub struct Native(pub u16);
 pub struct NativeData {
     pub name: &'static str,
     pub effect: Effect,
+}
+
+/// The API whose rules settle what a source leaves open: macros, layouts, bindings and the meaning of system values.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Platform {
+    /// As DXC reads HLSL for SPIR-V.
+    #[default]
+    Vulkan,
+    /// As DXC reads HLSL for DXIL.
+    Direct3D,
 }
 
 /// A SPIR-V instruction that has no [`Op`] of its own.
