@@ -155,10 +155,11 @@ impl Checker<'_> {
     }
 
     /// A byte address buffer has no type, so the operand of a minimum or a maximum says whether it compares signed
-    /// numbers. A literal is signed only if it is negative.
+    /// numbers. As in DXC, a literal is signed only if it is negative, and of 64 bits only a `uint64_t` is unsigned.
     fn raw_extremum_operand(&mut self, operand: Expr, unsigned: Scalar) -> Result<Expr> {
         let ty = self.type_of(operand);
         let is_signed = match self.tree[operand].kind {
+            _ if unsigned == Scalar::U64 => ty.scalar() != Some(Scalar::U64),
             _ if ty.scalar().is_some_and(Scalar::is_float) => true,
             ExprKind::Constant(constant) if ty.flavor() == sema::Flavor::Literal => {
                 self.tree.module.as_splat(constant).is_some_and(|number| number.to_integer() < 0)
