@@ -79,7 +79,11 @@ def verdicts(suite: Suite, probes: Sequence[Probe]) -> Iterator[tuple[Probe, str
         ours = outcomes(hachure, suite, batch)
         peers = [outcomes(peer, suite, batch) for peer in PEERS[suite.language]]
         # What other invocations hold cannot be a constant.
-        lone = [it for it in batch if not isinstance(ours[it], str) and not re.search("Wave|Quad|subgroup|Invocation|ballot", it.code)]
+        lone = [
+            it
+            for it in batch
+            if not isinstance(ours[it], str) and not re.search("Wave|Quad|subgroup|Invocation|ballot", it.code)
+        ]
         rows = [(start // BATCH * 11 + 29 * turn + 19) % ROWS for turn in range(FOLDED_ROWS)]
         folded = {row: outcomes(hachure, suite, lone, row) for row in rows}
         for probe in batch:
