@@ -148,7 +148,7 @@ impl<'a> Parser<'a> {
         self.attributes(&mut attributes)?;
         let annotations = self.annotations()?;
         let opening = self.token().span;
-        let body = if self.eat(Semicolon) { None } else { Some(self.braced(Self::statement)?) };
+        let body = if self.eat(Semicolon) { None } else { Some(self.braced(Self::listed_statement)?) };
         Ok(Declaration::Function(self.arena.alloc(Function {
             attributes: self.arena.alloc_slice_copy(&attributes),
             result,

@@ -8,7 +8,7 @@ use super::Parser;
 use crate::syntax::{Branch, Condition, Stmt, StmtKind};
 
 impl<'a> Parser<'a> {
-    pub(super) fn statement(&mut self) -> Result<Stmt<'a>> {
+    fn statement(&mut self) -> Result<Stmt<'a>> {
         let mut attributes = Vec::new();
         self.attributes(&mut attributes)?;
         let span = self.token().span;
@@ -29,7 +29,7 @@ impl<'a> Parser<'a> {
     }
 
     /// A statement of a block. A run of empty ones counts as one, since each takes far more memory than its token.
-    fn listed_statement(&mut self) -> Result<Stmt<'a>> {
+    pub(super) fn listed_statement(&mut self) -> Result<Stmt<'a>> {
         while self.is(Semicolon) && self.is_at(self.at + 1, Semicolon) {
             self.advance();
         }
