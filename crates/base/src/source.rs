@@ -122,7 +122,10 @@ impl SourceMap {
     /// The file in which `span` starts.
     pub fn file_of(&self, span: Span) -> Option<FileId> {
         let after = self.files.values().as_slice().partition_point(|file| file.start <= span.start);
-        after.checked_sub(1).filter(|_| span.start < Self::FIRST_PLACE).map(FileId::from_index)
+        if span.start >= Self::FIRST_PLACE {
+            return None;
+        }
+        after.checked_sub(1).map(FileId::from_index)
     }
 
     /// The text of `span`; empty if it does not lie within one file.
@@ -136,7 +139,7 @@ impl SourceMap {
     pub fn locate(&self, span: Span) -> Option<Location<'_>> {
         let written = self.locate_as_written(span)?;
         let earlier = &self.renumberings[..self.renumberings.partition_point(|it| it.position <= span.start)];
-        let file = self.file_of(span).filter(|_| span.start < Self::FIRST_PLACE).map(|file| &self.files[file]);
+        let file = self.file_of(span).map(|file| &self.files[file]);
         Some(match earlier.last().zip(file).filter(|(it, file)| it.position >= file.start) {
             Some((it, file)) => {
                 let line = it.line.saturating_add(written.line - 1 - file.line_of(it.position).0);

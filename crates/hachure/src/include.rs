@@ -28,7 +28,7 @@ impl FileIncluder {
 
 impl Includer for FileIncluder {
     fn include(&mut self, name: &str, from: &str, quoting: Quoting) -> io::Result<Option<(String, Vec<u8>)>> {
-        let beside = Path::new(from).parent().filter(|_| quoting == Quoting::Quotes);
+        let beside = if quoting == Quoting::Quotes { Path::new(from).parent() } else { None };
         let directories = beside.into_iter().chain(self.directories.iter().map(PathBuf::as_path));
         let Some(found) = directories.map(|directory| directory.join(name)).find(|path| path.is_file()) else {
             return Ok(None);
@@ -45,7 +45,8 @@ impl Includer for FileIncluder {
 pub fn read_source(source: impl Read) -> io::Result<Vec<u8>> {
     let (limit, mut bytes) = (base::limits::INPUT_BYTES, Vec::with_capacity(8 << 10));
     let size = source.take(limit.max as u64 + 1).read_to_end(&mut bytes)?;
-    limit.check(size, base::Span::NONE).map(|()| bytes).map_err(|refusal| io::Error::other(refusal.message.clone()))
+    limit.check(size, base::Span::NONE).map_err(|refusal| io::Error::other(refusal.message.clone()))?;
+    Ok(bytes)
 }
 
 /// `path` without `.`, and without any `directory/..` that is not a link, so that a file has one name.

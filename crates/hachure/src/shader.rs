@@ -77,7 +77,7 @@ impl Shader {
             }),
         };
         let warnings = diagnostics.iter().map(|it| Diagnostic::resolve(it, &sources, name)).collect();
-        let Some(body) = body.filter(|_| !diagnostics.has_errors()) else {
+        let (Some(body), false) = (body, diagnostics.has_errors()) else {
             return Err(Error { diagnostics: warnings });
         };
         // A front end that has left one entry point has made the choice already, and may have renamed it.
@@ -149,8 +149,10 @@ fn read_text(language: Language, reading: Reading<'_>) -> Option<Body> {
             Span::NONE,
             "hachure was built without the feature for this language",
         ))),
-    };
-    let module = module.filter(|_| !diagnostics.has_errors())?;
+    }?;
+    if diagnostics.has_errors() {
+        return None;
+    }
     diagnostics.report(passes::check(&module, "the front end"))?;
     Some(Body::Ir(Box::new(module)))
 }

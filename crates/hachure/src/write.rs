@@ -35,7 +35,7 @@ impl Output {
 
     /// The text, unless the target is binary.
     pub fn text(&self) -> Option<&str> {
-        std::str::from_utf8(&self.bytes).ok().filter(|_| !spirv::is_binary(&self.bytes))
+        if spirv::is_binary(&self.bytes) { None } else { std::str::from_utf8(&self.bytes).ok() }
     }
 
     /// Where a source-text target binds each resource.

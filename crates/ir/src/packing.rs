@@ -104,9 +104,11 @@ impl Packer<'_> {
         let (mut next, mut end, mut alignment) = (0u64, 0, self.packing.aggregate_alignment());
         for (member, wanted) in declared {
             let placed = self.place(member, wanted.order.unwrap_or(order))?;
-            let natural = match member.scalar().filter(|_| member.is_vector() && self.packing.relaxes_vectors()) {
-                Some(scalar) => unstraddled(next.next_multiple_of(scalar.bytes().into()), placed.size),
-                None => next.next_multiple_of(placed.alignment.into()),
+            let natural = match member.scalar() {
+                Some(scalar) if member.is_vector() && self.packing.relaxes_vectors() => {
+                    unstraddled(next.next_multiple_of(scalar.bytes().into()), placed.size)
+                }
+                _ => next.next_multiple_of(placed.alignment.into()),
             };
             let wanted_alignment = wanted.alignment.unwrap_or(1).max(1);
             let offset = wanted.offset.map_or(natural, u64::from).next_multiple_of(wanted_alignment.into());

@@ -174,7 +174,8 @@ impl Number {
         match self.scalar {
             Scalar::U32 => Some(self.bits as u32),
             Scalar::I32 => (self.bits as i32).try_into().ok(),
-            scalar => self.to_integer().try_into().ok().filter(|_| scalar.is_integer()),
+            scalar if scalar.is_integer() => self.to_integer().try_into().ok(),
+            _ => None,
         }
     }
 

@@ -138,6 +138,11 @@ impl Type {
         self.0 < Self::VOID.0 && self.0.is_multiple_of(16)
     }
 
+    /// The scalar that this is. A vector or a matrix is none.
+    pub fn as_scalar(self) -> Option<Scalar> {
+        if self.is_scalar() { self.scalar() } else { None }
+    }
+
     pub fn is_vector(self) -> bool {
         self.lanes() > 1 && self.columns() == 1
     }
@@ -336,7 +341,10 @@ impl Types {
 
     /// Like [`Type::scalar`], and also the component of a cooperative matrix or vector.
     pub fn scalar(&self, ty: Type) -> Option<Scalar> {
-        ty.scalar().or_else(|| self.part(ty, 0).filter(|_| matches!(self.get(ty), TypeData::Opaque(_)))?.scalar())
+        match ty.scalar() {
+            None if matches!(self.get(ty), TypeData::Opaque(_)) => self.part(ty, 0)?.scalar(),
+            scalar => scalar,
+        }
     }
 
     /// Whether making a `ty` of so many `parts` fills a cooperative vector with one value.

@@ -14,7 +14,8 @@ pub fn reduce(b: &mut Builder<'_>, inst: Inst, operands: &[Value]) -> Option<Val
         (Op::Select, &[condition, accept, reject]) => select(b, condition, accept, reject),
         (Op::Negate, &[value]) => operand_of(b, value, Op::Negate),
         (Op::Bitcast, &[value]) => {
-            operand_of(b, value, Op::Bitcast).filter(|_| data.ty.scalar().is_some()).map(|it| b.bitcast(it, data.ty))
+            let original = operand_of(b, value, Op::Bitcast)?;
+            data.ty.scalar().map(|_| b.bitcast(original, data.ty))
         }
         (_, &[left @ Value::Inst(_), right @ Value::Inst(_)]) if left != right => None,
         (op, &[left, right]) if !is_strict && data.ty.scalar().is_some() => {

@@ -182,7 +182,9 @@ impl Propagator<'_, '_> {
         }
         let mut steps = SmallVec::<[(Op, Option<Value>); 4]>::new();
         let mut at = pointer;
-        while let Some((op, operands)) = function.definition(at).filter(|_| at != root) {
+        while at != root
+            && let Some((op, operands)) = function.definition(at)
+        {
             steps.push((op, operands.get(1).copied()));
             at = operands[0];
         }
@@ -196,12 +198,8 @@ impl Propagator<'_, '_> {
             ty = module.types.part(ty, index)?;
             Some(index)
         };
-        if let Some(path) = steps
-            .iter()
-            .rev()
-            .map(known_index)
-            .collect::<Option<SmallVec<[u32; 4]>>>()
-            .filter(|_| self.source_of(whole).is_none())
+        if let Some(path) = steps.iter().rev().map(known_index).collect::<Option<SmallVec<[u32; 4]>>>()
+            && self.source_of(whole).is_none()
         {
             return Some(path.into_iter().fold(whole, |value, index| self.b.extract(value, index)));
         }
@@ -245,7 +243,11 @@ impl Propagator<'_, '_> {
             return self.insts(&insts);
         }
         let (op, mark, locals) = (self.b.function[inst].op, self.log.len(), written_in(self.b.function, inst));
-        let forget = |this: &mut Self| locals.iter().for_each(|&local| this.set(local, Content::Unknown));
+        let forget = |this: &mut Self| {
+            for &local in &locals {
+                this.set(local, Content::Unknown);
+            }
+        };
         self.joins.push(Join { construct: inst, depth: self.b.depth(), locals: locals.clone(), contents: None });
         let cases = if let Op::Switch(cases) = op { self.b.function.cases[cases].clone() } else { Vec::new() };
         if matches!(op, Op::Switch(_)) && !cases.iter().any(|case| case.is_default) {

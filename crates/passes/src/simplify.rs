@@ -122,7 +122,8 @@ impl Simplifier<'_, '_> {
         };
         let stored = |b: &Builder<'_>, inst: Inst| match b.function.definition(inst.into()) {
             Some((Op::Store, &[Value::Local(local), value])) if self.whole_locals[local] => {
-                Some((local, value)).filter(|_| b.type_of(value).is_scalar() || b.type_of(value).is_vector())
+                let ty = b.type_of(value);
+                (ty.is_scalar() || ty.is_vector()).then_some((local, value))
             }
             _ => None,
         };

@@ -77,7 +77,7 @@ fn rewrite(
     parts: &mut HashMap<(Local, u32), Value>,
 ) -> Rewrite {
     let (op, Some(&first)) = (b.function[inst].op, b.function.operands(inst).first()) else { return Rewrite::Keep };
-    let stored = b.function.operands(inst).get(1).copied().filter(|_| op == Op::Store);
+    let stored = (op == Op::Store).then(|| b.function.operands(inst)[1]);
     let lane = first
         .as_inst()
         .and_then(|it| known_part(b, it))

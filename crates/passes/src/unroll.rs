@@ -94,12 +94,11 @@ fn count_rounds(
             let (function, is_certain) = (&*b.function, !(first_skippable..parts[0].len()).contains(&index));
             let known = |value: &Value| value.as_const().or_else(|| values.get(&value.as_inst()?).copied());
             let operands: Option<Vec<Const>> = function.operands(inst).iter().map(known).collect();
-            let stored = function.operands(inst).get(1).and_then(known).filter(|_| is_certain);
-            let condition = operands
-                .as_ref()
-                .and_then(|it| b.module.as_number(*it.first()?))
-                .filter(|_| is_certain)
-                .map(|it| it.to_bool());
+            let stored = if is_certain { function.operands(inst).get(1).and_then(known) } else { None };
+            let condition = match operands.as_deref() {
+                Some(&[first, ..]) if is_certain => b.module.as_number(first).map(ir::Number::to_bool),
+                _ => None,
+            };
             for &local in &written[&inst] {
                 locals.insert(local, None);
             }

@@ -21,7 +21,12 @@ pub fn before_exits(module: &mut Module, mut fill: impl FnMut(&mut Builder<'_>) 
     module.edit(module.entry_points[0].function, |b| {
         b.rewrite_only(
             |op| matches!(op, Op::Return),
-            |b, inst| if b.function[inst].op == Op::Return { fill(b) } else { Ok(()) }.map(|()| Rewrite::Keep),
+            |b, inst| {
+                if b.function[inst].op == Op::Return {
+                    fill(b)?;
+                }
+                Ok(Rewrite::Keep)
+            },
         )?;
         if b.is_reachable() { fill(b) } else { Ok(()) }
     })
@@ -132,8 +137,10 @@ pub fn replace_built_ins(
 
 /// Flips the position and converts its depth, as the options ask.
 pub fn adjust_position(module: &mut Module, options: &Options) -> Result<()> {
-    let is_wanted = options.flip_y || options.clip_depth != ClipDepth::Unchanged;
-    let Some(position) = find_built_in(module, BuiltIn::Position, Space::Output).filter(|_| is_wanted) else {
+    if !options.flip_y && options.clip_depth == ClipDepth::Unchanged {
+        return Ok(());
+    }
+    let Some(position) = find_built_in(module, BuiltIn::Position, Space::Output) else {
         return Ok(());
     };
     let adjust = |b: &mut Builder<'_>, position: Value| {
@@ -171,7 +178,7 @@ pub fn adjust_position(module: &mut Module, options: &Options) -> Result<()> {
 /// Makes the depth a private variable if the tests come first. It would be ignored, and some targets refuse it.
 pub fn drop_untested_depth(module: &mut Module) {
     let is_early = module.entry_points[0].mode(ir::ExecutionMode::EarlyFragmentTests).is_some();
-    if let Some(depth) = find_built_in(module, BuiltIn::FragDepth, Space::Output).filter(|_| is_early) {
+    if is_early && let Some(depth) = find_built_in(module, BuiltIn::FragDepth, Space::Output) {
         super::move_to(module, depth, Space::Private);
     }
 }

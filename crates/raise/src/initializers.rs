@@ -46,7 +46,11 @@ pub fn store_initializers(module: &mut Module) -> Result<()> {
             };
             let (index, zero) = (load_built_in(b, index, Type::U32), b.number(0u32));
             let is_first = b.op(Op::Equal, &[index, zero]);
-            b.if_then(is_first, |b| shared.iter().for_each(|&(global, value)| b.store(global.into(), value.into())));
+            b.if_then(is_first, |b| {
+                for &(global, value) in &shared {
+                    b.store(global.into(), value.into());
+                }
+            });
             b.op(Op::Barrier { execution: Some(Scope::Workgroup), memory: Scope::Workgroup, semantics }, &[]);
         }
         Ok(())

@@ -123,7 +123,7 @@ pub fn retype_built_ins(
         let Some(kind) = module.globals[global].io.built_in else { continue };
         let ty = module.pointer_of(global).pointee;
         let element = module.types.innermost(ty);
-        let Some(scalar) = scalar_of(kind).filter(|_| element.scalar().is_some()) else { continue };
+        let (Some(scalar), Some(_)) = (scalar_of(kind), element.scalar()) else { continue };
         let converted = Stored::new(element, element.with_scalar(scalar), Shape::Converted);
         let stored = match kind {
             BuiltIn::SampleMask if mask == SampleMask::Scalar && is_list(module, global) => {

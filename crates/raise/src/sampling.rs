@@ -16,7 +16,8 @@ pub fn lanes(b: &mut Builder<'_>, vector: Value, first: u32, count: u32) -> Valu
 
 /// Divides the coordinate and the reference by the coordinate's last lane, if they are projective.
 pub fn divide_projective(b: &mut Builder<'_>, operands: &mut ImageOperands) {
-    let Some(coordinate) = operands.coordinate.filter(|_| std::mem::take(&mut operands.projective)) else { return };
+    let (true, Some(coordinate)) = (operands.projective, operands.coordinate) else { return };
+    operands.projective = false;
     let count = b.type_of(coordinate).lanes() - 1;
     let (head, divisor) = (lanes(b, coordinate, 0, count), b.extract(coordinate, count));
     operands.coordinate = Some(b.lanewise(Op::Div, &[head, divisor]));

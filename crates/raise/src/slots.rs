@@ -80,7 +80,7 @@ impl Slots {
     ) -> Result<()> {
         let mut packed = Vec::new();
         for (global, data) in module.globals.iter() {
-            let Some(class) = ResourceClass::of(module, global).filter(|_| data.heap.is_none()) else { continue };
+            let (Some(class), None) = (ResourceClass::of(module, global), data.heap) else { continue };
             let Some(Request { table, policy }) = request(global, class) else { continue };
             let block = module.types.as_struct(module.types.innermost(module.pointer_of(global).pointee));
             let names = [data.name.as_str(), block.map_or("", |block| &block.name)];
@@ -94,7 +94,8 @@ impl Slots {
             };
             let count =
                 if matches!(policy, Policy::Descriptors | Policy::Distinct) { 1 } else { slot_count(module, global) };
-            match remap.map(|remap| remap.slot).or(data.binding.filter(|_| keeps).map(|it| it.binding)) {
+            let kept = if keeps { data.binding.map(|it| it.binding) } else { None };
+            match remap.map(|remap| remap.slot).or(kept) {
                 Some(index) => {
                     if policy != Policy::Descriptors {
                         self.check_free(module, global, (table, space), index, count)?;

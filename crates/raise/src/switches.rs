@@ -44,17 +44,20 @@ fn branches(b: &mut Builder<'_>, switch: Inst, selector: Value, cases: &[Case]) 
         } else {
             b.equals_any(selector, case.values.iter().copied())
         };
-        if let Some(falls) = falls.filter(|_| index > 0 && cases[index - 1].falls_through) {
+        if index > 0
+            && cases[index - 1].falls_through
+            && let Some(falls) = falls
+        {
             let fell = b.load(falls);
             condition = b.op(Op::Or, &[fell, condition]);
         }
         b.resume_block(case.body);
-        match falls.filter(|_| case.falls_through) {
-            Some(falls) => {
+        match falls {
+            Some(falls) if case.falls_through => {
                 let yes = b.number(true);
                 b.store(falls, yes);
             }
-            None => b.exit(Op::Break(switch)),
+            _ => b.exit(Op::Break(switch)),
         }
         b.end_block();
         let otherwise = b.block(|_| {});

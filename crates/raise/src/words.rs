@@ -77,7 +77,10 @@ fn access(b: &mut Builder<'_>, inst: Inst, global: Global, storage: &impl Storag
     let words = Words { storage, buffer };
     Ok(Rewrite::Replace(match op {
         Op::Load => words.load(b, ty, address.layout, &address.offset)?,
-        Op::Store => return words.store(b, operands[1], address.layout, &address.offset).map(|()| Rewrite::Remove),
+        Op::Store => {
+            words.store(b, operands[1], address.layout, &address.offset)?;
+            return Ok(Rewrite::Remove);
+        }
         Op::Atomic(..) => storage.atomic(b, op, ty, buffer, &address.offset, &operands[1..])?,
         Op::ArrayLength => {
             let size = storage.size(b, buffer);
@@ -105,7 +108,7 @@ impl<S: Storage> Words<'_, S> {
             let words = self.storage.load(b, self.buffer, offset, count);
             return Ok(if ty.is_bool() { b.convert(words, Scalar::Bool) } else { b.bitcast(words, ty) });
         }
-        let Some(scalar) = ty.scalar().filter(|_| ty.is_scalar()) else {
+        let Some(scalar) = ty.as_scalar() else {
             return build_parts(b, ty, |b, index| {
                 let part = b.module.types.part(ty, b.module.as_u32(index).unwrap_or(0)).unwrap_or_default();
                 let (offset, layout) = offset.part(b, ty, layout, index);
@@ -130,7 +133,7 @@ impl<S: Storage> Words<'_, S> {
             self.storage.store(b, self.buffer, offset, words);
             return Ok(());
         }
-        let Some(scalar) = ty.scalar().filter(|_| ty.is_scalar()) else {
+        let Some(scalar) = ty.as_scalar() else {
             return each_part(b, value, |b, index, part| {
                 let (offset, layout) = offset.part(b, ty, layout, index);
                 self.store(b, part, layout, &offset)

@@ -132,7 +132,9 @@ fn build(output: &Path, steps: &[Step<'_>], format: Format) -> Result<Report, Fa
         return Ok(report);
     }
     let directories: HashSet<&Path> = stale.iter().map(|step| step.directory()).chain([output]).collect();
-    directories.into_iter().try_for_each(files::prepare_directory)?;
+    for directory in directories {
+        files::prepare_directory(directory)?;
+    }
     let progress = if format == Format::Text { ProgressBar::new(stale.len() as u64) } else { ProgressBar::hidden() };
     let compiled: Vec<_> = stale.par_iter().progress_with(progress).map(|&step| compile(step, format)).collect();
     // Only now is every file known that some step reads.

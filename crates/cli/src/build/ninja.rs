@@ -35,8 +35,10 @@ pub fn ninja_file(steps: &[Step<'_>]) -> Result<String, Failure> {
 }
 
 fn shell_word(word: &str) -> Result<String, String> {
-    let quoted = shlex::try_quote(word).ok().filter(|_| !word.contains(['\n', '\r']));
-    quoted.map(|it| it.replace('$', "$$")).ok_or_else(|| format!("a Ninja file cannot hold {word:?}"))
+    match shlex::try_quote(word) {
+        Ok(quoted) if !word.contains(['\n', '\r']) => Ok(quoted.replace('$', "$$")),
+        _ => Err(format!("a Ninja file cannot hold `{}`", word.escape_debug())),
+    }
 }
 
 fn path(path: &str) -> String {

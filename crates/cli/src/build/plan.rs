@@ -197,8 +197,10 @@ fn targets<'a>(manifest: &Manifest, group: &'a Group) -> Result<Vec<(&'a str, St
         let target: Target = text.parse().map_err(|problem| manifest.error("targets", spelling, problem))?;
         let is_ambiguous =
             spellings.iter().filter(|other| language(other.get_ref()) == language(text)).nth(1).is_some();
-        let version = text.split_once(':').filter(|_| is_ambiguous).map(|(_, version)| format!("{version}."));
-        Ok((text, version.unwrap_or_default() + target.extension()))
+        match text.split_once(':') {
+            Some((_, version)) if is_ambiguous => Ok((text, format!("{version}.{}", target.extension()))),
+            _ => Ok((text, target.extension().into())),
+        }
     };
     spellings.iter().map(target).collect()
 }

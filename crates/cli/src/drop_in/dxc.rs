@@ -118,7 +118,8 @@ pub fn run(arguments: Vec<String>) -> Result<(), Failure> {
         let is_path = Path::new(&word)
             .parent()
             .is_some_and(|parent| parent.is_dir() && (parent != "/" || Path::new(&word).exists()));
-        match word.strip_prefix("--").or(word.strip_prefix('-')).or(word.strip_prefix('/').filter(|_| !is_path)) {
+        let after_slash = if is_path { None } else { word.strip_prefix('/') };
+        match word.strip_prefix("--").or(word.strip_prefix('-')).or(after_slash) {
             Some("help" | "?") => return files::write_all(&[(None, HELP.into())]),
             Some("version") => return super::print_version(),
             Some(flag) if !flag.is_empty() => command.flag(flag)?,

@@ -190,7 +190,7 @@ impl Arguments {
 
     fn supply(&self, runner: &mut Runner) -> Result<(), Failure> {
         for (name, path) in &self.bytes {
-            Ok::<_, Failure>(runner.set_bytes(name, &files::read(Path::new(path))?)?)?;
+            runner.set_bytes(name, &files::read(Path::new(path))?)?;
         }
         for (name, length) in &self.length {
             runner.set_length(name, *length)?;
@@ -213,7 +213,10 @@ impl Arguments {
                 runner.set_image(name, &picture::read(&layers, self.srgb)?)?;
             }
         }
-        Ok(self.sampler.iter().try_for_each(|(name, sampler)| runner.set_sampler(name, *sampler))?)
+        for (name, sampler) in &self.sampler {
+            runner.set_sampler(name, *sampler)?;
+        }
+        Ok(())
     }
 
     fn launch(&self, runner: &mut Runner) -> Result<Report, Failure> {

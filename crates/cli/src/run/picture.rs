@@ -36,7 +36,7 @@ fn decode(bytes: &[u8], texels: &mut Vec<[f32; 4]>) -> Result<(u32, u32), String
     let mut reader = decoder.read_info().map_err(|error| error.to_string())?;
     let (width, height) = reader.info().size();
     let fits = u64::from(width) * u64::from(height) + texels.len() as u64 <= MOST_TEXELS;
-    let size = reader.output_buffer_size().filter(|_| fits);
+    let size = if fits { reader.output_buffer_size() } else { None };
     let mut pixels = vec![0; size.ok_or_else(|| format!("it has more than {MOST_TEXELS} texels"))?];
     let frame = reader.next_frame(&mut pixels).map_err(|error| error.to_string())?;
     let (depth, channels) = (frame.bit_depth as usize / 8, frame.color_type.samples());
@@ -63,5 +63,6 @@ pub fn encode(image: &Image, srgb: bool) -> Result<Vec<u8>, String> {
     encoder.set_depth(BitDepth::Eight);
     let written =
         encoder.write_header().and_then(|mut writer| writer.write_image_data(&pixels).and_then(|()| writer.finish()));
-    written.map(|()| file).map_err(|error| format!("cannot make a PNG file: {error}"))
+    written.map_err(|error| format!("cannot make a PNG file: {error}"))?;
+    Ok(file)
 }

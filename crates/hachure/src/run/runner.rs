@@ -243,7 +243,8 @@ impl Runner {
         let outputs = &self.loaded.program.outputs;
         let port = |place| outputs.ports.iter().find(|port| port.place == place);
         let channels = [0, 1, 2, 3].map(|component| port(Place::Location { location, component, index: 0 }));
-        let Some(discarded) = port(Place::Discarded).filter(|_| channels.iter().any(Option::is_some)) else {
+        let is_written = channels.iter().any(Option::is_some);
+        let (true, Some(discarded)) = (is_written, port(Place::Discarded)) else {
             return Err(self
                 .loaded
                 .failure(&problem(format!("the shader has no colour output at location {location}"))));

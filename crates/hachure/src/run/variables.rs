@@ -90,8 +90,10 @@ impl Variables {
     /// The variable that `path` starts with, among those that `is_wanted`, and the rest of the path.
     pub fn find<'a>(&self, path: &'a str, is_wanted: fn(Home) -> bool) -> Result<(Variable, &'a str)> {
         let rest = |variable: &Variable| {
-            let rest =
-                path.strip_prefix(&variable.name).filter(|_| is_wanted(variable.home) && !variable.name.is_empty());
+            if !is_wanted(variable.home) || variable.name.is_empty() {
+                return None;
+            }
+            let rest = path.strip_prefix(&variable.name);
             rest.filter(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
         };
         for list in [&self.declared, &self.aliases] {

@@ -73,7 +73,8 @@ impl Preparer<'_> {
             (slot.class, slot.binding, slot.is_writable, slot.resources.len())
                 == (class, data.binding, is_writable, count)
         };
-        let alias = self.program.slots.iter().filter(|_| layout.is_some() && data.binding.is_some()).find(is_alias);
+        let is_bound_buffer = layout.is_some() && data.binding.is_some();
+        let alias = if is_bound_buffer { self.program.slots.iter().find(is_alias) } else { None };
         let first = alias.map_or(self.program.resource_count, |slot| slot.resources.start);
         let resources = first..first.saturating_add(count);
         limits::RUN_RESOURCES.check(resources.end, self.span)?;
@@ -165,7 +166,7 @@ impl Preparer<'_> {
     fn ports(&self, ty: Type, io: &Io, cursor: &mut Cursor) {
         let module = self.module;
         cursor.location = io.location.unwrap_or(cursor.location);
-        let Some(scalar) = ty.scalar().filter(|_| !ty.is_matrix()) else {
+        let (Some(scalar), false) = (ty.scalar(), ty.is_matrix()) else {
             for index in 0..module.part_count(ty).unwrap_or(0) {
                 let mut inner = module
                     .types

@@ -101,7 +101,9 @@ impl Preparer<'_> {
             (Image(..) | TexelPointer, _) => return self.image(op, ty, operands),
             (CounterOf, _) => return Err(self.unsupported("a counter that is passed around")),
             (Atomic(..), _) => {
-                self.target(operands[0]).and_then(|it| self.check_atomic(&it)).map(|()| Step::Atomic as fn(_) -> _)?
+                let target = self.target(operands[0])?;
+                self.check_atomic(&target)?;
+                Step::Atomic as fn(_) -> _
             }
             (
                 Any | All | Bitcast | Dot | Length | Distance | Normalize | Cross | Reflect | Refract | FaceForward,
@@ -155,7 +157,9 @@ impl Preparer<'_> {
             self.lane(op, result, &operands)
         };
         let list = (0..(ty.lanes() * ty.columns()) as usize).map(lane).collect();
-        if let Some(Step::Lane(lane)) = self.program.code.steps.get_mut(first).filter(|_| ty.is_scalar()) {
+        if ty.is_scalar()
+            && let Some(Step::Lane(lane)) = self.program.code.steps.get_mut(first)
+        {
             lane.sets_field = op == Op::BitFieldInsert || op == Op::Or && is_masked;
         }
         list

@@ -87,7 +87,10 @@ impl<'a> Wave<'a> {
                 Step::Label(label) => self.active |= std::mem::take(&mut self.waiting[label]),
                 Step::Jump(label) => self.waiting[label] |= std::mem::take(&mut self.active),
                 Step::Branch { on, bits, to } => self.branch(on, bits, to)?,
-                Step::Repeat(start) => next = self.spend("this loop").map(|()| start)?,
+                Step::Repeat(start) => {
+                    self.spend("this loop")?;
+                    next = start;
+                }
                 Step::Call(start) => {
                     self.spend("this call")?;
                     self.returns.push(std::mem::replace(&mut next, start));

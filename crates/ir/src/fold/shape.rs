@@ -102,9 +102,11 @@ fn construct(b: &mut Builder<'_>, ty: Type, parts: &[Value]) -> Option<Value> {
         |&left: &Value, &right: &Value| lane_of(left).zip(lane_of(right)).is_some_and(|(l, r)| l.0 == r.0);
     let runs: SmallVec<[(Value, Option<Lanes>); 4]> = parts
         .chunk_by(same_source)
-        .map(|run| match lane_of(run[0]).filter(|_| run.len() > 1) {
-            Some((source, _)) => (source, Some(run.iter().filter_map(|&part| Some(lane_of(part)?.1)).collect())),
-            None => (run[0], None),
+        .map(|run| match lane_of(run[0]) {
+            Some((source, _)) if run.len() > 1 => {
+                (source, Some(run.iter().filter_map(|&part| Some(lane_of(part)?.1)).collect()))
+            }
+            _ => (run[0], None),
         })
         .collect();
     (runs.len() < parts.len()).then(|| {

@@ -85,7 +85,8 @@ impl<'a> Parser<'a> {
                 self.module.vulkan_memory_model = self.keyed("vulkan_memory_model")?;
             }
             keyword @ ("type" | "layout" | "const") => {
-                let name = self.words.next().filter(|_| self.eat("="))?;
+                let name = self.words.next()?;
+                self.expect("=")?;
                 match keyword {
                     "type" => _ = self.type_definition().map(|ty| self.types.insert(name, ty))?,
                     "layout" => {
@@ -233,6 +234,10 @@ impl<'a> Parser<'a> {
         Some(constant)
     }
 
+    fn expect(&mut self, word: &str) -> Option<()> {
+        self.eat(word).then_some(())
+    }
+
     fn global(&mut self) -> Option<()> {
         let label = self.words.next()?;
         let data = GlobalData {
@@ -290,7 +295,9 @@ impl<'a> Parser<'a> {
     fn instruction(&mut self, function: &mut Function, first: &'a str) -> Option<Inst> {
         let label = first.starts_with('%').then_some(first);
         let (ty, name) = if label.is_some() {
-            (self.ty().filter(|_| self.eat("="))?, self.words.next()?)
+            let ty = self.ty()?;
+            self.expect("=")?;
+            (ty, self.words.next()?)
         } else {
             (Type::VOID, first)
         };
@@ -340,8 +347,10 @@ impl<'a> Parser<'a> {
                     "string" => p.field().map(RawOperand::String),
                     word => word.parse().ok().map(RawOperand::Literal),
                 };
-                let (set, opcode, effect) = (self.field()?, self.field()?, self.field().filter(|_| self.eat("("))?);
-                let operands = self.rest(operand).filter(|_| self.eat(")"))?;
+                let (set, opcode, effect) = (self.field()?, self.field()?, self.field()?);
+                self.expect("(")?;
+                let operands = self.rest(operand)?;
+                self.expect(")")?;
                 Op::Raw(self.module.raws.push(RawData { set, opcode, operands, effect }))
             }
             _ => Op::plain(name)?,

@@ -140,7 +140,8 @@ fn memory(module: &Module, op: Op, result: Type, types: &[Type]) -> bool {
 fn composite(module: &Module, op: Op, result: Type, types: &[Type]) -> bool {
     let table = &module.types;
     let part = |whole, index| {
-        table.part(whole, index).filter(|_| module.fixed_part_count(whole).is_none_or(|count| index < count))
+        let exists = module.fixed_part_count(whole).is_none_or(|count| index < count);
+        if exists { table.part(whole, index) } else { None }
     };
     match (op, types) {
         (Op::Construct, parts) if result.is_vector() => {
@@ -251,7 +252,8 @@ fn arithmetic(module: &Module, op: Op, result: Type, types: &[Type]) -> bool {
     let table = &module.types;
     let is_opaque = |ty| matches!(table.get(ty), TypeData::Opaque(_));
     let bits = |ty: Type| match ty.scalar() {
-        Some(scalar) => Some(scalar.bits() * ty.lanes()).filter(|_| scalar != Scalar::Bool && !ty.is_matrix()),
+        Some(scalar) if scalar == Scalar::Bool || ty.is_matrix() => None,
+        Some(scalar) => Some(scalar.bits() * ty.lanes()),
         None => table.as_pointer(ty).map(|_| 64),
     };
     match (op, types) {

@@ -99,7 +99,10 @@ impl Expander<'_, '_> {
         let carry = halves(self, second).1;
         let high = self.op(Op::Add, &[high, carry]);
         let mut high = self.reinterpret(high, scalar);
-        for (factor, other) in [(x, y), (y, x)].into_iter().filter(|_| scalar.is_signed()) {
+        if !scalar.is_signed() {
+            return high;
+        }
+        for (factor, other) in [(x, y), (y, x)] {
             let sign = self.by(Op::ShiftRight, factor, scalar.bits() - 1);
             let excess = self.op(Op::And, &[sign, other]);
             high = self.op(Op::Sub, &[high, excess]);

@@ -88,8 +88,10 @@ impl Placer {
             let index = self.append(module, built, Member { placement, ..member }, offset, &placed)?;
             return Some(Field::At(index, placed.stored));
         }
-        let lane =
-            self.place(module, member.ty.with_lanes(1), Layout::PLAIN, room).filter(|_| member.ty.is_vector())?;
+        if !member.ty.is_vector() {
+            return None;
+        }
+        let lane = self.place(module, member.ty.with_lanes(1), Layout::PLAIN, room)?;
         built.changes += 1;
         for (index, letter) in (0..member.ty.lanes()).zip(['x', 'y', 'z', 'w']) {
             let part = Member { name: format!("{}_{letter}", member.name).into(), ..member.clone() };

@@ -38,8 +38,8 @@ fn recover(b: &mut Builder<'_>, branch: Inst, sides: [Block; 2]) -> Option<()> {
     }
     // A side that stores nothing leaves what was stored just before the branch.
     let (open, is_one_sided) = (b.open_block(), first.is_none() || second.is_none());
-    let earlier = b.function[open].iter().rposition(|&inst| b.module.effect(b.function, inst) != Effect::Pure);
-    let earlier = earlier.filter(|_| is_one_sided);
+    let has_effect = |&inst: &ir::Inst| b.module.effect(b.function, inst) != Effect::Pure;
+    let earlier = if is_one_sided { b.function[open].iter().rposition(has_effect) } else { None };
     let before = earlier.and_then(|at| stored(b.function, b.function[open][at]));
     let [accept, reject] = [first, second].map(|side| side.or(before).filter(|it| it.0 == local).map(|it| it.1));
     let (accept, reject, condition) = (accept?, reject?, b.function.operands(branch)[0]);

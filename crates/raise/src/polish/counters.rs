@@ -86,8 +86,10 @@ impl<'a> Finder<'a> {
         if !function[continuing].iter().all(|inst| is_straight(&inst)) {
             return;
         }
-        let stored =
-            |&inst: &Inst| function.operands(inst).first().filter(|_| function[inst].op == Op::Store)?.as_local();
+        let stored = |&inst: &Inst| match function[inst].op {
+            Op::Store => function.operands(inst)[0].as_local(),
+            _ => None,
+        };
         let started: base::HashSet<Local> = before.iter().rev().take_while(is_straight).filter_map(stored).collect();
         let stepped: base::HashSet<Local> = function[continuing].iter().filter_map(stored).collect();
         for &inst in function[body].iter().take_while(is_straight).take(64) {

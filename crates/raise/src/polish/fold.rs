@@ -57,7 +57,9 @@ pub fn tidy(module: &mut Module) -> Result<()> {
             })
         },
     )?;
-    module.functions.values_mut().for_each(drop_last_return);
+    for function in module.functions.values_mut() {
+        drop_last_return(function);
+    }
     passes::remove_dead_code(module)
 }
 

@@ -109,7 +109,7 @@ impl LaneStore {
             return None;
         };
         let applies = b.pointee(place).is_vector() && b.type_of(source).is_vector() && is_unshared(b, place);
-        Some(Self { inst, place, lane: b.module.as_u32(index).filter(|_| applies)?, source })
+        applies.then_some(Self { inst, place, lane: b.module.as_u32(index)?, source })
     }
 }
 
@@ -122,8 +122,8 @@ fn join_lanes(b: &mut Builder<'_>) -> Result<()> {
             let continues = |it: &LaneStore, next: LaneStore| {
                 it.source == next.source && it.lane != next.lane && is_same_place(b.function, it.place, next.place)
             };
-            match (store, runs.last_mut().filter(|_| is_open)) {
-                (Some(next), Some(run)) if run.iter().all(|it| continues(it, next)) => run.push(next),
+            match (store, runs.last_mut()) {
+                (Some(next), Some(run)) if is_open && run.iter().all(|it| continues(it, next)) => run.push(next),
                 (Some(first), _) => runs.push(vec![first]),
                 (None, _) => {}
             }

@@ -39,7 +39,10 @@ pub fn unwrap_bodies(module: &mut Module) -> Result<()> {
 }
 
 fn wrapper_of(function: &Function) -> Option<(Inst, Block)> {
-    let last = *function[function.body].last().filter(|_| function.result == Type::VOID)?;
+    if function.result != Type::VOID {
+        return None;
+    }
+    let last = *function[function.body].last()?;
     match function[last].op {
         Op::Scope(inside) => Some((last, inside)),
         Op::Switch(cases) if let [only] = &function.cases[cases][..] => only.is_default.then_some((last, only.body)),

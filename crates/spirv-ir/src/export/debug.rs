@@ -81,14 +81,16 @@ impl Writer<'_> {
         if origin.language == spirv::SourceLanguage::WGSL {
             origin.language = spirv::SourceLanguage::Unknown;
         }
-        let files: Vec<&base::File> =
-            sources.files().map(|(_, file)| file).filter(|_| self.options.debug != DebugInfo::None).collect();
+        let mut files: Vec<&base::File> = Vec::new();
+        if self.options.debug != DebugInfo::None {
+            files.extend(sources.files().map(|(_, file)| file));
+        }
         if files.is_empty() && origin.language.0 != 0 {
             self.sections.names.push(S::Source, &[origin.language.0, origin.version], &[]);
         }
         for (number, file) in files.iter().enumerate() {
             // SPIR-V 1.0 has no instruction for the options, so they go in comments before the text.
-            let noted = origin.processes.iter().filter(|_| number == 0 && self.version < Version::V1_1);
+            let noted = if number == 0 && self.version < Version::V1_1 { origin.processes.iter() } else { [].iter() };
             let comments: String =
                 noted.map(|it| format!("// OpModuleProcessed {}\n", it.replace(['\n', '\r', '\\'], " "))).collect();
             let text =
@@ -276,7 +278,9 @@ impl Emitter<'_, '_> {
     /// Writes `insts`, which a construct holds, as a lexical block of their own.
     pub fn scoped(&mut self, insts: &[Inst]) {
         let outer = self.place.scope;
-        if let Some(&first) = insts.first().filter(|_| self.w.describes()) {
+        if self.w.describes()
+            && let Some(&first) = insts.first()
+        {
             let place = self.w.debug_place(self.function.spans[first]);
             self.place.scope = self.w.describe(I::DebugLexicalBlock, &[&place[..], &[outer]].concat());
             self.place.has_scope = false;
@@ -314,8 +318,8 @@ impl Emitter<'_, '_> {
                 self.note(I::DebugLine, &[source, line, line, column, column]);
             }
         }
-        let pointers = function.operands(inst).iter().filter(|_| !matches!(function[inst].op, Op::Load));
-        for local in pointers.filter_map(|&operand| Value::as_local(function.root(operand))) {
+        let pointers = if function[inst].op == Op::Load { &[] } else { function.operands(inst) };
+        for local in pointers.iter().filter_map(|&operand| Value::as_local(function.root(operand))) {
             let data = &function.locals[local];
             if self.w.describes()
                 && !data.name.is_empty()

@@ -278,9 +278,9 @@ impl Emitter<'_, '_> {
         for (index, case) in cases.iter().enumerate() {
             self.enter(&starts[index]);
             self.scoped(&self.function[case.body]);
-            match starts.get_mut(index + 1).filter(|_| case.falls_through) {
-                Some(next) => self.close_into(next),
-                None => self.close_by(Op::Break(inst)),
+            match starts.get_mut(index + 1) {
+                Some(next) if case.falls_through => self.close_into(next),
+                _ => self.close_by(Op::Break(inst)),
             }
         }
         if let Some((_, merge)) = self.exits.pop() {

@@ -39,7 +39,7 @@ impl Emitter<'_, '_> {
 
         let mut words: Words = smallvec![self.handle(handle)];
         let texel = operands.texel.map(|texel| if is_formatless { self.without_padding(texel) } else { texel });
-        let level = operands.lod.filter(|_| op == ImageOp::Size);
+        let level = if op == ImageOp::Size { operands.lod } else { None };
         for value in
             [operands.coordinate, operands.reference.or(operands.component), texel, level].into_iter().flatten()
         {

@@ -15,8 +15,11 @@ pub fn needed(module: &Module, function: &Function) -> SideTable<Inst, bool> {
         if !needed[inst] {
             continue;
         }
-        let mut need =
-            |values: &[Value]| values.iter().filter_map(|it| it.as_inst()).for_each(|used| needed[used] = true);
+        let mut need = |values: &[Value]| {
+            for used in values.iter().filter_map(|it| it.as_inst()) {
+                needed[used] = true;
+            }
+        };
         match function[inst].op {
             Op::Member(_) | Op::Element | Op::Extract(_) => {
                 let (root, steps) = path(function, inst);

@@ -31,7 +31,9 @@ impl Emitter<'_, '_> {
             });
         }
         if !matches!(function[inst].op, Op::Extract(_)) {
-            if let Some(view) = self.view_of(root).filter(|_| root.as_global().is_some()) {
+            if root.as_global().is_some()
+                && let Some(view) = self.view_of(root)
+            {
                 words[0] = self.heap_element(view, first, words[1]);
                 words.remove(1);
             }
@@ -134,7 +136,7 @@ impl Emitter<'_, '_> {
         }
         let is_shared =
             self.w.module.vulkan_memory_model && (pointer.layout.is_some() || pointer.space == Space::Workgroup);
-        let scope = attributes.coherence.filter(|_| is_shared);
+        let scope = if is_shared { attributes.coherence } else { None };
         let flags = [
             (MemoryAccess::Volatile, attributes.flags.contains(Flags::VOLATILE)),
             (MemoryAccess::Aligned, is_address),

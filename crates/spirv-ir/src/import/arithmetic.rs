@@ -81,7 +81,11 @@ impl Reader<'_, '_, '_> {
                 |other: Type| other.is_integer() && other.scalar().map(Scalar::bits) == own.scalar().map(Scalar::bits);
             // Where the sign is free, a constant takes that of the other operand.
             let variable = operands.iter().find(|it| it.as_const().is_none()).map(|&it| self.b.type_of(it));
-            let free = Some(ty).filter(|&ty| same_size(ty)).or(variable.filter(|_| ty.is_bool())).unwrap_or(own);
+            let free = match variable {
+                _ if same_size(ty) => ty,
+                Some(compared) if ty.is_bool() => compared,
+                _ => own,
+            };
             let alike = match op.signature() {
                 Signature::Same(count, _) | Signature::Test(count, _) => count,
                 _ => 1 + usize::from(op == Op::BitFieldInsert),

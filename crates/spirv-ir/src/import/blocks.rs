@@ -81,7 +81,9 @@ impl<'a> Graph<'a> {
             graph.blocks.push(block);
         }
         graph.labels = graph.blocks.iter().map(|(label, block)| (block.id, label)).collect();
-        graph.blocks.handles().try_for_each(|label| graph.link(label, &literal_words))?;
+        for label in graph.blocks.handles() {
+            graph.link(label, &literal_words)?;
+        }
         if let Some(entry) = graph.blocks.handles().next() {
             let order = graph.reverse_postorder(entry);
             graph.find_dominators(&order);
@@ -136,7 +138,9 @@ impl<'a> Graph<'a> {
         }
         drop(stack);
         order.reverse();
-        (1..).zip(&order).for_each(|(place, &label)| self.blocks[label].order = place);
+        for (place, &label) in (1..).zip(&order) {
+            self.blocks[label].order = place;
+        }
         order
     }
 
@@ -155,7 +159,10 @@ impl<'a> Graph<'a> {
                 self.blocks[next].dominator =
                     Some(self.blocks[next].dominator.map_or(label, |other| self.common_dominator(label, other)));
             }
-            for next in successors.into_iter().filter(|_| is_reachable) {
+            if !is_reachable {
+                continue;
+            }
+            for next in successors {
                 let next = &mut self.blocks[next];
                 if next.order > place && next.predecessors.last() != Some(&label) {
                     next.predecessors.push(label);

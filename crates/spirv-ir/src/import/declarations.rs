@@ -30,7 +30,10 @@ pub fn declare_all(index: &Index<'_>, ids: &mut Ids, module: &mut Module) -> Res
     if has_heap {
         declarer.declare_views()?;
     }
-    index.functions.iter().try_for_each(|function| declarer.signature(function))
+    for function in index.functions.iter() {
+        declarer.signature(function)?;
+    }
+    Ok(())
 }
 
 /// Declarations are made on demand, because a device address may point to a type that comes later.
@@ -201,7 +204,9 @@ impl Declarer<'_, '_> {
                 "a struct that holds a pointer other than a device address",
             ));
         }
-        self.module.types.as_struct_mut(ty).into_iter().for_each(|data| data.members = std::mem::take(&mut members));
+        if let Some(data) = self.module.types.as_struct_mut(ty) {
+            data.members = std::mem::take(&mut members);
+        }
         Ok(ty)
     }
 
@@ -275,7 +280,7 @@ impl Declarer<'_, '_> {
     fn constant(&mut self, instruction: Instruction<'_>) -> Result<Const> {
         let ([type_id, id], words) = split(instruction.operands)?;
         let ty = self.ty(type_id)?;
-        let number = |bits| ty.scalar().filter(|_| ty.is_scalar()).map(|scalar| Number::from_bits(scalar, bits));
+        let number = |bits| ty.as_scalar().map(|scalar| Number::from_bits(scalar, bits));
         let literal = match instruction.op {
             Op::ConstantTrue | Op::SpecConstantTrue => number(1),
             Op::ConstantFalse | Op::SpecConstantFalse => number(0),

@@ -156,7 +156,9 @@ impl<'a> Index<'a> {
                 (marks.flags, marks.non_uniform) = (marks.flags | shared.flags, marks.non_uniform | shared.non_uniform);
             }
         }
-        copies.into_iter().try_for_each(|copy| self.decorate(copy))?;
+        for copy in copies {
+            self.decorate(copy)?;
+        }
         self.decorations.sort_by_key(|it| it.target);
         Ok(())
     }

@@ -106,7 +106,8 @@ impl Reader<'_, '_, '_> {
 
     pub fn part_count(&self, ty: Type) -> Result<u32> {
         let count = self.b.module.part_count(ty).unwrap_or(1);
-        base::limits::EXPANDED_PARTS.check(count as usize, Span::NONE).map(|()| count)
+        base::limits::EXPANDED_PARTS.check(count as usize, Span::NONE)?;
+        Ok(count)
     }
 
     fn memory(&mut self, op: S, ty: Type, words: &[u32]) -> Result<Option<Value>> {

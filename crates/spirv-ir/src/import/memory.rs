@@ -85,8 +85,8 @@ impl Reader<'_, '_, '_> {
         let ([base, steps], indices) = split(words)?;
         let (pointer, steps) = (self.ids.value(base)?, self.ids.value(steps)?);
         let (ty, wide) = (self.b.type_of(pointer), Type::of(ir::Scalar::U64));
-        let stride =
-            self.ids.strides.get(&ty).copied().flatten().filter(|_| !self.b.module.types.is_logical_pointer(ty));
+        let is_address = !self.b.module.types.is_logical_pointer(ty);
+        let stride = if is_address { self.ids.strides.get(&ty).copied().flatten() } else { None };
         let moved = match (stride, self.b.function.definition(pointer)) {
             (Some(stride), _) => {
                 let steps = self.with_class(steps, Class::Signed).and_then(|steps| self.coerce(steps, wide))?;
@@ -166,7 +166,8 @@ impl Reader<'_, '_, '_> {
     pub fn store(&mut self, pointer: u32, value: Value) -> Result<Value> {
         match self.ids.get(pointer) {
             Meaning::BuiltIns(block) => {
-                self.store_block(&self.ids.blocks[block as usize].clone(), value).map(|()| value)
+                self.store_block(&self.ids.blocks[block as usize].clone(), value)?;
+                Ok(value)
             }
             _ => self.checked(Op::Store, Type::VOID, &[self.ids.value(pointer)?, value]),
         }

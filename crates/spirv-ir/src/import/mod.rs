@@ -82,7 +82,9 @@ impl Ids {
 
     /// Forgets all but the first `count` definitions.
     fn forget_after(&mut self, count: usize) {
-        self.defined.drain(count..).for_each(|id| self.meanings[id as usize] = Meaning::Unknown);
+        for id in self.defined.drain(count..) {
+            self.meanings[id as usize] = Meaning::Unknown;
+        }
     }
 
     #[inline]
@@ -105,7 +107,10 @@ impl Ids {
 
     fn values(&self, ids: &[u32]) -> Result<ir::Operands> {
         let mut values = ir::Operands::new();
-        ids.iter().try_for_each(|&id| self.value(id).map(|value| values.push(value))).map(|()| values)
+        for &id in ids.iter() {
+            self.value(id).map(|value| values.push(value))?;
+        }
+        Ok(values)
     }
 
     fn constant(&self, id: u32) -> Result<Const> {

@@ -113,7 +113,10 @@ impl<'c> Structurizer<'_, '_, 'c> {
                     self.b().exit(Op::Unreachable);
                     None
                 }
-                Some((merge, continuing)) => self.repeat(label, merge, continuing).map(|()| Some(merge))?,
+                Some((merge, continuing)) => {
+                    self.repeat(label, merge, continuing)?;
+                    Some(merge)
+                }
                 None => self.with_followers(label, &self.followers(label), end)?,
             };
         }
@@ -156,7 +159,11 @@ impl<'c> Structurizer<'_, '_, 'c> {
         let b = &mut *self.reader.b;
         match self.exits[follower].take().is_some_and(|exit| exit.is_used) {
             true => b.finish(scope, Op::Scope(body), &[]),
-            false => std::mem::take(&mut b.function.blocks[body]).into_iter().for_each(|inst| b.place(inst)),
+            false => {
+                for inst in std::mem::take(&mut b.function.blocks[body]) {
+                    b.place(inst);
+                }
+            }
         }
         Ok(())
     }
@@ -259,7 +266,10 @@ impl<'c> Structurizer<'_, '_, 'c> {
             }
             (S::Kill | S::TerminateInvocation, _) => self.b().exit(Op::Discard),
             (S::Unreachable, _) => self.b().exit(Op::Unreachable),
-            _ => self.reader.instruction(block.terminator).map(|()| self.b().exit(Op::Unreachable))?,
+            _ => {
+                self.reader.instruction(block.terminator)?;
+                self.b().exit(Op::Unreachable);
+            }
         }
         Ok(None)
     }
@@ -280,7 +290,7 @@ impl<'c> Structurizer<'_, '_, 'c> {
             self.b().push(Op::BreakIf, Type::VOID, &[condition]);
             return Ok(None);
         }
-        let then = self.arm(yes, end.filter(|_| !is_flat))?;
+        let then = self.arm(yes, if is_flat { None } else { end })?;
         let otherwise = if is_flat { self.b().block(|_| {}) } else { self.arm(no, end)? };
         let inst = self.b().branch(condition, then, otherwise);
         if self.graph.blocks[label].continuing.is_none() {

@@ -41,7 +41,9 @@ pub fn declare_global(
         relaxed: index.marks(id).flags.contains(Flags::RELAXED),
         ..GlobalData::default()
     };
-    index.decorations(id, WHOLE).iter().try_for_each(|decorated| decorate_global(&mut data, decorated, ids))?;
+    for decorated in index.decorations(id, WHOLE).iter() {
+        decorate_global(&mut data, decorated, ids)?;
+    }
 
     let block = module.types.innermost(pointer.pointee);
     let block_id = index.innermost(index.declaration(type_id)?.operands[2]);
@@ -179,13 +181,17 @@ pub fn add_entry_points(index: &Index<'_>, ids: &Ids, module: &mut Module) -> Re
     }
     for &instruction in &index.entry_points {
         let mut entry = entry_point(index, ids, module, instruction)?;
-        entry.workgroup_size = workgroup_size.filter(|_| entry.stage.has_workgroups()).or(entry.workgroup_size);
+        if entry.stage.has_workgroups() && workgroup_size.is_some() {
+            entry.workgroup_size = workgroup_size;
+        }
         module.entry_points.push(entry);
     }
     if !ids.blocks.is_empty() {
         let mut keep = module.globals_used(module.functions.handles());
         let split: base::HashSet<Global> = ids.blocks.iter().flat_map(|block| &block.members).copied().collect();
-        module.globals.handles().for_each(|global| keep[global] |= !split.contains(&global));
+        for global in module.globals.handles() {
+            keep[global] |= !split.contains(&global);
+        }
         module.retain_globals(|global, data| keep[global] || data.initializer.is_some());
     }
     Ok(())

@@ -8,7 +8,11 @@ pub fn instruction_name(entry: &Entry) -> &'static str {
     let aliased = matches!(op, Op::DemoteToHelperInvocation | Op::TypeVectorIdEXT)
         || matches!(op, Op::DecorateString | Op::MemberDecorateString)
         || (Op::SDot..=Op::SUDotAccSat).contains(&op);
-    &entry.aliases().first().filter(|_| aliased).unwrap_or(&entry.name())[2..]
+    let name = match entry.aliases().first() {
+        Some(alias) if aliased => alias,
+        _ => entry.name(),
+    };
+    &name["Op".len()..]
 }
 
 /// The name of an enumerant, unless it is listed as a number.
@@ -24,7 +28,7 @@ pub fn enumerant_name(kind: Kind, number: u32) -> Option<&'static str> {
         Kind::StorageClass => entry.name() == "PhysicalStorageBuffer",
         _ => false,
     };
-    let alias = entry.aliases().first().filter(|_| aliased).copied();
+    let alias = if aliased { entry.aliases().first().copied() } else { None };
     Some(alias.or_else(|| own_name(kind, entry.name())).unwrap_or(entry.name()))
 }
 

@@ -195,7 +195,12 @@ impl<'a> Printer<'a> {
             Op::Switch(cases) => {
                 let scalar = self.context.operand_type(inst, 0).scalar().unwrap_or(Scalar::I32);
                 self.template("switch ($0) ", inst)?;
-                self.braced(|p| function.cases[cases].iter().try_for_each(|case| p.case(case, scalar)))
+                self.braced(|p| {
+                    for case in &function.cases[cases] {
+                        p.case(case, scalar)?;
+                    }
+                    Ok(())
+                })
             }
             Op::Scope(body) if self.dialect.syntax() == Syntax::Wgsl => {
                 self.out.push_str("switch (0) { default ");

@@ -158,8 +158,14 @@ fn write_parts(
 ) -> Result<()> {
     let (open, close) = match dialect.aggregates() {
         Aggregates::Braces if ty.scalar().is_none() => ("{ ", " }"),
-        Aggregates::TypedBraces if ty.scalar().is_none() => dialect.write_type(ty, out).map(|()| ("{", "}"))?,
-        _ => dialect.write_type(ty, out).map(|()| ("(", ")"))?,
+        Aggregates::TypedBraces if ty.scalar().is_none() => {
+            dialect.write_type(ty, out)?;
+            ("{", "}")
+        }
+        _ => {
+            dialect.write_type(ty, out)?;
+            ("(", ")")
+        }
     };
     out.push_str(open);
     let start = out.len();

@@ -44,7 +44,10 @@ pub(super) fn declarations(context: Context<'_>, roles: &SideTable<Inst, Role>) 
         let (enclosing, (_, first)) = (&path[..shared.checked_sub(1)?], path[shared - 1]);
         let starts_afresh = function[first].op == Op::Store && function.operands(first)[0] == local.into();
         let outermost_loop = enclosing.iter().find(|&&(_, inst)| matches!(function[inst].op, Op::Loop { .. }));
-        Some((outermost_loop.filter(|_| !starts_afresh).map_or(first, |&(_, inst)| inst), local))
+        match outermost_loop {
+            Some(&(_, repeated)) if !starts_afresh => Some((repeated, local)),
+            _ => Some((first, local)),
+        }
     };
     let mut declarations: Vec<_> = paths.iter().filter_map(place).collect();
     declarations.sort();

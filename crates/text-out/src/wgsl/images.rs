@@ -31,7 +31,9 @@ pub fn lower(module: &mut Module, samplers: &Samplers) -> Result<()> {
         } else if is_buffer {
             return Ok(buffer_access(b, op, ty, handle.global.into(), &operands));
         }
-        if let Some(sampler) = sampler.as_mut().filter(|_| operands.reference.is_some()) {
+        if operands.reference.is_some()
+            && let Some(sampler) = &mut sampler
+        {
             sampler.global = samplers.comparing[sampler.global].unwrap_or(sampler.global);
         }
         let image = handle.image(b.module)?;

@@ -44,7 +44,7 @@ fn without_arrays(module: &mut Module, ty: Type, known: &mut HashMap<Type, Type>
         return Ok(known);
     }
     let mut data = module.types.as_struct(ty).cloned().unwrap_or_default();
-    if let Some(element) = module.types.part(ty, 0).filter(|_| module.types.is_array(ty)) {
+    if let ir::TypeData::Array { element, .. } = module.types.get(ty) {
         let count = module.fixed_part_count(ty).filter(|&count| count <= LONGEST);
         let count = count.ok_or_else(|| absent(Span::NONE, "push constants with an array of this length"))?;
         let members = vec![Member::new("element", element); count as usize];

@@ -89,7 +89,9 @@ fn cast(c: &mut Checker, operand: Operand, to: Scalar) -> Result<Value> {
     if !from.is_float() || !to.is_integer() {
         return Ok(c.b.convert(operand.value, to));
     }
-    if let Some(lanes) = convert::known_lanes(c, operand.value).filter(|_| from == ABSTRACT_FLOAT) {
+    if from == ABSTRACT_FLOAT
+        && let Some(lanes) = convert::known_lanes(c, operand.value)
+    {
         let lanes: fold::Numbers = lanes.iter().map(|lane| lane.convert(to)).collect();
         return Ok(fold::from_numbers(c.b.module, ty.with_scalar(to), &lanes).into());
     }

@@ -24,7 +24,7 @@ fn declare_override(c: &mut Checker, variable: &tree::Variable, attributes: List
         return fail(span, "an override's `@id` must be its own, and below 65536");
     }
     let (ty, initializer) = typed_initializer(c, variable)?;
-    let Some(scalar) = ty.numeric().scalar().filter(|_| ty.numeric().is_scalar()) else {
+    let Some(scalar) = ty.numeric().as_scalar() else {
         return fail(span, format!("an override must be a scalar, not `{}`", c.types.spell(ty)));
     };
     if let Some(initializer) = &initializer {

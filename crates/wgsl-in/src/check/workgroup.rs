@@ -8,7 +8,7 @@ use crate::types::{Ty, Types};
 
 /// All invocations share the elements of arrays, the first one does the rest, and then they wait for each other.
 pub fn clear(b: &mut Builder, types: &Types, entry: &mut EntryPoint, variables: &[(Global, Ty)]) {
-    let Some([x, y, z]) = entry.workgroup_size.filter(|_| !variables.is_empty()) else { return };
+    let (Some([x, y, z]), [_, ..]) = (entry.workgroup_size, variables) else { return };
     let index = load_built_in(b, entry, BuiltIn::LocalInvocationIndex, "local_index", Type::U32);
     let area = b.op(Op::Mul, &[x.into(), y.into()]);
     let invocations = b.op(Op::Mul, &[area, z.into()]);
@@ -16,7 +16,11 @@ pub fn clear(b: &mut Builder, types: &Types, entry: &mut EntryPoint, variables: 
     if !others.is_empty() {
         let zero = b.number(0u32);
         let is_first = b.op(Op::Equal, &[index, zero]);
-        b.if_then(is_first, |b| others.iter().for_each(|&(global, ty)| clear_value(b, types, global.into(), ty)));
+        b.if_then(is_first, |b| {
+            for &(global, ty) in &others {
+                clear_value(b, types, global.into(), ty);
+            }
+        });
     }
     for (global, ty) in arrays {
         clear_elements(b, types, global.into(), ty, index, invocations);
