@@ -21,6 +21,8 @@ mod options;
 #[cfg(any(feature = "hlsl-in", feature = "glsl-in"))]
 mod preprocessing;
 mod read;
+#[cfg(feature = "hlsl-in")]
+mod readings;
 pub mod reflection;
 #[cfg(feature = "run")]
 pub mod run;

@@ -153,17 +153,23 @@ pub struct ReadOptions {
     pub wgsl: crate::wgsl::ReadOptions,
     /// For SPIR-V assembly.
     pub assembly: AssembleOptions,
+    /// Whose rules HLSL is read by. If absent, they are Direct3D's for [`Target::Hlsl`] unless some option asks for
+    /// Vulkan's, and Vulkan's for every other target.
+    #[cfg(feature = "hlsl-in")]
+    pub platform: Option<crate::hlsl::Platform>,
+    /// Those that [`Self::prepare_for`] was given.
+    pub(crate) targets: Vec<Target>,
 }
 
 impl ReadOptions {
-    /// Sets what reading must know of the targets: whether a tree is wanted, and the oldest version of SPIR-V among
-    /// them, which HLSL sees in macros.
+    /// Tells reading of the targets. HLSL then sees each one's version of SPIR-V in its macros, is not read for a
+    /// platform that none of them is for, and may include other files for one platform than for another.
     pub fn prepare_for<'a>(&mut self, targets: impl IntoIterator<Item = &'a Target> + Clone) {
-        self.keep_tree |= targets.clone().into_iter().any(|target| matches!(target, Target::Tree));
+        self.targets = targets.into_iter().cloned().collect();
+        self.keep_tree |= self.targets.iter().any(|target| matches!(target, Target::Tree));
         #[cfg(feature = "hlsl-in")]
         {
-            let version = |target: &Target| target.environment().map(|it| (it.version().major, it.version().minor));
-            self.hlsl.spirv_version = targets.into_iter().map(version).min().flatten().unwrap_or((1, 0));
+            self.hlsl.spirv_version = self.targets.first().map_or((1, 0), crate::readings::spirv_version);
         }
     }
 }

@@ -21,7 +21,9 @@ pub struct Shader {
     pub(crate) tree: Option<String>,
     #[cfg(feature = "wgsl-in")]
     pub(crate) wgsl: Option<crate::wgsl::Source>,
-    warnings: Vec<Diagnostic>,
+    #[cfg(feature = "hlsl-in")]
+    pub(crate) readings: Option<Box<crate::readings::Readings>>,
+    pub(crate) warnings: Vec<Diagnostic>,
 }
 
 const _: () = {
@@ -44,6 +46,19 @@ impl Shader {
 
     /// Reads a shader whose `#include`s `includer` finds.
     pub fn read_with_includes(
+        name: &str,
+        bytes: &[u8],
+        options: &ReadOptions,
+        includer: &mut dyn Includer,
+    ) -> Result<Self, Error> {
+        #[cfg(feature = "hlsl-in")]
+        if options.language.or_else(|| Language::detect(name, bytes)) == Some(Language::Hlsl) {
+            return crate::readings::Readings::read(name, bytes, options, includer);
+        }
+        Self::read_once(name, bytes, options, includer)
+    }
+
+    pub(crate) fn read_once(
         name: &str,
         bytes: &[u8],
         options: &ReadOptions,
@@ -92,6 +107,8 @@ impl Shader {
             tree: tree.take(),
             #[cfg(feature = "wgsl-in")]
             wgsl,
+            #[cfg(feature = "hlsl-in")]
+            readings: None,
             warnings,
         })
     }
@@ -103,18 +120,40 @@ impl Shader {
 
     /// Compiles the shader for one target.
     pub fn write(&self, target: &Target, options: &Options) -> Result<Output, Error> {
-        self.with_writer(None, options, |writer| writer.write(target))
+        let other = self.other_reading_for(target)?;
+        other.as_deref().unwrap_or(self).with_writer(None, options, |writer| writer.write(target, self))
     }
 
     /// Like [`Self::write`], and a little faster, for the last or only target.
     pub fn into_output(mut self, target: &Target, options: &Options) -> Result<Output, Error> {
+        if let Some(other) = self.other_reading_for(target)? {
+            return other.with_writer(None, options, |writer| writer.write(target, &self));
+        }
         let module = if let Body::Ir(module) = &mut self.body { Some(std::mem::take(&mut **module)) } else { None };
-        self.with_writer(module, options, |writer| writer.write(target))
+        self.with_writer(module, options, |writer| writer.write(target, &self))
     }
 
     /// What the shader shows to the application, once `options` have been applied.
     pub fn reflect(&self, options: &Options) -> Result<Reflection, Error> {
-        self.with_writer(None, options, |writer| writer.reflect())
+        let other = self.other_reading_for(&Target::Reflection)?;
+        other.as_deref().unwrap_or(self).with_writer(None, options, |writer| writer.reflect(self))
+    }
+
+    pub(crate) fn reads_alike_for(&self, one: &Target, another: &Target) -> bool {
+        #[cfg(feature = "hlsl-in")]
+        if let Some(readings) = &self.readings {
+            return readings.are_alike_for(one, another);
+        }
+        true
+    }
+
+    /// The shader as `target` needs it to be read, if that is not how it was.
+    pub(crate) fn other_reading_for(&self, target: &Target) -> Result<Option<Cow<'_, Self>>, Error> {
+        #[cfg(feature = "hlsl-in")]
+        if let Some(readings) = &self.readings {
+            return readings.other_for(&self.name, target);
+        }
+        Ok(None)
     }
 
     pub(crate) fn with_writer<T>(

@@ -60,7 +60,8 @@ pub(crate) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn write(&mut self, target: &Target) -> base::Result<Output> {
+    /// `whole` is the shader that the user holds, of which the writer has one reading.
+    pub fn write(&mut self, target: &Target, whole: &Shader) -> base::Result<Output> {
         let options = self.options;
         let mut slots = Vec::new();
         let bytes = match target {
@@ -81,7 +82,7 @@ impl<'a> Writer<'a> {
             Target::RustStructs => reflection::host_structs(&mut self.prepared()?, HostLanguage::Rust)?.into(),
             Target::CStructs => reflection::host_structs(&mut self.prepared()?, HostLanguage::C)?.into(),
             Target::Ir => ir::text::print(&self.prepared()?).into(),
-            Target::Reflection => self.reflect()?.to_json().into(),
+            Target::Reflection => self.reflect(whole)?.to_json().into(),
             #[cfg(any(feature = "glsl-out", feature = "msl-out", feature = "hlsl-out", feature = "wgsl-out"))]
             _ => {
                 let mut module = self.prepared()?;
@@ -98,8 +99,23 @@ impl<'a> Writer<'a> {
         Ok(Output { bytes, slots, warnings: self.warnings.iter().map(resolve).collect() })
     }
 
-    pub fn reflect(&mut self) -> base::Result<Reflection> {
-        reflection::gather(&mut self.prepared()?, &self.sources, self.options)
+    pub fn reflect(&mut self, whole: &Shader) -> base::Result<Reflection> {
+        let mut module = self.prepared()?;
+        let mut reflection = reflection::gather(&mut module)?;
+        let targets = reflection::slot_targets(self.options);
+        let mut alike = Vec::new();
+        for target in targets {
+            if whole.reads_alike_for(&target, &Target::Reflection) {
+                alike.push(target);
+            } else if let Ok(other) = whole.other_reading_for(&target)
+                && let Ok(module) =
+                    other.as_deref().unwrap_or(whole).with_writer(None, self.options, |it| it.prepared())
+            {
+                reflection::add_slots(&mut reflection, module, &[target], &self.sources, &self.options.text);
+            }
+        }
+        reflection::add_slots(&mut reflection, module, &alike, &self.sources, &self.options.text);
+        Ok(reflection)
     }
 
     fn spirv(&mut self, mut environment: Option<Environment>) -> base::Result<Cow<'a, spirv::Module>> {

@@ -81,6 +81,7 @@ pub(crate) struct Shift {
 pub struct Options {
     pub dialect: Dialect,
     /// The API to read for. The options that concern Vulkan's layouts and bindings have no effect on Direct3D.
+    #[doc(hidden)]
     pub platform: Platform,
     /// The year of the language: 2016, 2017, 2018 or 2021, or 2028 for the draft called 202x.
     pub version: u32,
@@ -208,6 +209,21 @@ impl Options {
     /// Puts the resource at a register of a space in `slot`. Once one is placed so, every resource must be.
     pub fn bind_register(&mut self, class: ResourceClass, register: u32, space: u32, slot: Slot) {
         self.registers.push(((class, register, space), slot));
+    }
+
+    /// Whether any of these only makes sense by Vulkan's rules.
+    #[doc(hidden)]
+    pub fn asks_for_vulkan(&self) -> bool {
+        let slots = [self.globals_slot, self.resource_heap_slot, self.sampler_heap_slot, self.counter_heap_slot];
+        let moves_bindings = !self.shifts.is_empty() || !self.registers.is_empty() || self.default_set != 0;
+        let reshapes_resources = self.flatten_resource_arrays || self.combine_samplers;
+        let changes_stage = self.invert_y || self.nonzero_base_vertex || self.nonzero_base_instance;
+        self.dialect == Dialect::Glslang
+            || matches!(self.layout, BufferLayout::OpenGl | BufferLayout::Scalar)
+            || slots.iter().any(Option::is_some)
+            || moves_bindings
+            || reshapes_resources
+            || changes_stage
     }
 
     pub(crate) fn shift_of(&self, class: ResourceClass, space: u32) -> u32 {

@@ -15,6 +15,9 @@ pub struct Arguments {
     /// The shader model that the predefined macros show [default: 6.8]
     #[arg(long, value_name = "MAJOR.MINOR", value_parser = shader_model)]
     hlsl_shader_model: Option<(u32, u32)>,
+    /// Whose macros, layouts and registers apply [default: direct3d for HLSL output, vulkan for any other]
+    #[arg(long, value_name = "PLATFORM")]
+    hlsl_platform: Option<Platform>,
     /// How buffers are laid out [default: relaxed]
     #[arg(long, value_name = "RULES")]
     hlsl_layout: Option<Layout>,
@@ -38,6 +41,12 @@ enum Layout {
     Gl,
     Dx,
     Scalar,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Platform {
+    Vulkan,
+    Direct3d,
 }
 
 macro_rules! switches {
@@ -148,6 +157,12 @@ fn bind(text: &str, options: &mut hachure::hlsl::ReadOptions) -> Option<()> {
 
 impl Arguments {
     pub fn apply(self, job: &mut Job) -> Result<(), Failure> {
+        job.read.platform = match (self.hlsl_platform, self.hlsl_layout) {
+            (Some(Platform::Direct3d), _) => Some(hachure::hlsl::Platform::Direct3D),
+            // The library cannot tell this layout from its default.
+            (Some(Platform::Vulkan), _) | (None, Some(Layout::Relaxed)) => Some(hachure::hlsl::Platform::Vulkan),
+            (None, _) => None,
+        };
         let options = &mut job.read.hlsl;
         for switch in self.switches {
             switch.turn_on(options);

@@ -1,6 +1,7 @@
 //! The command as its users run it: files in, files out, messages and exit statuses.
 
 mod build;
+mod company;
 mod compile;
 mod dxc;
 mod escapes;

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use base::{HashMap, Result, SideTable, SourceMap};
+use base::{HashMap, Result, SideTable};
 use ir::{Access, ConstKind, Dim, Global, Io, Layout, LayoutData, MatrixOrder, Module, Pointer, Space, Type, TypeData};
 use spirv::SourceLanguage;
 
 use super::names::{format_name, image_name, numeric_name};
-use super::{Binding, EntryPoint, Field, Reflection, Resource, Scalar, SpecializationConstant, slots};
-use crate::{Options, Stage};
+use super::{Binding, EntryPoint, Field, Reflection, Resource, Scalar, SpecializationConstant};
+use crate::Stage;
 
-pub fn gather(module: &mut Module, sources: &SourceMap, options: &Options) -> Result<Reflection> {
+pub fn gather(module: &mut Module) -> Result<Reflection> {
     let declared_sizes = super::sizes::declared_sizes(module)?;
     let module = &*module;
     let uses = module.entry_points.iter().map(|entry| Ok(module.globals_used(module.callees_first([entry.function])?)));
@@ -22,7 +22,7 @@ pub fn gather(module: &mut Module, sources: &SourceMap, options: &Options) -> Re
         keys: HashMap::default(),
     };
     let mut all = Reflection {
-        entry_points: module.entry_points.iter().map(|entry| entry_point(module, entry, sources, options)).collect(),
+        entry_points: module.entry_points.iter().map(|entry| entry_point(module, entry)).collect(),
         specialization_constants: module.constants().filter_map(|constant| specialization(module, constant)).collect(),
         ..Reflection::default()
     };
@@ -34,14 +34,14 @@ pub fn gather(module: &mut Module, sources: &SourceMap, options: &Options) -> Re
     Ok(Reflection { types: gatherer.types, ..all })
 }
 
-fn entry_point(module: &Module, entry: &ir::EntryPoint, sources: &SourceMap, options: &Options) -> EntryPoint {
+fn entry_point(module: &Module, entry: &ir::EntryPoint) -> EntryPoint {
     let id = |size: ir::Const| {
         if let ConstKind::Specialization(spec) = module[size].kind { module.specializations[spec].id } else { None }
     };
     EntryPoint {
         name: entry.name.to_string(),
         mode: Stage::from_ir(entry.stage).short_name(),
-        slots: slots::of_entry(module, entry, sources, options).unwrap_or_default(),
+        slots: BTreeMap::new(),
         workgroup_size: entry
             .workgroup_size
             .map(|all| all.map(|it| id(it).or(module.as_u32(module.default_of(it))).unwrap_or(0))),

@@ -12,6 +12,7 @@ pub(crate) use gather::gather;
 pub(crate) use host::{HostLanguage, host_structs};
 use serde::Serialize;
 pub use slots::default_targets;
+pub(crate) use slots::{add_slots, slot_targets};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

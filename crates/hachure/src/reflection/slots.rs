@@ -1,13 +1,11 @@
 //! Lists where each text target binds the resources of an entry point.
 
-use std::collections::BTreeMap;
-
-use base::{Result, SourceMap};
+use base::SourceMap;
 use ir::Module;
 use raise::{ResourceClass, Survey};
 
-use super::Slot;
 use super::gather::binding;
+use super::{Reflection, Slot};
 use crate::{Options, Target, text};
 
 /// The targets whose slots are listed unless [`Options::reflected_targets`] has another in their language.
@@ -30,25 +28,39 @@ fn slots_key(target: &Target) -> Option<&'static str> {
     }
 }
 
-pub fn of_entry(
-    module: &Module,
-    entry: &ir::EntryPoint,
+/// One target for each language whose slots are listed.
+pub fn slot_targets(options: &Options) -> impl Iterator<Item = Target> {
+    default_targets().map(|default| {
+        let chosen = options.reflected_targets.iter().find(|target| slots_key(target) == slots_key(&default));
+        chosen.cloned().unwrap_or(default)
+    })
+}
+
+/// Lists the slots of each entry point of `module` in `targets`. A target that cannot bind its resources has none.
+pub fn add_slots(
+    reflection: &mut Reflection,
+    mut module: Module,
+    targets: &[Target],
     sources: &SourceMap,
-    options: &Options,
-) -> Result<BTreeMap<&'static str, Vec<Slot>>> {
-    let mut alone = module.clone();
-    passes::select_entry(&mut alone, |other| other == entry)?;
-    let survey = Survey::of(alone.clone(), &options.text)?;
-    let mut all = BTreeMap::new();
-    for default in default_targets() {
-        let Some(key) = slots_key(&default) else { continue };
-        let chosen = options.reflected_targets.iter().find(|target| slots_key(target) == Some(key));
-        // A target that cannot bind the resources has no slots to list.
-        if let Ok(slots) = text::slots(&survey, &alone, sources, chosen.unwrap_or(&default), &options.text) {
-            all.insert(key, slots.into_iter().map(reflected).collect());
+    options: &text::Options,
+) {
+    let entries = module.entry_points.clone();
+    for (index, (entry, listed)) in entries.iter().zip(&mut reflection.entry_points).enumerate() {
+        let is_last = index + 1 == entries.len();
+        let mut alone = if is_last { std::mem::take(&mut module) } else { module.clone() };
+        let Ok(survey) =
+            passes::select_entry(&mut alone, |other| other == entry).and_then(|()| Survey::of(alone.clone(), options))
+        else {
+            continue;
+        };
+        for target in targets {
+            if let Some(key) = slots_key(target)
+                && let Ok(slots) = text::slots(&survey, &alone, sources, target, options)
+            {
+                listed.slots.insert(key, slots.into_iter().map(reflected).collect());
+            }
         }
     }
-    Ok(all)
 }
 
 fn reflected(slot: text::Slot) -> Slot {

@@ -73,7 +73,9 @@ fn three_languages_agree_on_a_random_program() {
             let name = format!("{seed}.{extension}");
             let words = words_left(&read(&name, &source)).unwrap_or_else(|error| panic!("{error}"));
             if let Some(folder) = std::env::var_os("HACHURE_PROGRAMS") {
-                let expected: Vec<String> = words.iter().map(u32::to_string).collect();
+                // Direct3D and Vulkan lay HLSL's record out differently.
+                let stated = if *extension == "hlsl" { &words[..3] } else { &words };
+                let expected: Vec<String> = stated.iter().map(u32::to_string).collect();
                 let program = format!("// expect: {}\n{source}", expected.join(" "));
                 std::fs::write(Path::new(&folder).join(&name), program).unwrap();
             }

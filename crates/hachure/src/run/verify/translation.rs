@@ -23,6 +23,8 @@ pub fn verify_translation(shader: &Shader, target: &Target, options: &VerifyOpti
     if let Target::Hlsl(hlsl) = &mut target {
         hlsl.vulkan_attributes = true;
     }
+    let other = shader.other_reading_for(&target)?;
+    let shader = other.as_deref().unwrap_or(shader);
     let output = shader.write(&target, compile)?;
     let with = |compile| RunOptions { compile, ..options.run.clone() };
     let compare = || {

@@ -1,0 +1,140 @@
+//! What reading HLSL must know of the target, and reading it again for a target that needs it to be otherwise.
+//!
+//! Macros, layouts, registers and the meaning of `discard` are settled while HLSL is read. Each target gets a reading
+//! that depends on it alone, so that its output is the same in any company.
+
+use std::borrow::Cow;
+use std::io;
+
+use base::HashMap;
+
+use crate::hlsl::Platform;
+use crate::{Error, Includer, Quoting, ReadOptions, Shader, Target};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Setting {
+    platform: Platform,
+    spirv_version: (u8, u8),
+}
+
+impl Setting {
+    /// The setting in which `options` read a shader first.
+    pub fn first(options: &ReadOptions) -> Self {
+        match options.targets.first() {
+            Some(target) => Self::for_target(target, options),
+            None => Self { platform: options.platform.unwrap_or_default(), spirv_version: options.hlsl.spirv_version },
+        }
+    }
+
+    pub fn for_target(target: &Target, options: &ReadOptions) -> Self {
+        let is_direct3d = match target {
+            #[cfg(feature = "hlsl-out")]
+            Target::Hlsl(hlsl) => !hlsl.vulkan_attributes && !options.hlsl.asks_for_vulkan(),
+            _ => false,
+        };
+        let platform = options.platform.unwrap_or(if is_direct3d { Platform::Direct3D } else { Platform::Vulkan });
+        // A version that the user has set, and not `prepare_for`, holds for every target.
+        let follows_targets = options.targets.first().map(spirv_version) == Some(options.hlsl.spirv_version);
+        Self {
+            platform,
+            spirv_version: if follows_targets { spirv_version(target) } else { options.hlsl.spirv_version },
+        }
+    }
+
+    pub fn apply(self, options: &ReadOptions) -> ReadOptions {
+        let mut options = options.clone();
+        options.hlsl.platform = self.platform;
+        options.hlsl.spirv_version = self.spirv_version;
+        options
+    }
+}
+
+/// The readings of one HLSL shader beside its first, and what it takes to make more.
+#[derive(Clone, Debug)]
+pub struct Readings {
+    source: Vec<u8>,
+    options: ReadOptions,
+    includes: Includes,
+    /// For the other targets that were named in advance.
+    others: Vec<(Setting, Shader)>,
+}
+
+impl Readings {
+    /// Reads a shader for each target that `options` were prepared for, while the `includer` is at hand.
+    pub fn read(name: &str, bytes: &[u8], options: &ReadOptions, includer: &mut dyn Includer) -> Result<Shader, Error> {
+        let mut recording = Recording { includer, includes: Includes::default() };
+        let first = Setting::first(options);
+        let mut shader = Shader::read_once(name, bytes, &first.apply(options), &mut recording)?;
+        let mut others: Vec<(Setting, Shader)> = Vec::new();
+        for target in &options.targets {
+            let setting = Setting::for_target(target, options);
+            if setting == first || others.iter().any(|&(known, _)| known == setting) {
+                continue;
+            }
+            let other = Shader::read_once(name, bytes, &setting.apply(options), &mut recording)?;
+            for warning in other.warnings() {
+                if !shader.warnings.contains(warning) {
+                    shader.warnings.push(warning.clone());
+                }
+            }
+            others.push((setting, other));
+        }
+        let readings = Self { source: bytes.to_vec(), options: options.clone(), includes: recording.includes, others };
+        shader.readings = Some(Box::new(readings));
+        Ok(shader)
+    }
+
+    pub fn are_alike_for(&self, one: &Target, another: &Target) -> bool {
+        Setting::for_target(one, &self.options) == Setting::for_target(another, &self.options)
+    }
+
+    /// The shader as it is read for `target`, unless the first reading is that.
+    pub fn other_for(&self, name: &str, target: &Target) -> Result<Option<Cow<'_, Shader>>, Error> {
+        let setting = Setting::for_target(target, &self.options);
+        if setting == Setting::first(&self.options) {
+            return Ok(None);
+        }
+        if let Some((_, other)) = self.others.iter().find(|&&(known, _)| known == setting) {
+            return Ok(Some(Cow::Borrowed(other)));
+        }
+        let other = Shader::read_once(name, &self.source, &setting.apply(&self.options), &mut &self.includes)?;
+        Ok(Some(Cow::Owned(other)))
+    }
+}
+
+/// The version that HLSL's macros show.
+pub fn spirv_version(target: &Target) -> (u8, u8) {
+    target.environment().map_or((1, 0), |environment| (environment.version().major, environment.version().minor))
+}
+
+/// The answers that an includer has given, which can stand in for it once it is gone.
+#[derive(Clone, Debug, Default)]
+struct Includes(HashMap<Question, Option<(String, Vec<u8>)>>);
+
+/// A name, the file that includes it, and whether the name is in quotes.
+type Question = (String, String, bool);
+
+fn question(name: &str, from: &str, quoting: Quoting) -> Question {
+    (name.into(), from.into(), quoting == Quoting::Quotes)
+}
+
+impl Includer for &Includes {
+    fn include(&mut self, name: &str, from: &str, quoting: Quoting) -> io::Result<Option<(String, Vec<u8>)>> {
+        let unseen = "only this target includes it, so name the target to `ReadOptions::prepare_for`";
+        self.0.get(&question(name, from, quoting)).cloned().ok_or_else(|| io::Error::other(unseen))
+    }
+}
+
+/// Asks `includer`, and keeps its answers.
+struct Recording<'a> {
+    includer: &'a mut dyn Includer,
+    includes: Includes,
+}
+
+impl Includer for Recording<'_> {
+    fn include(&mut self, name: &str, from: &str, quoting: Quoting) -> io::Result<Option<(String, Vec<u8>)>> {
+        let found = self.includer.include(name, from, quoting)?;
+        self.includes.0.entry(question(name, from, quoting)).or_insert_with(|| found.clone());
+        Ok(found)
+    }
+}
