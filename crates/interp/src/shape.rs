@@ -208,7 +208,7 @@ impl<'a> Shapes<'a> {
             (TypeData::Combined(_), _) => Shape::row(lane(Scalar::U64), 2),
             (TypeData::AccelerationStructure | TypeData::RayQuery, _) => return unsupported("ray queries"),
             (TypeData::Opaque(handle), _) => {
-                return unsupported(&format!("a shader with {:?}", module.types[handle].op));
+                return unsupported(&format!("a shader with {}", module.types[handle].op));
             }
         })
     }

@@ -197,6 +197,13 @@ impl Default for Type {
 
 impl std::fmt::Debug for Type {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Display::fmt(self, f)
+    }
+}
+
+/// As the IR's text form has it. Only a module knows more of a type that is not numeric than its number.
+impl std::fmt::Display for Type {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match (self.scalar().map(Scalar::name), self.columns(), self.lanes()) {
             (None, ..) if *self == Self::VOID => write!(f, "void"),
             (None, ..) => write!(f, "Type{}", self.0 - Self::COMPUTED),

@@ -1,7 +1,8 @@
 //! Writes the instructions of extensions as ordinary operations, where those say the same.
 
 use base::Result;
-use ir::{Builder, BuiltIn, Module, Number, Op, Operands, Rewrite, Scalar, Type, Value};
+use ir::{Builder, BuiltIn, Inst, Module, Number, Op, Operands, Rewrite, Scalar, Type, Value};
+use spirv::Op as S;
 
 use crate::built_ins::load_built_in;
 
@@ -9,39 +10,74 @@ pub fn lower_extended(module: &mut Module) -> Result<()> {
     if module.raws.is_empty() {
         return Ok(());
     }
-    module.rewrite_only(
-        |op| matches!(op, Op::Raw(_)),
-        |b, inst| {
-            let Op::Raw(raw) = b.function[inst].op else { return Ok(Rewrite::Keep) };
-            let (name, ty) = (b.module.raws[raw].name(), b.function[inst].ty);
-            let operands = Operands::from_slice(b.function.operands(inst));
-            Ok(Rewrite::Replace(match (name.trim_start_matches("Op"), &operands[..]) {
-                ("AssumeTrueKHR", _) => return Ok(Rewrite::Remove),
-                ("ExpectKHR", &[value, _]) => value,
-                ("FmaKHR", [_, _, _]) => b.op(Op::Fma, &operands),
-                ("SubgroupBallotKHR", [_]) => b.op(Op::Ballot, &operands),
-                ("SubgroupFirstInvocationKHR", [_]) => b.op(Op::BroadcastFirst, &operands),
-                ("SubgroupAllKHR", [_]) => b.op(Op::VoteAll, &operands),
-                ("SubgroupAnyKHR", [_]) => b.op(Op::VoteAny, &operands),
-                ("SubgroupAllEqualKHR", [_]) => b.op(Op::VoteEqual, &operands),
-                ("SubgroupReadInvocationKHR", &[value, lane]) => {
-                    let lane = b.convert(lane, Scalar::U32);
-                    b.op(Op::Shuffle, &[value, lane])
-                }
-                ("GroupNonUniformRotateKHR", &[_, value, delta, ref cluster @ ..]) => {
-                    rotate(b, value, delta, cluster.first().copied())
-                }
-                (name @ ("SDot" | "UDot" | "SUDot"), &[x, y]) => integer_dot(b, name, ty, x, y),
-                (name @ ("SDotAccSat" | "UDotAccSat" | "SUDotAccSat"), &[x, y, sum]) => {
-                    let product = integer_dot(b, name, ty, x, y);
-                    saturating_sum(b, product, sum, name.starts_with('S'))
-                }
-                (name, &[x, y, z]) if name.ends_with("3AMD") => trinary(b, name, ty, [x, y, z]),
-                _ => return Ok(Rewrite::Keep),
-            }))
-        },
-    )
+    module.rewrite_only(|op| matches!(op, Op::Raw(_)), lower)
 }
+
+fn lower(b: &mut Builder<'_>, inst: Inst) -> Result<Rewrite> {
+    use Sign::{Signed, Unsigned};
+    let Op::Raw(raw) = b.function[inst].op else { return Ok(Rewrite::Keep) };
+    let (data, ty) = (&b.module.raws[raw], b.function[inst].ty);
+    let operands = Operands::from_slice(b.function.operands(inst));
+    let Some(core) = data.core() else {
+        let is_trinary = data.set == "SPV_AMD_shader_trinary_minmax";
+        return Ok(match (TRINARY.get(data.opcode.wrapping_sub(1) as usize), &operands[..]) {
+            (Some(&(pick, sign)), &[x, y, z]) if is_trinary => Rewrite::Replace(trinary(b, pick, sign, ty, [x, y, z])),
+            _ => Rewrite::Keep,
+        });
+    };
+    Ok(Rewrite::Replace(match (core, &operands[..]) {
+        (S::AssumeTrueKHR, _) => return Ok(Rewrite::Remove),
+        (S::ExpectKHR, &[value, _]) => value,
+        (S::FmaKHR, [_, _, _]) => b.op(Op::Fma, &operands),
+        (S::SubgroupBallotKHR, [_]) => b.op(Op::Ballot, &operands),
+        (S::SubgroupFirstInvocationKHR, [_]) => b.op(Op::BroadcastFirst, &operands),
+        (S::SubgroupAllKHR, [_]) => b.op(Op::VoteAll, &operands),
+        (S::SubgroupAnyKHR, [_]) => b.op(Op::VoteAny, &operands),
+        (S::SubgroupAllEqualKHR, [_]) => b.op(Op::VoteEqual, &operands),
+        (S::SubgroupReadInvocationKHR, &[value, lane]) => {
+            let lane = b.convert(lane, Scalar::U32);
+            b.op(Op::Shuffle, &[value, lane])
+        }
+        (S::GroupNonUniformRotateKHR, &[_, value, delta, ref cluster @ ..]) => {
+            rotate(b, value, delta, cluster.first().copied())
+        }
+        (S::SDot | S::SDotAccSat, &[x, y, ref sum @ ..]) => integer_dot(b, ty, [(x, Signed), (y, Signed)], sum.first()),
+        (S::SUDot | S::SUDotAccSat, &[x, y, ref sum @ ..]) => {
+            integer_dot(b, ty, [(x, Signed), (y, Unsigned)], sum.first())
+        }
+        (S::UDot | S::UDotAccSat, &[x, y, ref sum @ ..]) => {
+            integer_dot(b, ty, [(x, Unsigned), (y, Unsigned)], sum.first())
+        }
+        _ => return Ok(Rewrite::Keep),
+    }))
+}
+
+/// How an instruction reads integers, whatever their types say.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sign {
+    Signed,
+    Unsigned,
+}
+
+#[derive(Clone, Copy)]
+enum Pick {
+    Least,
+    Greatest,
+    Middle,
+}
+
+/// AMD's functions of three numbers, by their opcodes from 1 on. Those of floats have no sign.
+const TRINARY: [(Pick, Option<Sign>); 9] = [
+    (Pick::Least, None),
+    (Pick::Least, Some(Sign::Unsigned)),
+    (Pick::Least, Some(Sign::Signed)),
+    (Pick::Greatest, None),
+    (Pick::Greatest, Some(Sign::Unsigned)),
+    (Pick::Greatest, Some(Sign::Signed)),
+    (Pick::Middle, None),
+    (Pick::Middle, Some(Sign::Unsigned)),
+    (Pick::Middle, Some(Sign::Signed)),
+];
 
 fn rotate(b: &mut Builder<'_>, value: Value, delta: Value, cluster: Option<Value>) -> Value {
     let own = load_built_in(b, BuiltIn::SubgroupLocalInvocationId, Type::U32);
@@ -54,14 +90,15 @@ fn rotate(b: &mut Builder<'_>, value: Value, delta: Value, cluster: Option<Value
     b.op(Op::Shuffle, &[value, lane])
 }
 
-fn with_sign(b: &mut Builder<'_>, value: Value, signed: bool) -> Value {
+fn with_sign(b: &mut Builder<'_>, value: Value, sign: Sign) -> Value {
     let scalar = b.type_of(value).scalar().unwrap_or(Scalar::U32);
-    b.convert(value, if signed { scalar.to_signed() } else { scalar.to_unsigned() })
+    b.convert(value, if sign == Sign::Signed { scalar.to_signed() } else { scalar.to_unsigned() })
 }
 
-fn integer_dot(b: &mut Builder<'_>, name: &str, ty: Type, x: Value, y: Value) -> Value {
-    let factors = [(x, name.starts_with('S')), (y, name.starts_with("SD"))].map(|(factor, signed)| {
-        let mut factor = with_sign(b, factor, signed);
+/// With a `sum`, adds the product to it, and saturates by the sign of the first factor.
+fn integer_dot(b: &mut Builder<'_>, ty: Type, signed_factors: [(Value, Sign); 2], sum: Option<&Value>) -> Value {
+    let factors = signed_factors.map(|(factor, sign)| {
+        let mut factor = with_sign(b, factor, sign);
         let packed = b.type_of(factor);
         if packed.is_scalar() {
             factor = b.construct_with(packed.with_lanes(4), |b, lane| {
@@ -71,12 +108,13 @@ fn integer_dot(b: &mut Builder<'_>, name: &str, ty: Type, x: Value, y: Value) ->
         }
         b.convert(factor, ty.scalar().unwrap_or(Scalar::U32))
     });
-    b.op(Op::Dot, &factors)
+    let product = b.op(Op::Dot, &factors);
+    sum.map_or(product, |&sum| saturating_sum(b, product, sum, signed_factors[0].1))
 }
 
-fn saturating_sum(b: &mut Builder<'_>, x: Value, y: Value, signed: bool) -> Value {
+fn saturating_sum(b: &mut Builder<'_>, x: Value, y: Value, sign: Sign) -> Value {
     let ty = b.type_of(x);
-    let [x, y] = [x, y].map(|it| with_sign(b, it, signed));
+    let [x, y] = [x, y].map(|it| with_sign(b, it, sign));
     let scalar = b.type_of(x).scalar().unwrap_or(Scalar::U32);
     let ((least, greatest), zero) = (Number::integer_range(scalar), b.zero(Type::of(scalar)));
     let bounds = [(least, Op::Min), (greatest, Op::Max)].map(|(bound, side)| {
@@ -88,13 +126,13 @@ fn saturating_sum(b: &mut Builder<'_>, x: Value, y: Value, signed: bool) -> Valu
     b.bitcast(sum, ty)
 }
 
-fn trinary(b: &mut Builder<'_>, name: &str, ty: Type, operands: [Value; 3]) -> Value {
-    let [x, y, z] = operands.map(|it| if ty.is_float() { it } else { with_sign(b, it, name.starts_with('S')) });
+fn trinary(b: &mut Builder<'_>, pick: Pick, sign: Option<Sign>, ty: Type, operands: [Value; 3]) -> Value {
+    let [x, y, z] = operands.map(|it| sign.map_or(it, |sign| with_sign(b, it, sign)));
     let [low, high] = [Op::Min, Op::Max].map(|op| b.op(op, &[x, y]));
-    let result = match &name[1..4] {
-        "Min" => b.op(Op::Min, &[low, z]),
-        "Max" => b.op(Op::Max, &[high, z]),
-        _ => b.op(Op::Clamp, &[z, low, high]),
+    let result = match pick {
+        Pick::Least => b.op(Op::Min, &[low, z]),
+        Pick::Greatest => b.op(Op::Max, &[high, z]),
+        Pick::Middle => b.op(Op::Clamp, &[z, low, high]),
     };
     b.bitcast(result, ty)
 }

@@ -179,17 +179,25 @@ impl Entry {
     }
 }
 
-impl fmt::Debug for Op {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_name(f, self.entry(), self.0)
-    }
-}
+/// Shows each of these types by its name in the grammar, or else by its number.
+macro_rules! shown_by_name {
+    ($($name:ident),*) => {$(
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                crate::grammar::write_name(f, self.entry(), self.0)
+            }
+        }
 
-impl fmt::Debug for Glsl {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_name(f, self.entry(), self.0)
-    }
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                std::fmt::Display::fmt(self, f)
+            }
+        }
+    )*};
 }
+pub(crate) use shown_by_name;
+
+shown_by_name!(Op, Glsl);
 
 pub(crate) fn write_name(f: &mut fmt::Formatter<'_>, entry: Option<&Entry>, number: u32) -> fmt::Result {
     match entry {

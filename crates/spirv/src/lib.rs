@@ -1,6 +1,7 @@
 //! SPIR-V as it is stored: its vocabulary, its grammar, and its binary and text forms. Nothing here loses a word.
 
 mod binary;
+mod facts;
 mod generated;
 pub mod grammar;
 mod name_index;

@@ -219,7 +219,7 @@ impl Types {
         let first = self.facts(Ty::Numeric(ty));
         *self.known_outcomes.entry(origin).or_insert_with(|| {
             let stem = ["frexp", "modf", "exchange"][outcome as usize];
-            let (name, parts) = (Name::from(format!("{stem}_result_{ty:?}")), outcome.members(ty));
+            let (name, parts) = (Name::from(format!("{stem}_result_{ty}")), outcome.members(ty));
             let members = parts.iter().map(|&(name, ty)| ir::Member::new(name, ty)).collect();
             let ir = module.types.add_struct(ir::StructData { name: name.clone(), members, ..Default::default() });
             let facts = Facts { ir, size: 2 * first.size, depth: 1, ..first };

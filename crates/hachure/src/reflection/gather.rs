@@ -184,7 +184,7 @@ impl Gatherer<'_> {
                 [ir::OpaqueOperand::Type(element), ir::OpaqueOperand::Const(rank), ..] => {
                     format!("tensorARM<{}, {}u>", numeric_name(element), self.module.as_u32(rank).unwrap_or(0))
                 }
-                _ => format!("{:?}", types[handle].op),
+                _ => types[handle].op.to_string(),
             },
             _ => numeric_name(ty),
         }

@@ -17,7 +17,7 @@ pub fn image_name(image: ImageType, class: &str) -> String {
         Dim::SubpassData => "subpassInput".into(),
         Dim::Rect => format!("{class}2DRect"),
         Dim::Buffer if class == "texture" => "samplerBuffer".into(),
-        dim => format!("{class}{dim:?}"),
+        dim => format!("{class}{dim}"),
     };
     [
         image.scalar.glsl_prefix(),

@@ -104,7 +104,7 @@ impl Preparer<'_> {
                 self.shape(pointer.pointee)?;
                 return Err(self.unsupported("a uniform outside any block"));
             }
-            space => return Err(self.unsupported(format_args!("a variable of the storage class {space:?}"))),
+            space => return Err(self.unsupported(format_args!("a variable of the storage class {space}"))),
         }
         let (first, list) = self.fresh(pointer.pointee)?;
         self.addresses.insert(global, first as u64);
@@ -139,7 +139,7 @@ impl Preparer<'_> {
         }
         if let Some(built_in) = data.io.built_in {
             if is_input && !built_in::is_supplied(built_in, stage) {
-                return Err(self.unsupported(format_args!("a shader that reads {built_in:?}")));
+                return Err(self.unsupported(format_args!("a shader that reads {built_in}")));
             }
             self.program.code.is_convergent |= built_in::tells_of_subgroup(built_in);
             for (index, port) in (0..).zip(&mut cursor.ports) {
@@ -151,7 +151,7 @@ impl Preparer<'_> {
         varyings.ports.append(&mut cursor.ports);
         if !(is_input && data.io.built_in.is_some()) {
             let name: Name = match data.io.built_in {
-                Some(built_in) => format!("{built_in:?}").into(),
+                Some(built_in) => format!("{built_in}").into(),
                 None if data.name.is_empty() => format!("location{}", data.io.location.unwrap_or(0)).into(),
                 // A path has dots between its parts, and DXC has them in `in.var.COLOR`.
                 None => data.name.rsplit('.').next().unwrap_or_default().into(),

@@ -47,14 +47,17 @@ macro_rules! words {
 
 /// Enumerations, by the names of their variants.
 macro_rules! variants {
-    ($($ty:ident: $all:expr;)*) => {
-        words! { $($ty: |value| format_args!("{value:?}"), |word| $all.iter().copied().find(|it| format!("{it:?}") == word);)* }
+    ($($ty:ident: $($variant:ident)*;)*) => {
+        words! { $($ty:
+            |value| match value { $($ty::$variant => stringify!($variant),)* },
+            |word| match word { $(stringify!($variant) => Some($ty::$variant),)* _ => None };
+        )* }
     };
 }
 
 macro_rules! enumerants {
     ($($ty:ident)*) => {
-        words! { $(spirv::$ty: |value| format_args!("{value:?}"), |word| spirv::$ty::from_name(word).or(word.parse().ok().map(spirv::$ty));)* }
+        words! { $(spirv::$ty: |value| value, |word| spirv::$ty::from_name(word).or(word.parse().ok().map(spirv::$ty));)* }
     };
 }
 
@@ -90,19 +93,19 @@ words! {
     Name: |value| quoted(value), |word| unquoted(word);
     Scalar: |value| value.name(), |word| Scalar::ALL.into_iter().find(|it| it.name() == word);
     Lanes: |value| value, |word| word.chars().map(|lane| "xyzw".find(lane).map(|at| at as u32)).collect();
-    spirv::Op: |value| format_args!("{value:?}"), |word| spirv::Op::from_name(word);
+    spirv::Op: |value| value, |word| spirv::Op::from_name(word);
 }
 
 variants! {
-    Atomic: Atomic::ALL;
-    Scope: Scope::ALL;
-    Combiner: Combiner::ALL;
-    Scan: Scan::ALL;
-    MatrixOrder: [MatrixOrder::ColumnMajor, MatrixOrder::RowMajor];
-    Sampling: [Sampling::Center, Sampling::Centroid, Sampling::Sample];
-    Interpolation: { use Interpolation::*; [Perspective, Linear, Flat, PerVertex] };
-    Effect: [Effect::Pure, Effect::Read, Effect::Convergent, Effect::Write];
-    ImageOp: { use ImageOp::*; [Sample, Gather, Read, Write, Size, Levels, Samples, Lod] };
+    Atomic: Load Store Exchange CompareExchange Add Sub Min Max And Or Xor;
+    Scope: CrossDevice Device Workgroup Subgroup Invocation QueueFamily ShaderCall;
+    Combiner: Add Mul Min Max And Or Xor;
+    Scan: Reduce Inclusive Exclusive Clustered;
+    MatrixOrder: ColumnMajor RowMajor;
+    Sampling: Center Centroid Sample;
+    Interpolation: Perspective Linear Flat PerVertex;
+    Effect: Pure Read Convergent Write Nest Exit;
+    ImageOp: Sample Gather Read Write Size Levels Samples Lod;
 }
 
 enumerants! { BuiltIn Capability Decoration Dim ExecutionMode ExecutionModel ImageFormat SourceLanguage StorageClass }

@@ -134,7 +134,7 @@ impl<'a> Parser<'a> {
         let shapes = Scalar::ALL.into_iter().flat_map(|it| {
             (1..=4).flat_map(move |columns| (columns.min(2)..=4).map(move |rows| Type::matrix(it, columns, rows)))
         });
-        self.types.get(word).copied().or_else(|| shapes.chain([Type::VOID]).find(|ty| format!("{ty:?}") == word))
+        self.types.get(word).copied().or_else(|| shapes.chain([Type::VOID]).find(|ty| format!("{ty}") == word))
     }
 
     fn layout(&mut self) -> Option<Layout> {

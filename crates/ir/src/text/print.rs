@@ -84,7 +84,7 @@ impl Printer<'_> {
 
     fn ty(&mut self, ty: Type) -> String {
         if ty.scalar().is_some() || ty == Type::VOID {
-            return format!("{ty:?}");
+            return ty.to_string();
         }
         self.declare(Declared::Type(ty), "type", |p| match p.module.types.get(ty) {
             TypeData::Array { element, length } => {
@@ -114,7 +114,10 @@ impl Printer<'_> {
                 };
                 format!("opaque{}{}", words!(data.op), data.operands.iter().map(operand).collect::<String>())
             }
-            other => format!("{other:?}"),
+            TypeData::Sampler => "Sampler".into(),
+            TypeData::AccelerationStructure => "AccelerationStructure".into(),
+            TypeData::RayQuery => "RayQuery".into(),
+            _ => ty.to_string(),
         })
     }
 
@@ -138,7 +141,7 @@ impl Printer<'_> {
         self.declare(Declared::Layout(layout), "layout", |p| match &p.module.layouts[layout] {
             LayoutData::Plain => "plain".into(),
             LayoutData::Strided { stride } => format!("strided {stride}"),
-            LayoutData::Matrix { stride, order } => format!("matrix {stride} {order:?}"),
+            LayoutData::Matrix { stride, order } => format!("matrix {stride}{}", words!(*order)),
             LayoutData::Array { stride, element } => format!("array {stride} {}", p.layout(*element)),
             LayoutData::Buffers(element) => format!("buffers {}", p.layout(*element)),
             LayoutData::Struct { members, block } => {

@@ -153,10 +153,15 @@ impl Module {
             }
             crate::TypeData::Struct(handle) => format!("struct {}", self.types.structs[handle].name),
             crate::TypeData::Pointer(pointer) => {
-                format!("{:?} pointer to {}", pointer.space, self.type_name(pointer.pointee))
+                format!("{} pointer to {}", pointer.space, self.type_name(pointer.pointee))
             }
-            _ if ty.scalar().is_some() => format!("{ty:?}"),
-            data => format!("{data:?}"),
+            crate::TypeData::Image(image) => format!("{} image of {}", image.dim, image.scalar.name()),
+            crate::TypeData::Combined(image) => format!("{} combined image of {}", image.dim, image.scalar.name()),
+            crate::TypeData::Sampler => "sampler".into(),
+            crate::TypeData::AccelerationStructure => "acceleration structure".into(),
+            crate::TypeData::RayQuery => "ray query".into(),
+            crate::TypeData::Opaque(handle) => self.types[handle].op.to_string(),
+            _ => ty.to_string(),
         }
     }
 }

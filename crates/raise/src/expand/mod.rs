@@ -134,7 +134,7 @@ impl Expander<'_, '_> {
         let key = (op, arguments.iter().map(|&argument| self.b.type_of(argument)).collect::<SmallVec<_>>(), precise);
         let id = self.helpers.get(&key).copied().unwrap_or_else(|| {
             let parameters = key.1.iter().zip(["x", "y", "z", "w"]).map(|(&ty, name)| Parameter::new(name, ty));
-            let mut function = Function::new(format!("{}_{:?}", op.name(), key.1[0]), parameters.collect(), ty);
+            let mut function = Function::new(format!("{}_{}", op.name(), key.1[0]), parameters.collect(), ty);
             // What the target refuses within it is reported at its first use.
             function.span = self.b.span;
             let values: Operands = (0..arguments.len() as u32).map(Value::Parameter).collect();

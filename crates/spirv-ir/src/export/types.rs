@@ -38,7 +38,7 @@ impl TypeIds {
             .any(|it| it.contains("storage_buffer_storage_class") || it.contains("variable_pointers"));
         // Neither a heap nor the loads of a cooperative type can reach a `BufferBlock`.
         needs_storage_class |= module.globals.values().any(|data| data.heap.is_some())
-            || module.raws.values().any(|raw| raw.name().starts_with("OpCooperative"));
+            || module.raws.values().any(|raw| raw.core().is_some_and(spirv::Op::is_cooperative));
         for pointer in module.globals.handles().map(|global| module.pointer_of(global)) {
             let mut pending = matches!(pointer.space, Space::Input | Space::Output)
                 .then_some(pointer.pointee)

@@ -220,7 +220,7 @@ impl Reader<'_, '_, '_> {
             Glsl::Frexp | Glsl::FrexpStruct => {
                 [self.inferred(Op::Significand, &[value])?, self.inferred(Op::Exponent, &[value])?]
             }
-            _ => return Err(malformed(format!("GLSL.std.450 has no instruction {op:?}"))),
+            _ => return Err(malformed(format!("GLSL.std.450 has no instruction {op}"))),
         };
         if let Some(&pointer) = operands.get(1) {
             let second = self.coerce(second, self.b.pointee(pointer))?;

@@ -140,5 +140,5 @@ fn malformed(why: impl std::fmt::Display) -> Diagnostic {
 }
 
 fn unsupported(instruction: Instruction<'_>) -> Diagnostic {
-    Diagnostic::unsupported(Span::NONE, format_args!("this use of {:?}", instruction.op))
+    Diagnostic::unsupported(Span::NONE, format_args!("this use of {}", instruction.op))
 }

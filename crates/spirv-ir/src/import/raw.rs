@@ -35,7 +35,7 @@ impl Reader<'_, '_, '_> {
             let id = operand.words[0];
             match (operand.kind.table().category, self.ids.get(id), self.index.strings.get(&id)) {
                 (Category::Id, Meaning::Type(_) | Meaning::Function(_), _) | (Category::Id, _, Some(_))
-                    if set.is_empty() && !takes_more_than_values(entry.name()) =>
+                    if set.is_empty() && !spirv::Op(entry.number).takes_more_than_values() =>
                 {
                     return Err(malformed(format!("{} is given %{id}, which is not a value", entry.name())));
                 }
@@ -51,14 +51,10 @@ impl Reader<'_, '_, '_> {
         }
         let touches_memory =
             values.iter().any(|&value| self.b.module.types.as_pointer(self.b.type_of(value)).is_some());
-        let effect = match entry.name() {
-            name if name.starts_with("OpRayQueryGet") && ty != Type::VOID => Effect::Read,
-            "OpPtrAccessChain" | "OpPtrEqual" | "OpPtrNotEqual" | "OpPtrDiff" | "OpImageSparseTexelsResident" => {
-                Effect::Pure
-            }
-            name if ty == Type::VOID || touches_memory || name.contains("Report") || name.contains("Clock") => {
-                Effect::Write
-            }
+        let core = set.is_empty().then_some(spirv::Op(entry.number));
+        let effect = match core.and_then(known_effect) {
+            Some(effect) if ty != Type::VOID => effect,
+            _ if ty == Type::VOID || touches_memory => Effect::Write,
             _ => Effect::Convergent,
         };
         let raw = self.b.module.raws.push(RawData { set, opcode: entry.number, operands, effect });
@@ -66,7 +62,14 @@ impl Reader<'_, '_, '_> {
     }
 }
 
-/// Whether an instruction may name a type, a function or a string. The grammar does not say.
-fn takes_more_than_values(name: &str) -> bool {
-    ["Cooperative", "Tensor", "SizeOf", "Untyped", "Node", "Abort", "Function"].iter().any(|word| name.contains(word))
+/// The effect of an instruction that gives a value, where its operands do not tell.
+fn known_effect(op: spirv::Op) -> Option<Effect> {
+    use spirv::Op as S;
+    match op {
+        S::PtrAccessChain | S::PtrEqual | S::PtrNotEqual | S::PtrDiff | S::ImageSparseTexelsResident => {
+            Some(Effect::Pure)
+        }
+        S::ReportIntersectionKHR | S::ReadClockKHR => Some(Effect::Write),
+        _ => op.reads_ray_query().then_some(Effect::Read),
+    }
 }

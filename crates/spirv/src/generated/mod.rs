@@ -36,11 +36,7 @@ macro_rules! enumerants {
             }
         }
 
-        impl std::fmt::Debug for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                crate::grammar::write_name(f, self.entry(), self.0)
-            }
-        }
+        crate::grammar::shown_by_name!($name);
     };
 }
 

@@ -8,7 +8,7 @@ pub fn describe_built_in(module: &Module, global: Global) -> String {
     let name = if data.io.semantic.is_empty() { &data.name } else { &data.io.semantic };
     match data.io.built_in {
         // SPIR-V without names has only its own word for it.
-        Some(kind) if name.is_empty() => format!("the built-in `{kind:?}`"),
+        Some(kind) if name.is_empty() => format!("the built-in `{kind}`"),
         _ => format!("the built-in `{name}`"),
     }
 }
