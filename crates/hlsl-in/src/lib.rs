@@ -13,6 +13,7 @@ mod objects;
 mod options;
 mod parse;
 mod program;
+mod registers;
 mod scalars;
 mod syntax;
 
@@ -46,6 +47,7 @@ pub fn compile(
     selection: Selection<'_>,
     tree: Option<&mut String>,
 ) -> Option<ir::Module> {
+    let options = &*options.settled();
     let mut interner = input.interner();
     let unit =
         input.tokens(Language::Hlsl, &|name| macros::predefined(name, options, selection.stage), &mut interner)?;

@@ -24,9 +24,11 @@ pub fn predefined(name: &str, options: &Options, stage: Option<Stage>) -> Option
     if options.dialect == Dialect::Glslang {
         return (name == "VULKAN").then(|| " 100".into());
     }
+    let is_for_vulkan = !options.is_for_direct3d();
     let number = match name.strip_prefix("__")? {
         "has_feature" => return Some("(feature) __feature_##feature".into()),
-        "hlsl_dx_compiler" | "spirv__" | "feature_hlsl_vk_buffer_pointer" => 1,
+        "hlsl_dx_compiler" => 1,
+        "spirv__" | "feature_hlsl_vk_buffer_pointer" if is_for_vulkan => 1,
         "HLSL_ENABLE_16_BIT" if options.enable_16bit_types => 1,
         "DXC_VERSION_MAJOR" => 1,
         "DXC_VERSION_MINOR" => 8,
@@ -36,8 +38,8 @@ pub fn predefined(name: &str, options: &Options, stage: Option<Stage>) -> Option
         "SHADER_TARGET_STAGE" => STAGES.iter().find(|it| it.1 == stage).map_or(LIBRARY, |it| it.2),
         "SHADER_TARGET_MAJOR" => options.shader_model.0,
         "SHADER_TARGET_MINOR" => options.shader_model.1,
-        "SPIRV_MAJOR_VERSION__" => options.spirv_version.0.into(),
-        "SPIRV_MINOR_VERSION__" => options.spirv_version.1.into(),
+        "SPIRV_MAJOR_VERSION__" if is_for_vulkan => options.spirv_version.0.into(),
+        "SPIRV_MINOR_VERSION__" if is_for_vulkan => options.spirv_version.1.into(),
         other => STAGES.iter().find(|it| Some(it.0) == other.strip_prefix("SHADER_STAGE_"))?.2,
     };
     Some(format!(" {number}").into())

@@ -1,8 +1,8 @@
 //! The built-in object types: textures, samplers, buffers, streams and patches.
 
-use ir::Dim;
+use ir::{Dim, RegisterClass, ResourceKind};
 
-use crate::{Dialect, Options, ResourceClass};
+use crate::{Dialect, Options};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -204,14 +204,31 @@ impl Texture {
 
 impl Kind {
     /// The registers in which such a resource goes; `None` if it is no resource.
-    pub fn resource_class(self) -> Option<ResourceClass> {
+    pub fn resource_class(self) -> Option<RegisterClass> {
         Some(match self {
-            Kind::Texture(texture) if texture.has(Traits::WRITABLE) => ResourceClass::UnorderedAccess,
-            Kind::Structured(Buffer::ReadOnly) | Kind::ByteAddress(Buffer::ReadOnly) => ResourceClass::Texture,
-            Kind::Texture(_) | Kind::TextureBuffer | Kind::AccelerationStructure => ResourceClass::Texture,
-            Kind::Structured(_) | Kind::ByteAddress(_) => ResourceClass::UnorderedAccess,
-            Kind::Sampler | Kind::ComparisonSampler => ResourceClass::Sampler,
-            Kind::ConstantBuffer => ResourceClass::ConstantBuffer,
+            Kind::Texture(texture) if texture.has(Traits::WRITABLE) => RegisterClass::UnorderedAccess,
+            Kind::Structured(Buffer::ReadOnly) | Kind::ByteAddress(Buffer::ReadOnly) => RegisterClass::ShaderResource,
+            Kind::Texture(_) | Kind::TextureBuffer | Kind::AccelerationStructure => RegisterClass::ShaderResource,
+            Kind::Structured(_) | Kind::ByteAddress(_) => RegisterClass::UnorderedAccess,
+            Kind::Sampler | Kind::ComparisonSampler => RegisterClass::Sampler,
+            Kind::ConstantBuffer => RegisterClass::ConstantBuffer,
+            _ => return None,
+        })
+    }
+
+    /// What the IR calls it, if it is a resource.
+    pub fn resource_kind(self) -> Option<ResourceKind> {
+        Some(match self {
+            Kind::Texture(_) => ResourceKind::Texture,
+            Kind::Sampler => ResourceKind::Sampler,
+            Kind::ComparisonSampler => ResourceKind::ComparisonSampler,
+            Kind::Structured(Buffer::Append) => ResourceKind::Append,
+            Kind::Structured(Buffer::Consume) => ResourceKind::Consume,
+            Kind::Structured(_) => ResourceKind::Structured,
+            Kind::ByteAddress(_) => ResourceKind::ByteAddress,
+            Kind::ConstantBuffer => ResourceKind::ConstantBuffer,
+            Kind::TextureBuffer => ResourceKind::TextureBuffer,
+            Kind::AccelerationStructure => ResourceKind::AccelerationStructure,
             _ => return None,
         })
     }

@@ -1,6 +1,8 @@
 //! What a user can ask of the HLSL front end.
 
-use ir::Platform;
+use std::borrow::Cow;
+
+use ir::{Platform, RegisterClass};
 
 /// Which compiler's reading of HLSL to follow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,6 +57,15 @@ impl ResourceClass {
             's' => Some(Self::Sampler),
             'u' => Some(Self::UnorderedAccess),
             _ => None,
+        }
+    }
+
+    pub(crate) fn of_class(class: RegisterClass) -> Self {
+        match class {
+            RegisterClass::ConstantBuffer => Self::ConstantBuffer,
+            RegisterClass::Sampler => Self::Sampler,
+            RegisterClass::ShaderResource => Self::Texture,
+            RegisterClass::UnorderedAccess => Self::UnorderedAccess,
         }
     }
 }
@@ -224,6 +235,26 @@ impl Options {
             || moves_bindings
             || reshapes_resources
             || changes_stage
+    }
+
+    pub(crate) fn is_for_direct3d(&self) -> bool {
+        self.platform == Platform::Direct3D
+    }
+
+    /// The same options, but for those that the platform leaves no choice in.
+    pub(crate) fn settled(&self) -> Cow<'_, Self> {
+        if !self.is_for_direct3d() {
+            return Cow::Borrowed(self);
+        }
+        Cow::Owned(Self {
+            layout: BufferLayout::DirectX,
+            demote_on_discard: true,
+            // These make Vulkan's built-ins mean what Direct3D's do already.
+            dx_position_w: false,
+            nonzero_base_vertex: false,
+            nonzero_base_instance: false,
+            ..self.clone()
+        })
     }
 
     pub(crate) fn shift_of(&self, class: ResourceClass, space: u32) -> u32 {

@@ -4,18 +4,16 @@ use base::{Result, SourceMap, Span};
 use ir::{Module, Stage};
 use sema::{Function, Tree, Variable};
 
-use crate::bindings::{self, Resource};
 use crate::check::{Checker, error};
 use crate::entry::{self, Entry};
 use crate::intrinsics::Intrinsics;
 use crate::syntax::Modifiers;
-use crate::{Dialect, Options, atomic_views};
+use crate::{Dialect, Options, atomic_views, bindings, registers};
 
 /// What outlives the checker and the syntax.
 pub struct Program {
     tree: Tree,
     intrinsics: Intrinsics,
-    resources: Vec<Resource>,
     globals: Vec<Variable>,
     entries: Vec<Entry>,
     exports: Vec<Function>,
@@ -28,9 +26,9 @@ impl Program {
             syntax.is_some_and(|it| it.body.is_some() && it.result.modifiers.contains(Modifiers::EXPORT))
         };
         let exports = checker.free_functions.iter().copied().filter(is_exported).collect();
-        let Checker { tree, mut intrinsics, resources, globals, .. } = checker;
+        let Checker { tree, mut intrinsics, globals, .. } = checker;
         intrinsics.stage = if let [only] = &entries[..] { Some(only.stage) } else { None };
-        Self { tree, intrinsics, resources, globals, entries, exports }
+        Self { tree, intrinsics, globals, entries, exports }
     }
 
     /// The typed tree in glslang's notation.
@@ -41,7 +39,7 @@ impl Program {
     }
 
     pub fn lower(self, options: &Options) -> Result<Module> {
-        let Self { mut tree, intrinsics, resources, entries, exports, .. } = self;
+        let Self { mut tree, intrinsics, entries, exports, .. } = self;
         if entries.is_empty() && exports.is_empty() {
             return error(Span::NONE, "a library needs a function that has a `[shader]` attribute or is exported");
         }
@@ -49,22 +47,34 @@ impl Program {
         let functions = tree.lower(&wrappers, &exports, &intrinsics)?;
         let mut module = { tree }.module;
         functions[entries.len()..].iter().for_each(|&function| export(&mut module.functions[function]));
-        for (Entry { name, stage, interface, workgroup_size, modes, .. }, function) in
+        for (Entry { name, stage, interface, workgroup_size, modes, direct3d, .. }, function) in
             entries.into_iter().zip(functions)
         {
-            module.entry_points.push(ir::EntryPoint { name, stage, function, interface, workgroup_size, modes });
+            module.entry_points.push(ir::EntryPoint {
+                name,
+                stage,
+                function,
+                interface,
+                workgroup_size,
+                modes,
+                direct3d,
+            });
         }
         if options.nv_ray_tracing && module.entry_points.iter().any(|entry| entry.stage.is_ray_tracing()) {
             module.capabilities.push(spirv::Capability::RayTracingNV);
             module.extensions.push("SPV_NV_ray_tracing".into());
         }
         record_origin(&mut module, options);
-        bindings::add_counters(&mut module, &resources, options);
+        bindings::add_counters(&mut module, options);
         passes::legalize(&mut module)?;
         let mut entry_points = std::mem::take(&mut module.entry_points);
         entry_points.iter_mut().try_for_each(|entry| entry::finish(&mut module, entry))?;
         module.entry_points = entry_points;
-        bindings::assign(&mut module, &resources, options)?;
+        if options.is_for_direct3d() {
+            registers::assign(&mut module)?;
+        }
+        // Even for Direct3D, options and reflection name a resource by its binding.
+        bindings::assign(&mut module, options)?;
         atomic_views::resolve(&mut module)?;
         Ok(module)
     }

@@ -32,6 +32,9 @@ pub fn named(name: &str, options: &Options) -> Option<Type> {
         b"uint64_t" => Scalar::U64.into(),
         b"half" => half(options),
         b"min16float" => narrow(Scalar::F16, Scalar::F32, Flavor::Relaxed),
+        // DXIL has only one minimum precision.
+        b"min10float" if options.is_for_direct3d() => narrow(Scalar::F16, Scalar::F32, Flavor::Relaxed),
+        b"min12int" if options.is_for_direct3d() => narrow(Scalar::I16, Scalar::I32, Flavor::Relaxed),
         b"min10float" => narrow(Scalar::F16, Scalar::F32, Flavor::Nominal(10)),
         b"min16int" => narrow(Scalar::I16, Scalar::I32, Flavor::Relaxed),
         b"min12int" => narrow(Scalar::I16, Scalar::I32, Flavor::Nominal(12)),

@@ -139,6 +139,8 @@ pub enum AttributeOrigin {
 pub struct Annotations<'a> {
     pub semantic: Option<Ident>,
     pub register: Option<Register>,
+    /// Only for Direct3D, where a struct of resources may have a register of each class.
+    pub registers: &'a [Register],
     /// In bytes.
     pub pack_offset: Option<u32>,
     pub bits: Option<&'a Expr<'a>>,
@@ -333,7 +335,8 @@ impl From<Ident> for Path<'_> {
 }
 
 impl Annotations<'_> {
-    pub const NONE: Self = Self { semantic: None, register: None, pack_offset: None, bits: None, layout: &[] };
+    pub const NONE: Self =
+        Self { semantic: None, register: None, registers: &[], pack_offset: None, bits: None, layout: &[] };
 }
 
 impl<'a> Expr<'a> {

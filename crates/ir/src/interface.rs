@@ -3,7 +3,7 @@
 use base::{Name, Span};
 use spirv::Decoration;
 
-use crate::{BuiltIn, Const, ExecutionMode, FunctionId, Type};
+use crate::{BuiltIn, Const, ExecutionMode, FunctionId, MatrixOrder, Register, Resource, Type};
 
 base::handle! {
     pub struct Global;
@@ -20,7 +20,13 @@ pub struct GlobalData {
     pub ty: Type,
     pub initializer: Option<Const>,
     pub binding: Option<Binding>,
-    /// Instead of a binding.
+    /// Whether the binding is hachure's choice, since neither the source nor an option made one.
+    pub is_binding_implicit: bool,
+    /// Only in a module that was read for Direct3D.
+    pub register: Option<Register>,
+    /// Only in a module that was read from HLSL.
+    pub resource: Option<Resource>,
+    /// Instead of a binding and a register.
     pub heap: Option<Heap>,
     pub io: Io,
     pub access: Access,
@@ -68,6 +74,8 @@ bitflags::bitflags! {
 pub struct Io {
     pub built_in: Option<BuiltIn>,
     pub location: Option<u32>,
+    /// Whether the location is hachure's choice.
+    pub is_location_implicit: bool,
     pub component: Option<u32>,
     /// The source of dual-source blending.
     pub index: Option<u32>,
@@ -78,6 +86,18 @@ pub struct Io {
     pub per_primitive: bool,
     /// HLSL's name for it.
     pub semantic: Name,
+    /// Only in a module that was read for Direct3D.
+    pub element: Option<Element>,
+}
+
+/// An input or output as an element of one of Direct3D's signatures. Its type may be a boolean, a matrix or an array,
+/// and each semantic of clip or cull distances is a global of its own, whose location is the semantic's index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Element {
+    /// Signatures are packed, and stages linked, in the order of this number.
+    pub position: u32,
+    /// Which vectors of a matrix are the signature's rows.
+    pub order: MatrixOrder,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -181,11 +201,31 @@ pub struct EntryPoint {
     pub workgroup_size: Option<[Const; 3]>,
     /// All but the workgroup size. A fragment shader's origin is the upper left unless a mode says otherwise.
     pub modes: Vec<Annotation<ExecutionMode>>,
+    pub direct3d: Direct3dAttributes,
+}
+
+/// What HLSL says about an entry point, and Vulkan leaves to the pipeline.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Direct3dAttributes {
+    /// In its own language, unparsed.
+    pub root_signature: Option<Name>,
+    /// Nothing; the size of a wave; or its least size, its greatest, and perhaps the best.
+    pub wave_sizes: Vec<u32>,
+    /// The bits of a float.
+    pub max_tessellation_factor: Option<u32>,
 }
 
 impl EntryPoint {
     pub fn new(name: impl Into<Name>, stage: Stage, function: FunctionId) -> Self {
-        Self { name: name.into(), stage, function, interface: Vec::new(), workgroup_size: None, modes: Vec::new() }
+        Self {
+            name: name.into(),
+            stage,
+            function,
+            interface: Vec::new(),
+            workgroup_size: None,
+            modes: Vec::new(),
+            direct3d: Direct3dAttributes::default(),
+        }
     }
 
     /// The literal operands of `mode`, if the entry point has it.

@@ -20,6 +20,7 @@ mod layout;
 mod module;
 mod op;
 mod packing;
+mod resource;
 mod scalar;
 mod scope;
 pub mod text;
@@ -36,13 +37,15 @@ pub use function::{
 pub use globals::Globals;
 pub use image::{ImageMask, ImageOp, ImageOperands, ImageType, WEBGPU_FORMATS};
 pub use interface::{
-    Access, Annotation, Binding, EntryPoint, Global, GlobalData, Heap, Interpolation, Io, Sampling, Stage,
+    Access, Annotation, Binding, Direct3dAttributes, Element, EntryPoint, Global, GlobalData, Heap, Interpolation, Io,
+    Sampling, Stage,
 };
 pub use lanes::Lanes;
 pub use layout::{Layout, LayoutData, Layouts, MatrixOrder};
 pub use module::{FunctionId, Module, Native, NativeData, Origin, Platform, Raw, RawData, RawOperand};
 pub use op::{Atomic, Combiner, Domain, Effect, Op, Scan, Scope, Semantics, Signature};
 pub use packing::{Packing, Placed, Placement};
+pub use resource::{BindingRequest, Register, RegisterClass, Resource, ResourceKind, ResourceRole, Texel, TexelRange};
 pub use scalar::{Number, Scalar};
 pub use scope::repair_scopes;
 pub use spirv::{BuiltIn, Dim, ExecutionMode, ImageFormat, SourceLanguage, StorageClass as Space};

@@ -68,7 +68,8 @@ pub enum Platform {
     /// As DXC reads HLSL for SPIR-V.
     #[default]
     Vulkan,
-    /// As DXC reads HLSL for DXIL.
+    /// As DXC reads HLSL for DXIL. Such a module is only fit for Direct3D: the `w` of a pixel's position is not a
+    /// reciprocal, and vertices and instances count from the start of the draw.
     Direct3D,
 }
 

@@ -34,7 +34,6 @@ use self::record::{Enumeration, Record};
 use self::resource::Block;
 use self::template::TemplateData;
 use self::types::Declared;
-use crate::bindings::Resource;
 use crate::intrinsics::Intrinsics;
 use crate::syntax::{Declaration, Ident};
 use crate::{Dialect, Options};
@@ -76,7 +75,8 @@ pub struct Checker<'a> {
     pub interner: &'a Interner,
     pub diagnostics: &'a mut Diagnostics,
     /// In the order in which they get their bindings.
-    pub resources: Vec<Resource>,
+    /// How many declarations of resources there have been.
+    resource_count: u32,
     /// The functions that belong to no struct and no template.
     pub free_functions: Vec<Function>,
     /// The variables outside any function.
@@ -121,9 +121,10 @@ struct Made {
     /// For a scope, that of the variables that its loops leave behind.
     leaked: HashMap<Scope, Scope>,
     heaps: HashMap<Type, Variable>,
-    /// The types that some declaration calls `globallycoherent`, and the fields that are.
+    /// The types that some declaration calls `globallycoherent`.
     coherent_types: HashSet<Type>,
-    coherent_fields: HashSet<(StructId, u32)>,
+    /// The fields that are coherent, `unorm` or `snorm`.
+    qualified_fields: HashMap<(StructId, u32), Declared>,
     /// The text of each variable of type `string`.
     strings: HashMap<Variable, Expr>,
     stream_methods: HashMap<Type, [Function; 2]>,
@@ -150,7 +151,7 @@ impl<'a> Checker<'a> {
             options,
             interner,
             diagnostics,
-            resources: Vec::new(),
+            resource_count: 0,
             free_functions: Vec::new(),
             globals: Vec::new(),
             entry_uniforms: HashMap::default(),

@@ -89,6 +89,10 @@ impl Checker<'_> {
                 let stored = self.stored_in_registers(inner, None)?;
                 self.buffer_pointer(*contents.insert(stored), Space::Uniform)?
             }
+            Kind::TextureBuffer if self.options.is_for_direct3d() => {
+                let stored = self.stored_in_registers(inner, None)?;
+                self.packed_pointer(*contents.insert(stored), Space::StorageBuffer, Packing::ConstantBuffer)?
+            }
             Kind::TextureBuffer => self.buffer_pointer(*contents.insert(inner), Space::StorageBuffer)?,
             Kind::InputPatch | Kind::OutputPatch => {
                 self.tree.array(inner, count).map(|array| self.tree.lower_type(array))?
@@ -167,7 +171,13 @@ impl Checker<'_> {
 
     /// The type of a pointer to `contents` as the whole of a buffer.
     pub(super) fn buffer_pointer(&mut self, contents: Type, space: Space) -> Result<ir::Type> {
-        let (lowered, packing, order) = (self.tree.lower_type(contents), self.packing(space), self.default_order());
+        self.packed_pointer(contents, space, self.packing(space))
+    }
+
+    /// Like [`Self::buffer_pointer`], whatever the packing of the space.
+    pub(super) fn packed_pointer(&mut self, contents: Type, space: Space, packing: Packing) -> Result<ir::Type> {
+        let lowered = self.tree.lower_type(contents);
+        let order = self.default_order();
         let module = &mut self.tree.module;
         let mut layout = module.lay_out(lowered, packing, order)?.layout;
         if space != Space::PhysicalStorageBuffer {

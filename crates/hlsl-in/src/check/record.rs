@@ -30,6 +30,8 @@ pub struct Enumeration {
 pub struct Port {
     pub io: ir::Io,
     pub decorations: Vec<ir::Annotation<spirv::Decoration>>,
+    /// That of a matrix, if it is not the default.
+    pub order: Option<ir::MatrixOrder>,
     pub span: Span,
 }
 
@@ -114,8 +116,10 @@ impl<'a> Checker<'a> {
             if let Some(initializer) = declarator.initializer.as_ref().filter(|_| !self.is_lax()) {
                 return error(initializer.span, "a field cannot have an initialiser");
             }
-            if base.as_ref().is_ok_and(|base| base.is_coherent) {
-                self.made.coherent_fields.insert((id, fields.len() as u32));
+            if let Ok(base) = &base
+                && (base.is_coherent || base.range != ir::TexelRange::Full)
+            {
+                self.made.qualified_fields.insert((id, fields.len() as u32), *base);
             }
             fields.push(field?);
             self.records[id].ports.push(port);
@@ -127,8 +131,10 @@ impl<'a> Checker<'a> {
     /// glslang relaxes the alignment only of vectors whose lanes have 32 bits or fewer.
     pub(super) fn placement(&self, Declared { ty, order, .. }: Declared) -> ir::Placement {
         let is_wide = self.is_lax() && ty.scalar().is_some_and(|scalar| scalar.bits() == 64) && !ty.shape().is_grid();
+        // HLSL that is written for Direct3D keeps its structs, so each member must say its order.
+        let says_order = self.options.is_for_direct3d() && self.tree.types.innermost(ty).shape().is_matrix();
         ir::Placement {
-            order,
+            order: if says_order { order.or(Some(self.default_order())) } else { order },
             alignment: is_wide.then(|| 8 * ty.shape().count().next_power_of_two()),
             ..Default::default()
         }
@@ -215,7 +221,16 @@ impl<'a> Checker<'a> {
                 }
             }
         }
-        Ok(Port { io, decorations, span })
+        let order = if has(Modifiers::ROW_MAJOR) {
+            Some(ir::MatrixOrder::ColumnMajor)
+        } else if has(Modifiers::COLUMN_MAJOR) {
+            Some(ir::MatrixOrder::RowMajor)
+        } else if has(Modifiers::PACK_ROWS) {
+            Some(ir::MatrixOrder::ColumnMajor)
+        } else {
+            has(Modifiers::PACK_COLUMNS).then_some(ir::MatrixOrder::RowMajor)
+        };
+        Ok(Port { io, decorations, order, span })
     }
 
     pub(super) fn enumeration(&mut self, enumeration: &Enum, span: Span) -> Result<Type> {

@@ -1,15 +1,13 @@
 //! What the host binds: resources, constant buffers, push constants, and the uniforms outside any buffer.
 
 use base::{Diagnostic, Name, Result, Span, limits};
-use ir::{Access, LayoutData, Space};
+use ir::{Access, BindingRequest, LayoutData, Packing, RegisterClass, ResourceRole, Space};
 use sema::{Expr, ExprKind, Field, Storage, StructId, Type, VariableData};
 
 use super::variable::Site;
 use super::{Checker, error};
-use crate::bindings::{Resource, Role};
 use crate::objects::{Buffer, Kind};
 use crate::syntax::{self, Annotations, Attribute, Modifiers};
-use crate::{ResourceClass, Slot};
 
 /// A buffer whose members are variables of their own, and which is still being declared.
 pub struct Block {
@@ -17,6 +15,23 @@ pub struct Block {
     id: StructId,
     fields: Vec<Field>,
     space: Space,
+    packing: Packing,
+    /// Whether the last member is a number, a vector or a matrix of minimum precision.
+    ends_relaxed: bool,
+}
+
+/// A declaration that takes bindings, and the globals that it has made so far.
+struct Declaration {
+    role: ResourceRole,
+    request: BindingRequest,
+    globals: Vec<(ir::Global, Kind)>,
+}
+
+impl Declaration {
+    /// Of a resource for which the source has no declaration of its own.
+    fn implied(role: ResourceRole, global: ir::Global, kind: Kind) -> Self {
+        Self { role, request: BindingRequest::default(), globals: vec![(global, kind)] }
+    }
 }
 
 impl<'a> Checker<'a> {
@@ -29,13 +44,40 @@ impl<'a> Checker<'a> {
             Space::Private,
         );
         self.tree.module.globals[global].span = span;
-        Block { global, id, fields: Vec::new(), space }
+        // To Direct3D, a `tbuffer` is a constant buffer in all but its register.
+        let packing = if self.options.is_for_direct3d() { Packing::ConstantBuffer } else { self.packing(space) };
+        Block { global, id, fields: Vec::new(), space, packing, ends_relaxed: false }
+    }
+
+    /// Tells the globals of a finished declaration what they are, which is all that numbering goes by.
+    fn record_resources(&mut self, declaration: Declaration, registers: &[syntax::Register]) {
+        for (global, kind) in declaration.globals {
+            let resource = self.tree.module.globals[global].resource.get_or_insert_default();
+            resource.kind = kind.resource_kind().unwrap_or_default();
+            resource.class = kind.resource_class().unwrap_or_default();
+            resource.is_ordered = kind.is_ordered();
+            resource.role = declaration.role;
+            resource.declaration = self.resource_count;
+            resource.request = declaration.request;
+            for register in registers {
+                if let Some((letter, number)) = register.slot
+                    && letter == resource.class.letter()
+                {
+                    resource.request.register = Some((resource.class, number));
+                    resource.request.space = register.space;
+                    break;
+                }
+            }
+        }
+        self.resource_count += 1;
     }
 
     pub(super) fn close_block(&mut self, block: Block) -> Result<()> {
         let span = self.tree.types.structs[block.id].span;
         self.tree.types.complete(&mut self.tree.module, block.id, block.fields)?;
-        let ty = self.buffer_pointer(Type::Struct(block.id), block.space).map_err(|error| error.or_at(span))?;
+        let ty = self
+            .packed_pointer(Type::Struct(block.id), block.space, block.packing)
+            .map_err(|error| error.or_at(span))?;
         self.check_offsets(block.id, ty)?;
         let data = &mut self.tree.module.globals[block.global];
         data.ty = ty;
@@ -68,7 +110,7 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    /// Loose uniforms without a `register(cN)` go after all of those that have one.
+    /// Members without a `register(cN)` or a `packoffset` go after all of those that have one.
     pub(super) fn place_after_registers(&mut self, mut block: Block) -> Result<Block> {
         if block.fields.iter().all(|field| field.placement.offset.is_none()) {
             return Ok(block);
@@ -76,7 +118,7 @@ impl<'a> Checker<'a> {
         let mut order: Vec<_> = (0..block.fields.len()).collect();
         order.sort_by_key(|&index| block.fields[index].placement.offset.unwrap_or(u32::MAX));
         let sorted = self.plain_struct("", order.iter().map(|&index| block.fields[index].clone()).collect())?;
-        let pointer = self.buffer_pointer(sorted, block.space)?;
+        let pointer = self.packed_pointer(sorted, block.space, block.packing)?;
         let layout = self.tree.module.types.as_pointer(pointer).and_then(|pointer| pointer.layout);
         for (&index, &(offset, _)) in
             order.iter().zip(layout.map_or(&[][..], |layout| self.tree.module.layouts.members(layout)))
@@ -95,53 +137,56 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn buffer(&mut self, buffer: &'a syntax::Buffer<'a>) -> Result<()> {
-        let (space, class) = match buffer.is_texture {
-            true => (Space::StorageBuffer, ResourceClass::Texture),
-            false => (Space::Uniform, ResourceClass::ConstantBuffer),
+        let (space, kind) = if buffer.is_texture {
+            (Space::StorageBuffer, Kind::TextureBuffer)
+        } else {
+            (Space::Uniform, Kind::ConstantBuffer)
         };
         let special = self.special_space(buffer.attributes).or(self.special_space(buffer.annotations.layout));
-        let mut resource = self.resource(buffer.attributes, buffer.annotations, Some(class), buffer.span)?;
+        let request = self.binding_request(buffer.attributes, buffer.annotations, kind.resource_class())?;
         let block = self.open_block(self.name(buffer.name), special.unwrap_or(space), buffer.span);
-        resource.add(block.global, class, Kind::ConstantBuffer);
         let outer = self.open_buffer.replace(block);
         self.declarations(buffer.members);
-        let Some(block) = std::mem::replace(&mut self.open_buffer, outer) else { return Ok(()) };
+        let Some(mut block) = std::mem::replace(&mut self.open_buffer, outer) else { return Ok(()) };
         if special.is_none() && !block.fields.is_empty() {
-            self.resources.push(resource);
+            let globals = vec![(block.global, kind)];
+            self.record_resources(Declaration { role: ResourceRole::Block, request, globals }, &[]);
+        }
+        if self.options.is_for_direct3d() {
+            block = self.place_after_registers(block)?;
         }
         self.close_block(block)
     }
 
-    fn resource(
+    /// What a declaration says about its bindings. One of a struct has no `class`.
+    fn binding_request(
         &mut self,
         attributes: &[Attribute],
         annotations: &Annotations,
-        class: Option<ResourceClass>,
-        span: Span,
-    ) -> Result<Resource> {
-        let mut resource = Resource::new(Role::Declared, span);
+        class: Option<RegisterClass>,
+    ) -> Result<BindingRequest> {
+        let mut request = BindingRequest::default();
         if let Some(register) = annotations.register {
-            let written =
-                register.slot.and_then(|(letter, number)| Some((ResourceClass::of_register(letter)?, number)));
+            let written = register.slot.and_then(|(letter, number)| Some((RegisterClass::of_letter(letter)?, number)));
             // Direct3D 9 kept textures in the samplers' registers.
-            let is_legacy = |pair| pair == (ResourceClass::Sampler, ResourceClass::Texture);
+            let is_legacy = |pair| pair == (RegisterClass::Sampler, RegisterClass::ShaderResource);
             if written.zip(class).is_some_and(|((written, _), class)| written != class && !is_legacy((written, class)))
                 && !self.is_lax()
             {
                 return error(register.span, "this kind of resource cannot go in this kind of register");
             }
-            (resource.register, resource.space) = (written, register.space);
+            (request.register, request.space) = (written, register.space);
         }
         for attributes in [attributes, annotations.layout] {
             if let Some(attribute) = self.attribute(attributes, "vk::binding") {
-                resource.binding = Some(self.number_argument(attribute, 0)?);
-                resource.set = attribute.arguments.get(1).map(|set| self.unsigned(set)).transpose()?;
+                request.binding = Some(self.number_argument(attribute, 0)?);
+                request.set = attribute.arguments.get(1).map(|set| self.unsigned(set)).transpose()?;
             }
-            resource.set = self.attribute_number(attributes, "vk::set")?.or(resource.set);
+            request.set = self.attribute_number(attributes, "vk::set")?.or(request.set);
         }
-        resource.counter_binding = self.attribute_number(attributes, "vk::counter_binding")?;
-        resource.is_combined = self.has_attribute(attributes, "vk::combinedImageSampler");
-        Ok(resource)
+        request.counter_binding = self.attribute_number(attributes, "vk::counter_binding")?;
+        request.is_combined = self.has_attribute(attributes, "vk::combinedImageSampler");
+        Ok(request)
     }
 
     /// A variable outside any function that is not `static`.
@@ -171,10 +216,14 @@ impl<'a> Checker<'a> {
             ty = self.with_format(ty, format)?;
         }
         let class = self.kind_of(self.tree.types.innermost(ty)).and_then(Kind::resource_class);
-        let mut resource = self.resource(site.attributes, site.declarator.annotations, class, span)?;
-        resource.role = if class.is_some() { Role::Declared } else { Role::Struct };
-        let data = self.split(site, site.name.clone(), ty, &mut resource)?;
-        self.resources.push(resource);
+        let annotations = site.declarator.annotations;
+        let mut declaration = Declaration {
+            role: if class.is_some() { ResourceRole::Variable } else { ResourceRole::Member },
+            request: self.binding_request(site.attributes, annotations, class)?,
+            globals: Vec::new(),
+        };
+        let data = self.split(site, site.name.clone(), ty, &mut declaration)?;
+        self.record_resources(declaration, annotations.registers);
         Ok(data)
     }
 
@@ -226,18 +275,19 @@ impl<'a> Checker<'a> {
         if self.open_buffer.is_none() && self.loose_uniforms.is_none() {
             let block =
                 self.open_block(if self.is_lax() { "$Global" } else { "$Globals" }.into(), Space::Uniform, site.span);
-            let mut resource = Resource::new(Role::Globals, site.span);
-            resource.add(block.global, ResourceClass::ConstantBuffer, Kind::ConstantBuffer);
-            self.resources.push(resource);
+            let declaration = Declaration::implied(ResourceRole::LooseUniforms, block.global, Kind::ConstantBuffer);
+            self.record_resources(declaration, &[]);
             self.loose_uniforms = Some(block);
         }
         if let Some(attribute) = self.attribute(site.attributes, "vk::global_cbuffer_binding") {
             let binding = self.number_argument(attribute, 0)?;
-            let slot = Slot { binding, set: attribute.arguments.get(1).map_or(Ok(0), |set| self.unsigned(set))? };
-            self.resources
-                .iter_mut()
-                .filter(|it| it.role == Role::Globals)
-                .for_each(|it| (it.binding, it.set) = (Some(slot.binding), Some(slot.set)));
+            let set = attribute.arguments.get(1).map_or(Ok(0), |set| self.unsigned(set))?;
+            if let Some(block) = &self.loose_uniforms
+                && let Some(resource) = &mut self.tree.module.globals[block.global].resource
+            {
+                resource.request.binding = Some(binding);
+                resource.request.set = Some(set);
+            }
         }
         let stored = self.stored_in_registers(ty, site.declared.order)?;
         let mut field = Field::new(name.clone(), stored, site.span);
@@ -263,6 +313,12 @@ impl<'a> Checker<'a> {
         let offset = self.attribute_number(site.attributes, "vk::offset")?.or(annotations.pack_offset);
         field.placement.offset = offset.or(register.map(|(_, number)| number.saturating_mul(16)));
         let Some(block) = self.open_buffer.as_mut().or(self.loose_uniforms.as_mut()) else { return super::follow_up() };
+        // DXC starts a new register wherever minimum precision begins or ends.
+        let is_relaxed = ty.base().is_some_and(|base| base.flavor == sema::Flavor::Relaxed);
+        let was_relaxed = std::mem::replace(&mut block.ends_relaxed, is_relaxed);
+        if is_relaxed != was_relaxed && field.placement.offset.is_none() && self.options.is_for_direct3d() {
+            field.placement.alignment = Some(16);
+        }
         block.fields.push(field);
         let mut storage = Storage::Member(block.global, block.fields.len() as u32 - 1);
         if is_transposed {
@@ -281,7 +337,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Direct3D gives each column of a matrix a register, or each row, even where that is a single number.
-    pub(super) fn stored_in_registers(&mut self, ty: Type, order: Option<ir::MatrixOrder>) -> Result<Type> {
+    pub fn stored_in_registers(&mut self, ty: Type, order: Option<ir::MatrixOrder>) -> Result<Type> {
         if self.options.layout != crate::BufferLayout::DirectX {
             return Ok(ty);
         }
@@ -309,11 +365,11 @@ impl<'a> Checker<'a> {
     }
 
     /// Makes a global of each resource in a `ty`, which get bindings in a row.
-    fn split(&mut self, site: &Site<'_>, name: Name, ty: Type, resource: &mut Resource) -> Result<VariableData> {
+    fn split(&mut self, site: &Site<'_>, name: Name, ty: Type, declaration: &mut Declaration) -> Result<VariableData> {
         let types = &self.tree.types;
         let is_whole =
             types.as_array(ty).is_none_or(|array| !self.options.flatten_resource_arrays || array.length.is_none());
-        let storage = match self.kind_of(types.innermost(ty)).and_then(|kind| Some((kind, kind.resource_class()?))) {
+        let storage = match self.kind_of(types.innermost(ty)).filter(|kind| kind.resource_class().is_some()) {
             _ if !self.holds_resources(ty) => return self.buffer_member(site, name, ty),
             // Vulkan has no arrays of arrays of resources.
             Some(_) if is_whole && types.summary(ty).depth > 1 => {
@@ -321,11 +377,11 @@ impl<'a> Checker<'a> {
                 limits::TYPE_BYTES.check(count, site.span)?;
                 let length = (count > 0).then(|| self.tree.module.number(count as u32));
                 let all = self.tree.types.array(&mut self.tree.module, element, length)?;
-                let all = self.split(site, name.clone(), all, resource)?;
+                let all = self.split(site, name.clone(), all, declaration)?;
                 Storage::Linear(self.tree.variables.push(all))
             }
-            Some((kind, class)) if is_whole => {
-                let (global, storage) = self.resource_global(name.clone(), ty, site.span)?;
+            Some(kind) if is_whole => {
+                let (global, storage) = self.resource_global(name.clone(), ty, site.declared.range, site.span)?;
                 let decorations = self.decorations(site.attributes)?;
                 let limits = [("vk::nonwritable", Access::READ_ONLY), ("vk::nonreadable", Access::WRITE_ONLY)];
                 let access: Access =
@@ -336,23 +392,26 @@ impl<'a> Checker<'a> {
                 data.access |= access;
                 (data.decorations, data.input_attachment) =
                     ([std::mem::take(&mut data.decorations), decorations].concat(), attachment);
-                resource.add(global, class, kind);
+                declaration.globals.push((global, kind));
                 storage
             }
             _ => {
                 self.require_sized(ty, site.span)?;
-                limits::UNROLL_ITERATIONS.check(resource.places.len() / 64, site.span)?;
+                limits::UNROLL_ITERATIONS.check(declaration.globals.len() / 64, site.span)?;
                 let mut parts = Vec::new();
                 for index in 0..self.tree.types.part_count(ty).unwrap_or(0) {
                     let field = self.tree.types.fields(ty).get(index as usize);
                     let name =
                         field.map_or_else(|| format!("{name}[{index}]"), |field| format!("{name}.{}", field.name));
                     let mut declared = site.declared;
-                    if let Type::Struct(id) = ty {
-                        declared.is_coherent |= self.made.coherent_fields.contains(&(id, index));
+                    if let Type::Struct(id) = ty
+                        && let Some(field) = self.made.qualified_fields.get(&(id, index))
+                    {
+                        declared.is_coherent |= field.is_coherent;
+                        declared.range = field.range;
                     }
                     let site = &Site { declared, name: site.name.clone(), ..*site };
-                    let part = self.split(site, name.into(), self.tree.types.part(ty, index), resource)?;
+                    let part = self.split(site, name.into(), self.tree.types.part(ty, index), declaration)?;
                     parts.push(self.tree.variables.push(part));
                 }
                 Storage::Parts(parts)
@@ -362,7 +421,13 @@ impl<'a> Checker<'a> {
     }
 
     /// The global of one resource or of an array of them.
-    fn resource_global(&mut self, name: Name, ty: Type, span: Span) -> Result<(ir::Global, Storage)> {
+    fn resource_global(
+        &mut self,
+        name: Name,
+        ty: Type,
+        range: ir::TexelRange,
+        span: Span,
+    ) -> Result<(ir::Global, Storage)> {
         let element = self.tree.types.innermost(ty);
         let (kind, lowered) = (self.kind_of(element), self.tree.lower_type(ty));
         let as_buffers = buffers_pointer(&mut self.tree.module, lowered);
@@ -375,6 +440,15 @@ impl<'a> Checker<'a> {
         );
         data.access.set(Access::READ_ONLY, is_read_only);
         data.relaxed = as_buffers.is_none() && self.argument_of(element).flavor() == sema::Flavor::Relaxed;
+        if let Some(Kind::Texture(_)) = kind
+            && let Some(image) = self.tree.module.types.as_image(self.tree.module.types.innermost(lowered))
+        {
+            let texel = self.argument_of(element);
+            let scalar = texel.scalar().filter(|it| it.bits() == 16).unwrap_or(image.scalar);
+            let lanes = self.tree.types.summary(texel).leaves as u32;
+            data.resource =
+                Some(ir::Resource { texel: Some(ir::Texel { scalar, lanes, range }), ..Default::default() });
+        }
         if self.options.reflect {
             let mut words = Vec::new();
             spirv::push_string(&mut words, &self.spell(element).to_ascii_lowercase().replacen('<', ":<", 1));
@@ -391,15 +465,14 @@ impl<'a> Checker<'a> {
                 (Some(&heap), _) => heap,
                 (None, None) => return error(span, format!("a descriptor heap holds no `{}`", self.spell(ty))),
                 (None, Some((kind, class))) => {
-                    let (role, name) = match class {
-                        ResourceClass::Sampler => (Role::SamplerHeap, "SamplerDescriptorHeap"),
-                        _ => (Role::ResourceHeap, "ResourceDescriptorHeap"),
+                    let name = if class == RegisterClass::Sampler {
+                        "SamplerDescriptorHeap"
+                    } else {
+                        "ResourceDescriptorHeap"
                     };
                     let array = self.tree.types.array(&mut self.tree.module, ty, None)?;
-                    let (global, storage) = self.resource_global(name.into(), array, span)?;
-                    let mut resource = Resource::new(role, span);
-                    resource.add(global, class, kind);
-                    self.resources.push(resource);
+                    let (global, storage) = self.resource_global(name.into(), array, ir::TexelRange::Full, span)?;
+                    self.record_resources(Declaration::implied(ResourceRole::Heap, global, kind), &[]);
                     let heap = self
                         .tree
                         .variables

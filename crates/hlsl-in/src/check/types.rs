@@ -1,7 +1,7 @@
 //! Resolves the names of types, and spells types for messages.
 
 use base::{Result, Span};
-use ir::{MatrixOrder, Scalar};
+use ir::{MatrixOrder, Scalar, TexelRange};
 use sema::{Base, Flavor, Shape, Type};
 
 use super::template::Argument;
@@ -18,11 +18,13 @@ pub struct Declared {
     pub is_const: bool,
     pub is_precise: bool,
     pub is_coherent: bool,
+    /// Of a number, or of a texture's texel. Only for Direct3D.
+    pub range: TexelRange,
 }
 
 impl From<Type> for Declared {
     fn from(ty: Type) -> Self {
-        Self { ty, order: None, is_const: false, is_precise: false, is_coherent: false }
+        Self { ty, order: None, is_const: false, is_precise: false, is_coherent: false, range: TexelRange::Full }
     }
 }
 
@@ -93,6 +95,9 @@ impl<'a> Checker<'a> {
         declared.is_const |= has(Modifiers::CONST);
         declared.is_precise |= has(Modifiers::PRECISE);
         declared.is_coherent |= has(Modifiers::COHERENT);
+        if has(Modifiers::SNORM | Modifiers::UNORM) && self.options.is_for_direct3d() {
+            declared.range = if has(Modifiers::SNORM) { TexelRange::Snorm } else { TexelRange::Unorm };
+        }
         self.tree.mentions_precise |= declared.is_precise;
         if declared.is_coherent {
             self.made.coherent_types.insert(innermost);
@@ -100,7 +105,7 @@ impl<'a> Checker<'a> {
         self.with_dimensions(declared, name.dimensions, name.span)
     }
 
-    pub(super) fn default_order(&self) -> MatrixOrder {
+    pub fn default_order(&self) -> MatrixOrder {
         if self.options.row_major { MatrixOrder::ColumnMajor } else { MatrixOrder::RowMajor }
     }
 
@@ -168,16 +173,20 @@ impl<'a> Checker<'a> {
         }
         let is_reachable = path.qualifiers.is_empty() || self.is_vulkan(path);
         let built_in = if is_reachable { self.built_in_type(path)? } else { None };
-        built_in.map(Declared::from).ok_or_else(|| self.unknown(name, "type"))
+        built_in.ok_or_else(|| self.unknown(name, "type"))
     }
 
-    fn built_in_type(&mut self, path: &Path) -> Result<Option<Type>> {
+    fn built_in_type(&mut self, path: &Path) -> Result<Option<Declared>> {
         let (name, span) = (self.text(path.last.name), path.span());
         if let Some(ty) = scalars::named(name, self.options) {
-            return Ok(Some(ty));
+            return Ok(Some(ty.into()));
         }
         let arguments = self.template_arguments(&path.last)?;
-        Ok(match (name, &arguments[..]) {
+        let range = match arguments.first() {
+            Some(Argument::Type(inner)) => inner.range,
+            _ => TexelRange::Full,
+        };
+        let ty = match (name, &arguments[..]) {
             ("vector", _) => Some(self.numeric_template(&arguments, 1, span)?),
             ("matrix", _) => Some(self.numeric_template(&arguments, 2, span)?),
             ("ext_result_id", [Argument::Type(inner)]) => Some(inner.ty),
@@ -191,7 +200,8 @@ impl<'a> Checker<'a> {
                 Some(class) => Some(self.object_from_arguments(class, &arguments, span)?),
                 None => self.built_in_struct(name)?,
             },
-        })
+        };
+        Ok(ty.map(|ty| Declared { range, ..ty.into() }))
     }
 
     /// `vector<T, N>` or `matrix<T, R, C>`, which have so many `extents`.

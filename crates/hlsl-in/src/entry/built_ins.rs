@@ -31,7 +31,7 @@ impl Wrapper<'_, '_> {
         let lowered = self.lower_arrayed(stored, side.count);
         let name = if self.c.is_lax() { name } else { "" };
         let global = shared_global(&mut self.c.tree.module, name, lowered, side.space, Some(built_in));
-        let io = ir::Io {
+        let mut io = ir::Io {
             built_in: Some(built_in),
             semantic: port.io.semantic.clone(),
             invariant: port.io.invariant && side.space == Space::Output && built_in == BuiltIn::Position,
@@ -44,6 +44,10 @@ impl Wrapper<'_, '_> {
             per_primitive: side.is_per_primitive,
             ..Default::default()
         };
+        if self.c.options.is_for_direct3d() {
+            io.interpolation = port.io.interpolation;
+            io.sampling = port.io.sampling;
+        }
         self.describe(global, io, port, side);
         global
     }
@@ -91,6 +95,11 @@ impl Wrapper<'_, '_> {
     ) -> Result<Variable> {
         let (span, options) = (port.span, self.c.options);
         let built_in = match row.built_in {
+            BuiltIn::ClipDistance | BuiltIn::CullDistance if options.is_for_direct3d() => {
+                let mut port = port.clone();
+                port.io.built_in = Some(row.built_in);
+                return self.located(name, ty, &port, Some(index), side);
+            }
             BuiltIn::ClipDistance | BuiltIn::CullDistance => return Ok(self.distances(ty, row.built_in, index, side)),
             BuiltIn::BaryCoordKHR if port.io.interpolation == Interpolation::Linear => BuiltIn::BaryCoordNoPerspKHR,
             built_in => built_in,
@@ -106,6 +115,9 @@ impl Wrapper<'_, '_> {
             if row.length > 0 { self.c.tree.array(Type::of(lane), row.length)? } else { Type::vector(lane, row.lanes) };
         self.modes.extend(row.mode.map(|mode| ir::Annotation::new(mode, &[])));
         let global = self.built_in(name, stored, built_in, port, side);
+        if options.is_for_direct3d() {
+            self.c.tree.module.globals[global].relaxed = ty.flavor() == sema::Flavor::Relaxed;
+        }
         let variable = self.variable(name, stored, Storage::Global(global), span);
         let adjusted = match built_in {
             BuiltIn::VertexIndex if options.nonzero_base_vertex => Some(self.less_base(variable, BuiltIn::BaseVertex)?),

@@ -3,11 +3,11 @@
 //! Each becomes a *view*: a variable of its own type, whose parts are those globals.
 
 use base::{Diagnostic, Result, Span, limits};
-use ir::{Interpolation, Sampling, Scalar, Space, Stage};
+use ir::{Interpolation, MatrixOrder, Sampling, Scalar, Space, Stage};
 use sema::{Storage, Type, Variable, VariableData};
 
 use super::Wrapper;
-use super::locations::Located;
+use super::locations::location_count;
 use super::semantics::{self, Meaning};
 use crate::check::{Port, error, suggest};
 
@@ -61,6 +61,12 @@ impl Wrapper<'_, '_> {
                     && name.contains('.')
                     && !semantics::is_system(&port.io.semantic) => {}
             Type::Numeric(..) => return self.leaf(name, ty, port, side),
+            // DXC gives their elements semantics that no one element of a signature could have.
+            Type::Struct(_)
+                if self.c.options.is_for_direct3d() && types.as_array(ty).is_some_and(|it| it.count > 1) =>
+            {
+                return Err(Diagnostic::unsupported(port.span, "an array of structs in a signature for Direct3D"));
+            }
             Type::Struct(_) => {}
             _ => return error(port.span, format!("a `{}` cannot pass between stages", self.c.spell(ty))),
         }
@@ -73,7 +79,7 @@ impl Wrapper<'_, '_> {
             };
             let field = &self.c.tree.types.structs[id].fields[index as usize];
             let name = if field.name.is_empty() { name.to_owned() } else { format!("{name}.{}", field.name) };
-            let mut own = self.c.port_of(id, index as usize);
+            let mut own = Port { order: field.placement.order, ..self.c.port_of(id, index as usize) };
             let (inherits_semantic, inherits_location) = (!port.io.semantic.is_empty(), port.io.location.is_some());
             let inherits_semantic =
                 inherits_semantic && (!self.c.is_lax() || own.io.semantic.is_empty() || self.place(side) == "P");
@@ -114,7 +120,7 @@ impl Wrapper<'_, '_> {
 
     fn leaf(&mut self, name: &str, ty: Type, port: &mut Port, side: Side) -> Result<Variable> {
         let (place, span, is_lax) = (self.place(side), port.span, self.c.is_lax());
-        let (own, slots) = (port.clone(), self.slots(ty));
+        let (own, slots) = (port.clone(), self.slots(ty, port)?);
         let (mut semantic, index) = semantics::split(&own.io.semantic);
         if !semantic.is_empty() {
             port.io.semantic = format!("{semantic}{}", index.saturating_add(slots)).into();
@@ -168,21 +174,41 @@ impl Wrapper<'_, '_> {
         }
     }
 
-    fn slots(&self, ty: Type) -> u32 {
-        let types = &self.c.tree.types;
-        if let Some(array) = types.as_array(ty) {
-            return array.count.saturating_mul(self.slots(array.element));
+    /// How many locations, and so how many indices of its semantic, a `ty` takes.
+    fn slots(&mut self, ty: Type, port: &Port) -> Result<u32> {
+        let mut stored = self.storable(ty, port)?;
+        let is_by_columns = self.c.options.is_for_direct3d() && self.order_of(port) == MatrixOrder::RowMajor;
+        if is_by_columns && self.c.tree.types.innermost(ty).shape().is_grid() {
+            stored = self.map_innermost(ty, transposed)?;
         }
-        let (rows, lanes) = if ty.shape().is_grid() { ty.shape().extent() } else { (1, ty.shape().count()) };
-        rows * (lanes * ty.scalar().map_or(32, Scalar::bits)).div_ceil(128)
+        let lowered = self.c.tree.lower_type(stored);
+        Ok(location_count(&self.c.tree.module, lowered))
     }
 
-    /// `ty` with its booleans as integers, which alone can pass between stages.
-    fn storable(&mut self, ty: Type) -> Result<Type> {
-        let Some(array) = self.c.tree.types.as_array(ty) else {
-            return Ok(if ty.scalar() == Some(Scalar::Bool) { ty.with_base(Scalar::U32) } else { ty });
-        };
-        let element = self.storable(array.element)?;
+    fn order_of(&self, port: &Port) -> MatrixOrder {
+        port.order.unwrap_or(self.c.default_order())
+    }
+
+    /// Whether a `ty` is a matrix that the IR keeps as an array of its rows, where the signature has its columns.
+    fn is_transposed(&self, ty: Type, port: &Port) -> bool {
+        self.c.options.is_for_direct3d() && self.c.tree.types.needs_transposing(ty, self.order_of(port))
+    }
+
+    /// The type in which a `ty` passes between stages.
+    fn storable(&mut self, ty: Type, port: &Port) -> Result<Type> {
+        if self.is_transposed(ty, port) {
+            return self.map_innermost(ty, transposed);
+        }
+        if self.c.options.is_for_direct3d() {
+            return self.c.stored_in_registers(ty, port.order);
+        }
+        // Vulkan passes no booleans.
+        self.map_innermost(ty, |it| if it.scalar() == Some(Scalar::Bool) { it.with_base(Scalar::U32) } else { it })
+    }
+
+    fn map_innermost(&mut self, ty: Type, change: fn(Type) -> Type) -> Result<Type> {
+        let Some(array) = self.c.tree.types.as_array(ty) else { return Ok(change(ty)) };
+        let element = self.map_innermost(array.element, change)?;
         self.c.tree.types.array(&mut self.c.tree.module, element, array.length)
     }
 
@@ -218,7 +244,7 @@ impl Wrapper<'_, '_> {
         }
         (io.location, io.patch, io.per_primitive, io.invariant) =
             (io.location.or(target), side.is_patch, side.is_per_primitive, false);
-        let stored = self.storable(ty)?;
+        let stored = self.storable(ty, port)?;
         let lowered = self.lower_arrayed(stored, side.count.or(is_per_vertex.then_some(3)));
         let name = if self.c.is_lax() {
             name.into()
@@ -228,12 +254,19 @@ impl Wrapper<'_, '_> {
         let global = self.c.tree.module.add_global(name.as_str(), lowered, side.space);
         self.describe(global, io, port, side);
         self.c.tree.module.globals[global].relaxed = ty.flavor() == sema::Flavor::Relaxed;
-        self.located.push(Located { global, slots: self.slots(ty), stream: side.stream });
         let storage = if is_per_vertex { Storage::Member(global, 0) } else { Storage::Global(global) };
+        if self.is_transposed(ty, port) {
+            let stored = self.variable(&name, stored, storage, port.span);
+            return Ok(self.variable(&name, ty, Storage::Transposed(stored), port.span));
+        }
         Ok(self.seen_as(&name, ty, stored, storage, port.span))
     }
 
-    pub(super) fn describe(&mut self, global: ir::Global, io: ir::Io, port: &Port, side: Side) {
+    pub(super) fn describe(&mut self, global: ir::Global, mut io: ir::Io, port: &Port, side: Side) {
+        if self.c.options.is_for_direct3d() {
+            let position = self.interface.iter().position(|&it| it == global).unwrap_or(self.interface.len());
+            io.element = Some(ir::Element { position: position as u32, order: self.order_of(port) });
+        }
         let data = &mut self.c.tree.module.globals[global];
         (data.io, data.span, data.decorations) = (io, port.span, port.decorations.clone());
         if side.stream > 0 {
@@ -241,6 +274,10 @@ impl Wrapper<'_, '_> {
         }
         self.interface.extend((!self.interface.contains(&global)).then_some(global));
     }
+}
+
+fn transposed(matrix: Type) -> Type {
+    matrix.with_shape(matrix.shape().transposed())
 }
 
 /// Fills in what a field leaves open from what holds it.

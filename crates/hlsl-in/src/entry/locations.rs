@@ -1,60 +1,100 @@
-//! Numbers the inputs and outputs that are not built-ins.
+//! Numbers the inputs and outputs that are not built-ins, and that the source gave no location.
 
-use base::{Name, Result};
-use ir::{Space, Stage};
+use base::Result;
+use ir::{Global, Interpolation, Module, Scalar, Space, Stage, TypeData};
+use spirv::Decoration;
 
-use super::Wrapper;
 use crate::check::error;
+use crate::{Dialect, Options};
 
-/// A global that needs a location.
-pub struct Located {
-    pub global: ir::Global,
-    pub slots: u32,
-    pub stream: u32,
+/// The locations that a global has, or would have.
+#[derive(Clone, Copy)]
+struct Claim {
+    start: u32,
+    count: u32,
+    /// Two globals may share locations if they differ in this: the source of dual-source blending, and the stream.
+    channel: (u32, u32),
 }
 
-impl Wrapper<'_, '_> {
-    pub(super) fn assign_locations(&mut self) -> Result<()> {
-        let (is_lax, is_alphabetical) = (self.c.is_lax(), self.c.options.alphabetical_locations);
-        let module = &mut self.c.tree.module;
-        for space in [Space::Input, Space::Output] {
-            let mut located: Vec<_> =
-                self.located.iter().filter(|it| module.pointer_of(it.global).space == space).collect();
-            // The two tessellation stages declare the same values in orders that need not agree.
-            let is_between = matches!(
-                (self.stage, space),
-                (Stage::TessellationControl, Space::Output) | (Stage::TessellationEvaluation, Space::Input)
-            );
-            if is_alphabetical || is_between && !is_lax {
-                located.sort_by_key(|it| Name::clone(&module.globals[it.global].io.semantic));
-            }
-            let explicit = |it: &&Located| {
-                Some((module.globals[it.global].io.location?, it.slots, module.globals[it.global].io.index, it.stream))
-            };
-            let taken: Vec<_> = located.iter().filter_map(explicit).collect();
-            let overlaps = |start: u32, slots: u32, (other, width, ..): (u32, u32, _, _)| {
-                start < other.saturating_add(width) && other < start.saturating_add(slots)
-            };
-            let mut next = 0;
-            for it in &located {
-                let data = &mut module.globals[it.global];
-                if let Some(location) = data.io.location {
-                    let rivals = taken.iter().filter(|&&other| {
-                        overlaps(location, it.slots, other)
-                            && (other.2.unwrap_or(0), other.3) == (data.io.index.unwrap_or(0), it.stream)
-                    });
-                    if rivals.count() > 1 && !data.decorations.iter().any(|it| it.kind == spirv::Decoration::Component)
-                    {
-                        return error(data.span, format!("location {location} is taken twice"));
-                    }
-                    continue;
-                }
-                while let Some(&(start, slots, ..)) = taken.iter().find(|&&other| overlaps(next, it.slots, other)) {
-                    next = start.saturating_add(slots);
-                }
-                (data.io.location, next) = (Some(next), next.saturating_add(it.slots));
-            }
-        }
-        Ok(())
+impl Claim {
+    fn end(self) -> u32 {
+        self.start.saturating_add(self.count)
     }
+
+    fn overlaps(self, other: Self) -> bool {
+        self.start < other.end() && other.start < self.end()
+    }
+}
+
+/// Goes through the `interface` of an entry point in its order.
+pub fn assign(module: &mut Module, stage: Stage, interface: &[Global], options: &Options) -> Result<()> {
+    for space in [Space::Input, Space::Output] {
+        let mut globals = interface.to_vec();
+        globals.retain(|&it| module.pointer_of(it).space == space && module.globals[it].io.built_in.is_none());
+        // The two tessellation stages declare the same values in orders that need not agree.
+        let is_between = matches!(
+            (stage, space),
+            (Stage::TessellationControl, Space::Output) | (Stage::TessellationEvaluation, Space::Input)
+        );
+        if options.alphabetical_locations || is_between && options.dialect == Dialect::Dxc {
+            globals.sort_by(|&a, &b| module.globals[a].io.semantic.cmp(&module.globals[b].io.semantic));
+        }
+        number(module, stage, &globals)?;
+    }
+    Ok(())
+}
+
+fn number(module: &mut Module, stage: Stage, globals: &[Global]) -> Result<()> {
+    let mut chosen = Vec::new();
+    for &global in globals {
+        if let Some(location) = module.globals[global].io.location {
+            chosen.push(claim(module, stage, global, location));
+        }
+    }
+    let mut next = 0;
+    for &global in globals {
+        let data = &module.globals[global];
+        let mut own = claim(module, stage, global, data.io.location.unwrap_or(next));
+        if data.io.location.is_some() {
+            let holders = chosen.iter().filter(|other| other.overlaps(own) && other.channel == own.channel).count();
+            let may_share = data.decorations.iter().any(|it| it.kind == Decoration::Component);
+            if holders > 1 && !may_share {
+                return error(data.span, format!("location {} is taken twice", own.start));
+            }
+            continue;
+        }
+        while let Some(other) = chosen.iter().find(|other| other.overlaps(own)) {
+            own.start = other.end();
+        }
+        let io = &mut module.globals[global].io;
+        io.location = Some(own.start);
+        io.is_location_implicit = true;
+        next = own.end();
+    }
+    Ok(())
+}
+
+fn claim(module: &Module, stage: Stage, global: Global, start: u32) -> Claim {
+    let data = &module.globals[global];
+    let pointer = module.pointer_of(global);
+    let is_for_each_vertex = match (stage, pointer.space) {
+        (Stage::TessellationControl, _) | (Stage::TessellationEvaluation, Space::Input) => !data.io.patch,
+        (Stage::Geometry, Space::Input) | (Stage::Mesh, Space::Output) => true,
+        _ => data.io.interpolation == Interpolation::PerVertex,
+    };
+    let ty = match module.types.get(pointer.pointee) {
+        TypeData::Array { element, .. } if is_for_each_vertex => element,
+        _ => pointer.pointee,
+    };
+    let stream = data.decorations.iter().find(|it| it.kind == Decoration::Stream).and_then(|it| it.words.first());
+    let channel = (data.io.index.unwrap_or(0), stream.copied().unwrap_or(0));
+    Claim { start, count: location_count(module, ty), channel }
+}
+
+/// How many locations a number, a vector, a matrix or an array of those takes.
+pub fn location_count(module: &Module, ty: ir::Type) -> u32 {
+    if let TypeData::Array { element, .. } = module.types.get(ty) {
+        return module.part_count(ty).unwrap_or(0).saturating_mul(location_count(module, element));
+    }
+    ty.columns() * (ty.lanes() * ty.scalar().map_or(32, Scalar::bits)).div_ceil(128)
 }

@@ -16,7 +16,6 @@ use sema::{Arguments, Direction, Expr, ExprKind, Function, FunctionData, Stmt, S
 
 use self::built_ins::Distance;
 use self::interface::Side;
-use self::locations::Located;
 use crate::check::{Checker, Port, error};
 use crate::intrinsics::{Instruction, Operand};
 use crate::objects::Kind;
@@ -30,6 +29,7 @@ pub struct Entry {
     pub interface: Vec<ir::Global>,
     pub workgroup_size: Option<[ir::Const; 3]>,
     pub modes: Vec<Annotation<ExecutionMode>>,
+    pub direct3d: ir::Direct3dAttributes,
 }
 
 /// The functions to compile as entry points, and their stages.
@@ -90,7 +90,6 @@ struct Wrapper<'c, 'a> {
     interface: Vec<ir::Global>,
     workgroup_size: Option<[ir::Const; 3]>,
     modes: Vec<Annotation<ExecutionMode>>,
-    located: Vec<Located>,
     distances: Vec<Distance>,
     /// The place, the stream, the name and the index of each semantic so far.
     semantics: Vec<(String, u32, String, u32)>,
@@ -113,7 +112,7 @@ struct Parameter {
 pub fn wrap(c: &mut Checker<'_>, function: Function, stage: Stage) -> Result<Entry> {
     let FunctionData { name, span, .. } = c.tree.functions[function].clone();
     let (wrapper, interface, workgroup_size, modes) = c.beside(function, |c| {
-        let (body, interface, modes, located, distances, semantics, streams) = Default::default();
+        let (body, interface, modes, distances, semantics, streams) = Default::default();
         let (workgroup_size, input_patch, output_points) = (None, None, None);
         let mut wrapper = Wrapper {
             c,
@@ -123,7 +122,6 @@ pub fn wrap(c: &mut Checker<'_>, function: Function, stage: Stage) -> Result<Ent
             interface,
             workgroup_size,
             modes,
-            located,
             distances,
             semantics,
             input_patch,
@@ -132,12 +130,14 @@ pub fn wrap(c: &mut Checker<'_>, function: Function, stage: Stage) -> Result<Ent
         };
         wrapper.build(function).map(|()| (wrapper.body, wrapper.interface, wrapper.workgroup_size, wrapper.modes))
     })?;
+    locations::assign(&mut c.tree.module, stage, &interface, c.options)?;
+    let direct3d = c.beside(function, |c| modes::direct3d_attributes(c, function))?;
     c.tree.functions[function].name = format!("{}{name}", if c.is_lax() { "@" } else { "src." }).into();
     let wrapper = c
         .tree
         .functions
         .push(FunctionData { body: Some(wrapper), ..FunctionData::new(name.clone(), Vec::new(), Type::Void, span) });
-    Ok(Entry { name, stage, wrapper, interface, workgroup_size, modes })
+    Ok(Entry { name, stage, wrapper, interface, workgroup_size, modes, direct3d })
 }
 
 impl<'a> Wrapper<'_, 'a> {
@@ -150,7 +150,9 @@ impl<'a> Wrapper<'_, 'a> {
         self.read_attributes(attributes)?;
         // A debugger shows the wrapper as the step into the function.
         self.span = self.syntax(function)?.opening;
-        let is_ordered = self.stage == Stage::Fragment && self.c.resources.iter().any(|it| it.is_ordered());
+        let mut resources = self.c.tree.module.globals.values().filter_map(|data| data.resource.as_ref());
+        let is_ordered = self.stage == Stage::Fragment && resources.any(|resource| resource.is_ordered);
+        drop(resources);
         if is_ordered {
             self.instruct(spirv::Op::BeginInvocationInterlockEXT, &[])?;
         }
@@ -166,8 +168,7 @@ impl<'a> Wrapper<'_, 'a> {
             Stage::Mesh => self.complete_mesh(),
             _ => {}
         }
-        self.place_distances()?;
-        self.assign_locations()
+        self.place_distances()
     }
 
     fn run(&mut self, expr: Expr) {

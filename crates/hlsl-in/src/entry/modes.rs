@@ -110,6 +110,32 @@ pub fn check_attributes(c: &mut Checker<'_>, attributes: &[Attribute]) -> Result
     Ok(())
 }
 
+/// What only Direct3D makes use of.
+pub fn direct3d_attributes(c: &mut Checker<'_>, function: sema::Function) -> Result<ir::Direct3dAttributes> {
+    let mut found = ir::Direct3dAttributes::default();
+    let attributes = c.syntax_of(function).map_or(&[][..], |syntax| syntax.attributes);
+    if !c.options.is_for_direct3d() {
+        return Ok(found);
+    }
+    if let Some(attribute) = c.attribute(attributes, "clipplanes") {
+        let error = Diagnostic::unsupported(attribute.name.span, "`clipplanes`");
+        return Err(error.hint("write the distances to `SV_ClipDistance`"));
+    }
+    if let Some(attribute) = c.attribute(attributes, "RootSignature") {
+        found.root_signature = Some(c.text_argument(attribute, 0)?);
+    }
+    if let Some(attribute) = c.attribute(attributes, "WaveSize") {
+        for argument in attribute.arguments {
+            found.wave_sizes.push(c.unsigned(argument)?);
+        }
+    }
+    if let Some(attribute) = c.attribute(attributes, "maxtessfactor") {
+        let factor = c.constant(c.argument(attribute, 0)?, Some(Type::F32))?;
+        found.max_tessellation_factor = c.tree.module.as_number(factor).map(|number| number.bits() as u32);
+    }
+    Ok(found)
+}
+
 pub fn declared_stage(c: &Checker<'_>, function: &Function) -> Result<Option<Stage>> {
     let node = c
         .attribute(function.attributes, "shader")

@@ -42,7 +42,7 @@ impl<'a> Parser<'a> {
     }
 
     fn attribute(&mut self) -> Result<Attribute<'a>> {
-        let origin = match self.word() {
+        let mut origin = match self.word() {
             _ if !self.is_at(self.at + 1, ColonColon) => AttributeOrigin::Plain,
             "vk" => AttributeOrigin::Vulkan,
             "spv" if self.is_lax() => AttributeOrigin::Vulkan,
@@ -51,6 +51,11 @@ impl<'a> Parser<'a> {
         self.at += if origin == AttributeOrigin::Plain { 0 } else { 2 };
         let name = if origin == AttributeOrigin::Plain && !self.is_lax() { self.ident()? } else { self.any_word()? };
         self.warn_if_unknown(origin, name);
+        // Direct3D ignores Vulkan's attributes. A binding means nothing to it, but options may name a resource by one.
+        let is_binding = matches!(&self.interner[name.symbol], "binding" | "counter_binding");
+        if origin == AttributeOrigin::Vulkan && self.options.is_for_direct3d() && !is_binding {
+            origin = AttributeOrigin::Foreign;
+        }
         let arguments = if self.eat(LeftParen) { self.separated(RightParen, Self::assignment)? } else { &[] };
         Ok(Attribute { origin, name, arguments })
     }
@@ -85,6 +90,7 @@ impl<'a> Parser<'a> {
             return Ok(&Annotations::NONE);
         }
         let (mut annotations, mut layout, mut is_for_all) = (Annotations::NONE, Vec::new(), false);
+        let mut registers = Vec::new();
         while self.eat(Colon) {
             let is_call = self.is_at(self.at + 1, LeftParen);
             match self.word() {
@@ -94,6 +100,9 @@ impl<'a> Parser<'a> {
                     annotations.register =
                         annotations.register.filter(|_| is_for_all || has_profile).or(Some(register));
                     is_for_all |= !has_profile;
+                    if !has_profile && self.options.is_for_direct3d() {
+                        registers.push(register);
+                    }
                 }
                 "packoffset" => annotations.pack_offset = Some(self.pack_offset()?),
                 "read" | "write" if is_call => {
@@ -109,7 +118,9 @@ impl<'a> Parser<'a> {
         if self.is(Less) {
             self.skip_group(Less, Greater)?;
         }
-        Ok(self.arena.alloc(Annotations { layout: self.arena.alloc_slice_copy(&layout), ..annotations }))
+        annotations.layout = self.arena.alloc_slice_copy(&layout);
+        annotations.registers = self.arena.alloc_slice_copy(&registers);
+        Ok(self.arena.alloc(annotations))
     }
 
     fn register(&mut self) -> Result<(Register, bool)> {

@@ -5,8 +5,9 @@ use std::fmt::Write;
 use base::Name;
 
 use crate::{
-    Access, Atomic, Attributes, Binding, Combiner, Effect, Flags, ImageMask, ImageOp, ImageType, Interpolation, Io,
-    Lanes, MatrixOrder, Placement, Sampling, Scalar, Scan, Scope, Semantics,
+    Access, Atomic, Attributes, Binding, BindingRequest, Combiner, Direct3dAttributes, Effect, Element, Flags,
+    ImageMask, ImageOp, ImageType, Interpolation, Io, Lanes, MatrixOrder, Placement, Platform, Register, RegisterClass,
+    Resource, ResourceKind, ResourceRole, Sampling, Scalar, Scan, Scope, Semantics, Texel, TexelRange,
 };
 
 /// The words of one line that are still to be read.
@@ -106,6 +107,12 @@ variants! {
     Interpolation: Perspective Linear Flat PerVertex;
     Effect: Pure Read Convergent Write Nest Exit;
     ImageOp: Sample Gather Read Write Size Levels Samples Lod;
+    Platform: Vulkan Direct3D;
+    RegisterClass: ConstantBuffer Sampler ShaderResource UnorderedAccess;
+    ResourceKind: ConstantBuffer TextureBuffer Texture Sampler ComparisonSampler Structured Append Consume ByteAddress
+        AccelerationStructure;
+    ResourceRole: Variable Block LooseUniforms Member Heap;
+    TexelRange: Full Unorm Snorm;
 }
 
 enumerants! { BuiltIn Capability Decoration Dim ExecutionMode ExecutionModel ImageFormat SourceLanguage StorageClass }
@@ -115,7 +122,45 @@ records! {
     Attributes { flags alignment coherence }
     Binding { set binding }
     Placement { offset alignment size order }
-    Io { built_in location component index interpolation sampling invariant patch per_primitive semantic }
+    BindingRequest { register space set binding counter_binding is_combined }
+    Direct3dAttributes { root_signature wave_sizes max_tessellation_factor }
+    Resource { kind class is_ordered texel role declaration request }
+    Io {
+        built_in location is_location_implicit component index interpolation sampling invariant patch per_primitive
+        semantic element
+    }
+}
+
+/// Structs, as all their fields in order.
+macro_rules! tuples {
+    ($($ty:ident { $($field:ident)* })*) => {$(
+        impl Field for $ty {
+            fn write(&self, out: &mut String) {
+                $(self.$field.write(out);)*
+            }
+
+            fn read(words: &mut Words<'_>) -> Option<Self> {
+                Some(Self { $($field: Field::read(words)?,)* })
+            }
+        }
+    )*};
+}
+
+tuples! {
+    Element { position order }
+    Register { class space number }
+    Texel { scalar lanes range }
+}
+
+impl<A: Field, B: Field> Field for (A, B) {
+    fn write(&self, out: &mut String) {
+        self.0.write(out);
+        self.1.write(out);
+    }
+
+    fn read(words: &mut Words<'_>) -> Option<Self> {
+        Some((A::read(words)?, B::read(words)?))
+    }
 }
 
 impl Field for ImageType {

@@ -80,6 +80,7 @@ impl<'a> Parser<'a> {
         match self.words.next()? {
             "module" => {
                 (self.module.origin.language, self.module.origin.version) = (self.field()?, self.field()?);
+                self.module.origin.platform = self.keyed("platform")?;
                 (self.module.capabilities, self.module.extensions) =
                     (self.keyed("capabilities")?, self.keyed("extensions")?);
                 self.module.vulkan_memory_model = self.keyed("vulkan_memory_model")?;
@@ -121,6 +122,7 @@ impl<'a> Parser<'a> {
                 );
                 entry.interface =
                     self.field::<Vec<u32>>()?.into_iter().map(|index| Global::from_index(index as usize)).collect();
+                entry.direct3d = self.field()?;
                 (entry.workgroup_size, entry.modes) = (self.constants().try_into().ok(), self.annotations()?);
                 self.module.functions.get(entry.function).is_some().then(|| self.module.entry_points.push(entry))?;
             }
@@ -245,6 +247,9 @@ impl<'a> Parser<'a> {
             name: self.field()?,
             io: self.field()?,
             binding: self.keyed("bound")?,
+            is_binding_implicit: self.keyed("is_binding_implicit")?,
+            register: self.keyed("at")?,
+            resource: self.keyed("resource")?,
             heap: self.keyed::<Option<u32>>("heap")?.map(|stride| crate::Heap { stride }),
             access: self.keyed("access")?,
             relaxed: self.keyed("relaxed")?,

@@ -22,6 +22,7 @@ pub fn print(module: &Module) -> String {
     let mut line = String::from("module");
     module.origin.language.write(&mut line);
     module.origin.version.write(&mut line);
+    write_keyed(&mut line, "platform", &module.origin.platform);
     write_keyed(&mut line, "capabilities", &module.capabilities);
     write_keyed(&mut line, "extensions", &module.extensions);
     write_keyed(&mut line, "vulkan_memory_model", &module.vulkan_memory_model);
@@ -201,6 +202,9 @@ impl Printer<'_> {
         let data = &self.module.globals[global];
         let mut line = format!("global g{} {}{}", self.number_of(global), self.ty(data.ty), words!(data.name, data.io));
         write_keyed(&mut line, "bound", &data.binding);
+        write_keyed(&mut line, "is_binding_implicit", &data.is_binding_implicit);
+        write_keyed(&mut line, "at", &data.register);
+        write_keyed(&mut line, "resource", &data.resource);
         write_keyed(&mut line, "heap", &data.heap.map(|it| it.stride));
         write_keyed(&mut line, "access", &data.access);
         write_keyed(&mut line, "relaxed", &data.relaxed);
@@ -216,7 +220,7 @@ impl Printer<'_> {
         let size = entry.workgroup_size.map_or(String::new(), |size| self.constants(&size));
         format!(
             "entry{}{size}{}\n",
-            words!(entry.name, entry.stage.model(), entry.function.index() as u32, interface),
+            words!(entry.name, entry.stage.model(), entry.function.index() as u32, interface, entry.direct3d),
             self.annotations(&entry.modes)
         )
     }

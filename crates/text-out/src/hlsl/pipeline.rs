@@ -152,7 +152,7 @@ fn compute_built_ins(module: &mut Module, options: &Options) -> Result<()> {
                 return Ok(Some(spelt(b, template, Effect::Pure, Type::vector(Scalar::F32, 2), &[sample])));
             }
             // Direct3D gives W, where the others give its reciprocal.
-            BuiltIn::FragCoord if is_direct3d => {
+            BuiltIn::FragCoord if is_direct3d && b.module.origin.platform != ir::Platform::Direct3D => {
                 let position = raise::load_built_in(b, kind, Type::vector(Scalar::F32, 4));
                 let (one, w) = (b.number(1f32), b.extract(position, 3));
                 let reciprocal = b.op(Op::Div, &[one, w]);

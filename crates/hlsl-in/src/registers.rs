@@ -1,0 +1,158 @@
+//! Gives each resource the register that DXC gives it in DXIL.
+//!
+//! A register that the source names is kept. The others are numbered by class and by space, and only once the optimizer
+//! has dropped what is dead: a dead resource takes no number, and does not hold the one that it names.
+//!
+//! ```text
+//! Texture2D a;  Texture2D b : register(t0);  Texture2D unused;  Texture2D c;      =>      t1, t0, none, t2
+//! ```
+
+use base::{HashMap, Result, SideTable};
+use ir::{Global, Heap, Module, Register, RegisterClass, ResourceKind, ResourceRole, TypeData};
+
+use crate::bindings::{Place, declarations, places};
+
+/// Comes before the unused resources are dropped, since those of a struct move the members that follow them.
+pub fn assign(module: &mut Module) -> Result<()> {
+    let mut places = places(module);
+    for place in &places {
+        if place.resource.role == ResourceRole::Heap {
+            module.globals[place.global].heap = Some(Heap { stride: 0 });
+        }
+    }
+    places.retain(|place| place.resource.role != ResourceRole::Heap);
+    for declaration in declarations(&places) {
+        keep_named(module, declaration);
+    }
+    if places.iter().all(|place| module.globals[place.global].register.is_some()) {
+        return Ok(());
+    }
+
+    let is_live = find_live(module, &places)?;
+    places.sort_by_key(turn);
+    let (live, dead): (Vec<_>, Vec<_>) = places.into_iter().partition(|place| is_live[place.global]);
+    // Our output may still mention a dead resource, so that gets a register too, where it disturbs nothing.
+    let mut tables = Tables::default();
+    tables.number(module, &live);
+    tables.number(module, &dead);
+    Ok(())
+}
+
+/// The members of a struct, or the elements of a flattened array, follow one another from the register of their class.
+fn keep_named(module: &mut Module, declaration: &[Place]) {
+    let mut passed = [0u32; RegisterClass::ALL.len()];
+    for &Place { global, resource } in declaration {
+        let class = resource.class;
+        if let Some((written, first)) = resource.request.register
+            && written == class
+        {
+            let passed = &mut passed[class as usize];
+            let space = resource.request.space.unwrap_or(0);
+            module.globals[global].register = Some(Register { class, space, number: first.saturating_add(*passed) });
+            *passed = passed.saturating_add(register_count(module, global).unwrap_or(1));
+        }
+    }
+}
+
+/// When DXC comes to a resource. Those that are equal in this go in the order of their declarations.
+fn turn(place: &Place) -> u32 {
+    match (place.resource.role, place.resource.kind) {
+        (ResourceRole::LooseUniforms, _) => 0,
+        (_, ResourceKind::TextureBuffer) => 3,
+        (ResourceRole::Member, _) => 2,
+        _ => 1,
+    }
+}
+
+/// The globals that optimized code still uses.
+fn find_live(module: &Module, places: &[Place]) -> Result<SideTable<Global, bool>> {
+    let mentioned = module.globals_used(module.functions.handles());
+    // Optimizing is dear, and it only matters where a resource without a register has a rival.
+    let in_use = places.iter().filter(|place| mentioned[place.global]);
+    let is_contested = |class: RegisterClass| {
+        let mut rivals = in_use.clone().filter(|place| place.resource.class == class);
+        rivals.clone().count() > 1 && rivals.any(|place| module.globals[place.global].register.is_none())
+    };
+    if !RegisterClass::ALL.into_iter().any(is_contested) {
+        return Ok(mentioned);
+    }
+    let mut optimized = module.clone();
+    passes::optimize(&mut optimized, passes::Goal::Speed)?;
+    let mut live = optimized.globals_used(optimized.functions.handles());
+    for place in places {
+        if let Some(counter) = module.globals[place.global].counter {
+            let counts = live[counter];
+            live[place.global] |= counts;
+        }
+    }
+    Ok(live)
+}
+
+/// How many registers `global` takes. An array without a length takes all that follow.
+fn register_count(module: &Module, global: Global) -> Option<u32> {
+    let ty = module.pointer_of(global).pointee;
+    match module.types.get(ty) {
+        TypeData::Array { .. } => module.part_count(ty),
+        _ => Some(1),
+    }
+}
+
+/// For each class and space, the registers that are taken.
+#[derive(Default)]
+struct Tables(HashMap<(RegisterClass, u32), Table>);
+
+/// Ranges in ascending order, which neither overlap nor touch.
+#[derive(Default)]
+struct Table(Vec<std::ops::Range<u32>>);
+
+impl Tables {
+    fn number(&mut self, module: &mut Module, places: &[Place]) {
+        for place in places {
+            if let Some(Register { class, space, number }) = module.globals[place.global].register {
+                self.0.entry((class, space)).or_default().take(number, register_count(module, place.global));
+            }
+        }
+        for &Place { global, resource } in places {
+            if module.globals[global].register.is_some() {
+                continue;
+            }
+            let count = register_count(module, global);
+            let class = resource.class;
+            let mut space = resource.request.space.unwrap_or(0);
+            // DXC refuses a resource for which an array without a length leaves no room. Ours takes the next space.
+            let number = loop {
+                let table = self.0.entry((class, space)).or_default();
+                if let Some(number) = table.first_free(count) {
+                    table.take(number, count);
+                    break number;
+                }
+                space = space.wrapping_add(1);
+            };
+            module.globals[global].register = Some(Register { class, space, number });
+        }
+    }
+}
+
+impl Table {
+    fn take(&mut self, mut start: u32, count: Option<u32>) {
+        let mut end = start.saturating_add(count.unwrap_or(u32::MAX));
+        let first = self.0.partition_point(|range| range.end < start);
+        let last = self.0.partition_point(|range| range.start <= end);
+        for range in self.0.drain(first..last) {
+            start = start.min(range.start);
+            end = end.max(range.end);
+        }
+        self.0.insert(first, start..end);
+    }
+
+    fn first_free(&self, count: Option<u32>) -> Option<u32> {
+        let mut free = 0;
+        for range in &self.0 {
+            if count.is_some_and(|count| range.start - free >= count) {
+                break;
+            }
+            free = range.end;
+        }
+        (free < u32::MAX).then_some(free)
+    }
+}
