@@ -44,7 +44,8 @@ fn keep_named(module: &mut Module, declaration: &[Place]) {
     for &Place { global, resource } in declaration {
         let class = resource.class;
         if let Some((written, first)) = resource.request.register
-            && written == class
+            // A struct's register is for one class. Any other differs only where Direct3D 9 had textures in samplers'.
+            && (written == class || resource.role != ResourceRole::Member)
         {
             let passed = &mut passed[class as usize];
             let space = resource.request.space.unwrap_or(0);

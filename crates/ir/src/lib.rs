@@ -11,6 +11,7 @@ mod builder;
 mod constant;
 mod describe;
 pub mod fold;
+mod format;
 mod function;
 mod globals;
 mod image;
@@ -31,6 +32,7 @@ mod walk;
 pub use builder::{Builder, Rewrite};
 pub use constant::{Const, ConstData, ConstKind, Spec, Specialization};
 pub use describe::feature_of;
+pub use format::{Encoding, FormatData};
 pub use function::{
     Attributes, Block, Case, Cases, Flags, Function, Inst, InstData, Local, LocalData, Operands, Parameter, Value,
 };

@@ -136,8 +136,10 @@ impl Module {
         let data = &function[inst];
         match data.op {
             Op::Raw(raw) => self.raws[raw].effect,
+            Op::Load | Op::Image(..) | Op::Native(_) if data.attributes.flags.contains(Flags::VOLATILE) => {
+                Effect::Write
+            }
             Op::Native(row) => self.natives[usize::from(row.0)].effect,
-            Op::Load | Op::Image(..) if data.attributes.flags.contains(Flags::VOLATILE) => Effect::Write,
             Op::Image(ImageOp::Write, _) => Effect::Write,
             Op::Image(ImageOp::Lod, _) => Effect::Convergent,
             Op::Image(ImageOp::Sample, mask) if !mask.intersects(ImageMask::LOD | ImageMask::DDX) => Effect::Convergent,

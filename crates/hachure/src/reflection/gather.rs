@@ -6,7 +6,7 @@ use base::{HashMap, Result, SideTable};
 use ir::{Access, ConstKind, Dim, Global, Io, Layout, LayoutData, MatrixOrder, Module, Pointer, Space, Type, TypeData};
 use spirv::SourceLanguage;
 
-use super::names::{format_name, image_name, numeric_name};
+use super::names::{image_name, numeric_name};
 use super::{Binding, EntryPoint, Field, Reflection, Resource, Scalar, SpecializationConstant};
 use crate::Stage;
 
@@ -125,9 +125,8 @@ impl Gatherer<'_> {
             format: module
                 .types
                 .as_image(inner)
-                .map(|it| it.format)
-                .filter(|&it| it != ir::ImageFormat::Unknown)
-                .map(format_name),
+                .and_then(|image| ir::FormatData::of(image.format))
+                .map(|format| format.name.into()),
             counter: data.counter.map(|counter| module.globals[counter].name.to_string()),
             readonly: data.access.contains(Access::READ_ONLY),
             writeonly: data.access.contains(Access::WRITE_ONLY),

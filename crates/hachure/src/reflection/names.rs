@@ -27,11 +27,3 @@ pub fn image_name(image: ImageType, class: &str) -> String {
     ]
     .concat()
 }
-
-/// GLSL's layout qualifier for a format.
-pub fn format_name(format: ir::ImageFormat) -> String {
-    let name = format!("{format:?}").to_ascii_lowercase();
-    [("snorm", "_snorm"), ("fg11", "f_g11"), ("fb10", "f_b10"), ("a2", "_a2")]
-        .iter()
-        .fold(name, |name, (from, to)| name.replace(from, to))
-}

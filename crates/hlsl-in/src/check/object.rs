@@ -1,7 +1,7 @@
 //! Makes the types of objects, and the few structs that are built in.
 
 use base::{Result, Span};
-use ir::{ImageFormat, OpaqueOperand, Packing, Scalar, Space, TypeData};
+use ir::{Encoding, FormatData, ImageFormat, OpaqueOperand, Packing, Scalar, Space, TypeData};
 use sema::{Field, ObjectType, Type};
 
 use super::template::Argument;
@@ -128,15 +128,15 @@ impl Checker<'_> {
             let is_narrow = base.scalar != Scalar::Bool && scalars::precision(base) < 32;
             let bits =
                 if is_narrow && (self.options.enable_16bit_types || !self.is_lax()) { 16 } else { scalar.bits() };
-            let class = if scalar.is_float() {
-                "f"
+            let encoding = if scalar.is_float() {
+                Encoding::Float
             } else if scalar.is_signed() {
-                "i"
+                Encoding::Signed
             } else {
-                "ui"
+                Encoding::Unsigned
             };
-            let name = format!("{}{bits}{class}", ["", "R", "Rg", "", "Rgba"][lanes]);
-            image.format = ImageFormat::from_name(&name).unwrap_or(ImageFormat::Unknown);
+            let format = FormatData::with_channels(lanes, bits, encoding);
+            image.format = format.map_or(ImageFormat::Unknown, |data| data.format);
         }
         let is_combined = texture.has(Traits::COMBINED) || self.options.combine_samplers && texture.has_levels();
         Ok(self.tree.module.types.intern(if is_combined { TypeData::Combined(image) } else { TypeData::Image(image) }))

@@ -253,7 +253,9 @@ impl Wrapper<'_, '_> {
         };
         let global = self.c.tree.module.add_global(name.as_str(), lowered, side.space);
         self.describe(global, io, port, side);
-        self.c.tree.module.globals[global].relaxed = ty.flavor() == sema::Flavor::Relaxed;
+        // In a signature, even the elements of an array have their precision.
+        let number = if self.c.options.is_for_direct3d() { self.c.tree.types.innermost(ty) } else { ty };
+        self.c.tree.module.globals[global].relaxed = number.flavor() == sema::Flavor::Relaxed;
         let storage = if is_per_vertex { Storage::Member(global, 0) } else { Storage::Global(global) };
         if self.is_transposed(ty, port) {
             let stored = self.variable(&name, stored, storage, port.span);

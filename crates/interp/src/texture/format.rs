@@ -1,56 +1,26 @@
 //! What a storage format keeps of a value.
 
-use ir::{ImageFormat, Number, Scalar};
-
-#[derive(Clone, Copy, Debug)]
-enum Encoding {
-    Float,
-    Unorm,
-    Snorm,
-    Unsigned,
-    Signed,
-}
+use ir::{Encoding, FormatData, ImageFormat, Number, Scalar};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Format {
     pub channels: u32,
     encoding: Encoding,
-    bits: [i32; 4],
+    bits: &'static [u8],
 }
 
 impl Format {
     /// An unknown format keeps everything.
     pub fn of(format: ImageFormat) -> Self {
-        let (channels, encoding, bits) = match format {
-            ImageFormat::Unknown => (4, Encoding::Float, [32; 4]),
-            ImageFormat::R11fG11fB10f => (3, Encoding::Float, [11, 11, 10, 32]),
-            ImageFormat::Rgb10A2 => (4, Encoding::Unorm, [10, 10, 10, 2]),
-            ImageFormat::Rgb10a2ui => (4, Encoding::Unsigned, [10, 10, 10, 2]),
-            // The other names are regular: the channels, their width, and their encoding.
-            _ => {
-                let name = format!("{format:?}");
-                let (channels, rest) = name.split_at(name.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
-                let suffix = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-                let encoding = match suffix {
-                    "" => Encoding::Unorm,
-                    "Snorm" => Encoding::Snorm,
-                    "ui" => Encoding::Unsigned,
-                    "i" => Encoding::Signed,
-                    _ => Encoding::Float,
-                };
-                (
-                    channels.len().clamp(1, 4) as u32,
-                    encoding,
-                    [rest[..rest.len() - suffix.len()].parse().unwrap_or(32); 4],
-                )
-            }
-        };
-        Self { channels, encoding, bits }
+        match FormatData::of(format) {
+            Some(data) => Self { channels: data.channels(), encoding: data.encoding, bits: data.bits },
+            None => Self { channels: 4, encoding: Encoding::Float, bits: &[] },
+        }
     }
 
     /// What reading a channel gives after `value` has been written to it.
     pub fn round(&self, channel: u32, value: f64) -> f64 {
-        let bits = self.bits[channel as usize];
+        let bits = self.bits.get(channel as usize).map_or(32, |&bits| i32::from(bits));
         let (unsigned, signed) = (libm::ldexp(1.0, bits) - 1.0, libm::ldexp(1.0, bits - 1) - 1.0);
         let normalized = |least: f64, steps: f64| {
             if value.is_nan() { 0.0 } else { (value.clamp(least, 1.0) * steps).round_ties_even() / steps }

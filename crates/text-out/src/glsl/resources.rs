@@ -1,7 +1,7 @@
 //! Declares buffers, textures and the other uniforms.
 
 use base::{Diagnostic, Result, Span};
-use ir::{Access, Dim, Global, ImageFormat, ImageType, MatrixOrder, Space, Type, TypeData};
+use ir::{Access, Dim, Global, ImageType, MatrixOrder, Space, Type, TypeData};
 
 use super::built_ins::ray_suffix;
 use super::dialect::Glsl;
@@ -194,13 +194,11 @@ impl Glsl<'_> {
     }
 
     fn format(&mut self, image: ImageType, access: Access) -> Result<Option<String>> {
-        let name = match image.format {
-            ImageFormat::Unknown if access.contains(Access::WRITE_ONLY) => return Ok(None),
-            ImageFormat::Unknown => return self.features.require(f::FORMATLESS_READS).map(|()| None),
-            ImageFormat::R11fG11fB10f => "r11f_g11f_b10f".into(),
-            ImageFormat::Rgb10A2 => "rgb10_a2".into(),
-            ImageFormat::Rgb10a2ui => "rgb10_a2ui".into(),
-            format => format!("{format:?}").replace("Snorm", "_snorm").to_ascii_lowercase(),
+        let Some(&ir::FormatData { name, .. }) = ir::FormatData::of(image.format) else {
+            if !access.contains(Access::WRITE_ONLY) {
+                self.features.require(f::FORMATLESS_READS)?;
+            }
+            return Ok(None);
         };
         let in_essl = name.starts_with("r32") || name.starts_with("rgba") && name != "rgba16" && name != "rgba16_snorm";
         if !in_essl {
@@ -209,6 +207,6 @@ impl Glsl<'_> {
         if !name.starts_with("r32") && !access.intersects(Access::READ_ONLY | Access::WRITE_ONLY) {
             self.features.require(f::READ_WRITE_IMAGES)?;
         }
-        Ok(Some(name))
+        Ok(Some(name.into()))
     }
 }
