@@ -29,6 +29,7 @@ export interface Options {
   keepBindings?: boolean;
   stripUnused?: boolean;
   flipY?: boolean;
+  hlslPlatform?: "vulkan" | "direct3d";
   /** What `#include` can find, by name. */
   files?: Record<string, string>;
 }

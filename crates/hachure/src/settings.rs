@@ -21,6 +21,7 @@ impl Settings {
     /// | `define` | `NAME` or `NAME=BODY`; each adds one |
     /// | `specialize` | `CONSTANT=VALUE`; each adds one |
     /// | `optimize` | `none`, `speed` or `size` |
+    /// | `hlsl-platform` | `vulkan` or `direct3d` |
     /// | `debug` | `none`, `lines` or `full` |
     /// | `robust`, `freeze`, `strip-names`, `keep-bindings`, `strip-unused`, `flip-y` | `true` or `false` |
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
@@ -41,7 +42,11 @@ impl Settings {
             ("debug", "none") => write.spirv.debug = DebugInfo::None,
             ("debug", "lines") => write.spirv.debug = DebugInfo::Lines,
             ("debug", "full") => write.spirv.debug = DebugInfo::NonSemantic,
-            ("optimize" | "debug", _) => return Err(refused()),
+            #[cfg(feature = "hlsl-in")]
+            ("hlsl-platform", "vulkan") => read.platform = Some(crate::hlsl::Platform::Vulkan),
+            #[cfg(feature = "hlsl-in")]
+            ("hlsl-platform", "direct3d") => read.platform = Some(crate::hlsl::Platform::Direct3D),
+            ("optimize" | "debug" | "hlsl-platform", _) => return Err(refused()),
             ("robust", _) => write.robust = flag()?,
             ("freeze", _) => write.freeze_specializations = flag()?,
             ("strip-names", _) => write.spirv.strip_names = flag()?,
