@@ -47,7 +47,10 @@ impl Preprocessor<'_> {
         if directive != "elif" {
             self.expect_no_more(line);
         }
-        let Some(open) = self.file.conditionals.pop().filter(|_| directive != "endif") else { return true };
+        let Some(open) = self.file.conditionals.pop() else { return true };
+        if directive == "endif" {
+            return true;
+        }
         if open.after_else {
             self.report(Diagnostic::error(span, format!("`#{directive}` after `#else`")));
         }

@@ -112,10 +112,13 @@ impl Preprocessor<'_> {
 
     /// Obeys the `_Pragma` at `span`.
     pub fn pragma_operator(&mut self, span: Span) -> Result<()> {
-        let operand = string_operand(&[(); 3].map(|()| self.next_expanded()));
+        let lexemes = [self.next_expanded(), self.next_expanded(), self.next_expanded()];
+        let operand = string_operand(&lexemes);
         let operand = operand.ok_or_else(|| Diagnostic::error(span, "expected `_Pragma(\"...\")`"))?;
         let mut line = self.read_text(&unescape(&self.interner[operand]));
-        line.iter_mut().for_each(|lexeme| lexeme.span = span);
+        for lexeme in &mut line {
+            lexeme.span = span;
+        }
         self.pragma(&line, span)
     }
 
@@ -155,7 +158,8 @@ impl Preprocessor<'_> {
     /// Hands a directive to the parser. An unknown pragma may hold any text, so what is stray in one is dropped.
     fn pass_on(&mut self, kind: DirectiveKind, line: &[Lexeme], span: Span) {
         let kept = line.iter().filter(|lexeme| lexeme.mark != Mark::Stray || kind != DirectiveKind::Pragma);
-        let (tokens, position) = (kept.map(Lexeme::token).collect(), self.output.tokens.len());
+        let tokens = kept.map(Lexeme::token).collect();
+        let position = self.output.tokens.len();
         self.output.directives.push(Directive { kind, span, tokens, position });
     }
 }

@@ -183,7 +183,8 @@ impl Preprocessor<'_> {
         }
         if call.arguments.len() != parameters {
             let amount = if call.arguments.len() < parameters { "few" } else { "many" };
-            let (name, wanted) = (&self.interner[name], call.variadic.unwrap_or(parameters));
+            let name = &self.interner[name];
+            let wanted = call.variadic.unwrap_or(parameters);
             let message = format!("too {amount} arguments for the macro `{name}`, which takes {wanted}");
             return Err(Diagnostic::error(call.span, message));
         }
@@ -218,9 +219,10 @@ impl Preprocessor<'_> {
                 Operand::Token => call.replacement.push(Lexeme { span: call.span, ..part.lexeme }),
                 Operand::Parameter(place) => {
                     let as_written = part.stringized || part.pasted || parts.first().is_some_and(|next| next.pasted);
-                    let range = match as_written {
-                        true => call.arguments[place].written.clone(),
-                        false => self.expanded_argument(place, call),
+                    let range = if as_written {
+                        call.arguments[place].written.clone()
+                    } else {
+                        self.expanded_argument(place, call)
                     };
                     call.replacement.extend_from_slice(&call.lexemes[range]);
                 }
@@ -265,7 +267,8 @@ impl Preprocessor<'_> {
 
     /// Applies the `##` before `part`, whose tokens begin at `start`.
     fn join(&mut self, part: &Part, start: usize, call: &mut Call) -> Result<()> {
-        let (left, right) = (call.replacement[start - 1], call.replacement.get(start).copied());
+        let left = call.replacement[start - 1];
+        let right = call.replacement.get(start).copied();
         let is_variadic = matches!(part.operand, Operand::Parameter(place) if call.variadic == Some(place));
         if is_variadic && left.is(Punctuation::Comma) {
             call.replacement.pop_if(|_| right.is_none());

@@ -56,13 +56,18 @@ impl Evaluator<'_> {
             } else {
                 let used = !matches!((operator, holds), (P::AmpAmp, false) | (P::PipePipe, true));
                 let right = self.branch(used, strength + 1, depth)?;
-                let value = apply(operator, left, right).or((self.unused > 0).then_some(left));
-                value.ok_or_else(|| Diagnostic::error(span, "division by zero in a directive"))?
+                match apply(operator, left, right) {
+                    Some(value) => value,
+                    // What is not evaluated cannot fail.
+                    None if self.unused > 0 => left,
+                    None => return Err(Diagnostic::error(span, "division by zero in a directive")),
+                }
             };
         }
         Ok(left)
     }
 
+    /// An operand whose value may not be `used`, in which case its errors of arithmetic do not count.
     fn branch(&mut self, used: bool, weakest: u8, depth: usize) -> Result<Value> {
         self.unused += usize::from(!used);
         let value = self.expression(weakest, depth + 1);
@@ -79,13 +84,17 @@ impl Evaluator<'_> {
             TokenKind::Character(text) => crate::character_value(&self.interner[text])
                 .map(|bits| Value { bits, unsigned: false })
                 .ok_or_else(|| self.error("expected one character")),
-            TokenKind::Word(_) if let Some(name) = lexeme.word() => match self.names_are_errors && self.unused == 0 {
-                true => Err(self.error(&format!("`{}` is not defined, which GLSL ES forbids", &self.interner[name]))),
-                false => Ok(false.into()),
-            },
+            TokenKind::Word(_) if let Some(name) = lexeme.word() => {
+                if self.names_are_errors && self.unused == 0 {
+                    Err(self.error(&format!("`{}` is not defined, which GLSL ES forbids", &self.interner[name])))
+                } else {
+                    Ok(false.into())
+                }
+            }
             TokenKind::Punctuation(P::LeftParen) => {
                 let value = self.expression(0, depth)?;
-                self.expect(P::RightParen).map(|()| value)
+                self.expect(P::RightParen)?;
+                Ok(value)
             }
             TokenKind::Punctuation(operator @ (P::Plus | P::Minus | P::Tilde | P::Bang)) => {
                 let value = self.operand(depth + 1)?;
@@ -101,8 +110,10 @@ impl Evaluator<'_> {
     }
 
     fn expect(&mut self, punctuation: P) -> Result<()> {
-        let next = self.rest.split_off_first().filter(|next| next.is(punctuation));
-        self.span = next.ok_or_else(|| self.error(&format!("expected `{}` after this", punctuation.text())))?.span;
+        match self.rest.split_off_first() {
+            Some(next) if next.is(punctuation) => self.span = next.span,
+            _ => return Err(self.error(&format!("expected `{}` after this", punctuation.text()))),
+        }
         Ok(())
     }
 

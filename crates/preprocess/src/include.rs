@@ -101,7 +101,10 @@ impl Preprocessor<'_> {
         if let TokenKind::String(name) = first.kind {
             return Some((self.interner[name].to_owned(), Quoting::Quotes, rest));
         }
-        let close = rest.iter().position(|it| it.is(Punctuation::Greater)).filter(|_| first.is(Punctuation::Less))?;
+        if !first.is(Punctuation::Less) {
+            return None;
+        }
+        let close = rest.iter().position(|it| it.is(Punctuation::Greater))?;
         Some((self.spell(&rest[..close]), Quoting::Angles, &rest[close + 1..]))
     }
 

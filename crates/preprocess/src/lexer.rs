@@ -100,7 +100,8 @@ impl Lexer {
             _ => return None,
         };
         let spaced = start != self.at;
-        (self.at, self.end) = (end, end);
+        self.at = end;
+        self.end = end;
         Some(Lexeme { spaced, ..Lexeme::new(kind, Span::new(self.base + start as u32, self.position())) })
     }
 
@@ -162,7 +163,9 @@ impl Lexer {
             self.skip_space();
             match self.peek() {
                 None | Some(b'\n' | b'\r') => break,
-                Some(quote @ (b'"' | b'\'')) => _ = self.quoted(quote),
+                Some(quote @ (b'"' | b'\'')) => {
+                    self.quoted(quote);
+                }
                 Some(_) => self.advance(1),
             }
         }
@@ -231,7 +234,9 @@ impl Lexer {
             if !self.eat(b'\\') {
                 return self.eat(quote);
             }
-            _ = self.eat(quote) || self.eat(b'\\');
+            if !self.eat(quote) {
+                self.eat(b'\\');
+            }
         }
     }
 

@@ -59,7 +59,8 @@ impl Input<'_> {
         let defines = self.defines;
         let mut preprocessor = Preprocessor::new(self, language, predefined, interner);
         preprocessor.define_all(defines);
-        Some(preprocessor.run()).filter(|_| !self.diagnostics.has_errors())
+        let unit = preprocessor.run();
+        if self.diagnostics.has_errors() { None } else { Some(unit) }
     }
 
     /// The text of those tokens.

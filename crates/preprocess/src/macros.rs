@@ -101,7 +101,9 @@ impl Preprocessor<'_> {
         for (name, body) in defines {
             let line = self.read_text(&format!("{name} {body}").replace(['\r', '\n'], " "));
             match macro_name(&line, Span::NONE).and_then(|name| Ok((name, self.parse_macro(Span::NONE, &line[1..])?))) {
-                Ok((name, definition)) => _ = self.macros.set(name, Some(definition)),
+                Ok((name, definition)) => {
+                    self.macros.set(name, Some(definition));
+                }
                 Err(error) => self.report(error.note(Span::NONE, format!("in the definition of `{name}`"))),
             }
         }
@@ -111,7 +113,9 @@ impl Preprocessor<'_> {
     pub fn read_text(&mut self, text: &str) -> Vec<Lexeme> {
         let mut line = Vec::new();
         Lexer::new(text.into(), 0, self.language).read_line(self.interner, &mut line);
-        line.iter_mut().for_each(|lexeme| lexeme.span = Span::NONE);
+        for lexeme in line.iter_mut() {
+            lexeme.span = Span::NONE;
+        }
         line
     }
 
@@ -153,11 +157,12 @@ impl Preprocessor<'_> {
         }
         let definition = self.parse_macro(line[0].span, &line[1..])?;
         let is_same = self.macros.entries[name].definition.as_ref().is_some_and(|it| it.is_same(&definition));
-        match self.macros.set(name, Some(definition)).filter(|_| !is_same) {
-            Some(earlier) => Err(self
-                .objection(line[0].span, format!("the macro `{}` is redefined differently", &self.interner[name]))
-                .note(earlier.span, "it was defined before")),
-            None => Ok(()),
+        match self.macros.set(name, Some(definition)) {
+            Some(earlier) if !is_same => {
+                let message = format!("the macro `{}` is redefined differently", &self.interner[name]);
+                Err(self.objection(line[0].span, message).note(earlier.span, "it was defined before"))
+            }
+            _ => Ok(()),
         }
     }
 
@@ -196,8 +201,11 @@ impl Preprocessor<'_> {
     }
 
     fn parse_parameters(&mut self, list: &[Lexeme], span: Span) -> Result<Form> {
+        if list.is_empty() {
+            return Ok(Form::Function { parameters: 0, variadic: false });
+        }
         let mut variadic = false;
-        for parameter in list.split(|it| it.is(Punctuation::Comma)).filter(|_| !list.is_empty()) {
+        for parameter in list.split(|it| it.is(Punctuation::Comma)) {
             let span = parameter.first().map_or(span, |first| first.span);
             let name = match parameter {
                 _ if variadic => return Err(Diagnostic::error(span, "`...` must be the last parameter")),

@@ -123,7 +123,10 @@ impl<'a> Preprocessor<'a> {
             }
             let mut lexeme = self.file.lexer.next(self.interner);
             match lexeme.kind {
-                TokenKind::EndOfLine => (self.file.at_line_start, spaced) = (true, true),
+                TokenKind::EndOfLine => {
+                    self.file.at_line_start = true;
+                    spaced = true;
+                }
                 TokenKind::End => return lexeme,
                 TokenKind::Punctuation(Punctuation::Hash) if self.file.at_line_start => self.directive(lexeme.span),
                 _ => {
@@ -150,7 +153,13 @@ impl<'a> Preprocessor<'a> {
 
     /// Reports the error of `result`, if it has one.
     pub fn check<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.report(error)).ok()
+        match result {
+            Ok(value) => Some(value),
+            Err(error) => {
+                self.report(error);
+                None
+            }
+        }
     }
 
     /// Reports an error, and ends the run.

@@ -66,7 +66,9 @@ impl Printer<'_> {
             DirectiveKind::Version => "#version ",
             DirectiveKind::Extension => "#extension ",
         });
-        directive.tokens.iter().for_each(|&token| self.token(token));
+        for &token in directive.tokens.iter() {
+            self.token(token);
+        }
         self.end_line();
     }
 
@@ -86,16 +88,17 @@ impl Printer<'_> {
         let (Some(id), Some(location)) = (self.sources.file_of(span), self.sources.locate(span)) else { return };
         self.end_line();
         let gap = location.line.checked_sub(self.line).filter(|&gap| gap <= MOST_BLANK_LINES);
-        match gap.filter(|_| location.file == self.file) {
-            Some(gap) => self.text.extend((0..gap).map(|_| '\n')),
+        match gap {
+            Some(gap) if location.file == self.file => self.text.extend(std::iter::repeat_n('\n', gap as usize)),
             // Plain GLSL has numbers for files, not names.
-            None if self.glsl && location.file.parse::<u32>().is_ok() => {
+            _ if self.glsl && location.file.parse::<u32>().is_ok() => {
                 _ = writeln!(self.text, "#line {} {}", location.line, location.file);
             }
-            None if location.file == self.file => _ = writeln!(self.text, "#line {}", location.line),
-            None => _ = writeln!(self.text, "#line {} \"{}\"", location.line, escape(location.file)),
+            _ if location.file == self.file => _ = writeln!(self.text, "#line {}", location.line),
+            _ => _ = writeln!(self.text, "#line {} \"{}\"", location.line, escape(location.file)),
         }
-        (self.file, self.line) = (location.file, location.line);
+        self.file = location.file;
+        self.line = location.line;
         self.text.extend(location.text.chars().take_while(|&blank| blank == ' ' || blank == '\t'));
         // Earlier positions count too: a macro's body resumes after arguments that lie on later lines.
         let file = &self.sources[id];

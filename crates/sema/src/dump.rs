@@ -16,9 +16,13 @@ impl Tree {
         let mut printer = Printer { tree: self, sources, language, text: String::new(), depth: 0, printed: None };
         printer.node(Span::NONE, "Sequence", |printer| {
             printer.statements(&self.initializers);
-            self.functions.values().for_each(|function| printer.function(function));
+            for function in self.functions.values() {
+                printer.function(function);
+            }
             printer.node(Span::NONE, "Linker Objects", |printer| {
-                globals.iter().for_each(|&it| printer.variable(it, Span::NONE))
+                for &it in globals.iter() {
+                    printer.variable(it, Span::NONE);
+                }
             });
         });
         printer.text
@@ -106,7 +110,9 @@ impl Printer<'_> {
         let heading = format!("Function Definition: {}( ( temp {})", function.name, self.type_name(function.result));
         self.node(function.span, &heading, |printer| {
             printer.node(function.span, "Function Parameters: ", |printer| {
-                function.parameters.iter().for_each(|&it| printer.variable(it, function.span))
+                for &it in function.parameters.iter() {
+                    printer.variable(it, function.span);
+                }
             });
             printer.node(Span::NONE, "Sequence", |printer| printer.statements(body));
         });
@@ -159,15 +165,19 @@ impl Printer<'_> {
             ConstKind::Number(number) => {
                 self.line(span, &format!("{} (const {})", number.to_integer(), number.scalar().glsl_name()))
             }
-            ConstKind::Composite(parts) => parts.iter().for_each(|&part| self.numbers(part, span)),
+            ConstKind::Composite(parts) => {
+                for &part in parts.iter() {
+                    self.numbers(part, span);
+                }
+            }
             _ => self.line(span, "0"),
         }
     }
 
     fn selector(&mut self, indices: impl Iterator<Item = u32>, span: Span) {
-        indices.for_each(|index| {
-            self.node(span, "Constant:", |printer| printer.line(span, &format!("{index} (const int)")))
-        });
+        for index in indices {
+            self.node(span, "Constant:", |printer| printer.line(span, &format!("{index} (const int)")));
+        }
     }
 
     fn is_specialized(&self, expr: Expr) -> bool {
@@ -207,7 +217,8 @@ impl Printer<'_> {
 
     /// A change of scalar type, inside a change of shape.
     fn conversion(&mut self, expr: Expr, operand: Expr) {
-        let (from, to) = (self.tree[operand].ty, self.tree[expr].ty);
+        let from = self.tree[operand].ty;
+        let to = self.tree[expr].ty;
         let lanes = |printer: &mut Self| match from.scalar().zip(to.scalar()).filter(|(old, new)| old != new) {
             Some((old, new)) => printer.typed(
                 expr,
@@ -242,7 +253,9 @@ impl Printer<'_> {
         };
         self.typed(expr, &name, self.tree[expr].ty, |printer| {
             printer.expr(target);
-            (form == UpdateForm::Compound).then(|| printer.operand(operand));
+            if form == UpdateForm::Compound {
+                printer.operand(operand);
+            }
         });
     }
 
@@ -252,12 +265,10 @@ impl Printer<'_> {
         match self.tree[expr].kind {
             ExprKind::Convert(inner)
                 if self.printed != Some(expr)
-                    && let Some((old, new)) = self.tree[inner]
-                        .ty
-                        .scalar()
-                        .zip(ty.scalar())
-                        .filter(|_| self.tree[inner].ty.shape() == Shape::Scalar) =>
+                    && let Type::Numeric(base, Shape::Scalar) = self.tree[inner].ty
+                    && let Some(new) = ty.scalar() =>
             {
+                let old = base.scalar;
                 let name = format!("Convert {} to {}", old.glsl_name(), new.glsl_name());
                 if old == new {
                     self.expr(inner)
@@ -293,7 +304,8 @@ impl Printer<'_> {
     }
 
     fn nested_expr(&mut self, expr: Expr) {
-        let (tree, data) = (self.tree, &self.tree[expr]);
+        let tree = self.tree;
+        let data = &self.tree[expr];
         let known = |variable: Variable| match tree.variables[variable].storage {
             Storage::Constant(constant) if tree.module.is_known(constant) => Some(constant),
             _ => None,
@@ -307,7 +319,7 @@ impl Printer<'_> {
             }
             ExprKind::Variable(variable) => return self.variable(variable, data.span),
             ExprKind::String(ref text) => {
-                return self.node(data.span, "Constant:", |it| it.line(data.span, &format!("{text:?}")));
+                return self.node(data.span, "Constant:", |it| it.line(data.span, &quoted(text)));
             }
             ExprKind::Convert(operand) => return self.conversion(expr, operand),
             ExprKind::Update { target, value, form } => return self.update(expr, target, value, form),
@@ -332,7 +344,9 @@ impl Printer<'_> {
         };
         self.typed(expr, &name, data.ty, |printer| {
             let print = if matches!(data.kind, ExprKind::Operation(..)) { Self::operand } else { Self::expr };
-            data.kind.operands().into_iter().for_each(|operand| print(printer, operand));
+            for operand in data.kind.operands() {
+                print(printer, operand);
+            }
             match data.kind {
                 ExprKind::Field(_, index) => printer.selector([index].into_iter(), data.span),
                 ExprKind::Swizzle(_, lanes) if lanes.count() == 1 => printer.selector(lanes.iter(), data.span),
@@ -350,14 +364,20 @@ impl Printer<'_> {
     }
 
     fn statements(&mut self, statements: &[Stmt]) {
-        statements.iter().for_each(|statement| self.statement(statement));
+        for statement in statements.iter() {
+            self.statement(statement);
+        }
     }
 
     /// A label, and then what `content` prints, or else the label for its absence.
     fn part<T>(&mut self, span: Span, [present, absent]: [&str; 2], content: Option<T>, print: impl Fn(&mut Self, T)) {
         let label = if content.is_some() { present } else { absent };
-        (!label.is_empty()).then(|| self.line(span, label));
-        content.into_iter().for_each(|content| print(self, content));
+        if !label.is_empty() {
+            self.line(span, label);
+        }
+        if let Some(content) = content {
+            print(self, content);
+        }
     }
 
     fn statement(&mut self, statement: &Stmt) {
@@ -430,4 +450,16 @@ impl Printer<'_> {
             StmtKind::Demote => self.line(span, "Branch: Demote"),
         }
     }
+}
+
+/// A string literal, on one line.
+fn quoted(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for character in text.chars() {
+        match character {
+            '\'' => quoted.push(character),
+            _ => quoted.extend(character.escape_debug()),
+        }
+    }
+    quoted + "\""
 }

@@ -59,7 +59,8 @@ impl Includer for NoIncludes {
 
 /// The instructions that `compile` makes of `source` on one line, or its first error.
 pub fn summary(source: &str, compile: impl FnOnce(Input<'_>) -> Option<ir::Module>) -> Result<String, String> {
-    let (mut sources, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
+    let mut sources = SourceMap::default();
+    let mut diagnostics = Diagnostics::default();
     let file = sources.add("example", source).map_err(|error| error.message.clone())?;
     let input =
         Input { sources: &mut sources, file, defines: &[], includer: &mut NoIncludes, diagnostics: &mut diagnostics };

@@ -38,7 +38,8 @@ impl Signature {
     pub fn instantiate(&self, arguments: &[Type], rules: &impl Rules) -> Option<Instance> {
         let is_present = |it: &&Pattern| !matches!(it.shape, Form::Given(name) if rules.lanes(name) == 0);
         let patterns = self.parameters().iter().filter(is_present);
-        let (mut bindings, mut left) = (Bindings::default(), patterns.clone());
+        let mut bindings = Bindings::default();
+        let mut left = patterns.clone();
         for &argument in arguments {
             bindings.bind(left.next()?, argument, rules)?;
         }
@@ -61,7 +62,8 @@ impl Signature {
 impl Bindings {
     fn bind(&mut self, pattern: &Pattern, argument: Type, rules: &impl Rules) -> Option<()> {
         if let Element::Variable(index) = pattern.element {
-            let (index, base) = (usize::from(index), argument.base()?);
+            let index = usize::from(index);
+            let base = argument.base()?;
             self.bases[index] = Some(match self.bases[index] {
                 Some(known) if self.is_pinned[index] || pattern.direction == Direction::Out => known,
                 Some(known) => rules.common_base(known, base)?,

@@ -43,12 +43,18 @@ enum Reach {
     ThisFunction,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum WriteKind {
+    /// The passing of an argument to its parameter.
+    Argument,
+    Other,
+}
+
 struct Write {
     /// The part of the holder that is written.
     path: Path,
     source: Source,
-    /// Whether it is the passing of an argument.
-    is_argument: bool,
+    kind: WriteKind,
 }
 
 struct Search<'a> {
@@ -97,10 +103,12 @@ impl Search<'_> {
         let tree = self.tree;
         for statement in statements {
             match (&statement.kind, function) {
-                (&StmtKind::Declare(variable, Some(value)), _) => self.write_variable(variable, value, false),
+                (&StmtKind::Declare(variable, Some(value)), _) => {
+                    self.write_variable(variable, value, WriteKind::Other)
+                }
                 (&StmtKind::Return(Some(value)), Some(function)) => {
                     let data = &tree.functions[function];
-                    let write = Write { path: Path::new(), source: Source::Expr(value), is_argument: false };
+                    let write = Write { path: Path::new(), source: Source::Expr(value), kind: WriteKind::Other };
                     self.demand_precise_parts(write.source, data.result, data.is_precise, &Path::new());
                     self.writes.entry(Holder::Result(function)).or_default().push(write);
                 }
@@ -132,7 +140,7 @@ impl Search<'_> {
                 for (&parameter, &argument) in tree.functions[function].parameters.iter().zip(arguments) {
                     let direction = tree.variables[parameter].direction();
                     if direction != Direction::Out {
-                        self.write_variable(parameter, argument, true);
+                        self.write_variable(parameter, argument, WriteKind::Argument);
                     }
                     if direction != Direction::In {
                         self.write_place(argument, Source::Output { call: expr, parameter });
@@ -149,9 +157,9 @@ impl Search<'_> {
         }
     }
 
-    fn write_variable(&mut self, variable: Variable, value: Expr, is_argument: bool) {
+    fn write_variable(&mut self, variable: Variable, value: Expr, kind: WriteKind) {
         let data = &self.tree.variables[variable];
-        let write = Write { path: Path::new(), source: Source::Expr(value), is_argument };
+        let write = Write { path: Path::new(), source: Source::Expr(value), kind };
         self.demand_precise_parts(write.source, data.ty, data.is_precise, &Path::new());
         self.writes.entry(Holder::Variable(variable)).or_default().push(write);
     }
@@ -182,7 +190,7 @@ impl Search<'_> {
                 | ExprKind::Update { target: whole, .. } => whole,
                 ExprKind::Variable(variable) => {
                     is_precise |= tree.variables[variable].is_precise;
-                    let write = Write { path, source, is_argument: false };
+                    let write = Write { path, source, kind: WriteKind::Other };
                     self.writes.entry(Holder::Variable(variable)).or_default().push(write);
                     break;
                 }
@@ -222,7 +230,7 @@ impl Search<'_> {
         let writes = self.writes.remove(&holder).unwrap_or_default();
         for write in &writes {
             let overlaps = write.path.iter().zip(path).all(|(written, wanted)| written == wanted);
-            if overlaps && (reach == Reach::AllCallers || !write.is_argument) {
+            if overlaps && (reach == Reach::AllCallers || write.kind != WriteKind::Argument) {
                 self.demand(write.source, path.get(write.path.len()..).unwrap_or_default(), reach);
             }
         }

@@ -68,7 +68,8 @@ impl Domain {
     const fn of(mut scalars: &[Scalar]) -> Domain {
         let mut bits = 0;
         while let [scalar, rest @ ..] = scalars {
-            (bits, scalars) = (bits | 1 << *scalar as u16, rest);
+            bits = bits | 1 << *scalar as u16;
+            scalars = rest;
         }
         Domain(bits)
     }
@@ -167,7 +168,9 @@ impl Signature {
         let mut cursor = Cursor(text.as_bytes());
         let result = cursor.pattern(false);
         assert!(cursor.eat(b' ') && cursor.eat(b'('), "expected the parameters");
-        let (mut parameters, mut count, mut is_optional) = ([result; MAX_PARAMETERS], 0, false);
+        let mut parameters = [result; MAX_PARAMETERS];
+        let mut count = 0;
+        let mut is_optional = false;
         while !cursor.eat(b')') {
             assert!(count == 0 || cursor.eat(b',') && cursor.eat(b' '), "expected a comma");
             is_optional |= cursor.eat(b'?');

@@ -325,12 +325,12 @@ impl ExprKind {
 
     pub fn operands(&self) -> Arguments {
         let mut operands = Arguments::new();
-        self.for_each_operand(|operand| operands.push(operand));
+        self.visit_operands(|operand| operands.push(operand));
         operands
     }
 
     #[inline]
-    fn for_each_operand(&self, mut visit: impl FnMut(Expr)) {
+    fn visit_operands(&self, mut visit: impl FnMut(Expr)) {
         use ExprKind::*;
         let operands: &[Expr] = match *self {
             Constant(_) | String(_) | Variable(_) | Previous => return,
@@ -381,7 +381,7 @@ impl Tree {
     pub fn add_with(&mut self, kind: ExprKind, ty: Type, span: Span, mut purity: Purity) -> Result<Expr> {
         let mut depth = 0;
         let leading = kind.leading_operand();
-        kind.for_each_operand(|operand| {
+        kind.visit_operands(|operand| {
             let data = &self[operand];
             let continues_chain = leading == Some(operand) && data.kind.leading_operand().is_some();
             depth = depth.max(data.depth + u16::from(!continues_chain));
@@ -416,7 +416,10 @@ impl Tree {
 
 /// The lanes that a swizzle such as `xyz` names, with letters from one of the `sets`.
 pub fn swizzle(letters: &str, sets: &[&[u8; 4]]) -> Option<ir::Lanes> {
-    let first = letters.as_bytes().first().filter(|_| letters.len() <= 4)?;
+    if letters.len() > 4 {
+        return None;
+    }
+    let first = letters.as_bytes().first()?;
     let set = sets.iter().find(|set| set.contains(first))?;
     letters.bytes().map(|letter| set.iter().position(|&it| it == letter).map(|lane| lane as u32)).collect()
 }

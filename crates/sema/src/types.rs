@@ -270,7 +270,8 @@ impl Types {
     /// Gives a struct its fields. Neighbouring bit-fields of one width share a member while they fit.
     pub fn complete(&mut self, module: &mut ir::Module, id: StructId, mut fields: Vec<Field>) -> Result<()> {
         let mut members: Vec<ir::Member> = Vec::with_capacity(fields.len());
-        let (mut summary, mut open_unit) = (Summary::default(), None);
+        let mut summary = Summary::default();
+        let mut open_unit = None;
         for field in &mut fields {
             let width = field.ty.scalar().map_or(0, Scalar::bits);
             let shared = field.bits.zip(open_unit).and_then(|(bits, (unit, used)): (u8, (u32, u8))| {
@@ -286,7 +287,8 @@ impl Types {
                     ..ir::Member::new(field.name.clone(), self.lower(module, stored))
                 });
             }
-            (field.member, field.first_bit) = (members.len() as u32 - 1, shared.unwrap_or(0));
+            field.member = members.len() as u32 - 1;
+            field.first_bit = shared.unwrap_or(0);
             open_unit = field.bits.map(|bits| (width, field.first_bit + bits));
             let inner = self.summary(field.ty);
             summary.depth = summary.depth.max(inner.depth + 1);
@@ -302,7 +304,9 @@ impl Types {
         limits::TYPE_DEPTH.check(summary.depth, data.span)?;
         limits::EXPANDED_PARTS.check(summary.fields, data.span)?;
         summary.weight = summary.weight.max(1);
-        (data.fields, data.summary, data.is_complete) = (fields, summary, true);
+        data.fields = fields;
+        data.summary = summary;
+        data.is_complete = true;
         if let Some(lowered) = module.types.as_struct_mut(data.lowered) {
             lowered.members = members;
         }

@@ -8,6 +8,7 @@ use super::{Lowerer, Place};
 use crate::{Expr, Shape, Type};
 
 impl Lowerer<'_> {
+    /// The value in a place.
     pub fn load(&mut self, place: &Place) -> Result<Value> {
         Ok(match *place {
             Place::Value(value) => value,
@@ -23,8 +24,14 @@ impl Lowerer<'_> {
                 let lowered = self.lower_type(ty);
                 self.load_parts(lowered, ty, |this, index| this.stored_part(variable, index, outer))?
             }
-            Place::Lanes(ref whole, lanes) => self.load(whole).map(|whole| self.b.swizzle(whole, lanes))?,
-            Place::Part(ref whole, index) => self.load(whole).map(|whole| self.b.extract_at(whole, index))?,
+            Place::Lanes(ref whole, lanes) => {
+                let whole = self.load(whole)?;
+                self.b.swizzle(whole, lanes)
+            }
+            Place::Part(ref whole, index) => {
+                let whole = self.load(whole)?;
+                self.b.extract_at(whole, index)
+            }
             Place::Scattered(ref scalars) => {
                 let lanes = scalars.iter().map(|scalar| self.load(scalar)).collect::<Result<Operands>>()?;
                 self.b.construct(self.b.type_of(lanes[0]).with_lanes(lanes.len() as u32), &lanes)
@@ -46,7 +53,10 @@ impl Lowerer<'_> {
                 let value = self.load(inner)?;
                 self.convert(value, stored, seen)?
             }
-            Place::Mirrored(ref inner) => self.load(inner).map(|value| self.mirror(value))?,
+            Place::Mirrored(ref inner) => {
+                let value = self.load(inner)?;
+                self.mirror(value)
+            }
             Place::Transposed(ref stored) => {
                 let value = self.load(stored)?;
                 self.transpose(value)
@@ -58,6 +68,7 @@ impl Lowerer<'_> {
         })
     }
 
+    /// A `ty` from the place of each of its parts.
     fn load_parts(
         &mut self,
         lowered: ir::Type,
@@ -68,9 +79,11 @@ impl Lowerer<'_> {
             return Err(Diagnostic::error(self.b.span, "an array without a length cannot be copied"));
         }
         limits::EXPANDED_PARTS.check(self.types.summary(ty).weight, self.b.span)?;
-        let parts =
-            (0..self.types.part_count(ty).unwrap_or(1)).map(|index| part(self, index).and_then(|it| self.load(&it)));
-        let parts = parts.collect::<Result<Operands>>()?;
+        let mut parts = Operands::new();
+        for index in 0..self.types.part_count(ty).unwrap_or(1) {
+            let place = part(self, index)?;
+            parts.push(self.load(&place)?);
+        }
         Ok(self.assemble(ty, &parts))
     }
 
@@ -84,6 +97,7 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Writes `value`, which has the place's type, to a place.
     pub fn store(&mut self, place: &Place, value: Value) -> Result<()> {
         match *place {
             Place::Value(_) | Place::Buffers(..) | Place::Run(..) => {
@@ -92,10 +106,12 @@ impl Lowerer<'_> {
             Place::Pointer(pointer) => self.store_pointer(pointer, value),
             Place::Parts(variable, outer) => {
                 let ty = self.variables[variable].ty;
-                (0..self.types.part_count(ty).unwrap_or(0)).try_for_each(|index| {
-                    let (place, part) = (self.stored_part(variable, index, outer)?, self.part(value, ty, index));
-                    self.store(&place, part)
-                })
+                for index in 0..self.types.part_count(ty).unwrap_or(0) {
+                    let place = self.stored_part(variable, index, outer)?;
+                    let part = self.part(value, ty, index);
+                    self.store(&place, part)?;
+                }
+                Ok(())
             }
             Place::Lanes(ref whole, lanes) => self.store_lanes(whole, lanes, value),
             Place::Part(ref whole, index) => {
@@ -103,10 +119,13 @@ impl Lowerer<'_> {
                 let new = self.replace_part(old, index, value);
                 self.store(whole, new)
             }
-            Place::Scattered(ref scalars) => scalars.iter().zip(0..).try_for_each(|(scalar, lane)| {
-                let lane = self.b.extract(value, lane);
-                self.store(scalar, lane)
-            }),
+            Place::Scattered(ref scalars) => {
+                for (scalar, lane) in scalars.iter().zip(0..) {
+                    let lane = self.b.extract(value, lane);
+                    self.store(scalar, lane)?;
+                }
+                Ok(())
+            }
             Place::Bits(ref unit, ty, index) => {
                 let old = self.load(unit)?;
                 let new = self.insert_bits(old, &self.types.fields(ty)[index as usize], value);
@@ -114,11 +133,8 @@ impl Lowerer<'_> {
             }
             Place::Texel(ref image, coordinate, ty) => {
                 let (image, kind) = self.image(image)?;
-                let lanes = self.convert(
-                    value,
-                    ty,
-                    Type::vector(kind.scalar, self.types.summary(ty).leaves.clamp(1, 4) as u32),
-                )?;
+                let count = self.types.summary(ty).leaves.clamp(1, 4) as u32;
+                let lanes = self.convert(value, ty, Type::vector(kind.scalar, count))?;
                 let texel = Some(self.widen_texel(lanes));
                 let sample = kind.multisampled.then(|| self.b.number(0));
                 let operands = ImageOperands { coordinate: Some(coordinate), texel, sample, ..Default::default() };
@@ -182,6 +198,7 @@ impl Lowerer<'_> {
         types.as_struct(ty).is_some() && !types.contains(ty, |part| types.as_struct(part).is_none())
     }
 
+    /// `whole`, with `part` at `index`.
     fn replace_part(&mut self, whole: Value, index: Value, part: Value) -> Value {
         let ty = self.b.type_of(whole);
         match self.b.module.as_u32(index).filter(|&index| Some(index) < self.b.module.fixed_part_count(ty)) {
@@ -202,7 +219,8 @@ impl Lowerer<'_> {
         let Place::Pointer(pointer) = *whole else {
             let mut vector = self.load(whole)?;
             for (lane, source) in lanes.iter().zip(0..) {
-                let (lane, part) = (self.b.number(lane), self.b.extract(value, source));
+                let lane = self.b.number(lane);
+                let part = self.b.extract(value, source);
                 vector = self.replace_part(vector, lane, part);
             }
             return self.store(whole, vector);
@@ -213,7 +231,8 @@ impl Lowerer<'_> {
             return self.store_pointer(pointer, value);
         }
         for (lane, source) in lanes.iter().zip(0..) {
-            let (target, part) = (self.b.access(pointer, lane), self.b.extract(value, source));
+            let target = self.b.access(pointer, lane);
+            let part = self.b.extract(value, source);
             self.b.store(target, part);
         }
         Ok(())
@@ -229,7 +248,10 @@ impl Lowerer<'_> {
             Place::Texel(ref image, coordinate, Type::Numeric(_, Shape::Scalar | Shape::Vector(1))) => {
                 let image = match **image {
                     Place::Pointer(pointer) => pointer,
-                    _ => self.load(image).map(|image| self.b.spill(image))?,
+                    _ => {
+                        let image = self.load(image)?;
+                        self.b.spill(image)
+                    }
                 };
                 let sample = self.b.number(0u32);
                 Some(self.b.op(Op::TexelPointer, &[image, coordinate, sample]))

@@ -17,20 +17,20 @@ enum Passed {
 }
 
 impl Lowerer<'_> {
+    /// Calls the function where the IR can pass all that it takes and gives, and otherwise expands it in place.
     pub(super) fn call(&mut self, function: Function, arguments: &[Expr]) -> Result<Value> {
         let parameters = &self.functions[function].parameters;
         let mut passed = SmallVec::<[Passed; 4]>::new();
         for (&parameter, &argument) in parameters.iter().zip(arguments) {
-            let how = self.pass(function, parameter, argument, arguments)?;
-            passed.push(how);
+            passed.push(self.pass(function, parameter, argument, arguments)?);
         }
         let operands: Option<Operands> = passed.iter().zip(parameters).map(|(it, &to)| self.operand(it, to)).collect();
-        let result = match operands.filter(|_| !self.is_empty(self.functions[function].result)) {
-            Some(operands) => {
+        let result = match operands {
+            Some(operands) if !self.is_empty(self.functions[function].result) => {
                 let callee = self.declare(function);
                 self.b.call(callee, &operands)
             }
-            None => self.expand(function, &passed)?,
+            _ => self.expand(function, &passed)?,
         };
         for ((how, &parameter), &argument) in passed.iter().zip(parameters).zip(arguments) {
             if let Passed::Copied(temporary, Some(place)) = how {
@@ -42,11 +42,14 @@ impl Lowerer<'_> {
         Ok(result)
     }
 
+    /// Evaluates one argument of `all`. It is copied unless its own place is needed, or no one could tell.
     fn pass(&mut self, function: Function, parameter: Variable, argument: Expr, all: &[Expr]) -> Result<Passed> {
-        let (data, given) = (&self.variables[parameter], self.exprs[argument].ty);
+        let data = &self.variables[parameter];
+        let given = self.exprs[argument].ty;
         let direction = data.direction();
         let place = if direction == Direction::In { self.place(argument)? } else { self.target(argument)? };
-        let (space, needs_places) = (self.space(&place), self.functions[function].needs_places);
+        let space = self.space(&place);
+        let needs_places = self.functions[function].needs_places;
         let holds_objects = self.types.summary(given).holds_objects;
         let is_shared = match direction {
             Direction::Reference => !matches!(place, Place::Value(_)),
@@ -146,8 +149,10 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Lowers the body of a function in place of its call.
     fn expand(&mut self, function: Function, passed: &[Passed]) -> Result<Value> {
-        let (data, body) = (&self.functions[function], self.body(function)?);
+        let data = &self.functions[function];
+        let body = self.body(function)?;
         if self.expanding.contains(&function) {
             let message = format!("`{}` calls itself, and a shader cannot recurse", data.name);
             return Err(Diagnostic::error(self.b.span, message));
@@ -162,13 +167,18 @@ impl Lowerer<'_> {
                 Passed::Copied(pointer, _) => self.program.places[parameter] = Some(Place::Pointer(pointer)),
             }
         }
-        let (span, scope) = (self.b.span, self.b.reserve());
+        let span = self.b.span;
+        let scope = self.b.reserve();
         self.expanding.push(function);
         let result = match body {
             [before @ .., Stmt { kind: StmtKind::Return(Some(last)), .. }] if !returns(before) => {
-                self.statements(before).and_then(|()| self.value(*last))?
+                self.statements(before)?;
+                self.value(*last)?
             }
-            _ if data.result == Type::Void && !returns(body) => self.statements(body).map(|()| self.nothing())?,
+            _ if data.result == Type::Void && !returns(body) => {
+                self.statements(body)?;
+                self.nothing()
+            }
             _ => {
                 let ty = self.lower_type(data.result);
                 let result = (data.result != Type::Void).then(|| Value::from(self.b.local("", ty)));
@@ -185,6 +195,7 @@ impl Lowerer<'_> {
     }
 }
 
+/// Whether there is a `return` at any depth.
 fn returns(statements: &[Stmt]) -> bool {
     statements.iter().any(|it| matches!(it.kind, StmtKind::Return(_)) || it.kind.bodies().into_iter().any(returns))
 }

@@ -37,8 +37,10 @@ impl Lowerer<'_> {
         }
         limits::EXPANDED_PARTS
             .check(self.types.summary(from).weight.max(self.types.summary(to).weight), self.b.span)?;
-        let (lowered, mut stored) = (self.lower_type(to), Vec::new());
-        let rest = std::iter::repeat(value).take_while(|_| is_splat);
+        let lowered = self.lower_type(to);
+        let mut stored = Vec::new();
+        // A single scalar stands for all that the target has.
+        let rest = is_splat.then_some(value).into_iter().cycle();
         if self.types.summary(from).holds_transposed || self.types.summary(to).holds_transposed {
             self.leaves(value, from, &mut stored)?;
             return self.fill(to, &mut stored.into_iter().chain(rest));
@@ -65,7 +67,8 @@ impl Lowerer<'_> {
 
     /// A `ty` from its lanes, vectors, elements or fields.
     pub fn assemble(&mut self, ty: Type, parts: &[Value]) -> Value {
-        let (lowered, fields) = (self.lower_type(ty), self.types.fields(ty));
+        let lowered = self.lower_type(ty);
+        let fields = self.types.fields(ty);
         if parts.is_empty() {
             return self.b.zero(lowered);
         }
@@ -95,9 +98,11 @@ impl Lowerer<'_> {
 
     /// Shifts serve every width, which Vulkan's bit-field instructions do not.
     pub(super) fn extract_bits(&mut self, unit: Value, field: &Field) -> Value {
-        let (ty, bits) = (self.lower_type(field.ty), u32::from(field.bits.unwrap_or(0)));
+        let ty = self.lower_type(field.ty);
+        let bits = u32::from(field.bits.unwrap_or(0));
         let spare = ty.scalar().map_or(32, ir::Scalar::bits) - bits;
-        let (up, down) = (self.b.constant(ty, spare - u32::from(field.first_bit)), self.b.constant(ty, spare));
+        let up = self.b.constant(ty, spare - u32::from(field.first_bit));
+        let down = self.b.constant(ty, spare);
         let unit = self.b.bitcast(unit, ty);
         let raised = self.b.op(Op::ShiftLeft, &[unit, up]);
         self.b.op(Op::ShiftRight, &[raised, down])
@@ -110,7 +115,8 @@ impl Lowerer<'_> {
             .map(|bits| self.b.constant(ty, ir::Number::from_bits(ir::Scalar::U64, bits)));
         let value = self.b.bitcast(value, ty);
         let moved = self.b.op(Op::ShiftLeft, &[value, shift]);
-        let (new, kept) = (self.b.op(Op::And, &[moved, inside]), self.b.op(Op::And, &[unit, outside]));
+        let new = self.b.op(Op::And, &[moved, inside]);
+        let kept = self.b.op(Op::And, &[unit, outside]);
         self.b.op(Op::Or, &[kept, new])
     }
 
@@ -121,10 +127,11 @@ impl Lowerer<'_> {
             leaves.push(value);
             return Ok(());
         };
-        (0..count).try_for_each(|index| {
+        for index in 0..count {
             let part = self.part(value, ty, index);
-            self.leaves(part, self.types.part(ty, index), leaves)
-        })
+            self.leaves(part, self.types.part(ty, index), leaves)?;
+        }
+        Ok(())
     }
 
     /// A `ty` from scalars, which are converted, and objects. Zeros follow the last.
@@ -140,13 +147,16 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn flatten_into(&mut self, ty: Type, parts: &[Expr]) -> Result<Value> {
-        let (mut values, exprs) = (self.values(parts)?, self.exprs);
+        let mut values = self.values(parts)?;
+        let exprs = self.exprs;
         let shapes = || parts.iter().map(|&part| exprs[part].ty.base().map(|_| exprs[part].ty.shape()));
         if let Type::Numeric(base, shape) = ty {
             let lanes: Option<u32> = shapes().map(|it| it.filter(|it| !it.is_grid()).map(Shape::count)).sum();
             let are_vectors = shapes().all(|it| it.is_some_and(|it| it.count() == shape.extent().1));
             if lanes == Some(shape.count()) && (are_vectors || !shape.is_grid()) {
-                values.iter_mut().for_each(|value| *value = self.b.convert(*value, base.scalar));
+                for value in values.iter_mut() {
+                    *value = self.b.convert(*value, base.scalar);
+                }
                 return Ok(self.assemble(ty, &values));
             }
         }
@@ -190,7 +200,8 @@ fn transpose(b: &mut Builder<'_>, value: Value) -> Value {
             transpose(b, matrix)
         });
     }
-    let (old, new) = (b.spill(value), Value::from(b.local("", transposed)));
+    let old = b.spill(value);
+    let new = Value::from(b.local("", transposed));
     let count = b.convert(length.into(), ir::Scalar::U32);
     b.counted_loop(count, |b, index| {
         let (from, to) = (b.element(old, index), b.element(new, index));

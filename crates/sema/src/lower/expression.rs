@@ -43,7 +43,8 @@ impl Lowerer<'_> {
 
     /// The value of a link of a chain, given that of its leading operand.
     fn link(&mut self, expr: Expr, leading: Value) -> Result<Value> {
-        let (exprs, ty) = (self.exprs, self.exprs[expr].ty);
+        let exprs = self.exprs;
+        let ty = self.exprs[expr].ty;
         match exprs[expr].kind {
             ExprKind::Convert(operand) => self.convert(leading, exprs[operand].ty, ty),
             ExprKind::ShortCircuit(op, _, right) => self.short_circuit(op, leading, right),
@@ -66,17 +67,23 @@ impl Lowerer<'_> {
 
     /// Evaluates `expr` for what it does.
     pub fn effect(&mut self, expr: Expr) -> Result<()> {
-        if self.exprs[expr].purity == Purity::Writing { self.value(expr).map(drop) } else { Ok(()) }
+        if self.exprs[expr].purity == Purity::Writing {
+            self.value(expr)?;
+        }
+        Ok(())
     }
 
     /// Runs `lower` with the span and the precision of `expr`.
     pub(super) fn within<T>(&mut self, expr: Expr, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let (data, outer) = (&self.exprs[expr], (self.b.span, self.b.attributes));
+        let data = &self.exprs[expr];
+        let outer = (self.b.span, self.b.attributes);
         self.b.span = data.span.or(self.b.span);
         self.b.attributes.flags.set(Flags::RELAXED, data.ty.flavor() == Flavor::Relaxed);
         self.b.attributes.flags.set(Flags::PRECISE, self.is_precise || self.program.precise[expr]);
         self.depth += 1;
-        self.program.expanded += usize::from(!self.expanding.is_empty());
+        if !self.expanding.is_empty() {
+            self.program.expanded += 1;
+        }
         if self.depth > 2 * limits::EXPRESSION_DEPTH.max + 2 {
             return Err(limits::EXPRESSION_DEPTH.exceeded(self.b.span));
         }
@@ -87,7 +94,8 @@ impl Lowerer<'_> {
     }
 
     fn compute(&mut self, expr: Expr) -> Result<Value> {
-        let (exprs, ty) = (self.exprs, self.exprs[expr].ty);
+        let exprs = self.exprs;
+        let ty = self.exprs[expr].ty;
         match exprs[expr].kind {
             ExprKind::Constant(constant) => Ok(constant.into()),
             ExprKind::String(_) => Ok(self.nothing()),
@@ -106,8 +114,14 @@ impl Lowerer<'_> {
             ExprKind::Previous => self.previous(),
             ExprKind::Comma(_, second) => self.value(second),
             ExprKind::Call(function, ref arguments) => self.call(function, arguments),
-            ExprKind::Intrinsic(row, ref arguments) => { self.language }.lower_intrinsic(self, row, arguments, ty),
-            _ => self.place(expr).and_then(|place| self.load(&place)),
+            ExprKind::Intrinsic(row, ref arguments) => {
+                let language = self.language;
+                language.lower_intrinsic(self, row, arguments, ty)
+            }
+            _ => {
+                let place = self.place(expr)?;
+                self.load(&place)
+            }
         }
     }
 
@@ -144,6 +158,7 @@ impl Lowerer<'_> {
         })
     }
 
+    /// `&&` or `||`, which branches only if evaluating the right side could be noticed.
     fn short_circuit(&mut self, op: Op, left: Value, right: Expr) -> Result<Value> {
         if let Some(known) = self.b.module.as_number(left) {
             return if known.to_bool() == (op == Op::And) { self.value(right) } else { Ok(left) };
@@ -154,12 +169,17 @@ impl Lowerer<'_> {
         }
         let result = self.b.spill(left);
         let is_open = if op == Op::And { left } else { self.b.op(Op::Not, &[left]) };
-        let then = self.block(|this| this.value(right).map(|right| this.b.store(result, right)))?;
+        let then = self.block(|this| {
+            let right = this.value(right)?;
+            this.b.store(result, right);
+            Ok(())
+        })?;
         let otherwise = self.b.block(|_| {});
         self.b.branch(is_open, then, otherwise);
         Ok(self.b.load(result))
     }
 
+    /// `?:`, which is a selection if both sides are harmless scalars or vectors, and otherwise a branch.
     fn conditional(&mut self, condition: Expr, accept: Expr, reject: Expr, ty: Type) -> Result<Value> {
         let condition = self.value(condition)?;
         if let Some(known) = self.b.module.as_number(condition) {
@@ -175,7 +195,10 @@ impl Lowerer<'_> {
         let mut arm = |expr| {
             self.block(|this| {
                 let value = this.value(expr)?;
-                result.map_or(Ok(()), |result| this.store_pointer(result, value))
+                if let Some(result) = result {
+                    this.store_pointer(result, value)?;
+                }
+                Ok(())
             })
         };
         let (then, otherwise) = (arm(accept)?, arm(reject)?);

@@ -78,7 +78,8 @@ impl Tree {
             _ if self[expr].purity != Purity::Constant => return None,
             _ => {}
         }
-        let (mut scratch, mut program) = (ir::Function::default(), Program::default());
+        let mut scratch = ir::Function::default();
+        let mut program = Program::default();
         self.lowerer(&mut scratch, &mut program, language).value(expr).ok()?.as_const()
     }
 
@@ -158,7 +159,8 @@ impl<'a> Lowerer<'a> {
         if let Some(&id) = self.program.lowered.get(&function) {
             return id;
         }
-        let (data, variables) = (&self.functions[function], self.variables);
+        let data = &self.functions[function];
+        let variables = self.variables;
         let parameter = |&variable: &Variable| {
             let VariableData { name, ty, .. } = &variables[variable];
             let mut lowered = self.lower_type(*ty);
@@ -169,7 +171,8 @@ impl<'a> Lowerer<'a> {
         };
         let parameters = data.parameters.iter().map(parameter).collect();
         let mut lowered = ir::Function::new(data.name.clone(), parameters, self.lower_type(data.result));
-        (lowered.span, lowered.flags) = (data.span, data.hint);
+        lowered.span = data.span;
+        lowered.flags = data.hint;
         let id = self.b.module.functions.push(lowered);
         self.program.lowered.insert(function, id);
         self.program.pending.push((function, id));

@@ -6,6 +6,7 @@ use ir::{Lanes, Op, Value};
 use super::Lowerer;
 use crate::{Expr, ExprKind, Storage, Type, UpdateForm, Variable};
 
+/// Where a value is, or how to get at one that is not kept as the language shows it.
 #[derive(Clone, Debug)]
 pub enum Place {
     /// Only to be read.
@@ -37,6 +38,7 @@ pub enum Place {
 }
 
 impl Lowerer<'_> {
+    /// Finds the place that `expr` names, evaluating its indices. What names none gives a [`Place::Value`].
     pub fn place(&mut self, expr: Expr) -> Result<Place> {
         self.within(expr, |this| this.locate(expr))
     }
@@ -58,7 +60,8 @@ impl Lowerer<'_> {
                 self.field(place, exprs[whole].ty, index)?
             }
             ExprKind::Index(whole, index) => {
-                let (place, index) = (self.place(whole)?, self.value(index)?);
+                let place = self.place(whole)?;
+                let index = self.value(index)?;
                 self.element(place, exprs[whole].ty, index)?
             }
             ExprKind::Swizzle(whole, lanes) => match self.place(whole)? {
@@ -68,12 +71,13 @@ impl Lowerer<'_> {
                 place => Place::Lanes(Box::new(place), lanes),
             },
             ExprKind::MatrixSwizzle(whole, vectors, lanes) => {
-                let (place, ty) = (self.place(whole)?, exprs[whole].ty);
-                let scalar = |(vector, lane)| {
+                let place = self.place(whole)?;
+                let ty = exprs[whole].ty;
+                let mut scalars = Vec::new();
+                for (vector, lane) in vectors.iter().zip(lanes.iter()) {
                     let vector = self.element_at(place.clone(), ty, vector)?;
-                    self.element_at(vector, self.types.part(ty, 0), lane)
-                };
-                let mut scalars = vectors.iter().zip(lanes.iter()).map(scalar).collect::<Result<Vec<_>>>()?;
+                    scalars.push(self.element_at(vector, self.types.part(ty, 0), lane)?);
+                }
                 if scalars.len() == 1 { scalars.remove(0) } else { Place::Scattered(scalars) }
             }
             ExprKind::Dereference(pointer) => Place::Pointer(self.value(pointer)?),
@@ -121,7 +125,8 @@ impl Lowerer<'_> {
 
     /// `variable`, seen as a `ty`.
     fn variable_as(&mut self, variable: Variable, outer: Option<Value>, ty: Type) -> Result<Place> {
-        let (place, stored) = (self.variable(variable, outer)?, self.variables[variable].ty);
+        let place = self.variable(variable, outer)?;
+        let stored = self.variables[variable].ty;
         let is_alike = self.types.summary(ty).holds_objects || self.lower_type(stored) == self.lower_type(ty);
         Ok(if is_alike { place } else { Place::Converted(Box::new(place), stored, ty) })
     }
@@ -164,6 +169,7 @@ impl Lowerer<'_> {
         self.element(place, ty, index)
     }
 
+    /// The element, vector or lane at `index` of the `ty` in `place`.
     fn element(&mut self, place: Place, ty: Type, index: Value) -> Result<Place> {
         let count = self.types.part_count(ty);
         let known = self.b.module.as_u32(index).filter(|&index| Some(index) < count);
@@ -194,8 +200,8 @@ impl Lowerer<'_> {
     fn advance(&mut self, all: Variable, first: Value, ty: Type, index: Value) -> Result<Place> {
         let is_divergent = |value| matches!(self.b.function.definition(value), Some((Op::NonUniform, _)));
         let diverges = is_divergent(first) || is_divergent(index);
-        let (index, stride) =
-            (self.b.convert(index, ir::Scalar::U32), self.b.number(self.types.summary(ty).leaves as u32));
+        let index = self.b.convert(index, ir::Scalar::U32);
+        let stride = self.b.number(self.types.summary(ty).leaves as u32);
         let offset = self.b.op(Op::Mul, &[index, stride]);
         let at = self.b.op(Op::Add, &[first, offset]);
         let at = if diverges { self.b.op(Op::NonUniform, &[at]) } else { at };

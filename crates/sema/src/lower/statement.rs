@@ -13,8 +13,16 @@ impl Lowerer<'_> {
             return Err(limits::BLOCK_DEPTH.exceeded(self.b.span));
         }
         self.nesting += 1;
-        self.program.expanded += if self.expanding.is_empty() { 0 } else { statements.len() };
-        let result = statements.iter().try_for_each(|statement| self.statement(statement));
+        if !self.expanding.is_empty() {
+            self.program.expanded += statements.len();
+        }
+        let mut result = Ok(());
+        for statement in statements {
+            result = self.statement(statement);
+            if result.is_err() {
+                break;
+            }
+        }
         self.nesting -= 1;
         result
     }
@@ -59,7 +67,9 @@ impl Lowerer<'_> {
                 self.leave(value)?;
             }
             StmtKind::Discard => self.b.exit(Op::Discard),
-            StmtKind::Demote => _ = self.b.op(Op::Demote, &[]),
+            StmtKind::Demote => {
+                self.b.op(Op::Demote, &[]);
+            }
         }
         Ok(())
     }
@@ -140,7 +150,9 @@ impl Lowerer<'_> {
             this.statements(body)
         })?;
         let continuing = self.block(|this| {
-            step.map_or(Ok(()), |step| this.effect(step))?;
+            if let Some(step) = step {
+                this.effect(step)?;
+            }
             if let LoopTest::After(condition) = test
                 && let Some(done) = this.is_done(condition)?
             {
@@ -158,8 +170,14 @@ impl Lowerer<'_> {
         let target = self.reserve(hint);
         let outer = self.break_target.replace(target);
         let mut lowered = Vec::new();
+        // Labels without statements share the body that follows them.
         for group in cases.split_inclusive(|case| !case.body.is_empty()) {
-            let body = self.block(|this| group.iter().try_for_each(|case| this.statements(&case.body)))?;
+            let body = self.block(|this| {
+                for case in group {
+                    this.statements(&case.body)?;
+                }
+                Ok(())
+            })?;
             lowered.push(Case {
                 values: group.iter().filter_map(|case| case.label).map(ir::Number::bits).collect(),
                 is_default: group.iter().any(|case| case.label.is_none()),
