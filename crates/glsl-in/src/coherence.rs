@@ -18,14 +18,20 @@ pub fn mark_accesses(module: &mut Module, scope: Scope) {
         }
     }
     let marks = [Decoration::Coherent, Decoration::Volatile];
-    module.globals.values_mut().for_each(|global| global.access -= ir::Access::COHERENT | ir::Access::VOLATILE);
+    for global in module.globals.values_mut() {
+        global.access -= ir::Access::COHERENT | ir::Access::VOLATILE;
+    }
     let members = module.types.structs.values_mut().flat_map(|it| &mut it.members);
-    members.for_each(|member| member.decorations.retain(|it| !marks.contains(&it.kind)));
+    for member in members {
+        member.decorations.retain(|it| !marks.contains(&it.kind));
+    }
 }
 
 /// The scope in which an access is coherent, and whether it is volatile.
 fn coherence(module: &Module, function: &ir::Function, access: ir::Inst, scope: Scope) -> (Option<Scope>, bool) {
-    let (mut source, mut is_coherent, mut is_volatile) = (function.operands(access)[0], false, false);
+    let mut source = function.operands(access)[0];
+    let mut is_coherent = false;
+    let mut is_volatile = false;
     let is_image = matches!(function[access].op, Op::Image(..));
     match module.types.as_pointer(module.type_of(function, source)).map(|it| it.space) {
         Some(Space::Workgroup) => return (Some(Scope::Workgroup), false),
@@ -38,8 +44,8 @@ fn coherence(module: &Module, function: &ir::Function, access: ir::Inst, scope: 
                 let block = module.types.pointee(module.type_of(function, function.operands(inst)[0]));
                 let has =
                     |kind| module.types.members(block)[index as usize].decorations.iter().any(|it| it.kind == kind);
-                (is_coherent, is_volatile) =
-                    (is_coherent || has(Decoration::Coherent), is_volatile || has(Decoration::Volatile));
+                is_coherent = is_coherent || has(Decoration::Coherent);
+                is_volatile = is_volatile || has(Decoration::Volatile);
             }
             Op::Element | Op::NonUniform => {}
             Op::Load if is_image => {}

@@ -4,8 +4,8 @@ use base::{Diagnostic, Interner, Result, Span};
 use ir::Stage;
 use preprocess::{TokenKind, Unit};
 
+use crate::error::error;
 use crate::extensions;
-use crate::parser::error;
 
 /// A set of stages.
 pub mod stages {
@@ -115,15 +115,17 @@ impl Dialect {
             return Ok(());
         }
         let (version, profile) = if self.is_es { (gate.es, " es") } else { (gate.desktop, "") };
-        let extension = gate.extensions.split(' ').next().filter(|it| !it.is_empty());
-        let lines = [
-            (version != NEVER).then(|| format!("`#version {version}{profile}`")),
-            extension.map(|it| format!("`#extension GL_{it} : require`")),
-        ];
-        match lines.into_iter().flatten().collect::<Vec<_>>().join(" or ") {
-            lines if lines.is_empty() => error(span, format!("`#version {}{profile}` has no `{what}`", self.version)),
-            lines => error(span, format!("`{what}` needs {lines}")),
+        let mut lines = Vec::new();
+        if version != NEVER {
+            lines.push(format!("`#version {version}{profile}`"));
         }
+        if let Some(extension) = gate.extensions.split_ascii_whitespace().next() {
+            lines.push(format!("`#extension GL_{extension} : require`"));
+        }
+        if lines.is_empty() {
+            return error(span, format!("`#version {}{profile}` has no `{what}`", self.version));
+        }
+        error(span, format!("`{what}` needs {}", lines.join(" or ")))
     }
 
     /// Acts on what follows `#version`.
@@ -163,7 +165,9 @@ impl Dialect {
     fn enable(&mut self, extension: &'static str) {
         if !self.has(extension) {
             self.enabled.push(extension);
-            extensions::implied(extension).split_ascii_whitespace().for_each(|it| self.enable(it));
+            for it in extensions::implied(extension).split_ascii_whitespace() {
+                self.enable(it);
+            }
         }
     }
 }

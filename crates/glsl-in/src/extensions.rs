@@ -9,7 +9,8 @@ pub fn all() -> impl Iterator<Item = &'static str> {
 
 /// The extension whose full name is `name`.
 pub fn named(name: &str) -> Option<&'static str> {
-    let (name, mut lines) = (name.strip_prefix("GL_")?, NAMES);
+    let name = name.strip_prefix("GL_")?;
+    let mut lines = NAMES;
     while !lines.is_empty() {
         let start = lines[..lines.len() / 2].rfind('\n').map_or(0, |newline| newline + 1);
         let (line, later) = lines[start..].split_once('\n')?;

@@ -4,8 +4,8 @@ use ir::{Dim, ImageType, Scalar, TypeData};
 use sema::{Shape, Type};
 
 use crate::declare::qualifier_named;
+use crate::dialect::Dialect;
 use crate::dialect::{ALWAYS, Gate, NEVER, since, with};
-use crate::parser::Parser;
 
 /// What a type's keyword says.
 #[derive(Clone, Copy)]
@@ -105,7 +105,11 @@ fn numeric(name: &str) -> Option<(Type, Gate)> {
         "d" => (Scalar::F64, DOUBLE),
         _ => {
             let (kind, bits) = prefix.split_at(prefix.find(|it: char| it.is_ascii_digit())?);
-            let scalar = sized(kind, bits).filter(|_| (kind.len() > 1) == (shape == Shape::Scalar))?;
+            // A scalar spells its kind out, as in `uint8_t`, and a vector has one letter, as in `u8vec2`.
+            if (kind.len() > 1) != (shape == Shape::Scalar) {
+                return None;
+            }
+            let scalar = sized(kind, bits)?;
             (scalar, sized_gate(scalar))
         }
     };
@@ -114,7 +118,9 @@ fn numeric(name: &str) -> Option<(Type, Gate)> {
 
 /// Removes `prefix` from `text`, if it starts so.
 pub fn take(text: &mut &str, prefix: &str) -> bool {
-    text.strip_prefix(prefix).map(|rest| *text = rest).is_some()
+    let Some(rest) = text.strip_prefix(prefix) else { return false };
+    *text = rest;
+    true
 }
 
 fn image(mut name: &str) -> Option<(Keyword, Gate)> {
@@ -160,10 +166,10 @@ fn image(mut name: &str) -> Option<(Keyword, Gate)> {
     Some((Keyword::Handle(if kind == "sampler" { TypeData::Combined(image) } else { TypeData::Image(image) }), gate))
 }
 
-impl Parser<'_> {
+impl Dialect {
     /// Whether `word` is one of Vulkan's types, which a shader for OpenGL may use as a name.
     pub fn is_free_in_opengl(&self, word: &str) -> bool {
-        self.dialect.is_opengl && (word == "sampler" || word.starts_with("texture"))
+        self.is_opengl && (word == "sampler" || word.starts_with("texture"))
     }
 
     pub fn is_keyword(&self, word: &str) -> bool {
@@ -175,11 +181,11 @@ impl Parser<'_> {
             | "fixed" | "unsigned" | "input" | "output" | "hvec2" | "hvec3" | "hvec4" | "fvec2" | "fvec3" | "fvec4"
             | "sizeof" | "cast" | "namespace" | "using" => true,
             _ if self.is_free_in_opengl(word) => false,
-            "filter" | "superp" => self.dialect.allows(since(130, 300)),
-            "resource" | "subroutine" => self.dialect.allows(since(420, 300)),
+            "filter" | "superp" => self.allows(since(130, 300)),
+            "resource" | "subroutine" => self.allows(since(420, 300)),
             _ => {
                 let gate = type_named(word).map(|it| it.1).or_else(|| qualifier_named(word).map(|it| it.1));
-                gate.is_some_and(|gate| self.dialect.allows(gate.only(u16::MAX)))
+                gate.is_some_and(|gate| self.allows(gate.only(u16::MAX)))
             }
         }
     }

@@ -2,22 +2,32 @@
 //!
 //! GLSL declares every name before its use, so one pass parses and checks the tokens straight into `sema`'s typed
 //! tree. What only the whole program settles, such as the lengths of arrays that have none, is left to `link`.
+//!
+//! The pass works on separate parts: the `tokens` of one file, and a `context` of `dialect`, `names`, `program`,
+//! `interface` and `body`. Only the `parse_` functions, which are the grammar, see the tokens.
 
+mod body;
 mod builtins;
 mod coherence;
+mod context;
 mod conversion;
 mod declare;
 mod dialect;
+mod error;
 mod expression;
 mod extensions;
+mod hints;
+mod interface;
 mod keywords;
 mod link;
+mod names;
 mod options;
 mod parser;
 mod precision;
-mod recovery;
+mod program;
 mod slots;
 mod statement;
+mod tokens;
 mod types;
 mod unsupported;
 
@@ -28,7 +38,8 @@ use ir::Stage;
 pub use options::{Options, ResourceClass};
 use preprocess::{Input, Language, Unit};
 
-use crate::parser::Parser;
+use crate::context::Context;
+use crate::tokens::Tokens;
 
 /// The text of the input after preprocessing, unless there is an error.
 pub fn preprocess(mut input: Input<'_>, options: &Options) -> Option<String> {
@@ -50,20 +61,24 @@ pub fn compile(
             .hint("name the stage, end the file's name in one such as `.frag`, or add `#pragma shader_stage(fragment)`")
     });
     let stage = input.diagnostics.report(stage)?;
-    let mut parser = Parser::new(&interner, options, stage, input.diagnostics);
+    let mut cx = Context::new(&interner, options, stage, input.diagnostics);
+    let mut end = Span::NONE;
     for unit in units {
-        let result = parser.unit(unit);
-        parser.diagnostics.report(result).filter(|()| !parser.diagnostics.has_errors())?;
-    }
-    let module = link::give_types(&mut parser).and_then(|()| {
-        if let Some(tree) = tree {
-            let globals: Vec<_> = parser.globals.iter().filter_map(|global| global.variable).collect();
-            let dump = parser.tree.dump(&globals, input.sources, &parser.intrinsics);
-            *tree = format!("Shader version: {}\n{dump}", parser.dialect.version);
+        let result = parser::parse_file(&mut cx, Tokens::new(&interner, unit));
+        end = cx.diagnostics.report(result)?;
+        if cx.diagnostics.has_errors() {
+            return None;
         }
-        precision::mark_relaxed(&mut parser);
-        link::link(&mut parser)
-    });
+    }
+    let typed = link::give_types(&mut cx);
+    cx.diagnostics.report(typed)?;
+    if let Some(tree) = tree {
+        let globals: Vec<_> = cx.interface.globals.iter().filter_map(|global| global.variable).collect();
+        let dump = cx.program.tree.dump(&globals, input.sources, &cx.program.intrinsics);
+        *tree = format!("Shader version: {}\n{dump}", cx.dialect.version);
+    }
+    precision::mark_relaxed(&mut cx.program);
+    let module = link::link(&mut cx, end);
     input.diagnostics.report(module)
 }
 

@@ -1,265 +1,110 @@
-//! The state of the one pass: a cursor over the tokens, the names in scope, and the program so far.
+//! The one pass over a file. The productions of the grammar are the `parse_` functions, which take a [`Parser`].
 
-use base::{Diagnostic, Diagnostics, HashMap, HashSet, Interner, Result, SideTable, Span, Symbol, limits};
-use ir::Stage;
-use preprocess::{Directive, DirectiveKind, Punctuation, Token, TokenKind, Unit};
-use sema::{Expr, Function, Scope, Scopes, Tree, Type, Variable};
-use smallvec::SmallVec;
+use base::{Diagnostic, Result, Span, limits};
+use preprocess::{DirectiveKind, Punctuation, TokenKind};
 
-use crate::Options;
-use crate::builtins::Intrinsics;
-use crate::declare::{Defaults, Global, Instruction, Modes, Referent, Traits};
-use crate::dialect::{Dialect, Gate, since, stages, with};
-use crate::statement::Body;
+use crate::context::Context;
+use crate::declare::parse_declaration;
+use crate::dialect::{Dialect, since, stages, with};
+use crate::error::{ensure, error};
+use crate::tokens::{Identifier, Mark, Tokens};
 
-#[cold]
-pub fn error<T>(span: Span, message: impl Into<String>) -> Result<T> {
-    Err(Diagnostic::error(span, message))
-}
-
-/// Refuses with the message, which is formatted, unless the condition holds.
-macro_rules! ensure {
-    ($condition:expr, $span:expr, $($message:tt)*) => {{
-        let holds: bool = $condition;
-        if !holds {
-            return $crate::parser::error($span, format!($($message)*));
-        }
-    }};
-}
-pub(crate) use ensure;
-
-#[derive(Clone, Copy)]
-pub struct Identifier<'a> {
-    pub symbol: Symbol,
-    pub text: &'a str,
-    pub span: Span,
-}
-
-/// What a name stands for.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Entity {
-    Variable(Variable),
-    Type(Type),
-    /// Those of [`Parser::overloads`].
-    Functions,
-    /// The name of an interface block, which is only reserved.
-    Block,
-}
-
-pub struct Parser<'a> {
-    pub interner: &'a Interner,
-    pub options: &'a Options,
-    pub diagnostics: &'a mut Diagnostics,
-    pub dialect: Dialect,
-    pub tokens: Vec<Token>,
-    pub position: usize,
-    /// The lines not yet acted on, last first.
-    directives: Vec<Directive>,
+/// A file's tokens, and the context that they are read into.
+pub struct Parser<'a, 'cx> {
+    pub tokens: Tokens<'a>,
+    pub cx: &'cx mut Context<'a>,
+    /// How many calls of [`Self::nested`] are open.
     depth: usize,
-    /// The words that a wrong statement may have meant to declare.
-    pub excused: HashSet<Symbol>,
-
-    pub tree: Tree,
-    pub intrinsics: Intrinsics,
-    pub scopes: Scopes<Entity>,
-    pub scope: Scope,
-    /// The outermost scopes of the files so far.
-    pub units: Vec<Scope>,
-    pub overloads: HashMap<Symbol, SmallVec<[Function; 2]>>,
-    /// The same functions, by name and by the types of their parameters.
-    pub signatures: HashMap<(Symbol, SmallVec<[Type; 4]>), Function>,
-    /// The functions that `spirv_instruction` declares.
-    pub instructions: HashMap<Function, Instruction>,
-    pub traits: SideTable<Variable, Traits>,
-    pub globals: Vec<Global>,
-    /// The blocks of buffer references.
-    pub referents: HashMap<Type, Referent>,
-    pub modes: Modes,
-    pub defaults: Defaults,
-    pub body: Body,
-    /// The widest scope that any `coherent` qualifier asks for.
-    pub coherence: ir::Scope,
 }
 
-impl<'a> Parser<'a> {
-    pub fn new(interner: &'a Interner, options: &'a Options, stage: Stage, diagnostics: &'a mut Diagnostics) -> Self {
-        let mut scopes = Scopes::default();
-        Self {
-            interner,
-            options,
-            diagnostics,
-            dialect: Dialect { version: 0, is_es: false, stage, is_opengl: options.opengl, enabled: Vec::new() },
-            tokens: Vec::new(),
-            position: 0,
-            directives: Vec::new(),
-            depth: 0,
-            excused: HashSet::default(),
-            tree: Tree::default(),
-            intrinsics: Intrinsics::default(),
-            scope: scopes.add(None),
-            scopes,
-            units: Vec::new(),
-            overloads: HashMap::default(),
-            signatures: HashMap::default(),
-            instructions: HashMap::default(),
-            traits: SideTable::default(),
-            globals: Vec::new(),
-            referents: HashMap::default(),
-            modes: Modes::default(),
-            defaults: Defaults::default(),
-            body: Body::default(),
-            coherence: ir::Scope::QueueFamily,
-        }
+/// Reads one file into the context, and gives the span of its end. Most errors go to the context's diagnostics.
+pub fn parse_file<'a>(cx: &mut Context<'a>, tokens: Tokens<'a>) -> Result<Span> {
+    cx.program.tree.reserve_for(tokens.count());
+    let mut p = Parser { tokens, cx, depth: 0 };
+    let version_span = p.follow_version()?;
+    p.cx.interface.defaults.begin_unit(&p.cx.dialect);
+    p.follow_directives()?;
+    while p.tokens.peek() != TokenKind::End {
+        p.recovering(|p| parse_declaration(p, &mut Vec::new()));
+        p.follow_directives()?;
     }
+    p.cx.names.end_file();
+    // An extension anywhere in the file may provide the stage.
+    require_stage(&p.cx.dialect, version_span)?;
+    Ok(p.tokens.span())
+}
 
-    /// Reads one file.
-    pub fn unit(&mut self, Unit { tokens, mut directives }: Unit) -> Result<()> {
-        self.tree.reserve_for(tokens.len());
-        directives.reverse();
-        (self.tokens, self.directives, self.position, self.scope) = (tokens, directives, 0, self.scopes.add(None));
-        self.units.push(self.scope);
-        self.dialect.is_opengl = self.options.opengl;
-        let first = self.directives.last().filter(|it| it.kind == DirectiveKind::Version);
-        let (declared, span) = (first.map(|it| self.words(it).join(" ")), first.map_or(self.span(), |it| it.span));
-        let version =
-            self.options.forced_version.as_ref().or(declared.as_ref()).or(self.options.default_version.as_ref());
-        self.dialect.set_version(version.map_or("110", String::as_str), span)?;
-        self.defaults.begin_unit(&self.dialect);
-        while self.follow_directives().map(|()| self.peek() != TokenKind::End)? {
-            self.recovering(|this| this.declaration(&mut Vec::new()));
-        }
-        let gate = match self.dialect.stage {
-            Stage::Compute => since(420, 310).or("ARB_compute_shader"),
-            _ if self.dialect.is_in(stages::TESSELLATION | stages::GEOMETRY) => since(150, 310),
-            _ if self.dialect.is_in(stages::MESH | stages::TASK) => with("EXT_mesh_shader NV_mesh_shader"),
-            _ if self.dialect.is_in(stages::RAY_PIPELINE) => since(460, 320),
-            _ => return Ok(()),
-        };
-        self.require(gate, &format!("{} shader", self.dialect.stage.name()), span)
-    }
+fn require_stage(dialect: &Dialect, span: Span) -> Result<()> {
+    let gate = if dialect.is_in(stages::COMPUTE) {
+        since(420, 310).or("ARB_compute_shader")
+    } else if dialect.is_in(stages::TESSELLATION | stages::GEOMETRY) {
+        since(150, 310)
+    } else if dialect.is_in(stages::MESH | stages::TASK) {
+        with("EXT_mesh_shader NV_mesh_shader")
+    } else if dialect.is_in(stages::RAY_PIPELINE) {
+        since(460, 320)
+    } else {
+        return Ok(());
+    };
+    dialect.require(gate, &format!("{} shader", dialect.stage.name()), span)
+}
 
-    /// The spellings of what follows a directive's name.
-    fn words(&self, directive: &Directive) -> SmallVec<[&'a str; 4]> {
-        directive.tokens.iter().map(|token| self.spelling(token.kind)).collect()
+impl<'a> Parser<'a, '_> {
+    /// Settles the file's version, and gives the span of the line that states it, or should.
+    fn follow_version(&mut self) -> Result<Span> {
+        let options = self.cx.options;
+        let line = self.tokens.version_line();
+        let span = line.map_or(self.tokens.span(), |line| line.span);
+        let declared = line.map(|line| self.tokens.words_of(line).join(" "));
+        let version = options.forced_version.as_ref().or(declared.as_ref()).or(options.default_version.as_ref());
+        self.cx.dialect.is_opengl = options.opengl;
+        self.cx.dialect.set_version(version.map_or("110", String::as_str), span)?;
+        Ok(span)
     }
 
     /// Acts on the directives that stand before the next token.
     pub fn follow_directives(&mut self) -> Result<()> {
-        while let Some(line) = self.directives.pop_if(|it| it.position <= self.position) {
-            let span = line.span;
-            match (line.kind, &self.words(&line)[..]) {
+        while let Some(line) = self.tokens.take_directive() {
+            match (line.kind, &self.tokens.words_of(&line)[..]) {
                 (DirectiveKind::Extension, &[name, ":", behavior]) => {
-                    self.dialect
-                        .set_extension(name, behavior, span)?
-                        .into_iter()
-                        .for_each(|it| self.diagnostics.push(it));
+                    if let Some(warning) = self.cx.dialect.set_extension(name, behavior, line.span)? {
+                        self.cx.diagnostics.push(warning);
+                    }
                 }
-                (DirectiveKind::Extension, _) => {
-                    return error(span, "expected `#extension name : behavior`");
-                }
-                (_, ["use_vulkan_memory_model"]) => self.tree.module.vulkan_memory_model = true,
-                (_, ["STDGL", "invariant", "(", "all", ")"]) => self.defaults.is_invariant = true,
+                (DirectiveKind::Extension, _) => return error(line.span, "expected `#extension name : behavior`"),
+                (_, ["use_vulkan_memory_model"]) => self.cx.program.tree.module.vulkan_memory_model = true,
+                (_, ["STDGL", "invariant", "(", "all", ")"]) => self.cx.interface.defaults.is_invariant = true,
                 _ => {}
             }
         }
         Ok(())
     }
 
-    pub fn require(&self, gate: Gate, what: &str, span: Span) -> Result<()> {
-        self.dialect.require(gate, what, span)
-    }
-
-    /// For a word that cannot change what the shader computes, and that the IR has no place for.
-    pub fn ignore_hint(&mut self, hint: Identifier<'_>) {
-        self.diagnostics.push(Diagnostic::warning(hint.span, format!("the hint `{}` is ignored", hint.text)));
-    }
-
-    pub fn peek_at(&self, ahead: usize) -> TokenKind {
-        self.tokens.get(self.position + ahead).map_or(TokenKind::End, |token| token.kind)
-    }
-
-    pub fn peek(&self) -> TokenKind {
-        self.peek_at(0)
-    }
-
-    /// The span of the next token.
-    pub fn span(&self) -> Span {
-        self.tokens[self.position].span
-    }
-
-    pub fn advance(&mut self) -> Span {
-        let span = self.span();
-        self.position += usize::from(self.position + 1 < self.tokens.len());
-        span
-    }
-
-    pub fn at(&self, punctuation: Punctuation) -> bool {
-        self.peek() == TokenKind::Punctuation(punctuation)
-    }
-
-    pub fn eat(&mut self, punctuation: Punctuation) -> bool {
-        self.at(punctuation).then(|| self.advance()).is_some()
-    }
-
-    pub fn expect(&mut self, punctuation: Punctuation) -> Result<()> {
-        if self.eat(punctuation) { Ok(()) } else { self.expected(&format!("`{}`", punctuation.text())) }
-    }
-
-    pub fn expected<T>(&self, what: &str) -> Result<T> {
-        match self.peek() {
-            TokenKind::End => {
-                error(self.span().or(self.tokens[0].span), format!("expected {what} before the end of the file"))
-            }
-            found => error(self.span(), format!("expected {what}, but found `{}`", self.spelling(found))),
-        }
-    }
-
-    fn spelling(&self, kind: TokenKind) -> &'a str {
-        match kind {
-            TokenKind::Word(it) | TokenKind::Number(it) | TokenKind::String(it) | TokenKind::Character(it) => {
-                &self.interner[it]
-            }
-            TokenKind::Punctuation(it) => it.text(),
-            _ => "",
-        }
-    }
-
-    /// The next token, if it is an identifier or a keyword.
-    pub fn peek_word(&self) -> Option<Identifier<'a>> {
-        let TokenKind::Word(symbol) = self.peek() else { return None };
-        Some(Identifier { symbol, text: &self.interner[symbol], span: self.span() })
-    }
-
-    pub fn eat_word(&mut self, text: &str) -> bool {
-        self.peek_word().filter(|it| it.text == text).map(|_| self.advance()).is_some()
-    }
-
-    pub fn word(&mut self) -> Result<Identifier<'a>> {
-        let Some(word) = self.peek_word() else { return self.expected("a name") };
-        self.advance();
-        Ok(word)
-    }
-
     /// A name that is being declared.
     pub fn identifier(&mut self) -> Result<Identifier<'a>> {
-        let name = self.word()?;
-        ensure!(!self.is_keyword(name.text), name.span, "`{}` is a keyword, and cannot be a name", name.text);
+        let name = self.tokens.word()?;
+        let is_keyword = self.cx.dialect.is_keyword(name.text);
+        ensure!(!is_keyword, name.span, "`{}` is a keyword, and cannot be a name", name.text);
         Ok(name)
     }
 
     /// Items with commas between them, up to and with `close`.
     pub fn list(&mut self, close: Punctuation, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
-        if self.eat(close) {
+        if self.tokens.eat(close) {
             return Ok(());
         }
-        while item(self).map(|()| self.eat(Punctuation::Comma))? {}
-        self.expect(close)
+        loop {
+            item(self)?;
+            if !self.tokens.eat(Punctuation::Comma) {
+                return self.tokens.expect(close);
+            }
+        }
     }
 
     /// Runs `parse` one level of recursion deeper.
     pub fn nested<T>(&mut self, limit: &limits::Limit, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth >= limit.max {
-            return Err(limit.exceeded(self.span()));
+            return Err(limit.exceeded(self.tokens.span()));
         }
         self.depth += 1;
         let result = parse(self);
@@ -267,37 +112,38 @@ impl<'a> Parser<'a> {
         result
     }
 
+    /// Runs `parse` in a new scope, which ends the names and the default precisions that it declares.
     pub fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let (outer, precisions) = (self.scope, self.defaults.precisions.len());
-        self.scope = self.scopes.add(Some(outer));
+        let outer_precisions = self.cx.interface.defaults.precisions.len();
+        self.cx.names.open_scope();
         let result = parse(self);
-        self.scope = outer;
-        self.defaults.precisions.truncate(precisions);
+        self.cx.names.close_scope();
+        self.cx.interface.defaults.precisions.truncate(outer_precisions);
         result
     }
 
-    pub fn is_global_scope(&self) -> bool {
-        self.units.last() == Some(&self.scope)
-    }
-
-    pub fn find(&self, symbol: Symbol) -> Option<Entity> {
-        self.scopes.find(self.scope, symbol)
-    }
-
-    pub fn define(&mut self, name: Identifier<'_>, entity: Entity) -> Result<()> {
-        let is_reserved = name.text.starts_with("gl_") && !self.dialect.has("EXT_spirv_intrinsics");
-        ensure!(!is_reserved, name.span, "names that start with `gl_` are reserved");
-        let redefinition = || Diagnostic::error(name.span, format!("`{}` is already declared", name.text));
-        match self.scopes.define(self.scope, name.symbol, entity) {
-            Some(Entity::Variable(earlier)) => {
-                Err(redefinition().note(self.tree.variables[earlier].span, "first here"))
-            }
-            Some(earlier) if earlier != entity || matches!(entity, Entity::Type(_)) => Err(redefinition()),
-            _ => Ok(()),
+    /// Parses one statement or declaration. If it is wrong, this reports it and skips the rest of it, so that one
+    /// run reports many errors.
+    pub fn recovering(&mut self, parse: impl FnOnce(&mut Self) -> Result<()>) {
+        let start = self.tokens.mark();
+        let body = self.cx.body;
+        if let Err(error) = parse(self) {
+            self.cx.body = body;
+            self.recover(start, error);
         }
     }
 
-    pub fn type_of(&self, expr: Expr) -> Type {
-        self.tree[expr].ty
+    #[cold]
+    fn recover(&mut self, start: Mark, error: Diagnostic) {
+        // An error without words follows from one that has been reported.
+        if !error.message.is_empty() {
+            self.cx.diagnostics.push(error);
+        }
+        if self.cx.diagnostics.is_full() {
+            self.tokens.skip_to_end();
+        } else {
+            self.tokens.skip_statement(start);
+        }
+        self.cx.names.excuse(self.tokens.words_since(start));
     }
 }

@@ -6,7 +6,7 @@ use base::SideTable;
 use ir::Scalar;
 use sema::{Base, Expr, ExprKind, Flavor, Purity, Storage, Type};
 
-use crate::parser::Parser;
+use crate::program::Program;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Precision {
@@ -24,8 +24,8 @@ fn relax(ty: &mut Type) {
 }
 
 /// Runs after all checks, which compare types without regard to precision.
-pub fn mark_relaxed(parser: &mut Parser<'_>) {
-    let Parser { tree, traits, .. } = parser;
+pub fn mark_relaxed(program: &mut Program) {
+    let Program { tree, traits, .. } = program;
     if traits.iter().all(|(_, it)| !it.is_relaxed) {
         return;
     }
@@ -53,5 +53,7 @@ pub fn mark_relaxed(parser: &mut Parser<'_>) {
         .variables
         .iter_mut()
         .filter(|(variable, data)| traits[*variable].is_relaxed && data.storage == Storage::Local);
-    locals.for_each(|(_, data)| relax(&mut data.ty));
+    for (_, data) in locals {
+        relax(&mut data.ty);
+    }
 }

@@ -3,275 +3,296 @@
 use base::{HashSet, Result, Span, limits};
 use ir::Flags;
 use preprocess::{Punctuation as P, TokenKind};
-use sema::{Branch, Expr, ExprKind, Function, LoopTest, Stmt, StmtKind, SwitchCase, Type};
+use sema::{Branch, Expr, ExprKind, LoopTest, Stmt, StmtKind, SwitchCase, Type};
 use spirv::ExecutionMode;
 
 use crate::builtins::Action;
+use crate::conversion::convert;
+use crate::declare::qualifier::parse_qualifiers;
+use crate::declare::{declare_local, parse_declaration};
 use crate::dialect::{only, since, stages, with};
-use crate::parser::{Parser, ensure, error};
+use crate::error::{ensure, error};
+use crate::expression::{parse_arguments, parse_assignment, parse_expression};
+use crate::parser::Parser;
+use crate::types::{at_type, parse_type};
 
-/// Where the parser stands in a function.
-#[derive(Clone, Copy, Default)]
-pub struct Body {
-    pub function: Option<Function>,
-    pub has_returned: bool,
-    /// How many loops, switches and constructs of any kind are open.
-    loops: u32,
-    switches: u32,
-    pub constructs: u32,
+/// The statements up to and with a `}`.
+pub fn parse_statements(p: &mut Parser<'_, '_>) -> Result<Vec<Stmt>> {
+    let mut statements = Vec::new();
+    while !p.tokens.eat(P::RightBrace) {
+        if p.tokens.peek() == TokenKind::End {
+            return p.tokens.expected("`}`");
+        }
+        p.recovering(|p| parse_statement(p, &mut statements));
+    }
+    Ok(statements)
 }
 
-impl Body {
-    pub fn of(function: Function) -> Self {
-        Self { function: Some(function), ..Self::default() }
-    }
-}
-
-impl Parser<'_> {
-    /// The statements up to and with a `}`.
-    pub fn statements(&mut self) -> Result<Vec<Stmt>> {
-        let mut statements = Vec::new();
-        while !self.eat(P::RightBrace) {
-            if self.peek() == TokenKind::End {
-                return self.expected("`}`");
-            }
-            self.recovering(|this| this.statement(&mut statements));
-        }
-        Ok(statements)
-    }
-
-    fn statement(&mut self, out: &mut Vec<Stmt>) -> Result<()> {
-        self.follow_directives()?;
-        let (hint, span) = (self.attributes()?, self.span());
-        let kind = match self.peek_word().map_or("", |word| word.text) {
-            keyword @ ("if" | "for" | "while" | "do" | "switch") => {
-                self.advance();
-                self.body.constructs += 1;
-                let kind = self.nested(&limits::BLOCK_DEPTH, |this| match keyword {
-                    "if" => this.selection(hint, span),
-                    "switch" => this.switch(hint, span),
-                    _ => this.scoped(|this| this.iteration(keyword, hint, span)),
-                })?;
-                self.body.constructs -= 1;
-                kind
-            }
-            "case" | "default" => return error(span, "a label must stand directly in a `switch`"),
-            keyword if let Some(kind) = self.jump(keyword, span)? => self.expect(P::Semicolon).map(|()| kind)?,
-            _ if self.eat(P::LeftBrace) => {
-                StmtKind::Block(self.nested(&limits::BLOCK_DEPTH, |this| this.scoped(Self::statements))?)
-            }
-            _ => return self.simple_statement(out),
-        };
-        out.push(Stmt { kind, span });
-        Ok(())
-    }
-
-    /// A declaration, an expression or nothing, with its `;`.
-    fn simple_statement(&mut self, out: &mut Vec<Stmt>) -> Result<()> {
-        if self.at_declaration()? {
-            return self.declaration(out);
-        }
-        if !self.at(P::Semicolon) {
-            let span = self.span();
-            out.push(Stmt { kind: StmtKind::Expr(self.expression()?), span });
-        }
-        self.expect(P::Semicolon)
-    }
-
-    /// Tells a declaration from an expression, which may start with a constructor.
-    fn at_declaration(&mut self) -> Result<bool> {
-        let Some(word) = self.peek_word() else { return Ok(false) };
-        match self.peek_at(1) {
-            TokenKind::Word(_) => Ok(true),
-            TokenKind::Punctuation(P::LeftBracket | P::Less) if self.at_type() => {
-                let start = self.position;
-                let is_constructor = self.parse_type().map(|_| self.at(P::LeftParen))?;
-                self.position = start;
-                Ok(!is_constructor)
-            }
-            TokenKind::Punctuation(P::LeftParen) => Ok(word.text == "layout" || word.text.starts_with("spirv_")),
-            _ => Ok(self.at_type()),
-        }
-    }
-
-    /// Any number of `[[...]]`.
-    pub fn attributes(&mut self) -> Result<Flags> {
-        let mut hint = Flags::empty();
-        while self.at(P::LeftBracket) && self.peek_at(1) == TokenKind::Punctuation(P::LeftBracket) {
-            let gate = with(
-                "EXT_control_flow_attributes EXT_control_flow_attributes2 EXT_subgroup_uniform_control_flow \
-                EXT_maximal_reconvergence EXT_function_control_attributes",
-            );
-            self.require(gate, "[[", self.span())?;
-            self.position += 2;
-            self.list(P::RightBracket, |this| {
-                let name = this.word()?;
-                match name.text {
-                    "unroll" | "flatten" | "inline" => hint = Flags::EXPAND,
-                    "dont_unroll" | "loop" | "dont_flatten" | "branch" | "noinline" => hint = Flags::DONT_EXPAND,
-                    "subgroup_uniform_control_flow" => this.modes.add(ExecutionMode::SubgroupUniformControlFlowKHR),
-                    "maximally_reconverges" => this.modes.add(ExecutionMode::MaximallyReconvergesKHR),
-                    _ => this.ignore_hint(name),
-                }
-                if this.eat(P::LeftParen) { this.arguments().map(drop) } else { Ok(()) }
+fn parse_statement(p: &mut Parser<'_, '_>, out: &mut Vec<Stmt>) -> Result<()> {
+    p.follow_directives()?;
+    let hint = parse_attributes(p)?;
+    let span = p.tokens.span();
+    let kind = match p.tokens.peek_word().map_or("", |word| word.text) {
+        keyword @ ("if" | "for" | "while" | "do" | "switch") => {
+            p.tokens.advance();
+            p.cx.body.constructs += 1;
+            let kind = p.nested(&limits::BLOCK_DEPTH, |p| match keyword {
+                "if" => parse_if(p, hint, span),
+                "switch" => parse_switch(p, hint, span),
+                _ => p.scoped(|p| parse_loop(p, keyword, hint, span)),
             })?;
-            self.expect(P::RightBracket)?;
+            p.cx.body.constructs -= 1;
+            kind
         }
-        Ok(hint)
-    }
-
-    fn jump(&mut self, keyword: &str, span: Span) -> Result<Option<StmtKind>> {
-        let ray = with("EXT_ray_tracing").only(stages::ANY_HIT);
-        let (gate, op) = match keyword {
-            "break" | "continue" | "return" => (only(u16::MAX), None),
-            "discard" => (only(stages::FRAGMENT), None),
-            "demote" if self.dialect.has("EXT_demote_to_helper_invocation") => (only(stages::FRAGMENT), None),
-            "terminateInvocation" => (with("EXT_terminate_invocation").only(stages::FRAGMENT), None),
-            "terminateRayEXT" => (ray, Some(spirv::Op::TerminateRayKHR)),
-            "ignoreIntersectionEXT" => (ray, Some(spirv::Op::IgnoreIntersectionKHR)),
-            _ => return Ok(None),
-        };
-        self.require(gate, keyword, span)?;
-        self.advance();
-        Ok(Some(match keyword {
-            _ if let Some(op) = op => StmtKind::Expr(self.intrinsic(Action::Terminate(op), &[], Type::Void, span)?),
-            "break" if self.body.loops + self.body.switches > 0 => StmtKind::Break,
-            "break" => return error(span, "`break` must be in a loop or a `switch`"),
-            "continue" if self.body.loops > 0 => StmtKind::Continue,
-            "continue" => return error(span, "`continue` must be in a loop"),
-            "return" => StmtKind::Return(self.returned(span)?),
-            "demote" => StmtKind::Demote,
-            _ => StmtKind::Discard,
-        }))
-    }
-
-    fn returned(&mut self, span: Span) -> Result<Option<Expr>> {
-        let result = self.body.function.map_or(Type::Void, |function| self.tree.functions[function].result);
-        self.body.has_returned = true;
-        if self.at(P::Semicolon) {
-            ensure!(result == Type::Void, span, "this function must return a `{}`", self.describe(result));
-            return Ok(None);
+        "case" | "default" => return error(span, "a label must stand directly in a `switch`"),
+        keyword if let Some(kind) = parse_jump(p, keyword, span)? => {
+            p.tokens.expect(P::Semicolon)?;
+            kind
         }
-        ensure!(result != Type::Void, span, "a `void` function cannot return a value");
-        let value = self.expression()?;
-        self.convert(value, result).map(Some)
-    }
-
-    /// The statement that a construct governs.
-    fn governed(&mut self) -> Result<Vec<Stmt>> {
-        if self.eat(P::LeftBrace) {
-            return self.statements();
+        _ if p.tokens.eat(P::LeftBrace) => {
+            StmtKind::Block(p.nested(&limits::BLOCK_DEPTH, |p| p.scoped(parse_statements))?)
         }
-        let mut statements = Vec::new();
-        self.statement(&mut statements).map(|()| statements)
-    }
+        _ => return parse_simple_statement(p, out),
+    };
+    out.push(Stmt { kind, span });
+    Ok(())
+}
 
-    fn parenthesized(&mut self, parse: fn(&mut Self) -> Result<Expr>) -> Result<Expr> {
-        self.expect(P::LeftParen)?;
-        let expr = parse(self)?;
-        self.expect(P::RightParen).map(|()| expr)
+/// A declaration, an expression or nothing, with its `;`.
+fn parse_simple_statement(p: &mut Parser<'_, '_>, out: &mut Vec<Stmt>) -> Result<()> {
+    if at_declaration(p)? {
+        return parse_declaration(p, out);
     }
-
-    fn boolean(&mut self) -> Result<Expr> {
-        self.expression().and_then(|condition| self.convert(condition, Type::BOOL))
+    if !p.tokens.at(P::Semicolon) {
+        let span = p.tokens.span();
+        out.push(Stmt { kind: StmtKind::Expr(parse_expression(p)?), span });
     }
+    p.tokens.expect(P::Semicolon)
+}
 
-    /// That of a loop, which may declare a variable.
-    fn condition(&mut self) -> Result<Expr> {
-        if !self.at_declaration()? {
-            return self.boolean();
+/// Tells a declaration from an expression, which may start with a constructor.
+fn at_declaration(p: &mut Parser<'_, '_>) -> Result<bool> {
+    let Some(word) = p.tokens.peek_word() else { return Ok(false) };
+    match p.tokens.peek_at(1) {
+        TokenKind::Word(_) => Ok(true),
+        TokenKind::Punctuation(P::LeftBracket | P::Less) if at_type(p) => {
+            let start = p.tokens.mark();
+            parse_type(p)?;
+            let is_constructor = p.tokens.at(P::LeftParen);
+            p.tokens.rewind(start);
+            Ok(!is_constructor)
         }
-        let (qualifiers, ty, name) = (self.qualifiers()?, self.parse_type()?, self.identifier()?);
-        self.expect(P::Equal)?;
-        let value = self.assignment().and_then(|value| self.convert(value, Type::BOOL))?;
-        ensure!(ty == Type::BOOL, name.span, "a condition must be a `bool`");
-        let variable = self.local(name, ty, &qualifiers)?;
-        let target = self.tree.add(ExprKind::Variable(variable), ty, name.span)?;
-        self.tree.add(ExprKind::Assign(target, value), ty, name.span)
+        TokenKind::Punctuation(P::LeftParen) => Ok(word.text == "layout" || word.text.starts_with("spirv_")),
+        _ => Ok(at_type(p)),
     }
+}
 
-    /// From after an `if` to the end of its chain of `else if`s.
-    fn selection(&mut self, mut hint: Flags, mut span: Span) -> Result<StmtKind> {
-        let mut branches = Vec::new();
-        loop {
-            let condition = self.parenthesized(Self::boolean)?;
-            let body = self.scoped(Self::governed)?;
-            branches.push(Branch { condition, body, hint, span });
-            if !self.eat_word("else") {
-                return Ok(StmtKind::chain(branches, Vec::new()));
+/// Any number of `[[...]]`.
+pub fn parse_attributes(p: &mut Parser<'_, '_>) -> Result<Flags> {
+    let mut hint = Flags::empty();
+    while p.tokens.at(P::LeftBracket) && p.tokens.second_is(P::LeftBracket) {
+        let gate = with(
+            "EXT_control_flow_attributes EXT_control_flow_attributes2 EXT_subgroup_uniform_control_flow \
+                EXT_maximal_reconvergence EXT_function_control_attributes",
+        );
+        p.cx.dialect.require(gate, "[[", p.tokens.span())?;
+        p.tokens.advance();
+        p.tokens.advance();
+        p.list(P::RightBracket, |p| {
+            let name = p.tokens.word()?;
+            match name.text {
+                "unroll" | "flatten" | "inline" => hint = Flags::EXPAND,
+                "dont_unroll" | "loop" | "dont_flatten" | "branch" | "noinline" => hint = Flags::DONT_EXPAND,
+                "subgroup_uniform_control_flow" => {
+                    p.cx.interface.modes.add(ExecutionMode::SubgroupUniformControlFlowKHR)
+                }
+                "maximally_reconverges" => p.cx.interface.modes.add(ExecutionMode::MaximallyReconvergesKHR),
+                _ => p.cx.ignore_hint(name),
             }
-            self.follow_directives()?;
-            let start = self.position;
-            hint = self.attributes()?;
-            span = self.span();
-            if !self.eat_word("if") {
-                self.position = start;
-                return Ok(StmtKind::chain(branches, self.scoped(Self::governed)?));
-            }
-        }
-    }
-
-    fn iteration(&mut self, keyword: &str, hint: Flags, span: Span) -> Result<StmtKind> {
-        let (mut statements, mut test, mut step) = (Vec::new(), LoopTest::Never, None);
-        if keyword == "while" {
-            test = LoopTest::Before(self.parenthesized(Self::condition)?);
-        } else if keyword == "for" {
-            self.expect(P::LeftParen)?;
-            self.simple_statement(&mut statements)?;
-            if !self.at(P::Semicolon) {
-                test = LoopTest::Before(self.condition()?);
-            }
-            self.expect(P::Semicolon)?;
-            step = (!self.at(P::RightParen)).then(|| self.expression()).transpose()?;
-            self.expect(P::RightParen)?;
-        }
-        self.body.loops += 1;
-        let body = if keyword == "do" { self.scoped(Self::governed)? } else { self.governed()? };
-        self.body.loops -= 1;
-        if keyword == "do" {
-            if !self.eat_word("while") {
-                return self.expected("`while`");
-            }
-            test = LoopTest::After(self.parenthesized(Self::boolean)?);
-            self.expect(P::Semicolon)?;
-        }
-        statements.push(Stmt { kind: StmtKind::Loop { test, step, body, hint }, span });
-        Ok(StmtKind::Block(statements))
-    }
-
-    fn switch(&mut self, hint: Flags, span: Span) -> Result<StmtKind> {
-        self.require(since(130, 300), "switch", span)?;
-        let selector = self.parenthesized(Self::expression)?;
-        self.require_integer(selector)?;
-        self.expect(P::LeftBrace)?;
-        self.body.switches += 1;
-        let (mut cases, mut labels) = (Vec::<SwitchCase>::new(), HashSet::default());
-        self.scoped(|this| {
-            while !this.eat(P::RightBrace) {
-                let span = this.span();
-                let label = match cases.last_mut() {
-                    _ if this.eat_word("case") => Some(this.label(this.type_of(selector))?),
-                    _ if this.eat_word("default") => None,
-                    Some(case) if this.peek() != TokenKind::End => {
-                        this.recovering(|this| this.statement(&mut case.body));
-                        continue;
-                    }
-                    _ => return this.expected("`case` or `default`"),
-                };
-                this.expect(P::Colon)?;
-                ensure!(labels.insert(label), span, "this `switch` already has such a label");
-                cases.push(SwitchCase { label, body: Vec::new(), span });
+            if p.tokens.eat(P::LeftParen) {
+                parse_arguments(p)?;
             }
             Ok(())
         })?;
-        self.body.switches -= 1;
-        Ok(StmtKind::Switch { selector, cases, hint })
+        p.tokens.expect(P::RightBracket)?;
     }
+    Ok(hint)
+}
 
-    fn label(&mut self, selector: Type) -> Result<ir::Number> {
-        let (span, label) = (self.span(), self.expression()?);
-        self.require_integer(label)?;
-        let label = if self.dialect.is_es { self.convert(label, selector)? } else { self.cast(label, selector)? };
-        self.known(label).map_or_else(|| error(span, "a label must be a constant expression"), Ok)
+/// A statement that leaves, without its `;`, or `None` if `keyword` starts no such thing.
+fn parse_jump(p: &mut Parser<'_, '_>, keyword: &str, span: Span) -> Result<Option<StmtKind>> {
+    let ray = with("EXT_ray_tracing").only(stages::ANY_HIT);
+    let (gate, op) = match keyword {
+        "break" | "continue" | "return" => (only(u16::MAX), None),
+        "discard" => (only(stages::FRAGMENT), None),
+        "demote" if p.cx.dialect.has("EXT_demote_to_helper_invocation") => (only(stages::FRAGMENT), None),
+        "terminateInvocation" => (with("EXT_terminate_invocation").only(stages::FRAGMENT), None),
+        "terminateRayEXT" => (ray, Some(spirv::Op::TerminateRayKHR)),
+        "ignoreIntersectionEXT" => (ray, Some(spirv::Op::IgnoreIntersectionKHR)),
+        _ => return Ok(None),
+    };
+    p.cx.dialect.require(gate, keyword, span)?;
+    p.tokens.advance();
+    Ok(Some(match keyword {
+        _ if let Some(op) = op => {
+            StmtKind::Expr(p.cx.program.intrinsic(Action::Terminate(op), &[], Type::Void, span)?)
+        }
+        "break" if p.cx.body.may_break() => StmtKind::Break,
+        "break" => return error(span, "`break` must be in a loop or a `switch`"),
+        "continue" if p.cx.body.may_continue() => StmtKind::Continue,
+        "continue" => return error(span, "`continue` must be in a loop"),
+        "return" => StmtKind::Return(parse_returned(p, span)?),
+        "demote" => StmtKind::Demote,
+        _ => StmtKind::Discard,
+    }))
+}
+
+fn parse_returned(p: &mut Parser<'_, '_>, span: Span) -> Result<Option<Expr>> {
+    let result = p.cx.body.function.map_or(Type::Void, |function| p.cx.program.tree.functions[function].result);
+    p.cx.body.has_returned = true;
+    if p.tokens.at(P::Semicolon) {
+        ensure!(result == Type::Void, span, "this function must return a `{}`", p.cx.program.describe(result));
+        return Ok(None);
+    }
+    ensure!(result != Type::Void, span, "a `void` function cannot return a value");
+    let value = parse_expression(p)?;
+    convert(&p.cx.dialect, &mut p.cx.program, value, result).map(Some)
+}
+
+/// The statement that a construct governs.
+fn parse_governed(p: &mut Parser<'_, '_>) -> Result<Vec<Stmt>> {
+    if p.tokens.eat(P::LeftBrace) {
+        return parse_statements(p);
+    }
+    let mut statements = Vec::new();
+    parse_statement(p, &mut statements)?;
+    Ok(statements)
+}
+
+fn parse_parenthesized(p: &mut Parser<'_, '_>, parse: fn(&mut Parser<'_, '_>) -> Result<Expr>) -> Result<Expr> {
+    p.tokens.expect(P::LeftParen)?;
+    let expr = parse(p)?;
+    p.tokens.expect(P::RightParen)?;
+    Ok(expr)
+}
+
+fn parse_boolean(p: &mut Parser<'_, '_>) -> Result<Expr> {
+    let condition = parse_expression(p)?;
+    convert(&p.cx.dialect, &mut p.cx.program, condition, Type::BOOL)
+}
+
+/// That of a loop, which may declare a variable.
+fn parse_condition(p: &mut Parser<'_, '_>) -> Result<Expr> {
+    if !at_declaration(p)? {
+        return parse_boolean(p);
+    }
+    let qualifiers = parse_qualifiers(p)?;
+    let ty = parse_type(p)?;
+    let name = p.identifier()?;
+    p.tokens.expect(P::Equal)?;
+    let value = parse_assignment(p)?;
+    let value = convert(&p.cx.dialect, &mut p.cx.program, value, Type::BOOL)?;
+    ensure!(ty == Type::BOOL, name.span, "a condition must be a `bool`");
+    let variable = declare_local(p.cx, name, ty, &qualifiers)?;
+    let target = p.cx.program.tree.add(ExprKind::Variable(variable), ty, name.span)?;
+    p.cx.program.tree.add(ExprKind::Assign(target, value), ty, name.span)
+}
+
+/// From after an `if` to the end of its chain of `else if`s.
+fn parse_if(p: &mut Parser<'_, '_>, mut hint: Flags, mut span: Span) -> Result<StmtKind> {
+    let mut branches = Vec::new();
+    loop {
+        let condition = parse_parenthesized(p, parse_boolean)?;
+        let body = p.scoped(parse_governed)?;
+        branches.push(Branch { condition, body, hint, span });
+        if !p.tokens.eat_word("else") {
+            return Ok(StmtKind::chain(branches, Vec::new()));
+        }
+        p.follow_directives()?;
+        let start = p.tokens.mark();
+        hint = parse_attributes(p)?;
+        span = p.tokens.span();
+        if !p.tokens.eat_word("if") {
+            p.tokens.rewind(start);
+            return Ok(StmtKind::chain(branches, p.scoped(parse_governed)?));
+        }
+    }
+}
+
+/// From after the `keyword` of a loop to its end.
+fn parse_loop(p: &mut Parser<'_, '_>, keyword: &str, hint: Flags, span: Span) -> Result<StmtKind> {
+    let mut statements = Vec::new();
+    let mut test = LoopTest::Never;
+    let mut step = None;
+    if keyword == "while" {
+        test = LoopTest::Before(parse_parenthesized(p, parse_condition)?);
+    } else if keyword == "for" {
+        p.tokens.expect(P::LeftParen)?;
+        parse_simple_statement(p, &mut statements)?;
+        if !p.tokens.at(P::Semicolon) {
+            test = LoopTest::Before(parse_condition(p)?);
+        }
+        p.tokens.expect(P::Semicolon)?;
+        if !p.tokens.at(P::RightParen) {
+            step = Some(parse_expression(p)?);
+        }
+        p.tokens.expect(P::RightParen)?;
+    }
+    p.cx.body.loops += 1;
+    let body = if keyword == "do" { p.scoped(parse_governed)? } else { parse_governed(p)? };
+    p.cx.body.loops -= 1;
+    if keyword == "do" {
+        if !p.tokens.eat_word("while") {
+            return p.tokens.expected("`while`");
+        }
+        test = LoopTest::After(parse_parenthesized(p, parse_boolean)?);
+        p.tokens.expect(P::Semicolon)?;
+    }
+    statements.push(Stmt { kind: StmtKind::Loop { test, step, body, hint }, span });
+    Ok(StmtKind::Block(statements))
+}
+
+fn parse_switch(p: &mut Parser<'_, '_>, hint: Flags, span: Span) -> Result<StmtKind> {
+    p.cx.dialect.require(since(130, 300), "switch", span)?;
+    let selector = parse_parenthesized(p, parse_expression)?;
+    p.cx.program.require_integer(selector)?;
+    p.tokens.expect(P::LeftBrace)?;
+    p.cx.body.switches += 1;
+    let mut cases = Vec::<SwitchCase>::new();
+    let mut labels = HashSet::default();
+    p.scoped(|p| {
+        while !p.tokens.eat(P::RightBrace) {
+            let span = p.tokens.span();
+            let label = match cases.last_mut() {
+                _ if p.tokens.eat_word("case") => Some(parse_label(p, p.cx.program.type_of(selector))?),
+                _ if p.tokens.eat_word("default") => None,
+                Some(case) if p.tokens.peek() != TokenKind::End => {
+                    p.recovering(|p| parse_statement(p, &mut case.body));
+                    continue;
+                }
+                _ => return p.tokens.expected("`case` or `default`"),
+            };
+            p.tokens.expect(P::Colon)?;
+            ensure!(labels.insert(label), span, "this `switch` already has such a label");
+            cases.push(SwitchCase { label, body: Vec::new(), span });
+        }
+        Ok(())
+    })?;
+    p.cx.body.switches -= 1;
+    Ok(StmtKind::Switch { selector, cases, hint })
+}
+
+fn parse_label(p: &mut Parser<'_, '_>, selector: Type) -> Result<ir::Number> {
+    let span = p.tokens.span();
+    let label = parse_expression(p)?;
+    p.cx.program.require_integer(label)?;
+    let label = if p.cx.dialect.is_es {
+        convert(&p.cx.dialect, &mut p.cx.program, label, selector)?
+    } else {
+        p.cx.program.cast(label, selector)?
+    };
+    match p.cx.program.known(label) {
+        Some(number) => Ok(number),
+        None => error(span, "a label must be a constant expression"),
     }
 }

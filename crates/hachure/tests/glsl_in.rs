@@ -210,3 +210,33 @@ fn an_output_is_copied_in_and_out() {
     // Passed by reference, the doubled value would be stored too.
     assert_eq!(text.matches("OpStore %sum").count(), 2, "{text}");
 }
+
+#[test]
+fn a_misspelt_name_gets_the_nearest_that_the_shader_could_use() {
+    let error_of = |name: &str, body: &str| {
+        let source = format!("#version 450\nstruct Light {{ vec3 color; }} lantern;\nvoid main() {{ {body} }}");
+        compile(name, &source, Optimization::None, |_| {}).unwrap_err()
+    };
+    for (name, body, wanted) in [
+        ("a.frag", "normalise(vec3(1));", "normalize"),
+        ("a.frag", "texelFecth(1);", "texelFetch"),
+        ("a.comp", "atomicAd(1);", "atomicAdd"),
+        ("a.frag", "gl_FragCord;", "gl_FragCoord"),
+        ("a.frag", "gl_MaxDrawBufers;", "gl_MaxDrawBuffers"),
+        ("a.frag", "flaot x;", "float"),
+        ("a.frag", "sampler2d x;", "sampler2D"),
+        ("a.frag", "vce3(1);", "vec3"),
+        ("a.frag", "Ligth other;", "Light"),
+        ("a.frag", "lanturn;", "lantern"),
+        ("a.frag", "lantern.colour;", "color"),
+        ("a.geom", "gl_in[0].gl_Positon;", "gl_Position"),
+    ] {
+        let error = error_of(name, body);
+        assert!(error.contains(&format!("did you mean `{wanted}`?")), "{error}");
+    }
+    // Those of another stage, of an extension that is off, a function where a type must stand, and a keyword.
+    for body in ["gl_FragCord;", "subgroupAd(1);", "normalise x;", "1 + in;"] {
+        let error = error_of("a.vert", body);
+        assert!(error.contains("is not") && !error.contains("did you mean"), "{error}");
+    }
+}

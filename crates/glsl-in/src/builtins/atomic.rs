@@ -6,8 +6,16 @@ use sema::{Arguments, Expr, Lowerer, Shape, Type};
 
 use super::Action;
 use super::lower::pointer;
+use crate::context::Context;
+use crate::conversion::convert;
+use crate::dialect::Dialect;
 use crate::dialect::{ALWAYS, Gate, since, with};
-use crate::parser::{Identifier, Parser, ensure};
+use crate::error::ensure;
+use crate::expression::access::check_writable;
+use crate::expression::call::no_overload;
+use crate::interface::Interface;
+use crate::program::Program;
+use crate::tokens::Identifier;
 
 pub const ALL_MEMORY: Semantics = Semantics::BUFFER.union(Semantics::WORKGROUP).union(Semantics::IMAGE);
 
@@ -16,11 +24,13 @@ pub const fn fence(memory: Scope, kinds: Semantics) -> Action {
 }
 
 /// `barrier()`, which among control points orders their outputs.
-pub fn barrier(is_control: bool, has_memory_model: bool) -> Op {
-    let (memory, semantics) = match (is_control, has_memory_model) {
-        (false, _) => (Scope::Workgroup, Semantics::WORKGROUP | Semantics::ACQUIRE_RELEASE),
-        (true, true) => (Scope::Workgroup, Semantics::OUTPUT | Semantics::ACQUIRE_RELEASE),
-        (true, false) => (Scope::Invocation, Semantics::empty()),
+pub fn barrier(stage: ir::Stage, module: &ir::Module) -> Op {
+    let (memory, semantics) = match stage {
+        ir::Stage::TessellationControl if module.vulkan_memory_model => {
+            (Scope::Workgroup, Semantics::OUTPUT | Semantics::ACQUIRE_RELEASE)
+        }
+        ir::Stage::TessellationControl => (Scope::Invocation, Semantics::empty()),
+        _ => (Scope::Workgroup, Semantics::WORKGROUP | Semantics::ACQUIRE_RELEASE),
     };
     Op::Barrier { execution: Some(Scope::Workgroup), memory, semantics }
 }
@@ -33,7 +43,7 @@ pub struct AtomicCall {
 }
 
 /// What follows `atomic` or `imageAtomic` in a name, and how many values the function takes.
-const OPERATIONS: [(&str, Atomic, usize); 10] = [
+pub const OPERATIONS: [(&str, Atomic, usize); 10] = [
     ("Add", Atomic::Add, 1),
     ("Min", Atomic::Min, 1),
     ("Max", Atomic::Max, 1),
@@ -46,79 +56,91 @@ const OPERATIONS: [(&str, Atomic, usize); 10] = [
     ("Store", Atomic::Store, 1),
 ];
 
-impl Parser<'_> {
-    pub(super) fn atomic_call(&mut self, name: Identifier<'_>, arguments: &Arguments) -> Result<Option<Expr>> {
-        let (is_image, span) = (name.text.starts_with("image"), name.span);
-        let suffix = name.text.strip_prefix(if is_image { "imageAtomic" } else { "atomic" });
-        let Some(&(_, kind, count)) = suffix.and_then(|suffix| OPERATIONS.iter().find(|it| it.0 == suffix)) else {
-            return Ok(None);
-        };
-        let mut passed = Arguments::from_slice(&arguments[..arguments.len().min(1)]);
-        let ty = match (passed.first().map(|&it| self.type_of(it)), is_image) {
-            (Some(ty @ Type::Numeric(_, Shape::Scalar)), false) => {
-                self.check_atomic_memory(name, kind, arguments[0]).map(|()| ty)?
-            }
-            (Some(ty), true)
-                if let Some(image) = self.image_of(ty).filter(|it| it.storage && it.dim != Dim::SubpassData) =>
-            {
-                self.check_atomic_image(name, image, arguments[0])?;
-                let wanted = [Type::vector(Scalar::I32, image.coordinate_lanes()), Type::I32];
-                for (&argument, &ty) in arguments[1..].iter().zip(&wanted[..1 + usize::from(image.multisampled)]) {
-                    passed.push(self.convert(argument, ty)?);
-                }
-                Type::of(image.scalar)
-            }
-            _ => return Err(self.no_overload(name, arguments)),
-        };
-        let address = passed.len();
-        let gate = ty.scalar().and_then(|scalar| gate(kind, scalar));
-        let Some((gate, (values, controls))) = gate.zip(arguments[address..].split_at_checked(count)) else {
-            return Err(self.no_overload(name, arguments));
-        };
-        let is_core = is_image && kind == Atomic::Exchange && ty == Type::F32;
-        self.require(if is_core { ALWAYS } else { gate }, name.text, span)?;
-        for &value in values.iter().rev() {
-            passed.push(self.convert(value, ty)?);
+pub fn atomic_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &Arguments) -> Result<Option<Expr>> {
+    let is_image = name.text.starts_with("image");
+    let span = name.span;
+    let suffix = name.text.strip_prefix(if is_image { "imageAtomic" } else { "atomic" });
+    let Some(&(_, kind, count)) = suffix.and_then(|suffix| OPERATIONS.iter().find(|it| it.0 == suffix)) else {
+        return Ok(None);
+    };
+    let mut passed = Arguments::from_slice(&arguments[..arguments.len().min(1)]);
+    let ty = match (passed.first().map(|&it| cx.program.type_of(it)), is_image) {
+        (Some(ty @ Type::Numeric(_, Shape::Scalar)), false) => {
+            check_atomic_memory(cx, name, kind, arguments[0])?;
+            ty
         }
-        let Some(op) = self.atomic_op(name, kind, controls)? else { return Err(self.no_overload(name, arguments)) };
-        let result = if kind == Atomic::Store { Type::Void } else { ty };
-        self.intrinsic(Action::Atomic(AtomicCall { op, address }), &passed, result, span).map(Some)
-    }
-
-    fn check_atomic_memory(&mut self, name: Identifier<'_>, kind: Atomic, place: Expr) -> Result<()> {
-        let shared =
-            [Space::StorageBuffer, Space::PhysicalStorageBuffer, Space::Workgroup, Space::TaskPayloadWorkgroupEXT];
-        let is_shared = self.space_of(place).is_some_and(|space| shared.contains(&space));
-        ensure!(is_shared, name.span, "`{}` needs a variable in a buffer or in shared memory", name.text);
-        if kind == Atomic::Load { Ok(()) } else { self.check_writable(place) }
-    }
-
-    fn check_atomic_image(&mut self, name: Identifier<'_>, image: ImageType, argument: Expr) -> Result<()> {
-        use ImageFormat as F;
-        self.require(since(420, 320).or("OES_shader_image_atomic ARB_shader_image_load_store"), name.text, name.span)?;
-        let is_parameter = self.space_of(argument).is_none();
-        let fits = is_parameter || matches!(image.format, F::R32i | F::R32ui | F::R32f | F::R64i | F::R64ui);
-        ensure!(fits, name.span, "`{}` needs an image with one channel of 32 or 64 bits", name.text);
-        Ok(())
-    }
-
-    /// The operation, with the scope and semantics that the last arguments give. `None` if there are too few or many.
-    fn atomic_op(&mut self, name: Identifier<'_>, kind: Atomic, controls: &[Expr]) -> Result<Option<Op>> {
-        let (scope, semantics) = match (controls, kind) {
-            ([], Atomic::Load | Atomic::Store) => return Ok(None),
-            ([], _) if self.tree.module.vulkan_memory_model => (Scope::QueueFamily, Semantics::empty()),
-            ([], _) => (Scope::Device, Semantics::empty()),
-            (&[scope, storage, order, ..], _)
-                if controls.len() == if kind == Atomic::CompareExchange { 5 } else { 3 } =>
-            {
-                self.require(with("KHR_memory_scope_semantics"), name.text, name.span)?;
-                let scope = scope_numbered(self.known_u32(scope)?).map_err(|it| it.or_at(name.span))?;
-                (scope, Semantics::from_bits_truncate((self.known_u32(storage)? | self.known_u32(order)?) as u16))
+        (Some(ty), true)
+            if let Some(image) = cx.program.image_of(ty).filter(|it| it.storage && it.dim != Dim::SubpassData) =>
+        {
+            check_atomic_image(&cx.dialect, &cx.program, &cx.interface, name, image, arguments[0])?;
+            let wanted = [Type::vector(Scalar::I32, image.coordinate_lanes()), Type::I32];
+            for (&argument, &ty) in arguments[1..].iter().zip(&wanted[..1 + usize::from(image.multisampled)]) {
+                passed.push(convert(&cx.dialect, &mut cx.program, argument, ty)?);
             }
-            _ => return Ok(None),
-        };
-        Ok(Some(Op::Atomic(kind, scope, semantics)))
+            Type::of(image.scalar)
+        }
+        _ => return Err(no_overload(&cx.names, &cx.program, name, arguments)),
+    };
+    let address = passed.len();
+    let gate = ty.scalar().and_then(|scalar| gate(kind, scalar));
+    let Some((gate, (values, controls))) = gate.zip(arguments[address..].split_at_checked(count)) else {
+        return Err(no_overload(&cx.names, &cx.program, name, arguments));
+    };
+    let is_core = is_image && kind == Atomic::Exchange && ty == Type::F32;
+    cx.dialect.require(if is_core { ALWAYS } else { gate }, name.text, span)?;
+    for &value in values.iter().rev() {
+        passed.push(convert(&cx.dialect, &mut cx.program, value, ty)?);
     }
+    let Some(op) = atomic_op(&cx.dialect, &mut cx.program, name, kind, controls)? else {
+        return Err(no_overload(&cx.names, &cx.program, name, arguments));
+    };
+    let result = if kind == Atomic::Store { Type::Void } else { ty };
+    cx.program.intrinsic(Action::Atomic(AtomicCall { op, address }), &passed, result, span).map(Some)
+}
+
+fn check_atomic_memory(cx: &mut Context<'_>, name: Identifier<'_>, kind: Atomic, place: Expr) -> Result<()> {
+    let shared = [Space::StorageBuffer, Space::PhysicalStorageBuffer, Space::Workgroup, Space::TaskPayloadWorkgroupEXT];
+    let is_shared = cx.interface.space_of(&cx.program, place).is_some_and(|space| shared.contains(&space));
+    ensure!(is_shared, name.span, "`{}` needs a variable in a buffer or in shared memory", name.text);
+    if kind == Atomic::Load { Ok(()) } else { check_writable(cx, place) }
+}
+
+fn check_atomic_image(
+    dialect: &Dialect,
+    program: &Program,
+    interface: &Interface,
+    name: Identifier<'_>,
+    image: ImageType,
+    argument: Expr,
+) -> Result<()> {
+    use ImageFormat as F;
+    dialect.require(since(420, 320).or("OES_shader_image_atomic ARB_shader_image_load_store"), name.text, name.span)?;
+    let is_parameter = interface.space_of(program, argument).is_none();
+    let fits = is_parameter || matches!(image.format, F::R32i | F::R32ui | F::R32f | F::R64i | F::R64ui);
+    ensure!(fits, name.span, "`{}` needs an image with one channel of 32 or 64 bits", name.text);
+    Ok(())
+}
+
+/// The operation, with the scope and semantics that the last arguments give. `None` if there are too few or many.
+fn atomic_op(
+    dialect: &Dialect,
+    program: &mut Program,
+    name: Identifier<'_>,
+    kind: Atomic,
+    controls: &[Expr],
+) -> Result<Option<Op>> {
+    let (scope, semantics) = match (controls, kind) {
+        ([], Atomic::Load | Atomic::Store) => return Ok(None),
+        ([], _) if program.tree.module.vulkan_memory_model => (Scope::QueueFamily, Semantics::empty()),
+        ([], _) => (Scope::Device, Semantics::empty()),
+        (&[scope, storage, order, ..], _) if controls.len() == if kind == Atomic::CompareExchange { 5 } else { 3 } => {
+            dialect.require(with("KHR_memory_scope_semantics"), name.text, name.span)?;
+            let scope = scope_numbered(program.known_u32(scope)?).map_err(|it| it.or_at(name.span))?;
+            (scope, Semantics::from_bits_truncate((program.known_u32(storage)? | program.known_u32(order)?) as u16))
+        }
+        _ => return Ok(None),
+    };
+    Ok(Some(Op::Atomic(kind, scope, semantics)))
 }
 
 /// What makes `kind` available on memory that holds `scalar`, if anything does.

@@ -7,9 +7,16 @@ use spirv::Op as S;
 
 use super::Action;
 use super::lower::{instruction, pointer};
+use crate::builtins::raw_action;
+use crate::context::Context;
+use crate::conversion::convert;
+use crate::dialect::Dialect;
 use crate::dialect::with;
-use crate::parser::{Identifier, Parser};
-use crate::types::Class;
+use crate::expression::access::{apply_index, check_writable};
+use crate::expression::call::no_overload;
+use crate::names::Names;
+use crate::program::{Class, Program};
+use crate::tokens::Identifier;
 
 /// An instruction whose operands are the arguments in their order, then perhaps a literal.
 #[derive(Clone, Copy)]
@@ -22,173 +29,198 @@ pub struct CooperativeCall {
     literal: Option<u32>,
 }
 
-impl Parser<'_> {
-    pub(super) fn cooperative_call(&mut self, name: Identifier<'_>, arguments: &Arguments) -> Result<Option<Expr>> {
-        let is_nv = name.text.ends_with("NV");
-        let pick = |khr, nv| if is_nv { nv } else { khr };
-        let is_matrix = |this: &Self, it: Expr| this.class_of(this.type_of(it)) == Some(Class::Cooperative);
-        let is_tensor =
-            |this: &Self, it: Expr| this.opaque_data(this.type_of(it)).is_some_and(|it| it.op == S::TypeTensorARM);
-        let is_signed = |this: &Self, it: Expr| {
-            this.tree
-                .types
-                .as_object(this.type_of(it))
-                .and_then(|it| it.argument?.scalar())
-                .is_some_and(Scalar::is_signed)
-        };
-        let mut call = CooperativeCall { op: S::Nop, place: None, is_written: false, literal: None };
-        let (op, passed, ty) = match (name.text, &arguments[..]) {
-            (
-                "coopMatLoad" | "coopMatLoadNV" | "coopMatStore" | "coopMatStoreNV",
-                &[matrix, buffer, first, stride, order],
-            ) if is_matrix(self, matrix) => {
-                let (start, stride) = (self.index(buffer, first)?, self.convert(stride, Type::U32)?);
-                let order = self.convert(order, if is_nv { Type::BOOL } else { Type::I32 })?;
-                self.constant(order)?;
-                let [a, b] = if is_nv { [stride, order] } else { [order, stride] };
-                (call.place, call.is_written) = (Some(0), name.text.contains("Load"));
-                self.check_writable(if call.is_written { matrix } else { buffer })?;
-                match call.is_written {
-                    true => (
-                        pick(S::CooperativeMatrixLoadKHR, S::CooperativeMatrixLoadNV),
-                        vec![start, a, b, matrix],
-                        Type::Void,
-                    ),
-                    false => (
-                        pick(S::CooperativeMatrixStoreKHR, S::CooperativeMatrixStoreNV),
-                        vec![start, matrix, a, b],
-                        Type::Void,
-                    ),
-                }
-            }
-            ("coopMatMulAdd" | "coopMatMulAddNV", &[a, b, c, ref flags @ ..])
-                if [a, b, c].iter().all(|&it| is_matrix(self, it)) && flags.len() < 2 =>
-            {
-                let signs = [a, b, c, c].iter().rfold(0, |mask, &it| mask << 1 | u32::from(is_signed(self, it)));
-                call.literal = Some(signs | flags.first().map_or(Ok(0), |&it| self.known_u32(it))?)
-                    .filter(|&it| it != 0 && !is_nv);
-                (pick(S::CooperativeMatrixMulAddKHR, S::CooperativeMatrixMulAddNV), vec![a, b, c], self.type_of(c))
-            }
-            ("tensorSizeARM", &[tensor, dimension]) if is_tensor(self, tensor) => {
-                self.constant(dimension)?;
-                (S::TensorQuerySizeARM, vec![tensor, self.convert(dimension, Type::U32)?], Type::U32)
-            }
-            ("tensorReadARM" | "tensorWriteARM", &[tensor, at, data, ref rest @ ..])
-                if is_tensor(self, tensor) && matches!(self.type_of(at), Type::Array(_)) =>
-            {
-                let types = &self.tree.types;
-                let element = types.as_object(self.type_of(tensor)).and_then(|it| it.argument);
-                if element != Some(types.innermost(self.type_of(data))) || types.part(self.type_of(at), 0) != Type::U32
-                {
-                    return Err(self.no_overload(name, arguments));
-                }
-                call.literal = rest.first().map(|&it| self.known_u32(it)).transpose()?.filter(|&it| it != 0);
-                call.is_written = name.text == "tensorReadARM";
-                if call.is_written {
-                    self.check_writable(data)?;
-                }
-                let op = if call.is_written { S::TensorReadARM } else { S::TensorWriteARM };
-                (op, [tensor, at].into_iter().chain(rest.iter().skip(1).copied()).chain([data]).collect(), Type::Void)
-            }
-            _ if name.text.starts_with("coopMat") && self.dialect.has("KHR_cooperative_matrix") => {
-                return Err(self.no_overload(name, arguments));
-            }
-            _ if name.text.starts_with("coopVec") && self.dialect.has("NV_cooperative_vector") => {
-                return self.vector_call(name, arguments).map(Some);
-            }
-            _ => return self.integer_call(name, arguments),
-        };
-        self.intrinsic(Action::Cooperative(CooperativeCall { op, ..call }), &passed, ty, name.span).map(Some)
-    }
+fn is_matrix(program: &Program, expr: Expr) -> bool {
+    program.class_of(program.type_of(expr)) == Some(Class::Cooperative)
+}
 
-    /// The functions of `GL_NV_cooperative_vector`, whose buffers are passed whole.
-    fn vector_call(&mut self, name: Identifier<'_>, arguments: &Arguments) -> Result<Expr> {
-        // The arguments in the order of the operands, and whether the first is the result.
-        let (op, order, is_written): (S, &[usize], bool) = match (name.text, arguments.len()) {
-            ("coopVecLoadNV", 3) => (S::CooperativeVectorLoadNV, &[1, 2, 0], true),
-            ("coopVecStoreNV", 3) => (S::CooperativeVectorStoreNV, &[1, 2, 0], false),
-            ("coopVecMatMulNV", 11) => (S::CooperativeVectorMatrixMulNV, &[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 0], true),
-            ("coopVecMatMulAddNV", 14) => {
-                (S::CooperativeVectorMatrixMulAddNV, &[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 0], true)
-            }
-            ("coopVecOuterProductAccumulateNV", 7) => {
-                (S::CooperativeVectorOuterProductAccumulateNV, &[2, 3, 0, 1, 5, 6, 4], false)
-            }
-            ("coopVecReduceSumAccumulateNV", 3) => (S::CooperativeVectorReduceSumAccumulateNV, &[1, 2, 0], false),
-            _ => return Err(self.no_overload(name, arguments)),
-        };
-        if self.class_of(self.type_of(arguments[0])) != Some(Class::Cooperative) {
-            return Err(self.no_overload(name, arguments));
-        }
-        if is_written {
-            self.check_writable(arguments[0])?;
-        }
-        let passed: Arguments = order.iter().map(|&index| arguments[index]).collect();
-        let places =
-            passed.iter().rfold(0, |mask, &it| mask << 1 | u64::from(matches!(self.type_of(it), Type::Array(_))));
-        let action = if is_written { Action::Written(op, places) } else { self.raw(op, passed.len(), places) };
-        self.intrinsic(action, &passed, Type::Void, name.span)
-    }
+fn is_tensor(program: &Program, expr: Expr) -> bool {
+    program.opaque_data(program.type_of(expr)).is_some_and(|data| data.op == S::TypeTensorARM)
+}
 
-    /// `pack32`, `unpack8`, `dotEXT` and their like.
-    fn integer_call(&mut self, name: Identifier<'_>, arguments: &Arguments) -> Result<Option<Expr>> {
-        let integer = |index: usize| {
-            arguments
-                .get(index)
-                .map(|&it| self.type_of(it))
-                .and_then(|ty| Some((ty.scalar().filter(|it| it.is_integer())?, ty.shape())))
-        };
-        let (span, is_packing) = (name.span, name.text.starts_with("pack"));
-        if let Some(bits @ (8 | 16 | 32 | 64)) =
-            name.text.trim_start_matches("un").strip_prefix("pack").and_then(|it| it.parse().ok())
+/// Whether the components of a cooperative matrix are signed integers.
+fn is_signed(program: &Program, matrix: Expr) -> bool {
+    let component = program.argument_of(program.type_of(matrix), Class::Cooperative);
+    component.and_then(Type::scalar).is_some_and(Scalar::is_signed)
+}
+
+/// The functions on cooperative types, tensors and packed integers, or `None` if `name` is none of them.
+pub fn cooperative_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &Arguments) -> Result<Option<Expr>> {
+    let is_nv = name.text.ends_with("NV");
+    let pick = |khr, nv| if is_nv { nv } else { khr };
+    let mut call = CooperativeCall { op: S::Nop, place: None, is_written: false, literal: None };
+    let (op, passed, ty) = match (name.text, &arguments[..]) {
+        (
+            "coopMatLoad" | "coopMatLoadNV" | "coopMatStore" | "coopMatStoreNV",
+            &[matrix, buffer, first, stride, order],
+        ) if is_matrix(&cx.program, matrix) => {
+            let start = apply_index(&cx.dialect, &mut cx.program, &mut cx.interface, buffer, first)?;
+            let stride = convert(&cx.dialect, &mut cx.program, stride, Type::U32)?;
+            let order = convert(&cx.dialect, &mut cx.program, order, if is_nv { Type::BOOL } else { Type::I32 })?;
+            cx.program.constant(order)?;
+            let [a, b] = if is_nv { [stride, order] } else { [order, stride] };
+            call.place = Some(0);
+            call.is_written = name.text.contains("Load");
+            check_writable(cx, if call.is_written { matrix } else { buffer })?;
+            if call.is_written {
+                (pick(S::CooperativeMatrixLoadKHR, S::CooperativeMatrixLoadNV), vec![start, a, b, matrix], Type::Void)
+            } else {
+                (pick(S::CooperativeMatrixStoreKHR, S::CooperativeMatrixStoreNV), vec![start, matrix, a, b], Type::Void)
+            }
+        }
+        ("coopMatMulAdd" | "coopMatMulAddNV", &[a, b, c, ref flags @ ..])
+            if [a, b, c].iter().all(|&it| is_matrix(&cx.program, it)) && flags.len() < 2 =>
         {
-            let ty = integer(0).filter(|it| arguments.len() == 1 && is_packing != (it.1 == Shape::Scalar)).and_then(
-                |(from, shape)| {
-                    let (total, to) = (from.bits() * shape.count(), Scalar::integer(bits, from.is_signed())?);
-                    (if is_packing { total == bits } else { (2..=4).contains(&(total / bits)) })
-                        .then(|| Type::vector(to, total / bits))
-                },
-            );
-            let ty = ty.ok_or_else(|| self.no_overload(name, arguments))?;
-            return self.intrinsic(Action::Emit(ir::Op::Bitcast), arguments, ty, span).map(Some);
+            // The low bits tell the signs of A, B, C and the result.
+            let mut mask = 0;
+            for (bit, matrix) in [a, b, c, c].into_iter().enumerate() {
+                mask |= u32::from(is_signed(&cx.program, matrix)) << bit;
+            }
+            if let &[given] = flags {
+                mask |= cx.program.known_u32(given)?;
+            }
+            if mask != 0 && !is_nv {
+                call.literal = Some(mask);
+            }
+            (pick(S::CooperativeMatrixMulAddKHR, S::CooperativeMatrixMulAddNV), vec![a, b, c], cx.program.type_of(c))
         }
-        if !matches!(name.text, "dotEXT" | "dotAccSatEXT" | "dotPacked4x8EXT" | "dotPacked4x8AccSatEXT") {
-            return Ok(None);
+        ("tensorSizeARM", &[tensor, dimension]) if is_tensor(&cx.program, tensor) => {
+            cx.program.constant(dimension)?;
+            let dimension = convert(&cx.dialect, &mut cx.program, dimension, Type::U32)?;
+            (S::TensorQuerySizeARM, vec![tensor, dimension], Type::U32)
         }
-        self.require(with("EXT_integer_dot_product"), name.text, span)?;
-        let (is_packed, adds) = (name.text.contains("Packed"), name.text.contains("Acc"));
-        let pair = integer(0)
-            .zip(integer(1))
-            .filter(|(a, b)| a.1 == b.1 && a.0.bits() == b.0.bits() && is_packed == (a.1 == Shape::Scalar));
-        let Some(((a, _), (b, _))) = pair.filter(|_| arguments.len() == 2 + usize::from(adds)) else {
-            return Err(self.no_overload(name, arguments));
-        };
-        let ty = Type::of(Scalar::integer(a.bits().max(32), a.is_signed() || b.is_signed()).unwrap_or(a));
-        let mut passed = arguments.clone();
-        if adds {
-            passed[2] = self.convert(passed[2], ty)?;
+        ("tensorReadARM" | "tensorWriteARM", &[tensor, at, data, ref rest @ ..])
+            if is_tensor(&cx.program, tensor) && matches!(cx.program.type_of(at), Type::Array(_)) =>
+        {
+            let types = &cx.program.tree.types;
+            let element = types.as_object(cx.program.type_of(tensor)).and_then(|it| it.argument);
+            if element != Some(types.innermost(cx.program.type_of(data)))
+                || types.part(cx.program.type_of(at), 0) != Type::U32
+            {
+                return Err(no_overload(&cx.names, &cx.program, name, arguments));
+            }
+            if let Some(&flags) = rest.first() {
+                let mask = cx.program.known_u32(flags)?;
+                call.literal = (mask != 0).then_some(mask);
+            }
+            call.is_written = name.text == "tensorReadARM";
+            if call.is_written {
+                check_writable(cx, data)?;
+            }
+            let op = if call.is_written { S::TensorReadARM } else { S::TensorWriteARM };
+            (op, [tensor, at].into_iter().chain(rest.iter().skip(1).copied()).chain([data]).collect(), Type::Void)
         }
-        let ops = match (a.is_signed(), b.is_signed()) {
-            (true, true) => [S::SDot, S::SDotAccSat],
-            (false, false) => [S::UDot, S::UDotAccSat],
-            _ => [S::SUDot, S::SUDotAccSat],
-        };
-        self.tree.module.capabilities.push(match self.type_of(arguments[0]).shape() {
-            Shape::Scalar => spirv::Capability::DotProductInput4x8BitPacked,
-            Shape::Vector(4) if a.bits() == 8 => spirv::Capability::DotProductInput4x8Bit,
-            _ => spirv::Capability::DotProductInputAll,
-        });
-        if b.is_signed() && !a.is_signed() {
-            passed.swap(0, 1);
+        _ if name.text.starts_with("coopMat") && cx.dialect.has("KHR_cooperative_matrix") => {
+            return Err(no_overload(&cx.names, &cx.program, name, arguments));
         }
-        let call = CooperativeCall {
-            op: ops[usize::from(adds)],
-            place: None,
-            is_written: false,
-            literal: is_packed.then_some(0),
-        };
-        self.intrinsic(Action::Cooperative(call), &passed, ty, span).map(Some)
+        _ if name.text.starts_with("coopVec") && cx.dialect.has("NV_cooperative_vector") => {
+            return vector_call(cx, name, arguments).map(Some);
+        }
+        _ => return integer_call(&cx.dialect, &cx.names, &mut cx.program, name, arguments),
+    };
+    cx.program.intrinsic(Action::Cooperative(CooperativeCall { op, ..call }), &passed, ty, name.span).map(Some)
+}
+
+/// The functions of `GL_NV_cooperative_vector`, whose buffers are passed whole.
+fn vector_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &Arguments) -> Result<Expr> {
+    // The arguments in the order of the operands, and whether the first is the result.
+    let (op, order, is_written): (S, &[usize], bool) = match (name.text, arguments.len()) {
+        ("coopVecLoadNV", 3) => (S::CooperativeVectorLoadNV, &[1, 2, 0], true),
+        ("coopVecStoreNV", 3) => (S::CooperativeVectorStoreNV, &[1, 2, 0], false),
+        ("coopVecMatMulNV", 11) => (S::CooperativeVectorMatrixMulNV, &[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 0], true),
+        ("coopVecMatMulAddNV", 14) => {
+            (S::CooperativeVectorMatrixMulAddNV, &[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 0], true)
+        }
+        ("coopVecOuterProductAccumulateNV", 7) => {
+            (S::CooperativeVectorOuterProductAccumulateNV, &[2, 3, 0, 1, 5, 6, 4], false)
+        }
+        ("coopVecReduceSumAccumulateNV", 3) => (S::CooperativeVectorReduceSumAccumulateNV, &[1, 2, 0], false),
+        _ => return Err(no_overload(&cx.names, &cx.program, name, arguments)),
+    };
+    if cx.program.class_of(cx.program.type_of(arguments[0])) != Some(Class::Cooperative) {
+        return Err(no_overload(&cx.names, &cx.program, name, arguments));
     }
+    if is_written {
+        check_writable(cx, arguments[0])?;
+    }
+    let passed: Arguments = order.iter().map(|&index| arguments[index]).collect();
+    let mut places = 0u64;
+    for (index, &argument) in passed.iter().enumerate() {
+        if matches!(cx.program.type_of(argument), Type::Array(_)) {
+            places |= 1 << index;
+        }
+    }
+    let action =
+        if is_written { Action::Written(op, places) } else { raw_action(&mut cx.program, op, passed.len(), places) };
+    cx.program.intrinsic(action, &passed, Type::Void, name.span)
+}
+
+/// The bits of an integer vector as one integer of `bits` bits, or those of an integer as a vector of such.
+fn repacked(ty: Type, bits: u32) -> Option<Type> {
+    let from = ty.scalar().filter(|scalar| scalar.is_integer())?;
+    let to = Scalar::integer(bits, from.is_signed())?;
+    let total = from.bits() * ty.shape().count();
+    let fits = if ty.shape() == Shape::Scalar { (2..=4).contains(&(total / bits)) } else { total == bits };
+    fits.then(|| Type::vector(to, total / bits))
+}
+
+/// `pack32`, `unpack8`, `dotEXT` and their like.
+fn integer_call(
+    dialect: &Dialect,
+    names: &Names<'_>,
+    program: &mut Program,
+    name: Identifier<'_>,
+    arguments: &Arguments,
+) -> Result<Option<Expr>> {
+    let span = name.span;
+    let is_packing = name.text.starts_with("pack");
+    if let Some(bits @ (8 | 16 | 32 | 64)) =
+        name.text.trim_start_matches("un").strip_prefix("pack").and_then(|it| it.parse().ok())
+    {
+        let ty = match arguments[..] {
+            [argument] => repacked(program.type_of(argument), bits),
+            _ => None,
+        };
+        // Packing gives a scalar, and unpacking a vector.
+        let ty = ty.filter(|ty| is_packing == (ty.shape() == Shape::Scalar));
+        let ty = ty.ok_or_else(|| no_overload(names, program, name, arguments))?;
+        return program.intrinsic(Action::Emit(ir::Op::Bitcast), arguments, ty, span).map(Some);
+    }
+    if !matches!(name.text, "dotEXT" | "dotAccSatEXT" | "dotPacked4x8EXT" | "dotPacked4x8AccSatEXT") {
+        return Ok(None);
+    }
+    dialect.require(with("EXT_integer_dot_product"), name.text, span)?;
+    let is_packed = name.text.contains("Packed");
+    let adds = name.text.contains("Acc");
+    if arguments.len() != 2 + usize::from(adds) {
+        return Err(no_overload(names, program, name, arguments));
+    }
+    let (left, right) = (program.type_of(arguments[0]), program.type_of(arguments[1]));
+    let shapes_fit = left.shape() == right.shape() && is_packed == (left.shape() == Shape::Scalar);
+    let (a, b) = match (left.scalar(), right.scalar()) {
+        (Some(a), Some(b)) if shapes_fit && a.is_integer() && b.is_integer() && a.bits() == b.bits() => (a, b),
+        _ => return Err(no_overload(names, program, name, arguments)),
+    };
+    let ty = Type::of(Scalar::integer(a.bits().max(32), a.is_signed() || b.is_signed()).unwrap_or(a));
+    let mut passed = arguments.clone();
+    if adds {
+        passed[2] = convert(dialect, program, passed[2], ty)?;
+    }
+    let ops = match (a.is_signed(), b.is_signed()) {
+        (true, true) => [S::SDot, S::SDotAccSat],
+        (false, false) => [S::UDot, S::UDotAccSat],
+        _ => [S::SUDot, S::SUDotAccSat],
+    };
+    program.tree.module.capabilities.push(match program.type_of(arguments[0]).shape() {
+        Shape::Scalar => spirv::Capability::DotProductInput4x8BitPacked,
+        Shape::Vector(4) if a.bits() == 8 => spirv::Capability::DotProductInput4x8Bit,
+        _ => spirv::Capability::DotProductInputAll,
+    });
+    if b.is_signed() && !a.is_signed() {
+        passed.swap(0, 1);
+    }
+    let call =
+        CooperativeCall { op: ops[usize::from(adds)], place: None, is_written: false, literal: is_packed.then_some(0) };
+    program.intrinsic(Action::Cooperative(call), &passed, ty, span).map(Some)
 }
 
 pub fn lower(l: &mut Lowerer<'_>, call: CooperativeCall, arguments: &[Expr], mut ty: ir::Type) -> Result<Value> {
@@ -208,7 +240,10 @@ pub fn lower(l: &mut Lowerer<'_>, call: CooperativeCall, arguments: &[Expr], mut
         ty = l.lower_type(l.exprs[target].ty);
     }
     let result = instruction(&mut l.b, "", call.op.0, operands, ty, &values);
-    target.iter().try_for_each(|&target| l.assign(target, result, l.exprs[target].ty)).map(|()| result)
+    if let &[target] = target {
+        l.assign(target, result, l.exprs[target].ty)?;
+    }
+    Ok(result)
 }
 
 pub fn length(l: &mut Lowerer<'_>, matrix: Expr) -> Value {

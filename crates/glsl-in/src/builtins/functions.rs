@@ -23,6 +23,8 @@ macro_rules! functions {
             }
         }
 
+        pub const FUNCTION_NAMES: &[&str] = &[$($($($name,)+)*)*];
+
         /// The names of each row, and the notation of its overloads.
         #[cfg(test)]
         pub const ROWS: &[(&[&str], &[&str])] = &[$($((&[$($name),+], &[$($signature),+]),)*)*];

@@ -8,7 +8,7 @@ use spirv::Decoration;
 use super::atomic::{self, AtomicCall};
 use super::cooperative::{self, CooperativeCall};
 use super::texture::{self, ImageCall};
-use crate::types::Class;
+use crate::program::Class;
 
 #[derive(Clone, Copy)]
 pub enum Action {
@@ -125,11 +125,14 @@ impl Language for Intrinsics {
                 operands(l, arguments, places).map(|it| l.b.push(Op::Raw(raw), lowered, &it).into())
             }
             Action::Written(op, places) => {
-                let (last, target) = (arguments.len() - 1, arguments[arguments.len() - 1]);
-                let (values, ty) = (operands(l, &arguments[..last], places)?, l.exprs[target].ty);
+                let last = arguments.len() - 1;
+                let target = arguments[arguments.len() - 1];
+                let values = operands(l, &arguments[..last], places)?;
+                let ty = l.exprs[target].ty;
                 let lowered = l.lower_type(ty);
                 let result = l.b.raw(op, Effect::Write, lowered, &values);
-                l.assign(target, result, ty).map(|()| result)
+                l.assign(target, result, ty)?;
+                Ok(result)
             }
             Action::Terminate(op) => {
                 let values = operands(l, arguments, 1 << 3)?;
@@ -210,7 +213,8 @@ fn on_values(b: &mut Builder<'_>, action: Action, values: &[Value], ty: ir::Type
         Action::Matrix => matrix(b, values[0], ty),
         Action::Pick => b.select(values[2], values[1], values[0]),
         Action::OfThree(Op::Clamp) => {
-            let (low, high) = (b.op(Op::Min, &values[..2]), b.op(Op::Max, &values[..2]));
+            let low = b.op(Op::Min, &values[..2]);
+            let high = b.op(Op::Max, &values[..2]);
             b.op(Op::Clamp, &[values[2], low, high])
         }
         Action::OfThree(op) => values[1..].iter().fold(values[0], |best, &next| b.op(op, &[best, next])),
@@ -245,7 +249,9 @@ fn matrix(b: &mut Builder<'_>, source: Value, ty: ir::Type) -> Value {
     let from = b.type_of(source);
     b.construct_with(ty, |b, column| {
         let kept = (from.is_matrix() && column < from.columns()).then(|| b.extract(source, column));
-        if let Some(kept) = kept.filter(|_| from.lanes() >= ty.lanes()) {
+        if let Some(kept) = kept
+            && from.lanes() >= ty.lanes()
+        {
             return b.resize(kept, ty.lanes());
         }
         b.construct_with(ty.with_lanes(ty.lanes()), |b, row| match kept {
@@ -257,7 +263,8 @@ fn matrix(b: &mut Builder<'_>, source: Value, ty: ir::Type) -> Value {
 }
 
 fn compare(l: &mut Lowerer<'_>, op: Op, arguments: &[Expr]) -> Result<Value> {
-    let (values, ty) = (l.values(arguments)?, l.exprs[arguments[0]].ty);
+    let values = l.values(arguments)?;
+    let ty = l.exprs[arguments[0]].ty;
     base::limits::EXPANDED_PARTS.check(l.types.summary(ty).leaves, l.b.span)?;
     Ok(compare_values(l, op, ty, [values[0], values[1]]))
 }
@@ -290,7 +297,8 @@ fn split(l: &mut Lowerer<'_>, op: Op, arguments: &[Expr], ty: Type) -> Result<Va
         return Ok(significand);
     }
     // An infinity has no fraction, though the difference would be NaN.
-    let (is_whole, difference) = (l.b.op(Op::Equal, &[value, second]), l.b.op(Op::Sub, &[value, second]));
+    let is_whole = l.b.op(Op::Equal, &[value, second]);
+    let difference = l.b.op(Op::Sub, &[value, second]);
     let zero = l.b.zero(l.b.type_of(value));
     let fraction = l.b.op(Op::Select, &[is_whole, zero, difference]);
     l.assign(arguments[1], second, ty)?;
@@ -298,7 +306,8 @@ fn split(l: &mut Lowerer<'_>, op: Op, arguments: &[Expr], ty: Type) -> Result<Va
 }
 
 fn carry(l: &mut Lowerer<'_>, op: Op, arguments: &[Expr]) -> Result<Value> {
-    let (values, ty) = (l.values(&arguments[..2])?, l.exprs[arguments[0]].ty);
+    let values = l.values(&arguments[..2])?;
+    let ty = l.exprs[arguments[0]].ty;
     let low = l.b.op(op, &values);
     let high = match op {
         Op::Add => l.b.op(Op::Less, &[low, values[0]]),

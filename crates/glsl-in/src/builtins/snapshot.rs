@@ -69,7 +69,8 @@ fn named(letter: u8, name: char, function: &str) -> String {
 
 /// The declarations of the arguments of a call, and the call.
 fn call(function: &str, signature: &Signature, operands: Operands) -> (String, String) {
-    let (mut globals, mut names) = (String::new(), Vec::new());
+    let mut globals = String::new();
+    let mut names = Vec::new();
     for ((argument, direction), name) in examples::arguments(signature, |_| 0).into_iter().zip('a'..) {
         globals += &match argument {
             Argument::Named(letter) => named(letter, name, function),
@@ -116,7 +117,8 @@ fn outcome(function: &str, extensions: &str, signature: &Signature) -> String {
 
 #[test]
 fn each_row_keeps_its_meaning() {
-    let (mut text, mut last_gate) = (String::new(), String::new());
+    let mut text = String::new();
+    let mut last_gate = String::new();
     for (names, notations) in ROWS {
         let (gate, overloads) = function_named(names[0]).unwrap();
         if last_gate != format!("{gate:?}") {

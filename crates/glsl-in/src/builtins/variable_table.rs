@@ -20,16 +20,40 @@ const VIEWS: Gate = with("NVX_multiview_per_view_attributes NV_mesh_shader");
 const FETCH: Gate = with("EXT_ray_tracing_position_fetch");
 const SPHERES: Gate = with("NV_linear_swept_spheres");
 const MICROMAP: Gate = with("NV_displacement_micromap");
+const RAYS: Gate = with("EXT_ray_tracing NV_ray_tracing");
 
-/// A variable's type, what it is, the stages that read it, those that write it, and what else it needs.
+/// Makes of one table the function that looks a name up, and the list of its names.
+macro_rules! table {
+    ($(#[$doc:meta])* $names:ident, fn $lookup:ident -> $row:ty { $($($name:literal)|+ => $value:expr,)* }) => {
+        $(#[$doc])*
+        pub fn $lookup(name: &str) -> Option<$row> {
+            match name {
+                $($($name)|+ => Some($value),)*
+                _ => None,
+            }
+        }
+
+        pub const $names: &[&str] = &[$($($name,)+)*];
+    };
+}
+
+/// A variable's row. Of the two spellings of one for ray tracing, each needs its own vendor's extension.
 pub fn variable_named(name: &str) -> Option<(&'static str, B, u16, u16, Gate)> {
-    let ray = with(if name.ends_with("NV") { "NV_ray_tracing" } else { "EXT_ray_tracing" });
-    Some(match name {
+    let (ty, built_in, inputs, outputs, mut gate) = row_named(name)?;
+    if gate.extensions == RAYS.extensions {
+        gate = with(if name.ends_with("NV") { "NV_ray_tracing" } else { "EXT_ray_tracing" });
+    }
+    Some((ty, built_in, inputs, outputs, gate))
+}
+
+table! {
+    /// A variable's type, what it is, the stages that read it, those that write it, and what else it needs.
+    VARIABLE_NAMES, fn row_named -> (&'static str, B, u16, u16, Gate) {
         "gl_Position" => ("vec4", B::Position, 0, VERTICES | MESH, ALWAYS),
         "gl_PointSize" => ("float", B::PointSize, 0, VERTICES | MESH, ALWAYS),
         "gl_ClipDistance" => {
             ("float[]", B::ClipDistance, FRAGMENT, VERTICES | MESH, since(130, NEVER).or("EXT_clip_cull_distance"))
-        }
+        },
         "gl_CullDistance" => (
             "float[]",
             B::CullDistance,
@@ -44,7 +68,7 @@ pub fn variable_named(name: &str) -> Option<(&'static str, B, u16, u16, Gate)> {
         "gl_DrawID" | "gl_DrawIDARB" => ("int", B::DrawIndex, VERTEX | TASK | MESH, 0, DRAW),
         "gl_PrimitiveID" => {
             ("int", B::PrimitiveId, TESSELLATION | FRAGMENT | OBJECT, GEOMETRY | MESH, since(150, 320).or(STAGES))
-        }
+        },
         "gl_PrimitiveIDIn" => ("int", B::PrimitiveId, GEOMETRY, 0, ALWAYS),
         "gl_InvocationID" => ("int", B::InvocationId, CONTROL | GEOMETRY, 0, ALWAYS),
         "gl_Layer" => ("int", B::Layer, FRAGMENT, VERTICES | MESH, since(150, 320).or(STAGES)),
@@ -87,14 +111,14 @@ pub fn variable_named(name: &str) -> Option<(&'static str, B, u16, u16, Gate)> {
         "gl_FragSizeEXT" | "gl_FragmentSizeNV" => ("ivec2", B::FragSizeEXT, FRAGMENT, 0, DENSITY),
         "gl_FragInvocationCountEXT" | "gl_InvocationsPerPixelNV" => {
             ("int", B::FragInvocationCountEXT, FRAGMENT, 0, DENSITY)
-        }
+        },
         "gl_FragFullyCoveredNV" => {
             ("bool", B::FullyCoveredEXT, FRAGMENT, 0, with("NV_conservative_raster_underestimation"))
-        }
+        },
         "gl_BaryCoordEXT" | "gl_BaryCoordNV" => ("vec3", B::BaryCoordKHR, FRAGMENT, 0, BARYCENTRIC),
         "gl_BaryCoordNoPerspEXT" | "gl_BaryCoordNoPerspNV" => {
             ("vec3", B::BaryCoordNoPerspKHR, FRAGMENT, 0, BARYCENTRIC)
-        }
+        },
         "gl_BaryCoordNoPerspAMD" => ("vec2", B::BaryCoordNoPerspAMD, FRAGMENT, 0, EXPLICIT),
         "gl_BaryCoordNoPerspCentroidAMD" => ("vec2", B::BaryCoordNoPerspCentroidAMD, FRAGMENT, 0, EXPLICIT),
         "gl_BaryCoordNoPerspSampleAMD" => ("vec2", B::BaryCoordNoPerspSampleAMD, FRAGMENT, 0, EXPLICIT),
@@ -118,30 +142,30 @@ pub fn variable_named(name: &str) -> Option<(&'static str, B, u16, u16, Gate)> {
         "gl_ViewportMaskPerViewNV" => ("int[]", B::ViewportMaskPerViewNV, 0, VERTICES | MESH, VIEWS),
         "gl_ViewportMask" => {
             ("int[]", B::ViewportMaskNV, 0, VERTICES | MESH, with("NV_viewport_array2 NV_mesh_shader"))
-        }
+        },
         "gl_SecondaryPositionNV" => ("vec4", B::SecondaryPositionNV, 0, VERTICES, with("NV_stereo_view_rendering")),
         "gl_SecondaryViewportMaskNV" => {
             ("int[]", B::SecondaryViewportMaskNV, 0, VERTICES, with("NV_stereo_view_rendering"))
-        }
-        "gl_LaunchIDEXT" | "gl_LaunchIDNV" => ("uvec3", B::LaunchIdKHR, RAY_PIPELINE, 0, ray),
-        "gl_LaunchSizeEXT" | "gl_LaunchSizeNV" => ("uvec3", B::LaunchSizeKHR, RAY_PIPELINE, 0, ray),
-        "gl_InstanceCustomIndexEXT" | "gl_InstanceCustomIndexNV" => ("int", B::InstanceCustomIndexKHR, OBJECT, 0, ray),
-        "gl_WorldRayOriginEXT" | "gl_WorldRayOriginNV" => ("vec3", B::WorldRayOriginKHR, RAY, 0, ray),
-        "gl_WorldRayDirectionEXT" | "gl_WorldRayDirectionNV" => ("vec3", B::WorldRayDirectionKHR, RAY, 0, ray),
-        "gl_ObjectRayOriginEXT" | "gl_ObjectRayOriginNV" => ("vec3", B::ObjectRayOriginKHR, OBJECT, 0, ray),
-        "gl_ObjectRayDirectionEXT" | "gl_ObjectRayDirectionNV" => ("vec3", B::ObjectRayDirectionKHR, OBJECT, 0, ray),
-        "gl_RayTminEXT" | "gl_RayTminNV" => ("float", B::RayTminKHR, RAY, 0, ray),
-        "gl_RayTmaxEXT" | "gl_RayTmaxNV" => ("float", B::RayTmaxKHR, RAY, 0, ray),
-        "gl_IncomingRayFlagsEXT" | "gl_IncomingRayFlagsNV" => ("uint", B::IncomingRayFlagsKHR, RAY, 0, ray),
-        "gl_HitKindEXT" | "gl_HitKindNV" => ("uint", B::HitKindKHR, HIT, 0, ray),
-        "gl_ObjectToWorldEXT" | "gl_ObjectToWorldNV" => ("mat4x3", B::ObjectToWorldKHR, OBJECT, 0, ray),
-        "gl_WorldToObjectEXT" | "gl_WorldToObjectNV" => ("mat4x3", B::WorldToObjectKHR, OBJECT, 0, ray),
+        },
+        "gl_LaunchIDEXT" | "gl_LaunchIDNV" => ("uvec3", B::LaunchIdKHR, RAY_PIPELINE, 0, RAYS),
+        "gl_LaunchSizeEXT" | "gl_LaunchSizeNV" => ("uvec3", B::LaunchSizeKHR, RAY_PIPELINE, 0, RAYS),
+        "gl_InstanceCustomIndexEXT" | "gl_InstanceCustomIndexNV" => ("int", B::InstanceCustomIndexKHR, OBJECT, 0, RAYS),
+        "gl_WorldRayOriginEXT" | "gl_WorldRayOriginNV" => ("vec3", B::WorldRayOriginKHR, RAY, 0, RAYS),
+        "gl_WorldRayDirectionEXT" | "gl_WorldRayDirectionNV" => ("vec3", B::WorldRayDirectionKHR, RAY, 0, RAYS),
+        "gl_ObjectRayOriginEXT" | "gl_ObjectRayOriginNV" => ("vec3", B::ObjectRayOriginKHR, OBJECT, 0, RAYS),
+        "gl_ObjectRayDirectionEXT" | "gl_ObjectRayDirectionNV" => ("vec3", B::ObjectRayDirectionKHR, OBJECT, 0, RAYS),
+        "gl_RayTminEXT" | "gl_RayTminNV" => ("float", B::RayTminKHR, RAY, 0, RAYS),
+        "gl_RayTmaxEXT" | "gl_RayTmaxNV" => ("float", B::RayTmaxKHR, RAY, 0, RAYS),
+        "gl_IncomingRayFlagsEXT" | "gl_IncomingRayFlagsNV" => ("uint", B::IncomingRayFlagsKHR, RAY, 0, RAYS),
+        "gl_HitKindEXT" | "gl_HitKindNV" => ("uint", B::HitKindKHR, HIT, 0, RAYS),
+        "gl_ObjectToWorldEXT" | "gl_ObjectToWorldNV" => ("mat4x3", B::ObjectToWorldKHR, OBJECT, 0, RAYS),
+        "gl_WorldToObjectEXT" | "gl_WorldToObjectNV" => ("mat4x3", B::WorldToObjectKHR, OBJECT, 0, RAYS),
         "gl_InstanceID" => ("int", B::InstanceId, OBJECT, 0, ALWAYS),
-        "gl_HitTEXT" => ("float", B::RayTmaxKHR, HIT, 0, ray),
-        "gl_HitTNV" => ("float", B::RayTmaxKHR, HIT, 0, ray),
-        "gl_GeometryIndexEXT" => ("int", B::RayGeometryIndexKHR, OBJECT, 0, ray),
-        "gl_ObjectToWorld3x4EXT" => ("mat4x3", B::ObjectToWorldKHR, OBJECT, 0, ray),
-        "gl_WorldToObject3x4EXT" => ("mat4x3", B::WorldToObjectKHR, OBJECT, 0, ray),
+        "gl_HitTEXT" => ("float", B::RayTmaxKHR, HIT, 0, RAYS),
+        "gl_HitTNV" => ("float", B::RayTmaxKHR, HIT, 0, RAYS),
+        "gl_GeometryIndexEXT" => ("int", B::RayGeometryIndexKHR, OBJECT, 0, RAYS),
+        "gl_ObjectToWorld3x4EXT" => ("mat4x3", B::ObjectToWorldKHR, OBJECT, 0, RAYS),
+        "gl_WorldToObject3x4EXT" => ("mat4x3", B::WorldToObjectKHR, OBJECT, 0, RAYS),
         "gl_CullMaskEXT" => ("uint", B::CullMaskKHR, RAY, 0, with("EXT_ray_cull_mask")),
         "gl_CurrentRayTimeNV" => ("float", B::CurrentRayTimeNV, RAY, 0, with("NV_ray_tracing_motion_blur")),
         "gl_HitTriangleVertexPositionsEXT" => ("vec3[3]", B::HitTriangleVertexPositionsKHR, HIT, 0, FETCH),
@@ -155,13 +179,13 @@ pub fn variable_named(name: &str) -> Option<(&'static str, B, u16, u16, Gate)> {
         "gl_HitMicroTriangleVertexPositionsNV" => ("vec3[3]", B::HitMicroTriangleVertexPositionsNV, HIT, 0, MICROMAP),
         "gl_HitMicroTriangleVertexBarycentricsNV" => {
             ("vec2[3]", B::HitMicroTriangleVertexBarycentricsNV, HIT, 0, MICROMAP)
-        }
+        },
         "gl_HitKindFrontFacingMicroTriangleNV" => {
             ("uint", B::HitKindFrontFacingMicroTriangleNV, RAY_PIPELINE, 0, MICROMAP)
-        }
+        },
         "gl_HitKindBackFacingMicroTriangleNV" => {
             ("uint", B::HitKindBackFacingMicroTriangleNV, RAY_PIPELINE, 0, MICROMAP)
-        }
+        },
         "gl_WarpsPerSMNV" => ("uint", B::WarpsPerSMNV, ALL, 0, with("NV_shader_sm_builtins")),
         "gl_SMCountNV" => ("uint", B::SMCountNV, ALL, 0, with("NV_shader_sm_builtins")),
         "gl_WarpIDNV" => ("uint", B::WarpIDNV, ALL, 0, with("NV_shader_sm_builtins")),
@@ -174,13 +198,12 @@ pub fn variable_named(name: &str) -> Option<(&'static str, B, u16, u16, Gate)> {
         "gl_TileOffsetQCOM" => ("uvec2", B::TileOffsetQCOM, FRAGMENT | COMPUTE, 0, with("QCOM_tile_shading")),
         "gl_TileDimensionQCOM" => ("uvec3", B::TileDimensionQCOM, FRAGMENT | COMPUTE, 0, with("QCOM_tile_shading")),
         "gl_TileApronSizeQCOM" => ("uvec2", B::TileApronSizeQCOM, FRAGMENT | COMPUTE, 0, with("QCOM_tile_shading")),
-        _ => return None,
-    })
+    }
 }
 
-/// The `int` constants, without `gl_`. The limits are glslang's defaults.
-pub fn int_named(name: &str) -> Option<i32> {
-    Some(match name {
+table! {
+    /// The `int` constants, without `gl_`. The limits are glslang's defaults.
+    INT_NAMES, fn int_named -> i32 {
         "MaxVertexAttribs" => 64,
         "MaxVertexUniformComponents" | "MaxFragmentUniformComponents" => 4096,
         "MaxVertexUniformVectors" => 128,
@@ -266,13 +289,12 @@ pub fn int_named(name: &str) -> Option<i32> {
         "CooperativeVectorMatrixLayoutInferencingOptimalNV" => 2,
         "CooperativeVectorMatrixLayoutTrainingOptimalNV" => 3,
         "ClusterIDNoneNV" => -1,
-        _ => return None,
-    })
+    }
 }
 
-/// The `uint` constants, without `gl_` and the vendor.
-pub fn uint_named(name: &str) -> Option<u32> {
-    Some(match name {
+table! {
+    /// The `uint` constants, without `gl_` and the vendor.
+    UINT_NAMES, fn uint_named -> u32 {
         "RayFlagsNone" | "RayQueryCommittedIntersectionNone" | "RayQueryCandidateIntersectionTriangle" => 0,
         "RayFlagsOpaque" | "RayQueryCommittedIntersectionTriangle" | "RayQueryCandidateIntersectionAABB" => 1,
         "RayFlagsNoOpaque" | "RayQueryCommittedIntersectionGenerated" => 2,
@@ -290,6 +312,5 @@ pub fn uint_named(name: &str) -> Option<u32> {
         "TensorOperandsNone" => 0,
         "TensorOperandsNonTemporal" => 1,
         "TensorOperandsOutOfBoundsValue" => 2,
-        _ => return None,
-    })
+    }
 }

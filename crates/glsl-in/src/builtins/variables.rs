@@ -6,11 +6,22 @@ use preprocess::Punctuation as P;
 use sema::{Expr, Type};
 
 use super::Action;
-use super::variable_table::{int_named, uint_named, variable_named};
-use crate::declare::{Arrayed, Words};
+use super::variable_table::{VARIABLE_NAMES, int_named, uint_named, variable_named};
+use crate::context::Context;
+use crate::declare::Words;
+use crate::declare::global::size_arrayed;
+use crate::declare::modes::{arrayed_length, workgroup_size};
+use crate::dialect::Dialect;
 use crate::dialect::{only, stages, with};
+use crate::error::{ensure, error};
+use crate::expression::access::apply_index;
+use crate::expression::parse_subscript;
+use crate::hints::{suggest, undeclared};
+use crate::interface::{Arrayed, Global, Interface};
 use crate::keywords::{Keyword, type_named};
-use crate::parser::{Identifier, Parser, ensure, error};
+use crate::parser::Parser;
+use crate::program::Program;
+use crate::tokens::Identifier;
 
 fn is_per_vertex(built_in: BuiltIn) -> bool {
     use BuiltIn as B;
@@ -18,202 +29,235 @@ fn is_per_vertex(built_in: BuiltIn) -> bool {
         || matches!(built_in, B::PositionPerViewNV | B::ClipDistancePerViewNV | B::CullDistancePerViewNV)
 }
 
-impl Parser<'_> {
-    /// `None` if nothing built in has that name. After `gl_in` and its like it reads on, up to the member.
-    pub fn built_in_value(&mut self, name: Identifier<'_>) -> Result<Option<Expr>> {
-        let (Some(short), span) = (name.text.strip_prefix("gl_"), name.span) else { return Ok(None) };
-        if let Some(array) = self.built_in_array(name) {
-            return self.built_in_element(array, span).map(Some);
+/// `None` if nothing built in has that name. After `gl_in` and its like it reads on, up to the member.
+pub fn parse_built_in_value(p: &mut Parser<'_, '_>, name: Identifier<'_>) -> Result<Option<Expr>> {
+    let (Some(short), span) = (name.text.strip_prefix("gl_"), name.span) else { return Ok(None) };
+    if let Some(array) = built_in_array(&p.cx.dialect, name) {
+        return parse_built_in_element(p, array, span).map(Some);
+    }
+    let is_opengl = p.cx.dialect.is_opengl;
+    let text = match name.text {
+        "gl_VertexID" if is_opengl => "gl_VertexIndex",
+        "gl_InstanceID" if is_opengl && p.cx.dialect.stage == Stage::Vertex => "gl_InstanceIndex",
+        "gl_FragColor" | "gl_FragData" if is_opengl || !p.cx.dialect.allows(crate::dialect::since(420, 300)) => {
+            return old_output(&p.cx.dialect, &mut p.cx.program, &mut p.cx.interface, name).map(Some);
         }
-        let is_opengl = self.dialect.is_opengl;
-        let text = match name.text {
-            "gl_VertexID" if is_opengl => "gl_VertexIndex",
-            "gl_InstanceID" if is_opengl && self.dialect.stage == Stage::Vertex => "gl_InstanceIndex",
-            "gl_FragColor" | "gl_FragData" if is_opengl || !self.dialect.allows(crate::dialect::since(420, 300)) => {
-                return self.old_output(name).map(Some);
-            }
-            text => text,
-        };
-        let Some(index) = self.built_in(Identifier { text, ..name })? else {
-            return self.built_in_constant(short, span);
-        };
-        let value = self.mention_global(index, span)?;
-        Ok(Some(match () {
-            _ if text.ends_with("3x4EXT") => {
-                let ty = Type::Numeric(Scalar::F32.into(), sema::Shape::Matrix { vectors: 3, lanes: 4 });
-                self.operation(Op::Transpose, &[value], ty, span)?
-            }
-            _ if text.ends_with("MaskARB") => {
-                let low = self.cast(value, Type::vector(Scalar::U32, 2))?;
-                self.intrinsic(Action::Emit(Op::Bitcast), &[low], Type::of(Scalar::U64), span)?
-            }
-            _ => value,
-        }))
+        text => text,
+    };
+    let Some(index) = lone_built_in(p.cx, Identifier { text, ..name })? else {
+        return built_in_constant(&p.cx.dialect, &mut p.cx.program, &mut p.cx.interface, short, span);
+    };
+    let value = mention_global(&mut p.cx.program, &mut p.cx.interface, index, span)?;
+    // These are other shapes of the variables that SPIR-V has.
+    if text.ends_with("3x4EXT") {
+        let ty = Type::Numeric(Scalar::F32.into(), sema::Shape::Matrix { vectors: 3, lanes: 4 });
+        return p.cx.program.operation(Op::Transpose, &[value], ty, span).map(Some);
     }
-
-    fn mention_global(&mut self, index: usize, span: Span) -> Result<Expr> {
-        let variable = self.globals[index].variable.unwrap_or_else(|| self.view(index, None, "", Words::empty(), span));
-        self.mention(variable, span)
+    if text.ends_with("MaskARB") {
+        let low = p.cx.program.cast(value, Type::vector(Scalar::U32, 2))?;
+        return p.cx.program.intrinsic(Action::Emit(Op::Bitcast), &[low], Type::of(Scalar::U64), span).map(Some);
     }
+    Ok(Some(value))
+}
 
-    fn built_in_constant(&mut self, name: &str, span: Span) -> Result<Option<Expr>> {
-        let vendorless = ["EXT", "NV", "ARM"].iter().find_map(|vendor| name.strip_suffix(vendor));
-        let (scalar, parts) = match name {
-            _ if let Some(number) = int_named(name) => return Ok(Some(self.tree.number(number, span))),
-            _ if let Some(number) = vendorless.and_then(uint_named) => return Ok(Some(self.tree.number(number, span))),
-            "WorkGroupSize" => (
-                Scalar::U32,
-                self.require(only(stages::WORKGROUPS), "gl_WorkGroupSize", span).map(|()| self.workgroup_size())?,
-            ),
-            "MaxComputeWorkGroupCount" => (Scalar::I32, [65535; 3].map(|it| self.tree.module.number(it))),
-            "MaxComputeWorkGroupSize" => (Scalar::I32, [1024, 1024, 64].map(|it| self.tree.module.number(it))),
-            _ => return Ok(None),
-        };
-        let constant = self.tree.module.composite(ir::Type::vector(scalar, 3), &parts);
-        Ok(Some(self.tree.constant(constant, Type::vector(scalar, 3), span)))
+fn mention_global(program: &mut Program, interface: &mut Interface, index: usize, span: Span) -> Result<Expr> {
+    let variable = interface.globals[index]
+        .variable
+        .unwrap_or_else(|| interface.view(program, index, None, "", Words::empty(), span));
+    program.mention(variable, span)
+}
+
+fn built_in_constant(
+    dialect: &Dialect,
+    program: &mut Program,
+    interface: &mut Interface,
+    name: &str,
+    span: Span,
+) -> Result<Option<Expr>> {
+    let vendorless = ["EXT", "NV", "ARM"].iter().find_map(|vendor| name.strip_suffix(vendor));
+    let (scalar, parts) = match name {
+        _ if let Some(number) = int_named(name) => return Ok(Some(program.tree.number(number, span))),
+        _ if let Some(number) = vendorless.and_then(uint_named) => return Ok(Some(program.tree.number(number, span))),
+        "WorkGroupSize" => {
+            dialect.require(only(stages::WORKGROUPS), "gl_WorkGroupSize", span)?;
+            (Scalar::U32, workgroup_size(program, interface))
+        }
+        "MaxComputeWorkGroupCount" => (Scalar::I32, [65535; 3].map(|it| program.tree.module.number(it))),
+        "MaxComputeWorkGroupSize" => (Scalar::I32, [1024, 1024, 64].map(|it| program.tree.module.number(it))),
+        _ => return Ok(None),
+    };
+    let constant = program.tree.module.composite(ir::Type::vector(scalar, 3), &parts);
+    Ok(Some(program.tree.constant(constant, Type::vector(scalar, 3), span)))
+}
+
+/// `gl_FragColor` and `gl_FragData`, which are outputs from location 0 on.
+fn old_output(
+    dialect: &Dialect,
+    program: &mut Program,
+    interface: &mut Interface,
+    name: Identifier<'_>,
+) -> Result<Expr> {
+    dialect.require(only(stages::FRAGMENT), name.text, name.span)?;
+    let own = &name.text["gl_".len()..];
+    let color = Type::vector(Scalar::F32, 4);
+    let ty = if own == "FragData" { program.tree.types.array(&mut program.tree.module, color, None)? } else { color };
+    let data = GlobalData {
+        name: own.into(),
+        io: Io { location: Some(0), ..Io::default() },
+        span: name.span,
+        ..GlobalData::default()
+    };
+    let known = interface
+        .globals
+        .iter()
+        .position(|it| it.space == Space::Output && program.tree.module.globals[it.handle].name == own);
+    let index = known.unwrap_or_else(|| interface.add_global(program, data, ty, Space::Output));
+    mention_global(program, interface, index, name.span)
+}
+
+/// The global of a built-in variable that stands alone.
+fn lone_built_in(cx: &mut Context<'_>, name: Identifier<'_>) -> Result<Option<usize>> {
+    let Some((_, built_in, inputs, outputs, gate)) = variable_named(name.text) else { return Ok(None) };
+    let arrayed = match built_in {
+        BuiltIn::PrimitivePointIndicesEXT | BuiltIn::PrimitiveLineIndicesEXT | BuiltIn::PrimitiveTriangleIndicesEXT => {
+            Some(Arrayed::Primitives)
+        }
+        BuiltIn::PrimitiveIndicesNV => Some(Arrayed::Indices),
+        _ => None,
+    };
+    let in_arrays = match built_in {
+        _ if arrayed.is_some() || built_in == BuiltIn::PrimitiveCountNV => 0,
+        BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner => 0,
+        _ if !is_per_vertex(built_in) => stages::MESH,
+        _ => stages::MESH | stages::CONTROL,
+    };
+    cx.dialect.require(gate.only(inputs | outputs & !in_arrays), name.text, name.span)?;
+    if matches!(built_in, BuiltIn::Layer | BuiltIn::ViewportIndex)
+        && cx.dialect.is_in(stages::VERTEX | stages::EVALUATION)
+    {
+        cx.dialect.require(with("ARB_shader_viewport_layer_array NV_viewport_array2"), name.text, name.span)?;
     }
+    declare_built_in(cx, name, if cx.dialect.is_in(inputs) { Space::Input } else { Space::Output }, arrayed).map(Some)
+}
 
-    /// `gl_FragColor` and `gl_FragData`, which are outputs from location 0 on.
-    fn old_output(&mut self, name: Identifier<'_>) -> Result<Expr> {
-        self.require(only(stages::FRAGMENT), name.text, name.span)?;
-        let (own, color) = (&name.text["gl_".len()..], Type::vector(Scalar::F32, 4));
-        let ty = if own == "FragData" { self.tree.types.array(&mut self.tree.module, color, None)? } else { color };
-        let data = GlobalData {
-            name: own.into(),
-            io: Io { location: Some(0), ..Io::default() },
-            span: name.span,
-            ..GlobalData::default()
-        };
-        let known = self
-            .globals
-            .iter()
-            .position(|it| it.space == Space::Output && self.tree.module.globals[it.handle].name == own);
-        let index = known.unwrap_or_else(|| self.add_global(data, ty, Space::Output));
-        self.mention_global(index, name.span)
-    }
-
-    /// The global of a built-in variable that stands alone.
-    fn built_in(&mut self, name: Identifier<'_>) -> Result<Option<usize>> {
-        let Some((_, built_in, inputs, outputs, gate)) = variable_named(name.text) else { return Ok(None) };
-        let arrayed = match built_in {
-            BuiltIn::PrimitivePointIndicesEXT
-            | BuiltIn::PrimitiveLineIndicesEXT
-            | BuiltIn::PrimitiveTriangleIndicesEXT => Some(Arrayed::Primitives),
-            BuiltIn::PrimitiveIndicesNV => Some(Arrayed::Indices),
-            _ => None,
-        };
-        let in_arrays = match built_in {
-            _ if arrayed.is_some() || built_in == BuiltIn::PrimitiveCountNV => 0,
-            BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner => 0,
-            _ if !is_per_vertex(built_in) => stages::MESH,
-            _ => stages::MESH | stages::CONTROL,
-        };
-        self.require(gate.only(inputs | outputs & !in_arrays), name.text, name.span)?;
-        if matches!(built_in, BuiltIn::Layer | BuiltIn::ViewportIndex)
-            && self.dialect.is_in(stages::VERTEX | stages::EVALUATION)
+pub fn redeclared_built_in(cx: &mut Context<'_>, name: Identifier<'_>, space: Space) -> Result<usize> {
+    let index = match variable_named(name.text) {
+        Some((_, built_in, _, outputs, _))
+            if (is_per_vertex(built_in) || cx.dialect.is_in(stages::CONTROL)) && cx.dialect.is_in(outputs) =>
         {
-            self.require(with("ARB_shader_viewport_layer_array NV_viewport_array2"), name.text, name.span)?;
+            Some(declare_built_in(cx, name, Space::Output, None)?)
         }
-        self.declare_built_in(name, if self.dialect.is_in(inputs) { Space::Input } else { Space::Output }, arrayed)
-            .map(Some)
-    }
+        _ => lone_built_in(cx, name)?,
+    };
+    let Some(index) = index else { return error(name.span, "names that start with `gl_` are reserved") };
+    ensure!(cx.interface.globals[index].space == space, name.span, "`{}` must keep its storage", name.text);
+    Ok(index)
+}
 
-    pub fn redeclared_built_in(&mut self, name: Identifier<'_>, space: Space) -> Result<usize> {
-        let index = match variable_named(name.text) {
-            Some((_, built_in, _, outputs, _))
-                if (is_per_vertex(built_in) || self.dialect.is_in(stages::CONTROL)) && self.dialect.is_in(outputs) =>
-            {
-                Some(self.declare_built_in(name, Space::Output, None)?)
-            }
-            _ => self.built_in(name)?,
-        };
-        let Some(index) = index else { return error(name.span, "names that start with `gl_` are reserved") };
-        ensure!(self.globals[index].space == space, name.span, "`{}` must keep its storage", name.text);
-        Ok(index)
-    }
+/// What `gl_in` or its like holds, if this stage has it.
+pub fn built_in_array(dialect: &Dialect, name: Identifier<'_>) -> Option<(Space, Arrayed)> {
+    let (set, array) = match name.text {
+        "gl_in" => (stages::TESSELLATION | stages::GEOMETRY, (Space::Input, Arrayed::Inputs)),
+        "gl_out" => (stages::CONTROL, (Space::Output, Arrayed::Vertices)),
+        "gl_MeshVerticesEXT" | "gl_MeshVerticesNV" => (stages::MESH, (Space::Output, Arrayed::Vertices)),
+        "gl_MeshPrimitivesEXT" | "gl_MeshPrimitivesNV" => (stages::MESH, (Space::Output, Arrayed::Primitives)),
+        _ => return None,
+    };
+    dialect.is_in(set).then_some(array)
+}
 
-    /// What `gl_in` or its like holds, if this stage has it.
-    pub fn built_in_array(&self, name: Identifier<'_>) -> Option<(Space, Arrayed)> {
-        let (set, array) = match name.text {
-            "gl_in" => (stages::TESSELLATION | stages::GEOMETRY, (Space::Input, Arrayed::Inputs)),
-            "gl_out" => (stages::CONTROL, (Space::Output, Arrayed::Vertices)),
-            "gl_MeshVerticesEXT" | "gl_MeshVerticesNV" => (stages::MESH, (Space::Output, Arrayed::Vertices)),
-            "gl_MeshPrimitivesEXT" | "gl_MeshPrimitivesNV" => (stages::MESH, (Space::Output, Arrayed::Primitives)),
-            _ => return None,
-        };
-        self.dialect.is_in(set).then_some(array)
-    }
-
-    /// The global that holds one member for all elements of such an array.
-    pub fn built_in_member(&mut self, (space, arrayed): (Space, Arrayed), name: Identifier<'_>) -> Result<usize> {
-        let is_member = variable_named(name.text).is_some_and(|(_, built_in, _, outputs, _)| match arrayed {
+/// The global that holds one member for all elements of such an array.
+pub fn built_in_member(
+    cx: &mut Context<'_>,
+    (space, arrayed): (Space, Arrayed),
+    name: Identifier<'_>,
+) -> Result<usize> {
+    let is_control = cx.dialect.stage == Stage::TessellationControl;
+    let is_member = |text: &str| {
+        let Some((_, built_in, _, outputs, _)) = variable_named(text) else { return false };
+        match arrayed {
             Arrayed::Primitives => outputs & stages::MESH != 0 && !is_per_vertex(built_in),
-            _ => {
-                is_per_vertex(built_in)
-                    || self.dialect.stage == Stage::TessellationControl && outputs & stages::VERTEX != 0
-            }
-        });
-        ensure!(is_member, name.span, "this built-in block has no member `{}`", name.text);
-        self.declare_built_in(name, space, Some(arrayed))
+            _ => is_per_vertex(built_in) || is_control && outputs & stages::VERTEX != 0,
+        }
+    };
+    if !is_member(name.text) {
+        let error = base::Diagnostic::error(name.span, format!("this built-in block has no member `{}`", name.text));
+        let members = VARIABLE_NAMES.iter().copied().filter(|text| is_member(text));
+        return Err(suggest(error, name.text, members));
     }
+    declare_built_in(cx, name, space, Some(arrayed))
+}
 
-    fn built_in_element(&mut self, array: (Space, Arrayed), span: Span) -> Result<Expr> {
-        if self.eat(P::Dot) {
-            ensure!(
-                self.eat_word("length") && self.eat(P::LeftParen) && self.eat(P::RightParen),
-                span,
-                "expected `length()`"
-            );
-            let Some(length) = self.arrayed_length(array.1) else { return error(span, "this array has no length yet") };
-            return Ok(self.tree.number(length as i32, span));
-        }
-        let index = self.subscript()?;
-        self.expect(P::Dot)?;
-        let member = self.word().and_then(|name| self.built_in_member(array, name))?;
-        let whole = self.mention_global(member, span)?;
-        self.index(whole, index)
-    }
-
-    fn declare_built_in(&mut self, name: Identifier<'_>, space: Space, arrayed: Option<Arrayed>) -> Result<usize> {
-        let Some((spelt, built_in, ..)) = variable_named(name.text) else { return Err(self.undeclared(name)) };
-        let is_it = |it: &crate::declare::Global| {
-            it.space == space && self.tree.module.globals[it.handle].io.built_in == Some(built_in)
-        };
-        if let Some(index) = self.globals.iter().position(is_it) {
-            return Ok(index);
-        }
-        let mut words = spelt.split('[');
-        let Some((Keyword::Plain(element), _)) = words.next().and_then(type_named) else {
-            return Err(self.undeclared(name));
-        };
-        let is_per_view = self.dialect.stage == Stage::Mesh && name.text.ends_with("PerViewNV");
-        let views = (is_per_view && built_in == BuiltIn::ViewportMaskPerViewNV).then_some("]");
-        let lengths = arrayed
-            .map(|_| "]")
-            .into_iter()
-            .chain(views)
-            .chain(words)
-            .map(|it| it.trim_end_matches(']').parse::<u32>().ok());
-        let mut ty = element;
-        for length in lengths.collect::<Vec<_>>().into_iter().rev() {
-            let length = length.map(|length| self.tree.module.number(length));
-            ty = self.tree.types.array(&mut self.tree.module, ty, length)?;
-        }
-        let io = Io {
-            built_in: Some(built_in),
-            patch: matches!(built_in, BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner),
-            per_primitive: arrayed == Some(Arrayed::Primitives) && !name.text.contains("Indices"),
-            invariant: self.defaults.is_invariant && space == Space::Output,
-            ..Io::default()
-        };
-        let decorations = is_per_view.then(|| Annotation::new(spirv::Decoration::PerViewNV, &[])).into_iter().collect();
-        let index = self.add_global(
-            GlobalData { name: name.text.into(), io, decorations, span: name.span, ..GlobalData::default() },
-            ty,
-            space,
+fn parse_built_in_element(p: &mut Parser<'_, '_>, array: (Space, Arrayed), span: Span) -> Result<Expr> {
+    if p.tokens.eat(P::Dot) {
+        ensure!(
+            p.tokens.eat_word("length") && p.tokens.eat(P::LeftParen) && p.tokens.eat(P::RightParen),
+            span,
+            "expected `length()`"
         );
-        self.globals[index].arrayed = arrayed;
-        self.view(index, None, name.text, Words::empty(), name.span);
-        self.size_arrayed(index, name.span).map(|()| index)
+        let Some(length) = arrayed_length(&p.cx.dialect, &p.cx.interface, array.1) else {
+            return error(span, "this array has no length yet");
+        };
+        return Ok(p.cx.program.tree.number(length as i32, span));
     }
+    let index = parse_subscript(p)?;
+    p.tokens.expect(P::Dot)?;
+    let name = p.tokens.word()?;
+    let member = built_in_member(p.cx, array, name)?;
+    let whole = mention_global(&mut p.cx.program, &mut p.cx.interface, member, span)?;
+    apply_index(&p.cx.dialect, &mut p.cx.program, &mut p.cx.interface, whole, index)
+}
+
+/// The global of a built-in variable, which is added if this is its first mention.
+fn declare_built_in(
+    cx: &mut Context<'_>,
+    name: Identifier<'_>,
+    space: Space,
+    arrayed: Option<Arrayed>,
+) -> Result<usize> {
+    let Some((spelt, built_in, ..)) = variable_named(name.text) else {
+        return Err(undeclared(&cx.dialect, &cx.names, name));
+    };
+    let is_it =
+        |it: &Global| it.space == space && cx.program.tree.module.globals[it.handle].io.built_in == Some(built_in);
+    if let Some(index) = cx.interface.globals.iter().position(is_it) {
+        return Ok(index);
+    }
+    let mut words = spelt.split('[');
+    let Some((Keyword::Plain(element), _)) = words.next().and_then(type_named) else {
+        return Err(undeclared(&cx.dialect, &cx.names, name));
+    };
+    let is_per_view = cx.dialect.stage == Stage::Mesh && name.text.ends_with("PerViewNV");
+    // Outermost first: one for each vertex or primitive, one for each view, then those in the table.
+    let mut lengths = Vec::new();
+    if arrayed.is_some() {
+        lengths.push(None);
+    }
+    if is_per_view && built_in == BuiltIn::ViewportMaskPerViewNV {
+        lengths.push(None);
+    }
+    lengths.extend(words.map(|length| length.trim_end_matches(']').parse::<u32>().ok()));
+    let mut ty = element;
+    for length in lengths.into_iter().rev() {
+        let length = length.map(|length| cx.program.tree.module.number(length));
+        ty = cx.program.tree.types.array(&mut cx.program.tree.module, ty, length)?;
+    }
+    let io = Io {
+        built_in: Some(built_in),
+        patch: matches!(built_in, BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner),
+        per_primitive: arrayed == Some(Arrayed::Primitives) && !name.text.contains("Indices"),
+        invariant: cx.interface.defaults.is_invariant && space == Space::Output,
+        ..Io::default()
+    };
+    let decorations = if is_per_view { vec![Annotation::new(spirv::Decoration::PerViewNV, &[])] } else { Vec::new() };
+    let index = cx.interface.add_global(
+        &mut cx.program,
+        GlobalData { name: name.text.into(), io, decorations, span: name.span, ..GlobalData::default() },
+        ty,
+        space,
+    );
+    cx.interface.globals[index].arrayed = arrayed;
+    cx.interface.view(&mut cx.program, index, None, name.text, Words::empty(), name.span);
+    size_arrayed(&cx.dialect, &mut cx.program, &mut cx.interface, index, name.span)?;
+    Ok(index)
 }

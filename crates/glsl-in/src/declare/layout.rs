@@ -6,7 +6,10 @@ use preprocess::Punctuation as P;
 use spirv::Decoration;
 
 use super::{Qualifiers, layout_table};
-use crate::parser::{Parser, ensure, error};
+use crate::error::{ensure, error};
+use crate::expression::{parse_conditional, parse_known_integer};
+use crate::names::Names;
+use crate::parser::Parser;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Id {
@@ -112,44 +115,43 @@ impl Id {
     }
 }
 
-impl Parser<'_> {
-    pub(super) fn layout(&mut self, all: &mut Qualifiers) -> Result<()> {
-        self.position += 2;
-        ensure!(!self.at(P::RightParen), self.span(), "expected a layout qualifier");
-        self.list(P::RightParen, |this| {
-            let name = this.word()?;
-            let has_capitals = name.text.bytes().any(|it| it.is_ascii_uppercase());
-            let Some((id, sites, gate)) = (if has_capitals {
-                layout_table::find(&name.text.to_ascii_lowercase())
-            } else {
-                layout_table::find(name.text)
-            }) else {
-                return error(name.span, format!("`{}` is not a layout qualifier", name.text));
-            };
-            this.require(gate, name.text, name.span)?;
-            ensure!(
-                id != Id::DriverPacking || this.dialect.is_opengl,
-                name.span,
-                "Vulkan has no `{}` layout",
-                name.text
-            );
-            let value =
-                id.takes_value().then(|| this.expect(P::Equal).and_then(|()| this.known_integer(Self::conditional)));
-            let value = value.transpose()?.unwrap_or(0);
-            ensure!(value <= id.most(), name.span, "`{}` can be at most {}", name.text, id.most());
-            let is_alignment = matches!(id, Id::Align | Id::ReferenceAlign | Id::HeapStride);
-            ensure!(!is_alignment || value.is_power_of_two(), name.span, "`{}` must be a power of two", name.text);
-            all.layout.push(Setting { id, value, sites, name: name.symbol, span: name.span });
-            Ok(())
-        })
-    }
-
-    pub(super) fn check_layout(&self, qualifiers: &Qualifiers, site: Sites) -> Result<()> {
-        match qualifiers.layout.iter().find(|setting| !setting.sites.intersects(site)) {
-            Some(setting) => {
-                error(setting.span, format!("`{}` does not apply to this declaration", &self.interner[setting.name]))
-            }
-            None => Ok(()),
+/// `layout(...)`, whose first two tokens the caller has seen.
+pub fn parse_layout(p: &mut Parser<'_, '_>, all: &mut Qualifiers) -> Result<()> {
+    p.tokens.advance();
+    p.tokens.advance();
+    ensure!(!p.tokens.at(P::RightParen), p.tokens.span(), "expected a layout qualifier");
+    p.list(P::RightParen, |p| {
+        let name = p.tokens.word()?;
+        let has_capitals = name.text.bytes().any(|it| it.is_ascii_uppercase());
+        let row = if has_capitals {
+            layout_table::find(&name.text.to_ascii_lowercase())
+        } else {
+            layout_table::find(name.text)
+        };
+        let Some((id, sites, gate)) = row else {
+            return error(name.span, format!("`{}` is not a layout qualifier", name.text));
+        };
+        p.cx.dialect.require(gate, name.text, name.span)?;
+        ensure!(id != Id::DriverPacking || p.cx.dialect.is_opengl, name.span, "Vulkan has no `{}` layout", name.text);
+        let mut value = 0;
+        if id.takes_value() {
+            p.tokens.expect(P::Equal)?;
+            value = parse_known_integer(p, parse_conditional)?;
         }
+        ensure!(value <= id.most(), name.span, "`{}` can be at most {}", name.text, id.most());
+        let is_alignment = matches!(id, Id::Align | Id::ReferenceAlign | Id::HeapStride);
+        ensure!(!is_alignment || value.is_power_of_two(), name.span, "`{}` must be a power of two", name.text);
+        all.layout.push(Setting { id, value, sites, name: name.symbol, span: name.span });
+        Ok(())
+    })
+}
+
+/// Refuses the layout qualifiers that mean nothing at this `site`.
+pub fn check_layout(names: &Names<'_>, qualifiers: &Qualifiers, site: Sites) -> Result<()> {
+    match qualifiers.layout.iter().find(|setting| !setting.sites.intersects(site)) {
+        Some(setting) => {
+            error(setting.span, format!("`{}` does not apply to this declaration", names.text(setting.name)))
+        }
+        None => Ok(()),
     }
 }

@@ -23,7 +23,8 @@ fn input(mode: Mode, gate: Gate) -> Row {
 
 /// Where a variable is bound, and how it is laid out.
 fn storage(name: &str) -> Option<Row> {
-    let (io, resource) = (Sites::INPUT | Sites::OUTPUT, Sites::HANDLE | Sites::UNIFORM_BLOCK | Sites::STORAGE_BLOCK);
+    let io = Sites::INPUT | Sites::OUTPUT;
+    let resource = Sites::HANDLE | Sites::UNIFORM_BLOCK | Sites::STORAGE_BLOCK;
     let block = Sites::UNIFORM_BLOCK | Sites::STORAGE_BLOCK | Sites::SHARED_BLOCK;
     let packed = block | Sites::ALL_BLOCKS;
     Some(match name {

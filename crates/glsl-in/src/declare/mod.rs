@@ -1,308 +1,297 @@
 //! Declarations.
 
-mod block;
-mod function;
-mod global;
-mod layout;
-mod layout_table;
-mod loose;
-mod modes;
-mod qualifier;
-mod reference;
-mod spirv_intrinsics;
+pub mod block;
+pub mod function;
+pub mod global;
+pub mod layout;
+pub mod layout_table;
+pub mod loose;
+pub mod modes;
+pub mod qualifier;
+pub mod reference;
+pub mod spirv_intrinsics;
 
 use base::{Result, Span};
-pub use global::{Arrayed, Global};
-use ir::{MatrixOrder, Packing, Scalar, Space};
+use ir::{Scalar, Space};
 pub use modes::Modes;
 use preprocess::{Punctuation as P, TokenKind};
 pub use qualifier::{Qualifiers, Words, qualifier_named};
-pub use reference::Referent;
-use sema::{Expr, ExprKind, Purity, Stmt, StmtKind, Storage, Type, Variable, VariableData};
+use sema::{Expr, ExprKind, Purity, Stmt, StmtKind, Storage, Type, Variable};
 pub use spirv_intrinsics::Instruction;
 
 use self::layout::{Id, Sites};
+use crate::builtins::variables::parse_built_in_value;
+use crate::context::Context;
+use crate::declare::block::parse_block;
+use crate::declare::function::parse_function;
+use crate::declare::global::declare_global;
+use crate::declare::layout::check_layout;
+use crate::declare::modes::set_defaults;
+use crate::declare::qualifier::parse_qualifiers;
+use crate::declare::reference::parse_forward_reference;
 use crate::dialect::{Dialect, NEVER, since};
-use crate::parser::{Entity, Identifier, Parser, ensure, error};
-use crate::types::Class;
+use crate::error::{ensure, error};
+use crate::expression::parse_initializer;
+use crate::hints::undeclared;
+use crate::interface::Interface;
+use crate::names::{Entity, Names};
+use crate::parser::Parser;
+use crate::program::{Class, Program};
+use crate::statement::parse_attributes;
+use crate::tokens::Identifier;
+use crate::types::{at_type, parse_dimensions, parse_type};
 
-/// What the checker knows of a variable beyond what the tree holds.
-#[derive(Clone, Copy, Default)]
-pub struct Traits {
-    pub words: Words,
-    pub is_relaxed: bool,
-    /// Its place in [`Parser::globals`].
-    pub global: Option<usize>,
-}
-
-/// What declarations without a name, such as `layout(std430) buffer;`, have set.
-#[derive(Default)]
-pub struct Defaults {
-    pub is_invariant: bool,
-    /// For uniform blocks, storage blocks and shared blocks.
-    packings: [Option<Packing>; 3],
-    orders: [MatrixOrder; 3],
-    stream: u32,
-    xfb_buffer: u32,
-    /// Those in scope, innermost last. `float` and `int` stand for their vectors and matrices.
-    pub precisions: Vec<(Type, Words)>,
-}
-
-impl Defaults {
-    fn kind(space: Option<Space>) -> usize {
-        match space {
-            Some(Space::StorageBuffer) => 1,
-            Some(Space::Workgroup) => 2,
-            _ => 0,
+/// Any declaration. Those of locals add statements to `out`.
+pub fn parse_declaration(p: &mut Parser<'_, '_>, out: &mut Vec<Stmt>) -> Result<()> {
+    if p.tokens.eat(P::Semicolon) {
+        return Ok(());
+    }
+    if p.tokens.eat_word("precision") {
+        return parse_default_precision(p);
+    }
+    let hint = parse_attributes(p)?;
+    let start = p.tokens.mark();
+    let qualifiers = parse_qualifiers(p)?;
+    if p.tokens.mark() != start && !at_type(p) {
+        match p.tokens.peek_at(1) {
+            _ if p.tokens.eat(P::Semicolon) => return set_defaults(p.cx, &qualifiers),
+            TokenKind::Punctuation(P::LeftBrace) => return parse_block(p, qualifiers),
+            TokenKind::Punctuation(P::Semicolon) if qualifiers.has(Id::BufferReference) => {
+                return parse_forward_reference(p);
+            }
+            TokenKind::Punctuation(P::Semicolon | P::Comma) => return parse_requalification(p, &qualifiers),
+            _ => {}
         }
+    } else if qualifiers.has(Id::BufferReference) && p.tokens.second_is(P::LeftBrace) {
+        return parse_block(p, qualifiers);
     }
-
-    pub fn begin_unit(&mut self, dialect: &Dialect) {
-        let is_fragment = dialect.stage == ir::Stage::Fragment;
-        let integers = (Type::I32, if is_fragment && dialect.is_es { Words::MEDIUMP } else { Words::HIGHP });
-        let floats = (!is_fragment).then_some((Type::F32, Words::HIGHP));
-        *self = Self { precisions: floats.into_iter().chain([integers]).collect(), ..Self::default() };
+    let base = parse_type(p)?;
+    if p.tokens.second_is(P::LeftParen) {
+        return parse_function(p, qualifiers, base, hint);
     }
+    p.list(P::Semicolon, |p| {
+        let name = p.identifier()?;
+        let ty = parse_dimensions(p, base)?;
+        parse_variable(p, name, ty, &qualifiers, out)
+    })
 }
 
-impl<'a> Parser<'a> {
-    /// Any declaration. Those of locals add statements to `out`.
-    pub fn declaration(&mut self, out: &mut Vec<Stmt>) -> Result<()> {
-        if self.eat(P::Semicolon) {
+fn parse_default_precision(p: &mut Parser<'_, '_>) -> Result<()> {
+    let qualifiers = parse_qualifiers(p)?;
+    let span = p.tokens.span();
+    let ty = parse_type(p)?;
+    ensure!(qualifiers.words.intersects(Words::PRECISION), span, "expected `highp`, `mediump` or `lowp`");
+    let has_precision = matches!(ty, Type::F32 | Type::I32) || p.cx.program.class_of(ty) == Some(Class::Handle);
+    ensure!(has_precision, span, "only `float`, `int` and opaque types have a default precision");
+    p.cx.interface.defaults.precisions.push((ty, qualifiers.words & Words::PRECISION));
+    p.tokens.expect(P::Semicolon)
+}
+
+/// Checks the precision of a declaration, and tells whether 16 bits will do.
+pub fn check_precision(
+    dialect: &Dialect,
+    program: &Program,
+    interface: &Interface,
+    ty: Type,
+    qualifiers: &Qualifiers,
+    span: Span,
+) -> Result<bool> {
+    let ty = program.tree.types.innermost(ty);
+    let given = qualifiers.words & Words::PRECISION;
+    let kind = match (ty.scalar(), program.image_of(ty)) {
+        (Some(Scalar::F32), _) => Type::F32,
+        (Some(Scalar::I32 | Scalar::U32), _) => Type::I32,
+        (_, Some(image)) if image.storage || matches!(program.object_data(ty), Some(ir::TypeData::Combined(_))) => ty,
+        _ => {
+            let is_allowed = given.is_empty() || program.class_of(ty) == Some(Class::Handle);
+            ensure!(is_allowed, span, "`{}` cannot have a precision", program.describe(ty));
+            return Ok(false);
+        }
+    };
+    let default = interface.defaults.precisions.iter().rfind(|it| it.0 == kind).map(|it| it.1);
+    let precision = Some(given).filter(|it| !it.is_empty()).or(default);
+    let plain = |dim| Some(ir::TypeData::Combined(ir::ImageType::new(dim, Scalar::F32)));
+    let has_own = [ir::Dim::Dim2D, ir::Dim::Cube].map(plain).contains(&program.object_data(ty));
+    let message = "has no default precision; add one such as `precision highp";
+    ensure!(precision.is_some() || has_own || !dialect.is_es, span, "`{0}` {message} {0};`", program.describe(kind));
+    Ok(precision.is_some_and(|it| it != Words::HIGHP))
+}
+
+/// `invariant a, b;` and the like.
+fn parse_requalification(p: &mut Parser<'_, '_>, qualifiers: &Qualifiers) -> Result<()> {
+    p.list(P::Semicolon, |p| {
+        let name = p.tokens.word()?;
+        if qualifiers.has(Id::Specialization)
+            && let Some(limit) = parse_built_in_value(p, name)?.and_then(|it| p.cx.program.known(it))
+        {
+            let specialization = ir::Specialization {
+                is_set_by_name: false,
+                id: qualifiers.get(Id::Specialization),
+                default: limit,
+                span: name.span,
+            };
+            let storage = Storage::Constant(p.cx.program.tree.module.specialization(name.text.into(), specialization));
+            let variable = p.cx.program.add_variable(name.text, Type::I32, storage, Words::CONST, name.span);
+            p.cx.names.bind(name.symbol, Entity::Variable(variable));
             return Ok(());
         }
-        if self.eat_word("precision") {
-            return self.default_precision();
-        }
-        let hint = self.attributes()?;
-        let (start, qualifiers) = (self.position, self.qualifiers()?);
-        if self.position > start && !self.at_type() {
-            match self.peek_at(1) {
-                _ if self.eat(P::Semicolon) => return self.default_qualifiers(&qualifiers),
-                TokenKind::Punctuation(P::LeftBrace) => return self.block(qualifiers),
-                TokenKind::Punctuation(P::Semicolon) if qualifiers.has(Id::BufferReference) => {
-                    return self.forward_reference();
-                }
-                TokenKind::Punctuation(P::Semicolon | P::Comma) => return self.requalify(&qualifiers),
-                _ => {}
-            }
-        } else if qualifiers.has(Id::BufferReference) && self.peek_at(1) == TokenKind::Punctuation(P::LeftBrace) {
-            return self.block(qualifiers);
-        }
-        let base = self.parse_type()?;
-        if self.peek_at(1) == TokenKind::Punctuation(P::LeftParen) {
-            return self.function(qualifiers, base, hint);
-        }
-        self.list(P::Semicolon, |this| {
-            let (name, ty) = (this.identifier()?, this.dimensions(base)?);
-            this.variable(name, ty, &qualifiers, out)
-        })
-    }
-
-    fn default_precision(&mut self) -> Result<()> {
-        let (qualifiers, span, ty) = (self.qualifiers()?, self.span(), self.parse_type()?);
-        ensure!(qualifiers.words.intersects(Words::PRECISION), span, "expected `highp`, `mediump` or `lowp`");
-        let has_precision = matches!(ty, Type::F32 | Type::I32) || self.class_of(ty) == Some(Class::Handle);
-        ensure!(has_precision, span, "only `float`, `int` and opaque types have a default precision");
-        self.defaults.precisions.push((ty, qualifiers.words & Words::PRECISION));
-        self.expect(P::Semicolon)
-    }
-
-    /// Checks the precision of a declaration, and tells whether 16 bits will do.
-    fn is_relaxed(&self, ty: Type, qualifiers: &Qualifiers, span: Span) -> Result<bool> {
-        let (ty, given) = (self.tree.types.innermost(ty), qualifiers.words & Words::PRECISION);
-        let kind = match (ty.scalar(), self.image_of(ty)) {
-            (Some(Scalar::F32), _) => Type::F32,
-            (Some(Scalar::I32 | Scalar::U32), _) => Type::I32,
-            (_, Some(image)) if image.storage || matches!(self.object_data(ty), Some(ir::TypeData::Combined(_))) => ty,
-            _ => {
-                let is_allowed = given.is_empty() || self.class_of(ty) == Some(Class::Handle);
-                ensure!(is_allowed, span, "`{}` cannot have a precision", self.describe(ty));
-                return Ok(false);
-            }
+        let variable = match p.cx.names.find(name.symbol) {
+            Some(Entity::Variable(variable)) => Some(variable),
+            _ => parse_built_in_value(p, name)?.and_then(|value| p.cx.program.root(value)),
         };
-        let default = self.defaults.precisions.iter().rfind(|it| it.0 == kind).map(|it| it.1);
-        let precision = Some(given).filter(|it| !it.is_empty()).or(default);
-        let plain = |dim| Some(ir::TypeData::Combined(ir::ImageType::new(dim, Scalar::F32)));
-        let has_own = [ir::Dim::Dim2D, ir::Dim::Cube].map(plain).contains(&self.object_data(ty));
-        let message = "has no default precision; add one such as `precision highp";
+        let Some(variable) = variable else { return Err(undeclared(&p.cx.dialect, &p.cx.names, name)) };
+        let is_allowed = (Words::INVARIANT | Words::PRECISE).contains(qualifiers.words) && qualifiers.space.is_none();
         ensure!(
-            precision.is_some() || has_own || !self.dialect.is_es,
-            span,
-            "`{0}` {message} {0};`",
-            self.describe(kind)
+            is_allowed && qualifiers.layout.is_empty(),
+            name.span,
+            "only `invariant` and `precise` can be added later"
         );
-        Ok(precision.is_some_and(|it| it != Words::HIGHP))
-    }
-
-    /// `invariant a, b;` and the like.
-    fn requalify(&mut self, qualifiers: &Qualifiers) -> Result<()> {
-        self.list(P::Semicolon, |this| {
-            let name = this.word()?;
-            if qualifiers.has(Id::Specialization)
-                && let Some(limit) = this.built_in_value(name)?.and_then(|it| this.known(it))
-            {
-                let specialization = ir::Specialization {
-                    is_set_by_name: false,
-                    id: qualifiers.get(Id::Specialization),
-                    default: limit,
-                    span: name.span,
-                };
-                let storage = Storage::Constant(this.tree.module.specialization(name.text.into(), specialization));
-                let variable = this.add_variable(name.text, Type::I32, storage, Words::CONST, name.span);
-                this.scopes.define(this.scope, name.symbol, Entity::Variable(variable));
-                return Ok(());
-            }
-            let variable = match this.find(name.symbol) {
-                Some(Entity::Variable(variable)) => Some(variable),
-                _ => this.built_in_value(name)?.and_then(|value| this.root(value)),
+        p.cx.program.tree.variables[variable].is_precise |= qualifiers.words.contains(Words::PRECISE);
+        if qualifiers.words.contains(Words::INVARIANT) {
+            let global = p.cx.program.traits[variable].global.map(|it| &p.cx.interface.globals[it]);
+            let Some(global) = global.filter(|it| matches!(it.space, Space::Output | Space::Input)) else {
+                return error(name.span, "only an output can be `invariant`");
             };
-            let Some(variable) = variable else { return Err(this.undeclared(name)) };
-            let is_allowed =
-                (Words::INVARIANT | Words::PRECISE).contains(qualifiers.words) && qualifiers.space.is_none();
-            ensure!(
-                is_allowed && qualifiers.layout.is_empty(),
-                name.span,
-                "only `invariant` and `precise` can be added later"
-            );
-            this.tree.variables[variable].is_precise |= qualifiers.words.contains(Words::PRECISE);
-            if qualifiers.words.contains(Words::INVARIANT) {
-                let global = this.traits[variable].global.map(|it| &this.globals[it]);
-                let Some(global) = global.filter(|it| matches!(it.space, Space::Output | Space::Input)) else {
-                    return error(name.span, "only an output can be `invariant`");
-                };
-                this.tree.module.globals[global.handle].io.invariant = global.space == Space::Output;
-            }
-            Ok(())
-        })
-    }
-
-    fn variable(
-        &mut self,
-        name: Identifier<'a>,
-        mut ty: Type,
-        qualifiers: &Qualifiers,
-        out: &mut Vec<Stmt>,
-    ) -> Result<()> {
-        ensure!(ty != Type::Void, name.span, "a variable cannot be `void`");
-        let value = self.eat(P::Equal).then(|| self.initializer(ty)).transpose()?;
-        ty = value.map_or(ty, |value| self.type_of(value));
-        if qualifiers.words.contains(Words::CONST) {
-            let Some(value) = value else { return error(name.span, "a constant needs a value") };
-            ensure!(
-                qualifiers.space.is_none() && !qualifiers.words.intersects(Words::INOUT),
-                name.span,
-                "a constant has no storage"
-            );
-            if let Some(constant) = self.evaluate(value) {
-                return self.named_constant(name, ty, qualifiers, constant);
-            }
-            if self.tree[value].purity != Purity::Constant {
-                ensure!(
-                    !self.is_global_scope(),
-                    name.span,
-                    "the value of `{}` must be a constant expression",
-                    name.text
-                );
-                self.require(since(420, NEVER).or("ARB_shading_language_420pack"), "const x = variable", name.span)?;
-            }
+            p.cx.program.tree.module.globals[global.handle].io.invariant = global.space == Space::Output;
         }
-        if self.is_global_scope() {
-            return self.global(name, ty, qualifiers, value);
-        }
-        let variable = self.local(name, ty, qualifiers)?;
-        out.push(Stmt { kind: StmtKind::Declare(variable, value), span: name.span });
         Ok(())
-    }
+    })
+}
 
-    pub fn local(&mut self, name: Identifier<'a>, ty: Type, qualifiers: &Qualifiers) -> Result<Variable> {
-        qualifiers.permit(Words::CONST | Words::VALUE | self.memory_words(ty), "a local variable")?;
-        self.check_layout(qualifiers, Sites::empty())?;
-        ensure!(qualifiers.space.is_none(), name.span, "a local variable cannot have that storage");
-        let is_query = self.class_of(self.tree.types.innermost(ty)) == Some(Class::Query);
-        ensure!(is_query || !self.is_opaque(ty), name.span, "`{}` must be a uniform or a parameter", self.describe(ty));
-        ensure!(!self.lacks_length(ty), name.span, "`{}` needs a length", name.text);
-        let variable = self.add_variable(name.text, ty, Storage::Local, qualifiers.words, name.span);
-        self.traits[variable].is_relaxed = self.is_relaxed(ty, qualifiers, name.span)?;
-        self.define(name, Entity::Variable(variable)).map(|()| variable)
-    }
-
-    /// A buffer reference may have memory qualifiers wherever it is kept.
-    fn memory_words(&self, ty: Type) -> Words {
-        if self.class_of(self.tree.types.innermost(ty)) == Some(Class::Reference) {
-            Words::MEMORY
-        } else {
-            Words::empty()
+/// What follows the name and the dimensions of a variable or a constant.
+fn parse_variable(
+    p: &mut Parser<'_, '_>,
+    name: Identifier<'_>,
+    mut ty: Type,
+    qualifiers: &Qualifiers,
+    out: &mut Vec<Stmt>,
+) -> Result<()> {
+    ensure!(ty != Type::Void, name.span, "a variable cannot be `void`");
+    let value = if p.tokens.eat(P::Equal) { Some(parse_initializer(p, ty)?) } else { None };
+    ty = value.map_or(ty, |value| p.cx.program.type_of(value));
+    if qualifiers.words.contains(Words::CONST) {
+        let Some(value) = value else { return error(name.span, "a constant needs a value") };
+        ensure!(
+            qualifiers.space.is_none() && !qualifiers.words.intersects(Words::INOUT),
+            name.span,
+            "a constant has no storage"
+        );
+        if let Some(constant) = p.cx.program.evaluate(value) {
+            return declare_constant(p.cx, name, ty, qualifiers, constant);
         }
-    }
-
-    pub fn add_variable(&mut self, name: &str, ty: Type, storage: Storage, words: Words, span: Span) -> Variable {
-        let mut data = VariableData::new(name, ty, storage, span);
-        data.is_const = words.contains(Words::CONST);
-        data.is_precise = words.contains(Words::PRECISE);
-        let variable = self.tree.variables.push(data);
-        self.traits[variable].words = words;
-        variable
-    }
-
-    fn named_constant(
-        &mut self,
-        name: Identifier<'a>,
-        ty: Type,
-        qualifiers: &Qualifiers,
-        mut constant: ir::Const,
-    ) -> Result<()> {
-        qualifiers.permit(Words::CONST | Words::VALUE, "a constant")?;
-        self.check_layout(qualifiers, if self.is_global_scope() { Sites::CONSTANT } else { Sites::empty() })?;
-        self.is_relaxed(ty, qualifiers, name.span)?;
-        if let Some(id) = qualifiers.get(Id::Specialization) {
-            let Some(default) = self.tree.module.as_number(constant) else {
-                return error(name.span, "a specialization constant must be a scalar with a known value");
-            };
-            if let Some(earlier) = self.linked_variable(name, ty)? {
-                return self.define(name, Entity::Variable(earlier));
-            }
-            let is_taken = self.tree.module.specializations.values().any(|it| it.id == Some(id) && !it.span.is_none());
-            ensure!(!is_taken, name.span, "another constant has the id {id}");
-            constant = self.tree.module.specialization(
-                name.text.into(),
-                ir::Specialization { is_set_by_name: false, id: Some(id), default, span: name.span },
+        if p.cx.program.tree[value].purity != Purity::Constant {
+            ensure!(
+                !p.cx.names.is_global_scope(),
+                name.span,
+                "the value of `{}` must be a constant expression",
+                name.text
             );
-        } else if !self.tree.module.is_known(constant) {
-            self.tree.module.constant_names.entry(constant).or_insert_with(|| name.text.into());
-        }
-        let variable = self.add_variable(name.text, ty, Storage::Constant(constant), qualifiers.words, name.span);
-        self.define(name, Entity::Variable(variable))
-    }
-
-    /// What an earlier file of this stage calls `name`.
-    fn linked_entity(&self, name: Identifier<'_>) -> Option<Entity> {
-        self.units.iter().rev().skip(1).find_map(|&unit| self.scopes.own(unit, name.symbol))
-    }
-
-    fn linked_variable(&self, name: Identifier<'_>, ty: Type) -> Result<Option<Variable>> {
-        let Some(Entity::Variable(variable)) = self.linked_entity(name) else { return Ok(None) };
-        let earlier = self.tree.variables[variable].ty;
-        let fits = self.sized_like(ty, earlier) == earlier || self.sized_like(earlier, ty) == ty;
-        ensure!(fits, name.span, "another file declares `{}` as `{}`", name.text, self.describe(earlier));
-        Ok(Some(variable))
-    }
-
-    fn initialize(&mut self, variable: Variable, value: Expr, span: Span) -> Result<()> {
-        if let Some((constant, global)) = self.evaluate(value).zip(self.traits[variable].global) {
-            self.tree.module.globals[self.globals[global].handle].initializer = Some(constant);
-            return Ok(());
-        }
-        if self.tree[value].purity != Purity::Constant {
-            self.require(
-                since(110, NEVER).or("EXT_shader_non_constant_global_initializers"),
-                "global = variable",
-                span,
+            p.cx.dialect.require(
+                since(420, NEVER).or("ARB_shading_language_420pack"),
+                "const x = variable",
+                name.span,
             )?;
         }
-        let target = self.mention(variable, span)?;
-        let assignment = self.tree.add(ExprKind::Assign(target, value), self.type_of(value), span)?;
-        self.tree.initializers.push(Stmt { kind: StmtKind::Expr(assignment), span });
-        Ok(())
     }
+    if p.cx.names.is_global_scope() {
+        return declare_global(p.cx, name, ty, qualifiers, value);
+    }
+    let variable = declare_local(p.cx, name, ty, qualifiers)?;
+    out.push(Stmt { kind: StmtKind::Declare(variable, value), span: name.span });
+    Ok(())
+}
+
+pub fn declare_local(
+    cx: &mut Context<'_>,
+    name: Identifier<'_>,
+    ty: Type,
+    qualifiers: &Qualifiers,
+) -> Result<Variable> {
+    qualifiers.permit(Words::CONST | Words::VALUE | cx.program.memory_words(ty), "a local variable")?;
+    check_layout(&cx.names, qualifiers, Sites::empty())?;
+    ensure!(qualifiers.space.is_none(), name.span, "a local variable cannot have that storage");
+    let is_query = cx.program.class_of(cx.program.tree.types.innermost(ty)) == Some(Class::Query);
+    ensure!(
+        is_query || !cx.program.is_opaque(ty),
+        name.span,
+        "`{}` must be a uniform or a parameter",
+        cx.program.describe(ty)
+    );
+    ensure!(!cx.program.lacks_length(ty), name.span, "`{}` needs a length", name.text);
+    let variable = cx.program.add_variable(name.text, ty, Storage::Local, qualifiers.words, name.span);
+    cx.program.traits[variable].is_relaxed =
+        check_precision(&cx.dialect, &cx.program, &cx.interface, ty, qualifiers, name.span)?;
+    cx.define(name, Entity::Variable(variable))?;
+    Ok(variable)
+}
+
+fn declare_constant(
+    cx: &mut Context<'_>,
+    name: Identifier<'_>,
+    ty: Type,
+    qualifiers: &Qualifiers,
+    mut constant: ir::Const,
+) -> Result<()> {
+    qualifiers.permit(Words::CONST | Words::VALUE, "a constant")?;
+    check_layout(&cx.names, qualifiers, if cx.names.is_global_scope() { Sites::CONSTANT } else { Sites::empty() })?;
+    check_precision(&cx.dialect, &cx.program, &cx.interface, ty, qualifiers, name.span)?;
+    if let Some(id) = qualifiers.get(Id::Specialization) {
+        let Some(default) = cx.program.tree.module.as_number(constant) else {
+            return error(name.span, "a specialization constant must be a scalar with a known value");
+        };
+        if let Some(earlier) = linked_variable(&cx.names, &cx.program, name, ty)? {
+            return cx.define(name, Entity::Variable(earlier));
+        }
+        let is_taken =
+            cx.program.tree.module.specializations.values().any(|it| it.id == Some(id) && !it.span.is_none());
+        ensure!(!is_taken, name.span, "another constant has the id {id}");
+        constant = cx.program.tree.module.specialization(
+            name.text.into(),
+            ir::Specialization { is_set_by_name: false, id: Some(id), default, span: name.span },
+        );
+    } else if !cx.program.tree.module.is_known(constant) {
+        cx.program.tree.module.constant_names.entry(constant).or_insert_with(|| name.text.into());
+    }
+    let variable = cx.program.add_variable(name.text, ty, Storage::Constant(constant), qualifiers.words, name.span);
+    cx.define(name, Entity::Variable(variable))
+}
+
+/// The variable of that name in an earlier file of this stage, whose type must agree.
+pub fn linked_variable(
+    names: &Names<'_>,
+    program: &Program,
+    name: Identifier<'_>,
+    ty: Type,
+) -> Result<Option<Variable>> {
+    let Some(Entity::Variable(variable)) = names.linked_entity(name.symbol) else { return Ok(None) };
+    let earlier = program.tree.variables[variable].ty;
+    let fits = program.sized_like(ty, earlier) == earlier || program.sized_like(earlier, ty) == ty;
+    ensure!(fits, name.span, "another file declares `{}` as `{}`", name.text, program.describe(earlier));
+    Ok(Some(variable))
+}
+
+/// Gives a global its first value: as a constant if it is one, else by a statement that runs before `main`.
+pub fn initialize(
+    dialect: &Dialect,
+    program: &mut Program,
+    interface: &Interface,
+    variable: Variable,
+    value: Expr,
+    span: Span,
+) -> Result<()> {
+    if let Some((constant, global)) = program.evaluate(value).zip(program.traits[variable].global) {
+        program.tree.module.globals[interface.globals[global].handle].initializer = Some(constant);
+        return Ok(());
+    }
+    if program.tree[value].purity != Purity::Constant {
+        dialect.require(
+            since(110, NEVER).or("EXT_shader_non_constant_global_initializers"),
+            "global = variable",
+            span,
+        )?;
+    }
+    let target = program.mention(variable, span)?;
+    let assignment = program.tree.add(ExprKind::Assign(target, value), program.type_of(value), span)?;
+    program.tree.initializers.push(Stmt { kind: StmtKind::Expr(assignment), span });
+    Ok(())
 }

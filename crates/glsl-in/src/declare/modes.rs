@@ -4,8 +4,14 @@ use base::{Result, Span};
 use ir::{Annotation, Const, ExecutionMode as Mode, Packing, Space, Stage};
 
 use super::layout::{Id, Setting, Sites};
-use super::{Arrayed, Qualifiers, Words};
-use crate::parser::{Parser, ensure, error};
+use super::{Qualifiers, Words};
+use crate::context::Context;
+use crate::declare::global::size_arrayed;
+use crate::declare::layout::check_layout;
+use crate::dialect::Dialect;
+use crate::error::{ensure, error};
+use crate::interface::{Arrayed, Defaults, Interface};
+use crate::program::Program;
 
 /// Each group's modes exclude one another.
 pub const INPUT_PRIMITIVES: &[Mode] = &[
@@ -82,161 +88,163 @@ impl Modes {
     }
 }
 
-impl Parser<'_> {
-    /// Qualifiers that a `;` follows.
-    pub(super) fn default_qualifiers(&mut self, qualifiers: &Qualifiers) -> Result<()> {
-        ensure!(self.is_global_scope(), qualifiers.span, "qualifiers alone must stand outside functions");
-        qualifiers.permit(Words::INOUT, "a default")?;
-        let space = qualifiers.global_space()?;
-        let site = match space {
-            Space::Input => Sites::ALL_INPUTS,
-            Space::Output => Sites::ALL_OUTPUTS,
-            Space::Uniform | Space::StorageBuffer | Space::Workgroup => Sites::ALL_BLOCKS,
-            _ if qualifiers.layout.is_empty() || qualifiers.has(Id::PrimitiveCulling) => Sites::CONSTANT,
-            _ => return error(qualifiers.span, "expected `in`, `out`, `uniform` or `buffer`"),
-        };
-        self.check_layout(qualifiers, site)?;
-        let kind = super::Defaults::kind(Some(space));
-        for &Setting { id, value, span, .. } in &qualifiers.layout {
-            match id {
-                Id::Packing(packing) => self.defaults.packings[kind] = Some(packing),
-                Id::DriverPacking => self.defaults.packings[kind] = Some(Packing::Std140),
-                Id::Order(order) => self.defaults.orders[kind] = order,
-                Id::Stream => self.defaults.stream = value,
-                Id::XfbBuffer => self.defaults.xfb_buffer = value,
-                Id::PrimitiveCulling => {
-                    self.tree.module.capabilities.push(spirv::Capability::RayTraversalPrimitiveCullingKHR)
-                }
-                Id::LocalSize(axis) => {
-                    ensure!(value > 0, span, "the size of a workgroup must be positive");
-                    ensure!(
-                        self.modes.sizes[axis].replace(value).is_none_or(|it| it == value),
-                        span,
-                        "this contradicts an earlier size"
-                    );
-                }
-                Id::SpecializedSize(axis) => self.modes.size_ids[axis] = Some(value),
-                Id::ShadingRate(axis) => {
-                    self.modes.add(Mode::TileShadingRateQCOM);
-                    for mode in self.modes.all.iter_mut().filter(|it| it.kind == Mode::TileShadingRateQCOM) {
-                        mode.words.resize(3, 1);
-                        mode.words[axis] = value;
-                    }
-                }
-                Id::Primitive(mode) => self.primitive(mode, space, span)?,
-                _ => {}
+/// Qualifiers that a `;` follows.
+pub fn set_defaults(cx: &mut Context<'_>, qualifiers: &Qualifiers) -> Result<()> {
+    ensure!(cx.names.is_global_scope(), qualifiers.span, "qualifiers alone must stand outside functions");
+    qualifiers.permit(Words::INOUT, "a default")?;
+    let space = qualifiers.global_space()?;
+    let site = match space {
+        Space::Input => Sites::ALL_INPUTS,
+        Space::Output => Sites::ALL_OUTPUTS,
+        Space::Uniform | Space::StorageBuffer | Space::Workgroup => Sites::ALL_BLOCKS,
+        _ if qualifiers.layout.is_empty() || qualifiers.has(Id::PrimitiveCulling) => Sites::CONSTANT,
+        _ => return error(qualifiers.span, "expected `in`, `out`, `uniform` or `buffer`"),
+    };
+    check_layout(&cx.names, qualifiers, site)?;
+    let kind = Defaults::kind(Some(space));
+    for &Setting { id, value, span, .. } in &qualifiers.layout {
+        match id {
+            Id::Packing(packing) => cx.interface.defaults.packings[kind] = Some(packing),
+            Id::DriverPacking => cx.interface.defaults.packings[kind] = Some(Packing::Std140),
+            Id::Order(order) => cx.interface.defaults.orders[kind] = order,
+            Id::Stream => cx.interface.defaults.stream = value,
+            Id::XfbBuffer => cx.interface.defaults.xfb_buffer = value,
+            Id::PrimitiveCulling => {
+                cx.program.tree.module.capabilities.push(spirv::Capability::RayTraversalPrimitiveCullingKHR)
             }
-        }
-        self.set_modes(qualifiers)?;
-        (0..self.globals.len()).try_for_each(|index| self.size_arrayed(index, qualifiers.span))
-    }
-
-    /// Takes the execution modes among the qualifiers of any declaration.
-    pub(super) fn set_modes(&mut self, qualifiers: &Qualifiers) -> Result<()> {
-        for &Setting { id, value, span, .. } in &qualifiers.layout {
-            match id {
-                Id::Mode(mode) => self.modes.set(mode, &[], span)?,
-                Id::Count(mode) => {
-                    let least =
-                        u32::from(mode == Mode::Invocations || self.dialect.stage == Stage::TessellationControl);
-                    ensure!(value >= least, span, "this must be positive");
-                    self.modes.set(mode, &[value], span)?;
+            Id::LocalSize(axis) => {
+                ensure!(value > 0, span, "the size of a workgroup must be positive");
+                let earlier = cx.interface.modes.sizes[axis].replace(value);
+                ensure!(earlier.is_none_or(|it| it == value), span, "this contradicts an earlier size");
+            }
+            Id::SpecializedSize(axis) => cx.interface.modes.size_ids[axis] = Some(value),
+            Id::ShadingRate(axis) => {
+                cx.interface.modes.add(Mode::TileShadingRateQCOM);
+                for mode in cx.interface.modes.all.iter_mut().filter(|it| it.kind == Mode::TileShadingRateQCOM) {
+                    mode.words.resize(3, 1);
+                    mode.words[axis] = value;
                 }
-                Id::XfbStride => {
-                    let buffer = qualifiers.get(Id::XfbBuffer).unwrap_or(self.defaults.xfb_buffer);
-                    let earlier = self.modes.xfb_strides[buffer as usize].replace(value);
-                    ensure!(earlier.is_none_or(|it| it == value), span, "this buffer already has another stride");
-                }
-                _ => {}
             }
-            if matches!(id, Id::XfbBuffer | Id::XfbOffset | Id::XfbStride) {
-                self.modes.add(Mode::Xfb);
+            Id::Primitive(mode) => primitive_mode(&cx.dialect, &mut cx.interface, mode, space, span)?,
+            _ => {}
+        }
+    }
+    set_modes(&cx.dialect, &mut cx.interface, qualifiers)?;
+    for index in 0..cx.interface.globals.len() {
+        size_arrayed(&cx.dialect, &mut cx.program, &mut cx.interface, index, qualifiers.span)?;
+    }
+    Ok(())
+}
+
+/// Takes the execution modes among the qualifiers of any declaration.
+pub fn set_modes(dialect: &Dialect, interface: &mut Interface, qualifiers: &Qualifiers) -> Result<()> {
+    for &Setting { id, value, span, .. } in &qualifiers.layout {
+        match id {
+            Id::Mode(mode) => interface.modes.set(mode, &[], span)?,
+            Id::Count(mode) => {
+                let least = u32::from(mode == Mode::Invocations || dialect.stage == Stage::TessellationControl);
+                ensure!(value >= least, span, "this must be positive");
+                interface.modes.set(mode, &[value], span)?;
             }
-        }
-        Ok(())
-    }
-
-    fn primitive(&mut self, named: Mode, space: Space, span: Span) -> Result<()> {
-        let mode = match (named, space, self.dialect.stage) {
-            (_, Space::Input, Stage::Geometry | Stage::TessellationEvaluation) => named,
-            (Mode::InputPoints, Space::Output, _) => Mode::OutputPoints,
-            (Mode::InputLines, Space::Output, Stage::Mesh) => Mode::OutputLinesEXT,
-            (Mode::Triangles, Space::Output, Stage::Mesh) => Mode::OutputTrianglesEXT,
-            (Mode::OutputLineStrip | Mode::OutputTriangleStrip, ..) => named,
-            _ => return error(span, "this primitive does not apply here"),
-        };
-        self.modes.set(mode, &[], span)
-    }
-
-    /// The length of the arrays that have an element for each vertex or primitive, once a layout has told it.
-    pub fn arrayed_length(&self, arrayed: Arrayed) -> Option<u32> {
-        let primitives = self.modes.count(Mode::OutputPrimitivesEXT);
-        match (arrayed, self.dialect.stage) {
-            (Arrayed::Inputs, Stage::Geometry) => self.modes.choice(INPUT_PRIMITIVES).map(|it| [1, 2, 3, 4, 6][it]),
-            (Arrayed::Inputs, Stage::Fragment) => Some(3),
-            (Arrayed::Inputs, _) => Some(32),
-            (Arrayed::Vertices, _) => self.modes.count(Mode::OutputVertices),
-            (Arrayed::Primitives, _) => primitives,
-            (Arrayed::Indices, _) => primitives?.checked_mul(self.modes.choice(OUTPUT_PRIMITIVES)? as u32 + 1),
-        }
-    }
-
-    pub fn workgroup_size(&mut self) -> [Const; 3] {
-        [0, 1, 2].map(|axis| {
-            let default = ir::Number::from(self.modes.sizes[axis].unwrap_or(1));
-            let (module, id) = (&mut self.tree.module, self.modes.size_ids[axis]);
-            let specialization = ir::Specialization { is_set_by_name: false, id, default, span: Span::NONE };
-            match id {
-                Some(_) => *self.modes.specialized_sizes[axis]
-                    .get_or_insert_with(|| module.specialization("".into(), specialization)),
-                None => module.number(default),
+            Id::XfbStride => {
+                let buffer = qualifiers.get(Id::XfbBuffer).unwrap_or(interface.defaults.xfb_buffer);
+                let earlier = interface.modes.xfb_strides[buffer as usize].replace(value);
+                ensure!(earlier.is_none_or(|it| it == value), span, "this buffer already has another stride");
             }
-        })
+            _ => {}
+        }
+        if matches!(id, Id::XfbBuffer | Id::XfbOffset | Id::XfbStride) {
+            interface.modes.add(Mode::Xfb);
+        }
     }
+    Ok(())
+}
 
-    /// Checks that the stage has the layouts that it needs, and adds those that have defaults.
-    pub fn complete_modes(&mut self, span: Span) -> Result<()> {
-        let (modes, stage) = (&mut self.modes, self.dialect.stage);
-        let is_passthrough = self.dialect.has("NV_geometry_shader_passthrough") && stage == Stage::Geometry;
-        if let Some(input) =
-            modes.choice(INPUT_PRIMITIVES).filter(|&it| is_passthrough && it < 3 && !modes.has(Mode::OutputVertices))
-        {
-            modes.set([Mode::OutputPoints, Mode::OutputLineStrip, Mode::OutputTriangleStrip][input], &[], span)?;
-            modes.set(Mode::OutputVertices, &[input as u32 + 1], span)?;
-        }
-        let needs: &[(&[Mode], &str)] = match stage {
-            Stage::TessellationControl => &[(&[Mode::OutputVertices], "layout(vertices = 3) out;")],
-            Stage::TessellationEvaluation => &[(INPUT_PRIMITIVES, "layout(triangles) in;")],
-            Stage::Geometry => &[
-                (INPUT_PRIMITIVES, "layout(triangles) in;"),
-                (OUTPUT_PRIMITIVES, "layout(triangle_strip) out;"),
-                (&[Mode::OutputVertices], "layout(max_vertices = 3) out;"),
-            ],
-            Stage::Mesh => &[
-                (OUTPUT_PRIMITIVES, "layout(triangles) out;"),
-                (&[Mode::OutputVertices], "layout(max_vertices = 3) out;"),
-                (&[Mode::OutputPrimitivesEXT], "layout(max_primitives = 1) out;"),
-            ],
-            _ => &[],
-        };
-        for (group, example) in needs {
-            ensure!(modes.choice(group).is_some(), span, "a {} shader needs a line such as `{example}`", stage.name());
-        }
-        for group in [SPACINGS, WINDINGS] {
-            if stage == Stage::TessellationEvaluation && modes.choice(group).is_none() {
-                modes.add(group[0]);
-            }
-        }
-        if stage == Stage::Geometry && !modes.has(Mode::Invocations) {
-            modes.set(Mode::Invocations, &[1], span)?;
-        }
-        let is_interlock = |raw: &ir::RawData| raw.core() == Some(spirv::Op::BeginInvocationInterlockEXT);
-        if self.tree.module.raws.values().any(is_interlock) && !INTERLOCKS.iter().any(|&mode| modes.has(mode)) {
-            modes.add(Mode::PixelInterlockOrderedEXT);
-        }
-        if modes.has(Mode::PostDepthCoverage) && self.dialect.has("ARB_post_depth_coverage") {
-            modes.add(Mode::EarlyFragmentTests);
-        }
-        Ok(())
+fn primitive_mode(dialect: &Dialect, interface: &mut Interface, named: Mode, space: Space, span: Span) -> Result<()> {
+    let mode = match (named, space, dialect.stage) {
+        (_, Space::Input, Stage::Geometry | Stage::TessellationEvaluation) => named,
+        (Mode::InputPoints, Space::Output, _) => Mode::OutputPoints,
+        (Mode::InputLines, Space::Output, Stage::Mesh) => Mode::OutputLinesEXT,
+        (Mode::Triangles, Space::Output, Stage::Mesh) => Mode::OutputTrianglesEXT,
+        (Mode::OutputLineStrip | Mode::OutputTriangleStrip, ..) => named,
+        _ => return error(span, "this primitive does not apply here"),
+    };
+    interface.modes.set(mode, &[], span)
+}
+
+/// The length of the arrays that have an element for each vertex or primitive, once a layout has told it.
+pub fn arrayed_length(dialect: &Dialect, interface: &Interface, arrayed: Arrayed) -> Option<u32> {
+    let primitives = interface.modes.count(Mode::OutputPrimitivesEXT);
+    match (arrayed, dialect.stage) {
+        (Arrayed::Inputs, Stage::Geometry) => interface.modes.choice(INPUT_PRIMITIVES).map(|it| [1, 2, 3, 4, 6][it]),
+        (Arrayed::Inputs, Stage::Fragment) => Some(3),
+        (Arrayed::Inputs, _) => Some(32),
+        (Arrayed::Vertices, _) => interface.modes.count(Mode::OutputVertices),
+        (Arrayed::Primitives, _) => primitives,
+        (Arrayed::Indices, _) => primitives?.checked_mul(interface.modes.choice(OUTPUT_PRIMITIVES)? as u32 + 1),
     }
+}
+
+/// The size along each axis. One that can be specialized is made once, at its first use.
+pub fn workgroup_size(program: &mut Program, interface: &mut Interface) -> [Const; 3] {
+    [0, 1, 2].map(|axis| {
+        let default = ir::Number::from(interface.modes.sizes[axis].unwrap_or(1));
+        let module = &mut program.tree.module;
+        let id = interface.modes.size_ids[axis];
+        let specialization = ir::Specialization { is_set_by_name: false, id, default, span: Span::NONE };
+        match id {
+            Some(_) => *interface.modes.specialized_sizes[axis]
+                .get_or_insert_with(|| module.specialization("".into(), specialization)),
+            None => module.number(default),
+        }
+    })
+}
+
+/// Checks that the stage has the layouts that it needs, and adds those that have defaults.
+pub fn complete_modes(dialect: &Dialect, program: &Program, interface: &mut Interface, span: Span) -> Result<()> {
+    let modes = &mut interface.modes;
+    let stage = dialect.stage;
+    let is_passthrough = dialect.has("NV_geometry_shader_passthrough") && stage == Stage::Geometry;
+    // A passthrough shader gives what it takes.
+    if is_passthrough
+        && !modes.has(Mode::OutputVertices)
+        && let Some(input @ 0..3) = modes.choice(INPUT_PRIMITIVES)
+    {
+        modes.set([Mode::OutputPoints, Mode::OutputLineStrip, Mode::OutputTriangleStrip][input], &[], span)?;
+        modes.set(Mode::OutputVertices, &[input as u32 + 1], span)?;
+    }
+    let needs: &[(&[Mode], &str)] = match stage {
+        Stage::TessellationControl => &[(&[Mode::OutputVertices], "layout(vertices = 3) out;")],
+        Stage::TessellationEvaluation => &[(INPUT_PRIMITIVES, "layout(triangles) in;")],
+        Stage::Geometry => &[
+            (INPUT_PRIMITIVES, "layout(triangles) in;"),
+            (OUTPUT_PRIMITIVES, "layout(triangle_strip) out;"),
+            (&[Mode::OutputVertices], "layout(max_vertices = 3) out;"),
+        ],
+        Stage::Mesh => &[
+            (OUTPUT_PRIMITIVES, "layout(triangles) out;"),
+            (&[Mode::OutputVertices], "layout(max_vertices = 3) out;"),
+            (&[Mode::OutputPrimitivesEXT], "layout(max_primitives = 1) out;"),
+        ],
+        _ => &[],
+    };
+    for (group, example) in needs {
+        ensure!(modes.choice(group).is_some(), span, "a {} shader needs a line such as `{example}`", stage.name());
+    }
+    for group in [SPACINGS, WINDINGS] {
+        if stage == Stage::TessellationEvaluation && modes.choice(group).is_none() {
+            modes.add(group[0]);
+        }
+    }
+    if stage == Stage::Geometry && !modes.has(Mode::Invocations) {
+        modes.set(Mode::Invocations, &[1], span)?;
+    }
+    let is_interlock = |raw: &ir::RawData| raw.core() == Some(spirv::Op::BeginInvocationInterlockEXT);
+    if program.tree.module.raws.values().any(is_interlock) && !INTERLOCKS.iter().any(|&mode| modes.has(mode)) {
+        modes.add(Mode::PixelInterlockOrderedEXT);
+    }
+    if modes.has(Mode::PostDepthCoverage) && dialect.has("ARB_post_depth_coverage") {
+        modes.add(Mode::EarlyFragmentTests);
+    }
+    Ok(())
 }

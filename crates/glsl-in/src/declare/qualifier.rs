@@ -2,14 +2,17 @@
 
 use base::{Result, Span};
 use ir::{Access, Annotation, Interpolation, Io, Sampling, Scope, Space};
-use preprocess::{Punctuation as P, TokenKind};
+use preprocess::Punctuation as P;
 use smallvec::SmallVec;
 use spirv::Decoration;
 
 use super::Instruction;
 use super::layout::{Id, Setting};
+use crate::declare::layout::parse_layout;
+use crate::declare::spirv_intrinsics::parse_spirv_qualifier;
 use crate::dialect::{ALWAYS, Gate, NEVER, since, stages::*, with};
-use crate::parser::{Parser, ensure};
+use crate::error::{ensure, error};
+use crate::parser::Parser;
 
 bitflags::bitflags! {
     /// The qualifiers that are one word and name no memory.
@@ -74,7 +77,8 @@ pub fn qualifier_named(name: &str) -> Option<(Qualifier, Gate)> {
     let word = |words, gate| (Qualifier::Word(words), gate);
     let storage = |space, gate| (Qualifier::Storage(space), gate);
     let ray = |set| with(if name.ends_with("NV") { "NV_ray_tracing" } else { "EXT_ray_tracing" }).only(set);
-    let (memory, scopes) = (since(420, 310).or("ARB_shader_image_load_store"), with("KHR_memory_scope_semantics"));
+    let memory = since(420, 310).or("ARB_shader_image_load_store");
+    let scopes = with("KHR_memory_scope_semantics");
     Some(match name {
         "const" => word(Words::CONST, ALWAYS),
         "in" => word(Words::IN, ALWAYS),
@@ -174,7 +178,7 @@ impl Qualifiers {
             (space, false, false) => space.unwrap_or(Space::Private),
             (None, true, false) => Space::Input,
             (None, false, true) => Space::Output,
-            _ => return crate::parser::error(self.span, "a global has one storage qualifier, which is not `inout`"),
+            _ => return error(self.span, "a global has one storage qualifier, which is not `inout`"),
         })
     }
 
@@ -216,57 +220,56 @@ impl Qualifiers {
     }
 }
 
-impl Parser<'_> {
-    pub fn qualifiers(&mut self) -> Result<Qualifiers> {
-        let mut all = Qualifiers { span: self.span(), ..Qualifiers::default() };
-        while let Some(word) = self.peek_word() {
-            if self.peek_at(1) == TokenKind::Punctuation(P::LeftParen) {
-                match word.text {
-                    "layout" => self.layout(&mut all)?,
-                    _ if self.spirv_qualifier(word, &mut all)? => {}
-                    _ => break,
-                }
+pub fn parse_qualifiers(p: &mut Parser<'_, '_>) -> Result<Qualifiers> {
+    let mut all = Qualifiers { span: p.tokens.span(), ..Qualifiers::default() };
+    while let Some(word) = p.tokens.peek_word() {
+        if p.tokens.second_is(P::LeftParen) {
+            match word.text {
+                "layout" => parse_layout(p, &mut all)?,
+                _ if parse_spirv_qualifier(p, word, &mut all)? => {}
+                _ => break,
+            }
+            continue;
+        }
+        let Some((qualifier, gate)) = qualifier_named(word.text) else { break };
+        // In a version without this qualifier, the shader may have declared the word.
+        if p.cx.names.find(word.symbol).is_some() {
+            break;
+        }
+        let is_old = matches!(word.text, "attribute" | "varying");
+        ensure!(
+            !is_old || !p.cx.dialect.allows(since(420, 300)) || p.cx.dialect.is_opengl && !p.cx.dialect.is_es,
+            word.span,
+            "`{}` has given way to `in` and `out`",
+            word.text
+        );
+        p.cx.dialect.require(gate, word.text, word.span)?;
+        p.tokens.advance();
+        match word.text {
+            "devicecoherent" => p.cx.interface.coherence = Scope::Device,
+            "nontemporal" => p.cx.ignore_hint(word),
+            _ => {}
+        }
+        let space = match qualifier {
+            Qualifier::Storage(space) => space,
+            Qualifier::Varying if p.cx.dialect.is_in(FRAGMENT) => Space::Input,
+            Qualifier::Varying => Space::Output,
+            Qualifier::Word(words) => {
+                let groups = [Words::PRECISION, Words::INTERPOLATION, Words::AUXILIARY];
+                let rivals = groups.into_iter().find(|it| it.contains(words)).unwrap_or(words);
+                let may_repeat = words == Words::COHERENT && p.cx.dialect.has("KHR_memory_scope_semantics");
+                ensure!(
+                    may_repeat || !all.words.intersects(rivals),
+                    word.span,
+                    "`{}` repeats or contradicts an earlier qualifier",
+                    word.text
+                );
+                all.words |= words;
                 continue;
             }
-            let Some((qualifier, gate)) = qualifier_named(word.text).filter(|_| self.find(word.symbol).is_none())
-            else {
-                break;
-            };
-            let is_old = matches!(word.text, "attribute" | "varying");
-            ensure!(
-                !is_old || !self.dialect.allows(since(420, 300)) || self.dialect.is_opengl && !self.dialect.is_es,
-                word.span,
-                "`{}` has given way to `in` and `out`",
-                word.text
-            );
-            self.require(gate, word.text, word.span)?;
-            self.advance();
-            match word.text {
-                "devicecoherent" => self.coherence = Scope::Device,
-                "nontemporal" => self.ignore_hint(word),
-                _ => {}
-            }
-            let space = match qualifier {
-                Qualifier::Storage(space) => space,
-                Qualifier::Varying if self.dialect.is_in(FRAGMENT) => Space::Input,
-                Qualifier::Varying => Space::Output,
-                Qualifier::Word(words) => {
-                    let groups = [Words::PRECISION, Words::INTERPOLATION, Words::AUXILIARY];
-                    let rivals = groups.into_iter().find(|it| it.contains(words)).unwrap_or(words);
-                    let may_repeat = words == Words::COHERENT && self.dialect.has("KHR_memory_scope_semantics");
-                    ensure!(
-                        may_repeat || !all.words.intersects(rivals),
-                        word.span,
-                        "`{}` repeats or contradicts an earlier qualifier",
-                        word.text
-                    );
-                    all.words |= words;
-                    continue;
-                }
-            };
-            ensure!(all.space.replace(space).is_none(), word.span, "`{}` is a second storage qualifier", word.text);
-        }
-        self.tree.mentions_precise |= all.words.contains(Words::PRECISE);
-        Ok(all)
+        };
+        ensure!(all.space.replace(space).is_none(), word.span, "`{}` is a second storage qualifier", word.text);
     }
+    p.cx.program.tree.mentions_precise |= all.words.contains(Words::PRECISE);
+    Ok(all)
 }

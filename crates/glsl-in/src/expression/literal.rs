@@ -4,31 +4,32 @@ use base::{Result, Span};
 use ir::{Number, Scalar};
 use sema::Expr;
 
+use crate::dialect::Dialect;
 use crate::dialect::{ALWAYS, since};
+use crate::error::error;
+use crate::expression::access::apply_swizzle;
 use crate::keywords::{DOUBLE, sized_gate};
-use crate::parser::{Parser, error};
+use crate::program::Program;
 
-impl Parser<'_> {
-    pub(super) fn literal(&mut self, text: &str, span: Span) -> Result<Expr> {
-        // `1.0.xxx` is one token to the preprocessor.
-        if let Some((number, lanes)) = text.rsplit_once('.').filter(|it| it.0.contains('.')) {
-            let number = self.literal(number, span)?;
-            return self.swizzle(number, lanes, span);
-        }
-        let is_hexadecimal = text.starts_with("0x") || text.starts_with("0X");
-        let is_float = !is_hexadecimal && text.contains(['.', 'e', 'E']);
-        let Some(number) = (if is_float { float(text) } else { integer(text, is_hexadecimal) }) else {
-            return error(span, format!("`{text}` is not a number, or is too big for its type"));
-        };
-        let gate = match number.scalar() {
-            Scalar::I32 | Scalar::F32 => ALWAYS,
-            Scalar::U32 => since(130, 300),
-            Scalar::F64 => DOUBLE,
-            sized => sized_gate(sized),
-        };
-        self.require(gate, text, span)?;
-        Ok(self.tree.number(number, span))
+pub fn number_literal(dialect: &Dialect, program: &mut Program, text: &str, span: Span) -> Result<Expr> {
+    // `1.0.xxx` is one token to the preprocessor.
+    if let Some((number, lanes)) = text.rsplit_once('.').filter(|it| it.0.contains('.')) {
+        let number = number_literal(dialect, program, number, span)?;
+        return apply_swizzle(dialect, program, number, lanes, span);
     }
+    let is_hexadecimal = text.starts_with("0x") || text.starts_with("0X");
+    let is_float = !is_hexadecimal && text.contains(['.', 'e', 'E']);
+    let Some(number) = (if is_float { float(text) } else { integer(text, is_hexadecimal) }) else {
+        return error(span, format!("`{text}` is not a number, or is too big for its type"));
+    };
+    let gate = match number.scalar() {
+        Scalar::I32 | Scalar::F32 => ALWAYS,
+        Scalar::U32 => since(130, 300),
+        Scalar::F64 => DOUBLE,
+        sized => sized_gate(sized),
+    };
+    dialect.require(gate, text, span)?;
+    Ok(program.tree.number(number, span))
 }
 
 fn float(text: &str) -> Option<Number> {

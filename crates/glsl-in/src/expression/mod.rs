@@ -1,17 +1,28 @@
 //! Expressions: the grammar, and the meaning of names.
 
-mod access;
-mod call;
-mod construct;
-mod literal;
-mod operator;
+pub mod access;
+pub mod call;
+pub mod construct;
+pub mod literal;
+pub mod operator;
 
-use base::{Diagnostic, Result, limits};
+use base::{Result, limits};
 use preprocess::{Punctuation as P, TokenKind};
-use sema::{Arguments, Expr, ExprKind, Type, UpdateForm, Variable};
+use sema::{Arguments, Expr, ExprKind, Type, UpdateForm};
 
+use crate::builtins::variables::parse_built_in_value;
+use crate::conversion::convert;
 use crate::dialect::{NEVER, since};
-use crate::parser::{Entity, Identifier, Parser, ensure, error};
+use crate::error::{ensure, error};
+use crate::expression::access::{apply_index, parse_member};
+use crate::expression::call::resolve_call;
+use crate::expression::construct::{construct, construct_aggregate};
+use crate::expression::literal::number_literal;
+use crate::expression::operator::{apply_binary, apply_conditional, apply_step, apply_unary, apply_update, assign};
+use crate::hints::undeclared;
+use crate::names::Entity;
+use crate::parser::Parser;
+use crate::types::{at_type, parse_type};
 
 const SHIFT_PRECEDENCE: u8 = 9;
 
@@ -49,187 +60,202 @@ fn compounded(assignment: P) -> Option<P> {
     })
 }
 
-impl Parser<'_> {
-    pub fn expression(&mut self) -> Result<Expr> {
-        let mut left = self.assignment()?;
-        while self.at(P::Comma) {
-            let (span, right) = (self.advance(), self.assignment()?);
-            left =
-                self.tree.add_with(ExprKind::Comma(left, right), self.type_of(right), span, sema::Purity::Harmless)?;
-        }
-        Ok(left)
+pub fn parse_expression(p: &mut Parser<'_, '_>) -> Result<Expr> {
+    let mut left = parse_assignment(p)?;
+    while p.tokens.at(P::Comma) {
+        let span = p.tokens.advance();
+        let right = parse_assignment(p)?;
+        let ty = p.cx.program.type_of(right);
+        // A sequence is never a constant expression.
+        left = p.cx.program.tree.add_with(ExprKind::Comma(left, right), ty, span, sema::Purity::Harmless)?;
     }
+    Ok(left)
+}
 
-    pub fn assignment(&mut self) -> Result<Expr> {
-        let target = self.conditional()?;
-        let TokenKind::Punctuation(operator) = self.peek() else { return Ok(target) };
-        if operator != P::Equal && compounded(operator).is_none() {
-            return Ok(target);
+pub fn parse_assignment(p: &mut Parser<'_, '_>) -> Result<Expr> {
+    let target = parse_conditional(p)?;
+    let TokenKind::Punctuation(operator) = p.tokens.peek() else { return Ok(target) };
+    if operator != P::Equal && compounded(operator).is_none() {
+        return Ok(target);
+    }
+    let span = p.tokens.advance();
+    let value = p.nested(&limits::EXPRESSION_DEPTH, parse_assignment)?;
+    match compounded(operator) {
+        Some(operator) => apply_update(p.cx, operator, target, value, UpdateForm::Compound, span),
+        None => assign(p.cx, target, value, span),
+    }
+}
+
+pub fn parse_conditional(p: &mut Parser<'_, '_>) -> Result<Expr> {
+    let condition = parse_binary(p, 0)?;
+    if !p.tokens.at(P::Question) {
+        return Ok(condition);
+    }
+    p.nested(&limits::EXPRESSION_DEPTH, |p| {
+        let span = p.tokens.advance();
+        let accept = parse_expression(p)?;
+        p.tokens.expect(P::Colon)?;
+        let reject = parse_assignment(p)?;
+        apply_conditional(&p.cx.dialect, &mut p.cx.program, condition, accept, reject, span)
+    })
+}
+
+/// What `parse` reads, which must be an integer that is known before specialization.
+pub fn parse_known_integer(
+    p: &mut Parser<'_, '_>,
+    parse: impl FnOnce(&mut Parser<'_, '_>) -> Result<Expr>,
+) -> Result<u32> {
+    let expr = parse(p)?;
+    p.cx.program.known_u32(expr)
+}
+
+/// An expression in angle brackets, which a `>` ends.
+pub fn parse_type_argument(p: &mut Parser<'_, '_>) -> Result<Expr> {
+    parse_binary(p, SHIFT_PRECEDENCE)
+}
+
+/// A chain of the operators whose precedence is `least` or higher.
+fn parse_binary(p: &mut Parser<'_, '_>, least: u8) -> Result<Expr> {
+    let mut left = p.nested(&limits::EXPRESSION_DEPTH, parse_unary)?;
+    while let TokenKind::Punctuation(operator) = p.tokens.peek()
+        && let Some(level) = precedence(operator).filter(|&level| level >= least)
+    {
+        let span = p.tokens.advance();
+        let right = p.nested(&limits::EXPRESSION_DEPTH, |p| parse_binary(p, level + 1))?;
+        left = apply_binary(&p.cx.dialect, &mut p.cx.program, operator, left, right, span)?;
+    }
+    Ok(left)
+}
+
+fn parse_unary(p: &mut Parser<'_, '_>) -> Result<Expr> {
+    match p.tokens.peek() {
+        TokenKind::Punctuation(operator @ (P::Plus | P::Minus | P::Bang | P::Tilde | P::PlusPlus | P::MinusMinus)) => {
+            let span = p.tokens.advance();
+            let operand = p.nested(&limits::EXPRESSION_DEPTH, parse_unary)?;
+            apply_unary(p.cx, operator, operand, span)
         }
-        let (span, value) = (self.advance(), self.nested(&limits::EXPRESSION_DEPTH, Self::assignment)?);
-        match compounded(operator) {
-            Some(operator) => self.update(operator, target, value, UpdateForm::Compound, span),
-            None => self.assign(target, value, span),
+        _ => {
+            let primary = parse_primary(p)?;
+            parse_postfix(p, primary)
         }
     }
+}
 
-    pub fn conditional(&mut self) -> Result<Expr> {
-        let condition = self.binary(0)?;
-        if !self.at(P::Question) {
-            return Ok(condition);
-        }
-        self.nested(&limits::EXPRESSION_DEPTH, |this| {
-            let (span, accept) = (this.advance(), this.expression()?);
-            this.expect(P::Colon)?;
-            let reject = this.assignment()?;
-            this.choose(condition, accept, reject, span)
-        })
-    }
-
-    /// An expression in angle brackets, which a `>` ends.
-    pub fn type_argument(&mut self) -> Result<Expr> {
-        self.binary(SHIFT_PRECEDENCE)
-    }
-
-    fn binary(&mut self, least: u8) -> Result<Expr> {
-        let mut left = self.nested(&limits::EXPRESSION_DEPTH, Self::unary)?;
-        while let TokenKind::Punctuation(operator) = self.peek()
-            && let Some(level) = precedence(operator).filter(|&level| level >= least)
-        {
-            let (span, right) = (self.advance(), self.nested(&limits::EXPRESSION_DEPTH, |it| it.binary(level + 1))?);
-            left = self.apply_binary(operator, left, right, span)?;
-        }
-        Ok(left)
-    }
-
-    fn unary(&mut self) -> Result<Expr> {
-        match self.peek() {
-            TokenKind::Punctuation(
-                operator @ (P::Plus | P::Minus | P::Bang | P::Tilde | P::PlusPlus | P::MinusMinus),
-            ) => {
-                let (span, operand) = (self.advance(), self.nested(&limits::EXPRESSION_DEPTH, Self::unary)?);
-                self.apply_unary(operator, operand, span)
+fn parse_postfix(p: &mut Parser<'_, '_>, mut expr: Expr) -> Result<Expr> {
+    loop {
+        expr = match p.tokens.peek() {
+            TokenKind::Punctuation(P::LeftBracket) => {
+                let index = parse_subscript(p)?;
+                apply_index(&p.cx.dialect, &mut p.cx.program, &mut p.cx.interface, expr, index)?
             }
-            _ => self.primary().and_then(|primary| self.postfix(primary)),
-        }
-    }
-
-    fn postfix(&mut self, mut expr: Expr) -> Result<Expr> {
-        loop {
-            expr = match self.peek() {
-                TokenKind::Punctuation(P::LeftBracket) => self.subscript().and_then(|index| self.index(expr, index))?,
-                TokenKind::Punctuation(P::Dot) => {
-                    self.advance();
-                    self.selection_from(expr)?
-                }
-                TokenKind::Punctuation(operator @ (P::PlusPlus | P::MinusMinus)) => {
-                    let span = self.advance();
-                    self.step(operator, expr, UpdateForm::Postfix, span)?
-                }
-                _ => return Ok(expr),
-            };
-        }
-    }
-
-    pub fn subscript(&mut self) -> Result<Expr> {
-        self.expect(P::LeftBracket)?;
-        let index = self.expression()?;
-        self.expect(P::RightBracket).map(|()| index)
-    }
-
-    /// What follows the `(` of a call.
-    pub fn arguments(&mut self) -> Result<Arguments> {
-        let mut arguments = Arguments::new();
-        if self.peek_at(1) == TokenKind::Punctuation(P::RightParen) {
-            self.eat_word("void");
-        }
-        self.list(P::RightParen, |this| this.assignment().map(|argument| arguments.push(argument)))?;
-        Ok(arguments)
-    }
-
-    fn primary(&mut self) -> Result<Expr> {
-        match self.peek() {
-            TokenKind::Word(_) => self.named(),
-            TokenKind::Number(symbol) => {
-                let span = self.advance();
-                self.literal(&self.interner[symbol], span)
+            TokenKind::Punctuation(P::Dot) => {
+                p.tokens.advance();
+                parse_member(p, expr)?
             }
-            TokenKind::String(symbol) => {
-                let span = self.advance();
-                let text = preprocess::string_value(&self.interner[symbol]);
-                self.tree.add(ExprKind::String(text.into()), Type::String, span)
+            TokenKind::Punctuation(operator @ (P::PlusPlus | P::MinusMinus)) => {
+                let span = p.tokens.advance();
+                apply_step(p.cx, operator, expr, UpdateForm::Postfix, span)?
             }
-            _ if self.eat(P::LeftParen) => {
-                self.expression().and_then(|inner| self.expect(P::RightParen).map(|()| inner))
-            }
-            _ => self.expected("an expression"),
-        }
-    }
-
-    fn named(&mut self) -> Result<Expr> {
-        let span = self.span();
-        if self.at_type() {
-            let ty = self.parse_type()?;
-            self.expect(P::LeftParen)?;
-            return self.arguments().and_then(|arguments| self.construct(ty, arguments, span));
-        }
-        let name = self.word()?;
-        match self.find(name.symbol) {
-            None | Some(Entity::Functions) if self.eat(P::LeftParen) => {
-                self.arguments().and_then(|arguments| self.call(name, arguments))
-            }
-            Some(Entity::Variable(variable)) if !self.at(P::LeftParen) => self.mention(variable, span),
-            Some(Entity::Variable(_)) => error(span, format!("`{}` is not a function", name.text)),
-            Some(_) => error(span, format!("`{}` is not a variable", name.text)),
-            None if matches!(name.text, "true" | "false") => Ok(self.tree.number(name.text == "true", span)),
-            None => self.built_in_value(name)?.ok_or_else(|| self.undeclared(name)),
-        }
-    }
-
-    pub fn mention(&mut self, variable: Variable, span: base::Span) -> Result<Expr> {
-        self.tree.add(ExprKind::Variable(variable), self.tree.variables[variable].ty, span)
-    }
-
-    pub fn undeclared(&self, name: Identifier<'_>) -> Diagnostic {
-        self.unknown(name, "declared")
-    }
-
-    /// An expression or a list in braces, as a `ty` whose missing lengths it settles.
-    pub fn initializer(&mut self, ty: Type) -> Result<Expr> {
-        let span = self.span();
-        if !self.eat(P::LeftBrace) {
-            let value = self.assignment()?;
-            self.check_readable(value)?;
-            return self.convert(value, self.sized_like(ty, self.type_of(value)));
-        }
-        if self.dialect.has("EXT_null_initializer") && !self.lacks_length(ty) && self.eat(P::RightBrace) {
-            ensure!(!self.is_opaque(ty), span, "`{}` has no null value", self.describe(ty));
-            let lowered = self.tree.lower_type(ty);
-            let zero = self.tree.module.zero(lowered);
-            return Ok(self.tree.constant(zero, ty, span));
-        }
-        self.require(since(420, NEVER).or("ARB_shading_language_420pack"), "{ ... }", span)?;
-        let Some(count) = self.tree.types.part_count(ty) else {
-            return error(span, format!("`{}` cannot be initialised from a list", self.describe(ty)));
+            _ => return Ok(expr),
         };
-        let mut parts = Arguments::new();
-        while parts.is_empty() || self.eat(P::Comma) && !self.at(P::RightBrace) {
-            let index = parts.len() as u32;
-            ensure!(index < count || self.is_unsized(ty), self.span(), "too many values for `{}`", self.describe(ty));
-            parts.push(self.nested(&limits::EXPRESSION_DEPTH, |it| it.initializer(it.tree.types.part(ty, index)))?);
-        }
-        self.expect(P::RightBrace)?;
-        self.aggregate(ty, parts, span)
     }
+}
 
-    /// `given`, if it is `ty` with the missing lengths filled in; otherwise `ty`.
-    pub fn sized_like(&self, ty: Type, given: Type) -> Type {
-        let types = &self.tree.types;
-        let fits = types.as_array(ty).zip(types.as_array(given)).is_some_and(|(wanted, found)| {
-            found.length.is_some()
-                && wanted.length.is_none_or(|_| wanted.length == found.length)
-                && self.sized_like(wanted.element, found.element) == found.element
-        });
-        if fits { given } else { ty }
+pub fn parse_subscript(p: &mut Parser<'_, '_>) -> Result<Expr> {
+    p.tokens.expect(P::LeftBracket)?;
+    let index = parse_expression(p)?;
+    p.tokens.expect(P::RightBracket)?;
+    Ok(index)
+}
+
+/// What follows the `(` of a call.
+pub fn parse_arguments(p: &mut Parser<'_, '_>) -> Result<Arguments> {
+    let mut arguments = Arguments::new();
+    if p.tokens.second_is(P::RightParen) {
+        p.tokens.eat_word("void");
     }
+    p.list(P::RightParen, |p| {
+        arguments.push(parse_assignment(p)?);
+        Ok(())
+    })?;
+    Ok(arguments)
+}
+
+fn parse_primary(p: &mut Parser<'_, '_>) -> Result<Expr> {
+    match p.tokens.peek() {
+        TokenKind::Word(_) => parse_named(p),
+        TokenKind::Number(symbol) => {
+            let span = p.tokens.advance();
+            number_literal(&p.cx.dialect, &mut p.cx.program, p.tokens.text(symbol), span)
+        }
+        TokenKind::String(symbol) => {
+            let span = p.tokens.advance();
+            let text = preprocess::string_value(p.tokens.text(symbol));
+            p.cx.program.tree.add(ExprKind::String(text.into()), Type::String, span)
+        }
+        _ if p.tokens.eat(P::LeftParen) => {
+            let inner = parse_expression(p)?;
+            p.tokens.expect(P::RightParen)?;
+            Ok(inner)
+        }
+        _ => p.tokens.expected("an expression"),
+    }
+}
+
+/// What starts with a word: a constructor, a call, a variable or a `bool`.
+fn parse_named(p: &mut Parser<'_, '_>) -> Result<Expr> {
+    let span = p.tokens.span();
+    if at_type(p) {
+        let ty = parse_type(p)?;
+        p.tokens.expect(P::LeftParen)?;
+        let arguments = parse_arguments(p)?;
+        return construct(&p.cx.dialect, &mut p.cx.program, ty, arguments, span);
+    }
+    let name = p.tokens.word()?;
+    match p.cx.names.find(name.symbol) {
+        None | Some(Entity::Functions) if p.tokens.eat(P::LeftParen) => {
+            let arguments = parse_arguments(p)?;
+            resolve_call(p.cx, name, arguments)
+        }
+        Some(Entity::Variable(variable)) if !p.tokens.at(P::LeftParen) => p.cx.program.mention(variable, span),
+        Some(Entity::Variable(_)) => error(span, format!("`{}` is not a function", name.text)),
+        Some(_) => error(span, format!("`{}` is not a variable", name.text)),
+        None if matches!(name.text, "true" | "false") => Ok(p.cx.program.tree.number(name.text == "true", span)),
+        None => parse_built_in_value(p, name)?.ok_or_else(|| undeclared(&p.cx.dialect, &p.cx.names, name)),
+    }
+}
+
+/// An expression or a list in braces, as a `ty` whose missing lengths it settles.
+pub fn parse_initializer(p: &mut Parser<'_, '_>, ty: Type) -> Result<Expr> {
+    let span = p.tokens.span();
+    if !p.tokens.eat(P::LeftBrace) {
+        let value = parse_assignment(p)?;
+        p.cx.program.check_readable(value)?;
+        let sized = p.cx.program.sized_like(ty, p.cx.program.type_of(value));
+        return convert(&p.cx.dialect, &mut p.cx.program, value, sized);
+    }
+    if p.cx.dialect.has("EXT_null_initializer") && !p.cx.program.lacks_length(ty) && p.tokens.eat(P::RightBrace) {
+        ensure!(!p.cx.program.is_opaque(ty), span, "`{}` has no null value", p.cx.program.describe(ty));
+        let lowered = p.cx.program.tree.lower_type(ty);
+        let zero = p.cx.program.tree.module.zero(lowered);
+        return Ok(p.cx.program.tree.constant(zero, ty, span));
+    }
+    p.cx.dialect.require(since(420, NEVER).or("ARB_shading_language_420pack"), "{ ... }", span)?;
+    let Some(count) = p.cx.program.tree.types.part_count(ty) else {
+        return error(span, format!("`{}` cannot be initialised from a list", p.cx.program.describe(ty)));
+    };
+    let mut parts = Arguments::new();
+    while parts.is_empty() || p.tokens.eat(P::Comma) && !p.tokens.at(P::RightBrace) {
+        let index = parts.len() as u32;
+        ensure!(
+            index < count || p.cx.program.is_unsized(ty),
+            p.tokens.span(),
+            "too many values for `{}`",
+            p.cx.program.describe(ty)
+        );
+        let part = p.cx.program.tree.types.part(ty, index);
+        parts.push(p.nested(&limits::EXPRESSION_DEPTH, |p| parse_initializer(p, part))?);
+    }
+    p.tokens.expect(P::RightBrace)?;
+    construct_aggregate(&p.cx.dialect, &mut p.cx.program, ty, parts, span)
 }

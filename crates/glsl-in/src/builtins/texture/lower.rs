@@ -10,13 +10,16 @@ use super::parameters::Role;
 pub fn lower(l: &mut Lowerer<'_>, call: ImageCall, arguments: &[Expr], ty: Type) -> Result<Value> {
     let mut image = l.value(arguments[0])?;
     let (mut operands, target) = evaluate(l, call, &arguments[1..])?;
-    let (lowered, b) = (l.lower_type(ty), &mut l.b);
+    let lowered = l.lower_type(ty);
+    let b = &mut l.b;
     let Some(kind) = b.module.types.as_image(b.type_of(image)) else { return Ok(b.module.undefined(lowered).into()) };
     let needs_sampler = matches!(call.op, ImageOp::Sample | ImageOp::Gather | ImageOp::Lod);
     if !needs_sampler && matches!(b.module.types.get(b.type_of(image)), TypeData::Combined(_)) {
         image = b.op(Op::ImageOf, &[image]);
     }
-    if let Some(whole) = operands.coordinate.filter(|_| call.op == ImageOp::Sample) {
+    if call.op == ImageOp::Sample
+        && let Some(whole) = operands.coordinate
+    {
         operands.reference = call.reference_lane.map(|lane| b.extract(whole, lane)).or(operands.reference);
         let divisor = call.is_projective.then_some(b.type_of(whole).lanes() - 1);
         operands.coordinate = Some(b.swizzle(whole, (0..kind.coordinate_lanes()).chain(divisor).collect()));
@@ -46,12 +49,14 @@ pub fn lower(l: &mut Lowerer<'_>, call: ImageCall, arguments: &[Expr], ty: Type)
     let (mask, values) = ImageOperands { sparse: true, ..operands }.pack(image);
     let result = b.push(Op::Image(call.op, mask), pair, &values).into();
     let (code, texel) = (b.extract(result, 0), b.extract(result, 1));
-    l.assign(target, texel, Type::vector(kind.scalar, lanes)).map(|()| code)
+    l.assign(target, texel, Type::vector(kind.scalar, lanes))?;
+    Ok(code)
 }
 
 /// The operands that `arguments` give, and the argument that takes the texel of a sparse read.
 fn evaluate(l: &mut Lowerer<'_>, call: ImageCall, arguments: &[Expr]) -> Result<(ImageOperands, Option<Expr>)> {
-    let (mut operands, mut target) = (ImageOperands { projective: call.is_projective, ..Default::default() }, None);
+    let mut operands = ImageOperands { projective: call.is_projective, ..Default::default() };
+    let mut target = None;
     for (&argument, role) in arguments.iter().zip(call.roles) {
         let slot = match role {
             Role::Coordinate => &mut operands.coordinate,

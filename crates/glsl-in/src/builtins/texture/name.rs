@@ -26,9 +26,10 @@ bitflags::bitflags! {
 }
 
 pub fn parse(mut name: &str) -> Option<(ImageOp, Form, Gate)> {
-    let (size, samples) =
-        (since(420, 310).or("ARB_shader_image_size"), since(450, NEVER).or("ARB_shader_texture_image_samples"));
-    let (lod, fragment) = (with("AMD_shader_image_load_store_lod"), with("AMD_shader_fragment_mask"));
+    let size = since(420, 310).or("ARB_shader_image_size");
+    let samples = since(450, NEVER).or("ARB_shader_texture_image_samples");
+    let lod = with("AMD_shader_image_load_store_lod");
+    let fragment = with("AMD_shader_fragment_mask");
     Some(match name {
         "textureSize" => (ImageOp::Size, Form::empty(), since(130, 300)),
         "textureQueryLevels" => (ImageOp::Levels, Form::empty(), since(430, NEVER).or("ARB_texture_query_levels")),
@@ -51,14 +52,17 @@ pub fn parse(mut name: &str) -> Option<(ImageOp, Form, Gate)> {
             let name = &mut name;
             let mut form = if take(name, "sparseT") { Form::SPARSE } else { Form::empty() };
             let is_shadow = take(name, "shadow");
-            (is_shadow || form == Form::SPARSE || take(name, "t")).then_some(())?;
-            let (op, gate) = match () {
-                _ if take(name, "exelFetch") => (ImageOp::Read, since(130, 300)),
-                _ if take(name, "extureGather") => {
-                    (ImageOp::Gather, since(400, 310).or("ARB_texture_gather ARB_gpu_shader5"))
-                }
-                _ if is_shadow || take(name, "exture") => (ImageOp::Sample, since(130, 300)),
-                _ => return None,
+            if !is_shadow && form != Form::SPARSE && !take(name, "t") {
+                return None;
+            }
+            let (op, gate) = if take(name, "exelFetch") {
+                (ImageOp::Read, since(130, 300))
+            } else if take(name, "extureGather") {
+                (ImageOp::Gather, since(400, 310).or("ARB_texture_gather ARB_gpu_shader5"))
+            } else if is_shadow || take(name, "exture") {
+                (ImageOp::Sample, since(130, 300))
+            } else {
+                return None;
             };
             form.set(Form::OLD, ["1D", "2DRect", "2D", "3D", "Cube"].iter().any(|dim| take(name, dim)));
             for (word, flag) in ["Proj", "Lod", "Grad", "Offsets", "Offset", "Clamp"].into_iter().zip(Form::all()) {

@@ -35,10 +35,14 @@ pub struct Parameters {
 
 /// `None` if the function does not work on such an image. `given` is the second argument's number of lanes.
 pub fn parameters(op: ImageOp, form: Form, image: ImageType, given: u32) -> Option<Parameters> {
-    let (floats, integers) = (|lanes| Type::vector(Scalar::F32, lanes), |lanes| Type::vector(Scalar::I32, lanes));
+    let floats = |lanes| Type::vector(Scalar::F32, lanes);
+    let integers = |lanes| Type::vector(Scalar::I32, lanes);
     let has_levels = !image.storage && !image.multisampled && !matches!(image.dim, Dim::Buffer | Dim::Rect);
-    let (texel, lanes, is_cube) = (Type::vector(image.scalar, 4), image.coordinate_lanes(), image.dim == Dim::Cube);
-    let (mut all, mut reference_lane) = (SmallVec::<[(Role, Type); 8]>::new(), None);
+    let texel = Type::vector(image.scalar, 4);
+    let lanes = image.coordinate_lanes();
+    let is_cube = image.dim == Dim::Cube;
+    let mut all = SmallVec::<[(Role, Type); 8]>::new();
+    let mut reference_lane = None;
     let result = result_type(op, form, image);
     let mut add = |role, ty, is_present: bool| all.extend(is_present.then_some((role, ty)));
     let fits = match op {

@@ -1,0 +1,60 @@
+//! All that is known of the shader so far, in parts that do not refer to one another.
+//!
+//! A check takes the parts that it needs, or the whole [`Context`] if it needs most. No check sees a token.
+
+use base::{Diagnostic, Diagnostics, Interner, Result};
+use ir::Stage;
+
+use crate::Options;
+use crate::body::Body;
+use crate::dialect::Dialect;
+use crate::error::ensure;
+use crate::interface::Interface;
+use crate::names::{Entity, Names};
+use crate::program::Program;
+use crate::tokens::Identifier;
+
+/// It outlives the files of a stage, which are read into it one after another.
+pub struct Context<'a> {
+    pub options: &'a Options,
+    pub diagnostics: &'a mut Diagnostics,
+    pub dialect: Dialect,
+    pub names: Names<'a>,
+    pub program: Program,
+    pub interface: Interface,
+    pub body: Body,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(interner: &'a Interner, options: &'a Options, stage: Stage, diagnostics: &'a mut Diagnostics) -> Self {
+        Self {
+            options,
+            diagnostics,
+            dialect: Dialect { version: 0, is_es: false, stage, is_opengl: options.opengl, enabled: Vec::new() },
+            names: Names::new(interner),
+            program: Program::default(),
+            interface: Interface::new(stage),
+            body: Body::default(),
+        }
+    }
+
+    /// Declares a name in the innermost scope, if the shader may.
+    pub fn define(&mut self, name: Identifier<'_>, entity: Entity) -> Result<()> {
+        let is_reserved = name.text.starts_with("gl_") && !self.dialect.has("EXT_spirv_intrinsics");
+        ensure!(!is_reserved, name.span, "names that start with `gl_` are reserved");
+        let redefinition = || Diagnostic::error(name.span, format!("`{}` is already declared", name.text));
+        match self.names.bind(name.symbol, entity) {
+            Some(Entity::Variable(earlier)) => {
+                Err(redefinition().note(self.program.tree.variables[earlier].span, "first here"))
+            }
+            // Functions share a name, and so may blocks.
+            Some(earlier) if earlier != entity || matches!(entity, Entity::Type(_)) => Err(redefinition()),
+            _ => Ok(()),
+        }
+    }
+
+    /// For a word that cannot change what the shader computes, and that the IR has no place for.
+    pub fn ignore_hint(&mut self, hint: Identifier<'_>) {
+        self.diagnostics.push(Diagnostic::warning(hint.span, format!("the hint `{}` is ignored", hint.text)));
+    }
+}

@@ -1,0 +1,234 @@
+//! Makes types, answers questions about them, and spells them.
+
+use base::{Result, limits};
+use ir::{ImageFormat, ImageType, OpaqueData, Scalar, TypeData};
+use sema::{Expr, ObjectType, Shape, Type};
+use smallvec::SmallVec;
+
+use crate::declare::Words;
+use crate::program::Program;
+
+/// The [`ObjectType::class`] of each kind of object.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Class {
+    /// What a descriptor holds. A `samplerShadow` has a count of 1.
+    Handle,
+    /// A ray query or a hit object, which is never copied.
+    Query,
+    /// A buffer reference, whose argument is its block.
+    Reference,
+    /// A cooperative matrix or vector, whose argument is its component.
+    Cooperative,
+    /// A `spirv_type`.
+    Foreign,
+}
+
+impl Class {
+    pub const NAMES: [&str; 5] = ["handle", "query", "reference", "cooperative", "spirv_type"];
+    const ALL: [Class; 5] = [Self::Handle, Self::Query, Self::Reference, Self::Cooperative, Self::Foreign];
+}
+
+impl Program {
+    pub fn object(&mut self, class: Class, argument: Option<Type>, lowered: ir::Type) -> Type {
+        self.tree.types.object(ObjectType { class: class as u32, argument, count: 0, lowered })
+    }
+
+    pub fn handle(&mut self, data: TypeData) -> Type {
+        let lowered = self.tree.module.types.intern(data);
+        self.object(if data == TypeData::RayQuery { Class::Query } else { Class::Handle }, None, lowered)
+    }
+
+    pub fn class_of(&self, ty: Type) -> Option<Class> {
+        self.tree.types.as_object(ty).map(|object| Class::ALL[object.class as usize])
+    }
+
+    /// The argument of an object of that class.
+    pub fn argument_of(&self, ty: Type, class: Class) -> Option<Type> {
+        self.tree.types.as_object(ty).filter(|object| object.class == class as u32)?.argument
+    }
+
+    /// What an object is in the IR.
+    pub fn object_data(&self, ty: Type) -> Option<TypeData> {
+        self.tree.types.as_object(ty).map(|object| self.tree.module.types.get(object.lowered))
+    }
+
+    pub fn opaque_data(&self, ty: Type) -> Option<&OpaqueData> {
+        if let Some(TypeData::Opaque(it)) = self.object_data(ty) { Some(&self.tree.module.types[it]) } else { None }
+    }
+
+    pub fn image_of(&self, ty: Type) -> Option<ImageType> {
+        self.tree.module.types.as_image(self.tree.types.as_object(ty)?.lowered)
+    }
+
+    /// Whether `test` holds for `ty`, or for an element or field of it at any depth.
+    pub fn contains(&self, ty: Type, test: impl Fn(Type) -> bool) -> bool {
+        let mut pending = SmallVec::<[Type; 8]>::from_slice(&[ty]);
+        let mut seen = base::HashSet::default();
+        while let Some(next) = pending.pop() {
+            match next {
+                _ if test(next) => return true,
+                Type::Array(_) => pending.push(self.tree.types.part(next, 0)),
+                Type::Struct(_) if next == ty || seen.insert(next) => {
+                    pending.extend(self.tree.types.fields(next).iter().map(|field| field.ty));
+                }
+                _ => {}
+            }
+        }
+        false
+    }
+
+    /// Whether `ty` holds something that has no value to copy or compare.
+    pub fn is_opaque(&self, ty: Type) -> bool {
+        self.tree.types.summary(ty).holds_objects
+            && self.contains(ty, |part| matches!(self.class_of(part), Some(Class::Handle | Class::Query)))
+    }
+
+    pub fn is_unsized(&self, ty: Type) -> bool {
+        self.tree.types.as_array(ty).is_some_and(|array| array.length.is_none())
+    }
+
+    /// Whether any dimension of `ty` lacks a length.
+    pub fn lacks_length(&self, ty: Type) -> bool {
+        self.tree.types.as_array(ty).is_some_and(|array| array.length.is_none() || self.lacks_length(array.element))
+    }
+
+    /// `ty`, with `inner` in place of what its arrays hold.
+    pub fn with_innermost(&mut self, ty: Type, inner: Type) -> Result<Type> {
+        let Some(array) = self.tree.types.as_array(ty) else { return Ok(inner) };
+        let element = self.with_innermost(array.element, inner)?;
+        self.tree.types.array(&mut self.tree.module, element, array.length)
+    }
+
+    /// `given`, if it is `ty` with the missing lengths filled in; otherwise `ty`.
+    pub fn sized_like(&self, ty: Type, given: Type) -> Type {
+        let types = &self.tree.types;
+        let (Some(wanted), Some(found)) = (types.as_array(ty), types.as_array(given)) else { return ty };
+        let fits = found.length.is_some()
+            && (wanted.length.is_none() || wanted.length == found.length)
+            && self.sized_like(wanted.element, found.element) == found.element;
+        if fits { given } else { ty }
+    }
+
+    /// Whether two types differ at most in the formats of their images.
+    pub fn is_alike(&self, a: Type, b: Type) -> bool {
+        let plain =
+            |ty| self.image_of(ty).filter(|it| it.storage).map(|it| ImageType { format: ImageFormat::Unknown, ..it });
+        match self.tree.types.as_array(a).zip(self.tree.types.as_array(b)) {
+            Some((a, b)) => a.length == b.length && self.is_alike(a.element, b.element),
+            None => plain(a).is_some() && plain(a) == plain(b),
+        }
+    }
+
+    /// A buffer reference may have memory qualifiers wherever it is kept.
+    pub fn memory_words(&self, ty: Type) -> Words {
+        if self.class_of(self.tree.types.innermost(ty)) == Some(Class::Reference) {
+            Words::MEMORY
+        } else {
+            Words::empty()
+        }
+    }
+
+    /// How many locations a value takes.
+    pub fn location_count(&self, ty: Type) -> u32 {
+        let types = &self.tree.types;
+        match ty {
+            Type::Numeric(base, shape) => shape.extent().0 * (shape.extent().1 * base.scalar.bytes()).div_ceil(16),
+            Type::Array(_) => {
+                types.part_count(ty).unwrap_or(1).max(1).saturating_mul(self.location_count(types.part(ty, 0)))
+            }
+            Type::Struct(_) if types.summary(ty).leaves > limits::EXPANDED_PARTS.max => u32::MAX,
+            Type::Struct(_) => {
+                types.fields(ty).iter().fold(0, |sum, field| self.location_count(field.ty).saturating_add(sum))
+            }
+            _ => 1,
+        }
+    }
+
+    /// The size and the alignment of a value in a transform feedback buffer.
+    pub fn captured_size(&self, ty: Type) -> (u32, u32) {
+        let types = &self.tree.types;
+        let bytes = types.innermost(ty).scalar().map_or(4, ir::Scalar::bytes);
+        (u32::try_from(types.summary(ty).leaves).unwrap_or(u32::MAX).saturating_mul(bytes), bytes)
+    }
+
+    /// How GLSL spells `ty`.
+    pub fn describe(&self, ty: Type) -> String {
+        let types = &self.tree.types;
+        match ty {
+            Type::Void => "void".into(),
+            Type::String => "string".into(),
+            Type::Numeric(base, shape) => describe_numeric(base.scalar, shape),
+            Type::Struct(id) => types.structs[id].name.to_string(),
+            Type::Array(_) => {
+                let mut text = self.describe(types.innermost(ty));
+                let mut rest = ty;
+                while let Some(array) = types.as_array(rest) {
+                    match array.length {
+                        Some(_) => text += &format!("[{}]", array.count),
+                        None => text += "[]",
+                    }
+                    rest = array.element;
+                }
+                text
+            }
+            Type::Object(_) => match self.object_data(ty) {
+                Some(TypeData::Combined(image)) => describe_image("sampler", image),
+                Some(TypeData::Image(image)) => describe_image(if image.storage { "image" } else { "texture" }, image),
+                Some(TypeData::Sampler) => "sampler".into(),
+                Some(TypeData::AccelerationStructure) => "accelerationStructureEXT".into(),
+                Some(TypeData::RayQuery) => "rayQueryEXT".into(),
+                _ if let Some(block) = self.argument_of(ty, Class::Reference) => self.describe(block),
+                _ => self.opaque_data(ty).and_then(|it| it.op.entry()).map_or("spirv_type", |it| it.name()).into(),
+            },
+        }
+    }
+
+    pub fn describe_all(&self, arguments: &[Expr]) -> String {
+        arguments.iter().map(|&it| self.describe(self.type_of(it))).collect::<Vec<_>>().join(", ")
+    }
+}
+
+fn prefix(scalar: Scalar) -> &'static str {
+    match scalar {
+        Scalar::Bool => "b",
+        Scalar::I32 => "i",
+        Scalar::U32 => "u",
+        Scalar::F32 => "",
+        Scalar::F64 => "d",
+        sized => sized.name(),
+    }
+}
+
+fn describe_numeric(scalar: Scalar, shape: Shape) -> String {
+    let kind = if scalar.is_float() {
+        "float"
+    } else if scalar.is_signed() {
+        "int"
+    } else {
+        "uint"
+    };
+    match (shape, scalar) {
+        (Shape::Vector(lanes), _) => format!("{}vec{lanes}", prefix(scalar)),
+        (Shape::Matrix { vectors, lanes }, _) if vectors == lanes => format!("{}mat{lanes}", prefix(scalar)),
+        (Shape::Matrix { vectors, lanes }, _) => format!("{}mat{vectors}x{lanes}", prefix(scalar)),
+        (_, Scalar::Bool) => "bool".into(),
+        (_, Scalar::F64) => "double".into(),
+        _ if scalar.bits() == 32 => kind.into(),
+        _ => format!("{kind}{}_t", scalar.bits()),
+    }
+}
+
+fn describe_image(kind: &str, image: ImageType) -> String {
+    let (kind, dim) = match image.dim {
+        ir::Dim::SubpassData => ("subpassInput", ""),
+        ir::Dim::Rect => (kind, "2DRect"),
+        dim => (kind, dim.entry().map_or("", |entry| entry.name())),
+    };
+    let mut name = format!("{}{kind}{dim}", prefix(image.scalar));
+    for (is_set, suffix) in [(image.multisampled, "MS"), (image.arrayed, "Array"), (image.depth, "Shadow")] {
+        if is_set {
+            name += suffix;
+        }
+    }
+    name
+}
