@@ -28,9 +28,9 @@ pub fn assign(module: &mut Module) -> Result<()> {
         return Ok(());
     }
 
-    let is_live = find_live(module, &places)?;
-    places.sort_by_key(turn);
-    let (live, dead): (Vec<_>, Vec<_>) = places.into_iter().partition(|place| is_live[place.global]);
+    let first_uses = find_live(module, &places)?;
+    places.sort_by_key(|place| turn(place, first_uses[place.global]));
+    let (live, dead): (Vec<_>, Vec<_>) = places.into_iter().partition(|place| first_uses[place.global].is_some());
     // Our output may still mention a dead resource, so that gets a register too, where it disturbs nothing.
     let mut tables = Tables::default();
     tables.number(module, &live);
@@ -56,20 +56,37 @@ fn keep_named(module: &mut Module, declaration: &[Place]) {
 }
 
 /// When DXC comes to a resource. Those that are equal in this go in the order of their declarations.
-fn turn(place: &Place) -> u32 {
+fn turn(place: &Place, first_use: Option<u32>) -> (u32, Option<u32>) {
     match (place.resource.role, place.resource.kind) {
-        (ResourceRole::LooseUniforms, _) => 0,
-        (_, ResourceKind::TextureBuffer) => 3,
-        (ResourceRole::Member, _) => 2,
-        _ => 1,
+        (ResourceRole::LooseUniforms, _) => (0, None),
+        (_, ResourceKind::TextureBuffer) => (3, None),
+        (ResourceRole::Member, _) => (2, first_use),
+        _ => (1, None),
     }
 }
 
-/// The globals that optimized code still uses.
-fn find_live(module: &Module, places: &[Place]) -> Result<SideTable<Global, bool>> {
-    let mentioned = module.globals_used(module.functions.handles());
+/// Numbers the globals that code uses, in the order in which it does. A buffer is used if its counter is.
+fn first_uses(module: &Module) -> SideTable<Global, Option<u32>> {
+    let mut first_uses = SideTable::<Global, Option<u32>>::default();
+    let mut next = 0;
+    for function in module.functions.values() {
+        for global in function.walk().flat_map(|inst| function.operands(inst)).filter_map(|it| it.as_global()) {
+            first_uses[global].get_or_insert(next);
+            next += 1;
+        }
+    }
+    for (global, data) in module.globals.iter() {
+        let counts = data.counter.and_then(|counter| first_uses[counter]);
+        first_uses[global] = first_uses[global].or(counts);
+    }
+    first_uses
+}
+
+/// The first uses that are left in optimized code.
+fn find_live(module: &Module, places: &[Place]) -> Result<SideTable<Global, Option<u32>>> {
+    let mentioned = first_uses(module);
     // Optimizing is dear, and it only matters where a resource without a register has a rival.
-    let in_use = places.iter().filter(|place| mentioned[place.global]);
+    let in_use = places.iter().filter(|place| mentioned[place.global].is_some());
     let is_contested = |class: RegisterClass| {
         let mut rivals = in_use.clone().filter(|place| place.resource.class == class);
         rivals.clone().count() > 1 && rivals.any(|place| module.globals[place.global].register.is_none())
@@ -79,14 +96,7 @@ fn find_live(module: &Module, places: &[Place]) -> Result<SideTable<Global, bool
     }
     let mut optimized = module.clone();
     passes::optimize(&mut optimized, passes::Goal::Speed)?;
-    let mut live = optimized.globals_used(optimized.functions.handles());
-    for place in places {
-        if let Some(counter) = module.globals[place.global].counter {
-            let counts = live[counter];
-            live[place.global] |= counts;
-        }
-    }
-    Ok(live)
+    Ok(first_uses(&optimized))
 }
 
 /// How many registers `global` takes. An array without a length takes all that follow.
