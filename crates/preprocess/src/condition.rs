@@ -2,9 +2,10 @@
 
 use base::{Diagnostic, Result, Span};
 
+use crate::definition::macro_name;
+use crate::expression::evaluate;
 use crate::include::Guard;
 use crate::lexer::Lexeme;
-use crate::macros::macro_name;
 use crate::preprocessor::Preprocessor;
 use crate::{Language, Punctuation, TokenKind};
 
@@ -22,7 +23,7 @@ impl Preprocessor<'_> {
             "if" => self.condition(line, span),
             _ => macro_name(line, span).map(|name| {
                 self.expect_no_more(&line[1..]);
-                self.is_defined(name) == (directive == "ifdef")
+                self.macros.is_defined(name, self.interner) == (directive == "ifdef")
             }),
         };
         let taken = self.check(holds).unwrap_or(false);
@@ -109,7 +110,7 @@ impl Preprocessor<'_> {
             expanded.push(lexeme);
         }
         let mut rest = &expanded[..];
-        let value = self.evaluate(&mut rest, span)?;
+        let value = evaluate(&mut rest, span, self.interner, self.version)?;
         match rest.first() {
             Some(extra) => Err(Diagnostic::error(extra.span, "expected an operator or the end of the line")),
             None => Ok(value != 0),
@@ -127,7 +128,7 @@ impl Preprocessor<'_> {
             }
         }
         let name = name.ok_or_else(|| self.abandon_line(last, span, "expected `defined NAME` or `defined(NAME)`"))?;
-        Ok(self.is_defined(name))
+        Ok(self.macros.is_defined(name, self.interner))
     }
 
     fn has_include_operator(&mut self, span: Span) -> Result<bool> {
@@ -143,7 +144,7 @@ impl Preprocessor<'_> {
             && last.is(Punctuation::RightParen)
             && let Some((name, quoting, [])) = self.header_name(header)
         {
-            return Ok(!matches!(self.find_file(&name, quoting, span), Ok(None)));
+            return Ok(!matches!(self.includes.find(&name, quoting, self.file.id, self.sources), Ok(None)));
         }
         Err(self.abandon_line(last, span, "expected `__has_include(\"FILE\")` or `__has_include(<FILE>)`"))
     }

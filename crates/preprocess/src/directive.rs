@@ -1,12 +1,15 @@
-//! Dispatches directives, and carries out `#line`, `#pragma`, `#version` and `#extension`.
+//! Dispatches directives, and carries out all but the conditionals.
 
 use base::{Diagnostic, Result, Span, Symbol};
 
+use crate::definition::macro_name;
 use crate::expand::unescape;
-use crate::include::Guard;
+use crate::expression::evaluate;
+use crate::include::{Guard, OpenFile};
 use crate::lexer::{Lexeme, Mark};
+use crate::macros::read_text;
 use crate::preprocessor::{Preprocessor, Version};
-use crate::{Directive, DirectiveKind, Language, Punctuation, TokenKind};
+use crate::{Directive, DirectiveKind, Language, Punctuation, Quoting, TokenKind};
 
 impl Preprocessor<'_> {
     /// Reads and obeys the line that starts with the `#` at `hash`.
@@ -62,6 +65,81 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// Defines the macros that the user gives.
+    pub fn define_all(&mut self, defines: &[(String, String)]) {
+        for (name, body) in defines {
+            let text = format!("{name} {body}").replace(['\r', '\n'], " ");
+            let line = read_text(&text, self.language, self.interner);
+            let defined = macro_name(&line, Span::NONE)
+                .and_then(|symbol| self.macros.define(symbol, Span::NONE, &line[1..], self.interner));
+            if let Err(error) = defined {
+                self.report(error.note(Span::NONE, format!("in the definition of `{name}`")));
+            }
+        }
+    }
+
+    fn define(&mut self, line: &[Lexeme], span: Span) -> Result<()> {
+        let name = self.changeable_name(line, span)?;
+        if !self.macros.may_define_extensions {
+            self.macros.settle(name, self.interner);
+        }
+        if let Some(earlier) = self.macros.define(name, line[0].span, &line[1..], self.interner)? {
+            let message = format!("the macro `{}` is redefined differently", &self.interner[name]);
+            return Err(self.objection(line[0].span, message).note(earlier.span, "it was defined before"));
+        }
+        Ok(())
+    }
+
+    fn undefine(&mut self, line: &[Lexeme], span: Span) -> Result<()> {
+        let name = self.changeable_name(line, span)?;
+        self.macros.undefine(name);
+        self.expect_no_more(&line[1..]);
+        Ok(())
+    }
+
+    fn changeable_name(&self, line: &[Lexeme], span: Span) -> Result<Symbol> {
+        let name = macro_name(line, span)?;
+        let text = &self.interner[name];
+        let built_in = self.version.es && matches!(text, "__LINE__" | "__FILE__" | "__VERSION__");
+        let extension = self.language == Language::Glsl && text.starts_with("GL_");
+        if text == "defined" || built_in || extension && !self.macros.may_define_extensions {
+            return Err(Diagnostic::error(line[0].span, format!("the macro name `{text}` is reserved")));
+        }
+        Ok(name)
+    }
+
+    /// Obeys an `#include` of the name `angled`, or else of what `line` names.
+    fn include(&mut self, angled: Option<String>, line: &[Lexeme], span: Span) -> Result<()> {
+        let line = self.expand_line(line, span);
+        let header = angled.map(|name| (name, Quoting::Angles, &line[..])).or_else(|| self.header_name(&line));
+        let (name, quoting, rest) =
+            header.ok_or_else(|| Diagnostic::error(span, "expected \"FILE\" or <FILE> after `#include`"))?;
+        self.expect_no_more(rest);
+        let id = self.includes.find(&name, quoting, self.file.id, self.sources).map_err(|error| error.or_at(span))?;
+        let id = id.ok_or_else(|| Diagnostic::error(span, format!("cannot find the included file `{name}`")))?;
+        let guard = self.includes.guards[id];
+        match guard {
+            Guard::Once => return Ok(()),
+            Guard::Macro(guard) if self.macros.is_defined(guard, self.interner) => return Ok(()),
+            _ => {}
+        }
+        let next = OpenFile::new(self.sources, id, self.language);
+        self.includes.enter(&mut self.file, next, self.sources[id].text.len(), span)
+    }
+
+    /// The file's name at the start of `lexemes`, and the tokens after it.
+    pub fn header_name<'l>(&self, lexemes: &'l [Lexeme]) -> Option<(String, Quoting, &'l [Lexeme])> {
+        let (first, rest) = lexemes.split_first()?;
+        if let TokenKind::String(name) = first.kind {
+            return Some((self.interner[name].to_owned(), Quoting::Quotes, rest));
+        }
+        if !first.is(Punctuation::Less) {
+            return None;
+        }
+        let close = rest.iter().position(|it| it.is(Punctuation::Greater))?;
+        Some((self.spell(&rest[..close]), Quoting::Angles, &rest[close + 1..]))
+    }
+
     fn renumber(&mut self, line: &[Lexeme], first: Lexeme, span: Span) -> Result<()> {
         let line = self.expand_line(line, span);
         let mut rest = &line[..];
@@ -85,7 +163,9 @@ impl Preprocessor<'_> {
     }
 
     fn line_operand(&self, rest: &mut &[Lexeme], span: Span) -> Result<u32> {
-        let value = i32::try_from(self.evaluate(rest, span)?).ok().and_then(|value| u32::try_from(value).ok());
+        let value = i32::try_from(evaluate(rest, span, self.interner, self.version)?)
+            .ok()
+            .and_then(|value| u32::try_from(value).ok());
         value.ok_or_else(|| Diagnostic::error(span, "the number in `#line` is out of range"))
     }
 
@@ -95,14 +175,10 @@ impl Preprocessor<'_> {
             Some(action @ ("push_macro" | "pop_macro")) => {
                 let name = string_operand(&line[1..]);
                 let name = name.ok_or_else(|| Diagnostic::error(span, format!("expected `{action}(\"NAME\")`")))?;
-                let is_push = action == "push_macro";
-                self.settle(name);
-                let saved = self.macros.saved.entry(name).or_default();
-                let definition = &mut self.macros.entries[name].definition;
-                if is_push {
-                    saved.push(definition.clone());
-                } else if let Some(earlier) = saved.pop() {
-                    *definition = earlier;
+                if action == "push_macro" {
+                    self.macros.push(name, self.interner);
+                } else {
+                    self.macros.pop(name);
                 }
             }
             _ => self.pass_on(DirectiveKind::Pragma, line, span),
@@ -115,7 +191,7 @@ impl Preprocessor<'_> {
         let lexemes = [self.next_expanded(), self.next_expanded(), self.next_expanded()];
         let operand = string_operand(&lexemes);
         let operand = operand.ok_or_else(|| Diagnostic::error(span, "expected `_Pragma(\"...\")`"))?;
-        let mut line = self.read_text(&unescape(&self.interner[operand]));
+        let mut line = read_text(&unescape(&self.interner[operand]), self.language, self.interner);
         for lexeme in &mut line {
             lexeme.span = span;
         }
@@ -140,7 +216,7 @@ impl Preprocessor<'_> {
         ] {
             if defined {
                 let name = self.interner.intern(name);
-                self.define_by_text(name, " 1");
+                self.macros.define_by_text(name, " 1", self.interner);
             }
         }
         self.pass_on(DirectiveKind::Version, line, span);

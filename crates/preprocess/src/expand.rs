@@ -7,8 +7,9 @@ use std::ops::Range;
 
 use base::{Diagnostic, Result, Span, Symbol, limits};
 
+use crate::definition::{Computed, Form, Macro, Operand, Part};
 use crate::lexer::{Lexeme, Lexer, Mark};
-use crate::macros::{Computed, Form, Macro, Macros, Operand, Part};
+use crate::macros::Macros;
 use crate::preprocessor::Preprocessor;
 use crate::{Language, Punctuation, TokenKind};
 
@@ -32,12 +33,12 @@ impl Expansion {
     }
 
     #[inline]
-    pub fn pop(&mut self, macros: &mut Macros) -> Option<Lexeme> {
+    pub fn pop(&mut self, macros: &mut Macros<'_>) -> Option<Lexeme> {
         while let Some((name, _)) = self.active.pop_if(|&mut (_, below)| below >= self.pending.len()) {
-            macros.entries[name].active = false;
+            macros.deactivate(name);
         }
         let mut lexeme = self.pending.pop()?;
-        if lexeme.word().is_some_and(|word| macros.entries[word].active) {
+        if lexeme.word().is_some_and(|word| macros.is_active(word)) {
             lexeme.mark = Mark::Painted;
         }
         Some(lexeme)
@@ -83,7 +84,7 @@ impl Preprocessor<'_> {
     pub fn expand(&mut self, mut lexeme: Lexeme) -> Lexeme {
         loop {
             let (TokenKind::Word(name), Mark::Plain) = (lexeme.kind, lexeme.mark) else { return lexeme };
-            let Some(definition) = self.definition(name).cloned() else { return lexeme };
+            let Some(definition) = self.macros.definition(name, self.interner).cloned() else { return lexeme };
             match definition.form {
                 Form::Computed(computed) => return Lexeme { kind: self.compute(computed, lexeme.span), ..lexeme },
                 Form::Function { .. } if !self.sees_parenthesis() => return lexeme,
@@ -141,7 +142,7 @@ impl Preprocessor<'_> {
         if let Some(first) = call.replacement.first_mut() {
             first.spaced = used.spaced;
         }
-        self.macros.entries[name].active = true;
+        self.macros.activate(name);
         let expansion = &mut self.expansion;
         expansion.active.push((name, expansion.pending.len()));
         expansion.pending.extend(call.replacement.drain(..).rev());

@@ -3,18 +3,15 @@
 use base::{Diagnostic, Interner, Result, Span, limits};
 
 use crate::lexer::Lexeme;
-use crate::preprocessor::Preprocessor;
+use crate::preprocessor::Version;
 use crate::{Punctuation as P, TokenKind};
 
-impl Preprocessor<'_> {
-    /// Takes one expression from the front of `lexemes`, whose macros have been expanded.
-    pub fn evaluate(&self, lexemes: &mut &[Lexeme], span: Span) -> Result<i64> {
-        let names_are_errors = self.version.es;
-        let mut evaluator = Evaluator { interner: self.interner, rest: lexemes, span, names_are_errors, unused: 0 };
-        let value = evaluator.expression(0, 0)?;
-        *lexemes = &lexemes[lexemes.len() - evaluator.rest.len()..];
-        Ok(value.bits)
-    }
+/// Takes one expression from the front of `lexemes`, whose macros have been expanded.
+pub fn evaluate(lexemes: &mut &[Lexeme], span: Span, interner: &Interner, version: Version) -> Result<i64> {
+    let mut evaluator = Evaluator { interner, rest: lexemes, span, names_are_errors: version.es, unused: 0 };
+    let value = evaluator.expression(0, 0)?;
+    *lexemes = &lexemes[lexemes.len() - evaluator.rest.len()..];
+    Ok(value.bits)
 }
 
 #[derive(Clone, Copy)]

@@ -3,9 +3,8 @@
 use base::{Diagnostic, FileId, HashMap, Name, Result, SideTable, SourceMap, Span, Symbol, limits};
 
 use crate::condition::Conditional;
-use crate::lexer::{Lexeme, Lexer};
-use crate::preprocessor::Preprocessor;
-use crate::{Includer, Language, Punctuation, Quoting, TokenKind};
+use crate::lexer::Lexer;
+use crate::{Includer, Language, Quoting};
 
 /// What makes including a file again needless.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -67,83 +66,59 @@ impl<'a> Includes<'a> {
             bytes: 0,
         }
     }
-}
 
-impl Preprocessor<'_> {
-    /// Obeys an `#include` of the name `angled`, or else of what `line` names.
-    pub fn include(&mut self, angled: Option<String>, line: &[Lexeme], span: Span) -> Result<()> {
-        let line = self.expand_line(line, span);
-        let header = angled.map(|name| (name, Quoting::Angles, &line[..])).or_else(|| self.header_name(&line));
-        let (name, quoting, rest) =
-            header.ok_or_else(|| Diagnostic::error(span, "expected \"FILE\" or <FILE> after `#include`"))?;
-        self.expect_no_more(rest);
-        let id = self.find_file(&name, quoting, span)?;
-        let id = id.ok_or_else(|| Diagnostic::error(span, format!("cannot find the included file `{name}`")))?;
-        let guard = self.includes.guards[id];
-        match guard {
-            Guard::Once => return Ok(()),
-            Guard::Macro(guard) if self.is_defined(guard) => return Ok(()),
-            _ => {}
-        }
-        let includes = &mut self.includes;
-        includes.count += 1;
-        includes.bytes += self.sources[id].text.len();
-        limits::INCLUDE_DEPTH.check(includes.outer.len() + 1, span)?;
-        limits::INCLUDE_COUNT.check(includes.count, span)?;
-        limits::INPUT_BYTES.check(includes.bytes, span)?;
-        includes.outer.push(std::mem::replace(&mut self.file, OpenFile::new(self.sources, id, self.language)));
-        Ok(())
-    }
-
-    /// The file's name at the start of `lexemes`, and the tokens after it.
-    pub fn header_name<'l>(&self, lexemes: &'l [Lexeme]) -> Option<(String, Quoting, &'l [Lexeme])> {
-        let (first, rest) = lexemes.split_first()?;
-        if let TokenKind::String(name) = first.kind {
-            return Some((self.interner[name].to_owned(), Quoting::Quotes, rest));
-        }
-        if !first.is(Punctuation::Less) {
-            return None;
-        }
-        let close = rest.iter().position(|it| it.is(Punctuation::Greater))?;
-        Some((self.spell(&rest[..close]), Quoting::Angles, &rest[close + 1..]))
-    }
-
-    pub fn find_file(&mut self, name: &str, quoting: Quoting, span: Span) -> Result<Option<FileId>> {
-        let question = (self.file.id, Name::from(name), quoting);
-        if let Some(&answer) = self.includes.answers.get(&question) {
+    /// The file that `name` means in the file `from`. The includer is asked once for each.
+    pub fn find(
+        &mut self,
+        name: &str,
+        quoting: Quoting,
+        from: FileId,
+        sources: &mut SourceMap,
+    ) -> Result<Option<FileId>> {
+        let question = (from, Name::from(name), quoting);
+        if let Some(&answer) = self.answers.get(&question) {
             return Ok(answer);
         }
         let path = name.replace("\\\\", "/").replace('\\', "/");
-        let found = self.includes.includer.include(&path, &self.sources[self.file.id].name, quoting);
-        let found = found.map_err(|error| Diagnostic::error(span, format!("cannot read `{name}`: {error}")))?;
-        let answer = found.map(|(name, bytes)| self.add_file(&name, &bytes)).transpose();
-        let answer = answer.map_err(|error| error.or_at(span))?;
-        self.includes.answers.insert(question, answer);
+        let answer = match self.includer.include(&path, &sources[from].name, quoting) {
+            Ok(Some((name, bytes))) => Some(self.add(&name, &bytes, sources)?),
+            Ok(None) => None,
+            Err(error) => return Err(Diagnostic::error(Span::NONE, format!("cannot read `{name}`: {error}"))),
+        };
+        self.answers.insert(question, answer);
         Ok(answer)
     }
 
-    fn add_file(&mut self, name: &str, bytes: &[u8]) -> Result<FileId> {
-        let root = Some(self.includes.root).filter(|&root| self.sources[root].name == name);
-        if let Some(id) = root.or_else(|| self.includes.by_name.get(name).copied()) {
+    fn add(&mut self, name: &str, bytes: &[u8], sources: &mut SourceMap) -> Result<FileId> {
+        if sources[self.root].name == name {
+            return Ok(self.root);
+        }
+        if let Some(&id) = self.by_name.get(name) {
             return Ok(id);
         }
-        let id = self.sources.add_bytes(name, bytes)?;
-        self.includes.by_name.insert(name.into(), id);
+        let id = sources.add_bytes(name, bytes)?;
+        self.by_name.insert(name.into(), id);
         Ok(id)
     }
 
-    /// Ends the current file, and says whether another goes on.
-    pub fn close_file(&mut self) -> bool {
-        if let Some(span) = self.file.lexer.open_comment {
-            self.report(Diagnostic::error(span, "this comment is never closed"));
+    /// Makes `next`, which has so many `bytes` and is included at `span`, the `current` file.
+    pub fn enter(&mut self, current: &mut OpenFile, next: OpenFile, bytes: usize, span: Span) -> Result<()> {
+        self.count += 1;
+        self.bytes += bytes;
+        limits::INCLUDE_DEPTH.check(self.outer.len() + 1, span)?;
+        limits::INCLUDE_COUNT.check(self.count, span)?;
+        limits::INPUT_BYTES.check(self.bytes, span)?;
+        self.outer.push(std::mem::replace(current, next));
+        Ok(())
+    }
+
+    /// Notes the guard of the `current` file, and goes back to the one that included it. False if none did.
+    pub fn leave(&mut self, current: &mut OpenFile) -> bool {
+        if self.guards[current.id] != Guard::Once {
+            self.guards[current.id] = current.guard;
         }
-        if let Some(open) = self.file.conditionals.last() {
-            self.report(Diagnostic::error(open.span, "this conditional has no `#endif`"));
-        }
-        let guard = &mut self.includes.guards[self.file.id];
-        if *guard != Guard::Once {
-            *guard = self.file.guard;
-        }
-        self.includes.outer.pop().map(|outer| self.file = outer).is_some()
+        let Some(outer) = self.outer.pop() else { return false };
+        *current = outer;
+        true
     }
 }

@@ -1,6 +1,7 @@
 //! The C preprocessor, as HLSL and GLSL have it.
 
 mod condition;
+mod definition;
 mod directive;
 mod escape;
 mod expand;

@@ -20,10 +20,9 @@ pub struct Preprocessor<'a> {
     pub interner: &'a mut Interner,
     pub diagnostics: &'a mut Diagnostics,
     pub language: Language,
-    pub predefined: Predefined<'a>,
     pub file: OpenFile,
     pub includes: Includes<'a>,
-    pub macros: Macros,
+    pub macros: Macros<'a>,
     pub expansion: Expansion,
     pub version: Version,
     /// Whether any token or directive has been read.
@@ -45,7 +44,7 @@ impl<'a> Preprocessor<'a> {
         Self {
             file: OpenFile::new(sources, *file, language),
             includes: Includes::new(*includer, *file),
-            macros: Macros::default(),
+            macros: Macros::new(language, predefined),
             expansion: Expansion::default(),
             version: Version { number: 110, es: false },
             begun: false,
@@ -59,7 +58,6 @@ impl<'a> Preprocessor<'a> {
             interner,
             diagnostics,
             language,
-            predefined,
         }
     }
 
@@ -142,6 +140,17 @@ impl<'a> Preprocessor<'a> {
         }
         let position = self.file.lexer.position();
         Lexeme::new(TokenKind::End, Span::new(position, position))
+    }
+
+    /// Ends the current file, and says whether another goes on.
+    fn close_file(&mut self) -> bool {
+        if let Some(span) = self.file.lexer.open_comment {
+            self.report(Diagnostic::error(span, "this comment is never closed"));
+        }
+        if let Some(open) = self.file.conditionals.last() {
+            self.report(Diagnostic::error(open.span, "this conditional has no `#endif`"));
+        }
+        self.includes.leave(&mut self.file)
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {

@@ -39,6 +39,7 @@ fn each_output_is_the_same_alone_and_in_company() {
 #[test]
 fn hlsl_is_read_for_direct3d_unless_a_flag_asks_for_vulkan() {
     let folder = folder();
+    assert!(folder.output("a.hlsl --to hlsl").contains("7.5"));
     for flag in ["--hlsl-platform vulkan", "--vulkan-attributes", "--hlsl-layout relaxed", "--shift-registers t=1"] {
         assert!(folder.output(&format!("a.hlsl --to hlsl {flag}")).contains("0.25"), "{flag}");
     }
