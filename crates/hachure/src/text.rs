@@ -85,6 +85,8 @@ pub(crate) fn slots(
     match target {
         #[cfg(feature = "wgsl-out")]
         Target::Wgsl(options) => text_out::wgsl::slots(survey, common, options),
+        #[cfg(feature = "hlsl-out")]
+        Target::Hlsl(options) => text_out::hlsl::slots(survey, common, options),
         _ => Ok(write(module.clone(), sources, target, common)?.slots),
     }
 }

@@ -324,9 +324,7 @@ impl Binder<'_> {
         }
         for (global, data) in self.module.globals.iter() {
             let is_bound = data.binding.is_some() || self.module.pointer_of(global).space == Space::PushConstant;
-            // In Direct3D a counter is a part of its buffer.
-            let counts = self.options.is_for_direct3d() && data.counter.is_some_and(|counter| kept[counter]);
-            kept[global] |= counts || self.options.preserve_bindings && is_bound;
+            kept[global] |= self.options.preserve_bindings && is_bound;
         }
         self.module.retain_globals(|global, _| kept[global]);
     }

@@ -22,9 +22,9 @@ pub struct GlobalData {
     pub binding: Option<Binding>,
     /// Whether the binding is hachure's choice, since neither the source nor an option made one.
     pub is_binding_implicit: bool,
-    /// Only in a module that was read for Direct3D.
+    /// Only in a module that was read for Direct3D, or is being raised to HLSL.
     pub register: Option<Register>,
-    /// Only in a module that was read from HLSL.
+    /// Only in a module that was read from HLSL, or is being raised to it.
     pub resource: Option<Resource>,
     /// Instead of a binding and a register.
     pub heap: Option<Heap>,

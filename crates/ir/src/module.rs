@@ -276,7 +276,11 @@ impl Module {
     /// Drops the globals that `keep` rejects, which no code may mention. The others keep their handles.
     pub fn retain_globals(&mut self, mut keep: impl FnMut(Global, &GlobalData) -> bool) {
         for global in self.globals.handles() {
-            if !keep(global, &self.globals[global]) {
+            // In Direct3D a counter is a part of its buffer, which code may use for nothing else.
+            let counter = self.globals[global].counter;
+            let counts =
+                self.origin.platform == Platform::Direct3D && counter.is_some_and(|it| keep(it, &self.globals[it]));
+            if !counts && !keep(global, &self.globals[global]) {
                 self.globals.mark_dropped(global);
             }
         }

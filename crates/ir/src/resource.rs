@@ -66,7 +66,7 @@ pub struct Resource {
     pub request: BindingRequest,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum ResourceKind {
     #[default]
     ConstantBuffer,

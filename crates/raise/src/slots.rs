@@ -85,7 +85,9 @@ impl Slots {
             let block = module.types.as_struct(module.types.innermost(module.pointer_of(global).pointee));
             let names = [data.name.as_str(), block.map_or("", |block| &block.name)];
             let remap = options.remap.iter().find(|remap| remap.matches(names, data.binding, class));
-            let set = remap.and_then(|remap| remap.space).unwrap_or(data.binding.unwrap_or_default().set);
+            // A module that was read for Direct3D has registers, and its bindings only identify resources.
+            let own = data.register.map(|it| Binding { set: it.space, binding: it.number }).or(data.binding);
+            let set = remap.and_then(|remap| remap.space).unwrap_or(own.unwrap_or_default().set);
             let space = (!matches!(policy, Policy::Flat | Policy::FlatBindings)).then_some(set);
             let keeps = match policy {
                 Policy::Distinct => data.binding.is_some_and(|it| self.is_free((table, space), it.binding)),
@@ -94,10 +96,12 @@ impl Slots {
             };
             let count =
                 if matches!(policy, Policy::Descriptors | Policy::Distinct) { 1 } else { slot_count(module, global) };
-            let kept = if keeps { data.binding.map(|it| it.binding) } else { None };
+            let kept = if keeps { own.map(|it| it.binding) } else { None };
             match remap.map(|remap| remap.slot).or(kept) {
                 Some(index) => {
-                    if policy != Policy::Descriptors {
+                    // The source's own registers may overlap where one of the two is dead.
+                    let is_as_written = data.register.is_some() && options.remap.is_empty() && space.is_some();
+                    if policy != Policy::Descriptors && !is_as_written {
                         self.check_free(module, global, (table, space), index, count)?;
                     }
                     self.take((table, space), index, count, Some(global));

@@ -34,8 +34,15 @@ fn semantics_are_kept_and_counted_on() {
     let mut options = HlslOptions::default();
     options.vulkan_attributes = true;
     read("frag.hlsl", source)
-        .shows("hlsl", &[": BASIS1;", ": BASIS2;", "nointerpolation float in_var_FOG : FOG;", ": SV_Target2;"])
-        .shows_in(&Target::Hlsl(options), &["[[vk::location(2)]] nointerpolation float"]);
+        .shows(
+            "hlsl",
+            &[
+                "column_major float2x2 in_var_BASIS1 : BASIS1;",
+                "nointerpolation float in_var_FOG : FOG;",
+                ": SV_Target2;",
+            ],
+        )
+        .shows_in(&Target::Hlsl(options), &[": BASIS1;", ": BASIS2;", "[[vk::location(2)]] nointerpolation float"]);
 }
 
 #[test]

@@ -7,10 +7,10 @@
 //! ```
 
 use base::{Diagnostic, Result};
-use ir::{Atomic, Builder, Effect, Inst, Module, Op, Operands, Rewrite, Scalar, Space, Stage, Type, Value};
+use ir::{Atomic, Builder, Inst, Module, Op, Operands, Rewrite, Scalar, Space, Stage, Type, Value};
 
-use super::{Options, Version};
-use crate::common::SpeltCall;
+use super::bindings::kind_of;
+use super::{Options, Version, was_read_for_direct3d};
 
 /// Refuses the types that HLSL has no atomics on, and leaves no arithmetic on floats.
 pub fn lower(module: &mut Module, options: &Options) -> Result<()> {
@@ -25,8 +25,11 @@ fn lower_one(b: &mut Builder<'_>, inst: Inst, options: &Options) -> Result<Rewri
     let operands = Operands::from_slice(b.function.operands(inst));
     let Some(place) = b.module.types.as_pointer(b.type_of(operands[0])) else { return Ok(Rewrite::Keep) };
     // A byte-address buffer has no types, so there a float's bits are an integer.
-    let is_raw = place.space == Space::StorageBuffer;
-    check_type(b, place.pointee, is_raw, options)?;
+    let is_raw = place.space == Space::StorageBuffer && !is_in_structured_buffer(b, operands[0]);
+    if place.pointee == Type::of(Scalar::F64) && !is_raw {
+        return Err(Diagnostic::unsupported(b.span, "an atomic operation on a double outside a buffer in HLSL"));
+    }
+    check_type(b, place.pointee, options)?;
     if !place.pointee.is_float() || matches!(atomic, Atomic::Store | Atomic::Exchange) {
         return Ok(Rewrite::Keep);
     }
@@ -51,11 +54,15 @@ fn lower_one(b: &mut Builder<'_>, inst: Inst, options: &Options) -> Result<Rewri
     Ok(Rewrite::Replace(retry(b, compare_exchange, operands[0], arithmetic, operands[1])))
 }
 
-fn check_type(b: &Builder<'_>, ty: Type, is_raw: bool, options: &Options) -> Result<()> {
+fn is_in_structured_buffer(b: &Builder<'_>, place: Value) -> bool {
+    let kind = b.function.root(place).as_global().and_then(|global| kind_of(b.module, global));
+    was_read_for_direct3d(b.module) && kind.is_some_and(ir::ResourceKind::is_structured)
+}
+
+fn check_type(b: &Builder<'_>, ty: Type, options: &Options) -> Result<()> {
     let what = match ty.scalar() {
         _ if !ty.is_scalar() => "an atomic operation on a vector in HLSL",
         Some(Scalar::I32 | Scalar::U32 | Scalar::F32) => return Ok(()),
-        Some(Scalar::F64) if !is_raw => "an atomic operation on a double outside a buffer in HLSL",
         Some(Scalar::I64 | Scalar::U64 | Scalar::F64) => {
             return options.require_for_direct3d("a 64-bit atomic operation", Version(6, 6));
         }
@@ -69,7 +76,8 @@ fn check_type(b: &Builder<'_>, ty: Type, is_raw: bool, options: &Options) -> Res
 fn retry(b: &mut Builder<'_>, compare_exchange: Op, place: Value, arithmetic: Op, operand: Value) -> Value {
     let ty = b.type_of(operand);
     let bits = if ty == Type::F32 { Type::U32 } else { Type::of(Scalar::U64) };
-    let (old, zero) = (b.local("old", ty).into(), b.zero(ty));
+    let old = b.local("old", ty).into();
+    let zero = b.zero(ty);
     b.store(old, zero);
     let target = b.reserve();
     let body = b.block(|b| {
@@ -92,7 +100,7 @@ fn retry(b: &mut Builder<'_>, compare_exchange: Op, place: Value, arithmetic: Op
     b.load(old)
 }
 
-/// The function, or the method, for `atomic` on a `ty`.
+/// The function for `atomic` on a `ty`.
 pub fn interlocked_name(atomic: Atomic, ty: Type) -> &'static str {
     match atomic {
         Atomic::Load | Atomic::Or => "InterlockedOr",
@@ -105,22 +113,4 @@ pub fn interlocked_name(atomic: Atomic, ty: Type) -> &'static str {
         Atomic::And => "InterlockedAnd",
         Atomic::Xor => "InterlockedXor",
     }
-}
-
-/// Passes the `values` of an atomic operation to a `call` that has its place, and gives the old value.
-pub fn finish_interlocked(
-    b: &mut Builder<'_>,
-    mut call: SpeltCall,
-    atomic: Atomic,
-    ty: Type,
-    values: &[Value],
-) -> Value {
-    match atomic {
-        Atomic::Load => call.pass([b.zero(ty)]),
-        Atomic::Sub => call.pass_as("-$", values),
-        // A byte-address buffer compares with a sign only if the operand has one.
-        Atomic::Min | Atomic::Max => call.pass([super::literals::typed(b, values[0])]),
-        _ => call.pass(values.iter().rev().copied()),
-    };
-    call.pass_as("$r", &[]).emit_within(b, ["", ";"], Effect::Write, ty)
 }

@@ -1,20 +1,17 @@
-//! Makes storage buffers byte-address buffers, which can hold any layout.
+//! Reads and writes byte-address buffers, which can hold any layout.
 
 use base::Result;
-use ir::{Access, Atomic, Builder, Effect, Module, Op, Scalar, Scope, Space, Type, Value};
-
-use super::atomics::{finish_interlocked, interlocked_name};
-use crate::common::{SpeltCall, spelt};
+use ir::{Access, Atomic, Builder, Module, Op, Operands, ResourceKind, Scalar, Scope, Type, Value};
 use raise::{Offset, Storage, lower_to_words};
+
+use super::bindings::kind_of;
+use super::literals::typed;
+use super::native::Native;
 
 pub fn lower(module: &mut Module) -> Result<()> {
     let mut buffers = Vec::new();
     for global in module.globals.handles() {
-        let pointer = module.pointer_of(global);
-        if pointer.space == Space::StorageBuffer {
-            let block = module.types.as_struct(module.types.innermost(pointer.pointee)).map(|data| data.name.clone());
-            let name = &mut module.globals[global].name;
-            *name = block.filter(|_| name.is_empty()).unwrap_or_else(|| name.clone());
+        if kind_of(module, global) == Some(ResourceKind::ByteAddress) {
             buffers.push((global, Type::U32));
         }
     }
@@ -23,9 +20,21 @@ pub fn lower(module: &mut Module) -> Result<()> {
 
 struct ByteAddress;
 
-/// The digit after `Load` or `Store`.
-fn width(count: u32) -> &'static str {
-    ["", "2", "3", "4"][(count as usize - 1) % 4]
+const LOADS: [Native; 4] = [Native::Load, Native::Load2, Native::Load3, Native::Load4];
+const STORES: [Native; 4] = [Native::Store, Native::Store2, Native::Store3, Native::Store4];
+
+/// The methods for an atomic operation on 32 bits, and on 64.
+fn interlocked(atomic: Atomic) -> [Native; 2] {
+    match atomic {
+        Atomic::Load | Atomic::Or => [Native::WordOr, Native::WordOr64],
+        Atomic::Store | Atomic::Exchange => [Native::WordExchange, Native::WordExchange64],
+        Atomic::CompareExchange => [Native::WordCompareExchange, Native::WordCompareExchange64],
+        Atomic::Add | Atomic::Sub => [Native::WordAdd, Native::WordAdd64],
+        Atomic::Min => [Native::WordMin, Native::WordMin64],
+        Atomic::Max => [Native::WordMax, Native::WordMax64],
+        Atomic::And => [Native::WordAnd, Native::WordAnd64],
+        Atomic::Xor => [Native::WordXor, Native::WordXor64],
+    }
 }
 
 /// The address of the word that `offset` lies in.
@@ -33,7 +42,8 @@ fn word_address(b: &mut Builder<'_>, offset: &Offset) -> Value {
     if offset.varies_by(4) {
         return offset.plus((offset.constant % 4).wrapping_neg()).emit(b, 1, Scalar::U32);
     }
-    let (bytes, mask) = (offset.emit(b, 1, Scalar::U32), b.number(!3u32));
+    let bytes = offset.emit(b, 1, Scalar::U32);
+    let mask = b.number(!3u32);
     b.op(Op::And, &[bytes, mask])
 }
 
@@ -41,9 +51,13 @@ impl Storage for ByteAddress {
     fn load(&self, b: &mut Builder<'_>, buffer: Value, offset: &Offset, count: u32) -> Value {
         let address = word_address(b, offset);
         let access = b.function.root(buffer).as_global().map_or(Access::empty(), |it| b.module.globals[it].access);
-        let effect = if access.contains(Access::VOLATILE) { Effect::Write } else { Effect::Read };
-        let (template, ty) = (format!("$0.Load{}($1)", width(count)), Type::vector(Scalar::U32, count));
-        let words = spelt(b, template, effect, ty, &[buffer, address]);
+        let method = LOADS[count as usize - 1];
+        let ty = Type::vector(Scalar::U32, count);
+        let words = if access.contains(Access::VOLATILE) {
+            method.emit_in_place(b, ty, &[buffer, address])
+        } else {
+            method.emit(b, ty, &[buffer, address])
+        };
         if let Some(load) = words.as_inst()
             && access.contains(Access::COHERENT)
         {
@@ -54,8 +68,8 @@ impl Storage for ByteAddress {
     }
 
     fn store(&self, b: &mut Builder<'_>, buffer: Value, offset: &Offset, words: Value) {
-        let (address, count) = (word_address(b, offset), b.type_of(words).lanes());
-        spelt(b, format!("$0.Store{}($1, $2)", width(count)), Effect::Write, Type::VOID, &[buffer, address, words]);
+        let address = word_address(b, offset);
+        STORES[b.type_of(words).lanes() as usize - 1].emit(b, Type::VOID, &[buffer, address, words]);
     }
 
     fn atomic(
@@ -75,15 +89,22 @@ impl Storage for ByteAddress {
             _ if is_wide => Type::of(Scalar::U64),
             _ => Type::U32,
         };
-        let method = format!("{}{}", interlocked_name(atomic, word), if is_wide { "64" } else { "" });
-        let mut call = SpeltCall::method(buffer, &method);
-        call.pass([word_address(b, offset)]);
-        let values: ir::Operands = values.iter().map(|&value| b.bitcast(value, word)).collect();
-        let old = finish_interlocked(b, call, atomic, word, &values);
+        let mut operands = Operands::from_slice(&[buffer, word_address(b, offset)]);
+        for &value in values {
+            operands.push(b.bitcast(value, word));
+        }
+        match atomic {
+            Atomic::Load => operands.push(b.zero(word)),
+            Atomic::Sub => operands[2] = b.push(Op::Negate, word, &[operands[2]]).into(),
+            // The method compares with a sign only if the operand has one.
+            Atomic::Min | Atomic::Max => operands[2] = typed(b, operands[2]),
+            _ => {}
+        }
+        let old = interlocked(atomic)[usize::from(is_wide)].emit(b, word, &operands);
         Ok(b.bitcast(old, ty))
     }
 
     fn size(&self, b: &mut Builder<'_>, buffer: Value) -> Value {
-        spelt(b, "$0.GetDimensions($r);", Effect::Pure, Type::U32, &[buffer])
+        Native::ByteCount.emit(b, Type::U32, &[buffer])
     }
 }

@@ -1,10 +1,11 @@
 //! Writes a module from its constants to the entry point.
 
 use base::Result;
-use ir::{Const, FunctionId, Op, Space, Type};
+use ir::{Access, Const, Function, FunctionId, MatrixOrder, Member, Op, Parameter, Space, Type};
 
 use super::dialect::Hlsl;
 use super::unassigned::find_unassigned;
+use super::was_read_for_direct3d;
 use crate::common::{
     Dialect, end_paragraph, end_variable, parameter_list, print_body, put, specialization_macro, write_definition,
     write_specialization_macro,
@@ -12,20 +13,24 @@ use crate::common::{
 
 impl Hlsl<'_> {
     pub fn write_module(&mut self) -> Result<String> {
+        let inventory = self.program.inventory;
         let mut text = String::with_capacity(4096);
         let out = &mut text;
-        self.program
-            .inventory
-            .specializations
-            .iter()
-            .try_for_each(|&constant| self.write_specialization(constant, out))?;
-        self.program.inventory.structs.iter().try_for_each(|&ty| self.write_struct(ty, out))?;
+        for &constant in &inventory.specializations {
+            self.write_specialization(constant, out)?;
+        }
+        for &ty in &inventory.structs {
+            self.write_struct(ty, out)?;
+        }
         end_paragraph(out);
         self.write_resources(out)?;
         self.write_signature_structs(out)?;
+        self.write_constants(out)?;
         self.write_variables(out)?;
-        self.program.inventory.functions.iter().try_for_each(|&id| self.write_function(id, out))?;
-        self.write_hull(&self.program.names.functions[self.program.module.entry_points[0].function], out)?;
+        for &id in &inventory.functions {
+            self.write_function(id, out)?;
+        }
+        self.write_hull(out)?;
         Ok(text)
     }
 
@@ -33,12 +38,9 @@ impl Hlsl<'_> {
     fn write_specialization(&mut self, constant: Const, out: &mut String) -> Result<()> {
         let program = self.program;
         let declaration = self.declaration(program.module[constant].ty, &program.names.constants[&constant])?;
+        let sets_size = program.inventory.lengths.contains(&constant) || program.inventory.sizes.contains(&constant);
         match program.specialization_id(constant) {
-            Some(id)
-                if self.options.vulkan_attributes
-                    && !program.inventory.lengths.contains(&constant)
-                    && !program.inventory.sizes.contains(&constant) =>
-            {
+            Some(id) if self.options.vulkan_attributes && !sets_size => {
                 put!(out, "[[vk::constant_id({id})]] const {declaration} = ");
             }
             Some(id) => {
@@ -48,74 +50,129 @@ impl Hlsl<'_> {
             }
             None => put!(out, "static const {declaration} = "),
         }
-        write_definition(program, self, constant, out).map(|()| out.push_str(";\n"))
+        write_definition(program, self, constant, out)?;
+        out.push_str(";\n");
+        Ok(())
     }
 
     fn write_struct(&mut self, ty: Type, out: &mut String) -> Result<()> {
-        let members = self.program.module.types.members(ty);
+        let program = self.program;
+        let members = program.module.types.members(ty);
         end_paragraph(out);
-        put!(out, "struct {} {{\n", self.program.names.struct_name(ty)?);
+        put!(out, "struct {} {{\n", program.names.struct_name(ty)?);
         for (index, member) in (0..).zip(members) {
-            put!(out, "    {};\n", self.member(member, self.program.names.member(ty, index))?);
+            out.push_str("    ");
+            self.write_member(member, member.placement.order, program.names.member(ty, index), out)?;
+            out.push_str(";\n");
         }
-        out.push_str(if members.is_empty() { "    int unused;\n};\n" } else { "};\n" });
+        // Not every compiler takes an empty struct, but a member would move what follows it in Direct3D's buffers.
+        if members.is_empty() && !was_read_for_direct3d(program.module) {
+            out.push_str("    int unused;\n");
+        }
+        out.push_str("};\n");
+        Ok(())
+    }
+
+    /// Declares a member whose matrices have that `order`. HLSL's rows are the IR's columns.
+    pub fn write_member(
+        &mut self,
+        member: &Member,
+        order: Option<MatrixOrder>,
+        name: &str,
+        out: &mut String,
+    ) -> Result<()> {
+        let module = self.program.module;
+        if module.types.innermost(member.ty).is_matrix() {
+            out.push_str(match order {
+                // The application may compile the output as it did the source, with rows as the default.
+                Some(MatrixOrder::RowMajor) if was_read_for_direct3d(module) => "column_major ",
+                Some(MatrixOrder::RowMajor) => "",
+                _ => "row_major ",
+            });
+        }
+        if member.relaxed {
+            self.write_minimum(member.ty, out);
+        }
+        self.write_typed(member.ty, name, out)
+    }
+
+    /// The arrays and structs that code uses as values.
+    fn write_constants(&mut self, out: &mut String) -> Result<()> {
+        let program = self.program;
+        for &constant in &program.inventory.aggregates {
+            if let Some(name) = program.names.constants.get(&constant) {
+                put!(out, "static const {} = ", self.declaration(program.module[constant].ty, name)?);
+                write_definition(program, self, constant, out)?;
+                out.push_str(";\n");
+            }
+        }
         Ok(())
     }
 
     fn write_variables(&mut self, out: &mut String) -> Result<()> {
         let program = self.program;
-        for (constant, name) in
-            program.inventory.aggregates.iter().filter_map(|it| Some((*it, program.names.constants.get(it)?)))
-        {
-            put!(out, "static const {} = ", self.declaration(program.module[constant].ty, name)?);
-            write_definition(program, self, constant, out).map(|()| out.push_str(";\n"))?;
-        }
         for (global, data) in program.module.globals.iter() {
             let pointer = program.module.pointer_of(global);
-            let qualifier = match pointer.space {
-                Space::Private if data.initializer.is_some() && data.access == ir::Access::READ_ONLY => "static const",
-                Space::Private => "static",
-                Space::Workgroup => "groupshared",
-                Space::UniformConstant if raise::ResourceClass::of(program.module, global).is_none() => "uniform",
+            out.push_str(match pointer.space {
+                Space::Private if data.initializer.is_some() && data.access == Access::READ_ONLY => "static const ",
+                Space::Private => "static ",
+                Space::Workgroup => "groupshared ",
+                Space::UniformConstant if data.resource.is_none() => "uniform ",
                 _ => continue,
-            };
-            put!(out, "{qualifier} {}", self.declaration(pointer.pointee, &program.names.globals[global])?);
+            });
+            if data.relaxed {
+                self.write_minimum(pointer.pointee, out);
+            }
+            self.write_typed(pointer.pointee, &program.names.globals[global], out)?;
             end_variable(program, self, data.initializer, out)?;
         }
         Ok(())
     }
 
     fn write_function(&mut self, id: FunctionId, out: &mut String) -> Result<()> {
-        let module = self.program.module;
-        let (context, name) = (self.program.context(&module.functions[id]), &self.program.names.functions[id]);
-        let (function, (scope, names)) = (context.function, context.parameter_names());
+        let program = self.program;
+        let function = &program.module.functions[id];
+        let context = program.context(function);
+        let (scope, parameter_names) = context.parameter_names();
         end_paragraph(out);
-        let last_value = if id == module.entry_points[0].function {
+        let last_value = if id == program.module.entry_points[0].function {
             self.write_entry_head(out)?;
-            self.signature.returns_output().then(|| self.signature.output.variable.to_string())
+            self.signature.interface.result.map(|result| program.names.globals[result].to_string())
         } else {
+            let name = &program.names.functions[id];
             let result = self.result_type(function.result, name, out)?;
-            let declare = |(parameter, name): (&ir::Parameter, &base::Name)| match module
-                .types
-                .is_logical_pointer(parameter.ty)
-            {
-                true => Ok(format!("inout {}", self.declaration(module.types.pointee(parameter.ty), name)?)),
-                false => self.declaration(parameter.ty, name),
-            };
-            let parameters = function.parameters.iter().zip(&names).map(declare).collect::<Result<Vec<_>>>()?;
+            let mut parameters = Vec::new();
+            for (parameter, name) in function.parameters.iter().zip(&parameter_names) {
+                parameters.push(self.function_parameter(parameter, name)?);
+            }
             put!(out, "{result} {name}({}) {{\n", parameter_list(&parameters));
             (function.result != Type::VOID).then(|| format!("({result})0"))
         };
-        self.unassigned = find_unassigned(module, function);
-        print_body(context, self, scope, &names, out)?;
+        self.unassigned = find_unassigned(program.module, function);
+        print_body(context, self, scope, &parameter_names, out)?;
         // FXC wants a return at the end, even where nothing gets there.
-        if let Some(value) =
-            last_value.filter(|_| function[function.body].last().is_none_or(|&last| function[last].op != Op::Return))
+        if let Some(value) = last_value
+            && !ends_in_return(function)
         {
             put!(out, "    return {value};\n");
         }
         out.push_str("}\n");
         Ok(())
+    }
+
+    fn function_parameter(&mut self, parameter: &Parameter, name: &str) -> Result<String> {
+        let types = &self.program.module.types;
+        let mut text = String::with_capacity(48);
+        let mut ty = parameter.ty;
+        if types.is_logical_pointer(ty) {
+            text.push_str("inout ");
+            ty = types.pointee(ty);
+        }
+        if parameter.relaxed {
+            self.write_minimum(ty, &mut text);
+        }
+        self.write_typed(ty, name, &mut text)?;
+        Ok(text)
     }
 
     /// The name of a function's result type. An array gets one first.
@@ -128,4 +185,8 @@ impl Hlsl<'_> {
         put!(out, "typedef {};\n", self.declaration(ty, &name)?);
         Ok(name)
     }
+}
+
+fn ends_in_return(function: &Function) -> bool {
+    function[function.body].last().is_some_and(|&last| function[last].op == Op::Return)
 }

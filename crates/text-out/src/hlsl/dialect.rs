@@ -1,11 +1,12 @@
 //! HLSL's types, literals and declarations of variables.
 
-use base::{Diagnostic, HashMap, Name, Result, SideTable, Span};
-use ir::{Flags, Global, Inst, Local, Number, Op, Scalar, Type, TypeData, Value};
+use base::{Diagnostic, Result, SideTable, Span};
+use ir::{Flags, Inst, Local, Number, Op, Scalar, Type, TypeData, Value};
 
-use super::pipeline::Raised;
+use super::names::OwnNames;
+use super::precision::may_be_narrow;
 use super::signature::Signature;
-use super::{Options, Version};
+use super::{Options, Version, was_read_for_direct3d};
 use crate::common::{
     Aggregates, Context, Declared, Dialect, Form, LineDirectives, Program, put, write_literal, write_size, zero_to_cast,
 };
@@ -13,10 +14,8 @@ use crate::common::{
 pub struct Hlsl<'a> {
     pub program: Program<'a>,
     pub options: &'a Options,
-    pub raised: &'a Raised,
-    /// The name before the braces of each `cbuffer`.
-    pub cbuffers: &'a HashMap<Global, Name>,
     pub signature: &'a Signature,
+    pub own_names: &'a OwnNames,
     pub lines: LineDirectives<'a>,
     /// The locals of the function being written that start as zero.
     pub unassigned: SideTable<Local, bool>,
@@ -26,23 +25,48 @@ impl Hlsl<'_> {
     /// `T name[2]`
     pub fn declaration(&mut self, ty: Type, name: &str) -> Result<String> {
         let mut text = String::with_capacity(48);
-        self.write_typed(ty, name, &mut text).map(|()| text)
+        self.write_typed(ty, name, &mut text)?;
+        Ok(text)
     }
 
-    fn write_typed(&mut self, ty: Type, name: &str, out: &mut String) -> Result<()> {
+    pub fn write_typed(&mut self, ty: Type, name: &str, out: &mut String) -> Result<()> {
         self.write_type(self.program.module.types.innermost(ty), out)?;
         out.extend([" ", name, &self.program.dimensions(ty)]);
         Ok(())
     }
 
-    /// Small integers are kept in 32 bits, and wrapped after each operation. `half` has 16 bits only if the compiler is
-    /// told so, and nothing here depends on that.
+    /// Writes what makes the `ty` that follows one of minimum precision. Only Direct3D's own is kept: where it came from
+    /// elsewhere, nothing has settled which operations may have it.
+    pub fn write_minimum(&self, ty: Type, out: &mut String) {
+        let module = self.program.module;
+        if was_read_for_direct3d(module) && may_be_narrow(module, ty) {
+            out.push_str("min16");
+        }
+    }
+
+    /// Whether the output has types for 16-bit integers. It does if the source needed DXC's flag for them too; else small
+    /// integers are kept in 32 bits, and wrapped after each operation.
+    pub fn has_short_integers(&self) -> bool {
+        was_read_for_direct3d(self.program.module)
+    }
+
+    /// `half` has 16 bits only if the compiler is told so.
     fn scalar(&self, scalar: Scalar) -> Result<&'static str> {
-        if scalar.is_integer() && scalar.bits() == 64 {
+        if matches!(scalar, Scalar::I64 | Scalar::U64) {
             self.options.require("a 64-bit integer", Version(6, 0))?;
         }
-        Ok(["bool", "int", "uint", "int", "uint", "int", "uint", "int64_t", "uint64_t", "half", "float", "double"]
-            [scalar as usize])
+        Ok(match scalar {
+            Scalar::Bool => "bool",
+            Scalar::I16 if self.has_short_integers() => "int16_t",
+            Scalar::U16 if self.has_short_integers() => "uint16_t",
+            Scalar::I8 | Scalar::I16 | Scalar::I32 => "int",
+            Scalar::U8 | Scalar::U16 | Scalar::U32 => "uint",
+            Scalar::I64 => "int64_t",
+            Scalar::U64 => "uint64_t",
+            Scalar::F16 => "half",
+            Scalar::F32 => "float",
+            Scalar::F64 => "double",
+        })
     }
 }
 
@@ -87,18 +111,25 @@ impl Dialect for Hlsl<'_> {
         name: &str,
         out: &mut String,
     ) -> Result<()> {
-        out.push_str(if context.is_precise(value) { "precise " } else { "" });
-        self.write_typed(context.declared_type(value).0, name, out)
+        if context.is_precise(value) {
+            out.push_str("precise ");
+        }
+        let (ty, is_relaxed) = context.declared_type(value);
+        if is_relaxed {
+            self.write_minimum(ty, out);
+        }
+        self.write_typed(ty, name, out)
     }
 
     fn write_start_value(&mut self, context: Context<'_>, local: Local, out: &mut String) -> Result<()> {
-        let (module, ty) = (context.module, context.declared_type(local.into()).0);
+        let module = context.module;
+        let (ty, _) = context.declared_type(local.into());
         // glslang cannot cast to an array.
         if !self.unassigned[local] || self.options.vulkan_attributes && module.types.is_array(ty) {
             return Ok(());
         }
         out.push_str(" = ");
-        if let Some(scalar) = ty.scalar().filter(|_| ty.is_scalar()) {
+        if let Some(scalar) = ty.as_scalar() {
             return self.write_number(Number::from_bits(scalar, 0), out);
         }
         let element = self.type_name(module.types.innermost(ty))?;
@@ -107,7 +138,7 @@ impl Dialect for Hlsl<'_> {
     }
 
     fn write_number(&mut self, number: Number, out: &mut String) -> Result<()> {
-        let (scalar, value) = (number.scalar(), number.to_integer());
+        let scalar = number.scalar();
         let name = self.scalar(scalar)?;
         match scalar {
             Scalar::Bool => write_literal(number, "", out),
@@ -118,7 +149,8 @@ impl Dialect for Hlsl<'_> {
             }
             Scalar::F16 => write_literal(number, "h", out),
             Scalar::F64 => write_literal(number, "L", out),
-            Scalar::I32 if value == i32::MIN.into() => out.push_str("(-2147483647 - 1)"),
+            Scalar::I16 | Scalar::U16 if self.has_short_integers() => put!(out, "{name}({})", number.to_integer()),
+            Scalar::I32 if number.to_integer() == i32::MIN.into() => out.push_str("(-2147483647 - 1)"),
             Scalar::I64 => put!(out, "int64_t({:#x}ull)", number.bits()),
             Scalar::U64 => write_literal(number, "ull", out),
             _ if scalar.is_signed() => write_literal(number, "", out),

@@ -45,7 +45,8 @@ pub fn address_writes(module: &mut Module) -> Result<()> {
 
 fn choose_lanes(b: &mut Builder<'_>, vector: Value, new: Value, index: Value) -> Value {
     b.construct_with(b.type_of(vector), |b, lane| {
-        let (is_chosen, old) = (b.equals_any(index, [lane.into()]), b.extract(vector, lane));
+        let is_chosen = b.equals_any(index, [lane.into()]);
+        let old = b.extract(vector, lane);
         b.select(is_chosen, new, old)
     })
 }
@@ -66,7 +67,7 @@ fn rewrite_write(b: &mut Builder<'_>, inst: Inst, operands: &[Value]) -> Rewrite
     if steps.iter().all(|step| matches!(step, Step::Member(_) | Step::Element(_))) {
         return Rewrite::Keep;
     }
-    let (op, ty) = (b.function[inst].op, b.function[inst].ty);
+    let ir::InstData { op, ty, .. } = b.function[inst];
     let result = (ty != Type::VOID).then(|| Value::Local(b.local("old", ty)));
     Write { op, values: &operands[1..], result }.emit(b, root, &steps);
     match result {

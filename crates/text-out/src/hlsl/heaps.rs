@@ -11,7 +11,7 @@
 use base::{Diagnostic, Result};
 use ir::{Heap, Module, TypeData, Value};
 
-use super::{Options, Version};
+use super::{Options, Version, was_read_for_direct3d};
 
 pub const RESOURCES: &str = "ResourceDescriptorHeap";
 pub const SAMPLERS: &str = "SamplerDescriptorHeap";
@@ -22,7 +22,7 @@ pub fn prepare(module: &mut Module, options: &Options) -> Result<()> {
         // DXC would give a heap a binding.
         return raise::refuse_heaps(module, "HLSL for Vulkan");
     }
-    if module.origin.language == spirv::SourceLanguage::HLSL && options.version >= Version(6, 6) {
+    if options.version >= Version(6, 6) || was_read_for_direct3d(module) {
         recover_heaps(module);
     }
     for data in module.globals.values() {
@@ -35,13 +35,15 @@ pub fn prepare(module: &mut Module, options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// On the way to Vulkan, a heap becomes arrays with a binding, which keep its name.
+/// On the way to Vulkan, a heap of HLSL's becomes arrays with a binding.
 fn recover_heaps(module: &mut Module) {
+    let is_from_hlsl = module.origin.language == spirv::SourceLanguage::HLSL;
     for global in module.globals.handles() {
         let is_unbounded =
             matches!(module.types.get(module.pointer_of(global).pointee), TypeData::Array { length: None, .. });
         let data = &mut module.globals[global];
-        if is_unbounded && [RESOURCES, SAMPLERS].contains(&data.name.as_str()) {
+        // After SPIR-V, only their names are left to tell them by.
+        if is_from_hlsl && is_unbounded && [RESOURCES, SAMPLERS].contains(&data.name.as_str()) {
             data.name = if data.name == SAMPLERS { "sampler_at" } else { "resource_at" }.into();
             data.binding = None;
             data.heap = Some(Heap { stride: 0 });

@@ -1,91 +1,64 @@
 //! Writes image operations as calls of the methods of HLSL's textures.
 
-use base::{Diagnostic, HashMap, Result, SideTable};
+use base::{Diagnostic, Result};
 use ir::{
-    Builder, BuiltIn, Dim, Effect, Global, ImageFormat, ImageOp, ImageOperands, ImageType, Module, Op, Operands,
+    Builder, BuiltIn, Dim, Effect, Flags, ImageOp, ImageOperands, ImageType, Inst, Module, Op, Operands, ResourceKind,
     Rewrite, Scalar, Stage, Type, Value,
 };
-use passes::resources::{Usage, trace_resources};
-
-use super::atomics::{finish_interlocked, interlocked_name};
-use super::{Options, Version};
-use crate::common::{SpeltCall, spelt};
 use raise::Handle;
 
-/// Gives which samplers compare depths.
-pub fn lower(module: &mut Module, options: &Options) -> Result<SideTable<Global, bool>> {
-    let usage = trace_resources(module, module.roots())?.usage;
-    raise::retype_images(module, |global, image| {
-        if image.format != ImageFormat::Unknown || !usage[global].contains(Usage::ATOMIC) {
-            return image;
-        }
-        // An atomic operation needs an image of scalars.
-        let format = match image.scalar {
-            Scalar::I32 => ImageFormat::R32i,
-            Scalar::I64 => ImageFormat::R64i,
-            Scalar::U64 => ImageFormat::R64ui,
-            Scalar::F32 => ImageFormat::R32f,
-            _ => ImageFormat::R32ui,
-        };
-        ImageType { format, ..image }
-    });
-    let samplers = raise::split_combined(module);
-    let (mut compares, mut twins) = (SideTable::default(), HashMap::default());
-    let mut level_queries = Vec::new();
-    module.rewrite_only(raise::uses_image, |b, inst| {
-        let (op, ty, operands) =
-            (b.function[inst].op, b.function[inst].ty, Operands::from_slice(b.function.operands(inst)));
-        let texel =
-            operands.first().and_then(|&first| b.function.definition(first)).filter(|it| it.0 == Op::TexelPointer);
-        Ok(Rewrite::Replace(match (op, texel.map(|it| (it.1[0], it.1[1]))) {
-            (Op::Image(op, mask), _) => {
-                let (named, (image, mut sampler)) =
-                    (ImageOperands::unpack(mask, &operands), samplers.trace(b, operands[0])?);
-                if let Some(sampler) = sampler.as_mut().filter(|_| named.reference.is_some()) {
-                    // A sampler's type says whether it compares, so one that is used both ways is declared twice.
-                    let owner = if usage[sampler.global].is_empty() { image.global } else { sampler.global };
-                    if usage[owner].contains(Usage::SAMPLED) {
-                        let globals = &mut b.module.globals;
-                        sampler.global = *twins
-                            .entry(sampler.global)
-                            .or_insert_with(|| globals.push(globals[sampler.global].clone()));
-                    }
-                    compares[sampler.global] = true;
-                }
-                if let (ImageOp::Lod, Some(sampler)) = (op, &sampler) {
-                    level_queries.push((sampler.global, b.span));
-                }
-                let (sampler, effect) = (sampler.map(|it| it.load(b)), b.module.effect(b.function, inst));
-                Texture { value: image.load(b), image: image.image(b.module)?, sampler, effect, options }
-                    .operation(b, op, ty, named)
-                    .map_err(|error| error.or_at(b.span))?
-            }
-            (Op::Atomic(atomic, ..), Some((image, coordinate))) => {
-                let (image, _) = Handle::trace(b, image)?;
-                let texel = Type::of(image.image(b.module)?.scalar);
-                let mut call = SpeltCall::function(interlocked_name(atomic, texel));
-                call.pass_as("$[$]", &[image.load(b), b.convert(coordinate, Scalar::U32)]);
-                finish_interlocked(b, call, atomic, texel, &operands[1..])
-            }
-            _ => return Ok(Rewrite::Keep),
-        }))
+use super::bindings::{Samplers, kind_of};
+use super::native::Native;
+use super::{Options, Version, was_read_for_direct3d};
+
+pub fn lower(module: &mut Module, samplers: &Samplers, options: &Options) -> Result<()> {
+    let is_chosen = |op| matches!(op, Op::Image(..) | Op::TexelPointer);
+    module.rewrite_only(is_chosen, |b, inst| {
+        lower_one(b, inst, samplers, options).map_err(|error| error.or_at(b.span))
     })?;
-    if let Some(&(_, span)) = level_queries.iter().find(|(sampler, _)| compares[*sampler]) {
-        let what = "asking for the level of detail through a sampler that compares depths";
-        options.require_for_direct3d(what, Version(6, 8)).map_err(|error| error.or_at(span))?;
+    if samplers.has_retyped {
+        // What loaded the old images is left, and has their old types.
+        passes::remove_dead_code(module)?;
     }
-    Ok(compares)
+    Ok(())
 }
 
-/// How many lanes the texels of `image` are declared with.
-pub fn texel_lanes(image: ImageType) -> u32 {
-    let format = format!("{:?}", image.format);
-    match image.format {
-        ImageFormat::R11fG11fB10f if image.storage => 3,
-        _ if !image.storage || format.starts_with("Rgb") || !format.starts_with('R') => 4,
-        _ if format.starts_with("Rg") => 2,
-        _ => 1,
+fn lower_one(b: &mut Builder<'_>, inst: Inst, samplers: &Samplers, options: &Options) -> Result<Rewrite> {
+    let ir::InstData { op, ty, attributes, .. } = b.function[inst];
+    let operands = Operands::from_slice(b.function.operands(inst));
+    if op == Op::TexelPointer {
+        let (image, _) = Handle::trace(b, operands[0])?;
+        let operands = [image.load(b), b.convert(operands[1], Scalar::U32)];
+        return Ok(Rewrite::Replace(Native::Texel.emit(b, ty, &operands)));
     }
+    let Op::Image(op, mask) = op else { return Ok(Rewrite::Keep) };
+    let named = ImageOperands::unpack(mask, &operands);
+    let (image, mut sampler) = samplers.split.trace(b, operands[0])?;
+    if let Some(sampler) = &mut sampler {
+        if named.reference.is_some() {
+            sampler.global = samplers.comparing_twins.get(&sampler.global).copied().unwrap_or(sampler.global);
+        }
+        if op == ImageOp::Lod && kind_of(b.module, sampler.global) == Some(ResourceKind::ComparisonSampler) {
+            let what = "asking for the level of detail through a sampler that compares depths";
+            options.require_for_direct3d(what, Version(6, 8))?;
+        }
+    }
+    if b.module.effect(b.function, inst) == Effect::Convergent && b.module.entry_points[0].stage == Stage::Compute {
+        options.require_for_direct3d("a level of detail from derivatives in a compute shader", Version(6, 6))?;
+    }
+    let data = &b.module.globals[image.global];
+    let texel = data.resource.as_ref().and_then(|resource| resource.texel);
+    let is_narrow = data.relaxed || texel.is_some_and(|texel| texel.scalar.bits() == 16);
+    let texture = Texture {
+        sampler: sampler.map(|sampler| sampler.load(b)),
+        value: image.load(b),
+        image: image.image(b.module)?,
+        lanes: texel.map_or(4, |texel| texel.lanes),
+        is_narrow: is_narrow && was_read_for_direct3d(b.module),
+        is_volatile: attributes.flags.contains(Flags::VOLATILE),
+        options,
+    };
+    texture.operation(b, op, ty, named).map(Rewrite::Replace)
 }
 
 /// Whether `offset` is a constant that fits the four bits a lane which Direct3D's instructions have for one.
@@ -98,20 +71,55 @@ fn is_immediate(b: &mut Builder<'_>, offset: Value) -> bool {
     })
 }
 
+/// The method that samples as `operands` ask. It takes from them a level that its name says.
+fn sampling_method(b: &Builder<'_>, operands: &mut ImageOperands, options: &Options) -> Result<Native> {
+    let [at_level, by_gradients, with_bias, plain] = if operands.reference.is_some() {
+        [Native::SampleCmpLevel, Native::SampleCmpGrad, Native::SampleCmpBias, Native::SampleCmp]
+    } else {
+        [Native::SampleLevel, Native::SampleGrad, Native::SampleBias, Native::Sample]
+    };
+    let is_zero = |value: Option<Value>| value.and_then(|it| b.module.as_splat(it)).is_some_and(|it| !it.to_bool());
+    let is_level_zero = is_zero(operands.lod) || is_zero(operands.ddx) && is_zero(operands.ddy);
+    if operands.reference.is_some() && is_level_zero {
+        *operands = ImageOperands { lod: None, ddx: None, ddy: None, ..*operands };
+        return Ok(Native::SampleCmpLevelZero);
+    }
+    let (method, first_to_compare) = if operands.lod.is_some() {
+        (at_level, Version(6, 7))
+    } else if operands.ddx.is_some() {
+        (by_gradients, Version(6, 8))
+    } else if operands.bias.is_some() {
+        (with_bias, Version(6, 8))
+    } else {
+        return Ok(plain);
+    };
+    if operands.reference.is_some() {
+        options.require("comparing depths at a chosen level", first_to_compare)?;
+    }
+    Ok(method)
+}
+
 struct Texture<'a> {
     value: Value,
     sampler: Option<Value>,
     image: ImageType,
-    effect: Effect,
+    /// How many its texels are declared with.
+    lanes: u32,
+    /// Whether they are declared with fewer bits than the IR's 32.
+    is_narrow: bool,
+    is_volatile: bool,
     options: &'a Options,
+}
+
+/// A method of a texture that gives so many `lanes`, with the arguments that it has.
+struct Call<'a> {
+    method: Native,
+    arguments: &'a [Option<Value>],
+    lanes: u32,
 }
 
 impl Texture<'_> {
     fn operation(&self, b: &mut Builder<'_>, op: ImageOp, ty: Type, mut operands: ImageOperands) -> Result<Value> {
-        if self.effect == Effect::Convergent && b.module.entry_points[0].stage == Stage::Compute {
-            self.options
-                .require_for_direct3d("a level of detail from derivatives in a compute shader", Version(6, 6))?;
-        }
         raise::divide_projective(b, &mut operands);
         operands.offset = operands.offset.map(|offset| b.convert(offset, Scalar::I32));
         match (op, operands.offsets) {
@@ -122,22 +130,21 @@ impl Texture<'_> {
             (ImageOp::Gather, _) => Err(Diagnostic::unsupported(b.span, "this kind of gather in HLSL")),
             (ImageOp::Sample, _) => self.sample(b, ty, operands),
             (ImageOp::Read, _) => Ok(self.read(b, ty, operands)),
-            (ImageOp::Write, _) => {
-                let coordinate = b.convert(operands.coordinate.unwrap_or(self.value), Scalar::U32);
-                let texel = raise::lanes(b, operands.texel.unwrap_or(self.value), 0, texel_lanes(self.image));
-                let template = operands.sample.map_or("$0[$1] = $2;", |_| "$0.sample[$3][$1] = $2;");
-                let all: Operands = [self.value, coordinate, texel].into_iter().chain(operands.sample).collect();
-                Ok(spelt(b, template, Effect::Write, ty, &all))
-            }
+            (ImageOp::Write, _) => Ok(self.write(b, operands)),
             (ImageOp::Lod, _) => Ok(b.construct_with(ty, |b, lane| {
-                let mut call = SpeltCall::method(
-                    self.value,
-                    ["CalculateLevelOfDetail", "CalculateLevelOfDetailUnclamped"][lane as usize % 2],
-                );
-                call.pass(self.sampler).pass(operands.coordinate).emit(b, self.effect, Type::F32)
+                let method =
+                    if lane == 0 { Native::CalculateLevelOfDetail } else { Native::CalculateLevelOfDetailUnclamped };
+                method.emit(b, Type::F32, &self.with_arguments(&[self.sampler, operands.coordinate]))
             })),
             _ => Ok(self.measure(b, op, ty, operands.lod)),
         }
+    }
+
+    /// The operands of a method: the texture, and then the `arguments` that are there.
+    fn with_arguments(&self, arguments: &[Option<Value>]) -> Operands {
+        let mut operands = Operands::from_slice(&[self.value]);
+        operands.extend(arguments.iter().flatten().copied());
+        operands
     }
 
     fn sample(&self, b: &mut Builder<'_>, ty: Type, mut operands: ImageOperands) -> Result<Value> {
@@ -147,41 +154,17 @@ impl Texture<'_> {
         if let Some(offset) = operands.offset {
             self.check_offset(b, offset)?;
         }
-        let is_zero = |value: Option<Value>| value.and_then(|it| b.module.as_splat(it)).is_some_and(|it| !it.to_bool());
-        let level = match (operands.lod, operands.ddx, operands.bias) {
-            _ if operands.reference.is_some()
-                && (is_zero(operands.lod) || is_zero(operands.ddx) && is_zero(operands.ddy)) =>
-            {
-                (operands.lod, operands.ddx, operands.ddy) = (None, None, None);
-                "LevelZero"
-            }
-            (Some(_), ..) => "Level",
-            (_, Some(_), _) => "Grad",
-            (.., Some(_)) => "Bias",
-            _ => "",
-        };
-        if operands.reference.is_some() && !matches!(level, "" | "LevelZero") {
-            self.options
-                .require("comparing depths at a chosen level", Version(6, if level == "Level" { 7 } else { 8 }))?;
+        let method = sampling_method(b, &mut operands, self.options)?;
+        // Where a method takes a least level, the status comes after that.
+        let takes_clamp = !matches!(method, Native::SampleLevel | Native::SampleCmpLevel | Native::SampleCmpLevelZero);
+        let mut clamp = operands.min_lod;
+        if clamp.is_none() && operands.sparse && takes_clamp {
+            clamp = Some(b.number(0f32));
         }
-        let mut call =
-            SpeltCall::method(self.value, &format!("Sample{}{level}", operands.reference.map_or("", |_| "Cmp")));
-        call.pass(
-            [
-                self.sampler,
-                operands.coordinate,
-                operands.reference,
-                operands.bias,
-                operands.lod,
-                operands.ddx,
-                operands.ddy,
-            ]
-            .into_iter()
-            .flatten(),
-        );
-        let clamp = operands.min_lod.or((operands.sparse && !level.starts_with("Level")).then(|| b.number(0f32)));
-        call.pass(self.offset(b, &operands)).pass(clamp);
-        Ok(self.finish(b, call, ty, if operands.reference.is_some() { 1 } else { 4 }, operands.sparse))
+        let ImageOperands { coordinate, reference, bias, lod, ddx, ddy, .. } = operands;
+        let arguments = &[self.sampler, coordinate, reference, bias, lod, ddx, ddy, self.offset(b, &operands), clamp];
+        let lanes = if reference.is_some() { 1 } else { self.lanes };
+        Ok(self.finish(b, Call { method, arguments, lanes }, ty, &operands))
     }
 
     fn check_offset(&self, b: &mut Builder<'_>, offset: Value) -> Result<()> {
@@ -196,33 +179,33 @@ impl Texture<'_> {
 
     /// The offset, which must be given if an argument follows it.
     fn offset(&self, b: &mut Builder<'_>, operands: &ImageOperands) -> Option<Value> {
-        let is_followed =
-            (operands.sparse || operands.min_lod.is_some()) && !matches!(self.image.dim, Dim::Cube | Dim::Buffer);
-        operands
-            .offset
-            .or((is_followed && !self.image.storage)
-                .then(|| b.zero(Type::vector(Scalar::I32, self.image.dimensions()))))
+        let is_followed = operands.sparse || operands.min_lod.is_some();
+        let takes_offset = !self.image.storage && !matches!(self.image.dim, Dim::Cube | Dim::Buffer);
+        if operands.offset.is_none() && is_followed && takes_offset {
+            return Some(b.zero(Type::vector(Scalar::I32, self.image.dimensions())));
+        }
+        operands.offset
     }
 
     fn gather(&self, b: &mut Builder<'_>, ty: Type, operands: ImageOperands) -> Result<Value> {
-        let name = match operands.component.map(|component| b.module.as_u32(component)) {
-            _ if operands.reference.is_some() => "GatherCmp",
-            Some(None) => return Err(Diagnostic::unsupported(b.span, "gathering a channel that is not known in HLSL")),
-            lane => ["GatherRed", "GatherGreen", "GatherBlue", "GatherAlpha"][lane.flatten().unwrap_or(0) as usize % 4],
+        let method = match operands.component.map_or(Some(0), |component| b.module.as_u32(component)) {
+            _ if operands.reference.is_some() => Native::GatherCmp,
+            Some(0) => Native::GatherRed,
+            Some(1) => Native::GatherGreen,
+            Some(2) => Native::GatherBlue,
+            Some(_) => Native::GatherAlpha,
+            None => return Err(Diagnostic::unsupported(b.span, "gathering a channel that is not known in HLSL")),
         };
-        let mut call = SpeltCall::method(self.value, name);
-        call.pass(
-            [self.sampler, operands.coordinate, operands.reference, self.offset(b, &operands)].into_iter().flatten(),
-        );
-        Ok(self.finish(b, call, ty, 4, operands.sparse))
+        let arguments = &[self.sampler, operands.coordinate, operands.reference, self.offset(b, &operands)];
+        Ok(self.finish(b, Call { method, arguments, lanes: 4 }, ty, &operands))
     }
 
     fn read(&self, b: &mut Builder<'_>, ty: Type, mut operands: ImageOperands) -> Value {
         let sample = operands.sample.map(|sample| b.convert(sample, Scalar::I32));
-        let is_subpass = self.image.dim == Dim::SubpassData;
-        if is_subpass && self.options.vulkan_attributes {
-            return SpeltCall::method(self.value, "SubpassLoad").pass(sample).emit(b, Effect::Pure, ty);
-        } else if is_subpass {
+        if self.image.dim == Dim::SubpassData {
+            if self.options.vulkan_attributes {
+                return Native::SubpassLoad.emit(b, ty, &self.with_arguments(&[sample]));
+            }
             let position = raise::load_built_in(b, BuiltIn::FragCoord, Type::vector(Scalar::F32, 4));
             operands.coordinate = Some(b.resize(position, 2));
         }
@@ -237,9 +220,16 @@ impl Texture<'_> {
             let parts = [coordinate, b.convert(level, Scalar::I32)];
             coordinate = b.construct(at.with_lanes(at.lanes() + 1), &parts);
         }
-        let mut call = SpeltCall::method(self.value, "Load");
-        call.pass([Some(coordinate), sample, self.offset(b, &operands)].into_iter().flatten());
-        self.finish(b, call, ty, texel_lanes(self.image), operands.sparse)
+        let method = if self.image.storage { Native::Load } else { Native::Fetch };
+        let arguments = &[Some(coordinate), sample, self.offset(b, &operands)];
+        self.finish(b, Call { method, arguments, lanes: self.lanes }, ty, &operands)
+    }
+
+    fn write(&self, b: &mut Builder<'_>, operands: ImageOperands) -> Value {
+        let coordinate = operands.coordinate.map(|coordinate| b.convert(coordinate, Scalar::U32));
+        let texel = operands.texel.map(|texel| raise::lanes(b, texel, 0, self.lanes));
+        let row = if operands.sample.is_some() { Native::StoreSample } else { Native::StoreTexel };
+        row.emit(b, Type::VOID, &self.with_arguments(&[coordinate, texel, operands.sample]))
     }
 
     fn has_levels(&self) -> bool {
@@ -248,39 +238,55 @@ impl Texture<'_> {
             && self.image.dim != Dim::Buffer
     }
 
-    fn finish(&self, b: &mut Builder<'_>, mut call: SpeltCall, ty: Type, lanes: u32, sparse: bool) -> Value {
-        let status = sparse.then(|| b.local("status", Type::U32).into());
-        let wanted = if sparse { b.module.types.part(ty, 1).unwrap_or_default() } else { ty };
-        let texel = call.pass(status).emit(
-            b,
-            if sparse { Effect::Write } else { self.effect },
-            Type::vector(self.image.scalar, lanes),
-        );
+    /// Makes the `call`, and gives its texel as the `ty` of the IR's operation.
+    fn finish(&self, b: &mut Builder<'_>, call: Call<'_>, ty: Type, operands: &ImageOperands) -> Value {
+        let status = operands.sparse.then(|| Value::Local(b.local("status", Type::U32)));
+        let mut arguments = self.with_arguments(call.arguments);
+        arguments.extend(status);
+        let given = Type::vector(self.image.scalar, call.lanes);
+        let mut texel = if operands.sparse || self.is_volatile {
+            call.method.emit_in_place(b, given, &arguments)
+        } else {
+            call.method.emit(b, given, &arguments)
+        };
+        if self.is_narrow {
+            texel = Native::Typed.emit(b, given, &[texel]);
+        }
+        let Some(status) = status else { return raise::complete_texel(b, texel, ty) };
+        let wanted = b.module.types.part(ty, 1).unwrap_or_default();
         let texel = raise::complete_texel(b, texel, wanted);
-        status.map_or(texel, |status| {
-            let code = b.load(status);
-            raise::with_residency(b, ty, code, texel)
-        })
+        let code = b.load(status);
+        raise::with_residency(b, ty, code, texel)
     }
 
+    /// `GetDimensions` gives the size, and then the number of levels or of samples.
     fn measure(&self, b: &mut Builder<'_>, op: ImageOp, ty: Type, lod: Option<Value>) -> Value {
+        // A cube that is written is declared as an array of its faces.
         let is_cube_storage = self.image.storage && self.image.dim == Dim::Cube;
         let count = if is_cube_storage { 3 } else { self.image.size_lanes() };
-        let level =
-            self.has_levels().then(|| lod.map(|lod| b.convert(lod, Scalar::U32)).unwrap_or_else(|| b.number(0u32)));
-        let last = if self.image.multisampled { Some("samples") } else { level.map(|_| "levels") };
+        let mut arguments = Operands::from_slice(&[self.value]);
+        let mut last = self.image.multisampled.then_some("samples");
+        if self.has_levels() {
+            let level = lod.unwrap_or_else(|| b.number(0u32));
+            arguments.push(b.convert(level, Scalar::U32));
+            last = Some("levels");
+        }
         let names = ["width", if self.image.dim == Dim::Dim1D { "layers" } else { "height" }, "depth"];
-        let places: Operands =
-            names.into_iter().take(count as usize).chain(last).map(|name| b.local(name, Type::U32).into()).collect();
-        SpeltCall::method(self.value, "GetDimensions").pass(level).pass(places.iter().copied()).emit(
-            b,
-            Effect::Write,
-            Type::VOID,
-        );
+        let mut places = Operands::new();
+        for name in names.into_iter().take(count as usize).chain(last) {
+            places.push(b.local(name, Type::U32).into());
+        }
+        arguments.extend_from_slice(&places);
+        Native::GetDimensions.emit(b, Type::VOID, &arguments);
+
         let size = b.construct_with(ty.with_scalar(Scalar::U32), |b, lane| {
-            let (value, faces) =
-                (b.load(places[if op == ImageOp::Size { lane as usize } else { places.len() - 1 }]), b.number(6u32));
-            if is_cube_storage && lane == 2 { b.op(Op::Div, &[value, faces]) } else { value }
+            let index = if op == ImageOp::Size { lane as usize } else { places.len() - 1 };
+            let value = b.load(places[index]);
+            if !is_cube_storage || lane != 2 {
+                return value;
+            }
+            let faces = b.number(6u32);
+            b.op(Op::Div, &[value, faces])
         });
         b.emit(Op::Convert, ty, &[size])
     }

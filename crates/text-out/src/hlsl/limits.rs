@@ -3,13 +3,11 @@
 use base::{Diagnostic, HashMap, Result, Span};
 use ir::{BuiltIn, ExecutionMode, Global, Module, Scalar, Space, Stage, Type, TypeData};
 
-use super::pipeline::Raised;
 use super::{Options, Version};
 use raise::is_arrayed;
-use raise::slots::{describe, slot_count};
 
 /// Comes last, when the signatures are flat and unused variables are gone.
-pub fn check(module: &Module, raised: &Raised, options: &Options) -> Result<()> {
+pub fn check(module: &Module) -> Result<()> {
     let entry = &module.entry_points[0];
     let span = module.functions[entry.function].span;
     let count = |mode| entry.mode(mode).and_then(|words| words.first().copied()).map_or(0, u64::from);
@@ -26,8 +24,7 @@ pub fn check(module: &Module, raised: &Raised, options: &Options) -> Result<()> 
     for global in module.globals.handles() {
         check_varying(module, global)?;
     }
-    check_signature_sizes(module)?;
-    if options.version == Version(5, 0) { check_registers(module, raised) } else { Ok(()) }
+    check_signature_sizes(module)
 }
 
 fn at_most(most: u64, count: u64, what: &str, span: Span) -> Result<()> {
@@ -79,7 +76,8 @@ fn output_scalars(module: &Module) -> u64 {
 }
 
 fn check_varying(module: &Module, global: Global) -> Result<()> {
-    let (pointer, data) = (module.pointer_of(global), &module.globals[global]);
+    let pointer = module.pointer_of(global);
+    let data = &module.globals[global];
     if !matches!(pointer.space, Space::Input | Space::Output) || data.io.built_in.is_some() {
         return Ok(());
     }
@@ -115,26 +113,14 @@ fn check_signature_sizes(module: &Module) -> Result<()> {
     Ok(())
 }
 
-/// Shader model 5.0 has Direct3D 11's fixed tables of slots.
-fn check_registers(module: &Module, raised: &Raised) -> Result<()> {
-    let used = module.globals_used(module.functions.handles());
-    for global in module.globals.handles().filter(|&global| used[global]) {
-        let Some(register) = raised.registers[global] else { continue };
-        let letter = register.letter;
-        let count = match letter {
-            'b' => 14,
-            's' => 16,
-            'u' => 64,
-            _ => 128,
-        };
-        let last = register.index.saturating_add(slot_count(module, global)).saturating_sub(1);
-        if last >= count {
-            let (name, end) = (describe(module, global), count - 1);
-            let message = format!("{name} needs {letter}{last}, and shader model 5.0 stops at {letter}{end}");
-            return Err(
-                Diagnostic::error(module.globals[global].span, message).hint("remap it, or use shader model 5.1")
-            );
-        }
-    }
-    Ok(())
+/// `[WaveSize]` is written in any shader model, so that nothing is lost, but an older one refuses it.
+pub fn unmet_wave_size(module: &Module, options: &Options) -> Option<Diagnostic> {
+    let entry = &module.entry_points[0];
+    let first = match entry.direct3d.wave_sizes.len() {
+        0 => return None,
+        1 => Version(6, 6),
+        _ => Version(6, 8),
+    };
+    let span = module.functions[entry.function].span;
+    (options.version < first).then(|| Diagnostic::warning(span, format!("this `WaveSize` needs {first}")))
 }

@@ -9,10 +9,10 @@
 //! ```
 
 use base::{HashMap, Result};
-use ir::{Builder, Effect, Function, Inst, Module, Op, Rewrite, Scalar, Signature, Value};
+use ir::{Builder, Function, Inst, Module, Op, Rewrite, Scalar, Signature, Value};
 
 use super::dialect::has_decimal;
-use crate::common::spelt;
+use super::native::Native;
 
 /// Comes after all folding, which would make new literals.
 pub fn type_literals(module: &mut Module) -> Result<()> {
@@ -40,7 +40,8 @@ pub fn typed(b: &mut Builder<'_>, value: Value) -> Value {
         return value;
     }
     let ty = b.type_of(value);
-    spelt(b, if ty.is_float() { "$0f" } else { "$t($0)" }, Effect::Pure, ty, &[value])
+    let row = if ty.is_float() { Native::FloatLiteral } else { Native::Typed };
+    row.emit(b, ty, &[value])
 }
 
 /// Whether `value` is written as a literal without a suffix.
@@ -58,7 +59,8 @@ fn find_untyped(module: &Module, function: &Function) -> HashMap<Inst, usize> {
     let has_choices = function.may_hold(|op| op == Op::Select);
     let mut untyped = HashMap::default();
     for inst in function.walk() {
-        let (op, operands) = (function[inst].op, function.operands(inst));
+        let op = function[inst].op;
+        let operands = function.operands(inst);
         let deciding = match (op.signature(), op) {
             (Signature::Same(..) | Signature::Test(..) | Signature::Reduce(..), _) => operands,
             (Signature::First(..), _) | (_, Op::Convert | Op::Bitcast | Op::VoteEqual | Op::Subgroup(..)) => {

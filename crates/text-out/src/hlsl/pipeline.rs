@@ -1,43 +1,27 @@
 //! The passes that raise a module to what HLSL can say.
 
-use base::{Diagnostic, Result, SideTable, Span};
-use ir::{
-    BuiltIn, Effect, Global, Layout, LayoutData, Member, Module, Op, Pointer, Scalar, Scan, Space, Stage, StructData,
-    Type,
-};
+use base::{Diagnostic, Result, Span};
+use ir::{Global, Module, Op, Scalar, Scan, Space, Stage};
+use passes::resources::trace_resources;
+use raise::{Operation, SampleMask, apply, run};
 
-use super::registers::{self, Register};
+use super::signature::Signature;
 use super::{
-    Options, Version, atomics, buffers, fxc, heaps, images, limits, literals, pixels, signature, tessellation,
-    unrolling,
+    Options, Version, atomics, bindings, buffers, built_ins, fxc, heaps, images, layouts, limits, literals, pixels,
+    precision, registers, signature, structured, tessellation, unrolling, was_read_for_direct3d,
 };
-use crate::common::spelt;
-use raise::slots::Slots;
-use raise::{BufferRules, Operation, Outermost, Rules, SampleMask};
 
-#[derive(Default)]
+/// What the passes have settled, and the printer must know.
 pub struct Raised {
-    pub slots: Slots,
-    /// The same as the slots, but beside Vulkan's attributes.
-    pub registers: SideTable<Global, Option<Register>>,
-    /// Which samplers compare depths.
-    pub compares: SideTable<Global, bool>,
-    /// How often a hull shader goes through its control points to find the values of the patch.
-    pub hull_rounds: u32,
+    pub signature: Signature,
     pub warnings: Vec<Diagnostic>,
 }
 
-pub fn raise(module: &mut Module, common: &raise::Options, options: &Options) -> Result<Raised> {
-    let stage = module.entry_points.first().map_or(Stage::Vertex, |entry| entry.stage);
-    match stage {
-        Stage::Vertex
-        | Stage::Fragment
-        | Stage::Compute
-        | Stage::TessellationControl
-        | Stage::TessellationEvaluation => {}
-        // Only the entry point has the stream to emit to.
-        Stage::Geometry => raise::bring_into_entry(module, &[spirv::Op::EmitVertex, spirv::Op::EndPrimitive])?,
-        _ => return Err(Diagnostic::unsupported(Span::NONE, format!("the {} stage in HLSL", stage.name()))),
+pub fn check_support(module: &Module) -> Result<()> {
+    use Stage::{Compute, Fragment, Geometry, TessellationControl, TessellationEvaluation, Vertex};
+    let stage = module.entry_points.first().map_or(Vertex, |entry| entry.stage);
+    if !matches!(stage, Vertex | TessellationControl | TessellationEvaluation | Geometry | Fragment | Compute) {
+        return Err(Diagnostic::unsupported(Span::NONE, format!("the {} stage in HLSL", stage.name())));
     }
     if raise::has_addresses(module) {
         return Err(Diagnostic::unsupported(Span::NONE, "a device address in HLSL"));
@@ -45,62 +29,97 @@ pub fn raise(module: &mut Module, common: &raise::Options, options: &Options) ->
     if let Some(input) = module.passed_through().next() {
         return Err(Diagnostic::unsupported(module.globals[input].span, "passing a primitive through in HLSL"));
     }
-    heaps::prepare(module, options)?;
+    Ok(())
+}
+
+pub fn raise(module: &mut Module, common: &raise::Options, options: &Options) -> Result<Raised> {
+    check_support(module)?;
+    let stage = module.entry_points.first().map_or(Stage::Vertex, |entry| entry.stage);
+    let mut warnings = Vec::new();
+    if stage == Stage::Geometry {
+        // Only the entry point has the stream to emit to.
+        run(module, |module| raise::bring_into_entry(module, &[spirv::Op::EmitVertex, spirv::Op::EndPrimitive]))?;
+    }
+    run(module, |module| heaps::prepare(module, options))?;
     raise::prepare(module, common, passes::Fallthrough::Forbidden)?;
     if options.version == Version(5, 0) {
-        raise::make_indices_constant(module, |_, _| true)?;
+        run(module, |module| raise::make_indices_constant(module, |_, _| true))?;
     }
     if options.is_for_fxc() {
-        fxc::limit_switches(module)?;
+        run(module, fxc::limit_switches)?;
     }
     if stage == Stage::Geometry && !options.vulkan_attributes {
-        drop_unemitted_outputs(module);
+        apply(module, drop_unemitted_outputs)?;
     }
-    raise::end_loops_after_discards(module)?;
-    for member in module.types.structs.values_mut().flat_map(|data| &mut data.members) {
-        member.placement = ir::Placement::default();
-    }
-    let mut raised = Raised::default();
+    run(module, raise::end_loops_after_discards)?;
+    let mut hull_rounds = None;
     if matches!(stage, Stage::TessellationControl | Stage::TessellationEvaluation) {
-        raised.warnings.extend(tessellation::unknown_patch_size(module));
-        raised.hull_rounds = tessellation::raise(module)?;
+        warnings.extend(tessellation::unknown_patch_size(module));
+        hull_rounds = run(module, tessellation::raise)?;
     }
-    atomics::lower(module, options)?;
-    raised.compares = images::lower(module, options)?;
-    buffers::lower(module)?;
-    raise::realize_layouts(module, |module, pointer| buffer_rules(module, pointer, options))?;
-    raise::expand(module, lacks)?;
-    compute_built_ins(module, options)?;
-    raise::retype_built_ins(module, signature::scalar, SampleMask::Scalar)?;
-    raise::flatten(module, |module, global| {
-        let ty = module.pointer_of(global).pointee;
-        let ty = if raise::is_arrayed(module, global) { module.types.part(ty, 0).unwrap_or(ty) } else { ty };
-        !ty.is_scalar() && !ty.is_vector() && !tessellation::is_level(module, global)
-    })?;
-    raise::merge_components(module, |_, _| true)?;
-    raise::split_whole_accesses(module, raise::is_whole_arrayed)?;
-    pixels::read_at_vertices(module, options)?;
-    if options.is_for_fxc() {
-        fxc::address_writes(module)?;
-    }
-    raise::tidy(module)?;
-    unrolling::drop_doubtful_hints(module)?;
-    // DXC, being clang, assumes that signed integers do not overflow.
-    raise::wrap_overflows(module)?;
-    raise::store_to_swizzles(module)?;
-    literals::type_literals(module)?;
+    run(module, |module| atomics::lower(module, options))?;
 
-    raise::strip(module, raise::is_invisible);
-    registers::assign(module, &mut raised, common, options)?;
-    if common.strip_unused {
-        raise::strip_unused(module);
+    let usage = trace_resources(module, module.roots())?.usage;
+    // Declaring changes the types of images, so the module is whole again only when their uses have followed.
+    let mut bindings = run(module, |module| {
+        let bindings = bindings::declare(module, &usage, common, options)?;
+        images::lower(module, &bindings.samplers, options)?;
+        Ok(bindings)
+    })?;
+    warnings.append(&mut bindings.registers.warnings);
+    run(module, buffers::lower)?;
+    if was_read_for_direct3d(module) {
+        run(module, structured::lower)?;
+        apply(module, layouts::keep)?;
+    } else {
+        run(module, |module| layouts::realize(module, options))?;
     }
+    apply(module, |module| registers::use_first_views(module, &bindings.registers))?;
+
+    run(module, |module| raise::expand(module, lacks))?;
+    run(module, |module| built_ins::compute(module, bindings.group_counts, options))?;
+    run(module, |module| raise::retype_built_ins(module, built_ins::scalar, SampleMask::Scalar))?;
+    run(module, |module| raise::flatten(module, signature::needs_flattening))?;
+    run(module, |module| raise::merge_components(module, |_, _| true))?;
+    run(module, |module| raise::split_whole_accesses(module, raise::is_whole_arrayed))?;
+    run(module, |module| pixels::read_at_vertices(module, options))?;
+    if options.is_for_fxc() {
+        run(module, fxc::address_writes)?;
+    }
+    run(module, raise::tidy)?;
+    run(module, unrolling::drop_doubtful_hints)?;
+    // DXC, being clang, assumes that signed integers do not overflow.
+    run(module, raise::wrap_overflows)?;
+
+    // From here on nothing may fold.
+    if was_read_for_direct3d(module) {
+        run(module, precision::settle)?;
+    }
+    run(module, raise::store_to_swizzles)?;
+    run(module, literals::type_literals)?;
+
+    apply(module, |module| raise::strip(module, |module, global| is_spare(module, global, common)))?;
     if !options.vulkan_attributes {
-        pixels::declare_position(module);
-        pixels::drop_depth_promise(module);
-        limits::check(module, &raised, options)?;
+        if !was_read_for_direct3d(module) {
+            apply(module, pixels::declare_position)?;
+            apply(module, pixels::drop_depth_promise)?;
+        }
+        limits::check(module)?;
     }
-    Ok(raised)
+    warnings.extend(limits::unmet_wave_size(module, options));
+    let signature = run(module, |module| signature::build(module, bindings.registers.slots, hull_rounds, options))?;
+    Ok(Raised { signature, warnings })
+}
+
+/// Whether `global` goes if no code mentions it.
+fn is_spare(module: &Module, global: Global, common: &raise::Options) -> bool {
+    // Both stages of tessellation must declare the levels.
+    if tessellation::is_level(module, global) {
+        return false;
+    }
+    // Without an unused element, those after it would move.
+    let is_element = module.globals[global].io.element.is_some();
+    raise::is_invisible(module, global) && !is_element || common.strip_unused && raise::is_strippable(module, global)
 }
 
 /// DXC refuses outputs that are never written, as they are not by a geometry shader that emits nothing.
@@ -114,64 +133,6 @@ fn drop_unemitted_outputs(module: &mut Module) {
             raise::move_to(module, global, Space::Private);
         }
     }
-}
-
-pub fn buffer_rules(module: &Module, pointer: Pointer, options: &Options) -> Option<BufferRules> {
-    let (choices, outermost): (&[Rules], _) = match pointer.space {
-        Space::PushConstant if options.vulkan_attributes => (&[Rules::VulkanPushConstants], Outermost::Struct),
-        Space::Uniform if module.types.is_array(pointer.pointee) => (&[Rules::ConstantBuffer], Outermost::Struct),
-        Space::Uniform | Space::PushConstant => (&[Rules::ConstantBuffer], Outermost::BlockWithOffsets),
-        _ => return None,
-    };
-    Some(BufferRules { choices, outermost })
-}
-
-fn compute_built_ins(module: &mut Module, options: &Options) -> Result<()> {
-    let is_direct3d = !options.vulkan_attributes;
-    if let Some(size) = raise::find_built_in(module, BuiltIn::PointSize, Space::Output).filter(|_| is_direct3d) {
-        // Direct3D draws every point one pixel wide.
-        raise::move_to(module, size, Space::Private);
-    }
-    raise::replace_built_ins(module, |b, kind| Ok(raise::subgroup_mask(b, kind)))?;
-    let mut group_counts = None;
-    raise::replace_built_ins(module, |b, kind| {
-        let (template, ty, what, first) = match kind {
-            BuiltIn::SubgroupSize => ("WaveGetLaneCount()", Type::U32, "the size of a subgroup", Version(6, 0)),
-            BuiltIn::SubgroupLocalInvocationId => {
-                ("WaveGetLaneIndex()", Type::U32, "an index within a subgroup", Version(6, 0))
-            }
-            BuiltIn::HelperInvocation => ("IsHelperLane()", Type::BOOL, "asking for helper invocations", Version(6, 6)),
-            BuiltIn::NumWorkgroups => {
-                let buffer = *group_counts.get_or_insert_with(|| add_group_counts(b.module));
-                let place = b.access(buffer.into(), 0);
-                return Ok(Some(b.load(place)));
-            }
-            BuiltIn::SamplePosition if is_direct3d => {
-                let sample = raise::load_built_in(b, BuiltIn::SampleId, Type::U32);
-                let template = "(GetRenderTargetSamplePosition($0) + 0.5)";
-                return Ok(Some(spelt(b, template, Effect::Pure, Type::vector(Scalar::F32, 2), &[sample])));
-            }
-            // Direct3D gives W, where the others give its reciprocal.
-            BuiltIn::FragCoord if is_direct3d && b.module.origin.platform != ir::Platform::Direct3D => {
-                let position = raise::load_built_in(b, kind, Type::vector(Scalar::F32, 4));
-                let (one, w) = (b.number(1f32), b.extract(position, 3));
-                let reciprocal = b.op(Op::Div, &[one, w]);
-                return Ok(Some(b.op(Op::Insert(3), &[position, reciprocal])));
-            }
-            _ => return Ok(None),
-        };
-        options.require(what, first).map_err(|error| error.or_at(b.span))?;
-        Ok(Some(spelt(b, template, Effect::Convergent, ty, &[])))
-    })
-}
-
-/// Direct3D does not tell a shader the size of the dispatch, so the application does, in a constant buffer.
-fn add_group_counts(module: &mut Module) -> Global {
-    let members = vec![Member::new("workgroup_count", Type::vector(Scalar::U32, 3))];
-    let ty = module.types.add_struct(StructData { name: "NumWorkgroups".into(), members, ..StructData::default() });
-    let layout = module.layouts.intern(LayoutData::Struct { members: Box::new([(0, Layout::PLAIN)]), block: true });
-    let ty = module.types.pointer(ty, Space::Uniform, Some(layout));
-    module.globals.push(ir::GlobalData { ty, ..ir::GlobalData::default() })
 }
 
 fn lacks(_: &Module, Operation { op, ty, from }: Operation) -> bool {

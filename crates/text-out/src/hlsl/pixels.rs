@@ -1,10 +1,10 @@
 //! The inputs of a pixel shader that Direct3D declares or reads in a way of its own.
 
 use base::Result;
-use ir::{BuiltIn, Effect, ExecutionMode, GlobalData, Interpolation, Module, Sampling, Scalar, Space, Stage, Type};
+use ir::{BuiltIn, ExecutionMode, GlobalData, Interpolation, Module, Sampling, Scalar, Space, Stage, Type};
 
+use super::native::Native;
 use super::{Options, Version};
-use crate::common::spelt;
 
 /// Makes each input that has a value for each vertex a private array, which is filled by `GetAttributeAtVertex`. Comes
 /// after flattening, so the values are scalars and vectors.
@@ -19,14 +19,16 @@ pub fn read_at_vertices(module: &mut Module, options: &Options) -> Result<()> {
         let mut data = module.globals[array].clone();
         options.require("reading an input at each vertex", Version(6, 1)).map_err(|error| error.or_at(data.span))?;
         let whole = module.pointer_of(array).pointee;
-        let (ty, count) = (module.types.innermost(whole), module.part_count(whole).unwrap_or(3).min(3));
+        let ty = module.types.innermost(whole);
+        let count = module.part_count(whole).unwrap_or(3).min(3);
         data.io.interpolation = Interpolation::Flat;
         let pointer = module.types.pointer(ty, Space::Input, None);
         let input = module.globals.push(GlobalData { ty: pointer, ..data });
         raise::move_to(module, array, Space::Private);
         raise::prepend(module, |b| {
             for vertex in 0..count {
-                let value = spelt(b, format!("GetAttributeAtVertex($0, {vertex})"), Effect::Pure, ty, &[input.into()]);
+                let index = b.number(vertex as i32);
+                let value = Native::GetAttributeAtVertex.emit(b, ty, &[input.into(), index]);
                 let place = b.access(array.into(), vertex);
                 b.store(place, value);
             }

@@ -5,75 +5,78 @@
 //! end of its space, and an array without a length that would cover something moves to a space of its own.
 
 use base::{Diagnostic, HashMap, Result, SideTable};
-use ir::{Access, Global, Module, TypeData, Value};
-
-use super::pipeline::Raised;
-use super::{Options, Version};
+use ir::{Access, Global, Module, Register, RegisterClass, ResourceKind, Type, TypeData, Value};
 use raise::ResourceClass;
-use raise::slots::{Policy, Request, Table, describe, slot_count};
+use raise::slots::{Policy, Request, Slots, Table, describe, slot_count};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Register {
-    pub letter: char,
-    pub space: u32,
-    pub index: u32,
+use super::bindings::{is_open_block, kind_of};
+use super::{Options, Version, was_read_for_direct3d};
+
+#[derive(Default)]
+pub struct Registers {
+    /// The same as the globals' registers, unless Vulkan's attributes stand beside those.
+    pub slots: Slots,
+    /// For a view that another stands in for, that other.
+    first_views: HashMap<Global, Global>,
+    pub warnings: Vec<Diagnostic>,
 }
 
-impl std::fmt::Display for Register {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.space {
-            0 => write!(f, "register({}{})", self.letter, self.index),
-            space => write!(f, "register({}{}, space{space})", self.letter, self.index),
-        }
-    }
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Bound {
+    register: Register,
+    global: Global,
 }
 
-pub fn assign(module: &mut Module, raised: &mut Raised, common: &raise::Options, options: &Options) -> Result<()> {
-    let policy = match options.version {
-        _ if options.vulkan_attributes => Policy::Descriptors,
-        Version(5, 0) => Policy::FlatBindings,
-        _ => Policy::Spaces,
-    };
-    raised.slots.assign(module, common, |global, class| {
-        let is_pushed = class == ResourceClass::PushConstants && options.vulkan_attributes;
-        let table = match letter(module, global, class) {
-            _ if policy == Policy::Descriptors => Table::Bindings,
-            'b' => Table::UniformBuffers,
-            's' => Table::Samplers,
-            'u' => Table::Images,
-            _ => Table::Textures,
-        };
-        (!is_pushed).then_some(Request { table, policy })
-    })?;
-
+/// A view that another will stand in for is no longer `used`.
+pub fn assign(
+    module: &mut Module,
+    used: &mut SideTable<Global, bool>,
+    common: &raise::Options,
+    options: &Options,
+) -> Result<Registers> {
+    let mut registers = Registers::default();
+    registers.slots.assign(module, common, |global, class| request(module, global, class, options))?;
     let mut resources = Vec::new();
-    for global in module.globals.handles() {
-        let Some(slot) = raised.slots.get(global) else { continue };
-        let space = if options.version == Version(5, 0) { 0 } else { slot.space.unwrap_or(0) };
-        let register = Register { letter: letter(module, global, slot.class), space, index: slot.index };
-        raised.registers[global] = Some(register);
-        resources.push((register, global));
+    for (global, data) in module.globals.iter_mut() {
+        if let Some(slot) = registers.slots.get(global)
+            && let Some(resource) = &data.resource
+        {
+            let space = if options.version == Version(5, 0) { 0 } else { slot.space.unwrap_or(0) };
+            let register = Register { class: resource.class, space, number: slot.index };
+            data.register = Some(register);
+            resources.push(Bound { register, global });
+        }
     }
     resources.sort();
-    // Direct3D's compilers do not mind what is unused, but finding that out takes a walk through all the code.
-    if resources.windows(2).any(|pair| covers(module, pair[0], pair[1].0)) {
-        merge_views(module, raised, &resources);
-        for (global, register) in find_moves(module, &resources) {
-            relocate(module, raised, global, register, options);
+    if resources.windows(2).any(|pair| covers(module, pair[0], pair[1].register)) {
+        registers.first_views = merge_views(module, &resources, used);
+        // The source's own registers overlap only where one of the two is dead, which DXC allows.
+        if !was_read_for_direct3d(module) {
+            for moved in find_moves(module, &resources, used) {
+                relocate(module, &mut registers, moved, options);
+            }
         }
     }
-    Ok(())
+    if options.version == Version(5, 0) && !options.vulkan_attributes {
+        check_fixed_tables(module, used)?;
+    }
+    Ok(registers)
 }
 
-/// The letter of the register that holds `global`.
-fn letter(module: &Module, global: Global, class: ResourceClass) -> char {
-    match class {
-        ResourceClass::UniformBuffer | ResourceClass::PushConstants => 'b',
-        ResourceClass::StorageBuffer if !module.globals[global].access.contains(Access::READ_ONLY) => 'u',
-        ResourceClass::StorageTexture => 'u',
-        ResourceClass::Sampler => 's',
-        _ => 't',
+fn request(module: &Module, global: Global, class: ResourceClass, options: &Options) -> Option<Request> {
+    let register_class = module.globals[global].resource.as_ref()?.class;
+    if options.vulkan_attributes {
+        let request = Request { table: Table::Bindings, policy: Policy::Descriptors };
+        return (class != ResourceClass::PushConstants).then_some(request);
     }
+    let table = match register_class {
+        RegisterClass::ConstantBuffer => Table::UniformBuffers,
+        RegisterClass::Sampler => Table::Samplers,
+        RegisterClass::ShaderResource => Table::Textures,
+        RegisterClass::UnorderedAccess => Table::Images,
+    };
+    let policy = if options.version == Version(5, 0) { Policy::FlatBindings } else { Policy::Spaces };
+    Some(Request { table, policy })
 }
 
 fn is_unbounded(module: &Module, global: Global) -> bool {
@@ -81,83 +84,136 @@ fn is_unbounded(module: &Module, global: Global) -> bool {
 }
 
 fn in_one_table(left: Register, right: Register) -> bool {
-    (left.letter, left.space) == (right.letter, right.space)
+    left.class == right.class && left.space == right.space
 }
 
-/// Whether the resource that starts at `first` reaches as far as the `later` register.
-fn covers(module: &Module, (first, global): (Register, Global), later: Register) -> bool {
-    in_one_table(first, later)
-        && (is_unbounded(module, global) || later.index - first.index < slot_count(module, global))
+/// The number after the last that a resource with a length takes.
+fn end_of(module: &Module, bound: Bound) -> u32 {
+    bound.register.number.saturating_add(slot_count(module, bound.global))
 }
 
-/// Makes the code use only the first of the views that have one register and one type.
-fn merge_views(module: &mut Module, raised: &Raised, resources: &[(Register, Global)]) {
-    let used = module.globals_used(module.functions.handles());
+/// Whether the `first` resource reaches as far as the `later` register.
+fn covers(module: &Module, first: Bound, later: Register) -> bool {
+    in_one_table(first.register, later) && (is_unbounded(module, first.global) || later.number < end_of(module, first))
+}
+
+/// Lets the first of the views that have one register and one type stand in for the others.
+fn merge_views(
+    module: &mut Module,
+    resources: &[Bound],
+    used: &mut SideTable<Global, bool>,
+) -> HashMap<Global, Global> {
     let mut firsts = HashMap::default();
-    let mut merged = SideTable::<Global, Option<Global>>::default();
-    for &(register, global) in resources.iter().filter(|(_, global)| used[*global]) {
+    let mut first_views = HashMap::default();
+    for &Bound { register, global } in resources {
+        if !used[global] || is_open_block(module, global) {
+            continue;
+        }
+        let kind = kind_of(module, global);
+        let mut ty = module.pointer_of(global).pointee;
+        let mut layout = module.pointer_of(global).layout;
+        if kind == Some(ResourceKind::ByteAddress) {
+            ty = raise::with_innermost(module, ty, Type::U32);
+            layout = None;
+        }
         // Under shader model 5.0, registers have lost their spaces, but bindings have not.
         let data = &module.globals[global];
-        let first = *firsts.entry((register, data.binding, data.ty, raised.compares[global])).or_insert(global);
-        let sharing = data.access & (Access::COHERENT | Access::VOLATILE);
-        module.globals[first].access |= sharing;
-        merged[global] = Some(first);
+        let first = *firsts.entry((register, data.binding, kind, ty, layout)).or_insert(global);
+        if first != global {
+            let sharing = data.access & (Access::COHERENT | Access::VOLATILE);
+            module.globals[first].access |= sharing;
+            first_views.insert(global, first);
+            used[global] = false;
+        }
+    }
+    first_views
+}
+
+/// Makes the code use the views that stand in for others. Comes when the two have one type in the IR too.
+pub fn use_first_views(module: &mut Module, registers: &Registers) {
+    if registers.first_views.is_empty() {
+        return;
     }
     for operand in module.functions.values_mut().flat_map(ir::Function::all_operands_mut) {
-        if let Some(first) = operand.as_global().and_then(|global| merged[global]) {
+        if let Some(&first) = operand.as_global().and_then(|global| registers.first_views.get(&global)) {
             *operand = Value::Global(first);
         }
     }
 }
 
 /// The resources in use that cannot stay where they are, each with a free register.
-fn find_moves(module: &Module, resources: &[(Register, Global)]) -> Vec<(Global, Register)> {
-    let used = module.globals_used(module.functions.handles());
-    let end_of = |&(register, global): &(Register, Global)| register.index.saturating_add(slot_count(module, global));
-    let mut last_space = resources.iter().map(|(register, _)| register.space).max().unwrap_or(0);
+fn find_moves(module: &Module, resources: &[Bound], used: &SideTable<Global, bool>) -> Vec<Bound> {
+    let mut last_space = resources.iter().map(|bound| bound.register.space).max().unwrap_or(0);
     let mut moves = Vec::new();
-    for table in resources.chunk_by(|left, right| in_one_table(left.0, right.0)) {
-        let in_use = table.iter().filter(|(_, global)| used[*global]);
-        let (unbounded, bounded): (Vec<_>, Vec<_>) = in_use.partition(|(_, global)| is_unbounded(module, *global));
+    for table in resources.chunk_by(|left, right| in_one_table(left.register, right.register)) {
+        let in_use = table.iter().copied().filter(|bound| used[bound.global]);
+        let (unbounded, bounded): (Vec<_>, Vec<_>) = in_use.partition(|bound| is_unbounded(module, bound.global));
 
-        let mut first_free = table.iter().map(end_of).max().unwrap_or(0);
-        let (mut end_of_kept, mut end_of_moved) = (0, 0);
-        for resource @ &(register, global) in bounded {
-            if register.index >= end_of_kept {
-                end_of_kept = end_of(resource);
+        let mut first_free = table.iter().map(|&bound| end_of(module, bound)).max().unwrap_or(0);
+        let mut end_of_kept = 0;
+        let mut end_of_moved = 0;
+        for bound in bounded {
+            if bound.register.number >= end_of_kept {
+                end_of_kept = end_of(module, bound);
                 continue;
             }
-            moves.push((global, Register { index: first_free, ..register }));
-            first_free = first_free.saturating_add(slot_count(module, global));
+            let moved = Bound { register: Register { number: first_free, ..bound.register }, ..bound };
+            moves.push(moved);
+            first_free = end_of(module, moved);
             end_of_moved = first_free;
         }
 
+        // One array without a length fits after all the rest.
         let mut has_room = true;
-        for &(register, global) in unbounded {
-            if has_room && register.index >= end_of_kept.max(end_of_moved) {
+        for bound in unbounded {
+            if has_room && bound.register.number >= end_of_kept.max(end_of_moved) {
                 has_room = false;
                 continue;
             }
             last_space = last_space.saturating_add(1);
-            moves.push((global, Register { space: last_space, index: 0, ..register }));
+            moves.push(Bound { register: Register { space: last_space, number: 0, ..bound.register }, ..bound });
         }
     }
     moves
 }
 
-fn relocate(module: &Module, raised: &mut Raised, global: Global, register: Register, options: &Options) {
-    raised.registers[global] = Some(register);
+fn relocate(module: &mut Module, registers: &mut Registers, Bound { register, global }: Bound, options: &Options) {
+    module.globals[global].register = Some(register);
     // Vulkan goes by the attributes, which stay.
     if options.vulkan_attributes {
         return;
     }
-    raised.slots.relocate(global, register.space, register.index);
+    registers.slots.relocate(global, register.space, register.number);
     let name = describe(module, global);
-    let problem = match raised.compares[global] {
-        _ if is_unbounded(module, global) => format!("{name} has no length, so it would cover another's register"),
-        true => format!("{name} compares depths, and in Direct3D such a sampler does nothing else"),
-        false => format!("{name} would share a register with a resource of another type"),
+    let problem = if is_unbounded(module, global) {
+        format!("{name} has no length, so it would cover another's register")
+    } else if kind_of(module, global) == Some(ResourceKind::ComparisonSampler) {
+        format!("{name} compares depths, and in Direct3D such a sampler does nothing else")
+    } else {
+        format!("{name} would share a register with a resource of another type")
     };
     let warning = Diagnostic::warning(module.globals[global].span, problem);
-    raised.warnings.push(warning.hint(format!("bind it at `{register}`")));
+    registers.warnings.push(warning.hint(format!("bind it at `{register}`")));
+}
+
+/// Shader model 5.0 has Direct3D 11's fixed tables of slots.
+fn check_fixed_tables(module: &Module, used: &SideTable<Global, bool>) -> Result<()> {
+    for (global, data) in module.globals.iter().filter(|&(global, _)| used[global]) {
+        let Some(register) = data.register else { continue };
+        let count = match register.class {
+            RegisterClass::ConstantBuffer => 14,
+            RegisterClass::Sampler => 16,
+            RegisterClass::ShaderResource => 128,
+            RegisterClass::UnorderedAccess => 64,
+        };
+        let end = end_of(module, Bound { register, global });
+        if end > count {
+            let name = describe(module, global);
+            let letter = register.class.letter();
+            let message =
+                format!("{name} needs {letter}{}, and shader model 5.0 stops at {letter}{}", end - 1, count - 1);
+            return Err(Diagnostic::error(data.span, message).hint("remap it, or use shader model 5.1"));
+        }
+    }
+    Ok(())
 }

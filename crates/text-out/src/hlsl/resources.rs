@@ -1,126 +1,160 @@
-//! Declares constant buffers, byte-address buffers, textures and samplers, with their registers.
+//! Declares constant buffers, other buffers, textures and samplers, with their registers.
 
-use base::{Diagnostic, Result, Span};
-use ir::{Access, Dim, Global, ImageType, MatrixOrder, Member, Space, Type, TypeData};
+use base::Result;
+use ir::{Access, Dim, Global, ImageType, RegisterClass, Resource, ResourceKind, Texel, TexelRange, Type, TypeData};
 
+use super::bindings::is_open_block;
 use super::dialect::Hlsl;
-use super::images::texel_lanes;
-use super::{Version, heaps};
+use super::{Version, heaps, structured};
 use crate::common::{Dialect, end_paragraph, put};
-use raise::ResourceClass;
 
 impl Hlsl<'_> {
     pub fn write_resources(&mut self, out: &mut String) -> Result<()> {
         let module = self.program.module;
-        let mut resources: Vec<_> =
-            module.globals.handles().filter_map(|it| Some((it, ResourceClass::of(module, it)?))).collect();
-        resources.sort_by_key(|(global, _)| !self.cbuffers.contains_key(global));
-        for (global, class) in resources {
-            self.write_resource(global, class, out).map_err(|error| error.or_at(module.globals[global].span))?;
+        let mut globals: Vec<Global> = module.globals.handles().collect();
+        globals.sort_by_key(|&global| !is_open_block(module, global));
+        for global in globals {
+            let data = &module.globals[global];
+            if let Some(resource) = &data.resource {
+                self.write_resource(global, resource, out).map_err(|error| error.or_at(data.span))?;
+            }
         }
         end_paragraph(out);
         Ok(())
     }
 
-    fn write_resource(&mut self, global: Global, class: ResourceClass, out: &mut String) -> Result<()> {
+    fn write_resource(&mut self, global: Global, resource: &Resource, out: &mut String) -> Result<()> {
         let module = self.program.module;
+        let data = &module.globals[global];
         let whole = module.pointer_of(global).pointee;
-        if module.globals[global].heap.is_some() {
-            let (ty, name) = (self.resource_type(global)?, &self.program.names.globals[global]);
-            let heap = if class == ResourceClass::Sampler { heaps::SAMPLERS } else { heaps::RESOURCES };
+        let name = &self.own_names.resources[global];
+        if data.heap.is_some() {
+            let ty = self.resource_type(global, resource)?;
+            let heap = if resource.class == RegisterClass::Sampler { heaps::SAMPLERS } else { heaps::RESOURCES };
             put!(out, "{ty} {name}(uint index) {{ return {heap}[index]; }}\n");
             return Ok(());
         }
         if self.options.vulkan_attributes {
-            self.write_vulkan_attributes(global, out);
+            self.write_vulkan_binding(global, out);
         }
-        let place = self.raised.registers[global].map(|register| format!(" : {register}")).unwrap_or_default();
-        let Some(name) = self.cbuffers.get(&global) else {
-            let ty = self.resource_type(global)?;
-            put!(out, "{ty} {}{}{place};\n", self.program.names.globals[global], self.program.dimensions(whole));
-            return Ok(());
-        };
-        put!(out, "cbuffer {name}{place} {{\n");
-        for (index, member) in (0..).zip(module.types.members(whole)) {
-            put!(out, "    {}", self.member(member, self.program.names.member(whole, index))?);
-            if let Some(offset) = member.placement.offset {
-                put!(out, " : packoffset(c{}{})", offset / 16, ["", ".y", ".z", ".w"][offset as usize % 16 / 4]);
-            }
-            out.push_str(";\n");
+        let place = data.register.map(|register| format!(" : {register}")).unwrap_or_default();
+        let keyword = if resource.kind == ResourceKind::TextureBuffer { "tbuffer" } else { "cbuffer" };
+        let holds_constants = matches!(resource.kind, ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer);
+        if is_open_block(module, global) {
+            put!(out, "{keyword} {name}{place} {{\n");
+            self.write_block_members(whole, out)?;
+            out.push_str("};\n\n");
+        } else if holds_constants && self.options.version == Version(5, 0) && !module.types.is_array(whole) {
+            // This is what `ConstantBuffer<T>` stands for. No name of the user's has two underscores in a row.
+            put!(out, "{keyword} {name}__block{place} {{ {} {name}; }};\n", self.type_name(whole)?);
+        } else {
+            let ty = self.resource_type(global, resource)?;
+            put!(out, "{ty} {name}{}{place};\n", self.program.dimensions(whole));
         }
-        out.push_str("};\n\n");
         Ok(())
     }
 
-    fn write_vulkan_attributes(&self, global: Global, out: &mut String) {
-        let data = &self.program.module.globals[global];
-        let Some(slot) = self.raised.slots.get(global) else {
+    fn write_block_members(&mut self, block: Type, out: &mut String) -> Result<()> {
+        let program = self.program;
+        for (index, member) in (0..).zip(program.module.types.members(block)) {
+            out.push_str("    ");
+            self.write_member(member, member.placement.order, program.names.member(block, index), out)?;
+            if let Some(offset) = member.placement.offset {
+                let lane = ["", ".y", ".z", ".w"][offset as usize % 16 / 4];
+                put!(out, " : packoffset(c{}{lane})", offset / 16);
+            }
+            out.push_str(";\n");
+        }
+        Ok(())
+    }
+
+    fn write_vulkan_binding(&self, global: Global, out: &mut String) {
+        let Some(slot) = self.signature.interface.slots.get(global) else {
             out.push_str("[[vk::push_constant]] ");
             return;
         };
-        if let Some(index) = data.input_attachment {
+        if let Some(index) = self.program.module.globals[global].input_attachment {
             put!(out, "[[vk::input_attachment_index({index})]] ");
         }
         put!(out, "[[vk::binding({}, {})]] ", slot.index, slot.space.unwrap_or(0));
     }
 
-    /// The declaration of a member. HLSL's rows are the IR's columns, so its default order is the IR's other one.
-    pub fn member(&mut self, member: &Member, name: &str) -> Result<String> {
-        let is_matrix = self.program.module.types.innermost(member.ty).is_matrix();
-        let order = if is_matrix && member.placement.order != Some(MatrixOrder::RowMajor) { "row_major " } else { "" };
-        Ok(format!("{order}{}", self.declaration(member.ty, name)?))
-    }
-
-    fn resource_type(&mut self, global: Global) -> Result<String> {
+    /// The type of one resource of `global`.
+    fn resource_type(&mut self, global: Global, resource: &Resource) -> Result<String> {
         let module = self.program.module;
-        let (pointer, access) = (module.pointer_of(global), module.globals[global].access);
-        let element = module.types.innermost(pointer.pointee);
-        if matches!(module.types.get(pointer.pointee), TypeData::Array { length: None, .. }) {
+        let whole = module.pointer_of(global).pointee;
+        let one = module.types.innermost(whole);
+        if matches!(module.types.get(whole), TypeData::Array { length: None, .. }) {
             self.options.require("an array of resources without a length", Version(5, 1))?;
         }
-        let coherent = if access.intersects(Access::COHERENT | Access::VOLATILE) { "globallycoherent " } else { "" };
-        let writable = format!("{coherent}{}", if raise::has_interlock(module) { "RasterizerOrdered" } else { "RW" });
-        Ok(match (pointer.space, module.types.get(element)) {
-            (Space::StorageBuffer, _) if access.contains(Access::READ_ONLY) => "ByteAddressBuffer".into(),
-            (Space::StorageBuffer, _) => writable + "ByteAddressBuffer",
-            (Space::Uniform | Space::PushConstant, _) => {
+        let is_writable = resource.class == RegisterClass::UnorderedAccess;
+        // The rasterizer's order makes a view coherent by itself.
+        let is_shared = module.globals[global].access.intersects(Access::COHERENT | Access::VOLATILE);
+        let coherence = if is_writable && is_shared && !resource.is_ordered { "globallycoherent " } else { "" };
+        let family = match resource.kind {
+            ResourceKind::Append => "Append",
+            ResourceKind::Consume => "Consume",
+            _ if resource.is_ordered => "RasterizerOrdered",
+            _ if is_writable => "RW",
+            _ => "",
+        };
+        let rest = match resource.kind {
+            ResourceKind::ConstantBuffer => {
                 self.options.require("an array of constant buffers", Version(5, 1))?;
-                format!("ConstantBuffer<{}>", self.type_name(element)?)
+                format!("ConstantBuffer<{}>", self.type_name(one)?)
             }
-            (_, TypeData::Sampler) if self.raised.compares[global] => "SamplerComparisonState".into(),
-            (_, TypeData::Sampler) => "SamplerState".into(),
-            (_, TypeData::Image(image)) => self.texture_type(image, &writable)?,
-            (Space::AtomicCounter, _) => return Err(Diagnostic::unsupported(Span::NONE, "an atomic counter in HLSL")),
-            _ => self.type_name(element)?,
-        })
+            ResourceKind::TextureBuffer => format!("TextureBuffer<{}>", self.type_name(one)?),
+            ResourceKind::Structured | ResourceKind::Append | ResourceKind::Consume => {
+                let element = module.types.innermost(structured::elements(module, global).ty);
+                format!("StructuredBuffer<{}>", self.type_name(element)?)
+            }
+            ResourceKind::ByteAddress => "ByteAddressBuffer".into(),
+            ResourceKind::Sampler => "SamplerState".into(),
+            ResourceKind::ComparisonSampler => "SamplerComparisonState".into(),
+            ResourceKind::Texture if let Some((image, texel)) = module.types.as_image(one).zip(resource.texel) => {
+                format!("{}<{}>", self.texture_shape(image)?, self.texel_type(global, image, texel)?)
+            }
+            _ => self.type_name(one)?,
+        };
+        Ok([coherence, family, &rest].concat())
     }
 
-    fn texture_type(&mut self, image: ImageType, writable: &str) -> Result<String> {
+    /// Such as `Texture2DMSArray`.
+    fn texture_shape(&self, image: ImageType) -> Result<String> {
         let is_storage = image.storage && image.dim != Dim::SubpassData;
-        let shape = match image.dim {
+        if is_storage && image.multisampled {
+            self.options.require("a multisampled storage image", Version(6, 7))?;
+        }
+        let mut shape = String::from(match image.dim {
             Dim::SubpassData if self.options.vulkan_attributes => "SubpassInput",
             Dim::Buffer => "Buffer",
             Dim::Dim1D => "Texture1D",
             Dim::Dim3D => "Texture3D",
             Dim::Cube if !is_storage => "TextureCube",
             _ => "Texture2D",
-        };
-        if is_storage && image.multisampled {
-            self.options.require("a multisampled storage image", Version(6, 7))?;
+        });
+        if image.multisampled {
+            shape.push_str("MS");
         }
-        let format = format!("{:?}", image.format);
-        let range = match format.ends_with("Snorm") {
-            true if is_storage => "snorm ",
-            false if is_storage && format.ends_with(|last: char| last.is_ascii_digit()) => "unorm ",
-            _ => "",
-        };
-        let is_layered = image.arrayed || is_storage && image.dim == Dim::Cube;
-        let name = [
-            if is_storage { writable } else { "" },
-            shape,
-            if image.multisampled { "MS" } else { "" },
-            if is_layered { "Array" } else { "" },
-        ];
-        Ok(format!("{}<{range}{}>", name.concat(), self.type_name(Type::vector(image.scalar, texel_lanes(image)))?))
+        if image.arrayed || is_storage && image.dim == Dim::Cube {
+            shape.push_str("Array");
+        }
+        Ok(shape)
+    }
+
+    fn texel_type(&mut self, global: Global, image: ImageType, texel: Texel) -> Result<String> {
+        let mut text = String::from(match texel.range {
+            TexelRange::Full => "",
+            TexelRange::Unorm => "unorm ",
+            TexelRange::Snorm => "snorm ",
+        });
+        // An image of floats that is compared and swapped has become one of integers.
+        let scalar = if texel.scalar.bits() == 16 { texel.scalar } else { image.scalar };
+        let ty = Type::vector(scalar, texel.lanes);
+        if self.program.module.globals[global].relaxed {
+            self.write_minimum(ty, &mut text);
+        }
+        self.write_type(ty, &mut text)?;
+        Ok(text)
     }
 }

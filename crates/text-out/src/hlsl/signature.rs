@@ -1,111 +1,233 @@
-//! Gathers a stage's inputs and outputs in the structs and parameters of the entry point, with their semantics.
+//! Gathers a stage's inputs and outputs in the structs that the entry point takes and returns, and gives each member
+//! its place, its semantic and its interpolation.
+//!
+//! ```text
+//! in vec2 uv;  in vec4 gl_FragCoord;      =>      struct Input { float2 uv : TEXCOORD0; float4 FragCoord : SV_Position; };
+//! ```
 
-use base::{Diagnostic, HashSet, Name, Result, Span};
-use ir::{BuiltIn as B, ExecutionMode as M, Global, Interpolation, Module, Sampling, Scalar, Space, Stage};
+use base::{Diagnostic, HashSet, Name, Result, SideTable, Span};
+use ir::{
+    BuiltIn as B, ExecutionMode as M, Global, Interpolation, Io, Module, Op, Rewrite, Sampling, Space, Stage, Type,
+};
+use raise::slots::Slots;
+use raise::{Interface, Record, is_arrayed};
 
-use super::Version;
-use super::dialect::Hlsl;
-use crate::common::{Inventory, Names, describe_built_in, parameter_list, put, zero_to_cast};
-use raise::{find_built_in, is_arrayed};
+use super::native::Native;
+use super::{Options, built_ins, tessellation};
 
-/// A struct of inputs or outputs.
-#[derive(Default)]
-pub struct Group {
-    pub ty: Name,
-    pub variable: Name,
-    /// How many vertices the variable has an element for; 0 if it is no array.
-    pub length: u32,
-    members: Vec<(Global, Name)>,
-    /// If other functions than the entry point use it, the variable is static. This is then the parameter's name.
-    argument: Option<Name>,
-}
-
+/// Each record is a global whose type is a struct, or an array of those with an element for each vertex.
 #[derive(Default)]
 pub struct Signature {
-    input: Group,
+    /// A hull shader has no parameters and no result: the functions round it fill and return its records.
+    pub interface: Interface,
     /// The inputs that a stage has for each vertex.
-    pub vertices: Group,
+    pub vertices: Option<Global>,
+    pub input: Option<Global>,
     /// What a hull shader gives a domain shader for the whole patch.
-    pub patch: Group,
-    pub output: Group,
-    /// The parameter that a geometry shader appends to.
-    pub stream: Option<Name>,
-    /// The names of a hull shader's entry point and of its function for the patch.
-    pub hull: Option<(Name, Name)>,
+    pub patch: Option<Global>,
+    pub output: Option<Global>,
+    /// The parameter that a geometry shader appends its output to.
+    pub stream: Option<Global>,
+    /// How often a hull shader goes through its control points to find the values of the patch.
+    pub hull_rounds: Option<u32>,
+    /// The records that other functions than the entry point use too.
+    statics: Vec<Global>,
 }
 
 impl Signature {
-    pub fn new(module: &Module, inventory: &Inventory, names: &mut Names) -> Self {
-        let (mut signature, entry) = (Self::default(), &module.entry_points[0]);
-        let (is_hull, is_geometry) = (entry.stage == Stage::TessellationControl, entry.stage == Stage::Geometry);
-        for global in module.globals.handles() {
-            let group = match (module.pointer_of(global).space, is_arrayed(module, global)) {
-                (Space::Input | Space::Output, false) if module.globals[global].io.patch => &mut signature.patch,
-                (Space::Input, true) => &mut signature.vertices,
-                (Space::Input, false) => &mut signature.input,
-                (Space::Output, _) => &mut signature.output,
-                _ => continue,
-            };
-            group.members.push((global, Name::default()));
-        }
-        let points = entry.mode(M::OutputVertices).and_then(|words| words.first().copied());
-        let declared =
-            signature.vertices.members.first().and_then(|it| module.part_count(module.pointer_of(it.0).pointee));
-        signature.vertices.length = match entry.stage {
-            Stage::Geometry => input_primitive(module).1,
-            Stage::TessellationEvaluation => declared.map_or(0, |declared| points.unwrap_or(declared)),
-            _ => declared.unwrap_or(is_hull.into()),
-        };
-        if is_hull {
-            signature.output.length = points.unwrap_or(1);
-            ["stage_points", "patch_index", "point_call", "point_index"]
-                .into_iter()
-                .for_each(|name| names.scope.reserve(name));
-            let main = std::mem::replace(&mut names.functions[entry.function], names.scope.name("shade", ""));
-            signature.hull = Some((main, names.scope.name("patch_constants", "")));
-        }
-        signature.stream = is_geometry.then(|| names.scope.name("stream", ""));
-        let shared = module.globals_used(inventory.functions.iter().copied().rev().skip(1));
-        let Self { input, vertices, patch, output, .. } = &mut signature;
-        let groups = [
-            (input, ["Input", "input"]),
-            (vertices, ["Vertex", "corners"]),
-            (patch, ["Patch", "patch"]),
-            (output, ["Output", "output"]),
-        ];
-        for (group, wanted) in groups {
-            if !group.members.is_empty() || group.length > 0 || is_geometry && wanted[0] == "Output" {
-                group.name(module, names, wanted, is_hull || group.members.iter().any(|it| shared[it.0]));
-            }
-        }
-        signature
+    pub fn records(&self) -> impl Iterator<Item = Global> {
+        [self.vertices, self.input, self.patch, self.output].into_iter().flatten()
     }
 
-    pub fn returns_output(&self) -> bool {
-        self.stream.is_none() && self.hull.is_none() && !self.output.members.is_empty()
+    pub fn is_record(&self, global: Global) -> bool {
+        self.records().any(|record| record == global)
+    }
+
+    pub fn is_static(&self, record: Global) -> bool {
+        self.statics.contains(&record)
     }
 }
 
-impl Group {
-    fn name(&mut self, module: &Module, names: &mut Names, wanted: [&str; 2], is_static: bool) {
-        [self.ty, self.variable] = wanted.map(|name| names.scope.name(name, ""));
-        self.argument = is_static.then(|| names.scope.name(&format!("stage_{}", self.variable), ""));
-        let place = |io: &ir::Io| (rank(io.built_in), io.built_in, io.location, io.index);
-        self.members.sort_by_key(|it| place(&module.globals[it.0].io));
-        let mut inside = names.scope.fresh();
-        for (global, name) in &mut self.members {
-            let data = &module.globals[*global];
-            *name =
-                inside.name(&data.io.built_in.map_or(data.name.clone(), |kind| format!("{kind:?}").into()), "value");
-            names.records.extend((self.length > 0).then(|| (*global, self.variable.clone())));
-            names.globals[*global] =
-                if self.length > 0 { name.clone() } else { format!("{}.{name}", self.variable).into() };
+/// Whether the input or output `global` must be split into scalars and vectors.
+pub fn needs_flattening(module: &Module, global: Global) -> bool {
+    let io = &module.globals[global].io;
+    // An element stays as the source had it, but `GetAttributeAtVertex` takes no arrays.
+    if io.element.is_some() && io.interpolation != Interpolation::PerVertex {
+        return false;
+    }
+    let ty = type_for_one_vertex(module, global);
+    !ty.is_scalar() && !ty.is_vector() && !tessellation::is_level(module, global)
+}
+
+fn type_for_one_vertex(module: &Module, global: Global) -> Type {
+    let ty = module.pointer_of(global).pointee;
+    if is_arrayed(module, global) { module.types.part(ty, 0).unwrap_or(ty) } else { ty }
+}
+
+/// The primitive that a geometry shader takes, and how many vertices that has.
+pub fn input_primitive(module: &Module) -> (&'static str, u32) {
+    let has = |mode| module.entry_points[0].mode(mode).is_some();
+    if has(M::InputPoints) {
+        ("point", 1)
+    } else if has(M::InputLines) {
+        ("line", 2)
+    } else if has(M::InputLinesAdjacency) {
+        ("lineadj", 4)
+    } else if has(M::InputTrianglesAdjacency) {
+        ("triangleadj", 6)
+    } else {
+        ("triangle", 3)
+    }
+}
+
+/// The inputs and outputs that go into each record.
+#[derive(Default)]
+struct Groups {
+    vertices: Vec<Global>,
+    input: Vec<Global>,
+    patch: Vec<Global>,
+    output: Vec<Global>,
+}
+
+pub fn build(module: &mut Module, slots: Slots, hull_rounds: Option<u32>, options: &Options) -> Result<Signature> {
+    let mut groups = sort_into_groups(module);
+    for group in [&mut groups.vertices, &mut groups.input, &mut groups.patch, &mut groups.output] {
+        settle_members(module, group, options)?;
+    }
+    let entry = &module.entry_points[0];
+    let stage = entry.stage;
+    let is_hull = stage == Stage::TessellationControl;
+    let in_callees = module.globals_used(module.functions.handles().filter(|&id| id != entry.function));
+    let points_in = incoming_vertex_count(module, &groups.vertices);
+    let points_out = is_hull.then(|| tessellation::output_point_count(module).unwrap_or(1));
+    let patch_space = if is_hull { Space::Output } else { Space::Input };
+
+    let mut gatherer = Gatherer { module, in_callees, statics: Vec::new() };
+    let mut signature = Signature { hull_rounds, ..Signature::default() };
+    if points_in.is_some() {
+        signature.vertices = Some(gatherer.gather(["Vertex", "corners"], Space::Input, &groups.vertices, points_in)?);
+    }
+    if !groups.input.is_empty() {
+        signature.input = Some(gatherer.gather(["Input", "input"], Space::Input, &groups.input, None)?);
+    }
+    if !groups.patch.is_empty() {
+        signature.patch = Some(gatherer.gather(["Patch", "patch"], patch_space, &groups.patch, None)?);
+    }
+    if !groups.output.is_empty() || is_hull || stage == Stage::Geometry {
+        signature.output = Some(gatherer.gather(["Output", "output"], Space::Output, &groups.output, points_out)?);
+    }
+    signature.statics = gatherer.statics;
+
+    signature.interface.slots = slots;
+    if stage == Stage::Geometry
+        && let Some(output) = signature.output
+    {
+        signature.stream = Some(add_stream(module, output)?);
+    } else if !is_hull {
+        signature.interface.result = signature.output;
+    }
+    if !is_hull {
+        let parameters = [signature.vertices, signature.input, signature.patch, signature.stream];
+        signature.interface.parameters = parameters.into_iter().flatten().collect();
+    }
+    Ok(signature)
+}
+
+fn sort_into_groups(module: &Module) -> Groups {
+    let mut groups = Groups::default();
+    for (global, data) in module.globals.iter() {
+        let group = match module.pointer_of(global).space {
+            Space::Input if is_arrayed(module, global) => &mut groups.vertices,
+            Space::Input | Space::Output if data.io.patch => &mut groups.patch,
+            Space::Input => &mut groups.input,
+            Space::Output => &mut groups.output,
+            _ => continue,
+        };
+        group.push(global);
+    }
+    groups
+}
+
+/// How many vertices come in, if the stage has a parameter for them.
+fn incoming_vertex_count(module: &Module, inputs: &[Global]) -> Option<u32> {
+    let declared = inputs.first().and_then(|&input| module.part_count(module.pointer_of(input).pointee));
+    match module.entry_points[0].stage {
+        Stage::Geometry => Some(input_primitive(module).1),
+        Stage::TessellationControl => declared.or(Some(1)),
+        _ => declared.map(|declared| tessellation::output_point_count(module).unwrap_or(declared)),
+    }
+}
+
+struct Gatherer<'a> {
+    module: &'a mut Module,
+    in_callees: SideTable<Global, bool>,
+    statics: Vec<Global>,
+}
+
+impl Gatherer<'_> {
+    fn gather(&mut self, names: [&str; 2], space: Space, globals: &[Global], count: Option<u32>) -> Result<Global> {
+        let [type_name, name] = names.map(Name::from);
+        let vertices = count.map(|count| self.module.number(count));
+        let record = raise::gather(self.module, Record { name, type_name, space, globals, vertices })?;
+        let is_hull = self.module.entry_points[0].stage == Stage::TessellationControl;
+        if is_hull || globals.iter().any(|&global| self.in_callees[global]) {
+            self.statics.push(record);
+        }
+        Ok(record)
+    }
+}
+
+/// Makes a geometry shader append its `output` to a stream, and gives that.
+fn add_stream(module: &mut Module, output: Global) -> Result<Global> {
+    let stream = module.add_global("stream", Type::U32, Space::Input);
+    module.rewrite_only(
+        |op| matches!(op, Op::Raw(_)),
+        |b, inst| {
+            let Op::Raw(raw) = b.function[inst].op else { return Ok(Rewrite::Keep) };
+            match b.module.raws[raw].core() {
+                Some(spirv::Op::EmitVertex) => Native::Append.emit(b, Type::VOID, &[stream.into(), output.into()]),
+                Some(spirv::Op::EndPrimitive) => Native::RestartStrip.emit(b, Type::VOID, &[stream.into()]),
+                _ => return Ok(Rewrite::Keep),
+            };
+            Ok(Rewrite::Remove)
+        },
+    )?;
+    Ok(stream)
+}
+
+/// Puts the members of one record in order, and leaves in each what it is to be declared with.
+fn settle_members(module: &mut Module, members: &mut [Global], options: &Options) -> Result<()> {
+    members.sort_by_key(|&member| {
+        let io = &module.globals[member].io;
+        let position = io.element.map_or(u32::MAX, |element| element.position);
+        (position, rank(io.built_in), io.built_in, io.location, io.index)
+    });
+    // Semantics that came with the source are kept, unless that would leave a member without one of its own.
+    let mut seen = HashSet::default();
+    let mut varyings = members.iter().map(|&member| &module.globals[member].io).filter(|io| io.built_in.is_none());
+    let all_have_semantics =
+        varyings.all(|io| is_user_semantic(&io.semantic) && seen.insert(io.semantic.to_ascii_uppercase()));
+
+    for &member in &*members {
+        let data = &module.globals[member];
+        let semantic = match data.io.built_in {
+            Some(kind) => system_semantic(module, member, kind, options).map_err(|error| error.or_at(data.span))?,
+            None if is_render_target(module, member) => {
+                format!("SV_Target{}", data.io.location.unwrap_or(0) + data.io.index.unwrap_or(0)).into()
+            }
+            None if all_have_semantics || data.io.element.is_some() => data.io.semantic.clone(),
+            None => format!("TEXCOORD{}", data.io.location.unwrap_or(0)).into(),
+        };
+        let (interpolation, sampling) = interpolation(module, member);
+        let data = &mut module.globals[member];
+        data.io = Io { semantic, interpolation, sampling, ..data.io };
+        if let Some(kind) = data.io.built_in {
+            data.name = kind.to_string().into();
+        } else if data.name.is_empty() {
+            data.name = "value".into();
         }
     }
-
-    fn dimension(&self) -> String {
-        if self.length > 0 { format!("[{}]", self.length) } else { String::new() }
-    }
+    Ok(())
 }
 
 /// Where a member stands in its struct. Direct3D links stages by the order of their members, and a stage may leave out
@@ -122,250 +244,66 @@ fn rank(built_in: Option<B>) -> u32 {
     }
 }
 
-/// Every integer is unsigned.
-pub fn scalar(kind: B) -> Option<Scalar> {
-    let is_other =
-        matches!(kind, B::Position | B::FragCoord | B::PointSize | B::ClipDistance | B::CullDistance | B::FragDepth)
-            || matches!(
-                kind,
-                B::FrontFacing | B::BaryCoordKHR | B::BaryCoordNoPerspKHR | B::PointCoord | B::SamplePosition
-            )
-            || matches!(kind, B::TessCoord | B::TessLevelOuter | B::TessLevelInner);
-    (!is_other).then_some(Scalar::U32)
+fn is_render_target(module: &Module, global: Global) -> bool {
+    module.entry_points[0].stage == Stage::Fragment && module.pointer_of(global).space == Space::Output
 }
 
-/// The primitive that a geometry shader takes, and how many vertices that has.
-fn input_primitive(module: &Module) -> (&'static str, u32) {
-    let kinds = [
-        (M::InputPoints, "point", 1),
-        (M::InputLines, "line", 2),
-        (M::InputLinesAdjacency, "lineadj", 4),
-        (M::InputTrianglesAdjacency, "triangleadj", 6),
-    ];
-    kinds.into_iter().find(|it| module.entry_points[0].mode(it.0).is_some()).map_or(("triangle", 3), |it| (it.1, it.2))
+fn system_semantic(module: &Module, global: Global, kind: B, options: &Options) -> Result<Name> {
+    let io = &module.globals[global].io;
+    let stem = match kind {
+        B::ClipDistance => "SV_ClipDistance",
+        B::CullDistance => "SV_CullDistance",
+        _ => {
+            let semantic = built_ins::semantic(module, kind, options)?;
+            // The source's own may end in an index.
+            let is_own = io.element.is_some() && is_system_semantic(&io.semantic);
+            return Ok(if is_own { io.semantic.clone() } else { semantic.into() });
+        }
+    };
+    if io.component > Some(0) {
+        let what = "more than one clip or cull distance as a geometry shader's input in HLSL";
+        return Err(Diagnostic::unsupported(Span::NONE, what));
+    }
+    let index = io.location.unwrap_or(0);
+    // An element may be an array, and its index is only a name.
+    let is_too_far = if io.element.is_some() { scalar_count(module, global) > 8 } else { index > 1 };
+    if is_too_far {
+        return Err(Diagnostic::error(Span::NONE, "HLSL has no more than 8 clip or cull distances"));
+    }
+    Ok(format!("{stem}{index}").into())
 }
 
-impl Hlsl<'_> {
-    pub fn write_signature_structs(&mut self, out: &mut String) -> Result<()> {
-        let (module, signature) = (self.program.module, self.signature);
-        for group in [&signature.vertices, &signature.input, &signature.patch, &signature.output]
-            .into_iter()
-            .filter(|it| !it.ty.is_empty())
-        {
-            // Semantics that came with the source are kept, unless that would leave a member without one of its own.
-            let mut seen = HashSet::default();
-            let mut varyings =
-                group.members.iter().map(|it| &module.globals[it.0].io).filter(|io| io.built_in.is_none());
-            let keeps =
-                varyings.all(|io| is_user_semantic(&io.semantic) && seen.insert(io.semantic.to_ascii_uppercase()));
-            put!(out, "struct {} {{\n", group.ty);
-            for (global, name) in &group.members {
-                let member = self
-                    .signature_member(*global, name, keeps)
-                    .map_err(|error| error.or_at(module.globals[*global].span))?;
-                put!(out, "    {member};\n");
-            }
-            out.push_str("};\n\n");
-            if group.argument.is_some() {
-                put!(out, "static {} {}{};\n\n", group.ty, group.variable, group.dimension());
-            }
-        }
-        Ok(())
-    }
+fn scalar_count(module: &Module, global: Global) -> u32 {
+    let ty = type_for_one_vertex(module, global);
+    let vectors = if module.types.is_array(ty) { module.part_count(ty).unwrap_or(1) } else { 1 };
+    vectors.saturating_mul(module.types.innermost(ty).lanes())
+}
 
-    fn signature_member(&mut self, global: Global, name: &str, keeps_semantic: bool) -> Result<String> {
-        let module = self.program.module;
-        let (io, pointer, stage) =
-            (&module.globals[global].io, module.pointer_of(global), module.entry_points[0].stage);
-        let (location, ty, mut text) =
-            (io.location.unwrap_or(0), module.types.innermost(pointer.pointee), String::new());
-        if self.options.vulkan_attributes && io.built_in.is_none() {
-            put!(text, "[[vk::location({location})]] ");
-            if let Some(index @ 1..) = io.index {
-                put!(text, "[[vk::index({index})]] ");
-            }
-        }
-        let is_interpolated = io.built_in.is_none()
-            && !matches!((stage, pointer.space), (Stage::Vertex, Space::Input) | (Stage::Fragment, Space::Output));
-        if io.invariant {
-            text.push_str("precise ");
-        }
-        if is_interpolated || io.built_in == Some(B::FragCoord) && io.sampling != Sampling::Center {
-            write_interpolation(io, ty, &mut text);
-        } else if io.built_in == Some(B::BaryCoordNoPerspKHR) {
-            text.push_str("noperspective ");
-        }
-        let semantic = match io.built_in {
-            Some(B::ClipDistance | B::CullDistance) if io.component > Some(0) => {
-                return Err(Diagnostic::unsupported(
-                    Span::NONE,
-                    "more than one clip or cull distance as a geometry shader's input in HLSL",
-                ));
-            }
-            Some(B::ClipDistance | B::CullDistance) if location > 1 => {
-                return Err(Diagnostic::error(Span::NONE, "HLSL has no more than 8 clip or cull distances"));
-            }
-            Some(kind @ (B::ClipDistance | B::CullDistance)) => format!("SV_{kind:?}{location}"),
-            Some(kind) => self.system_value(global, kind, &mut text)?.to_owned(),
-            None if (stage, pointer.space) == (Stage::Fragment, Space::Output) => {
-                format!("SV_Target{}", location + io.index.unwrap_or(0))
-            }
-            None if keeps_semantic => io.semantic.to_string(),
-            None => format!("TEXCOORD{location}"),
-        };
-        let whole = if super::tessellation::is_level(module, global) { pointer.pointee } else { ty };
-        Ok(format!("{text}{} : {semantic}", self.declaration(whole, name)?))
-    }
-
-    /// The semantic of a built-in. One that only Vulkan has adds its attribute to `attributes`.
-    fn system_value(&self, global: Global, kind: B, attributes: &mut String) -> Result<&'static str> {
-        let has = |mode| self.program.module.entry_points[0].mode(mode).is_some();
-        let (semantic, first) = match kind {
-            B::PointSize | B::BaseVertex | B::BaseInstance | B::DrawIndex | B::DeviceIndex
-                if self.options.vulkan_attributes =>
-            {
-                put!(attributes, "[[vk::builtin(\"{kind:?}\")]] ");
-                let names = [
-                    (B::PointSize, "PSIZE"),
-                    (B::BaseVertex, "BASE_VERTEX"),
-                    (B::BaseInstance, "BASE_INSTANCE"),
-                    (B::DrawIndex, "DRAW_INDEX"),
-                ];
-                return Ok(names.into_iter().find(|it| it.0 == kind).map_or("DEVICE_INDEX", |it| it.1));
-            }
-            B::Position | B::FragCoord => ("SV_Position", (5, 0)),
-            B::VertexIndex | B::VertexId => ("SV_VertexID", (5, 0)),
-            B::InstanceIndex | B::InstanceId => ("SV_InstanceID", (5, 0)),
-            B::PrimitiveId => ("SV_PrimitiveID", (5, 0)),
-            B::TessLevelOuter => ("SV_TessFactor", (5, 0)),
-            B::TessLevelInner => ("SV_InsideTessFactor", (5, 0)),
-            B::TessCoord => ("SV_DomainLocation", (5, 0)),
-            B::InvocationId if self.signature.hull.is_some() => ("SV_OutputControlPointID", (5, 0)),
-            B::InvocationId => ("SV_GSInstanceID", (5, 0)),
-            B::Layer => ("SV_RenderTargetArrayIndex", (5, 0)),
-            B::ViewportIndex => ("SV_ViewportArrayIndex", (5, 0)),
-            B::FrontFacing => ("SV_IsFrontFace", (5, 0)),
-            B::SampleId => ("SV_SampleIndex", (5, 0)),
-            B::FullyCoveredEXT => ("SV_InnerCoverage", (5, 0)),
-            B::SampleMask => ("SV_Coverage", (5, 0)),
-            B::FragDepth if has(M::DepthGreater) => ("SV_DepthGreaterEqual", (5, 0)),
-            B::FragDepth if has(M::DepthLess) => ("SV_DepthLessEqual", (5, 0)),
-            B::FragDepth => ("SV_Depth", (5, 0)),
-            B::FragStencilRefEXT => ("SV_StencilRef", (5, 0)),
-            B::WorkgroupId => ("SV_GroupID", (5, 0)),
-            B::LocalInvocationId => ("SV_GroupThreadID", (5, 0)),
-            B::GlobalInvocationId => ("SV_DispatchThreadID", (5, 0)),
-            B::LocalInvocationIndex => ("SV_GroupIndex", (5, 0)),
-            B::ViewIndex => ("SV_ViewID", (6, 1)),
-            B::BaryCoordNoPerspKHR if find_built_in(self.program.module, B::BaryCoordKHR, Space::Input).is_some() => {
-                ("SV_Barycentrics1", (6, 1))
-            }
-            B::BaryCoordKHR | B::BaryCoordNoPerspKHR => ("SV_Barycentrics", (6, 1)),
-            B::ShadingRateKHR | B::PrimitiveShadingRateKHR => ("SV_ShadingRate", (6, 4)),
-            B::BaseVertex => ("SV_StartVertexLocation", (6, 8)),
-            B::BaseInstance => ("SV_StartInstanceLocation", (6, 8)),
-            _ => {
-                let what = describe_built_in(self.program.module, global);
-                return Err(Diagnostic::error(Span::NONE, format!("HLSL has no system value for {what}")));
-            }
-        };
-        let first = Version(first.0, first.1);
-        if self.options.version < first {
-            self.options.require(&format!("the system value `{semantic}`"), first)?;
-        }
-        Ok(semantic)
-    }
-
-    /// Writes the entry point from its attributes to where its own statements start.
-    pub fn write_entry_head(&self, out: &mut String) -> Result<()> {
-        let (module, signature) = (self.program.module, self.signature);
-        let entry = &module.entry_points[0];
-        match entry.stage {
-            Stage::TessellationControl => {
-                put!(out, "void {}() {{\n", self.program.names.functions[entry.function]);
-                return Ok(());
-            }
-            Stage::TessellationEvaluation => put!(out, "[domain(\"{}\")]\n", super::tessellation::domain(module)?.0),
-            _ => {}
-        }
-        if let Some(size) = entry.workgroup_size {
-            put!(out, "[numthreads({})]\n", size.map(|it| self.program.length(it)).join(", "));
-        }
-        if entry.stage == Stage::Geometry {
-            if let Some(&[most, ..]) = entry.mode(M::OutputVertices) {
-                put!(out, "[maxvertexcount({most})]\n");
-            }
-            if let Some(&[count @ 2..=u32::MAX, ..]) = entry.mode(M::Invocations) {
-                put!(out, "[instance({count})]\n");
-            }
-        }
-        if entry.mode(M::PostDepthCoverage).is_some() && self.options.vulkan_attributes {
-            out.push_str("[[vk::post_depth_coverage]]\n");
-        }
-        // DXC cannot parse an attribute in double brackets after one in single ones.
-        if entry.mode(M::EarlyFragmentTests).is_some() {
-            out.push_str("[earlydepthstencil]\n");
-        }
-        let (mut parameters, mut prologue) = (Vec::new(), String::new());
-        for group in
-            [&signature.vertices, &signature.input, &signature.patch].into_iter().filter(|it| !it.ty.is_empty())
-        {
-            let (Group { ty, variable, length, .. }, name) =
-                (group, group.argument.as_ref().unwrap_or(&group.variable));
-            parameters.push(match (length, entry.stage) {
-                (0, _) => format!("{ty} {name}"),
-                (_, Stage::Geometry) => format!("{} {ty} {name}[{length}]", input_primitive(module).0),
-                _ => format!("const OutputPatch<{ty}, {length}> {name}"),
-            });
-            match length {
-                _ if group.argument.is_none() => {}
-                0 => put!(prologue, "    {variable} = {name};\n"),
-                _ => (0..*length).for_each(|index| put!(prologue, "    {variable}[{index}] = {name}[{index}];\n")),
-            }
-        }
-        let Group { ty, variable, argument, .. } = &signature.output;
-        if let Some(stream) = &signature.stream {
-            let shapes = [(M::OutputPoints, "Point"), (M::OutputLineStrip, "Line")];
-            let shape = shapes.into_iter().find(|it| entry.mode(it.0).is_some()).map_or("Triangle", |it| it.1);
-            parameters.push(format!("inout {shape}Stream<{ty}> {stream}"));
-        }
-        if !ty.is_empty() && argument.is_none() {
-            let module = self.program.module;
-            let outputs =
-                module.globals.handles().map(|it| module.pointer_of(it)).filter(|it| it.space == Space::Output);
-            let zero = zero_to_cast(module, outputs.map(|it| it.pointee));
-            put!(prologue, "    {ty} {variable} = ({ty}){zero};\n");
-        }
-        let result = if signature.returns_output() { ty } else { "void" };
-        put!(
-            out,
-            "{result} {}({}) {{\n{prologue}",
-            self.program.names.functions[entry.function],
-            parameter_list(&parameters)
-        );
-        Ok(())
+/// The modifiers that `global` is declared with.
+fn interpolation(module: &Module, global: Global) -> (Interpolation, Sampling) {
+    let io = &module.globals[global].io;
+    let pointer = module.pointer_of(global);
+    let is_attribute = module.entry_points[0].stage == Stage::Vertex && pointer.space == Space::Input;
+    let is_float = module.types.innermost(pointer.pointee).is_float();
+    match io.built_in {
+        Some(_) if io.element.is_some() => (io.interpolation, io.sampling),
+        Some(B::FragCoord) if io.sampling != Sampling::Center => (Interpolation::Linear, io.sampling),
+        Some(B::BaryCoordNoPerspKHR) => (Interpolation::Linear, Sampling::Center),
+        Some(_) => Default::default(),
+        None if is_attribute || is_render_target(module, global) => Default::default(),
+        // HLSL takes no other word beside this one.
+        None if io.interpolation == Interpolation::Flat || !is_float => (Interpolation::Flat, Sampling::Center),
+        None => (io.interpolation, io.sampling),
     }
 }
 
-fn write_interpolation(io: &ir::Io, ty: ir::Type, out: &mut String) {
-    // HLSL takes no other word beside this one.
-    if io.interpolation == Interpolation::Flat || !ty.is_float() {
-        out.push_str("nointerpolation ");
-        return;
-    }
-    if io.interpolation == Interpolation::Linear || io.built_in == Some(B::FragCoord) {
-        out.push_str("noperspective ");
-    }
-    out.push_str(match io.sampling {
-        Sampling::Center => "",
-        Sampling::Centroid => "centroid ",
-        Sampling::Sample => "sample ",
-    });
+fn is_system_semantic(text: &str) -> bool {
+    text.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("SV_"))
 }
 
 /// Whether `text` is an identifier, and not that of a system value.
 fn is_user_semantic(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphabetic())
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-        && !text.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("SV_"))
+        && !is_system_semantic(text)
 }

@@ -1,36 +1,43 @@
 //! Spells single instructions in HLSL.
 
 use base::{Diagnostic, Result, Span};
-use ir::{Atomic, Inst, Op, RawData, Scalar, Scope, Semantics, Stage, Type};
+use ir::{Atomic, Inst, InstData, Op, RawData, Scalar, Scope, Semantics, Stage, Type};
 
-use super::Version;
 use super::atomics::interlocked_name;
 use super::dialect::Hlsl;
 use super::heaps::is_heap;
+use super::native::Native;
+use super::structured::is_whole_buffer;
 use super::waves::spell_wave;
+use super::{Version, was_read_for_direct3d};
 use crate::common::{Context, Dialect, Form, Precedence, cannot_spell, common_function, is_saturation, spell_operator};
 
 impl Hlsl<'_> {
     pub fn spell_instruction(&mut self, context: Context<'_>, inst: Inst) -> Result<Form> {
-        let (op, ty) = (context.function[inst].op, context.function[inst].ty);
-        if is_derivative(op) && context.module.entry_points[0].stage == Stage::Compute {
+        let InstData { op, ty, .. } = context.function[inst];
+        if let Op::Native(row) = op {
+            return Ok(Native::of(row).form());
+        }
+        if op.is_derivative() && context.module.entry_points[0].stage == Stage::Compute {
             self.options.require_for_direct3d("a derivative in a compute shader", Version(6, 6))?;
         }
         let form = self.spell_at_full_width(context, inst)?;
-        let may_overflow = matches!(
-            op,
-            Op::Add | Op::Sub | Op::Mul | Op::Negate | Op::Not | Op::ShiftLeft | Op::Convert | Op::Bitcast | Op::Abs
-        ) || matches!(op, Op::Subgroup(..) | Op::Raw(_));
-        Ok(match ty.scalar().filter(|scalar| scalar.is_integer() && scalar.bits() < 32 && may_overflow) {
-            Some(scalar) => wrapped(form, scalar),
-            None => form,
-        })
+        match ty.scalar() {
+            Some(scalar) if scalar.is_integer() && scalar.bits() < 32 && may_overflow(op) => {
+                if scalar.bits() == 16 && self.has_short_integers() {
+                    return Ok(if op == Op::Convert { form } else { with_result_type(form, ty) });
+                }
+                Ok(wrapped(form, scalar))
+            }
+            _ => Ok(form),
+        }
     }
 
     fn spell_at_full_width(&mut self, context: Context<'_>, inst: Inst) -> Result<Form> {
-        let (op, ty, from) = (context.function[inst].op, context.function[inst].ty, context.operand_type(inst, 0));
-        let is_entry =
-            std::ptr::eq(context.function, &context.module.functions[context.module.entry_points[0].function]);
+        let Context { module, function, .. } = context;
+        let InstData { op, ty, .. } = function[inst];
+        let from = context.operand_type(inst, 0);
+        let refusal = || cannot_spell(context, inst, "HLSL");
         Ok(match op {
             _ if is_saturation(context, inst) => Form::postfix("saturate($0)"),
             Op::Sign => converted("sign($0)", ty),
@@ -40,15 +47,7 @@ impl Hlsl<'_> {
                 }
                 narrowed(Form::call(name), ty)
             }
-            // DXC's SPIR-V mode would cut the integer to the float's width first.
-            Op::Convert if self.options.vulkan_attributes && is_wide_integer(from) && is_narrow_float(ty) => {
-                converted(&format!("double{}($0)", lanes(ty)), ty)
-            }
-            // glslang converts a half only to and from other floats.
-            Op::Convert if is_half(ty) != is_half(from) && !(ty.is_float() && from.is_float()) => {
-                converted(&format!("float{}($0)", lanes(ty)), ty)
-            }
-            Op::Convert => converted("$0", ty),
+            Op::Convert => self.conversion(from, ty),
             // In DXC's SPIR-V mode, `!=` is false for a NaN. As a template, `==` is never negated into that.
             Op::NotEqual if self.options.vulkan_attributes && from.is_float() => Form::prefix("!($0 == $1)"),
             Op::Equal if self.options.vulkan_attributes && from.is_float() => {
@@ -58,11 +57,11 @@ impl Hlsl<'_> {
             Op::MatrixMul => Form::postfix("mul($1, $0)"),
             Op::Splat => Form::prefix("($t)$0"),
             Op::Construct if ty.scalar().is_none() => Form::Initializer("{ $* }".into()),
-            Op::Bitcast => bitcast(from, ty).ok_or_else(|| cannot_spell(context, inst, "HLSL"))?,
-            Op::BitCount | Op::BitReverse => {
-                let name = if op == Op::BitCount { "countbits" } else { "reversebits" };
-                if ty.is_signed() { Form::postfix(format!("asint({name}(asuint($0)))")) } else { Form::call(name) }
-            }
+            Op::Bitcast => bitcast(from, ty).ok_or_else(refusal)?,
+            Op::BitCount if ty.is_signed() => Form::postfix("asint(countbits(asuint($0)))"),
+            Op::BitCount => Form::call("countbits"),
+            Op::BitReverse if ty.is_signed() => Form::postfix("asint(reversebits(asuint($0)))"),
+            Op::BitReverse => Form::call("reversebits"),
             Op::FindLsb => converted("firstbitlow($0)", ty),
             Op::FindMsb => converted("firstbithigh($0)", ty),
             Op::PackHalf2x16 => {
@@ -73,54 +72,75 @@ impl Hlsl<'_> {
             Op::InterpolateAtOffset => Form::postfix("EvaluateAttributeSnapped($0, int2(floor($1 * 16.0)))"),
             Op::NonUniform if self.options.version == Version(5, 0) => Form::Transparent,
             Op::NonUniform => Form::call("NonUniformResourceIndex"),
-            Op::IsHelper => self
-                .options
-                .require("asking for helper invocations", Version(6, 6))
-                .map(|()| Form::call("IsHelperLane"))?,
-            Op::Return if is_entry && self.signature.returns_output() => {
-                Form::statements(format!("return {};", self.signature.output.variable))
+            Op::IsHelper => {
+                self.options.require("asking for helper invocations", Version(6, 6))?;
+                Form::call("IsHelperLane")
             }
-            Op::Atomic(atomic, ..) => {
-                let values = ["", "$1", "$2, $1"][context.function.operands(inst).len() - 1];
-                let values = if atomic == Atomic::Sub { "-$1" } else { values };
-                Form::statements(match atomic {
-                    Atomic::Load => "InterlockedOr($0, 0, $r);".to_owned(),
-                    Atomic::Store => format!(
-                        "{{ {} scratch; InterlockedExchange($0, $1, scratch); }}",
-                        self.type_name(context.operand_type(inst, 1))?
-                    ),
-                    _ => format!("{}($0, {values}, $r);", interlocked_name(atomic, ty)),
-                })
+            Op::Return
+                if let Some(result) = self.signature.interface.result
+                    && std::ptr::eq(function, &module.functions[module.entry_points[0].function]) =>
+            {
+                Form::statements(format!("return {};", context.names.globals[result]))
             }
-            Op::Barrier { execution, semantics, .. } => {
-                barrier(context.module.entry_points[0].stage, execution, semantics)
+            Op::Atomic(atomic, ..) => self.atomic(context, inst, atomic)?,
+            Op::Barrier { execution, semantics, .. } => barrier(module.entry_points[0].stage, execution, semantics),
+            Op::Element if is_heap(module, function.operands(inst)[0]) => Form::postfix("$0($1)"),
+            Op::Member(_)
+                if was_read_for_direct3d(module) && is_whole_buffer(module, function, function.operands(inst)[0]) =>
+            {
+                Form::Transparent
             }
-            Op::Element if is_heap(context.module, context.function.operands(inst)[0]) => Form::postfix("$0($1)"),
+            // Only a structured buffer is left to measure, and that gives its stride too.
+            Op::ArrayLength => Form::statements("{ uint scratch; $0.GetDimensions($r, scratch); }"),
             _ if let Some(form) = spell_wave(context, inst, self.options)? => narrowed(form, ty),
-            Op::Raw(raw) => {
-                self.spell_raw(&context.module.raws[raw]).ok_or_else(|| cannot_spell(context, inst, "HLSL"))?
-            }
-            _ => spell_operator(context, inst).ok_or_else(|| cannot_spell(context, inst, "HLSL"))?,
+            Op::Raw(raw) => spell_raw(&module.raws[raw]).ok_or_else(refusal)?,
+            _ => spell_operator(context, inst).ok_or_else(refusal)?,
         })
     }
 
-    fn spell_raw(&self, raw: &RawData) -> Option<Form> {
-        use spirv::Op as Spirv;
-        Some(match (raw.core()?, &self.signature.stream) {
-            (Spirv::EmitVertex, Some(stream)) => {
-                Form::statements(format!("{stream}.Append({});", self.signature.output.variable))
+    fn conversion(&self, from: Type, to: Type) -> Form {
+        if self.options.vulkan_attributes && is_wide_integer(from) && is_narrow_float(to) {
+            // DXC's SPIR-V mode would cut the integer to the float's width first.
+            converted(&format!("double{}($0)", lanes(to)), to)
+        } else if is_half(to) != is_half(from) && !(to.is_float() && from.is_float()) {
+            // glslang converts a half only to and from other floats.
+            converted(&format!("float{}($0)", lanes(to)), to)
+        } else {
+            plainly_converted(to)
+        }
+    }
+
+    /// On a place that has a type. Each function gives the old value through its last parameter.
+    fn atomic(&mut self, context: Context<'_>, inst: Inst, atomic: Atomic) -> Result<Form> {
+        let values = match atomic {
+            Atomic::Store => {
+                let ty = self.type_name(context.operand_type(inst, 1))?;
+                return Ok(Form::statements(format!("{{ {ty} scratch; InterlockedExchange($0, $1, scratch); }}")));
             }
-            (Spirv::EndPrimitive, Some(stream)) => Form::statements(format!("{stream}.RestartStrip();")),
-            // The resources are declared as ordered by the rasterizer instead.
-            (Spirv::BeginInvocationInterlockEXT | Spirv::EndInvocationInterlockEXT, _) => Form::statements(""),
-            (Spirv::ImageSparseTexelsResident, _) => Form::postfix("CheckAccessFullyMapped(uint($0))"),
-            _ => return None,
-        })
+            Atomic::Load => "0",
+            Atomic::Sub => "-$1",
+            Atomic::CompareExchange => "$2, $1",
+            _ => "$1",
+        };
+        let name = interlocked_name(atomic, context.function[inst].ty);
+        Ok(Form::statements(format!("{name}($0, {values}, $r);")))
     }
 }
 
-fn is_derivative(op: Op) -> bool {
-    matches!(op, Op::Ddx | Op::Ddy | Op::Fwidth | Op::DdxFine | Op::DdyFine | Op::DdxCoarse | Op::DdyCoarse)
+fn spell_raw(raw: &RawData) -> Option<Form> {
+    use spirv::Op as Spirv;
+    Some(match raw.core()? {
+        // The resources are declared as ordered by the rasterizer instead.
+        Spirv::BeginInvocationInterlockEXT | Spirv::EndInvocationInterlockEXT => Form::statements(""),
+        Spirv::ImageSparseTexelsResident => Form::postfix("CheckAccessFullyMapped(uint($0))"),
+        _ => return None,
+    })
+}
+
+/// Whether `op`, done in more bits than its type has, may give a result outside that type.
+fn may_overflow(op: Op) -> bool {
+    use Op::{Abs, Add, Bitcast, Convert, Mul, Negate, Not, Raw, ShiftLeft, Sub, Subgroup};
+    matches!(op, Add | Sub | Mul | Negate | Not | ShiftLeft | Convert | Bitcast | Abs | Subgroup(..) | Raw(_))
 }
 
 fn is_half(ty: Type) -> bool {
@@ -138,11 +158,22 @@ fn is_wide_integer(ty: Type) -> bool {
 /// The hole or the call `operand`, converted to the result's type, `ty`. A vector gets a cast: DXC's SPIR-V mode skips a
 /// constructor that stands within another, so there `float2(int2(x))` is `float2(x)`.
 pub fn converted(operand: &str, ty: Type) -> Form {
-    match (operand, ty.is_scalar()) {
-        ("$0", true) => Form::postfix("$t($0)"),
-        ("$0", false) => Form::prefix("($t)$0"),
-        (_, true) => Form::postfix(format!("$t({operand})")),
-        (_, false) => Form::prefix(format!("($t){operand}")),
+    if ty.is_scalar() { Form::postfix(format!("$t({operand})")) } else { Form::prefix(format!("($t){operand}")) }
+}
+
+/// [`converted`] for the first operand, which is common enough to be spared an allocation.
+fn plainly_converted(ty: Type) -> Form {
+    if ty.is_scalar() { Form::postfix("$t($0)") } else { Form::prefix("($t)$0") }
+}
+
+/// `form`, converted to the `ty` that it should have had.
+fn with_result_type(form: Form, ty: Type) -> Form {
+    match template(&form) {
+        Some(text) if matches!(form, Form::Expression(_, precedence) if precedence < Precedence::Prefix) => {
+            converted(&format!("({text})"), ty)
+        }
+        Some(text) => converted(&text, ty),
+        None => form,
     }
 }
 
@@ -158,12 +189,7 @@ fn template(form: &Form) -> Option<String> {
 
 /// glslang computes intrinsics of halves with 32 bits, and does not narrow the result by itself.
 fn narrowed(call: Form, ty: Type) -> Form {
-    if is_half(ty)
-        && let Some(text) = template(&call)
-    {
-        return converted(&text, ty);
-    }
-    call
+    if is_half(ty) { with_result_type(call, ty) } else { call }
 }
 
 /// Cuts a result that was computed in 32 bits down to those of `scalar`.
@@ -188,7 +214,7 @@ fn bitcast(from: Type, to: Type) -> Option<Form> {
         (Scalar::F32, Scalar::I32) => Form::call("asint"),
         (Scalar::F32, _) => Form::call("asuint"),
         (_, Scalar::F32) => Form::call("asfloat"),
-        _ => converted("$0", to),
+        _ => plainly_converted(to),
     })
 }
 
@@ -227,10 +253,12 @@ fn barrier(stage: Stage, execution: Option<Scope>, semantics: Semantics) -> Form
         // There is no group to wait for, nor memory of one to order.
         return Form::statements(if orders_device { "DeviceMemoryBarrier();" } else { "" });
     }
-    let memory = match (orders_device, semantics.contains(Semantics::WORKGROUP)) {
-        (true, true) => "All",
-        (true, false) => "Device",
-        (false, _) => "Group",
+    let memory = if !orders_device {
+        "Group"
+    } else if semantics.contains(Semantics::WORKGROUP) {
+        "All"
+    } else {
+        "Device"
     };
     let waits = execution.is_some_and(|scope| !matches!(scope, Scope::Subgroup | Scope::Invocation));
     Form::statements(format!("{memory}MemoryBarrier{}();", if waits { "WithGroupSync" } else { "" }))

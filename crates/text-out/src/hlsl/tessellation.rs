@@ -5,31 +5,61 @@
 //! the loop runs twice, and the second round sees every point of the first.
 
 use base::{Diagnostic, Result, Span};
-use ir::{BuiltIn, Effect, ExecutionMode as M, Global, Module, Op, Rewrite, Scalar, Space, Stage, Type};
+use ir::{
+    Builder, BuiltIn, ExecutionMode as M, Function, Global, Inst, Module, Op, Rewrite, Scalar, Space, Stage, Type,
+};
 use passes::resources::{Usage, trace_resources};
-
-use super::dialect::Hlsl;
-use super::signature::Group;
-use crate::common::put;
 use raise::is_arrayed;
 
-/// The name of the domain, and how many outer and inner levels it has.
-pub fn domain(module: &Module) -> Result<(&'static str, [u32; 2])> {
-    mode_among(
-        module,
-        "the domain",
-        &[(M::Triangles, ("tri", [3, 1])), (M::Quads, ("quad", [4, 2])), (M::Isolines, ("isoline", [2, 0]))],
-    )
+#[derive(Clone, Copy)]
+pub struct Domain {
+    pub name: &'static str,
+    outer_levels: u32,
+    inner_levels: u32,
 }
 
+pub fn domain(module: &Module) -> Result<Domain> {
+    let domains = [
+        (M::Triangles, Domain { name: "tri", outer_levels: 3, inner_levels: 1 }),
+        (M::Quads, Domain { name: "quad", outer_levels: 4, inner_levels: 2 }),
+        (M::Isolines, Domain { name: "isoline", outer_levels: 2, inner_levels: 0 }),
+    ];
+    mode_among(module, "the domain", &domains)
+}
+
+pub fn partitioning(module: &Module) -> Result<&'static str> {
+    let spacings = [
+        (M::SpacingEqual, "integer"),
+        (M::SpacingFractionalEven, "fractional_even"),
+        (M::SpacingFractionalOdd, "fractional_odd"),
+    ];
+    mode_among(module, "the spacing", &spacings)
+}
+
+pub fn topology(module: &Module) -> Result<&'static str> {
+    let topologies = [
+        (M::PointMode, "point"),
+        (M::Isolines, "line"),
+        (M::VertexOrderCw, "triangle_cw"),
+        (M::VertexOrderCcw, "triangle_ccw"),
+    ];
+    mode_among(module, "the winding", &topologies)
+}
+
+/// What goes with the first of the `choices` that the entry point has.
 fn mode_among<T: Copy>(module: &Module, what: &str, choices: &[(M, T)]) -> Result<T> {
-    let found = choices.iter().find(|it| module.entry_points[0].mode(it.0).is_some());
-    found.map(|it| it.1).ok_or_else(|| {
-        Diagnostic::error(
-            Span::NONE,
-            format!("HLSL needs {what} of tessellation in this stage, and the shader leaves it to the other"),
-        )
-    })
+    for &(mode, choice) in choices {
+        if module.entry_points[0].mode(mode).is_some() {
+            return Ok(choice);
+        }
+    }
+    let message = format!("HLSL needs {what} of tessellation in this stage, and the shader leaves it to the other");
+    Err(Diagnostic::error(Span::NONE, message))
+}
+
+/// How many control points the hull shader makes, if this stage says.
+pub fn output_point_count(module: &Module) -> Option<u32> {
+    module.entry_points[0].mode(M::OutputVertices)?.first().copied()
 }
 
 pub fn is_level(module: &Module, global: Global) -> bool {
@@ -58,85 +88,97 @@ fn incoming_points(module: &Module) -> Option<Global> {
     module.globals.handles().find(|&it| module.pointer_of(it).space == Space::Input && is_arrayed(module, it))
 }
 
-/// Gives how many rounds the function for the patch must make.
-pub fn raise(module: &mut Module) -> Result<u32> {
-    let (is_hull, (_, counts)) = (module.entry_points[0].stage == Stage::TessellationControl, domain(module)?);
-    let rounds = if is_hull { remove_barriers(module)? } else { 0 };
+/// For a hull shader, gives how many rounds the function for the patch must make.
+pub fn raise(module: &mut Module) -> Result<Option<u32>> {
+    let domain = domain(module)?;
+    let is_hull = module.entry_points[0].stage == Stage::TessellationControl;
+    let rounds = if is_hull { Some(remove_barriers(module)? + 1) } else { None };
     let vertices = incoming_points(module).and_then(|global| module.part_count(module.pointer_of(global).pointee));
-    let pair = (!is_hull && counts[0] != 3).then(|| {
-        let pair = module.add_global("", Type::vector(Scalar::F32, 2), Space::Input);
-        module.globals[pair].io.built_in = Some(BuiltIn::TessCoord);
-        pair
-    });
+    // Only in a triangle has `SV_DomainLocation` three lanes.
+    let mut pair = None;
+    if !is_hull && domain.outer_levels != 3 {
+        if let Some(old) = raise::find_built_in(module, BuiltIn::TessCoord, Space::Input) {
+            module.globals[old].io.element = None;
+        }
+        let new = module.add_global("", Type::vector(Scalar::F32, 2), Space::Input);
+        module.globals[new].io.built_in = Some(BuiltIn::TessCoord);
+        pair = Some(new);
+    }
     raise::replace_built_ins(module, |b, kind| {
-        Ok(match kind {
-            BuiltIn::PatchVertices => vertices.map(|count| b.number(count)),
-            BuiltIn::TessCoord => pair.map(|pair| {
+        Ok(match (kind, pair) {
+            (BuiltIn::PatchVertices, _) => vertices.map(|count| b.number(count)),
+            (BuiltIn::TessCoord, Some(pair)) => {
                 let pair = b.load(pair.into());
-                b.resize(pair, 3)
-            }),
+                Some(b.resize(pair, 3))
+            }
             _ => None,
         })
     })?;
     let space = if is_hull { Space::Output } else { Space::Input };
-    for (kind, count) in [BuiltIn::TessLevelOuter, BuiltIn::TessLevelInner].into_iter().zip(counts) {
-        resize_levels(module, kind, count, space)?;
-    }
+    resize_levels(module, BuiltIn::TessLevelOuter, domain.outer_levels, space)?;
+    resize_levels(module, BuiltIn::TessLevelInner, domain.inner_levels, space)?;
     if is_hull {
         restart_statics(module)?;
     }
     Ok(rounds)
 }
 
+/// Gives how many of them made invocations wait for each other.
 fn remove_barriers(module: &mut Module) -> Result<u32> {
-    let (usage, mut barriers) = (trace_resources(module, module.roots())?.usage, 0);
-    module.rewrite(|b, inst| {
-        let is_barrier = matches!(b.function[inst].op, Op::Barrier { .. });
-        barriers += u32::from(matches!(b.function[inst].op, Op::Barrier { execution: Some(_), .. }));
-        Ok(if is_barrier { Rewrite::Remove } else { Rewrite::Keep })
-    })?;
-    if let Some(global) = module
-        .globals
-        .handles()
-        .find(|&it| usage[it].contains(Usage::WRITTEN) && raise::ResourceClass::of(module, it).is_some())
-    {
-        return Err(Diagnostic::unsupported(module.globals[global].span, "writing to a resource from a hull shader"));
+    // Each call would write again.
+    let usage = trace_resources(module, module.roots())?.usage;
+    for (global, data) in module.globals.iter() {
+        if usage[global].contains(Usage::WRITTEN) && raise::ResourceClass::of(module, global).is_some() {
+            return Err(Diagnostic::unsupported(data.span, "writing to a resource from a hull shader"));
+        }
     }
-    if barriers > 1 || barriers == 1 && writes_point_late(module) {
+    let mut barriers = 0;
+    module.rewrite(|b, inst| {
+        let Op::Barrier { execution, .. } = b.function[inst].op else { return Ok(Rewrite::Keep) };
+        barriers += u32::from(execution.is_some());
+        Ok(Rewrite::Remove)
+    })?;
+    let functions = module.callees_first(module.roots())?;
+    if barriers > 1 || barriers == 1 && functions.iter().any(|&id| writes_point_late(module, &module.functions[id])) {
         return Err(Diagnostic::unsupported(Span::NONE, "a hull shader whose control points depend on each other"));
     }
-    Ok(barriers + 1)
+    Ok(barriers)
 }
 
-/// Whether a control point may be written after an output has been read.
-fn writes_point_late(module: &Module) -> bool {
-    let order = module.callees_first(module.roots()).unwrap_or_default();
-    order.into_iter().map(|id| &module.functions[id]).any(|function| {
-        let output = |inst| {
-            function
-                .root(*function.operands(inst).first()?)
-                .as_global()
-                .filter(|&it| module.pointer_of(it).space == Space::Output)
-        };
-        let mut later = function.walk().skip_while(|&inst| function[inst].op != Op::Load || output(inst).is_none());
-        later
-            .any(|inst| function[inst].op == Op::Store && output(inst).is_some_and(|global| is_arrayed(module, global)))
-    })
+/// Whether `function` may write a control point after it has read an output.
+fn writes_point_late(module: &Module, function: &Function) -> bool {
+    let output_of = |inst: Inst| {
+        let global = function.root(function.operands(inst)[0]).as_global()?;
+        (module.pointer_of(global).space == Space::Output).then_some(global)
+    };
+    let mut has_read = false;
+    for inst in function.walk() {
+        match function[inst].op {
+            Op::Load => has_read |= output_of(inst).is_some(),
+            Op::Store if has_read && output_of(inst).is_some_and(|global| is_arrayed(module, global)) => return true,
+            _ => {}
+        }
+    }
+    false
 }
 
 /// HLSL's arrays of levels have exactly the length that the domain needs, and both stages must declare them.
 fn resize_levels(module: &mut Module, kind: BuiltIn, count: u32, space: Space) -> Result<()> {
     let old = raise::find_built_in(module, kind, space);
-    old.into_iter().for_each(|old| raise::move_to(module, old, Space::Private));
+    let element = old.and_then(|old| module.globals[old].io.element);
+    if let Some(old) = old {
+        raise::move_to(module, old, Space::Private);
+    }
     if count == 0 {
         return Ok(());
     }
     let ty = module.array(Type::F32, count);
     let new = raise::built_in(module, kind, space, ty);
     module.globals[new].io.patch = true;
-    let copy = |b: &mut ir::Builder<'_>| {
-        crate::common::spelt(b, "", Effect::Write, Type::VOID, &[new.into()]);
-        for (old, index) in old.into_iter().flat_map(|old| (0..count).map(move |index| (old, index))) {
+    module.globals[new].io.element = element;
+    let Some(old) = old else { return Ok(()) };
+    let copy = |b: &mut Builder<'_>| {
+        for index in 0..count {
             let [inside, outside] = [old, new].map(|global| b.access(global.into(), index));
             let (from, to) = if space == Space::Input { (outside, inside) } else { (inside, outside) };
             let level = b.load(from);
@@ -152,66 +194,12 @@ fn restart_statics(module: &mut Module) -> Result<()> {
     raise::prepend(module, |b| {
         for global in b.module.globals.handles() {
             let data = &mut b.module.globals[global];
-            if let Some(value) = data.initializer.take_if(|_| data.access.is_empty()) {
+            if data.access.is_empty()
+                && let Some(value) = data.initializer.take()
+            {
                 b.store(global.into(), value.into());
             }
         }
         Ok(())
     })
-}
-
-impl Hlsl<'_> {
-    /// Writes the two functions of a hull shader, which call `shade`.
-    pub fn write_hull(&self, shade: &str, out: &mut String) -> Result<()> {
-        let (module, signature) = (self.program.module, self.signature);
-        let Some((main, constants)) = &signature.hull else { return Ok(()) };
-        let spacings = [
-            (M::SpacingEqual, "integer"),
-            (M::SpacingFractionalEven, "fractional_even"),
-            (M::SpacingFractionalOdd, "fractional_odd"),
-        ];
-        let topologies = [
-            (M::PointMode, "point"),
-            (M::Isolines, "line"),
-            (M::VertexOrderCw, "triangle_cw"),
-            (M::VertexOrderCcw, "triangle_ccw"),
-        ];
-        let count =
-            module.entry_points[0].mode(M::OutputVertices).and_then(|words| words.first().copied()).unwrap_or(1);
-        let name_of =
-            |kind| raise::find_built_in(module, kind, Space::Input).map(|it| self.program.names.globals[it].as_str());
-        let (index, primitive) = (name_of(BuiltIn::InvocationId), name_of(BuiltIn::PrimitiveId));
-        let Group { ty, variable, length, .. } = &signature.vertices;
-        let mut parameters = format!("InputPatch<{ty}, {length}> stage_points, uint patch_index : SV_PrimitiveID");
-        let mut prologue = format!(
-            "    for (uint scratch = 0; scratch < {length}; scratch++) {{\n        {variable}[scratch] = stage_points[scratch];\n    }}\n"
-        );
-        primitive.into_iter().for_each(|name| put!(prologue, "    {name} = patch_index;\n"));
-
-        put!(out, "\n{} {constants}({parameters}) {{\n{prologue}", signature.patch.ty);
-        put!(
-            out,
-            "    for (uint point_call = 0; point_call < {}; point_call++) {{\n",
-            count.saturating_mul(self.raised.hull_rounds)
-        );
-        index.into_iter().for_each(|name| put!(out, "        {name} = point_call % {count};\n"));
-        put!(out, "        {shade}();\n    }}\n    return {};\n}}\n\n", signature.patch.variable);
-
-        put!(
-            out,
-            "[domain(\"{}\")]\n[partitioning(\"{}\")]\n",
-            domain(module)?.0,
-            mode_among(module, "the spacing", &spacings)?
-        );
-        put!(
-            out,
-            "[outputtopology(\"{}\")]\n[outputcontrolpoints({count})]\n",
-            mode_among(module, "the winding", &topologies)?
-        );
-        parameters.push_str(", uint point_index : SV_OutputControlPointID");
-        put!(out, "[patchconstantfunc(\"{constants}\")]\n{} {main}({parameters}) {{\n{prologue}", signature.output.ty);
-        index.into_iter().for_each(|name| put!(out, "    {name} = point_index;\n"));
-        put!(out, "    {shade}();\n    return {}[point_index];\n}}\n", signature.output.variable);
-        Ok(())
-    }
 }

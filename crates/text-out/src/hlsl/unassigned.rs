@@ -58,7 +58,9 @@ impl Flow<'_> {
     }
 
     fn construct(&mut self, inst: Inst) {
-        let (function, start, end) = (self.function, self.state.order.len(), Op::Break(inst));
+        let function = self.function;
+        let start = self.state.order.len();
+        let end = Op::Break(inst);
         self.state.joins.insert(end, Join { start, common: None });
         if let Op::Loop { body, continuing } = function[inst].op {
             let next = Op::Continue(inst);
@@ -83,7 +85,8 @@ impl Flow<'_> {
     }
 
     fn access(&mut self, inst: Inst) {
-        let (function, state) = (self.function, &mut self.state);
+        let function = self.function;
+        let state = &mut self.state;
         match (function[inst].op, function.operands(inst)) {
             (Op::Store, &[Value::Local(local), _]) => state.assign(local),
             (Op::Element, &[whole, index]) if index.as_const().is_none() => {
@@ -98,7 +101,7 @@ impl Flow<'_> {
                 }
             }
             // These are the `out` parameters of a texture's method. A store to a swizzle has its local first.
-            (Op::Raw(_), operands @ [first, ..]) if first.as_local().is_none() => {
+            (Op::Native(_), operands @ [first, ..]) if first.as_local().is_none() => {
                 for local in operands.iter().filter_map(|operand| operand.as_local()) {
                     state.assign(local);
                 }

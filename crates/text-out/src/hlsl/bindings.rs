@@ -1,0 +1,210 @@
+//! Settles how each resource is declared: its kind, the samplers that go with it, and its register.
+//!
+//! This needs no code, only what the code does with each global, so reflection runs it too. Afterwards every resource
+//! has its [`Resource`], which is all that the printer goes by.
+
+use base::{Diagnostic, HashMap, Result, SideTable};
+use ir::{
+    Access, BuiltIn, Encoding, FormatData, Global, GlobalData, ImageType, Layout, LayoutData, Member, Module,
+    RegisterClass, Resource, ResourceKind, ResourceRole, Scalar, Space, StructData, Texel, TexelRange, Type,
+};
+use passes::resources::Usage;
+use raise::{Outermost, ResourceClass, SplitSamplers};
+
+use super::registers::{self, Registers};
+use super::{Options, layouts, was_read_for_direct3d};
+
+pub struct Bindings {
+    pub samplers: Samplers,
+    /// Direct3D does not tell a shader the size of the dispatch, so the application does, in this constant buffer.
+    pub group_counts: Option<Global>,
+    pub registers: Registers,
+    /// The globals that the code will use.
+    pub used: SideTable<Global, bool>,
+}
+
+pub struct Samplers {
+    pub split: SplitSamplers,
+    /// A sampler's type says whether it compares depths, so one that is used both ways has a twin that does.
+    pub comparing_twins: HashMap<Global, Global>,
+    /// Whether any image has another type than the code expects.
+    pub has_retyped: bool,
+}
+
+pub fn declare(
+    module: &mut Module,
+    usage: &SideTable<Global, Usage>,
+    common: &raise::Options,
+    options: &Options,
+) -> Result<Bindings> {
+    let old_types: Vec<Type> = module.globals.values().map(|data| data.ty).collect();
+    raise::retype_images(module, |global, image| with_atomic_format(image, usage[global]));
+    let mut usage = usage.clone();
+    let split = raise::split_combined(module);
+    let has_retyped = module.globals.values().zip(old_types).any(|(data, old)| data.ty != old);
+    for image in module.globals.handles() {
+        if let Some(sampler) = split.of(image) {
+            usage[sampler] = usage[image] & (Usage::SAMPLED | Usage::COMPARED);
+            separate_sampler(&mut module.globals[sampler]);
+        }
+    }
+    if !was_read_for_direct3d(module) {
+        // What an HLSL source said was for Vulkan.
+        for data in module.globals.values_mut() {
+            data.resource = None;
+        }
+    }
+    let comparing_twins = add_comparing_twins(module, &mut usage);
+    let group_counts = add_group_counts(module, &mut usage);
+    describe_resources(module, &usage, options)?;
+
+    let mut used = SideTable::<Global, bool>::default();
+    for global in module.globals.handles() {
+        used[global] = !usage[global].is_empty();
+    }
+    let registers = registers::assign(module, &mut used, common, options)?;
+    Ok(Bindings { samplers: Samplers { split, comparing_twins, has_retyped }, group_counts, registers, used })
+}
+
+/// Whether `global` is a `cbuffer` or a `tbuffer`, whose members stand by themselves.
+pub fn is_open_block(module: &Module, global: Global) -> bool {
+    let resource = &module.globals[global].resource;
+    resource.as_ref().is_some_and(|it| matches!(it.role, ResourceRole::Block | ResourceRole::LooseUniforms))
+}
+
+/// Whether the struct that `global` points to is never named in the output.
+pub fn has_no_type_name(module: &Module, global: Global) -> bool {
+    is_open_block(module, global) || kind_of(module, global).is_some_and(ResourceKind::is_structured)
+}
+
+pub fn kind_of(module: &Module, global: Global) -> Option<ResourceKind> {
+    module.globals[global].resource.as_ref().map(|resource| resource.kind)
+}
+
+/// An atomic operation needs an image of scalars.
+fn with_atomic_format(image: ImageType, usage: Usage) -> ImageType {
+    if image.format != ir::ImageFormat::Unknown || !usage.contains(Usage::ATOMIC) {
+        return image;
+    }
+    let format = match image.scalar {
+        Scalar::I32 => ir::ImageFormat::R32i,
+        Scalar::I64 => ir::ImageFormat::R64i,
+        Scalar::U64 => ir::ImageFormat::R64ui,
+        Scalar::F32 => ir::ImageFormat::R32f,
+        _ => ir::ImageFormat::R32ui,
+    };
+    ImageType { format, ..image }
+}
+
+/// The sampler of a combined image starts as a copy of it. In Direct3D 9 the two had one number.
+fn separate_sampler(data: &mut GlobalData) {
+    data.resource = None;
+    if let Some(register) = &mut data.register {
+        register.class = RegisterClass::Sampler;
+    }
+}
+
+fn add_comparing_twins(module: &mut Module, usage: &mut SideTable<Global, Usage>) -> HashMap<Global, Global> {
+    let mut twins = HashMap::default();
+    for global in module.globals.handles() {
+        let is_undeclared = module.globals[global].resource.is_none();
+        if is_undeclared
+            && usage[global].contains(Usage::SAMPLED | Usage::COMPARED)
+            && ResourceClass::of(module, global) == Some(ResourceClass::Sampler)
+        {
+            let twin = module.globals.push(module.globals[global].clone());
+            usage[global].remove(Usage::COMPARED);
+            usage[twin] = Usage::COMPARED;
+            twins.insert(global, twin);
+        }
+    }
+    twins
+}
+
+fn add_group_counts(module: &mut Module, usage: &mut SideTable<Global, Usage>) -> Option<Global> {
+    let built_in = raise::find_built_in(module, BuiltIn::NumWorkgroups, Space::Input)?;
+    if usage[built_in].is_empty() {
+        return None;
+    }
+    let members = vec![Member::new("workgroup_count", Type::vector(Scalar::U32, 3))];
+    let ty = module.types.add_struct(StructData { name: "NumWorkgroups".into(), members, ..StructData::default() });
+    let layout = module.layouts.intern(LayoutData::Struct { members: Box::new([(0, Layout::PLAIN)]), block: true });
+    let ty = module.types.pointer(ty, Space::Uniform, Some(layout));
+    let buffer = module.globals.push(GlobalData { ty, ..GlobalData::default() });
+    usage[buffer] = Usage::READ;
+    Some(buffer)
+}
+
+/// Chooses a kind for each resource that has none from the source.
+fn describe_resources(module: &mut Module, usage: &SideTable<Global, Usage>, options: &Options) -> Result<()> {
+    // In Direct3D a counter is a part of its buffer, and no resource.
+    let mut is_counter = SideTable::<Global, bool>::default();
+    if was_read_for_direct3d(module) {
+        for counter in module.globals.values().filter_map(|data| data.counter) {
+            is_counter[counter] = true;
+        }
+    }
+    for global in module.globals.handles() {
+        if module.globals[global].resource.is_some() || is_counter[global] {
+            continue;
+        }
+        let Some(class) = ResourceClass::of(module, global) else { continue };
+        let resource = describe(module, global, class, usage[global], options)?;
+        if resource.kind == ResourceKind::ByteAddress {
+            // Its block is about to go, with the name that it may have gone by.
+            module.globals[global].name = raise::slots::outside_name(module, global).clone();
+        }
+        module.globals[global].resource = Some(resource);
+    }
+    Ok(())
+}
+
+fn describe(
+    module: &Module,
+    global: Global,
+    class: ResourceClass,
+    usage: Usage,
+    options: &Options,
+) -> Result<Resource> {
+    let data = &module.globals[global];
+    let pointer = module.pointer_of(global);
+    if pointer.space == Space::AtomicCounter {
+        return Err(Diagnostic::unsupported(data.span, "an atomic counter in HLSL"));
+    }
+    let (kind, class) = match class {
+        ResourceClass::UniformBuffer | ResourceClass::PushConstants => {
+            (ResourceKind::ConstantBuffer, RegisterClass::ConstantBuffer)
+        }
+        ResourceClass::StorageBuffer if data.access.contains(Access::READ_ONLY) => {
+            (ResourceKind::ByteAddress, RegisterClass::ShaderResource)
+        }
+        ResourceClass::StorageBuffer => (ResourceKind::ByteAddress, RegisterClass::UnorderedAccess),
+        ResourceClass::Texture => (ResourceKind::Texture, RegisterClass::ShaderResource),
+        ResourceClass::StorageTexture => (ResourceKind::Texture, RegisterClass::UnorderedAccess),
+        ResourceClass::Sampler if usage.contains(Usage::COMPARED) => {
+            (ResourceKind::ComparisonSampler, RegisterClass::Sampler)
+        }
+        ResourceClass::Sampler => (ResourceKind::Sampler, RegisterClass::Sampler),
+        _ => (ResourceKind::AccelerationStructure, RegisterClass::ShaderResource),
+    };
+    let is_block = layouts::buffer_rules(module, pointer, options).is_some_and(|it| it.outermost != Outermost::Struct);
+    Ok(Resource {
+        kind,
+        class,
+        is_ordered: class == RegisterClass::UnorderedAccess && raise::has_interlock(module),
+        texel: module.types.as_image(module.types.innermost(pointer.pointee)).map(texel_of),
+        role: if is_block { ResourceRole::Block } else { ResourceRole::Variable },
+        ..Resource::default()
+    })
+}
+
+/// Only a storage image's type follows its format.
+fn texel_of(image: ImageType) -> Texel {
+    let format = if image.storage { FormatData::of(image.format) } else { None };
+    let range = match format.map(|format| format.encoding) {
+        Some(Encoding::Unorm) => TexelRange::Unorm,
+        Some(Encoding::Snorm) => TexelRange::Snorm,
+        _ => TexelRange::Full,
+    };
+    Texel { scalar: image.scalar, lanes: format.map_or(4, FormatData::channels), range }
+}

@@ -1,0 +1,92 @@
+//! The operations that HLSL has, and the IR has not in that form.
+
+use ir::{Builder, Flags, Type, Value};
+
+use crate::common::{Form, natives};
+
+natives! {
+    pub enum Native {
+        /// A literal with the suffix that makes it a `float`.
+        FloatLiteral = Pure, Form::postfix("$0f");
+        /// Its operand, which HLSL would take for another type: a literal, or a value of minimum precision.
+        Typed = Pure, Form::postfix("$t($0)");
+
+        WaveGetLaneCount = Convergent, Form::call("WaveGetLaneCount");
+        WaveGetLaneIndex = Convergent, Form::call("WaveGetLaneIndex");
+        IsHelperLane = Convergent, Form::call("IsHelperLane");
+        /// From the corner of the pixel, where Direct3D counts from its centre.
+        SamplePosition = Pure, Form::prefix("(GetRenderTargetSamplePosition($0) + 0.5)");
+        GetAttributeAtVertex = Pure, Form::call("GetAttributeAtVertex");
+
+        /// To a geometry shader's stream, or to an append buffer.
+        Append = Write, Form::Method("Append");
+        RestartStrip = Write, Form::Method("RestartStrip");
+        Consume = Write, Form::Method("Consume");
+        IncrementCounter = Write, Form::Method("IncrementCounter");
+        DecrementCounter = Write, Form::Method("DecrementCounter");
+
+        Sample = Convergent, Form::Method("Sample");
+        SampleBias = Convergent, Form::Method("SampleBias");
+        SampleCmp = Convergent, Form::Method("SampleCmp");
+        SampleCmpBias = Convergent, Form::Method("SampleCmpBias");
+        CalculateLevelOfDetail = Convergent, Form::Method("CalculateLevelOfDetail");
+        CalculateLevelOfDetailUnclamped = Convergent, Form::Method("CalculateLevelOfDetailUnclamped");
+        SampleLevel = Pure, Form::Method("SampleLevel");
+        SampleGrad = Pure, Form::Method("SampleGrad");
+        SampleCmpLevel = Pure, Form::Method("SampleCmpLevel");
+        SampleCmpLevelZero = Pure, Form::Method("SampleCmpLevelZero");
+        SampleCmpGrad = Pure, Form::Method("SampleCmpGrad");
+        GatherRed = Pure, Form::Method("GatherRed");
+        GatherGreen = Pure, Form::Method("GatherGreen");
+        GatherBlue = Pure, Form::Method("GatherBlue");
+        GatherAlpha = Pure, Form::Method("GatherAlpha");
+        GatherCmp = Pure, Form::Method("GatherCmp");
+        SubpassLoad = Pure, Form::Method("SubpassLoad");
+        /// From a texture that nothing writes.
+        Fetch = Pure, Form::Method("Load");
+        /// It writes to the locals that it is given.
+        GetDimensions = Write, Form::Method("GetDimensions");
+        /// The place of a texel.
+        Texel = Pure, Form::postfix("$0[$1]");
+        StoreTexel = Write, Form::statements("$0[$1] = $2;");
+        StoreSample = Write, Form::statements("$0.sample[$3][$1] = $2;");
+
+        /// From a writable texture, or from a byte-address buffer.
+        Load = Read, Form::Method("Load");
+        Load2 = Read, Form::Method("Load2");
+        Load3 = Read, Form::Method("Load3");
+        Load4 = Read, Form::Method("Load4");
+        Store = Write, Form::Method("Store");
+        Store2 = Write, Form::Method("Store2");
+        Store3 = Write, Form::Method("Store3");
+        Store4 = Write, Form::Method("Store4");
+        ByteCount = Pure, Form::statements("$0.GetDimensions($r);");
+        WordAdd = Write, Form::statements("$0.InterlockedAdd($1, $2, $r);");
+        WordAnd = Write, Form::statements("$0.InterlockedAnd($1, $2, $r);");
+        WordOr = Write, Form::statements("$0.InterlockedOr($1, $2, $r);");
+        WordXor = Write, Form::statements("$0.InterlockedXor($1, $2, $r);");
+        WordMin = Write, Form::statements("$0.InterlockedMin($1, $2, $r);");
+        WordMax = Write, Form::statements("$0.InterlockedMax($1, $2, $r);");
+        WordExchange = Write, Form::statements("$0.InterlockedExchange($1, $2, $r);");
+        WordCompareExchange = Write, Form::statements("$0.InterlockedCompareExchange($1, $3, $2, $r);");
+        WordAdd64 = Write, Form::statements("$0.InterlockedAdd64($1, $2, $r);");
+        WordAnd64 = Write, Form::statements("$0.InterlockedAnd64($1, $2, $r);");
+        WordOr64 = Write, Form::statements("$0.InterlockedOr64($1, $2, $r);");
+        WordXor64 = Write, Form::statements("$0.InterlockedXor64($1, $2, $r);");
+        WordMin64 = Write, Form::statements("$0.InterlockedMin64($1, $2, $r);");
+        WordMax64 = Write, Form::statements("$0.InterlockedMax64($1, $2, $r);");
+        WordExchange64 = Write, Form::statements("$0.InterlockedExchange64($1, $2, $r);");
+        WordCompareExchange64 = Write, Form::statements("$0.InterlockedCompareExchange64($1, $3, $2, $r);");
+    }
+}
+
+impl Native {
+    /// Like [`Self::emit`], for a read that must stay where it is: it is volatile, or it also writes a status.
+    pub fn emit_in_place(self, b: &mut Builder<'_>, ty: Type, operands: &[Value]) -> Value {
+        let value = self.emit(b, ty, operands);
+        if let Value::Inst(inst) = value {
+            b.function[inst].attributes.flags |= Flags::VOLATILE;
+        }
+        value
+    }
+}
