@@ -14,6 +14,7 @@ mod flatten;
 mod gather;
 pub mod guarantees;
 mod handles;
+mod image_uses;
 mod initializers;
 mod interface;
 mod loops;
@@ -49,6 +50,7 @@ pub use flatten::{
 };
 pub use gather::{Record, gather};
 pub use handles::{Handle, SplitSamplers, retype_images, split_combined};
+pub use image_uses::ImageUse;
 pub use initializers::store_initializers;
 pub use interface::Interface;
 use ir::{Global, Module, Op, Signature, Space};
