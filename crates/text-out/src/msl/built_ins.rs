@@ -2,18 +2,17 @@
 
 use base::{Diagnostic, Result, Span};
 use ir::{BuiltIn as B, ExecutionMode, Global, Module, Scalar, Space, Stage};
+use raise::{replace_built_ins, subgroup_mask};
 
 use super::Options;
 use super::fragments::sample_position;
-use super::pipeline::{Added, Raised};
-use crate::common::describe_built_in;
-use raise::{replace_built_ins, subgroup_mask};
+use super::options::Since;
 
 /// The attribute, which also names the variable, and the versions that brought it to macOS and iOS.
-fn row(kind: B) -> Option<(&'static str, [(u32, u32); 2])> {
-    const ALWAYS: [(u32, u32); 2] = [(1, 2); 2];
-    const SIMD: [(u32, u32); 2] = [(2, 0), (2, 2)];
-    const PRIMITIVES: [(u32, u32); 2] = [(2, 2), (2, 3)];
+fn row(kind: B) -> Option<(&'static str, Since)> {
+    const ALWAYS: Since = [(1, 2); 2];
+    const SIMD: Since = [(2, 0), (2, 2)];
+    const PRIMITIVES: Since = [(2, 2), (2, 3)];
     Some(match kind {
         B::Position | B::FragCoord => ("position", ALWAYS),
         B::PointSize => ("point_size", ALWAYS),
@@ -55,65 +54,60 @@ pub fn name(kind: B) -> &'static str {
     match kind {
         B::InvocationId => "invocation_id",
         B::CullDistance => "cull_distance",
-        _ => row(kind).map_or("built_in", |it| it.0),
+        _ => row(kind).map_or("built_in", |(name, _)| name),
     }
 }
 
 /// Every integer is unsigned.
 pub fn scalar(kind: B) -> Option<Scalar> {
-    use B as K;
-    let is_other =
-        matches!(kind, K::Position | K::FragCoord | K::PointSize | K::ClipDistance | K::TessCoord | K::PointCoord)
-            || matches!(
-                kind,
-                K::FrontFacing | K::FragDepth | K::BaryCoordKHR | K::BaryCoordNoPerspKHR | K::CullPrimitiveEXT
-            );
-    row(kind).filter(|_| !is_other).map(|_| Scalar::U32)
+    match kind {
+        B::Position | B::FragCoord | B::PointSize | B::ClipDistance | B::TessCoord | B::PointCoord => None,
+        B::FragDepth | B::BaryCoordKHR | B::BaryCoordNoPerspKHR | B::FrontFacing | B::CullPrimitiveEXT => None,
+        _ => row(kind).is_some().then_some(Scalar::U32),
+    }
 }
 
 /// What stands between the brackets after the variable.
-pub fn attribute(module: &Module, global: Global, kind: B, options: &Options) -> Result<&'static str> {
-    let (entry, space) = (&module.entry_points[0], module.pointer_of(global).space);
+pub fn attribute(module: &Module, kind: B, space: Space, options: &Options) -> Result<&'static str> {
+    let entry = &module.entry_points[0];
     let has = |mode| entry.mode(mode).is_some();
     let is_simd = matches!(kind, B::SubgroupSize | B::SubgroupLocalInvocationId);
     let is_absent =
         is_simd && entry.stage == Stage::Vertex || kind == B::ViewIndex && entry.stage == Stage::TessellationControl;
-    let Some((name, since)) = row(kind).filter(|_| !is_absent) else {
-        return Err(Diagnostic::error(
-            Span::NONE,
-            format!("Metal's {} stage has nothing like {}", entry.stage.name(), describe_built_in(module, global)),
-        ));
-    };
-    Ok(match (kind, entry.stage) {
-        (B::BaryCoordNoPerspKHR, _) if raise::find_built_in(module, B::BaryCoordKHR, space).is_some() => {
-            return Err(Diagnostic::error(
-                Span::NONE,
-                "Metal gives barycentrics with perspective or without, not both",
-            ));
-        }
-        (B::PrimitiveId, Stage::TessellationControl) => "threadgroup_position_in_grid",
-        (B::PrimitiveId, Stage::TessellationEvaluation) => "patch_id",
-        (B::FragDepth, _) if has(ExecutionMode::DepthGreater) => "depth(greater)",
-        (B::FragDepth, _) if has(ExecutionMode::DepthLess) => "depth(less)",
-        (B::FragDepth, _) => "depth(any)",
-        (B::SampleMask, _) if space == Space::Input && has(ExecutionMode::PostDepthCoverage) => options
-            .require("coverage after the depth test", [(2, 3), (2, 0)])
-            .map(|()| "sample_mask, post_depth_coverage")?,
+    let (name, since) = match row(kind) {
+        Some((name, _)) if is_simd && entry.stage == Stage::Fragment => (name, [(2, 2); 2]),
+        Some(row) if !is_absent => row,
         _ => {
-            let since = if is_simd && entry.stage == Stage::Fragment { [(2, 2); 2] } else { since };
-            options.require(&describe_built_in(module, global), since)?;
-            if kind == B::BaryCoordNoPerspKHR { "barycentric_coord, center_no_perspective" } else { name }
+            let what = module.describe_built_in(kind);
+            let message = format!("Metal's {} stage has nothing like {what}", entry.stage.name());
+            return Err(Diagnostic::error(Span::NONE, message));
         }
-    })
+    };
+    match (kind, entry.stage) {
+        (B::BaryCoordNoPerspKHR, _) if raise::find_built_in(module, B::BaryCoordKHR, space).is_some() => {
+            Err(Diagnostic::error(Span::NONE, "Metal gives barycentrics with perspective or without, not both"))
+        }
+        (B::PrimitiveId, Stage::TessellationControl) => Ok("threadgroup_position_in_grid"),
+        (B::PrimitiveId, Stage::TessellationEvaluation) => Ok("patch_id"),
+        (B::FragDepth, _) if has(ExecutionMode::DepthGreater) => Ok("depth(greater)"),
+        (B::FragDepth, _) if has(ExecutionMode::DepthLess) => Ok("depth(less)"),
+        (B::FragDepth, _) => Ok("depth(any)"),
+        (B::SampleMask, _) if space == Space::Input && has(ExecutionMode::PostDepthCoverage) => {
+            options.require("coverage after the depth test", [(2, 3), (2, 0)])?;
+            Ok("sample_mask, post_depth_coverage")
+        }
+        _ if !options.offers(since) => Err(options.refuse(&module.describe_built_in(kind), since)),
+        (B::BaryCoordNoPerspKHR, _) => Ok("barycentric_coord, center_no_perspective"),
+        _ => Ok(name),
+    }
 }
 
-/// Replaces the built-ins that Metal has functions for, or that follow from others.
-pub fn compute(module: &mut Module, raised: &mut Raised) -> Result<()> {
+/// Replaces the built-ins that Metal has functions for, or that follow from others. `draw_index` is a buffer.
+pub fn compute(module: &mut Module, draw_index: Option<Global>) -> Result<()> {
     replace_built_ins(module, |b, kind| {
         Ok(match kind {
             B::SamplePosition => Some(sample_position(b)),
-            B::DrawIndex => {
-                let buffer = raised.add(b.module, Added::DrawIndex, "draw_index");
+            B::DrawIndex if let Some(buffer) = draw_index => {
                 let place = b.access(buffer.into(), 0);
                 Some(b.load(place))
             }

@@ -1,11 +1,10 @@
 //! Writes a module from `#include` to the entry point.
 
-use base::Result;
-use ir::{ExecutionMode, FunctionId, ImageType, Space, Stage, TypeData};
+use base::{HashMap, HashSet, Name, Result, SideTable};
+use ir::{FunctionId, Global, ImageType, Type, TypeData};
 
-use super::arguments::is_table;
 use super::dialect::Msl;
-use super::tessellation::has_triangles;
+use super::signature::is_table;
 use crate::common::{
     end_paragraph, parameter_list, print_body, put, specialization_macro, write_constant, write_definition,
     write_specialization_macro,
@@ -14,28 +13,58 @@ use crate::common::{
 impl Msl<'_> {
     pub fn write_module(&mut self) -> Result<String> {
         let program = self.types.program;
+        // The entry point's own come first, so that an error in a type is reported at the line of its global.
+        let mut signature_structs = String::new();
+        for declared in &self.types.raised.signature.structs {
+            self.write_signature_struct(declared, &mut signature_structs)?;
+        }
+        let parameters = self.entry_parameters()?;
+        let handed_down = self.declare_arguments()?;
+
         let mut out = String::with_capacity(4096);
         out.push_str("#include <metal_stdlib>\n\nusing namespace metal;\n\n");
         self.write_specializations(&mut out)?;
         self.write_structs(&mut out)?;
-        out.push_str(&self.arguments.structs);
-        for global in program.module.globals.handles().filter(|&global| is_table(program.module, global)) {
-            self.write_variable(global, "constant", &mut out)?;
-        }
+        out.push_str(&signature_structs);
+        self.write_tables(&mut out)?;
         self.write_depth_views(&mut out)?;
         for &id in &program.inventory.functions {
             end_paragraph(&mut out);
-            self.write_function(id, &mut out)?;
+            if id == program.module.entry_points[0].function {
+                self.write_entry_head(&parameters, &mut out)?;
+                self.write_entry_body(id, &mut out)?;
+            } else {
+                self.write_function(id, &handed_down, &mut out)?;
+            }
         }
         Ok(out)
+    }
+
+    /// How a function declares each global that the entry point hands to one.
+    fn declare_arguments(&self) -> Result<SideTable<Global, String>> {
+        let program = self.types.program;
+        let mut declarations = SideTable::<Global, String>::default();
+        for &global in self.arguments.iter().flat_map(|(_, globals)| globals) {
+            if declarations[global].is_empty() {
+                let span = program.module.globals[global].span;
+                let ty = self.types.parameter(global).map_err(|error| error.or_at(span))?;
+                declarations[global] = ty + " " + &program.names.globals[global];
+            }
+        }
+        Ok(declarations)
     }
 
     /// A function constant cannot be the length of an array, so one that is needed for that becomes a macro.
     fn write_specializations(&mut self, out: &mut String) -> Result<()> {
         let program = self.types.program;
-        let (mut scope, mut given_by_id) = (program.names.scope.clone(), base::HashMap::default());
+        if program.inventory.specializations.is_empty() {
+            return Ok(());
+        }
+        let mut scope = program.names.scope.clone();
+        let mut given_by_id = HashMap::<u32, Name>::default();
         for &constant in &program.inventory.specializations {
-            let (name, ty) = (&program.names.constants[&constant], self.types.name(program.module[constant].ty)?);
+            let name = &program.names.constants[&constant];
+            let ty = self.types.name(program.module[constant].ty)?;
             match program.specialization_id(constant) {
                 Some(id) if program.inventory.lengths.contains(&constant) => {
                     write_specialization_macro(program, self, constant, out)?;
@@ -53,45 +82,66 @@ impl Msl<'_> {
                 }
                 None => put!(out, "constant {ty} {name} = "),
             }
-            write_definition(program, self, constant, out).map(|()| out.push_str(";\n"))?;
+            write_definition(program, self, constant, out)?;
+            out.push_str(";\n");
         }
         end_paragraph(out);
         Ok(())
     }
 
-    fn write_structs(&mut self, out: &mut String) -> Result<()> {
+    fn write_structs(&self, out: &mut String) -> Result<()> {
         let program = self.types.program;
-        let types = &program.module.types;
-        let pointees =
-            program.inventory.addresses.iter().filter_map(|address| self.types.raised.blocks.pointees.get(address));
-        let mut declared = base::HashSet::default();
-        for name in pointees
-            .filter_map(|&ty| program.names.structs.get(&types.innermost(ty)))
-            .filter(|&name| declared.insert(name))
-        {
-            put!(out, "struct {name};\n");
+        // A struct may hold the address of one that comes later, or of its own kind.
+        let mut announced = HashSet::default();
+        for address in &program.inventory.addresses {
+            if let Some(&pointee) = self.types.raised.blocks.pointees.get(address)
+                && let Some(name) = program.names.structs.get(&program.module.types.innermost(pointee))
+                && announced.insert(name)
+            {
+                put!(out, "struct {name};\n");
+            }
         }
         for &ty in &program.inventory.structs {
             end_paragraph(out);
-            put!(out, "struct {} {{\n", program.names.struct_name(ty)?);
-            for (index, member) in (0..).zip(types.members(ty)) {
-                match (types.get(member.ty), program.names.member(ty, index)) {
-                    (TypeData::Array { element, length: None }, name) => {
-                        put!(out, "    {} {name}[1];\n", self.types.name(element)?)
-                    }
-                    (_, name) => put!(out, "    {} {name};\n", self.types.name(member.ty)?),
-                }
-            }
-            out.push_str(if types.members(ty).is_empty() { "    int unused;\n};\n" } else { "};\n" });
+            self.write_struct(ty, out)?;
         }
         end_paragraph(out);
+        Ok(())
+    }
+
+    fn write_struct(&self, ty: Type, out: &mut String) -> Result<()> {
+        let program = self.types.program;
+        let members = program.module.types.members(ty);
+        put!(out, "struct {} {{\n", program.names.struct_name(ty)?);
+        for (index, member) in (0..).zip(members) {
+            let name = program.names.member(ty, index);
+            match program.module.types.get(member.ty) {
+                TypeData::Array { element, length: None } => put!(out, "    {} {name}[1];\n", self.types.name(element)?),
+                _ => put!(out, "    {} {name};\n", self.types.name(member.ty)?),
+            }
+        }
+        if members.is_empty() {
+            out.push_str("    int unused;\n");
+        }
+        out.push_str("};\n");
+        Ok(())
+    }
+
+    fn write_tables(&mut self, out: &mut String) -> Result<()> {
+        let module = self.types.program.module;
+        for global in module.globals.handles().filter(|&global| is_table(module, global)) {
+            let ty = self.types.in_space("constant", module.pointer_of(global).pointee)?;
+            self.write_variable(global, &ty, out)?;
+            out.push_str(";\n");
+        }
         Ok(())
     }
 
     /// Both types are the same handle, but Metal has no conversion between them.
     fn write_depth_views(&self, out: &mut String) -> Result<()> {
         for &image in &self.types.raised.depth_views {
-            let (colour, depth) = (self.types.texture(image)?, self.types.texture(ImageType { depth: true, ..image })?);
+            let colour = self.types.texture(image)?;
+            let depth = self.types.texture(ImageType { depth: true, ..image })?;
             end_paragraph(out);
             put!(out, "static {depth}<float> as_depth({colour}<float> image) {{\n");
             put!(out, "    return reinterpret_cast<thread const {depth}<float>&>(image);\n}}\n");
@@ -99,75 +149,52 @@ impl Msl<'_> {
         Ok(())
     }
 
-    fn write_variable(&mut self, global: ir::Global, space: &str, out: &mut String) -> Result<()> {
+    /// Declares `global` as a `ty`, up to the semicolon.
+    pub fn write_variable(&mut self, global: Global, ty: &str, out: &mut String) -> Result<()> {
         let program = self.types.program;
-        let ty = program.module.pointer_of(global).pointee;
-        let ty = if space.is_empty() { self.types.name(ty)? } else { self.types.in_space(space, ty)? };
         put!(out, "{ty} {}", program.names.globals[global]);
         if let Some(value) = program.module.globals[global].initializer {
             out.push_str(" = ");
             write_constant(program, self, value, out)?;
         }
-        out.push_str(";\n");
         Ok(())
     }
 
-    fn write_function(&mut self, id: FunctionId, out: &mut String) -> Result<()> {
-        let (program, arguments) = (self.types.program, self.arguments);
-        let (module, name) = (program.module, &program.names.functions[id]);
-        let context = program.context(&module.functions[id]);
+    fn write_function(&mut self, id: FunctionId, handed_down: &SideTable<Global, String>, out: &mut String) -> Result<()> {
+        let program = self.types.program;
+        let types = &program.module.types;
+        let context = program.context(&program.module.functions[id]);
         let (scope, names) = context.parameter_names();
-        if id != module.entry_points[0].function {
-            let declare = |(parameter, name): (&ir::Parameter, _)| match module.types.is_logical_pointer(parameter.ty) {
-                true => Ok(format!("{}& {name}", self.types.in_space("thread", module.types.pointee(parameter.ty))?)),
-                false => Ok(format!("{} {name}", self.types.name(parameter.ty)?)),
-            };
-            let mut parameters =
-                context.function.parameters.iter().zip(&names).map(declare).collect::<Result<Vec<_>>>()?;
-            parameters.extend(arguments.needed_by(id).map(|it| format!("{} {}", it.ty, it.name)));
-            if self.types.raised.precise.contains(&id) {
-                out.push_str("[[clang::optnone]] ");
+        let mut parameters = Vec::new();
+        for (parameter, name) in context.function.parameters.iter().zip(&names) {
+            if types.is_logical_pointer(parameter.ty) {
+                parameters.push(format!("{}& {name}", self.types.in_space("thread", types.pointee(parameter.ty))?));
+            } else {
+                parameters.push(format!("{} {name}", self.types.name(parameter.ty)?));
             }
-            put!(
-                out,
-                "static {} {name}({}) {{\n",
-                self.types.name(context.function.result)?,
-                parameter_list(&parameters)
-            );
-            return print_body(context, self, scope, &names, out).map(|()| out.push_str("}\n"));
         }
-        put!(out, "{} {} {name}({}) {{\n", self.qualifier(), arguments.result, parameter_list(&arguments.parameters));
-        arguments.prologue.iter().for_each(|line| put!(out, "    {line};\n"));
-        for &global in &arguments.variables {
-            out.push_str("    ");
-            self.write_variable(
-                global,
-                if module.pointer_of(global).space == Space::Workgroup { "threadgroup" } else { "" },
-                out,
-            )?;
+        parameters.extend(self.arguments[id].iter().map(|&global| handed_down[global].clone()));
+
+        if self.types.raised.precise.contains(&id) {
+            out.push_str("[[clang::optnone]] ");
         }
+        let result = self.types.name(context.function.result)?;
+        put!(out, "static {result} {}({}) {{\n", program.names.functions[id], parameter_list(&parameters));
         print_body(context, self, scope, &names, out)?;
-        let runs_on = arguments.returns_outputs && !context.function.ends_in_exit(context.function.body);
-        out.push_str(if runs_on { "    return out;\n}\n" } else { "}\n" });
+        out.push_str("}\n");
         Ok(())
     }
 
-    fn qualifier(&self) -> String {
-        let module = self.types.program.module;
-        let entry = &module.entry_points[0];
-        match entry.stage {
-            Stage::Vertex if !self.types.options.vertex_for_tessellation => "vertex".into(),
-            Stage::TessellationEvaluation => {
-                let vertices = entry.mode(ExecutionMode::OutputVertices).and_then(|words| words.first()).unwrap_or(&0);
-                format!("[[patch({}, {vertices})]] vertex", if has_triangles(module) { "triangle" } else { "quad" })
-            }
-            Stage::Fragment if entry.mode(ExecutionMode::EarlyFragmentTests).is_some() => {
-                "[[early_fragment_tests]] fragment".into()
-            }
-            Stage::Fragment => "fragment".into(),
-            Stage::Mesh => "[[mesh]]".into(),
-            Stage::Task => "[[object]]".into(),
-            _ => "kernel".into(),
+    fn write_entry_body(&mut self, id: FunctionId, out: &mut String) -> Result<()> {
+        let program = self.types.program;
+        let function = &program.module.functions[id];
+        print_body(program.context(function), self, program.names.scope.fresh(), &[], out)?;
+        if let Some(result) = self.types.raised.signature.interface.result
+            && !function.ends_in_exit(function.body)
+        {
+            put!(out, "    return {};\n", program.names.globals[result]);
         }
+        out.push_str("}\n");
+        Ok(())
     }
 }

@@ -1,13 +1,11 @@
 //! Gives a fragment shader's inputs and helper invocations the meanings that they have in the IR.
 
 use base::Result;
-use ir::{Builder, BuiltIn, Effect, Global, Inst, Module, Op, Rewrite, Sampling, Scalar, Space, Type, Value};
-use passes::resources::{Usage, trace_resources};
+use ir::{Builder, BuiltIn, Global, Module, Op, Rewrite, Sampling, Scalar, Space, Type, Value};
+use raise::{find_built_in, load_built_in};
 
 use super::Options;
-use super::pipeline::Raised;
-use crate::common::spelt;
-use raise::{find_built_in, load_built_in};
+use super::native::Native;
 
 /// Where the shader runs for each sample, Metal still gives it the centre and the coverage of the whole pixel.
 ///
@@ -47,14 +45,16 @@ fn asks_for_samples(module: &Module, global: Global) -> bool {
 /// Where the sample lies in its pixel.
 pub fn sample_position(b: &mut Builder<'_>) -> Value {
     let sample = load_built_in(b, BuiltIn::SampleId, Type::U32);
-    spelt(b, "get_sample_position($0)", Effect::Pure, Type::vector(Scalar::F32, 2), &[sample])
+    Native::SamplePosition.emit(b, Type::vector(Scalar::F32, 2), &[sample])
 }
 
 fn position_of_sample(b: &mut Builder<'_>) -> Value {
     let ty = Type::vector(Scalar::F32, 4);
-    let (centre, inside) = (load_built_in(b, BuiltIn::FragCoord, ty), sample_position(b));
+    let centre = load_built_in(b, BuiltIn::FragCoord, ty);
+    let inside = sample_position(b);
     let half = b.constant(b.type_of(inside), 0.5f32);
-    let (across, depth) = (raise::lanes(b, centre, 0, 2), raise::lanes(b, centre, 2, 2));
+    let across = raise::lanes(b, centre, 0, 2);
+    let depth = raise::lanes(b, centre, 2, 2);
     let shift = b.op(Op::Sub, &[inside, half]);
     let across = b.op(Op::Add, &[across, shift]);
     b.construct(ty, &[across, depth])
@@ -65,7 +65,8 @@ fn coverage_of_sample(b: &mut Builder<'_>) -> Option<Value> {
     let ty = b.pointee(mask);
     let is_array = b.module.types.is_array(ty);
     let place = if is_array { b.access(mask, 0) } else { mask };
-    let (covered, one) = (b.load(place), b.number(1u32));
+    let covered = b.load(place);
+    let one = b.number(1u32);
     let sample = load_built_in(b, BuiltIn::SampleId, Type::U32);
     let bit = b.op(Op::ShiftLeft, &[one, sample]);
     let bit = b.bitcast(bit, b.type_of(covered));
@@ -80,14 +81,15 @@ pub fn track_helpers(module: &mut Module, options: &Options) -> Result<()> {
     if !has_built_in && !holds(module, Op::IsHelper) {
         return Ok(());
     }
-    let demoted = holds(module, Op::Demote).then(|| {
+    let mut demoted = None;
+    if holds(module, Op::Demote) {
         let flag = module.add_global("demoted", Type::BOOL, Space::Private);
         module.globals[flag].initializer = Some(module.number(false));
-        Value::Global(flag)
-    });
+        demoted = Some(Value::Global(flag));
+    }
     let is_helper = |b: &mut Builder<'_>| {
         options.require("asking for helper invocations", [(2, 1), (2, 3)])?;
-        let began_so = spelt(b, "simd_is_helper_thread()", Effect::Convergent, Type::BOOL, &[]);
+        let began_so = Native::IsHelper.emit(b, Type::BOOL, &[]);
         let Some(demoted) = demoted else { return Ok(began_so) };
         let became_so = b.load(demoted);
         Ok(b.op(Op::Or, &[became_so, began_so]))
@@ -105,43 +107,4 @@ pub fn track_helpers(module: &mut Module, options: &Options) -> Result<()> {
         }
         _ => Ok(Rewrite::Keep),
     })
-}
-
-/// An input that is interpolated at a chosen place is an object, whose methods give all of its lanes. Comes after
-/// flattening.
-pub fn read_interpolants(module: &mut Module, raised: &mut Raised) -> Result<()> {
-    if !raised.usage.iter().any(|(_, usage)| usage.contains(Usage::INTERPOLATED)) {
-        return Ok(());
-    }
-    // The inputs that flattening made have no entry yet.
-    for (global, &usage) in trace_resources(module, module.roots())?.usage.iter() {
-        raised.usage[global] |= usage & Usage::INTERPOLATED;
-    }
-    module.rewrite(|b, inst| {
-        let op = b.function[inst].op;
-        if raise::interpolates(op) {
-            return Ok(interpolate_whole(b, inst, op, b.function.operands(inst).get(1).copied()));
-        }
-        if op == Op::Load
-            && let Some(input) = b.function.root(b.function.operands(inst)[0]).as_global()
-            && raised.usage[input].contains(Usage::INTERPOLATED)
-            && b.module.globals[input].io.sampling == Sampling::Sample
-        {
-            let sample = load_built_in(b, BuiltIn::SampleId, Type::U32);
-            return Ok(interpolate_whole(b, inst, Op::InterpolateAtSample, Some(sample)));
-        }
-        Ok(Rewrite::Keep)
-    })
-}
-
-/// Interpolates the whole of what `inst` reads, at `place`, and then picks the lane if it reads only one.
-fn interpolate_whole(b: &mut Builder<'_>, inst: Inst, op: Op, place: Option<Value>) -> Rewrite {
-    let pointer = b.function.operands(inst)[0];
-    let (input, lane) = match b.function.definition(pointer) {
-        Some((Op::Element, &[vector, lane])) => (vector, Some(lane)),
-        _ => (pointer, None),
-    };
-    let operands: ir::Operands = [input].into_iter().chain(place).collect();
-    let whole = b.op(op, &operands);
-    Rewrite::Replace(lane.map_or(whole, |lane| b.extract_at(whole, lane)))
 }

@@ -8,88 +8,98 @@
 
 use base::{HashMap, Result};
 use ir::{
-    Attributes, Builder, Effect, Flags, Inst, Module, Op, OpaqueOperand, Rewrite, Scalar, Scope, Space, Type, TypeData,
-    Value,
+    Attributes, Builder, Flags, Inst, Module, Op, OpaqueOperand, Rewrite, Scalar, Scope, Semantics, Space, Type,
+    TypeData, Value,
 };
-
-use super::dialect::scalar_name;
-use super::{Options, Version};
-use crate::common::spelt;
 use raise::{build_parts, each_part, part_pointer};
+
+use super::native::Native;
+use super::{Options, Version};
+
+/// What a device address is copied as.
+const ADDRESS_BITS: Type = Type::of(Scalar::U64);
 
 /// Comes after the layouts are realized, so that each pointer has the type that is printed.
 pub fn lower_accesses(module: &mut Module, options: &Options) -> Result<()> {
-    let is_shared = |global| address_space(module.pointer_of(global).space).is_some();
+    let is_shared = |global| {
+        matches!(module.pointer_of(global).space, Space::StorageBuffer | Space::Workgroup | Space::TaskPayloadWorkgroupEXT)
+    };
     if !module.globals.handles().any(is_shared) && !raise::has_addresses(module) {
         return Ok(());
     }
     let mut extents = Extents::default();
-    module.rewrite_only(
-        |op| matches!(op, Op::Load | Op::Store | Op::Atomic(..)),
-        |b, inst| {
-            let (op @ (Op::Load | Op::Store | Op::Atomic(..)), &[pointer, ..]) =
-                (b.function[inst].op, b.function.operands(inst))
-            else {
-                return Ok(Rewrite::Keep);
-            };
-            let Some(access) = Access::of(b, inst, pointer, options) else { return Ok(Rewrite::Keep) };
-            match op {
-                Op::Load if access.is_volatile => access.load(b, pointer).map(Rewrite::Replace),
-                Op::Load => Ok(Rewrite::Keep),
-                Op::Store => {
-                    access.store(b, &mut extents, pointer, b.function.operands(inst)[1])?;
-                    Ok(Rewrite::Remove)
-                }
-                _ => {
-                    b.function.operands_mut(inst)[0] = access.lane(b, pointer).unwrap_or(pointer);
-                    Ok(Rewrite::Keep)
-                }
+    module.rewrite_only(is_access, |b, inst| {
+        let Some(access) = Access::of(b, inst, options) else { return Ok(Rewrite::Keep) };
+        let pointer = b.function.operands(inst)[0];
+        match b.function[inst].op {
+            Op::Load if access.volatile.is_some() => Ok(Rewrite::Replace(access.load(b, pointer)?)),
+            Op::Load => Ok(Rewrite::Keep),
+            Op::Store => {
+                access.store(b, &mut extents, pointer, b.function.operands(inst)[1])?;
+                Ok(Rewrite::Remove)
             }
-        },
-    )
+            _ => {
+                b.function.operands_mut(inst)[0] = access.lane(b, pointer).unwrap_or(pointer);
+                Ok(Rewrite::Keep)
+            }
+        }
+    })
 }
 
-/// What MSL calls `space`, if more than one thread can write there.
-pub fn address_space(space: Space) -> Option<&'static str> {
-    match space {
-        Space::StorageBuffer => Some("device"),
-        Space::Workgroup => Some("threadgroup"),
-        Space::TaskPayloadWorkgroupEXT => Some("object_data"),
-        _ => None,
-    }
+fn is_access(op: Op) -> bool {
+    matches!(op, Op::Load | Op::Store | Op::Atomic(..))
 }
 
+/// Waits for the threadgroup, and for what it has written to its memory.
+pub fn threadgroup_barrier(b: &mut Builder<'_>) {
+    let scope = Scope::Workgroup;
+    b.op(Op::Barrier { execution: Some(scope), memory: scope, semantics: Semantics::WORKGROUP }, &[]);
+}
+
+/// The casts through which one instruction reaches memory that threads share.
 struct Access {
     space: Space,
-    /// The address space, after what qualifies it.
-    qualifiers: &'static str,
-    is_volatile: bool,
+    /// For a scalar or a vector, if the access is volatile.
+    volatile: Option<Native>,
+    /// For a vector without its padding. Only in a buffer can that padding be something else.
+    packed: Option<Native>,
+    lane: Native,
 }
 
 impl Access {
-    fn of(b: &Builder<'_>, inst: Inst, pointer: Value, options: &Options) -> Option<Self> {
-        let space = b.module.types.as_pointer(b.type_of(pointer))?.space;
+    fn of(b: &Builder<'_>, inst: Inst, options: &Options) -> Option<Self> {
+        let op = b.function[inst].op;
+        if !is_access(op) {
+            return None;
+        }
+        let space = b.module.types.as_pointer(b.type_of(b.function.operands(inst)[0]))?.space;
         let Attributes { flags, coherence, .. } = b.function[inst].attributes;
-        let is_coherent = space == Space::StorageBuffer && coherence.is_some_and(|it| it != Scope::Invocation);
-        let is_atomic = matches!(b.function[inst].op, Op::Atomic(..));
-        let is_volatile = !is_atomic && (is_coherent || flags.contains(Flags::VOLATILE));
-        let qualifiers = match space {
-            Space::StorageBuffer if is_volatile && options.version >= Version(3, 2) => "volatile coherent device",
-            Space::StorageBuffer if is_volatile => "volatile device",
-            Space::Workgroup if is_volatile => "volatile threadgroup",
-            _ => address_space(space)?,
+        let is_coherent = space == Space::StorageBuffer && coherence.is_some_and(|scope| scope != Scope::Invocation);
+        let is_volatile = !matches!(op, Op::Atomic(..)) && (is_coherent || flags.contains(Flags::VOLATILE));
+        let (volatile, packed, lane) = match space {
+            Space::StorageBuffer if is_volatile && options.version >= Version(3, 2) => {
+                (Some(Native::CoherentDevice), Some(Native::PackedCoherentDevice), Native::CoherentDeviceLane)
+            }
+            Space::StorageBuffer if is_volatile => {
+                (Some(Native::VolatileDevice), Some(Native::PackedVolatileDevice), Native::VolatileDeviceLane)
+            }
+            Space::StorageBuffer => (None, Some(Native::PackedDevice), Native::DeviceLane),
+            Space::Workgroup if is_volatile => (Some(Native::VolatileThreadgroup), None, Native::VolatileThreadgroupLane),
+            Space::Workgroup => (None, None, Native::ThreadgroupLane),
+            Space::TaskPayloadWorkgroupEXT => (is_volatile.then_some(Native::Payload), None, Native::PayloadLane),
+            _ => return None,
         };
-        Some(Self { space, qualifiers, is_volatile })
+        Some(Self { space, volatile, packed, lane })
     }
 
     fn load(&self, b: &mut Builder<'_>, pointer: Value) -> Result<Value> {
         let ty = b.pointee(pointer);
-        if let Some(name) = leaf_name(b.module, ty) {
-            let place = self.lane(b, pointer).unwrap_or_else(|| self.cast(b, pointer, &name, ty));
+        if is_leaf(b.module, ty) {
+            let place = self.lane(b, pointer).unwrap_or_else(|| self.cast(b, self.volatile, pointer, ty));
             return Ok(b.load(place));
         }
         if b.module.types.as_pointer(ty).is_some() {
-            let place = self.cast(b, pointer, "ulong", Type::of(Scalar::U64));
+            let place = self.cast(b, self.volatile, pointer, ADDRESS_BITS);
             let bits = b.load(place);
             return Ok(b.bitcast(bits, ty));
         }
@@ -101,44 +111,42 @@ impl Access {
 
     fn store(&self, b: &mut Builder<'_>, extents: &mut Extents, pointer: Value, mut value: Value) -> Result<()> {
         let ty = b.pointee(pointer);
-        let has_gaps = self.space == Space::StorageBuffer && extents.dense(b.module, ty).is_none();
-        let place = match leaf_name(b.module, ty) {
-            _ if let Some(lane) = self.lane(b, pointer) => lane,
-            _ if !has_gaps && !self.is_volatile => pointer,
-            Some(name) if !has_gaps => self.cast(b, pointer, &name, ty),
-            Some(name) if ty.scalar().is_some_and(|it| it.bits() < 64) => {
-                self.cast(b, pointer, &format!("packed_{name}"), ty)
-            }
-            None if b.module.types.as_pointer(ty).is_some() => {
-                value = b.bitcast(value, Type::of(Scalar::U64));
-                self.cast(b, pointer, "ulong", Type::of(Scalar::U64))
-            }
-            _ => {
-                return each_part(b, value, |b, index, value| {
-                    let part = part_pointer(b, pointer, index);
-                    self.store(b, extents, part, value)
-                });
-            }
+        let has_gaps = self.packed.is_some() && extents.dense(b.module, ty).is_none();
+        // Metal packs no vectors of 64-bit lanes.
+        let can_pack = ty.is_vector() && ty.scalar().is_some_and(|scalar| scalar.bits() < 64);
+        let place = if let Some(lane) = self.lane(b, pointer) {
+            lane
+        } else if !has_gaps && (self.volatile.is_none() || is_leaf(b.module, ty)) {
+            self.cast(b, self.volatile, pointer, ty)
+        } else if can_pack {
+            self.cast(b, self.packed, pointer, ty)
+        } else if b.module.types.as_pointer(ty).is_some() {
+            value = b.bitcast(value, ADDRESS_BITS);
+            self.cast(b, self.volatile, pointer, ADDRESS_BITS)
+        } else {
+            return each_part(b, value, |b, index, value| {
+                let part = part_pointer(b, pointer, index);
+                self.store(b, extents, part, value)
+            });
         };
         b.store(place, value);
         Ok(())
     }
 
-    /// The place that `pointer` points to, seen as a `ty`, which is called `name`.
-    fn cast(&self, b: &mut Builder<'_>, pointer: Value, name: &str, ty: Type) -> Value {
+    /// The place that `pointer` points to, seen as a `ty` through `cast`, if there is one.
+    fn cast(&self, b: &mut Builder<'_>, cast: Option<Native>, pointer: Value, ty: Type) -> Value {
+        let Some(cast) = cast else { return pointer };
         let ty = b.module.types.pointer(ty, self.space, None);
-        spelt(b, format!("*({} {name}*)&$0", self.qualifiers), Effect::Pure, ty, &[pointer])
+        cast.emit(b, ty, &[pointer])
     }
 
     /// If `pointer` points to a lane, the same as an element of an array of scalars.
     fn lane(&self, b: &mut Builder<'_>, pointer: Value) -> Option<Value> {
         let (Op::Element, &[vector, index]) = b.function.definition(pointer)? else { return None };
-        let whole = b.pointee(vector);
-        if b.module.types.is_array(whole) || whole.is_matrix() {
+        if !is_leaf(b.module, b.pointee(vector)) {
             return None;
         }
-        let template = format!("(({} {}*)&$0)[$1]", self.qualifiers, scalar_name(b.pointee(pointer).scalar()?));
-        Some(spelt(b, template, Effect::Pure, b.type_of(pointer), &[vector, index]))
+        Some(self.lane.emit(b, b.type_of(pointer), &[vector, index]))
     }
 }
 
@@ -151,13 +159,9 @@ fn as_packed(module: &Module, ty: Type) -> Option<(Scalar, u32)> {
     }
 }
 
-/// The name of a scalar or a vector. Nothing larger can be copied to or from a volatile place.
-fn leaf_name(module: &Module, ty: Type) -> Option<String> {
-    match module.types.get(ty) {
-        TypeData::Scalar(scalar) => Some(scalar_name(scalar).into()),
-        TypeData::Vector(scalar, lanes) => Some(format!("{}{lanes}", scalar_name(scalar))),
-        _ => as_packed(module, ty).map(|(scalar, lanes)| format!("packed_{}{lanes}", scalar_name(scalar))),
-    }
+/// Whether `ty` is a scalar or a vector. Nothing larger can be copied to or from a volatile place.
+fn is_leaf(module: &Module, ty: Type) -> bool {
+    ty.is_scalar() || ty.is_vector() || as_packed(module, ty).is_some()
 }
 
 #[derive(Clone, Copy)]

@@ -2,46 +2,58 @@
 //! and handed over at the end.
 
 use base::Result;
-use ir::{
-    Builder, BuiltIn, Effect, ExecutionMode, Global, Module, Op, Operands, Rewrite, Scalar, Scope, Semantics, Space,
-    Stage, Type, Value,
-};
-
-use super::pipeline::{Added, Raised};
-use crate::common::spelt;
+use ir::{Builder, BuiltIn, ExecutionMode, Global, Module, Op, Operands, Rewrite, Scalar, Space, Type, Value};
 use raise::{Leaf, load_built_in};
 
-pub fn raise(module: &mut Module, raised: &mut Raised) -> Result<()> {
-    if module.entry_points[0].stage == Stage::Task {
-        let grid = raised.add(module, Added::MeshGrid, "mesh_grid").into();
-        return replace(module, spirv::Op::EmitMeshTasksEXT, 3, |b, size| {
-            spelt(b, "$0.set_threadgroups_per_grid($1);", Effect::Write, Type::VOID, &[grid, size]);
-            b.exit(Op::Return);
-        });
-    }
-    let mesh = raised.add(module, Added::Mesh, "mesh_out").into();
+use super::memory::threadgroup_barrier;
+use super::native::Native;
+
+pub fn raise_task(module: &mut Module, grid: Global) -> Result<()> {
+    replace(module, spirv::Op::EmitMeshTasksEXT, 3, |b, size| {
+        Native::SetMeshGrid.emit(b, Type::VOID, &[grid.into(), size]);
+        b.exit(Op::Return);
+    })
+}
+
+pub fn raise_mesh(module: &mut Module, mesh: Global) -> Result<()> {
+    let mesh = Value::Global(mesh);
     let counts = module.add_global("mesh_counts", Type::vector(Scalar::U32, 2), Space::Workgroup).into();
     replace(module, spirv::Op::SetMeshOutputsEXT, 2, |b, both| b.store(counts, both))?;
     raise::prepend(module, |b| {
         let none = b.zero(b.pointee(counts));
         b.store(counts, none);
-        barrier(b);
+        threadgroup_barrier(b);
         Ok(())
     })?;
     let Outputs { vertex, primitive, indices } = gather_outputs(module)?;
     raise::at_the_end(module, |b| {
-        barrier(b);
+        threadgroup_barrier(b);
         let both = b.load(counts);
         let [vertices, primitives] = [0, 1].map(|lane| b.extract(both, lane));
-        spelt(b, "$0.set_primitive_count($1);", Effect::Write, Type::VOID, &[mesh, primitives]);
-        share_out(b, vertices, |b, index| hand_over(b, "$0.set_vertex($1, out);", mesh, index, &vertex));
+        Native::SetPrimitiveCount.emit(b, Type::VOID, &[mesh, primitives]);
+        share_out(b, vertices, |b, index| hand_over(b, Native::SetVertex, mesh, index, &vertex));
         share_out(b, primitives, |b, index| {
             if !primitive.is_empty() {
-                hand_over(b, "$0.set_primitive($1, primitive_out);", mesh, index, &primitive);
+                hand_over(b, Native::SetPrimitive, mesh, index, &primitive);
             }
-            indices.into_iter().for_each(|indices| set_indices(b, mesh, indices, index));
+            if let Some(indices) = indices {
+                set_indices(b, mesh, indices, index);
+            }
         });
         Ok(())
+    })
+}
+
+/// Gives each call of `setter` its last argument, now that the outputs are the members of `variable`.
+pub fn pass_struct(module: &mut Module, setter: Native, variable: Global) -> Result<()> {
+    module.rewrite(|b, inst| {
+        if let (Op::Native(row), &[mesh, index]) = (b.function[inst].op, b.function.operands(inst))
+            && Native::of(row) == setter
+        {
+            setter.emit(b, Type::VOID, &[mesh, index, variable.into()]);
+            return Ok(Rewrite::Remove);
+        }
+        Ok(Rewrite::Keep)
     })
 }
 
@@ -67,6 +79,7 @@ struct Outputs {
     indices: Option<Global>,
 }
 
+/// Moves the outputs to threadgroup memory, and adds outputs for one vertex and one primitive.
 fn gather_outputs(module: &mut Module) -> Result<Outputs> {
     use BuiltIn as B;
     let mut outputs = Outputs::default();
@@ -74,9 +87,10 @@ fn gather_outputs(module: &mut Module) -> Result<Outputs> {
     let most = entry.mode(ExecutionMode::OutputVertices).and_then(|words| words.first().copied()).unwrap_or(1);
     let positions = module.array(Type::vector(Scalar::F32, 4), most);
     raise::built_in(module, B::Position, Space::Output, positions);
-    for global in
-        module.globals.handles().filter(|&it| module.pointer_of(it).space == Space::Output).collect::<Vec<_>>()
-    {
+    for global in module.globals.handles() {
+        if module.pointer_of(global).space != Space::Output {
+            continue;
+        }
         let io = &mut module.globals[global].io;
         io.per_primitive |=
             matches!(io.built_in, Some(B::PrimitiveId | B::Layer | B::ViewportIndex | B::CullPrimitiveEXT));
@@ -87,8 +101,11 @@ fn gather_outputs(module: &mut Module) -> Result<Outputs> {
             outputs.indices = Some(global);
         } else {
             for leaf in raise::split_per_vertex(module, global)? {
-                if module.globals[leaf.part].io.per_primitive { &mut outputs.primitive } else { &mut outputs.vertex }
-                    .push(leaf);
+                if module.globals[leaf.part].io.per_primitive {
+                    outputs.primitive.push(leaf);
+                } else {
+                    outputs.vertex.push(leaf);
+                }
             }
         }
         raise::move_to(module, global, Space::Workgroup);
@@ -96,37 +113,35 @@ fn gather_outputs(module: &mut Module) -> Result<Outputs> {
     Ok(outputs)
 }
 
-fn barrier(b: &mut Builder<'_>) {
-    b.op(
-        Op::Barrier { execution: Some(Scope::Workgroup), memory: Scope::Workgroup, semantics: Semantics::WORKGROUP },
-        &[],
-    );
-}
-
 /// Runs `fill` for each index below `count`, on one thread each.
 fn share_out(b: &mut Builder<'_>, count: Value, fill: impl FnOnce(&mut Builder<'_>, Value)) {
     let size = load_built_in(b, BuiltIn::WorkgroupSize, Type::vector(Scalar::U32, 3));
     let [x, y, z] = [0, 1, 2].map(|lane| b.extract(size, lane));
-    let threads = [y, z].into_iter().fold(x, |product, factor| b.op(Op::Mul, &[product, factor]));
-    let (whole, one) = (b.op(Op::Div, &[count, threads]), b.number(1u32));
-    let rounds = b.op(Op::Add, &[whole, one]);
+    let area = b.op(Op::Mul, &[x, y]);
+    let threads = b.op(Op::Mul, &[area, z]);
+    let full_rounds = b.op(Op::Div, &[count, threads]);
+    let one = b.number(1u32);
+    let rounds = b.op(Op::Add, &[full_rounds, one]);
     b.counted_loop(rounds, |b, round| {
-        let (first, thread) =
-            (b.op(Op::Mul, &[round, threads]), load_built_in(b, BuiltIn::LocalInvocationIndex, Type::U32));
+        let first = b.op(Op::Mul, &[round, threads]);
+        let thread = load_built_in(b, BuiltIn::LocalInvocationIndex, Type::U32);
         let index = b.op(Op::Add, &[first, thread]);
         let is_inside = b.op(Op::Less, &[index, count]);
         b.if_then(is_inside, |b| fill(b, index));
     });
 }
 
-fn hand_over(b: &mut Builder<'_>, statement: &str, mesh: Value, index: Value, leaves: &[Leaf]) {
+/// Copies the vertex or the primitive at `index` to the outputs, and hands those to the `mesh`.
+fn hand_over(b: &mut Builder<'_>, setter: Native, mesh: Value, index: Value, leaves: &[Leaf]) {
     for leaf in leaves {
-        let element = b.element(leaf.whole.into(), index);
-        let place = leaf.path.iter().fold(element, |place, &step| b.access(place, step));
+        let mut place = b.element(leaf.whole.into(), index);
+        for &step in &leaf.path {
+            place = b.access(place, step);
+        }
         let value = b.load(place);
         b.store(leaf.part.into(), value);
     }
-    spelt(b, statement, Effect::Write, Type::VOID, &[mesh, index]);
+    setter.emit(b, Type::VOID, &[mesh, index]);
 }
 
 fn set_indices(b: &mut Builder<'_>, mesh: Value, indices: Global, primitive: Value) {
@@ -134,13 +149,8 @@ fn set_indices(b: &mut Builder<'_>, mesh: Value, indices: Global, primitive: Val
     let corners = b.load(place);
     let count = b.type_of(corners).lanes();
     for lane in 0..count {
-        let corner = b.extract(corners, lane);
-        spelt(
-            b,
-            format!("$0.set_index($1 * {count} + {lane}, uchar($2));"),
-            Effect::Write,
-            Type::VOID,
-            &[mesh, primitive, corner],
-        );
+        let vertex = b.extract(corners, lane);
+        let [count, lane] = [count, lane].map(|number| b.constant(Type::I32, number));
+        Native::SetIndex.emit(b, Type::VOID, &[mesh, primitive, count, lane, vertex]);
     }
 }

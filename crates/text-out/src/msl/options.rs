@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use base::{Diagnostic, Span};
+
 /// The options of the MSL target.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -64,14 +66,27 @@ impl fmt::Display for Version {
     }
 }
 
+/// The major and the minor version that brought something to macOS, and those that brought it to iOS.
+pub(super) type Since = [(u32, u32); 2];
+
 impl Options {
-    /// Refuses `what` before the version that brought it to macOS, or to iOS.
-    pub(super) fn require(&self, what: &str, [macos, ios]: [(u32, u32); 2]) -> base::Result<()> {
+    fn first_version(&self, [macos, ios]: Since) -> Version {
         let (major, minor) = if self.platform == Platform::Ios { ios } else { macos };
-        if self.version >= Version(major, minor) {
-            return Ok(());
-        }
-        let error = base::Diagnostic::error(base::Span::NONE, format!("{} cannot express {what}", self.version));
-        Err(error.hint(format!("{} can", Version(major, minor))))
+        Version(major, minor)
+    }
+
+    pub(super) fn offers(&self, since: Since) -> bool {
+        self.version >= self.first_version(since)
+    }
+
+    /// Refuses `what` before the version that brought it.
+    pub(super) fn require(&self, what: &str, since: Since) -> base::Result<()> {
+        if self.offers(since) { Ok(()) } else { Err(self.refuse(what, since)) }
+    }
+
+    /// The error for `what`, which came after the chosen version.
+    pub(super) fn refuse(&self, what: &str, since: Since) -> Diagnostic {
+        let error = Diagnostic::error(Span::NONE, format!("{} cannot express {what}", self.version));
+        error.hint(format!("{} can", self.first_version(since)))
     }
 }

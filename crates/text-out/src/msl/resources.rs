@@ -1,193 +1,230 @@
 //! Makes buffers, textures and samplers parameters of the entry point, or members of its argument buffers.
 
-use base::{Diagnostic, HashMap, Result, Span};
-use ir::{Access, Global, Space};
+use base::{Diagnostic, HashMap, Result, SideTable, Span};
+use ir::{Global, Module, Op, Rewrite, Scalar, Space, Value};
+use raise::Address;
+use raise::slots::{Assigned, Table, describe, slot_count};
 
-use super::arguments::Binder;
+use super::Options;
+use super::bindings::{Added, Bindings, is_bindless, table_of};
 use super::images::is_fetched;
-use super::pipeline::{Added, DRAW_INDEX_SLOT, SIZES_SLOT, is_bindless};
-use super::tessellation::{LEVELS_SLOT, PARAMETERS_SLOT, has_triangles};
-use crate::common::put;
-use raise::ResourceClass;
-use raise::slots::{Assigned, describe, slot_count};
+use super::native::Native;
+use super::signature::{Attribute, Role, Signature, Struct, add_placeholder};
 
-impl Binder<'_> {
-    pub fn bind_resources(&mut self) -> Result<()> {
-        let (module, raised) = (self.types.program.module, self.types.raised);
-        let mut resources: Vec<(Assigned, Global)> =
-            module.globals.handles().filter_map(|it| Some((raised.slots.get(it)?, it))).collect();
-        resources.sort_by_key(|&(slot, global)| {
-            (slot.space, slot.space.is_none().then(|| self.table(global, slot)), slot.index)
-        });
-        let mut first_views = HashMap::default();
-        for group in resources.chunk_by(|left, right| left.0.space == right.0.space) {
-            if let Some(set) = group[0].0.space {
-                self.bind_set(set, group)?;
-                continue;
-            }
-            for &(slot, global) in group {
-                let first = *first_views.entry((self.table(global, slot), slot.index)).or_insert(global);
-                let bound =
-                    if first == global { self.bind_resource(global, slot) } else { self.bind_alias(global, first) };
-                bound.map_err(|error| error.or_at(module.globals[global].span))?;
-            }
-        }
-        module.globals.handles().try_for_each(|global| self.bind_added(global))
-    }
+/// One of Metal's tables of slots.
+struct SlotTable {
+    name: &'static str,
+    size: u32,
+    attribute: fn(u32) -> Attribute,
+}
 
-    /// The attribute for the table of slots that `global` is in, and how many slots that has.
-    fn table(&self, global: Global, slot: Assigned) -> (&'static str, u32) {
-        match slot.class {
-            _ if is_bindless(self.types.program.module, global) => ("buffer", 31),
-            ResourceClass::Texture | ResourceClass::StorageTexture => ("texture", 128),
-            ResourceClass::Sampler => ("sampler", 16),
-            _ => ("buffer", 31),
+impl SlotTable {
+    fn of(module: &Module, global: Global, slot: Assigned) -> Self {
+        match table_of(module, global, slot.class) {
+            Table::Textures => Self { name: "texture", size: 128, attribute: Attribute::Texture },
+            Table::Samplers => Self { name: "sampler", size: 16, attribute: Attribute::Sampler },
+            _ => Self { name: "buffer", size: 31, attribute: Attribute::Buffer },
         }
     }
+}
 
-    /// The type of one of the resources that `global` is; for a buffer, without its `*` or `&`.
-    fn element(&self, global: Global) -> Result<(String, bool)> {
-        let module = self.types.program.module;
-        let pointer = module.pointer_of(global);
-        let ty = module.types.innermost(pointer.pointee);
-        if module.types.part(pointer.pointee, 0).is_some_and(|it| it != ty) && ty != pointer.pointee {
-            return Err(Diagnostic::unsupported(Span::NONE, "an array of arrays of resources in MSL"));
+/// Whether `global` is a buffer or an array of those, rather than textures or samplers.
+pub fn is_buffer(module: &Module, global: Global) -> bool {
+    matches!(module.pointer_of(global).space, Space::Uniform | Space::StorageBuffer | Space::PushConstant | Space::AtomicCounter)
+}
+
+pub fn is_array(module: &Module, global: Global) -> bool {
+    module.types.is_array(module.pointer_of(global).pointee)
+}
+
+pub fn add(module: &mut Module, signature: &mut Signature, added: &[(Added, Global)], options: &Options) -> Result<()> {
+    let mut direct = Vec::new();
+    let mut in_sets = Vec::new();
+    for global in module.globals.handles() {
+        let Some(slot) = signature.interface.slots.get(global) else { continue };
+        check_shape(module, global)?;
+        match slot.space {
+            Some(_) => in_sets.push((global, slot)),
+            None => direct.push((global, slot)),
         }
-        let is_read_only = module.globals[global].access.contains(Access::READ_ONLY);
-        let space = match pointer.space {
-            Space::UniformConstant => return Ok((self.types.handle(global)?, false)),
-            Space::Uniform | Space::PushConstant => "constant",
-            _ if self.types.is_coherent(global) && is_read_only => "const coherent device",
-            _ if self.types.is_coherent(global) => "coherent device",
-            _ if is_read_only => "const device",
-            _ => "device",
+    }
+
+    direct.sort_by_key(|&(global, slot)| (SlotTable::of(module, global, slot).name, slot.index));
+    let mut first_views = HashMap::default();
+    for (global, slot) in direct {
+        let first = *first_views.entry((table_of(module, global, slot.class), slot.index)).or_insert(global);
+        let outcome = if first == global {
+            add_resource(module, signature, global, slot, options)
+        } else {
+            add_alias(module, signature, global, first)
         };
-        Ok((self.types.in_space(space, ty)?, true))
+        outcome.map_err(|error| error.or_at(module.globals[global].span))?;
+    }
+    if !in_sets.is_empty() {
+        add_argument_buffers(module, signature, in_sets)?;
     }
 
-    /// What orders the accesses of overlapping fragments, if the shader has a critical section.
-    fn ordering(&self, slot: Assigned) -> Result<&'static str> {
-        let is_locked = raise::has_interlock(self.types.program.module);
-        if !is_locked || !matches!(slot.class, ResourceClass::StorageBuffer | ResourceClass::StorageTexture) {
-            return Ok("");
+    add_attachments(module, signature, options)?;
+    for &(kind, global) in added {
+        // A mesh is added with the outputs.
+        if kind != Added::Mesh {
+            signature.add_parameter(global, Role::Added(kind), kind.slot().map(Attribute::Buffer));
         }
-        self.types.options.require("a fragment interlock", [(2, 0); 2]).map(|()| ", raster_order_group(0)")
+    }
+    Ok(())
+}
+
+fn check_shape(module: &Module, global: Global) -> Result<()> {
+    let element = module.types.part(module.pointer_of(global).pointee, 0);
+    if is_array(module, global) && element.is_some_and(|element| module.types.is_array(element)) {
+        return Err(Diagnostic::unsupported(module.globals[global].span, "an array of arrays of resources in MSL"));
+    }
+    Ok(())
+}
+
+fn add_resource(
+    module: &mut Module,
+    signature: &mut Signature,
+    global: Global,
+    slot: Assigned,
+    options: &Options,
+) -> Result<()> {
+    let SlotTable { name, size, attribute } = SlotTable::of(module, global, slot);
+    let count = slot_count(module, global);
+    if slot.index.saturating_add(count) > size {
+        let last = slot.index.saturating_add(count - 1);
+        let message = format!("{} needs {name} slot {last}, and Metal has {size}", describe(module, global));
+        return Err(Diagnostic::error(Span::NONE, message).hint("use argument buffers"));
     }
 
-    fn bind_resource(&mut self, global: Global, slot: Assigned) -> Result<()> {
-        let module = self.types.program.module;
-        let ((element, is_buffer), name) = (self.element(global)?, self.names.globals[global].clone());
-        let ((table, size), count, ordering) =
-            (self.table(global, slot), slot_count(module, global), self.ordering(slot)?);
-        if slot.index.saturating_add(count) > size {
-            let message = format!(
-                "{} needs {table} slot {}, and Metal has {size}",
-                describe(module, global),
-                slot.index.saturating_add(count - 1)
-            );
-            return Err(Diagnostic::error(Span::NONE, message).hint("use argument buffers"));
+    if is_bindless(module, global) {
+        options.require("an array of resources without a length", [(2, 0); 2])?;
+        signature.structs.push(Struct { global, members: Vec::new() });
+        signature.add_parameter(global, Role::Bindless, Some(attribute(slot.index)));
+    } else if is_array(module, global) && is_buffer(module, global) {
+        let mut elements = Vec::new();
+        for index in 0..count {
+            let element = add_placeholder(module, "");
+            let role = Role::BufferInArray { array: global, index };
+            signature.add_own_parameter(element, role, Some(attribute(slot.index + index)));
+            elements.push(element);
         }
-        let attribute = |index| format!("{table}({index}){ordering}");
-        match (module.types.is_array(module.pointer_of(global).pointee), is_buffer) {
-            _ if is_bindless(module, global) => {
-                self.types.options.require("an array of resources without a length", [(2, 0); 2])?;
-                let entry = self.names.scope.name(&format!("{name}_entry"), "");
-                put!(
-                    self.arguments.structs,
-                    "struct {entry} {{\n    {element}{} value;\n}};\n\n",
-                    if is_buffer { "*" } else { "" }
-                );
-                self.parameter(global, format!("const device {entry}*"), &attribute(slot.index));
-            }
-            (false, true) => self.parameter(global, element + "&", &attribute(slot.index)),
-            (false, false) => self.parameter(global, element, &attribute(slot.index)),
-            (true, false) => {
-                self.types.options.require("an array of textures or samplers", [(2, 0); 2])?;
-                self.parameter(global, format!("array<{element}, {count}>"), &attribute(slot.index));
-            }
-            (true, true) => {
-                let parts: Vec<_> =
-                    (0..count).map(|index| self.names.scope.name(&format!("{name}_{index}"), "")).collect();
-                let declare = |(index, part)| format!("{element}* {part} [[{}]]", attribute(index));
-                self.arguments.parameters.extend((slot.index..).zip(&parts).map(declare));
-                self.arguments.prologue.push(format!("{element}* {name}[] = {{ {} }}", parts.join(", ")));
-                self.hold(name, format!("{element}* thread*"), &[global]);
-            }
+        signature.add_variable(global, Role::BufferArray { elements });
+    } else {
+        if is_array(module, global) {
+            options.require("an array of textures or samplers", [(2, 0); 2])?;
         }
-        Ok(())
+        signature.add_parameter(global, Role::Resource, Some(attribute(slot.index)));
     }
+    Ok(())
+}
 
-    /// Declares another view of the buffer that `first` is the parameter for.
-    fn bind_alias(&mut self, global: Global, first: Global) -> Result<()> {
-        let module = self.types.program.module;
-        let ((element, is_buffer), name) = (self.element(global)?, self.names.globals[global].clone());
-        if !is_buffer || [global, first].iter().any(|&it| module.types.is_array(module.pointer_of(it).pointee)) {
-            let message = format!("{} and {} both need one slot", describe(module, global), describe(module, first));
-            return Err(Diagnostic::error(Span::NONE, message).hint("remap one of them by name"));
-        }
-        self.arguments.prologue.push(format!("{element}& {name} = *({element}*)&{}", self.names.globals[first]));
-        self.hold(name, element + "&", &[global]);
-        Ok(())
+/// Makes `global` another view of the buffer that `first` is the parameter for.
+fn add_alias(module: &Module, signature: &mut Signature, global: Global, first: Global) -> Result<()> {
+    if !is_buffer(module, global) || is_array(module, global) || is_array(module, first) {
+        let message = format!("{} and {} both need one slot", describe(module, global), describe(module, first));
+        return Err(Diagnostic::error(Span::NONE, message).hint("remap one of them by name"));
     }
+    signature.add_variable(global, Role::Alias { buffer: first });
+    Ok(())
+}
 
-    fn bind_set(&mut self, set: u32, members: &[(Assigned, Global)]) -> Result<()> {
-        let module = self.types.program.module;
-        let [ty, name] = [format!("Set{set}"), format!("set{set}")].map(|it| self.names.scope.name(&it, ""));
-        let mut text = format!("struct {ty} {{\n");
-        for (position, &(slot, global)) in members.iter().enumerate() {
-            let span = module.globals[global].span;
-            if members.get(position + 1).is_some_and(|next| next.0.index == slot.index || is_bindless(module, global)) {
-                let message = format!("{} overlaps what follows it in argument buffer {set}", describe(module, global));
-                return Err(Diagnostic::error(span, message).hint("remap one of them by name"));
-            }
-            let ((element, is_buffer), member) =
-                (self.element(global).map_err(|it| it.or_at(span))?, &self.names.globals[global]);
-            let is_array = module.types.is_array(module.pointer_of(global).pointee);
-            let length = if is_array { format!(" [{}]", slot_count(module, global)) } else { String::new() };
-            put!(
-                text,
-                "    {element}{} {member} [[id({}){}]]{length};\n",
-                if is_buffer { "*" } else { "" },
-                slot.index,
-                self.ordering(slot)?
-            );
-            self.names.globals[global] =
-                if is_buffer && !is_array { format!("(*{name}.{member})") } else { format!("{name}.{member}") }.into();
+fn add_argument_buffers(
+    module: &mut Module,
+    signature: &mut Signature,
+    mut resources: Vec<(Global, Assigned)>,
+) -> Result<()> {
+    resources.sort_by_key(|(_, slot)| (slot.space, slot.index));
+    let mut holders = SideTable::default();
+    for group in resources.chunk_by(|left, right| left.1.space == right.1.space) {
+        let set = group[0].1.space.unwrap_or(0);
+        check_overlaps(module, group, set)?;
+        let holder = add_placeholder(module, format!("set{set}"));
+        let mut members = Vec::new();
+        for &(global, slot) in group {
+            signature.roles[global] = Role::Resource;
+            signature.attributes[global] = Some(Attribute::Id(slot.index));
+            holders[global] = Some(holder);
+            members.push(global);
         }
-        put!(self.arguments.structs, "{text}}};\n\n");
-        let globals: Vec<Global> = members.iter().map(|it| it.1).collect();
-        let space = if globals.iter().any(|&global| is_bindless(module, global)) { "const device" } else { "constant" };
-        let attribute = self.added_buffer(&name, set);
-        self.arguments.parameters.push(format!("{space} {ty}& {name} [[{attribute}]]"));
-        self.hold(name, format!("{space} {ty}&"), &globals);
-        Ok(())
+        let role = Role::ArgumentBuffer { set, is_bindless: members.iter().any(|&global| is_bindless(module, global)) };
+        signature.structs.push(Struct { global: holder, members });
+        signature.add_parameter(holder, role, Some(Attribute::Buffer(set)));
     }
+    reach_through(module, &holders)
+}
 
-    fn bind_added(&mut self, global: Global) -> Result<()> {
-        let (module, name) = (self.types.program.module, self.names.globals[global].clone());
-        if let Some(image) = module
-            .types
-            .as_image(module.pointer_of(global).pointee)
-            .filter(|_| is_fetched(module, global, self.types.options))
-        {
-            self.types.options.require("reading the framebuffer", [(2, 3), (1, 2)])?;
-            let attribute = format!("color({})", module.globals[global].input_attachment.unwrap_or(0));
-            self.parameter(global, self.types.name(ir::Type::vector(image.scalar, 4))?, &attribute);
+fn check_overlaps(module: &Module, members: &[(Global, Assigned)], set: u32) -> Result<()> {
+    for pair in members.windows(2) {
+        let (global, slot) = pair[0];
+        let (_, next) = pair[1];
+        if next.index == slot.index || is_bindless(module, global) {
+            let message = format!("{} overlaps what follows it in argument buffer {set}", describe(module, global));
+            return Err(Diagnostic::error(module.globals[global].span, message).hint("remap one of them by name"));
         }
-        let (ty, slot) = match self.types.raised.added.get(&global) {
-            Some(Added::BufferSizes) => ("constant uint*".into(), Some(SIZES_SLOT)),
-            Some(Added::DrawIndex) => ("constant uint*".into(), Some(DRAW_INDEX_SLOT)),
-            Some(Added::TessellationParameters) => ("constant uint*".into(), Some(PARAMETERS_SLOT)),
-            Some(Added::TessellationLevels) => {
-                let access = if module.entry_points[0].stage == ir::Stage::TessellationControl { "" } else { "const " };
-                let domain = if has_triangles(module) { "Triangle" } else { "Quad" };
-                (format!("{access}device MTL{domain}TessellationFactorsHalf*"), Some(LEVELS_SLOT))
+    }
+    Ok(())
+}
+
+/// Makes the code reach each resource as a member of the argument buffer that holds it.
+fn reach_through(module: &mut Module, holders: &SideTable<Global, Option<Global>>) -> Result<()> {
+    module.rewrite(|b, inst| {
+        for index in 0..b.function.operands(inst).len() {
+            let Value::Global(resource) = b.function.operands(inst)[index] else { continue };
+            let Some(holder) = holders[resource] else { continue };
+            let is_pointer = is_buffer(b.module, resource) && !is_array(b.module, resource);
+            let row = if is_pointer { Native::BufferArgument } else { Native::Argument };
+            let member = row.emit(b, b.module.globals[resource].ty, &[holder.into(), resource.into()]);
+            b.function.operands_mut(inst)[index] = member;
+        }
+        Ok(Rewrite::Keep)
+    })
+}
+
+fn add_attachments(module: &Module, signature: &mut Signature, options: &Options) -> Result<()> {
+    for (global, data) in module.globals.iter() {
+        if is_fetched(module, global, options) {
+            options.require("reading the framebuffer", [(2, 3), (1, 2)])?;
+            let attribute = Attribute::Color { location: data.input_attachment.unwrap_or(0), index: None };
+            signature.add_parameter(global, Role::Attachment, Some(attribute));
+        }
+    }
+    Ok(())
+}
+
+/// Works out the length of a buffer's last array from the size that the application gives for its slot.
+pub fn measure_arrays(module: &mut Module, bindings: &Bindings, options: &Options) -> Result<()> {
+    module.rewrite_only(
+        |op| op == Op::ArrayLength,
+        |b, inst| {
+            let (Op::ArrayLength, &[array]) = (b.function[inst].op, b.function.operands(inst)) else {
+                return Ok(Rewrite::Keep);
+            };
+            let address = Address::of(b, array);
+            let first = address.root.as_global().and_then(|buffer| size_index(b.module, buffer, bindings, options));
+            let (Some(sizes), Some(first)) = (Added::BufferSizes.among(&bindings.added), first) else {
+                let what = "the length of an array in a buffer that has no slot of its own";
+                return Err(Diagnostic::unsupported(b.span, what));
+            };
+            let mut index = b.number(first);
+            for &buffer in &address.buffers {
+                let buffer = b.convert(buffer, Scalar::U32);
+                index = b.op(Op::Add, &[index, buffer]);
             }
-            Some(Added::MeshGrid) => ("mesh_grid_properties".into(), None),
-            Some(Added::Mesh) | None => return Ok(()),
-        };
-        let attribute = slot.map(|slot| self.added_buffer(&name, slot)).unwrap_or_default();
-        self.parameter(global, ty, &attribute);
-        Ok(())
+            let place = b.element(sizes.into(), index);
+            let size = b.load(place);
+            Ok(Rewrite::Replace(address.array_length(b, size)))
+        },
+    )
+}
+
+/// Where the size of `buffer`, or of its first element, is in the buffer of sizes.
+fn size_index(module: &Module, buffer: Global, bindings: &Bindings, options: &Options) -> Option<u32> {
+    if is_bindless(module, buffer) {
+        None
+    } else if options.argument_buffers {
+        Some(bindings.slots.storage_buffers_before(module, buffer))
+    } else {
+        Some(bindings.slots.get(buffer)?.index)
     }
 }

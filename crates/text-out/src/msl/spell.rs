@@ -1,17 +1,18 @@
 //! Spells single instructions in MSL.
 
-use base::{Diagnostic, Result};
-use ir::{Atomic, Combiner, Inst, Op, Sampling, Scalar, Scan, Scope, Semantics, Space, Stage, Type};
+use base::Result;
+use ir::{Global, Inst, Op, Raw, Scalar, Type, Value};
 
+use super::bindings::is_bindless;
 use super::dialect::Msl;
-use super::memory::address_space;
-use super::pipeline::is_bindless;
-use super::{Version, tessellation};
+use super::native::Native;
+use super::resources::{is_array, is_buffer};
+use super::synchronization::subgroup;
 use crate::common::{Context, Form, Precedence, cannot_spell, common_function, is_saturation, spell_operator};
 
 impl Msl<'_> {
     pub fn spell_instruction(&mut self, context: Context<'_>, inst: Inst) -> Result<Form> {
-        let (op, ty, from) = (context.function[inst].op, context.function[inst].ty, context.operand_type(inst, 0));
+        let ir::InstData { op, ty, .. } = context.function[inst];
         if let Some(name) = precise_function(context, inst) {
             return Ok(Form::postfix(precise_call(context, inst, name)));
         } else if is_saturation(context, inst) {
@@ -19,9 +20,10 @@ impl Msl<'_> {
         } else if let Some(name) = function_name(op, ty) {
             return Ok(Form::call(name));
         }
+        let from = context.operand_type(inst, 0);
         let uint = |index| context.cast_operand(inst, index, Type::U32, "uint");
-        let top = ty.scalar().map_or(0, |scalar| scalar.bits() - 1);
         Ok(match op {
+            Op::Native(row) => Native::of(row).form(),
             Op::And if ty.is_bool() => Form::Binary("&&", Precedence::Logical),
             Op::Or if ty.is_bool() => Form::Binary("||", Precedence::Logical),
             Op::Mod => Form::postfix("$t(($0 % $1 + $1) % $1)"),
@@ -30,22 +32,19 @@ impl Msl<'_> {
             Op::Construct if ty.scalar().is_none() => Form::postfix("$t{$*}"),
             Op::Bitcast => bitcast(from, ty),
             Op::FindLsb => Form::postfix("select(ctz($0), $t(-1), $0 == $t(0))"),
-            Op::FindMsb if ty.is_signed() => Form::postfix(format!("$t($t({top}) - clz(max($0, $t(~$0))))")),
-            Op::FindMsb => Form::postfix(format!("$t($t({top}) - clz($0))")),
+            Op::FindMsb => find_msb(ty),
             Op::BitFieldExtract => Form::postfix(format!("extract_bits($0, {}, {})", uint(1), uint(2))),
             Op::BitFieldInsert => Form::postfix(format!("insert_bits($0, $1, {}, {})", uint(2), uint(3))),
             Op::Ldexp => {
-                let exponent = ty.with_scalar(Scalar::I32);
-                Form::postfix(format!(
-                    "ldexp($0, {})",
-                    context.cast_operand(inst, 1, exponent, &self.types.name(exponent)?)
-                ))
+                let integers = ty.with_scalar(Scalar::I32);
+                let exponent = context.cast_operand(inst, 1, integers, &self.types.name(integers)?);
+                Form::postfix(format!("ldexp($0, {exponent})"))
             }
             Op::Exponent => Form::statements("frexp($0, $r);"),
-            Op::Significand => Form::statements(format!(
-                "{{ {} scratch; $r = frexp($0, scratch); }}",
-                self.types.name(ty.with_scalar(Scalar::I32))?
-            )),
+            Op::Significand => {
+                let integers = self.types.name(ty.with_scalar(Scalar::I32))?;
+                Form::statements(format!("{{ {integers} scratch; $r = frexp($0, scratch); }}"))
+            }
             Op::PackHalf2x16 => Form::postfix("as_type<uint>(half2($0))"),
             Op::UnpackHalf2x16 => Form::postfix("float2(as_type<half2>($0))"),
             Op::NonUniform => Form::Transparent,
@@ -56,154 +55,81 @@ impl Msl<'_> {
             }
             Op::Discard => Form::statements(format!("discard_fragment();\n{}", self.plain_return(context))),
             Op::Return if context.function.operands(inst).is_empty() => Form::statements(self.plain_return(context)),
-            Op::Call(callee) => {
-                let separator = if context.function.operands(inst).is_empty() { "" } else { ", " };
-                let hidden: Vec<&str> = self.arguments.needed_by(callee).map(|it| it.name.as_str()).collect();
-                let hidden =
-                    if hidden.is_empty() { String::new() } else { format!("{separator}{}", hidden.join(", ")) };
-                Form::postfix(format!("{}($*{hidden})", context.names.functions[callee]))
-            }
+            Op::Call(callee) => self.call(context, inst, callee),
             Op::Element if let Some(form) = self.pick_resource(context, inst) => form,
             Op::Atomic(atomic, ..) => self.atomic(context, inst, atomic)?,
             Op::Barrier { execution, memory, semantics } => self.barrier(execution, memory, semantics),
-            Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => {
-                self.interpolation(context, inst)?
-            }
             Op::Dereference => Form::prefix("*$0"),
-            Op::Raw(raw) => match context.module.raws[raw].name() {
-                "OpBeginInvocationInterlockEXT" | "OpEndInvocationInterlockEXT" => Form::statements(""),
-                "OpPtrEqual" if context.module.types.is_logical_pointer(from) => {
-                    Form::Expression("&$0 == &$1".into(), Precedence::Comparison)
-                }
-                "OpPtrNotEqual" if context.module.types.is_logical_pointer(from) => {
-                    Form::Expression("&$0 != &$1".into(), Precedence::Comparison)
-                }
-                "OpImageSparseTexelsResident" => Form::call("bool"),
-                "OpGroupNonUniformQuadAllKHR" => self.simd("quad_all($0)".into())?,
-                "OpGroupNonUniformQuadAnyKHR" => self.simd("quad_any($0)".into())?,
-                _ => return Err(cannot_spell(context, inst, "MSL")),
-            },
-            _ => match subgroup(context, inst) {
-                Some(template) => self.simd(template)?,
-                None => {
-                    narrowed(spell_operator(context, inst).ok_or_else(|| cannot_spell(context, inst, "MSL"))?, op, ty)
-                }
-            },
+            Op::Raw(raw) => self.raw(context, inst, raw)?,
+            _ if let Some(form) = spell_operator(context, inst) => narrowed(form, op, ty),
+            _ if let Some(form) = subgroup(context, inst) => self.simd(form)?,
+            _ => return Err(cannot_spell(context, inst, "MSL")),
         })
     }
 
-    fn simd(&self, template: String) -> Result<Form> {
-        self.types.options.require("a subgroup operation", [(2, 1), (2, 3)]).map(|()| Form::postfix(template))
+    /// The statement that leaves the function, whatever it gives.
+    fn plain_return(&self, context: Context<'_>) -> String {
+        let entry = &context.module.functions[context.module.entry_points[0].function];
+        match self.types.raised.signature.interface.result {
+            Some(result) if std::ptr::eq(context.function, entry) => format!("return {};", context.names.globals[result]),
+            _ if context.function.result == Type::VOID => "return;".into(),
+            _ => "return {};".into(),
+        }
     }
 
-    /// The statement that leaves the function, whatever it gives.
-    fn plain_return(&self, context: Context<'_>) -> &'static str {
-        let is_entry =
-            std::ptr::eq(context.function, &context.module.functions[context.module.entry_points[0].function]);
-        match context.function.result {
-            _ if is_entry && self.arguments.returns_outputs => "return out;",
-            Type::VOID => "return;",
-            _ => "return {};",
+    /// A call, which also hands on what the callee needs of the entry point's.
+    fn call(&self, context: Context<'_>, inst: Inst, callee: ir::FunctionId) -> Form {
+        let mut template = format!("{}($*", context.names.functions[callee]);
+        let mut separator = if context.function.operands(inst).is_empty() { "" } else { ", " };
+        for &global in &self.arguments[callee] {
+            template.extend([separator, &context.names.globals[global]]);
+            separator = ", ";
         }
+        template.push(')');
+        Form::postfix(template)
     }
 
     /// The spelling of a step into an array of resources, where it is not that of any other array.
     fn pick_resource(&self, context: Context<'_>, inst: Inst) -> Option<Form> {
         let module = context.module;
-        let global = context.function.operands(inst)[0].as_global()?;
-        let is_buffer = matches!(module.pointer_of(global).space, Space::Uniform | Space::StorageBuffer);
-        let is_buffer = is_buffer && module.types.is_array(module.pointer_of(global).pointee);
-        match (is_bindless(module, global) && !self.types.options.argument_buffers, is_buffer) {
-            (true, true) => Some(Form::prefix("*$0[$1].value")),
-            (true, false) => Some(Form::postfix("$0[$1].value")),
-            (false, true) => Some(Form::prefix("*$0[$1]")),
-            (false, false) => None,
+        let global = resource_of(context, context.function.operands(inst)[0])?;
+        let holds_pointers = is_buffer(module, global) && is_array(module, global);
+        if is_bindless(module, global) && !self.types.options.argument_buffers {
+            Some(if holds_pointers { Form::prefix("*$0[$1].value") } else { Form::postfix("$0[$1].value") })
+        } else {
+            holds_pointers.then(|| Form::prefix("*$0[$1]"))
         }
     }
 
-    fn atomic(&self, context: Context<'_>, inst: Inst, atomic: Atomic) -> Result<Form> {
-        let pointer = context.function.operands(inst)[0];
-        let space = context.module.types.as_pointer(context.type_of(pointer)).and_then(|it| address_space(it.space));
-        let space = space.unwrap_or("device");
-        let ty = context.module.types.pointee(context.type_of(pointer));
-        match ty {
-            Type::I32 | Type::U32 => {}
-            Type::F32 if space == "device" && !matches!(atomic, Atomic::Min | Atomic::Max) => {
-                self.types.options.require("an atomic float", [(3, 0); 2])?
-            }
-            _ => {
-                return Err(Diagnostic::error(
-                    context.function.spans[inst],
-                    format!("Metal has no such atomic operation on a `{}`", self.types.name(ty)?),
-                ));
-            }
+    fn raw(&self, context: Context<'_>, inst: Inst, raw: Raw) -> Result<Form> {
+        use spirv::Op as S;
+        let takes_places = context.module.types.is_logical_pointer(context.operand_type(inst, 0));
+        match context.module.raws[raw].core() {
+            // The attributes of the resources make the whole shader the critical section.
+            Some(S::BeginInvocationInterlockEXT | S::EndInvocationInterlockEXT) => Ok(Form::statements("")),
+            Some(S::PtrEqual) if takes_places => Ok(Form::Expression("&$0 == &$1".into(), Precedence::Comparison)),
+            Some(S::PtrNotEqual) if takes_places => Ok(Form::Expression("&$0 != &$1".into(), Precedence::Comparison)),
+            Some(S::ImageSparseTexelsResident) => Ok(Form::call("bool")),
+            Some(S::GroupNonUniformQuadAllKHR) => self.simd(Form::postfix("quad_all($0)")),
+            Some(S::GroupNonUniformQuadAnyKHR) => self.simd(Form::postfix("quad_any($0)")),
+            _ => Err(cannot_spell(context, inst, "MSL")),
         }
-        let place = format!("({space} atomic_{}*)&$0", self.types.name(ty)?);
-        let call = format!("atomic_{}_explicit({place}", atomic_name(atomic));
-        Ok(match atomic {
-            Atomic::Load => Form::postfix(format!("{call}, memory_order_relaxed)")),
-            // The weak exchange may fail although the values are equal, and is then tried again.
-            Atomic::CompareExchange => Form::statements(format!(
-                "$r = $2;\nwhile (!{call}, &$r, $1, memory_order_relaxed, memory_order_relaxed) && $r == $2) {{}}"
-            )),
-            _ => Form::postfix(format!("{call}, $1, memory_order_relaxed)")),
-        })
-    }
-
-    fn barrier(&self, execution: Option<Scope>, memory: Scope, semantics: Semantics) -> Form {
-        let (module, options) = (self.types.program.module, self.types.options);
-        let stage = module.entry_points[0].stage;
-        let has_records = tessellation::has_records(module, options);
-        let kinds = [
-            (
-                semantics.intersects(Semantics::BUFFER | Semantics::ATOMIC_COUNTER)
-                    || has_records && !semantics.contains(Semantics::WORKGROUP),
-                "device",
-            ),
-            (semantics.intersects(Semantics::WORKGROUP | Semantics::OUTPUT) || has_records, "threadgroup"),
-            (semantics.contains(Semantics::IMAGE), "texture"),
-        ];
-        let flags: Vec<String> = kinds.iter().filter(|it| it.0).map(|it| format!("mem_flags::mem_{}", it.1)).collect();
-        let flags = if flags.is_empty() { "mem_flags::mem_none".into() } else { flags.join(" | ") };
-        Form::statements(match execution.unwrap_or(memory) {
-            _ if execution.is_none() && options.version >= Version(3, 2) => {
-                format!("atomic_thread_fence({flags}, memory_order_seq_cst);")
-            }
-            Scope::Invocation => String::new(),
-            // macOS had no SIMD groups yet.
-            _ if stage.has_workgroups() && options.version < Version(2, 0) => format!("threadgroup_barrier({flags});"),
-            Scope::Subgroup => format!("simdgroup_barrier({flags});"),
-            // Before MSL 3.2 only a barrier orders memory, and these stages have no threadgroup to wait for.
-            _ if !stage.has_workgroups() && stage != Stage::TessellationControl => {
-                format!("simdgroup_barrier({flags});")
-            }
-            _ => format!("threadgroup_barrier({flags});"),
-        })
-    }
-
-    fn interpolation(&self, context: Context<'_>, inst: Inst) -> Result<Form> {
-        let pointer = context.function.operands(inst)[0];
-        let input = pointer.as_global().filter(|&global| context.module.pointer_of(global).space == Space::Input);
-        let Some(input) = input.filter(|&global| context.module.globals[global].io.built_in.is_none()) else {
-            let message = "Metal interpolates at a chosen place only what an earlier stage hands on";
-            return Err(Diagnostic::error(context.function.spans[inst], message));
-        };
-        let name = &context.names.globals[input];
-        // A flat input is the same everywhere.
-        let Some((interpolant, _)) = name.split_once(".interpolate_at") else { return Ok(Form::Transparent) };
-        let call = match context.function[inst].op {
-            Op::InterpolateAtSample => "sample(uint($1))",
-            // Metal counts from the pixel's corner, in sixteenths, and the seventh is what it takes for the centre.
-            Op::InterpolateAtOffset => "offset($1 + 0.4375)",
-            _ => sampling_call(Sampling::Centroid),
-        };
-        Ok(Form::postfix(format!("{interpolant}.interpolate_at_{call}")))
     }
 }
 
-/// The end of the name of the method that reads an interpolant where `sampling` says, with its arguments.
-pub fn sampling_call(sampling: Sampling) -> &'static str {
-    if sampling == Sampling::Centroid { "centroid()" } else { "center()" }
+/// The global that `place` is, by itself or in an argument buffer.
+fn resource_of(context: Context<'_>, place: Value) -> Option<Global> {
+    match context.function.definition(place) {
+        Some((Op::Native(row), &[_, member])) if Native::of(row) == Native::Argument => member.as_global(),
+        _ => place.as_global(),
+    }
+}
+
+/// Counts down from the highest bit. In a negative number it is the highest zero that is wanted.
+fn find_msb(ty: Type) -> Form {
+    let top = ty.scalar().map_or(0, |scalar| scalar.bits() - 1);
+    let bits = if ty.is_signed() { "max($0, $t(~$0))" } else { "$0" };
+    Form::postfix(format!("$t($t({top}) - clz({bits}))"))
 }
 
 /// The function in `precise::` for what fast math gets wrong: NaNs, a large argument of `tanh`, the axes of `atan2`.
@@ -224,7 +150,7 @@ fn precise_call(context: Context<'_>, inst: Inst, name: &str) -> String {
     let ty = context.function[inst].ty;
     let wide = ty.with_scalar(Scalar::F32);
     let wide_name = ["float", "float2", "float3", "float4"][ty.lanes() as usize - 1];
-    let count = if name == "saturate" { 1 } else { context.function.operands(inst).len() };
+    let count = if is_saturation(context, inst) { 1 } else { context.function.operands(inst).len() };
     let arguments: Vec<String> = (0..count).map(|index| context.cast_operand(inst, index, wide, wide_name)).collect();
     let call = format!("precise::{name}({})", arguments.join(", "));
     if ty == wide { call } else { format!("$t({call})") }
@@ -242,6 +168,7 @@ fn narrowed(form: Form, op: Op, ty: Type) -> Form {
     }
 }
 
+/// A type without a scalar is a device address here.
 fn bitcast(from: Type, to: Type) -> Form {
     Form::postfix(match (from.scalar(), to.scalar()) {
         (None, Some(_)) if to == Type::of(Scalar::U64) => "reinterpret_cast<ulong>($0)",
@@ -275,48 +202,5 @@ fn function_name(op: Op, ty: Type) -> Option<&'static str> {
         Op::Ddx => "dfdx",
         Op::Ddy => "dfdy",
         _ => return common_function(op),
-    })
-}
-
-pub fn atomic_name(atomic: Atomic) -> &'static str {
-    match atomic {
-        Atomic::Load => "load",
-        Atomic::Store => "store",
-        Atomic::Exchange => "exchange",
-        Atomic::CompareExchange => "compare_exchange_weak",
-        Atomic::Add => "fetch_add",
-        Atomic::Sub => "fetch_sub",
-        Atomic::Min => "fetch_min",
-        Atomic::Max => "fetch_max",
-        Atomic::And => "fetch_and",
-        Atomic::Or => "fetch_or",
-        Atomic::Xor => "fetch_xor",
-    }
-}
-
-fn subgroup(context: Context<'_>, inst: Inst) -> Option<String> {
-    Some(match context.function[inst].op {
-        Op::Elect => "simd_is_first()".into(),
-        Op::VoteAll => "simd_all($0)".into(),
-        Op::VoteAny => "simd_any($0)".into(),
-        Op::Ballot => "uint4(as_type<uint2>(ulong(simd_vote::vote_t(simd_ballot($0)))), 0u, 0u)".into(),
-        Op::BroadcastFirst => "simd_broadcast_first($0)".into(),
-        Op::QuadSwap => {
-            format!("quad_shuffle_xor($0, {})", context.module.as_u32(context.function.operands(inst)[1])? % 3 + 1)
-        }
-        Op::QuadBroadcast => "quad_broadcast($0, $1)".into(),
-        op @ (Op::Broadcast | Op::Shuffle | Op::ShuffleXor | Op::ShuffleUp | Op::ShuffleDown) => {
-            format!("simd_{}($0, $1)", op.name())
-        }
-        Op::Subgroup(combiner, scan) => {
-            let name = ["sum", "product", "min", "max", "and", "or", "xor"][combiner as usize];
-            match (scan, combiner) {
-                (Scan::Reduce, _) => format!("simd_{name}($0)"),
-                (Scan::Inclusive, Combiner::Add | Combiner::Mul) => format!("simd_prefix_inclusive_{name}($0)"),
-                (Scan::Exclusive, Combiner::Add | Combiner::Mul) => format!("simd_prefix_exclusive_{name}($0)"),
-                _ => return None,
-            }
-        }
-        _ => return None,
     })
 }

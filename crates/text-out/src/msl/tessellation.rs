@@ -3,15 +3,13 @@
 //! The control stage runs one threadgroup for each patch. A vertex shader before it runs one thread for each vertex
 //! (in X) of each instance (in Y).
 
-use base::{Diagnostic, Result, Span};
-use ir::{
-    Builder, BuiltIn, Effect, ExecutionMode, Global, Module, Op, Scalar, Scope, Semantics, Space, Stage, Type, Value,
-};
+use base::Result;
+use ir::{Builder, BuiltIn, ExecutionMode, Global, Module, Op, Scalar, Space, Stage, Type, Value};
+use raise::load_built_in;
 
 use super::Options;
-use super::pipeline::{Added, Raised};
-use crate::common::spelt;
-use raise::load_built_in;
+use super::memory::threadgroup_barrier;
+use super::native::Native;
 
 pub const INPUT_SLOT: u32 = 22;
 pub const PATCH_INPUT_SLOT: u32 = 20;
@@ -25,6 +23,7 @@ pub const SLOTS: [u32; 6] =
 
 const UINT3: Type = Type::vector(Scalar::U32, 3);
 
+/// Whether the stage takes or hands on its vertices through buffers.
 pub fn has_records(module: &Module, options: &Options) -> bool {
     match module.entry_points[0].stage {
         Stage::Vertex => options.vertex_for_tessellation,
@@ -48,45 +47,38 @@ pub fn has_triangles(module: &Module) -> bool {
     module.entry_points[0].mode(ExecutionMode::Triangles).is_some()
 }
 
-pub fn raise(module: &mut Module, raised: &mut Raised) -> Result<()> {
+/// For a control or an evaluation shader, with its buffers of `parameters` and `levels`.
+pub fn raise_patches(module: &mut Module, parameters: Global, levels: Global) -> Result<()> {
     let stage = module.entry_points[0].stage;
-    if module.entry_points[0].mode(ExecutionMode::Isolines).is_some() {
-        return Err(Diagnostic::error(Span::NONE, "Metal cannot tessellate isolines"));
-    }
-    if stage == Stage::Vertex {
-        return raise_vertex(module);
-    }
-    let parameters = raised.add(module, Added::TessellationParameters, "tessellation");
-    let levels = raised.add(module, Added::TessellationLevels, "tessellation_levels").into();
-    let quad_coordinate = (stage == Stage::TessellationEvaluation && !has_triangles(module)).then(|| {
+    // Metal gives a place in a quad two lanes, where the IR has three.
+    let mut quad_coordinate = None;
+    if stage == Stage::TessellationEvaluation && !has_triangles(module) {
         let position = module.add_global("", Type::vector(Scalar::F32, 2), Space::Input);
         module.globals[position].io.built_in = Some(BuiltIn::TessCoord);
-        position
-    });
+        quad_coordinate = Some(position);
+    }
     raise::replace_built_ins(module, |b, kind| {
-        Ok(match (kind, quad_coordinate) {
-            (BuiltIn::PatchVertices, _) => {
+        Ok(match kind {
+            BuiltIn::PatchVertices => {
                 let place = b.access(parameters.into(), 0);
                 Some(b.load(place))
             }
-            (BuiltIn::TessCoord, Some(position)) => {
+            BuiltIn::TessCoord if let Some(position) = quad_coordinate => {
                 let position = b.load(position.into());
                 Some(b.resize(position, 3))
             }
-            (BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner, _) => Some(read_levels(b, kind, levels)),
+            BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner => Some(read_levels(b, kind, levels)),
             _ => None,
         })
     })?;
-    raise::prepend(module, |b| {
-        // The entry point finds its patch with these, so a statement that prints nothing keeps them.
-        let patch = load_built_in(b, BuiltIn::PrimitiveId, Type::U32);
-        spelt(b, "", Effect::Write, Type::VOID, &[patch, parameters.into()]);
-        Ok(())
-    })?;
-    if stage == Stage::TessellationControl { write_levels(module, levels) } else { Ok(()) }
+    if stage == Stage::TessellationControl {
+        write_levels(module, levels)?;
+    }
+    Ok(())
 }
 
-fn raise_vertex(module: &mut Module) -> Result<()> {
+/// Makes a vertex shader a kernel.
+pub fn raise_vertex(module: &mut Module) -> Result<()> {
     raise::replace_built_ins(module, |b, kind| {
         let (source, lane) = match kind {
             BuiltIn::VertexIndex | BuiltIn::VertexId => (BuiltIn::GlobalInvocationId, 0),
@@ -112,56 +104,69 @@ fn raise_vertex(module: &mut Module) -> Result<()> {
     })
 }
 
-/// The members of Metal's struct for the outer or inner levels.
-fn factors(module: &Module, kind: BuiltIn) -> Vec<String> {
-    let numbered =
-        |name: &str, count| (0..count).map(|index| format!("$0[$1].{name}TessellationFactor[{index}]")).collect();
-    match (kind, has_triangles(module)) {
-        (BuiltIn::TessLevelOuter, is_triangle) => numbered("edge", if is_triangle { 3 } else { 4 }),
-        (_, true) => vec!["$0[$1].insideTessellationFactor".into()],
-        (_, false) => numbered("inside", 2),
+/// The outer or the inner levels in Metal's struct.
+struct Factors {
+    count: u32,
+    read: Native,
+    write: Native,
+}
+
+impl Factors {
+    fn of(module: &Module, kind: BuiltIn) -> Self {
+        if kind == BuiltIn::TessLevelOuter {
+            let count = if has_triangles(module) { 3 } else { 4 };
+            Self { count, read: Native::EdgeLevel, write: Native::SetEdgeLevel }
+        } else if has_triangles(module) {
+            Self { count: 1, read: Native::TriangleInsideLevel, write: Native::SetTriangleInsideLevel }
+        } else {
+            Self { count: 2, read: Native::QuadInsideLevel, write: Native::SetQuadInsideLevel }
+        }
     }
 }
 
-fn read_levels(b: &mut Builder<'_>, kind: BuiltIn, levels: Value) -> Value {
-    let (factors, patch) = (factors(b.module, kind), load_built_in(b, BuiltIn::PrimitiveId, Type::U32));
+fn read_levels(b: &mut Builder<'_>, kind: BuiltIn, levels: Global) -> Value {
+    let factors = Factors::of(b.module, kind);
+    let patch = load_built_in(b, BuiltIn::PrimitiveId, Type::U32);
     let ty = b.module.array(Type::F32, if kind == BuiltIn::TessLevelOuter { 4 } else { 2 });
-    b.construct_with(ty, |b, index| match factors.get(index as usize) {
-        Some(factor) => spelt(b, format!("float({factor})"), Effect::Pure, Type::F32, &[levels, patch]),
-        None => b.zero(Type::F32),
+    b.construct_with(ty, |b, index| {
+        if index >= factors.count {
+            return b.zero(Type::F32);
+        }
+        let index = b.constant(Type::I32, index);
+        factors.read.emit(b, Type::F32, &[levels.into(), patch, index])
     })
 }
 
 /// Keeps the levels as floats while the shader runs, and has the first thread hand them on as halves.
-fn write_levels(module: &mut Module, levels: Value) -> Result<()> {
-    let find = |kind| Some((kind, raise::find_built_in(module, kind, Space::Output)?));
-    let written: Vec<(BuiltIn, Global)> =
-        [BuiltIn::TessLevelOuter, BuiltIn::TessLevelInner].into_iter().filter_map(find).collect();
-    for &(_, global) in &written {
-        raise::move_to(module, global, Space::Workgroup);
+fn write_levels(module: &mut Module, levels: Global) -> Result<()> {
+    let mut written = Vec::new();
+    for kind in [BuiltIn::TessLevelOuter, BuiltIn::TessLevelInner] {
+        if let Some(global) = raise::find_built_in(module, kind, Space::Output) {
+            raise::move_to(module, global, Space::Workgroup);
+            written.push((global, Factors::of(module, kind)));
+        }
     }
     raise::at_the_end(module, |b| {
-        b.op(
-            Op::Barrier {
-                execution: Some(Scope::Workgroup),
-                memory: Scope::Workgroup,
-                semantics: Semantics::WORKGROUP,
-            },
-            &[],
-        );
-        let (thread, zero) = (load_built_in(b, BuiltIn::InvocationId, Type::U32), b.number(0u32));
+        threadgroup_barrier(b);
+        let thread = load_built_in(b, BuiltIn::InvocationId, Type::U32);
+        let zero = b.number(0u32);
         let is_first = b.op(Op::Equal, &[thread, zero]);
         b.if_then(is_first, |b| {
-            for &(kind, global) in &written {
-                let count = b.module.part_count(b.pointee(global.into())).unwrap_or(0);
-                for (index, factor) in (0..count).zip(factors(b.module, kind)) {
-                    let (patch, place) =
-                        (load_built_in(b, BuiltIn::PrimitiveId, Type::U32), b.access(global.into(), index));
-                    let level = b.load(place);
-                    spelt(b, format!("{factor} = half($2);"), Effect::Write, Type::VOID, &[levels, patch, level]);
-                }
+            for (floats, factors) in &written {
+                hand_on(b, *floats, factors, levels);
             }
         });
         Ok(())
     })
+}
+
+fn hand_on(b: &mut Builder<'_>, floats: Global, factors: &Factors, levels: Global) {
+    let declared = b.module.part_count(b.pointee(floats.into())).unwrap_or(0);
+    for index in 0..declared.min(factors.count) {
+        let patch = load_built_in(b, BuiltIn::PrimitiveId, Type::U32);
+        let place = b.access(floats.into(), index);
+        let level = b.load(place);
+        let index = b.constant(Type::I32, index);
+        factors.write.emit(b, Type::VOID, &[levels.into(), patch, index, level]);
+    }
 }

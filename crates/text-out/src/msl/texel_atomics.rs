@@ -2,18 +2,38 @@
 //!
 //! The rows of that buffer are padded to the alignment in function constant 65535, which is 4 bytes unless it is set.
 
-use base::{Diagnostic, HashMap, Result};
+use base::{Diagnostic, HashMap, HashSet, Result};
 use ir::{
-    Builder, Dim, Global, GlobalData, ImageOp, ImageOperands, Module, Op, Rewrite, Scalar, Space, Specialization, Value,
+    Builder, Const, Dim, Global, GlobalData, ImageOp, ImageOperands, Module, Op, Rewrite, Scalar, Space, Specialization, Value,
 };
+use raise::{Handle, ImageUse, WordArray};
 
-use raise::{Handle, WordArray};
+use super::{Options, Version};
 
 const ALIGNMENT_ID: u32 = 65535;
 
+pub fn need_buffers(options: &Options) -> bool {
+    options.version < Version(3, 1)
+}
+
+/// Adds the buffers that [`redirect`] would, to a module without code.
+pub fn declare_buffers(module: &mut Module, uses: &[ImageUse]) {
+    let mut has_buffer = HashSet::default();
+    for image_use in uses {
+        let ty = module.types.innermost(module.pointer_of(image_use.image).pointee);
+        if image_use.op.is_none()
+            && let Some(image) = module.types.as_image(ty)
+            && has_buffer.insert(image_use.image)
+        {
+            add_buffer(module, image_use.image, image.scalar);
+        }
+    }
+}
+
 pub fn redirect(module: &mut Module) -> Result<()> {
-    let (mut buffers, mut alignment) = (HashMap::default(), None);
-    module.rewrite(|b, inst| {
+    let mut buffers = HashMap::default();
+    let mut alignment = None;
+    module.rewrite_only(|op| op == Op::TexelPointer, |b, inst| {
         let (Op::TexelPointer, &[pointer, coordinate, _]) = (b.function[inst].op, b.function.operands(inst)) else {
             return Ok(Rewrite::Keep);
         };
@@ -27,16 +47,9 @@ pub fn redirect(module: &mut Module) -> Result<()> {
         let coordinate = b.convert(coordinate, Scalar::U32);
         let mut index = b.extract(coordinate, 0);
         if image.dimensions() == 2 {
-            let bytes = *alignment.get_or_insert_with(|| {
-                let data = Specialization {
-                    is_set_by_name: false,
-                    id: Some(ALIGNMENT_ID),
-                    default: 4u32.into(),
-                    span: b.span,
-                };
-                b.module.specialization("texture_row_alignment".into(), data)
-            });
-            let (pitch, row) = (row_pitch(b, &handle, bytes.into()), b.extract(coordinate, 1));
+            let bytes = *alignment.get_or_insert_with(|| add_alignment(b));
+            let pitch = row_pitch(b, &handle, bytes.into());
+            let row = b.extract(coordinate, 1);
             let start = b.op(Op::Mul, &[row, pitch]);
             index = b.op(Op::Add, &[start, index]);
         }
@@ -46,11 +59,17 @@ pub fn redirect(module: &mut Module) -> Result<()> {
     })
 }
 
+fn add_alignment(b: &mut Builder<'_>) -> Const {
+    let data = Specialization { is_set_by_name: false, id: Some(ALIGNMENT_ID), default: 4u32.into(), span: b.span };
+    b.module.specialization("texture_row_alignment".into(), data)
+}
+
 fn add_buffer(module: &mut Module, image: Global, scalar: Scalar) -> Global {
     let GlobalData { name, binding, span, .. } = module.globals[image].clone();
     let members = vec![ir::Member::new("texels", module.array_of(ir::Type::of(scalar), None))];
     let block = module.types.add_struct(ir::StructData { name: "Texels".into(), members, ..ir::StructData::default() });
-    let (whole, mut layout) = (module.pointer_of(image).pointee, WordArray::layout_of(module, block));
+    let whole = module.pointer_of(image).pointee;
+    let mut layout = WordArray::layout_of(module, block);
     if module.types.is_array(whole) {
         layout = module.layouts.intern(ir::LayoutData::Buffers(layout));
     }
@@ -69,8 +88,13 @@ fn add_buffer(module: &mut Module, image: Global, scalar: Scalar) -> Global {
 fn row_pitch(b: &mut Builder<'_>, handle: &Handle, alignment: Value) -> Value {
     let image = handle.load(b);
     let size = b.image(ImageOp::Size, image, &ImageOperands::default());
-    let (width, one, four) = (b.extract(size, 0), b.number(1u32), b.number(4u32));
-    let step = b.op(Op::Div, &[alignment, four]);
-    let steps = [(Op::Add, step), (Op::Sub, one), (Op::Div, step), (Op::Mul, step)];
-    steps.into_iter().fold(width, |value, (op, operand)| b.op(op, &[value, operand]))
+    let width = b.extract(size, 0);
+    let one = b.number(1u32);
+    let texel_bytes = b.number(4u32);
+    let step = b.op(Op::Div, &[alignment, texel_bytes]);
+    // The width, rounded up to a multiple of the step.
+    let beyond = b.op(Op::Add, &[width, step]);
+    let last = b.op(Op::Sub, &[beyond, one]);
+    let steps = b.op(Op::Div, &[last, step]);
+    b.op(Op::Mul, &[steps, step])
 }
