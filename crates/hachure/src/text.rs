@@ -83,6 +83,8 @@ pub(crate) fn slots(
     common: &Options,
 ) -> base::Result<Vec<Slot>> {
     match target {
+        #[cfg(feature = "msl-out")]
+        Target::Msl(options) => text_out::msl::slots(survey, common, options),
         #[cfg(feature = "wgsl-out")]
         Target::Wgsl(options) => text_out::wgsl::slots(survey, common, options),
         #[cfg(feature = "hlsl-out")]

@@ -116,7 +116,9 @@ impl Msl<'_> {
         for (index, member) in (0..).zip(members) {
             let name = program.names.member(ty, index);
             match program.module.types.get(member.ty) {
-                TypeData::Array { element, length: None } => put!(out, "    {} {name}[1];\n", self.types.name(element)?),
+                TypeData::Array { element, length: None } => {
+                    put!(out, "    {} {name}[1];\n", self.types.name(element)?)
+                }
                 _ => put!(out, "    {} {name};\n", self.types.name(member.ty)?),
             }
         }
@@ -160,7 +162,12 @@ impl Msl<'_> {
         Ok(())
     }
 
-    fn write_function(&mut self, id: FunctionId, handed_down: &SideTable<Global, String>, out: &mut String) -> Result<()> {
+    fn write_function(
+        &mut self,
+        id: FunctionId,
+        handed_down: &SideTable<Global, String>,
+        out: &mut String,
+    ) -> Result<()> {
         let program = self.types.program;
         let types = &program.module.types;
         let context = program.context(&program.module.functions[id]);

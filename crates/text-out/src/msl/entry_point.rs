@@ -239,7 +239,9 @@ impl Msl<'_> {
     fn write_start(&self, start: Start, out: &mut String) {
         let names = &self.types.program.names.globals;
         match start {
-            Start::Thread { position, grid_size } => put!(out, "{0}.y * {1}.x + {0}.x", names[position], names[grid_size]),
+            Start::Thread { position, grid_size } => {
+                put!(out, "{0}.y * {1}.x + {0}.x", names[position], names[grid_size])
+            }
             Start::Patch { patch } => out.push_str(&names[patch]),
             Start::InputVertices { patch, parameters } => put!(out, "{} * {}[0]", names[patch], names[parameters]),
             Start::OutputVertices { patch, count } => put!(out, "{} * {count}", names[patch]),

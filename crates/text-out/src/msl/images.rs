@@ -1,6 +1,6 @@
 //! Declares images as Metal's textures and samplers, and finds those behind each image operation.
 
-use base::{Diagnostic, Result, SideTable};
+use base::{Result, SideTable};
 use ir::{Builder, Dim, Global, ImageMask, ImageOp, ImageOperands, ImageType, Inst, Module, Op, Rewrite, Scalar};
 use passes::resources::Usage;
 use raise::{Handle, SplitSamplers};

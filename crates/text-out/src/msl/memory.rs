@@ -22,7 +22,10 @@ const ADDRESS_BITS: Type = Type::of(Scalar::U64);
 /// Comes after the layouts are realized, so that each pointer has the type that is printed.
 pub fn lower_accesses(module: &mut Module, options: &Options) -> Result<()> {
     let is_shared = |global| {
-        matches!(module.pointer_of(global).space, Space::StorageBuffer | Space::Workgroup | Space::TaskPayloadWorkgroupEXT)
+        matches!(
+            module.pointer_of(global).space,
+            Space::StorageBuffer | Space::Workgroup | Space::TaskPayloadWorkgroupEXT
+        )
     };
     if !module.globals.handles().any(is_shared) && !raise::has_addresses(module) {
         return Ok(());
@@ -84,7 +87,9 @@ impl Access {
                 (Some(Native::VolatileDevice), Some(Native::PackedVolatileDevice), Native::VolatileDeviceLane)
             }
             Space::StorageBuffer => (None, Some(Native::PackedDevice), Native::DeviceLane),
-            Space::Workgroup if is_volatile => (Some(Native::VolatileThreadgroup), None, Native::VolatileThreadgroupLane),
+            Space::Workgroup if is_volatile => {
+                (Some(Native::VolatileThreadgroup), None, Native::VolatileThreadgroupLane)
+            }
             Space::Workgroup => (None, None, Native::ThreadgroupLane),
             Space::TaskPayloadWorkgroupEXT => (is_volatile.then_some(Native::Payload), None, Native::PayloadLane),
             _ => return None,

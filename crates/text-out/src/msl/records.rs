@@ -21,12 +21,23 @@ const HEADER: [(BuiltIn, u32); 4] =
 #[derive(Clone, Copy)]
 pub enum Start {
     /// That of the one vertex that a thread makes.
-    Thread { position: Global, grid_size: Global },
+    Thread {
+        position: Global,
+        grid_size: Global,
+    },
     /// That of a patch's own data.
-    Patch { patch: Global },
+    Patch {
+        patch: Global,
+    },
     /// That of the first vertex of a patch, whose number of vertices is the first word of `parameters`.
-    InputVertices { patch: Global, parameters: Global },
-    OutputVertices { patch: Global, count: u32 },
+    InputVertices {
+        patch: Global,
+        parameters: Global,
+    },
+    OutputVertices {
+        patch: Global,
+        count: u32,
+    },
 }
 
 /// One record that a stage may have.
@@ -70,7 +81,12 @@ fn plan_vertex(module: &mut Module) -> Plan {
     let position = built_in(module, BuiltIn::GlobalInvocationId, Space::Input, ty);
     let grid_size = built_in(module, BuiltIn::GlobalSize, Space::Input, ty);
     let start = Start::Thread { position, grid_size };
-    Plan { name: "vertex_out", slot: tessellation::OUTPUT_SLOT, start, members: stage_io::sorted(module, Space::Output) }
+    Plan {
+        name: "vertex_out",
+        slot: tessellation::OUTPUT_SLOT,
+        start,
+        members: stage_io::sorted(module, Space::Output),
+    }
 }
 
 /// The records of a control or an evaluation shader.

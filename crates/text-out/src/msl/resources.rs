@@ -30,7 +30,10 @@ impl SlotTable {
 
 /// Whether `global` is a buffer or an array of those, rather than textures or samplers.
 pub fn is_buffer(module: &Module, global: Global) -> bool {
-    matches!(module.pointer_of(global).space, Space::Uniform | Space::StorageBuffer | Space::PushConstant | Space::AtomicCounter)
+    matches!(
+        module.pointer_of(global).space,
+        Space::Uniform | Space::StorageBuffer | Space::PushConstant | Space::AtomicCounter
+    )
 }
 
 pub fn is_array(module: &Module, global: Global) -> bool {

@@ -44,28 +44,52 @@ pub enum Role {
     /// A buffer of structs that hold one resource each.
     Bindless,
     /// A variable that gathers the parameters for its elements, since Metal has no parameter for an array of buffers.
-    BufferArray { elements: Vec<Global> },
-    BufferInArray { array: Global, index: u32 },
+    BufferArray {
+        elements: Vec<Global>,
+    },
+    BufferInArray {
+        array: Global,
+        index: u32,
+    },
     /// Another view of the buffer that is a parameter.
-    Alias { buffer: Global },
-    ArgumentBuffer { set: u32, is_bindless: bool },
+    Alias {
+        buffer: Global,
+    },
+    ArgumentBuffer {
+        set: u32,
+        is_bindless: bool,
+    },
     /// A subpass input that is read straight from its attachment.
     Attachment,
     Added(Added),
-    Mesh { vertex: Option<Global>, primitive: Option<Global> },
+    Mesh {
+        vertex: Option<Global>,
+        primitive: Option<Global>,
+    },
     /// The struct of the inputs, the outputs, or a mesh's vertex or primitive.
     Varyings,
     /// A member of the inputs that is an object, whose methods interpolate it.
     Interpolant,
     /// The vertices or the patch of this invocation, in the `buffer` that holds all.
-    Record { buffer: Global, start: records::Start },
-    RecordBuffer { record: Global },
+    Record {
+        buffer: Global,
+        start: records::Start,
+    },
+    RecordBuffer {
+        record: Global,
+    },
     /// A member of a record that only takes the room of so many floats.
-    Padding { floats: u32 },
+    Padding {
+        floats: u32,
+    },
     /// A variable in threadgroup memory that is a view of plain vectors. Before MSL 3.0 a matrix has no constructor
     /// there.
-    Unconstructed { storage: Global },
-    Storage { of: Global },
+    Unconstructed {
+        storage: Global,
+    },
+    Storage {
+        of: Global,
+    },
 }
 
 /// What stands between double brackets after a parameter or a member.
@@ -73,8 +97,14 @@ pub enum Role {
 pub enum Attribute {
     Word(&'static str),
     VertexInput(u32),
-    Color { location: u32, index: Option<u32> },
-    Varying { location: u32, component: u32 },
+    Color {
+        location: u32,
+        index: Option<u32>,
+    },
+    Varying {
+        location: u32,
+        component: u32,
+    },
     Clip(u32),
     Cull(u32),
     Buffer(u32),
@@ -126,9 +156,10 @@ impl Signature {
     /// The buffers that stand for nothing in the input, each with its slot.
     pub fn added_buffers(&self) -> impl Iterator<Item = (Global, u32)> {
         self.interface.parameters.iter().filter_map(|&global| match (&self.roles[global], self.attributes[global]) {
-            (Role::Added(_) | Role::ArgumentBuffer { .. } | Role::RecordBuffer { .. }, Some(Attribute::Buffer(slot))) => {
-                Some((global, slot))
-            }
+            (
+                Role::Added(_) | Role::ArgumentBuffer { .. } | Role::RecordBuffer { .. },
+                Some(Attribute::Buffer(slot)),
+            ) => Some((global, slot)),
             _ => None,
         })
     }

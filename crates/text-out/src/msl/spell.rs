@@ -71,7 +71,9 @@ impl Msl<'_> {
     fn plain_return(&self, context: Context<'_>) -> String {
         let entry = &context.module.functions[context.module.entry_points[0].function];
         match self.types.raised.signature.interface.result {
-            Some(result) if std::ptr::eq(context.function, entry) => format!("return {};", context.names.globals[result]),
+            Some(result) if std::ptr::eq(context.function, entry) => {
+                format!("return {};", context.names.globals[result])
+            }
             _ if context.function.result == Type::VOID => "return;".into(),
             _ => "return {};".into(),
         }

@@ -150,7 +150,9 @@ fn member_attribute(module: &Module, global: Global, options: &Options) -> Resul
     }
     match module.pointer_of(global).pointee.scalar() {
         Some(Scalar::F64) => Err(Diagnostic::error(Span::NONE, "Metal has no 64-bit floats")),
-        Some(Scalar::I64 | Scalar::U64) => Err(Diagnostic::error(Span::NONE, "Metal has no inputs or outputs of 64 bits")),
+        Some(Scalar::I64 | Scalar::U64) => {
+            Err(Diagnostic::error(Span::NONE, "Metal has no inputs or outputs of 64 bits"))
+        }
         _ => Ok(attribute),
     }
 }

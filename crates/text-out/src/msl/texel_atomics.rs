@@ -4,7 +4,8 @@
 
 use base::{Diagnostic, HashMap, HashSet, Result};
 use ir::{
-    Builder, Const, Dim, Global, GlobalData, ImageOp, ImageOperands, Module, Op, Rewrite, Scalar, Space, Specialization, Value,
+    Builder, Const, Dim, Global, GlobalData, ImageOp, ImageOperands, Module, Op, Rewrite, Scalar, Space,
+    Specialization, Value,
 };
 use raise::{Handle, ImageUse, WordArray};
 
@@ -33,30 +34,34 @@ pub fn declare_buffers(module: &mut Module, uses: &[ImageUse]) {
 pub fn redirect(module: &mut Module) -> Result<()> {
     let mut buffers = HashMap::default();
     let mut alignment = None;
-    module.rewrite_only(|op| op == Op::TexelPointer, |b, inst| {
-        let (Op::TexelPointer, &[pointer, coordinate, _]) = (b.function[inst].op, b.function.operands(inst)) else {
-            return Ok(Rewrite::Keep);
-        };
-        let (handle, _) = Handle::trace(b, pointer)?;
-        let image = handle.image(b.module)?;
-        if image.arrayed || image.multisampled || matches!(image.dim, Dim::Dim3D | Dim::Cube) {
-            let message = "before MSL 3.1, atomic operations need a texture that a buffer can back";
-            return Err(Diagnostic::error(b.span, message).hint("MSL 3.1 has them for any texture"));
-        }
-        let global = *buffers.entry(handle.global).or_insert_with(|| add_buffer(b.module, handle.global, image.scalar));
-        let coordinate = b.convert(coordinate, Scalar::U32);
-        let mut index = b.extract(coordinate, 0);
-        if image.dimensions() == 2 {
-            let bytes = *alignment.get_or_insert_with(|| add_alignment(b));
-            let pitch = row_pitch(b, &handle, bytes.into());
-            let row = b.extract(coordinate, 1);
-            let start = b.op(Op::Mul, &[row, pitch]);
-            index = b.op(Op::Add, &[start, index]);
-        }
-        let buffer = Handle { global, ..handle }.pointer(b);
-        let texels = b.access(buffer, 0);
-        Ok(Rewrite::Replace(b.element(texels, index)))
-    })
+    module.rewrite_only(
+        |op| op == Op::TexelPointer,
+        |b, inst| {
+            let (Op::TexelPointer, &[pointer, coordinate, _]) = (b.function[inst].op, b.function.operands(inst)) else {
+                return Ok(Rewrite::Keep);
+            };
+            let (handle, _) = Handle::trace(b, pointer)?;
+            let image = handle.image(b.module)?;
+            if image.arrayed || image.multisampled || matches!(image.dim, Dim::Dim3D | Dim::Cube) {
+                let message = "before MSL 3.1, atomic operations need a texture that a buffer can back";
+                return Err(Diagnostic::error(b.span, message).hint("MSL 3.1 has them for any texture"));
+            }
+            let global =
+                *buffers.entry(handle.global).or_insert_with(|| add_buffer(b.module, handle.global, image.scalar));
+            let coordinate = b.convert(coordinate, Scalar::U32);
+            let mut index = b.extract(coordinate, 0);
+            if image.dimensions() == 2 {
+                let bytes = *alignment.get_or_insert_with(|| add_alignment(b));
+                let pitch = row_pitch(b, &handle, bytes.into());
+                let row = b.extract(coordinate, 1);
+                let start = b.op(Op::Mul, &[row, pitch]);
+                index = b.op(Op::Add, &[start, index]);
+            }
+            let buffer = Handle { global, ..handle }.pointer(b);
+            let texels = b.access(buffer, 0);
+            Ok(Rewrite::Replace(b.element(texels, index)))
+        },
+    )
 }
 
 fn add_alignment(b: &mut Builder<'_>) -> Const {

@@ -1,7 +1,9 @@
 //! Writes image operations as calls of the methods of Metal's textures.
 
 use base::{Diagnostic, Result, Span};
-use ir::{Atomic, Builder, BuiltIn, Dim, Effect, ImageOp, ImageOperands, ImageType, Inst, Op, Operands, Scalar, Type, Value};
+use ir::{
+    Atomic, Builder, BuiltIn, Dim, Effect, ImageOp, ImageOperands, ImageType, Inst, Op, Operands, Scalar, Type, Value,
+};
 use passes::resources::Usage;
 
 use super::Options;

@@ -213,7 +213,11 @@ impl Types<'_> {
         }
         let access = if is_atomic || usage.contains(Usage::READ | Usage::WRITTEN) {
             self.options.require("a texture that is both read and written", [(1, 2), (2, 0)])?;
-            if self.is_coherent(global) { ", access::read_write, memory_coherence_device" } else { ", access::read_write" }
+            if self.is_coherent(global) {
+                ", access::read_write, memory_coherence_device"
+            } else {
+                ", access::read_write"
+            }
         } else if usage.contains(Usage::WRITTEN) {
             ", access::write"
         } else if image.storage && !image.multisampled && image.dim != Dim::Buffer {
