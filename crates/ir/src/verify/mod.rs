@@ -114,7 +114,10 @@ impl Verifier<'_> {
             Some("cannot reach its target")
         } else if is_raised && self.phase == Phase::Portable {
             Some("belongs to one target")
-        } else if !is_well_typed(module, function, op, function[inst].ty, operands) && !self.widens_a_scalar(inst) {
+        } else if !is_well_typed(module, function, op, function[inst].ty, operands)
+            && !self.widens_a_scalar(inst)
+            && !self.repacks(inst)
+        {
             Some("has the wrong types")
         } else {
             None
@@ -131,6 +134,21 @@ impl Verifier<'_> {
             && data.ty.is_vector()
             && types.contains(&data.ty)
             && types.contains(&data.ty.with_lanes(1))
+    }
+
+    /// Whether `inst` converts a packed vector, which only a target's own layout has, or stores a vector to one.
+    fn repacks(&self, inst: Inst) -> bool {
+        let types = &self.module.types;
+        let data = &self.function[inst];
+        let type_of = |operand| self.module.type_of(self.function, operand);
+        let (packed, vector) = match (data.op, self.function.operands(inst)) {
+            (Op::Convert, &[from]) => (type_of(from), data.ty),
+            (Op::Store, &[place, value]) => (types.pointee(type_of(place)), type_of(value)),
+            _ => return false,
+        };
+        let is_packed =
+            matches!(types.get(packed), crate::TypeData::Opaque(it) if types[it].op == spirv::Op::TypeVector);
+        self.phase == Phase::Raised && is_packed && vector.is_vector()
     }
 
     fn error(&self, inst: Inst, fault: &str) -> Diagnostic {
