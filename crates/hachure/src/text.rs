@@ -83,6 +83,8 @@ pub(crate) fn slots(
     common: &Options,
 ) -> base::Result<Vec<Slot>> {
     match target {
+        #[cfg(feature = "glsl-out")]
+        Target::Glsl(options) => text_out::glsl::slots(survey, common, options),
         #[cfg(feature = "msl-out")]
         Target::Msl(options) => text_out::msl::slots(survey, common, options),
         #[cfg(feature = "wgsl-out")]

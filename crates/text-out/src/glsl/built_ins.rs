@@ -3,7 +3,8 @@
 use base::{Diagnostic, Result, Span};
 use ir::{BuiltIn as B, Module, Scalar, Space, Stage};
 
-use super::features::{self as f, Feature, Features};
+use super::features::{self as f, Feature, Features, NEVER};
+use super::{Version, rays};
 
 #[derive(Clone, Copy)]
 enum Needs {
@@ -106,62 +107,66 @@ fn row(kind: B) -> Option<(&'static str, Option<Scalar>, Needs)> {
     })
 }
 
-pub fn scalar(kind: B, vulkan: bool) -> Option<Scalar> {
-    if kind == B::ViewIndex && !vulkan { Some(Scalar::U32) } else { row(kind)?.1 }
+/// The scalar type of a built-in that is an integer.
+pub fn scalar(kind: B, version: Version) -> Option<Scalar> {
+    let (_, scalar, _) = row(kind)?;
+    if kind == B::ViewIndex && !version.vulkan { Some(Scalar::U32) } else { scalar }
 }
 
-/// `NV` for a module made for the first ray tracing extension, whose instructions differ; else `EXT`.
-pub fn ray_suffix(module: &Module) -> &'static str {
-    let has = |capability| module.capabilities.contains(&capability);
-    if has(spirv::Capability::RayTracingNV) && !has(spirv::Capability::RayTracingKHR) { "NV" } else { "EXT" }
-}
-
+/// The name of `global`, which is the built-in `kind`. It requires what that needs.
 pub fn name(module: &Module, global: ir::Global, kind: B, features: &mut Features) -> Result<String> {
-    let space = module.pointer_of(global).space;
-    let (stage, version) = (module.entry_points[0].stage, features.version);
+    let version = features.version;
     let kind = match kind {
         B::VertexIndex if !version.vulkan => B::VertexId,
         B::InstanceIndex if !version.vulkan => B::InstanceId,
         _ => kind,
     };
-    let Some((mut name, _, mut needs)) = row(kind) else {
-        let what = crate::common::describe_built_in(module, global);
-        return Err(Diagnostic::unsupported(Span::NONE, format!("{what} in GLSL")));
+    let Some((name, _, needs)) = row(kind) else {
+        return Err(Diagnostic::unsupported(Span::NONE, format!("{} in GLSL", module.describe_built_in(kind))));
     };
-    match (kind, stage, space) {
-        (B::PrimitiveId, Stage::Geometry, Space::Input) => name = "PrimitiveIDIn",
-        (B::PrimitiveId, Stage::TessellationControl | Stage::TessellationEvaluation, _) => needs = Needs::Nothing,
-        (B::SampleMask, _, Space::Input) if !version.es => {
-            (name, needs) = ("SampleMaskIn", Needs::Feature(f::INTERPOLATION))
-        }
-        (B::SampleMask, _, Space::Input) => name = "SampleMaskIn",
-        (B::FragDepth, ..) if version.es && version.is_legacy() => name = "FragDepthEXT",
-        (B::ViewIndex, ..) if !version.vulkan && !matches!(stage, Stage::Vertex | Stage::Fragment) => {
-            features.vulkan_extension("GL_EXT_multiview")?
-        }
-        (B::ViewIndex, ..) if !version.vulkan => (name, needs) = ("ViewID_OVR", Needs::Feature(f::OPENGL_MULTIVIEW)),
-        (B::BaseVertex | B::BaseInstance | B::DrawIndex, ..) if version.at_least(460, u32::MAX) => {
-            (name, needs) = (name.trim_end_matches("ARB"), Needs::Nothing);
-        }
-        (B::InvocationId, Stage::Geometry, _) => features.require(f::SHADER5)?,
-        (B::PointSize, Stage::Geometry, _) => features.require(f::GEOMETRY_POINT_SIZE)?,
-        (B::PointSize, Stage::TessellationControl | Stage::TessellationEvaluation, _) => {
-            features.require(f::TESSELLATION_POINT_SIZE)?;
-        }
-        (B::Layer | B::ViewportIndex, Stage::Fragment, _) => features.require(f::FRAGMENT_LAYER)?,
-        (B::Layer | B::ViewportIndex, Stage::Vertex | Stage::TessellationEvaluation, _) => {
-            features.require(f::VERTEX_LAYER)?
-        }
-        _ => {}
+    let stage = module.entry_points[0].stage;
+    require_in_stage(kind, stage, features)?;
+    let (name, needs) = match (kind, stage, module.pointer_of(global).space) {
+        (B::PrimitiveId, Stage::Geometry, Space::Input) => ("PrimitiveIDIn", needs),
+        (B::PrimitiveId, Stage::TessellationControl | Stage::TessellationEvaluation, _) => (name, Needs::Nothing),
+        (B::SampleMask, _, Space::Input) if version.es => ("SampleMaskIn", needs),
+        (B::SampleMask, _, Space::Input) => ("SampleMaskIn", Needs::Feature(f::INTERPOLATION)),
+        (B::FragDepth, ..) if version.es && version.is_legacy() => ("FragDepthEXT", needs),
+        (B::ViewIndex, ..) if !version.vulkan => ("ViewID_OVR", Needs::Feature(f::OPENGL_MULTIVIEW)),
+        (B::BaseVertex, ..) if version.at_least(460, NEVER) => ("BaseVertex", Needs::Nothing),
+        (B::BaseInstance, ..) if version.at_least(460, NEVER) => ("BaseInstance", Needs::Nothing),
+        (B::DrawIndex, ..) if version.at_least(460, NEVER) => ("DrawID", Needs::Nothing),
+        _ => (name, needs),
+    };
+    let mut suffix = "";
+    match needs {
+        Needs::Nothing => {}
+        Needs::Feature(feature) => features.require(feature)?,
+        Needs::Rays => suffix = rays::suffix(module),
     }
-    if let Needs::Feature(feature) = needs {
-        features.require(feature)?;
+    Ok(format!("gl_{name}{suffix}"))
+}
+
+/// Requires what a built-in needs in some stages only.
+fn require_in_stage(kind: B, stage: Stage, features: &mut Features) -> Result<()> {
+    match (kind, stage) {
+        (B::ViewIndex, Stage::Vertex | Stage::Fragment) => Ok(()),
+        (B::ViewIndex, _) => features.vulkan_extension("GL_EXT_multiview"),
+        (B::InvocationId, Stage::Geometry) => features.require(f::SHADER5),
+        (B::PointSize, Stage::Geometry) => features.require(f::GEOMETRY_POINT_SIZE),
+        (B::PointSize, Stage::TessellationControl | Stage::TessellationEvaluation) => {
+            features.require(f::TESSELLATION_POINT_SIZE)
+        }
+        (B::Layer | B::ViewportIndex, Stage::Fragment) => features.require(f::FRAGMENT_LAYER),
+        (B::Layer | B::ViewportIndex, Stage::Vertex | Stage::TessellationEvaluation) => {
+            features.require(f::VERTEX_LAYER)
+        }
+        _ => Ok(()),
     }
-    Ok(format!("gl_{name}{}", if matches!(needs, Needs::Rays) { ray_suffix(module) } else { "" }))
 }
 
 /// The array of blocks that holds a built-in which has a value for each vertex or primitive.
-pub fn records(kind: B, stage: Stage, space: Space) -> Option<&'static str> {
+pub fn array_of(kind: B, stage: Stage, space: Space) -> Option<&'static str> {
     let is_per_vertex = matches!(kind, B::Position | B::PointSize | B::ClipDistance | B::CullDistance);
     match (stage, space) {
         (Stage::Mesh, _) if is_per_vertex => Some("gl_MeshVerticesEXT"),

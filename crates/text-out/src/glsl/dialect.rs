@@ -3,39 +3,44 @@
 use base::{Diagnostic, HashMap, Name, Result, Span};
 use ir::{Dim, Flags, ImageType, Inst, Number, Op, OpaqueOperand, Scalar, Type, TypeData, Value};
 
-use super::Options;
-use super::built_ins::ray_suffix;
 use super::features::{self as f, Features};
+use super::pipeline::Raised;
+use super::precision::{Precision, has_precision};
+use super::{Options, rays};
 use crate::common::{
     Aggregates, Context, Declared, Dialect, Form, LineDirectives, Program, describe_opaque, put, write_literal,
     write_size,
 };
-use raise::Blocks;
-use raise::slots::Slots;
 
 pub struct Glsl<'a> {
     pub program: Program<'a>,
     pub options: &'a Options,
     pub features: Features,
-    pub blocks: &'a Blocks,
+    pub raised: &'a Raised,
     /// The name before the braces of each block, by its struct.
-    pub block_names: HashMap<Type, Name>,
-    pub slots: &'a Slots,
+    pub block_names: &'a HashMap<Type, Name>,
     pub lines: LineDirectives<'a>,
 }
 
 impl Glsl<'_> {
-    /// `T name[2]`, with a precision where the dialect has those.
-    pub fn declaration(&mut self, ty: Type, name: &str, relaxed: bool) -> Result<String> {
-        let mut text = String::with_capacity(48);
-        self.write_typed(ty, name, relaxed, &mut text).map(|()| text)
+    /// `T name[2]`, at full precision.
+    pub fn declaration(&mut self, ty: Type, name: &str) -> Result<String> {
+        self.declaration_at(Precision::High, ty, name)
     }
 
-    fn write_typed(&mut self, ty: Type, name: &str, relaxed: bool, out: &mut String) -> Result<()> {
+    /// `T name[2]`, with a precision where the dialect has those.
+    pub fn declaration_at(&mut self, precision: Precision, ty: Type, name: &str) -> Result<String> {
+        let mut text = String::with_capacity(48);
+        self.write_typed(precision, ty, name, &mut text)?;
+        Ok(text)
+    }
+
+    fn write_typed(&mut self, precision: Precision, ty: Type, name: &str, out: &mut String) -> Result<()> {
         let element = self.program.module.types.innermost(ty);
-        out.push_str(self.precision(element, relaxed));
+        out.push_str(self.precision(element, precision));
         self.write_type(element, out)?;
-        self.dimensions(ty).map(|dimensions| out.extend([" ", name, &dimensions]))
+        out.extend([" ", name, &self.dimensions(ty)?]);
+        Ok(())
     }
 
     pub fn dimensions(&mut self, ty: Type) -> Result<String> {
@@ -47,13 +52,14 @@ impl Glsl<'_> {
     }
 
     /// Numbers are `highp` unless they say otherwise; most samplers have no default.
-    pub fn precision(&self, ty: Type, relaxed: bool) -> &'static str {
+    pub fn precision(&self, ty: Type, precision: Precision) -> &'static str {
+        if !self.features.version.es {
+            return "";
+        }
         let is_image = self.program.module.types.as_image(ty).is_some();
-        let is_number = matches!(ty.scalar(), Some(Scalar::F32 | Scalar::I32 | Scalar::U32));
-        match relaxed {
-            _ if !self.features.version.es => "",
-            true if is_image || is_number => "mediump ",
-            false if is_image => "highp ",
+        match precision {
+            Precision::Medium if is_image || has_precision(ty) => "mediump ",
+            _ if is_image => "highp ",
             _ => "",
         }
     }
@@ -104,48 +110,72 @@ impl Glsl<'_> {
     }
 
     fn write_float(&mut self, number: Number, out: &mut String) -> Result<()> {
-        let (value, scalar) = (number.to_float(), number.scalar());
+        let value = number.to_float();
+        let scalar = number.scalar();
         if value.is_finite() {
-            write_literal(number, ["hf", "", "lf"][scalar.bytes().ilog2() as usize - 1], out);
-        } else if self.features.version.at_least(330, 300) {
-            let bits = format!("uintBitsToFloat({:#x}u)", number.convert(Scalar::F32).bits());
-            if scalar == Scalar::F32 {
-                out.push_str(&bits)
+            let suffix = match scalar {
+                Scalar::F16 => "hf",
+                Scalar::F64 => "lf",
+                _ => "",
+            };
+            write_literal(number, suffix, out);
+        } else if !self.features.version.at_least(330, 300) {
+            out.push_str(if value.is_nan() {
+                "(0.0 / 0.0)"
+            } else if value < 0.0 {
+                "(-1.0 / 0.0)"
             } else {
-                put!(out, "{}({bits})", self.scalar_names(scalar)?.0)
-            }
+                "(1.0 / 0.0)"
+            });
+        } else if scalar == Scalar::F32 {
+            put!(out, "uintBitsToFloat({:#x}u)", number.bits());
         } else {
-            put!(out, "({:?} / 0.0)", if value.is_nan() { 0.0 } else { value.signum() });
+            let (name, _) = self.scalar_names(scalar)?;
+            put!(out, "{name}(uintBitsToFloat({:#x}u))", number.convert(Scalar::F32).bits());
         }
         Ok(())
     }
 }
 
-/// The name of an image type in `family`, which is `sampler`, `texture` or `image`.
+/// Requires what the type of `image` needs.
+pub fn require_image(image: ImageType, features: &mut Features) -> Result<()> {
+    if image.arrayed || image.scalar.is_integer() {
+        features.require(f::TEXEL_ACCESS)?;
+    }
+    if image.depth {
+        features.require(f::SHADOW_SAMPLERS)?;
+    }
+    if image.multisampled {
+        features.require(if image.arrayed { f::MULTISAMPLED_ARRAYS } else { f::MULTISAMPLING })?;
+    }
+    if image.storage && image.dim != Dim::SubpassData {
+        features.require(if image.multisampled { f::MULTISAMPLED_IMAGES } else { f::STORAGE_IMAGES })?;
+    }
+    if image.scalar.bits() == 64 {
+        features.extension("GL_EXT_shader_image_int64")?;
+    }
+    match image.dim {
+        Dim::Dim3D => features.require(f::TEXTURES_3D),
+        Dim::Cube if image.arrayed => features.require(f::CUBE_ARRAYS),
+        Dim::Rect => features.require(f::RECTANGLES),
+        Dim::Buffer => features.require(f::TEXEL_BUFFERS),
+        _ => Ok(()),
+    }
+}
+
+/// The name of an image type in `family`, such as `sampler`, `texture` or `image`.
 pub fn image_name(image: ImageType, family: &str, features: &mut Features) -> Result<String> {
-    let (shape, feature) = match image.dim {
-        Dim::Dim1D if !features.version.es => ("1D", None),
-        Dim::Dim3D => ("3D", Some(f::TEXTURES_3D)),
-        Dim::Cube => ("Cube", image.arrayed.then_some(f::CUBE_ARRAYS)),
-        Dim::Rect => ("2DRect", Some(f::RECTANGLES)),
-        Dim::Buffer => ("Buffer", Some(f::TEXEL_BUFFERS)),
-        Dim::SubpassData => ("", None),
-        Dim::Dim1D | Dim::Dim2D => ("2D", None),
+    let (family, shape) = match image.dim {
+        Dim::Dim1D if !features.version.es => (family, "1D"),
+        Dim::Dim1D | Dim::Dim2D => (family, "2D"),
+        Dim::Dim3D => (family, "3D"),
+        Dim::Cube => (family, "Cube"),
+        Dim::Rect => (family, "2DRect"),
+        Dim::Buffer => (family, "Buffer"),
+        Dim::SubpassData => ("subpass", "Input"),
         _ => return Err(Diagnostic::unsupported(Span::NONE, "a tile image in GLSL")),
     };
-    let is_storage = image.storage && image.dim != Dim::SubpassData;
-    let needs = [
-        (image.arrayed || image.scalar.is_integer(), f::TEXEL_ACCESS),
-        (image.depth, f::SHADOW_SAMPLERS),
-        (image.multisampled, if image.arrayed { f::MULTISAMPLED_ARRAYS } else { f::MULTISAMPLING }),
-        (is_storage, if image.multisampled { f::MULTISAMPLED_IMAGES } else { f::STORAGE_IMAGES }),
-        (image.scalar.bits() == 64, f::Feature::extension("GL_EXT_shader_image_int64")),
-    ];
-    needs
-        .into_iter()
-        .filter_map(|(applies, it)| applies.then_some(it))
-        .chain(feature)
-        .try_for_each(|it| features.require(it))?;
+    require_image(image, features)?;
     let prefix = match image.scalar {
         Scalar::I64 => "i64",
         Scalar::U64 => "u64",
@@ -153,9 +183,10 @@ pub fn image_name(image: ImageType, family: &str, features: &mut Features) -> Re
         scalar if scalar.is_unsigned() => "u",
         _ => "",
     };
-    let suffixes = [(image.multisampled, "MS"), (image.arrayed, "Array"), (image.depth, "Shadow")];
-    let suffixes: String = suffixes.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect();
-    Ok(format!("{prefix}{}{shape}{suffixes}", if shape.is_empty() { "subpassInput" } else { family }))
+    let samples = if image.multisampled { "MS" } else { "" };
+    let layers = if image.arrayed { "Array" } else { "" };
+    let comparison = if image.depth { "Shadow" } else { "" };
+    Ok([prefix, family, shape, samples, layers, comparison].concat())
 }
 
 impl Dialect for Glsl<'_> {
@@ -179,7 +210,8 @@ impl Dialect for Glsl<'_> {
             TypeData::Matrix { scalar, columns, rows } => {
                 put!(out, "{}mat{columns}", self.scalar_names(scalar)?.1);
                 if columns != rows {
-                    self.features.require(f::NON_SQUARE).map(|()| put!(out, "x{rows}"))?;
+                    self.features.require(f::NON_SQUARE)?;
+                    put!(out, "x{rows}");
                 }
             }
             TypeData::Array { .. } => {
@@ -189,23 +221,25 @@ impl Dialect for Glsl<'_> {
             }
             TypeData::Struct(_) => out.push_str(self.program.names.struct_name(ty)?),
             TypeData::Pointer(_) => {
-                let name = self.blocks.pointees.get(&ty).and_then(|block| self.block_names.get(block));
+                let name = self.raised.blocks.pointees.get(&ty).and_then(|block| self.block_names.get(block));
                 out.push_str(name.ok_or_else(|| Diagnostic::unsupported(Span::NONE, "keeping this pointer in GLSL"))?);
             }
             TypeData::Image(image) => {
-                out.push_str(&image_name(image, if image.storage { "image" } else { "texture" }, &mut self.features)?)
+                let family = if image.storage { "image" } else { "texture" };
+                out.push_str(&image_name(image, family, &mut self.features)?);
             }
             TypeData::Combined(image) => out.push_str(&image_name(image, "sampler", &mut self.features)?),
             TypeData::Sampler => out.push_str("sampler"),
+            TypeData::AccelerationStructure if module.entry_points[0].stage.is_ray_tracing() => {
+                put!(out, "accelerationStructure{}", rays::suffix(module));
+            }
             TypeData::AccelerationStructure => {
-                if !module.entry_points[0].stage.is_ray_tracing() {
-                    self.features.vulkan_extension("GL_EXT_ray_query")?;
-                }
-                let is_traced = module.entry_points[0].stage.is_ray_tracing();
-                put!(out, "accelerationStructure{}", if is_traced { ray_suffix(module) } else { "EXT" });
+                self.features.vulkan_extension("GL_EXT_ray_query")?;
+                out.push_str("accelerationStructureEXT");
             }
             TypeData::RayQuery => {
-                self.features.vulkan_extension("GL_EXT_ray_query").map(|()| out.push_str("rayQueryEXT"))?
+                self.features.vulkan_extension("GL_EXT_ray_query")?;
+                out.push_str("rayQueryEXT");
             }
             TypeData::Opaque(opaque) => self.write_opaque(opaque, out)?,
         }
@@ -225,13 +259,15 @@ impl Dialect for Glsl<'_> {
             return Err(Diagnostic::unsupported(Span::NONE, "keeping a resource in a variable"));
         }
         if context.is_precise(value) && self.features.offers(f::SHADER5) {
-            self.features.require(f::SHADER5).map(|()| out.push_str("precise "))?;
+            self.features.require(f::SHADER5)?;
+            out.push_str("precise ");
         }
-        self.write_typed(ty, name, relaxed, out)
+        self.write_typed(Precision::declared(relaxed), ty, name, out)
     }
 
     fn write_number(&mut self, number: Number, out: &mut String) -> Result<()> {
-        let (scalar, value) = (number.scalar(), number.to_integer());
+        let scalar = number.scalar();
+        let value = number.to_integer();
         let (name, _) = self.scalar_names(scalar)?;
         match scalar {
             Scalar::Bool => write_literal(number, "", out),
@@ -249,7 +285,9 @@ impl Dialect for Glsl<'_> {
 
     fn write_null(&mut self, ty: Type, out: &mut String) -> Result<()> {
         self.features.extension("GL_EXT_buffer_reference_uvec2")?;
-        self.write_type(ty, out).map(|()| out.push_str("(uvec2(0u))"))
+        self.write_type(ty, out)?;
+        out.push_str("(uvec2(0u))");
+        Ok(())
     }
 
     fn write_line_directive(&mut self, span: Span, out: &mut String) {
@@ -276,6 +314,7 @@ impl Dialect for Glsl<'_> {
             (Op::If { .. } | Op::Switch(_), Flags::DONT_EXPAND) => "[[dont_flatten]] ",
             _ => return "",
         };
-        self.features.vulkan_extension("GL_EXT_control_flow_attributes").map_or("", |()| hint)
+        // A hint is dropped where it cannot be said.
+        if self.features.vulkan_extension("GL_EXT_control_flow_attributes").is_ok() { hint } else { "" }
     }
 }

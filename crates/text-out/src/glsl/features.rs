@@ -5,10 +5,10 @@ use base::{Diagnostic, Result, Span};
 use super::Version;
 
 /// Stands for the version of what none has.
-const NEVER: u32 = u32::MAX;
+pub const NEVER: u32 = u32::MAX;
 
 /// How one family of dialects, GLSL or ESSL, comes by a feature: the version that has it, then the first version that
-/// takes the extension.
+/// takes the extension, and the extension.
 type Source = (u32, u32, &'static str);
 
 #[derive(Clone, Copy)]
@@ -21,6 +21,7 @@ pub struct Feature {
 impl Feature {
     /// What is only ever had through one extension. Those of the ARB and of AMD are not for ESSL.
     pub const fn extension(name: &'static str) -> Self {
+        // The vendor follows `GL_`.
         let is_for_desktop =
             matches!(name.as_bytes(), [_, _, _, b'A', b'R', b'B', ..] | [_, _, _, b'A', b'M', b'D', ..]);
         Self { what: name, desktop: only(140, name), es: if is_for_desktop { NONE } else { only(310, name) } }
@@ -152,7 +153,10 @@ impl Features {
         if !self.offers(feature) {
             let error = Diagnostic::error(Span::NONE, format!("{} cannot express {}", self.version, feature.what));
             let first = match core.min(extended) {
-                NEVER => Version { number: feature.desktop.0.min(feature.desktop.1), es: false, vulkan: false },
+                NEVER => {
+                    let (core, extended, _) = feature.desktop;
+                    Version { number: core.min(extended), es: false, vulkan: false }
+                }
                 number => Version { number, ..self.version },
             };
             return Err(error.hint(format!("{first} can")));

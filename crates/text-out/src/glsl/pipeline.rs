@@ -1,18 +1,28 @@
 //! The passes that raise a module to what GLSL can say.
 
 use base::{Diagnostic, Result};
-use ir::{Binding, Builder, BuiltIn, Global, Module, Op, Rewrite, Scalar, Space, Stage, Type, Value};
-use passes::resources::{Usage, trace_resources};
+use ir::{Binding, Global, Module, Op, Scalar, Type};
+use passes::resources::trace_resources;
+use raise::{Blocks, Interface, Operation, SampleMask, apply, run};
 
-use super::features::{self, Features};
-use super::{Options, Version, built_ins, images, precision, specialized_arrays};
-use raise::ResourceClass;
-use raise::{Blocks, BufferRules, Operation, Outermost, Rules, SampleMask};
+use super::features::{self as f, Features, NEVER};
+use super::interface::{self, Predeclared};
+use super::views::Views;
+use super::{Options, Version, bindings, built_ins, images, precision, restrictions, specialized_arrays, tessellation};
 
+/// What the passes have settled, and the printer must know.
 pub struct Raised {
+    /// GLSL's entry point has neither parameters nor a result.
+    pub interface: Interface,
+    pub predeclared: Predeclared,
     pub blocks: Blocks,
     /// The binding of the sampler in each texture that was joined with one.
-    pub samplers: Vec<(Global, Binding)>,
+    pub joined: Vec<(Global, Binding)>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+pub fn check_support(module: &Module, options: &Options) -> Result<()> {
+    if options.version.vulkan { Ok(()) } else { raise::refuse_heaps(module, "OpenGL") }
 }
 
 pub fn raise(
@@ -23,220 +33,74 @@ pub fn raise(
 ) -> Result<Raised> {
     let version = options.version;
     raise::prepare(module, common, passes::Fallthrough::Allowed)?;
-    super::instructions::widen_critical_section(module)?;
+    check_support(module, options)?;
+    run(module, restrictions::widen_critical_section)?;
     if !version.vulkan {
-        raise::refuse_heaps(module, "OpenGL")?;
-        add_base_instance(module, options)?;
-        broadcast_from_constants(module)?;
+        run(module, |module| restrictions::add_base_instance(module, options))?;
+        run(module, restrictions::broadcast_from_constants)?;
     }
     if version.es {
-        raise::drop_untested_depth(module);
+        apply(module, raise::drop_untested_depth)?;
     }
-    make_indices_constant(module, features)?;
-    raise::switches_to_branches(module, |ty| version.is_legacy() || ty.scalar().is_some_and(|it| it.bits() == 64))?;
-    let usage = trace_resources(module, module.roots())?.usage;
-    raise::flatten(module, |module, global| {
-        // The member of a struct is no interpolant.
-        let is_struct = module
-            .types
-            .as_struct(module.types.innermost(module.pointer_of(global).pointee))
-            .is_some_and(|it| !it.io_block);
-        is_struct && usage[global].contains(Usage::INTERPOLATED) || must_flatten(module, global, features)
-    })?;
-    if !features.offers(features::ENHANCED_LAYOUTS) {
-        raise::merge_components(module, |module, global| module.globals[global].io.built_in.is_none())?;
-    }
-    raise::split_whole_accesses(module, |module, pointer, ty| {
-        let is_block = module.types.as_struct(module.types.innermost(ty.pointee)).is_some_and(|data| data.io_block);
-        raise::is_whole_arrayed(module, pointer, ty)
-            || pointer.as_global().is_some_and(|it| module.globals[it].io.built_in == Some(BuiltIn::SampleMask))
-            || is_block && matches!(ty.space, Space::Input | Space::Output)
-            || version.es && version.is_legacy() && module.types.is_array(ty.pointee)
-    })?;
-    let blocks = raise::realize_layouts(module, |_, pointer| buffer_rules(pointer.space, options))?;
+    run(module, |module| restrictions::make_indices_constant(module, features))?;
+    run(module, |module| raise::switches_to_branches(module, |selector| !can_switch(selector, version)))?;
 
-    raise::retype_built_ins(module, |kind| built_ins::scalar(kind, version.vulkan), SampleMask::Array)?;
-    index_by_invocation(module)?;
-    choose_interpolants(module, version)?;
-    super::instructions::lower_matrix_transfers(module)?;
-    let samplers = images::lower(module, options, features)?;
-    // Last, because the passes above emit operations that an old version lacks.
-    raise::expand(module, |module, operation| lacks(module, operation, version))?;
-    raise::tidy(module)?;
-    raise::store_to_swizzles(module)?;
+    run(module, |module| interface::flatten(module, features))?;
+    if !features.offers(f::ENHANCED_LAYOUTS) {
+        let is_users = |module: &Module, global| module.globals[global].io.built_in.is_none();
+        run(module, |module| raise::merge_components(module, is_users))?;
+    }
+    run(module, |module| interface::split_whole_accesses(module, version))?;
+    let blocks = run(module, |module| bindings::realize_layouts(module, options))?;
+    let scalar_of = |kind| built_ins::scalar(kind, version);
+    run(module, |module| raise::retype_built_ins(module, scalar_of, SampleMask::Array))?;
+    run(module, restrictions::index_by_invocation)?;
+    run(module, |module| restrictions::choose_interpolants(module, version))?;
+    run(module, restrictions::lower_matrix_transfers)?;
+
+    let resources = trace_resources(module, module.roots())?;
+    let mut views = Views::new(&resources, options);
+    // Declaring changes the types of images, so the module is whole again only when their uses have followed.
+    let given_formats = run(module, |module| {
+        let old_types: Vec<_> = module.globals.values().map(|data| data.ty).collect();
+        let given_formats = images::declare(module, &resources.usage, version);
+        images::lower(module, &mut views, features)?;
+        if module.globals.values().zip(old_types).any(|(data, old)| data.ty != old) {
+            passes::remove_dead_code(module)?;
+        }
+        Ok(given_formats)
+    })?;
+
+    // This late, because the passes above emit operations that an old version lacks.
+    run(module, |module| raise::expand(module, |module, operation| lacks(module, operation, version)))?;
+    run(module, raise::tidy)?;
+    run(module, raise::store_to_swizzles)?;
     if version.vulkan {
-        specialized_arrays::copy_by_elements(module)?;
+        run(module, specialized_arrays::copy_by_elements)?;
     }
     if version.es {
-        precision::widen_operands(module)?;
+        run(module, precision::widen_operands)?;
     }
-    raise::strip(module, |module, global| raise::is_invisible(module, global) || samplers.is_replaced(module, global));
-    Ok(Raised { blocks, samplers: samplers.joined() })
-}
 
-/// Picking a texture or a uniform block at run time came late, and ESSL never picks a storage buffer or image so.
-fn make_indices_constant(module: &mut Module, features: &Features) -> Result<()> {
-    let version = features.version;
-    // OpenGL wants one index for all the invocations of a draw, and has no word for any other.
-    let is_divergent = if version.vulkan { Default::default() } else { raise::picked_divergently(module) };
-    raise::make_indices_constant(module, |module, global| {
-        let has_length = module.fixed_part_count(module.pointer_of(global).pointee).is_some();
-        match ResourceClass::of(module, global) {
-            _ if version.vulkan && !has_length => false,
-            _ if is_divergent[global] => true,
-            Some(ResourceClass::StorageBuffer | ResourceClass::StorageTexture) => version.es,
-            _ => !features.offers(features::SHADER5),
-        }
-    })
-}
-
-pub fn has_uniform_blocks(options: &Options) -> bool {
-    options.version.at_least(140, 300) && !options.flatten_uniform_buffers
-}
-
-/// OpenGL's push constants, and its uniform buffers before it had blocks, are plain uniforms without a layout.
-fn buffer_rules(space: Space, options: &Options) -> Option<BufferRules> {
-    use Rules::{Scalar, Std140, Std430};
-    let version = options.version;
-    let choices: &[Rules] = match space {
-        Space::Uniform if options.flatten_uniform_buffers => &[],
-        Space::Uniform if version.vulkan => &[Std140, Std430, Scalar],
-        Space::Uniform if has_uniform_blocks(options) => &[Std140],
-        Space::StorageBuffer if !version.vulkan => &[Std430, Std140],
-        Space::StorageBuffer | Space::PushConstant | Space::PhysicalStorageBuffer | Space::ShaderRecordBufferKHR
-            if version.vulkan =>
-        {
-            &[Std430, Std140, Scalar]
-        }
-        _ => return None,
-    };
-    let has_offsets = version.vulkan || version.at_least(440, u32::MAX);
-    Some(BufferRules { choices, outermost: if has_offsets { Outermost::BlockWithOffsets } else { Outermost::Block } })
-}
-
-/// Whether the type of an input or output is one that GLSL does not allow there.
-fn must_flatten(module: &Module, global: Global, features: &Features) -> bool {
-    let (pointer, types, version) = (module.pointer_of(global), &module.types, features.version);
-    let ty = if raise::is_arrayed(module, global) {
-        types.part(pointer.pointee, 0).unwrap_or_default()
-    } else {
-        pointer.pointee
-    };
-    let has_struct = types.as_struct(types.innermost(ty));
-    let is_nested = types.contains(ty, |inner| inner != ty && inner.scalar().is_none());
-    match (module.entry_points[0].stage, pointer.space) {
-        _ if module.globals[global].io.built_in.is_some() || ty.is_scalar() || ty.is_vector() => false,
-        (Stage::Vertex, Space::Input) => has_struct.is_some() || types.is_array(ty) && !version.at_least(150, u32::MAX),
-        (Stage::Fragment, Space::Output) => {
-            // ESSL takes only constants as indices of an array of outputs.
-            is_nested || !types.is_array(ty) || types.innermost(ty).is_matrix() || version.is_legacy() || version.es
-        }
-        (Stage::TessellationControl | Stage::Mesh | Stage::MeshNv, Space::Output) => false,
-        _ if !features.offers(features::VARYING_LOCATIONS) => true,
-        _ => match has_struct {
-            Some(data) if data.io_block => !version.at_least(440, 310),
-            Some(data) => {
-                version.es && is_nested
-                    || data
-                        .members
-                        .iter()
-                        .any(|it| it.io.location.is_some() || it.io.interpolation != ir::Interpolation::Perspective)
-            }
-            None => version.es && is_nested,
-        },
+    let is_spare = |module: &Module, global| raise::is_invisible(module, global) || views.is_replaced(module, global);
+    apply(module, |module| raise::strip(module, is_spare))?;
+    // Unused resources keep their slots from the others, whether or not they are declared.
+    let slots = bindings::assign_slots(module, &views.joined, common, options)?;
+    if common.strip_unused {
+        apply(module, raise::strip_unused)?;
     }
-}
+    let predeclared = run(module, |module| interface::gather(module, features))?;
 
-/// A control shader writes only its own vertex, and GLSL wants that said with the very name `gl_InvocationID`.
-fn index_by_invocation(module: &mut Module) -> Result<()> {
-    fn own_place(b: &mut Builder<'_>, place: Value) -> Value {
-        let Some((op, operands)) = b.function.definition(place) else { return place };
-        let mut operands = ir::Operands::from_slice(operands);
-        match operands[0] {
-            Value::Global(_) => operands[1] = raise::load_built_in(b, BuiltIn::InvocationId, Type::I32),
-            base => operands[0] = own_place(b, base),
-        }
-        b.op(op, &operands)
+    let mut warnings = Vec::from_iter(tessellation::lost_modes(module));
+    for image in given_formats.into_iter().filter(|&image| module.globals.contains(image)) {
+        warnings.extend(images::supplied_format(module, image));
     }
-    if module.entry_points[0].stage != Stage::TessellationControl {
-        return Ok(());
-    }
-    module.rewrite(|b, inst| {
-        let (Op::Store, &[place, _]) = (b.function[inst].op, b.function.operands(inst)) else {
-            return Ok(Rewrite::Keep);
-        };
-        if b.function.root(place).as_global().is_some_and(|global| raise::is_arrayed(b.module, global)) {
-            b.function.operands_mut(inst)[0] = own_place(b, place);
-        }
-        Ok(Rewrite::Keep)
-    })
+    let interface = Interface { slots, ..Interface::default() };
+    Ok(Raised { interface, predeclared, blocks, joined: views.joined, warnings })
 }
 
-/// GLSL interpolates no built-in. ESSL, and GLSL before 4.40, interpolate a whole vector and never one lane.
-fn choose_interpolants(module: &mut Module, version: Version) -> Result<()> {
-    module.rewrite_only(raise::interpolates, |b, inst| {
-        let (op, mut operands) = (b.function[inst].op, ir::Operands::from_slice(b.function.operands(inst)));
-        if !raise::interpolates(op) {
-            return Ok(Rewrite::Keep);
-        }
-        if b.function.root(operands[0]).as_global().is_some_and(|it| b.module.globals[it].io.built_in.is_some()) {
-            return Err(Diagnostic::error(b.span, "GLSL cannot interpolate a built-in at a chosen place"));
-        }
-        match b.function.definition(operands[0]) {
-            Some((Op::Element, &[vector, lane]))
-                if b.pointee(vector).is_vector() && !version.at_least(440, u32::MAX) =>
-            {
-                operands[0] = vector;
-                let whole = b.op(op, &operands);
-                Ok(Rewrite::Replace(b.extract_at(whole, lane)))
-            }
-            _ => Ok(Rewrite::Keep),
-        }
-    })
-}
-
-/// OpenGL broadcasts within a quad only from a lane that is a constant, so all four are read and one is kept.
-fn broadcast_from_constants(module: &mut Module) -> Result<()> {
-    module.rewrite_only(
-        |op| op == Op::QuadBroadcast,
-        |b, inst| {
-            let (Op::QuadBroadcast, &[value, wanted]) = (b.function[inst].op, b.function.operands(inst)) else {
-                return Ok(Rewrite::Keep);
-            };
-            if wanted.as_const().is_some() {
-                return Ok(Rewrite::Keep);
-            }
-            let mut kept = None;
-            for lane in 0..4u32 {
-                let number = b.number(lane);
-                let (read, is_wanted) =
-                    (b.op(Op::QuadBroadcast, &[value, number]), b.equals_any(wanted, [lane.into()]));
-                kept = Some(kept.map_or(read, |earlier| b.select(is_wanted, read, earlier)));
-            }
-            Ok(kept.into())
-        },
-    )
-}
-
-/// OpenGL's `gl_InstanceID` does not count from the first instance of the draw, as Vulkan's index does.
-fn add_base_instance(module: &mut Module, options: &Options) -> Result<()> {
-    let Some(index) = raise::find_built_in(module, BuiltIn::InstanceIndex, Space::Input) else { return Ok(()) };
-    let mut base = None;
-    module.rewrite(|b, inst| {
-        if b.function[inst].op != Op::Load || b.function.operands(inst) != [index.into()] {
-            return Ok(Rewrite::Keep);
-        }
-        let base = *base.get_or_insert_with(|| match options.version.at_least(460, u32::MAX) {
-            true => raise::built_in(b.module, BuiltIn::BaseInstance, Space::Input, Type::I32),
-            false if options.spirv_cross_names => {
-                b.module.add_global("SPIRV_Cross_BaseInstance", Type::I32, Space::UniformConstant)
-            }
-            false => b.module.add_global("base_instance", Type::I32, Space::UniformConstant),
-        });
-        let [index, base] = [index, base].map(|global| b.load(global.into()));
-        let base = b.bitcast(base, b.type_of(index));
-        Ok(Rewrite::Replace(b.op(Op::Add, &[index, base])))
-    })
+fn can_switch(selector: Type, version: Version) -> bool {
+    !version.is_legacy() && selector.scalar().is_none_or(|scalar| scalar.bits() < 64)
 }
 
 fn lacks(module: &Module, Operation { op, ty, from }: Operation, version: Version) -> bool {
@@ -270,7 +134,7 @@ fn lacks(module: &Module, Operation { op, ty, from }: Operation, version: Versio
         Op::PackSnorm4x8 | Op::PackUnorm4x8 | Op::UnpackSnorm4x8 | Op::UnpackUnorm4x8 => before(400, 310),
         Op::PackSnorm2x16 | Op::PackUnorm2x16 | Op::UnpackSnorm2x16 | Op::UnpackUnorm2x16 => before(420, 300),
         Op::DdxFine | Op::DdyFine | Op::FwidthFine | Op::DdxCoarse | Op::DdyCoarse | Op::FwidthCoarse => {
-            before(400, u32::MAX)
+            before(400, NEVER)
         }
         _ => false,
     }

@@ -8,20 +8,25 @@
 //! ```
 
 use base::{Result, SideTable};
-use ir::{
-    Builder, BuiltIn, Const, Effect, Flags, Inst, Module, Number, Op, Operands, Rewrite, Scalar, Signature, Type, Value,
-};
+use ir::{Builder, BuiltIn, Const, Flags, Inst, Module, Number, Op, Operands, Rewrite, Scalar, Signature, Type, Value};
 
-use crate::common::spelt;
+use super::native::Native;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Precision {
+pub enum Precision {
     /// That of literals and booleans, which take it from their neighbours.
     #[default]
     None,
     Low,
     Medium,
     High,
+}
+
+impl Precision {
+    /// That of what the IR marks as relaxed, or does not.
+    pub fn declared(is_relaxed: bool) -> Self {
+        if is_relaxed { Self::Medium } else { Self::High }
+    }
 }
 
 /// Comes last, when each instruction is printed as it stands.
@@ -70,11 +75,11 @@ impl Precisions {
         match value {
             Value::Inst(inst) => self.least[inst],
             Value::Const(_) => Precision::None,
-            Value::Local(local) => declared(b.function.locals[local].relaxed),
-            Value::Parameter(index) => declared(b.function.parameters[index as usize].relaxed),
+            Value::Local(local) => Precision::declared(b.function.locals[local].relaxed),
+            Value::Parameter(index) => Precision::declared(b.function.parameters[index as usize].relaxed),
             Value::Global(global) => {
                 let data = &b.module.globals[global];
-                data.io.built_in.map_or(declared(data.relaxed), built_in_precision)
+                data.io.built_in.map_or(Precision::declared(data.relaxed), built_in_precision)
             }
         }
     }
@@ -83,17 +88,19 @@ impl Precisions {
     fn settle(&mut self, b: &mut Builder<'_>, inst: Inst) -> Precision {
         let (op, ty) = (b.function[inst].op, b.function[inst].ty);
         let operands = Operands::from_slice(b.function.operands(inst));
-        let needed = declared(b.function[inst].attributes.flags.contains(Flags::RELAXED));
+        let needed = Precision::declared(b.function[inst].attributes.flags.contains(Flags::RELAXED));
         let member = |whole: Type, index: u32| b.module.types.members(whole).get(index as usize).map(|it| it.relaxed);
         let given = match op {
-            Op::Member(index) => declared(member(b.pointee(operands[0]), index) == Some(true)),
-            Op::Extract(index) if let Some(relaxed) = member(b.type_of(operands[0]), index) => declared(relaxed),
+            Op::Member(index) => Precision::declared(member(b.pointee(operands[0]), index) == Some(true)),
+            Op::Extract(index) if let Some(relaxed) = member(b.type_of(operands[0]), index) => {
+                Precision::declared(relaxed)
+            }
             Op::Load | Op::Element | Op::Extract(_) | Op::ExtractLane | Op::Swizzle(_) | Op::Splat | Op::NonUniform => {
                 self.of(b, operands[0])
             }
             Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => self.of(b, operands[0]),
             // A texel has the precision of its texture.
-            Op::Raw(_) => operands.first().map_or(Precision::High, |&first| self.of(b, first)),
+            Op::Raw(_) | Op::Native(_) => operands.first().map_or(Precision::High, |&first| self.of(b, first)),
             Op::Call(_) | Op::Atomic(..) | Op::ArrayLength => Precision::High,
             Op::Store | Op::Return | Op::Switch(_) => Precision::None,
             _ => self.operate(b, inst, &operands, needed),
@@ -127,7 +134,7 @@ impl Precisions {
         if (may_round || only_picks(op)) && constants.all(|constant| all_numbers(b.module, constant, &is_kept)) {
             return found;
         }
-        let copy = spelt(b, "$r = $0;", Effect::Pure, b.type_of(best), &[best]);
+        let copy = Native::Copy.emit(b, b.type_of(best), &[best]);
         for operand in b.function.operands_mut(inst) {
             if *operand == best {
                 *operand = copy;
@@ -135,10 +142,6 @@ impl Precisions {
         }
         needed
     }
-}
-
-fn declared(is_relaxed: bool) -> Precision {
-    if is_relaxed { Precision::Medium } else { Precision::High }
 }
 
 fn built_in_precision(kind: BuiltIn) -> Precision {
@@ -151,7 +154,7 @@ fn built_in_precision(kind: BuiltIn) -> Precision {
     }
 }
 
-fn has_precision(ty: Type) -> bool {
+pub fn has_precision(ty: Type) -> bool {
     matches!(ty.scalar(), Some(Scalar::F32 | Scalar::I32 | Scalar::U32))
 }
 

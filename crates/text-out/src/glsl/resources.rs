@@ -1,13 +1,13 @@
 //! Declares buffers, textures and the other uniforms.
 
 use base::{Diagnostic, Result, Span};
-use ir::{Access, Dim, Global, ImageType, MatrixOrder, Space, Type, TypeData};
-
-use super::built_ins::ray_suffix;
-use super::dialect::Glsl;
-use super::features as f;
-use crate::common::{end_paragraph, put};
+use ir::{Access, Dim, Encoding, FormatData, Global, ImageType, MatrixOrder, Space, Type, TypeData};
 use raise::Rules;
+
+use super::dialect::Glsl;
+use super::precision::Precision;
+use super::{features as f, rays};
+use crate::common::{end_paragraph, end_variable, put};
 
 /// `layout(a, b) `, or nothing if there are no `items`.
 pub fn layout(items: &[String]) -> String {
@@ -28,16 +28,19 @@ fn memory_qualifiers(access: Access) -> String {
 impl Glsl<'_> {
     pub fn write_resources(&mut self, out: &mut String) -> Result<()> {
         let module = self.program.module;
-        for block in self.program.inventory.addresses.iter().filter_map(|address| self.blocks.pointees.get(address)) {
-            let mut items =
-                vec!["buffer_reference".into(), format!("buffer_reference_align = {}", self.least_alignment())];
-            items.push(self.packing(*block, Space::PhysicalStorageBuffer)?.into());
-            put!(out, "{}buffer ", layout(&items));
-            self.write_block(*block, out).map(|()| out.push_str(";\n\n"))?;
+        let blocks = &self.raised.blocks;
+        for &block in self.program.inventory.addresses.iter().filter_map(|address| blocks.pointees.get(address)) {
+            let packing = self.packing(block, Space::PhysicalStorageBuffer)?;
+            put!(
+                out,
+                "layout(buffer_reference, buffer_reference_align = {}, {packing}) buffer ",
+                self.least_alignment()
+            );
+            self.write_block(block, out)?;
+            out.push_str(";\n\n");
         }
-        let is_buffer = |&global: &Global| {
-            self.blocks.rules.contains_key(&module.types.innermost(module.pointer_of(global).pointee))
-        };
+        let is_buffer =
+            |&global: &Global| blocks.rules.contains_key(&module.types.innermost(module.pointer_of(global).pointee));
         let (buffers, others): (Vec<Global>, Vec<Global>) = module.globals.handles().partition(is_buffer);
         for global in buffers {
             self.write_buffer(global, out).map_err(|error| error.or_at(module.globals[global].span))?;
@@ -56,7 +59,7 @@ impl Glsl<'_> {
     }
 
     fn packing(&mut self, block: Type, space: Space) -> Result<&'static str> {
-        let rules = self.blocks.rules[&block];
+        let rules = self.raised.blocks.rules[&block];
         if rules == Rules::Scalar || rules == Rules::Std430 && space == Space::Uniform {
             self.features.extension("GL_EXT_scalar_block_layout")?;
         }
@@ -67,146 +70,161 @@ impl Glsl<'_> {
         })
     }
 
+    /// The layout qualifiers that say where `global` is bound.
     fn binding(&mut self, global: Global) -> Result<Vec<String>> {
-        if let Some(ir::Heap { stride }) = self.program.module.globals[global].heap {
+        let module = self.program.module;
+        let mut items = Vec::new();
+        if let Some(ir::Heap { stride }) = module.globals[global].heap {
             self.features.extension("GL_EXT_descriptor_heap")?;
             self.features.extension("GL_EXT_nonuniform_qualifier")?;
-            let stride = (stride > 0).then(|| format!("descriptor_stride = {stride}"));
-            return Ok(["descriptor_heap".into()].into_iter().chain(stride).collect());
+            items.push("descriptor_heap".into());
+            if stride > 0 {
+                items.push(format!("descriptor_stride = {stride}"));
+            }
+            return Ok(items);
         }
-        let Some(slot) = self.slots.get(global) else { return Ok(Vec::new()) };
-        let ty = self.program.module.pointer_of(global).pointee;
-        if matches!(self.program.module.types.get(ty), TypeData::Array { length: None, .. }) {
+        let Some(slot) = self.raised.interface.slots.get(global) else { return Ok(items) };
+        if let TypeData::Array { length: None, .. } = module.types.get(module.pointer_of(global).pointee) {
             self.features.vulkan_extension("GL_EXT_nonuniform_qualifier")?;
         }
-        if !self.features.version.at_least(420, 310) && (self.options.no_420pack || !self.features.offers(f::BINDINGS))
-        {
-            return Ok(Vec::new());
+        let may_extend = !self.options.no_420pack && self.features.offers(f::BINDINGS);
+        if self.features.version.at_least(420, 310) || may_extend {
+            self.features.require(f::BINDINGS)?;
+            if let Some(set) = slot.space {
+                items.push(format!("set = {set}"));
+            }
+            items.push(format!("binding = {}", slot.index));
         }
-        self.features.require(f::BINDINGS)?;
-        Ok(slot
-            .space
-            .map(|set| format!("set = {set}"))
-            .into_iter()
-            .chain([format!("binding = {}", slot.index)])
-            .collect())
+        Ok(items)
     }
 
     fn write_block(&mut self, block: Type, out: &mut String) -> Result<()> {
         put!(out, "{} ", self.block_names[&block]);
         self.write_members(block, out, |_, member| {
-            let order = (member.placement.order == Some(MatrixOrder::RowMajor)).then(|| "row_major".to_owned());
-            let offset = member.placement.offset.map(|offset| format!("offset = {offset}"));
-            Ok(layout(&order.into_iter().chain(offset).collect::<Vec<_>>()))
+            let mut items = Vec::new();
+            if member.placement.order == Some(MatrixOrder::RowMajor) {
+                items.push("row_major".to_owned());
+            }
+            if let Some(offset) = member.placement.offset {
+                items.push(format!("offset = {offset}"));
+            }
+            Ok(layout(&items))
         })
     }
 
     fn write_buffer(&mut self, global: Global, out: &mut String) -> Result<()> {
-        let (module, names) = (self.program.module, self.program.names);
-        let (pointer, name) = (module.pointer_of(global), &names.globals[global]);
+        let module = self.program.module;
+        let pointer = module.pointer_of(global);
         let block = module.types.innermost(pointer.pointee);
         if pointer.space == Space::Uniform && self.options.flatten_uniform_buffers {
-            if block != pointer.pointee {
-                return Err(Diagnostic::unsupported(Span::NONE, "flattening an array of uniform buffers"));
-            }
-            put!(
-                out,
-                "uniform {};\n\n",
-                self.declaration(module.types.members(block)[0].ty, names.member(block, 0), false)?
-            );
-            return Ok(());
+            return self.write_flat_buffer(pointer.pointee, out);
         }
         let mut items = self.binding(global)?;
-        let keyword = match pointer.space {
-            Space::Uniform => "uniform".to_owned(),
-            Space::PushConstant => {
-                items.push("push_constant".into());
-                "uniform".to_owned()
-            }
-            Space::ShaderRecordBufferKHR => {
-                items.push(format!("shaderRecord{}", ray_suffix(module)));
-                "buffer".to_owned()
-            }
+        let mut qualifiers = String::new();
+        match pointer.space {
+            Space::Uniform => {}
+            Space::PushConstant => items.push("push_constant".into()),
+            Space::ShaderRecordBufferKHR => items.push(format!("shaderRecord{}", rays::suffix(module))),
             _ => {
-                let qualifiers = memory_qualifiers(module.globals[global].access);
                 self.features.require(f::STORAGE_BUFFERS)?;
-                if !qualifiers.is_empty() {
-                    // Those words came with storage images.
-                    self.features.require(f::STORAGE_IMAGES)?;
-                }
-                qualifiers + "buffer"
+                qualifiers = memory_qualifiers(module.globals[global].access);
             }
-        };
+        }
+        if !qualifiers.is_empty() {
+            // Those words came with storage images.
+            self.features.require(f::STORAGE_IMAGES)?;
+        }
         items.push(self.packing(block, pointer.space)?.into());
-        put!(out, "{}{keyword} ", layout(&items));
+        let keyword = if matches!(pointer.space, Space::Uniform | Space::PushConstant) { "uniform" } else { "buffer" };
+        put!(out, "{}{qualifiers}{keyword} ", layout(&items));
         self.write_block(block, out)?;
-        put!(out, "{}{name}{};\n\n", if name.is_empty() { "" } else { " " }, self.dimensions(pointer.pointee)?);
+        let name = &self.program.names.globals[global];
+        if !name.is_empty() {
+            out.extend([" ", name]);
+        }
+        put!(out, "{};\n\n", self.dimensions(pointer.pointee)?);
         Ok(())
     }
 
+    /// Declares the one member of a flattened uniform buffer, which is an array of vectors.
+    fn write_flat_buffer(&mut self, block: Type, out: &mut String) -> Result<()> {
+        let program = self.program;
+        let Some(words) = program.module.types.members(block).first() else {
+            return Err(Diagnostic::unsupported(Span::NONE, "flattening an array of uniform buffers"));
+        };
+        put!(out, "uniform {};\n\n", self.declaration(words.ty, program.names.member(block, 0))?);
+        Ok(())
+    }
+
+    /// Declares `global` if it is a uniform outside any block.
     fn write_uniform(&mut self, global: Global, out: &mut String) -> Result<()> {
-        let (program, module) = (self.program, self.program.module);
-        let (pointer, data, name) =
-            (module.pointer_of(global), &module.globals[global], &program.names.globals[global]);
+        let program = self.program;
+        let module = program.module;
+        let pointer = module.pointer_of(global);
         match pointer.space {
-            Space::UniformConstant | Space::Uniform | Space::PushConstant | Space::AtomicCounter => {}
+            Space::UniformConstant | Space::Uniform | Space::PushConstant => {}
+            Space::AtomicCounter => return self.write_counter(global, out),
             _ => return Ok(()),
         }
+        let data = &module.globals[global];
         let mut items = self.binding(global)?;
-        if pointer.space == Space::AtomicCounter {
-            if self.features.version.vulkan {
-                return Err(
-                    Diagnostic::error(Span::NONE, "Vulkan has no atomic counters").hint("OpenGL's GLSL 4.20 has")
-                );
-            }
-            self.features.require(f::ATOMIC_COUNTERS)?;
-            items.extend(
-                data.decorations
-                    .iter()
-                    .filter(|it| it.kind == spirv::Decoration::Offset)
-                    .flat_map(|it| &it.words)
-                    .map(|it| format!("offset = {it}")),
-            );
-            put!(out, "{}uniform atomic_uint {name}{};\n", layout(&items), self.dimensions(pointer.pointee)?);
-            return Ok(());
-        }
         let mut qualifiers = String::new();
         match module.types.as_image(module.types.innermost(pointer.pointee)) {
             Some(image) if image.dim == Dim::SubpassData => {
                 items.push(format!("input_attachment_index = {}", data.input_attachment.unwrap_or(0)));
             }
             Some(image) if image.storage => {
-                items.extend(self.format(image, data.access)?);
+                items.extend(self.format(image, data.access)?.map(String::from));
                 qualifiers = memory_qualifiers(data.access);
             }
             _ if self.features.version.at_least(430, 310) => {
-                items.extend(data.io.location.map(|it| format!("location = {it}")))
+                items.extend(data.io.location.map(|location| format!("location = {location}")));
             }
             _ => {}
         }
-        put!(out, "{}uniform {qualifiers}{}", layout(&items), self.declaration(pointer.pointee, name, data.relaxed)?);
-        if let Some(value) = data.initializer {
-            out.push_str(" = ");
-            crate::common::write_constant(program, self, value, out)?;
+        let name = &program.names.globals[global];
+        let declaration = self.declaration_at(Precision::declared(data.relaxed), pointer.pointee, name)?;
+        put!(out, "{}uniform {qualifiers}{declaration}", layout(&items));
+        end_variable(program, self, data.initializer, out)
+    }
+
+    fn write_counter(&mut self, global: Global, out: &mut String) -> Result<()> {
+        let program = self.program;
+        let mut items = self.binding(global)?;
+        if self.features.version.vulkan {
+            return Err(Diagnostic::error(Span::NONE, "Vulkan has no atomic counters").hint("OpenGL's GLSL 4.20 has"));
         }
-        out.push_str(";\n");
+        self.features.require(f::ATOMIC_COUNTERS)?;
+        for decoration in &program.module.globals[global].decorations {
+            if let (spirv::Decoration::Offset, Some(offset)) = (decoration.kind, decoration.words.first()) {
+                items.push(format!("offset = {offset}"));
+            }
+        }
+        let dimensions = self.dimensions(program.module.pointer_of(global).pointee)?;
+        put!(out, "{}uniform atomic_uint {}{dimensions};\n", layout(&items), program.names.globals[global]);
         Ok(())
     }
 
-    fn format(&mut self, image: ImageType, access: Access) -> Result<Option<String>> {
-        let Some(&ir::FormatData { name, .. }) = ir::FormatData::of(image.format) else {
+    /// The layout qualifier for the format of a storage image, if it has one.
+    fn format(&mut self, image: ImageType, access: Access) -> Result<Option<&'static str>> {
+        let Some(format) = FormatData::of(image.format) else {
             if !access.contains(Access::WRITE_ONLY) {
                 self.features.require(f::FORMATLESS_READS)?;
             }
             return Ok(None);
         };
-        let in_essl = name.starts_with("r32") || name.starts_with("rgba") && name != "rgba16" && name != "rgba16_snorm";
-        if !in_essl {
+        let is_normalized = matches!(format.encoding, Encoding::Unorm | Encoding::Snorm);
+        let is_in_essl = match format.bits {
+            [32] | [8, 8, 8, 8] | [32, 32, 32, 32] => true,
+            [16, 16, 16, 16] => !is_normalized,
+            _ => false,
+        };
+        if !is_in_essl {
             self.features.require(f::MORE_FORMATS)?;
         }
-        if !name.starts_with("r32") && !access.intersects(Access::READ_ONLY | Access::WRITE_ONLY) {
+        if format.bits != [32] && !access.intersects(Access::READ_ONLY | Access::WRITE_ONLY) {
             self.features.require(f::READ_WRITE_IMAGES)?;
         }
-        Ok(Some(name.into()))
+        Ok(Some(format.name))
     }
 }

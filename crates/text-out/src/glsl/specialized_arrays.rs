@@ -5,37 +5,54 @@
 //! uint copy[N] = extent;      =>      uint copy[N];  for (uint i = 0u; i < N; i++) copy[i] = extent[i];
 //! ```
 
-use base::Result;
-use ir::{Builder, ConstKind, Effect, Module, Op, Operands, Rewrite, Scalar, Space, Type, TypeData, Value};
+use base::{HashSet, Result};
+use ir::{Builder, ConstKind, Inst, Module, Op, Operands, Rewrite, Scalar, Space, Type, TypeData, Value};
 
-use crate::common::spelt;
+use super::native::Native;
 
-/// Comes after tidying: a variable then stands for the value that it holds, as it does in the text.
+/// Comes after tidying, which would make values of the variables again.
 pub fn copy_by_elements(module: &mut Module) -> Result<()> {
     if !module.types.handles().any(|ty| has_specialized_length(module, ty)) {
         return Ok(());
     }
-    module.rewrite(|b, inst| {
-        let (op, ty) = (b.function[inst].op, b.function[inst].ty);
-        let operands = Operands::from_slice(b.function.operands(inst));
-        match (op, &operands[..]) {
-            (Op::Store, &[target, value]) if is_uncopyable(b.module, b.pointee(target)) => {
-                let source = as_place(b, value);
-                copy(b, target, source);
-                Ok(Rewrite::Remove)
-            }
-            (Op::Load, &[source]) if is_uncopyable(b.module, ty) => Ok(Rewrite::Replace(snapshot(b, source))),
-            (Op::Extract(index), &[whole]) if b.module.types.is_logical_pointer(b.type_of(whole)) => {
-                let part = b.access(whole, index);
-                Ok(Rewrite::Replace(if is_uncopyable(b.module, ty) { part } else { b.load(part) }))
-            }
-            (Op::Element, &[array, index]) if may_seem_outside(b.module, b.pointee(array), index) => {
-                b.function.operands_mut(inst)[1] = spelt(b, "$r = $0;", Effect::Pure, b.type_of(index), &[index]);
-                Ok(Rewrite::Keep)
-            }
-            _ => Ok(Rewrite::Keep),
+    for id in module.functions.handles() {
+        let mut stand_ins = HashSet::default();
+        module.edit(id, |b| b.rewrite(|b, inst| Ok(visit(b, inst, &mut stand_ins))))?;
+    }
+    Ok(())
+}
+
+/// The `stand_ins` are the places that have replaced values, which no temporary could hold.
+fn visit(b: &mut Builder<'_>, inst: Inst, stand_ins: &mut HashSet<Value>) -> Rewrite {
+    let ir::InstData { op, ty, .. } = b.function[inst];
+    let operands = Operands::from_slice(b.function.operands(inst));
+    let place = match (op, &operands[..]) {
+        (Op::Store, &[target, value]) if is_uncopyable(b.module, b.pointee(target)) => {
+            let source = as_place(b, value);
+            copy(b, target, source);
+            return Rewrite::Remove;
         }
-    })
+        (Op::Load, &[source]) if is_uncopyable(b.module, ty) => snapshot(b, source),
+        (Op::Extract(index), &[whole]) if stand_ins.contains(&whole) => b.access(whole, index),
+        (Op::Element, &[array, index]) if may_seem_outside(b.module, b.pointee(array), index) => {
+            b.function.operands_mut(inst)[1] = Native::Copy.emit(b, b.type_of(index), &[index]);
+            return Rewrite::Keep;
+        }
+        _ => {
+            // Any other use, such as a call, reads the place where it stands.
+            for (index, operand) in operands.into_iter().enumerate() {
+                if stand_ins.contains(&operand) {
+                    b.function.operands_mut(inst)[index] = b.load(operand);
+                }
+            }
+            return Rewrite::Keep;
+        }
+    };
+    if !is_uncopyable(b.module, ty) {
+        return Rewrite::Replace(b.load(place));
+    }
+    stand_ins.insert(place);
+    Rewrite::Replace(place)
 }
 
 /// glslang checks a constant index against the default length, which it gets wrong if that is computed. It does not
@@ -65,7 +82,7 @@ fn as_place(b: &mut Builder<'_>, value: Value) -> Value {
         return value;
     }
     let pointer = b.module.types.pointer(ty, Space::Function, None);
-    spelt(b, "$0", Effect::Pure, pointer, &[value])
+    Native::Place.emit(b, pointer, &[value])
 }
 
 /// A new variable with what `source` holds now.

@@ -4,7 +4,7 @@
 use base::Diagnostic;
 use ir::{ExecutionMode as M, Module, Stage};
 
-use super::interface::qualifier_of;
+use super::modes::qualifier_of;
 
 const SPACINGS: [M; 3] = [M::SpacingEqual, M::SpacingFractionalEven, M::SpacingFractionalOdd];
 
@@ -13,12 +13,13 @@ const UNUSUAL: [M; 4] = [M::SpacingFractionalEven, M::SpacingFractionalOdd, M::V
 
 pub fn lost_modes(module: &Module) -> Option<Diagnostic> {
     let entry = &module.entry_points[0];
-    let (span, has) = (module.functions[entry.function].span, |mode: &M| entry.mode(*mode).is_some());
+    let span = module.functions[entry.function].span;
+    let has = |mode: &M| entry.mode(*mode).is_some();
     match entry.stage {
         Stage::TessellationControl if UNUSUAL.iter().any(has) => {
             let mut qualifiers = Vec::new();
             for mode in UNUSUAL.into_iter().filter(has) {
-                qualifiers.extend(qualifier_of(mode, Stage::TessellationEvaluation, 1).map(|(_, text, _)| text));
+                qualifiers.extend(qualifier_of(mode, Stage::TessellationEvaluation, 1).map(|qualifier| qualifier.text));
             }
             let message = "a control shader in GLSL cannot set the spacing, the winding or the point mode";
             let hint = format!("the evaluation shader needs `layout({}) in;`", qualifiers.join(", "));

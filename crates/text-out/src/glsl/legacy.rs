@@ -1,0 +1,95 @@
+//! What only GLSL 1.20 and ESSL 1.00 have: a sampling function for each type of sampler, and `gl_FragData`.
+
+use base::{Diagnostic, Result, SideTable};
+use ir::{Dim, Global, ImageType, Module, Rewrite, Scalar, Space, Stage, Type};
+
+use super::dialect::image_name;
+use super::features::{self as f, Features};
+use super::native::Native;
+use super::textures::Level;
+use crate::common::Form;
+
+/// The spelling of `row` on a sampler of the type `image`, if it samples. It requires what that needs.
+pub fn sampling(row: Native, image: ImageType, stage: Stage, features: &mut Features) -> Result<Option<Form>> {
+    let (variant, level) = match row {
+        Native::Texture => ("", Level::Implicit),
+        Native::TextureProj => ("Proj", Level::Implicit),
+        Native::TextureLod => ("Lod", Level::Explicit),
+        Native::TextureProjLod => ("ProjLod", Level::Explicit),
+        Native::TextureGrad => ("Grad", Level::Gradients),
+        Native::TextureProjGrad => ("ProjGrad", Level::Gradients),
+        _ => return Ok(None),
+    };
+    let is_es = features.version.es;
+    if image.depth && (image.dim == Dim::Cube || is_es && level != Level::Implicit) {
+        features.require(f::SHADOW_VARIANTS)?;
+    }
+    let needs_extension = match level {
+        Level::Implicit => false,
+        Level::Explicit => !is_es || stage == Stage::Fragment,
+        Level::Gradients => true,
+    };
+    if needs_extension {
+        features.require(f::TEXTURE_LOD)?;
+    }
+    let suffix = if is_es && (needs_extension || image.depth) {
+        "EXT"
+    } else if !is_es && level == Level::Gradients {
+        "ARB"
+    } else {
+        ""
+    };
+    let family = if image.depth { "shadow" } else { "texture" };
+    let stem = image_name(ImageType { depth: false, ..image }, family, features)?;
+    // OpenGL gives the outcome of a comparison in four lanes.
+    let lane = if image.depth && !is_es { ".x" } else { "" };
+    Ok(Some(Form::postfix(format!("{stem}{variant}{suffix}($*){lane}"))))
+}
+
+/// Makes a fragment shader's colours the elements of `gl_FragData`, and gives that. Comes after flattening.
+pub fn gather_colors(module: &mut Module, features: &mut Features) -> Result<Option<Global>> {
+    let mut locations = SideTable::<Global, Option<u32>>::default();
+    let mut last = None;
+    for (global, data) in module.globals.iter() {
+        if module.pointer_of(global).space == Space::Output && data.io.built_in.is_none() {
+            check_color(module, global, features).map_err(|error| error.or_at(data.span))?;
+            locations[global] = Some(data.io.location.unwrap_or(0));
+            last = last.max(locations[global]);
+        }
+    }
+    let Some(last) = last else { return Ok(None) };
+    let ty = module.array(Type::vector(Scalar::F32, 4), last.saturating_add(1));
+    let colors = module.add_global("gl_FragData", ty, Space::Output);
+    module.rewrite(|b, inst| {
+        for index in 0..b.function.operands(inst).len() {
+            let Some(output) = b.function.operands(inst)[index].as_global() else { continue };
+            let Some(location) = locations[output] else { continue };
+            let color = b.access(colors.into(), location);
+            let ty = b.module.globals[output].ty;
+            b.function.operands_mut(inst)[index] = match b.module.types.pointee(ty).lanes() {
+                1 => b.access(color, 0),
+                2 => Native::TwoLanes.emit(b, ty, &[color]),
+                3 => Native::ThreeLanes.emit(b, ty, &[color]),
+                _ => color,
+            };
+        }
+        Ok(Rewrite::Keep)
+    })?;
+    module.retain_globals(|global, _| locations[global].is_none());
+    Ok(Some(colors))
+}
+
+fn check_color(module: &Module, output: Global, features: &mut Features) -> Result<()> {
+    let data = &module.globals[output];
+    let ty = module.pointer_of(output).pointee;
+    if ty.is_integer() {
+        features.require(f::INTEGERS)?;
+    }
+    if data.io.index.is_some_and(|index| index > 0) {
+        features.require(f::DUAL_SOURCE)?;
+    }
+    if ty.scalar() != Some(Scalar::F32) {
+        return Err(Diagnostic::error(data.span, format!("{} has colour outputs only of 32 bits", features.version)));
+    }
+    Ok(())
+}

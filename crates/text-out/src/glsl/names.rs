@@ -1,0 +1,147 @@
+//! Names what a module declares.
+
+use base::{HashMap, Name, Result};
+use ir::{Global, Module, Space, Type};
+use raise::{Blocks, ResourceClass};
+
+use super::bindings::is_block;
+use super::features::{self as f, Features};
+use super::interface::is_varying;
+use super::pipeline::Raised;
+use super::{Options, built_ins};
+use crate::common::{Inventory, Names, Words, is_numeric_type};
+
+pub struct Naming {
+    pub names: Names,
+    /// The name before the braces of each block, by its struct.
+    pub blocks: HashMap<Type, Name>,
+}
+
+impl Naming {
+    /// Names what the application knows by name, before anything else can take those names.
+    pub fn of_resources(module: &Module, blocks: &Blocks, options: &Options) -> Self {
+        let mut naming = Self { names: Names::new(is_reserved), blocks: HashMap::default() };
+        if !Features::new(options.version).offers(f::VARYING_LOCATIONS) {
+            naming.link_by_names(module);
+        }
+        for global in module.globals.handles().filter(|&global| ResourceClass::of(module, global).is_some()) {
+            naming.name_global(module, blocks, global, options);
+        }
+        naming
+    }
+
+    /// Without locations, the stages find each other's variables by name.
+    fn link_by_names(&mut self, module: &Module) {
+        for (global, data) in module.globals.iter() {
+            if let Some(location) = data.io.location
+                && is_varying(module.entry_points[0].stage, module.pointer_of(global).space)
+            {
+                let name = format!("varying_{location}");
+                self.names.scope.reserve(&name);
+                self.names.globals[global] = name.into();
+            }
+        }
+    }
+
+    /// Names all else, and requires what the built-ins need.
+    pub fn name_rest(
+        &mut self,
+        module: &Module,
+        inventory: &Inventory,
+        raised: &Raised,
+        options: &Options,
+        features: &mut Features,
+    ) -> Result<()> {
+        for global in raised.predeclared.with_members(module) {
+            let data = &module.globals[global];
+            if let Some(kind) = data.io.built_in {
+                let name = built_ins::name(module, global, kind, features).map_err(|error| error.or_at(data.span))?;
+                self.names.globals[global] = name.into();
+            } else if raised.predeclared.contains(global) {
+                self.names.globals[global] = data.name.clone();
+            } else if ResourceClass::of(module, global).is_none() {
+                self.name_global(module, &raised.blocks, global, options);
+            }
+        }
+        for (array, members) in &raised.predeclared.arrays {
+            let ty = module.types.innermost(module.pointer_of(*array).pointee);
+            let members = members.iter().map(|&member| self.names.globals[member].clone()).collect();
+            self.names.members.insert(ty, members);
+        }
+        for &block in inventory.addresses.iter().filter_map(|address| raised.blocks.pointees.get(address)) {
+            let wanted = module.types.as_struct(block).map_or("", |data| &data.name);
+            self.blocks.insert(block, self.names.scope.name(wanted, "Pointer"));
+            self.names.name_members(module, block);
+        }
+        self.names.name_rest(module, inventory);
+        self.names.functions[module.entry_points[0].function] = "main".into();
+        Ok(())
+    }
+
+    fn name_global(&mut self, module: &Module, blocks: &Blocks, global: Global, options: &Options) {
+        let data = &module.globals[global];
+        let pointer = module.pointer_of(global);
+        let ty = module.types.innermost(pointer.pointee);
+        if is_block(module, blocks, global) {
+            self.name_block(module, global, ty);
+            if pointer.space == Space::Uniform && options.flatten_uniform_buffers {
+                // The array of vectors takes the name of the block, which is what applications look up.
+                self.names.members.insert(ty, vec![self.blocks[&ty].clone()]);
+                return;
+            }
+            let is_one_buffer = ty == pointer.pointee && blocks.rules.contains_key(&ty);
+            if is_one_buffer && (data.name.is_empty() || !options.version.at_least(150, 300)) {
+                self.names.name_open_members(module, ty);
+                return;
+            }
+        }
+        if self.names.globals[global].is_empty() {
+            self.names.globals[global] = self.names.scope.name(&data.name, "global");
+        }
+    }
+
+    fn name_block(&mut self, module: &Module, global: Global, ty: Type) {
+        let instance = &module.globals[global].name;
+        let own = module.types.as_struct(ty).map_or("", |data| &data.name);
+        self.blocks.entry(ty).or_insert_with(|| {
+            if own.is_empty() && !instance.is_empty() {
+                self.names.scope.name(&format!("{instance}_block"), "Block")
+            } else {
+                self.names.scope.name(own, "Block")
+            }
+        });
+        self.names.name_members(module, ty);
+    }
+
+    /// What the application calls a resource: the name of its block, if it has one.
+    pub fn outside_name(&self, module: &Module, global: Global) -> Name {
+        let ty = module.types.innermost(module.pointer_of(global).pointee);
+        self.blocks.get(&ty).unwrap_or(&self.names.globals[global]).clone()
+    }
+}
+
+fn is_reserved(name: &str) -> bool {
+    static WORDS: Words = Words::new(include_str!("reserved.txt"));
+    const PREFIXES: &[&str] = &["gl_", "GL_", "webgl_", "SPIRV_CROSS_", "rayQuery"];
+    const VENDORS: &[&str] = &["EXT", "NV", "ARB", "AMD"];
+    const VECTORS: &[&str] = &[
+        "vec", "ivec", "uvec", "bvec", "dvec", "hvec", "fvec", "mat", "dmat", "f16vec", "f16mat", "f32vec", "f32mat",
+        "f64vec", "f64mat", "i8vec", "u8vec", "i16vec", "u16vec", "i32vec", "u32vec", "i64vec", "u64vec",
+    ];
+    let may_be_keyword = name.starts_with(|first: char| first.is_ascii_lowercase());
+    PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+        || may_be_keyword && VENDORS.iter().any(|suffix| name.ends_with(suffix))
+        || WORDS.contains(name)
+        || is_numeric_type(VECTORS, name) && !name.ends_with(|last: char| last.is_ascii_alphabetic())
+        || is_image_type(name)
+}
+
+fn is_image_type(name: &str) -> bool {
+    const SCALARS: &[&str] = &["", "i", "u", "f16", "i64", "u64"];
+    const FAMILIES: &[&str] = &["sampler", "texture", "image", "subpass", "shadow"];
+    const SHAPES: &[&str] = &["1D", "2D", "3D", "Cube", "Buffer", "Input", "External"];
+    SCALARS.iter().filter_map(|scalar| name.strip_prefix(scalar)).any(|rest| {
+        let shape = FAMILIES.iter().find_map(|family| rest.strip_prefix(family));
+        shape.is_some_and(|shape| SHAPES.iter().any(|known| shape.starts_with(known)))
+    })
+}
