@@ -74,14 +74,8 @@ pub(crate) fn write(
     Ok(output)
 }
 
-/// The slots that [`write()`] would give for the `module` that `survey` was taken of.
-pub(crate) fn slots(
-    survey: &raise::Survey,
-    module: &ir::Module,
-    sources: &base::SourceMap,
-    target: &Target,
-    common: &Options,
-) -> base::Result<Vec<Slot>> {
+/// The slots that [`write()`] would give for the module that `survey` was taken of.
+pub(crate) fn slots(survey: &raise::Survey, target: &Target, common: &Options) -> base::Result<Vec<Slot>> {
     match target {
         #[cfg(feature = "glsl-out")]
         Target::Glsl(options) => text_out::glsl::slots(survey, common, options),
@@ -91,6 +85,6 @@ pub(crate) fn slots(
         Target::Wgsl(options) => text_out::wgsl::slots(survey, common, options),
         #[cfg(feature = "hlsl-out")]
         Target::Hlsl(options) => text_out::hlsl::slots(survey, common, options),
-        _ => Ok(write(module.clone(), sources, target, common)?.slots),
+        _ => Ok(Vec::new()),
     }
 }

@@ -111,10 +111,10 @@ impl<'a> Writer<'a> {
                 && let Ok(module) =
                     other.as_deref().unwrap_or(whole).with_writer(None, self.options, |it| it.prepared())
             {
-                reflection::add_slots(&mut reflection, module, &[target], &self.sources, &self.options.text);
+                reflection::add_slots(&mut reflection, module, &[target], &self.options.text);
             }
         }
-        reflection::add_slots(&mut reflection, module, &alike, &self.sources, &self.options.text);
+        reflection::add_slots(&mut reflection, module, &alike, &self.options.text);
         Ok(reflection)
     }
 

@@ -1,6 +1,5 @@
 //! Lists where each text target binds the resources of an entry point.
 
-use base::SourceMap;
 use ir::Module;
 use raise::{ResourceClass, Survey};
 
@@ -37,25 +36,18 @@ pub fn slot_targets(options: &Options) -> impl Iterator<Item = Target> {
 }
 
 /// Lists the slots of each entry point of `module` in `targets`. A target that cannot bind its resources has none.
-pub fn add_slots(
-    reflection: &mut Reflection,
-    mut module: Module,
-    targets: &[Target],
-    sources: &SourceMap,
-    options: &text::Options,
-) {
+pub fn add_slots(reflection: &mut Reflection, mut module: Module, targets: &[Target], options: &text::Options) {
     let entries = module.entry_points.clone();
     for (index, (entry, listed)) in entries.iter().zip(&mut reflection.entry_points).enumerate() {
         let is_last = index + 1 == entries.len();
         let mut alone = if is_last { std::mem::take(&mut module) } else { module.clone() };
-        let Ok(survey) =
-            passes::select_entry(&mut alone, |other| other == entry).and_then(|()| Survey::of(alone.clone(), options))
-        else {
+        if passes::select_entry(&mut alone, |other| other == entry).is_err() {
             continue;
-        };
+        }
+        let Ok(survey) = Survey::of(alone, options) else { continue };
         for target in targets {
             if let Some(key) = slots_key(target)
-                && let Ok(slots) = text::slots(&survey, &alone, sources, target, options)
+                && let Ok(slots) = text::slots(&survey, target, options)
             {
                 listed.slots.insert(key, slots.into_iter().map(reflected).collect());
             }

@@ -122,9 +122,6 @@ pub fn spell_operator(context: Context<'_>, inst: Inst) -> Option<Form> {
         Op::StoreLanes(_) => Form::statements("$0.$p = $1;"),
         Op::Dereference => Form::Transparent,
         Op::Member(_) if global.is_some_and(|block| names.globals[block].is_empty()) => Form::postfix("$p"),
-        Op::Element if let Some((global, records)) = global.and_then(|it| Some((it, names.records.get(&it)?))) => {
-            Form::postfix(format!("{records}[$1].{}", names.globals[global]))
-        }
         Op::Member(_) | Op::Swizzle(_) => Form::postfix("$0.$p"),
         Op::Element => match module.as_u32(function.operands(inst)[1]) {
             Some(index) if index < 4 && module.types.pointee(context.operand_type(inst, 0)).is_vector() => lane(index),

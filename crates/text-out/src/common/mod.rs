@@ -12,7 +12,6 @@ mod names;
 mod native;
 mod plan;
 mod reserved;
-mod spelt;
 mod wording;
 
 use base::{Name, Result, Span};
@@ -28,8 +27,7 @@ pub use literal::{
 pub use names::{Namer, Names};
 pub(crate) use native::natives;
 pub use reserved::{Words, is_numeric_type};
-pub use spelt::{SpeltCall, spelt};
-pub use wording::{describe_built_in, describe_opaque};
+pub use wording::describe_opaque;
 
 /// Appends formatted text to a `String`, which cannot fail.
 macro_rules! put {

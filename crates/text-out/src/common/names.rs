@@ -99,8 +99,7 @@ fn identifier(text: &str) -> Option<Name> {
     (!name.is_empty()).then(|| name.into())
 }
 
-/// The text that stands for each thing outside functions. A back end may overwrite any of it, even with an expression
-/// such as `in.color`.
+/// The name of each thing outside functions.
 #[derive(Clone)]
 pub struct Names {
     pub scope: Namer,
@@ -111,14 +110,12 @@ pub struct Names {
     pub members: HashMap<Type, Vec<Name>>,
     /// The constants that the back end declares, and that are not spelt out where they are used.
     pub constants: HashMap<Const, Name>,
-    /// For a global with an element for each vertex, the array of structs whose member it is: `gl_in[i].gl_Position`.
-    pub records: HashMap<Global, Name>,
 }
 
 impl Names {
     pub fn new(is_reserved: fn(&str) -> bool) -> Self {
-        let (globals, functions, structs, members, constants, records) = Default::default();
-        Self { scope: Namer::new(is_reserved), globals, functions, structs, members, constants, records }
+        let (globals, functions, structs, members, constants) = Default::default();
+        Self { scope: Namer::new(is_reserved), globals, functions, structs, members, constants }
     }
 
     /// Names the members of the struct `ty`.

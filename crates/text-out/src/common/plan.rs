@@ -125,10 +125,10 @@ impl Planner<'_> {
             }
             let is_control =
                 effect == Effect::Nest || matches!(function[inst].op, Op::Break(_) | Op::Continue(_) | Op::BreakIf);
-            let form = match Form::of_spelt(self.context.module, function[inst].op) {
-                _ if is_control => Form::Transparent,
-                Some(form) => form,
-                None => self.dialect.spell(self.context, inst).map_err(|error| error.or_at(function.spans[inst]))?,
+            let form = if is_control {
+                Form::Transparent
+            } else {
+                self.dialect.spell(self.context, inst).map_err(|error| error.or_at(function.spans[inst]))?
             };
             let role = self.role(inst, effect, &form, block, next_statement);
             self.record_uses(inst, effect, &form, role, block);
