@@ -95,7 +95,7 @@ natives! {
         SamplePosition = Pure, Form::call("get_sample_position");
         IsHelper = Convergent, Form::call("simd_is_helper_thread");
         AtCenter = Pure, Form::Method("interpolate_at_center");
-        AtCentroid = Pure, Form::Method("interpolate_at_centroid");
+        AtCentroid = Convergent, Form::Method("interpolate_at_centroid");
         AtSample = Convergent, Form::postfix("$0.interpolate_at_sample(uint($1))");
         /// Metal counts from the pixel's corner, in sixteenths, and the seventh is what it takes for the centre.
         AtOffset = Convergent, Form::postfix("$0.interpolate_at_offset($1 + 0.4375)");
