@@ -13,7 +13,9 @@ void main() {
     int corner = gl_InvocationID;
     gl_out[gl_InvocationID].gl_Position = gl_in[corner].gl_Position;
     corner_uv[gl_InvocationID] = uv[corner];
-    area = float(gl_PatchVerticesIn);
+    barrier();
+    vec2 corners[3] = corner_uv;
+    area = corners[corner].x * float(gl_PatchVerticesIn);
     gl_TessLevelOuter[corner] = 4.0;
     gl_TessLevelInner[0] = 2.0;
 }
