@@ -22,6 +22,9 @@ pub fn named(name: &str, options: &Options) -> Option<Type> {
         true => Base { scalar: narrow, flavor },
         false => Base { scalar: wide, flavor },
     };
+    // In DXIL, these have the one minimum precision that there is.
+    let is_minimum = options.is_for_direct3d() && !options.enable_16bit_types;
+    let least = |bits| if is_minimum { Flavor::Least(bits) } else { Flavor::Nominal(bits) };
     let base = match stem {
         b"bool" => Scalar::Bool.into(),
         b"int" | b"int32_t" => Scalar::I32.into(),
@@ -32,12 +35,9 @@ pub fn named(name: &str, options: &Options) -> Option<Type> {
         b"uint64_t" => Scalar::U64.into(),
         b"half" => half(options),
         b"min16float" => narrow(Scalar::F16, Scalar::F32, Flavor::Relaxed),
-        // DXIL has only one minimum precision.
-        b"min10float" if options.is_for_direct3d() => narrow(Scalar::F16, Scalar::F32, Flavor::Relaxed),
-        b"min12int" if options.is_for_direct3d() => narrow(Scalar::I16, Scalar::I32, Flavor::Relaxed),
-        b"min10float" => narrow(Scalar::F16, Scalar::F32, Flavor::Nominal(10)),
+        b"min10float" => narrow(Scalar::F16, Scalar::F32, least(10)),
         b"min16int" => narrow(Scalar::I16, Scalar::I32, Flavor::Relaxed),
-        b"min12int" => narrow(Scalar::I16, Scalar::I32, Flavor::Nominal(12)),
+        b"min12int" => narrow(Scalar::I16, Scalar::I32, least(12)),
         b"min16uint" => narrow(Scalar::U16, Scalar::U32, Flavor::Relaxed),
         b"float16_t" if options.enable_16bit_types => Scalar::F16.into(),
         b"int16_t" if options.enable_16bit_types => Scalar::I16.into(),
@@ -59,8 +59,8 @@ pub fn half(options: &Options) -> Base {
 pub fn name(base: Base) -> &'static str {
     match (base.flavor, base.scalar) {
         (Flavor::Literal, _) => name(concrete(base)),
-        (Flavor::Nominal(10), _) => "min10float",
-        (Flavor::Nominal(12), _) => "min12int",
+        (Flavor::Nominal(10) | Flavor::Least(10), _) => "min10float",
+        (Flavor::Nominal(12) | Flavor::Least(12), _) => "min12int",
         (Flavor::Nominal(24), _) => "half",
         (Flavor::Relaxed, Scalar::F32) => "min16float",
         (Flavor::Relaxed, Scalar::I32) => "min16int",
@@ -95,7 +95,7 @@ pub fn precision(base: Base) -> u32 {
     match base.flavor {
         _ if base.scalar == Scalar::Bool => 1,
         Flavor::Relaxed => 16,
-        Flavor::Nominal(bits) => bits.into(),
+        Flavor::Nominal(bits) | Flavor::Least(bits) => bits.into(),
         _ => concrete(base).scalar.bits(),
     }
 }

@@ -211,6 +211,8 @@ pub struct Direct3dAttributes {
     pub root_signature: Option<Name>,
     /// Nothing; the size of a wave; or its least size, its greatest, and perhaps the best.
     pub wave_sizes: Vec<u32>,
+    /// Whether helper invocations take part in the operations across a wave.
+    pub includes_helper_lanes: bool,
     /// The bits of a float.
     pub max_tessellation_factor: Option<u32>,
 }

@@ -44,8 +44,25 @@ impl Packing {
         if matches!(self, Self::Std140 | Self::RelaxedStd140 | Self::ConstantBuffer) { 16 } else { 1 }
     }
 
+    /// Whether a vector is aligned to its size, or to that of four lanes if it has three.
+    fn aligns_vectors(self) -> bool {
+        !matches!(self, Self::Scalar | Self::Natural | Self::ConstantBuffer)
+    }
+
+    /// Whether a member that is a vector need only keep within 16 bytes.
     fn relaxes_vectors(self) -> bool {
         matches!(self, Self::RelaxedStd140 | Self::RelaxedStd430 | Self::ConstantBuffer)
+    }
+
+    /// Whether the size of an array or a struct is a multiple of its alignment.
+    fn pads_ends(self) -> bool {
+        !matches!(self, Self::ConstantBuffer | Self::Scalar)
+    }
+}
+
+impl Placed {
+    fn plain(size: u32, alignment: u32) -> Self {
+        Self { layout: Layout::PLAIN, size, alignment }
     }
 }
 
@@ -59,19 +76,19 @@ impl Module {
 struct Packer<'a> {
     module: &'a mut Module,
     packing: Packing,
+    /// Structs may hold one another many times over, so each is placed once.
     structs: HashMap<(Type, MatrixOrder), Placed>,
 }
 
 impl Packer<'_> {
     fn place(&mut self, ty: Type, order: MatrixOrder) -> Result<Placed> {
-        let plain = |size, alignment| Ok(Placed { layout: Layout::PLAIN, size, alignment });
         match self.module.types.get(ty) {
-            TypeData::Scalar(scalar) => plain(scalar.bytes(), scalar.bytes()),
+            TypeData::Scalar(scalar) => Ok(Placed::plain(scalar.bytes(), scalar.bytes())),
             TypeData::Vector(scalar, lanes) => {
-                let tight = matches!(self.packing, Packing::Scalar | Packing::Natural | Packing::ConstantBuffer);
-                plain(scalar.bytes() * lanes, scalar.bytes() * if tight { 1 } else { lanes.next_power_of_two() })
+                let aligned_lanes = if self.packing.aligns_vectors() { lanes.next_power_of_two() } else { 1 };
+                Ok(Placed::plain(scalar.bytes() * lanes, scalar.bytes() * aligned_lanes))
             }
-            TypeData::Pointer(_) if !self.module.types.is_logical_pointer(ty) => plain(8, 8),
+            TypeData::Pointer(_) if !self.module.types.is_logical_pointer(ty) => Ok(Placed::plain(8, 8)),
             TypeData::Matrix { columns, rows, .. } => {
                 let (count, lanes) = if order == MatrixOrder::RowMajor { (rows, columns) } else { (columns, rows) };
                 let vector = self.place(ty.with_lanes(lanes), order)?;
@@ -82,30 +99,41 @@ impl Packer<'_> {
                 let count = self.module.part_count(ty).unwrap_or(0);
                 self.repeat(placed, count, |stride| LayoutData::Array { stride, element: placed.layout })
             }
-            TypeData::Struct(_) => match self.structs.get(&(ty, order)) {
-                Some(&placed) => Ok(placed),
-                None => self.place_struct(ty, order).inspect(|&placed| _ = self.structs.insert((ty, order), placed)),
-            },
+            TypeData::Struct(_) => {
+                if let Some(&placed) = self.structs.get(&(ty, order)) {
+                    return Ok(placed);
+                }
+                let placed = self.place_struct(ty, order)?;
+                self.structs.insert((ty, order), placed);
+                Ok(placed)
+            }
             _ => Err(Diagnostic::error(Span::NONE, "a buffer cannot hold a texture, a sampler or another resource")),
         }
     }
 
-    fn repeat(&mut self, element: Placed, count: u32, data: impl FnOnce(u32) -> LayoutData) -> Result<Placed> {
+    /// Places the vectors of a matrix or the elements of an array. `layout` is told their stride.
+    fn repeat(&mut self, element: Placed, count: u32, layout: impl FnOnce(u32) -> LayoutData) -> Result<Placed> {
         let alignment = element.alignment.max(self.packing.aggregate_alignment());
         let stride = u64::from(element.size.max(1)).next_multiple_of(alignment.into());
-        let unpadded_tail = count > 0 && matches!(self.packing, Packing::ConstantBuffer | Packing::Scalar);
-        let size = stride * u64::from(count) - if unpadded_tail { stride - u64::from(element.size) } else { 0 };
-        Ok(Placed { layout: self.module.layouts.intern(data(bytes(stride)?)), size: bytes(size)?, alignment })
+        let mut size = stride * u64::from(count);
+        if count > 0 && !self.packing.pads_ends() {
+            size -= stride - u64::from(element.size);
+        }
+        let layout = self.module.layouts.intern(layout(bytes(stride)?));
+        Ok(Placed { layout, size: bytes(size)?, alignment })
     }
 
     fn place_struct(&mut self, ty: Type, order: MatrixOrder) -> Result<Placed> {
         let declared: Vec<_> = self.module.types.members(ty).iter().map(|it| (it.ty, it.placement)).collect();
         let mut members = Vec::with_capacity(declared.len());
-        let (mut next, mut end, mut alignment) = (0u64, 0, self.packing.aggregate_alignment());
+        let mut alignment = self.packing.aggregate_alignment();
+        // The two differ where explicit offsets go back.
+        let mut next = 0u64;
+        let mut end = 0;
         for (member, wanted) in declared {
             let placed = self.place(member, wanted.order.unwrap_or(order))?;
-            let natural = match member.scalar() {
-                Some(scalar) if member.is_vector() && self.packing.relaxes_vectors() => {
+            let natural = match self.module.types.get(member) {
+                TypeData::Vector(scalar, _) if self.packing.relaxes_vectors() => {
                     unstraddled(next.next_multiple_of(scalar.bytes().into()), placed.size)
                 }
                 _ => next.next_multiple_of(placed.alignment.into()),
@@ -117,7 +145,7 @@ impl Packer<'_> {
             end = end.max(next);
             alignment = alignment.max(placed.alignment).max(wanted_alignment);
         }
-        if !matches!(self.packing, Packing::ConstantBuffer | Packing::Scalar) {
+        if self.packing.pads_ends() {
             end = end.next_multiple_of(alignment.into());
         }
         let layout = self.module.layouts.intern(LayoutData::Struct { members: members.into(), block: false });
@@ -130,6 +158,7 @@ fn unstraddled(offset: u64, size: u32) -> u64 {
     if offset % 16 + u64::from(size) > 16 { offset.next_multiple_of(16) } else { offset }
 }
 
+/// `count`, unless no type may be so large.
 fn bytes(count: u64) -> Result<u32> {
     limits::TYPE_BYTES.check(count.try_into().unwrap_or(usize::MAX), Span::NONE)?;
     Ok(count as u32)

@@ -38,6 +38,15 @@ pub enum Flavor {
     Nominal(u8),
     /// A type of its own with the values of its scalar, such as an enumeration, by the language's number for it.
     Named(u16),
+    /// Like [`Self::Relaxed`], but a type of its own, which is only sure to keep so many bits.
+    Least(u8),
+}
+
+impl Flavor {
+    /// Whether 16-bit precision will do.
+    pub fn is_relaxed(self) -> bool {
+        matches!(self, Self::Relaxed | Self::Least(_))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -282,7 +291,7 @@ impl Types {
                 members.push(ir::Member {
                     placement: field.placement,
                     io: field.io.clone(),
-                    relaxed: field.ty.flavor() == Flavor::Relaxed,
+                    relaxed: field.ty.flavor().is_relaxed(),
                     decorations: field.decorations.clone(),
                     ..ir::Member::new(field.name.clone(), self.lower(module, stored))
                 });

@@ -221,16 +221,7 @@ impl<'a> Checker<'a> {
                 }
             }
         }
-        let order = if has(Modifiers::ROW_MAJOR) {
-            Some(ir::MatrixOrder::ColumnMajor)
-        } else if has(Modifiers::COLUMN_MAJOR) {
-            Some(ir::MatrixOrder::RowMajor)
-        } else if has(Modifiers::PACK_ROWS) {
-            Some(ir::MatrixOrder::ColumnMajor)
-        } else {
-            has(Modifiers::PACK_COLUMNS).then_some(ir::MatrixOrder::RowMajor)
-        };
-        Ok(Port { io, decorations, order, span })
+        Ok(Port { io, decorations, order: None, span })
     }
 
     pub(super) fn enumeration(&mut self, enumeration: &Enum, span: Span) -> Result<Type> {

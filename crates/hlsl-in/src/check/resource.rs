@@ -314,7 +314,7 @@ impl<'a> Checker<'a> {
         field.placement.offset = offset.or(register.map(|(_, number)| number.saturating_mul(16)));
         let Some(block) = self.open_buffer.as_mut().or(self.loose_uniforms.as_mut()) else { return super::follow_up() };
         // DXC starts a new register wherever minimum precision begins or ends.
-        let is_relaxed = ty.base().is_some_and(|base| base.flavor == sema::Flavor::Relaxed);
+        let is_relaxed = ty.base().is_some_and(|base| base.flavor.is_relaxed());
         let was_relaxed = std::mem::replace(&mut block.ends_relaxed, is_relaxed);
         if is_relaxed != was_relaxed && field.placement.offset.is_none() && self.options.is_for_direct3d() {
             field.placement.alignment = Some(16);
@@ -439,7 +439,7 @@ impl<'a> Checker<'a> {
             Some(Kind::Structured(Buffer::ReadOnly) | Kind::ByteAddress(Buffer::ReadOnly) | Kind::TextureBuffer)
         );
         data.access.set(Access::READ_ONLY, is_read_only);
-        data.relaxed = as_buffers.is_none() && self.argument_of(element).flavor() == sema::Flavor::Relaxed;
+        data.relaxed = as_buffers.is_none() && self.argument_of(element).flavor().is_relaxed();
         if let Some(Kind::Texture(_)) = kind
             && let Some(image) = self.tree.module.types.as_image(self.tree.module.types.innermost(lowered))
         {

@@ -105,6 +105,14 @@ impl<'a> Checker<'a> {
         self.with_dimensions(declared, name.dimensions, name.span)
     }
 
+    /// The order that `name` gives to the matrices of its type `ty`, by itself or through a `typedef`.
+    pub fn declared_order(&mut self, name: &TypeName, ty: Type) -> Option<MatrixOrder> {
+        if !self.tree.types.innermost(ty).shape().is_matrix() {
+            return None;
+        }
+        self.resolve(name).ok()?.order
+    }
+
     pub fn default_order(&self) -> MatrixOrder {
         if self.options.row_major { MatrixOrder::ColumnMajor } else { MatrixOrder::RowMajor }
     }

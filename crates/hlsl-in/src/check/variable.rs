@@ -236,7 +236,7 @@ impl<'a> Checker<'a> {
         let data = &mut self.tree.module.globals[global];
         data.initializer = initializer.filter(|_| space == Space::Private);
         data.io.built_in = input.or(output).map(|(_, built_in)| ir::BuiltIn(built_in));
-        (data.decorations, data.span, data.relaxed) = (decorations, site.span, ty.flavor() == sema::Flavor::Relaxed);
+        (data.decorations, data.span, data.relaxed) = (decorations, site.span, ty.flavor().is_relaxed());
         Ok(global)
     }
 

@@ -116,7 +116,7 @@ impl Wrapper<'_, '_> {
         self.modes.extend(row.mode.map(|mode| ir::Annotation::new(mode, &[])));
         let global = self.built_in(name, stored, built_in, port, side);
         if options.is_for_direct3d() {
-            self.c.tree.module.globals[global].relaxed = ty.flavor() == sema::Flavor::Relaxed;
+            self.c.tree.module.globals[global].relaxed = ty.flavor().is_relaxed();
         }
         let variable = self.variable(name, stored, Storage::Global(global), span);
         let adjusted = match built_in {

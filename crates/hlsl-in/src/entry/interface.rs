@@ -255,7 +255,7 @@ impl Wrapper<'_, '_> {
         self.describe(global, io, port, side);
         // In a signature, even the elements of an array have their precision.
         let number = if self.c.options.is_for_direct3d() { self.c.tree.types.innermost(ty) } else { ty };
-        self.c.tree.module.globals[global].relaxed = number.flavor() == sema::Flavor::Relaxed;
+        self.c.tree.module.globals[global].relaxed = number.flavor().is_relaxed();
         let storage = if is_per_vertex { Storage::Member(global, 0) } else { Storage::Global(global) };
         if self.is_transposed(ty, port) {
             let stored = self.variable(&name, stored, storage, port.span);

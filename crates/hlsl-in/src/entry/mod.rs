@@ -195,7 +195,7 @@ impl<'a> Wrapper<'_, 'a> {
     fn call(&mut self, function: Function, result_name: &str, outputs: Side, index: Option<Expr>) -> Result<()> {
         let (syntax, result) = (self.syntax(function)?, self.c.tree.functions[function].result);
         let port = self.c.port(syntax.attributes, syntax.result.modifiers, syntax.annotations, syntax.name.span())?;
-        let port = Port { decorations: Vec::new(), ..port };
+        let port = Port { decorations: Vec::new(), order: self.c.declared_order(&syntax.result, result), ..port };
         let result_view =
             (result != Type::Void).then(|| self.output(result_name, result, port, outputs)).transpose()?;
         self.output_points = self.output_points.or(result_view.filter(|_| index.is_some()));
@@ -207,6 +207,7 @@ impl<'a> Wrapper<'_, 'a> {
                 source.declarator.annotations,
                 source.declarator.span,
             )?;
+            let port = Port { order: self.c.declared_order(&source.ty, self.c.tree.variables[variable].ty), ..port };
             let data = &self.c.tree.variables[variable];
             let parameter = Parameter {
                 name: data.name.clone(),

@@ -121,6 +121,7 @@ pub fn direct3d_attributes(c: &mut Checker<'_>, function: sema::Function) -> Res
         let error = Diagnostic::unsupported(attribute.name.span, "`clipplanes`");
         return Err(error.hint("write the distances to `SV_ClipDistance`"));
     }
+    found.includes_helper_lanes = c.has_attribute(attributes, "WaveOpsIncludeHelperLanes");
     if let Some(attribute) = c.attribute(attributes, "RootSignature") {
         found.root_signature = Some(c.text_argument(attribute, 0)?);
     }
@@ -224,8 +225,9 @@ impl Wrapper<'_, '_> {
         if self.stage.has_workgroups() {
             self.workgroup_size = Some(self.threads(attributes)?);
         }
-        let minds_helpers =
-            self.c.has_attribute(attributes, "WaveOpsIncludeHelperLanes") && self.stage == Stage::Fragment;
+        let minds_helpers = self.c.has_attribute(attributes, "WaveOpsIncludeHelperLanes")
+            && self.stage == Stage::Fragment
+            && !self.c.options.is_for_direct3d();
         if minds_helpers || self.c.options.maximal_reconvergence {
             self.set_mode(Mode::MaximallyReconvergesKHR, &[]);
         }

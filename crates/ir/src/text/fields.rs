@@ -123,7 +123,7 @@ records! {
     Binding { set binding }
     Placement { offset alignment size order }
     BindingRequest { register space set binding counter_binding is_combined }
-    Direct3dAttributes { root_signature wave_sizes max_tessellation_factor }
+    Direct3dAttributes { root_signature wave_sizes includes_helper_lanes max_tessellation_factor }
     Resource { kind class is_ordered texel role declaration request }
     Io {
         built_in location is_location_implicit component index interpolation sampling invariant patch per_primitive

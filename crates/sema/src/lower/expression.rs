@@ -5,7 +5,7 @@ use ir::{Builder, Flags, Op, Operands, Value};
 use smallvec::SmallVec;
 
 use super::Lowerer;
-use crate::{Expr, ExprKind, Flavor, Purity, Shape, Type};
+use crate::{Expr, ExprKind, Purity, Shape, Type};
 
 impl Lowerer<'_> {
     pub fn value(&mut self, expr: Expr) -> Result<Value> {
@@ -78,7 +78,7 @@ impl Lowerer<'_> {
         let data = &self.exprs[expr];
         let outer = (self.b.span, self.b.attributes);
         self.b.span = data.span.or(self.b.span);
-        self.b.attributes.flags.set(Flags::RELAXED, data.ty.flavor() == Flavor::Relaxed);
+        self.b.attributes.flags.set(Flags::RELAXED, data.ty.flavor().is_relaxed());
         self.b.attributes.flags.set(Flags::PRECISE, self.is_precise || self.program.precise[expr]);
         self.depth += 1;
         if !self.expanding.is_empty() {

@@ -15,8 +15,8 @@ pub use place::Place;
 use self::assignment::Update;
 use crate::precise::find_precise;
 use crate::{
-    Conventions, Direction, Expr, ExprData, ExprKind, Flavor, Function, FunctionData, Purity, Storage, Tree, Type,
-    Types, Variable, VariableData,
+    Conventions, Direction, Expr, ExprData, ExprKind, Function, FunctionData, Purity, Storage, Tree, Type, Types,
+    Variable, VariableData,
 };
 
 /// What a front end adds to the shared lowering.
@@ -167,7 +167,7 @@ impl<'a> Lowerer<'a> {
             if variables[variable].direction() != Direction::In {
                 lowered = self.b.module.types.pointer(lowered, ir::Space::Function, None);
             }
-            ir::Parameter { name: name.clone(), ty: lowered, relaxed: ty.flavor() == Flavor::Relaxed }
+            ir::Parameter { name: name.clone(), ty: lowered, relaxed: ty.flavor().is_relaxed() }
         };
         let parameters = data.parameters.iter().map(parameter).collect();
         let mut lowered = ir::Function::new(data.name.clone(), parameters, self.lower_type(data.result));
@@ -217,7 +217,7 @@ impl<'a> Lowerer<'a> {
     fn allocate(&mut self, variable: Variable, ty: ir::Type) -> Value {
         let data = &self.variables[variable];
         let local = self.b.local(data.name.clone(), ty);
-        self.b.function.locals[local].relaxed = self.types.innermost(data.ty).flavor() == Flavor::Relaxed;
+        self.b.function.locals[local].relaxed = self.types.innermost(data.ty).flavor().is_relaxed();
         self.b.function.locals[local].span = data.span;
         self.program.places[variable] = Some(Place::Pointer(local.into()));
         local.into()

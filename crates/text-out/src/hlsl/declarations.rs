@@ -5,7 +5,7 @@ use ir::{Access, Const, Function, FunctionId, MatrixOrder, Member, Op, Parameter
 
 use super::dialect::Hlsl;
 use super::unassigned::find_unassigned;
-use super::was_read_for_direct3d;
+use super::{layouts, was_read_for_direct3d};
 use crate::common::{
     Dialect, end_paragraph, end_variable, parameter_list, print_body, put, specialization_macro, write_definition,
     write_specialization_macro,
@@ -65,8 +65,8 @@ impl Hlsl<'_> {
             self.write_member(member, member.placement.order, program.names.member(ty, index), out)?;
             out.push_str(";\n");
         }
-        // Not every compiler takes an empty struct, but a member would move what follows it in Direct3D's buffers.
-        if members.is_empty() && !was_read_for_direct3d(program.module) {
+        // Compilers stumble over an empty struct, but a member would move what follows it in a buffer.
+        if members.is_empty() && !layouts::is_kept_in_buffer(program.module, ty) {
             out.push_str("    int unused;\n");
         }
         out.push_str("};\n");
@@ -91,7 +91,7 @@ impl Hlsl<'_> {
             });
         }
         if member.relaxed {
-            self.write_minimum(member.ty, out);
+            self.write_minimum(module.types.innermost(member.ty), out);
         }
         self.write_typed(member.ty, name, out)
     }

@@ -38,8 +38,7 @@ impl Hlsl<'_> {
     /// Writes what makes the `ty` that follows one of minimum precision. Only Direct3D's own is kept: where it came from
     /// elsewhere, nothing has settled which operations may have it.
     pub fn write_minimum(&self, ty: Type, out: &mut String) {
-        let module = self.program.module;
-        if was_read_for_direct3d(module) && may_be_narrow(module, ty) {
+        if was_read_for_direct3d(self.program.module) && may_be_narrow(ty) {
             out.push_str("min16");
         }
     }

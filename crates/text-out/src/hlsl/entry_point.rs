@@ -147,6 +147,9 @@ impl<'a> Hlsl<'a> {
             let sizes: Vec<String> = entry.direct3d.wave_sizes.iter().map(u32::to_string).collect();
             put!(out, "[WaveSize({})]\n", sizes.join(", "));
         }
+        if entry.direct3d.includes_helper_lanes {
+            out.push_str("[WaveOpsIncludeHelperLanes]\n");
+        }
         if let Some(size) = entry.workgroup_size {
             put!(out, "[numthreads({})]\n", size.map(|length| self.program.length(length)).join(", "));
         }

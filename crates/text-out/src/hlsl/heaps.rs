@@ -22,11 +22,15 @@ pub fn prepare(module: &mut Module, options: &Options) -> Result<()> {
         // DXC would give a heap a binding.
         return raise::refuse_heaps(module, "HLSL for Vulkan");
     }
-    if options.version >= Version(6, 6) || was_read_for_direct3d(module) {
+    let is_from_hlsl = module.origin.language == spirv::SourceLanguage::HLSL;
+    if is_from_hlsl && !was_read_for_direct3d(module) && options.version >= Version(6, 6) {
         recover_heaps(module);
     }
-    for data in module.globals.values() {
+    for data in module.globals.values_mut() {
         let Some(Heap { stride }) = data.heap else { continue };
+        if [RESOURCES, SAMPLERS].contains(&data.name.as_str()) {
+            data.name = if data.name == SAMPLERS { "sampler_at" } else { "resource_at" }.into();
+        }
         options.require("a descriptor heap", Version(6, 6)).map_err(|error| error.or_at(data.span))?;
         if stride != 0 {
             return Err(Diagnostic::error(data.span, "a descriptor heap in HLSL has no stride but the device's"));
@@ -35,16 +39,13 @@ pub fn prepare(module: &mut Module, options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// On the way to Vulkan, a heap of HLSL's becomes arrays with a binding.
+/// On the way to Vulkan, a heap becomes arrays with a binding, which keep its name.
 fn recover_heaps(module: &mut Module) {
-    let is_from_hlsl = module.origin.language == spirv::SourceLanguage::HLSL;
     for global in module.globals.handles() {
         let is_unbounded =
             matches!(module.types.get(module.pointer_of(global).pointee), TypeData::Array { length: None, .. });
         let data = &mut module.globals[global];
-        // After SPIR-V, only their names are left to tell them by.
-        if is_from_hlsl && is_unbounded && [RESOURCES, SAMPLERS].contains(&data.name.as_str()) {
-            data.name = if data.name == SAMPLERS { "sampler_at" } else { "resource_at" }.into();
+        if is_unbounded && [RESOURCES, SAMPLERS].contains(&data.name.as_str()) {
             data.binding = None;
             data.heap = Some(Heap { stride: 0 });
         }

@@ -4,8 +4,8 @@ use base::Result;
 use ir::{Global, Module, Placement, Pointer, Space, Type};
 use raise::{BufferRules, Outermost, Rules};
 
-use super::Options;
 use super::bindings::is_open_block;
+use super::{Options, was_read_for_direct3d};
 
 /// How a buffer of constants is declared, unless the module was read for Direct3D.
 pub fn buffer_rules(module: &Module, pointer: Pointer, options: &Options) -> Option<BufferRules> {
@@ -35,6 +35,13 @@ pub fn keep(module: &mut Module) {
             state_offsets(module, global);
         }
     }
+}
+
+/// Whether the declaration of `ty` is what lays out a part of some buffer as it was in the source.
+pub fn is_kept_in_buffer(module: &Module, ty: Type) -> bool {
+    let mut buffers = module.globals.handles().filter(|&global| module.globals[global].resource.is_some());
+    was_read_for_direct3d(module)
+        && buffers.any(|buffer| module.types.contains(module.pointer_of(buffer).pointee, |part| part == ty))
 }
 
 fn state_offsets(module: &mut Module, global: Global) {

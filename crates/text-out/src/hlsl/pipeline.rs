@@ -48,7 +48,7 @@ pub fn raise(module: &mut Module, common: &raise::Options, options: &Options) ->
     if options.is_for_fxc() {
         run(module, fxc::limit_switches)?;
     }
-    if stage == Stage::Geometry && !options.vulkan_attributes {
+    if stage == Stage::Geometry && !options.vulkan_attributes && !was_read_for_direct3d(module) {
         apply(module, drop_unemitted_outputs)?;
     }
     run(module, raise::end_loops_after_discards)?;
@@ -71,6 +71,7 @@ pub fn raise(module: &mut Module, common: &raise::Options, options: &Options) ->
     if was_read_for_direct3d(module) {
         run(module, structured::lower)?;
         apply(module, layouts::keep)?;
+        run(module, precision::split_arrays)?;
     } else {
         run(module, |module| layouts::realize(module, options))?;
     }

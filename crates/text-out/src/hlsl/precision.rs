@@ -10,9 +10,22 @@
 //! Afterwards an instruction is marked as relaxed only if HLSL may give it such a type.
 
 use base::Result;
-use ir::{Builder, Flags, Function, Inst, Module, Op, Rewrite, Signature, Type, Value};
+use ir::{Builder, Flags, Function, Inst, Module, Op, Pointer, Rewrite, Signature, Space, Type, Value};
 
 use super::native::Native;
+
+/// HLSL converts no whole array to another precision. Only those in signatures have a minimum one, since that is a part
+/// of how stages link, so those are copied element by element.
+pub fn split_arrays(module: &mut Module) -> Result<()> {
+    let is_varying_array = |module: &Module, pointer: Pointer| {
+        matches!(pointer.space, Space::Input | Space::Output) && module.types.is_array(pointer.pointee)
+    };
+    if !module.globals.iter().any(|(global, data)| data.relaxed && is_varying_array(module, module.pointer_of(global)))
+    {
+        return Ok(());
+    }
+    raise::split_whole_accesses(module, |module, _, pointer| is_varying_array(module, pointer))
+}
 
 pub fn settle(module: &mut Module) -> Result<()> {
     if !has_minimum_precision(module) {
@@ -43,7 +56,7 @@ fn has_minimum_precision(module: &Module) -> bool {
 fn gives_narrow(b: &Builder<'_>, inst: Inst) -> bool {
     let data = &b.function[inst];
     let operands = b.function.operands(inst);
-    if !may_be_narrow(b.module, data.ty) {
+    if !may_be_narrow(data.ty) {
         return false;
     }
     match data.op {
@@ -64,10 +77,9 @@ fn gives_narrow(b: &Builder<'_>, inst: Inst) -> bool {
     }
 }
 
-/// Whether HLSL has a form of `ty` with minimum precision.
-pub fn may_be_narrow(module: &Module, ty: Type) -> bool {
-    let number = module.types.innermost(ty);
-    !number.is_bool() && number.scalar().is_some_and(|scalar| scalar.bits() == 32)
+/// Whether `ty` is a number, a vector or a matrix that has a form with minimum precision.
+pub fn may_be_narrow(ty: Type) -> bool {
+    !ty.is_bool() && ty.scalar().is_some_and(|scalar| scalar.bits() == 32)
 }
 
 /// Only for a value that has been settled.
@@ -101,7 +113,7 @@ fn widen_operands(b: &mut Builder<'_>, inst: Inst) {
     for index in 0..b.function.operands(inst).len() {
         let operand = b.function.operands(inst)[index];
         let ty = b.type_of(operand);
-        if is_narrow(b, operand) && ty.scalar().is_some() {
+        if is_narrow(b, operand) && may_be_narrow(ty) {
             b.function.operands_mut(inst)[index] = Native::Typed.emit(b, ty, &[operand]);
         }
     }

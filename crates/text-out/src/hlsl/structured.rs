@@ -173,7 +173,7 @@ fn step(b: &mut Builder<'_>, owner: Global, counter: Value, amount: Value) -> Va
 /// What `DecrementCounter` gave, if the `terms` of a sum only take back the 1 that [`step`] added to it.
 fn decremented_counter(b: &Builder<'_>, terms: &[Value]) -> Option<Value> {
     let (Op::Add, &[new, one]) = b.function.definition(terms[0])? else { return None };
-    let (Op::Convert, &[call]) = b.function.definition(new)? else { return None };
+    let (Op::Convert | Op::Bitcast, &[call]) = b.function.definition(new)? else { return None };
     let (Op::Native(row), _) = b.function.definition(call)? else { return None };
     let cancels = b.module.as_u32(one) == Some(1) && b.module.as_number(terms[1]) == Some((-1).into());
     (cancels && Native::of(row) == Native::DecrementCounter).then_some(new)
