@@ -8,7 +8,7 @@ use ir::{Binding, Global, Module, RegisterClass, Resource, ResourceKind, Resourc
 
 use crate::check::buffers_pointer;
 use crate::intrinsics::counter_type;
-use crate::{Dialect, Options, ResourceClass, Slot};
+use crate::{Options, ResourceClass, Slot};
 
 /// The global of a resource, and what the source said about it.
 #[derive(Clone, Copy)]
@@ -51,10 +51,8 @@ pub fn add_counters(module: &mut Module, options: &Options) {
         let as_many = with_innermost(module, module.pointer_of(global).pointee, one);
         let ty = buffers_pointer(module, as_many).unwrap_or(one);
         let buffer = &module.globals[global];
-        let name = match options.dialect {
-            Dialect::Glslang => format!("{}@count", buffer.name),
-            Dialect::Dxc => format!("counter.var.{}", buffer.name),
-        };
+        let (prefix, suffix) = options.rules().counter_affixes;
+        let name = format!("{prefix}{}{suffix}", buffer.name);
         let counter = ir::GlobalData { name: name.into(), ty, span: buffer.span, ..Default::default() };
         module.globals[global].counter = Some(module.globals.push(counter));
     }
@@ -112,7 +110,7 @@ pub fn assign(module: &mut Module, options: &Options) -> Result<()> {
         options,
         taken: HashSet::default(),
         lowest_free: HashMap::default(),
-        counts_elements: has_structs && options.dialect == Dialect::Dxc,
+        counts_elements: has_structs && options.rules().counts_array_elements,
     };
     for declaration in declarations(&declared) {
         binder.bind_as_asked(declaration)?;
@@ -141,7 +139,7 @@ impl Binder<'_> {
     /// The class by which `place` is shifted.
     fn class_of(&self, place: &Place) -> ResourceClass {
         let class = ResourceClass::of_class(place.resource.class);
-        if self.options.dialect == Dialect::Dxc || self.options.shift_by_register_class {
+        if self.options.rules().always_shifts_by_register_class || self.options.shift_by_register_class {
             return class;
         }
         match (place.resource.kind, class) {
@@ -169,9 +167,8 @@ impl Binder<'_> {
             };
             return Ok(Some(slot));
         }
-        let is_glslang = options.dialect == Dialect::Glslang;
         if let Some(binding) = request.binding {
-            if !is_glslang {
+            if !options.rules().shifts_explicit_bindings {
                 return Ok(Some(Slot { set: request.set.unwrap_or(options.default_set), binding }));
             }
             // glslang takes the set from the register's space too, and shifts even such a binding.
@@ -184,7 +181,7 @@ impl Binder<'_> {
         let Some((written, number)) = register else { return Ok(None) };
         let class = if request.is_combined {
             ResourceClass::Texture
-        } else if is_glslang {
+        } else if options.rules().shifts_by_declared_class {
             self.class_of(first)
         } else {
             written
@@ -253,14 +250,14 @@ impl Binder<'_> {
 
     /// Unless it is asked to, glslang leaves a resource without a register at binding 0.
     fn maps_freely(&self) -> bool {
-        self.options.dialect == Dialect::Dxc || self.options.auto_map_bindings
+        self.options.rules().always_maps_bindings || self.options.auto_map_bindings
     }
 
     fn free_slot_for(&mut self, declaration: &[Place]) -> Slot {
         let first = &declaration[0];
         let set = self.set_of(first);
         let is_shifted =
-            self.options.shift_implicit_bindings || self.options.dialect == Dialect::Glslang && self.maps_freely();
+            self.options.shift_implicit_bindings || self.options.rules().shifts_mapped_bindings && self.maps_freely();
         let least = if is_shifted { self.options.shift_of(self.class_of(first), set) } else { 0 };
         let count = declaration.iter().map(|place| self.width(place)).fold(0, u32::saturating_add);
         self.free_slot(set, least, count)

@@ -6,6 +6,7 @@
 mod atomic_views;
 mod bindings;
 mod check;
+mod dialect;
 mod entry;
 mod intrinsics;
 mod macros;
@@ -19,9 +20,10 @@ mod syntax;
 
 use base::{Diagnostics, Interner};
 use bumpalo::Bump;
+pub use dialect::Dialect;
 pub use ir::Platform;
 use ir::Stage;
-pub use options::{BufferLayout, Dialect, Options, ResourceClass, Slot};
+pub use options::{BufferLayout, Options, ResourceClass, Slot};
 use preprocess::{Input, Language};
 
 use crate::check::Checker;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use ir::Stage;
 
-use crate::{Dialect, Options};
+use crate::Options;
 
 const LIBRARY: u32 = 6;
 const STAGES: &[(&str, Option<Stage>, u32)] = &[
@@ -21,7 +21,7 @@ const STAGES: &[(&str, Option<Stage>, u32)] = &[
 
 /// The rest of the definition of `name`, if a shader for `stage` starts with such a macro.
 pub fn predefined(name: &str, options: &Options, stage: Option<Stage>) -> Option<Cow<'static, str>> {
-    if options.dialect == Dialect::Glslang {
+    if !options.rules().has_dxc_macros {
         return (name == "VULKAN").then(|| " 100".into());
     }
     let is_for_vulkan = !options.is_for_direct3d();

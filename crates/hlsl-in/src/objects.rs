@@ -2,7 +2,7 @@
 
 use ir::{Dim, RegisterClass, ResourceKind};
 
-use crate::{Dialect, Options};
+use crate::Options;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -142,9 +142,9 @@ pub static CLASSES: &[(&str, Kind)] = &[
 /// What one of Direct3D 9's samplers stands for: a texture with its sampler, or in glslang's dialect just a sampler.
 pub fn modern_name<'n>(name: &'n str, options: &Options) -> &'n str {
     match name {
-        "sampler" if options.dx9_compatible && options.dialect == Dialect::Glslang => "sampler2D",
+        "sampler" if options.dx9_compatible && options.rules().has_bare_legacy_sampler => "sampler2D",
         "sampler1D" | "sampler2D" | "sampler3D" | "samplerCUBE"
-            if options.dx9_compatible || options.dialect == Dialect::Dxc =>
+            if options.dx9_compatible || options.rules().always_has_legacy_samplers =>
         {
             name
         }

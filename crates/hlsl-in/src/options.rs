@@ -4,16 +4,7 @@ use std::borrow::Cow;
 
 use ir::{Platform, RegisterClass};
 
-/// Which compiler's reading of HLSL to follow.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Dialect {
-    /// The language as DXC reads it for SPIR-V.
-    #[default]
-    Dxc,
-    /// Looser rules, `layout(…)` qualifiers, and glslang's names, bindings and locations.
-    Glslang,
-}
+use crate::dialect::{Dialect, Rules};
 
 /// The rules by which buffers are laid out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -168,7 +159,7 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
-            dialect: Dialect::Dxc,
+            dialect: Dialect::default(),
             platform: Platform::Vulkan,
             version: 2021,
             shader_model: (6, 8),
@@ -229,12 +220,16 @@ impl Options {
         let moves_bindings = !self.shifts.is_empty() || !self.registers.is_empty() || self.default_set != 0;
         let reshapes_resources = self.flatten_resource_arrays || self.combine_samplers;
         let changes_stage = self.invert_y || self.nonzero_base_vertex || self.nonzero_base_instance;
-        self.dialect == Dialect::Glslang
+        self.rules().is_only_for_vulkan
             || matches!(self.layout, BufferLayout::OpenGl | BufferLayout::Scalar)
             || slots.iter().any(Option::is_some)
             || moves_bindings
             || reshapes_resources
             || changes_stage
+    }
+
+    pub(crate) fn rules(&self) -> &'static Rules {
+        self.dialect.rules()
     }
 
     pub(crate) fn is_for_direct3d(&self) -> bool {

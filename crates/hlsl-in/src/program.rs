@@ -8,7 +8,7 @@ use crate::check::{Checker, error};
 use crate::entry::{self, Entry};
 use crate::intrinsics::Intrinsics;
 use crate::syntax::Modifiers;
-use crate::{Dialect, Options, atomic_views, bindings, registers};
+use crate::{Options, atomic_views, bindings, registers};
 
 /// What outlives the checker and the syntax.
 pub struct Program {
@@ -91,7 +91,7 @@ fn record_origin(module: &mut Module, options: &Options) {
     let (origin, (major, minor)) = (&mut module.origin, options.shader_model);
     origin.platform = options.platform;
     origin.language = spirv::SourceLanguage::HLSL;
-    origin.version = if options.dialect == Dialect::Glslang { 500 } else { major * 100 + minor * 10 };
+    origin.version = options.rules().source_version.unwrap_or(major * 100 + minor * 10);
     origin.processes = module.entry_points.iter().map(|entry| format!("entry-point {}", entry.name)).collect();
     origin.processes.extend_from_slice(&options.recorded_flags);
 }

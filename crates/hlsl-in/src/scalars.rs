@@ -3,7 +3,8 @@
 use ir::Scalar;
 use sema::{Base, Domain, Flavor, Shape, Type};
 
-use crate::{Dialect, Options};
+use crate::Options;
+use crate::dialect::Rules;
 
 /// The built-in type called `name` that is neither an object nor a template, such as `min16float3x2`.
 pub fn named(name: &str, options: &Options) -> Option<Type> {
@@ -44,7 +45,7 @@ pub fn named(name: &str, options: &Options) -> Option<Type> {
         b"uint16_t" if options.enable_16bit_types => Scalar::U16.into(),
         _ => return None,
     };
-    Some(Type::Numeric(if options.dialect == Dialect::Glslang { base.scalar.into() } else { base }, shape))
+    Some(Type::Numeric(if options.rules().ignores_minimum_precision { base.scalar.into() } else { base }, shape))
 }
 
 /// Unless 16-bit types are enabled, it is a `float` that ranks between `min16float` and `float`.
@@ -102,7 +103,7 @@ pub fn precision(base: Base) -> u32 {
 
 /// The type in which two operands meet: floats beat integers, then the wider wins, then the unsigned. In DXC, two
 /// integers are unsigned if either is, even the narrower.
-pub fn common_base(a: Base, b: Base, dialect: Dialect) -> Base {
+pub fn common_base(a: Base, b: Base, rules: &Rules) -> Base {
     let (a_is_literal, b_is_literal) = (a.flavor == Flavor::Literal, b.flavor == Flavor::Literal);
     let with_literal = |typed: Base, literal: Base| match typed.scalar {
         scalar if literal.scalar.is_float() && !scalar.is_float() => concrete(literal),
@@ -115,7 +116,7 @@ pub fn common_base(a: Base, b: Base, dialect: Dialect) -> Base {
         _ => {
             let rank = |base: Base| (base.scalar.is_float(), precision(base), base.scalar.is_unsigned());
             let (greater, lesser) = if rank(a) >= rank(b) { (promoted(a), b) } else { (promoted(b), a) };
-            if dialect == Dialect::Dxc && greater.scalar.is_signed() && lesser.scalar.is_unsigned() {
+            if rules.spreads_unsignedness && greater.scalar.is_signed() && lesser.scalar.is_unsigned() {
                 return Base { scalar: greater.scalar.to_unsigned(), ..greater };
             }
             greater

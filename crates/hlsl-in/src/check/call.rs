@@ -117,7 +117,7 @@ impl Checker<'_> {
         let found = match self.find(path)? {
             Some(Entity::Type(declared)) => return self.construct(declared.ty, arguments, span),
             Some(Entity::Functions(overloads)) => Some(overloads),
-            Some(_) if !self.is_lax() => {
+            Some(_) if !self.rules.calls_past_variables => {
                 return self.named_value(path, span).and_then(|it| self.call_object(it, arguments, span));
             }
             _ => None,
@@ -197,7 +197,7 @@ impl Checker<'_> {
 
     /// What it costs to pass an argument of type `given` for a parameter.
     pub(super) fn passing_cost(&self, given: Type, (wanted, direction): (Type, Direction)) -> Option<u64> {
-        let is_widened = wanted.shape().count() > given.shape().count() && !self.is_lax();
+        let is_widened = wanted.shape().count() > given.shape().count() && !self.rules.widens_out_arguments;
         match direction {
             Direction::In => self.cost(given, wanted),
             Direction::Reference => (given == wanted

@@ -65,7 +65,7 @@ impl Checker<'_> {
                     Some(self.cost(self.argument_of(from), to)? + RENAMING)
                 }
                 (Kind::Sampler, Some(Kind::ComparisonSampler)) | (Kind::ComparisonSampler, Some(Kind::Sampler)) => {
-                    self.is_lax().then_some(CONVERSION)
+                    self.rules.mixes_samplers.then_some(CONVERSION)
                 }
                 (Kind::InputPatch | Kind::OutputPatch | Kind::RayQuery, _) => None,
                 (old, new) => {
@@ -88,7 +88,9 @@ impl Checker<'_> {
             (Type::Struct(_) | Type::Array(_), Type::Struct(_) | Type::Array(_)) => {
                 self.is_laid_out_alike(from, to).then_some(TRUNCATION)
             }
-            (Type::Numeric(_, Shape::Scalar), Type::Struct(_) | Type::Array(_)) if self.is_lax() => Some(TRUNCATION),
+            (Type::Numeric(_, Shape::Scalar), Type::Struct(_) | Type::Array(_)) if self.rules.splats_to_aggregates => {
+                Some(TRUNCATION)
+            }
             _ => None,
         }
     }
@@ -96,8 +98,9 @@ impl Checker<'_> {
     /// Whether two aggregates are made of the same scalars and objects in the same order.
     fn is_laid_out_alike(&self, a: Type, b: Type) -> bool {
         let count = self.tree.types.summary(a).leaves;
-        let are_alike =
-            |(a, b): (Type, Type)| a == b || a.scalar().zip(b.scalar()).is_some_and(|(a, b)| a == b || self.is_lax());
+        let are_alike = |(a, b): (Type, Type)| {
+            a == b || a.scalar().zip(b.scalar()).is_some_and(|(a, b)| a == b || self.rules.converts_unlike_aggregates)
+        };
         count == self.tree.types.summary(b).leaves
             && count <= base::limits::EXPANDED_PARTS.max
             && (0..count).map(|index| (self.leaf_type(a, index), self.leaf_type(b, index))).all(are_alike)
@@ -127,7 +130,7 @@ impl Checker<'_> {
         let is_allowed = match (from, to) {
             (_, Type::Void) => true,
             (Type::Numeric(_, old), Type::Numeric(_, new)) => {
-                shape_cost(old, new).is_some() || self.is_lax() && old.count() >= new.count()
+                shape_cost(old, new).is_some() || self.rules.casts_to_any_smaller_shape && old.count() >= new.count()
             }
             _ if self.cost(from, to).is_some() => true,
             _ if self.kind_of(from) == Some(Kind::BufferPointer) && to.base().is_some() => {

@@ -57,7 +57,9 @@ impl Checker<'_> {
         let base = match suffix {
             Suffix::None => Base { scalar: number.scalar(), flavor: Flavor::Literal },
             Suffix::Half => scalars::half(self.options),
-            Suffix::Typed if self.is_lax() && number.scalar().is_integer() && number.bits() >> 32 == 0 => {
+            Suffix::Typed
+                if self.rules.narrows_long_literals && number.scalar().is_integer() && number.bits() >> 32 == 0 =>
+            {
                 if number.scalar().is_signed() { Scalar::I32 } else { Scalar::U32 }.into()
             }
             Suffix::Typed => number.scalar().into(),

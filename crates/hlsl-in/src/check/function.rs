@@ -164,7 +164,7 @@ impl<'a> Checker<'a> {
         let (name, modifiers) = (syntax.name.last.name, syntax.result.modifiers);
         let result = self.declared_type(&syntax.result)?;
         let misplaced = Modifiers::IN | Modifiers::OUT | Modifiers::GROUPSHARED | Modifiers::UNIFORM;
-        if modifiers.intersects(misplaced) && !self.is_lax() {
+        if modifiers.intersects(misplaced) && !self.rules.ignores_misplaced_modifiers {
             return error(syntax.result.span, "a function cannot have this modifier");
         }
         let owner = owner.filter(|_| !modifiers.contains(Modifiers::STATIC));
@@ -203,11 +203,11 @@ impl<'a> Checker<'a> {
         if ty == Type::Void || self.is_unsized(ty) && !self.tree.types.summary(ty).holds_objects {
             self.require_sized(ty, span)?;
         }
-        if modifiers.intersects(Modifiers::STATIC | Modifiers::EXTERN) && !self.is_lax() {
+        if modifiers.intersects(Modifiers::STATIC | Modifiers::EXTERN) && !self.rules.ignores_misplaced_modifiers {
             return error(parameter.ty.span, "a parameter cannot have this modifier");
         }
 
-        if declared.is_const && modifiers.contains(Modifiers::OUT) && !self.is_lax() {
+        if declared.is_const && modifiers.contains(Modifiers::OUT) && !self.rules.ignores_misplaced_modifiers {
             return error(span, "an `out` parameter cannot be `const`");
         }
         let direction = match (self.kind_of(ty), modifiers.contains(Modifiers::IN), modifiers.contains(Modifiers::OUT))
@@ -285,7 +285,7 @@ impl<'a> Checker<'a> {
         self.tree.functions[function].body = Some(body);
         let message = || format!("`{}` can end without returning a value", self.text(syntax.name.last.name));
         match falls_off {
-            true if self.is_lax() || self.options.allow_missing_return => self.warn(span, message()),
+            true if self.rules.allows_missing_return || self.options.allow_missing_return => self.warn(span, message()),
             true => return error(span, message()),
             false => {}
         }

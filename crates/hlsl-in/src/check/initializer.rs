@@ -60,13 +60,17 @@ impl Checker<'_> {
                 Type::Numeric(..) if leaf.base().is_some() && (ty.base().is_some() || given.leaves == 1) => {
                     self.coerce(*value, from.with_base(leaf.base().unwrap_or(ir::Scalar::F32.into())))?
                 }
-                Type::Numeric(..) if leaf.base().is_some() || self.is_lax() => self.settled(*value)?,
+                Type::Numeric(..) if leaf.base().is_some() || self.rules.allows_loose_initializers => {
+                    self.settled(*value)?
+                }
                 Type::Struct(_) | Type::Array(_) if !given.holds_objects || self.leaf_type(from, 0) == leaf => *value,
                 _ => self.convert(*value, leaf)?,
             };
             position = position.saturating_add(given.leaves);
         }
-        if position != wanted.leaves && !(self.is_lax() && (position < wanted.leaves || ty.base().is_some())) {
+        if position != wanted.leaves
+            && !(self.rules.allows_loose_initializers && (position < wanted.leaves || ty.base().is_some()))
+        {
             let verdict = if position < wanted.leaves { "few" } else { "many" };
             return error(
                 span,
@@ -94,13 +98,16 @@ impl Checker<'_> {
         let is_composite = matches!(ty, Type::Numeric(_, Shape::Vector(_) | Shape::Matrix { .. }));
         match values[..] {
             [only] if !is_composite && self.cost(self.type_of(only), ty).is_some() => self.cast(only, ty, span),
-            [only] if !is_composite && !self.is_lax() => self.cast(only, ty, span),
-            [only] if self.is_lax() && (self.type_of(only).shape().count() == 1 || ty.base().is_some()) => {
+            [only] if !is_composite && !self.rules.constructs_any_type => self.cast(only, ty, span),
+            [only]
+                if self.rules.constructs_any_type
+                    && (self.type_of(only).shape().count() == 1 || ty.base().is_some()) =>
+            {
                 self.cast(only, ty, span)
             }
             [only] if self.type_of(only).shape() == ty.shape() && is_composite => self.cast(only, ty, span),
             [] if self.kind_of(ty) == Some(Kind::RayQuery) => self.tree.add(ExprKind::Construct(values), ty, span),
-            _ if is_composite || self.is_lax() => self.fill(ty, values, span),
+            _ if is_composite || self.rules.constructs_any_type => self.fill(ty, values, span),
             _ => error(span, format!("`{}` has no constructor with {} arguments", self.spell(ty), values.len())),
         }
     }

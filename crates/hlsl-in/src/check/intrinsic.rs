@@ -23,7 +23,7 @@ struct Fitting<'c, 'a> {
 
 impl Rules for Fitting<'_, '_> {
     fn common_base(&self, a: Base, b: Base) -> Option<Base> {
-        Some(scalars::common_base(a, b, self.checker.options.dialect))
+        Some(scalars::common_base(a, b, self.checker.rules))
     }
 
     fn common_shape(&self, a: Shape, b: Shape) -> Option<Shape> {
@@ -45,7 +45,7 @@ impl Rules for Fitting<'_, '_> {
                 .explicit
                 .or(argument.map(|it| it.base().map_or(it, |base| it.with_base(scalars::concrete(base)))))
                 .or(Some(Type::U32)),
-            b's' | b'c' if is_sampler && checker.is_lax() => argument,
+            b's' | b'c' if is_sampler && checker.rules.mixes_samplers => argument,
             b's' => made(Kind::Sampler),
             b'c' => made(Kind::ComparisonSampler),
             b'a' => made(Kind::AccelerationStructure),

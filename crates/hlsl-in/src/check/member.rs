@@ -176,7 +176,7 @@ impl Checker<'_> {
     /// An index into `count` parts, or into any number if that is 0.
     fn subscript(&mut self, index: Expr, count: u32) -> Result<Expr> {
         let (ty, span) = (self.concrete_type(index), self.tree[index].span);
-        if ty.base().is_none() || ty.shape().count() > 1 && !self.is_lax() {
+        if ty.base().is_none() || ty.shape().count() > 1 && !self.rules.takes_first_lane {
             return error(span, format!("an index must be a scalar, not `{}`", self.spell(ty)));
         }
         let index =

@@ -34,9 +34,10 @@ use self::record::{Enumeration, Record};
 use self::resource::Block;
 use self::template::TemplateData;
 use self::types::Declared;
+use crate::Options;
+use crate::dialect::Rules;
 use crate::intrinsics::Intrinsics;
 use crate::syntax::{Declaration, Ident};
-use crate::{Dialect, Options};
 
 base::handle! {
     struct Overloads;
@@ -72,6 +73,7 @@ pub struct Checker<'a> {
     pub tree: Tree,
     pub intrinsics: Intrinsics,
     pub options: &'a Options,
+    pub rules: &'static Rules,
     pub interner: &'a Interner,
     pub diagnostics: &'a mut Diagnostics,
     /// In the order in which they get their bindings.
@@ -144,11 +146,12 @@ impl<'a> Checker<'a> {
         let mut scopes = Scopes::default();
         let scope = scopes.add(None);
         let conventions =
-            Conventions { evaluates_operand_first: options.dialect == Dialect::Dxc, shares_outputs: true };
+            Conventions { evaluates_operand_first: options.rules().evaluates_operand_first, shares_outputs: true };
         Self {
             tree: Tree { is_precise: options.precise, conventions, ..Tree::default() },
             intrinsics: Intrinsics::new(options),
             options,
+            rules: options.rules(),
             interner,
             diagnostics,
             resource_count: 0,
@@ -179,7 +182,7 @@ impl<'a> Checker<'a> {
 
     pub fn check(&mut self, declarations: &'a [Declaration<'a>], entry: &str) {
         self.declarations(declarations);
-        if self.is_lax() {
+        if self.rules.declares_entry_uniforms {
             let declared = self.declare_entry_uniforms(entry);
             self.report(declared);
         }
@@ -264,13 +267,9 @@ impl<'a> Checker<'a> {
         self.within(scope, check)
     }
 
-    pub fn is_lax(&self) -> bool {
-        self.options.dialect == Dialect::Glslang
-    }
-
     /// Whether the stricter rules of HLSL 2021 hold.
     fn is_modern(&self) -> bool {
-        self.options.version >= 2021 && !self.is_lax()
+        self.options.version >= 2021 && self.rules.knows_hlsl_2021
     }
 
     pub fn text(&self, name: Ident) -> &'a str {

@@ -21,7 +21,7 @@ impl Checker<'_> {
     pub(super) fn define(&mut self, name: Ident, entity: Entity) -> Result<()> {
         match (self.scopes.define(self.scope, name.symbol, entity), entity) {
             (None | Some(Entity::Poisoned), _) => Ok(()),
-            (Some(first @ Entity::Field(..)), Entity::Field(..)) if self.is_lax() => {
+            (Some(first @ Entity::Field(..)), Entity::Field(..)) if self.rules.allows_repeated_fields => {
                 self.scopes.define(self.scope, name.symbol, first);
                 Ok(())
             }

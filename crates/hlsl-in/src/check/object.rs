@@ -112,7 +112,7 @@ impl Checker<'_> {
             first = self.tree.types.part(first, 0);
         }
         let lanes = self.tree.types.summary(texel).leaves;
-        let is_allowed = texel.base().is_some() || self.is_lax() || texture.dim == ir::Dim::Buffer;
+        let is_allowed = texel.base().is_some() || self.rules.allows_struct_texels || texture.dim == ir::Dim::Buffer;
         let Some(base) = first.base().filter(|_| lanes <= 4 && is_allowed) else {
             return error(Span::NONE, format!("a texel must be a scalar or a vector, not `{}`", self.spell(texel)));
         };
@@ -126,8 +126,11 @@ impl Checker<'_> {
         if texture.has(Traits::WRITABLE) && !self.options.unknown_image_format {
             // As in DXC, `half` and the types of minimum precision have 16 bits here even where they have 32 elsewhere.
             let is_narrow = base.scalar != Scalar::Bool && scalars::precision(base) < 32;
-            let bits =
-                if is_narrow && (self.options.enable_16bit_types || !self.is_lax()) { 16 } else { scalar.bits() };
+            let bits = if is_narrow && (self.options.enable_16bit_types || !self.rules.widens_half_formats) {
+                16
+            } else {
+                scalar.bits()
+            };
             let encoding = if scalar.is_float() {
                 Encoding::Float
             } else if scalar.is_signed() {

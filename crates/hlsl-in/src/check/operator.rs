@@ -81,7 +81,7 @@ impl Checker<'_> {
         let is_countable = |base: &Base| base.scalar != Scalar::Bool && !matches!(base.flavor, Flavor::Named(_));
         let base = ty
             .base()
-            .filter(|base| is_countable(base) || self.is_lax())
+            .filter(|base| is_countable(base) || self.rules.steps_any_number)
             .ok_or_else(|| self.misapplied(operator, &[target], span))?;
         let one = self.tree.number(1, span);
         let one = self.coerce(one, Type::Numeric(base, Shape::Scalar))?;
@@ -124,7 +124,7 @@ impl Checker<'_> {
         if operator == Equal {
             self.require_writable(left)?;
             let ty = self.type_of(left);
-            let value = if self.is_lax() {
+            let value = if self.rules.assigns_lists {
                 self.initializer(right, ty)?
             } else {
                 self.expression(right).and_then(|it| self.convert(it, ty))?
@@ -140,7 +140,7 @@ impl Checker<'_> {
             PlusEqual | MinusEqual | StarEqual | SlashEqual | PercentEqual | AmpEqual | PipeEqual | CaretEqual
             | ShiftLeftEqual | ShiftRightEqual => self.update(operator, left, right, UpdateForm::Compound, span),
             EqualEqual | BangEqual
-                if self.is_lax()
+                if self.rules.compares_aggregates
                     && self.type_of(left).base().is_none()
                     && self.type_of(left) == self.type_of(right) =>
             {
@@ -174,7 +174,7 @@ impl Checker<'_> {
                 self.shifted_base(left, second)
             }
             Op::Equal | Op::NotEqual | Op::And | Op::Or if first == second && first.scalar == Scalar::Bool => first,
-            _ => scalars::promoted(scalars::common_base(first, second, self.options.dialect)),
+            _ => scalars::promoted(scalars::common_base(first, second, self.rules)),
         };
         if (is_shift || matches!(op, Op::And | Op::Or | Op::Xor))
             && !is_logical
@@ -182,7 +182,7 @@ impl Checker<'_> {
         {
             return Err(self.misapplied(operator, &[left, right], span).hint("it needs integers"));
         }
-        if op == Op::Rem && base == Scalar::F64.into() && !self.is_lax() {
+        if op == Op::Rem && base == Scalar::F64.into() && !self.rules.has_double_remainder {
             return Err(self.misapplied(operator, &[left, right], span).hint("convert to `float` first"));
         }
         if [left, right].iter().any(|&operand| !matches!(self.tree[operand].kind, ExprKind::Constant(_))) {
@@ -214,7 +214,7 @@ impl Checker<'_> {
     fn shifted_base(&self, value: Expr, count: Base) -> Base {
         let own = scalars::promoted(self.concrete_type(value).base().unwrap_or(count));
         let is_literal = self.type_of(value).flavor() == Flavor::Literal;
-        if !is_literal || self.is_lax() || own.scalar.bits() == 64 {
+        if !is_literal || self.rules.shifts_literals_as_they_are || own.scalar.bits() == 64 {
             return own;
         }
         let is_unsigned = count.scalar == Scalar::U32 && scalars::precision(count) == 32;
@@ -239,7 +239,7 @@ impl Checker<'_> {
             Some((first, second)) => {
                 let shape =
                     scalars::common_shape(a.shape(), b.shape()).and_then(|it| scalars::common_shape(it, test.shape()));
-                Type::Numeric(scalars::common_base(first, second, self.options.dialect), shape.ok_or_else(mismatch)?)
+                Type::Numeric(scalars::common_base(first, second, self.rules), shape.ok_or_else(mismatch)?)
             }
             None if self.kind_of(a) == Some(Kind::HeapElement) && a == b => {
                 return error(

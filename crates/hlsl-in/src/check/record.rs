@@ -105,7 +105,7 @@ impl<'a> Checker<'a> {
         let base = self.declared_type(&variables.ty);
         let misplaced =
             Modifiers::IN | Modifiers::OUT | Modifiers::GROUPSHARED | Modifiers::EXTERN | Modifiers::UNIFORM;
-        if variables.ty.modifiers.intersects(misplaced) && !self.is_lax() {
+        if variables.ty.modifiers.intersects(misplaced) && !self.rules.ignores_misplaced_modifiers {
             return error(variables.ty.span, "a field cannot have this modifier");
         }
         for declarator in variables.declarators {
@@ -113,7 +113,9 @@ impl<'a> Checker<'a> {
             self.poison(declarator.ident().filter(|_| field.is_err()));
             let port =
                 self.port(variables.attributes, variables.ty.modifiers, declarator.annotations, declarator.span)?;
-            if let Some(initializer) = declarator.initializer.as_ref().filter(|_| !self.is_lax()) {
+            if let Some(initializer) =
+                declarator.initializer.as_ref().filter(|_| !self.rules.ignores_field_initializers)
+            {
                 return error(initializer.span, "a field cannot have an initialiser");
             }
             if let Ok(base) = &base
@@ -130,7 +132,9 @@ impl<'a> Checker<'a> {
 
     /// glslang relaxes the alignment only of vectors whose lanes have 32 bits or fewer.
     pub(super) fn placement(&self, Declared { ty, order, .. }: Declared) -> ir::Placement {
-        let is_wide = self.is_lax() && ty.scalar().is_some_and(|scalar| scalar.bits() == 64) && !ty.shape().is_grid();
+        let is_wide = self.rules.aligns_wide_vectors_strictly
+            && ty.scalar().is_some_and(|scalar| scalar.bits() == 64)
+            && !ty.shape().is_grid();
         // HLSL that is written for Direct3D keeps its structs, so each member must say its order.
         let says_order = self.options.is_for_direct3d() && self.tree.types.innermost(ty).shape().is_matrix();
         ir::Placement {
@@ -200,7 +204,7 @@ impl<'a> Checker<'a> {
         io.invariant = has(Modifiers::PRECISE);
         if has(Modifiers::NO_INTERPOLATION)
             && (modifiers & Modifiers::INTERPOLATION) != Modifiers::NO_INTERPOLATION
-            && !self.is_lax()
+            && !self.rules.ignores_misplaced_modifiers
         {
             return error(span, "`nointerpolation` cannot be combined with another interpolation modifier");
         }

@@ -36,10 +36,10 @@ impl Declaration {
 
 impl<'a> Checker<'a> {
     fn open_block(&mut self, name: Name, space: Space, span: Span) -> Block {
-        let type_name = if self.is_lax() { name.clone() } else { format!("type.{name}").into() };
+        let type_name = if self.rules.has_anonymous_blocks { name.clone() } else { format!("type.{name}").into() };
         let id = self.tree.types.declare_struct(&mut self.tree.module, type_name, span);
         let global = self.tree.module.add_global(
-            if self.is_lax() { Name::default() } else { name },
+            if self.rules.has_anonymous_blocks { Name::default() } else { name },
             ir::Type::U32,
             Space::Private,
         );
@@ -171,7 +171,7 @@ impl<'a> Checker<'a> {
             // Direct3D 9 kept textures in the samplers' registers.
             let is_legacy = |pair| pair == (RegisterClass::Sampler, RegisterClass::ShaderResource);
             if written.zip(class).is_some_and(|((written, _), class)| written != class && !is_legacy((written, class)))
-                && !self.is_lax()
+                && !self.rules.ignores_register_classes
             {
                 return error(register.span, "this kind of resource cannot go in this kind of register");
             }
@@ -273,8 +273,7 @@ impl<'a> Checker<'a> {
     fn buffer_member(&mut self, site: &Site<'_>, name: Name, ty: Type) -> Result<VariableData> {
         self.require_sized(ty, site.span)?;
         if self.open_buffer.is_none() && self.loose_uniforms.is_none() {
-            let block =
-                self.open_block(if self.is_lax() { "$Global" } else { "$Globals" }.into(), Space::Uniform, site.span);
+            let block = self.open_block(self.rules.loose_uniforms_name.into(), Space::Uniform, site.span);
             let declaration = Declaration::implied(ResourceRole::LooseUniforms, block.global, Kind::ConstantBuffer);
             self.record_resources(declaration, &[]);
             self.loose_uniforms = Some(block);
@@ -294,15 +293,16 @@ impl<'a> Checker<'a> {
         let is_transposed = self.needs_transposing(stored, site.declared.order);
         field.is_transposed = is_transposed;
         field.placement = self.placement(super::Declared { ty, ..site.declared });
-        if self.is_lax() && self.open_buffer.is_none() && !ty.shape().is_grid() {
+        if self.rules.aligns_loose_uniforms_strictly && self.open_buffer.is_none() && !ty.shape().is_grid() {
             // glslang packs its buffer of loose uniforms by plain std140.
             field.placement.alignment =
                 ty.scalar().map(|scalar| scalar.bytes() * ty.shape().count().next_power_of_two());
         }
         let annotations = site.declarator.annotations;
         let is_misplaced = |it: &syntax::Register| it.slot.is_some_and(|(letter, _)| "tsu".contains(letter));
-        if let Some(register) =
-            annotations.register.filter(|it| is_misplaced(it) && ty == site.declared.ty && !self.is_lax())
+        if let Some(register) = annotations
+            .register
+            .filter(|it| is_misplaced(it) && ty == site.declared.ty && !self.rules.ignores_register_classes)
         {
             return error(register.span, "only a resource can go in this kind of register");
         }

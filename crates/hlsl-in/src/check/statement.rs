@@ -54,7 +54,9 @@ impl<'a> Checker<'a> {
                     start.as_ref().map_or(Ok(()), |start| this.statement(start, &mut sequence))?;
                     this.nested(|this| this.repeat(condition.as_ref(), *step, body, hint))
                 })?;
-                if let Some(start) = start.as_ref().filter(|_| !self.is_modern() && !self.is_lax()) {
+                if let Some(start) =
+                    start.as_ref().filter(|_| !self.is_modern() && !self.rules.always_scopes_loop_variables)
+                {
                     self.leak(start, scope);
                 }
                 if sequence.is_empty() {
@@ -135,7 +137,7 @@ impl<'a> Checker<'a> {
 
     fn truth(&mut self, condition: Expr) -> Result<Expr> {
         let ty = self.type_of(condition);
-        if ty.shape().count() > 1 && !self.is_lax() {
+        if ty.shape().count() > 1 && !self.rules.takes_first_lane {
             let error = base::Diagnostic::error(
                 self.tree[condition].span,
                 format!("a condition must be a scalar, not `{}`", self.spell(ty)),

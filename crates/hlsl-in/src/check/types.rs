@@ -81,7 +81,10 @@ impl<'a> Checker<'a> {
         if has(Modifiers::SNORM | Modifiers::UNORM) && !innermost.scalar().is_some_and(Scalar::is_float) {
             return error(name.span, "only a floating-point type can be `snorm` or `unorm`");
         }
-        if has(Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR) && !innermost.shape().is_matrix() && !self.is_lax() {
+        if has(Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR)
+            && !innermost.shape().is_matrix()
+            && !self.rules.ignores_misplaced_modifiers
+        {
             return error(name.span, "only a matrix can be `row_major` or `column_major`");
         }
         if name.modifiers.contains(Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR) {
@@ -171,10 +174,10 @@ impl<'a> Checker<'a> {
             Some(_) => {
                 let types = |scope| self.scopes.members(scope, name.symbol).find(|it| matches!(it, Entity::Type(_)));
                 if let Some(Entity::Type(declared)) =
-                    self.scopes.outwards(self.scope).find_map(types).filter(|_| self.is_lax())
+                    self.scopes.outwards(self.scope).find_map(types).filter(|_| self.rules.finds_hidden_types)
                 {
                     return Ok(declared);
-                } else if !self.is_lax() {
+                } else if !self.rules.finds_hidden_types {
                     return error(name.span, format!("`{}` is not a type", self.text(name)));
                 }
             }

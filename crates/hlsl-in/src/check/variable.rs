@@ -138,7 +138,7 @@ impl<'a> Checker<'a> {
         let is_own = is_own
             || self.has_attribute(site.attributes, "vk::ext_storage_class")
             || self.template_depth > 0
-            || self.is_lax() && is_const && value.is_some();
+            || self.rules.makes_constants_static && is_const && value.is_some();
         if !is_own && !is_specialized {
             if value.is_some() {
                 self.warn(
@@ -167,7 +167,7 @@ impl<'a> Checker<'a> {
             return Ok(data(Storage::Constant(constant)));
         }
         if is_local && !site.has(Modifiers::STATIC) {
-            if site.has(Modifiers::CONST) && value.is_none() && !self.is_lax() {
+            if site.has(Modifiers::CONST) && value.is_none() && !self.rules.allows_unset_constants {
                 return error(span, format!("the constant `{}` needs an initialiser", site.name));
             }
             self.require_features(site.attributes)?;
@@ -205,7 +205,7 @@ impl<'a> Checker<'a> {
         }
         let annotations = site.declarator.annotations;
         match () {
-            _ if self.is_lax() => Ok(()),
+            _ if self.rules.ignores_misplaced_modifiers => Ok(()),
             _ if site.has(misplaced) => error(site.span, format!("`{}` cannot have this modifier here", site.name)),
             _ if annotations.bits.is_some() => error(site.span, "only a field can have a width in bits"),
             _ if is_local && (annotations.semantic.is_some() || annotations.register.is_some()) => {

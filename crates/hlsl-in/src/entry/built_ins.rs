@@ -29,7 +29,7 @@ impl Wrapper<'_, '_> {
         side: Side,
     ) -> ir::Global {
         let lowered = self.lower_arrayed(stored, side.count);
-        let name = if self.c.is_lax() { name } else { "" };
+        let name = if self.c.rules.names_interface_as_declared { name } else { "" };
         let global = shared_global(&mut self.c.tree.module, name, lowered, side.space, Some(built_in));
         let mut io = ir::Io {
             built_in: Some(built_in),
@@ -107,7 +107,7 @@ impl Wrapper<'_, '_> {
         let (leaves, scalar) = (self.c.tree.types.summary(ty).leaves as u32, self.c.tree.types.innermost(ty).scalar());
         let is_mistyped = scalar.is_some_and(|it| it.is_float() != row.scalar.is_float() && row.scalar != Scalar::Bool);
         let is_short = built_in == BuiltIn::Position && leaves < 4;
-        if (leaves > row.lanes * row.length.max(1) || is_mistyped || is_short) && !self.c.is_lax() {
+        if (leaves > row.lanes * row.length.max(1) || is_mistyped || is_short) && !self.c.rules.converts_system_values {
             return error(span, format!("`{}` cannot be a `{}`", port.io.semantic, self.c.spell(ty)));
         }
         let lane = if scalar == Some(Scalar::I32) && row.scalar == Scalar::U32 { Scalar::I32 } else { row.scalar };
@@ -184,8 +184,11 @@ impl Wrapper<'_, '_> {
             for semantic in group.chunk_by(|a, b| a.order == b.order) {
                 let (next, count) = (indices.last().map_or(0, |last| last + 1), semantic.len() as u32);
                 // glslang keeps the values of one semantic within a register.
-                let first: u32 =
-                    if self.c.is_lax() && next % 4 + count > 4 { u32::next_multiple_of(next, 4) } else { next };
+                let first: u32 = if self.c.rules.aligns_distances && next % 4 + count > 4 {
+                    u32::next_multiple_of(next, 4)
+                } else {
+                    next
+                };
                 indices.extend(first..first + count);
             }
             let array = self.c.tree.array(Type::F32, indices.last().map_or(1, |last| last + 1))?;

@@ -56,7 +56,7 @@ impl Wrapper<'_, '_> {
         match types.innermost(ty) {
             // glslang gives each element of a member its own variable.
             Type::Numeric(..)
-                if self.c.is_lax()
+                if self.c.rules.splits_member_arrays
                     && ty.base().is_none()
                     && name.contains('.')
                     && !semantics::is_system(&port.io.semantic) => {}
@@ -81,8 +81,8 @@ impl Wrapper<'_, '_> {
             let name = if field.name.is_empty() { name.to_owned() } else { format!("{name}.{}", field.name) };
             let mut own = Port { order: field.placement.order, ..self.c.port_of(id, index as usize) };
             let (inherits_semantic, inherits_location) = (!port.io.semantic.is_empty(), port.io.location.is_some());
-            let inherits_semantic =
-                inherits_semantic && (!self.c.is_lax() || own.io.semantic.is_empty() || self.place(side) == "P");
+            let inherits_semantic = inherits_semantic
+                && (!self.c.rules.prefers_field_semantics || own.io.semantic.is_empty() || self.place(side) == "P");
             inherit(&mut own, port, inherits_semantic);
             parts.push(self.part(&name, part, &mut own, side)?);
             port.io.semantic = if inherits_semantic { own.io.semantic } else { std::mem::take(&mut port.io.semantic) };
@@ -119,7 +119,7 @@ impl Wrapper<'_, '_> {
     }
 
     fn leaf(&mut self, name: &str, ty: Type, port: &mut Port, side: Side) -> Result<Variable> {
-        let (place, span, is_lax) = (self.place(side), port.span, self.c.is_lax());
+        let (place, span, allows_any) = (self.place(side), port.span, self.c.rules.allows_any_semantic);
         let (own, slots) = (port.clone(), self.slots(ty, port)?);
         let (mut semantic, index) = semantics::split(&own.io.semantic);
         if !semantic.is_empty() {
@@ -133,7 +133,7 @@ impl Wrapper<'_, '_> {
             return self.named_built_in(name, ty, built_in, &own, side);
         }
         let key = (place.clone(), side.stream, semantic.to_ascii_uppercase(), index);
-        if !is_lax && (semantic.is_empty() || self.semantics.contains(&key)) {
+        if !allows_any && (semantic.is_empty() || self.semantics.contains(&key)) {
             let what = if semantic.is_empty() {
                 "needs a semantic".to_owned()
             } else {
@@ -152,18 +152,20 @@ impl Wrapper<'_, '_> {
         let is_free = !matches!(&*place, "P" | "c" | "C" | "a" | "A" | "m" | "M" | "h" | "k" | "g");
         match semantics::meaning(semantic, &place) {
             Meaning::System(row) => self.system_value(name, ty, row, index, &own, side),
-            Meaning::Unknown if !is_lax => Err(suggest(
+            Meaning::Unknown if !allows_any => Err(suggest(
                 Diagnostic::error(span, format!("unknown system value `{semantic}`")),
                 semantic,
                 semantics::names(),
             )),
-            Meaning::Plain if is_target && index > 7 && !is_lax => error(span, "there are only eight render targets"),
+            Meaning::Plain if is_target && index > 7 && !allows_any => {
+                error(span, "there are only eight render targets")
+            }
             Meaning::Plain if is_free || is_target => self.located(name, ty, &own, is_target.then_some(index), side),
             // glslang accepts a parameter that nothing can feed, and leaves it unset.
-            _ if is_lax && (self.stage.has_workgroups() || place == "k") => {
+            _ if allows_any && (self.stage.has_workgroups() || place == "k") => {
                 Ok(self.variable(name, ty, Storage::Local, span))
             }
-            _ if is_lax => self.located(name, ty, &own, None, side),
+            _ if allows_any => self.located(name, ty, &own, None, side),
             _ => {
                 let direction = if side.space == Space::Input { "input" } else { "output" };
                 error(
@@ -246,7 +248,7 @@ impl Wrapper<'_, '_> {
             (io.location.or(target), side.is_patch, side.is_per_primitive, false);
         let stored = self.storable(ty, port)?;
         let lowered = self.lower_arrayed(stored, side.count.or(is_per_vertex.then_some(3)));
-        let name = if self.c.is_lax() {
+        let name = if self.c.rules.names_interface_as_declared {
             name.into()
         } else {
             format!("{}.var.{}", if is_input { "in" } else { "out" }, io.semantic)

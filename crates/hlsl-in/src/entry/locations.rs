@@ -4,8 +4,8 @@ use base::Result;
 use ir::{Global, Interpolation, Module, Scalar, Space, Stage, TypeData};
 use spirv::Decoration;
 
+use crate::Options;
 use crate::check::error;
-use crate::{Dialect, Options};
 
 /// The locations that a global has, or would have.
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ pub fn assign(module: &mut Module, stage: Stage, interface: &[Global], options: 
             (stage, space),
             (Stage::TessellationControl, Space::Output) | (Stage::TessellationEvaluation, Space::Input)
         );
-        if options.alphabetical_locations || is_between && options.dialect == Dialect::Dxc {
+        if options.alphabetical_locations || is_between && options.rules().sorts_tessellation_locations {
             globals.sort_by(|&a, &b| module.globals[a].io.semantic.cmp(&module.globals[b].io.semantic));
         }
         number(module, stage, &globals)?;

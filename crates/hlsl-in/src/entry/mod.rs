@@ -60,7 +60,7 @@ pub fn select(c: &Checker<'_>, name: Option<&str>, stage: Option<Stage>) -> Resu
     let namesakes = || defined().map(|it| it.0).filter(|&function| name_of(function) == name.unwrap_or("main"));
     let named = namesakes().max_by_key(|&function| c.is_outermost(function));
     let twin = namesakes().find(|&it| Some(it) != named && c.is_outermost(it));
-    if let Some(twin) = twin.filter(|_| !c.is_lax()) {
+    if let Some(twin) = twin.filter(|_| !c.rules.allows_overloaded_entry) {
         return error(c.tree.functions[twin].span, format!("the entry point `{}` is overloaded", name_of(twin)));
     }
     let Some(function) = named.or(likely.first().copied().filter(|_| name.is_none() && likely.len() == 1)) else {
@@ -132,7 +132,7 @@ pub fn wrap(c: &mut Checker<'_>, function: Function, stage: Stage) -> Result<Ent
     })?;
     locations::assign(&mut c.tree.module, stage, &interface, c.options)?;
     let direct3d = c.beside(function, |c| modes::direct3d_attributes(c, function))?;
-    c.tree.functions[function].name = format!("{}{name}", if c.is_lax() { "@" } else { "src." }).into();
+    c.tree.functions[function].name = format!("{}{name}", c.rules.entry_function_prefix).into();
     let wrapper = c
         .tree
         .functions
@@ -234,7 +234,7 @@ impl<'a> Wrapper<'_, 'a> {
     }
 
     fn output(&mut self, name: &str, ty: Type, port: Port, side: Side) -> Result<Variable> {
-        if (self.stage.is_ray_tracing() || self.stage.has_workgroups()) && !self.c.is_lax() {
+        if (self.stage.is_ray_tracing() || self.stage.has_workgroups()) && !self.c.rules.allows_any_result {
             return error(port.span, format!("a {} shader cannot return a value", self.stage.name()));
         }
         let ty = side.count.map_or(Ok(ty), |count| self.c.tree.array(ty, count))?;
@@ -254,7 +254,7 @@ impl<'a> Wrapper<'_, 'a> {
         if is_interpolated
             && ty.scalar().is_some_and(|scalar| !scalar.is_float())
             && !semantics::is_system(&port.io.semantic)
-            && !self.c.is_lax()
+            && !self.c.rules.ignores_misplaced_modifiers
         {
             return error(port.span, "only floating-point values can be interpolated");
         }

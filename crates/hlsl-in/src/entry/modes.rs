@@ -68,7 +68,9 @@ fn choice<T: Copy>(c: &Checker<'_>, attributes: &[Attribute], name: &str, choice
     let text = c.text_argument(attribute, 0)?;
     let found = choices
         .iter()
-        .find(|(known, _)| *known == text || (c.is_lax() || name != "shader") && known.eq_ignore_ascii_case(&text))
+        .find(|(known, _)| {
+            *known == text || (c.rules.ignores_case_of_stage || name != "shader") && known.eq_ignore_ascii_case(&text)
+        })
         .map(|&(_, meaning)| Some(meaning));
     found.ok_or_else(|| {
         let known: Vec<_> = choices.iter().map(|(known, _)| format!("\"{known}\"")).collect();
@@ -79,7 +81,7 @@ fn choice<T: Copy>(c: &Checker<'_>, attributes: &[Attribute], name: &str, choice
 
 /// What holds for the attributes of any function, entry point or not.
 pub fn check_attributes(c: &mut Checker<'_>, attributes: &[Attribute]) -> Result<()> {
-    if attributes.is_empty() || c.is_lax() {
+    if attributes.is_empty() || c.rules.ignores_unused_attributes {
         return Ok(());
     }
     for attribute in ["numthreads", "maxvertexcount", "instance", "outputcontrolpoints"]
@@ -190,7 +192,7 @@ impl Wrapper<'_, '_> {
 
     fn choose_mode(&mut self, attributes: &[Attribute], name: &str, choices: &[(&str, Mode)]) -> Result<()> {
         match choice(self.c, attributes, name, choices)? {
-            None if self.c.is_lax() => {}
+            None if self.c.rules.has_optional_attributes => {}
             mode => self.set_mode(self.required(mode, name)?, &[]),
         }
         Ok(())
@@ -214,8 +216,11 @@ impl Wrapper<'_, '_> {
             Stage::TessellationControl => {
                 self.choose_mode(attributes, "domain", DOMAINS)?;
                 self.choose_mode(attributes, "partitioning", PARTITIONINGS)?;
-                let winding =
-                    choice(self.c, attributes, "outputtopology", WINDINGS)?.or(self.c.is_lax().then_some(None));
+                let winding = choice(self.c, attributes, "outputtopology", WINDINGS)?.or(self
+                    .c
+                    .rules
+                    .has_optional_attributes
+                    .then_some(None));
                 self.required(winding, "outputtopology")?.inspect(|&mode| self.set_mode(mode, &[]));
             }
             Stage::TessellationEvaluation => self.choose_mode(attributes, "domain", DOMAINS)?,
@@ -244,7 +249,7 @@ impl Wrapper<'_, '_> {
 
     fn threads(&mut self, attributes: &[Attribute]) -> Result<[ir::Const; 3]> {
         let (attribute, mut size) = (self.c.attribute(attributes, "numthreads"), [self.c.tree.module.number(1u32); 3]);
-        if !self.c.is_lax() {
+        if !self.c.rules.has_optional_attributes {
             self.c.argument(self.required(attribute, "numthreads")?, 2)?;
         }
         for (size, argument) in size.iter_mut().zip(attribute.iter().flat_map(|it| it.arguments)) {

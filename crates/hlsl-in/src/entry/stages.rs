@@ -41,7 +41,7 @@ impl Wrapper<'_, '_> {
         let id = self.c.read(id, self.span)?;
         self.call(function, "@entryPointOutput", Side { count: Some(count.max(1)), ..Side::OUTPUT }, Some(id))?;
         let attribute = self.c.attribute(attributes, "patchconstantfunc");
-        if attribute.is_none() && self.c.is_lax() {
+        if attribute.is_none() && self.c.rules.has_optional_attributes {
             return Ok(());
         }
         let attribute = self.required(attribute, "patchconstantfunc")?;

@@ -199,7 +199,7 @@ impl Intrinsics {
 
     /// Without derivatives, glslang samples the first level.
     pub fn samples_first_level(&self) -> bool {
-        self.options.dialect == crate::Dialect::Glslang && self.stage != Some(ir::Stage::Fragment)
+        self.options.rules().samples_first_level && self.stage != Some(ir::Stage::Fragment)
     }
 
     pub fn demotes(&self) -> bool {

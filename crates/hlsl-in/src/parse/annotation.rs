@@ -45,11 +45,15 @@ impl<'a> Parser<'a> {
         let mut origin = match self.word() {
             _ if !self.is_at(self.at + 1, ColonColon) => AttributeOrigin::Plain,
             "vk" => AttributeOrigin::Vulkan,
-            "spv" if self.is_lax() => AttributeOrigin::Vulkan,
+            "spv" if self.rules.has_spv_attributes => AttributeOrigin::Vulkan,
             _ => AttributeOrigin::Foreign,
         };
         self.at += if origin == AttributeOrigin::Plain { 0 } else { 2 };
-        let name = if origin == AttributeOrigin::Plain && !self.is_lax() { self.ident()? } else { self.any_word()? };
+        let name = if origin == AttributeOrigin::Plain && !self.rules.has_few_keywords {
+            self.ident()?
+        } else {
+            self.any_word()?
+        };
         self.warn_if_unknown(origin, name);
         // Direct3D ignores Vulkan's attributes. A binding means nothing to it, but options may name a resource by one.
         let is_binding = matches!(&self.interner[name.symbol], "binding" | "counter_binding");
@@ -71,7 +75,7 @@ impl<'a> Parser<'a> {
     }
 
     fn is_layout(&self) -> bool {
-        self.is_lax() && self.word() == "layout" && self.is_at(self.at + 1, LeftParen)
+        self.rules.has_layout_qualifiers && self.word() == "layout" && self.is_at(self.at + 1, LeftParen)
     }
 
     fn layout(&mut self, attributes: &mut Vec<Attribute<'a>>) -> Result<()> {
@@ -111,7 +115,7 @@ impl<'a> Parser<'a> {
                 }
                 _ if self.is_layout() => self.layout(&mut layout)?,
                 "" => annotations.bits = Some(self.conditional()?),
-                _ if self.class().is_keyword && !self.is_lax() => return Err(self.expected("a semantic")),
+                _ if self.class().is_keyword && !self.rules.has_few_keywords => return Err(self.expected("a semantic")),
                 _ => annotations.semantic = Some(self.any_word()?),
             }
         }
@@ -132,7 +136,7 @@ impl<'a> Parser<'a> {
             if let Some(space) = word.strip_prefix("space").and_then(|number| number.parse().ok()) {
                 register.space = Some(space);
             } else if let Some((class, number)) =
-                slot(word).filter(|(class, _)| "bcistu".contains(*class) || parser.is_lax())
+                slot(word).filter(|(class, _)| "bcistu".contains(*class) || parser.rules.ignores_register_classes)
             {
                 let offset = if parser.eat(LeftBracket) { parser.subscript()? } else { 0 };
                 register.slot = Some((class, number.saturating_add(offset)));

@@ -18,7 +18,10 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn declaration_with(&mut self, mut attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
-        while self.is_lax() && matches!(self.word_at(self.at + 1), "cbuffer" | "tbuffer") && !self.word().is_empty() {
+        while self.rules.allows_loose_declarations
+            && matches!(self.word_at(self.at + 1), "cbuffer" | "tbuffer")
+            && !self.word().is_empty()
+        {
             self.advance();
         }
         match self.word() {
@@ -65,7 +68,7 @@ impl<'a> Parser<'a> {
     fn function_or_variables(&mut self, mut attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
         let ty = self.type_name(&mut attributes)?;
         let is_definition = matches!(ty.kind, TypeKind::Struct(_) | TypeKind::Enum(_));
-        if (is_definition || self.is_lax()) && self.eat(Semicolon) {
+        if (is_definition || self.rules.allows_loose_declarations) && self.eat(Semicolon) {
             return Ok(Declaration::Variables(self.declared(&attributes, ty, &[])));
         }
         let name = self.declared_name()?;
@@ -73,7 +76,7 @@ impl<'a> Parser<'a> {
             return self.scoped(|parser| parser.function(attributes, ty, name));
         }
         let variables = self.variables(attributes, ty, name)?;
-        if !(self.is_lax() && self.is_at(self.at - 1, RightBrace) && !self.is(Semicolon)) {
+        if !(self.rules.allows_loose_declarations && self.is_at(self.at - 1, RightBrace) && !self.is(Semicolon)) {
             self.expect(Semicolon)?;
         }
         Ok(Declaration::Variables(variables))
@@ -171,7 +174,8 @@ impl<'a> Parser<'a> {
 
     fn buffer(&mut self, attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
         let (is_texture, span) = (self.word() == "tbuffer", self.advance());
-        let name = (!self.word().is_empty() || !self.is_lax()).then(|| self.ident()).transpose()?;
+        let name =
+            (!self.word().is_empty() || !self.rules.allows_loose_declarations).then(|| self.ident()).transpose()?;
         let annotations = self.annotations()?;
         let (attributes, members) = (self.arena.alloc_slice_copy(&attributes), self.braced(Self::declaration)?);
         Ok(Declaration::Buffer(self.arena.alloc(Buffer { attributes, is_texture, name, annotations, members, span })))

@@ -16,8 +16,9 @@ use preprocess::{Directive, Punctuation, Token, TokenKind, Unit};
 use smallvec::SmallVec;
 
 use self::word::{NameKind, Word};
+use crate::Options;
+use crate::dialect::Rules;
 use crate::syntax::{Declaration, Ident, Modifiers};
-use crate::{Dialect, Options};
 
 /// The operators that a struct may overload. `()` and `[]` are listed by their first half.
 pub const OVERLOADABLE: &[&str] = &[
@@ -46,6 +47,7 @@ pub fn parse<'a>(
         arena,
         interner,
         options,
+        rules: options.rules(),
         diagnostics: std::mem::take(diagnostics),
         words: interner.spellings().map(|text| Word::new(text, options)).collect(),
         shadowed: Vec::new(),
@@ -82,6 +84,7 @@ struct Parser<'a> {
     arena: &'a Bump,
     interner: &'a Interner,
     options: &'a Options,
+    rules: &'static Rules,
     diagnostics: Diagnostics,
     packings: Vec<(usize, Modifiers)>,
     /// By symbol.
@@ -177,10 +180,6 @@ impl<'a> Parser<'a> {
 
     fn ident(&mut self) -> Result<Ident> {
         if self.class().is_reserved { Err(self.expected("a name")) } else { self.any_word() }
-    }
-
-    fn is_lax(&self) -> bool {
-        self.options.dialect == Dialect::Glslang
     }
 
     fn kind(&self, name: Symbol) -> NameKind {

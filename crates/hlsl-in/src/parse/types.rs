@@ -133,8 +133,9 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn segment(&mut self) -> Result<Segment<'a>> {
-        let is_marked = !self.is_lax() && self.eat_word("template");
-        let name = if !self.is_lax() && self.eat_word("operator") { self.operator()? } else { self.any_word()? };
+        let is_marked = !self.rules.has_few_keywords && self.eat_word("template");
+        let name =
+            if !self.rules.has_few_keywords && self.eat_word("operator") { self.operator()? } else { self.any_word()? };
         let is_template =
             is_marked || matches!(self.kind(name.symbol), NameKind::TypeTemplate | NameKind::ValueTemplate);
         let has_arguments = is_template && self.is(Less) && self.angles_ahead(self.at).is_some();

@@ -1,7 +1,7 @@
 //! What the parser knows of each spelling, which it works out once.
 
 use crate::syntax::Modifiers;
-use crate::{Dialect, Options, objects, scalars};
+use crate::{Options, objects, scalars};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NameKind {
@@ -36,7 +36,7 @@ impl<'a> Word<'a> {
     };
 
     pub fn new(text: &'a str, options: &Options) -> Self {
-        let (is_strict, numeric) = (options.dialect != Dialect::Glslang, scalars::named(text, options));
+        let (is_strict, numeric) = (!options.rules().has_few_keywords, scalars::named(text, options));
         let (modifier, standing) = (modifier(text), standing(text));
         let is_keyword = standing == Standing::Keyword || standing == Standing::StrictKeyword && is_strict;
         Self {
