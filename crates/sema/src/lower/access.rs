@@ -4,8 +4,9 @@ use base::{Diagnostic, Result, limits};
 use ir::{ImageOp, ImageOperands, Lanes, Op, Operands, Value};
 use smallvec::SmallVec;
 
-use super::{Lowerer, Place};
-use crate::{Expr, Shape, Type};
+use super::Place;
+use super::convert::{extract_bits, insert_bits, take_part, transpose};
+use crate::{Expr, Lowerer, Shape, Type};
 
 impl Lowerer<'_> {
     /// The value in a place.
@@ -38,7 +39,7 @@ impl Lowerer<'_> {
             }
             Place::Bits(ref unit, ty, index) => {
                 let unit = self.load(unit)?;
-                self.extract_bits(unit, &self.types.fields(ty)[index as usize])
+                extract_bits(&mut self.b, self.types, unit, &self.types.fields(ty)[index as usize])
             }
             Place::Texel(ref image, coordinate, ty) => {
                 let (image, kind) = self.image(image)?;
@@ -59,7 +60,7 @@ impl Lowerer<'_> {
             }
             Place::Transposed(ref stored) => {
                 let value = self.load(stored)?;
-                self.transpose(value)
+                transpose(&mut self.b, value)
             }
             Place::Across(_, matrix, _) => {
                 let lanes = self.all_lanes(place, matrix)?;
@@ -108,7 +109,7 @@ impl Lowerer<'_> {
                 let ty = self.variables[variable].ty;
                 for index in 0..self.types.part_count(ty).unwrap_or(0) {
                     let place = self.stored_part(variable, index, outer)?;
-                    let part = self.part(value, ty, index);
+                    let part = take_part(&mut self.b, self.types, value, ty, index);
                     self.store(&place, part)?;
                 }
                 Ok(())
@@ -128,7 +129,7 @@ impl Lowerer<'_> {
             }
             Place::Bits(ref unit, ty, index) => {
                 let old = self.load(unit)?;
-                let new = self.insert_bits(old, &self.types.fields(ty)[index as usize], value);
+                let new = insert_bits(&mut self.b, old, &self.types.fields(ty)[index as usize], value);
                 self.store(unit, new)
             }
             Place::Texel(ref image, coordinate, ty) => {
@@ -150,7 +151,7 @@ impl Lowerer<'_> {
                 self.store(inner, value)
             }
             Place::Transposed(ref stored) => {
-                let value = self.transpose(value);
+                let value = transpose(&mut self.b, value);
                 self.store(stored, value)
             }
             Place::Across(_, matrix, _) => {

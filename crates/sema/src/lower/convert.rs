@@ -3,169 +3,145 @@
 use base::{Result, limits};
 use ir::{Builder, Op, Operands, Value};
 
-use super::Lowerer;
-use crate::{Expr, Field, Shape, Type};
+use crate::{Field, Shape, Type, Types};
 
-impl Lowerer<'_> {
-    /// See [`ExprKind::Convert`](crate::ExprKind::Convert).
-    pub fn convert(&mut self, value: Value, from: Type, to: Type) -> Result<Value> {
-        match (from, to) {
-            _ if from == to => return Ok(value),
-            (_, Type::Void) | (Type::Object(_), Type::Object(_)) => return Ok(value),
-            (Type::Numeric(_, old), Type::Numeric(base, new)) if !old.is_grid() && !new.is_grid() => {
-                let value = if old.count() == 1 { value } else { self.b.resize(value, new.count()) };
-                let value = self.b.convert(value, base.scalar);
-                return Ok(self.b.splat(value, new.count()));
-            }
-            (Type::Numeric(_, Shape::Matrix { vectors, .. }), Type::Numeric(_, new @ Shape::Matrix { .. }))
-                if u32::from(vectors) >= new.extent().0 && from.shape().extent().1 >= new.extent().1 =>
-            {
-                let vector = |index| {
-                    let vector = self.part(value, from, index);
-                    self.convert(vector, self.types.part(from, 0), self.types.part(to, 0))
-                };
-                let vectors = (0..new.extent().0).map(vector).collect::<Result<Operands>>()?;
-                return Ok(self.assemble(to, &vectors));
-            }
-            _ => {}
+/// See [`ExprKind::Convert`](crate::ExprKind::Convert).
+pub fn convert(b: &mut Builder<'_>, types: &Types, value: Value, from: Type, to: Type) -> Result<Value> {
+    match (from, to) {
+        _ if from == to => return Ok(value),
+        (_, Type::Void) | (Type::Object(_), Type::Object(_)) => return Ok(value),
+        (Type::Numeric(_, old), Type::Numeric(base, new)) if !old.is_grid() && !new.is_grid() => {
+            let value = if old.count() == 1 { value } else { b.resize(value, new.count()) };
+            let value = b.convert(value, base.scalar);
+            return Ok(b.splat(value, new.count()));
         }
-        let is_splat = from.base().is_some() && from.shape().count() == 1;
-        let is_zero = self.b.module.as_number(value).is_some_and(|number| number.bits() == 0);
-        if is_zero && !self.types.summary(to).holds_objects {
-            let lowered = self.lower_type(to);
-            return Ok(self.b.zero(lowered));
-        }
-        limits::EXPANDED_PARTS
-            .check(self.types.summary(from).weight.max(self.types.summary(to).weight), self.b.span)?;
-        let lowered = self.lower_type(to);
-        let mut stored = Vec::new();
-        // A single scalar stands for all that the target has.
-        let rest = is_splat.then_some(value).into_iter().cycle();
-        if self.types.summary(from).holds_transposed || self.types.summary(to).holds_transposed {
-            self.leaves(value, from, &mut stored)?;
-            return self.fill(to, &mut stored.into_iter().chain(rest));
-        }
-        take_apart(&mut self.b, value, &mut stored);
-        Ok(put_together(&mut self.b, lowered, &mut stored.into_iter().chain(rest)))
-    }
-
-    /// A lane, vector, element or field of `value`, which is a `ty`.
-    pub fn part(&mut self, value: Value, ty: Type, index: u32) -> Value {
-        match ty {
-            Type::Numeric(_, Shape::Matrix { vectors: 1, .. }) => value,
-            Type::Struct(_) => {
-                let field = &self.types.fields(ty)[index as usize];
-                let member = self.b.extract(value, field.member);
-                if field.is_transposed {
-                    return self.transpose(member);
-                }
-                if field.bits.is_some() { self.extract_bits(member, field) } else { member }
-            }
-            _ => self.b.extract(value, index),
-        }
-    }
-
-    /// A `ty` from its lanes, vectors, elements or fields.
-    pub fn assemble(&mut self, ty: Type, parts: &[Value]) -> Value {
-        let lowered = self.lower_type(ty);
-        let fields = self.types.fields(ty);
-        if parts.is_empty() {
-            return self.b.zero(lowered);
-        }
-        if fields.iter().all(|field| field.bits.is_none() && !field.is_transposed) {
-            return self.b.construct(lowered, parts);
-        }
-        let mut members = Operands::new();
-        for (field, &part) in fields.iter().zip(parts) {
-            let member = match field.bits {
-                None if field.is_transposed => self.transpose(part),
-                None => part,
-                Some(_) => {
-                    let started = if members.len() > field.member as usize { members.pop() } else { None };
-                    let unit = started.unwrap_or_else(|| self.b.zero(self.b.type_of(part)));
-                    self.insert_bits(unit, field, part)
-                }
+        (Type::Numeric(_, Shape::Matrix { vectors, .. }), Type::Numeric(_, new @ Shape::Matrix { .. }))
+            if u32::from(vectors) >= new.extent().0 && from.shape().extent().1 >= new.extent().1 =>
+        {
+            let vector = |index| {
+                let vector = take_part(b, types, value, from, index);
+                convert(b, types, vector, types.part(from, 0), types.part(to, 0))
             };
-            members.push(member);
+            let vectors = (0..new.extent().0).map(vector).collect::<Result<Operands>>()?;
+            return Ok(assemble(b, types, to, &vectors));
         }
-        self.b.construct(lowered, &members)
+        _ => {}
     }
-
-    /// Turns what is [kept transposed](Field::is_transposed) into what is seen, or back.
-    pub fn transpose(&mut self, value: Value) -> Value {
-        transpose(&mut self.b, value)
+    let is_splat = from.base().is_some() && from.shape().count() == 1;
+    let is_zero = b.module.as_number(value).is_some_and(|number| number.bits() == 0);
+    if is_zero && !types.summary(to).holds_objects {
+        let lowered = types.lower(b.module, to);
+        return Ok(b.zero(lowered));
     }
-
-    /// Shifts serve every width, which Vulkan's bit-field instructions do not.
-    pub(super) fn extract_bits(&mut self, unit: Value, field: &Field) -> Value {
-        let ty = self.lower_type(field.ty);
-        let bits = u32::from(field.bits.unwrap_or(0));
-        let spare = ty.scalar().map_or(32, ir::Scalar::bits) - bits;
-        let up = self.b.constant(ty, spare - u32::from(field.first_bit));
-        let down = self.b.constant(ty, spare);
-        let unit = self.b.bitcast(unit, ty);
-        let raised = self.b.op(Op::ShiftLeft, &[unit, up]);
-        self.b.op(Op::ShiftRight, &[raised, down])
+    limits::EXPANDED_PARTS.check(types.summary(from).weight.max(types.summary(to).weight), b.span)?;
+    let lowered = types.lower(b.module, to);
+    let mut stored = Vec::new();
+    // A single scalar stands for all that the target has.
+    let rest = is_splat.then_some(value).into_iter().cycle();
+    if types.summary(from).holds_transposed || types.summary(to).holds_transposed {
+        append_leaves(b, types, value, from, &mut stored)?;
+        return fill(b, types, to, &mut stored.into_iter().chain(rest));
     }
+    take_apart(b, value, &mut stored);
+    Ok(put_together(b, lowered, &mut stored.into_iter().chain(rest)))
+}
 
-    pub(super) fn insert_bits(&mut self, unit: Value, field: &Field, value: Value) -> Value {
-        let ty = self.b.type_of(unit);
-        let mask = (((1u128 << field.bits.unwrap_or(0)) - 1) << field.first_bit) as u64;
-        let [inside, outside, shift] = [mask, !mask, field.first_bit.into()]
-            .map(|bits| self.b.constant(ty, ir::Number::from_bits(ir::Scalar::U64, bits)));
-        let value = self.b.bitcast(value, ty);
-        let moved = self.b.op(Op::ShiftLeft, &[value, shift]);
-        let new = self.b.op(Op::And, &[moved, inside]);
-        let kept = self.b.op(Op::And, &[unit, outside]);
-        self.b.op(Op::Or, &[kept, new])
-    }
-
-    /// Appends the scalars and objects of `value`.
-    pub fn leaves(&mut self, value: Value, ty: Type, leaves: &mut Vec<Value>) -> Result<()> {
-        limits::EXPANDED_PARTS.check(leaves.len().saturating_add(self.types.summary(ty).weight), self.b.span)?;
-        let Some(count) = self.types.part_count(ty) else {
-            leaves.push(value);
-            return Ok(());
-        };
-        for index in 0..count {
-            let part = self.part(value, ty, index);
-            self.leaves(part, self.types.part(ty, index), leaves)?;
-        }
-        Ok(())
-    }
-
-    /// A `ty` from scalars, which are converted, and objects. Zeros follow the last.
-    pub fn fill(&mut self, ty: Type, leaves: &mut dyn Iterator<Item = Value>) -> Result<Value> {
-        limits::EXPANDED_PARTS.check(self.types.summary(ty).weight, self.b.span)?;
-        let Some(count) = self.types.part_count(ty) else {
-            let lowered = self.lower_type(ty);
-            return Ok(leaf(&mut self.b, lowered, leaves.next()));
-        };
-        let parts = (0..count).map(|index| self.fill(self.types.part(ty, index), leaves));
-        let parts = parts.collect::<Result<Operands>>()?;
-        Ok(self.assemble(ty, &parts))
-    }
-
-    pub(super) fn flatten_into(&mut self, ty: Type, parts: &[Expr]) -> Result<Value> {
-        let mut values = self.values(parts)?;
-        let exprs = self.exprs;
-        let shapes = || parts.iter().map(|&part| exprs[part].ty.base().map(|_| exprs[part].ty.shape()));
-        if let Type::Numeric(base, shape) = ty {
-            let lanes: Option<u32> = shapes().map(|it| it.filter(|it| !it.is_grid()).map(Shape::count)).sum();
-            let are_vectors = shapes().all(|it| it.is_some_and(|it| it.count() == shape.extent().1));
-            if lanes == Some(shape.count()) && (are_vectors || !shape.is_grid()) {
-                for value in values.iter_mut() {
-                    *value = self.b.convert(*value, base.scalar);
-                }
-                return Ok(self.assemble(ty, &values));
+/// A lane, vector, element or field of `value`, which is a `ty`.
+pub fn take_part(b: &mut Builder<'_>, types: &Types, value: Value, ty: Type, index: u32) -> Value {
+    match ty {
+        Type::Numeric(_, Shape::Matrix { vectors: 1, .. }) => value,
+        Type::Struct(_) => {
+            let field = &types.fields(ty)[index as usize];
+            let member = b.extract(value, field.member);
+            if field.is_transposed {
+                return transpose(b, member);
             }
+            if field.bits.is_some() { extract_bits(b, types, member, field) } else { member }
         }
-        let mut leaves = Vec::new();
-        for (&part, value) in parts.iter().zip(values) {
-            self.leaves(value, exprs[part].ty, &mut leaves)?;
-        }
-        self.fill(ty, &mut leaves.into_iter())
+        _ => b.extract(value, index),
     }
+}
+
+/// A `ty` from its lanes, vectors, elements or fields.
+pub fn assemble(b: &mut Builder<'_>, types: &Types, ty: Type, parts: &[Value]) -> Value {
+    let lowered = types.lower(b.module, ty);
+    let fields = types.fields(ty);
+    if parts.is_empty() {
+        return b.zero(lowered);
+    }
+    if fields.iter().all(|field| field.bits.is_none() && !field.is_transposed) {
+        return b.construct(lowered, parts);
+    }
+    let mut members = Operands::new();
+    for (field, &part) in fields.iter().zip(parts) {
+        let member = match field.bits {
+            None if field.is_transposed => transpose(b, part),
+            None => part,
+            Some(_) => {
+                let started = if members.len() > field.member as usize { members.pop() } else { None };
+                let unit = started.unwrap_or_else(|| b.zero(b.type_of(part)));
+                insert_bits(b, unit, field, part)
+            }
+        };
+        members.push(member);
+    }
+    b.construct(lowered, &members)
+}
+
+/// Shifts serve every width, which Vulkan's bit-field instructions do not.
+pub fn extract_bits(b: &mut Builder<'_>, types: &Types, unit: Value, field: &Field) -> Value {
+    let ty = types.lower(b.module, field.ty);
+    let bits = u32::from(field.bits.unwrap_or(0));
+    let spare = ty.scalar().map_or(32, ir::Scalar::bits) - bits;
+    let up = b.constant(ty, spare - u32::from(field.first_bit));
+    let down = b.constant(ty, spare);
+    let unit = b.bitcast(unit, ty);
+    let raised = b.op(Op::ShiftLeft, &[unit, up]);
+    b.op(Op::ShiftRight, &[raised, down])
+}
+
+pub fn insert_bits(b: &mut Builder<'_>, unit: Value, field: &Field, value: Value) -> Value {
+    let ty = b.type_of(unit);
+    let mask = (((1u128 << field.bits.unwrap_or(0)) - 1) << field.first_bit) as u64;
+    let [inside, outside, shift] =
+        [mask, !mask, field.first_bit.into()].map(|bits| b.constant(ty, ir::Number::from_bits(ir::Scalar::U64, bits)));
+    let value = b.bitcast(value, ty);
+    let moved = b.op(Op::ShiftLeft, &[value, shift]);
+    let new = b.op(Op::And, &[moved, inside]);
+    let kept = b.op(Op::And, &[unit, outside]);
+    b.op(Op::Or, &[kept, new])
+}
+
+/// Appends the scalars and objects of `value`.
+pub fn append_leaves(
+    b: &mut Builder<'_>,
+    types: &Types,
+    value: Value,
+    ty: Type,
+    leaves: &mut Vec<Value>,
+) -> Result<()> {
+    limits::EXPANDED_PARTS.check(leaves.len().saturating_add(types.summary(ty).weight), b.span)?;
+    let Some(count) = types.part_count(ty) else {
+        leaves.push(value);
+        return Ok(());
+    };
+    for index in 0..count {
+        let part = take_part(b, types, value, ty, index);
+        append_leaves(b, types, part, types.part(ty, index), leaves)?;
+    }
+    Ok(())
+}
+
+/// A `ty` from scalars, which are converted, and objects. Zeros follow the last.
+pub fn fill(b: &mut Builder<'_>, types: &Types, ty: Type, leaves: &mut dyn Iterator<Item = Value>) -> Result<Value> {
+    limits::EXPANDED_PARTS.check(types.summary(ty).weight, b.span)?;
+    let Some(count) = types.part_count(ty) else {
+        let lowered = types.lower(b.module, ty);
+        return Ok(leaf(b, lowered, leaves.next()));
+    };
+    let parts = (0..count).map(|index| fill(b, types, types.part(ty, index), leaves));
+    let parts = parts.collect::<Result<Operands>>()?;
+    Ok(assemble(b, types, ty, &parts))
 }
 
 /// `ty`, which is an array of vectors or arrays of those, with the innermost length and the lanes swapped.
@@ -179,7 +155,8 @@ fn transposed_type(module: &mut ir::Module, ty: ir::Type) -> ir::Type {
     module.array_of(element, length)
 }
 
-fn transpose(b: &mut Builder<'_>, value: Value) -> Value {
+/// Turns what is [kept transposed](Field::is_transposed) into what is seen, or back.
+pub fn transpose(b: &mut Builder<'_>, value: Value) -> Value {
     let ty = b.type_of(value);
     let transposed = transposed_type(b.module, ty);
     let ir::TypeData::Array { element, length: Some(length) } = b.module.types.get(ty) else { return value };

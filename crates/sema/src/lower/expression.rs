@@ -4,10 +4,32 @@ use base::{Diagnostic, Result, limits};
 use ir::{Builder, Flags, Op, Operands, Value};
 use smallvec::SmallVec;
 
-use super::Lowerer;
-use crate::{Expr, ExprKind, Purity, Shape, Type};
+use super::assignment::{lower_assignment, lower_update, previous_value, right_operand};
+use super::call::lower_call;
+use crate::{Expr, ExprKind, Lowerer, Purity, Shape, Type};
 
 impl Lowerer<'_> {
+    pub(super) fn flatten_into(&mut self, ty: Type, parts: &[Expr]) -> Result<Value> {
+        let mut values = self.values(parts)?;
+        let exprs = self.exprs;
+        let shapes = || parts.iter().map(|&part| exprs[part].ty.base().map(|_| exprs[part].ty.shape()));
+        if let Type::Numeric(base, shape) = ty {
+            let lanes: Option<u32> = shapes().map(|it| it.filter(|it| !it.is_grid()).map(Shape::count)).sum();
+            let are_vectors = shapes().all(|it| it.is_some_and(|it| it.count() == shape.extent().1));
+            if lanes == Some(shape.count()) && (are_vectors || !shape.is_grid()) {
+                for value in values.iter_mut() {
+                    *value = self.b.convert(*value, base.scalar);
+                }
+                return Ok(self.assemble(ty, &values));
+            }
+        }
+        let mut leaves = Vec::new();
+        for (&part, value) in parts.iter().zip(values) {
+            self.leaves(value, exprs[part].ty, &mut leaves)?;
+        }
+        self.fill(ty, &mut leaves.into_iter())
+    }
+
     pub fn value(&mut self, expr: Expr) -> Result<Value> {
         let outer = std::mem::take(&mut self.is_assigned);
         let value = match self.leading_value(expr) {
@@ -50,7 +72,7 @@ impl Lowerer<'_> {
             ExprKind::ShortCircuit(op, _, right) => self.short_circuit(op, leading, right),
             ExprKind::Comma(_, second) => self.value(second),
             ExprKind::Operation(op, ref operands) => {
-                let right = self.right_operand(operands[1])?;
+                let right = right_operand(self, operands[1])?;
                 Ok(self.operation(op, &[leading, right], ty))
             }
             _ => Err(Diagnostic::internal(self.b.span, "this is no link of a chain")),
@@ -109,11 +131,11 @@ impl Lowerer<'_> {
                 Ok(self.operation(op, &values, ty))
             }
             ExprKind::Conditional(condition, accept, reject) => self.conditional(condition, accept, reject, ty),
-            ExprKind::Assign(target, value) => Ok(self.assignment(target, value)?.result),
-            ExprKind::Update { target, value, form } => Ok(self.update(target, value, form)?.result),
-            ExprKind::Previous => self.previous(),
+            ExprKind::Assign(target, value) => Ok(lower_assignment(self, target, value)?.result),
+            ExprKind::Update { target, value, form } => Ok(lower_update(self, target, value, form)?.result),
+            ExprKind::Previous => previous_value(self),
             ExprKind::Comma(_, second) => self.value(second),
-            ExprKind::Call(function, ref arguments) => self.call(function, arguments),
+            ExprKind::Call(function, ref arguments) => lower_call(self, function, arguments),
             ExprKind::Intrinsic(row, ref arguments) => {
                 let language = self.language;
                 language.lower_intrinsic(self, row, arguments, ty)

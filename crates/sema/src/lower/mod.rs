@@ -7,12 +7,14 @@ mod convert;
 mod expression;
 mod place;
 mod statement;
-
-use base::{Arena, Diagnostic, HashMap, Result, SideTable};
-use ir::{Builder, Flags, FunctionId, Inst, Op, Value};
 pub use place::Place;
 
+use base::{Arena, Diagnostic, HashMap, Result, SideTable, limits};
+use ir::{Block, Builder, Flags, FunctionId, Op, Value};
+
 use self::assignment::Update;
+use self::statement::lower_statements;
+use crate::lower::statement::Exits;
 use crate::precise::find_precise;
 use crate::{
     Conventions, Direction, Expr, ExprData, ExprKind, Function, FunctionData, Purity, Storage, Tree, Type, Types,
@@ -32,6 +34,9 @@ pub trait Language {
 }
 
 /// Lowers the code of one function.
+///
+/// Its methods are what a front end needs for its intrinsics: values, places and conversions. Statements, calls and
+/// assignments are functions over it, and taking values apart needs only the builder and the types.
 pub struct Lowerer<'a> {
     pub b: Builder<'a>,
     pub types: &'a Types,
@@ -43,11 +48,8 @@ pub struct Lowerer<'a> {
     conventions: Conventions,
     /// Whether all arithmetic is precise.
     is_precise: bool,
-    /// The innermost constructs that `break` and `continue` leave.
-    break_target: Option<Inst>,
-    continue_target: Option<Inst>,
-    /// For a call that is being expanded in place, the scope that `return` leaves and the variable for its result.
-    return_target: Option<(Inst, Option<Value>)>,
+    exits: Exits,
+    /// The calls that are being expanded in place, outermost first.
     expanding: Vec<Function>,
     /// The innermost [`ExprKind::Update`] that is being lowered.
     update: Option<Update>,
@@ -104,7 +106,7 @@ impl Tree {
             let mut lowered = self.module.functions[id].clone();
             let mut lowerer = self.lowerer(&mut lowered, &mut program, language);
             if entries.contains(&function) {
-                lowerer.statements(&initializers)?;
+                lower_statements(&mut lowerer, &initializers)?;
             }
             lowerer.define(function)?;
             self.module.functions[id] = lowered;
@@ -132,9 +134,7 @@ impl Tree {
             program,
             conventions: self.conventions,
             is_precise: self.is_precise,
-            break_target: None,
-            continue_target: None,
-            return_target: None,
+            exits: Exits::default(),
             expanding: Vec::new(),
             update: None,
             is_assigned: false,
@@ -152,6 +152,36 @@ impl<'a> Lowerer<'a> {
     /// What stands for the value of an expression of type `void`. No instruction may use it.
     pub fn nothing(&mut self) -> Value {
         self.b.number(false)
+    }
+
+    /// See [`ExprKind::Convert`].
+    pub fn convert(&mut self, value: Value, from: Type, to: Type) -> Result<Value> {
+        convert::convert(&mut self.b, self.types, value, from, to)
+    }
+
+    /// A lane, vector, element or field of `value`, which is a `ty`.
+    pub fn part(&mut self, value: Value, ty: Type, index: u32) -> Value {
+        convert::take_part(&mut self.b, self.types, value, ty, index)
+    }
+
+    /// A `ty` from its lanes, vectors, elements or fields.
+    pub fn assemble(&mut self, ty: Type, parts: &[Value]) -> Value {
+        convert::assemble(&mut self.b, self.types, ty, parts)
+    }
+
+    /// Turns what is [kept transposed](crate::Field::is_transposed) into what is seen, or back.
+    pub fn transpose(&mut self, value: Value) -> Value {
+        convert::transpose(&mut self.b, value)
+    }
+
+    /// Appends the scalars and objects of `value`.
+    pub fn leaves(&mut self, value: Value, ty: Type, leaves: &mut Vec<Value>) -> Result<()> {
+        convert::append_leaves(&mut self.b, self.types, value, ty, leaves)
+    }
+
+    /// A `ty` from scalars, which are converted, and objects. Zeros follow the last.
+    pub fn fill(&mut self, ty: Type, leaves: &mut dyn Iterator<Item = Value>) -> Result<Value> {
+        convert::fill(&mut self.b, self.types, ty, leaves)
     }
 
     /// The handle of `function` in the IR. Its body is lowered later.
@@ -188,7 +218,7 @@ impl<'a> Lowerer<'a> {
                 _ => self.program.places[parameter] = Some(Place::Pointer(value)),
             }
         }
-        self.statements(self.body(function)?)?;
+        lower_statements(self, self.body(function)?)?;
         if data.result != Type::Void && self.b.is_reachable() {
             let undefined = self.b.module.undefined(self.b.function.result);
             self.b.push(Op::Return, ir::Type::VOID, &[undefined.into()]);
@@ -221,5 +251,15 @@ impl<'a> Lowerer<'a> {
         self.b.function.locals[local].span = data.span;
         self.program.places[variable] = Some(Place::Pointer(local.into()));
         local.into()
+    }
+
+    /// A new block with what `fill` emits.
+    pub fn block(&mut self, fill: impl FnOnce(&mut Self) -> Result<()>) -> Result<Block> {
+        limits::BLOCK_DEPTH.check(self.b.depth(), self.b.span)?;
+        let span = self.b.span;
+        self.b.begin_block();
+        fill(self)?;
+        self.b.span = span;
+        Ok(self.b.end_block())
     }
 }

@@ -3,8 +3,8 @@
 use base::Result;
 use ir::{Lanes, Op, Value};
 
-use super::Lowerer;
-use crate::{Expr, ExprKind, Storage, Type, UpdateForm, Variable};
+use super::assignment::{lower_assignment, lower_update};
+use crate::{Expr, ExprKind, Lowerer, Storage, Type, UpdateForm, Variable};
 
 /// Where a value is, or how to get at one that is not kept as the language shows it.
 #[derive(Clone, Debug)]
@@ -86,9 +86,9 @@ impl Lowerer<'_> {
                 self.effect(first)?;
                 self.place(last)?
             }
-            ExprKind::Assign(target, value) if self.is_assigned => self.assignment(target, value)?.place,
+            ExprKind::Assign(target, value) if self.is_assigned => lower_assignment(self, target, value)?.place,
             ExprKind::Update { target, value, form } if self.is_assigned && form != UpdateForm::Postfix => {
-                self.update(target, value, form)?.place
+                lower_update(self, target, value, form)?.place
             }
             ExprKind::Convert(operand) if self.is_assigned && exprs[operand].ty != exprs[expr].ty => {
                 Place::Converted(Box::new(self.place(operand)?), exprs[operand].ty, exprs[expr].ty)
