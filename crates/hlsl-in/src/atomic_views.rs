@@ -10,7 +10,7 @@ use ir::{Atomic, Builder, Effect, Function, Global, Inst, LayoutData, Module, Op
 use ir::{Space, Type, TypeData, Value};
 
 use crate::bindings::with_innermost;
-use crate::check::buffers_pointer;
+use crate::declared::layout::buffers_pointer;
 
 /// `pointer`, as one to a `ty`.
 pub fn reinterpret(b: &mut Builder<'_>, pointer: Value, ty: Type) -> Value {

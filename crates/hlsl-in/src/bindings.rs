@@ -6,7 +6,7 @@
 use base::{Diagnostic, HashMap, HashSet, Result, SideTable};
 use ir::{Binding, Global, Module, RegisterClass, Resource, ResourceKind, ResourceRole, Space};
 
-use crate::check::buffers_pointer;
+use crate::declared::layout::buffers_pointer;
 use crate::intrinsics::counter_type;
 use crate::{Options, ResourceClass, Slot};
 

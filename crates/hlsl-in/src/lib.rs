@@ -4,10 +4,13 @@
 //! function of that tree. The lowering is naive about resources, and [`passes::legalize`] makes it legal afterwards.
 
 mod atomic_views;
+mod attributes;
 mod bindings;
 mod check;
+mod declared;
 mod dialect;
 mod entry;
+mod error;
 mod intrinsics;
 mod macros;
 mod objects;
@@ -27,6 +30,7 @@ pub use options::{BufferLayout, Options, ResourceClass, Slot};
 use preprocess::{Input, Language};
 
 use crate::check::Checker;
+use crate::declared::Declarations;
 use crate::program::Program;
 use crate::syntax::Declaration;
 
@@ -56,9 +60,11 @@ pub fn compile(
     parse::intern_operators(&mut interner);
     // Each form of the program is freed as soon as the next is made, whose successor can then reuse the memory.
     let program = {
-        let (size, arena) = (unit.tokens.len(), Bump::with_capacity(48 * unit.tokens.len().min(1 << 20)));
+        let token_count = unit.tokens.len();
+        // The syntax takes about so many bytes a token, so that the arena seldom grows.
+        let arena = Bump::with_capacity(48 * token_count.min(1 << 20));
         let declarations = parse::parse(unit, &arena, &interner, options, input.diagnostics)?;
-        check(declarations, size, &interner, options, selection, input.diagnostics)?
+        check(declarations, token_count, &interner, options, selection, input.diagnostics)?
     };
     if let Some(tree) = tree {
         *tree = program.dump(input.sources);
@@ -66,24 +72,26 @@ pub fn compile(
     input.diagnostics.report(program.lower(options))
 }
 
-/// `size` is the number of tokens.
+/// Checks a whole file and wraps its entry points, unless there is an error.
 fn check(
     declarations: &[Declaration<'_>],
-    size: usize,
+    token_count: usize,
     interner: &Interner,
     options: &Options,
     selection: Selection<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Option<Program> {
-    let mut checker = Checker::new(interner, options, diagnostics);
-    checker.tree.reserve_for(size);
-    checker.check(declarations, selection.name.unwrap_or("main"));
+    let mut file = Declarations::new(interner, options);
+    file.tree.reserve_for(token_count);
+    let mut checker = Checker::new(&mut file, diagnostics);
+    checker.check_file(declarations, selection.name.unwrap_or("main"));
     if checker.diagnostics.has_errors() {
         return None;
     }
-    let entries = entry::select(&checker, selection.name, selection.stage).and_then(|selected| {
-        selected.into_iter().map(|(function, stage)| entry::wrap(&mut checker, function, stage)).collect()
-    });
-    let entries = checker.report(entries).filter(|_| !checker.diagnostics.has_errors())?;
-    Some(Program::new(checker, entries))
+    let entries = entry::wrap_selected(&mut checker, selection);
+    let entries = checker.report(entries)?;
+    if diagnostics.has_errors() {
+        return None;
+    }
+    Some(Program::new(file, entries))
 }

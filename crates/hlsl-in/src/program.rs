@@ -4,8 +4,9 @@ use base::{Result, SourceMap, Span};
 use ir::{Module, Stage};
 use sema::{Function, Tree, Variable};
 
-use crate::check::{Checker, error};
+use crate::declared::Declarations;
 use crate::entry::{self, Entry};
+use crate::error::error;
 use crate::intrinsics::Intrinsics;
 use crate::syntax::Modifiers;
 use crate::{Options, atomic_views, bindings, registers};
@@ -20,13 +21,16 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn new(checker: Checker<'_>, entries: Vec<Entry>) -> Self {
-        let is_exported = |&function: &Function| {
-            let syntax = checker.syntax_of(function).filter(|_| checker.options.library);
-            syntax.is_some_and(|it| it.body.is_some() && it.result.modifiers.contains(Modifiers::EXPORT))
-        };
-        let exports = checker.free_functions.iter().copied().filter(is_exported).collect();
-        let Checker { tree, mut intrinsics, globals, .. } = checker;
+    pub fn new(file: Declarations<'_>, entries: Vec<Entry>) -> Self {
+        let mut exports = Vec::new();
+        if file.options.library {
+            for (function, syntax) in file.functions.defined() {
+                if syntax.result.modifiers.contains(Modifiers::EXPORT) {
+                    exports.push(function);
+                }
+            }
+        }
+        let Declarations { tree, mut intrinsics, globals, .. } = file;
         intrinsics.stage = if let [only] = &entries[..] { Some(only.stage) } else { None };
         Self { tree, intrinsics, globals, entries, exports }
     }

@@ -7,7 +7,10 @@ use sema::{Expr, ExprKind, Shape, Stmt, StmtKind, Storage, Type, Variable, Varia
 use super::Wrapper;
 use super::interface::Side;
 use super::semantics::SystemValue;
-use crate::check::{Port, error};
+use crate::check::convert::coerce;
+use crate::check::operator::apply_operation;
+use crate::declared::types::Port;
+use crate::error::error;
 use crate::intrinsics::shared_global;
 
 /// One clip or cull distance, which has its place in the built-in array once all are known.
@@ -19,7 +22,7 @@ pub struct Distance {
     variable: Variable,
 }
 
-impl Wrapper<'_, '_> {
+impl Wrapper<'_, '_, '_> {
     pub(super) fn built_in(
         &mut self,
         name: &str,
@@ -30,7 +33,7 @@ impl Wrapper<'_, '_> {
     ) -> ir::Global {
         let lowered = self.lower_arrayed(stored, side.count);
         let name = if self.c.rules.names_interface_as_declared { name } else { "" };
-        let global = shared_global(&mut self.c.tree.module, name, lowered, side.space, Some(built_in));
+        let global = shared_global(&mut self.c.file.tree.module, name, lowered, side.space, Some(built_in));
         let mut io = ir::Io {
             built_in: Some(built_in),
             semantic: port.io.semantic.clone(),
@@ -104,19 +107,23 @@ impl Wrapper<'_, '_> {
             BuiltIn::BaryCoordKHR if port.io.interpolation == Interpolation::Linear => BuiltIn::BaryCoordNoPerspKHR,
             built_in => built_in,
         };
-        let (leaves, scalar) = (self.c.tree.types.summary(ty).leaves as u32, self.c.tree.types.innermost(ty).scalar());
+        let (leaves, scalar) =
+            (self.c.file.tree.types.summary(ty).leaves as u32, self.c.file.tree.types.innermost(ty).scalar());
         let is_mistyped = scalar.is_some_and(|it| it.is_float() != row.scalar.is_float() && row.scalar != Scalar::Bool);
         let is_short = built_in == BuiltIn::Position && leaves < 4;
         if (leaves > row.lanes * row.length.max(1) || is_mistyped || is_short) && !self.c.rules.converts_system_values {
             return error(span, format!("`{}` cannot be a `{}`", port.io.semantic, self.c.spell(ty)));
         }
         let lane = if scalar == Some(Scalar::I32) && row.scalar == Scalar::U32 { Scalar::I32 } else { row.scalar };
-        let stored =
-            if row.length > 0 { self.c.tree.array(Type::of(lane), row.length)? } else { Type::vector(lane, row.lanes) };
+        let stored = if row.length > 0 {
+            self.c.file.tree.array(Type::of(lane), row.length)?
+        } else {
+            Type::vector(lane, row.lanes)
+        };
         self.modes.extend(row.mode.map(|mode| ir::Annotation::new(mode, &[])));
         let global = self.built_in(name, stored, built_in, port, side);
         if options.is_for_direct3d() {
-            self.c.tree.module.globals[global].relaxed = ty.flavor().is_relaxed();
+            self.c.file.tree.module.globals[global].relaxed = ty.flavor().is_relaxed();
         }
         let variable = self.variable(name, stored, Storage::Global(global), span);
         let adjusted = match built_in {
@@ -133,45 +140,46 @@ impl Wrapper<'_, '_> {
             _ => None,
         };
         let Some(value) = adjusted else { return Ok(self.seen_as(name, ty, stored, Storage::Global(global), span)) };
-        let (local, value) = (self.variable(name, ty, Storage::Local, span), self.c.coerce(value, ty)?);
+        let (local, value) = (self.variable(name, ty, Storage::Local, span), coerce(self.c.file, value, ty)?);
         self.body.push(Stmt { kind: StmtKind::Declare(local, Some(value)), span });
         Ok(local)
     }
 
     fn less_base(&mut self, index: Variable, base: BuiltIn) -> Result<Expr> {
-        let VariableData { ty, span, .. } = self.c.tree.variables[index];
+        let VariableData { ty, span, .. } = self.c.file.tree.variables[index];
         let global = self.built_in("", ty, base, &Port::default(), Side::INPUT);
         let base = self.variable("", ty, Storage::Global(global), span);
-        let operands = [self.c.read(index, span)?, self.c.read(base, span)?];
-        self.c.operation(Op::Sub, &operands, ty, span)
+        let operands = [self.c.file.read(index, span)?, self.c.file.read(base, span)?];
+        apply_operation(self.c.file, Op::Sub, &operands, ty, span)
     }
 
     fn with_reciprocal_w(&mut self, position: Variable) -> Result<Expr> {
-        let VariableData { ty, span, .. } = self.c.tree.variables[position];
-        let (position, one) = (self.c.read(position, span)?, self.c.tree.number(1f32, span));
-        let xyz = self.c.tree.add(
+        let VariableData { ty, span, .. } = self.c.file.tree.variables[position];
+        let (position, one) = (self.c.file.read(position, span)?, self.c.file.tree.number(1f32, span));
+        let xyz = self.c.file.tree.add(
             ExprKind::Swizzle(position, ir::Lanes::range(0, 3)),
             ty.with_shape(Shape::Vector(3)),
             span,
         )?;
-        let w = self.c.tree.add(ExprKind::Swizzle(position, ir::Lanes::range(3, 1)), Type::F32, span)?;
-        let reciprocal = self.c.operation(Op::Div, &[one, w], Type::F32, span)?;
-        self.c.tree.add(ExprKind::Construct([xyz, reciprocal][..].into()), ty, span)
+        let w = self.c.file.tree.add(ExprKind::Swizzle(position, ir::Lanes::range(3, 1)), Type::F32, span)?;
+        let reciprocal = apply_operation(self.c.file, Op::Div, &[one, w], Type::F32, span)?;
+        self.c.file.tree.add(ExprKind::Construct([xyz, reciprocal][..].into()), ty, span)
     }
 
     fn inverted(&mut self, name: &str, ty: Type, position: Variable) -> Result<Variable> {
-        let VariableData { ty: stored, span, .. } = self.c.tree.variables[position];
+        let VariableData { ty: stored, span, .. } = self.c.file.tree.variables[position];
         let negated = self.variable(name, stored, Storage::Mirrored(position), span);
         Ok(self.variable(name, ty, Storage::Converted(negated), span))
     }
 
     fn distances(&mut self, ty: Type, built_in: BuiltIn, order: u32, side: Side) -> Variable {
-        let Some(count) = self.c.tree.types.part_count(ty) else {
+        let Some(count) = self.c.file.tree.types.part_count(ty) else {
             let variable = self.variable("", Type::F32, Storage::Local, Span::NONE);
             self.distances.push(Distance { space: side.space, built_in, count: side.count, order, variable });
             return self.variable("", ty, Storage::Converted(variable), Span::NONE);
         };
-        let parts = (0..count).map(|_| self.distances(self.c.tree.types.part(ty, 0), built_in, order, side)).collect();
+        let parts =
+            (0..count).map(|_| self.distances(self.c.file.tree.types.part(ty, 0), built_in, order, side)).collect();
         self.variable("", ty, Storage::Parts(parts), Span::NONE)
     }
 
@@ -191,11 +199,11 @@ impl Wrapper<'_, '_> {
                 };
                 indices.extend(first..first + count);
             }
-            let array = self.c.tree.array(Type::F32, indices.last().map_or(1, |last| last + 1))?;
+            let array = self.c.file.tree.array(Type::F32, indices.last().map_or(1, |last| last + 1))?;
             let side = Side { space: group[0].space, count: group[0].count, ..Side::INPUT };
             let global = self.built_in("", array, group[0].built_in, &Port::default(), side);
             for (distance, index) in group.iter().zip(indices) {
-                self.c.tree.variables[distance.variable].storage = Storage::Member(global, index);
+                self.c.file.tree.variables[distance.variable].storage = Storage::Member(global, index);
             }
         }
         Ok(())

@@ -6,10 +6,12 @@ use base::{Diagnostic, Result, Span, limits};
 use ir::{Interpolation, MatrixOrder, Sampling, Scalar, Space, Stage};
 use sema::{Storage, Type, Variable, VariableData};
 
-use super::Wrapper;
 use super::locations::location_count;
-use super::semantics::{self, Meaning};
-use crate::check::{Port, error, suggest};
+use super::semantics::Meaning;
+use super::{Wrapper, semantics};
+use crate::declared::layout::stored_in_registers;
+use crate::declared::types::Port;
+use crate::error::{error, suggest};
 
 /// Where a view stands.
 #[derive(Clone, Copy)]
@@ -28,20 +30,20 @@ impl Side {
     pub const OUTPUT: Side = Side { space: Space::Output, ..Self::INPUT };
 }
 
-impl Wrapper<'_, '_> {
+impl Wrapper<'_, '_, '_> {
     pub(super) fn variable(&mut self, name: &str, ty: Type, storage: Storage, span: Span) -> Variable {
-        self.c.tree.variables.push(VariableData::new(name, ty, storage, span))
+        self.c.file.tree.variables.push(VariableData::new(name, ty, storage, span))
     }
 
     /// The view of a `ty`, which is an array or a patch if `side` has a count.
     pub(super) fn view(&mut self, name: &str, ty: Type, mut port: Port, side: Side) -> Result<Variable> {
-        limits::UNROLL_ITERATIONS.check(self.c.tree.types.summary(ty).weight / 64, port.span)?;
+        limits::UNROLL_ITERATIONS.check(self.c.file.tree.types.summary(ty).weight / 64, port.span)?;
         if side.count.is_none() {
             return self.part(name, ty, &mut port, side);
         }
-        let element = self.c.tree.types.as_array(ty).map_or(self.c.argument_of(ty), |array| array.element);
+        let element = self.c.file.tree.types.as_array(ty).map_or(self.c.file.argument_of(ty), |array| array.element);
         let element = self.part(name, element, &mut port, side)?;
-        let array = self.c.tree.array(self.c.tree.variables[element].ty, side.count.unwrap_or(1))?;
+        let array = self.c.file.tree.array(self.c.file.tree.variables[element].ty, side.count.unwrap_or(1))?;
         let array = self.variable(name, array, Storage::Interleaved(element), port.span);
         Ok(if self.c.kind_of(ty).is_some() {
             self.variable(name, ty, Storage::Converted(array), port.span)
@@ -52,7 +54,7 @@ impl Wrapper<'_, '_> {
 
     /// A semantic or a location in `port` is handed out to the leaves in turn, counting up.
     fn part(&mut self, name: &str, ty: Type, port: &mut Port, side: Side) -> Result<Variable> {
-        let types = &self.c.tree.types;
+        let types = &self.c.file.tree.types;
         match types.innermost(ty) {
             // glslang gives each element of a member its own variable.
             Type::Numeric(..)
@@ -72,14 +74,14 @@ impl Wrapper<'_, '_> {
         }
         let mut parts = Vec::new();
         for index in 0..types.part_count(ty).unwrap_or(0) {
-            let part = self.c.tree.types.part(ty, index);
+            let part = self.c.file.tree.types.part(ty, index);
             let Type::Struct(id) = ty else {
                 parts.push(self.element(&format!("{name}[{index}]"), part, port, side)?);
                 continue;
             };
-            let field = &self.c.tree.types.structs[id].fields[index as usize];
+            let field = &self.c.file.tree.types.structs[id].fields[index as usize];
             let name = if field.name.is_empty() { name.to_owned() } else { format!("{name}.{}", field.name) };
-            let mut own = Port { order: field.placement.order, ..self.c.port_of(id, index as usize) };
+            let mut own = Port { order: field.placement.order, ..self.c.file.port_of(id, index as usize) };
             let (inherits_semantic, inherits_location) = (!port.io.semantic.is_empty(), port.io.location.is_some());
             let inherits_semantic = inherits_semantic
                 && (!self.c.rules.prefers_field_semantics || own.io.semantic.is_empty() || self.place(side) == "P");
@@ -89,7 +91,7 @@ impl Wrapper<'_, '_> {
             port.io.location = own.io.location.filter(|_| inherits_location);
         }
         let view = self.variable(name, ty, Storage::Parts(parts), port.span);
-        self.c.tree.variables[view].is_const = side.space == Space::Input;
+        self.c.file.tree.variables[view].is_const = side.space == Space::Input;
         Ok(view)
     }
 
@@ -180,20 +182,20 @@ impl Wrapper<'_, '_> {
     fn slots(&mut self, ty: Type, port: &Port) -> Result<u32> {
         let mut stored = self.storable(ty, port)?;
         let is_by_columns = self.c.options.is_for_direct3d() && self.order_of(port) == MatrixOrder::RowMajor;
-        if is_by_columns && self.c.tree.types.innermost(ty).shape().is_grid() {
+        if is_by_columns && self.c.file.tree.types.innermost(ty).shape().is_grid() {
             stored = self.map_innermost(ty, transposed)?;
         }
-        let lowered = self.c.tree.lower_type(stored);
-        Ok(location_count(&self.c.tree.module, lowered))
+        let lowered = self.c.file.tree.lower_type(stored);
+        Ok(location_count(&self.c.file.tree.module, lowered))
     }
 
     fn order_of(&self, port: &Port) -> MatrixOrder {
-        port.order.unwrap_or(self.c.default_order())
+        port.order.unwrap_or(self.c.file.default_order())
     }
 
     /// Whether a `ty` is a matrix that the IR keeps as an array of its rows, where the signature has its columns.
     fn is_transposed(&self, ty: Type, port: &Port) -> bool {
-        self.c.options.is_for_direct3d() && self.c.tree.types.needs_transposing(ty, self.order_of(port))
+        self.c.options.is_for_direct3d() && self.c.file.tree.types.needs_transposing(ty, self.order_of(port))
     }
 
     /// The type in which a `ty` passes between stages.
@@ -202,27 +204,27 @@ impl Wrapper<'_, '_> {
             return self.map_innermost(ty, transposed);
         }
         if self.c.options.is_for_direct3d() {
-            return self.c.stored_in_registers(ty, port.order);
+            return stored_in_registers(self.c.file, ty, port.order);
         }
         // Vulkan passes no booleans.
         self.map_innermost(ty, |it| if it.scalar() == Some(Scalar::Bool) { it.with_base(Scalar::U32) } else { it })
     }
 
     fn map_innermost(&mut self, ty: Type, change: fn(Type) -> Type) -> Result<Type> {
-        let Some(array) = self.c.tree.types.as_array(ty) else { return Ok(change(ty)) };
+        let Some(array) = self.c.file.tree.types.as_array(ty) else { return Ok(change(ty)) };
         let element = self.map_innermost(array.element, change)?;
-        self.c.tree.types.array(&mut self.c.tree.module, element, array.length)
+        self.c.file.tree.types.array(&mut self.c.file.tree.module, element, array.length)
     }
 
     pub(super) fn lower_arrayed(&mut self, ty: Type, count: Option<u32>) -> ir::Type {
-        let lowered = self.c.tree.lower_type(ty);
-        count.map_or(lowered, |count| self.c.tree.module.array(lowered, count))
+        let lowered = self.c.file.tree.lower_type(ty);
+        count.map_or(lowered, |count| self.c.file.tree.module.array(lowered, count))
     }
 
     /// A variable of type `ty` that is stored as `stored`.
     pub(super) fn seen_as(&mut self, name: &str, ty: Type, stored: Type, storage: Storage, span: Span) -> Variable {
         let variable = self.variable(name, stored, storage, span);
-        self.c.globals.push(variable);
+        self.c.file.globals.push(variable);
         if stored == ty { variable } else { self.variable(name, ty, Storage::Converted(variable), span) }
     }
 
@@ -237,7 +239,7 @@ impl Wrapper<'_, '_> {
         let (mut io, is_input) = (port.io.clone(), side.space == Space::Input);
         let is_per_vertex = is_input
             && self.stage == Stage::Fragment
-            && self.c.intrinsics.reads_vertices
+            && self.c.file.intrinsics.reads_vertices
             && io.interpolation == Interpolation::Flat;
         if matches!((self.stage, is_input), (Stage::Vertex, true) | (Stage::Fragment, false)) {
             (io.interpolation, io.sampling) = Default::default();
@@ -253,11 +255,11 @@ impl Wrapper<'_, '_> {
         } else {
             format!("{}.var.{}", if is_input { "in" } else { "out" }, io.semantic)
         };
-        let global = self.c.tree.module.add_global(name.as_str(), lowered, side.space);
+        let global = self.c.file.tree.module.add_global(name.as_str(), lowered, side.space);
         self.describe(global, io, port, side);
         // In a signature, even the elements of an array have their precision.
-        let number = if self.c.options.is_for_direct3d() { self.c.tree.types.innermost(ty) } else { ty };
-        self.c.tree.module.globals[global].relaxed = number.flavor().is_relaxed();
+        let number = if self.c.options.is_for_direct3d() { self.c.file.tree.types.innermost(ty) } else { ty };
+        self.c.file.tree.module.globals[global].relaxed = number.flavor().is_relaxed();
         let storage = if is_per_vertex { Storage::Member(global, 0) } else { Storage::Global(global) };
         if self.is_transposed(ty, port) {
             let stored = self.variable(&name, stored, storage, port.span);
@@ -271,7 +273,7 @@ impl Wrapper<'_, '_> {
             let position = self.interface.iter().position(|&it| it == global).unwrap_or(self.interface.len());
             io.element = Some(ir::Element { position: position as u32, order: self.order_of(port) });
         }
-        let data = &mut self.c.tree.module.globals[global];
+        let data = &mut self.c.file.tree.module.globals[global];
         (data.io, data.span, data.decorations) = (io, port.span, port.decorations.clone());
         if side.stream > 0 {
             data.decorations.push(ir::Annotation::new(spirv::Decoration::Stream, &[side.stream]));

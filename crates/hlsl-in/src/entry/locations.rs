@@ -5,7 +5,7 @@ use ir::{Global, Interpolation, Module, Scalar, Space, Stage, TypeData};
 use spirv::Decoration;
 
 use crate::Options;
-use crate::check::error;
+use crate::error::error;
 
 /// The locations that a global has, or would have.
 #[derive(Clone, Copy)]

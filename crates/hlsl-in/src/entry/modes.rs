@@ -5,7 +5,11 @@ use ir::{Annotation, ExecutionMode as Mode, Stage};
 use sema::Type;
 
 use super::Wrapper;
-use crate::check::{Checker, error};
+use crate::attributes;
+use crate::check::Checker;
+use crate::check::attribute::{attribute_number, number_argument, require_features};
+use crate::check::expression::{check_constant, check_unsigned};
+use crate::error::error;
 use crate::syntax::{Attribute, Function, Modifiers};
 
 const STAGES: &[(&str, Stage)] = &[
@@ -39,17 +43,20 @@ const FRAGMENT_MODES: &[(&str, Mode)] = &[
 ];
 
 const DOMAINS: &[(&str, Mode)] = &[("tri", Mode::Triangles), ("quad", Mode::Quads), ("isoline", Mode::Isolines)];
+
 const PARTITIONINGS: &[(&str, Mode)] = &[
     ("integer", Mode::SpacingEqual),
     ("fractional_even", Mode::SpacingFractionalEven),
     ("fractional_odd", Mode::SpacingFractionalOdd),
 ];
+
 const WINDINGS: &[(&str, Option<Mode>)] = &[
     ("point", Some(Mode::PointMode)),
     ("line", None),
     ("triangle_cw", Some(Mode::VertexOrderCw)),
     ("triangle_ccw", Some(Mode::VertexOrderCcw)),
 ];
+
 const TOPOLOGIES: &[(&str, Mode)] =
     &[("point", Mode::OutputPoints), ("line", Mode::OutputLinesEXT), ("triangle", Mode::OutputTrianglesEXT)];
 
@@ -63,9 +70,14 @@ pub const PRIMITIVES: &[(Modifiers, Mode, u32)] = &[
 ];
 
 /// What the string of the attribute called `name` stands for, if there is that attribute.
-fn choice<T: Copy>(c: &Checker<'_>, attributes: &[Attribute], name: &str, choices: &[(&str, T)]) -> Result<Option<T>> {
-    let Some(attribute) = c.attribute(attributes, name) else { return Ok(None) };
-    let text = c.text_argument(attribute, 0)?;
+fn choice<T: Copy>(
+    c: &Checker<'_, '_>,
+    attributes: &[Attribute],
+    name: &str,
+    choices: &[(&str, T)],
+) -> Result<Option<T>> {
+    let Some(attribute) = attributes::find(c.interner, attributes, name) else { return Ok(None) };
+    let text = attributes::text_argument(c.interner, attribute, 0)?;
     let found = choices
         .iter()
         .find(|(known, _)| {
@@ -80,32 +92,36 @@ fn choice<T: Copy>(c: &Checker<'_>, attributes: &[Attribute], name: &str, choice
 }
 
 /// What holds for the attributes of any function, entry point or not.
-pub fn check_attributes(c: &mut Checker<'_>, attributes: &[Attribute]) -> Result<()> {
+pub fn check_attributes(c: &mut Checker<'_, '_>, attributes: &[Attribute]) -> Result<()> {
     if attributes.is_empty() || c.rules.ignores_unused_attributes {
         return Ok(());
     }
     for attribute in ["numthreads", "maxvertexcount", "instance", "outputcontrolpoints"]
-        .map(|name| c.attribute(attributes, name))
+        .map(|name| attributes::find(c.interner, attributes, name))
         .into_iter()
         .flatten()
     {
-        c.argument(attribute, 0)?;
+        attributes::argument(c.interner, attribute, 0)?;
         for argument in attribute.arguments {
-            let constant = c.constant(argument, None)?;
-            if c.tree.module.as_u32(c.tree.module.default_of(constant)).is_none() {
+            let constant = check_constant(c, argument, None)?;
+            if c.file.tree.module.as_u32(c.file.tree.module.default_of(constant)).is_none() {
                 return error(argument.span, "this must be an integer that is not negative");
             }
         }
     }
-    if c.attribute(attributes, "shader").is_some_and(|it| c.text_argument(it, 0) != Ok("node".into())) {
+    if attributes::find(c.interner, attributes, "shader")
+        .is_some_and(|it| attributes::text_argument(c.interner, it, 0) != Ok("node".into()))
+    {
         choice(c, attributes, "shader", STAGES)?;
     }
     choice(c, attributes, "domain", DOMAINS)?;
     choice(c, attributes, "partitioning", PARTITIONINGS)?;
-    c.attribute(attributes, "RootSignature").map(|it| c.text_argument(it, 0)).transpose()?;
+    attributes::find(c.interner, attributes, "RootSignature")
+        .map(|it| attributes::text_argument(c.interner, it, 0))
+        .transpose()?;
     // Vulkan leaves the size of a wave to the pipeline.
-    for argument in c.attribute(attributes, "WaveSize").iter().flat_map(|it| it.arguments) {
-        if !matches!(c.unsigned(argument)?, 4 | 8 | 16 | 32 | 64 | 128) {
+    for argument in attributes::find(c.interner, attributes, "WaveSize").iter().flat_map(|it| it.arguments) {
+        if !matches!(check_unsigned(c, argument)?, 4 | 8 | 16 | 32 | 64 | 128) {
             return error(argument.span, "the size of a wave is a power of two from 4 to 128");
         }
     }
@@ -113,36 +129,35 @@ pub fn check_attributes(c: &mut Checker<'_>, attributes: &[Attribute]) -> Result
 }
 
 /// What only Direct3D makes use of.
-pub fn direct3d_attributes(c: &mut Checker<'_>, function: sema::Function) -> Result<ir::Direct3dAttributes> {
+pub fn direct3d_attributes(c: &mut Checker<'_, '_>, function: sema::Function) -> Result<ir::Direct3dAttributes> {
     let mut found = ir::Direct3dAttributes::default();
-    let attributes = c.syntax_of(function).map_or(&[][..], |syntax| syntax.attributes);
+    let attributes = c.file.functions.syntax_of(function).map_or(&[][..], |syntax| syntax.attributes);
     if !c.options.is_for_direct3d() {
         return Ok(found);
     }
-    if let Some(attribute) = c.attribute(attributes, "clipplanes") {
+    if let Some(attribute) = attributes::find(c.interner, attributes, "clipplanes") {
         let error = Diagnostic::unsupported(attribute.name.span, "`clipplanes`");
         return Err(error.hint("write the distances to `SV_ClipDistance`"));
     }
-    found.includes_helper_lanes = c.has_attribute(attributes, "WaveOpsIncludeHelperLanes");
-    if let Some(attribute) = c.attribute(attributes, "RootSignature") {
-        found.root_signature = Some(c.text_argument(attribute, 0)?);
+    found.includes_helper_lanes = attributes::has(c.interner, attributes, "WaveOpsIncludeHelperLanes");
+    if let Some(attribute) = attributes::find(c.interner, attributes, "RootSignature") {
+        found.root_signature = Some(attributes::text_argument(c.interner, attribute, 0)?);
     }
-    if let Some(attribute) = c.attribute(attributes, "WaveSize") {
+    if let Some(attribute) = attributes::find(c.interner, attributes, "WaveSize") {
         for argument in attribute.arguments {
-            found.wave_sizes.push(c.unsigned(argument)?);
+            found.wave_sizes.push(check_unsigned(c, argument)?);
         }
     }
-    if let Some(attribute) = c.attribute(attributes, "maxtessfactor") {
-        let factor = c.constant(c.argument(attribute, 0)?, Some(Type::F32))?;
-        found.max_tessellation_factor = c.tree.module.as_number(factor).map(|number| number.bits() as u32);
+    if let Some(attribute) = attributes::find(c.interner, attributes, "maxtessfactor") {
+        let factor = check_constant(c, attributes::argument(c.interner, attribute, 0)?, Some(Type::F32))?;
+        found.max_tessellation_factor = c.file.tree.module.as_number(factor).map(|number| number.bits() as u32);
     }
     Ok(found)
 }
 
-pub fn declared_stage(c: &Checker<'_>, function: &Function) -> Result<Option<Stage>> {
-    let node = c
-        .attribute(function.attributes, "shader")
-        .filter(|it| c.text_argument(it, 0).is_ok_and(|stage| stage == "node"));
+pub fn declared_stage(c: &Checker<'_, '_>, function: &Function) -> Result<Option<Stage>> {
+    let node = attributes::find(c.interner, function.attributes, "shader")
+        .filter(|it| attributes::text_argument(c.interner, it, 0).is_ok_and(|stage| stage == "node"));
     node.map_or_else(
         || choice(c, function.attributes, "shader", STAGES),
         |it| Err(Diagnostic::unsupported(it.name.span, "a node of a work graph")),
@@ -150,18 +165,18 @@ pub fn declared_stage(c: &Checker<'_>, function: &Function) -> Result<Option<Sta
 }
 
 /// The only stage that a function with these attributes and this result could be.
-pub fn evident_stage(c: &Checker<'_>, function: sema::Function) -> Option<Stage> {
-    let syntax = c.syntax_of(function)?;
-    let has = |name| c.has_attribute(syntax.attributes, name);
+pub fn evident_stage(c: &Checker<'_, '_>, function: sema::Function) -> Option<Stage> {
+    let syntax = c.file.functions.syntax_of(function)?;
+    let has = |name| attributes::has(c.interner, syntax.attributes, name);
     let mut semantics: Vec<_> =
         syntax.annotations.semantic.map(|it| c.text(it).to_ascii_uppercase()).into_iter().collect();
     let outputs = syntax.parameters.iter().filter(|it| it.ty.modifiers.contains(Modifiers::OUT));
     semantics
         .extend(outputs.filter_map(|it| it.declarator.annotations.semantic).map(|it| c.text(it).to_ascii_uppercase()));
-    if let Type::Struct(id) = c.tree.functions[function].result {
+    if let Type::Struct(id) = c.file.tree.functions[function].result {
         semantics.extend(
-            (0..c.tree.types.structs[id].fields.len())
-                .map(|field| c.port_of(id, field).io.semantic.to_ascii_uppercase()),
+            (0..c.file.tree.types.structs[id].fields.len())
+                .map(|field| c.file.port_of(id, field).io.semantic.to_ascii_uppercase()),
         );
     }
     let writes = |stem| semantics.iter().any(|semantic| semantic.starts_with(stem));
@@ -177,7 +192,7 @@ pub fn evident_stage(c: &Checker<'_>, function: sema::Function) -> Option<Stage>
     clues.into_iter().find_map(|(holds, stage)| holds.then_some(stage))
 }
 
-impl Wrapper<'_, '_> {
+impl Wrapper<'_, '_, '_> {
     pub(super) fn set_mode(&mut self, mode: Mode, words: &[u32]) {
         self.modes.retain(|it| it.kind != mode);
         self.modes.push(Annotation::new(mode, words));
@@ -199,16 +214,17 @@ impl Wrapper<'_, '_> {
     }
 
     pub(super) fn read_attributes(&mut self, attributes: &[Attribute]) -> Result<()> {
-        self.c.require_features(attributes)?;
+        require_features(self.c, attributes)?;
         match self.stage {
             Stage::Fragment => {
-                let asked = FRAGMENT_MODES.iter().filter(|(name, _)| self.c.has_attribute(attributes, name));
+                let asked =
+                    FRAGMENT_MODES.iter().filter(|(name, _)| attributes::has(self.c.interner, attributes, name));
                 self.modes.extend(asked.map(|&(_, mode)| Annotation::new(mode, &[])));
             }
             Stage::Geometry => {
                 let (most, instances) = (
-                    self.c.attribute_number(attributes, "maxvertexcount")?,
-                    self.c.attribute_number(attributes, "instance")?,
+                    attribute_number(self.c, attributes, "maxvertexcount")?,
+                    attribute_number(self.c, attributes, "instance")?,
                 );
                 self.set_mode(Mode::OutputVertices, &[self.required(most, "maxvertexcount")?]);
                 self.set_mode(Mode::Invocations, &[instances.unwrap_or(1)]);
@@ -230,7 +246,7 @@ impl Wrapper<'_, '_> {
         if self.stage.has_workgroups() {
             self.workgroup_size = Some(self.threads(attributes)?);
         }
-        let minds_helpers = self.c.has_attribute(attributes, "WaveOpsIncludeHelperLanes")
+        let minds_helpers = attributes::has(self.c.interner, attributes, "WaveOpsIncludeHelperLanes")
             && self.stage == Stage::Fragment
             && !self.c.options.is_for_direct3d();
         if minds_helpers || self.c.options.maximal_reconvergence {
@@ -239,22 +255,24 @@ impl Wrapper<'_, '_> {
         if minds_helpers {
             self.set_mode(Mode::RequireFullQuadsKHR, &[]);
         }
-        for attribute in self.c.all_attributes(attributes, "vk::spvexecutionmode").collect::<Vec<_>>() {
-            let mode = Mode(self.c.number_argument(attribute, 0)?);
+        for attribute in attributes::all_named(self.c.interner, attributes, "vk::spvexecutionmode").collect::<Vec<_>>()
+        {
+            let mode = Mode(number_argument(self.c, attribute, 0)?);
             self.set_mode(mode, &[]);
         }
-        self.modes.extend(self.c.modes.iter().cloned());
+        self.modes.extend(self.c.file.modes.iter().cloned());
         Ok(())
     }
 
     fn threads(&mut self, attributes: &[Attribute]) -> Result<[ir::Const; 3]> {
-        let (attribute, mut size) = (self.c.attribute(attributes, "numthreads"), [self.c.tree.module.number(1u32); 3]);
+        let (attribute, mut size) =
+            (attributes::find(self.c.interner, attributes, "numthreads"), [self.c.file.tree.module.number(1u32); 3]);
         if !self.c.rules.has_optional_attributes {
-            self.c.argument(self.required(attribute, "numthreads")?, 2)?;
+            attributes::argument(self.c.interner, self.required(attribute, "numthreads")?, 2)?;
         }
         for (size, argument) in size.iter_mut().zip(attribute.iter().flat_map(|it| it.arguments)) {
-            *size = self.c.constant(argument, Some(Type::U32))?;
-            if self.c.tree.module.as_u32(*size) == Some(0) {
+            *size = check_constant(self.c, argument, Some(Type::U32))?;
+            if self.c.file.tree.module.as_u32(*size) == Some(0) {
                 return error(argument.span, "a group must have at least one thread in each dimension");
             }
         }

@@ -7,12 +7,15 @@ use sema::{Expr, ExprKind, Function, Stmt, StmtKind, Storage, Type, Variable};
 use super::interface::Side;
 use super::modes::PRIMITIVES;
 use super::{Parameter, Wrapper};
-use crate::check::{Port, error};
-use crate::intrinsics;
+use crate::check::attribute::attribute_number;
+use crate::check::operator::apply_operation;
+use crate::declared::types::Port;
+use crate::error::error;
 use crate::objects::Kind;
 use crate::syntax::{Attribute, Modifiers};
+use crate::{attributes, intrinsics};
 
-impl Wrapper<'_, '_> {
+impl Wrapper<'_, '_, '_> {
     /// The statements that `fill` adds.
     fn capture(&mut self, fill: impl FnOnce(&mut Self) -> Result<()>) -> Result<Vec<Stmt>> {
         let outer = std::mem::take(&mut self.body);
@@ -21,9 +24,9 @@ impl Wrapper<'_, '_> {
 
     /// Runs what `fill` adds only if `value` equals `number`.
     fn when(&mut self, value: Expr, number: u32, fill: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let number = self.c.tree.number(number, self.span);
+        let number = self.c.file.tree.number(number, self.span);
         let (condition, then) =
-            (self.c.operation(Op::Equal, &[value, number], Type::BOOL, self.span)?, self.capture(fill)?);
+            (apply_operation(self.c.file, Op::Equal, &[value, number], Type::BOOL, self.span)?, self.capture(fill)?);
         self.body.push(Stmt {
             kind: StmtKind::If { condition, then, otherwise: Vec::new(), hint: ir::Flags::empty() },
             span: self.span,
@@ -33,25 +36,28 @@ impl Wrapper<'_, '_> {
 
     /// Each invocation writes its control point. Then the first runs the patch constant function.
     pub(super) fn hull(&mut self, function: Function, attributes: &[Attribute]) -> Result<()> {
-        let count = self.c.attribute_number(attributes, "outputcontrolpoints")?;
+        let count = attribute_number(self.c, attributes, "outputcontrolpoints")?;
         let count = self.required(count, "outputcontrolpoints")?;
         self.set_mode(Mode::OutputVertices, &[count]);
         let id = self.built_in("InvocationId", Type::U32, BuiltIn::InvocationId, &Port::default(), Side::INPUT);
         let id = self.variable("InvocationId", Type::U32, Storage::Global(id), self.span);
-        let id = self.c.read(id, self.span)?;
+        let id = self.c.file.read(id, self.span)?;
         self.call(function, "@entryPointOutput", Side { count: Some(count.max(1)), ..Side::OUTPUT }, Some(id))?;
-        let attribute = self.c.attribute(attributes, "patchconstantfunc");
+        let attribute = attributes::find(self.c.interner, attributes, "patchconstantfunc");
         if attribute.is_none() && self.c.rules.has_optional_attributes {
             return Ok(());
         }
         let attribute = self.required(attribute, "patchconstantfunc")?;
-        let name = self.c.text_argument(attribute, 0)?;
-        let is_it = |&it: &Function| self.c.tree.functions[it].name == name && self.c.tree.functions[it].body.is_some();
-        let Some(constants) = self.c.free_functions.iter().copied().rfind(is_it) else {
+        let name = attributes::text_argument(self.c.interner, attribute, 0)?;
+        let is_it = |&it: &Function| {
+            self.c.file.tree.functions[it].name == name && self.c.file.tree.functions[it].body.is_some()
+        };
+        let Some(constants) = self.c.file.functions.free.iter().copied().rfind(is_it) else {
             return error(attribute.name.span, format!("there is no patch constant function `{name}`"));
         };
         for (barrier, _) in intrinsics::rows("patch barrier", None) {
             self.c
+                .file
                 .tree
                 .add(ExprKind::Intrinsic(barrier, Default::default()), Type::Void, self.span)
                 .map(|it| self.run(it))?;
@@ -63,7 +69,7 @@ impl Wrapper<'_, '_> {
 
     pub(super) fn patch(&mut self, parameter: &Parameter, kind: Kind) -> Result<Variable> {
         let (ty, span) = (parameter.ty, parameter.port.span);
-        let count = self.c.tree.types.as_object(ty).map(|patch| patch.count);
+        let count = self.c.file.tree.types.as_object(ty).map(|patch| patch.count);
         let shared = match kind {
             Kind::OutputPatch if self.stage == Stage::TessellationControl => self.output_points,
             _ if self.input_patch.is_none() => {
@@ -72,8 +78,8 @@ impl Wrapper<'_, '_> {
             }
             _ => self.input_patch,
         };
-        let lowered = self.c.tree.lower_type(ty);
-        match shared.filter(|&view| self.c.tree.lower_type(self.c.tree.variables[view].ty) == lowered) {
+        let lowered = self.c.file.tree.lower_type(ty);
+        match shared.filter(|&view| self.c.file.tree.lower_type(self.c.file.tree.variables[view].ty) == lowered) {
             Some(view) => Ok(self.variable(&parameter.name, ty, Storage::Converted(view), span)),
             None => error(span, "this patch does not match the hull shader's control points"),
         }
@@ -84,9 +90,15 @@ impl Wrapper<'_, '_> {
         let Some(&(_, mode, count)) = PRIMITIVES.iter().find(|it| parameter.modifiers.contains(it.0)) else {
             return Ok(None);
         };
-        let is_empty = self.c.tree.types.summary(parameter.ty).leaves == 0;
-        let Some(count) =
-            self.c.tree.types.as_array(parameter.ty).map(|array| array.count).filter(|&it| it == count || is_empty)
+        let is_empty = self.c.file.tree.types.summary(parameter.ty).leaves == 0;
+        let Some(count) = self
+            .c
+            .file
+            .tree
+            .types
+            .as_array(parameter.ty)
+            .map(|array| array.count)
+            .filter(|&it| it == count || is_empty)
         else {
             return error(parameter.port.span, format!("this primitive is an array of {count} vertices"));
         };
@@ -98,10 +110,10 @@ impl Wrapper<'_, '_> {
     /// The value of a stream is its number.
     pub(super) fn stream(&mut self, parameter: &Parameter, mode: Mode) -> Result<Variable> {
         let side = Side { stream: self.streams.len() as u32, ..Side::OUTPUT };
-        let view = self.view(&parameter.name, self.c.argument_of(parameter.ty), parameter.port.clone(), side)?;
+        let view = self.view(&parameter.name, self.c.file.argument_of(parameter.ty), parameter.port.clone(), side)?;
         self.streams.push((parameter.ty, view));
         self.set_mode(mode, &[]);
-        let number = self.c.tree.module.number(side.stream);
+        let number = self.c.file.tree.module.number(side.stream);
         Ok(self.variable(&parameter.name, parameter.ty, Storage::Constant(number), parameter.port.span))
     }
 
@@ -118,17 +130,20 @@ impl Wrapper<'_, '_> {
         ];
         let is_alone = self.streams.len() == 1;
         for ((ty, view), number) in self.streams.clone().into_iter().zip(0u32..) {
-            for (method, [alone, numbered]) in self.c.stream_methods(ty).into_iter().zip(ops) {
-                let parameters = self.c.tree.functions[method].parameters.clone();
-                let values = parameters.iter().map(|&it| self.c.read(it, self.span)).collect::<Result<Vec<_>>>()?;
+            for (method, [alone, numbered]) in
+                self.c.file.functions.stream_methods(&mut self.c.file.tree, ty).into_iter().zip(ops)
+            {
+                let parameters = self.c.file.tree.functions[method].parameters.clone();
+                let values =
+                    parameters.iter().map(|&it| self.c.file.read(it, self.span)).collect::<Result<Vec<_>>>()?;
                 let emit = |this: &mut Self| {
                     values.get(1).map_or(Ok(()), |&vertex| this.write(view, None, vertex))?;
-                    let number = this.c.tree.number(number, this.span);
+                    let number = this.c.file.tree.number(number, this.span);
                     if is_alone { this.instruct(alone, &[]) } else { this.instruct(numbered, &[number]) }
                 };
                 let body =
                     self.capture(|this| if is_alone { emit(this) } else { this.when(values[0], number, emit) })?;
-                self.c.tree.functions[method].body.get_or_insert_default().extend(body);
+                self.c.file.tree.functions[method].body.get_or_insert_default().extend(body);
             }
         }
         Ok(())
@@ -136,7 +151,7 @@ impl Wrapper<'_, '_> {
 
     pub(super) fn mesh_output(&mut self, parameter: &Parameter) -> Result<Variable> {
         let (name, ty, port) = (&parameter.name, parameter.ty, &parameter.port);
-        let Some(array) = self.c.tree.types.as_array(ty) else {
+        let Some(array) = self.c.file.tree.types.as_array(ty) else {
             return error(port.span, "the output of a mesh shader must be an array");
         };
         let is_vertices = parameter.modifiers.contains(Modifiers::VERTICES);

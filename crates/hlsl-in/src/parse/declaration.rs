@@ -4,248 +4,240 @@ use base::{Diagnostic, Result};
 use preprocess::Punctuation::*;
 use preprocess::TokenKind;
 
+use super::annotation::{parse_annotations, parse_attributes};
+use super::expression::{parse_assignment, parse_initializer};
+use super::statement::parse_listed_statement;
+use super::types::{parse_abstract_type, parse_dimensions, parse_path, parse_template_argument, parse_type_name};
 use super::{NameKind, Parser};
 use crate::syntax::{
     Annotations, Attribute, Buffer, Declaration, Declarator, Function, Parameter, Path, TemplateParameter, TypeKind,
     TypeName, Variables,
 };
 
-impl<'a> Parser<'a> {
-    pub(super) fn declaration(&mut self) -> Result<Declaration<'a>> {
-        let mut attributes = Vec::new();
-        self.attributes(&mut attributes)?;
-        self.declaration_with(attributes)
-    }
+pub fn parse_declaration<'a>(p: &mut Parser<'a>) -> Result<Declaration<'a>> {
+    let mut attributes = Vec::new();
+    parse_attributes(p, &mut attributes)?;
+    parse_declaration_with(p, attributes)
+}
 
-    pub(super) fn declaration_with(&mut self, mut attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
-        while self.rules.allows_loose_declarations
-            && matches!(self.word_at(self.at + 1), "cbuffer" | "tbuffer")
-            && !self.word().is_empty()
-        {
-            self.advance();
-        }
-        match self.word() {
-            "" if self.eat(Semicolon) => Ok(Declaration::Empty),
-            "cbuffer" | "tbuffer" => self.buffer(attributes),
-            "namespace" => self.namespace(),
-            "template" => self.scoped(|parser| parser.template(attributes)),
-            "using" => self.using(attributes),
-            "static_assert" | "_Static_assert" => self.static_assert(),
-            "technique" | "technique10" | "technique11" | "Technique" => {
-                while !self.is(LeftBrace) && self.token().kind != TokenKind::End {
-                    self.advance();
-                }
-                self.skip_group(LeftBrace, RightBrace).map(|()| Declaration::Empty)
-            }
-            "typedef" => {
-                self.advance();
-                let ty = self.type_name(&mut attributes)?;
-                let first = self.ident()?.into();
-                let variables = self.variables(attributes, ty, first)?;
-                variables
-                    .declarators
-                    .iter()
-                    .filter_map(Declarator::ident)
-                    .for_each(|name| self.set_kind(name.symbol, NameKind::Type));
-                self.expect(Semicolon).map(|_| Declaration::Typedef(variables))
-            }
-            _ => self.function_or_variables(attributes),
-        }
+pub fn parse_declaration_with<'a>(p: &mut Parser<'a>, mut attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
+    while p.rules.allows_loose_declarations
+        && matches!(p.tokens.word_at(p.tokens.at + 1), "cbuffer" | "tbuffer")
+        && !p.tokens.word().is_empty()
+    {
+        p.tokens.advance();
     }
+    match p.tokens.word() {
+        "" if p.tokens.eat(Semicolon) => Ok(Declaration::Empty),
+        "cbuffer" | "tbuffer" => parse_buffer(p, attributes),
+        "namespace" => parse_namespace(p),
+        "template" => p.scoped(|p| parse_template(p, attributes)),
+        "using" => parse_using(p, attributes),
+        "static_assert" | "_Static_assert" => parse_static_assert(p),
+        "technique" | "technique10" | "technique11" | "Technique" => {
+            while !p.tokens.is(LeftBrace) && p.tokens.token().kind != TokenKind::End {
+                p.tokens.advance();
+            }
+            p.tokens.skip_group(LeftBrace, RightBrace).map(|()| Declaration::Empty)
+        }
+        "typedef" => {
+            p.tokens.advance();
+            let ty = parse_type_name(p, &mut attributes)?;
+            let first = p.tokens.ident()?.into();
+            let variables = parse_variables(p, attributes, ty, first)?;
+            variables
+                .declarators
+                .iter()
+                .filter_map(Declarator::ident)
+                .for_each(|name| p.tokens.set_kind(name.symbol, NameKind::Type));
+            p.tokens.expect(Semicolon).map(|_| Declaration::Typedef(variables))
+        }
+        _ => parse_function_or_variables(p, attributes),
+    }
+}
 
-    /// From the keyword, or from the `::` before the name of a nested one.
-    fn namespace(&mut self) -> Result<Declaration<'a>> {
-        self.advance();
-        let name = (!self.is(LeftBrace)).then(|| self.ident()).transpose()?;
-        let members = if self.is(ColonColon) {
-            std::slice::from_ref(self.arena.alloc(self.scoped(Self::namespace)?))
+/// From the keyword, or from the `::` before the name of a nested one.
+fn parse_namespace<'a>(p: &mut Parser<'a>) -> Result<Declaration<'a>> {
+    p.tokens.advance();
+    let name = (!p.tokens.is(LeftBrace)).then(|| p.tokens.ident()).transpose()?;
+    let members = if p.tokens.is(ColonColon) {
+        std::slice::from_ref(p.arena.alloc(p.scoped(parse_namespace)?))
+    } else {
+        p.braced(parse_declaration)?
+    };
+    Ok(Declaration::Namespace(name, members))
+}
+
+fn parse_function_or_variables<'a>(p: &mut Parser<'a>, mut attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
+    let ty = parse_type_name(p, &mut attributes)?;
+    let is_definition = matches!(ty.kind, TypeKind::Struct(_) | TypeKind::Enum(_));
+    if (is_definition || p.rules.allows_loose_declarations) && p.tokens.eat(Semicolon) {
+        return Ok(Declaration::Variables(alloc_variables(p, &attributes, ty, &[])));
+    }
+    let name = parse_declared_name(p)?;
+    if p.tokens.is(LeftParen) {
+        return p.scoped(|p| parse_function(p, attributes, ty, name));
+    }
+    let variables = parse_variables(p, attributes, ty, name)?;
+    if !(p.rules.allows_loose_declarations && p.tokens.is_at(p.tokens.at - 1, RightBrace) && !p.tokens.is(Semicolon)) {
+        p.tokens.expect(Semicolon)?;
+    }
+    Ok(Declaration::Variables(variables))
+}
+
+fn parse_declared_name<'a>(p: &mut Parser<'a>) -> Result<Path<'a>> {
+    let is_name = !p.tokens.word().is_empty() && (p.tokens.word() == "operator" || !p.tokens.class().is_reserved);
+    if is_name { parse_path(p) } else { Err(p.tokens.expected("a name")) }
+}
+
+/// The variable of a condition, as in `if (int i = f())`.
+pub fn parse_condition_variable<'a>(p: &mut Parser<'a>) -> Result<&'a Variables<'a>> {
+    let (ty, name) = (parse_type_name(p, &mut Vec::new())?, p.tokens.ident()?.into());
+    if p.tokens.is(Equal) { parse_variables(p, Vec::new(), ty, name) } else { Err(p.tokens.expected("`=`")) }
+}
+
+fn parse_variables<'a>(
+    p: &mut Parser<'a>,
+    mut attributes: Vec<Attribute<'a>>,
+    ty: TypeName<'a>,
+    first: Path<'a>,
+) -> Result<&'a Variables<'a>> {
+    let mut declarators = smallvec::SmallVec::from_buf([parse_declarator(p, Some(first), &mut attributes)?]);
+    while p.tokens.eat(Comma) {
+        let name = parse_declared_name(p)?;
+        declarators.push(parse_declarator(p, Some(name), &mut attributes)?);
+    }
+    Ok(alloc_variables(p, &attributes, ty, &declarators))
+}
+
+fn alloc_variables<'a>(
+    p: &Parser<'a>,
+    attributes: &[Attribute<'a>],
+    ty: TypeName<'a>,
+    declarators: &[Declarator<'a>],
+) -> &'a Variables<'a> {
+    let (attributes, declarators) = (p.arena.alloc_slice_copy(attributes), p.arena.alloc_slice_copy(declarators));
+    p.arena.alloc(Variables { attributes, ty, declarators })
+}
+
+fn parse_declarator<'a>(
+    p: &mut Parser<'a>,
+    name: Option<Path<'a>>,
+    attributes: &mut Vec<Attribute<'a>>,
+) -> Result<Declarator<'a>> {
+    let span = name.as_ref().map_or(p.tokens.previous(), Path::span);
+    let dimensions = parse_dimensions(p)?;
+    parse_attributes(p, attributes)?;
+    let annotations = parse_annotations(p)?;
+    if let Some(name) = name.as_ref().and_then(Path::as_plain) {
+        p.tokens.shadow(name.symbol, NameKind::Value);
+    }
+    // The states of the effects framework mean nothing to a shader.
+    if p.tokens.is(Equal) && p.tokens.word_at(p.tokens.at + 1) == "sampler_state" {
+        p.tokens.at += 2;
+    }
+    if p.tokens.is(LeftBrace) {
+        p.tokens.skip_group(LeftBrace, RightBrace)?;
+    }
+    let initializer = p.tokens.eat(Equal).then(|| parse_initializer(p)).transpose()?;
+    Ok(Declarator { name, dimensions, annotations, initializer, span })
+}
+
+fn parse_function<'a>(
+    p: &mut Parser<'a>,
+    mut attributes: Vec<Attribute<'a>>,
+    mut result: TypeName<'a>,
+    name: Path<'a>,
+) -> Result<Declaration<'a>> {
+    p.tokens.expect(LeftParen)?;
+    p.tokens.at += usize::from(p.tokens.word() == "void" && p.tokens.is_at(p.tokens.at + 1, RightParen));
+    let parameters = p.separated(RightParen, parse_parameter)?;
+    result.dimensions = parse_dimensions(p)?;
+    let is_const = p.tokens.eat_word("const");
+    parse_attributes(p, &mut attributes)?;
+    let annotations = parse_annotations(p)?;
+    let opening = p.tokens.token().span;
+    let body = if p.tokens.eat(Semicolon) { None } else { Some(p.braced(parse_listed_statement)?) };
+    Ok(Declaration::Function(p.arena.alloc(Function {
+        attributes: p.arena.alloc_slice_copy(&attributes),
+        result,
+        name,
+        parameters,
+        is_const,
+        annotations,
+        body,
+        opening,
+    })))
+}
+
+fn parse_parameter<'a>(p: &mut Parser<'a>) -> Result<Parameter<'a>> {
+    let mut attributes = Vec::new();
+    let ty = parse_type_name(p, &mut attributes)?;
+    let name = (!p.tokens.word().is_empty()).then(|| p.tokens.ident()).transpose()?;
+    let declarator = parse_declarator(p, name.map(Path::from), &mut attributes)?;
+    Ok(Parameter { attributes: p.arena.alloc_slice_copy(&attributes), ty, declarator })
+}
+
+fn parse_buffer<'a>(p: &mut Parser<'a>, attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
+    let (is_texture, span) = (p.tokens.word() == "tbuffer", p.tokens.advance());
+    let name =
+        (!p.tokens.word().is_empty() || !p.rules.allows_loose_declarations).then(|| p.tokens.ident()).transpose()?;
+    let annotations = parse_annotations(p)?;
+    let (attributes, members) = (p.arena.alloc_slice_copy(&attributes), p.braced(parse_declaration)?);
+    Ok(Declaration::Buffer(p.arena.alloc(Buffer { attributes, is_texture, name, annotations, members, span })))
+}
+
+fn parse_using<'a>(p: &mut Parser<'a>, mut attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
+    p.tokens.advance();
+    let declaration = if p.tokens.eat_word("namespace") {
+        Declaration::UsingNamespace(p.arena.alloc(parse_path(p)?))
+    } else {
+        let name = parse_path(p)?;
+        parse_attributes(p, &mut attributes)?;
+        if p.tokens.eat(Equal) {
+            let ty = parse_abstract_type(p)?;
+            p.tokens.declare_type(name.last.name);
+            let (span, annotations) = (name.span(), &Annotations::NONE);
+            let alias = Declarator { name: Some(name), dimensions: &[], annotations, initializer: None, span };
+            Declaration::Typedef(alloc_variables(p, &attributes, ty, &[alias]))
         } else {
-            self.braced(Self::declaration)?
-        };
-        Ok(Declaration::Namespace(name, members))
-    }
-
-    fn function_or_variables(&mut self, mut attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
-        let ty = self.type_name(&mut attributes)?;
-        let is_definition = matches!(ty.kind, TypeKind::Struct(_) | TypeKind::Enum(_));
-        if (is_definition || self.rules.allows_loose_declarations) && self.eat(Semicolon) {
-            return Ok(Declaration::Variables(self.declared(&attributes, ty, &[])));
+            Declaration::Using(p.arena.alloc(name))
         }
-        let name = self.declared_name()?;
-        if self.is(LeftParen) {
-            return self.scoped(|parser| parser.function(attributes, ty, name));
-        }
-        let variables = self.variables(attributes, ty, name)?;
-        if !(self.rules.allows_loose_declarations && self.is_at(self.at - 1, RightBrace) && !self.is(Semicolon)) {
-            self.expect(Semicolon)?;
-        }
-        Ok(Declaration::Variables(variables))
-    }
+    };
+    p.tokens.expect(Semicolon).map(|_| declaration)
+}
 
-    fn declared_name(&mut self) -> Result<Path<'a>> {
-        let is_name = !self.word().is_empty() && (self.word() == "operator" || !self.class().is_reserved);
-        if is_name { self.path() } else { Err(self.expected("a name")) }
-    }
+fn parse_static_assert<'a>(p: &mut Parser<'a>) -> Result<Declaration<'a>> {
+    p.tokens.advance();
+    p.tokens.expect(LeftParen)?;
+    let condition = parse_assignment(p)?;
+    let message = if p.tokens.eat(Comma) { p.tokens.string() } else { None };
+    p.tokens.expect(RightParen)?;
+    p.tokens.expect(Semicolon).map(|_| Declaration::StaticAssert(condition, message))
+}
 
-    /// The variable of a condition, as in `if (int i = f())`.
-    pub(super) fn condition_variable(&mut self) -> Result<&'a Variables<'a>> {
-        let (ty, name) = (self.type_name(&mut Vec::new())?, self.ident()?.into());
-        if self.is(Equal) { self.variables(Vec::new(), ty, name) } else { Err(self.expected("`=`")) }
+fn parse_template<'a>(p: &mut Parser<'a>, attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
+    let span = p.tokens.advance();
+    if p.options.version < 2021 {
+        return Err(Diagnostic::error(span, "templates need HLSL 2021").hint("pass `-HV 2021`"));
     }
+    if !p.tokens.eat(Less) {
+        // An explicit instantiation adds nothing, since each use instantiates.
+        return parse_declaration_with(p, attributes).map(|_| Declaration::Empty);
+    }
+    let parameters = p.separated(Greater, parse_template_parameter)?;
+    let mut attributes = attributes;
+    parse_attributes(p, &mut attributes)?;
+    p.tokens.declare_template();
+    Ok(Declaration::Template(parameters, p.arena.alloc(parse_declaration_with(p, attributes)?)))
+}
 
-    fn variables(
-        &mut self,
-        mut attributes: Vec<Attribute<'a>>,
-        ty: TypeName<'a>,
-        first: Path<'a>,
-    ) -> Result<&'a Variables<'a>> {
-        let mut declarators = smallvec::SmallVec::from_buf([self.declarator(Some(first), &mut attributes)?]);
-        while self.eat(Comma) {
-            let name = self.declared_name()?;
-            declarators.push(self.declarator(Some(name), &mut attributes)?);
-        }
-        Ok(self.declared(&attributes, ty, &declarators))
-    }
-
-    fn declared(
-        &self,
-        attributes: &[Attribute<'a>],
-        ty: TypeName<'a>,
-        declarators: &[Declarator<'a>],
-    ) -> &'a Variables<'a> {
-        let (attributes, declarators) =
-            (self.arena.alloc_slice_copy(attributes), self.arena.alloc_slice_copy(declarators));
-        self.arena.alloc(Variables { attributes, ty, declarators })
-    }
-
-    fn declarator(&mut self, name: Option<Path<'a>>, attributes: &mut Vec<Attribute<'a>>) -> Result<Declarator<'a>> {
-        let span = name.as_ref().map_or(self.previous(), Path::span);
-        let dimensions = self.dimensions()?;
-        self.attributes(attributes)?;
-        let annotations = self.annotations()?;
-        if let Some(name) = name.as_ref().and_then(Path::as_plain) {
-            self.shadow(name.symbol, NameKind::Value);
-        }
-        // The states of the effects framework mean nothing to a shader.
-        if self.is(Equal) && self.word_at(self.at + 1) == "sampler_state" {
-            self.at += 2;
-        }
-        if self.is(LeftBrace) {
-            self.skip_group(LeftBrace, RightBrace)?;
-        }
-        let initializer = self.eat(Equal).then(|| self.initializer()).transpose()?;
-        Ok(Declarator { name, dimensions, annotations, initializer, span })
-    }
-
-    fn function(
-        &mut self,
-        mut attributes: Vec<Attribute<'a>>,
-        mut result: TypeName<'a>,
-        name: Path<'a>,
-    ) -> Result<Declaration<'a>> {
-        self.expect(LeftParen)?;
-        self.at += usize::from(self.word() == "void" && self.is_at(self.at + 1, RightParen));
-        let parameters = self.separated(RightParen, Self::parameter)?;
-        result.dimensions = self.dimensions()?;
-        let is_const = self.eat_word("const");
-        self.attributes(&mut attributes)?;
-        let annotations = self.annotations()?;
-        let opening = self.token().span;
-        let body = if self.eat(Semicolon) { None } else { Some(self.braced(Self::listed_statement)?) };
-        Ok(Declaration::Function(self.arena.alloc(Function {
-            attributes: self.arena.alloc_slice_copy(&attributes),
-            result,
-            name,
-            parameters,
-            is_const,
-            annotations,
-            body,
-            opening,
-        })))
-    }
-
-    fn parameter(&mut self) -> Result<Parameter<'a>> {
-        let mut attributes = Vec::new();
-        let ty = self.type_name(&mut attributes)?;
-        let name = (!self.word().is_empty()).then(|| self.ident()).transpose()?;
-        let declarator = self.declarator(name.map(Path::from), &mut attributes)?;
-        Ok(Parameter { attributes: self.arena.alloc_slice_copy(&attributes), ty, declarator })
-    }
-
-    fn buffer(&mut self, attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
-        let (is_texture, span) = (self.word() == "tbuffer", self.advance());
-        let name =
-            (!self.word().is_empty() || !self.rules.allows_loose_declarations).then(|| self.ident()).transpose()?;
-        let annotations = self.annotations()?;
-        let (attributes, members) = (self.arena.alloc_slice_copy(&attributes), self.braced(Self::declaration)?);
-        Ok(Declaration::Buffer(self.arena.alloc(Buffer { attributes, is_texture, name, annotations, members, span })))
-    }
-
-    fn using(&mut self, mut attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
-        self.advance();
-        let declaration = if self.eat_word("namespace") {
-            Declaration::UsingNamespace(self.arena.alloc(self.path()?))
-        } else {
-            let name = self.path()?;
-            self.attributes(&mut attributes)?;
-            if self.eat(Equal) {
-                let ty = self.abstract_type()?;
-                self.declare_type(name.last.name);
-                let (span, annotations) = (name.span(), &Annotations::NONE);
-                let alias = Declarator { name: Some(name), dimensions: &[], annotations, initializer: None, span };
-                Declaration::Typedef(self.declared(&attributes, ty, &[alias]))
-            } else {
-                Declaration::Using(self.arena.alloc(name))
-            }
-        };
-        self.expect(Semicolon).map(|_| declaration)
-    }
-
-    fn static_assert(&mut self) -> Result<Declaration<'a>> {
-        self.advance();
-        self.expect(LeftParen)?;
-        let condition = self.assignment()?;
-        let message = if self.eat(Comma) { self.string() } else { None };
-        self.expect(RightParen)?;
-        self.expect(Semicolon).map(|_| Declaration::StaticAssert(condition, message))
-    }
-
-    fn template(&mut self, attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
-        let span = self.advance();
-        if self.options.version < 2021 {
-            return Err(Diagnostic::error(span, "templates need HLSL 2021").hint("pass `-HV 2021`"));
-        }
-        if !self.eat(Less) {
-            // An explicit instantiation adds nothing, since each use instantiates.
-            return self.declaration_with(attributes).map(|_| Declaration::Empty);
-        }
-        let parameters = self.separated(Greater, Self::template_parameter)?;
-        let mut attributes = attributes;
-        self.attributes(&mut attributes)?;
-        self.declare_template();
-        Ok(Declaration::Template(parameters, self.arena.alloc(self.declaration_with(attributes)?)))
-    }
-
-    /// Marks the name that the next declaration declares, so that its own body can give it arguments.
-    fn declare_template(&mut self) {
-        let is_type = matches!(self.word(), "struct" | "class" | "using");
-        let ends_name = |at| [LeftParen, Equal, Semicolon, LeftBrace].iter().any(|&it| self.is_at(at, it));
-        let end = if is_type { Some(self.at + 2) } else { (self.at + 1..self.tokens.len()).find(|&at| ends_name(at)) };
-        let name = end.map(|end| (end - 1, self.token_at(end - 1).kind));
-        if let Some((at, TokenKind::Word(name))) = name.filter(|&(at, _)| !self.is_at(at - 1, ColonColon))
-            && self.word_at(at) != "operator"
-        {
-            self.set_kind(name, if is_type { NameKind::TypeTemplate } else { NameKind::ValueTemplate });
-        }
-    }
-
-    fn template_parameter(&mut self) -> Result<TemplateParameter<'a>> {
-        let is_qualified = self.is_at(self.at + 2, ColonColon) || self.is_at(self.at + 2, Less);
-        let is_type = !is_qualified && (self.eat_word("typename") || self.eat_word("class"));
-        let ty = (!is_type).then(|| self.type_name(&mut Vec::new())).transpose()?;
-        let name = (!self.word().is_empty()).then(|| self.ident()).transpose()?;
-        name.inspect(|name| self.shadow(name.symbol, if is_type { NameKind::Type } else { NameKind::Value }));
-        let default = self.eat(Equal).then(|| self.template_argument()).transpose()?;
-        Ok(TemplateParameter { name, ty, default })
-    }
+fn parse_template_parameter<'a>(p: &mut Parser<'a>) -> Result<TemplateParameter<'a>> {
+    let is_qualified = p.tokens.is_at(p.tokens.at + 2, ColonColon) || p.tokens.is_at(p.tokens.at + 2, Less);
+    let is_type = !is_qualified && (p.tokens.eat_word("typename") || p.tokens.eat_word("class"));
+    let ty = (!is_type).then(|| parse_type_name(p, &mut Vec::new())).transpose()?;
+    let name = (!p.tokens.word().is_empty()).then(|| p.tokens.ident()).transpose()?;
+    name.inspect(|name| p.tokens.shadow(name.symbol, if is_type { NameKind::Type } else { NameKind::Value }));
+    let default = p.tokens.eat(Equal).then(|| parse_template_argument(p)).transpose()?;
+    Ok(TemplateParameter { name, ty, default })
 }

@@ -1,13 +1,15 @@
 //! Expressions, by precedence climbing.
 
-use base::{Diagnostic, Result, Span, Symbol, limits};
-use preprocess::Punctuation::{self, *};
-use preprocess::TokenKind;
+use base::{Diagnostic, Result, Symbol, limits};
+use preprocess::Punctuation::*;
+use preprocess::{Punctuation, TokenKind};
 
+use super::types::{parse_abstract_type, parse_member_path, parse_path};
 use super::{NameKind, Parser, number};
 use crate::syntax::{Expr, ExprKind, Exprs, Ident, Suffix, TemplateArgument};
 
 const ASSIGNMENT: u8 = 2;
+
 const CONDITIONAL: u8 = 3;
 
 fn precedence(operator: Punctuation) -> Option<u8> {
@@ -30,185 +32,159 @@ fn precedence(operator: Punctuation) -> Option<u8> {
     })
 }
 
-impl<'a> Parser<'a> {
-    fn node(&self, kind: ExprKind<'a>, span: Span) -> Result<&'a Expr<'a>> {
-        let deepest = |all: Exprs| all.iter().map(|it| it.depth).max().unwrap_or(0);
-        let depth = 1 + match kind {
-            ExprKind::Member(a, _) | ExprKind::Cast(_, a) | ExprKind::Prefix(_, a) | ExprKind::Postfix(_, a) => a.depth,
-            // The checker walks a chain such as `a + b - c` with a loop.
-            ExprKind::Binary(_, a, b) if matches!(a.kind, ExprKind::Binary(..)) => (a.depth - 1).max(b.depth),
-            ExprKind::Index(a, b) | ExprKind::Binary(_, a, b) => a.depth.max(b.depth),
-            ExprKind::Conditional(a, b, c) => a.depth.max(b.depth).max(c.depth),
-            ExprKind::Call(callee, all) => callee.depth.max(deepest(all)),
-            ExprKind::Construct(_, all) | ExprKind::List(all) => deepest(all),
-            _ => 0,
-        };
-        limits::EXPRESSION_DEPTH.check(depth as usize, span)?;
-        Ok(self.arena.alloc(Expr { kind, span, depth }))
-    }
+pub fn parse_expression<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
+    parse_binary(p, 0)
+}
 
-    pub(super) fn expression(&mut self) -> Result<&'a Expr<'a>> {
-        self.binary(0)
-    }
+/// An expression without a comma.
+pub fn parse_assignment<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
+    parse_binary(p, ASSIGNMENT)
+}
 
-    /// An expression without a comma.
-    pub(super) fn assignment(&mut self) -> Result<&'a Expr<'a>> {
-        self.binary(ASSIGNMENT)
-    }
+pub fn parse_conditional<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
+    parse_binary(p, CONDITIONAL)
+}
 
-    pub(super) fn conditional(&mut self) -> Result<&'a Expr<'a>> {
-        self.binary(CONDITIONAL)
+pub fn parse_initializer<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
+    let start = p.tokens.token().span;
+    if !p.tokens.eat(LeftBrace) {
+        return parse_assignment(p);
     }
+    let items = p.nested(limits::EXPRESSION_DEPTH, |p| p.separated(RightBrace, parse_initializer))?;
+    p.node(ExprKind::List(items), start.to(p.tokens.previous()))
+}
 
-    pub(super) fn initializer(&mut self) -> Result<&'a Expr<'a>> {
-        let start = self.token().span;
-        if !self.eat(LeftBrace) {
-            return self.assignment();
-        }
-        let items = self.nested(limits::EXPRESSION_DEPTH, |parser| parser.separated(RightBrace, Self::initializer))?;
-        self.node(ExprKind::List(items), start.to(self.previous()))
-    }
+/// An expression and the bracket that closes it.
+pub fn parse_enclosed<'a>(p: &mut Parser<'a>, close: Punctuation) -> Result<&'a Expr<'a>> {
+    let outer = std::mem::take(&mut p.in_angles);
+    let expr = parse_expression(p)?;
+    p.in_angles = outer;
+    p.tokens.expect(close).map(|_| expr)
+}
 
-    /// An expression and the bracket that closes it.
-    pub(super) fn enclosed(&mut self, close: Punctuation) -> Result<&'a Expr<'a>> {
-        let outer = std::mem::take(&mut self.in_angles);
-        let expr = self.expression()?;
-        self.in_angles = outer;
-        self.expect(close).map(|_| expr)
-    }
-
-    fn binary(&mut self, least: u8) -> Result<&'a Expr<'a>> {
-        self.nested(limits::EXPRESSION_DEPTH, |parser| {
-            let mut left = parser.unary()?;
-            while let TokenKind::Punctuation(operator) = parser.token().kind
-                && let Some(level) = precedence(operator).filter(|&level| level >= least)
-                && !(parser.in_angles && matches!(operator, Greater | ShiftRight))
-            {
-                parser.advance();
-                let start = left.span;
-                let kind = match level {
-                    CONDITIONAL => ExprKind::Conditional(left, parser.enclosed(Colon)?, parser.assignment()?),
-                    ASSIGNMENT => ExprKind::Binary(operator, left, parser.initializer()?),
-                    _ => ExprKind::Binary(operator, left, parser.binary(level + 1)?),
-                };
-                left = parser.node(kind, start.to(parser.previous()))?;
-            }
-            Ok(left)
-        })
-    }
-
-    fn operand(&mut self) -> Result<&'a Expr<'a>> {
-        self.nested(limits::EXPRESSION_DEPTH, Self::unary)
-    }
-
-    fn unary(&mut self) -> Result<&'a Expr<'a>> {
-        let start = self.token().span;
-        if let Some(name) = self.lone_name(NameKind::Value) {
-            self.at += 1;
-            return self.postfix(self.arena.alloc(Expr { kind: ExprKind::Word(name), span: start, depth: 1 }));
-        }
-        let kind = match self.token().kind {
-            TokenKind::Punctuation(operator @ (Plus | Minus | Bang | Tilde | PlusPlus | MinusMinus)) => {
-                self.advance();
-                ExprKind::Prefix(operator, self.operand()?)
-            }
-            TokenKind::Punctuation(LeftParen) if self.is_parenthesized_type() => {
-                self.advance();
-                let ty = self.arena.alloc(self.abstract_type()?);
-                self.expect(RightParen)?;
-                ExprKind::Cast(ty, if self.is(LeftBrace) { self.initializer()? } else { self.operand()? })
-            }
-            TokenKind::Word(_) if self.eat_word("sizeof") => ExprKind::SizeOf(self.arena.alloc(self.measured()?)),
-            _ => return self.primary().and_then(|primary| self.postfix(primary)),
-        };
-        self.node(kind, start.to(self.previous()))
-    }
-
-    fn measured(&mut self) -> Result<TemplateArgument<'a>> {
-        if !(self.is(LeftParen) && self.is_parenthesized_type()) {
-            return self.operand().map(TemplateArgument::Value);
-        }
-        self.advance();
-        let ty = self.abstract_type()?;
-        self.expect(RightParen).map(|_| TemplateArgument::Type(ty))
-    }
-
-    fn postfix(&mut self, mut expr: &'a Expr<'a>) -> Result<&'a Expr<'a>> {
-        while let TokenKind::Punctuation(operator @ (Dot | LeftBracket | LeftParen | PlusPlus | MinusMinus)) =
-            self.token().kind
+fn parse_binary<'a>(p: &mut Parser<'a>, least: u8) -> Result<&'a Expr<'a>> {
+    p.nested(limits::EXPRESSION_DEPTH, |p| {
+        let mut left = parse_unary(p)?;
+        while let TokenKind::Punctuation(operator) = p.tokens.token().kind
+            && let Some(level) = precedence(operator).filter(|&level| level >= least)
+            && !(p.in_angles && matches!(operator, Greater | ShiftRight))
         {
-            self.advance();
-            let start = expr.span;
-            let kind = match operator {
-                Dot => ExprKind::Member(expr, self.member_path()?),
-                LeftBracket => ExprKind::Index(expr, self.enclosed(RightBracket)?),
-                LeftParen => ExprKind::Call(expr, self.arguments()?),
-                _ => ExprKind::Postfix(operator, expr),
+            p.tokens.advance();
+            let start = left.span;
+            let kind = match level {
+                CONDITIONAL => ExprKind::Conditional(left, parse_enclosed(p, Colon)?, parse_assignment(p)?),
+                ASSIGNMENT => ExprKind::Binary(operator, left, parse_initializer(p)?),
+                _ => ExprKind::Binary(operator, left, parse_binary(p, level + 1)?),
             };
-            expr = self.node(kind, start.to(self.previous()))?;
+            left = p.node(kind, start.to(p.tokens.previous()))?;
         }
-        Ok(expr)
-    }
+        Ok(left)
+    })
+}
 
-    /// Parentheses count as a level of their own, since they take the most stack.
-    fn arguments(&mut self) -> Result<Exprs<'a>> {
-        self.nested(limits::EXPRESSION_DEPTH, |parser| parser.separated(RightParen, Self::initializer))
-    }
+fn parse_operand<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
+    p.nested(limits::EXPRESSION_DEPTH, parse_unary)
+}
 
-    fn primary(&mut self) -> Result<&'a Expr<'a>> {
-        let start = self.token().span;
-        let kind = match self.token().kind {
-            TokenKind::Number(text) => return self.number(text),
-            TokenKind::Character(text) => {
-                let Some(code) = preprocess::character_value(&self.interner[text]) else {
-                    return Err(base::Diagnostic::error(start, "a character must be a single byte"));
-                };
-                self.advance();
-                ExprKind::Number(ir::Number::from_integer(ir::Scalar::U32, code.into()), Suffix::Typed)
-            }
-            TokenKind::String(_) => {
-                let pieces: Vec<_> = std::iter::from_fn(|| self.string()).collect();
-                ExprKind::String(self.arena.alloc_slice_copy(&pieces))
-            }
-            TokenKind::Punctuation(LeftParen) => {
-                self.advance();
-                return self.nested(limits::EXPRESSION_DEPTH, |parser| parser.enclosed(RightParen));
-            }
-            TokenKind::Word(_) if self.eat_word("true") => ExprKind::Number(true.into(), Suffix::Typed),
-            TokenKind::Word(_) if self.eat_word("false") => ExprKind::Number(false.into(), Suffix::Typed),
-            TokenKind::Word(_) if self.eat_word("this") => ExprKind::This,
-            TokenKind::Word(_) | TokenKind::Punctuation(ColonColon) if self.is_constructor() => {
-                let ty = self.arena.alloc(self.abstract_type()?);
-                self.expect(LeftParen)?;
-                ExprKind::Construct(ty, self.arguments()?)
-            }
-            TokenKind::Word(_) if self.word() != "operator" && self.class().is_reserved => {
-                return Err(self.expected("an expression"));
-            }
-            TokenKind::Word(_) | TokenKind::Punctuation(ColonColon) => ExprKind::Path(self.arena.alloc(self.path()?)),
-            _ => return Err(self.expected("an expression")),
+fn parse_unary<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
+    let start = p.tokens.token().span;
+    if let Some(name) = p.tokens.lone_name(NameKind::Value) {
+        p.tokens.at += 1;
+        return parse_postfix(p, p.arena.alloc(Expr { kind: ExprKind::Word(name), span: start, depth: 1 }));
+    }
+    let kind = match p.tokens.token().kind {
+        TokenKind::Punctuation(operator @ (Plus | Minus | Bang | Tilde | PlusPlus | MinusMinus)) => {
+            p.tokens.advance();
+            ExprKind::Prefix(operator, parse_operand(p)?)
+        }
+        TokenKind::Punctuation(LeftParen) if p.tokens.is_parenthesized_type() => {
+            p.tokens.advance();
+            let ty = p.arena.alloc(parse_abstract_type(p)?);
+            p.tokens.expect(RightParen)?;
+            ExprKind::Cast(ty, if p.tokens.is(LeftBrace) { parse_initializer(p)? } else { parse_operand(p)? })
+        }
+        TokenKind::Word(_) if p.tokens.eat_word("sizeof") => ExprKind::SizeOf(p.arena.alloc(parse_sizeof_operand(p)?)),
+        _ => return parse_primary(p).and_then(|primary| parse_postfix(p, primary)),
+    };
+    p.node(kind, start.to(p.tokens.previous()))
+}
+
+fn parse_sizeof_operand<'a>(p: &mut Parser<'a>) -> Result<TemplateArgument<'a>> {
+    if !(p.tokens.is(LeftParen) && p.tokens.is_parenthesized_type()) {
+        return parse_operand(p).map(TemplateArgument::Value);
+    }
+    p.tokens.advance();
+    let ty = parse_abstract_type(p)?;
+    p.tokens.expect(RightParen).map(|_| TemplateArgument::Type(ty))
+}
+
+fn parse_postfix<'a>(p: &mut Parser<'a>, mut expr: &'a Expr<'a>) -> Result<&'a Expr<'a>> {
+    while let TokenKind::Punctuation(operator @ (Dot | LeftBracket | LeftParen | PlusPlus | MinusMinus)) =
+        p.tokens.token().kind
+    {
+        p.tokens.advance();
+        let start = expr.span;
+        let kind = match operator {
+            Dot => ExprKind::Member(expr, parse_member_path(p)?),
+            LeftBracket => ExprKind::Index(expr, parse_enclosed(p, RightBracket)?),
+            LeftParen => ExprKind::Call(expr, parse_arguments(p)?),
+            _ => ExprKind::Postfix(operator, expr),
         };
-        self.node(kind, start.to(self.previous()))
+        expr = p.node(kind, start.to(p.tokens.previous()))?;
     }
+    Ok(expr)
+}
 
-    pub(super) fn string(&mut self) -> Option<Symbol> {
-        let TokenKind::String(text) = self.token().kind else { return None };
-        self.advance();
-        Some(text)
-    }
+/// Parentheses count as a level of their own, since they take the most stack.
+fn parse_arguments<'a>(p: &mut Parser<'a>) -> Result<Exprs<'a>> {
+    p.nested(limits::EXPRESSION_DEPTH, |p| p.separated(RightParen, parse_initializer))
+}
 
-    fn number(&mut self, text: Symbol) -> Result<&'a Expr<'a>> {
-        let (span, spelling) = (self.advance(), &self.interner[text]);
-        let (digits, lanes) = number::split_swizzles(spelling);
-        let invalid = || Diagnostic::error(span, format!("`{spelling}` is not a valid number"));
-        let parse = if self.options.version > 2021 { number::parse_as_in_c } else { number::parse };
-        let (value, suffix) = parse(digits).ok_or_else(invalid)?;
-        let literal = self.node(ExprKind::Number(value, suffix), span)?;
-        match lanes {
-            Some(_) => {
-                self.node(ExprKind::Member(literal, self.arena.alloc(Ident { symbol: text, span }.into())), span)
-            }
-            None => Ok(literal),
+fn parse_primary<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
+    let start = p.tokens.token().span;
+    let kind = match p.tokens.token().kind {
+        TokenKind::Number(text) => return parse_number(p, text),
+        TokenKind::Character(text) => {
+            let Some(code) = preprocess::character_value(&p.interner[text]) else {
+                return Err(base::Diagnostic::error(start, "a character must be a single byte"));
+            };
+            p.tokens.advance();
+            ExprKind::Number(ir::Number::from_integer(ir::Scalar::U32, code.into()), Suffix::Typed)
         }
+        TokenKind::String(_) => {
+            let pieces: Vec<_> = std::iter::from_fn(|| p.tokens.string()).collect();
+            ExprKind::String(p.arena.alloc_slice_copy(&pieces))
+        }
+        TokenKind::Punctuation(LeftParen) => {
+            p.tokens.advance();
+            return p.nested(limits::EXPRESSION_DEPTH, |p| parse_enclosed(p, RightParen));
+        }
+        TokenKind::Word(_) if p.tokens.eat_word("true") => ExprKind::Number(true.into(), Suffix::Typed),
+        TokenKind::Word(_) if p.tokens.eat_word("false") => ExprKind::Number(false.into(), Suffix::Typed),
+        TokenKind::Word(_) if p.tokens.eat_word("this") => ExprKind::This,
+        TokenKind::Word(_) | TokenKind::Punctuation(ColonColon) if p.tokens.is_constructor() => {
+            let ty = p.arena.alloc(parse_abstract_type(p)?);
+            p.tokens.expect(LeftParen)?;
+            ExprKind::Construct(ty, parse_arguments(p)?)
+        }
+        TokenKind::Word(_) if p.tokens.word() != "operator" && p.tokens.class().is_reserved => {
+            return Err(p.tokens.expected("an expression"));
+        }
+        TokenKind::Word(_) | TokenKind::Punctuation(ColonColon) => ExprKind::Path(p.arena.alloc(parse_path(p)?)),
+        _ => return Err(p.tokens.expected("an expression")),
+    };
+    p.node(kind, start.to(p.tokens.previous()))
+}
+
+fn parse_number<'a>(p: &mut Parser<'a>, text: Symbol) -> Result<&'a Expr<'a>> {
+    let (span, spelling) = (p.tokens.advance(), &p.interner[text]);
+    let (digits, lanes) = number::split_swizzles(spelling);
+    let invalid = || Diagnostic::error(span, format!("`{spelling}` is not a valid number"));
+    let parse = if p.options.version > 2021 { number::parse_as_in_c } else { number::parse };
+    let (value, suffix) = parse(digits).ok_or_else(invalid)?;
+    let literal = p.node(ExprKind::Number(value, suffix), span)?;
+    match lanes {
+        Some(_) => p.node(ExprKind::Member(literal, p.arena.alloc(Ident { symbol: text, span }.into())), span),
+        None => Ok(literal),
     }
 }

@@ -4,7 +4,8 @@ use base::{Arena, HashMap};
 use sema::{Function, Type};
 use smallvec::SmallVec;
 
-use super::{Checker, Overloads, Template};
+use super::functions::Callable;
+use super::{Overloads, Template};
 use crate::scalars;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,6 +40,22 @@ impl OverloadSets {
         self.sets.push(Set::default())
     }
 
+    pub fn add_template(&mut self, set: Overloads, template: Template) {
+        self.sets[set].members.push(Overload::Template(template));
+    }
+
+    /// Adds a function whose parameters, without `this`, are of these `types`.
+    pub fn add_function(&mut self, set: Overloads, function: Function, types: Signature, callable: Option<&Callable>) {
+        let overload = Overload::Function(function);
+        self.sets[set].members.push(overload);
+        self.sets[set].has_methods |= callable.is_some_and(|callable| callable.owner.is_some());
+        let defaults = callable.map_or(0, |callable| callable.defaults.len());
+        // A call that leaves out very many arguments is rare enough to scan for.
+        for count in types.len() - defaults.min(16)..=types.len() {
+            self.takers.entry((set, types[..count].into())).or_default().push(overload);
+        }
+    }
+
     pub fn has_methods(&self, set: Overloads) -> bool {
         self.sets[set].has_methods
     }
@@ -55,19 +72,5 @@ impl std::ops::Index<Overloads> for OverloadSets {
 
     fn index(&self, set: Overloads) -> &[Overload] {
         &self.sets[set].members
-    }
-}
-
-impl Checker<'_> {
-    pub(super) fn add_overload(&mut self, set: Overloads, overload: Overload) {
-        self.overloads.sets[set].members.push(overload);
-        let Overload::Function(function) = overload else { return };
-        self.overloads.sets[set].has_methods |= self.owner_of(function).is_some();
-        let types: Signature = self.declared_parameters(function).collect();
-        let defaults = self.callables[function].as_ref().map_or(0, |callable| callable.defaults.len());
-        // A call that leaves out very many arguments is rare enough to scan for.
-        for count in types.len() - defaults.min(16)..=types.len() {
-            self.overloads.takers.entry((set, types[..count].into())).or_default().push(overload);
-        }
     }
 }

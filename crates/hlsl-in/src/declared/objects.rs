@@ -1,0 +1,242 @@
+//! Makes the types of objects, and the few structs that are built in.
+
+use base::{HashMap, Result, Span};
+use ir::{Encoding, FormatData, ImageFormat, OpaqueOperand, Packing, Scalar, Space, TypeData};
+use sema::{Field, ObjectType, StructId, Type};
+
+use super::layout::{buffer_pointer, needs_transposing, packed_pointer, stored_in_registers};
+use super::templates::Argument;
+use super::{Declarations, Entity};
+use crate::error::error;
+use crate::objects::{Kind, Texture, Traits};
+use crate::{objects, scalars};
+
+/// The types that no declaration makes. Each is made once, when it is first needed.
+#[derive(Default)]
+pub struct Objects {
+    /// By class, template argument and count.
+    pub types: HashMap<(u32, Option<Type>, u32), Type>,
+    /// What the pointer that is a buffer points to.
+    pub contents: HashMap<Type, Type>,
+    /// The built-in structs, by name.
+    pub structs: HashMap<&'static str, Type>,
+    /// What stands for a struct in one of Direct3D's constant buffers.
+    pub in_registers: HashMap<StructId, Type>,
+}
+
+pub fn object_from_arguments(
+    file: &mut Declarations<'_>,
+    class: u32,
+    arguments: &[Argument],
+    span: Span,
+) -> Result<Type> {
+    let (name, kind) = objects::CLASSES[class as usize];
+    let (argument, count) = match (kind, arguments) {
+        (Kind::Spirv, _) => return spirv_type(file, class, arguments, span),
+        (Kind::Texture(_), []) => (Some(Type::vector(Scalar::F32, 4)), 0),
+        (Kind::Texture(it), [Argument::Type(texel), Argument::Value(_)]) if it.has(Traits::MULTISAMPLED) => {
+            (Some(texel.ty), 0)
+        }
+        (Kind::Texture(_) | Kind::ConstantBuffer | Kind::TextureBuffer, [Argument::Type(inner)]) => (Some(inner.ty), 0),
+        (Kind::Stream(_) | Kind::Literal | Kind::BufferPointer, [Argument::Type(inner)]) => (Some(inner.ty), 0),
+        (Kind::Structured(_), [Argument::Type(element)]) => {
+            let order = element.order.unwrap_or(file.default_order());
+            (Some(element.ty), u32::from(order != file.default_order()))
+        }
+        (Kind::InputPatch | Kind::OutputPatch, &[Argument::Type(point), Argument::Value(count @ 1..=32)]) => {
+            (Some(point.ty), count as u32)
+        }
+        (Kind::BufferPointer | Kind::IntegralConstant, &[Argument::Type(inner), Argument::Value(count)]) => {
+            (Some(inner.ty), count as u32)
+        }
+        (Kind::RayQuery, &[Argument::Value(flags)] | &[Argument::Value(flags), Argument::Value(_)]) => {
+            (None, flags as u32)
+        }
+        (Kind::Sampler | Kind::ComparisonSampler | Kind::ByteAddress(_) | Kind::AccelerationStructure, []) => (None, 0),
+        (_, []) => return error(span, format!("`{name}` needs template arguments")),
+        _ => return error(span, format!("`{name}` cannot take these template arguments")),
+    };
+    object_type(file, class, argument, count).map_err(|error| error.or_at(span))
+}
+
+pub fn object_of(file: &mut Declarations<'_>, kind: Kind, argument: Option<Type>, count: u32) -> Result<Type> {
+    object_type(file, objects::class_of(kind), argument, count)
+}
+
+fn object_type(file: &mut Declarations<'_>, class: u32, argument: Option<Type>, count: u32) -> Result<Type> {
+    if let Some(&known) = file.objects.types.get(&(class, argument, count)) {
+        return Ok(known);
+    }
+    let ((name, kind), inner) = (objects::CLASSES[class as usize], argument.unwrap_or(Type::U32));
+    if kind != Kind::BufferPointer {
+        file.require_sized(inner, Span::NONE)?;
+    }
+    let mut contents = None;
+    let lowered = match kind {
+        Kind::Texture(texture) => image_type(file, texture, inner)?,
+        Kind::Sampler | Kind::ComparisonSampler => file.tree.module.types.intern(TypeData::Sampler),
+        Kind::AccelerationStructure => file.tree.module.types.intern(TypeData::AccelerationStructure),
+        Kind::RayQuery => file.tree.module.types.intern(TypeData::RayQuery),
+        Kind::Structured(_) | Kind::ByteAddress(_) => {
+            let mut field = Field::new("data", file.tree.types.array(&mut file.tree.module, inner, None)?, Span::NONE);
+            let order = objects::element_order(file.options, count);
+            field.placement.order = inner.shape().is_matrix().then_some(order);
+            field.is_transposed = needs_transposing(file, inner, Some(order));
+            let name =
+                argument.map_or(format!("type.{name}"), |element| format!("type.{name}.{}", file.spell(element)));
+            let block = plain_struct(file, &name, vec![field])?;
+            buffer_pointer(file, *contents.insert(block), Space::StorageBuffer)?
+        }
+        Kind::ConstantBuffer | Kind::TextureBuffer if !matches!(inner, Type::Struct(_)) => {
+            return error(Span::NONE, format!("`{name}` must hold a struct, not `{}`", file.spell(inner)));
+        }
+        Kind::ConstantBuffer => {
+            let stored = stored_in_registers(file, inner, None)?;
+            buffer_pointer(file, *contents.insert(stored), Space::Uniform)?
+        }
+        Kind::TextureBuffer if file.options.is_for_direct3d() => {
+            let stored = stored_in_registers(file, inner, None)?;
+            packed_pointer(file, *contents.insert(stored), Space::StorageBuffer, Packing::ConstantBuffer)?
+        }
+        Kind::TextureBuffer => buffer_pointer(file, *contents.insert(inner), Space::StorageBuffer)?,
+        Kind::InputPatch | Kind::OutputPatch => {
+            file.tree.array(inner, count).map(|array| file.tree.lower_type(array))?
+        }
+        Kind::BufferPointer => ir::Type::of(Scalar::U64),
+        _ => ir::Type::U32,
+    };
+    let ty = file.tree.types.object(ObjectType { class, argument, count, lowered });
+    file.objects.types.insert((class, argument, count), ty);
+    file.objects.contents.extend(contents.map(|contents| (ty, contents)));
+    Ok(ty)
+}
+
+fn image_type(file: &mut Declarations<'_>, texture: Texture, texel: Type) -> Result<ir::Type> {
+    let mut first = texel;
+    while file.tree.types.part_count(first).is_some_and(|count| count > 0) {
+        first = file.tree.types.part(first, 0);
+    }
+    let lanes = file.tree.types.summary(texel).leaves;
+    let is_allowed = texel.base().is_some() || file.rules.allows_struct_texels || texture.dim == ir::Dim::Buffer;
+    let Some(base) = first.base().filter(|_| lanes <= 4 && is_allowed) else {
+        return error(Span::NONE, format!("a texel must be a scalar or a vector, not `{}`", file.spell(texel)));
+    };
+    let scalar = match base.scalar {
+        scalar @ (Scalar::I64 | Scalar::U64) => scalar,
+        scalar if scalar.is_float() => Scalar::F32,
+        scalar if scalar.is_signed() => Scalar::I32,
+        _ => Scalar::U32,
+    };
+    let mut image = texture.image(scalar);
+    if texture.has(Traits::WRITABLE) && !file.options.unknown_image_format {
+        // As in DXC, `half` and the types of minimum precision have 16 bits here even where they have 32 elsewhere.
+        let is_narrow = base.scalar != Scalar::Bool && scalars::precision(base) < 32;
+        let bits = if is_narrow && (file.options.enable_16bit_types || !file.rules.widens_half_formats) {
+            16
+        } else {
+            scalar.bits()
+        };
+        let encoding = if scalar.is_float() {
+            Encoding::Float
+        } else if scalar.is_signed() {
+            Encoding::Signed
+        } else {
+            Encoding::Unsigned
+        };
+        let format = FormatData::with_channels(lanes, bits, encoding);
+        image.format = format.map_or(ImageFormat::Unknown, |data| data.format);
+    }
+    let is_combined = texture.has(Traits::COMBINED) || file.options.combine_samplers && texture.has_levels();
+    Ok(file.tree.module.types.intern(if is_combined { TypeData::Combined(image) } else { TypeData::Image(image) }))
+}
+
+/// `ty`, or the arrays of it, with an explicit image format.
+pub fn with_format(file: &mut Declarations<'_>, ty: Type, format: ImageFormat) -> Result<Type> {
+    if let Some(array) = file.tree.types.as_array(ty) {
+        let element = with_format(file, array.element, format)?;
+        return file.tree.types.array(&mut file.tree.module, element, array.length);
+    }
+    let Some(object) = file.tree.types.as_object(ty) else { return Ok(ty) };
+    Ok(match file.tree.module.types.get(object.lowered) {
+        TypeData::Image(image) if image.storage => {
+            let lowered = file.tree.module.types.intern(TypeData::Image(ir::ImageType { format, ..image }));
+            file.tree.types.object(ObjectType { lowered, ..object })
+        }
+        _ => ty,
+    })
+}
+
+pub fn plain_struct(file: &mut Declarations<'_>, name: &str, fields: Vec<Field>) -> Result<Type> {
+    let id = file.tree.types.declare_struct(&mut file.tree.module, name.into(), Span::NONE);
+    let scope = file.scopes.add(None);
+    for (field, index) in fields.iter().zip(0..) {
+        file.interner.find(&field.name).map(|name| file.scopes.define(scope, name, Entity::Field(id, index)));
+    }
+    file.records[id].scope = Some(scope);
+    file.tree.types.complete(&mut file.tree.module, id, fields).map(|()| Type::Struct(id))
+}
+
+pub fn built_in_struct(file: &mut Declarations<'_>, name: &str) -> Result<Option<Type>> {
+    const STRUCTS: &[(&str, &[(&str, u32)])] = &[
+        ("RayDesc", &[("Origin", 3), ("TMin", 1), ("Direction", 3), ("TMax", 1)]),
+        ("BuiltInTriangleIntersectionAttributes", &[("barycentrics", 2)]),
+    ];
+    let Some(&(name, fields)) = STRUCTS.iter().find(|(known, _)| *known == name) else { return Ok(None) };
+    if !file.objects.structs.contains_key(name) {
+        let field = |&(name, lanes): &(&str, u32)| Field::new(name, Type::vector(Scalar::F32, lanes), Span::NONE);
+        let ty = plain_struct(file, name, fields.iter().map(field).collect())?;
+        file.objects.structs.insert(name, ty);
+    }
+    Ok(file.objects.structs.get(name).copied())
+}
+
+fn spirv_type(file: &mut Declarations<'_>, class: u32, arguments: &[Argument], span: Span) -> Result<Type> {
+    let numbers = if objects::CLASSES[class as usize].0 == "SpirvType" { 3 } else { 1 };
+    let (Some(&Argument::Value(opcode)), Some(rest)) = (arguments.first(), arguments.get(numbers..)) else {
+        return error(span, "a SPIR-V type needs an opcode, and unless it is opaque a size and an alignment");
+    };
+    let mut operands = Vec::new();
+    for argument in rest {
+        let Argument::Type(declared) = *argument else {
+            return error(span, "the operands of a SPIR-V type are types");
+        };
+        let is_literal = file.kind_of(declared.ty) == Some(Kind::Literal);
+        let ty = if is_literal { file.argument_of(declared.ty) } else { declared.ty };
+        let constant = file.tree.types.as_object(ty).filter(|_| file.kind_of(ty) == Some(Kind::IntegralConstant));
+        operands.push(match constant.map(|it| (it.count, file.argument_of(ty))) {
+            Some((value, _)) if is_literal => OpaqueOperand::Literal(value),
+            Some((value, ty)) => {
+                let lowered = file.tree.lower_type(ty);
+                OpaqueOperand::Const(file.tree.module.splat(lowered, value))
+            }
+            None => OpaqueOperand::Type(file.tree.lower_type(ty)),
+        });
+    }
+    if let (true, &[OpaqueOperand::Literal(space), OpaqueOperand::Type(pointee)]) =
+        (opcode == spirv::Op::TypePointer.0.into(), &operands[..])
+        && Space(space) == Space::PhysicalStorageBuffer
+        && pointee.scalar().is_none()
+    {
+        let error = base::Diagnostic::unsupported(span, "a device pointer to an aggregate as a `vk::SpirvType`");
+        return Err(error.hint("use `vk::BufferPointer`"));
+    }
+    let lowered = lower_spirv_type(file, spirv::Op(opcode as u32), operands);
+    Ok(file.tree.types.object(ObjectType { class, argument: None, count: 0, lowered }))
+}
+
+/// SPIR-V forbids declaring a type twice, so one that the IR knows must become the IR's.
+fn lower_spirv_type(file: &mut Declarations<'_>, op: spirv::Op, operands: Vec<OpaqueOperand>) -> ir::Type {
+    use OpaqueOperand::{Const, Literal, Type};
+    let module = &mut file.tree.module;
+    let known = match (op, &operands[..]) {
+        (spirv::Op::TypeInt, &[Literal(bits), Literal(sign)]) => Scalar::integer(bits, sign == 1).map(ir::Type::of),
+        (spirv::Op::TypeFloat, &[Literal(bits)]) => Scalar::float(bits).map(ir::Type::of),
+        (spirv::Op::TypeVector, &[Type(lane), Literal(lanes @ 2..=4)]) => Some(lane.with_lanes(lanes)),
+        (spirv::Op::TypeArray, &[Type(element), Const(length)]) => Some(module.array_of(element, Some(length))),
+        (spirv::Op::TypeRuntimeArray, &[Type(element)]) => Some(module.array_of(element, None)),
+        (spirv::Op::TypeRayQueryKHR, []) => Some(module.types.intern(TypeData::RayQuery)),
+        (spirv::Op::TypeAccelerationStructureKHR, []) => Some(module.types.intern(TypeData::AccelerationStructure)),
+        _ => None,
+    };
+    known.unwrap_or_else(|| module.types.opaque(ir::OpaqueData { op, operands }))
+}

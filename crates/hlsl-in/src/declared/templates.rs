@@ -1,0 +1,33 @@
+//! The templates that have been declared, and their instances so far.
+
+use base::HashMap;
+use sema::{Function, Scope, StructId};
+
+use super::Entity;
+use super::types::Declared;
+use crate::syntax::{Declaration, TemplateParameter};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Argument {
+    Type(Declared),
+    Value(i128),
+}
+
+/// A declaration with the parameters that it is written in.
+#[derive(Clone, Copy)]
+pub struct Generic<'a> {
+    pub parameters: &'a [TemplateParameter<'a>],
+    pub declaration: &'a Declaration<'a>,
+    pub scope: Scope,
+}
+
+pub struct TemplateData<'a> {
+    pub primary: Generic<'a>,
+    /// The struct of which it is a member.
+    pub owner: Option<StructId>,
+    pub specializations: Vec<Generic<'a>>,
+    /// Those of a struct that are defined outside it.
+    pub members: Vec<Generic<'a>>,
+    pub instances: HashMap<Vec<Argument>, Entity>,
+    pub functions: HashMap<Vec<Argument>, Function>,
+}
