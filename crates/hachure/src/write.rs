@@ -86,6 +86,9 @@ impl<'a> Writer<'a> {
             #[cfg(any(feature = "glsl-out", feature = "msl-out", feature = "hlsl-out", feature = "wgsl-out"))]
             _ => {
                 let mut module = self.prepared()?;
+                if !is_for_direct3d(target) {
+                    refuse_direct3d(&module)?;
+                }
                 passes::select_entry(&mut module, |_| true)?;
                 let mut text_options = options.text.clone();
                 text_options.bound_loops |= options.robust;
@@ -133,6 +136,7 @@ impl<'a> Writer<'a> {
             environment = environment.or(Some(Environment::universal(binary.header.version)));
         }
         let module = self.prepared()?;
+        refuse_direct3d(&module)?;
         let locals = if options.optimization == Optimization::None { Locals::Variables } else { Locals::Phis };
         spirv_ir::export(module, &self.sources, environment, &options.spirv, locals, &mut self.warnings).map(Cow::Owned)
     }
@@ -174,4 +178,23 @@ impl<'a> Writer<'a> {
         }
         Ok(module)
     }
+}
+
+/// Whether Direct3D is what will run the output.
+#[cfg(any(feature = "glsl-out", feature = "msl-out", feature = "hlsl-out", feature = "wgsl-out"))]
+fn is_for_direct3d(target: &Target) -> bool {
+    match target {
+        #[cfg(feature = "hlsl-out")]
+        Target::Hlsl(options) => !options.vulkan_attributes,
+        _ => false,
+    }
+}
+
+/// Only Direct3D has the signatures and the system values of a module that was read for it.
+fn refuse_direct3d(module: &ir::Module) -> base::Result<()> {
+    if module.origin.platform != ir::Platform::Direct3D {
+        return Ok(());
+    }
+    let error = base::Diagnostic::error(Span::NONE, "HLSL that is read for Direct3D can only be written for Direct3D");
+    Err(error.hint("for its layouts alone, use `--hlsl-layout dx`"))
 }

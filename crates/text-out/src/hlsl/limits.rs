@@ -27,6 +27,7 @@ pub fn check(module: &Module) -> Result<()> {
     check_signature_sizes(module)
 }
 
+/// Refuses a `count` of `what` that is over the `most`.
 fn at_most(most: u64, count: u64, what: &str, span: Span) -> Result<()> {
     if count <= most {
         return Ok(());
@@ -64,12 +65,16 @@ fn packed_size(module: &Module, ty: Type, known: &mut HashMap<Type, u64>) -> u64
         TypeData::Array { element, .. } => {
             packed_size(module, element, known).saturating_mul(module.part_count(ty).unwrap_or(0).into())
         }
-        _ => module.types.members(ty).iter().map(|it| packed_size(module, it.ty, known)).fold(0, u64::saturating_add),
+        _ => {
+            let sizes = module.types.members(ty).iter().map(|member| packed_size(module, member.ty, known));
+            sizes.fold(0, u64::saturating_add)
+        }
     };
     known.insert(ty, size);
     size
 }
 
+/// How many scalars one vertex has.
 fn output_scalars(module: &Module) -> u64 {
     let pointers = module.globals.handles().map(|global| module.pointer_of(global));
     pointers.filter(|it| it.space == Space::Output).map(|it| u64::from(it.pointee.lanes())).sum()

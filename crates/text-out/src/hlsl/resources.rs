@@ -5,7 +5,7 @@ use ir::{Access, Dim, Global, ImageType, RegisterClass, Resource, ResourceKind, 
 
 use super::bindings::is_open_block;
 use super::dialect::Hlsl;
-use super::{Version, heaps, structured};
+use super::{Version, heaps, structured, was_read_for_direct3d};
 use crate::common::{Dialect, end_paragraph, put};
 
 impl Hlsl<'_> {
@@ -88,9 +88,10 @@ impl Hlsl<'_> {
             self.options.require("an array of resources without a length", Version(5, 1))?;
         }
         let is_writable = resource.class == RegisterClass::UnorderedAccess;
-        // The rasterizer's order makes a view coherent by itself.
+        // A source for Direct3D need not say that an ordered view is coherent, though the IR does.
+        let goes_unsaid = resource.is_ordered && was_read_for_direct3d(module);
         let is_shared = module.globals[global].access.intersects(Access::COHERENT | Access::VOLATILE);
-        let coherence = if is_writable && is_shared && !resource.is_ordered { "globallycoherent " } else { "" };
+        let coherence = if is_writable && is_shared && !goes_unsaid { "globallycoherent " } else { "" };
         let family = match resource.kind {
             ResourceKind::Append => "Append",
             ResourceKind::Consume => "Consume",

@@ -1,6 +1,8 @@
 // to: hlsl:6.6
 // to: hlsl:6.6 --hlsl-platform vulkan
 // to: hlsl:6.5
+// to: spvasm --hlsl-platform direct3d
+// to: ir --hlsl-platform direct3d
 [numthreads(1, 1, 1)]
 void main(uint id : SV_GroupIndex) {
     RWStructuredBuffer<float3> points = ResourceDescriptorHeap[1];
