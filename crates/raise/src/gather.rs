@@ -6,7 +6,7 @@
 //! ```
 
 use base::{Name, Result, SideTable};
-use ir::{Const, Global, Member, Module, Op, Rewrite, Space, StructData, Value};
+use ir::{Builder, Const, Global, Member, Module, Op, Rewrite, Space, StructData, Value};
 
 /// The variable that [`gather`] is to make.
 pub struct Record<'a> {
@@ -20,13 +20,17 @@ pub struct Record<'a> {
     pub vertices: Option<Const>,
 }
 
+/// For each global that becomes a member, its index.
+type Positions = SideTable<Global, Option<u32>>;
+
 /// Gives the new global, and drops the old ones.
 pub fn gather(module: &mut Module, record: Record<'_>) -> Result<Global> {
-    let mut positions = SideTable::<Global, Option<u32>>::default();
+    let mut positions = Positions::default();
     let mut members = Vec::with_capacity(record.globals.len());
     for (position, &global) in (0..).zip(record.globals) {
         positions[global] = Some(position);
-        let (data, mut ty) = (&module.globals[global], module.pointer_of(global).pointee);
+        let data = &module.globals[global];
+        let mut ty = module.pointer_of(global).pointee;
         if record.vertices.is_some() {
             ty = module.types.part(ty, 0).unwrap_or(ty);
         }
@@ -38,39 +42,51 @@ pub fn gather(module: &mut Module, record: Record<'_>) -> Result<Global> {
         ty = module.array_of(ty, record.vertices);
     }
     let whole = module.add_global(record.name, ty, record.space);
-    redirect(module, &positions, whole, record.vertices.is_some())?;
+    for id in module.functions.handles() {
+        let is_member = |operand: &Value| position_of(&positions, *operand).is_some();
+        if !module.functions[id].all_operands_mut().iter().any(is_member) {
+            continue;
+        }
+        match record.vertices {
+            Some(_) => module.edit(id, |b| redirect_elements(b, &positions, whole))?,
+            None => module.edit(id, |b| redirect_variables(b, &positions, whole)),
+        }
+    }
     module.retain_globals(|global, _| positions[global].is_none());
     Ok(whole)
 }
 
-fn redirect(
-    module: &mut Module,
-    positions: &SideTable<Global, Option<u32>>,
-    whole: Global,
-    is_array: bool,
-) -> Result<()> {
-    let position_of = |operand: &Value| positions[operand.as_global()?];
-    for id in module.functions.handles() {
-        if !module.functions[id].all_operands_mut().iter().any(|operand| position_of(operand).is_some()) {
-            continue;
+fn position_of(positions: &Positions, operand: Value) -> Option<u32> {
+    positions[operand.as_global()?]
+}
+
+/// The place of a member is the same all through a function. So it is taken once, at the start, and no block is refilled.
+fn redirect_variables(b: &mut Builder<'_>, positions: &Positions, whole: Global) {
+    let body = b.function.body;
+    let code = b.take_block(body);
+    let mut places = SideTable::<Global, Option<Value>>::default();
+    for index in 0..b.function.all_operands_mut().len() {
+        if let Value::Global(global) = b.function.all_operands_mut()[index]
+            && let Some(position) = positions[global]
+        {
+            let place = *places[global].get_or_insert_with(|| b.op(Op::Member(position), &[whole.into()]));
+            b.function.all_operands_mut()[index] = place;
         }
-        module.edit(id, |b| {
-            b.rewrite_only(crate::may_take_pointer, |b, inst| {
-                if let (true, Op::Element, &[array, vertex]) =
-                    (is_array, b.function[inst].op, b.function.operands(inst))
-                    && let Some(position) = position_of(&array)
-                {
-                    let record = b.element(whole.into(), vertex);
-                    return Ok(Rewrite::Replace(b.op(Op::Member(position), &[record])));
-                }
-                for index in 0..b.function.operands(inst).len() {
-                    if let Some(position) = position_of(&b.function.operands(inst)[index]) {
-                        b.function.operands_mut(inst)[index] = b.op(Op::Member(position), &[whole.into()]);
-                    }
-                }
-                Ok(Rewrite::Keep)
-            })
-        })?;
     }
-    Ok(())
+    b.function.blocks[body].extend(code);
+}
+
+/// Makes `member[vertex]` into `whole[vertex].member`.
+fn redirect_elements(b: &mut Builder<'_>, positions: &Positions, whole: Global) -> Result<()> {
+    b.rewrite_only(
+        |op| op == Op::Element,
+        |b, inst| {
+            let Some((Op::Element, &[array, vertex])) = b.function.definition(inst.into()) else {
+                return Ok(Rewrite::Keep);
+            };
+            let Some(position) = position_of(positions, array) else { return Ok(Rewrite::Keep) };
+            let record = b.element(whole.into(), vertex);
+            Ok(Rewrite::Replace(b.op(Op::Member(position), &[record])))
+        },
+    )
 }

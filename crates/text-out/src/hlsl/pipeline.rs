@@ -1,7 +1,7 @@
 //! The passes that raise a module to what HLSL can say.
 
 use base::{Diagnostic, Result, Span};
-use ir::{Global, Module, Op, Scalar, Scan, Space, Stage};
+use ir::{BuiltIn, Global, Module, Op, Scalar, Scan, Space, Stage};
 use passes::resources::trace_resources;
 use raise::{Operation, SampleMask, apply, run};
 
@@ -118,9 +118,11 @@ fn is_spare(module: &Module, global: Global, common: &raise::Options) -> bool {
     if tessellation::is_level(module, global) {
         return false;
     }
-    // Without an unused element, those after it would move.
-    let is_element = module.globals[global].io.element.is_some();
-    raise::is_invisible(module, global) && !is_element || common.strip_unused && raise::is_strippable(module, global)
+    // Without an unused element, those after it would move. But these take no room, and need a later shader model.
+    let io = &module.globals[global].io;
+    let is_apart = matches!(io.built_in, Some(BuiltIn::ViewIndex | BuiltIn::BaseVertex | BuiltIn::BaseInstance));
+    let holds_place = io.element.is_some() && !is_apart;
+    raise::is_invisible(module, global) && !holds_place || common.strip_unused && raise::is_strippable(module, global)
 }
 
 /// DXC refuses outputs that are never written, as they are not by a geometry shader that emits nothing.

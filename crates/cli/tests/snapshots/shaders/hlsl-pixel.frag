@@ -25,6 +25,7 @@ void main() {
         if (color.x > heights[2]) discard;
         color.y += asinh(color.x) + float(-8 >> words[round]);
     }
+    while (color.z < 1.0) color.z += color.x;
     imageAtomicAdd(hits, ivec2(gl_FragCoord.xy), count * count);
     atomicAdd(sum, gl_FragCoord.w);
     gl_FragDepth = color.y;
