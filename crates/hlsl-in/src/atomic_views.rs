@@ -23,6 +23,7 @@ pub fn resolve(module: &mut Module) -> Result<()> {
     if !module.raws.values().any(is_cast) {
         return Ok(());
     }
+    // A pointer can be traced to its global only within one function.
     passes::bind_parameters(module)?;
     let mut views = HashMap::default();
     module.rewrite_only(|op| matches!(op, Op::Raw(_)), |b, inst| remove_cast(b, inst, &mut views))?;
@@ -64,11 +65,13 @@ fn trace(function: &Function, mut pointer: Value) -> Option<(Global, Vec<Step>)>
     Some((pointer.as_global()?, steps))
 }
 
+/// Replaces a cast by a pointer that has the wanted type: the same one in a changed global, or one into a view.
 fn remove_cast(b: &mut Builder<'_>, inst: Inst, views: &mut HashMap<(Global, Type), Global>) -> Result<Rewrite> {
     if !matches!(b.function[inst].op, Op::Raw(raw) if is_cast(&b.module.raws[raw])) {
         return Ok(Rewrite::Keep);
     }
-    let (pointer, wanted) = (b.function.operands(inst)[0], b.pointee(inst.into()));
+    let pointer = b.function.operands(inst)[0];
+    let wanted = b.pointee(inst.into());
     let unsupported = Diagnostic::unsupported(b.span, "this atomic operation outside `groupshared` memory and buffers");
     let Some((global, steps)) = trace(b.function, pointer) else { return Err(unsupported) };
     let whole = b.module.pointer_of(global);
@@ -83,6 +86,7 @@ fn remove_cast(b: &mut Builder<'_>, inst: Inst, views: &mut HashMap<(Global, Typ
         return Ok(Rewrite::Replace(pointer));
     }
     let view = *views.entry((global, wanted)).or_insert_with(|| add_view(b.module, global, wanted));
+    // The same steps lead into the view, but for the last, since each element there is two words.
     let mut pointer = Value::from(view);
     for (position, &step) in steps.iter().enumerate() {
         pointer = match step {
@@ -142,7 +146,8 @@ fn add_view(module: &mut Module, global: Global, ty: Type) -> Global {
 
 /// Fits an instruction to the type that its pointer now has.
 fn adapt(b: &mut Builder<'_>, inst: Inst) -> Result<Rewrite> {
-    let (op, ty) = (b.function[inst].op, b.function[inst].ty);
+    let op = b.function[inst].op;
+    let ty = b.function[inst].ty;
     if !uses_pointer(op) {
         return Ok(Rewrite::Keep);
     }
@@ -180,7 +185,8 @@ fn recast(b: &mut Builder<'_>, value: Value, ty: Type) -> Result<Value> {
     let mut parts = Operands::new();
     for index in 0..b.module.part_count(ty).unwrap_or(0) {
         limits::FUNCTION_SIZE.check(b.function.insts.len(), b.span)?;
-        let (part, wanted) = (b.extract(value, index), b.module.types.part(ty, index).unwrap_or_default());
+        let part = b.extract(value, index);
+        let wanted = b.module.types.part(ty, index).unwrap_or_default();
         parts.push(recast(b, part, wanted)?);
     }
     Ok(b.construct(ty, &parts))

@@ -42,6 +42,7 @@ impl Program {
         format!("Shader version: 500\n{origin}{}", self.tree.dump(&self.globals, sources, &self.intrinsics))
     }
 
+    /// Lowers the tree, makes the module legal, and numbers its resources.
     pub fn lower(self, options: &Options) -> Result<Module> {
         let Self { mut tree, intrinsics, entries, exports, .. } = self;
         if entries.is_empty() && exports.is_empty() {
@@ -49,11 +50,13 @@ impl Program {
         }
         let wrappers: Vec<_> = entries.iter().map(|entry| entry.wrapper).collect();
         let functions = tree.lower(&wrappers, &exports, &intrinsics)?;
+        // The rest of the tree is freed here, before the passes need memory.
         let mut module = { tree }.module;
-        functions[entries.len()..].iter().for_each(|&function| export(&mut module.functions[function]));
-        for (Entry { name, stage, interface, workgroup_size, modes, direct3d, .. }, function) in
-            entries.into_iter().zip(functions)
-        {
+        for &function in &functions[entries.len()..] {
+            export(&mut module.functions[function]);
+        }
+        for (entry, function) in entries.into_iter().zip(functions) {
+            let Entry { name, stage, interface, workgroup_size, modes, direct3d, .. } = entry;
             module.entry_points.push(ir::EntryPoint {
                 name,
                 stage,
@@ -69,10 +72,13 @@ impl Program {
             module.extensions.push("SPV_NV_ray_tracing".into());
         }
         record_origin(&mut module, options);
+        // Legalizing follows each buffer to its counter, so those must exist first.
         bindings::add_counters(&mut module, options);
         passes::legalize(&mut module)?;
         let mut entry_points = std::mem::take(&mut module.entry_points);
-        entry_points.iter_mut().try_for_each(|entry| entry::finish(&mut module, entry))?;
+        for entry in &mut entry_points {
+            entry::finish(&mut module, entry)?;
+        }
         module.entry_points = entry_points;
         if options.is_for_direct3d() {
             registers::assign(&mut module)?;
@@ -92,7 +98,8 @@ fn export(function: &mut ir::Function) {
 }
 
 fn record_origin(module: &mut Module, options: &Options) {
-    let (origin, (major, minor)) = (&mut module.origin, options.shader_model);
+    let (major, minor) = options.shader_model;
+    let origin = &mut module.origin;
     origin.platform = options.platform;
     origin.language = spirv::SourceLanguage::HLSL;
     origin.version = options.rules().source_version.unwrap_or(major * 100 + minor * 10);

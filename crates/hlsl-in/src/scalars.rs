@@ -18,10 +18,13 @@ pub fn named(name: &str, options: &Options) -> Option<Type> {
         [ref stem @ .., lanes @ b'1'..=b'4'] => (stem, Shape::Vector(digit(lanes))),
         ref stem => (stem, Shape::Scalar),
     };
-    let narrow = |narrow: Scalar, wide: Scalar, flavor| match options.enable_16bit_types {
-        true if flavor == Flavor::Relaxed => Base { scalar: narrow, flavor: Flavor::Nominal(15) },
-        true => Base { scalar: narrow, flavor },
-        false => Base { scalar: wide, flavor },
+    let narrow = |narrow: Scalar, wide: Scalar, flavor| {
+        if !options.enable_16bit_types {
+            return Base { scalar: wide, flavor };
+        }
+        // Nothing is left to relax, but the type still ranks below a true 16-bit one.
+        let flavor = if flavor == Flavor::Relaxed { Flavor::Nominal(15) } else { flavor };
+        Base { scalar: narrow, flavor }
     };
     // In DXIL, these have the one minimum precision that there is.
     let is_minimum = options.is_for_direct3d() && !options.enable_16bit_types;
@@ -57,6 +60,7 @@ pub fn half(options: &Options) -> Base {
     }
 }
 
+/// The scalar as the user would write it.
 pub fn name(base: Base) -> &'static str {
     match (base.flavor, base.scalar) {
         (Flavor::Literal, _) => name(concrete(base)),
@@ -66,10 +70,18 @@ pub fn name(base: Base) -> &'static str {
         (Flavor::Relaxed, Scalar::F32) => "min16float",
         (Flavor::Relaxed, Scalar::I32) => "min16int",
         (Flavor::Relaxed, Scalar::U32) => "min16uint",
-        (_, scalar) => [
-            "bool", "int8_t", "uint8_t", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t", "half", "float",
-            "double",
-        ][scalar as usize],
+        (_, Scalar::Bool) => "bool",
+        (_, Scalar::I8) => "int8_t",
+        (_, Scalar::U8) => "uint8_t",
+        (_, Scalar::I16) => "int16_t",
+        (_, Scalar::U16) => "uint16_t",
+        (_, Scalar::I32) => "int",
+        (_, Scalar::U32) => "uint",
+        (_, Scalar::I64) => "int64_t",
+        (_, Scalar::U64) => "uint64_t",
+        (_, Scalar::F16) => "half",
+        (_, Scalar::F32) => "float",
+        (_, Scalar::F64) => "double",
     }
 }
 
@@ -79,6 +91,14 @@ pub fn concrete(base: Base) -> Base {
         Flavor::Literal if base.scalar.is_float() => Scalar::F32.into(),
         Flavor::Literal => Scalar::I32.into(),
         _ => base,
+    }
+}
+
+/// `ty`, with a literal's scalars made [`concrete`].
+pub fn made_concrete(ty: Type) -> Type {
+    match ty.base() {
+        Some(base) => ty.with_base(concrete(base)),
+        None => ty,
     }
 }
 
@@ -104,42 +124,52 @@ pub fn precision(base: Base) -> u32 {
 /// The type in which two operands meet: floats beat integers, then the wider wins, then the unsigned. In DXC, two
 /// integers are unsigned if either is, even the narrower.
 pub fn common_base(a: Base, b: Base, rules: &Rules) -> Base {
-    let (a_is_literal, b_is_literal) = (a.flavor == Flavor::Literal, b.flavor == Flavor::Literal);
-    let with_literal = |typed: Base, literal: Base| match typed.scalar {
-        scalar if literal.scalar.is_float() && !scalar.is_float() => concrete(literal),
-        _ => promoted(typed),
-    };
-    match (a_is_literal, b_is_literal) {
-        _ if a == b => a,
-        (true, false) => with_literal(b, a),
-        (false, true) => with_literal(a, b),
-        _ => {
-            let rank = |base: Base| (base.scalar.is_float(), precision(base), base.scalar.is_unsigned());
-            let (greater, lesser) = if rank(a) >= rank(b) { (promoted(a), b) } else { (promoted(b), a) };
-            if rules.spreads_unsignedness && greater.scalar.is_signed() && lesser.scalar.is_unsigned() {
-                return Base { scalar: greater.scalar.to_unsigned(), ..greater };
-            }
-            greater
-        }
+    if a == b {
+        return a;
     }
+    if a.flavor == Flavor::Literal && b.flavor != Flavor::Literal {
+        return beside_literal(b, a);
+    }
+    if b.flavor == Flavor::Literal && a.flavor != Flavor::Literal {
+        return beside_literal(a, b);
+    }
+    let rank = |base: Base| (base.scalar.is_float(), precision(base), base.scalar.is_unsigned());
+    let (greater, lesser) = if rank(a) >= rank(b) { (promoted(a), b) } else { (promoted(b), a) };
+    if rules.spreads_unsignedness && greater.scalar.is_signed() && lesser.scalar.is_unsigned() {
+        return Base { scalar: greater.scalar.to_unsigned(), ..greater };
+    }
+    greater
+}
+
+/// A literal takes the type of the other operand, unless that would lose its fraction.
+fn beside_literal(typed: Base, literal: Base) -> Base {
+    if literal.scalar.is_float() && !typed.scalar.is_float() { concrete(literal) } else { promoted(typed) }
 }
 
 /// The shape in which two operands meet: a scalar is widened, and otherwise the larger is truncated.
 pub fn common_shape(a: Shape, b: Shape) -> Option<Shape> {
-    let is_line = |shape: Shape| !shape.is_grid();
-    match (a, b) {
-        _ if a == b || b == Shape::Scalar => Some(a),
-        _ if a.count() == 1 => Some(b),
-        _ if b.count() == 1 => Some(a),
-        (Shape::Matrix { vectors, lanes }, Shape::Matrix { vectors: rows, lanes: columns }) => {
-            match (vectors <= rows, lanes <= columns) {
-                (true, true) => Some(a),
-                _ => (rows <= vectors && columns <= lanes).then_some(b),
-            }
-        }
-        _ if a.count() == b.count() => Some(a),
-        _ => (is_line(a) && is_line(b)).then_some(if a.count() < b.count() { a } else { b }),
+    if a == b || b == Shape::Scalar {
+        return Some(a);
     }
+    if a.count() == 1 {
+        return Some(b);
+    }
+    if b.count() == 1 {
+        return Some(a);
+    }
+    if a.is_matrix() && b.is_matrix() {
+        let fits_in =
+            |inner: Shape, outer: Shape| inner.extent().0 <= outer.extent().0 && inner.extent().1 <= outer.extent().1;
+        return if fits_in(a, b) { Some(a) } else { fits_in(b, a).then_some(b) };
+    }
+    // Even a `float4` and a `float2x2` meet.
+    if a.count() == b.count() {
+        return Some(a);
+    }
+    if a.is_grid() || b.is_grid() {
+        return None;
+    }
+    Some(if a.count() < b.count() { a } else { b })
 }
 
 /// The member of `domain` that an intrinsic's argument is converted to.

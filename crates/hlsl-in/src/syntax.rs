@@ -5,6 +5,7 @@
 use base::{Span, Symbol};
 use preprocess::Punctuation;
 
+/// A name, and where it is written.
 #[derive(Clone, Copy, Debug)]
 pub struct Ident {
     pub symbol: Symbol,
@@ -19,6 +20,7 @@ pub struct Path<'a> {
     pub last: Segment<'a>,
 }
 
+/// One part of a [`Path`]. Empty angle brackets are not the same as none.
 #[derive(Clone, Copy, Debug)]
 pub struct Segment<'a> {
     pub name: Ident,
@@ -71,6 +73,26 @@ bitflags::bitflags! {
 }
 
 impl Modifiers {
+    /// The order that `row_major` or `column_major` asks for, in the IR's terms, in which HLSL's rows are columns.
+    pub fn written_order(self) -> Option<ir::MatrixOrder> {
+        self.order(Self::ROW_MAJOR, Self::COLUMN_MAJOR)
+    }
+
+    /// Likewise that of the `#pragma pack_matrix` in force.
+    pub fn packed_order(self) -> Option<ir::MatrixOrder> {
+        self.order(Self::PACK_ROWS, Self::PACK_COLUMNS)
+    }
+
+    fn order(self, by_rows: Self, by_columns: Self) -> Option<ir::MatrixOrder> {
+        if self.contains(by_rows) {
+            Some(ir::MatrixOrder::ColumnMajor)
+        } else if self.contains(by_columns) {
+            Some(ir::MatrixOrder::RowMajor)
+        } else {
+            None
+        }
+    }
+
     pub const INTERPOLATION: Self = Self::LINEAR
         .union(Self::CENTROID)
         .union(Self::NO_INTERPOLATION)
@@ -78,6 +100,7 @@ impl Modifiers {
         .union(Self::SAMPLE);
 }
 
+/// A type as it is written before a name.
 #[derive(Clone, Copy, Debug)]
 pub struct TypeName<'a> {
     pub kind: TypeKind<'a>,
@@ -87,6 +110,7 @@ pub struct TypeName<'a> {
     pub span: Span,
 }
 
+/// The lengths of arrays, outermost first. `[]` is `None`.
 pub type Dimensions<'a> = &'a [Option<&'a Expr<'a>>];
 
 #[derive(Clone, Copy, Debug)]
@@ -95,6 +119,7 @@ pub enum TypeKind<'a> {
     /// `unsigned` alone.
     Unsigned,
     Auto,
+    /// `decltype(…)`.
     Of(&'a Expr<'a>),
     Struct(&'a Struct<'a>),
     Enum(&'a Enum<'a>),
@@ -131,6 +156,7 @@ pub enum AttributeOrigin {
     Plain,
     Vulkan,
     Layout,
+    /// Of a namespace that means nothing here, so it is ignored.
     Foreign,
 }
 
@@ -155,6 +181,7 @@ pub struct Register {
     pub span: Span,
 }
 
+/// One of the names that a declaration declares, with what belongs to it alone.
 #[derive(Clone, Copy, Debug)]
 pub struct Declarator<'a> {
     /// Only a parameter may have none.
@@ -165,6 +192,7 @@ pub struct Declarator<'a> {
     pub span: Span,
 }
 
+/// Variables, fields or aliases. It may have no declarators, as where only a struct is defined.
 #[derive(Clone, Copy, Debug)]
 pub struct Variables<'a> {
     pub attributes: &'a [Attribute<'a>],
@@ -230,6 +258,7 @@ pub enum Declaration<'a> {
 pub struct Expr<'a> {
     pub kind: ExprKind<'a>,
     pub span: Span,
+    /// How deep checking it will recurse.
     pub depth: u32,
 }
 
@@ -274,6 +303,7 @@ pub struct Stmt<'a> {
     pub span: Span,
 }
 
+/// That of an `if`, a loop or a `switch`, which may declare a variable.
 #[derive(Clone, Copy, Debug)]
 pub enum Condition<'a> {
     Expr(&'a Expr<'a>),

@@ -15,7 +15,10 @@ pub fn number_argument(c: &mut Checker<'_, '_>, attribute: &Attribute, index: us
 
 /// The first argument of the attribute called `name`, if there is one.
 pub fn attribute_number(c: &mut Checker<'_, '_>, attributes: &[Attribute], name: &str) -> Result<Option<u32>> {
-    attributes::find(c.interner, attributes, name).map(|attribute| number_argument(c, attribute, 0)).transpose()
+    match attributes::find(c.interner, attributes, name) {
+        Some(attribute) => Ok(Some(number_argument(c, attribute, 0)?)),
+        None => Ok(None),
+    }
 }
 
 /// Declares the capabilities and extensions that inline SPIR-V asks for.
@@ -25,12 +28,16 @@ pub fn require_features(c: &mut Checker<'_, '_>, attributes: &[Attribute]) -> Re
             "ext_capability" => {
                 let capability = spirv::Capability(number_argument(c, attribute, 0)?);
                 let known = &mut c.file.tree.module.capabilities;
-                known.extend((!known.contains(&capability)).then_some(capability));
+                if !known.contains(&capability) {
+                    known.push(capability);
+                }
             }
             "ext_extension" => {
                 let extension = attributes::text_argument(c.interner, attribute, 0)?;
                 let known = &mut c.file.tree.module.extensions;
-                known.extend((!known.contains(&extension)).then_some(extension));
+                if !known.contains(&extension) {
+                    known.push(extension);
+                }
             }
             _ => {}
         }
@@ -46,6 +53,7 @@ pub fn read_decorations(c: &mut Checker<'_, '_>, attributes: &[Attribute]) -> Re
         let Some(form) = c.text(attribute.name).strip_prefix("ext_decorate") else { continue };
         let mut decoration = Annotation::new(Decoration(number_argument(c, attribute, 0)?), &[]);
         for index in 1..attribute.arguments.len() {
+            // The name of the attribute says what its operands are.
             match form {
                 "_string" => {
                     spirv::push_string(&mut decoration.words, &attributes::text_argument(c.interner, attribute, index)?)

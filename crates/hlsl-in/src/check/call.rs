@@ -1,10 +1,10 @@
 //! Calls of the user's functions, methods and operators.
 
 use base::{Result, Span};
-use sema::{Arguments, Direction, Expr, ExprKind, Function, Type};
+use sema::{Arguments, Direction, Expr, ExprKind, Function, StructId, Type};
 
 use super::attribute::require_features;
-use super::candidates::{choose, find_candidates, no_match, visible_functions};
+use super::candidates::{Viable, choose, find_candidates, no_match, visible_functions};
 use super::convert::{coerce, convert};
 use super::expression::{check_expression, named_value, read_this};
 use super::initializer::construct;
@@ -12,9 +12,10 @@ use super::intrinsic::{call_intrinsic, instruction_row, intrinsic_cost, need_pla
 use super::member::{buffer_contents, check_member, find_member};
 use super::name::{is_vulkan, look_up};
 use super::template::template_arguments;
-use super::writable::{obstacle_to_writing, require_writable};
+use super::writable::{mark_written, obstacle_to_writing, require_writable};
 use super::{Checker, hints};
 use crate::declared::Entity;
+use crate::declared::functions::Callable;
 use crate::declared::overloads::Overload;
 use crate::declared::templates::Argument;
 use crate::error::{error, follow_up};
@@ -39,61 +40,75 @@ fn check_arguments(c: &mut Checker<'_, '_>, arguments: syntax::Exprs) -> Result<
     Ok(checked)
 }
 
+/// A call of a name, of a method, or of a value that has an `operator()`.
 pub fn check_call(
     c: &mut Checker<'_, '_>,
     callee: &syntax::Expr,
     arguments: syntax::Exprs,
     span: Span,
 ) -> Result<Expr> {
-    match &callee.kind {
-        _ if let Some(path) = callee.as_path() => call_named(c, &path, arguments, span),
-        syntax::ExprKind::Member(object, path) => {
-            check_expression(c, object).and_then(|it| call_method(c, it, path, arguments, span))
-        }
-        _ => check_expression(c, callee).and_then(|object| call_object(c, object, arguments, span)),
+    if let Some(path) = callee.as_path() {
+        return call_named(c, &path, arguments, span);
     }
+    if let syntax::ExprKind::Member(object, path) = &callee.kind {
+        let object = check_expression(c, object)?;
+        return call_method(c, object, path, arguments, span);
+    }
+    let object = check_expression(c, callee)?;
+    call_object(c, object, arguments, span)
 }
 
 fn call_object(c: &mut Checker<'_, '_>, object: Expr, arguments: syntax::Exprs, span: Span) -> Result<Expr> {
     let mut operands = check_arguments(c, arguments)?;
     operands.insert(0, object);
-    let call = call_operator(c, "(", &operands, span)?;
-    call.map_or_else(|| error(span, format!("a `{}` cannot be called", c.spell(c.type_of(object)))), Ok)
+    match call_operator(c, "(", &operands, span)? {
+        Some(call) => Ok(call),
+        None => error(span, format!("a `{}` cannot be called", c.spell(c.type_of(object)))),
+    }
 }
 
+/// The name may be that of a type, a variable, the user's functions, or an intrinsic, which competes with those.
 pub fn call_named(c: &mut Checker<'_, '_>, path: &Path, arguments: syntax::Exprs, span: Span) -> Result<Expr> {
-    let (ident, name) = (path.last.name, c.text(path.last.name));
+    let ident = path.last.name;
+    let name = c.text(ident);
     let found = match look_up(c, path)? {
         Some(Entity::Type(declared)) => return construct(c, declared.ty, arguments, span),
         Some(Entity::Functions(overloads)) => Some(overloads),
         Some(_) if !c.rules.calls_past_variables => {
-            return named_value(c, path, span).and_then(|it| call_object(c, it, arguments, span));
+            let object = named_value(c, path, span)?;
+            return call_object(c, object, arguments, span);
         }
         _ => None,
     };
-    let (explicit, arguments) = (template_arguments(c, &path.last)?, check_arguments(c, arguments)?);
-    let sets = match found {
-        _ if path.is_unqualified() => visible_functions(c, ident.symbol, &arguments),
-        found => found.into_iter().collect(),
+    let explicit = template_arguments(c, &path.last)?;
+    let arguments = check_arguments(c, arguments)?;
+    let sets = if path.is_unqualified() {
+        visible_functions(c, ident.symbol, &arguments)
+    } else {
+        found.into_iter().collect()
     };
     let site = Site { name, object: None, explicit: &explicit, arguments: &arguments, span };
     let candidates = find_candidates(c.file, &sets, &site);
     let chosen = choose(c, &candidates, &site)?;
+
+    // No intrinsic has the empty name, and none is in a namespace other than `vk`.
     let intrinsic_name = match path.qualifiers {
         [] => name,
         _ if is_vulkan(c.interner, path) => &format!("vk::{name}"),
         _ => "",
     };
     // The user's function hides an intrinsic only where it fits at least as well.
-    let rival = chosen.filter(|&(_, cost)| cost > 0).and_then(|_| intrinsic_cost(c.file, intrinsic_name, &site));
-    match chosen {
-        Some((function, cost)) if rival.is_none_or(|rival| cost <= rival) => invoke(c, function, &site),
-        _ => match call_intrinsic(c, intrinsic_name, None, &explicit, &arguments, span) {
-            Ok(Some(call)) => Ok(call),
-            Ok(None) if candidates.is_empty() => Err(hints::unknown(c, ident, "function")),
-            Err(error) if candidates.is_empty() => Err(error),
-            _ => Err(no_match(c.file, &candidates, &site)),
-        },
+    if let Some(Viable { function, cost, .. }) = chosen
+        && (cost == 0 || intrinsic_cost(c.file, intrinsic_name, &site).is_none_or(|rival| cost <= rival))
+    {
+        return invoke(c, function, &site);
+    }
+    match call_intrinsic(c, &Site { name: intrinsic_name, ..site }) {
+        Ok(Some(call)) => Ok(call),
+        // The user more likely meant a function of their own.
+        _ if !candidates.is_empty() => Err(no_match(c.file, &candidates, &site)),
+        Ok(None) => Err(hints::unknown(c, ident, "function")),
+        Err(error) => Err(error),
     }
 }
 
@@ -105,25 +120,34 @@ fn call_method(
     span: Span,
 ) -> Result<Expr> {
     let object = buffer_contents(c.file, object)?;
-    let (ty, name) = (c.type_of(object), c.text(path.last.name));
+    let ty = c.type_of(object);
     let found = match find_member(c, ty, path)? {
         Some(Entity::Functions(overloads)) => Some(overloads),
         Some(Entity::Poisoned) => return follow_up(),
-        Some(_) => return check_member(c, object, path, span).and_then(|it| call_object(c, it, arguments, span)),
+        Some(_) => {
+            let field = check_member(c, object, path, span)?;
+            return call_object(c, field, arguments, span);
+        }
         None => None,
     };
-    let (explicit, arguments) = (template_arguments(c, &path.last)?, check_arguments(c, arguments)?);
-    let Some(overloads) = found else {
-        let call = call_intrinsic(c, name, Some(object), &explicit, &arguments, span)?;
-        return call.ok_or_else(|| hints::no_member(c.file, ty, path, intrinsics::names(Some(c.kind_of(ty)))));
-    };
-    let site = Site { name, object: Some(object), explicit: &explicit, arguments: &arguments, span };
-    resolve_call(c, &find_candidates(c.file, &[overloads], &site), &site)
+    let explicit = template_arguments(c, &path.last)?;
+    let arguments = check_arguments(c, arguments)?;
+    let site =
+        Site { name: c.text(path.last.name), object: Some(object), explicit: &explicit, arguments: &arguments, span };
+    if let Some(overloads) = found {
+        let candidates = find_candidates(c.file, &[overloads], &site);
+        return resolve_call(c, &candidates, &site);
+    }
+    match call_intrinsic(c, &site)? {
+        Some(call) => Ok(call),
+        None => Err(hints::no_member(c.file, ty, path, intrinsics::names(Some(c.kind_of(ty))))),
+    }
 }
 
 /// The call of an overloaded operator, if the first operand or the scope has one.
 pub fn call_operator(c: &mut Checker<'_, '_>, operator: &str, operands: &[Expr], span: Span) -> Result<Option<Expr>> {
     let name = operator_name(operator);
+    // The name is interned only if the source overloads some operator.
     let Some(symbol) = c.interner.find(&name) else { return Ok(None) };
     let object = buffer_contents(c.file, operands[0])?;
     let own = c.file.scope_of(c.type_of(object)).and_then(|scope| c.file.scopes.members(scope, symbol).next());
@@ -145,57 +169,67 @@ pub fn call_operator(c: &mut Checker<'_, '_>, operator: &str, operands: &[Expr],
 
 fn resolve_call(c: &mut Checker<'_, '_>, candidates: &[Overload], site: &Site<'_>) -> Result<Expr> {
     match choose(c, candidates, site)? {
-        Some((function, _)) => invoke(c, function, site),
+        Some(chosen) => invoke(c, chosen.function, site),
         None => Err(no_match(c.file, candidates, site)),
     }
 }
 
-pub fn pass_argument(c: &mut Checker<'_, '_>, argument: Expr, (ty, direction): (Type, Direction)) -> Result<Expr> {
+/// Makes an argument fit its parameter. One that is written back keeps its type, since the lowering converts both ways.
+pub fn pass_argument(c: &mut Checker<'_, '_>, mut argument: Expr, (ty, direction): (Type, Direction)) -> Result<Expr> {
     match direction {
-        Direction::In => convert(c, argument, ty),
+        Direction::In => return convert(c, argument, ty),
         Direction::Reference => {
-            obstacle_to_writing(c.file, argument);
-            Ok(argument)
+            mark_written(c.file, argument);
+            return Ok(argument);
         }
-        _ if c.file.tree.types.summary(ty).holds_objects && obstacle_to_writing(c.file, argument).is_some() => {
-            convert(c, argument, ty)
-        }
-        _ => {
-            let argument = if c.file.path_to_base(c.type_of(argument), ty).is_some() {
-                coerce(c.file, argument, ty)?
-            } else {
-                argument
-            };
-            require_writable(c.file, argument).map(|()| argument)
-        }
+        Direction::Out | Direction::InOut => {}
     }
+    // A global resource is constant, and yet may be passed as `inout` to a function that writes its contents.
+    if c.file.tree.types.summary(ty).holds_objects && obstacle_to_writing(c.file, argument).is_some() {
+        return convert(c, argument, ty);
+    }
+    // The base of a struct is a field of it, which is written in place.
+    if c.file.path_to_base(c.type_of(argument), ty).is_some() {
+        argument = coerce(c.file, argument, ty)?;
+    }
+    require_writable(c.file, argument)?;
+    Ok(argument)
 }
 
+/// The argument for the `this` of a method of `owner`.
+fn pass_object(c: &mut Checker<'_, '_>, owner: StructId, site: &Site<'_>) -> Result<Expr> {
+    let ty = Type::Struct(owner);
+    let object = match site.object {
+        Some(object) => object,
+        None => read_this(c, site.span)?,
+    };
+    let object = convert(c, object, ty)?;
+    let is_fixed = obstacle_to_writing(c.file, object).is_some();
+    // A method of something that cannot change works on a copy.
+    if is_fixed && !c.file.tree.types.summary(ty).holds_objects {
+        return c.file.tree.add(ExprKind::Convert(object), ty, site.span);
+    }
+    Ok(object)
+}
+
+/// The call of the function that has been chosen.
 fn invoke(c: &mut Checker<'_, '_>, function: Function, site: &Site<'_>) -> Result<Expr> {
-    let Some(callable) = &c.file.functions.callables[function] else { return follow_up() };
-    let (syntax, owner, defaults) = (callable.syntax, callable.owner, callable.defaults.clone());
+    let Some(Callable { syntax, owner, defaults, .. }) = c.file.functions.callables[function].clone() else {
+        return follow_up();
+    };
     let mut arguments = Arguments::new();
     if let Some(owner) = owner {
-        let object = site
-            .object
-            .map_or_else(|| read_this(c, site.span), Ok)
-            .and_then(|it| convert(c, it, Type::Struct(owner)))?;
-        // A method of something that cannot change works on a copy.
-        let is_fixed = !c.file.tree.types.summary(Type::Struct(owner)).holds_objects
-            && obstacle_to_writing(c.file, object).is_some();
-        obstacle_to_writing(c.file, object);
-        arguments.push(if is_fixed {
-            c.file.tree.add(ExprKind::Convert(object), Type::Struct(owner), site.span)?
-        } else {
-            object
-        });
+        arguments.push(pass_object(c, owner, site)?);
     }
     for &argument in site.arguments {
-        let parameter = &c.file.tree.variables[c.file.tree.functions[function].parameters[arguments.len()]];
+        let parameter = c.file.tree.functions[function].parameters[arguments.len()];
+        let parameter = &c.file.tree.variables[parameter];
         arguments.push(pass_argument(c, argument, (parameter.ty, parameter.direction()))?);
     }
     let missing = c.file.tree.functions[function].parameters.len() - arguments.len();
     arguments.extend_from_slice(&defaults[defaults.len() - missing..]);
+
+    // What inline SPIR-V asks for counts only once the function is called.
     let result = c.file.tree.functions[function].result;
     c.beside(function, |c| require_features(c, syntax.attributes))?;
     if let Some(row) = c.beside(function, |c| instruction_row(c, syntax))? {
@@ -204,8 +238,11 @@ fn invoke(c: &mut Checker<'_, '_>, function: Function, site: &Site<'_>) -> Resul
     }
     c.mark_used(function);
     let call = c.file.tree.add(ExprKind::Call(function, arguments), result, site.span)?;
-    match site.object.filter(|_| owner.is_none()) {
-        Some(object) => c.file.tree.add(ExprKind::Comma(object, call), result, site.span),
-        None => Ok(call),
+    // The object before a static method is still evaluated.
+    if let Some(object) = site.object
+        && owner.is_none()
+    {
+        return c.file.tree.add(ExprKind::Comma(object, call), result, site.span);
     }
+    Ok(call)
 }

@@ -19,6 +19,18 @@ type Sets = SmallVec<[Overloads; 2]>;
 /// Up to so many candidates, trying each is as quick as looking the arguments up.
 const FEW_CANDIDATES: usize = 8;
 
+/// How many candidates an error lists.
+const MOST_LISTED: usize = 8;
+
+/// A function that can take the arguments of a call.
+#[derive(Clone, Copy)]
+pub struct Viable {
+    pub function: Function,
+    pub cost: u64,
+    /// Breaks ties, the least winning: 0 for a plain function, 1 for a `const` method, and from 2 on for a template.
+    generality: usize,
+}
+
 /// Adds the functions called `name` in `scope` and in the namespaces that it uses.
 fn functions_in(file: &Declarations<'_>, scope: Scope, name: Symbol, sets: &mut Sets) {
     for entity in file.scopes.members(scope, name) {
@@ -36,6 +48,7 @@ fn functions_in(file: &Declarations<'_>, scope: Scope, name: Symbol, sets: &mut 
 /// The functions that an unqualified name means, with those declared beside the types of the `arguments`.
 pub fn visible_functions(c: &Checker<'_, '_>, name: Symbol, arguments: &[Expr]) -> Sets {
     let mut sets = Sets::new();
+    // The innermost scope that has the name hides all others.
     let declares_it = |&scope: &Scope| c.file.scopes.members(scope, name).next().is_some();
     if let Some(scope) = c.file.scopes.outwards(c.scope).find(declares_it) {
         functions_in(c.file, scope, name, &mut sets);
@@ -71,46 +84,53 @@ pub fn find_candidates(file: &Declarations<'_>, sets: &[Overloads], site: &Site<
     candidates
 }
 
+/// What converting the arguments for `function` costs, if it can take them.
 fn cost_of_call(file: &Declarations<'_>, function: Function, site: &Site<'_>) -> Option<u64> {
     let callable = file.functions.callables[function].as_ref()?;
-    let parameters = &file.tree.functions[function].parameters[callable.owner.is_some().into()..];
-    if !(parameters.len() - callable.defaults.len()..=parameters.len()).contains(&site.arguments.len()) {
+    let first = usize::from(callable.owner.is_some());
+    let parameters = &file.tree.functions[function].parameters[first..];
+    let required = parameters.len() - callable.defaults.len();
+    if !(required..=parameters.len()).contains(&site.arguments.len()) {
         return None;
     }
-    let parameters = parameters.iter().map(|&it| &file.tree.variables[it]).map(|it| (it.ty, it.direction()));
-    site.arguments
-        .iter()
-        .zip(parameters)
-        .map(|(&argument, parameter)| passing_cost(file, file.type_of(argument), parameter))
-        .sum()
+    let mut cost = 0;
+    for (&argument, &parameter) in site.arguments.iter().zip(parameters) {
+        let parameter = &file.tree.variables[parameter];
+        cost += passing_cost(file, file.type_of(argument), (parameter.ty, parameter.direction()))?;
+    }
+    Some(cost)
 }
 
-/// The candidate that fits best, and its cost. Of two that fit alike, a plain function beats a template.
-pub fn choose(c: &mut Checker<'_, '_>, candidates: &[Overload], site: &Site<'_>) -> Result<Option<(Function, u64)>> {
-    let mut viable = SmallVec::<[(Function, u64, usize); 4]>::new();
+/// The candidate that fits best. Of two that fit alike, a plain function beats a template.
+pub fn choose(c: &mut Checker<'_, '_>, candidates: &[Overload], site: &Site<'_>) -> Result<Option<Viable>> {
+    let mut viable = SmallVec::<[Viable; 4]>::new();
     for &candidate in candidates {
         let (function, generality) = match candidate {
-            Overload::Function(function) if site.explicit.is_empty() => {
-                (function, c.file.functions.syntax_of(function).is_some_and(|it| it.is_const).into())
+            Overload::Function(_) if !site.explicit.is_empty() => continue,
+            Overload::Function(function) => {
+                let is_const = c.file.functions.syntax_of(function).is_some_and(|syntax| syntax.is_const);
+                (function, usize::from(is_const))
             }
-            Overload::Function(_) => continue,
             Overload::Template(template) => {
                 let types: Vec<_> = site.arguments.iter().map(|&argument| c.type_of(argument)).collect();
                 match instantiate_function(c, template, site.explicit, &types, None, site.span) {
                     Ok(function) => (function, 2 + count_bare_parameters(c.file, function)),
                     Err(error) if candidates.len() == 1 => return Err(error),
+                    // As in C++, a template that does not fit only drops out.
                     Err(_) => continue,
                 }
             }
         };
-        viable.extend(cost_of_call(c.file, function, site).map(|cost| (function, cost, generality)));
+        if let Some(cost) = cost_of_call(c.file, function, site) {
+            viable.push(Viable { function, cost, generality });
+        }
     }
-    match sema::choose(&viable, |a, b| (a.1, a.2) < (b.1, b.2)) {
+    match sema::choose(&viable, |a, b| (a.cost, a.generality) < (b.cost, b.generality)) {
         Choice::None => Ok(None),
-        Choice::Best(best) => Ok(Some((viable[best].0, viable[best].1))),
+        Choice::Best(best) => Ok(Some(viable[best])),
         Choice::Ambiguous => {
             let error = Diagnostic::error(site.span, format!("the call of `{}` is ambiguous", site.name));
-            Err(with_candidates(c.file, error, viable.iter().map(|it| it.0)))
+            Err(with_candidates(c.file, error, viable.iter().map(|it| it.function)))
         }
     }
 }
@@ -130,21 +150,19 @@ fn count_bare_parameters(file: &Declarations<'_>, instance: Function) -> usize {
 pub fn no_match(file: &Declarations<'_>, candidates: &[Overload], site: &Site<'_>) -> Diagnostic {
     let given = file.spell_all(site.arguments.iter().map(|&argument| file.type_of(argument)));
     let error = Diagnostic::error(site.span, format!("no overload of `{}` takes ({given})", site.name));
-    with_candidates(
-        file,
-        error,
-        candidates.iter().filter_map(|it| if let Overload::Function(it) = *it { Some(it) } else { None }),
-    )
+    with_candidates(file, error, candidates.iter().filter_map(Overload::as_function))
 }
 
 fn with_candidates(
     file: &Declarations<'_>,
-    error: Diagnostic,
+    mut error: Diagnostic,
     candidates: impl Iterator<Item = Function>,
 ) -> Diagnostic {
-    candidates.take(8).fold(error, |error, function| {
-        let (data, parameters) =
-            (&file.tree.functions[function], file.spell_all(file.functions.declared_parameters(&file.tree, function)));
-        error.note(data.span, format!("candidate: `{} {}({parameters})`", file.spell(data.result), data.name))
-    })
+    for function in candidates.take(MOST_LISTED) {
+        let data = &file.tree.functions[function];
+        let result = file.spell(data.result);
+        let parameters = file.spell_all(file.functions.declared_parameters(&file.tree, function));
+        error = error.note(data.span, format!("candidate: `{result} {}({parameters})`", data.name));
+    }
+    error
 }

@@ -16,7 +16,8 @@ use crate::scalars;
 
 /// Converts implicitly.
 pub fn convert(c: &mut Checker<'_, '_>, expr: Expr, to: Type) -> Result<Expr> {
-    let (from, span) = (c.type_of(expr), c.file.tree[expr].span);
+    let from = c.type_of(expr);
+    let span = c.file.tree[expr].span;
     if from == to {
         return Ok(expr);
     }
@@ -30,39 +31,28 @@ pub fn convert(c: &mut Checker<'_, '_>, expr: Expr, to: Type) -> Result<Expr> {
 }
 
 /// Converts explicitly.
-pub fn cast(file: &mut Declarations<'_>, expr: Expr, to: Type, span: Span) -> Result<Expr> {
-    let expr = if file.kind_of(to).is_none() { buffer_contents(file, expr)? } else { expr };
-    let (from, types) = (file.type_of(expr), &file.tree.types);
-    let (old, new) = (types.summary(from), types.summary(to));
-    let is_address = |ty: Type| ty.scalar().is_some_and(Scalar::is_integer) && ty.shape() == Shape::Scalar;
-    let is_allowed = match (from, to) {
-        (_, Type::Void) => true,
-        (Type::Numeric(_, old), Type::Numeric(_, new)) => {
-            shape_cost(old, new).is_some() || file.rules.casts_to_any_smaller_shape && old.count() >= new.count()
-        }
-        _ if conversion_cost(file, from, to).is_some() => true,
-        _ if file.kind_of(from) == Some(Kind::BufferPointer) && to.base().is_some() => {
-            let address =
-                file.tree.add(ExprKind::Operation(ir::Op::Bitcast, [expr][..].into()), Type::of(Scalar::U64), span)?;
-            return coerce(file, address, to);
-        }
-        _ if file.kind_of(to) == Some(Kind::BufferPointer) && is_address(from) => {
-            let address = coerce(file, expr, Type::of(Scalar::U64))?;
-            return file.tree.add(ExprKind::Operation(ir::Op::Bitcast, [address][..].into()), to, span);
-        }
-        (Type::Void | Type::String, _) | (_, Type::String | Type::Object(_)) => false,
-        _ if file.require_sized(to, span).is_err() => false,
-        (Type::Numeric(..), _) if old.leaves == 1 => true,
-        _ => {
-            old.leaves >= new.leaves
-                && (!old.holds_objects && !new.holds_objects || objects_line_up(&file.tree, from, to))
-        }
-    };
-    if !is_allowed {
+pub fn cast(file: &mut Declarations<'_>, mut expr: Expr, to: Type, span: Span) -> Result<Expr> {
+    if file.kind_of(to).is_none() {
+        expr = buffer_contents(file, expr)?;
+    }
+    let from = file.type_of(expr);
+    // A device pointer and an integer meet in the 64 bits of an address.
+    let address = Type::of(Scalar::U64);
+    if file.kind_of(from) == Some(Kind::BufferPointer) && to.base().is_some() {
+        let bits = file.tree.add(ExprKind::Operation(ir::Op::Bitcast, [expr][..].into()), address, span)?;
+        return coerce(file, bits, to);
+    }
+    let is_integer = from.scalar().is_some_and(Scalar::is_integer) && from.shape() == Shape::Scalar;
+    if file.kind_of(to) == Some(Kind::BufferPointer) && is_integer {
+        let bits = coerce(file, expr, address)?;
+        return file.tree.add(ExprKind::Operation(ir::Op::Bitcast, [bits][..].into()), to, span);
+    }
+    if !can_cast(file, from, to) {
         return error(span, format!("`{}` cannot be cast to `{}`", file.spell(from), file.spell(to)));
     }
     // A shorter view of a vector can still be written to.
-    if let (Type::Numeric(old, Shape::Vector(lanes)), Type::Numeric(new, Shape::Vector(_) | Shape::Scalar)) = (from, to)
+    if let Type::Numeric(old, Shape::Vector(lanes)) = from
+        && let Type::Numeric(new, Shape::Vector(_) | Shape::Scalar) = to
         && old == new
         && to.shape().count() < lanes.into()
     {
@@ -71,42 +61,85 @@ pub fn cast(file: &mut Declarations<'_>, expr: Expr, to: Type, span: Span) -> Re
     coerce(file, expr, to)
 }
 
+/// Beyond the implicit conversions, a cast fills any aggregate from one scalar, or from the first scalars of another.
+fn can_cast(file: &Declarations<'_>, from: Type, to: Type) -> bool {
+    let old = file.tree.types.summary(from);
+    let new = file.tree.types.summary(to);
+    match (from, to) {
+        (_, Type::Void) => true,
+        (Type::Numeric(_, old), Type::Numeric(_, new)) => {
+            shape_cost(old, new).is_some() || file.rules.casts_to_any_smaller_shape && old.count() >= new.count()
+        }
+        _ if conversion_cost(file, from, to).is_some() => true,
+        (Type::Void | Type::String, _) | (_, Type::String | Type::Object(_)) => false,
+        _ if file.require_sized(to, Span::NONE).is_err() => false,
+        (Type::Numeric(..), _) if old.leaves == 1 => true,
+        _ if old.leaves < new.leaves => false,
+        _ if old.holds_objects || new.holds_objects => objects_line_up(&file.tree, from, to),
+        _ => true,
+    }
+}
+
+/// Whether each object of a `to` would come from one of its own type, and each number from a number.
 fn objects_line_up(tree: &Tree, from: Type, to: Type) -> bool {
     let count = tree.types.summary(to).leaves.min(base::limits::EXPANDED_PARTS.max);
-    (0..count)
-        .map(|index| (leaf_type(tree, from, index), leaf_type(tree, to, index)))
-        .all(|(a, b)| a == b || a.base().and(b.base()).is_some())
+    (0..count).all(|index| {
+        let old = leaf_type(tree, from, index);
+        let new = leaf_type(tree, to, index);
+        old == new || old.base().is_some() && new.base().is_some()
+    })
 }
 
 /// Makes a conversion that is known to be allowed.
 pub fn coerce(file: &mut Declarations<'_>, expr: Expr, to: Type) -> Result<Expr> {
-    let (from, span) = (file.type_of(expr), file.tree[expr].span);
-    match (&file.tree[expr].kind, file.kind_of(from)) {
-        _ if from == to => return Ok(expr),
-        (_, _) if to == Type::Void => {}
-        (&ExprKind::Convert(index), Some(Kind::HeapElement)) => return heap_element(file, index, to, span),
-        (_, Some(Kind::ConstantBuffer | Kind::TextureBuffer)) if file.kind_of(to).is_none() => {
-            return buffer_contents(file, expr).and_then(|contents| coerce(file, contents, to));
+    let from = file.type_of(expr);
+    let span = file.tree[expr].span;
+    if from == to {
+        return Ok(expr);
+    }
+    if to == Type::Void {
+        return file.tree.add(ExprKind::Convert(expr), to, span);
+    }
+    match file.kind_of(from) {
+        // Only now is it known which view of the heap is meant.
+        Some(Kind::HeapElement) if let ExprKind::Convert(index) = file.tree[expr].kind => {
+            return heap_element(file, index, to, span);
+        }
+        Some(Kind::ConstantBuffer | Kind::TextureBuffer) if file.kind_of(to).is_none() => {
+            let contents = buffer_contents(file, expr)?;
+            return coerce(file, contents, to);
         }
         // A resource keeps its own type, and so its format.
-        (_, Some(Kind::Texture(_))) => return Ok(expr),
-        _ if matches!((from, to), (Type::Array(_), Type::Array(_)))
-            && file.kind_of(file.tree.types.innermost(to)).is_some()
-            && conversion_cost(file, from, to).is_some() =>
-        {
-            return Ok(expr);
-        }
-        (&ExprKind::Conditional(condition, accept, reject), _) if from.flavor() == Flavor::Literal => {
-            let kind = ExprKind::Conditional(condition, coerce(file, accept, to)?, coerce(file, reject, to)?);
-            return file.tree.add(kind, to, span);
-        }
-        _ if let Some(path) = file.path_to_base(from, to) => {
-            return path.into_iter().rev().try_fold(expr, |derived, index| field_of(file, derived, index, span));
-        }
+        Some(Kind::Texture(_)) => return Ok(expr),
         _ => {}
     }
-    if let (&ExprKind::Constant(constant), Type::Numeric(base, shape)) = (&file.tree[expr].kind, to)
-        && let Some(number) = file.tree.module.as_number(constant).filter(|_| !shape.is_grid())
+    // So does an array of them.
+    if matches!((from, to), (Type::Array(_), Type::Array(_)))
+        && file.kind_of(file.tree.types.innermost(to)).is_some()
+        && conversion_cost(file, from, to).is_some()
+    {
+        return Ok(expr);
+    }
+    // No value of a literal's width may be left for run time, so each arm is converted by itself.
+    if let ExprKind::Conditional(condition, accept, reject) = file.tree[expr].kind
+        && from.flavor() == Flavor::Literal
+    {
+        let accept = coerce(file, accept, to)?;
+        let reject = coerce(file, reject, to)?;
+        return file.tree.add(ExprKind::Conditional(condition, accept, reject), to, span);
+    }
+    if let Some(path) = file.path_to_base(from, to) {
+        let mut base = expr;
+        for index in path.into_iter().rev() {
+            base = field_of(file, base, index, span)?;
+        }
+        return Ok(base);
+    }
+    // Most conversions are of a literal, which is cheapest to fold here.
+    if let ExprKind::Constant(constant) = file.tree[expr].kind
+        && let Type::Numeric(base, shape) = to
+        && !shape.is_grid()
+        && let Some(number) = file.tree.module.as_number(constant)
     {
         let constant = file.tree.module.splat(ir::Type::vector(base.scalar, shape.count()), number);
         return Ok(file.tree.constant(constant, to, span));
@@ -124,6 +157,7 @@ pub fn concrete_type(tree: &Tree, expr: Expr) -> Type {
         }
         _ => 0,
     };
+    // An integer takes the first of `int`, `uint` and `int64_t` that holds it.
     match value {
         -0x8000_0000..=0x7fff_ffff => ty.with_base(scalars::concrete(base)),
         0x8000_0000..=0xffff_ffff => ty.with_base(Scalar::U32),

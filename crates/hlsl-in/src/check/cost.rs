@@ -10,80 +10,97 @@ use crate::scalars;
 
 /// The costs of an implicit conversion's steps. Each outweighs a call's worth of those before it.
 const RENAMING: u64 = 1;
-
 const LITERAL: u64 = 1 << 6;
-
 const SPLAT: u64 = 1 << 14;
-
 const PROMOTION: u64 = 1 << 20;
-
 const CONVERSION: u64 = 1 << 28;
-
 const TRUNCATION: u64 = 1 << 38;
 
+/// What it costs to change the shape, if that can be done implicitly.
 pub fn shape_cost(from: Shape, to: Shape) -> Option<u64> {
-    let ((rows, columns), (new_rows, new_columns)) = (from.extent(), to.extent());
+    if from == to {
+        return Some(0);
+    }
     match (from.count(), to.count()) {
-        _ if from == to => Some(0),
         (1, 1) => Some(RENAMING),
         (1, _) => Some(SPLAT),
+        // Any overload that keeps more than one lane is better.
         (_, 1) => Some(TRUNCATION * 8),
-        _ if from.is_matrix() && to.is_matrix() => (new_rows <= rows && new_columns <= columns).then_some(TRUNCATION),
+        _ if from.is_matrix() && to.is_matrix() => {
+            let (rows, columns) = from.extent();
+            let (new_rows, new_columns) = to.extent();
+            (new_rows <= rows && new_columns <= columns).then_some(TRUNCATION)
+        }
         (old, new) if old == new => Some(RENAMING),
-        (old, new) => (new < old && !from.is_grid() && !to.is_grid()).then(|| TRUNCATION * u64::from(old - new)),
+        (old, new) if new < old && !from.is_grid() && !to.is_grid() => Some(TRUNCATION * u64::from(old - new)),
+        _ => None,
     }
 }
 
+/// From cheap to dear: typing a literal, widening, changing the sign, integer to float, narrowing, float to integer,
+/// and anything to `bool`. Within each, the nearer width wins.
 fn base_cost(from: Base, to: Base) -> u64 {
-    let (old, new) = (scalars::precision(from), scalars::precision(to));
-    let (was_float, is_float) = (from.scalar.is_float(), to.scalar.is_float());
-    let is_sign_kept = from.scalar.is_unsigned() == to.scalar.is_unsigned();
-    let distance = u64::from(old.abs_diff(new).div_ceil(8));
-    match from.flavor {
-        _ if scalars::concrete(from) == to => 0,
-        _ if to.scalar == Scalar::Bool => 5 * CONVERSION,
-        Flavor::Literal if was_float == is_float => LITERAL * (2 * distance + u64::from(!is_sign_kept)),
-        Flavor::Named(_) if from.scalar == to.scalar => LITERAL,
-        _ if was_float && !is_float => 4 * CONVERSION + PROMOTION * (2 * distance + u64::from(to.scalar.is_unsigned())),
-        _ if is_float && !was_float => 2 * CONVERSION + PROMOTION * u64::from(new.abs_diff(32).div_ceil(8)),
-        _ if new < old => 3 * CONVERSION + PROMOTION * (2 * distance + u64::from(!is_sign_kept)),
-        _ if is_sign_kept => PROMOTION * (1 + distance),
-        _ => CONVERSION + PROMOTION * distance,
+    if scalars::concrete(from) == to {
+        return 0;
+    }
+    let old_bits = scalars::precision(from);
+    let new_bits = scalars::precision(to);
+    let was_float = from.scalar.is_float();
+    let is_float = to.scalar.is_float();
+    let changes_sign = from.scalar.is_unsigned() != to.scalar.is_unsigned();
+    let distance = u64::from(old_bits.abs_diff(new_bits).div_ceil(8));
+    if to.scalar == Scalar::Bool {
+        5 * CONVERSION
+    } else if from.flavor == Flavor::Literal && was_float == is_float {
+        LITERAL * (2 * distance + u64::from(changes_sign))
+    } else if matches!(from.flavor, Flavor::Named(_)) && from.scalar == to.scalar {
+        LITERAL
+    } else if was_float && !is_float {
+        4 * CONVERSION + PROMOTION * (2 * distance + u64::from(to.scalar.is_unsigned()))
+    } else if is_float && !was_float {
+        // An integer of any width prefers `float`.
+        2 * CONVERSION + PROMOTION * u64::from(new_bits.abs_diff(32).div_ceil(8))
+    } else if new_bits < old_bits {
+        3 * CONVERSION + PROMOTION * (2 * distance + u64::from(changes_sign))
+    } else if changes_sign {
+        CONVERSION + PROMOTION * distance
+    } else {
+        PROMOTION * (1 + distance)
     }
 }
 
 /// What an implicit conversion costs, if there is one.
 pub fn conversion_cost(file: &Declarations<'_>, from: Type, to: Type) -> Option<u64> {
+    if from == to {
+        return Some(0);
+    }
     let types = &file.tree.types;
     match (from, to) {
-        _ if from == to => Some(0),
         (Type::Numeric(old, old_shape), Type::Numeric(new, new_shape)) => {
+            // Nothing becomes an enumeration, and an `enum class` becomes nothing.
             let is_scoped =
                 matches!(old.flavor, Flavor::Named(number) if file.enumerations[usize::from(number)].is_scoped);
-            let is_allowed = old == new || !is_scoped && !matches!(new.flavor, Flavor::Named(_));
-            Some(shape_cost(old_shape, new_shape).filter(|_| is_allowed)? + base_cost(old, new))
+            if old != new && (is_scoped || matches!(new.flavor, Flavor::Named(_))) {
+                return None;
+            }
+            Some(shape_cost(old_shape, new_shape)? + base_cost(old, new))
         }
-        (Type::Object(_), _) => match (file.kind_of(from)?, file.kind_of(to)) {
-            (Kind::HeapElement, kind) => kind?.resource_class().map(|_| CONVERSION),
-            (Kind::ConstantBuffer | Kind::TextureBuffer, None) => {
-                Some(conversion_cost(file, file.argument_of(from), to)? + RENAMING)
-            }
-            (Kind::Sampler, Some(Kind::ComparisonSampler)) | (Kind::ComparisonSampler, Some(Kind::Sampler)) => {
-                file.rules.mixes_samplers.then_some(CONVERSION)
-            }
-            (Kind::InputPatch | Kind::OutputPatch | Kind::RayQuery, _) => None,
-            (old, new) => (Some(old) == new && old != Kind::Spirv && file.argument_of(from) == file.argument_of(to))
-                .then_some(RENAMING),
-        },
+        (Type::Object(_), _) => object_cost(file, from, to),
         (Type::Array(_), Type::Array(_)) if matches!(types.innermost(to), Type::Object(_)) => {
-            let (old, new) = types.as_array(from).zip(types.as_array(to))?;
-            conversion_cost(file, old.element, new.element).filter(|_| new.length.is_none() || old.count == new.count)
+            let old = types.as_array(from)?;
+            let new = types.as_array(to)?;
+            if new.length.is_some() && old.count != new.count {
+                return None;
+            }
+            conversion_cost(file, old.element, new.element)
         }
+        // The nearer base wins.
         (Type::Struct(_), Type::Struct(_)) if let Some(path) = file.path_to_base(from, to) => {
             Some(CONVERSION * path.len() as u64)
         }
+        // From HLSL 2021 on, structs that have names are told apart by them.
         (Type::Struct(old), Type::Struct(new))
-            if file.is_modern() && ![old, new].iter().any(|&it| types.structs[it].name.is_empty()) =>
+            if file.is_modern() && !types.structs[old].name.is_empty() && !types.structs[new].name.is_empty() =>
         {
             None
         }
@@ -97,32 +114,55 @@ pub fn conversion_cost(file: &Declarations<'_>, from: Type, to: Type) -> Option<
     }
 }
 
+fn object_cost(file: &Declarations<'_>, from: Type, to: Type) -> Option<u64> {
+    match (file.kind_of(from)?, file.kind_of(to)) {
+        (Kind::HeapElement, Some(kind)) if kind.resource_class().is_some() => Some(CONVERSION),
+        (Kind::ConstantBuffer | Kind::TextureBuffer, None) => {
+            Some(conversion_cost(file, file.argument_of(from), to)? + RENAMING)
+        }
+        (Kind::Sampler, Some(Kind::ComparisonSampler)) | (Kind::ComparisonSampler, Some(Kind::Sampler)) => {
+            file.rules.mixes_samplers.then_some(CONVERSION)
+        }
+        // Their template arguments are not only a type.
+        (Kind::HeapElement | Kind::InputPatch | Kind::OutputPatch | Kind::RayQuery | Kind::Spirv, _) => None,
+        // The two differ only in such things as a format.
+        (old, Some(new)) if old == new && file.argument_of(from) == file.argument_of(to) => Some(RENAMING),
+        _ => None,
+    }
+}
+
 /// Whether two aggregates are made of the same scalars and objects in the same order.
 fn is_laid_out_alike(file: &Declarations<'_>, a: Type, b: Type) -> bool {
-    let count = file.tree.types.summary(a).leaves;
-    let are_alike = |(a, b): (Type, Type)| {
-        a == b || a.scalar().zip(b.scalar()).is_some_and(|(a, b)| a == b || file.rules.converts_unlike_aggregates)
-    };
-    count == file.tree.types.summary(b).leaves
-        && count <= base::limits::EXPANDED_PARTS.max
-        && (0..count).map(|index| (leaf_type(&file.tree, a, index), leaf_type(&file.tree, b, index))).all(are_alike)
+    let tree = &file.tree;
+    let count = tree.types.summary(a).leaves;
+    if count != tree.types.summary(b).leaves || count > base::limits::EXPANDED_PARTS.max {
+        return false;
+    }
+    (0..count).all(|index| {
+        let left = leaf_type(tree, a, index);
+        let right = leaf_type(tree, b, index);
+        match (left.scalar(), right.scalar()) {
+            (Some(left), Some(right)) => left == right || file.rules.converts_unlike_aggregates,
+            _ => left == right,
+        }
+    })
 }
 
 /// What it costs to pass an argument of type `given` for a parameter.
 pub fn passing_cost(file: &Declarations<'_>, given: Type, (wanted, direction): (Type, Direction)) -> Option<u64> {
-    let is_widened = wanted.shape().count() > given.shape().count() && !file.rules.widens_out_arguments;
-    match direction {
-        Direction::In => conversion_cost(file, given, wanted),
-        Direction::Reference => (given == wanted
-            || given.scalar().is_some()
-                && given.scalar() == wanted.scalar()
-                && given.shape().count() == wanted.shape().count())
-        .then_some(0),
-        _ if wanted.base().is_none() => conversion_cost(file, given, wanted),
-        _ if is_widened && given.shape().count() > 1 => None,
-        Direction::Out => conversion_cost(file, wanted, given).or_else(|| conversion_cost(file, given, wanted)),
-        Direction::InOut => {
-            Some(conversion_cost(file, given, wanted)? + conversion_cost(file, wanted, given).unwrap_or(0))
-        }
+    let lanes = given.shape().count();
+    if direction == Direction::Reference {
+        // Nothing is converted, so the two must be stored alike.
+        let is_alike = given.scalar().is_some() && given.scalar() == wanted.scalar() && lanes == wanted.shape().count();
+        return (given == wanted || is_alike).then_some(0);
     }
+    if direction == Direction::In || wanted.base().is_none() {
+        return conversion_cost(file, given, wanted);
+    }
+    if lanes > 1 && wanted.shape().count() > lanes && !file.rules.widens_out_arguments {
+        return None;
+    }
+    let inwards = conversion_cost(file, given, wanted);
+    let outwards = conversion_cost(file, wanted, given);
+    if direction == Direction::Out { outwards.or(inwards) } else { Some(inwards? + outwards.unwrap_or(0)) }
 }

@@ -13,6 +13,7 @@ use super::variable::declare_variables;
 use crate::error::error;
 use crate::syntax::Declaration;
 
+/// Goes on after an error, and checks each body as soon as the declaration that holds it is complete.
 pub fn check_declarations<'a>(c: &mut Checker<'_, 'a>, declarations: &'a [Declaration<'a>]) {
     for declaration in declarations {
         if c.diagnostics.is_full() {
@@ -36,7 +37,10 @@ pub fn check_declaration<'a>(
         Declaration::Function(function) => check_function(c, function, None).map(drop),
         Declaration::Buffer(buffer) => declare_buffer(c, buffer),
         Declaration::Namespace(name, members) => {
-            let scope = name.map_or(Ok(c.scope), |name| open_namespace(c, name))?;
+            let scope = match *name {
+                Some(name) => open_namespace(c, name)?,
+                None => c.scope,
+            };
             c.within(scope, |c| check_declarations(c, members));
             Ok(())
         }
@@ -44,10 +48,12 @@ pub fn check_declaration<'a>(
         Declaration::Using(path) => use_name(c, path),
         Declaration::Template(parameters, inner) => declare_template(c, parameters, inner, None),
         Declaration::StaticAssert(condition, message) => {
-            let message = message.map_or(String::new(), |message| format!(": {}", &c.interner[message]));
-            match check_integer(c, condition)? {
-                0 => error(condition.span, format!("static assertion failed{message}")),
-                _ => Ok(()),
+            if check_integer(c, condition)? != 0 {
+                return Ok(());
+            }
+            match *message {
+                Some(message) => error(condition.span, format!("static assertion failed: {}", &c.interner[message])),
+                None => error(condition.span, "static assertion failed"),
             }
         }
         Declaration::Empty => Ok(()),

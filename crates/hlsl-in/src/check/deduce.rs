@@ -23,10 +23,13 @@ impl<'a> Deduction<'a> {
 
     /// Whether `name` is a parameter. The first argument found for it stays.
     fn bind(&mut self, name: Option<Ident>, argument: Argument) -> bool {
-        let is_named = |it: &TemplateParameter| it.name.zip(name).is_some_and(|(a, b)| a.symbol == b.symbol);
-        let index = self.parameters.iter().position(is_named);
-        self.conflicts.extend(index.filter(|&index| *self.found[index].get_or_insert(argument) != argument));
-        index.is_some()
+        let Some(name) = name else { return false };
+        let is_named = |parameter: &TemplateParameter| parameter.name.is_some_and(|own| own.symbol == name.symbol);
+        let Some(index) = self.parameters.iter().position(is_named) else { return false };
+        if *self.found[index].get_or_insert(argument) != argument {
+            self.conflicts.push(index);
+        }
+        true
     }
 }
 
@@ -34,13 +37,16 @@ fn plain_name(expr: &syntax::Expr) -> Option<Ident> {
     expr.as_path()?.as_plain()
 }
 
+/// Matches each template argument of `pattern` against its own of `arguments`.
 pub fn deduce_all(file: &Declarations<'_>, deduction: &mut Deduction<'_>, pattern: &Segment, arguments: &[Argument]) {
     for (pattern, &argument) in pattern.arguments.into_iter().flatten().zip(arguments) {
         match (pattern, argument) {
             (TemplateArgument::Type(name), Argument::Type(actual)) => {
                 deduce(file, deduction, name, name.dimensions, actual)
             }
-            (TemplateArgument::Value(expr), _) => _ = deduction.bind(plain_name(expr), argument),
+            (TemplateArgument::Value(expr), _) => {
+                deduction.bind(plain_name(expr), argument);
+            }
             _ => {}
         }
     }
@@ -59,21 +65,25 @@ pub fn deduce(
         deduction.bind(dimension.and_then(plain_name), Argument::Value(array.count.into()));
         actual.ty = array.element;
     }
+    // `const T` takes the `const` for itself.
     actual.is_const &= !pattern.modifiers.contains(Modifiers::CONST);
     let TypeKind::Named(path) = &pattern.kind else { return };
     if deduction.bind(path.as_plain(), Argument::Type(actual)) {
         return;
     }
-    let (name, value) = (file.text(path.last.name), |number: u32| Argument::Value(number.into()));
+    // The pattern is itself a template, so its arguments are matched against those that `actual` was made with.
+    let name = file.text(path.last.name);
+    let value = |number: u32| Argument::Value(number.into());
     let element = Argument::Type(actual.ty.with_shape(Shape::Scalar).into());
     let arguments = match (actual.ty, file.tree.types.as_object(actual.ty)) {
         (Type::Numeric(_, Shape::Vector(lanes)), _) if name == "vector" => vec![element, value(lanes.into())],
         (Type::Numeric(_, Shape::Matrix { vectors, lanes }), _) if name == "matrix" => {
             vec![element, value(vectors.into()), value(lanes.into())]
         }
-        (_, Some(object)) if objects::class_named(name) == Some(object.class) => {
-            object.argument.map(|ty| Argument::Type(ty.into())).into_iter().chain([value(object.count)]).collect()
-        }
+        (_, Some(object)) if objects::class_named(name) == Some(object.class) => match object.argument {
+            Some(ty) => vec![Argument::Type(ty.into()), value(object.count)],
+            None => vec![value(object.count)],
+        },
         _ => file.origin_of(actual.ty).map(|(_, arguments)| arguments.clone()).unwrap_or_default(),
     };
     deduce_all(file, deduction, &path.last, &arguments);

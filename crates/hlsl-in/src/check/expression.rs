@@ -35,26 +35,31 @@ fn dispatch(c: &mut Checker<'_, '_>, expr: &syntax::Expr) -> Result<Expr> {
         Syntax::Path(path) => named_value(c, path, span),
         Syntax::This => read_this(c, span),
         Syntax::Member(object, path) => {
-            check_expression(c, object).and_then(|object| check_member(c, object, path, span))
+            let object = check_expression(c, object)?;
+            check_member(c, object, path, span)
         }
         Syntax::Index(object, index) => {
-            let (object, index) = (check_expression(c, object)?, check_expression(c, index)?);
+            let object = check_expression(c, object)?;
+            let index = check_expression(c, index)?;
             check_index(c, object, index, span)
         }
         Syntax::Call(callee, arguments) => check_call(c, callee, arguments, span),
         Syntax::Construct(name, arguments) => construct_named(c, name, arguments, span),
         Syntax::Cast(name, operand) => {
             let ty = resolve_type(c, name)?.ty;
-            match operand.kind {
-                Syntax::List(_) => check_initializer(c, operand, ty),
-                _ => check_expression(c, operand).and_then(|operand| cast(c.file, operand, ty, span)),
+            if let Syntax::List(_) = operand.kind {
+                return check_initializer(c, operand, ty);
             }
+            let operand = check_expression(c, operand)?;
+            cast(c.file, operand, ty, span)
         }
         &Syntax::Prefix(operator, operand) => {
-            check_expression(c, operand).and_then(|it| check_unary(c, operator, it, span))
+            let operand = check_expression(c, operand)?;
+            check_unary(c, operator, operand, span)
         }
         &Syntax::Postfix(operator, operand) => {
-            check_expression(c, operand).and_then(|it| check_step(c, operator, it, UpdateForm::Postfix, span))
+            let operand = check_expression(c, operand)?;
+            check_step(c, operator, operand, UpdateForm::Postfix, span)
         }
         Syntax::Binary(..) => check_chain(c, expr),
         Syntax::Conditional(condition, accept, reject) => {
@@ -67,16 +72,16 @@ fn dispatch(c: &mut Checker<'_, '_>, expr: &syntax::Expr) -> Result<Expr> {
     }
 }
 
+/// A number without a suffix has no width yet: it takes that of what it meets.
 fn check_literal(file: &mut Declarations<'_>, number: ir::Number, suffix: Suffix, span: Span) -> Expr {
+    let scalar = number.scalar();
+    let is_narrowed = file.rules.narrows_long_literals && scalar.is_integer() && number.bits() >> 32 == 0;
     let base = match suffix {
-        Suffix::None => Base { scalar: number.scalar(), flavor: Flavor::Literal },
+        Suffix::None => Base { scalar, flavor: Flavor::Literal },
         Suffix::Half => scalars::half(file.options),
-        Suffix::Typed
-            if file.rules.narrows_long_literals && number.scalar().is_integer() && number.bits() >> 32 == 0 =>
-        {
-            if number.scalar().is_signed() { Scalar::I32 } else { Scalar::U32 }.into()
-        }
-        Suffix::Typed => number.scalar().into(),
+        Suffix::Typed if is_narrowed && scalar.is_signed() => Scalar::I32.into(),
+        Suffix::Typed if is_narrowed => Scalar::U32.into(),
+        Suffix::Typed => scalar.into(),
     };
     let constant = file.tree.module.number(number.convert(base.scalar));
     file.tree.constant(constant, Type::Numeric(base, Shape::Scalar), span)
@@ -95,6 +100,7 @@ fn construct_named(
         return call_named(c, path, arguments, span);
     }
     let mut ty = resolve_type(c, name)?.ty;
+    // `float[](1, 2)` has an element for each argument.
     if c.file.is_unsized(ty) {
         ty = c.file.tree.array(c.file.tree.types.part(ty, 0), arguments.len().max(1) as u32)?;
     }
@@ -108,10 +114,12 @@ pub fn read_this(c: &mut Checker<'_, '_>, span: Span) -> Result<Expr> {
     }
 }
 
+/// A variable, a field of `this`, or else something that is built in, which any of the user's names hides.
 pub fn named_value(c: &mut Checker<'_, '_>, path: &Path, span: Span) -> Result<Expr> {
     let name = c.text(path.last.name);
     match look_up(c, path)? {
         Some(Entity::Variable(variable)) => match c.file.strings.get(&variable) {
+            // A string has no place at run time, so each use is the literal itself.
             Some(&text) => Ok(text),
             None => c.file.read(variable, span),
         },
@@ -137,26 +145,36 @@ pub fn named_value(c: &mut Checker<'_, '_>, path: &Path, span: Span) -> Result<E
 fn check_size_of(c: &mut Checker<'_, '_>, operand: &TemplateArgument, span: Span) -> Result<Expr> {
     let ty = match operand {
         TemplateArgument::Type(name) => resolve_type(c, name)?.ty,
-        TemplateArgument::Value(expr) => check_expression(c, expr).map(|expr| concrete_type(&c.file.tree, expr))?,
+        TemplateArgument::Value(expr) => {
+            let value = check_expression(c, expr)?;
+            concrete_type(&c.file.tree, value)
+        }
     };
     c.file.require_sized(ty, span)?;
     let lowered = c.file.tree.lower_type(ty);
     let placed = c.file.tree.module.lay_out(lowered, ir::Packing::Natural, ir::MatrixOrder::ColumnMajor);
-    let size = placed.or_else(|_| error(span, format!("`{}` has no size", c.spell(ty))))?.size;
-    Ok(c.file.tree.number(size, span))
+    match placed {
+        Ok(placed) => Ok(c.file.tree.number(placed.size, span)),
+        Err(_) => error(span, format!("`{}` has no size", c.spell(ty))),
+    }
 }
 
 /// The value of a constant expression, which may be specializable, as a `ty` if one is given.
 pub fn check_constant(c: &mut Checker<'_, '_>, expr: &syntax::Expr, ty: Option<Type>) -> Result<ir::Const> {
     let checked = check_expression(c, expr)?;
     let checked = if let Some(ty) = ty { convert(c, checked, ty)? } else { make_concrete(c.file, checked)? };
-    c.file.evaluate(checked).map_or_else(|| error(expr.span, "this must be a constant"), Ok)
+    match c.file.evaluate(checked) {
+        Some(constant) => Ok(constant),
+        None => error(expr.span, "this must be a constant"),
+    }
 }
 
 pub fn check_integer(c: &mut Checker<'_, '_>, expr: &syntax::Expr) -> Result<i128> {
     let constant = check_constant(c, expr, None)?;
-    let number = c.file.tree.module.as_number(constant).filter(|number| !number.scalar().is_float());
-    number.map_or_else(|| error(expr.span, "this must be a constant integer"), |number| Ok(number.to_integer()))
+    match c.file.tree.module.as_number(constant) {
+        Some(number) if !number.scalar().is_float() => Ok(number.to_integer()),
+        _ => error(expr.span, "this must be a constant integer"),
+    }
 }
 
 pub fn check_unsigned(c: &mut Checker<'_, '_>, expr: &syntax::Expr) -> Result<u32> {

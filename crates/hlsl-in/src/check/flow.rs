@@ -1,38 +1,47 @@
 //! Finds whether control can reach the end of a function.
 
-use sema::{Expr, ExprKind, LoopTest, Stmt, StmtKind, SwitchCase, Tree};
+use sema::{Expr, ExprKind, LoopTest, Stmt, StmtKind, Tree};
 
 /// Whether the end of `statements` may be reached.
 pub fn can_finish(tree: &Tree, statements: &[Stmt]) -> bool {
-    let known = |expr: Expr| match tree[expr].kind {
-        ExprKind::Constant(constant) => tree.module.as_number(constant).map(ir::Number::to_bool),
-        _ => None,
-    };
-    // Whatever the checker cannot settle by itself, such as a condition that is only constant, counts as the user wants.
+    statements.iter().all(|statement| can_pass(tree, statement))
+}
+
+/// Whether control may go on to the statement after this one.
+///
+/// What the checker cannot settle by itself, such as a condition that is constant but not folded, counts as the user
+/// wants.
+fn can_pass(tree: &Tree, statement: &Stmt) -> bool {
     let is_constant = |expr: Expr| tree[expr].purity == sema::Purity::Constant;
-    statements.iter().all(|statement| match &statement.kind {
+    match &statement.kind {
         StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue => false,
         StmtKind::Block(body) => can_finish(tree, body),
-        StmtKind::If { condition, then, otherwise, .. } => match known(*condition) {
+        StmtKind::If { condition, then, otherwise, .. } => match known_truth(tree, *condition) {
             Some(holds) => can_finish(tree, if holds { then } else { otherwise }),
             None if is_constant(*condition) => can_finish(tree, then) && can_finish(tree, otherwise),
             None => can_finish(tree, then) || can_finish(tree, otherwise),
         },
         StmtKind::Chain(..) => statement.kind.bodies().into_iter().any(|body| can_finish(tree, body)),
+        StmtKind::Loop { body, .. } if breaks(body) => true,
         StmtKind::Loop { test, body, .. } => match *test {
-            _ if breaks(body) => true,
             LoopTest::Never => false,
-            LoopTest::Before(condition) => known(condition) != Some(true),
-            LoopTest::After(condition) => known(condition) != Some(true) && can_finish(tree, body),
+            LoopTest::Before(condition) => known_truth(tree, condition) != Some(true),
+            LoopTest::After(condition) => known_truth(tree, condition) != Some(true) && can_finish(tree, body),
         },
         StmtKind::Switch { selector, cases, .. } => {
-            let is_total =
-                cases.iter().any(|it| it.label.is_none()) || is_constant(*selector) || names_a_type(tree, *selector);
-            let leaves = |case: &SwitchCase| breaks(&case.body) && can_reach_break(tree, &case.body);
-            !is_total || cases.iter().any(leaves) || cases.last().is_none_or(|last| can_finish(tree, &last.body))
+            let has_default = cases.iter().any(|case| case.label.is_none());
+            let is_total = has_default || is_constant(*selector) || names_a_type(tree, *selector);
+            !is_total
+                || cases.iter().any(|case| can_reach_break(tree, &case.body))
+                || cases.last().is_none_or(|last| can_finish(tree, &last.body))
         }
         _ => true,
-    })
+    }
+}
+
+fn known_truth(tree: &Tree, condition: Expr) -> Option<bool> {
+    let ExprKind::Constant(constant) = tree[condition].kind else { return None };
+    tree.module.as_number(constant).map(ir::Number::to_bool)
 }
 
 /// A switch on an enumeration is taken to list all of its values.
@@ -45,6 +54,7 @@ fn can_reach_break(tree: &Tree, body: &[Stmt]) -> bool {
     first.is_some_and(|first| can_finish(tree, &body[..first]))
 }
 
+/// Whether there is a `break` that leaves the construct around `statements`.
 fn breaks(statements: &[Stmt]) -> bool {
     statements.iter().any(|statement| match &statement.kind {
         StmtKind::Break => true,

@@ -13,22 +13,28 @@ use super::{Body, Checker};
 use crate::declared::functions::Callable;
 use crate::declared::overloads::Overload;
 use crate::declared::types::Declared;
-use crate::declared::{Entity, Overloads};
+use crate::declared::{Declarations, Entity, Overloads};
 use crate::error::error;
 use crate::objects::Kind;
 use crate::syntax::{Ident, Modifiers, Parameter};
 use crate::{attributes, syntax};
 
+/// The set of the functions called `name` in this very scope, which is declared if there is none.
 pub fn overloads_for(c: &mut Checker<'_, '_>, scope: Scope, name: Ident) -> Result<Overloads> {
     if let Some(Entity::Functions(overloads)) = c.file.scopes.own(scope, name.symbol) {
         return Ok(overloads);
     }
     let overloads = c.file.functions.overloads.add_set();
-    c.within(scope, |c| define(c, name, Entity::Functions(overloads))).map(|()| overloads)
+    c.within(scope, |c| define(c, name, Entity::Functions(overloads)))?;
+    Ok(overloads)
 }
 
 pub fn parameter_types(c: &mut Checker<'_, '_>, function: &syntax::Function) -> Result<Vec<Type>> {
-    function.parameters.iter().map(|parameter| parameter_type(c, parameter).map(|it| it.ty)).collect()
+    let mut types = Vec::new();
+    for parameter in function.parameters {
+        types.push(parameter_type(c, parameter)?.ty);
+    }
+    Ok(types)
 }
 
 fn parameter_type(c: &mut Checker<'_, '_>, parameter: &Parameter) -> Result<Declared> {
@@ -36,6 +42,7 @@ fn parameter_type(c: &mut Checker<'_, '_>, parameter: &Parameter) -> Result<Decl
     with_dimensions(c, declared, parameter.declarator.dimensions, parameter.declarator.span)
 }
 
+/// A prototype or a definition. Its body is only queued.
 pub fn check_function<'a>(
     c: &mut Checker<'_, 'a>,
     syntax: &'a syntax::Function<'a>,
@@ -53,14 +60,21 @@ pub fn check_function<'a>(
         return Ok(function);
     }
     let Some(home) = qualifying_scope(c, &syntax.name)? else {
-        return add_or_define(c, syntax, c.scope, owner).inspect_err(|_| poison(c, Some(name)));
+        let function = add_or_define(c, syntax, c.scope, owner);
+        if function.is_err() {
+            poison(c, Some(name));
+        }
+        return function;
     };
     if c.file.scopes.own(home, name.symbol).is_none() {
         return error(name.span, format!("`{}` is not declared in that scope", c.text(name)));
     }
+    // `void S::f() {…}` sees the names of `S`, and of what is around `S`.
     c.nested(|c| {
         let around: Vec<_> = c.file.scopes.outwards(home).collect();
-        around.into_iter().for_each(|scope| c.file.scopes.import(c.scope, scope));
+        for scope in around {
+            c.file.scopes.import(c.scope, scope);
+        }
         add_or_define(c, syntax, home, owner)
     })
 }
@@ -75,68 +89,69 @@ fn add_or_define<'a>(
     let name = syntax.name.last.name;
     let function = declare_function(c, syntax, owner)?;
     let overloads = overloads_for(c, home, name)?;
-    let writes = |function| {
-        c.file.tree.functions[function]
-            .parameters
-            .iter()
-            .rev()
-            .take(syntax.parameters.len())
-            .map(|&it| c.file.tree.variables[it].direction() == Direction::In)
-    };
-    let earlier = c
-        .file
-        .functions
-        .overloads
-        .taking(overloads, c.file.functions.declared_parameters(&c.file.tree, function))
-        .iter()
-        .find_map(|overload| match *overload {
-            Overload::Function(earlier)
-                if c.file
-                    .functions
-                    .declared_parameters(&c.file.tree, earlier)
-                    .eq(c.file.functions.declared_parameters(&c.file.tree, function)) =>
-            {
-                let is_alike = c.file.functions.syntax_of(earlier).is_some_and(|it| it.is_const == syntax.is_const);
-                (is_alike && writes(earlier).eq(writes(function))).then_some(earlier)
-            }
-            _ => None,
-        });
-    let Some(earlier) = earlier else {
+    let Some(earlier) = earlier_declaration(c.file, overloads, function, syntax) else {
         if !syntax.name.is_unqualified() {
             return error(name.span, format!("no declaration of `{}` has these parameters", c.text(name)));
         }
         c.file.functions.add_overload(&c.file.tree, overloads, Overload::Function(function));
-        c.file.functions.free.extend((owner.is_none() && c.template_depth == 0).then_some(function));
+        if owner.is_none() && c.template_depth == 0 {
+            c.file.functions.free.push(function);
+        }
         c.file.functions.queue(function);
         return Ok(function);
     };
-    let first = |error: Diagnostic| error.note(c.file.tree.functions[earlier].span, "first declared here");
-    if c.file.tree.functions[earlier].result != c.file.tree.functions[function].result {
-        return Err(first(Diagnostic::error(name.span, "functions cannot differ only in what they return")));
+    let first = &c.file.tree.functions[earlier];
+    let conflict = |message: &str| Err(Diagnostic::error(name.span, message).note(first.span, "first declared here"));
+    if first.result != c.file.tree.functions[function].result {
+        return conflict("functions cannot differ only in what they return");
     }
     if syntax.body.is_some() {
         if c.file.functions.syntax_of(earlier).is_some_and(|it| it.body.is_some()) {
-            return Err(first(Diagnostic::error(name.span, format!("`{}` is already defined", c.text(name)))));
+            return conflict(&format!("`{}` is already defined", c.text(name)));
         }
         redefine(c, earlier, syntax)?;
     }
     Ok(earlier)
 }
 
-/// Gives a declared function its definition.
+/// The member of `set` that `function` declares again. Overloads may differ in `const`, and in `in` against `out`.
+fn earlier_declaration(
+    file: &Declarations<'_>,
+    set: Overloads,
+    function: Function,
+    syntax: &syntax::Function,
+) -> Option<Function> {
+    let Declarations { tree, functions, .. } = file;
+    let types = |function| functions.declared_parameters(tree, function);
+    // They are counted from the end, since only one of the two may have its `this` yet.
+    let inputs = |function: Function| {
+        let parameters = tree.functions[function].parameters.iter().rev().take(syntax.parameters.len());
+        parameters.map(|&parameter| tree.variables[parameter].direction() == Direction::In)
+    };
+    let is_same = |&earlier: &Function| {
+        types(earlier).eq(types(function))
+            && inputs(earlier).eq(inputs(function))
+            && functions.syntax_of(earlier).is_some_and(|it| it.is_const == syntax.is_const)
+    };
+    functions.overloads.taking(set, types(function)).iter().filter_map(Overload::as_function).find(is_same)
+}
+
+/// Gives a declared function its definition. It keeps its handle, which calls may have already.
 pub fn redefine<'a>(c: &mut Checker<'_, 'a>, function: Function, syntax: &'a syntax::Function<'a>) -> Result<()> {
     let defined = declare_function(c, syntax, c.file.functions.owner_of(function))?;
-    let needs_places = c.file.tree.functions[function].needs_places;
-    let is_precise = c.file.tree.functions[function].is_precise || c.file.tree.functions[defined].is_precise;
-    c.file.tree.functions[function] =
-        FunctionData { needs_places, is_precise, ..c.file.tree.functions[defined].clone() };
-    if let Some((old, new)) =
-        c.file.functions.callables[function].take().zip(c.file.functions.callables[defined].take())
-    {
+    let Declarations { tree, functions, .. } = &mut *c.file;
+    let mut data = tree.functions[defined].clone();
+    data.needs_places = tree.functions[function].needs_places;
+    data.is_precise |= tree.functions[function].is_precise;
+    tree.functions[function] = data;
+
+    let old = functions.callables[function].take();
+    let new = functions.callables[defined].take();
+    if let (Some(old), Some(new)) = (old, new) {
         let defaults = if new.defaults.is_empty() { old.defaults } else { new.defaults };
-        c.file.functions.callables[function] = Some(Callable { defaults, is_used: old.is_used, ..new });
+        functions.callables[function] = Some(Callable { defaults, is_used: old.is_used, ..new });
     }
-    c.file.functions.queue(function);
+    functions.queue(function);
     Ok(())
 }
 
@@ -146,16 +161,19 @@ pub fn declare_function<'a>(
     syntax: &'a syntax::Function<'a>,
     owner: Option<StructId>,
 ) -> Result<Function> {
-    let (name, modifiers) = (syntax.name.last.name, syntax.result.modifiers);
+    let name = syntax.name.last.name;
+    let modifiers = syntax.result.modifiers;
     let result = declared_type(c, &syntax.result)?;
     let misplaced = Modifiers::IN | Modifiers::OUT | Modifiers::GROUPSHARED | Modifiers::UNIFORM;
     if modifiers.intersects(misplaced) && !c.rules.ignores_misplaced_modifiers {
         return error(syntax.result.span, "a function cannot have this modifier");
     }
-    let owner = owner.filter(|_| !modifiers.contains(Modifiers::STATIC));
-    let this = owner
-        .map(|id| VariableData::new("this", Type::Struct(id), Storage::Parameter(Direction::Reference), name.span));
-    let mut parameters: Vec<_> = this.map(|data| c.file.tree.variables.push(data)).into_iter().collect();
+    let owner = if modifiers.contains(Modifiers::STATIC) { None } else { owner };
+    let mut parameters = Vec::new();
+    if let Some(owner) = owner {
+        let this = VariableData::new("this", Type::Struct(owner), Storage::Parameter(Direction::Reference), name.span);
+        parameters.push(c.file.tree.variables.push(this));
+    }
     let mut defaults = Vec::new();
     for parameter in syntax.parameters {
         let variable = declare_parameter(c, parameter)?;
@@ -172,46 +190,59 @@ pub fn declare_function<'a>(
     data.is_precise = result.is_precise;
     data.hint = attributes::hint(c.interner, syntax.attributes);
     let function = c.file.tree.functions.push(data);
-    let (scope, template_depth) = (c.scope, c.template_depth);
+    let Checker { scope, template_depth, .. } = *c;
     c.file.functions.callables[function] =
         Some(Callable { syntax, scope, owner, defaults, template_depth, is_used: false, is_queued: false });
     Ok(function)
 }
 
 fn declare_parameter(c: &mut Checker<'_, '_>, parameter: &Parameter) -> Result<Variable> {
-    let (declared, span, modifiers) =
-        (parameter_type(c, parameter)?, parameter.declarator.span, parameter.ty.modifiers);
+    let declared = parameter_type(c, parameter)?;
     let ty = declared.ty;
+    let span = parameter.declarator.span;
+    let modifiers = parameter.ty.modifiers;
+    // An array of resources may leave its length open, and a prototype may name a struct that is not defined yet.
     if ty == Type::Void || c.file.is_unsized(ty) && !c.file.tree.types.summary(ty).holds_objects {
         c.file.require_sized(ty, span)?;
     }
-    if modifiers.intersects(Modifiers::STATIC | Modifiers::EXTERN) && !c.rules.ignores_misplaced_modifiers {
-        return error(parameter.ty.span, "a parameter cannot have this modifier");
-    }
-
-    if declared.is_const && modifiers.contains(Modifiers::OUT) && !c.rules.ignores_misplaced_modifiers {
-        return error(span, "an `out` parameter cannot be `const`");
-    }
-    let direction = match (c.kind_of(ty), modifiers.contains(Modifiers::IN), modifiers.contains(Modifiers::OUT)) {
-        (Some(Kind::Stream(_)), ..) => Direction::In,
-        (Some(Kind::RayQuery), ..) => Direction::Reference,
-        _ if modifiers.contains(Modifiers::GROUPSHARED)
-            || attributes::has(c.interner, parameter.attributes, "vk::ext_reference") =>
-        {
-            Direction::Reference
+    if !c.rules.ignores_misplaced_modifiers {
+        if modifiers.intersects(Modifiers::STATIC | Modifiers::EXTERN) {
+            return error(parameter.ty.span, "a parameter cannot have this modifier");
         }
-        (_, true, true) => Direction::InOut,
-        (_, false, true) => Direction::Out,
-        _ => Direction::In,
-    };
-    let data = VariableData::new(c.file.name(parameter.declarator.ident()), ty, Storage::Parameter(direction), span);
-    Ok(c.file.tree.variables.push(VariableData {
-        is_const: declared.is_const,
-        is_precise: declared.is_precise,
-        ..data
-    }))
+        if declared.is_const && modifiers.contains(Modifiers::OUT) {
+            return error(span, "an `out` parameter cannot be `const`");
+        }
+    }
+    let storage = Storage::Parameter(direction_of(c.file, parameter, ty));
+    let mut data = VariableData::new(c.file.name(parameter.declarator.ident()), ty, storage, span);
+    data.is_const = declared.is_const;
+    data.is_precise = declared.is_precise;
+    Ok(c.file.tree.variables.push(data))
 }
 
+fn direction_of(file: &Declarations<'_>, parameter: &Parameter, ty: Type) -> Direction {
+    match file.kind_of(ty) {
+        // A stream is written `inout`, but its value is only its number.
+        Some(Kind::Stream(_)) => return Direction::In,
+        // A query cannot be copied.
+        Some(Kind::RayQuery) => return Direction::Reference,
+        _ => {}
+    }
+    let modifiers = parameter.ty.modifiers;
+    if modifiers.contains(Modifiers::GROUPSHARED)
+        || attributes::has(file.interner, parameter.attributes, "vk::ext_reference")
+    {
+        Direction::Reference
+    } else if modifiers.contains(Modifiers::IN | Modifiers::OUT) {
+        Direction::InOut
+    } else if modifiers.contains(Modifiers::OUT) {
+        Direction::Out
+    } else {
+        Direction::In
+    }
+}
+
+/// Checks the queued bodies, each with a checker of its own, unless `c` is in a body itself.
 pub fn check_pending(c: &mut Checker<'_, '_>) {
     while !c.file.functions.pending.is_empty() && c.body.function.is_none() {
         for function in std::mem::take(&mut c.file.functions.pending) {
@@ -231,22 +262,33 @@ pub fn check_pending(c: &mut Checker<'_, '_>) {
 
 fn check_body<'a>(c: &mut Checker<'_, 'a>, function: Function, syntax: &'a syntax::Function<'a>) -> Result<()> {
     let FunctionData { parameters, result, span, .. } = c.file.tree.functions[function].clone();
+    // From the end, since the syntax has no `this`.
     for (parameter, &variable) in syntax.parameters.iter().rev().zip(parameters.iter().rev()) {
-        parameter.declarator.ident().map_or(Ok(()), |name| define(c, name, Entity::Variable(variable)))?;
+        if let Some(name) = parameter.declarator.ident() {
+            define(c, name, Entity::Variable(variable))?;
+        }
     }
     ignore_decorations(c, syntax.attributes);
-    let is_stage_value = |parameter: &&Parameter| parameter.declarator.annotations.semantic.is_some();
-    syntax.parameters.iter().filter(|it| !is_stage_value(it)).for_each(|it| ignore_decorations(c, it.attributes));
+    for parameter in syntax.parameters {
+        // One with a semantic may become an input or an output, which can be decorated.
+        if parameter.declarator.annotations.semantic.is_none() {
+            ignore_decorations(c, parameter.attributes);
+        }
+    }
     crate::entry::check_attributes(c, syntax.attributes)?;
-    let errors = c.diagnostics.error_count();
+
+    let errors_before = c.diagnostics.error_count();
     let body = check_statements(c, syntax.body.unwrap_or_default());
-    let falls_off = result != Type::Void && errors == c.diagnostics.error_count() && can_finish(&c.file.tree, &body);
+    // A statement that had an error is missing, and may have been the `return`.
+    let is_whole = errors_before == c.diagnostics.error_count();
+    let falls_off = result != Type::Void && is_whole && can_finish(&c.file.tree, &body);
     c.file.tree.functions[function].body = Some(body);
-    let message = || format!("`{}` can end without returning a value", c.text(syntax.name.last.name));
-    match falls_off {
-        true if c.rules.allows_missing_return || c.options.allow_missing_return => c.warn(span, message()),
-        true => return error(span, message()),
-        false => {}
+    if falls_off {
+        let message = format!("`{}` can end without returning a value", c.text(syntax.name.last.name));
+        if !c.rules.allows_missing_return && !c.options.allow_missing_return {
+            return error(span, message);
+        }
+        c.warn(span, message);
     }
     Ok(())
 }

@@ -8,6 +8,7 @@ use super::convert::{cast, coerce, convert, settle_literal};
 use super::cost::conversion_cost;
 use super::expression::check_expression;
 use super::member::buffer_contents;
+use crate::declared::Declarations;
 use crate::declared::types::leaf_type;
 use crate::error::error;
 use crate::objects::Kind;
@@ -34,6 +35,7 @@ pub fn check_initializer(c: &mut Checker<'_, '_>, initializer: &syntax::Expr, mu
     fill(c, ty, values, initializer.span)
 }
 
+/// Adds the items of a list to `values`, whatever braces they stand in.
 fn check_list(c: &mut Checker<'_, '_>, items: syntax::Exprs, values: &mut Arguments) -> Result<()> {
     for item in items {
         match &item.kind {
@@ -48,69 +50,90 @@ fn count_leaves(tree: &Tree, values: &[Expr]) -> usize {
     values.iter().fold(0, |sum, &value| sum.saturating_add(tree.types.summary(tree[value].ty).leaves))
 }
 
+/// A `ty` from the scalars and objects of `values`, which are used up in order.
 fn fill(c: &mut Checker<'_, '_>, ty: Type, mut values: Arguments, span: Span) -> Result<Expr> {
-    let wanted = c.file.tree.types.summary(ty);
-    let (types, mut position) = (&c.file.tree.types, 0usize);
+    let types = &c.file.tree.types;
+    let wanted = types.summary(ty).leaves;
+    // Then a field is found at once, where a search for each would make a long struct quadratic.
     let is_flat = types.fields(ty).iter().all(|field| types.summary(field.ty).leaves == 1);
+    let mut position = 0usize;
     for value in &mut values {
-        let field = c.file.tree.types.fields(ty).get(position).filter(|_| is_flat);
-        let leaf =
-            field.map_or_else(|| leaf_type(&c.file.tree, ty, position), |field| leaf_type(&c.file.tree, field.ty, 0));
+        let tree = &c.file.tree;
+        let leaf = match tree.types.fields(ty).get(position) {
+            Some(field) if is_flat => leaf_type(tree, field.ty, 0),
+            _ => leaf_type(tree, ty, position),
+        };
         if leaf.base().is_some() {
             *value = buffer_contents(c.file, *value)?;
         }
-        let from = c.type_of(*value);
-        let given = c.file.tree.types.summary(from);
-        *value = match from {
-            _ if position >= wanted.leaves => *value,
-            Type::Numeric(..) if leaf.base().is_some() && (ty.base().is_some() || given.leaves == 1) => {
-                coerce(c.file, *value, from.with_base(leaf.base().unwrap_or(ir::Scalar::F32.into())))?
-            }
-            Type::Numeric(..) if leaf.base().is_some() || c.rules.allows_loose_initializers => {
-                settle_literal(c.file, *value)?
-            }
-            Type::Struct(_) | Type::Array(_) if !given.holds_objects || leaf_type(&c.file.tree, from, 0) == leaf => {
-                *value
-            }
-            _ => convert(c, *value, leaf)?,
-        };
-        position = position.saturating_add(given.leaves);
+        let given = c.file.tree.types.summary(c.type_of(*value)).leaves;
+        if position < wanted {
+            *value = fit_item(c, *value, leaf, ty)?;
+        }
+        position = position.saturating_add(given);
     }
-    if position != wanted.leaves
-        && !(c.rules.allows_loose_initializers && (position < wanted.leaves || ty.base().is_some()))
-    {
-        let verdict = if position < wanted.leaves { "few" } else { "many" };
+    let is_forgiven = c.rules.allows_loose_initializers && (position < wanted || ty.base().is_some());
+    if position != wanted && !is_forgiven {
+        let verdict = if position < wanted { "few" } else { "many" };
         return error(
             span,
-            format!("too {verdict} elements for `{}`: expected {}, found {position}", c.spell(ty), wanted.leaves),
+            format!("too {verdict} elements for `{}`: expected {wanted}, found {position}", c.spell(ty)),
         );
     }
-    let is_part = |(&value, index)| c.type_of(value) == c.file.tree.types.part(ty, index);
-    let are_parts =
-        c.file.tree.types.part_count(ty) == Some(values.len() as u32) && values.iter().zip(0..).all(is_part);
-    c.file.tree.add(
-        if are_parts || ty.base().is_some() { ExprKind::Construct(values) } else { ExprKind::Flatten(values) },
-        ty,
-        span,
-    )
+    // Values that are just the parts need not be taken apart.
+    let types = &c.file.tree.types;
+    let is_part = |(&value, index)| c.type_of(value) == types.part(ty, index);
+    let are_parts = types.part_count(ty) == Some(values.len() as u32) && values.iter().zip(0..).all(is_part);
+    let kind = if are_parts || ty.base().is_some() { ExprKind::Construct(values) } else { ExprKind::Flatten(values) };
+    c.file.tree.add(kind, ty, span)
+}
+
+/// Converts one item of a list for a `whole`, in which it starts at a scalar or object of type `leaf`.
+fn fit_item(c: &mut Checker<'_, '_>, value: Expr, leaf: Type, whole: Type) -> Result<Expr> {
+    let from = c.type_of(value);
+    let given = c.file.tree.types.summary(from);
+    match (from, leaf.base()) {
+        (Type::Numeric(..), Some(base)) if whole.base().is_some() || given.leaves == 1 => {
+            coerce(c.file, value, from.with_base(base))
+        }
+        // Its lanes may go to fields of several types, so the lowering converts each.
+        (Type::Numeric(..), base) if base.is_some() || c.rules.allows_loose_initializers => {
+            settle_literal(c.file, value)
+        }
+        (Type::Struct(_) | Type::Array(_), _) if !given.holds_objects || leaf_type(&c.file.tree, from, 0) == leaf => {
+            Ok(value)
+        }
+        _ => convert(c, value, leaf),
+    }
 }
 
 /// A type called as a function.
 pub fn construct(c: &mut Checker<'_, '_>, ty: Type, arguments: syntax::Exprs, span: Span) -> Result<Expr> {
     let mut values = Arguments::new();
     check_list(c, arguments, &mut values)?;
-    let is_composite = matches!(ty, Type::Numeric(_, Shape::Vector(_) | Shape::Matrix { .. }));
-    match values[..] {
-        [only] if !is_composite && conversion_cost(c.file, c.type_of(only), ty).is_some() => {
-            cast(c.file, only, ty, span)
-        }
-        [only] if !is_composite && !c.rules.constructs_any_type => cast(c.file, only, ty, span),
-        [only] if c.rules.constructs_any_type && (c.type_of(only).shape().count() == 1 || ty.base().is_some()) => {
-            cast(c.file, only, ty, span)
-        }
-        [only] if c.type_of(only).shape() == ty.shape() && is_composite => cast(c.file, only, ty, span),
-        [] if c.kind_of(ty) == Some(Kind::RayQuery) => c.file.tree.add(ExprKind::Construct(values), ty, span),
-        _ if is_composite || c.rules.constructs_any_type => fill(c, ty, values, span),
-        _ => error(span, format!("`{}` has no constructor with {} arguments", c.spell(ty), values.len())),
+    if let [only] = values[..]
+        && is_cast(c.file, c.type_of(only), ty)
+    {
+        return cast(c.file, only, ty, span);
     }
+    if values.is_empty() && c.kind_of(ty) == Some(Kind::RayQuery) {
+        return c.file.tree.add(ExprKind::Construct(values), ty, span);
+    }
+    if is_vector_or_matrix(ty) || c.rules.constructs_any_type {
+        return fill(c, ty, values, span);
+    }
+    error(span, format!("`{}` has no constructor with {} arguments", c.spell(ty), values.len()))
+}
+
+/// Whether the constructor of a `to` with one argument is a cast, and does not count scalars.
+fn is_cast(file: &Declarations<'_>, from: Type, to: Type) -> bool {
+    if file.rules.constructs_any_type {
+        from.shape().count() == 1 || to.base().is_some() || conversion_cost(file, from, to).is_some()
+    } else {
+        !is_vector_or_matrix(to) || from.shape() == to.shape()
+    }
+}
+
+fn is_vector_or_matrix(ty: Type) -> bool {
+    matches!(ty, Type::Numeric(_, Shape::Vector(_) | Shape::Matrix { .. }))
 }

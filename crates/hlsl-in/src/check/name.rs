@@ -10,25 +10,28 @@ use crate::declared::Entity;
 use crate::error::{error, follow_up};
 use crate::syntax::{Ident, Path, Segment};
 
+/// Declares a name in the innermost scope, unless it clashes with one that is there.
 pub fn define(c: &mut Checker<'_, '_>, name: Ident, entity: Entity) -> Result<()> {
-    match (c.file.scopes.define(c.scope, name.symbol, entity), entity) {
-        (None | Some(Entity::Poisoned), _) => Ok(()),
-        (Some(first @ Entity::Field(..)), Entity::Field(..)) if c.rules.allows_repeated_fields => {
-            c.file.scopes.define(c.scope, name.symbol, first);
-            Ok(())
+    let Some(old) = c.file.scopes.define(c.scope, name.symbol, entity) else { return Ok(()) };
+    match (old, entity) {
+        (Entity::Poisoned, _) => return Ok(()),
+        (Entity::Field(..), Entity::Field(..)) if c.rules.allows_repeated_fields => {
+            c.file.scopes.define(c.scope, name.symbol, old);
+            return Ok(());
         }
-        (Some(Entity::Type(old)), Entity::Type(new)) if old.ty == new.ty => Ok(()),
-        (Some(Entity::Type(old)), Entity::Variable(_) | Entity::Field(..)) if matches!(old.ty, Type::Struct(_)) => {
-            Ok(())
+        // A `typedef` or the declaration of a struct may be repeated.
+        (Entity::Type(old), Entity::Type(new)) if old.ty == new.ty => return Ok(()),
+        // As in C, a variable may hide a struct of the same scope.
+        (Entity::Type(old), Entity::Variable(_) | Entity::Field(..)) if matches!(old.ty, Type::Struct(_)) => {
+            return Ok(());
         }
-        (Some(old), _) => {
-            let error = Diagnostic::error(name.span, format!("`{}` is already defined", c.text(name)));
-            Err(match old {
-                Entity::Variable(old) => error.note(c.file.tree.variables[old].span, "first defined here"),
-                _ => error,
-            })
-        }
+        _ => {}
     }
+    let mut error = Diagnostic::error(name.span, format!("`{}` is already defined", c.text(name)));
+    if let Entity::Variable(old) = old {
+        error = error.note(c.file.tree.variables[old].span, "first defined here");
+    }
+    Err(error)
 }
 
 /// Keeps the uses of a name whose declaration failed from being reported too.
@@ -38,12 +41,14 @@ pub fn poison(c: &mut Checker<'_, '_>, name: Option<Ident>) {
     }
 }
 
+/// The scope of the namespace called `name`, which may have been opened before.
 pub fn open_namespace(c: &mut Checker<'_, '_>, name: Ident) -> Result<Scope> {
     if let Some(Entity::Namespace(scope)) = c.file.scopes.own(c.scope, name.symbol) {
         return Ok(scope);
     }
     let scope = c.file.scopes.add(Some(c.scope));
-    define(c, name, Entity::Namespace(scope)).map(|()| scope)
+    define(c, name, Entity::Namespace(scope))?;
+    Ok(scope)
 }
 
 pub fn use_namespace(c: &mut Checker<'_, '_>, path: &Path) -> Result<()> {
@@ -54,6 +59,7 @@ pub fn use_namespace(c: &mut Checker<'_, '_>, path: &Path) -> Result<()> {
     Ok(())
 }
 
+/// `using space::name;`. Functions join those of that name that are here already.
 pub fn use_name(c: &mut Checker<'_, '_>, path: &Path) -> Result<()> {
     match look_up(c, path)?.ok_or_else(|| hints::unknown(c, path.last.name, "name"))? {
         Entity::Functions(used) => {
@@ -76,11 +82,16 @@ pub fn is_vulkan(interner: &Interner, path: &Path) -> bool {
 pub fn qualifying_scope(c: &mut Checker<'_, '_>, path: &Path) -> Result<Option<Scope>> {
     let mut scope = path.is_global.then_some(c.file.global_scope);
     for segment in path.qualifiers {
+        // Before `::`, a variable or a function hides nothing.
         let is_scope = |entity: &Entity| {
             matches!(entity, Entity::Namespace(_) | Entity::Type(_) | Entity::Template(_) | Entity::Poisoned)
         };
-        let members = |scope| c.file.scopes.members(scope, segment.name.symbol).find(is_scope);
-        let entity = match scope.map_or_else(|| c.file.scopes.outwards(c.scope).find_map(members), members) {
+        let find_in = |scope| c.file.scopes.members(scope, segment.name.symbol).find(is_scope);
+        let found = match scope {
+            Some(scope) => find_in(scope),
+            None => c.file.scopes.outwards(c.scope).find_map(find_in),
+        };
+        let entity = match found {
             Some(entity) => apply_arguments(c, entity, segment)?,
             None if is_vulkan(c.interner, path) => return Ok(None),
             None => return Err(hints::unknown(c, segment.name, "namespace or type")),
@@ -105,11 +116,13 @@ pub fn look_up(c: &mut Checker<'_, '_>, path: &Path) -> Result<Option<Entity>> {
     found.map(|entity| apply_arguments(c, entity, &path.last)).transpose()
 }
 
+/// What `entity` is with the template arguments of `segment`. Those of a function wait for its call.
 pub fn apply_arguments(c: &mut Checker<'_, '_>, entity: Entity, segment: &Segment) -> Result<Entity> {
     let template = match (entity, &segment.arguments) {
         (Entity::Poisoned, _) => return follow_up(),
         (Entity::Template(template), _) => template,
         (Entity::Functions(_), _) | (_, None) => return Ok(entity),
+        // Inside an instance, the template's name stands for that instance unless it is given arguments.
         (Entity::Type(it), _) if let Some((template, _)) = c.file.origin_of(it.ty) => *template,
         _ => return error(segment.name.span, format!("`{}` is not a template", c.text(segment.name))),
     };

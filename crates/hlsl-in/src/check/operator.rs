@@ -4,7 +4,7 @@ use base::{Diagnostic, Result, Span};
 use ir::{Op, Scalar};
 use preprocess::Punctuation;
 use preprocess::Punctuation::*;
-use sema::{Base, Expr, ExprKind, Flavor, Shape, Type, UpdateForm};
+use sema::{Arguments, Base, Expr, ExprKind, Flavor, Shape, Type, UpdateForm};
 use smallvec::SmallVec;
 
 use super::Checker;
@@ -17,7 +17,7 @@ use super::intrinsic::call_intrinsic;
 use super::member::fold_literal;
 use super::writable::require_writable;
 use crate::declared::Declarations;
-use crate::error::error;
+use crate::error::{error, follow_up};
 use crate::objects::Kind;
 use crate::{scalars, syntax};
 
@@ -43,17 +43,22 @@ fn operation(operator: Punctuation) -> Option<Op> {
     })
 }
 
+/// An operation on operands that have been converted. One on literals is folded, and so stays a literal.
 pub fn apply_operation(file: &mut Declarations<'_>, op: Op, operands: &[Expr], ty: Type, span: Span) -> Result<Expr> {
     let expr = file.tree.add(ExprKind::Operation(op, operands.into()), ty, span)?;
     if ty.flavor() != Flavor::Literal {
         return Ok(expr);
     }
-    fold_literal(file, expr).map(Ok).unwrap_or_else(|| {
-        // What cannot be worked out, such as a division by zero, is left to the target at its usual width.
-        let ty = ty.base().map_or(ty, |base| ty.with_base(scalars::concrete(base)));
-        let operands = operands.iter().map(|&operand| coerce(file, operand, ty)).collect::<Result<_>>()?;
-        file.tree.add(ExprKind::Operation(op, operands), ty, span)
-    })
+    if let Some(folded) = fold_literal(file, expr) {
+        return Ok(folded);
+    }
+    // What cannot be worked out, such as a division by zero, is left to the target at its usual width.
+    let ty = scalars::made_concrete(ty);
+    let mut converted = Arguments::new();
+    for &operand in operands {
+        converted.push(coerce(file, operand, ty)?);
+    }
+    file.tree.add(ExprKind::Operation(op, converted), ty, span)
 }
 
 fn misapplied(file: &Declarations<'_>, operator: Punctuation, operands: &[Expr], span: Span) -> Diagnostic {
@@ -66,15 +71,20 @@ pub fn check_unary(c: &mut Checker<'_, '_>, operator: Punctuation, operand: Expr
         return check_step(c, operator, operand, UpdateForm::Prefix, span);
     }
     let operand = settle_literal(c.file, operand)?;
-    let Some(base) = c.type_of(operand).base().filter(|base| operator != Tilde || !base.scalar.is_float()) else {
-        return call_operator(c, operator.text(), &[operand], span)?
-            .ok_or_else(|| misapplied(c.file, operator, &[operand], span));
+    let base = match c.type_of(operand).base() {
+        Some(_) if operator == Bang => Scalar::Bool.into(),
+        Some(base) if operator != Tilde || !base.scalar.is_float() => scalars::promoted(base),
+        _ => {
+            let call = call_operator(c, operator.text(), &[operand], span)?;
+            return call.ok_or_else(|| misapplied(c.file, operator, &[operand], span));
+        }
     };
-    let ty = c.type_of(operand).with_base(if operator == Bang { Scalar::Bool.into() } else { scalars::promoted(base) });
+    let ty = c.type_of(operand).with_base(base);
     let operand = coerce(c.file, operand, ty)?;
     match operator {
         Plus => Ok(operand),
-        _ => apply_operation(c.file, if operator == Minus { Op::Negate } else { Op::Not }, &[operand], ty, span),
+        Minus => apply_operation(c.file, Op::Negate, &[operand], ty, span),
+        _ => apply_operation(c.file, Op::Not, &[operand], ty, span),
     }
 }
 
@@ -86,17 +96,17 @@ pub fn check_step(
     form: UpdateForm,
     span: Span,
 ) -> Result<Expr> {
-    let ty = c.type_of(target);
-    let is_countable = |base: &Base| base.scalar != Scalar::Bool && !matches!(base.flavor, Flavor::Named(_));
-    let base = ty
-        .base()
-        .filter(|base| is_countable(base) || c.rules.steps_any_number)
-        .ok_or_else(|| misapplied(c.file, operator, &[target], span))?;
+    let is_countable = |base: Base| base.scalar != Scalar::Bool && !matches!(base.flavor, Flavor::Named(_));
+    let base = match c.type_of(target).base() {
+        Some(base) if is_countable(base) || c.rules.steps_any_number => base,
+        _ => return Err(misapplied(c.file, operator, &[target], span)),
+    };
     let one = c.file.tree.number(1, span);
     let one = coerce(c.file, one, Type::Numeric(base, Shape::Scalar))?;
     check_update(c, operator, target, one, form, span)
 }
 
+/// `target op= operand`. The target is evaluated once, so the operation reads its [previous](ExprKind::Previous) value.
 fn check_update(
     c: &mut Checker<'_, '_>,
     operator: Punctuation,
@@ -137,41 +147,56 @@ fn check_binary(
     span: Span,
 ) -> Result<Expr> {
     if operator == Equal {
-        require_writable(c.file, left)?;
-        let ty = c.type_of(left);
-        let value = if c.rules.assigns_lists {
-            check_initializer(c, right, ty)?
-        } else {
-            check_expression(c, right).and_then(|it| convert(c, it, ty))?
-        };
-        return c.file.tree.add(ExprKind::Assign(left, value), ty, span);
+        return check_assignment(c, left, right, span);
     }
     let right = check_expression(c, right)?;
+    let left_type = c.type_of(left);
+    let right_type = c.type_of(right);
     match operator {
         Comma => {
             let right = make_concrete(c.file, right)?;
-            c.file.tree.add(ExprKind::Comma(left, right), c.type_of(right), span)
+            return c.file.tree.add(ExprKind::Comma(left, right), c.type_of(right), span);
         }
         PlusEqual | MinusEqual | StarEqual | SlashEqual | PercentEqual | AmpEqual | PipeEqual | CaretEqual
-        | ShiftLeftEqual | ShiftRightEqual => check_update(c, operator, left, right, UpdateForm::Compound, span),
+        | ShiftLeftEqual | ShiftRightEqual => {
+            return check_update(c, operator, left, right, UpdateForm::Compound, span);
+        }
         EqualEqual | BangEqual
-            if c.rules.compares_aggregates
-                && c.type_of(left).base().is_none()
-                && c.type_of(left) == c.type_of(right) =>
+            if c.rules.compares_aggregates && left_type.base().is_none() && left_type == right_type =>
         {
-            let equal = call_intrinsic(c, "equal aggregates", None, &[], &[left, right], span)?
-                .map_or_else(crate::error::follow_up, Ok)?;
-            if operator == EqualEqual { Ok(equal) } else { check_unary(c, Bang, equal, span) }
+            // The row's name has a space, so that no shader can call it.
+            let site = super::call::Site {
+                name: "equal aggregates",
+                object: None,
+                explicit: &[],
+                arguments: &[left, right],
+                span,
+            };
+            let Some(equal) = call_intrinsic(c, &site)? else { return follow_up() };
+            return if operator == EqualEqual { Ok(equal) } else { check_unary(c, Bang, equal, span) };
         }
-        _ if c.type_of(left).base().and(c.type_of(right).base()).is_none()
-            && let Some(call) = call_operator(c, operator.text(), &[left, right], span)? =>
-        {
-            Ok(call)
-        }
-        _ => check_arithmetic(c, operator, left, right, span),
+        _ => {}
     }
+    let are_numbers = left_type.base().is_some() && right_type.base().is_some();
+    if !are_numbers && let Some(call) = call_operator(c, operator.text(), &[left, right], span)? {
+        return Ok(call);
+    }
+    check_arithmetic(c, operator, left, right, span)
 }
 
+fn check_assignment(c: &mut Checker<'_, '_>, target: Expr, value: &syntax::Expr, span: Span) -> Result<Expr> {
+    require_writable(c.file, target)?;
+    let ty = c.type_of(target);
+    let value = if c.rules.assigns_lists {
+        check_initializer(c, value, ty)?
+    } else {
+        let value = check_expression(c, value)?;
+        convert(c, value, ty)?
+    };
+    c.file.tree.add(ExprKind::Assign(target, value), ty, span)
+}
+
+/// A built-in binary operator, which works lane by lane in the type in which its operands meet.
 fn check_arithmetic(
     c: &mut Checker<'_, '_>,
     operator: Punctuation,
@@ -179,56 +204,86 @@ fn check_arithmetic(
     right: Expr,
     span: Span,
 ) -> Result<Expr> {
-    let (a, b) = (c.type_of(left), c.type_of(right));
-    let (Some(op), Some((first, second)), Some(shape)) =
-        (operation(operator), a.base().zip(b.base()), scalars::common_shape(a.shape(), b.shape()))
-    else {
-        return Err(misapplied(c.file, operator, &[left, right], span));
-    };
+    let left_type = c.type_of(left);
+    let right_type = c.type_of(right);
+    let (op, ty) = operation_and_type(c.file, operator, [left, right], span)?;
     let is_logical = matches!(operator, AmpAmp | PipePipe);
-    let is_shift = matches!(op, Op::ShiftLeft | Op::ShiftRight);
     let is_test = matches!(op.signature(), ir::Signature::Test(..));
-    let mut base = match op {
-        _ if is_logical => Scalar::Bool.into(),
-        _ if is_shift && (first.flavor != Flavor::Literal || second.flavor != Flavor::Literal) => {
-            shifted_base(c.file, left, second)
+
+    // The values of one scoped enumeration can be compared, though they convert to nothing.
+    let compares_likes = is_test && left_type.base() == right_type.base();
+    let [left, right] = [left, right].map(|operand| {
+        if compares_likes && c.type_of(operand).shape() == ty.shape() {
+            coerce(c.file, operand, ty)
+        } else {
+            convert(c, operand, ty)
         }
-        Op::Equal | Op::NotEqual | Op::And | Op::Or if first == second && first.scalar == Scalar::Bool => first,
-        _ => scalars::promoted(scalars::common_base(first, second, c.rules)),
-    };
-    if (is_shift || matches!(op, Op::And | Op::Or | Op::Xor))
-        && !is_logical
-        && (first.scalar.is_float() || second.scalar.is_float())
-    {
-        return Err(misapplied(c.file, operator, &[left, right], span).hint("it needs integers"));
-    }
-    if op == Op::Rem && base == Scalar::F64.into() && !c.rules.has_double_remainder {
-        return Err(misapplied(c.file, operator, &[left, right], span).hint("convert to `float` first"));
-    }
-    if [left, right].iter().any(|&operand| !matches!(c.file.tree[operand].kind, ExprKind::Constant(_))) {
-        base = scalars::concrete(base);
-    }
-    let ty = Type::Numeric(base, shape);
-    let [left, right] = [left, right].map(|operand| convert_operand(c, operand, ty, is_test && first == second));
-    let (left, mut right) = (left?, right?);
+    });
+    let left = left?;
+    let mut right = right?;
+
     if is_logical && c.file.is_modern() {
-        if shape.count() > 1 {
+        if ty.shape().count() > 1 {
             let error = Diagnostic::error(span, format!("`{}` needs scalars from HLSL 2021 on", operator.text()));
             return Err(error.hint(format!("use `{}(a, b)`", op.name())));
         }
         return c.file.tree.add(ExprKind::ShortCircuit(op, left, right), ty, span);
     }
-    if is_shift {
-        // HLSL takes the count modulo the width.
-        let mask = c.file.tree.number(base.scalar.bits() - 1, span);
+    // HLSL takes the count of a shift modulo the width.
+    if matches!(op, Op::ShiftLeft | Op::ShiftRight)
+        && let Some(scalar) = ty.scalar()
+    {
+        let mask = c.file.tree.number(scalar.bits() - 1, span);
         let mask = coerce(c.file, mask, ty)?;
         right = apply_operation(c.file, Op::And, &[right, mask], ty, span)?;
     }
-    let result =
-        apply_operation(c.file, op, &[left, right], if is_test { ty.with_base(Scalar::Bool) } else { ty }, span)?;
+    let result_type = if is_test { ty.with_base(Scalar::Bool) } else { ty };
+    let result = apply_operation(c.file, op, &[left, right], result_type, span)?;
     // As in DXC, the values of one enumeration combine into another of them.
-    let is_enumerated = a == b && matches!(first.flavor, Flavor::Named(_)) && !is_test && !is_logical;
-    if is_enumerated { coerce(c.file, result, a) } else { Ok(result) }
+    if left_type == right_type && matches!(left_type.flavor(), Flavor::Named(_)) && !is_test && !is_logical {
+        return coerce(c.file, result, left_type);
+    }
+    Ok(result)
+}
+
+/// What a binary operator does, and the type to which both `operands` are converted, if it applies to them.
+fn operation_and_type(
+    file: &Declarations<'_>,
+    operator: Punctuation,
+    operands: [Expr; 2],
+    span: Span,
+) -> Result<(Op, Type)> {
+    let refusal = || misapplied(file, operator, &operands, span);
+    let [Type::Numeric(first, first_shape), Type::Numeric(second, second_shape)] = operands.map(|it| file.type_of(it))
+    else {
+        return Err(refusal());
+    };
+    let op = operation(operator).ok_or_else(refusal)?;
+    let shape = scalars::common_shape(first_shape, second_shape).ok_or_else(refusal)?;
+    let is_logical = matches!(operator, AmpAmp | PipePipe);
+    let is_shift = matches!(op, Op::ShiftLeft | Op::ShiftRight);
+    let is_bitwise = is_shift || matches!(op, Op::And | Op::Or | Op::Xor) && !is_logical;
+    if is_bitwise && (first.scalar.is_float() || second.scalar.is_float()) {
+        return Err(refusal().hint("it needs integers"));
+    }
+    let are_booleans = first == second && first.scalar == Scalar::Bool;
+    let mut base = if is_logical {
+        Scalar::Bool.into()
+    } else if is_shift && (first.flavor != Flavor::Literal || second.flavor != Flavor::Literal) {
+        shifted_base(file, operands[0], second)
+    } else if are_booleans && matches!(op, Op::Equal | Op::NotEqual | Op::And | Op::Or) {
+        first
+    } else {
+        scalars::promoted(scalars::common_base(first, second, file.rules))
+    };
+    if op == Op::Rem && base == Scalar::F64.into() && !file.rules.has_double_remainder {
+        return Err(refusal().hint("convert to `float` first"));
+    }
+    // Only what will be folded can stay a literal.
+    if !operands.iter().all(|&operand| matches!(file.tree[operand].kind, ExprKind::Constant(_))) {
+        base = scalars::concrete(base);
+    }
+    Ok((op, Type::Numeric(base, shape)))
 }
 
 /// The type in which `value` is shifted by a `count`. DXC makes a literal an `int`, or a `uint` beside a `uint`.
@@ -242,48 +297,47 @@ fn shifted_base(file: &Declarations<'_>, value: Expr, count: Base) -> Base {
     if is_unsigned { Scalar::U32.into() } else { Scalar::I32.into() }
 }
 
-/// The values of one scoped enumeration can be compared, though they convert to nothing.
-fn convert_operand(c: &mut Checker<'_, '_>, operand: Expr, ty: Type, is_compared_to_its_like: bool) -> Result<Expr> {
-    if is_compared_to_its_like && c.type_of(operand).shape() == ty.shape() {
-        coerce(c.file, operand, ty)
-    } else {
-        convert(c, operand, ty)
-    }
-}
-
+/// `?:`, which before HLSL 2021 evaluates both arms and chooses lane by lane.
 pub fn check_conditional(c: &mut Checker<'_, '_>, [condition, accept, reject]: [Expr; 3], span: Span) -> Result<Expr> {
-    let (test, a, b) = (c.type_of(condition), c.type_of(accept), c.type_of(reject));
-    let mismatch =
-        || Diagnostic::error(span, format!("`?:` cannot choose between `{}` and `{}`", c.spell(a), c.spell(b)));
-    let mut ty = match a.base().zip(b.base()) {
-        Some((first, second)) => {
-            let shape =
-                scalars::common_shape(a.shape(), b.shape()).and_then(|it| scalars::common_shape(it, test.shape()));
-            Type::Numeric(scalars::common_base(first, second, c.rules), shape.ok_or_else(mismatch)?)
-        }
-        None if c.kind_of(a) == Some(Kind::HeapElement) && a == b => {
-            return error(
-                span,
-                "`?:` cannot choose between elements of a descriptor heap; choose between their indices",
-            );
-        }
-        None if conversion_cost(c.file, b, a).is_some() => a,
-        None => conversion_cost(c.file, a, b).map(|_| b).ok_or_else(mismatch)?,
-    };
-    let is_lanewise = test.shape().count() > 1;
+    let test_shape = c.type_of(condition).shape();
+    let mut ty = type_of_arms(c.file, test_shape, c.type_of(accept), c.type_of(reject), span)?;
+    let is_lanewise = test_shape.count() > 1;
     if is_lanewise && (c.file.is_modern() || ty.base().is_none()) {
         let error = Diagnostic::error(c.file.tree[condition].span, "the condition of `?:` must be a scalar");
         return Err(error.hint("use `select(condition, a, b)`"));
     }
-    let is_harmless = c.file.tree[accept].purity.max(c.file.tree[reject].purity) < sema::Purity::Writing;
-    if is_lanewise || !c.file.is_modern() && ty.base().is_some() && !is_harmless {
-        ty = ty.base().map_or(ty, |base| ty.with_base(scalars::concrete(base)));
-        let operands =
-            [convert(c, condition, ty.with_base(Scalar::Bool))?, convert(c, accept, ty)?, convert(c, reject, ty)?];
-        return apply_operation(c.file, Op::Select, &operands, ty, span);
+    // Evaluating both arms shows only if one of them writes.
+    let writes = c.file.tree[accept].purity.max(c.file.tree[reject].purity) >= sema::Purity::Writing;
+    let is_selection = is_lanewise || !c.file.is_modern() && ty.base().is_some() && writes;
+    let mut test_type = Type::BOOL;
+    if is_selection {
+        ty = scalars::made_concrete(ty);
+        test_type = ty.with_base(Scalar::Bool);
     }
-    let kind =
-        ExprKind::Conditional(convert(c, condition, Type::BOOL)?, convert(c, accept, ty)?, convert(c, reject, ty)?);
-    let expr = c.file.tree.add(kind, ty, span)?;
+    let condition = convert(c, condition, test_type)?;
+    let accept = convert(c, accept, ty)?;
+    let reject = convert(c, reject, ty)?;
+    if is_selection {
+        return apply_operation(c.file, Op::Select, &[condition, accept, reject], ty, span);
+    }
+    let expr = c.file.tree.add(ExprKind::Conditional(condition, accept, reject), ty, span)?;
     Ok(fold_literal(c.file, expr).unwrap_or(expr))
+}
+
+/// The type in which arms of the types `a` and `b` meet, under a condition that has the shape `test`.
+fn type_of_arms(file: &Declarations<'_>, test: Shape, a: Type, b: Type, span: Span) -> Result<Type> {
+    if let (Some(first), Some(second)) = (a.base(), b.base()) {
+        if let Some(arms) = scalars::common_shape(a.shape(), b.shape())
+            && let Some(shape) = scalars::common_shape(arms, test)
+        {
+            return Ok(Type::Numeric(scalars::common_base(first, second, file.rules), shape));
+        }
+    } else if a == b && file.kind_of(a) == Some(Kind::HeapElement) {
+        return error(span, "`?:` cannot choose between elements of a descriptor heap; choose between their indices");
+    } else if conversion_cost(file, b, a).is_some() {
+        return Ok(a);
+    } else if conversion_cost(file, a, b).is_some() {
+        return Ok(b);
+    }
+    error(span, format!("`?:` cannot choose between `{}` and `{}`", file.spell(a), file.spell(b)))
 }

@@ -1,7 +1,7 @@
 //! Statements.
 
-use base::{HashSet, Result, Span};
-use sema::{Branch, Expr, LoopTest, Shape, Stmt, StmtKind, SwitchCase, Type};
+use base::{Diagnostic, HashSet, Result, Span};
+use sema::{Branch, Expr, LoopTest, Stmt, StmtKind, SwitchCase, Type};
 
 use super::convert::{coerce, convert, make_concrete};
 use super::declaration::check_declaration;
@@ -14,6 +14,7 @@ use crate::error::{error, follow_up};
 use crate::syntax::Condition;
 use crate::{attributes, scalars, syntax};
 
+/// Reports the error of each statement, and goes on without it.
 pub fn check_statements<'a>(c: &mut Checker<'_, 'a>, statements: &'a [syntax::Stmt<'a>]) -> Vec<Stmt> {
     let mut checked = Vec::with_capacity(statements.len());
     for statement in statements {
@@ -42,11 +43,14 @@ fn check_loop_body<'a>(c: &mut Checker<'_, 'a>, statement: &'a syntax::Stmt<'a>)
     body
 }
 
+/// Adds to `into` what a statement comes to, which may be nothing or several statements.
 fn check_statement<'a>(c: &mut Checker<'_, 'a>, statement: &'a syntax::Stmt<'a>, into: &mut Vec<Stmt>) -> Result<()> {
     use syntax::StmtKind as Syntax;
-    let (span, hint) = (statement.span, attributes::hint(c.interner, statement.attributes));
-    if let Some(count) =
-        attributes::find(c.interner, statement.attributes, "unroll").and_then(|it| it.arguments.first())
+    let span = statement.span;
+    let hint = attributes::hint(c.interner, statement.attributes);
+    // No target can say how often to unroll, but the count must still be valid.
+    if let Some(unroll) = attributes::find(c.interner, statement.attributes, "unroll")
+        && let Some(count) = unroll.arguments.first()
     {
         check_constant(c, count, None)?;
     }
@@ -59,28 +63,31 @@ fn check_statement<'a>(c: &mut Checker<'_, 'a>, statement: &'a syntax::Stmt<'a>,
             let scope = c.file.scopes.add(Some(c.scope));
             let mut sequence = Vec::new();
             let kind = c.within(scope, |c| {
-                start.as_ref().map_or(Ok(()), |start| check_statement(c, start, &mut sequence))?;
+                if let Some(start) = start {
+                    check_statement(c, start, &mut sequence)?;
+                }
                 c.nested(|c| check_loop(c, condition.as_ref(), *step, body, hint))
             })?;
-            if let Some(start) = start.as_ref().filter(|_| !c.file.is_modern() && !c.rules.always_scopes_loop_variables)
+            if let Some(start) = start
+                && !c.file.is_modern()
+                && !c.rules.always_scopes_loop_variables
             {
                 leak_variables(c, start, scope);
             }
             if sequence.is_empty() {
                 kind
             } else {
-                StmtKind::Block(sequence.into_iter().chain([Stmt { kind, span }]).collect())
+                sequence.push(Stmt { kind, span });
+                StmtKind::Block(sequence)
             }
         }
         Syntax::DoWhile(body, condition) => {
             let body = check_loop_body(c, body);
-            let test = LoopTest::After(check_expression(c, condition).and_then(|it| as_truth(c, it))?);
-            StmtKind::Loop { test, step: None, body, hint }
+            let condition = check_expression(c, condition)?;
+            StmtKind::Loop { test: LoopTest::After(as_truth(c, condition)?), step: None, body, hint }
         }
         Syntax::Switch(selector, body) => c.nested(|c| check_switch(c, selector, body, hint, into))?,
-        Syntax::Case(_) => {
-            return error(span, "a label must stand in a `switch`, outside any branch or loop there");
-        }
+        Syntax::Case(_) => return error(span, "a label must stand in a `switch`, outside any branch or loop there"),
         Syntax::Break if c.body.can_break => StmtKind::Break,
         Syntax::Break => return error(span, "`break` must be in a loop or a `switch`"),
         Syntax::Continue if c.body.can_continue => StmtKind::Continue,
@@ -105,6 +112,7 @@ fn check_branches<'a>(
     for (index, branch) in branches.iter().enumerate() {
         let hint = if index == 0 { hint } else { attributes::hint(c.interner, branch.attributes) };
         let condition = check_condition(c, &branch.condition, into).and_then(|it| as_truth(c, it));
+        // The body is checked even if the condition is wrong, since it has errors of its own to show.
         let condition = c.report(condition);
         let body = check_child(c, branch.body);
         if let Some(condition) = condition {
@@ -120,15 +128,19 @@ fn check_branches<'a>(
 
 /// Before HLSL 2021, what the `start` of a loop declares in `scope` outlives it, until it is declared again.
 fn leak_variables(c: &mut Checker<'_, '_>, start: &syntax::Stmt, scope: sema::Scope) {
-    let syntax::StmtKind::Declaration(declaration) = &start.kind else { return };
-    let syntax::Declaration::Variables(variables) = declaration else { return };
-    let leaked = *c.file.leaked.entry(c.scope).or_insert_with(|| c.file.scopes.add(None));
-    c.file.scopes.import(c.scope, leaked);
+    let syntax::StmtKind::Declaration(syntax::Declaration::Variables(variables)) = start.kind else { return };
+    // They go to a scope that the outer one only imports, so that no later declaration clashes with them.
+    let scopes = &mut c.file.scopes;
+    let leaked = *c.file.leaked.entry(c.scope).or_insert_with(|| scopes.add(None));
+    scopes.import(c.scope, leaked);
     for name in variables.declarators.iter().filter_map(syntax::Declarator::ident) {
-        c.file.scopes.own(scope, name.symbol).map(|entity| c.file.scopes.define(leaked, name.symbol, entity));
+        if let Some(entity) = scopes.own(scope, name.symbol) {
+            scopes.define(leaked, name.symbol, entity);
+        }
     }
 }
 
+/// The value of a condition. If it declares a variable, that is added to `into`.
 fn check_condition<'a>(c: &mut Checker<'_, 'a>, condition: &'a Condition<'a>, into: &mut Vec<Stmt>) -> Result<Expr> {
     let variables = match condition {
         Condition::Expr(expr) => return check_expression(c, expr),
@@ -145,15 +157,13 @@ fn check_condition<'a>(c: &mut Checker<'_, 'a>, condition: &'a Condition<'a>, in
 fn as_truth(c: &mut Checker<'_, '_>, condition: Expr) -> Result<Expr> {
     let ty = c.type_of(condition);
     if ty.shape().count() > 1 && !c.rules.takes_first_lane {
-        let error = base::Diagnostic::error(
-            c.file.tree[condition].span,
-            format!("a condition must be a scalar, not `{}`", c.spell(ty)),
-        );
-        return Err(error.hint("use `any` or `all`"));
+        let message = format!("a condition must be a scalar, not `{}`", c.spell(ty));
+        return Err(Diagnostic::error(c.file.tree[condition].span, message).hint("use `any` or `all`"));
     }
     convert(c, condition, Type::BOOL)
 }
 
+/// A `while`, or a `for` after its start.
 fn check_loop<'a>(
     c: &mut Checker<'_, 'a>,
     condition: Option<&'a Condition<'a>>,
@@ -161,19 +171,26 @@ fn check_loop<'a>(
     body: &'a syntax::Stmt<'a>,
     hint: ir::Flags,
 ) -> Result<StmtKind> {
-    let mut before = Vec::new();
-    let condition =
-        condition.map(|it| check_condition(c, it, &mut before).and_then(|it| as_truth(c, it))).transpose()?;
+    let mut opening = Vec::new();
+    let mut test = LoopTest::Never;
+    if let Some(condition) = condition {
+        let value = check_condition(c, condition, &mut opening)?;
+        test = LoopTest::Before(as_truth(c, value)?);
+    }
     let step = step.map(|step| check_expression(c, step)).transpose()?;
     let mut body = check_loop_body(c, body);
-    let Some(condition) = condition.filter(|_| !before.is_empty()) else {
-        return Ok(StmtKind::Loop { test: condition.map_or(LoopTest::Never, LoopTest::Before), step, body, hint });
-    };
-    let span = c.file.tree[condition].span;
-    let otherwise = vec![Stmt { kind: StmtKind::Break, span }];
-    before.push(Stmt { kind: StmtKind::If { condition, then: Vec::new(), otherwise, hint: ir::Flags::empty() }, span });
-    before.append(&mut body);
-    Ok(StmtKind::Loop { test: LoopTest::Never, step, body: before, hint })
+    // A condition that declares a variable does so in each round, so it moves into the body with an `if` to leave.
+    if let LoopTest::Before(condition) = test
+        && !opening.is_empty()
+    {
+        let span = c.file.tree[condition].span;
+        let otherwise = vec![Stmt { kind: StmtKind::Break, span }];
+        let kind = StmtKind::If { condition, then: Vec::new(), otherwise, hint: ir::Flags::empty() };
+        opening.push(Stmt { kind, span });
+        opening.append(&mut body);
+        return Ok(StmtKind::Loop { test: LoopTest::Never, step, body: opening, hint });
+    }
+    Ok(StmtKind::Loop { test, step, body, hint })
 }
 
 fn check_switch<'a>(
@@ -183,49 +200,61 @@ fn check_switch<'a>(
     hint: ir::Flags,
     into: &mut Vec<Stmt>,
 ) -> Result<StmtKind> {
-    let selector = check_condition(c, selector, into).and_then(|it| make_concrete(c.file, it))?;
+    let selector = check_condition(c, selector, into)?;
+    let selector = make_concrete(c.file, selector)?;
     let ty = c.type_of(selector);
-    let Some(base) = ty.base().filter(|_| ty.shape().count() == 1) else {
-        return error(c.file.tree[selector].span, format!("a `switch` needs an integer, not `{}`", c.spell(ty)));
+    let base = match ty {
+        Type::Numeric(base, shape) if shape.count() == 1 => base,
+        _ => return error(c.file.tree[selector].span, format!("a `switch` needs an integer, not `{}`", c.spell(ty))),
     };
     let scalar = if base.scalar.is_float() { ir::Scalar::I32 } else { scalars::promoted(base).scalar };
-    let selector = coerce(c.file, selector, Type::Numeric(scalar.into(), Shape::Scalar))?;
-    let (outer, mut cases) = (c.body, Vec::new());
+    let selector = coerce(c.file, selector, Type::of(scalar))?;
+    let outer = c.body;
     c.body.can_break = true;
-    check_cases(c, std::slice::from_ref(body), scalar, &mut cases, &mut HashSet::default());
+    let mut cases = Cases { scalar, list: Vec::new(), labels: HashSet::default() };
+    check_cases(c, std::slice::from_ref(body), &mut cases);
     c.body = outer;
-    Ok(StmtKind::Switch { selector, cases, hint })
+    Ok(StmtKind::Switch { selector, cases: cases.list, hint })
+}
+
+/// The cases of a `switch` so far.
+struct Cases {
+    /// That of the selector, which the labels take.
+    scalar: ir::Scalar,
+    list: Vec<SwitchCase>,
+    /// `None` is `default`.
+    labels: HashSet<Option<ir::Number>>,
 }
 
 /// Adds `statements` to the last of `cases`, starting a new one at each label. What precedes the first never runs.
-fn check_cases<'a>(
-    c: &mut Checker<'_, 'a>,
-    statements: &'a [syntax::Stmt<'a>],
-    scalar: ir::Scalar,
-    cases: &mut Vec<SwitchCase>,
-    seen: &mut HashSet<Option<ir::Number>>,
-) {
+fn check_cases<'a>(c: &mut Checker<'_, 'a>, statements: &'a [syntax::Stmt<'a>], cases: &mut Cases) {
     for statement in statements {
-        let result = match &statement.kind {
-            syntax::StmtKind::Case(label) => {
-                label.as_ref().map(|label| check_integer(c, label)).transpose().and_then(|value| {
-                    let label = value.map(|value| ir::Number::from_integer(scalar, value));
-                    cases.push(SwitchCase { label, body: Vec::new(), span: statement.span });
-                    if seen.insert(label) {
-                        Ok(())
-                    } else {
-                        error(statement.span, "this label is already in the `switch`")
-                    }
-                })
-            }
+        let result = match statement.kind {
+            syntax::StmtKind::Case(label) => start_case(c, label, statement.span, cases),
+            // A label may stand inside a block.
             syntax::StmtKind::Block(inner) => {
-                c.nested(|c| check_cases(c, inner, scalar, cases, seen));
+                c.nested(|c| check_cases(c, inner, cases));
                 Ok(())
             }
-            _ => check_statement(c, statement, cases.last_mut().map_or(&mut Vec::new(), |case| &mut case.body)),
+            _ => match cases.list.last_mut() {
+                Some(case) => check_statement(c, statement, &mut case.body),
+                None => check_statement(c, statement, &mut Vec::new()),
+            },
         };
         c.report(result);
     }
+}
+
+fn start_case(c: &mut Checker<'_, '_>, value: Option<&syntax::Expr>, span: Span, cases: &mut Cases) -> Result<()> {
+    let mut label = None;
+    if let Some(value) = value {
+        label = Some(ir::Number::from_integer(cases.scalar, check_integer(c, value)?));
+    }
+    cases.list.push(SwitchCase { label, body: Vec::new(), span });
+    if !cases.labels.insert(label) {
+        return error(span, "this label is already in the `switch`");
+    }
+    Ok(())
 }
 
 fn check_return(
@@ -238,6 +267,7 @@ fn check_return(
     match (value, result) {
         (None, Type::Void) => Ok(StmtKind::Return(None)),
         (None, _) => error(span, format!("this function must return a `{}`", c.spell(result))),
+        // `return f();` is allowed where both functions are `void`.
         (Some(value), Type::Void) => {
             let checked = check_expression(c, value)?;
             if c.type_of(checked) != Type::Void {

@@ -1,6 +1,6 @@
 //! Declares templates and makes their instances.
 
-use base::{Result, Span, Symbol, limits};
+use base::{Result, Span, limits};
 use sema::{Function, Scope, Shape, StructId, Type};
 
 use super::declaration::check_declaration;
@@ -13,13 +13,12 @@ use super::types::resolve_type;
 use super::{Body, Checker, TYPE_LEVELS};
 use crate::declared::overloads::Overload;
 use crate::declared::templates::{Argument, Generic, TemplateData};
-use crate::declared::types::Declared;
-use crate::declared::{Declarations, Entity, Template};
+use crate::declared::{Entity, Template};
 use crate::error::error;
-use crate::syntax;
-use crate::syntax::{Declaration, Modifiers, Path, Segment, TemplateArgument, TemplateParameter, TypeKind};
+use crate::syntax::{Declaration, Path, Segment, TemplateArgument, TemplateParameter, TypeKind};
+use crate::{scalars, syntax};
 
-/// The name that a declaration declares.
+/// The name that a declaration declares: its qualifiers, and its last part.
 fn declared_name<'a>(declaration: &Declaration<'a>) -> Option<(&'a [Segment<'a>], &'a Segment<'a>)> {
     let split = |path: &'a Path<'a>| (path.qualifiers, &path.last);
     match *declaration {
@@ -36,6 +35,7 @@ fn as_record<'a>(declaration: &Declaration<'a>) -> Option<&'a syntax::Struct<'a>
     if let TypeKind::Struct(record) = variables.ty.kind { Some(record) } else { None }
 }
 
+/// What follows `template <…>`: a new template, a specialization, or the definition of something declared before.
 pub fn declare_template<'a>(
     c: &mut Checker<'_, 'a>,
     parameters: &'a [TemplateParameter<'a>],
@@ -46,40 +46,52 @@ pub fn declare_template<'a>(
         return error(Span::NONE, "this cannot be a template");
     };
     let generic = Generic { parameters, declaration, scope: c.scope };
-    let template_named = |segment: &Segment| match c.file.scopes.find(c.scope, segment.name.symbol) {
-        Some(Entity::Template(template)) => Some(template),
-        _ => None,
-    };
-    if let Some(of) = qualifiers.last().and_then(template_named).filter(|_| !parameters.is_empty()) {
-        c.file.templates[of].members.push(generic);
-        let known: Vec<_> = c.file.templates[of].instances.keys().cloned().collect();
-        return known.iter().try_for_each(|arguments| define_member(c, generic, arguments));
+
+    // `template <typename T> void S<T>::f() {…}` defines a member of each instance of `S`, past and future.
+    if !parameters.is_empty()
+        && let Some(holder) = qualifiers.last()
+        && let Some(template) = template_named(c, holder)
+    {
+        c.file.templates[template].members.push(generic);
+        let known: Vec<_> = c.file.templates[template].instances.keys().cloned().collect();
+        for arguments in known {
+            define_member(c, generic, &arguments)?;
+        }
+        return Ok(());
     }
-    let earlier = c.file.scopes.own(c.scope, name.name.symbol);
-    match (declaration, earlier) {
-        (Declaration::Function(function), _) if parameters.is_empty() => specialize_function(c, function, owner),
-        (Declaration::Function(function), _) => declare_function_template(c, generic, function, owner),
-        _ if !qualifiers.is_empty() => check_declaration(c, declaration, &mut Vec::new()),
-        _ if let (Some(_), Some(template)) = (&name.arguments, template_named(name)) => {
-            c.file.templates[template].specializations.push(generic);
-            Ok(())
+    if let Declaration::Function(function) = declaration {
+        if parameters.is_empty() {
+            return specialize_function(c, function, owner);
         }
-        (_, Some(Entity::Template(template)))
-            if as_record(c.file.templates[template].primary.declaration).is_some_and(|it| it.members.is_none()) =>
-        {
-            c.file.templates[template].primary = generic;
-            Ok(())
-        }
-        _ => {
-            let template = add_template(c.file, generic, owner);
-            define(c, name.name, Entity::Template(template))
-        }
+        return declare_function_template(c, generic, function, owner);
     }
+    // `template <> int S<int>::x = 1;` defines a member of one instance.
+    if !qualifiers.is_empty() {
+        return check_declaration(c, declaration, &mut Vec::new());
+    }
+    if name.arguments.is_some()
+        && let Some(template) = template_named(c, name)
+    {
+        c.file.templates[template].specializations.push(generic);
+        return Ok(());
+    }
+    // The definition of a struct that was only declared.
+    if let Some(Entity::Template(template)) = c.file.scopes.own(c.scope, name.name.symbol)
+        && let Some(earlier) = as_record(c.file.templates[template].primary.declaration)
+        && earlier.members.is_none()
+    {
+        c.file.templates[template].primary = generic;
+        return Ok(());
+    }
+    let template = c.file.templates.push(TemplateData::new(generic, owner));
+    define(c, name.name, Entity::Template(template))
 }
 
-fn add_template<'a>(file: &mut Declarations<'a>, primary: Generic<'a>, owner: Option<StructId>) -> Template {
-    let (specializations, members, instances, functions) = Default::default();
-    file.templates.push(TemplateData { primary, owner, specializations, members, instances, functions })
+fn template_named(c: &Checker<'_, '_>, segment: &Segment) -> Option<Template> {
+    match c.file.scopes.find(c.scope, segment.name.symbol)? {
+        Entity::Template(template) => Some(template),
+        _ => None,
+    }
 }
 
 fn declare_function_template<'a>(
@@ -90,6 +102,7 @@ fn declare_function_template<'a>(
 ) -> Result<()> {
     let home = qualifying_scope(c, &function.name)?.unwrap_or(c.scope);
     let overloads = overloads_for(c, home, function.name.last.name)?;
+    // The types of the parameters cannot be compared before they are instantiated, so only their counts are.
     let is_its_prototype = |template: &Template| {
         let earlier = c.file.templates[*template].primary;
         let Declaration::Function(declared) = earlier.declaration else { return false };
@@ -97,30 +110,25 @@ fn declare_function_template<'a>(
             && declared.parameters.len() == function.parameters.len()
             && earlier.parameters.len() == generic.parameters.len()
     };
-    match c.file.functions.overloads[overloads].iter().filter_map(Overload::as_template).find(is_its_prototype) {
-        Some(template) => {
-            let data = &mut c.file.templates[template];
-            data.primary = Generic { scope: data.primary.scope, ..generic };
-            let known: Vec<_> =
-                data.functions.iter().map(|(arguments, &instance)| (arguments.clone(), instance)).collect();
-            for (arguments, instance) in known {
-                let (scope, _) = bind_arguments(
-                    c,
-                    c.file.templates[template].primary,
-                    &arguments.into_iter().map(Some).collect::<Vec<_>>(),
-                    Span::NONE,
-                )?;
-                c.within(scope, |c| redefine(c, instance, function))?;
-            }
-        }
-        None => {
-            let template = add_template(c.file, generic, owner);
-            c.file.functions.add_overload(&c.file.tree, overloads, Overload::Template(template));
-        }
+    let prototype =
+        c.file.functions.overloads[overloads].iter().filter_map(Overload::as_template).find(is_its_prototype);
+    let Some(template) = prototype else {
+        let template = c.file.templates.push(TemplateData::new(generic, owner));
+        c.file.functions.overloads.add_template(overloads, template);
+        return Ok(());
+    };
+    // The instances that were made from the prototype get their bodies now.
+    let data = &mut c.file.templates[template];
+    let primary = Generic { scope: data.primary.scope, ..generic };
+    data.primary = primary;
+    for (arguments, instance) in data.functions.clone() {
+        let (scope, _) = bind_all(c, primary, &arguments, Span::NONE)?;
+        c.within(scope, |c| redefine(c, instance, function))?;
     }
     Ok(())
 }
 
+/// `template <> void f(int) {…}` makes the instance that has this signature, and replaces its body.
 fn specialize_function<'a>(
     c: &mut Checker<'_, 'a>,
     function: &'a syntax::Function<'a>,
@@ -132,10 +140,12 @@ fn specialize_function<'a>(
         }
         _ => Vec::new(),
     };
+    // A plain method of one instance of a struct, which is no template itself.
     if templates.is_empty() && !function.name.is_unqualified() {
         return check_function(c, function, owner).map(drop);
     }
-    let (explicit, types) = (template_arguments(c, &function.name.last)?, parameter_types(c, function)?);
+    let explicit = template_arguments(c, &function.name.last)?;
+    let types = parameter_types(c, function)?;
     let result = resolve_type(c, &function.result)?.ty;
     for template in templates {
         if let Ok(instance) = instantiate_function(c, template, &explicit, &types, Some(result), function.name.span())
@@ -153,21 +163,22 @@ pub fn template_arguments(c: &mut Checker<'_, '_>, segment: &Segment) -> Result<
 }
 
 fn template_argument(c: &mut Checker<'_, '_>, argument: &TemplateArgument) -> Result<Argument> {
-    Ok(match argument {
-        TemplateArgument::Type(name) => {
-            let declared = c.descend(TYPE_LEVELS, name.span, |c| resolve_type(c, name))?;
-            let is_packed = name.modifiers.intersects(Modifiers::PACK_ROWS | Modifiers::PACK_COLUMNS);
-            let is_explicit = name.modifiers.intersects(Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR);
-            Argument::Type(Declared { order: declared.order.filter(|_| is_explicit || !is_packed), ..declared })
-        }
-        TemplateArgument::Value(expr) => Argument::Value(check_integer(c, expr)?),
-    })
+    let name = match argument {
+        TemplateArgument::Type(name) => name,
+        TemplateArgument::Value(expr) => return Ok(Argument::Value(check_integer(c, expr)?)),
+    };
+    let mut declared = c.descend(TYPE_LEVELS, name.span, |c| resolve_type(c, name))?;
+    // `#pragma pack_matrix` does not reach into angle brackets.
+    if name.modifiers.packed_order().is_some() && name.modifiers.written_order().is_none() {
+        declared.order = None;
+    }
+    Ok(Argument::Type(declared))
 }
 
-/// A scope in which the parameters of `generic` stand for the `given` arguments or for their defaults.
-fn bind_arguments<'a>(
-    c: &mut Checker<'_, 'a>,
-    generic: Generic<'a>,
+/// A scope in which the parameters of `generic` stand for the `given` arguments or for their defaults, and all of those.
+fn bind_arguments(
+    c: &mut Checker<'_, '_>,
+    generic: Generic<'_>,
     given: &[Option<Argument>],
     span: Span,
 ) -> Result<(Scope, Vec<Argument>)> {
@@ -175,44 +186,68 @@ fn bind_arguments<'a>(
         return error(span, "too many template arguments");
     }
     let scope = c.file.scopes.add(Some(generic.scope));
-    let bind_one = |c: &mut Checker<'_, 'a>, (index, parameter): (usize, &TemplateParameter)| {
-        let name = parameter.name.map_or("", |name| c.text(name));
-        let mut argument = match (given.get(index).copied().flatten(), &parameter.default) {
-            (Some(argument), _) => argument,
-            (None, Some(default)) => template_argument(c, default)?,
-            (None, None) => return error(span, format!("the template argument `{name}` is missing")),
-        };
-        let entity = match (&mut argument, &parameter.ty) {
-            (Argument::Type(declared), None) => Entity::Type(*declared),
-            (Argument::Value(value), Some(ty)) => {
-                let ty = resolve_type(c, ty)?.ty;
-                let Some(scalar) = ty.scalar().filter(|it| !it.is_float() && ty.shape() == Shape::Scalar) else {
-                    return error(span, format!("the template parameter `{name}` must be of an integer type"));
-                };
-                *value = ir::Number::from_integer(scalar, *value).to_integer();
-                named_constant(c.file, name, ty, *value, span)
-            }
-            (_, None) => return error(span, format!("the template argument `{name}` must be a type")),
-            (_, Some(_)) => return error(span, format!("the template argument `{name}` must be a value")),
-        };
-        parameter.name.map_or(Ok(()), |name| define(c, name, entity)).map(|()| argument)
-    };
-    let arguments =
-        deeper(c, scope, span, |c| generic.parameters.iter().enumerate().map(|it| bind_one(c, it)).collect())?;
+    // In that scope, since a default may use the parameters before it.
+    let mut inner = instance_checker(c, scope, span)?;
+    let mut arguments = Vec::new();
+    for (index, parameter) in generic.parameters.iter().enumerate() {
+        let given = given.get(index).copied().flatten();
+        arguments.push(bind_parameter(&mut inner, parameter, given, span)?);
+    }
     Ok((scope, arguments))
 }
 
-fn deeper<'a, T>(
-    c: &mut Checker<'_, 'a>,
-    scope: Scope,
+/// Like [`bind_arguments`], where none is left out but at the end.
+fn bind_all(
+    c: &mut Checker<'_, '_>,
+    generic: Generic<'_>,
+    given: &[Argument],
     span: Span,
-    check: impl FnOnce(&mut Checker<'_, 'a>) -> Result<T>,
-) -> Result<T> {
+) -> Result<(Scope, Vec<Argument>)> {
+    let given: Vec<_> = given.iter().copied().map(Some).collect();
+    bind_arguments(c, generic, &given, span)
+}
+
+/// Declares a parameter, and gives its argument in the form by which instances are told apart.
+fn bind_parameter(
+    c: &mut Checker<'_, '_>,
+    parameter: &TemplateParameter,
+    given: Option<Argument>,
+    span: Span,
+) -> Result<Argument> {
+    let name = parameter.name.map_or("", |name| c.text(name));
+    let mut argument = match (given, &parameter.default) {
+        (Some(argument), _) => argument,
+        (None, Some(default)) => template_argument(c, default)?,
+        (None, None) => return error(span, format!("the template argument `{name}` is missing")),
+    };
+    let entity = match (&mut argument, &parameter.ty) {
+        (Argument::Type(declared), None) => Entity::Type(*declared),
+        (Argument::Value(value), Some(ty)) => {
+            let ty = resolve_type(c, ty)?.ty;
+            let scalar = match ty {
+                Type::Numeric(base, Shape::Scalar) if !base.scalar.is_float() => base.scalar,
+                _ => return error(span, format!("the template parameter `{name}` must be of an integer type")),
+            };
+            // `-1` and `0xffffffff` are one `uint`.
+            *value = ir::Number::from_integer(scalar, *value).to_integer();
+            named_constant(c.file, name, ty, *value, span)
+        }
+        (_, None) => return error(span, format!("the template argument `{name}` must be a type")),
+        (_, Some(_)) => return error(span, format!("the template argument `{name}` must be a value")),
+    };
+    if let Some(name) = parameter.name {
+        define(c, name, entity)?;
+    }
+    Ok(argument)
+}
+
+/// A checker for an instance whose parameters are in `scope`, unless templates recurse or multiply too much.
+fn instance_checker<'i, 'a>(c: &'i mut Checker<'_, 'a>, scope: Scope, span: Span) -> Result<Checker<'i, 'a>> {
     limits::TEMPLATE_DEPTH.check(c.template_depth + 1, span)?;
     limits::TEMPLATE_INSTANCES.check(c.file.instance_count, span)?;
     let mut inner = c.enter(scope, Body::default());
     inner.template_depth += 1;
-    check(&mut inner)
+    Ok(inner)
 }
 
 /// The instance of a struct, alias or variable template.
@@ -220,40 +255,44 @@ pub fn instantiate(c: &mut Checker<'_, '_>, template: Template, given: Vec<Argum
     if let Some(&known) = c.file.templates[template].instances.get(&given) {
         return Ok(known);
     }
+    // With the defaults filled in, it may be known after all.
     let primary = c.file.templates[template].primary;
-    let (scope, arguments) = bind_arguments(c, primary, &given.into_iter().map(Some).collect::<Vec<_>>(), span)?;
+    let (scope, arguments) = bind_all(c, primary, &given, span)?;
     if let Some(&known) = c.file.templates[template].instances.get(&arguments) {
         return Ok(known);
     }
     c.file.instance_count += 1;
     let (generic, scope) = choose_specialization(c, template, &arguments, span).unwrap_or((primary, scope));
-    let name: Option<Symbol> = declared_name(generic.declaration).map(|(_, last)| last.name.symbol);
+    let name = declared_name(generic.declaration).map(|(_, last)| last.name);
     let Some(record) = as_record(generic.declaration) else {
-        let inner = c.file.scopes.add(Some(scope));
-        deeper(c, inner, span, |c| check_declaration(c, generic.declaration, &mut Vec::new()))?;
-        let entity = name.and_then(|name| c.file.scopes.own(inner, name)).unwrap_or(Entity::Poisoned);
+        // An alias or a variable is declared in a scope of its own, and then fetched from there.
+        let own = c.file.scopes.add(Some(scope));
+        check_declaration(&mut instance_checker(c, own, span)?, generic.declaration, &mut Vec::new())?;
+        let entity = name.and_then(|name| c.file.scopes.own(own, name.symbol)).unwrap_or(Entity::Poisoned);
         c.file.templates[template].instances.insert(arguments, entity);
         return Ok(entity);
     };
-    let name = name.map(|name| c.interner.name(name)).unwrap_or_default();
+
+    // A struct is recorded before its members are checked, since they may name it.
+    let name = c.file.name(name);
     let id = c.file.tree.types.declare_struct(&mut c.file.tree.module, name, record.span);
     let entity = Entity::Type(Type::Struct(id).into());
     c.file.records[id].origin = Some((template, arguments.clone()));
     c.file.templates[template].instances.insert(arguments.clone(), entity);
-    deeper(c, scope, span, |c| declare_struct(c, record, Some(id)))?;
+    declare_struct(&mut instance_checker(c, scope, span)?, record, Some(id))?;
+    // A specialization shares no members with the template.
     if std::ptr::eq(generic.declaration, primary.declaration) {
-        c.file.templates[template]
-            .members
-            .clone()
-            .into_iter()
-            .try_for_each(|member| define_member(c, member, &arguments))?;
+        for member in c.file.templates[template].members.clone() {
+            define_member(c, member, &arguments)?;
+        }
     }
     Ok(entity)
 }
 
+/// Gives the instance that has these `arguments` a member that is defined outside the struct.
 fn define_member<'a>(c: &mut Checker<'_, 'a>, member: Generic<'a>, arguments: &[Argument]) -> Result<()> {
-    let (scope, _) = bind_arguments(c, member, &arguments.iter().copied().map(Some).collect::<Vec<_>>(), Span::NONE)?;
-    deeper(c, scope, Span::NONE, |c| check_declaration(c, member.declaration, &mut Vec::new()))
+    let (scope, _) = bind_all(c, member, arguments, Span::NONE)?;
+    check_declaration(&mut instance_checker(c, scope, Span::NONE)?, member.declaration, &mut Vec::new())
 }
 
 /// Of the specializations that match `arguments`, the one that leaves the least open.
@@ -264,16 +303,30 @@ fn choose_specialization<'a>(
     span: Span,
 ) -> Option<(Generic<'a>, Scope)> {
     let primary = c.file.templates[template].primary;
-    let matching = c.file.templates[template].specializations.clone().into_iter().filter_map(|generic| {
-        let (_, pattern) = declared_name(generic.declaration)?;
-        let mut deduction = Deduction::new(generic.parameters);
-        deduce_all(c.file, &mut deduction, pattern, arguments);
-        let (scope, _) = bind_arguments(c, generic, &deduction.found, span).ok()?;
-        let spelt = deeper(c, scope, span, |c| template_arguments(c, pattern)).ok()?;
-        let (_, spelt) = bind_arguments(c, primary, &spelt.into_iter().map(Some).collect::<Vec<_>>(), span).ok()?;
-        (spelt == arguments).then_some((generic, scope))
-    });
-    matching.min_by_key(|(generic, _)| generic.parameters.len())
+    let mut matching = Vec::new();
+    for generic in c.file.templates[template].specializations.clone() {
+        if let Some(scope) = match_specialization(c, generic, primary, arguments, span) {
+            matching.push((generic, scope));
+        }
+    }
+    matching.into_iter().min_by_key(|(generic, _)| generic.parameters.len())
+}
+
+/// The scope of the parameters of a specialization, if what is deduced for them spells `arguments` again.
+fn match_specialization(
+    c: &mut Checker<'_, '_>,
+    generic: Generic<'_>,
+    primary: Generic<'_>,
+    arguments: &[Argument],
+    span: Span,
+) -> Option<Scope> {
+    let (_, pattern) = declared_name(generic.declaration)?;
+    let mut deduction = Deduction::new(generic.parameters);
+    deduce_all(c.file, &mut deduction, pattern, arguments);
+    let (scope, _) = bind_arguments(c, generic, &deduction.found, span).ok()?;
+    let spelt = template_arguments(&mut instance_checker(c, scope, span).ok()?, pattern).ok()?;
+    let (_, spelt) = bind_all(c, primary, &spelt, span).ok()?;
+    (spelt == arguments).then_some(scope)
 }
 
 /// The instance of a function template for a call with arguments of `types`. Its body is checked once it is used.
@@ -289,27 +342,36 @@ pub fn instantiate_function(
     let TemplateData { primary, owner, .. } = c.file.templates[template];
     let Declaration::Function(function) = primary.declaration else { return error(span, "this is not a function") };
     let mut deduction = Deduction::new(primary.parameters);
+    // Any that are too many stay, so that binding refuses them.
     deduction.found.splice(..explicit.len().min(primary.parameters.len()), explicit.iter().copied().map(Some));
-    for is_literal in [false, true] {
-        for (parameter, &ty) in function.parameters.iter().zip(types) {
-            if is_literal == (ty.flavor() == sema::Flavor::Literal) {
-                let ty = ty.base().map_or(ty, |base| ty.with_base(crate::scalars::concrete(base)));
-                deduce(c.file, &mut deduction, &parameter.ty, parameter.declarator.dimensions, ty.into());
-            }
+
+    // A literal fits any type, so it only settles what the other arguments leave open.
+    let is_literal = |ty: Type| ty.flavor() == sema::Flavor::Literal;
+    for (parameter, &ty) in function.parameters.iter().zip(types) {
+        if !is_literal(ty) {
+            deduce(c.file, &mut deduction, &parameter.ty, parameter.declarator.dimensions, ty.into());
         }
-        if !is_literal && deduction.conflicts.iter().any(|&index| index >= explicit.len()) {
-            return error(span, "the arguments do not agree on a template argument");
+    }
+    // An argument converts to what is given explicitly.
+    if deduction.conflicts.iter().any(|&index| index >= explicit.len()) {
+        return error(span, "the arguments do not agree on a template argument");
+    }
+    for (parameter, &ty) in function.parameters.iter().zip(types) {
+        if is_literal(ty) {
+            let ty = scalars::made_concrete(ty);
+            deduce(c.file, &mut deduction, &parameter.ty, parameter.declarator.dimensions, ty.into());
         }
     }
     if let Some(result) = result {
         deduce(c.file, &mut deduction, &function.result, function.result.dimensions, result.into());
     }
+
     let (scope, arguments) = bind_arguments(c, primary, &deduction.found, span)?;
     if let Some(&known) = c.file.templates[template].functions.get(&arguments) {
         return Ok(known);
     }
     c.file.instance_count += 1;
-    let instance = deeper(c, scope, span, |c| declare_function(c, function, owner))?;
+    let instance = declare_function(&mut instance_checker(c, scope, span)?, function, owner)?;
     c.file.templates[template].functions.insert(arguments, instance);
     Ok(instance)
 }

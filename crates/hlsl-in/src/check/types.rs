@@ -1,6 +1,6 @@
 //! Resolves the names of types.
 
-use base::{Result, Span};
+use base::{Diagnostic, Result, Span};
 use ir::{MatrixOrder, Scalar, TexelRange};
 use sema::{Base, Shape, Type};
 
@@ -16,47 +16,55 @@ use crate::declared::objects::{built_in_struct, object_from_arguments};
 use crate::declared::templates::Argument;
 use crate::declared::types::Declared;
 use crate::error::error;
-use crate::syntax::{Dimensions, Modifiers, Path, TypeKind, TypeName, Variables};
+use crate::syntax::{Dimensions, Enum, Modifiers, Path, Segment, Struct, TypeKind, TypeName, Variables};
 use crate::{objects, scalars};
 
 /// A type that may define a struct or an enumeration on the way.
 pub fn declared_type<'a>(c: &mut Checker<'_, 'a>, name: &'a TypeName<'a>) -> Result<Declared> {
-    let defined = match &name.kind {
-        TypeKind::Struct(record)
-            if record.members.is_none() && record.name.as_ref().is_some_and(|it| it.arguments.is_some()) =>
-        {
-            return resolve_type(c, name);
+    // `struct S<int> s;` only names an instance.
+    let names_instance =
+        |record: &Struct| record.members.is_none() && record.name.is_some_and(|tag| tag.arguments.is_some());
+    let defined = match name.kind {
+        TypeKind::Struct(record) if !names_instance(record) => {
+            c.descend(TYPE_LEVELS, name.span, |c| declare_struct(c, record, None))?
         }
-        TypeKind::Struct(record) => c.descend(TYPE_LEVELS, name.span, |c| declare_struct(c, record, None))?,
         TypeKind::Enum(enumeration) => declare_enumeration(c, enumeration, name.span)?,
         _ => return resolve_type(c, name),
     };
     qualify(c, defined.into(), name)
 }
 
+/// A type where none may be defined, as in a cast or a parameter.
 pub fn resolve_type(c: &mut Checker<'_, '_>, name: &TypeName) -> Result<Declared> {
     let declared = match &name.kind {
         TypeKind::Named(path) => named_type(c, path)?,
         TypeKind::Unsigned => Type::U32.into(),
-        TypeKind::Of(expr) => c
-            .descend(TYPE_LEVELS, name.span, |c| check_expression(c, expr))
-            .map(|expr| concrete_type(&c.file.tree, expr))?
-            .into(),
-        TypeKind::Auto => return error(name.span, "`auto` is only for a variable with an initialiser"),
-        TypeKind::Struct(record) if let (Some(tag), None) = (&record.name, record.members) => {
-            match c.file.scopes.find(c.scope, tag.name.symbol).map(|it| apply_arguments(c, it, tag)).transpose()? {
-                Some(Entity::Type(declared)) => declared,
-                _ => named_type(c, &tag.name.into())?,
-            }
+        TypeKind::Of(expr) => {
+            let value = c.descend(TYPE_LEVELS, name.span, |c| check_expression(c, expr))?;
+            concrete_type(&c.file.tree, value).into()
         }
-        TypeKind::Enum(it) if let (Some(tag), None) = (it.name, &it.values) => named_type(c, &tag.into())?,
+        TypeKind::Auto => return error(name.span, "`auto` is only for a variable with an initialiser"),
+        TypeKind::Struct(Struct { name: Some(tag), members: None, .. }) => tagged_type(c, tag)?,
+        TypeKind::Enum(Enum { name: Some(tag), values: None, .. }) => named_type(c, &(*tag).into())?,
         TypeKind::Struct(_) | TypeKind::Enum(_) => return error(name.span, "a type cannot be defined here"),
     };
     qualify(c, declared, name)
 }
 
+/// The `S` of `struct S`, which may have template arguments or be built in.
+fn tagged_type(c: &mut Checker<'_, '_>, tag: &Segment) -> Result<Declared> {
+    if let Some(entity) = c.file.scopes.find(c.scope, tag.name.symbol)
+        && let Entity::Type(declared) = apply_arguments(c, entity, tag)?
+    {
+        return Ok(declared);
+    }
+    named_type(c, &tag.name.into())
+}
+
+/// Adds the modifiers and the dimensions of `name` to what a `typedef` may have brought.
 fn qualify(c: &mut Checker<'_, '_>, mut declared: Declared, name: &TypeName) -> Result<Declared> {
-    let (has, innermost) = (|modifier| name.modifiers.intersects(modifier), c.file.tree.types.innermost(declared.ty));
+    let has = |modifier| name.modifiers.intersects(modifier);
+    let innermost = c.file.tree.types.innermost(declared.ty);
     if has(Modifiers::UNSIGNED) {
         let Some(base) = declared.ty.base().filter(|base| base.scalar.is_integer()) else {
             return error(name.span, "only an integer type can be `unsigned`");
@@ -75,10 +83,11 @@ fn qualify(c: &mut Checker<'_, '_>, mut declared: Declared, name: &TypeName) -> 
     if name.modifiers.contains(Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR) {
         return error(name.span, "a matrix cannot be both `row_major` and `column_major`");
     }
-    let order =
-        |rows, columns| has(rows).then_some(MatrixOrder::ColumnMajor).or(has(columns).then_some(MatrixOrder::RowMajor));
-    let packed = order(Modifiers::PACK_ROWS, Modifiers::PACK_COLUMNS).filter(|_| innermost.shape().is_matrix());
-    declared.order = order(Modifiers::ROW_MAJOR, Modifiers::COLUMN_MAJOR).or(declared.order).or(packed);
+    // What is written here beats a `typedef`, and that beats the pragma.
+    declared.order = name.modifiers.written_order().or(declared.order);
+    if innermost.shape().is_matrix() {
+        declared.order = declared.order.or(name.modifiers.packed_order());
+    }
     declared.is_const |= has(Modifiers::CONST);
     declared.is_precise |= has(Modifiers::PRECISE);
     declared.is_coherent |= has(Modifiers::COHERENT);
@@ -100,6 +109,7 @@ pub fn declared_order(c: &mut Checker<'_, '_>, name: &TypeName, ty: Type) -> Opt
     resolve_type(c, name).ok()?.order
 }
 
+/// Arrays of `declared`. The last of the `dimensions` is the innermost.
 pub fn with_dimensions(
     c: &mut Checker<'_, '_>,
     mut declared: Declared,
@@ -115,6 +125,7 @@ pub fn with_dimensions(
     Ok(declared)
 }
 
+/// A length may be a specialization constant, whose default must then be valid.
 fn check_length(c: &mut Checker<'_, '_>, length: &crate::syntax::Expr) -> Result<ir::Const> {
     let constant = check_constant(c, length, None)?;
     let module = &c.file.tree.module;
@@ -128,51 +139,54 @@ fn named_type(c: &mut Checker<'_, '_>, path: &Path) -> Result<Declared> {
     let name = path.last.name;
     match look_up(c, path)? {
         Some(Entity::Type(declared)) => return Ok(declared),
-        None => {}
+        Some(_) if !c.rules.finds_hidden_types => return error(name.span, format!("`{}` is not a type", c.text(name))),
         // A variable may hide the type that it is of.
         Some(_) => {
-            let types = |scope| c.file.scopes.members(scope, name.symbol).find(|it| matches!(it, Entity::Type(_)));
-            if let Some(Entity::Type(declared)) =
-                c.file.scopes.outwards(c.scope).find_map(types).filter(|_| c.rules.finds_hidden_types)
-            {
-                return Ok(declared);
-            } else if !c.rules.finds_hidden_types {
-                return error(name.span, format!("`{}` is not a type", c.text(name)));
+            for scope in c.file.scopes.outwards(c.scope) {
+                for entity in c.file.scopes.members(scope, name.symbol) {
+                    if let Entity::Type(declared) = entity {
+                        return Ok(declared);
+                    }
+                }
             }
         }
+        None => {}
     }
-    let is_reachable = path.qualifiers.is_empty() || is_vulkan(c.interner, path);
-    let built_in = if is_reachable { built_in_type(c, path)? } else { None };
-    built_in.ok_or_else(|| hints::unknown(c, name, "type"))
+    let may_be_built_in = path.qualifiers.is_empty() || is_vulkan(c.interner, path);
+    if may_be_built_in && let Some(declared) = built_in_type(c, path)? {
+        return Ok(declared);
+    }
+    Err(hints::unknown(c, name, "type"))
 }
 
+/// Built-in types are in no scope: they are known by their spelling, and made when they are first named.
 fn built_in_type(c: &mut Checker<'_, '_>, path: &Path) -> Result<Option<Declared>> {
-    let (name, span) = (c.text(path.last.name), path.span());
+    let name = c.text(path.last.name);
+    let span = path.span();
     if let Some(ty) = scalars::named(name, c.options) {
         return Ok(Some(ty.into()));
     }
     let arguments = template_arguments(c, &path.last)?;
+    // `Texture2D<unorm float4>` hands the range of its texel on to the variable.
     let range = match arguments.first() {
         Some(Argument::Type(inner)) => inner.range,
         _ => TexelRange::Full,
     };
+    let is_in_reach = |class: u32| !objects::CLASSES[class as usize].1.is_vulkan() || is_vulkan(c.interner, path);
     let ty = match (name, &arguments[..]) {
-        ("vector", _) => Some(numeric_template(&arguments, 1, span)?),
-        ("matrix", _) => Some(numeric_template(&arguments, 2, span)?),
-        ("ext_result_id", [Argument::Type(inner)]) => Some(inner.ty),
+        ("vector", _) => numeric_template(&arguments, 1, span)?,
+        ("matrix", _) => numeric_template(&arguments, 2, span)?,
+        ("ext_result_id", [Argument::Type(inner)]) => inner.ty,
         ("ext_type", _) => {
-            return Err(
-                base::Diagnostic::unsupported(span, "`vk::ext_type`").hint("use `vk::SpirvType`, which replaces it")
-            );
+            let error = Diagnostic::unsupported(span, "`vk::ext_type`");
+            return Err(error.hint("use `vk::SpirvType`, which replaces it"));
         }
-        _ => match objects::class_named(objects::modern_name(name, c.options))
-            .filter(|&it| !objects::CLASSES[it as usize].1.is_vulkan() || is_vulkan(c.interner, path))
-        {
-            Some(class) => Some(object_from_arguments(c.file, class, &arguments, span)?),
-            None => built_in_struct(c.file, name)?,
+        _ => match objects::class_named(objects::modern_name(name, c.options)) {
+            Some(class) if is_in_reach(class) => object_from_arguments(c.file, class, &arguments, span)?,
+            _ => return Ok(built_in_struct(c.file, name)?.map(|ty| Declared { range, ..ty.into() })),
         },
     };
-    Ok(ty.map(|ty| Declared { range, ..ty.into() }))
+    Ok(Some(Declared { range, ..ty.into() }))
 }
 
 /// `vector<T, N>` or `matrix<T, R, C>`, which have so many `extents`.
@@ -196,18 +210,24 @@ fn numeric_template(arguments: &[Argument], extents: usize, span: Span) -> Resul
     Ok(Type::Numeric(base, shape))
 }
 
+/// A `typedef`, or a `using` that names a type.
 pub fn declare_aliases<'a>(c: &mut Checker<'_, 'a>, aliases: &'a Variables<'a>) -> Result<()> {
     require_features(c, aliases.attributes)?;
     let base = declared_type(c, &aliases.ty);
     for declarator in aliases.declarators {
-        poison(c, declarator.ident().filter(|_| base.is_err()));
+        if base.is_err() {
+            poison(c, declarator.ident());
+        }
         let declared = with_dimensions(c, base.clone()?, declarator.dimensions, declarator.span)?;
+        // `typedef struct {…} S;` gives the struct its name.
         if let Type::Struct(id) = declared.ty
             && c.file.tree.types.structs[id].name.is_empty()
         {
             c.file.tree.types.structs[id].name = c.file.name(declarator.ident());
         }
-        declarator.ident().map_or(Ok(()), |name| define(c, name, Entity::Type(declared)))?;
+        if let Some(name) = declarator.ident() {
+            define(c, name, Entity::Type(declared))?;
+        }
     }
     Ok(())
 }

@@ -17,7 +17,7 @@ use crate::declared::types::Declared;
 use crate::declared::{Declarations, Entity};
 use crate::error::error;
 use crate::objects::Kind;
-use crate::syntax::{Attribute, Declarator, Modifiers, TypeKind, Variables};
+use crate::syntax::{Attribute, Declarator, Modifiers, Path, TypeKind, Variables};
 
 /// One variable that is being declared.
 pub struct Site<'s> {
@@ -35,6 +35,7 @@ impl Site<'_> {
     }
 }
 
+/// Each variable fails by itself. What runs in a function for them is added to `statements`.
 pub fn declare_variables<'a>(
     c: &mut Checker<'_, 'a>,
     variables: &'a Variables<'a>,
@@ -53,6 +54,7 @@ pub fn declare_variables<'a>(
     base.map(drop)
 }
 
+/// `base` is the type before the name, unless that is `auto`.
 fn declare_variable(
     c: &mut Checker<'_, '_>,
     base: Option<Declared>,
@@ -60,71 +62,73 @@ fn declare_variable(
     declarator: &Declarator,
     statements: &mut Vec<Stmt>,
 ) -> Result<()> {
-    let (span, is_local) = (declarator.span, c.body.function.is_some());
-    let (mut declared, mut value) = match (base, &declarator.initializer) {
-        (Some(base), _) => (with_dimensions(c, base, declarator.dimensions, span)?, None),
+    let span = declarator.span;
+    let modifiers = variables.ty.modifiers;
+    let is_local = c.body.function.is_some();
+    let mut value = None;
+    let mut declared = match (base, declarator.initializer) {
+        (Some(base), _) => with_dimensions(c, base, declarator.dimensions, span)?,
         (None, Some(initializer)) => {
-            let value = check_expression(c, initializer).and_then(|value| make_concrete(c.file, value))?;
-            (
-                Declared { is_const: variables.ty.modifiers.contains(Modifiers::CONST), ..c.type_of(value).into() },
-                Some(value),
-            )
+            let checked = check_expression(c, initializer)?;
+            let checked = make_concrete(c.file, checked)?;
+            value = Some(checked);
+            Declared { is_const: modifiers.contains(Modifiers::CONST), ..c.type_of(checked).into() }
         }
         (None, None) => return error(span, "an `auto` variable needs an initialiser"),
     };
     let Some(path) = &declarator.name else { return Ok(()) };
-    // A local is in scope in its own initialiser, where it holds nothing yet.
-    let data = VariableData::new(c.text(path.last.name), declared.ty, Storage::Local, span);
+    let name = path.last.name;
+
+    // A local is in scope in its own initialiser, where it holds nothing yet, unless the name has another meaning.
+    let data = VariableData::new(c.text(name), declared.ty, Storage::Local, span);
     let variable = c.file.tree.variables.push(data);
-    let is_early = is_local
-        && value.is_none()
-        && !declared.is_const
-        && c.file.scopes.find(c.scope, path.last.name.symbol).is_none();
+    let is_early =
+        is_local && value.is_none() && !declared.is_const && c.file.scopes.find(c.scope, name.symbol).is_none();
     if is_early {
-        define(c, path.last.name, Entity::Variable(variable))?;
+        define(c, name, Entity::Variable(variable))?;
     }
-    if let Some(initializer) = declarator.initializer.as_ref().filter(|_| value.is_none()) {
-        let home = qualifying_scope(c, path)?.unwrap_or(c.scope);
-        value = Some(c.within(if c.template_depth > 0 { c.scope } else { home }, |c| {
-            check_initializer(c, initializer, declared.ty)
-        })?);
+    if value.is_none()
+        && let Some(initializer) = declarator.initializer
+    {
+        // That of `S::x` sees the members of `S`, but in a template it must see the parameters.
+        let scope = match qualifying_scope(c, path)? {
+            Some(home) if c.template_depth == 0 => home,
+            _ => c.scope,
+        };
+        value = Some(c.within(scope, |c| check_initializer(c, initializer, declared.ty))?);
     }
-    declared.ty = value.map_or(declared.ty, |value| c.type_of(value));
-    let site = Site {
-        attributes: variables.attributes,
-        modifiers: variables.ty.modifiers,
-        declarator,
-        declared,
-        name: c.file.name(declarator.ident()),
-        span,
-    };
+    // The value may have settled the length of an array, or the format of a texture.
+    if let Some(value) = value {
+        declared.ty = c.type_of(value);
+    }
     if !path.is_unqualified() {
-        return define_static_member(c, path, value, &site);
+        return define_static_member(c, path, value, span);
     }
-    c.file.tree.variables[variable] = allocate(c, &site, variable, value, statements)?;
-    c.file.tree.variables[variable].is_precise = declared.is_precise || site.has(Modifiers::PRECISE);
+
+    let attributes = variables.attributes;
+    let site = Site { attributes, modifiers, declarator, declared, name: c.file.name(Some(name)), span };
+    let mut data = allocate(c, &site, variable, value, statements)?;
+    data.is_precise = declared.is_precise || site.has(Modifiers::PRECISE);
+    c.file.tree.variables[variable] = data;
     c.file.tree.mentions_precise |= site.has(Modifiers::PRECISE);
-    c.file.globals.extend((!is_local).then_some(variable));
-    if is_early { Ok(()) } else { define(c, path.last.name, Entity::Variable(variable)) }
+    if !is_local {
+        c.file.globals.push(variable);
+    }
+    if is_early { Ok(()) } else { define(c, name, Entity::Variable(variable)) }
 }
 
-fn define_static_member(
-    c: &mut Checker<'_, '_>,
-    path: &crate::syntax::Path,
-    value: Option<Expr>,
-    site: &Site<'_>,
-) -> Result<()> {
+/// `static int S::x = 1;` gives a value to a variable that the struct has declared.
+fn define_static_member(c: &mut Checker<'_, '_>, path: &Path, value: Option<Expr>, span: Span) -> Result<()> {
     let Some(Entity::Variable(variable)) = look_up(c, path)? else {
         return Err(hints::unknown(c, path.last.name, "static member"));
     };
-    let (Storage::Global(global), Some(value)) = (c.file.tree.variables[variable].storage.clone(), value) else {
-        return Ok(());
-    };
+    let Storage::Global(global) = c.file.tree.variables[variable].storage else { return Ok(()) };
+    let Some(value) = value else { return Ok(()) };
     let value = convert(c, value, c.file.tree.variables[variable].ty)?;
     match c.file.evaluate(value) {
         Some(constant) => c.file.tree.module.globals[global].initializer = Some(constant),
         None => {
-            let statement = assignment_to(c.file, variable, value, site.span)?;
+            let statement = assignment_to(c.file, variable, value, span)?;
             c.file.tree.initializers.push(statement);
         }
     }
@@ -145,71 +149,99 @@ fn allocate(
     value: Option<Expr>,
     statements: &mut Vec<Stmt>,
 ) -> Result<VariableData> {
-    let (Declared { ty, is_const, .. }, span) = (site.declared, site.span);
-    let is_local = c.body.function.is_some();
-    check_modifiers(c.file, site, is_local)?;
+    let Declared { ty, is_const, .. } = site.declared;
+    let span = site.span;
+    check_modifiers(c, site)?;
     let is_specialized = attributes::has(c.interner, site.attributes, "vk::constant_id");
-    let is_own = is_local || site.has(Modifiers::STATIC | Modifiers::GROUPSHARED) || ty == Type::String;
-    let is_own = is_own
-        || attributes::has(c.interner, site.attributes, "vk::ext_storage_class")
-        || c.template_depth > 0
-        || c.rules.makes_constants_static && is_const && value.is_some();
-    if !is_own && !is_specialized {
+    if !is_specialized && is_uniform(c, site, value) {
         if value.is_some() {
-            c.warn(
-                span,
-                format!("the initialiser of `{}` is ignored, since it is a uniform and not `static`", site.name),
-            );
+            let message =
+                format!("the initialiser of `{}` is ignored, since it is a uniform and not `static`", site.name);
+            c.warn(span, message);
         }
         return declare_uniform(c, site);
     }
     c.file.require_sized(ty, span)?;
     let data = |storage| VariableData { is_const, ..VariableData::new(site.name.clone(), ty, storage, span) };
     if ty == Type::String {
-        c.file.strings.extend(value.map(|value| (variable, value)));
-        return Ok(VariableData { is_const: true, ..data(Storage::Constant(c.file.tree.module.number(false))) });
+        if let Some(text) = value {
+            c.file.strings.insert(variable, text);
+        }
+        // Nothing reads this storage, since each use is replaced by the text.
+        let nothing = c.file.tree.module.number(false);
+        return Ok(VariableData { is_const: true, ..data(Storage::Constant(nothing)) });
     }
-    let constant =
-        value.filter(|_| is_const || !is_local || site.has(Modifiers::STATIC)).and_then(|value| c.file.evaluate(value));
+
+    // A plain local is assigned where it is declared, so nothing is gained by evaluating it now.
+    let is_automatic = c.body.function.is_some() && !site.has(Modifiers::STATIC);
+    let constant = match value {
+        Some(value) if is_const || !is_automatic => c.file.evaluate(value),
+        _ => None,
+    };
     if is_specialized {
         return Ok(VariableData { is_const: true, ..data(specialization_constant(c, site, constant)?) });
     }
-    if let Some(constant) = constant.filter(|_| is_const && !site.has(Modifiers::GROUPSHARED)) {
+    if let Some(constant) = constant
+        && is_const
+        && !site.has(Modifiers::GROUPSHARED)
+    {
+        // An array may have to be declared in the output, and should then have the user's name.
         if c.file.tree.types.summary(ty).holds_arrays {
             c.file.tree.module.constant_names.entry(constant).or_insert(site.name.clone());
         }
         return Ok(data(Storage::Constant(constant)));
     }
-    if is_local && !site.has(Modifiers::STATIC) {
-        if site.has(Modifiers::CONST) && value.is_none() && !c.rules.allows_unset_constants {
-            return error(span, format!("the constant `{}` needs an initialiser", site.name));
-        }
-        require_features(c, site.attributes)?;
-        ignore_decorations(c, site.attributes);
-        let value = value.filter(|_| c.kind_of(ty) != Some(Kind::RayQuery));
-        statements.push(Stmt { kind: StmtKind::Declare(variable, value), span });
+    if is_automatic {
+        statements.push(declare_local(c, site, variable, value)?);
         return Ok(data(Storage::Local));
     }
+
     let global = own_global(c, site, constant)?;
     c.file.tree.variables[variable] = data(Storage::Global(global));
-    match value.filter(|_| constant.is_none() || site.has(Modifiers::GROUPSHARED)) {
+    match value {
         Some(_) if site.has(Modifiers::GROUPSHARED) => {
             c.warn(span, "the initialiser of a `groupshared` variable is ignored")
         }
-        Some(value) => {
+        Some(value) if constant.is_none() => {
             let assignment = assignment_to(c.file, variable, value, span)?;
-            if is_local {
-                statements.push(run_once(c.file, assignment, site)?)
+            if c.body.function.is_some() {
+                statements.push(run_once(c.file, assignment, site)?);
             } else {
-                c.file.tree.initializers.push(assignment)
+                c.file.tree.initializers.push(assignment);
             }
         }
-        None => {}
+        _ => {}
     }
     Ok(data(Storage::Global(global)))
 }
 
-fn check_modifiers(file: &Declarations<'_>, site: &Site<'_>, is_local: bool) -> Result<()> {
+/// Whether the host gives a variable its value, as it does for any global that does not say otherwise.
+fn is_uniform(c: &Checker<'_, '_>, site: &Site<'_>, value: Option<Expr>) -> bool {
+    let is_own = c.body.function.is_some()
+        || c.template_depth > 0
+        || site.has(Modifiers::STATIC | Modifiers::GROUPSHARED)
+        || site.declared.ty == Type::String
+        || attributes::has(c.interner, site.attributes, "vk::ext_storage_class")
+        || c.rules.makes_constants_static && site.declared.is_const && value.is_some();
+    !is_own
+}
+
+fn declare_local(c: &mut Checker<'_, '_>, site: &Site<'_>, variable: Variable, value: Option<Expr>) -> Result<Stmt> {
+    if site.has(Modifiers::CONST) && value.is_none() && !c.rules.allows_unset_constants {
+        return error(site.span, format!("the constant `{}` needs an initialiser", site.name));
+    }
+    require_features(c, site.attributes)?;
+    ignore_decorations(c, site.attributes);
+    // A query cannot be stored to, and `RayQuery<…>()` does nothing.
+    let value = if c.kind_of(site.declared.ty) == Some(Kind::RayQuery) { None } else { value };
+    Ok(Stmt { kind: StmtKind::Declare(variable, value), span: site.span })
+}
+
+fn check_modifiers(c: &Checker<'_, '_>, site: &Site<'_>) -> Result<()> {
+    if c.rules.ignores_misplaced_modifiers {
+        return Ok(());
+    }
+    let is_local = c.body.function.is_some();
     let mut misplaced = Modifiers::IN | Modifiers::OUT | Modifiers::INLINE | Modifiers::EXPORT;
     if is_local {
         misplaced |= Modifiers::GROUPSHARED | Modifiers::EXTERN | Modifiers::UNIFORM;
@@ -217,50 +249,70 @@ fn check_modifiers(file: &Declarations<'_>, site: &Site<'_>, is_local: bool) -> 
     if site.has(Modifiers::STATIC) {
         misplaced |= Modifiers::EXTERN | Modifiers::UNIFORM;
     }
-    let annotations = site.declarator.annotations;
-    match () {
-        _ if file.rules.ignores_misplaced_modifiers => Ok(()),
-        _ if site.has(misplaced) => error(site.span, format!("`{}` cannot have this modifier here", site.name)),
-        _ if annotations.bits.is_some() => error(site.span, "only a field can have a width in bits"),
-        _ if is_local && (annotations.semantic.is_some() || annotations.register.is_some()) => {
-            error(site.span, "a local variable cannot have a semantic or a register")
-        }
-        _ if annotations.pack_offset.is_some() && file.resources.open_buffer.is_none() => {
-            error(site.span, "`packoffset` is only for a member of a `cbuffer`")
-        }
-        _ => Ok(()),
+    if site.has(misplaced) {
+        return error(site.span, format!("`{}` cannot have this modifier here", site.name));
     }
+    let annotations = site.declarator.annotations;
+    if annotations.bits.is_some() {
+        return error(site.span, "only a field can have a width in bits");
+    }
+    if is_local && (annotations.semantic.is_some() || annotations.register.is_some()) {
+        return error(site.span, "a local variable cannot have a semantic or a register");
+    }
+    if annotations.pack_offset.is_some() && c.file.resources.open_buffer.is_none() {
+        return error(site.span, "`packoffset` is only for a member of a `cbuffer`");
+    }
+    Ok(())
 }
 
 /// The global of a variable that the host does not bind.
 fn own_global(c: &mut Checker<'_, '_>, site: &Site<'_>, constant: Option<ir::Const>) -> Result<ir::Global> {
-    let (ty, attributes) = (site.declared.ty, site.attributes);
-    let input = attribute_number(c, attributes, "vk::ext_builtin_input")?.map(|it| (Space::Input, it));
-    let output = attribute_number(c, attributes, "vk::ext_builtin_output")?.map(|it| (Space::Output, it));
-    let space = match (input.or(output), attribute_number(c, attributes, "vk::ext_storage_class")?) {
-        (Some((space, _)), _) => space,
-        (_, Some(space)) => Space(space),
-        _ if site.has(Modifiers::GROUPSHARED) => Space::Workgroup,
-        _ => Space::Private,
+    let ty = site.declared.ty;
+    let input = attribute_number(c, site.attributes, "vk::ext_builtin_input")?;
+    let output = attribute_number(c, site.attributes, "vk::ext_builtin_output")?;
+    let class = attribute_number(c, site.attributes, "vk::ext_storage_class")?;
+    let space = if input.is_some() {
+        Space::Input
+    } else if output.is_some() {
+        Space::Output
+    } else if let Some(class) = class {
+        Space(class)
+    } else if site.has(Modifiers::GROUPSHARED) {
+        Space::Workgroup
+    } else {
+        Space::Private
     };
-    let (lowered, decorations) = (c.file.tree.lower_type(ty), read_decorations(c, attributes)?);
-    let starts_at_zero = !c.file.tree.types.summary(ty).holds_objects;
-    let initializer = constant.or_else(|| starts_at_zero.then(|| c.file.tree.module.zero(lowered)));
-    let global = c.file.tree.module.add_global(site.name.clone(), lowered, space);
-    let data = &mut c.file.tree.module.globals[global];
-    data.initializer = initializer.filter(|_| space == Space::Private);
-    data.io.built_in = input.or(output).map(|(_, built_in)| ir::BuiltIn(built_in));
-    (data.decorations, data.span, data.relaxed) = (decorations, site.span, ty.flavor().is_relaxed());
+    let lowered = c.file.tree.lower_type(ty);
+    let decorations = read_decorations(c, site.attributes)?;
+
+    // In HLSL a `static` starts at zero, which a resource does not have.
+    let tree = &mut c.file.tree;
+    let mut initializer = constant;
+    if constant.is_none() && !tree.types.summary(ty).holds_objects {
+        initializer = Some(tree.module.zero(lowered));
+    }
+    let global = tree.module.add_global(site.name.clone(), lowered, space);
+    let data = &mut tree.module.globals[global];
+    if space == Space::Private {
+        data.initializer = initializer;
+    }
+    data.io.built_in = input.or(output).map(ir::BuiltIn);
+    data.decorations = decorations;
+    data.span = site.span;
+    data.relaxed = ty.flavor().is_relaxed();
     Ok(global)
 }
 
 /// Runs `statement` only the first time that it is reached.
 fn run_once(file: &mut Declarations<'_>, statement: Stmt, site: &Site<'_>) -> Result<Stmt> {
-    let (module, span, name) = (&mut file.tree.module, site.span, format!("{}_is_unset", site.name));
+    let span = site.span;
+    let name = format!("{}_is_unset", site.name);
+    let module = &mut file.tree.module;
     let global = module.add_global(name.as_str(), ir::Type::BOOL, Space::Private);
     module.globals[global].initializer = Some(module.number(true));
     let flag = file.tree.variables.push(VariableData::new(name, Type::BOOL, Storage::Global(global), span));
-    let (condition, done) = (file.read(flag, span)?, file.tree.number(false, span));
+    let condition = file.read(flag, span)?;
+    let done = file.tree.number(false, span);
     let then = vec![statement, assignment_to(file, flag, done, span)?];
     Ok(Stmt { kind: StmtKind::If { condition, then, otherwise: Vec::new(), hint: ir::Flags::empty() }, span })
 }

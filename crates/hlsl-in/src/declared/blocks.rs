@@ -20,20 +20,19 @@ pub struct Block {
     pub ends_relaxed: bool,
 }
 
+/// Declares a buffer that has no members yet. Its global has the right type only once it is closed.
 pub fn open_block(file: &mut Declarations<'_>, name: Name, space: Space, span: Span) -> Block {
-    let type_name = if file.rules.has_anonymous_blocks { name.clone() } else { format!("type.{name}").into() };
+    let (type_name, global_name) =
+        if file.rules.has_anonymous_blocks { (name, Name::default()) } else { (format!("type.{name}").into(), name) };
     let id = file.tree.types.declare_struct(&mut file.tree.module, type_name, span);
-    let global = file.tree.module.add_global(
-        if file.rules.has_anonymous_blocks { Name::default() } else { name },
-        ir::Type::U32,
-        Space::Private,
-    );
+    let global = file.tree.module.add_global(global_name, ir::Type::U32, Space::Private);
     file.tree.module.globals[global].span = span;
     // To Direct3D, a `tbuffer` is a constant buffer in all but its register.
     let packing = if file.options.is_for_direct3d() { Packing::ConstantBuffer } else { packing_of(file, space) };
     Block { global, id, fields: Vec::new(), space, packing, ends_relaxed: false }
 }
 
+/// Lays the members out, and gives the global its type.
 pub fn close_block(file: &mut Declarations<'_>, block: Block) -> Result<()> {
     let span = file.tree.types.structs[block.id].span;
     file.tree.types.complete(&mut file.tree.module, block.id, block.fields)?;
@@ -48,24 +47,42 @@ pub fn close_block(file: &mut Declarations<'_>, block: Block) -> Result<()> {
 
 /// Refuses explicit offsets at which members overlap, or a vector crosses from one register into the next.
 fn check_offsets(file: &Declarations<'_>, id: StructId, pointer: ir::Type) -> Result<()> {
-    let (module, block) = (&file.tree.module, &file.tree.types.structs[id]);
-    let layout = module.types.as_pointer(pointer).and_then(|pointer| pointer.layout);
-    let members =
-        layout.map_or(&[][..], |layout| module.layouts.members(layout)).iter().zip(module.types.members(block.lowered));
-    let mut placed: Vec<_> = members.zip(&block.fields).filter(|(_, field)| field.placement.offset.is_some()).collect();
-    placed.sort_by_key(|&((&(offset, _), _), _)| offset);
+    let module = &file.tree.module;
+    let block = &file.tree.types.structs[id];
+    let members = module.types.members(block.lowered).iter().zip(&block.fields);
+    let mut placed = Vec::new();
+    for (offset, (member, field)) in member_offsets(module, pointer).zip(members) {
+        if field.placement.offset.is_some() {
+            placed.push((offset, member.ty, field));
+        }
+    }
+    placed.sort_by_key(|&(offset, ..)| offset);
     let mut end = 0;
-    for ((&(offset, _), member), field) in placed {
-        let size = member.ty.scalar().map_or(1, |scalar| scalar.bytes() * member.ty.lanes());
-        let must_fit = file.options.layout != crate::BufferLayout::Scalar && member.ty.is_vector() && size <= 16;
+    for (offset, ty, field) in placed {
         if offset < end {
             return error(field.span, format!("`{}` overlaps another member", field.name));
-        } else if must_fit && offset % 16 + size > 16 {
+        }
+        // Of a matrix or an aggregate, only the first byte is minded here.
+        let size = match ty.scalar() {
+            Some(scalar) if !ty.is_matrix() => scalar.bytes() * ty.lanes(),
+            _ => 1,
+        };
+        let must_fit = file.options.layout != crate::BufferLayout::Scalar && ty.is_vector() && size <= 16;
+        if must_fit && offset % 16 + size > 16 {
             return error(field.span, format!("`{}` would cross a boundary of 16 bytes", field.name));
         }
-        end = offset.saturating_add(if member.ty.is_matrix() { 1 } else { size });
+        end = offset.saturating_add(size);
     }
     Ok(())
+}
+
+/// The offset of each member of the buffer that `pointer` points to.
+fn member_offsets(module: &ir::Module, pointer: ir::Type) -> impl Iterator<Item = u32> {
+    let members = match module.types.as_pointer(pointer).and_then(|pointer| pointer.layout) {
+        Some(layout) => module.layouts.members(layout),
+        None => &[],
+    };
+    members.iter().map(|&(offset, _)| offset)
 }
 
 /// Members without a `register(cN)` or a `packoffset` go after all of those that have one.
@@ -73,14 +90,12 @@ pub fn place_after_registers(file: &mut Declarations<'_>, mut block: Block) -> R
     if block.fields.iter().all(|field| field.placement.offset.is_none()) {
         return Ok(block);
     }
+    // Code refers to the members by their indices already, so a sorted copy is laid out and only its offsets are kept.
     let mut order: Vec<_> = (0..block.fields.len()).collect();
     order.sort_by_key(|&index| block.fields[index].placement.offset.unwrap_or(u32::MAX));
     let sorted = plain_struct(file, "", order.iter().map(|&index| block.fields[index].clone()).collect())?;
     let pointer = packed_pointer(file, sorted, block.space, block.packing)?;
-    let layout = file.tree.module.types.as_pointer(pointer).and_then(|pointer| pointer.layout);
-    for (&index, &(offset, _)) in
-        order.iter().zip(layout.map_or(&[][..], |layout| file.tree.module.layouts.members(layout)))
-    {
+    for (index, offset) in order.into_iter().zip(member_offsets(&file.tree.module, pointer)) {
         block.fields[index].placement.offset = Some(offset);
     }
     Ok(block)

@@ -9,15 +9,15 @@ use super::objects::plain_struct;
 use super::types::Declared;
 use crate::BufferLayout;
 
+/// The rules that the options choose for the buffers in `space`.
 pub fn packing_of(file: &Declarations<'_>, space: Space) -> Packing {
-    match (file.options.layout, space == Space::Uniform) {
-        (BufferLayout::Relaxed, true) => Packing::RelaxedStd140,
-        (BufferLayout::Relaxed, false) => Packing::RelaxedStd430,
-        (BufferLayout::OpenGl, true) => Packing::Std140,
-        (BufferLayout::OpenGl, false) => Packing::Std430,
-        (BufferLayout::DirectX, true) => Packing::ConstantBuffer,
-        (BufferLayout::DirectX | BufferLayout::Scalar, _) => Packing::Natural,
-    }
+    let (uniform, storage) = match file.options.layout {
+        BufferLayout::Relaxed => (Packing::RelaxedStd140, Packing::RelaxedStd430),
+        BufferLayout::OpenGl => (Packing::Std140, Packing::Std430),
+        BufferLayout::DirectX => (Packing::ConstantBuffer, Packing::Natural),
+        BufferLayout::Scalar => (Packing::Natural, Packing::Natural),
+    };
+    if space == Space::Uniform { uniform } else { storage }
 }
 
 /// The type of a pointer to `contents` as the whole of a buffer.
@@ -31,6 +31,7 @@ pub fn packed_pointer(file: &mut Declarations<'_>, contents: Type, space: Space,
     let order = file.default_order();
     let module = &mut file.tree.module;
     let mut layout = module.lay_out(lowered, packing, order)?.layout;
+    // What a device address points to is not bound, and so is no block.
     if space != Space::PhysicalStorageBuffer {
         layout = module.layouts.block(layout);
     }
@@ -42,18 +43,18 @@ pub fn needs_transposing(file: &Declarations<'_>, ty: Type, order: Option<Matrix
     file.tree.types.needs_transposing(ty, order.unwrap_or(file.default_order()))
 }
 
-/// glslang relaxes the alignment only of vectors whose lanes have 32 bits or fewer.
-pub fn placement_of(file: &Declarations<'_>, Declared { ty, order, .. }: Declared) -> ir::Placement {
-    let is_wide = file.rules.aligns_wide_vectors_strictly
-        && ty.scalar().is_some_and(|scalar| scalar.bits() == 64)
-        && !ty.shape().is_grid();
+/// What a member's type and qualifiers say about its place in a buffer.
+pub fn placement_of(file: &Declarations<'_>, Declared { ty, mut order, .. }: Declared) -> ir::Placement {
     // HLSL that is written for Direct3D keeps its structs, so each member must say its order.
-    let says_order = file.options.is_for_direct3d() && file.tree.types.innermost(ty).shape().is_matrix();
-    ir::Placement {
-        order: if says_order { order.or(Some(file.default_order())) } else { order },
-        alignment: is_wide.then(|| 8 * ty.shape().count().next_power_of_two()),
-        ..Default::default()
+    if file.options.is_for_direct3d() && file.tree.types.innermost(ty).shape().is_matrix() {
+        order = order.or(Some(file.default_order()));
     }
+    let mut alignment = None;
+    let is_wide = ty.scalar().is_some_and(|scalar| scalar.bits() == 64) && !ty.shape().is_grid();
+    if is_wide && file.rules.aligns_wide_vectors_strictly {
+        alignment = Some(8 * ty.shape().count().next_power_of_two());
+    }
+    ir::Placement { order, alignment, ..Default::default() }
 }
 
 /// Direct3D gives each column of a matrix a register, or each row, even where that is a single number.
@@ -77,8 +78,9 @@ pub fn stored_in_registers(file: &mut Declarations<'_>, ty: Type, order: Option<
         let element = stored_in_registers(file, array.element, order)?;
         return file.tree.types.array(&mut file.tree.module, element, array.length);
     }
-    let ((rows, columns), is_by_rows) =
-        (ty.shape().extent(), order.unwrap_or(file.default_order()) == ir::MatrixOrder::ColumnMajor);
+    // To the IR such a matrix is a vector, which would be packed tightly, so it is stored as an array.
+    let (rows, columns) = ty.shape().extent();
+    let is_by_rows = order.unwrap_or(file.default_order()) == MatrixOrder::ColumnMajor;
     let (registers, lanes) = if is_by_rows { (rows, columns) } else { (columns, rows) };
     let is_spread = ty.shape().is_matrix() && lanes == 1 && registers > 1;
     if is_spread { file.tree.array(ty.with_shape(sema::Shape::Scalar), registers) } else { Ok(ty) }
@@ -90,7 +92,7 @@ pub fn buffers_pointer(module: &mut ir::Module, ty: ir::Type) -> Option<ir::Type
         return module.types.as_pointer(ty).map(|_| ty);
     };
     let inner = buffers_pointer(module, element).and_then(|inner| module.types.as_pointer(inner))?;
-    let (array, layout) =
-        (module.array_of(inner.pointee, length), module.layouts.intern(LayoutData::Buffers(inner.layout?)));
+    let array = module.array_of(inner.pointee, length);
+    let layout = module.layouts.intern(LayoutData::Buffers(inner.layout?));
     Some(module.types.pointer(array, inner.space, Some(layout)))
 }

@@ -18,6 +18,10 @@ impl Overload {
     pub fn as_template(&self) -> Option<Template> {
         if let Overload::Template(template) = *self { Some(template) } else { None }
     }
+
+    pub fn as_function(&self) -> Option<Function> {
+        if let Overload::Function(function) = *self { Some(function) } else { None }
+    }
 }
 
 type Signature = SmallVec<[Type; 4]>;
@@ -62,7 +66,7 @@ impl OverloadSets {
 
     /// The functions of `set` that take arguments of these `types` without a conversion.
     pub fn taking(&self, set: Overloads, types: impl Iterator<Item = Type>) -> &[Overload] {
-        let concrete = types.map(|ty| ty.base().map_or(ty, |base| ty.with_base(scalars::concrete(base))));
+        let concrete = types.map(scalars::made_concrete);
         self.takers.get(&(set, concrete.collect())).map_or(&[], |functions| functions)
     }
 }

@@ -83,11 +83,13 @@ impl ResourceGroup {
     }
 }
 
+/// Whether a `ty` is or holds something that takes a binding. Other objects, such as pointers, are plain data.
 pub fn holds_resources(tree: &Tree, ty: Type) -> bool {
     let ty = tree.types.innermost(ty);
-    let is_resource = kind_of(&tree.types, ty).and_then(Kind::resource_class).is_some();
-    is_resource
-        || tree.types.summary(ty).holds_objects && tree.types.fields(ty).iter().any(|it| holds_resources(tree, it.ty))
+    if let Some(kind) = kind_of(&tree.types, ty) {
+        return kind.resource_class().is_some();
+    }
+    tree.types.summary(ty).holds_objects && tree.types.fields(ty).iter().any(|field| holds_resources(tree, field.ty))
 }
 
 /// The global of one resource or of an array of them.
@@ -99,7 +101,9 @@ pub fn resource_global(
     span: Span,
 ) -> Result<(ir::Global, Storage)> {
     let element = file.tree.types.innermost(ty);
-    let (kind, lowered) = (file.kind_of(element), file.tree.lower_type(ty));
+    let kind = file.kind_of(element);
+    let lowered = file.tree.lower_type(ty);
+    // The value of a buffer is a pointer already, while a texture or a sampler is loaded from its global.
     let as_buffers = buffers_pointer(&mut file.tree.module, lowered);
     let pointer = as_buffers.unwrap_or_else(|| file.tree.module.types.pointer(lowered, Space::UniformConstant, None));
     let mut data = ir::GlobalData { name, ty: pointer, span, ..Default::default() };
@@ -109,6 +113,7 @@ pub fn resource_global(
     );
     data.access.set(Access::READ_ONLY, is_read_only);
     data.relaxed = as_buffers.is_none() && file.argument_of(element).flavor().is_relaxed();
+    // The image's type has lost the texel's width and lanes, which some targets must spell.
     if let Some(Kind::Texture(_)) = kind
         && let Some(image) = file.tree.module.types.as_image(file.tree.module.types.innermost(lowered))
     {
@@ -118,6 +123,7 @@ pub fn resource_global(
         data.resource = Some(ir::Resource { texel: Some(ir::Texel { scalar, lanes, range }), ..Default::default() });
     }
     if file.options.reflect {
+        // DXC spells it as in `structuredbuffer:<float4>`.
         let mut words = Vec::new();
         spirv::push_string(&mut words, &file.spell(element).to_ascii_lowercase().replacen('<', ":<", 1));
         data.decorations.push(ir::Annotation::new(spirv::Decoration::UserTypeGOOGLE, &words));
@@ -128,27 +134,25 @@ pub fn resource_global(
 
 /// The resource of type `ty` at `index` in a descriptor heap. Each type sees the heap as an array of its own.
 pub fn heap_element(file: &mut Declarations<'_>, index: Expr, ty: Type, span: Span) -> Result<Expr> {
-    let heap =
-        match (file.resources.heaps.get(&ty), file.kind_of(ty).and_then(|kind| Some((kind, kind.resource_class()?)))) {
-            (Some(&heap), _) => heap,
-            (None, None) => return error(span, format!("a descriptor heap holds no `{}`", file.spell(ty))),
-            (None, Some((kind, class))) => {
-                let name =
-                    if class == RegisterClass::Sampler { "SamplerDescriptorHeap" } else { "ResourceDescriptorHeap" };
-                let array = file.tree.types.array(&mut file.tree.module, ty, None)?;
-                let (global, storage) = resource_global(file, name.into(), array, ir::TexelRange::Full, span)?;
-                file.resources.record(
-                    &mut file.tree.module,
-                    ResourceGroup::implied(ResourceRole::Heap, global, kind),
-                    &[],
-                );
-                let heap = file
-                    .tree
-                    .variables
-                    .push(VariableData { is_const: true, ..VariableData::new(name, array, storage, span) });
-                *file.resources.heaps.entry(ty).or_insert(heap)
-            }
-        };
+    let heap = match file.resources.heaps.get(&ty) {
+        Some(&heap) => heap,
+        None => declare_heap(file, ty, span)?,
+    };
     let heap = file.read(heap, span)?;
     file.tree.add(ExprKind::Index(heap, index), ty, span)
+}
+
+fn declare_heap(file: &mut Declarations<'_>, ty: Type, span: Span) -> Result<Variable> {
+    let Some(kind) = file.kind_of(ty).filter(|kind| kind.resource_class().is_some()) else {
+        return error(span, format!("a descriptor heap holds no `{}`", file.spell(ty)));
+    };
+    let is_sampler = kind.resource_class() == Some(RegisterClass::Sampler);
+    let name = if is_sampler { "SamplerDescriptorHeap" } else { "ResourceDescriptorHeap" };
+    let array = file.tree.types.array(&mut file.tree.module, ty, None)?;
+    let (global, storage) = resource_global(file, name.into(), array, ir::TexelRange::Full, span)?;
+    file.resources.record(&mut file.tree.module, ResourceGroup::implied(ResourceRole::Heap, global, kind), &[]);
+    let heap =
+        file.tree.variables.push(VariableData { is_const: true, ..VariableData::new(name, array, storage, span) });
+    file.resources.heaps.insert(ty, heap);
+    Ok(heap)
 }

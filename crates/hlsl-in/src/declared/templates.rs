@@ -7,6 +7,7 @@ use super::Entity;
 use super::types::Declared;
 use crate::syntax::{Declaration, TemplateParameter};
 
+/// What a parameter of a template stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Argument {
     Type(Declared),
@@ -28,6 +29,21 @@ pub struct TemplateData<'a> {
     pub specializations: Vec<Generic<'a>>,
     /// Those of a struct that are defined outside it.
     pub members: Vec<Generic<'a>>,
+    /// Those of a struct, an alias or a variable, by all of their arguments.
     pub instances: HashMap<Vec<Argument>, Entity>,
+    /// Likewise those of a function.
     pub functions: HashMap<Vec<Argument>, Function>,
+}
+
+impl<'a> TemplateData<'a> {
+    pub fn new(primary: Generic<'a>, owner: Option<StructId>) -> Self {
+        Self {
+            primary,
+            owner,
+            specializations: Vec::new(),
+            members: Vec::new(),
+            instances: HashMap::default(),
+            functions: HashMap::default(),
+        }
+    }
 }

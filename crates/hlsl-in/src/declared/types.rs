@@ -32,10 +32,13 @@ impl From<Type> for Declared {
 /// What HLSL knows of a struct beyond its fields.
 #[derive(Clone, Default)]
 pub struct Record {
+    /// That of its members, once its definition has begun.
     pub scope: Option<Scope>,
     /// So many of the first fields are its bases.
     pub bases: usize,
+    /// One for each field.
     pub ports: Vec<Port>,
+    /// The template of which it is an instance, and the arguments.
     pub origin: Option<(Template, Vec<Argument>)>,
 }
 
@@ -56,6 +59,7 @@ pub struct Port {
 }
 
 impl Declarations<'_> {
+    /// What kind of object `ty` is, if it is one.
     pub fn kind_of(&self, ty: Type) -> Option<Kind> {
         objects::kind_of(&self.tree.types, ty)
     }
@@ -82,10 +86,16 @@ impl Declarations<'_> {
             Type::Struct(id) if types.structs[id].name.is_empty() => "struct".to_owned(),
             Type::Struct(id) => types.structs[id].name.to_string(),
             Type::Array(_) => {
-                let arrays = std::iter::successors(types.as_array(ty), |array| types.as_array(array.element));
-                let length =
-                    |array: sema::ArrayType| array.length.map_or("[]".to_owned(), |_| format!("[{}]", array.count));
-                self.spell(types.innermost(ty)) + &arrays.map(length).collect::<String>()
+                let mut text = self.spell(types.innermost(ty));
+                let mut rest = ty;
+                while let Some(array) = types.as_array(rest) {
+                    match array.length {
+                        Some(_) => text += &format!("[{}]", array.count),
+                        None => text += "[]",
+                    }
+                    rest = array.element;
+                }
+                text
             }
             Type::Object(_) => types.as_object(ty).map_or_else(String::new, |object| {
                 let name = objects::CLASSES[object.class as usize].0;
@@ -114,6 +124,7 @@ impl Declarations<'_> {
         self.tree.types.as_array(ty).is_some_and(|array| array.length.is_none())
     }
 
+    /// The scope of the members of a struct, or of the values of an enumeration.
     pub fn scope_of(&self, ty: Type) -> Option<Scope> {
         match (ty, ty.flavor()) {
             (Type::Struct(id), _) => self.records[id].scope,
@@ -122,6 +133,7 @@ impl Declarations<'_> {
         }
     }
 
+    /// The template and the arguments of which `ty` is an instance.
     pub fn origin_of(&self, ty: Type) -> Option<&(Template, Vec<Argument>)> {
         if let Type::Struct(id) = ty { self.records[id].origin.as_ref() } else { None }
     }
@@ -136,34 +148,40 @@ impl Declarations<'_> {
         if derived == wanted {
             return Some(Vec::new());
         }
-        self.tree.types.fields(derived).iter().zip(0..).take(self.records[id].bases).find_map(|(base, index)| {
-            let mut path = self.path_to_base(base.ty, wanted)?;
-            path.push(index);
-            Some(path)
-        })
+        let bases = self.tree.types.fields(derived).iter().take(self.records[id].bases);
+        for (base, index) in bases.zip(0..) {
+            if let Some(mut path) = self.path_to_base(base.ty, wanted) {
+                path.push(index);
+                return Some(path);
+            }
+        }
+        None
     }
 
+    /// That of a matrix whose declaration says none, in the IR's terms.
     pub fn default_order(&self) -> MatrixOrder {
         if self.options.row_major { MatrixOrder::ColumnMajor } else { MatrixOrder::RowMajor }
     }
 }
 
 /// The type of the scalar or object that comes after `index` others in a `ty`.
-pub fn leaf_type(tree: &Tree, mut ty: Type, mut index: usize) -> Type {
+pub fn leaf_type(tree: &Tree, ty: Type, mut index: usize) -> Type {
     let types = &tree.types;
-    loop {
-        ty = match ty {
-            Type::Array(_) => {
-                index %= types.summary(types.part(ty, 0)).leaves.max(1);
-                types.part(ty, 0)
+    match ty {
+        Type::Array(_) => {
+            let element = types.part(ty, 0);
+            leaf_type(tree, element, index % types.summary(element).leaves.max(1))
+        }
+        Type::Struct(_) => {
+            for field in types.fields(ty) {
+                let leaves = types.summary(field.ty).leaves;
+                if index < leaves {
+                    return leaf_type(tree, field.ty, index);
+                }
+                index -= leaves;
             }
-            Type::Struct(_) => {
-                let holds = |field: &&sema::Field| {
-                    index.checked_sub(types.summary(field.ty).leaves).map(|rest| index = rest).is_none()
-                };
-                types.fields(ty).iter().find(holds).map_or(Type::Void, |field| field.ty)
-            }
-            _ => return ty.with_shape(Shape::Scalar),
-        };
+            Type::Void
+        }
+        _ => ty.with_shape(Shape::Scalar),
     }
 }

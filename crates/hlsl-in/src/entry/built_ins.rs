@@ -1,7 +1,7 @@
 //! The views of inputs and outputs that are built-ins, whose types and meanings are not quite Direct3D's.
 
 use base::{Result, Span};
-use ir::{BuiltIn, Interpolation, Op, Sampling, Scalar, Space, Stage};
+use ir::{BuiltIn, Interpolation, Op, Scalar, Space, Stage};
 use sema::{Expr, ExprKind, Shape, Stmt, StmtKind, Storage, Type, Variable, VariableData};
 
 use super::Wrapper;
@@ -23,6 +23,7 @@ pub struct Distance {
 }
 
 impl Wrapper<'_, '_, '_> {
+    /// The global of a built-in that holds a `stored`, which the entry points of a library share.
     pub(super) fn built_in(
         &mut self,
         name: &str,
@@ -38,17 +39,16 @@ impl Wrapper<'_, '_, '_> {
             built_in: Some(built_in),
             semantic: port.io.semantic.clone(),
             invariant: port.io.invariant && side.space == Space::Output && built_in == BuiltIn::Position,
-            sampling: if matches!(built_in, BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR) {
-                port.io.sampling
-            } else {
-                Sampling::Center
-            },
+
             patch: matches!(built_in, BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner),
             per_primitive: side.is_per_primitive,
             ..Default::default()
         };
+        // Vulkan lets no other built-in say how it is interpolated.
         if self.c.options.is_for_direct3d() {
             io.interpolation = port.io.interpolation;
+            io.sampling = port.io.sampling;
+        } else if matches!(built_in, BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR) {
             io.sampling = port.io.sampling;
         }
         self.describe(global, io, port, side);
@@ -65,13 +65,10 @@ impl Wrapper<'_, '_, '_> {
         side: Side,
     ) -> Result<Variable> {
         if built_in == BuiltIn::PointSize && side.space == Space::Input && side.count.is_none() {
-            return self.located(
-                name,
-                ty,
-                &Port { io: ir::Io { built_in: None, ..port.io.clone() }, ..port.clone() },
-                None,
-                side,
-            );
+            // No stage reads it so, but a struct may serve as the output of one stage and the input of the next.
+            let mut plain = port.clone();
+            plain.io.built_in = None;
+            return self.located(name, ty, &plain, None, side);
         }
         let exists = match built_in {
             BuiltIn::BaseVertex | BuiltIn::BaseInstance => self.stage == Stage::Vertex,
@@ -80,13 +77,14 @@ impl Wrapper<'_, '_, '_> {
             _ => true,
         };
         if !exists {
-            return error(port.span, format!("a {} shader has no built-in `{built_in:?}`", self.stage.name()));
+            return error(port.span, format!("a {} shader has no built-in `{built_in}`", self.stage.name()));
         }
         let stored = if built_in == BuiltIn::PointSize { Type::F32 } else { ty };
         let global = self.built_in(name, stored, built_in, port, side);
         Ok(self.seen_as(name, ty, stored, Storage::Global(global), port.span))
     }
 
+    /// The view of a system value as a `ty`, which need not be the built-in's type. `index` is that of its semantic.
     pub(super) fn system_value(
         &mut self,
         name: &str,
@@ -96,7 +94,8 @@ impl Wrapper<'_, '_, '_> {
         port: &Port,
         side: Side,
     ) -> Result<Variable> {
-        let (span, options) = (port.span, self.c.options);
+        let span = port.span;
+        let options = self.c.options;
         let built_in = match row.built_in {
             BuiltIn::ClipDistance | BuiltIn::CullDistance if options.is_for_direct3d() => {
                 let mut port = port.clone();
@@ -107,20 +106,23 @@ impl Wrapper<'_, '_, '_> {
             BuiltIn::BaryCoordKHR if port.io.interpolation == Interpolation::Linear => BuiltIn::BaryCoordNoPerspKHR,
             built_in => built_in,
         };
-        let (leaves, scalar) =
-            (self.c.file.tree.types.summary(ty).leaves as u32, self.c.file.tree.types.innermost(ty).scalar());
+        let leaves = self.c.file.tree.types.summary(ty).leaves as u32;
+        let scalar = self.c.file.tree.types.innermost(ty).scalar();
         let is_mistyped = scalar.is_some_and(|it| it.is_float() != row.scalar.is_float() && row.scalar != Scalar::Bool);
         let is_short = built_in == BuiltIn::Position && leaves < 4;
         if (leaves > row.lanes * row.length.max(1) || is_mistyped || is_short) && !self.c.rules.converts_system_values {
             return error(span, format!("`{}` cannot be a `{}`", port.io.semantic, self.c.spell(ty)));
         }
+        // Vulkan takes either sign, which spares a conversion.
         let lane = if scalar == Some(Scalar::I32) && row.scalar == Scalar::U32 { Scalar::I32 } else { row.scalar };
         let stored = if row.length > 0 {
             self.c.file.tree.array(Type::of(lane), row.length)?
         } else {
             Type::vector(lane, row.lanes)
         };
-        self.modes.extend(row.mode.map(|mode| ir::Annotation::new(mode, &[])));
+        if let Some(mode) = row.mode {
+            self.modes.list.push(ir::Annotation::new(mode, &[]));
+        }
         let global = self.built_in(name, stored, built_in, port, side);
         if options.is_for_direct3d() {
             self.c.file.tree.module.globals[global].relaxed = ty.flavor().is_relaxed();
@@ -140,11 +142,13 @@ impl Wrapper<'_, '_, '_> {
             _ => None,
         };
         let Some(value) = adjusted else { return Ok(self.seen_as(name, ty, stored, Storage::Global(global), span)) };
-        let (local, value) = (self.variable(name, ty, Storage::Local, span), coerce(self.c.file, value, ty)?);
+        let local = self.variable(name, ty, Storage::Local, span);
+        let value = coerce(self.c.file, value, ty)?;
         self.body.push(Stmt { kind: StmtKind::Declare(local, Some(value)), span });
         Ok(local)
     }
 
+    /// Vulkan counts vertices and instances from the start of the buffer, and Direct3D from the start of the draw.
     fn less_base(&mut self, index: Variable, base: BuiltIn) -> Result<Expr> {
         let VariableData { ty, span, .. } = self.c.file.tree.variables[index];
         let global = self.built_in("", ty, base, &Port::default(), Side::INPUT);
@@ -153,9 +157,11 @@ impl Wrapper<'_, '_, '_> {
         apply_operation(self.c.file, Op::Sub, &operands, ty, span)
     }
 
+    /// Vulkan gives a pixel `1 / w`, where Direct3D gives `w`.
     fn with_reciprocal_w(&mut self, position: Variable) -> Result<Expr> {
         let VariableData { ty, span, .. } = self.c.file.tree.variables[position];
-        let (position, one) = (self.c.file.read(position, span)?, self.c.file.tree.number(1f32, span));
+        let position = self.c.file.read(position, span)?;
+        let one = self.c.file.tree.number(1f32, span);
         let xyz = self.c.file.tree.add(
             ExprKind::Swizzle(position, ir::Lanes::range(0, 3)),
             ty.with_shape(Shape::Vector(3)),
@@ -166,12 +172,14 @@ impl Wrapper<'_, '_, '_> {
         self.c.file.tree.add(ExprKind::Construct([xyz, reciprocal][..].into()), ty, span)
     }
 
+    /// A view of `position` that negates its `y`.
     fn inverted(&mut self, name: &str, ty: Type, position: Variable) -> Result<Variable> {
         let VariableData { ty: stored, span, .. } = self.c.file.tree.variables[position];
         let negated = self.variable(name, stored, Storage::Mirrored(position), span);
         Ok(self.variable(name, ty, Storage::Converted(negated), span))
     }
 
+    /// The view of clip or cull distances, each of whose scalars has no storage until [`Self::place_distances`].
     fn distances(&mut self, ty: Type, built_in: BuiltIn, order: u32, side: Side) -> Variable {
         let Some(count) = self.c.file.tree.types.part_count(ty) else {
             let variable = self.variable("", Type::F32, Storage::Local, Span::NONE);
@@ -190,7 +198,8 @@ impl Wrapper<'_, '_, '_> {
         for group in all.chunk_by(|a, b| (a.space, a.built_in) == (b.space, b.built_in)) {
             let mut indices = Vec::new();
             for semantic in group.chunk_by(|a, b| a.order == b.order) {
-                let (next, count) = (indices.last().map_or(0, |last| last + 1), semantic.len() as u32);
+                let next = indices.last().map_or(0, |last| last + 1);
+                let count = semantic.len() as u32;
                 // glslang keeps the values of one semantic within a register.
                 let first: u32 = if self.c.rules.aligns_distances && next % 4 + count > 4 {
                     u32::next_multiple_of(next, 4)

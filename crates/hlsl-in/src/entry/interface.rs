@@ -4,11 +4,11 @@
 
 use base::{Diagnostic, Result, Span, limits};
 use ir::{Interpolation, MatrixOrder, Sampling, Scalar, Space, Stage};
-use sema::{Storage, Type, Variable, VariableData};
+use sema::{Storage, StructId, Type, Variable, VariableData};
 
+use super::Wrapper;
 use super::locations::location_count;
-use super::semantics::Meaning;
-use super::{Wrapper, semantics};
+use super::semantics::{self, Meaning, Place};
 use crate::declared::layout::stored_in_registers;
 use crate::declared::types::Port;
 use crate::error::{error, suggest};
@@ -22,6 +22,16 @@ pub struct Side {
     pub is_patch: bool,
     pub is_per_primitive: bool,
     pub stream: u32,
+}
+
+/// What tells one input or output from another.
+#[derive(PartialEq)]
+pub struct SemanticUse {
+    place: Place,
+    stream: u32,
+    /// In capitals, and without the index.
+    name: String,
+    index: u32,
 }
 
 impl Side {
@@ -38,31 +48,32 @@ impl Wrapper<'_, '_, '_> {
     /// The view of a `ty`, which is an array or a patch if `side` has a count.
     pub(super) fn view(&mut self, name: &str, ty: Type, mut port: Port, side: Side) -> Result<Variable> {
         limits::UNROLL_ITERATIONS.check(self.c.file.tree.types.summary(ty).weight / 64, port.span)?;
-        if side.count.is_none() {
-            return self.part(name, ty, &mut port, side);
-        }
-        let element = self.c.file.tree.types.as_array(ty).map_or(self.c.file.argument_of(ty), |array| array.element);
+        let Some(count) = side.count else { return self.part(name, ty, &mut port, side) };
+        // The source has an array of structs, where the IR has an array for each field.
+        let element = match self.c.file.tree.types.as_array(ty) {
+            Some(array) => array.element,
+            None => self.c.file.argument_of(ty),
+        };
         let element = self.part(name, element, &mut port, side)?;
-        let array = self.c.file.tree.array(self.c.file.tree.variables[element].ty, side.count.unwrap_or(1))?;
+        let array = self.c.file.tree.array(self.c.file.tree.variables[element].ty, count)?;
         let array = self.variable(name, array, Storage::Interleaved(element), port.span);
-        Ok(if self.c.kind_of(ty).is_some() {
-            self.variable(name, ty, Storage::Converted(array), port.span)
-        } else {
-            array
-        })
+        if self.c.kind_of(ty).is_some() {
+            return Ok(self.variable(name, ty, Storage::Converted(array), port.span));
+        }
+        Ok(array)
     }
 
     /// A semantic or a location in `port` is handed out to the leaves in turn, counting up.
     fn part(&mut self, name: &str, ty: Type, port: &mut Port, side: Side) -> Result<Variable> {
         let types = &self.c.file.tree.types;
         match types.innermost(ty) {
-            // glslang gives each element of a member its own variable.
-            Type::Numeric(..)
-                if self.c.rules.splits_member_arrays
-                    && ty.base().is_none()
-                    && name.contains('.')
-                    && !semantics::is_system(&port.io.semantic) => {}
-            Type::Numeric(..) => return self.leaf(name, ty, port, side),
+            Type::Numeric(..) => {
+                // glslang gives each element of a member its own variable.
+                let is_member_array = ty.base().is_none() && name.contains('.');
+                if !self.c.rules.splits_member_arrays || !is_member_array || semantics::is_system(&port.io.semantic) {
+                    return self.leaf(name, ty, port, side);
+                }
+            }
             // DXC gives their elements semantics that no one element of a signature could have.
             Type::Struct(_)
                 if self.c.options.is_for_direct3d() && types.as_array(ty).is_some_and(|it| it.count > 1) =>
@@ -74,24 +85,38 @@ impl Wrapper<'_, '_, '_> {
         }
         let mut parts = Vec::new();
         for index in 0..types.part_count(ty).unwrap_or(0) {
-            let part = self.c.file.tree.types.part(ty, index);
-            let Type::Struct(id) = ty else {
-                parts.push(self.element(&format!("{name}[{index}]"), part, port, side)?);
-                continue;
-            };
-            let field = &self.c.file.tree.types.structs[id].fields[index as usize];
-            let name = if field.name.is_empty() { name.to_owned() } else { format!("{name}.{}", field.name) };
-            let mut own = Port { order: field.placement.order, ..self.c.file.port_of(id, index as usize) };
-            let (inherits_semantic, inherits_location) = (!port.io.semantic.is_empty(), port.io.location.is_some());
-            let inherits_semantic = inherits_semantic
-                && (!self.c.rules.prefers_field_semantics || own.io.semantic.is_empty() || self.place(side) == "P");
-            inherit(&mut own, port, inherits_semantic);
-            parts.push(self.part(&name, part, &mut own, side)?);
-            port.io.semantic = if inherits_semantic { own.io.semantic } else { std::mem::take(&mut port.io.semantic) };
-            port.io.location = own.io.location.filter(|_| inherits_location);
+            parts.push(match ty {
+                Type::Struct(id) => self.field(name, id, index as usize, port, side)?,
+                _ => self.element(&format!("{name}[{index}]"), self.c.file.tree.types.part(ty, index), port, side)?,
+            });
         }
         let view = self.variable(name, ty, Storage::Parts(parts), port.span);
         self.c.file.tree.variables[view].is_const = side.space == Space::Input;
+        Ok(view)
+    }
+
+    /// The view of one field of a struct, whose own name and port are `name` and `whole`.
+    fn field(&mut self, name: &str, id: StructId, index: usize, whole: &mut Port, side: Side) -> Result<Variable> {
+        let field = &self.c.file.tree.types.structs[id].fields[index];
+        let ty = field.ty;
+        // A base has no name.
+        let name = if field.name.is_empty() { name.to_owned() } else { format!("{name}.{}", field.name) };
+        let mut own = Port { order: field.placement.order, ..self.c.file.port_of(id, index) };
+        let keeps_semantic =
+            self.c.rules.prefers_field_semantics && !own.io.semantic.is_empty() && self.place(side) != Place::PixelOut;
+        let inherits_semantic = !whole.io.semantic.is_empty() && !keeps_semantic;
+        if inherits_semantic {
+            own.io.semantic = whole.io.semantic.clone();
+        }
+        inherit(&mut own, whole);
+        let view = self.part(&name, ty, &mut own, side)?;
+        // The next field goes on from where this one has counted to.
+        if inherits_semantic {
+            whole.io.semantic = own.io.semantic;
+        }
+        if whole.io.location.is_some() {
+            whole.io.location = own.io.location;
+        }
         Ok(view)
     }
 
@@ -103,78 +128,86 @@ impl Wrapper<'_, '_, '_> {
         element
     }
 
-    /// Where `side` is, as the table of semantics spells it.
-    fn place(&self, side: Side) -> String {
-        let letter = match self.stage {
-            Stage::TessellationControl if side.is_patch => 'k',
-            Stage::Vertex => 'v',
-            Stage::TessellationControl => 'h',
-            Stage::TessellationEvaluation => 'd',
-            Stage::Geometry => 'g',
-            Stage::Fragment => 'p',
-            Stage::Task => 'a',
-            Stage::Mesh => 'm',
-            _ => 'c',
-        };
-        let letter = if side.space == Space::Output { letter.to_ascii_uppercase() } else { letter };
-        [letter].into_iter().chain(side.count.map(|_| '[')).collect()
+    /// Where `side` is, in the terms of the table of semantics.
+    fn place(&self, side: Side) -> Place {
+        let is_for_each = side.count.is_some();
+        if side.space == Space::Output {
+            return match self.stage {
+                Stage::Vertex => Place::VertexOut,
+                Stage::TessellationControl if side.is_patch => Place::PatchOut,
+                Stage::TessellationControl => Place::HullPointOut,
+                Stage::TessellationEvaluation => Place::DomainOut,
+                Stage::Geometry => Place::GeometryOut,
+                Stage::Fragment => Place::PixelOut,
+                Stage::Mesh if is_for_each => Place::MeshOut,
+                _ => Place::Nowhere,
+            };
+        }
+        match self.stage {
+            Stage::Vertex => Place::VertexIn,
+            Stage::TessellationControl if is_for_each => Place::HullPointIn,
+            Stage::TessellationControl if side.is_patch => Place::PatchIn,
+            Stage::TessellationControl => Place::HullIn,
+            Stage::TessellationEvaluation if is_for_each => Place::DomainPointIn,
+            Stage::TessellationEvaluation => Place::DomainIn,
+            Stage::Geometry if is_for_each => Place::GeometryVertexIn,
+            Stage::Geometry => Place::GeometryIn,
+            Stage::Fragment => Place::PixelIn,
+            Stage::Task => Place::AmplificationIn,
+            Stage::Mesh => Place::MeshIn,
+            _ => Place::ComputeIn,
+        }
     }
 
+    /// The view of a number, a vector, a matrix or an array of those. It counts `port` on for the next leaf.
     fn leaf(&mut self, name: &str, ty: Type, port: &mut Port, side: Side) -> Result<Variable> {
-        let (place, span, allows_any) = (self.place(side), port.span, self.c.rules.allows_any_semantic);
-        let (own, slots) = (port.clone(), self.slots(ty, port)?);
+        let own = port.clone();
+        let slots = self.slots(ty, &own)?;
         let (mut semantic, index) = semantics::split(&own.io.semantic);
         if !semantic.is_empty() {
             port.io.semantic = format!("{semantic}{}", index.saturating_add(slots)).into();
         }
         port.io.location = port.io.location.map(|location| location.saturating_add(slots));
-        if self.c.options.dx9_compatible {
-            semantic = semantics::from_legacy(semantic, &place);
-        }
         if let Some(built_in) = own.io.built_in {
             return self.named_built_in(name, ty, built_in, &own, side);
         }
-        let key = (place.clone(), side.stream, semantic.to_ascii_uppercase(), index);
-        if !allows_any && (semantic.is_empty() || self.semantics.contains(&key)) {
-            let what = if semantic.is_empty() {
-                "needs a semantic".to_owned()
-            } else {
-                format!("repeats the semantic `{}`", own.io.semantic)
-            };
-            return error(
-                span,
-                format!(
-                    "`{}` {what}",
-                    name.trim_start_matches("@entryPointOutput.").replace("@entryPointOutput", "return")
-                ),
-            );
+
+        let place = self.place(side);
+        if self.c.options.dx9_compatible {
+            semantic = semantics::from_legacy(semantic, place);
         }
-        self.semantics.push(key);
-        let is_target = semantic.eq_ignore_ascii_case("SV_Target") && place == "P";
-        let is_free = !matches!(&*place, "P" | "c" | "C" | "a" | "A" | "m" | "M" | "h" | "k" | "g");
-        match semantics::meaning(semantic, &place) {
+        let is_strict = !self.c.rules.allows_any_semantic;
+        let used = SemanticUse { place, stream: side.stream, name: semantic.to_ascii_uppercase(), index };
+        if is_strict && semantic.is_empty() {
+            return error(own.span, format!("`{}` needs a semantic", shown_name(name)));
+        }
+        if is_strict && self.semantics.contains(&used) {
+            return error(own.span, format!("`{}` repeats the semantic `{}`", shown_name(name), own.io.semantic));
+        }
+        self.semantics.push(used);
+
+        let is_target = place == Place::PixelOut && semantic.eq_ignore_ascii_case("SV_Target");
+        match semantics::meaning(semantic, place) {
             Meaning::System(row) => self.system_value(name, ty, row, index, &own, side),
-            Meaning::Unknown if !allows_any => Err(suggest(
-                Diagnostic::error(span, format!("unknown system value `{semantic}`")),
-                semantic,
-                semantics::names(),
-            )),
-            Meaning::Plain if is_target && index > 7 && !allows_any => {
-                error(span, "there are only eight render targets")
+            Meaning::Unknown if is_strict => {
+                let error = Diagnostic::error(own.span, format!("unknown system value `{semantic}`"));
+                Err(suggest(error, semantic, semantics::names()))
             }
-            Meaning::Plain if is_free || is_target => self.located(name, ty, &own, is_target.then_some(index), side),
-            // glslang accepts a parameter that nothing can feed, and leaves it unset.
-            _ if allows_any && (self.stage.has_workgroups() || place == "k") => {
-                Ok(self.variable(name, ty, Storage::Local, span))
+            Meaning::Plain if is_target && index > 7 && is_strict => {
+                error(own.span, "there are only eight render targets")
             }
-            _ if allows_any => self.located(name, ty, &own, None, side),
-            _ => {
+            Meaning::Plain if is_target => self.located(name, ty, &own, Some(index), side),
+            Meaning::Plain if place.has_locations() => self.located(name, ty, &own, None, side),
+            _ if is_strict => {
                 let direction = if side.space == Space::Input { "input" } else { "output" };
-                error(
-                    span,
-                    format!("`{}` cannot be an {direction} of a {} shader here", own.io.semantic, self.stage.name()),
-                )
+                let stage = self.stage.name();
+                error(own.span, format!("`{}` cannot be an {direction} of a {stage} shader here", own.io.semantic))
             }
+            // glslang accepts a parameter that nothing can feed, and leaves it unset.
+            _ if self.stage.has_workgroups() || place == Place::PatchIn => {
+                Ok(self.variable(name, ty, Storage::Local, own.span))
+            }
+            _ => self.located(name, ty, &own, None, side),
         }
     }
 
@@ -228,6 +261,7 @@ impl Wrapper<'_, '_, '_> {
         if stored == ty { variable } else { self.variable(name, ty, Storage::Converted(variable), span) }
     }
 
+    /// The view of an input or output that is no built-in. `target` is its location unless it names one.
     pub(super) fn located(
         &mut self,
         name: &str,
@@ -236,18 +270,24 @@ impl Wrapper<'_, '_, '_> {
         target: Option<u32>,
         side: Side,
     ) -> Result<Variable> {
-        let (mut io, is_input) = (port.io.clone(), side.space == Space::Input);
+        let mut io = port.io.clone();
+        let is_input = side.space == Space::Input;
+        // `GetAttributeAtVertex` needs all three vertices. Plain reads then take the first, as `nointerpolation` does.
         let is_per_vertex = is_input
             && self.stage == Stage::Fragment
             && self.c.file.intrinsics.reads_vertices
             && io.interpolation == Interpolation::Flat;
         if matches!((self.stage, is_input), (Stage::Vertex, true) | (Stage::Fragment, false)) {
-            (io.interpolation, io.sampling) = Default::default();
+            // Nothing is interpolated here, and Vulkan forbids saying so.
+            io.interpolation = Interpolation::default();
+            io.sampling = Sampling::default();
         } else if is_per_vertex {
             io.interpolation = Interpolation::PerVertex;
         }
-        (io.location, io.patch, io.per_primitive, io.invariant) =
-            (io.location.or(target), side.is_patch, side.is_per_primitive, false);
+        io.location = io.location.or(target);
+        io.patch = side.is_patch;
+        io.per_primitive = side.is_per_primitive;
+        io.invariant = false;
         let stored = self.storable(ty, port)?;
         let lowered = self.lower_arrayed(stored, side.count.or(is_per_vertex.then_some(3)));
         let name = if self.c.rules.names_interface_as_declared {
@@ -268,17 +308,22 @@ impl Wrapper<'_, '_, '_> {
         Ok(self.seen_as(&name, ty, stored, storage, port.span))
     }
 
+    /// Makes `global` part of the interface, with all that `port` and `side` say of it.
     pub(super) fn describe(&mut self, global: ir::Global, mut io: ir::Io, port: &Port, side: Side) {
         if self.c.options.is_for_direct3d() {
             let position = self.interface.iter().position(|&it| it == global).unwrap_or(self.interface.len());
             io.element = Some(ir::Element { position: position as u32, order: self.order_of(port) });
         }
         let data = &mut self.c.file.tree.module.globals[global];
-        (data.io, data.span, data.decorations) = (io, port.span, port.decorations.clone());
+        data.io = io;
+        data.span = port.span;
+        data.decorations = port.decorations.clone();
         if side.stream > 0 {
             data.decorations.push(ir::Annotation::new(spirv::Decoration::Stream, &[side.stream]));
         }
-        self.interface.extend((!self.interface.contains(&global)).then_some(global));
+        if !self.interface.contains(&global) {
+            self.interface.push(global);
+        }
     }
 }
 
@@ -287,14 +332,22 @@ fn transposed(matrix: Type) -> Type {
 }
 
 /// Fills in what a field leaves open from what holds it.
-fn inherit(field: &mut Port, whole: &Port, takes_semantic: bool) {
-    let (io, outer) = (&mut field.io, &whole.io);
-    if takes_semantic {
-        io.semantic = outer.semantic.clone();
-    }
+fn inherit(field: &mut Port, whole: &Port) {
+    let io = &mut field.io;
     if io.interpolation == Interpolation::default() && io.sampling == Sampling::default() {
-        (io.interpolation, io.sampling) = (outer.interpolation, outer.sampling);
+        io.interpolation = whole.io.interpolation;
+        io.sampling = whole.io.sampling;
     }
-    (io.location, io.invariant) = (io.location.or(outer.location), io.invariant || outer.invariant);
+    io.location = io.location.or(whole.io.location);
+    io.invariant |= whole.io.invariant;
     field.span = field.span.or(whole.span);
+}
+
+/// The name of a view in the user's terms.
+fn shown_name(name: &str) -> String {
+    match name.strip_prefix(super::RESULT_NAME) {
+        Some(path) if let Some(field) = path.strip_prefix('.') => field.to_owned(),
+        Some(path) => format!("return{path}"),
+        None => name.to_owned(),
+    }
 }

@@ -1,16 +1,16 @@
 //! The stage and the execution modes that an entry function's attributes ask for.
 
-use base::{Diagnostic, Result};
+use base::{Diagnostic, Interner, Result, Span};
 use ir::{Annotation, ExecutionMode as Mode, Stage};
 use sema::Type;
 
-use super::Wrapper;
 use crate::attributes;
 use crate::check::Checker;
 use crate::check::attribute::{attribute_number, number_argument, require_features};
 use crate::check::expression::{check_constant, check_unsigned};
+use crate::declared::Declarations;
 use crate::error::error;
-use crate::syntax::{Attribute, Function, Modifiers};
+use crate::syntax::{Attribute, Modifiers};
 
 const STAGES: &[(&str, Stage)] = &[
     ("vertex", Stage::Vertex),
@@ -71,24 +71,23 @@ pub const PRIMITIVES: &[(Modifiers, Mode, u32)] = &[
 
 /// What the string of the attribute called `name` stands for, if there is that attribute.
 fn choice<T: Copy>(
-    c: &Checker<'_, '_>,
+    file: &Declarations<'_>,
     attributes: &[Attribute],
     name: &str,
     choices: &[(&str, T)],
 ) -> Result<Option<T>> {
-    let Some(attribute) = attributes::find(c.interner, attributes, name) else { return Ok(None) };
-    let text = attributes::text_argument(c.interner, attribute, 0)?;
-    let found = choices
-        .iter()
-        .find(|(known, _)| {
-            *known == text || (c.rules.ignores_case_of_stage || name != "shader") && known.eq_ignore_ascii_case(&text)
-        })
-        .map(|&(_, meaning)| Some(meaning));
-    found.ok_or_else(|| {
-        let known: Vec<_> = choices.iter().map(|(known, _)| format!("\"{known}\"")).collect();
-        Diagnostic::error(attribute.name.span, format!("`{name}` cannot be \"{text}\""))
-            .hint(format!("it is one of {}", known.join(", ")))
-    })
+    let Some(attribute) = attributes::find(file.interner, attributes, name) else { return Ok(None) };
+    let text = attributes::text_argument(file.interner, attribute, 0)?;
+    // DXC minds the case only of a stage.
+    let ignores_case = name != "shader" || file.rules.ignores_case_of_stage;
+    for &(known, meaning) in choices {
+        if known == text || ignores_case && known.eq_ignore_ascii_case(&text) {
+            return Ok(Some(meaning));
+        }
+    }
+    let known: Vec<_> = choices.iter().map(|(known, _)| format!("\"{known}\"")).collect();
+    let error = Diagnostic::error(attribute.name.span, format!("`{name}` cannot be \"{text}\""));
+    Err(error.hint(format!("it is one of {}", known.join(", "))))
 }
 
 /// What holds for the attributes of any function, entry point or not.
@@ -96,42 +95,42 @@ pub fn check_attributes(c: &mut Checker<'_, '_>, attributes: &[Attribute]) -> Re
     if attributes.is_empty() || c.rules.ignores_unused_attributes {
         return Ok(());
     }
-    for attribute in ["numthreads", "maxvertexcount", "instance", "outputcontrolpoints"]
-        .map(|name| attributes::find(c.interner, attributes, name))
-        .into_iter()
-        .flatten()
-    {
-        attributes::argument(c.interner, attribute, 0)?;
+    let interner = c.interner;
+    for name in ["numthreads", "maxvertexcount", "instance", "outputcontrolpoints"] {
+        let Some(attribute) = attributes::find(interner, attributes, name) else { continue };
+        attributes::argument(interner, attribute, 0)?;
         for argument in attribute.arguments {
             let constant = check_constant(c, argument, None)?;
-            if c.file.tree.module.as_u32(c.file.tree.module.default_of(constant)).is_none() {
+            let module = &c.file.tree.module;
+            if module.as_u32(module.default_of(constant)).is_none() {
                 return error(argument.span, "this must be an integer that is not negative");
             }
         }
     }
-    if attributes::find(c.interner, attributes, "shader")
-        .is_some_and(|it| attributes::text_argument(c.interner, it, 0) != Ok("node".into()))
-    {
-        choice(c, attributes, "shader", STAGES)?;
+    // A node is refused only if it is to be compiled.
+    if node_attribute(interner, attributes).is_none() {
+        choice(c.file, attributes, "shader", STAGES)?;
     }
-    choice(c, attributes, "domain", DOMAINS)?;
-    choice(c, attributes, "partitioning", PARTITIONINGS)?;
-    attributes::find(c.interner, attributes, "RootSignature")
-        .map(|it| attributes::text_argument(c.interner, it, 0))
-        .transpose()?;
+    choice(c.file, attributes, "domain", DOMAINS)?;
+    choice(c.file, attributes, "partitioning", PARTITIONINGS)?;
+    if let Some(attribute) = attributes::find(interner, attributes, "RootSignature") {
+        attributes::text_argument(interner, attribute, 0)?;
+    }
     // Vulkan leaves the size of a wave to the pipeline.
-    for argument in attributes::find(c.interner, attributes, "WaveSize").iter().flat_map(|it| it.arguments) {
-        if !matches!(check_unsigned(c, argument)?, 4 | 8 | 16 | 32 | 64 | 128) {
-            return error(argument.span, "the size of a wave is a power of two from 4 to 128");
+    if let Some(attribute) = attributes::find(interner, attributes, "WaveSize") {
+        for argument in attribute.arguments {
+            if !matches!(check_unsigned(c, argument)?, 4 | 8 | 16 | 32 | 64 | 128) {
+                return error(argument.span, "the size of a wave is a power of two from 4 to 128");
+            }
         }
     }
     Ok(())
 }
 
 /// What only Direct3D makes use of.
-pub fn direct3d_attributes(c: &mut Checker<'_, '_>, function: sema::Function) -> Result<ir::Direct3dAttributes> {
+pub fn direct3d_attributes(c: &mut Checker<'_, '_>, attributes: &[Attribute]) -> Result<ir::Direct3dAttributes> {
     let mut found = ir::Direct3dAttributes::default();
-    let attributes = c.file.functions.syntax_of(function).map_or(&[][..], |syntax| syntax.attributes);
+
     if !c.options.is_for_direct3d() {
         return Ok(found);
     }
@@ -155,127 +154,130 @@ pub fn direct3d_attributes(c: &mut Checker<'_, '_>, function: sema::Function) ->
     Ok(found)
 }
 
-pub fn declared_stage(c: &Checker<'_, '_>, function: &Function) -> Result<Option<Stage>> {
-    let node = attributes::find(c.interner, function.attributes, "shader")
-        .filter(|it| attributes::text_argument(c.interner, it, 0).is_ok_and(|stage| stage == "node"));
-    node.map_or_else(
-        || choice(c, function.attributes, "shader", STAGES),
-        |it| Err(Diagnostic::unsupported(it.name.span, "a node of a work graph")),
-    )
+/// The stage that a `[shader]` attribute names.
+pub fn declared_stage(file: &Declarations<'_>, attributes: &[Attribute]) -> Result<Option<Stage>> {
+    if let Some(node) = node_attribute(file.interner, attributes) {
+        return Err(Diagnostic::unsupported(node.name.span, "a node of a work graph"));
+    }
+    choice(file, attributes, "shader", STAGES)
 }
 
-/// The only stage that a function with these attributes and this result could be.
-pub fn evident_stage(c: &Checker<'_, '_>, function: sema::Function) -> Option<Stage> {
-    let syntax = c.file.functions.syntax_of(function)?;
-    let has = |name| attributes::has(c.interner, syntax.attributes, name);
-    let mut semantics: Vec<_> =
-        syntax.annotations.semantic.map(|it| c.text(it).to_ascii_uppercase()).into_iter().collect();
-    let outputs = syntax.parameters.iter().filter(|it| it.ty.modifiers.contains(Modifiers::OUT));
-    semantics
-        .extend(outputs.filter_map(|it| it.declarator.annotations.semantic).map(|it| c.text(it).to_ascii_uppercase()));
-    if let Type::Struct(id) = c.file.tree.functions[function].result {
-        semantics.extend(
-            (0..c.file.tree.types.structs[id].fields.len())
-                .map(|field| c.file.port_of(id, field).io.semantic.to_ascii_uppercase()),
-        );
-    }
-    let writes = |stem| semantics.iter().any(|semantic| semantic.starts_with(stem));
-    let clues = [
-        (has("patchconstantfunc"), Stage::TessellationControl),
-        (has("domain"), Stage::TessellationEvaluation),
-        (has("maxvertexcount"), Stage::Geometry),
-        (has("numthreads") && has("outputtopology"), Stage::Mesh),
-        (has("numthreads"), Stage::Compute),
-        (writes("SV_TARGET") || writes("SV_DEPTH") || has("earlydepthstencil"), Stage::Fragment),
-        (writes("SV_POSITION"), Stage::Vertex),
-    ];
-    clues.into_iter().find_map(|(holds, stage)| holds.then_some(stage))
+fn node_attribute<'t>(interner: &Interner, attributes: &'t [Attribute<'t>]) -> Option<&'t Attribute<'t>> {
+    let attribute = attributes::find(interner, attributes, "shader")?;
+    let stage = attributes::text_argument(interner, attribute, 0).ok()?;
+    (stage == "node").then_some(attribute)
 }
 
-impl Wrapper<'_, '_, '_> {
-    pub(super) fn set_mode(&mut self, mode: Mode, words: &[u32]) {
-        self.modes.retain(|it| it.kind != mode);
-        self.modes.push(Annotation::new(mode, words));
-    }
+/// The error for a shader without the attribute called `name`.
+pub fn missing_attribute<T>(stage: Stage, name: &str, span: Span) -> Result<T> {
+    error(span, format!("a {} shader needs the attribute `{name}`", stage.name()))
+}
 
-    pub(super) fn required<T>(&self, value: Option<T>, name: &str) -> Result<T> {
-        value.map_or_else(
-            || error(self.span, format!("a {} shader needs the attribute `{name}`", self.stage.name())),
-            Ok,
-        )
-    }
+/// The execution modes of one entry point: first those of its attributes, and then those that its parameters imply.
+#[derive(Default)]
+pub struct Modes {
+    pub list: Vec<Annotation<Mode>>,
+    pub workgroup_size: Option<[ir::Const; 3]>,
+}
 
-    fn choose_mode(&mut self, attributes: &[Attribute], name: &str, choices: &[(&str, Mode)]) -> Result<()> {
-        match choice(self.c, attributes, name, choices)? {
-            None if self.c.rules.has_optional_attributes => {}
-            mode => self.set_mode(self.required(mode, name)?, &[]),
+impl Modes {
+    /// Those that the `attributes` of an entry function ask for. `span` is that of its name.
+    pub fn read(c: &mut Checker<'_, '_>, attributes: &[Attribute], stage: Stage, span: Span) -> Result<Self> {
+        require_features(c, attributes)?;
+        let mut modes = Self::default();
+        modes.read_for_stage(c, attributes, stage, span)?;
+        if stage.has_workgroups() {
+            modes.workgroup_size = Some(read_threads(c, attributes, stage, span)?);
         }
-        Ok(())
-    }
-
-    pub(super) fn read_attributes(&mut self, attributes: &[Attribute]) -> Result<()> {
-        require_features(self.c, attributes)?;
-        match self.stage {
-            Stage::Fragment => {
-                let asked =
-                    FRAGMENT_MODES.iter().filter(|(name, _)| attributes::has(self.c.interner, attributes, name));
-                self.modes.extend(asked.map(|&(_, mode)| Annotation::new(mode, &[])));
-            }
-            Stage::Geometry => {
-                let (most, instances) = (
-                    attribute_number(self.c, attributes, "maxvertexcount")?,
-                    attribute_number(self.c, attributes, "instance")?,
-                );
-                self.set_mode(Mode::OutputVertices, &[self.required(most, "maxvertexcount")?]);
-                self.set_mode(Mode::Invocations, &[instances.unwrap_or(1)]);
-            }
-            Stage::TessellationControl => {
-                self.choose_mode(attributes, "domain", DOMAINS)?;
-                self.choose_mode(attributes, "partitioning", PARTITIONINGS)?;
-                let winding = choice(self.c, attributes, "outputtopology", WINDINGS)?.or(self
-                    .c
-                    .rules
-                    .has_optional_attributes
-                    .then_some(None));
-                self.required(winding, "outputtopology")?.inspect(|&mode| self.set_mode(mode, &[]));
-            }
-            Stage::TessellationEvaluation => self.choose_mode(attributes, "domain", DOMAINS)?,
-            Stage::Mesh => self.choose_mode(attributes, "outputtopology", TOPOLOGIES)?,
-            _ => {}
-        }
-        if self.stage.has_workgroups() {
-            self.workgroup_size = Some(self.threads(attributes)?);
-        }
-        let minds_helpers = attributes::has(self.c.interner, attributes, "WaveOpsIncludeHelperLanes")
-            && self.stage == Stage::Fragment
-            && !self.c.options.is_for_direct3d();
-        if minds_helpers || self.c.options.maximal_reconvergence {
-            self.set_mode(Mode::MaximallyReconvergesKHR, &[]);
+        let minds_helpers = stage == Stage::Fragment
+            && attributes::has(c.interner, attributes, "WaveOpsIncludeHelperLanes")
+            && !c.options.is_for_direct3d();
+        if minds_helpers || c.options.maximal_reconvergence {
+            modes.set(Mode::MaximallyReconvergesKHR, &[]);
         }
         if minds_helpers {
-            self.set_mode(Mode::RequireFullQuadsKHR, &[]);
+            modes.set(Mode::RequireFullQuadsKHR, &[]);
         }
-        for attribute in attributes::all_named(self.c.interner, attributes, "vk::spvexecutionmode").collect::<Vec<_>>()
-        {
-            let mode = Mode(number_argument(self.c, attribute, 0)?);
-            self.set_mode(mode, &[]);
+        for attribute in attributes::all_named(c.interner, attributes, "vk::spvexecutionmode") {
+            modes.set(Mode(number_argument(c, attribute, 0)?), &[]);
         }
-        self.modes.extend(self.c.file.modes.iter().cloned());
+        modes.list.extend_from_slice(&c.file.modes);
+        Ok(modes)
+    }
+
+    /// Reads the attributes that only one stage has.
+    fn read_for_stage(
+        &mut self,
+        c: &mut Checker<'_, '_>,
+        attributes: &[Attribute],
+        stage: Stage,
+        span: Span,
+    ) -> Result<()> {
+        let left_out =
+            |name| if c.rules.has_optional_attributes { Ok(()) } else { missing_attribute(stage, name, span) };
+        let mut choose = |name, choices| {
+            let Some(mode) = choice(c.file, attributes, name, choices)? else { return left_out(name) };
+            self.set(mode, &[]);
+            Ok(())
+        };
+        match stage {
+            Stage::Fragment => {
+                for &(name, mode) in FRAGMENT_MODES {
+                    if attributes::has(c.interner, attributes, name) {
+                        self.set(mode, &[]);
+                    }
+                }
+            }
+            Stage::Geometry => {
+                let most = attribute_number(c, attributes, "maxvertexcount")?;
+                let instances = attribute_number(c, attributes, "instance")?;
+                let Some(most) = most else { return missing_attribute(stage, "maxvertexcount", span) };
+                self.set(Mode::OutputVertices, &[most]);
+                self.set(Mode::Invocations, &[instances.unwrap_or(1)]);
+            }
+            Stage::TessellationControl => {
+                choose("domain", DOMAINS)?;
+                choose("partitioning", PARTITIONINGS)?;
+                match choice(c.file, attributes, "outputtopology", WINDINGS)? {
+                    Some(Some(mode)) => self.set(mode, &[]),
+                    // Lines have no winding.
+                    Some(None) => {}
+                    None => left_out("outputtopology")?,
+                }
+            }
+            Stage::TessellationEvaluation => choose("domain", DOMAINS)?,
+            Stage::Mesh => choose("outputtopology", TOPOLOGIES)?,
+            _ => {}
+        }
         Ok(())
     }
 
-    fn threads(&mut self, attributes: &[Attribute]) -> Result<[ir::Const; 3]> {
-        let (attribute, mut size) =
-            (attributes::find(self.c.interner, attributes, "numthreads"), [self.c.file.tree.module.number(1u32); 3]);
-        if !self.c.rules.has_optional_attributes {
-            attributes::argument(self.c.interner, self.required(attribute, "numthreads")?, 2)?;
-        }
-        for (size, argument) in size.iter_mut().zip(attribute.iter().flat_map(|it| it.arguments)) {
-            *size = check_constant(self.c, argument, Some(Type::U32))?;
-            if self.c.file.tree.module.as_u32(*size) == Some(0) {
-                return error(argument.span, "a group must have at least one thread in each dimension");
-            }
-        }
-        Ok(size)
+    pub fn has(&self, mode: Mode) -> bool {
+        self.list.iter().any(|it| it.kind == mode)
     }
+
+    /// Adds a mode, in place of any earlier one of its kind.
+    pub fn set(&mut self, mode: Mode, words: &[u32]) {
+        self.list.retain(|it| it.kind != mode);
+        self.list.push(Annotation::new(mode, words));
+    }
+}
+
+/// The size of a group, which may be specializable. What the dialect lets be left out is 1.
+fn read_threads(c: &mut Checker<'_, '_>, attributes: &[Attribute], stage: Stage, span: Span) -> Result<[ir::Const; 3]> {
+    let mut size = [c.file.tree.module.number(1u32); 3];
+    let is_optional = c.rules.has_optional_attributes;
+    let Some(attribute) = attributes::find(c.interner, attributes, "numthreads") else {
+        return if is_optional { Ok(size) } else { missing_attribute(stage, "numthreads", span) };
+    };
+    if !is_optional {
+        attributes::argument(c.interner, attribute, 2)?;
+    }
+    for (extent, argument) in size.iter_mut().zip(attribute.arguments) {
+        *extent = check_constant(c, argument, Some(Type::U32))?;
+        if c.file.tree.module.as_u32(*extent) == Some(0) {
+            return error(argument.span, "a group must have at least one thread in each dimension");
+        }
+    }
+    Ok(size)
 }

@@ -12,6 +12,7 @@ fn takes_derivatives(op: Op) -> bool {
     }
 }
 
+/// Checks the legal code of an entry point against its stage, and adds the modes and built-ins that the code implies.
 pub fn finish(module: &mut Module, entry: &mut EntryPoint) -> Result<()> {
     passes::check_stage_rules(module, entry)?;
     let functions = module.callees_first([entry.function])?;
@@ -21,6 +22,7 @@ pub fn finish(module: &mut Module, entry: &mut EntryPoint) -> Result<()> {
         }
     }
     for (global, _) in module.globals_used(functions.iter().copied()).iter().filter(|&(_, &is_used)| is_used) {
+        // Intrinsics such as `WaveGetLaneIndex` read built-ins that no parameter names.
         if matches!(module.pointer_of(global).space, Space::Input | Space::Output) && !entry.interface.contains(&global)
         {
             entry.interface.push(global);
@@ -37,27 +39,37 @@ pub fn finish(module: &mut Module, entry: &mut EntryPoint) -> Result<()> {
 }
 
 fn check(module: &Module, entry: &mut EntryPoint, op: Op) -> Result<()> {
-    let stage = entry.stage;
-    let refuse =
-        |what: &str| Err(Diagnostic::error(base::Span::NONE, format!("a {} shader cannot {what}", stage.name())));
-    match op {
-        Op::Raw(raw) if module.raws[raw].core() == Some(spirv::Op::BeginInvocationInterlockEXT) => {
-            entry.set_mode(interlock(module, entry), &[])
-        }
-        _ if stage == Stage::Fragment => {}
-        Op::Discard | Op::Demote => return refuse("discard"),
-        _ if !takes_derivatives(op) => {}
-        _ => match entry.workgroup_size.map(|size| size.map(|it| module.as_u32(module.default_of(it)).unwrap_or(1))) {
-            None => {
-                return refuse("take derivatives")
-                    .map_err(|error| error.hint("to sample a texture, use `SampleLevel`"));
-            }
-            Some([x, 1, 1]) if x % 4 == 0 => entry.set_mode(Mode::DerivativeGroupLinearKHR, &[]),
-            Some([x, y, _]) if x % 2 == 0 && y % 2 == 0 => entry.set_mode(Mode::DerivativeGroupQuadsKHR, &[]),
-            Some(_) => return refuse("take derivatives unless its group is made of whole quads"),
-        },
+    if let Op::Raw(raw) = op
+        && module.raws[raw].core() == Some(spirv::Op::BeginInvocationInterlockEXT)
+    {
+        entry.set_mode(interlock(module, entry), &[]);
+    }
+    if entry.stage == Stage::Fragment {
+        return Ok(());
+    }
+    if matches!(op, Op::Discard | Op::Demote) {
+        return Err(refusal(entry.stage, "discard"));
+    }
+    if takes_derivatives(op) {
+        entry.set_mode(derivative_group(module, entry)?, &[]);
     }
     Ok(())
+}
+
+/// Which threads of a group make a quad. As in Direct3D, that follows from the group's shape.
+fn derivative_group(module: &Module, entry: &EntryPoint) -> Result<Mode> {
+    let Some(size) = entry.workgroup_size else {
+        return Err(refusal(entry.stage, "take derivatives").hint("to sample a texture, use `SampleLevel`"));
+    };
+    match size.map(|extent| module.as_u32(module.default_of(extent)).unwrap_or(1)) {
+        [x, 1, 1] if x % 4 == 0 => Ok(Mode::DerivativeGroupLinearKHR),
+        [x, y, _] if x % 2 == 0 && y % 2 == 0 => Ok(Mode::DerivativeGroupQuadsKHR),
+        _ => Err(refusal(entry.stage, "take derivatives unless its group is made of whole quads")),
+    }
+}
+
+fn refusal(stage: Stage, what: &str) -> Diagnostic {
+    Diagnostic::error(base::Span::NONE, format!("a {} shader cannot {what}", stage.name()))
 }
 
 /// Rasterizer-ordered views are ordered as finely as the shader runs.

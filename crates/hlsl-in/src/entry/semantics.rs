@@ -2,13 +2,52 @@
 
 use ir::{BuiltIn, ExecutionMode, Scalar};
 
-/// A row says where a semantic may stand by letters: `v`ertex, `h`ull, patch `k`onstant, `d`omain, `g`eometry, `p`ixel,
-/// `c`ompute, `a`mplification, `m`esh. A capital is an output. A letter before `[` is for each vertex or primitive.
+use self::Place::*;
+
+/// A signature in which a semantic can stand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    VertexIn,
+    VertexOut,
+    /// What a hull shader gets beside its patch.
+    HullIn,
+    HullPointIn,
+    HullPointOut,
+    /// What a patch constant function gets beside its patches.
+    PatchIn,
+    PatchOut,
+    /// What a domain shader gets beside its patch, which includes the patch constants.
+    DomainIn,
+    DomainPointIn,
+    DomainOut,
+    /// What a geometry shader gets beside its vertices.
+    GeometryIn,
+    GeometryVertexIn,
+    GeometryOut,
+    PixelIn,
+    PixelOut,
+    ComputeIn,
+    AmplificationIn,
+    MeshIn,
+    /// For each vertex or primitive.
+    MeshOut,
+    /// The result of a stage that has no outputs.
+    Nowhere,
+}
+
+impl Place {
+    /// Whether the user's own semantics can stand here.
+    pub fn has_locations(self) -> bool {
+        !matches!(self, HullIn | PatchIn | GeometryIn | PixelOut | ComputeIn | AmplificationIn | MeshIn | Nowhere)
+    }
+}
+
+/// What one semantic means in some places. A semantic that is another built-in elsewhere has another row.
 pub struct SystemValue {
     name: &'static str,
     /// Where it is the built-in, and where it is passed like any other value.
-    places: &'static str,
-    plain_places: &'static str,
+    places: &'static [Place],
+    plain_places: &'static [Place],
     pub built_in: BuiltIn,
     pub scalar: Scalar,
     pub lanes: u32,
@@ -21,8 +60,8 @@ const fn value(
     name: &'static str,
     built_in: BuiltIn,
     (scalar, lanes): (Scalar, u32),
-    places: &'static str,
-    plain_places: &'static str,
+    places: &'static [Place],
+    plain_places: &'static [Place],
 ) -> SystemValue {
     SystemValue { name, places, plain_places, built_in, scalar, lanes, length: 0, mode: None }
 }
@@ -43,44 +82,72 @@ const UINT3: (Scalar, u32) = (Scalar::U32, 3);
 const FLOAT: (Scalar, u32) = (Scalar::F32, 1);
 const FLOAT3: (Scalar, u32) = (Scalar::F32, 3);
 const FLOAT4: (Scalar, u32) = (Scalar::F32, 4);
-const PASSED_ON: &str = "v V h[ H[ d[ D g[ G K d";
+
+/// Where a value belongs to a vertex that is on its way to the rasterizer.
+const ON_VERTICES: &[Place] =
+    &[VertexOut, HullPointIn, HullPointOut, DomainPointIn, DomainOut, GeometryVertexIn, GeometryOut, MeshOut];
+/// The same, and the pixel shader, which can read the distances.
+const DISTANCES: &[Place] =
+    &[VertexOut, HullPointIn, HullPointOut, DomainPointIn, DomainOut, GeometryVertexIn, GeometryOut, MeshOut, PixelIn];
+/// Where a position or a distance is only a number.
+const BESIDE_VERTICES: &[Place] = &[VertexIn, PatchOut, DomainIn];
+/// The stages that run in groups.
+const IN_GROUPS: &[Place] = &[ComputeIn, AmplificationIn, MeshIn];
+/// The stages that can choose a layer or a viewport, and the one that learns which.
+const LAYERS: &[Place] = &[VertexOut, DomainOut, GeometryOut, PixelIn, MeshOut];
+/// Where a value that only the vertex shader is given can be passed on.
+const AFTER_VERTEX_INPUT: &[Place] =
+    &[VertexOut, HullPointIn, HullPointOut, DomainPointIn, DomainOut, GeometryVertexIn, GeometryOut, PixelIn];
+/// Where a value that only the last stage before the rasterizer gives can be passed to that stage.
+const PASSED_ON: &[Place] = &[
+    VertexIn,
+    VertexOut,
+    HullPointIn,
+    HullPointOut,
+    DomainPointIn,
+    DomainOut,
+    GeometryVertexIn,
+    GeometryOut,
+    PatchOut,
+    DomainIn,
+];
 
 #[rustfmt::skip]
 static SYSTEM_VALUES: &[SystemValue] = &[
-    value("SV_Position", BuiltIn::Position, FLOAT4, "V h[ H[ d[ D g[ G M[", "v K d"),
-    value("SV_Position", BuiltIn::FragCoord, FLOAT4, "p", ""),
-    value("SV_ClipDistance", BuiltIn::ClipDistance, FLOAT, "V h[ H[ d[ D g[ G M[ p", "v K d"),
-    value("SV_CullDistance", BuiltIn::CullDistance, FLOAT, "V h[ H[ d[ D g[ G M[ p", "v K d"),
-    value("SV_VertexID", BuiltIn::VertexIndex, UINT, "v", ""),
-    value("SV_InstanceID", BuiltIn::InstanceIndex, UINT, "v", "V h[ H[ d[ D g[ G p"),
-    value("SV_StartVertexLocation", BuiltIn::BaseVertex, UINT, "v", ""),
-    value("SV_StartInstanceLocation", BuiltIn::BaseInstance, UINT, "v", ""),
-    value("SV_PrimitiveID", BuiltIn::PrimitiveId, UINT, "h k d g G p M[", ""),
-    value("SV_RenderTargetArrayIndex", BuiltIn::Layer, UINT, "V D G p M[", PASSED_ON),
-    value("SV_ViewportArrayIndex", BuiltIn::ViewportIndex, UINT, "V D G p M[", PASSED_ON),
-    value("SV_ViewID", BuiltIn::ViewIndex, UINT, "v h k d g p m", ""),
-    value("SV_ShadingRate", BuiltIn::PrimitiveShadingRateKHR, UINT, "V G M[", PASSED_ON),
-    value("SV_ShadingRate", BuiltIn::ShadingRateKHR, UINT, "p", ""),
-    value("SV_CullPrimitive", BuiltIn::CullPrimitiveEXT, BOOL, "M[", ""),
-    value("SV_OutputControlPointID", BuiltIn::InvocationId, UINT, "h", ""),
-    value("SV_GSInstanceID", BuiltIn::InvocationId, UINT, "g", ""),
-    value("SV_DomainLocation", BuiltIn::TessCoord, FLOAT3, "d", ""),
-    value("SV_TessFactor", BuiltIn::TessLevelOuter, FLOAT, "K d", "").array(4),
-    value("SV_InsideTessFactor", BuiltIn::TessLevelInner, FLOAT, "K d", "").array(2),
-    value("SV_IsFrontFace", BuiltIn::FrontFacing, BOOL, "p", "G"),
-    value("SV_SampleIndex", BuiltIn::SampleId, UINT, "p", ""),
-    value("SV_Coverage", BuiltIn::SampleMask, UINT, "p P", "").array(1),
-    value("SV_InnerCoverage", BuiltIn::FullyCoveredEXT, BOOL, "p", ""),
-    value("SV_Barycentrics", BuiltIn::BaryCoordKHR, FLOAT3, "p", ""),
-    value("SV_Depth", BuiltIn::FragDepth, FLOAT, "P", ""),
-    value("SV_DepthGreaterEqual", BuiltIn::FragDepth, FLOAT, "P", "").with(ExecutionMode::DepthGreater),
-    value("SV_DepthLessEqual", BuiltIn::FragDepth, FLOAT, "P", "").with(ExecutionMode::DepthLess),
-    value("SV_StencilRef", BuiltIn::FragStencilRefEXT, UINT, "P", "").with(ExecutionMode::StencilRefReplacingEXT),
-    value("SV_Target", BuiltIn::Position, FLOAT4, "", "P"),
-    value("SV_DispatchThreadID", BuiltIn::GlobalInvocationId, UINT3, "c a m", ""),
-    value("SV_GroupID", BuiltIn::WorkgroupId, UINT3, "c a m", ""),
-    value("SV_GroupThreadID", BuiltIn::LocalInvocationId, UINT3, "c a m", ""),
-    value("SV_GroupIndex", BuiltIn::LocalInvocationIndex, UINT, "c a m", ""),
+    value("SV_Position", BuiltIn::Position, FLOAT4, ON_VERTICES, BESIDE_VERTICES),
+    value("SV_Position", BuiltIn::FragCoord, FLOAT4, &[PixelIn], &[]),
+    value("SV_ClipDistance", BuiltIn::ClipDistance, FLOAT, DISTANCES, BESIDE_VERTICES),
+    value("SV_CullDistance", BuiltIn::CullDistance, FLOAT, DISTANCES, BESIDE_VERTICES),
+    value("SV_VertexID", BuiltIn::VertexIndex, UINT, &[VertexIn], &[]),
+    value("SV_InstanceID", BuiltIn::InstanceIndex, UINT, &[VertexIn], AFTER_VERTEX_INPUT),
+    value("SV_StartVertexLocation", BuiltIn::BaseVertex, UINT, &[VertexIn], &[]),
+    value("SV_StartInstanceLocation", BuiltIn::BaseInstance, UINT, &[VertexIn], &[]),
+    value("SV_PrimitiveID", BuiltIn::PrimitiveId, UINT, &[HullIn, PatchIn, DomainIn, GeometryIn, GeometryOut, PixelIn, MeshOut], &[]),
+    value("SV_RenderTargetArrayIndex", BuiltIn::Layer, UINT, LAYERS, PASSED_ON),
+    value("SV_ViewportArrayIndex", BuiltIn::ViewportIndex, UINT, LAYERS, PASSED_ON),
+    value("SV_ViewID", BuiltIn::ViewIndex, UINT, &[VertexIn, HullIn, PatchIn, DomainIn, GeometryIn, PixelIn, MeshIn], &[]),
+    value("SV_ShadingRate", BuiltIn::PrimitiveShadingRateKHR, UINT, &[VertexOut, GeometryOut, MeshOut], PASSED_ON),
+    value("SV_ShadingRate", BuiltIn::ShadingRateKHR, UINT, &[PixelIn], &[]),
+    value("SV_CullPrimitive", BuiltIn::CullPrimitiveEXT, BOOL, &[MeshOut], &[]),
+    value("SV_OutputControlPointID", BuiltIn::InvocationId, UINT, &[HullIn], &[]),
+    value("SV_GSInstanceID", BuiltIn::InvocationId, UINT, &[GeometryIn], &[]),
+    value("SV_DomainLocation", BuiltIn::TessCoord, FLOAT3, &[DomainIn], &[]),
+    value("SV_TessFactor", BuiltIn::TessLevelOuter, FLOAT, &[PatchOut, DomainIn], &[]).array(4),
+    value("SV_InsideTessFactor", BuiltIn::TessLevelInner, FLOAT, &[PatchOut, DomainIn], &[]).array(2),
+    value("SV_IsFrontFace", BuiltIn::FrontFacing, BOOL, &[PixelIn], &[GeometryOut]),
+    value("SV_SampleIndex", BuiltIn::SampleId, UINT, &[PixelIn], &[]),
+    value("SV_Coverage", BuiltIn::SampleMask, UINT, &[PixelIn, PixelOut], &[]).array(1),
+    value("SV_InnerCoverage", BuiltIn::FullyCoveredEXT, BOOL, &[PixelIn], &[]),
+    value("SV_Barycentrics", BuiltIn::BaryCoordKHR, FLOAT3, &[PixelIn], &[]),
+    value("SV_Depth", BuiltIn::FragDepth, FLOAT, &[PixelOut], &[]),
+    value("SV_DepthGreaterEqual", BuiltIn::FragDepth, FLOAT, &[PixelOut], &[]).with(ExecutionMode::DepthGreater),
+    value("SV_DepthLessEqual", BuiltIn::FragDepth, FLOAT, &[PixelOut], &[]).with(ExecutionMode::DepthLess),
+    value("SV_StencilRef", BuiltIn::FragStencilRefEXT, UINT, &[PixelOut], &[]).with(ExecutionMode::StencilRefReplacingEXT),
+    value("SV_Target", BuiltIn::Position, FLOAT4, &[], &[PixelOut]),
+    value("SV_DispatchThreadID", BuiltIn::GlobalInvocationId, UINT3, IN_GROUPS, &[]),
+    value("SV_GroupID", BuiltIn::WorkgroupId, UINT3, IN_GROUPS, &[]),
+    value("SV_GroupThreadID", BuiltIn::LocalInvocationId, UINT3, IN_GROUPS, &[]),
+    value("SV_GroupIndex", BuiltIn::LocalInvocationIndex, UINT, IN_GROUPS, &[]),
 ];
 
 pub enum Meaning {
@@ -95,16 +162,15 @@ pub fn is_system(semantic: &str) -> bool {
     semantic.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("SV_"))
 }
 
-/// What a semantic, without its index, means at `place`, which is spelt as in the table.
-pub fn meaning(name: &str, place: &str) -> Meaning {
+/// What a semantic, without its index, means at `place`.
+pub fn meaning(name: &str, place: Place) -> Meaning {
     if !is_system(name) {
         return Meaning::Plain;
     }
     let rows = || SYSTEM_VALUES.iter().filter(|row| row.name.eq_ignore_ascii_case(name));
-    let lists = |places: &str| places.split(' ').any(|listed| listed == place);
-    match rows().find(|row| lists(row.places)) {
+    match rows().find(|row| row.places.contains(&place)) {
         Some(row) => Meaning::System(row),
-        None if rows().any(|row| lists(row.plain_places)) => Meaning::Plain,
+        None if rows().any(|row| row.plain_places.contains(&place)) => Meaning::Plain,
         None if rows().next().is_some() => Meaning::Misplaced,
         None => Meaning::Unknown,
     }
@@ -121,11 +187,11 @@ pub fn split(semantic: &str) -> (&str, u32) {
 }
 
 /// The system value that a semantic of Direct3D 9 is at `place`.
-pub fn from_legacy<'n>(name: &'n str, place: &str) -> &'n str {
+pub fn from_legacy<'n>(name: &'n str, place: Place) -> &'n str {
     match (name.to_ascii_uppercase().as_str(), place) {
-        ("POSITION", "V") | ("VPOS", "p") => "SV_Position",
-        ("COLOR", "P") => "SV_Target",
-        ("DEPTH", "P") => "SV_Depth",
+        ("POSITION", VertexOut) | ("VPOS", PixelIn) => "SV_Position",
+        ("COLOR", PixelOut) => "SV_Target",
+        ("DEPTH", PixelOut) => "SV_Depth",
         _ => name,
     }
 }

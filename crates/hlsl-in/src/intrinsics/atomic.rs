@@ -66,6 +66,7 @@ fn operands(call: &mut Call<'_, '_>, op: Atomic, pointer: Value, first: usize) -
     Ok(operands)
 }
 
+/// An operation on the variable, element or texel that the first argument is.
 fn on_place(call: &mut Call<'_, '_>, op: Atomic) -> Result<Value> {
     let place = call.l.target(call.arguments[0])?;
     let pointer = call.l.pointer(&place)?;
@@ -90,11 +91,15 @@ fn on_place(call: &mut Call<'_, '_>, op: Atomic) -> Result<Value> {
     call.give(operands.len(), old, call.type_of(1))
 }
 
+/// An operation on the word at an address in a byte address buffer.
 fn on_word(call: &mut Call<'_, '_>, op: Atomic) -> Result<Value> {
-    let (buffer, address, ty) = (call.value(0)?, call.value(1)?, call.type_of(2));
+    let buffer = call.value(0)?;
+    let address = call.value(1)?;
+    let ty = call.type_of(2);
     let pointer = word(call, buffer, address, 0);
     let mut operands = operands(call, op, pointer, 2)?;
     let b = &mut call.l.b;
+    // An exchange keeps the bits of a float, and arithmetic converts its value.
     let is_bitwise = matches!(op, Exchange | CompareExchange);
     let is_signed = ty.scalar() == Some(ir::Scalar::I32);
     for value in &mut operands[1..] {
@@ -102,7 +107,8 @@ fn on_word(call: &mut Call<'_, '_>, op: Atomic) -> Result<Value> {
     }
     let old = if is_signed && matches!(op, Min | Max) {
         // The buffer's words are unsigned, and the IR takes the signedness of an atomic operation from its type.
-        let (scope, semantics) = (b.number(Scope::Device as u32), b.number(0u32));
+        let scope = b.number(Scope::Device as u32);
+        let semantics = b.number(0u32);
         let op = if op == Min { spirv::Op::AtomicSMin } else { spirv::Op::AtomicSMax };
         b.raw(op, Effect::Write, ir::Type::U32, &[pointer, scope, semantics, operands[1]])
     } else {
@@ -116,8 +122,11 @@ fn on_word(call: &mut Call<'_, '_>, op: Atomic) -> Result<Value> {
 
 /// An operation on the 64 bits of two words.
 fn on_pair(call: &mut Call<'_, '_>, op: Atomic) -> Result<Value> {
-    let (buffer, address, ty) = (call.value(0)?, call.value(1)?, call.type_of(2));
-    let (first, lowered) = (word(call, buffer, address, 0), call.l.lower_type(ty));
+    let buffer = call.value(0)?;
+    let address = call.value(1)?;
+    let ty = call.type_of(2);
+    let first = word(call, buffer, address, 0);
+    let lowered = call.l.lower_type(ty);
     let pointer = reinterpret(&mut call.l.b, first, lowered);
     let operands = operands(call, op, pointer, 2)?;
     let old = call.l.b.op(Op::Atomic(op, Scope::Device, Semantics::empty()), &operands);

@@ -1,6 +1,6 @@
 //! The methods of structured and byte address buffers.
 
-use base::{Diagnostic, Result, limits};
+use base::{Result, limits};
 use ir::{Atomic, LayoutData, Op, Operands, Scalar, Scope, Semantics, Space, Value};
 use sema::{ObjectType, Place, Shape, Type};
 
@@ -39,7 +39,8 @@ pub(super) const GROUPS: &[Group] = &[
         rows: table! {
             "GetDimensions" "void (out uint, out uint)" => Reads(|call| {
                 let (count, stride) = length(call)?;
-                call.give(1, count, Type::U32).and_then(|_| call.give(2, stride, Type::U32))
+                call.give(1, count, Type::U32)?;
+                call.give(2, stride, Type::U32)
             });
         },
     },
@@ -83,6 +84,7 @@ pub(super) const GROUPS: &[Group] = &[
     },
 ];
 
+/// The pointer to an element of a buffer, which is a struct of one array.
 fn element(call: &mut Call<'_, '_>, buffer: Value, index: Value) -> Value {
     let elements = call.l.b.op(Op::Member(0), &[buffer]);
     call.l.b.element(elements, index)
@@ -131,12 +133,14 @@ fn count(call: &mut Call<'_, '_>, buffer: Value, step: i32) -> Value {
     let b = &mut call.l.b;
     let ty = counter_type(b.module);
     let block = b.push(Op::CounterOf, ty, &[buffer]).into();
-    let (counter, amount) = (b.op(Op::Member(0), &[block]), b.number(step));
+    let counter = b.op(Op::Member(0), &[block]);
+    let amount = b.number(step);
     let old = b.op(Op::Atomic(Atomic::Add, Scope::Device, Semantics::empty()), &[counter, amount]);
     let lesser = if step < 0 { b.op(Op::Add, &[old, amount]) } else { old };
     b.convert(lesser, Scalar::U32)
 }
 
+/// The pointer to the element that is appended (1) or consumed (-1).
 fn claim(call: &mut Call<'_, '_>, buffer: Value, step: i32) -> Value {
     let index = count(call, buffer, step);
     element(call, buffer, index)
@@ -174,108 +178,133 @@ impl From<Type> for Part {
 
 /// The scalars, elements or fields of something. Bit-fields count by the members that hold them.
 fn parts(call: &mut Call<'_, '_>, Part { ty, offset, order, .. }: Part) -> Result<Vec<Part>> {
+    let types = call.l.types;
+    limits::EXPANDED_PARTS.check(types.summary(ty).weight, call.l.b.span)?;
+    let lowered = call.l.lower_type(ty);
     let part = |ty, at: u32| Part { ty, offset: offset + at, order, is_transposed: false };
-    limits::EXPANDED_PARTS.check(call.l.types.summary(ty).weight, call.l.b.span)?;
-    let (types, lowered) = (call.l.types, call.l.lower_type(ty));
+    let mut parts = Vec::new();
     if let Type::Numeric(base, shape) = ty {
+        // The scalars of a matrix are listed row by row, wherever they lie.
         let (rows, columns) = shape.extent();
         let options = &call.intrinsics.options;
         let is_by_rows = options.legacy_buffer_matrix_order
             || order.map_or(options.row_major, |it| it == ir::MatrixOrder::ColumnMajor);
-        let position = |index: u32| if is_by_rows { index } else { index % columns * rows + index / columns };
-        return Ok((0..shape.count())
-            .map(|index| part(ty.with_shape(Shape::Scalar), position(index) * base.scalar.bytes()))
-            .collect());
+        for index in 0..shape.count() {
+            let position = if is_by_rows { index } else { index % columns * rows + index / columns };
+            parts.push(part(ty.with_shape(Shape::Scalar), position * base.scalar.bytes()));
+        }
+        return Ok(parts);
     }
     let layout = call.l.b.module.lay_out(lowered, ir::Packing::Natural, ir::MatrixOrder::RowMajor)?.layout;
     match &call.l.b.module.layouts[layout] {
-        &LayoutData::Array { stride, .. } => {
-            Ok((0..types.part_count(ty).unwrap_or(0)).map(|index| part(types.part(ty, 0), index * stride)).collect())
+        LayoutData::Array { stride, .. } => {
+            for index in 0..types.part_count(ty).unwrap_or(0) {
+                parts.push(part(types.part(ty, 0), index * stride));
+            }
         }
         LayoutData::Struct { members, .. } => {
             let firsts = types.fields(ty).iter().filter(|field| field.first_bit == 0);
-            Ok(firsts
-                .zip(members)
-                .map(|(field, &(at, _))| Part {
-                    order: field.placement.order,
-                    is_transposed: field.is_transposed,
-                    ..part(field.ty, at)
-                })
-                .collect())
+            for (field, &(at, _)) in firsts.zip(members) {
+                let order = field.placement.order;
+                parts.push(Part { order, is_transposed: field.is_transposed, ..part(field.ty, at) });
+            }
         }
-        _ => Err(Diagnostic::error(call.l.b.span, "a byte address buffer can only hold numbers")),
+        _ => return call.error("a byte address buffer can only hold numbers"),
     }
+    Ok(parts)
 }
 
 fn load_bytes(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (buffer, address) = (call.value(0)?, call.value(1)?);
-    load_at(call, (buffer, address), call.ty.into())
+    let buffer = call.value(0)?;
+    let address = call.value(1)?;
+    load_at(call, buffer, address, call.ty.into())
 }
 
-fn load_at(call: &mut Call<'_, '_>, (buffer, address): (Value, Value), whole: Part) -> Result<Value> {
+/// Reads something scalar by scalar, since the buffer is only an array of words.
+fn load_at(call: &mut Call<'_, '_>, buffer: Value, address: Value, whole: Part) -> Result<Value> {
     let Part { ty, offset, .. } = whole;
     let lowered = call.l.lower_type(ty);
-    let Type::Numeric(base, Shape::Scalar) = ty else {
-        let parts = parts(call, whole)?.into_iter().map(|part| load_at(call, (buffer, address), part));
-        let parts = parts.collect::<Result<Vec<_>>>()?;
-        let value = match ty {
-            Type::Numeric(..) => call.l.fill(ty, &mut parts.into_iter())?,
-            _ => call.l.b.construct(lowered, &parts),
-        };
-        return Ok(if whole.is_transposed { call.l.transpose(value) } else { value });
+    if let Type::Numeric(base, Shape::Scalar) = ty {
+        let bits = load_bits(call, buffer, address, offset, base.scalar.bits());
+        return Ok(if lowered.is_bool() {
+            call.l.b.convert(bits, Scalar::Bool)
+        } else {
+            call.l.b.bitcast(bits, lowered)
+        });
+    }
+    let mut values = Vec::new();
+    for part in parts(call, whole)? {
+        values.push(load_at(call, buffer, address, part)?);
+    }
+    let value = match ty {
+        Type::Numeric(..) => call.l.fill(ty, &mut values.into_iter())?,
+        _ => call.l.b.construct(lowered, &values),
     };
-    let bits = if base.scalar.bits() == 16 {
+    Ok(if whole.is_transposed { call.l.transpose(value) } else { value })
+}
+
+/// So many bits, as a `uint16_t` or as one or two words.
+fn load_bits(call: &mut Call<'_, '_>, buffer: Value, address: Value, offset: u32, bits: u32) -> Value {
+    if bits == 16 {
         let (pointer, shift) = half_word(call, buffer, address, offset);
         let word = call.l.b.load(pointer);
-        let lowered = call.l.b.op(Op::ShiftRight, &[word, shift]);
-        call.l.b.convert(lowered, Scalar::U16)
-    } else {
-        let pointers: Operands =
-            (0..base.scalar.bits() / 32).map(|index| word(call, buffer, address, offset + 4 * index)).collect();
-        call.l.b.construct_with(ir::Type::vector(Scalar::U32, pointers.len() as u32), |b, index| {
-            b.load(pointers[index as usize])
-        })
-    };
-    Ok(if lowered.is_bool() { call.l.b.convert(bits, Scalar::Bool) } else { call.l.b.bitcast(bits, lowered) })
+        let shifted = call.l.b.op(Op::ShiftRight, &[word, shift]);
+        return call.l.b.convert(shifted, Scalar::U16);
+    }
+    let count = bits / 32;
+    let pointers: Operands = (0..count).map(|index| word(call, buffer, address, offset + 4 * index)).collect();
+    call.l.b.construct_with(ir::Type::vector(Scalar::U32, count), |b, index| b.load(pointers[index as usize]))
 }
 
 fn store_bytes(call: &mut Call<'_, '_>) -> Result<Value> {
-    let values = call.values()?;
-    store_at(call, (values[0], values[1]), call.type_of(2).into(), values[2]).map(|()| values[2])
+    let buffer = call.value(0)?;
+    let address = call.value(1)?;
+    let value = call.value(2)?;
+    store_at(call, buffer, address, call.type_of(2).into(), value)?;
+    Ok(value)
 }
 
-fn store_at(call: &mut Call<'_, '_>, (buffer, address): (Value, Value), whole: Part, value: Value) -> Result<()> {
+/// The reverse of [`load_at`].
+fn store_at(call: &mut Call<'_, '_>, buffer: Value, address: Value, whole: Part, value: Value) -> Result<()> {
     let Part { ty, offset, .. } = whole;
-    let Type::Numeric(base, Shape::Scalar) = ty else {
-        let (parts, mut values) = (parts(call, whole)?, Vec::new());
-        let value = if whole.is_transposed { call.l.transpose(value) } else { value };
-        match ty {
-            Type::Numeric(..) => call.l.leaves(value, ty, &mut values)?,
-            _ => values.extend((0..parts.len() as u32).map(|index| call.l.b.extract(value, index))),
-        }
-        return parts
-            .into_iter()
-            .zip(values)
-            .try_for_each(|(part, value)| store_at(call, (buffer, address), part, value));
-    };
-    if base.scalar.bits() == 16 {
-        // Another invocation may be writing the other half of the word.
+    if let Type::Numeric(base, Shape::Scalar) = ty {
+        store_scalar(call, buffer, address, offset, base.scalar, value);
+        return Ok(());
+    }
+    let parts = parts(call, whole)?;
+    let value = if whole.is_transposed { call.l.transpose(value) } else { value };
+    let mut values = Vec::new();
+    match ty {
+        Type::Numeric(..) => call.l.leaves(value, ty, &mut values)?,
+        _ => values.extend((0..parts.len() as u32).map(|index| call.l.b.extract(value, index))),
+    }
+    for (part, value) in parts.into_iter().zip(values) {
+        store_at(call, buffer, address, part, value)?;
+    }
+    Ok(())
+}
+
+fn store_scalar(call: &mut Call<'_, '_>, buffer: Value, address: Value, offset: u32, scalar: Scalar, value: Value) {
+    if scalar.bits() == 16 {
+        // Another invocation may be writing the other half of the word, so this half is cleared and set atomically.
         let (pointer, shift) = half_word(call, buffer, address, offset);
         let b = &mut call.l.b;
         let bits = b.bitcast(value, ir::Type::of(Scalar::U16));
-        let [bits, mask] =
-            [b.convert(bits, Scalar::U32), b.number(0xffffu32)].map(|low| b.op(Op::ShiftLeft, &[low, shift]));
-        for (op, operand) in [(Atomic::And, b.op(Op::Not, &[mask])), (Atomic::Or, bits)] {
-            b.op(Op::Atomic(op, Scope::Device, Semantics::empty()), &[pointer, operand]);
-        }
-        return Ok(());
+        let bits = b.convert(bits, Scalar::U32);
+        let mask = b.number(0xffffu32);
+        let bits = b.op(Op::ShiftLeft, &[bits, shift]);
+        let mask = b.op(Op::ShiftLeft, &[mask, shift]);
+        let others = b.op(Op::Not, &[mask]);
+        b.op(Op::Atomic(Atomic::And, Scope::Device, Semantics::empty()), &[pointer, others]);
+        b.op(Op::Atomic(Atomic::Or, Scope::Device, Semantics::empty()), &[pointer, bits]);
+        return;
     }
-    let words = ir::Type::vector(Scalar::U32, base.scalar.bits() / 32);
+    let words = ir::Type::vector(Scalar::U32, scalar.bits() / 32);
     let bits =
-        if base.scalar == Scalar::Bool { call.l.b.convert(value, Scalar::U32) } else { call.l.b.bitcast(value, words) };
+        if scalar == Scalar::Bool { call.l.b.convert(value, Scalar::U32) } else { call.l.b.bitcast(value, words) };
     for index in 0..words.lanes() {
-        let (pointer, word) = (word(call, buffer, address, offset + 4 * index), call.l.b.extract(bits, index));
+        let pointer = word(call, buffer, address, offset + 4 * index);
+        let word = call.l.b.extract(bits, index);
         call.l.b.store(pointer, word);
     }
-    Ok(())
 }

@@ -22,19 +22,24 @@ const fn hash(name: &str) -> u64 {
 
 /// Counts the rows, and sorts them into `index` unless that is empty.
 const fn sort_rows(index: &mut [u64]) -> usize {
-    let (mut count, mut file, mut group, mut row) = (0, 0, 0, 0);
+    let mut count = 0;
+    let (mut file, mut group, mut row) = (0, 0, 0);
+    // A constant function can have no `for`.
     while file < GROUPS.len() {
         if group == GROUPS[file].len() {
-            (file, group) = (file + 1, 0);
+            file += 1;
+            group = 0;
         } else if row == GROUPS[file][group].rows.len() {
-            (group, row) = (group + 1, 0);
+            group += 1;
+            row = 0;
         } else {
             assert!(row < 256, "a group has too many rows");
             if !index.is_empty() {
                 index[count] = hash(GROUPS[file][group].rows[row].name) << 32 | (file << 16 | group << 8 | row) as u64;
                 sink(index, count);
             }
-            (count, row) = (count + 1, row + 1);
+            count += 1;
+            row += 1;
         }
     }
     count

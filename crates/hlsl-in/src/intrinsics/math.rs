@@ -35,7 +35,7 @@ pub(super) const GROUPS: &[Group] = &[Group {
         "any" "bool (bool*)" => Pure(|call| reduce(call, Op::Any, Op::Or));
         "all" "bool (bool*)" => Pure(|call| reduce(call, Op::All, Op::And));
         "equal aggregates" "bool (@x, @x)" => Pure(equal_aggregates);
-    "and" "bool* (bool*, bool*)" => Action::Op(Op::And);
+        "and" "bool* (bool*, bool*)" => Action::Op(Op::And);
         "or" "bool* (bool*, bool*)" => Action::Op(Op::Or);
         "select" "T* (bool*, T*, T*)" => Action::Op(Op::Select);
         "sign" "int* (T*) number" => Formula(sign);
@@ -102,41 +102,57 @@ fn saturate(call: &mut Call<'_, '_>) -> Result<Value> {
     })
 }
 
+/// `mul` with a matrix.
 fn multiply(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (left, right, a, b) = (call.value(0)?, call.value(1)?, call.type_of(0), call.type_of(1));
+    let left = call.value(0)?;
+    let right = call.value(1)?;
+    let left_type = call.type_of(0);
+    let right_type = call.type_of(1);
+    // The IR has matrices only of floats, and of two rows and columns at least.
     let is_native = |ty: Type| ty.shape().is_grid() || !ty.shape().is_matrix() && ty.shape().count() > 1;
-    if is_native(a) && is_native(b) && a.scalar().is_some_and(Scalar::is_float) {
+    if is_native(left_type) && is_native(right_type) && left_type.scalar().is_some_and(Scalar::is_float) {
         // HLSL's rows are the IR's columns, so the operands change places.
         return Ok(call.l.b.op(Op::MatrixMul, &[right, left]));
     }
-    let (mut lefts, mut rights) = (Vec::new(), Vec::new());
-    call.l.leaves(left, a, &mut lefts)?;
-    call.l.leaves(right, b, &mut rights)?;
-    let inner = a.shape().extent().1 as usize;
-    let (columns, builder, mut sums) = (rights.len() / inner, &mut call.l.b, Vec::new());
-    for (row, column) in lefts.chunks(inner).flat_map(|row| (0..columns).map(move |column| (row, column))) {
-        let products: Vec<_> = row
-            .iter()
-            .zip(rights[column..].iter().step_by(columns))
-            .map(|(&x, &y)| builder.op(Op::Mul, &[x, y]))
-            .collect();
-        sums.extend(products.into_iter().reduce(|sum, next| builder.op(Op::Add, &[sum, next])));
+    let lefts = scalars_of(call, left, left_type)?;
+    let rights = scalars_of(call, right, right_type)?;
+    let inner = left_type.shape().extent().1 as usize;
+    let columns = rights.len() / inner;
+    let b = &mut call.l.b;
+    let mut sums = Vec::new();
+    for row in lefts.chunks(inner) {
+        for column in 0..columns {
+            let factors = row.iter().zip(rights[column..].iter().step_by(columns));
+            let products: Vec<_> = factors.map(|(&x, &y)| b.op(Op::Mul, &[x, y])).collect();
+            sums.extend(products.into_iter().reduce(|sum, next| b.op(Op::Add, &[sum, next])));
+        }
     }
     call.l.fill(call.ty, &mut sums.into_iter())
 }
 
+/// Those of a matrix come row by row.
+fn scalars_of(call: &mut Call<'_, '_>, value: Value, ty: Type) -> Result<Vec<Value>> {
+    let mut scalars = Vec::new();
+    call.l.leaves(value, ty, &mut scalars)?;
+    Ok(scalars)
+}
+
 fn transpose(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (value, from, mut leaves) = (call.value(0)?, call.type_of(0), Vec::new());
+    let value = call.value(0)?;
     if call.l.b.type_of(value).is_matrix() {
         return Ok(call.l.b.op(Op::Transpose, &[value]));
     }
-    call.l.leaves(value, from, &mut leaves)?;
+    let from = call.type_of(0);
+    let scalars = scalars_of(call, value, from)?;
     let columns = from.shape().extent().1 as usize;
-    call.l.fill(call.ty, &mut (0..columns).flat_map(|column| leaves[column..].iter().step_by(columns).copied()))
+    let mut by_columns = (0..columns).flat_map(|column| scalars[column..].iter().step_by(columns).copied());
+    call.l.fill(call.ty, &mut by_columns)
 }
 
+/// `any` or `all`: the rows of a matrix are merged by `between`, and then the lanes by `within`.
 fn reduce(call: &mut Call<'_, '_>, within: Op, between: Op) -> Result<Value> {
-    let (value, shape) = (call.value(0)?, call.type_of(0).shape());
+    let value = call.value(0)?;
+    let shape = call.type_of(0).shape();
     let b = &mut call.l.b;
     let rows: Vec<_> =
         if shape.is_grid() { (0..shape.extent().0).map(|row| b.extract(value, row)).collect() } else { vec![value] };
@@ -144,19 +160,28 @@ fn reduce(call: &mut Call<'_, '_>, within: Op, between: Op) -> Result<Value> {
     Ok(b.op(within, &[merged]))
 }
 
+/// `==` on two structs or arrays.
 fn equal_aggregates(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (values, ty, mut leaves) = (call.values()?, call.type_of(0), Vec::new());
+    let values = call.values()?;
+    let ty = call.type_of(0);
     if call.l.types.summary(ty).holds_objects {
         return call.error("resources cannot be compared");
     }
-    values.into_iter().try_for_each(|value| call.l.leaves(value, ty, &mut leaves))?;
-    let ((lefts, rights), b) = (leaves.split_at(leaves.len() / 2), &mut call.l.b);
-    Ok(lefts.iter().zip(rights).fold(b.number(true), |all, (&left, &right)| {
+    let mut scalars = Vec::new();
+    for value in values {
+        call.l.leaves(value, ty, &mut scalars)?;
+    }
+    let (lefts, rights) = scalars.split_at(scalars.len() / 2);
+    let b = &mut call.l.b;
+    let mut all = b.number(true);
+    for (&left, &right) in lefts.iter().zip(rights) {
         let equal = b.op(Op::Equal, &[left, right]);
-        b.op(Op::And, &[all, equal])
-    }))
+        all = b.op(Op::And, &[all, equal]);
+    }
+    Ok(all)
 }
 
+/// In HLSL the sign is an `int` whatever it is the sign of.
 fn sign(b: &mut Builder<'_>, x: &[Value]) -> Value {
     let is_unsigned = b.type_of(x[0]).scalar().is_some_and(Scalar::is_unsigned);
     let sign = if is_unsigned { b.convert(x[0], Scalar::Bool) } else { b.op(Op::Sign, x) };
@@ -171,14 +196,16 @@ fn modf(call: &mut Call<'_, '_>) -> Result<Value> {
 }
 
 fn frexp(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (value, exponents) = (call.value(0)?, call.ty.with_base(Scalar::I32));
+    let value = call.value(0)?;
+    let exponents = call.ty.with_base(Scalar::I32);
     let exponent = call.l.map(exponents, &[value], |b, x| b.op(Op::Exponent, x));
     call.give(1, exponent, exponents)?;
     Ok(call.l.map(call.ty, &[value], |b, x| b.op(Op::Significand, x)))
 }
 
 fn sincos(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (angle, ty) = (call.value(0)?, call.type_of(0));
+    let angle = call.value(0)?;
+    let ty = call.type_of(0);
     let [sine, cosine] = [Op::Sin, Op::Cos].map(|op| call.l.map(ty, &[angle], |b, x| b.op(op, x)));
     call.l.assign_all(&call.arguments[1..], &[sine, cosine], ty)?;
     Ok(call.l.nothing())
@@ -197,22 +224,28 @@ fn is_normal(b: &mut Builder<'_>, x: &[Value]) -> Value {
         Some(Scalar::F32) => f32::MIN_POSITIVE.into(),
         _ => f64::MIN_POSITIVE,
     };
-    let (size, least) = (b.op(Op::Abs, x), b.constant(ty, Number::from_float(Scalar::F64, least)));
+    let size = b.op(Op::Abs, x);
+    let least = b.constant(ty, Number::from_float(Scalar::F64, least));
     let tests = [b.op(Op::GreaterEqual, &[size, least]), is_finite(b, x)];
     b.op(Op::And, &tests)
 }
 
+/// The ambient, diffuse and specular factors, from `n·l`, `n·h` and an exponent.
 fn lit(b: &mut Builder<'_>, x: &[Value]) -> Value {
     let ty = b.type_of(x[0]);
     let [zero, one] = [0, 1].map(|number| b.constant(ty, number));
-    let (diffuse, least, shine) = (b.op(Op::Max, &[x[0], zero]), b.op(Op::Min, &x[..2]), b.op(Op::Pow, &x[1..]));
+    let diffuse = b.op(Op::Max, &[x[0], zero]);
+    let least = b.op(Op::Min, &x[..2]);
+    let shine = b.op(Op::Pow, &x[1..]);
     let is_dark = b.op(Op::Less, &[least, zero]);
     let specular = b.select(is_dark, zero, shine);
     b.construct(ty.with_lanes(4), &[one, diffuse, specular, one])
 }
 
+/// `dst(a, b)`, which is `(1, a.y * b.y, a.z, b.w)`.
 fn distance_vector(b: &mut Builder<'_>, x: &[Value]) -> Value {
-    let (ty, factors) = (b.type_of(x[0]), [b.extract(x[0], 1), b.extract(x[1], 1)]);
+    let ty = b.type_of(x[0]);
+    let factors = [b.extract(x[0], 1), b.extract(x[1], 1)];
     let lanes = [
         b.constant(ty.with_lanes(1), 1),
         b.op(Op::Mul, &factors),
@@ -222,6 +255,7 @@ fn distance_vector(b: &mut Builder<'_>, x: &[Value]) -> Value {
     b.construct(ty, &lanes)
 }
 
+/// The halves are multiplied as floats, so that the products keep their precision.
 fn dot2add(b: &mut Builder<'_>, x: &[Value]) -> Value {
     let widened = [x[0], x[1]].map(|half| b.convert(half, Scalar::F32));
     let dot = b.op(Op::Dot, &widened);

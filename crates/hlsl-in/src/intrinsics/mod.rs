@@ -30,6 +30,7 @@ use sema::{Expr, Language, Lowerer, Purity, Signature, Type};
 use crate::Options;
 use crate::objects::{CLASSES, Kind};
 
+/// One overload of a built-in function or method.
 pub struct Row {
     name: &'static str,
     notation: &'static str,
@@ -37,6 +38,7 @@ pub struct Row {
     pub action: Action,
 }
 
+/// How a row is lowered, which also says what it may read and write.
 #[derive(Clone, Copy)]
 pub enum Action {
     Op(Op),
@@ -52,6 +54,7 @@ pub enum Action {
     Special(Special),
 }
 
+/// The rows of which the checker must know more than their signatures.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Special {
     Append,
@@ -162,7 +165,10 @@ impl Row {
             ("ref ", "inout "),
         ];
         let (types, domain) = self.notation.rsplit_once(')').unwrap_or_default();
-        let types = WORDS.iter().fold(types.to_owned(), |text, (mark, word)| text.replace(mark, word));
+        let mut types = types.to_owned();
+        for (mark, word) in WORDS {
+            types = types.replace(mark, word);
+        }
         let domain = if domain.is_empty() { String::new() } else { format!(", T being{domain}") };
         format!("{}){domain}", types.replacen('(', &format!("{}(", self.name), 1))
     }
@@ -176,6 +182,7 @@ pub struct Instruction {
     pub operands: Vec<Operand>,
 }
 
+/// How an argument of an [`Instruction`] is passed.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Operand {
     Value,
@@ -183,6 +190,7 @@ pub enum Operand {
     Literal,
 }
 
+/// HLSL's part in lowering the typed tree.
 pub struct Intrinsics {
     options: Options,
     instructions: Vec<Instruction>,
@@ -202,6 +210,7 @@ impl Intrinsics {
         self.options.rules().samples_first_level && self.stage != Some(ir::Stage::Fragment)
     }
 
+    /// Whether `discard` leaves the invocation running as a helper.
     pub fn demotes(&self) -> bool {
         self.options.spirv_version >= (1, 6) || self.options.demote_on_discard
     }
@@ -263,6 +272,7 @@ impl Call<'_, '_> {
         self.l.lower_type(self.ty)
     }
 
+    /// Applies `formula` to the values of the arguments, row by row if the result is a matrix.
     fn map(&mut self, formula: impl FnMut(&mut Builder<'_>, &[Value]) -> Value) -> Result<Value> {
         let values = self.values()?;
         Ok(self.l.map(self.ty, &values, formula))
@@ -270,16 +280,26 @@ impl Call<'_, '_> {
 
     /// Stores `value`, which is a `ty`, to the `out` argument at `index`, if the call has that many.
     fn give(&mut self, index: usize, value: Value, ty: Type) -> Result<Value> {
-        self.arguments.get(index).map_or(Ok(()), |&target| self.l.assign(target, value, ty)).map(|()| value)
+        if let Some(&target) = self.arguments.get(index) {
+            self.l.assign(target, value, ty)?;
+        }
+        Ok(value)
     }
 
     fn error<T>(&self, message: &str) -> Result<T> {
         Err(Diagnostic::error(self.l.b.span, message))
     }
 
+    /// A SPIR-V instruction that the IR has no operation for, whose result is the call's.
     fn raw(&mut self, op: spirv::Op, effect: Effect, values: &[Value]) -> Value {
         let ty = self.result_type();
         self.l.b.raw(op, effect, ty, values)
+    }
+
+    /// The same with the values of all the arguments.
+    fn raw_on_arguments(&mut self, op: spirv::Op, effect: Effect) -> Result<Value> {
+        let values = self.values()?;
+        Ok(self.raw(op, effect, &values))
     }
 
     /// The global in `space` that holds a `ty` and is that `built_in`, or none. It is made when it is first needed.
@@ -293,44 +313,58 @@ impl Call<'_, '_> {
         Ok(self.l.b.load(global))
     }
 
+    /// A call of a function that has `vk::ext_instruction`.
     fn instruction(&mut self, instruction: &Instruction) -> Result<Value> {
-        let (mut values, mut operands) = (Operands::new(), Vec::new());
+        let mut values = Operands::new();
+        let mut operands = Vec::new();
+        // The object of a method is no operand.
         let skipped = self.arguments.len() - instruction.operands.len();
-        for (&argument, operand) in self.arguments[skipped..].iter().zip(&instruction.operands) {
+        for (&argument, &operand) in self.arguments[skipped..].iter().zip(&instruction.operands) {
             if let sema::ExprKind::String(text) = &self.l.exprs[argument].kind {
                 operands.push(RawOperand::String(text.clone()));
                 continue;
             }
-            let place = self.l.place(argument)?;
-            let pointer = if *operand == Operand::Pointer { self.l.pointer(&place)? } else { None };
-            let value = pointer.map_or_else(|| self.l.load(&place), Ok)?;
-            match (operand, self.l.b.module.as_number(value)) {
-                (Operand::Literal, None) => return self.error("a literal operand must be a constant scalar"),
-                (Operand::Literal, Some(number)) => {
-                    let words = [number.bits() as u32, (number.bits() >> 32) as u32];
-                    operands.extend(
-                        words[..number.scalar().bits().div_ceil(32) as usize].iter().map(|&it| RawOperand::Literal(it)),
-                    );
-                }
-                _ => {
-                    values.push(if *operand == Operand::Pointer && pointer.is_none() {
-                        self.l.b.spill(value)
-                    } else {
-                        value
-                    });
-                    operands.push(RawOperand::Value);
-                }
+            let value = self.operand(argument, operand)?;
+            if operand != Operand::Literal {
+                values.push(value);
+                operands.push(RawOperand::Value);
+                continue;
+            }
+            let Some(number) = self.l.b.module.as_number(value) else {
+                return self.error("a literal operand must be a constant scalar");
+            };
+            operands.push(RawOperand::Literal(number.bits() as u32));
+            if number.scalar().bits() > 32 {
+                operands.push(RawOperand::Literal((number.bits() >> 32) as u32));
             }
         }
-        let (ty, set) = (self.result_type(), instruction.set.clone());
-        if let (true, Some(scalar), &[RawOperand::Literal(bits)]) =
-            (instruction.opcode == spirv::Op::Constant.0 && set.is_empty(), ty.scalar(), &operands[..])
+        let ty = self.result_type();
+        let Instruction { set, opcode, .. } = instruction;
+        // An `OpConstant` cannot stand in a function.
+        if *opcode == spirv::Op::Constant.0
+            && set.is_empty()
+            && let Some(scalar) = ty.scalar()
+            && let [RawOperand::Literal(bits)] = operands[..]
         {
             return Ok(self.l.b.number(ir::Number::from_bits(scalar, bits.into())));
         }
-        let raw =
-            self.l.b.module.raws.push(RawData { set, opcode: instruction.opcode, operands, effect: Effect::Write });
+        // Nothing is known of what it does, so it must be taken to write.
+        let data = RawData { set: set.clone(), opcode: *opcode, operands, effect: Effect::Write };
+        let raw = self.l.b.module.raws.push(data);
         Ok(self.l.b.push(Op::Raw(raw), ty, &values).into())
+    }
+
+    /// The value of an argument, or a pointer to it or else to a copy of it.
+    fn operand(&mut self, argument: Expr, operand: Operand) -> Result<Value> {
+        let place = self.l.place(argument)?;
+        if operand != Operand::Pointer {
+            return self.l.load(&place);
+        }
+        if let Some(pointer) = self.l.pointer(&place)? {
+            return Ok(pointer);
+        }
+        let value = self.l.load(&place)?;
+        Ok(self.l.b.spill(value))
     }
 }
 
@@ -346,10 +380,10 @@ pub fn shared_global(
     let is_it = |data: &ir::GlobalData| {
         data.ty == pointer && data.io.built_in == built_in && (built_in.is_some() || data.name == name)
     };
-    let known = module.globals.iter().find(|(_, data)| is_it(data)).map(|(global, _)| global);
-    known.unwrap_or_else(|| {
-        let global = module.add_global(name, ty, space);
-        module.globals[global].io.built_in = built_in;
-        global
-    })
+    if let Some((global, _)) = module.globals.iter().find(|(_, data)| is_it(data)) {
+        return global;
+    }
+    let global = module.add_global(name, ty, space);
+    module.globals[global].io.built_in = built_in;
+    global
 }

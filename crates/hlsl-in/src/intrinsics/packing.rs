@@ -64,7 +64,8 @@ fn join_double(b: &mut Builder<'_>, words: &[Value]) -> Value {
 }
 
 fn split_double(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (value, words) = (call.value(0)?, call.type_of(0).with_base(Scalar::U32));
+    let value = call.value(0)?;
+    let words = call.type_of(0).with_base(Scalar::U32);
     let halves = [0, 1].map(|half| {
         let word = |b: &mut Builder<'_>, x: &[Value]| {
             let pair = b.bitcast(x[0], Type::vector(Scalar::U32, 2));
@@ -94,7 +95,9 @@ fn reverse_bits(b: &mut Builder<'_>, x: &[Value]) -> Value {
     let reversed: Vec<_> = words(b, x[0]).into_iter().map(|word| b.op(Op::BitReverse, &[word])).collect();
     let whole = match reversed[..] {
         [low, high] => {
-            let (low, high) = (b.convert(low, Scalar::U64), b.convert(high, Scalar::U64));
+            // The halves change places too.
+            let low = b.convert(low, Scalar::U64);
+            let high = b.convert(high, Scalar::U64);
             let raised = with_number(b, Op::ShiftLeft, low, 32);
             b.op(Op::Or, &[raised, high])
         }
@@ -104,18 +107,21 @@ fn reverse_bits(b: &mut Builder<'_>, x: &[Value]) -> Value {
     b.convert(whole, scalar)
 }
 
+/// Direct3D 9 kept a colour as BGRA. The factor is a little over 255, so that truncating gives each byte back.
 fn color_to_bytes(b: &mut Builder<'_>, x: &[Value]) -> Value {
     let swapped = b.swizzle(x[0], [2, 1, 0, 3].into_iter().collect());
     let scaled = scale(b, swapped, 255.002);
     b.convert(scaled, Scalar::I32)
 }
 
+/// Adds 64-bit integers that are pairs of words, the low one first.
 fn add_pairs(call: &mut Call<'_, '_>) -> Result<Value> {
     if !call.ty.shape().count().is_multiple_of(2) {
         return call.error("`AddUint64` takes `uint2` or `uint4`");
     }
     call.map(|b, x| {
         let sum = b.op(Op::Add, x);
+        // A sum that is less than its operand has carried.
         let wrapped = b.op(Op::Less, &[sum, x[0]]);
         let carries = b.construct_with(b.type_of(sum), |b, lane| {
             let carry = if lane % 2 == 1 { b.extract(wrapped, lane - 1) } else { b.number(false) };
@@ -143,6 +149,7 @@ fn sum_lanes(b: &mut Builder<'_>, vector: Value) -> Value {
     b.op(Op::Dot, &[vector, ones])
 }
 
+/// The low bytes of four lanes, as one word.
 fn pack_bytes(b: &mut Builder<'_>, lanes: Value) -> Value {
     let words = b.convert(lanes, Scalar::U32);
     let operands = [with_number(b, Op::And, words, 0xff), byte_shifts(b, [0, 8, 16, 24])];
@@ -165,8 +172,9 @@ fn dot_bytes(b: &mut Builder<'_>, x: &[Value], scalar: Scalar) -> Value {
 
 /// For each of four alignments, the distance between the bytes of a reference that are not 0 and those of a source.
 fn masked_differences(b: &mut Builder<'_>, x: &[Value]) -> Value {
-    let reference = bytes(b, x[0], Scalar::U32);
-    let (reference, mask) = (b.convert(reference, Scalar::I32), b.convert(reference, Scalar::Bool));
+    let unsigned = bytes(b, x[0], Scalar::U32);
+    let reference = b.convert(unsigned, Scalar::I32);
+    let mask = b.convert(unsigned, Scalar::Bool);
     let halves = [0, 1].map(|half| {
         let word = b.extract(x[1], half);
         let unpacked = bytes(b, word, Scalar::U32);
@@ -177,7 +185,8 @@ fn masked_differences(b: &mut Builder<'_>, x: &[Value]) -> Value {
             b.swizzle(halves[(start + lane) as usize / 4], Lanes::range((start + lane) % 4, 1))
         });
         let difference = b.op(Op::Sub, &[reference, window]);
-        let (distance, zero) = (b.op(Op::Abs, &[difference]), b.zero(b.type_of(reference)));
+        let distance = b.op(Op::Abs, &[difference]);
+        let zero = b.zero(b.type_of(reference));
         let masked = b.select(mask, distance, zero);
         sum_lanes(b, masked)
     });
@@ -185,12 +194,14 @@ fn masked_differences(b: &mut Builder<'_>, x: &[Value]) -> Value {
     b.op(Op::Add, &[x[2], sums])
 }
 
+/// The position of the lowest or highest bit in integers of any width. Vulkan searches only 32 bits.
 fn find_bit(b: &mut Builder<'_>, mut value: Value, op: Op) -> Value {
     let scalar = b.type_of(value).scalar().unwrap_or(Scalar::U32);
     if scalar.bits() == 32 {
         let found = b.op(op, &[value]);
         return b.convert(found, Scalar::U32);
     }
+    // In a negative number, it is the highest 0 that is sought.
     if op == Op::FindMsb && scalar.is_signed() {
         let sign = with_number(b, Op::ShiftRight, value, scalar.bits() - 1);
         value = b.op(Op::Xor, &[value, sign]);

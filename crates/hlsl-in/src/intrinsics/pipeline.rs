@@ -39,11 +39,11 @@ pub(super) const GROUPS: &[Group] = &[
             "patch barrier" "void ()" => Writes(|call| {
                 Ok(call.l.b.op(Op::Barrier { execution: Some(Scope::Workgroup), memory: Scope::Invocation, semantics: Semantics::empty() }, &[]))
             });
-            "SetMeshOutputCounts" "void (uint, uint)" => Writes(|call| call.values().map(|x| call.raw(spirv::Op::SetMeshOutputsEXT, Effect::Write, &x)));
+            "SetMeshOutputCounts" "void (uint, uint)" => Writes(|call| call.raw_on_arguments(spirv::Op::SetMeshOutputsEXT, Effect::Write));
             "DispatchMesh" "void (uint, uint, uint, @x)" => Action::Special(Special::DispatchMesh);
             "printf" "void (@q)" => Action::Special(Special::Printf);
             "DebugBreak" "void ()" => Writes(|call| Ok(debug(call, "NonSemantic.DebugBreak", Vec::new(), &[])));
-            "vk::ReadClock" "ulong (uint)" => Writes(|call| call.values().map(|x| call.raw(spirv::Op::ReadClockKHR, Effect::Write, &x)));
+            "vk::ReadClock" "ulong (uint)" => Writes(|call| call.raw_on_arguments(spirv::Op::ReadClockKHR, Effect::Write));
         },
     },
     Group {
@@ -60,46 +60,62 @@ fn barrier(call: &mut Call<'_, '_>, execution: Option<Scope>, semantics: Semanti
     Ok(call.l.b.op(Op::Barrier { execution, memory, semantics: semantics | Semantics::ACQUIRE_RELEASE }, &[]))
 }
 
+/// Discards if any scalar of the argument is negative.
 fn clip(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (value, shape, demotes) = (call.value(0)?, call.type_of(0).shape(), call.intrinsics.demotes());
+    let value = call.value(0)?;
+    let shape = call.type_of(0).shape();
+    let demotes = call.intrinsics.demotes();
     let b = &mut call.l.b;
-    for row in 0..if shape.is_grid() { shape.extent().0 } else { 1 } {
+    let rows = if shape.is_grid() { shape.extent().0 } else { 1 };
+    for row in 0..rows {
         let row = if shape.is_grid() { b.extract(value, row) } else { value };
         let negative = with_number(b, Op::Less, row, 0);
         let any = b.op(Op::Any, &[negative]);
-        b.if_then(any, |b| if demotes { _ = b.op(Op::Demote, &[]) } else { b.exit(Op::Discard) });
+        b.if_then(any, |b| {
+            if demotes {
+                b.op(Op::Demote, &[]);
+            } else {
+                b.exit(Op::Discard);
+            }
+        });
     }
     Ok(value)
 }
 
-/// Reads the input that the first argument is by running `read` on the pointer to it.
+/// Reads the input in `place` by running `read` on the pointer to it, and then swizzles and converts as `place` does.
 fn read_input(
     call: &mut Call<'_, '_>,
     place: &Place,
     read: &dyn Fn(&mut Builder<'_>, Value) -> Option<Value>,
 ) -> Result<Value> {
-    let is_input = |b: &Builder<'_>, pointer| {
-        b.module.types.as_pointer(b.type_of(pointer)).is_some_and(|it| it.space == Space::Input)
-    };
-    let value = match *place {
-        Place::Pointer(pointer) if is_input(&call.l.b, pointer) => read(&mut call.l.b, pointer),
+    match *place {
+        Place::Pointer(pointer) => {
+            let b = &mut call.l.b;
+            let is_input = b.module.types.as_pointer(b.type_of(pointer)).is_some_and(|it| it.space == Space::Input);
+            if is_input && let Some(value) = read(b, pointer) {
+                return Ok(value);
+            }
+        }
         Place::Lanes(ref whole, lanes) => {
-            Some(read_input(call, whole, read).map(|whole| call.l.b.swizzle(whole, lanes))?)
+            let whole = read_input(call, whole, read)?;
+            return Ok(call.l.b.swizzle(whole, lanes));
         }
         Place::Converted(ref inner, stored, seen) => {
-            Some(read_input(call, inner, read).and_then(|it| call.l.convert(it, stored, seen))?)
+            let value = read_input(call, inner, read)?;
+            return call.l.convert(value, stored, seen);
         }
-        _ => None,
-    };
-    value.ok_or_else(|| {
-        Diagnostic::unsupported(call.l.b.span, "evaluating an attribute through a copy of the pixel shader's input")
-    })
+        _ => {}
+    }
+    Err(Diagnostic::unsupported(call.l.b.span, "evaluating an attribute through a copy of the pixel shader's input"))
 }
 
+/// `EvaluateAttribute…`. An integer is not interpolated, and a matrix is interpolated column by column.
 fn interpolate(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
     let place = call.l.place(call.arguments[0])?;
     let mut at = call.l.values(&call.arguments[1..])?.pop();
-    if let Some(offset) = at.as_mut().filter(|_| op == Op::InterpolateAtOffset) {
+    if op == Op::InterpolateAtOffset
+        && let Some(offset) = &mut at
+    {
         // The offset is the low four bits, signed, in sixteenths of a pixel.
         let b = &mut call.l.b;
         let raised = with_number(b, Op::ShiftLeft, *offset, 28);
@@ -126,8 +142,8 @@ fn interpolate(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
 
 /// `pointer`, which leads into the first vertex of an input, for another `vertex`.
 fn at_vertex(b: &mut Builder<'_>, pointer: Value, vertex: Value) -> Option<Value> {
-    let (op, mut operands) =
-        b.function.definition(pointer).map(|(op, operands)| (op, ir::Operands::from_slice(operands)))?;
+    let (op, operands) = b.function.definition(pointer)?;
+    let mut operands = ir::Operands::from_slice(operands);
     match operands[0] {
         Value::Global(global) if b.module.globals[global].io.interpolation == ir::Interpolation::PerVertex => {
             operands[1] = vertex
@@ -138,12 +154,15 @@ fn at_vertex(b: &mut Builder<'_>, pointer: Value, vertex: Value) -> Option<Value
 }
 
 pub fn attribute_at_vertex(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (place, vertex) = (call.l.place(call.arguments[0])?, call.value(1)?);
+    let place = call.l.place(call.arguments[0])?;
+    let vertex = call.value(1)?;
     read_input(call, &place, &|b, pointer| at_vertex(b, pointer, vertex).map(|pointer| b.load(pointer)))
 }
 
+/// In Direct3D it implies a barrier, and in Vulkan it ends the shader. A payload that is elsewhere is copied.
 pub fn dispatch_mesh(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (mut operands, place) = (call.l.values(&call.arguments[..3])?, call.l.place(call.arguments[3])?);
+    let mut operands = call.l.values(&call.arguments[..3])?;
+    let place = call.l.place(call.arguments[3])?;
     barrier(call, Some(Scope::Workgroup), Semantics::WORKGROUP)?;
     operands.push(match place {
         Place::Pointer(Value::Global(global))
@@ -163,21 +182,25 @@ pub fn dispatch_mesh(call: &mut Call<'_, '_>) -> Result<Value> {
     Ok(result)
 }
 
+/// The one instruction of a non-semantic `set`.
 fn debug(call: &mut Call<'_, '_>, set: &str, operands: Vec<RawOperand>, values: &[Value]) -> Value {
     let raw = call.l.b.module.raws.push(RawData { set: set.into(), opcode: 1, operands, effect: Effect::Write });
     call.l.b.push(Op::Raw(raw), ir::Type::VOID, values).into()
 }
 
 pub fn printf(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (mut operands, mut values) = (Vec::new(), Vec::new());
+    let mut operands = Vec::new();
+    let mut values = Vec::new();
     for &argument in call.arguments {
-        operands.push(match &call.l.exprs[argument].kind {
-            ExprKind::String(text) => RawOperand::String(text.clone()),
-            _ if call.l.exprs[argument].ty == sema::Type::String => {
-                return call.error("a string must be a literal or a variable that holds one");
-            }
-            _ => call.l.value(argument).map(|value| values.push(value)).map(|()| RawOperand::Value)?,
-        });
+        let data = &call.l.exprs[argument];
+        if let ExprKind::String(text) = &data.kind {
+            operands.push(RawOperand::String(text.clone()));
+        } else if data.ty == sema::Type::String {
+            return call.error("a string must be a literal or a variable that holds one");
+        } else {
+            values.push(call.l.value(argument)?);
+            operands.push(RawOperand::Value);
+        }
     }
     Ok(debug(call, "NonSemantic.DebugPrintf", operands, &values))
 }

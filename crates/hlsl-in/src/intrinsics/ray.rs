@@ -113,10 +113,11 @@ pub(super) const GROUPS: &[Group] = &[
     },
 ];
 
-/// What `read` gives for the transposed type, transposed.
+/// Vulkan gives a transform only as what HLSL calls a `float4x3`. This has `read` give that, and transposes it.
 fn transposed(call: &mut Call<'_, '_>, read: impl FnOnce(&mut Call<'_, '_>) -> Result<Value>) -> Result<Value> {
     call.ty = sema::Type::Numeric(Scalar::F32.into(), sema::Shape::Matrix { vectors: 4, lanes: 3 });
-    read(call).map(|matrix| call.l.b.op(Op::Transpose, &[matrix]))
+    let matrix = read(call)?;
+    Ok(call.l.b.op(Op::Transpose, &[matrix]))
 }
 
 /// Only Khronos's instruction ends its block.
@@ -132,8 +133,11 @@ fn end(call: &mut Call<'_, '_>, [khronos, nvidia]: [Spirv; 2]) -> Result<Value> 
 /// The values of the arguments in `range`, of which the last is a `RayDesc` and is spread out.
 fn with_ray(call: &mut Call<'_, '_>, range: std::ops::Range<usize>) -> Result<Operands> {
     let mut operands = call.l.values(&call.arguments[range])?;
-    let ray = operands.pop();
-    operands.extend(ray.into_iter().flat_map(|ray| [0, 1, 2, 3].map(|field| call.l.b.extract(ray, field))));
+    if let Some(ray) = operands.pop() {
+        for field in 0..4 {
+            operands.push(call.l.b.extract(ray, field));
+        }
+    }
     Ok(operands)
 }
 
@@ -154,20 +158,22 @@ fn with_payload(
     let payload = call.shared_global("payload", call.l.b.type_of(value), space, None);
     call.l.b.store(payload, value);
     let is_nvidia = call.intrinsics.options.nv_ray_tracing;
-    operands.push(match payload.as_global().filter(|_| is_nvidia) {
-        Some(global) => {
+    operands.push(match payload {
+        Value::Global(global) if is_nvidia => {
             // NVIDIA's instructions name the payload by a location.
             let location =
                 *call.l.b.module.globals[global].io.location.get_or_insert(base::Handle::index(global) as u32);
             call.l.b.number(location)
         }
-        None => payload,
+        _ => payload,
     });
     call.raw(if is_nvidia { nvidia } else { khronos }, Effect::Write, &operands);
     let value = call.l.b.load(payload);
-    call.l.store(&place, value).map(|()| value)
+    call.l.store(&place, value)?;
+    Ok(value)
 }
 
+/// Vulkan takes the attributes of a hit from a global, and not as an operand.
 fn report_hit(call: &mut Call<'_, '_>) -> Result<Value> {
     let x = call.values()?;
     let attributes = call.shared_global("attributes", call.l.b.type_of(x[2]), Space::HitAttributeKHR, None);
@@ -181,7 +187,9 @@ fn query_pointer(call: &mut Call<'_, '_>) -> Result<Value> {
 }
 
 fn trace_inline(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (query, mut operands) = (query_pointer(call)?, with_ray(call, 1..5)?);
+    let query = query_pointer(call)?;
+    let mut operands = with_ray(call, 1..5)?;
+    // The flags in the query's type are added to those of the call.
     let flags = call.l.types.as_object(call.type_of(0)).map_or(0, |object| object.count);
     operands[1] = super::packing::with_number(&mut call.l.b, Op::Or, operands[1], flags);
     operands.insert(0, query);
@@ -195,6 +203,8 @@ fn query(call: &mut Call<'_, '_>, op: Spirv, intersection: Option<u32>) -> Resul
     }
     let mut operands = Operands::from_slice(&[query_pointer(call)?]);
     operands.extend(call.l.values(&call.arguments[1..])?);
-    operands.extend(intersection.map(|which| call.l.b.number(which)));
+    if let Some(which) = intersection {
+        operands.push(call.l.b.number(which));
+    }
     Ok(call.raw(op, Effect::Write, &operands))
 }

@@ -94,7 +94,7 @@ pub(super) const GROUPS: &[Group] = &[
         receiver: None,
         rows: table! {
             "CheckAccessFullyMapped" "bool (uint)"
-                => Reads(|call| call.values().map(|code| call.raw(spirv::Op::ImageSparseTexelsResident, Effect::Pure, &code)));
+                => Reads(|call| call.raw_on_arguments(spirv::Op::ImageSparseTexelsResident, Effect::Pure));
             "tex1D" "float4 (@t, float)" => Reads(|call| sample(call, &[]));
             "tex2D" "float4 (@t, float2)" => Reads(|call| sample(call, &[]));
             "tex3D" | "texCUBE" "float4 (@t, float3)" => Reads(|call| sample(call, &[]));
@@ -143,28 +143,43 @@ impl Access {
         Ok(Self { image, kind, operands, offsets: Vec::new(), next })
     }
 
+    /// Takes the next arguments, as far as the call has any, for these `roles`.
     fn take(&mut self, call: &mut Call<'_, '_>, roles: &[Role]) -> Result<()> {
         let has_offsets = !matches!(self.kind.dim, Dim::Cube | Dim::Buffer) && !self.kind.storage;
-        for &role in roles.iter().filter(|&&role| role != Offset || has_offsets) {
-            let value = match role {
-                FirstLevel => Some(call.l.b.number(0f32)),
-                _ => call.arguments.get(self.next).map(|&argument| call.l.value(argument)).transpose()?,
-            };
-            self.next += usize::from(role != FirstLevel);
+        for &role in roles {
+            if role == Offset && !has_offsets {
+                continue;
+            }
+            let mut value = None;
+            if role == FirstLevel {
+                value = Some(call.l.b.number(0f32));
+            } else {
+                if self.next < call.arguments.len() {
+                    value = Some(call.value(self.next)?);
+                }
+                self.next += 1;
+            }
             let operands = &mut self.operands;
-            *match role {
-                Reference => &mut operands.reference,
-                Bias => &mut operands.bias,
-                Level | FirstLevel => &mut operands.lod,
-                Ddx => &mut operands.ddx,
-                Ddy => &mut operands.ddy,
-                Offset => &mut operands.offset,
-                Clamp => &mut operands.min_lod,
-                Sample => &mut operands.sample,
-            } = value;
-            self.offsets.extend(value.filter(|_| role == Offset));
+            match role {
+                Reference => operands.reference = value,
+                Bias => operands.bias = value,
+                Level | FirstLevel => operands.lod = value,
+                Ddx => operands.ddx = value,
+                Ddy => operands.ddy = value,
+                Clamp => operands.min_lod = value,
+                Sample => operands.sample = value,
+                Offset => {
+                    operands.offset = value;
+                    self.offsets.extend(value);
+                }
+            }
         }
-        self.operands.offset.take_if(|&mut offset| call.l.b.module.as_splat(offset).is_some_and(|it| it.bits() == 0));
+        // An offset of zero is often written only to reach the argument after it.
+        if let Some(offset) = self.operands.offset
+            && call.l.b.module.as_splat(offset).is_some_and(|it| it.bits() == 0)
+        {
+            self.operands.offset = None;
+        }
         Ok(())
     }
 
@@ -178,10 +193,8 @@ impl Access {
             ir::Member::new("code", ir::Type::U32),
             ir::Member::new("texel", ir::Type::vector(self.kind.scalar, lanes)),
         ];
-        let (data, types) = (
-            ir::StructData { name: "SparseResidency".into(), members, ..Default::default() },
-            &mut call.l.b.module.types,
-        );
+        let data = ir::StructData { name: "SparseResidency".into(), members, ..Default::default() };
+        let types = &mut call.l.b.module.types;
         let known = types.handles().find(|&ty| types.as_struct(ty) == Some(&data));
         let ty = known.unwrap_or_else(|| types.add_struct(data));
         let (mask, values) = ImageOperands { sparse: true, ..self.operands }.pack(self.image);
@@ -191,6 +204,7 @@ impl Access {
         Ok(call.l.b.extract(result, 1))
     }
 
+    /// The texel, as the type that the call gives.
     fn finish(&self, call: &mut Call<'_, '_>, op: ImageOp) -> Result<Value> {
         let texel = self.emit(call, op)?;
         call.l.convert(texel, Type::vector(self.kind.scalar, call.l.b.type_of(texel).lanes()), call.ty)
@@ -214,11 +228,14 @@ fn sample(call: &mut Call<'_, '_>, roles: &[Role]) -> Result<Value> {
 /// The last lane of the coordinate has the `role`, or without one divides the others.
 fn sample_packed(call: &mut Call<'_, '_>, role: Option<Role>) -> Result<Value> {
     let mut access = Access::sampled(call)?;
-    let (b, operands) = (&mut call.l.b, &mut access.operands);
+    let b = &mut call.l.b;
+    let operands = &mut access.operands;
     let packed = operands.coordinate.unwrap_or(access.image);
-    let (at, last) = (b.resize(packed, access.kind.dimensions()), b.extract(packed, 3));
+    let at = b.resize(packed, access.kind.dimensions());
+    let last = b.extract(packed, 3);
     operands.coordinate = Some(if role.is_none() { b.lanewise(Op::Div, &[at, last]) } else { at });
-    (operands.lod, operands.bias) = ((role == Some(Level)).then_some(last), (role == Some(Bias)).then_some(last));
+    operands.lod = (role == Some(Level)).then_some(last);
+    operands.bias = (role == Some(Bias)).then_some(last);
     access.finish(call, ImageOp::Sample)
 }
 
@@ -236,9 +253,11 @@ fn gather(call: &mut Call<'_, '_>, channel: i32, roles: &[Role]) -> Result<Value
     let Ok(offsets) = <[Value; 4]>::try_from(&access.offsets[..]) else { return access.finish(call, ImageOp::Gather) };
     if offsets.iter().all(|offset| offset.as_const().is_some()) {
         let ty = call.l.b.module.array(ir::Type::vector(Scalar::I32, 2), 4);
-        (access.operands.offset, access.operands.offsets) = (None, Some(call.l.b.construct(ty, &offsets)));
+        access.operands.offset = None;
+        access.operands.offsets = Some(call.l.b.construct(ty, &offsets));
         return access.finish(call, ImageOp::Gather);
     }
+    // Vulkan takes four offsets only as constants, so each texel comes from a gather of its own.
     let mut lanes = Vec::new();
     for (offset, lane) in offsets.into_iter().zip(0..) {
         access.operands.offset = Some(offset);
@@ -248,15 +267,18 @@ fn gather(call: &mut Call<'_, '_>, channel: i32, roles: &[Role]) -> Result<Value
     Ok(call.l.assemble(call.ty, &lanes))
 }
 
+/// The level as it would be used is `lane` 0, and the level before clamping is `lane` 1.
 fn level_of_detail(call: &mut Call<'_, '_>, lane: u32) -> Result<Value> {
     let access = Access::sampled(call)?;
     let levels = call.l.b.image(ImageOp::Lod, access.image, &access.operands);
     Ok(call.l.b.extract(levels, lane))
 }
 
+/// `Load` and `SubpassLoad`. The level, where there is one, is the last lane of the coordinate.
 fn load(call: &mut Call<'_, '_>) -> Result<Value> {
     let mut access = Access::of_image(call)?;
-    let (kind, lanes) = (access.kind, access.kind.coordinate_lanes());
+    let kind = access.kind;
+    let lanes = kind.coordinate_lanes();
     access.next += usize::from(kind.dim != Dim::SubpassData);
     let at =
         if kind.dim == Dim::SubpassData { call.l.b.zero(ir::Type::vector(Scalar::I32, 2)) } else { call.value(1)? };
@@ -278,17 +300,15 @@ fn dimensions(call: &mut Call<'_, '_>, level: Option<usize>) -> Result<Value> {
     if !kind.storage && !kind.multisampled && kind.dim != Dim::Buffer {
         operands.lod = Some(if let Some(level) = level { call.value(level)? } else { call.l.b.number(0u32) });
     }
-    let (size, first) = (call.l.b.image(ImageOp::Size, image, &operands), level.unwrap_or(0) + 1);
+    let size = call.l.b.image(ImageOp::Size, image, &operands);
+    let first = level.unwrap_or(0) + 1;
     for lane in 0..kind.size_lanes() {
         let extent = call.l.b.extract(size, lane);
         call.give(first + lane as usize, extent, Type::U32)?;
     }
     if level.is_some() || kind.multisampled {
-        let count = call.l.b.image(
-            if level.is_some() { ImageOp::Levels } else { ImageOp::Samples },
-            image,
-            &ImageOperands::default(),
-        );
+        let op = if level.is_some() { ImageOp::Levels } else { ImageOp::Samples };
+        let count = call.l.b.image(op, image, &ImageOperands::default());
         call.give(first + kind.size_lanes() as usize, count, Type::U32)?;
     }
     Ok(size)
@@ -303,15 +323,21 @@ const SAMPLE_POSITIONS: [[i8; 2]; 32] = [
     [-2, 6], [0, -7], [-4, -6], [-6, 4], [-8, 0], [7, -4], [6, 7], [-7, -8],
 ];
 
+/// Vulkan cannot ask a texture for it, so it is looked up in the standard patterns. Any other sample is at 0.
 fn sample_position(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (image, index, ty) = (Access::of_image(call)?.image, call.value(1)?, call.result_type());
+    let image = Access::of_image(call)?.image;
+    let index = call.value(1)?;
+    let ty = call.result_type();
     let b = &mut call.l.b;
-    let (count, index) = (b.image(ImageOp::Samples, image, &ImageOperands::default()), b.convert(index, Scalar::U32));
+    let count = b.image(ImageOp::Samples, image, &ImageOperands::default());
+    let index = b.convert(index, Scalar::U32);
     let table = b.module.array(ty, 32);
     let table = b.construct_with(table, |b, entry| {
         b.construct_with(ty, |b, lane| b.number(f32::from(SAMPLE_POSITIONS[entry as usize][lane as usize]) / 16.0))
     });
-    let (entry, zero, most) = (b.op(Op::Add, &[count, index]), b.number(0u32), b.number(16u32));
+    let entry = b.op(Op::Add, &[count, index]);
+    let zero = b.number(0u32);
+    let most = b.number(16u32);
     let tests = [b.op(Op::Less, &[index, count]), b.op(Op::LessEqual, &[count, most])];
     let is_listed = b.op(Op::And, &tests);
     let entry = b.select(is_listed, entry, zero);

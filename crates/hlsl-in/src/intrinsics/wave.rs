@@ -14,7 +14,7 @@ pub(super) const GROUPS: &[Group] = &[Group {
     receiver: None,
     rows: table! {
         "NonUniformResourceIndex" "uint* (uint*)" => Action::Op(Op::NonUniform);
-    "NonUniformResourceIndex" "int* (int*)" => Action::Op(Op::NonUniform);
+        "NonUniformResourceIndex" "int* (int*)" => Action::Op(Op::NonUniform);
         "WaveGetLaneIndex" "uint ()" => Reads(|call| call.built_in(BuiltIn::SubgroupLocalInvocationId));
         "WaveGetLaneCount" "uint ()" => Reads(|call| call.built_in(BuiltIn::SubgroupSize));
         "GetGroupWaveIndex" "uint ()" => Reads(|call| call.built_in(BuiltIn::SubgroupId));
@@ -25,7 +25,7 @@ pub(super) const GROUPS: &[Group] = &[Group {
         "WaveActiveBallot" "uint4 (bool)" => Convergent(Op::Ballot);
         "WaveActiveAllEqual" "bool* (T*)" => Reads(|call| call.map(|b, x| each_lane(b, Scalar::Bool, x, |b, lane| b.op(Op::VoteEqual, lane))));
         "WaveActiveAllEqualBool" "bool (bool)" => Convergent(Op::VoteEqual);
-    "WaveActiveCountBits" "uint (bool)" => Reads(|call| count_bits(call, Reduce));
+        "WaveActiveCountBits" "uint (bool)" => Reads(|call| count_bits(call, Reduce));
         "WavePrefixCountBits" "uint (bool)" => Reads(|call| count_bits(call, Exclusive));
         "WaveReadLaneFirst" "T* (T*)" => Convergent(Op::BroadcastFirst);
         "WaveReadLaneAt" "T* (T*, uint)" => Reads(|call| call.map(|b, x| b.op(Op::Shuffle, x)));
@@ -38,7 +38,7 @@ pub(super) const GROUPS: &[Group] = &[Group {
         "WaveActiveBitXor" "T* (T*) integer" => Convergent(Op::Subgroup(Xor, Reduce));
         "WavePrefixSum" "T* (T*) number" => Convergent(Op::Subgroup(Add, Exclusive));
         "WavePrefixProduct" "T* (T*) number" => Convergent(Op::Subgroup(Mul, Exclusive));
-        "WaveMatch" "uint4 (T#) number" => Reads(|call| call.values().map(|x| call.raw(Spirv::GroupNonUniformPartitionNV, Effect::Convergent, &x)));
+        "WaveMatch" "uint4 (T#) number" => Reads(|call| call.raw_on_arguments(Spirv::GroupNonUniformPartitionNV, Effect::Convergent));
         "WaveMultiPrefixSum" "T# (T#, uint4) number" => Reads(|call| partitioned(call, Spirv::GroupNonUniformIAdd, Spirv::GroupNonUniformFAdd));
         "WaveMultiPrefixProduct" "T# (T#, uint4) number" => Reads(|call| partitioned(call, Spirv::GroupNonUniformIMul, Spirv::GroupNonUniformFMul));
         "WaveMultiPrefixBitAnd" "T# (T#, uint4) integer" => Reads(|call| partitioned(call, Spirv::GroupNonUniformBitwiseAnd, Spirv::Nop));
@@ -65,24 +65,31 @@ fn count_bits(call: &mut Call<'_, '_>, scan: ir::Scan) -> Result<Value> {
     })
 }
 
+/// The value in the lane of the quad that is across (0), above or below (1), or diagonal (2).
 fn swap(b: &mut ir::Builder<'_>, value: Value, direction: u32) -> Value {
     let direction = b.number(direction);
     b.op(Op::QuadSwap, &[value, direction])
 }
 
+/// Merging with the lane across, and then with the one above or below, reaches all four.
 fn vote_in_quad(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
     call.map(|b, x| {
-        (0..2).fold(x[0], |vote, direction| {
+        let mut vote = x[0];
+        for direction in [0, 1] {
             let other = swap(b, vote, direction);
-            b.op(op, &[vote, other])
-        })
+            vote = b.op(op, &[vote, other]);
+        }
+        vote
     })
 }
 
+/// `WaveMultiPrefix…`, which scans within each set of lanes that have the same mask.
 fn partitioned(call: &mut Call<'_, '_>, for_integers: Spirv, for_floats: Spirv) -> Result<Value> {
-    let (x, ty) = (call.values()?, call.result_type());
+    let x = call.values()?;
+    let ty = call.result_type();
     let scan = RawOperand::Literal(spirv::GroupOperation::PartitionedExclusiveScanNV.0);
-    let (opcode, b) = (if ty.is_float() { for_floats.0 } else { for_integers.0 }, &mut call.l.b);
+    let opcode = if ty.is_float() { for_floats.0 } else { for_integers.0 };
+    let b = &mut call.l.b;
     let operands = vec![RawOperand::Value, scan, RawOperand::Value, RawOperand::Value];
     let raw = b.module.raws.push(RawData { set: Default::default(), opcode, operands, effect: Effect::Convergent });
     let scope = b.number(Scope::Subgroup as u32);

@@ -8,6 +8,7 @@ use super::Parser;
 use super::expression::{parse_assignment, parse_conditional};
 use crate::syntax::{Annotations, Attribute, AttributeOrigin, Ident, Register};
 
+/// The attributes that draw no warning: Direct3D's own, and those in the namespace `vk`.
 const PLAIN: &str = "allow_uav_condition branch call clipplanes domain earlydepthstencil fastopt flatten forcecase instance \
     loop maxtessfactor maxvertexcount noinline numthreads outputcontrolpoints outputtopology partitioning \
     patchconstantfunc raypayload RootSignature shader unroll WaveOpsIncludeHelperLanes WaveSize";
@@ -22,10 +23,13 @@ const VULKAN: &str = "aliased_pointer binding builtin combinedImageSampler const
 
 /// Splits `t12` into its lower-case letter and its number.
 fn slot(word: &str) -> Option<(char, u32)> {
-    let (class, number) = word.split_at_checked(1)?;
-    Some((class.chars().next()?.to_ascii_lowercase(), if number.is_empty() { 0 } else { number.parse().ok()? }))
+    let (letter, digits) = word.split_at_checked(1)?;
+    let letter = letter.chars().next()?.to_ascii_lowercase();
+    let number = if digits.is_empty() { 0 } else { digits.parse().ok()? };
+    Some((letter, number))
 }
 
+/// Adds any number of `[…]`, `[[…]]` and `layout(…)` to `attributes`.
 pub fn parse_attributes<'a>(p: &mut Parser<'a>, attributes: &mut Vec<Attribute<'a>>) -> Result<()> {
     loop {
         if p.tokens.eat(LeftBracket) {
@@ -49,7 +53,10 @@ fn parse_attribute<'a>(p: &mut Parser<'a>) -> Result<Attribute<'a>> {
         "spv" if p.rules.has_spv_attributes => AttributeOrigin::Vulkan,
         _ => AttributeOrigin::Foreign,
     };
-    p.tokens.at += if origin == AttributeOrigin::Plain { 0 } else { 2 };
+    if origin != AttributeOrigin::Plain {
+        // The namespace and its `::`.
+        p.tokens.at += 2;
+    }
     let name = if origin == AttributeOrigin::Plain && !p.rules.has_few_keywords {
         p.tokens.ident()?
     } else {
@@ -66,7 +73,8 @@ fn parse_attribute<'a>(p: &mut Parser<'a>) -> Result<Attribute<'a>> {
 }
 
 fn warn_if_unknown(p: &mut Parser<'_>, origin: AttributeOrigin, name: Ident) {
-    let (text, known) = (&p.interner[name.symbol], if origin == AttributeOrigin::Plain { PLAIN } else { VULKAN });
+    let text = &p.interner[name.symbol];
+    let known = if origin == AttributeOrigin::Plain { PLAIN } else { VULKAN };
     let is_known = text.starts_with("format_") || known.split(' ').any(|known| known.eq_ignore_ascii_case(text));
     if !is_known || origin == AttributeOrigin::Foreign {
         let warning = Diagnostic::warning(name.span, format!("the unknown attribute `{text}` is ignored"));
@@ -78,6 +86,7 @@ fn is_layout(p: &Parser<'_>) -> bool {
     p.rules.has_layout_qualifiers && p.tokens.word() == "layout" && p.tokens.is_at(p.tokens.at + 1, LeftParen)
 }
 
+/// `layout(name, name = value)`, each item of which becomes an attribute.
 fn parse_layout<'a>(p: &mut Parser<'a>, attributes: &mut Vec<Attribute<'a>>) -> Result<()> {
     p.tokens.at += 2;
     attributes.extend(p.separated(RightParen, |p| {
@@ -89,11 +98,14 @@ fn parse_layout<'a>(p: &mut Parser<'a>, attributes: &mut Vec<Attribute<'a>>) -> 
     Ok(())
 }
 
+/// What follows a declared name after colons, and then the annotations of the effects framework, which are skipped.
 pub fn parse_annotations<'a>(p: &mut Parser<'a>) -> Result<&'a Annotations<'a>> {
     if !p.tokens.is(Colon) && !p.tokens.is(Less) {
         return Ok(&Annotations::NONE);
     }
-    let (mut annotations, mut layout, mut is_for_all) = (Annotations::NONE, Vec::new(), false);
+    let mut annotations = Annotations::NONE;
+    let mut layout = Vec::new();
+    let mut is_for_all = false;
     let mut registers = Vec::new();
     while p.tokens.eat(Colon) {
         let is_call = p.tokens.is_at(p.tokens.at + 1, LeftParen);
@@ -101,13 +113,16 @@ pub fn parse_annotations<'a>(p: &mut Parser<'a>) -> Result<&'a Annotations<'a>> 
             "register" => {
                 // The first register counts, but one for a single shader profile yields to one for all.
                 let (register, has_profile) = parse_register(p)?;
-                annotations.register = annotations.register.filter(|_| is_for_all || has_profile).or(Some(register));
+                if annotations.register.is_none() || !is_for_all && !has_profile {
+                    annotations.register = Some(register);
+                }
                 is_for_all |= !has_profile;
                 if !has_profile && p.options.is_for_direct3d() {
                     registers.push(register);
                 }
             }
             "packoffset" => annotations.pack_offset = Some(parse_pack_offset(p)?),
+            // Which stages touch a field of a ray's payload is only a hint.
             "read" | "write" if is_call => {
                 p.tokens.advance();
                 p.tokens.skip_group(LeftParen, RightParen)?;
@@ -128,12 +143,14 @@ pub fn parse_annotations<'a>(p: &mut Parser<'a>) -> Result<&'a Annotations<'a>> 
     Ok(p.arena.alloc(annotations))
 }
 
+/// `register(t0, space1)`, and whether it starts with a shader profile, as `register(ps_5_0, t0)` does.
 fn parse_register(p: &mut Parser<'_>) -> Result<(Register, bool)> {
     let mut register = Register { slot: None, space: None, span: p.tokens.advance() };
     let mut has_profile = false;
     p.tokens.expect(LeftParen)?;
     p.separated(RightParen, |p| {
-        let (word, span) = (p.tokens.word(), p.tokens.any_word()?.span);
+        let word = p.tokens.word();
+        let span = p.tokens.any_word()?.span;
         if let Some(space) = word.strip_prefix("space").and_then(|number| number.parse().ok()) {
             register.space = Some(space);
         } else if let Some((class, number)) =
@@ -153,13 +170,16 @@ fn parse_register(p: &mut Parser<'_>) -> Result<(Register, bool)> {
     Ok((register, has_profile))
 }
 
+/// The rest of the `[2]` that may be added to a register.
 fn parse_subscript(p: &mut Parser<'_>) -> Result<u32> {
     let text = if let TokenKind::Number(text) = p.tokens.token().kind { &p.interner[text] } else { "" };
     let number = text.parse().map_err(|_| p.tokens.expected("a number"))?;
     p.tokens.advance();
-    p.tokens.expect(RightBracket).map(|_| number)
+    p.tokens.expect(RightBracket)?;
+    Ok(number)
 }
 
+/// `packoffset(c1.y)`, in bytes.
 fn parse_pack_offset(p: &mut Parser<'_>) -> Result<u32> {
     p.tokens.advance();
     p.tokens.expect(LeftParen)?;
@@ -171,5 +191,6 @@ fn parse_pack_offset(p: &mut Parser<'_>) -> Result<u32> {
         lane = position.ok_or_else(|| p.tokens.expected("one of `x`, `y`, `z` and `w`"))? as u32 % 4;
         p.tokens.advance();
     }
-    p.tokens.expect(RightParen).map(|_| number.saturating_mul(16).saturating_add(4 * lane))
+    p.tokens.expect(RightParen)?;
+    Ok(number.saturating_mul(16).saturating_add(4 * lane))
 }

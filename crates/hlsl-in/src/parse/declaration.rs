@@ -20,7 +20,9 @@ pub fn parse_declaration<'a>(p: &mut Parser<'a>) -> Result<Declaration<'a>> {
     parse_declaration_with(p, attributes)
 }
 
+/// A declaration whose first `attributes` have been read.
 pub fn parse_declaration_with<'a>(p: &mut Parser<'a>, mut attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
+    // glslang ignores any word before a buffer, as in `uniform cbuffer`.
     while p.rules.allows_loose_declarations
         && matches!(p.tokens.word_at(p.tokens.at + 1), "cbuffer" | "tbuffer")
         && !p.tokens.word().is_empty()
@@ -34,23 +36,24 @@ pub fn parse_declaration_with<'a>(p: &mut Parser<'a>, mut attributes: Vec<Attrib
         "template" => p.scoped(|p| parse_template(p, attributes)),
         "using" => parse_using(p, attributes),
         "static_assert" | "_Static_assert" => parse_static_assert(p),
+        // The effects framework means nothing to a shader.
         "technique" | "technique10" | "technique11" | "Technique" => {
             while !p.tokens.is(LeftBrace) && p.tokens.token().kind != TokenKind::End {
                 p.tokens.advance();
             }
-            p.tokens.skip_group(LeftBrace, RightBrace).map(|()| Declaration::Empty)
+            p.tokens.skip_group(LeftBrace, RightBrace)?;
+            Ok(Declaration::Empty)
         }
         "typedef" => {
             p.tokens.advance();
             let ty = parse_type_name(p, &mut attributes)?;
             let first = p.tokens.ident()?.into();
             let variables = parse_variables(p, attributes, ty, first)?;
-            variables
-                .declarators
-                .iter()
-                .filter_map(Declarator::ident)
-                .for_each(|name| p.tokens.set_kind(name.symbol, NameKind::Type));
-            p.tokens.expect(Semicolon).map(|_| Declaration::Typedef(variables))
+            for name in variables.declarators.iter().filter_map(Declarator::ident) {
+                p.tokens.set_kind(name.symbol, NameKind::Type);
+            }
+            p.tokens.expect(Semicolon)?;
+            Ok(Declaration::Typedef(variables))
         }
         _ => parse_function_or_variables(p, attributes),
     }
@@ -59,7 +62,7 @@ pub fn parse_declaration_with<'a>(p: &mut Parser<'a>, mut attributes: Vec<Attrib
 /// From the keyword, or from the `::` before the name of a nested one.
 fn parse_namespace<'a>(p: &mut Parser<'a>) -> Result<Declaration<'a>> {
     p.tokens.advance();
-    let name = (!p.tokens.is(LeftBrace)).then(|| p.tokens.ident()).transpose()?;
+    let name = if p.tokens.is(LeftBrace) { None } else { Some(p.tokens.ident()?) };
     let members = if p.tokens.is(ColonColon) {
         std::slice::from_ref(p.arena.alloc(p.scoped(parse_namespace)?))
     } else {
@@ -68,6 +71,7 @@ fn parse_namespace<'a>(p: &mut Parser<'a>) -> Result<Declaration<'a>> {
     Ok(Declaration::Namespace(name, members))
 }
 
+/// The two start alike, with a type and a name.
 fn parse_function_or_variables<'a>(p: &mut Parser<'a>, mut attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
     let ty = parse_type_name(p, &mut attributes)?;
     let is_definition = matches!(ty.kind, TypeKind::Struct(_) | TypeKind::Enum(_));
@@ -79,7 +83,9 @@ fn parse_function_or_variables<'a>(p: &mut Parser<'a>, mut attributes: Vec<Attri
         return p.scoped(|p| parse_function(p, attributes, ty, name));
     }
     let variables = parse_variables(p, attributes, ty, name)?;
-    if !(p.rules.allows_loose_declarations && p.tokens.is_at(p.tokens.at - 1, RightBrace) && !p.tokens.is(Semicolon)) {
+    if p.rules.allows_loose_declarations && p.tokens.is_at(p.tokens.at - 1, RightBrace) {
+        p.tokens.eat(Semicolon);
+    } else {
         p.tokens.expect(Semicolon)?;
     }
     Ok(Declaration::Variables(variables))
@@ -92,10 +98,12 @@ fn parse_declared_name<'a>(p: &mut Parser<'a>) -> Result<Path<'a>> {
 
 /// The variable of a condition, as in `if (int i = f())`.
 pub fn parse_condition_variable<'a>(p: &mut Parser<'a>) -> Result<&'a Variables<'a>> {
-    let (ty, name) = (parse_type_name(p, &mut Vec::new())?, p.tokens.ident()?.into());
+    let ty = parse_type_name(p, &mut Vec::new())?;
+    let name = p.tokens.ident()?.into();
     if p.tokens.is(Equal) { parse_variables(p, Vec::new(), ty, name) } else { Err(p.tokens.expected("`=`")) }
 }
 
+/// The declarators of one declaration, from after the name of the `first`.
 fn parse_variables<'a>(
     p: &mut Parser<'a>,
     mut attributes: Vec<Attribute<'a>>,
@@ -116,10 +124,12 @@ fn alloc_variables<'a>(
     ty: TypeName<'a>,
     declarators: &[Declarator<'a>],
 ) -> &'a Variables<'a> {
-    let (attributes, declarators) = (p.arena.alloc_slice_copy(attributes), p.arena.alloc_slice_copy(declarators));
+    let attributes = p.arena.alloc_slice_copy(attributes);
+    let declarators = p.arena.alloc_slice_copy(declarators);
     p.arena.alloc(Variables { attributes, ty, declarators })
 }
 
+/// What follows a declared name. Attributes there join those of the whole declaration.
 fn parse_declarator<'a>(
     p: &mut Parser<'a>,
     name: Option<Path<'a>>,
@@ -130,6 +140,7 @@ fn parse_declarator<'a>(
     parse_attributes(p, attributes)?;
     let annotations = parse_annotations(p)?;
     if let Some(name) = name.as_ref().and_then(Path::as_plain) {
+        // It hides any type of that name, even in its own initialiser.
         p.tokens.shadow(name.symbol, NameKind::Value);
     }
     // The states of the effects framework mean nothing to a shader.
@@ -139,10 +150,11 @@ fn parse_declarator<'a>(
     if p.tokens.is(LeftBrace) {
         p.tokens.skip_group(LeftBrace, RightBrace)?;
     }
-    let initializer = p.tokens.eat(Equal).then(|| parse_initializer(p)).transpose()?;
+    let initializer = if p.tokens.eat(Equal) { Some(parse_initializer(p)?) } else { None };
     Ok(Declarator { name, dimensions, annotations, initializer, span })
 }
 
+/// From after the name.
 fn parse_function<'a>(
     p: &mut Parser<'a>,
     mut attributes: Vec<Attribute<'a>>,
@@ -150,8 +162,11 @@ fn parse_function<'a>(
     name: Path<'a>,
 ) -> Result<Declaration<'a>> {
     p.tokens.expect(LeftParen)?;
-    p.tokens.at += usize::from(p.tokens.word() == "void" && p.tokens.is_at(p.tokens.at + 1, RightParen));
+    if p.tokens.is_at(p.tokens.at + 1, RightParen) {
+        p.tokens.eat_word("void");
+    }
     let parameters = p.separated(RightParen, parse_parameter)?;
+    // As in C, the length of an array that is returned comes after the parameters.
     result.dimensions = parse_dimensions(p)?;
     let is_const = p.tokens.eat_word("const");
     parse_attributes(p, &mut attributes)?;
@@ -173,20 +188,22 @@ fn parse_function<'a>(
 fn parse_parameter<'a>(p: &mut Parser<'a>) -> Result<Parameter<'a>> {
     let mut attributes = Vec::new();
     let ty = parse_type_name(p, &mut attributes)?;
-    let name = (!p.tokens.word().is_empty()).then(|| p.tokens.ident()).transpose()?;
+    let name = p.tokens.optional_ident()?;
     let declarator = parse_declarator(p, name.map(Path::from), &mut attributes)?;
     Ok(Parameter { attributes: p.arena.alloc_slice_copy(&attributes), ty, declarator })
 }
 
 fn parse_buffer<'a>(p: &mut Parser<'a>, attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
-    let (is_texture, span) = (p.tokens.word() == "tbuffer", p.tokens.advance());
-    let name =
-        (!p.tokens.word().is_empty() || !p.rules.allows_loose_declarations).then(|| p.tokens.ident()).transpose()?;
+    let is_texture = p.tokens.word() == "tbuffer";
+    let span = p.tokens.advance();
+    let name = if p.rules.allows_loose_declarations { p.tokens.optional_ident()? } else { Some(p.tokens.ident()?) };
     let annotations = parse_annotations(p)?;
-    let (attributes, members) = (p.arena.alloc_slice_copy(&attributes), p.braced(parse_declaration)?);
+    let attributes = p.arena.alloc_slice_copy(&attributes);
+    let members = p.braced(parse_declaration)?;
     Ok(Declaration::Buffer(p.arena.alloc(Buffer { attributes, is_texture, name, annotations, members, span })))
 }
 
+/// `using namespace N;`, `using N::name;`, or `using Name = type;`, which is a `typedef`.
 fn parse_using<'a>(p: &mut Parser<'a>, mut attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
     p.tokens.advance();
     let declaration = if p.tokens.eat_word("namespace") {
@@ -197,14 +214,16 @@ fn parse_using<'a>(p: &mut Parser<'a>, mut attributes: Vec<Attribute<'a>>) -> Re
         if p.tokens.eat(Equal) {
             let ty = parse_abstract_type(p)?;
             p.tokens.declare_type(name.last.name);
-            let (span, annotations) = (name.span(), &Annotations::NONE);
+            let span = name.span();
+            let annotations = &Annotations::NONE;
             let alias = Declarator { name: Some(name), dimensions: &[], annotations, initializer: None, span };
             Declaration::Typedef(alloc_variables(p, &attributes, ty, &[alias]))
         } else {
             Declaration::Using(p.arena.alloc(name))
         }
     };
-    p.tokens.expect(Semicolon).map(|_| declaration)
+    p.tokens.expect(Semicolon)?;
+    Ok(declaration)
 }
 
 fn parse_static_assert<'a>(p: &mut Parser<'a>) -> Result<Declaration<'a>> {
@@ -213,7 +232,8 @@ fn parse_static_assert<'a>(p: &mut Parser<'a>) -> Result<Declaration<'a>> {
     let condition = parse_assignment(p)?;
     let message = if p.tokens.eat(Comma) { p.tokens.string() } else { None };
     p.tokens.expect(RightParen)?;
-    p.tokens.expect(Semicolon).map(|_| Declaration::StaticAssert(condition, message))
+    p.tokens.expect(Semicolon)?;
+    Ok(Declaration::StaticAssert(condition, message))
 }
 
 fn parse_template<'a>(p: &mut Parser<'a>, attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
@@ -223,7 +243,8 @@ fn parse_template<'a>(p: &mut Parser<'a>, attributes: Vec<Attribute<'a>>) -> Res
     }
     if !p.tokens.eat(Less) {
         // An explicit instantiation adds nothing, since each use instantiates.
-        return parse_declaration_with(p, attributes).map(|_| Declaration::Empty);
+        parse_declaration_with(p, attributes)?;
+        return Ok(Declaration::Empty);
     }
     let parameters = p.separated(Greater, parse_template_parameter)?;
     let mut attributes = attributes;
@@ -233,11 +254,14 @@ fn parse_template<'a>(p: &mut Parser<'a>, attributes: Vec<Attribute<'a>>) -> Res
 }
 
 fn parse_template_parameter<'a>(p: &mut Parser<'a>) -> Result<TemplateParameter<'a>> {
+    // `typename T::type N` declares a value.
     let is_qualified = p.tokens.is_at(p.tokens.at + 2, ColonColon) || p.tokens.is_at(p.tokens.at + 2, Less);
     let is_type = !is_qualified && (p.tokens.eat_word("typename") || p.tokens.eat_word("class"));
-    let ty = (!is_type).then(|| parse_type_name(p, &mut Vec::new())).transpose()?;
-    let name = (!p.tokens.word().is_empty()).then(|| p.tokens.ident()).transpose()?;
-    name.inspect(|name| p.tokens.shadow(name.symbol, if is_type { NameKind::Type } else { NameKind::Value }));
-    let default = p.tokens.eat(Equal).then(|| parse_template_argument(p)).transpose()?;
+    let ty = if is_type { None } else { Some(parse_type_name(p, &mut Vec::new())?) };
+    let name = p.tokens.optional_ident()?;
+    if let Some(name) = name {
+        p.tokens.shadow(name.symbol, if is_type { NameKind::Type } else { NameKind::Value });
+    }
+    let default = if p.tokens.eat(Equal) { Some(parse_template_argument(p)?) } else { None };
     Ok(TemplateParameter { name, ty, default })
 }

@@ -12,6 +12,7 @@ const ASSIGNMENT: u8 = 2;
 
 const CONDITIONAL: u8 = 3;
 
+/// How tightly a binary operator binds, as in C.
 fn precedence(operator: Punctuation) -> Option<u8> {
     Some(match operator {
         Comma => 1,
@@ -41,10 +42,12 @@ pub fn parse_assignment<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
     parse_binary(p, ASSIGNMENT)
 }
 
+/// An expression without a comma or an assignment.
 pub fn parse_conditional<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
     parse_binary(p, CONDITIONAL)
 }
 
+/// An expression without a comma, or a list in braces.
 pub fn parse_initializer<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
     let start = p.tokens.token().span;
     if !p.tokens.eat(LeftBrace) {
@@ -56,12 +59,15 @@ pub fn parse_initializer<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
 
 /// An expression and the bracket that closes it.
 pub fn parse_enclosed<'a>(p: &mut Parser<'a>, close: Punctuation) -> Result<&'a Expr<'a>> {
+    // Inside brackets, `>` is an operator again.
     let outer = std::mem::take(&mut p.in_angles);
     let expr = parse_expression(p)?;
     p.in_angles = outer;
-    p.tokens.expect(close).map(|_| expr)
+    p.tokens.expect(close)?;
+    Ok(expr)
 }
 
+/// An expression whose operators bind at `least` so tightly.
 fn parse_binary<'a>(p: &mut Parser<'a>, least: u8) -> Result<&'a Expr<'a>> {
     p.nested(limits::EXPRESSION_DEPTH, |p| {
         let mut left = parse_unary(p)?;
@@ -72,6 +78,7 @@ fn parse_binary<'a>(p: &mut Parser<'a>, least: u8) -> Result<&'a Expr<'a>> {
             p.tokens.advance();
             let start = left.span;
             let kind = match level {
+                // These two group to the right, and the rest to the left.
                 CONDITIONAL => ExprKind::Conditional(left, parse_enclosed(p, Colon)?, parse_assignment(p)?),
                 ASSIGNMENT => ExprKind::Binary(operator, left, parse_initializer(p)?),
                 _ => ExprKind::Binary(operator, left, parse_binary(p, level + 1)?),
@@ -88,6 +95,7 @@ fn parse_operand<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
 
 fn parse_unary<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
     let start = p.tokens.token().span;
+    // Most operands are plain names, which need none of the tests below.
     if let Some(name) = p.tokens.lone_name(NameKind::Value) {
         p.tokens.at += 1;
         return parse_postfix(p, p.arena.alloc(Expr { kind: ExprKind::Word(name), span: start, depth: 1 }));
@@ -104,7 +112,10 @@ fn parse_unary<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
             ExprKind::Cast(ty, if p.tokens.is(LeftBrace) { parse_initializer(p)? } else { parse_operand(p)? })
         }
         TokenKind::Word(_) if p.tokens.eat_word("sizeof") => ExprKind::SizeOf(p.arena.alloc(parse_sizeof_operand(p)?)),
-        _ => return parse_primary(p).and_then(|primary| parse_postfix(p, primary)),
+        _ => {
+            let primary = parse_primary(p)?;
+            return parse_postfix(p, primary);
+        }
     };
     p.node(kind, start.to(p.tokens.previous()))
 }
@@ -115,7 +126,8 @@ fn parse_sizeof_operand<'a>(p: &mut Parser<'a>) -> Result<TemplateArgument<'a>> 
     }
     p.tokens.advance();
     let ty = parse_abstract_type(p)?;
-    p.tokens.expect(RightParen).map(|_| TemplateArgument::Type(ty))
+    p.tokens.expect(RightParen)?;
+    Ok(TemplateArgument::Type(ty))
 }
 
 fn parse_postfix<'a>(p: &mut Parser<'a>, mut expr: &'a Expr<'a>) -> Result<&'a Expr<'a>> {
@@ -176,8 +188,10 @@ fn parse_primary<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
     p.node(kind, start.to(p.tokens.previous()))
 }
 
+/// A number, with the swizzles that the lexer took to be part of it.
 fn parse_number<'a>(p: &mut Parser<'a>, text: Symbol) -> Result<&'a Expr<'a>> {
-    let (span, spelling) = (p.tokens.advance(), &p.interner[text]);
+    let span = p.tokens.advance();
+    let spelling = &p.interner[text];
     let (digits, lanes) = number::split_swizzles(spelling);
     let invalid = || Diagnostic::error(span, format!("`{spelling}` is not a valid number"));
     let parse = if p.options.version > 2021 { number::parse_as_in_c } else { number::parse };

@@ -11,8 +11,9 @@ impl Tokens<'_> {
     /// Many modifiers are also plain names, so one counts only before another word.
     pub fn modifier_at(&self, at: usize) -> Option<Modifiers> {
         let word = self.class_at(at);
-        let is_followed = || !self.word_at(at + 1).is_empty() || self.is_at(at + 1, ColonColon);
-        word.modifier.filter(|_| word.kind == NameKind::Value && is_followed())
+        let modifier = word.modifier?;
+        let is_followed = !self.word_at(at + 1).is_empty() || self.is_at(at + 1, ColonColon);
+        (word.kind == NameKind::Value && is_followed).then_some(modifier)
     }
 
     /// The next token as a name of that kind, if it is an ordinary word that qualifies no other.
@@ -43,8 +44,10 @@ impl Tokens<'_> {
 
     /// Where the template arguments that start at `at` end; at a `>>` that also closes an outer list, before it.
     pub fn angles_ahead(&self, start: usize) -> Option<usize> {
+        // Without a bound, a long run of `<` would take quadratic time.
         const MOST_TOKENS: usize = 4096;
-        let (mut angles, mut parentheses) = (0, 0);
+        let mut angles = 0;
+        let mut parentheses = 0;
         for at in start..start + MOST_TOKENS {
             match self.token_at(at).kind {
                 TokenKind::Punctuation(LeftParen) => parentheses += 1,
@@ -86,11 +89,13 @@ impl Tokens<'_> {
         matches!(kind, NameKind::Type | NameKind::TypeTemplate).then_some(end)
     }
 
+    /// Whether the next `(` opens a cast, or the type of a `sizeof`.
     pub fn is_parenthesized_type(&self) -> bool {
         let is_deduced = self.word_at(self.at + 1).ends_with("decltype");
         self.type_ahead(self.at + 1).is_some_and(|end| is_deduced || self.is_at(end, RightParen))
     }
 
+    /// Whether a type and a `(` come next.
     pub fn is_constructor(&self) -> bool {
         self.type_ahead(self.at).is_some_and(|end| self.is_at(end, LeftParen))
     }
@@ -117,10 +122,14 @@ impl Tokens<'_> {
     /// Marks the name that the next declaration declares, so that its own body can give it arguments.
     pub fn declare_template(&mut self) {
         let is_type = matches!(self.word(), "struct" | "class" | "using");
-        let ends_name = |at| [LeftParen, Equal, Semicolon, LeftBrace].iter().any(|&it| self.is_at(at, it));
-        let end = if is_type { Some(self.at + 2) } else { (self.at + 1..self.list.len()).find(|&at| ends_name(at)) };
-        let name = end.map(|end| (end - 1, self.token_at(end - 1).kind));
-        if let Some((at, TokenKind::Word(name))) = name.filter(|&(at, _)| !self.is_at(at - 1, ColonColon))
+        // The name of a function or a variable is the last word before any of these.
+        let ends_name = |&at: &usize| [LeftParen, Equal, Semicolon, LeftBrace].iter().any(|&it| self.is_at(at, it));
+        let end = if is_type { Some(self.at + 2) } else { (self.at + 1..self.list.len()).find(ends_name) };
+        let Some(end) = end else { return };
+        let at = end - 1;
+        // A qualified name has been declared before.
+        if let TokenKind::Word(name) = self.token_at(at).kind
+            && !self.is_at(at - 1, ColonColon)
             && self.word_at(at) != "operator"
         {
             self.set_kind(name, if is_type { NameKind::TypeTemplate } else { NameKind::ValueTemplate });

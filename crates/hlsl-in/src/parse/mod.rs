@@ -62,7 +62,9 @@ pub fn parse<'a>(
 /// Interns the names of the operators, if the source overloads any.
 pub fn intern_operators(interner: &mut Interner) {
     if interner.find("operator").is_some() {
-        OVERLOADABLE.iter().for_each(|operator| _ = interner.intern(&operator_name(operator)));
+        for operator in OVERLOADABLE {
+            interner.intern(&operator_name(operator));
+        }
     }
 }
 
@@ -92,6 +94,7 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    /// Runs `parse` in a scope of names of its own.
     fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let mark = self.tokens.shadow_mark();
         let result = self.nested(limits::BLOCK_DEPTH, parse);
@@ -99,6 +102,7 @@ impl<'a> Parser<'a> {
         result
     }
 
+    /// Runs `parse` one level deeper, unless that passes the `limit`, which keeps the stack from overflowing.
     fn nested<T>(&mut self, limit: limits::Limit, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         limit.check(self.depth + 1, self.tokens.token().span)?;
         self.depth += 1;
@@ -125,19 +129,26 @@ impl<'a> Parser<'a> {
 
     /// Skips the rest of the statement or declaration that began at `start`.
     fn recover(&mut self, start: usize) {
-        let (failed, mut open) = (self.tokens.at, 0usize);
-        (self.tokens.at, self.in_angles) =
-            (if self.diagnostics.is_full() { self.tokens.list.len() } else { start }, false);
-        while self.tokens.token().kind != TokenKind::End {
-            if self.tokens.is(Punctuation::RightBrace) && open == 0 && self.tokens.at > start {
+        self.in_angles = false;
+        let tokens = &mut self.tokens;
+        let failed = tokens.at;
+        // It goes back to the start, so that it knows how many braces are open.
+        tokens.at = if self.diagnostics.is_full() { tokens.list.len() } else { start };
+        let mut open = 0usize;
+        while tokens.token().kind != TokenKind::End {
+            let is_closing = tokens.is(Punctuation::RightBrace);
+            // This one closes the list itself.
+            if is_closing && open == 0 && tokens.at > start {
                 return;
             }
-            open = (open + usize::from(self.tokens.is(Punctuation::LeftBrace)))
-                .saturating_sub(self.tokens.is(Punctuation::RightBrace).into());
-            let is_last =
-                open == 0 && (self.tokens.is(Punctuation::Semicolon) || self.tokens.is(Punctuation::RightBrace));
-            self.tokens.at += 1;
-            if is_last && self.tokens.at > failed {
+            if is_closing {
+                open = open.saturating_sub(1);
+            } else if tokens.is(Punctuation::LeftBrace) {
+                open += 1;
+            }
+            let is_last = open == 0 && (is_closing || tokens.is(Punctuation::Semicolon));
+            tokens.at += 1;
+            if is_last && tokens.at > failed {
                 return;
             }
         }
@@ -147,7 +158,8 @@ impl<'a> Parser<'a> {
     fn braced<T: Copy>(&mut self, item: impl Fn(&mut Self) -> Result<T>) -> Result<&'a [T]> {
         self.tokens.expect(Punctuation::LeftBrace)?;
         let items = self.scoped(|parser| Ok(parser.many(|parser| parser.tokens.is(Punctuation::RightBrace), item)))?;
-        self.tokens.expect(Punctuation::RightBrace).map(|_| items)
+        self.tokens.expect(Punctuation::RightBrace)?;
+        Ok(items)
     }
 
     /// Items between commas, up to and including `close`.
@@ -162,6 +174,7 @@ impl<'a> Parser<'a> {
             if !items.is_empty() && !self.tokens.eat(Punctuation::Comma) {
                 return Err(self.tokens.expected(&format!("`,` or `{}`", close.text())));
             }
+            // Only a list in braces may end with a comma.
             if !items.is_empty() && close == Punctuation::RightBrace && self.tokens.eat(close) {
                 break;
             }
@@ -171,6 +184,7 @@ impl<'a> Parser<'a> {
         Ok(self.arena.alloc_slice_copy(&items))
     }
 
+    /// Allocates an expression, unless the tree would be too deep for the checker's stack.
     fn node(&self, kind: ExprKind<'a>, span: Span) -> Result<&'a Expr<'a>> {
         let deepest = |all: Exprs| all.iter().map(|it| it.depth).max().unwrap_or(0);
         let depth = 1 + match kind {

@@ -21,7 +21,9 @@ pub fn parse_as_in_c(text: &str) -> Option<(Number, Suffix)> {
             (number, suffix)
         });
     }
-    let (is_long, is_unsigned) = (text.contains(['l', 'L']), text.contains(['u', 'U']));
+    let is_long = text.contains(['l', 'L']);
+    let is_unsigned = text.contains(['u', 'U']);
+    // As in C, only a decimal number stays signed when it outgrows its type.
     let may_be_unsigned = is_unsigned || text.starts_with('0');
     let value = number.bits();
     let scalar = if !is_long && !is_unsigned && i32::try_from(value).is_ok() {
@@ -36,7 +38,9 @@ pub fn parse_as_in_c(text: &str) -> Option<(Number, Suffix)> {
     Some((Number::from_bits(scalar, value), Suffix::Typed))
 }
 
+/// The value of a literal. One without a suffix is as wide as can be, until its use gives it a type.
 pub fn parse(text: &str) -> Option<(Number, Suffix)> {
+    // Microsoft's C library prints infinity so, and generated shaders have it.
     if text == "1.#INF" {
         return Some((Number::from_float(Scalar::F64, f64::INFINITY), Suffix::None));
     }
@@ -48,6 +52,7 @@ fn float(text: &str) -> Option<(Number, Suffix)> {
     let digits = text.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
     let (scalar, suffix) = match &text[digits.len()..] {
         "" => (Scalar::F64, Suffix::None),
+        // Going by way of a double would round twice.
         "f" | "F" => return Some((digits.parse::<f32>().ok()?.into(), Suffix::Typed)),
         "h" | "H" => (Scalar::F64, Suffix::Half),
         "l" | "L" | "lf" | "LF" => (Scalar::F64, Suffix::Typed),

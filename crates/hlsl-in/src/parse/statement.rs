@@ -24,7 +24,8 @@ fn parse_statement<'a>(p: &mut Parser<'a>) -> Result<Stmt<'a>> {
         }
         _ => {
             let expr = parse_expression(p)?;
-            p.tokens.expect(Semicolon).map(|_| StmtKind::Expr(expr))?
+            p.tokens.expect(Semicolon)?;
+            StmtKind::Expr(expr)
         }
     };
     Ok(Stmt { kind, attributes: p.arena.alloc_slice_copy(&attributes), span })
@@ -53,7 +54,8 @@ fn parse_condition<'a>(p: &mut Parser<'a>) -> Result<Condition<'a>> {
 fn parse_parenthesized_condition<'a>(p: &mut Parser<'a>) -> Result<Condition<'a>> {
     p.tokens.expect(LeftParen)?;
     let condition = parse_condition(p)?;
-    p.tokens.expect(RightParen).map(|_| condition)
+    p.tokens.expect(RightParen)?;
+    Ok(condition)
 }
 
 /// From after an `if` to the end of its chain of `else if`s.
@@ -80,6 +82,7 @@ fn parse_branches<'a>(p: &mut Parser<'a>) -> Result<StmtKind<'a>> {
     Ok(StmtKind::If(p.arena.alloc_slice_fill_iter(branches), otherwise))
 }
 
+/// A branch or a loop, from its keyword.
 fn parse_control<'a>(p: &mut Parser<'a>) -> Result<StmtKind<'a>> {
     let word = p.tokens.word();
     p.tokens.advance();
@@ -97,19 +100,21 @@ fn parse_control<'a>(p: &mut Parser<'a>) -> Result<StmtKind<'a>> {
             }
             p.tokens.expect(LeftParen)?;
             let condition = parse_enclosed(p, RightParen)?;
-            p.tokens.expect(Semicolon).map(|_| StmtKind::DoWhile(body, condition))?
+            p.tokens.expect(Semicolon)?;
+            StmtKind::DoWhile(body, condition)
         }
         _ => {
             p.tokens.expect(LeftParen)?;
             let start = Some(parse_child(p)?);
-            let condition = (!p.tokens.is(Semicolon)).then(|| parse_condition(p)).transpose()?;
+            let condition = if p.tokens.is(Semicolon) { None } else { Some(parse_condition(p)?) };
             p.tokens.expect(Semicolon)?;
-            let step = (!p.tokens.eat(RightParen)).then(|| parse_enclosed(p, RightParen)).transpose()?;
+            let step = if p.tokens.eat(RightParen) { None } else { Some(parse_enclosed(p, RightParen)?) };
             StmtKind::For { start, condition, step, body: parse_child(p)? }
         }
     })
 }
 
+/// A label or a jump, from its keyword. A label is a statement of its own.
 fn parse_jump<'a>(p: &mut Parser<'a>) -> Result<StmtKind<'a>> {
     let word = p.tokens.word();
     p.tokens.advance();
@@ -123,5 +128,6 @@ fn parse_jump<'a>(p: &mut Parser<'a>) -> Result<StmtKind<'a>> {
         _ if p.tokens.is(LeftBrace) => (StmtKind::Return(Some(parse_initializer(p)?)), Semicolon),
         _ => (StmtKind::Return(Some(parse_expression(p)?)), Semicolon),
     };
-    p.tokens.expect(end).map(|_| kind)
+    p.tokens.expect(end)?;
+    Ok(kind)
 }

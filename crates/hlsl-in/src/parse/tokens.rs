@@ -36,6 +36,7 @@ impl<'a> Tokens<'a> {
         self.token_at(self.at)
     }
 
+    /// Takes the next token, and gives its span.
     pub fn advance(&mut self) -> Span {
         self.at += 1;
         self.previous()
@@ -45,6 +46,7 @@ impl<'a> Tokens<'a> {
         self.token_at(self.at.saturating_sub(1)).span
     }
 
+    /// What is known of the word at `at`.
     pub fn class_at(&self, at: usize) -> &Word<'a> {
         if let TokenKind::Word(symbol) = self.token_at(at).kind { &self.words[symbol.index()] } else { &Word::NONE }
     }
@@ -70,6 +72,7 @@ impl<'a> Tokens<'a> {
         self.is_at(self.at, punctuation)
     }
 
+    /// Takes the next token if it is this one.
     pub fn eat(&mut self, punctuation: Punctuation) -> bool {
         let found = self.is(punctuation);
         self.at += usize::from(found);
@@ -87,12 +90,14 @@ impl<'a> Tokens<'a> {
             return Ok(self.advance());
         }
         let mut error = self.expected(&format!("`{}`", punctuation.text()));
+        // The next token is usually on another line, and the mistake is on this one.
         if punctuation == Punctuation::Semicolon {
             error.span = self.previous();
         }
         Err(error)
     }
 
+    /// The error for finding the next token in place of `what`.
     pub fn expected(&self, what: &str) -> Diagnostic {
         let found = match self.token().kind {
             TokenKind::Word(text) | TokenKind::Number(text) => format!("`{}`", &self.interner[text]),
@@ -109,8 +114,14 @@ impl<'a> Tokens<'a> {
         Ok(Ident { symbol, span: self.advance() })
     }
 
+    /// A word that is not reserved.
     pub fn ident(&mut self) -> Result<Ident> {
         if self.class().is_reserved { Err(self.expected("a name")) } else { self.any_word() }
+    }
+
+    /// A name, if a word comes next.
+    pub fn optional_ident(&mut self) -> Result<Option<Ident>> {
+        if self.word().is_empty() { Ok(None) } else { Ok(Some(self.ident()?)) }
     }
 
     pub fn string(&mut self) -> Option<Symbol> {
@@ -146,6 +157,7 @@ impl<'a> Tokens<'a> {
         self.words[name.index()].kind
     }
 
+    /// Says what `name` is from here on, even after its scope closes.
     pub fn set_kind(&mut self, name: Symbol, kind: NameKind) {
         self.words[name.index()].kind = kind;
     }
@@ -159,6 +171,7 @@ impl<'a> Tokens<'a> {
         }
     }
 
+    /// The definition of a struct template leaves its name a template.
     pub fn declare_type(&mut self, name: Ident) {
         if self.kind(name.symbol) != NameKind::TypeTemplate {
             self.set_kind(name.symbol, NameKind::Type);

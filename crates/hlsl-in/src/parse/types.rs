@@ -12,14 +12,19 @@ use crate::syntax::{
     Attribute, Dimensions, Enum, Ident, Modifiers, Path, Segment, Struct, TemplateArgument, TypeKind, TypeName,
 };
 
+/// A name that may be qualified and may have template arguments.
 pub fn parse_path<'a>(p: &mut Parser<'a>) -> Result<Path<'a>> {
+    // Nearly every name is a plain one, which needs no more looking ahead.
     if let Some(name) = p.tokens.lone_name(NameKind::Value).or_else(|| p.tokens.lone_name(NameKind::Type)) {
         p.tokens.at += 1;
         return Ok(name.into());
     }
-    let (is_global, mut qualifiers, mut last) = (p.tokens.eat(ColonColon), Vec::new(), parse_segment(p)?);
+    let is_global = p.tokens.eat(ColonColon);
+    let mut qualifiers = Vec::new();
+    let mut last = parse_segment(p)?;
     while p.tokens.eat(ColonColon) {
-        qualifiers.push(std::mem::replace(&mut last, parse_segment(p)?));
+        qualifiers.push(last);
+        last = parse_segment(p)?;
     }
     Ok(Path { is_global, qualifiers: p.arena.alloc_slice_copy(&qualifiers), last })
 }
@@ -36,6 +41,7 @@ pub fn parse_member_path<'a>(p: &mut Parser<'a>) -> Result<&'a Path<'a>> {
     Ok(p.arena.alloc(path))
 }
 
+/// One part of a path. A `<` after it opens arguments only if the name is a template and a `>` follows.
 fn parse_segment<'a>(p: &mut Parser<'a>) -> Result<Segment<'a>> {
     let is_marked = !p.rules.has_few_keywords && p.tokens.eat_word("template");
     let name = if !p.rules.has_few_keywords && p.tokens.eat_word("operator") {
@@ -46,22 +52,26 @@ fn parse_segment<'a>(p: &mut Parser<'a>) -> Result<Segment<'a>> {
     let is_template =
         is_marked || matches!(p.tokens.kind(name.symbol), NameKind::TypeTemplate | NameKind::ValueTemplate);
     let has_arguments = is_template && p.tokens.is(Less) && p.tokens.angles_ahead(p.tokens.at).is_some();
-    Ok(Segment { name, arguments: has_arguments.then(|| parse_template_arguments(p)).transpose()? })
+    let arguments = if has_arguments { Some(parse_template_arguments(p)?) } else { None };
+    Ok(Segment { name, arguments })
 }
 
+/// What follows the keyword `operator`, as the name that [`operator_name`] gives it.
 fn parse_operator(p: &mut Parser<'_>) -> Result<Ident> {
     let text = if let TokenKind::Punctuation(it) = p.tokens.token().kind { it.text() } else { "" };
-    let symbol = p.interner.find(&operator_name(text)).filter(|_| OVERLOADABLE.contains(&text));
-    let symbol = symbol.ok_or_else(|| p.tokens.expected("an operator that can be overloaded"))?;
+    let symbol = match p.interner.find(&operator_name(text)) {
+        Some(symbol) if OVERLOADABLE.contains(&text) => symbol,
+        _ => return Err(p.tokens.expected("an operator that can be overloaded")),
+    };
     let span = p.tokens.advance();
     if p.options.version < 2021 {
         return Err(Diagnostic::error(span, "overloading an operator needs HLSL 2021"));
     }
-    match text {
-        "(" => p.tokens.expect(RightParen)?,
-        "[" => p.tokens.expect(RightBracket)?,
-        _ => span,
-    };
+    if text == "(" {
+        p.tokens.expect(RightParen)?;
+    } else if text == "[" {
+        p.tokens.expect(RightBracket)?;
+    }
     Ok(Ident { symbol, span })
 }
 
@@ -70,6 +80,7 @@ fn parse_template_arguments<'a>(p: &mut Parser<'a>) -> Result<&'a [TemplateArgum
     p.nested(limits::BLOCK_DEPTH, |p| p.separated(Greater, parse_template_argument))
 }
 
+/// A type, unless it is called as a constructor, and otherwise a value.
 pub fn parse_template_argument<'a>(p: &mut Parser<'a>) -> Result<TemplateArgument<'a>> {
     match p.tokens.type_ahead(p.tokens.at) {
         Some(end) if !p.tokens.is_at(end, LeftParen) => parse_abstract_type(p).map(TemplateArgument::Type),
@@ -84,6 +95,7 @@ pub fn parse_abstract_type<'a>(p: &mut Parser<'a>) -> Result<TypeName<'a>> {
     Ok(ty)
 }
 
+/// Any number of `[length]` or `[]`. A `[[` opens an attribute.
 pub fn parse_dimensions<'a>(p: &mut Parser<'a>) -> Result<Dimensions<'a>> {
     let mut dimensions = Vec::new();
     while p.tokens.is(LeftBracket) && !p.tokens.is_at(p.tokens.at + 1, LeftBracket) {
@@ -95,6 +107,7 @@ pub fn parse_dimensions<'a>(p: &mut Parser<'a>) -> Result<Dimensions<'a>> {
 
 /// Modifiers and a type. Attributes that stand among the modifiers join `attributes`.
 pub fn parse_type_name<'a>(p: &mut Parser<'a>, attributes: &mut Vec<Attribute<'a>>) -> Result<TypeName<'a>> {
+    // The last `#pragma pack_matrix` before this token travels with the type as a modifier.
     let packing = p.packings[..p.packings.partition_point(|&(from, _)| from <= p.tokens.at)].last();
     let mut modifiers = packing.map_or(Modifiers::empty(), |&(_, packing)| packing);
     loop {
@@ -103,15 +116,18 @@ pub fn parse_type_name<'a>(p: &mut Parser<'a>, attributes: &mut Vec<Attribute<'a
             p.tokens.is_at(p.tokens.at + 1, LeftBracket) && p.tokens.is_at(p.tokens.at + 2, LeftBracket);
         let next = if is_before_attribute { p.tokens.class().modifier } else { p.tokens.modifier_at(p.tokens.at) };
         let Some(next) = next else { break };
-        (modifiers, p.tokens.at) = (modifiers | next, p.tokens.at + 1);
+        modifiers |= next;
+        p.tokens.advance();
     }
     let start = p.tokens.token().span;
     let kind = parse_type_kind(p, &mut modifiers)?;
     let span = start.to(p.tokens.previous());
+    // Modifiers may follow the type too, as in `float const x`.
     while let Some(next) =
         if p.tokens.word() == "const" { Some(Modifiers::CONST) } else { p.tokens.modifier_at(p.tokens.at) }
     {
-        (modifiers, p.tokens.at) = (modifiers | next, p.tokens.at + 1);
+        modifiers |= next;
+        p.tokens.advance();
     }
     Ok(TypeName { kind, modifiers, dimensions: &[], span })
 }
@@ -125,7 +141,8 @@ fn parse_type_kind<'a>(p: &mut Parser<'a>, modifiers: &mut Modifiers) -> Result<
         "auto" => TypeKind::Auto,
         "typename" => TypeKind::Named(parse_path(p)?),
         "decltype" | "__decltype" => {
-            TypeKind::Of(p.tokens.expect(LeftParen).and_then(|_| parse_enclosed(p, RightParen))?)
+            p.tokens.expect(LeftParen)?;
+            TypeKind::Of(parse_enclosed(p, RightParen)?)
         }
         "unsigned" if p.tokens.type_ahead_of_name(p.tokens.at).is_none() => TypeKind::Unsigned,
         "unsigned" => {
@@ -142,32 +159,41 @@ fn parse_type_kind<'a>(p: &mut Parser<'a>, modifiers: &mut Modifiers) -> Result<
     })
 }
 
+/// From after the keyword.
 fn parse_struct<'a>(p: &mut Parser<'a>) -> Result<Struct<'a>> {
+    // Such as `[raypayload]`, which say nothing that is needed.
     parse_attributes(p, &mut Vec::new())?;
     let span = p.tokens.token().span;
-    let name = (!p.tokens.word().is_empty()).then(|| parse_segment(p)).transpose()?;
-    if let Some(name) = name.as_ref().filter(|it| it.arguments.is_none()) {
-        p.tokens.declare_type(name.name);
+    let name = if p.tokens.word().is_empty() { None } else { Some(parse_segment(p)?) };
+    if let Some(Segment { name, arguments: None }) = name {
+        p.tokens.declare_type(name);
     }
     let mut bases = Vec::new();
-    while p.tokens.eat(if bases.is_empty() { Colon } else { Comma }) {
+    let mut separator = Colon;
+    while p.tokens.eat(separator) {
         p.tokens.eat_word("public");
         bases.push(p.nested(limits::BLOCK_DEPTH, parse_abstract_type)?);
-        if !p.tokens.is(Comma) {
-            break;
-        }
+        separator = Comma;
     }
-    let members = (p.tokens.is(LeftBrace) || name.is_none()).then(|| p.braced(parse_declaration)).transpose()?;
+    let is_definition = p.tokens.is(LeftBrace) || name.is_none();
+    let members = if is_definition { Some(p.braced(parse_declaration)?) } else { None };
     Ok(Struct { name, bases: p.arena.alloc_slice_copy(&bases), members, span })
 }
 
+/// From after the keyword.
 fn parse_enum<'a>(p: &mut Parser<'a>) -> Result<Enum<'a>> {
     let is_scoped = p.tokens.eat_word("class") || p.tokens.eat_word("struct");
-    let name = (!p.tokens.word().is_empty()).then(|| p.tokens.ident()).transpose()?;
-    name.inspect(|&name| p.tokens.declare_type(name));
-    let underlying = p.tokens.eat(Colon).then(|| p.nested(limits::BLOCK_DEPTH, parse_abstract_type)).transpose()?;
-    let value =
-        |p: &mut Parser<'a>| Ok((p.tokens.ident()?, p.tokens.eat(Equal).then(|| parse_conditional(p)).transpose()?));
-    let values = p.tokens.eat(LeftBrace).then(|| p.separated(RightBrace, value)).transpose()?;
+    let name = p.tokens.optional_ident()?;
+    if let Some(name) = name {
+        p.tokens.declare_type(name);
+    }
+    let underlying = if p.tokens.eat(Colon) { Some(p.nested(limits::BLOCK_DEPTH, parse_abstract_type)?) } else { None };
+    let values = if p.tokens.eat(LeftBrace) { Some(p.separated(RightBrace, parse_enumerator)?) } else { None };
     Ok(Enum { name, is_scoped, underlying, values })
+}
+
+fn parse_enumerator<'a>(p: &mut Parser<'a>) -> Result<(Ident, Option<&'a crate::syntax::Expr<'a>>)> {
+    let name = p.tokens.ident()?;
+    let value = if p.tokens.eat(Equal) { Some(parse_conditional(p)?) } else { None };
+    Ok((name, value))
 }

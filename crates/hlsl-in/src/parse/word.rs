@@ -3,6 +3,7 @@
 use crate::syntax::Modifiers;
 use crate::{Options, objects, scalars};
 
+/// What a name stands for, as far as the grammar depends on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NameKind {
     Value,
@@ -36,8 +37,10 @@ impl<'a> Word<'a> {
     };
 
     pub fn new(text: &'a str, options: &Options) -> Self {
-        let (is_strict, numeric) = (!options.rules().has_few_keywords, scalars::named(text, options));
-        let (modifier, standing) = (modifier(text), standing(text));
+        let is_strict = !options.rules().has_few_keywords;
+        let numeric = scalars::named(text, options);
+        let modifier = modifier(text);
+        let standing = standing(text);
         let is_keyword = standing == Standing::Keyword || standing == Standing::StrictKeyword && is_strict;
         Self {
             text,
@@ -78,6 +81,7 @@ fn standing(word: &str) -> Standing {
     }
 }
 
+/// What a name is until the source declares it.
 fn built_in_kind(name: &str, options: &Options) -> NameKind {
     match name {
         "vector" | "matrix" | "integral_constant" | "Literal" | "SpirvType" | "SpirvOpaqueType" | "ext_result_id"
@@ -123,6 +127,7 @@ fn modifier(word: &str) -> Option<Modifiers> {
         "primitives" => Modifiers::PRIMITIVES,
         "payload" => Modifiers::PAYLOAD,
         "inline" => Modifiers::INLINE,
+        // These are accepted, and mean nothing to a shader.
         "shared" | "volatile" => Modifiers::empty(),
         _ => return None,
     })
