@@ -42,10 +42,11 @@ pub struct Register {
 /// As in HLSL.
 impl fmt::Display for Register {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (letter, number) = (self.class.letter(), self.number);
-        match self.space {
+        let Self { class, space, number } = *self;
+        let letter = class.letter();
+        match space {
             0 => write!(f, "register({letter}{number})"),
-            space => write!(f, "register({letter}{number}, space{space})"),
+            _ => write!(f, "register({letter}{number}, space{space})"),
         }
     }
 }

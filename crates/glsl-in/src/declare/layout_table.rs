@@ -1,6 +1,6 @@
 //! The table of what `layout(...)` may hold, and where.
 
-use ir::{ExecutionMode as Mode, ImageFormat, MatrixOrder, Packing, Scalar};
+use ir::{Encoding, ExecutionMode as Mode, FormatData, MatrixOrder, Packing, Scalar};
 use spirv::Decoration;
 
 use super::layout::{Id, Sites};
@@ -173,17 +173,13 @@ fn dispatch(name: &str) -> Option<Row> {
     })
 }
 
-/// GLSL's name for a format is SPIR-V's, in lower case and with underscores.
 fn format_named(name: &str) -> Option<(Id, Gate)> {
-    let letters = || name.bytes().filter(|&letter| letter != b'_');
-    let is_it = |it: &&spirv::grammar::Entry| it.name().bytes().map(|letter| letter.to_ascii_lowercase()).eq(letters());
-    let entry = spirv::Kind::ImageFormat.table().enumerants.iter().skip(1).find(is_it)?;
-    if entry.name().to_ascii_lowercase().replace("snorm", "_snorm").replace("a2", "_a2").replace("11f", "11f_") != name
-    {
-        return None;
-    }
-    let bits = if name.contains("64") { 64 } else { 32 };
-    let scalar = if name.ends_with('i') { Scalar::integer(bits, !name.ends_with("ui"))? } else { Scalar::F32 };
+    let format = FormatData::named(name)?;
+    let bits = u32::from(format.bits[0]).max(32);
+    let scalar = match format.encoding {
+        Encoding::Signed | Encoding::Unsigned => Scalar::integer(bits, format.encoding == Encoding::Signed)?,
+        Encoding::Float | Encoding::Unorm | Encoding::Snorm => Scalar::F32,
+    };
     let is_in_es = name.starts_with("r32") || name.starts_with("rgba") && !matches!(name, "rgba16" | "rgba16_snorm");
-    Some((Id::Format(ImageFormat(entry.number), scalar), if is_in_es { ALWAYS } else { since(110, NEVER) }))
+    Some((Id::Format(format.format, scalar), if is_in_es { ALWAYS } else { since(110, NEVER) }))
 }
