@@ -15,10 +15,13 @@ impl Writer<'_> {
             let mut pending = SmallVec::<[Const; 8]>::from_slice(&[constant]);
             while let Some(&next) = pending.last() {
                 let before = pending.len();
-                pending.extend(
-                    self.module.constant_operands(next).iter().rev().copied().filter(|&it| self.constants[it] == 0),
-                );
-                if pending.len() == before && pending.pop().is_some() && self.constants[next] == 0 {
+                let operands = self.module.constant_operands(next).iter().rev().copied();
+                pending.extend(operands.filter(|&operand| self.constants[operand] == 0));
+                if pending.len() > before {
+                    continue;
+                }
+                pending.pop();
+                if self.constants[next] == 0 {
                     self.constants[next] = self.declare_constant(next);
                 }
             }
@@ -47,8 +50,8 @@ impl Writer<'_> {
         if type_id == self.ty(ty) {
             return self.constant(constant);
         }
-        if let Some(number) =
-            ty.is_bool().then(|| self.module.operation(Op::Convert, ty.with_scalar(Scalar::U32), &[constant])).flatten()
+        if ty.is_bool()
+            && let Some(number) = self.module.operation(Op::Convert, ty.with_scalar(Scalar::U32), &[constant])
         {
             return self.constant(number);
         }
@@ -76,12 +79,13 @@ impl Writer<'_> {
         id
     }
 
+    /// Its operands have been declared already.
     fn declare_constant(&mut self, constant: Const) -> Id {
         let ty = self.module[constant].ty;
         let type_id = self.ty(ty);
         self.computes_with(ty);
         let operands: SmallVec<[Id; 4]> =
-            self.module.constant_operands(constant).iter().map(|&it| self.constants[it]).collect();
+            self.module.constant_operands(constant).iter().map(|&operand| self.constants[operand]).collect();
         let id = match self.module[constant].kind {
             ConstKind::Number(number) => {
                 return self.number(type_id, number, [S::ConstantFalse, S::ConstantTrue, S::Constant]);
@@ -123,11 +127,11 @@ impl Writer<'_> {
         let bits = if number.scalar().is_signed() { number.to_integer() as u64 } else { number.bits() };
         match number.scalar() {
             Scalar::Bool => self.declare_value(ops[bits as usize], ty, &[]),
-            scalar => self.declare_value(
-                ops[2],
-                ty,
-                &[bits as u32, (bits >> 32) as u32][..scalar.bits().div_ceil(32) as usize],
-            ),
+            scalar => {
+                let words = [bits as u32, (bits >> 32) as u32];
+                let count = scalar.bits().div_ceil(32) as usize;
+                self.declare_value(ops[2], ty, &words[..count])
+            }
         }
     }
 
@@ -138,7 +142,8 @@ impl Writer<'_> {
 
     /// `from` is the type of the first operand.
     fn operation(&mut self, op: Op, ty: Type, from: Type, operands: &[Id]) -> Id {
-        let (first, scalar) = (operands[0], from.scalar().unwrap_or(Scalar::U32));
+        let first = operands[0];
+        let scalar = from.scalar().unwrap_or(Scalar::U32);
         let (code, operands): (S, Vec<u32>) = match op {
             Op::Extract(index) => (S::CompositeExtract, vec![first, index]),
             Op::Insert(index) => (S::CompositeInsert, vec![operands[1], first, index]),
@@ -146,10 +151,11 @@ impl Writer<'_> {
             Op::Convert if from.is_bool() => (S::Select, vec![first, self.splat(ty, 1), self.splat(ty, 0)]),
             Op::Convert if ty.is_bool() => (S::INotEqual, vec![first, self.splat(from, 0)]),
             Op::Convert if ty.is_float() => (S::FConvert, vec![first]),
+            // A shader's `OpSpecConstantOp` has no `OpBitcast`, but adding zero changes the sign too.
             Op::Convert | Op::Bitcast if from.scalar().map(Scalar::bits) == ty.scalar().map(Scalar::bits) => {
                 (S::IAdd, vec![first, self.splat(ty, 0)])
             }
-            Op::Convert if scalar.is_signed() || ty.scalar().is_some_and(|it| it.bits() < scalar.bits()) => {
+            Op::Convert if scalar.is_signed() || ty.scalar().is_some_and(|to| to.bits() < scalar.bits()) => {
                 (S::SConvert, vec![first])
             }
             Op::Convert if self.version >= Version::V1_4 && !ty.is_signed() => (S::UConvert, vec![first]),

@@ -12,8 +12,19 @@ use crate::DebugInfo;
 /// In bytes, with room for the other operands of any instruction that holds one.
 pub const LONGEST_STRING: usize = 4 * 65_000;
 
+// Numbers from the specification of the instruction set.
+const FLAG_IS_PUBLIC: u32 = 3;
+const FLAG_IS_LOCAL: u32 = 4;
+const FLAG_IS_DEFINITION: u32 = 8;
+const TAG_STRUCTURE: u32 = 1;
+const ENCODING_BOOLEAN: u32 = 2;
+const ENCODING_FLOAT: u32 = 3;
+const ENCODING_SIGNED: u32 = 4;
+const ENCODING_UNSIGNED: u32 = 6;
+
 #[derive(Default)]
 pub struct DebugIds {
+    /// The compilation unit; 0 if there is to be none.
     unit: Id,
     /// The empty expression.
     expression: Id,
@@ -25,12 +36,14 @@ pub struct DebugIds {
 /// What has been said of the code being written.
 #[derive(Default)]
 pub struct Place {
-    line: Option<(Id, u32, u32)>,
+    /// The file and line of the last `OpLine` in the open block.
+    line: Option<(Id, u32)>,
     /// The function, or the lexical block, that holds the code.
     scope: Id,
     function: Id,
     /// Whether every use of each local lies within the block of its first.
     is_confined: base::SideTable<Local, bool>,
+    /// Whether the open block has named `scope` yet.
     has_scope: bool,
     declared: base::SideTable<Local, bool>,
 }
@@ -38,10 +51,13 @@ pub struct Place {
 impl Place {
     /// Lines and scopes end with their block.
     pub fn forget(&mut self) {
-        (self.line, self.has_scope) = (None, false);
+        self.line = None;
+        self.has_scope = false;
     }
 }
 
+/// Finds [`Place::is_confined`]. `open` holds the blocks around `block`, and `homes` the block of each local's first
+/// use.
 fn confine(
     function: &Function,
     block: Block,
@@ -62,6 +78,7 @@ fn confine(
     open.pop();
 }
 
+/// `text` in pieces that each fit an instruction.
 fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let (piece, rest) = text.split_at(text.floor_char_boundary(LONGEST_STRING));
@@ -71,12 +88,15 @@ fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Writer<'_> {
+    /// Whether the non-semantic instructions are being written.
     fn describes(&self) -> bool {
         self.debug.unit != 0
     }
 
+    /// Says what the module was made from. It comes first, since it decides what [`Self::describes`] answers.
     pub fn sources(&mut self) {
-        let (mut origin, sources) = (self.module.origin.clone(), self.sources);
+        let mut origin = self.module.origin.clone();
+        let sources = self.sources;
         // Validators from before 2023 refuse a module that names this language.
         if origin.language == spirv::SourceLanguage::WGSL {
             origin.language = spirv::SourceLanguage::Unknown;
@@ -91,11 +111,13 @@ impl Writer<'_> {
         for (number, file) in files.iter().enumerate() {
             // SPIR-V 1.0 has no instruction for the options, so they go in comments before the text.
             let noted = if number == 0 && self.version < Version::V1_1 { origin.processes.iter() } else { [].iter() };
-            let comments: String =
-                noted.map(|it| format!("// OpModuleProcessed {}\n", it.replace(['\n', '\r', '\\'], " "))).collect();
+            let comments: String = noted
+                .map(|process| format!("// OpModuleProcessed {}\n", process.replace(['\n', '\r', '\\'], " ")))
+                .collect();
             let text =
                 if comments.is_empty() { file.text.to_string() } else { format!("{comments}#line 1\n{}", file.text) };
-            let (name, mut pieces) = (self.string(&file.name), pieces(&text));
+            let name = self.string(&file.name);
+            let mut pieces = pieces(&text);
             self.sections.names.push_text(
                 S::Source,
                 &[origin.language.0, origin.version, name],
@@ -115,7 +137,10 @@ impl Writer<'_> {
         }
         // Where its extension is not allowed, the lines will have to do.
         let is_allowed = self.version >= Version::V1_6 || is_allowed(NON_SEMANTIC, self.options);
-        if let (DebugInfo::NonSemantic, Some(first), true) = (self.options.debug, files.first(), is_allowed) {
+        if self.options.debug == DebugInfo::NonSemantic
+            && is_allowed
+            && let Some(first) = files.first()
+        {
             for file in &files {
                 self.debug_source(&file.name, &file.text);
             }
@@ -126,8 +151,10 @@ impl Writer<'_> {
         }
     }
 
+    /// Writes a debug instruction among the declarations.
     fn describe(&mut self, instruction: I, operands: &[Id]) -> Id {
-        let (void, set) = (self.ty(Type::VOID), self.import(I::SET));
+        let void = self.ty(Type::VOID);
+        let set = self.import(I::SET);
         self.declare_value(S::ExtInst, void, &[&[set, instruction.0], operands].concat())
     }
 
@@ -147,7 +174,8 @@ impl Writer<'_> {
     /// The source, line and column operands for `span`.
     fn debug_place(&mut self, span: Span) -> [Id; 3] {
         let first = self.sources.files().next().map_or("", |(_, file)| &file.name);
-        let (sources, mut place) = (self.sources, self.sources.locate(span));
+        let sources = self.sources;
+        let mut place = self.sources.locate(span);
         // A place in a file whose text the module holds must lie in that text, whatever `#line` says.
         if let Some((said, written)) = place.as_ref().zip(sources.locate_as_written(span))
             && said.line != written.line
@@ -155,7 +183,7 @@ impl Writer<'_> {
         {
             place = Some(written);
         }
-        let (file, line, column) = place.map_or((first, 0, 0), |it| (it.file, it.line, it.column));
+        let (file, line, column) = place.map_or((first, 0, 0), |place| (place.file, place.line, place.column));
         [self.debug_source(file, ""), self.u32(line), self.u32(column)]
     }
 
@@ -163,7 +191,8 @@ impl Writer<'_> {
         if let Some(&id) = self.debug.types.get(&ty) {
             return id;
         }
-        let (none, part) = (self.u32(0), self.module.types.part(ty, 0).unwrap_or_default());
+        let none = self.u32(0);
+        let part = self.module.types.part(ty, 0).unwrap_or_default();
         let count = self.module.part_count(ty).unwrap_or(0);
         let (instruction, operands) = match self.module.types.get(ty) {
             TypeData::Void => return self.ty(ty),
@@ -176,10 +205,12 @@ impl Writer<'_> {
                     "bool", "int8_t", "uint8_t", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t", "half",
                     "float", "double",
                 ];
-                let encoding = [scalar == Scalar::Bool, scalar.is_float(), scalar.is_signed(), false, true]
-                    .iter()
-                    .position(|&it| it)
-                    .map_or(0, |at| at as u32 + 2);
+                let encoding = match scalar {
+                    Scalar::Bool => ENCODING_BOOLEAN,
+                    _ if scalar.is_float() => ENCODING_FLOAT,
+                    _ if scalar.is_signed() => ENCODING_SIGNED,
+                    _ => ENCODING_UNSIGNED,
+                };
                 (
                     I::DebugTypeBasic,
                     vec![self.string(NAMES[scalar as usize]), self.u32(scalar.bits()), self.u32(encoding), none],
@@ -200,12 +231,17 @@ impl Writer<'_> {
     /// The operands for a struct, or for an opaque type, whose linkage name starts with `@`.
     fn debug_composite(&mut self, ty: Type) -> Vec<Id> {
         let data = self.module.types.as_struct(ty).cloned();
-        let (place, none, public) =
-            (self.debug_place(data.as_ref().map_or(Span::NONE, |it| it.span)), self.u32(0), self.u32(3));
-        let name = data
-            .as_ref()
-            .map_or(if self.module.types.as_image(ty).is_some() { "@texture" } else { "@handle" }, |it| &it.name);
-        let (name, linkage, tag) = (self.string(name.trim_start_matches('@')), self.string(name), self.u32(1));
+        let place = self.debug_place(data.as_ref().map_or(Span::NONE, |data| data.span));
+        let none = self.u32(0);
+        let public = self.u32(FLAG_IS_PUBLIC);
+        let spelling = match &data {
+            Some(data) => data.name.as_str(),
+            None if self.module.types.as_image(ty).is_some() => "@texture",
+            None => "@handle",
+        };
+        let name = self.string(spelling.trim_start_matches('@'));
+        let linkage = self.string(spelling);
+        let tag = self.u32(TAG_STRUCTURE);
         let size = if data.is_some() { none } else { self.describe(I::DebugInfoNone, &[]) };
         let mut operands = [&[name, tag][..], &place, &[self.debug.unit, linkage, size, public]].concat();
         for member in data.iter().flat_map(|data| &data.members) {
@@ -218,8 +254,9 @@ impl Writer<'_> {
     pub fn describe_global(&mut self, global: Global, id: Id) {
         if self.describes() {
             let data = self.module.globals[global].clone();
-            let (head, place, definition) =
-                ([self.string(&data.name), self.debug_type(data.ty)], self.debug_place(data.span), self.u32(8));
+            let head = [self.string(&data.name), self.debug_type(data.ty)];
+            let place = self.debug_place(data.span);
+            let definition = self.u32(FLAG_IS_DEFINITION);
             self.describe(
                 I::DebugGlobalVariable,
                 &[&head[..], &place, &[self.debug.unit, head[0], id, definition]].concat(),
@@ -242,6 +279,7 @@ impl Writer<'_> {
 }
 
 impl Emitter<'_, '_> {
+    /// Writes a debug instruction in the open block.
     fn note(&mut self, instruction: I, operands: &[Id]) {
         let set = self.w.import(I::SET);
         self.emit(S::ExtInst, Type::VOID, &[&[set, instruction.0], operands].concat());
@@ -251,16 +289,19 @@ impl Emitter<'_, '_> {
         if !self.w.describes() {
             return;
         }
-        let (function, w) = (self.function, &mut *self.w);
-        let public = w.u32(3);
-        let types = std::iter::once(function.result).chain(function.parameters.iter().map(|it| it.ty));
+        let function = self.function;
+        let w = &mut *self.w;
+        let public = w.u32(FLAG_IS_PUBLIC);
+        let types = std::iter::once(function.result).chain(function.parameters.iter().map(|parameter| parameter.ty));
         let signature: Vec<Id> = std::iter::once(public).chain(types.map(|ty| w.debug_type(ty))).collect();
-        let (head, place) =
-            ([w.string(&function.name), w.describe(I::DebugTypeFunction, &signature)], w.debug_place(function.span));
+        let head = [w.string(&function.name), w.describe(I::DebugTypeFunction, &signature)];
+        let place = w.debug_place(function.span);
         let id =
             w.describe(I::DebugFunction, &[&head[..], &place, &[w.debug.unit, head[0], public, place[1]]].concat());
         w.debug.functions.insert(handle, id);
-        (self.place.function, self.place.scope, self.place.has_scope) = (id, id, true);
+        self.place.function = id;
+        self.place.scope = id;
+        self.place.has_scope = true;
         confine(function, function.body, &mut Vec::new(), &mut Default::default(), &mut self.place.is_confined);
         self.note(I::DebugScope, &[id]);
         self.note(I::DebugFunctionDefinition, &[id, self.w.functions[handle]]);
@@ -286,12 +327,17 @@ impl Emitter<'_, '_> {
             self.place.has_scope = false;
         }
         self.insts(insts);
-        self.place.has_scope &= std::mem::replace(&mut self.place.scope, outer) == outer;
+        if self.place.scope != outer {
+            self.place.scope = outer;
+            self.place.has_scope = false;
+        }
     }
 
     fn debug_variable(&mut self, name: &str, ty: Type, span: Span, scope: Id, argument: Option<u32>) -> Id {
         let w = &mut *self.w;
-        let (head, place, local) = ([w.string(name), w.debug_type(ty)], w.debug_place(span), w.u32(4));
+        let head = [w.string(name), w.debug_type(ty)];
+        let place = w.debug_place(span);
+        let local = w.u32(FLAG_IS_LOCAL);
         let argument = argument.map(|number| w.u32(number));
         w.describe(I::DebugLocalVariable, &[&head[..], &place, &[scope, local], argument.as_slice()].concat())
     }
@@ -306,16 +352,16 @@ impl Emitter<'_, '_> {
         if self.w.describes() && !std::mem::replace(&mut self.place.has_scope, true) {
             self.note(I::DebugScope, &[self.place.scope]);
         }
-        let location = self.w.sources.locate(function.spans[inst]);
-        let line = location.map(|it| (self.w.string(it.file), it.line, it.column));
-        if let Some((file, line, column)) =
-            line.filter(|now| self.place.line.is_none_or(|last| (last.0, last.1) != (now.0, now.1)))
-        {
-            self.place.line = Some((file, line, column));
-            self.code.push(S::Line, &[file, line, column], &[]);
-            if self.w.describes() {
-                let [source, line, column] = self.w.debug_place(function.spans[inst]);
-                self.note(I::DebugLine, &[source, line, line, column, column]);
+        if let Some(location) = self.w.sources.locate(function.spans[inst]) {
+            let file = self.w.string(location.file);
+            let (line, column) = (location.line, location.column);
+            if self.place.line != Some((file, line)) {
+                self.place.line = Some((file, line));
+                self.code.push(S::Line, &[file, line, column], &[]);
+                if self.w.describes() {
+                    let [source, line, column] = self.w.debug_place(function.spans[inst]);
+                    self.note(I::DebugLine, &[source, line, line, column, column]);
+                }
             }
         }
         let pointers = if function[inst].op == Op::Load { &[] } else { function.operands(inst) };

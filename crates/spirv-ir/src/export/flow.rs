@@ -12,10 +12,12 @@ pub struct Emitter<'a, 'w> {
     pub w: &'a mut Writer<'w>,
     pub function: &'a Function,
     pub code: Section,
+    /// Kept apart from `code`, because they must all stand at the start of the first block.
     pub variables: Section,
     pub ids: SideTable<Inst, Id>,
     /// The values that were loaded from a buffer, and still have the type that they have there.
     pub layouts: HashMap<Inst, Layout>,
+    /// The values that have been decorated `NonUniform`.
     pub non_uniform: SideTable<Inst, bool>,
     pub locals: SideTable<Local, Id>,
     pub parameters: Vec<Id>,
@@ -32,10 +34,12 @@ pub struct Emitter<'a, 'w> {
     exits: Vec<(Op, Join)>,
 }
 
-pub fn write_function(w: &mut Writer<'_>, handle: FunctionId, function: &Function) {
-    let id = w.functions[handle];
-    let types: Vec<Id> =
-        std::iter::once(function.result).chain(function.parameters.iter().map(|it| it.ty)).map(|ty| w.ty(ty)).collect();
+/// Writes `OpFunction` and its parameters, and returns their ids.
+fn write_head(w: &mut Writer<'_>, id: Id, function: &Function) -> Vec<Id> {
+    let types: Vec<Id> = std::iter::once(function.result)
+        .chain(function.parameters.iter().map(|parameter| parameter.ty))
+        .map(|ty| w.ty(ty))
+        .collect();
     let control = match function.flags {
         flags if flags.contains(Flags::DONT_EXPAND) => FunctionControl::DontInline,
         flags if flags.contains(Flags::EXPAND) => FunctionControl::Inline,
@@ -52,11 +56,17 @@ pub fn write_function(w: &mut Writer<'_>, handle: FunctionId, function: &Functio
         w.name(id, &parameter.name);
         w.computes_with(parameter.ty);
         w.address_aliasing(id, parameter.ty, [D::Aliased, D::Restrict], &[]);
-        if w.module.types.as_pointer(parameter.ty).is_some_and(|it| it.space != Space::PhysicalStorageBuffer) {
+        if w.module.types.as_pointer(parameter.ty).is_some_and(|pointer| pointer.space != Space::PhysicalStorageBuffer)
+        {
             w.address_aliasing(id, w.module.types.pointee(parameter.ty), [D::AliasedPointer, D::RestrictPointer], &[]);
         }
         parameters.push(id);
     }
+    parameters
+}
+
+pub fn write_function(w: &mut Writer<'_>, handle: FunctionId, function: &Function) {
+    let parameters = write_head(w, w.functions[handle], function);
     let first = w.fresh();
     let mut emitter = Emitter {
         needed: liveness::needed(w.module, function),
@@ -78,6 +88,7 @@ pub fn write_function(w: &mut Writer<'_>, handle: FunctionId, function: &Functio
     };
     emitter.describe_function(handle);
     emitter.insts(&function[function.body]);
+    // The last block needs a terminator, even if only a path that is never taken runs off its end.
     match (emitter.label, function.result) {
         (None, _) => {}
         (_, Type::VOID) => emitter.terminate(S::Return, &[]),
@@ -109,6 +120,7 @@ impl Emitter<'_, '_> {
         match function[inst].op {
             Op::If { then, otherwise } => self.select(inst, then, otherwise),
             Op::Switch(cases) => self.switch(inst, function.operands(inst)[0], &function.cases[cases]),
+            // SPIR-V has no plain block to break from, so this is a switch with one case.
             Op::Scope(body) => {
                 let only = Case { values: Default::default(), is_default: true, body, falls_through: false };
                 let selector = self.w.module.number(0u32);
@@ -131,6 +143,7 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// Ends the open block. Nothing is written until another is opened.
     pub fn terminate(&mut self, op: S, operands: &[u32]) {
         self.code.push(op, operands, &[]);
         self.label = None;
@@ -149,8 +162,10 @@ impl Emitter<'_, '_> {
         join.label
     }
 
+    /// Notes that the open block takes `exit`, and returns the label that it leads to.
     fn take(&mut self, exit: Op) -> Id {
-        let (_, join) = self.exits.iter_mut().rfind(|it| it.0 == exit).expect("an exit names an enclosing construct");
+        let found = self.exits.iter_mut().rfind(|(op, _)| *op == exit);
+        let (_, join) = found.expect("an exit names an enclosing construct");
         join.edges.extend(self.label.map(|label| (label, self.phis.snapshot(&join.locals))));
         join.label
     }
@@ -169,17 +184,20 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// Opens the block of `join`, with a phi for each local on which its edges disagree.
     fn enter(&mut self, join: &Join) {
         self.open(join.label);
         for (index, &local) in join.locals.iter().enumerate() {
             let first = join.edges.first().map_or(0, |edge| edge.1[index]);
-            self.phis.values[local] = match join.edges.iter().all(|edge| edge.1[index] == first) {
-                true => first,
-                false => self.phi(local, join.edges.iter().map(|(label, values)| (values[index], *label))),
+            self.phis.values[local] = if join.edges.iter().all(|edge| edge.1[index] == first) {
+                first
+            } else {
+                self.phi(local, join.edges.iter().map(|(label, values)| (values[index], *label)))
             };
         }
     }
 
+    /// `edges` are pairs of a value and the label that it comes from.
     fn phi(&mut self, local: Local, edges: impl Iterator<Item = (Id, Id)>) -> Id {
         let incoming = edges.flat_map(|(value, label)| [self.or_undefined(value, local), label]).collect();
         let ty = self.w.ty(self.w.module.types.pointee(self.function.locals[local].ty));
@@ -188,10 +206,12 @@ impl Emitter<'_, '_> {
         id
     }
 
+    /// What `local` holds, where 0 means that nothing has been stored.
     pub fn or_undefined(&mut self, value: Id, local: Local) -> Id {
         if value == 0 { self.w.undefined(self.w.module.types.pointee(self.function.locals[local].ty)) } else { value }
     }
 
+    /// Opens the block after a construct, which must be there even if nothing leads to it.
     fn merge(&mut self, join: &Join) {
         self.enter(join);
         if join.edges.is_empty() && self.continuing == 0 {
@@ -204,9 +224,16 @@ impl Emitter<'_, '_> {
         self.phis.join(label, construct)
     }
 
+    /// The mask of a merge instruction. Loops and selections use the same bits to ask for expansion, or against it.
     fn control(&self, inst: Inst) -> u32 {
         let flags = self.function[inst].attributes.flags;
-        if flags.contains(Flags::EXPAND) { 1 } else { 2 * u32::from(flags.contains(Flags::DONT_EXPAND)) }
+        if flags.contains(Flags::EXPAND) {
+            spirv::LoopControl::Unroll.0
+        } else if flags.contains(Flags::DONT_EXPAND) {
+            spirv::LoopControl::DontUnroll.0
+        } else {
+            spirv::LoopControl::None.0
+        }
     }
 
     /// The operands of a conditional branch on `inst`'s condition.
@@ -221,26 +248,31 @@ impl Emitter<'_, '_> {
         let function = self.function;
         let Op::If { then, otherwise } = function[inst].op else { return None };
         let (&[only], []) = (&function[then], &function[otherwise]) else { return None };
-        matches!(function[only].op, Op::Break(target) | Op::Continue(target) if matches!(function[target].op, Op::Loop { .. })).then_some(function[only].op)
+        let exit = function[only].op;
+        let (Op::Break(target) | Op::Continue(target)) = exit else { return None };
+        matches!(function[target].op, Op::Loop { .. }).then_some(exit)
     }
 
     fn select(&mut self, inst: Inst, then: Block, otherwise: Block) {
         if let Some(exit) = self.lone_exit(inst) {
-            let (taken, next) = (self.take(exit), self.w.fresh());
+            let taken = self.take(exit);
+            let next = self.w.fresh();
             let operands = self.test(inst, taken, next);
             self.terminate(S::BranchConditional, &operands);
             return self.open(next);
         }
+        // An arm with nothing to write gets no block, and branches straight to the merge block.
         let arms = [then, otherwise]
             .map(|arm| &self.function[arm])
-            .map(|arm| arm.iter().any(|&it| self.needed[it]).then_some(arm));
+            .map(|arm| arm.iter().any(|&inst| self.needed[inst]).then_some(arm));
         if arms == [None, None] {
             return;
         }
         let labels = arms.map(|arm| arm.map(|_| self.w.fresh()));
         let mut merge = self.new_join(inst);
         let [yes, no] = labels.map(|label| label.unwrap_or_else(|| self.edge(&mut merge)));
-        let (operands, before) = (self.test(inst, yes, no), self.phis.snapshot(&merge.locals));
+        let operands = self.test(inst, yes, no);
+        let before = self.phis.snapshot(&merge.locals);
         self.code.push(S::SelectionMerge, &[merge.label, self.control(inst)], &[]);
         self.terminate(S::BranchConditional, &operands);
         for (arm, label) in arms.into_iter().flatten().zip(labels.into_iter().flatten()) {
@@ -259,14 +291,16 @@ impl Emitter<'_, '_> {
         let mut operands = vec![self.value(selector), merge.label];
         for (case, start) in cases.iter().zip(&mut starts) {
             let label = self.edge(start);
-            operands[1] = if case.is_default { label } else { operands[1] };
-            for value in case.values.iter().map(|&bits| ir::Number::from_bits(scalar, bits).to_integer() as u64) {
-                operands.extend(
-                    [value as u32, (value >> 32) as u32]
-                        .into_iter()
-                        .take(scalar.bits().div_ceil(32) as usize)
-                        .chain([label]),
-                );
+            if case.is_default {
+                operands[1] = label;
+            }
+            for &bits in &case.values {
+                let value = ir::Number::from_bits(scalar, bits).to_integer() as u64;
+                operands.push(value as u32);
+                if scalar.bits() == 64 {
+                    operands.push((value >> 32) as u32);
+                }
+                operands.push(label);
             }
         }
         if operands[1] == merge.label {
@@ -288,11 +322,16 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// Writes a loop. Each local that it stores to gets a phi in the header, which the back edge completes.
     fn repeat(&mut self, inst: Inst, body: Block, continuing: Block) {
         let function = self.function;
-        let (header, start, latch, merge) = (self.w.fresh(), self.w.fresh(), self.new_join(inst), self.new_join(inst));
-        let (before, locals, control) =
-            (self.label.unwrap_or(0), merge.locals.clone(), [merge.label, latch.label, self.control(inst)]);
+        let header = self.w.fresh();
+        let start = self.w.fresh();
+        let latch = self.new_join(inst);
+        let merge = self.new_join(inst);
+        let before = self.label.unwrap_or(0);
+        let locals = merge.locals.clone();
+        let control = [merge.label, latch.label, self.control(inst)];
         self.terminate(S::Branch, &[header]);
         self.open(header);
         for &local in locals.iter() {
@@ -303,7 +342,7 @@ impl Emitter<'_, '_> {
 
         // A test at the start of the body goes in the header.
         let first_construct =
-            function[body].iter().position(|&it| self.w.module.effect(function, it) >= ir::Effect::Nest);
+            function[body].iter().position(|&inst| self.w.module.effect(function, inst) >= ir::Effect::Nest);
         let test = first_construct.filter(|&at| self.lone_exit(function[body][at]) == Some(Op::Break(inst)));
         self.insts(&function[body][..test.unwrap_or(0)]);
         let operands = test.map(|at| {
@@ -319,13 +358,19 @@ impl Emitter<'_, '_> {
         self.scoped(&function[body][test.map_or(0, |at| at + 1)..]);
         self.close_by(Op::Continue(inst));
 
+        self.close_loop(inst, continuing, header, &locals, &header_phis);
+    }
+
+    /// Writes a loop's continuing block and its back edge, and opens the block after it.
+    fn close_loop(&mut self, inst: Inst, continuing: Block, header: Id, locals: &[Local], header_phis: &[Id]) {
+        let function = self.function;
         let Some((_, latch)) = self.exits.pop() else { return };
         self.enter(&latch);
         let is_reached = !latch.edges.is_empty();
         self.continuing += 1;
         self.insts(if is_reached { &function[continuing] } else { &[] });
         self.continuing -= 1;
-        for (&local, &phi) in locals.iter().zip(&header_phis) {
+        for (&local, &phi) in locals.iter().zip(header_phis) {
             let value = self.or_undefined(self.phis.values[local], local);
             self.phis.complete(phi, value, self.label.unwrap_or(0));
         }

@@ -10,31 +10,36 @@ use super::{Id, Writer};
 use crate::opcodes::ACCESS_DECORATIONS;
 
 impl Writer<'_> {
+    /// Declares `global`, unless that has been done.
     pub fn global(&mut self, global: Global) {
         if self.globals[global] != 0 {
             return;
         }
-        let (mut data, pointer) = (self.module.globals[global].clone(), self.module.pointer_of(global));
+        let mut data = self.module.globals[global].clone();
+        let pointer = self.module.pointer_of(global);
         if let Some(heap) = data.heap {
             self.globals[global] = self.heap_view(global, heap);
             return;
         }
         // A decoration may only name what is declared before its target.
-        let counter = data.counter.filter(|&it| self.reflects_hlsl() && self.module.globals[it].counter.is_none());
+        let counter =
+            data.counter.filter(|&counter| self.reflects_hlsl() && self.module.globals[counter].counter.is_none());
         if let Some(counter) = counter {
             self.global(counter);
         }
         let ty = self.ty(data.ty);
         self.stores(pointer);
         let mut operands = vec![self.storage_class(pointer.space).0];
-        operands.extend(data.initializer.map(|constant| match pointer.space {
-            // Only a null constant may initialise it.
-            Space::Workgroup => {
+        if let Some(constant) = data.initializer {
+            let initializer = if pointer.space == Space::Workgroup {
+                // Only a null constant may initialise it.
                 let pointee = self.laid_out(pointer.pointee, pointer.layout);
                 self.declare_value(Op::ConstantNull, pointee, &[])
-            }
-            _ => self.constant(constant),
-        }));
+            } else {
+                self.constant(constant)
+            };
+            operands.push(initializer);
+        }
         let id = self.declare_value(Op::Variable, ty, &operands);
         self.globals[global] = id;
         self.name(id, &data.name);
@@ -64,16 +69,20 @@ impl Writer<'_> {
 
     pub fn decorate_access(&mut self, target: &[u32], global: Global) {
         let access = self.declarable_access(global);
-        for (_, decoration) in ACCESS_DECORATIONS.into_iter().filter(|it| access.contains(it.0)) {
-            self.decorate(target, decoration, &[]);
+        for (flag, decoration) in ACCESS_DECORATIONS {
+            if access.contains(flag) {
+                self.decorate(target, decoration, &[]);
+            }
         }
     }
 
+    /// The qualifiers that may be decorations. Under the Vulkan memory model, coherence is said at each access instead.
     pub fn declarable_access(&self, global: Global) -> Access {
-        let (mut access, pointer) = (self.module.globals[global].access, self.module.pointer_of(global));
+        let mut access = self.module.globals[global].access;
+        let pointer = self.module.pointer_of(global);
         let image = self.module.types.as_image(self.module.types.innermost(pointer.pointee));
         let is_storage = pointer.space == Space::StorageBuffer
-            || image.is_some_and(|it| it.storage && it.dim != ir::Dim::SubpassData);
+            || image.is_some_and(|image| image.storage && image.dim != ir::Dim::SubpassData);
         if !is_storage {
             access -= Access::READ_ONLY | Access::WRITE_ONLY;
         }
@@ -86,8 +95,8 @@ impl Writer<'_> {
     /// Says of a variable that holds device addresses that they may alias, unless it says either already.
     pub fn address_aliasing(&mut self, id: Id, held: Type, [aliased, restrict]: [D; 2], present: &[Annotation<D>]) {
         let pointer = self.module.types.as_pointer(self.module.types.innermost(held));
-        if pointer.is_some_and(|it| it.space == Space::PhysicalStorageBuffer)
-            && !present.iter().any(|it| it.kind == aliased || it.kind == restrict)
+        if pointer.is_some_and(|pointer| pointer.space == Space::PhysicalStorageBuffer)
+            && !present.iter().any(|known| known.kind == aliased || known.kind == restrict)
         {
             self.decorate(&[id], aliased, &[]);
         }
@@ -95,19 +104,20 @@ impl Writer<'_> {
 
     /// Vulkan wants `Flat` on a fragment input that cannot be interpolated, and nothing at the ends of the pipeline.
     fn settle_interpolation(&self, global: Global, io: &mut Io) {
-        let (pointer, types) = (self.module.pointer_of(global), &self.module.types);
+        let pointer = self.module.pointer_of(global);
+        // Only inputs and outputs have a stage worth searching for.
+        if !matches!(pointer.space, Space::Input | Space::Output) {
+            return;
+        }
+        let types = &self.module.types;
         let is_discrete =
-            types.innermost(pointer.pointee).scalar().is_some_and(|it| it.is_integer() || it.bits() == 64);
+            types.innermost(pointer.pointee).scalar().is_some_and(|scalar| scalar.is_integer() || scalar.bits() == 64);
         let entries = &self.module.entry_points;
-        let stage = || {
-            entries
-                .iter()
-                .find(|entry| entries.len() == 1 || entry.interface.contains(&global))
-                .map(|entry| entry.stage)
-        };
-        match (pointer.space, matches!(pointer.space, Space::Input | Space::Output).then(stage).flatten()) {
+        let owner = entries.iter().find(|entry| entries.len() == 1 || entry.interface.contains(&global));
+        match (pointer.space, owner.map(|entry| entry.stage)) {
             (Space::Input, Some(Stage::Vertex)) | (Space::Output, Some(Stage::Fragment)) => {
-                (io.interpolation, io.sampling) = (Interpolation::Perspective, Sampling::Center);
+                io.interpolation = Interpolation::Perspective;
+                io.sampling = Sampling::Center;
             }
             (Space::Input, Some(Stage::Fragment)) if io.interpolation != Interpolation::PerVertex && is_discrete => {
                 io.interpolation = Interpolation::Flat;
@@ -117,11 +127,14 @@ impl Writer<'_> {
     }
 
     pub fn decorate_io(&mut self, target: &[u32], io: &Io) {
-        self.requirements.entry(
-            io.built_in.filter(|it| !matches!(*it, BuiltIn::Layer | BuiltIn::ViewportIndex)).and_then(BuiltIn::entry),
-        );
+        // What these two need depends on the stage, which `built_in_in_stage` knows.
+        if let Some(built_in) = io.built_in
+            && !matches!(built_in, BuiltIn::Layer | BuiltIn::ViewportIndex)
+        {
+            self.requirements.entry(built_in.entry());
+        }
         let numbers = [
-            (D::BuiltIn, io.built_in.map(|it| it.0)),
+            (D::BuiltIn, io.built_in.map(|built_in| built_in.0)),
             (D::Location, io.location),
             (D::Component, io.component),
             (D::Index, io.index),
@@ -141,8 +154,10 @@ impl Writer<'_> {
             (D::Patch, io.patch),
             (D::PerPrimitiveEXT, io.per_primitive),
         ];
-        for (decoration, _) in flags.into_iter().filter(|it| it.1) {
-            self.decorate(target, decoration, &[]);
+        for (decoration, holds) in flags {
+            if holds {
+                self.decorate(target, decoration, &[]);
+            }
         }
         if !io.semantic.is_empty() && self.reflects_hlsl() {
             let mut words = Vec::new();
@@ -157,9 +172,11 @@ impl Writer<'_> {
 
     pub fn annotate(&mut self, target: &[u32], annotations: &[Annotation<D>]) {
         for Annotation { kind, words, constants } in annotations {
-            match constants.iter().map(|&constant| self.constant(constant)).collect::<Vec<Id>>() {
-                ids if ids.is_empty() => self.decorate(target, *kind, words),
-                ids => self.decorate_with_ids(target[0], *kind, &ids),
+            let ids: Vec<Id> = constants.iter().map(|&constant| self.constant(constant)).collect();
+            if ids.is_empty() {
+                self.decorate(target, *kind, words);
+            } else {
+                self.decorate_with_ids(target[0], *kind, &ids);
             }
         }
     }
@@ -176,7 +193,8 @@ impl Writer<'_> {
         let uses = |built_in| {
             self.module.globals.iter().any(|(global, data)| listed[global] && data.io.built_in == Some(built_in))
         };
-        let (writes_depth, writes_stencil) = (uses(BuiltIn::FragDepth), uses(BuiltIn::FragStencilRefEXT));
+        let writes_depth = uses(BuiltIn::FragDepth);
+        let writes_stencil = uses(BuiltIn::FragStencilRefEXT);
         for &global in &entry.interface {
             listed[global] = true;
         }
@@ -184,11 +202,12 @@ impl Writer<'_> {
         push_string(&mut words, &entry.name);
         let named = words.len();
         for global in self.module.globals.handles().filter(|&global| listed[global]) {
+            // All views of a heap share one variable.
             let is_repeated =
                 self.module.globals[global].heap.is_some() && words[named..].contains(&self.globals[global]);
-            if self.version >= Version::V1_4 && !is_repeated
-                || matches!(self.module.pointer_of(global).space, Space::Input | Space::Output)
-            {
+            let is_io = matches!(self.module.pointer_of(global).space, Space::Input | Space::Output);
+            // From SPIR-V 1.4 on, the interface is every global that is used.
+            if is_io || (self.version >= Version::V1_4 && !is_repeated) {
                 words.push(self.globals[global]);
             }
             if let Some(built_in) = self.module.globals[global].io.built_in {
@@ -203,9 +222,10 @@ impl Writer<'_> {
             (Mode::DepthReplacing, writes_depth),
             (Mode::StencilRefReplacingEXT, writes_stencil),
         ];
-        let implied = implied.into_iter().filter(|&(mode, holds)| holds && entry.mode(mode).is_none());
-        for (mode, _) in implied {
-            self.mode(function, &Annotation::new(mode, &[]));
+        for (mode, holds) in implied {
+            if holds && entry.mode(mode).is_none() {
+                self.mode(function, &Annotation::new(mode, &[]));
+            }
         }
         for mode in &entry.modes {
             self.mode(function, mode);
@@ -236,6 +256,7 @@ impl Writer<'_> {
     }
 
     fn mode(&mut self, function: Id, mode: &Annotation<Mode>) {
+        // An undefined constant stands for its type.
         let id = |&constant| match self.module[constant] {
             ir::ConstData { ty, kind: ir::ConstKind::Undefined } => self.ty(ty),
             _ => self.constant(constant),
@@ -251,7 +272,7 @@ impl Writer<'_> {
     /// A size that can be specialized needs `LocalSizeId`, or before Vulkan 1.3 the built-in that applies to every
     /// entry point.
     fn workgroup_size(&mut self, function: Id, size: [ir::Const; 3]) {
-        let is_known = size.iter().all(|&it| self.module.is_known(it));
+        let is_known = size.iter().all(|&extent| self.module.is_known(extent));
         if !is_known && (self.version >= Version::V1_6 || self.module.entry_points.len() > 1) {
             if self.version < Version::V1_6 && self.warnings.is_empty() {
                 let message = "with several entry points, a workgroup size that can be specialized needs Vulkan's \
@@ -262,7 +283,7 @@ impl Writer<'_> {
             return self
                 .mode(function, &Annotation { kind: Mode::LocalSizeId, words: Vec::new(), constants: size.to_vec() });
         }
-        let defaults = size.map(|it| self.module.as_u32(self.module.default_of(it)).unwrap_or(1).max(1));
+        let defaults = size.map(|extent| self.module.as_u32(self.module.default_of(extent)).unwrap_or(1).max(1));
         self.mode(function, &Annotation::new(Mode::LocalSize, &defaults));
         if !is_known {
             let all = self.module.composite(Type::U32.with_lanes(3), &size);

@@ -62,12 +62,16 @@ impl Writer<'_> {
         self.once(S::TypeUntypedPointerKHR, space.0, |w| w.declare(S::TypeUntypedPointerKHR, &[space.0]))
     }
 
+    /// The id that `declare` gave the first time that this instruction was wanted with this operand.
     fn once(&mut self, op: S, operand: u32, declare: impl FnOnce(&mut Self) -> Id) -> Id {
-        self.heaps.unique.iter().find(|it| (it.0, it.1) == (op, operand)).map(|it| it.2).unwrap_or_else(|| {
-            let id = declare(self);
-            self.heaps.unique.push((op, operand, id));
-            id
-        })
+        for &(known_op, known_operand, id) in &self.heaps.unique {
+            if known_op == op && known_operand == operand {
+                return id;
+            }
+        }
+        let id = declare(self);
+        self.heaps.unique.push((op, operand, id));
+        id
     }
 }
 
@@ -81,7 +85,9 @@ impl Emitter<'_, '_> {
     pub fn heap_element(&mut self, view: Global, element: Inst, index: Id) -> Id {
         debug_assert_eq!(self.function[element].op, Op::Element);
         let mut words = vec![self.w.heaps.views[view], self.w.globals[view]];
-        words.extend(self.w.has_wrapper(view).then(|| self.w.u32(0)));
+        if self.w.has_wrapper(view) {
+            words.push(self.w.u32(0));
+        }
         words.push(index);
         let untyped = self.w.untyped_pointer(Space::UniformConstant);
         let descriptor = self.push(S::UntypedAccessChainKHR, untyped, &words);
@@ -95,7 +101,8 @@ impl Emitter<'_, '_> {
 
     pub fn heap_texel_pointer(&mut self, view: Global, operands: &[Id]) -> Id {
         let image = self.w.module.types.innermost(self.w.module.pointer_of(view).pointee);
-        let (untyped, image) = (self.w.untyped_pointer(Space::Image), self.w.ty(image));
+        let untyped = self.w.untyped_pointer(Space::Image);
+        let image = self.w.ty(image);
         self.push(S::UntypedImageTexelPointerEXT, untyped, &[&[image], operands].concat())
     }
 }

@@ -21,8 +21,9 @@ impl Emitter<'_, '_> {
             .filter(|row| row.op == op && form.contains(row.mask))
             .max_by_key(|row| row.mask.bits());
         let has_level = operands.lod.or(operands.ddx).is_some();
-        let code = row.expect("every image operation has a plain form").opcodes
-            [usize::from(if op == ImageOp::Read { image.storage } else { has_level })];
+        let opcodes = row.expect("every image operation has a plain form").opcodes;
+        let takes_second = if op == ImageOp::Read { image.storage } else { has_level };
+        let code = opcodes[usize::from(takes_second)];
 
         let is_formatless = image.storage
             && image.format == ImageFormat::Unknown
@@ -33,8 +34,10 @@ impl Emitter<'_, '_> {
             (C::ImageReadWriteLodAMD, matches!(op, ImageOp::Read | ImageOp::Write) && image.storage && has_level),
             (C::ImageGatherBiasLodAMD, op == ImageOp::Gather && (has_level || operands.bias.is_some())),
         ];
-        for it in needs.into_iter().filter(|it| it.1) {
-            self.w.requirements.capability(it.0);
+        for (capability, is_needed) in needs {
+            if is_needed {
+                self.w.requirements.capability(capability);
+            }
         }
 
         let mut words: Words = smallvec![self.handle(handle)];
@@ -56,7 +59,8 @@ impl Emitter<'_, '_> {
         let module = &mut *self.w.module;
         let is_padding = |part: ir::Const| module[part].kind == ir::ConstKind::Undefined;
         let lanes = texel.as_const().map_or(&[][..], |constant| module.constant_operands(constant));
-        let given = lanes[..lanes.iter().rposition(|&lane| !is_padding(lane)).map_or(0, |last| last + 1)].to_vec();
+        let count = lanes.iter().rposition(|&lane| !is_padding(lane)).map_or(0, |last| last + 1);
+        let given = lanes[..count].to_vec();
         match (self.function.definition(texel), &given[..]) {
             (Some((Op::Construct, &[given, Value::Const(rest)])), _) if is_padding(rest) => given,
             (_, []) => texel,
@@ -78,6 +82,7 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// Appends a mask, and the operands of its bits from the lowest up.
     fn optional_operands(&mut self, inst: Inst, op: ImageOp, operands: &ImageOperands, words: &mut Words) {
         let is_constant = |value: Option<Value>| value.and_then(Value::as_const).is_some();
         let mut valued = [
@@ -90,9 +95,11 @@ impl Emitter<'_, '_> {
             (Mask::Sample, operands.sample),
             (Mask::MinLod, operands.min_lod),
         ];
-        valued.sort_by_key(|it| it.0);
-        let (start, mut mask) = (words.len(), 0);
-        for (flag, value) in valued.into_iter().filter_map(|(flag, value)| Some((flag, value?))) {
+        valued.sort_by_key(|&(flag, _)| flag);
+        let start = words.len();
+        let mut mask = 0;
+        for (flag, value) in valued {
+            let Some(value) = value else { continue };
             mask |= flag.0;
             self.w.requirements.entry(flag.entry());
             words.push(self.value(value));
@@ -100,10 +107,16 @@ impl Emitter<'_, '_> {
         let attributes = self.function[inst].attributes;
         if self.w.module.vulkan_memory_model && matches!(op, ImageOp::Read | ImageOp::Write) {
             let coherent = if op == ImageOp::Read { Mask::MakeTexelVisible } else { Mask::MakeTexelAvailable };
-            mask |= attributes.coherence.map_or(0, |_| coherent.0 | Mask::NonPrivateTexel.0);
-            mask |= if attributes.flags.contains(Flags::NON_PRIVATE) { Mask::NonPrivateTexel.0 } else { 0 };
-            mask |= if attributes.flags.contains(Flags::VOLATILE) { Mask::VolatileTexel.0 } else { 0 };
-            words.extend(attributes.coherence.map(|scope| self.scope(scope)));
+            if let Some(scope) = attributes.coherence {
+                mask |= coherent.0 | Mask::NonPrivateTexel.0;
+                words.push(self.scope(scope));
+            }
+            if attributes.flags.contains(Flags::NON_PRIVATE) {
+                mask |= Mask::NonPrivateTexel.0;
+            }
+            if attributes.flags.contains(Flags::VOLATILE) {
+                mask |= Mask::VolatileTexel.0;
+            }
         }
         if mask != 0 {
             words.insert(start, mask);

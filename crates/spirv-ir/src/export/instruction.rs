@@ -8,6 +8,7 @@ use super::flow::Emitter;
 use super::{Id, liveness};
 use crate::opcodes::{self, Opcode};
 
+/// The operands of one instruction.
 pub type Words = SmallVec<[u32; 8]>;
 
 impl Emitter<'_, '_> {
@@ -38,10 +39,13 @@ impl Emitter<'_, '_> {
         words
     }
 
+    /// The id of `local`, which is declared at its first use.
     pub fn variable(&mut self, local: Local) -> Id {
         if self.locals[local] == 0 {
             let data = &self.function.locals[local];
-            let (ty, id, pointee) = (self.w.ty(data.ty), self.w.fresh(), self.w.module.types.pointee(data.ty));
+            let ty = self.w.ty(data.ty);
+            let id = self.w.fresh();
+            let pointee = self.w.module.types.pointee(data.ty);
             self.variables.push(S::Variable, &[ty, id, Space::Function.0], &[]);
             self.w.name(id, &data.name);
             self.w.computes_with(pointee);
@@ -86,10 +90,13 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// Writes an instruction that is not control flow, and notes its id.
     pub fn instruction(&mut self, inst: Inst) {
         self.w.requirements.span = self.function.spans[inst];
         let function = self.function;
-        let (data, operands, first_new) = (&function[inst], function.operands(inst), self.w.bound);
+        let data = &function[inst];
+        let operands = function.operands(inst);
+        let first_new = self.w.bound;
         let id = match data.op {
             Op::Load => self.load(inst, operands[0]),
             Op::Store => return self.store(inst, operands[0], operands[1]),
@@ -97,17 +104,7 @@ impl Emitter<'_, '_> {
             Op::Image(op, mask) => self.image(inst, op, mask),
             Op::Atomic(atomic, scope, semantics) => self.atomic(inst, atomic, scope, semantics),
             Op::Raw(raw) => self.raw(inst, raw),
-            Op::Barrier { execution, memory, semantics } => {
-                let may_wait = |stage: Stage| stage.has_workgroups() || stage == Stage::TessellationControl;
-                if execution == Some(Scope::Subgroup) && !self.w.module.entry_points.iter().all(|it| may_wait(it.stage))
-                {
-                    // The other stages can wait only for a subgroup, and only since SPIR-V 1.3.
-                    self.w.requirements.capability(C::GroupNonUniform);
-                }
-                let mut words: Words = execution.into_iter().chain([memory]).map(|scope| self.scope(scope)).collect();
-                words.push(self.w.u32(semantics.bits().into()));
-                self.emit(if execution.is_some() { S::ControlBarrier } else { S::MemoryBarrier }, Type::VOID, &words)
-            }
+            Op::Barrier { execution, memory, semantics } => self.barrier(execution, memory, semantics),
             _ => self.compute(inst),
         };
         self.ids[inst] = id;
@@ -117,11 +114,29 @@ impl Emitter<'_, '_> {
                 self.w.computes_with(self.type_of(operand));
             }
         }
-        if id >= first_new
-            && !(data.op == Op::Load && operands[0].as_local().is_some_and(|local| self.phis.promoted[local]))
-        {
+        // A value that was there before has its own decorations, as has whatever a promoted local holds.
+        let is_promoted = |local| self.phis.promoted[local];
+        let is_forwarded = data.op == Op::Load && operands[0].as_local().is_some_and(is_promoted);
+        if id >= first_new && !is_forwarded {
             self.decorate(inst, id);
         }
+    }
+
+    fn barrier(&mut self, execution: Option<Scope>, memory: Scope, semantics: Semantics) -> Id {
+        let may_wait =
+            |entry: &ir::EntryPoint| entry.stage.has_workgroups() || entry.stage == Stage::TessellationControl;
+        if execution == Some(Scope::Subgroup) && !self.w.module.entry_points.iter().all(may_wait) {
+            // The other stages can wait only for a subgroup, and only since SPIR-V 1.3.
+            self.w.requirements.capability(C::GroupNonUniform);
+        }
+        let mut words = Words::new();
+        if let Some(execution) = execution {
+            words.push(self.scope(execution));
+        }
+        words.push(self.scope(memory));
+        words.push(self.w.u32(semantics.bits().into()));
+        let op = if execution.is_some() { S::ControlBarrier } else { S::MemoryBarrier };
+        self.emit(op, Type::VOID, &words)
     }
 
     /// Whether the capabilities for keeping narrow numbers in memory are enough for `inst`.
@@ -132,7 +147,8 @@ impl Emitter<'_, '_> {
             Op::Load => ty.is_scalar() || ty.is_vector(),
             Op::Convert => {
                 let is_storable = |ty: Type| {
-                    ty.scalar().is_some_and(|it| it.bits() >= 32 || self.w.types.stored_widths & it.bits() != 0)
+                    ty.scalar()
+                        .is_some_and(|scalar| scalar.bits() >= 32 || self.w.types.stored_widths & scalar.bits() != 0)
                 };
                 ty.is_float() == from().is_float() && is_storable(ty) && is_storable(from())
             }
@@ -140,9 +156,10 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// Gives `id`, the value of `inst`, its precision, its name and its uniformity.
     fn decorate(&mut self, inst: Inst, id: Id) {
         let function = self.function;
-        let (data, operands) = (&function[inst], function.operands(inst));
+        let data = &function[inst];
         let is_precise = data.attributes.flags.contains(Flags::PRECISE);
         if is_precise && self.w.module.capabilities.contains(&spirv::Capability::FloatControls2) {
             // A module with a default for fast math may not use `NoContraction`.
@@ -157,18 +174,27 @@ impl Emitter<'_, '_> {
             }
         }
         if data.attributes.flags.contains(Flags::RELAXED)
-            && data.ty.scalar().is_some_and(|it| it.bits() == 32 && it != Scalar::Bool)
+            && data.ty.scalar().is_some_and(|scalar| scalar.bits() == 32 && scalar != Scalar::Bool)
         {
             self.w.decorate(&[id], D::RelaxedPrecision, &[]);
         }
         // spirv-val counts a name as a use, which the storage capabilities do not allow of a narrow value.
-        if let Some(name) = (!function.names.is_empty() && data.ty.scalar().is_none_or(|it| it.bits() >= 32))
-            .then(|| function.names.get(&inst))
-            .flatten()
+        if !function.names.is_empty()
+            && data.ty.scalar().is_none_or(|scalar| scalar.bits() >= 32)
+            && let Some(name) = function.names.get(&inst)
         {
             self.w.name(id, name);
         }
-        let is_marked = |value: &Value| value.as_inst().is_some_and(|it| self.non_uniform[it]);
+        self.spread_non_uniform(inst, id);
+    }
+
+    /// The IR marks only an index, but Vulkan wants the mark on every step from there to the resource that is used.
+    #[inline]
+    fn spread_non_uniform(&mut self, inst: Inst, id: Id) {
+        let function = self.function;
+        let data = &function[inst];
+        let operands = function.operands(inst);
+        let is_marked = |value: &Value| value.as_inst().is_some_and(|source| self.non_uniform[source]);
         let spreads = match data.op {
             Op::NonUniform => true,
             Op::Member(_) | Op::Element if !self.non_uniform.is_empty() => {
@@ -188,8 +214,10 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// Requires the capability for that, which differs for each kind of resource.
     fn indexes_non_uniformly(&mut self, global: ir::Global) {
-        let (pointer, types) = (self.w.module.pointer_of(global), &self.w.module.types);
+        let pointer = self.w.module.pointer_of(global);
+        let types = &self.w.module.types;
         let image = types.as_image(types.innermost(pointer.pointee));
         let capability = match (pointer.space, image.map(|image| (image.dim, image.storage))) {
             _ if !types.is_array(pointer.pointee) => return,
@@ -207,16 +235,18 @@ impl Emitter<'_, '_> {
 
     fn compute(&mut self, inst: Inst) -> Id {
         let function = self.function;
-        let (op, ty, operands) = (function[inst].op, function[inst].ty, function.operands(inst));
-        if let Some((code, values, literals)) =
-            matches!(op, Op::Construct | Op::Mul).then(|| liveness::fused(self.w.module, function, inst)).flatten()
+        let op = function[inst].op;
+        let ty = function[inst].ty;
+        let operands = function.operands(inst);
+        if matches!(op, Op::Construct | Op::Mul)
+            && let Some((code, values, literals)) = liveness::fused(self.w.module, function, inst)
         {
             let mut words = self.values(&values);
             words.extend(literals);
             return self.emit(code, ty, &words);
         }
-        if let (Op::ArrayLength, Some((Op::Member(member), &[block]))) =
-            (op, operands.first().and_then(|&it| function.definition(it)))
+        if op == Op::ArrayLength
+            && let Some((Op::Member(member), &[block])) = function.definition(operands[0])
         {
             let block = self.value(block);
             return self.emit(S::ArrayLength, ty, &[block, member]);
@@ -238,8 +268,9 @@ impl Emitter<'_, '_> {
                 S::FunctionCall
             }
             Op::NonUniform => S::CopyObject,
+            // A texel buffer has the same type with a sampler as without.
             Op::Combine | Op::ImageOf
-                if self.w.module.types.as_image(ty).is_some_and(|it| it.dim == ir::Dim::Buffer) =>
+                if self.w.module.types.as_image(ty).is_some_and(|image| image.dim == ir::Dim::Buffer) =>
             {
                 return self.emit(S::CopyObject, ty, &words[..1]);
             }
@@ -267,7 +298,8 @@ impl Emitter<'_, '_> {
     }
 
     fn subgroup(&mut self, inst: Inst, scalar: Scalar, operands: Words) -> Id {
-        let (op, mut words): (_, Words) = (self.function[inst].op, smallvec![self.scope(Scope::Subgroup)]);
+        let op = self.function[inst].op;
+        let mut words: Words = smallvec![self.scope(Scope::Subgroup)];
         if let Op::Subgroup(_, scan) | Op::BallotCount(scan) = op {
             words.push(scan as u32);
             self.w.requirements.entry(spirv::GroupOperation(scan as u32).entry());
@@ -302,6 +334,7 @@ impl Emitter<'_, '_> {
         let operands = self.function.operands(inst);
         let held = self.w.module.types.pointee(self.type_of(operands[0]));
         let scalar = held.scalar().unwrap_or(Scalar::U32);
+        // For 16, 32 and 64 bits.
         let by_width = |all: [C; 3]| Some(all[scalar.bytes().ilog2() as usize - 1]);
         let capability = match atomic {
             _ if held.is_vector() => Some(C::AtomicFloat16VectorNV),
@@ -327,7 +360,8 @@ impl Emitter<'_, '_> {
     }
 
     fn raw(&mut self, inst: Inst, raw: ir::Raw) -> Id {
-        let (data, ty) = (self.w.module.raws[raw].clone(), self.function[inst].ty);
+        let data = self.w.module.raws[raw].clone();
+        let ty = self.function[inst].ty;
         let mut values = self.function.operands(inst).iter();
         let mut words: Words =
             if data.set.is_empty() { smallvec![] } else { smallvec![self.w.import(&data.set), data.opcode] };
@@ -351,6 +385,7 @@ impl Emitter<'_, '_> {
         id
     }
 
+    /// Requires whatever the enumerants among a raw instruction's operands need.
     fn require_enumerants(&mut self, entry: &spirv::grammar::Entry, words: &[u32]) {
         let whole = [&[0, 0][..2 * usize::from(entry.has_result_type())], words].concat();
         let mut operands = Vec::new();

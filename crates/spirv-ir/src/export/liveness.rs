@@ -4,6 +4,8 @@ use base::SideTable;
 use ir::{Effect, Function, Inst, Module, Op, Operands, Value};
 use smallvec::SmallVec;
 
+/// The instructions that have an effect, and those that they use. Uses come after definitions, so one walk backwards
+/// finds them all.
 pub fn needed(module: &Module, function: &Function) -> SideTable<Inst, bool> {
     let mut needed = SideTable::<Inst, bool>::with_len(function.insts.len());
     let mut order = Vec::with_capacity(function.insts.len());
@@ -16,7 +18,7 @@ pub fn needed(module: &Module, function: &Function) -> SideTable<Inst, bool> {
             continue;
         }
         let mut need = |values: &[Value]| {
-            for used in values.iter().filter_map(|it| it.as_inst()) {
+            for used in values.iter().filter_map(|value| value.as_inst()) {
                 needed[used] = true;
             }
         };
@@ -53,8 +55,10 @@ pub fn path(function: &Function, last: Inst) -> (Value, SmallVec<[Inst; 4]>) {
         }
     };
     let mut steps = SmallVec::new();
-    for it in std::iter::successors(Some(last), |&step| function.operands(step)[0].as_inst().filter(is_step)) {
-        steps.push(it);
+    let mut next = Some(last);
+    while let Some(step) = next {
+        steps.push(step);
+        next = function.operands(step)[0].as_inst().filter(is_step);
     }
     steps.reverse();
     (function.operands(steps[0])[0], steps)
@@ -71,7 +75,8 @@ pub fn condition(function: &Function, branch: Inst) -> (Value, bool) {
 
 /// One instruction that does the work of `inst` and of those that make its operands: its values, and its literals.
 pub fn fused(module: &Module, function: &Function, inst: Inst) -> Option<(spirv::Op, Operands, SmallVec<[u32; 4]>)> {
-    let (ty, operands) = (function[inst].ty, function.operands(inst));
+    let ty = function[inst].ty;
+    let operands = function.operands(inst);
     if !ty.is_vector() {
         return None;
     }
@@ -82,7 +87,9 @@ pub fn fused(module: &Module, function: &Function, inst: Inst) -> Option<(spirv:
         };
         return scaled(0).or_else(|| scaled(1)).map(|values| (spirv::Op::VectorTimesScalar, values, SmallVec::new()));
     }
-    let (mut sources, mut lanes) = (Operands::new(), SmallVec::new());
+    // A vector made of the lanes of no more than two others is a shuffle.
+    let mut sources = Operands::new();
+    let mut lanes = SmallVec::new();
     let width = |value| module.type_of(function, value).lanes();
     for &part in operands {
         let (source, picked) = match function.definition(part) {
@@ -90,7 +97,9 @@ pub fn fused(module: &Module, function: &Function, inst: Inst) -> Option<(spirv:
                 (source, ir::Lanes::range(lane, 1))
             }
             Some((Op::Swizzle(picked), &[source])) => (source, picked),
-            _ if part.as_const().is_some_and(|it| module[it].kind == ir::ConstKind::Undefined) => return None,
+            _ if part.as_const().is_some_and(|constant| module[constant].kind == ir::ConstKind::Undefined) => {
+                return None;
+            }
             _ if width(part) > 1 => (part, ir::Lanes::range(0, width(part))),
             _ => return None,
         };
@@ -100,6 +109,9 @@ pub fn fused(module: &Module, function: &Function, inst: Inst) -> Option<(spirv:
         let first = if source == sources[0] { 0 } else { width(sources[0]) };
         lanes.extend(picked.iter().map(|lane| first + lane));
     }
-    (sources.len() <= 2)
-        .then(|| (spirv::Op::VectorShuffle, Operands::from_slice(&[sources[0], sources[sources.len() - 1]]), lanes))
+    if sources.len() > 2 {
+        return None;
+    }
+    let both = Operands::from_slice(&[sources[0], sources[sources.len() - 1]]);
+    Some((spirv::Op::VectorShuffle, both, lanes))
 }

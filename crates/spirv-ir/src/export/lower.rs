@@ -10,6 +10,7 @@ use spirv::Glsl;
 /// An array of more parts than this goes between layouts in a loop.
 const LONGEST_UNROLLED_COPY: u64 = 256;
 
+/// Afterwards the emitter has an instruction for every operation, and every exit is one that SPIR-V's structure allows.
 pub fn lower(module: &mut Module) -> Result<()> {
     passes::limit_exits(module, passes::Fallthrough::Allowed)?;
     if module.globals.values().any(|data| data.heap.is_some()) {
@@ -38,7 +39,8 @@ fn mark_flat_built_ins(module: &mut Module) -> Result<()> {
     let fragments = module.entry_points.iter().filter(|entry| entry.stage == Stage::Fragment);
     let used = module.globals_used(module.callees_first(fragments.map(|entry| entry.function))?);
     for global in module.globals.handles().filter(|&global| used[global]) {
-        let (pointer, io) = (module.pointer_of(global), &mut module.globals[global].io);
+        let pointer = module.pointer_of(global);
+        let io = &mut module.globals[global].io;
         if io.built_in.is_some() && pointer.space == Space::Input && pointer.pointee.is_integer() {
             io.interpolation = Interpolation::Flat;
         }
@@ -46,8 +48,10 @@ fn mark_flat_built_ins(module: &mut Module) -> Result<()> {
     Ok(())
 }
 
+/// Whether [`expand`] must rewrite `inst`.
 fn is_lowered(module: &Module, function: &ir::Function, inst: Inst) -> bool {
-    let (ty, first) = (function[inst].ty, || module.type_of(function, function.operands(inst)[0]));
+    let ty = function[inst].ty;
+    let first = || module.type_of(function, function.operands(inst)[0]);
     let is_odd_width = || ty.scalar().is_some_and(|scalar| scalar.bits() != 32);
     match function[inst].op {
         Op::MulHigh | Op::Significand | Op::Exponent => true,
@@ -57,19 +61,22 @@ fn is_lowered(module: &Module, function: &ir::Function, inst: Inst) -> bool {
             ty.is_bool() || first().is_bool() || ty.is_signed() && first().scalar().is_some_and(Scalar::is_unsigned)
         }
         Op::Select => {
+            // Before SPIR-V 1.4, `OpSelect` takes only scalars and vectors, with a condition for each lane.
             ty.is_matrix()
                 || module.part_count(ty).is_some() && first().lanes() != ty.lanes()
                 || module.types.part(ty, 0).is_some() && ty.scalar().is_none()
         }
+        // Vulkan has these only for 32 bits.
         Op::BitCount | Op::BitReverse | Op::FindLsb | Op::FindMsb | Op::BitFieldExtract | Op::BitFieldInsert => {
             is_odd_width()
         }
-        Op::Load | Op::Store => function.operands(inst).first().is_some_and(|&pointer| {
-            let pointer = (!matches!(pointer, Value::Local(_)))
-                .then(|| module.types.as_pointer(module.type_of(function, pointer)))
-                .flatten();
-            pointer.is_some_and(|it| goes_by_parts(module, it))
-        }),
+        Op::Load | Op::Store => match function.operands(inst).first() {
+            None | Some(Value::Local(_)) => false,
+            Some(&address) => {
+                let pointer = module.types.as_pointer(module.type_of(function, address));
+                pointer.is_some_and(|pointer| goes_by_parts(module, pointer))
+            }
+        },
         _ => false,
     }
 }
@@ -83,6 +90,7 @@ fn goes_by_parts(module: &Module, pointer: ir::Pointer) -> bool {
     })
 }
 
+/// Whether `ty` has more than [`LONGEST_UNROLLED_COPY`] parts. Counting stops there, however large it is.
 fn is_long(module: &Module, ty: Type) -> bool {
     fn parts(module: &Module, ty: Type, budget: &mut u64) -> Option<()> {
         *budget = budget.checked_sub(1)?;
@@ -104,23 +112,28 @@ fn is_long(module: &Module, ty: Type) -> bool {
     ty.scalar().is_none() && parts(module, ty, &mut { LONGEST_UNROLLED_COPY }).is_none()
 }
 
+/// The struct of two results, which is made once for all the instructions that give it.
+fn pair(b: &mut Builder<'_>, pairs: &mut Vec<([Type; 2], Type)>, parts: [Type; 2]) -> Type {
+    if let Some(&(_, ty)) = pairs.iter().find(|(known, _)| *known == parts) {
+        return ty;
+    }
+    let members = parts.map(|ty| Member::new("", ty)).to_vec();
+    let ty = b.module.types.add_struct(StructData { members, ..StructData::default() });
+    pairs.push((parts, ty));
+    ty
+}
+
 /// `pairs` holds the structs of two results that have been made so far.
 fn expand(b: &mut Builder<'_>, inst: Inst, pairs: &mut Vec<([Type; 2], Type)>) -> Result<Rewrite> {
-    let (op, ty, operands) =
-        (b.function[inst].op, b.function[inst].ty, Operands::from_slice(b.function.operands(inst)));
-    let (first, from) = (operands[0], b.type_of(operands[0]));
-    let mut pair = |b: &mut Builder<'_>, parts: [Type; 2]| {
-        pairs.iter().find(|it| it.0 == parts).map(|it| it.1).unwrap_or_else(|| {
-            let members = parts.map(|ty| Member::new("", ty)).to_vec();
-            let ty = b.module.types.add_struct(StructData { members, ..StructData::default() });
-            pairs.push((parts, ty));
-            ty
-        })
-    };
+    let op = b.function[inst].op;
+    let ty = b.function[inst].ty;
+    let operands = Operands::from_slice(b.function.operands(inst));
+    let first = operands[0];
+    let from = b.type_of(operands[0]);
     Ok(Rewrite::Replace(match op {
         Op::MulHigh => {
-            let (code, both) =
-                (if ty.is_signed() { spirv::Op::SMulExtended } else { spirv::Op::UMulExtended }, pair(b, [ty, ty]));
+            let code = if ty.is_signed() { spirv::Op::SMulExtended } else { spirv::Op::UMulExtended };
+            let both = pair(b, pairs, [ty, ty]);
             let product = b.raw(code, Effect::Pure, both, &operands);
             b.extract(product, 1)
         }
@@ -131,7 +144,8 @@ fn expand(b: &mut Builder<'_>, inst: Inst, pairs: &mut Vec<([Type; 2], Type)>) -
                 operands: vec![RawOperand::Value],
                 effect: Effect::Pure,
             };
-            let (raw, both) = (b.module.raws.push(data), pair(b, [from, from.with_scalar(Scalar::I32)]));
+            let raw = b.module.raws.push(data);
+            let both = pair(b, pairs, [from, from.with_scalar(Scalar::I32)]);
             let parts = b.push(Op::Raw(raw), both, &operands);
             b.extract(parts.into(), u32::from(op == Op::Exponent))
         }
@@ -150,16 +164,19 @@ fn expand(b: &mut Builder<'_>, inst: Inst, pairs: &mut Vec<([Type; 2], Type)>) -
     }))
 }
 
+/// Spells a dot product, a sign, a conversion or a selection in simpler operations of the IR.
 fn plain(b: &mut Builder<'_>, op: Op, ty: Type, operands: &[Value]) -> Value {
-    let (first, from) = (operands[0], b.type_of(operands[0]));
+    let first = operands[0];
+    let from = b.type_of(operands[0]);
     match op {
         Op::Dot => {
             let products = b.op(Op::Mul, operands);
-            let start = b.extract(products, 0);
-            (1..from.lanes()).fold(start, |sum, lane| {
+            let mut sum = b.extract(products, 0);
+            for lane in 1..from.lanes() {
                 let product = b.extract(products, lane);
-                b.op(Op::Add, &[sum, product])
-            })
+                sum = b.op(Op::Add, &[sum, product]);
+            }
+            sum
         }
         Op::Sign => {
             let one = b.constant(ty, 1);
@@ -173,6 +190,7 @@ fn plain(b: &mut Builder<'_>, op: Op, ty: Type, operands: &[Value]) -> Value {
             let zero = b.zero(from);
             b.op(Op::NotEqual, &[first, zero])
         }
+        // `OpUConvert` must give an unsigned type.
         Op::Convert => {
             let wide = b.convert(first, ty.scalar().map_or(Scalar::U32, Scalar::to_unsigned));
             b.bitcast(wide, ty)
@@ -189,16 +207,18 @@ fn plain(b: &mut Builder<'_>, op: Op, ty: Type, operands: &[Value]) -> Value {
     }
 }
 
+/// Copies memory in the largest pieces that may be loaded and stored whole.
 fn copy_between(b: &mut Builder<'_>, target: Value, source: Value) -> Result<()> {
     base::limits::FUNCTION_SIZE.check(b.function.insts.len(), b.span)?;
-    let (ty, mut done) = (b.pointee(target), Ok(()));
+    let ty = b.pointee(target);
+    let is_split = |address| {
+        let pointer = b.module.types.as_pointer(b.type_of(address));
+        pointer.is_some_and(|pointer| goes_by_parts(b.module, pointer))
+    };
+    let mut done = Ok(());
     match b.module.types.get(ty) {
         _ if b.module.part_count(ty) == Some(0) => {}
-        _ if ![target, source]
-            .iter()
-            .filter_map(|&it| b.module.types.as_pointer(b.type_of(it)))
-            .any(|it| goes_by_parts(b.module, it)) =>
-        {
+        _ if !is_split(target) && !is_split(source) => {
             let value = b.load(source);
             b.store(target, value);
         }
@@ -208,13 +228,15 @@ fn copy_between(b: &mut Builder<'_>, target: Value, source: Value) -> Result<()>
         TypeData::Array { length: Some(length), .. } => {
             let count = b.convert(length.into(), Scalar::U32);
             b.counted_loop(count, |b, index| {
-                let (target, source) = (b.element(target, index), b.element(source, index));
+                let target = b.element(target, index);
+                let source = b.element(source, index);
                 done = copy_between(b, target, source);
             });
         }
         _ => {
             for index in 0..b.module.part_count(ty).unwrap_or(0) {
-                let (target, source) = (b.access(target, index), b.access(source, index));
+                let target = b.access(target, index);
+                let source = b.access(source, index);
                 copy_between(b, target, source)?;
             }
         }

@@ -12,9 +12,15 @@ impl Emitter<'_, '_> {
     /// An access chain, or an extraction, along a whole path.
     pub fn chain(&mut self, inst: Inst) -> Id {
         let function = self.function;
-        let ((root, steps), ty) = (liveness::path(function, inst), function[inst].ty);
+        let (root, steps) = liveness::path(function, inst);
+        let ty = function[inst].ty;
         let mut layout = root.as_inst().and_then(|root| self.layouts.get(&root).copied());
-        let mut words: Words = smallvec![root.as_inst().map(|root| self.ids[root]).unwrap_or_else(|| self.value(root))];
+        // A value from a buffer keeps its layout, so that only the part that is picked needs converting.
+        let start = match root {
+            Value::Inst(root) => self.ids[root],
+            _ => self.value(root),
+        };
+        let mut words: Words = smallvec![start];
         let first = steps[0];
         for step in steps {
             words.push(match function[step].op {
@@ -24,7 +30,12 @@ impl Emitter<'_, '_> {
                     index
                 }
                 // A negative index is undefined when it runs, but invalid when it is a constant.
-                _ if self.w.module.as_number(function.operands(step)[1]).is_some_and(|it| it.to_integer() < 0) => {
+                _ if self
+                    .w
+                    .module
+                    .as_number(function.operands(step)[1])
+                    .is_some_and(|index| index.to_integer() < 0) =>
+                {
                     self.w.u32(0)
                 }
                 _ => self.value(function.operands(step)[1]),
@@ -61,7 +72,8 @@ impl Emitter<'_, '_> {
         if from == to {
             return id;
         }
-        let (source, target) = (self.w.laid_out(ty, from), self.w.laid_out(ty, to));
+        let source = self.w.laid_out(ty, from);
+        let target = self.w.laid_out(ty, to);
         if source == target {
             return id;
         }
@@ -93,12 +105,14 @@ impl Emitter<'_, '_> {
         self.w.module.types.as_pointer(self.type_of(value)).expect("a verified load or store takes a pointer")
     }
 
+    /// Loading a promoted local writes nothing, and gives the id that was last stored.
     pub fn load(&mut self, inst: Inst, address: Value) -> Id {
         if let Some(local) = address.as_local().filter(|&local| self.phis.promoted[local]) {
             self.phis.mark_read(self.phis.values[local]);
             return self.or_undefined(self.phis.values[local], local);
         }
-        let (pointer, mut words): (_, Words) = (self.pointer(address), smallvec![self.value(address)]);
+        let pointer = self.pointer(address);
+        let mut words: Words = smallvec![self.value(address)];
         self.memory_operands(inst, pointer, MemoryAccess::MakePointerVisible, &mut words);
         let ty = self.w.laid_out(pointer.pointee, pointer.layout);
         let id = self.push(S::Load, ty, &words);
@@ -128,6 +142,7 @@ impl Emitter<'_, '_> {
         self.code.push(S::Store, &words, &[]);
     }
 
+    /// Appends a mask and its operands. `coherent` is the bit that makes this load visible, or this store available.
     fn memory_operands(&mut self, inst: Inst, pointer: Pointer, coherent: MemoryAccess, words: &mut Words) {
         let attributes = self.function[inst].attributes;
         let is_address = pointer.space == Space::PhysicalStorageBuffer;
@@ -147,17 +162,32 @@ impl Emitter<'_, '_> {
                 scope.is_some() || is_shared && attributes.flags.contains(Flags::NON_PRIVATE),
             ),
         ];
-        let mask = flags.into_iter().filter(|it| it.1).fold(0, |mask, it| mask | it.0.0);
-        words.extend((mask != 0).then_some(mask));
-        if is_address {
-            let types = &self.w.module.types;
-            let holds = |bytes| {
-                types.contains(pointer.pointee, |it| {
-                    it.scalar().map_or(8 * u32::from(types.as_pointer(it).is_some()), Scalar::bytes) == bytes
-                })
-            };
-            words.push([8, 4, 2].into_iter().find(|&bytes| holds(bytes)).unwrap_or(1).max(attributes.alignment.into()));
+        let mut mask = 0;
+        for (flag, holds) in flags {
+            if holds {
+                mask |= flag.0;
+            }
         }
-        words.extend(scope.map(|scope| self.scope(scope)));
+        if mask != 0 {
+            words.push(mask);
+        }
+        if is_address {
+            words.push(self.natural_alignment(pointer.pointee).max(attributes.alignment.into()));
+        }
+        if let Some(scope) = scope {
+            words.push(self.scope(scope));
+        }
+    }
+
+    /// The size of the widest scalar or device address in `ty`.
+    fn natural_alignment(&self, ty: Type) -> u32 {
+        let types = &self.w.module.types;
+        let size = |part: Type| match part.scalar() {
+            Some(scalar) => scalar.bytes(),
+            None if types.as_pointer(part).is_some() => 8,
+            None => 0,
+        };
+        let holds = |&bytes: &u32| types.contains(ty, |part| size(part) == bytes);
+        [8, 4, 2].into_iter().find(holds).unwrap_or(1)
     }
 }

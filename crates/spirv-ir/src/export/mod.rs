@@ -43,6 +43,7 @@ pub fn export(
     let order = module.callees_first(module.roots())?;
     limits::check(&module, &order)?;
     let mut version = environment.map_or(Version::V1_0, Environment::version);
+    // What is written depends on the version, and the version needed on what is written. Each round raises it.
     loop {
         let mut writer = Writer::new(&mut module, sources, options, version, locals);
         writer.module(&order);
@@ -57,6 +58,7 @@ pub fn export(
     }
 }
 
+/// No id is 0, so in a table that stands for one that has not been given yet.
 type Id = u32;
 
 /// The words of one part of a module.
@@ -68,6 +70,7 @@ impl Section {
         Self(Vec::with_capacity(words))
     }
 
+    /// Appends an instruction, whose operands come in two slices so that no caller need join them.
     fn push(&mut self, op: Op, first: &[u32], rest: &[u32]) {
         // A count that does not fit becomes 0, which makes the finished module an error.
         let count = u16::try_from(1 + first.len() + rest.len()).unwrap_or(0);
@@ -84,6 +87,7 @@ impl Section {
         }
     }
 
+    /// Appends an instruction whose last operand is `text`, cut short if it does not fit.
     fn push_text(&mut self, op: Op, first: &[u32], text: &str) {
         let start = self.0.len();
         self.push(op, first, &[]);
@@ -92,6 +96,7 @@ impl Section {
     }
 }
 
+/// The parts of a module, in the order that SPIR-V wants. Any of them may grow at any time.
 #[derive(Default)]
 struct Sections {
     imports: Section,
@@ -105,12 +110,14 @@ struct Sections {
     functions: Section,
 }
 
+/// Writes one module. Types, constants, strings and imports are declared when their id is first asked for.
 struct Writer<'a> {
     module: &'a mut Module,
     sources: &'a SourceMap,
     options: &'a Options,
     version: Version,
     locals: Locals,
+    /// The next id.
     bound: Id,
     sections: Sections,
     requirements: Requirements,
@@ -157,6 +164,7 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Fills the sections. `order` holds the functions to write, callees first.
     fn module(&mut self, order: &[FunctionId]) {
         for &function in order {
             self.functions[function] = self.fresh();
@@ -188,6 +196,7 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Joins the sections, after the capabilities and extensions that only now are known.
     fn finish(self, declarations: &requirements::Declarations) -> Result<spirv::Module> {
         let Sections {
             imports,
@@ -259,26 +268,28 @@ impl<'a> Writer<'a> {
 
     /// The id of an extended instruction set.
     fn import(&mut self, set: &str) -> Id {
-        self.imports.iter().find(|(name, _)| name == set).map(|&(_, id)| id).unwrap_or_else(|| {
-            let id = self.fresh();
-            self.sections.imports.push_text(Op::ExtInstImport, &[id], set);
-            self.imports.push((set.into(), id));
-            if set.starts_with("NonSemantic.") && self.version < Version::V1_6 {
-                self.requirements.extension(requirements::NON_SEMANTIC);
-            } else if set.starts_with("SPV_") {
-                self.requirements.extension(set);
-            }
-            id
-        })
+        if let Some(&(_, id)) = self.imports.iter().find(|(name, _)| name == set) {
+            return id;
+        }
+        let id = self.fresh();
+        self.sections.imports.push_text(Op::ExtInstImport, &[id], set);
+        self.imports.push((set.into(), id));
+        if set.starts_with("NonSemantic.") && self.version < Version::V1_6 {
+            self.requirements.extension(requirements::NON_SEMANTIC);
+        } else if set.starts_with("SPV_") {
+            self.requirements.extension(set);
+        }
+        id
     }
 
     /// The id of an `OpString`.
     fn string(&mut self, text: &str) -> Id {
-        self.strings.get(text).copied().unwrap_or_else(|| {
-            let id = self.fresh();
-            self.sections.strings.push_text(Op::String, &[id], text);
-            self.strings.insert(text.into(), id);
-            id
-        })
+        if let Some(&id) = self.strings.get(text) {
+            return id;
+        }
+        let id = self.fresh();
+        self.sections.strings.push_text(Op::String, &[id], text);
+        self.strings.insert(text.into(), id);
+        id
     }
 }

@@ -28,13 +28,17 @@ struct Phi {
 
 #[derive(Default)]
 pub struct Phis {
+    /// The locals that get no variable.
     pub promoted: SideTable<Local, bool>,
     /// What each promoted local holds now; 0 if it has not been stored to.
     pub values: SideTable<Local, Id>,
+    /// The promoted locals that each construct stores to, at any depth.
     stored: HashMap<Inst, Rc<[Local]>>,
+    /// An empty list, which all other constructs share.
     none: Rc<[Local]>,
     /// In the order of their ids.
     phis: Vec<Phi>,
+    /// The ids that loads have given. A phi is needed if one of these leads to it.
     read: Vec<Id>,
 }
 
@@ -45,6 +49,7 @@ impl Phis {
         phis
     }
 
+    /// Fills [`Self::stored`] for the constructs in `block`, and adds all that `block` stores to `stored`.
     fn note_stores(&mut self, function: &Function, block: Block, stored: &mut Vec<Local>) {
         for &inst in &function[block] {
             if function[inst].op == Op::Store {
@@ -106,8 +111,12 @@ impl Phis {
             }
         }
         let mut written = 0;
-        for (phi, _) in self.phis.iter().zip(is_needed).filter(|it| it.1) {
-            out.0.extend_from_slice(&code[std::mem::replace(&mut written, phi.position)..phi.position]);
+        for (phi, is_needed) in self.phis.iter().zip(is_needed) {
+            if !is_needed {
+                continue;
+            }
+            out.0.extend_from_slice(&code[written..phi.position]);
+            written = phi.position;
             out.push(spirv::Op::Phi, &[phi.ty, phi.id], &phi.incoming);
         }
         out.0.extend_from_slice(&code[written..]);

@@ -23,6 +23,8 @@ const LATE_EXTENSIONS: [(&str, Version); 11] = [
     ("SPV_QCOM_cooperative_matrix_conversion", Version::V1_3),
 ];
 
+/// What the module has used so far. An instruction may be allowed by any of several capabilities, so none is chosen
+/// until [`Self::resolve`].
 pub struct Requirements {
     capabilities: Vec<Capability>,
     extensions: Vec<Name>,
@@ -36,6 +38,7 @@ pub struct Requirements {
     first_needs: Vec<(Name, Span)>,
 }
 
+/// What goes at the top of the module.
 pub struct Declarations {
     pub capabilities: Vec<Capability>,
     pub extensions: Vec<Name>,
@@ -45,6 +48,7 @@ pub struct Declarations {
 pub struct Shortfall {
     what: Name,
     span: Span,
+    /// The first version that has it.
     pub version: Version,
 }
 
@@ -109,32 +113,37 @@ impl Requirements {
     }
 
     pub fn has_extension(&self, extension: &str) -> bool {
-        self.extensions.iter().any(|it| it == extension)
+        self.extensions.iter().any(|known| known == extension)
     }
 
     #[inline]
     pub fn op(&mut self, op: Op) {
         let bit = 1 << (op.0 % 64);
-        let seen =
-            self.ops.get_mut(op.0 as usize / 64).is_some_and(|word| std::mem::replace(word, *word | bit) & bit != 0);
-        if !seen {
-            self.entry(op.entry());
+        if let Some(word) = self.ops.get_mut(op.0 as usize / 64) {
+            if *word & bit != 0 {
+                return;
+            }
+            *word |= bit;
         }
+        self.entry(op.entry());
     }
 
+    /// Notes the use of an instruction or an enumerant.
     pub fn entry(&mut self, entry: Option<&'static Entry>) {
         let is_free = |entry: &Entry| {
             entry.version == Some(Version::V1_0)
                 && matches!(entry.capabilities(), [] | [Capability::Shader | Capability::Matrix, ..])
         };
-        if let Some(entry) =
-            entry.filter(|&entry| !is_free(entry) && !self.entries.iter().any(|&it| std::ptr::eq(it, entry)))
+        if let Some(entry) = entry
+            && !is_free(entry)
+            && !self.entries.iter().any(|&known| std::ptr::eq(known, entry))
         {
             self.entries.push(entry);
             self.note_need(entry.name());
         }
     }
 
+    /// Whether `wanted` is declared, or comes with a capability that is.
     fn implies(&self, wanted: Capability) -> bool {
         fn reaches(from: Capability, wanted: Capability) -> bool {
             from == wanted
@@ -143,34 +152,40 @@ impl Requirements {
         self.capabilities.iter().any(|&declared| reaches(declared, wanted))
     }
 
+    /// Gives each of `entries` a capability that allows it, unless it has one.
+    fn choose_capabilities(&mut self, entries: &[&'static Entry], version: Version) {
+        let rank = |capability: &Capability| capability.entry().map_or(9, |entry| capability_rank(entry, version));
+        for entry in entries {
+            let choices = entry.capabilities();
+            if !choices.iter().any(|&choice| self.implies(choice))
+                && let Some(best) = choices.iter().copied().min_by_key(rank)
+            {
+                self.span = self.first_need(entry.name());
+                self.capability(best);
+            }
+        }
+    }
+
+    /// Settles what to declare. A [`Shortfall`] is mended by a later version, and an error by none.
     pub fn resolve(&mut self, version: Version, options: &Options) -> Result<Result<Declarations, Shortfall>> {
         // What leaves no choice goes first, since it may settle the rest.
         let mut entries = std::mem::take(&mut self.entries);
         entries.sort_by_key(|entry| entry.capabilities().len());
-        for entry in entries.iter().filter(|entry| !entry.capabilities().is_empty()) {
-            if !entry.capabilities().iter().any(|&it| self.implies(it)) {
-                self.span = self.first_need(entry.name());
-                let rank = |it: &Capability| it.entry().map_or(9, |entry| capability_rank(entry, version));
-                if let Some(it) = entry.capabilities().iter().copied().min_by_key(rank) {
-                    self.capability(it);
-                }
-            }
-        }
+        self.choose_capabilities(&entries, version);
+
+        // Whatever is not in the core of this version needs an extension.
         let capabilities = self.capabilities.iter().filter_map(|capability| capability.entry());
         let all: Vec<&Entry> =
-            capabilities.chain(entries).filter(|entry| entry.version.is_none_or(|it| it > version)).collect();
+            capabilities.chain(entries).filter(|entry| entry.version.is_none_or(|first| first > version)).collect();
         for (number, entry) in all.iter().enumerate() {
             self.span = self.first_need(entry.name());
-            let is_allowed = |name: &&str| is_allowed(name, options);
-            let comes_with_capability = entry
-                .capabilities()
-                .iter()
-                .any(|it| all[..number].iter().any(|earlier| it.entry().is_some_and(|it| std::ptr::eq(it, *earlier))));
-            match (
-                entry.extensions().iter().copied().min_by_key(|it| (!is_allowed(it), vendor_rank(it))),
-                entry.version,
-            ) {
-                _ if entry.extensions().iter().any(|it| self.has_extension(it)) => {}
+            let is_earlier = |needed: &Entry| all[..number].iter().any(|&earlier| std::ptr::eq(needed, earlier));
+            let comes_with_capability =
+                entry.capabilities().iter().any(|capability| capability.entry().is_some_and(is_earlier));
+            let rank = |name: &&str| (!is_allowed(name, options), vendor_rank(name));
+            let best = entry.extensions().iter().copied().min_by_key(rank);
+            match (best, entry.version) {
+                _ if entry.extensions().iter().any(|name| self.has_extension(name)) => {}
                 (Some(extension), _) => self.extension(extension),
                 (None, Some(version)) if !comes_with_capability => {
                     return Ok(Err(Shortfall { what: entry.name().into(), span: self.span, version }));
@@ -183,7 +198,7 @@ impl Requirements {
         {
             return Ok(Err(Shortfall { what: name.into(), span: self.first_need(name), version }));
         }
-        if let Some(extension) = self.extensions.iter().find(|it| !is_allowed(it, options)) {
+        if let Some(extension) = self.extensions.iter().find(|name| !is_allowed(name, options)) {
             return Err(Diagnostic::error(
                 self.first_need(extension),
                 format!("the shader needs {extension}, which is not among the allowed extensions"),
@@ -193,18 +208,20 @@ impl Requirements {
     }
 }
 
+/// An empty list allows everything, and `KHR` in it all of Khronos's extensions.
 pub fn is_allowed(extension: &str, options: &Options) -> bool {
     let allowed = &options.allowed_extensions;
-    allowed.is_empty() || allowed.iter().any(|it| it == extension || it == "KHR" && extension.starts_with("SPV_KHR_"))
+    allowed.is_empty()
+        || allowed.iter().any(|name| name == extension || name == "KHR" && extension.starts_with("SPV_KHR_"))
 }
 
 /// Lower is better: core before extensions, and never one that only OpenCL has.
 fn capability_rank(entry: &Entry, version: Version) -> u8 {
     match entry.name() {
         "Kernel" | "Addresses" | "Groups" | "GenericPointer" => 8,
-        _ if entry.version.is_some_and(|it| it <= version) => 0,
+        _ if entry.version.is_some_and(|first| first <= version) => 0,
         "RayQueryKHR" => 1,
-        _ => 2 + entry.extensions().iter().map(|it| vendor_rank(it)).min().unwrap_or(3),
+        _ => 2 + entry.extensions().iter().map(|name| vendor_rank(name)).min().unwrap_or(3),
     }
 }
 

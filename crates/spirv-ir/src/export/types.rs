@@ -10,6 +10,7 @@ use spirv::{Capability as C, Decoration as D, Op, Version};
 use super::instruction::Words;
 use super::{Id, Writer};
 
+/// The types that have been declared.
 pub struct TypeIds {
     logical: SideTable<Type, Id>,
     /// By type, layout, and whether it is a `BufferBlock`.
@@ -18,6 +19,7 @@ pub struct TypeIds {
     signatures: HashMap<Vec<Id>, Id>,
     /// Device addresses that have been declared forward, and are defined once no type is open.
     forward: Vec<(Id, Pointer)>,
+    /// How many types are being declared, one inside another.
     open: u32,
     /// The structs that pass between stages.
     interface: HashSet<Type>,
@@ -35,15 +37,15 @@ impl TypeIds {
         let mut needs_storage_class = module
             .extensions
             .iter()
-            .any(|it| it.contains("storage_buffer_storage_class") || it.contains("variable_pointers"));
+            .any(|name| name.contains("storage_buffer_storage_class") || name.contains("variable_pointers"));
         // Neither a heap nor the loads of a cooperative type can reach a `BufferBlock`.
         needs_storage_class |= module.globals.values().any(|data| data.heap.is_some())
             || module.raws.values().any(|raw| raw.core().is_some_and(spirv::Op::is_cooperative));
         for pointer in module.globals.handles().map(|global| module.pointer_of(global)) {
-            let mut pending = matches!(pointer.space, Space::Input | Space::Output)
-                .then_some(pointer.pointee)
-                .into_iter()
-                .collect::<smallvec::SmallVec<[_; 4]>>();
+            let mut pending = smallvec::SmallVec::<[Type; 4]>::new();
+            if matches!(pointer.space, Space::Input | Space::Output) {
+                pending.push(pointer.pointee);
+            }
             while let Some(ty) = pending.pop().map(|ty| module.types.innermost(ty)) {
                 if module.types.as_struct(ty).is_some() && interface.insert(ty) {
                     pending.extend(module.types.members(ty).iter().map(|member| member.ty));
@@ -51,19 +53,15 @@ impl TypeIds {
             }
             needs_storage_class |= pointer.space == Space::StorageBuffer && holds_bits(module, pointer.pointee, 8);
         }
-        let (laid_out, signatures, forward) = Default::default();
-        let logical = SideTable::with_len(module.types.count());
-        let pointers = HashMap::with_capacity_and_hasher(28, Default::default());
-        let uses_buffer_blocks = version < Version::V1_3 && !needs_storage_class;
         Self {
-            logical,
-            laid_out,
-            pointers,
-            signatures,
-            forward,
+            logical: SideTable::with_len(module.types.count()),
+            laid_out: HashMap::default(),
+            pointers: HashMap::with_capacity_and_hasher(28, Default::default()),
+            signatures: HashMap::default(),
+            forward: Vec::new(),
             open: 0,
             interface,
-            uses_buffer_blocks,
+            uses_buffer_blocks: version < Version::V1_3 && !needs_storage_class,
             has_narrow: false,
             stored_widths: 0,
         }
@@ -101,19 +99,23 @@ impl Writer<'_> {
         let is_buffer_block = is_buffer_block
             && matches!(self.module.layouts[layout], LayoutData::Buffers(_) | LayoutData::Struct { block: true, .. });
         let key = (ty, layout, is_buffer_block);
-        self.types.laid_out.get(&key).copied().unwrap_or_else(|| {
-            self.nested(|this| {
-                let id = this.aggregate(ty, Some(layout), is_buffer_block);
-                this.types.laid_out.insert(key, id);
-                id
-            })
+        if let Some(&id) = self.types.laid_out.get(&key) {
+            return id;
+        }
+        self.nested(|this| {
+            let id = this.aggregate(ty, Some(layout), is_buffer_block);
+            this.types.laid_out.insert(key, id);
+            id
         })
     }
 
+    /// Runs `declare`. The outermost call then defines the forward pointers, whose structs can be finished by now.
     fn nested(&mut self, declare: impl FnOnce(&mut Self) -> Id) -> Id {
         self.types.open += 1;
         let id = declare(self);
-        while let Some((id, pointer)) = (self.types.open == 1).then(|| self.types.forward.pop()).flatten() {
+        while self.types.open == 1
+            && let Some((id, pointer)) = self.types.forward.pop()
+        {
             let pointee = self.laid_out(pointer.pointee, pointer.layout);
             self.sections.declarations.push(Op::TypePointer, &[id, pointer.space.0, pointee], &[]);
         }
@@ -186,7 +188,8 @@ impl Writer<'_> {
                 ([Scalar::I16, Scalar::U16], C::Int16),
                 ([Scalar::F16; 2], C::Float16),
             ] {
-                if self.module.types.contains(ty, |part| part.scalar().is_some_and(|it| scalars.contains(&it))) {
+                if self.module.types.contains(ty, |part| part.scalar().is_some_and(|scalar| scalars.contains(&scalar)))
+                {
                     self.requirements.capability(capability);
                 }
             }
@@ -203,6 +206,7 @@ impl Writer<'_> {
         self.requirements.entry(class.entry());
         if class == Space::PhysicalStorageBuffer {
             self.stores(pointer);
+            // The struct may hold this very pointer.
             if self.module.types.as_struct(pointer.pointee).is_some() {
                 let id = self.fresh();
                 self.sections.declarations.push(Op::TypeForwardPointer, &[id, class.0], &[]);
@@ -211,11 +215,12 @@ impl Writer<'_> {
             }
         }
         let pointee = self.laid_out_in(pointer.pointee, pointer.layout, class != pointer.space);
-        self.types.pointers.get(&(class, pointee)).copied().unwrap_or_else(|| {
-            let id = self.declare(Op::TypePointer, &[class.0, pointee]);
-            self.types.pointers.insert((class, pointee), id);
-            id
-        })
+        if let Some(&id) = self.types.pointers.get(&(class, pointee)) {
+            return id;
+        }
+        let id = self.declare(Op::TypePointer, &[class.0, pointee]);
+        self.types.pointers.insert((class, pointee), id);
+        id
     }
 
     /// Requires what it takes to keep narrow numbers behind `pointer`.
@@ -260,15 +265,17 @@ impl Writer<'_> {
     fn structure(&mut self, ty: Type, layout: Option<Layout>, is_buffer_block: bool) -> Id {
         let data = self.module.types.as_struct(ty).cloned().unwrap_or_default();
         let places = layout.map_or(Vec::new(), |layout| self.module.layouts.members(layout).to_vec());
-        let member_type =
-            |(number, member): (usize, &ir::Member)| self.laid_out(member.ty, places.get(number).map(|it| it.1));
-        let members: Vec<Id> = data.members.iter().enumerate().map(member_type).collect();
+        let mut members = Vec::with_capacity(data.members.len());
+        for (number, member) in data.members.iter().enumerate() {
+            let member_layout = places.get(number).map(|&(_, layout)| layout);
+            members.push(self.laid_out(member.ty, member_layout));
+        }
         let id = self.declare(Op::TypeStruct, &members);
         self.name(id, &data.name);
         let is_interface = layout.is_none() && self.types.interface.contains(&ty);
-        if is_interface && data.io_block
-            || layout.is_some_and(|it| matches!(self.module.layouts[it], LayoutData::Struct { block: true, .. }))
-        {
+        let is_buffer =
+            layout.is_some_and(|layout| matches!(self.module.layouts[layout], LayoutData::Struct { block: true, .. }));
+        if is_buffer || (is_interface && data.io_block) {
             self.decorate(&[id], if is_buffer_block { D::BufferBlock } else { D::Block }, &[]);
         }
         for (number, member) in (0..).zip(&data.members) {
@@ -292,6 +299,7 @@ impl Writer<'_> {
         id
     }
 
+    /// SPIR-V says how matrices lie on the member that holds them, through any arrays.
     fn place_member(&mut self, target: &[u32], offset: u32, mut layout: Layout) {
         self.decorate(target, D::Offset, &[offset]);
         while let LayoutData::Array { element, .. } = self.module.layouts[layout] {
@@ -303,6 +311,7 @@ impl Writer<'_> {
         }
     }
 
+    /// The operands of `OpTypeImage`. Also requires the capabilities that such an image needs.
     fn image_operands(&mut self, image: ImageType) -> Vec<u32> {
         let by_use = |sampled, storage| Some(if image.storage { storage } else { sampled });
         let is_multisampled_storage = image.multisampled && image.storage && image.dim != Dim::SubpassData;
@@ -324,17 +333,19 @@ impl Writer<'_> {
         }
         self.requirements.entry(image.format.entry());
         self.computes_with(Type::of(image.scalar));
-        let flags = [image.depth, image.arrayed, image.multisampled].map(u32::from);
-        [&[self.ty(Type::of(image.scalar)), image.dim.0][..], &flags, &[1 + u32::from(image.storage), image.format.0]]
-            .concat()
+        let texel = self.ty(Type::of(image.scalar));
+        let [depth, arrayed, multisampled] = [image.depth, image.arrayed, image.multisampled].map(u32::from);
+        let sampled = if image.storage { 2 } else { 1 };
+        vec![texel, image.dim.0, depth, arrayed, multisampled, sampled, image.format.0]
     }
 
     /// The type of a function, from the ids of its result and its parameters.
     pub fn signature(&mut self, types: Vec<Id>) -> Id {
-        self.types.signatures.get(&types).copied().unwrap_or_else(|| {
-            let id = self.declare(Op::TypeFunction, &types);
-            self.types.signatures.insert(types, id);
-            id
-        })
+        if let Some(&id) = self.types.signatures.get(&types) {
+            return id;
+        }
+        let id = self.declare(Op::TypeFunction, &types);
+        self.types.signatures.insert(types, id);
+        id
     }
 }

@@ -15,9 +15,13 @@ impl Reader<'_, '_, '_> {
             (S::Undef, _) => self.b.module.undefined(ty).into(),
             (S::CopyObject | S::ExpectKHR, &[value, ..]) => self.ids.value(value)?,
             (S::CopyLogical, &[value]) => self.reshape(self.ids.value(value)?, ty)?,
-            (S::CompositeExtract, &[whole, ref path @ ..]) => path
-                .iter()
-                .try_fold(self.ids.value(whole)?, |whole, &index| self.inferred(Op::Extract(index), &[whole]))?,
+            (S::CompositeExtract, &[whole, ref path @ ..]) => {
+                let mut part = self.ids.value(whole)?;
+                for &index in path {
+                    part = self.inferred(Op::Extract(index), &[part])?;
+                }
+                part
+            }
             (S::CompositeInsert, &[part, whole, ref path @ ..]) => {
                 self.insert(self.ids.value(whole)?, path, self.ids.value(part)?)?
             }
@@ -28,19 +32,21 @@ impl Reader<'_, '_, '_> {
                 let count = self.inferred(Op::BallotCount(scan_of(scan)?), &[self.ids.value(value)?])?;
                 self.coerce(count, ty)?
             }
-            _ => {
-                return self
-                    .subgroup(op, ty, words)?
-                    .map_or_else(|| self.on_values(op, ty, words), |value| Ok(Some(value)));
-            }
+            _ => match self.subgroup(op, ty, words)? {
+                Some(value) => value,
+                None => return self.on_values(op, ty, words),
+            },
         };
         Ok(Some(value))
     }
 
     /// The instructions whose operands are all values.
     fn on_values(&mut self, op: S, ty: Type, words: &[u32]) -> Result<Option<Value>> {
-        let Ok(values) = self.ids.values(words) else {
-            return opcodes::operation_of(Opcode::Core(op)).map_or(Ok(None), |_| self.ids.values(words).map(|_| None));
+        let values = match self.ids.values(words) {
+            Ok(values) => values,
+            Err(error) if opcodes::operation_of(Opcode::Core(op)).is_some() => return Err(error),
+            // An instruction that the IR does not know may take literals or types.
+            Err(_) => return Ok(None),
         };
         let mut negated = |op| self.inferred(op, &values).and_then(|value| self.inferred(Op::Not, &[value]));
         let value = match (op, &values[..]) {
@@ -74,18 +80,22 @@ impl Reader<'_, '_, '_> {
         Ok(Some(value))
     }
 
+    /// Emits an operation from the table of opcodes. Its integer operands are cast to the sign that `class` calls for,
+    /// and its result to `ty`.
     pub fn tabled(&mut self, op: Op, class: Class, ty: Type, mut operands: Operands) -> Result<Value> {
         if let (Some(&first), Class::Integer | Class::Signed | Class::Unsigned) = (operands.first(), class) {
             let own = self.b.type_of(first);
             let same_size =
                 |other: Type| other.is_integer() && other.scalar().map(Scalar::bits) == own.scalar().map(Scalar::bits);
             // Where the sign is free, a constant takes that of the other operand.
-            let variable = operands.iter().find(|it| it.as_const().is_none()).map(|&it| self.b.type_of(it));
+            let variable =
+                operands.iter().find(|operand| operand.as_const().is_none()).map(|&operand| self.b.type_of(operand));
             let free = match variable {
                 _ if same_size(ty) => ty,
                 Some(compared) if ty.is_bool() => compared,
                 _ => own,
             };
+            // How many of the first operands must have one type.
             let alike = match op.signature() {
                 Signature::Same(count, _) | Signature::Test(count, _) => count,
                 _ => 1 + usize::from(op == Op::BitFieldInsert),
@@ -107,10 +117,12 @@ impl Reader<'_, '_, '_> {
         if from == ty || from.scalar().is_none() { Ok(value) } else { self.checked(Op::Convert, ty, &[value]) }
     }
 
+    /// `value` with the sign that `class` calls for.
     pub fn with_class(&mut self, value: Value, class: Class) -> Result<Value> {
         self.coerce(value, classed(self.b.type_of(value), class))
     }
 
+    /// Converts `value`, read as a `from`, to a `to`: the opcode says the signs, whatever the types do.
     fn convert(&mut self, value: Value, from: Class, ty: Type, to: Class) -> Result<Value> {
         let value = self.with_class(value, from)?;
         let converted = self.checked(Op::Convert, classed(ty, to), &[value])?;
@@ -119,21 +131,25 @@ impl Reader<'_, '_, '_> {
 
     /// A device address may be cast to or from an integer of any width.
     fn bitcast(&mut self, value: Value, ty: Type) -> Result<Value> {
-        let (from, address) = (self.b.type_of(value), Type::of(Scalar::U64));
+        let from = self.b.type_of(value);
+        let address = Type::of(Scalar::U64);
         match (from.scalar(), ty.scalar()) {
             (Some(_), None) if from.is_scalar() => {
-                self.coerce(value, address).and_then(|it| self.checked(Op::Bitcast, ty, &[it]))
+                self.coerce(value, address).and_then(|integer| self.checked(Op::Bitcast, ty, &[integer]))
             }
             (None, Some(_)) if ty.is_scalar() => {
-                self.checked(Op::Bitcast, address, &[value]).and_then(|it| self.coerce(it, ty))
+                self.checked(Op::Bitcast, address, &[value]).and_then(|integer| self.coerce(integer, ty))
             }
             _ => self.checked(Op::Bitcast, ty, &[value]),
         }
     }
 
+    /// An operation that gives a struct of its low half, and its carry, borrow or high half.
     fn double_width(&mut self, op: S, ty: Type, a: Value, b: Value) -> Result<Value> {
-        let (part, class) = (self.b.type_of(a), if op == S::SMulExtended { Class::Signed } else { Class::Unsigned });
-        let (a, b) = (self.with_class(a, class)?, self.with_class(b, class)?);
+        let part = self.b.type_of(a);
+        let class = if op == S::SMulExtended { Class::Signed } else { Class::Unsigned };
+        let a = self.with_class(a, class)?;
+        let b = self.with_class(b, class)?;
         let low = match op {
             S::IAddCarry => self.inferred(Op::Add, &[a, b])?,
             S::ISubBorrow => self.inferred(Op::Sub, &[a, b])?,
@@ -148,6 +164,7 @@ impl Reader<'_, '_, '_> {
         self.checked(Op::Construct, ty, &parts)
     }
 
+    /// Rebuilds `value`, part by part, as another type of the same shape.
     fn reshape(&mut self, value: Value, ty: Type) -> Result<Value> {
         if self.b.type_of(value) == ty {
             return Ok(value);
@@ -162,6 +179,7 @@ impl Reader<'_, '_, '_> {
         self.checked(Op::Construct, ty, &parts)
     }
 
+    /// `whole` with `part` at the end of `path`.
     fn insert(&mut self, whole: Value, path: &[u32], mut part: Value) -> Result<Value> {
         let Some((&index, rest)) = path.split_first() else { return Ok(part) };
         if !rest.is_empty() {
@@ -171,6 +189,7 @@ impl Reader<'_, '_, '_> {
         self.inferred(Op::Insert(index), &[whole, part])
     }
 
+    /// Builds a vector from one swizzle for each run of lanes that come from the same source.
     fn shuffle(&mut self, ty: Type, first: Value, second: Value, lanes: &[u32]) -> Result<Value> {
         let split = self.b.type_of(first).lanes();
         // An undefined lane may be any.
@@ -180,13 +199,16 @@ impl Reader<'_, '_, '_> {
             _ => (second, (lane - split).min(4)),
         };
         let part = |run: &[u32]| {
-            let (vector, lanes): (_, Lanes) = (source(run[0]).0, run.iter().map(|&lane| source(lane).1).collect());
-            self.inferred(if run.len() == 1 { Op::Extract(lanes.get(0)) } else { Op::Swizzle(lanes) }, &[vector])
+            let vector = source(run[0]).0;
+            let lanes: Lanes = run.iter().map(|&lane| source(lane).1).collect();
+            let pick = if run.len() == 1 { Op::Extract(lanes.get(0)) } else { Op::Swizzle(lanes) };
+            self.inferred(pick, &[vector])
         };
         let parts: Operands = lanes.chunk_by(|&a, &b| source(a).0 == source(b).0).map(part).collect::<Result<_>>()?;
         self.checked(Op::Construct, ty, &parts)
     }
 
+    /// `None` if `op` is no subgroup operation that the IR has.
     fn subgroup(&mut self, op: S, ty: Type, words: &[u32]) -> Result<Option<Value>> {
         let (op, class, words) =
             match (opcodes::subgroup_operation_of(Opcode::Core(op)), opcodes::combiner_of(Opcode::Core(op)), words) {
@@ -205,6 +227,7 @@ impl Reader<'_, '_, '_> {
         self.tabled(op, class, ty, operands).map(Some)
     }
 
+    /// An instruction of GLSL.std.450. Those with two results give a struct, or store the second through a pointer.
     pub fn glsl(&mut self, op: Glsl, ty: Type, words: &[u32]) -> Result<Value> {
         let operands = self.ids.values(words)?;
         if let Some((op, class)) = opcodes::operation_of(Opcode::Glsl(op)) {
@@ -224,7 +247,8 @@ impl Reader<'_, '_, '_> {
         };
         if let Some(&pointer) = operands.get(1) {
             let second = self.coerce(second, self.b.pointee(pointer))?;
-            return self.checked(Op::Store, Type::VOID, &[pointer, second]).map(|_| first);
+            self.checked(Op::Store, Type::VOID, &[pointer, second])?;
+            return Ok(first);
         }
         let second = self.coerce(second, self.b.module.types.part(ty, 1).unwrap_or_default())?;
         self.checked(Op::Construct, ty, &[first, second])

@@ -17,7 +17,9 @@ pub struct BasicBlock<'a> {
     pub merge_instruction: Option<Instruction<'a>>,
     pub terminator: Instruction<'a>,
     pub successors: SmallVec<[Label; 2]>,
+    /// The merge block, if this is the header of a construct.
     pub merge: Option<Label>,
+    /// The continue target, if this is the header of a loop.
     pub continuing: Option<Label>,
     /// The reachable blocks that branch forward to this one.
     pub predecessors: SmallVec<[Label; 2]>,
@@ -47,38 +49,10 @@ impl<'a> Graph<'a> {
     pub fn new(mut text: Instructions<'a>, literal_words: impl Fn(u32) -> usize) -> Result<Self> {
         let mut graph =
             Graph { blocks: Arena::default(), phis: Vec::new(), instruction_count: 0, labels: HashMap::default() };
-        while let Some(label) =
-            text.find(|it| matches!(it.op, Op::Label | Op::FunctionEnd)).filter(|it| it.op == Op::Label)
+        while let Some(label) = text.find(|next| matches!(next.op, Op::Label | Op::FunctionEnd))
+            && label.op == Op::Label
         {
-            let (instructions, mut merge_instruction) = (text.clone(), None);
-            let terminator = loop {
-                match text.next().filter(|it| !matches!(it.op, Op::Label | Op::FunctionEnd)) {
-                    Some(last) if is_terminator(last.op) => break last,
-                    Some(merge) if matches!(merge.op, Op::SelectionMerge | Op::LoopMerge) => {
-                        merge_instruction = Some(merge)
-                    }
-                    Some(phi) if phi.op == Op::Phi => graph.phis.push(phi),
-                    Some(_) => graph.instruction_count += 1,
-                    None => return Err(malformed("a block does not end in a branch")),
-                }
-            };
-            let [id] = split(label.operands)?.0;
-            let (successors, predecessors, dominated) = Default::default();
-            let (merge, continuing, dominator) = (None, None, None);
-            let block = BasicBlock {
-                id,
-                instructions,
-                merge_instruction,
-                terminator,
-                successors,
-                merge,
-                continuing,
-                predecessors,
-                dominator,
-                dominated,
-                order: 0,
-            };
-            graph.blocks.push(block);
+            graph.read_block(label, &mut text)?;
         }
         graph.labels = graph.blocks.iter().map(|(label, block)| (block.id, label)).collect();
         for label in graph.blocks.handles() {
@@ -91,10 +65,43 @@ impl<'a> Graph<'a> {
         Ok(graph)
     }
 
+    /// Adds the block that starts with `label`, as yet without edges, and moves `text` past its terminator.
+    fn read_block(&mut self, label: Instruction<'a>, text: &mut Instructions<'a>) -> Result<()> {
+        let instructions = text.clone();
+        let mut merge_instruction = None;
+        let terminator = loop {
+            let Some(next) = text.next().filter(|next| !matches!(next.op, Op::Label | Op::FunctionEnd)) else {
+                return Err(malformed("a block does not end in a branch"));
+            };
+            match next.op {
+                op if is_terminator(op) => break next,
+                Op::SelectionMerge | Op::LoopMerge => merge_instruction = Some(next),
+                Op::Phi => self.phis.push(next),
+                _ => self.instruction_count += 1,
+            }
+        };
+        let [id] = split(label.operands)?.0;
+        self.blocks.push(BasicBlock {
+            id,
+            instructions,
+            merge_instruction,
+            terminator,
+            successors: SmallVec::new(),
+            merge: None,
+            continuing: None,
+            predecessors: SmallVec::new(),
+            dominator: None,
+            dominated: SmallVec::new(),
+            order: 0,
+        });
+        Ok(())
+    }
+
     pub fn label(&self, id: u32) -> Result<Label> {
         self.labels.get(&id).copied().ok_or_else(|| malformed(format!("%{id} is not a label of this function")))
     }
 
+    /// Resolves the ids that a block branches and merges to, once every block has its label.
     fn link(&mut self, label: Label, literal_words: impl Fn(u32) -> usize) -> Result<()> {
         let BasicBlock { terminator, merge_instruction, .. } = self.blocks[label];
         let targets: SmallVec<[u32; 2]> = match terminator.op {
@@ -111,8 +118,9 @@ impl<'a> Graph<'a> {
         if let Some(instruction) = merge_instruction {
             let [merge, second] = split(instruction.operands)?.0;
             self.blocks[label].merge = Some(self.label(merge)?);
-            self.blocks[label].continuing =
-                (instruction.op == Op::LoopMerge).then(|| self.label(second)).transpose()?;
+            if instruction.op == Op::LoopMerge {
+                self.blocks[label].continuing = Some(self.label(second)?);
+            }
         }
         Ok(())
     }
@@ -123,9 +131,11 @@ impl<'a> Graph<'a> {
         block.merge.into_iter().chain(block.continuing).chain(block.successors.iter().rev().copied())
     }
 
+    /// Orders and numbers the blocks. The search keeps its own stack, since a function may have any number of them.
     fn reverse_postorder(&mut self, entry: Label) -> Vec<Label> {
         let mut seen = SideTable::with_len(self.blocks.len());
-        let (mut order, mut stack) = (Vec::with_capacity(self.blocks.len()), vec![(entry, self.edges(entry))]);
+        let mut order = Vec::with_capacity(self.blocks.len());
+        let mut stack = vec![(entry, self.edges(entry))];
         seen[entry] = true;
         while let Some((label, edges)) = stack.last_mut() {
             match edges.find(|&next| !std::mem::replace(&mut seen[next], true)) {
@@ -148,16 +158,20 @@ impl<'a> Graph<'a> {
     fn find_dominators(&mut self, order: &[Label]) {
         for &label in order {
             let block = &self.blocks[label];
-            let (place, is_reachable) = (block.order, label == order[0] || !block.predecessors.is_empty());
+            let place = block.order;
+            let is_reachable = label == order[0] || !block.predecessors.is_empty();
             let successors = block.successors.clone();
             if let Some(dominator) = block.dominator {
                 self.blocks[dominator].dominated.push(label);
             }
-            for next in
-                self.edges(label).filter(|&next| self.blocks[next].order > place).collect::<SmallVec<[Label; 4]>>()
-            {
-                self.blocks[next].dominator =
-                    Some(self.blocks[next].dominator.map_or(label, |other| self.common_dominator(label, other)));
+            let forward: SmallVec<[Label; 4]> =
+                self.edges(label).filter(|&next| self.blocks[next].order > place).collect();
+            for next in forward {
+                let dominator = match self.blocks[next].dominator {
+                    Some(other) => self.common_dominator(label, other),
+                    None => label,
+                };
+                self.blocks[next].dominator = Some(dominator);
             }
             if !is_reachable {
                 continue;

@@ -9,8 +9,9 @@ use spirv::{Decoration, FunctionControl, Instruction, Kind, Op, OperandReader};
 
 use super::index::{FunctionText, Index, WHOLE};
 use super::instruction::Reader;
-use super::{Ids, Meaning, heap, malformed, split, unsupported, variables};
+use super::{Ids, Meaning, heap, literal_bits, malformed, split, unsupported, variables};
 
+/// Gives a meaning to every id outside functions, and adds each function with an empty body.
 pub fn declare_all(index: &Index<'_>, ids: &mut Ids, module: &mut Module) -> Result<()> {
     let mut declarer =
         Declarer { index, ids, module, layouts: HashMap::default(), heights: HashMap::default(), depth: 0 };
@@ -45,10 +46,12 @@ pub struct Declarer<'a, 'b> {
     layouts: HashMap<u32, Layout>,
     /// How deeply each aggregate type, or constant that is made of others, is nested.
     heights: HashMap<u32, usize>,
+    /// How many declarations are waiting for one that they use.
     depth: usize,
 }
 
 impl Declarer<'_, '_> {
+    /// Declares the type or constant `id`, unless that has been done.
     fn declare(&mut self, id: u32) -> Result<()> {
         let instruction = self.index.declaration(id)?;
         // A cycle through a pointer is cut at its struct, whose handle exists before its members do.
@@ -61,22 +64,27 @@ impl Declarer<'_, '_> {
         self.ids.set(id, Meaning::Pending)?;
         self.depth += 1;
         limits::TYPE_DEPTH.check(self.depth, Span::NONE)?;
-        let meaning = match instruction.op.entry().is_some_and(|entry| entry.has_result_type()) {
-            true => Meaning::Value(self.constant(instruction)?.into()),
-            false => Meaning::Type(self.define_type(id, instruction)?),
+        let meaning = if instruction.op.entry().is_some_and(|entry| entry.has_result_type()) {
+            Meaning::Value(self.constant(instruction)?.into())
+        } else {
+            Meaning::Type(self.define_type(id, instruction)?)
         };
         self.depth -= 1;
         self.ids.set(id, meaning)
     }
 
     fn ty(&mut self, id: u32) -> Result<Type> {
-        self.declare(id).and_then(|()| self.ids.ty(id))
+        self.declare(id)?;
+        self.ids.ty(id)
     }
 
     fn declared_constant(&mut self, id: u32) -> Result<Const> {
-        self.declare(id).and_then(|()| self.ids.constant(id))
+        self.declare(id)?;
+        self.ids.constant(id)
     }
 
+    /// Notes that `id` is made of `parts`. Later passes recurse over both types and constants, so their height is
+    /// limited.
     fn nest(&mut self, id: u32, parts: &[u32], limit: limits::Limit) -> Result<()> {
         let height = 1 + parts.iter().filter_map(|part| self.heights.get(part)).max().unwrap_or(&0);
         self.heights.insert(id, height);
@@ -101,11 +109,10 @@ impl Declarer<'_, '_> {
                 }
             }
             (Op::TypeArray | Op::TypeRuntimeArray, &[element_id, ref length @ ..]) => {
-                let (element, length) =
-                    (self.ty(element_id)?, length.first().map(|&id| self.declared_constant(id)).transpose()?);
-                if element == Type::VOID
-                    || length.is_some_and(|it| self.module.as_u32(self.module.default_of(it)).is_none())
-                {
+                let element = self.ty(element_id)?;
+                let length = length.first().map(|&id| self.declared_constant(id)).transpose()?;
+                let is_number = |length| self.module.as_u32(self.module.default_of(length)).is_some();
+                if element == Type::VOID || !length.is_none_or(is_number) {
                     return Err(malformed("an array has no proper element or length"));
                 }
                 self.nest(id, &[element_id], limits::TYPE_DEPTH)?;
@@ -113,7 +120,8 @@ impl Declarer<'_, '_> {
             }
             (Op::TypeStruct, members) => return self.structure(id, members),
             (Op::TypePointer, &[space, pointee]) => {
-                return self.pointer(Space(space), pointee).and_then(|ty| self.nest_pointer(id, pointee, ty));
+                let ty = self.pointer(Space(space), pointee)?;
+                return self.nest_pointer(id, pointee, ty);
             }
             (Op::TypeSampler, _) => TypeData::Sampler,
             (Op::TypeImage, &[texel, dim, depth, arrayed, multisampled, sampled, format, ..]) => {
@@ -144,7 +152,10 @@ impl Declarer<'_, '_> {
     /// Notes a pointer type's stride and height. One to a struct adds none, since nothing that walks a type follows it.
     fn nest_pointer(&mut self, id: u32, pointee: u32, ty: Type) -> Result<Type> {
         if let Some(stride) = self.index.decoration(id, WHOLE, Decoration::ArrayStride) {
-            self.ids.strides.entry(ty).or_insert(Some(stride)).take_if(|known| *known != stride);
+            let known = self.ids.strides.entry(ty).or_insert(Some(stride));
+            if *known != Some(stride) {
+                *known = None;
+            }
         }
         if self.index.declaration(pointee)?.op != Op::TypeStruct {
             self.nest(id, &[pointee], limits::TYPE_DEPTH)?;
@@ -152,11 +163,12 @@ impl Declarer<'_, '_> {
         Ok(ty)
     }
 
+    /// A type of some extension, which the IR carries without knowing what it means.
     fn opaque(&mut self, id: u32, instruction: Instruction<'_>) -> Result<Type> {
         let entry = instruction
             .op
             .entry()
-            .filter(|it| it.name().starts_with("OpType"))
+            .filter(|entry| entry.name().starts_with("OpType"))
             .ok_or_else(|| unsupported(instruction))?;
         let mut parsed = Vec::new();
         OperandReader { words: instruction.operands, number_words: 1, operands: &mut parsed }.read_all(entry)?;
@@ -184,6 +196,7 @@ impl Declarer<'_, '_> {
             io_block,
             ..StructData::default()
         });
+        // A member may point back to this struct.
         self.ids.set(id, Meaning::Type(ty))?;
         let mut members = Vec::with_capacity(member_types.len());
         for (number, &member_type) in (0..).zip(member_types) {
@@ -192,24 +205,23 @@ impl Declarer<'_, '_> {
             members.push(member);
         }
         self.nest(id, member_types, limits::TYPE_DEPTH)?;
-        if members
-            .iter()
-            .any(|member| self.module.types.contains(member.ty, |inner| inner == ty || inner == Type::VOID))
-        {
+        let types = &self.module.types;
+        if members.iter().any(|member| types.contains(member.ty, |inner| inner == ty || inner == Type::VOID)) {
             return Err(malformed("a struct holds itself or `void`"));
         }
-        if members.iter().any(|member| self.module.types.is_logical_pointer(self.module.types.innermost(member.ty))) {
+        if members.iter().any(|member| types.is_logical_pointer(types.innermost(member.ty))) {
             return Err(base::Diagnostic::unsupported(
                 Span::NONE,
                 "a struct that holds a pointer other than a device address",
             ));
         }
         if let Some(data) = self.module.types.as_struct_mut(ty) {
-            data.members = std::mem::take(&mut members);
+            data.members = members;
         }
         Ok(ty)
     }
 
+    /// The IR keeps a layout with the pointer, where SPIR-V decorates the pointee.
     pub fn pointer(&mut self, mut space: Space, pointee: u32) -> Result<Type> {
         let has = |kind| self.index.decoration(self.index.innermost(pointee), WHOLE, kind).is_some();
         if space == Space::Uniform && has(Decoration::BufferBlock) {
@@ -220,7 +232,7 @@ impl Declarer<'_, '_> {
             Space::PhysicalStorageBuffer | Space::ShaderRecordBufferKHR => true,
             _ => space == Space::Workgroup && has(Decoration::Block),
         };
-        let layout = is_laid_out.then(|| self.layout(pointee, None, 0)).transpose()?;
+        let layout = if is_laid_out { Some(self.layout(pointee, None, 0)?) } else { None };
         let pointee = self.ty(pointee)?;
         Ok(self.module.types.pointer(pointee, space, layout))
     }
@@ -228,7 +240,8 @@ impl Declarer<'_, '_> {
     /// `matrix` is the stride and order that the enclosing member gives its matrices.
     fn layout(&mut self, id: u32, matrix: Option<(u32, MatrixOrder)>, depth: usize) -> Result<Layout> {
         limits::TYPE_DEPTH.check(depth, Span::NONE)?;
-        let (index, instruction) = (self.index, self.index.declaration(id)?);
+        let index = self.index;
+        let instruction = self.index.declaration(id)?;
         let data = match (instruction.op, &instruction.operands[1..]) {
             (Op::TypeMatrix, _) => {
                 let (stride, order) = matrix.unwrap_or((16, MatrixOrder::ColumnMajor));
@@ -247,34 +260,32 @@ impl Declarer<'_, '_> {
                 }
             }
             (Op::TypeStruct, _) if self.layouts.contains_key(&id) => return Ok(self.layouts[&id]),
-            (Op::TypeStruct, member_types) => {
-                let mut members = Vec::with_capacity(member_types.len());
-                for (number, &member) in (0..).zip(member_types) {
-                    let get = |kind| index.decoration(id, number, kind);
-                    let order = if get(Decoration::RowMajor).is_some() {
-                        MatrixOrder::RowMajor
-                    } else {
-                        MatrixOrder::ColumnMajor
-                    };
-                    let offset =
-                        get(Decoration::Offset).ok_or_else(|| malformed("a member of a buffer has no offset"))?;
-                    let layout =
-                        self.layout(member, get(Decoration::MatrixStride).map(|stride| (stride, order)), depth + 1)?;
-                    if let LayoutData::Buffers(_) = self.module.layouts[layout] {
-                        return Err(malformed("a member of a buffer is an array of buffers"));
-                    }
-                    members.push((offset, layout));
-                }
-                let block = [Decoration::Block, Decoration::BufferBlock]
-                    .iter()
-                    .any(|&it| index.decoration(id, WHOLE, it).is_some());
-                let layout = self.module.layouts.intern(LayoutData::Struct { members: members.into(), block });
-                self.layouts.insert(id, layout);
-                return Ok(layout);
-            }
+            (Op::TypeStruct, member_types) => return self.struct_layout(id, member_types, depth),
             _ => LayoutData::Plain,
         };
         Ok(self.module.layouts.intern(data))
+    }
+
+    fn struct_layout(&mut self, id: u32, member_types: &[u32], depth: usize) -> Result<Layout> {
+        let index = self.index;
+        let mut members = Vec::with_capacity(member_types.len());
+        for (number, &member) in (0..).zip(member_types) {
+            let get = |kind| index.decoration(id, number, kind);
+            let offset = get(Decoration::Offset).ok_or_else(|| malformed("a member of a buffer has no offset"))?;
+            let is_row_major = get(Decoration::RowMajor).is_some();
+            let order = if is_row_major { MatrixOrder::RowMajor } else { MatrixOrder::ColumnMajor };
+            let matrix = get(Decoration::MatrixStride).map(|stride| (stride, order));
+            let layout = self.layout(member, matrix, depth + 1)?;
+            if let LayoutData::Buffers(_) = self.module.layouts[layout] {
+                return Err(malformed("a member of a buffer is an array of buffers"));
+            }
+            members.push((offset, layout));
+        }
+        let has = |kind| index.decoration(id, WHOLE, kind).is_some();
+        let block = has(Decoration::Block) || has(Decoration::BufferBlock);
+        let layout = self.module.layouts.intern(LayoutData::Struct { members: members.into(), block });
+        self.layouts.insert(id, layout);
+        Ok(layout)
     }
 
     fn constant(&mut self, instruction: Instruction<'_>) -> Result<Const> {
@@ -284,7 +295,7 @@ impl Declarer<'_, '_> {
         let literal = match instruction.op {
             Op::ConstantTrue | Op::SpecConstantTrue => number(1),
             Op::ConstantFalse | Op::SpecConstantFalse => number(0),
-            _ => number(words.iter().take(2).rev().fold(0, |bits, &word| bits << 32 | u64::from(word))),
+            _ => number(literal_bits(words)),
         };
         let literal = || literal.ok_or_else(|| malformed("a number's type is not a scalar"));
         let constant = match instruction.op {
@@ -309,12 +320,14 @@ impl Declarer<'_, '_> {
             Op::SpecConstantOp => split(words).and_then(|([op], words)| self.operation(Op(op), id, ty, words))?,
             _ => return Err(unsupported(instruction)),
         };
+        // Equal constants are one in the IR, so the name of a plain number would show wherever that number is used.
         if self.index.marks(id).named && !(ty.is_scalar() && self.module.is_known(constant)) {
             self.module.constant_names.entry(constant).or_insert_with(|| self.index.name(id, WHOLE));
         }
         Ok(constant)
     }
 
+    /// A constant that is computed from others. It is read like code, by a builder that folds all that it is given.
     fn operation(&mut self, op: Op, id: u32, ty: Type, words: &[u32]) -> Result<Const> {
         let instruction = Instruction { op, operands: words };
         self.nest(id, words, limits::EXPRESSION_DEPTH)?;
@@ -324,7 +337,7 @@ impl Declarer<'_, '_> {
         let value = Reader { index: self.index, ids: self.ids, b: &mut b }.compute(op, ty, words)?;
         value
             .and_then(|value| value.as_const())
-            .filter(|&it| self.module[it].ty == ty)
+            .filter(|&constant| self.module[constant].ty == ty)
             .ok_or_else(|| unsupported(instruction))
     }
 
@@ -334,7 +347,7 @@ impl Declarer<'_, '_> {
             return Err(malformed(format!("%{id} is defined twice")));
         }
         let mut parameters = Vec::new();
-        for parameter in text.rest.clone().take_while(|it| !matches!(it.op, Op::Label | Op::FunctionEnd)) {
+        for parameter in text.rest.clone().take_while(|next| !matches!(next.op, Op::Label | Op::FunctionEnd)) {
             if parameter.op == Op::FunctionParameter {
                 let [ty, id] = split(parameter.operands)?.0;
                 let relaxed = self.index.marks(id).flags.contains(Flags::RELAXED);
@@ -347,8 +360,12 @@ impl Declarer<'_, '_> {
         function.flags = self.index.marks(id).flags;
         function.flags.set(Flags::EXPAND, control & FunctionControl::Inline.0 != 0);
         function.flags.set(Flags::DONT_EXPAND, control & FunctionControl::DontInline.0 != 0);
-        function.decorations =
-            self.index.decorations(id, WHOLE).iter().map(|it| ir::Annotation::new(it.kind, it.words)).collect();
+        function.decorations = self
+            .index
+            .decorations(id, WHOLE)
+            .iter()
+            .map(|found| ir::Annotation::new(found.kind, found.words))
+            .collect();
         self.ids.set(id, Meaning::Function(self.module.functions.push(function)))
     }
 }

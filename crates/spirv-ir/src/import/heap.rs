@@ -29,8 +29,10 @@ impl Declarer<'_, '_> {
     /// Finds the view for each instruction that gives a pointer to a handle or a buffer in a heap.
     pub fn declare_views(&mut self) -> Result<()> {
         let index = self.index;
-        let code = index.functions.iter().flat_map(|it| it.rest.clone().take_while(|it| it.op != S::FunctionEnd));
-        let [mut descriptors, mut untyped_buffers]: [HashMap<u32, Descriptor>; 2] = Default::default();
+        let code = index.functions.iter().flat_map(|function| function.body());
+        // Buffers that have been picked from a heap, and that wait for a later instruction to give them a type.
+        let mut descriptors = HashMap::<u32, Descriptor>::default();
+        let mut untyped_buffers = HashMap::<u32, Descriptor>::default();
         let mut views = HashMap::default();
         for instruction in code {
             let (id, descriptor, block) = match (instruction.op, instruction.operands) {
@@ -61,19 +63,24 @@ impl Declarer<'_, '_> {
             };
             let data = self.view(descriptor, block)?.ok_or_else(|| unsupported(instruction))?;
             let key = (data.ty, data.access, descriptor.heap.stride);
-            self.ids.views.insert(id, *views.entry(key).or_insert_with(|| self.module.globals.push(data)));
+            let view = *views.entry(key).or_insert_with(|| self.module.globals.push(data));
+            self.ids.views.insert(id, view);
         }
         Ok(())
     }
 
     /// `view` must be an array of descriptors from the heap's start, which may be the first member of a struct.
     fn descriptor(&self, mut view: u32, index_count: usize) -> Option<Descriptor> {
-        let (index, mut access) = (self.index, Access::empty());
+        let index = self.index;
+        let mut access = Access::empty();
         let number = |id| self.module.as_u32(self.ids.constant(id).ok()?);
         if let Instruction { op: S::TypeStruct, operands: &[_, member] } = index.declaration(view).ok()? {
             let offset = index.decoration(view, 0, D::OffsetIdEXT).map_or(index.decoration(view, 0, D::Offset), number);
-            (offset == Some(0) && index_count == 2).then_some(())?;
-            (access, view) = (variables::access_of(index, view, 0), member);
+            if offset != Some(0) || index_count != 2 {
+                return None;
+            }
+            access = variables::access_of(index, view, 0);
+            view = member;
         } else if index_count != 1 {
             return None;
         }
@@ -99,9 +106,10 @@ impl Declarer<'_, '_> {
             None => Space::UniformConstant,
         };
         let one = self.pointer(space, block.unwrap_or(ty))?;
-        let (module, mut name) = (&mut *self.module, "buffers");
+        let module = &mut *self.module;
+        let mut name = "buffers";
         let Some(ir::Pointer { pointee, space, layout }) = module.types.as_pointer(one) else { return Ok(None) };
-        match (module.types.get(pointee), block, layout.map(|it| &module.layouts[it])) {
+        match (module.types.get(pointee), block, layout.map(|layout| &module.layouts[layout])) {
             (TypeData::Struct(_), Some(block), Some(LayoutData::Struct { block: true, members }))
                 if matches!(space, Space::Uniform | Space::StorageBuffer) =>
             {
@@ -112,8 +120,9 @@ impl Declarer<'_, '_> {
             (TypeData::AccelerationStructure | TypeData::Opaque(_), None, _) => name = "resources",
             _ => return Ok(None),
         }
-        let (array, layout) = (module.array_of(pointee, None), layout.map(LayoutData::Buffers));
-        let layout = layout.map(|it| module.layouts.intern(it));
+        let array = module.array_of(pointee, None);
+        let layout = layout.map(LayoutData::Buffers);
+        let layout = layout.map(|data| module.layouts.intern(data));
         let ty = module.types.pointer(array, space, layout);
         Ok(Some(GlobalData { name: name.into(), ty, heap: Some(heap), access, ..GlobalData::default() }))
     }
@@ -137,9 +146,13 @@ impl Reader<'_, '_, '_> {
         self.ids.set(id, Meaning::Value(value))
     }
 
+    /// Element `index` of the view that `id` has, or the index itself if it has none yet.
     fn pick(&mut self, id: u32, index: u32) -> Result<ir::Value> {
         let index = self.ids.value(index)?;
-        self.ids.views.get(&id).copied().map_or(Ok(index), |view| self.inferred(Op::Element, &[view.into(), index]))
+        match self.ids.views.get(&id) {
+            Some(&view) => self.inferred(Op::Element, &[view.into(), index]),
+            None => Ok(index),
+        }
     }
 
     /// An array or a matrix could have the right type and other strides, so neither counts.

@@ -9,6 +9,7 @@ use super::{malformed, split};
 use crate::opcodes::{IMAGE_OPCODES, ImageOpcode};
 
 impl Reader<'_, '_, '_> {
+    /// `None` if `op` is no image instruction.
     pub fn image(&mut self, op: S, ty: Type, words: &[u32]) -> Result<Option<Value>> {
         let simple = match op {
             S::SampledImage => Op::Combine,
@@ -25,13 +26,10 @@ impl Reader<'_, '_, '_> {
     fn image_operation(&mut self, row: &ImageOpcode, ty: Type, words: &[u32]) -> Result<Value> {
         let ([handle], mut words) = split(words)?;
         let handle = self.ids.value(handle)?;
-        let image = self
-            .b
-            .module
-            .types
-            .as_image(self.b.type_of(handle))
-            .ok_or_else(|| malformed("an image operation has no image"))?;
-        let (projective, sparse) = (row.mask.contains(ImageMask::PROJECTIVE), row.mask.contains(ImageMask::SPARSE));
+        let image = self.b.module.types.as_image(self.b.type_of(handle));
+        let image = image.ok_or_else(|| malformed("an image operation has no image"))?;
+        let projective = row.mask.contains(ImageMask::PROJECTIVE);
+        let sparse = row.mask.contains(ImageMask::SPARSE);
         let mut operands = ImageOperands { projective, sparse, ..ImageOperands::default() };
         let mut next = |this: &Self| words.split_off_first().map(|&id| this.ids.value(id)).transpose();
         match row.op {
@@ -64,6 +62,7 @@ impl Reader<'_, '_, '_> {
         {
             operands.lod = operands.lod.or_else(|| Some(self.b.number(0)));
         }
+        // The IR's texels have four lanes of the image's own scalar, whatever the instruction's type is.
         let own = match row.op {
             ImageOp::Sample if operands.reference.is_some() && !sparse => Type::of(image.scalar),
             ImageOp::Sample | ImageOp::Gather | ImageOp::Read if !sparse => Type::vector(image.scalar, 4),
@@ -77,9 +76,13 @@ impl Reader<'_, '_, '_> {
     fn resize(&mut self, value: Value, lanes: u32) -> Result<Value> {
         let ty = self.b.type_of(value);
         let fits = (ty.is_scalar() || ty.is_vector()) && lanes <= 4;
-        fits.then(|| self.b.resize(value, lanes)).ok_or_else(|| malformed("a coordinate or texel has the wrong type"))
+        if !fits {
+            return Err(malformed("a coordinate or texel has the wrong type"));
+        }
+        Ok(self.b.resize(value, lanes))
     }
 
+    /// Reads a mask, and the operands of its bits from the lowest up.
     fn optional_operands(&mut self, operands: &mut ImageOperands, words: &[u32]) -> Result<()> {
         let Some((&mask, mut words)) = words.split_first() else { return Ok(()) };
         for flag in (0..32).map(|bit| Mask(mask & 1 << bit)) {
@@ -88,7 +91,8 @@ impl Reader<'_, '_, '_> {
                 Mask::Bias => operands.bias = Some(self.ids.value(next()?)?),
                 Mask::Lod => operands.lod = Some(self.ids.value(next()?)?),
                 Mask::Grad => {
-                    (operands.ddx, operands.ddy) = (Some(self.ids.value(next()?)?), Some(self.ids.value(next()?)?))
+                    operands.ddx = Some(self.ids.value(next()?)?);
+                    operands.ddy = Some(self.ids.value(next()?)?);
                 }
                 Mask::ConstOffset | Mask::Offset => operands.offset = Some(self.ids.value(next()?)?),
                 Mask::ConstOffsets | Mask::Offsets => operands.offsets = Some(self.ids.value(next()?)?),

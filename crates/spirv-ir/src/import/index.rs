@@ -9,12 +9,14 @@ use super::{malformed, split};
 /// Stands for the member number of what decorates or names an id itself.
 pub const WHOLE: u32 = u32::MAX;
 
+/// One decoration of an id or a member.
 #[derive(Clone, Copy)]
 pub struct Decorated<'a> {
     /// An id, and a member of it or [`WHOLE`].
     target: (u32, u32),
     pub kind: Decoration,
     pub words: &'a [u32],
+    /// Whether `words` are ids, and not literals.
     pub takes_ids: bool,
 }
 
@@ -24,6 +26,14 @@ pub struct FunctionText<'a> {
     pub rest: Instructions<'a>,
 }
 
+impl<'a> FunctionText<'a> {
+    /// Its parameters and its blocks.
+    pub fn body(&self) -> impl Iterator<Item = Instruction<'a>> {
+        self.rest.clone().take_while(|instruction| instruction.op != Op::FunctionEnd)
+    }
+}
+
+/// What is asked of nearly every id, kept where no search is needed to find it.
 #[derive(Clone, Copy, Default)]
 pub struct Marks {
     pub flags: Flags,
@@ -34,6 +44,7 @@ pub struct Marks {
     declaration: u32,
 }
 
+/// The module's instructions by what they are for, so that they can be read in any order.
 #[derive(Default)]
 pub struct Index<'a> {
     marks: Vec<Marks>,
@@ -57,7 +68,8 @@ impl<'a> Index<'a> {
         index.decorations.reserve(64);
         index.declarations.reserve(96);
         let mut instructions = binary.instructions();
-        let (mut has_memory_model, mut groups) = (false, Vec::new());
+        let mut has_memory_model = false;
+        let mut groups = Vec::new();
         while let Some(instruction) = instructions.next() {
             let words = instruction.operands;
             match instruction.op {
@@ -68,31 +80,35 @@ impl<'a> Index<'a> {
                     if model == MemoryModel::OpenCL {
                         return Err(base::Diagnostic::unsupported(Span::NONE, "translating an OpenCL kernel"));
                     }
-                    (has_memory_model, module.vulkan_memory_model) = (true, model == MemoryModel::Vulkan);
+                    has_memory_model = true;
+                    module.vulkan_memory_model = model == MemoryModel::Vulkan;
                 }
                 Op::Source => {
                     let [language, version] = split(words)?.0;
-                    (module.origin.language, module.origin.version) = (spirv::SourceLanguage(language), version);
+                    module.origin.language = spirv::SourceLanguage(language);
+                    module.origin.version = version;
                 }
                 Op::Function => {
                     index.functions.push(FunctionText { header: instruction, rest: instructions.clone() });
                     instructions
-                        .find(|it| it.op == Op::FunctionEnd)
+                        .find(|next| next.op == Op::FunctionEnd)
                         .ok_or_else(|| malformed("a function has no end"))?;
                 }
                 Op::GroupDecorate | Op::GroupMemberDecorate => groups.push(instruction),
                 _ => index.note(instruction)?,
             }
         }
-        index.decorations.sort_by_key(|it| it.target);
+        index.decorations.sort_by_key(|decorated| decorated.target);
         if !groups.is_empty() {
             index.apply_groups(&groups)?;
         }
         if has_memory_model { Ok(index) } else { Err(malformed("it has no OpMemoryModel")) }
     }
 
+    /// Files an instruction from outside functions.
     fn note(&mut self, instruction: Instruction<'a>) -> Result<()> {
-        let (op, words) = (instruction.op, instruction.operands);
+        let op = instruction.op;
+        let words = instruction.operands;
         match op {
             Op::EntryPoint => self.entry_points.push(instruction),
             Op::ExecutionMode | Op::ExecutionModeId => self.modes.push(instruction),
@@ -144,22 +160,26 @@ impl<'a> Index<'a> {
         self.marks.get_mut(id as usize).ok_or_else(|| malformed(format!("%{id} is beyond the id bound")))
     }
 
+    /// Copies the decorations of each group to the ids and members that it is applied to.
     fn apply_groups(&mut self, uses: &[Instruction<'a>]) -> Result<()> {
         let mut copies = Vec::new();
         for instruction in uses {
             let ([group], targets) = split(instruction.operands)?;
             for target in targets.chunks(if instruction.op == Op::GroupDecorate { 1 } else { 2 }) {
-                let (target, shared) = ((target[0], target.get(1).copied().unwrap_or(WHOLE)), self.marks(group));
-                copies.extend(self.decorations(group, WHOLE).iter().map(|&it| Decorated { target, ..it }));
+                let target = (target[0], target.get(1).copied().unwrap_or(WHOLE));
+                let shared = self.marks(group);
+                copies
+                    .extend(self.decorations(group, WHOLE).iter().map(|&decorated| Decorated { target, ..decorated }));
                 limits::EXPANDED_PARTS.check(copies.len(), Span::NONE)?;
                 let marks = self.mark(target.0)?;
-                (marks.flags, marks.non_uniform) = (marks.flags | shared.flags, marks.non_uniform | shared.non_uniform);
+                marks.flags |= shared.flags;
+                marks.non_uniform |= shared.non_uniform;
             }
         }
         for copy in copies {
             self.decorate(copy)?;
         }
-        self.decorations.sort_by_key(|it| it.target);
+        self.decorations.sort_by_key(|decorated| decorated.target);
         Ok(())
     }
 
@@ -205,19 +225,20 @@ impl<'a> Index<'a> {
             .ok_or_else(|| malformed(format!("%{id} is not declared")))
     }
 
+    /// Empty if there is none, or if it is not proper text.
     pub fn name(&self, id: u32, member: u32) -> Name {
         self.names.get(&(id, member)).and_then(|words| read_string(words).ok()).unwrap_or_default().0
     }
 
     pub fn decorations(&self, id: u32, member: u32) -> &[Decorated<'a>] {
         let all = if self.marks(id).decorated { &self.decorations[..] } else { &[] };
-        let rest = &all[all.partition_point(|it| it.target < (id, member))..];
-        &rest[..rest.iter().take_while(|it| it.target == (id, member)).count()]
+        let rest = &all[all.partition_point(|found| found.target < (id, member))..];
+        &rest[..rest.iter().take_while(|found| found.target == (id, member)).count()]
     }
 
     /// The first operand of a decoration; 0 if it has none.
     pub fn decoration(&self, id: u32, member: u32, kind: Decoration) -> Option<u32> {
-        let found = self.decorations(id, member).iter().find(|it| it.kind == kind)?;
+        let found = self.decorations(id, member).iter().find(|found| found.kind == kind)?;
         Some(found.words.first().copied().unwrap_or(0))
     }
 

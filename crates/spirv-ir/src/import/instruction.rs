@@ -8,6 +8,8 @@ use super::index::{Index, WHOLE};
 use super::{Ids, Meaning, malformed, split, unsupported};
 use crate::opcodes::{self, Class, Opcode};
 
+/// Reads instructions into the function that `b` builds. The builder trusts the types that it is given, so whatever
+/// comes from the module goes through [`Self::checked`].
 pub struct Reader<'a, 'b, 'c> {
     pub index: &'a Index<'a>,
     pub ids: &'b mut Ids,
@@ -25,32 +27,25 @@ impl Reader<'_, '_, '_> {
             return self.untyped(instruction);
         }
         let entry = op.entry().ok_or_else(|| unsupported(instruction))?;
-        let (ty, id, words) = match entry.has_result_type() {
-            true => {
-                split(instruction.operands).and_then(|([ty, id], words)| Ok((self.ids.ty(ty)?, Some(id), words)))?
-            }
-            false if entry.has_result() => return Err(unsupported(instruction)),
-            false => (Type::VOID, None, instruction.operands),
+        let (ty, id, words) = if entry.has_result_type() {
+            let ([ty, id], words) = split(instruction.operands)?;
+            (self.ids.ty(ty)?, Some(id), words)
+        } else if entry.has_result() {
+            return Err(unsupported(instruction));
+        } else {
+            (Type::VOID, None, instruction.operands)
         };
         let marks = id.map(|id| self.index.marks(id)).unwrap_or_default();
         self.b.attributes = Attributes { flags: marks.flags, ..Attributes::default() };
         let value = match (op, id) {
             (S::AccessChain | S::InBoundsAccessChain, Some(id)) => return self.access_chain(id, words),
-            (S::PtrAccessChain, Some(id))
-                if self
-                    .b
-                    .module
-                    .types
-                    .as_pointer(ty)
-                    .is_some_and(|it| it.layout.is_some() || it.space == ir::Space::Workgroup) =>
-            {
-                return self.offset_chain(id, words);
-            }
+            (S::PtrAccessChain, Some(id)) if self.has_neighbours(ty) => return self.offset_chain(id, words),
             (S::Variable, Some(id)) => self.variable(id, ty, words)?,
             (S::ExtInst, _) => self.extended(ty, words)?,
             _ if let Some((op, class)) = opcodes::operation_of(Opcode::Core(op)) => {
                 self.tabled(op, class, ty, self.ids.values(words)?)?
             }
+            // The commonest of the rest skip the search among memory and image instructions.
             (S::CompositeExtract | S::VectorShuffle | S::CompositeConstruct, _) => {
                 self.compute(op, ty, words)?.ok_or_else(|| unsupported(instruction))?
             }
@@ -74,11 +69,18 @@ impl Reader<'_, '_, '_> {
         self.ids.set(id, Meaning::Value(value))
     }
 
+    /// Whether a pointer of type `ty` is into memory where it can step from one value to the next.
+    fn has_neighbours(&self, ty: Type) -> bool {
+        let Some(pointer) = self.b.module.types.as_pointer(ty) else { return false };
+        pointer.layout.is_some() || pointer.space == ir::Space::Workgroup
+    }
+
     /// Emits an operation, unless its types are wrong.
     pub fn checked(&mut self, op: Op, ty: Type, operands: &[Value]) -> Result<Value> {
-        match ir::is_well_typed(self.b.module, self.b.function, op, ty, operands) {
-            true => Ok(self.b.emit(op, ty, operands)),
-            false => Err(malformed(format!("the operands of `{}` have the wrong types", op.name()))),
+        if ir::is_well_typed(self.b.module, self.b.function, op, ty, operands) {
+            Ok(self.b.emit(op, ty, operands))
+        } else {
+            Err(malformed(format!("the operands of `{}` have the wrong types", op.name())))
         }
     }
 
@@ -88,32 +90,34 @@ impl Reader<'_, '_, '_> {
         self.checked(op, ty, operands)
     }
 
+    /// The number that a constant holds. A specialization constant counts as its default.
     pub fn literal(&self, value: Value) -> Result<u32> {
-        let known = value.as_const().and_then(|it| self.b.module.as_u32(self.b.module.default_of(it)));
+        let known = value.as_const().and_then(|constant| self.b.module.as_u32(self.b.module.default_of(constant)));
         known.ok_or_else(|| malformed("an operand must be a constant integer"))
     }
 
     pub fn scope(&self, id: u32) -> Result<Scope> {
-        Scope::ALL
-            .get(self.literal(self.ids.value(id)?)? as usize)
-            .copied()
-            .ok_or_else(|| malformed("a scope is unknown"))
+        let number = self.literal(self.ids.value(id)?)?;
+        Scope::ALL.get(number as usize).copied().ok_or_else(|| malformed("a scope is unknown"))
     }
 
     fn semantics(&self, id: u32) -> Result<Semantics> {
         Ok(Semantics::from_bits_truncate(self.literal(self.ids.value(id)?)? as u16))
     }
 
+    /// How many parts `ty` has, unless there are too many to write out one by one.
     pub fn part_count(&self, ty: Type) -> Result<u32> {
         let count = self.b.module.part_count(ty).unwrap_or(1);
         base::limits::EXPANDED_PARTS.check(count as usize, Span::NONE)?;
         Ok(count)
     }
 
+    /// An instruction that touches memory or an image, calls or waits; `None` for any other.
     fn memory(&mut self, op: S, ty: Type, words: &[u32]) -> Result<Option<Value>> {
         let value = match (op, words) {
             (S::Load, &[pointer, ref access @ ..]) => {
-                let value = self.memory_operands(access).and_then(|()| self.load(pointer))?;
+                self.memory_operands(access)?;
+                let value = self.load(pointer)?;
                 if self.b.type_of(value) != ty && !self.ids.views.is_empty() {
                     return Err(base::Diagnostic::unsupported(Span::NONE, "loading memory as another type"));
                 }
@@ -124,7 +128,8 @@ impl Reader<'_, '_, '_> {
                 self.store(pointer, self.ids.value(value)?)?
             }
             (S::CopyMemory, &[target, source, ref access @ ..]) => {
-                let value = self.memory_operands(access).and_then(|()| self.load(source))?;
+                self.memory_operands(access)?;
+                let value = self.load(source)?;
                 self.store(target, value)?
             }
             (S::ArrayLength, &[pointer, member]) => self.array_length(ty, pointer, member)?,
@@ -133,10 +138,9 @@ impl Reader<'_, '_, '_> {
             }
             (S::ControlBarrier | S::MemoryBarrier, &[ref execution @ .., memory, semantics]) => {
                 let execution = execution.first().map(|&id| self.scope(id)).transpose()?;
-                self.inferred(
-                    Op::Barrier { execution, memory: self.scope(memory)?, semantics: self.semantics(semantics)? },
-                    &[],
-                )?
+                let memory = self.scope(memory)?;
+                let semantics = self.semantics(semantics)?;
+                self.inferred(Op::Barrier { execution, memory, semantics }, &[])?
             }
             (S::AtomicIIncrement, _) => self.atomic(Atomic::Add, Class::Integer, words)?,
             (S::AtomicIDecrement, _) => self.atomic(Atomic::Sub, Class::Integer, words)?,
@@ -150,10 +154,14 @@ impl Reader<'_, '_, '_> {
 
     fn atomic(&mut self, atomic: Atomic, class: Class, words: &[u32]) -> Result<Value> {
         let ([pointer, scope, semantics], rest) = split(words)?;
-        let (pointer, scope, semantics) = (self.ids.value(pointer)?, self.scope(scope)?, self.semantics(semantics)?);
-        let mut operands =
-            self.ids.values(rest.get(usize::from(atomic == Atomic::CompareExchange)..).unwrap_or_default())?;
+        let pointer = self.ids.value(pointer)?;
+        let scope = self.scope(scope)?;
+        let semantics = self.semantics(semantics)?;
+        // A comparing exchange has second semantics, for when it fails, which the IR does not keep.
+        let skipped = usize::from(atomic == Atomic::CompareExchange);
+        let mut operands = self.ids.values(rest.get(skipped..).unwrap_or_default())?;
         let ty = self.b.pointee(pointer);
+        // An increment or a decrement.
         if operands.is_empty() && atomic != Atomic::Load {
             operands.push(self.b.constant(ty, 1));
         }
@@ -167,7 +175,8 @@ impl Reader<'_, '_, '_> {
     /// A signed minimum or maximum of unsigned memory, or the reverse.
     fn mixed_sign_extremum(&mut self, op: Op, class: Class, operands: &[Value]) -> Result<Value> {
         let &[pointer, value] = operands else { return self.inferred(op, operands) };
-        let (ty, held) = (self.b.type_of(value), self.b.pointee(pointer));
+        let ty = self.b.type_of(value);
+        let held = self.b.pointee(pointer);
         // The builder trusts its types, so what is ill typed goes the usual way, to be refused.
         if ty != held || !ty.is_scalar() || !ty.scalar().is_some_and(ir::Scalar::is_integer) {
             return self.inferred(op, operands);

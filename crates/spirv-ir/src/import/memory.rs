@@ -26,17 +26,20 @@ impl Reader<'_, '_, '_> {
         }
     }
 
+    /// Puts a `NonUniform` of `index` just before `element`, which has been placed already.
     fn mark_index(&mut self, element: Inst, index: Value) {
-        let (ty, function) = (self.b.type_of(index), &mut *self.b.function);
+        let ty = self.b.type_of(index);
+        let function = &mut *self.b.function;
         if index.as_const().is_some() || matches!(function.definition(index), Some((Op::NonUniform, _))) {
             return;
         }
         let marked = function.create(Op::NonUniform, ty, &[index], Attributes::default(), self.b.span);
         function.operands_mut(element)[1] = marked.into();
-        let mut blocks = function.blocks.values_mut().rev();
-        if let Some((at, block)) = blocks.find_map(|block| Some((block.iter().rposition(|&it| it == element)?, block)))
-        {
-            block.insert(at, marked);
+        for block in function.blocks.values_mut().rev() {
+            if let Some(at) = block.iter().rposition(|&inst| inst == element) {
+                block.insert(at, marked);
+                return;
+            }
         }
     }
 
@@ -49,6 +52,7 @@ impl Reader<'_, '_, '_> {
         Ok(local.into())
     }
 
+    /// Defines `id`. A path into a block of built-ins becomes a value only once it has picked a member.
     pub fn access_chain(&mut self, id: u32, words: &[u32]) -> Result<()> {
         let ([base], indices) = split(words)?;
         let indices = self.ids.values(indices)?;
@@ -56,7 +60,9 @@ impl Reader<'_, '_, '_> {
         let mut pointer = match self.ids.get(base) {
             Meaning::BuiltIns(block) => {
                 let mut block = self.ids.blocks[block as usize].clone();
-                if let Some(index) = self.b.module.types.is_array(block.pointee).then(|| indices.next()).flatten() {
+                if self.b.module.types.is_array(block.pointee)
+                    && let Some(index) = indices.next()
+                {
                     block.pointee = self.b.module.types.innermost(block.pointee);
                     block.indices.push(index);
                 }
@@ -83,14 +89,17 @@ impl Reader<'_, '_, '_> {
     /// `OpPtrAccessChain`, whose first index steps to a neighbour of what its base points to.
     pub fn offset_chain(&mut self, id: u32, words: &[u32]) -> Result<()> {
         let ([base, steps], indices) = split(words)?;
-        let (pointer, steps) = (self.ids.value(base)?, self.ids.value(steps)?);
-        let (ty, wide) = (self.b.type_of(pointer), Type::of(ir::Scalar::U64));
+        let pointer = self.ids.value(base)?;
+        let steps = self.ids.value(steps)?;
+        let ty = self.b.type_of(pointer);
+        let wide = Type::of(ir::Scalar::U64);
         let is_address = !self.b.module.types.is_logical_pointer(ty);
         let stride = if is_address { self.ids.strides.get(&ty).copied().flatten() } else { None };
         let moved = match (stride, self.b.function.definition(pointer)) {
             (Some(stride), _) => {
                 let steps = self.with_class(steps, Class::Signed).and_then(|steps| self.coerce(steps, wide))?;
-                let (start, stride) = (self.b.bitcast(pointer, wide), self.b.constant(wide, stride));
+                let start = self.b.bitcast(pointer, wide);
+                let stride = self.b.constant(wide, stride);
                 let offset = self.inferred(Op::Mul, &[steps, stride])?;
                 let address = self.b.op(Op::Add, &[start, offset]);
                 self.b.bitcast(address, ty)
@@ -126,7 +135,11 @@ impl Reader<'_, '_, '_> {
 
     fn built_in_member(&mut self, block: &BuiltInBlock, member: u32) -> Result<Value> {
         let global = block.members.get(member as usize).ok_or_else(|| malformed("a block has no such member"))?;
-        block.indices.iter().try_fold((*global).into(), |pointer, &index| self.inferred(Op::Element, &[pointer, index]))
+        let mut pointer = Value::from(*global);
+        for &index in &block.indices {
+            pointer = self.inferred(Op::Element, &[pointer, index])?;
+        }
+        Ok(pointer)
     }
 
     pub fn load(&mut self, pointer: u32) -> Result<Value> {
@@ -137,6 +150,7 @@ impl Reader<'_, '_, '_> {
         self.load_block(&block)
     }
 
+    /// Gathers a block of built-ins, or an array of them, from the globals that it was split into.
     fn load_block(&mut self, block: &BuiltInBlock) -> Result<Value> {
         let count = self.part_count(block.pointee)?;
         let part = |index| match self.block_element(block, index) {
@@ -158,8 +172,12 @@ impl Reader<'_, '_, '_> {
         Ok(())
     }
 
+    /// Element `index`, if `block` points to an array.
     fn block_element(&mut self, block: &BuiltInBlock, index: u32) -> Option<BuiltInBlock> {
-        let pointee = Some(self.b.module.types.innermost(block.pointee)).filter(|&inner| inner != block.pointee)?;
+        let pointee = self.b.module.types.innermost(block.pointee);
+        if pointee == block.pointee {
+            return None;
+        }
         Some(BuiltInBlock { members: block.members.clone(), pointee, indices: vec![self.b.number(index as i32)] })
     }
 
@@ -173,6 +191,7 @@ impl Reader<'_, '_, '_> {
         }
     }
 
+    /// Turns a mask of memory operands into the attributes of what is emitted next.
     pub fn memory_operands(&mut self, words: &[u32]) -> Result<()> {
         let Some((&mask, mut rest)) = words.split_first() else { return Ok(()) };
         let has = |flag: MemoryAccess| mask & flag.0 != 0;
@@ -183,9 +202,8 @@ impl Reader<'_, '_, '_> {
         if has(MemoryAccess::Aligned) {
             attributes.alignment = rest.split_off_first().map_or(0, |&bytes| bytes.min(128) as u8);
         }
-        if let (true, Some(&scope)) =
-            (has(MemoryAccess::MakePointerAvailable) || has(MemoryAccess::MakePointerVisible), rest.first())
-        {
+        let is_coherent = has(MemoryAccess::MakePointerAvailable) || has(MemoryAccess::MakePointerVisible);
+        if is_coherent && let Some(&scope) = rest.first() {
             self.b.attributes.coherence = Some(self.scope(scope)?);
         }
         Ok(())

@@ -1,4 +1,7 @@
 //! Reads SPIR-V into the IR. Nothing about the module is trusted.
+//!
+//! The module is indexed in one walk. Then its types, constants and globals are declared, its functions are read into
+//! nested regions, and its entry points are added. The result is verified before any pass sees it.
 
 mod arithmetic;
 mod blocks;
@@ -40,6 +43,7 @@ pub fn import(binary: &spirv::Module, sources: &mut SourceMap) -> Result<Module>
     Ok(module)
 }
 
+/// What an id stands for in the IR.
 #[derive(Clone, Copy)]
 enum Meaning {
     Unknown,
@@ -74,8 +78,10 @@ impl Ids {
 
     #[inline]
     fn set(&mut self, id: u32, meaning: Meaning) -> Result<()> {
-        *self.meanings.get_mut(id as usize).ok_or_else(|| malformed(format!("%{id} is beyond the id bound")))? =
-            meaning;
+        let Some(slot) = self.meanings.get_mut(id as usize) else {
+            return Err(malformed(format!("%{id} is beyond the id bound")));
+        };
+        *slot = meaning;
         self.defined.push(id);
         Ok(())
     }
@@ -107,8 +113,8 @@ impl Ids {
 
     fn values(&self, ids: &[u32]) -> Result<ir::Operands> {
         let mut values = ir::Operands::new();
-        for &id in ids.iter() {
-            self.value(id).map(|value| values.push(value))?;
+        for &id in ids {
+            values.push(self.value(id)?);
         }
         Ok(values)
     }
@@ -132,6 +138,15 @@ fn split<const N: usize>(words: &[u32]) -> Result<([u32; N], &[u32])> {
         .split_first_chunk()
         .map(|(first, rest)| (*first, rest))
         .ok_or_else(|| malformed("an instruction has too few operands"))
+}
+
+/// The bits of a literal number, whose low word comes first.
+fn literal_bits(words: &[u32]) -> u64 {
+    match *words {
+        [] => 0,
+        [low] => low.into(),
+        [low, high, ..] => u64::from(high) << 32 | u64::from(low),
+    }
 }
 
 #[cold]

@@ -9,6 +9,7 @@ use super::instruction::Reader;
 use super::{Meaning, malformed, split};
 
 impl Reader<'_, '_, '_> {
+    /// Reads an `OpExtInst`. One that only describes the source is dropped.
     pub fn extended(&mut self, ty: Type, words: &[u32]) -> Result<Value> {
         let ([set, number], words) = split(words)?;
         let set = self.index.strings.get(&set).ok_or_else(|| malformed("an extended instruction has no set"))?;
@@ -26,11 +27,15 @@ impl Reader<'_, '_, '_> {
         self.raw(set.clone(), entry, ty, words)
     }
 
+    /// Carries an instruction through, with the grammar telling its ids from its literals. `set` is empty for a core
+    /// one.
     pub fn raw(&mut self, set: Name, entry: &spirv::grammar::Entry, ty: Type, words: &[u32]) -> Result<Value> {
+        // The grammar counts the result's type and id among the operands.
         let whole = if entry.has_result_type() { [&[0, 0], words].concat() } else { words.to_vec() };
         let mut parsed = Vec::new();
         OperandReader { words: &whole, number_words: 1, operands: &mut parsed }.read_all(entry)?;
-        let (mut operands, mut values) = (Vec::new(), Vec::new());
+        let mut operands = Vec::new();
+        let mut values = Vec::new();
         for operand in &parsed[whole.len() - words.len()..] {
             let id = operand.words[0];
             match (operand.kind.table().category, self.ids.get(id), self.index.strings.get(&id)) {
@@ -52,6 +57,7 @@ impl Reader<'_, '_, '_> {
         let touches_memory =
             values.iter().any(|&value| self.b.module.types.as_pointer(self.b.type_of(value)).is_some());
         let core = set.is_empty().then_some(spirv::Op(entry.number));
+        // What is not known might depend on the other invocations, or write through its pointers.
         let effect = match core.and_then(known_effect) {
             Some(effect) if ty != Type::VOID => effect,
             _ if ty == Type::VOID || touches_memory => Effect::Write,

@@ -14,8 +14,9 @@ use spirv::Op as S;
 use super::blocks::{Graph, Label, is_terminator};
 use super::index::{FunctionText, Index, WHOLE};
 use super::instruction::Reader;
-use super::{Ids, Meaning, malformed, split};
+use super::{Ids, Meaning, literal_bits, malformed, split};
 
+/// Fills in the function that `text` defines, whose signature has been declared.
 pub fn import_body(
     index: &Index<'_>,
     ids: &mut Ids,
@@ -24,31 +25,43 @@ pub fn import_body(
     text: &FunctionText<'_>,
 ) -> Result<()> {
     let function = ids.function(text.header.operands[1])?;
-    let body = || text.rest.clone().take_while(|it| it.op != S::FunctionEnd);
     let outside = ids.defined.len();
     let is_wide = |ty: Option<Type>| ty.and_then(Type::scalar).is_some_and(|scalar| scalar.bits() == 64);
-    let wide = LazyCell::new(|| -> base::HashSet<u32> {
-        let typed = body().filter(|it| it.op.entry().is_some_and(|it| it.has_result_type()));
-        let results = typed.filter_map(|it| it.operands.first_chunk());
-        results.filter(|[ty, _]| is_wide(ids.ty(*ty).ok())).map(|[_, id]| *id).collect()
+    // The cases of a switch on 64 bits take two words each. Few functions switch, so this walk waits until one does.
+    let wide = LazyCell::new(|| {
+        let mut wide = base::HashSet::default();
+        for instruction in text.body() {
+            if instruction.op.entry().is_some_and(|entry| entry.has_result_type())
+                && let &[ty, id, ..] = instruction.operands
+                && is_wide(ids.ty(ty).ok())
+            {
+                wide.insert(id);
+            }
+        }
+        wide
     });
     let literal_words =
-        |id| 1 + usize::from(wide.contains(&id) || is_wide(ids.constant(id).ok().map(|it| module[it].ty)));
+        |id| 1 + usize::from(wide.contains(&id) || is_wide(ids.constant(id).ok().map(|constant| module[constant].ty)));
     let graph = Graph::new(text.rest.clone(), literal_words)?;
     let Some(entry) = graph.blocks.handles().next() else {
         return Err(base::Diagnostic::unsupported(Span::NONE, "a function that another module defines"));
     };
-    for (number, parameter) in
-        (0..).zip(body().take_while(|it| it.op != S::Label).filter(|it| it.op == S::FunctionParameter))
-    {
+    let head = text.body().take_while(|instruction| instruction.op != S::Label);
+    let parameters = head.filter(|instruction| instruction.op == S::FunctionParameter);
+    for (number, parameter) in (0..).zip(parameters) {
         ids.set(parameter.operands[1], Meaning::Value(Value::Parameter(number)))?;
     }
     module.edit(function, |b| {
         b.function.reserve(graph.instruction_count * 3 / 2);
-        let reader = Reader { index, ids, b };
-        let (phis, copies) = Default::default();
-        let (exits, written) = (SideTable::with_len(graph.blocks.len()), SideTable::with_len(graph.blocks.len()));
-        let mut structurizer = Structurizer { graph: &graph, reader, sources, exits, written, phis, copies };
+        let mut structurizer = Structurizer {
+            graph: &graph,
+            reader: Reader { index, ids, b },
+            sources,
+            exits: SideTable::with_len(graph.blocks.len()),
+            written: SideTable::with_len(graph.blocks.len()),
+            phis: HashMap::default(),
+            copies: SideTable::default(),
+        };
         structurizer.declare_phis()?;
         structurizer.sequence(entry, None)?;
         let body = &mut b.function.blocks[b.function.body];
@@ -69,12 +82,32 @@ struct Exit {
     is_used: bool,
 }
 
+impl Exit {
+    /// An exit from a loop or a switch, which is there whether or not anything takes it.
+    fn fixed(op: Op) -> Self {
+        Self { op, is_optional: false, is_used: false }
+    }
+}
+
+/// How an arm of a conditional branch ends. The later kinds gain more from being the `if`'s only arm.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Arm {
+    /// It has code of its own, or goes on to what follows the `if`.
+    Stays,
+    /// It leaves a loop or a switch, as running off the end would.
+    RunsOff,
+    Jumps,
+}
+
 struct Structurizer<'a, 'b, 'c> {
     graph: &'a Graph<'a>,
     reader: Reader<'a, 'b, 'c>,
     sources: &'a mut SourceMap,
+    /// Set for a block while the construct that it follows or continues is open.
     exits: SideTable<Label, Option<Exit>>,
+    /// In structured code, no block is written twice.
     written: SideTable<Label, bool>,
+    /// The local for each phi's id.
     phis: HashMap<u32, Local>,
     /// What each block stores for the phis of its successors. A phi's local is read only where the phi stands, so the
     /// stores may all come before the branch.
@@ -109,6 +142,7 @@ impl<'c> Structurizer<'_, '_, 'c> {
             }
             let block = &self.graph.blocks[label];
             next = match block.merge.zip(block.continuing) {
+                // Only a merge instruction leads here.
                 _ if block.predecessors.is_empty() && block.dominator.is_some() => {
                     self.b().exit(Op::Unreachable);
                     None
@@ -123,15 +157,19 @@ impl<'c> Structurizer<'_, '_, 'c> {
         Ok(())
     }
 
+    /// The blocks that must be written after `label`'s code, in order. A loop places its own merge block and continue
+    /// target, and a switch its cases.
     fn followers(&self, label: Label) -> SmallVec<[Label; 2]> {
         let block = &self.graph.blocks[label];
-        let follows = |&next: &Label| match Some(next) {
-            it if it == block.merge => block.continuing.is_none(),
-            it if it == block.continuing => false,
-            _ => {
-                self.graph.blocks[next].predecessors.len() > 1
-                    && !(block.terminator.op == S::Switch && block.successors.contains(&next))
+        let follows = |&next: &Label| {
+            if Some(next) == block.merge {
+                return block.continuing.is_none();
             }
+            if Some(next) == block.continuing {
+                return false;
+            }
+            let is_case = || block.terminator.op == S::Switch && block.successors.contains(&next);
+            self.graph.blocks[next].predecessors.len() > 1 && !is_case()
         };
         block.dominated.iter().copied().filter(follows).collect()
     }
@@ -144,7 +182,10 @@ impl<'c> Structurizer<'_, '_, 'c> {
         };
         limits::BLOCK_DEPTH.check(earlier.len(), Span::NONE)?;
         self.before(last, |this| {
-            this.with_followers(label, earlier, Some(last))?.map_or(Ok(()), |next| this.sequence(next, Some(last)))
+            if let Some(next) = this.with_followers(label, earlier, Some(last))? {
+                this.sequence(next, Some(last))?;
+            }
+            Ok(())
         })?;
         Ok(Some(last))
     }
@@ -157,21 +198,21 @@ impl<'c> Structurizer<'_, '_, 'c> {
         fill(self)?;
         let body = self.b().end_block();
         let b = &mut *self.reader.b;
-        match self.exits[follower].take().is_some_and(|exit| exit.is_used) {
-            true => b.finish(scope, Op::Scope(body), &[]),
-            false => {
-                for inst in std::mem::take(&mut b.function.blocks[body]) {
-                    b.place(inst);
-                }
+        if self.exits[follower].take().is_some_and(|exit| exit.is_used) {
+            b.finish(scope, Op::Scope(body), &[])
+        } else {
+            for inst in std::mem::take(&mut b.function.blocks[body]) {
+                b.place(inst);
             }
         }
         Ok(())
     }
 
+    /// Writes a loop. A branch to its header from the continuing block is the back edge.
     fn repeat(&mut self, header: Label, merge: Label, continue_target: Label) -> Result<()> {
         let target = self.hinted(header);
-        let exit = |op| Some(Exit { op, is_optional: false, is_used: false });
-        (self.exits[merge], self.exits[continue_target]) = (exit(Op::Break(target)), exit(Op::Continue(target)));
+        self.exits[merge] = Some(Exit::fixed(Op::Break(target)));
+        self.exits[continue_target] = Some(Exit::fixed(Op::Continue(target)));
         self.b().begin_block();
         if let Some(next) = self.with_followers(header, &self.followers(header), Some(continue_target))? {
             self.sequence(next, Some(continue_target))?;
@@ -180,11 +221,12 @@ impl<'c> Structurizer<'_, '_, 'c> {
         self.b().begin_block();
         self.exits[continue_target] = None;
         if !self.graph.blocks[continue_target].predecessors.is_empty() && continue_target != header {
-            self.exits[header] = exit(Op::BreakIf);
+            self.exits[header] = Some(Exit::fixed(Op::BreakIf));
             self.sequence(continue_target, Some(header))?;
         }
         let continuing = self.b().end_block();
-        (self.exits[merge], self.exits[header]) = (None, None);
+        self.exits[merge] = None;
+        self.exits[header] = None;
         self.b().finish(target, Op::Loop { body, continuing }, &[]);
         Ok(())
     }
@@ -196,20 +238,20 @@ impl<'c> Structurizer<'_, '_, 'c> {
         inst
     }
 
+    /// Whether to unroll or flatten. Loops and selections use the same two bits for that.
     fn hint(&self, header: Label) -> Flags {
-        let merge = self.graph.blocks[header].merge_instruction;
-        match merge
-            .and_then(|it| it.operands.get(1 + usize::from(it.op == S::LoopMerge)))
-            .map_or(0, |control| control & 3)
-        {
+        let Some(merge) = self.graph.blocks[header].merge_instruction else { return Flags::empty() };
+        let position = if merge.op == S::LoopMerge { 2 } else { 1 };
+        match merge.operands.get(position).map_or(0, |control| control & 3) {
             1 => Flags::EXPAND,
             2 => Flags::DONT_EXPAND,
             _ => Flags::empty(),
         }
     }
 
+    /// Writes a block up to its terminator, and then its stores for phis.
     fn instructions(&mut self, label: Label) -> Result<()> {
-        for instruction in self.graph.blocks[label].instructions.clone().take_while(|it| !is_terminator(it.op)) {
+        for instruction in self.graph.blocks[label].instructions.clone().take_while(|next| !is_terminator(next.op)) {
             match (instruction.op, instruction.operands) {
                 (S::SelectionMerge | S::LoopMerge | S::Nop, _) => {}
                 (S::NoLine, _) => self.b().span = Span::NONE,
@@ -227,7 +269,8 @@ impl<'c> Structurizer<'_, '_, 'c> {
         self.b().attributes = ir::Attributes::default();
         for (local, id) in std::mem::take(&mut self.copies[label]) {
             let value = self.reader.ids.value(id)?;
-            if !value.as_const().is_some_and(|it| self.reader.b.module[it].kind == ir::ConstKind::Undefined) {
+            if !value.as_const().is_some_and(|constant| self.reader.b.module[constant].kind == ir::ConstKind::Undefined)
+            {
                 self.b().store(local.into(), value);
             }
         }
@@ -247,12 +290,21 @@ impl<'c> Structurizer<'_, '_, 'c> {
         None
     }
 
+    /// Goes to `target`: by its exit if it has one, or else by writing it here.
+    fn follow(&mut self, target: Label, end: Option<Label>) -> Result<()> {
+        match self.branch(target, end) {
+            Some(next) => self.sequence(next, end),
+            None => Ok(()),
+        }
+    }
+
     fn arm(&mut self, target: Label, end: Option<Label>) -> Result<ir::Block> {
         self.b().begin_block();
-        self.branch(target, end).map_or(Ok(()), |next| self.sequence(next, end))?;
+        self.follow(target, end)?;
         Ok(self.b().end_block())
     }
 
+    /// Writes the end of a block. Returns what to write next.
     fn terminator(&mut self, label: Label, end: Option<Label>) -> Result<Option<Label>> {
         let block = &self.graph.blocks[label];
         match (block.terminator.op, &block.successors[..]) {
@@ -274,16 +326,29 @@ impl<'c> Structurizer<'_, '_, 'c> {
         Ok(None)
     }
 
+    fn kind_of_arm(&self, target: Label, end: Option<Label>) -> Arm {
+        match self.exits[target] {
+            Some(_) if Some(target) != end => Arm::Jumps,
+            Some(exit) if !exit.is_optional => Arm::RunsOff,
+            _ => Arm::Stays,
+        }
+    }
+
+    /// Writes an `if`, or a loop's `break if`. Returns what to write next.
     fn conditional(&mut self, label: Label, yes: Label, no: Label, end: Option<Label>) -> Result<Option<Label>> {
         let condition = self.reader.ids.value(self.graph.blocks[label].terminator.operands[0])?;
         let is_back_edge = |target| self.exits[target].is_some_and(|exit| exit.op == Op::BreakIf);
+        let is_latch = is_back_edge(yes) || is_back_edge(no);
+        let [yes_arm, no_arm] = [yes, no].map(|target| self.kind_of_arm(target, end));
         // An arm that only leaves goes in an `if` of its own, so that the other need not nest.
-        let leaves = |target| {
-            self.exits[target].filter(|exit| !exit.is_optional || Some(target) != end).map(|_| Some(target) != end)
+        let is_flat = yes_arm != Arm::Stays || no_arm != Arm::Stays;
+        let is_swapped = if is_latch {
+            is_back_edge(yes)
+        } else if is_flat {
+            no_arm > yes_arm
+        } else {
+            Some(yes) == end
         };
-        let (is_latch, is_flat) = (is_back_edge(yes) || is_back_edge(no), leaves(yes).or(leaves(no)).is_some());
-        let is_swapped =
-            if is_latch { is_back_edge(yes) } else { leaves(no) > leaves(yes) || !is_flat && Some(yes) == end };
         let (yes, no) = if is_swapped { (no, yes) } else { (yes, no) };
         let condition = if is_swapped { self.reader.checked(Op::Not, Type::BOOL, &[condition])? } else { condition };
         if is_latch {
@@ -304,26 +369,33 @@ impl<'c> Structurizer<'_, '_, 'c> {
         let ([selector, _], literals) = split(block.terminator.operands)?;
         let selector = self.reader.ids.value(selector)?;
         let scalar = self.b().type_of(selector).scalar().unwrap_or(ir::Scalar::U32);
-        let (default, targets) = (block.successors[0], &block.successors[1..]);
+        let default = block.successors[0];
+        let targets = &block.successors[1..];
         let mut values = HashMap::<Label, SmallVec<[u64; 2]>>::default();
-        for (case, &target) in literals.chunks_exact(2 + usize::from(scalar.bits() == 64)).zip(targets) {
-            let bits = case[..case.len() - 1].iter().rev().fold(0, |bits, &word| bits << 32 | u64::from(word));
+        let literal_words = if scalar.bits() == 64 { 2 } else { 1 };
+        for (case, &target) in literals.chunks_exact(literal_words + 1).zip(targets) {
+            let bits = literal_bits(&case[..literal_words]);
             values.entry(target).or_default().push(ir::Number::from_bits(scalar, bits).bits());
         }
         let inst = self.hinted(header);
-        let outer = end
-            .and_then(|end| self.exits[end].replace(Exit { op: Op::Break(inst), is_optional: false, is_used: false }));
+        // Inside the switch, the way to what follows it is to break.
+        let mut outer = None;
+        if let Some(end) = end {
+            outer = self.exits[end].replace(Exit::fixed(Op::Break(inst)));
+        }
         let mut cases = Vec::new();
-        for (target, next) in self.case_order(header).into_iter().filter(|&(it, _)| it != default || Some(it) != end) {
+        for (target, next) in self.case_order(header) {
+            if target == default && Some(target) == end {
+                continue;
+            }
             self.b().begin_block();
-            let fill = |this: &mut Self| {
-                this.branch(target, next.or(end)).map_or(Ok(()), |start| this.sequence(start, next.or(end)))
-            };
+            let fill = |this: &mut Self| this.follow(target, next.or(end));
             match next {
                 Some(next) => self.before(next, fill)?,
                 None => fill(self)?,
             }
-            let (body, values) = (self.b().end_block(), values.remove(&target).unwrap_or_default());
+            let body = self.b().end_block();
+            let values = values.remove(&target).unwrap_or_default();
             cases.push(Case { values, is_default: target == default, body, falls_through: next.is_some() });
         }
         if let Some(end) = end {
@@ -338,23 +410,36 @@ impl<'c> Structurizer<'_, '_, 'c> {
         let blocks = &self.graph.blocks;
         let successors = &blocks[header].successors;
         let mut seen = base::HashSet::default();
-        let targets: Vec<Label> =
-            successors[1..].iter().chain(&successors[..1]).copied().filter(|&it| seen.insert(it)).collect();
-        let case_of = |start| {
-            std::iter::successors(Some(start), |&it| blocks[it].dominator)
-                .find(|&it| blocks[it].dominator == Some(header))
+        // The default is the first successor, and the last case unless it shares a target.
+        let mut targets = Vec::new();
+        for &target in successors[1..].iter().chain(&successors[..1]) {
+            if seen.insert(target) {
+                targets.push(target);
+            }
+        }
+
+        // The case that a block lies in is its dominator just below the header.
+        let case_of = |start: Label| {
+            let mut dominators = std::iter::successors(Some(start), |&block| blocks[block].dominator);
+            dominators.find(|&block| blocks[block].dominator == Some(header))
         };
-        let source =
-            |target: Label| blocks[target].predecessors.iter().filter(|&&it| it != header).find_map(|&it| case_of(it));
-        let own = targets.iter().filter(|&&target| self.exits[target].is_none());
-        let falls_into: HashMap<Label, Label> = own.filter_map(|&target| Some((source(target)?, target))).collect();
+        let mut falls_into = HashMap::<Label, Label>::default();
+        for &target in targets.iter().filter(|&&target| self.exits[target].is_none()) {
+            let mut others = blocks[target].predecessors.iter().copied().filter(|&block| block != header);
+            if let Some(source) = others.find_map(case_of) {
+                falls_into.insert(source, target);
+            }
+        }
+
         let is_fallen_into: base::HashSet<Label> = falls_into.values().copied().collect();
-        let chain = |&first: &Label| std::iter::successors(Some(first), |it| falls_into.get(it).copied());
-        targets
-            .iter()
-            .filter(|it| !is_fallen_into.contains(it))
-            .flat_map(chain)
-            .map(|it| (it, falls_into.get(&it).copied()))
-            .collect()
+        let mut order = Vec::new();
+        for &first in targets.iter().filter(|target| !is_fallen_into.contains(target)) {
+            let mut next = Some(first);
+            while let Some(target) = next {
+                next = falls_into.get(&target).copied();
+                order.push((target, next));
+            }
+        }
+        order
     }
 }

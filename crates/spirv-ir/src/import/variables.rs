@@ -21,6 +21,7 @@ pub struct BuiltInBlock {
     pub indices: Vec<Value>,
 }
 
+/// Declares an `OpVariable` outside functions: as one global, or as one for each member if those are built-ins.
 pub fn declare_global(
     index: &Index<'_>,
     ids: &mut Ids,
@@ -32,7 +33,7 @@ pub fn declare_global(
     let pointer = module
         .types
         .as_pointer(ty)
-        .filter(|it| it.space != Space::Function)
+        .filter(|pointer| pointer.space != Space::Function)
         .ok_or_else(|| malformed("a global's type is no proper pointer"))?;
     let mut data = GlobalData {
         name: index.name(id, WHOLE),
@@ -60,29 +61,41 @@ pub fn declare_global(
     }
     if let (Space::Input | Space::Output, Some(data)) = (pointer.space, module.types.as_struct_mut(block)) {
         data.io_block = index.decoration(block_id, WHOLE, D::Block).is_some();
-        for (number, member) in
-            (0..).zip(&mut data.members).filter(|(_, it)| it.decorations.iter().all(|it| it.kind != D::Offset))
-        {
-            member
-                .decorations
-                .extend(index.decoration(block_id, number, D::Offset).map(|it| Annotation::new(D::Offset, &[it])));
+        // Here an offset is a place in a transform feedback buffer, and no part of a layout.
+        for (number, member) in (0..).zip(&mut data.members) {
+            let has_offset = member.decorations.iter().any(|decoration| decoration.kind == D::Offset);
+            if !has_offset && let Some(offset) = index.decoration(block_id, number, D::Offset) {
+                member.decorations.push(Annotation::new(D::Offset, &[offset]));
+            }
         }
     }
     ids.set(id, Meaning::Value(module.globals.push(data).into()))
 }
 
 pub fn access_of(index: &Index<'_>, id: u32, member: u32) -> Access {
-    ACCESS_DECORATIONS.iter().filter(|it| index.decoration(id, member, it.1).is_some()).map(|it| it.0).collect()
+    let mut access = Access::empty();
+    for (flag, decoration) in ACCESS_DECORATIONS {
+        if index.decoration(id, member, decoration).is_some() {
+            access |= flag;
+        }
+    }
+    access
 }
 
 /// The qualifiers of a buffer that follow from those of its members. A promise counts only if every member makes it.
 pub fn shared_access(index: &Index<'_>, block: u32, members: u32) -> Access {
-    let of_member = |member| access_of(index, block, member);
-    let (any, all) =
-        (0..members).map(of_member).fold((Access::empty(), Access::all()), |(any, all), it| (any | it, all & it));
-    any & (all | !(Access::READ_ONLY | Access::WRITE_ONLY | Access::RESTRICT))
+    let mut any = Access::empty();
+    let mut all = Access::all();
+    for member in 0..members {
+        let access = access_of(index, block, member);
+        any |= access;
+        all &= access;
+    }
+    let promises = Access::READ_ONLY | Access::WRITE_ONLY | Access::RESTRICT;
+    any & (all | !promises)
 }
 
+/// Makes a global of one member of a block of built-ins. In an array of blocks, it becomes an array.
 fn split_member(module: &mut Module, whole: &GlobalData, pointee: Type, number: u32, member: Member) -> Result<Global> {
     let space = module.types.as_pointer(whole.ty).map_or(Space::Output, |pointer| pointer.space);
     let (ty, initializer) = match module.types.get(pointee) {
@@ -117,12 +130,13 @@ fn decorate_global(data: &mut GlobalData, decorated: &Decorated<'_>, ids: &Ids) 
         D::Binding => data.binding.get_or_insert(Binding::default()).binding = number,
         D::DescriptorSet => data.binding.get_or_insert(Binding::default()).set = number,
         D::InputAttachmentIndex => data.input_attachment = Some(number),
+        // Its counter may be declared later, so `add_entry_points` ties them.
         D::CounterBuffer => {}
         kind if decorated.takes_ids => {
             let constants = decorated.words.iter().map(|&id| ids.constant(id)).collect::<Result<_>>()?;
             data.decorations.push(Annotation { kind, words: Vec::new(), constants });
         }
-        kind => match ACCESS_DECORATIONS.iter().find(|it| it.1 == kind) {
+        kind => match ACCESS_DECORATIONS.iter().find(|row| row.1 == kind) {
             Some(&(flag, _)) => data.access |= flag,
             None => decorate_io(&mut data.io, &mut data.decorations, decorated),
         },
@@ -130,19 +144,21 @@ fn decorate_global(data: &mut GlobalData, decorated: &Decorated<'_>, ids: &Ids) 
     Ok(())
 }
 
+/// Applies what belongs to the member itself. Its layout and its access go to the pointer and the global.
 pub fn decorate_member(member: &mut Member, decorations: &[Decorated<'_>]) {
-    let is_built_in = decorations.iter().any(|it| it.kind == D::BuiltIn);
+    let is_built_in = decorations.iter().any(|decorated| decorated.kind == D::BuiltIn);
     for decorated in decorations {
         match decorated.kind {
             D::RelaxedPrecision => member.relaxed = true,
             D::Offset if !is_built_in => {}
             D::OffsetIdEXT | D::MatrixStride | D::RowMajor | D::ColMajor => {}
-            kind if ACCESS_DECORATIONS.iter().any(|it| it.1 == kind) => {}
+            kind if ACCESS_DECORATIONS.iter().any(|row| row.1 == kind) => {}
             _ => decorate_io(&mut member.io, &mut member.decorations, decorated),
         }
     }
 }
 
+/// What `io` has no field for goes to `others`.
 fn decorate_io(io: &mut Io, others: &mut Vec<Annotation<D>>, decorated: &Decorated<'_>) {
     let number = decorated.words.first().copied();
     match decorated.kind {
@@ -187,14 +203,16 @@ pub fn add_entry_points(index: &Index<'_>, ids: &Ids, module: &mut Module) -> Re
         module.entry_points.push(entry);
     }
     if !ids.blocks.is_empty() {
-        let mut keep = module.globals_used(module.functions.handles());
-        let split: base::HashSet<Global> = ids.blocks.iter().flat_map(|block| &block.members).copied().collect();
-        for global in module.globals.handles() {
-            keep[global] |= !split.contains(&global);
-        }
-        module.retain_globals(|global, data| keep[global] || data.initializer.is_some());
+        drop_unused_built_ins(ids, module);
     }
     Ok(())
+}
+
+/// A block lists all its built-ins, though some may need a capability that the module does not have.
+fn drop_unused_built_ins(ids: &Ids, module: &mut Module) {
+    let used = module.globals_used(module.functions.handles());
+    let split: base::HashSet<Global> = ids.blocks.iter().flat_map(|block| &block.members).copied().collect();
+    module.retain_globals(|global, data| used[global] || !split.contains(&global) || data.initializer.is_some());
 }
 
 fn entry_point(index: &Index<'_>, ids: &Ids, module: &mut Module, instruction: Instruction<'_>) -> Result<EntryPoint> {
@@ -214,35 +232,39 @@ fn entry_point(index: &Index<'_>, ids: &Ids, module: &mut Module, instruction: I
     }
     entry.interface.retain(|&global| matches!(module.pointer_of(global).space, Space::Input | Space::Output));
     for mode in index.modes.iter().filter(|mode| mode.operands.first() == Some(&function)) {
-        let ([_, kind], words) = split(mode.operands)?;
-        let (kind, constants) =
-            (ExecutionMode(kind), || words.iter().map(|&id| ids.constant(id)).collect::<Result<Vec<_>>>());
-        match kind {
-            ExecutionMode::LocalSize => {
-                entry.workgroup_size = Some(split::<3>(words)?.0.map(|size| module.number(size)))
-            }
-            ExecutionMode::LocalSizeId => {
-                let unsigned = |size| {
-                    if module[size].ty == Type::I32 {
-                        module.operation(ir::Op::Bitcast, Type::U32, &[size])
-                    } else {
-                        Some(size)
-                    }
-                };
-                entry.workgroup_size =
-                    constants()?.into_iter().filter_map(unsigned).collect::<Vec<_>>().try_into().ok();
-            }
-            ExecutionMode::OriginUpperLeft => {}
-            ExecutionMode::FPFastMathDefault => {
-                let [ty, flags] = split(words)?.0;
-                let constants = vec![module.undefined(ids.ty(ty)?), ids.constant(flags)?];
-                entry.modes.push(Annotation { kind, words: Vec::new(), constants });
-            }
-            _ if mode.op == Op::ExecutionModeId => {
-                entry.modes.push(Annotation { kind, words: Vec::new(), constants: constants()? })
-            }
-            _ => entry.modes.push(Annotation::new(kind, words)),
-        }
+        add_mode(ids, module, &mut entry, *mode)?;
     }
     Ok(entry)
+}
+
+fn add_mode(ids: &Ids, module: &mut Module, entry: &mut EntryPoint, mode: Instruction<'_>) -> Result<()> {
+    let ([_, kind], words) = split(mode.operands)?;
+    let kind = ExecutionMode(kind);
+    let constants = || words.iter().map(|&id| ids.constant(id)).collect::<Result<Vec<_>>>();
+    match kind {
+        ExecutionMode::LocalSize => entry.workgroup_size = Some(split::<3>(words)?.0.map(|size| module.number(size))),
+        ExecutionMode::LocalSizeId => {
+            let unsigned = |size| {
+                if module[size].ty == Type::I32 {
+                    module.operation(ir::Op::Bitcast, Type::U32, &[size])
+                } else {
+                    Some(size)
+                }
+            };
+            entry.workgroup_size = constants()?.into_iter().filter_map(unsigned).collect::<Vec<_>>().try_into().ok();
+        }
+        // The IR takes this for granted.
+        ExecutionMode::OriginUpperLeft => {}
+        // Its first operand is a type, which an undefined constant stands for.
+        ExecutionMode::FPFastMathDefault => {
+            let [ty, flags] = split(words)?.0;
+            let constants = vec![module.undefined(ids.ty(ty)?), ids.constant(flags)?];
+            entry.modes.push(Annotation { kind, words: Vec::new(), constants });
+        }
+        _ if mode.op == Op::ExecutionModeId => {
+            entry.modes.push(Annotation { kind, words: Vec::new(), constants: constants()? })
+        }
+        _ => entry.modes.push(Annotation::new(kind, words)),
+    }
+    Ok(())
 }
