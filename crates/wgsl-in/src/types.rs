@@ -15,6 +15,7 @@ base::handle! {
     pub struct PointerId;
 }
 
+/// A type. Arrays and pointers are interned in [`Types`], so two types are the same if they are equal.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Ty {
     /// What a call that returns nothing gives.
@@ -47,10 +48,12 @@ impl Ty {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Texture {
     pub image: ImageType,
+    /// Empty except for a storage texture that may only be read, or only written.
     pub access: Access,
     pub flavor: Flavor,
 }
 
+/// What sets a texture apart from others of the same image type.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Flavor {
     Plain,
@@ -62,6 +65,7 @@ pub enum Flavor {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Length {
     Fixed(u32),
+    /// Set by the pipeline, which only an array in the workgroup's memory may be.
     Override(Const),
     Runtime,
 }
@@ -82,6 +86,7 @@ pub struct Pointer {
 pub struct Struct {
     pub name: Name,
     pub members: Vec<Ty>,
+    /// The position of each member of a declared struct. [`Outcome::members`] names those of the others.
     pub indices: HashMap<Symbol, u32>,
     pub origin: Origin,
     pub facts: Facts,
@@ -94,6 +99,7 @@ pub enum Origin {
     Returned(Outcome, Type),
 }
 
+/// The structs that built-in functions return, which a shader cannot name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Outcome {
     Frexp,
@@ -115,9 +121,12 @@ impl Outcome {
 /// What is worked out once for each type.
 #[derive(Clone, Copy, Default)]
 pub struct Facts {
+    /// What stands for it in the IR, if it is plain.
     pub ir: Type,
+    /// In bytes. An array whose length is not fixed counts as one element.
     pub size: u64,
     pub alignment: u32,
+    /// How deeply arrays and structs nest in it.
     pub depth: usize,
     /// Whether it is a number, an atomic, an array or a struct.
     pub is_plain: bool,
@@ -129,10 +138,12 @@ pub struct Facts {
 }
 
 impl Facts {
+    /// Whether its size is known when the shader is compiled.
     pub fn is_sized(&self) -> bool {
         self.is_plain && !self.has_runtime_length && !self.has_override_length
     }
 
+    /// Whether its values can be made, loaded, stored, passed and returned.
     pub fn is_constructible(&self) -> bool {
         self.is_sized() && !self.has_atomic
     }
@@ -144,6 +155,7 @@ impl Facts {
     }
 }
 
+/// The arrays, structs and pointers of one shader.
 #[derive(Default)]
 pub struct Types {
     pub arrays: Arena<ArrayId, (Array, Facts)>,
@@ -158,6 +170,7 @@ impl Types {
     pub fn facts(&self, ty: Ty) -> Facts {
         match ty {
             Ty::Numeric(ir) => {
+                // An abstract number counts as the concrete one that it will become.
                 let bytes = ir.scalar().map_or(4, Scalar::bytes).min(4);
                 let alignment = bytes * ir.lanes().next_power_of_two();
                 let size = if ir.is_matrix() { alignment * ir.columns() } else { bytes * ir.lanes() };
@@ -170,6 +183,7 @@ impl Types {
         }
     }
 
+    /// The IR's type for any `ty`. That of a plain one is also in its [`Facts`].
     pub fn lower(&self, module: &mut Module, ty: Ty) -> Result<Type> {
         Ok(match ty {
             Ty::Sampler | Ty::ComparisonSampler => module.types.intern(TypeData::Sampler),
@@ -177,7 +191,7 @@ impl Types {
             Ty::Pointer(id) => {
                 let Pointer { pointee, space, .. } = self.pointers[id];
                 let pointee = self.facts(pointee).ir;
-                let layout = is_buffer(space).then(|| lay_out(module, pointee)).transpose()?;
+                let layout = if is_buffer(space) { Some(lay_out(module, pointee)?) } else { None };
                 module.types.pointer(pointee, space, layout)
             }
             _ => self.facts(ty).ir,
@@ -197,33 +211,43 @@ impl Types {
     }
 
     pub fn array(&mut self, module: &mut Module, array: Array) -> Ty {
+        if let Some(&ty) = self.known_arrays.get(&array) {
+            return ty;
+        }
         let mut facts = self.facts(array.element);
-        *self.known_arrays.entry(array).or_insert_with(|| {
-            let (length, count) = match array.length {
-                Length::Fixed(count) => (Some(module.number(count)), count),
-                Length::Override(length) => (Some(length), 1),
-                Length::Runtime => (None, 1),
-            };
-            facts.ir = module.array_of(facts.ir, length);
-            facts.size = facts.size.next_multiple_of(facts.alignment.into()).saturating_mul(count.into());
-            facts.depth += 1;
-            facts.has_array = true;
-            facts.has_runtime_length = length.is_none();
-            facts.has_override_length = matches!(array.length, Length::Override(_));
-            Ty::Array(self.arrays.push((array, facts)))
-        })
+        let (length, count) = match array.length {
+            Length::Fixed(count) => (Some(module.number(count)), count),
+            Length::Override(length) => (Some(length), 1),
+            Length::Runtime => (None, 1),
+        };
+        let stride = facts.size.next_multiple_of(facts.alignment.into());
+        facts.ir = module.array_of(facts.ir, length);
+        facts.size = stride.saturating_mul(count.into());
+        facts.depth += 1;
+        facts.has_array = true;
+        facts.has_runtime_length = length.is_none();
+        facts.has_override_length = matches!(array.length, Length::Override(_));
+        let ty = Ty::Array(self.arrays.push((array, facts)));
+        self.known_arrays.insert(array, ty);
+        ty
     }
 
+    /// The struct that a built-in function returns for an argument of type `ty`.
     pub fn outcome(&mut self, module: &mut Module, outcome: Outcome, ty: Type) -> Ty {
         let origin = Origin::Returned(outcome, ty);
         let first = self.facts(Ty::Numeric(ty));
         *self.known_outcomes.entry(origin).or_insert_with(|| {
-            let stem = ["frexp", "modf", "exchange"][outcome as usize];
-            let (name, parts) = (Name::from(format!("{stem}_result_{ty}")), outcome.members(ty));
+            let stem = match outcome {
+                Outcome::Frexp => "frexp",
+                Outcome::Modf => "modf",
+                Outcome::CompareExchange => "exchange",
+            };
+            let name = Name::from(format!("{stem}_result_{ty}"));
+            let parts = outcome.members(ty);
             let members = parts.iter().map(|&(name, ty)| ir::Member::new(name, ty)).collect();
             let ir = module.types.add_struct(ir::StructData { name: name.clone(), members, ..Default::default() });
             let facts = Facts { ir, size: 2 * first.size, depth: 1, ..first };
-            let members = parts.iter().map(|part| Ty::Numeric(part.1)).collect();
+            let members = parts.iter().map(|&(_, ty)| Ty::Numeric(ty)).collect();
             Ty::Struct(self.structs.push(Struct { name, members, indices: HashMap::default(), origin, facts }))
         })
     }
@@ -252,6 +276,7 @@ impl Types {
         }
     }
 
+    /// `ty` with `scalar` as its [`Self::leaf`].
     pub fn with_leaf(&mut self, module: &mut Module, ty: Ty, scalar: Scalar) -> Ty {
         match ty {
             Ty::Numeric(ty) => Ty::Numeric(ty.with_scalar(scalar)),
@@ -319,13 +344,15 @@ pub const SPACES: [(&str, Space); 6] = [
 ];
 
 pub fn space_name(space: Space) -> &'static str {
-    SPACES.iter().find(|it| it.1 == space).map_or("handle", |it| it.0)
+    SPACES.iter().find(|&&(_, known)| known == space).map_or("handle", |&(name, _)| name)
 }
 
+/// Whether the host shares this memory, which therefore has a layout.
 pub fn is_buffer(space: Space) -> bool {
     matches!(space, Space::Uniform | Space::StorageBuffer | Space::PushConstant)
 }
 
+/// WGSL's one layout is std430, with each member's `@align` and `@size` on top.
 pub fn lay_out(module: &mut Module, ty: Type) -> Result<ir::Layout> {
     module.lay_out(ty, ir::Packing::Std430, ir::MatrixOrder::ColumnMajor).map(|placed| placed.layout)
 }

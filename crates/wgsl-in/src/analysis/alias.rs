@@ -3,6 +3,7 @@
 use base::{Diagnostic, HashMap, Result, SideTable};
 use ir::{Atomic, Function, FunctionId, Inst, Module, Op, Value};
 
+/// Ordered, so that the greater of two uses stands for both.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Use {
     Read,
@@ -23,7 +24,8 @@ pub fn check(module: &Module) -> Result<()> {
         let mut uses = Uses::default();
         let mut note = |pointer, how: Use| {
             if let root @ (Value::Global(_) | Value::Parameter(_)) = function.root(pointer) {
-                uses.entry(root).and_modify(|known| *known = how.max(*known)).or_insert(how);
+                let known = uses.entry(root).or_insert(how);
+                *known = how.max(*known);
             }
         };
         for inst in function.walk() {
@@ -34,7 +36,8 @@ pub fn check(module: &Module) -> Result<()> {
                 Op::Call(callee) => {
                     check_call(function, inst, &summaries[callee])?;
                     for (&root, &how) in &summaries[callee] {
-                        note(if let Value::Parameter(index) = root { operands[index as usize] } else { root }, how);
+                        let pointer = if let Value::Parameter(index) = root { operands[index as usize] } else { root };
+                        note(pointer, how);
                     }
                 }
                 _ => {}
@@ -50,8 +53,12 @@ fn check_call(function: &Function, call: Inst, callee: &Uses) -> Result<()> {
     for (&argument, index) in function.operands(call).iter().zip(0..) {
         let Some(&how) = callee.get(&Value::Parameter(index)) else { continue };
         let root = function.root(argument);
-        let direct = root.as_global().and_then(|_| callee.get(&root).copied());
-        if passed.insert(root, how).max(direct).is_some_and(|other| other.max(how) == Use::Write) {
+        // The other ways to the same variable: an earlier argument, and its own name if it is a global.
+        let as_argument = passed.insert(root, how);
+        let by_name = if root.as_global().is_some() { callee.get(&root).copied() } else { None };
+        if let Some(other) = as_argument.max(by_name)
+            && other.max(how) == Use::Write
+        {
             let message = format!(
                 "argument {} points into a variable that the callee also reaches another way, and writes",
                 index + 1

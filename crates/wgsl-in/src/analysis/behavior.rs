@@ -17,10 +17,15 @@ pub fn reaches_end(tree: &Tree, body: Block) -> Result<bool> {
 }
 
 fn block(tree: &Tree, block: Block) -> Result<Behavior> {
-    tree[block.statements].iter().try_fold(NEXT, |before, next| {
+    let mut behavior = NEXT;
+    for next in &tree[block.statements] {
+        // A statement that cannot be reached adds nothing, but must still be valid.
         let next = statement(tree, next)?;
-        Ok(if before & NEXT == 0 { before } else { before & !NEXT | next })
-    })
+        if behavior & NEXT != 0 {
+            behavior = (behavior & !NEXT) | next;
+        }
+    }
+    Ok(behavior)
 }
 
 fn statement(tree: &Tree, statement: &Statement) -> Result<Behavior> {
@@ -38,16 +43,24 @@ fn statement(tree: &Tree, statement: &Statement) -> Result<Behavior> {
             behavior | block(tree, otherwise)?
         }
         StatementKind::Switch(_, _, clauses) => {
-            after_break(tree[clauses].iter().try_fold(0, |all, clause| block(tree, clause.body).map(|it| all | it))?)
+            let mut behavior = 0;
+            for clause in &tree[clauses] {
+                behavior |= block(tree, clause.body)?;
+            }
+            after_break(behavior)
         }
         StatementKind::Loop { condition, body, continuing, break_if } => {
             let body = block(tree, body)?;
             block(tree, continuing)?;
-            let is_tested = condition.is_some() || break_if.is_some() && body & (NEXT | CONTINUE) != 0;
-            match body & (BREAK | RETURN) | if is_tested { BREAK } else { 0 } {
-                0 => return Err(Diagnostic::error(statement.span, "nothing leaves this loop")),
-                exits => after_break(exits),
+            let reaches_continuing = body & (NEXT | CONTINUE) != 0;
+            let mut exits = body & (BREAK | RETURN);
+            if condition.is_some() || (break_if.is_some() && reaches_continuing) {
+                exits |= BREAK;
             }
+            if exits == 0 {
+                return Err(Diagnostic::error(statement.span, "nothing leaves this loop"));
+            }
+            after_break(exits)
         }
         _ => NEXT,
     })

@@ -8,6 +8,7 @@ use crate::syntax::tree::{Decl, Tree};
 enum State {
     #[default]
     Unseen,
+    /// On the path from the root, so that to meet it again is to find a cycle.
     Open,
     Placed,
 }
@@ -15,14 +16,16 @@ enum State {
 /// Keeps the order of the source where it can, and refuses a cycle.
 pub fn sort(tree: &Tree) -> Result<Vec<Decl>> {
     let mut states = SideTable::<Decl, State>::with_len(tree.declarations.len());
-    let (mut order, mut path) = (Vec::with_capacity(tree.declarations.len()), Vec::new());
+    let mut order = Vec::with_capacity(tree.declarations.len());
+    // The search keeps its own stack, since a chain of declarations may be of any length.
+    let mut path = Vec::new();
     for root in tree.declarations.handles() {
         if states[root] == State::Unseen {
             path.push((root, tree.dependencies(root)));
         }
         while let Some((decl, dependencies)) = path.last_mut() {
             states[*decl] = State::Open;
-            match dependencies.find(|it| states[it.0] != State::Placed) {
+            match dependencies.find(|&(used, _)| states[used] != State::Placed) {
                 Some((used, name)) if states[used] == State::Open => {
                     let message = format!("`{}` depends on itself", &tree.names[name.symbol]);
                     return Err(Diagnostic::error(name.span, message).hint("WGSL has no recursion"));

@@ -27,6 +27,7 @@ pub fn saturate(b: &mut Builder, values: &[Value]) -> Value {
     b.op(Op::Clamp, &[values[0], zero, one])
 }
 
+/// WGSL lists the false value first and the condition last.
 pub fn select(b: &mut Builder, values: &[Value]) -> Value {
     b.select(values[2], values[1], values[0])
 }
@@ -35,6 +36,7 @@ fn unsigned(b: &mut Builder, value: Value) -> Value {
     b.bitcast(value, b.type_of(value).with_scalar(Scalar::U32))
 }
 
+/// `FindMsb` gives -1 for zero, which makes the count 32.
 pub fn leading_zeros(b: &mut Builder, values: &[Value]) -> Value {
     let bits = unsigned(b, values[0]);
     let operands = [b.constant(b.type_of(bits), 31), b.op(Op::FindMsb, &[bits])];
@@ -42,6 +44,7 @@ pub fn leading_zeros(b: &mut Builder, values: &[Value]) -> Value {
     b.bitcast(count, b.type_of(values[0]))
 }
 
+/// `FindLsb` gives all ones for zero, which the minimum makes 32.
 pub fn trailing_zeros(b: &mut Builder, values: &[Value]) -> Value {
     let bits = unsigned(b, values[0]);
     let lowest = b.op(Op::FindLsb, &[bits]);
@@ -51,24 +54,32 @@ pub fn trailing_zeros(b: &mut Builder, values: &[Value]) -> Value {
 
 /// `extractBits` or `insertBits`, whose field is cut off at bit 32.
 pub fn bit_field(b: &mut Builder, values: &[Value]) -> Value {
-    let (mut values, at) = (ir::Operands::from_slice(values), values.len() - 2);
-    values[at] = with(b, Op::Min, values[at], 32);
+    let mut values = ir::Operands::from_slice(values);
+    // The offset and the count are the last two arguments of both.
+    let offset = values.len() - 2;
+    let count = values.len() - 1;
+    values[offset] = with(b, Op::Min, values[offset], 32);
     let width = b.number(32u32);
-    let room = b.op(Op::Sub, &[width, values[at]]);
-    values[at + 1] = b.op(Op::Min, &[values[at + 1], room]);
-    b.op(if at == 1 { Op::BitFieldExtract } else { Op::BitFieldInsert }, &values)
+    let room = b.op(Op::Sub, &[width, values[offset]]);
+    values[count] = b.op(Op::Min, &[values[count], room]);
+    let op = if values.len() == 3 { Op::BitFieldExtract } else { Op::BitFieldInsert };
+    b.op(op, &values)
 }
 
 fn shifts(b: &mut Builder, amounts: [u32; 4]) -> Value {
     b.construct_with(Type::vector(Scalar::U32, 4), |b, lane| b.number(amounts[lane as usize]))
 }
 
+/// The low byte of each lane, with the first lane lowest.
 pub fn pack_bytes(b: &mut Builder, values: &[Value]) -> Value {
     let bits = unsigned(b, values[0]);
     let operands = [with(b, Op::And, bits, 0xff), shifts(b, [0, 8, 16, 24])];
     let placed = b.op(Op::ShiftLeft, &operands);
-    let [first, rest @ ..] = [0, 1, 2, 3].map(|lane| b.extract(placed, lane));
-    rest.into_iter().fold(first, |word, byte| b.op(Op::Or, &[word, byte]))
+    let [mut word, rest @ ..] = [0, 1, 2, 3].map(|lane| b.extract(placed, lane));
+    for byte in rest {
+        word = b.op(Op::Or, &[word, byte]);
+    }
+    word
 }
 
 pub fn pack_clamped_bytes(b: &mut Builder, values: &[Value]) -> Value {
@@ -78,6 +89,7 @@ pub fn pack_clamped_bytes(b: &mut Builder, values: &[Value]) -> Value {
     pack_bytes(b, &[clamped])
 }
 
+/// Moves each byte to the top of a lane and back down, which extends its sign if `scalar` has one.
 pub fn unpack_bytes(b: &mut Builder, word: Value, scalar: Scalar) -> Value {
     let word = b.bitcast(word, Type::of(scalar));
     let operands = [b.splat(word, 4), shifts(b, [24, 16, 8, 0])];

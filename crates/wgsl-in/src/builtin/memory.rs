@@ -40,6 +40,7 @@ pub fn barrier(b: &mut Builder, memory: Semantics) -> Inst {
     b.push(Op::Barrier { execution: Some(Scope::Workgroup), memory: Scope::Workgroup, semantics }, Type::VOID, &[])
 }
 
+/// Checks and emits a call. These few differ too much for a table, so each has its own arm.
 pub fn call(
     c: &mut Checker,
     name: &'static str,
@@ -50,12 +51,12 @@ pub fn call(
     let pointer = operands.first().and_then(|first| c.types.as_pointer(first.ty));
     let (value, ty) = match (function, pointer, operands) {
         (Function::ArrayLength, Some(Pointer { pointee, .. }), [array])
-            if c.types.as_array(pointee).is_some_and(|it| it.length == Length::Runtime) =>
+            if c.types.as_array(pointee).is_some_and(|array| array.length == Length::Runtime) =>
         {
             (c.b.op(Op::ArrayLength, &[array.value]), Ty::U32)
         }
         (Function::Atomic(atomic), Some(Pointer { pointee: Ty::Atomic(scalar), space, .. }), [target, rest @ ..])
-            if rest.len() == usize::from(atomic != Atomic::Load) + usize::from(atomic == Atomic::CompareExchange) =>
+            if rest.len() == value_count(atomic) =>
         {
             c.restrict(&[Stage::Compute, Stage::Fragment], name, span);
             self::atomic(c, atomic, space, Type::of(scalar), target.value, rest)?
@@ -75,6 +76,15 @@ pub fn call(
         _ => return Err(c.no_overload(name, operands, span)),
     };
     Ok(Operand::new(value, ty, Phase::Runtime, span))
+}
+
+/// How many arguments follow the pointer.
+fn value_count(atomic: Atomic) -> usize {
+    match atomic {
+        Atomic::Load => 0,
+        Atomic::CompareExchange => 2,
+        _ => 1,
+    }
 }
 
 fn atomic(
@@ -103,6 +113,7 @@ fn atomic(
     })
 }
 
+/// `workgroupUniformLoad`: a load between two barriers, through a pointer that must be uniform.
 fn uniform_load(c: &mut Checker, pointer: Value, pointee: Ty) -> (Value, Ty) {
     let lowered = c.types.facts(pointee).ir;
     let (op, ty) = match pointee {

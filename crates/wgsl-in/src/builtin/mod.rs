@@ -28,16 +28,22 @@ impl Builtin {
 }
 
 pub fn find(name: &str) -> Option<Builtin> {
+    // The rows of one name stand together.
     fn rows<T>(table: &[T], is_wanted: impl Fn(&T) -> bool) -> Option<&[T]> {
         let rest = &table[table.iter().position(&is_wanted)?..];
         Some(&rest[..rest.iter().take_while(|row| is_wanted(row)).count()])
     }
-    rows(table::ROWS, |row| row.name == name)
-        .map(Builtin::Numeric)
-        .or_else(|| rows(texture::ROWS, |row| row.name == name).map(Builtin::Texture))
-        .or_else(|| memory::ROWS.iter().find(|row| row.0 == name).map(|row| Builtin::Memory(row.0, row.1)))
+    if let Some(rows) = rows(table::ROWS, |row| row.name == name) {
+        return Some(Builtin::Numeric(rows));
+    }
+    if let Some(rows) = rows(texture::ROWS, |row| row.name == name) {
+        return Some(Builtin::Texture(rows));
+    }
+    let &(name, function) = memory::ROWS.iter().find(|&&(known, _)| known == name)?;
+    Some(Builtin::Memory(name, function))
 }
 
+/// The names of all built-in functions, for suggesting one.
 pub fn names() -> impl Iterator<Item = &'static str> {
     let numeric = table::ROWS.iter().map(|row| row.name);
     numeric.chain(texture::ROWS.iter().map(|row| row.name)).chain(memory::ROWS.iter().map(|row| row.0))

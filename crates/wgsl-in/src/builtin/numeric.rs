@@ -9,6 +9,7 @@ use crate::check::{Checker, Operand, Phase, convert, latest};
 use crate::syntax::tree::Extension;
 use crate::types::{ABSTRACT_INT, Outcome, common, concrete, converts};
 
+/// Takes the first of `rows` that fits, and converts the operands to what it wants.
 pub fn call(c: &mut Checker, rows: &'static [Row], operands: &mut [Operand], span: Span) -> Result<Operand> {
     let Some((row, mut scalar)) = rows.iter().find_map(|row| Some((row, matches(row, operands)?))) else {
         return Err(c.no_overload(rows[0].name, operands, span));
@@ -25,7 +26,9 @@ pub fn call(c: &mut Checker, rows: &'static [Row], operands: &mut [Operand], spa
             _ => convert::to_scalar(c, *operand, scalar),
         }?;
     }
-    row.check.map_or(Ok(()), |check| check_constants(c, check, scalar, operands, span))?;
+    if let Some(check) = row.check {
+        check_constants(c, check, scalar, operands, span)?;
+    }
     let mut values: ir::Operands = operands.iter().map(|operand| operand.value).collect();
     let value = match row.lowering {
         Lowering::Plain(op) => c.b.op(op, &values),
@@ -47,10 +50,13 @@ fn matches(row: &Row, operands: &[Operand]) -> Option<Scalar> {
     if row.parameters.len() != operands.len() {
         return None;
     }
-    let (mut generic, mut shared) = (None, None);
+    // The scalar, and the shape, that the generic parameters have had so far.
+    let mut generic = None;
+    let mut shared = None;
     for (parameter, operand) in row.parameters.iter().zip(operands) {
         let ty = operand.ty.numeric();
-        let (scalar, shape) = (ty.scalar()?, ty.with_scalar(Scalar::F32));
+        let scalar = ty.scalar()?;
+        let shape = ty.with_scalar(Scalar::F32);
         let mut shares = || *shared.get_or_insert(shape) == shape;
         let fits = match *parameter {
             Parameter::T => !ty.is_matrix() && shares(),
@@ -75,6 +81,7 @@ fn matches(row: &Row, operands: &[Operand]) -> Option<Scalar> {
     row.domain.iter().copied().find(|&to| converts(generic.unwrap_or(ABSTRACT_INT), to))
 }
 
+/// Refuses constant arguments for which the result is not defined. One that is not constant has no lanes to check.
 fn check_constants(c: &Checker, check: Check, scalar: Scalar, operands: &[Operand], span: Span) -> Result<()> {
     let lanes = |index: usize| convert::constant_lanes(c, &operands[index]).unwrap_or_default().into_iter();
     let pairs = |first: usize| lanes(first).zip(lanes(first + 1));
@@ -107,10 +114,14 @@ fn check_constants(c: &Checker, check: Check, scalar: Scalar, operands: &[Operan
     if is_wrong { c.arithmetic_fault(span, message) } else { Ok(()) }
 }
 
+/// `frexp` or `modf`, which return a struct.
 fn split(c: &mut Checker, outcome: Outcome, operand: Operand, span: Span) -> Operand {
-    let (b, value, shape) = (&mut c.b, operand.value, operand.ty.numeric());
+    let b = &mut c.b;
+    let value = operand.value;
+    let shape = operand.ty.numeric();
     let parts = if outcome == Outcome::Frexp {
-        let (significand, exponent) = (b.op(Op::Significand, &[value]), b.op(Op::Exponent, &[value]));
+        let significand = b.op(Op::Significand, &[value]);
+        let exponent = b.op(Op::Exponent, &[value]);
         [significand, b.emit(Op::Convert, outcome.members(shape)[1].1, &[exponent])]
     } else {
         let whole = b.op(Op::Trunc, &[value]);
@@ -125,16 +136,15 @@ fn collective(c: &mut Checker, row: &Row, rule: Rule, op: Op, values: &mut [Valu
     if rule == Rule::Subgroup {
         c.require(Extension::Subgroups, span)?;
     }
-    c.restrict(
-        if rule == Rule::Subgroup { &[Stage::Compute, Stage::Fragment] } else { &[Stage::Fragment] },
-        row.name,
-        span,
-    );
+    let stages: &[Stage] = if rule == Rule::Subgroup { &[Stage::Compute, Stage::Fragment] } else { &[Stage::Fragment] };
+    c.restrict(stages, row.name, span);
     if let [_, invocation] = values {
         *invocation = c.b.bitcast(*invocation, Type::U32);
     }
     let ty = c.b.result_type(op, values);
     let inst = c.b.push(op, ty, values);
-    c.require_uniformity(inst, rule, matches!(op, Op::ShuffleXor | Op::ShuffleUp | Op::ShuffleDown).then_some(1));
+    // All invocations must agree on the distance of a relative shuffle.
+    let uniform_operand = matches!(op, Op::ShuffleXor | Op::ShuffleUp | Op::ShuffleDown).then_some(1);
+    c.require_uniformity(inst, rule, uniform_operand);
     convert::result(c, inst.into(), Phase::Runtime, span)
 }

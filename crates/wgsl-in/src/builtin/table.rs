@@ -7,6 +7,7 @@ use self::Parameter::{Exactly, Index, Lanes, Matrix, S, Square, T, V, V2, V3, V4
 use super::expand;
 use crate::types::{ABSTRACT_FLOAT, ABSTRACT_INT, Outcome};
 
+/// One overload.
 pub struct Row {
     pub name: &'static str,
     /// What the generic parameters may be made of, with the best target for an abstract argument first.
@@ -37,15 +38,19 @@ pub enum Parameter {
     Index,
 }
 
+/// How a call becomes IR.
 #[derive(Clone, Copy)]
 pub enum Lowering {
     Plain(Op),
     /// Scalars are widened first.
     Lanewise(Op),
     Code(fn(&mut Builder, &[Value]) -> Value),
+    /// Gives a struct of two parts.
     Split(Outcome),
+    /// Like `Plain`, but only for fragment shaders, and in uniform control flow.
     Derivative(Op),
     Subgroup(Op),
+    /// With its direction.
     QuadSwap(u32),
 }
 

@@ -11,6 +11,7 @@ use crate::analysis::uniformity::Rule;
 use crate::check::{Checker, Operand, Phase, convert, fail};
 use crate::types::{Flavor, Texture, Ty, converts};
 
+/// One overload, or several that differ only in the texture.
 pub struct Row {
     pub name: &'static str,
     accepts: fn(Texture) -> bool,
@@ -18,6 +19,7 @@ pub struct Row {
     action: Action,
 }
 
+/// What a parameter is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
     Image,
@@ -44,36 +46,39 @@ enum Role {
     Offset,
 }
 
+/// How a call becomes IR.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Action {
     Plain(ImageOp),
     /// Samples at a level that comes from derivatives.
     Implicit,
+    /// Samples level 0.
     BaseLevel,
+    /// Samples level 0, no nearer to an edge than half a texel.
     ClampedToEdge,
     Dimensions,
     Layers,
 }
 
 /// Whether it has levels, and is none of the special kinds.
-fn mipmapped(it: Texture) -> bool {
-    !it.image.storage && !it.image.multisampled && it.flavor != Flavor::External
+fn mipmapped(texture: Texture) -> bool {
+    !texture.image.storage && !texture.image.multisampled && texture.flavor != Flavor::External
 }
 
-fn filterable(it: Texture) -> bool {
-    mipmapped(it) && it.image.scalar == Scalar::F32
+fn filterable(texture: Texture) -> bool {
+    mipmapped(texture) && texture.image.scalar == Scalar::F32
 }
 
-fn color(it: Texture) -> bool {
-    filterable(it) && !it.image.depth
+fn color(texture: Texture) -> bool {
+    filterable(texture) && !texture.image.depth
 }
 
-fn depth(it: Texture) -> bool {
-    mipmapped(it) && it.image.depth
+fn depth(texture: Texture) -> bool {
+    mipmapped(texture) && texture.image.depth
 }
 
-fn gatherable(it: Texture) -> bool {
-    mipmapped(it) && !it.image.depth && matches!(it.image.dim, Dim::Dim2D | Dim::Cube)
+fn gatherable(texture: Texture) -> bool {
+    mipmapped(texture) && !texture.image.depth && matches!(texture.image.dim, Dim::Dim2D | Dim::Cube)
 }
 
 const fn row(name: &'static str, accepts: fn(Texture) -> bool, roles: &'static [Role], action: Action) -> Row {
@@ -132,7 +137,8 @@ impl Role {
     }
 
     fn takes(self, ty: Ty, image: ImageType) -> bool {
-        let (wanted, given) = (self.ty(image), ty.numeric());
+        let wanted = self.ty(image);
+        let given = ty.numeric();
         match (self, given.scalar(), wanted.scalar()) {
             (Image, ..) => matches!(ty, Ty::Texture(_)),
             (Sampler, ..) => ty == Ty::Sampler,
@@ -148,15 +154,22 @@ impl Role {
 }
 
 impl Row {
+    /// The roles of the parameters that a call on `image` has.
     fn roles(&self, image: ImageType) -> impl Iterator<Item = Role> + Clone {
         self.roles.iter().copied().filter(move |&role| role != Layer || image.arrayed)
     }
 
+    /// Which argument is the texture. Only the channel to gather comes before it.
+    fn image_position(&self) -> usize {
+        usize::from(self.roles[0] == Channel)
+    }
+
+    /// The texture, if this row takes `operands`.
     fn matches(&self, operands: &[Operand]) -> Option<Texture> {
-        let Ty::Texture(texture) = operands.get(usize::from(self.roles[0] == Channel))?.ty else { return None };
+        let Ty::Texture(texture) = operands.get(self.image_position())?.ty else { return None };
         let roles = self.roles(texture.image);
         let is_complete =
-            operands.len() <= roles.clone().count() && roles.clone().skip(operands.len()).all(|it| it == Offset);
+            operands.len() <= roles.clone().count() && roles.clone().skip(operands.len()).all(|role| role == Offset);
         let fits = roles.zip(operands).all(|(role, operand)| role.takes(operand.ty, texture.image));
         (is_complete && fits && (self.accepts)(texture)).then_some(texture)
     }
@@ -191,12 +204,13 @@ pub fn call(c: &mut Checker, rows: &'static [Row], operands: &[Operand], span: S
         }
         arguments.0[role as usize] = Some(operand.value);
     }
-    let image = operands[usize::from(row.roles[0] == Channel)].value;
+    let image = operands[row.image_position()].value;
     let mut value = emit(&mut c.b, row.action, texture, image, &arguments);
     if let (Action::Implicit, Value::Inst(inst)) = (row.action, value) {
         c.restrict(&[Stage::Fragment], row.name, span);
         c.require_uniformity(inst, Rule::Derivative, None);
     }
+    // The IR's texels have four lanes, of which a depth texture gives only the first.
     if c.b.type_of(value).lanes() == 4 && row.action != Action::Plain(ImageOp::Gather) {
         value = if texture.image.depth { c.b.extract(value, 0) } else { reorder(&mut c.b, texture, value) };
     }
@@ -208,8 +222,10 @@ fn reorder(b: &mut Builder, texture: Texture, texel: Value) -> Value {
     if texture.flavor == Flavor::Bgra { b.swizzle(texel, [2, 1, 0, 3].into_iter().collect()) } else { texel }
 }
 
+/// The extents and layers of an image, at level 0 unless another is given.
 fn size(b: &mut Builder, ty: ImageType, image: Value, level: Option<Value>) -> Value {
-    let lod = level.or_else(|| (!ty.storage && !ty.multisampled).then(|| b.number(0)));
+    let has_levels = !ty.storage && !ty.multisampled;
+    let lod = if level.is_none() && has_levels { Some(b.number(0)) } else { level };
     b.image(ImageOp::Size, image, &ImageOperands { lod, ..ImageOperands::default() })
 }
 
@@ -217,7 +233,8 @@ fn emit(b: &mut Builder, action: Action, texture: Texture, mut image: Value, arg
     let ty = texture.image;
     let op = match action {
         Action::Dimensions | Action::Layers => {
-            let (size, extents) = (size(b, ty, image, arguments.get(Level)), ty.size_lanes() - u32::from(ty.arrayed));
+            let size = size(b, ty, image, arguments.get(Level));
+            let extents = ty.size_lanes() - u32::from(ty.arrayed);
             return if action == Action::Layers {
                 b.extract(size, extents)
             } else {
@@ -228,6 +245,7 @@ fn emit(b: &mut Builder, action: Action, texture: Texture, mut image: Value, arg
         _ => ImageOp::Sample,
     };
     let mut coordinate = arguments.get(Coordinate).or(arguments.get(Position));
+    // In the IR, the layer is the coordinate's last lane.
     if let (Some(within), Some(layer)) = (coordinate, arguments.get(Layer)) {
         let shape = b.type_of(within);
         let layer = b.emit(Op::Convert, shape.with_lanes(1), &[layer]);
@@ -243,12 +261,15 @@ fn emit(b: &mut Builder, action: Action, texture: Texture, mut image: Value, arg
         (_, level) => level.or(arguments.get(Lod)),
     };
     let [reference, ddx, ddy, offset, sample] = [Compare, Ddx, Ddy, Offset, Sample].map(|role| arguments.get(role));
+    // WGSL clamps the bias to this range.
     let bias = arguments.get(Bias).map(|bias| {
         let operands = [bias, b.number(-16f32), b.number(15.99f32)];
         b.op(Op::Clamp, &operands)
     });
-    let component =
-        (op == ImageOp::Gather && reference.is_none()).then(|| arguments.get(Channel).unwrap_or_else(|| b.number(0)));
+    let mut component = None;
+    if op == ImageOp::Gather && reference.is_none() {
+        component = Some(arguments.get(Channel).unwrap_or_else(|| b.number(0)));
+    }
     let texel = arguments.get(Texel).map(|texel| reorder(b, texture, texel));
     if let Some(sampler) = arguments.get(Sampler).or(arguments.get(Comparison)) {
         image = b.op(Op::Combine, &[image, sampler]);

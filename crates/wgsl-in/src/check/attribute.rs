@@ -19,9 +19,11 @@ pub fn integer(c: &mut Checker, list: List<Attribute>, kind: AttributeKind) -> R
     let Some(attribute) = c.tree.attribute(list, kind) else { return Ok(None) };
     let argument = expression::value(c, c.tree[attribute.arguments][0])?;
     let argument = convert::to_concrete(c, argument)?;
-    u32::try_from(convert::constant_integer(c, &argument)?)
-        .map(Some)
-        .or_else(|_| fail(argument.span, "this must not be negative"))
+    let number = convert::constant_integer(c, &argument)?;
+    match u32::try_from(number) {
+        Ok(number) => Ok(Some(number)),
+        Err(_) => fail(argument.span, "this must not be negative"),
+    }
 }
 
 /// The row of `table` that `expr` names.
@@ -30,13 +32,14 @@ pub fn word<T: Copy>(c: &Checker, expr: Expr, table: &[(&'static str, T)], what:
         ExprKind::Name(symbol, arguments) if arguments.is_empty() => &c.tree.names[symbol],
         _ => "",
     };
-    table.iter().copied().find(|row| row.0 == name).ok_or_else(|| {
-        let error = Diagnostic::error(c.tree[expr].span, format!("expected {what}"));
-        match base::closest(name, table.iter().map(|row| row.0)) {
-            Some(near) => error.hint(format!("did you mean `{near}`?")),
-            None => error,
-        }
-    })
+    if let Some(&row) = table.iter().find(|(word, _)| *word == name) {
+        return Ok(row);
+    }
+    let error = Diagnostic::error(c.tree[expr].span, format!("expected {what}"));
+    match base::closest(name, table.iter().map(|&(word, _)| word)) {
+        Some(near) => Err(error.hint(format!("did you mean `{near}`?"))),
+        None => Err(error),
+    }
 }
 
 /// Puts the diagnostic filters of `list` in force.
@@ -44,6 +47,7 @@ pub fn push_filters(c: &mut Checker, list: List<Attribute>) {
     for attribute in &c.tree[list] {
         let AttributeKind::Diagnostic(rule, severity) = attribute.kind else { continue };
         let name = &c.tree.names[rule];
+        // A name with a dot is a rule of some other compiler, which gets no warning.
         if !name.contains('.') && ![Rule::Derivative.name(), Rule::Subgroup.name()].contains(&Some(name)) {
             c.diagnostics.push(Diagnostic::warning(attribute.span, format!("unknown diagnostic rule `{name}`")));
         }

@@ -14,13 +14,18 @@ pub struct Call {
     pub must_use: bool,
 }
 
+/// Checks a call, whose callee may be a function, a built-in function, or a type to construct.
 pub fn check(c: &mut Checker, callee: Expr, arguments: List<Expr>, span: Span) -> Result<Call> {
     let tree = c.tree;
     let ExprKind::Name(symbol, template) = tree[callee].kind else {
         return fail(tree[callee].span, "a local value cannot be called");
     };
     let declared = tree.globals[symbol];
-    let predeclared = declared.is_none().then(|| predeclared::look_up(c, symbol, tree[callee].span)).transpose()?;
+    // The shader's own declarations hide the predeclared names.
+    let predeclared = match declared {
+        Some(_) => None,
+        None => Some(predeclared::look_up(c, symbol, tree[callee].span)?),
+    };
     let mut operands = SmallVec::<[Operand; 4]>::with_capacity(tree[arguments].len());
     for &argument in &tree[arguments] {
         operands.push(expression::value(c, argument)?);
@@ -32,7 +37,8 @@ pub fn check(c: &mut Checker, callee: Expr, arguments: List<Expr>, span: Span) -
             return Ok(Call { result, must_use: builtin.must_use() });
         }
         (Some(Predeclared::Bitcast), &[ty]) => {
-            type_name::resolve(c, ty).and_then(|ty| construct::bitcast(c, ty, &operands, span))
+            let ty = type_name::resolve(c, ty)?;
+            construct::bitcast(c, ty, &operands, span)
         }
         (Some(Predeclared::Bitcast), _) => fail(span, "`bitcast` takes one template argument"),
         (Some(Predeclared::Generator(generator)), []) => construct::infer(c, generator, &mut operands, span),
@@ -42,7 +48,10 @@ pub fn check(c: &mut Checker, callee: Expr, arguments: List<Expr>, span: Span) -
         {
             return function(c, decl, &tree.names[symbol], &operands, span);
         }
-        _ => type_name::resolve(c, callee).and_then(|ty| construct::typed(c, ty, &mut operands, span)),
+        _ => {
+            let ty = type_name::resolve(c, callee)?;
+            construct::typed(c, ty, &mut operands, span)
+        }
     };
     Ok(Call { result: result?, must_use: true })
 }

@@ -9,9 +9,7 @@ use crate::types::{ABSTRACT_FLOAT, ABSTRACT_INT, Array, Length, Ty, common, conc
 
 /// A constructor without template arguments, such as `vec3(1, 2, 3)`.
 pub fn infer(c: &mut Checker, generator: Generator, operands: &mut [Operand], span: Span) -> Result<Operand> {
-    let mut leaves = operands.iter().map(|operand| c.types.leaf(operand.ty));
-    let first = leaves.next().unwrap_or(Some(ABSTRACT_INT));
-    let leaf = leaves.fold(first, |a, b| common(a?, b?));
+    let leaf = common_leaf(c, operands);
     let ty = match (generator, leaf, operands.first()) {
         (Generator::Shape(shape), Some(leaf), _) if shape.is_vector() => Ty::Numeric(shape.with_scalar(leaf)),
         (Generator::Shape(shape), Some(leaf), Some(_)) if let Some(leaf) = common(leaf, ABSTRACT_FLOAT) => {
@@ -26,8 +24,20 @@ pub fn infer(c: &mut Checker, generator: Generator, operands: &mut [Operand], sp
     typed(c, ty, operands, span)
 }
 
+/// The scalar that all of `operands` can be made of. With no operands it is the one that converts to the most others.
+fn common_leaf(c: &Checker, operands: &[Operand]) -> Option<Scalar> {
+    let Some((first, rest)) = operands.split_first() else { return Some(ABSTRACT_INT) };
+    let mut leaf = c.types.leaf(first.ty)?;
+    for operand in rest {
+        leaf = common(leaf, c.types.leaf(operand.ty)?)?;
+    }
+    Some(leaf)
+}
+
+/// A constructor of `ty`: its zero value, or one made of `operands`.
 pub fn typed(c: &mut Checker, ty: Ty, operands: &mut [Operand], span: Span) -> Result<Operand> {
-    let (facts, phase) = (c.types.facts(ty), latest(operands));
+    let facts = c.types.facts(ty);
+    let phase = latest(operands);
     if !facts.is_constructible() {
         return fail(span, format!("`{}` has no constructor", c.types.spell(ty)));
     }
@@ -43,11 +53,13 @@ pub fn typed(c: &mut Checker, ty: Ty, operands: &mut [Operand], span: Span) -> R
     }
     let mut parts = ir::Operands::new();
     for (&operand, index) in operands.iter().zip(0..) {
-        parts.push(convert::to_type(c, operand, c.types.part(ty, index).unwrap_or(ty))?.value);
+        let part_type = c.types.part(ty, index).unwrap_or(ty);
+        parts.push(convert::to_type(c, operand, part_type)?.value);
     }
     Ok(Operand::new(c.b.construct(facts.ir, &parts), ty, phase, span))
 }
 
+/// Constructs a scalar, a vector or a matrix. Only a lone operand of the same shape may be of any scalar.
 fn numeric(c: &mut Checker, ty: Type, scalar: Scalar, operands: &[Operand], span: Span) -> Result<Operand> {
     let shapes = || operands.iter().map(|operand| operand.ty.numeric());
     if let [operand] = *operands
@@ -56,16 +68,18 @@ fn numeric(c: &mut Checker, ty: Type, scalar: Scalar, operands: &[Operand], span
         let value = cast(c, operand, scalar)?;
         return convert::result(c, value, operand.phase, span);
     }
-    let (columns, rows) = (ty.columns() as usize, ty.lanes() as usize);
+    let columns = ty.columns() as usize;
+    let rows = ty.lanes() as usize;
     let all_scalars = shapes().all(Type::is_scalar);
     let fits = if ty.is_matrix() {
-        all_scalars && operands.len() == columns * rows
-            || operands.len() == columns && shapes().all(|it| it.lanes() == ty.lanes() && it.is_vector())
+        let is_column = |shape: Type| shape.is_vector() && shape.lanes() == ty.lanes();
+        let by_scalars = all_scalars && operands.len() == columns * rows;
+        by_scalars || (operands.len() == columns && shapes().all(is_column))
     } else {
         let lanes: u32 = shapes().map(Type::lanes).sum();
         !shapes().any(Type::is_matrix) && (lanes == ty.lanes() || lanes == 1)
     };
-    if !fits || !shapes().all(|it| it.scalar().is_some_and(|from| converts(from, scalar))) {
+    if !fits || !shapes().all(|shape| shape.scalar().is_some_and(|from| converts(from, scalar))) {
         return Err(c.no_overload(&c.types.spell(Ty::Numeric(ty)), operands, span));
     }
     let mut parts = ir::Operands::new();
@@ -95,6 +109,7 @@ fn cast(c: &mut Checker, operand: Operand, to: Scalar) -> Result<Value> {
         let lanes: fold::Numbers = lanes.iter().map(|lane| lane.convert(to)).collect();
         return Ok(fold::from_numbers(c.b.module, ty.with_scalar(to), &lanes).into());
     }
+    // The greatest `f32`s below 2^31 and 2^32, since the integers' own limits would round up.
     let bounds = match (from, to) {
         (Scalar::F16, Scalar::I32) => [-65504.0, 65504.0],
         (Scalar::F16, _) => [0.0, 65504.0],
@@ -106,6 +121,7 @@ fn cast(c: &mut Checker, operand: Operand, to: Scalar) -> Result<Value> {
     Ok(c.b.convert(clamped, to))
 }
 
+/// `bitcast<to>(..)`. An abstract integer counts as an `i32`, unless only a `u32` can hold it.
 pub fn bitcast(c: &mut Checker, to: Ty, operands: &[Operand], span: Span) -> Result<Operand> {
     let bits = |ty: Type| {
         let scalar = ty.scalar().filter(|&scalar| scalar != Scalar::Bool && !ty.is_matrix())?;

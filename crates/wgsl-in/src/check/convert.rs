@@ -5,7 +5,7 @@ use ir::{Const, Number, Scalar, Value, fold};
 use smallvec::SmallVec;
 
 use super::{Checker, Operand, Phase, fail};
-use crate::types::{Ty, concrete, converts, scalar_name};
+use crate::types::{Ty, common, concrete, converts, scalar_name};
 
 /// Converts `operand` to `ty`, if WGSL does so by itself.
 pub fn to_type(c: &mut Checker, operand: Operand, ty: Ty) -> Result<Operand> {
@@ -28,6 +28,7 @@ pub fn to_scalar(c: &mut Checker, operand: Operand, scalar: Scalar) -> Result<Op
     to_type(c, operand, ty)
 }
 
+/// Gives an abstract value the type that it has where nothing asks for another: `i32` or `f32`.
 pub fn to_concrete(c: &mut Checker, operand: Operand) -> Result<Operand> {
     match c.types.leaf(operand.ty) {
         Some(scalar) if concrete(scalar) != scalar => to_scalar(c, operand, concrete(scalar)),
@@ -35,6 +36,7 @@ pub fn to_concrete(c: &mut Checker, operand: Operand) -> Result<Operand> {
     }
 }
 
+/// Converts an abstract constant to `ty`, number by number. One that does not fit is an error.
 fn materialize(c: &mut Checker, constant: Const, ty: Ty, span: Span) -> Result<Const> {
     let target = c.types.facts(ty).ir;
     if let (Some(number), Some(scalar)) = (c.b.module.as_number(constant), target.scalar()) {
@@ -80,11 +82,23 @@ pub fn constant_integer(c: &Checker, operand: &Operand) -> Result<i128> {
     Ok(c.b.module.as_number(operand.value).map_or(0, Number::to_integer))
 }
 
+/// Refuses a value that is not known by `phase`.
 pub fn no_later_than(operand: &Operand, phase: Phase) -> Result<()> {
     match phase {
         _ if operand.phase <= phase => Ok(()),
         Phase::Const => fail(operand.span, "this must be a constant expression"),
         _ => fail(operand.span, "this must be made of constants and overrides only"),
+    }
+}
+
+/// The type that a switch's selector and cases, or a workgroup's extents, must all have. Where they have no integer
+/// type in common, converting one of them to the result reports it.
+pub fn common_integer(operands: &[Operand]) -> Ty {
+    let scalars = operands.iter().filter_map(|operand| operand.ty.numeric().scalar());
+    let shared = scalars.reduce(|first, second| common(first, second).unwrap_or(first));
+    match shared.map(concrete) {
+        Some(scalar) if scalar.is_integer() => Ty::Numeric(ir::Type::of(scalar)),
+        _ => Ty::Numeric(ir::Type::I32),
     }
 }
 
@@ -96,5 +110,6 @@ pub fn result(c: &mut Checker, mut value: Value, phase: Phase, span: Span) -> Re
         c.arithmetic_fault(span, "this constant expression has no finite value")?;
         value = c.b.zero(ty);
     }
-    Ok(Operand::new(value, if ty == ir::Type::VOID { Ty::Void } else { Ty::Numeric(ty) }, phase, span))
+    let ty = if ty == ir::Type::VOID { Ty::Void } else { Ty::Numeric(ty) };
+    Ok(Operand::new(value, ty, phase, span))
 }

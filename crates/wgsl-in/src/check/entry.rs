@@ -7,7 +7,7 @@ use ir::{Builder, BuiltIn, Const, EntryPoint, Global, Interpolation, Io, Op, Sca
 use super::interface::{self, Slot};
 use super::{Checker, Meaning, Operand, Phase, Variable, convert, expression, fail, specializable, workgroup};
 use crate::syntax::tree::{Attribute, AttributeKind, Decl, Function, List, Local};
-use crate::types::{Origin, Ty, common, concrete};
+use crate::types::{Origin, Ty};
 
 /// Where the result of an entry point, or one member of it, goes.
 #[derive(Clone, Copy)]
@@ -24,15 +24,22 @@ struct Port {
     member: Option<u32>,
 }
 
+/// The stage that a function's attributes name, which makes it an entry point.
 pub fn stage(c: &Checker, attributes: List<Attribute>) -> Result<Option<Stage>> {
-    let mut stages = c.tree[attributes].iter().filter_map(|attribute| match attribute.kind {
-        AttributeKind::Vertex => Some((Stage::Vertex, attribute.span)),
-        AttributeKind::Fragment => Some((Stage::Fragment, attribute.span)),
-        AttributeKind::Compute => Some((Stage::Compute, attribute.span)),
-        _ => None,
-    });
-    let first = stages.next().map(|it| it.0);
-    stages.next().map_or(Ok(first), |second| fail(second.1, "a function can have only one stage"))
+    let mut found = None;
+    for attribute in &c.tree[attributes] {
+        let stage = match attribute.kind {
+            AttributeKind::Vertex => Stage::Vertex,
+            AttributeKind::Fragment => Stage::Fragment,
+            AttributeKind::Compute => Stage::Compute,
+            _ => continue,
+        };
+        if found.is_some() {
+            return fail(attribute.span, "a function can have only one stage");
+        }
+        found = Some(stage);
+    }
+    Ok(found)
 }
 
 /// Declares the inputs and outputs, and binds the parameters.
@@ -43,8 +50,11 @@ pub fn begin(
     stage: Stage,
     parameters: &[Ty],
 ) -> Result<EntryPoint> {
-    let (tree, span) = (c.tree, function.name.span);
-    let mut entry = EntryPoint::new(c.b.function.name.clone(), stage, Handle::from_index(c.b.module.functions.len()));
+    let tree = c.tree;
+    let span = function.name.span;
+    // The function is added once it has been checked, and nothing else is before then.
+    let handle = Handle::from_index(c.b.module.functions.len());
+    let mut entry = EntryPoint::new(c.b.function.name.clone(), stage, handle);
     if stage == Stage::Compute {
         entry.workgroup_size = Some(workgroup_size(c, attributes, span)?);
     }
@@ -61,19 +71,30 @@ pub fn begin(
         inputs.extend(ports);
     }
     interface::check_distinct(inputs.iter().map(|port| &port.slot))?;
-    let outputs =
-        c.body.result.map(|ty| ports(c, format!("{}_output", entry.name).into(), function.result_attributes, ty, span));
-    let outputs = outputs.transpose()?.unwrap_or_default();
+    declare_outputs(c, &mut entry, function)?;
+    Ok(entry)
+}
+
+fn declare_outputs(c: &mut Checker, entry: &mut EntryPoint, function: &Function) -> Result<()> {
+    let span = function.name.span;
+    let stage = entry.stage;
+    let outputs = match c.body.result {
+        Some(ty) => ports(c, format!("{}_output", entry.name).into(), function.result_attributes, ty, span)?,
+        None => Vec::new(),
+    };
     interface::check_distinct(outputs.iter().map(|port| &port.slot))?;
     if stage == Stage::Vertex && outputs.iter().all(|port| port.slot.io.built_in != Some(BuiltIn::Position)) {
         return fail(span, "a vertex shader must return `@builtin(position)`");
     }
     for port in &outputs {
         check_port(port, stage, Space::Output)?;
-        port.slot.depth_mode.inspect(|&mode| entry.set_mode(mode, &[]));
-        c.body.outputs.push(Output { global: declare(&mut c.b, &mut entry, port, Space::Output), member: port.member });
+        if let Some(mode) = port.slot.depth_mode {
+            entry.set_mode(mode, &[]);
+        }
+        let global = declare(&mut c.b, entry, port, Space::Output);
+        c.body.outputs.push(Output { global, member: port.member });
     }
-    Ok(entry)
+    Ok(())
 }
 
 fn workgroup_size(c: &mut Checker, attributes: List<Attribute>, span: Span) -> Result<[Const; 3]> {
@@ -81,9 +102,11 @@ fn workgroup_size(c: &mut Checker, attributes: List<Attribute>, span: Span) -> R
     let Some(attribute) = tree.attribute(attributes, AttributeKind::WorkgroupSize) else {
         return fail(span, "a compute shader needs `@workgroup_size`");
     };
-    let extents = tree[attribute.arguments].iter().map(|&it| expression::value(c, it)).collect::<Result<Vec<_>>>()?;
-    let scalar = extents.iter().filter_map(|it| it.ty.numeric().scalar()).reduce(|a, b| common(a, b).unwrap_or(a));
-    let ty = Ty::Numeric(Type::of(scalar.map(concrete).filter(|it| it.is_integer()).unwrap_or(Scalar::I32)));
+    let mut extents = Vec::new();
+    for &argument in &tree[attribute.arguments] {
+        extents.push(expression::value(c, argument)?);
+    }
+    let ty = convert::common_integer(&extents);
     let mut size = [c.b.module.number(1u32); 3];
     for (slot, extent) in size.iter_mut().zip(extents) {
         let extent = convert::to_type(c, extent, ty)?;
@@ -98,18 +121,21 @@ fn workgroup_size(c: &mut Checker, attributes: List<Attribute>, span: Span) -> R
     Ok(size)
 }
 
+/// One port for each member of a struct, or one for a value of any other type.
 fn ports(c: &mut Checker, name: Name, attributes: List<Attribute>, ty: Ty, span: Span) -> Result<Vec<Port>> {
     let missing = |name: &str| Diagnostic::error(span, format!("`{name}` needs `@location` or `@builtin`"));
-    let (slot, lowered) = (interface::slot(c, attributes, ty, span)?, c.types.facts(ty).ir);
+    let slot = interface::slot(c, attributes, ty, span)?;
+    let lowered = c.types.facts(ty).ir;
     if let Ty::Struct(id) = ty
         && let Origin::Declared(decl) = c.types.structs[id].origin
     {
-        let members = c.b.module.types.members(lowered).iter().zip(&c.member_slots[decl]).zip(0..);
-        let port = |((member, slot), index): ((&ir::Member, &Option<Slot>), u32)| {
+        let members = c.b.module.types.members(lowered);
+        let mut ports = Vec::with_capacity(members.len());
+        for (index, (member, slot)) in (0..).zip(members.iter().zip(&c.member_slots[decl])) {
             let slot = slot.clone().ok_or_else(|| missing(&member.name))?;
-            Ok(Port { name: member.name.clone(), ty: member.ty, slot, member: Some(index) })
-        };
-        return members.map(port).collect();
+            ports.push(Port { name: member.name.clone(), ty: member.ty, slot, member: Some(index) });
+        }
+        return Ok(ports);
     }
     Ok(vec![Port { slot: slot.ok_or_else(|| missing(&name))?, name, ty: lowered, member: None }])
 }
@@ -118,13 +144,16 @@ fn is_interpolated(stage: Stage, space: Space) -> bool {
     matches!((stage, space), (Stage::Vertex, Space::Output) | (Stage::Fragment, Space::Input))
 }
 
+/// Checks the rules that depend on the stage and the direction. [`interface::slot`] has checked the others.
 fn check_port(port: &Port, stage: Stage, space: Space) -> Result<()> {
     let Slot { ref io, built_in, span, .. } = port.slot;
     let direction = if space == Space::Input { "an input" } else { "an output" };
+    let allows = |value: interface::BuiltInValue| {
+        let stages = if space == Space::Input { value.input_of } else { value.output_of };
+        stages.contains(&stage)
+    };
     match built_in {
-        Some((_, value)) if (if space == Space::Input { value.input_of } else { value.output_of }).contains(&stage) => {
-            Ok(())
-        }
+        Some((_, value)) if allows(value) => Ok(()),
         Some((name, _)) => fail(span, format!("`{name}` cannot be {direction} of a {} shader", stage.name())),
         None if stage == Stage::Compute => fail(span, "a compute shader has no locations"),
         None if io.index.is_some() && (stage, space) != (Stage::Fragment, Space::Output) => {
@@ -137,33 +166,38 @@ fn check_port(port: &Port, stage: Stage, space: Space) -> Result<()> {
     }
 }
 
+/// Adds the global for a port. One struct may serve two stages, so what does not apply to this one is left out.
 fn declare(b: &mut Builder, entry: &mut EntryPoint, port: &Port, space: Space) -> Global {
     let mut io = port.slot.io.clone();
     if !is_interpolated(entry.stage, space) {
         (io.interpolation, io.sampling) = Default::default();
     }
     if io.built_in == Some(BuiltIn::Position) && space == Space::Input {
-        (io.built_in, io.invariant) = (Some(BuiltIn::FragCoord), false);
+        io.built_in = Some(BuiltIn::FragCoord);
+        io.invariant = false;
     }
+    // The IR's sample mask is an array of words.
     let ty = if io.built_in == Some(BuiltIn::SampleMask) { b.module.array(port.ty, 1) } else { port.ty };
     let global = b.module.add_global(port.name.clone(), ty, space);
-    (b.module.globals[global].io, b.module.globals[global].span) = (io, port.slot.span);
+    b.module.globals[global].io = io;
+    b.module.globals[global].span = port.slot.span;
     entry.interface.push(global);
     global
 }
 
 /// Loads a built-in input of a compute shader, which is declared on its first use.
 pub fn load_built_in(b: &mut Builder, entry: &mut EntryPoint, built_in: BuiltIn, name: &str, ty: Type) -> Value {
-    let known = entry.interface.iter().copied().find(|&it| b.module.globals[it].io.built_in == Some(built_in));
-    let global = known.unwrap_or_else(|| {
-        let global = b.module.add_global(name, ty, Space::Input);
-        b.module.globals[global].io = Io { built_in: Some(built_in), ..Io::default() };
-        entry.interface.push(global);
-        global
-    });
+    let mut declared = entry.interface.iter().copied();
+    if let Some(global) = declared.find(|&global| b.module.globals[global].io.built_in == Some(built_in)) {
+        return b.load(global.into());
+    }
+    let global = b.module.add_global(name, ty, Space::Input);
+    b.module.globals[global].io = Io { built_in: Some(built_in), ..Io::default() };
+    entry.interface.push(global);
     b.load(global.into())
 }
 
+/// The value of a port. A compute shader's built-ins are shared, since the linear indices are made of the others.
 fn load_input(b: &mut Builder, entry: &mut EntryPoint, port: &Port) -> Value {
     const U32X3: Type = Type::vector(Scalar::U32, 3);
     let (Some(built_in), Some(size)) = (port.slot.io.built_in, entry.workgroup_size) else {
@@ -189,6 +223,7 @@ fn load_input(b: &mut Builder, entry: &mut EntryPoint, port: &Port) -> Value {
     index
 }
 
+/// Stores an entry point's result, member by member, in its outputs.
 pub fn store_outputs(c: &mut Checker, result: Value) {
     for &Output { global, member } in &c.body.outputs {
         let value = member.map_or(result, |index| c.b.extract(result, index));
@@ -202,40 +237,65 @@ pub fn store_outputs(c: &mut Checker, result: Value) {
 pub fn finish(c: &mut Checker, mut entry: EntryPoint) -> Result<()> {
     let used = reachable(c);
     let span = c.b.function.span;
-    if let Some(it) = used.iter().flat_map(|&decl| &c.restrictions[decl]).find(|it| !it.stages.contains(&entry.stage)) {
-        let message = format!("`{}` cannot be used in a {} shader", it.what, entry.stage.name());
-        return Err(Diagnostic::error(it.span, message).note(span, "this entry point uses it"));
-    }
-    let variable =
-        |&decl: &Decl| if let Meaning::Variable(variable) = c.meanings[decl] { Some(variable) } else { None };
-    let variables: Vec<Variable> = used.iter().filter_map(variable).collect();
-    let mut taken = HashMap::default();
-    for variable in variables.iter().filter(|it| !matches!(it.space, Space::Private | Space::Workgroup)) {
-        let data = &c.b.module.globals[variable.global];
-        if let Some(other) = taken.insert(data.binding, &data.name) {
-            let what = if data.binding.is_some() { "have the same binding" } else { "are immediates" };
-            return fail(data.span, format!("`{}` uses both `{other}` and `{}`, which {what}", entry.name, data.name));
+    for restriction in used.iter().flat_map(|&decl| &c.restrictions[decl]) {
+        if !restriction.stages.contains(&entry.stage) {
+            let message = format!("`{}` cannot be used in a {} shader", restriction.what, entry.stage.name());
+            return Err(Diagnostic::error(restriction.span, message).note(span, "this entry point uses it"));
         }
     }
+    let mut variables = Vec::new();
+    for &decl in &used {
+        if let Meaning::Variable(variable) = c.meanings[decl] {
+            variables.push(variable);
+        }
+    }
+    check_bindings(c, &entry, &variables)?;
+
+    // What the prologue needs is known only now, so the body is taken out, and put back after it.
     let body = c.b.function.body;
     let statements = std::mem::take(&mut c.b.function.blocks[body]);
     c.b.span = span;
     for initializer in variables.iter().filter_map(|variable| variable.initializer) {
         c.b.call(initializer, &[]);
     }
-    let shared: Vec<_> =
-        variables.iter().filter(|it| it.space == Space::Workgroup).map(|it| (it.global, it.ty)).collect();
+    let shared: Vec<_> = variables
+        .iter()
+        .filter(|variable| variable.space == Space::Workgroup)
+        .map(|variable| (variable.global, variable.ty))
+        .collect();
     workgroup::clear(&mut c.b, &c.types, &mut entry, &shared);
     c.b.function.blocks[body].extend(statements);
     c.b.module.entry_points.push(entry);
     Ok(())
 }
 
+/// One entry point may use each binding once, and one immediate, which is the variable without a binding.
+fn check_bindings(c: &Checker, entry: &EntryPoint, variables: &[Variable]) -> Result<()> {
+    let mut taken = HashMap::default();
+    for variable in variables {
+        if matches!(variable.space, Space::Private | Space::Workgroup) {
+            continue;
+        }
+        let data = &c.b.module.globals[variable.global];
+        if let Some(other) = taken.insert(data.binding, &data.name) {
+            let what = if data.binding.is_some() { "have the same binding" } else { "are immediates" };
+            return fail(data.span, format!("`{}` uses both `{other}` and `{}`, which {what}", entry.name, data.name));
+        }
+    }
+    Ok(())
+}
+
 /// The current declaration and all that it names, directly or not, each after its own dependencies.
 fn reachable(c: &Checker) -> Vec<Decl> {
-    let (mut found, mut seen, mut next) = (vec![c.current], HashSet::default(), 0);
+    let mut found = vec![c.current];
+    let mut seen = HashSet::default();
+    let mut next = 0;
     while let Some(&decl) = found.get(next) {
-        found.extend(c.tree.dependencies(decl).map(|it| it.0).filter(|&it| seen.insert(it)));
+        for (used, _) in c.tree.dependencies(decl) {
+            if seen.insert(used) {
+                found.push(used);
+            }
+        }
         next += 1;
     }
     found.sort_by_key(|&decl| c.ranks[decl]);

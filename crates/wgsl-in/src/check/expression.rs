@@ -18,6 +18,7 @@ pub fn value_of_type(c: &mut Checker, expr: Expr, ty: Ty) -> Result<Operand> {
     convert::to_type(c, operand, ty)
 }
 
+/// The specification's load rule: a reference becomes the value that it refers to, and a value stays as it is.
 pub fn load(c: &mut Checker, operand: Operand) -> Result<Operand> {
     let Some(view) = operand.view else {
         return if operand.ty == Ty::Void { fail(operand.span, "this call returns no value") } else { Ok(operand) };
@@ -32,6 +33,7 @@ pub fn load(c: &mut Checker, operand: Operand) -> Result<Operand> {
     Ok(Operand { value, view: None, ..operand })
 }
 
+/// Checks an expression, and leaves a reference as one.
 pub fn check(c: &mut Checker, expr: Expr) -> Result<Operand> {
     let span = c.tree[expr].span;
     c.b.span = span;
@@ -51,18 +53,29 @@ pub fn check(c: &mut Checker, expr: Expr) -> Result<Operand> {
             let pointer = value(c, operand)?;
             dereference(c, Operand { span, ..pointer }).ok_or_else(|| c.mismatch("a pointer", &pointer))
         }
-        ExprKind::Unary(op, operand) => value(c, operand).and_then(|operand| operator::unary(c, op, operand, span)),
+        ExprKind::Unary(op, operand) => {
+            let operand = value(c, operand)?;
+            operator::unary(c, op, operand, span)
+        }
         ExprKind::Binary(..) => operator::binary_expression(c, expr),
-        ExprKind::Index(base, at) => composite(c, base).and_then(|base| index(c, base, at, span)),
-        ExprKind::Member(base, name) => composite(c, base).and_then(|base| member(c, base, name, span)),
+        ExprKind::Index(base, at) => {
+            let base = composite(c, base)?;
+            index(c, base, at, span)
+        }
+        ExprKind::Member(base, name) => {
+            let base = composite(c, base)?;
+            member(c, base, name, span)
+        }
     }
 }
 
+/// What a name that no local hides stands for.
 fn global(c: &mut Checker, symbol: Symbol, span: Span) -> Result<Operand> {
     let variable = match c.tree.globals[symbol].map(|decl| &c.meanings[decl]) {
         Some(&Meaning::Value(operand)) => return Ok(Operand { span, ..operand }),
         Some(&Meaning::Variable(variable)) => variable,
         meaning => {
+            // This fails, with a hint, if the name is not declared at all.
             if meaning.is_none() {
                 predeclared::look_up(c, symbol, span)?;
             }
@@ -70,9 +83,11 @@ fn global(c: &mut Checker, symbol: Symbol, span: Span) -> Result<Operand> {
         }
     };
     let mut pointer = variable.global.into();
+    // To the shader, these are values and not references.
     if variable.ty.is_handle() || variable.phase == Phase::Override {
         return Ok(Operand::new(c.b.load(pointer), variable.ty, variable.phase, span));
     }
+    // Such a buffer has been wrapped in a struct.
     if is_buffer(variable.space) && !matches!(variable.ty, Ty::Struct(_)) {
         pointer = c.b.op(Op::Member(0), &[pointer]);
     }
@@ -91,6 +106,7 @@ fn address_of(c: &mut Checker, operand: Expr, span: Span) -> Result<Operand> {
     }
 }
 
+/// `None` if it is no pointer.
 fn dereference(c: &Checker, pointer: Operand) -> Option<Operand> {
     let Pointer { pointee, space, access } = c.types.as_pointer(pointer.ty)?;
     Some(Operand::reference(pointer.value, pointee, space, access, pointer.span))
@@ -102,12 +118,14 @@ fn composite(c: &mut Checker, expr: Expr) -> Result<Operand> {
     Ok(dereference(c, base).unwrap_or(base))
 }
 
+/// `base[at]`, which is a reference if `base` is one.
 fn index(c: &mut Checker, mut base: Operand, at: Expr, span: Span) -> Result<Operand> {
     let mut at = value(c, at)?;
     if !at.ty.numeric().is_integer() || !at.ty.numeric().is_scalar() {
         return Err(c.mismatch("an integer as the index", &at));
     }
     let shape = base.ty.numeric();
+    // `u32::MAX` stands for a length that is not known yet.
     let count = match c.types.as_array(base.ty).map(|array| array.length) {
         Some(Length::Fixed(count)) => count,
         Some(_) => u32::MAX,
@@ -122,16 +140,17 @@ fn index(c: &mut Checker, mut base: Operand, at: Expr, span: Span) -> Result<Ope
             at.value = c.b.zero(at.ty.numeric());
         }
     } else {
+        // Only a constant expression may stay abstract.
         base = convert::to_concrete(c, base)?;
     }
-    let mut position = convert::to_concrete(c, at)?.value;
+    let position = convert::to_concrete(c, at)?.value;
     c.b.span = span;
+    let mut position = within(c, position, count);
     let ty = c.types.part(base.ty, 0).unwrap_or(base.ty);
     let Some(view) = base.view else {
-        position = within(c, position, count);
         return Ok(Operand::new(c.b.extract_at(base.value, position), ty, base.phase.max(at.phase), span));
     };
-    position = within(c, position, count);
+    // The index picks among the swizzle's lanes, so a table turns it into a lane of the vector.
     if let Part::Swizzle(lanes) = view.part {
         let table = c.b.construct_with(shape.with_scalar(Scalar::U32), |b, index| b.number(lanes.get(index)));
         position = c.b.extract_at(table, position);
@@ -155,7 +174,10 @@ fn member(c: &mut Checker, base: Operand, symbol: Symbol, span: Span) -> Result<
         let data = &c.types.structs[id];
         let index = match data.origin {
             Origin::Declared(_) => data.indices.get(&symbol).copied(),
-            Origin::Returned(outcome, ty) => outcome.members(ty).iter().position(|it| it.0 == name).map(|it| it as u32),
+            Origin::Returned(outcome, ty) => {
+                let position = outcome.members(ty).iter().position(|&(member, _)| member == name);
+                position.map(|index| index as u32)
+            }
         };
         if let Some(index) = index {
             let op = if base.view.is_some() { Op::Member(index) } else { Op::Extract(index) };
@@ -167,15 +189,18 @@ fn member(c: &mut Checker, base: Operand, symbol: Symbol, span: Span) -> Result<
     fail(span, format!("`{}` has no member `{name}`", c.types.spell(base.ty)))
 }
 
+/// The lanes that a swizzle such as `xz` picks. Its first letter says which set of letters all must come from.
 fn lanes_named(name: &str, vector: ir::Type) -> Option<Lanes> {
     if !vector.is_vector() || name.len() > 4 {
         return None;
     }
     let letters = if name.starts_with(['r', 'g', 'b', 'a']) { b"rgba" } else { b"xyzw" };
-    let lane = |letter| letters[..vector.lanes() as usize].iter().position(|&it| it == letter).map(|it| it as u32);
+    let letters = &letters[..vector.lanes() as usize];
+    let lane = |letter| letters.iter().position(|&known| known == letter).map(|lane| lane as u32);
     name.bytes().map(lane).collect()
 }
 
+/// The IR has no pointer to several lanes, so a reference keeps them in its view until it is loaded or stored to.
 fn swizzle(c: &mut Checker, base: Operand, mut lanes: Lanes) -> Operand {
     let ty = Ty::Numeric(base.ty.numeric().with_lanes(lanes.count()));
     let Some(view) = base.view else { return Operand { value: c.b.swizzle(base.value, lanes), ty, ..base } };
@@ -206,11 +231,16 @@ pub fn store(c: &mut Checker, target: Operand, value: ir::Value) -> Result<()> {
         c.b.store(target.value, value);
         return Ok(());
     };
-    if lanes.iter().fold(0u32, |seen, lane| seen | 1 << lane).count_ones() != lanes.count() {
+    let mut seen = 0u32;
+    for lane in lanes.iter() {
+        seen |= 1 << lane;
+    }
+    if seen.count_ones() != lanes.count() {
         return fail(target.span, "a swizzle that repeats a component cannot be assigned to");
     }
     for (lane, index) in lanes.iter().zip(0..) {
-        let (pointer, part) = (c.b.access(target.value, lane), c.b.extract(value, index));
+        let pointer = c.b.access(target.value, lane);
+        let part = c.b.extract(value, index);
         c.b.store(pointer, part);
     }
     Ok(())

@@ -11,6 +11,7 @@ use crate::analysis::behavior;
 use crate::syntax::tree::{Attribute, AttributeKind, Field, Function, List, Local};
 use crate::types::Ty;
 
+/// What a call needs to know of a function that has been checked.
 #[derive(Clone)]
 pub struct Signature {
     pub function: FunctionId,
@@ -26,13 +27,16 @@ pub struct Body {
     pub result: Option<Ty>,
     /// Where an entry point's result goes.
     pub outputs: Vec<entry::Output>,
+    /// The loops, switches and `continuing` blocks around the current statement, innermost last.
     pub enclosing: Vec<Enclosing>,
     /// Whether a `continuing` block may use values of its loop's body, which the IR keeps apart.
     pub may_share_values: bool,
 }
 
+/// Checks a function and adds it to the module. An entry point has neither parameters nor a result in the IR.
 pub fn declare(c: &mut Checker, function: &Function, attributes: List<Attribute>) -> Result<Signature> {
-    let (tree, span) = (c.tree, function.name.span);
+    let tree = c.tree;
+    let span = function.name.span;
     let stage = entry::stage(c, attributes)?;
     attribute::allow(c, attributes, "this function", |kind| match kind {
         AttributeKind::Compute | AttributeKind::Fragment | AttributeKind::Vertex | AttributeKind::Diagnostic(..) => {
@@ -46,17 +50,15 @@ pub fn declare(c: &mut Checker, function: &Function, attributes: List<Attribute>
     let (parameters, result) = types(c, function, stage.is_some())?;
     c.body = Body { result, ..Body::default() };
     *c.b.function = ir::Function::new(tree.names.name(function.name.symbol), Vec::new(), ir::Type::VOID);
-    (c.b.function.span, c.b.span) = (span, span);
-    let entry = stage.map(|stage| entry::begin(c, function, attributes, stage, &parameters)).transpose()?;
-    if entry.is_none() {
-        for (index, (field, &ty)) in tree[function.parameters].iter().zip(parameters.iter()).enumerate() {
-            let lowered = c.types.lower(c.b.module, ty)?;
-            c.b.function.parameters.push(Parameter::new(tree.names.name(field.name.symbol), lowered));
-            c.locals[Local::from_index(index)] =
-                Some(Operand::new(Value::Parameter(index as u32), ty, Phase::Runtime, span));
-        }
+    c.b.function.span = span;
+    c.b.span = span;
+    let entry = if let Some(stage) = stage {
+        Some(entry::begin(c, function, attributes, stage, &parameters)?)
+    } else {
+        bind_parameters(c, function, &parameters)?;
         c.b.function.result = c.types.facts(result.unwrap_or(Ty::Void)).ir;
-    }
+        None
+    };
     statement::statements(c, function.body)?;
     if behavior::reaches_end(tree, function.body)? && result.is_some() {
         return fail(span, "this function can reach its end without returning a value");
@@ -79,6 +81,19 @@ pub fn declare(c: &mut Checker, function: &Function, attributes: List<Attribute>
     })
 }
 
+/// Gives the IR's function its parameters, which are the first locals of the source.
+fn bind_parameters(c: &mut Checker, function: &Function, types: &[Ty]) -> Result<()> {
+    let tree = c.tree;
+    for (index, (field, &ty)) in tree[function.parameters].iter().zip(types).enumerate() {
+        let lowered = c.types.lower(c.b.module, ty)?;
+        c.b.function.parameters.push(Parameter::new(tree.names.name(field.name.symbol), lowered));
+        let operand = Operand::new(Value::Parameter(index as u32), ty, Phase::Runtime, function.name.span);
+        c.locals[Local::from_index(index)] = Some(operand);
+    }
+    Ok(())
+}
+
+/// The types of the parameters, and of the result if there is one.
 fn types(c: &mut Checker, function: &Function, is_entry_point: bool) -> Result<(Rc<[Ty]>, Option<Ty>)> {
     let tree = c.tree;
     let allowed = |kind| is_entry_point && interface::is_io_attribute(kind);

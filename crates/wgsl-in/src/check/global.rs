@@ -16,8 +16,10 @@ pub(super) fn declare(c: &mut Checker, variable: &tree::Variable, attributes: Li
     }
 }
 
+/// An override becomes a specialization constant, unless it is derived from others and the user does not set it.
 fn declare_override(c: &mut Checker, variable: &tree::Variable, attributes: List<Attribute>) -> Result<Meaning> {
-    let (name, span) = (c.tree.names.name(variable.name.symbol), variable.name.span);
+    let name = c.tree.names.name(variable.name.symbol);
+    let span = variable.name.span;
     attribute::allow(c, attributes, "an override", |kind| kind == AttributeKind::Id)?;
     let id = attribute::integer(c, attributes, AttributeKind::Id)?;
     if id.is_some_and(|id| id > 0xffff || !c.override_ids.insert(id)) {
@@ -31,35 +33,43 @@ fn declare_override(c: &mut Checker, variable: &tree::Variable, attributes: List
         convert::no_later_than(initializer, Phase::Override)?;
     }
     let is_named_by = |key: &String| name == key || id.is_some() && key.parse().ok() == id;
-    let is_derived = initializer.is_some_and(|it| it.phase != Phase::Const);
+    let is_derived = initializer.is_some_and(|operand| operand.phase != Phase::Const);
     let follows = is_derived && !c.set_overrides.iter().any(is_named_by);
-    let (true, Some(derived)) = (follows, initializer) else {
-        let default = initializer.and_then(|it| c.b.module.as_number(it.value)).unwrap_or(Number::from_bits(scalar, 0));
-        // One that is only here because the user sets it takes no id, so that the others keep theirs.
-        let is_set_by_name = id.is_none() && !is_derived;
-        let constant = c.b.module.specialization(name, Specialization { id, is_set_by_name, default, span });
-        return Ok(Meaning::Value(Operand::new(constant.into(), ty, Phase::Override, span)));
-    };
-    if id.is_some() {
-        let message = format!("`{name}` follows the overrides in its initializer, and a pipeline cannot set it");
-        c.diagnostics.push(Diagnostic::warning(span, message).hint("set it when compiling, with `--specialize`"));
+    if follows && let Some(derived) = initializer {
+        if id.is_some() {
+            let message = format!("`{name}` follows the overrides in its initializer, and a pipeline cannot set it");
+            c.diagnostics.push(Diagnostic::warning(span, message).hint("set it when compiling, with `--specialize`"));
+        }
+        return Ok(derived_override(c, name, derived));
     }
+    let given = initializer.and_then(|operand| c.b.module.as_number(operand.value));
+    let default = given.unwrap_or(Number::from_bits(scalar, 0));
+    // One that is only here because the user sets it takes no id, so that the others keep theirs.
+    let is_set_by_name = id.is_none() && !is_derived;
+    let constant = c.b.module.specialization(name, Specialization { id, is_set_by_name, default, span });
+    Ok(Meaning::Value(Operand::new(constant.into(), ty, Phase::Override, span)))
+}
+
+/// A constant that is made of the others if SPIR-V can work it out, and else a variable that the prologue sets.
+fn derived_override(c: &mut Checker, name: Name, derived: Operand) -> Meaning {
     if let Some(constant) = specializable::as_constant(&mut c.b, derived.value) {
         if !c.b.module.is_known(constant) {
             c.b.module.constant_names.entry(constant).or_insert(name);
         }
-        return Ok(Meaning::Value(Operand { value: constant.into(), ..derived }));
+        return Meaning::Value(Operand { value: constant.into(), ..derived });
     }
-    let (space, access) = (Space::Private, Access::empty());
+    let ty = derived.ty;
+    let space = Space::Private;
+    let access = Access::empty();
     let global = c.b.module.add_global(name, ty.numeric(), space);
     let initializer = initialize(c, global, derived.value);
-    Ok(Meaning::Variable(Variable { global, ty, space, access, phase: Phase::Override, initializer }))
+    Meaning::Variable(Variable { global, ty, space, access, phase: Phase::Override, initializer })
 }
 
 /// Gives the overrides without an `@id` the lowest free ones.
 pub(super) fn number_overrides(c: &mut Checker) {
     let mut free = (0..).filter(|id| !c.override_ids.contains(id));
-    for data in c.b.module.specializations.values_mut().filter(|it| it.is_set_by_name) {
+    for data in c.b.module.specializations.values_mut().filter(|data| data.is_set_by_name) {
         data.id = free.next();
     }
 }
@@ -76,7 +86,8 @@ fn initialize(c: &mut Checker, global: Global, value: Value) -> Option<FunctionI
 }
 
 fn declare_variable(c: &mut Checker, variable: &tree::Variable, attributes: List<Attribute>) -> Result<Variable> {
-    let (name, span) = (c.tree.names.name(variable.name.symbol), variable.name.span);
+    let name = c.tree.names.name(variable.name.symbol);
+    let span = variable.name.span;
     let (ty, first) = typed_initializer(c, variable)?;
     let (space, access) = match (&c.tree[variable.template], ty) {
         ([], Ty::Texture(texture)) => (Space::UniformConstant, texture.access),
@@ -105,12 +116,17 @@ fn declare_variable(c: &mut Checker, variable: &tree::Variable, attributes: List
     attribute::allow(c, attributes, "this variable", |kind| {
         is_resource && matches!(kind, AttributeKind::Group | AttributeKind::Binding)
     })?;
-    let binding = is_resource.then(|| binding(c, attributes, span)).transpose()?;
+    let binding = if is_resource { Some(binding(c, attributes, span)?) } else { None };
     let global = add_global(c, name, ty, space)?;
     let data = &mut c.b.module.globals[global];
-    (data.binding, data.span, data.access) = (binding, span, if is_storage { access } else { Access::empty() });
+    data.binding = binding;
+    data.span = span;
+    data.access = if is_storage { access } else { Access::empty() };
     let initializer = if space == Space::Private {
-        let value = first.map_or_else(|| c.b.zero(c.types.facts(ty).ir), |first| first.value);
+        let value = match first {
+            Some(first) => first.value,
+            None => c.b.zero(c.types.facts(ty).ir),
+        };
         initialize(c, global, value)
     } else {
         None
@@ -120,7 +136,8 @@ fn declare_variable(c: &mut Checker, variable: &tree::Variable, attributes: List
 
 fn binding(c: &mut Checker, attributes: List<Attribute>, span: Span) -> Result<Binding> {
     let set = attribute::integer(c, attributes, AttributeKind::Group)?;
-    match (set, attribute::integer(c, attributes, AttributeKind::Binding)?) {
+    let binding = attribute::integer(c, attributes, AttributeKind::Binding)?;
+    match (set, binding) {
         (Some(set), Some(binding)) => Ok(Binding { set, binding }),
         _ => fail(span, "a resource needs both `@group` and `@binding`"),
     }
@@ -134,7 +151,8 @@ fn add_global(c: &mut Checker, name: Name, ty: Ty, space: Space) -> Result<Globa
         return Ok(module.add_global(name, pointee, space));
     }
     if !matches!(ty, Ty::Struct(_)) {
-        let (name, members) = (format!("{name}_block").into(), vec![ir::Member::new("inner", pointee)]);
+        let name = format!("{name}_block").into();
+        let members = vec![ir::Member::new("inner", pointee)];
         pointee = module.types.add_struct(ir::StructData { name, members, ..Default::default() });
     }
     let layout = lay_out(module, pointee)?;

@@ -11,16 +11,20 @@ use crate::types::{Array, Length, Ty};
 #[derive(Clone)]
 pub struct Slot {
     pub io: Io,
+    /// The built-in value, with its name in the source.
     pub built_in: Option<(&'static str, BuiltInValue)>,
+    /// The promise that follows `frag_depth`, if any.
     pub depth_mode: Option<ExecutionMode>,
     pub span: Span,
 }
 
+/// A row of [`BUILT_IN_VALUES`].
 #[derive(Clone, Copy)]
 pub struct BuiltInValue {
     pub built_in: BuiltIn,
     /// `void` for the clip distances, whose number varies.
     ty: Type,
+    /// The stages that may take it, and those that may return it.
     pub input_of: &'static [Stage],
     pub output_of: &'static [Stage],
     extension: Option<Extension>,
@@ -90,7 +94,8 @@ pub fn slot(c: &mut Checker, attributes: List<Attribute>, ty: Ty, span: Span) ->
     if slot.io.index.is_some() {
         c.require(Extension::DualSourceBlending, span)?;
     }
-    let (io, shape) = (&slot.io, ty.numeric());
+    let io = &slot.io;
+    let shape = ty.numeric();
     let fault = match io.location {
         Some(_) if io.built_in.is_some() => "a value cannot have both `@location` and `@builtin`",
         Some(_) if !(shape.is_float() || shape.is_integer()) || shape.is_matrix() => {
@@ -109,9 +114,12 @@ pub fn slot(c: &mut Checker, attributes: List<Attribute>, ty: Ty, span: Span) ->
     fail(span, fault)
 }
 
+/// Reads the arguments of `@builtin` into `slot`.
 fn built_in(c: &Checker, arguments: &[Expr], ty: Ty, slot: &mut Slot) -> Result<()> {
     let (name, value) = attribute::word(c, arguments[0], BUILT_IN_VALUES, "the name of a built-in value")?;
-    value.extension.map_or(Ok(()), |extension| c.require(extension, slot.span))?;
+    if let Some(extension) = value.extension {
+        c.require(extension, slot.span)?;
+    }
     let fits = match c.types.as_array(ty) {
         Some(Array { element, length: Length::Fixed(..=8) }) => {
             value.ty == Type::VOID && element.numeric() == Type::F32
@@ -124,31 +132,26 @@ fn built_in(c: &Checker, arguments: &[Expr], ty: Ty, slot: &mut Slot) -> Result<
     if let Some(&mode) = arguments.get(1) {
         let modes = [("less", ExecutionMode::DepthLess), ("greater", ExecutionMode::DepthGreater)];
         let modes = if value.built_in == BuiltIn::FragDepth { &modes[..] } else { &[] };
-        slot.depth_mode = Some(attribute::word(c, mode, modes, "`less` or `greater`, after `frag_depth`")?.1);
+        let (_, mode) = attribute::word(c, mode, modes, "`less` or `greater`, after `frag_depth`")?;
+        slot.depth_mode = Some(mode);
     }
-    (slot.io.built_in, slot.built_in) = (Some(value.built_in), Some((name, value)));
+    slot.io.built_in = Some(value.built_in);
+    slot.built_in = Some((name, value));
     Ok(())
 }
 
 fn interpolation(c: &Checker, arguments: &[Expr]) -> Result<(Interpolation, Sampling)> {
     let kinds =
         [("perspective", Interpolation::Perspective), ("linear", Interpolation::Linear), ("flat", Interpolation::Flat)];
-    let kind = attribute::word(c, arguments[0], &kinds, "`perspective`, `linear` or `flat`")?.1;
-    let sampling = match arguments.get(1) {
-        None => Sampling::Center,
-        Some(&vertex) if kind == Interpolation::Flat => {
-            attribute::word(
-                c,
-                vertex,
-                &[("first", Sampling::Center), ("either", Sampling::Center)],
-                "`first` or `either`",
-            )?
-            .1
-        }
-        Some(&point) => {
-            let points = [("center", Sampling::Center), ("centroid", Sampling::Centroid), ("sample", Sampling::Sample)];
-            attribute::word(c, point, &points, "`center`, `centroid` or `sample`")?.1
-        }
+    let (_, kind) = attribute::word(c, arguments[0], &kinds, "`perspective`, `linear` or `flat`")?;
+    let Some(&second) = arguments.get(1) else { return Ok((kind, Sampling::Center)) };
+    let (_, sampling) = if kind == Interpolation::Flat {
+        // The IR does not say which vertex gives a flat value.
+        let vertices = [("first", Sampling::Center), ("either", Sampling::Center)];
+        attribute::word(c, second, &vertices, "`first` or `either`")?
+    } else {
+        let points = [("center", Sampling::Center), ("centroid", Sampling::Centroid), ("sample", Sampling::Sample)];
+        attribute::word(c, second, &points, "`center`, `centroid` or `sample`")?
     };
     Ok((kind, sampling))
 }
@@ -156,15 +159,16 @@ fn interpolation(c: &Checker, arguments: &[Expr]) -> Result<(Interpolation, Samp
 /// Checks that no two slots are the same, and that sources of blending come as a pair with no other location.
 pub fn check_distinct<'s>(slots: impl Iterator<Item = &'s Slot> + Clone) -> Result<()> {
     let mut seen = HashSet::default();
-    if let Some(slot) = slots.clone().find(|it| !seen.insert((it.built_in.map(|it| it.0), it.io.location, it.io.index)))
-    {
-        return fail(slot.span, "this location or built-in value is already taken");
-    }
-    let located = slots.filter(|slot| slot.io.location.is_some());
-    match located.clone().find(|slot| slot.io.index.is_some()) {
-        Some(slot) if located.clone().count() != 2 || located.clone().any(|it| it.io.index.is_none()) => {
-            fail(slot.span, "`@blend_src(0)` and `@blend_src(1)` go together, with no other location")
+    for slot in slots.clone() {
+        let name = slot.built_in.map(|(name, _)| name);
+        if !seen.insert((name, slot.io.location, slot.io.index)) {
+            return fail(slot.span, "this location or built-in value is already taken");
         }
-        _ => Ok(()),
     }
+    let mut located = slots.filter(|slot| slot.io.location.is_some());
+    let Some(source) = located.clone().find(|slot| slot.io.index.is_some()) else { return Ok(()) };
+    if located.clone().count() != 2 || located.any(|slot| slot.io.index.is_none()) {
+        return fail(source.span, "`@blend_src(0)` and `@blend_src(1)` go together, with no other location");
+    }
+    Ok(())
 }

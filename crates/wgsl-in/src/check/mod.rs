@@ -1,4 +1,8 @@
 //! Types each declaration and emits its IR, in one visit.
+//!
+//! There is no evaluator of constant expressions: the builder folds whatever it is given, and a [`Phase`] says whether
+//! the language counts the result as constant. Abstract numbers are the IR's widest scalars until something converts
+//! them.
 
 pub mod attribute;
 mod call;
@@ -56,6 +60,7 @@ pub fn latest(operands: &[Operand]) -> Phase {
     operands.iter().map(|operand| operand.phase).max().unwrap_or(Phase::Const)
 }
 
+/// The memory that a reference is into, and how much of what its pointer points to it means.
 #[derive(Clone, Copy)]
 pub struct View {
     space: Space,
@@ -84,6 +89,7 @@ enum Meaning {
     Function(function::Signature),
 }
 
+/// A module-scope variable. `ty` is the type in the source, which for a buffer may lack the struct around it.
 #[derive(Clone, Copy)]
 struct Variable {
     global: Global,
@@ -104,6 +110,7 @@ struct Restriction {
     span: Span,
 }
 
+/// The state of the one visit. The other files are free functions that take it as `c`.
 pub struct Checker<'a> {
     pub tree: &'a Tree,
     /// Its function is the one being checked; outside of any, a scratch one.
@@ -111,20 +118,25 @@ pub struct Checker<'a> {
     pub types: Types,
     diagnostics: &'a mut Diagnostics,
     meanings: SideTable<Decl, Meaning>,
+    /// What each declaration uses that only some stages allow. An entry point checks those of all that it reaches.
     restrictions: SideTable<Decl, Vec<Restriction>>,
     /// The place of each declaration in the order of checking.
     ranks: SideTable<Decl, usize>,
+    /// Remembers what each predeclared name has been found to mean.
     predeclared: SideTable<Symbol, Option<predeclared::Predeclared>>,
     /// What the attributes of each struct's members say about passing between stages.
     member_slots: SideTable<Decl, Vec<Option<interface::Slot>>>,
     override_ids: HashSet<u32>,
     /// The names and ids of the overrides that the user sets.
     set_overrides: &'a [String],
+    /// The declaration being checked.
     current: Decl,
+    /// What each parameter, `let`, `const` and `var` of the current function stands for.
     locals: SideTable<Local, Option<Operand>>,
     body: function::Body,
     /// The diagnostic filters in force, innermost last.
     filters: Vec<(Symbol, Option<Severity>)>,
+    /// The instructions that the uniformity analysis must check.
     requirements: uniformity::Requirements,
     /// Set in the operand that a constant `&&` or `||` skips, where arithmetic cannot fail.
     is_skipped: bool,
@@ -132,7 +144,8 @@ pub struct Checker<'a> {
 
 /// Checks the declarations in `order`. Those that name a wrong one are passed over.
 pub fn check(tree: &Tree, order: &[Decl], set_overrides: &[String], diagnostics: &mut Diagnostics) -> Option<Module> {
-    let (mut module, mut scratch) = (Module::default(), ir::Function::default());
+    let mut module = Module::default();
+    let mut scratch = ir::Function::default();
     module.origin.language = ir::SourceLanguage::WGSL;
     let Some(&first) = order.first() else { return Some(module) };
     let errors = diagnostics.error_count();
@@ -162,9 +175,12 @@ pub fn check(tree: &Tree, order: &[Decl], set_overrides: &[String], diagnostics:
         if tree.dependencies(decl).any(|(used, _)| matches!(c.meanings[used], Meaning::Unknown)) {
             continue;
         }
-        (c.current, c.ranks[decl], c.is_skipped) = (decl, rank, false);
+        c.current = decl;
+        c.ranks[decl] = rank;
+        c.is_skipped = false;
         let meaning = declaration(&mut c, decl);
         c.meanings[decl] = c.diagnostics.report(meaning).unwrap_or_default();
+        // An error leaves blocks open, and any declaration may leave code in the scratch function.
         c.filters.truncate(directives);
         while c.b.depth() > 0 {
             c.b.end_block();
@@ -208,15 +224,19 @@ impl Checker<'_> {
     /// Notes that the current declaration may only be used from `stages`.
     pub fn restrict(&mut self, stages: &'static [Stage], what: &'static str, span: Span) {
         let known = &mut self.restrictions[self.current];
-        if known.iter().all(|it| it.stages != stages) {
+        if known.iter().all(|restriction| restriction.stages != stages) {
             known.push(Restriction { stages, what, span });
         }
     }
 
     /// Notes that all invocations must reach `inst` together, unless a filter turns `rule` off.
     pub fn require_uniformity(&mut self, inst: ir::Inst, rule: uniformity::Rule, operand: Option<usize>) {
-        let filter = self.filters.iter().rfind(|filter| Some(&self.tree.names[filter.0]) == rule.name());
-        if let Some(severity) = filter.map_or(Some(Severity::Error), |filter| filter.1) {
+        let innermost = self.filters.iter().rfind(|&&(name, _)| Some(&self.tree.names[name]) == rule.name());
+        let severity = match innermost {
+            Some(&(_, severity)) => severity,
+            None => Some(Severity::Error),
+        };
+        if let Some(severity) = severity {
             let function = base::Handle::from_index(self.b.module.functions.len());
             self.requirements.insert((function, inst), uniformity::Requirement { rule, severity, operand });
         }

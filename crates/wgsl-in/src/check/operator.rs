@@ -26,7 +26,8 @@ pub(super) fn unary(c: &mut Checker, op: Unary, operand: Operand, span: Span) ->
 
 /// Checks `a + b + c` from left to right in a loop, since a generated sum may have thousands of terms.
 pub(super) fn binary_expression(c: &mut Checker, whole: Expr) -> Result<Operand> {
-    let (mut first, mut steps) = (whole, SmallVec::<[_; 4]>::new());
+    let mut first = whole;
+    let mut steps = SmallVec::<[_; 4]>::new();
     while let ExprKind::Binary(op, left, right) = c.tree[first].kind {
         steps.push((op, right, c.tree[first].span));
         first = left;
@@ -43,6 +44,7 @@ pub(super) fn binary_expression(c: &mut Checker, whole: Expr) -> Result<Operand>
     Ok(left)
 }
 
+/// `&&` or `||`. The right side gets a branch only if running it when it should not be could be noticed.
 fn short_circuit(c: &mut Checker, op: Binary, left: Operand, right: Expr, span: Span) -> Result<Operand> {
     let left = convert::to_type(c, left, Ty::BOOL)?;
     let is_or = op == Binary::LogicalOr;
@@ -52,19 +54,12 @@ fn short_circuit(c: &mut Checker, op: Binary, left: Operand, right: Expr, span: 
     c.b.begin_block();
     let right = expression::value_of_type(c, right, Ty::BOOL)?;
     let block = c.b.end_block();
-    (c.is_skipped, c.b.span) = (was_skipped, span);
-    let function = &*c.b.function;
-    let is_harmless = |&inst: &ir::Inst| match function[inst].op {
-        Op::Load => true,
-        Op::Element => {
-            c.b.module.as_number(function.operands(inst)[1]).is_some()
-                && function.root(inst.into()).as_local().is_some()
-        }
-        _ => c.b.module.effect(function, inst) == Effect::Pure,
-    };
+    c.is_skipped = was_skipped;
+    c.b.span = span;
+    let is_harmless = c.b.function[block].iter().all(|&inst| is_harmless(&c.b, inst));
     let value = if skips {
         left.value
-    } else if function[block].iter().all(is_harmless) {
+    } else if is_harmless {
         for inst in std::mem::take(&mut c.b.function.blocks[block]) {
             c.b.place(inst);
         }
@@ -82,6 +77,20 @@ fn short_circuit(c: &mut Checker, op: Binary, left: Operand, right: Expr, span: 
     Ok(Operand::new(value, Ty::BOOL, left.phase.max(right.phase), span))
 }
 
+/// Whether `inst` may run where the source skips it. An element may be out of bounds unless it is a local's, and known.
+fn is_harmless(b: &ir::Builder, inst: ir::Inst) -> bool {
+    let function = &*b.function;
+    match function[inst].op {
+        Op::Load => true,
+        Op::Element => {
+            let is_known = b.module.as_number(function.operands(inst)[1]).is_some();
+            is_known && function.root(inst.into()).as_local().is_some()
+        }
+        _ => b.module.effect(function, inst) == Effect::Pure,
+    }
+}
+
+/// An operator whose operands are both evaluated.
 pub fn binary(c: &mut Checker, op: Binary, left: Operand, right: Operand, span: Span) -> Result<Operand> {
     c.b.span = span;
     let phase = left.phase.max(right.phase);
@@ -107,7 +116,8 @@ pub fn binary(c: &mut Checker, op: Binary, left: Operand, right: Operand, span: 
         _ if is_shift => {
             // An abstract integer may be shifted by any amount.
             let limit = c.b.constant(right.ty.numeric(), scalar.bits() - 1);
-            let amount = c.b.op(if scalar == ABSTRACT_INT { Op::Min } else { Op::And }, &[right.value, limit]);
+            let bound = if scalar == ABSTRACT_INT { Op::Min } else { Op::And };
+            let amount = c.b.op(bound, &[right.value, limit]);
             c.b.op(lowered, &[left.value, amount])
         }
         _ => c.b.lanewise(lowered, &[left.value, right.value]),
@@ -117,7 +127,8 @@ pub fn binary(c: &mut Checker, op: Binary, left: Operand, right: Operand, span: 
 
 /// The scalar in which `op` works on these types, if it takes them.
 fn operand_scalar(op: Binary, left: Type, right: Type) -> Option<Scalar> {
-    let (first, second) = (left.scalar()?, right.scalar()?);
+    let first = left.scalar()?;
+    let second = right.scalar()?;
     let same_shape = left.with_scalar(second) == right;
     if matches!(op, Binary::ShiftLeft | Binary::ShiftRight) {
         return (same_shape && first.is_integer() && converts(second, Scalar::U32)).then_some(first);
@@ -158,8 +169,10 @@ fn lower(op: Binary) -> Op {
     }
 }
 
+/// `*` of floats, for which the IR has three operations.
 fn multiply(c: &mut Checker, left: Value, right: Value) -> Value {
-    let (first, second) = (c.b.type_of(left), c.b.type_of(right));
+    let first = c.b.type_of(left);
+    let second = c.b.type_of(right);
     match (first.is_scalar(), second.is_scalar()) {
         (false, true) => c.b.op(Op::Scale, &[left, right]),
         (true, false) => c.b.op(Op::Scale, &[right, left]),
@@ -170,10 +183,13 @@ fn multiply(c: &mut Checker, left: Value, right: Value) -> Value {
 /// Refuses the integer arithmetic that is an error when its operands are constant.
 fn check_integers(c: &Checker, op: Binary, left: &Operand, right: &Operand, span: Span) -> Result<()> {
     let Some(seconds) = constant_lanes(c, right) else { return Ok(()) };
-    let (firsts, scalar) = (constant_lanes(c, left).unwrap_or_default(), c.types.leaf(left.ty).unwrap_or(Scalar::I32));
+    let firsts = constant_lanes(c, left).unwrap_or_default();
+    let scalar = c.types.leaf(left.ty).unwrap_or(Scalar::I32);
     let (least, greatest) = Number::integer_range(scalar);
     for lane in 0..firsts.len().max(seconds.len()) {
-        let [a, b] = [&firsts, &seconds].map(|lanes| lanes.get(lane).or(lanes.first()).map_or(0, |it| it.to_integer()));
+        // A scalar counts for every lane, and a left side that is not constant as 0, which never overflows.
+        let at = |lanes: &[Number]| lanes.get(lane).or(lanes.first()).map_or(0, |number| number.to_integer());
+        let [a, b] = [at(&firsts), at(&seconds)];
         let exact = match op {
             Binary::Div | Binary::Rem if b == 0 => return c.arithmetic_fault(span, "integer division by zero"),
             Binary::ShiftLeft | Binary::ShiftRight if b >= 32 && scalar != ABSTRACT_INT => {
@@ -196,7 +212,7 @@ fn check_integers(c: &Checker, op: Binary, left: &Operand, right: &Operand, span
 /// The divisor, with 1 in the lanes where it is 0 or where the quotient would overflow.
 fn safe_divisor(c: &mut Checker, dividend: Value, divisor: Value) -> Value {
     let may_be =
-        |value, wanted| known_lanes(c, value).is_none_or(|lanes| lanes.iter().any(|it| it.to_integer() == wanted));
+        |value, wanted| known_lanes(c, value).is_none_or(|lanes| lanes.iter().any(|lane| lane.to_integer() == wanted));
     let scalar = c.b.type_of(divisor).scalar().unwrap_or(Scalar::I32);
     let least = Number::integer_range(scalar).0;
     let may_overflow = scalar.is_signed() && may_be(divisor, -1) && may_be(dividend, least);

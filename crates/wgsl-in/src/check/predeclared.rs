@@ -7,6 +7,7 @@ use super::Checker;
 use crate::builtin::{self, Builtin};
 use crate::types::{Flavor, Texture, Ty};
 
+/// What a predeclared name means.
 #[derive(Clone, Copy)]
 pub enum Predeclared {
     Type(Ty),
@@ -26,19 +27,23 @@ pub enum Generator {
     Texture(ImageType),
 }
 
+/// The meaning of a name that the shader does not declare, or an error with the nearest name that has one.
 pub fn look_up(c: &mut Checker, symbol: Symbol, span: Span) -> Result<Predeclared> {
     let name = &c.tree.names[symbol];
     if c.predeclared[symbol].is_none() {
         c.predeclared[symbol] = type_named(name).or_else(|| builtin::find(name).map(Predeclared::Function));
     }
-    c.predeclared[symbol].ok_or_else(|| {
-        let error = Diagnostic::error(span, format!("`{name}` is not declared"));
-        let globals = c.tree.globals.iter().filter(|it| it.1.is_some()).map(|it| &c.tree.names[it.0]);
-        match base::closest(name, globals.chain(builtin::names().map(|name| -> &str { name }))) {
-            Some(near) => error.hint(format!("did you mean `{near}`?")),
-            None => error,
-        }
-    })
+    if let Some(predeclared) = c.predeclared[symbol] {
+        return Ok(predeclared);
+    }
+    let error = Diagnostic::error(span, format!("`{name}` is not declared"));
+    let declared = c.tree.globals.iter().filter(|(_, decl)| decl.is_some());
+    let globals = declared.map(|(symbol, _)| &c.tree.names[symbol]);
+    let builtins = builtin::names().map(|name| -> &str { name });
+    match base::closest(name, globals.chain(builtins)) {
+        Some(near) => Err(error.hint(format!("did you mean `{near}`?"))),
+        None => Err(error),
+    }
 }
 
 fn type_named(name: &str) -> Option<Predeclared> {
@@ -55,10 +60,12 @@ fn type_named(name: &str) -> Option<Predeclared> {
         "bitcast" => Predeclared::Bitcast,
         "sampler" => Predeclared::Type(Ty::Sampler),
         "sampler_comparison" => Predeclared::Type(Ty::ComparisonSampler),
-        _ => return name.strip_prefix("texture_").map_or_else(|| shape(name), texture),
+        _ if let Some(kind) = name.strip_prefix("texture_") => return texture(kind),
+        _ => return shape(name),
     })
 }
 
+/// A name such as `vec3` or `mat2x4f`.
 fn shape(name: &str) -> Option<Predeclared> {
     let (columns, rows, suffix) = match *name.as_bytes() {
         [b'v', b'e', b'c', rows @ b'2'..=b'4', ref suffix @ ..] => (b'1', rows, suffix),
@@ -77,6 +84,7 @@ fn shape(name: &str) -> Option<Predeclared> {
     Some(Predeclared::Type(Ty::Numeric(shape.with_scalar(scalar))))
 }
 
+/// `name` is what follows `texture_`.
 fn texture(name: &str) -> Option<Predeclared> {
     let (dim, flavor) = match name {
         "1d" | "storage_1d" => (Dim::Dim1D, Flavor::Plain),

@@ -36,8 +36,10 @@ pub fn refusal(span: Span, what: &str) -> Diagnostic {
         .hint("work the number out in the application, and set an override to it")
 }
 
+/// Emits `inst` again on constant `operands`, in operations that the builder can keep as constants.
 fn respell(b: &mut Builder<'_>, inst: Inst, operands: &[Value]) -> Option<Value> {
-    let (op, ty) = (b.function[inst].op, b.function[inst].ty);
+    let op = b.function[inst].op;
+    let ty = b.function[inst].ty;
     Some(match (op, operands) {
         _ if !ty.is_integer() && !ty.is_bool() || op.listed_effect() != ir::Effect::Pure => return None,
         (Op::Min, &[x, y]) => lesser_and_greater(b, x, y).0,

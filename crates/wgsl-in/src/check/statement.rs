@@ -1,12 +1,12 @@
 //! Checks statements.
 
 use base::{HashSet, Result, Span};
-use ir::{Access, Case, Inst, Op, Scalar, Space, Stage, Type, Value};
+use ir::{Access, Case, Inst, Op, Space, Stage, Type, Value};
 
 use super::expression::{self, value, value_of_type};
 use super::{Checker, Operand, Phase, attribute, call, convert, entry, fail, operator, type_name};
 use crate::syntax::tree::{Arm, Binary, Block, Clause, Expr, ExprKind, Keyword, Statement, StatementKind, Variable};
-use crate::types::{Pointer, Ty, common, concrete};
+use crate::types::{Pointer, Ty};
 
 /// A construct that encloses the current statement.
 #[derive(Clone, Copy)]
@@ -19,13 +19,14 @@ pub enum Enclosing {
 /// Emits the statements of `block` into the open block of the IR.
 pub fn statements(c: &mut Checker, block: Block) -> Result<()> {
     attribute::filtered(c, block.attributes, |c| {
-        for it in &c.tree[block.statements] {
-            attribute::filtered(c, it.attributes, |c| statement(c, it))?;
+        for next in &c.tree[block.statements] {
+            attribute::filtered(c, next.attributes, |c| statement(c, next))?;
         }
         Ok(())
     })
 }
 
+/// Emits `block` as a block of its own.
 fn nested(c: &mut Checker, block: Block) -> Result<ir::Block> {
     c.b.begin_block();
     statements(c, block)?;
@@ -63,10 +64,13 @@ fn statement(c: &mut Checker, statement: &Statement) -> Result<()> {
             Some(Enclosing::Continuing) => return fail(span, "only `break if` can leave a `continuing` block"),
             None => return fail(span, "`break` must be in a loop or a `switch`"),
         },
-        StatementKind::Continue => match c.body.enclosing.iter().rfind(|it| !matches!(it, Enclosing::Switch(_))) {
-            Some(&Enclosing::Loop(target)) => c.b.exit(Op::Continue(target)),
-            _ => return fail(span, "`continue` must be in the body of a loop"),
-        },
+        StatementKind::Continue => {
+            match c.body.enclosing.iter().rfind(|construct| !matches!(construct, Enclosing::Switch(_))) {
+                Some(&Enclosing::Loop(target)) => c.b.exit(Op::Continue(target)),
+                _ => return fail(span, "`continue` must be in the body of a loop"),
+            }
+        }
+        // In WGSL the invocation goes on as a helper, so that its neighbours keep their derivatives.
         StatementKind::Discard => {
             c.restrict(&[Stage::Fragment], "discard", span);
             c.b.op(Op::Demote, &[]);
@@ -79,6 +83,7 @@ fn statement(c: &mut Checker, statement: &Statement) -> Result<()> {
 /// Each `else if` of a chain is nested in the one before, up to this depth. Passes recurse into nested blocks.
 const DEEPEST_CHAIN: usize = 64;
 
+/// Emits an `if`, with its `else if`s and its `else`.
 fn choose(c: &mut Checker, arms: &[Arm], otherwise: Block) -> Result<()> {
     let Some((first, later)) = arms.split_first() else { return statements(c, otherwise) };
     if later.len() > 1 && c.b.depth() + arms.len() > DEEPEST_CHAIN {
@@ -104,7 +109,8 @@ fn choose_side_by_side(c: &mut Checker, arms: &[Arm], otherwise: Block) -> Resul
         statements(c, arm.body)?;
         c.b.span = arm.span;
         c.b.exit(Op::Break(scope));
-        let (then, empty) = (c.b.end_block(), c.b.block(|_| {}));
+        let then = c.b.end_block();
+        let empty = c.b.block(|_| {});
         c.b.branch(condition, then, empty);
     }
     statements(c, otherwise)?;
@@ -136,10 +142,12 @@ pub fn typed_initializer(c: &mut Checker, variable: &Variable) -> Result<(Ty, Op
 /// A `const`, a `let`, or a `var` of a function.
 pub fn declare(c: &mut Checker, variable: &Variable) -> Result<Operand> {
     let (ty, initializer) = typed_initializer(c, variable)?;
-    let (name, span) = (c.tree.names.name(variable.name.symbol), variable.name.span);
+    let name = c.tree.names.name(variable.name.symbol);
+    let span = variable.name.span;
     c.b.span = span;
     match (variable.keyword, initializer) {
         (Keyword::Const, Some(operand)) => {
+            // An array may be written out as a table of its own, which then has this name.
             if let (Value::Const(constant), Ty::Array(_)) = (operand.value, ty) {
                 c.b.module.constant_names.entry(constant).or_insert(name);
             }
@@ -150,27 +158,42 @@ pub fn declare(c: &mut Checker, variable: &Variable) -> Result<Operand> {
             c.b.name(operand.value, name);
             Ok(Operand { phase: Phase::Runtime, ..operand })
         }
-        _ => {
-            let (space, access) = (Space::Function, Access::empty());
-            match c.tree[variable.template] {
-                [] => {}
-                [written] if type_name::memory(c, written, None)?.0 == space => {}
-                _ => return fail(span, "a variable in a function is in the `function` address space"),
-            }
-            type_name::check_storable(c, Pointer { pointee: ty, space, access }, span)?;
-            let lowered = c.types.facts(ty).ir;
-            let first = initializer.map_or_else(|| c.b.zero(lowered), |operand| operand.value);
-            let pointer = c.b.local(name, lowered).into();
-            c.b.store(pointer, first);
-            Ok(Operand::reference(pointer, ty, space, access, span))
-        }
+        _ => declare_variable(c, variable, name, ty, initializer),
     }
+}
+
+/// A `var` is stored to even without an initializer, since in a loop it must start from zero each time.
+fn declare_variable(
+    c: &mut Checker,
+    variable: &Variable,
+    name: base::Name,
+    ty: Ty,
+    initializer: Option<Operand>,
+) -> Result<Operand> {
+    let span = variable.name.span;
+    let space = Space::Function;
+    let access = Access::empty();
+    match c.tree[variable.template] {
+        [] => {}
+        [written] if type_name::memory(c, written, None)?.0 == space => {}
+        _ => return fail(span, "a variable in a function is in the `function` address space"),
+    }
+    type_name::check_storable(c, Pointer { pointee: ty, space, access }, span)?;
+    let lowered = c.types.facts(ty).ir;
+    let first = match initializer {
+        Some(operand) => operand.value,
+        None => c.b.zero(lowered),
+    };
+    let pointer = c.b.local(name, lowered).into();
+    c.b.store(pointer, first);
+    Ok(Operand::reference(pointer, ty, space, access, span))
 }
 
 /// Without a `source`, this is `++` or `--`.
 fn assign(c: &mut Checker, target: Expr, op: Option<Binary>, source: Option<Expr>) -> Result<()> {
     let target = expression::check(c, target)?;
-    let old = op.map(|_| expression::load(c, target)).transpose()?;
+    // The old value is read before the right side runs, which may change it.
+    let old = if op.is_some() { Some(expression::load(c, target)?) } else { None };
     let mut new = match (source, target.ty.numeric()) {
         (Some(source), _) => value(c, source)?,
         (None, ty @ (Type::I32 | Type::U32)) => Operand::new(c.b.constant(ty, 1), target.ty, Phase::Const, target.span),
@@ -179,6 +202,7 @@ fn assign(c: &mut Checker, target: Expr, op: Option<Binary>, source: Option<Expr
     if let (Some(op), Some(old)) = (op, old) {
         new = operator::binary(c, op, old, new, target.span.to(new.span))?;
     }
+    // What is no reference has a better error waiting in `store`.
     if target.view.is_some() {
         new = convert::to_type(c, new, target.ty)?;
     }
@@ -188,15 +212,17 @@ fn assign(c: &mut Checker, target: Expr, op: Option<Binary>, source: Option<Expr
 
 fn switch(c: &mut Checker, selector: Operand, clauses: &[Clause]) -> Result<()> {
     let tree = c.tree;
+    // The selector and the cases decide their type together, so all are checked before any is converted.
     let mut labels = vec![selector];
     for &label in clauses.iter().flat_map(|clause| &tree[clause.selectors]) {
         labels.push(value(c, label)?);
     }
-    let scalar = labels.iter().filter_map(|it| it.ty.numeric().scalar()).reduce(|a, b| common(a, b).unwrap_or(a));
-    let ty = Ty::Numeric(Type::of(scalar.map(concrete).filter(|it| it.is_integer()).unwrap_or(Scalar::I32)));
+    let ty = convert::common_integer(&labels);
     let selector = convert::to_type(c, selector, ty)?.value;
-    let (mut labels, mut seen) = (labels.into_iter().skip(1), HashSet::default());
-    let (target, mut cases) = (c.b.reserve(), Vec::with_capacity(clauses.len()));
+    let mut labels = labels.into_iter().skip(1);
+    let mut seen = HashSet::default();
+    let target = c.b.reserve();
+    let mut cases = Vec::with_capacity(clauses.len());
     c.body.enclosing.push(Enclosing::Switch(target));
     for clause in clauses {
         let mut values = smallvec::SmallVec::new();
@@ -215,6 +241,7 @@ fn switch(c: &mut Checker, selector: Operand, clauses: &[Clause]) -> Result<()> 
     Ok(())
 }
 
+/// Emits a `loop`, or a `for` or a `while`, which have a `condition`.
 fn repeat(
     c: &mut Checker,
     condition: Option<Expr>,
@@ -250,8 +277,9 @@ fn repeat(
     Ok(())
 }
 
+/// Emits a `return`.
 fn leave(c: &mut Checker, result: Option<Expr>, span: Span) -> Result<()> {
-    if c.body.enclosing.iter().any(|it| matches!(it, Enclosing::Continuing)) {
+    if c.body.enclosing.iter().any(|construct| matches!(construct, Enclosing::Continuing)) {
         return fail(span, "a `continuing` block cannot return");
     }
     let result = match (result, c.body.result) {

@@ -8,6 +8,7 @@ use super::{Checker, Meaning, Phase, attribute, convert, expression, fail, inter
 use crate::syntax::tree::{AttributeKind, Expr, ExprKind, Extension, Field, Identifier, List};
 use crate::types::{Array, Facts, Flavor, Length, Origin, Pointer, SPACES, Struct, Texture, Ty, is_buffer, space_name};
 
+/// The type that `expr` names.
 pub fn resolve(c: &mut Checker, expr: Expr) -> Result<Ty> {
     let span = c.tree[expr].span;
     let ExprKind::Name(symbol, arguments) = c.tree[expr].kind else { return fail(span, "expected a type") };
@@ -27,6 +28,7 @@ pub fn resolve(c: &mut Checker, expr: Expr) -> Result<Ty> {
     if arguments.is_empty() { Ok(ty) } else { fail(span, format!("`{name}` takes no template arguments")) }
 }
 
+/// A predeclared type with its template arguments.
 fn generate(c: &mut Checker, generator: Generator, arguments: &[Expr], span: Span) -> Result<Ty> {
     match (generator, arguments) {
         (Generator::Shape(shape), &[component]) => {
@@ -36,7 +38,10 @@ fn generate(c: &mut Checker, generator: Generator, arguments: &[Expr], span: Spa
         (Generator::Atomic, &[component]) => scalar(c, component, Scalar::is_integer).map(Ty::Atomic),
         (Generator::Array, &[element, ref length @ ..]) if length.len() <= 1 => {
             let element = resolve(c, element)?;
-            let length = length.first().map_or(Ok(Length::Runtime), |&length| array_length(c, length))?;
+            let length = match length.first() {
+                Some(&length) => array_length(c, length)?,
+                None => Length::Runtime,
+            };
             array(c, Array { element, length }, span)
         }
         (Generator::Pointer, &[space, pointee, ref access @ ..]) if access.len() <= 1 => {
@@ -46,24 +51,28 @@ fn generate(c: &mut Checker, generator: Generator, arguments: &[Expr], span: Spa
             Ok(c.types.pointer(Pointer { pointee, space, access }))
         }
         (Generator::Texture(image), &[texel]) if !image.storage => {
-            let image = ImageType { scalar: scalar(c, texel, |it| it != Scalar::Bool && it != Scalar::F16)?, ..image };
+            let scalar = scalar(c, texel, |scalar| scalar != Scalar::Bool && scalar != Scalar::F16)?;
+            let image = ImageType { scalar, ..image };
             Ok(Ty::Texture(Texture { image, access: Access::empty(), flavor: Flavor::Plain }))
         }
-        (Generator::Texture(image), &[format, access]) if image.storage => {
-            let (name, format) = enumerant(c, format, &ir::WEBGPU_FORMATS, "a texel format")?;
-            let scalar = if name.ends_with("uint") {
-                Scalar::U32
-            } else if name.ends_with("sint") {
-                Scalar::I32
-            } else {
-                Scalar::F32
-            };
-            let flavor = if name.starts_with("bgra") { Flavor::Bgra } else { Flavor::Plain };
-            let access = enumerant(c, access, &ACCESS_MODES, "an access mode")?.1;
-            Ok(Ty::Texture(Texture { image: ImageType { scalar, format, ..image }, access, flavor }))
-        }
+        (Generator::Texture(image), &[format, access]) if image.storage => storage_texture(c, image, format, access),
         _ => fail(span, "wrong number of template arguments for this type"),
     }
+}
+
+/// The name of the format tells the texel's scalar, and whether its red and blue are swapped.
+fn storage_texture(c: &Checker, image: ImageType, format: Expr, access: Expr) -> Result<Ty> {
+    let (name, format) = enumerant(c, format, &ir::WEBGPU_FORMATS, "a texel format")?;
+    let scalar = if name.ends_with("uint") {
+        Scalar::U32
+    } else if name.ends_with("sint") {
+        Scalar::I32
+    } else {
+        Scalar::F32
+    };
+    let flavor = if name.starts_with("bgra") { Flavor::Bgra } else { Flavor::Plain };
+    let (_, access) = enumerant(c, access, &ACCESS_MODES, "an access mode")?;
+    Ok(Ty::Texture(Texture { image: ImageType { scalar, format, ..image }, access, flavor }))
 }
 
 fn scalar(c: &mut Checker, expr: Expr, allowed: impl Fn(Scalar) -> bool) -> Result<Scalar> {
@@ -74,12 +83,14 @@ fn scalar(c: &mut Checker, expr: Expr, allowed: impl Fn(Scalar) -> bool) -> Resu
     }
 }
 
+/// The type of `array`, if its element is allowed and it is not too large.
 pub fn array(c: &mut Checker, array: Array, span: Span) -> Result<Ty> {
     if !c.types.facts(array.element).is_sized() {
         return fail(span, format!("an array cannot hold `{}`", c.types.spell(array.element)));
     }
     let ty = c.types.array(c.b.module, array);
-    c.types.facts(ty).check_limits(span).map(|_| ty)
+    c.types.facts(ty).check_limits(span)?;
+    Ok(ty)
 }
 
 fn array_length(c: &mut Checker, expr: Expr) -> Result<Length> {
@@ -131,15 +142,20 @@ pub fn check_storable(c: &Checker, Pointer { pointee, space, access }: Pointer, 
     fail(span, format!("`{}` cannot hold `{}`: {reason}", space_name(space), c.types.spell(pointee)))
 }
 
+/// Checks a struct's members, and works out its size and what it holds, which decides where it may be kept.
 pub fn declare_struct(c: &mut Checker, name: Identifier, fields: List<Field>) -> Result<Ty> {
     let fields = &c.tree[fields];
     if fields.is_empty() {
         return fail(name.span, "a struct needs at least one member");
     }
     let mut facts = Facts { is_plain: true, alignment: 1, ..Facts::default() };
-    let (mut members, mut lowered, mut slots, mut indices) = (Vec::new(), Vec::new(), Vec::new(), HashMap::default());
+    let mut members = Vec::new();
+    let mut lowered = Vec::new();
+    let mut slots = Vec::new();
+    let mut indices = HashMap::default();
     for (field, index) in fields.iter().zip(0..) {
-        let (ty, span) = (resolve(c, field.ty)?, field.name.span);
+        let ty = resolve(c, field.ty)?;
+        let span = field.name.span;
         let member = c.types.facts(ty);
         let is_open_tail =
             member.has_runtime_length && matches!(ty, Ty::Array(_)) && index as usize + 1 == fields.len();
@@ -153,35 +169,44 @@ pub fn declare_struct(c: &mut Checker, name: Identifier, fields: List<Field>) ->
             matches!(kind, AttributeKind::Align | AttributeKind::Size) || interface::is_io_attribute(kind)
         })?;
         let placement = placement(c, field, &member)?;
-        let alignment = placement.alignment.unwrap_or(member.alignment);
-        facts.size = facts.size.next_multiple_of(alignment.into()) + placement.size.map_or(member.size, u64::from);
-        facts.alignment = facts.alignment.max(alignment);
-        facts.depth = facts.depth.max(member.depth + 1);
-        facts.has_bool |= member.has_bool;
-        facts.has_atomic |= member.has_atomic;
-        facts.has_array |= member.has_array;
-        facts.has_runtime_length |= member.has_runtime_length;
+        add_member(&mut facts, &member, placement);
         slots.push(interface::slot(c, field.attributes, ty, span)?);
         members.push(ty);
         lowered.push(ir::Member { placement, ..ir::Member::new(c.tree.names.name(field.name.symbol), member.ir) });
     }
     interface::check_distinct(slots.iter().flatten())?;
     c.member_slots[c.current] = slots;
-    let (name, span) = (c.tree.names.name(name.symbol), name.span);
+    let span = name.span;
+    let name = c.tree.names.name(name.symbol);
     facts.size = facts.size.next_multiple_of(facts.alignment.into());
     facts.ir =
         c.b.module.types.add_struct(ir::StructData { name: name.clone(), members: lowered, io_block: false, span });
-    let (origin, facts) = (Origin::Declared(c.current), facts.check_limits(span)?);
+    let origin = Origin::Declared(c.current);
+    let facts = facts.check_limits(span)?;
     Ok(Ty::Struct(c.types.structs.push(Struct { name, members, indices, origin, facts })))
 }
 
+/// Adds a member to the end of the struct that `facts` are about.
+fn add_member(facts: &mut Facts, member: &Facts, placement: Placement) {
+    let alignment = placement.alignment.unwrap_or(member.alignment);
+    let offset = facts.size.next_multiple_of(alignment.into());
+    facts.size = offset + placement.size.map_or(member.size, u64::from);
+    facts.alignment = facts.alignment.max(alignment);
+    facts.depth = facts.depth.max(member.depth + 1);
+    facts.has_bool |= member.has_bool;
+    facts.has_atomic |= member.has_atomic;
+    facts.has_array |= member.has_array;
+    facts.has_runtime_length |= member.has_runtime_length;
+}
+
+/// A member's `@align` and `@size`.
 fn placement(c: &mut Checker, field: &Field, member: &Facts) -> Result<Placement> {
     let alignment = attribute::integer(c, field.attributes, AttributeKind::Align)?;
     let size = attribute::integer(c, field.attributes, AttributeKind::Size)?;
-    if alignment.is_some_and(|it| !it.is_power_of_two() || it < member.alignment) {
+    if alignment.is_some_and(|bytes| !bytes.is_power_of_two() || bytes < member.alignment) {
         return fail(field.name.span, format!("`@align` must be a power of two, and at least {}", member.alignment));
     }
-    if size.is_some_and(|it| u64::from(it) < member.size || member.has_runtime_length) {
+    if size.is_some_and(|bytes| u64::from(bytes) < member.size || member.has_runtime_length) {
         return fail(
             field.name.span,
             format!("`@size` needs a type of fixed size, and must be at least {}", member.size),

@@ -8,11 +8,15 @@ use crate::types::{Ty, Types};
 
 /// All invocations share the elements of arrays, the first one does the rest, and then they wait for each other.
 pub fn clear(b: &mut Builder, types: &Types, entry: &mut EntryPoint, variables: &[(Global, Ty)]) {
-    let (Some([x, y, z]), [_, ..]) = (entry.workgroup_size, variables) else { return };
+    let Some([x, y, z]) = entry.workgroup_size else { return };
+    if variables.is_empty() {
+        return;
+    }
     let index = load_built_in(b, entry, BuiltIn::LocalInvocationIndex, "local_index", Type::U32);
     let area = b.op(Op::Mul, &[x.into(), y.into()]);
     let invocations = b.op(Op::Mul, &[area, z.into()]);
-    let (arrays, others): (Vec<_>, Vec<_>) = variables.iter().copied().partition(|it| matches!(it.1, Ty::Array(_)));
+    let is_array = |&(_, ty): &(Global, Ty)| matches!(ty, Ty::Array(_));
+    let (arrays, others): (Vec<_>, Vec<_>) = variables.iter().copied().partition(is_array);
     if !others.is_empty() {
         let zero = b.number(0u32);
         let is_first = b.op(Op::Equal, &[index, zero]);
@@ -28,11 +32,13 @@ pub fn clear(b: &mut Builder, types: &Types, entry: &mut EntryPoint, variables: 
     barrier(b, Semantics::WORKGROUP);
 }
 
+/// Clears what `pointer` points to. An atomic needs a store of its own, and an array a loop, to keep the code short.
 fn clear_value(b: &mut Builder, types: &Types, pointer: Value, ty: Ty) {
     let facts = types.facts(ty);
     match ty {
         Ty::Array(_) => {
-            let (first, step) = (b.number(0u32), b.number(1u32));
+            let first = b.number(0u32);
+            let step = b.number(1u32);
             clear_elements(b, types, pointer, ty, first, step);
         }
         Ty::Struct(id) if facts.has_atomic => {
@@ -56,7 +62,8 @@ fn clear_value(b: &mut Builder, types: &Types, pointer: Value, ty: Ty) {
 /// Emits `for (var i = first; i < length; i += step)`, which clears element `i`.
 fn clear_elements(b: &mut Builder, types: &Types, array: Value, ty: Ty, first: Value, step: Value) {
     let TypeData::Array { length: Some(length), .. } = b.module.types.get(types.facts(ty).ir) else { return };
-    let (length, counter) = (b.bitcast(length.into(), Type::U32), b.local("i", Type::U32).into());
+    let length = b.bitcast(length.into(), Type::U32);
+    let counter = b.local("i", Type::U32).into();
     b.store(counter, first);
     let target = b.reserve();
     let body = b.block(|b| {

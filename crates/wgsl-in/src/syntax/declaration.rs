@@ -7,9 +7,11 @@ use super::parser::Parser;
 use super::statement::unscoped_block;
 use super::token::Kind;
 use super::tree::{
-    Attribute, AttributeKind, Declaration, DeclarationKind, Extension, Field, Function, Keyword, List, Variable,
+    Attribute, AttributeKind, Declaration, DeclarationKind, Extension, Field, Function, Identifier, Keyword, List,
+    Variable,
 };
 
+/// What a `requires` directive may name.
 const LANGUAGE_FEATURES: &[&str] = &[
     "fragment_depth",
     "immediate_address_space",
@@ -26,6 +28,7 @@ const LANGUAGE_FEATURES: &[&str] = &[
     "unrestricted_pointer_parameters",
 ];
 
+/// Parses a whole shader into `p.tree`.
 pub fn translation_unit(p: &mut Parser) -> Result<()> {
     directives(p)?;
     let mut places = HashMap::default();
@@ -34,28 +37,12 @@ pub fn translation_unit(p: &mut Parser) -> Result<()> {
             continue;
         }
         p.scopes.spans.clear();
-        let (mark, attributes) = (p.tree.mentions.begin(), attributes(p)?);
+        let mark = p.tree.mentions.begin();
+        let attributes = attributes(p)?;
         if !attributes.is_empty() && !matches!(p.peek(), Kind::Var | Kind::Override | Kind::Fn) {
             return Err(p.unexpected("`var`, `override` or `fn` after the attribute"));
         }
-        let (name, kind) = match p.peek() {
-            Kind::Var | Kind::Const | Kind::Override => {
-                variable(p).map(|it| (Some(it.name), DeclarationKind::Variable(it)))?
-            }
-            Kind::Fn => p.scoped(function).map(|it| (Some(it.name), DeclarationKind::Function(it)))?,
-            _ if p.eat(Kind::ConstAssert) => (None, DeclarationKind::Assert(expression(p)?)),
-            _ if p.eat(Kind::Alias) => {
-                let alias = p.identifier()?;
-                p.expect(Kind::Equals, "`=`")?;
-                (Some(alias), DeclarationKind::Alias(name(p)?))
-            }
-            _ if p.eat(Kind::Struct) => {
-                let name = p.identifier()?;
-                p.expect(Kind::OpenBrace, "`{`")?;
-                (Some(name), DeclarationKind::Struct(name, fields(p, Kind::CloseBrace)?))
-            }
-            _ => return Err(p.unexpected("a declaration")),
-        };
+        let (name, kind) = declaration(p)?;
         if !matches!(kind, DeclarationKind::Function(_) | DeclarationKind::Struct(..)) {
             p.expect(Kind::Semicolon, "`;`")?;
         }
@@ -69,8 +56,33 @@ pub fn translation_unit(p: &mut Parser) -> Result<()> {
     Ok(())
 }
 
+/// One declaration, after its attributes and up to its semicolon. Only an assertion has no name.
+fn declaration(p: &mut Parser) -> Result<(Option<Identifier>, DeclarationKind)> {
+    if matches!(p.peek(), Kind::Var | Kind::Const | Kind::Override) {
+        let variable = variable(p)?;
+        Ok((Some(variable.name), DeclarationKind::Variable(variable)))
+    } else if p.peek() == Kind::Fn {
+        let function = p.scoped(function)?;
+        Ok((Some(function.name), DeclarationKind::Function(function)))
+    } else if p.eat(Kind::ConstAssert) {
+        Ok((None, DeclarationKind::Assert(expression(p)?)))
+    } else if p.eat(Kind::Alias) {
+        let alias = p.identifier()?;
+        p.expect(Kind::Equals, "`=`")?;
+        Ok((Some(alias), DeclarationKind::Alias(name(p)?)))
+    } else if p.eat(Kind::Struct) {
+        let name = p.identifier()?;
+        p.expect(Kind::OpenBrace, "`{`")?;
+        Ok((Some(name), DeclarationKind::Struct(name, fields(p, Kind::CloseBrace)?)))
+    } else {
+        Err(p.unexpected("a declaration"))
+    }
+}
+
+/// The `enable`, `requires` and `diagnostic` directives, which come before all declarations.
 fn directives(p: &mut Parser) -> Result<()> {
-    let (mark, mut severities) = (p.tree.attributes.begin(), HashMap::default());
+    let mark = p.tree.attributes.begin();
+    let mut severities = HashMap::default();
     while matches!(p.peek(), Kind::Enable | Kind::Requires | Kind::Diagnostic) {
         let span = p.span();
         match p.advance() {
@@ -92,10 +104,11 @@ fn directives(p: &mut Parser) -> Result<()> {
     Ok(())
 }
 
+/// One name after `enable` or `requires`.
 fn feature(p: &mut Parser, directive: Kind) -> Result<()> {
     let span = p.identifier()?.span;
     let text = p.text(span);
-    match (directive, Extension::ALL.into_iter().find(|it| it.name() == text)) {
+    match (directive, Extension::ALL.into_iter().find(|extension| extension.name() == text)) {
         (Kind::Enable, Some(extension)) => p.tree.extensions.push(extension),
         (Kind::Requires, _) if LANGUAGE_FEATURES.contains(&text) => {}
         _ if matches!(text, "buffer_view" | "subgroup_size_control" | "atomic_vec2u_min_max") => {
@@ -106,6 +119,7 @@ fn feature(p: &mut Parser, directive: Kind) -> Result<()> {
     Ok(())
 }
 
+/// `(severity, rule)`, which a directive and an attribute share.
 fn diagnostic_control(p: &mut Parser) -> Result<AttributeKind> {
     p.expect(Kind::OpenParen, "`(`")?;
     let severity = match p.text(p.span()) {
@@ -127,11 +141,13 @@ fn diagnostic_control(p: &mut Parser) -> Result<AttributeKind> {
     Ok(AttributeKind::Diagnostic(rule, severity))
 }
 
+/// Any number of attributes. None may repeat, though `@diagnostic` may come once for each rule.
 pub fn attributes(p: &mut Parser) -> Result<List<Attribute>> {
     if p.peek() != Kind::At {
         return Ok(List::default());
     }
-    let (mark, mut seen) = (p.tree.attributes.begin(), HashSet::default());
+    let mark = p.tree.attributes.begin();
+    let mut seen = HashSet::default();
     while p.eat(Kind::At) {
         let text = p.text(p.span());
         let attribute = attribute(p)?;
@@ -144,6 +160,7 @@ pub fn attributes(p: &mut Parser) -> Result<List<Attribute>> {
     Ok(p.tree.attributes.end(mark))
 }
 
+/// One attribute, after its `@`.
 fn attribute(p: &mut Parser) -> Result<Attribute> {
     use AttributeKind as A;
     let span = p.span();
@@ -151,6 +168,7 @@ fn attribute(p: &mut Parser) -> Result<Attribute> {
         return Ok(Attribute { kind: diagnostic_control(p)?, arguments: List::default(), span });
     }
     let text = p.text(span);
+    // `most` is the greatest number of arguments. One that takes any needs at least one.
     let (kind, most) = match text {
         "align" => (A::Align, 1),
         "binding" => (A::Binding, 1),
@@ -173,8 +191,8 @@ fn attribute(p: &mut Parser) -> Result<Attribute> {
     let mut arguments = List::default();
     if most > 0 {
         p.expect(Kind::OpenParen, "`(`")?;
-        arguments =
-            list(p, Kind::CloseParen, if matches!(kind, A::BuiltIn | A::Interpolate) { word } else { expression })?;
+        let argument = if matches!(kind, A::BuiltIn | A::Interpolate) { word } else { expression };
+        arguments = list(p, Kind::CloseParen, argument)?;
         if !(1..=most).contains(&p.tree[arguments].len()) {
             return Err(Diagnostic::error(p.since(span), format!("wrong number of arguments for `@{text}`")));
         }
@@ -182,6 +200,7 @@ fn attribute(p: &mut Parser) -> Result<Attribute> {
     Ok(Attribute { kind, arguments, span })
 }
 
+/// A `var`, `let`, `const` or `override`, from its keyword up to its semicolon.
 pub fn variable(p: &mut Parser) -> Result<Variable> {
     let keyword = match p.advance() {
         Kind::Const => Keyword::Const,
@@ -189,21 +208,26 @@ pub fn variable(p: &mut Parser) -> Result<Variable> {
         Kind::Override => Keyword::Override,
         _ => Keyword::Var,
     };
-    let (template, identifier) = (template(p)?, p.identifier()?);
-    let ty = p.eat(Kind::Colon).then(|| name(p)).transpose()?;
-    let initializer = p.eat(Kind::Equals).then(|| expression(p)).transpose()?;
+    let template = template(p)?;
+    let identifier = p.identifier()?;
+    let ty = if p.eat(Kind::Colon) { Some(name(p)?) } else { None };
+    let initializer = if p.eat(Kind::Equals) { Some(expression(p)?) } else { None };
     if initializer.is_none() && (ty.is_none() || matches!(keyword, Keyword::Const | Keyword::Let)) {
         return Err(p.unexpected("`=`"));
     }
     Ok(Variable { keyword, name: identifier, template, ty, initializer })
 }
 
+/// The members of a struct, or the parameters of a function, up to `close`.
 fn fields(p: &mut Parser, close: Kind) -> Result<List<Field>> {
     let mark = p.tree.fields.begin();
     p.separated(close, |p| {
-        let (attributes, identifier) = (attributes(p)?, p.identifier()?);
+        let attributes = attributes(p)?;
+        let identifier = p.identifier()?;
         p.expect(Kind::Colon, "`:`")?;
-        name(p).map(|ty| p.tree.fields.push(Field { attributes, name: identifier, ty }))
+        let ty = name(p)?;
+        p.tree.fields.push(Field { attributes, name: identifier, ty });
+        Ok(())
     })?;
     Ok(p.tree.fields.end(mark))
 }
@@ -215,6 +239,7 @@ fn function(p: &mut Parser) -> Result<Function> {
     let parameters = fields(p, Kind::CloseParen)?;
     let (result_attributes, result) =
         if p.eat(Kind::Arrow) { (attributes(p)?, Some(name(p)?)) } else { (List::default(), None) };
+    // Parameters come into scope only now, so that none hides a type in the signature. The body shares their scope.
     for index in 0..p.tree[parameters].len() {
         p.declare(p.tree[parameters][index].name)?;
     }

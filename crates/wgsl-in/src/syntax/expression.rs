@@ -7,6 +7,7 @@ use super::parser::Parser;
 use super::token::Kind;
 use super::tree::{Binary, Expr, ExprKind, Expression, List, Unary};
 
+/// A chain of one bitwise operator, or relations joined by either `&&` or `||`.
 pub fn expression(p: &mut Parser) -> Result<Expr> {
     let first = unary(p)?;
     let Some(op) = operator(p) else { return Ok(first) };
@@ -30,6 +31,7 @@ pub fn expression(p: &mut Parser) -> Result<Expr> {
     }
 }
 
+/// The binary operator that comes next, if any.
 fn operator(p: &Parser) -> Option<Binary> {
     match p.peek() {
         Kind::Operator(op) => Some(op),
@@ -39,6 +41,7 @@ fn operator(p: &Parser) -> Option<Binary> {
     }
 }
 
+/// Extends `left` for as long as one of `ops` follows, grouping to the left.
 fn chain(p: &mut Parser, mut left: Expr, ops: &[Binary], operand: fn(&mut Parser) -> Result<Expr>) -> Result<Expr> {
     while let Some(op) = operator(p).filter(|op| ops.contains(op)) {
         left = binary(p, left, op, operand)?;
@@ -52,10 +55,12 @@ fn binary(p: &mut Parser, left: Expr, op: Binary, operand: fn(&mut Parser) -> Re
     node(p, ExprKind::Binary(op, left, right), p.tree[left].span)
 }
 
+/// Moves past one operator, which may be the first half of a `--`.
 fn take_operator(p: &mut Parser) {
     if p.peek() == Kind::Decrement { p.split(Kind::Operator(Binary::Sub)) } else { _ = p.advance() }
 }
 
+/// At most one comparison. Like [`shift`], it is given its first unary expression, which has been parsed already.
 fn relational(p: &mut Parser, first: Expr) -> Result<Expr> {
     let left = shift(p, first)?;
     match operator(p).filter(|op| op.is_comparison()) {
@@ -64,6 +69,7 @@ fn relational(p: &mut Parser, first: Expr) -> Result<Expr> {
     }
 }
 
+/// One shift of unary expressions, or a sum of products.
 fn shift(p: &mut Parser, first: Expr) -> Result<Expr> {
     const PRODUCTS: &[Binary] = &[Binary::Mul, Binary::Div, Binary::Rem];
     if let Some(op @ (Binary::ShiftLeft | Binary::ShiftRight)) = operator(p) {
@@ -96,6 +102,7 @@ pub fn unary(p: &mut Parser) -> Result<Expr> {
     result
 }
 
+/// Any members and indices after `base`.
 fn postfix(p: &mut Parser, mut base: Expr, start: Span) -> Result<Expr> {
     loop {
         let kind = if p.eat(Kind::Dot) {
@@ -118,9 +125,8 @@ fn primary(p: &mut Parser) -> Result<Expr> {
         Kind::Number => {
             p.advance();
             let text = p.text(start);
-            ExprKind::Literal(
-                number::parse(text).map_err(|fault| Diagnostic::error(start, format!("`{text}` {fault}")))?,
-            )
+            let number = number::parse(text).map_err(|fault| Diagnostic::error(start, format!("`{text}` {fault}")))?;
+            ExprKind::Literal(number)
         }
         Kind::OpenParen => {
             p.advance();
@@ -145,6 +151,7 @@ pub fn name(p: &mut Parser) -> Result<Expr> {
     let name = p.identifier()?;
     let arguments = template(p)?;
     let Some(local) = p.scopes.visible[name.symbol] else {
+        // It is predeclared, or declared anywhere at module scope. The mentions decide the order of checking.
         p.tree.mentions.push(name);
         return node(p, ExprKind::Name(name.symbol, arguments), name.span);
     };
@@ -164,23 +171,32 @@ pub fn word(p: &mut Parser) -> Result<Expr> {
     node(p, ExprKind::Name(name.symbol, List::default()), name.span)
 }
 
+/// Template arguments, if any follow. The lexer has told their brackets from comparisons.
 pub fn template(p: &mut Parser) -> Result<List<Expr>> {
-    match p.eat(Kind::TemplateStart) {
-        false => Ok(List::default()),
-        true if p.peek() == Kind::TemplateEnd => Err(p.unexpected("a template argument")),
-        true => list(p, Kind::TemplateEnd, expression),
+    if !p.eat(Kind::TemplateStart) {
+        return Ok(List::default());
     }
+    if p.peek() == Kind::TemplateEnd {
+        return Err(p.unexpected("a template argument"));
+    }
+    list(p, Kind::TemplateEnd, expression)
 }
 
+/// Items between commas, up to `close`.
 pub fn list(p: &mut Parser, close: Kind, item: fn(&mut Parser) -> Result<Expr>) -> Result<List<Expr>> {
     let mark = p.tree.arguments.begin();
-    p.separated(close, |p| item(p).map(|expr| p.tree.arguments.push(expr)))?;
+    p.separated(close, |p| {
+        let expr = item(p)?;
+        p.tree.arguments.push(expr);
+        Ok(())
+    })?;
     Ok(p.tree.arguments.end(mark))
 }
 
+/// Adds an expression that began at `start`. Its depth is limited here, so that the checker may recurse freely.
 fn node(p: &mut Parser, kind: ExprKind, start: Span) -> Result<Expr> {
     let tree = &p.tree;
-    let deepest = |list: List<Expr>| tree[list].iter().map(|&it| tree[it].depth).max().unwrap_or(0);
+    let deepest = |list: List<Expr>| tree[list].iter().map(|&expr| tree[expr].depth).max().unwrap_or(0);
     let depth = 1 + match kind {
         ExprKind::Literal(_) | ExprKind::Local(_) => 0,
         ExprKind::Name(_, arguments) => deepest(arguments),

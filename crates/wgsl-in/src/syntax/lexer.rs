@@ -27,14 +27,18 @@ pub fn tokenize(file: &File, names: &mut Interner) -> Result<Vec<Token>> {
                 continue;
             }
             [b'/', b'*', ..] => {
-                at += block_comment(rest.as_bytes())
-                    .ok_or_else(|| Diagnostic::error(span(at, at + 2), "this comment never ends"))?;
+                let Some(length) = block_comment(rest.as_bytes()) else {
+                    return Err(Diagnostic::error(span(at, at + 2), "this comment never ends"));
+                };
+                at += length;
                 continue;
             }
+            // This comes before `>>` and `>=`, whose first character may end a list.
             [b'>', ..] if templates.close(&mut tokens) => (Kind::TemplateEnd, 1),
             bytes => match (punctuation(bytes), rest.chars().next().unwrap_or_default()) {
                 (Some(token), _) => token,
                 (None, first) if unicode_ident::is_xid_start(first) => word(rest, names),
+                // The marks of writing direction count as blank space.
                 (None, first) if is_line_break(first) || matches!(first, '\u{200e}' | '\u{200f}') => {
                     at += first.len_utf8();
                     continue;
@@ -60,35 +64,51 @@ fn is_line_break(character: char) -> bool {
 
 /// Comments are much of a shader, so this passes over printable ASCII many bytes at a time.
 fn line_length(text: &str) -> usize {
-    let is_printable = |chunk: &&[u8; 16]| chunk.iter().fold(true, |all, byte| all & (b' '..=b'~').contains(byte));
-    let passed = 16 * text.as_bytes().as_chunks().0.iter().take_while(is_printable).count();
-    let passed = passed + text.as_bytes()[passed..].iter().take_while(|byte| (b' '..=b'~').contains(byte)).count();
+    let is_printable = |byte: &u8| (b' '..=b'~').contains(byte);
+    // A fold, unlike `all`, has no early exit, and so becomes vector code.
+    let is_plain = |chunk: &&[u8; 16]| chunk.iter().fold(true, |all, byte| all & is_printable(byte));
+    let (chunks, _) = text.as_bytes().as_chunks();
+    let mut passed = 16 * chunks.iter().take_while(is_plain).count();
+    passed += text.as_bytes()[passed..].iter().take_while(|byte| is_printable(byte)).count();
     text[passed..].find(is_line_break).map_or(text.len(), |length| passed + length)
 }
 
+/// The identifier or keyword at the start of `text`, and its length.
 fn word(text: &str, names: &mut Interner) -> (Kind, usize) {
     let mut length = base::word_length(text.as_bytes());
     if text.as_bytes().get(length).is_some_and(|byte| !byte.is_ascii()) {
-        length = text.find(|it| !unicode_ident::is_xid_continue(it)).unwrap_or(text.len());
+        length = text.find(|next| !unicode_ident::is_xid_continue(next)).unwrap_or(text.len());
     }
     let word = &text[..length];
-    let known = names.find(word).map(Kind::Identifier);
-    (known.or_else(|| keyword(word)).unwrap_or_else(|| Kind::Identifier(names.intern(word))), length)
+    // Keywords are never interned, so a name that has been seen before need not be compared with them.
+    if let Some(symbol) = names.find(word) {
+        return (Kind::Identifier(symbol), length);
+    }
+    let kind = keyword(word).unwrap_or_else(|| Kind::Identifier(names.intern(word)));
+    (kind, length)
 }
 
 /// The length of a comment, in which others may nest.
 fn block_comment(bytes: &[u8]) -> Option<usize> {
-    let (mut at, mut depth) = (2, 1);
+    let mut at = 2;
+    let mut depth = 1;
     while depth > 0 {
-        (at, depth) = match bytes.get(at..at + 2)? {
-            b"/*" => (at + 2, depth + 1),
-            b"*/" => (at + 2, depth - 1),
-            _ => (at + 1, depth),
-        };
+        match bytes.get(at..at + 2)? {
+            b"/*" => {
+                at += 2;
+                depth += 1;
+            }
+            b"*/" => {
+                at += 2;
+                depth -= 1;
+            }
+            _ => at += 1,
+        }
     }
     Some(at)
 }
 
+/// The longest operator or punctuation mark at the start of `bytes`, and its length.
 fn punctuation(bytes: &[u8]) -> Option<(Kind, usize)> {
     let arithmetic = |op, length: usize| match bytes.get(length) {
         Some(b'=') => (Kind::Compound(op), length + 1),
@@ -139,10 +159,12 @@ fn punctuation(bytes: &[u8]) -> Option<(Kind, usize)> {
 struct Templates {
     /// Each `<` that may yet turn out to open a list, with the depth of brackets around it.
     candidates: Vec<(usize, u32)>,
+    /// How many parentheses and square brackets are open.
     depth: u32,
 }
 
 impl Templates {
+    /// Notes a token that is about to be added after `earlier`.
     fn observe(&mut self, kind: Kind, earlier: &[Token]) {
         match kind {
             Kind::Operator(Binary::Less)
@@ -164,13 +186,15 @@ impl Templates {
         }
     }
 
+    /// Drops the candidates within the innermost brackets, which have turned out to be comparisons.
     fn abandon_innermost(&mut self) {
-        while self.candidates.pop_if(|candidate| candidate.1 >= self.depth).is_some() {}
+        while self.candidates.pop_if(|&mut (_, depth)| depth >= self.depth).is_some() {}
     }
 
     /// Whether a `>` here ends a list, whose start is then marked.
     fn close(&mut self, tokens: &mut [Token]) -> bool {
-        let opening = self.candidates.pop_if(|candidate| candidate.1 == self.depth);
-        opening.inspect(|&(index, _)| tokens[index].kind = Kind::TemplateStart).is_some()
+        let Some((index, _)) = self.candidates.pop_if(|&mut (_, depth)| depth == self.depth) else { return false };
+        tokens[index].kind = Kind::TemplateStart;
+        true
     }
 }

@@ -6,7 +6,7 @@ use ir::{Number, Scalar};
 pub fn length(bytes: &[u8]) -> usize {
     let is_hex = matches!(bytes, [b'0', b'x' | b'X', ..]);
     let digits =
-        |from: usize, radix| from + bytes[from..].iter().take_while(|&&it| char::from(it).is_digit(radix)).count();
+        |from: usize, radix| from + bytes[from..].iter().take_while(|&&byte| char::from(byte).is_digit(radix)).count();
     let (start, radix, marker) = if is_hex { (2, 16, b'p') } else { (0, 10, b'e') };
     let mut at = digits(start, radix);
     if bytes.get(at) == Some(&b'.') {
@@ -14,7 +14,11 @@ pub fn length(bytes: &[u8]) -> usize {
     }
     if bytes.get(at).map(u8::to_ascii_lowercase) == Some(marker) {
         let first = at + 1 + usize::from(matches!(bytes.get(at + 1), Some(b'+' | b'-')));
-        at = Some(digits(first, 10)).filter(|&end| end > first).unwrap_or(at);
+        let end = digits(first, 10);
+        // Without digits, the letter is no exponent.
+        if end > first {
+            at = end;
+        }
     }
     at + usize::from(matches!(bytes.get(at), Some(b'i' | b'u' | b'f' | b'h')))
 }
@@ -27,6 +31,7 @@ pub fn parse(text: &str) -> Result<Number, &'static str> {
     let body = hex.unwrap_or(text);
     let has_exponent = body.contains(if hex.is_some() { ['p', 'P'] } else { ['e', 'E'] });
     let is_float = has_exponent || body.contains('.');
+    // In a hexadecimal number, `f` is a digit unless it follows an exponent.
     let suffix = match body.bytes().last() {
         Some(b'i') => Some(Scalar::I32),
         Some(b'u') => Some(Scalar::U32),
@@ -53,6 +58,7 @@ pub fn parse(text: &str) -> Result<Number, &'static str> {
     if value <= Number::integer_range(scalar).1 { Ok(Number::from_integer(scalar, value)) } else { Err(TOO_LARGE) }
 }
 
+/// The value of a literal such as `1.8p-3`, without its prefix and its suffix.
 fn hexadecimal_float(text: &str) -> Option<f64> {
     let (digits, exponent) = text.split_once(['p', 'P']).unwrap_or((text, "0"));
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
@@ -68,7 +74,11 @@ fn hexadecimal_float(text: &str) -> Option<f64> {
             exponent += 4;
         }
     }
+    if digits.is_empty() || digits == "." {
+        return None;
+    }
+    // In two steps, since the whole power may be out of range where the product is not.
     let exponent = exponent.clamp(-2000, 2000) as i32;
-    (digits != "." && !digits.is_empty())
-        .then(|| significand as f64 * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2))
+    let half = exponent / 2;
+    Some(significand as f64 * 2f64.powi(half) * 2f64.powi(exponent - half))
 }

@@ -10,10 +10,12 @@ use super::tree::{Identifier, Local, Tree};
 pub struct Parser<'a> {
     pub tree: Tree,
     pub scopes: Scopes,
+    /// How deeply the parser has recursed, into expressions and into blocks. Both are limited.
     pub expression_depth: usize,
     pub block_depth: usize,
     file: &'a File,
     tokens: Vec<Token>,
+    /// The next token. It never moves past [`Kind::End`].
     at: usize,
 }
 
@@ -59,12 +61,14 @@ impl<'a> Parser<'a> {
         token.span.start += 1;
     }
 
+    /// Takes the next token if it is a `kind`, and says whether it was.
     pub fn eat(&mut self, kind: Kind) -> bool {
         let found = self.peek() == kind;
         self.at += usize::from(found);
         found
     }
 
+    /// Takes a `kind`, which the error for any other token calls `what`.
     pub fn expect(&mut self, kind: Kind, what: &str) -> Result<()> {
         if self.eat(kind) { Ok(()) } else { Err(self.unexpected(what)) }
     }
@@ -81,9 +85,8 @@ impl<'a> Parser<'a> {
     }
 
     pub fn identifier(&mut self) -> Result<Identifier> {
-        let (Kind::Identifier(symbol), span) = (self.peek(), self.span()) else {
-            return Err(self.unexpected("a name"));
-        };
+        let Kind::Identifier(symbol) = self.peek() else { return Err(self.unexpected("a name")) };
+        let span = self.span();
         self.advance();
         Ok(Identifier { symbol, span })
     }
@@ -104,6 +107,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    /// Adds a local to the innermost scope.
     pub fn declare(&mut self, name: Identifier) -> Result<Local> {
         let scopes = &mut self.scopes;
         let shadowed = scopes.visible[name.symbol];
@@ -124,7 +128,8 @@ impl<'a> Parser<'a> {
 
     /// Runs `parse` in a scope of its own.
     pub fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let (mark, first) = (self.scopes.shadowed.len(), self.scopes.first);
+        let mark = self.scopes.shadowed.len();
+        let first = self.scopes.first;
         self.scopes.first = self.scopes.spans.len();
         let result = parse(self);
         for (symbol, shadowed) in self.scopes.shadowed.drain(mark..).rev() {
@@ -135,8 +140,10 @@ impl<'a> Parser<'a> {
     }
 }
 
+/// One table serves all open scopes: a declaration overwrites what it hides, and the end of its scope puts that back.
 #[derive(Default)]
 pub struct Scopes {
+    /// The local that each name stands for now.
     pub visible: SideTable<Symbol, Option<Local>>,
     /// Where each local of this function is declared.
     pub spans: Vec<Span>,
@@ -144,6 +151,7 @@ pub struct Scopes {
     pub first_continue: Option<usize>,
     /// For each enclosing `continuing`, the locals whose declarations a `continue` skips.
     pub bypassed: Vec<Range<usize>>,
+    /// What each declaration in the open scopes has overwritten in `visible`.
     shadowed: Vec<(Symbol, Option<Local>)>,
     /// The first local of the innermost scope.
     first: usize,

@@ -10,7 +10,8 @@ use super::tree::{Arm, Attribute, Binary, Block, Clause, Expr, ExprKind, List, S
 
 /// A block that shares the current scope, as a function's body does with the parameters.
 pub fn unscoped_block(p: &mut Parser) -> Result<Block> {
-    braced(p, |_| Ok(())).map(|(block, ())| block)
+    let (block, ()) = braced(p, |_| Ok(()))?;
+    Ok(block)
 }
 
 fn block(p: &mut Parser) -> Result<Block> {
@@ -23,20 +24,28 @@ fn braced<T>(p: &mut Parser, ending: impl FnOnce(&mut Parser) -> Result<T>) -> R
     p.expect(Kind::OpenBrace, "`{`")?;
     nested(p, |p| {
         let mark = p.tree.statements.begin();
-        while !matches!(
-            (p.peek(), p.peek_second()),
-            (Kind::CloseBrace | Kind::Continuing | Kind::End, _) | (Kind::Break, Kind::If)
-        ) {
+        while !ends_statements(p) {
             if !p.eat(Kind::Semicolon) {
                 statement(p)?;
             }
         }
-        let (statements, ending) = (p.tree.statements.end(mark), ending(p)?);
+        let statements = p.tree.statements.end(mark);
+        let ending = ending(p)?;
         p.expect(Kind::CloseBrace, "`}`")?;
         Ok((Block { attributes, statements }, ending))
     })
 }
 
+/// Whether what comes next can only end a block.
+fn ends_statements(p: &Parser) -> bool {
+    match p.peek() {
+        Kind::CloseBrace | Kind::Continuing | Kind::End => true,
+        Kind::Break => p.peek_second() == Kind::If,
+        _ => false,
+    }
+}
+
+/// Runs `parse` one level deeper, within the limit.
 fn nested<T>(p: &mut Parser, parse: impl FnOnce(&mut Parser) -> Result<T>) -> Result<T> {
     p.block_depth += 1;
     limits::BLOCK_DEPTH.check(p.block_depth, p.span())?;
@@ -50,6 +59,11 @@ fn implicit_block(p: &mut Parser, parse: impl FnOnce(&mut Parser) -> Result<()>)
     let mark = p.tree.statements.begin();
     parse(p)?;
     Ok(Block { attributes: List::default(), statements: p.tree.statements.end(mark) })
+}
+
+/// Stands for an `else` or a `continuing` that is left out.
+fn empty_block() -> Block {
+    Block { attributes: List::default(), statements: List::default() }
 }
 
 fn add(p: &mut Parser, kind: StatementKind, attributes: List<Attribute>, span: Span) {
@@ -84,6 +98,7 @@ fn statement(p: &mut Parser) -> Result<()> {
     Ok(())
 }
 
+/// A statement that ends in a semicolon, without that.
 fn simple(p: &mut Parser) -> Result<StatementKind> {
     if !matches!(p.peek(), Kind::Break | Kind::Continue | Kind::Discard | Kind::Return | Kind::ConstAssert) {
         return declaration_or_update(p);
@@ -100,8 +115,9 @@ fn simple(p: &mut Parser) -> Result<StatementKind> {
     })
 }
 
+/// An expression that may be left out, in which case `end` comes at once.
 fn expression_before(p: &mut Parser, end: Kind) -> Result<Option<Expr>> {
-    (p.peek() != end).then(|| expression(p)).transpose()
+    if p.peek() == end { Ok(None) } else { expression(p).map(Some) }
 }
 
 fn declaration_or_update(p: &mut Parser) -> Result<StatementKind> {
@@ -127,10 +143,8 @@ fn update(p: &mut Parser) -> Result<StatementKind> {
         Kind::Equals => None,
         Kind::Compound(op) => Some(op),
         Kind::Increment | Kind::Decrement => {
-            return Ok(StatementKind::Step(
-                target,
-                if p.advance() == Kind::Increment { Binary::Add } else { Binary::Sub },
-            ));
+            let op = if p.advance() == Kind::Increment { Binary::Add } else { Binary::Sub };
+            return Ok(StatementKind::Step(target, op));
         }
         _ if starts_with_name && matches!(p.tree[target].kind, ExprKind::Call(..)) => {
             return Ok(StatementKind::Call(target));
@@ -141,6 +155,7 @@ fn update(p: &mut Parser) -> Result<StatementKind> {
     Ok(StatementKind::Assign(target, op, expression(p)?))
 }
 
+/// A chain of `else if`s becomes a list, so that its length is not limited as nesting is.
 fn if_statement(p: &mut Parser) -> Result<StatementKind> {
     let mark = p.tree.arms.begin();
     let otherwise = loop {
@@ -149,7 +164,7 @@ fn if_statement(p: &mut Parser) -> Result<StatementKind> {
         let arm = Arm { condition: expression(p)?, body: block(p)?, span };
         p.tree.arms.push(arm);
         if !p.eat(Kind::Else) {
-            break implicit_block(p, |_| Ok(()))?;
+            break empty_block();
         }
         if p.peek() != Kind::If {
             break block(p)?;
@@ -161,33 +176,13 @@ fn if_statement(p: &mut Parser) -> Result<StatementKind> {
 fn switch(p: &mut Parser) -> Result<StatementKind> {
     let start = p.span();
     p.advance();
-    let (selector, attributes) = (expression(p)?, attributes(p)?);
+    let selector = expression(p)?;
+    let attributes = attributes(p)?;
     p.expect(Kind::OpenBrace, "`{`")?;
-    let (mark, mut defaults) = (p.tree.clauses.begin(), 0);
+    let mark = p.tree.clauses.begin();
+    let mut defaults = 0;
     while !p.eat(Kind::CloseBrace) {
-        let (selectors, earlier_defaults) = (p.tree.arguments.begin(), defaults);
-        if p.eat(Kind::Default) {
-            defaults += 1;
-        } else {
-            p.expect(Kind::Case, "`case` or `default`")?;
-            loop {
-                if p.eat(Kind::Default) {
-                    defaults += 1
-                } else {
-                    expression(p).map(|it| p.tree.arguments.push(it))?
-                }
-                if !p.eat(Kind::Comma) || matches!(p.peek(), Kind::Colon | Kind::OpenBrace | Kind::At) {
-                    break;
-                }
-            }
-        }
-        p.eat(Kind::Colon);
-        let clause = Clause {
-            selectors: p.tree.arguments.end(selectors),
-            is_default: defaults > earlier_defaults,
-            body: block(p)?,
-        };
-        p.tree.clauses.push(clause);
+        clause(p, &mut defaults)?;
     }
     if defaults != 1 {
         return Err(Diagnostic::error(start, "a `switch` needs exactly one `default`"));
@@ -195,10 +190,38 @@ fn switch(p: &mut Parser) -> Result<StatementKind> {
     Ok(StatementKind::Switch(selector, attributes, p.tree.clauses.end(mark)))
 }
 
+/// Adds one clause of a switch, and counts its `default`s.
+fn clause(p: &mut Parser, defaults: &mut u32) -> Result<()> {
+    let mark = p.tree.arguments.begin();
+    let earlier_defaults = *defaults;
+    if p.eat(Kind::Default) {
+        *defaults += 1;
+    } else {
+        p.expect(Kind::Case, "`case` or `default`")?;
+        loop {
+            if p.eat(Kind::Default) {
+                *defaults += 1;
+            } else {
+                let selector = expression(p)?;
+                p.tree.arguments.push(selector);
+            }
+            if !p.eat(Kind::Comma) || matches!(p.peek(), Kind::Colon | Kind::OpenBrace | Kind::At) {
+                break;
+            }
+        }
+    }
+    p.eat(Kind::Colon);
+    let selectors = p.tree.arguments.end(mark);
+    let body = block(p)?;
+    p.tree.clauses.push(Clause { selectors, is_default: *defaults > earlier_defaults, body });
+    Ok(())
+}
+
+/// `continuing` is parsed inside the body's braces, since it sees the body's locals.
 fn loop_statement(p: &mut Parser) -> Result<StatementKind> {
     let (body, (continuing, break_if)) = braced(p, |p| {
         if !p.eat(Kind::Continuing) {
-            return Ok((implicit_block(p, |_| Ok(()))?, None));
+            return Ok((empty_block(), None));
         }
         let declared = p.scopes.spans.len();
         p.scopes.bypassed.push(p.scopes.first_continue.unwrap_or(declared)..declared);
@@ -219,15 +242,18 @@ fn break_if(p: &mut Parser) -> Result<Option<Expr>> {
 }
 
 fn while_statement(p: &mut Parser) -> Result<StatementKind> {
-    let (condition, body) = (Some(expression(p)?), block(p)?);
-    Ok(StatementKind::Loop { condition, body, continuing: implicit_block(p, |_| Ok(()))?, break_if: None })
+    let condition = Some(expression(p)?);
+    let body = block(p)?;
+    Ok(StatementKind::Loop { condition, body, continuing: empty_block(), break_if: None })
 }
 
+/// A block of the initializer and a loop, whose `continuing` is the update.
 fn for_statement(p: &mut Parser, start: Span) -> Result<StatementKind> {
     let clause = |p: &mut Parser, parse: fn(&mut Parser) -> Result<StatementKind>, end, what| {
         let span = p.span();
         if p.peek() != end {
-            parse(p).map(|kind| add(p, kind, List::default(), span))?;
+            let kind = parse(p)?;
+            add(p, kind, List::default(), span);
         }
         p.expect(end, what)
     };

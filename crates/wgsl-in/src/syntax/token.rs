@@ -8,10 +8,13 @@ use super::tree::Binary;
 pub enum Kind {
     Identifier(Symbol),
     Number,
+    /// A word that the specification keeps for the future, or one that starts with two underscores.
     Reserved,
     End,
     Operator(Binary),
+    /// An operator and `=`, such as `+=`.
     Compound(Binary),
+    /// A `<` that the lexer has found to open template arguments.
     TemplateStart,
     TemplateEnd,
     OpenParen,

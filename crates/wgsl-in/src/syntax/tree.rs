@@ -13,13 +13,16 @@ base::handle! {
     pub struct Local;
 }
 
+/// A whole shader.
 #[derive(Default)]
 pub struct Tree {
     pub names: Interner,
+    /// Those that `enable` directives name.
     pub extensions: Vec<Extension>,
     /// The `diagnostic` directives.
     pub filters: List<Attribute>,
     pub declarations: Arena<Decl, Declaration>,
+    /// The module-scope declaration of each name.
     pub globals: SideTable<Symbol, Option<Decl>>,
     pub expressions: Arena<Expr, Expression>,
     pub arguments: Pool<Expr>,
@@ -59,6 +62,7 @@ pub struct Identifier {
 pub struct Expression {
     pub kind: ExprKind,
     pub span: Span,
+    /// How far the checker must recurse for it.
     pub depth: u32,
 }
 
@@ -193,6 +197,7 @@ pub struct Arm {
     pub span: Span,
 }
 
+/// One body of a `switch`, with all that selects it.
 #[derive(Clone, Copy)]
 pub struct Clause {
     pub selectors: List<Expr>,
@@ -250,6 +255,7 @@ pub enum DeclarationKind {
     Assert(Expr),
 }
 
+/// A range of the tree's [`Pool`] of `T`s. Indexing the tree with it gives a slice.
 #[derive(Clone, Copy)]
 pub struct List<T> {
     start: u32,
@@ -271,7 +277,9 @@ impl<T> List<T> {
 
 /// Holds lists, which may nest while they are being made.
 pub struct Pool<T> {
+    /// The finished lists, one after another.
     items: Vec<T>,
+    /// The items of the unfinished lists, the innermost last.
     open: Vec<T>,
 }
 
