@@ -14,11 +14,13 @@ pub fn in_words(b: &mut Builder<'_>, op: Op, operands: &[Value]) -> Value {
     b.convert(result, scalar)
 }
 
+/// `op` of a value and a number in all its lanes.
 fn with(b: &mut Builder<'_>, op: Op, value: Value, number: u32) -> Value {
     let number = b.constant(b.type_of(value), number);
     b.op(op, &[value, number])
 }
 
+/// Widens to 32 bits: with zeros, unless the operation looks at the sign.
 fn narrow(b: &mut Builder<'_>, op: Op, operands: &[Value], scalar: Scalar) -> Value {
     let keeps_sign = scalar.is_signed() && matches!(op, Op::FindMsb | Op::BitFieldExtract);
     let mut widened = ir::Operands::from_slice(operands);
@@ -30,7 +32,9 @@ fn narrow(b: &mut Builder<'_>, op: Op, operands: &[Value], scalar: Scalar) -> Va
     if op == Op::BitReverse { with(b, Op::ShiftRight, result, 32 - scalar.bits()) } else { result }
 }
 
+/// Works on each half of 64 bits, and joins the results.
 fn wide(b: &mut Builder<'_>, op: Op, mut value: Value, ty: Type) -> Value {
+    // In a negative number, the bit to find is the highest zero.
     if op == Op::FindMsb && ty.is_signed() {
         let sign = with(b, Op::ShiftRight, value, 63);
         value = b.op(Op::Xor, &[value, sign]);
@@ -55,14 +59,17 @@ fn wide(b: &mut Builder<'_>, op: Op, mut value: Value, ty: Type) -> Value {
     b.convert(result, Scalar::I32)
 }
 
+/// A field is shifts and masks. An empty one would shift by 64, which has no result, so it is a case of its own.
 fn wide_field(b: &mut Builder<'_>, op: Op, operands: &[Value], ty: Type) -> Value {
     let [offset, count] = [2, 1].map(|from_end| b.convert(operands[operands.len() - from_end], Scalar::U32));
-    let (width, is_empty) = (b.number(64u32), with(b, Op::Equal, count, 0));
+    let width = b.number(64u32);
+    let is_empty = with(b, Op::Equal, count, 0);
     let spare = b.op(Op::Sub, &[width, count]);
     if op == Op::BitFieldExtract {
         let above = b.op(Op::Sub, &[spare, offset]);
         let raised = b.lanewise(Op::ShiftLeft, &[operands[0], above]);
-        let (field, zero) = (b.lanewise(Op::ShiftRight, &[raised, spare]), b.zero(ty));
+        let field = b.lanewise(Op::ShiftRight, &[raised, spare]);
+        let zero = b.zero(ty);
         let is_empty = b.splat(is_empty, ty.lanes());
         return b.select(is_empty, zero, field);
     }

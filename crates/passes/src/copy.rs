@@ -1,11 +1,12 @@
 //! Copies instructions, for inlining and unrolling.
 
 use base::{HashMap, Result, limits};
-use ir::{Block, Builder, Case, Function, Inst, Local, Op, Operands, Value};
+use ir::{Block, Builder, Function, Inst, Local, Op, Operands, Value};
 
 /// Copying that is only done for speed stops at this many instructions, well short of the limit that is an error.
 pub const ROOMIEST_FUNCTION: usize = limits::FUNCTION_SIZE.max / 2;
 
+/// Makes one copy. A value from outside what is copied stands for itself.
 #[derive(Default)]
 pub struct Copier<'a> {
     /// The function copied from, if it is not the one being built. Its locals are copied too.
@@ -14,6 +15,7 @@ pub struct Copier<'a> {
     /// What replaces an exit. For a return, its value is first stored to `result`.
     pub exits: Vec<(Op, Op)>,
     pub result: Option<Value>,
+    /// The copy of each instruction so far.
     values: HashMap<Inst, Value>,
     locals: HashMap<Local, Local>,
 }
@@ -39,8 +41,9 @@ impl<'a> Copier<'a> {
             (Value::Inst(inst), _) => self.values.get(&inst).copied().unwrap_or(value),
             (Value::Parameter(index), Some(_)) => self.arguments[index as usize],
             (Value::Local(local), Some(source)) => {
-                (*self.locals.entry(local).or_insert_with(|| b.function.locals.push(source.locals[local].clone())))
-                    .into()
+                let copy =
+                    self.locals.entry(local).or_insert_with(|| b.function.locals.push(source.locals[local].clone()));
+                Value::Local(*copy)
             }
             _ => value,
         }
@@ -57,33 +60,42 @@ impl<'a> Copier<'a> {
 
     fn inst(&mut self, b: &mut Builder<'_>, inst: Inst) -> Result<()> {
         let source = self.source.unwrap_or(b.function);
-        let (data, span, name) = (source[inst], source.spans[inst], source.names.get(&inst).cloned());
+        let data = source[inst];
+        let span = source.spans[inst];
+        let name = source.names.get(&inst).cloned();
         let mut operands = Operands::from_slice(source.operands(inst));
         for operand in &mut operands {
             *operand = self.value(b, *operand);
         }
-        (b.span, b.attributes) = (span.or(b.span), data.attributes);
-        if let Some(&(_, exit)) = self.exits.iter().find(|it| it.0 == data.op) {
-            match (data.op, self.result, operands.first()) {
-                (Op::BreakIf, _, Some(&condition)) => b.if_then(condition, |b| b.exit(exit)),
-                (_, Some(result), Some(&value)) => b.store(result, value),
-                _ => {}
+        b.span = span.or(b.span);
+        b.attributes = data.attributes;
+        if let Some(&(_, exit)) = self.exits.iter().find(|&&(old, _)| old == data.op) {
+            if data.op == Op::BreakIf {
+                b.if_then(operands[0], |b| b.exit(exit));
+                return Ok(());
             }
-            if data.op != Op::BreakIf {
-                b.exit(exit);
+            if let Some(result) = self.result
+                && let Some(&value) = operands.first()
+            {
+                b.store(result, value);
             }
+            b.exit(exit);
             return Ok(());
         }
+        // The copy is known before its blocks are copied, since exits in those name it.
         let copy = b.function.create(data.op, data.ty, &operands, data.attributes, b.span);
         self.values.insert(inst, copy.into());
-        b.function.names.extend(name.map(|name| (copy, name)));
+        if let Some(name) = name {
+            b.function.names.insert(copy, name);
+        }
         b.function[copy].op = self.op(b, data.op)?;
         b.place(copy);
         Ok(())
     }
 
+    /// `op` with copies of its blocks, or with the copy of its target.
     fn op(&mut self, b: &mut Builder<'_>, op: Op) -> Result<Op> {
-        let copied = |target: Inst| self.values.get(&target).and_then(|it| it.as_inst()).unwrap_or(target);
+        let copied = |target: Inst| self.values.get(&target).and_then(|copy| copy.as_inst()).unwrap_or(target);
         Ok(match op {
             Op::Break(target) => Op::Break(copied(target)),
             Op::Continue(target) => Op::Continue(copied(target)),
@@ -91,17 +103,16 @@ impl<'a> Copier<'a> {
             Op::Scope(body) => Op::Scope(self.block(b, body)?),
             Op::Loop { body, continuing } => {
                 // The `BreakIf` of this loop is its own.
-                let outer = self.exits.extract_if(.., |it| it.0 == Op::BreakIf).collect::<Vec<_>>();
+                let outer: Vec<_> = self.exits.extract_if(.., |(old, _)| *old == Op::BreakIf).collect();
                 let copy = Op::Loop { body: self.block(b, body)?, continuing: self.block(b, continuing)? };
                 self.exits.extend(outer);
                 copy
             }
             Op::Switch(cases) => {
-                let cases = self.source.unwrap_or(b.function).cases[cases].clone();
-                let copies = cases
-                    .into_iter()
-                    .map(|case| Ok(Case { body: self.block(b, case.body)?, ..case }))
-                    .collect::<Result<_>>()?;
+                let mut copies = self.source.unwrap_or(b.function).cases[cases].clone();
+                for case in &mut copies {
+                    case.body = self.block(b, case.body)?;
+                }
                 Op::Switch(b.function.cases.push(copies))
             }
             other => other,

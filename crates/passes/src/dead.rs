@@ -5,6 +5,7 @@
 use base::{Result, SideTable};
 use ir::{Block, Effect, Flags, Function, Inst, Local, Module, Op, Value};
 
+/// Sweeps every function, and drops those that are then never called.
 pub fn remove_dead_code(module: &mut Module) -> Result<()> {
     for id in module.functions.handles() {
         let mut function = module.functions[id].take();
@@ -17,8 +18,11 @@ pub fn remove_dead_code(module: &mut Module) -> Result<()> {
 /// The stores to a local, and the exits from a construct, are lists that are threaded through these.
 #[derive(Clone, Copy, Default)]
 struct Node {
+    /// The construct that holds it.
     parent: Option<Inst>,
+    /// For a construct, the head of the list of its exits.
     last_exit: Option<Inst>,
+    /// For an exit or a store, the next in its list.
     earlier: Option<Inst>,
     is_live: bool,
 }
@@ -27,16 +31,25 @@ struct Marker<'a> {
     module: &'a Module,
     function: &'a Function,
     nodes: SideTable<Inst, Node>,
+    /// The head of each local's list of stores. It is taken when the local is first found to be read.
     last_stores: SideTable<Local, Option<Inst>>,
+    /// Every block that the survey has seen.
     blocks: Vec<Block>,
     /// What has been found live, in the order of finding.
     live: Vec<Inst>,
 }
 
+/// Marks what has an effect, then all that that needs, and removes the rest. Takes time linear in the function's size.
 pub(crate) fn sweep(module: &Module, function: &mut Function) {
-    let (count, blocks) = (function.insts.len(), Vec::with_capacity(function.blocks.len()));
-    let (nodes, last_stores) = (SideTable::with_len(count), SideTable::with_len(function.locals.len()));
-    let mut marker = Marker { module, function, nodes, last_stores, blocks, live: Vec::with_capacity(count) };
+    let count = function.insts.len();
+    let mut marker = Marker {
+        module,
+        function,
+        nodes: SideTable::with_len(count),
+        last_stores: SideTable::with_len(function.locals.len()),
+        blocks: Vec::with_capacity(function.blocks.len()),
+        live: Vec::with_capacity(count),
+    };
     marker.survey(function.body, None, None);
     let mut next = 0;
     while let Some(&inst) = marker.live.get(next) {
@@ -104,17 +117,19 @@ impl Marker<'_> {
     /// Marks what the live `inst` needs.
     #[inline]
     fn follow(&mut self, inst: Inst) {
-        let (function, Node { parent, last_exit, .. }) = (self.function, self.nodes[inst]);
+        let function = self.function;
+        let Node { parent, last_exit, .. } = self.nodes[inst];
         if let Some(parent) = parent {
             self.mark(parent);
         }
         self.mark_list(last_exit);
-        let mut only_writes = matches!(function[inst].op, Op::Store | Op::Member(_) | Op::Element);
-        for &operand in function.operands(inst) {
+        // Storing through a pointer, or making another from it, does not read the local behind it.
+        let is_access = matches!(function[inst].op, Op::Store | Op::Member(_) | Op::Element);
+        for (position, &operand) in function.operands(inst).iter().enumerate() {
             if let Some(used) = operand.as_inst() {
                 self.mark(used);
             }
-            if !std::mem::take(&mut only_writes)
+            if !(is_access && position == 0)
                 && let Value::Local(local) = function.root(operand)
             {
                 let last = self.last_stores[local].take();

@@ -13,13 +13,14 @@ pub fn select_entry(module: &mut Module, wanted: impl Fn(&EntryPoint) -> bool) -
         }
         (first, _) => {
             let all: Vec<String> =
-                module.entry_points.iter().map(|it| format!("`{}` ({})", it.name, it.stage.name())).collect();
+                module.entry_points.iter().map(|entry| format!("`{}` ({})", entry.name, entry.stage.name())).collect();
             let problem =
                 if first.is_some() { "one entry point must be chosen" } else { "there is no such entry point" };
             return Err(Diagnostic::error(Span::NONE, problem).hint(format!("the entry points are {}", all.join(", "))));
         }
     };
-    let had_others = std::mem::replace(&mut module.entry_points, vec![entry]).len() > 1;
+    let had_others = module.entry_points.len() > 1;
+    module.entry_points = vec![entry];
     module.remove_unused_functions()?;
     let mut keep = module.globals_used(module.functions.handles());
     for &global in &module.entry_points[0].interface {

@@ -27,6 +27,7 @@ enum Continues {
     CrossNothing,
 }
 
+/// Afterwards every exit is one that C has. A function whose exits are so already is not rewritten.
 pub fn limit_exits(module: &mut Module, fallthrough: Fallthrough) -> Result<()> {
     limit(module, fallthrough, Continues::CrossSwitches)
 }
@@ -79,11 +80,13 @@ fn has_long_exit(function: &ir::Function, block: Block, near: Targets, continues
     })
 }
 
+/// Rewrites the long exits of one function.
 struct Limiter<'a, 'b> {
     b: &'a mut Builder<'b>,
     continues: Continues,
     /// The enclosing loops, switches and scopes, each with the exits that pass through it.
     constructs: Vec<(Inst, SmallVec<[Op; 2]>)>,
+    /// For each long exit, the local that says that it is being taken.
     flags: HashMap<Op, Value>,
 }
 
@@ -95,7 +98,8 @@ impl Limiter<'_, '_> {
             self.b.enter(inst);
             match self.b.function[inst].op {
                 exit @ (Op::Break(_) | Op::Continue(_)) if !self.is_short(exit) => {
-                    let (flag, yes) = (self.flag(exit), self.b.number(true));
+                    let flag = self.flag(exit);
+                    let yes = self.b.number(true);
                     self.b.store(flag, yes);
                     self.leave(exit);
                 }
@@ -111,6 +115,8 @@ impl Limiter<'_, '_> {
         self.b.end_block();
     }
 
+    /// Rewrites a loop, switch or scope. Each exit that passes through it has its flag cleared before, and tested
+    /// after.
     fn construct(&mut self, inst: Inst) {
         self.constructs.push((inst, SmallVec::new()));
         for child in self.b.function.children(inst) {
@@ -118,7 +124,8 @@ impl Limiter<'_, '_> {
         }
         let passing = self.constructs.pop().map(|(_, passing)| passing).unwrap_or_default();
         for &exit in &passing {
-            let (flag, no) = (self.flag(exit), self.b.number(false));
+            let flag = self.flag(exit);
+            let no = self.b.number(false);
             self.b.store(flag, no);
         }
         self.b.place(inst);
@@ -127,11 +134,13 @@ impl Limiter<'_, '_> {
             let is_leaving = self.b.load(flag);
             self.b.begin_block();
             self.leave(exit);
-            let (then, otherwise) = (self.b.end_block(), self.b.block(|_| {}));
+            let then = self.b.end_block();
+            let otherwise = self.b.block(|_| {});
             self.b.branch(is_leaving, then, otherwise);
         }
     }
 
+    /// Whether a plain `break` or `continue` here would take `exit`.
     fn is_short(&self, exit: Op) -> bool {
         let mut enclosing = self.constructs.iter().rev().map(|&(inst, _)| inst);
         match exit {
@@ -145,12 +154,15 @@ impl Limiter<'_, '_> {
 
     /// Takes `exit` if it is short, else the first step of it.
     fn leave(&mut self, exit: Op) {
-        match (self.is_short(exit), self.constructs.last_mut()) {
-            (false, Some((innermost, passing))) => {
-                passing.extend((!passing.contains(&exit)).then_some(exit));
-                self.b.exit(Op::Break(*innermost));
+        if !self.is_short(exit)
+            && let Some((innermost, passing)) = self.constructs.last_mut()
+        {
+            if !passing.contains(&exit) {
+                passing.push(exit);
             }
-            _ => self.b.exit(exit),
+            self.b.exit(Op::Break(*innermost));
+        } else {
+            self.b.exit(exit);
         }
     }
 

@@ -6,6 +6,7 @@ use spirv::Op as S;
 
 use crate::built_ins::load_built_in;
 
+/// For the targets other than SPIR-V. An instruction that has no such spelling stays, for the target to take or refuse.
 pub fn lower_extended(module: &mut Module) -> Result<()> {
     if module.raws.is_empty() {
         return Ok(());
@@ -16,7 +17,8 @@ pub fn lower_extended(module: &mut Module) -> Result<()> {
 fn lower(b: &mut Builder<'_>, inst: Inst) -> Result<Rewrite> {
     use Sign::{Signed, Unsigned};
     let Op::Raw(raw) = b.function[inst].op else { return Ok(Rewrite::Keep) };
-    let (data, ty) = (&b.module.raws[raw], b.function[inst].ty);
+    let data = &b.module.raws[raw];
+    let ty = b.function[inst].ty;
     let operands = Operands::from_slice(b.function.operands(inst));
     let Some(core) = data.core() else {
         let is_trinary = data.set == "SPV_AMD_shader_trinary_minmax";
@@ -79,12 +81,13 @@ const TRINARY: [(Pick, Option<Sign>); 9] = [
     (Pick::Middle, Some(Sign::Signed)),
 ];
 
+/// The value of the invocation that is `delta` further on, going round within the cluster or else the subgroup.
 fn rotate(b: &mut Builder<'_>, value: Value, delta: Value, cluster: Option<Value>) -> Value {
     let own = load_built_in(b, BuiltIn::SubgroupLocalInvocationId, Type::U32);
     let size = cluster.unwrap_or_else(|| load_built_in(b, BuiltIn::SubgroupSize, Type::U32));
-    let [delta, size] = [delta, size].map(|it| b.convert(it, Scalar::U32));
+    let [delta, size] = [delta, size].map(|operand| b.convert(operand, Scalar::U32));
     let moved = b.op(Op::Add, &[own, delta]);
-    let [from, to] = [own, moved].map(|it| b.op(Op::Rem, &[it, size]));
+    let [from, to] = [own, moved].map(|operand| b.op(Op::Rem, &[operand, size]));
     let first = b.op(Op::Sub, &[own, from]);
     let lane = b.op(Op::Add, &[first, to]);
     b.op(Op::Shuffle, &[value, lane])
@@ -100,9 +103,11 @@ fn integer_dot(b: &mut Builder<'_>, ty: Type, signed_factors: [(Value, Sign); 2]
     let factors = signed_factors.map(|(factor, sign)| {
         let mut factor = with_sign(b, factor, sign);
         let packed = b.type_of(factor);
+        // A scalar holds four bytes.
         if packed.is_scalar() {
             factor = b.construct_with(packed.with_lanes(4), |b, lane| {
-                let (offset, count) = (b.number(8 * lane as i32), b.number(8));
+                let offset = b.number(8 * lane as i32);
+                let count = b.number(8);
                 b.op(Op::BitFieldExtract, &[factor, offset, count])
             });
         }
@@ -112,13 +117,16 @@ fn integer_dot(b: &mut Builder<'_>, ty: Type, signed_factors: [(Value, Sign); 2]
     sum.map_or(product, |&sum| saturating_sum(b, product, sum, signed_factors[0].1))
 }
 
+/// Clamps `y` to the room that `x` leaves on either side, so that the sum cannot overflow.
 fn saturating_sum(b: &mut Builder<'_>, x: Value, y: Value, sign: Sign) -> Value {
     let ty = b.type_of(x);
-    let [x, y] = [x, y].map(|it| with_sign(b, it, sign));
+    let [x, y] = [x, y].map(|term| with_sign(b, term, sign));
     let scalar = b.type_of(x).scalar().unwrap_or(Scalar::U32);
-    let ((least, greatest), zero) = (Number::integer_range(scalar), b.zero(Type::of(scalar)));
+    let (least, greatest) = Number::integer_range(scalar);
+    let zero = b.zero(Type::of(scalar));
     let bounds = [(least, Op::Min), (greatest, Op::Max)].map(|(bound, side)| {
-        let (bound, part) = (b.number(Number::from_integer(scalar, bound)), b.op(side, &[x, zero]));
+        let bound = b.number(Number::from_integer(scalar, bound));
+        let part = b.op(side, &[x, zero]);
         b.op(Op::Sub, &[bound, part])
     });
     let addend = b.op(Op::Clamp, &[y, bounds[0], bounds[1]]);
@@ -127,7 +135,7 @@ fn saturating_sum(b: &mut Builder<'_>, x: Value, y: Value, sign: Sign) -> Value 
 }
 
 fn trinary(b: &mut Builder<'_>, pick: Pick, sign: Option<Sign>, ty: Type, operands: [Value; 3]) -> Value {
-    let [x, y, z] = operands.map(|it| sign.map_or(it, |sign| with_sign(b, it, sign)));
+    let [x, y, z] = operands.map(|operand| sign.map_or(operand, |sign| with_sign(b, operand, sign)));
     let [low, high] = [Op::Min, Op::Max].map(|op| b.op(op, &[x, y]));
     let result = match pick {
         Pick::Least => b.op(Op::Min, &[low, z]),

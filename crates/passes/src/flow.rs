@@ -10,18 +10,25 @@ use ir::{Block, Function, Inst, Op, Type};
 /// Code is not moved into an `else` any deeper than this.
 const DEEPEST: usize = 48;
 
+/// Says whether it changed anything.
 pub fn tidy(function: &mut Function) -> bool {
     let ends = if function.result == Type::VOID { vec![Op::Return] } else { Vec::new() };
-    let (body, uses) = (function.body, SideTable::default());
-    let mut tidier = Tidier { function, uses, changed: false };
+    let body = function.body;
+    let mut tidier = Tidier { function, uses: SideTable::default(), changed: false };
     tidier.block(body, &ends, 0);
     tidier.changed
 }
 
+/// The exits from a construct that remain.
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    has_break: bool,
+    has_continue: bool,
+}
+
 struct Tidier<'a> {
     function: &'a mut Function,
-    /// Whether a break, and whether a continue, of each construct remains.
-    uses: SideTable<Inst, (bool, bool)>,
+    uses: SideTable<Inst, Uses>,
     changed: bool,
 }
 
@@ -56,30 +63,31 @@ impl Tidier<'_> {
     fn nest_rest(&mut self, insts: &mut Vec<Inst>, ends: &[Op]) {
         let function = &*self.function;
         let ends_scope = |block: Block| {
-            function[block].last().is_some_and(|&last| matches!(function[last].op, exit @ Op::Break(target) if ends.contains(&exit) && matches!(function[target].op, Op::Scope(_))))
+            let Some(&last) = function[block].last() else { return false };
+            let exit @ Op::Break(target) = function[last].op else { return false };
+            ends.contains(&exit) && matches!(function[target].op, Op::Scope(_))
         };
-        let found = insts.iter().enumerate().take(insts.len().saturating_sub(1)).find_map(|(index, &inst)| {
-            match function[inst].op {
-                Op::If { then, otherwise } if ends_scope(then) && !function.ends_in_exit(otherwise) => {
-                    Some((index, otherwise))
-                }
-                Op::If { then, otherwise } if ends_scope(otherwise) && !function.ends_in_exit(then) => {
-                    Some((index, then))
-                }
-                _ => None,
-            }
-        });
-        if let Some((index, open)) = found {
+        for index in 0..insts.len().saturating_sub(1) {
+            let Op::If { then, otherwise } = function[insts[index]].op else { continue };
+            let open = if ends_scope(then) && !function.ends_in_exit(otherwise) {
+                otherwise
+            } else if ends_scope(otherwise) && !function.ends_in_exit(then) {
+                then
+            } else {
+                continue;
+            };
             self.function.blocks[open].extend(insts.drain(index + 1..));
             self.changed = true;
+            return;
         }
     }
 
+    /// Tidies the blocks of `inst`, and appends it, or what is left of it, to `out`.
     fn inst(&mut self, inst: Inst, ends: &[Op], depth: usize, out: &mut Vec<Inst>) {
         let with_break = || [ends, &[Op::Break(inst)]].concat();
         match self.function[inst].op {
-            Op::Break(target) => self.uses[target].0 = true,
-            Op::Continue(target) => self.uses[target].1 = true,
+            Op::Break(target) => self.uses[target].has_break = true,
+            Op::Continue(target) => self.uses[target].has_continue = true,
             Op::If { then, otherwise } => {
                 for arm in [then, otherwise] {
                     self.block(arm, ends, depth + 1);
@@ -96,15 +104,16 @@ impl Tidier<'_> {
             },
             Op::Loop { body, continuing } => {
                 self.block(body, &[Op::Continue(inst)], depth + 1);
-                if !self.uses[inst].1 && self.function.ends_in_exit(body) {
-                    self.uses[inst].0 = false;
+                // A loop that never goes round is a scope.
+                if !self.uses[inst].has_continue && self.function.ends_in_exit(body) {
+                    self.uses[inst].has_break = false;
                     return self.as_scope(inst, body, ends, depth, out);
                 }
                 self.block(continuing, &[], depth + 1);
             }
             Op::Scope(body) => {
                 self.block(body, &with_break(), depth + 1);
-                if !self.uses[inst].0 {
+                if !self.uses[inst].has_break {
                     self.changed = true;
                     return out.append(&mut self.function.blocks[body]);
                 }
@@ -114,6 +123,7 @@ impl Tidier<'_> {
         out.push(inst);
     }
 
+    /// Makes `inst` a scope around `body`, and tidies it as one.
     fn as_scope(&mut self, inst: Inst, body: Block, ends: &[Op], depth: usize, out: &mut Vec<Inst>) {
         self.function[inst].op = Op::Scope(body);
         self.function.set_operands(inst, &[]);

@@ -46,6 +46,7 @@ pub(crate) fn inline_in(
     limits::INLINED_INSTRUCTIONS.check(module.inlined, function.span)
 }
 
+/// What is left to do in a block. A copied body goes on this stack, so a chain of calls needs no recursion.
 enum Step {
     Visit(Inst),
     /// A call has been inlined, and this is its result.
@@ -71,13 +72,15 @@ fn inline_in_block(
         b.enter(inst);
         match b.function[inst].op {
             Op::Call(callee) if wanted(b, Site { call: inst, callee, is_in_continuing }) => {
-                let (source, arguments) =
-                    (b.module.functions[callee].take(), Operands::from_slice(b.function.operands(inst)));
+                let source = b.module.functions[callee].take();
+                let arguments = Operands::from_slice(b.function.operands(inst));
                 b.begin_block();
                 let result = expand(b, &source, &arguments);
                 let copy = b.end_block();
                 b.module.functions[callee] = source;
-                steps.extend(result?.map(|result| Step::Finish(inst, result)));
+                if let Some(result) = result? {
+                    steps.push(Step::Finish(inst, result));
+                }
                 steps.extend(std::mem::take(&mut b.function.blocks[copy]).into_iter().rev().map(Step::Visit));
             }
             op => {
@@ -93,21 +96,32 @@ fn inline_in_block(
     Ok(())
 }
 
+/// Appends a copy of `source`'s body to the open block, and returns what stands for its result.
 fn expand(b: &mut Builder<'_>, source: &Function, arguments: &[Value]) -> Result<Option<Value>> {
-    let (mut copier, body) = (Copier::from(source, arguments), &source[source.body]);
+    let mut copier = Copier::from(source, arguments);
+    let body = &source[source.body];
     let last_return = body.last().copied().filter(|&last| source[last].op == Op::Return);
     let is_plain = source.walk().all(|inst| source[inst].op != Op::Return || Some(inst) == last_return);
-    if is_plain && (last_return.is_some() || source.result == Type::VOID && !source.ends_in_exit(source.body)) {
-        copier.insts(b, &body[..body.len() - usize::from(last_return.is_some())])?;
-        return Ok(last_return.and_then(|last| source.operands(last).first()).map(|&value| copier.value(b, value)));
+    let runs_off_end = || source.result == Type::VOID && !source.ends_in_exit(source.body);
+    if is_plain && (last_return.is_some() || runs_off_end()) {
+        let Some(last) = last_return else {
+            copier.insts(b, body)?;
+            return Ok(None);
+        };
+        copier.insts(b, &body[..body.len() - 1])?;
+        return Ok(source.operands(last).first().map(|&value| copier.value(b, value)));
     }
-    let (scope, span) = (b.reserve(), b.span);
-    copier.result = (source.result != Type::VOID).then(|| b.local(source.name.clone(), source.result).into());
+    let scope = b.reserve();
+    let span = b.span;
+    if source.result != Type::VOID {
+        copier.result = Some(b.local(source.name.clone(), source.result).into());
+    }
     copier.exits.push((Op::Return, Op::Break(scope)));
     b.begin_block();
     copier.insts(b, body)?;
     let body = b.end_block();
     b.finish(scope, Op::Scope(body), &[]);
-    (b.span, b.attributes) = (span, Default::default());
+    b.span = span;
+    b.attributes = Default::default();
     Ok(copier.result.map(|result| b.load(result)))
 }

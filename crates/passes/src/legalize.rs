@@ -14,6 +14,8 @@ use crate::route::{Route, holds_resource};
 use crate::unroll::Unrolling;
 use crate::{dead, flow, inline, localize, optimize, split};
 
+/// Afterwards no variable or aggregate holds a resource, and the texel offsets and channels that must be constant are.
+/// Where that cannot be had, it is an error at the use.
 pub fn legalize(module: &mut Module) -> Result<()> {
     module.remove_unused_functions()?;
     let is_static = |&global: &Global| {
@@ -37,13 +39,6 @@ pub fn legalize(module: &mut Module) -> Result<()> {
     }
 
     // What is left depends on values: find them within the function, and failing that, across calls.
-    let evaluate = |module: &mut Module, faulty: &[FunctionId], unrolling| {
-        let resolve = |b: &mut Builder<'_>| optimize::clean(b, unrolling).and_then(|()| resolve_resources(b));
-        for &id in faulty {
-            module.edit(id, resolve)?;
-        }
-        Ok(())
-    };
     faulty = at_fault(module, faulty);
     evaluate(module, &faulty, Unrolling::Requested)?;
     if !at_fault(module, faulty).is_empty() {
@@ -51,9 +46,24 @@ pub fn legalize(module: &mut Module) -> Result<()> {
         localize::localize(module, |_, _| true)?;
         evaluate(module, &at_fault(module, module.functions.handles()), Unrolling::Always)?;
         let holders = self::holders(module);
-        module.functions.values().find_map(|function| fault(module, &holders, function)).map_or(Ok(()), Err)?;
+        for function in module.functions.values() {
+            if let Some(error) = fault(module, &holders, function) {
+                return Err(error);
+            }
+        }
     }
     module.remove_unused_functions()
+}
+
+/// Optimises the `faulty` functions, which may make known the values that their resources depend on.
+fn evaluate(module: &mut Module, faulty: &[FunctionId], unrolling: Unrolling) -> Result<()> {
+    for &id in faulty {
+        module.edit(id, |b| {
+            optimize::clean(b, unrolling)?;
+            resolve_resources(b)
+        })?;
+    }
+    Ok(())
 }
 
 /// Whether each type holds a resource. Asking anew at each access to a long struct would take quadratic time.
@@ -67,11 +77,13 @@ fn holders(module: &Module) -> Holders {
     holders
 }
 
+/// Those of `functions` that still have a [`fault`].
 fn at_fault(module: &Module, functions: impl IntoIterator<Item = FunctionId>) -> Vec<FunctionId> {
     let holders = holders(module);
     functions.into_iter().filter(|&id| fault(module, &holders, &module.functions[id]).is_some()).collect()
 }
 
+/// Whether no step of the pass would touch `function`.
 fn is_legal(module: &Module, holders: &Holders, function: &Function) -> bool {
     let needs_work = |inst: Inst| match function[inst].op {
         Op::Call(_) => passes_part(module, function, inst),
@@ -95,18 +107,24 @@ fn inline_carriers(module: &mut Module, statics: &[Global]) -> Result<()> {
     module.remove_unused_functions()
 }
 
+/// Whether `function` returns a resource, or takes one in a way that SPIR-V does not allow.
 fn carries_resources(module: &Module, function: &Function) -> bool {
-    let held = |ty| module.types.as_pointer(ty).filter(|it| it.space == Space::Function).map_or(ty, |it| it.pointee);
+    let held = |ty| match module.types.as_pointer(ty) {
+        Some(pointer) if pointer.space == Space::Function => pointer.pointee,
+        _ => ty,
+    };
     let is_passed = |ty| holds_resource(module, held(ty)) && !is_plain_pointer(module, ty);
-    holds_resource(module, function.result) || function.parameters.iter().any(|it| is_passed(it.ty))
+    holds_resource(module, function.result) || function.parameters.iter().any(|parameter| is_passed(parameter.ty))
 }
 
 /// Whether SPIR-V lets a function take a pointer of this type.
 fn is_plain_pointer(module: &Module, ty: Type) -> bool {
-    module.types.as_pointer(ty).is_some_and(|it| {
-        matches!(it.space, Space::Private | Space::Workgroup) && !holds_resource(module, it.pointee)
-            || it.space == Space::UniformConstant
-    })
+    let Some(pointer) = module.types.as_pointer(ty) else { return false };
+    match pointer.space {
+        Space::UniformConstant => true,
+        Space::Private | Space::Workgroup => !holds_resource(module, pointer.pointee),
+        _ => false,
+    }
 }
 
 /// Whether a call passes a pointer to a part of a variable, which SPIR-V allows only for an array of handles.
@@ -114,7 +132,7 @@ fn passes_part(module: &Module, function: &Function, call: Inst) -> bool {
     let is_part = |&argument: &Value| {
         let space = module.types.as_pointer(module.type_of(function, argument)).map(|pointer| pointer.space);
         argument.as_inst().is_some()
-            && space.is_some_and(|it| !matches!(it, Space::UniformConstant | Space::PhysicalStorageBuffer))
+            && space.is_some_and(|space| !matches!(space, Space::UniformConstant | Space::PhysicalStorageBuffer))
     };
     function.operands(call).iter().any(is_part)
 }
@@ -124,8 +142,9 @@ fn prepare(b: &mut Builder<'_>) -> Result<()> {
     b.rewrite_only(
         |op| matches!(op, Op::TexelPointer | Op::Select),
         |b, inst| {
-            let (op, ty, operands) =
-                (b.function[inst].op, b.function[inst].ty, Operands::from_slice(b.function.operands(inst)));
+            let op = b.function[inst].op;
+            let ty = b.function[inst].ty;
+            let operands = Operands::from_slice(b.function.operands(inst));
             if op == Op::TexelPointer && !is_traced(b.module, b.function, operands[0]) {
                 b.function.operands_mut(inst)[0] = b.load(operands[0]);
             } else if op == Op::Select && holds_resource(b.module, ty) {
@@ -138,10 +157,15 @@ fn prepare(b: &mut Builder<'_>) -> Result<()> {
     )
 }
 
+/// Whether `image` is a pointer straight into a global of handles.
 fn is_traced(module: &Module, function: &Function, image: Value) -> bool {
-    module.types.as_pointer(module.type_of(function, image)).is_some_and(|it| it.space == Space::UniformConstant)
+    module
+        .types
+        .as_pointer(module.type_of(function, image))
+        .is_some_and(|pointer| pointer.space == Space::UniformConstant)
 }
 
+/// Follows resources through locals until nothing changes, and leaves all other locals alone.
 fn resolve_resources(b: &mut Builder<'_>) -> Result<()> {
     flow::tidy(b.function);
     loop {
@@ -152,9 +176,10 @@ fn resolve_resources(b: &mut Builder<'_>) -> Result<()> {
             break;
         }
     }
+    // Undoes what `prepare` did to texel pointers, and names the counters of the buffers that are now known.
     b.rewrite(|b, inst| {
         let first = b.function.operands(inst).first().copied();
-        match (b.function[inst].op, first.and_then(|it| b.function.definition(it))) {
+        match (b.function[inst].op, first.and_then(|operand| b.function.definition(operand))) {
             (Op::TexelPointer, Some((Op::Load, &[image]))) if is_traced(b.module, b.function, image) => {
                 b.function.operands_mut(inst)[0] = image
             }
@@ -167,6 +192,7 @@ fn resolve_resources(b: &mut Builder<'_>) -> Result<()> {
     Ok(())
 }
 
+/// The counter of a buffer, which for an element of an array of buffers is that element of an array of counters.
 fn counter_of(b: &mut Builder<'_>, buffer: Value) -> Option<Value> {
     match b.function.definition(buffer) {
         Some((Op::Element, &[array, index])) => counter_of(b, array).map(|counters| b.element(counters, index)),
@@ -176,7 +202,9 @@ fn counter_of(b: &mut Builder<'_>, buffer: Value) -> Option<Value> {
 
 /// Where every store to a local takes the same route from a global, the local need only keep the indices.
 fn keep_indices(b: &mut Builder<'_>) -> Result<bool> {
-    let (whole, mut routes) = (crate::whole_locals(b.module, b.function), HashMap::<Local, Option<Route>>::default());
+    let whole = crate::whole_locals(b.module, b.function);
+    // `None` where the stores disagree, or one has no route.
+    let mut routes = HashMap::<Local, Option<Route>>::default();
     for inst in b.function.walk() {
         if let Some((Op::Store, &[Value::Local(local), value])) = b.function.definition(inst.into())
             && whole[local]
@@ -184,11 +212,14 @@ fn keep_indices(b: &mut Builder<'_>) -> Result<bool> {
         {
             let route = Route::of(b.module, b.function, value).map(|(route, _)| route);
             let known = routes.entry(local).or_insert_with(|| route.clone());
-            known.take_if(|known| Some(&*known) != route.as_ref());
+            if *known != route {
+                *known = None;
+            }
         }
     }
     let mut kept = HashMap::<Value, (Route, Vec<Value>)>::default();
-    for (local, route) in b.function.locals.handles().filter_map(|local| Some((local, routes.remove(&local)??))) {
+    for local in b.function.locals.handles() {
+        let Some(Some(route)) = routes.remove(&local) else { continue };
         let name = format!("{}_index", b.function.locals[local].name);
         let indices = (0..route.index_count()).map(|_| b.local(name.as_str(), Type::U32).into()).collect();
         kept.insert(local.into(), (route, indices));
@@ -201,7 +232,8 @@ fn keep_indices(b: &mut Builder<'_>) -> Result<bool> {
             let indices: Operands = slots.iter().map(|&slot| b.load(slot)).collect();
             return Ok(Rewrite::Replace(route.follow(b, &mut indices.into_iter())));
         };
-        for (&slot, index) in slots.iter().zip(Route::of(b.module, b.function, stored).unwrap_or_default().1) {
+        let (_, indices) = Route::of(b.module, b.function, stored).unwrap_or_default();
+        for (&slot, index) in slots.iter().zip(indices) {
             let index = Route::index(b, index);
             b.store(slot, index);
         }

@@ -15,6 +15,7 @@ pub fn localize(module: &mut Module, wanted: impl Fn(&Module, &GlobalData) -> bo
         return Ok(());
     }
     let mut is_written = SideTable::<Global, bool>::default();
+    // An entry point that is also called may run twice, and the global keeps its value in between.
     let is_called: base::HashSet<FunctionId> =
         module.functions.values().flat_map(|function| module.callees(function)).collect();
     for (id, function) in module.functions.iter() {
@@ -31,7 +32,11 @@ pub fn localize(module: &mut Module, wanted: impl Fn(&Module, &GlobalData) -> bo
             }
         }
     }
-    for global in module.globals.handles().filter(|&global| !stays[global] && !is_written[global]).collect::<Vec<_>>() {
+    // Of those that are never written, one with no initializer has nothing to keep.
+    for global in module.globals.handles() {
+        if stays[global] || is_written[global] {
+            continue;
+        }
         let data = &mut module.globals[global];
         stays[global] = data.initializer.is_some();
         data.access = ir::Access::READ_ONLY;
@@ -49,11 +54,13 @@ pub fn localize(module: &mut Module, wanted: impl Fn(&Module, &GlobalData) -> bo
     Ok(())
 }
 
+/// Makes a local for each of `globals`, and has every access use that.
 fn move_in(b: &mut ir::Builder<'_>, globals: &[Global]) -> Result<()> {
     let body = b.take_block(b.function.body);
     let mut locals = HashMap::<Value, Value>::default();
     for &global in globals {
-        let (data, pointee) = (b.module.globals[global].clone(), b.pointee(global.into()));
+        let data = b.module.globals[global].clone();
+        let pointee = b.pointee(global.into());
         let local = b.local(data.name, pointee);
         b.function.locals[local].relaxed = data.relaxed;
         if let Some(value) = data.initializer {
@@ -65,6 +72,7 @@ fn move_in(b: &mut ir::Builder<'_>, globals: &[Global]) -> Result<()> {
         if let Some(first) = b.function.operands_mut(inst).first_mut() {
             *first = locals.get(first).copied().unwrap_or(*first);
         }
+        // A pointer's type holds its space.
         if let op @ (Op::Member(_) | Op::Element) = b.function[inst].op {
             let operands = ir::Operands::from_slice(b.function.operands(inst));
             b.function[inst].ty = b.result_type(op, &operands);

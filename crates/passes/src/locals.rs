@@ -10,11 +10,15 @@ pub fn whole_locals(module: &Module, function: &Function) -> SideTable<Local, bo
     for (local, data) in function.locals.iter() {
         whole[local] = module.types.get(module.types.pointee(data.ty)) != TypeData::RayQuery;
     }
-    for inst in function.walk().take_while(|_| !function.locals.is_empty()) {
+    if function.locals.is_empty() {
+        return whole;
+    }
+    for inst in function.walk() {
         let data = &function[inst];
         let is_access = matches!(data.op, Op::Load | Op::Store) && !data.attributes.flags.contains(Flags::VOLATILE);
-        for it in function.operands(inst).iter().skip(is_access.into()).filter_map(|it| it.as_local()) {
-            whole[it] = false;
+        let escaping = &function.operands(inst)[usize::from(is_access)..];
+        for local in escaping.iter().filter_map(|operand| operand.as_local()) {
+            whole[local] = false;
         }
     }
     whole
@@ -70,13 +74,13 @@ pub fn is_immutable(module: &Module, function: &Function, pointer: Value) -> boo
 /// Marks a read-only buffer as aliased if it shares its binding with one that can be written.
 pub(crate) fn mark_second_views(module: &mut Module) {
     let buffers: Vec<Global> =
-        module.globals.handles().filter(|&it| module.pointer_of(it).space == Space::StorageBuffer).collect();
+        module.globals.handles().filter(|&global| module.pointer_of(global).space == Space::StorageBuffer).collect();
     let (read_only, writable): (Vec<Global>, Vec<Global>) =
-        buffers.into_iter().partition(|&it| module.globals[it].access.contains(Access::READ_ONLY));
-    let written: HashSet<Binding> = writable.into_iter().filter_map(|it| module.globals[it].binding).collect();
+        buffers.into_iter().partition(|&global| module.globals[global].access.contains(Access::READ_ONLY));
+    let written: HashSet<Binding> = writable.into_iter().filter_map(|global| module.globals[global].binding).collect();
     for global in read_only {
         let data = &mut module.globals[global];
-        if data.binding.is_some_and(|it| written.contains(&it)) && !data.access.contains(Access::RESTRICT) {
+        if data.binding.is_some_and(|binding| written.contains(&binding)) && !data.access.contains(Access::RESTRICT) {
             data.access |= Access::ALIASED;
         }
     }

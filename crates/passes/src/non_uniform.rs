@@ -11,6 +11,7 @@ use base::{HashMap, HashSet, Result};
 use ir::{Function, FunctionId, Global, Inst, Module, Op, Rewrite, Scan, Space, Value};
 use smallvec::SmallVec;
 
+/// Costs one look at each function where the shader has no marks.
 pub fn spread_non_uniform(module: &mut Module) -> Result<()> {
     let has_marks = |function: &Function| function.may_hold(|op| op == Op::NonUniform);
     if !module.functions.values().any(has_marks) {
@@ -49,7 +50,8 @@ fn unmarked_index(module: &Module, function: &Function, inst: Inst) -> Option<Va
         return None;
     }
     let pointer = module.types.as_pointer(module.type_of(function, array))?;
-    let is_of_buffers = pointer.layout.is_some_and(|it| matches!(module.layouts[it], ir::LayoutData::Buffers(_)));
+    let is_of_buffers =
+        pointer.layout.is_some_and(|layout| matches!(module.layouts[layout], ir::LayoutData::Buffers(_)));
     (is_of_buffers || pointer.space == Space::UniformConstant).then_some(index)
 }
 
@@ -67,10 +69,12 @@ impl Node {
     }
 }
 
+/// Where values go, across the whole module.
 #[derive(Default)]
 struct Flows {
     /// What each node goes into.
     targets: HashMap<Node, SmallVec<[Node; 2]>>,
+    /// The results of the `NonUniform` operations.
     marks: Vec<Node>,
 }
 
@@ -93,7 +97,8 @@ impl Flows {
 
     fn note(&mut self, module: &Module, id: FunctionId, inst: Inst) {
         let function = &module.functions[id];
-        let (operands, node) = (function.operands(inst), |value| Node::of(id, value));
+        let operands = function.operands(inst);
+        let node = |value| Node::of(id, value);
         let own_variable = |pointer| {
             let space = module.types.as_pointer(module.type_of(function, pointer))?.space;
             matches!(space, Space::Function | Space::Private).then(|| node(function.root(pointer)))
@@ -128,7 +133,8 @@ impl Flows {
 
     /// All that some mark goes into.
     fn reached(self) -> HashSet<Node> {
-        let (mut reached, mut pending) = (HashSet::default(), self.marks);
+        let mut reached = HashSet::default();
+        let mut pending = self.marks;
         while let Some(node) = pending.pop() {
             if reached.insert(node) {
                 pending.extend(self.targets.get(&node).into_iter().flatten());

@@ -8,6 +8,7 @@ use crate::propagate::propagate;
 use crate::unroll::Unrolling;
 use crate::{dead, flow, inline, localize, locals, simplify, split};
 
+/// What to optimise for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
     Speed,
@@ -21,21 +22,15 @@ const MOST_ROUNDS: usize = 8;
 /// A call stays if it is nested more deeply, or if the code of its function is.
 const DEEPEST_INLINED: usize = limits::BLOCK_DEPTH.max / 4;
 
+/// Inlines, cleans each function that remains, and drops what is then unused.
 pub fn optimize(module: &mut Module, goal: Goal) -> Result<()> {
-    let (unrolling, budget) = if goal == Goal::Speed { (Unrolling::Requested, 20_000) } else { (Unrolling::Never, 8) };
+    let unrolling = if goal == Goal::Speed { Unrolling::Requested } else { Unrolling::Never };
+    // How many instructions the extra copies of one function may add.
+    let budget = if goal == Goal::Speed { 20_000 } else { 8 };
     module.remove_unused_functions()?;
     locals::mark_second_views(module);
-    let mut facts = SideTable::<FunctionId, Facts>::with_len(module.functions.len());
     let order = module.callees_first(module.roots())?;
-    for &id in &order {
-        let function = &module.functions[id];
-        facts[id].is_inlined = !function.flags.contains(Flags::DONT_EXPAND);
-        facts[id].discards = function.may_hold(|op| matches!(op, Op::Discard | Op::Unreachable));
-        for callee in module.callees(function) {
-            facts[callee].calls += 1;
-            facts[id].discards |= facts[callee].discards;
-        }
-    }
+    let mut facts = survey(module, &order);
 
     // A function is cleaned before it is copied into several callers.
     for id in order {
@@ -46,7 +41,9 @@ pub fn optimize(module: &mut Module, goal: Goal) -> Result<()> {
             facts[id].is_inlined &= module.functions[id].walk().count() * (facts[id].calls - 1) <= budget;
         }
     }
-    let (mut pending, mut dirty): (Vec<FunctionId>, _) = (module.roots().collect(), Vec::new());
+    // The others are inlined from the top down, so that each is copied once.
+    let mut pending: Vec<FunctionId> = module.roots().collect();
+    let mut dirty = Vec::new();
     while let Some(id) = pending.pop() {
         if !std::mem::replace(&mut facts[id].is_seen, true) {
             if !facts[id].is_clean {
@@ -57,8 +54,10 @@ pub fn optimize(module: &mut Module, goal: Goal) -> Result<()> {
         }
     }
     // What has been inlined everywhere must not count as a user of a global.
-    for (_, it) in module.functions.iter_mut().filter(|(id, _)| !facts[*id].is_seen) {
-        *it = Function::default();
+    for (id, function) in module.functions.iter_mut() {
+        if !facts[id].is_seen {
+            *function = Function::default();
+        }
     }
     localize::localize(module, |_, _| true)?;
     for id in dirty {
@@ -69,6 +68,7 @@ pub fn optimize(module: &mut Module, goal: Goal) -> Result<()> {
     if cfg!(debug_assertions) { crate::check(module, "optimising") } else { Ok(()) }
 }
 
+/// What decides whether a function is inlined.
 #[derive(Clone, Copy, Default)]
 struct Facts {
     calls: usize,
@@ -78,6 +78,21 @@ struct Facts {
     is_clean: bool,
     /// Whether a root still reaches it after inlining.
     is_seen: bool,
+}
+
+/// `order` has callees first.
+fn survey(module: &Module, order: &[FunctionId]) -> SideTable<FunctionId, Facts> {
+    let mut facts = SideTable::<FunctionId, Facts>::with_len(module.functions.len());
+    for &id in order {
+        let function = &module.functions[id];
+        facts[id].is_inlined = !function.flags.contains(Flags::DONT_EXPAND);
+        facts[id].discards = function.may_hold(|op| matches!(op, Op::Discard | Op::Unreachable));
+        for callee in module.callees(function) {
+            facts[callee].calls += 1;
+            facts[id].discards |= facts[callee].discards;
+        }
+    }
+    facts
 }
 
 fn inline_into(module: &mut Module, id: FunctionId, facts: &SideTable<FunctionId, Facts>) -> Result<()> {

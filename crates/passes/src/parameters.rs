@@ -12,14 +12,17 @@ use crate::route::Route;
 
 /// Afterwards no parameter is a handle, or a pointer to anything but a local or a device address.
 pub fn bind_parameters(module: &mut Module) -> Result<()> {
-    let binds =
-        |module: &Module, id: FunctionId| module.functions[id].parameters.iter().any(|it| is_bound(module, it.ty));
+    let binds = |module: &Module, id: FunctionId| {
+        module.functions[id].parameters.iter().any(|parameter| is_bound(module, parameter.ty))
+    };
     if !module.functions.handles().any(|id| binds(module, id)) {
         return Ok(());
     }
     crate::inline_calls(module, |module, id| crate::route::holds_resource(module, module.functions[id].result))?;
     let mut pending: Vec<FunctionId> = module.functions.handles().filter(|&id| !binds(module, id)).collect();
-    let (mut copies, mut size) = (HashMap::default(), 0);
+    let mut copies = HashMap::default();
+    // All copies together count against one limit, since their number can grow exponentially.
+    let mut size = 0;
     while let Some(id) = pending.pop() {
         module.edit(id, |b| {
             b.rewrite(|b, inst| {
@@ -29,8 +32,10 @@ pub fn bind_parameters(module: &mut Module) -> Result<()> {
                     if !copies.contains_key(&key) {
                         size += b.module.functions[callee].insts.len();
                         limits::FUNCTION_SIZE.check(size, b.span)?;
-                        pending.push(bound_copy(b.module, callee, &key.1)?);
-                        copies.insert(key.clone(), pending[pending.len() - 1]);
+                        let (_, routes) = &key;
+                        let copy = bound_copy(b.module, callee, routes)?;
+                        pending.push(copy);
+                        copies.insert(key.clone(), copy);
                     }
                     b.function[inst].op = Op::Call(copies[&key]);
                 }
@@ -41,15 +46,17 @@ pub fn bind_parameters(module: &mut Module) -> Result<()> {
     module.remove_unused_functions()
 }
 
+/// Whether a parameter of this type must give way to a route.
 fn is_bound(module: &Module, ty: Type) -> bool {
     let space = module.types.as_pointer(ty).map(|pointer| pointer.space);
     module.types.is_handle(module.types.innermost(ty))
-        || space.is_some_and(|it| !matches!(it, Space::Function | Space::PhysicalStorageBuffer))
+        || space.is_some_and(|space| !matches!(space, Space::Function | Space::PhysicalStorageBuffer))
 }
 
 /// The route of each argument that is bound. The call is left with the other arguments, and those routes' indices.
 fn routes(b: &mut Builder<'_>, call: Inst, callee: FunctionId) -> Result<Vec<Option<Route>>> {
-    let (mut routes, mut arguments) = (Vec::new(), Operands::new());
+    let mut routes = Vec::new();
+    let mut arguments = Operands::new();
     for argument in Operands::from_slice(b.function.operands(call)) {
         if !is_bound(b.module, b.type_of(argument)) {
             routes.push(None);
@@ -70,21 +77,31 @@ fn routes(b: &mut Builder<'_>, call: Inst, callee: FunctionId) -> Result<Vec<Opt
     Ok(routes)
 }
 
+/// A copy of `original` in which each parameter that has a route is replaced by that route's indices.
 fn bound_copy(module: &mut Module, original: FunctionId, routes: &[Option<Route>]) -> Result<FunctionId> {
     let source = module.functions[original].clone();
-    let parameters = source.parameters.iter().zip(routes).flat_map(|(parameter, route)| match route {
-        Some(route) => vec![Parameter::new(format!("{}_index", parameter.name), Type::U32); route.index_count()],
-        None => vec![parameter.clone()],
-    });
-    let mut copy = Function::new(source.name.clone(), parameters.collect(), source.result);
-    (copy.flags, copy.span) = (source.flags, source.span);
+    let mut parameters = Vec::new();
+    for (parameter, route) in source.parameters.iter().zip(routes) {
+        match route {
+            Some(route) => {
+                let index = Parameter::new(format!("{}_index", parameter.name), Type::U32);
+                parameters.extend(std::iter::repeat_n(index, route.index_count()));
+            }
+            None => parameters.push(parameter.clone()),
+        }
+    }
+    let mut copy = Function::new(source.name.clone(), parameters, source.result);
+    copy.flags = source.flags;
+    copy.span = source.span;
     let mut b = Builder::new(module, &mut copy);
     let mut passed = (0..).map(Value::Parameter);
-    let mut argument = |route: &Option<Route>| match route {
-        Some(route) => Some(route.follow(&mut b, &mut passed)),
-        None => passed.next(),
-    };
-    let arguments: Vec<Value> = routes.iter().filter_map(&mut argument).collect();
+    let mut arguments = Vec::new();
+    for route in routes {
+        match route {
+            Some(route) => arguments.push(route.follow(&mut b, &mut passed)),
+            None => arguments.extend(passed.next()),
+        }
+    }
     Copier::from(&source, &arguments).insts(&mut b, &source[source.body])?;
     Ok(module.functions.push(copy))
 }

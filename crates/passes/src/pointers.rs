@@ -36,6 +36,7 @@ pub enum Comparisons {
     Resolved,
 }
 
+/// A function in which some pointer cannot be traced is left as it is, unless it steps from one in a buffer.
 pub fn resolve_variable_pointers(module: &mut Module, comparisons: Comparisons) -> Result<()> {
     // The paths of a pointer are known only within one function.
     let returns_pointer = |module: &Module, id: ir::FunctionId| is_variable(module, module.functions[id].result);
@@ -67,7 +68,7 @@ pub fn resolve_variable_pointers(module: &mut Module, comparisons: Comparisons) 
 
 /// Whether SPIR-V lets a pointer of this type vary.
 fn is_variable(module: &Module, ty: Type) -> bool {
-    module.types.as_pointer(ty).is_some_and(|it| matches!(it.space, Space::StorageBuffer | Space::Workgroup))
+    module.types.as_pointer(ty).is_some_and(|pointer| matches!(pointer.space, Space::StorageBuffer | Space::Workgroup))
 }
 
 fn raw_operation(module: &Module, op: Op) -> Option<spirv::Op> {
@@ -89,7 +90,7 @@ fn comparison(module: &Module, op: Op) -> Option<Op> {
 /// strides.
 fn is_unresolved_step(module: &Module, function: &Function, inst: Inst) -> bool {
     raw_operation(module, function[inst].op) == Some(spirv::Op::PtrAccessChain)
-        && module.types.as_pointer(function[inst].ty).is_some_and(|it| it.layout.is_some())
+        && module.types.as_pointer(function[inst].ty).is_some_and(|pointer| pointer.layout.is_some())
 }
 
 /// The paths that each pointer of a function may be, and that each local may hold.
@@ -120,8 +121,10 @@ impl Paths {
 
     /// Says whether it learnt anything.
     fn visit(&mut self, module: &Module, function: &Function, inst: Inst) -> Option<bool> {
-        let (op, operands) = (function[inst].op, function.operands(inst));
+        let op = function[inst].op;
+        let operands = function.operands(inst);
         let is_pointer = |value: Value| is_variable(module, module.type_of(function, value));
+        // A pointer to a variable that holds a pointer.
         let is_holder = |value: Value| is_variable(module, module.types.pointee(module.type_of(function, value)));
         let (target, found) = match (op, operands) {
             (Op::Store, &[local @ Value::Local(_), value]) if is_pointer(value) => (local, self.of(value)?),
@@ -156,6 +159,7 @@ impl Paths {
         Some(known.len() > count)
     }
 
+    /// The paths that are known so far for a pointer, or for a local that holds one.
     fn of(&mut self, value: Value) -> Option<Vec<usize>> {
         match value {
             Value::Const(_) => None,
@@ -164,6 +168,7 @@ impl Paths {
         }
     }
 
+    /// The position of `path` in `all`; `None` if there are too many.
     fn intern(&mut self, path: Path) -> Option<usize> {
         let known = self.all.iter().position(|other| *other == path);
         if known.is_some() || self.all.len() == Self::MOST {
@@ -174,6 +179,7 @@ impl Paths {
     }
 }
 
+/// Replaces each pointer that varies by its [`Parts`], and each use of one by a switch over its paths.
 struct Resolver {
     paths: Paths,
     /// How many [`Parts`] every pointer has.
@@ -219,9 +225,13 @@ impl Resolver {
                 return Ok(Rewrite::Remove);
             }
             let ty = b.function[inst].ty;
-            let result = (ty != Type::VOID).then(|| b.local("", ty).into());
-            self.use_pointers(b, inst, operands, result)?;
-            Ok(result.map_or(Rewrite::Remove, |result| Rewrite::Replace(b.op(Op::Load, &[result]))))
+            if ty == Type::VOID {
+                self.use_pointers(b, inst, operands, None)?;
+                return Ok(Rewrite::Remove);
+            }
+            let result = b.local("", ty).into();
+            self.use_pointers(b, inst, operands, Some(result))?;
+            Ok(Rewrite::Replace(b.op(Op::Load, &[result])))
         })
     }
 
@@ -231,7 +241,8 @@ impl Resolver {
 
     /// The result of `inst`, if it compares pointers that start from globals. Two parameters may be one place.
     fn compare(&mut self, b: &mut Builder<'_>, inst: Inst, operands: &[Value]) -> Option<Value> {
-        let (op, &[left, right]) = (comparison(b.module, b.function[inst].op)?, operands) else { return None };
+        let op = comparison(b.module, b.function[inst].op)?;
+        let &[left, right] = operands else { return None };
         for pointer in [left, right] {
             if !is_variable(b.module, b.type_of(pointer)) {
                 return None;
@@ -241,7 +252,8 @@ impl Resolver {
                 return None;
             }
         }
-        let (left, right) = (self.parts_of(b, left), self.parts_of(b, right));
+        let left = self.parts_of(b, left);
+        let right = self.parts_of(b, right);
         if op == Op::Sub {
             // Both point into one array.
             let distance = b.op(op, &[*left.get(1)?, *right.get(1)?]);
@@ -258,7 +270,8 @@ impl Resolver {
         match b.function[inst].op {
             Op::Load => self.parts[&operands[0]].iter().map(|&place| b.load(place)).collect(),
             Op::Select => {
-                let (accept, reject) = (self.parts_of(b, operands[1]), self.parts_of(b, operands[2]));
+                let accept = self.parts_of(b, operands[1]);
+                let reject = self.parts_of(b, operands[2]);
                 accept.into_iter().zip(reject).map(|(accept, reject)| b.select(operands[0], accept, reject)).collect()
             }
             Op::NonUniform => self.parts_of(b, operands[0]),
@@ -271,8 +284,10 @@ impl Resolver {
                 }
                 parts
             }
+            // `OpPtrAccessChain` moves the last index.
             _ => {
-                let (mut parts, distance) = (self.parts_of(b, operands[0]), b.convert(operands[1], Scalar::U32));
+                let mut parts = self.parts_of(b, operands[0]);
+                let distance = b.convert(operands[1], Scalar::U32);
                 parts[1] = b.op(Op::Add, &[parts[1], distance]);
                 parts
             }
@@ -286,21 +301,26 @@ impl Resolver {
             let mut path = self.paths.all[number].clone();
             path.steps.push(step);
             let longer = b.number(self.paths.intern(path).unwrap_or(0) as u32);
-            new = Some(new.map_or(longer, |other| {
-                let is_this = b.equals_any(old, [number as u64]);
-                b.select(is_this, longer, other)
-            }));
+            new = Some(match new {
+                None => longer,
+                Some(other) => {
+                    let is_this = b.equals_any(old, [number as u64]);
+                    b.select(is_this, longer, other)
+                }
+            });
         }
         new.unwrap_or(old)
     }
 
+    /// The parts of any pointer. One that does not vary has a single path, whose indices are read off its definition.
     fn parts_of(&mut self, b: &mut Builder<'_>, mut pointer: Value) -> Parts {
         if let Some(parts) = self.parts.get(&pointer) {
             return parts.clone();
         }
         let mut parts = Parts::from_slice(&[b.number(self.possible(pointer)[0] as u32)]);
         while let Some((op, operands)) = b.function.definition(pointer) {
-            let (base, index) = (operands[0], operands[operands.len() - 1]);
+            let base = operands[0];
+            let index = operands[operands.len() - 1];
             if op == Op::Element {
                 parts.push(b.convert(index, Scalar::U32));
             }
@@ -327,7 +347,8 @@ impl Resolver {
             }
             return limits::FUNCTION_SIZE.check(b.function.insts.len(), b.span);
         };
-        let (parts, possible) = (self.parts[&operands[at]].clone(), self.possible(operands[at]));
+        let parts = self.parts[&operands[at]].clone();
+        let possible = self.possible(operands[at]);
         let mut cases = Vec::new();
         for &number in &possible {
             let mut operands = operands.clone();
@@ -348,8 +369,10 @@ impl Resolver {
     }
 }
 
+/// Emits the pointer that `path` gives with the indices among `parts`.
 fn follow(b: &mut Builder<'_>, path: &Path, parts: &[Value]) -> Value {
-    let (mut pointer, mut left) = (path.root, path.index_count());
+    let mut pointer = path.root;
+    let mut left = path.index_count();
     for &step in &path.steps {
         if step == Op::Element {
             pointer = b.element(pointer, parts[left]);

@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 use crate::locals::{is_immutable, written_by, written_in};
 use crate::unroll::{self, Unrolling};
 
+/// What a local holds at some point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Content {
     /// Nothing has been stored yet.
@@ -25,39 +26,48 @@ pub enum Content {
 /// Follows the locals whose types `wanted` accepts.
 pub fn propagate(b: &mut Builder<'_>, wanted: &dyn Fn(&Module, Type) -> bool, unrolling: Unrolling) -> Result<bool> {
     let mut contents = SideTable::with_len(b.function.locals.len());
+    let is_followed = followed_locals(b, wanted);
+    for local in b.function.locals.handles().filter(|&local| !is_followed[local]) {
+        contents[local] = Content::Unknown;
+    }
+    let body = b.function.body;
+    let depths = SideTable::with_len(b.function.insts.len());
+    let mut propagator =
+        Propagator { b, contents, is_followed, depths, log: Vec::new(), joins: Vec::new(), unrolling, changed: false };
+    propagator.block(body)?;
+    Ok(propagator.changed)
+}
+
+/// Those of the `wanted` locals whose every change can be seen, because no pointer into them is kept anywhere.
+fn followed_locals(b: &Builder<'_>, wanted: &dyn Fn(&Module, Type) -> bool) -> SideTable<Local, bool> {
     let mut is_followed = SideTable::with_len(b.function.locals.len());
     for local in b.function.locals.handles() {
         is_followed[local] = wanted(b.module, b.pointee(local.into()));
     }
     for inst in b.function.walk() {
         let data = &b.function[inst];
+        // How many of its first operands it only goes through.
         let harmless = match data.op {
-            Op::Load | Op::Store | Op::Member(_) | Op::Element => {
-                usize::from(!data.attributes.flags.contains(Flags::VOLATILE))
-            }
+            Op::Load | Op::Store | Op::Member(_) | Op::Element if !data.attributes.flags.contains(Flags::VOLATILE) => 1,
             Op::Call(_) | Op::Raw(_) | Op::Native(_) if b.module.types.as_pointer(data.ty).is_none() => continue,
             _ => 0,
         };
-        let escaping = b.function.operands(inst)[harmless..].iter().filter_map(|&it| b.function.root(it).as_local());
-        for local in escaping {
-            is_followed[local] = false;
+        for &operand in &b.function.operands(inst)[harmless..] {
+            if let Value::Local(local) = b.function.root(operand) {
+                is_followed[local] = false;
+            }
         }
     }
-    for local in b.function.locals.handles().filter(|&local| !is_followed[local]) {
-        contents[local] = Content::Unknown;
-    }
-    let (body, depths, log, joins) =
-        (b.function.body, SideTable::with_len(b.function.insts.len()), Vec::new(), Vec::new());
-    let mut propagator = Propagator { b, contents, is_followed, depths, log, joins, unrolling, changed: false };
-    propagator.block(body)?;
-    Ok(propagator.changed)
+    is_followed
 }
 
 /// What the locals that a construct writes hold on all the ways out of it that have been seen.
 struct Join {
     construct: Inst,
+    /// How many blocks enclose the construct. A value from deeper in cannot be used after it.
     depth: usize,
     locals: Vec<Local>,
+    /// One for each of `locals`; `None` until some way out has been seen.
     contents: Option<Vec<Content>>,
 }
 
@@ -69,6 +79,7 @@ struct Propagator<'a, 'b> {
     depths: SideTable<Inst, u32>,
     /// Earlier contents, to go back to.
     log: Vec<(Local, Content)>,
+    /// One for each enclosing construct, the innermost last.
     joins: Vec<Join>,
     unrolling: Unrolling,
     changed: bool,
@@ -81,6 +92,7 @@ impl Propagator<'_, '_> {
         }
     }
 
+    /// Goes back to the contents from when the log was `mark` long.
     fn undo(&mut self, mark: usize) {
         for (local, content) in self.log.drain(mark..).rev() {
             self.contents[local] = content;
@@ -116,9 +128,11 @@ impl Propagator<'_, '_> {
         Ok(())
     }
 
+    /// Notes what `inst` does to the locals. Returns the value that replaces it, if there is one.
     fn instruction(&mut self, inst: Inst) -> Option<Value> {
-        let (op, ty, operands) =
-            (self.b.function[inst].op, self.b.function[inst].ty, Operands::from_slice(self.b.function.operands(inst)));
+        let op = self.b.function[inst].op;
+        let ty = self.b.function[inst].ty;
+        let operands = Operands::from_slice(self.b.function.operands(inst));
         match (op, &operands[..]) {
             (Op::Load, &[pointer]) => return self.load(inst, pointer),
             (Op::Store, &[Value::Local(local), value]) => self.set(local, Content::Known(value)),
@@ -134,11 +148,12 @@ impl Propagator<'_, '_> {
                     self.set(local, Content::Unknown);
                 }
             }
+            // A handle in an array that was loaded whole is loaded by itself.
             (Op::Extract(index), &[whole])
                 if self.b.module.types.is_handle(self.b.module.types.innermost(ty))
-                    && self.source_of(whole).is_some() =>
+                    && let Some(array) = self.source_of(whole) =>
             {
-                let pointer = self.source_of(whole).map(|pointer| self.b.access(pointer, index))?;
+                let pointer = self.b.access(array, index);
                 return Some(self.b.load(pointer));
             }
             _ => return self.b.simplify(op, ty, &operands),
@@ -152,6 +167,7 @@ impl Propagator<'_, '_> {
         is_immutable(self.b.module, self.b.function, pointer).then_some(pointer)
     }
 
+    /// The value that the load `inst` must give, if that is known.
     fn load(&mut self, inst: Inst, pointer: Value) -> Option<Value> {
         let root = self.b.function.root(pointer);
         let content = match root {
@@ -166,6 +182,7 @@ impl Propagator<'_, '_> {
                 Some(self.b.module.undefined(self.b.function[inst].ty).into())
             }
             (Content::Known(whole), _) => self.part(whole, root, pointer),
+            // Until the next store, later loads give what this one does.
             (_, Value::Local(local)) => {
                 self.set(local, Content::Known(inst.into()));
                 None
@@ -188,30 +205,42 @@ impl Propagator<'_, '_> {
             steps.push((op, operands.get(1).copied()));
             at = operands[0];
         }
-        let (mut ty, module) = (self.b.type_of(whole), &*self.b.module);
-        let known_index = |&(op, index): &(Op, Option<Value>)| {
-            let index = if let Op::Member(index) = op {
-                index
-            } else {
-                module.as_u32(index?).filter(|&it| Some(it) < module.fixed_part_count(ty))?
-            };
-            ty = module.types.part(ty, index)?;
-            Some(index)
-        };
-        if let Some(path) = steps.iter().rev().map(known_index).collect::<Option<SmallVec<[u32; 4]>>>()
+        if let Some(path) = self.known_path(self.b.type_of(whole), &steps)
             && self.source_of(whole).is_none()
         {
-            return Some(path.into_iter().fold(whole, |value, index| self.b.extract(value, index)));
+            let mut part = whole;
+            for index in path {
+                part = self.b.extract(part, index);
+            }
+            return Some(part);
         }
-        let start = match whole {
+        // Otherwise the same steps are taken from memory that holds `whole` and never changes.
+        let mut pointer = match whole {
             Value::Const(constant) if root.as_local().is_some() => self.b.table(constant),
             _ => self.source_of(whole)?,
         };
-        let pointer = steps
-            .into_iter()
-            .rev()
-            .fold(start, |base, (op, index)| self.b.op(op, &std::iter::once(base).chain(index).collect::<Operands>()));
+        for (op, index) in steps.into_iter().rev() {
+            pointer = match index {
+                Some(index) => self.b.op(op, &[pointer, index]),
+                None => self.b.op(op, &[pointer]),
+            };
+        }
         Some(self.b.load(pointer))
+    }
+
+    /// The indices that lead into a `ty`, if all are known and in bounds. `steps` come last first.
+    fn known_path(&self, mut ty: Type, steps: &[(Op, Option<Value>)]) -> Option<SmallVec<[u32; 4]>> {
+        let module = &*self.b.module;
+        let mut path = SmallVec::new();
+        for &(op, index) in steps.iter().rev() {
+            let index = match op {
+                Op::Member(index) => index,
+                _ => module.as_u32(index?).filter(|&index| Some(index) < module.fixed_part_count(ty))?,
+            };
+            ty = module.types.part(ty, index)?;
+            path.push(index);
+        }
+        Some(path)
     }
 
     /// Notes a way out of `construct` from here.
@@ -237,26 +266,28 @@ impl Propagator<'_, '_> {
         }
     }
 
+    /// Rewrites each block of `inst` from the contents before it, and goes on with what all its ways out agree on.
     fn construct(&mut self, inst: Inst) -> Result<()> {
         if let Some(insts) = self.resolved(inst)? {
             self.changed = true;
             return self.insts(&insts);
         }
-        let (op, mark, locals) = (self.b.function[inst].op, self.log.len(), written_in(self.b.function, inst));
-        let forget = |this: &mut Self| {
-            for &local in &locals {
-                this.set(local, Content::Unknown);
-            }
-        };
+        let op = self.b.function[inst].op;
+        let mark = self.log.len();
+        let locals = written_in(self.b.function, inst);
         self.joins.push(Join { construct: inst, depth: self.b.depth(), locals: locals.clone(), contents: None });
         let cases = if let Op::Switch(cases) = op { self.b.function.cases[cases].clone() } else { Vec::new() };
+        // The selector may choose no case.
         if matches!(op, Op::Switch(_)) && !cases.iter().any(|case| case.is_default) {
             self.leave(inst);
         }
         let mut is_fallen_into = false;
         for (index, child) in self.b.function.children(inst).into_iter().enumerate() {
+            // A block that can be entered from inside the construct knows nothing of what that writes.
             if is_fallen_into || matches!(op, Op::Loop { .. }) {
-                forget(self);
+                for &local in &locals {
+                    self.set(local, Content::Unknown);
+                }
             }
             let is_open = self.block(child)?;
             is_fallen_into = is_open && index + 1 < cases.len() && cases[index].falls_through;
@@ -287,14 +318,11 @@ impl Propagator<'_, '_> {
             }
             (Op::Switch(cases), Some(selector)) => {
                 let cases = std::mem::take(&mut b.function.cases[cases]);
-                let chosen = cases
-                    .iter()
-                    .position(|case| case.values.contains(&selector.bits()))
-                    .or(cases.iter().position(|it| it.is_default));
-                let run = cases[chosen.unwrap_or(cases.len())..]
-                    .split_inclusive(|case| !case.falls_through)
-                    .next()
-                    .unwrap_or_default();
+                let named = cases.iter().position(|case| case.values.contains(&selector.bits()));
+                let chosen = named.or_else(|| cases.iter().position(|case| case.is_default));
+                let rest = &cases[chosen.unwrap_or(cases.len())..];
+                // The chosen case and those that it falls into stay a scope, since they may break.
+                let run = rest.split_inclusive(|case| !case.falls_through).next().unwrap_or_default();
                 let insts: Vec<Inst> = run.iter().flat_map(|case| b.function[case.body].to_vec()).collect();
                 b.function[inst].op = Op::Scope(b.function.blocks.push(insts));
                 b.function.set_operands(inst, &[]);

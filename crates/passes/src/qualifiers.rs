@@ -10,6 +10,7 @@ use spirv::Decoration;
 
 const SHARED: Access = Access::COHERENT.union(Access::VOLATILE);
 
+/// Must come before any pass that may drop a load or a loop. Does nothing where nothing is so declared.
 pub fn mark_shared_accesses(module: &mut Module) -> Result<()> {
     let mut members = module.types.structs.values().flat_map(|data| &data.members);
     let is_needed = module.globals.values().any(|data| data.access.intersects(SHARED))
@@ -21,7 +22,8 @@ pub fn mark_shared_accesses(module: &mut Module) -> Result<()> {
     // A parameter is as shared as any argument that it is given, so callers go first.
     let mut arguments = SideTable::<FunctionId, Vec<Access>>::default();
     for id in module.callees_first(module.roots())?.into_iter().rev() {
-        let (function, parameters) = (&module.functions[id], std::mem::take(&mut arguments[id]));
+        let function = &module.functions[id];
+        let parameters = std::mem::take(&mut arguments[id]);
         let sharing_of = |value| sharing_on_path(module, function, &parameters, value);
         let mut marks: Vec<(Inst, Access)> = Vec::new();
         for inst in function.walk() {
@@ -36,7 +38,7 @@ pub fn mark_shared_accesses(module: &mut Module) -> Result<()> {
                 Op::Image(ImageOp::Read | ImageOp::Write, _) => marks.push((inst, sharing_of(operands[0]))),
                 Op::Load | Op::Store => {
                     let pointer = module.types.as_pointer(module.type_of(function, operands[0]));
-                    if let Some(pointer) = pointer.filter(|it| is_shareable(it.space)) {
+                    if let Some(pointer) = pointer.filter(|pointer| is_shareable(pointer.space)) {
                         marks.push((inst, sharing_of(operands[0]) | held[pointer.pointee]));
                     }
                 }
@@ -62,7 +64,7 @@ fn is_shareable(space: Space) -> bool {
 
 /// Whether `member` is declared coherent, and whether volatile.
 fn member_sharing(member: &Member) -> Access {
-    let has = |kind| member.decorations.iter().any(|it| it.kind == kind);
+    let has = |kind| member.decorations.iter().any(|decoration| decoration.kind == kind);
     let mut sharing = Access::empty();
     sharing.set(Access::COHERENT, has(Decoration::Coherent));
     sharing.set(Access::VOLATILE, has(Decoration::Volatile));
@@ -74,7 +76,8 @@ fn held_sharing(module: &Module) -> SideTable<Type, Access> {
     let mut held = SideTable::default();
     for ty in module.types.handles() {
         for flag in SHARED {
-            let has_member = |part| module.types.members(part).iter().any(|it| member_sharing(it).contains(flag));
+            let has_member =
+                |part| module.types.members(part).iter().any(|member| member_sharing(member).contains(flag));
             if module.types.contains(ty, has_member) {
                 held[ty] |= flag;
             }

@@ -63,20 +63,21 @@ struct Tracer<'a> {
     found: Resources,
     /// What the calls seen so far pass to each function. Callers are visited first.
     arguments: SideTable<FunctionId, Vec<Origins>>,
+    /// What the current function's parameters may come from.
     parameters: Vec<Origins>,
     seen_pairs: base::HashSet<SamplerPair>,
 }
 
 impl<'a> Tracer<'a> {
     fn new(module: &'a Module) -> Self {
-        let (arguments, seen_pairs) = Default::default();
         let found = Resources { usage: SideTable::with_len(module.globals.bound()), pairs: Vec::new() };
-        Self { module, found, arguments, parameters: Vec::new(), seen_pairs }
+        Self { module, found, arguments: SideTable::default(), parameters: Vec::new(), seen_pairs: Default::default() }
     }
 
     fn origins(&self, function: &Function, value: Value) -> Origins {
         let types = &self.module.types;
-        let (mut origins, mut pending) = (Origins::new(), SmallVec::<[Value; 4]>::from_slice(&[value]));
+        let mut origins = Origins::new();
+        let mut pending = SmallVec::<[Value; 4]>::from_slice(&[value]);
         while let Some(value) = pending.pop() {
             let ty = self.module.type_of(function, value);
             match (value, function.definition(value)) {
@@ -94,6 +95,7 @@ impl<'a> Tracer<'a> {
         origins
     }
 
+    /// Adds `usage` to every global that `value` may come from.
     fn mark(&mut self, function: &Function, value: Value, usage: Usage) {
         match function.root(value) {
             Value::Local(_) => {}
@@ -109,10 +111,11 @@ impl<'a> Tracer<'a> {
     #[inline]
     fn visit(&mut self, function: &Function, inst: Inst) {
         let operands = function.operands(inst);
-        for global in operands.iter().filter_map(|it| it.as_global()) {
+        for global in operands.iter().filter_map(|operand| operand.as_global()) {
             self.found.usage[global] |= Usage::MENTIONED;
         }
         let usage = match function[inst].op {
+            // Loading a handle reads nothing. What is done with it counts.
             Op::Load if self.module.types.is_handle(self.module.types.innermost(function[inst].ty)) => return,
             Op::Load | Op::Image(ImageOp::Read, _) => Usage::READ,
             Op::Store | Op::StoreLanes(_) | Op::Image(ImageOp::Write, _) => Usage::WRITTEN,
@@ -142,11 +145,16 @@ impl<'a> Tracer<'a> {
     fn pair(&mut self, function: &Function, image: Value, sampler: Value) {
         let samplers = self.origins(function, sampler);
         for image in self.origins(function, image) {
-            let pairs = samplers.iter().map(|&sampler| SamplerPair { image, sampler });
-            self.found.pairs.extend(pairs.filter(|&pair| self.seen_pairs.insert(pair)));
+            for &sampler in &samplers {
+                let pair = SamplerPair { image, sampler };
+                if self.seen_pairs.insert(pair) {
+                    self.found.pairs.push(pair);
+                }
+            }
         }
     }
 
+    /// Adds the origins of a call's arguments to those of the callee's parameters.
     fn pass(&mut self, function: &Function, callee: FunctionId, operands: &[Value]) {
         self.arguments[callee].resize(operands.len(), Origins::new());
         for (index, &operand) in operands.iter().enumerate() {

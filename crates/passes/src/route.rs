@@ -20,14 +20,14 @@ pub struct Route(SmallVec<[Step; 4]>);
 #[inline]
 pub fn holds_resource(module: &Module, ty: Type) -> bool {
     ty.scalar().is_none()
-        && ty.scalar().is_none()
         && module.types.contains(ty, |part| module.types.is_handle(part) || module.types.is_logical_pointer(part))
 }
 
 impl Route {
     /// The route to `value` and its indices, if it starts from globals.
     pub fn of(module: &Module, function: &Function, value: Value) -> Option<(Self, Operands)> {
-        let (mut route, mut indices) = (Self::default(), Operands::new());
+        let mut route = Self::default();
+        let mut indices = Operands::new();
         route.trace(module, function, value, &mut indices)?;
         Some((route, indices))
     }
@@ -39,10 +39,8 @@ impl Route {
         }
         let (op, operands) = function.definition(value)?;
         let reads_handle = || {
-            module
-                .types
-                .as_pointer(module.type_of(function, operands[0]))
-                .is_some_and(|it| it.space == ir::Space::UniformConstant)
+            let pointer = module.types.as_pointer(module.type_of(function, operands[0]));
+            pointer.is_some_and(|pointer| pointer.space == ir::Space::UniformConstant)
         };
         match op {
             Op::Element => {

@@ -12,14 +12,16 @@ use crate::locals::is_immutable;
 /// How many operations of a branch may be done whether or not it is taken.
 const MOST_SPECULATED: usize = 3;
 
+/// One walk over the function. Says whether it changed anything; what it replaces is left for [`dead`](crate::dead).
 pub fn simplify(b: &mut Builder<'_>) -> bool {
     let mut used_whole = SideTable::with_len(b.function.insts.len());
     for inst in b.function.walk().filter(|&inst| !matches!(b.function[inst].op, Op::Extract(_))) {
-        for used in b.function.operands(inst).iter().filter_map(|it| it.as_inst()) {
+        for used in b.function.operands(inst).iter().filter_map(|operand| operand.as_inst()) {
             used_whole[used] = true;
         }
     }
-    let (body, whole_locals) = (b.function.body, crate::whole_locals(b.module, b.function));
+    let body = b.function.body;
+    let whole_locals = crate::whole_locals(b.module, b.function);
     let available = HashMap::with_capacity_and_hasher(b.function[body].len(), Default::default());
     let mut simplifier =
         Simplifier { b, used_whole, whole_locals, available, open: SideTable::default(), changed: false };
@@ -37,6 +39,7 @@ struct Simplifier<'a, 'b> {
     whole_locals: SideTable<Local, bool>,
     /// The last instruction that computed each value, and its block.
     available: HashMap<Key, (Inst, Block)>,
+    /// The blocks around the current instruction, whose values are in sight.
     open: SideTable<Block, bool>,
     changed: bool,
 }
@@ -64,14 +67,17 @@ impl Simplifier<'_, '_> {
         self.open[block] = false;
     }
 
+    /// A value to use in place of `inst`, if `inst` gives the same wherever it stands.
     fn replacement(&mut self, inst: Inst) -> Option<Value> {
         let b = &mut *self.b;
         let data = b.function[inst];
-        match b.module.effect(b.function, inst) {
-            Effect::Pure => {}
-            Effect::Read if data.op == Op::Load && is_immutable(b.module, b.function, b.function.operands(inst)[0]) => {
-            }
-            _ => return None,
+        let is_pure = match b.module.effect(b.function, inst) {
+            Effect::Pure => true,
+            Effect::Read => data.op == Op::Load && is_immutable(b.module, b.function, b.function.operands(inst)[0]),
+            _ => false,
+        };
+        if !is_pure {
+            return None;
         }
         let operands = Operands::from_slice(b.function.operands(inst));
         b.simplify(data.op, data.ty, &operands)
@@ -82,9 +88,11 @@ impl Simplifier<'_, '_> {
 
     /// An instruction in sight that computes the same. If there is none, `inst` becomes the one.
     fn earlier_twin(&mut self, inst: Inst) -> Option<Value> {
-        let (function, here) = (&*self.b.function, (inst, self.b.open_block()));
+        let function = &*self.b.function;
+        let here = (inst, self.b.open_block());
         let identity = |inst: Inst| {
-            let (data, operands) = (&function[inst], function.operands(inst));
+            let data = &function[inst];
+            let operands = function.operands(inst);
             let (pair, rest) = match *operands {
                 [left, right] if algebra::is_commutative(data.op) => {
                     (Some([left.min(right), left.max(right)]), &[][..])
@@ -94,9 +102,11 @@ impl Simplifier<'_, '_> {
             (data.op, data.ty, data.attributes.flags, pair, rest)
         };
         let own = identity(inst);
-        let known = self.available.entry(self.available.hasher().hash_one(own)).or_insert(here);
-        if *known != here && self.open[known.1] && identity(known.0) == own {
-            return Some(known.0.into());
+        let key = self.available.hasher().hash_one(own);
+        let known = self.available.entry(key).or_insert(here);
+        let (twin, block) = *known;
+        if twin != inst && self.open[block] && identity(twin) == own {
+            return Some(twin.into());
         }
         *known = here;
         None
@@ -106,20 +116,21 @@ impl Simplifier<'_, '_> {
     fn narrowed(&mut self, inst: Inst) -> Option<Value> {
         let (Op::Extract(index), &[whole]) = self.b.function.definition(inst.into())? else { return None };
         let (Op::Load, &[pointer]) = self.b.function.definition(whole)? else { return None };
-        let (ty, b) = (self.b.type_of(whole), &mut *self.b);
+        let ty = self.b.type_of(whole);
+        let b = &mut *self.b;
         let is_large = ty.scalar().is_none() && b.module.part_count(ty).is_none_or(|count| count > 8);
-        (is_large && !self.used_whole[whole.as_inst()?] && is_immutable(b.module, b.function, pointer)).then(|| {
-            let part = b.access(pointer, index);
-            b.load(part)
-        })
+        if !is_large || self.used_whole[whole.as_inst()?] || !is_immutable(b.module, b.function, pointer) {
+            return None;
+        }
+        let part = b.access(pointer, index);
+        Some(b.load(part))
     }
 
     /// Emits selections for `if c { x = a } else { x = b }`, if `inst` is one.
     fn flatten(&mut self, inst: Inst) -> bool {
         let b = &mut *self.b;
-        let (Op::If { then, otherwise }, flags) = (b.function[inst].op, b.function[inst].attributes.flags) else {
-            return false;
-        };
+        let Op::If { then, otherwise } = b.function[inst].op else { return false };
+        let flags = b.function[inst].attributes.flags;
         let stored = |b: &Builder<'_>, inst: Inst| match b.function.definition(inst.into()) {
             Some((Op::Store, &[Value::Local(local), value])) if self.whole_locals[local] => {
                 let ty = b.type_of(value);
@@ -134,10 +145,12 @@ impl Simplifier<'_, '_> {
                 && !may_trap
                 && !matches!(b.function[inst].op, Op::Image(..) | Op::Raw(_) | Op::Native(_))
         };
-        let others = || b.function[then].iter().chain(&b.function[otherwise]).filter(|&&it| stored(b, it).is_none());
+        let others =
+            || b.function[then].iter().chain(&b.function[otherwise]).filter(|&&inst| stored(b, inst).is_none());
         if flags.contains(Flags::DONT_EXPAND) || others().nth(MOST_SPECULATED).is_some() || !others().all(is_harmless) {
             return false;
         }
+        // Each local, with what either arm last stores to it.
         let mut picks: Vec<(Local, [Option<Value>; 2])> = Vec::new();
         for (side, arm) in [then, otherwise].into_iter().enumerate() {
             for inst in b.take_block(arm) {
@@ -145,9 +158,12 @@ impl Simplifier<'_, '_> {
                     b.place(inst);
                     continue;
                 };
-                let at = picks.iter().position(|it| it.0 == local).unwrap_or(picks.len());
-                picks.extend((at == picks.len()).then_some((local, [None; 2])));
-                picks[at].1[side] = Some(value);
+                let at = picks.iter().position(|&(known, _)| known == local).unwrap_or(picks.len());
+                if at == picks.len() {
+                    picks.push((local, [None; 2]));
+                }
+                let (_, sides) = &mut picks[at];
+                sides[side] = Some(value);
             }
         }
         b.enter(inst);

@@ -23,7 +23,8 @@ pub fn specialize(module: &mut Module, settings: &[(String, String)]) -> Result<
 
 fn set(module: &mut Module, key: &str, value: &str) -> Result<()> {
     let named = find(module, key)?;
-    let (id, scalar) = (module.specializations[named].id, module.specializations[named].default.scalar());
+    let id = module.specializations[named].id;
+    let scalar = module.specializations[named].default.scalar();
     let Some(number) = parse(value, scalar) else {
         let message = format!("`{key}` is a {}, which `{value}` is not", scalar.name());
         return Err(Diagnostic::error(module.specializations[named].span, message));
@@ -40,6 +41,7 @@ fn set(module: &mut Module, key: &str, value: &str) -> Result<()> {
     Ok(())
 }
 
+/// The specialization constant whose name or id is `key`.
 fn find(module: &Module, key: &str) -> Result<Spec> {
     let spec_of = |constant: Const| match module[constant].kind {
         ConstKind::Specialization(spec) => Some((constant, spec)),
@@ -97,6 +99,7 @@ fn check_room(module: &Module, ty: Type, layout: Layout, seen: &mut HashSet<(Typ
     }
 }
 
+/// `None` if `text` is not a value that a `scalar` can hold.
 fn parse(text: &str, scalar: Scalar) -> Option<Number> {
     match (scalar, text) {
         (Scalar::Bool, "true" | "1") => Some(true.into()),
@@ -104,8 +107,13 @@ fn parse(text: &str, scalar: Scalar) -> Option<Number> {
         (Scalar::Bool, _) => None,
         _ if scalar.is_float() => text.parse().ok().map(|value| Number::from_float(scalar, value)),
         _ => {
-            let value = text.strip_prefix("0x").map_or(text.parse(), |digits| i128::from_str_radix(digits, 16)).ok()?;
-            Some(Number::from_integer(scalar, value)).filter(|number| number.to_integer() == value)
+            let parsed = match text.strip_prefix("0x") {
+                Some(digits) => i128::from_str_radix(digits, 16),
+                None => text.parse(),
+            };
+            let value = parsed.ok()?;
+            let number = Number::from_integer(scalar, value);
+            (number.to_integer() == value).then_some(number)
         }
     }
 }
@@ -113,15 +121,13 @@ fn parse(text: &str, scalar: Scalar) -> Option<Number> {
 /// Makes every specialization constant, and all that is made of them, an ordinary constant with its default value.
 pub fn freeze_specializations(module: &mut Module) -> Result<()> {
     module.freeze_defaults();
-    let is_empty = |&ty: &ir::Type| {
-        matches!(module.types.get(ty), ir::TypeData::Array { length: Some(_), .. })
+    let is_empty = |ty| {
+        matches!(module.types.get(ty), TypeData::Array { length: Some(_), .. })
             && module.part_count(ty).unwrap_or(0) == 0
     };
-    match module.types.handles().find(is_empty) {
-        Some(_) => Err(Diagnostic::error(
-            Span::NONE,
-            "with these specialization constants, the length of an array is not positive",
-        )),
-        None => Ok(()),
+    if module.types.handles().any(is_empty) {
+        let message = "with these specialization constants, the length of an array is not positive";
+        return Err(Diagnostic::error(Span::NONE, message));
     }
+    Ok(())
 }

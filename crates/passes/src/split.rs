@@ -27,30 +27,36 @@ pub fn split(b: &mut Builder<'_>, wanted: &dyn Fn(&Module, Type) -> bool) -> Res
 fn known_part(b: &Builder<'_>, inst: Inst) -> Option<(Value, u32)> {
     match (b.function[inst].op, b.function.operands(inst)) {
         (Op::Member(index), &[whole]) => Some((whole, index)),
-        (Op::Element, &[whole, index]) => b
-            .module
-            .as_u32(index)
-            .filter(|&it| Some(it) < b.module.fixed_part_count(b.pointee(whole)))
-            .map(|it| (whole, it)),
+        (Op::Element, &[whole, index]) => {
+            let index = b.module.as_u32(index)?;
+            let count = b.module.fixed_part_count(b.pointee(whole))?;
+            (index < count).then_some((whole, index))
+        }
         _ => None,
     }
 }
 
+/// The locals to split by one level, if there are any.
 fn splittable(b: &Builder<'_>, wanted: &dyn Fn(&Module, Type) -> bool) -> Option<SideTable<Local, bool>> {
     let function = &*b.function;
-    function.locals.values().find(|local| !b.module.types.pointee(local.ty).is_scalar())?;
-    let (mut gains, mut is_fixed) = (SideTable::<Local, bool>::default(), SideTable::<Local, bool>::default());
+    if function.locals.values().all(|local| b.module.types.pointee(local.ty).is_scalar()) {
+        return None;
+    }
+    // A local gains if a part of it is reached, or if it holds a resource. Any other use of its address fixes it.
+    let mut gains = SideTable::<Local, bool>::default();
+    let mut is_fixed = SideTable::<Local, bool>::default();
     for inst in function.walk() {
         let data = &function[inst];
         let is_access = matches!(data.op, Op::Load | Op::Store) && !data.attributes.flags.contains(Flags::VOLATILE);
         for (position, &operand) in function.operands(inst).iter().enumerate() {
             let is_through = is_access && position == 0;
-            match (operand, operand.as_inst().map(|it| (function[it].op, function.operands(it)))) {
+            match (operand, operand.as_inst().map(|source| (function[source].op, function.operands(source)))) {
                 (Value::Local(local), _) if is_through => {
                     gains[local] |= crate::route::holds_resource(b.module, b.pointee(operand))
                 }
                 (Value::Local(local), _) if known_part(b, inst).is_some() => gains[local] = true,
                 (Value::Local(local), _) => is_fixed[local] = true,
+                // A lane has no local of its own, so a pointer to one can only be loaded from and stored to.
                 (_, Some((Op::Element, &[whole @ Value::Local(local), _]))) => {
                     is_fixed[local] |= !is_through && b.pointee(whole).is_vector()
                 }
@@ -59,7 +65,10 @@ fn splittable(b: &Builder<'_>, wanted: &dyn Fn(&Module, Type) -> bool) -> Option
         }
     }
     let mut any = false;
-    for local in function.locals.handles().filter(|&local| gains[local]).collect::<Vec<_>>() {
+    for local in function.locals.handles() {
+        if !gains[local] {
+            continue;
+        }
         let ty = b.pointee(local.into());
         let most = if b.module.types.is_array(ty) { MOST_PARTS } else { u32::MAX };
         gains[local] = !is_fixed[local]
@@ -70,43 +79,34 @@ fn splittable(b: &Builder<'_>, wanted: &dyn Fn(&Module, Type) -> bool) -> Option
     any.then_some(gains)
 }
 
+/// Turns an access to one of the `chosen` locals into accesses to its `parts`, which are made as they are needed.
 fn rewrite(
     b: &mut Builder<'_>,
     inst: Inst,
     chosen: &SideTable<Local, bool>,
     parts: &mut HashMap<(Local, u32), Value>,
 ) -> Rewrite {
-    let (op, Some(&first)) = (b.function[inst].op, b.function.operands(inst).first()) else { return Rewrite::Keep };
+    let op = b.function[inst].op;
+    let Some(&first) = b.function.operands(inst).first() else { return Rewrite::Keep };
     let stored = (op == Op::Store).then(|| b.function.operands(inst)[1]);
-    let lane = first
-        .as_inst()
-        .and_then(|it| known_part(b, it))
-        .filter(|it| it.0.as_local().is_some_and(|local| chosen[local]));
-    if let Some((vector, lane)) = lane {
+    // A split local has no pointers to its parts left, so this can only be one to a vector's lane.
+    if let Value::Inst(access) = first
+        && let Some((vector @ Value::Local(local), lane)) = known_part(b, access)
+        && chosen[local]
+    {
         let whole = b.load(vector);
         let Some(value) = stored else { return Rewrite::Replace(b.extract(whole, lane)) };
         let updated = b.op(Op::Insert(lane), &[whole, value]);
         b.store(vector, updated);
         return Rewrite::Remove;
     }
-    let (Some(local), ty) = (first.as_local().filter(|&local| chosen[local]), b.pointee(first)) else {
-        return Rewrite::Keep;
-    };
+    let Some(local) = first.as_local().filter(|&local| chosen[local]) else { return Rewrite::Keep };
+    let ty = b.pointee(first);
     if ty.is_vector() {
         return if op == Op::Element { Rewrite::Remove } else { Rewrite::Keep };
     }
-    let mut part = |b: &mut Builder<'_>, index: u32| {
-        *parts.entry((local, index)).or_insert_with(|| {
-            let (whole, member) = (b.function.locals[local].clone(), b.module.types.members(ty).get(index as usize));
-            let name = member
-                .filter(|it| !whole.name.is_empty() && !it.name.is_empty())
-                .map_or(whole.name.clone(), |it| format!("{}_{}", whole.name, it.name).into());
-            let relaxed = whole.relaxed || member.is_some_and(|it| it.relaxed);
-            let part = b.local(name, b.module.types.part(ty, index).unwrap_or_default());
-            b.function.locals[part].relaxed = relaxed;
-            part.into()
-        })
-    };
+    let mut part =
+        |b: &mut Builder<'_>, index: u32| *parts.entry((local, index)).or_insert_with(|| new_part(b, local, index));
     match (known_part(b, inst), stored) {
         (Some((_, index)), _) => Rewrite::Replace(part(b, index)),
         (None, None) => Rewrite::Replace(b.construct_with(ty, |b, index| {
@@ -115,10 +115,28 @@ fn rewrite(
         })),
         (None, Some(value)) => {
             for index in 0..b.module.part_count(ty).unwrap_or(0) {
-                let (pointer, value) = (part(b, index), b.extract(value, index));
+                let pointer = part(b, index);
+                let value = b.extract(value, index);
                 b.store(pointer, value);
             }
             Rewrite::Remove
         }
     }
+}
+
+/// A local for one part of `local`, named after both where both have names.
+fn new_part(b: &mut Builder<'_>, local: Local, index: u32) -> Value {
+    let ty = b.pointee(local.into());
+    let whole = &b.function.locals[local];
+    let member = b.module.types.members(ty).get(index as usize);
+    let name = match member {
+        Some(member) if !whole.name.is_empty() && !member.name.is_empty() => {
+            format!("{}_{}", whole.name, member.name).into()
+        }
+        _ => whole.name.clone(),
+    };
+    let relaxed = whole.relaxed || member.is_some_and(|member| member.relaxed);
+    let part = b.local(name, b.module.types.part(ty, index).unwrap_or_default());
+    b.function.locals[part].relaxed = relaxed;
+    part.into()
 }

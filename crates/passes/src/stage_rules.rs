@@ -21,7 +21,7 @@ pub fn check_stage_rules(module: &Module, entry: &EntryPoint) -> Result<()> {
     let mut seen = [false; SINGLE.len()];
     for (global, data) in module.globals.iter().filter(|&(global, _)| used[global]) {
         let space = module.pointer_of(global).space;
-        let lacked = match SINGLE.iter().position(|it| it.0 == space) {
+        let lacked = match SINGLE.iter().position(|&(single, _)| single == space) {
             Some(row) if std::mem::replace(&mut seen[row], true) => format!("has only one {}", SINGLE[row].1),
             None if space == Space::Workgroup && !entry.stage.has_workgroups() => "has no shared memory".into(),
             _ => continue,

@@ -8,6 +8,7 @@
 use base::{HashMap, Result, Severity, SideTable, Span};
 use ir::{Access, Atomic, Block, BuiltIn, Effect, Function, FunctionId, Global, Inst, Module, Op, Scan, Space, Value};
 
+/// Why an operation needs uniformity.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Rule {
     Barrier,
@@ -18,10 +19,15 @@ pub enum Rule {
 impl Rule {
     /// The name by which a diagnostic filter changes it, if one can.
     pub fn name(self) -> Option<&'static str> {
-        [None, Some("derivative_uniformity"), Some("subgroup_uniformity")][self as usize]
+        match self {
+            Self::Barrier => None,
+            Self::Derivative => Some("derivative_uniformity"),
+            Self::Subgroup => Some("subgroup_uniformity"),
+        }
     }
 }
 
+/// That all invocations reach an operation together.
 #[derive(Clone, Copy)]
 pub struct Requirement {
     pub rule: Rule,
@@ -52,6 +58,7 @@ struct Demand {
 #[derive(Clone, Default)]
 struct Summary {
     demands: Vec<Demand>,
+    /// What its result depends on.
     result: Vec<Node>,
     /// What each pointer parameter's memory depends on afterwards.
     written: Vec<Vec<Node>>,
@@ -74,6 +81,7 @@ pub struct Findings {
     pub shared_loads: Vec<(FunctionId, Inst)>,
 }
 
+/// Finds which of `requirements` are not met. Each function is read once, and its callers use its summary.
 pub fn analyze(module: &Module, requirements: &Requirements) -> Result<Findings> {
     let mut findings = Findings::default();
     if requirements.is_empty() {
@@ -96,32 +104,45 @@ struct Target {
     construct: Option<Inst>,
     /// The places in memory that it may write. The states that meet at its exits hold only these, in this order.
     variables: Vec<usize>,
+    /// What those places hold where it is left, and where it is continued; `None` until that has been seen.
     breaks: Option<Vec<Node>>,
     continues: Option<Vec<Node>>,
     /// The control flow of every `continue`.
     continued: Node,
 }
 
+/// The graph of one function, and the state of the walk that builds it.
 struct Graph<'a> {
     module: &'a Module,
     function: &'a Function,
     id: FunctionId,
     requirements: &'a Requirements,
     summaries: &'a SideTable<FunctionId, Summary>,
+    /// How many there are.
     nodes: usize,
+    /// From a node to one that it depends on.
     edges: Vec<(Node, Node)>,
     values: SideTable<Inst, Node>,
     /// What each parameter's pointee, and then each local, holds now.
     memory: Vec<Node>,
     targets: Vec<Target>,
-    /// The outermost of `targets` that an exit has named since the innermost construct began, and whether it continues.
-    escape: (usize, bool),
+    /// The outermost of `targets` that an exit has named since the innermost construct began.
+    escape: usize,
+    /// The node of the function's result. Those before it are the ones that a caller supplies.
     result: Node,
+    /// Each with the operation or call in this function that makes it.
     demands: Vec<(Demand, Span)>,
     shared_loads: Vec<Inst>,
 }
 
-const NO_ESCAPE: (usize, bool) = (usize::MAX, false);
+const NO_ESCAPE: usize = usize::MAX;
+
+/// Where an exit leads in its target.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Exit {
+    Break,
+    Continue,
+}
 
 impl<'a> Graph<'a> {
     fn new(
@@ -163,6 +184,7 @@ impl<'a> Graph<'a> {
         self.nodes - 1
     }
 
+    /// A node that depends on both.
     fn join(&mut self, a: Node, b: Node) -> Node {
         if a == b {
             return a;
@@ -172,6 +194,7 @@ impl<'a> Graph<'a> {
         node
     }
 
+    /// The node of `value`. A constant is as uniform as the `control` flow that it is used in.
     fn value(&self, value: Value, control: Node) -> Node {
         match value {
             Value::Inst(inst) => self.values[inst],
@@ -192,6 +215,7 @@ impl<'a> Graph<'a> {
         }
     }
 
+    /// The node of what `pointer` points to.
     fn contents(&self, pointer: Value) -> Node {
         match (self.variable(pointer), self.function.root(pointer)) {
             (Some(variable), _) => self.memory[variable],
@@ -238,7 +262,9 @@ impl<'a> Graph<'a> {
 
     /// Makes `construct` the innermost target, and gives its number.
     fn enter(&mut self, construct: Inst, continued: Node) -> usize {
-        let (function, mut variables, mut pending) = (self.function, Vec::new(), vec![construct]);
+        let function = self.function;
+        let mut variables = Vec::new();
+        let mut pending = vec![construct];
         while let Some(inst) = pending.pop() {
             if matches!(function[inst].op, Op::Store | Op::Call(_)) {
                 variables.extend(function.operands(inst).iter().filter_map(|&operand| self.variable(operand)));
@@ -253,17 +279,20 @@ impl<'a> Graph<'a> {
         self.targets.len() - 1
     }
 
+    /// Notes a return from the function.
     fn leave(&mut self, control: Node) {
         self.edges.push((self.result, control));
         let earlier = self.targets[0].breaks.take();
         self.targets[0].breaks = self.merge(0, earlier);
-        self.escape = (0, false);
+        self.escape = 0;
     }
 
-    fn exit(&mut self, construct: Option<Inst>, continues: bool, control: Node) {
-        let at = self.targets.iter().rposition(|it| construct.is_none() || it.construct == construct).unwrap_or(0);
-        self.escape = self.escape.min((at, continues));
-        if continues {
+    /// Notes an exit from `construct`, or with `None` from the innermost.
+    fn exit(&mut self, construct: Option<Inst>, exit: Exit, control: Node) {
+        let is_named = |target: &Target| construct.is_none() || target.construct == construct;
+        let at = self.targets.iter().rposition(is_named).unwrap_or(0);
+        self.escape = self.escape.min(at);
+        if exit == Exit::Continue {
             self.edges.push((self.targets[at].continued, control));
             let earlier = self.targets[at].continues.take();
             self.targets[at].continues = self.merge(at, earlier);
@@ -282,17 +311,21 @@ impl<'a> Graph<'a> {
     /// Gives the last control flow in `block`, and whether its end can be reached.
     fn run(&mut self, block: Block, mut control: Node) -> (Node, bool) {
         for &inst in &self.function[block] {
-            let first = self.function.operands(inst).first().map_or(control, |&it| self.value(it, control));
+            let first = self.function.operands(inst).first().map_or(control, |&operand| self.value(operand, control));
             let mut goes_on = true;
             match self.function[inst].op {
                 Op::If { .. } | Op::Switch(_) | Op::Scope(_) => (control, goes_on) = self.branch(inst, first, control),
                 Op::Loop { body, continuing } => (control, goes_on) = self.repeat(inst, body, continuing, control),
                 Op::BreakIf => {
-                    self.exit(None, false, control);
+                    self.exit(None, Exit::Break, control);
                     control = self.join(control, first);
                 }
-                op @ (Op::Break(target) | Op::Continue(target)) => {
-                    self.exit(Some(target), op == Op::Continue(target), control);
+                Op::Break(target) => {
+                    self.exit(Some(target), Exit::Break, control);
+                    goes_on = false;
+                }
+                Op::Continue(target) => {
+                    self.exit(Some(target), Exit::Continue, control);
                     goes_on = false;
                 }
                 Op::Return => {
@@ -310,18 +343,23 @@ impl<'a> Graph<'a> {
     }
 
     /// Ends the innermost construct. Invocations meet again after it, unless an exit goes past its end.
-    fn rejoin(&mut self, outer: (usize, bool), before: Node, inside: Node) -> (Node, bool) {
+    fn rejoin(&mut self, outer: usize, before: Node, inside: Node) -> (Node, bool) {
         let at = self.targets.len() - 1;
-        let goes_on = self.targets[at].breaks.take().map(|state| self.restore(at, &state)).is_some();
+        let breaks = self.targets[at].breaks.take();
+        let goes_on = breaks.is_some();
+        if let Some(state) = breaks {
+            self.restore(at, &state);
+        }
         self.targets.pop();
-        let escapes = self.escape.0 < at;
+        let escapes = self.escape < at;
         self.escape = if escapes { self.escape.min(outer) } else { outer };
         (if escapes { inside } else { before }, goes_on)
     }
 
     fn branch(&mut self, inst: Inst, selector: Node, control: Node) -> (Node, bool) {
         let outer = std::mem::replace(&mut self.escape, NO_ESCAPE);
-        let (inside, ends) = (self.join(control, selector), self.node());
+        let inside = self.join(control, selector);
+        let ends = self.node();
         let at = self.enter(inst, ends);
         let before = self.state(at);
         for block in self.function.children(inst) {
@@ -329,15 +367,17 @@ impl<'a> Graph<'a> {
             let (end, goes_on) = self.run(block, inside);
             self.edges.push((ends, end));
             if goes_on {
-                self.exit(None, false, end);
+                self.exit(None, Exit::Break, end);
             }
         }
         self.rejoin(outer, control, ends)
     }
 
+    /// The control flow and the memory at a loop's head depend on those before the loop, and on those at its end.
     fn repeat(&mut self, inst: Inst, body: Block, continuing: Block, control: Node) -> (Node, bool) {
         let outer = std::mem::replace(&mut self.escape, NO_ESCAPE);
-        let (head, continued) = (self.node(), self.node());
+        let head = self.node();
+        let continued = self.node();
         self.edges.push((head, control));
         let at = self.enter(inst, continued);
         let before = self.state(at);
@@ -346,7 +386,7 @@ impl<'a> Graph<'a> {
         self.restore(at, &heads);
         let (mut last, goes_on) = self.run(body, head);
         if goes_on {
-            self.exit(None, true, last);
+            self.exit(None, Exit::Continue, last);
         }
         if let Some(state) = self.targets[at].continues.take() {
             self.restore(at, &state);
@@ -358,8 +398,11 @@ impl<'a> Graph<'a> {
         self.rejoin(outer, control, last)
     }
 
+    /// Adds an instruction that is not control flow.
     fn operation(&mut self, inst: Inst, control: Node) {
-        let (op, operands, span) = (self.function[inst].op, self.function.operands(inst), self.function.spans[inst]);
+        let op = self.function[inst].op;
+        let operands = self.function.operands(inst);
+        let span = self.function.spans[inst];
         if let Op::Call(callee) = op {
             return self.call(inst, &self.summaries[callee], control);
         }
@@ -374,7 +417,8 @@ impl<'a> Graph<'a> {
         }
         let effect = self.module.effect(self.function, inst);
         let source = match op {
-            _ if requirement.is_some_and(|it| it.rule == Rule::Barrier) => return,
+            // What a load between barriers gives is uniform, whatever the memory.
+            _ if requirement.is_some_and(|requirement| requirement.rule == Rule::Barrier) => return,
             Op::Load | Op::Atomic(Atomic::Load, ..) => {
                 let pointer = self.module.types.as_pointer(self.module.type_of(self.function, operands[0]));
                 if pointer.is_some_and(|pointer| pointer.space == Space::Workgroup) {
@@ -390,7 +434,9 @@ impl<'a> Graph<'a> {
             | Op::BroadcastFirst => {
                 return self.edges.push((node, PER_SUBGROUP));
             }
-            _ if effect == Effect::Read && operands.first().is_some_and(|&it| self.is_writable_image(it)) => VARYING,
+            _ if effect == Effect::Read && operands.first().is_some_and(|&image| self.is_writable_image(image)) => {
+                VARYING
+            }
             Op::Atomic(..) => VARYING,
             _ if effect == Effect::Convergent => VARYING,
             _ => control,
@@ -404,28 +450,36 @@ impl<'a> Graph<'a> {
         }
     }
 
+    /// Whether `image` is one that other invocations may write while this one reads it.
     fn is_writable_image(&self, image: Value) -> bool {
         let global = self.function.definition(image).and_then(|(_, operands)| operands.first()?.as_global());
         let is_storage =
-            self.module.types.as_image(self.module.type_of(self.function, image)).is_some_and(|it| it.storage);
+            self.module.types.as_image(self.module.type_of(self.function, image)).is_some_and(|ty| ty.storage);
         is_storage && global.is_some_and(|global| self.module.globals[global].access.is_empty())
     }
 
+    /// A store to a part of a variable leaves the rest depending on what it did.
     fn write(&mut self, pointer: Value, node: Node) {
         let Some(variable) = self.variable(pointer) else { return };
         let is_whole = pointer.as_inst().is_none();
         self.memory[variable] = if is_whole { node } else { self.join(node, self.memory[variable]) };
     }
 
+    /// Applies the callee's summary, with this call's nodes in place of the callee's first ones.
     fn call(&mut self, inst: Inst, callee: &Summary, control: Node) {
         let arguments = self.function.operands(inst);
-        let passed = arguments.iter().flat_map(|&it| [self.value(it, control), self.contents(it)]);
+        let passed = arguments.iter().flat_map(|&argument| [self.value(argument, control), self.contents(argument)]);
         let inputs: Vec<Node> = [VARYING, PER_SUBGROUP, control].into_iter().chain(passed).collect();
         for demand in &callee.demands {
             self.demands.push((Demand { node: inputs[demand.node], ..*demand }, self.function.spans[inst]));
         }
-        let depending_on =
-            |graph: &mut Self, sources: &[Node]| sources.iter().fold(control, |node, &it| graph.join(node, inputs[it]));
+        let depending_on = |graph: &mut Self, sources: &[Node]| {
+            let mut node = control;
+            for &source in sources {
+                node = graph.join(node, inputs[source]);
+            }
+            node
+        };
         self.values[inst] = depending_on(self, &callee.result);
         for (&argument, sources) in arguments.iter().zip(&callee.written) {
             let node = depending_on(self, sources);
@@ -435,21 +489,27 @@ impl<'a> Graph<'a> {
 
     /// The function's first nodes that `from` reaches by way of nodes that are not yet `seen`.
     fn sources(&self, from: Node, seen: &mut [bool]) -> Vec<Node> {
-        let (mut pending, mut found) = (vec![from], Vec::new());
+        let mut pending = vec![from];
+        let mut found = Vec::new();
         while let Some(node) = pending.pop() {
             if std::mem::replace(&mut seen[node], true) {
                 continue;
             }
-            found.extend((node < self.result).then_some(node));
-            let edges = &self.edges[self.edges.partition_point(|edge| edge.0 < node)..];
-            pending.extend(edges.iter().take_while(|edge| edge.0 == node).map(|edge| edge.1));
+            if node < self.result {
+                found.push(node);
+            }
+            let first = self.edges.partition_point(|&(from, _)| from < node);
+            let edges = self.edges[first..].iter().take_while(|&&(from, _)| from == node);
+            pending.extend(edges.map(|&(_, to)| to));
         }
         found
     }
 
+    /// Reports the demands that fail here, and passes on those that depend on the caller.
     fn summarize(mut self, findings: &mut Findings) -> Summary {
         self.edges.sort_unstable();
         let mut summary = Summary::default();
+        // Demands of one kind share what they have seen, so each cause is reported once, and in linear time.
         let mut seen = HashMap::default();
         for &(demand, place) in &self.demands {
             let Requirement { rule, severity, .. } = demand.requirement;

@@ -11,6 +11,7 @@ use crate::propagate::Content;
 /// A request to unroll is only a hint, and is passed over if the copies would hold more instructions than this.
 const MOST_INSTRUCTIONS: usize = 100_000;
 
+/// Which loops to unroll.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unrolling {
     Never,
@@ -26,9 +27,8 @@ pub fn unroll(
     contents: &SideTable<Local, Content>,
     unrolling: Unrolling,
 ) -> Result<bool> {
-    let (Op::Loop { body, continuing }, flags) = (b.function[inst].op, b.function[inst].attributes.flags) else {
-        return Ok(false);
-    };
+    let Op::Loop { body, continuing } = b.function[inst].op else { return Ok(false) };
+    let flags = b.function[inst].attributes.flags;
     let is_wanted = match unrolling {
         Unrolling::Never => false,
         Unrolling::Requested => flags.contains(Flags::EXPAND),
@@ -37,26 +37,28 @@ pub fn unroll(
     if !is_wanted {
         return Ok(false);
     }
-    let (insts, steps) = (b.function[body].to_vec(), b.function[continuing].to_vec());
+    let insts = b.function[body].to_vec();
+    let steps = b.function[continuing].to_vec();
     let size = b.function.walk_block(body).chain(b.function.walk_block(continuing)).count();
     // Loops inside this one have their turn in each copy, so the function as a whole has a budget too.
     let room = MOST_INSTRUCTIONS.min(ROOMIEST_FUNCTION.saturating_sub(b.function.insts.len()));
     let Some(rounds) = count_rounds(b, inst, [&insts, &steps], contents, room / size.max(1)) else {
         return Ok(false);
     };
-    let continues = b.function.walk_block(body).any(|it| b.function[it].op == Op::Continue(inst));
+    let continues = b.function.walk_block(body).any(|inner| b.function[inner].op == Op::Continue(inst));
     b.begin_block();
     for _ in 0..rounds {
         let mut copier = Copier::default();
-        let round = continues.then(|| b.reserve());
-        copier.exits.extend(round.map(|round| (Op::Continue(inst), Op::Break(round))));
-        if round.is_some() {
+        if continues {
+            // A `continue` leaves a scope around this copy of the body.
+            let round = b.reserve();
+            copier.exits.push((Op::Continue(inst), Op::Break(round)));
             b.begin_block();
-        }
-        copier.insts(b, &insts)?;
-        if let Some(round) = round {
+            copier.insts(b, &insts)?;
             let copy = b.end_block();
             b.finish(round, Op::Scope(copy), &[]);
+        } else {
+            copier.insts(b, &insts)?;
         }
         copier.exits.push((Op::BreakIf, Op::Break(inst)));
         copier.insts(b, &steps)?;
@@ -77,21 +79,25 @@ fn count_rounds(
     // What a `continue` might skip cannot be relied on.
     let continues = |b: &Builder<'_>, inst: Inst| {
         let mut nested = b.function.children(inst).into_iter().flat_map(|child| b.function.walk_block(child));
-        nested.any(|it| b.function[it].op == Op::Continue(target))
+        nested.any(|inner| b.function[inner].op == Op::Continue(target))
     };
     let first_skippable = parts[0].iter().position(|&inst| continues(b, inst)).map_or(parts[0].len(), |at| at + 1);
-    let written: HashMap<Inst, Vec<Local>> = parts
-        .concat()
-        .into_iter()
-        .map(|inst| (inst, [written_in(b.function, inst), written_by(b.function, inst).collect()].concat()))
-        .collect();
-    let (mut locals, mut values) = (HashMap::<Local, Option<Const>>::default(), HashMap::<Inst, Const>::default());
+    let mut written = HashMap::<Inst, Vec<Local>>::default();
+    for &inst in parts[0].iter().chain(parts[1]) {
+        let mut locals = written_in(b.function, inst);
+        locals.extend(written_by(b.function, inst));
+        written.insert(inst, locals);
+    }
+    // What the loop has stored so far, `None` where that is not known; and the values of the current round.
+    let mut locals = HashMap::<Local, Option<Const>>::default();
+    let mut values = HashMap::<Inst, Const>::default();
     for round in 1..=most.min(limits::UNROLL_ITERATIONS.max + 1) {
         values.clear();
         let mut has_known_test = false;
         for (index, &inst) in parts[0].iter().chain(parts[1]).enumerate() {
             b.enter(inst);
-            let (function, is_certain) = (&*b.function, !(first_skippable..parts[0].len()).contains(&index));
+            let function = &*b.function;
+            let is_certain = !(first_skippable..parts[0].len()).contains(&index);
             let known = |value: &Value| value.as_const().or_else(|| values.get(&value.as_inst()?).copied());
             let operands: Option<Vec<Const>> = function.operands(inst).iter().map(known).collect();
             let stored = if is_certain { function.operands(inst).get(1).and_then(known) } else { None };
@@ -113,19 +119,22 @@ fn count_rounds(
                 (Op::Store, &[Value::Local(local), _], _) => _ = locals.insert(local, stored),
                 (Op::Load, &[Value::Local(local)], _) => {
                     let before = || if let Content::Known(value) = contents[local] { value.as_const() } else { None };
-                    values.extend(locals.get(&local).copied().unwrap_or_else(before).map(|value| (inst, value)));
+                    if let Some(value) = locals.get(&local).copied().unwrap_or_else(before) {
+                        values.insert(inst, value);
+                    }
                 }
                 (op, ..) if b.module.effect(function, inst) == Effect::Pure => {
                     let ty = function[inst].ty;
-                    values.extend(
-                        operands
-                            .and_then(|operands| fold::evaluate(b.module, op, ty, &operands))
-                            .map(|value| (inst, value)),
-                    );
+                    if let Some(operands) = operands
+                        && let Some(value) = fold::evaluate(b.module, op, ty, &operands)
+                    {
+                        values.insert(inst, value);
+                    }
                 }
                 _ => {}
             }
         }
+        // Later rounds will know no more than this one.
         if !has_known_test {
             return None;
         }
