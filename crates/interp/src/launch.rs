@@ -8,13 +8,14 @@ use base::{Span, limits};
 use ir::{Number, Stage};
 
 use crate::built_in::{self, Position};
-use crate::code::{Mask, each, first};
+use crate::code::{Mask, each};
 use crate::wave::{Journal, Pause, Wave, World};
 use crate::{Fault, FaultKind, Memory, Place, Port, Program, Resource, State};
 
 /// A wave of fragments is a square of this side.
 const TILE: u32 = 8;
 
+/// How to run, wherever GPUs differ or a shader is at fault.
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
     /// A power of two from 4 to 64.
@@ -47,6 +48,7 @@ pub struct Launch<'a> {
     pub progress: &'a (dyn Fn(u64, u64) + Sync),
 }
 
+/// What a run leaves, besides what it wrote to its resources.
 #[derive(Debug, Default)]
 pub struct Outcome {
     /// A record for each vertex, or for each fragment, row after row.
@@ -64,21 +66,30 @@ pub struct Outcome {
 /// What the threads of a launch share.
 struct Queue {
     outputs: Memory,
+    /// How many groups there are.
     total: u64,
+    /// How many have been taken.
     next: AtomicU64,
     has_failed: AtomicBool,
+    /// Held during each atomic operation.
     atomics: Mutex<()>,
 }
 
 impl Launch<'_> {
+    /// An error means that the run needs too much memory. The shader's own faults are in the outcome.
     pub fn run(&self) -> base::Result<Outcome> {
-        let count = |extent: [u32; 3]| extent.iter().fold(1, |all, &it| u64::from(it).saturating_mul(all));
+        let count = |[x, y, z]: [u32; 3]| (u64::from(x) * u64::from(y)).saturating_mul(z.into());
         let records = if self.program.stage == Stage::Compute { 0 } else { count(self.extent) };
         limits::RUN_BYTES.check(usize::try_from(records).unwrap_or(usize::MAX), Span::NONE)?;
         let outputs = Memory::zeroed(records.saturating_mul(self.program.outputs.size))?;
         outputs.fill(0, State::Unwritten);
-        let (next, has_failed, atomics) = Default::default();
-        let queue = Queue { outputs, total: count(self.groups()), next, has_failed, atomics };
+        let queue = Queue {
+            outputs,
+            total: count(self.groups()),
+            next: AtomicU64::new(0),
+            has_failed: AtomicBool::new(false),
+            atomics: Mutex::new(()),
+        };
         let threads = match self.settings.threads {
             0 => std::thread::available_parallelism().map_or(1, usize::from),
             threads => threads,
@@ -88,12 +99,13 @@ impl Launch<'_> {
             let start = |_| std::thread::Builder::new().spawn_scoped(scope, || self.work(&queue)).ok();
             let others: Vec<_> = (1..queue.total.min(threads as u64)).map_while(start).collect();
             let joined =
-                others.into_iter().map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+                others.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
             std::iter::once(self.work(&queue)).chain(joined).collect()
         });
         Ok(Journal::merge(journals?, queue.outputs))
     }
 
+    /// How many groups there are along each axis. Outside compute shaders, a group is one wave.
     fn groups(&self) -> [u32; 3] {
         let [x, y, _] = self.extent;
         match self.program.stage {
@@ -103,15 +115,19 @@ impl Launch<'_> {
         }
     }
 
+    /// Runs groups from the queue on this thread, until there are none or one has failed.
     fn work(&self, queue: &Queue) -> base::Result<Journal> {
-        let (program, settings) = (self.program, self.settings);
+        let program = self.program;
+        let settings = self.settings;
         let is_compute = program.stage == Stage::Compute;
         let invocations = if is_compute { program.workgroup_size.iter().product() } else { Mask::BITS };
-        let width = match is_compute {
-            false => Mask::BITS,
-            true if settings.contrary && !program.code.is_convergent => 1,
+        let width = if !is_compute {
+            Mask::BITS
+        } else if settings.contrary && !program.code.is_convergent {
+            1
+        } else {
             // As on a GPU, only a subgroup is in lock step.
-            true => settings.subgroup_size,
+            settings.subgroup_size
         };
         let shared = Memory::zeroed(program.code.shared_size)?;
         let world = World { program, resources: self.resources, shared: &shared, atomics: &queue.atomics, settings };
@@ -131,9 +147,10 @@ impl Launch<'_> {
                 break;
             }
             let group = if settings.contrary { queue.total - 1 - turn } else { turn };
-            match program.code.zeroes_shared {
-                true => shared.fill(0, State::Defined),
-                false => shared.fill(settings.filler.into(), State::Unwritten),
+            if program.code.zeroes_shared {
+                shared.fill(0, State::Defined)
+            } else {
+                shared.fill(settings.filler.into(), State::Unwritten)
             }
             let result = self.group(group, &mut waves, &queue.outputs);
             queue.has_failed.fetch_or(result.is_err(), Relaxed);
@@ -148,8 +165,10 @@ impl Launch<'_> {
         for (start, wave) in waves.iter_mut() {
             self.enter(group, *start, wave);
         }
+        // Each round takes every wave to its next barrier.
         let mut is_running = true;
-        while std::mem::take(&mut is_running) {
+        while is_running {
+            is_running = false;
             for (_, wave) in waves.iter_mut() {
                 is_running |= wave.run()? == Pause::Barrier;
             }
@@ -160,8 +179,10 @@ impl Launch<'_> {
         Ok(())
     }
 
+    /// Where invocation `index` of a group is, which decides its built-in values.
     fn position(&self, group: [u32; 3], index: u32) -> Position {
-        let (size, [width, height, _]) = (self.program.workgroup_size, self.extent);
+        let size = self.program.workgroup_size;
+        let [width, height, _] = self.extent;
         let mut at = Position {
             group,
             index,
@@ -174,11 +195,13 @@ impl Launch<'_> {
         match self.program.stage {
             Stage::Fragment => {
                 // Four invocations in a row are a quad.
-                let (quad, quads) = (index / 4, TILE / 2);
+                let quad = index / 4;
+                let quads = TILE / 2;
                 let x = group[0] * TILE + quad % quads * 2 + index % 2;
                 let y = group[1] * TILE + quad / quads * 2 + index / 2 % 2;
                 at.fraction = [(x, width), (y, height)].map(|(at, size)| (f64::from(at) + 0.5) / f64::from(size));
-                (at.global, at.is_helper) = ([x, y, 0], x >= width || y >= height);
+                at.global = [x, y, 0];
+                at.is_helper = x >= width || y >= height;
             }
             Stage::Vertex => at.global[0] = group[0] * Mask::BITS + index,
             _ => {
@@ -189,13 +212,17 @@ impl Launch<'_> {
         at
     }
 
+    /// Gives a wave its inputs, and starts it. `start` is the index of its first invocation in the group.
     fn enter(&self, group: u64, start: u32, wave: &mut Wave<'_>) {
-        let (group, [width, height, _]) = (unflatten(group, self.groups()), self.extent);
-        let (mut active, mut helpers) = (0, 0);
+        let group = unflatten(group, self.groups());
+        let [width, height, _] = self.extent;
+        let mut active = 0;
+        let mut helpers = 0;
         for invocation in 0..wave.ids.len() {
             let at = self.position(group, start + invocation as u32);
             let [x, y, _] = at.global;
             let exists = match self.program.stage {
+                // A quad runs whole if its first fragment is in the picture.
                 Stage::Fragment => x & !1 < width && y & !1 < height,
                 Stage::Vertex => x < width,
                 _ => true,
@@ -210,6 +237,7 @@ impl Launch<'_> {
         wave.start(active, helpers);
     }
 
+    /// One scalar of an invocation's inputs. A fragment's is interpolated between the picture's corners.
     fn input(&self, port: &Port, at: &Position) -> Number {
         let record = |index: u32| {
             let offset = u64::from(index) * self.program.inputs.size + port.offset;
@@ -227,10 +255,14 @@ impl Launch<'_> {
         Number::from_float(port.scalar, value)
     }
 
+    /// Writes the outputs of a wave that has ended.
     fn leave(&self, wave: &mut Wave<'_>, outputs: &Memory) -> Result<(), Fault> {
-        let ([width, height, _], varyings) = (self.extent, &self.program.outputs);
-        let is_inside = |&it: &usize| wave.ids[it][0] < width && wave.ids[it][1] < height;
-        let inside = each(first(wave.ids.len())).filter(is_inside).fold(0, |mask, it| mask | 1 << it);
+        let [width, height, _] = self.extent;
+        let varyings = &self.program.outputs;
+        let mut inside: Mask = 0;
+        for (invocation, &[x, y, _]) in wave.ids.iter().enumerate() {
+            inside |= Mask::from(x < width && y < height) << invocation;
+        }
         for port in &varyings.ports {
             let is_flag = port.place == Place::Discarded;
             let kept = if is_flag { inside } else { inside & !wave.helpers };
@@ -239,9 +271,10 @@ impl Launch<'_> {
             }
             for invocation in each(kept) {
                 let [x, y, _] = wave.ids[invocation].map(u64::from);
-                let (number, state) = match is_flag {
-                    true => ((wave.helpers >> invocation & 1 == 1).into(), State::Defined),
-                    false => wave.registers.stated(port.register, invocation, port.scalar),
+                let (number, state) = if is_flag {
+                    ((wave.helpers >> invocation & 1 == 1).into(), State::Defined)
+                } else {
+                    wave.registers.stated(port.register, invocation, port.scalar)
                 };
                 outputs.write((y * u64::from(width) + x) * varyings.size + port.offset, number, state);
             }
@@ -253,7 +286,7 @@ impl Launch<'_> {
 /// The place of the `index`th cell of a box, where x runs fastest.
 fn unflatten(index: u64, size: [u32; 3]) -> [u32; 3] {
     let [width, height, _] = size.map(u64::from);
-    [index % width, index / width % height, index / width / height].map(|it| it as u32)
+    [index % width, index / width % height, index / width / height].map(|cell| cell as u32)
 }
 
 impl Settings {

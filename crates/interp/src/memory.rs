@@ -16,6 +16,7 @@ pub enum State {
     Unwritten,
 }
 
+/// Any thread may read and write it. The words are atomic only so that a shader's races are none in Rust.
 #[derive(Debug, Default)]
 pub struct Memory {
     /// Four bytes in the low half, and the state of each in the high half.
@@ -23,6 +24,7 @@ pub struct Memory {
     size: u64,
 }
 
+/// An element of [`Memory::words`] whose four bytes all have `state`.
 const fn word(bits: u64, state: State) -> u64 {
     bits & 0xffff_ffff | (state as u64 * 0x0101_0101) << 32
 }
@@ -47,15 +49,19 @@ impl Memory {
     }
 
     pub(crate) fn fill(&self, bits: u64, state: State) {
-        for it in &self.words {
-            it.store(word(bits, state), Relaxed);
+        for target in &self.words {
+            target.store(word(bits, state), Relaxed);
         }
     }
 
     /// `None` beyond the end.
     #[inline]
     pub fn read(&self, offset: u64, scalar: Scalar) -> Option<(Number, State)> {
-        let (bits, states) = self.holds(offset, scalar).then(|| self.read_bits(offset, scalar.bytes().into()))?;
+        if !self.holds(offset, scalar) {
+            return None;
+        }
+        let (bits, states) = self.read_bits(offset, scalar.bytes().into());
+        // A scalar is as bad as its worst byte.
         let state = match states {
             0 => State::Defined,
             _ if states & 0x0202_0202 == 0 => State::Undefined,
@@ -78,11 +84,13 @@ impl Memory {
         offset.saturating_add(scalar.bytes().into()) <= self.size
     }
 
+    /// The bytes, and their states. A scalar that spans words is read in halves, whose states are laid over each other.
     fn read_bits(&self, offset: u64, bytes: u64) -> (u64, u64) {
         if offset % 4 + bytes > 4 {
             let half = bytes / 2;
-            let (low, high) = (self.read_bits(offset, half), self.read_bits(offset + half, half));
-            return (low.0 | high.0 << (8 * half), low.1 | high.1);
+            let (low, low_states) = self.read_bits(offset, half);
+            let (high, high_states) = self.read_bits(offset + half, half);
+            return (low | high << (8 * half), low_states | high_states);
         }
         let word = self.words[offset as usize / 4].load(Relaxed) >> (offset % 4 * 8);
         let mask = (1 << (8 * bytes)) - 1;
@@ -95,7 +103,8 @@ impl Memory {
             self.write_bits(offset, half, bits, state);
             return self.write_bits(offset + half, half, bits >> (8 * half), state);
         }
-        let (target, shift) = (&self.words[offset as usize / 4], offset % 4 * 8);
+        let target = &self.words[offset as usize / 4];
+        let shift = offset % 4 * 8;
         if bytes == 4 {
             return target.store(word(bits, state), Relaxed);
         }
@@ -108,6 +117,6 @@ impl Memory {
 
 impl Clone for Memory {
     fn clone(&self) -> Self {
-        Self { words: self.words.iter().map(|it| it.load(Relaxed).into()).collect(), size: self.size }
+        Self { words: self.words.iter().map(|word| word.load(Relaxed).into()).collect(), size: self.size }
     }
 }

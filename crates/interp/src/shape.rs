@@ -12,6 +12,7 @@ const UNSIZED_RESOURCES: u32 = 16;
 /// A pointer into memory is the number of a resource times this, plus an offset in bytes.
 pub(crate) const RESOURCE_STRIDE: u64 = 1 << 32;
 
+/// The parts of a value and their offsets.
 #[derive(Debug)]
 pub struct Shape {
     pub form: Form,
@@ -111,7 +112,8 @@ impl Shape {
             Form::Scalar(_) => return (offset == 0).then_some(path),
             Form::Struct(fields) => {
                 let inside = |(index, field): (usize, &Field)| {
-                    Some((index, field.shape.path(offset.checked_sub(field.offset)?)?))
+                    let within = offset.checked_sub(field.offset)?;
+                    Some((index, field.shape.path(within)?))
                 };
                 let (index, rest) = fields.iter().enumerate().find_map(inside)?;
                 write!(path, ".{}", fields[index].name).ok()?;
@@ -120,7 +122,11 @@ impl Shape {
             Form::Array { element, stride, .. } => {
                 // The columns of a row-major matrix are interleaved, so each may hold the offset.
                 let nearest = offset.checked_div(*stride)? as u32;
-                let inside = |index| Some((index, element.path(offset.checked_sub(self.part(index)?.0)?)?));
+                let inside = |index| {
+                    let (start, _) = self.part(index)?;
+                    let within = offset.checked_sub(start)?;
+                    Some((index, element.path(within)?))
+                };
                 let (index, rest) = std::iter::once(nearest).chain(0..4).find_map(inside)?;
                 write!(path, "[{index}]").ok()?;
                 rest
@@ -153,6 +159,7 @@ impl Placing {
     }
 }
 
+/// Makes the shape of each type once.
 pub(crate) struct Shapes<'a> {
     module: &'a Module,
     known: HashMap<(Type, Placing), Arc<Shape>>,
@@ -205,6 +212,7 @@ impl<'a> Shapes<'a> {
                 return unsupported("a shader with device addresses");
             }
             (TypeData::Pointer(_) | TypeData::Image(_) | TypeData::Sampler, _) => lane(Scalar::U64),
+            // An image and a sampler.
             (TypeData::Combined(_), _) => Shape::row(lane(Scalar::U64), 2),
             (TypeData::AccelerationStructure | TypeData::RayQuery, _) => return unsupported("ray queries"),
             (TypeData::Opaque(handle), _) => {
@@ -216,10 +224,14 @@ impl<'a> Shapes<'a> {
     fn structure(&mut self, ty: Type, placing: Placing) -> Result<Arc<Shape>> {
         let module = self.module;
         let places = if let Placing::Laid(layout) = placing { module.layouts.members(layout) } else { &[] };
-        let (mut fields, mut end) = (Vec::new(), 0u64);
+        let mut fields = Vec::new();
+        let mut end = 0u64;
         for (index, member) in module.types.members(ty).iter().enumerate() {
-            let (offset, placing) =
-                places.get(index).map_or((end, placing), |&(offset, layout)| (offset.into(), Placing::Laid(layout)));
+            // Without a layout, a member starts where the one before it ends.
+            let (offset, placing) = match places.get(index) {
+                Some(&(offset, layout)) => (offset.into(), Placing::Laid(layout)),
+                None => (end, placing),
+            };
             let shape = self.get(member.ty, placing)?;
             end = offset.saturating_add(shape.size);
             let name = if member.name.is_empty() { format!("_{index}").into() } else { member.name.clone() };

@@ -14,6 +14,7 @@ use crate::{Form, Shape};
 pub(super) struct Target {
     pub pointer: Register,
     shape: Arc<Shape>,
+    /// Whether it is an address in memory, and not the number of a register.
     is_memory: bool,
 }
 
@@ -27,6 +28,7 @@ impl Preparer<'_> {
         Ok(Target { pointer: self.register(value)?, shape, is_memory: placing != Placing::Registers })
     }
 
+    /// The pointer to a member.
     pub(super) fn member(&mut self, whole: &Target, index: u32) -> Result<Register> {
         let offset = whole.shape.fields()[index as usize].offset;
         match self.bits_by_register.get(&whole.pointer) {
@@ -39,6 +41,7 @@ impl Preparer<'_> {
         }
     }
 
+    /// The pointer to an element. Unless its index is known to be in bounds, a step checks that.
     pub(super) fn element(&mut self, whole: &Target, index: Value) -> Result<Register> {
         let Form::Array { count, stride, .. } = whole.shape.form else {
             return Err(self.unsupported("an index into this type"));
@@ -47,7 +50,8 @@ impl Preparer<'_> {
         if let Some((&address, index)) = self.bits_by_register.get(&whole.pointer).zip(known) {
             return self.bits(address.wrapping_add(stride.wrapping_mul(index.into())));
         }
-        let (scalar, index) = (self.scalar_of(index), self.register(index)?);
+        let scalar = self.scalar_of(index);
+        let index = self.register(index)?;
         let to = self.allocate(1)?;
         self.emit(Step::Element(Element { pointer: whole.pointer, index, scalar, count, stride, to }));
         Ok(to)
@@ -60,9 +64,11 @@ impl Preparer<'_> {
         Ok(to)
     }
 
+    /// Emits the cheapest step that loads a `ty`, and returns the registers that it fills.
     pub(super) fn load(&mut self, source: &Target, ty: Type) -> Result<List> {
         let (to, list) = self.fresh(ty)?;
-        let (pointer, count) = (source.pointer, list.len());
+        let pointer = source.pointer;
+        let count = list.len();
         self.emit(match self.bits_by_register.get(&pointer) {
             _ if source.is_memory => Step::Load { pointer, parts: self.parts(source)?, to },
             Some(&from) => Step::Read { from: from as Register, count, to },
@@ -81,6 +87,7 @@ impl Preparer<'_> {
         Ok(())
     }
 
+    /// The offset and the type of each scalar behind a pointer into memory.
     fn parts(&self, target: &Target) -> Result<Box<[(u64, Scalar)]>> {
         if target.shape.tail().is_some() {
             return Err(self.unsupported("a copy of an array that is sized at run time"));
@@ -92,30 +99,39 @@ impl Preparer<'_> {
 
     /// Puts a vector in a variable of its own, to be indexed like any other. Gives the whole, and the lane.
     pub(super) fn spill(&mut self, vector: Value, index: Value) -> Result<(Target, Target)> {
-        let (ty, from) = (self.type_of(vector), self.list(vector)?);
+        let ty = self.type_of(vector);
+        let from = self.list(vector)?;
         let (to, _) = self.fresh(ty)?;
         self.emit(Step::Copy { from, to });
         let whole = Target { pointer: self.bits(to as u64)?, shape: self.shape(ty)?, is_memory: false };
-        let (pointer, shape) = (self.element(&whole, index)?, self.shape(ty.with_lanes(1))?);
+        let pointer = self.element(&whole, index)?;
+        let shape = self.shape(ty.with_lanes(1))?;
         Ok((whole, Target { pointer, shape, is_memory: false }))
     }
 
     pub(super) fn compare_pointers(&mut self, op: Op, result: Scalar, operands: &[Value]) -> Result<Register> {
         let &[left, right] = operands else { return Err(self.unsupported("this comparison of pointers")) };
-        let operands = [self.target(left)?, self.target(right)?].map(|it| (it.pointer, Scalar::I64));
+        let operands = [self.target(left)?, self.target(right)?].map(|target| (target.pointer, Scalar::I64));
         self.lane(op, result, &operands)
     }
 
     /// How many elements lie between two pointers. The stride is that of the array that one of them was taken from.
     pub(super) fn pointer_difference(&mut self, ty: Type, operands: &[Value]) -> Result<Register> {
         let function = self.function;
-        let array = |&pointer| function.definition(pointer).filter(|(op, _)| *op == Op::Element).map(|(_, it)| it[0]);
-        let array = operands.iter().find_map(array).map(|array| self.target(array)).transpose()?;
-        let Some((&Form::Array { stride, .. }, result)) = array.as_ref().map(|it| &it.shape.form).zip(ty.scalar())
-        else {
+        let array_of = |&pointer| match function.definition(pointer) {
+            Some((Op::Element, &[array, _])) => Some(array),
+            _ => None,
+        };
+        let array = match operands.iter().find_map(array_of) {
+            Some(array) => Some(self.target(array)?),
+            None => None,
+        };
+        let form = array.as_ref().map(|array| &array.shape.form);
+        let (Some(&Form::Array { stride, .. }), Some(result)) = (form, ty.scalar()) else {
             return Err(self.unsupported("the difference of pointers whose array is not known"));
         };
-        let (bytes, stride) = (self.compare_pointers(Op::Sub, Scalar::I64, operands)?, self.bits(stride)?);
+        let bytes = self.compare_pointers(Op::Sub, Scalar::I64, operands)?;
+        let stride = self.bits(stride)?;
         self.lane(Op::Div, result, &[(bytes, Scalar::I64), (stride, Scalar::I64)])
     }
 

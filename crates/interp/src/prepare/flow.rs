@@ -7,11 +7,14 @@ use super::{Callee, Preparer};
 use crate::code::{Label, List, Step};
 
 impl Preparer<'_> {
+    /// There is no recursion, so each function has registers of its own for its parameters, its result and its locals.
     pub(super) fn function(&mut self, id: FunctionId) -> Result<()> {
         let function = &self.module.functions[id];
-        (self.function, self.span) = (function, function.span);
+        self.function = function;
+        self.span = function.span;
         self.values.clear();
-        let (start, parameters) = (self.here(), self.program.code.registers);
+        let start = self.here();
+        let parameters = self.program.code.registers;
         for (index, parameter) in (0..).zip(&function.parameters) {
             let (_, list) = self.fresh(parameter.ty)?;
             self.values.insert(Value::Parameter(index), list);
@@ -19,17 +22,19 @@ impl Preparer<'_> {
         let (result, _) = self.fresh(function.result)?;
         let mut addresses = Vec::new();
         for (local, data) in function.locals.iter() {
-            let (first, _) = self.fresh(self.module.types.pointee(data.ty)).map_err(|it| it.or_at(data.span))?;
+            let (first, _) = self.fresh(self.module.types.pointee(data.ty)).map_err(|error| error.or_at(data.span))?;
             addresses.push((local, first));
         }
+        // Each call starts with its result and its locals unwritten.
         self.emit(Step::Forget { first: result, count: self.program.code.registers - result });
         for (local, address) in addresses {
             let pointer = self.bits(address as u64)?;
             self.values.insert(local.into(), [pointer].into());
         }
-        self.end = (self.label(), result);
+        self.end = self.label();
+        self.result = result;
         self.block(function.body)?;
-        self.emit(Step::Label(self.end.0));
+        self.emit(Step::Label(self.end));
         self.emit(Step::Leave);
         self.callees.insert(id, Callee { start, parameters, result });
         Ok(())
@@ -51,11 +56,15 @@ impl Preparer<'_> {
     }
 
     fn construct(&mut self, inst: Inst) -> Result<()> {
-        let (function, end, middle) = (self.function, self.label(), self.label());
+        let function = self.function;
+        let end = self.label();
+        // Where an `else` starts, or a loop's continuing block.
+        let middle = self.label();
         self.exits.insert(inst, (end, middle));
         match function[inst].op {
             Op::If { then, otherwise } => {
-                let (on, has_else) = (self.register(function.operands(inst)[0])?, !function[otherwise].is_empty());
+                let on = self.register(function.operands(inst)[0])?;
+                let has_else = !function[otherwise].is_empty();
                 self.emit(Step::Branch { on, bits: 0, to: if has_else { middle } else { end } });
                 self.block(then)?;
                 if has_else {
@@ -84,14 +93,16 @@ impl Preparer<'_> {
     }
 
     fn switch(&mut self, selector: Value, cases: Cases, end: Label) -> Result<()> {
-        let (cases, on) = (&self.function.cases[cases], self.register(selector)?);
+        let cases = &self.function.cases[cases];
+        let on = self.register(selector)?;
         let labels: Vec<Label> = cases.iter().map(|_| self.label()).collect();
         for (case, &to) in cases.iter().zip(&labels) {
             for &bits in &case.values {
                 self.emit(Step::Branch { on, bits, to });
             }
         }
-        self.emit(Step::Jump(cases.iter().position(|case| case.is_default).map_or(end, |index| labels[index])));
+        let default = cases.iter().position(|case| case.is_default);
+        self.emit(Step::Jump(default.map_or(end, |index| labels[index])));
         for (case, label) in cases.iter().zip(labels) {
             self.emit(Step::Label(label));
             self.block(case.body)?;
@@ -103,21 +114,23 @@ impl Preparer<'_> {
     }
 
     fn statement(&mut self, inst: Inst) -> Result<()> {
-        let (data, operands) = (self.function[inst], self.function.operands(inst));
+        let data = self.function[inst];
+        let operands = self.function.operands(inst);
         let step = match data.op {
             Op::Break(target) => Step::Jump(self.exits[&target].0),
             Op::Continue(target) => Step::Jump(self.exits[&target].1),
             Op::Return => {
                 if let [value] = *operands {
                     let from = self.list(value)?;
-                    self.emit(Step::Assign { from, to: self.end.1 });
+                    self.emit(Step::Assign { from, to: self.result });
                 }
-                Step::Jump(self.end.0)
+                Step::Jump(self.end)
             }
             Op::Discard => Step::Discard,
             Op::Demote => Step::Demote,
             Op::Unreachable => Step::Unreachable,
             Op::Barrier { execution: Some(scope), .. } if scope != Scope::Subgroup => Step::Barrier,
+            // A subgroup runs in lock step and memory is always coherent, so these need no step.
             Op::Barrier { execution, .. } => {
                 self.program.code.is_convergent |= execution.is_some();
                 return Ok(());
@@ -137,8 +150,10 @@ impl Preparer<'_> {
         Ok(())
     }
 
+    /// The result is copied out of the callee's registers, which the next call overwrites.
     fn call(&mut self, id: FunctionId, arguments: &[Value]) -> Result<List> {
-        let (callee, from) = (self.callees[&id], self.joined(&mut arguments.iter().copied())?);
+        let callee = self.callees[&id];
+        let from = self.joined(&mut arguments.iter().copied())?;
         self.emit(Step::Copy { from, to: callee.parameters });
         self.emit(Step::Call(callee.start));
         let (to, list) = self.fresh(self.module.functions[id].result)?;

@@ -17,25 +17,28 @@ struct Cursor {
 }
 
 impl Preparer<'_> {
+    /// Places the globals that `functions` use, and lists every resource and output whether or not they do.
     pub(super) fn interface(&mut self, entry: &EntryPoint, functions: &[FunctionId]) -> Result<()> {
         let module = self.module;
         let used = module.globals_used(functions.iter().copied());
         for (global, data) in module.globals.iter() {
             self.span = data.span;
             let is_output = module.pointer_of(global).space == Space::Output && entry.interface.contains(&global);
-            match self.class(global) {
-                // What cannot be run does no harm while nothing uses it.
-                Some(class) => self
-                    .resource(global, class, used[global])
-                    .or_else(|error| if used[global] { Err(error) } else { Ok(()) }),
+            let placed = match self.class(global) {
+                Some(class) => {
+                    let placed = self.resource(global, class, used[global]);
+                    // What cannot be run does no harm while nothing uses it.
+                    if used[global] { placed } else { Ok(()) }
+                }
                 None if used[global] || is_output => self.variable(global),
                 None => Ok(()),
-            }
-            .map_err(|error| error.or_at(data.span))?;
+            };
+            placed.map_err(|error| error.or_at(data.span))?;
         }
         let outputs = &mut self.program.outputs;
         if entry.stage == Stage::Fragment {
-            let (offset, scalar) = (outputs.size, Scalar::Bool);
+            let offset = outputs.size;
+            let scalar = Scalar::Bool;
             outputs.ports.push(Port { place: Place::Discarded, scalar, offset, is_flat: true, register: 0 });
             outputs.fields.push(Field { name: "discarded".into(), offset, shape: Shape::scalar(scalar, 4) });
             outputs.size += 4;
@@ -43,8 +46,10 @@ impl Preparer<'_> {
         Ok(())
     }
 
+    /// What the host must supply for `global`, if anything.
     fn class(&self, global: Global) -> Option<Class> {
-        let (pointer, types) = (self.module.pointer_of(global), &self.module.types);
+        let pointer = self.module.pointer_of(global);
+        let types = &self.module.types;
         Some(match (pointer.space, types.get(types.innermost(pointer.pointee))) {
             (Space::Uniform, _) => Class::Uniform,
             (Space::StorageBuffer, _) => Class::Storage,
@@ -55,9 +60,11 @@ impl Preparer<'_> {
         })
     }
 
+    /// Adds the slot of a resource, or of an array of them. Buffers that are bound alike share their memory.
     fn resource(&mut self, global: Global, class: Class, is_used: bool) -> Result<()> {
         let module = self.module;
-        let (data, pointer) = (&module.globals[global], module.pointer_of(global));
+        let data = &module.globals[global];
+        let pointer = module.pointer_of(global);
         if data.heap.is_some() {
             return Err(base::Diagnostic::unsupported(data.span, "running a shader that has a descriptor heap"));
         }
@@ -83,20 +90,23 @@ impl Preparer<'_> {
             self.addresses.insert(global, first as u64 * RESOURCE_STRIDE);
         } else if is_used {
             // A handle is the number of its resource. A combined image is its own sampler.
-            let handles = resources.clone().flat_map(|it| std::iter::repeat_n(it as u64, shape.size as usize));
+            let handles = resources.clone().flat_map(|handle| std::iter::repeat_n(handle as u64, shape.size as usize));
             let from = handles.map(|handle| self.bits(handle)).collect::<Result<_>>()?;
             let (to, _) = self.fresh(pointer.pointee)?;
             self.prologue.push(Step::Copy { from, to });
             self.addresses.insert(global, to as u64);
         }
-        let block = module.types.as_struct(inner).map(|it| it.name.clone()).unwrap_or_default();
-        let (name, binding) = (data.name.clone(), data.binding);
+        let block = module.types.as_struct(inner).map(|data| data.name.clone()).unwrap_or_default();
+        let name = data.name.clone();
+        let binding = data.binding;
         self.program.slots.push(Slot { name, block, class, binding, is_used, is_writable, shape, resources });
         Ok(())
     }
 
+    /// Places a global that is no resource.
     fn variable(&mut self, global: Global) -> Result<()> {
-        let (data, pointer) = (&self.module.globals[global], self.module.pointer_of(global));
+        let data = &self.module.globals[global];
+        let pointer = self.module.pointer_of(global);
         match pointer.space {
             Space::Private | Space::Input | Space::Output => {}
             Space::Workgroup => return self.shared(global),
@@ -108,29 +118,36 @@ impl Preparer<'_> {
         }
         let (first, list) = self.fresh(pointer.pointee)?;
         self.addresses.insert(global, first as u64);
-        let step = match data.initializer {
-            Some(value) => Some(Step::Copy { from: self.list(value.into())?, to: first }),
-            None => (pointer.space != Space::Input).then_some(Step::Forget { first, count: list.len() }),
-        };
-        self.prologue.extend(step);
+        if let Some(value) = data.initializer {
+            let from = self.list(value.into())?;
+            self.prologue.push(Step::Copy { from, to: first });
+        } else if pointer.space != Space::Input {
+            self.prologue.push(Step::Forget { first, count: list.len() });
+        }
         if pointer.space == Space::Private { Ok(()) } else { self.varying(global, first) }
     }
 
+    /// Places a global in the workgroup's memory.
     fn shared(&mut self, global: Global) -> Result<()> {
-        let (module, pointer) = (self.module, self.module.pointer_of(global));
-        let (size, code) = (self.shapes.get(pointer.pointee, Placing::of(pointer))?.size, &mut self.program.code);
+        let module = self.module;
+        let pointer = self.module.pointer_of(global);
+        let size = self.shapes.get(pointer.pointee, Placing::of(pointer))?.size;
+        let code = &mut self.program.code;
         // Blocks with a layout all start at one place, and a shader that has one has nothing else.
         let offset = if pointer.layout.is_some() { 0 } else { code.shared_size.next_multiple_of(8) };
         code.shared_size = code.shared_size.max(offset.saturating_add(size));
         code.zeroes_shared |=
-            module.globals[global].initializer.is_some_and(|it| module[it].kind != ConstKind::Undefined);
+            module.globals[global].initializer.is_some_and(|constant| module[constant].kind != ConstKind::Undefined);
         self.addresses.insert(global, SHARED * RESOURCE_STRIDE + offset);
         limits::RUN_BYTES.check(usize::try_from(code.shared_size).unwrap_or(usize::MAX), self.span)
     }
 
+    /// Adds the ports of an input or an output whose first register is `register`, and its field in the host's records.
     fn varying(&mut self, global: Global, register: Register) -> Result<()> {
-        let (data, pointer) = (&self.module.globals[global], self.module.pointer_of(global));
-        let (is_input, stage) = (pointer.space == Space::Input, self.program.stage);
+        let data = &self.module.globals[global];
+        let pointer = self.module.pointer_of(global);
+        let is_input = pointer.space == Space::Input;
+        let stage = self.program.stage;
         let offset = if is_input { self.program.inputs.size } else { self.program.outputs.size };
         let mut cursor = Cursor { ports: Vec::new(), register, offset, location: 0 };
         self.ports(pointer.pointee, &data.io, &mut cursor);
@@ -166,30 +183,36 @@ impl Preparer<'_> {
     fn ports(&self, ty: Type, io: &Io, cursor: &mut Cursor) {
         let module = self.module;
         cursor.location = io.location.unwrap_or(cursor.location);
-        let (Some(scalar), false) = (ty.scalar(), ty.is_matrix()) else {
-            for index in 0..module.part_count(ty).unwrap_or(0) {
-                let mut inner = module
-                    .types
-                    .members(ty)
-                    .get(index as usize)
-                    .map_or(Io { location: None, ..io.clone() }, |it| it.io.clone());
-                if io.interpolation == Interpolation::Flat {
-                    inner.interpolation = io.interpolation;
+        match ty.scalar() {
+            Some(scalar) if !ty.is_matrix() => vector_ports(scalar, ty.lanes(), io, cursor),
+            _ => {
+                for index in 0..module.part_count(ty).unwrap_or(0) {
+                    let mut inner = match module.types.members(ty).get(index as usize) {
+                        Some(member) => member.io.clone(),
+                        // An element or a column follows the one before it.
+                        None => Io { location: None, ..io.clone() },
+                    };
+                    if io.interpolation == Interpolation::Flat {
+                        inner.interpolation = io.interpolation;
+                    }
+                    self.ports(module.types.part(ty, index).unwrap_or_default(), &inner, cursor);
                 }
-                self.ports(module.types.part(ty, index).unwrap_or_default(), &inner, cursor);
             }
-            return;
-        };
-        let is_flat = io.interpolation == Interpolation::Flat || !scalar.is_float();
-        let mut component = io.component.unwrap_or(0) % 4;
-        for _ in 0..ty.lanes() {
-            let location = cursor.location.saturating_add(component / 4);
-            let place = Place::Location { location, component: component % 4, index: io.index.unwrap_or(0) };
-            cursor.ports.push(Port { place, scalar, offset: cursor.offset, is_flat, register: cursor.register });
-            cursor.register += 1;
-            cursor.offset += u64::from(scalar.bytes());
-            component += scalar.bytes().div_ceil(4);
         }
-        cursor.location = cursor.location.saturating_add(component.div_ceil(4));
     }
+}
+
+/// Adds a port for each lane, and moves on to the next free location.
+fn vector_ports(scalar: Scalar, lanes: u32, io: &Io, cursor: &mut Cursor) {
+    let is_flat = io.interpolation == Interpolation::Flat || !scalar.is_float();
+    let mut component = io.component.unwrap_or(0) % 4;
+    for _ in 0..lanes {
+        let location = cursor.location.saturating_add(component / 4);
+        let place = Place::Location { location, component: component % 4, index: io.index.unwrap_or(0) };
+        cursor.ports.push(Port { place, scalar, offset: cursor.offset, is_flat, register: cursor.register });
+        cursor.register += 1;
+        cursor.offset += u64::from(scalar.bytes());
+        component += scalar.bytes().div_ceil(4);
+    }
+    cursor.location = cursor.location.saturating_add(component.div_ceil(4));
 }

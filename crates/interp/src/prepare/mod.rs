@@ -1,4 +1,7 @@
 //! Turns an entry point into flat code.
+//!
+//! A value is a list of registers, one for each scalar. An operation that only moves scalars about makes a new list and
+//! no step.
 
 mod access;
 mod flow;
@@ -11,7 +14,6 @@ use base::{Diagnostic, HashMap, Result, Span, limits};
 use ir::{Const, ConstKind, EntryPoint, Function, FunctionId, Global, Inst, Module, Stage, Type, Value};
 
 use crate::code::{Label, List, Register, Step};
-use crate::program::Code;
 use crate::shape::{Placing, Shapes};
 use crate::{Program, Shape};
 
@@ -42,7 +44,9 @@ impl Program {
 /// What a call needs to know of a function.
 #[derive(Clone, Copy)]
 struct Callee {
+    /// Its first step.
     start: usize,
+    /// The first register of each.
     parameters: Register,
     result: Register,
 }
@@ -57,28 +61,41 @@ struct Preparer<'a> {
     listed: usize,
     /// What sets up the globals before each invocation.
     prologue: Vec<Step>,
+    /// The registers that hold constants, both ways round.
     registers_by_bits: HashMap<u64, Register>,
     bits_by_register: HashMap<Register, u64>,
     constants: HashMap<Const, List>,
+    /// The pointer to each global.
     addresses: HashMap<Global, u64>,
     callees: HashMap<FunctionId, Callee>,
 
+    /// The function being prepared, which the fields below are about.
     function: &'a Function,
     values: HashMap<Value, List>,
     /// Where a `break` and a `continue` of each construct go.
     exits: HashMap<Inst, (Label, Label)>,
-    /// Where a `return` goes, and where it leaves its value.
-    end: (Label, Register),
+    /// Where a `return` goes.
+    end: Label,
+    /// Where it leaves its value.
+    result: Register,
     span: Span,
 }
 
 impl<'a> Preparer<'a> {
     fn new(module: &'a Module, entry: &EntryPoint, workgroup_size: [u32; 3]) -> Self {
-        let (slots, inputs, outputs, code) = <(_, _, _, Code)>::default();
+        let program = Program {
+            stage: entry.stage,
+            workgroup_size,
+            slots: Vec::new(),
+            resource_count: 0,
+            inputs: Default::default(),
+            outputs: Default::default(),
+            code: Default::default(),
+        };
         Self {
             module,
             shapes: Shapes::new(module),
-            program: Program { stage: entry.stage, workgroup_size, slots, resource_count: 0, inputs, outputs, code },
+            program,
             width: 1,
             listed: 0,
             prologue: Vec::new(),
@@ -90,11 +107,13 @@ impl<'a> Preparer<'a> {
             function: &module.functions[entry.function],
             values: HashMap::default(),
             exits: HashMap::default(),
-            end: (0, 0),
+            end: 0,
+            result: 0,
             span: Span::NONE,
         }
     }
 
+    /// Adds the code that an invocation starts with: the prologue, and a call of the entry point.
     fn finish(mut self, entry: FunctionId) -> Program {
         self.span = Span::NONE;
         self.program.code.start = self.here();
@@ -104,6 +123,7 @@ impl<'a> Preparer<'a> {
         self.emit(Step::Call(self.callees[&entry].start));
         self.emit(Step::Leave);
         let code = &mut self.program.code;
+        // While nobody is active, a wave skips to the next step at which somebody may join in.
         code.stops = vec![0; code.steps.len()];
         for (at, step) in code.steps.iter().enumerate().rev() {
             code.stops[at] = if matches!(step, Step::Label(_) | Step::Leave) { at } else { code.stops[at + 1] };
@@ -156,6 +176,7 @@ impl<'a> Preparer<'a> {
         self.module.type_of(self.function, value)
     }
 
+    /// The registers that hold `value`.
     fn list(&mut self, value: Value) -> Result<List> {
         match value {
             Value::Const(constant) => self.constant(self.module.default_of(constant)),
@@ -197,6 +218,7 @@ impl<'a> Preparer<'a> {
             ConstKind::Number(number) => [self.bits(number.bits())?].into(),
             ConstKind::Composite(parts) => self.joined(&mut parts.iter().map(|&part| part.into()))?,
             ConstKind::Zero => vec![self.bits(0)?; size as usize].into(),
+            // What is undefined is one register that is never written.
             _ => {
                 let first = self.allocate(1)?;
                 self.prologue.push(Step::Forget { first, count: 1 });

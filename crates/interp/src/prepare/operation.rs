@@ -9,23 +9,35 @@ use crate::code::{Instruction, Lane, List, Operand, Register, Step};
 use crate::wave::kernel;
 
 impl Preparer<'_> {
+    /// Emits an operation, and returns the registers of its result. Those on pointers are here, and hand the rest on.
     pub(super) fn operation(&mut self, op: Op, ty: Type, operands: &[Value]) -> Result<List> {
         let pointer = match (op, operands) {
-            (Op::Member(index), &[whole]) => self.target(whole).and_then(|whole| self.member(&whole, index)),
-            (Op::Element, &[whole, index]) => self.target(whole).and_then(|whole| self.element(&whole, index)),
-            (Op::ArrayLength, &[array]) => self.target(array).and_then(|array| self.array_length(&array)),
+            (Op::Member(index), &[whole]) => {
+                let whole = self.target(whole)?;
+                self.member(&whole, index)?
+            }
+            (Op::Element, &[whole, index]) => {
+                let whole = self.target(whole)?;
+                self.element(&whole, index)?
+            }
+            (Op::ArrayLength, &[array]) => {
+                let array = self.target(array)?;
+                self.array_length(&array)?
+            }
             // A fragment has one sample, at its centre.
             (Op::Load | Op::InterpolateAtCentroid | Op::InterpolateAtSample, &[source, ..]) => {
-                return self.target(source).and_then(|source| self.load(&source, ty));
+                let source = self.target(source)?;
+                return self.load(&source, ty);
             }
             (Op::Store, &[target, value]) => {
-                let (target, from) = (self.target(target)?, self.list(value)?);
+                let target = self.target(target)?;
+                let from = self.list(value)?;
                 self.store(&target, from)?;
                 return Ok(List::default());
             }
             _ => return self.rearrange(op, ty, operands),
         };
-        Ok([pointer?].into())
+        Ok([pointer].into())
     }
 
     /// What only moves scalars about.
@@ -33,6 +45,7 @@ impl Preparer<'_> {
         Ok(match (op, operands) {
             (Op::NonUniform, &[value]) => self.list(value)?,
             (Op::Construct | Op::Combine, _) => {
+                // This refuses a type that cannot be run.
                 self.shape(ty)?;
                 self.joined(&mut operands.iter().copied())?
             }
@@ -50,15 +63,18 @@ impl Preparer<'_> {
                 all.into()
             }
             (Op::ExtractLane, &[whole, index]) => {
-                self.spill(whole, index).and_then(|(_, lane)| self.load(&lane, ty))?
+                let (_, lane) = self.spill(whole, index)?;
+                self.load(&lane, ty)?
             }
             (Op::InsertLane, &[whole, new, index]) => {
-                let ((whole, lane), new) = (self.spill(whole, index)?, self.list(new)?);
+                let (whole, lane) = self.spill(whole, index)?;
+                let new = self.list(new)?;
                 self.store(&lane, new)?;
                 self.load(&whole, ty)?
             }
             (Op::Transpose, &[matrix]) => {
-                let (all, rows) = (self.list(matrix)?, ty.columns() as usize);
+                let all = self.list(matrix)?;
+                let rows = ty.columns() as usize;
                 (0..rows).flat_map(|row| all[row..].iter().copied().step_by(rows)).collect()
             }
             (Op::Bitcast, &[from]) if ty.scalar().is_none() || self.type_of(from).scalar().is_none() => {
@@ -76,18 +92,25 @@ impl Preparer<'_> {
         Ok(offset as usize..(offset + part.size) as usize)
     }
 
+    /// What needs a step. The common products of `f32`s have fast steps of their own.
     fn compute(&mut self, op: Op, ty: Type, operands: &[Value]) -> Result<List> {
         use Op::*;
 
         // Not the operation of that name.
         use crate::code::Step;
-        let lists = operands.iter().map(|&it| self.list(it)).collect::<Result<Vec<List>>>()?;
+        let lists = operands.iter().map(|&value| self.list(value)).collect::<Result<Vec<List>>>()?;
         let is_single = ty.scalar() == Some(Scalar::F32);
         let step = match (op, &lists[..]) {
             (Select, [condition, accept, reject]) => return self.select(condition, accept, reject),
             // As selections, they are defined if either operand settles them.
-            (And, [a, b]) if ty.is_bool() => return self.bits(0).and_then(|no| self.select(a, b, &[no])),
-            (Or, [a, b]) if ty.is_bool() => return self.bits(1).and_then(|yes| self.select(a, &[yes], b)),
+            (And, [a, b]) if ty.is_bool() => {
+                let no = self.bits(0)?;
+                return self.select(a, b, &[no]);
+            }
+            (Or, [a, b]) if ty.is_bool() => {
+                let yes = self.bits(1)?;
+                return self.select(a, &[yes], b);
+            }
             (Dot, [a, b]) if is_single => return Ok([self.dot(a.clone(), b.clone(), false)?].into()),
             (Length, [a]) if is_single => return Ok([self.dot(a.clone(), a.clone(), true)?].into()),
             (MatrixMul, [a, b]) if is_single => return self.product(a, self.type_of(operands[0]), b),
@@ -140,6 +163,7 @@ impl Preparer<'_> {
         values.iter().map(operand).collect()
     }
 
+    /// An operation with its operands as they are, and new registers for its result.
     fn instruction(&mut self, op: Op, ty: Type, operands: &[Value]) -> Result<Box<Instruction>> {
         let operands = self.operands(operands)?;
         let result = Operand { ty, scalar: ty.scalar().unwrap_or(Scalar::U64), registers: self.fresh(ty)?.1 };
@@ -151,23 +175,29 @@ impl Preparer<'_> {
         let result = ty.scalar().ok_or_else(|| self.unsupported(format_args!("`{}` on this type", op.name())))?;
         let is_masked = matches!(self.function.definition(operands[0]), Some((Op::And, [_, Value::Const(_)])));
         let first = self.here();
-        let lane = |index: usize| {
-            let of = |(&value, list): (&Value, &List)| (list[index % list.len()], self.scalar_of(value));
-            let operands: SmallVec<[_; 4]> = operands.iter().zip(lists).map(of).collect();
-            self.lane(op, result, &operands)
-        };
-        let list = (0..(ty.lanes() * ty.columns()) as usize).map(lane).collect();
+        let mut list = Vec::new();
+        for index in 0..(ty.lanes() * ty.columns()) as usize {
+            let mut lanes = SmallVec::<[_; 4]>::new();
+            for (&value, registers) in operands.iter().zip(lists) {
+                lanes.push((registers[index % registers.len()], self.scalar_of(value)));
+            }
+            list.push(self.lane(op, result, &lanes)?);
+        }
         if ty.is_scalar()
             && let Some(Step::Lane(lane)) = self.program.code.steps.get_mut(first)
         {
             lane.sets_field = op == Op::BitFieldInsert || op == Op::Or && is_masked;
         }
-        list
+        Ok(list.into())
     }
 
+    /// Emits an operation on scalars, and returns the register of its result.
     pub(super) fn lane(&mut self, op: Op, result: Scalar, operands: &[(Register, Scalar)]) -> Result<Register> {
-        let (padded, to) = ([0, 1, 2, 3].map(|index| *operands.get(index).unwrap_or(&operands[0])), self.allocate(1)?);
-        let (count, operands, scalars) = (operands.len() as u8, padded.map(|it| it.0), padded.map(|it| it.1));
+        let padded = [0, 1, 2, 3].map(|index| *operands.get(index).unwrap_or(&operands[0]));
+        let to = self.allocate(1)?;
+        let count = operands.len() as u8;
+        let operands = padded.map(|(register, _)| register);
+        let scalars = padded.map(|(_, scalar)| scalar);
         self.emit(Step::Lane(Lane {
             op,
             kernel: kernel(op, scalars, result),
@@ -183,37 +213,49 @@ impl Preparer<'_> {
 
     /// A list of one serves every lane.
     fn select(&mut self, condition: &[Register], accept: &[Register], reject: &[Register]) -> Result<List> {
-        let lane = |index: usize| {
+        let count = accept.len().max(reject.len());
+        let mut list = Vec::with_capacity(count);
+        for index in 0..count {
             let [condition, accept, reject] = [condition, accept, reject].map(|list| list[index % list.len()]);
             let to = self.allocate(1)?;
             self.emit(Step::Select { condition, accept, reject, to });
-            Ok(to)
-        };
-        (0..accept.len().max(reject.len())).map(lane).collect()
+            list.push(to);
+        }
+        Ok(list.into())
     }
 
+    /// A dot product, or with `root` its square root.
     fn dot(&mut self, left: List, right: List, root: bool) -> Result<Register> {
         let to = self.allocate(1)?;
         self.emit(Step::Dot { left, right, root, to });
         Ok(to)
     }
 
+    /// A product of matrices or vectors, as a dot product for each scalar. A vector on the left is one row.
     fn product(&mut self, left: &[Register], left_type: Type, right: &[Register]) -> Result<List> {
         let rows = if left_type.is_matrix() { left_type.lanes() as usize } else { 1 };
-        let row = |row: usize| left[row..].iter().copied().step_by(rows).collect();
-        let pairs = right.chunks(left.len() / rows).flat_map(|column| (0..rows).map(move |at| (at, column)));
-        pairs.map(|(at, column)| self.dot(row(at), column.into(), false)).collect()
+        let mut list = Vec::new();
+        for column in right.chunks(left.len() / rows) {
+            for row in 0..rows {
+                let row = left[row..].iter().copied().step_by(rows).collect();
+                list.push(self.dot(row, column.into(), false)?);
+            }
+        }
+        Ok(list.into())
     }
 
     /// Inputs change at a steady rate across the picture, so derivatives tell the value anywhere.
     fn interpolate(&mut self, ty: Type, input: Value, offset: &[Register]) -> Result<List> {
         let scalar = ty.scalar().ok_or_else(|| self.unsupported("the interpolation of this type"))?;
-        let centre = self.target(input).and_then(|source| self.load(&source, ty))?;
+        let source = self.target(input)?;
+        let centre = self.load(&source, ty)?;
         let mut value = centre.clone();
         self.program.code.is_convergent = true;
         for (op, &distance) in [Op::DdxFine, Op::DdyFine].into_iter().zip(offset) {
-            let (operand, (_, rates)) = (|registers| Operand { ty, scalar, registers }, self.fresh(ty)?);
-            let (operands, result) = (vec![operand(centre.clone())], operand(rates.clone()));
+            let operand = |registers| Operand { ty, scalar, registers };
+            let (_, rates) = self.fresh(ty)?;
+            let operands = vec![operand(centre.clone())];
+            let result = operand(rates.clone());
             self.emit(Step::Derivative(Box::new(Instruction { op, operands, result })));
             let moved =
                 |(&rate, &from)| self.lane(Op::Fma, scalar, &[(rate, scalar), (distance, Scalar::F32), (from, scalar)]);
@@ -223,13 +265,16 @@ impl Preparer<'_> {
     }
 
     fn image(&mut self, op: Op, ty: Type, operands: &[Value]) -> Result<List> {
-        let (types, first) = (&self.module.types, self.type_of(operands[0]));
+        let types = &self.module.types;
+        let first = self.type_of(operands[0]);
         let image = types.as_image(first).or(types.as_image(types.pointee(first)));
-        let image = image.filter(|it| it.scalar.bits() <= 32).ok_or_else(|| self.unsupported("a 64-bit image"))?;
+        let image =
+            image.filter(|image| image.scalar.bits() <= 32).ok_or_else(|| self.unsupported("a 64-bit image"))?;
         let mut instruction = self.instruction(op, ty, operands)?;
         match op {
             Op::Image(_, mask) if mask.contains(ImageMask::SPARSE) => return Err(self.unsupported("a sparse image")),
             Op::Image(..) => {}
+            // A texel pointer is given the pointer to its image, and the step wants the handle.
             _ => {
                 let handle = self.target(operands[0])?;
                 instruction.operands[0].registers = self.load(&handle, types.pointee(first))?;
@@ -240,6 +285,7 @@ impl Preparer<'_> {
         Ok(list)
     }
 
+    /// The few instructions that can be run although the IR has no operation for them.
     fn raw(&mut self, raw: Raw, ty: Type, operands: &[Value]) -> Result<List> {
         let data = &self.module.raws[raw];
         match (data.set.as_str(), &data.operands[..]) {
@@ -254,9 +300,9 @@ impl Preparer<'_> {
                 "OpAtomicSMax" => self.reinterpreted(Atomic::Max, Scalar::to_signed, ty, operands),
                 "OpAtomicUMin" => self.reinterpreted(Atomic::Min, Scalar::to_unsigned, ty, operands),
                 "OpAtomicUMax" => self.reinterpreted(Atomic::Max, Scalar::to_unsigned, ty, operands),
-                "OpPtrEqual" => self.compare_pointers(Op::Equal, Scalar::Bool, operands).map(|it| [it].into()),
-                "OpPtrNotEqual" => self.compare_pointers(Op::NotEqual, Scalar::Bool, operands).map(|it| [it].into()),
-                "OpPtrDiff" => self.pointer_difference(ty, operands).map(|it| [it].into()),
+                "OpPtrEqual" => Ok([self.compare_pointers(Op::Equal, Scalar::Bool, operands)?].into()),
+                "OpPtrNotEqual" => Ok([self.compare_pointers(Op::NotEqual, Scalar::Bool, operands)?].into()),
+                "OpPtrDiff" => Ok([self.pointer_difference(ty, operands)?].into()),
                 name => Err(self.unsupported(name)),
             },
         }
@@ -270,14 +316,15 @@ impl Preparer<'_> {
         ty: Type,
         operands: &[Value],
     ) -> Result<List> {
-        let (&[pointer, _, _, value], true) = (operands, ty.is_scalar()) else {
+        let &[pointer, _, _, value] = operands else {
             return Err(self.unsupported("this atomic operation"));
         };
         let fits = self.type_of(value) == ty && self.module.types.pointee(self.type_of(pointer)) == ty;
         if !fits {
             return Err(self.unsupported("an atomic operation on mixed types"));
         }
-        self.target(pointer).and_then(|target| self.check_atomic(&target))?;
+        let target = self.target(pointer)?;
+        self.check_atomic(&target)?;
         let mut instruction =
             self.instruction(Op::Atomic(atomic, Scope::Device, Semantics::empty()), ty, &[pointer, value])?;
         instruction.operands[1].scalar = sign(instruction.result.scalar);

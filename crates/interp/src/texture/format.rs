@@ -6,6 +6,7 @@ use ir::{Encoding, FormatData, ImageFormat, Number, Scalar};
 pub struct Format {
     pub channels: u32,
     encoding: Encoding,
+    /// The width of each channel.
     bits: &'static [u8],
 }
 
@@ -21,7 +22,8 @@ impl Format {
     /// What reading a channel gives after `value` has been written to it.
     pub fn round(&self, channel: u32, value: f64) -> f64 {
         let bits = self.bits.get(channel as usize).map_or(32, |&bits| i32::from(bits));
-        let (unsigned, signed) = (libm::ldexp(1.0, bits) - 1.0, libm::ldexp(1.0, bits - 1) - 1.0);
+        let unsigned = libm::ldexp(1.0, bits) - 1.0;
+        let signed = libm::ldexp(1.0, bits - 1) - 1.0;
         let normalized = |least: f64, steps: f64| {
             if value.is_nan() { 0.0 } else { (value.clamp(least, 1.0) * steps).round_ties_even() / steps }
         };

@@ -53,13 +53,23 @@ impl Texture {
         }
         let has_levels = !image.storage && !image.multisampled && !matches!(image.dim, Dim::Buffer | Dim::Rect);
         let longest = width.max(height).max(if image.dim == Dim::Dim3D { slices } else { 1 });
-        let (memory, sampler, starts) = Default::default();
-        let mut texture = Self { memory, sampler, image, format: Format::of(image.format), extent, starts };
+        let mut texture = Self {
+            memory: Memory::default(),
+            sampler: Sampler::default(),
+            image,
+            format: Format::of(image.format),
+            extent,
+            starts: Vec::new(),
+        };
+        let last_level = if has_levels { longest.ilog2() } else { 0 };
         let mut end = 0u64;
-        for level in 0..=if has_levels { longest.ilog2() } else { 0 } {
+        for level in 0..=last_level {
             texture.starts.push(end);
-            let texel = TEXEL_BYTES * u64::from(texture.samples());
-            end = end.saturating_add(texture.size(level).iter().fold(texel, |all, &it| all.saturating_mul(it.into())));
+            let mut bytes = TEXEL_BYTES * u64::from(texture.samples());
+            for length in texture.size(level) {
+                bytes = bytes.saturating_mul(length.into());
+            }
+            end = end.saturating_add(bytes);
         }
         texture.memory.resize(end)?;
         texture.paint(0..texture.levels(), &mut |_, _| 0.0);
@@ -88,15 +98,17 @@ impl Texture {
         self.extent[2] / if self.image.dim == Dim::Cube { 6 } else { 1 }
     }
 
+    /// The extent of a level. Only a 3D image has fewer slices at later levels.
     pub fn size(&self, level: u32) -> [u32; 3] {
-        let [width, height, depth] = self.extent.map(|it| it.unbounded_shr(level).max(1));
+        let [width, height, depth] = self.extent.map(|length| length.unbounded_shr(level).max(1));
         [width, height, if self.image.dim == Dim::Dim3D { depth } else { self.extent[2] }]
     }
 
     /// The first level, as rows of texels with the format's channels; slices only if there are several.
     pub fn shape(&self) -> Arc<Shape> {
         let [width, height, slices] = self.extent;
-        let (channel, stride) = (Shape::scalar(self.scalar(), 4), TEXEL_BYTES * u64::from(self.samples()));
+        let channel = Shape::scalar(self.scalar(), 4);
+        let stride = TEXEL_BYTES * u64::from(self.samples());
         let texel = if self.format.channels == 1 { channel } else { Shape::row(channel, self.format.channels) };
         let row = Shape::array(texel, Some(width), stride);
         let is_line = matches!(self.image.dim, Dim::Dim1D | Dim::Buffer);
@@ -113,17 +125,23 @@ impl Texture {
         let start = self.starts.get(usize::try_from(level).ok()?)?;
         let [width, height, slices] = self.size(level as u32);
         let digits = [(at[2], slices), (at[1], height), (at[0], width), (sample, self.samples())];
-        let index = digits.into_iter().try_fold(0, |index, (digit, base)| {
-            u64::try_from(digit).ok().filter(|&it| it < base.into()).map(|digit| index * u64::from(base) + digit)
-        });
-        Some(start + index? * TEXEL_BYTES)
+        let mut index = 0;
+        for (digit, base) in digits {
+            if !(0..i64::from(base)).contains(&digit) {
+                return None;
+            }
+            index = index * u64::from(base) + digit as u64;
+        }
+        Some(start + index * TEXEL_BYTES)
     }
 
     pub fn read(&self, offset: u64) -> Texel {
-        let (mut channels, mut worst) = ([0.0; 4], State::Defined);
+        let mut channels = [0.0; 4];
+        let mut worst = State::Defined;
         for (channel, offset) in channels.iter_mut().zip((offset..).step_by(4)) {
             if let Some((number, state)) = self.memory.read(offset, self.scalar()) {
-                (*channel, worst) = (number.to_float(), worst.max(state));
+                *channel = number.to_float();
+                worst = worst.max(state);
             }
         }
         (channels, worst)
@@ -131,9 +149,10 @@ impl Texture {
 
     /// A channel that the format lacks reads as 0, or as 1 if it is alpha.
     pub(crate) fn write(&self, offset: u64, channel: u32, value: f64, state: State) {
-        let (value, state) = match channel < self.format.channels {
-            true => (self.format.round(channel, value), state),
-            false => (f64::from(channel == 3), State::Defined),
+        let (value, state) = if channel < self.format.channels {
+            (self.format.round(channel, value), state)
+        } else {
+            (f64::from(channel == 3), State::Defined)
         };
         self.memory.write(offset + 4 * u64::from(channel), Number::from_float(self.scalar(), value), state);
     }
@@ -141,7 +160,8 @@ impl Texture {
     /// Sets every channel of every sample of some levels to what `value` gives for the texel's place and the channel.
     pub fn paint(&self, levels: std::ops::Range<u32>, value: &mut dyn FnMut([u32; 3], usize) -> f64) {
         for level in levels {
-            let ([width, height, slices], mut offset) = (self.size(level), self.starts[level as usize]);
+            let [width, height, slices] = self.size(level);
+            let mut offset = self.starts[level as usize];
             for at in (0..slices).flat_map(|z| (0..height).flat_map(move |y| (0..width).map(move |x| [x, y, z]))) {
                 for _ in 0..self.samples() {
                     for channel in 0..4 {
@@ -156,7 +176,8 @@ impl Texture {
     /// Makes each texel of each level the mean of those that it covers in the level before.
     pub fn make_levels(&self) {
         for level in 1..self.levels() {
-            let (larger, smaller) = (self.size(level - 1), self.size(level));
+            let larger = self.size(level - 1);
+            let smaller = self.size(level);
             self.paint(level..level + 1, &mut |at, channel| {
                 let corner = |corner: u32| {
                     let halved = |axis: usize| 2 * at[axis] + (corner >> axis & 1);

@@ -48,6 +48,7 @@ const FACES: [[(usize, f64); 2]; 6] = [
     [(0, -1.0), (1, -1.0)],
 ];
 
+/// The face that a direction points at most. Ties go to the later axis, as in Vulkan.
 fn face_of(direction: [f64; 4]) -> usize {
     let [x, y, z, _] = direction.map(f64::abs);
     let axis = if z >= x && z >= y { 2 } else { usize::from(y >= x) };
@@ -60,6 +61,7 @@ fn project(direction: [f64; 4], face: usize) -> [f64; 3] {
     [u, v, 0.0]
 }
 
+/// One invocation's look at a texture.
 pub struct Lookup<'a> {
     pub texture: &'a Texture,
     /// As the shader declares it.
@@ -67,7 +69,9 @@ pub struct Lookup<'a> {
     pub sampler: Sampler,
     /// With the layer.
     pub coordinate: [f64; 4],
+    /// In texels.
     pub offset: [i64; 4],
+    /// The depth to compare with, if any.
     pub reference: Option<f64>,
 }
 
@@ -92,7 +96,7 @@ impl Lookup<'_> {
         let origin = self.scaled(self.coordinate, 0);
         let squared = |step: [f64; 4]| {
             let moved = self.scaled([0, 1, 2, 3].map(|axis| self.coordinate[axis] + step[axis]), 0);
-            (0..3).map(|axis| moved[axis] - origin[axis]).map(|it| it * it).sum::<f64>()
+            (0..3).map(|axis| moved[axis] - origin[axis]).map(|distance| distance * distance).sum::<f64>()
         };
         0.5 * libm::log2(squared(gradients[0]).max(squared(gradients[1])))
     }
@@ -107,6 +111,7 @@ impl Lookup<'_> {
         self.sampler.filter == Filter::Linear && self.image.scalar.is_float()
     }
 
+    /// The filtered value at a level of detail, which may lie between two levels.
     pub fn sample(&self, level: f64) -> Texel {
         let level = self.clamp_level(level);
         let mut sum = ([0.0; 4], State::Defined);
@@ -118,9 +123,10 @@ impl Lookup<'_> {
         sum
     }
 
+    /// Adds `share` of the filtered value at one level to `sum`.
     fn accumulate(&self, level: u32, share: f64, sum: &mut Texel) {
         let (half, axes) = if self.is_linear() { (0.5, self.axes()) } else { (0.0, 0) };
-        let place = self.scaled(self.coordinate, level).map(|it| it - half);
+        let place = self.scaled(self.coordinate, level).map(|at| at - half);
         for corner in 0..1 << axes {
             let is_far = |axis: usize| corner >> axis & 1 == 1;
             let weight = |axis: usize| 1.0 - (place[axis] - place[axis].floor() - f64::from(is_far(axis))).abs();
@@ -128,18 +134,22 @@ impl Lookup<'_> {
             if weight != 0.0 {
                 let at = [0, 1, 2].map(|axis| whole(place[axis]) + self.offset[axis] + i64::from(is_far(axis)));
                 let (channels, state) = self.fetch(at, level);
-                *sum = ([0, 1, 2, 3].map(|it| sum.0[it] + weight * channels[it]), sum.1.max(state));
+                for (total, channel) in sum.0.iter_mut().zip(channels) {
+                    *total += weight * channel;
+                }
+                sum.1 = sum.1.max(state);
             }
         }
     }
 
     /// One channel of the four texels that filtering would blend, or of the first of them at each of `offsets`.
     pub fn gather(&self, channel: usize, offsets: Option<[[i64; 2]; 4]>) -> Texel {
-        let [x, y, _] = self.scaled(self.coordinate, 0).map(|it| whole(it - 0.5));
+        let [x, y, _] = self.scaled(self.coordinate, 0).map(|at| whole(at - 0.5));
         let steps = offsets.unwrap_or([[0, 1], [1, 1], [1, 0], [0, 0]]);
         let texels =
             steps.map(|[right, down]| self.fetch([x + self.offset[0] + right, y + self.offset[1] + down, 0], 0));
-        (texels.map(|texel| texel.0[channel]), texels.iter().fold(State::Defined, |worst, texel| worst.max(texel.1)))
+        let worst = texels.iter().map(|&(_, state)| state).max().unwrap_or(State::Defined);
+        (texels.map(|(channels, _)| channels[channel]), worst)
     }
 
     /// The texel at a place that may be beyond the edge; or the result of comparing with it.
@@ -164,10 +174,14 @@ impl Lookup<'_> {
         (self.reference.map_or(channels, compare), state)
     }
 
+    /// Brings a place along one axis inside the image, unless it is to read the border.
     fn wrap(&self, at: i64, size: i64) -> i64 {
         match self.sampler.address {
             Address::Repeat => at.rem_euclid(size),
-            Address::Mirror => Some(at.rem_euclid(2 * size)).map_or(0, |at| at.min(2 * size - 1 - at)),
+            Address::Mirror => {
+                let within = at.rem_euclid(2 * size);
+                within.min(2 * size - 1 - within)
+            }
             Address::Clamp => at.clamp(0, size - 1),
             Address::Border => at,
         }
@@ -175,13 +189,14 @@ impl Lookup<'_> {
 
     /// A texel beyond the edge of a face lies on the next face.
     fn around_cube(&self, at: [i64; 3], size: i64, layer: i64) -> [i64; 3] {
-        let (face, mut direction) = (face_of(self.coordinate), [0.0; 4]);
+        let face = face_of(self.coordinate);
+        let mut direction = [0.0; 4];
         direction[face / 2] = if face % 2 == 0 { 1.0 } else { -1.0 };
         for ((axis, sign), at) in FACES[face].into_iter().zip(at) {
             direction[axis] = sign * ((2 * at + 1) as f64 / size as f64 - 1.0);
         }
         let face = face_of(direction);
-        let [x, y, _] = project(direction, face).map(|it| whole(it * size as f64).clamp(0, size - 1));
+        let [x, y, _] = project(direction, face).map(|at| whole(at * size as f64).clamp(0, size - 1));
         [x, y, 6 * layer + face as i64]
     }
 }

@@ -13,6 +13,7 @@ use crate::shape::RESOURCE_STRIDE;
 use crate::{Fault, FaultKind, Memory, State};
 
 impl<'a> Wave<'a> {
+    /// Copies a variable's registers. If they were never written, this step takes the blame.
     pub(super) fn read(&mut self, from: Register, count: usize, to: Register) {
         for index in 0..count {
             self.registers.copy(from + index, to + index);
@@ -20,6 +21,7 @@ impl<'a> Wave<'a> {
         }
     }
 
+    /// Writes a variable's registers, for the active invocations only.
     pub(super) fn assign(&mut self, from: &[Register], to: Register) {
         for (to, &from) in (to..).zip(from) {
             self.registers.assign(from, to, self.active);
@@ -37,6 +39,7 @@ impl<'a> Wave<'a> {
         (self.aimed(pointer) & self.registers.holding(pointer, address) == self.active).then_some(address as Register)
     }
 
+    /// Like [`Self::read`], where each invocation has its own pointer.
     pub(super) fn gather(&mut self, pointer: Register, count: usize, to: Register) {
         if let Some(from) = self.uniform(pointer) {
             return self.read(from, count, to);
@@ -53,6 +56,7 @@ impl<'a> Wave<'a> {
         }
     }
 
+    /// Like [`Self::assign`], where each invocation has its own pointer.
     pub(super) fn scatter(&mut self, pointer: Register, from: &[Register]) {
         if let Some(to) = self.uniform(pointer) {
             return self.assign(from, to);
@@ -75,6 +79,7 @@ impl<'a> Wave<'a> {
         Some((memory, address % RESOURCE_STRIDE))
     }
 
+    /// How many elements fit between `address` and the end of its memory.
     fn length(&self, address: u64, stride: u64) -> u64 {
         let room = self.locate(address).map_or(0, |(memory, offset)| memory.size().saturating_sub(offset));
         room.checked_div(stride).unwrap_or(0)
@@ -87,16 +92,19 @@ impl<'a> Wave<'a> {
         self.registers.doubts[to] = self.registers.doubts[pointer];
     }
 
+    /// Indexes a pointer. Where the index is out of bounds, the result is undefined, so nothing goes through it.
     pub(super) fn element(
         &mut self,
         &Element { pointer, index, scalar, count, stride, to }: &Element,
     ) -> Result<(), Fault> {
         self.check(index, self.live(), "it is used as an index")?;
-        let (doubt, mut outside) = (self.registers.doubt_of(&[pointer, index], self.active), 0);
+        let doubt = self.registers.doubt_of(&[pointer, index], self.active);
+        let mut outside = 0;
         for invocation in each(self.active & !doubt.mask) {
-            let (address, index) =
-                (self.registers.get(pointer, invocation), self.registers.number(index, invocation, scalar));
-            let (index, length) = (index.to_integer(), count.map_or_else(|| self.length(address, stride), u64::from));
+            let address = self.registers.get(pointer, invocation);
+            let index = self.registers.number(index, invocation, scalar);
+            let index = index.to_integer();
+            let length = count.map_or_else(|| self.length(address, stride), u64::from);
             if (0..length.into()).contains(&index) {
                 self.registers.set(to, invocation, address.wrapping_add(stride.wrapping_mul(index as u64)));
             } else {
@@ -111,6 +119,7 @@ impl<'a> Wave<'a> {
         Ok(())
     }
 
+    /// Reports the invocations that went `outside` their buffer, and returns the doubt of what they read.
     fn beyond(&mut self, outside: Mask) -> Result<Doubt, Fault> {
         if outside != 0 {
             self.fault(FaultKind::OutOfBounds, outside & !self.helpers, || {
@@ -129,11 +138,13 @@ impl<'a> Wave<'a> {
         }
     }
 
+    /// Reads memory. Where all invocations have the same pointer, one reads for all.
     pub(super) fn load(&mut self, pointer: Register, parts: &[(u64, Scalar)], to: Register) -> Result<(), Fault> {
         let is_uniform = self.uniform(pointer).is_some();
         let readers = if is_uniform { 1 << self.active.trailing_zeros() } else { self.aimed(pointer) };
         for (to, &(offset, scalar)) in (to..).zip(parts) {
-            let (mut doubt, mut outside) = (self.registers.doubts[pointer].within(self.active), 0);
+            let mut doubt = self.registers.doubts[pointer].within(self.active);
+            let mut outside = 0;
             self.registers.fill(to, 0);
             for invocation in each(readers) {
                 let place = self.locate(self.registers.get(pointer, invocation));
@@ -162,23 +173,30 @@ impl<'a> Wave<'a> {
         self.in_order(self.live() & !doubt.mask)
     }
 
+    /// The invocations of `mask`: from the first, or in a contrary run from the last.
     pub(super) fn in_order(&self, mask: Mask) -> impl Iterator<Item = usize> + use<> {
         let backwards = self.world.settings.contrary;
-        each(if backwards { mask.reverse_bits() } else { mask }).map(move |it| if backwards { 63 - it } else { it })
+        each(if backwards { mask.reverse_bits() } else { mask }).map(move |bit| if backwards { 63 - bit } else { bit })
     }
 
     /// A value that the host will see may have unwritten parts, but not only such.
     pub(super) fn check_stored(&mut self, from: &[Register], writers: Mask) -> Result<(), Fault> {
         const WHY: &str = "it is stored here";
-        let wholly = from.iter().fold(writers, |mask, &it| mask & self.registers.undefined(it));
-        for &it in from {
-            self.check_computed(it, writers, WHY).and_then(|()| self.check(it, wholly, WHY))?;
+        let mut wholly = writers;
+        for &register in from {
+            wholly &= self.registers.undefined(register);
+        }
+        for &register in from {
+            self.check_computed(register, writers, WHY)?;
+            self.check(register, wholly, WHY)?;
         }
         Ok(())
     }
 
     pub(super) fn store(&mut self, pointer: Register, parts: &[(u64, Scalar)], from: &[Register]) -> Result<(), Fault> {
-        let (mut outside, mut seen) = (0, 0);
+        let mut outside = 0;
+        // Those that write where the host will see it.
+        let mut seen = 0;
         // Of those that write to one place any may win. On GPUs it is commonly the first, so that one goes last.
         let mut writers: SmallVec<[usize; 64]> = self.writers(pointer).collect();
         if self.uniform(pointer).is_some() {
@@ -200,20 +218,25 @@ impl<'a> Wave<'a> {
 
     pub(super) fn atomic(&mut self, Instruction { op, operands, result }: &Instruction) -> Result<(), Fault> {
         let (&Op::Atomic(atomic, ..), [pointer, values @ ..]) = (op, &operands[..]) else { return Ok(()) };
-        let (pointer, shape) = (pointer.registers[0], values.first().unwrap_or(result));
+        let pointer = pointer.registers[0];
+        let shape = values.first().unwrap_or(result);
         let scalar = shape.scalar;
         let _guard = self.world.atomics.lock().unwrap_or_else(PoisonError::into_inner);
         for (lane, offset) in (0..shape.registers.len()).zip((0..).step_by(scalar.bytes() as usize)) {
             let mut doubt = self.registers.doubts[pointer].or(Doubt::new(self.helpers, Origin::Reported));
-            let (to, mut outside) = (result.registers.get(lane).copied(), 0);
+            let to = result.registers.get(lane).copied();
+            let mut outside = 0;
             for invocation in self.writers(pointer) {
                 let place = self.locate(self.registers.get(pointer, invocation) + offset);
-                let Some(((memory, offset), old)) = place.and_then(|it| Some((it, it.0.read(it.1, scalar)?))) else {
+                let old = place.and_then(|(memory, offset)| memory.read(offset, scalar));
+                let (Some((memory, offset)), Some(old)) = (place, old) else {
                     outside |= 1 << invocation;
                     continue;
                 };
                 let [value, expected] = [0, 1].map(|index| {
-                    values.get(index).map_or(old, |it| self.registers.stated(it.registers[lane], invocation, scalar))
+                    values
+                        .get(index)
+                        .map_or(old, |operand| self.registers.stated(operand.registers[lane], invocation, scalar))
                 });
                 if let Some((new, state)) = update(atomic, old, value, expected) {
                     memory.write(offset, new, state);
@@ -232,6 +255,7 @@ impl<'a> Wave<'a> {
     }
 }
 
+/// A scalar as memory keeps it.
 type Stated = (Number, State);
 
 /// What an atomic operation leaves in memory, if it writes.

@@ -37,6 +37,7 @@ macro_rules! kernels {
     };
 }
 
+/// The fastest kernel for `op` on operands of these types.
 pub fn kernel(op: Op, scalars: [Scalar; 4], result: Scalar) -> Kernel {
     if scalars.iter().any(|scalar| scalar.bits() != scalars[0].bits()) {
         return any_operation;
@@ -54,8 +55,10 @@ pub fn kernel(op: Op, scalars: [Scalar; 4], result: Scalar) -> Kernel {
     }
 }
 
+/// The kernel that serves for all the rest, one invocation at a time.
 fn any_operation(lane: &Lane, row: &mut [u64], operands: [&[u64]; 4], active: Mask) -> Mask {
-    let (mut mask, count) = (0, usize::from(lane.count));
+    let mut mask = 0;
+    let count = usize::from(lane.count);
     let mut numbers = [Number::from(false); 4];
     for invocation in each(active) {
         for index in 0..count {
@@ -83,25 +86,30 @@ impl Wave<'_> {
     pub(super) fn lane(&mut self, lane: &Lane) {
         let (row, operands) = self.registers.rows(lane.to, lane.operands);
         let undefined = (lane.kernel)(lane, row, operands, self.active);
+        // Setting one field of a word that was never written is how a bit field gets its first value.
         let is_first_field = lane.sets_field
             && matches!(self.registers.doubts[lane.operands[0]].cause.origin, Origin::Fresh | Origin::Unwritten(_));
         let inputs = &lane.operands[usize::from(is_first_field)..lane.count.into()];
         self.registers.doubts[lane.to] = self.registers.doubt_of(inputs, self.active).or(self.undefined(undefined));
     }
 
+    /// The result is defined if the side that is picked is, and also for an undefined condition if both sides agree.
     pub(super) fn select(&mut self, condition: Register, accept: Register, reject: Register, to: Register) {
         let registers = &mut self.registers;
         let (row, [conditions, accepts, rejects]) = registers.rows(to, [condition, accept, reject]);
         for (((cell, &condition), &accept), &reject) in row.iter_mut().zip(conditions).zip(accepts).zip(rejects) {
             *cell = if condition != 0 { accept } else { reject };
         }
-        let [blind, first, second] = [condition, accept, reject].map(|it| registers.doubts[it].within(self.active));
+        let [blind, first, second] =
+            [condition, accept, reject].map(|register| registers.doubts[register].within(self.active));
         registers.doubts[to] = Doubt::default();
         if blind.mask | first.mask | second.mask != 0 {
             let rejected = registers.holding(condition, 0);
-            let is_same = |&it: &usize| registers.get(accept, it) == registers.get(reject, it);
-            let settled =
-                each(blind.mask & !first.mask & !second.mask).filter(is_same).fold(0, |mask, it| mask | 1 << it);
+            let mut settled: Mask = 0;
+            for invocation in each(blind.mask & !first.mask & !second.mask) {
+                let is_same = registers.get(accept, invocation) == registers.get(reject, invocation);
+                settled |= Mask::from(is_same) << invocation;
+            }
             registers.doubts[to] =
                 blind.within(!settled).computed().or(first.within(!rejected)).or(second.within(rejected));
         }
@@ -119,27 +127,29 @@ impl Wave<'_> {
     }
 
     fn dot_of<const N: usize>(&mut self, left: &[Register], right: &[Register], root: bool, to: Register) {
+        // Four rows for each side, of which the first `N` count.
         let operands: [Register; 8] = std::array::from_fn(|index| [left, right][index / 4][index % 4 % N]);
         let (row, rows) = self.registers.rows(to, operands);
         for (invocation, cell) in row.iter_mut().enumerate() {
             let lane = |index: usize| Number::from_bits(Scalar::F32, rows[index][invocation]).to_float();
-            let (left, right): ([f64; N], [f64; N]) =
-                (std::array::from_fn(lane), std::array::from_fn(|it| lane(4 + it)));
+            let left: [f64; N] = std::array::from_fn(lane);
+            let right: [f64; N] = std::array::from_fn(|index| lane(4 + index));
             let sum = fold::dot(&left, &right);
             *cell = Number::from_float(Scalar::F32, if root { sum.sqrt() } else { sum }).bits();
         }
     }
 
+    /// An operation in which a lane of the result depends on several lanes of the operands.
     pub(super) fn mixed(&mut self, Instruction { op, operands, result }: &Instruction) {
         let types: SmallVec<[Type; 3]> = operands.iter().map(|operand| operand.ty).collect();
         let mut failed = 0;
         for invocation in each(self.active) {
             let lanes: SmallVec<[Numbers; 3]> =
-                operands.iter().map(|it| self.registers.numbers(it, invocation)).collect();
+                operands.iter().map(|operand| self.registers.numbers(operand, invocation)).collect();
             let numbers = fold::evaluate_numbers(*op, result.ty, &types, &lanes);
             failed |= Mask::from(numbers.is_none()) << invocation;
             for (index, &to) in result.registers.iter().enumerate() {
-                let bits = numbers.as_ref().map_or_else(|| undefined(result.scalar), |it| it[index].bits());
+                let bits = numbers.as_ref().map_or_else(|| undefined(result.scalar), |numbers| numbers[index].bits());
                 self.registers.set(to, invocation, bits);
             }
         }

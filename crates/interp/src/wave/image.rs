@@ -33,6 +33,7 @@ enum Miss {
 }
 
 impl<'a> Wave<'a> {
+    /// Runs an image operation, or makes a pointer to a texel, for each active invocation.
     pub(super) fn image(&mut self, image: ImageType, instruction: &'a Instruction) -> Result<(), Fault> {
         let Instruction { op, operands, result } = instruction;
         let (op, mask) = match *op {
@@ -44,22 +45,25 @@ impl<'a> Wave<'a> {
         let mut doubt = self.registers.doubt_of_all(&operands[..written], self.active);
         let mut workers = self.active & !self.registers.undefined(operands[0].registers[0]);
         if is_write {
-            for &it in operands[1].registers.iter() {
-                self.check(it, self.live(), "it picks a texel")?;
+            for &register in operands[1].registers.iter() {
+                self.check(register, self.live(), "register picks a texel")?;
             }
             self.check_stored(&operands[written].registers, self.live())?;
             self.log.strayed |= doubt.mask & self.live() != 0;
             workers &= !doubt.mask & !self.helpers;
         }
-        let (mut outside, mut alone) = (0, 0);
+        let mut outside = 0;
+        let mut alone = 0;
         for invocation in self.in_order(workers) {
             let handle = self.registers.get(operands[0].registers[0], invocation);
             let access = Access { image, texture: self.texture(handle, invocation)?, mask, operands, invocation };
             let texel = match op {
                 Some(op) => self.texel(op, access),
-                None => {
-                    self.locate_texel(access).map(|at| ([(handle * RESOURCE_STRIDE + at) as f64; 4], State::Defined))
-                }
+                // A pointer to a texel, whose address a float holds exactly.
+                None => match self.locate_texel(access) {
+                    Ok(offset) => Ok(([(handle * RESOURCE_STRIDE + offset) as f64; 4], State::Defined)),
+                    Err(miss) => Err(miss),
+                },
             };
             outside |= Mask::from(matches!(texel, Err(Miss::Outside))) << invocation;
             alone |= Mask::from(matches!(texel, Err(Miss::Alone))) << invocation;
@@ -91,7 +95,8 @@ impl<'a> Wave<'a> {
 
     /// The lanes of an operand, padded with zeros.
     fn floats(&self, access: Access<'_>, flag: ImageMask) -> Option<[f64; 4]> {
-        let (operand, mut lanes) = (access.operand(flag)?, [0.0; 4]);
+        let operand = access.operand(flag)?;
+        let mut lanes = [0.0; 4];
         for (lane, &register) in lanes.iter_mut().zip(&*operand.registers) {
             *lane = self.registers.number(register, access.invocation, operand.scalar).to_float();
         }
@@ -102,6 +107,7 @@ impl<'a> Wave<'a> {
         self.floats(access, flag).map(|lanes| lanes[0])
     }
 
+    /// What `op` gives for one invocation, as four floats whatever its type.
     fn texel(&self, op: ImageOp, access: Access<'_>) -> Result<Texel, Miss> {
         let Access { image, texture, invocation, .. } = access;
         let known = |lanes| Ok((lanes, State::Defined));
@@ -121,8 +127,8 @@ impl<'a> Wave<'a> {
             ImageOp::Read => Ok(texture.read(self.locate_texel(access)?)),
             ImageOp::Write => {
                 let at = self.locate_texel(access)?;
-                for (channel, &from) in (0..).zip(access.operand(ImageMask::TEXEL).map_or(&[][..], |it| &it.registers))
-                {
+                let texel = access.operand(ImageMask::TEXEL).map_or(&[][..], |operand| &operand.registers);
+                for (channel, &from) in (0..).zip(texel) {
                     let (number, state) = self.registers.stated(from, invocation, image.scalar);
                     texture.write(at, channel, number.to_float(), state);
                 }
@@ -136,15 +142,16 @@ impl<'a> Wave<'a> {
     fn locate_texel(&self, access: Access<'_>) -> Result<u64, Miss> {
         let image = access.image;
         let [coordinate, offset] =
-            [ImageMask::COORDINATE, ImageMask::OFFSET].map(|it| self.floats(access, it).unwrap_or_default());
+            [ImageMask::COORDINATE, ImageMask::OFFSET].map(|flag| self.floats(access, flag).unwrap_or_default());
         let mut at = [0, 1, 2].map(|axis| (coordinate[axis] + offset[axis]) as i64);
         match image.dim {
+            // The layer is always the third axis.
             Dim::Dim1D => at.swap(1, 2),
             Dim::SubpassData => at = [0, 1, 2].map(|axis| at[axis] + i64::from(self.ids[access.invocation][axis])),
             _ => {}
         }
         let [level, sample] =
-            [ImageMask::LOD, ImageMask::SAMPLE].map(|it| self.float(access, it).unwrap_or(0.0) as i64);
+            [ImageMask::LOD, ImageMask::SAMPLE].map(|flag| self.float(access, flag).unwrap_or(0.0) as i64);
         access.texture.locate(at, level, sample).ok_or(Miss::Outside)
     }
 
@@ -167,27 +174,31 @@ impl<'a> Wave<'a> {
         let at = |invocation: usize| {
             (self.active >> invocation & 1 == 1).then(|| self.coordinate(Access { invocation, ..access }).0)
         };
-        let (origin, neighbours) = (at(corner)?, [at(corner + 1)?, at(corner + 2)?]);
+        let origin = at(corner)?;
+        let neighbours = [at(corner + 1)?, at(corner + 2)?];
         Some(neighbours.map(|next| [0, 1, 2, 3].map(|axis| next[axis] - origin[axis])))
     }
 
+    /// An operation that goes through a sampler.
     fn filtered(&self, op: ImageOp, access: Access<'_>) -> Result<Texel, Miss> {
         let Access { image, texture, invocation, .. } = access;
-        let sampler: Sampler =
-            match self.world.resources.get(self.registers.get(access.operands[0].registers[1], invocation) as usize) {
-                Some(&Resource::Sampler(sampler)) => sampler,
-                _ => texture.sampler,
-            };
+        let handle = self.registers.get(access.operands[0].registers[1], invocation);
+        let sampler: Sampler = match self.world.resources.get(handle as usize) {
+            Some(&Resource::Sampler(sampler)) => sampler,
+            _ => texture.sampler,
+        };
         let (coordinate, reference) = self.coordinate(access);
-        let offset = self.floats(access, ImageMask::OFFSET).unwrap_or_default().map(|it| it as i64);
+        let offset = self.floats(access, ImageMask::OFFSET).unwrap_or_default().map(|lane| lane as i64);
         let lookup = Lookup { texture, image, sampler, coordinate, offset, reference };
         if op == ImageOp::Gather {
             let channel = self.float(access, ImageMask::COMPONENT).unwrap_or(0.0) as usize % 4;
-            let offsets = access.operand(ImageMask::OFFSETS).map(|it| self.registers.numbers(it, invocation));
-            let offset =
-                |index: usize| offsets.as_ref()?.get(index).map(|it| it.convert(Scalar::I32).to_integer() as i64);
-            let offsets =
-                offsets.is_some().then(|| [0, 2, 4, 6].map(|at| [at, at + 1].map(|it| offset(it).unwrap_or(0))));
+            let offsets = access.operand(ImageMask::OFFSETS).map(|operand| {
+                let numbers = self.registers.numbers(operand, invocation);
+                let at = |index: usize| {
+                    numbers.get(index).map_or(0, |number| number.convert(Scalar::I32).to_integer() as i64)
+                };
+                [0, 2, 4, 6].map(|first| [at(first), at(first + 1)])
+            });
             return Ok(lookup.gather(channel, offsets));
         }
         let level = match self.float(access, ImageMask::LOD) {
@@ -198,7 +209,7 @@ impl<'a> Wave<'a> {
         if op == ImageOp::Lod {
             return Ok(([lookup.clamp_level(level), level, 0.0, 0.0], State::Defined));
         }
-        let [bias, least] = [ImageMask::BIAS, ImageMask::MIN_LOD].map(|it| self.float(access, it).unwrap_or(0.0));
+        let [bias, least] = [ImageMask::BIAS, ImageMask::MIN_LOD].map(|flag| self.float(access, flag).unwrap_or(0.0));
         Ok(lookup.sample((level + bias).max(least)))
     }
 }

@@ -1,4 +1,7 @@
 //! Runs up to 64 invocations in lock step.
+//!
+//! A wave goes through the steps in order, and only a loop or a call takes it elsewhere. An invocation that jumps ahead
+//! leaves the active mask and waits at the label, so those that part ways meet again where the source's construct ends.
 
 mod access;
 mod arithmetic;
@@ -28,6 +31,7 @@ pub struct World<'a> {
     pub settings: Settings,
 }
 
+/// Why a wave has stopped running.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pause {
     Barrier,
@@ -42,6 +46,7 @@ pub struct Wave<'a> {
     /// Those that are discarded, or run only for the sake of derivatives. They leave no trace.
     pub helpers: Mask,
     pub log: Log,
+    /// Those that the current step is run for.
     active: Mask,
     /// Who waits at each label.
     waiting: Vec<Mask>,
@@ -49,7 +54,9 @@ pub struct Wave<'a> {
     at: usize,
     /// The step to go on from, unless the wave is done.
     resume: Option<usize>,
+    /// Where each open call goes on.
     returns: Vec<usize>,
+    /// How much of the budget is used.
     spent: u64,
 }
 
@@ -72,7 +79,9 @@ impl<'a> Wave<'a> {
     }
 
     pub fn start(&mut self, active: Mask, helpers: Mask) {
-        (self.active, self.helpers, self.spent) = (active, helpers, 0);
+        self.active = active;
+        self.helpers = helpers;
+        self.spent = 0;
         self.resume = Some(self.world.program.code.start);
     }
 
@@ -131,8 +140,8 @@ impl<'a> Wave<'a> {
                 Step::Derivative(ref instruction) => self.derivative(instruction),
                 Step::Subgroup(ref instruction) => self.subgroup(instruction),
                 Step::IsHelper(to) => {
-                    for it in 0..self.ids.len() {
-                        self.registers.set(to, it, self.helpers >> it & 1);
+                    for invocation in 0..self.ids.len() {
+                        self.registers.set(to, invocation, self.helpers >> invocation & 1);
                     }
                 }
                 Step::Image(image, ref instruction) => self.image(image, instruction)?,
@@ -146,18 +155,22 @@ impl<'a> Wave<'a> {
         self.active & !self.helpers
     }
 
+    /// Sends those whose register `on` holds `bits` to wait at `to`.
     fn branch(&mut self, on: Register, bits: u64, to: Label) -> Result<(), Fault> {
         let mut taken = self.registers.holding(on, bits);
         let undefined = self.registers.undefined(on) & self.active;
         if undefined != 0 {
             self.check(on, self.live(), "it decides this branch")?;
-            taken ^= if self.world.settings.contrary { undefined } else { 0 };
+            if self.world.settings.contrary {
+                taken ^= undefined;
+            }
         }
         self.waiting[to] |= self.active & taken;
         self.active &= !taken;
         Ok(())
     }
 
+    /// Counts an iteration or a call, which is how a shader that never ends is stopped.
     fn spend(&mut self, what: &str) -> Result<(), Fault> {
         let budget = self.world.settings.budget;
         self.spent += 1;

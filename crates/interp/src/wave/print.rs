@@ -12,7 +12,8 @@ const WIDEST: usize = 256;
 impl Wave<'_> {
     pub(super) fn print(&mut self, format: &str, operands: &[Operand]) {
         for invocation in each(self.live()) {
-            let line = format_line(format, &mut operands.iter().map(|it| self.registers.numbers(it, invocation)));
+            let line =
+                format_line(format, &mut operands.iter().map(|operand| self.registers.numbers(operand, invocation)));
             self.log.printed.push(line);
         }
     }
@@ -23,22 +24,21 @@ fn format_line(mut format: &str, arguments: &mut dyn Iterator<Item = Numbers>) -
     let mut line = String::new();
     while let Some((text, rest)) = format.split_once('%') {
         line.push_str(text);
-        let conversion =
-            Conversion::parse(rest).and_then(|(conversion, rest)| Some((conversion, arguments.next()?, rest)));
-        format = match conversion {
-            Some((conversion, lanes, rest)) => {
-                line.push_str(&lanes.iter().map(|&lane| conversion.apply(lane)).collect::<Vec<_>>().join(", "));
-                rest
-            }
-            None => {
-                line.push('%');
-                rest.strip_prefix('%').unwrap_or(rest)
-            }
-        };
+        if let Some((conversion, after)) = Conversion::parse(rest)
+            && let Some(lanes) = arguments.next()
+        {
+            let texts: Vec<String> = lanes.iter().map(|&lane| conversion.apply(lane)).collect();
+            line.push_str(&texts.join(", "));
+            format = after;
+        } else {
+            line.push('%');
+            format = rest.strip_prefix('%').unwrap_or(rest);
+        }
     }
     line + format
 }
 
+/// What one `%` asks for.
 struct Conversion<'a> {
     flags: &'a str,
     width: usize,
@@ -56,14 +56,19 @@ impl<'a> Conversion<'a> {
         };
         let (flags, rest) = split(text, "-+0");
         let (width, rest) = number(rest);
-        let (precision, rest) = rest.strip_prefix('.').map(number).map_or((None, rest), |(it, rest)| (Some(it), rest));
+        let (precision, rest) = match rest.strip_prefix('.').map(number) {
+            Some((precision, rest)) => (Some(precision), rest),
+            None => (None, rest),
+        };
+        // The argument's own type says how wide it is, and how many lanes it has.
         let (_, rest) = split(rest, "v234lh");
         let letter = rest.chars().next().filter(|&letter| "diuoxXfFeEgG".contains(letter))?;
         Some((Self { flags, width, precision, letter }, &rest[1..]))
     }
 
     fn apply(&self, number: Number) -> String {
-        let (value, precision) = (number.to_float(), self.precision.unwrap_or(6));
+        let value = number.to_float();
+        let precision = self.precision.unwrap_or(6);
         let mut text = match self.letter.to_ascii_lowercase() {
             'd' | 'i' => Number::from_bits(number.scalar().to_signed(), number.bits()).to_integer().to_string(),
             'u' => number.bits().to_string(),
@@ -81,16 +86,19 @@ impl<'a> Conversion<'a> {
         if self.flags.contains('+') && !text.starts_with('-') {
             text.insert(0, '+');
         }
-        let (at, filler) = match () {
-            () if self.flags.contains('-') => (text.len(), " "),
-            () if self.flags.contains('0') => (usize::from(text.starts_with(['+', '-'])), "0"),
-            () => (0, " "),
+        let (at, filler) = if self.flags.contains('-') {
+            (text.len(), " ")
+        } else if self.flags.contains('0') {
+            (usize::from(text.starts_with(['+', '-'])), "0")
+        } else {
+            (0, " ")
         };
         text.insert_str(at, &filler.repeat(self.width.saturating_sub(text.len())));
         text
     }
 }
 
+/// The digits of `value`, rounded to `precision` places after the first, and its exponent.
 fn scientific(value: f64, precision: usize) -> Option<(String, i32)> {
     let text = format!("{value:.precision$e}");
     let (digits, exponent) = text.split_once('e')?;

@@ -7,6 +7,7 @@ use crate::State;
 use crate::code::{Mask, Operand, Register, each, first};
 use crate::program::Code;
 
+/// Where an undefined value comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Origin {
     /// A variable that has been neither written nor read.
@@ -67,6 +68,7 @@ impl Doubt {
 
 pub struct Registers {
     width: usize,
+    /// A row for each register, with a cell for each invocation.
     cells: Vec<u64>,
     pub doubts: Vec<Doubt>,
 }
@@ -116,17 +118,29 @@ impl Registers {
     /// The doubt of what `active` computes from `registers`.
     #[inline]
     pub fn doubt_of(&self, registers: &[Register], active: Mask) -> Doubt {
-        registers.iter().fold(Doubt::default(), |all, &it| all.or(self.doubts[it].within(active))).computed()
+        let mut doubt = Doubt::default();
+        for &register in registers {
+            doubt = doubt.or(self.doubts[register].within(active));
+        }
+        doubt.computed()
     }
 
     pub fn doubt_of_all(&self, operands: &[Operand], active: Mask) -> Doubt {
-        operands.iter().fold(Doubt::default(), |all, it| all.or(self.doubt_of(&it.registers, active)))
+        let mut doubt = Doubt::default();
+        for operand in operands {
+            doubt = doubt.or(self.doubt_of(&operand.registers, active));
+        }
+        doubt
     }
 
     /// The invocations for which the register holds `bits`.
     #[inline]
     pub fn holding(&self, register: Register, bits: u64) -> Mask {
-        self.row(register).iter().rev().fold(0, |mask, &cell| mask << 1 | Mask::from(cell == bits))
+        let mut mask = 0;
+        for &cell in self.row(register).iter().rev() {
+            mask = mask << 1 | Mask::from(cell == bits);
+        }
+        mask
     }
 
     pub fn number(&self, register: Register, invocation: usize, scalar: Scalar) -> Number {
@@ -148,6 +162,7 @@ impl Registers {
         (self.number(register, invocation, scalar), state)
     }
 
+    /// Makes registers unwritten again.
     pub fn forget(&mut self, first: Register, count: usize, filler: u32) {
         self.cells[first * self.width..][..count * self.width].fill(filler.into());
         self.doubts[first..][..count].fill(Doubt::new(Mask::MAX, Origin::Fresh));
@@ -160,6 +175,7 @@ impl Registers {
         self.doubts[to] = self.doubts[from];
     }
 
+    /// For the invocations of `mask` only.
     #[inline]
     pub fn assign(&mut self, from: Register, to: Register, mask: Mask) {
         if mask == first(self.width) {

@@ -14,6 +14,7 @@ use crate::{Fault, FaultKind, Memory, Outcome};
 #[derive(Default)]
 pub struct Log {
     pub(super) printed: Vec<String>,
+    /// As [`Outcome::strayed`].
     pub(super) strayed: bool,
     /// Each with the step at fault.
     faults: Vec<(usize, Fault)>,
@@ -30,6 +31,7 @@ pub struct Journal {
 }
 
 impl Journal {
+    /// Takes over what the waves of a group have logged, and how the group ended.
     pub fn note<'a>(&mut self, group: u64, logs: impl Iterator<Item = &'a mut Log>, result: Result<(), Fault>) {
         for log in logs {
             self.strayed |= log.strayed;
@@ -42,14 +44,19 @@ impl Journal {
         self.failure = result.err().map(|fault| (group, fault));
     }
 
+    /// Joins the journals as if the groups had run in order, up to the first that failed.
     pub fn merge(journals: Vec<Self>, outputs: Memory) -> Outcome {
-        let (mut outcome, mut groups, mut last) =
-            (Outcome { outputs, ..Outcome::default() }, BTreeMap::new(), u64::MAX);
+        let mut outcome = Outcome { outputs, ..Outcome::default() };
+        let mut groups = BTreeMap::new();
+        let mut last = u64::MAX;
         for journal in journals {
             outcome.strayed |= journal.strayed;
             groups.extend(journal.groups);
-            if let Some((group, fault)) = journal.failure.filter(|&(group, _)| group < last) {
-                (last, outcome.failure) = (group, Some(fault));
+            if let Some((group, fault)) = journal.failure
+                && group < last
+            {
+                last = group;
+                outcome.failure = Some(fault);
             }
         }
         let mut blamed = Vec::new();
@@ -92,6 +99,7 @@ impl Wave<'_> {
         if self.registers.doubts[register].cause.is_computed { self.check(register, mask, why) } else { Ok(()) }
     }
 
+    /// Ends the run if the settings say so for this `kind`. Otherwise logs it, once for each step.
     fn blame(
         &mut self,
         step: usize,
@@ -100,7 +108,8 @@ impl Wave<'_> {
         message: &dyn Fn() -> String,
         why: Option<&str>,
     ) -> Result<(), Fault> {
-        let (stops, blamed) = (self.world.settings.stops_at(kind), &self.log.blamed);
+        let stops = self.world.settings.stops_at(kind);
+        let blamed = &self.log.blamed;
         if culprits == 0 || !stops && (blamed.len() == limits::DIAGNOSTICS || blamed.contains(&step)) {
             return Ok(());
         }
@@ -116,8 +125,10 @@ impl Wave<'_> {
         Ok(())
     }
 
+    /// The fault of one invocation at `step`, with words that say which invocation it was.
     pub(super) fn describe(&self, step: usize, kind: FaultKind, invocation: usize, message: &str) -> Fault {
-        let (program, [x, y, z]) = (self.world.program, self.ids[invocation]);
+        let program = self.world.program;
+        let [x, y, z] = self.ids[invocation];
         let message = match program.stage {
             Stage::Fragment => format!("{message}, in the fragment at ({x}, {y})"),
             Stage::Vertex => format!("{message}, in vertex {x}"),

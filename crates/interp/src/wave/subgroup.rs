@@ -25,13 +25,16 @@ impl Wave<'_> {
     /// How much a float changes from one invocation to the next along `axis`, which is 1 across and 2 down. Also gives
     /// the two invocations, unless one is not active.
     pub(super) fn slope(&self, of: Register, scalar: Scalar, invocation: usize, axis: usize) -> Option<(f64, Mask)> {
-        let (low, high) = (invocation & !axis, invocation | axis);
-        let (pair, at) = (1 << low | 1 << high, |it| self.registers.number(of, it, scalar).to_float());
+        let low = invocation & !axis;
+        let high = invocation | axis;
+        let pair = 1 << low | 1 << high;
+        let at = |neighbour| self.registers.number(of, neighbour, scalar).to_float();
         (self.active & pair == pair).then(|| (at(high) - at(low), pair))
     }
 
     pub(super) fn derivative(&mut self, instruction: &Instruction) {
-        let (op, operand) = (instruction.op, &instruction.operands[0]);
+        let op = instruction.op;
+        let operand = &instruction.operands[0];
         self.draw(instruction, &|wave, lane, invocation| {
             let is_coarse = matches!(op, Op::DdxCoarse | Op::DdyCoarse | Op::FwidthCoarse);
             let from = if is_coarse { invocation & !3 } else { invocation };
@@ -39,7 +42,11 @@ impl Wave<'_> {
             let (value, sources) = match op {
                 Op::Ddx | Op::DdxFine | Op::DdxCoarse => slope(1)?,
                 Op::Ddy | Op::DdyFine | Op::DdyCoarse => slope(2)?,
-                _ => slope(1).zip(slope(2)).map(|(x, y)| (x.0.abs() + y.0.abs(), x.1 | y.1))?,
+                _ => {
+                    let (across, beside) = slope(1)?;
+                    let (down, below) = slope(2)?;
+                    (across.abs() + down.abs(), beside | below)
+                }
             };
             Some((Number::from_float(operand.scalar, value).bits(), sources))
         });
@@ -58,10 +65,16 @@ impl Wave<'_> {
     /// Fills in a result from what `scalar` gives for each lane and invocation.
     fn draw(&mut self, instruction: &Instruction, scalar: &dyn Fn(&Self, usize, usize) -> Drawn) {
         let Instruction { operands, result, .. } = instruction;
-        let (values, others) = operands.split_first().map_or((&[][..], &[][..]), |(it, rest)| (&it.registers, rest));
+        let (values, others) = match operands.split_first() {
+            Some((first, rest)) => (&first.registers[..], rest),
+            None => (&[][..], &[][..]),
+        };
         for (lane, &to) in result.registers.iter().enumerate() {
             let inputs = if values.len() == result.registers.len() { &values[lane..=lane] } else { values };
-            let (input, mut spoilt, mut failed) = (self.registers.doubt_of(inputs, self.active), 0, 0);
+            let input = self.registers.doubt_of(inputs, self.active);
+            // The invocations whose result is made from a doubtful value, and those that have none.
+            let mut spoilt = 0;
+            let mut failed = 0;
             for invocation in each(self.active) {
                 let drawn = scalar(self, lane, invocation);
                 // What is undefined is left as it was, so a value that all invocations share stays right.
@@ -76,6 +89,7 @@ impl Wave<'_> {
         }
     }
 
+    /// One lane of a subgroup operation's result, for the member `group.own`.
     fn across(&self, Instruction { op, operands, .. }: &Instruction, lane: usize, group: Subgroup) -> Drawn {
         let Subgroup { base, size, active, own } = group;
         let get = |operand: usize, lane: usize, member: usize| {
@@ -83,9 +97,16 @@ impl Wave<'_> {
         };
         let from =
             |member: usize| (member < size && active >> member & 1 == 1).then(|| (get(0, lane, member), 1 << member));
-        let votes = || each(active).fold(0, |mask, member| mask | Mask::from(get(0, 0, member) != 0) << member);
+        let votes = || {
+            let mut mask = 0;
+            for member in each(active) {
+                mask |= Mask::from(get(0, 0, member) != 0) << member;
+            }
+            mask
+        };
         let ballot = || (get(0, 0, own) & 0xffff_ffff | get(0, 1, own) << 32) & first(size);
-        let (argument, leader) = (|| get(1, 0, own) as usize, active.trailing_zeros() as usize);
+        let argument = || get(1, 0, own) as usize;
+        let leader = active.trailing_zeros() as usize;
         let alone = |bits: u32| Some((bits.into(), 1 << own));
         match *op {
             Op::Elect => Some(((own == leader).into(), 0)),
@@ -103,16 +124,21 @@ impl Wave<'_> {
             Op::ShuffleXor => from(own ^ argument()),
             Op::ShuffleUp => from(own.checked_sub(argument())?),
             Op::ShuffleDown => from(own.checked_add(argument())?),
-            Op::QuadBroadcast => from(own & !3 | Some(argument()).filter(|&it| it < 4)?),
+            Op::QuadBroadcast if argument() < 4 => from(own & !3 | argument()),
             Op::QuadSwap => from(own ^ (argument() % 3 + 1)),
             Op::Subgroup(combiner, scan) => {
-                let cluster =
-                    if scan == Scan::Clustered { Some(argument()).filter(|it| (1..=size).contains(it))? } else { size };
-                let (members, scalar) = (active & scanned(scan, own, cluster), operands[0].scalar);
-                let (op, identity) = combination(combiner, scalar);
-                let combine =
-                    |all, member| evaluate_lane(op, scalar, &[all, Number::from_bits(scalar, get(0, lane, member))]);
-                Some((each(members).try_fold(identity, combine)?.bits(), members))
+                let cluster = if scan == Scan::Clustered { argument() } else { size };
+                if !(1..=size).contains(&cluster) {
+                    return None;
+                }
+                let members = active & scanned(scan, own, cluster);
+                let scalar = operands[0].scalar;
+                let (op, mut all) = combination(combiner, scalar);
+                for member in each(members) {
+                    let value = Number::from_bits(scalar, get(0, lane, member));
+                    all = evaluate_lane(op, scalar, &[all, value])?;
+                }
+                Some((all.bits(), members))
             }
             _ => None,
         }
