@@ -1,5 +1,5 @@
-//! Marks the index of a resource as non-uniform if any value that it is made from is so marked. Drivers look only at the
-//! index itself, and without the mark may give one invocation's resource to all.
+//! Marks the index of a resource as non-uniform if any value that it is made from is so marked. Drivers look only at
+//! the index itself, and without the mark may give one invocation's resource to all.
 //!
 //! ```text
 //! %i = add non_uniform(%base), 1; element @maps, %i      =>      element @maps, non_uniform(%i)

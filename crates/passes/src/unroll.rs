@@ -88,50 +88,24 @@ fn count_rounds(
         locals.extend(written_by(b.function, inst));
         written.insert(inst, locals);
     }
-    // What the loop has stored so far, `None` where that is not known; and the values of the current round.
-    let mut locals = HashMap::<Local, Option<Const>>::default();
-    let mut values = HashMap::<Inst, Const>::default();
+    let mut trial = Trial { target, contents, locals: HashMap::default(), values: HashMap::default() };
     for round in 1..=most.min(limits::UNROLL_ITERATIONS.max + 1) {
-        values.clear();
+        trial.values.clear();
         let mut has_known_test = false;
         for (index, &inst) in parts[0].iter().chain(parts[1]).enumerate() {
             b.enter(inst);
-            let function = &*b.function;
-            let is_certain = !(first_skippable..parts[0].len()).contains(&index);
-            let known = |value: &Value| value.as_const().or_else(|| values.get(&value.as_inst()?).copied());
-            let operands: Option<Vec<Const>> = function.operands(inst).iter().map(known).collect();
-            let stored = if is_certain { function.operands(inst).get(1).and_then(known) } else { None };
-            let condition = match operands.as_deref() {
-                Some(&[first, ..]) if is_certain => b.module.as_number(first).map(ir::Number::to_bool),
-                _ => None,
-            };
             for &local in &written[&inst] {
-                locals.insert(local, None);
+                trial.locals.insert(local, None);
             }
-            match (function[inst].op, function.operands(inst), condition) {
-                (Op::If { then, otherwise }, _, Some(holds))
-                    if is_sure_to_leave(function, if holds { then } else { otherwise }, target) =>
-                {
-                    return Some(round);
-                }
-                (Op::BreakIf, _, Some(true)) => return Some(round),
-                (Op::If { .. } | Op::BreakIf, _, Some(_)) => has_known_test = true,
-                (Op::Store, &[Value::Local(local), _], _) => _ = locals.insert(local, stored),
-                (Op::Load, &[Value::Local(local)], _) => {
-                    let before = || if let Content::Known(value) = contents[local] { value.as_const() } else { None };
-                    if let Some(value) = locals.get(&local).copied().unwrap_or_else(before) {
-                        values.insert(inst, value);
-                    }
-                }
-                (op, ..) if b.module.effect(function, inst) == Effect::Pure => {
-                    let ty = function[inst].ty;
-                    if let Some(operands) = operands
-                        && let Some(value) = fold::evaluate(b.module, op, ty, &operands)
-                    {
-                        values.insert(inst, value);
-                    }
-                }
-                _ => {}
+            let may_be_skipped = (first_skippable..parts[0].len()).contains(&index);
+            if may_be_skipped {
+                trial.evaluate(b, inst);
+                continue;
+            }
+            match trial.run(b, inst) {
+                Test::Leaves => return Some(round),
+                Test::Stays => has_known_test = true,
+                Test::Unknown => {}
             }
         }
         // Later rounds will know no more than this one.
@@ -140,6 +114,82 @@ fn count_rounds(
         }
     }
     None
+}
+
+/// What an instruction says about the end of its loop.
+enum Test {
+    Leaves,
+    /// It is a branch whose condition is known, and it is not sure to leave.
+    Stays,
+    /// It is no branch, or its condition is not known.
+    Unknown,
+}
+
+/// A run of a loop at compile time, on whatever is constant in it.
+struct Trial<'a> {
+    target: Inst,
+    /// What the locals hold before the loop.
+    contents: &'a SideTable<Local, Content>,
+    /// What the loop has stored so far; `None` where that is not known.
+    locals: HashMap<Local, Option<Const>>,
+    /// The results of the current round.
+    values: HashMap<Inst, Const>,
+}
+
+impl Trial<'_> {
+    fn known(&self, value: Value) -> Option<Const> {
+        match value {
+            Value::Inst(inst) => self.values.get(&inst).copied(),
+            _ => value.as_const(),
+        }
+    }
+
+    /// Runs an instruction that the current round is certain to reach.
+    fn run(&mut self, b: &mut Builder<'_>, inst: Inst) -> Test {
+        let function = &*b.function;
+        let truth = |condition| b.module.as_number(self.known(condition)?).map(ir::Number::to_bool);
+        match (function[inst].op, function.operands(inst)) {
+            (Op::If { then, otherwise }, &[condition]) if let Some(holds) = truth(condition) => {
+                let taken = if holds { then } else { otherwise };
+                if is_sure_to_leave(function, taken, self.target) { Test::Leaves } else { Test::Stays }
+            }
+            (Op::BreakIf, &[condition]) if let Some(holds) = truth(condition) => {
+                if holds {
+                    Test::Leaves
+                } else {
+                    Test::Stays
+                }
+            }
+            (Op::Store, &[Value::Local(local), value]) => {
+                self.locals.insert(local, self.known(value));
+                Test::Unknown
+            }
+            _ => {
+                self.evaluate(b, inst);
+                Test::Unknown
+            }
+        }
+    }
+
+    /// Notes the result of a load or a pure operation, if it can be known.
+    fn evaluate(&mut self, b: &mut Builder<'_>, inst: Inst) {
+        let function = &*b.function;
+        let value = match (function[inst].op, function.operands(inst)) {
+            (Op::Load, &[Value::Local(local)]) => match (self.locals.get(&local), self.contents[local]) {
+                (Some(&stored), _) => stored,
+                (None, Content::Known(before)) => before.as_const(),
+                (None, _) => None,
+            },
+            (op, operands) if b.module.effect(function, inst) == Effect::Pure => {
+                let operands: Option<Vec<Const>> = operands.iter().map(|&operand| self.known(operand)).collect();
+                operands.and_then(|operands| fold::evaluate(b.module, op, function[inst].ty, &operands))
+            }
+            _ => None,
+        };
+        if let Some(value) = value {
+            self.values.insert(inst, value);
+        }
+    }
 }
 
 /// Whether no way through `block` leads to another round of the loop `target`.

@@ -191,7 +191,7 @@ impl Lookup<'_> {
     fn around_cube(&self, at: [i64; 3], size: i64, layer: i64) -> [i64; 3] {
         let face = face_of(self.coordinate);
         let mut direction = [0.0; 4];
-        direction[face / 2] = if face % 2 == 0 { 1.0 } else { -1.0 };
+        direction[face / 2] = if face.is_multiple_of(2) { 1.0 } else { -1.0 };
         for ((axis, sign), at) in FACES[face].into_iter().zip(at) {
             direction[axis] = sign * ((2 * at + 1) as f64 / size as f64 - 1.0);
         }

@@ -4,15 +4,16 @@ use ir::fold::evaluate_lane;
 use ir::{Combiner, Number, Op, Scalar, Scan};
 
 use super::Wave;
-use super::registers::Doubt;
+use super::registers::{Doubt, Registers};
 use crate::code::{Instruction, Mask, Operand, Register, each, first};
 
 /// One scalar of a result, and the invocations whose first operand it is made from; `None` if it is undefined.
 type Drawn = Option<(u64, Mask)>;
 
-/// The invocations of one subgroup.
+/// One subgroup, as its member `own` sees it.
 #[derive(Clone, Copy)]
-struct Subgroup {
+struct Subgroup<'a> {
+    registers: &'a Registers,
     /// The first of them, in the wave.
     base: usize,
     size: usize,
@@ -56,8 +57,14 @@ impl Wave<'_> {
         let size = self.world.settings.subgroup_size as usize;
         self.draw(instruction, &|wave, lane, invocation| {
             let base = invocation / size * size;
-            let group = Subgroup { base, size, active: wave.active >> base & first(size), own: invocation - base };
-            let (bits, sources) = wave.across(instruction, lane, group)?;
+            let group = Subgroup {
+                registers: &wave.registers,
+                base,
+                size,
+                active: wave.active >> base & first(size),
+                own: invocation - base,
+            };
+            let (bits, sources) = group.across(instruction, lane)?;
             Some((bits, sources << base))
         });
     }
@@ -88,22 +95,16 @@ impl Wave<'_> {
             self.registers.doubts[to] = Doubt { mask: spoilt, ..input }.or(others).or(self.undefined(failed));
         }
     }
+}
 
-    /// One lane of a subgroup operation's result, for the member `group.own`.
-    fn across(&self, Instruction { op, operands, .. }: &Instruction, lane: usize, group: Subgroup) -> Drawn {
-        let Subgroup { base, size, active, own } = group;
-        let get = |operand: usize, lane: usize, member: usize| {
-            self.registers.get(operands[operand].registers[lane], base + member)
-        };
+impl Subgroup<'_> {
+    /// One lane of an operation's result.
+    fn across(&self, Instruction { op, operands, .. }: &Instruction, lane: usize) -> Drawn {
+        let Self { size, active, own, .. } = *self;
+        let get = |operand: usize, lane: usize, member: usize| self.get(operands[operand].registers[lane], member);
         let from =
             |member: usize| (member < size && active >> member & 1 == 1).then(|| (get(0, lane, member), 1 << member));
-        let votes = || {
-            let mut mask = 0;
-            for member in each(active) {
-                mask |= Mask::from(get(0, 0, member) != 0) << member;
-            }
-            mask
-        };
+        let votes = || self.votes(operands[0].registers[0]);
         let ballot = || (get(0, 0, own) & 0xffff_ffff | get(0, 1, own) << 32) & first(size);
         let argument = || get(1, 0, own) as usize;
         let leader = active.trailing_zeros() as usize;
@@ -112,7 +113,7 @@ impl Wave<'_> {
             Op::Elect => Some(((own == leader).into(), 0)),
             Op::VoteAll => Some(((votes() == active).into(), active)),
             Op::VoteAny => Some(((votes() != 0).into(), active)),
-            Op::VoteEqual => Some((self.are_equal(&operands[0], group).into(), active)),
+            Op::VoteEqual => Some((self.are_equal(&operands[0]).into(), active)),
             Op::Ballot => Some((votes().unbounded_shr(32 * lane as u32) & 0xffff_ffff, active)),
             Op::InverseBallot => alone((ballot() >> own & 1) as u32),
             Op::BallotBit => alone((ballot().checked_shr(argument() as u32)? & 1) as u32),
@@ -132,22 +133,40 @@ impl Wave<'_> {
                     return None;
                 }
                 let members = active & scanned(scan, own, cluster);
-                let scalar = operands[0].scalar;
-                let (op, mut all) = combination(combiner, scalar);
-                for member in each(members) {
-                    let value = Number::from_bits(scalar, get(0, lane, member));
-                    all = evaluate_lane(op, scalar, &[all, value])?;
-                }
-                Some((all.bits(), members))
+                Some((self.combine(combiner, &operands[0], lane, members)?.bits(), members))
             }
             _ => None,
         }
     }
 
-    fn are_equal(&self, operand: &Operand, group: Subgroup) -> bool {
-        let of = |member| self.registers.numbers(operand, group.base + member);
+    fn get(&self, register: Register, member: usize) -> u64 {
+        self.registers.get(register, self.base + member)
+    }
+
+    /// The active members for which `condition` holds.
+    fn votes(&self, condition: Register) -> Mask {
+        let mut mask = 0;
+        for member in each(self.active) {
+            mask |= Mask::from(self.get(condition, member) != 0) << member;
+        }
+        mask
+    }
+
+    /// One lane of `operand`, combined over `members` in their order.
+    fn combine(&self, combiner: Combiner, operand: &Operand, lane: usize, members: Mask) -> Option<Number> {
+        let scalar = operand.scalar;
+        let (op, mut all) = combination(combiner, scalar);
+        for member in each(members) {
+            let value = Number::from_bits(scalar, self.get(operand.registers[lane], member));
+            all = evaluate_lane(op, scalar, &[all, value])?;
+        }
+        Some(all)
+    }
+
+    fn are_equal(&self, operand: &Operand) -> bool {
+        let of = |member| self.registers.numbers(operand, self.base + member);
         let is_equal = |(a, b)| evaluate_lane(Op::Equal, Scalar::Bool, &[a, b]).is_some_and(Number::to_bool);
-        each(group.active).all(|member| of(member).into_iter().zip(of(group.own)).all(is_equal))
+        each(self.active).all(|member| of(member).into_iter().zip(of(self.own)).all(is_equal))
     }
 }
 

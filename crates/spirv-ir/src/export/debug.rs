@@ -6,11 +6,9 @@ use spirv::{DebugInfo as I, Op as S, Version};
 
 use super::flow::Emitter;
 use super::requirements::{NON_SEMANTIC, is_allowed};
+use super::sections::LONGEST_STRING;
 use super::{Id, Writer};
 use crate::DebugInfo;
-
-/// In bytes, with room for the other operands of any instruction that holds one.
-pub const LONGEST_STRING: usize = 4 * 65_000;
 
 // Numbers from the specification of the instruction set.
 const FLAG_IS_PUBLIC: u32 = 3;
@@ -21,6 +19,8 @@ const ENCODING_BOOLEAN: u32 = 2;
 const ENCODING_FLOAT: u32 = 3;
 const ENCODING_SIGNED: u32 = 4;
 const ENCODING_UNSIGNED: u32 = 6;
+const DEBUG_INFO_VERSION: u32 = 100;
+const DWARF_VERSION: u32 = 4;
 
 #[derive(Default)]
 pub struct DebugIds {
@@ -110,22 +110,17 @@ impl Writer<'_> {
         }
         for (number, file) in files.iter().enumerate() {
             // SPIR-V 1.0 has no instruction for the options, so they go in comments before the text.
-            let noted = if number == 0 && self.version < Version::V1_1 { origin.processes.iter() } else { [].iter() };
-            let comments: String = noted
-                .map(|process| format!("// OpModuleProcessed {}\n", process.replace(['\n', '\r', '\\'], " ")))
-                .collect();
-            let text =
-                if comments.is_empty() { file.text.to_string() } else { format!("{comments}#line 1\n{}", file.text) };
-            let name = self.string(&file.name);
-            let mut pieces = pieces(&text);
-            self.sections.names.push_text(
-                S::Source,
-                &[origin.language.0, origin.version, name],
-                pieces.next().unwrap_or_default(),
-            );
-            for piece in pieces {
-                self.sections.names.push_text(S::SourceContinued, &[], piece);
+            let noted = if number == 0 && self.version < Version::V1_1 { &origin.processes[..] } else { &[] };
+            let mut text = String::new();
+            for process in noted {
+                text += &format!("// OpModuleProcessed {}\n", process.replace(['\n', '\r', '\\'], " "));
             }
+            if !noted.is_empty() {
+                text += "#line 1\n";
+            }
+            text += &file.text;
+            let name = self.string(&file.name);
+            self.source_text([origin.language.0, origin.version, name], &text);
         }
         for extension in &origin.extensions {
             self.sections.names.push_text(S::SourceExtension, &[], extension);
@@ -137,18 +132,34 @@ impl Writer<'_> {
         }
         // Where its extension is not allowed, the lines will have to do.
         let is_allowed = self.version >= Version::V1_6 || is_allowed(NON_SEMANTIC, self.options);
-        if self.options.debug == DebugInfo::NonSemantic
-            && is_allowed
-            && let Some(first) = files.first()
-        {
-            for file in &files {
-                self.debug_source(&file.name, &file.text);
-            }
-            let operands =
-                [self.u32(100), self.u32(4), self.debug_source(&first.name, ""), self.u32(origin.language.0)];
-            self.debug.unit = self.describe(I::DebugCompilationUnit, &operands);
-            self.debug.expression = self.describe(I::DebugExpression, &[]);
+        if self.options.debug == DebugInfo::NonSemantic && is_allowed {
+            self.describe_unit(&files, origin.language);
         }
+    }
+
+    /// Writes an `OpSource` with these operands, and as many continuations as `text` takes.
+    fn source_text(&mut self, operands: [u32; 3], text: &str) {
+        let mut pieces = pieces(text);
+        self.sections.names.push_text(S::Source, &operands, pieces.next().unwrap_or_default());
+        for piece in pieces {
+            self.sections.names.push_text(S::SourceContinued, &[], piece);
+        }
+    }
+
+    /// Starts the non-semantic description, unless there is no source to describe.
+    fn describe_unit(&mut self, files: &[&base::File], language: spirv::SourceLanguage) {
+        let Some(first) = files.first() else { return };
+        for file in files {
+            self.debug_source(&file.name, &file.text);
+        }
+        let operands = [
+            self.u32(DEBUG_INFO_VERSION),
+            self.u32(DWARF_VERSION),
+            self.debug_source(&first.name, ""),
+            self.u32(language.0),
+        ];
+        self.debug.unit = self.describe(I::DebugCompilationUnit, &operands);
+        self.debug.expression = self.describe(I::DebugExpression, &[]);
     }
 
     /// Writes a debug instruction among the declarations.
@@ -158,6 +169,7 @@ impl Writer<'_> {
         self.declare_value(S::ExtInst, void, &[&[set, instruction.0], operands].concat())
     }
 
+    /// The id of a source file. Only the first call for a name gives it its `text`.
     fn debug_source(&mut self, name: &str, text: &str) -> Id {
         if let Some(&id) = self.debug.sources.get(name) {
             return id;
@@ -187,6 +199,7 @@ impl Writer<'_> {
         [self.debug_source(file, ""), self.u32(line), self.u32(column)]
     }
 
+    /// The id of the description of `ty`. A logical pointer is described as what it points to.
     fn debug_type(&mut self, ty: Type) -> Id {
         if let Some(&id) = self.debug.types.get(&ty) {
             return id;
@@ -285,6 +298,7 @@ impl Emitter<'_, '_> {
         self.emit(S::ExtInst, Type::VOID, &[&[set, instruction.0], operands].concat());
     }
 
+    /// Describes the function being written, and its parameters, at the start of its first block.
     pub fn describe_function(&mut self, handle: FunctionId) {
         if !self.w.describes() {
             return;
@@ -309,10 +323,8 @@ impl Emitter<'_, '_> {
             let variable =
                 self.debug_variable(&parameter.name, parameter.ty, function.span, id, Some(index as u32 + 1));
             let is_place = self.w.module.types.is_logical_pointer(parameter.ty);
-            self.note(
-                if is_place { I::DebugDeclare } else { I::DebugValue },
-                &[variable, self.parameters[index], self.w.debug.expression],
-            );
+            let instruction = if is_place { I::DebugDeclare } else { I::DebugValue };
+            self.note(instruction, &[variable, self.parameters[index], self.w.debug.expression]);
         }
     }
 
@@ -333,6 +345,7 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// Describes a local, or with an `argument` the parameter of that number, counted from 1.
     fn debug_variable(&mut self, name: &str, ty: Type, span: Span, scope: Id, argument: Option<u32>) -> Id {
         let w = &mut *self.w;
         let head = [w.string(name), w.debug_type(ty)];
@@ -348,38 +361,45 @@ impl Emitter<'_, '_> {
         if self.w.options.debug == DebugInfo::None {
             return;
         }
-        let function = self.function;
-        if self.w.describes() && !std::mem::replace(&mut self.place.has_scope, true) {
+        if self.w.describes() && !self.place.has_scope {
+            self.place.has_scope = true;
             self.note(I::DebugScope, &[self.place.scope]);
         }
-        if let Some(location) = self.w.sources.locate(function.spans[inst]) {
-            let file = self.w.string(location.file);
-            let (line, column) = (location.line, location.column);
-            if self.place.line != Some((file, line)) {
-                self.place.line = Some((file, line));
-                self.code.push(S::Line, &[file, line, column], &[]);
-                if self.w.describes() {
-                    let [source, line, column] = self.w.debug_place(function.spans[inst]);
-                    self.note(I::DebugLine, &[source, line, line, column, column]);
+        self.note_line(self.function.spans[inst]);
+        if self.w.describes() && self.function[inst].op != Op::Load {
+            for &operand in self.function.operands(inst) {
+                if let Value::Local(local) = self.function.root(operand) {
+                    self.declare_local(local);
                 }
             }
         }
-        let pointers = if function[inst].op == Op::Load { &[] } else { function.operands(inst) };
-        for local in pointers.iter().filter_map(|&operand| Value::as_local(function.root(operand))) {
-            let data = &function.locals[local];
-            if self.w.describes()
-                && !data.name.is_empty()
-                && !self.phis.promoted[local]
-                && !std::mem::replace(&mut self.place.declared[local], true)
-            {
-                let scope = if self.place.is_confined[local] { self.place.scope } else { self.place.function };
-                let operands = [
-                    self.debug_variable(&data.name, data.ty, data.span, scope, None),
-                    self.variable(local),
-                    self.w.debug.expression,
-                ];
-                self.note(I::DebugDeclare, &operands);
-            }
+    }
+
+    /// Writes the line of `span`, unless the open block is on that line already.
+    fn note_line(&mut self, span: Span) {
+        let Some(location) = self.w.sources.locate(span) else { return };
+        let file = self.w.string(location.file);
+        if self.place.line == Some((file, location.line)) {
+            return;
         }
+        self.place.line = Some((file, location.line));
+        self.code.push(S::Line, &[file, location.line, location.column], &[]);
+        if self.w.describes() {
+            let [source, line, column] = self.w.debug_place(span);
+            self.note(I::DebugLine, &[source, line, line, column, column]);
+        }
+    }
+
+    /// Tells the debugger of a local, once, if it has both a name and a variable.
+    fn declare_local(&mut self, local: Local) {
+        let data = &self.function.locals[local];
+        if data.name.is_empty() || self.phis.promoted[local] || self.place.declared[local] {
+            return;
+        }
+        self.place.declared[local] = true;
+        let scope = if self.place.is_confined[local] { self.place.scope } else { self.place.function };
+        let described = self.debug_variable(&data.name, data.ty, data.span, scope, None);
+        let variable = self.variable(local);
+        self.note(I::DebugDeclare, &[described, variable, self.w.debug.expression]);
     }
 }

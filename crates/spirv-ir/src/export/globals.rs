@@ -27,20 +27,7 @@ impl Writer<'_> {
         if let Some(counter) = counter {
             self.global(counter);
         }
-        let ty = self.ty(data.ty);
-        self.stores(pointer);
-        let mut operands = vec![self.storage_class(pointer.space).0];
-        if let Some(constant) = data.initializer {
-            let initializer = if pointer.space == Space::Workgroup {
-                // Only a null constant may initialise it.
-                let pointee = self.laid_out(pointer.pointee, pointer.layout);
-                self.declare_value(Op::ConstantNull, pointee, &[])
-            } else {
-                self.constant(constant)
-            };
-            operands.push(initializer);
-        }
-        let id = self.declare_value(Op::Variable, ty, &operands);
+        let id = self.declare_variable(&data, pointer);
         self.globals[global] = id;
         self.name(id, &data.name);
         if let Some(binding) = data.binding {
@@ -65,6 +52,22 @@ impl Writer<'_> {
         self.annotate(&[id], &data.decorations);
         self.address_aliasing(id, pointer.pointee, [D::AliasedPointer, D::RestrictPointer], &data.decorations);
         self.describe_global(global, id);
+    }
+
+    /// Writes the `OpVariable` of a global, and returns its id.
+    fn declare_variable(&mut self, data: &ir::GlobalData, pointer: ir::Pointer) -> Id {
+        let ty = self.ty(data.ty);
+        self.stores(pointer);
+        let class = self.storage_class(pointer.space).0;
+        let Some(constant) = data.initializer else { return self.declare_value(Op::Variable, ty, &[class]) };
+        let initializer = if pointer.space == Space::Workgroup {
+            // Only a null constant may initialise it.
+            let pointee = self.laid_out(pointer.pointee, pointer.layout);
+            self.declare_value(Op::ConstantNull, pointee, &[])
+        } else {
+            self.constant(constant)
+        };
+        self.declare_value(Op::Variable, ty, &[class, initializer])
     }
 
     pub fn decorate_access(&mut self, target: &[u32], global: Global) {
@@ -166,10 +169,12 @@ impl Writer<'_> {
         }
     }
 
+    /// Whether semantics and counters are written: because the user asks, or because the module came with them.
     fn reflects_hlsl(&self) -> bool {
         self.options.hlsl_reflection || self.requirements.has_extension("SPV_GOOGLE_hlsl_functionality1")
     }
 
+    /// Writes the decorations that the IR carries without knowing what they mean.
     pub fn annotate(&mut self, target: &[u32], annotations: &[Annotation<D>]) {
         for Annotation { kind, words, constants } in annotations {
             let ids: Vec<Id> = constants.iter().map(|&constant| self.constant(constant)).collect();
@@ -187,6 +192,7 @@ impl Writer<'_> {
         self.sections.annotations.push(Op::DecorateId, &[target, decoration.0], ids);
     }
 
+    /// Writes `OpEntryPoint` and its execution modes, with those that follow from what it uses.
     pub fn entry_point(&mut self, entry: &EntryPoint) {
         let function = self.functions[entry.function];
         let mut listed = self.module.globals_used(self.module.callees_first([entry.function]).unwrap_or_default());
@@ -280,8 +286,8 @@ impl Writer<'_> {
                 let warning = base::Diagnostic::warning(base::Span::NONE, message);
                 self.warnings.push(warning.hint("compile one entry point at a time, with `--entry`"));
             }
-            return self
-                .mode(function, &Annotation { kind: Mode::LocalSizeId, words: Vec::new(), constants: size.to_vec() });
+            let mode = Annotation { kind: Mode::LocalSizeId, words: Vec::new(), constants: size.to_vec() };
+            return self.mode(function, &mode);
         }
         let defaults = size.map(|extent| self.module.as_u32(self.module.default_of(extent)).unwrap_or(1).max(1));
         self.mode(function, &Annotation::new(Mode::LocalSize, &defaults));

@@ -1,4 +1,7 @@
 //! Writes the IR as SPIR-V, with the capabilities and extensions that it turns out to need.
+//!
+//! The module is first lowered to what SPIR-V has instructions for. A [`Writer`] then declares its globals, has an
+//! emitter write each function, and adds the entry points. Whatever is written notes its requirements on the way.
 
 mod constants;
 mod debug;
@@ -13,13 +16,15 @@ mod lower;
 mod memory;
 mod phis;
 mod requirements;
+mod sections;
 mod types;
 
 use base::{Diagnostic, HashMap, Name, Result, SideTable, SourceMap, Span};
 use ir::{Const, FunctionId, Global, Module};
-use spirv::{AddressingModel, Capability, Decoration, Header, MemoryModel, Op, Version, push_string};
+use spirv::{Capability, Decoration, Header, Op, Version};
 
 use self::requirements::Requirements;
+use self::sections::{Section, Sections};
 use crate::{Environment, Options};
 
 /// What becomes of locals that are only ever loaded and stored whole.
@@ -60,55 +65,6 @@ pub fn export(
 
 /// No id is 0, so in a table that stands for one that has not been given yet.
 type Id = u32;
-
-/// The words of one part of a module.
-#[derive(Default)]
-struct Section(Vec<u32>);
-
-impl Section {
-    fn with_capacity(words: usize) -> Self {
-        Self(Vec::with_capacity(words))
-    }
-
-    /// Appends an instruction, whose operands come in two slices so that no caller need join them.
-    fn push(&mut self, op: Op, first: &[u32], rest: &[u32]) {
-        // A count that does not fit becomes 0, which makes the finished module an error.
-        let count = u16::try_from(1 + first.len() + rest.len()).unwrap_or(0);
-        if self.0.capacity() == 0 {
-            *self = Self::with_capacity(240);
-        }
-        // Most instructions are too short to be worth a call of `memcpy`.
-        self.0.push(u32::from(count) << 16 | op.0);
-        for &word in first {
-            self.0.push(word);
-        }
-        for &word in rest {
-            self.0.push(word);
-        }
-    }
-
-    /// Appends an instruction whose last operand is `text`, cut short if it does not fit.
-    fn push_text(&mut self, op: Op, first: &[u32], text: &str) {
-        let start = self.0.len();
-        self.push(op, first, &[]);
-        push_string(&mut self.0, &text[..text.floor_char_boundary(debug::LONGEST_STRING)]);
-        self.0[start] = ((self.0.len() - start) as u32) << 16 | op.0;
-    }
-}
-
-/// The parts of a module, in the order that SPIR-V wants. Any of them may grow at any time.
-#[derive(Default)]
-struct Sections {
-    imports: Section,
-    entry_points: Section,
-    modes: Section,
-    strings: Section,
-    names: Section,
-    processes: Section,
-    annotations: Section,
-    declarations: Section,
-    functions: Section,
-}
 
 /// Writes one module. Types, constants, strings and imports are declared when their id is first asked for.
 struct Writer<'a> {
@@ -196,42 +152,10 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Joins the sections, after the capabilities and extensions that only now are known.
     fn finish(self, declarations: &requirements::Declarations) -> Result<spirv::Module> {
-        let Sections {
-            imports,
-            entry_points,
-            modes,
-            strings,
-            names,
-            processes,
-            annotations,
-            declarations: globals,
-            functions,
-        } = self.sections;
-        let rest = [entry_points, modes, strings, names, processes, annotations, globals, functions];
-        let mut head = Section::with_capacity(64 + rest.iter().map(|section| section.0.len()).sum::<usize>());
-        for capability in &declarations.capabilities {
-            head.push(Op::Capability, &[capability.0], &[]);
-        }
-        for extension in &declarations.extensions {
-            head.push_text(Op::Extension, &[], extension);
-        }
-        let has = |capability| declarations.capabilities.contains(&capability);
-        let addressing = if has(Capability::PhysicalStorageBufferAddresses) {
-            AddressingModel::PhysicalStorageBuffer64
-        } else {
-            AddressingModel::Logical
-        };
-        let memory = if has(Capability::VulkanMemoryModel) { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
-        head.0.extend(imports.0);
-        head.push(Op::MemoryModel, &[addressing.0, memory.0], &[]);
-        for section in rest {
-            head.0.extend(section.0);
-        }
         base::limits::ID_BOUND.check(self.bound as usize, Span::NONE)?;
         let header = Header { version: self.version, generator: 0, bound: self.bound, schema: 0 };
-        spirv::Module::new(header, head.0).map_err(|_| {
+        spirv::Module::new(header, self.sections.join(declarations)).map_err(|_| {
             Diagnostic::error(Span::NONE, "an instruction needs more than the 65535 words that SPIR-V allows")
         })
     }

@@ -26,23 +26,7 @@ pub fn import_body(
 ) -> Result<()> {
     let function = ids.function(text.header.operands[1])?;
     let outside = ids.defined.len();
-    let is_wide = |ty: Option<Type>| ty.and_then(Type::scalar).is_some_and(|scalar| scalar.bits() == 64);
-    // The cases of a switch on 64 bits take two words each. Few functions switch, so this walk waits until one does.
-    let wide = LazyCell::new(|| {
-        let mut wide = base::HashSet::default();
-        for instruction in text.body() {
-            if instruction.op.entry().is_some_and(|entry| entry.has_result_type())
-                && let &[ty, id, ..] = instruction.operands
-                && is_wide(ids.ty(ty).ok())
-            {
-                wide.insert(id);
-            }
-        }
-        wide
-    });
-    let literal_words =
-        |id| 1 + usize::from(wide.contains(&id) || is_wide(ids.constant(id).ok().map(|constant| module[constant].ty)));
-    let graph = Graph::new(text.rest.clone(), literal_words)?;
+    let graph = read_graph(ids, module, text)?;
     let Some(entry) = graph.blocks.handles().next() else {
         return Err(base::Diagnostic::unsupported(Span::NONE, "a function that another module defines"));
     };
@@ -73,6 +57,28 @@ pub fn import_body(
     Ok(())
 }
 
+fn read_graph<'a>(ids: &Ids, module: &Module, text: &FunctionText<'a>) -> Result<Graph<'a>> {
+    let is_wide = |ty: Type| ty.scalar().is_some_and(|scalar| scalar.bits() == 64);
+    // The cases of a switch on 64 bits take two words each. Few functions switch, so this walk waits until one does.
+    let wide = LazyCell::new(|| {
+        let mut wide = base::HashSet::default();
+        for instruction in text.body() {
+            if instruction.op.entry().is_some_and(|entry| entry.has_result_type())
+                && let &[ty, id, ..] = instruction.operands
+                && ids.ty(ty).is_ok_and(is_wide)
+            {
+                wide.insert(id);
+            }
+        }
+        wide
+    });
+    let literal_words = |id| {
+        let is_wide_constant = || ids.constant(id).is_ok_and(|constant| is_wide(module[constant].ty));
+        if wide.contains(&id) || is_wide_constant() { 2 } else { 1 }
+    };
+    Graph::new(text.rest.clone(), literal_words)
+}
+
 /// How to get to a block from inside the construct that it follows or continues.
 #[derive(Clone, Copy)]
 struct Exit {
@@ -99,6 +105,7 @@ enum Arm {
     Jumps,
 }
 
+/// Writes the blocks of one function.
 struct Structurizer<'a, 'b, 'c> {
     graph: &'a Graph<'a>,
     reader: Reader<'a, 'b, 'c>,
@@ -119,6 +126,7 @@ impl<'c> Structurizer<'_, '_, 'c> {
         self.reader.b
     }
 
+    /// Makes a local for each phi, and notes what each predecessor must store to it.
     fn declare_phis(&mut self) -> Result<()> {
         let graph = self.graph;
         for phi in &graph.phis {
@@ -269,8 +277,8 @@ impl<'c> Structurizer<'_, '_, 'c> {
         self.b().attributes = ir::Attributes::default();
         for (local, id) in std::mem::take(&mut self.copies[label]) {
             let value = self.reader.ids.value(id)?;
-            if !value.as_const().is_some_and(|constant| self.reader.b.module[constant].kind == ir::ConstKind::Undefined)
-            {
+            let is_undefined = |constant| self.reader.b.module[constant].kind == ir::ConstKind::Undefined;
+            if !value.as_const().is_some_and(is_undefined) {
                 self.b().store(local.into(), value);
             }
         }

@@ -81,6 +81,28 @@ fn gatherable(texture: Texture) -> bool {
     mipmapped(texture) && !texture.image.depth && matches!(texture.image.dim, Dim::Dim2D | Dim::Cube)
 }
 
+fn loadable_by_level(texture: Texture) -> bool {
+    mipmapped(texture) && texture.image.dim != Dim::Cube
+}
+
+fn loadable_without_level(texture: Texture) -> bool {
+    texture.flavor == Flavor::External || (texture.image.storage && texture.access != Access::WRITE_ONLY)
+}
+
+fn writable(texture: Texture) -> bool {
+    texture.image.storage && texture.access != Access::READ_ONLY
+}
+
+/// Whether it may be sampled with a bias, or with gradients.
+fn color_beyond_1d(texture: Texture) -> bool {
+    color(texture) && texture.image.dim != Dim::Dim1D
+}
+
+/// `texture_2d<f32>` or `texture_external`.
+fn plain_2d(texture: Texture) -> bool {
+    texture.image == ImageType::new(Dim::Dim2D, Scalar::F32)
+}
+
 const fn row(name: &'static str, accepts: fn(Texture) -> bool, roles: &'static [Role], action: Action) -> Row {
     Row { name, accepts, roles, action }
 }
@@ -95,27 +117,21 @@ pub static ROWS: &[Row] = {
         row("textureGather", gatherable, &[Channel, Image, Sampler, Coordinate, Layer, Offset], Plain(Gather)),
         row("textureGather", depth, &[Image, Sampler, Coordinate, Layer, Offset], Plain(Gather)),
         row("textureGatherCompare", depth, &[Image, Comparison, Coordinate, Layer, Compare, Offset], Plain(Gather)),
-        row("textureLoad", |it| mipmapped(it) && it.image.dim != Dim::Cube,
-            &[Image, Position, Layer, Level], Plain(Read)),
-        row("textureLoad", |it| it.image.multisampled, &[Image, Position, Sample], Plain(Read)),
-        row("textureLoad", |it| it.flavor == Flavor::External || it.image.storage && it.access != Access::WRITE_ONLY,
-            &[Image, Position, Layer], Plain(Read)),
-        row("textureNumLayers", |it| it.image.arrayed, &[Image], Layers),
+        row("textureLoad", loadable_by_level, &[Image, Position, Layer, Level], Plain(Read)),
+        row("textureLoad", |texture| texture.image.multisampled, &[Image, Position, Sample], Plain(Read)),
+        row("textureLoad", loadable_without_level, &[Image, Position, Layer], Plain(Read)),
+        row("textureNumLayers", |texture| texture.image.arrayed, &[Image], Layers),
         row("textureNumLevels", mipmapped, &[Image], Plain(ImageOp::Levels)),
-        row("textureNumSamples", |it| it.image.multisampled, &[Image], Plain(ImageOp::Samples)),
+        row("textureNumSamples", |texture| texture.image.multisampled, &[Image], Plain(ImageOp::Samples)),
         row("textureSample", filterable, &[Image, Sampler, Coordinate, Layer, Offset], Implicit),
-        row("textureSampleBaseClampToEdge",
-            |it| it.image == ImageType::new(Dim::Dim2D, Scalar::F32), &[Image, Sampler, Coordinate], ClampedToEdge),
-        row("textureSampleBias", |it| color(it) && it.image.dim != Dim::Dim1D,
-            &[Image, Sampler, Coordinate, Layer, Bias, Offset], Implicit),
+        row("textureSampleBaseClampToEdge", plain_2d, &[Image, Sampler, Coordinate], ClampedToEdge),
+        row("textureSampleBias", color_beyond_1d, &[Image, Sampler, Coordinate, Layer, Bias, Offset], Implicit),
         row("textureSampleCompare", depth, &[Image, Comparison, Coordinate, Layer, Compare, Offset], Implicit),
         row("textureSampleCompareLevel", depth, &[Image, Comparison, Coordinate, Layer, Compare, Offset], BaseLevel),
-        row("textureSampleGrad", |it| color(it) && it.image.dim != Dim::Dim1D,
-            &[Image, Sampler, Coordinate, Layer, Ddx, Ddy, Offset], EXPLICIT),
+        row("textureSampleGrad", color_beyond_1d, &[Image, Sampler, Coordinate, Layer, Ddx, Ddy, Offset], EXPLICIT),
         row("textureSampleLevel", color, &[Image, Sampler, Coordinate, Layer, Lod, Offset], EXPLICIT),
         row("textureSampleLevel", depth, &[Image, Sampler, Coordinate, Layer, Level, Offset], EXPLICIT),
-        row("textureStore", |it| it.image.storage && it.access != Access::READ_ONLY,
-            &[Image, Position, Layer, Texel], Plain(Write)),
+        row("textureStore", writable, &[Image, Position, Layer, Texel], Plain(Write)),
     ]
 };
 
@@ -229,6 +245,16 @@ fn size(b: &mut Builder, ty: ImageType, image: Value, level: Option<Value>) -> V
     b.image(ImageOp::Size, image, &ImageOperands { lod, ..ImageOperands::default() })
 }
 
+/// The coordinate as the IR takes it, with the layer as its last lane.
+fn coordinate(b: &mut Builder, arguments: &Arguments) -> Option<Value> {
+    let within = arguments.get(Coordinate).or(arguments.get(Position))?;
+    let Some(layer) = arguments.get(Layer) else { return Some(within) };
+    let shape = b.type_of(within);
+    let layer = b.emit(Op::Convert, shape.with_lanes(1), &[layer]);
+    Some(b.construct(shape.with_lanes(shape.lanes() + 1), &[within, layer]))
+}
+
+/// Emits a call whose arguments have been checked and converted.
 fn emit(b: &mut Builder, action: Action, texture: Texture, mut image: Value, arguments: &Arguments) -> Value {
     let ty = texture.image;
     let op = match action {
@@ -244,13 +270,7 @@ fn emit(b: &mut Builder, action: Action, texture: Texture, mut image: Value, arg
         Action::Plain(op) => op,
         _ => ImageOp::Sample,
     };
-    let mut coordinate = arguments.get(Coordinate).or(arguments.get(Position));
-    // In the IR, the layer is the coordinate's last lane.
-    if let (Some(within), Some(layer)) = (coordinate, arguments.get(Layer)) {
-        let shape = b.type_of(within);
-        let layer = b.emit(Op::Convert, shape.with_lanes(1), &[layer]);
-        coordinate = Some(b.construct(shape.with_lanes(shape.lanes() + 1), &[within, layer]));
-    }
+    let mut coordinate = coordinate(b, arguments);
     if action == Action::ClampedToEdge {
         coordinate = coordinate.map(|coordinate| clamp_to_edge(b, ty, image, coordinate));
     }
