@@ -104,6 +104,6 @@ impl Libraries {
         call!(self.tools, spvBinaryDestroy(binary => *mut Buffer) -> ());
         call!(self.tools, spvOptimizerOptionsDestroy(options => Handle) -> ());
         call!(library, spvOptimizerDestroy(optimizer => Handle) -> ());
-        copy.filter(|_| status == 0)
+        if status == 0 { copy } else { None }
     }
 }

@@ -33,7 +33,9 @@ pub fn compile(language: Language, input: &[u8]) {
     };
     let options = write_options(input.len());
     let write = |target: &str| accepted(shader.write(&target.parse().expect("it is a target"), &options));
-    if let Some(module) = write("spirv").filter(|_| must_be_valid(language, input)) {
+    if let Some(module) = write("spirv")
+        && must_be_valid(language, input)
+    {
         validate(&module).expect("the validator runs");
     }
     for row in TARGETS {

@@ -103,22 +103,31 @@ impl<'a> Writer<'a> {
     }
 
     pub fn reflect(&mut self, whole: &Shader) -> base::Result<Reflection> {
+        let (alike, others): (Vec<_>, Vec<_>) = reflection::slot_targets(self.options)
+            .partition(|target| whole.reads_alike_for(target, &Target::Reflection));
+        // Preparing takes the module away, so this comes first.
+        let other_modules: Vec<_> = others.iter().map(|target| self.module_for_slots(whole, target)).collect();
         let mut module = self.prepared()?;
         let mut reflection = reflection::gather(&mut module)?;
-        let targets = reflection::slot_targets(self.options);
-        let mut alike = Vec::new();
-        for target in targets {
-            if whole.reads_alike_for(&target, &Target::Reflection) {
-                alike.push(target);
-            } else if let Ok(other) = whole.other_reading_for(&target)
-                && let Ok(module) =
-                    other.as_deref().unwrap_or(whole).with_writer(None, self.options, |it| it.prepared())
-            {
+        reflection::add_slots(&mut reflection, module, &alike, &self.options.text);
+        for (target, module) in others.into_iter().zip(other_modules) {
+            if let Some(module) = module {
                 reflection::add_slots(&mut reflection, module, &[target], &self.options.text);
             }
         }
-        reflection::add_slots(&mut reflection, module, &alike, &self.options.text);
         Ok(reflection)
+    }
+
+    /// The IR from which a `target` that reads the shader otherwise takes its slots, unless it cannot read it.
+    fn module_for_slots(&self, whole: &Shader, target: &Target) -> Option<ir::Module> {
+        #[cfg(feature = "hlsl-in")]
+        if let Body::Ir(own) = &self.shader.body
+            && let Ok(Some(module)) = hlsl_in::with_direct3d_registers(self.module.as_ref().unwrap_or(own))
+        {
+            return self.shader.with_writer(Some(module), self.options, |writer| writer.prepared()).ok();
+        }
+        let other = whole.other_reading_for(target).ok()?;
+        other.as_deref().unwrap_or(whole).with_writer(None, self.options, |writer| writer.prepared()).ok()
     }
 
     fn spirv(&mut self, mut environment: Option<Environment>) -> base::Result<Cow<'a, spirv::Module>> {

@@ -14,7 +14,9 @@ fn write(name: &str, source: &str) -> Result<String, hachure::Error> {
 #[track_caller]
 fn shows(name: &str, source: &str, pieces: &[&str]) {
     let text = write(name, source).unwrap_or_else(|error| panic!("{error}"));
-    pieces.iter().for_each(|piece| assert!(text.contains(piece), "`{piece}` is not in:\n{text}"));
+    for piece in pieces {
+        assert!(text.contains(piece), "`{piece}` is not in:\n{text}");
+    }
     if let Err(error) = Shader::read("written.wgsl", text.as_bytes(), &ReadOptions::default()) {
         panic!("{error}\n{text}");
     }

@@ -16,6 +16,7 @@ mod macros;
 mod objects;
 mod options;
 mod parse;
+mod portable;
 mod program;
 mod registers;
 mod scalars;
@@ -27,6 +28,7 @@ pub use dialect::Dialect;
 pub use ir::Platform;
 use ir::Stage;
 pub use options::{BufferLayout, Options, ResourceClass, Slot};
+pub use portable::with_direct3d_registers;
 use preprocess::{Input, Language};
 
 use crate::check::Checker;
@@ -69,7 +71,9 @@ pub fn compile(
     if let Some(tree) = tree {
         *tree = program.dump(input.sources);
     }
-    input.diagnostics.report(program.lower(options))
+    let mut module = input.diagnostics.report(program.lower(options))?;
+    module.origin.has_portable_resources = portable::has_portable_resources(&interner);
+    Some(module)
 }
 
 /// Checks a whole file and wraps its entry points, unless there is an error.

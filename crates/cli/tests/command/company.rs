@@ -45,3 +45,17 @@ fn hlsl_is_read_for_direct3d_unless_a_flag_asks_for_vulkan() {
     }
     assert!(folder.output("a.hlsl --to spvasm:vulkan1.3").contains("6.25"));
 }
+
+#[test]
+fn reflection_has_the_registers_that_hlsl_output_gets() {
+    let shader = "Texture2D idle; SamplerState even; Texture2D map; cbuffer Frame { float2 uv; };
+        float4 main() : SV_Target { return map.Sample(even, uv); }";
+    let hidden = format!("#ifdef __spirv__\nSamplerState extra;\n#endif\n{shader}");
+    for source in [shader, &hidden] {
+        let folder = Folder::with(&[("a.hlsl", source.as_bytes())]);
+        let reflection: serde_json::Value = serde_json::from_str(&folder.output("a.hlsl --to reflect")).unwrap();
+        let slots = reflection["entryPoints"][0]["slots"]["hlsl"].as_array().unwrap();
+        assert_eq!(slots.iter().map(|slot| slot["index"].as_u64().unwrap()).collect::<Vec<_>>(), [0, 0, 0]);
+        assert!(folder.output("a.hlsl --to hlsl").contains("map : register(t0)"));
+    }
+}

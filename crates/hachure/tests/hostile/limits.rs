@@ -86,7 +86,9 @@ fn deep_expressions_and_blocks() {
         for body in expressions(9000) {
             assert_refused(language, "", &body, "depth of this expression");
         }
-        statements(9000).iter().for_each(|body| assert_refused(language, "", body, "nesting of control flow"));
+        for body in statements(9000).iter() {
+            assert_refused(language, "", body, "nesting of control flow");
+        }
     }
     for language in [Hlsl, Glsl] {
         assert_refused(language, "", &nested(9000, "x = ", "x;", ""), "depth of this expression");

@@ -24,7 +24,9 @@ fn a_difference_comes_with_inputs_that_show_it_again() {
     let inputs: serde_json::Map<_, _> = serde_json::from_str(&difference.inputs).unwrap();
     for (body, value) in [(first, &difference.expected), (second, &difference.found)] {
         let mut runner = runner("again.comp", &source(body));
-        inputs.iter().for_each(|(name, value)| runner.set(name, value).unwrap());
+        for (name, value) in inputs.iter() {
+            runner.set(name, value).unwrap();
+        }
         runner.dispatch(difference.extent).unwrap();
         assert_eq!(runner.json(&difference.output).unwrap(), *value);
     }
