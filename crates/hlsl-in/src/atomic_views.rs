@@ -30,10 +30,12 @@ pub fn resolve(module: &mut Module) -> Result<()> {
     module.rewrite_only(uses_pointer, adapt)
 }
 
+/// No other pure `OpBitcast` is raw: the IR has its own for values, and the user's instructions count as writing.
 fn is_cast(raw: &RawData) -> bool {
     raw.core() == Some(spirv::Op::Bitcast) && raw.effect == Effect::Pure
 }
 
+/// Whether the first operand may be a pointer whose type has changed.
 fn uses_pointer(op: Op) -> bool {
     matches!(op, Op::Member(_) | Op::Element | Op::Load | Op::Store | Op::Atomic(..))
 }

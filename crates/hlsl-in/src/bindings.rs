@@ -18,6 +18,7 @@ pub struct Place {
 }
 
 impl Place {
+    /// An append or consume buffer has its counter even if no code uses it.
     fn always_counts(&self) -> bool {
         matches!(self.resource.kind, ResourceKind::Append | ResourceKind::Consume)
     }
@@ -58,6 +59,7 @@ pub fn add_counters(module: &mut Module, options: &Options) {
     }
 }
 
+/// `innermost`, in as many arrays as `ty` has, and of the same lengths.
 pub fn with_innermost(module: &mut Module, ty: ir::Type, innermost: ir::Type) -> ir::Type {
     let ir::TypeData::Array { element, length } = module.types.get(ty) else { return innermost };
     let element = with_innermost(module, element, innermost);
@@ -100,6 +102,7 @@ struct Binder<'a> {
     counts_elements: bool,
 }
 
+/// Goes in DXC's order, so that the numbers agree: what was asked for, the other resources, counters, and heaps.
 pub fn assign(module: &mut Module, options: &Options) -> Result<()> {
     let (heaps, declared): (Vec<_>, Vec<_>) =
         places(module).into_iter().partition(|place| place.resource.role == ResourceRole::Heap);
@@ -189,6 +192,7 @@ impl Binder<'_> {
         Ok(Some(Slot { set: self.set_of(first), binding: number.saturating_add(options.shift_of(class, space)) }))
     }
 
+    /// Binds a declaration and its counter, as far as the source or the options say where.
     fn bind_as_asked(&mut self, declaration: &[Place]) -> Result<()> {
         let first = &declaration[0];
         let slot = self.asked_slot(first)?;
@@ -220,11 +224,13 @@ impl Binder<'_> {
         }
     }
 
+    /// Two globals may take one slot, as a texture and its sampler do.
     fn take(&mut self, global: Global, Slot { set, binding }: Slot) {
         self.module.globals[global].binding = Some(Binding { set, binding });
         self.taken.insert(Binding { set, binding });
     }
 
+    /// Gives the places of a declaration the bindings from `first` on.
     fn bind(&mut self, declaration: &[Place], first: Slot) {
         let request = declaration[0].resource.request;
         let counts_up = self.maps_freely() || request.register.is_some() || request.binding.is_some();
@@ -253,6 +259,7 @@ impl Binder<'_> {
         self.options.rules().always_maps_bindings || self.options.auto_map_bindings
     }
 
+    /// The first slot from which all of `declaration` fits.
     fn free_slot_for(&mut self, declaration: &[Place]) -> Slot {
         let first = &declaration[0];
         let set = self.set_of(first);
@@ -281,6 +288,7 @@ impl Binder<'_> {
         self.module.globals[place.global].counter.filter(|&counter| place.always_counts() || self.used[counter])
     }
 
+    /// Gives a counter that is needed, and has no binding yet, a free one in the set of its buffer.
     fn bind_counter(&mut self, place: &Place) {
         if let Some(counter) = self.needed_counter(place)
             && self.module.globals[counter].binding.is_none()
@@ -314,6 +322,7 @@ impl Binder<'_> {
         }
     }
 
+    /// An input or an output stays even if it is unused, since the neighbouring stage expects it.
     fn drop_unused(self) {
         let mut kept = self.used;
         for &global in self.module.entry_points.iter().flat_map(|entry| &entry.interface) {

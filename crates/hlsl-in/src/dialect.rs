@@ -48,7 +48,7 @@ rules! {
 
     // Syntax
 
-    /// Whether `template`, `operator`, `line`, `float4` and the like can be names, and any word an attribute or semantic.
+    /// Whether `template`, `line`, `float4` and the like can be names, and any word an attribute or a semantic.
     has_few_keywords: bool = false, true;
     /// Whether `float;`, a nameless or qualified `cbuffer`, and a missing `;` after a `}` are accepted.
     allows_loose_declarations: bool = false, true;

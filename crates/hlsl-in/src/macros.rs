@@ -6,7 +6,9 @@ use ir::Stage;
 
 use crate::Options;
 
+/// The number of a library, which also stands for a stage of ray tracing or one that is not known yet.
 const LIBRARY: u32 = 6;
+/// The name of each `__SHADER_STAGE_…`, its stage, and DXC's number for it.
 const STAGES: &[(&str, Option<Stage>, u32)] = &[
     ("PIXEL", Some(Stage::Fragment), 0),
     ("VERTEX", Some(Stage::Vertex), 1),
@@ -30,17 +32,25 @@ pub fn predefined(name: &str, options: &Options, stage: Option<Stage>) -> Option
         "hlsl_dx_compiler" => 1,
         "spirv__" | "feature_hlsl_vk_buffer_pointer" if is_for_vulkan => 1,
         "HLSL_ENABLE_16_BIT" if options.enable_16bit_types => 1,
+        // Shaders test these to learn which features they may use.
         "DXC_VERSION_MAJOR" => 1,
         "DXC_VERSION_MINOR" => 8,
         "DXC_VERSION_RELEASE" => 2505,
         "DXC_VERSION_COMMITS" => 0,
         "HLSL_VERSION" => options.version,
-        "SHADER_TARGET_STAGE" => STAGES.iter().find(|it| it.1 == stage).map_or(LIBRARY, |it| it.2),
+        "SHADER_TARGET_STAGE" => {
+            let row = STAGES.iter().find(|&&(_, listed, _)| listed == stage);
+            row.map_or(LIBRARY, |&(.., number)| number)
+        }
         "SHADER_TARGET_MAJOR" => options.shader_model.0,
         "SHADER_TARGET_MINOR" => options.shader_model.1,
         "SPIRV_MAJOR_VERSION__" if is_for_vulkan => options.spirv_version.0.into(),
         "SPIRV_MINOR_VERSION__" if is_for_vulkan => options.spirv_version.1.into(),
-        other => STAGES.iter().find(|it| Some(it.0) == other.strip_prefix("SHADER_STAGE_"))?.2,
+        other => {
+            let wanted = other.strip_prefix("SHADER_STAGE_")?;
+            let &(.., number) = STAGES.iter().find(|&&(name, ..)| name == wanted)?;
+            number
+        }
     };
     Some(format!(" {number}").into())
 }

@@ -4,6 +4,7 @@ use ir::{Dim, RegisterClass, ResourceKind};
 
 use crate::Options;
 
+/// What the checker needs to know of a class of objects. Several classes may be of one kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Texture(Texture),
@@ -31,6 +32,7 @@ pub enum Kind {
     Literal,
 }
 
+/// A typed `Buffer` and a subpass input count as textures too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Texture {
     pub dim: Dim,
@@ -49,6 +51,7 @@ bitflags::bitflags! {
     }
 }
 
+/// What can be done with a structured or a byte address buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Buffer {
     ReadOnly,
@@ -62,6 +65,7 @@ const fn texture(dim: Dim, traits: u8) -> Kind {
     Kind::Texture(Texture { dim, traits: Traits::from_bits_retain(traits) })
 }
 
+/// The bits of [`Traits`], which can be combined in a constant.
 const ARRAY: u8 = Traits::ARRAY.bits();
 const MS: u8 = Traits::MULTISAMPLED.bits();
 const RW: u8 = Traits::WRITABLE.bits();
@@ -192,6 +196,7 @@ impl Texture {
         }
     }
 
+    /// The IR's type for it, without a format.
     pub fn image(self, scalar: ir::Scalar) -> ir::ImageType {
         ir::ImageType {
             arrayed: self.has(Traits::ARRAY),
@@ -233,6 +238,7 @@ impl Kind {
         })
     }
 
+    /// Whether it is a rasterizer-ordered view.
     pub fn is_ordered(self) -> bool {
         match self {
             Kind::Texture(texture) => texture.has(Traits::ORDERED),
@@ -246,7 +252,8 @@ impl Kind {
     }
 }
 
-/// The order of the matrices that are a structured buffer's elements. Its type's `count` is 1 if that is not the default.
+/// The order of the matrices that are a structured buffer's elements. Its type's `count` is 1 if that is not
+/// the default.
 pub fn element_order(options: &crate::Options, count: u32) -> ir::MatrixOrder {
     if options.row_major == (count == 1) { ir::MatrixOrder::RowMajor } else { ir::MatrixOrder::ColumnMajor }
 }

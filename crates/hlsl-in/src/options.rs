@@ -70,6 +70,7 @@ pub struct Slot {
     pub binding: u32,
 }
 
+/// One call of [`Options::shift`].
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shift {
     pub class: ResourceClass,
@@ -252,6 +253,7 @@ impl Options {
         })
     }
 
+    /// What is added to the registers of a class in a space. A shift for that very space beats one for all.
     pub(crate) fn shift_of(&self, class: ResourceClass, space: u32) -> u32 {
         let of_class = || self.shifts.iter().rev().filter(|shift| shift.class == class);
         let shift = of_class().find(|it| it.space == Some(space)).or_else(|| of_class().find(|it| it.space.is_none()));

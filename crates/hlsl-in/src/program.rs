@@ -21,6 +21,7 @@ pub struct Program {
 }
 
 impl Program {
+    /// Drops the scopes, the templates and all else that only checking needs.
     pub fn new(file: Declarations<'_>, entries: Vec<Entry>) -> Self {
         let mut exports = Vec::new();
         if file.options.library {
@@ -90,6 +91,7 @@ impl Program {
     }
 }
 
+/// Lets a function of a library be linked to, by its name.
 fn export(function: &mut ir::Function) {
     let mut words = Vec::new();
     spirv::push_string(&mut words, &function.name);
@@ -97,6 +99,7 @@ fn export(function: &mut ir::Function) {
     function.decorations.push(ir::Annotation::new(spirv::Decoration::LinkageAttributes, &words));
 }
 
+/// What debug information says of the source, and the platform that the writers go by.
 fn record_origin(module: &mut Module, options: &Options) {
     let (major, minor) = options.shader_model;
     let origin = &mut module.origin;

@@ -34,6 +34,7 @@ pub enum TemplateArgument<'a> {
 }
 
 bitflags::bitflags! {
+    /// The words before a type. The parser takes any of them anywhere, and the checker refuses what is misplaced.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Modifiers: u64 {
         const CONST = 1 << 0;
@@ -125,6 +126,7 @@ pub enum TypeKind<'a> {
     Enum(&'a Enum<'a>),
 }
 
+/// A `struct`, a `class` or an `interface`, which do not differ.
 #[derive(Clone, Copy, Debug)]
 pub struct Struct<'a> {
     /// With arguments, it specializes a template.
@@ -151,6 +153,7 @@ pub struct Attribute<'a> {
     pub arguments: Exprs<'a>,
 }
 
+/// The namespace of an attribute.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AttributeOrigin {
     Plain,
@@ -173,6 +176,7 @@ pub struct Annotations<'a> {
     pub layout: &'a [Attribute<'a>],
 }
 
+/// What stands in `register(…)`, either part of which may be left out.
 #[derive(Clone, Copy, Debug)]
 pub struct Register {
     /// The class, as a lower-case letter, and the number.
@@ -207,6 +211,7 @@ pub struct Parameter<'a> {
     pub declarator: Declarator<'a>,
 }
 
+/// A prototype, or with a body a definition.
 #[derive(Clone, Copy, Debug)]
 pub struct Function<'a> {
     pub attributes: &'a [Attribute<'a>],
@@ -240,6 +245,7 @@ pub struct TemplateParameter<'a> {
     pub default: Option<TemplateArgument<'a>>,
 }
 
+/// What can stand in a file, a namespace, a buffer or a struct, and most of it in a function too.
 #[derive(Clone, Copy, Debug)]
 pub enum Declaration<'a> {
     Variables(&'a Variables<'a>),
@@ -344,6 +350,7 @@ pub struct Branch<'a> {
 }
 
 impl Path<'_> {
+    /// That of the last name, which is what a message is about.
     pub fn span(&self) -> Span {
         self.last.name.span
     }
@@ -380,6 +387,7 @@ impl<'a> Expr<'a> {
 }
 
 impl Declarator<'_> {
+    /// The declared name, without its qualifiers.
     pub fn ident(&self) -> Option<Ident> {
         self.name.as_ref().map(|path| path.last.name)
     }

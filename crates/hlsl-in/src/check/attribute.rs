@@ -9,6 +9,7 @@ use super::expression::{check_constant, check_unsigned};
 use crate::attributes;
 use crate::syntax::{Attribute, AttributeOrigin};
 
+/// An argument may be any constant expression, which is why this needs a checker.
 pub fn number_argument(c: &mut Checker<'_, '_>, attribute: &Attribute, index: usize) -> Result<u32> {
     check_unsigned(c, attributes::argument(c.interner, attribute, index)?)
 }

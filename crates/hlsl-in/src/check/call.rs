@@ -58,6 +58,7 @@ pub fn check_call(
     call_object(c, object, arguments, span)
 }
 
+/// A value is called through its `operator()`.
 fn call_object(c: &mut Checker<'_, '_>, object: Expr, arguments: syntax::Exprs, span: Span) -> Result<Expr> {
     let mut operands = check_arguments(c, arguments)?;
     operands.insert(0, object);
@@ -112,6 +113,7 @@ pub fn call_named(c: &mut Checker<'_, '_>, path: &Path, arguments: syntax::Exprs
     }
 }
 
+/// A method of a struct, a field that can be called, or a built-in method of an object.
 fn call_method(
     c: &mut Checker<'_, '_>,
     object: Expr,
@@ -167,6 +169,7 @@ pub fn call_operator(c: &mut Checker<'_, '_>, operator: &str, operands: &[Expr],
     resolve_call(c, &candidates, &site).map(Some)
 }
 
+/// Calls the best of the user's `candidates`, where no intrinsic competes.
 fn resolve_call(c: &mut Checker<'_, '_>, candidates: &[Overload], site: &Site<'_>) -> Result<Expr> {
     match choose(c, candidates, site)? {
         Some(chosen) => invoke(c, chosen.function, site),

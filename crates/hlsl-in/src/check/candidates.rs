@@ -14,6 +14,7 @@ use crate::syntax;
 
 type Candidates = SmallVec<[Overload; 4]>;
 
+/// One name may mean the functions of several scopes, by `using` or by the types of the arguments.
 type Sets = SmallVec<[Overloads; 2]>;
 
 /// Up to so many candidates, trying each is as quick as looking the arguments up.
@@ -147,6 +148,7 @@ fn count_bare_parameters(file: &Declarations<'_>, instance: Function) -> usize {
     callable.syntax.parameters.iter().filter(is_bare).count()
 }
 
+/// The error for a call that none of the `candidates` can take.
 pub fn no_match(file: &Declarations<'_>, candidates: &[Overload], site: &Site<'_>) -> Diagnostic {
     let given = file.spell_all(site.arguments.iter().map(|&argument| file.type_of(argument)));
     let error = Diagnostic::error(site.span, format!("no overload of `{}` takes ({given})", site.name));

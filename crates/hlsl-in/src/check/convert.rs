@@ -165,6 +165,7 @@ pub fn concrete_type(tree: &Tree, expr: Expr) -> Type {
     }
 }
 
+/// Gives a literal its [`concrete_type`]. Anything else stays as it is.
 pub fn make_concrete(file: &mut Declarations<'_>, expr: Expr) -> Result<Expr> {
     coerce(file, expr, concrete_type(&file.tree, expr))
 }

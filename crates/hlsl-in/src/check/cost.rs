@@ -8,12 +8,18 @@ use crate::declared::types::leaf_type;
 use crate::objects::Kind;
 use crate::scalars;
 
-/// The costs of an implicit conversion's steps. Each outweighs a call's worth of those before it.
+/// The costs of an implicit conversion's steps. Each outweighs a call's worth of those before it, so that a sum
+/// compares as a list of counts would. This one changes no value, as from `float1` to `float`.
 const RENAMING: u64 = 1;
+/// A literal takes another type of its kind than its usual one.
 const LITERAL: u64 = 1 << 6;
+/// A scalar fills a vector or a matrix.
 const SPLAT: u64 = 1 << 14;
+/// A scalar is widened.
 const PROMOTION: u64 = 1 << 20;
+/// A scalar's value may change.
 const CONVERSION: u64 = 1 << 28;
+/// Lanes are dropped.
 const TRUNCATION: u64 = 1 << 38;
 
 /// What it costs to change the shape, if that can be done implicitly.

@@ -19,10 +19,12 @@ use crate::objects::Kind;
 use crate::syntax::{Path, Suffix, TemplateArgument};
 use crate::{attributes, intrinsics, scalars, syntax};
 
+/// Every conversion in the result is explicit. Its own type may still be a literal's.
 pub fn check_expression(c: &mut Checker<'_, '_>, expr: &syntax::Expr) -> Result<Expr> {
     c.descend(1, expr.span, |c| dispatch(c, expr))
 }
 
+/// Operands are checked from left to right, so that errors and warnings come in the order of the source.
 fn dispatch(c: &mut Checker<'_, '_>, expr: &syntax::Expr) -> Result<Expr> {
     use syntax::ExprKind as Syntax;
     let span = expr.span;
@@ -123,6 +125,7 @@ pub fn named_value(c: &mut Checker<'_, '_>, path: &Path, span: Span) -> Result<E
             Some(&text) => Ok(text),
             None => c.file.read(variable, span),
         },
+        // The field may be one of a base, which `this` is then converted to.
         Some(Entity::Field(owner, index)) if c.body.this.is_some() => {
             let this = read_this(c, span)?;
             let this = convert(c, this, Type::Struct(owner))?;
@@ -131,17 +134,23 @@ pub fn named_value(c: &mut Checker<'_, '_>, path: &Path, span: Span) -> Result<E
         Some(Entity::Field(..)) => error(span, format!("the field `{name}` needs an object")),
         Some(Entity::Functions(_)) => error(span, format!("`{name}` is a function, and must be called")),
         Some(_) => error(span, format!("`{name}` is not a value")),
+        // A heap has no global until an element of it is given a type, and then one for each type.
         None if matches!(name, "ResourceDescriptorHeap" | "SamplerDescriptorHeap") => {
             let heap = object_of(c.file, Kind::Heap, None, 0)?;
             c.file.tree.add(ExprKind::Construct(sema::Arguments::new()), heap, span)
         }
-        None => match intrinsics::constant(name, is_vulkan(c.interner, path)) {
-            Some(value) => Ok(c.file.tree.number(value, span)),
-            None => Err(hints::unknown(c, path.last.name, "name")),
-        },
+        None => {
+            let is_in_vk = is_vulkan(c.interner, path);
+            let value = if is_in_vk { intrinsics::vulkan_constant(name) } else { intrinsics::constant(name) };
+            match value {
+                Some(value) => Ok(c.file.tree.number(value, span)),
+                None => Err(hints::unknown(c, path.last.name, "name")),
+            }
+        }
     }
 }
 
+/// The size that the type has in a byte address buffer. An operand that is a value is not evaluated.
 fn check_size_of(c: &mut Checker<'_, '_>, operand: &TemplateArgument, span: Span) -> Result<Expr> {
     let ty = match operand {
         TemplateArgument::Type(name) => resolve_type(c, name)?.ty,
@@ -169,6 +178,7 @@ pub fn check_constant(c: &mut Checker<'_, '_>, expr: &syntax::Expr, ty: Option<T
     }
 }
 
+/// The value of a constant that must be known now, and so cannot be a specialization constant.
 pub fn check_integer(c: &mut Checker<'_, '_>, expr: &syntax::Expr) -> Result<i128> {
     let constant = check_constant(c, expr, None)?;
     match c.file.tree.module.as_number(constant) {

@@ -49,6 +49,7 @@ fn names_a_type(tree: &Tree, selector: Expr) -> bool {
     matches!(tree[selector].kind, ExprKind::Convert(inner) if matches!(tree[inner].ty.flavor(), sema::Flavor::Named(_)))
 }
 
+/// Whether the statements before the first `break` can finish.
 fn can_reach_break(tree: &Tree, body: &[Stmt]) -> bool {
     let first = body.iter().position(|statement| breaks(std::slice::from_ref(statement)));
     first.is_some_and(|first| can_finish(tree, &body[..first]))

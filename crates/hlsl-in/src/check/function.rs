@@ -29,6 +29,7 @@ pub fn overloads_for(c: &mut Checker<'_, '_>, scope: Scope, name: Ident) -> Resu
     Ok(overloads)
 }
 
+/// Those of a function that is not declared, to compare with an instance of a template.
 pub fn parameter_types(c: &mut Checker<'_, '_>, function: &syntax::Function) -> Result<Vec<Type>> {
     let mut types = Vec::new();
     for parameter in function.parameters {
@@ -179,6 +180,7 @@ pub fn declare_function<'a>(
         let variable = declare_parameter(c, parameter)?;
         parameters.push(variable);
         match &parameter.declarator.initializer {
+            // A default is checked once, here, and each call that needs it shares the expression.
             Some(default) => defaults.push(check_initializer(c, default, c.file.tree.variables[variable].ty)?),
             None if defaults.is_empty() => {}
             None => {
@@ -196,6 +198,7 @@ pub fn declare_function<'a>(
     Ok(function)
 }
 
+/// Its variable gets a name in a scope only when the body is checked.
 fn declare_parameter(c: &mut Checker<'_, '_>, parameter: &Parameter) -> Result<Variable> {
     let declared = parameter_type(c, parameter)?;
     let ty = declared.ty;
@@ -220,6 +223,7 @@ fn declare_parameter(c: &mut Checker<'_, '_>, parameter: &Parameter) -> Result<V
     Ok(c.file.tree.variables.push(data))
 }
 
+/// How an argument of type `ty` is passed.
 fn direction_of(file: &Declarations<'_>, parameter: &Parameter, ty: Type) -> Direction {
     match file.kind_of(ty) {
         // A stream is written `inout`, but its value is only its number.
@@ -245,6 +249,7 @@ fn direction_of(file: &Declarations<'_>, parameter: &Parameter, ty: Type) -> Dir
 /// Checks the queued bodies, each with a checker of its own, unless `c` is in a body itself.
 pub fn check_pending(c: &mut Checker<'_, '_>) {
     while !c.file.functions.pending.is_empty() && c.body.function.is_none() {
+        // A struct inside one of these bodies queues its methods for the next round.
         for function in std::mem::take(&mut c.file.functions.pending) {
             let Some(Callable { syntax, scope, owner, template_depth, .. }) = c.file.functions.callables[function]
             else {
@@ -260,6 +265,7 @@ pub fn check_pending(c: &mut Checker<'_, '_>) {
     }
 }
 
+/// Gives `function` its statements. The checker stands in a new scope for the parameters.
 fn check_body<'a>(c: &mut Checker<'_, 'a>, function: Function, syntax: &'a syntax::Function<'a>) -> Result<()> {
     let FunctionData { parameters, result, span, .. } = c.file.tree.functions[function].clone();
     // From the end, since the syntax has no `this`.

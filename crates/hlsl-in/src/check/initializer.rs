@@ -46,6 +46,7 @@ fn check_list(c: &mut Checker<'_, '_>, items: syntax::Exprs, values: &mut Argume
     Ok(())
 }
 
+/// How many scalars and objects `values` hold.
 fn count_leaves(tree: &Tree, values: &[Expr]) -> usize {
     values.iter().fold(0, |sum, &value| sum.saturating_add(tree.types.summary(tree[value].ty).leaves))
 }

@@ -66,6 +66,7 @@ impl Rules for Fitting<'_, '_> {
         }
     }
 
+    /// What a `$name` is for the texture whose method is called.
     fn lanes(&self, name: u8) -> u32 {
         match self.object.and_then(|object| self.file.kind_of(object)) {
             Some(Kind::Texture(texture)) => texture.lanes(name),
@@ -107,6 +108,7 @@ struct Fit {
     cost: u64,
 }
 
+/// What the best intrinsic called `name` would cost, to weigh against a function of the user's.
 pub fn intrinsic_cost(file: &Declarations<'_>, name: &str, site: &Site<'_>) -> Option<u64> {
     best_row(file, name, site).map(|fit| fit.cost)
 }
@@ -229,7 +231,7 @@ fn make_payload(tree: &mut Tree, expr: Expr) {
     }
 }
 
-/// The built-ins that no signature describes, because their template arguments are not types or their result is a place.
+/// The built-ins that no signature describes: their template arguments are not types, or their result is a place.
 fn call_template_intrinsic(c: &mut Checker<'_, '_>, site: &Site<'_>) -> Result<Option<Expr>> {
     let span = site.span;
     let is_pointer = |c: &Checker, expr| c.kind_of(c.type_of(expr)) == Some(Kind::BufferPointer);
@@ -250,6 +252,7 @@ fn call_template_intrinsic(c: &mut Checker<'_, '_>, site: &Site<'_>) -> Result<O
             }
             c.file.tree.add(ExprKind::Convert(pointer), ty, span)?
         }
+        // The last argument of these two is an alignment, which is not used.
         ("vk::RawBufferLoad", None, explicit, &[address] | &[address, _]) => {
             let ty = if let [Argument::Type(declared)] = explicit { declared.ty } else { Type::U32 };
             at_address(c, address, ty, span)?
@@ -304,6 +307,7 @@ fn ask_for_mode(c: &mut Checker<'_, '_>, site: &Site<'_>) -> Result<Expr> {
     let words: Vec<u32> = constants.iter().filter_map(|&constant| module.as_u32(module.default_of(constant))).collect();
     let Some((&kind, words)) = words.split_first() else { return follow_up() };
     let mut mode = ir::Annotation::new(ir::ExecutionMode(kind), words);
+    // Its operands are then constants, which may be specialized, and not words.
     if site.name.ends_with("_id") {
         mode.words.clear();
         mode.constants = constants.split_off(1);

@@ -55,6 +55,7 @@ pub fn buffer_contents(file: &mut Declarations<'_>, expr: Expr) -> Result<Expr> 
     coerce(file, stored, file.argument_of(ty))
 }
 
+/// The struct that a buffer holds. The value of a buffer is a pointer to that.
 fn dereference(file: &mut Declarations<'_>, buffer: Expr) -> Result<Expr> {
     let contents = file.objects.contents.get(&file.type_of(buffer)).copied().unwrap_or(Type::Void);
     file.tree.add(ExprKind::Dereference(buffer), contents, file.tree[buffer].span)

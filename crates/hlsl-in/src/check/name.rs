@@ -51,6 +51,7 @@ pub fn open_namespace(c: &mut Checker<'_, '_>, name: Ident) -> Result<Scope> {
     Ok(scope)
 }
 
+/// `using namespace N;`. Even what `N` declares later is seen here.
 pub fn use_namespace(c: &mut Checker<'_, '_>, path: &Path) -> Result<()> {
     match look_up(c, path)? {
         Some(Entity::Namespace(scope)) => c.file.scopes.import(c.scope, scope),

@@ -21,6 +21,7 @@ use crate::error::{error, follow_up};
 use crate::objects::Kind;
 use crate::{scalars, syntax};
 
+/// What a binary operator, or the assignment that is made of it, does to numbers.
 fn operation(operator: Punctuation) -> Option<Op> {
     Some(match operator {
         Plus | PlusEqual | PlusPlus => Op::Add,
@@ -61,11 +62,13 @@ pub fn apply_operation(file: &mut Declarations<'_>, op: Op, operands: &[Expr], t
     file.tree.add(ExprKind::Operation(op, converted), ty, span)
 }
 
+/// The error for operands of types that `operator` does not take.
 fn misapplied(file: &Declarations<'_>, operator: Punctuation, operands: &[Expr], span: Span) -> Diagnostic {
     let types: Vec<_> = operands.iter().map(|&operand| format!("`{}`", file.spell(file.type_of(operand)))).collect();
     Diagnostic::error(span, format!("`{}` cannot be applied to {}", operator.text(), types.join(" and ")))
 }
 
+/// A prefix operator. `!` makes booleans of any numbers, and the others promote booleans.
 pub fn check_unary(c: &mut Checker<'_, '_>, operator: Punctuation, operand: Expr, span: Span) -> Result<Expr> {
     if matches!(operator, PlusPlus | MinusMinus) {
         return check_step(c, operator, operand, UpdateForm::Prefix, span);
@@ -117,6 +120,7 @@ fn check_update(
 ) -> Result<Expr> {
     require_writable(c.file, target)?;
     let ty = c.type_of(target);
+    // The operation is in the type in which the two sides meet, and only its result is converted back.
     let previous = c.file.tree.add(ExprKind::Previous, ty, c.file.tree[target].span)?;
     let value = check_arithmetic(c, operator, previous, operand, span)?;
     let value =
@@ -139,6 +143,7 @@ pub fn check_chain(c: &mut Checker<'_, '_>, last: &syntax::Expr) -> Result<Expr>
     Ok(value)
 }
 
+/// One link of a chain. `right` is still unchecked, since after `=` it may be a list.
 fn check_binary(
     c: &mut Checker<'_, '_>,
     operator: Punctuation,
@@ -289,6 +294,7 @@ fn operation_and_type(
 /// The type in which `value` is shifted by a `count`. DXC makes a literal an `int`, or a `uint` beside a `uint`.
 fn shifted_base(file: &Declarations<'_>, value: Expr, count: Base) -> Base {
     let own = scalars::promoted(concrete_type(&file.tree, value).base().unwrap_or(count));
+    // Any other value keeps its type, whatever that of the count.
     let is_literal = file.type_of(value).flavor() == Flavor::Literal;
     if !is_literal || file.rules.shifts_literals_as_they_are || own.scalar.bits() == 64 {
         return own;

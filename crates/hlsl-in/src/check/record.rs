@@ -72,6 +72,7 @@ fn earlier_struct(c: &Checker<'_, '_>, record: &Struct) -> Option<StructId> {
     if is_definition && is_defined { None } else { Some(id) }
 }
 
+/// A `static` variable, a type or an alias in a struct is declared as it would be outside, but in the struct's scope.
 fn declare_member<'a>(
     c: &mut Checker<'_, 'a>,
     member: &'a Declaration<'a>,
@@ -130,6 +131,7 @@ fn declare_fields<'a>(
     base.map(drop)
 }
 
+/// A field, with its place in a buffer as far as the source says it.
 fn check_field(
     c: &mut Checker<'_, '_>,
     base: Declared,
@@ -220,6 +222,7 @@ pub fn read_port(
     Ok(port)
 }
 
+/// Adds what Vulkan's attributes say, or the decorations of inline SPIR-V that mean the same.
 fn read_port_attributes(c: &mut Checker<'_, '_>, attributes: &[Attribute], port: &mut Port) -> Result<()> {
     let io = &mut port.io;
     io.location = attribute_number(c, attributes, "vk::location")?.or(io.location);

@@ -1,4 +1,4 @@
-//! What the host binds: resources, constant buffers, push constants, and the uniforms outside any buffer.
+//! Declares what the host binds: resources, constant buffers, push constants, and the uniforms outside any buffer.
 
 use base::{Interner, Name, Result, limits};
 use ir::{Access, BindingRequest, RegisterClass, ResourceRole, Space};
@@ -42,6 +42,7 @@ pub fn declare_buffer<'a>(c: &mut Checker<'_, 'a>, buffer: &'a syntax::Buffer<'a
     let special = special_space(c.interner, buffer.attributes).or(special_space(c.interner, buffer.annotations.layout));
     let request = binding_request(c, buffer.attributes, buffer.annotations, kind.resource_class())?;
     let block = open_block(c.file, c.file.name(buffer.name), special.unwrap_or(space), buffer.span);
+    // A buffer inside another is a buffer of its own.
     let outer = c.file.resources.open_buffer.replace(block);
     check_declarations(c, buffer.members);
     let Some(mut block) = std::mem::replace(&mut c.file.resources.open_buffer, outer) else { return Ok(()) };
@@ -54,6 +55,7 @@ pub fn declare_buffer<'a>(c: &mut Checker<'_, 'a>, buffer: &'a syntax::Buffer<'a
             &[],
         );
     }
+    // For Direct3D, the members without a `packoffset` follow those that have one.
     if c.options.is_for_direct3d() {
         block = place_after_registers(c.file, block)?;
     }

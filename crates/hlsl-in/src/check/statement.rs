@@ -35,6 +35,7 @@ fn check_child<'a>(c: &mut Checker<'_, 'a>, statement: &'a syntax::Stmt<'a>) -> 
     })
 }
 
+/// In it, `break` and `continue` are allowed.
 fn check_loop_body<'a>(c: &mut Checker<'_, 'a>, statement: &'a syntax::Stmt<'a>) -> Vec<Stmt> {
     let outer = c.body;
     c.body = Body { can_break: true, can_continue: true, ..outer };
@@ -154,6 +155,7 @@ fn check_condition<'a>(c: &mut Checker<'_, 'a>, condition: &'a Condition<'a>, in
     }
 }
 
+/// Any scalar is true unless it is zero.
 fn as_truth(c: &mut Checker<'_, '_>, condition: Expr) -> Result<Expr> {
     let ty = c.type_of(condition);
     if ty.shape().count() > 1 && !c.rules.takes_first_lane {
@@ -193,6 +195,7 @@ fn check_loop<'a>(
     Ok(StmtKind::Loop { test, step, body, hint })
 }
 
+/// A selector that is no integer is converted to one. A case may fall through into the next.
 fn check_switch<'a>(
     c: &mut Checker<'_, 'a>,
     selector: &'a Condition<'a>,
@@ -245,6 +248,7 @@ fn check_cases<'a>(c: &mut Checker<'_, 'a>, statements: &'a [syntax::Stmt<'a>], 
     }
 }
 
+/// A repeated label still starts its case, so that the statements after it are checked.
 fn start_case(c: &mut Checker<'_, '_>, value: Option<&syntax::Expr>, span: Span, cases: &mut Cases) -> Result<()> {
     let mut label = None;
     if let Some(value) = value {
@@ -257,6 +261,7 @@ fn start_case(c: &mut Checker<'_, '_>, value: Option<&syntax::Expr>, span: Span,
     Ok(())
 }
 
+/// The value is treated as an initialiser, so it may be a list in braces.
 fn check_return(
     c: &mut Checker<'_, '_>,
     value: Option<&syntax::Expr>,

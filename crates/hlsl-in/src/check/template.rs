@@ -30,6 +30,7 @@ fn declared_name<'a>(declaration: &Declaration<'a>) -> Option<(&'a [Segment<'a>]
     }
 }
 
+/// The struct that a declaration declares or defines, if it is one of a struct.
 fn as_record<'a>(declaration: &Declaration<'a>) -> Option<&'a syntax::Struct<'a>> {
     let Declaration::Variables(variables) = declaration else { return None };
     if let TypeKind::Struct(record) = variables.ty.kind { Some(record) } else { None }
@@ -94,6 +95,7 @@ fn template_named(c: &Checker<'_, '_>, segment: &Segment) -> Option<Template> {
     }
 }
 
+/// Adds a template to the functions of its name, or defines the one that has a prototype there.
 fn declare_function_template<'a>(
     c: &mut Checker<'_, 'a>,
     generic: Generic<'a>,
@@ -157,6 +159,7 @@ fn specialize_function<'a>(
     error(function.name.span(), format!("no template `{}` has this specialization", c.text(function.name.last.name)))
 }
 
+/// Those that are written after a name, which may be none.
 pub fn template_arguments(c: &mut Checker<'_, '_>, segment: &Segment) -> Result<Vec<Argument>> {
     let Some(arguments) = segment.arguments else { return Ok(Vec::new()) };
     arguments.iter().map(|argument| template_argument(c, argument)).collect()
@@ -175,7 +178,8 @@ fn template_argument(c: &mut Checker<'_, '_>, argument: &TemplateArgument) -> Re
     Ok(Argument::Type(declared))
 }
 
-/// A scope in which the parameters of `generic` stand for the `given` arguments or for their defaults, and all of those.
+/// A scope in which the parameters of `generic` stand for the `given` arguments or for their defaults, and the
+/// argument that each has in the end.
 fn bind_arguments(
     c: &mut Checker<'_, '_>,
     generic: Generic<'_>,

@@ -95,6 +95,7 @@ fn qualify(c: &mut Checker<'_, '_>, mut declared: Declared, name: &TypeName) -> 
         declared.range = if has(Modifiers::SNORM) { TexelRange::Snorm } else { TexelRange::Unorm };
     }
     c.file.tree.mentions_precise |= declared.is_precise;
+    // A heap's view of this type is then coherent too.
     if declared.is_coherent {
         c.file.resources.coherent_types.insert(innermost);
     }
@@ -135,6 +136,7 @@ fn check_length(c: &mut Checker<'_, '_>, length: &crate::syntax::Expr) -> Result
     }
 }
 
+/// The user's type of that name, or else the built-in one.
 fn named_type(c: &mut Checker<'_, '_>, path: &Path) -> Result<Declared> {
     let name = path.last.name;
     match look_up(c, path)? {
@@ -200,6 +202,7 @@ fn numeric_template(arguments: &[Argument], extents: usize, span: Span) -> Resul
         }
         _ => return error(span, "a vector or a matrix takes a scalar type and its size"),
     };
+    // What is left out is 4, and a bare `vector` is a `float4`.
     let extent = |index: usize| match arguments.get(index) {
         None => Ok(4),
         Some(&Argument::Value(extent @ 1..=4)) => Ok(extent as u8),

@@ -30,6 +30,7 @@ pub struct Site<'s> {
 }
 
 impl Site<'_> {
+    /// Whether it has any of these.
     pub fn has(&self, modifiers: Modifiers) -> bool {
         self.modifiers.intersects(modifiers)
     }
@@ -135,6 +136,7 @@ fn define_static_member(c: &mut Checker<'_, '_>, path: &Path, value: Option<Expr
     Ok(())
 }
 
+/// The statement that stores `value`, which has the variable's type already.
 fn assignment_to(file: &mut Declarations<'_>, variable: Variable, value: Expr, span: Span) -> Result<Stmt> {
     let target = file.read(variable, span)?;
     let assign = file.tree.add(ExprKind::Assign(target, value), file.type_of(target), span)?;
@@ -226,6 +228,7 @@ fn is_uniform(c: &Checker<'_, '_>, site: &Site<'_>, value: Option<Expr>) -> bool
     !is_own
 }
 
+/// The statement at which a variable that is not `static` comes into being.
 fn declare_local(c: &mut Checker<'_, '_>, site: &Site<'_>, variable: Variable, value: Option<Expr>) -> Result<Stmt> {
     if site.has(Modifiers::CONST) && value.is_none() && !c.rules.allows_unset_constants {
         return error(site.span, format!("the constant `{}` needs an initialiser", site.name));
@@ -237,6 +240,7 @@ fn declare_local(c: &mut Checker<'_, '_>, site: &Site<'_>, variable: Variable, v
     Ok(Stmt { kind: StmtKind::Declare(variable, value), span: site.span })
 }
 
+/// Refuses what makes no sense on a variable in this place.
 fn check_modifiers(c: &Checker<'_, '_>, site: &Site<'_>) -> Result<()> {
     if c.rules.ignores_misplaced_modifiers {
         return Ok(());
@@ -317,6 +321,7 @@ fn run_once(file: &mut Declarations<'_>, statement: Stmt, site: &Site<'_>) -> Re
     Ok(Stmt { kind: StmtKind::If { condition, then, otherwise: Vec::new(), hint: ir::Flags::empty() }, span })
 }
 
+/// The initialiser of a variable with `vk::constant_id` is its default.
 fn specialization_constant(c: &mut Checker<'_, '_>, site: &Site<'_>, default: Option<ir::Const>) -> Result<Storage> {
     let id = attribute_number(c, site.attributes, "vk::constant_id")?;
     let module = &mut c.file.tree.module;

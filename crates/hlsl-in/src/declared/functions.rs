@@ -52,6 +52,7 @@ impl<'a> Functions<'a> {
         with_syntax.filter(|(_, syntax)| syntax.body.is_some())
     }
 
+    /// The struct of which `function` is a method that is not `static`.
     pub fn owner_of(&self, function: Function) -> Option<StructId> {
         self.callables[function].as_ref()?.owner
     }
@@ -140,6 +141,7 @@ impl<'a> Functions<'a> {
     }
 }
 
+/// A `void` function that does nothing until statements are added to it.
 fn empty_function(tree: &mut Tree, name: &str, parameters: &[(&str, Type)]) -> Function {
     let mut variables = Vec::new();
     for &(name, ty) in parameters {

@@ -25,7 +25,7 @@ pub fn buffer_pointer(file: &mut Declarations<'_>, contents: Type, space: Space)
     packed_pointer(file, contents, space, packing_of(file, space))
 }
 
-/// Like [`Self::buffer_pointer`], whatever the packing of the space.
+/// Like [`buffer_pointer`], whatever the packing of the space.
 pub fn packed_pointer(file: &mut Declarations<'_>, contents: Type, space: Space, packing: Packing) -> Result<ir::Type> {
     let lowered = file.tree.lower_type(contents);
     let order = file.default_order();

@@ -1,7 +1,7 @@
 //! What a file has declared so far.
 //!
 //! Nothing here knows where in the file checking stands, or reports to the user, or checks an expression: that is
-//! [`crate::check`], which borrows the [`Declarations`] and adds to them.
+//! [`mod@crate::check`], which borrows the [`Declarations`] and adds to them.
 
 pub mod blocks;
 pub mod functions;

@@ -61,10 +61,12 @@ pub fn object_from_arguments(
     object_type(file, class, argument, count).map_err(|error| error.or_at(span))
 }
 
+/// The type of the first class of that kind.
 pub fn object_of(file: &mut Declarations<'_>, kind: Kind, argument: Option<Type>, count: u32) -> Result<Type> {
     object_type(file, objects::class_of(kind), argument, count)
 }
 
+/// The type of an object, made once, with the IR's type for its values.
 fn object_type(file: &mut Declarations<'_>, class: u32, argument: Option<Type>, count: u32) -> Result<Type> {
     if let Some(&known) = file.objects.types.get(&(class, argument, count)) {
         return Ok(known);

@@ -8,6 +8,7 @@ use super::functions::Callable;
 use super::{Overloads, Template};
 use crate::scalars;
 
+/// A member of a set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Overload {
     Function(Function),
@@ -24,6 +25,7 @@ impl Overload {
     }
 }
 
+/// The types of some parameters or arguments.
 type Signature = SmallVec<[Type; 4]>;
 
 #[derive(Default)]
@@ -60,6 +62,7 @@ impl OverloadSets {
         }
     }
 
+    /// Whether any member has a `this`.
     pub fn has_methods(&self, set: Overloads) -> bool {
         self.sets[set].has_methods
     }

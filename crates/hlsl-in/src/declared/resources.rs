@@ -142,6 +142,7 @@ pub fn heap_element(file: &mut Declarations<'_>, index: Expr, ty: Type, span: Sp
     file.tree.add(ExprKind::Index(heap, index), ty, span)
 }
 
+/// The array without a length as which `ty` sees its heap. All such arrays of one heap will share a binding.
 fn declare_heap(file: &mut Declarations<'_>, ty: Type, span: Span) -> Result<Variable> {
     let Some(kind) = file.kind_of(ty).filter(|kind| kind.resource_class().is_some()) else {
         return error(span, format!("a descriptor heap holds no `{}`", file.spell(ty)));

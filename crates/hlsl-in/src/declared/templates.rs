@@ -22,6 +22,7 @@ pub struct Generic<'a> {
     pub scope: Scope,
 }
 
+/// Nothing in a template is checked until it is instantiated, so it is only syntax and a scope.
 pub struct TemplateData<'a> {
     pub primary: Generic<'a>,
     /// The struct of which it is a member.

@@ -120,6 +120,7 @@ impl Declarations<'_> {
         }
     }
 
+    /// Whether `ty` is an array without a length.
     pub fn is_unsized(&self, ty: Type) -> bool {
         self.tree.types.as_array(ty).is_some_and(|array| array.length.is_none())
     }
@@ -138,6 +139,7 @@ impl Declarations<'_> {
         if let Type::Struct(id) = ty { self.records[id].origin.as_ref() } else { None }
     }
 
+    /// What a field says about passing between stages.
     pub fn port_of(&self, id: StructId, field: usize) -> Port {
         self.records[id].ports.get(field).cloned().unwrap_or_default()
     }

@@ -130,7 +130,7 @@ impl Wrapper<'_, '_, '_> {
 
     /// Where `side` is, in the terms of the table of semantics.
     fn place(&self, side: Side) -> Place {
-        let is_for_each = side.count.is_some();
+        let is_arrayed = side.count.is_some();
         if side.space == Space::Output {
             return match self.stage {
                 Stage::Vertex => Place::VertexOut,
@@ -139,18 +139,18 @@ impl Wrapper<'_, '_, '_> {
                 Stage::TessellationEvaluation => Place::DomainOut,
                 Stage::Geometry => Place::GeometryOut,
                 Stage::Fragment => Place::PixelOut,
-                Stage::Mesh if is_for_each => Place::MeshOut,
+                Stage::Mesh if is_arrayed => Place::MeshOut,
                 _ => Place::Nowhere,
             };
         }
         match self.stage {
             Stage::Vertex => Place::VertexIn,
-            Stage::TessellationControl if is_for_each => Place::HullPointIn,
+            Stage::TessellationControl if is_arrayed => Place::HullPointIn,
             Stage::TessellationControl if side.is_patch => Place::PatchIn,
             Stage::TessellationControl => Place::HullIn,
-            Stage::TessellationEvaluation if is_for_each => Place::DomainPointIn,
+            Stage::TessellationEvaluation if is_arrayed => Place::DomainPointIn,
             Stage::TessellationEvaluation => Place::DomainIn,
-            Stage::Geometry if is_for_each => Place::GeometryVertexIn,
+            Stage::Geometry if is_arrayed => Place::GeometryVertexIn,
             Stage::Geometry => Place::GeometryIn,
             Stage::Fragment => Place::PixelIn,
             Stage::Task => Place::AmplificationIn,
@@ -243,12 +243,14 @@ impl Wrapper<'_, '_, '_> {
         self.map_innermost(ty, |it| if it.scalar() == Some(Scalar::Bool) { it.with_base(Scalar::U32) } else { it })
     }
 
+    /// `ty`, with the `change` made inside all of its arrays.
     fn map_innermost(&mut self, ty: Type, change: fn(Type) -> Type) -> Result<Type> {
         let Some(array) = self.c.file.tree.types.as_array(ty) else { return Ok(change(ty)) };
         let element = self.map_innermost(array.element, change)?;
         self.c.file.tree.types.array(&mut self.c.file.tree.module, element, array.length)
     }
 
+    /// The type of a global that holds a `ty`, or one for each of `count` vertices or primitives.
     pub(super) fn lower_arrayed(&mut self, ty: Type, count: Option<u32>) -> ir::Type {
         let lowered = self.c.file.tree.lower_type(ty);
         count.map_or(lowered, |count| self.c.file.tree.module.array(lowered, count))

@@ -44,6 +44,7 @@ pub fn assign(module: &mut Module, stage: Stage, interface: &[Global], options: 
     Ok(())
 }
 
+/// Checks the locations that the source chose, and puts the other `globals` in order in the gaps between those.
 fn number(module: &mut Module, stage: Stage, globals: &[Global]) -> Result<()> {
     let mut chosen = Vec::new();
     for &global in globals {
@@ -74,16 +75,17 @@ fn number(module: &mut Module, stage: Stage, globals: &[Global]) -> Result<()> {
     Ok(())
 }
 
+/// What `global` takes if it starts at `start`. The array that has a value for each vertex takes no more.
 fn claim(module: &Module, stage: Stage, global: Global, start: u32) -> Claim {
     let data = &module.globals[global];
     let pointer = module.pointer_of(global);
-    let is_for_each_vertex = match (stage, pointer.space) {
+    let is_arrayed = match (stage, pointer.space) {
         (Stage::TessellationControl, _) | (Stage::TessellationEvaluation, Space::Input) => !data.io.patch,
         (Stage::Geometry, Space::Input) | (Stage::Mesh, Space::Output) => true,
         _ => data.io.interpolation == Interpolation::PerVertex,
     };
     let ty = match module.types.get(pointer.pointee) {
-        TypeData::Array { element, .. } if is_for_each_vertex => element,
+        TypeData::Array { element, .. } if is_arrayed => element,
         _ => pointer.pointee,
     };
     let stream = data.decorations.iter().find(|it| it.kind == Decoration::Stream).and_then(|it| it.words.first());

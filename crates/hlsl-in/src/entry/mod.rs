@@ -95,6 +95,7 @@ impl Parameter {
     }
 }
 
+/// Makes the function that is the entry point for the user's `function`.
 fn wrap(c: &mut Checker<'_, '_>, function: Function, stage: Stage) -> Result<Entry> {
     let name = c.file.tree.functions[function].name.clone();
     let span = c.file.tree.functions[function].span;
@@ -134,6 +135,7 @@ fn source_of<'a>(file: &Declarations<'a>, function: Function) -> Result<&'a synt
 }
 
 impl Wrapper<'_, '_, '_> {
+    /// Fills the body: the call, and around it what the stage needs.
     fn build(&mut self, function: Function, attributes: &[Attribute]) -> Result<()> {
         // A pixel shader with a rasterizer-ordered view is one critical section.
         let is_ordered = |data: &ir::GlobalData| data.resource.is_some_and(|resource| resource.is_ordered);

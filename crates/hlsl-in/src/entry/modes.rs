@@ -12,6 +12,7 @@ use crate::declared::Declarations;
 use crate::error::error;
 use crate::syntax::{Attribute, Modifiers};
 
+/// What `[shader(…)]` can say.
 const STAGES: &[(&str, Stage)] = &[
     ("vertex", Stage::Vertex),
     ("hull", Stage::TessellationControl),
@@ -29,6 +30,7 @@ const STAGES: &[(&str, Stage)] = &[
     ("callable", Stage::Callable),
 ];
 
+/// The attributes of a pixel shader that are each a mode without operands.
 const FRAGMENT_MODES: &[(&str, Mode)] = &[
     ("earlydepthstencil", Mode::EarlyFragmentTests),
     ("vk::post_depth_coverage", Mode::PostDepthCoverage),
@@ -42,6 +44,7 @@ const FRAGMENT_MODES: &[(&str, Mode)] = &[
     ("vk::stencil_ref_less_equal_back", Mode::StencilRefLessBackAMD),
 ];
 
+/// What `[domain(…)]` and `[partitioning(…)]` can say.
 const DOMAINS: &[(&str, Mode)] = &[("tri", Mode::Triangles), ("quad", Mode::Quads), ("isoline", Mode::Isolines)];
 
 const PARTITIONINGS: &[(&str, Mode)] = &[
@@ -50,6 +53,7 @@ const PARTITIONINGS: &[(&str, Mode)] = &[
     ("fractional_odd", Mode::SpacingFractionalOdd),
 ];
 
+/// What `[outputtopology(…)]` can say of a hull shader.
 const WINDINGS: &[(&str, Option<Mode>)] = &[
     ("point", Some(Mode::PointMode)),
     ("line", None),
@@ -57,6 +61,7 @@ const WINDINGS: &[(&str, Option<Mode>)] = &[
     ("triangle_ccw", Some(Mode::VertexOrderCcw)),
 ];
 
+/// What it can say of a mesh shader.
 const TOPOLOGIES: &[(&str, Mode)] =
     &[("point", Mode::OutputPoints), ("line", Mode::OutputLinesEXT), ("triangle", Mode::OutputTrianglesEXT)];
 
@@ -162,6 +167,7 @@ pub fn declared_stage(file: &Declarations<'_>, attributes: &[Attribute]) -> Resu
     choice(file, attributes, "shader", STAGES)
 }
 
+/// `[shader("node")]`, which marks a node of a work graph.
 fn node_attribute<'t>(interner: &Interner, attributes: &'t [Attribute<'t>]) -> Option<&'t Attribute<'t>> {
     let attribute = attributes::find(interner, attributes, "shader")?;
     let stage = attributes::text_argument(interner, attribute, 0).ok()?;

@@ -3,6 +3,7 @@
 use base::{Diagnostic, Result};
 use ir::{BuiltIn, EntryPoint, ExecutionMode as Mode, ImageMask, ImageOp, Module, Op, Space, Stage};
 
+/// Whether `op` looks at the other invocations of its quad, as sampling does to choose a level.
 fn takes_derivatives(op: Op) -> bool {
     use Op::*;
     match op {
@@ -38,6 +39,7 @@ pub fn finish(module: &mut Module, entry: &mut EntryPoint) -> Result<()> {
     Ok(())
 }
 
+/// Refuses `op` if the stage cannot have it, and adds the mode that it needs.
 fn check(module: &Module, entry: &mut EntryPoint, op: Op) -> Result<()> {
     if let Op::Raw(raw) = op
         && module.raws[raw].core() == Some(spirv::Op::BeginInvocationInterlockEXT)

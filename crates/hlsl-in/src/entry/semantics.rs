@@ -56,6 +56,7 @@ pub struct SystemValue {
     pub mode: Option<ExecutionMode>,
 }
 
+/// A row for a built-in that is no array and needs no mode.
 const fn value(
     name: &'static str,
     built_in: BuiltIn,
@@ -76,6 +77,7 @@ impl SystemValue {
     }
 }
 
+/// The scalar and the lanes of a built-in.
 const BOOL: (Scalar, u32) = (Scalar::Bool, 1);
 const UINT: (Scalar, u32) = (Scalar::U32, 1);
 const UINT3: (Scalar, u32) = (Scalar::U32, 3);
@@ -112,6 +114,8 @@ const PASSED_ON: &[Place] = &[
     DomainIn,
 ];
 
+/// The columns are the semantic, the built-in, its type, where it is that built-in, and where it is a plain value.
+/// `SV_Target` is plain wherever it can be, so its built-in is never used.
 #[rustfmt::skip]
 static SYSTEM_VALUES: &[SystemValue] = &[
     value("SV_Position", BuiltIn::Position, FLOAT4, ON_VERTICES, BESIDE_VERTICES),
@@ -122,10 +126,12 @@ static SYSTEM_VALUES: &[SystemValue] = &[
     value("SV_InstanceID", BuiltIn::InstanceIndex, UINT, &[VertexIn], AFTER_VERTEX_INPUT),
     value("SV_StartVertexLocation", BuiltIn::BaseVertex, UINT, &[VertexIn], &[]),
     value("SV_StartInstanceLocation", BuiltIn::BaseInstance, UINT, &[VertexIn], &[]),
-    value("SV_PrimitiveID", BuiltIn::PrimitiveId, UINT, &[HullIn, PatchIn, DomainIn, GeometryIn, GeometryOut, PixelIn, MeshOut], &[]),
+    value("SV_PrimitiveID", BuiltIn::PrimitiveId, UINT,
+        &[HullIn, PatchIn, DomainIn, GeometryIn, GeometryOut, PixelIn, MeshOut], &[]),
     value("SV_RenderTargetArrayIndex", BuiltIn::Layer, UINT, LAYERS, PASSED_ON),
     value("SV_ViewportArrayIndex", BuiltIn::ViewportIndex, UINT, LAYERS, PASSED_ON),
-    value("SV_ViewID", BuiltIn::ViewIndex, UINT, &[VertexIn, HullIn, PatchIn, DomainIn, GeometryIn, PixelIn, MeshIn], &[]),
+    value("SV_ViewID", BuiltIn::ViewIndex, UINT,
+        &[VertexIn, HullIn, PatchIn, DomainIn, GeometryIn, PixelIn, MeshIn], &[]),
     value("SV_ShadingRate", BuiltIn::PrimitiveShadingRateKHR, UINT, &[VertexOut, GeometryOut, MeshOut], PASSED_ON),
     value("SV_ShadingRate", BuiltIn::ShadingRateKHR, UINT, &[PixelIn], &[]),
     value("SV_CullPrimitive", BuiltIn::CullPrimitiveEXT, BOOL, &[MeshOut], &[]),
@@ -142,7 +148,8 @@ static SYSTEM_VALUES: &[SystemValue] = &[
     value("SV_Depth", BuiltIn::FragDepth, FLOAT, &[PixelOut], &[]),
     value("SV_DepthGreaterEqual", BuiltIn::FragDepth, FLOAT, &[PixelOut], &[]).with(ExecutionMode::DepthGreater),
     value("SV_DepthLessEqual", BuiltIn::FragDepth, FLOAT, &[PixelOut], &[]).with(ExecutionMode::DepthLess),
-    value("SV_StencilRef", BuiltIn::FragStencilRefEXT, UINT, &[PixelOut], &[]).with(ExecutionMode::StencilRefReplacingEXT),
+    value("SV_StencilRef", BuiltIn::FragStencilRefEXT, UINT, &[PixelOut], &[])
+        .with(ExecutionMode::StencilRefReplacingEXT),
     value("SV_Target", BuiltIn::Position, FLOAT4, &[], &[PixelOut]),
     value("SV_DispatchThreadID", BuiltIn::GlobalInvocationId, UINT3, IN_GROUPS, &[]),
     value("SV_GroupID", BuiltIn::WorkgroupId, UINT3, IN_GROUPS, &[]),
@@ -154,10 +161,13 @@ pub enum Meaning {
     /// It gets a location.
     Plain,
     System(&'static SystemValue),
+    /// A system value that cannot stand there.
     Misplaced,
+    /// It starts with `SV_`, but is no system value.
     Unknown,
 }
 
+/// Whether the name is reserved for system values, whether or not there is such a one.
 pub fn is_system(semantic: &str) -> bool {
     semantic.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("SV_"))
 }
@@ -176,6 +186,7 @@ pub fn meaning(name: &str, place: Place) -> Meaning {
     }
 }
 
+/// Those to suggest for one that is misspelt.
 pub fn names() -> impl Iterator<Item = &'static str> {
     SYSTEM_VALUES.iter().map(|row| row.name)
 }
@@ -187,7 +198,7 @@ pub fn split(semantic: &str) -> (&str, u32) {
 }
 
 /// The system value that a semantic of Direct3D 9 is at `place`.
-pub fn from_legacy<'n>(name: &'n str, place: Place) -> &'n str {
+pub fn from_legacy(name: &str, place: Place) -> &str {
     match (name.to_ascii_uppercase().as_str(), place) {
         ("POSITION", VertexOut) | ("VPOS", PixelIn) => "SV_Position",
         ("COLOR", PixelOut) => "SV_Target",

@@ -11,6 +11,7 @@ use crate::atomic_views::reinterpret;
 use crate::objects::Buffer::{Ordered, Writable};
 use crate::objects::Kind;
 
+/// Each writes the old value to its last argument, if it has an `out` one.
 pub(super) const GROUPS: &[Group] = &[
     Group {
         receiver: None,

@@ -10,6 +10,7 @@ use super::{Call, Group, table};
 use crate::objects::Buffer::{Append, Consume, Ordered, ReadOnly, Writable};
 use crate::objects::{Kind, element_order};
 
+/// A structured or a byte address buffer is a pointer to a struct of one array, of elements or of words.
 pub(super) const GROUPS: &[Group] = &[
     Group {
         receiver: Some(|kind| matches!(kind, Kind::ByteAddress(Writable | Ordered))),
@@ -284,6 +285,7 @@ fn store_at(call: &mut Call<'_, '_>, buffer: Value, address: Value, whole: Part,
     Ok(())
 }
 
+/// A boolean takes a word, and a 64-bit scalar takes two.
 fn store_scalar(call: &mut Call<'_, '_>, buffer: Value, address: Value, offset: u32, scalar: Scalar, value: Value) {
     if scalar.bits() == 16 {
         // Another invocation may be writing the other half of the word, so this half is cleared and set atomically.

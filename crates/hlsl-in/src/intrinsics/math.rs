@@ -7,6 +7,7 @@ use sema::Type;
 use super::Action::{self, Formula, Pure};
 use super::{Call, Group, table};
 
+/// Of rows that fit alike the first wins, so the products of matrices come before the other forms of `mul`.
 pub(super) const GROUPS: &[Group] = &[Group {
     receiver: None,
     rows: table! {
@@ -84,6 +85,7 @@ pub(super) const GROUPS: &[Group] = &[Group {
     },
 }];
 
+/// `value` times a constant, which is rounded once, to the value's type.
 pub fn scale(b: &mut Builder<'_>, value: Value, factor: f64) -> Value {
     let factor = b.constant(b.type_of(value), Number::from_float(Scalar::F64, factor));
     b.op(Op::Mul, &[value, factor])
@@ -137,6 +139,7 @@ fn scalars_of(call: &mut Call<'_, '_>, value: Value, ty: Type) -> Result<Vec<Val
     Ok(scalars)
 }
 
+/// A matrix that the IR keeps as a vector or an array is rearranged scalar by scalar.
 fn transpose(call: &mut Call<'_, '_>) -> Result<Value> {
     let value = call.value(0)?;
     if call.l.b.type_of(value).is_matrix() {
@@ -188,6 +191,7 @@ fn sign(b: &mut Builder<'_>, x: &[Value]) -> Value {
     b.convert(sign, Scalar::I32)
 }
 
+/// The whole part is rounded towards zero, so both parts have the argument's sign.
 fn modf(call: &mut Call<'_, '_>) -> Result<Value> {
     let value = call.value(0)?;
     let whole = call.l.map(call.ty, &[value], |b, x| b.op(Op::Trunc, x));
@@ -195,6 +199,7 @@ fn modf(call: &mut Call<'_, '_>) -> Result<Value> {
     Ok(call.l.map(call.ty, &[value, whole], |b, x| b.op(Op::Sub, x)))
 }
 
+/// The IR's exponent is an integer, which is converted on its way to the argument.
 fn frexp(call: &mut Call<'_, '_>) -> Result<Value> {
     let value = call.value(0)?;
     let exponents = call.ty.with_base(Scalar::I32);
@@ -203,6 +208,7 @@ fn frexp(call: &mut Call<'_, '_>) -> Result<Value> {
     Ok(call.l.map(call.ty, &[value], |b, x| b.op(Op::Significand, x)))
 }
 
+/// Both results are computed before either is written, since one may go to the angle.
 fn sincos(call: &mut Call<'_, '_>) -> Result<Value> {
     let angle = call.value(0)?;
     let ty = call.type_of(0);
@@ -217,6 +223,7 @@ fn is_finite(b: &mut Builder<'_>, x: &[Value]) -> Value {
     b.op(Op::Not, &[either])
 }
 
+/// Whether it is finite and no less in size than the least normal number.
 fn is_normal(b: &mut Builder<'_>, x: &[Value]) -> Value {
     let ty = b.type_of(x[0]);
     let least = match ty.scalar() {

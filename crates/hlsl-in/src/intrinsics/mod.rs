@@ -24,7 +24,7 @@ mod wave;
 use base::{Diagnostic, Name, Result};
 pub use buffer::counter_type;
 use ir::{Builder, Effect, Op, Operands, RawData, RawOperand, Space, Value};
-pub use ray::constant;
+pub use ray::{constant, vulkan_constant};
 use sema::{Expr, Language, Lowerer, Purity, Signature, Type};
 
 use crate::Options;
@@ -97,6 +97,8 @@ static GROUPS: [&[Group]; 8] = [
 const FIRST_INSTRUCTION: u32 = 1 << 24;
 
 impl Group {
+    /// Whether these are the functions, for no `receiver`, or the methods of an object of that kind. A receiver that
+    /// is no object has no kind, and no methods.
     fn serves(&self, receiver: Option<Option<Kind>>) -> bool {
         match (self.receiver, receiver) {
             (Some(accepts), Some(Some(kind))) => accepts(kind),
@@ -128,6 +130,7 @@ pub fn names(receiver: Option<Option<Kind>>) -> impl Iterator<Item = &'static st
 }
 
 impl Row {
+    /// What a call may do beyond writing its `out` arguments.
     pub fn purity(&self) -> Purity {
         match self.action {
             Action::Op(_) | Action::Formula(_) | Action::Pure(_) => Purity::Constant,
@@ -136,6 +139,7 @@ impl Row {
         }
     }
 
+    /// Whether the function that calls it must see its own arguments in place.
     pub fn needs_places(&self) -> bool {
         matches!(self.action, Action::Orders(_) | Action::Special(Special::AttributeAtVertex | Special::DispatchMesh))
     }
@@ -256,6 +260,7 @@ pub struct Call<'c, 'l> {
 }
 
 impl Call<'_, '_> {
+    /// Evaluates an argument. Nothing is evaluated unless a row asks for it, and then in the order in which it asks.
     fn value(&mut self, index: usize) -> Result<Value> {
         self.l.value(self.arguments[index])
     }
@@ -307,6 +312,7 @@ impl Call<'_, '_> {
         shared_global(self.l.b.module, name, ty, space, built_in).into()
     }
 
+    /// The value of an input that no parameter of the entry function names.
     fn built_in(&mut self, built_in: ir::BuiltIn) -> Result<Value> {
         let ty = self.result_type();
         let global = self.shared_global("", ty, Space::Input, Some(built_in));

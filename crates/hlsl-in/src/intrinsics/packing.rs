@@ -58,11 +58,13 @@ pub fn with_number(b: &mut Builder<'_>, op: Op, value: Value, number: u32) -> Va
     b.op(op, &[value, number])
 }
 
+/// A `double` from its two words, the low one first.
 fn join_double(b: &mut Builder<'_>, words: &[Value]) -> Value {
     let pair = b.construct(Type::vector(Scalar::U32, 2), words);
     b.bitcast(pair, Type::of(Scalar::F64))
 }
 
+/// The reverse of [`join_double`], lane by lane, into two `out` arguments.
 fn split_double(call: &mut Call<'_, '_>) -> Result<Value> {
     let value = call.value(0)?;
     let words = call.type_of(0).with_base(Scalar::U32);
@@ -90,6 +92,7 @@ fn count_bits(b: &mut Builder<'_>, x: &[Value]) -> Value {
     if let [only] = counts[..] { only } else { b.op(Op::Add, &counts) }
 }
 
+/// An integer of fewer than 32 bits ends up at the top of its word, and is shifted down.
 fn reverse_bits(b: &mut Builder<'_>, x: &[Value]) -> Value {
     let scalar = b.type_of(x[0]).scalar().unwrap_or(Scalar::U32);
     let reversed: Vec<_> = words(b, x[0]).into_iter().map(|word| b.op(Op::BitReverse, &[word])).collect();
@@ -144,6 +147,7 @@ fn bytes(b: &mut Builder<'_>, word: Value, scalar: Scalar) -> Value {
     b.convert(lowered, scalar)
 }
 
+/// The IR has no sum of lanes, but it has a dot product.
 fn sum_lanes(b: &mut Builder<'_>, vector: Value) -> Value {
     let ones = b.constant(b.type_of(vector), 1);
     b.op(Op::Dot, &[vector, ones])
@@ -157,6 +161,7 @@ fn pack_bytes(b: &mut Builder<'_>, lanes: Value) -> Value {
     sum_lanes(b, placed)
 }
 
+/// Clamps each lane to the 256 values from `least` on.
 fn pack_clamped(b: &mut Builder<'_>, lanes: Value, least: i32) -> Value {
     let signed = b.convert(lanes, Scalar::I32);
     let [least, greatest] = [least, least + 255].map(|bound| b.constant(b.type_of(signed), bound));
@@ -164,6 +169,7 @@ fn pack_clamped(b: &mut Builder<'_>, lanes: Value, least: i32) -> Value {
     pack_bytes(b, clamped)
 }
 
+/// The dot product of the bytes of two words, added to a third.
 fn dot_bytes(b: &mut Builder<'_>, x: &[Value], scalar: Scalar) -> Value {
     let unpacked = [x[0], x[1]].map(|word| bytes(b, word, scalar));
     let dot = b.op(Op::Dot, &unpacked);

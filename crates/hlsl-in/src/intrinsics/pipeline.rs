@@ -10,6 +10,7 @@ use super::packing::with_number;
 use super::{Call, Group, Special, table};
 use crate::objects::Kind;
 
+/// The memory that Direct3D calls the device's: every writable resource.
 const DEVICE: Semantics = Semantics::BUFFER.union(Semantics::IMAGE);
 const ALL: Semantics = DEVICE.union(Semantics::WORKGROUP);
 
@@ -55,6 +56,7 @@ pub(super) const GROUPS: &[Group] = &[
     },
 ];
 
+/// Orders the memory that `semantics` names, and with an `execution` scope also waits for its invocations.
 fn barrier(call: &mut Call<'_, '_>, execution: Option<Scope>, semantics: Semantics) -> Result<Value> {
     let memory = if semantics == Semantics::WORKGROUP { Scope::Workgroup } else { Scope::Device };
     Ok(call.l.b.op(Op::Barrier { execution, memory, semantics: semantics | Semantics::ACQUIRE_RELEASE }, &[]))
@@ -153,6 +155,7 @@ fn at_vertex(b: &mut Builder<'_>, pointer: Value, vertex: Value) -> Option<Value
     Some(b.op(op, &operands))
 }
 
+/// `GetAttributeAtVertex`.
 pub fn attribute_at_vertex(call: &mut Call<'_, '_>) -> Result<Value> {
     let place = call.l.place(call.arguments[0])?;
     let vertex = call.value(1)?;
@@ -188,6 +191,7 @@ fn debug(call: &mut Call<'_, '_>, set: &str, operands: Vec<RawOperand>, values: 
     call.l.b.push(Op::Raw(raw), ir::Type::VOID, values).into()
 }
 
+/// The format and any other strings are operands of the instruction, and not values.
 pub fn printf(call: &mut Call<'_, '_>) -> Result<Value> {
     let mut operands = Vec::new();
     let mut values = Vec::new();

@@ -8,8 +8,9 @@ use super::Action::{Orders, Reads, Writes};
 use super::{Call, Group, table};
 use crate::objects::Kind;
 
-/// The value of a predefined constant, of the namespace `vk` or of none.
-pub fn constant(name: &str, is_vulkan: bool) -> Option<u32> {
+/// The value of a predefined constant that is in no namespace.
+pub fn constant(name: &str) -> Option<u32> {
+    /// By the number of the bit.
     const FLAGS: &[&str] = &[
         "FORCE_OPAQUE",
         "FORCE_NON_OPAQUE",
@@ -23,10 +24,8 @@ pub fn constant(name: &str, is_vulkan: bool) -> Option<u32> {
         "SKIP_PROCEDURAL_PRIMITIVES",
         "FORCE_OMM_2_STATE",
     ];
-    const SCOPES: &[&str] = &["CrossDevice", "Device", "Workgroup", "Subgroup", "Invocation", "QueueFamily"];
-    let position = |list: &[&str], item: &str| list.iter().position(|&it| it == item).map(|at| at as u32);
+
     match name {
-        _ if is_vulkan => position(SCOPES, name.strip_suffix("Scope")?),
         "RAY_FLAG_NONE" | "RAYQUERY_FLAG_NONE" | "COMMITTED_NOTHING" | "CANDIDATE_NON_OPAQUE_TRIANGLE" => Some(0),
         "COMMITTED_TRIANGLE_HIT" | "CANDIDATE_PROCEDURAL_PRIMITIVE" | "RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS" => {
             Some(1)
@@ -36,6 +35,17 @@ pub fn constant(name: &str, is_vulkan: bool) -> Option<u32> {
         "HIT_KIND_TRIANGLE_BACK_FACE" => Some(0xff),
         _ => position(FLAGS, name.strip_prefix("RAY_FLAG_")?).map(|bit| 1 << bit),
     }
+}
+
+/// The value of a predefined constant in the namespace `vk`, which has only the scopes.
+pub fn vulkan_constant(name: &str) -> Option<u32> {
+    // By SPIR-V's number.
+    const SCOPES: &[&str] = &["CrossDevice", "Device", "Workgroup", "Subgroup", "Invocation", "QueueFamily"];
+    position(SCOPES, name.strip_suffix("Scope")?)
+}
+
+fn position(list: &[&str], item: &str) -> Option<u32> {
+    list.iter().position(|&it| it == item).map(|at| at as u32)
 }
 
 macro_rules! intersections {
@@ -181,6 +191,7 @@ fn report_hit(call: &mut Call<'_, '_>) -> Result<Value> {
     Ok(call.raw(Spirv::ReportIntersectionKHR, Effect::Write, &x[..2]))
 }
 
+/// A query is worked on where it is, and never loaded.
 fn query_pointer(call: &mut Call<'_, '_>) -> Result<Value> {
     let place = call.l.place(call.arguments[0])?;
     call.l.pointer(&place)?.map_or_else(|| call.error("a ray query must be a variable"), Ok)

@@ -86,7 +86,9 @@ fn named(letter: u8, name: &str, row: &Row, receiver: Option<(&str, Kind)>) -> S
 
 fn source(row: &Row, receiver: Option<(&str, Kind)>, head: &str, operands: Operands) -> String {
     let lanes = |name| if let Some((_, Kind::Texture(texture))) = receiver { texture.lanes(name) } else { 1 };
-    let (mut globals, mut input, mut names) = (String::new(), String::new(), Vec::new());
+    let mut globals = String::new();
+    let mut input = String::new();
+    let mut names = Vec::new();
     for ((argument, direction), letter) in examples::arguments(&row.signature, lanes).into_iter().zip('a'..) {
         let name = letter.to_string();
         match argument {

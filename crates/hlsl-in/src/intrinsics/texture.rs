@@ -38,6 +38,7 @@ macro_rules! gathers {
     )* } };
 }
 
+/// In a signature, the parameters from `?` on may be left out, and a last `out uint` is the status of a sparse access.
 pub(super) const GROUPS: &[Group] = &[
     Group {
         receiver: Some(|kind| is_texture(kind, Texture::has_levels)),
@@ -119,6 +120,7 @@ struct Access {
 }
 
 impl Access {
+    /// Takes only the texture, for an access that needs no sampler.
     fn of_image(call: &mut Call<'_, '_>) -> Result<Self> {
         let place = call.l.place(call.arguments[0])?;
         let (image, kind) = call.l.image(&place)?;
@@ -211,6 +213,7 @@ impl Access {
     }
 }
 
+/// `roles` are those of the arguments after the coordinate.
 fn sample(call: &mut Call<'_, '_>, roles: &[Role]) -> Result<Value> {
     let mut access = Access::sampled(call)?;
     access.take(call, roles)?;
@@ -239,6 +242,7 @@ fn sample_packed(call: &mut Call<'_, '_>, role: Option<Role>) -> Result<Value> {
     access.finish(call, ImageOp::Sample)
 }
 
+/// One `channel` of four texels, which have one offset or each its own.
 fn gather(call: &mut Call<'_, '_>, channel: i32, roles: &[Role]) -> Result<Value> {
     let mut access = Access::sampled(call)?;
     access.take(call, roles)?;

@@ -58,6 +58,7 @@ pub(super) const GROUPS: &[Group] = &[Group {
     },
 }];
 
+/// How many lanes pass `true`: of all that are active, or of those before this one.
 fn count_bits(call: &mut Call<'_, '_>, scan: ir::Scan) -> Result<Value> {
     call.map(|b, x| {
         let ballot = b.op(Op::Ballot, x);

@@ -46,6 +46,7 @@ pub fn parse_attributes<'a>(p: &mut Parser<'a>, attributes: &mut Vec<Attribute<'
     }
 }
 
+/// One name in square brackets, with its namespace and its arguments.
 fn parse_attribute<'a>(p: &mut Parser<'a>) -> Result<Attribute<'a>> {
     let mut origin = match p.tokens.word() {
         _ if !p.tokens.is_at(p.tokens.at + 1, ColonColon) => AttributeOrigin::Plain,
@@ -72,6 +73,7 @@ fn parse_attribute<'a>(p: &mut Parser<'a>) -> Result<Attribute<'a>> {
     Ok(Attribute { origin, name, arguments })
 }
 
+/// An unknown attribute is no error, since shaders carry those of other tools.
 fn warn_if_unknown(p: &mut Parser<'_>, origin: AttributeOrigin, name: Ident) {
     let text = &p.interner[name.symbol];
     let known = if origin == AttributeOrigin::Plain { PLAIN } else { VULKAN };

@@ -91,6 +91,7 @@ fn parse_function_or_variables<'a>(p: &mut Parser<'a>, mut attributes: Vec<Attri
     Ok(Declaration::Variables(variables))
 }
 
+/// It may be qualified, where it defines a member outside its struct.
 fn parse_declared_name<'a>(p: &mut Parser<'a>) -> Result<Path<'a>> {
     let is_name = !p.tokens.word().is_empty() && (p.tokens.word() == "operator" || !p.tokens.class().is_reserved);
     if is_name { parse_path(p) } else { Err(p.tokens.expected("a name")) }
@@ -185,6 +186,7 @@ fn parse_function<'a>(
     })))
 }
 
+/// Its name may be left out.
 fn parse_parameter<'a>(p: &mut Parser<'a>) -> Result<Parameter<'a>> {
     let mut attributes = Vec::new();
     let ty = parse_type_name(p, &mut attributes)?;
@@ -236,6 +238,7 @@ fn parse_static_assert<'a>(p: &mut Parser<'a>) -> Result<Declaration<'a>> {
     Ok(Declaration::StaticAssert(condition, message))
 }
 
+/// From the keyword. The caller has opened the scope of the parameters.
 fn parse_template<'a>(p: &mut Parser<'a>, attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
     let span = p.tokens.advance();
     if p.options.version < 2021 {

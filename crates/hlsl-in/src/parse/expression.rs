@@ -89,10 +89,12 @@ fn parse_binary<'a>(p: &mut Parser<'a>, least: u8) -> Result<&'a Expr<'a>> {
     })
 }
 
+/// That of a prefix operator or a cast, which counts as a level.
 fn parse_operand<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
     p.nested(limits::EXPRESSION_DEPTH, parse_unary)
 }
 
+/// A prefix operator, a cast or a `sizeof`, or else a primary expression with what follows it.
 fn parse_unary<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
     let start = p.tokens.token().span;
     // Most operands are plain names, which need none of the tests below.
@@ -120,6 +122,7 @@ fn parse_unary<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
     p.node(kind, start.to(p.tokens.previous()))
 }
 
+/// A type in parentheses, or an expression.
 fn parse_sizeof_operand<'a>(p: &mut Parser<'a>) -> Result<TemplateArgument<'a>> {
     if !(p.tokens.is(LeftParen) && p.tokens.is_parenthesized_type()) {
         return parse_operand(p).map(TemplateArgument::Value);
@@ -130,6 +133,7 @@ fn parse_sizeof_operand<'a>(p: &mut Parser<'a>) -> Result<TemplateArgument<'a>> 
     Ok(TemplateArgument::Type(ty))
 }
 
+/// Members, indices, calls and steps, in a loop, so that a long run of them takes no stack.
 fn parse_postfix<'a>(p: &mut Parser<'a>, mut expr: &'a Expr<'a>) -> Result<&'a Expr<'a>> {
     while let TokenKind::Punctuation(operator @ (Dot | LeftBracket | LeftParen | PlusPlus | MinusMinus)) =
         p.tokens.token().kind
@@ -152,6 +156,7 @@ fn parse_arguments<'a>(p: &mut Parser<'a>) -> Result<Exprs<'a>> {
     p.nested(limits::EXPRESSION_DEPTH, |p| p.separated(RightParen, parse_initializer))
 }
 
+/// A literal, a name, a constructor, or an expression in parentheses.
 fn parse_primary<'a>(p: &mut Parser<'a>) -> Result<&'a Expr<'a>> {
     let start = p.tokens.token().span;
     let kind = match p.tokens.token().kind {

@@ -84,6 +84,7 @@ impl Tokens<'_> {
         Some(end)
     }
 
+    /// Where the path that starts at `at` ends, if it names a type.
     pub fn type_ahead_of_name(&self, at: usize) -> Option<usize> {
         let (end, kind) = self.path_ahead(at)?;
         matches!(kind, NameKind::Type | NameKind::TypeTemplate).then_some(end)

@@ -17,11 +17,11 @@ use bumpalo::Bump;
 use preprocess::{Directive, Punctuation, Token, TokenKind, Unit};
 use smallvec::SmallVec;
 
+use self::declaration::parse_declaration;
+use self::tokens::Tokens;
 use self::word::NameKind;
 use crate::Options;
 use crate::dialect::Rules;
-use crate::parse::declaration::parse_declaration;
-use crate::parse::tokens::Tokens;
 use crate::syntax::{Declaration, Expr, ExprKind, Exprs, Modifiers};
 
 /// The operators that a struct may overload. `()` and `[]` are listed by their first half.

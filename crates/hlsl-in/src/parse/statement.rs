@@ -10,6 +10,7 @@ use super::declaration::{parse_condition_variable, parse_declaration_with};
 use super::expression::{parse_conditional, parse_enclosed, parse_expression, parse_initializer};
 use crate::syntax::{Branch, Condition, Stmt, StmtKind};
 
+/// Attributes before a declaration are that declaration's, and any others are the statement's.
 fn parse_statement<'a>(p: &mut Parser<'a>) -> Result<Stmt<'a>> {
     let mut attributes = Vec::new();
     parse_attributes(p, &mut attributes)?;
@@ -39,6 +40,7 @@ pub fn parse_listed_statement<'a>(p: &mut Parser<'a>) -> Result<Stmt<'a>> {
     parse_statement(p)
 }
 
+/// The one statement that a branch or a loop governs.
 fn parse_child<'a>(p: &mut Parser<'a>) -> Result<&'a Stmt<'a>> {
     Ok(p.arena.alloc(parse_statement(p)?))
 }

@@ -42,6 +42,7 @@ impl<'a> Tokens<'a> {
         self.previous()
     }
 
+    /// The span of the token that was taken last.
     pub fn previous(&self) -> Span {
         self.token_at(self.at.saturating_sub(1)).span
     }
@@ -124,6 +125,7 @@ impl<'a> Tokens<'a> {
         if self.word().is_empty() { Ok(None) } else { Ok(Some(self.ident()?)) }
     }
 
+    /// Takes the next token if it is a string.
     pub fn string(&mut self) -> Option<Symbol> {
         let TokenKind::String(text) = self.token().kind else { return None };
         self.advance();
@@ -153,6 +155,7 @@ impl<'a> Tokens<'a> {
         Ok(())
     }
 
+    /// What `name` is where the parser stands.
     pub fn kind(&self, name: Symbol) -> NameKind {
         self.words[name.index()].kind
     }

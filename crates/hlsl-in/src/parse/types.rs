@@ -132,6 +132,7 @@ pub fn parse_type_name<'a>(p: &mut Parser<'a>, attributes: &mut Vec<Attribute<'a
     Ok(TypeName { kind, modifiers, dimensions: &[], span })
 }
 
+/// The type itself. An `unsigned` before another type's name joins the `modifiers`.
 fn parse_type_kind<'a>(p: &mut Parser<'a>, modifiers: &mut Modifiers) -> Result<TypeKind<'a>> {
     let word = p.tokens.word();
     p.tokens.at += 1;

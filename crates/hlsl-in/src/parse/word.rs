@@ -13,6 +13,7 @@ pub enum NameKind {
     ValueTemplate,
 }
 
+/// What the grammar may ask about a spelling, so that it compares few strings.
 pub struct Word<'a> {
     pub text: &'a str,
     /// What it names where the parser stands.
@@ -53,6 +54,7 @@ impl<'a> Word<'a> {
     }
 }
 
+/// How freely a word can be a name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Standing {
     Keyword,
@@ -95,6 +97,7 @@ fn built_in_kind(name: &str, options: &Options) -> NameKind {
     }
 }
 
+/// Most of these are no keywords, and count only before a type.
 fn modifier(word: &str) -> Option<Modifiers> {
     Some(match word {
         "const" | "constexpr" => Modifiers::CONST,

@@ -181,7 +181,8 @@ pub fn transpose(b: &mut Builder<'_>, value: Value) -> Value {
     let new = Value::from(b.local("", transposed));
     let count = b.convert(length.into(), ir::Scalar::U32);
     b.counted_loop(count, |b, index| {
-        let (from, to) = (b.element(old, index), b.element(new, index));
+        let from = b.element(old, index);
+        let to = b.element(new, index);
         let part = b.load(from);
         let part = transpose(b, part);
         b.store(to, part);

@@ -209,7 +209,8 @@ impl Lowerer<'_> {
         }
         let is_harmless = self.exprs[accept].purity.max(self.exprs[reject].purity) <= Purity::Harmless;
         if is_harmless && matches!(ty, Type::Numeric(_, Shape::Scalar | Shape::Vector(_))) {
-            let (accept, reject) = (self.value(accept)?, self.value(reject)?);
+            let accept = self.value(accept)?;
+            let reject = self.value(reject)?;
             return Ok(self.b.lanewise(Op::Select, &[condition, accept, reject]));
         }
         let lowered = self.lower_type(ty);
@@ -223,7 +224,8 @@ impl Lowerer<'_> {
                 Ok(())
             })
         };
-        let (then, otherwise) = (arm(accept)?, arm(reject)?);
+        let then = arm(accept)?;
+        let otherwise = arm(reject)?;
         self.b.branch(condition, then, otherwise);
         Ok(result.map_or(condition, |result| self.b.load(result)))
     }
