@@ -27,6 +27,7 @@ struct Node {
     is_live: bool,
 }
 
+/// Finds the live instructions of one function.
 struct Marker<'a> {
     module: &'a Module,
     function: &'a Function,

@@ -13,6 +13,7 @@ use base::{HashMap, Result};
 use ir::{Block, Builder, Case, Cases, Inst, Module, Op, Type, Value};
 use smallvec::SmallVec;
 
+/// Whether the target lets a case run on into the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fallthrough {
     Allowed,
@@ -183,6 +184,7 @@ fn remove_fallthrough(b: &mut Builder<'_>) -> Result<()> {
     })
 }
 
+/// Joins each run of one switch. Where only its last case has code, the others just add their values.
 fn join_cases(b: &mut Builder<'_>, handle: Cases, selector: Value) {
     let mut cases = std::mem::take(&mut b.function.cases[handle]);
     for case in &mut cases {

@@ -53,6 +53,7 @@ enum Step {
     Finish(Inst, Value),
 }
 
+/// `is_in_continuing` says whether any loop's continuing block encloses `block`.
 fn inline_in_block(
     b: &mut Builder<'_>,
     block: Block,

@@ -262,6 +262,7 @@ enum Fault {
     Resource,
 }
 
+/// What `inst` needs to know and does not, if anything. Any use of a variable that holds a resource counts.
 #[inline]
 fn fault_in(module: &Module, holders: &Holders, function: &Function, inst: Inst) -> Option<Fault> {
     let operand = |at: usize| function.operands(inst)[at];

@@ -71,6 +71,7 @@ struct Join {
     contents: Option<Vec<Content>>,
 }
 
+/// Rewrites one function in the order in which it runs.
 struct Propagator<'a, 'b> {
     b: &'a mut Builder<'b>,
     contents: SideTable<Local, Content>,

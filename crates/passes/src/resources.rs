@@ -74,6 +74,7 @@ impl<'a> Tracer<'a> {
         Self { module, found, arguments: SideTable::default(), parameters: Vec::new(), seen_pairs: Default::default() }
     }
 
+    /// Follows a pointer or a handle back to the globals that it may come from. Any other value has none.
     fn origins(&self, function: &Function, value: Value) -> Origins {
         let types = &self.module.types;
         let mut origins = Origins::new();

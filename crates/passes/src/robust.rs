@@ -114,6 +114,7 @@ fn clamp(b: &mut Builder<'_>, index: Value, count: Value) -> Value {
     b.op(Op::Min, &[index, last])
 }
 
+/// `index`, kept within the array, matrix or vector that `whole` points to.
 fn clamp_element(b: &mut Builder<'_>, whole: Value, index: Value) -> Result<Value> {
     let ty = b.pointee(whole);
     let is_address = !b.module.types.is_logical_pointer(b.type_of(whole));

@@ -32,6 +32,7 @@ impl Route {
         Some((route, indices))
     }
 
+    /// Appends the steps that lead to `value`; `None` if it does not come straight from globals.
     fn trace(&mut self, module: &Module, function: &Function, value: Value, indices: &mut Operands) -> Option<()> {
         if let Value::Global(global) = value {
             self.0.push(Step::Global(global));

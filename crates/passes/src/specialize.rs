@@ -21,6 +21,7 @@ pub fn specialize(module: &mut Module, settings: &[(String, String)]) -> Result<
     Ok(())
 }
 
+/// Sets the constant that `key` names, and every other that shares its id.
 fn set(module: &mut Module, key: &str, value: &str) -> Result<()> {
     let named = find(module, key)?;
     let id = module.specializations[named].id;

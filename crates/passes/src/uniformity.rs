@@ -36,6 +36,7 @@ pub struct Requirement {
     pub operand: Option<usize>,
 }
 
+/// The operations that need uniformity, which whoever asks for the analysis names.
 pub type Requirements = HashMap<(FunctionId, Inst), Requirement>;
 
 type Node = usize;
@@ -356,6 +357,7 @@ impl<'a> Graph<'a> {
         (if escapes { inside } else { before }, goes_on)
     }
 
+    /// An `if`, a switch or a scope. Gives the control flow after it, and whether that can be reached.
     fn branch(&mut self, inst: Inst, selector: Node, control: Node) -> (Node, bool) {
         let outer = std::mem::replace(&mut self.escape, NO_ESCAPE);
         let inside = self.join(control, selector);

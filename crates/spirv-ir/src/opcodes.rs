@@ -3,6 +3,7 @@
 use ir::{Atomic, Combiner, Op, Scalar};
 use spirv::{Glsl, Op as S};
 
+/// A core instruction, or one of GLSL.std.450.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Opcode {
     Core(S),

@@ -92,6 +92,7 @@ pub struct Struct {
     pub facts: Facts,
 }
 
+/// Where a struct comes from. Only one that is returned may hold abstract numbers.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Origin {
     Declared(Decl),

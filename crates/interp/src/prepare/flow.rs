@@ -55,6 +55,7 @@ impl Preparer<'_> {
         Ok(())
     }
 
+    /// Those that skip a part of a construct wait at its end, where all meet again.
     fn construct(&mut self, inst: Inst) -> Result<()> {
         let function = self.function;
         let end = self.label();
@@ -113,6 +114,7 @@ impl Preparer<'_> {
         Ok(())
     }
 
+    /// An instruction that holds no blocks.
     fn statement(&mut self, inst: Inst) -> Result<()> {
         let data = self.function[inst];
         let operands = self.function.operands(inst);

@@ -51,6 +51,7 @@ struct Callee {
     result: Register,
 }
 
+/// Makes the [`Program`], function by function, callees first.
 struct Preparer<'a> {
     module: &'a Module,
     shapes: Shapes<'a>,

@@ -2,6 +2,7 @@
 
 use ir::{Encoding, FormatData, ImageFormat, Number, Scalar};
 
+/// How the channels of an image are encoded.
 #[derive(Clone, Copy, Debug)]
 pub struct Format {
     pub channels: u32,

@@ -193,6 +193,7 @@ impl<'a> Wave<'a> {
         Ok(())
     }
 
+    /// Writes memory. What is undefined is stored as such, and so stays undefined for whoever reads it.
     pub(super) fn store(&mut self, pointer: Register, parts: &[(u64, Scalar)], from: &[Register]) -> Result<(), Fault> {
         let mut outside = 0;
         // Those that write where the host will see it.
@@ -216,6 +217,7 @@ impl<'a> Wave<'a> {
         self.check_stored(from, seen)
     }
 
+    /// Runs the operation for one invocation after another, under a lock that all threads share.
     pub(super) fn atomic(&mut self, Instruction { op, operands, result }: &Instruction) -> Result<(), Fault> {
         let (&Op::Atomic(atomic, ..), [pointer, values @ ..]) = (op, &operands[..]) else { return Ok(()) };
         let pointer = pointer.registers[0];

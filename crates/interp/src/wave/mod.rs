@@ -38,6 +38,7 @@ pub enum Pause {
     Done,
 }
 
+/// Invocations that run together, with their registers and their place in the code.
 pub struct Wave<'a> {
     world: &'a World<'a>,
     pub registers: Registers,

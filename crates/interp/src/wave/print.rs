@@ -66,6 +66,7 @@ impl<'a> Conversion<'a> {
         Some((Self { flags, width, precision, letter }, &rest[1..]))
     }
 
+    /// One lane as text, padded to the width.
     fn apply(&self, number: Number) -> String {
         let value = number.to_float();
         let precision = self.precision.unwrap_or(6);

@@ -66,6 +66,7 @@ impl Doubt {
     }
 }
 
+/// The values of all registers, for every invocation of a wave.
 pub struct Registers {
     width: usize,
     /// A row for each register, with a cell for each invocation.

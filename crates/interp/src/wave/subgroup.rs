@@ -33,6 +33,8 @@ impl Wave<'_> {
         (self.active & pair == pair).then(|| (at(high) - at(low), pair))
     }
 
+    /// A coarse derivative is taken at the first invocation of the quad, and a fine one in the invocation's own row or
+    /// column.
     pub(super) fn derivative(&mut self, instruction: &Instruction) {
         let op = instruction.op;
         let operand = &instruction.operands[0];

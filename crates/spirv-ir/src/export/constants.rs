@@ -8,6 +8,7 @@ use super::{Id, Writer};
 use crate::opcodes::{self, Opcode};
 
 impl Writer<'_> {
+    /// The id of `constant`, which is declared, after all that it is made of, the first time.
     #[inline]
     pub fn constant(&mut self, constant: Const) -> Id {
         if self.constants[constant] == 0 {

@@ -65,6 +65,8 @@ fn write_head(w: &mut Writer<'_>, id: Id, function: &Function) -> Vec<Id> {
     parameters
 }
 
+/// Appends `function` to the module. Its code is written aside first, since its variables and phis are known only at
+/// the end.
 pub fn write_function(w: &mut Writer<'_>, handle: FunctionId, function: &Function) {
     let parameters = write_head(w, w.functions[handle], function);
     let first = w.fresh();
@@ -115,6 +117,7 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// Writes control flow, and hands every other instruction on.
     fn inst(&mut self, inst: Inst) {
         let function = self.function;
         match function[inst].op {
@@ -253,6 +256,7 @@ impl Emitter<'_, '_> {
         matches!(function[target].op, Op::Loop { .. }).then_some(exit)
     }
 
+    /// Writes an `if`. Both arms start from what the locals held before it.
     fn select(&mut self, inst: Inst, then: Block, otherwise: Block) {
         if let Some(exit) = self.lone_exit(inst) {
             let taken = self.take(exit);
@@ -284,6 +288,7 @@ impl Emitter<'_, '_> {
         self.merge(&merge);
     }
 
+    /// Each case starts at a join, since both the selector and the case before it may lead there.
     fn switch(&mut self, inst: Inst, selector: Value, cases: &[Case]) {
         let scalar = self.type_of(selector).scalar().unwrap_or(ir::Scalar::U32);
         let mut starts: Vec<Join> = cases.iter().map(|_| self.new_join(inst)).collect();

@@ -129,6 +129,7 @@ impl Writer<'_> {
         }
     }
 
+    /// Decorates an input or an output, or with two numbers in `target` a member of one.
     pub fn decorate_io(&mut self, target: &[u32], io: &Io) {
         // What these two need depends on the stage, which `built_in_in_stage` knows.
         if let Some(built_in) = io.built_in

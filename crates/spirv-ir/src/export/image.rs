@@ -10,6 +10,7 @@ use super::instruction::Words;
 use crate::opcodes::IMAGE_OPCODES;
 
 impl Emitter<'_, '_> {
+    /// Picks the instruction by the operands that `mask` names, and requires what this use of the image needs.
     pub fn image(&mut self, inst: Inst, op: ImageOp, mask: ImageMask) -> Id {
         let handle = self.function.operands(inst)[0];
         let operands = ImageOperands::unpack(mask, self.function.operands(inst));

@@ -233,6 +233,7 @@ impl Emitter<'_, '_> {
         self.w.requirements.capability(capability);
     }
 
+    /// Writes an operation whose operands are all values. Those that the table of opcodes cannot decide alone are here.
     fn compute(&mut self, inst: Inst) -> Id {
         let function = self.function;
         let op = function[inst].op;
@@ -297,6 +298,7 @@ impl Emitter<'_, '_> {
         self.emit(code, ty, &words)
     }
 
+    /// These take a scope, and a scan its kind, before the operands that the IR has.
     fn subgroup(&mut self, inst: Inst, scalar: Scalar, operands: Words) -> Id {
         let op = self.function[inst].op;
         let mut words: Words = smallvec![self.scope(Scope::Subgroup)];
@@ -359,6 +361,7 @@ impl Emitter<'_, '_> {
         self.emit_code(opcodes::atomic_opcode_of(atomic, scalar), self.function[inst].ty, words)
     }
 
+    /// Writes an instruction that the IR has carried through, with ids in place of its operands.
     fn raw(&mut self, inst: Inst, raw: ir::Raw) -> Id {
         let data = self.w.module.raws[raw].clone();
         let ty = self.function[inst].ty;

@@ -119,6 +119,8 @@ impl Emitter<'_, '_> {
         self.settle(inst, id, pointer.layout)
     }
 
+    /// Converts `value` straight from the layout that it has to the pointer's, so a copy within a buffer converts
+    /// nothing.
     pub fn store(&mut self, inst: Inst, address: Value, value: Value) {
         let pointer = self.pointer(address);
         let value = match (value, pointer.layout) {

@@ -26,6 +26,7 @@ struct Phi {
     incoming: Vec<Id>,
 }
 
+/// The state of the promoted locals of one function, and the phis that they may need.
 #[derive(Default)]
 pub struct Phis {
     /// The locals that get no variable.

@@ -66,6 +66,7 @@ impl Shortfall {
 }
 
 impl Requirements {
+    /// Starts with what the module declares itself.
     pub fn new(module: &ir::Module) -> Self {
         let mut all = Self {
             capabilities: Vec::new(),

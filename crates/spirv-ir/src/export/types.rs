@@ -32,6 +32,7 @@ pub struct TypeIds {
 }
 
 impl TypeIds {
+    /// Decides what must be known before any type is written: the interface's structs, and the form of storage buffers.
     pub fn new(module: &Module, version: Version) -> Self {
         let mut interface = HashSet::default();
         let mut needs_storage_class = module
@@ -90,6 +91,7 @@ impl Writer<'_> {
         self.laid_out_in(ty, layout, false)
     }
 
+    /// Like [`Self::laid_out`]. A `BufferBlock` is a type of its own, since the same struct may also be a `Block`.
     fn laid_out_in(&mut self, ty: Type, layout: Option<Layout>, is_buffer_block: bool) -> Id {
         let layout = match (layout, self.module.types.get(ty)) {
             (Some(layout), TypeData::Array { .. } | TypeData::Struct(_)) => layout,
@@ -201,6 +203,7 @@ impl Writer<'_> {
         if space == Space::StorageBuffer && self.types.uses_buffer_blocks { Space::Uniform } else { space }
     }
 
+    /// Several of the IR's pointers may be one of SPIR-V's, so they are looked up by storage class and pointee's id.
     fn pointer(&mut self, pointer: Pointer) -> Id {
         let class = self.storage_class(pointer.space);
         self.requirements.entry(class.entry());
@@ -262,6 +265,7 @@ impl Writer<'_> {
         id
     }
 
+    /// Declares a struct. Its members' decorations go only on a copy that is laid out, or that passes between stages.
     fn structure(&mut self, ty: Type, layout: Option<Layout>, is_buffer_block: bool) -> Id {
         let data = self.module.types.as_struct(ty).cloned().unwrap_or_default();
         let places = layout.map_or(Vec::new(), |layout| self.module.layouts.members(layout).to_vec());

@@ -7,6 +7,7 @@ use spirv::{Instruction, Instructions, Op};
 use super::{malformed, split};
 
 base::handle! {
+    /// A basic block of one function.
     pub struct Label;
 }
 

@@ -91,6 +91,7 @@ impl Declarer<'_, '_> {
         limit.check(height, Span::NONE)
     }
 
+    /// The type that an `OpType` instruction declares. Its layout is read only when a pointer needs it.
     fn define_type(&mut self, id: u32, instruction: Instruction<'_>) -> Result<Type> {
         let data = match (instruction.op, &instruction.operands[1..]) {
             (Op::TypeVoid, _) => TypeData::Void,
@@ -341,6 +342,7 @@ impl Declarer<'_, '_> {
             .ok_or_else(|| unsupported(instruction))
     }
 
+    /// Adds a function with no body yet, so that any other may call it.
     fn signature(&mut self, text: &FunctionText<'_>) -> Result<()> {
         let [result, id, control] = split(text.header.operands)?.0;
         if !matches!(self.ids.get(id), Meaning::Unknown) {

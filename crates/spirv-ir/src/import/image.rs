@@ -23,6 +23,7 @@ impl Reader<'_, '_, '_> {
         self.inferred(simple, &self.ids.values(words)?).map(Some)
     }
 
+    /// Reads the operands that the opcode implies, then the optional ones, and fits the result to `ty`.
     fn image_operation(&mut self, row: &ImageOpcode, ty: Type, words: &[u32]) -> Result<Value> {
         let ([handle], mut words) = split(words)?;
         let handle = self.ids.value(handle)?;

@@ -20,6 +20,7 @@ pub struct Decorated<'a> {
     pub takes_ids: bool,
 }
 
+/// Where a function's instructions are.
 pub struct FunctionText<'a> {
     pub header: Instruction<'a>,
     /// From its first parameter on.
@@ -183,6 +184,7 @@ impl<'a> Index<'a> {
         Ok(())
     }
 
+    /// Files a decoration. Those that the IR keeps on instructions become [`Marks`] instead.
     fn decorate(&mut self, decorated: Decorated<'a>) -> Result<()> {
         let (id, member) = decorated.target;
         if let (Decoration::Offset | Decoration::ArrayStride | Decoration::MatrixStride, &[bytes, ..]) =

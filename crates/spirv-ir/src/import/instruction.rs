@@ -17,6 +17,8 @@ pub struct Reader<'a, 'b, 'c> {
 }
 
 impl Reader<'_, '_, '_> {
+    /// Reads an instruction that is not control flow, and defines its result. One that no part knows is carried through
+    /// as it is.
     pub fn instruction(&mut self, instruction: Instruction<'_>) -> Result<()> {
         let op = instruction.op;
         if let S::UntypedAccessChainKHR
@@ -152,6 +154,7 @@ impl Reader<'_, '_, '_> {
         Ok(Some(value))
     }
 
+    /// An atomic operation. `class` is the sign that its opcode reads the memory with.
     fn atomic(&mut self, atomic: Atomic, class: Class, words: &[u32]) -> Result<Value> {
         let ([pointer, scope, semantics], rest) = split(words)?;
         let pointer = self.ids.value(pointer)?;

@@ -372,6 +372,7 @@ impl<'c> Structurizer<'_, '_, 'c> {
         Ok(if is_flat { self.branch(no, end) } else { None })
     }
 
+    /// Writes a switch, whose cases come in an order in which each falls only into the next.
     fn switch(&mut self, header: Label, end: Option<Label>) -> Result<()> {
         let block = &self.graph.blocks[header];
         let ([selector, _], literals) = split(block.terminator.operands)?;

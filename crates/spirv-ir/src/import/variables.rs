@@ -215,6 +215,7 @@ fn drop_unused_built_ins(ids: &Ids, module: &mut Module) {
     module.retain_globals(|global, data| used[global] || !split.contains(&global) || data.initializer.is_some());
 }
 
+/// The IR's interface holds only inputs and outputs, whatever the version of SPIR-V lists.
 fn entry_point(index: &Index<'_>, ids: &Ids, module: &mut Module, instruction: Instruction<'_>) -> Result<EntryPoint> {
     let ([model, function], rest) = split(instruction.operands)?;
     let stage =
@@ -237,6 +238,7 @@ fn entry_point(index: &Index<'_>, ids: &Ids, module: &mut Module, instruction: I
     Ok(entry)
 }
 
+/// Adds an execution mode to `entry`. The size of a workgroup has a field of its own.
 fn add_mode(ids: &Ids, module: &mut Module, entry: &mut EntryPoint, mode: Instruction<'_>) -> Result<()> {
     let ([_, kind], words) = split(mode.operands)?;
     let kind = ExecutionMode(kind);

@@ -48,6 +48,7 @@ pub fn check(module: &Module) -> Result<()> {
     Ok(())
 }
 
+/// Checks each pointer argument of `call` against what `callee` does through it, and by other names.
 fn check_call(function: &Function, call: Inst, callee: &Uses) -> Result<()> {
     let mut passed = Uses::default();
     for (&argument, index) in function.operands(call).iter().zip(0..) {

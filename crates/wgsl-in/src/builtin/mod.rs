@@ -12,6 +12,7 @@ pub use memory::barrier;
 
 use crate::check::{Checker, Operand};
 
+/// What the name of a built-in function stands for.
 #[derive(Clone, Copy)]
 pub enum Builtin {
     /// The rows of one name.

@@ -8,6 +8,7 @@ use super::{Checker, Meaning, Operand, Phase, construct, convert, expression, fa
 use crate::builtin;
 use crate::syntax::tree::{Decl, Expr, ExprKind, List};
 
+/// A checked call.
 pub struct Call {
     pub result: Operand,
     /// Whether it is an error to drop the result.

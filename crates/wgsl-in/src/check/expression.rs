@@ -167,6 +167,7 @@ fn within(c: &mut Checker, index: ir::Value, count: u32) -> ir::Value {
     }
 }
 
+/// `base.name`: a struct's member or a vector's lanes, which is a reference if `base` is one.
 fn member(c: &mut Checker, base: Operand, symbol: Symbol, span: Span) -> Result<Operand> {
     let name = &c.tree.names[symbol];
     c.b.span = span;

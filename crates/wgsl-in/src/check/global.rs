@@ -85,6 +85,8 @@ fn initialize(c: &mut Checker, global: Global, value: Value) -> Option<FunctionI
     Some(c.b.module.functions.push(std::mem::take(c.b.function)))
 }
 
+/// A module-scope `var`. Its address space decides what it may hold, which attributes it takes, and which stages may
+/// use it.
 fn declare_variable(c: &mut Checker, variable: &tree::Variable, attributes: List<Attribute>) -> Result<Variable> {
     let name = c.tree.names.name(variable.name.symbol);
     let span = variable.name.span;

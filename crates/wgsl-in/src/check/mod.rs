@@ -68,6 +68,7 @@ pub struct View {
     part: Part,
 }
 
+/// How much of what its pointer points to a reference means.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Part {
     Whole,

@@ -79,6 +79,7 @@ fn shift(p: &mut Parser, first: Expr) -> Result<Expr> {
     chain(p, left, &[Binary::Add, Binary::Sub], |p| unary(p).and_then(|first| chain(p, first, PRODUCTS, unary)))
 }
 
+/// Every level of an expression passes through here, so this is where the parser's recursion is limited.
 pub fn unary(p: &mut Parser) -> Result<Expr> {
     let start = p.span();
     p.expression_depth += 1;

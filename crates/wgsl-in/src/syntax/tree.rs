@@ -7,7 +7,9 @@ use base::{Arena, Interner, Severity, SideTable, Span, Symbol};
 use ir::Number;
 
 base::handle! {
+    /// An [`Expression`].
     pub struct Expr;
+    /// A module-scope [`Declaration`].
     pub struct Decl;
     /// A parameter, or a declaration in a function.
     pub struct Local;
@@ -34,6 +36,7 @@ pub struct Tree {
     pub mentions: Pool<Identifier>,
 }
 
+/// What an `enable` directive may name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extension {
     F16,
@@ -190,6 +193,7 @@ pub enum StatementKind {
     Return(Option<Expr>),
 }
 
+/// A condition of an `if` or an `else if`, and its block.
 #[derive(Clone, Copy)]
 pub struct Arm {
     pub condition: Expr,
@@ -213,6 +217,7 @@ pub enum Keyword {
     Var,
 }
 
+/// A `var`, `let`, `const` or `override`. It has a type or an initializer, or both.
 #[derive(Clone, Copy)]
 pub struct Variable {
     pub keyword: Keyword,
