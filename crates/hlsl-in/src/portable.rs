@@ -38,7 +38,8 @@ pub fn with_direct3d_registers(module: &Module) -> Result<Option<Module>> {
 
 /// Whether Direct3D declares a resource in another form, or numbers it by neighbours that the module has dropped.
 fn is_declared_otherwise(data: &GlobalData) -> bool {
-    let Some(resource) = data.resource else { return false };
+    // What is bound and was never declared is a counter, which may have outlived its buffer.
+    let Some(resource) = data.resource else { return data.binding.is_some() };
     data.counter.is_some()
         || resource.kind == ResourceKind::TextureBuffer
         || matches!(resource.role, ResourceRole::Member | ResourceRole::Heap)

@@ -161,6 +161,8 @@ impl Arguments {
             (Some(Platform::Direct3d), _) => Some(hachure::hlsl::Platform::Direct3D),
             // The library cannot tell this layout from its default.
             (Some(Platform::Vulkan), _) | (None, Some(Layout::Relaxed)) => Some(hachure::hlsl::Platform::Vulkan),
+            // Only Vulkan's HLSL has specialization constants.
+            (None, _) if !job.options.specialize.is_empty() => Some(hachure::hlsl::Platform::Vulkan),
             (None, _) => None,
         };
         let options = &mut job.read.hlsl;
