@@ -42,5 +42,8 @@ pub fn load(corpus: &Path, track: &str) -> Result<Vec<Case>, Box<dyn Error>> {
         let (bytes, reference) = (std::fs::read(corpus.join(field("name")))?, corpus.join(field("reference")));
         Ok(Case { bytes, words: Vec::new(), entry: field("entry"), stage: field("stage"), reference })
     };
-    std::fs::read_to_string(corpus.join(format!("{track}.jsonl")))?.lines().map(case).collect()
+    std::fs::read_to_string(corpus.join(format!("{track}.jsonl")))?
+        .lines()
+        .map(case)
+        .collect()
 }

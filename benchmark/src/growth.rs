@@ -78,7 +78,9 @@ impl Includer for Tree<'_> {
 
 impl Template {
     fn function(&self, number: usize) -> String {
-        [self.function, PART, "return x; }\n"].concat().replace('#', &number.to_string())
+        [self.function, PART, "return x; }\n"]
+            .concat()
+            .replace('#', &number.to_string())
     }
 
     fn source(&self, shape: &str, parts: usize) -> String {
@@ -96,7 +98,10 @@ impl Template {
 /// Compiles one shader to SPIR-V, and prints the milliseconds and the peak of resident megabytes.
 pub fn compile(arguments: &[String]) -> Result<(), Box<dyn Error>> {
     let [compiler, extension, shape, lines] = arguments else { return Err("four arguments are needed".into()) };
-    let template = TEMPLATES.iter().find(|it| it.extension == extension).ok_or("no such language")?;
+    let template = TEMPLATES
+        .iter()
+        .find(|it| it.extension == extension)
+        .ok_or("no such language")?;
     let parts = lines.parse::<usize>()? / 10;
     let source = template.source(shape, parts);
     let start = Instant::now();
@@ -110,7 +115,9 @@ pub fn compile(arguments: &[String]) -> Result<(), Box<dyn Error>> {
     }
     let time = start.elapsed().as_secs_f64() * 1e3;
     let status = std::fs::read_to_string("/proc/self/status")?;
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB"));
+    let peak = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB"));
     println!("{time} {}", peak.ok_or("the kernel gives no peak")?.parse::<f64>()? / 1e3);
     Ok(())
 }
@@ -119,10 +126,16 @@ pub fn compile(arguments: &[String]) -> Result<(), Box<dyn Error>> {
 fn measure(runs: usize, arguments: [&str; 3], lines: usize) -> Result<(f64, f64), Box<dyn Error>> {
     let mut least = (f64::INFINITY, 0.0);
     for _ in 0..runs {
-        let child =
-            Command::new(std::env::current_exe()?).arg(CHILD).args(arguments).arg(lines.to_string()).output()?;
+        let child = Command::new(std::env::current_exe()?)
+            .arg(CHILD)
+            .args(arguments)
+            .arg(lines.to_string())
+            .output()?;
         let printed = String::from_utf8(child.stdout)?;
-        let (time, peak) = printed.trim().split_once(' ').ok_or_else(|| String::from_utf8_lossy(&child.stderr))?;
+        let (time, peak) = printed
+            .trim()
+            .split_once(' ')
+            .ok_or_else(|| String::from_utf8_lossy(&child.stderr))?;
         if time.parse::<f64>()? < least.0 {
             least = (time.parse()?, peak.parse()?);
         }

@@ -11,7 +11,10 @@ const OP_FUNCTION: u32 = 54;
 /// The instructions from the first function on.
 fn count(module: &[u32]) -> usize {
     let starts = std::iter::successors(Some(HEADER_WORDS), |&at| Some(at + (module.get(at)? >> 16) as usize));
-    starts.map_while(|at| module.get(at)).skip_while(|&word| word & 0xffff != OP_FUNCTION).count()
+    starts
+        .map_while(|at| module.get(at))
+        .skip_while(|&word| word & 0xffff != OP_FUNCTION)
+        .count()
 }
 
 pub fn compare(modules: &[Case], khronos: &Libraries) {
@@ -23,5 +26,8 @@ pub fn compare(modules: &[Case], khronos: &Libraries) {
     let counts: Vec<[usize; 2]> = modules.iter().filter_map(both).collect();
     let [ours, theirs] = [0, 1].map(|side| counts.iter().map(|it| it[side]).sum::<usize>());
     let ratio = ours as f64 / theirs as f64;
-    println!("\nIn {} modules, -O leaves {ours} instructions and spirv-opt {theirs}: {ratio:.2} times.", counts.len());
+    println!(
+        "\nIn {} modules, -O leaves {ours} instructions and spirv-opt {theirs}: {ratio:.2} times.",
+        counts.len()
+    );
 }

@@ -52,8 +52,9 @@ impl Libraries {
 
     /// Without optimisation, so HLSL is only legalised.
     pub fn compile(&self, case: &Case, language: Language) -> Option<usize> {
-        let kind =
-            ["vert", "frag", "comp", "geom", "tesc", "tese"].iter().position(|&stage| stage == case.stage)? as c_int;
+        let kind = ["vert", "frag", "comp", "geom", "tesc", "tese"]
+            .iter()
+            .position(|&stage| stage == case.stage)? as c_int;
         let (library, entry) = (&self.shaderc, CString::new(case.entry.as_str()).ok()?);
         let options = call!(library, shaderc_compile_options_initialize() -> Handle);
         call!(library, shaderc_compile_options_set_source_language(options => Handle, (language == Language::Hlsl).into() => c_int) -> ());
@@ -84,7 +85,10 @@ impl Libraries {
             &mut text => *mut *mut Buffer, null_mut() => Handle
         ) -> c_int);
         // SAFETY: the library has left the pointer null, or pointed it at so many bytes.
-        let copy = unsafe { text.as_ref().map(|text| std::slice::from_raw_parts(text.data, text.length).to_vec()) };
+        let copy = unsafe {
+            text.as_ref()
+                .map(|text| std::slice::from_raw_parts(text.data, text.length).to_vec())
+        };
         call!(self.tools, spvTextDestroy(text => *mut Buffer) -> ());
         copy
     }
@@ -100,7 +104,11 @@ impl Libraries {
             optimizer => Handle, words.as_ptr() => *const u32, words.len() => usize, &mut binary => *mut *mut Buffer, options => Handle
         ) -> c_int);
         // SAFETY: the library has left the pointer null, or pointed it at so many words.
-        let copy = unsafe { binary.as_ref().map(|it| std::slice::from_raw_parts(it.data.cast(), it.length).to_vec()) };
+        let copy = unsafe {
+            binary
+                .as_ref()
+                .map(|it| std::slice::from_raw_parts(it.data.cast(), it.length).to_vec())
+        };
         call!(self.tools, spvBinaryDestroy(binary => *mut Buffer) -> ());
         call!(self.tools, spvOptimizerOptionsDestroy(options => Handle) -> ());
         call!(library, spvOptimizerDestroy(optimizer => Handle) -> ());

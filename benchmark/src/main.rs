@@ -36,46 +36,68 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (corpus, khronos) = (Path::new(corpus), khronos::Libraries::open(Path::new(oracles))?);
     // A peer that panics has refused the case.
     std::panic::set_hook(Box::new(|_| {}));
-    let (hlsl, glsl, wgsl) =
-        (corpus::load(corpus, "hlsl-real")?, corpus::load(corpus, "glsl")?, corpus::load(corpus, "wgsl")?);
+    let (hlsl, glsl, wgsl) = (
+        corpus::load(corpus, "hlsl-real")?,
+        corpus::load(corpus, "glsl")?,
+        corpus::load(corpus, "wgsl")?,
+    );
     let real: Vec<Case> = hlsl.iter().map(Case::reference).collect::<Result<_, _>>()?;
-    let texts: Vec<Case> =
-        real.iter().filter_map(|case| Some(case.with_bytes(khronos.disassemble(&case.words)?))).collect();
+    let texts: Vec<Case> = real
+        .iter()
+        .filter_map(|case| Some(case.with_bytes(khronos.disassemble(&case.words)?)))
+        .collect();
     let spirv = |target| ours(Language::Spirv, target, Optimization::None);
     let source = |language| ours(language, "spirv:vulkan1.1", Optimization::None);
     let rows: [(&str, &str, &[Case], Compile, Compile); 11] = [
         ("WGSL to SPIR-V", "naga", &wgsl, &source(Language::Wgsl), &peers::naga_wgsl),
         ("GLSL to SPIR-V", "naga", &glsl, &source(Language::Glsl), &peers::naga_glsl),
         ("SPIR-V to MSL", "naga", &real, &spirv("msl"), &peers::naga_msl),
-        ("HLSL to SPIR-V", "glslang", &hlsl, &source(Language::Hlsl), &|case| khronos.compile(case, Language::Hlsl)),
-        ("GLSL to SPIR-V", "glslang", &glsl, &source(Language::Glsl), &|case| khronos.compile(case, Language::Glsl)),
+        ("HLSL to SPIR-V", "glslang", &hlsl, &source(Language::Hlsl), &|case| {
+            khronos.compile(case, Language::Hlsl)
+        }),
+        ("GLSL to SPIR-V", "glslang", &glsl, &source(Language::Glsl), &|case| {
+            khronos.compile(case, Language::Glsl)
+        }),
         ("SPIR-V to MSL", "SPIRV-Cross", &real, &spirv("msl"), &peers::cross_msl),
         ("SPIR-V to GLSL", "SPIRV-Cross", &real, &spirv("glsl:vulkan"), &peers::cross_glsl),
         ("SPIR-V to HLSL", "SPIRV-Cross", &real, &spirv("hlsl:6.0"), &peers::cross_hlsl),
-        ("Assembling", "SPIRV-Tools", &texts, &ours(Language::SpirvAssembly, "spirv", Optimization::None), &|case| {
-            khronos.assemble(&case.bytes)
-        }),
+        (
+            "Assembling",
+            "SPIRV-Tools",
+            &texts,
+            &ours(Language::SpirvAssembly, "spirv", Optimization::None),
+            &|case| khronos.assemble(&case.bytes),
+        ),
         ("Disassembling", "SPIRV-Tools", &real, &spirv("spvasm"), &|case| {
             khronos.disassemble(&case.words).map(|text| text.len())
         }),
-        ("Optimising", "SPIRV-Tools", &real, &ours(Language::Spirv, "spirv", Optimization::Speed), &|case| {
-            khronos.optimize(&case.words).map(|words| words.len())
-        }),
+        (
+            "Optimising",
+            "SPIRV-Tools",
+            &real,
+            &ours(Language::Spirv, "spirv", Optimization::Speed),
+            &|case| khronos.optimize(&case.words).map(|words| words.len()),
+        ),
     ];
     let is_wanted = |job: &str, peer: &str| filter.iter().all(|word| format!("{job} {peer}").contains(word));
     println!(
         "| Job | Against | Shaders | hachure, µs each | Peer, µs each | Times faster |\n|---|---|--:|--:|--:|--:|"
     );
     for (job, peer, cases, ours, theirs) in rows.into_iter().filter(|row| is_wanted(row.0, row.1)) {
-        let times: Vec<[Duration; 2]> =
-            cases.iter().filter_map(|case| Some([least(|| ours(case))?, least(|| theirs(case))?])).collect();
+        let times: Vec<[Duration; 2]> = cases
+            .iter()
+            .filter_map(|case| Some([least(|| ours(case))?, least(|| theirs(case))?]))
+            .collect();
         print_row(job, peer, &times);
     }
     if is_wanted("processes", "") {
         processes::compare(Path::new(command), Path::new(oracles))?;
     }
     if is_wanted("instructions", "") {
-        let modules = corpus::load(corpus, "optimise")?.iter().map(Case::reference).collect::<Result<Vec<_>, _>>()?;
+        let modules = corpus::load(corpus, "optimise")?
+            .iter()
+            .map(Case::reference)
+            .collect::<Result<Vec<_>, _>>()?;
         instructions::compare(&modules, &khronos);
     }
     if is_wanted("growth", "") { growth::compare() } else { Ok(()) }
@@ -96,14 +118,19 @@ fn compiler(language: Language, target: &str, optimization: Optimization) -> imp
         if !matches!(language, Language::Spirv | Language::SpirvAssembly) {
             (read.entry, read.stage) = (Some(case.entry.clone()), case.stage.parse().ok());
         }
-        Shader::read("shader", &case.bytes, &read).ok()?.into_output(&target, &options).ok()
+        Shader::read("shader", &case.bytes, &read)
+            .ok()?
+            .into_output(&target, &options)
+            .ok()
     }
 }
 
 fn least<T>(run: impl Fn() -> Option<T>) -> Option<Duration> {
     let once = |_| {
         let start = Instant::now();
-        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| black_box(run()))).ok()?.map(|_| start.elapsed())
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| black_box(run())))
+            .ok()?
+            .map(|_| start.elapsed())
     };
     (0..RUNS).map(once).collect::<Option<Vec<_>>>()?.into_iter().min()
 }

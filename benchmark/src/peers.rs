@@ -7,7 +7,9 @@ use spirv_cross2::{Compiler, Module, compile, targets};
 use crate::corpus::Case;
 
 fn validate(module: &naga::Module) -> Option<ModuleInfo> {
-    Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module).ok()
+    Validator::new(ValidationFlags::all(), Capabilities::all())
+        .validate(module)
+        .ok()
 }
 
 fn naga_spirv(module: &naga::Module, case: &Case) -> Option<usize> {
@@ -15,7 +17,9 @@ fn naga_spirv(module: &naga::Module, case: &Case) -> Option<usize> {
     let entry = module.entry_points.iter().find(|entry| entry.name == case.entry)?;
     let pipeline = spv::PipelineOptions { shader_stage: entry.stage, entry_point: entry.name.clone() };
     let options = spv::Options { lang_version: (1, 3), ..spv::Options::default() };
-    spv::write_vec(module, &validate(module)?, &options, Some(&pipeline)).ok().map(|words| words.len())
+    spv::write_vec(module, &validate(module)?, &options, Some(&pipeline))
+        .ok()
+        .map(|words| words.len())
 }
 
 pub fn naga_wgsl(case: &Case) -> Option<usize> {
@@ -43,7 +47,14 @@ pub fn naga_msl(case: &Case) -> Option<usize> {
 fn cross<T: CompilableTarget>(case: &Case, adjust: impl FnOnce(&mut T::Options)) -> Option<usize> {
     let mut options = T::options();
     adjust(&mut options);
-    Some(Compiler::<T>::new(Module::from_words(&case.words)).ok()?.compile(&options).ok()?.as_ref().len())
+    Some(
+        Compiler::<T>::new(Module::from_words(&case.words))
+            .ok()?
+            .compile(&options)
+            .ok()?
+            .as_ref()
+            .len(),
+    )
 }
 
 pub fn cross_msl(case: &Case) -> Option<usize> {

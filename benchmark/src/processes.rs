@@ -36,8 +36,20 @@ pub fn compare(hachure: &Path, oracles: &Path) -> Result<(), Box<dyn Error>> {
             &*glslang,
             "-D -V -Od -S frag -e main long.hlsl -o out.spv",
         ),
-        ("1,000 lines of GLSL, whole process", "glslang", "long.frag -o out.spv", &glslang, "-V long.frag -o out.spv"),
-        ("One line of HLSL, whole process", "`hachure --version`", "trivial.hlsl -o out.spv", hachure, "--version"),
+        (
+            "1,000 lines of GLSL, whole process",
+            "glslang",
+            "long.frag -o out.spv",
+            &glslang,
+            "-V long.frag -o out.spv",
+        ),
+        (
+            "One line of HLSL, whole process",
+            "`hachure --version`",
+            "trivial.hlsl -o out.spv",
+            hachure,
+            "--version",
+        ),
     ];
     for (job, peer, ours, program, theirs) in rows {
         print_row(job, peer, time(hachure, ours).zip(time(program, theirs)).map(<[_; 2]>::from).as_slice());

@@ -64,7 +64,10 @@ fn accepted<T>(result: Result<T, Error>) -> Option<T> {
 fn read_options(language: Language, input: &[u8]) -> ReadOptions {
     let mut options = ReadOptions::default();
     (options.language, options.keep_tree) = (Some(language), true);
-    let first_line = input.split(|&byte| byte == b'\n').next().and_then(|line| line.strip_prefix(b"//"));
+    let first_line = input
+        .split(|&byte| byte == b'\n')
+        .next()
+        .and_then(|line| line.strip_prefix(b"//"));
     let first_line = String::from_utf8_lossy(first_line.unwrap_or_default());
     let mut words = first_line.split(' ');
     options.stage = words.next().and_then(|stage| stage.parse().ok());
@@ -100,7 +103,9 @@ fn write_options(choice: usize) -> Options {
 fn must_be_valid(language: Language, input: &[u8]) -> bool {
     let text = String::from_utf8_lossy(input);
     !matches!(language, Language::Spirv | Language::SpirvAssembly)
-        && !["vk::ext_", "vk::Spirv", "spirv_", "textureBlockMatch"].iter().any(|word| text.contains(word))
+        && !["vk::ext_", "vk::Spirv", "spirv_", "textureBlockMatch"]
+            .iter()
+            .any(|word| text.contains(word))
 }
 
 /// Shows `module` to the `spirv-val` that `$SPIRV_VAL` names, which prints its complaint. That is too slow for every

@@ -18,9 +18,19 @@ pub fn mutate_text(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> 
     let text = match pick(8) {
         0..=2 => {
             // A word that stands after the same sign more likely fits.
-            let sign =
-                |at: usize| pieces[..at].iter().rfind(|it| *it != b" ").map(|it| it[0]).filter(|it| !is_in_word(it));
-            let alike = words.iter().cycle().skip(pick(words.len())).take(40).find(|&&it| sign(it) == sign(at));
+            let sign = |at: usize| {
+                pieces[..at]
+                    .iter()
+                    .rfind(|it| *it != b" ")
+                    .map(|it| it[0])
+                    .filter(|it| !is_in_word(it))
+            };
+            let alike = words
+                .iter()
+                .cycle()
+                .skip(pick(words.len()))
+                .take(40)
+                .find(|&&it| sign(it) == sign(at));
             pieces[at] = pieces[*alike.unwrap_or(&other)];
             pieces.concat()
         }

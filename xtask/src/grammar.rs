@@ -18,14 +18,24 @@ const SETS: &[(&str, &str, &str, Option<&str>)] = &[
     ("opencl.std.100", "OpenCL.std", "", None),
     ("debuginfo", "DebugInfo", "", None),
     ("opencl.debuginfo.100", "OpenCL.DebugInfo.100", "OpenCl", None),
-    ("nonsemantic.shader.debuginfo", "NonSemantic.Shader.DebugInfo.", "Shader", Some("DebugInfo")),
+    (
+        "nonsemantic.shader.debuginfo",
+        "NonSemantic.Shader.DebugInfo.",
+        "Shader",
+        Some("DebugInfo"),
+    ),
     ("nonsemantic.debugprintf", "NonSemantic.DebugPrintf", "", None),
     ("nonsemantic.debugbreak", "NonSemantic.DebugBreak", "", None),
     ("nonsemantic.clspvreflection", "NonSemantic.ClspvReflection.", "", None),
     ("nonsemantic.vkspreflection", "NonSemantic.VkspReflection", "", None),
     ("spv-amd-gcn-shader", "SPV_AMD_gcn_shader", "", None),
     ("spv-amd-shader-ballot", "SPV_AMD_shader_ballot", "", None),
-    ("spv-amd-shader-explicit-vertex-parameter", "SPV_AMD_shader_explicit_vertex_parameter", "", None),
+    (
+        "spv-amd-shader-explicit-vertex-parameter",
+        "SPV_AMD_shader_explicit_vertex_parameter",
+        "",
+        None,
+    ),
     ("spv-amd-shader-trinary-minmax", "SPV_AMD_shader_trinary_minmax", "", None),
     ("arm.motion-engine.100", "Arm.MotionEngine.100", "", None),
     ("tosa.001000.1", "TOSA.001000.1", "", None),
@@ -34,7 +44,9 @@ const SETS: &[(&str, &str, &str, Option<&str>)] = &[
 pub fn generate(input: &Path, output: &Path) -> Result<(), Box<dyn Error>> {
     let read = |name: &str| -> Result<Value, Box<dyn Error>> {
         let path = input.join(format!("{name}.grammar.json"));
-        Ok(serde_json::from_slice(&std::fs::read(&path).map_err(|error| format!("{}: {error}", path.display()))?)?)
+        Ok(serde_json::from_slice(
+            &std::fs::read(&path).map_err(|error| format!("{}: {error}", path.display()))?,
+        )?)
     };
     let json = read("spirv.core")?;
     let pools = Pools::default();
@@ -43,11 +55,18 @@ pub fn generate(input: &Path, output: &Path) -> Result<(), Box<dyn Error>> {
     let mut tables = format!("{HEADER}\nuse crate::grammar::notation::*;\n\n");
 
     constants(&mut enums, "Op", list(&json, "instructions"))?;
-    for kind in list(&json, "operand_kinds").iter().filter(|kind| kind.get("enumerants").is_some()) {
+    for kind in list(&json, "operand_kinds")
+        .iter()
+        .filter(|kind| kind.get("enumerants").is_some())
+    {
         constants(&mut enums, text(kind, "kind"), list(kind, "enumerants"))?;
     }
     core.kinds(&mut kind_names, &mut kinds)?;
-    writeln!(tables, "pub static INSTRUCTIONS: &[Entry] = {};\n", core.entries(list(&json, "instructions")))?;
+    writeln!(
+        tables,
+        "pub static INSTRUCTIONS: &[Entry] = {};\n",
+        core.entries(list(&json, "instructions"))
+    )?;
 
     tables.push_str("pub static SETS: &[ExtendedSet] = &[\n");
     for &(file, import, prefix, type_name) in SETS {
@@ -85,12 +104,20 @@ fn generators(out: &mut String, registry: &str) -> std::fmt::Result {
 
 /// Declares a type with a constant for each of `entries` and its aliases.
 fn constants(out: &mut String, type_name: &str, entries: &[Value]) -> std::fmt::Result {
-    let kind = if ["Op", "Glsl", "DebugInfo"].contains(&type_name) { "instructions" } else { "enumerants" };
+    let kind = if ["Op", "Glsl", "DebugInfo"].contains(&type_name) {
+        "instructions"
+    } else {
+        "enumerants"
+    };
     writeln!(out, "\n{kind}! {{ {type_name}")?;
     for entry in entries {
         for name in std::iter::once(name(entry)).chain(strings(entry, "aliases")) {
             let name = if type_name == "Op" { &name[2..] } else { name };
-            let guard = if name.starts_with(|first: char| first.is_ascii_digit()) { type_name } else { "" };
+            let guard = if name.starts_with(|first: char| first.is_ascii_digit()) {
+                type_name
+            } else {
+                ""
+            };
             writeln!(out, "    {guard}{name} = {},", number(entry))?;
         }
     }
@@ -122,16 +149,22 @@ impl Grammar<'_> {
     fn entries(&self, entries: &[Value]) -> String {
         let mut entries: Vec<&Value> = entries.iter().collect();
         entries.sort_by_key(|entry| number(entry));
-        let rows: String =
-            entries.iter().map(|entry| format!("\n    {}, // {}", self.entry(entry), name(entry))).collect();
+        let rows: String = entries
+            .iter()
+            .map(|entry| format!("\n    {}, // {}", self.entry(entry), name(entry)))
+            .collect();
         format!("&[{rows}\n]")
     }
 
     fn entry(&self, entry: &Value) -> String {
         let operands = list(entry, "operands").iter().chain(list(entry, "parameters"));
         let operands: Vec<String> = operands.map(|operand| self.operand(operand)).collect();
-        let mut row =
-            format!("entry({}, {}, {})", self.pools.name(name(entry)), number(entry), self.pools.slots.run(operands));
+        let mut row = format!(
+            "entry({}, {}, {})",
+            self.pools.name(name(entry)),
+            number(entry),
+            self.pools.slots.run(operands)
+        );
         let capabilities: Vec<String> = strings(entry, "capabilities").map(|name| self.capability(name)).collect();
         if !capabilities.is_empty() {
             row += &format!(".with_capabilities({})", self.pools.capabilities.run(capabilities));
@@ -149,7 +182,9 @@ impl Grammar<'_> {
 
     fn operand(&self, operand: &Value) -> String {
         let kind = text(operand, "kind");
-        let own = list(self.json, "operand_kinds").iter().any(|declared| text(declared, "kind") == kind);
+        let own = list(self.json, "operand_kinds")
+            .iter()
+            .any(|declared| text(declared, "kind") == kind);
         let quantity = match text(operand, "quantifier") {
             "?" => "optional",
             "*" => "many",
@@ -159,7 +194,9 @@ impl Grammar<'_> {
     }
 
     fn capability(&self, wanted: &str) -> String {
-        let kinds = list(self.core, "operand_kinds").iter().filter(|kind| text(kind, "kind") == "Capability");
+        let kinds = list(self.core, "operand_kinds")
+            .iter()
+            .filter(|kind| text(kind, "kind") == "Capability");
         let mut all = kinds.flat_map(|kind| list(kind, "enumerants"));
         let found = all.find(|it| name(it) == wanted || strings(it, "aliases").any(|alias| alias == wanted));
         format!("C::{}", found.map_or(wanted, name))
@@ -186,7 +223,10 @@ fn number(entry: &Value) -> u64 {
     let value = entry.get("opcode").unwrap_or(&entry["value"]);
     let spelt = || {
         let digits = value.as_str()?;
-        digits.strip_prefix("0x").map_or(digits.parse(), |hex| u64::from_str_radix(hex, 16)).ok()
+        digits
+            .strip_prefix("0x")
+            .map_or(digits.parse(), |hex| u64::from_str_radix(hex, 16))
+            .ok()
     };
     value.as_u64().or_else(spelt).expect("every entry of a grammar has a number")
 }

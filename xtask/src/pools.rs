@@ -19,10 +19,12 @@ impl Pool {
     /// The start and length of `items`, which are added unless they are there.
     pub fn run(&self, items: Vec<String>) -> String {
         let (mut all, length) = (self.0.borrow_mut(), items.len());
-        let start = (0..all.len()).find(|&start| all[start..].starts_with(&items)).unwrap_or_else(|| {
-            all.extend(items);
-            all.len() - length
-        });
+        let start = (0..all.len())
+            .find(|&start| all[start..].starts_with(&items))
+            .unwrap_or_else(|| {
+                all.extend(items);
+                all.len() - length
+            });
         format!("({start}, {length})")
     }
 }
@@ -49,7 +51,11 @@ impl Pools {
             ("WORDS: &[&str]", &self.words),
         ];
         for (declaration, pool) in &arrays {
-            writeln!(out, "\npub static {declaration} = &[\n    {}\n];", rows(&pool.0.borrow(), ", ", ",\n    "))?;
+            writeln!(
+                out,
+                "\npub static {declaration} = &[\n    {}\n];",
+                rows(&pool.0.borrow(), ", ", ",\n    ")
+            )?;
         }
         Ok(())
     }

@@ -35,7 +35,13 @@ impl Diagnostic {
     #[cold]
     pub fn error(span: Span, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self(Box::new(Details { severity: Severity::Error, span, message, hint: None, notes: Vec::new() }))
+        Self(Box::new(Details {
+            severity: Severity::Error,
+            span,
+            message,
+            hint: None,
+            notes: Vec::new(),
+        }))
     }
 
     #[cold]

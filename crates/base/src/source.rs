@@ -54,7 +54,9 @@ impl File {
         let starts = self.line_starts.get_or_init(|| {
             let bytes = self.text.as_bytes();
             let ends_line = |&at: &usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
-            std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|at| at as u32 + 1)).collect()
+            std::iter::once(0)
+                .chain((0..bytes.len()).filter(ends_line).map(|at| at as u32 + 1))
+                .collect()
         });
         let line = starts.partition_point(|&start| start <= position - self.start) - 1;
         (line as u32, starts[line] as usize)
@@ -95,9 +97,15 @@ impl SourceMap {
     /// Adds a file, unless all files together would pass [`limits::INPUT_BYTES`].
     pub fn add(&mut self, name: &str, text: &str) -> Result<FileId> {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        let start = self.files.values().next_back().map_or(1, |last| last.start + last.text.len() as u32 + 1);
+        let start = self
+            .files
+            .values()
+            .next_back()
+            .map_or(1, |last| last.start + last.text.len() as u32 + 1);
         limits::INPUT_BYTES.check(start as usize + text.len(), Span::NONE)?;
-        Ok(self.files.push(File { name: name.into(), text: text.into(), start, line_starts: OnceLock::new() }))
+        Ok(self
+            .files
+            .push(File { name: name.into(), text: text.into(), start, line_starts: OnceLock::new() }))
     }
 
     /// A span for a place of which only the numbers are known, as in SPIR-V's `OpLine`.
@@ -131,7 +139,8 @@ impl SourceMap {
     /// The text of `span`; empty if it does not lie within one file.
     pub fn text(&self, span: Span) -> &str {
         let text = self.file_of(span).map(|id| &self.files[id]).and_then(|file| {
-            file.text.get((span.start - file.start) as usize..span.end.checked_sub(file.start)? as usize)
+            file.text
+                .get((span.start - file.start) as usize..span.end.checked_sub(file.start)? as usize)
         });
         text.unwrap_or_default()
     }

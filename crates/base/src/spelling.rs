@@ -11,7 +11,10 @@ pub fn word_length(bytes: &[u8]) -> usize {
         }
         table
     };
-    bytes.iter().position(|&byte| !IS_IN_WORD[usize::from(byte)]).unwrap_or(bytes.len())
+    bytes
+        .iter()
+        .position(|&byte| !IS_IN_WORD[usize::from(byte)])
+        .unwrap_or(bytes.len())
 }
 
 /// A hash for tables that are filled at compile time. Its high bits are the best mixed.

@@ -76,7 +76,11 @@ pub unsafe extern "C" fn hachure_options_set(
         options.directories.push(value.into());
         return true;
     }
-    options.settings.set(&key, &value).map_err(|mistake| options.mistake.get_or_insert(mistake)).is_ok()
+    options
+        .settings
+        .set(&key, &value)
+        .map_err(|mistake| options.mistake.get_or_insert(mistake))
+        .is_ok()
 }
 
 /// Copies a file for `#include "name"` to find.

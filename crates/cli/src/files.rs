@@ -19,8 +19,11 @@ pub type Destination = Option<PathBuf>;
 /// The bytes of a file, or of standard input for `-`.
 pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     sources::note(path);
-    let read =
-        if path == "-" { hachure::read_source(io::stdin()) } else { File::open(path).and_then(hachure::read_source) };
+    let read = if path == "-" {
+        hachure::read_source(io::stdin())
+    } else {
+        File::open(path).and_then(hachure::read_source)
+    };
     read.map_err(|error| format!("cannot read `{}`: {error}", path.display()).into())
 }
 
@@ -80,7 +83,11 @@ impl Drafts {
                 break;
             }
             // The file may not exist yet, but its folder holds the draft.
-            let folder = Path::new(".").join(place).with_file_name(".").canonicalize().unwrap_or_default();
+            let folder = Path::new(".")
+                .join(place)
+                .with_file_name(".")
+                .canonicalize()
+                .unwrap_or_default();
             if !taken.insert((folder, place.file_name())) {
                 return Err(cannot_write(place, "two outputs would go there"));
             }
@@ -111,7 +118,9 @@ fn draft(path: &Path, bytes: &[u8]) -> io::Result<Draft> {
         _ => path.to_owned(),
     };
     let directory = place.parent().unwrap_or(Path::new(""));
-    let mut file = tempfile::Builder::new().prefix(DRAFT).make_in(directory, |name| File::create_new(name))?;
+    let mut file = tempfile::Builder::new()
+        .prefix(DRAFT)
+        .make_in(directory, |name| File::create_new(name))?;
     file.write_all(bytes)?;
     Ok(Draft::File { written: file.into_temp_path(), place })
 }
@@ -133,7 +142,10 @@ fn replace(place: &Path, draft: TempPath) -> io::Result<()> {
 /// Makes a folder, and removes from it the drafts that a killed run left.
 pub fn prepare_directory(directory: &Path) -> Result<(), Failure> {
     let entries = std::fs::create_dir_all(directory).and_then(|()| Path::new(".").join(directory).read_dir());
-    for entry in entries.map_err(|error| format!("cannot make `{}`: {error}", directory.display()))?.flatten() {
+    for entry in entries
+        .map_err(|error| format!("cannot make `{}`: {error}", directory.display()))?
+        .flatten()
+    {
         if entry.file_name().as_encoded_bytes().starts_with(DRAFT.as_bytes()) {
             // One that stays does no harm.
             _ = std::fs::remove_file(entry.path());
@@ -144,8 +156,13 @@ pub fn prepare_directory(directory: &Path) -> Result<(), Failure> {
 
 /// A rule for Make or Ninja, which says that `targets` depend on `inputs`.
 pub fn dependency_rule(targets: &[&Path], inputs: &[&Path]) -> Result<String, Failure> {
-    let list =
-        |paths: &[&Path]| paths.iter().map(|path| escaped(path)).collect::<Result<Vec<_>, _>>().map(|it| it.join(" "));
+    let list = |paths: &[&Path]| {
+        paths
+            .iter()
+            .map(|path| escaped(path))
+            .collect::<Result<Vec<_>, _>>()
+            .map(|it| it.join(" "))
+    };
     Ok(format!("{}: {}\n", list(targets)?, list(inputs)?))
 }
 
@@ -153,7 +170,9 @@ fn escaped(path: &Path) -> Result<String, Failure> {
     let text = path.to_string_lossy();
     // Make and Ninja have no escape in common for these, and to Make what follows a `;` is a command.
     if text.contains(['\n', '\r', ';', '|']) || text.ends_with('\\') {
-        return Err(format!("a depfile cannot name {text:?}: it has a line break, `;`, `|` or a last backslash").into());
+        return Err(
+            format!("a depfile cannot name {text:?}: it has a line break, `;`, `|` or a last backslash").into(),
+        );
     }
     let (mut escaped, mut backslashes) = (String::new(), 0);
     for (at, character) in text.char_indices() {

@@ -95,7 +95,11 @@ impl Job {
 
     /// What messages call the input.
     pub fn input_name(&self) -> String {
-        if self.input == Path::new("-") { "<stdin>".into() } else { self.input.to_string_lossy().into_owned() }
+        if self.input == Path::new("-") {
+            "<stdin>".into()
+        } else {
+            self.input.to_string_lossy().into_owned()
+        }
     }
 
     /// Makes reflection list the slots of the targets that are written beside it, and of the default ones otherwise.
@@ -108,7 +112,10 @@ impl Job {
 
     /// All that an option for some target applies to.
     pub fn targets(&mut self) -> impl Iterator<Item = &mut Target> {
-        self.products.iter_mut().map(|product| &mut product.target).chain(&mut self.options.reflected_targets)
+        self.products
+            .iter_mut()
+            .map(|product| &mut product.target)
+            .chain(&mut self.options.reflected_targets)
     }
 
     /// The input with its includes read and its macros expanded.
@@ -176,7 +183,11 @@ impl Job {
             if targets.is_empty() {
                 targets.extend(self.products.iter().filter_map(|product| product.destination.as_deref()));
             }
-            let named = [&self.input].into_iter().chain(&self.linked).map(PathBuf::as_path).filter(|&it| it != "-");
+            let named = [&self.input]
+                .into_iter()
+                .chain(&self.linked)
+                .map(PathBuf::as_path)
+                .filter(|&it| it != "-");
             let inputs: Vec<&Path> = named.chain(includer.files_read()).collect();
             outputs.push((depfile.destination.clone(), files::dependency_rule(&targets, &inputs)?.into()));
         }

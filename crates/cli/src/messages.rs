@@ -19,7 +19,11 @@ pub enum Format {
 impl Format {
     pub fn diagnostics(self, diagnostics: &[Diagnostic]) {
         let line = |diagnostic| {
-            if self == Self::Json { format!("{}\n", json!(diagnostic)) } else { format!("{diagnostic:#}\n") }
+            if self == Self::Json {
+                format!("{}\n", json!(diagnostic))
+            } else {
+                format!("{diagnostic:#}\n")
+            }
         };
         write(&diagnostics.iter().map(line).collect::<String>());
     }

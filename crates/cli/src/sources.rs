@@ -41,7 +41,12 @@ pub struct Sources(LazyLock<HashMap<Identity, PathBuf>>);
 
 impl Sources {
     pub fn noted() -> Self {
-        Self(LazyLock::new(|| paths().iter().filter_map(|path| Some((identity(path)?, path.clone()))).collect()))
+        Self(LazyLock::new(|| {
+            paths()
+                .iter()
+                .filter_map(|path| Some((identity(path)?, path.clone())))
+                .collect()
+        }))
     }
 
     /// The source that `path` leads to, under the name by which it was read.

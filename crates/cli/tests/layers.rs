@@ -27,8 +27,15 @@ fn data_flows_one_way() {
     let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     for (name, allowed) in ALLOWED {
         let manifest = std::fs::read_to_string(crates.join(name).join("Cargo.toml")).unwrap();
-        let section = manifest.split("\n[").find(|section| section.starts_with("dependencies]")).unwrap();
-        for dependency in section.lines().filter_map(|line| line.split(['.', ' ']).next()).filter(|it| !it.is_empty()) {
+        let section = manifest
+            .split("\n[")
+            .find(|section| section.starts_with("dependencies]"))
+            .unwrap();
+        for dependency in section
+            .lines()
+            .filter_map(|line| line.split(['.', ' ']).next())
+            .filter(|it| !it.is_empty())
+        {
             assert!(
                 !crates.join(dependency).is_dir() || allowed.contains(&dependency),
                 "{name} depends on {dependency}"

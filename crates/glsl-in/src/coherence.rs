@@ -8,7 +8,10 @@ pub fn mark_accesses(module: &mut Module, scope: Scope) {
     for id in module.functions.handles() {
         let function = &module.functions[id];
         let accesses = function.walk().filter(|&inst| {
-            matches!(function[inst].op, Op::Load | Op::Store | Op::Image(ir::ImageOp::Read | ir::ImageOp::Write, _))
+            matches!(
+                function[inst].op,
+                Op::Load | Op::Store | Op::Image(ir::ImageOp::Read | ir::ImageOp::Write, _)
+            )
         });
         let accesses: Vec<_> = accesses.map(|inst| (inst, coherence(module, function, inst, scope))).collect();
         for (inst, (scope, is_volatile)) in accesses {
@@ -42,8 +45,12 @@ fn coherence(module: &Module, function: &ir::Function, access: ir::Inst, scope: 
         match function[inst].op {
             Op::Member(index) => {
                 let block = module.types.pointee(module.type_of(function, function.operands(inst)[0]));
-                let has =
-                    |kind| module.types.members(block)[index as usize].decorations.iter().any(|it| it.kind == kind);
+                let has = |kind| {
+                    module.types.members(block)[index as usize]
+                        .decorations
+                        .iter()
+                        .any(|it| it.kind == kind)
+                };
                 is_coherent = is_coherent || has(Decoration::Coherent);
                 is_volatile = is_volatile || has(Decoration::Volatile);
             }
@@ -53,7 +60,13 @@ fn coherence(module: &Module, function: &ir::Function, access: ir::Inst, scope: 
         }
         source = function.operands(inst)[0];
     }
-    let own = source.as_global().map(|global| module.globals[global].access).unwrap_or_default();
+    let own = source
+        .as_global()
+        .map(|global| module.globals[global].access)
+        .unwrap_or_default();
     is_volatile |= own.contains(ir::Access::VOLATILE);
-    ((is_coherent || is_volatile || own.contains(ir::Access::COHERENT)).then_some(scope), is_volatile)
+    (
+        (is_coherent || is_volatile || own.contains(ir::Access::COHERENT)).then_some(scope),
+        is_volatile,
+    )
 }

@@ -55,6 +55,7 @@ impl<'a> Context<'a> {
 
     /// For a word that cannot change what the shader computes, and that the IR has no place for.
     pub fn ignore_hint(&mut self, hint: Identifier<'_>) {
-        self.diagnostics.push(Diagnostic::warning(hint.span, format!("the hint `{}` is ignored", hint.text)));
+        self.diagnostics
+            .push(Diagnostic::warning(hint.span, format!("the hint `{}` is ignored", hint.text)));
     }
 }

@@ -24,8 +24,11 @@ impl Dialect {
         if from == to {
             return Some(Rank::Exact);
         }
-        let is_explicit =
-            || self.enabled.iter().any(|it| it.contains("explicit_arithmetic") || it.contains("implicit_conv"));
+        let is_explicit = || {
+            self.enabled
+                .iter()
+                .any(|it| it.contains("explicit_arithmetic") || it.contains("implicit_conv"))
+        };
         let gate = if (from, to) == (Scalar::I32, Scalar::U32) {
             since(400, NEVER).or("ARB_gpu_shader5")
         } else {
@@ -51,8 +54,11 @@ impl Dialect {
     /// What two operands are both converted to.
     pub fn common_scalar(&self, a: Scalar, b: Scalar) -> Option<Scalar> {
         let is_common = |to: &Scalar| self.scalar_rank(a, *to).is_some() && self.scalar_rank(b, *to).is_some();
-        let candidates: &[Scalar] =
-            if a.is_float() || b.is_float() { &[a, b, Scalar::F32, Scalar::F64] } else { &[a, b] };
+        let candidates: &[Scalar] = if a.is_float() || b.is_float() {
+            &[a, b, Scalar::F32, Scalar::F64]
+        } else {
+            &[a, b]
+        };
         candidates.iter().copied().find(is_common)
     }
 }

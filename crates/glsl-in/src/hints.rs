@@ -66,7 +66,10 @@ fn unknown(dialect: &Dialect, names: &Names<'_>, name: Identifier<'_>, wanted: W
 fn joined(lists: &[&[&str]]) -> Vec<String> {
     let mut names = vec![String::new()];
     for list in lists {
-        names = names.iter().flat_map(|start| list.iter().map(move |word| format!("{start}{word}"))).collect();
+        names = names
+            .iter()
+            .flat_map(|start| list.iter().map(move |word| format!("{start}{word}")))
+            .collect();
     }
     names
 }

@@ -44,8 +44,12 @@ pub fn sized_gate(scalar: Scalar) -> Gate {
 
 pub fn type_named(name: &str) -> Option<(Keyword, Gate)> {
     use spirv::Op;
-    let matrix_nv =
-        |scalar| (Keyword::Parametric(Op::TypeCooperativeMatrixNV, Some(scalar)), with("NV_cooperative_matrix"));
+    let matrix_nv = |scalar| {
+        (
+            Keyword::Parametric(Op::TypeCooperativeMatrixNV, Some(scalar)),
+            with("NV_cooperative_matrix"),
+        )
+    };
     Some(match name {
         "void" => (Keyword::Plain(Type::Void), ALWAYS),
         "float" => (Keyword::Plain(Type::F32), ALWAYS),
@@ -69,13 +73,20 @@ pub fn type_named(name: &str) -> Option<(Keyword, Gate)> {
         "fcoopmatNV" => matrix_nv(Scalar::F32),
         "icoopmatNV" => matrix_nv(Scalar::I32),
         "ucoopmatNV" => matrix_nv(Scalar::U32),
-        _ => return numeric(name).map(|(ty, gate)| (Keyword::Plain(ty), gate)).or_else(|| image(name)),
+        _ => {
+            return numeric(name)
+                .map(|(ty, gate)| (Keyword::Plain(ty), gate))
+                .or_else(|| image(name));
+        }
     })
 }
 
 /// The scalar for `f16`, `u8` and the like, given in two parts.
 fn sized(kind: &str, bits: &str) -> Option<Scalar> {
-    let bits = ["8", "16", "32", "64"].iter().position(|&it| it == bits).map(|power| 8 << power)?;
+    let bits = ["8", "16", "32", "64"]
+        .iter()
+        .position(|&it| it == bits)
+        .map(|power| 8 << power)?;
     match kind {
         "f" | "float" => Scalar::float(bits),
         "i" | "int" => Scalar::integer(bits, true),
@@ -126,9 +137,13 @@ pub fn take(text: &mut &str, prefix: &str) -> bool {
 fn image(mut name: &str) -> Option<(Keyword, Gate)> {
     let name = &mut name;
     let scalars = [("i64", Scalar::I64), ("u64", Scalar::U64), ("i", Scalar::I32), ("u", Scalar::U32)];
-    let scalar =
-        scalars.into_iter().find(|it| !name.starts_with("image") && take(name, it.0)).map_or(Scalar::F32, |it| it.1);
-    let kind = ["sampler", "texture", "image", "subpassInput"].into_iter().find(|it| take(name, it))?;
+    let scalar = scalars
+        .into_iter()
+        .find(|it| !name.starts_with("image") && take(name, it.0))
+        .map_or(Scalar::F32, |it| it.1);
+    let kind = ["sampler", "texture", "image", "subpassInput"]
+        .into_iter()
+        .find(|it| take(name, it))?;
     let dims = [
         ("1D", Dim::Dim1D),
         ("2DRect", Dim::Rect),
@@ -137,7 +152,11 @@ fn image(mut name: &str) -> Option<(Keyword, Gate)> {
         ("Cube", Dim::Cube),
         ("Buffer", Dim::Buffer),
     ];
-    let dim = if kind == "subpassInput" { Dim::SubpassData } else { dims.into_iter().find(|it| take(name, it.0))?.1 };
+    let dim = if kind == "subpassInput" {
+        Dim::SubpassData
+    } else {
+        dims.into_iter().find(|it| take(name, it.0))?.1
+    };
     let multisampled = matches!(dim, Dim::Dim2D | Dim::SubpassData) && take(name, "MS");
     let arrayed = matches!(dim, Dim::Dim1D | Dim::Dim2D | Dim::Cube) && take(name, "Array");
     let can_compare =
@@ -163,7 +182,14 @@ fn image(mut name: &str) -> Option<(Keyword, Gate)> {
         _ => ALWAYS,
     };
     let image = ImageType { arrayed, multisampled, depth, storage, ..ImageType::new(dim, scalar) };
-    Some((Keyword::Handle(if kind == "sampler" { TypeData::Combined(image) } else { TypeData::Image(image) }), gate))
+    Some((
+        Keyword::Handle(if kind == "sampler" {
+            TypeData::Combined(image)
+        } else {
+            TypeData::Image(image)
+        }),
+        gate,
+    ))
 }
 
 impl Dialect {

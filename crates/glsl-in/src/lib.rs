@@ -56,10 +56,15 @@ pub fn compile(
 ) -> Option<ir::Module> {
     let mut interner = input.interner();
     let units = read_units(&mut input, options, &mut interner)?;
-    let stage = units.iter().find_map(|it| dialect::declared_stage(it, &interner)).or(stage).ok_or_else(|| {
-        Diagnostic::error(Span::NONE, "nothing tells the stage of this shader")
-            .hint("name the stage, end the file's name in one such as `.frag`, or add `#pragma shader_stage(fragment)`")
-    });
+    let stage = units
+        .iter()
+        .find_map(|it| dialect::declared_stage(it, &interner))
+        .or(stage)
+        .ok_or_else(|| {
+            Diagnostic::error(Span::NONE, "nothing tells the stage of this shader").hint(
+                "name the stage, end the file's name in one such as `.frag`, or add `#pragma shader_stage(fragment)`",
+            )
+        });
     let stage = input.diagnostics.report(stage)?;
     let mut cx = Context::new(&interner, options, stage, input.diagnostics);
     let mut end = Span::NONE;

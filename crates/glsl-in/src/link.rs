@@ -45,7 +45,11 @@ pub fn link(cx: &mut Context<'_>, end: Span) -> Result<Module> {
     entry.modes = std::mem::take(&mut cx.interface.modes.all);
     let mut module = std::mem::take(&mut cx.program.tree.module);
     let used = module.globals_used(reached.iter().copied());
-    let listed = cx.interface.globals.iter().filter(|global| is_listed(&cx.dialect, &module, global, &used));
+    let listed = cx
+        .interface
+        .globals
+        .iter()
+        .filter(|global| is_listed(&cx.dialect, &module, global, &used));
     entry.interface = listed.map(|global| global.handle).collect();
     module.entry_points.push(entry);
     record_dialect(&cx.dialect, &mut module);
@@ -81,7 +85,11 @@ fn record_dialect(dialect: &Dialect, module: &mut Module) {
         module.capabilities.push(Capability::MeshShadingNV);
         module.extensions.push("SPV_NV_mesh_shader".into());
     }
-    module.origin.language = if dialect.is_es { spirv::SourceLanguage::ESSL } else { spirv::SourceLanguage::GLSL };
+    module.origin.language = if dialect.is_es {
+        spirv::SourceLanguage::ESSL
+    } else {
+        spirv::SourceLanguage::GLSL
+    };
     module.origin.version = dialect.version.into();
     module.origin.extensions = dialect.enabled.iter().map(|name| format!("GL_{name}").into()).collect();
     module.origin.extensions.sort();
@@ -112,7 +120,10 @@ fn give_type(options: &Options, program: &mut Program, interface: &mut Interface
     let loose = std::mem::take(&mut interface.globals[index].loose);
     if !loose.is_empty() {
         let name = options.uniform_block_name.as_deref().unwrap_or("gl_DefaultUniformBlock");
-        let block = program.tree.types.declare_struct(&mut program.tree.module, name.into(), Span::NONE);
+        let block = program
+            .tree
+            .types
+            .declare_struct(&mut program.tree.module, name.into(), Span::NONE);
         program.tree.types.complete(&mut program.tree.module, block, loose)?;
         interface.globals[index].ty = Type::Struct(block);
     }

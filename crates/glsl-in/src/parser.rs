@@ -56,7 +56,11 @@ impl<'a> Parser<'a, '_> {
         let line = self.tokens.version_line();
         let span = line.map_or(self.tokens.span(), |line| line.span);
         let declared = line.map(|line| self.tokens.words_of(line).join(" "));
-        let version = options.forced_version.as_ref().or(declared.as_ref()).or(options.default_version.as_ref());
+        let version = options
+            .forced_version
+            .as_ref()
+            .or(declared.as_ref())
+            .or(options.default_version.as_ref());
         self.cx.dialect.is_opengl = options.opengl;
         self.cx.dialect.set_version(version.map_or("110", String::as_str), span)?;
         Ok(span)

@@ -39,9 +39,12 @@ pub fn mark_relaxed(program: &mut Program) {
             ExprKind::Field(whole, index) if let Type::Struct(id) = tree[whole].ty => {
                 of(tree.module.types.members(tree.types.structs[id].lowered)[index as usize].relaxed)
             }
-            ExprKind::Constant(_) | ExprKind::Convert(_) | ExprKind::Construct(_) | ExprKind::Operation(..) => {
-                kind.operands().iter().map(|&operand| precisions[operand]).max().unwrap_or(Precision::Open)
-            }
+            ExprKind::Constant(_) | ExprKind::Convert(_) | ExprKind::Construct(_) | ExprKind::Operation(..) => kind
+                .operands()
+                .iter()
+                .map(|&operand| precisions[operand])
+                .max()
+                .unwrap_or(Precision::Open),
             _ => Precision::High,
         };
         let is_arithmetic = matches!(kind, ExprKind::Operation(..)) && tree[expr].purity != Purity::Constant;

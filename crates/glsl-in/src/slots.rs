@@ -29,8 +29,11 @@ fn resource_class(program: &Program, global: &Global) -> Option<ResourceClass> {
 /// As in glslang, the resources that are used come first, and of those the ones that name their set.
 pub fn assign_bindings(options: &Options, program: &mut Program, interface: &Interface, functions: &[FunctionId]) {
     let used = program.tree.module.globals_used(functions.iter().copied());
-    let mut resources: Vec<_> =
-        interface.globals.iter().filter_map(|it| Some((it, resource_class(program, it)?))).collect();
+    let mut resources: Vec<_> = interface
+        .globals
+        .iter()
+        .filter_map(|it| Some((it, resource_class(program, it)?)))
+        .collect();
     resources.sort_by_key(|(global, _)| (global.binding.is_none(), !used[global.handle]));
     let mut taken = HashSet::default();
     let mut next = base::HashMap::default();
@@ -58,12 +61,22 @@ impl Locations {
         let Some(first) = io.location else { return Ok(()) };
         let count = program.location_count(ty);
         let inner = program.tree.types.innermost(ty);
-        ensure!(first.saturating_add(count) <= Self::COUNT, span, "this needs locations beyond {}", Self::COUNT);
+        ensure!(
+            first.saturating_add(count) <= Self::COUNT,
+            span,
+            "this needs locations beyond {}",
+            Self::COUNT
+        );
         let plain = if inner.shape().is_matrix() { None } else { inner.scalar() };
         let width = plain.map_or(4, |it| inner.shape().count() * it.bytes().div_ceil(4));
         let start = io.component.unwrap_or(0);
         let fits = plain.is_some_and(|it| start + width <= 4 && start.is_multiple_of(it.bytes().div_ceil(4)));
-        ensure!(io.component.is_none() || fits, span, "`{}` cannot start at component {start}", program.describe(ty));
+        ensure!(
+            io.component.is_none() || fits,
+            span,
+            "`{}` cannot start at component {start}",
+            program.describe(ty)
+        );
         let mask = ((1 << width.min(4)) - 1) << start;
         for location in first..first + count {
             let taken = self.0.entry((io.index.unwrap_or(0), location)).or_default();
@@ -137,7 +150,12 @@ pub fn assign_strides(program: &mut Program, interface: &Interface) {
     for global in &interface.globals {
         let decorations = &program.tree.module.globals[global.handle].decorations;
         let Some(buffer) = number(decorations, Decoration::XfbBuffer).filter(|&it| it < 4) else { continue };
-        let fields = program.tree.types.fields(global.ty).iter().map(|field| (&field.decorations, field.ty));
+        let fields = program
+            .tree
+            .types
+            .fields(global.ty)
+            .iter()
+            .map(|field| (&field.decorations, field.ty));
         for (decorations, ty) in fields.chain([(decorations, global.ty)]) {
             if let Some(offset) = number(decorations, Decoration::Offset) {
                 let (size, alignment) = program.captured_size(ty);
@@ -148,8 +166,12 @@ pub fn assign_strides(program: &mut Program, interface: &Interface) {
         captured.push((global.handle, buffer));
     }
     for (handle, buffer) in captured {
-        let needed = ends.get(&buffer).and_then(|&(end, alignment)| end.checked_next_multiple_of(alignment));
+        let needed = ends
+            .get(&buffer)
+            .and_then(|&(end, alignment)| end.checked_next_multiple_of(alignment));
         let stride = interface.modes.xfb_stride(buffer).or(needed).unwrap_or(0);
-        program.tree.module.globals[handle].decorations.push(Annotation::new(Decoration::XfbStride, &[stride]));
+        program.tree.module.globals[handle]
+            .decorations
+            .push(Annotation::new(Decoration::XfbStride, &[stride]));
     }
 }

@@ -148,10 +148,18 @@ fn parse_jump(p: &mut Parser<'_, '_>, keyword: &str, span: Span) -> Result<Optio
 }
 
 fn parse_returned(p: &mut Parser<'_, '_>, span: Span) -> Result<Option<Expr>> {
-    let result = p.cx.body.function.map_or(Type::Void, |function| p.cx.program.tree.functions[function].result);
+    let result =
+        p.cx.body
+            .function
+            .map_or(Type::Void, |function| p.cx.program.tree.functions[function].result);
     p.cx.body.has_returned = true;
     if p.tokens.at(P::Semicolon) {
-        ensure!(result == Type::Void, span, "this function must return a `{}`", p.cx.program.describe(result));
+        ensure!(
+            result == Type::Void,
+            span,
+            "this function must return a `{}`",
+            p.cx.program.describe(result)
+        );
         return Ok(None);
     }
     ensure!(result != Type::Void, span, "a `void` function cannot return a value");

@@ -77,7 +77,9 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn peek_at(&self, ahead: usize) -> TokenKind {
-        self.tokens.get(self.position + ahead).map_or(TokenKind::End, |token| token.kind)
+        self.tokens
+            .get(self.position + ahead)
+            .map_or(TokenKind::End, |token| token.kind)
     }
 
     pub fn peek(&self) -> TokenKind {
@@ -116,7 +118,11 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn expect(&mut self, punctuation: P) -> Result<()> {
-        if self.eat(punctuation) { Ok(()) } else { self.expected(&format!("`{}`", punctuation.text())) }
+        if self.eat(punctuation) {
+            Ok(())
+        } else {
+            self.expected(&format!("`{}`", punctuation.text()))
+        }
     }
 
     /// The error for a next token that is not `what`.

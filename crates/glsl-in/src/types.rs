@@ -77,7 +77,9 @@ fn parse_parametric(p: &mut Parser<'_, '_>, op: spirv::Op, implied: Option<Scala
     let scalar = match implied {
         Some(kind) if kind.is_float() => Scalar::float(parse_known_integer(p, parse_type_argument)?),
         Some(kind) => Scalar::integer(parse_known_integer(p, parse_type_argument)?, kind.is_signed()),
-        None => Some(parse_type(p)?).filter(|ty| ty.shape() == Shape::Scalar).and_then(Type::scalar),
+        None => Some(parse_type(p)?)
+            .filter(|ty| ty.shape() == Shape::Scalar)
+            .and_then(Type::scalar),
     };
     let is_tensor = op == spirv::Op::TypeTensorARM;
     let Some(scalar) = scalar.filter(|&it| is_tensor || it != Scalar::Bool) else {
@@ -88,7 +90,9 @@ fn parse_parametric(p: &mut Parser<'_, '_>, op: spirv::Op, implied: Option<Scala
         let argument = parse_type_argument(p)?;
         let constant = p.cx.program.integer_constant(argument)?;
         let known = p.cx.program.tree.module.as_u32(constant);
-        operands.push(OpaqueOperand::Const(known.map_or(constant, |known| p.cx.program.tree.module.number(known))));
+        operands.push(OpaqueOperand::Const(
+            known.map_or(constant, |known| p.cx.program.tree.module.number(known)),
+        ));
     }
     p.tokens.expect(P::Greater)?;
     let count = match op {
@@ -99,7 +103,11 @@ fn parse_parametric(p: &mut Parser<'_, '_>, op: spirv::Op, implied: Option<Scala
     ensure!(operands.len() == count, span, "this type takes {count} arguments");
     p.cx.program.tree.module.vulkan_memory_model |= op == spirv::Op::TypeCooperativeMatrixKHR;
     let lowered = p.cx.program.tree.module.types.opaque(OpaqueData { op, operands });
-    Ok(p.cx.program.object(if is_tensor { Class::Handle } else { Class::Cooperative }, Some(Type::of(scalar)), lowered))
+    Ok(p.cx.program.object(
+        if is_tensor { Class::Handle } else { Class::Cooperative },
+        Some(Type::of(scalar)),
+        lowered,
+    ))
 }
 
 /// Any number of `[length]`, outermost first.
@@ -129,7 +137,12 @@ pub fn array_of(p: &mut Parser<'_, '_>, mut ty: Type, lengths: &Lengths) -> Resu
             let gate = since(150, 310).or("ARB_arrays_of_arrays");
             p.cx.dialect.require(gate, "[][]", span)?;
         }
-        ty = p.cx.program.tree.types.array(&mut p.cx.program.tree.module, ty, length).map_err(|it| it.or_at(span))?;
+        ty =
+            p.cx.program
+                .tree
+                .types
+                .array(&mut p.cx.program.tree.module, ty, length)
+                .map_err(|it| it.or_at(span))?;
     }
     Ok(ty)
 }

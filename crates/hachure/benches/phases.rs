@@ -24,7 +24,10 @@ fn shader() -> Shader {
 
 fn written(shader: &Shader, target: &str, options: &Options) -> Vec<u8> {
     let target: Target = target.parse().expect("it is a target");
-    shader.write(&target, options).expect("the target can express the shader").into_bytes()
+    shader
+        .write(&target, options)
+        .expect("the target can express the shader")
+        .into_bytes()
 }
 
 /// Ten times the lines should take about ten times as long.

@@ -78,10 +78,18 @@ impl Diagnostic {
                 notes: Vec::new(),
             }
         };
-        let severity = if diagnostic.severity == base::Severity::Error { Severity::Error } else { Severity::Warning };
+        let severity = if diagnostic.severity == base::Severity::Error {
+            Severity::Error
+        } else {
+            Severity::Warning
+        };
         Self {
             hint: diagnostic.hint.clone(),
-            notes: diagnostic.notes.iter().map(|note| at(Severity::Note, note.span, &note.message)).collect(),
+            notes: diagnostic
+                .notes
+                .iter()
+                .map(|note| at(Severity::Note, note.span, &note.message))
+                .collect(),
             ..at(severity, diagnostic.span, &diagnostic.message)
         }
     }
@@ -99,14 +107,22 @@ impl fmt::Display for Severity {
             Self::Warning => ("warning", 33),
             Self::Error => ("error", 31),
         };
-        if f.alternate() { write!(f, "\x1b[1;{color}m{name}\x1b[0m") } else { f.write_str(name) }
+        if f.alternate() {
+            write!(f, "\x1b[1;{color}m{name}\x1b[0m")
+        } else {
+            f.write_str(name)
+        }
     }
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (message, file) = (visible(&self.message, "\n"), visible(&self.file, ""));
-        let severity = if f.alternate() { format!("{:#}", self.severity) } else { self.severity.to_string() };
+        let severity = if f.alternate() {
+            format!("{:#}", self.severity)
+        } else {
+            self.severity.to_string()
+        };
         match &self.location {
             Some(location) => {
                 write!(f, "{file}:{}:{}: {severity}: {message}{location}", location.line, location.column)?
@@ -133,7 +149,11 @@ impl fmt::Display for Location {
         let before = self.column.saturating_sub(1) as usize;
         let skipped = before.saturating_sub(120);
         let shown = visible(&self.text.chars().skip(skipped).take(200).collect::<String>(), "");
-        let indent: String = shown.chars().take(before - skipped).map(|c| if c == '\t' { c } else { ' ' }).collect();
+        let indent: String = shown
+            .chars()
+            .take(before - skipped)
+            .map(|c| if c == '\t' { c } else { ' ' })
+            .collect();
         let underline = "~".repeat(self.length.clamp(1, 80) as usize - 1);
         write!(f, "\n{:>5} | {shown}\n      | {indent}^{underline}", self.line)
     }

@@ -22,7 +22,11 @@ impl FileIncluder {
     /// The files that were included, each once: what a build depends on.
     pub fn files_read(&self) -> Vec<&Path> {
         let mut seen = base::HashSet::default();
-        self.read.iter().map(PathBuf::as_path).filter(|&path| seen.insert(path)).collect()
+        self.read
+            .iter()
+            .map(PathBuf::as_path)
+            .filter(|&path| seen.insert(path))
+            .collect()
     }
 }
 
@@ -45,7 +49,9 @@ impl Includer for FileIncluder {
 pub fn read_source(source: impl Read) -> io::Result<Vec<u8>> {
     let (limit, mut bytes) = (base::limits::INPUT_BYTES, Vec::with_capacity(8 << 10));
     let size = source.take(limit.max as u64 + 1).read_to_end(&mut bytes)?;
-    limit.check(size, base::Span::NONE).map_err(|refusal| io::Error::other(refusal.message.clone()))?;
+    limit
+        .check(size, base::Span::NONE)
+        .map_err(|refusal| io::Error::other(refusal.message.clone()))?;
     Ok(bytes)
 }
 

@@ -12,7 +12,10 @@ pub(crate) fn compile(
     front_end: impl FnOnce(Input<'_>, Option<ir::Stage>, Option<&mut String>) -> Option<ir::Module>,
 ) -> Option<ir::Module> {
     let Reading { sources, file, options, includer, diagnostics, tree } = reading;
-    let stage = options.stage.or_else(|| Stage::from_file_name(&sources[file].name)).map(Stage::to_ir);
+    let stage = options
+        .stage
+        .or_else(|| Stage::from_file_name(&sources[file].name))
+        .map(Stage::to_ir);
     let input = Input { sources, file, defines: &options.defines, includer, diagnostics };
     front_end(input, stage, options.keep_tree.then(|| tree.insert(String::new())))
 }

@@ -29,13 +29,21 @@ impl Language {
         if spirv::is_binary(bytes) {
             return Some(Self::Spirv);
         }
-        if bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii_start().starts_with(b"; SPIR-V") {
+        if bytes
+            .strip_prefix(b"\xef\xbb\xbf")
+            .unwrap_or(bytes)
+            .trim_ascii_start()
+            .starts_with(b"; SPIR-V")
+        {
             return Some(Self::SpirvAssembly);
         }
         match Path::new(name).extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "hlsli" | "fx" | "fxh" => Some(Self::Hlsl),
             "spv" => Some(Self::Spirv),
-            extension => extension.parse().ok().or_else(|| extension.parse::<Stage>().ok().map(|_| Self::Glsl)),
+            extension => extension
+                .parse()
+                .ok()
+                .or_else(|| extension.parse::<Stage>().ok().map(|_| Self::Glsl)),
         }
     }
 }
@@ -124,7 +132,11 @@ impl Stage {
     /// The stage that a name such as `sky.frag` or `sky.frag.glsl` tells.
     pub fn from_file_name(name: &str) -> Option<Self> {
         let name = Path::new(name).file_name()?.to_str()?.to_ascii_lowercase();
-        name.split_once('.')?.1.rsplit('.').take(2).find_map(|extension| extension.parse().ok())
+        name.split_once('.')?
+            .1
+            .rsplit('.')
+            .take(2)
+            .find_map(|extension| extension.parse().ok())
     }
 }
 

@@ -32,7 +32,9 @@ impl Setting {
             Target::Hlsl(hlsl) => !hlsl.vulkan_attributes && !options.hlsl.asks_for_vulkan(),
             _ => false,
         };
-        let platform = options.platform.unwrap_or(if is_direct3d { Platform::Direct3D } else { Platform::Vulkan });
+        let platform = options
+            .platform
+            .unwrap_or(if is_direct3d { Platform::Direct3D } else { Platform::Vulkan });
         // A version that the user has set, and not `prepare_for`, holds for every target.
         let follows_targets = options.targets.first().map(spirv_version) == Some(options.hlsl.spirv_version);
         Self {
@@ -104,7 +106,9 @@ impl Readings {
 
 /// The version that HLSL's macros show.
 pub fn spirv_version(target: &Target) -> (u8, u8) {
-    target.environment().map_or((1, 0), |environment| (environment.version().major, environment.version().minor))
+    target
+        .environment()
+        .map_or((1, 0), |environment| (environment.version().major, environment.version().minor))
 }
 
 /// The answers that an includer has given, which can stand in for it once it is gone.
@@ -121,7 +125,10 @@ fn question(name: &str, from: &str, quoting: Quoting) -> Question {
 impl Includer for &Includes {
     fn include(&mut self, name: &str, from: &str, quoting: Quoting) -> io::Result<Option<(String, Vec<u8>)>> {
         let unseen = "only this target includes it, so name the target to `ReadOptions::prepare_for`";
-        self.0.get(&question(name, from, quoting)).cloned().ok_or_else(|| io::Error::other(unseen))
+        self.0
+            .get(&question(name, from, quoting))
+            .cloned()
+            .ok_or_else(|| io::Error::other(unseen))
     }
 }
 
@@ -134,7 +141,10 @@ struct Recording<'a> {
 impl Includer for Recording<'_> {
     fn include(&mut self, name: &str, from: &str, quoting: Quoting) -> io::Result<Option<(String, Vec<u8>)>> {
         let found = self.includer.include(name, from, quoting)?;
-        self.includes.0.entry(question(name, from, quoting)).or_insert_with(|| found.clone());
+        self.includes
+            .0
+            .entry(question(name, from, quoting))
+            .or_insert_with(|| found.clone());
         Ok(found)
     }
 }

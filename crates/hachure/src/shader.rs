@@ -121,7 +121,10 @@ impl Shader {
     /// Compiles the shader for one target.
     pub fn write(&self, target: &Target, options: &Options) -> Result<Output, Error> {
         let other = self.other_reading_for(target)?;
-        other.as_deref().unwrap_or(self).with_writer(None, options, |writer| writer.write(target, self))
+        other
+            .as_deref()
+            .unwrap_or(self)
+            .with_writer(None, options, |writer| writer.write(target, self))
     }
 
     /// Like [`Self::write`], and a little faster, for the last or only target.
@@ -129,14 +132,21 @@ impl Shader {
         if let Some(other) = self.other_reading_for(target)? {
             return other.with_writer(None, options, |writer| writer.write(target, &self));
         }
-        let module = if let Body::Ir(module) = &mut self.body { Some(std::mem::take(&mut **module)) } else { None };
+        let module = if let Body::Ir(module) = &mut self.body {
+            Some(std::mem::take(&mut **module))
+        } else {
+            None
+        };
         self.with_writer(module, options, |writer| writer.write(target, &self))
     }
 
     /// What the shader shows to the application, once `options` have been applied.
     pub fn reflect(&self, options: &Options) -> Result<Reflection, Error> {
         let other = self.other_reading_for(&Target::Reflection)?;
-        other.as_deref().unwrap_or(self).with_writer(None, options, |writer| writer.reflect(self))
+        other
+            .as_deref()
+            .unwrap_or(self)
+            .with_writer(None, options, |writer| writer.reflect(self))
     }
 
     pub(crate) fn reads_alike_for(&self, one: &Target, another: &Target) -> bool {

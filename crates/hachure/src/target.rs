@@ -95,8 +95,9 @@ impl FromStr for Target {
     type Err = String;
 
     fn from_str(spelling: &str) -> Result<Self, String> {
-        let (name, version) =
-            spelling.split_once(':').map_or((spelling, None), |(name, version)| (name, Some(version)));
+        let (name, version) = spelling
+            .split_once(':')
+            .map_or((spelling, None), |(name, version)| (name, Some(version)));
         let environment = || version.map(str::parse).transpose();
         Ok(match (name, version) {
             ("spirv", _) => Self::Spirv(environment()?),

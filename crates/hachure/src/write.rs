@@ -35,7 +35,11 @@ impl Output {
 
     /// The text, unless the target is binary.
     pub fn text(&self) -> Option<&str> {
-        if spirv::is_binary(&self.bytes) { None } else { std::str::from_utf8(&self.bytes).ok() }
+        if spirv::is_binary(&self.bytes) {
+            None
+        } else {
+            std::str::from_utf8(&self.bytes).ok()
+        }
     }
 
     /// Where a source-text target binds each resource.
@@ -124,10 +128,17 @@ impl<'a> Writer<'a> {
         if let Body::Ir(own) = &self.shader.body
             && let Ok(Some(module)) = hlsl_in::with_direct3d_registers(self.module.as_ref().unwrap_or(own))
         {
-            return self.shader.with_writer(Some(module), self.options, |writer| writer.prepared()).ok();
+            return self
+                .shader
+                .with_writer(Some(module), self.options, |writer| writer.prepared())
+                .ok();
         }
         let other = whole.other_reading_for(target).ok()?;
-        other.as_deref().unwrap_or(whole).with_writer(None, self.options, |writer| writer.prepared()).ok()
+        other
+            .as_deref()
+            .unwrap_or(whole)
+            .with_writer(None, self.options, |writer| writer.prepared())
+            .ok()
     }
 
     fn spirv(&mut self, mut environment: Option<Environment>) -> base::Result<Cow<'a, spirv::Module>> {
@@ -146,7 +157,11 @@ impl<'a> Writer<'a> {
         }
         let module = self.prepared()?;
         refuse_direct3d(&module)?;
-        let locals = if options.optimization == Optimization::None { Locals::Variables } else { Locals::Phis };
+        let locals = if options.optimization == Optimization::None {
+            Locals::Variables
+        } else {
+            Locals::Phis
+        };
         spirv_ir::export(module, &self.sources, environment, &options.spirv, locals, &mut self.warnings).map(Cow::Owned)
     }
 

@@ -14,7 +14,12 @@ fn compile(
     read.keep_tree = true;
     options.optimization = optimization;
     let shader = Shader::read(name, source.as_bytes(), &read).map_err(|error| error.to_string())?;
-    Ok(shader.write(&Target::SpirvAssembly(None), &options).unwrap().text().unwrap().to_owned())
+    Ok(shader
+        .write(&Target::SpirvAssembly(None), &options)
+        .unwrap()
+        .text()
+        .unwrap()
+        .to_owned())
 }
 
 #[track_caller]
@@ -32,9 +37,14 @@ fn results(declarations: &str, body: &str) -> Vec<i32> {
         void put(int value) {{ results[count++] = value; }} {declarations} void main() {{ {body} }}"
     );
     let text = compile("a.comp", &source, Optimization::Speed, |_| {}).unwrap_or_else(|error| panic!("{error}"));
-    let stored = text.lines().filter(|line| line.contains("OpStore")).filter_map(|line| line.rsplit(' ').next());
+    let stored = text
+        .lines()
+        .filter(|line| line.contains("OpStore"))
+        .filter_map(|line| line.rsplit(' ').next());
     let number = |id: &str| id.strip_prefix("%int_")?.replace('n', "-").parse().ok();
-    stored.map(|id| number(id).unwrap_or_else(|| panic!("{id} is no constant in:\n{text}"))).collect()
+    stored
+        .map(|id| number(id).unwrap_or_else(|| panic!("{id} is no constant in:\n{text}")))
+        .collect()
 }
 
 #[test]
@@ -52,7 +62,10 @@ fn overloads_prefer_the_nearest_conversion() {
 
 #[test]
 fn a_target_is_evaluated_before_its_value() {
-    assert_eq!(results("", "int a[2] = int[](0, 0), i = 0; a[i++] = i + 4; put(a[0]); put(a[1]);"), [5, 0]);
+    assert_eq!(
+        results("", "int a[2] = int[](0, 0), i = 0; a[i++] = i + 4; put(a[0]); put(a[1]);"),
+        [5, 0]
+    );
 }
 
 #[test]
@@ -96,7 +109,11 @@ fn arithmetic_has_the_highest_precision_of_its_operands() {
     let source = "#version 310 es\nprecision mediump float; layout(location = 0) in float a;
         layout(location = 1) in highp float b; layout(location = 0) out float c; void main() { c = a * 2.0 + b; }";
     let text = compile("a.frag", source, Optimization::None, |_| {}).unwrap();
-    let result = |op| text.lines().find(|line| line.contains(op)).and_then(|line| line.split_whitespace().next());
+    let result = |op| {
+        text.lines()
+            .find(|line| line.contains(op))
+            .and_then(|line| line.split_whitespace().next())
+    };
     let is_relaxed = |op| text.contains(&format!("OpDecorate {} RelaxedPrecision", result(op).unwrap()));
     assert_eq!(["OpFMul", "OpFAdd"].map(is_relaxed), [true, false]);
 }
@@ -128,7 +145,11 @@ fn a_mesh_is_no_larger_than_declared() {
         compile("a.mesh", &source, Optimization::None, |_| {})
     };
     assert!(mesh("3, 1").is_ok());
-    assert!(mesh("4, 1").unwrap_err().contains("asks for 4 vertices, and the shader declares at most 3"));
+    assert!(
+        mesh("4, 1")
+            .unwrap_err()
+            .contains("asks for 4 vertices, and the shader declares at most 3")
+    );
     assert!(mesh("3, 2").unwrap_err().contains("a.mesh:4:"));
 }
 
@@ -141,7 +162,10 @@ fn mistakes_are_refused_at_their_line() {
         ("void main() { subgroupElect(); }", "`#extension GL_KHR_shader_subgroup_basic : require`"),
         ("void main() { float a[2]; a[2] = 0; }", "the index 2 is outside"),
         ("layout(location = 0) in int i; void main() {}", "must be `flat`"),
-        ("layout(location = 0) in mat2 a; layout(location = 1) in vec2 b; void main() {}", "already taken"),
+        (
+            "layout(location = 0) in mat2 a; layout(location = 1) in vec2 b; void main() {}",
+            "already taken",
+        ),
         ("uniform float loose; void main() {}", "must be in a block"),
         ("void f() { f(); } void main() { f(); }", "cannot recurse"),
     ];
@@ -197,7 +221,12 @@ fn built_ins_imply_their_modes() {
         #extension GL_ARB_shader_stencil_export : require
         #extension GL_ARB_fragment_shader_interlock : require
         void main() { beginInvocationInterlockARB(); gl_FragStencilRefARB = 1; endInvocationInterlockARB(); }";
-    assert_has("a.frag", source, |_| {}, &["%main StencilRefReplacingEXT", "%main PixelInterlockOrderedEXT"]);
+    assert_has(
+        "a.frag",
+        source,
+        |_| {},
+        &["%main StencilRefReplacingEXT", "%main PixelInterlockOrderedEXT"],
+    );
 }
 
 #[test]

@@ -16,7 +16,9 @@ const SOURCE: &str = "#version 460
 
 fn translate(name: &str, source: &str, target: &str) -> Result<String, String> {
     let shader = Shader::read(name, source.as_bytes(), &ReadOptions::default()).map_err(|error| error.to_string())?;
-    let output = shader.write(&target.parse().unwrap(), &Options::default()).map_err(|error| error.to_string())?;
+    let output = shader
+        .write(&target.parse().unwrap(), &Options::default())
+        .map_err(|error| error.to_string())?;
     Ok(output.text().unwrap().into())
 }
 
@@ -50,7 +52,12 @@ fn strides_qualifiers_and_indices_come_back_from_spirv() {
 #[test]
 fn what_has_no_heap_refuses_one() {
     for target in ["glsl:460", "msl", "wgsl"] {
-        assert!(translate("a.comp", SOURCE, target).unwrap_err().contains("a descriptor heap in"), "{target}");
+        assert!(
+            translate("a.comp", SOURCE, target)
+                .unwrap_err()
+                .contains("a descriptor heap in"),
+            "{target}"
+        );
     }
     let combined = SOURCE.replace("uniform texture2D textures", "uniform sampler2D textures");
     assert!(translate("a.comp", &combined, "spvasm").unwrap_err().contains("separate heaps"));
@@ -58,6 +65,12 @@ fn what_has_no_heap_refuses_one() {
 
 #[test]
 fn a_view_from_the_middle_of_a_heap_is_refused() {
-    let moved = translate("a.comp", SOURCE, "spvasm").unwrap().replacen("0 Offset 0", "0 Offset 256", 1);
-    assert!(translate("a.spvasm", &moved, "glsl:vulkan").unwrap_err().contains("is not supported"));
+    let moved = translate("a.comp", SOURCE, "spvasm")
+        .unwrap()
+        .replacen("0 Offset 0", "0 Offset 256", 1);
+    assert!(
+        translate("a.spvasm", &moved, "glsl:vulkan")
+            .unwrap_err()
+            .contains("is not supported")
+    );
 }

@@ -27,11 +27,26 @@ fn in_hlsl() {
         ("typedef precise float exact;", "exact p = a * b; o[0] = p / b;"),
         ("float f(float x) { return x * x; }", "precise float p = f(a * b); o[0] = p + f(a / b);"),
         ("precise float f(float x) { return x * x; }", "o[0] = f(a * b) / b;"),
-        ("void f(float x, out float y) { y = x * x; }", "precise float p; f(a * b, p); o[0] = p / b;"),
-        ("void f(float x, precise out float y) { y = x * x; }", "float p; f(a * b, p); o[0] = p / b;"),
-        ("static float g; void f(float x) { g = x * x; }", "f(a * b); precise float p = g; o[0] = p / b;"),
-        ("struct S { precise float p; float q; };", "S s; s.p = a * b; s.q = a / b; S t = s; o[0] = t.p + t.q;"),
-        ("struct S { float p, q; };", "S s; s.p = a * b; s.q = a / b; precise float p = s.p; o[0] = p + s.q;"),
+        (
+            "void f(float x, out float y) { y = x * x; }",
+            "precise float p; f(a * b, p); o[0] = p / b;",
+        ),
+        (
+            "void f(float x, precise out float y) { y = x * x; }",
+            "float p; f(a * b, p); o[0] = p / b;",
+        ),
+        (
+            "static float g; void f(float x) { g = x * x; }",
+            "f(a * b); precise float p = g; o[0] = p / b;",
+        ),
+        (
+            "struct S { precise float p; float q; };",
+            "S s; s.p = a * b; s.q = a / b; S t = s; o[0] = t.p + t.q;",
+        ),
+        (
+            "struct S { float p, q; };",
+            "S s; s.p = a * b; s.q = a / b; precise float p = s.p; o[0] = p + s.q;",
+        ),
         ("", "float s, c; sincos(a * b, s, c); precise float p = s; o[0] = p / b;"),
         (
             "float f(float x) { return x / 3; } void unused() { precise float p = f(1); }",

@@ -12,7 +12,9 @@ fn text(shader: &Shader, target: &str, options: &Options) -> String {
 
 /// What a fragment shader with this body writes: once imported, and once more after it has been exported again.
 fn result(body: &str) -> i32 {
-    let numbers: String = (0..10).map(|number| format!("%c{number} = OpConstant %int {number}\n")).collect();
+    let numbers: String = (0..10)
+        .map(|number| format!("%c{number} = OpConstant %int {number}\n"))
+        .collect();
     let source = format!(
         r#"OpCapability Shader
         OpMemoryModel Logical GLSL450
@@ -85,7 +87,9 @@ fn a_module_gets_the_oldest_version_that_will_do() {
     let waves = shader("a.hlsl", b"float4 main(float4 c : C) : SV_Target { return WaveActiveSum(c); }");
     let assembly = text(&waves, "spvasm", &Options::default());
     assert!(assembly.contains("; Version: 1.3") && assembly.contains("OpCapability GroupNonUniformArithmetic"));
-    let error = waves.write(&"spirv:vulkan1.0".parse().unwrap(), &Options::default()).unwrap_err();
+    let error = waves
+        .write(&"spirv:vulkan1.0".parse().unwrap(), &Options::default())
+        .unwrap_err();
     assert_eq!(error.diagnostics[0].hint.as_deref(), Some("choose the environment `vulkan1.1`"));
 }
 
@@ -107,11 +111,21 @@ fn a_debugger_is_told_of_scopes_and_variables() {
     options.spirv.debug = DebugInfo::NonSemantic;
     let source = b"float4 main(float4 c : C) : SV_Target {\nif (c.x > 0) {\nfloat twice = 2 * c.y;\nc += twice;\n}\nreturn c;\n}";
     let assembly = text(&shader("a.hlsl", source), "spvasm", &options);
-    let id_of =
-        |text: &str| assembly.lines().find(|line| line.contains(text)).unwrap().split_whitespace().next().unwrap();
+    let id_of = |text: &str| {
+        assembly
+            .lines()
+            .find(|line| line.contains(text))
+            .unwrap()
+            .split_whitespace()
+            .next()
+            .unwrap()
+    };
     let variable = format!("DebugLocalVariable {} ", id_of("OpString \"twice\""));
     let declaration = assembly.lines().find(|line| line.contains(&variable)).unwrap();
-    assert!(declaration.contains(" %uint_3 ") && declaration.contains(id_of("DebugLexicalBlock")), "{declaration}");
+    assert!(
+        declaration.contains(" %uint_3 ") && declaration.contains(id_of("DebugLexicalBlock")),
+        "{declaration}"
+    );
 }
 
 #[test]
@@ -180,7 +194,12 @@ fn the_version_is_one_that_has_what_is_used() {
 fn a_cooperative_load_needs_the_storage_class_of_buffers() {
     let code = "layout(binding = 0) buffer B { float x[]; };
         void main() { fcoopmatNV<32, gl_ScopeSubgroup, 8, 8> m; coopMatLoadNV(m, x, 0, 8, false); }";
-    let text = assembly("a.comp", &["KHR_memory_scope_semantics", "NV_cooperative_matrix"], code, &Options::default());
+    let text = assembly(
+        "a.comp",
+        &["KHR_memory_scope_semantics", "NV_cooperative_matrix"],
+        code,
+        &Options::default(),
+    );
     assert!(text.contains("OpTypePointer StorageBuffer") && !text.contains("BufferBlock"), "{text}");
 }
 
@@ -207,24 +226,40 @@ fn a_million_outputs_are_refused_before_they_are_taken_apart() {
     let code = "layout(location = 0) out float many[999]; void main() { many[0] = 1; }";
     let huge = assembly("a.vert", &[], code, &Options::default()).replace("999", "1000000");
     let written = shader("a.spvasm", huge.as_bytes()).write(&"msl".parse().unwrap(), &Options::default());
-    assert!(written.unwrap_err().to_string().contains("parts in a stage's inputs or outputs"));
+    assert!(
+        written
+            .unwrap_err()
+            .to_string()
+            .contains("parts in a stage's inputs or outputs")
+    );
 }
 
 fn refusal(name: &str, source: &str, target: &str, options: &Options) -> String {
-    shader(name, source.as_bytes()).write(&target.parse().unwrap(), options).unwrap_err().to_string()
+    shader(name, source.as_bytes())
+        .write(&target.parse().unwrap(), options)
+        .unwrap_err()
+        .to_string()
 }
 
 #[test]
 fn what_is_past_a_limit_of_spirv_is_refused() {
     let list = |count, item: fn(u32) -> String| (0..count).map(item).collect::<String>();
-    let members =
-        format!("struct S {{ {} }}; S s; void main() {{ s.m0 = 1; }}", list(16_384, |n| format!("int m{n};")));
-    let cases = format!("int x; void main() {{ switch (x) {{ {} x++; }} }}", list(16_384, |n| format!("case {n}:")));
+    let members = format!(
+        "struct S {{ {} }}; S s; void main() {{ s.m0 = 1; }}",
+        list(16_384, |n| format!("int m{n};"))
+    );
+    let cases = format!(
+        "int x; void main() {{ switch (x) {{ {} x++; }} }}",
+        list(16_384, |n| format!("case {n}:"))
+    );
     let (declared, passed) = (list(255, |n| format!(", int p{n}")), list(255, |_| ", 0".into()));
     let parameters = format!("void f(int p{declared}) {{}} void main() {{ f(0{passed}); }}");
     for (source, what) in [(members, "members"), (cases, "cases"), (parameters, "parameters")] {
         let message = refusal("a.comp", &format!("#version 450\n{source}"), "spirv", &Options::default());
-        assert!(message.starts_with("a.comp:2:") && message.contains(&format!("{what} exceeds")), "{message}");
+        assert!(
+            message.starts_with("a.comp:2:") && message.contains(&format!("{what} exceeds")),
+            "{message}"
+        );
     }
 }
 
@@ -232,7 +267,10 @@ fn what_is_past_a_limit_of_spirv_is_refused() {
 fn what_a_version_lacks_is_refused_at_its_line() {
     let source = "RWStructuredBuffer<uint> x; [numthreads(1, 1, 1)] void main() {\nx[0] = WaveActiveSum(x[1]); }";
     let message = refusal("a.hlsl", source, "spirv:vulkan1.0", &Options::default());
-    assert!(message.starts_with("a.hlsl:2:8: error: this subgroup operation needs SPIR-V 1.3"), "{message}");
+    assert!(
+        message.starts_with("a.hlsl:2:8: error: this subgroup operation needs SPIR-V 1.3"),
+        "{message}"
+    );
 }
 
 #[test]

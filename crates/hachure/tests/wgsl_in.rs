@@ -4,7 +4,9 @@ use hachure::{Options, ReadOptions, Shader};
 
 fn compile(source: &str, target: &str) -> Result<String, String> {
     let shader = Shader::read("test.wgsl", source.as_bytes(), &ReadOptions::default()).map_err(|it| it.to_string())?;
-    let output = shader.write(&target.parse().unwrap(), &Options::default()).map_err(|it| it.to_string())?;
+    let output = shader
+        .write(&target.parse().unwrap(), &Options::default())
+        .map_err(|it| it.to_string())?;
     Ok(output.text().unwrap().to_owned())
 }
 
@@ -55,11 +57,23 @@ fn emits_what_the_language_defines() {
         ("@id(7) override n = 4; var<workgroup> w: array<i32, n * 2>;", "o[0] = w[1];", "SpecId 7"),
         ("override a = 1.0; override b = sin(a); var<private> p = b * 2;", "o[0] = i32(p);", "Sin"),
         ("fn f(p: ptr<storage, i32, read_write>) { *p += 1; }", "f(&o[id]);", "OpIAdd"),
-        ("", "loop { let n = o[0]; if n > 3 { continue; } continuing { break if n > 1; } }", "OpLoopMerge"),
+        (
+            "",
+            "loop { let n = o[0]; if n > 3 { continue; } continuing { break if n > 1; } }",
+            "OpLoopMerge",
+        ),
         ("", "var v = vec3(1); v.zx = vec2(o[1], 2); o[0] = v.z;", "OpStore"),
         ("const a = b; const b = 77; /* /* nested */ */", "let vec2 = a; o[0] = vec2;", " 77"),
-        ("var<workgroup> w: i32;", "if workgroupUniformLoad(&w) > 0 { storageBarrier(); }", "OpControlBarrier"),
-        ("", "var n = id; if id > 1 { n++; } n = 2; if n > 1 { workgroupBarrier(); }", "OpControlBarrier"),
+        (
+            "var<workgroup> w: i32;",
+            "if workgroupUniformLoad(&w) > 0 { storageBarrier(); }",
+            "OpControlBarrier",
+        ),
+        (
+            "",
+            "var n = id; if id > 1 { n++; } n = 2; if n > 1 { workgroupBarrier(); }",
+            "OpControlBarrier",
+        ),
     ] {
         let text = compile(&kernel(declarations, body), "spvasm").unwrap();
         assert!(text.contains(wanted), "{body}\n{text}");
@@ -86,19 +100,42 @@ fn refuses_with_the_reason() {
         ("", "max(1, 2);", "must be used"),
         ("", "let x = dpdx(1.0);", "compute shader"),
         ("", "loop {}", "nothing leaves"),
-        ("", "loop { continue; let n = 1; continuing { break if n > 0; } }", "skips its declaration"),
+        (
+            "",
+            "loop { continue; let n = 1; continuing { break if n > 0; } }",
+            "skips its declaration",
+        ),
         ("fn f() { g(); } fn g() { f(); }", "", "depends on itself"),
         ("fn f() -> i32 { if true { return 1; } }", "", "without returning"),
         ("@group(1) @binding(0) var<uniform> u: bool;", "", "booleans"),
         ("@group(0) @binding(0) var<uniform> u: i32;", "o[0] = u;", "same binding"),
-        ("fn f(a: ptr<function, i32>, b: ptr<function, i32>) { *a = *b; }", "var x = 1; f(&x, &x);", "another way"),
+        (
+            "fn f(a: ptr<function, i32>, b: ptr<function, i32>) { *a = *b; }",
+            "var x = 1; f(&x, &x);",
+            "another way",
+        ),
         ("", "if id > 1 { return; } workgroupBarrier();", "uniform control flow"),
-        ("", "var n = 0u; for (var i = 0; i < 4; i++) { if n > 0 { workgroupBarrier(); } n = id; }", "uniform control"),
-        ("fn f(n: u32) { if n > 0 { workgroupBarrier(); } }", "f(1); f(id);", "uniform control flow"),
-        ("fn f(p: ptr<function, i32>) { *p = o[0]; }", "var n = 0; f(&n); if n > 0 { storageBarrier(); }", "uniform"),
+        (
+            "",
+            "var n = 0u; for (var i = 0; i < 4; i++) { if n > 0 { workgroupBarrier(); } n = id; }",
+            "uniform control",
+        ),
+        (
+            "fn f(n: u32) { if n > 0 { workgroupBarrier(); } }",
+            "f(1); f(id);",
+            "uniform control flow",
+        ),
+        (
+            "fn f(p: ptr<function, i32>) { *p = o[0]; }",
+            "var n = 0; f(&n); if n > 0 { storageBarrier(); }",
+            "uniform",
+        ),
     ] {
         let message = compile(&kernel(declarations, body), "ir").unwrap_err();
-        assert!(message.contains(reason) && message.contains("test.wgsl:"), "{declarations} {body}\n{message}");
+        assert!(
+            message.contains(reason) && message.contains("test.wgsl:"),
+            "{declarations} {body}\n{message}"
+        );
     }
 }
 
@@ -106,7 +143,10 @@ fn refuses_with_the_reason() {
 fn a_filter_allows_derivatives_in_varying_control_flow() {
     let shader = |filter: &str| {
         let body = format!("{filter} if x > 0 {{ return dpdx(x); }} return 0;");
-        compile(&format!("@fragment fn main(@location(0) x: f32) -> @location(0) f32 {{ {body} }}"), "spvasm")
+        compile(
+            &format!("@fragment fn main(@location(0) x: f32) -> @location(0) f32 {{ {body} }}"),
+            "spvasm",
+        )
     };
     assert!(shader("").unwrap_err().contains("derivative_uniformity"));
     assert!(shader("@diagnostic(off, derivative_uniformity)").unwrap().contains("OpDPdx"));

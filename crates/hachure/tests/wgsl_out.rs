@@ -47,7 +47,12 @@ fn a_division_by_zero_is_no_constant_expression() {
 #[test]
 fn what_webgpu_lacks_is_refused() {
     let source = "RWStructuredBuffer<double> x; [numthreads(1, 1, 1)] void main() { x[0] = x[1]; }";
-    assert!(write("comp.hlsl", source).unwrap_err().to_string().contains("WGSL cannot express the type `f64`"));
+    assert!(
+        write("comp.hlsl", source)
+            .unwrap_err()
+            .to_string()
+            .contains("WGSL cannot express the type `f64`")
+    );
 }
 
 #[test]
@@ -55,7 +60,12 @@ fn a_texture_without_a_format_gets_the_widest_and_a_texel_buffer_none() {
     let source = "RWTexture2D<float3> color; [numthreads(1, 1, 1)] void main() { color[uint2(0, 0)] = 1; }";
     shows("comp.hlsl", source, &["texture_storage_2d<rgba32float, write>"]);
     let source = "RWBuffer<float3> color; [numthreads(1, 1, 1)] void main() { color[0] = 1; }";
-    assert!(write("comp.hlsl", source).unwrap_err().to_string().contains("a texel buffer without a format"));
+    assert!(
+        write("comp.hlsl", source)
+            .unwrap_err()
+            .to_string()
+            .contains("a texel buffer without a format")
+    );
 }
 
 #[test]
@@ -69,7 +79,12 @@ fn constants_that_share_an_id_follow_the_first() {
 #[test]
 fn at_most_eight_distances_clip() {
     let source = "void main(out float4 at : SV_Position, out float clip[9] : SV_ClipDistance) { at = 1; clip[8] = 1; }";
-    assert!(write("vert.hlsl", source).unwrap_err().to_string().contains("more than 8 clip distances"));
+    assert!(
+        write("vert.hlsl", source)
+            .unwrap_err()
+            .to_string()
+            .contains("more than 8 clip distances")
+    );
 }
 
 #[test]
@@ -87,7 +102,12 @@ fn a_barrier_may_depend_on_what_all_read_between_barriers() {
 #[test]
 fn a_function_takes_at_most_255_inputs() {
     let source = "float4 main(float many[256] : M) : SV_Position { return many[255]; }";
-    assert!(write("vert.hlsl", source).unwrap_err().to_string().contains("more than 255 inputs"));
+    assert!(
+        write("vert.hlsl", source)
+            .unwrap_err()
+            .to_string()
+            .contains("more than 255 inputs")
+    );
 }
 
 #[test]
@@ -116,22 +136,37 @@ fn wgsl_asks_the_same_of_its_host_after_a_round_trip() {
 fn a_barrier_that_only_some_may_reach_is_refused_at_its_line() {
     let source = "RWStructuredBuffer<uint> x; [numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) {
         if (x[i] > 0) DeviceMemoryBarrier(); }";
-    assert!(write("comp.hlsl", source).unwrap_err().to_string().starts_with("comp.hlsl:2:23: error: WGSL cannot"));
+    assert!(
+        write("comp.hlsl", source)
+            .unwrap_err()
+            .to_string()
+            .starts_with("comp.hlsl:2:23: error: WGSL cannot")
+    );
 }
 
 #[test]
 fn nesting_that_a_browser_refuses_is_refused() {
     let nested = |depth| {
         let body = "if (x[0] > 0) { x[1]++; ".repeat(depth) + &"x[2]++; } ".repeat(depth);
-        write("comp.hlsl", &format!("RWStructuredBuffer<uint> x; [numthreads(1, 1, 1)] void main() {{ {body} }}"))
+        write(
+            "comp.hlsl",
+            &format!("RWStructuredBuffer<uint> x; [numthreads(1, 1, 1)] void main() {{ {body} }}"),
+        )
     };
     nested(62).unwrap();
-    assert!(nested(63).unwrap_err().to_string().contains("nesting of statements exceeds the limit of 127"));
+    assert!(
+        nested(63)
+            .unwrap_err()
+            .to_string()
+            .contains("nesting of statements exceeds the limit of 127")
+    );
 }
 
 #[test]
 fn long_chains_and_sums_are_read_and_written_flat() {
-    let chain: String = (0..2000).map(|case| format!("if x[0] == {case} {{ x[1] = {case}; }} else ")).collect();
+    let chain: String = (0..2000)
+        .map(|case| format!("if x[0] == {case} {{ x[1] = {case}; }} else "))
+        .collect();
     let source = format!(
         "@group(0) @binding(0) var<storage, read_write> x: array<u32>;
         @compute @workgroup_size(1) fn main() {{ {chain} {{ x[2] = x[3]{}; }} }}",

@@ -87,7 +87,9 @@ fn remove_cast(b: &mut Builder<'_>, inst: Inst, views: &mut HashMap<(Global, Typ
         b.module.globals[global].ty = with_pointee(b.module, b.module.globals[global].ty, stored);
         return Ok(Rewrite::Replace(pointer));
     }
-    let view = *views.entry((global, wanted)).or_insert_with(|| add_view(b.module, global, wanted));
+    let view = *views
+        .entry((global, wanted))
+        .or_insert_with(|| add_view(b.module, global, wanted));
     // The same steps lead into the view, but for the last, since each element there is two words.
     let mut pointer = Value::from(view);
     for (position, &step) in steps.iter().enumerate() {
@@ -129,10 +131,20 @@ fn with_words_at(module: &mut Module, ty: Type, steps: &[Step]) -> Option<Type> 
 /// A second global for a byte address buffer, or for an array of them, whose elements are `ty`s of 8 bytes.
 fn add_view(module: &mut Module, global: Global, ty: Type) -> Global {
     let members = vec![ir::Member::new("data", module.array_of(ty, None))];
-    let name = if ty.is_signed() { "type.RWByteAddressBuffer.int64_t" } else { "type.RWByteAddressBuffer.uint64_t" };
-    let block = module.types.add_struct(ir::StructData { name: name.into(), members, ..Default::default() });
-    let elements = module.layouts.intern(LayoutData::Array { stride: 8, element: ir::Layout::PLAIN });
-    let layout = module.layouts.intern(LayoutData::Struct { members: [(0, elements)].into(), block: true });
+    let name = if ty.is_signed() {
+        "type.RWByteAddressBuffer.int64_t"
+    } else {
+        "type.RWByteAddressBuffer.uint64_t"
+    };
+    let block = module
+        .types
+        .add_struct(ir::StructData { name: name.into(), members, ..Default::default() });
+    let elements = module
+        .layouts
+        .intern(LayoutData::Array { stride: 8, element: ir::Layout::PLAIN });
+    let layout = module
+        .layouts
+        .intern(LayoutData::Struct { members: [(0, elements)].into(), block: true });
     let buffer = module.types.pointer(block, Space::StorageBuffer, Some(layout));
     let buffers = with_innermost(module, module.pointer_of(global).pointee, buffer);
 

@@ -36,7 +36,10 @@ pub fn has(interner: &Interner, attributes: &[Attribute], name: &str) -> bool {
 pub fn argument<'t>(interner: &Interner, attribute: &'t Attribute<'t>, index: usize) -> Result<&'t Expr<'t>> {
     match attribute.arguments.get(index) {
         Some(argument) => Ok(argument),
-        None => error(attribute.name.span, format!("`{}` needs more arguments", &interner[attribute.name.symbol])),
+        None => error(
+            attribute.name.span,
+            format!("`{}` needs more arguments", &interner[attribute.name.symbol]),
+        ),
     }
 }
 

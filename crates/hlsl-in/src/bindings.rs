@@ -104,8 +104,9 @@ struct Binder<'a> {
 
 /// Goes in DXC's order, so that the numbers agree: what was asked for, the other resources, counters, and heaps.
 pub fn assign(module: &mut Module, options: &Options) -> Result<()> {
-    let (heaps, declared): (Vec<_>, Vec<_>) =
-        places(module).into_iter().partition(|place| place.resource.role == ResourceRole::Heap);
+    let (heaps, declared): (Vec<_>, Vec<_>) = places(module)
+        .into_iter()
+        .partition(|place| place.resource.role == ResourceRole::Heap);
     let has_structs = declared.iter().any(|place| place.resource.role == ResourceRole::Member);
     let mut binder = Binder {
         used: module.globals_used(module.functions.handles()),
@@ -189,7 +190,10 @@ impl Binder<'_> {
         } else {
             written
         };
-        Ok(Some(Slot { set: self.set_of(first), binding: number.saturating_add(options.shift_of(class, space)) }))
+        Ok(Some(Slot {
+            set: self.set_of(first),
+            binding: number.saturating_add(options.shift_of(class, space)),
+        }))
     }
 
     /// Binds a declaration and its counter, as far as the source or the options say where.
@@ -239,7 +243,8 @@ impl Binder<'_> {
             self.take(place.global, Slot { binding, ..first });
             if counts_up {
                 let end = binding.saturating_add(self.width(place));
-                self.taken.extend((binding..end).map(|binding| Binding { set: first.set, binding }));
+                self.taken
+                    .extend((binding..end).map(|binding| Binding { set: first.set, binding }));
                 binding = end;
             }
         }
@@ -285,7 +290,9 @@ impl Binder<'_> {
     }
 
     fn needed_counter(&self, place: &Place) -> Option<Global> {
-        self.module.globals[place.global].counter.filter(|&counter| place.always_counts() || self.used[counter])
+        self.module.globals[place.global]
+            .counter
+            .filter(|&counter| place.always_counts() || self.used[counter])
     }
 
     /// Gives a counter that is needed, and has no binding yet, a free one in the set of its buffer.
@@ -295,7 +302,11 @@ impl Binder<'_> {
             && let Some(Binding { set, .. }) = self.module.globals[place.global].binding
         {
             let class = ResourceClass::of_class(place.resource.class);
-            let least = if self.options.shift_implicit_bindings { self.options.shift_of(class, set) } else { 0 };
+            let least = if self.options.shift_implicit_bindings {
+                self.options.shift_of(class, set)
+            } else {
+                0
+            };
             let slot = self.free_slot(set, least, 1);
             self.take(counter, slot);
             self.module.globals[counter].is_binding_implicit = true;

@@ -255,5 +255,9 @@ impl Kind {
 /// The order of the matrices that are a structured buffer's elements. Its type's `count` is 1 if that is not
 /// the default.
 pub fn element_order(options: &crate::Options, count: u32) -> ir::MatrixOrder {
-    if options.row_major == (count == 1) { ir::MatrixOrder::RowMajor } else { ir::MatrixOrder::ColumnMajor }
+    if options.row_major == (count == 1) {
+        ir::MatrixOrder::RowMajor
+    } else {
+        ir::MatrixOrder::ColumnMajor
+    }
 }

@@ -256,7 +256,9 @@ impl Options {
     /// What is added to the registers of a class in a space. A shift for that very space beats one for all.
     pub(crate) fn shift_of(&self, class: ResourceClass, space: u32) -> u32 {
         let of_class = || self.shifts.iter().rev().filter(|shift| shift.class == class);
-        let shift = of_class().find(|it| it.space == Some(space)).or_else(|| of_class().find(|it| it.space.is_none()));
+        let shift = of_class()
+            .find(|it| it.space == Some(space))
+            .or_else(|| of_class().find(|it| it.space.is_none()));
         shift.map_or(0, |shift| shift.amount)
     }
 }

@@ -40,7 +40,10 @@ impl Program {
     pub fn dump(&self, sources: &SourceMap) -> String {
         let has_fragments = self.entries.iter().any(|it| it.stage == Stage::Fragment);
         let origin = if has_fragments { "gl_FragCoord origin is upper left\n" } else { "" };
-        format!("Shader version: 500\n{origin}{}", self.tree.dump(&self.globals, sources, &self.intrinsics))
+        format!(
+            "Shader version: 500\n{origin}{}",
+            self.tree.dump(&self.globals, sources, &self.intrinsics)
+        )
     }
 
     /// Lowers the tree, makes the module legal, and numbers its resources.
@@ -96,7 +99,9 @@ fn export(function: &mut ir::Function) {
     let mut words = Vec::new();
     spirv::push_string(&mut words, &function.name);
     words.push(spirv::LinkageType::Export.0);
-    function.decorations.push(ir::Annotation::new(spirv::Decoration::LinkageAttributes, &words));
+    function
+        .decorations
+        .push(ir::Annotation::new(spirv::Decoration::LinkageAttributes, &words));
 }
 
 /// What debug information says of the source, and the platform that the writers go by.
@@ -106,6 +111,10 @@ fn record_origin(module: &mut Module, options: &Options) {
     origin.platform = options.platform;
     origin.language = spirv::SourceLanguage::HLSL;
     origin.version = options.rules().source_version.unwrap_or(major * 100 + minor * 10);
-    origin.processes = module.entry_points.iter().map(|entry| format!("entry-point {}", entry.name)).collect();
+    origin.processes = module
+        .entry_points
+        .iter()
+        .map(|entry| format!("entry-point {}", entry.name))
+        .collect();
     origin.processes.extend_from_slice(&options.recorded_flags);
 }

@@ -70,7 +70,11 @@ fn first_uses(module: &Module) -> SideTable<Global, Option<u32>> {
     let mut first_uses = SideTable::<Global, Option<u32>>::default();
     let mut next = 0;
     for function in module.functions.values() {
-        for global in function.walk().flat_map(|inst| function.operands(inst)).filter_map(|it| it.as_global()) {
+        for global in function
+            .walk()
+            .flat_map(|inst| function.operands(inst))
+            .filter_map(|it| it.as_global())
+        {
             first_uses[global].get_or_insert(next);
             next += 1;
         }
@@ -120,7 +124,10 @@ impl Tables {
     fn number(&mut self, module: &mut Module, places: &[Place]) {
         for place in places {
             if let Some(Register { class, space, number }) = module.globals[place.global].register {
-                self.0.entry((class, space)).or_default().take(number, register_count(module, place.global));
+                self.0
+                    .entry((class, space))
+                    .or_default()
+                    .take(number, register_count(module, place.global));
             }
         }
         for &Place { global, resource } in places {

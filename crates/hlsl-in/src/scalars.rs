@@ -48,7 +48,14 @@ pub fn named(name: &str, options: &Options) -> Option<Type> {
         b"uint16_t" if options.enable_16bit_types => Scalar::U16.into(),
         _ => return None,
     };
-    Some(Type::Numeric(if options.rules().ignores_minimum_precision { base.scalar.into() } else { base }, shape))
+    Some(Type::Numeric(
+        if options.rules().ignores_minimum_precision {
+            base.scalar.into()
+        } else {
+            base
+        },
+        shape,
+    ))
 }
 
 /// Unless 16-bit types are enabled, it is a `float` that ranks between `min16float` and `float`.
@@ -143,7 +150,11 @@ pub fn common_base(a: Base, b: Base, rules: &Rules) -> Base {
 
 /// A literal takes the type of the other operand, unless that would lose its fraction.
 fn beside_literal(typed: Base, literal: Base) -> Base {
-    if literal.scalar.is_float() && !typed.scalar.is_float() { concrete(literal) } else { promoted(typed) }
+    if literal.scalar.is_float() && !typed.scalar.is_float() {
+        concrete(literal)
+    } else {
+        promoted(typed)
+    }
 }
 
 /// The shape in which two operands meet: a scalar is widened, and otherwise the larger is truncated.

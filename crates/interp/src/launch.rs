@@ -98,8 +98,9 @@ impl Launch<'_> {
             // A thread that cannot be had leaves more for the others.
             let start = |_| std::thread::Builder::new().spawn_scoped(scope, || self.work(&queue)).ok();
             let others: Vec<_> = (1..queue.total.min(threads as u64)).map_while(start).collect();
-            let joined =
-                others.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            let joined = others
+                .into_iter()
+                .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
             std::iter::once(self.work(&queue)).chain(joined).collect()
         });
         Ok(Journal::merge(journals?, queue.outputs))
@@ -241,7 +242,9 @@ impl Launch<'_> {
     fn input(&self, port: &Port, at: &Position) -> Number {
         let record = |index: u32| {
             let offset = u64::from(index) * self.program.inputs.size + port.offset;
-            self.inputs.read(offset, port.scalar).map_or(Number::from_bits(port.scalar, 0), |(number, _)| number)
+            self.inputs
+                .read(offset, port.scalar)
+                .map_or(Number::from_bits(port.scalar, 0), |(number, _)| number)
         };
         let value = match port.place {
             Place::BuiltIn(built_in, lane) => built_in::value(built_in, lane, at).unwrap_or(0.0),

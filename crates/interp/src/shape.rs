@@ -57,7 +57,11 @@ impl Shape {
 
     pub fn record(fields: Vec<Field>) -> Arc<Self> {
         let scalars = fields.iter().fold(0, |sum, field| field.shape.scalars.saturating_add(sum));
-        let size = fields.iter().map(|field| field.offset.saturating_add(field.shape.size)).max().unwrap_or(0);
+        let size = fields
+            .iter()
+            .map(|field| field.offset.saturating_add(field.shape.size))
+            .max()
+            .unwrap_or(0);
         Arc::new(Self { form: Form::Struct(fields), scalars, size })
     }
 
@@ -181,7 +185,11 @@ impl<'a> Shapes<'a> {
 
     fn make(&mut self, ty: Type, placing: Placing) -> Result<Arc<Shape>> {
         let module = self.module;
-        let layout = if let Placing::Laid(layout) = placing { Some(&module.layouts[layout]) } else { None };
+        let layout = if let Placing::Laid(layout) = placing {
+            Some(&module.layouts[layout])
+        } else {
+            None
+        };
         let lane = |scalar: Scalar| {
             Shape::scalar(scalar, if placing == Placing::Registers { 1 } else { scalar.bytes().into() })
         };
@@ -223,7 +231,11 @@ impl<'a> Shapes<'a> {
 
     fn structure(&mut self, ty: Type, placing: Placing) -> Result<Arc<Shape>> {
         let module = self.module;
-        let places = if let Placing::Laid(layout) = placing { module.layouts.members(layout) } else { &[] };
+        let places = if let Placing::Laid(layout) = placing {
+            module.layouts.members(layout)
+        } else {
+            &[]
+        };
         let mut fields = Vec::new();
         let mut end = 0u64;
         for (index, member) in module.types.members(ty).iter().enumerate() {
@@ -234,7 +246,11 @@ impl<'a> Shapes<'a> {
             };
             let shape = self.get(member.ty, placing)?;
             end = offset.saturating_add(shape.size);
-            let name = if member.name.is_empty() { format!("_{index}").into() } else { member.name.clone() };
+            let name = if member.name.is_empty() {
+                format!("_{index}").into()
+            } else {
+                member.name.clone()
+            };
             fields.push(Field { name, offset, shape });
         }
         Ok(Shape::record(fields))

@@ -95,11 +95,19 @@ impl Module {
         if ty.lanes() > 1 {
             constant = self.composite(ty.with_lanes(ty.lanes()), &[constant; 4][..ty.lanes() as usize]);
         }
-        if ty.is_matrix() { self.composite(ty, &[constant; 4][..ty.columns() as usize]) } else { constant }
+        if ty.is_matrix() {
+            self.composite(ty, &[constant; 4][..ty.columns() as usize])
+        } else {
+            constant
+        }
     }
 
     pub fn zero(&mut self, ty: Type) -> Const {
-        if ty.scalar().is_some() { self.splat(ty, 0) } else { self.intern(ty, ConstKind::Zero, None) }
+        if ty.scalar().is_some() {
+            self.splat(ty, 0)
+        } else {
+            self.intern(ty, ConstKind::Zero, None)
+        }
     }
 
     pub fn undefined(&mut self, ty: Type) -> Const {
@@ -245,6 +253,8 @@ impl Module {
 
     fn intern(&mut self, ty: Type, kind: ConstKind, default: Option<Const>) -> Const {
         let Constants { table, others, .. } = &mut self.constants;
-        *others.entry(ConstData { ty, kind }).or_insert_with_key(|data| table.push((data.clone(), default)))
+        *others
+            .entry(ConstData { ty, kind })
+            .or_insert_with_key(|data| table.push((data.clone(), default)))
     }
 }

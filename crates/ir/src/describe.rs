@@ -37,7 +37,10 @@ const FEATURES: [(&str, &str); 24] = [
 
 /// The feature that SPIR-V's instruction, type or capability `name` belongs to, as an adjective.
 pub fn feature_of(name: &str) -> Option<&'static str> {
-    FEATURES.iter().find(|(part, _)| name.contains(part)).map(|&(_, feature)| feature)
+    FEATURES
+        .iter()
+        .find(|(part, _)| name.contains(part))
+        .map(|&(_, feature)| feature)
 }
 
 impl Module {

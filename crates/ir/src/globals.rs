@@ -28,7 +28,10 @@ impl Globals {
 
     /// The iterator does not borrow the list, so a pass may change the module while it goes through it.
     pub fn handles(&self) -> smallvec::IntoIter<[Global; 32]> {
-        self.iter().map(|(global, _)| global).collect::<smallvec::SmallVec<_>>().into_iter()
+        self.iter()
+            .map(|(global, _)| global)
+            .collect::<smallvec::SmallVec<_>>()
+            .into_iter()
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Global, &GlobalData)> {

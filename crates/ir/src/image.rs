@@ -153,6 +153,7 @@ image_operands! {
 impl ImageMask {
     /// Where the operand `flag` stands among an instruction's operands, if it is present.
     pub fn position(self, flag: ImageMask) -> Option<usize> {
-        self.contains(flag).then(|| 1 + (self.bits() & (flag.bits() - 1)).count_ones() as usize)
+        self.contains(flag)
+            .then(|| 1 + (self.bits() & (flag.bits() - 1)).count_ones() as usize)
     }
 }

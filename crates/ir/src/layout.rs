@@ -68,7 +68,10 @@ impl Layouts {
         if data == LayoutData::Plain {
             return Layout::PLAIN;
         }
-        *self.interned.entry(data).or_insert_with_key(|data| self.table.push(data.clone()))
+        *self
+            .interned
+            .entry(data)
+            .or_insert_with_key(|data| self.table.push(data.clone()))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Layout, &LayoutData)> {
@@ -87,7 +90,11 @@ impl Layouts {
 
     /// Each member's offset and layout; none unless `layout` is a struct's.
     pub fn members(&self, layout: Layout) -> &[(u32, Layout)] {
-        if let LayoutData::Struct { members, .. } = &self[layout] { members } else { &[] }
+        if let LayoutData::Struct { members, .. } = &self[layout] {
+            members
+        } else {
+            &[]
+        }
     }
 
     /// A struct's `layout`, marked as the whole of a buffer.

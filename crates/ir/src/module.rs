@@ -106,7 +106,9 @@ impl RawData {
     /// What messages call it.
     pub fn name(&self) -> &'static str {
         let extended = || spirv::grammar::ExtendedSet::named(&self.set)?.instruction(self.opcode);
-        self.core().map_or_else(extended, spirv::Op::entry).map_or("an unknown instruction", |entry| entry.name())
+        self.core()
+            .map_or_else(extended, spirv::Op::entry)
+            .map_or("an unknown instruction", |entry| entry.name())
     }
 }
 
@@ -124,7 +126,9 @@ impl Module {
 
     /// The type, space and layout of a global.
     pub fn pointer_of(&self, global: Global) -> Pointer {
-        self.types.as_pointer(self.globals[global].ty).expect("a global's type is a pointer")
+        self.types
+            .as_pointer(self.globals[global].ty)
+            .expect("a global's type is a pointer")
     }
 
     /// Adds a global that has no layout.
@@ -148,7 +152,11 @@ impl Module {
             Op::Image(ImageOp::Gather, mask) if mask.contains(ImageMask::BIAS) => Effect::Convergent,
             Op::Image(ImageOp::Read, _) => {
                 let image = self.types.as_image(self.type_of(function, function.operands(inst)[0]));
-                if image.is_some_and(|image| image.storage) { Effect::Read } else { Effect::Pure }
+                if image.is_some_and(|image| image.storage) {
+                    Effect::Read
+                } else {
+                    Effect::Pure
+                }
             }
             Op::Image(..) => Effect::Pure,
             op => op.listed_effect(),
@@ -219,9 +227,17 @@ impl Module {
 
     /// The functions that must stay: those of entry points, and those with a linkage.
     pub fn roots(&self) -> impl Iterator<Item = FunctionId> {
-        let linked =
-            |function: &Function| function.decorations.iter().any(|it| it.kind == spirv::Decoration::LinkageAttributes);
-        let exported = self.functions.iter().filter(move |(_, function)| linked(function)).map(|(id, _)| id);
+        let linked = |function: &Function| {
+            function
+                .decorations
+                .iter()
+                .any(|it| it.kind == spirv::Decoration::LinkageAttributes)
+        };
+        let exported = self
+            .functions
+            .iter()
+            .filter(move |(_, function)| linked(function))
+            .map(|(id, _)| id);
         self.entry_points.iter().map(|entry| entry.function).chain(exported)
     }
 
@@ -229,10 +245,12 @@ impl Module {
     pub fn passed_through(&self) -> impl Iterator<Item = Global> {
         let says_so = |all: &[crate::Annotation<_>]| all.iter().any(|it| it.kind == spirv::Decoration::PassthroughNV);
         let geometry = self.entry_points.iter().filter(|entry| entry.stage == crate::Stage::Geometry);
-        geometry.flat_map(|entry| entry.interface.iter().copied()).filter(move |&global| {
-            let members = self.types.members(self.types.innermost(self.pointer_of(global).pointee));
-            says_so(&self.globals[global].decorations) || members.iter().any(|member| says_so(&member.decorations))
-        })
+        geometry
+            .flat_map(|entry| entry.interface.iter().copied())
+            .filter(move |&global| {
+                let members = self.types.members(self.types.innermost(self.pointer_of(global).pointee));
+                says_so(&self.globals[global].decorations) || members.iter().any(|member| says_so(&member.decorations))
+            })
     }
 
     /// The globals that the code of `functions` mentions, and those that are [passed through](Self::passed_through).

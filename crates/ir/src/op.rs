@@ -357,19 +357,27 @@ operations! {
 impl Op {
     #[inline]
     pub fn is_exit(self) -> bool {
-        matches!(self, Op::Break(_) | Op::Continue(_) | Op::BreakIf | Op::Return | Op::Discard | Op::Unreachable)
+        matches!(
+            self,
+            Op::Break(_) | Op::Continue(_) | Op::BreakIf | Op::Return | Op::Discard | Op::Unreachable
+        )
     }
 
     pub fn is_derivative(self) -> bool {
         use Op::{Ddx, DdxCoarse, DdxFine, Ddy, DdyCoarse, DdyFine, Fwidth, FwidthCoarse, FwidthFine};
-        matches!(self, Ddx | Ddy | Fwidth | DdxFine | DdyFine | FwidthFine | DdxCoarse | DdyCoarse | FwidthCoarse)
+        matches!(
+            self,
+            Ddx | Ddy | Fwidth | DdxFine | DdyFine | FwidthFine | DdxCoarse | DdyCoarse | FwidthCoarse
+        )
     }
 
     /// The comparison of such `operands` that holds just where this one does not. A NaN fails both orders.
     pub fn opposite(self, operands: Type) -> Option<Op> {
         const PAIRS: [[Op; 2]; 3] =
             [[Op::Equal, Op::NotEqual], [Op::Less, Op::GreaterEqual], [Op::Greater, Op::LessEqual]];
-        let pair = PAIRS[..if operands.is_float() { 1 } else { 3 }].iter().find(|pair| pair.contains(&self))?;
+        let pair = PAIRS[..if operands.is_float() { 1 } else { 3 }]
+            .iter()
+            .find(|pair| pair.contains(&self))?;
         Some(pair[usize::from(pair[0] == self)])
     }
 }

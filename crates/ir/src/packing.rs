@@ -41,7 +41,11 @@ pub struct Placed {
 impl Packing {
     /// The least alignment of an array, a matrix or a struct.
     fn aggregate_alignment(self) -> u32 {
-        if matches!(self, Self::Std140 | Self::RelaxedStd140 | Self::ConstantBuffer) { 16 } else { 1 }
+        if matches!(self, Self::Std140 | Self::RelaxedStd140 | Self::ConstantBuffer) {
+            16
+        } else {
+            1
+        }
     }
 
     /// Whether a vector is aligned to its size, or to that of four lanes if it has three.
@@ -107,7 +111,10 @@ impl Packer<'_> {
                 self.structs.insert((ty, order), placed);
                 Ok(placed)
             }
-            _ => Err(Diagnostic::error(Span::NONE, "a buffer cannot hold a texture, a sampler or another resource")),
+            _ => Err(Diagnostic::error(
+                Span::NONE,
+                "a buffer cannot hold a texture, a sampler or another resource",
+            )),
         }
     }
 
@@ -139,7 +146,10 @@ impl Packer<'_> {
                 _ => next.next_multiple_of(placed.alignment.into()),
             };
             let wanted_alignment = wanted.alignment.unwrap_or(1).max(1);
-            let offset = wanted.offset.map_or(natural, u64::from).next_multiple_of(wanted_alignment.into());
+            let offset = wanted
+                .offset
+                .map_or(natural, u64::from)
+                .next_multiple_of(wanted_alignment.into());
             members.push((bytes(offset)?, placed.layout));
             next = offset + u64::from(wanted.size.unwrap_or(placed.size));
             end = end.max(next);
@@ -148,14 +158,21 @@ impl Packer<'_> {
         if self.packing.pads_ends() {
             end = end.next_multiple_of(alignment.into());
         }
-        let layout = self.module.layouts.intern(LayoutData::Struct { members: members.into(), block: false });
+        let layout = self
+            .module
+            .layouts
+            .intern(LayoutData::Struct { members: members.into(), block: false });
         Ok(Placed { layout, size: bytes(end)?, alignment })
     }
 }
 
 /// `offset`, or the next multiple of 16 if a vector of `size` bytes would straddle one needlessly.
 fn unstraddled(offset: u64, size: u32) -> u64 {
-    if offset % 16 + u64::from(size) > 16 { offset.next_multiple_of(16) } else { offset }
+    if offset % 16 + u64::from(size) > 16 {
+        offset.next_multiple_of(16)
+    } else {
+        offset
+    }
 }
 
 /// `count`, unless no type may be so large.

@@ -25,7 +25,9 @@ impl Scalar {
     };
 
     pub fn integer(bits: u32, signed: bool) -> Option<Scalar> {
-        Self::ALL.into_iter().find(|it| it.is_integer() && it.bits() == bits && it.is_signed() == signed)
+        Self::ALL
+            .into_iter()
+            .find(|it| it.is_integer() && it.bits() == bits && it.is_signed() == signed)
     }
 
     pub fn float(bits: u32) -> Option<Scalar> {
@@ -113,7 +115,11 @@ impl Number {
     /// Bits beyond the type's width are dropped.
     #[inline]
     pub fn from_bits(scalar: Scalar, bits: u64) -> Self {
-        let bits = if scalar == Scalar::Bool { u64::from(bits != 0) } else { bits & u64::MAX >> (64 - scalar.bits()) };
+        let bits = if scalar == Scalar::Bool {
+            u64::from(bits != 0)
+        } else {
+            bits & u64::MAX >> (64 - scalar.bits())
+        };
         Self { scalar, bits }
     }
 

@@ -50,7 +50,10 @@ impl Escapes<'_, '_> {
             let inst = self.b.function[block][index];
             let known = self.uses.len();
             for (position, operand) in self.b.function.operands(inst).iter().enumerate() {
-                if operand.as_inst().is_some_and(|used| !self.homes[used].is_some_and(|home| self.open[home])) {
+                if operand
+                    .as_inst()
+                    .is_some_and(|used| !self.homes[used].is_some_and(|home| self.open[home]))
+                {
                     self.uses.push((inst, position));
                 }
             }

@@ -289,7 +289,11 @@ impl Types {
 
     #[inline]
     pub fn as_pointer(&self, ty: Type) -> Option<Pointer> {
-        if let Some(&TypeData::Pointer(pointer)) = self.listed(ty) { Some(pointer) } else { None }
+        if let Some(&TypeData::Pointer(pointer)) = self.listed(ty) {
+            Some(pointer)
+        } else {
+            None
+        }
     }
 
     /// What `ty` points to; `void` if it is no pointer.
@@ -300,11 +304,19 @@ impl Types {
 
     #[inline]
     pub fn as_struct(&self, ty: Type) -> Option<&StructData> {
-        if let Some(&TypeData::Struct(handle)) = self.listed(ty) { Some(&self.structs[handle]) } else { None }
+        if let Some(&TypeData::Struct(handle)) = self.listed(ty) {
+            Some(&self.structs[handle])
+        } else {
+            None
+        }
     }
 
     pub fn as_struct_mut(&mut self, ty: Type) -> Option<&mut StructData> {
-        if let TypeData::Struct(handle) = self.get(ty) { Some(&mut self.structs[handle]) } else { None }
+        if let TypeData::Struct(handle) = self.get(ty) {
+            Some(&mut self.structs[handle])
+        } else {
+            None
+        }
     }
 
     /// The members of a struct; none for any other type.
@@ -314,7 +326,11 @@ impl Types {
 
     /// The image of an image or combined type.
     pub fn as_image(&self, ty: Type) -> Option<ImageType> {
-        if let TypeData::Image(image) | TypeData::Combined(image) = self.get(ty) { Some(image) } else { None }
+        if let TypeData::Image(image) | TypeData::Combined(image) = self.get(ty) {
+            Some(image)
+        } else {
+            None
+        }
     }
 
     #[inline]
@@ -369,7 +385,8 @@ impl Types {
     /// Whether `ty` is a pointer that is not a device address, so that no variable can hold it.
     #[inline]
     pub fn is_logical_pointer(&self, ty: Type) -> bool {
-        self.as_pointer(ty).is_some_and(|pointer| pointer.space != Space::PhysicalStorageBuffer)
+        self.as_pointer(ty)
+            .is_some_and(|pointer| pointer.space != Space::PhysicalStorageBuffer)
     }
 
     /// Whether `test` holds for `ty` or for an element or member of it, at any depth.

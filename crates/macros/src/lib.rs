@@ -52,8 +52,14 @@ fn expand(input: ParseStream<'_>) -> syn::Result<TokenStream> {
         .map_err(|error| Error::new(file.span(), error))?;
 
     // `include_bytes!` is what tells Cargo of a dependency.
-    let inputs = includer.files_read().into_iter().chain([path.as_path()]).map(Path::to_string_lossy);
+    let inputs = includer
+        .files_read()
+        .into_iter()
+        .chain([path.as_path()])
+        .map(Path::to_string_lossy);
     let words = output.words();
-    let value = output.text().map_or_else(|| quote!(&[#(#words),*] as &[u32]), |text| quote!(#text));
+    let value = output
+        .text()
+        .map_or_else(|| quote!(&[#(#words),*] as &[u32]), |text| quote!(#text));
     Ok(quote!({ #(const _: &[u8] = include_bytes!(#inputs);)* #value }).into())
 }

@@ -22,7 +22,11 @@ pub fn reduce(b: &mut Builder<'_>, inst: Inst, operands: &[Value]) -> Option<Val
         (_, &[left @ Value::Inst(_), right @ Value::Inst(_)]) if left != right => None,
         (op, &[left, right]) if !is_strict && data.ty.scalar().is_some() => {
             let reduced = binary(b, op, left, right);
-            if reduced.is_none() && is_commutative(op) { binary(b, op, right, left) } else { reduced }
+            if reduced.is_none() && is_commutative(op) {
+                binary(b, op, right, left)
+            } else {
+                reduced
+            }
         }
         _ => None,
     }
@@ -31,7 +35,11 @@ pub fn reduce(b: &mut Builder<'_>, inst: Inst, operands: &[Value]) -> Option<Val
 fn controls_floats(module: &Module) -> bool {
     use ExecutionMode as M;
     let controls = [M::SignedZeroInfNanPreserve, M::FPFastMathDefault, M::DenormFlushToZero, M::RoundingModeRTZ];
-    module.entry_points.iter().flat_map(|entry| &entry.modes).any(|mode| controls.contains(&mode.kind))
+    module
+        .entry_points
+        .iter()
+        .flat_map(|entry| &entry.modes)
+        .any(|mode| controls.contains(&mode.kind))
 }
 
 pub fn is_commutative(op: Op) -> bool {
@@ -101,8 +109,11 @@ fn negated_comparison(b: &mut Builder<'_>, value: Value) -> Option<Value> {
 
 /// Drops a selection whose sides do not differ, and turns one among booleans into logic.
 fn select(b: &mut Builder<'_>, condition: Value, accept: Value, reject: Value) -> Option<Value> {
-    let is_undefined =
-        |value: Value| value.as_const().is_some_and(|constant| b.module[constant].kind == ir::ConstKind::Undefined);
+    let is_undefined = |value: Value| {
+        value
+            .as_const()
+            .is_some_and(|constant| b.module[constant].kind == ir::ConstKind::Undefined)
+    };
     if accept == reject || is_undefined(reject) || is_undefined(accept) {
         return Some(if is_undefined(accept) { reject } else { accept });
     }
@@ -136,7 +147,10 @@ fn gather_lanes(b: &mut Builder<'_>, last: Inst) -> Option<Value> {
     let is_open =
         base.as_const().is_some() || matches!(b.function.definition(base), Some((Op::Construct | Op::Splat, _)));
     let is_shuffle = lanes.iter().flatten().count() > 1
-        && lanes.iter().flatten().all(|&lane| matches!(b.function.definition(lane), Some((Op::Extract(_), _))));
+        && lanes
+            .iter()
+            .flatten()
+            .all(|&lane| matches!(b.function.definition(lane), Some((Op::Extract(_), _))));
     if !(is_whole || is_open || is_shuffle) {
         return None;
     }
@@ -147,8 +161,10 @@ fn gather_lanes(b: &mut Builder<'_>, last: Inst) -> Option<Value> {
 fn swizzle(b: &mut Builder<'_>, whole: Value, lanes: Lanes) -> Option<Value> {
     let (Op::Construct, parts) = b.function.definition(whole)? else { return None };
     // The part that each lane comes from.
-    let owners: Operands =
-        parts.iter().flat_map(|&part| std::iter::repeat_n(part, b.type_of(part).lanes() as usize)).collect();
+    let owners: Operands = parts
+        .iter()
+        .flat_map(|&part| std::iter::repeat_n(part, b.type_of(part).lanes() as usize))
+        .collect();
     let picked = || lanes.iter().map(|lane| owners[lane as usize]);
     let is_cheap = picked().all(|owner| owner == owners[lanes.get(0) as usize])
         || picked().all(|owner| b.type_of(owner).is_scalar());

@@ -29,7 +29,11 @@ fn narrow(b: &mut Builder<'_>, op: Op, operands: &[Value], scalar: Scalar) -> Va
         *operand = b.convert(unsigned, if keeps_sign { Scalar::I32 } else { Scalar::U32 });
     }
     let result = b.op(op, &widened);
-    if op == Op::BitReverse { with(b, Op::ShiftRight, result, 32 - scalar.bits()) } else { result }
+    if op == Op::BitReverse {
+        with(b, Op::ShiftRight, result, 32 - scalar.bits())
+    } else {
+        result
+    }
 }
 
 /// Works on each half of 64 bits, and joins the results.

@@ -41,8 +41,10 @@ impl<'a> Copier<'a> {
             (Value::Inst(inst), _) => self.values.get(&inst).copied().unwrap_or(value),
             (Value::Parameter(index), Some(_)) => self.arguments[index as usize],
             (Value::Local(local), Some(source)) => {
-                let copy =
-                    self.locals.entry(local).or_insert_with(|| b.function.locals.push(source.locals[local].clone()));
+                let copy = self
+                    .locals
+                    .entry(local)
+                    .or_insert_with(|| b.function.locals.push(source.locals[local].clone()));
                 Value::Local(*copy)
             }
             _ => value,

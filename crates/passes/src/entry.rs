@@ -12,10 +12,16 @@ pub fn select_entry(module: &mut Module, wanted: impl Fn(&EntryPoint) -> bool) -
             return Err(Diagnostic::error(Span::NONE, "the module has no entry point"));
         }
         (first, _) => {
-            let all: Vec<String> =
-                module.entry_points.iter().map(|entry| format!("`{}` ({})", entry.name, entry.stage.name())).collect();
-            let problem =
-                if first.is_some() { "one entry point must be chosen" } else { "there is no such entry point" };
+            let all: Vec<String> = module
+                .entry_points
+                .iter()
+                .map(|entry| format!("`{}` ({})", entry.name, entry.stage.name()))
+                .collect();
+            let problem = if first.is_some() {
+                "one entry point must be chosen"
+            } else {
+                "there is no such entry point"
+            };
             return Err(Diagnostic::error(Span::NONE, problem).hint(format!("the entry points are {}", all.join(", "))));
         }
     };

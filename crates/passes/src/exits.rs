@@ -77,7 +77,10 @@ fn has_long_exit(function: &ir::Function, block: Block, near: Targets, continues
             Op::Switch(_) | Op::Scope(_) => Targets { of_break: Some(inst), of_continue: None },
             _ => return false,
         };
-        function.children(inst).into_iter().any(|child| has_long_exit(function, child, inside, continues))
+        function
+            .children(inst)
+            .into_iter()
+            .any(|child| has_long_exit(function, child, inside, continues))
     })
 }
 

@@ -102,7 +102,9 @@ fn expand(b: &mut Builder<'_>, source: &Function, arguments: &[Value]) -> Result
     let mut copier = Copier::from(source, arguments);
     let body = &source[source.body];
     let last_return = body.last().copied().filter(|&last| source[last].op == Op::Return);
-    let is_plain = source.walk().all(|inst| source[inst].op != Op::Return || Some(inst) == last_return);
+    let is_plain = source
+        .walk()
+        .all(|inst| source[inst].op != Op::Return || Some(inst) == last_return);
     let runs_off_end = || source.result == Type::VOID && !source.ends_in_exit(source.body);
     if is_plain && (last_return.is_some() || runs_off_end()) {
         let Some(last) = last_return else {

@@ -80,7 +80,10 @@ fn holders(module: &Module) -> Holders {
 /// Those of `functions` that still have a [`fault`].
 fn at_fault(module: &Module, functions: impl IntoIterator<Item = FunctionId>) -> Vec<FunctionId> {
     let holders = holders(module);
-    functions.into_iter().filter(|&id| fault(module, &holders, &module.functions[id]).is_some()).collect()
+    functions
+        .into_iter()
+        .filter(|&id| fault(module, &holders, &module.functions[id]).is_some())
+        .collect()
 }
 
 /// Whether no step of the pass would touch `function`.
@@ -130,7 +133,10 @@ fn is_plain_pointer(module: &Module, ty: Type) -> bool {
 /// Whether a call passes a pointer to a part of a variable, which SPIR-V allows only for an array of handles.
 fn passes_part(module: &Module, function: &Function, call: Inst) -> bool {
     let is_part = |&argument: &Value| {
-        let space = module.types.as_pointer(module.type_of(function, argument)).map(|pointer| pointer.space);
+        let space = module
+            .types
+            .as_pointer(module.type_of(function, argument))
+            .map(|pointer| pointer.space);
         argument.as_inst().is_some()
             && space.is_some_and(|space| !matches!(space, Space::UniformConstant | Space::PhysicalStorageBuffer))
     };
@@ -221,7 +227,9 @@ fn keep_indices(b: &mut Builder<'_>) -> Result<bool> {
     for local in b.function.locals.handles() {
         let Some(Some(route)) = routes.remove(&local) else { continue };
         let name = format!("{}_index", b.function.locals[local].name);
-        let indices = (0..route.index_count()).map(|_| b.local(name.as_str(), Type::U32).into()).collect();
+        let indices = (0..route.index_count())
+            .map(|_| b.local(name.as_str(), Type::U32).into())
+            .collect();
         kept.insert(local.into(), (route, indices));
     }
     b.rewrite(|b, inst| {
@@ -244,7 +252,9 @@ fn keep_indices(b: &mut Builder<'_>) -> Result<bool> {
 
 /// The first thing in `function` that is still illegal.
 fn fault(module: &Module, holders: &Holders, function: &Function) -> Option<Diagnostic> {
-    let (inst, fault) = function.walk().find_map(|inst| Some((inst, fault_in(module, holders, function, inst)?)))?;
+    let (inst, fault) = function
+        .walk()
+        .find_map(|inst| Some((inst, fault_in(module, holders, function, inst)?)))?;
     let error =
         |what| Diagnostic::error(function.spans[inst].or(function.span), format!("{what} when the shader is compiled"));
     Some(match fault {
@@ -272,9 +282,10 @@ fn fault_in(module: &Module, holders: &Holders, function: &Function, inst: Inst)
     let is_untraced = match function[inst].op {
         Op::Image(ImageOp::Gather, mask) => return varies(mask, ImageMask::COMPONENT).then_some(Fault::Channel),
         Op::Image(_, mask) => return varies(mask, ImageMask::OFFSET).then_some(Fault::Offset),
-        Op::Load | Op::Store | Op::Member(_) | Op::Element => {
-            module.types.as_pointer(module.type_of(function, operand(0))).is_some_and(is_held)
-        }
+        Op::Load | Op::Store | Op::Member(_) | Op::Element => module
+            .types
+            .as_pointer(module.type_of(function, operand(0)))
+            .is_some_and(is_held),
         Op::Construct | Op::Extract(_) | Op::Insert(_) => holders[function[inst].ty],
         Op::TexelPointer => !is_traced(module, function, operand(0)),
         op => matches!(op, Op::CounterOf),

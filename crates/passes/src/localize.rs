@@ -16,8 +16,11 @@ pub fn localize(module: &mut Module, wanted: impl Fn(&Module, &GlobalData) -> bo
     }
     let mut is_written = SideTable::<Global, bool>::default();
     // An entry point that is also called may run twice, and the global keeps its value in between.
-    let is_called: base::HashSet<FunctionId> =
-        module.functions.values().flat_map(|function| module.callees(function)).collect();
+    let is_called: base::HashSet<FunctionId> = module
+        .functions
+        .values()
+        .flat_map(|function| module.callees(function))
+        .collect();
     for (id, function) in module.functions.iter() {
         let is_entry = module.entry_points.iter().any(|entry| entry.function == id) && !is_called.contains(&id);
         for inst in function.walk() {
@@ -45,7 +48,11 @@ pub fn localize(module: &mut Module, wanted: impl Fn(&Module, &GlobalData) -> bo
     entries.dedup();
     for id in entries {
         let used = module.globals_used([id]);
-        let moved: Vec<Global> = module.globals.handles().filter(|&global| used[global] && !stays[global]).collect();
+        let moved: Vec<Global> = module
+            .globals
+            .handles()
+            .filter(|&global| used[global] && !stays[global])
+            .collect();
         if !moved.is_empty() {
             module.edit(id, |b| move_in(b, &moved))?;
         }

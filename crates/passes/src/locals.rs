@@ -47,7 +47,11 @@ pub(crate) fn written_by(function: &Function, inst: Inst) -> impl Iterator<Item 
         Op::Call(_) | Op::Raw(_) | Op::Native(_) | Op::StoreLanes(_) => usize::MAX,
         _ => 0,
     };
-    function.operands(inst).iter().take(count).filter_map(|&operand| function.root(operand).as_local())
+    function
+        .operands(inst)
+        .iter()
+        .take(count)
+        .filter_map(|&operand| function.root(operand).as_local())
 }
 
 /// Whether what `pointer` leads to stays the same while the invocation runs.
@@ -73,11 +77,18 @@ pub fn is_immutable(module: &Module, function: &Function, pointer: Value) -> boo
 
 /// Marks a read-only buffer as aliased if it shares its binding with one that can be written.
 pub(crate) fn mark_second_views(module: &mut Module) {
-    let buffers: Vec<Global> =
-        module.globals.handles().filter(|&global| module.pointer_of(global).space == Space::StorageBuffer).collect();
-    let (read_only, writable): (Vec<Global>, Vec<Global>) =
-        buffers.into_iter().partition(|&global| module.globals[global].access.contains(Access::READ_ONLY));
-    let written: HashSet<Binding> = writable.into_iter().filter_map(|global| module.globals[global].binding).collect();
+    let buffers: Vec<Global> = module
+        .globals
+        .handles()
+        .filter(|&global| module.pointer_of(global).space == Space::StorageBuffer)
+        .collect();
+    let (read_only, writable): (Vec<Global>, Vec<Global>) = buffers
+        .into_iter()
+        .partition(|&global| module.globals[global].access.contains(Access::READ_ONLY));
+    let written: HashSet<Binding> = writable
+        .into_iter()
+        .filter_map(|global| module.globals[global].binding)
+        .collect();
     for global in read_only {
         let data = &mut module.globals[global];
         if data.binding.is_some_and(|binding| written.contains(&binding)) && !data.access.contains(Access::RESTRICT) {

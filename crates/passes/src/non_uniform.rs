@@ -19,8 +19,11 @@ pub fn spread_non_uniform(module: &mut Module) -> Result<()> {
     }
     let has_unmarked =
         |function: &Function| function.walk().any(|inst| unmarked_index(module, function, inst).is_some());
-    let candidates: Vec<FunctionId> =
-        module.functions.handles().filter(|&id| has_unmarked(&module.functions[id])).collect();
+    let candidates: Vec<FunctionId> = module
+        .functions
+        .handles()
+        .filter(|&id| has_unmarked(&module.functions[id]))
+        .collect();
     if candidates.is_empty() {
         return Ok(());
     }
@@ -50,8 +53,9 @@ fn unmarked_index(module: &Module, function: &Function, inst: Inst) -> Option<Va
         return None;
     }
     let pointer = module.types.as_pointer(module.type_of(function, array))?;
-    let is_of_buffers =
-        pointer.layout.is_some_and(|layout| matches!(module.layouts[layout], ir::LayoutData::Buffers(_)));
+    let is_of_buffers = pointer
+        .layout
+        .is_some_and(|layout| matches!(module.layouts[layout], ir::LayoutData::Buffers(_)));
     (is_of_buffers || pointer.space == Space::UniformConstant).then_some(index)
 }
 

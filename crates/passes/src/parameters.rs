@@ -13,7 +13,10 @@ use crate::route::Route;
 /// Afterwards no parameter is a handle, or a pointer to anything but a local or a device address.
 pub fn bind_parameters(module: &mut Module) -> Result<()> {
     let binds = |module: &Module, id: FunctionId| {
-        module.functions[id].parameters.iter().any(|parameter| is_bound(module, parameter.ty))
+        module.functions[id]
+            .parameters
+            .iter()
+            .any(|parameter| is_bound(module, parameter.ty))
     };
     if !module.functions.handles().any(|id| binds(module, id)) {
         return Ok(());

@@ -68,7 +68,10 @@ pub fn resolve_variable_pointers(module: &mut Module, comparisons: Comparisons) 
 
 /// Whether SPIR-V lets a pointer of this type vary.
 fn is_variable(module: &Module, ty: Type) -> bool {
-    module.types.as_pointer(ty).is_some_and(|pointer| matches!(pointer.space, Space::StorageBuffer | Space::Workgroup))
+    module
+        .types
+        .as_pointer(ty)
+        .is_some_and(|pointer| matches!(pointer.space, Space::StorageBuffer | Space::Workgroup))
 }
 
 fn raw_operation(module: &Module, op: Op) -> Option<spirv::Op> {
@@ -90,7 +93,10 @@ fn comparison(module: &Module, op: Op) -> Option<Op> {
 /// strides.
 fn is_unresolved_step(module: &Module, function: &Function, inst: Inst) -> bool {
     raw_operation(module, function[inst].op) == Some(spirv::Op::PtrAccessChain)
-        && module.types.as_pointer(function[inst].ty).is_some_and(|pointer| pointer.layout.is_some())
+        && module
+            .types
+            .as_pointer(function[inst].ty)
+            .is_some_and(|pointer| pointer.layout.is_some())
 }
 
 /// The paths that each pointer of a function may be, and that each local may hold.
@@ -192,7 +198,12 @@ impl Resolver {
     fn new(b: &mut Builder<'_>, paths: Paths) -> Self {
         let width = 1 + paths.all.iter().map(Path::index_count).max().unwrap_or(0);
         let mut parts = HashMap::default();
-        for local in b.function.locals.handles().filter(|&local| paths.possible.contains_key(&local.into())) {
+        for local in b
+            .function
+            .locals
+            .handles()
+            .filter(|&local| paths.possible.contains_key(&local.into()))
+        {
             parts.insert(local.into(), (0..width).map(|_| b.local("", Type::U32).into()).collect());
         }
         Self { paths, width, parts }
@@ -260,7 +271,11 @@ impl Resolver {
             let distance = b.convert(distance, Scalar::I32);
             return Some(b.convert(distance, b.function[inst].ty.scalar()?));
         }
-        let tests: Operands = left.into_iter().zip(right).map(|(left, right)| b.op(op, &[left, right])).collect();
+        let tests: Operands = left
+            .into_iter()
+            .zip(right)
+            .map(|(left, right)| b.op(op, &[left, right]))
+            .collect();
         let join = if op == Op::Equal { Op::And } else { Op::Or };
         tests.into_iter().reduce(|all, test| b.op(join, &[all, test]))
     }
@@ -272,7 +287,11 @@ impl Resolver {
             Op::Select => {
                 let accept = self.parts_of(b, operands[1]);
                 let reject = self.parts_of(b, operands[2]);
-                accept.into_iter().zip(reject).map(|(accept, reject)| b.select(operands[0], accept, reject)).collect()
+                accept
+                    .into_iter()
+                    .zip(reject)
+                    .map(|(accept, reject)| b.select(operands[0], accept, reject))
+                    .collect()
             }
             Op::NonUniform => self.parts_of(b, operands[0]),
             step @ (Op::Member(_) | Op::Element) => {
@@ -360,7 +379,11 @@ impl Resolver {
             operands[at] = follow(b, &self.paths.all[number], &parts);
             self.use_pointers(b, inst, operands, result)?;
             let is_default = cases.len() + 1 == possible.len();
-            let values = if is_default { Default::default() } else { [number as u64].into_iter().collect() };
+            let values = if is_default {
+                Default::default()
+            } else {
+                [number as u64].into_iter().collect()
+            };
             cases.push(ir::Case { values, is_default, body: b.end_block(), falls_through: false });
         }
         let switch = b.reserve();

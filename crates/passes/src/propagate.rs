@@ -236,7 +236,9 @@ impl Propagator<'_, '_> {
         for &(op, index) in steps.iter().rev() {
             let index = match op {
                 Op::Member(index) => index,
-                _ => module.as_u32(index?).filter(|&index| Some(index) < module.fixed_part_count(ty))?,
+                _ => module
+                    .as_u32(index?)
+                    .filter(|&index| Some(index) < module.fixed_part_count(ty))?,
             };
             ty = module.types.part(ty, index)?;
             path.push(index);
@@ -247,8 +249,11 @@ impl Propagator<'_, '_> {
     /// Notes a way out of `construct` from here.
     fn leave(&mut self, construct: Inst) {
         let Some(join) = self.joins.iter_mut().rfind(|join| join.construct == construct) else { return };
-        let is_visible =
-            |value: Value| value.as_inst().is_none_or(|inst| (1..=join.depth as u32 + 1).contains(&self.depths[inst]));
+        let is_visible = |value: Value| {
+            value
+                .as_inst()
+                .is_none_or(|inst| (1..=join.depth as u32 + 1).contains(&self.depths[inst]))
+        };
         let now = join.locals.iter().map(|&local| match self.contents[local] {
             Content::Known(value) if !is_visible(value) => Content::Unknown,
             content => content,
@@ -276,8 +281,13 @@ impl Propagator<'_, '_> {
         let op = self.b.function[inst].op;
         let mark = self.log.len();
         let locals = written_in(self.b.function, inst);
-        self.joins.push(Join { construct: inst, depth: self.b.depth(), locals: locals.clone(), contents: None });
-        let cases = if let Op::Switch(cases) = op { self.b.function.cases[cases].clone() } else { Vec::new() };
+        self.joins
+            .push(Join { construct: inst, depth: self.b.depth(), locals: locals.clone(), contents: None });
+        let cases = if let Op::Switch(cases) = op {
+            self.b.function.cases[cases].clone()
+        } else {
+            Vec::new()
+        };
         // The selector may choose no case.
         if matches!(op, Op::Switch(_)) && !cases.iter().any(|case| case.is_default) {
             self.leave(inst);

@@ -76,8 +76,13 @@ fn held_sharing(module: &Module) -> SideTable<Type, Access> {
     let mut held = SideTable::default();
     for ty in module.types.handles() {
         for flag in SHARED {
-            let has_member =
-                |part| module.types.members(part).iter().any(|member| member_sharing(member).contains(flag));
+            let has_member = |part| {
+                module
+                    .types
+                    .members(part)
+                    .iter()
+                    .any(|member| member_sharing(member).contains(flag))
+            };
             if module.types.contains(ty, has_member) {
                 held[ty] |= flag;
             }

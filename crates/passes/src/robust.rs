@@ -14,8 +14,10 @@ use crate::built_ins::load_built_in;
 
 /// An access whose bound cannot be learnt, even at run time, is an error.
 pub fn clamp_accesses(module: &mut Module) -> Result<()> {
-    if let Some(tile) =
-        module.globals.handles().find(|&global| module.pointer_of(global).space == Space::TileAttachmentQCOM)
+    if let Some(tile) = module
+        .globals
+        .handles()
+        .find(|&global| module.pointer_of(global).space == Space::TileAttachmentQCOM)
     {
         let message = "coordinates cannot be clamped, because a tile attachment does not tell its size";
         return Err(Diagnostic::error(module.globals[tile].span, message));
@@ -101,7 +103,11 @@ fn clamp(b: &mut Builder<'_>, index: Value, count: Value) -> Value {
         let clamped = clamp(b, inner, count);
         return b.op(Op::NonUniform, &[clamped]);
     }
-    if b.module.as_u32(index).zip(b.module.as_u32(count)).is_some_and(|(index, count)| index < count) {
+    if b.module
+        .as_u32(index)
+        .zip(b.module.as_u32(count))
+        .is_some_and(|(index, count)| index < count)
+    {
         return index;
     }
     let scalar = match b.type_of(index).scalar() {
@@ -137,7 +143,14 @@ fn clamp_element(b: &mut Builder<'_>, whole: Value, index: Value) -> Result<Valu
 
 /// Clamps the level first, since the size that bounds the coordinate is that level's. An offset joins the coordinate.
 fn clamp_texel(b: &mut Builder<'_>, image: Value, operands: &mut ImageOperands) {
-    let Some(ty) = b.module.types.as_image(b.type_of(image)).filter(|ty| ty.dim != Dim::SubpassData) else { return };
+    let Some(ty) = b
+        .module
+        .types
+        .as_image(b.type_of(image))
+        .filter(|ty| ty.dim != Dim::SubpassData)
+    else {
+        return;
+    };
     let mut clamp_to = |value: Option<Value>, query| {
         let value = value?;
         if b.module.as_u32(value) == Some(0) {

@@ -20,7 +20,9 @@ pub struct Route(SmallVec<[Step; 4]>);
 #[inline]
 pub fn holds_resource(module: &Module, ty: Type) -> bool {
     ty.scalar().is_none()
-        && module.types.contains(ty, |part| module.types.is_handle(part) || module.types.is_logical_pointer(part))
+        && module
+            .types
+            .contains(ty, |part| module.types.is_handle(part) || module.types.is_logical_pointer(part))
 }
 
 impl Route {
@@ -70,7 +72,11 @@ impl Route {
 
     /// An index as [`Self::follow`] takes it.
     pub fn index(b: &mut Builder<'_>, index: Value) -> Value {
-        let plain = if let Some((Op::NonUniform, &[inner])) = b.function.definition(index) { inner } else { index };
+        let plain = if let Some((Op::NonUniform, &[inner])) = b.function.definition(index) {
+            inner
+        } else {
+            index
+        };
         b.convert(plain, Scalar::U32)
     }
 

@@ -145,8 +145,12 @@ impl Simplifier<'_, '_> {
                 && !may_trap
                 && !matches!(b.function[inst].op, Op::Image(..) | Op::Raw(_) | Op::Native(_))
         };
-        let others =
-            || b.function[then].iter().chain(&b.function[otherwise]).filter(|&&inst| stored(b, inst).is_none());
+        let others = || {
+            b.function[then]
+                .iter()
+                .chain(&b.function[otherwise])
+                .filter(|&&inst| stored(b, inst).is_none())
+        };
         if flags.contains(Flags::DONT_EXPAND) || others().nth(MOST_SPECULATED).is_some() || !others().all(is_harmless) {
             return false;
         }

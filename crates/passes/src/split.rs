@@ -39,7 +39,11 @@ fn known_part(b: &Builder<'_>, inst: Inst) -> Option<(Value, u32)> {
 /// The locals to split by one level, if there are any.
 fn splittable(b: &Builder<'_>, wanted: &dyn Fn(&Module, Type) -> bool) -> Option<SideTable<Local, bool>> {
     let function = &*b.function;
-    if function.locals.values().all(|local| b.module.types.pointee(local.ty).is_scalar()) {
+    if function
+        .locals
+        .values()
+        .all(|local| b.module.types.pointee(local.ty).is_scalar())
+    {
         return None;
     }
     // A local gains if a part of it is reached, or if it holds a resource. Any other use of its address fixes it.

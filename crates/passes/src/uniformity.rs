@@ -155,7 +155,9 @@ impl<'a> Graph<'a> {
     ) -> Self {
         let parameters = function.parameters.len();
         let result = START + 1 + 2 * parameters;
-        let memory = (0..parameters).map(|index| START + 2 + 2 * index).chain(function.locals.values().map(|_| START));
+        let memory = (0..parameters)
+            .map(|index| START + 2 + 2 * index)
+            .chain(function.locals.values().map(|_| START));
         Self {
             module,
             function,
@@ -252,7 +254,11 @@ impl<'a> Graph<'a> {
     }
 
     fn state(&self, at: usize) -> Vec<Node> {
-        self.targets[at].variables.iter().map(|&variable| self.memory[variable]).collect()
+        self.targets[at]
+            .variables
+            .iter()
+            .map(|&variable| self.memory[variable])
+            .collect()
     }
 
     fn restore(&mut self, at: usize, state: &[Node]) {
@@ -276,7 +282,8 @@ impl<'a> Graph<'a> {
         }
         variables.sort_unstable();
         variables.dedup();
-        self.targets.push(Target { construct: Some(construct), variables, breaks: None, continues: None, continued });
+        self.targets
+            .push(Target { construct: Some(construct), variables, breaks: None, continues: None, continued });
         self.targets.len() - 1
     }
 
@@ -312,7 +319,11 @@ impl<'a> Graph<'a> {
     /// Gives the last control flow in `block`, and whether its end can be reached.
     fn run(&mut self, block: Block, mut control: Node) -> (Node, bool) {
         for &inst in &self.function[block] {
-            let first = self.function.operands(inst).first().map_or(control, |&operand| self.value(operand, control));
+            let first = self
+                .function
+                .operands(inst)
+                .first()
+                .map_or(control, |&operand| self.value(operand, control));
             let mut goes_on = true;
             match self.function[inst].op {
                 Op::If { .. } | Op::Switch(_) | Op::Scope(_) => (control, goes_on) = self.branch(inst, first, control),
@@ -413,7 +424,9 @@ impl<'a> Graph<'a> {
         self.edges.push((node, control));
         let requirement = self.requirements.get(&(self.id, inst)).copied();
         if let Some(requirement) = requirement {
-            let operand = requirement.operand.map_or(control, |index| self.value(operands[index], control));
+            let operand = requirement
+                .operand
+                .map_or(control, |index| self.value(operands[index], control));
             let node = self.join(control, operand);
             self.demands.push((Demand { node, requirement, origin: span }, span));
         }
@@ -454,9 +467,15 @@ impl<'a> Graph<'a> {
 
     /// Whether `image` is one that other invocations may write while this one reads it.
     fn is_writable_image(&self, image: Value) -> bool {
-        let global = self.function.definition(image).and_then(|(_, operands)| operands.first()?.as_global());
-        let is_storage =
-            self.module.types.as_image(self.module.type_of(self.function, image)).is_some_and(|ty| ty.storage);
+        let global = self
+            .function
+            .definition(image)
+            .and_then(|(_, operands)| operands.first()?.as_global());
+        let is_storage = self
+            .module
+            .types
+            .as_image(self.module.type_of(self.function, image))
+            .is_some_and(|ty| ty.storage);
         is_storage && global.is_some_and(|global| self.module.globals[global].access.is_empty())
     }
 
@@ -470,10 +489,13 @@ impl<'a> Graph<'a> {
     /// Applies the callee's summary, with this call's nodes in place of the callee's first ones.
     fn call(&mut self, inst: Inst, callee: &Summary, control: Node) {
         let arguments = self.function.operands(inst);
-        let passed = arguments.iter().flat_map(|&argument| [self.value(argument, control), self.contents(argument)]);
+        let passed = arguments
+            .iter()
+            .flat_map(|&argument| [self.value(argument, control), self.contents(argument)]);
         let inputs: Vec<Node> = [VARYING, PER_SUBGROUP, control].into_iter().chain(passed).collect();
         for demand in &callee.demands {
-            self.demands.push((Demand { node: inputs[demand.node], ..*demand }, self.function.spans[inst]));
+            self.demands
+                .push((Demand { node: inputs[demand.node], ..*demand }, self.function.spans[inst]));
         }
         let depending_on = |graph: &mut Self, sources: &[Node]| {
             let mut node = control;

@@ -45,7 +45,10 @@ pub fn unroll(
     let Some(rounds) = count_rounds(b, inst, [&insts, &steps], contents, room / size.max(1)) else {
         return Ok(false);
     };
-    let continues = b.function.walk_block(body).any(|inner| b.function[inner].op == Op::Continue(inst));
+    let continues = b
+        .function
+        .walk_block(body)
+        .any(|inner| b.function[inner].op == Op::Continue(inst));
     b.begin_block();
     for _ in 0..rounds {
         let mut copier = Copier::default();
@@ -78,10 +81,17 @@ fn count_rounds(
 ) -> Option<usize> {
     // What a `continue` might skip cannot be relied on.
     let continues = |b: &Builder<'_>, inst: Inst| {
-        let mut nested = b.function.children(inst).into_iter().flat_map(|child| b.function.walk_block(child));
+        let mut nested = b
+            .function
+            .children(inst)
+            .into_iter()
+            .flat_map(|child| b.function.walk_block(child));
         nested.any(|inner| b.function[inner].op == Op::Continue(target))
     };
-    let first_skippable = parts[0].iter().position(|&inst| continues(b, inst)).map_or(parts[0].len(), |at| at + 1);
+    let first_skippable = parts[0]
+        .iter()
+        .position(|&inst| continues(b, inst))
+        .map_or(parts[0].len(), |at| at + 1);
     let mut written = HashMap::<Inst, Vec<Local>>::default();
     for &inst in parts[0].iter().chain(parts[1]) {
         let mut locals = written_in(b.function, inst);
@@ -151,7 +161,11 @@ impl Trial<'_> {
         match (function[inst].op, function.operands(inst)) {
             (Op::If { then, otherwise }, &[condition]) if let Some(holds) = truth(condition) => {
                 let taken = if holds { then } else { otherwise };
-                if is_sure_to_leave(function, taken, self.target) { Test::Leaves } else { Test::Stays }
+                if is_sure_to_leave(function, taken, self.target) {
+                    Test::Leaves
+                } else {
+                    Test::Stays
+                }
             }
             (Op::BreakIf, &[condition]) if let Some(holds) = truth(condition) => {
                 if holds {
@@ -194,6 +208,8 @@ impl Trial<'_> {
 
 /// Whether no way through `block` leads to another round of the loop `target`.
 fn is_sure_to_leave(function: &Function, block: Block, target: Inst) -> bool {
-    function[block].last().is_some_and(|&last| function[last].op == Op::Break(target))
+    function[block]
+        .last()
+        .is_some_and(|&last| function[last].op == Op::Break(target))
         && function.walk_block(block).all(|inst| function[inst].op != Op::Continue(target))
 }

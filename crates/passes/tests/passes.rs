@@ -33,15 +33,18 @@ fn after(functions: &str, pass: impl FnOnce(&mut Module) -> Result<()>) -> Resul
         .lines()
         .filter(|line| line.starts_with("    ") && !line.contains("local ") && !line.contains("parameter "));
     let untyped = |line: &str| {
-        line.trim()
-            .split_once(" = ")
-            .map_or(line.trim().to_string(), |(head, rest)| format!("{} = {rest}", &head[..head.find(' ').unwrap()]))
+        line.trim().split_once(" = ").map_or(line.trim().to_string(), |(head, rest)| {
+            format!("{} = {rest}", &head[..head.find(' ').unwrap()])
+        })
     };
     Ok(code.map(untyped).collect::<Vec<_>>().join("; "))
 }
 
 fn main_with(body: &str) -> String {
-    format!("function f0 void \"main\" {{\nlocal $a var \"a\"\nlocal $t held \"t\"\n{}\n}}\n", body.replace("; ", "\n"))
+    format!(
+        "function f0 void \"main\" {{\nlocal $a var \"a\"\nlocal $t held \"t\"\n{}\n}}\n",
+        body.replace("; ", "\n")
+    )
 }
 
 fn optimized(functions: &str) -> String {
@@ -57,7 +60,10 @@ fn constants_pass_through_locals_and_branches() {
 #[test]
 fn a_value_is_computed_once() {
     let body = "%0 i32 = load x; %1 i32 = load x; %2 i32 = mul %0 3:i32; %3 i32 = mul 3:i32 %1; %4 i32 = add %2 %3; store y %4";
-    assert_eq!(optimized(&main_with(body)), "%0 = load g0; %1 = mul %0 3:i32; %2 = add %1 %1; store g1 %2");
+    assert_eq!(
+        optimized(&main_with(body)),
+        "%0 = load g0; %1 = mul %0 3:i32; %2 = add %1 %1; store g1 %2"
+    );
 }
 
 #[test]
@@ -125,10 +131,15 @@ fn a_choice_between_textures_is_refused() {
 #[test]
 fn a_function_is_bound_to_its_textures() {
     let callee = "function f1 i32 \"f\" {\nparameter p image \"p\"\n%c i32 = image Levels [] p\nreturn %c\n}";
-    let code =
-        after(&(main_with("%0 image = load map; %1 i32 = call 1 %0; store y %1") + callee), passes::bind_parameters)
-            .unwrap();
-    assert!(code.ends_with("%1 = call 1; store g1 %1; %0 = load g2; %1 = image Levels [] %0; return %1"), "{code}");
+    let code = after(
+        &(main_with("%0 image = load map; %1 i32 = call 1 %0; store y %1") + callee),
+        passes::bind_parameters,
+    )
+    .unwrap();
+    assert!(
+        code.ends_with("%1 = call 1; store g1 %1; %0 = load g2; %1 = image Levels [] %0; return %1"),
+        "{code}"
+    );
 }
 
 #[test]
@@ -167,14 +178,24 @@ fn a_frozen_constant_has_the_value_that_was_set() {
         passes::specialize(module, &[("4".into(), "21".into())])?;
         passes::freeze_specializations(module)
     };
-    assert_eq!(after(&(constants.to_string() + &main_with("store y twice")), freeze).unwrap(), "store g1 42:i32");
+    assert_eq!(
+        after(&(constants.to_string() + &main_with("store y twice")), freeze).unwrap(),
+        "store g1 42:i32"
+    );
 }
 
 #[test]
 fn a_long_chain_of_calls_is_inlined_link_by_link() {
-    let link =
-        |n| format!("function f{n} i32 \"f\" {{\n%0 i32 = call {}\n%1 i32 = add %0 1:i32\nreturn %1\n}}\n", n + 1);
+    let link = |n| {
+        format!(
+            "function f{n} i32 \"f\" {{\n%0 i32 = call {}\n%1 i32 = add %0 1:i32\nreturn %1\n}}\n",
+            n + 1
+        )
+    };
     let chain: String = (1..3000).map(link).collect();
     let last = "function f3000 i32 \"last\" {\nreturn 1:i32\n}\n";
-    assert_eq!(optimized(&(main_with("%0 i32 = call 1; store y %0") + &chain + last)), "store g1 3000:i32");
+    assert_eq!(
+        optimized(&(main_with("%0 i32 = call 1; store y %0") + &chain + last)),
+        "store g1 3000:i32"
+    );
 }

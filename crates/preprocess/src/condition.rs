@@ -59,9 +59,15 @@ impl Preprocessor<'_> {
             self.file.guard = Guard::None;
         }
         let after_else = directive == "else";
-        let holds = if open.taken || after_else { Ok(!open.taken) } else { self.condition(line, span) };
+        let holds = if open.taken || after_else {
+            Ok(!open.taken)
+        } else {
+            self.condition(line, span)
+        };
         let chosen = self.check(holds).unwrap_or(false);
-        self.file.conditionals.push(Conditional { taken: open.taken || chosen, after_else, ..open });
+        self.file
+            .conditionals
+            .push(Conditional { taken: open.taken || chosen, after_else, ..open });
         chosen
     }
 

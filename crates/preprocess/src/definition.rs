@@ -50,7 +50,12 @@ impl Macro {
     /// Whether defining this where `other` is defined changes nothing, which C allows.
     pub fn is_same(&self, other: &Macro) -> bool {
         let key = |(index, part): (usize, &Part)| {
-            (part.lexeme.kind, part.lexeme.spaced && index > 0 && !part.pasted, part.stringized, part.pasted)
+            (
+                part.lexeme.kind,
+                part.lexeme.spaced && index > 0 && !part.pasted,
+                part.stringized,
+                part.pasted,
+            )
         };
         let place = |part: &Part| if let Operand::Parameter(place) = part.operand { Some(place) } else { None };
         self.form == other.form
@@ -143,7 +148,9 @@ impl DefinitionParser {
 /// The name with which a directive's `line` starts.
 pub fn macro_name(line: &[Lexeme], directive: Span) -> Result<Symbol> {
     let span = line.first().map_or(directive, |first| first.span);
-    line.first().and_then(Lexeme::word).ok_or_else(|| Diagnostic::error(span, "expected the name of a macro"))
+    line.first()
+        .and_then(Lexeme::word)
+        .ok_or_else(|| Diagnostic::error(span, "expected the name of a macro"))
 }
 
 /// What stands between the `(` that starts `lexemes` and its `)`.

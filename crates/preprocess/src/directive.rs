@@ -85,7 +85,9 @@ impl Preprocessor<'_> {
         }
         if let Some(earlier) = self.macros.define(name, line[0].span, &line[1..], self.interner)? {
             let message = format!("the macro `{}` is redefined differently", &self.interner[name]);
-            return Err(self.objection(line[0].span, message).note(earlier.span, "it was defined before"));
+            return Err(self
+                .objection(line[0].span, message)
+                .note(earlier.span, "it was defined before"));
         }
         Ok(())
     }
@@ -111,11 +113,16 @@ impl Preprocessor<'_> {
     /// Obeys an `#include` of the name `angled`, or else of what `line` names.
     fn include(&mut self, angled: Option<String>, line: &[Lexeme], span: Span) -> Result<()> {
         let line = self.expand_line(line, span);
-        let header = angled.map(|name| (name, Quoting::Angles, &line[..])).or_else(|| self.header_name(&line));
+        let header = angled
+            .map(|name| (name, Quoting::Angles, &line[..]))
+            .or_else(|| self.header_name(&line));
         let (name, quoting, rest) =
             header.ok_or_else(|| Diagnostic::error(span, "expected \"FILE\" or <FILE> after `#include`"))?;
         self.expect_no_more(rest);
-        let id = self.includes.find(&name, quoting, self.file.id, self.sources).map_err(|error| error.or_at(span))?;
+        let id = self
+            .includes
+            .find(&name, quoting, self.file.id, self.sources)
+            .map_err(|error| error.or_at(span))?;
         let id = id.ok_or_else(|| Diagnostic::error(span, format!("cannot find the included file `{name}`")))?;
         let guard = self.includes.guards[id];
         match guard {
@@ -233,7 +240,9 @@ impl Preprocessor<'_> {
 
     /// Hands a directive to the parser. An unknown pragma may hold any text, so what is stray in one is dropped.
     fn pass_on(&mut self, kind: DirectiveKind, line: &[Lexeme], span: Span) {
-        let kept = line.iter().filter(|lexeme| lexeme.mark != Mark::Stray || kind != DirectiveKind::Pragma);
+        let kept = line
+            .iter()
+            .filter(|lexeme| lexeme.mark != Mark::Stray || kind != DirectiveKind::Pragma);
         let tokens = kept.map(Lexeme::token).collect();
         let position = self.output.tokens.len();
         self.output.directives.push(Directive { kind, span, tokens, position });

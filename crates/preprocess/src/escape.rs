@@ -19,7 +19,11 @@ fn read_escape<'a>(text: &'a str, bytes: &mut Vec<u8>) -> &'a str {
     let after = characters.as_str();
     let character = match first {
         '0'..='7' | 'x' => {
-            let number = if first == 'x' { read_digits(after, 16, usize::MAX) } else { read_digits(text, 8, 3) };
+            let number = if first == 'x' {
+                read_digits(after, 16, usize::MAX)
+            } else {
+                read_digits(text, 8, 3)
+            };
             if let Some((code, rest)) = number {
                 bytes.push(code as u8);
                 return rest;

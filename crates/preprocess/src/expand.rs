@@ -70,7 +70,8 @@ struct Argument {
 impl Call {
     fn end_argument(&mut self) {
         let start = self.arguments.last().map_or(0, |last| last.written.end);
-        self.arguments.push(Argument { written: start..self.lexemes.len(), expanded: None });
+        self.arguments
+            .push(Argument { written: start..self.lexemes.len(), expanded: None });
     }
 }
 
@@ -100,7 +101,9 @@ impl Preprocessor<'_> {
     /// Expands the macros in a directive's line.
     pub fn expand_line(&mut self, line: &[Lexeme], span: Span) -> Vec<Lexeme> {
         self.expansion.push_fenced(line, span);
-        std::iter::repeat_with(|| self.next_expanded()).take_while(|it| it.kind != TokenKind::End).collect()
+        std::iter::repeat_with(|| self.next_expanded())
+            .take_while(|it| it.kind != TokenKind::End)
+            .collect()
     }
 
     fn sees_parenthesis(&mut self) -> bool {
@@ -229,7 +232,10 @@ impl Preprocessor<'_> {
                 }
                 Operand::Optional(length) => {
                     let content = parts.split_off(..length).unwrap_or_default();
-                    if call.variadic.is_some_and(|place| !self.expanded_argument(place, call).is_empty()) {
+                    if call
+                        .variadic
+                        .is_some_and(|place| !self.expanded_argument(place, call).is_empty())
+                    {
                         self.substitute(content, call)?;
                     }
                 }
@@ -262,7 +268,8 @@ impl Preprocessor<'_> {
             }
             self.spend(text.len() - before, call.span)?;
         }
-        call.replacement.push(Lexeme::new(TokenKind::String(self.interner.intern(&text)), call.span));
+        call.replacement
+            .push(Lexeme::new(TokenKind::String(self.interner.intern(&text)), call.span));
         Ok(())
     }
 
@@ -305,10 +312,16 @@ impl Preprocessor<'_> {
 
 /// `text` as it is spelt between quotes.
 pub fn escape(text: &str) -> String {
-    text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\r', "\\r")
+    text.replace('\\', "\\\\")
+        .replace('"', "\\\"")
+        .replace('\n', "\\n")
+        .replace('\r', "\\r")
 }
 
 /// The text between quotes, with its escaped quotes and backslashes restored.
 pub fn unescape(text: &str) -> String {
-    text.split("\\\\").map(|piece| piece.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\")
+    text.split("\\\\")
+        .map(|piece| piece.replace("\\\"", "\""))
+        .collect::<Vec<_>>()
+        .join("\\")
 }

@@ -186,7 +186,9 @@ impl Lexer {
                 TokenKind::Number(self.intern(start, 0, interner))
             }
             b'"' => self.quoted(first).then(|| TokenKind::String(self.intern(start, 1, interner)))?,
-            b'\'' => self.quoted(first).then(|| TokenKind::Character(self.intern(start, 1, interner)))?,
+            b'\'' => self
+                .quoted(first)
+                .then(|| TokenKind::Character(self.intern(start, 1, interner)))?,
             b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
                 self.word();
                 TokenKind::Word(self.intern(start, 0, interner))

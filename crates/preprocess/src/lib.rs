@@ -67,7 +67,8 @@ impl Input<'_> {
     /// The text of those tokens.
     pub fn text(&mut self, language: Language, predefined: Predefined<'_>) -> Option<String> {
         let mut interner = Interner::default();
-        self.tokens(language, predefined, &mut interner).map(|unit| text::print(&unit, self.sources, &interner))
+        self.tokens(language, predefined, &mut interner)
+            .map(|unit| text::print(&unit, self.sources, &interner))
     }
 
     /// An interner of a size that suits the file.

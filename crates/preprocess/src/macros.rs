@@ -124,7 +124,10 @@ impl<'a> Macros<'a> {
                 return;
             }
         };
-        self.set(name, Some(Rc::new(Macro { span: Span::NONE, form: Form::Computed(computed), body: Vec::new() })));
+        self.set(
+            name,
+            Some(Rc::new(Macro { span: Span::NONE, form: Form::Computed(computed), body: Vec::new() })),
+        );
     }
 
     /// Gives the earlier definition.

@@ -99,7 +99,8 @@ impl Printer<'_> {
         }
         self.file = location.file;
         self.line = location.line;
-        self.text.extend(location.text.chars().take_while(|&blank| blank == ' ' || blank == '\t'));
+        self.text
+            .extend(location.text.chars().take_while(|&blank| blank == ' ' || blank == '\t'));
         // Earlier positions count too: a macro's body resumes after arguments that lie on later lines.
         let file = &self.sources[id];
         let rest = file.text.get((span.start - file.start) as usize..).unwrap_or_default();

@@ -27,13 +27,23 @@ fn run(language: Language, source: &str) -> (String, String) {
     let mut input =
         Input { sources: &mut sources, file, defines, includer: &mut Headers, diagnostics: &mut diagnostics };
     let text = input.text(language, &|name| (name == "GL_EXT_a").then(|| " 1".into()));
-    (text.unwrap_or_default(), diagnostics.iter().map(|it| format!("{:?}: {}\n", it.severity, it.message)).collect())
+    (
+        text.unwrap_or_default(),
+        diagnostics
+            .iter()
+            .map(|it| format!("{:?}: {}\n", it.severity, it.message))
+            .collect(),
+    )
 }
 
 #[track_caller]
 fn gives(language: Language, source: &str, expected: &str) {
     let (text, messages) = run(language, source);
-    let words: Vec<_> = text.lines().filter(|it| !it.starts_with("#line")).flat_map(str::split_whitespace).collect();
+    let words: Vec<_> = text
+        .lines()
+        .filter(|it| !it.starts_with("#line"))
+        .flat_map(str::split_whitespace)
+        .collect();
     assert_eq!((words.join(" ").as_str(), messages.as_str()), (expected, ""));
 }
 
@@ -57,16 +67,28 @@ fn lexes() {
 fn rescans() {
     gives(Hlsl, "#define A A B\n#define B A\nTWICE(A) TWICE", "A A A A TWICE");
     gives(Hlsl, "#define f(a) a*g\n#define g(a) f(a)\nf(2)(9)", "2 * 9 * g");
-    gives(Hlsl, "#define T TWICE\nT\n(\n#if 1\n(a,b)\n#endif\n) TWICE(TWICE(__COUNTER__))", "(a,b) (a,b) 0 0 0 0");
+    gives(
+        Hlsl,
+        "#define T TWICE\nT\n(\n#if 1\n(a,b)\n#endif\n) TWICE(TWICE(__COUNTER__))",
+        "(a,b) (a,b) 0 0 0 0",
+    );
     gives(Hlsl, "#define M -1\n-M", "- - 1");
     says(Hlsl, "TWICE(1, 2)", "too many arguments");
 }
 
 #[test]
 fn pastes_and_stringizes() {
-    gives(Hlsl, "#define C(a,b,c) a##b##c\n#define X 1\nC(X,,2) C(,,) C(,X,) C(<,<,=) C(a,.,b)", "X2 1 <<= a . b");
+    gives(
+        Hlsl,
+        "#define C(a,b,c) a##b##c\n#define X 1\nC(X,,2) C(,,) C(,X,) C(<,<,=) C(a,.,b)",
+        "X2 1 <<= a . b",
+    );
     gives(Hlsl, "#define S(x) #x\nS( a  +\n\"\\n\" )", r#""a + \"\\n\"""#);
-    gives(Hlsl, "#define V(a,...) [a,##__VA_ARGS__ __VA_OPT__(;a##a)]\nV(x) V(x,1,2)", "[x] [x, 1,2; xx]");
+    gives(
+        Hlsl,
+        "#define V(a,...) [a,##__VA_ARGS__ __VA_OPT__(;a##a)]\nV(x) V(x,1,2)",
+        "[x] [x, 1,2; xx]",
+    );
     says(Glsl, "#define C(a,b) a##b\nC(a,+)", "not one token");
 }
 
@@ -95,7 +117,11 @@ fn includes() {
 #[test]
 fn obeys_lines_and_pragmas() {
     gives(Hlsl, "#line 7 \"a\\\\b\"\n__LINE__ __FILE__\n# 20 \"c\" 1\n__LINE__", r#"7 "a\\b" 20"#);
-    gives(Hlsl, "#define A 1\n#pragma push_macro(\"A\")\n#undef A\nA\n#pragma pop_macro(\"A\")\nA", "A 1");
+    gives(
+        Hlsl,
+        "#define A 1\n#pragma push_macro(\"A\")\n#undef A\nA\n#pragma pop_macro(\"A\")\nA",
+        "A 1",
+    );
     gives(Hlsl, "a _Pragma(\"pack(TWICE(1))\") b", "a #pragma pack (TWICE (1)) b");
     assert_eq!(run(Hlsl, "a\n\n  b(c);\n#include <once.h>").0, "a\n\n  b(c);\n#line 2 \"once.h\"\nonce\n");
 }
@@ -118,10 +144,19 @@ fn keeps_to_limits_on_a_small_stack() {
     let nest = |open: &str, count| format!("{}x{}", open.repeat(count), ")".repeat(count));
     let checks = move || {
         says(Hlsl, &nest("TWICE(", 40), "tokens made by macros");
-        says(Hlsl, &format!("#define C(x) x##x\n#define D(x) C(x)\n{}", nest("D(", 40)), "tokens made by macros");
+        says(
+            Hlsl,
+            &format!("#define C(x) x##x\n#define D(x) C(x)\n{}", nest("D(", 40)),
+            "tokens made by macros",
+        );
         says(Hlsl, &nest("TWICE(", 1000), "depth of macro expansion");
         says(Hlsl, &format!("#if {}\n#endif", nest("(", 1000)), "depth of this expression");
         says(Hlsl, "#include <self.h>", "depth of includes");
     };
-    std::thread::Builder::new().stack_size(1 << 20).spawn(checks).unwrap().join().unwrap();
+    std::thread::Builder::new()
+        .stack_size(1 << 20)
+        .spawn(checks)
+        .unwrap()
+        .join()
+        .unwrap();
 }

@@ -50,7 +50,10 @@ impl Offset {
         }
         let constant = b.constant(ty, self.constant / unit);
         terms.extend((self.constant >= unit).then_some(constant));
-        terms.into_iter().reduce(|sum, term| b.op(Op::Add, &[sum, term])).unwrap_or(constant)
+        terms
+            .into_iter()
+            .reduce(|sum, term| b.op(Op::Add, &[sum, term]))
+            .unwrap_or(constant)
     }
 }
 
@@ -94,7 +97,11 @@ impl Address {
 
     /// The length of the array that lies here and runs to the end of a buffer of `size` bytes.
     pub fn array_length(&self, b: &mut Builder<'_>, size: Value) -> Value {
-        let stride = if let LayoutData::Array { stride, .. } = b.module.layouts[self.layout] { stride } else { 1 };
+        let stride = if let LayoutData::Array { stride, .. } = b.module.layouts[self.layout] {
+            stride
+        } else {
+            1
+        };
         let (start, stride) = (b.number(self.offset.constant), b.number(stride.max(1)));
         let bytes = if self.offset.constant == 0 { size } else { b.op(Op::Sub, &[size, start]) };
         b.op(Op::Div, &[bytes, stride])

@@ -50,7 +50,11 @@ pub fn make_indices_constant(module: &mut Module, needs_constants: impl Fn(&Modu
 /// The arrays of resources that have an index which is marked as differing between invocations.
 pub fn picked_divergently(module: &Module) -> SideTable<Global, bool> {
     let mut found = SideTable::default();
-    for function in module.functions.values().filter(|function| function.may_hold(|op| op == Op::NonUniform)) {
+    for function in module
+        .functions
+        .values()
+        .filter(|function| function.may_hold(|op| op == Op::NonUniform))
+    {
         for inst in function.walk() {
             if let (Op::Element, &[array, index]) = (function[inst].op, function.operands(inst))
                 && let Some((Op::NonUniform, _)) = function.definition(index)
@@ -109,7 +113,11 @@ impl Access<'_> {
             let operands = with_index(b, operands, pick, element);
             self.emit(b, &operands)?;
             let is_default = element + 1 == count;
-            let values = if is_default { Default::default() } else { [element.into()].into_iter().collect() };
+            let values = if is_default {
+                Default::default()
+            } else {
+                [element.into()].into_iter().collect()
+            };
             cases.push(Case { values, is_default, body: b.end_block(), falls_through: false });
         }
         b.finish_switch(switch, selector, cases);
@@ -139,7 +147,11 @@ fn selector(b: &mut Builder<'_>, pick: Pick) -> Value {
     while let Some((Op::NonUniform, &[inner])) = b.function.definition(index) {
         index = inner;
     }
-    if b.type_of(index) == Type::U32 { index } else { b.convert(index, Scalar::I32) }
+    if b.type_of(index) == Type::U32 {
+        index
+    } else {
+        b.convert(index, Scalar::I32)
+    }
 }
 
 /// Whether `value` only leads to a resource or into one, and so cannot be kept in a variable.

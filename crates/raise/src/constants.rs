@@ -25,14 +25,23 @@ pub fn compute_operations(module: &mut Module) -> Result<()> {
     if module.specializations.is_empty() {
         return Ok(());
     }
-    let length = |ty| if let TypeData::Array { length, .. } = module.types.get(ty) { length } else { None };
+    let length = |ty| {
+        if let TypeData::Array { length, .. } = module.types.get(ty) {
+            length
+        } else {
+            None
+        }
+    };
     let lengths: HashSet<Const> = module.types.handles().filter_map(length).collect();
     for id in module.functions.handles() {
         let mut needed = Vec::new();
         let mut seen = HashSet::default();
         let function = &module.functions[id];
-        let mut pending: Vec<Const> =
-            function.walk().flat_map(|inst| function.operands(inst)).filter_map(|it| it.as_const()).collect();
+        let mut pending: Vec<Const> = function
+            .walk()
+            .flat_map(|inst| function.operands(inst))
+            .filter_map(|it| it.as_const())
+            .collect();
         while let Some(constant) = pending.pop() {
             let is_compound = !module.constant_operands(constant).is_empty();
             if is_compound && !module.is_known(constant) && !lengths.contains(&constant) && seen.insert(constant) {
@@ -45,7 +54,11 @@ pub fn compute_operations(module: &mut Module) -> Result<()> {
             let old = b.take_block(b.function.body);
             let mut values = HashMap::<Const, Value>::default();
             for constant in needed {
-                let op = if let ConstKind::Operation(op, _) = b.module[constant].kind { op } else { Op::Construct };
+                let op = if let ConstKind::Operation(op, _) = b.module[constant].kind {
+                    op
+                } else {
+                    Op::Construct
+                };
                 let value_of = |part: &Const| values.get(part).copied().unwrap_or(Value::Const(*part));
                 let operands: Operands = b.module.constant_operands(constant).iter().map(value_of).collect();
                 let value = b.push(op, b.module[constant].ty, &operands).into();

@@ -108,7 +108,9 @@ fn is_counted(module: &Module, function: &Function, target: Inst, body: Block, c
         let Some((Op::Add | Op::Sub, &[old, step])) = function.definition(value) else { return false };
         place == counter.into()
             && loaded_local(function, old) == Some(counter)
-            && module.as_number(step).is_some_and(|it| it.scalar().is_integer() && it.to_bool())
+            && module
+                .as_number(step)
+                .is_some_and(|it| it.scalar().is_integer() && it.to_bool())
     };
     let may_write = |inst: Inst| function[inst].op != Op::Load && function.operands(inst).contains(&counter.into());
     function[continuing].iter().copied().any(is_step) && !function.walk_block(body).any(may_write)

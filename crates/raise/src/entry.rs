@@ -49,7 +49,9 @@ pub fn at_the_end(module: &mut Module, fill: impl FnOnce(&mut Builder<'_>) -> Re
 /// Removes a `return` that only ends the body.
 pub fn drop_last_return(function: &mut ir::Function) {
     let body = function.body;
-    if function[body].last().is_some_and(|&last| function[last].op == Op::Return && function.operands(last).is_empty())
+    if function[body]
+        .last()
+        .is_some_and(|&last| function[last].op == Op::Return && function.operands(last).is_empty())
     {
         function.blocks[body].pop();
     }
@@ -88,7 +90,9 @@ pub fn is_arrayed(module: &Module, global: Global) -> bool {
 
 /// Bounds what passes and printers do once for each vertex.
 pub fn check_vertex_counts(module: &Module) -> Result<()> {
-    let made = module.entry_points[0].mode(ir::ExecutionMode::OutputVertices).and_then(|words| words.first().copied());
+    let made = module.entry_points[0]
+        .mode(ir::ExecutionMode::OutputVertices)
+        .and_then(|words| words.first().copied());
     let arrays = module.globals.handles().filter(|&global| is_arrayed(module, global));
     let counts = arrays.filter_map(|global| module.part_count(module.pointer_of(global).pointee));
     limits::VARYING_PARTS.check(counts.chain(made).max().unwrap_or(0) as usize, Span::NONE)
@@ -112,7 +116,11 @@ pub fn replace_built_ins(
     mut compute: impl FnMut(&mut Builder<'_>, BuiltIn) -> Result<Option<Value>>,
 ) -> Result<()> {
     let is_input = |global| module.pointer_of(global).space == Space::Input;
-    if !module.globals.iter().any(|(global, data)| data.io.built_in.is_some() && is_input(global)) {
+    if !module
+        .globals
+        .iter()
+        .any(|(global, data)| data.io.built_in.is_some() && is_input(global))
+    {
         return Ok(());
     }
     module.rewrite_only(
@@ -121,8 +129,11 @@ pub fn replace_built_ins(
             let (Op::Load, &[pointer]) = (b.function[inst].op, b.function.operands(inst)) else {
                 return Ok(Rewrite::Keep);
             };
-            let input =
-                b.function.root(pointer).as_global().filter(|&it| b.module.pointer_of(it).space == Space::Input);
+            let input = b
+                .function
+                .root(pointer)
+                .as_global()
+                .filter(|&it| b.module.pointer_of(it).space == Space::Input);
             let Some(kind) = input.and_then(|global| b.module.globals[global].io.built_in) else {
                 return Ok(Rewrite::Keep);
             };

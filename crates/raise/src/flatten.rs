@@ -49,8 +49,10 @@ pub fn flatten(module: &mut Module, is_chosen: impl Fn(&Module, Global) -> bool)
     let copy_all = |b: &mut Builder<'_>, leaves: &[Leaf], space| {
         for leaf in leaves {
             for vertex in (0..leaf.vertices.unwrap_or(1)).map(|vertex| leaf.vertices.and(Some(vertex))) {
-                let inside =
-                    vertex.iter().chain(&leaf.path).fold(leaf.whole.into(), |place, &step| b.access(place, step));
+                let inside = vertex
+                    .iter()
+                    .chain(&leaf.path)
+                    .fold(leaf.whole.into(), |place, &step| b.access(place, step));
                 let outside = vertex.iter().fold(leaf.part.into(), |place, &step| b.access(place, step));
                 let (from, to) = if space == Space::Input { (outside, inside) } else { (inside, outside) };
                 let value = b.load(from);
@@ -78,12 +80,17 @@ fn interpolate_leaves(module: &mut Module, leaves: &[Leaf]) -> Result<()> {
         let (whole, path) = path_of(b, operands[0]);
         // An index that is known only at run time may mean several leaves. All are interpolated, and one is kept.
         let mut result = None;
-        for leaf in leaves.iter().filter(|leaf| whole == leaf.whole.into() && leaf.path.len() <= path.len()) {
+        for leaf in leaves
+            .iter()
+            .filter(|leaf| whole == leaf.whole.into() && leaf.path.len() <= path.len())
+        {
             let steps = || path.iter().copied().zip(leaf.path.iter().copied());
             if steps().any(|(index, step)| b.module.as_u32(index).is_some_and(|known| known != step)) {
                 continue;
             }
-            operands[0] = path[leaf.path.len()..].iter().fold(leaf.part.into(), |place, &lane| b.element(place, lane));
+            operands[0] = path[leaf.path.len()..]
+                .iter()
+                .fold(leaf.part.into(), |place, &lane| b.element(place, lane));
             let value = b.op(op, &operands);
             let Some(earlier) = result.replace(value) else { continue };
             let mut picked = value;
@@ -118,8 +125,10 @@ fn path_of(b: &mut Builder<'_>, mut pointer: Value) -> (Value, Vec<Value>) {
 
 /// Adds a global for each scalar and vector that one vertex or primitive has in the array `whole`.
 pub fn split_per_vertex(module: &mut Module, whole: Global) -> Result<Vec<Leaf>> {
-    let (ty, data) =
-        (module.types.part(module.pointer_of(whole).pointee, 0).unwrap_or_default(), module.globals[whole].clone());
+    let (ty, data) = (
+        module.types.part(module.pointer_of(whole).pointee, 0).unwrap_or_default(),
+        module.globals[whole].clone(),
+    );
     let (mut leaves, next) = (Vec::new(), data.io.location.unwrap_or(0));
     Splitter { module, whole, vertices: None, path: SmallVec::new(), next, parts: 0, first: 0, leaves: &mut leaves }
         .split(ty, data)?;
@@ -231,7 +240,8 @@ impl Splitter<'_> {
         let ty = self.vertices.map_or(ty, |count| self.module.array(ty, count));
         data.ty = self.module.types.pointer(ty, self.module.pointer_of(self.whole).space, None);
         let part = self.module.globals.push(data);
-        self.leaves.push(Leaf { whole: self.whole, path: self.path.clone(), part, vertices: self.vertices });
+        self.leaves
+            .push(Leaf { whole: self.whole, path: self.path.clone(), part, vertices: self.vertices });
     }
 }
 
@@ -239,7 +249,11 @@ impl Splitter<'_> {
 fn counted_on(semantic: &str, steps: usize) -> Name {
     let stem = semantic.trim_end_matches(|c: char| c.is_ascii_digit());
     let first: usize = semantic[stem.len()..].parse().unwrap_or(0);
-    if stem.is_empty() { Name::default() } else { format!("{stem}{}", first.saturating_add(steps)).into() }
+    if stem.is_empty() {
+        Name::default()
+    } else {
+        format!("{stem}{}", first.saturating_add(steps)).into()
+    }
 }
 
 fn joined(outer: &str, inner: &str) -> Name {
@@ -271,8 +285,12 @@ pub fn merge_components(module: &mut Module, is_chosen: impl Fn(&Module, Global)
             && pointer.pointee.scalar().is_some()
             && is_chosen(module, global)
     };
-    let mut candidates: Vec<_> =
-        module.globals.handles().filter(is_candidate).map(|it| (key(module, it), it)).collect();
+    let mut candidates: Vec<_> = module
+        .globals
+        .handles()
+        .filter(is_candidate)
+        .map(|it| (key(module, it), it))
+        .collect();
     candidates.sort();
     for group in candidates.chunk_by(|left, right| left.0 == right.0) {
         let lanes = |global: Global| {
@@ -292,7 +310,11 @@ pub fn merge_components(module: &mut Module, is_chosen: impl Fn(&Module, Global)
 fn merge(module: &mut Module, parts: &[(Global, Lanes)]) -> Result<()> {
     let (first, mut data) = (module.pointer_of(parts[0].0), module.globals[parts[0].0].clone());
     let count = parts.iter().flat_map(|(_, lanes)| lanes.iter()).max().unwrap_or(0) + 1;
-    if count > 4 || parts.iter().any(|&(part, _)| module.pointer_of(part).pointee.scalar() != first.pointee.scalar()) {
+    if count > 4
+        || parts
+            .iter()
+            .any(|&(part, _)| module.pointer_of(part).pointee.scalar() != first.pointee.scalar())
+    {
         return Err(Diagnostic::unsupported(data.span, "packing values of different types into one location"));
     }
     data.ty = module.types.pointer(first.pointee.with_lanes(count), first.space, None);

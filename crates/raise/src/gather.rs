@@ -37,7 +37,9 @@ pub fn gather(module: &mut Module, record: Record<'_>) -> Result<Global> {
         let (io, decorations) = (data.io.clone(), data.decorations.clone());
         members.push(Member { io, decorations, relaxed: data.relaxed, ..Member::new(data.name.clone(), ty) });
     }
-    let mut ty = module.types.add_struct(StructData { name: record.type_name, members, ..StructData::default() });
+    let mut ty = module
+        .types
+        .add_struct(StructData { name: record.type_name, members, ..StructData::default() });
     if record.vertices.is_some() {
         ty = module.array_of(ty, record.vertices);
     }

@@ -161,7 +161,9 @@ fn first_coherent(module: &Module) -> Option<Span> {
     if !matches!(module.origin.language, SourceLanguage::GLSL | SourceLanguage::ESSL | SourceLanguage::HLSL) {
         return None;
     }
-    find(module, |data| matches!(data.attributes.coherence, Some(Scope::Device | Scope::QueueFamily)))
+    find(module, |data| {
+        matches!(data.attributes.coherence, Some(Scope::Device | Scope::QueueFamily))
+    })
 }
 
 fn first_invariant(module: &Module) -> Option<Span> {
@@ -181,7 +183,9 @@ fn first_demotion_that_matters(module: &Module) -> Option<Span> {
     let demotion = find(module, |data| data.op == Op::Demote)?;
     let is_convergent = |function, inst| module.effect(function, inst) == Effect::Convergent;
     let entry = &module.functions[module.entry_points[0].function];
-    let mut later = entry.walk().skip_while(|&inst| !matches!(entry[inst].op, Op::Demote | Op::Call(_)));
+    let mut later = entry
+        .walk()
+        .skip_while(|&inst| !matches!(entry[inst].op, Op::Demote | Op::Call(_)));
     let mut others = module.functions.values().filter(|&function| !std::ptr::eq(function, entry));
     let matters = later.any(|inst| is_convergent(entry, inst))
         || others.any(|function| function.walk().any(|inst| is_convergent(function, inst)));

@@ -29,7 +29,11 @@ impl Handle {
             Some((Op::Element, &[_, index])) => image.indices.push(index),
             Some((Op::Extract(index), _)) => image.indices.push(b.number(index)),
             Some((Op::NonUniform, _)) => {
-                for index in image.indices.iter_mut().chain(sampler.iter_mut().flat_map(|it| &mut it.indices)) {
+                for index in image
+                    .indices
+                    .iter_mut()
+                    .chain(sampler.iter_mut().flat_map(|it| &mut it.indices))
+                {
                     *index = b.op(Op::NonUniform, &[*index]);
                 }
             }
@@ -39,7 +43,9 @@ impl Handle {
     }
 
     pub fn pointer(&self, b: &mut Builder<'_>) -> Value {
-        self.indices.iter().fold(self.global.into(), |array, &index| b.element(array, index))
+        self.indices
+            .iter()
+            .fold(self.global.into(), |array, &index| b.element(array, index))
     }
 
     pub fn load(&self, b: &mut Builder<'_>) -> Value {
@@ -49,7 +55,9 @@ impl Handle {
 
     /// The type that the image is declared with.
     pub fn image(&self, module: &Module) -> Result<ImageType> {
-        let image = module.types.as_image(module.types.innermost(module.pointer_of(self.global).pointee));
+        let image = module
+            .types
+            .as_image(module.types.innermost(module.pointer_of(self.global).pointee));
         image.ok_or_else(|| Diagnostic::unsupported(module.globals[self.global].span, "an image that is no global"))
     }
 }
@@ -84,7 +92,9 @@ pub fn split_combined(module: &mut Module) -> SplitSamplers {
         retype(module, global, plain, Space::UniformConstant);
         if image.dim != ir::Dim::Buffer && !image.multisampled {
             let data = module.globals[global].clone();
-            let twin = module.globals.push(GlobalData { name: format!("{}_sampler", data.name).into(), ..data });
+            let twin = module
+                .globals
+                .push(GlobalData { name: format!("{}_sampler", data.name).into(), ..data });
             retype(module, twin, sampler, Space::UniformConstant);
             samplers[global] = Some(twin);
         }

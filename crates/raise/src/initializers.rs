@@ -51,7 +51,10 @@ pub fn store_initializers(module: &mut Module) -> Result<()> {
                     b.store(global.into(), value.into());
                 }
             });
-            b.op(Op::Barrier { execution: Some(Scope::Workgroup), memory: Scope::Workgroup, semantics }, &[]);
+            b.op(
+                Op::Barrier { execution: Some(Scope::Workgroup), memory: Scope::Workgroup, semantics },
+                &[],
+            );
         }
         Ok(())
     })

@@ -77,7 +77,12 @@ pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fall
         return Err(Diagnostic::error(Span::NONE, "a text target takes exactly one entry point"));
     }
     let is_view = |pointer: ir::Pointer| pointer.space == Space::Workgroup && pointer.layout.is_some();
-    if let Some(second) = module.globals.handles().filter(|&global| is_view(module.pointer_of(global))).nth(1) {
+    if let Some(second) = module
+        .globals
+        .handles()
+        .filter(|&global| is_view(module.pointer_of(global)))
+        .nth(1)
+    {
         return Err(Diagnostic::unsupported(
             module.globals[second].span,
             "more than one block over the workgroup's memory",
@@ -109,7 +114,9 @@ pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fall
 /// Only Vulkan's GLSL has descriptor heaps.
 pub fn refuse_heaps(module: &Module, language: &str) -> Result<()> {
     let view = module.globals.values().find(|data| data.heap.is_some());
-    view.map_or(Ok(()), |view| Err(Diagnostic::unsupported(view.span, format_args!("a descriptor heap in {language}"))))
+    view.map_or(Ok(()), |view| {
+        Err(Diagnostic::unsupported(view.span, format_args!("a descriptor heap in {language}")))
+    })
 }
 
 /// Inlines the functions that lead to one of `ops`, which a target only allows in the entry point itself.

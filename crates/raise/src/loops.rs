@@ -54,7 +54,10 @@ pub fn counting_step(module: &Module, function: &Function, target: Inst) -> Opti
     let (stays_while, tested, bound) = opening_test(module, function, target, body)?;
     let counter = loaded_in(function, body, tested)?;
     let may_write = |&inst: &Inst| function[inst].op != Op::Load && function.operands(inst).contains(&counter.into());
-    let mut writes = function.walk_block(body).chain(function.walk_block(continuing)).filter(may_write);
+    let mut writes = function
+        .walk_block(body)
+        .chain(function.walk_block(continuing))
+        .filter(may_write);
     let store = writes.next()?;
     if writes.next().is_some() || !function[continuing].contains(&store) {
         return None;

@@ -55,8 +55,9 @@ pub fn each_part(
 ) -> Result<()> {
     let ty = b.type_of(whole);
     if let Some(count) = loop_count(b, ty)? {
-        let uniform =
-            whole.as_const().filter(|&it| matches!(b.module[it].kind, ConstKind::Zero | ConstKind::Undefined));
+        let uniform = whole
+            .as_const()
+            .filter(|&it| matches!(b.module[it].kind, ConstKind::Zero | ConstKind::Undefined));
         if let Some(part) = uniform.and_then(|constant| b.module.constant_part(constant, 0)) {
             return repeat(b, count, |b, index| visit(b, index, part.into()));
         }
@@ -107,7 +108,10 @@ struct Splitter<'a>(&'a dyn Fn(&Module, Value, Pointer) -> bool);
 
 impl Splitter<'_> {
     fn applies(&self, b: &Builder<'_>, place: Value) -> bool {
-        b.module.types.as_pointer(b.type_of(place)).is_some_and(|pointer| self.0(b.module, place, pointer))
+        b.module
+            .types
+            .as_pointer(b.type_of(place))
+            .is_some_and(|pointer| self.0(b.module, place, pointer))
     }
 
     fn load(&self, b: &mut Builder<'_>, place: Value) -> Result<Value> {

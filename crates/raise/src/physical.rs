@@ -65,7 +65,11 @@ pub fn realize_layouts(
     lower_to_words(module, &as_words, &WordArray)?;
     let mut addresses = HashMap::default();
     for ty in module.types.handles() {
-        let Some(pointer) = module.types.as_pointer(ty).filter(|it| it.space == Space::PhysicalStorageBuffer) else {
+        let Some(pointer) = module
+            .types
+            .as_pointer(ty)
+            .filter(|it| it.space == Space::PhysicalStorageBuffer)
+        else {
             continue;
         };
         let layout = pointer.layout.unwrap_or(Layout::PLAIN);
@@ -93,7 +97,9 @@ impl Chooser {
             let fewest = best.as_ref().map_or(u32::MAX, |(_, placed)| placed.changes);
             if fewest > 0 {
                 let placer = self.placers.entry(choice).or_insert_with(|| Placer::new(choice));
-                let placed = placer.buffer(module, ty, layout, rules.outermost).filter(|it| it.changes < fewest);
+                let placed = placer
+                    .buffer(module, ty, layout, rules.outermost)
+                    .filter(|it| it.changes < fewest);
                 best = placed.map(|placed| (choice, placed)).or(best);
             }
         }

@@ -120,9 +120,10 @@ impl Relocator<'_> {
         let Some(place) = self.place(b, operands[0]) else {
             let is_address = !b.module.types.is_logical_pointer(b.type_of(operands[0]));
             return match is_address && self.addresses.is_some() {
-                true => {
-                    Err(Diagnostic::error(b.span, "the target has no device addresses, or none to data of this layout"))
-                }
+                true => Err(Diagnostic::error(
+                    b.span,
+                    "the target has no device addresses, or none to data of this layout",
+                )),
                 false => Ok(Rewrite::Keep),
             };
         };
@@ -193,7 +194,9 @@ impl Place {
         let (pointer, stored) = match self.unwrapped(b) {
             Self::At(pointer, stored) => (pointer, stored),
             Self::Lanes(lanes) | Self::AnyLane(lanes, _) => {
-                return known.and_then(|it| lanes.get(it as usize).cloned()).unwrap_or(Self::AnyLane(lanes, index));
+                return known
+                    .and_then(|it| lanes.get(it as usize).cloned())
+                    .unwrap_or(Self::AnyLane(lanes, index));
             }
         };
         match &stored.shape {
@@ -209,7 +212,9 @@ impl Place {
                 Field::Split(first, lane) => {
                     let count = b.module.types.members(stored.logical)[known.unwrap_or(0) as usize].ty.lanes();
                     Self::Lanes(
-                        (*first..first + count).map(|it| Self::At(b.access(pointer, it), lane.clone())).collect(),
+                        (*first..first + count)
+                            .map(|it| Self::At(b.access(pointer, it), lane.clone()))
+                            .collect(),
                     )
                 }
             },
@@ -229,7 +234,10 @@ impl Place {
                 return Self::Lanes(lanes.clone()).load(b).map(|it| b.extract_at(it, *index));
             }
             Self::Lanes(lanes) => {
-                let lanes = lanes.iter().map(|lane| lane.load(b)).collect::<Result<SmallVec<[Value; 4]>>>()?;
+                let lanes = lanes
+                    .iter()
+                    .map(|lane| lane.load(b))
+                    .collect::<Result<SmallVec<[Value; 4]>>>()?;
                 return Ok(b.construct(b.type_of(lanes[0]).with_lanes(lanes.len() as u32), &lanes));
             }
         };
@@ -276,5 +284,7 @@ impl Place {
 }
 
 pub fn transposed(matrix: Type) -> Type {
-    matrix.scalar().map_or(matrix, |scalar| Type::matrix(scalar, matrix.lanes(), matrix.columns()))
+    matrix
+        .scalar()
+        .map_or(matrix, |scalar| Type::matrix(scalar, matrix.lanes(), matrix.columns()))
 }

@@ -33,7 +33,10 @@ pub fn lift_1d(b: &mut Builder<'_>, operands: &mut ImageOperands) {
         parts.extend(ty.is_vector().then(|| b.extract(coordinate, 1)));
         b.construct(ty.with_lanes(ty.lanes() + 1), &parts)
     });
-    for operand in [&mut operands.ddx, &mut operands.ddy, &mut operands.offset].into_iter().flatten() {
+    for operand in [&mut operands.ddx, &mut operands.ddy, &mut operands.offset]
+        .into_iter()
+        .flatten()
+    {
         *operand = b.resize(*operand, 2);
     }
 }

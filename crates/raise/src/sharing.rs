@@ -36,7 +36,11 @@ pub fn qualify_resources(module: &mut Module) {
 
 /// The storage buffer that `value` points into, or the global of the storage image that it is.
 fn resource_behind(module: &Module, function: &Function, value: Value) -> Option<Global> {
-    if module.types.as_image(module.type_of(function, value)).is_some_and(|image| image.storage) {
+    if module
+        .types
+        .as_image(module.type_of(function, value))
+        .is_some_and(|image| image.storage)
+    {
         let (Op::Load, &[pointer]) = function.definition(value)? else { return None };
         return function.root(pointer).as_global();
     }

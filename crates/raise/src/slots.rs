@@ -82,11 +82,16 @@ impl Slots {
         for (global, data) in module.globals.iter() {
             let (Some(class), None) = (ResourceClass::of(module, global), data.heap) else { continue };
             let Some(Request { table, policy }) = request(global, class) else { continue };
-            let block = module.types.as_struct(module.types.innermost(module.pointer_of(global).pointee));
+            let block = module
+                .types
+                .as_struct(module.types.innermost(module.pointer_of(global).pointee));
             let names = [data.name.as_str(), block.map_or("", |block| &block.name)];
             let remap = options.remap.iter().find(|remap| remap.matches(names, data.binding, class));
             // A module that was read for Direct3D has registers, and its bindings only identify resources.
-            let own = data.register.map(|it| Binding { set: it.space, binding: it.number }).or(data.binding);
+            let own = data
+                .register
+                .map(|it| Binding { set: it.space, binding: it.number })
+                .or(data.binding);
             let set = remap.and_then(|remap| remap.space).unwrap_or(own.unwrap_or_default().set);
             let space = (!matches!(policy, Policy::Flat | Policy::FlatBindings)).then_some(set);
             let keeps = match policy {
@@ -94,8 +99,11 @@ impl Slots {
                 Policy::Descriptors | Policy::Spaces | Policy::FlatBindings => true,
                 Policy::Flat | Policy::PackedSets => options.keep_bindings,
             };
-            let count =
-                if matches!(policy, Policy::Descriptors | Policy::Distinct) { 1 } else { slot_count(module, global) };
+            let count = if matches!(policy, Policy::Descriptors | Policy::Distinct) {
+                1
+            } else {
+                slot_count(module, global)
+            };
             let kept = if keeps { own.map(|it| it.binding) } else { None };
             match remap.map(|remap| remap.slot).or(kept) {
                 Some(index) => {
@@ -148,9 +156,14 @@ impl Slots {
     /// How many storage buffers have a lower space, or a lower slot in the same one, than `global`.
     pub fn storage_buffers_before(&self, module: &Module, global: Global) -> u32 {
         let place = |global| {
-            self.get(global).filter(|it| it.class == ResourceClass::StorageBuffer).map(|it| (it.space, it.index))
+            self.get(global)
+                .filter(|it| it.class == ResourceClass::StorageBuffer)
+                .map(|it| (it.space, it.index))
         };
-        let earlier = module.globals.handles().filter(|&other| place(other).is_some() && place(other) < place(global));
+        let earlier = module
+            .globals
+            .handles()
+            .filter(|&other| place(other).is_some() && place(other) < place(global));
         earlier.fold(0, |sum, other| sum.saturating_add(slot_count(module, other)))
     }
 
@@ -161,7 +174,11 @@ impl Slots {
             let binding: Option<Binding> = module.globals[global].binding;
             Some(Slot { name: name(global).into(), binding, class, space, index, sampler: None })
         };
-        self.assigned.iter().filter(|&(global, _)| module.globals.contains(global)).filter_map(slot).collect()
+        self.assigned
+            .iter()
+            .filter(|&(global, _)| module.globals.contains(global))
+            .filter_map(slot)
+            .collect()
     }
 
     fn take(&mut self, key: Key, index: u32, count: u32, owner: Option<Global>) {
@@ -170,7 +187,9 @@ impl Slots {
     }
 
     fn is_free(&self, key: Key, index: u32) -> bool {
-        self.taken.get(&key).is_none_or(|taken| taken.binary_search_by_key(&index, |it| it.0).is_err())
+        self.taken
+            .get(&key)
+            .is_none_or(|taken| taken.binary_search_by_key(&index, |it| it.0).is_err())
     }
 
     fn first_free(&self, key: Key, count: u32) -> u32 {
@@ -196,7 +215,10 @@ impl Slots {
 /// The name of `global`, or else that of its block.
 pub fn outside_name(module: &Module, global: Global) -> &Name {
     let name = &module.globals[global].name;
-    match module.types.as_struct(module.types.innermost(module.pointer_of(global).pointee)) {
+    match module
+        .types
+        .as_struct(module.types.innermost(module.pointer_of(global).pointee))
+    {
         Some(block) if name.is_empty() => &block.name,
         _ => name,
     }

@@ -27,7 +27,11 @@ pub fn switches_to_branches(module: &mut Module, lacks: impl Fn(Type) -> bool) -
             Ok(Rewrite::Keep)
         },
     )?;
-    if changed { passes::limit_exits(module, passes::Fallthrough::Allowed) } else { Ok(()) }
+    if changed {
+        passes::limit_exits(module, passes::Fallthrough::Allowed)
+    } else {
+        Ok(())
+    }
 }
 
 fn branches(b: &mut Builder<'_>, switch: Inst, selector: Value, cases: &[Case]) {

@@ -47,7 +47,11 @@ pub fn lower_to_words(module: &mut Module, buffers: &[(Global, Type)], storage: 
         stand_ins[global] = Some(stand_in);
     }
     module.rewrite_only(super::may_take_pointer, |b, inst| {
-        let root = b.function.operands(inst).first().and_then(|&first| b.function.root(first).as_global());
+        let root = b
+            .function
+            .operands(inst)
+            .first()
+            .and_then(|&first| b.function.root(first).as_global());
         match root.and_then(|global| stand_ins[global]) {
             Some(stand_in) => access(b, inst, stand_in, storage),
             None => Ok(Rewrite::Keep),
@@ -73,7 +77,10 @@ fn access(b: &mut Builder<'_>, inst: Inst, global: Global, storage: &impl Storag
         return Ok(Rewrite::Remove);
     }
     let address = Address::of(b, operands[0]);
-    let buffer = address.buffers.iter().fold(global.into(), |buffers, &index| b.element(buffers, index));
+    let buffer = address
+        .buffers
+        .iter()
+        .fold(global.into(), |buffers, &index| b.element(buffers, index));
     let words = Words { storage, buffer };
     Ok(Rewrite::Replace(match op {
         Op::Load => words.load(b, ty, address.layout, &address.offset)?,
@@ -117,7 +124,11 @@ impl<S: Storage> Words<'_, S> {
         };
         let (word, shift) = (self.storage.load(b, self.buffer, offset, 1), shift_in_word(b, offset));
         let word = b.bitcast(word, Type::U32);
-        let shifted = if b.module.as_u32(shift) == Some(0) { word } else { b.op(Op::ShiftRight, &[word, shift]) };
+        let shifted = if b.module.as_u32(shift) == Some(0) {
+            word
+        } else {
+            b.op(Op::ShiftRight, &[word, shift])
+        };
         let bits = b.convert(shifted, scalar.to_unsigned());
         Ok(b.bitcast(bits, ty))
     }
@@ -146,7 +157,9 @@ impl<S: Storage> Words<'_, S> {
         let others = b.op(Op::Not, &[mask]);
         for (atomic, operand) in [(Atomic::And, others), (Atomic::Or, bits)] {
             let op = Op::Atomic(atomic, Scope::Device, Semantics::empty());
-            self.storage.atomic(b, op, Type::U32, self.buffer, offset, &[operand]).map(drop)?;
+            self.storage
+                .atomic(b, op, Type::U32, self.buffer, offset, &[operand])
+                .map(drop)?;
         }
         Ok(())
     }
@@ -175,7 +188,10 @@ impl WordArray {
         } else {
             let is_exact = module.types.contains(old, |ty| ty.scalar().is_some_and(|it| it != Scalar::F32));
             let size = module.extent(old, module.layouts.one_buffer(pointer.layout.unwrap_or(Layout::PLAIN)));
-            module.array(Type::vector(if is_exact { Scalar::U32 } else { Scalar::F32 }, 4), size.div_ceil(16).max(1))
+            module.array(
+                Type::vector(if is_exact { Scalar::U32 } else { Scalar::F32 }, 4),
+                size.div_ceil(16).max(1),
+            )
         };
         let name = module.types.as_struct(old).map(|data| data.name.clone()).unwrap_or_default();
         module.types.add_struct(StructData {
@@ -189,7 +205,9 @@ impl WordArray {
     pub fn layout_of(module: &mut Module, block: Type) -> Layout {
         let stride = 4 * module.types.innermost(module.types.members(block)[0].ty).lanes();
         let array = module.layouts.intern(LayoutData::Array { stride, element: Layout::PLAIN });
-        module.layouts.intern(LayoutData::Struct { members: Box::new([(0, array)]), block: true })
+        module
+            .layouts
+            .intern(LayoutData::Struct { members: Box::new([(0, array)]), block: true })
     }
 
     fn word(b: &mut Builder<'_>, buffer: Value, offset: &Offset) -> Value {

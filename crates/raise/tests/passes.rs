@@ -80,9 +80,16 @@ fn expanding(module: &mut Module, lacking: Op) -> Result<()> {
 }
 
 fn gathering(module: &mut Module, space: Space, vertices: Option<u32>) -> Result<ir::Global> {
-    let globals: Vec<_> = module.globals.handles().filter(|&it| module.pointer_of(it).space == space).collect();
+    let globals: Vec<_> = module
+        .globals
+        .handles()
+        .filter(|&it| module.pointer_of(it).space == space)
+        .collect();
     let vertices = vertices.map(|count| module.number(count));
-    raise::gather(module, Record { name: "all".into(), type_name: "All".into(), space, globals: &globals, vertices })
+    raise::gather(
+        module,
+        Record { name: "all".into(), type_name: "All".into(), space, globals: &globals, vertices },
+    )
 }
 
 fn laying_out(module: &mut Module, space: Space, choices: &'static [Rules]) -> Result<raise::Blocks> {

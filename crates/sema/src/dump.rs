@@ -68,7 +68,10 @@ fn operation_name(op: Op) -> &'static str {
 
 impl Printer<'_> {
     fn line(&mut self, span: Span, text: &str) {
-        let line = self.sources.locate(span).map_or("? ".to_owned(), |location| location.line.to_string());
+        let line = self
+            .sources
+            .locate(span)
+            .map_or("? ".to_owned(), |location| location.line.to_string());
         _ = writeln!(self.text, "0:{line}{}{text}", "  ".repeat(self.depth));
     }
 
@@ -97,11 +100,17 @@ impl Printer<'_> {
             },
             Type::Struct(id) if types.summary(ty).depth > 4 => format!("structure {}", types.structs[id].name),
             Type::Struct(_) => {
-                let fields: Vec<_> =
-                    types.fields(ty).iter().map(|it| format!(" temp {} {}", self.type_name(it.ty), it.name)).collect();
+                let fields: Vec<_> = types
+                    .fields(ty)
+                    .iter()
+                    .map(|it| format!(" temp {} {}", self.type_name(it.ty), it.name))
+                    .collect();
                 format!("structure{{{}}}", fields.join(", "))
             }
-            Type::Object(_) => types.as_object(ty).map_or("", |it| self.language.object_name(it.class)).to_owned(),
+            Type::Object(_) => types
+                .as_object(ty)
+                .map_or("", |it| self.language.object_name(it.class))
+                .to_owned(),
         }
     }
 
@@ -127,7 +136,10 @@ impl Printer<'_> {
             Storage::Parameter(Direction::Out) => "out",
             Storage::Parameter(_) => "inout",
             Storage::Global(global) | Storage::Member(global, _) | Storage::Buffer(global) => {
-                let layout = module.globals[global].io.location.map(|location| format!("layout( location={location})"));
+                let layout = module.globals[global]
+                    .io
+                    .location
+                    .map(|location| format!("layout( location={location})"));
                 let word = match module.pointer_of(global).space {
                     Space::Input => "in",
                     Space::Output => "out",
@@ -248,7 +260,10 @@ impl Printer<'_> {
             UpdateForm::Prefix => format!("Pre-{step}"),
             UpdateForm::Postfix => format!("Post-{step}"),
             UpdateForm::Compound => {
-                format!("{} second child into first child", operation_name(op).trim_start_matches("component-wise "))
+                format!(
+                    "{} second child into first child",
+                    operation_name(op).trim_start_matches("component-wise ")
+                )
             }
         };
         self.typed(expr, &name, self.tree[expr].ty, |printer| {
@@ -343,7 +358,11 @@ impl Printer<'_> {
             ExprKind::Intrinsic(row, _) => self.language.intrinsic_name(row).into(),
         };
         self.typed(expr, &name, data.ty, |printer| {
-            let print = if matches!(data.kind, ExprKind::Operation(..)) { Self::operand } else { Self::expr };
+            let print = if matches!(data.kind, ExprKind::Operation(..)) {
+                Self::operand
+            } else {
+                Self::expr
+            };
             for operand in data.kind.operands() {
                 print(printer, operand);
             }
@@ -418,8 +437,16 @@ impl Printer<'_> {
                 printer.part(span, ["false case", ""], Some(&otherwise[..]), Self::statements);
             }),
             StmtKind::Loop { test, step, body, .. } => {
-                let when = if matches!(test, LoopTest::After(_)) { "not tested first" } else { "tested first" };
-                let condition = if let LoopTest::Before(it) | LoopTest::After(it) = *test { Some(it) } else { None };
+                let when = if matches!(test, LoopTest::After(_)) {
+                    "not tested first"
+                } else {
+                    "tested first"
+                };
+                let condition = if let LoopTest::Before(it) | LoopTest::After(it) = *test {
+                    Some(it)
+                } else {
+                    None
+                };
                 self.node(span, &format!("Loop with condition {when}"), |printer| {
                     printer.part(span, ["Loop Condition", "No loop condition"], condition, Self::expr);
                     printer.part(
@@ -435,8 +462,9 @@ impl Printer<'_> {
                 printer.part(span, ["condition", ""], Some(*selector), Self::expr);
                 printer.line(span, "body");
                 for case in cases {
-                    let label =
-                        case.label.map_or("default: ".to_owned(), |label| format!("case: {}", label.to_integer()));
+                    let label = case
+                        .label
+                        .map_or("default: ".to_owned(), |label| format!("case: {}", label.to_integer()));
                     printer.node(case.span, &label, |printer| printer.statements(&case.body));
                 }
             }),

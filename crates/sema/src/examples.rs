@@ -18,7 +18,10 @@ pub enum Argument {
 /// One argument for each parameter of `signature`, the optional ones too. `lanes` gives the meaning of `$x`.
 pub fn arguments(signature: &Signature, lanes: impl Fn(u8) -> u32) -> Vec<(Argument, Direction)> {
     let preferred = [Scalar::F32, Scalar::I32, Scalar::U32, Scalar::F16];
-    let variable = preferred.into_iter().find(|&scalar| signature.domain.contains(scalar)).unwrap_or(Scalar::F32);
+    let variable = preferred
+        .into_iter()
+        .find(|&scalar| signature.domain.contains(scalar))
+        .unwrap_or(Scalar::F32);
     // Extents differ, so that mixing two of them up shows.
     let extent = |name: u8| if name.is_ascii_digit() { name - b'0' } else { name - b'a' + 2 };
     let mut arguments = Vec::new();
@@ -78,7 +81,10 @@ fn abridge(text: &str) -> String {
     for line in text.lines() {
         let words: Vec<&str> = line.split_whitespace().collect();
         let spell = |words: &[&str]| {
-            let spelt: Vec<&str> = words.iter().map(|&word| spellings.get(word).map_or(word, String::as_str)).collect();
+            let spelt: Vec<&str> = words
+                .iter()
+                .map(|&word| spellings.get(word).map_or(word, String::as_str))
+                .collect();
             spelt.join(" ")
         };
         let (id, spelling) = match words[..] {

@@ -74,8 +74,11 @@ impl Bindings {
         match (pattern.shape, argument.shape()) {
             (Form::Flat, shape) if shape.is_grid() => return None,
             (Form::Any | Form::Flat, shape) => {
-                let shape =
-                    if pattern.shape == Form::Flat && shape.is_matrix() { Shape::of(shape.count()) } else { shape };
+                let shape = if pattern.shape == Form::Flat && shape.is_matrix() {
+                    Shape::of(shape.count())
+                } else {
+                    shape
+                };
                 self.shape = Some(self.shape.map_or(Some(shape), |known| rules.common_shape(known, shape))?);
             }
             (Form::Vector(name), Shape::Vector(lanes)) => self.bind_extent(name, lanes),
@@ -103,7 +106,10 @@ impl Bindings {
             Element::Variable(index) => Type::Numeric(self.bases[usize::from(index)]?, Shape::Scalar),
             Element::Named(name) => rules.named(name, argument)?,
         };
-        let extent = |name: u8| name.checked_sub(b'a').map_or(Some(name - b'0'), |it| self.extents[usize::from(it)]);
+        let extent = |name: u8| {
+            name.checked_sub(b'a')
+                .map_or(Some(name - b'0'), |it| self.extents[usize::from(it)])
+        };
         Some(element.with_shape(match pattern.shape {
             Form::Bare => return Some(element),
             Form::Lanes(lanes) => Shape::of(lanes.into()),
@@ -127,5 +133,9 @@ pub fn choose<T>(candidates: &[T], is_better: impl Fn(&T, &T) -> bool) -> Choice
     let better = |best: usize, next: usize| if is_better(&candidates[next], &candidates[best]) { next } else { best };
     let Some(best) = (0..candidates.len()).reduce(better) else { return Choice::None };
     let wins = |(index, other)| index == best || is_better(&candidates[best], other);
-    if candidates.iter().enumerate().all(wins) { Choice::Best(best) } else { Choice::Ambiguous }
+    if candidates.iter().enumerate().all(wins) {
+        Choice::Best(best)
+    } else {
+        Choice::Ambiguous
+    }
 }

@@ -60,13 +60,20 @@ impl<T: Copy> Scopes<T> {
     /// What `name` means in this very scope.
     #[inline]
     pub fn own(&self, scope: Scope, name: Symbol) -> Option<T> {
-        if self.scopes[scope].filter & bit(name) == 0 { None } else { self.names.get(&(scope, name)).copied() }
+        if self.scopes[scope].filter & bit(name) == 0 {
+            None
+        } else {
+            self.names.get(&(scope, name)).copied()
+        }
     }
 
     /// What `name` means in `scope` and in what it imports, nearest first.
     pub fn members(&self, scope: Scope, name: Symbol) -> impl Iterator<Item = T> {
         let imports = self.scopes[scope].imports.iter().copied();
-        [scope].into_iter().chain(imports).filter_map(move |scope| self.own(scope, name))
+        [scope]
+            .into_iter()
+            .chain(imports)
+            .filter_map(move |scope| self.own(scope, name))
     }
 
     /// `scope` and those around it, from the inside out.
@@ -84,6 +91,9 @@ impl<T: Copy> Scopes<T> {
 
     /// Every name that is seen from `scope`, in no order.
     pub fn visible(&self, scope: Scope) -> impl Iterator<Item = Symbol> {
-        self.names.keys().map(|&(_, name)| name).filter(move |&name| self.find(scope, name).is_some())
+        self.names
+            .keys()
+            .map(|&(_, name)| name)
+            .filter(move |&name| self.find(scope, name).is_some())
     }
 }

@@ -253,7 +253,11 @@ impl VariableData {
 
     /// How a parameter is passed; `In` for any other variable.
     pub fn direction(&self) -> Direction {
-        if let Storage::Parameter(direction) = self.storage { direction } else { Direction::In }
+        if let Storage::Parameter(direction) = self.storage {
+            direction
+        } else {
+            Direction::In
+        }
     }
 }
 
@@ -393,7 +397,8 @@ impl Tree {
     }
 
     pub fn constant(&mut self, constant: ir::Const, ty: Type, span: Span) -> Expr {
-        self.exprs.push(ExprData { kind: ExprKind::Constant(constant), ty, span, purity: Purity::Constant, depth: 0 })
+        self.exprs
+            .push(ExprData { kind: ExprKind::Constant(constant), ty, span, purity: Purity::Constant, depth: 0 })
     }
 
     /// A plain scalar constant.
@@ -421,7 +426,10 @@ pub fn swizzle(letters: &str, sets: &[&[u8; 4]]) -> Option<ir::Lanes> {
     }
     let first = letters.as_bytes().first()?;
     let set = sets.iter().find(|set| set.contains(first))?;
-    letters.bytes().map(|letter| set.iter().position(|&it| it == letter).map(|lane| lane as u32)).collect()
+    letters
+        .bytes()
+        .map(|letter| set.iter().position(|&it| it == letter).map(|lane| lane as u32))
+        .collect()
 }
 
 fn is_harmless(op: ir::Op, last: Option<&ExprData>) -> bool {

@@ -262,7 +262,12 @@ impl Types {
             ..inner
         };
         let array = ArrayType { element, length, count };
-        Ok(Type::Array(*self.array_ids.entry(array).or_insert_with(|| self.arrays.push((array, summary)))))
+        Ok(Type::Array(
+            *self
+                .array_ids
+                .entry(array)
+                .or_insert_with(|| self.arrays.push((array, summary))),
+        ))
     }
 
     pub fn object(&mut self, object: ObjectType) -> Type {
@@ -271,9 +276,12 @@ impl Types {
 
     /// A struct that has no fields until it is [completed](Self::complete).
     pub fn declare_struct(&mut self, module: &mut ir::Module, name: Name, span: Span) -> StructId {
-        let lowered = module.types.add_struct(ir::StructData { name: name.clone(), span, ..Default::default() });
+        let lowered = module
+            .types
+            .add_struct(ir::StructData { name: name.clone(), span, ..Default::default() });
         let summary = Summary::default();
-        self.structs.push(StructType { name, fields: Vec::new(), lowered, is_complete: false, span, summary })
+        self.structs
+            .push(StructType { name, fields: Vec::new(), lowered, is_complete: false, span, summary })
     }
 
     /// Gives a struct its fields. Neighbouring bit-fields of one width share a member while they fit.

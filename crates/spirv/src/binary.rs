@@ -24,17 +24,23 @@ impl Version {
 
     /// The newest version that an environment takes, named as for `--target-env`: `vulkan1.2`, `spv1.4`, `opengl4.5`.
     pub fn of_environment(name: &str) -> Option<Version> {
-        Some(match name.strip_suffix("embedded").filter(|name| name.starts_with("opencl")).unwrap_or(name) {
-            "spv1.0" | "vulkan1.0" | "opencl1.2" | "opencl2.0" | "opencl2.1" => Self::V1_0,
-            "opengl4.0" | "opengl4.1" | "opengl4.2" | "opengl4.3" | "opengl4.5" => Self::V1_0,
-            "spv1.1" => Self::V1_1,
-            "spv1.2" | "opencl2.2" => Self::V1_2,
-            "spv1.3" | "vulkan1.1" => Self::V1_3,
-            "spv1.4" | "vulkan1.1spv1.4" => Self::V1_4,
-            "spv1.5" | "vulkan1.2" => Self::V1_5,
-            "spv1.6" | "vulkan1.3" | "vulkan1.4" => Self::V1_6,
-            _ => return None,
-        })
+        Some(
+            match name
+                .strip_suffix("embedded")
+                .filter(|name| name.starts_with("opencl"))
+                .unwrap_or(name)
+            {
+                "spv1.0" | "vulkan1.0" | "opencl1.2" | "opencl2.0" | "opencl2.1" => Self::V1_0,
+                "opengl4.0" | "opengl4.1" | "opengl4.2" | "opengl4.3" | "opengl4.5" => Self::V1_0,
+                "spv1.1" => Self::V1_1,
+                "spv1.2" | "opencl2.2" => Self::V1_2,
+                "spv1.3" | "vulkan1.1" => Self::V1_3,
+                "spv1.4" | "vulkan1.1spv1.4" => Self::V1_4,
+                "spv1.5" | "vulkan1.2" => Self::V1_5,
+                "spv1.6" | "vulkan1.3" | "vulkan1.4" => Self::V1_6,
+                _ => return None,
+            },
+        )
     }
 
     pub fn word(self) -> u32 {
@@ -100,7 +106,13 @@ impl Module {
         }
         let (words, rest) = bytes.as_chunks::<4>();
         let little_endian = bytes[0] == MAGIC as u8;
-        let word = |&bytes: &[u8; 4]| if little_endian { u32::from_le_bytes(bytes) } else { u32::from_be_bytes(bytes) };
+        let word = |&bytes: &[u8; 4]| {
+            if little_endian {
+                u32::from_le_bytes(bytes)
+            } else {
+                u32::from_be_bytes(bytes)
+            }
+        };
         let (Some((header, body)), []) = (words.split_first_chunk::<5>(), rest) else {
             return Err(malformed(format!("it is cut short at byte {}", bytes.len())));
         };
@@ -115,7 +127,9 @@ impl Module {
 
     pub fn words(&self) -> impl Iterator<Item = u32> {
         let Header { version, generator, bound, schema } = self.header;
-        [MAGIC, version.word(), generator, bound, schema].into_iter().chain(self.body.iter().copied())
+        [MAGIC, version.word(), generator, bound, schema]
+            .into_iter()
+            .chain(self.body.iter().copied())
     }
 
     /// The module in little-endian order.
@@ -176,8 +190,12 @@ pub(crate) fn string_words(words: &[u32]) -> Result<usize> {
 
 /// Appends `text` as a literal string. A NUL, which would end it early, becomes a space.
 pub fn push_string(words: &mut Vec<u32>, text: &str) {
-    let pack =
-        |bytes: &[u8]| bytes.iter().rev().fold(0, |word, &byte| word << 8 | if byte == 0 { 32 } else { byte as u32 });
+    let pack = |bytes: &[u8]| {
+        bytes
+            .iter()
+            .rev()
+            .fold(0, |word, &byte| word << 8 | if byte == 0 { 32 } else { byte as u32 })
+    };
     let (whole, rest) = text.as_bytes().as_chunks::<4>();
     words.extend(whole.iter().map(|bytes| pack(bytes)));
     words.push(pack(rest));

@@ -148,7 +148,11 @@ impl DebugInfo {
 impl Entry {
     #[inline]
     pub const fn name(&self) -> &'static str {
-        NAMES.split_at(self.name.0 as usize >> 8).1.split_at(self.name.0 as u8 as usize).0
+        NAMES
+            .split_at(self.name.0 as usize >> 8)
+            .1
+            .split_at(self.name.0 as u8 as usize)
+            .0
     }
 
     #[inline]
@@ -207,8 +211,16 @@ pub(crate) fn write_name(f: &mut fmt::Formatter<'_>, entry: Option<&Entry>, numb
 }
 
 fn numbered(entries: &'static [Entry], number: u32) -> Option<&'static Entry> {
-    let search = || entries.binary_search_by_key(&number, |entry| entry.number).ok().map(|index| &entries[index]);
-    entries.get(number as usize).filter(|entry| entry.number == number).or_else(search)
+    let search = || {
+        entries
+            .binary_search_by_key(&number, |entry| entry.number)
+            .ok()
+            .map(|index| &entries[index])
+    };
+    entries
+        .get(number as usize)
+        .filter(|entry| entry.number == number)
+        .or_else(search)
 }
 
 /// The words in which the generated tables are written.

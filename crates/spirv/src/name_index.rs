@@ -14,7 +14,11 @@ static POSITIONS: [u16; SLOTS] = {
     insert_all(&mut table, INSTRUCTIONS);
     let mut list = 0;
     while list < KINDS.len() + SETS.len() {
-        let entries = if list < KINDS.len() { KINDS[list].enumerants } else { SETS[list - KINDS.len()].instructions };
+        let entries = if list < KINDS.len() {
+            KINDS[list].enumerants
+        } else {
+            SETS[list - KINDS.len()].instructions
+        };
         insert_all(&mut table, entries);
         list += 1;
     }

@@ -29,7 +29,11 @@ impl<'a> OperandReader<'a, '_> {
     }
 
     pub(crate) fn expect_end(&self, entry: &Entry) -> Result<()> {
-        if self.words.is_empty() { Ok(()) } else { Err(malformed(format!("{} has too many operands", entry.name()))) }
+        if self.words.is_empty() {
+            Ok(())
+        } else {
+            Err(malformed(format!("{} has too many operands", entry.name())))
+        }
     }
 
     pub(crate) fn read_slots(&mut self, slots: &[Slot], owner: &Entry) -> Result<()> {
@@ -70,8 +74,9 @@ impl<'a> OperandReader<'a, '_> {
                 Ok(())
             }
             _ if kind == Kind::LiteralSpecConstantOpInteger => {
-                let inner =
-                    Op(words[0]).entry().filter(|inner| inner.has_result_type() && inner.number != owner.number);
+                let inner = Op(words[0])
+                    .entry()
+                    .filter(|inner| inner.has_result_type() && inner.number != owner.number);
                 self.read_slots(&inner.ok_or_else(|| unknown(words[0]))?.operands()[2..], owner)
             }
             _ => Ok(()),

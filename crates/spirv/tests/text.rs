@@ -32,7 +32,9 @@ const SHADER: &str = r#"          %1 = OpExtInstImport "GLSL.std.450"
 
 #[test]
 fn disassembly_gives_back_pasted_text() {
-    let pasted = format!("\u{feff}\t; Version: 1.3\n; Bound: 2\n{SHADER}").replace('\n', "\r\n").replace("  ", "\t");
+    let pasted = format!("\u{feff}\t; Version: 1.3\n; Bound: 2\n{SHADER}")
+        .replace('\n', "\r\n")
+        .replace("  ", "\t");
     let header = "; SPIR-V\n; Version: 1.3\n; Generator: Khronos; 0\n; Bound: 12\n; Schema: 0\n";
     let text = disassemble(&assembled(&pasted).unwrap(), &DisassembleOptions::default()).unwrap();
     assert_eq!(text, format!("{header}{SHADER}"));
@@ -41,8 +43,14 @@ fn disassembly_gives_back_pasted_text() {
 #[test]
 fn listing_annotates_ids_and_indents_constructs() {
     let text = listing(&assembled(SHADER).unwrap()).unwrap();
-    assert!(text.contains("\n          4(a b):  6(int64_t) ExtInst 1(GLSL.std.450) 5(SAbs) 3(a\"b)\n"), "{text}");
-    assert!(text.ends_with("              11:               Label\n              10:             Label\n"), "{text}");
+    assert!(
+        text.contains("\n          4(a b):  6(int64_t) ExtInst 1(GLSL.std.450) 5(SAbs) 3(a\"b)\n"),
+        "{text}"
+    );
+    assert!(
+        text.ends_with("              11:               Label\n              10:             Label\n"),
+        "{text}"
+    );
 }
 
 #[test]

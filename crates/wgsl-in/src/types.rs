@@ -208,7 +208,10 @@ impl Types {
     }
 
     pub fn pointer(&mut self, pointer: Pointer) -> Ty {
-        *self.known_pointers.entry(pointer).or_insert_with(|| Ty::Pointer(self.pointers.push(pointer)))
+        *self
+            .known_pointers
+            .entry(pointer)
+            .or_insert_with(|| Ty::Pointer(self.pointers.push(pointer)))
     }
 
     pub fn array(&mut self, module: &mut Module, array: Array) -> Ty {
@@ -246,10 +249,15 @@ impl Types {
             let name = Name::from(format!("{stem}_result_{ty}"));
             let parts = outcome.members(ty);
             let members = parts.iter().map(|&(name, ty)| ir::Member::new(name, ty)).collect();
-            let ir = module.types.add_struct(ir::StructData { name: name.clone(), members, ..Default::default() });
+            let ir = module
+                .types
+                .add_struct(ir::StructData { name: name.clone(), members, ..Default::default() });
             let facts = Facts { ir, size: 2 * first.size, depth: 1, ..first };
             let members = parts.iter().map(|&(_, ty)| Ty::Numeric(ty)).collect();
-            Ty::Struct(self.structs.push(Struct { name, members, indices: HashMap::default(), origin, facts }))
+            Ty::Struct(
+                self.structs
+                    .push(Struct { name, members, indices: HashMap::default(), origin, facts }),
+            )
         })
     }
 
@@ -325,10 +333,16 @@ impl Types {
                     word(image.depth, "depth_"),
                     word(image.multisampled, "multisampled_"),
                 ];
-                let dim =
-                    if image.dim == Dim::Cube { "cube" } else { ["1d", "2d", "3d"][image.dimensions() as usize - 1] };
-                let texel =
-                    if image.depth || image.storage { String::new() } else { format!("<{}>", image.scalar.name()) };
+                let dim = if image.dim == Dim::Cube {
+                    "cube"
+                } else {
+                    ["1d", "2d", "3d"][image.dimensions() as usize - 1]
+                };
+                let texel = if image.depth || image.storage {
+                    String::new()
+                } else {
+                    format!("<{}>", image.scalar.name())
+                };
                 format!("texture_{}{dim}{}{texel}", kind.concat(), word(image.arrayed, "_array"))
             }
         }
@@ -345,7 +359,10 @@ pub const SPACES: [(&str, Space); 6] = [
 ];
 
 pub fn space_name(space: Space) -> &'static str {
-    SPACES.iter().find(|&&(_, known)| known == space).map_or("handle", |&(name, _)| name)
+    SPACES
+        .iter()
+        .find(|&&(_, known)| known == space)
+        .map_or("handle", |&(name, _)| name)
 }
 
 /// Whether the host shares this memory, which therefore has a layout.
@@ -355,7 +372,9 @@ pub fn is_buffer(space: Space) -> bool {
 
 /// WGSL's one layout is std430, with each member's `@align` and `@size` on top.
 pub fn lay_out(module: &mut Module, ty: Type) -> Result<ir::Layout> {
-    module.lay_out(ty, ir::Packing::Std430, ir::MatrixOrder::ColumnMajor).map(|placed| placed.layout)
+    module
+        .lay_out(ty, ir::Packing::Std430, ir::MatrixOrder::ColumnMajor)
+        .map(|placed| placed.layout)
 }
 
 pub fn scalar_name(scalar: Scalar) -> &'static str {

@@ -45,7 +45,13 @@ fn seal(step: Step<'_>) -> Option<Hash> {
         let metadata = std::fs::metadata(&output).ok()?;
         add(output.as_bytes());
         add(&metadata.len().to_le_bytes());
-        add(&metadata.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_nanos().to_le_bytes());
+        add(&metadata
+            .modified()
+            .ok()?
+            .duration_since(UNIX_EPOCH)
+            .ok()?
+            .as_nanos()
+            .to_le_bytes());
     }
     Some(hash(&facts))
 }
@@ -81,12 +87,21 @@ impl Cache {
         let old = std::mem::take(self);
         let mut contents = HashMap::new();
         let mut is_current = |(path, then): &(PathBuf, Hash)| {
-            *contents.entry(path.clone()).or_insert_with(|| std::fs::read(path).ok().map(|it| hash(&it))) == Some(*then)
+            *contents
+                .entry(path.clone())
+                .or_insert_with(|| std::fs::read(path).ok().map(|it| hash(&it)))
+                == Some(*then)
         };
-        let mut current: Vec<_> =
-            old.readings.into_iter().map(|it| it.iter().all(&mut is_current).then_some(it)).collect();
-        let readings: HashMap<Hash, usize> =
-            old.steps.into_iter().filter(|&(_, reading)| matches!(current.get(reading), Some(Some(_)))).collect();
+        let mut current: Vec<_> = old
+            .readings
+            .into_iter()
+            .map(|it| it.iter().all(&mut is_current).then_some(it))
+            .collect();
+        let readings: HashMap<Hash, usize> = old
+            .steps
+            .into_iter()
+            .filter(|&(_, reading)| matches!(current.get(reading), Some(Some(_))))
+            .collect();
         let entry = |&step: &Step<'_>| seal(step).and_then(|seal| Some((seal, *readings.get(&seal)?)));
         let entries: Vec<Option<Entry>> = steps.par_iter().map(entry).collect();
         let mut places = vec![0; current.len()];
@@ -97,7 +112,12 @@ impl Cache {
             }
             self.steps.push((seal, places[reading]));
         }
-        steps.iter().zip(entries).filter(|(_, entry)| entry.is_none()).map(|(&step, _)| step).collect()
+        steps
+            .iter()
+            .zip(entries)
+            .filter(|(_, entry)| entry.is_none())
+            .map(|(&step, _)| step)
+            .collect()
     }
 
     /// What the steps that are up to date have read.

@@ -65,7 +65,10 @@ impl std::fmt::Display for Body {
 
 impl Manifest {
     pub fn read(path: &Path) -> Result<Self, Failure> {
-        Self::parse(path.display().to_string(), String::from_utf8_lossy(&crate::files::read(path)?).into_owned())
+        Self::parse(
+            path.display().to_string(),
+            String::from_utf8_lossy(&crate::files::read(path)?).into_owned(),
+        )
     }
 
     pub fn parse(name: String, text: String) -> Result<Self, Failure> {

@@ -59,7 +59,10 @@ pub fn run(words: &[OsString]) -> Result<(), Failure> {
     let name = Path::new(manifest.file_name().unwrap_or_default());
     std::env::set_current_dir(Path::new(".").join(manifest.parent().unwrap_or(Path::new(""))))
         .map_err(|error| format!("cannot read `{}`: {error}", manifest.display()))?;
-    rayon::ThreadPoolBuilder::new().num_threads(jobs).build_global().map_err(|error| error.to_string())?;
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(jobs)
+        .build_global()
+        .map_err(|error| error.to_string())?;
     if ninja {
         let written = with_steps(name, |_, steps| {
             files::write_all(&[(Some("build.ninja".into()), ninja::ninja_file(steps)?.into())])
@@ -82,7 +85,11 @@ pub fn run(words: &[OsString]) -> Result<(), Failure> {
             _ => last = Some(told),
         }
         // Steps that failed run again at each look, which must not keep the machine busy.
-        std::thread::sleep(if report.built == 0 { WATCH_INTERVAL.max(start.elapsed() * 4) } else { WATCH_INTERVAL });
+        std::thread::sleep(if report.built == 0 {
+            WATCH_INTERVAL.max(start.elapsed() * 4)
+        } else {
+            WATCH_INTERVAL
+        });
     }
 }
 
@@ -135,8 +142,16 @@ fn build(output: &Path, steps: &[Step<'_>], format: Format) -> Result<Report, Fa
     for directory in directories {
         files::prepare_directory(directory)?;
     }
-    let progress = if format == Format::Text { ProgressBar::new(stale.len() as u64) } else { ProgressBar::hidden() };
-    let compiled: Vec<_> = stale.par_iter().progress_with(progress).map(|&step| compile(step, format)).collect();
+    let progress = if format == Format::Text {
+        ProgressBar::new(stale.len() as u64)
+    } else {
+        ProgressBar::hidden()
+    };
+    let compiled: Vec<_> = stale
+        .par_iter()
+        .progress_with(progress)
+        .map(|&step| compile(step, format))
+        .collect();
     // Only now is every file known that some step reads.
     for path in cache.files_read() {
         sources::note(path);
@@ -164,7 +179,9 @@ fn build(output: &Path, steps: &[Step<'_>], format: Format) -> Result<Report, Fa
 fn wait_for_turn(output: &Path) -> Result<std::fs::File, Failure> {
     let file = std::fs::create_dir_all(output).and_then(|()| std::fs::File::create(output.join(".hachure-lock")));
     // Some network drives have no locks, and builds there must still run.
-    Ok(file.inspect(|it| _ = it.lock()).map_err(|error| format!("cannot write in `{}`: {error}", output.display()))?)
+    Ok(file
+        .inspect(|it| _ = it.lock())
+        .map_err(|error| format!("cannot write in `{}`: {error}", output.display()))?)
 }
 
 fn compile(step: Step<'_>, format: Format) -> Result<(Drafts, Reading), Failure> {

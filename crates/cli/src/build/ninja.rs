@@ -24,8 +24,10 @@ pub fn ninja_file(steps: &[Step<'_>]) -> Result<String, Failure> {
             return Err(format!("a Ninja file cannot hold {path:?}").into());
         }
         let words = step.arguments().map(|word| shell_word(&word));
-        let arguments: Vec<String> =
-            [shell_word(&format!("--depfile={depfile}"))].into_iter().chain(words).collect::<Result<_, _>>()?;
+        let arguments: Vec<String> = [shell_word(&format!("--depfile={depfile}"))]
+            .into_iter()
+            .chain(words)
+            .collect::<Result<_, _>>()?;
         let outputs: Vec<String> = step.outputs().map(|it| path(&it)).collect();
         let (outputs, input, arguments, depfile) =
             (outputs.join(" "), path(step.input()), arguments.join(" "), path(&depfile));

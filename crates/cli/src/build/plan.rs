@@ -54,7 +54,10 @@ pub fn recipes(manifest: &Manifest) -> Result<Vec<Recipe<'_>>, Failure> {
 
 pub fn sources<'a>(manifest: &Manifest, recipes: &'a [Recipe<'a>]) -> Result<Vec<Source<'a>>, Failure> {
     let mut sources = Vec::new();
-    for (recipe, pattern) in recipes.iter().flat_map(|it| it.group.files.iter().map(move |pattern| (it, pattern))) {
+    for (recipe, pattern) in recipes
+        .iter()
+        .flat_map(|it| it.group.files.iter().map(move |pattern| (it, pattern)))
+    {
         let refuse = |problem: &dyn std::fmt::Display| manifest.error("files", pattern, problem);
         let found = glob::glob(&pattern.get_ref().replace('\\', "/")).map_err(|error| refuse(&error))?;
         let mut files = found.collect::<Result<Vec<_>, _>>().map_err(|error| refuse(&error))?;
@@ -65,7 +68,10 @@ pub fn sources<'a>(manifest: &Manifest, recipes: &'a [Recipe<'a>]) -> Result<Vec
             return Err(refuse(&"no file matches"));
         }
         for file in files {
-            let path = file.to_str().ok_or_else(|| refuse(&format_args!("the name {file:?} is not UTF-8")))?.into();
+            let path = file
+                .to_str()
+                .ok_or_else(|| refuse(&format_args!("the name {file:?} is not UTF-8")))?
+                .into();
             let stem = manifest.output.join(plain(&file)).display().to_string();
             sources.push(Source { recipe, pattern, path, stem });
         }
@@ -114,13 +120,25 @@ impl<'a> Step<'a> {
     }
 
     pub fn outputs(self) -> impl Iterator<Item = String> {
-        let stem: String = [&*self.source.stem].into_iter().chain(self.choices().map(|it| &*it.suffix)).collect();
-        self.source.recipe.targets.iter().map(move |(_, extension)| [&stem, ".", extension].concat())
+        let stem: String = [&*self.source.stem]
+            .into_iter()
+            .chain(self.choices().map(|it| &*it.suffix))
+            .collect();
+        self.source
+            .recipe
+            .targets
+            .iter()
+            .map(move |(_, extension)| [&stem, ".", extension].concat())
     }
 
     /// Those that the manifest gives and the permutation picks.
     pub fn options(self) -> impl Iterator<Item = &'a str> {
-        self.source.recipe.arguments.iter().chain(self.choices().flat_map(|it| &it.arguments)).map(String::as_str)
+        self.source
+            .recipe
+            .arguments
+            .iter()
+            .chain(self.choices().flat_map(|it| &it.arguments))
+            .map(String::as_str)
     }
 
     pub fn targets(self) -> impl Iterator<Item = &'a str> {
@@ -131,7 +149,10 @@ impl<'a> Step<'a> {
     pub fn arguments(self) -> impl Iterator<Item = String> {
         let product = |(target, output)| [format!("--to={target}"), format!("--output={output}")];
         let products = self.targets().zip(self.outputs()).flat_map(product);
-        self.options().map(String::from).chain(products).chain(["--".into(), self.input().into()])
+        self.options()
+            .map(String::from)
+            .chain(products)
+            .chain(["--".into(), self.input().into()])
     }
 
     /// The number of the permutation has a digit for each axis, and the last axis changes fastest.
@@ -178,8 +199,14 @@ impl<'a> Recipe<'a> {
             }
         }
         for entry in &self.group.entries {
-            let stage = entry.get_ref().split_once(':').map(|(_, stage)| stage.parse::<hachure::Stage>());
-            stage.transpose().map(drop).map_err(|problem| manifest.error("entries", entry, problem))?;
+            let stage = entry
+                .get_ref()
+                .split_once(':')
+                .map(|(_, stage)| stage.parse::<hachure::Stage>());
+            stage
+                .transpose()
+                .map(drop)
+                .map_err(|problem| manifest.error("entries", entry, problem))?;
         }
         Ok(())
     }
@@ -195,8 +222,11 @@ fn targets<'a>(manifest: &Manifest, group: &'a Group) -> Result<Vec<(&'a str, St
     let target = |spelling: &'a Spanned<String>| {
         let text = spelling.get_ref().as_str();
         let target: Target = text.parse().map_err(|problem| manifest.error("targets", spelling, problem))?;
-        let is_ambiguous =
-            spellings.iter().filter(|other| language(other.get_ref()) == language(text)).nth(1).is_some();
+        let is_ambiguous = spellings
+            .iter()
+            .filter(|other| language(other.get_ref()) == language(text))
+            .nth(1)
+            .is_some();
         match text.split_once(':') {
             Some((_, version)) if is_ambiguous => Ok((text, format!("{version}.{}", target.extension()))),
             _ => Ok((text, target.extension().into())),
@@ -206,14 +236,24 @@ fn targets<'a>(manifest: &Manifest, group: &'a Group) -> Result<Vec<(&'a str, St
 }
 
 fn arguments(group: &Group) -> Vec<String> {
-    let includes = group.include.iter().map(|directory| format!("-I={}", directory.replace('\\', "/")));
+    let includes = group
+        .include
+        .iter()
+        .map(|directory| format!("-I={}", directory.replace('\\', "/")));
     let defines = group.defines.iter().map(|(name, body)| format!("-D={name}={body}"));
-    includes.chain(defines).chain(group.options.iter().flat_map(Spanned::get_ref).cloned()).collect()
+    includes
+        .chain(defines)
+        .chain(group.options.iter().flat_map(Spanned::get_ref).cloned())
+        .collect()
 }
 
 fn entry(spelling: &Spanned<String>) -> Choice {
     let parts: Vec<&str> = spelling.get_ref().splitn(2, ':').collect();
-    let arguments = ["--entry=", "--stage="].iter().zip(&parts).map(|(flag, value)| format!("{flag}{value}")).collect();
+    let arguments = ["--entry=", "--stage="]
+        .iter()
+        .zip(&parts)
+        .map(|(flag, value)| format!("{flag}{value}"))
+        .collect();
     Choice { arguments, suffix: suffix(parts[0]) }
 }
 

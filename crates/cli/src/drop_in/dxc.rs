@@ -107,7 +107,9 @@ pub fn run(arguments: Vec<String>) -> Result<(), Failure> {
     let mut command = Command::default();
     for argument in arguments {
         match argument.strip_prefix('@') {
-            Some(path) => command.words.extend(split_words(&String::from_utf8_lossy(&files::read(path.as_ref())?))),
+            Some(path) => command
+                .words
+                .extend(split_words(&String::from_utf8_lossy(&files::read(path.as_ref())?))),
             None => command.words.push_back(argument),
         }
     }
@@ -137,7 +139,10 @@ fn split_words(text: &str) -> Vec<String> {
             is_quoted ^= character == '"';
             character.is_whitespace() && !is_quoted
         };
-        line.split(is_gap).filter(|word| !word.is_empty()).map(|word| word.replace('"', "")).collect::<Vec<_>>()
+        line.split(is_gap)
+            .filter(|word| !word.is_empty())
+            .map(|word| word.replace('"', ""))
+            .collect::<Vec<_>>()
     };
     text.trim_start_matches('\u{feff}')
         .lines()
@@ -152,7 +157,9 @@ fn number(flag: &str, text: &str) -> Result<u32, Failure> {
 
 impl Command {
     fn next(&mut self, flag: &str) -> Result<String, Failure> {
-        self.words.pop_front().ok_or_else(|| format!("-{flag} needs another argument").into())
+        self.words
+            .pop_front()
+            .ok_or_else(|| format!("-{flag} needs another argument").into())
     }
 
     fn next_number(&mut self, flag: &str) -> Result<u32, Failure> {
@@ -173,8 +180,11 @@ impl Command {
             "O0" | "Od" => options.optimization = Optimization::None,
             "O1" | "O2" | "O3" | "O4" => options.optimization = Optimization::Speed,
             "Zi" => {
-                options.spirv.debug =
-                    if options.spirv.debug == DebugInfo::None { DebugInfo::Lines } else { options.spirv.debug }
+                options.spirv.debug = if options.spirv.debug == DebugInfo::None {
+                    DebugInfo::Lines
+                } else {
+                    options.spirv.debug
+                }
             }
             "Zpr" | "Zpc" => hlsl.row_major = flag == "Zpr",
             "Gec" => hlsl.dx9_compatible = true,
@@ -219,7 +229,10 @@ impl Command {
                 let (register, space, slot) = (self.next(flag)?, self.next_number(flag)?, self.next_slot(flag)?);
                 let class = register.chars().next().and_then(ResourceClass::of_register);
                 let (class, slot) = class.zip(slot).ok_or_else(|| format!("`{register}` is not a register"))?;
-                self.job.read.hlsl.bind_register(class, number(flag, &register[1..])?, space, slot);
+                self.job
+                    .read
+                    .hlsl
+                    .bind_register(class, number(flag, &register[1..])?, space, slot);
             }
             "fvk-bind-globals" => self.job.read.hlsl.globals_slot = self.next_slot(flag)?,
             "fvk-bind-resource-heap" => self.job.read.hlsl.resource_heap_slot = self.next_slot(flag)?,
@@ -334,7 +347,9 @@ impl Command {
         let entry = job.read.entry.take().unwrap_or_else(|| "main".into());
         job.read.entry = (!job.read.hlsl.library).then(|| entry.clone());
         if self.wants_depfile || self.only_lists_includes {
-            let beside = self.wants_depfile.then(|| self.object.as_ref().unwrap_or(&job.input).with_extension("d"));
+            let beside = self
+                .wants_depfile
+                .then(|| self.object.as_ref().unwrap_or(&job.input).with_extension("d"));
             job.depfile = Some(Depfile {
                 destination: self.depfile.or(beside),
                 targets: vec![self.object.clone().unwrap_or(job.input.clone())],
@@ -345,7 +360,8 @@ impl Command {
         }
         let binary = |path| Product::new(Target::Spirv(Some(environment)), Some(path));
         if self.assembly.is_some() || self.object.is_none() && self.header.is_none() {
-            job.products.push(Product::new(Target::SpirvAssembly(Some(environment)), self.assembly));
+            job.products
+                .push(Product::new(Target::SpirvAssembly(Some(environment)), self.assembly));
         }
         job.products.extend(self.object.map(binary));
         if let Some(path) = self.header {

@@ -80,7 +80,9 @@ pub(super) fn shift_bindings(job: &mut Job, class: ResourceClass, set: Option<u3
 
 impl Command {
     fn next(&mut self, flag: &str) -> Result<String, Failure> {
-        self.words.pop_front().ok_or_else(|| format!("{flag} needs another argument").into())
+        self.words
+            .pop_front()
+            .ok_or_else(|| format!("{flag} needs another argument").into())
     }
 
     /// The next word, if it is a `T`.
@@ -120,8 +122,10 @@ impl Command {
             "--client" if self.next(flag)? == "vulkan100" => self.wants_spirv = true,
             "--target-env" => {
                 let environment: Environment = self.next(flag)?.parse()?;
-                self.environment =
-                    self.environment.filter(|it| it.version() > environment.version()).or(Some(environment));
+                self.environment = self
+                    .environment
+                    .filter(|it| it.version() > environment.version())
+                    .or(Some(environment));
                 self.wants_spirv = true;
             }
             _ if let Some(class) = shifted_class(flag) => self.shift(flag, class)?,
@@ -231,7 +235,12 @@ impl Command {
             (self.prints_listing, Target::Listing(environment)),
             (self.prints_assembly, Target::SpirvAssembly(environment)),
         ];
-        job.products.extend(printed.into_iter().filter(|it| it.0).map(|(_, target)| Product::new(target, None)));
+        job.products.extend(
+            printed
+                .into_iter()
+                .filter(|it| it.0)
+                .map(|(_, target)| Product::new(target, None)),
+        );
         if self.wants_spirv {
             let wrap = self
                 .variable
@@ -239,7 +248,8 @@ impl Command {
                 .transpose()?
                 .or_else(|| self.is_hexadecimal.then(header::word_list));
             let destination = self.output.or_else(|| Some(format!("{}.spv", stage.short_name()).into()));
-            job.products.push(Product { target: Target::Spirv(environment), destination, wrap });
+            job.products
+                .push(Product { target: Target::Spirv(environment), destination, wrap });
         } else if self.output.is_some() {
             return Err(String::from("-o needs -V, since there is no binary otherwise").into());
         }

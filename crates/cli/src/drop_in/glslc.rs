@@ -62,17 +62,25 @@ pub fn run(arguments: Vec<String>) -> Result<(), Failure> {
             "-h" | "--help" => return files::write_all(&[(None, HELP.into())]),
             "--version" => return super::print_version(),
             flag if flag.starts_with('-') && flag != "-" => command.flag(flag)?,
-            _ => command.inputs.push((word.into(), command.job.read.language, command.job.read.stage)),
+            _ => command
+                .inputs
+                .push((word.into(), command.job.read.language, command.job.read.stage)),
         }
     }
     let is_single = command.goal == Goal::Link
-        || [&command.output, &command.depfile, &command.rule_target].iter().any(|it| it.is_some());
+        || [&command.output, &command.depfile, &command.rule_target]
+            .iter()
+            .any(|it| it.is_some());
     match command.inputs.len() {
         0 => return Err(String::from("name an input file").into()),
         2.. if is_single => return Err(String::from("several inputs need -c, -S or -E, and no -o, -MF or -MT").into()),
         _ => {}
     }
-    let outputs = command.inputs.iter().map(|input| command.compile(input)).collect::<Result<Vec<_>, _>>()?;
+    let outputs = command
+        .inputs
+        .iter()
+        .map(|input| command.compile(input))
+        .collect::<Result<Vec<_>, _>>()?;
     files::write_all(&outputs.concat())
 }
 
@@ -89,7 +97,10 @@ fn shifted_class(flag: &str) -> Option<ResourceClass> {
 }
 
 fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    [path.as_os_str(), suffix.as_ref()].into_iter().collect::<std::ffi::OsString>().into()
+    [path.as_os_str(), suffix.as_ref()]
+        .into_iter()
+        .collect::<std::ffi::OsString>()
+        .into()
 }
 
 impl Command {
@@ -140,10 +151,14 @@ impl Command {
             let first = self.value(flag, "")?;
             let stage = first.parse().ok();
             let amount = if stage.is_some() { self.value(flag, "")? } else { first };
-            self.shifts.push((stage, class, amount.parse().map_err(|_| format!("{flag} needs a number"))?));
+            self.shifts
+                .push((stage, class, amount.parse().map_err(|_| format!("{flag} needs a number"))?));
             return Ok(());
         }
-        let Some(name) = ["-MF", "-MT", "-o", "-x", "-D", "-I"].into_iter().find(|name| flag.starts_with(name)) else {
+        let Some(name) = ["-MF", "-MT", "-o", "-x", "-D", "-I"]
+            .into_iter()
+            .find(|name| flag.starts_with(name))
+        else {
             return Err(format!("the flag {flag} is not supported").into());
         };
         let value = self.value(name, &flag[name.len()..])?;
@@ -180,7 +195,10 @@ impl Command {
         let mut job =
             Job { input: input.clone(), read, options, include_directories, warnings: *warnings, ..Job::default() };
         let name = job.input_name();
-        job.read.language = language.or(job.read.language).or(Language::detect(&name, &[])).or(Some(Language::Glsl));
+        job.read.language = language
+            .or(job.read.language)
+            .or(Language::detect(&name, &[]))
+            .or(Some(Language::Glsl));
         job.read.stage = stage.or(Stage::from_file_name(&name)).or(job.read.stage);
         if job.read.language == Some(Language::Glsl) {
             job.options.rename_entry = job.read.entry.take();
@@ -208,7 +226,11 @@ impl Command {
             targets: vec![self.rule_target.clone().unwrap_or(output.clone())],
         });
         let is_text = self.goal == Goal::Assembly;
-        let target = if is_text { Target::SpirvAssembly(Some(environment)) } else { Target::Spirv(Some(environment)) };
+        let target = if is_text {
+            Target::SpirvAssembly(Some(environment))
+        } else {
+            Target::Spirv(Some(environment))
+        };
         let (mut product, format) = (Product::new(target, Some(output).filter(|path| path != "-")), self.format);
         if format != Format::Binary && !is_text {
             product.wrap = Some(Box::new(move |bytes| spell(bytes, format).into()));
@@ -222,5 +244,9 @@ impl Command {
 fn spell(bytes: &[u8], format: Format) -> String {
     let words: Vec<String> = header::hexadecimal_words(bytes).collect();
     let lines = words.chunks(4).map(|line| line.join(",")).collect::<Vec<_>>().join(",\n");
-    if format == Format::Initializer { format!("{{{lines}}}\n") } else { lines + "\n" }
+    if format == Format::Initializer {
+        format!("{{{lines}}}\n")
+    } else {
+        lines + "\n"
+    }
 }

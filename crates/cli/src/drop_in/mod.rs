@@ -34,7 +34,10 @@ fn print_version() -> Result<(), Failure> {
 
 pub fn text_arguments(arguments: &[OsString]) -> Result<Vec<String>, Failure> {
     let text = |argument: &OsString| {
-        argument.to_str().map(String::from).ok_or_else(|| format!("{argument:?} is not UTF-8").into())
+        argument
+            .to_str()
+            .map(String::from)
+            .ok_or_else(|| format!("{argument:?} is not UTF-8").into())
     };
     arguments.iter().map(text).collect()
 }

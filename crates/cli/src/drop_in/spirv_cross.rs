@@ -113,8 +113,11 @@ pub fn run(mut arguments: Vec<String>) -> Result<(), Failure> {
     common.flip_y = flags.flip_vert_y;
     common.line_directives = flags.emit_line_directives;
     if flags.fixup_clipspace {
-        common.clip_depth =
-            if flags.msl || flags.hlsl { ClipDepth::ToZeroToOne } else { ClipDepth::ToNegativeOneToOne };
+        common.clip_depth = if flags.msl || flags.hlsl {
+            ClipDepth::ToZeroToOne
+        } else {
+            ClipDepth::ToNegativeOneToOne
+        };
     }
     job.products.push(Product::new(target, flags.output));
     job.run()

@@ -122,7 +122,9 @@ switches! {
 }
 
 fn shader_model(text: &str) -> Result<(u32, u32), &'static str> {
-    let numbers = text.split_once('.').and_then(|(major, minor)| major.parse().ok().zip(minor.parse().ok()));
+    let numbers = text
+        .split_once('.')
+        .and_then(|(major, minor)| major.parse().ok().zip(minor.parse().ok()));
     numbers.ok_or("it is not a shader model such as 6.2")
 }
 
@@ -140,7 +142,9 @@ fn shift(text: &str, options: &mut hachure::hlsl::ReadOptions) -> Option<()> {
 }
 
 fn bind(text: &str, options: &mut hachure::hlsl::ReadOptions) -> Option<()> {
-    let (what, (set, binding)) = text.split_once('=').and_then(|(what, slot)| Some((what, slot.split_once(':')?)))?;
+    let (what, (set, binding)) = text
+        .split_once('=')
+        .and_then(|(what, slot)| Some((what, slot.split_once(':')?)))?;
     let slot = Slot { set: set.parse().ok()?, binding: binding.parse().ok()? };
     match what {
         "globals" => options.globals_slot = Some(slot),

@@ -101,7 +101,9 @@ struct Arguments {
 }
 
 fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=').map(|(name, value)| (name.into(), value.into())).ok_or("it has no `=`")
+    text.split_once('=')
+        .map(|(name, value)| (name.into(), value.into()))
+        .ok_or("it has no `=`")
 }
 
 /// Bad usage ends the process with status 2.
@@ -135,12 +137,17 @@ struct Completions {
 
 /// The job that a command line, without the program's name, asks for.
 pub fn job(words: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Job, clap::Error> {
-    let mut words: Vec<OsString> = std::iter::once("hachure".into()).chain(words.into_iter().map(Into::into)).collect();
+    let mut words: Vec<OsString> = std::iter::once("hachure".into())
+        .chain(words.into_iter().map(Into::into))
+        .collect();
     let only_checks = words.get(1).is_some_and(|word| word == "check");
     words.drain(1..1 + usize::from(only_checks));
     let misuse = |why: Failure| Arguments::command().error(ErrorKind::ValueValidation, why);
     // As in C compilers, these take a level only when it is joined to them.
-    for word in words.iter_mut().filter(|word| matches!(word.to_str(), Some("-Os" | "-O0" | "-gV"))) {
+    for word in words
+        .iter_mut()
+        .filter(|word| matches!(word.to_str(), Some("-Os" | "-O0" | "-gV")))
+    {
         *word = word.to_string_lossy().replacen("-O", "-O=", 1).replacen("-g", "-g=", 1).into();
     }
     let arguments = Arguments::try_parse_from(words)?;
@@ -166,7 +173,9 @@ pub fn job(words: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Job, 
     job.options.spirv.allowed_extensions = arguments.allow_extension;
     (job.options.robust, job.options.rename_entry) = (arguments.robust, arguments.rename_entry);
     (job.options.specialize, job.options.freeze_specializations) = (arguments.specialize, arguments.freeze);
-    job.depfile = arguments.depfile.map(|path| Depfile { destination: Some(path), targets: Vec::new() });
+    job.depfile = arguments
+        .depfile
+        .map(|path| Depfile { destination: Some(path), targets: Vec::new() });
     job.warnings = if arguments.warnings_as_errors { Warnings::Fatal } else { Warnings::Shown };
     arguments.hlsl.apply(&mut job).map_err(misuse)?;
     arguments.glsl.apply(&mut job);

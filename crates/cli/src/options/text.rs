@@ -99,15 +99,18 @@ const CLASSES: [(&str, ResourceClass); 7] = [
 ];
 
 fn remap(text: &str) -> Result<Remap, String> {
-    let pair =
-        |text: &str| text.split_once('.').and_then(|(first, second)| first.parse().ok().zip(second.parse().ok()));
+    let pair = |text: &str| {
+        text.split_once('.')
+            .and_then(|(first, second)| first.parse().ok().zip(second.parse().ok()))
+    };
     let (resource, place) = text.rsplit_once('=').ok_or("expected NAME=SLOT or SET.BINDING=SLOT")?;
     let (space, slot) = match pair(place) {
         Some((space, slot)) => (Some(space), slot),
         None => (None, place.parse().map_err(|_| format!("`{place}` is neither SLOT nor SPACE.SLOT"))?),
     };
-    let (resource, class) =
-        resource.rsplit_once(':').map_or((resource, None), |(resource, class)| (resource, Some(class)));
+    let (resource, class) = resource
+        .rsplit_once(':')
+        .map_or((resource, None), |(resource, class)| (resource, Some(class)));
     let mut remap =
         pair(resource).map_or_else(|| Remap::name(resource, slot), |(set, binding)| Remap::binding(set, binding, slot));
     if let Some(class) = class {

@@ -76,7 +76,9 @@ pub struct Arguments {
 }
 
 fn named(text: &str) -> Result<(String, String), String> {
-    text.split_once('=').map(|(name, value)| (name.into(), value.into())).ok_or_else(|| "it has no `=`".into())
+    text.split_once('=')
+        .map(|(name, value)| (name.into(), value.into()))
+        .ok_or_else(|| "it has no `=`".into())
 }
 
 fn length(text: &str) -> Result<(String, u32), String> {
@@ -87,7 +89,11 @@ fn length(text: &str) -> Result<(String, u32), String> {
 fn extent(text: &str) -> Result<[u32; 3], String> {
     let (mut extent, mut parts) = ([1; 3], text.split(['x', ',']));
     for (size, part) in extent.iter_mut().zip(&mut parts) {
-        *size = part.parse().ok().filter(|&it| it > 0).ok_or_else(|| format!("`{part}` is not a positive count"))?;
+        *size = part
+            .parse()
+            .ok()
+            .filter(|&it| it > 0)
+            .ok_or_else(|| format!("`{part}` is not a positive count"))?;
     }
     parts.next().map_or(Ok(extent), |_| Err("it has more than three parts".into()))
 }
@@ -155,7 +161,9 @@ impl Arguments {
         job.format.diagnostics(&report?.warnings);
         let mut outputs: Vec<(Destination, Vec<u8>)> = Vec::new();
         for (name, path) in pictures {
-            let image = name.parse().map_or_else(|_| runner.image(&name), |location| runner.picture(location))?;
+            let image = name
+                .parse()
+                .map_or_else(|_| runner.image(&name), |location| runner.picture(location))?;
             outputs.push((Some(path), picture::encode(&image, self.srgb)?));
         }
         for (name, path) in &self.dump {
@@ -197,8 +205,9 @@ impl Arguments {
         }
         for path in &self.inputs {
             let json = read_json(path)?;
-            let members: &Map<_, _> =
-                json.as_object().ok_or_else(|| format!("`{}` is not a JSON object", path.display()))?;
+            let members: &Map<_, _> = json
+                .as_object()
+                .ok_or_else(|| format!("`{}` is not a JSON object", path.display()))?;
             for (name, value) in members {
                 runner.set(name, value)?;
             }
@@ -208,8 +217,12 @@ impl Arguments {
         }
         for (index, (name, _)) in self.texture.iter().enumerate() {
             if self.texture[..index].iter().all(|(earlier, _)| earlier != name) {
-                let layers: Vec<&Path> =
-                    self.texture.iter().filter(|it| it.0 == *name).map(|it| Path::new(&it.1)).collect();
+                let layers: Vec<&Path> = self
+                    .texture
+                    .iter()
+                    .filter(|it| it.0 == *name)
+                    .map(|it| Path::new(&it.1))
+                    .collect();
                 runner.set_image(name, &picture::read(&layers, self.srgb)?)?;
             }
         }

@@ -49,7 +49,11 @@ fn split(mut command: clap::Command, words: &[OsString]) -> (Vec<OsString>, Vec<
         match command.get_arguments().find(is_named) {
             Some(argument) => {
                 own.push(word);
-                own.extend((is_alone && argument.get_action().takes_values()).then(|| words.next()).flatten());
+                own.extend(
+                    (is_alone && argument.get_action().takes_values())
+                        .then(|| words.next())
+                        .flatten(),
+                );
             }
             None => others.push(word),
         }

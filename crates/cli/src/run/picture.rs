@@ -23,8 +23,9 @@ pub fn read(paths: &[&Path], srgb: bool) -> Result<Image, Failure> {
         }
     }
     let linear = |it: f32| if it <= 0.04045 { it / 12.92 } else { ((it + 0.055) / 1.055).powf(2.4) };
-    let mut texels =
-        texels.into_iter().map(|[r, g, b, a]| if srgb { [linear(r), linear(g), linear(b), a] } else { [r, g, b, a] });
+    let mut texels = texels
+        .into_iter()
+        .map(|[r, g, b, a]| if srgb { [linear(r), linear(g), linear(b), a] } else { [r, g, b, a] });
     let (width, height) = size.unwrap_or_default();
     Ok(Image::from_fn([width, height, paths.len() as u32], |_| texels.next().unwrap_or_default()))
 }
@@ -45,7 +46,11 @@ fn decode(bytes: &[u8], texels: &mut Vec<[f32; 4]>) -> Result<(u32, u32), String
         f32::from(u16::from_be_bytes([pixel[at * depth], pixel[at * depth + depth - 1]])) / 65535.0
     };
     let order = if channels == 2 { [0, 0, 0, 1] } else { [0, 1, 2, 3] };
-    texels.extend(pixels.chunks_exact(depth * channels).map(|pixel| order.map(|at| channel(pixel, at))));
+    texels.extend(
+        pixels
+            .chunks_exact(depth * channels)
+            .map(|pixel| order.map(|at| channel(pixel, at))),
+    );
     Ok((width, height))
 }
 
@@ -61,8 +66,9 @@ pub fn encode(image: &Image, srgb: bool) -> Result<Vec<u8>, String> {
     let mut encoder = Encoder::new(&mut file, width, height * layers);
     encoder.set_color(ColorType::Rgba);
     encoder.set_depth(BitDepth::Eight);
-    let written =
-        encoder.write_header().and_then(|mut writer| writer.write_image_data(&pixels).and_then(|()| writer.finish()));
+    let written = encoder
+        .write_header()
+        .and_then(|mut writer| writer.write_image_data(&pixels).and_then(|()| writer.finish()));
     written.map_err(|error| format!("cannot make a PNG file: {error}"))?;
     Ok(file)
 }

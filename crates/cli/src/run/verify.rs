@@ -52,20 +52,30 @@ pub fn verify(words: &[OsString]) -> ExitCode {
     let (own, mut others) = super::split(Arguments::command(), words);
     let arguments = Arguments::parse_from(own);
     let is_file = |word: &OsString| word == "-" || !word.as_encoded_bytes().starts_with(b"-");
-    let other = others.get(..2).is_some_and(|files| files.iter().all(is_file)).then(|| others.remove(1));
+    let other = others
+        .get(..2)
+        .is_some_and(|files| files.iter().all(is_file))
+        .then(|| others.remove(1));
     if other.is_some() != arguments.to.is_empty() {
         Arguments::command()
             .error(ErrorKind::ArgumentConflict, "give either two shaders, first of all, or one and --to")
             .exit();
     }
-    let products = arguments.to.iter().flat_map(|target| ["--to", target, "-o", "-"]).map(OsString::from);
+    let products = arguments
+        .to
+        .iter()
+        .flat_map(|target| ["--to", target, "-o", "-"])
+        .map(OsString::from);
     let mut job = if other.is_some() {
         super::checking(&others)
     } else {
         super::job(others.iter().cloned().chain(products).collect())
     };
     let other = other.map(|path| Job { input: path.into(), ..super::checking(&others) });
-    match arguments.compare(&mut job, other).and_then(|verdicts| arguments.tell(&verdicts)) {
+    match arguments
+        .compare(&mut job, other)
+        .and_then(|verdicts| arguments.tell(&verdicts))
+    {
         Ok(status) => status.into(),
         Err(failure) => {
             job.format.failure(&failure);
@@ -99,8 +109,9 @@ impl Arguments {
             None => format!("{verdict}\n"),
         };
         let mut outputs = vec![(None, verdicts.iter().enumerate().map(line).collect::<String>().into_bytes())];
-        let difference =
-            verdicts.iter().find_map(|it| if let Verdict::Different(found) = it { Some(found) } else { None });
+        let difference = verdicts
+            .iter()
+            .find_map(|it| if let Verdict::Different(found) = it { Some(found) } else { None });
         if let Some((path, difference)) = self.save_inputs.clone().zip(difference) {
             outputs.push((Some(path), format!("{}\n", difference.inputs).into_bytes()));
         }

@@ -49,7 +49,10 @@ fn only_what_changed_is_built_again() {
 fn a_damaged_cache_is_not_trusted() {
     let folder = project(MANIFEST);
     summary(&folder);
-    folder.write("out/.hachure-cache", folder.text("out/.hachure-cache").replace("blue.h", "a.hlsl").as_bytes());
+    folder.write(
+        "out/.hachure-cache",
+        folder.text("out/.hachure-cache").replace("blue.h", "a.hlsl").as_bytes(),
+    );
     assert_eq!(summary(&folder), "4 built, 0 up to date, 0 failed");
 }
 
@@ -70,9 +73,21 @@ fn a_broken_manifest_names_its_line_and_key() {
         ("files", "file", "line 5"),
         ("[0, 1]", "[0, 0]", "would be written twice"),
         ("[0, 1]", "[]", "hachure.toml:7: `RED`"),
-        ("permutations =", "options = [\"--fast\"]\npermutations =", "hachure.toml:7: `options`: unexpected"),
-        ("permutations =", "options = [\"-ox\"]\npermutations =", "hachure.toml:7: `options`: the build chooses"),
-        ("permutations =", "entries = [\"main:pixl\"]\npermutations =", "hachure.toml:7: `entries`: `pixl`"),
+        (
+            "permutations =",
+            "options = [\"--fast\"]\npermutations =",
+            "hachure.toml:7: `options`: unexpected",
+        ),
+        (
+            "permutations =",
+            "options = [\"-ox\"]\npermutations =",
+            "hachure.toml:7: `options`: the build chooses",
+        ),
+        (
+            "permutations =",
+            "entries = [\"main:pixl\"]\npermutations =",
+            "hachure.toml:7: `entries`: `pixl`",
+        ),
         (r#""spirv", "glsl:450", "glsl:es300""#, "", "hachure.toml:6: `targets`: there must be"),
         ("format = 1", "format = 2", "reads format 1"),
     ] {
@@ -93,7 +108,11 @@ fn a_manifest_of_format_1_builds() {
         float4 paint() : SV_Target { return float4(LIGHTS, SHADOWS, QUALITY + 2, 5); }",
     );
     assert_eq!(summary(&folder), "8 built, 0 up to date, 0 failed");
-    assert!(folder.text("out/shaders/a.hlsl.paint.QUALITY=HIGH.SHADOWS=1.metal").contains("(8.0, 1.0, 4.0, 5.0)"));
+    assert!(
+        folder
+            .text("out/shaders/a.hlsl.paint.QUALITY=HIGH.SHADOWS=1.metal")
+            .contains("(8.0, 1.0, 4.0, 5.0)")
+    );
     assert_eq!(folder.read("out/shaders/a.hlsl.place.QUALITY=LOW.SHADOWS=0.spv")[4..8], [0, 5, 1, 0]);
 }
 
@@ -118,7 +137,10 @@ fn a_linked_file_is_a_dependency() {
         assert_eq!(summary(&folder), "1 built, 0 up to date, 0 failed");
         assert!(folder.text("a.frag.metal").contains(grey));
     }
-    assert_eq!(folder.run(&["a.frag", "--link", "b", "-o", "a.spv", "--depfile", "-"]).1, "a.spv: a.frag b\n");
+    assert_eq!(
+        folder.run(&["a.frag", "--link", "b", "-o", "a.spv", "--depfile", "-"]).1,
+        "a.spv: a.frag b\n"
+    );
 }
 
 /// A hundred permutations of each of two shaders.

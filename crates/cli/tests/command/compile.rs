@@ -71,7 +71,10 @@ fn bad_usage_has_its_own_status() {
 fn a_file_as_people_save_it_gives_the_same_module() {
     let saved = [b"\xef\xbb\xbf// caf\xe9\r\n", RED.replace(' ', "\t").trim_end().as_bytes()].concat();
     let folder = Folder::with(&[("a.hlsl", RED.as_bytes()), ("My Shader.HLSL", &saved)]);
-    assert_eq!(folder.run(&["My Shader.HLSL", "--to", "spvasm"]), folder.run(&["a.hlsl", "--to", "spvasm"]));
+    assert_eq!(
+        folder.run(&["My Shader.HLSL", "--to", "spvasm"]),
+        folder.run(&["a.hlsl", "--to", "spvasm"])
+    );
 }
 
 #[test]

@@ -37,7 +37,10 @@ fn names_stay_names_in_source_text() {
         for line in text.replace("\"layout\"", "").lines().filter(|line| line.contains("BREACH")) {
             let quoted = line.trim_start().strip_prefix("#line 7 \"").and_then(|it| it.strip_suffix('"'));
             let is_whole = |name: &str| !name.replace("\\\\", "").replace("\\\"", "").contains(['"', '\\']);
-            assert!(quoted.map_or(!line.contains(['"', '#', '\\']) && !line.contains("*/"), is_whole), "{line}");
+            assert!(
+                quoted.map_or(!line.contains(['"', '#', '\\']) && !line.contains("*/"), is_whole),
+                "{line}"
+            );
         }
     }
 }
@@ -54,7 +57,11 @@ fn names_come_back_whole_from_json_and_assembly() {
 #[test]
 fn a_message_cannot_steer_the_terminal() {
     let folder = Folder::with(&[("a.hlsl", b"#line 1 \"\x1b[2J\"\n#error \x1b[2J\x07")]);
-    let done = folder.command(&["check", "a.hlsl"]).env("CLICOLOR_FORCE", "1").output().unwrap();
+    let done = folder
+        .command(&["check", "a.hlsl"])
+        .env("CLICOLOR_FORCE", "1")
+        .output()
+        .unwrap();
     let message = String::from_utf8(done.stderr).unwrap().replace("\x1b[1;31merror\x1b[0m", "");
     assert!(message.contains("[2J") && !message.contains(['\x1b', '\x07']), "{message:?}");
 }
@@ -68,7 +75,10 @@ fn a_depfile_escapes_its_paths_or_refuses_them() {
     let run = |output| folder.run(&["a.hlsl", "--stage=vertex", "--to=spirv", "-o", output, "--depfile=a.d"]);
     assert_eq!(run("a b.spv").0, 0);
     for output in ["a;date", "a\nb", "a|b", "a\\"] {
-        assert!(matches!(run(output), (1, message) if message.contains("a depfile cannot name")), "{output}");
+        assert!(
+            matches!(run(output), (1, message) if message.contains("a depfile cannot name")),
+            "{output}"
+        );
     }
     assert_eq!(folder.text("a.d"), "a\\ b.spv: a.hlsl my\\ $$\\#.h\n");
 }

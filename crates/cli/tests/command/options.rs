@@ -9,7 +9,12 @@ fn completions_know_the_options_and_the_subcommands() {
     let folder = Folder::with(&[]);
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         let script = folder.output(&format!("completions {shell}"));
-        assert!(["rename-entry", "watch", "check", "glslc"].iter().all(|word| script.contains(word)), "{shell}");
+        assert!(
+            ["rename-entry", "watch", "check", "glslc"]
+                .iter()
+                .all(|word| script.contains(word)),
+            "{shell}"
+        );
     }
     assert_eq!(folder.run(&["completions", "cmd"]).0, 2);
 }
@@ -25,7 +30,10 @@ fn help_has_examples() {
 fn no_color_beats_a_request_for_colour() {
     let folder = Folder::with(&[("a.hlsl", b"?")]);
     let message = |variables: &[&str]| {
-        let done = folder.command(&["check", "a.hlsl"]).envs(variables.iter().map(|name| (name, "1"))).output();
+        let done = folder
+            .command(&["check", "a.hlsl"])
+            .envs(variables.iter().map(|name| (name, "1")))
+            .output();
         String::from_utf8(done.unwrap().stderr).unwrap()
     };
     assert!(message(&[]).starts_with("a.hlsl:1:1: error: "));
@@ -50,14 +58,21 @@ fn reflection_has_the_slots_that_the_run_gives() {
     let places = |language: &str| -> Vec<Value> {
         let all: Value = serde_json::from_str(&folder.text("a.json")).unwrap();
         let slots = all["entryPoints"][0]["slots"][language].as_array().unwrap();
-        slots.iter().map(|slot| json!([slot["name"], slot["space"], slot["index"]])).collect()
+        slots
+            .iter()
+            .map(|slot| json!([slot["name"], slot["space"], slot["index"]]))
+            .collect()
     };
     folder.output("a.frag -o a.wgsl -o a.json");
     assert!(folder.text("a.wgsl").contains("var<immediate> p"));
     assert_eq!(places("wgsl"), [json!(["u", 0, 0])]);
 
     folder.output("a.frag -o a.wgsl -o a.json --push-constants-as-uniform");
-    assert!(folder.text("a.wgsl").contains("@group(0) @binding(1) var<uniform> p"), "{}", folder.text("a.wgsl"));
+    assert!(
+        folder.text("a.wgsl").contains("@group(0) @binding(1) var<uniform> p"),
+        "{}",
+        folder.text("a.wgsl")
+    );
     assert!(places("wgsl").contains(&json!(["p", 0, 1])));
 
     folder.output("a.frag -o a.json --argument-buffers");
@@ -96,6 +111,10 @@ fn the_shader_model_shows_in_macros() {
 #[test]
 fn only_the_allowed_extensions_may_be_needed() {
     let folder = Folder::with(&[("a.hlsl", b"uint main() : SV_StencilRef { return 1; }")]);
-    let allowing = |name| folder.run(&["a.hlsl", "--stage", "frag", "--to", "spvasm", "--allow-extension", name]).0;
+    let allowing = |name| {
+        folder
+            .run(&["a.hlsl", "--stage", "frag", "--to", "spvasm", "--allow-extension", name])
+            .0
+    };
     assert_eq!([allowing("SPV_EXT_shader_stencil_export"), allowing("KHR")], [0, 1]);
 }

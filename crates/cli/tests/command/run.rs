@@ -75,7 +75,10 @@ fn the_status_of_verify_is_its_verdict() {
     assert!(printed.contains(&format!("is {} in the first", again.trim())), "{printed}");
 
     let (status, printed) = told(&folder, "verify a.hlsl --to wgsl --to msl");
-    assert!(status == 3 && printed.contains("wgsl: alike") && printed.contains("msl: not comparable"), "{printed}");
+    assert!(
+        status == 3 && printed.contains("wgsl: alike") && printed.contains("msl: not comparable"),
+        "{printed}"
+    );
     assert_eq!(told(&folder, "verify a.hlsl missing.wgsl").0, 3);
     assert_eq!(told(&folder, "verify a.hlsl").0, 2);
 }

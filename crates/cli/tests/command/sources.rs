@@ -6,7 +6,10 @@ fn project() -> Folder {
     let folder = Folder::with(&[
         ("a.hlsl", b"#include \"one.h\"\nfloat4 main() : SV_Target { return ONE; }"),
         ("one.h", b"#define ONE 1"),
-        ("a.comp", b"#version 450\nlayout(binding = 0) buffer B { uint word; } b;\nvoid main() { b.word++; }"),
+        (
+            "a.comp",
+            b"#version 450\nlayout(binding = 0) buffer B { uint word; } b;\nvoid main() { b.word++; }",
+        ),
         ("flags", b"-spirv -T ps_6_0 a.hlsl"),
         ("state", b"\0\0\0\0"),
     ]);

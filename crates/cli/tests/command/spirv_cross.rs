@@ -10,12 +10,20 @@ const SOURCE: &[u8] = b"@group(0) @binding(5) var map: texture_2d<f32>; @group(0
 /// What the command prints for `input`: its output if it succeeds, else its messages.
 fn run(arguments: &str, input: &[u8]) -> Result<Vec<u8>, String> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_hachure"));
-    command.args(arguments.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .args(arguments.split(' '))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     // A command that refuses its flags does not read its input.
     _ = child.stdin.take().unwrap().write_all(input);
     let output = child.wait_with_output().unwrap();
-    if output.status.success() { Ok(output.stdout) } else { Err(String::from_utf8(output.stderr).unwrap()) }
+    if output.status.success() {
+        Ok(output.stdout)
+    } else {
+        Err(String::from_utf8(output.stderr).unwrap())
+    }
 }
 
 #[track_caller]
@@ -38,8 +46,14 @@ fn glsl_keeps_bindings_and_names_joined_samplers_as_callers_expect() {
             "-gl_Position.y",
         ],
     );
-    shows("spirv-cross - --stage vert --version 330 --no-420pack-extension", &["\nuniform sampler2D"]);
-    shows("spirv-cross - --stage vert -V", &["#version 450", "layout(set = 0, binding = 2) uniform sampler smoothly;"]);
+    shows(
+        "spirv-cross - --stage vert --version 330 --no-420pack-extension",
+        &["\nuniform sampler2D"],
+    );
+    shows(
+        "spirv-cross - --stage vert -V",
+        &["#version 450", "layout(set = 0, binding = 2) uniform sampler smoothly;"],
+    );
 }
 
 #[test]
@@ -47,14 +61,23 @@ fn msl_packs_unless_told_to_keep_bindings() {
     shows("spirv-cross --msl --stage frag -", &["main0()"]);
     shows("spirv-cross --msl --stage vert -", &["map [[texture(0)]]"]);
     shows("spirv-cross --msl --stage vert --msl-decoration-binding -", &["map [[texture(5)]]"]);
-    shows("spirv-cross --msl --stage vert --msl-argument-buffers -", &["MSL 1.2 cannot express an argument buffer"]);
-    shows("spirv-cross --msl --msl-version 20100 --stage vert --msl-argument-buffers -", &["map [[id(0)]]"]);
+    shows(
+        "spirv-cross --msl --stage vert --msl-argument-buffers -",
+        &["MSL 1.2 cannot express an argument buffer"],
+    );
+    shows(
+        "spirv-cross --msl --msl-version 20100 --stage vert --msl-argument-buffers -",
+        &["map [[id(0)]]"],
+    );
 }
 
 #[test]
 fn entry_points_are_renamed() {
     shows("spirv-cross - --hlsl --shader-model 51 --entry place", &["Output main(Input input)"]);
-    shows("spirv-cross - --msl --rename-entry-point place moved vert --entry moved", &["moved_out moved("]);
+    shows(
+        "spirv-cross - --msl --rename-entry-point place moved vert --entry moved",
+        &["moved_out moved("],
+    );
 }
 
 #[test]
@@ -69,5 +92,8 @@ fn remapping_is_parsed_or_explained() {
         "- --entry place --to hlsl --remap 0.5:texture=3.1 --remap smoothly=7",
         &["register(t1, space3)", "register(s7)"],
     );
-    shows("- --entry place --to hlsl --remap 0.5:picture=1", &["`picture` is not one of uniform, storage"]);
+    shows(
+        "- --entry place --to hlsl --remap 0.5:picture=1",
+        &["`picture` is not one of uniform, storage"],
+    );
 }

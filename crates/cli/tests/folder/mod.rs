@@ -17,14 +17,21 @@ impl Folder {
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_hachure"));
-        command.args(arguments).current_dir(self.0.path()).env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
+        command
+            .args(arguments)
+            .current_dir(self.0.path())
+            .env_remove("NO_COLOR")
+            .env_remove("CLICOLOR_FORCE");
         command
     }
 
     /// The status, and all that was printed.
     pub fn run(&self, arguments: &[&str]) -> (i32, String) {
         let done = self.command(arguments).output().unwrap();
-        (done.status.code().unwrap(), String::from_utf8_lossy(&[done.stdout, done.stderr].concat()).into_owned())
+        (
+            done.status.code().unwrap(),
+            String::from_utf8_lossy(&[done.stdout, done.stderr].concat()).into_owned(),
+        )
     }
 
     pub fn write(&self, name: &str, bytes: &[u8]) {

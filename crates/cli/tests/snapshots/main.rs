@@ -37,10 +37,16 @@ fn runs_of(source: &str) -> Vec<String> {
 
 fn output_of(shader: &str, run: &str) -> String {
     let mut command = Command::new(env!("CARGO_BIN_EXE_hachure"));
-    command.current_dir(folder("shaders")).args([shader, "--to"]).args(run.split_whitespace());
+    command
+        .current_dir(folder("shaders"))
+        .args([shader, "--to"])
+        .args(run.split_whitespace());
     let output = command.output().unwrap();
     let text = String::from_utf8([output.stderr, output.stdout].concat()).unwrap();
-    assert!(matches!(output.status.code(), Some(0 | 1)) && !text.contains("internal error"), "{shader} {run}: {text}");
+    assert!(
+        matches!(output.status.code(), Some(0 | 1)) && !text.contains("internal error"),
+        "{shader} {run}: {text}"
+    );
     text
 }
 

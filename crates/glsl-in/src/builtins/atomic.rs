@@ -95,12 +95,17 @@ pub fn atomic_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &Argum
         return Err(no_overload(&cx.names, &cx.program, name, arguments));
     };
     let result = if kind == Atomic::Store { Type::Void } else { ty };
-    cx.program.intrinsic(Action::Atomic(AtomicCall { op, address }), &passed, result, span).map(Some)
+    cx.program
+        .intrinsic(Action::Atomic(AtomicCall { op, address }), &passed, result, span)
+        .map(Some)
 }
 
 fn check_atomic_memory(cx: &mut Context<'_>, name: Identifier<'_>, kind: Atomic, place: Expr) -> Result<()> {
     let shared = [Space::StorageBuffer, Space::PhysicalStorageBuffer, Space::Workgroup, Space::TaskPayloadWorkgroupEXT];
-    let is_shared = cx.interface.space_of(&cx.program, place).is_some_and(|space| shared.contains(&space));
+    let is_shared = cx
+        .interface
+        .space_of(&cx.program, place)
+        .is_some_and(|space| shared.contains(&space));
     ensure!(is_shared, name.span, "`{}` needs a variable in a buffer or in shared memory", name.text);
     if kind == Atomic::Load { Ok(()) } else { check_writable(cx, place) }
 }
@@ -114,7 +119,11 @@ fn check_atomic_image(
     argument: Expr,
 ) -> Result<()> {
     use ImageFormat as F;
-    dialect.require(since(420, 320).or("OES_shader_image_atomic ARB_shader_image_load_store"), name.text, name.span)?;
+    dialect.require(
+        since(420, 320).or("OES_shader_image_atomic ARB_shader_image_load_store"),
+        name.text,
+        name.span,
+    )?;
     let is_parameter = interface.space_of(program, argument).is_none();
     let fits = is_parameter || matches!(image.format, F::R32i | F::R32ui | F::R32f | F::R64i | F::R64ui);
     ensure!(fits, name.span, "`{}` needs an image with one channel of 32 or 64 bits", name.text);
@@ -136,7 +145,10 @@ fn atomic_op(
         (&[scope, storage, order, ..], _) if controls.len() == if kind == Atomic::CompareExchange { 5 } else { 3 } => {
             dialect.require(with("KHR_memory_scope_semantics"), name.text, name.span)?;
             let scope = scope_numbered(program.known_u32(scope)?).map_err(|it| it.or_at(name.span))?;
-            (scope, Semantics::from_bits_truncate((program.known_u32(storage)? | program.known_u32(order)?) as u16))
+            (
+                scope,
+                Semantics::from_bits_truncate((program.known_u32(storage)? | program.known_u32(order)?) as u16),
+            )
         }
         _ => return Ok(None),
     };
@@ -172,7 +184,11 @@ pub fn lower(l: &mut Lowerer<'_>, call: AtomicCall, arguments: &[Expr]) -> Resul
         target = l.b.op(Op::TexelPointer, &[target, at[0], sample]);
     }
     // The IR takes the value to compare with last, and the source evaluates it first.
-    let mut operands = arguments[call.address..].iter().rev().map(|&it| l.value(it)).collect::<Result<Operands>>()?;
+    let mut operands = arguments[call.address..]
+        .iter()
+        .rev()
+        .map(|&it| l.value(it))
+        .collect::<Result<Operands>>()?;
     operands.push(target);
     operands.reverse();
     Ok(l.b.op(call.op, &operands))

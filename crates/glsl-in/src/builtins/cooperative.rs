@@ -34,7 +34,9 @@ fn is_matrix(program: &Program, expr: Expr) -> bool {
 }
 
 fn is_tensor(program: &Program, expr: Expr) -> bool {
-    program.opaque_data(program.type_of(expr)).is_some_and(|data| data.op == S::TypeTensorARM)
+    program
+        .opaque_data(program.type_of(expr))
+        .is_some_and(|data| data.op == S::TypeTensorARM)
 }
 
 /// Whether the components of a cooperative matrix are signed integers.
@@ -62,9 +64,17 @@ pub fn cooperative_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &
             call.is_written = name.text.contains("Load");
             check_writable(cx, if call.is_written { matrix } else { buffer })?;
             if call.is_written {
-                (pick(S::CooperativeMatrixLoadKHR, S::CooperativeMatrixLoadNV), vec![start, a, b, matrix], Type::Void)
+                (
+                    pick(S::CooperativeMatrixLoadKHR, S::CooperativeMatrixLoadNV),
+                    vec![start, a, b, matrix],
+                    Type::Void,
+                )
             } else {
-                (pick(S::CooperativeMatrixStoreKHR, S::CooperativeMatrixStoreNV), vec![start, matrix, a, b], Type::Void)
+                (
+                    pick(S::CooperativeMatrixStoreKHR, S::CooperativeMatrixStoreNV),
+                    vec![start, matrix, a, b],
+                    Type::Void,
+                )
             }
         }
         ("coopMatMulAdd" | "coopMatMulAddNV", &[a, b, c, ref flags @ ..])
@@ -81,7 +91,11 @@ pub fn cooperative_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &
             if mask != 0 && !is_nv {
                 call.literal = Some(mask);
             }
-            (pick(S::CooperativeMatrixMulAddKHR, S::CooperativeMatrixMulAddNV), vec![a, b, c], cx.program.type_of(c))
+            (
+                pick(S::CooperativeMatrixMulAddKHR, S::CooperativeMatrixMulAddNV),
+                vec![a, b, c],
+                cx.program.type_of(c),
+            )
         }
         ("tensorSizeARM", &[tensor, dimension]) if is_tensor(&cx.program, tensor) => {
             cx.program.constant(dimension)?;
@@ -107,7 +121,15 @@ pub fn cooperative_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &
                 check_writable(cx, data)?;
             }
             let op = if call.is_written { S::TensorReadARM } else { S::TensorWriteARM };
-            (op, [tensor, at].into_iter().chain(rest.iter().skip(1).copied()).chain([data]).collect(), Type::Void)
+            (
+                op,
+                [tensor, at]
+                    .into_iter()
+                    .chain(rest.iter().skip(1).copied())
+                    .chain([data])
+                    .collect(),
+                Type::Void,
+            )
         }
         _ if name.text.starts_with("coopMat") && cx.dialect.has("KHR_cooperative_matrix") => {
             return Err(no_overload(&cx.names, &cx.program, name, arguments));
@@ -117,7 +139,9 @@ pub fn cooperative_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &
         }
         _ => return integer_call(&cx.dialect, &cx.names, &mut cx.program, name, arguments),
     };
-    cx.program.intrinsic(Action::Cooperative(CooperativeCall { op, ..call }), &passed, ty, name.span).map(Some)
+    cx.program
+        .intrinsic(Action::Cooperative(CooperativeCall { op, ..call }), &passed, ty, name.span)
+        .map(Some)
 }
 
 /// The functions of `GL_NV_cooperative_vector`, whose buffers are passed whole.
@@ -149,8 +173,11 @@ fn vector_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &Arguments
             places |= 1 << index;
         }
     }
-    let action =
-        if is_written { Action::Written(op, places) } else { raw_action(&mut cx.program, op, passed.len(), places) };
+    let action = if is_written {
+        Action::Written(op, places)
+    } else {
+        raw_action(&mut cx.program, op, passed.len(), places)
+    };
     cx.program.intrinsic(action, &passed, Type::Void, name.span)
 }
 
@@ -159,7 +186,11 @@ fn repacked(ty: Type, bits: u32) -> Option<Type> {
     let from = ty.scalar().filter(|scalar| scalar.is_integer())?;
     let to = Scalar::integer(bits, from.is_signed())?;
     let total = from.bits() * ty.shape().count();
-    let fits = if ty.shape() == Shape::Scalar { (2..=4).contains(&(total / bits)) } else { total == bits };
+    let fits = if ty.shape() == Shape::Scalar {
+        (2..=4).contains(&(total / bits))
+    } else {
+        total == bits
+    };
     fits.then(|| Type::vector(to, total / bits))
 }
 
@@ -173,8 +204,11 @@ fn integer_call(
 ) -> Result<Option<Expr>> {
     let span = name.span;
     let is_packing = name.text.starts_with("pack");
-    if let Some(bits @ (8 | 16 | 32 | 64)) =
-        name.text.trim_start_matches("un").strip_prefix("pack").and_then(|it| it.parse().ok())
+    if let Some(bits @ (8 | 16 | 32 | 64)) = name
+        .text
+        .trim_start_matches("un")
+        .strip_prefix("pack")
+        .and_then(|it| it.parse().ok())
     {
         let ty = match arguments[..] {
             [argument] => repacked(program.type_of(argument), bits),
@@ -210,11 +244,15 @@ fn integer_call(
         (false, false) => [S::UDot, S::UDotAccSat],
         _ => [S::SUDot, S::SUDotAccSat],
     };
-    program.tree.module.capabilities.push(match program.type_of(arguments[0]).shape() {
-        Shape::Scalar => spirv::Capability::DotProductInput4x8BitPacked,
-        Shape::Vector(4) if a.bits() == 8 => spirv::Capability::DotProductInput4x8Bit,
-        _ => spirv::Capability::DotProductInputAll,
-    });
+    program
+        .tree
+        .module
+        .capabilities
+        .push(match program.type_of(arguments[0]).shape() {
+            Shape::Scalar => spirv::Capability::DotProductInput4x8BitPacked,
+            Shape::Vector(4) if a.bits() == 8 => spirv::Capability::DotProductInput4x8Bit,
+            _ => spirv::Capability::DotProductInputAll,
+        });
     if b.is_signed() && !a.is_signed() {
         passed.swap(0, 1);
     }
@@ -232,7 +270,11 @@ pub fn lower(l: &mut Lowerer<'_>, call: CooperativeCall, arguments: &[Expr], mut
         operands.insert(if call.op == S::TensorReadARM { 2 } else { values.len() }, RawOperand::Literal(literal));
     }
     let is_address = |it: ir::Pointer| it.space == ir::Space::PhysicalStorageBuffer;
-    if call.place.and_then(|it| l.b.module.types.as_pointer(l.b.type_of(values[it]))).is_some_and(is_address) {
+    if call
+        .place
+        .and_then(|it| l.b.module.types.as_pointer(l.b.type_of(values[it])))
+        .is_some_and(is_address)
+    {
         const ALIGNED: u32 = 2;
         operands.extend([RawOperand::Literal(ALIGNED), RawOperand::Literal(16)]);
     }
@@ -255,12 +297,21 @@ pub fn length(l: &mut Lowerer<'_>, matrix: Expr) -> Value {
 }
 
 fn opaque<'a>(b: &'a Builder<'_>, ty: ir::Type) -> Option<&'a ir::OpaqueData> {
-    if let TypeData::Opaque(it) = b.module.types.get(ty) { Some(&b.module.types[it]) } else { None }
+    if let TypeData::Opaque(it) = b.module.types.get(ty) {
+        Some(&b.module.types[it])
+    } else {
+        None
+    }
 }
 
 pub fn on_values(b: &mut Builder<'_>, action: Action, values: &[Value], ty: ir::Type) -> Value {
-    let length = opaque(b, ty)
-        .and_then(|it| if let [_, OpaqueOperand::Const(length)] = it.operands[..] { Some(length) } else { None });
+    let length = opaque(b, ty).and_then(|it| {
+        if let [_, OpaqueOperand::Const(length)] = it.operands[..] {
+            Some(length)
+        } else {
+            None
+        }
+    });
     match (action, length) {
         (Action::Fill, _) => {
             let mut parts = Operands::new();

@@ -113,13 +113,21 @@ impl Language for Intrinsics {
             Action::Print => {
                 let ExprKind::String(format) = &l.exprs[arguments[0]].kind else { return Ok(l.nothing()) };
                 let values = l.values(&arguments[1..])?;
-                let operands =
-                    [RawOperand::String(format.clone())].into_iter().chain(values.iter().map(|_| RawOperand::Value));
+                let operands = [RawOperand::String(format.clone())]
+                    .into_iter()
+                    .chain(values.iter().map(|_| RawOperand::Value));
                 Ok(instruction(&mut l.b, "NonSemantic.DebugPrintf", 1, operands.collect(), lowered, &values))
             }
             Action::Extended(set, number) => {
                 let values = operands(l, arguments, u64::from(set.ends_with("vertex_parameter")))?;
-                Ok(instruction(&mut l.b, set, number, vec![RawOperand::Value; values.len()], lowered, &values))
+                Ok(instruction(
+                    &mut l.b,
+                    set,
+                    number,
+                    vec![RawOperand::Value; values.len()],
+                    lowered,
+                    &values,
+                ))
             }
             Action::Raw(raw, places) => {
                 operands(l, arguments, places).map(|it| l.b.push(Op::Raw(raw), lowered, &it).into())
@@ -172,7 +180,10 @@ pub(super) fn instruction(
     ty: ir::Type,
     values: &[Value],
 ) -> Value {
-    let raw = b.module.raws.push(RawData { set: set.into(), opcode, operands, effect: Effect::Write });
+    let raw = b
+        .module
+        .raws
+        .push(RawData { set: set.into(), opcode, operands, effect: Effect::Write });
     b.push(Op::Raw(raw), ty, values).into()
 }
 
@@ -186,7 +197,11 @@ pub(super) fn pointer(l: &mut Lowerer<'_>, expr: Expr) -> Result<Value> {
 
 fn operands(l: &mut Lowerer<'_>, arguments: &[Expr], places: u64) -> Result<Operands> {
     let is_place = |index: u32| places.checked_shr(index).is_some_and(|it| it & 1 == 1);
-    arguments.iter().zip(0..).map(|(&it, index)| if is_place(index) { pointer(l, it) } else { l.value(it) }).collect()
+    arguments
+        .iter()
+        .zip(0..)
+        .map(|(&it, index)| if is_place(index) { pointer(l, it) } else { l.value(it) })
+        .collect()
 }
 
 fn on_values(b: &mut Builder<'_>, action: Action, values: &[Value], ty: ir::Type) -> Value {
@@ -229,8 +244,10 @@ fn on_values(b: &mut Builder<'_>, action: Action, values: &[Value], ty: ir::Type
             b.bitcast(low, ty)
         }
         Action::EachLane(op) if ty.is_vector() => b.construct_with(ty, |b, lane| {
-            let operands: Operands =
-                [b.extract(values[0], lane)].into_iter().chain(values[1..].iter().copied()).collect();
+            let operands: Operands = [b.extract(values[0], lane)]
+                .into_iter()
+                .chain(values[1..].iter().copied())
+                .collect();
             b.raw(op, Effect::Convergent, ty.with_lanes(1), &operands)
         }),
         Action::Scoped(op, scope) => {
@@ -342,7 +359,11 @@ fn filter(b: &mut Builder<'_>, op: spirv::Op, values: &[Value], ty: ir::Type) ->
         decorate(
             b,
             texture,
-            if is_weighted { Decoration::WeightTextureQCOM } else { Decoration::BlockMatchTextureQCOM },
+            if is_weighted {
+                Decoration::WeightTextureQCOM
+            } else {
+                Decoration::BlockMatchTextureQCOM
+            },
         );
         if is_window {
             decorate(b, sampler, Decoration::BlockMatchSamplerQCOM);
@@ -356,8 +377,9 @@ fn decorate(b: &mut Builder<'_>, mut value: Value, decoration: Decoration) {
     while let Some(&source) = value.as_inst().and_then(|inst| b.function.operands(inst).first()) {
         value = source;
     }
-    if let Some(global) =
-        value.as_global().filter(|&it| b.module.globals[it].decorations.iter().all(|it| it.kind != decoration))
+    if let Some(global) = value
+        .as_global()
+        .filter(|&it| b.module.globals[it].decorations.iter().all(|it| it.kind != decoration))
     {
         b.module.globals[global].decorations.push(Annotation::new(decoration, &[]));
     }

@@ -46,7 +46,10 @@ impl Rules for Fitting<'_> {
 
     fn settle(&self, base: Base, domain: Domain) -> Option<Base> {
         let fits = |&to: &Scalar| domain.contains(to) && self.dialect.scalar_rank(base.scalar, to).is_some();
-        [base.scalar, Scalar::I32, Scalar::U32, Scalar::F32, Scalar::F64].into_iter().find(fits).map(Base::from)
+        [base.scalar, Scalar::I32, Scalar::U32, Scalar::F32, Scalar::F64]
+            .into_iter()
+            .find(fits)
+            .map(Base::from)
     }
 
     /// An `a`cceleration structure, a ray `q`uery, a `h`it object, an `i`mage, an a`r`ray, or the `f`irst argument's.
@@ -128,7 +131,8 @@ fn finish_call(
     match action {
         Action::Lanewise(op) => {
             let is_exact = instance.result.scalar().is_some_and(Scalar::is_integer);
-            cx.dialect.require(if is_exact { since(130, 300) } else { since(0, 0) }, name.text, span)?;
+            cx.dialect
+                .require(if is_exact { since(130, 300) } else { since(0, 0) }, name.text, span)?;
             return cx.program.operation(op, &arguments, instance.result, span);
         }
         Action::Pick if !instance.result.scalar().is_some_and(Scalar::is_float) => {
@@ -154,12 +158,20 @@ fn finish_call(
         Action::Ordered(Op::Subgroup(_, ir::Scan::Clustered)) => {
             let size = cx.program.constant(arguments[1])?;
             let size = cx.program.tree.module.as_u32(size);
-            ensure!(size.is_none_or(u32::is_power_of_two), span, "the size of a cluster must be a power of two");
+            ensure!(
+                size.is_none_or(u32::is_power_of_two),
+                span,
+                "the size of a cluster must be a power of two"
+            );
         }
         Action::Query(op) => {
             cx.program.constant(arguments[1])?;
             arguments[1] = cx.program.cast(arguments[1], Type::I32)?;
-            action = if places >> 2 == 1 { Action::Written(op, places & 3) } else { Action::Spirv(op) };
+            action = if places >> 2 == 1 {
+                Action::Written(op, places & 3)
+            } else {
+                Action::Spirv(op)
+            };
         }
         Action::Written(op, _) => action = Action::Written(op, places & !(1 << last)),
         Action::Located(op, space) => {
@@ -173,7 +185,11 @@ fn finish_call(
             action = Action::Spirv(op);
         }
         Action::Terminate(_) => {
-            let payload = cx.interface.globals.iter().find(|global| global.space == Space::TaskPayloadWorkgroupEXT);
+            let payload = cx
+                .interface
+                .globals
+                .iter()
+                .find(|global| global.space == Space::TaskPayloadWorkgroupEXT);
             if let Some(variable) = payload.and_then(|global| global.variable) {
                 arguments.push(cx.program.mention(variable, span)?);
             }
@@ -248,7 +264,11 @@ fn irregular_call(
         }
         ("debugPrintfEXT", &[format, ref values @ ..]) if program.type_of(format) == Type::String => {
             dialect.require(extension("EXT_debug_printf"), name.text, span)?;
-            ensure!(values.iter().all(|&it| program.type_of(it).base().is_some()), span, "only numbers can be printed");
+            ensure!(
+                values.iter().all(|&it| program.type_of(it).base().is_some()),
+                span,
+                "only numbers can be printed"
+            );
             program.intrinsic(Action::Print, arguments, Type::Void, span)?
         }
         ("barrier", []) => {
@@ -256,7 +276,11 @@ fn irregular_call(
             let is_control = dialect.is_in(stages::CONTROL);
             let is_in_main = body.function.is_some_and(|it| program.tree.functions[it].name == "main");
             let is_plain = is_in_main && body.is_unconditional();
-            ensure!(is_plain || !is_control, span, "in this stage `barrier` must be in `main`, outside control flow");
+            ensure!(
+                is_plain || !is_control,
+                span,
+                "in this stage `barrier` must be in `main`, outside control flow"
+            );
             program.intrinsic(
                 Action::Ordered(atomic::barrier(dialect.stage, &program.tree.module)),
                 &[],
@@ -277,8 +301,11 @@ fn non_uniform(program: &mut Program, operand: Expr, span: Span) -> Result<Expr>
             program.tree.add(ExprKind::Index(array, index), ty, span)
         }
         ExprKind::Intrinsic(row, ref parts) if program.is_opaque(ty) => {
-            let parts =
-                parts.clone().into_iter().map(|part| non_uniform(program, part, span)).collect::<Result<_>>()?;
+            let parts = parts
+                .clone()
+                .into_iter()
+                .map(|part| non_uniform(program, part, span))
+                .collect::<Result<_>>()?;
             program.tree.add(ExprKind::Intrinsic(row, parts), ty, span)
         }
         _ if ty.base().is_none() || ty.shape().is_matrix() => Ok(operand),

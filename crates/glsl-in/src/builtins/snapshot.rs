@@ -104,7 +104,11 @@ fn outcome(function: &str, extensions: &str, signature: &Signature) -> String {
     let mut errors = Vec::new();
     for operands in [Operands::Variables, Operands::ConstantIntegers, Operands::InputFirst] {
         let (globals, call) = call(function, signature, operands);
-        let call = if examples::has_result(signature) { format!("sink = int({call})") } else { call };
+        let call = if examples::has_result(signature) {
+            format!("sink = int({call})")
+        } else {
+            call
+        };
         for &(stage, head) in STAGES {
             match compile(extensions, stage, &format!("{head} {globals}"), &call) {
                 Ok(summary) => return summary,
@@ -126,8 +130,13 @@ fn each_row_keeps_its_meaning() {
             writeln!(text, "== {last_gate}").unwrap();
         }
         for (notation, (signature, _)) in notations.iter().zip(overloads) {
-            writeln!(text, "{}: {notation}\n    {}", names.join(" "), outcome(names[0], gate.extensions, signature))
-                .unwrap();
+            writeln!(
+                text,
+                "{}: {notation}\n    {}",
+                names.join(" "),
+                outcome(names[0], gate.extensions, signature)
+            )
+            .unwrap();
         }
     }
     let (globals, calls) = IRREGULAR.split_once("\n\n").unwrap();

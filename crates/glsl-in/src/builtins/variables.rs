@@ -25,8 +25,10 @@ use crate::tokens::Identifier;
 
 fn is_per_vertex(built_in: BuiltIn) -> bool {
     use BuiltIn as B;
-    matches!(built_in, B::Position | B::PointSize | B::ClipDistance | B::CullDistance | B::SecondaryPositionNV)
-        || matches!(built_in, B::PositionPerViewNV | B::ClipDistancePerViewNV | B::CullDistancePerViewNV)
+    matches!(
+        built_in,
+        B::Position | B::PointSize | B::ClipDistance | B::CullDistance | B::SecondaryPositionNV
+    ) || matches!(built_in, B::PositionPerViewNV | B::ClipDistancePerViewNV | B::CullDistancePerViewNV)
 }
 
 /// `None` if nothing built in has that name. After `gl_in` and its like it reads on, up to the member.
@@ -55,7 +57,11 @@ pub fn parse_built_in_value(p: &mut Parser<'_, '_>, name: Identifier<'_>) -> Res
     }
     if text.ends_with("MaskARB") {
         let low = p.cx.program.cast(value, Type::vector(Scalar::U32, 2))?;
-        return p.cx.program.intrinsic(Action::Emit(Op::Bitcast), &[low], Type::of(Scalar::U64), span).map(Some);
+        return p
+            .cx
+            .program
+            .intrinsic(Action::Emit(Op::Bitcast), &[low], Type::of(Scalar::U64), span)
+            .map(Some);
     }
     Ok(Some(value))
 }
@@ -100,7 +106,11 @@ fn old_output(
     dialect.require(only(stages::FRAGMENT), name.text, name.span)?;
     let own = &name.text["gl_".len()..];
     let color = Type::vector(Scalar::F32, 4);
-    let ty = if own == "FragData" { program.tree.types.array(&mut program.tree.module, color, None)? } else { color };
+    let ty = if own == "FragData" {
+        program.tree.types.array(&mut program.tree.module, color, None)?
+    } else {
+        color
+    };
     let data = GlobalData {
         name: own.into(),
         io: Io { location: Some(0), ..Io::default() },
@@ -131,11 +141,13 @@ fn lone_built_in(cx: &mut Context<'_>, name: Identifier<'_>) -> Result<Option<us
         _ if !is_per_vertex(built_in) => stages::MESH,
         _ => stages::MESH | stages::CONTROL,
     };
-    cx.dialect.require(gate.only(inputs | outputs & !in_arrays), name.text, name.span)?;
+    cx.dialect
+        .require(gate.only(inputs | outputs & !in_arrays), name.text, name.span)?;
     if matches!(built_in, BuiltIn::Layer | BuiltIn::ViewportIndex)
         && cx.dialect.is_in(stages::VERTEX | stages::EVALUATION)
     {
-        cx.dialect.require(with("ARB_shader_viewport_layer_array NV_viewport_array2"), name.text, name.span)?;
+        cx.dialect
+            .require(with("ARB_shader_viewport_layer_array NV_viewport_array2"), name.text, name.span)?;
     }
     declare_built_in(cx, name, if cx.dialect.is_in(inputs) { Space::Input } else { Space::Output }, arrayed).map(Some)
 }
@@ -150,7 +162,12 @@ pub fn redeclared_built_in(cx: &mut Context<'_>, name: Identifier<'_>, space: Sp
         _ => lone_built_in(cx, name)?,
     };
     let Some(index) = index else { return error(name.span, "names that start with `gl_` are reserved") };
-    ensure!(cx.interface.globals[index].space == space, name.span, "`{}` must keep its storage", name.text);
+    ensure!(
+        cx.interface.globals[index].space == space,
+        name.span,
+        "`{}` must keep its storage",
+        name.text
+    );
     Ok(index)
 }
 
@@ -249,7 +266,11 @@ fn declare_built_in(
         invariant: cx.interface.defaults.is_invariant && space == Space::Output,
         ..Io::default()
     };
-    let decorations = if is_per_view { vec![Annotation::new(spirv::Decoration::PerViewNV, &[])] } else { Vec::new() };
+    let decorations = if is_per_view {
+        vec![Annotation::new(spirv::Decoration::PerViewNV, &[])]
+    } else {
+        Vec::new()
+    };
     let index = cx.interface.add_global(
         &mut cx.program,
         GlobalData { name: name.text.into(), io, decorations, span: name.span, ..GlobalData::default() },
@@ -257,7 +278,8 @@ fn declare_built_in(
         space,
     );
     cx.interface.globals[index].arrayed = arrayed;
-    cx.interface.view(&mut cx.program, index, None, name.text, Words::empty(), name.span);
+    cx.interface
+        .view(&mut cx.program, index, None, name.text, Words::empty(), name.span);
     size_arrayed(&cx.dialect, &mut cx.program, &mut cx.interface, index, name.span)?;
     Ok(index)
 }

@@ -91,7 +91,12 @@ pub fn parse_struct(p: &mut Parser<'_, '_>) -> Result<Type> {
 }
 
 fn has_members(program: &Program, ty: Type, members: &[Member<'_>]) -> bool {
-    let declared = program.tree.types.fields(ty).iter().map(|field| (field.name.as_str(), field.ty));
+    let declared = program
+        .tree
+        .types
+        .fields(ty)
+        .iter()
+        .map(|field| (field.name.as_str(), field.ty));
     declared.eq(members.iter().map(|member| (member.name.text, member.ty)))
 }
 
@@ -149,17 +154,29 @@ pub fn parse_block(p: &mut Parser<'_, '_>, mut qualifiers: Qualifiers) -> Result
             index
         }
         None => {
-            let id = p.cx.program.tree.types.declare_struct(&mut p.cx.program.tree.module, name.text.into(), name.span);
+            let id =
+                p.cx.program
+                    .tree
+                    .types
+                    .declare_struct(&mut p.cx.program.tree.module, name.text.into(), name.span);
             let block = complete_struct(&p.cx.dialect, &mut p.cx.program, &p.cx.interface, id, &members, fields)?;
             if let Some(lowered) =
-                p.cx.program.tree.module.types.as_struct_mut(p.cx.program.tree.types.structs[id].lowered)
+                p.cx.program
+                    .tree
+                    .module
+                    .types
+                    .as_struct_mut(p.cx.program.tree.types.structs[id].lowered)
             {
                 lowered.io_block = matches!(space, Space::Input | Space::Output);
             }
             if let Some(packing) = packing {
                 check_offsets(&mut p.cx.program, block, packing)?;
             }
-            ensure!(lengths.is_empty() || space != Space::PushConstant, name.span, "push constants cannot be an array");
+            ensure!(
+                lengths.is_empty() || space != Space::PushConstant,
+                name.span,
+                "push constants cannot be an array"
+            );
             let ty = array_of(p, block, &lengths)?;
             qualified_global(p.cx, instance.map_or("", |it| it.text).into(), ty, space, &qualifiers, name.span)?
         }
@@ -170,7 +187,8 @@ pub fn parse_block(p: &mut Parser<'_, '_>, mut qualifiers: Qualifiers) -> Result
     }
     if let Some(instance) = instance {
         let variable =
-            p.cx.interface.view(&mut p.cx.program, index, None, instance.text, qualifiers.words, instance.span);
+            p.cx.interface
+                .view(&mut p.cx.program, index, None, instance.text, qualifiers.words, instance.span);
         return p.cx.define(instance, Entity::Variable(variable));
     }
     // Without an instance name, each member is a name of its own.
@@ -257,7 +275,9 @@ pub fn block_packing(
         Space::PushConstant | Space::ShaderRecordBufferKHR => Packing::Std430,
         _ => return Ok(None),
     };
-    let packing = qualifiers.last(|id| if let Id::Packing(it) = id { Some(it) } else { None }).unwrap_or(default);
+    let packing = qualifiers
+        .last(|id| if let Id::Packing(it) = id { Some(it) } else { None })
+        .unwrap_or(default);
     if (space, packing) == (Space::Uniform, Packing::Std430) {
         dialect.require(with("EXT_scalar_block_layout"), "layout(std430) uniform", qualifiers.span)?;
     }
@@ -313,9 +333,14 @@ fn block_fields(
                     && (location.is_some() || index == 0)
                     && (block.has(Id::Location) || qualifiers.has(Id::Location));
                 ensure!(is_placed, name.span, "the block or else every member needs a `location`");
-                location = field.io.location.map(|first| first.saturating_add(cx.program.location_count(*ty)));
+                location = field
+                    .io
+                    .location
+                    .map(|first| first.saturating_add(cx.program.location_count(*ty)));
             }
-            qualifiers.layout.extend(block.layout.iter().copied().filter(|it| it.id == Id::XfbBuffer));
+            qualifiers
+                .layout
+                .extend(block.layout.iter().copied().filter(|it| it.id == Id::XfbBuffer));
             set_modes(&cx.dialect, &mut cx.interface, qualifiers)?;
             let offset = next_capture(&cx.program, *ty, qualifiers, &mut captured, block);
             if let Some(offset) = offset {
@@ -352,7 +377,11 @@ fn check_member(
     ensure!(agrees, name.span, "a member cannot have another storage than its block");
     ensure!(!program.is_opaque(ty), name.span, "a block cannot hold `{}`", program.describe(ty));
     let is_open_inside = matches!(ty, Type::Array(_)) && program.lacks_length(program.tree.types.part(ty, 0));
-    ensure!(!is_open_inside || site != Sites::MEMBER, name.span, "only the outermost length may be left out");
+    ensure!(
+        !is_open_inside || site != Sites::MEMBER,
+        name.span,
+        "only the outermost length may be left out"
+    );
     qualifiers.permit(Words::VALUE | Words::INOUT | words, "this member")?;
     check_layout(names, qualifiers, site)
 }
@@ -376,7 +405,13 @@ fn next_capture(
 
 /// Checks that the members with an `offset` are aligned, and that none overlap.
 pub fn check_offsets(program: &mut Program, block: Type, (packing, order): (Packing, MatrixOrder)) -> Result<()> {
-    if program.tree.types.fields(block).iter().all(|field| field.placement.offset.is_none()) {
+    if program
+        .tree
+        .types
+        .fields(block)
+        .iter()
+        .all(|field| field.placement.offset.is_none())
+    {
         return Ok(());
     }
     let lowered = program.tree.lower_type(block);
@@ -421,7 +456,11 @@ fn parse_redeclared_block(
     let mut array = None;
     if let Some(instance) = instance {
         array = built_in_array(&p.cx.dialect, instance);
-        ensure!(array.is_some_and(|(own, _)| own == space), instance.span, "this block has another instance name");
+        ensure!(
+            array.is_some_and(|(own, _)| own == space),
+            instance.span,
+            "this block has another instance name"
+        );
     }
     let is_arrayed = arrayed_by(&p.cx.dialect, space, block.words).is_some()
         && (array.is_some() || !block.has(Id::Flag(Decoration::PassthroughNV)));
@@ -443,7 +482,10 @@ fn parse_redeclared_block(
         // Without a length of its own, the array keeps the one that it has.
         let ty = match p.cx.program.tree.types.as_array(p.cx.interface.globals[index].ty) {
             Some(own) if array.is_some() && p.cx.program.is_unsized(ty) => {
-                p.cx.program.tree.types.array(&mut p.cx.program.tree.module, member.ty, own.length)?
+                p.cx.program
+                    .tree
+                    .types
+                    .array(&mut p.cx.program.tree.module, member.ty, own.length)?
             }
             _ => ty,
         };

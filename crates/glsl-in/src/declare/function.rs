@@ -130,7 +130,11 @@ fn declare_overload(
     };
     let passing = |&it: &Variable| (variables[it].direction(), variables[it].is_const);
     let agrees = functions[earlier].result == result
-        && functions[earlier].parameters.iter().map(passing).eq(parameters.iter().map(passing));
+        && functions[earlier]
+            .parameters
+            .iter()
+            .map(passing)
+            .eq(parameters.iter().map(passing));
     ensure!(agrees, name.span, "`{}` was declared with another result or other qualifiers", name.text);
     Ok(earlier)
 }

@@ -41,10 +41,16 @@ pub fn declare_global(
         && cx.dialect.has("EXT_null_initializer");
     let may_initialize = space == Space::Private || is_zero;
     if value.is_some() && space == Space::Uniform && cx.dialect.is_opengl {
-        cx.diagnostics
-            .push(Diagnostic::warning(span, "the application must set this uniform, whose initial value is dropped"));
+        cx.diagnostics.push(Diagnostic::warning(
+            span,
+            "the application must set this uniform, whose initial value is dropped",
+        ));
     } else {
-        ensure!(value.is_none() || may_initialize, span, "a variable with this storage cannot be initialised");
+        ensure!(
+            value.is_none() || may_initialize,
+            span,
+            "a variable with this storage cannot be initialised"
+        );
     }
     let value = if may_initialize { value } else { None };
     if let Some(earlier) = linked_variable(&cx.names, &cx.program, name, ty)?
@@ -70,13 +76,19 @@ pub fn declare_global(
             return declare_loose_uniform(cx, name, ty);
         }
         ty = handle_type(&cx.dialect, &cx.names, &mut cx.program, ty, qualifiers, span)?;
-        space = if qualifiers.has(Id::TileAttachment) { Space::TileAttachmentQCOM } else { Space::UniformConstant };
+        space = if qualifiers.has(Id::TileAttachment) {
+            Space::TileAttachmentQCOM
+        } else {
+            Space::UniformConstant
+        };
     } else {
         check_storage(cx, ty, space, qualifiers, span)?;
     }
     let index = qualified_global(cx, name.text.into(), ty, space, qualifiers, span)?;
     cx.program.tree.module.globals[cx.interface.globals[index].handle].relaxed = relaxed;
-    let variable = cx.interface.view(&mut cx.program, index, None, name.text, qualifiers.words, span);
+    let variable = cx
+        .interface
+        .view(&mut cx.program, index, None, name.text, qualifiers.words, span);
     cx.program.traits[variable].is_relaxed = relaxed;
     cx.define(name, Entity::Variable(variable))?;
     if let Some(value) = value {
@@ -88,8 +100,11 @@ pub fn declare_global(
 /// The array without a length that this declaration repeats.
 fn unsized_declaration(names: &Names<'_>, program: &Program, name: Identifier<'_>, ty: Type) -> Option<Variable> {
     let Some(Entity::Variable(variable)) = names.own(name.symbol) else { return None };
-    let (old, new) =
-        program.tree.types.as_array(program.tree.variables[variable].ty).zip(program.tree.types.as_array(ty))?;
+    let (old, new) = program
+        .tree
+        .types
+        .as_array(program.tree.variables[variable].ty)
+        .zip(program.tree.types.as_array(ty))?;
     (old.length.is_none() && old.element == new.element).then_some(variable)
 }
 
@@ -147,7 +162,11 @@ pub fn check_interface(
         "`patch` passes from tessellation control to evaluation"
     );
     let is_invariant_allowed = space == Space::Output || !dialect.allows(since(420, 300));
-    ensure!(is_invariant_allowed || !words.contains(Words::INVARIANT), span, "only an output can be `invariant`");
+    ensure!(
+        is_invariant_allowed || !words.contains(Words::INVARIANT),
+        span,
+        "only an output can be `invariant`"
+    );
     match (stage, space) {
         (Stage::Vertex, Space::Input) | (Stage::Fragment, Space::Output) => {
             let is_plain = inner.base().is_some() || program.class_of(inner).is_some();
@@ -164,8 +183,10 @@ pub fn check_interface(
             );
         }
         (Stage::Fragment, _) if !words.intersects(Words::FLAT | Words::PER_VERTEX | Words::EXPLICIT) => {
-            let is_exact =
-                |ty: Type| ty.scalar().is_some_and(|it| it.is_integer() && it.bits() >= 32 || it == Scalar::F64);
+            let is_exact = |ty: Type| {
+                ty.scalar()
+                    .is_some_and(|it| it.is_integer() && it.bits() >= 32 || it == Scalar::F64)
+            };
             ensure!(!program.contains(ty, is_exact), span, "an input of integers or doubles must be `flat`");
         }
         _ => {}
@@ -236,8 +257,10 @@ pub fn qualified_global(
         ..GlobalData::default()
     };
     data.input_attachment = qualifiers.get(Id::InputAttachment);
-    let is_resource =
-        matches!(space, Space::UniformConstant | Space::TileAttachmentQCOM | Space::Uniform | Space::StorageBuffer);
+    let is_resource = matches!(
+        space,
+        Space::UniformConstant | Space::TileAttachmentQCOM | Space::Uniform | Space::StorageBuffer
+    );
     if is_resource {
         data.access = qualifiers.words.access();
         data.io.location = None;
@@ -282,12 +305,21 @@ pub fn qualified_global(
 fn check_binding(cx: &mut Context<'_>, ty: Type, qualifiers: &Qualifiers, span: Span) -> Result<Option<ir::Heap>> {
     let inner = cx.program.tree.types.innermost(ty);
     if qualifiers.has(Id::Heap) {
-        let is_flat = cx.program.tree.types.as_array(ty).is_some_and(|it| it.length.is_none() && it.element == inner);
+        let is_flat = cx
+            .program
+            .tree
+            .types
+            .as_array(ty)
+            .is_some_and(|it| it.length.is_none() && it.element == inner);
         ensure!(is_flat, span, "a view of a heap must be an array of one dimension, without a length");
         let is_combined =
             matches!(cx.program.object_data(inner), Some(TypeData::Combined(it)) if it.dim != Dim::Buffer);
         ensure!(!is_combined, span, "textures and samplers are in separate heaps");
-        ensure!(!qualifiers.has(Id::Binding) && !qualifiers.has(Id::Set), span, "a heap has no set or binding");
+        ensure!(
+            !qualifiers.has(Id::Binding) && !qualifiers.has(Id::Set),
+            span,
+            "a heap has no set or binding"
+        );
         return Ok(Some(ir::Heap { stride: qualifiers.get(Id::HeapStride).unwrap_or(0) }));
     }
     ensure!(!qualifiers.has(Id::HeapStride), span, "`descriptor_stride` needs `descriptor_heap`");
@@ -314,8 +346,16 @@ fn check_location(cx: &Context<'_>, data: &GlobalData, ty: Type, space: Space, q
         || first.is_some_and(|it| it.io.location.is_some() || !it.decorations.is_empty())
         || qualifiers.words.contains(Words::PER_TASK)
         || cx.options.auto_map_locations;
-    ensure!(is_placed || needs_no_slot(&cx.dialect, qualifiers), span, "Vulkan needs a `layout(location = ...)` here");
-    ensure!(io.location.is_some() || io.component.or(io.index).is_none(), span, "this needs a `location` too");
+    ensure!(
+        is_placed || needs_no_slot(&cx.dialect, qualifiers),
+        span,
+        "Vulkan needs a `layout(location = ...)` here"
+    );
+    ensure!(
+        io.location.is_some() || io.component.or(io.index).is_none(),
+        span,
+        "this needs a `location` too"
+    );
     let is_limited = cx.dialect.is_es && (cx.dialect.stage, space) == (Stage::Fragment, Space::Output);
     ensure!(!is_limited || io.location < Some(32), span, "there are at most 32 colour attachments");
     Ok(())
@@ -335,7 +375,10 @@ fn add_capture(
         return Ok(());
     }
     let fields = program.tree.types.fields(program.tree.types.innermost(global.ty));
-    let has_offsets = fields.iter().flat_map(|field| &field.decorations).any(|it| it.kind == Decoration::Offset);
+    let has_offsets = fields
+        .iter()
+        .flat_map(|field| &field.decorations)
+        .any(|it| it.kind == Decoration::Offset);
     let offset = if has_offsets { None } else { qualifiers.get(Id::XfbOffset) };
     let buffer = (offset.is_some() || has_offsets)
         .then(|| qualifiers.get(Id::XfbBuffer).unwrap_or(interface.defaults.xfb_buffer));
@@ -344,7 +387,9 @@ fn add_capture(
         [(Decoration::Offset, offset), (Decoration::XfbBuffer, buffer), (Decoration::Stream, stream)]
     {
         if let Some(value) = value {
-            program.tree.module.globals[global.handle].decorations.push(Annotation::new(decoration, &[value]));
+            program.tree.module.globals[global.handle]
+                .decorations
+                .push(Annotation::new(decoration, &[value]));
         }
     }
     Ok(())
@@ -380,7 +425,12 @@ pub fn size_arrayed(
         interface.retype(program, index, ty);
     } else {
         let fits = array.count == length.max(1) || dialect.stage == Stage::Fragment && array.count < length;
-        ensure!(fits, span, "`{}` must have {length} elements", program.tree.module.globals[global.handle].name);
+        ensure!(
+            fits,
+            span,
+            "`{}` must have {length} elements",
+            program.tree.module.globals[global.handle].name
+        );
     }
     Ok(())
 }
@@ -403,6 +453,11 @@ pub fn redeclare(cx: &mut Context<'_>, index: usize, ty: Type, qualifiers: &Qual
     let io = qualifiers.io();
     let data = &mut cx.program.tree.module.globals[handle];
     data.io.invariant |= io.invariant && cx.interface.globals[index].space == Space::Output;
-    data.decorations.extend(qualifiers.other_decorations().into_iter().filter(|it| it.kind != Decoration::PerViewNV));
+    data.decorations.extend(
+        qualifiers
+            .other_decorations()
+            .into_iter()
+            .filter(|it| it.kind != Decoration::PerViewNV),
+    );
     add_capture(&cx.dialect, &mut cx.program, &mut cx.interface, index, qualifiers)
 }

@@ -132,7 +132,12 @@ pub fn parse_layout(p: &mut Parser<'_, '_>, all: &mut Qualifiers) -> Result<()> 
             return error(name.span, format!("`{}` is not a layout qualifier", name.text));
         };
         p.cx.dialect.require(gate, name.text, name.span)?;
-        ensure!(id != Id::DriverPacking || p.cx.dialect.is_opengl, name.span, "Vulkan has no `{}` layout", name.text);
+        ensure!(
+            id != Id::DriverPacking || p.cx.dialect.is_opengl,
+            name.span,
+            "Vulkan has no `{}` layout",
+            name.text
+        );
         let mut value = 0;
         if id.takes_value() {
             p.tokens.expect(P::Equal)?;
@@ -140,8 +145,14 @@ pub fn parse_layout(p: &mut Parser<'_, '_>, all: &mut Qualifiers) -> Result<()> 
         }
         ensure!(value <= id.most(), name.span, "`{}` can be at most {}", name.text, id.most());
         let is_alignment = matches!(id, Id::Align | Id::ReferenceAlign | Id::HeapStride);
-        ensure!(!is_alignment || value.is_power_of_two(), name.span, "`{}` must be a power of two", name.text);
-        all.layout.push(Setting { id, value, sites, name: name.symbol, span: name.span });
+        ensure!(
+            !is_alignment || value.is_power_of_two(),
+            name.span,
+            "`{}` must be a power of two",
+            name.text
+        );
+        all.layout
+            .push(Setting { id, value, sites, name: name.symbol, span: name.span });
         Ok(())
     })
 }

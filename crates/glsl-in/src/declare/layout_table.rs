@@ -13,7 +13,11 @@ const ENHANCED: Gate = since(440, NEVER).or("ARB_enhanced_layouts");
 /// `name` is in lower case.
 pub fn find(name: &str) -> Option<Row> {
     let format = || format_named(name).map(|(id, gate)| (id, Sites::HANDLE | Sites::PARAMETER, gate));
-    storage(name).or_else(|| geometry(name)).or_else(|| fragment(name)).or_else(|| dispatch(name)).or_else(format)
+    storage(name)
+        .or_else(|| geometry(name))
+        .or_else(|| fragment(name))
+        .or_else(|| dispatch(name))
+        .or_else(format)
 }
 
 /// A mode that `layout(...) in;` sets.
@@ -37,7 +41,9 @@ fn storage(name: &str) -> Option<Row> {
         "index" => (
             Id::Index,
             Sites::OUTPUT,
-            since(330, NEVER).or("EXT_blend_func_extended ARB_separate_shader_objects").only(FRAGMENT),
+            since(330, NEVER)
+                .or("EXT_blend_func_extended ARB_separate_shader_objects")
+                .only(FRAGMENT),
         ),
         "offset" => (Id::Offset, Sites::MEMBER, ALWAYS),
         "align" => (Id::Align, Sites::MEMBER | block, ALWAYS),
@@ -97,9 +103,11 @@ fn geometry(name: &str) -> Option<Row> {
             with("NV_geometry_shader_passthrough"),
         ),
         "viewport_relative" => (Id::Flag(Decoration::ViewportRelativeNV), Sites::BUILT_IN, with("NV_viewport_array2")),
-        "secondary_view_offset" => {
-            (Id::Number(Decoration::SecondaryViewportRelativeNV), Sites::BUILT_IN, with("NV_stereo_view_rendering"))
-        }
+        "secondary_view_offset" => (
+            Id::Number(Decoration::SecondaryViewportRelativeNV),
+            Sites::BUILT_IN,
+            with("NV_stereo_view_rendering"),
+        ),
         "num_views" => (Id::Views, Sites::ALL_INPUTS, with("OVR_multiview OVR_multiview2")),
         _ => return None,
     })
@@ -109,16 +117,22 @@ fn geometry(name: &str) -> Option<Row> {
 fn fragment(name: &str) -> Option<Row> {
     let redeclared = |mode, gate| (Id::Mode(mode), Sites::BUILT_IN, gate);
     let interlock = |mode| input(mode, with("ARB_fragment_shader_interlock").only(FRAGMENT));
-    let late =
-        |mode| (Id::Mode(mode), Sites::BUILT_IN | Sites::ALL_OUTPUTS, with("AMD_shader_early_and_late_fragment_tests"));
+    let late = |mode| {
+        (
+            Id::Mode(mode),
+            Sites::BUILT_IN | Sites::ALL_OUTPUTS,
+            with("AMD_shader_early_and_late_fragment_tests"),
+        )
+    };
     Some(match name {
         "early_fragment_tests" => input(Mode::EarlyFragmentTests, only(FRAGMENT)),
         "early_and_late_fragment_tests_amd" => {
             input(Mode::EarlyAndLateFragmentTestsAMD, with("AMD_shader_early_and_late_fragment_tests"))
         }
-        "post_depth_coverage" => {
-            input(Mode::PostDepthCoverage, with("EXT_post_depth_coverage ARB_post_depth_coverage").only(FRAGMENT))
-        }
+        "post_depth_coverage" => input(
+            Mode::PostDepthCoverage,
+            with("EXT_post_depth_coverage ARB_post_depth_coverage").only(FRAGMENT),
+        ),
         "pixel_interlock_ordered" => interlock(Mode::PixelInterlockOrderedEXT),
         "pixel_interlock_unordered" => interlock(Mode::PixelInterlockUnorderedEXT),
         "sample_interlock_ordered" => interlock(Mode::SampleInterlockOrderedEXT),
@@ -139,9 +153,11 @@ fn fragment(name: &str) -> Option<Row> {
         "stencil_ref_unchanged_back_amd" => late(Mode::StencilRefUnchangedBackAMD),
         "stencil_ref_greater_back_amd" => late(Mode::StencilRefGreaterBackAMD),
         "stencil_ref_less_back_amd" => late(Mode::StencilRefLessBackAMD),
-        "override_coverage" => {
-            (Id::Flag(Decoration::OverrideCoverageNV), Sites::BUILT_IN, with("NV_sample_mask_override_coverage"))
-        }
+        "override_coverage" => (
+            Id::Flag(Decoration::OverrideCoverageNV),
+            Sites::BUILT_IN,
+            with("NV_sample_mask_override_coverage"),
+        ),
         _ if name.starts_with("blend_support_") => {
             (Id::Implied, Sites::ALL_OUTPUTS, since(NEVER, 320).or("KHR_blend_equation_advanced"))
         }

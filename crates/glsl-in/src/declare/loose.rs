@@ -67,5 +67,6 @@ fn gather_uniform(cx: &mut Context<'_>, name: &str, ty: Type, span: Span) -> Var
     global.packing = Some((Packing::Std140, MatrixOrder::ColumnMajor));
     global.loose.push(Field::new(name, ty, span));
     let member = global.loose.len() as u32 - 1;
-    cx.interface.view(&mut cx.program, index, Some((member, ty)), name, Words::empty(), span)
+    cx.interface
+        .view(&mut cx.program, index, Some((member, ty)), name, Words::empty(), span)
 }

@@ -80,10 +80,17 @@ fn parse_default_precision(p: &mut Parser<'_, '_>) -> Result<()> {
     let qualifiers = parse_qualifiers(p)?;
     let span = p.tokens.span();
     let ty = parse_type(p)?;
-    ensure!(qualifiers.words.intersects(Words::PRECISION), span, "expected `highp`, `mediump` or `lowp`");
+    ensure!(
+        qualifiers.words.intersects(Words::PRECISION),
+        span,
+        "expected `highp`, `mediump` or `lowp`"
+    );
     let has_precision = matches!(ty, Type::F32 | Type::I32) || p.cx.program.class_of(ty) == Some(Class::Handle);
     ensure!(has_precision, span, "only `float`, `int` and opaque types have a default precision");
-    p.cx.interface.defaults.precisions.push((ty, qualifiers.words & Words::PRECISION));
+    p.cx.interface
+        .defaults
+        .precisions
+        .push((ty, qualifiers.words & Words::PRECISION));
     p.tokens.expect(P::Semicolon)
 }
 
@@ -113,7 +120,12 @@ pub fn check_precision(
     let plain = |dim| Some(ir::TypeData::Combined(ir::ImageType::new(dim, Scalar::F32)));
     let has_own = [ir::Dim::Dim2D, ir::Dim::Cube].map(plain).contains(&program.object_data(ty));
     let message = "has no default precision; add one such as `precision highp";
-    ensure!(precision.is_some() || has_own || !dialect.is_es, span, "`{0}` {message} {0};`", program.describe(kind));
+    ensure!(
+        precision.is_some() || has_own || !dialect.is_es,
+        span,
+        "`{0}` {message} {0};`",
+        program.describe(kind)
+    );
     Ok(precision.is_some_and(|it| it != Words::HIGHP))
 }
 
@@ -131,7 +143,9 @@ fn parse_requalification(p: &mut Parser<'_, '_>, qualifiers: &Qualifiers) -> Res
                 span: name.span,
             };
             let storage = Storage::Constant(p.cx.program.tree.module.specialization(name.text.into(), specialization));
-            let variable = p.cx.program.add_variable(name.text, Type::I32, storage, Words::CONST, name.span);
+            let variable =
+                p.cx.program
+                    .add_variable(name.text, Type::I32, storage, Words::CONST, name.span);
             p.cx.names.bind(name.symbol, Entity::Variable(variable));
             return Ok(());
         }
@@ -218,7 +232,9 @@ pub fn declare_local(
         cx.program.describe(ty)
     );
     ensure!(!cx.program.lacks_length(ty), name.span, "`{}` needs a length", name.text);
-    let variable = cx.program.add_variable(name.text, ty, Storage::Local, qualifiers.words, name.span);
+    let variable = cx
+        .program
+        .add_variable(name.text, ty, Storage::Local, qualifiers.words, name.span);
     cx.program.traits[variable].is_relaxed =
         check_precision(&cx.dialect, &cx.program, &cx.interface, ty, qualifiers, name.span)?;
     cx.define(name, Entity::Variable(variable))?;
@@ -233,7 +249,11 @@ fn declare_constant(
     mut constant: ir::Const,
 ) -> Result<()> {
     qualifiers.permit(Words::CONST | Words::VALUE, "a constant")?;
-    check_layout(&cx.names, qualifiers, if cx.names.is_global_scope() { Sites::CONSTANT } else { Sites::empty() })?;
+    check_layout(
+        &cx.names,
+        qualifiers,
+        if cx.names.is_global_scope() { Sites::CONSTANT } else { Sites::empty() },
+    )?;
     check_precision(&cx.dialect, &cx.program, &cx.interface, ty, qualifiers, name.span)?;
     if let Some(id) = qualifiers.get(Id::Specialization) {
         let Some(default) = cx.program.tree.module.as_number(constant) else {
@@ -242,17 +262,29 @@ fn declare_constant(
         if let Some(earlier) = linked_variable(&cx.names, &cx.program, name, ty)? {
             return cx.define(name, Entity::Variable(earlier));
         }
-        let is_taken =
-            cx.program.tree.module.specializations.values().any(|it| it.id == Some(id) && !it.span.is_none());
+        let is_taken = cx
+            .program
+            .tree
+            .module
+            .specializations
+            .values()
+            .any(|it| it.id == Some(id) && !it.span.is_none());
         ensure!(!is_taken, name.span, "another constant has the id {id}");
         constant = cx.program.tree.module.specialization(
             name.text.into(),
             ir::Specialization { is_set_by_name: false, id: Some(id), default, span: name.span },
         );
     } else if !cx.program.tree.module.is_known(constant) {
-        cx.program.tree.module.constant_names.entry(constant).or_insert_with(|| name.text.into());
+        cx.program
+            .tree
+            .module
+            .constant_names
+            .entry(constant)
+            .or_insert_with(|| name.text.into());
     }
-    let variable = cx.program.add_variable(name.text, ty, Storage::Constant(constant), qualifiers.words, name.span);
+    let variable = cx
+        .program
+        .add_variable(name.text, ty, Storage::Constant(constant), qualifiers.words, name.span);
     cx.define(name, Entity::Variable(variable))
 }
 
@@ -266,7 +298,13 @@ pub fn linked_variable(
     let Some(Entity::Variable(variable)) = names.linked_entity(name.symbol) else { return Ok(None) };
     let earlier = program.tree.variables[variable].ty;
     let fits = program.sized_like(ty, earlier) == earlier || program.sized_like(earlier, ty) == ty;
-    ensure!(fits, name.span, "another file declares `{}` as `{}`", name.text, program.describe(earlier));
+    ensure!(
+        fits,
+        name.span,
+        "another file declares `{}` as `{}`",
+        name.text,
+        program.describe(earlier)
+    );
     Ok(Some(variable))
 }
 
@@ -291,7 +329,9 @@ pub fn initialize(
         )?;
     }
     let target = program.mention(variable, span)?;
-    let assignment = program.tree.add(ExprKind::Assign(target, value), program.type_of(value), span)?;
+    let assignment = program
+        .tree
+        .add(ExprKind::Assign(target, value), program.type_of(value), span)?;
     program.tree.initializers.push(Stmt { kind: StmtKind::Expr(assignment), span });
     Ok(())
 }

@@ -72,8 +72,9 @@ impl Modes {
     }
 
     fn set(&mut self, mode: Mode, words: &[u32], span: Span) -> Result<()> {
-        let group =
-            [INPUT_PRIMITIVES, OUTPUT_PRIMITIVES, SPACINGS, WINDINGS, DEPTHS].into_iter().find(|it| it.contains(&mode));
+        let group = [INPUT_PRIMITIVES, OUTPUT_PRIMITIVES, SPACINGS, WINDINGS, DEPTHS]
+            .into_iter()
+            .find(|it| it.contains(&mode));
         match self.all.iter().find(|it| group.unwrap_or(&[mode]).contains(&it.kind)) {
             Some(earlier) => {
                 ensure!(earlier.kind == mode && earlier.words == words, span, "this contradicts an earlier layout")
@@ -90,7 +91,11 @@ impl Modes {
 
 /// Qualifiers that a `;` follows.
 pub fn set_defaults(cx: &mut Context<'_>, qualifiers: &Qualifiers) -> Result<()> {
-    ensure!(cx.names.is_global_scope(), qualifiers.span, "qualifiers alone must stand outside functions");
+    ensure!(
+        cx.names.is_global_scope(),
+        qualifiers.span,
+        "qualifiers alone must stand outside functions"
+    );
     qualifiers.permit(Words::INOUT, "a default")?;
     let space = qualifiers.global_space()?;
     let site = match space {
@@ -109,9 +114,12 @@ pub fn set_defaults(cx: &mut Context<'_>, qualifiers: &Qualifiers) -> Result<()>
             Id::Order(order) => cx.interface.defaults.orders[kind] = order,
             Id::Stream => cx.interface.defaults.stream = value,
             Id::XfbBuffer => cx.interface.defaults.xfb_buffer = value,
-            Id::PrimitiveCulling => {
-                cx.program.tree.module.capabilities.push(spirv::Capability::RayTraversalPrimitiveCullingKHR)
-            }
+            Id::PrimitiveCulling => cx
+                .program
+                .tree
+                .module
+                .capabilities
+                .push(spirv::Capability::RayTraversalPrimitiveCullingKHR),
             Id::LocalSize(axis) => {
                 ensure!(value > 0, span, "the size of a workgroup must be positive");
                 let earlier = cx.interface.modes.sizes[axis].replace(value);
@@ -120,7 +128,13 @@ pub fn set_defaults(cx: &mut Context<'_>, qualifiers: &Qualifiers) -> Result<()>
             Id::SpecializedSize(axis) => cx.interface.modes.size_ids[axis] = Some(value),
             Id::ShadingRate(axis) => {
                 cx.interface.modes.add(Mode::TileShadingRateQCOM);
-                for mode in cx.interface.modes.all.iter_mut().filter(|it| it.kind == Mode::TileShadingRateQCOM) {
+                for mode in cx
+                    .interface
+                    .modes
+                    .all
+                    .iter_mut()
+                    .filter(|it| it.kind == Mode::TileShadingRateQCOM)
+                {
                     mode.words.resize(3, 1);
                     mode.words[axis] = value;
                 }
@@ -229,7 +243,12 @@ pub fn complete_modes(dialect: &Dialect, program: &Program, interface: &mut Inte
         _ => &[],
     };
     for (group, example) in needs {
-        ensure!(modes.choice(group).is_some(), span, "a {} shader needs a line such as `{example}`", stage.name());
+        ensure!(
+            modes.choice(group).is_some(),
+            span,
+            "a {} shader needs a line such as `{example}`",
+            stage.name()
+        );
     }
     for group in [SPACINGS, WINDINGS] {
         if stage == Stage::TessellationEvaluation && modes.choice(group).is_none() {

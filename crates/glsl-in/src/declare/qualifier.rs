@@ -152,7 +152,10 @@ pub struct Qualifiers {
 
 impl Qualifiers {
     pub(super) fn get(&self, id: Id) -> Option<u32> {
-        self.layout.iter().rfind(|setting| setting.id == id).map(|setting| setting.value)
+        self.layout
+            .iter()
+            .rfind(|setting| setting.id == id)
+            .map(|setting| setting.value)
     }
 
     pub(super) fn has(&self, id: Id) -> bool {
@@ -166,8 +169,10 @@ impl Qualifiers {
 
     /// Refuses any other words on `what`.
     pub(super) fn permit(&self, words: Words, what: &str) -> Result<()> {
-        let extra =
-            (self.words - words).iter_names().next().map(|(name, _)| name.to_ascii_lowercase().replace('_', ""));
+        let extra = (self.words - words)
+            .iter_names()
+            .next()
+            .map(|(name, _)| name.to_ascii_lowercase().replace('_', ""));
         ensure!(extra.is_none(), self.span, "{what} cannot be `{}`", extra.unwrap_or_default());
         Ok(())
     }
@@ -194,7 +199,11 @@ impl Qualifiers {
             location: self.get(Id::Location),
             component: self.get(Id::Component),
             index: self.get(Id::Index),
-            interpolation: interpolations.into_iter().find(|it| has(it.0)).map(|it| it.1).unwrap_or_default(),
+            interpolation: interpolations
+                .into_iter()
+                .find(|it| has(it.0))
+                .map(|it| it.1)
+                .unwrap_or_default(),
             sampling: samplings.into_iter().find(|it| has(it.0)).map(|it| it.1).unwrap_or_default(),
             invariant: has(Words::INVARIANT),
             patch: has(Words::PATCH),
@@ -210,7 +219,10 @@ impl Qualifiers {
             (Words::PER_VIEW, Decoration::PerViewNV),
             (Words::PER_TASK, Decoration::PerTaskNV),
         ];
-        let flags = words.into_iter().filter(|it| self.words.contains(it.0)).map(|it| Annotation::new(it.1, &[]));
+        let flags = words
+            .into_iter()
+            .filter(|it| self.words.contains(it.0))
+            .map(|it| Annotation::new(it.1, &[]));
         let settings = self.layout.iter().filter_map(|setting| match setting.id {
             Id::Flag(decoration) => Some(Annotation::new(decoration, &[])),
             Id::Number(decoration) => Some(Annotation::new(decoration, &[setting.value])),
@@ -268,7 +280,12 @@ pub fn parse_qualifiers(p: &mut Parser<'_, '_>) -> Result<Qualifiers> {
                 continue;
             }
         };
-        ensure!(all.space.replace(space).is_none(), word.span, "`{}` is a second storage qualifier", word.text);
+        ensure!(
+            all.space.replace(space).is_none(),
+            word.span,
+            "`{}` is a second storage qualifier",
+            word.text
+        );
     }
     p.cx.program.tree.mentions_precise |= all.words.contains(Words::PRECISE);
     Ok(all)

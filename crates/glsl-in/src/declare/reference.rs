@@ -18,9 +18,17 @@ use crate::tokens::Identifier;
 /// `layout(buffer_reference) buffer Name;`. The layout is not known yet, so its references point to a word.
 pub fn parse_forward_reference(p: &mut Parser<'_, '_>) -> Result<()> {
     let name = p.identifier()?;
-    let block = p.cx.program.tree.types.declare_struct(&mut p.cx.program.tree.module, name.text.into(), name.span);
+    let block =
+        p.cx.program
+            .tree
+            .types
+            .declare_struct(&mut p.cx.program.tree.module, name.text.into(), name.span);
     let lowered =
-        p.cx.program.tree.module.types.pointer(ir::Type::U32, Space::PhysicalStorageBuffer, Some(Layout::PLAIN));
+        p.cx.program
+            .tree
+            .module
+            .types
+            .pointer(ir::Type::U32, Space::PhysicalStorageBuffer, Some(Layout::PLAIN));
     let ty = p.cx.program.object(Class::Reference, Some(Type::Struct(block)), lowered);
     p.cx.define(name, Entity::Type(ty))?;
     p.tokens.expect(P::Semicolon)
@@ -39,7 +47,10 @@ pub fn declare_reference(
     };
     let announced = announced.filter(|&id| !cx.program.tree.types.structs[id].is_complete);
     let id = announced.unwrap_or_else(|| {
-        cx.program.tree.types.declare_struct(&mut cx.program.tree.module, name.text.into(), name.span)
+        cx.program
+            .tree
+            .types
+            .declare_struct(&mut cx.program.tree.module, name.text.into(), name.span)
     });
     let block = complete_struct(&cx.dialect, &mut cx.program, &cx.interface, id, members, fields)?;
     let (packing, order) = block_packing(&cx.dialect, &cx.interface, Space::PhysicalStorageBuffer, qualifiers)?
@@ -49,7 +60,9 @@ pub fn declare_reference(
     let pointee = cx.program.tree.types.structs[id].lowered;
     let placed = module.lay_out(pointee, packing, order).map_err(|it| it.or_at(name.span))?;
     let layout = module.layouts.block(placed.layout);
-    let size = module.extent(pointee, layout).next_multiple_of(qualifiers.get(Id::ReferenceAlign).unwrap_or(16));
+    let size = module
+        .extent(pointee, layout)
+        .next_multiple_of(qualifiers.get(Id::ReferenceAlign).unwrap_or(16));
     let lowered = module.types.pointer(pointee, Space::PhysicalStorageBuffer, Some(layout));
     let pointer = cx.program.tree.types.object(ObjectType {
         class: Class::Reference as u32,
@@ -59,5 +72,9 @@ pub fn declare_reference(
     });
     let stride = members.last().is_some_and(|it| !cx.program.is_unsized(it.ty)).then_some(size);
     cx.program.referents.insert(block, Referent { pointer, stride });
-    if announced.is_some() { Ok(()) } else { cx.define(name, Entity::Type(pointer)) }
+    if announced.is_some() {
+        Ok(())
+    } else {
+        cx.define(name, Entity::Type(pointer))
+    }
 }

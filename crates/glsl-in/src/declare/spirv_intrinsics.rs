@@ -48,10 +48,14 @@ pub fn parse_spirv_qualifier(p: &mut Parser<'_, '_>, name: Identifier<'_>, all: 
     let words = words.to_vec();
     match kind {
         "execution_mode" | "execution_mode_id" => {
-            p.cx.interface.modes.all.push(Annotation { kind: ir::ExecutionMode(number), words, constants })
+            p.cx.interface
+                .modes
+                .all
+                .push(Annotation { kind: ir::ExecutionMode(number), words, constants })
         }
         "decorate" | "decorate_id" | "decorate_string" => {
-            all.decorations.push(Annotation { kind: spirv::Decoration(number), words, constants })
+            all.decorations
+                .push(Annotation { kind: spirv::Decoration(number), words, constants })
         }
         "storage_class" => all.space = Some(Space(number)),
         _ => return error(name.span, format!("`{}` is not a qualifier", name.text)),
@@ -63,8 +67,13 @@ pub fn parse_spirv_qualifier(p: &mut Parser<'_, '_>, name: Identifier<'_>, all: 
 pub fn parse_spirv_type(p: &mut Parser<'_, '_>) -> Result<Type> {
     let span = p.tokens.span();
     let (instruction, operands) = parse_spirv_arguments(p, span)?;
-    let operand =
-        |it| if let Operand::Other(operand) = it { Ok(operand) } else { error(span, "a type takes no string") };
+    let operand = |it| {
+        if let Operand::Other(operand) = it {
+            Ok(operand)
+        } else {
+            error(span, "a type takes no string")
+        }
+    };
     let operands = operands.into_iter().map(operand).collect::<Result<_>>()?;
     let types = &mut p.cx.program.tree.module.types;
     let lowered = match spirv::Op(instruction.id) {
@@ -151,7 +160,11 @@ pub fn call_instruction(program: &mut Program, function: Function, arguments: &[
         values.push(argument);
     }
     let Instruction { set, id } = program.instructions[&function].clone();
-    let raw = program.tree.module.raws.push(RawData { set, opcode: id, operands, effect: Effect::Write });
+    let raw = program
+        .tree
+        .module
+        .raws
+        .push(RawData { set, opcode: id, operands, effect: Effect::Write });
     program.intrinsic(Action::Raw(raw, places), &values, program.tree.functions[function].result, span)
 }
 

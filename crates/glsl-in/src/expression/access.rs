@@ -47,12 +47,21 @@ pub fn check_writable(cx: &mut Context<'_>, expr: Expr) -> Result<()> {
     if cx.program.access_of(expr).contains(Access::READ_ONLY) {
         // glslang lets this pass through a reference, and shaders rely on it.
         let message = "this is `readonly`, and cannot be changed";
-        ensure!(cx.interface.space_of(&cx.program, expr) == Some(Space::PhysicalStorageBuffer), span, "{message}");
+        ensure!(
+            cx.interface.space_of(&cx.program, expr) == Some(Space::PhysicalStorageBuffer),
+            span,
+            "{message}"
+        );
         cx.diagnostics.push(base::Diagnostic::warning(span, message));
     }
     if let Some(variable) = cx.program.root(expr) {
         let data = &mut cx.program.tree.variables[variable];
-        ensure!(!data.is_const, span, "`{}` is a constant, a uniform or an input, and cannot be changed", data.name);
+        ensure!(
+            !data.is_const,
+            span,
+            "`{}` is a constant, a uniform or an input, and cannot be changed",
+            data.name
+        );
         data.is_written = true;
     }
     Ok(())
@@ -86,7 +95,11 @@ pub fn apply_index(
     {
         return Ok(moved);
     }
-    let count = if matches!(ty, Type::Struct(_)) { None } else { program.tree.types.part_count(ty) };
+    let count = if matches!(ty, Type::Struct(_)) {
+        None
+    } else {
+        program.tree.types.part_count(ty)
+    };
     let Some(count) = count else {
         return error(span, format!("`{}` cannot be indexed", program.describe(ty)));
     };
@@ -94,8 +107,10 @@ pub fn apply_index(
     let length = program.tree.types.as_array(ty).map(|array| array.length);
     let is_fixed = length.is_none_or(|length| length.is_some_and(|it| program.tree.module.is_known(it)));
     if let Some(known) = known {
-        let is_open =
-            matches!(interface.space_of(program, whole), Some(Space::StorageBuffer | Space::PhysicalStorageBuffer));
+        let is_open = matches!(
+            interface.space_of(program, whole),
+            Some(Space::StorageBuffer | Space::PhysicalStorageBuffer)
+        );
         let end = if is_fixed {
             count
         } else if is_open {
@@ -120,7 +135,9 @@ pub fn apply_index(
     {
         index = program.intrinsic(Action::Apply(Op::NonUniform), &[index], program.type_of(index), span)?;
     }
-    program.tree.add(ExprKind::Index(whole, index), program.tree.types.part(ty, 0), span)
+    program
+        .tree
+        .add(ExprKind::Index(whole, index), program.tree.types.part(ty, 0), span)
 }
 
 fn mentions_non_uniform(program: &Program, expr: Expr) -> bool {
@@ -195,7 +212,9 @@ pub fn parse_member(p: &mut Parser<'_, '_>, mut whole: Expr) -> Result<Expr> {
         );
         return Err(suggest(error, name.text, fields.iter().map(|field| field.name.as_str())));
     };
-    p.cx.program.tree.add(ExprKind::Field(whole, index as u32), fields[index].ty, name.span)
+    p.cx.program
+        .tree
+        .add(ExprKind::Field(whole, index as u32), fields[index].ty, name.span)
 }
 
 pub fn apply_swizzle(dialect: &Dialect, program: &mut Program, whole: Expr, letters: &str, span: Span) -> Result<Expr> {
@@ -208,7 +227,9 @@ pub fn apply_swizzle(dialect: &Dialect, program: &mut Program, whole: Expr, lett
     let Some(lanes) = lanes else {
         return error(span, format!("`{}` has no lanes `{letters}`", program.describe(ty)));
     };
-    program.tree.add(ExprKind::Swizzle(whole, lanes), ty.with_shape(Shape::of(lanes.count())), span)
+    program
+        .tree
+        .add(ExprKind::Swizzle(whole, lanes), ty.with_shape(Shape::of(lanes.count())), span)
 }
 
 /// `whole.length()`.
@@ -230,7 +251,9 @@ fn length_of(program: &mut Program, interface: &Interface, whole: Expr, span: Sp
         }
         (Some(None), _) if is_in_buffer && is_member => {
             let row = program.intrinsics.add(Action::ArrayLength);
-            program.tree.add_with(ExprKind::Intrinsic(row, [whole][..].into()), Type::I32, span, Purity::Reading)
+            program
+                .tree
+                .add_with(ExprKind::Intrinsic(row, [whole][..].into()), Type::I32, span, Purity::Reading)
         }
         (Some(None), _) => error(span, "this array has no length yet"),
         (_, Type::Numeric(..)) if let Some(count) = program.tree.types.part_count(ty) => {

@@ -15,7 +15,12 @@ const ADDRESS: Type = Type::of(Scalar::U64);
 const SPLIT_ADDRESS: Type = Type::vector(Scalar::U32, 2);
 
 pub fn construct(dialect: &Dialect, program: &mut Program, ty: Type, arguments: Arguments, span: Span) -> Result<Expr> {
-    ensure!(!arguments.is_empty(), span, "the constructor of `{}` needs arguments", program.describe(ty));
+    ensure!(
+        !arguments.is_empty(),
+        span,
+        "the constructor of `{}` needs arguments",
+        program.describe(ty)
+    );
     for &argument in arguments.iter() {
         program.check_readable(argument)?;
     }
@@ -79,7 +84,11 @@ fn construct_numeric(program: &mut Program, ty: Type, shape: Shape, arguments: A
         shape.count()
     );
     ensure!(given - last < shape.count(), span, "too many arguments for `{}`", program.describe(ty));
-    let kind = if arguments.len() == 1 { ExprKind::Convert(arguments[0]) } else { ExprKind::Construct(arguments) };
+    let kind = if arguments.len() == 1 {
+        ExprKind::Convert(arguments[0])
+    } else {
+        ExprKind::Construct(arguments)
+    };
     program.tree.add(kind, ty, span)
 }
 
@@ -129,13 +138,21 @@ fn construct_cooperative(
             .opaque_data(from)
             .zip(wanted)
             .is_some_and(|(a, b)| a.op == b.op && a.operands[1..] == b.operands[1..]);
-        ensure!(fits && arguments.len() == 1, span, "only the components of a cooperative type can be converted");
+        ensure!(
+            fits && arguments.len() == 1,
+            span,
+            "only the components of a cooperative type can be converted"
+        );
         return program.intrinsic(Action::Emit(Op::Convert), &arguments, ty, span);
     }
     let is_vector = wanted.is_some_and(|it| it.op == spirv::Op::TypeVectorIdEXT);
     for argument in &mut arguments {
         let given = program.type_of(*argument);
-        ensure!(given.base().is_some() && (is_vector || given.shape() == Shape::Scalar), span, "expected a scalar");
+        ensure!(
+            given.base().is_some() && (is_vector || given.shape() == Shape::Scalar),
+            span,
+            "expected a scalar"
+        );
         *argument = program.cast(*argument, component.with_shape(given.shape()))?;
     }
     ensure!(is_vector || arguments.len() == 1, span, "a cooperative matrix is made from one scalar");

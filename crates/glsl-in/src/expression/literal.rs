@@ -54,8 +54,11 @@ fn integer(text: &str, is_hexadecimal: bool) -> Option<Number> {
         [b'u' | b'U', b's' | b'S'] => Scalar::U16,
         _ => return None,
     };
-    let (digits, radix) =
-        if is_hexadecimal { (&digits[2..], 16) } else { (digits, if digits.starts_with('0') { 8 } else { 10 }) };
+    let (digits, radix) = if is_hexadecimal {
+        (&digits[2..], 16)
+    } else {
+        (digits, if digits.starts_with('0') { 8 } else { 10 })
+    };
     let bits = u64::from_str_radix(digits, radix).ok()?;
     (scalar.bits() == 64 || bits >> 32 == 0).then(|| Number::from_bits(scalar, bits))
 }

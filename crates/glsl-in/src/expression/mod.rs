@@ -67,7 +67,10 @@ pub fn parse_expression(p: &mut Parser<'_, '_>) -> Result<Expr> {
         let right = parse_assignment(p)?;
         let ty = p.cx.program.type_of(right);
         // A sequence is never a constant expression.
-        left = p.cx.program.tree.add_with(ExprKind::Comma(left, right), ty, span, sema::Purity::Harmless)?;
+        left =
+            p.cx.program
+                .tree
+                .add_with(ExprKind::Comma(left, right), ty, span, sema::Purity::Harmless)?;
     }
     Ok(left)
 }
@@ -240,7 +243,8 @@ pub fn parse_initializer(p: &mut Parser<'_, '_>, ty: Type) -> Result<Expr> {
         let zero = p.cx.program.tree.module.zero(lowered);
         return Ok(p.cx.program.tree.constant(zero, ty, span));
     }
-    p.cx.dialect.require(since(420, NEVER).or("ARB_shading_language_420pack"), "{ ... }", span)?;
+    p.cx.dialect
+        .require(since(420, NEVER).or("ARB_shading_language_420pack"), "{ ... }", span)?;
     let Some(count) = p.cx.program.tree.types.part_count(ty) else {
         return error(span, format!("`{}` cannot be initialised from a list", p.cx.program.describe(ty)));
     };

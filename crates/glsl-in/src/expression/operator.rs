@@ -191,7 +191,11 @@ fn cooperative_arithmetic(
     right: Expr,
     span: Span,
 ) -> Result<Option<Expr>> {
-    let (whole, other) = if program.type_of(left).base().is_some() { (right, left) } else { (left, right) };
+    let (whole, other) = if program.type_of(left).base().is_some() {
+        (right, left)
+    } else {
+        (left, right)
+    };
     let ty = program.type_of(whole);
     let Some(component) = program.argument_of(ty, Class::Cooperative) else { return Ok(None) };
     let op = component.scalar().and_then(|it| operation_of(operator, it));
@@ -202,7 +206,11 @@ fn cooperative_arithmetic(
         }
         _ => return Ok(None),
     };
-    let other = if program.type_of(other) == ty { other } else { program.cast(other, component)? };
+    let other = if program.type_of(other) == ty {
+        other
+    } else {
+        program.cast(other, component)?
+    };
     program.intrinsic(action, &[whole, other], ty, span).map(Some)
 }
 
@@ -216,8 +224,11 @@ pub fn address_arithmetic(
     span: Span,
 ) -> Result<Option<Expr>> {
     dialect.require(with("EXT_buffer_reference2"), operator.text(), span)?;
-    let (pointer, other) =
-        if operator == P::Plus && program.type_of(left).base().is_some() { (right, left) } else { (left, right) };
+    let (pointer, other) = if operator == P::Plus && program.type_of(left).base().is_some() {
+        (right, left)
+    } else {
+        (left, right)
+    };
     let ty = program.type_of(pointer);
     let long = Type::of(Scalar::I64);
     let (Some(stride), P::Plus | P::Minus) = (program.stride_of(ty), operator) else {

@@ -30,7 +30,9 @@ impl Class {
 
 impl Program {
     pub fn object(&mut self, class: Class, argument: Option<Type>, lowered: ir::Type) -> Type {
-        self.tree.types.object(ObjectType { class: class as u32, argument, count: 0, lowered })
+        self.tree
+            .types
+            .object(ObjectType { class: class as u32, argument, count: 0, lowered })
     }
 
     pub fn handle(&mut self, data: TypeData) -> Type {
@@ -44,16 +46,27 @@ impl Program {
 
     /// The argument of an object of that class.
     pub fn argument_of(&self, ty: Type, class: Class) -> Option<Type> {
-        self.tree.types.as_object(ty).filter(|object| object.class == class as u32)?.argument
+        self.tree
+            .types
+            .as_object(ty)
+            .filter(|object| object.class == class as u32)?
+            .argument
     }
 
     /// What an object is in the IR.
     pub fn object_data(&self, ty: Type) -> Option<TypeData> {
-        self.tree.types.as_object(ty).map(|object| self.tree.module.types.get(object.lowered))
+        self.tree
+            .types
+            .as_object(ty)
+            .map(|object| self.tree.module.types.get(object.lowered))
     }
 
     pub fn opaque_data(&self, ty: Type) -> Option<&OpaqueData> {
-        if let Some(TypeData::Opaque(it)) = self.object_data(ty) { Some(&self.tree.module.types[it]) } else { None }
+        if let Some(TypeData::Opaque(it)) = self.object_data(ty) {
+            Some(&self.tree.module.types[it])
+        } else {
+            None
+        }
     }
 
     pub fn image_of(&self, ty: Type) -> Option<ImageType> {
@@ -89,7 +102,10 @@ impl Program {
 
     /// Whether any dimension of `ty` lacks a length.
     pub fn lacks_length(&self, ty: Type) -> bool {
-        self.tree.types.as_array(ty).is_some_and(|array| array.length.is_none() || self.lacks_length(array.element))
+        self.tree
+            .types
+            .as_array(ty)
+            .is_some_and(|array| array.length.is_none() || self.lacks_length(array.element))
     }
 
     /// `ty`, with `inner` in place of what its arrays hold.
@@ -111,8 +127,11 @@ impl Program {
 
     /// Whether two types differ at most in the formats of their images.
     pub fn is_alike(&self, a: Type, b: Type) -> bool {
-        let plain =
-            |ty| self.image_of(ty).filter(|it| it.storage).map(|it| ImageType { format: ImageFormat::Unknown, ..it });
+        let plain = |ty| {
+            self.image_of(ty)
+                .filter(|it| it.storage)
+                .map(|it| ImageType { format: ImageFormat::Unknown, ..it })
+        };
         match self.tree.types.as_array(a).zip(self.tree.types.as_array(b)) {
             Some((a, b)) => a.length == b.length && self.is_alike(a.element, b.element),
             None => plain(a).is_some() && plain(a) == plain(b),
@@ -133,13 +152,16 @@ impl Program {
         let types = &self.tree.types;
         match ty {
             Type::Numeric(base, shape) => shape.extent().0 * (shape.extent().1 * base.scalar.bytes()).div_ceil(16),
-            Type::Array(_) => {
-                types.part_count(ty).unwrap_or(1).max(1).saturating_mul(self.location_count(types.part(ty, 0)))
-            }
+            Type::Array(_) => types
+                .part_count(ty)
+                .unwrap_or(1)
+                .max(1)
+                .saturating_mul(self.location_count(types.part(ty, 0))),
             Type::Struct(_) if types.summary(ty).leaves > limits::EXPANDED_PARTS.max => u32::MAX,
-            Type::Struct(_) => {
-                types.fields(ty).iter().fold(0, |sum, field| self.location_count(field.ty).saturating_add(sum))
-            }
+            Type::Struct(_) => types
+                .fields(ty)
+                .iter()
+                .fold(0, |sum, field| self.location_count(field.ty).saturating_add(sum)),
             _ => 1,
         }
     }
@@ -148,7 +170,12 @@ impl Program {
     pub fn captured_size(&self, ty: Type) -> (u32, u32) {
         let types = &self.tree.types;
         let bytes = types.innermost(ty).scalar().map_or(4, ir::Scalar::bytes);
-        (u32::try_from(types.summary(ty).leaves).unwrap_or(u32::MAX).saturating_mul(bytes), bytes)
+        (
+            u32::try_from(types.summary(ty).leaves)
+                .unwrap_or(u32::MAX)
+                .saturating_mul(bytes),
+            bytes,
+        )
     }
 
     /// How GLSL spells `ty`.
@@ -178,13 +205,21 @@ impl Program {
                 Some(TypeData::AccelerationStructure) => "accelerationStructureEXT".into(),
                 Some(TypeData::RayQuery) => "rayQueryEXT".into(),
                 _ if let Some(block) = self.argument_of(ty, Class::Reference) => self.describe(block),
-                _ => self.opaque_data(ty).and_then(|it| it.op.entry()).map_or("spirv_type", |it| it.name()).into(),
+                _ => self
+                    .opaque_data(ty)
+                    .and_then(|it| it.op.entry())
+                    .map_or("spirv_type", |it| it.name())
+                    .into(),
             },
         }
     }
 
     pub fn describe_all(&self, arguments: &[Expr]) -> String {
-        arguments.iter().map(|&it| self.describe(self.type_of(it))).collect::<Vec<_>>().join(", ")
+        arguments
+            .iter()
+            .map(|&it| self.describe(self.type_of(it)))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }
 

@@ -15,7 +15,8 @@ impl Program {
     }
 
     pub fn mention(&mut self, variable: Variable, span: base::Span) -> Result<Expr> {
-        self.tree.add(ExprKind::Variable(variable), self.tree.variables[variable].ty, span)
+        self.tree
+            .add(ExprKind::Variable(variable), self.tree.variables[variable].ty, span)
     }
 
     pub fn operation(&mut self, op: Op, operands: &[Expr], ty: Type, span: Span) -> Result<Expr> {
@@ -24,7 +25,8 @@ impl Program {
 
     pub fn intrinsic(&mut self, action: Action, arguments: &[Expr], ty: Type, span: Span) -> Result<Expr> {
         let row = self.intrinsics.add(action);
-        self.tree.add_with(ExprKind::Intrinsic(row, arguments.into()), ty, span, action.purity())
+        self.tree
+            .add_with(ExprKind::Intrinsic(row, arguments.into()), ty, span, action.purity())
     }
 
     /// Converts as a constructor does.
@@ -55,7 +57,12 @@ impl Program {
     pub fn require_integer(&self, expr: Expr) -> Result<()> {
         let ty = self.type_of(expr);
         let is_integer = matches!(ty, Type::Numeric(base, Shape::Scalar) if base.scalar.is_integer());
-        ensure!(is_integer, self.tree[expr].span, "expected an integer, but this is `{}`", self.describe(ty));
+        ensure!(
+            is_integer,
+            self.tree[expr].span,
+            "expected an integer, but this is `{}`",
+            self.describe(ty)
+        );
         Ok(())
     }
 
@@ -88,7 +95,11 @@ impl Program {
 
     /// The variable that `expr` is a part of.
     pub fn root(&self, expr: Expr) -> Option<Variable> {
-        if let ExprKind::Variable(variable) = self.tree[self.path(expr).last()?].kind { Some(variable) } else { None }
+        if let ExprKind::Variable(variable) = self.tree[self.path(expr).last()?].kind {
+            Some(variable)
+        } else {
+            None
+        }
     }
 
     /// Whether `expr` is `readonly` or `writeonly`.

@@ -56,12 +56,21 @@ pub fn hlsl(lines: usize) -> String {
 }
 
 pub fn glsl(lines: usize) -> String {
-    chain(GLSL_HEAD, &HLSL_FUNCTION.replace("albedo.Sample(smooth_sampler", "texture(albedo"), GLSL_MAIN, lines)
+    chain(
+        GLSL_HEAD,
+        &HLSL_FUNCTION.replace("albedo.Sample(smooth_sampler", "texture(albedo"),
+        GLSL_MAIN,
+        lines,
+    )
 }
 
 /// In `function` and `main`, `#` is a function's number and `@` that of the one before.
 fn chain(head: &str, function: &str, main: &str, lines: usize) -> String {
     let count = lines / function.lines().count();
-    let numbered = |number: usize| function.replace('#', &number.to_string()).replace('@', &(number - 1).to_string());
+    let numbered = |number: usize| {
+        function
+            .replace('#', &number.to_string())
+            .replace('@', &(number - 1).to_string())
+    };
     [head.to_string(), (1..=count).map(numbered).collect(), main.replace('#', &count.to_string())].concat()
 }

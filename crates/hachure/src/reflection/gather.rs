@@ -13,7 +13,10 @@ use crate::Stage;
 pub fn gather(module: &mut Module) -> Result<Reflection> {
     let declared_sizes = super::sizes::declared_sizes(module)?;
     let module = &*module;
-    let uses = module.entry_points.iter().map(|entry| Ok(module.globals_used(module.callees_first([entry.function])?)));
+    let uses = module
+        .entry_points
+        .iter()
+        .map(|entry| Ok(module.globals_used(module.callees_first([entry.function])?)));
     let mut gatherer = Gatherer {
         uses: uses.collect::<Result<_>>()?,
         module,
@@ -23,7 +26,10 @@ pub fn gather(module: &mut Module) -> Result<Reflection> {
     };
     let mut all = Reflection {
         entry_points: module.entry_points.iter().map(|entry| entry_point(module, entry)).collect(),
-        specialization_constants: module.constants().filter_map(|constant| specialization(module, constant)).collect(),
+        specialization_constants: module
+            .constants()
+            .filter_map(|constant| specialization(module, constant))
+            .collect(),
         ..Reflection::default()
     };
     for global in module.globals.handles() {
@@ -36,7 +42,11 @@ pub fn gather(module: &mut Module) -> Result<Reflection> {
 
 fn entry_point(module: &Module, entry: &ir::EntryPoint) -> EntryPoint {
     let id = |size: ir::Const| {
-        if let ConstKind::Specialization(spec) = module[size].kind { module.specializations[spec].id } else { None }
+        if let ConstKind::Specialization(spec) = module[size].kind {
+            module.specializations[spec].id
+        } else {
+            None
+        }
     };
     EntryPoint {
         name: entry.name.to_string(),
@@ -61,7 +71,11 @@ fn specialization(module: &Module, constant: ir::Const) -> Option<Specialization
         scalar if scalar.is_float() => Scalar::Float(default.to_float()),
         _ => Scalar::Integer(default.to_integer()),
     };
-    let name = module.constant_names.get(&constant).map(ToString::to_string).unwrap_or_default();
+    let name = module
+        .constant_names
+        .get(&constant)
+        .map(ToString::to_string)
+        .unwrap_or_default();
     Some(SpecializationConstant { name, id: (*id)?, ty: numeric_name(ty), default_value })
 }
 
@@ -101,8 +115,10 @@ impl Gatherer<'_> {
     fn resource(&mut self, global: Global) -> Resource {
         let module = self.module;
         let (data, pointer) = (&module.globals[global], module.pointer_of(global));
-        let (inner, layout) =
-            (module.types.innermost(pointer.pointee), pointer.layout.map(|it| module.layouts.one_buffer(it)));
+        let (inner, layout) = (
+            module.types.innermost(pointer.pointee),
+            pointer.layout.map(|it| module.layouts.one_buffer(it)),
+        );
         let block = module
             .types
             .as_struct(inner)
@@ -112,7 +128,10 @@ impl Gatherer<'_> {
         let is_hlsl = module.origin.language == SourceLanguage::HLSL
             || module.origin.language == SourceLanguage::Unknown && is_shared();
         let goes_by_own = pointer.space == Space::StorageBuffer && is_hlsl;
-        let name = block.map(|it| &it.name).filter(|it| !it.is_empty() && !goes_by_own).unwrap_or(&data.name);
+        let name = block
+            .map(|it| &it.name)
+            .filter(|it| !it.is_empty() && !goes_by_own)
+            .unwrap_or(&data.name);
         let users = module.entry_points.iter().zip(&self.uses).filter(|(_, uses)| uses[global]);
         Resource {
             used_by: users.map(|(entry, _)| entry.name.to_string()).collect(),
@@ -148,7 +167,9 @@ impl Gatherer<'_> {
         };
         while let TypeData::Array { element, length } = module.types.get(ty) {
             field.array.insert(0, module.part_count(ty).unwrap_or(0));
-            field.array_size_is_literal.insert(0, length.is_none_or(|length| module.is_known(length)));
+            field
+                .array_size_is_literal
+                .insert(0, length.is_none_or(|length| module.is_known(length)));
             ty = element;
             match layout.map(|it| &module.layouts[it]) {
                 Some(&LayoutData::Array { stride, element }) => {
@@ -211,7 +232,9 @@ impl Gatherer<'_> {
             std::iter::successors(Some(element), |&it| types.as_pointer(it).map(|it| types.innermost(it.pointee)))
                 .last()
                 .unwrap_or_default();
-        let name = types.as_struct(end).map_or_else(|| numeric_name(end), |data| data.name.to_string());
+        let name = types
+            .as_struct(end)
+            .map_or_else(|| numeric_name(end), |data| data.name.to_string());
         match self.field(&name, ty, layout, &Io::default()) {
             field if field.physical_pointer && element != ty => {
                 Field { ty: self.keyed(element, Some(Layout::PLAIN), Self::indirect), physical_pointer: false, ..field }

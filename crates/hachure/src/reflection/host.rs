@@ -103,12 +103,21 @@ impl Writer<'_> {
                 }
             }
         };
-        if stride.is_none_or(|stride| stride == made.size) { Ok(made) } else { Err(overlap(&module.type_name(ty))) }
+        if stride.is_none_or(|stride| stride == made.size) {
+            Ok(made)
+        } else {
+            Err(overlap(&module.type_name(ty)))
+        }
     }
 
     fn structure(&mut self, ty: Type, layout: Layout, stride: Option<u32>) -> Result<HostType> {
         let (module, alignment) = (self.module, self.alignment(ty));
-        let size = stride.unwrap_or(module.extent(ty, layout).checked_next_multiple_of(alignment).unwrap_or(u32::MAX));
+        let size = stride.unwrap_or(
+            module
+                .extent(ty, layout)
+                .checked_next_multiple_of(alignment)
+                .unwrap_or(u32::MAX),
+        );
         if let Some(name) = self.structs.get(&(ty, layout, size)) {
             return Ok(HostType { element: name.clone(), lengths: Vec::new(), size });
         }
@@ -165,7 +174,8 @@ impl Writer<'_> {
             .map(|(field, offset)| format!("{offset_of}({name}, {field}) == {offset}"))
             .chain([format!("{size_of} == {size}")]);
         let _ = writeln!(self.out, "\n{note}{head}");
-        self.out.extend(facts.map(|fact| format!("{}{fact}{}\n", assertion.0, assertion.1)));
+        self.out
+            .extend(facts.map(|fact| format!("{}{fact}{}\n", assertion.0, assertion.1)));
     }
 
     fn alignment(&self, ty: Type) -> u32 {
@@ -180,7 +190,9 @@ impl Writer<'_> {
         match self.language {
             HostLanguage::Rust => format!(
                 "{name}: {}",
-                host.lengths.iter().rfold(host.element.clone(), |inner, length| format!("[{inner}; {length}]"))
+                host.lengths
+                    .iter()
+                    .rfold(host.element.clone(), |inner, length| format!("[{inner}; {length}]"))
             ),
             HostLanguage::C => host
                 .lengths
@@ -223,7 +235,11 @@ fn unique(taken: &mut HashSet<String>, wanted: &str) -> String {
     if !stem.starts_with(|first: char| first.is_ascii_alphabetic()) {
         stem.insert_str(0, "unnamed");
     }
-    let is_keyword = KEYWORDS.split_whitespace().chain(RUST_SCALARS).chain(C_SCALARS).any(|keyword| keyword == stem);
+    let is_keyword = KEYWORDS
+        .split_whitespace()
+        .chain(RUST_SCALARS)
+        .chain(C_SCALARS)
+        .any(|keyword| keyword == stem);
     let numbered = (1..).map(|number| format!("{stem}_{number}"));
     std::iter::once(if is_keyword { format!("{stem}_") } else { stem.clone() })
         .chain(numbered)

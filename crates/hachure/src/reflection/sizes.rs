@@ -23,7 +23,9 @@ pub fn declared_sizes(module: &mut Module) -> Result<SideTable<Global, Option<u3
 
 /// Whether `ty` ends in an array that is sized at run time.
 pub fn is_open_ended(module: &Module, ty: Type) -> bool {
-    module.types.contains(ty, |part| matches!(module.types.get(part), TypeData::Array { length: None, .. }))
+    module
+        .types
+        .contains(ty, |part| matches!(module.types.get(part), TypeData::Array { length: None, .. }))
 }
 
 /// The alignment in bytes that WGSL and MSL give `ty`. They round a struct's size up to it, and refuse a smaller buffer.

@@ -9,7 +9,9 @@ use crate::{Options, Target, text};
 
 /// The targets whose slots are listed unless [`Options::reflected_targets`] has another in their language.
 pub fn default_targets() -> impl Iterator<Item = Target> {
-    ["glsl:460", "msl", "hlsl", "wgsl"].into_iter().filter_map(|spelling| spelling.parse().ok())
+    ["glsl:460", "msl", "hlsl", "wgsl"]
+        .into_iter()
+        .filter_map(|spelling| spelling.parse().ok())
 }
 
 /// The name under which a target's slots are listed. Those that keep Vulkan's sets and bindings have none.
@@ -30,7 +32,10 @@ fn slots_key(target: &Target) -> Option<&'static str> {
 /// One target for each language whose slots are listed.
 pub fn slot_targets(options: &Options) -> impl Iterator<Item = Target> {
     default_targets().map(|default| {
-        let chosen = options.reflected_targets.iter().find(|target| slots_key(target) == slots_key(&default));
+        let chosen = options
+            .reflected_targets
+            .iter()
+            .find(|target| slots_key(target) == slots_key(&default));
         chosen.cloned().unwrap_or(default)
     })
 }

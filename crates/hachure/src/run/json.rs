@@ -70,7 +70,9 @@ fn number(scalar: Scalar, value: &Value) -> Option<Number> {
         &Value::Bool(value) => (scalar == Scalar::Bool).then_some(value.into()),
         Value::Number(value) if scalar.is_float() => Some(Number::from_float(scalar, value.as_f64()?)),
         Value::Number(value) => {
-            let value = value.as_i128().or(value.as_f64().filter(|it| it.fract() == 0.0).map(|it| it as i128))?;
+            let value = value
+                .as_i128()
+                .or(value.as_f64().filter(|it| it.fract() == 0.0).map(|it| it as i128))?;
             Some(Number::from_integer(scalar, value)).filter(|number| number.to_integer() == value)
         }
         // JSON has no numbers for NaN and the infinities.

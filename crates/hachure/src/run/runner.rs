@@ -44,7 +44,9 @@ pub struct Report {
 
 impl fmt::Debug for Runner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Runner").field("shader", &self.loaded.name).finish_non_exhaustive()
+        f.debug_struct("Runner")
+            .field("shader", &self.loaded.name)
+            .finish_non_exhaustive()
     }
 }
 
@@ -90,16 +92,21 @@ impl Runner {
     /// is set, its floats are `(u, v, 0, 1)`, where u and v run from 0 to 1 across and down the picture.
     pub fn set(&mut self, name: &str, value: &(impl Serialize + ?Sized)) -> Result<(), Error> {
         let value = serde_json::to_value(value).map_err(|error| problem(error.to_string()));
-        value.and_then(|value| self.set_value(name, value)).map_err(|error| self.loaded.failure(&error))
+        value
+            .and_then(|value| self.set_value(name, value))
+            .map_err(|error| self.loaded.failure(&error))
     }
 
     /// Gives a length to the array at the end of a buffer. Without one, it gets an element for each invocation.
     pub fn set_length(&mut self, name: &str, length: u32) -> Result<(), Error> {
         self.edit(|this| {
             let variable = this.locate(name)?;
-            let (offset, stride) =
-                variable.shape.tail().ok_or_else(|| problem(format!("`{name}` has a fixed size")))?;
-            this.buffer(&variable)?.resize(variable.offset + offset + stride * u64::from(length))
+            let (offset, stride) = variable
+                .shape
+                .tail()
+                .ok_or_else(|| problem(format!("`{name}` has a fixed size")))?;
+            this.buffer(&variable)?
+                .resize(variable.offset + offset + stride * u64::from(length))
         })
     }
 
@@ -121,8 +128,9 @@ impl Runner {
     pub fn set_image(&mut self, name: &str, image: &Image) -> Result<(), Error> {
         self.edit(|this| match this.slot(name)? {
             (Class::Image(ty), resource) => {
-                let mut texture =
-                    image.to_texture(ty).map_err(|error| problem(format!("`{name}`: {}", error.message)))?;
+                let mut texture = image
+                    .to_texture(ty)
+                    .map_err(|error| problem(format!("`{name}`: {}", error.message)))?;
                 texture.sampler = this.samplers[resource].lower();
                 this.resources[resource] = Resource::Texture(texture);
                 Ok(())
@@ -233,8 +241,12 @@ impl Runner {
 
     /// The names of the storage images that the shader may write.
     pub fn storage_images(&self) -> Vec<String> {
-        let slots =
-            self.loaded.program.slots.iter().filter(|it| it.is_writable && it.is_used && it.class != Class::Storage);
+        let slots = self
+            .loaded
+            .program
+            .slots
+            .iter()
+            .filter(|it| it.is_writable && it.is_used && it.class != Class::Storage);
         slots.map(|slot| slot.title()).collect()
     }
 
@@ -252,7 +264,9 @@ impl Runner {
         Ok(Image::from_fn(self.extent, |[x, y, _]| {
             let record = (u64::from(y) * u64::from(self.extent[0]) + u64::from(x)) * outputs.size;
             let read = |port: &interp::Port| {
-                self.outputs.read(record + port.offset, port.scalar).map_or(0.0, |it| it.0.to_float() as f32)
+                self.outputs
+                    .read(record + port.offset, port.scalar)
+                    .map_or(0.0, |it| it.0.to_float() as f32)
             };
             let missing = [0.0, 0.0, 0.0, 1.0 - read(discarded)];
             [0, 1, 2, 3].map(|channel| channels[channel].map_or(missing[channel], read))
@@ -353,9 +367,17 @@ impl Runner {
             .run()
         })?;
         (self.outputs, self.extent, self.printed) = (outcome.outputs, extent, outcome.printed);
-        let warnings =
-            outcome.faults.iter().chain(&outcome.failure).map(|it| self.loaded.resolve(&it.diagnostic)).collect();
-        if outcome.failure.is_some() { Err(Error { diagnostics: warnings }) } else { Ok(Report { warnings }) }
+        let warnings = outcome
+            .faults
+            .iter()
+            .chain(&outcome.failure)
+            .map(|it| self.loaded.resolve(&it.diagnostic))
+            .collect();
+        if outcome.failure.is_some() {
+            Err(Error { diagnostics: warnings })
+        } else {
+            Ok(Report { warnings })
+        }
     }
 
     /// Sizes what has no size yet, by the number of invocations.
@@ -397,8 +419,11 @@ impl Runner {
                 records.write(u64::from(corner) * inputs.size + port.offset, value, State::Defined);
             }
         }
-        for (field, value) in
-            inputs.fields.iter().zip(&self.inputs).filter_map(|(field, it)| Some((field, it.as_ref()?)))
+        for (field, value) in inputs
+            .fields
+            .iter()
+            .zip(&self.inputs)
+            .filter_map(|(field, it)| Some((field, it.as_ref()?)))
         {
             let all = match value.get("corners") {
                 _ if is_vertex => value.clone(),

@@ -30,7 +30,9 @@ pub struct Variable {
 /// What the source calls the contents of a buffer: the block, or the one member that a front end has wrapped in one.
 pub fn contents(slot: &Slot) -> (u64, Arc<Shape>) {
     let is_wrapper = slot.block.strip_suffix("_block") == Some(&slot.name)
-        || ["ByteAddressBuffer", "StructuredBuffer."].iter().any(|it| slot.block.contains(it));
+        || ["ByteAddressBuffer", "StructuredBuffer."]
+            .iter()
+            .any(|it| slot.block.contains(it));
     match slot.shape.fields() {
         [only] if is_wrapper || only.name == "_0" => (only.offset, only.shape.clone()),
         _ => (0, slot.shape.clone()),
@@ -107,7 +109,9 @@ impl Variables {
             return Ok((best.clone(), rest));
         }
         let all = self.declared.iter().chain(&self.aliases).filter(|it| is_wanted(it.home));
-        let mut names = all.map(|it| it.name.as_str()).filter(|it| !it.is_empty() && !it.contains([':', '.']));
+        let mut names = all
+            .map(|it| it.name.as_str())
+            .filter(|it| !it.is_empty() && !it.contains([':', '.']));
         Err(json::unknown(&format!("the shader has nothing called `{path}`"), path, &mut names))
     }
 }
@@ -116,7 +120,11 @@ impl Variable {
     /// Follows members and indices, such as `.lights[2]`, in a memory of that `size`.
     pub fn follow(mut self, mut path: &str, size: u64) -> Result<Self> {
         while !path.is_empty() {
-            let end = path.bytes().skip(1).position(|it| it == b'.' || it == b'[').map_or(path.len(), |at| at + 1);
+            let end = path
+                .bytes()
+                .skip(1)
+                .position(|it| it == b'.' || it == b'[')
+                .map_or(path.len(), |at| at + 1);
             let (step, rest) = path.split_at(end);
             let index = match &self.shape.form {
                 Form::Array { .. } => step.strip_prefix('[').and_then(|it| it.strip_suffix(']')?.parse().ok()),

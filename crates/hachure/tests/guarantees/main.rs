@@ -50,8 +50,16 @@ fn holds(cell: &str, probe: &Probe, target: &str) -> bool {
 fn every_cell_of_the_table_is_true() {
     let page = include_str!("../../../../docs/guarantees.md");
     let cells = |line: &'static str| line.trim_matches('|').split(" | ").map(str::trim).collect::<Vec<_>>();
-    let rows: Vec<_> = page.lines().map(cells).filter(|row| row.len() == 1 + TARGETS.len()).skip(1).collect();
-    assert_eq!(rows.iter().map(|row| row[0]).collect::<Vec<_>>(), probes().map(|it| it.row).collect::<Vec<_>>());
+    let rows: Vec<_> = page
+        .lines()
+        .map(cells)
+        .filter(|row| row.len() == 1 + TARGETS.len())
+        .skip(1)
+        .collect();
+    assert_eq!(
+        rows.iter().map(|row| row[0]).collect::<Vec<_>>(),
+        probes().map(|it| it.row).collect::<Vec<_>>()
+    );
     let mut untrue = Vec::new();
     for (row, probe) in rows.iter().zip(probes()) {
         for (cell, target) in row[1..].iter().zip(TARGETS) {

@@ -5,7 +5,10 @@ use hachure::Stage;
 use crate::{assert_has, read};
 
 fn refusal(source: &str) -> String {
-    read(source, Some(Stage::Fragment), |_| {}).err().unwrap_or_else(|| panic!("accepted: {source}")).to_string()
+    read(source, Some(Stage::Fragment), |_| {})
+        .err()
+        .unwrap_or_else(|| panic!("accepted: {source}"))
+        .to_string()
 }
 
 #[test]
@@ -39,7 +42,10 @@ fn wrong_programs_are_refused_at_their_line() {
         ("", "float x = 1 +;", "expected an expression, found `;`"),
     ];
     for (declarations, statement, message) in cases {
-        assert_has(&refusal(&format!("{declarations} void main() {{\n{statement}\n}}")), &["test.hlsl:2:", message]);
+        assert_has(
+            &refusal(&format!("{declarations} void main() {{\n{statement}\n}}")),
+            &["test.hlsl:2:", message],
+        );
     }
 }
 
@@ -53,11 +59,20 @@ fn wrong_declarations_are_refused() {
         ("void main(float x : A, float y : a0) {}", "repeats the semantic"),
         ("float main() : SV_Traget { return 0; }", "did you mean `SV_Target`?"),
         ("void main(uint i : SV_GroupIndex) {}", "cannot be an input of a fragment shader"),
-        ("cbuffer C { float4 a : packoffset(c0); float b : packoffset(c0.y); } void main() {}", "overlaps"),
+        (
+            "cbuffer C { float4 a : packoffset(c0); float b : packoffset(c0.y); } void main() {}",
+            "overlaps",
+        ),
         ("[numthreads(1.5, 1, 1)] void other() {} void main() {}", "must be an integer"),
-        ("groupshared int n; void main() { n = 1; }", "`n` cannot be used: the fragment stage has no shared memory"),
+        (
+            "groupshared int n; void main() { n = 1; }",
+            "`n` cannot be used: the fragment stage has no shared memory",
+        ),
         ("Texture2D t : register(b0); void main() {}", "this kind of register"),
-        ("float4 first() : SV_Target { return 0; } float4 second() : SV_Target { return 1; }", "`first`, `second`"),
+        (
+            "float4 first() : SV_Target { return 0; } float4 second() : SV_Target { return 1; }",
+            "`first`, `second`",
+        ),
     ];
     for (source, message) in cases {
         assert_has(&refusal(source), &[message]);
@@ -87,9 +102,14 @@ fn a_named_built_in_must_exist_in_its_stage() {
 fn a_hit_shader_takes_one_payload_and_one_set_of_attributes() {
     let compile = |extra: &str| {
         let source = format!("struct S {{ float2 v; }}; void main(inout S p, S a{extra}) {{ p.v = a.v; }}");
-        read(&source, Some(Stage::AnyHit), |_| {}).map(drop).map_err(|error| error.to_string())
+        read(&source, Some(Stage::AnyHit), |_| {})
+            .map(drop)
+            .map_err(|error| error.to_string())
     };
     assert_eq!(compile(""), Ok(()));
     assert_has(&compile(", S b").unwrap_err(), &["`b` cannot be used", "only one set of hit attributes"]);
-    assert_has(&compile(", inout S q").unwrap_err(), &["`q` cannot be used", "only one incoming ray payload"]);
+    assert_has(
+        &compile(", inout S q").unwrap_err(),
+        &["`q` cannot be used", "only one incoming ray payload"],
+    );
 }

@@ -45,7 +45,10 @@ fn a_semantic_on_a_struct_counts_up_through_its_fields() {
 fn clip_distances_share_one_array() {
     let source = "float4 main(out float2 b : SV_ClipDistance1, out float3 a : SV_ClipDistance0) : SV_Position { a = 1; b = 2; return 0; }";
     assert_has(&assembly(source, None, |_| {}), &["BuiltIn ClipDistance", "OpTypeArray %float %uint_5"]);
-    assert_has(&assembly(source, None, |it| it.dialect = Dialect::Glslang), &["OpTypeArray %float %uint_6"]);
+    assert_has(
+        &assembly(source, None, |it| it.dialect = Dialect::Glslang),
+        &["OpTypeArray %float %uint_6"],
+    );
 }
 
 #[test]
@@ -90,7 +93,10 @@ fn a_mesh_shader_writes_its_outputs_in_place() {
         void main(uint i : SV_GroupIndex, out vertices V v[3], out indices uint3 t[1], out primitives P p[1]) {
             SetMeshOutputCounts(3, 1); set(v[i]); t[0] = uint3(0, 1, 2); p[0].id = 5; }";
     let text = assembly(source, None, |_| {});
-    assert_has(&text, &["OutputTrianglesEXT", "OutputVertices 3", "out_var_ID PerPrimitive", "OpSetMeshOutputsEXT"]);
+    assert_has(
+        &text,
+        &["OutputTrianglesEXT", "OutputVertices 3", "out_var_ID PerPrimitive", "OpSetMeshOutputsEXT"],
+    );
     assert_eq!(text.matches("OpStore").count(), 3, "{text}");
 }
 
@@ -154,7 +160,12 @@ fn nothing_but_the_patch_and_its_index_feeds_a_patch_constant_function() {
         Factors constants(float stray : STRAY) { return (Factors)1; }
         [domain("isoline")] [partitioning("integer")] [outputtopology("line")] [outputcontrolpoints(2)]
         [patchconstantfunc("constants")] Point main(InputPatch<Point, 2> points) { return points[0]; }"#;
-    assert!(read(source, None, |_| {}).unwrap_err().to_string().contains("`STRAY` cannot be an input"));
+    assert!(
+        read(source, None, |_| {})
+            .unwrap_err()
+            .to_string()
+            .contains("`STRAY` cannot be an input")
+    );
     let text = assembly(source, None, |it| it.dialect = Dialect::Glslang);
     assert_eq!(text.matches(" Location ").count(), 2, "{text}");
 }

@@ -18,13 +18,23 @@ fn read(source: &str, stage: Option<Stage>, configure: impl FnOnce(&mut HlslOpti
 fn write(shader: &Shader, optimization: Optimization) -> String {
     let mut options = Options::default();
     options.optimization = optimization;
-    let output = shader.write(&Target::SpirvAssembly(None), &options).unwrap_or_else(|error| panic!("{error}"));
-    output.text().unwrap().lines().map(|line| line.trim().to_owned() + "\n").collect()
+    let output = shader
+        .write(&Target::SpirvAssembly(None), &options)
+        .unwrap_or_else(|error| panic!("{error}"));
+    output
+        .text()
+        .unwrap()
+        .lines()
+        .map(|line| line.trim().to_owned() + "\n")
+        .collect()
 }
 
 /// SPIR-V assembly, without indentation.
 fn assembly(source: &str, stage: Option<Stage>, configure: impl FnOnce(&mut HlslOptions)) -> String {
-    write(&read(source, stage, configure).unwrap_or_else(|error| panic!("{error}")), Optimization::None)
+    write(
+        &read(source, stage, configure).unwrap_or_else(|error| panic!("{error}")),
+        Optimization::None,
+    )
 }
 
 #[track_caller]

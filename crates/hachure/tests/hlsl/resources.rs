@@ -15,9 +15,13 @@ fn compute(declarations: &str, body: &str, configure: impl FnOnce(&mut ReadOptio
 /// Each resource as `name set:binding`, sorted.
 fn bindings(text: &str) -> Vec<String> {
     let value = |name: &str, what: &str| {
-        text.lines().find_map(|line| line.strip_prefix(&format!("OpDecorate %{name} {what} ")))
+        text.lines()
+            .find_map(|line| line.strip_prefix(&format!("OpDecorate %{name} {what} ")))
     };
-    let names = text.lines().filter(|line| line.contains(" Binding ")).filter_map(|line| line.split(['%', ' ']).nth(2));
+    let names = text
+        .lines()
+        .filter(|line| line.contains(" Binding "))
+        .filter_map(|line| line.split(['%', ' ']).nth(2));
     let mut all: Vec<_> = names
         .map(|name| format!("{name} {}:{}", value(name, "DescriptorSet").unwrap(), value(name, "Binding").unwrap()))
         .collect();
@@ -26,10 +30,18 @@ fn bindings(text: &str) -> Vec<String> {
 }
 
 fn offsets(members: &str, layout: BufferLayout) -> Vec<u32> {
-    let text = compute(&format!("cbuffer C {{ {members} float last; }} RWBuffer<float> o;"), "o[0] = last;", |it| {
-        it.layout = layout
-    });
-    let offset = |line: &str| line.strip_prefix("OpMemberDecorate %type_C ")?.split_once(" Offset ")?.1.parse().ok();
+    let text = compute(
+        &format!("cbuffer C {{ {members} float last; }} RWBuffer<float> o;"),
+        "o[0] = last;",
+        |it| it.layout = layout,
+    );
+    let offset = |line: &str| {
+        line.strip_prefix("OpMemberDecorate %type_C ")?
+            .split_once(" Offset ")?
+            .1
+            .parse()
+            .ok()
+    };
     text.lines().filter_map(offset).collect()
 }
 
@@ -43,8 +55,10 @@ fn implicit_bindings_fill_the_gaps_and_count_unused_resources() {
 
 #[test]
 fn registers_are_shifted_or_placed() {
-    let (declarations, body) =
-        ("Buffer<float> t : register(t1, space2); RWBuffer<float> u : register(u1);", "u[0] = t[0];");
+    let (declarations, body) = (
+        "Buffer<float> t : register(t1, space2); RWBuffer<float> u : register(u1);",
+        "u[0] = t[0];",
+    );
     let shifted = compute(declarations, body, |options| {
         options.shift(ResourceClass::Texture, Some(2), 10);
         options.shift(ResourceClass::UnorderedAccess, None, 20);
@@ -106,7 +120,10 @@ fn layouts_differ_as_their_rules_say() {
 #[test]
 fn direct3d_spreads_a_thin_matrix_inside_a_struct_too() {
     let declarations = "struct S { float1x2 m; float after; }; ConstantBuffer<S> s; RWBuffer<float> o;";
-    assert_has(&compute(declarations, "o[0] = s.after;", |it| it.layout = BufferLayout::DirectX), &["1 Offset 20"]);
+    assert_has(
+        &compute(declarations, "o[0] = s.after;", |it| it.layout = BufferLayout::DirectX),
+        &["1 Offset 20"],
+    );
 }
 
 #[test]
@@ -124,13 +141,19 @@ fn loose_uniforms_follow_those_with_a_register() {
 #[test]
 fn majorness_is_swapped_for_spirv() {
     let declarations = "cbuffer C { float2x3 a; row_major float2x3 b;\n#pragma pack_matrix(row_major)\nfloat2x3 c; } RWBuffer<float> o;";
-    assert_has(&compute(declarations, "o[0] = a[0][0];", |_| {}), &["C 0 RowMajor", "C 1 ColMajor", "C 2 ColMajor"]);
+    assert_has(
+        &compute(declarations, "o[0] = a[0][0];", |_| {}),
+        &["C 0 RowMajor", "C 1 ColMajor", "C 2 ColMajor"],
+    );
 }
 
 #[test]
 fn an_atomic_reaches_shared_memory_through_a_parameter() {
-    let text =
-        compute("groupshared uint total; void add(inout uint to) { InterlockedAdd(to, 1); }", "add(total);", |_| {});
+    let text = compute(
+        "groupshared uint total; void add(inout uint to) { InterlockedAdd(to, 1); }",
+        "add(total);",
+        |_| {},
+    );
     assert_has(&text, &["OpAtomicIAdd %uint %total"]);
 }
 
@@ -183,8 +206,17 @@ fn coherence_reaches_heaps_fields_and_aliases() {
         assembly(&source, None, |_| {}).matches(" Coherent").count()
     };
     assert_eq!(coherent("", "RWBuffer<uint> a = ResourceDescriptorHeap[0]; a[0] = 1;"), 0);
-    assert_eq!(coherent("", "globallycoherent RWBuffer<uint> a = ResourceDescriptorHeap[0]; a[0] = 1;"), 1);
-    assert_eq!(coherent("void f(globallycoherent RWBuffer<uint> a) { a[0] = 1; }", "f(ResourceDescriptorHeap[0]);"), 1);
+    assert_eq!(
+        coherent("", "globallycoherent RWBuffer<uint> a = ResourceDescriptorHeap[0]; a[0] = 1;"),
+        1
+    );
+    assert_eq!(
+        coherent("void f(globallycoherent RWBuffer<uint> a) { a[0] = 1; }", "f(ResourceDescriptorHeap[0]);"),
+        1
+    );
     assert_eq!(coherent("typedef globallycoherent RWBuffer<uint> Shared; Shared a;", "a[0] = 1;"), 1);
-    assert_eq!(coherent("struct { globallycoherent RWBuffer<uint> a; RWBuffer<uint> b; } s;", "s.a[0] = s.b[0];"), 1);
+    assert_eq!(
+        coherent("struct { globallycoherent RWBuffer<uint> a; RWBuffer<uint> b; } s;", "s.a[0] = s.b[0];"),
+        1
+    );
 }

@@ -12,10 +12,18 @@ fn results_with(declarations: &str, body: &str, configure: impl FnOnce(&mut Read
         {declarations}
         [numthreads(1, 1, 1)] void main() {{ {body} }}"
     );
-    let text = write(&read(&source, None, configure).unwrap_or_else(|error| panic!("{error}")), Optimization::Speed);
-    let stored = text.lines().filter(|line| line.starts_with("OpStore")).filter_map(|line| line.rsplit(' ').next());
+    let text = write(
+        &read(&source, None, configure).unwrap_or_else(|error| panic!("{error}")),
+        Optimization::Speed,
+    );
+    let stored = text
+        .lines()
+        .filter(|line| line.starts_with("OpStore"))
+        .filter_map(|line| line.rsplit(' ').next());
     let number = |id: &str| id.strip_prefix("%int_")?.replace('n', "-").parse().ok();
-    stored.map(|id| number(id).unwrap_or_else(|| panic!("{id} is no constant in:\n{text}"))).collect()
+    stored
+        .map(|id| number(id).unwrap_or_else(|| panic!("{id} is no constant in:\n{text}")))
+        .collect()
 }
 
 fn results(declarations: &str, body: &str) -> Vec<i32> {
@@ -95,7 +103,10 @@ fn cases_fall_through_and_may_stand_in_blocks() {
 #[test]
 fn a_static_local_is_initialised_once() {
     assert_eq!(
-        results("int next(int start) { static int n = start; return n++; }", "put(next(5)); put(next(50));"),
+        results(
+            "int next(int start) { static int n = start; return n++; }",
+            "put(next(5)); put(next(50));"
+        ),
         [5, 6]
     );
 }
@@ -138,7 +149,10 @@ fn operators_can_be_overloaded() {
         "struct P { int n; P operator+(P o) { P r = { n + o.n }; return r; } bool operator<(P o) { return n < o.n; }
         int operator[](int i) { return n * i; } int operator()(int a, int b) { return n + a * b; } };";
     assert_eq!(
-        results(declarations, "P a = { 2 }, b = { 3 }; put((a + b).n); put(a < b); put(b[4]); put(a(3, 5));"),
+        results(
+            declarations,
+            "P a = { 2 }, b = { 3 }; put((a + b).n); put(a < b); put(b[4]); put(a(3, 5));"
+        ),
         [5, 1, 12, 17]
     );
 }

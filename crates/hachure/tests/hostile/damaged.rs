@@ -42,8 +42,16 @@ fn survives(name: &str, bytes: &[u8], round: usize) -> bool {
 fn texts() -> impl Iterator<Item = (&'static str, String)> {
     let shader = Shader::read(SOURCES[0].0, SOURCES[0].1.as_bytes(), &ReadOptions::default()).unwrap();
     let assembly = shader.write(&"spvasm".parse().unwrap(), &Options::default()).unwrap();
-    let assembly = assembly.text().unwrap().lines().map(|line| line.trim().to_owned() + "\n").collect();
-    SOURCES.into_iter().map(|(name, text)| (name, text.to_owned())).chain([("a.spvasm", assembly)])
+    let assembly = assembly
+        .text()
+        .unwrap()
+        .lines()
+        .map(|line| line.trim().to_owned() + "\n")
+        .collect();
+    SOURCES
+        .into_iter()
+        .map(|(name, text)| (name, text.to_owned()))
+        .chain([("a.spvasm", assembly)])
 }
 
 /// The same numbers on every run.
@@ -58,8 +66,9 @@ fn numbers() -> impl FnMut(usize) -> usize {
 #[test]
 fn every_prefix_of_a_source() {
     for (name, source) in SOURCES {
-        let compiled =
-            (0..=source.len()).filter(|&length| survives(name, &source.as_bytes()[..length], length)).count();
+        let compiled = (0..=source.len())
+            .filter(|&length| survives(name, &source.as_bytes()[..length], length))
+            .count();
         assert!((1..source.len() / 2).contains(&compiled), "{name}: {compiled}");
     }
 }
@@ -67,9 +76,13 @@ fn every_prefix_of_a_source() {
 #[test]
 fn every_prefix_of_a_module() {
     let shader = Shader::read(SOURCES[1].0, SOURCES[1].1.as_bytes(), &ReadOptions::default()).unwrap();
-    let module = shader.write(&"spirv".parse().unwrap(), &Options::default()).unwrap().into_bytes();
-    let compiled: Vec<_> =
-        (0..=module.len()).filter(|&length| survives("a.spv", &module[..length], length / 4)).collect();
+    let module = shader
+        .write(&"spirv".parse().unwrap(), &Options::default())
+        .unwrap()
+        .into_bytes();
+    let compiled: Vec<_> = (0..=module.len())
+        .filter(|&length| survives("a.spv", &module[..length], length / 4))
+        .collect();
     assert_eq!(compiled.last(), Some(&module.len()));
 }
 
@@ -101,7 +114,11 @@ fn one_word_of_a_module_changed() {
         let survives = |round: &usize| {
             let (mut changed, at) = (words.clone(), pick(words.len()));
             changed[at] = [words[at].wrapping_add(1), words[pick(words.len())], u32::MAX][pick(3)];
-            survives("a.spv", changed.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().as_flattened(), *round)
+            survives(
+                "a.spv",
+                changed.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().as_flattened(),
+                *round,
+            )
         };
         assert!((1..400).contains(&(0..400).filter(survives).count()), "{name}");
     }

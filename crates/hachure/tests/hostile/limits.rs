@@ -4,17 +4,26 @@ use crate::Language::{self, Glsl, Hlsl, Wgsl};
 
 /// Frames are several times larger without optimisation.
 fn outcome(language: Language, declarations: &str, body: &str) -> Result<(), String> {
-    let (source, stack) =
-        (language.shader(declarations, body), if cfg!(debug_assertions) { 16 << 20 } else { 1 << 20 });
+    let (source, stack) = (
+        language.shader(declarations, body),
+        if cfg!(debug_assertions) { 16 << 20 } else { 1 << 20 },
+    );
     let compile = move || language.compile(source.as_bytes()).map(drop);
-    std::thread::Builder::new().stack_size(stack).spawn(compile).unwrap().join().unwrap()
+    std::thread::Builder::new()
+        .stack_size(stack)
+        .spawn(compile)
+        .unwrap()
+        .join()
+        .unwrap()
 }
 
 /// `limit` is part of what the message calls it.
 #[track_caller]
 fn assert_refused(language: Language, declarations: &str, body: &str, limit: &str) {
     let message = outcome(language, declarations, body).expect_err(limit);
-    let is_named = message.lines().any(|line| line.contains(limit) && line.contains("exceeds the limit"));
+    let is_named = message
+        .lines()
+        .any(|line| line.contains(limit) && line.contains("exceeds the limit"));
     assert!(is_named, "{language:?}, {limit}: {message:.300}");
 }
 
@@ -25,7 +34,11 @@ fn nested(depth: usize, open: &str, core: &str, close: &str) -> String {
 /// `first`, then `link` so many times, in which `$` is its number and `%` that of the one before.
 fn chain(first: &str, link: &str, count: usize) -> String {
     let numbered = |number: usize| link.replace('$', &number.to_string()).replace('%', &(number - 1).to_string());
-    [first.to_owned()].into_iter().chain((1..=count).map(numbered)).collect::<Vec<_>>().join("\n")
+    [first.to_owned()]
+        .into_iter()
+        .chain((1..=count).map(numbered))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn expressions(depth: usize) -> impl Iterator<Item = String> {
@@ -94,7 +107,12 @@ fn deep_expressions_and_blocks() {
         assert_refused(language, "", &nested(9000, "x = ", "x;", ""), "depth of this expression");
         assert_refused(language, "", &format!("x = {};", nested(9000, "", "x", ".x")), "depth of this expression");
     }
-    assert_refused(Hlsl, "", &nested(9000, "{", "", "").replacen('{', "float s[1] = {", 1), "depth of this expression");
+    assert_refused(
+        Hlsl,
+        "",
+        &nested(9000, "{", "", "").replacen('{', "float s[1] = {", 1),
+        "depth of this expression",
+    );
     assert_refused(Hlsl, &"namespace n { ".repeat(9000), "", "nesting");
 }
 
@@ -102,7 +120,11 @@ fn deep_expressions_and_blocks() {
 fn deep_and_huge_types() {
     for language in Language::ALL {
         let structs = |like_c, wgsl, count| {
-            chain(language.pick("struct S0 { float a; };", "struct S0 { a: f32 }"), language.pick(like_c, wgsl), count)
+            chain(
+                language.pick("struct S0 { float a; };", "struct S0 { a: f32 }"),
+                language.pick(like_c, wgsl),
+                count,
+            )
         };
         assert_refused(
             language,
@@ -112,8 +134,10 @@ fn deep_and_huge_types() {
         );
         let doubling = structs("struct S$ { S% a, b; };", "struct S$ { a: S%, b: S% }", 40);
         assert_refused(language, &doubling, "", language.pick("number of parts", "size of this type"));
-        let deep = language
-            .pick(format!("float s{};", "[1]".repeat(99)), format!("var s: {};", nested(99, "array<", "f32", ", 1>")));
+        let deep = language.pick(
+            format!("float s{};", "[1]".repeat(99)),
+            format!("var s: {};", nested(99, "array<", "f32", ", 1>")),
+        );
         assert_refused(language, "", &deep, "nesting of this type");
         let huge = language.pick("float s[2000000000];", "var s: array<f32, 2000000000>;");
         assert_refused(language, "", huge, "size of this type");
@@ -162,8 +186,18 @@ fn runaway_templates() {
 #[test]
 fn calls_that_must_be_inlined() {
     let empty = "struct E {}; void g0(E e) {}";
-    assert_refused(Hlsl, &chain(empty, "void g$(E e) { g%(e); }", 99), "E e; g99(e);", "calls that must be inlined");
-    assert_refused(Hlsl, &chain(empty, "void g$(E e) { g%(e); g%(e); }", 60), "E e; g60(e);", "after inlining");
+    assert_refused(
+        Hlsl,
+        &chain(empty, "void g$(E e) { g%(e); }", 99),
+        "E e; g99(e);",
+        "calls that must be inlined",
+    );
+    assert_refused(
+        Hlsl,
+        &chain(empty, "void g$(E e) { g%(e); g%(e); }", 60),
+        "E e; g60(e);",
+        "after inlining",
+    );
     let deep = format!("void g$(E e) {}", nested(240, "{", "g%(e);", "}"));
     assert_refused(Hlsl, &chain(empty, &deep, 60), "E e; g60(e);", "nesting of control flow");
     let first = "@group(0) @binding(0) var t: texture_2d<f32>;
@@ -209,7 +243,10 @@ fn a_patch_of_a_hundred_million_vertices() {
         %main = OpFunction %void None %action %start = OpLabel OpReturn OpFunctionEnd"#;
     let shader = hachure::Shader::read("patch.spvasm", source.as_bytes(), &Default::default()).unwrap();
     for target in ["glsl:330", "hlsl", "msl"] {
-        let message = shader.write(&target.parse().unwrap(), &Default::default()).unwrap_err().to_string();
+        let message = shader
+            .write(&target.parse().unwrap(), &Default::default())
+            .unwrap_err()
+            .to_string();
         assert!(message.contains("parts in a stage's inputs or outputs"), "{target}: {message}");
     }
 }

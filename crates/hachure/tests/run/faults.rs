@@ -50,7 +50,10 @@ fn shared_memory_starts_unwritten_in_each_workgroup() {
         [numthreads(1, 1, 1)] void main(uint id : SV_GroupID) { if (id == 0) s = 1;
         o[id] = s; }";
     let error = runner("shared.hlsl", source).dispatch([2, 1, 1]).unwrap_err();
-    assert_eq!(told(&error.diagnostics[0]), (3, "this reads a value that was never written, in invocation (1, 0, 0)"));
+    assert_eq!(
+        told(&error.diagnostics[0]),
+        (3, "this reads a value that was never written, in invocation (1, 0, 0)")
+    );
 }
 
 #[test]
@@ -94,7 +97,11 @@ fn a_lenient_run_goes_on() {
 #[test]
 fn what_cannot_be_run_is_refused() {
     let refusal = |name, source| {
-        Runner::new(&read(name, source), &RunOptions::default()).unwrap_err().diagnostics.remove(0).message
+        Runner::new(&read(name, source), &RunOptions::default())
+            .unwrap_err()
+            .diagnostics
+            .remove(0)
+            .message
     };
     let geometry = "#version 450\nlayout(points) in; layout(points, max_vertices = 1) out; void main() {}";
     assert_eq!(refusal("a.geom", geometry), "running a geometry shader is not supported");

@@ -35,7 +35,12 @@ fn plain(kind: &str, size: [u32; 3], expression: &str) -> [f32; 4] {
 #[test]
 fn filters_and_edges() {
     let at = |filter, address, u| {
-        sample("sampler2D", [4, 4, 1], sampler(filter, address), &format!("textureLod(t, vec2({u}, 0.5), 0)"))
+        sample(
+            "sampler2D",
+            [4, 4, 1],
+            sampler(filter, address),
+            &format!("textureLod(t, vec2({u}, 0.5), 0)"),
+        )
     };
     assert_eq!(at(Filter::Linear, Address::Repeat, 0.4375), [1.25, 1.5, 0.0, 1.0]);
     assert_eq!(at(Filter::Nearest, Address::Repeat, 0.4375), [1.0, 2.0, 0.0, 1.0]);
@@ -62,7 +67,10 @@ fn levels_come_from_derivatives() {
 
 #[test]
 fn layers_slices_and_faces() {
-    assert_eq!(plain("sampler2DArray", [2, 2, 3], "texture(t, vec3(0.25, 0.75, 1.6))"), [0.0, 1.0, 2.0, 1.0]);
+    assert_eq!(
+        plain("sampler2DArray", [2, 2, 3], "texture(t, vec3(0.25, 0.75, 1.6))"),
+        [0.0, 1.0, 2.0, 1.0]
+    );
     assert_eq!(
         plain("sampler1DArray", [2, 1, 3], "texelFetch(t, ivec2(1, 2), 0).xz, textureSize(t, 0)"),
         [1.0, 2.0, 2.0, 3.0]
@@ -71,7 +79,10 @@ fn layers_slices_and_faces() {
     assert_eq!(plain("samplerCube", [2, 2, 6], "texture(t, vec3(2, 1, -1))"), [1.0, 0.0, 0.0, 1.0]);
     assert_eq!(plain("samplerCube", [2, 2, 6], "texture(t, vec3(-1, -2, -1))"), [0.0, 1.0, 3.0, 1.0]);
     // On the edge between +X and +Z, half comes from each.
-    assert_eq!(plain("samplerCubeArray", [2, 2, 12], "texture(t, vec4(1, 0.5, 1, 1))"), [0.5, 0.0, 8.0, 1.0]);
+    assert_eq!(
+        plain("samplerCubeArray", [2, 2, 12], "texture(t, vec4(1, 0.5, 1, 1))"),
+        [0.5, 0.0, 8.0, 1.0]
+    );
 }
 
 #[test]
@@ -87,7 +98,10 @@ fn gathers_offsets_projections_and_comparisons() {
     assert_eq!(plain("sampler2DShadow", [4, 4, 1], "texture(t, vec3(0.4375, 0.5, 1.5))"), [0.25; 4]);
     let mut greater = Sampler::default();
     greater.comparison = Comparison::Greater;
-    assert_eq!(sample("sampler2DShadow", [4, 4, 1], greater, "textureGather(t, vec2(0.5), 1.5)"), [1.0, 0.0, 0.0, 1.0]);
+    assert_eq!(
+        sample("sampler2DShadow", [4, 4, 1], greater, "textureGather(t, vec2(0.5), 1.5)"),
+        [1.0, 0.0, 0.0, 1.0]
+    );
 }
 
 #[test]
@@ -110,7 +124,13 @@ fn storage_images_keep_what_their_formats_do() {
 fn a_separate_sampler_counts_and_a_missing_image_is_named() {
     let source = "Texture2D maps[2]; SamplerState s; float4 main() : SV_Target { return maps[1].Sample(s, 0.4375); }";
     let mut runner = runner("separate.hlsl", source);
-    assert!(runner.render(1, 1).unwrap_err().to_string().contains("no image was given for `maps`"));
+    assert!(
+        runner
+            .render(1, 1)
+            .unwrap_err()
+            .to_string()
+            .contains("no image was given for `maps`")
+    );
     runner.set_image("maps[1]", &ramp([4, 4, 1])).unwrap();
     runner.set_sampler("s", sampler(Filter::Nearest, Address::Clamp)).unwrap();
     runner.render(1, 1).unwrap();

@@ -9,8 +9,9 @@ use crate::{TARGETS, read, round_trip};
 fn check(name: &str, source: &str, expected: &[i32]) {
     let shader = read(name, source);
     let mut all = vec![("source".to_owned(), shader.clone())];
-    for (target, optimization) in
-        TARGETS.into_iter().flat_map(|it| [(it, Optimization::None), (it, Optimization::Speed)])
+    for (target, optimization) in TARGETS
+        .into_iter()
+        .flat_map(|it| [(it, Optimization::None), (it, Optimization::Speed)])
     {
         let way = format!("{target} with {optimization:?}");
         all.push((
@@ -22,10 +23,26 @@ fn check(name: &str, source: &str, expected: &[i32]) {
         let mut options = RunOptions::default();
         (options.subgroup_size, options.threads) = (4, 1);
         let mut runner = Runner::new(&shader, &options).unwrap_or_else(|error| panic!("{way}: {error}"));
-        runner.set_bytes("0:0", &(0..expected.len() as i32).flat_map(i32::to_le_bytes).collect::<Vec<_>>()).unwrap();
-        assert_eq!(runner.dispatch([2, 1, 1]).unwrap_or_else(|error| panic!("{way}: {error}")).warnings, [], "{way}");
-        let words: Vec<i32> =
-            runner.bytes("0:0").unwrap().as_chunks().0.iter().copied().map(i32::from_le_bytes).collect();
+        runner
+            .set_bytes("0:0", &(0..expected.len() as i32).flat_map(i32::to_le_bytes).collect::<Vec<_>>())
+            .unwrap();
+        assert_eq!(
+            runner
+                .dispatch([2, 1, 1])
+                .unwrap_or_else(|error| panic!("{way}: {error}"))
+                .warnings,
+            [],
+            "{way}"
+        );
+        let words: Vec<i32> = runner
+            .bytes("0:0")
+            .unwrap()
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(i32::from_le_bytes)
+            .collect();
         assert_eq!(words, expected, "{way}");
     }
 }
@@ -106,7 +123,11 @@ fn layouts_are_real() {
         layout(binding = 0, std140, row_major) buffer Block { int first[2]; mat2 m; ivec3 v; int last; };
         void main() { if (gl_WorkGroupID.x == 0u) { m = mat2(0); m[1].x = 2.0; last = first[1] + v.z; } }";
     let two = 2f32.to_bits() as i32;
-    check("layout.comp", source, &[0, 1, 2, 3, 4, 5, 6, 7, 0, two, 10, 11, 0, 0, 14, 15, 16, 17, 18, 22]);
+    check(
+        "layout.comp",
+        source,
+        &[0, 1, 2, 3, 4, 5, 6, 7, 0, two, 10, 11, 0, 0, 14, 15, 16, 17, 18, 22],
+    );
 }
 
 #[test]

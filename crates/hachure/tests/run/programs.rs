@@ -21,8 +21,13 @@ use crate::{TARGETS, optimizing, read, read_back};
 
 /// The words after `key` in a comment of `source`.
 fn stated<'a>(source: &'a str, key: &str) -> Vec<&'a str> {
-    let comments = source.lines().filter_map(|line| line.strip_prefix("// ").or(line.strip_prefix("; ")));
-    comments.filter_map(|comment| comment.strip_prefix(key)).flat_map(str::split_whitespace).collect()
+    let comments = source
+        .lines()
+        .filter_map(|line| line.strip_prefix("// ").or(line.strip_prefix("; ")));
+    comments
+        .filter_map(|comment| comment.strip_prefix(key))
+        .flat_map(str::split_whitespace)
+        .collect()
 }
 
 fn word(text: &str) -> u32 {
@@ -37,7 +42,14 @@ pub fn words_left(shader: &Shader) -> Result<Vec<u32>, Error> {
     let mut runner = Runner::new(shader, &RunOptions::default())?;
     runner.set_bytes("0:0", &[0; 256])?;
     runner.dispatch([1; 3])?;
-    Ok(runner.bytes("0:0")?.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
+    Ok(runner
+        .bytes("0:0")?
+        .as_chunks()
+        .0
+        .iter()
+        .copied()
+        .map(u32::from_le_bytes)
+        .collect())
 }
 
 /// The ways on which a program does not give its answer.

@@ -19,16 +19,26 @@ fn values_are_set_and_read_by_name() {
     let mut runner = runner("bodies.comp", source);
     runner.set("Scene.push", &[[1, 2, 3], [10, 20, 30]]).unwrap();
     runner.set("time", &0.5).unwrap();
-    runner.set("bodies", &json!([{ "at": 1, "moves": true }, { "at": [4, 5, "inf"] }])).unwrap();
+    runner
+        .set("bodies", &json!([{ "at": 1, "moves": true }, { "at": [4, 5, "inf"] }]))
+        .unwrap();
     runner.dispatch([1; 3]).unwrap();
     assert_eq!(runner.get::<[f32; 3]>("bodies[0].at").unwrap(), [11.5, 22.0, 32.5]);
     assert_eq!(runner.json("0:1.bodies[1]").unwrap(), r#"{"at": [4.0, 5.0, "inf"], "moves": false}"#);
     assert_eq!(runner.get::<u32>("count").unwrap(), 2);
     assert_eq!(runner.bytes("scene").unwrap()[4..8], 10f32.to_le_bytes());
 
-    let mut refusal =
-        |name, value| runner.set(name, &value).unwrap_err().to_string().replace("bodies.comp: error: ", "");
-    assert_eq!(refusal("tiem", json!(1)), "the shader has nothing called `tiem`\n  hint: did you mean `time`?");
+    let mut refusal = |name, value| {
+        runner
+            .set(name, &value)
+            .unwrap_err()
+            .to_string()
+            .replace("bodies.comp: error: ", "")
+    };
+    assert_eq!(
+        refusal("tiem", json!(1)),
+        "the shader has nothing called `tiem`\n  hint: did you mean `time`?"
+    );
     assert_eq!(refusal("count", json!(-1)), "`count` takes one u32, which -1 is not");
     assert_eq!(refusal("scene.push[1]", json!([1, 2])), "`scene.push[1]` takes 3 values, not 2");
     assert_eq!(refusal("bodies[2]", json!({})), "`bodies` has no `[2]`");
@@ -75,9 +85,18 @@ fn vertices_take_an_input_each() {
     let mut runner = runner("swap.hlsl", source);
     runner.set("POSITION", &[[1, 2], [3, 4]]).unwrap();
     runner.draw(2).unwrap();
-    assert_eq!(runner.get::<Vec<[f32; 4]>>("Position").unwrap(), [[2.0, 1.0, 0.0, 1.0], [4.0, 3.0, 0.0, 1.0]]);
+    assert_eq!(
+        runner.get::<Vec<[f32; 4]>>("Position").unwrap(),
+        [[2.0, 1.0, 0.0, 1.0], [4.0, 3.0, 0.0, 1.0]]
+    );
     assert_eq!(runner.get::<Vec<u32>>("TWICE").unwrap(), [0, 2]);
-    assert!(runner.render(1, 1).unwrap_err().to_string().ends_with("this is a vertex shader"));
+    assert!(
+        runner
+            .render(1, 1)
+            .unwrap_err()
+            .to_string()
+            .ends_with("this is a vertex shader")
+    );
 }
 
 #[test]

@@ -13,7 +13,11 @@ fn source(body: &str) -> String {
 }
 
 fn judge(first: &str, second: &str) -> Verdict {
-    verify(&read("a.comp", &source(first)), &read("b.comp", &source(second)), &VerifyOptions::default())
+    verify(
+        &read("a.comp", &source(first)),
+        &read("b.comp", &source(second)),
+        &VerifyOptions::default(),
+    )
 }
 
 #[test]
@@ -67,7 +71,11 @@ fn a_buffer_that_ends_inside_a_word_is_given_the_whole_word() {
 #[test]
 fn what_cannot_be_compared_is_said() {
     let why = |verdict| {
-        if let Verdict::NotComparable(why) = verdict { why.diagnostics[0].message.clone() } else { panic!("{verdict}") }
+        if let Verdict::NotComparable(why) = verdict {
+            why.diagnostics[0].message.clone()
+        } else {
+            panic!("{verdict}")
+        }
     };
     assert_eq!(why(judge("", "")), "it writes nothing defined to a buffer, an image or an output");
     let (shader, options) = (read("a.comp", &source("results.o[id] = n;")), VerifyOptions::default());
@@ -77,8 +85,9 @@ fn what_cannot_be_compared_is_said() {
 }
 
 fn survives(shader: &Shader) {
-    for (target, optimization) in
-        TARGETS.into_iter().flat_map(|it| [(it, Optimization::None), (it, Optimization::Speed)])
+    for (target, optimization) in TARGETS
+        .into_iter()
+        .flat_map(|it| [(it, Optimization::None), (it, Optimization::Speed)])
     {
         let mut options = VerifyOptions::default();
         (options.run.compile, options.rounds) = (optimizing(optimization), 4);

@@ -16,7 +16,12 @@ fn shader() -> Run {
 
 fn slots(run: &Run, spelling: &str) -> String {
     let describe = |slot: &hachure::text::Slot| format!("{}={}", slot.name, slot.index);
-    run.write(&target(spelling)).slots().iter().map(describe).collect::<Vec<_>>().join(" ")
+    run.write(&target(spelling))
+        .slots()
+        .iter()
+        .map(describe)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[test]
@@ -26,13 +31,20 @@ fn flat_slots_are_packed_by_set_and_binding() {
 
 #[test]
 fn stripping_shifts_no_slot() {
-    assert_eq!(slots(&shader().with(|it| it.strip_unused = true), "msl"), "first=1 second=2 point_sampler=0");
+    assert_eq!(
+        slots(&shader().with(|it| it.strip_unused = true), "msl"),
+        "first=1 second=2 point_sampler=0"
+    );
 }
 
 #[test]
 fn kept_bindings_that_meet_are_an_error() {
-    shader().with(|it| it.keep_bindings = true).refuses("msl", &["`second` and `first` both need slot 4"]);
-    shader().refuses("hlsl:5.0", &["both need slot 4"]).shows("hlsl:5.1", &["second : register(t4, space1);"]);
+    shader()
+        .with(|it| it.keep_bindings = true)
+        .refuses("msl", &["`second` and `first` both need slot 4"]);
+    shader()
+        .refuses("hlsl:5.0", &["both need slot 4"])
+        .shows("hlsl:5.1", &["second : register(t4, space1);"]);
 }
 
 #[test]
@@ -44,14 +56,21 @@ fn one_table_remaps_every_target() {
     ];
     let run = shader().with(|it| it.remap = remap);
     assert_eq!(slots(&run, "msl"), "unused=1 first=7 second=0 point_sampler=0");
-    run.shows("hlsl", &["first : register(t7);", "second : register(t0, space2);", "point_sampler : register(s5);"])
-        .shows("glsl:vulkan", &["layout(set = 2, binding = 0) uniform texture2D second;"])
-        .shows("glsl:450", &["layout(binding = 7) uniform sampler2D first_point_sampler;"]);
+    run.shows(
+        "hlsl",
+        &["first : register(t7);", "second : register(t0, space2);", "point_sampler : register(s5);"],
+    )
+    .shows("glsl:vulkan", &["layout(set = 2, binding = 0) uniform texture2D second;"])
+    .shows("glsl:450", &["layout(binding = 7) uniform sampler2D first_point_sampler;"]);
 }
 
 #[test]
 fn a_joined_texture_tells_its_sampler() {
     let output = shader().write(&target("glsl:330"));
-    let samplers: Vec<_> = output.slots().iter().map(|slot| slot.sampler.map(|it| (it.set, it.binding))).collect();
+    let samplers: Vec<_> = output
+        .slots()
+        .iter()
+        .map(|slot| slot.sampler.map(|it| (it.set, it.binding)))
+        .collect();
     assert_eq!(samplers, [Some((0, 5)); 2]);
 }

@@ -16,7 +16,11 @@ fn for_vulkan() -> Target {
 }
 
 fn warnings(run: &Run, spelling: &str) -> String {
-    run.write(&target(spelling)).warnings().iter().map(ToString::to_string).collect()
+    run.write(&target(spelling))
+        .warnings()
+        .iter()
+        .map(ToString::to_string)
+        .collect()
 }
 
 #[test]
@@ -80,7 +84,9 @@ fn an_offset_has_four_bits() {
 fn compute_shaders_have_derivatives_from_model_6_6() {
     let source = "RWStructuredBuffer<float> slopes;
         [numthreads(2, 2, 1)] void main(uint i : SV_GroupIndex) { slopes[i] = ddx(slopes[i]); }";
-    read("comp.hlsl", source).shows("hlsl:6.6", &["ddx("]).refuses("hlsl:6.5", &["a derivative in a compute shader"]);
+    read("comp.hlsl", source)
+        .shows("hlsl:6.6", &["ddx("])
+        .refuses("hlsl:6.5", &["a derivative in a compute shader"]);
 }
 
 #[test]
@@ -152,14 +158,18 @@ fn only_a_loop_that_can_be_counted_is_unrolled() {
 fn integers_are_sampled_from_model_6_7() {
     let source = "layout(binding = 0) uniform usampler2D ids; layout(location = 0) out uvec4 id;
         void main() { id = texture(ids, vec2(0.5)); }";
-    glsl("frag", source).shows("hlsl:6.7", &["ids.Sample("]).refuses("hlsl:6.6", &["a.frag:3:", "of integers"]);
+    glsl("frag", source)
+        .shows("hlsl:6.7", &["ids.Sample("])
+        .refuses("hlsl:6.6", &["a.frag:3:", "of integers"]);
 }
 
 #[test]
 fn a_comparing_sampler_tells_its_level_from_model_6_8() {
     let source = "layout(binding = 0) uniform sampler2DShadow map; layout(location = 0) out float lit;
         void main() { lit = textureQueryLod(map, vec2(0.5)).x + texture(map, vec3(0.5)); }";
-    glsl("frag", source).shows("hlsl:6.8", &["CalculateLevelOfDetail("]).refuses("hlsl:6.7", &["level of detail"]);
+    glsl("frag", source)
+        .shows("hlsl:6.8", &["CalculateLevelOfDetail("])
+        .refuses("hlsl:6.7", &["level of detail"]);
 }
 
 #[test]
@@ -168,7 +178,10 @@ fn a_sampler_that_is_used_both_ways_takes_a_second_register() {
         layout(location = 0) out vec4 color;
         void main() { color = texture(sampler2DShadow(map, both), vec3(0.5)) * texture(sampler2D(map, both), vec2(0.5)); }";
     let run = glsl("frag", source);
-    run.shows("hlsl", &["SamplerState both : register(s2);", "SamplerComparisonState both_1 : register(s3);"]);
+    run.shows(
+        "hlsl",
+        &["SamplerState both : register(s2);", "SamplerComparisonState both_1 : register(s3);"],
+    );
     run.shows_in(&for_vulkan(), &["[[vk::binding(2, 0)]] SamplerComparisonState both_1 : register(s3);"]);
     assert!(warnings(&run, "hlsl").contains("bind it at `register(s3)`"));
     let output = run.write(&target("hlsl"));
@@ -201,7 +214,9 @@ fn heaps_are_those_of_model_6_6() {
     );
     let source = "#extension GL_EXT_descriptor_heap : require
         layout(descriptor_heap) buffer Count { uint n; } counts[]; void main() { counts[3].n = 1u; }";
-    glsl("comp", source).shows("hlsl:6.6", &["counts(3).Store(0u, 1u);"]).refuses("hlsl:6.5", &["a descriptor heap"]);
+    glsl("comp", source)
+        .shows("hlsl:6.6", &["counts(3).Store(0u, 1u);"])
+        .refuses("hlsl:6.5", &["a descriptor heap"]);
 }
 
 #[test]
@@ -262,7 +277,9 @@ fn a_pixel_shader_reads_both_barycentrics_and_each_vertex() {
         layout(location = 0) pervertexEXT in float depth[3]; layout(location = 0) out vec3 color;
         void main() { color = gl_BaryCoordEXT * depth[0] + gl_BaryCoordNoPerspEXT * depth[2]; }";
     let pieces = [": SV_Barycentrics;", ": SV_Barycentrics1;", "nointerpolation float", "GetAttributeAtVertex("];
-    glsl("frag", source).shows("hlsl:6.1", &pieces).refuses("hlsl:6.0", &["at each vertex"]);
+    glsl("frag", source)
+        .shows("hlsl:6.1", &pieces)
+        .refuses("hlsl:6.0", &["at each vertex"]);
 }
 
 #[test]
@@ -275,12 +292,32 @@ fn an_unknown_size_of_patch_is_warned_of() {
 #[test]
 fn what_direct3d_lacks_is_refused() {
     let cases = [
-        ("comp", "layout(local_size_x = 64, local_size_y = 32) in; void main() {}", "at most 1024 invocations"),
+        (
+            "comp",
+            "layout(local_size_x = 64, local_size_y = 32) in; void main() {}",
+            "at most 1024 invocations",
+        ),
         ("comp", "shared vec4 tile[2049]; void main() { tile[0].x = 1.0; }", "at most 32768 bytes"),
-        ("vert", "layout(location = 0) in double x; void main() { gl_Position = vec4(x); }", "of 64 bits"),
-        ("vert", "layout(location = 0) out vec4 many[33]; void main() { many[0] = vec4(1); }", "at most 32 vectors"),
-        ("frag", "layout(location = 0) out vec2 at; void main() { at = gl_PointCoord; }", "`gl_PointCoord`"),
-        ("comp", "layout(binding = 64) buffer B { uint n; }; void main() { n = 1u; }", "stops at u63"),
+        (
+            "vert",
+            "layout(location = 0) in double x; void main() { gl_Position = vec4(x); }",
+            "of 64 bits",
+        ),
+        (
+            "vert",
+            "layout(location = 0) out vec4 many[33]; void main() { many[0] = vec4(1); }",
+            "at most 32 vectors",
+        ),
+        (
+            "frag",
+            "layout(location = 0) out vec2 at; void main() { at = gl_PointCoord; }",
+            "`gl_PointCoord`",
+        ),
+        (
+            "comp",
+            "layout(binding = 64) buffer B { uint n; }; void main() { n = 1u; }",
+            "stops at u63",
+        ),
     ];
     for (stage, source, reason) in cases {
         glsl(stage, source).refuses("hlsl:5.0", &[reason]);

@@ -18,15 +18,20 @@ fn opengl_joins_textures_with_samplers_and_vulkan_keeps_them_apart() {
 
 #[test]
 fn what_a_version_lacks_is_refused_with_the_version_that_has_it() {
-    read("frag.hlsl", SHADOW)
-        .refuses("glsl:es100", &["ESSL 1.00 cannot express comparing depths", "ESSL 3.00 can", "frag.hlsl:"]);
+    read("frag.hlsl", SHADOW).refuses(
+        "glsl:es100",
+        &["ESSL 1.00 cannot express comparing depths", "ESSL 3.00 can", "frag.hlsl:"],
+    );
 }
 
 #[test]
 fn a_layout_that_std140_lacks_is_kept() {
     let source = "cbuffer C { float a; float3 b; float c : packoffset(c2.y); }; float4 main() : SV_Target { return float4(b, a + c); }";
     read("frag.hlsl", source)
-        .shows("glsl:330", &["float a; float b_x; float b_y; float b_z; vec4 padding[1]; float padding_1; float c;"])
+        .shows(
+            "glsl:330",
+            &["float a; float b_x; float b_y; float b_z; vec4 padding[1]; float padding_1; float c;"],
+        )
         .shows("glsl:vulkan", &["scalar) uniform", "vec3 b; layout(offset = 36) float c;"]);
 }
 
@@ -64,8 +69,11 @@ fn the_instance_index_counts_from_the_base_instance() {
 
 #[test]
 fn a_signed_remainder_does_not_use_the_undefined_operator() {
-    read("comp.hlsl", "RWStructuredBuffer<int> d; [numthreads(1, 1, 1)] void main() { d[0] %= d[1]; }")
-        .shows("glsl:450", &["int rem_i32(int x, int y) { return x - y * (x / y); }"]);
+    read(
+        "comp.hlsl",
+        "RWStructuredBuffer<int> d; [numthreads(1, 1, 1)] void main() { d[0] %= d[1]; }",
+    )
+    .shows("glsl:450", &["int rem_i32(int x, int y) { return x - y * (x / y); }"]);
 }
 
 #[test]
@@ -80,8 +88,10 @@ fn what_essl_lacks_is_refused_by_name() {
 fn essl_picks_a_storage_buffer_by_a_switch() {
     let source =
         "RWByteAddressBuffer b[2]; [numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) { b[i].Store(0, 1); }";
-    read("comp.hlsl", source)
-        .shows("glsl:es320", &["switch (i) { case 0u: { b[0].data[0] = 1u; break; } default: { b[1].data[0] = 1u;"]);
+    read("comp.hlsl", source).shows(
+        "glsl:es320",
+        &["switch (i) { case 0u: { b[0].data[0] = 1u; break; } default: { b[1].data[0] = 1u;"],
+    );
 }
 
 #[test]
@@ -136,7 +146,8 @@ fn a_geometry_shader_passes_through_what_no_code_mentions() {
         "passthrough) in vec2 uv[];",
     ];
     for run in [direct, imported] {
-        run.shows("glsl:vulkan", &pieces).refuses("hlsl", &["passing a primitive through"]);
+        run.shows("glsl:vulkan", &pieces)
+            .refuses("hlsl", &["passing a primitive through"]);
     }
 }
 
@@ -177,7 +188,10 @@ fn resources_are_picked_by_a_switch_or_an_extension() {
         layout(location = 0) flat in int i; layout(location = 0) out vec4 o;
         void main() { o = lights[i].tint * texture(maps[i], vec2(0)); }";
     read("a.frag", source)
-        .shows("glsl:es300", &["case 0: { picked = lights[0].tint; break; }", "default: { picked_1 = texture(maps[1],"])
+        .shows(
+            "glsl:es300",
+            &["case 0: { picked = lights[0].tint; break; }", "default: { picked_1 = texture(maps[1],"],
+        )
         .shows("glsl:330", &["GL_ARB_gpu_shader5", "lights[i].tint"]);
 }
 
@@ -212,8 +226,13 @@ fn essl_gives_every_storage_image_a_format_and_says_so() {
     let source = "#version 450\nlayout(binding = 0) writeonly uniform image2D target;
         void main() { imageStore(target, ivec2(0), vec4(0)); }";
     let run = read("a.comp", source);
-    run.shows("glsl:es320", &["layout(binding = 0, rgba32f)"]).shows("glsl:450", &["layout(binding = 0) uniform"]);
-    assert!(run.write(&target("glsl:es320")).warnings()[0].to_string().contains("`target` is declared as `rgba32f`"));
+    run.shows("glsl:es320", &["layout(binding = 0, rgba32f)"])
+        .shows("glsl:450", &["layout(binding = 0) uniform"]);
+    assert!(
+        run.write(&target("glsl:es320")).warnings()[0]
+            .to_string()
+            .contains("`target` is declared as `rgba32f`")
+    );
 }
 
 #[test]
@@ -240,10 +259,14 @@ fn waves_are_partitioned_by_an_extension() {
 #[test]
 fn what_only_another_dialect_has_is_refused() {
     let layered = "float4 main(out uint layer : SV_RenderTargetArrayIndex) : SV_Position { layer = 1; return 0; }";
-    read("vert.hlsl", layered).refuses("glsl:es320", &["a layer or viewport"]).shows("glsl:450", &["gl_Layer ="]);
+    read("vert.hlsl", layered)
+        .refuses("glsl:es320", &["a layer or viewport"])
+        .shows("glsl:450", &["gl_Layer ="]);
     let per_primitive = "#version 450\n#extension GL_EXT_mesh_shader : require
         layout(location = 0) perprimitiveEXT in vec4 tint; layout(location = 0) out vec4 o; void main() { o = tint; }";
-    read("a.frag", per_primitive).refuses("glsl:460", &["Vulkan GLSL can"]).shows("glsl:vulkan", &["perprimitiveEXT"]);
+    read("a.frag", per_primitive)
+        .refuses("glsl:460", &["Vulkan GLSL can"])
+        .shows("glsl:vulkan", &["perprimitiveEXT"]);
 }
 
 #[test]
@@ -262,6 +285,12 @@ fn an_index_that_fits_only_a_specialized_length_is_no_constant() {
 
 #[test]
 fn opengl_broadcasts_in_a_quad_only_from_constants() {
-    read("frag.hlsl", "float main(float x : X, uint lane : L) : SV_Target { return QuadReadLaneAt(x, lane); }")
-        .shows("glsl:460", &["subgroupQuadBroadcast(x, 0u)", "subgroupQuadBroadcast(x, 3u)", "lane == 3u ?"]);
+    read(
+        "frag.hlsl",
+        "float main(float x : X, uint lane : L) : SV_Target { return QuadReadLaneAt(x, lane); }",
+    )
+    .shows(
+        "glsl:460",
+        &["subgroupQuadBroadcast(x, 0u)", "subgroupQuadBroadcast(x, 3u)", "lane == 3u ?"],
+    );
 }

@@ -42,7 +42,10 @@ fn semantics_are_kept_and_counted_on() {
                 ": SV_Target2;",
             ],
         )
-        .shows_in(&Target::Hlsl(options), &[": BASIS1;", ": BASIS2;", "[[vk::location(2)]] nointerpolation float"]);
+        .shows_in(
+            &Target::Hlsl(options),
+            &[": BASIS1;", ": BASIS2;", "[[vk::location(2)]] nointerpolation float"],
+        );
 }
 
 #[test]
@@ -58,7 +61,10 @@ fn cases_do_not_fall_through() {
 fn waves_need_shader_model_6() {
     read("frag.hlsl", "float4 main(float a : A) : SV_Target { return WaveActiveSum(a); }")
         .shows("hlsl:6.0", &["WaveActiveSum(a)"])
-        .refuses("hlsl:5.1", &["shader model 5.1 cannot express a subgroup operation", "shader model 6.0 can"]);
+        .refuses(
+            "hlsl:5.1",
+            &["shader model 5.1 cannot express a subgroup operation", "shader model 6.0 can"],
+        );
 }
 
 #[test]
@@ -69,8 +75,10 @@ fn a_hull_shader_is_called_for_one_point_and_for_the_patch() {
         r#"[domain("tri")] [partitioning("fractional_odd")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)]"#,
         "shade(); return output[point_index];",
     ]);
-    read("tese.hlsl", crate::DOMAIN)
-        .shows("hlsl:5.0", &["const OutputPatch<Vertex, 3> corners", "float3 TessCoord : SV_DomainLocation;"]);
+    read("tese.hlsl", crate::DOMAIN).shows(
+        "hlsl:5.0",
+        &["const OutputPatch<Vertex, 3> corners", "float3 TessCoord : SV_DomainLocation;"],
+    );
 }
 
 #[test]

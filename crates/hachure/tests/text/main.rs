@@ -33,7 +33,9 @@ impl Run {
     }
 
     fn write(&self, target: &Target) -> Output {
-        self.shader.write(target, &self.options).unwrap_or_else(|error| panic!("{error}"))
+        self.shader
+            .write(target, &self.options)
+            .unwrap_or_else(|error| panic!("{error}"))
     }
 
     /// Checks that the text holds each of the `pieces`, however it is indented.
@@ -55,7 +57,11 @@ impl Run {
 
     #[track_caller]
     fn refuses(&self, spelling: &str, pieces: &[&str]) -> &Self {
-        let message = self.shader.write(&target(spelling), &self.options).expect_err("it is refused").to_string();
+        let message = self
+            .shader
+            .write(&target(spelling), &self.options)
+            .expect_err("it is refused")
+            .to_string();
         for piece in pieces {
             assert!(message.contains(piece), "`{piece}` is not in: {message}");
         }

@@ -69,7 +69,10 @@ fn atomics_on_a_texture_go_to_its_buffer_before_3_1() {
         "comp.hlsl",
         "RWTexture2D<uint> counts; [numthreads(1, 1, 1)] void main() { InterlockedAdd(counts[uint2(1, 2)], 3); }",
     )
-    .shows("msl:3.0", &["[[function_constant(65535)]]", "(device atomic_uint*)&counts_atomic.texels["])
+    .shows(
+        "msl:3.0",
+        &["[[function_constant(65535)]]", "(device atomic_uint*)&counts_atomic.texels["],
+    )
     .shows("msl:3.1", &["counts.atomic_fetch_add(uint2(1u, 2u), uint4(3u))"]);
 }
 
@@ -94,16 +97,21 @@ fn tessellation_is_a_kernel_and_a_vertex_function() {
             "tessellation_levels[primitive_id].insideTessellationFactor = half(",
         ],
     );
-    read("tese.hlsl", crate::DOMAIN)
-        .shows("msl", &["[[patch(triangle, 0)]] vertex", "&all_vertices_in[primitive_id * tessellation[0]];"]);
+    read("tese.hlsl", crate::DOMAIN).shows(
+        "msl",
+        &["[[patch(triangle, 0)]] vertex", "&all_vertices_in[primitive_id * tessellation[0]];"],
+    );
 }
 
 #[test]
 fn what_metal_lacks_is_refused() {
     read("frag.hlsl", "Buffer<float4> b; float4 main() : SV_Target { return b[0]; }")
         .refuses("msl:2.0", &["MSL 2.0 cannot express a texel buffer", "MSL 2.1 can"]);
-    read("vert.hlsl", "float4 main(out float d : SV_CullDistance) : SV_Position { d = 1; return 0; }")
-        .refuses("msl", &["Metal cannot cull"]);
+    read(
+        "vert.hlsl",
+        "float4 main(out float d : SV_CullDistance) : SV_Position { d = 1; return 0; }",
+    )
+    .refuses("msl", &["Metal cannot cull"]);
     let source = "RWTexture2D<int64_t> t; [numthreads(1, 1, 1)] void main() { t[uint2(0, 0)] = 1; }";
     read("comp.hlsl", source).refuses("msl:3.1", &["signed 64-bit"]);
     let source = "float3 main(float3 a : SV_Barycentrics, noperspective float3 b : SV_Barycentrics1) : SV_Target {
@@ -113,8 +121,11 @@ fn what_metal_lacks_is_refused() {
 
 #[test]
 fn inputs_and_outputs_keep_within_what_metal_has() {
-    read("a.vert", "#version 450\nlayout(location = 31) in vec4 p; void main() { gl_Position = p; }")
-        .refuses("msl", &["vertex attributes 0 to 30, and this is number 31"]);
+    read(
+        "a.vert",
+        "#version 450\nlayout(location = 31) in vec4 p; void main() { gl_Position = p; }",
+    )
+    .refuses("msl", &["vertex attributes 0 to 30, and this is number 31"]);
     read("a.frag", "#version 450\nlayout(location = 8) out float c; void main() { c = 1.0; }")
         .refuses("msl", &["colour outputs 0 to 7"]);
     read("frag.hlsl", "float main(uint64_t n : N) : SV_Target { return n; }").refuses("msl", &["of 64 bits"]);
@@ -127,8 +138,10 @@ fn signed_arithmetic_is_unsigned_but_for_a_counter_that_cannot_overflow() {
         for (int i = 0; i < n; i++) d[1] = d[1] * 3 + i;
         for (int j = 0; j <= n; j++) d[2] = j;
     }";
-    read("comp.hlsl", source)
-        .shows("msl", &["i < n; i++)", "int(uint(d.data[1]) * 3u + uint(i))", "j <= n; j = int(uint(j) + 1u))"]);
+    read("comp.hlsl", source).shows(
+        "msl",
+        &["i < n; i++)", "int(uint(d.data[1]) * 3u + uint(i))", "j <= n; j = int(uint(j) + 1u))"],
+    );
 }
 
 #[test]
@@ -166,7 +179,10 @@ fn robust_access_bounds_only_the_loops_that_may_not_end() {
     let mut run = read("a.wgsl", source);
     run.shows("msl", &["while (n > 3u) {"]);
     run.options.robust = true;
-    run.shows("msl", &["for (uint i = 0u; i < n; i++)", "uint2 rounds = uint2(0u); while (rounds.y != 0xffffffffu)"]);
+    run.shows(
+        "msl",
+        &["for (uint i = 0u; i < n; i++)", "uint2 rounds = uint2(0u); while (rounds.y != 0xffffffffu)"],
+    );
 }
 
 #[test]
@@ -176,7 +192,10 @@ fn coherent_memory_is_read_and_written_where_the_code_says() {
         layout(binding = 1, r32ui) coherent uniform uimage2D marks;
         void main() { s.to = s.from; imageStore(marks, ivec2(0), imageLoad(marks, ivec2(1)) + s.to.b.y); }";
     read("a.comp", source)
-        .shows("msl:3.1", &["device B& s", "*(volatile device uint2*)&s.to.b =", "((volatile device uint*)&s.to.b)[1]"])
+        .shows(
+            "msl:3.1",
+            &["device B& s", "*(volatile device uint2*)&s.to.b =", "((volatile device uint*)&s.to.b)[1]"],
+        )
         .shows(
             "msl:3.2",
             &["coherent device B& s", "*(volatile coherent device uint*)&s.from.a", "memory_coherence_device>"],
@@ -188,7 +207,10 @@ fn a_threadgroup_matrix_needs_no_constructor_before_3_0() {
     let source = "groupshared float2x2 m[2]; RWStructuredBuffer<float> d;
         [numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) { m[i] = d[i]; d[i] = m[0][1][1]; }";
     read("comp.hlsl", source)
-        .shows("msl:2.4", &["threadgroup array<float2x2, 2>& m = *(threadgroup array<float2x2, 2>*)m_storage;"])
+        .shows(
+            "msl:2.4",
+            &["threadgroup array<float2x2, 2>& m = *(threadgroup array<float2x2, 2>*)m_storage;"],
+        )
         .shows("msl:3.0", &["threadgroup array<float2x2, 2> m;"]);
 }
 
@@ -242,7 +264,9 @@ fn before_2_3_a_comparison_takes_only_gradients_of_zero() {
         read("a.frag", &source)
     };
     sampling("vec2(0)").shows("msl:2.2", &["p.z, level(0.0))"]);
-    sampling("p.xy").refuses("msl:2.2", &["gradients", "MSL 2.3 can"]).shows("msl:2.3", &["gradient2d("]);
+    sampling("p.xy")
+        .refuses("msl:2.2", &["gradients", "MSL 2.3 can"])
+        .shows("msl:2.3", &["gradient2d("]);
 }
 
 #[test]

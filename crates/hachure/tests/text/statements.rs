@@ -3,7 +3,10 @@
 use crate::read;
 
 fn kernel(body: &str) -> crate::Run {
-    read("comp.hlsl", &format!("RWStructuredBuffer<int> data; [numthreads(1, 1, 1)] void main() {{ {body} }}"))
+    read(
+        "comp.hlsl",
+        &format!("RWStructuredBuffer<int> data; [numthreads(1, 1, 1)] void main() {{ {body} }}"),
+    )
 }
 
 #[test]
@@ -54,17 +57,23 @@ fn names_that_a_target_reserves_are_changed() {
 
 #[test]
 fn line_directives_keep_a_file_name_as_text() {
-    read("comp.a\"b.hlsl", "RWStructuredBuffer<int> data;\n[numthreads(1, 1, 1)] void main() {\ndata[0] = 1;\n}")
-        .with(|it| it.line_directives = true)
-        .shows("msl", &["#line 3 \"comp.a_b.hlsl\" data.data[0] = 1;"])
-        .shows("glsl:450", &["#line 3 data.data[0] = 1;"]);
+    read(
+        "comp.a\"b.hlsl",
+        "RWStructuredBuffer<int> data;\n[numthreads(1, 1, 1)] void main() {\ndata[0] = 1;\n}",
+    )
+    .with(|it| it.line_directives = true)
+    .shows("msl", &["#line 3 \"comp.a_b.hlsl\" data.data[0] = 1;"])
+    .shows("glsl:450", &["#line 3 data.data[0] = 1;"]);
 }
 
 #[test]
 fn the_position_can_be_flipped_and_its_depth_converted() {
     read("vert.hlsl", "float4 main(float4 p : P) : SV_Position { return p; }")
         .with(|it| (it.flip_y, it.clip_depth) = (true, hachure::text::ClipDepth::ToNegativeOneToOne))
-        .shows("glsl:330", &["gl_Position.z = gl_Position.z * 2.0 - gl_Position.w; gl_Position.y = -gl_Position.y;"]);
+        .shows(
+            "glsl:330",
+            &["gl_Position.z = gl_Position.z * 2.0 - gl_Position.w; gl_Position.y = -gl_Position.y;"],
+        );
 }
 
 #[test]

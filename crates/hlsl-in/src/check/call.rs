@@ -152,7 +152,10 @@ pub fn call_operator(c: &mut Checker<'_, '_>, operator: &str, operands: &[Expr],
     // The name is interned only if the source overloads some operator.
     let Some(symbol) = c.interner.find(&name) else { return Ok(None) };
     let object = buffer_contents(c.file, operands[0])?;
-    let own = c.file.scope_of(c.type_of(object)).and_then(|scope| c.file.scopes.members(scope, symbol).next());
+    let own = c
+        .file
+        .scope_of(c.type_of(object))
+        .and_then(|scope| c.file.scopes.members(scope, symbol).next());
     let mut site = Site { name: &name, object: None, explicit: &[], arguments: operands, span };
     let mut candidates;
     if let Some(Entity::Functions(overloads)) = own {

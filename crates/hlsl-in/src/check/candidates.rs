@@ -140,9 +140,9 @@ pub fn choose(c: &mut Checker<'_, '_>, candidates: &[Overload], site: &Site<'_>)
 fn count_bare_parameters(file: &Declarations<'_>, instance: Function) -> usize {
     let Some(callable) = &file.functions.callables[instance] else { return 0 };
     let is_bare = |parameter: &&syntax::Parameter| match &parameter.ty.kind {
-        syntax::TypeKind::Named(path) if parameter.declarator.dimensions.is_empty() => {
-            path.as_plain().is_some_and(|name| file.scopes.own(callable.scope, name.symbol).is_some())
-        }
+        syntax::TypeKind::Named(path) if parameter.declarator.dimensions.is_empty() => path
+            .as_plain()
+            .is_some_and(|name| file.scopes.own(callable.scope, name.symbol).is_some()),
         _ => false,
     };
     callable.syntax.parameters.iter().filter(is_bare).count()

@@ -39,7 +39,9 @@ pub fn cast(file: &mut Declarations<'_>, mut expr: Expr, to: Type, span: Span) -
     // A device pointer and an integer meet in the 64 bits of an address.
     let address = Type::of(Scalar::U64);
     if file.kind_of(from) == Some(Kind::BufferPointer) && to.base().is_some() {
-        let bits = file.tree.add(ExprKind::Operation(ir::Op::Bitcast, [expr][..].into()), address, span)?;
+        let bits = file
+            .tree
+            .add(ExprKind::Operation(ir::Op::Bitcast, [expr][..].into()), address, span)?;
         return coerce(file, bits, to);
     }
     let is_integer = from.scalar().is_some_and(Scalar::is_integer) && from.shape() == Shape::Scalar;
@@ -56,7 +58,9 @@ pub fn cast(file: &mut Declarations<'_>, mut expr: Expr, to: Type, span: Span) -
         && old == new
         && to.shape().count() < lanes.into()
     {
-        return file.tree.add(ExprKind::Swizzle(expr, ir::Lanes::range(0, to.shape().count())), to, span);
+        return file
+            .tree
+            .add(ExprKind::Swizzle(expr, ir::Lanes::range(0, to.shape().count())), to, span);
     }
     coerce(file, expr, to)
 }
@@ -172,5 +176,9 @@ pub fn make_concrete(file: &mut Declarations<'_>, expr: Expr) -> Result<Expr> {
 
 /// `expr`, unless it has a literal's type without being one, as `c ? 1 : 2` has.
 pub fn settle_literal(file: &mut Declarations<'_>, expr: Expr) -> Result<Expr> {
-    if matches!(file.tree[expr].kind, ExprKind::Constant(_)) { Ok(expr) } else { make_concrete(file, expr) }
+    if matches!(file.tree[expr].kind, ExprKind::Constant(_)) {
+        Ok(expr)
+    } else {
+        make_concrete(file, expr)
+    }
 }

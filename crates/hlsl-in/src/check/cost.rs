@@ -170,5 +170,9 @@ pub fn passing_cost(file: &Declarations<'_>, given: Type, (wanted, direction): (
     }
     let inwards = conversion_cost(file, given, wanted);
     let outwards = conversion_cost(file, wanted, given);
-    if direction == Direction::Out { outwards.or(inwards) } else { Some(inwards? + outwards.unwrap_or(0)) }
+    if direction == Direction::Out {
+        outwards.or(inwards)
+    } else {
+        Some(inwards? + outwards.unwrap_or(0))
+    }
 }

@@ -84,7 +84,10 @@ pub fn deduce(
             Some(ty) => vec![Argument::Type(ty.into()), value(object.count)],
             None => vec![value(object.count)],
         },
-        _ => file.origin_of(actual.ty).map(|(_, arguments)| arguments.clone()).unwrap_or_default(),
+        _ => file
+            .origin_of(actual.ty)
+            .map(|(_, arguments)| arguments.clone())
+            .unwrap_or_default(),
     };
     deduce_all(file, deduction, &path.last, &arguments);
 }

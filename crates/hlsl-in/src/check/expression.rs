@@ -31,7 +31,9 @@ fn dispatch(c: &mut Checker<'_, '_>, expr: &syntax::Expr) -> Result<Expr> {
     match &expr.kind {
         &Syntax::Number(number, suffix) => Ok(check_literal(c.file, number, suffix, span)),
         Syntax::String(pieces) => {
-            c.file.tree.add(ExprKind::String(attributes::string(c.interner, pieces)), Type::String, span)
+            c.file
+                .tree
+                .add(ExprKind::String(attributes::string(c.interner, pieces)), Type::String, span)
         }
         &Syntax::Word(name) => named_value(c, &name.into(), span),
         Syntax::Path(path) => named_value(c, path, span),
@@ -104,7 +106,10 @@ fn construct_named(
     let mut ty = resolve_type(c, name)?.ty;
     // `float[](1, 2)` has an element for each argument.
     if c.file.is_unsized(ty) {
-        ty = c.file.tree.array(c.file.tree.types.part(ty, 0), arguments.len().max(1) as u32)?;
+        ty = c
+            .file
+            .tree
+            .array(c.file.tree.types.part(ty, 0), arguments.len().max(1) as u32)?;
     }
     construct(c, ty, arguments, span)
 }
@@ -141,7 +146,11 @@ pub fn named_value(c: &mut Checker<'_, '_>, path: &Path, span: Span) -> Result<E
         }
         None => {
             let is_in_vk = is_vulkan(c.interner, path);
-            let value = if is_in_vk { intrinsics::vulkan_constant(name) } else { intrinsics::constant(name) };
+            let value = if is_in_vk {
+                intrinsics::vulkan_constant(name)
+            } else {
+                intrinsics::constant(name)
+            };
             match value {
                 Some(value) => Ok(c.file.tree.number(value, span)),
                 None => Err(hints::unknown(c, path.last.name, "name")),
@@ -161,7 +170,11 @@ fn check_size_of(c: &mut Checker<'_, '_>, operand: &TemplateArgument, span: Span
     };
     c.file.require_sized(ty, span)?;
     let lowered = c.file.tree.lower_type(ty);
-    let placed = c.file.tree.module.lay_out(lowered, ir::Packing::Natural, ir::MatrixOrder::ColumnMajor);
+    let placed = c
+        .file
+        .tree
+        .module
+        .lay_out(lowered, ir::Packing::Natural, ir::MatrixOrder::ColumnMajor);
     match placed {
         Ok(placed) => Ok(c.file.tree.number(placed.size, span)),
         Err(_) => error(span, format!("`{}` has no size", c.spell(ty))),
@@ -171,7 +184,11 @@ fn check_size_of(c: &mut Checker<'_, '_>, operand: &TemplateArgument, span: Span
 /// The value of a constant expression, which may be specializable, as a `ty` if one is given.
 pub fn check_constant(c: &mut Checker<'_, '_>, expr: &syntax::Expr, ty: Option<Type>) -> Result<ir::Const> {
     let checked = check_expression(c, expr)?;
-    let checked = if let Some(ty) = ty { convert(c, checked, ty)? } else { make_concrete(c.file, checked)? };
+    let checked = if let Some(ty) = ty {
+        convert(c, checked, ty)?
+    } else {
+        make_concrete(c.file, checked)?
+    };
     match c.file.evaluate(checked) {
         Some(constant) => Ok(constant),
         None => error(expr.span, "this must be a constant"),

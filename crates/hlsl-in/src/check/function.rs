@@ -94,7 +94,9 @@ fn add_or_define<'a>(
         if !syntax.name.is_unqualified() {
             return error(name.span, format!("no declaration of `{}` has these parameters", c.text(name)));
         }
-        c.file.functions.add_overload(&c.file.tree, overloads, Overload::Function(function));
+        c.file
+            .functions
+            .add_overload(&c.file.tree, overloads, Overload::Function(function));
         if owner.is_none() && c.template_depth == 0 {
             c.file.functions.free.push(function);
         }
@@ -134,7 +136,12 @@ fn earlier_declaration(
             && inputs(earlier).eq(inputs(function))
             && functions.syntax_of(earlier).is_some_and(|it| it.is_const == syntax.is_const)
     };
-    functions.overloads.taking(set, types(function)).iter().filter_map(Overload::as_function).find(is_same)
+    functions
+        .overloads
+        .taking(set, types(function))
+        .iter()
+        .filter_map(Overload::as_function)
+        .find(is_same)
 }
 
 /// Gives a declared function its definition. It keeps its handle, which calls may have already.

@@ -48,7 +48,9 @@ fn check_list(c: &mut Checker<'_, '_>, items: syntax::Exprs, values: &mut Argume
 
 /// How many scalars and objects `values` hold.
 fn count_leaves(tree: &Tree, values: &[Expr]) -> usize {
-    values.iter().fold(0, |sum, &value| sum.saturating_add(tree.types.summary(tree[value].ty).leaves))
+    values
+        .iter()
+        .fold(0, |sum, &value| sum.saturating_add(tree.types.summary(tree[value].ty).leaves))
 }
 
 /// A `ty` from the scalars and objects of `values`, which are used up in order.
@@ -85,7 +87,11 @@ fn fill(c: &mut Checker<'_, '_>, ty: Type, mut values: Arguments, span: Span) ->
     let types = &c.file.tree.types;
     let is_part = |(&value, index)| c.type_of(value) == types.part(ty, index);
     let are_parts = types.part_count(ty) == Some(values.len() as u32) && values.iter().zip(0..).all(is_part);
-    let kind = if are_parts || ty.base().is_some() { ExprKind::Construct(values) } else { ExprKind::Flatten(values) };
+    let kind = if are_parts || ty.base().is_some() {
+        ExprKind::Construct(values)
+    } else {
+        ExprKind::Flatten(values)
+    };
     c.file.tree.add(kind, ty, span)
 }
 

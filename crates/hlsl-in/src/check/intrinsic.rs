@@ -89,7 +89,10 @@ fn best_row(file: &Declarations<'_>, name: &str, site: &Site<'_>) -> Option<Fit>
         let is_variadic = matches!(row.action, Action::Special(Special::Printf));
         let fixed = if is_variadic { &types[..types.len().min(1)] } else { &types };
         let Some(instance) = row.signature.instantiate(fixed, &fitting) else { continue };
-        let costs = fixed.iter().zip(&instance.parameters).map(|(&given, &wanted)| passing_cost(file, given, wanted));
+        let costs = fixed
+            .iter()
+            .zip(&instance.parameters)
+            .map(|(&given, &wanted)| passing_cost(file, given, wanted));
         let Some(cost) = costs.sum() else { continue };
         if best.as_ref().is_none_or(|best| cost < best.cost) {
             best = Some(Fit { number, instance, cost });
@@ -131,7 +134,10 @@ pub fn call_intrinsic(c: &mut Checker<'_, '_>, site: &Site<'_>) -> Result<Option
         return Ok(Some(call));
     }
     // An element of a heap can become one of these, which the shader may not have named yet.
-    if arguments.iter().any(|&argument| c.kind_of(c.type_of(argument)) == Some(Kind::HeapElement)) {
+    if arguments
+        .iter()
+        .any(|&argument| c.kind_of(c.type_of(argument)) == Some(Kind::HeapElement))
+    {
         for kind in [Kind::Sampler, Kind::ComparisonSampler, Kind::AccelerationStructure] {
             object_of(c.file, kind, None, 0)?;
         }
@@ -191,7 +197,11 @@ fn raw_extremum_operand(c: &mut Checker<'_, '_>, operand: Expr, unsigned: Scalar
     } else if let ExprKind::Constant(constant) = c.file.tree[operand].kind
         && ty.flavor() == sema::Flavor::Literal
     {
-        c.file.tree.module.as_splat(constant).is_some_and(|number| number.to_integer() < 0)
+        c.file
+            .tree
+            .module
+            .as_splat(constant)
+            .is_some_and(|number| number.to_integer() < 0)
     } else {
         !ty.scalar().is_some_and(Scalar::is_unsigned)
     };
@@ -287,7 +297,11 @@ fn at_address(c: &mut Checker<'_, '_>, address: Expr, ty: Type, span: Span) -> R
     };
     let lowered = buffer_pointer(c.file, holder, Space::PhysicalStorageBuffer).map_err(|error| error.or_at(span))?;
     let class = crate::objects::class_of(Kind::BufferPointer);
-    let pointer = c.file.tree.types.object(sema::ObjectType { class, argument: Some(holder), count: 0, lowered });
+    let pointer = c
+        .file
+        .tree
+        .types
+        .object(sema::ObjectType { class, argument: Some(holder), count: 0, lowered });
     let pointer = apply_operation(c.file, ir::Op::Bitcast, &[address], pointer, span)?;
     let place = c.file.tree.add(ExprKind::Dereference(pointer), holder, span)?;
     if holder == ty { Ok(place) } else { field_of(c.file, place, 0, span) }
@@ -304,7 +318,10 @@ fn ask_for_mode(c: &mut Checker<'_, '_>, site: &Site<'_>) -> Result<Expr> {
         constants.push(constant);
     }
     let module = &c.file.tree.module;
-    let words: Vec<u32> = constants.iter().filter_map(|&constant| module.as_u32(module.default_of(constant))).collect();
+    let words: Vec<u32> = constants
+        .iter()
+        .filter_map(|&constant| module.as_u32(module.default_of(constant)))
+        .collect();
     let Some((&kind, words)) = words.split_first() else { return follow_up() };
     let mut mode = ir::Annotation::new(ir::ExecutionMode(kind), words);
     // Its operands are then constants, which may be specialized, and not words.

@@ -189,7 +189,11 @@ fn index_object(c: &mut Checker<'_, '_>, object: Expr, kind: Kind, index: Expr, 
     let indexed = match (kind, c.file.tree[object].kind.clone()) {
         (Kind::Texture(texture), _) if !matches!(texture.dim, Dim::Cube | Dim::SubpassData) => {
             // Either sign serves, so a signed coordinate needs no conversion.
-            let scalar = if c.type_of(index).scalar() == Some(Scalar::I32) { Scalar::I32 } else { Scalar::U32 };
+            let scalar = if c.type_of(index).scalar() == Some(Scalar::I32) {
+                Scalar::I32
+            } else {
+                Scalar::U32
+            };
             let at = convert(c, index, Type::vector(scalar, texture.image(scalar).coordinate_lanes()))?;
             c.file.tree.add(ExprKind::Texel(object, at), element, span)?
         }

@@ -66,7 +66,9 @@ pub fn use_name(c: &mut Checker<'_, '_>, path: &Path) -> Result<()> {
         Entity::Functions(used) => {
             let own = overloads_for(c, c.scope, path.last.name)?;
             for index in 0..c.file.functions.overloads[used].len() {
-                c.file.functions.add_overload(&c.file.tree, own, c.file.functions.overloads[used][index]);
+                c.file
+                    .functions
+                    .add_overload(&c.file.tree, own, c.file.functions.overloads[used][index]);
             }
             Ok(())
         }

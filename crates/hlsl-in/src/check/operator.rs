@@ -64,7 +64,10 @@ pub fn apply_operation(file: &mut Declarations<'_>, op: Op, operands: &[Expr], t
 
 /// The error for operands of types that `operator` does not take.
 fn misapplied(file: &Declarations<'_>, operator: Punctuation, operands: &[Expr], span: Span) -> Diagnostic {
-    let types: Vec<_> = operands.iter().map(|&operand| format!("`{}`", file.spell(file.type_of(operand)))).collect();
+    let types: Vec<_> = operands
+        .iter()
+        .map(|&operand| format!("`{}`", file.spell(file.type_of(operand))))
+        .collect();
     Diagnostic::error(span, format!("`{}` cannot be applied to {}", operator.text(), types.join(" and ")))
 }
 
@@ -123,8 +126,11 @@ fn check_update(
     // The operation is in the type in which the two sides meet, and only its result is converted back.
     let previous = c.file.tree.add(ExprKind::Previous, ty, c.file.tree[target].span)?;
     let value = check_arithmetic(c, operator, previous, operand, span)?;
-    let value =
-        if matches!(ty.flavor(), Flavor::Named(_)) { coerce(c.file, value, ty)? } else { convert(c, value, ty)? };
+    let value = if matches!(ty.flavor(), Flavor::Named(_)) {
+        coerce(c.file, value, ty)?
+    } else {
+        convert(c, value, ty)?
+    };
     c.file.tree.add(ExprKind::Update { target, value, form }, ty, span)
 }
 
@@ -178,7 +184,11 @@ fn check_binary(
                 span,
             };
             let Some(equal) = call_intrinsic(c, &site)? else { return follow_up() };
-            return if operator == EqualEqual { Ok(equal) } else { check_unary(c, Bang, equal, span) };
+            return if operator == EqualEqual {
+                Ok(equal)
+            } else {
+                check_unary(c, Bang, equal, span)
+            };
         }
         _ => {}
     }
@@ -285,7 +295,10 @@ fn operation_and_type(
         return Err(refusal().hint("convert to `float` first"));
     }
     // Only what will be folded can stay a literal.
-    if !operands.iter().all(|&operand| matches!(file.tree[operand].kind, ExprKind::Constant(_))) {
+    if !operands
+        .iter()
+        .all(|&operand| matches!(file.tree[operand].kind, ExprKind::Constant(_)))
+    {
         base = scalars::concrete(base);
     }
     Ok((op, Type::Numeric(base, shape)))
@@ -339,7 +352,10 @@ fn type_of_arms(file: &Declarations<'_>, test: Shape, a: Type, b: Type, span: Sp
             return Ok(Type::Numeric(scalars::common_base(first, second, file.rules), shape));
         }
     } else if a == b && file.kind_of(a) == Some(Kind::HeapElement) {
-        return error(span, "`?:` cannot choose between elements of a descriptor heap; choose between their indices");
+        return error(
+            span,
+            "`?:` cannot choose between elements of a descriptor heap; choose between their indices",
+        );
     } else if conversion_cost(file, b, a).is_some() {
         return Ok(a);
     } else if conversion_cost(file, a, b).is_some() {

@@ -66,7 +66,11 @@ pub fn declare_struct<'a>(c: &mut Checker<'_, 'a>, record: &'a Struct<'a>, insta
 fn earlier_struct(c: &Checker<'_, '_>, record: &Struct) -> Option<StructId> {
     let name = record.name.as_ref()?.name.symbol;
     let is_definition = record.members.is_some();
-    let entity = if is_definition { c.file.scopes.own(c.scope, name)? } else { c.file.scopes.find(c.scope, name)? };
+    let entity = if is_definition {
+        c.file.scopes.own(c.scope, name)?
+    } else {
+        c.file.scopes.find(c.scope, name)?
+    };
     let Entity::Type(Declared { ty: Type::Struct(id), .. }) = entity else { return None };
     let is_defined = c.file.records[id].scope.is_some();
     if is_definition && is_defined { None } else { Some(id) }
@@ -155,7 +159,9 @@ fn check_field(
     let decorated = decoration.and_then(|it| it.words.first().copied());
     field.placement.offset = decorated.or(offset).or(declarator.annotations.pack_offset);
     // The IR says these in other ways: by the placement, and by the field's port.
-    field.decorations.retain(|it| !matches!(it.kind, Decoration::Location | Decoration::BuiltIn | Decoration::Offset));
+    field
+        .decorations
+        .retain(|it| !matches!(it.kind, Decoration::Location | Decoration::BuiltIn | Decoration::Offset));
     field.bits = check_bit_width(c, ty, declarator)?;
     Ok(field)
 }
@@ -266,7 +272,9 @@ pub fn declare_enumeration(c: &mut Checker<'_, '_>, enumeration: &Enum, span: Sp
     let ty = Type::Numeric(Base { scalar, flavor: Flavor::Named(number) }, Shape::Scalar);
     let scope = c.file.scopes.add(Some(c.scope));
     // It becomes scoped only at its end, so that its values can be computed from one another.
-    c.file.enumerations.push(Enumeration { name: c.file.name(enumeration.name), scope, is_scoped: false });
+    c.file
+        .enumerations
+        .push(Enumeration { name: c.file.name(enumeration.name), scope, is_scoped: false });
     if let Some(name) = enumeration.name {
         define(c, name, Entity::Type(ty.into()))?;
     }

@@ -155,7 +155,10 @@ pub fn declare_entry_uniforms(c: &mut Checker<'_, '_>, entry: &str) -> Result<()
             let modifiers = source.ty.modifiers;
             let declared = Declared { is_coherent: modifiers.contains(Modifiers::COHERENT), ..ty.into() };
             let data = declare_uniform(c, &Site { attributes, modifiers, declarator, declared, name, span })?;
-            c.file.resources.entry_uniforms.insert(parameter, c.file.tree.variables.push(data));
+            c.file
+                .resources
+                .entry_uniforms
+                .insert(parameter, c.file.tree.variables.push(data));
         }
     }
     Ok(())
@@ -212,7 +215,12 @@ fn add_buffer_member(c: &mut Checker<'_, '_>, site: &Site<'_>, name: Name, ty: T
     block.fields.push(field);
 
     // The user's variable is a view of the member, through each way in which that is stored differently.
-    let mut stored_as = |storage| c.file.tree.variables.push(VariableData::new(name.clone(), stored, storage, span));
+    let mut stored_as = |storage| {
+        c.file
+            .tree
+            .variables
+            .push(VariableData::new(name.clone(), stored, storage, span))
+    };
     if is_transposed {
         storage = Storage::Transposed(stored_as(storage));
     }
@@ -241,7 +249,9 @@ fn place_member(c: &mut Checker<'_, '_>, site: &Site<'_>, ty: Type) -> Result<ir
     let is_loose = c.file.resources.open_buffer.is_none();
     let mut placement = placement_of(c.file, Declared { ty, ..site.declared });
     if is_loose && c.rules.aligns_loose_uniforms_strictly && !ty.shape().is_grid() {
-        placement.alignment = ty.scalar().map(|scalar| scalar.bytes() * ty.shape().count().next_power_of_two());
+        placement.alignment = ty
+            .scalar()
+            .map(|scalar| scalar.bytes() * ty.shape().count().next_power_of_two());
     }
     // The register of a struct that also holds resources is meant for those.
     let is_whole = ty == site.declared.ty;
@@ -332,7 +342,8 @@ fn qualify_resource(c: &mut Checker<'_, '_>, site: &Site<'_>, global: ir::Global
     let data = &mut c.file.tree.module.globals[global];
     data.decorations.extend(decorations);
     data.input_attachment = attachment;
-    data.access.set(Access::COHERENT, site.declared.is_coherent || kind.is_ordered());
+    data.access
+        .set(Access::COHERENT, site.declared.is_coherent || kind.is_ordered());
     if attributes::has(c.interner, site.attributes, "vk::nonwritable") {
         data.access |= Access::READ_ONLY;
     }

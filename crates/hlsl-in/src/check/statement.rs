@@ -210,7 +210,11 @@ fn check_switch<'a>(
         Type::Numeric(base, shape) if shape.count() == 1 => base,
         _ => return error(c.file.tree[selector].span, format!("a `switch` needs an integer, not `{}`", c.spell(ty))),
     };
-    let scalar = if base.scalar.is_float() { ir::Scalar::I32 } else { scalars::promoted(base).scalar };
+    let scalar = if base.scalar.is_float() {
+        ir::Scalar::I32
+    } else {
+        scalars::promoted(base).scalar
+    };
     let selector = coerce(c.file, selector, Type::of(scalar))?;
     let outer = c.body;
     c.body.can_break = true;
@@ -268,7 +272,10 @@ fn check_return(
     span: Span,
     into: &mut Vec<Stmt>,
 ) -> Result<StmtKind> {
-    let result = c.body.function.map_or(Type::Void, |function| c.file.tree.functions[function].result);
+    let result = c
+        .body
+        .function
+        .map_or(Type::Void, |function| c.file.tree.functions[function].result);
     match (value, result) {
         (None, Type::Void) => Ok(StmtKind::Return(None)),
         (None, _) => error(span, format!("this function must return a `{}`", c.spell(result))),

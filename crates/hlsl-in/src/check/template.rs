@@ -33,7 +33,11 @@ fn declared_name<'a>(declaration: &Declaration<'a>) -> Option<(&'a [Segment<'a>]
 /// The struct that a declaration declares or defines, if it is one of a struct.
 fn as_record<'a>(declaration: &Declaration<'a>) -> Option<&'a syntax::Struct<'a>> {
     let Declaration::Variables(variables) = declaration else { return None };
-    if let TypeKind::Struct(record) = variables.ty.kind { Some(record) } else { None }
+    if let TypeKind::Struct(record) = variables.ty.kind {
+        Some(record)
+    } else {
+        None
+    }
 }
 
 /// What follows `template <…>`: a new template, a specialization, or the definition of something declared before.
@@ -112,8 +116,10 @@ fn declare_function_template<'a>(
             && declared.parameters.len() == function.parameters.len()
             && earlier.parameters.len() == generic.parameters.len()
     };
-    let prototype =
-        c.file.functions.overloads[overloads].iter().filter_map(Overload::as_template).find(is_its_prototype);
+    let prototype = c.file.functions.overloads[overloads]
+        .iter()
+        .filter_map(Overload::as_template)
+        .find(is_its_prototype);
     let Some(template) = prototype else {
         let template = c.file.templates.push(TemplateData::new(generic, owner));
         c.file.functions.overloads.add_template(overloads, template);
@@ -137,9 +143,10 @@ fn specialize_function<'a>(
     owner: Option<StructId>,
 ) -> Result<()> {
     let templates: Vec<_> = match look_up(c, &function.name)? {
-        Some(Entity::Functions(overloads)) => {
-            c.file.functions.overloads[overloads].iter().filter_map(Overload::as_template).collect()
-        }
+        Some(Entity::Functions(overloads)) => c.file.functions.overloads[overloads]
+            .iter()
+            .filter_map(Overload::as_template)
+            .collect(),
         _ => Vec::new(),
     };
     // A plain method of one instance of a struct, which is no template itself.
@@ -151,12 +158,18 @@ fn specialize_function<'a>(
     let result = resolve_type(c, &function.result)?.ty;
     for template in templates {
         if let Ok(instance) = instantiate_function(c, template, &explicit, &types, Some(result), function.name.span())
-            && c.file.functions.declared_parameters(&c.file.tree, instance).eq(types.iter().copied())
+            && c.file
+                .functions
+                .declared_parameters(&c.file.tree, instance)
+                .eq(types.iter().copied())
         {
             return redefine(c, instance, function);
         }
     }
-    error(function.name.span(), format!("no template `{}` has this specialization", c.text(function.name.last.name)))
+    error(
+        function.name.span(),
+        format!("no template `{}` has this specialization", c.text(function.name.last.name)),
+    )
 }
 
 /// Those that are written after a name, which may be none.
@@ -272,7 +285,9 @@ pub fn instantiate(c: &mut Checker<'_, '_>, template: Template, given: Vec<Argum
         // An alias or a variable is declared in a scope of its own, and then fetched from there.
         let own = c.file.scopes.add(Some(scope));
         check_declaration(&mut instance_checker(c, own, span)?, generic.declaration, &mut Vec::new())?;
-        let entity = name.and_then(|name| c.file.scopes.own(own, name.symbol)).unwrap_or(Entity::Poisoned);
+        let entity = name
+            .and_then(|name| c.file.scopes.own(own, name.symbol))
+            .unwrap_or(Entity::Poisoned);
         c.file.templates[template].instances.insert(arguments, entity);
         return Ok(entity);
     };
@@ -347,7 +362,9 @@ pub fn instantiate_function(
     let Declaration::Function(function) = primary.declaration else { return error(span, "this is not a function") };
     let mut deduction = Deduction::new(primary.parameters);
     // Any that are too many stay, so that binding refuses them.
-    deduction.found.splice(..explicit.len().min(primary.parameters.len()), explicit.iter().copied().map(Some));
+    deduction
+        .found
+        .splice(..explicit.len().min(primary.parameters.len()), explicit.iter().copied().map(Some));
 
     // A literal fits any type, so it only settles what the other arguments leave open.
     let is_literal = |ty: Type| ty.flavor() == sema::Flavor::Literal;

@@ -208,8 +208,11 @@ fn numeric_template(arguments: &[Argument], extents: usize, span: Span) -> Resul
         Some(&Argument::Value(extent @ 1..=4)) => Ok(extent as u8),
         _ => error(span, "the size of a vector or a matrix must be from 1 to 4"),
     };
-    let shape =
-        if extents == 1 { Shape::Vector(extent(1)?) } else { Shape::Matrix { vectors: extent(1)?, lanes: extent(2)? } };
+    let shape = if extents == 1 {
+        Shape::Vector(extent(1)?)
+    } else {
+        Shape::Matrix { vectors: extent(1)?, lanes: extent(2)? }
+    };
     Ok(Type::Numeric(base, shape))
 }
 

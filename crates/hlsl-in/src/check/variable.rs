@@ -47,7 +47,9 @@ pub fn declare_variables<'a>(
         _ => declared_type(c, &variables.ty).map(Some),
     };
     for declarator in variables.declarators {
-        let result = base.clone().and_then(|base| declare_variable(c, base, variables, declarator, statements));
+        let result = base
+            .clone()
+            .and_then(|base| declare_variable(c, base, variables, declarator, statements));
         if c.report(result).is_none() {
             poison(c, declarator.ident());
         }
@@ -314,7 +316,10 @@ fn run_once(file: &mut Declarations<'_>, statement: Stmt, site: &Site<'_>) -> Re
     let module = &mut file.tree.module;
     let global = module.add_global(name.as_str(), ir::Type::BOOL, Space::Private);
     module.globals[global].initializer = Some(module.number(true));
-    let flag = file.tree.variables.push(VariableData::new(name, Type::BOOL, Storage::Global(global), span));
+    let flag = file
+        .tree
+        .variables
+        .push(VariableData::new(name, Type::BOOL, Storage::Global(global), span));
     let condition = file.read(flag, span)?;
     let done = file.tree.number(false, span);
     let then = vec![statement, assignment_to(file, flag, done, span)?];
@@ -328,10 +333,8 @@ fn specialization_constant(c: &mut Checker<'_, '_>, site: &Site<'_>, default: Op
     let Some(default) = default.and_then(|default| module.as_number(default)) else {
         return error(site.span, "a specialization constant must be a scalar with a constant initialiser");
     };
-    Ok(Storage::Constant(
-        module.specialization(
-            site.name.clone(),
-            ir::Specialization { is_set_by_name: false, id, default, span: site.span },
-        ),
-    ))
+    Ok(Storage::Constant(module.specialization(
+        site.name.clone(),
+        ir::Specialization { is_set_by_name: false, id, default, span: site.span },
+    )))
 }

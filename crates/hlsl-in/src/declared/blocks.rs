@@ -22,13 +22,20 @@ pub struct Block {
 
 /// Declares a buffer that has no members yet. Its global has the right type only once it is closed.
 pub fn open_block(file: &mut Declarations<'_>, name: Name, space: Space, span: Span) -> Block {
-    let (type_name, global_name) =
-        if file.rules.has_anonymous_blocks { (name, Name::default()) } else { (format!("type.{name}").into(), name) };
+    let (type_name, global_name) = if file.rules.has_anonymous_blocks {
+        (name, Name::default())
+    } else {
+        (format!("type.{name}").into(), name)
+    };
     let id = file.tree.types.declare_struct(&mut file.tree.module, type_name, span);
     let global = file.tree.module.add_global(global_name, ir::Type::U32, Space::Private);
     file.tree.module.globals[global].span = span;
     // To Direct3D, a `tbuffer` is a constant buffer in all but its register.
-    let packing = if file.options.is_for_direct3d() { Packing::ConstantBuffer } else { packing_of(file, space) };
+    let packing = if file.options.is_for_direct3d() {
+        Packing::ConstantBuffer
+    } else {
+        packing_of(file, space)
+    };
     Block { global, id, fields: Vec::new(), space, packing, ends_relaxed: false }
 }
 

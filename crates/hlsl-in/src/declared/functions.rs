@@ -48,7 +48,10 @@ impl<'a> Functions<'a> {
 
     /// The free functions that have bodies.
     pub fn defined(&self) -> impl Iterator<Item = (Function, &'a syntax::Function<'a>)> {
-        let with_syntax = self.free.iter().filter_map(|&function| Some((function, self.syntax_of(function)?)));
+        let with_syntax = self
+            .free
+            .iter()
+            .filter_map(|&function| Some((function, self.syntax_of(function)?)));
         with_syntax.filter(|(_, syntax)| syntax.body.is_some())
     }
 
@@ -77,7 +80,8 @@ impl<'a> Functions<'a> {
             Overload::Template(template) => self.overloads.add_template(set, template),
             Overload::Function(function) => {
                 let types = self.declared_parameters(tree, function).collect();
-                self.overloads.add_function(set, function, types, self.callables[function].as_ref());
+                self.overloads
+                    .add_function(set, function, types, self.callables[function].as_ref());
             }
         }
     }
@@ -133,7 +137,11 @@ impl<'a> Functions<'a> {
     /// `Append` and `RestartStrip` for a type of stream. The entry point that has the stream gives them their bodies.
     pub fn stream_methods(&mut self, tree: &mut Tree, stream: Type) -> [Function; 2] {
         *self.stream_methods.entry(stream).or_insert_with(|| {
-            let vertex = tree.types.as_object(stream).and_then(|object| object.argument).unwrap_or(Type::Void);
+            let vertex = tree
+                .types
+                .as_object(stream)
+                .and_then(|object| object.argument)
+                .unwrap_or(Type::Void);
             let append = empty_function(tree, "Append", &[("stream", stream), ("vertex", vertex)]);
             let restart = empty_function(tree, "RestartStrip", &[("stream", stream)]);
             [append, restart]

@@ -70,7 +70,10 @@ pub fn stored_in_registers(file: &mut Declarations<'_>, ty: Type, order: Option<
         for field in &mut fields {
             field.ty = stored_in_registers(file, field.ty, field.placement.order)?;
         }
-        let is_same = fields.iter().zip(file.tree.types.fields(ty)).all(|(stored, seen)| stored.ty == seen.ty);
+        let is_same = fields
+            .iter()
+            .zip(file.tree.types.fields(ty))
+            .all(|(stored, seen)| stored.ty == seen.ty);
         let stored = if is_same { ty } else { plain_struct(file, &name, fields)? };
         return Ok(*file.objects.in_registers.entry(id).or_insert(stored));
     }
@@ -83,7 +86,11 @@ pub fn stored_in_registers(file: &mut Declarations<'_>, ty: Type, order: Option<
     let is_by_rows = order.unwrap_or(file.default_order()) == MatrixOrder::ColumnMajor;
     let (registers, lanes) = if is_by_rows { (rows, columns) } else { (columns, rows) };
     let is_spread = ty.shape().is_matrix() && lanes == 1 && registers > 1;
-    if is_spread { file.tree.array(ty.with_shape(sema::Shape::Scalar), registers) } else { Ok(ty) }
+    if is_spread {
+        file.tree.array(ty.with_shape(sema::Shape::Scalar), registers)
+    } else {
+        Ok(ty)
+    }
 }
 
 /// If `ty` is a pointer to a buffer or arrays of such, the pointer to as many buffers.

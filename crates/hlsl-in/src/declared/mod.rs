@@ -110,7 +110,9 @@ impl<'a> Declarations<'a> {
 
     /// Whether `function` is in no namespace.
     pub fn is_outermost(&self, function: Function) -> bool {
-        self.functions.callables[function].as_ref().is_some_and(|callable| callable.scope == self.global_scope)
+        self.functions.callables[function]
+            .as_ref()
+            .is_some_and(|callable| callable.scope == self.global_scope)
     }
 
     pub fn text(&self, name: Ident) -> &'a str {
@@ -128,7 +130,8 @@ impl<'a> Declarations<'a> {
 
     /// The expression that names `variable`.
     pub fn read(&mut self, variable: Variable, span: Span) -> Result<Expr> {
-        self.tree.add(ExprKind::Variable(variable), self.tree.variables[variable].ty, span)
+        self.tree
+            .add(ExprKind::Variable(variable), self.tree.variables[variable].ty, span)
     }
 
     /// The value of `expr`, if it is constant.

@@ -166,7 +166,11 @@ fn image_type(file: &mut Declarations<'_>, texture: Texture, texel: Type) -> Res
         image.format = format.map_or(ImageFormat::Unknown, |data| data.format);
     }
     let is_combined = texture.has(Traits::COMBINED) || file.options.combine_samplers && texture.has_levels();
-    Ok(file.tree.module.types.intern(if is_combined { TypeData::Combined(image) } else { TypeData::Image(image) }))
+    Ok(file
+        .tree
+        .module
+        .types
+        .intern(if is_combined { TypeData::Combined(image) } else { TypeData::Image(image) }))
 }
 
 /// `ty`, or the arrays of it, with an explicit image format.
@@ -178,7 +182,11 @@ pub fn with_format(file: &mut Declarations<'_>, ty: Type, format: ImageFormat) -
     let Some(object) = file.tree.types.as_object(ty) else { return Ok(ty) };
     Ok(match file.tree.module.types.get(object.lowered) {
         TypeData::Image(image) if image.storage => {
-            let lowered = file.tree.module.types.intern(TypeData::Image(ir::ImageType { format, ..image }));
+            let lowered = file
+                .tree
+                .module
+                .types
+                .intern(TypeData::Image(ir::ImageType { format, ..image }));
             file.tree.types.object(ObjectType { lowered, ..object })
         }
         _ => ty,

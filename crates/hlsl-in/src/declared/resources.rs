@@ -126,10 +126,18 @@ pub fn resource_global(
         // DXC spells it as in `structuredbuffer:<float4>`.
         let mut words = Vec::new();
         spirv::push_string(&mut words, &file.spell(element).to_ascii_lowercase().replacen('<', ":<", 1));
-        data.decorations.push(ir::Annotation::new(spirv::Decoration::UserTypeGOOGLE, &words));
+        data.decorations
+            .push(ir::Annotation::new(spirv::Decoration::UserTypeGOOGLE, &words));
     }
     let global = file.tree.module.globals.push(data);
-    Ok((global, if as_buffers.is_some() { Storage::Buffer(global) } else { Storage::Global(global) }))
+    Ok((
+        global,
+        if as_buffers.is_some() {
+            Storage::Buffer(global)
+        } else {
+            Storage::Global(global)
+        },
+    ))
 }
 
 /// The resource of type `ty` at `index` in a descriptor heap. Each type sees the heap as an array of its own.
@@ -151,9 +159,12 @@ fn declare_heap(file: &mut Declarations<'_>, ty: Type, span: Span) -> Result<Var
     let name = if is_sampler { "SamplerDescriptorHeap" } else { "ResourceDescriptorHeap" };
     let array = file.tree.types.array(&mut file.tree.module, ty, None)?;
     let (global, storage) = resource_global(file, name.into(), array, ir::TexelRange::Full, span)?;
-    file.resources.record(&mut file.tree.module, ResourceGroup::implied(ResourceRole::Heap, global, kind), &[]);
-    let heap =
-        file.tree.variables.push(VariableData { is_const: true, ..VariableData::new(name, array, storage, span) });
+    file.resources
+        .record(&mut file.tree.module, ResourceGroup::implied(ResourceRole::Heap, global, kind), &[]);
+    let heap = file
+        .tree
+        .variables
+        .push(VariableData { is_const: true, ..VariableData::new(name, array, storage, span) });
     file.resources.heaps.insert(ty, heap);
     Ok(heap)
 }

@@ -66,7 +66,11 @@ impl Declarations<'_> {
 
     /// The type in an object's angle brackets; `void` if there is none.
     pub fn argument_of(&self, ty: Type) -> Type {
-        self.tree.types.as_object(ty).and_then(|object| object.argument).unwrap_or(Type::Void)
+        self.tree
+            .types
+            .as_object(ty)
+            .and_then(|object| object.argument)
+            .unwrap_or(Type::Void)
     }
 
     /// The type as the user would write it.
@@ -99,7 +103,9 @@ impl Declarations<'_> {
             }
             Type::Object(_) => types.as_object(ty).map_or_else(String::new, |object| {
                 let name = objects::CLASSES[object.class as usize].0;
-                object.argument.map_or(name.to_owned(), |argument| format!("{name}<{}>", self.spell(argument)))
+                object
+                    .argument
+                    .map_or(name.to_owned(), |argument| format!("{name}<{}>", self.spell(argument)))
             }),
         }
     }
@@ -162,7 +168,11 @@ impl Declarations<'_> {
 
     /// That of a matrix whose declaration says none, in the IR's terms.
     pub fn default_order(&self) -> MatrixOrder {
-        if self.options.row_major { MatrixOrder::ColumnMajor } else { MatrixOrder::RowMajor }
+        if self.options.row_major {
+            MatrixOrder::ColumnMajor
+        } else {
+            MatrixOrder::RowMajor
+        }
     }
 }
 

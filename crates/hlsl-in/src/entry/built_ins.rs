@@ -114,7 +114,11 @@ impl Wrapper<'_, '_, '_> {
             return error(span, format!("`{}` cannot be a `{}`", port.io.semantic, self.c.spell(ty)));
         }
         // Vulkan takes either sign, which spares a conversion.
-        let lane = if scalar == Some(Scalar::I32) && row.scalar == Scalar::U32 { Scalar::I32 } else { row.scalar };
+        let lane = if scalar == Some(Scalar::I32) && row.scalar == Scalar::U32 {
+            Scalar::I32
+        } else {
+            row.scalar
+        };
         let stored = if row.length > 0 {
             self.c.file.tree.array(Type::of(lane), row.length)?
         } else {
@@ -167,9 +171,16 @@ impl Wrapper<'_, '_, '_> {
             ty.with_shape(Shape::Vector(3)),
             span,
         )?;
-        let w = self.c.file.tree.add(ExprKind::Swizzle(position, ir::Lanes::range(3, 1)), Type::F32, span)?;
+        let w = self
+            .c
+            .file
+            .tree
+            .add(ExprKind::Swizzle(position, ir::Lanes::range(3, 1)), Type::F32, span)?;
         let reciprocal = apply_operation(self.c.file, Op::Div, &[one, w], Type::F32, span)?;
-        self.c.file.tree.add(ExprKind::Construct([xyz, reciprocal][..].into()), ty, span)
+        self.c
+            .file
+            .tree
+            .add(ExprKind::Construct([xyz, reciprocal][..].into()), ty, span)
     }
 
     /// A view of `position` that negates its `y`.
@@ -183,11 +194,13 @@ impl Wrapper<'_, '_, '_> {
     fn distances(&mut self, ty: Type, built_in: BuiltIn, order: u32, side: Side) -> Variable {
         let Some(count) = self.c.file.tree.types.part_count(ty) else {
             let variable = self.variable("", Type::F32, Storage::Local, Span::NONE);
-            self.distances.push(Distance { space: side.space, built_in, count: side.count, order, variable });
+            self.distances
+                .push(Distance { space: side.space, built_in, count: side.count, order, variable });
             return self.variable("", ty, Storage::Converted(variable), Span::NONE);
         };
-        let parts =
-            (0..count).map(|_| self.distances(self.c.file.tree.types.part(ty, 0), built_in, order, side)).collect();
+        let parts = (0..count)
+            .map(|_| self.distances(self.c.file.tree.types.part(ty, 0), built_in, order, side))
+            .collect();
         self.variable("", ty, Storage::Parts(parts), Span::NONE)
     }
 

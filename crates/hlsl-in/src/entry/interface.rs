@@ -100,7 +100,11 @@ impl Wrapper<'_, '_, '_> {
         let field = &self.c.file.tree.types.structs[id].fields[index];
         let ty = field.ty;
         // A base has no name.
-        let name = if field.name.is_empty() { name.to_owned() } else { format!("{name}.{}", field.name) };
+        let name = if field.name.is_empty() {
+            name.to_owned()
+        } else {
+            format!("{name}.{}", field.name)
+        };
         let mut own = Port { order: field.placement.order, ..self.c.file.port_of(id, index) };
         let keeps_semantic =
             self.c.rules.prefers_field_semantics && !own.io.semantic.is_empty() && self.place(side) != Place::PixelOut;
@@ -201,7 +205,10 @@ impl Wrapper<'_, '_, '_> {
             _ if is_strict => {
                 let direction = if side.space == Space::Input { "input" } else { "output" };
                 let stage = self.stage.name();
-                error(own.span, format!("`{}` cannot be an {direction} of a {stage} shader here", own.io.semantic))
+                error(
+                    own.span,
+                    format!("`{}` cannot be an {direction} of a {stage} shader here", own.io.semantic),
+                )
             }
             // glslang accepts a parameter that nothing can feed, and leaves it unset.
             _ if self.stage.has_workgroups() || place == Place::PatchIn => {
@@ -247,7 +254,11 @@ impl Wrapper<'_, '_, '_> {
     fn map_innermost(&mut self, ty: Type, change: fn(Type) -> Type) -> Result<Type> {
         let Some(array) = self.c.file.tree.types.as_array(ty) else { return Ok(change(ty)) };
         let element = self.map_innermost(array.element, change)?;
-        self.c.file.tree.types.array(&mut self.c.file.tree.module, element, array.length)
+        self.c
+            .file
+            .tree
+            .types
+            .array(&mut self.c.file.tree.module, element, array.length)
     }
 
     /// The type of a global that holds a `ty`, or one for each of `count` vertices or primitives.
@@ -260,7 +271,11 @@ impl Wrapper<'_, '_, '_> {
     pub(super) fn seen_as(&mut self, name: &str, ty: Type, stored: Type, storage: Storage, span: Span) -> Variable {
         let variable = self.variable(name, stored, storage, span);
         self.c.file.globals.push(variable);
-        if stored == ty { variable } else { self.variable(name, ty, Storage::Converted(variable), span) }
+        if stored == ty {
+            variable
+        } else {
+            self.variable(name, ty, Storage::Converted(variable), span)
+        }
     }
 
     /// The view of an input or output that is no built-in. `target` is its location unless it names one.
@@ -300,7 +315,11 @@ impl Wrapper<'_, '_, '_> {
         let global = self.c.file.tree.module.add_global(name.as_str(), lowered, side.space);
         self.describe(global, io, port, side);
         // In a signature, even the elements of an array have their precision.
-        let number = if self.c.options.is_for_direct3d() { self.c.file.tree.types.innermost(ty) } else { ty };
+        let number = if self.c.options.is_for_direct3d() {
+            self.c.file.tree.types.innermost(ty)
+        } else {
+            ty
+        };
         self.c.file.tree.module.globals[global].relaxed = number.flavor().is_relaxed();
         let storage = if is_per_vertex { Storage::Member(global, 0) } else { Storage::Global(global) };
         if self.is_transposed(ty, port) {
@@ -313,7 +332,11 @@ impl Wrapper<'_, '_, '_> {
     /// Makes `global` part of the interface, with all that `port` and `side` say of it.
     pub(super) fn describe(&mut self, global: ir::Global, mut io: ir::Io, port: &Port, side: Side) {
         if self.c.options.is_for_direct3d() {
-            let position = self.interface.iter().position(|&it| it == global).unwrap_or(self.interface.len());
+            let position = self
+                .interface
+                .iter()
+                .position(|&it| it == global)
+                .unwrap_or(self.interface.len());
             io.element = Some(ir::Element { position: position as u32, order: self.order_of(port) });
         }
         let data = &mut self.c.file.tree.module.globals[global];
@@ -321,7 +344,8 @@ impl Wrapper<'_, '_, '_> {
         data.span = port.span;
         data.decorations = port.decorations.clone();
         if side.stream > 0 {
-            data.decorations.push(ir::Annotation::new(spirv::Decoration::Stream, &[side.stream]));
+            data.decorations
+                .push(ir::Annotation::new(spirv::Decoration::Stream, &[side.stream]));
         }
         if !self.interface.contains(&global) {
             self.interface.push(global);

@@ -57,7 +57,10 @@ fn number(module: &mut Module, stage: Stage, globals: &[Global]) -> Result<()> {
         let data = &module.globals[global];
         let mut own = claim(module, stage, global, data.io.location.unwrap_or(next));
         if data.io.location.is_some() {
-            let holders = chosen.iter().filter(|other| other.overlaps(own) && other.channel == own.channel).count();
+            let holders = chosen
+                .iter()
+                .filter(|other| other.overlaps(own) && other.channel == own.channel)
+                .count();
             let may_share = data.decorations.iter().any(|it| it.kind == Decoration::Component);
             if holders > 1 && !may_share {
                 return error(data.span, format!("location {} is taken twice", own.start));
@@ -88,7 +91,11 @@ fn claim(module: &Module, stage: Stage, global: Global, start: u32) -> Claim {
         TypeData::Array { element, .. } if is_arrayed => element,
         _ => pointer.pointee,
     };
-    let stream = data.decorations.iter().find(|it| it.kind == Decoration::Stream).and_then(|it| it.words.first());
+    let stream = data
+        .decorations
+        .iter()
+        .find(|it| it.kind == Decoration::Stream)
+        .and_then(|it| it.words.first());
     let channel = (data.io.index.unwrap_or(0), stream.copied().unwrap_or(0));
     Claim { start, count: location_count(module, ty), channel }
 }
@@ -96,7 +103,10 @@ fn claim(module: &Module, stage: Stage, global: Global, start: u32) -> Claim {
 /// How many locations a number, a vector, a matrix or an array of those takes.
 pub fn location_count(module: &Module, ty: ir::Type) -> u32 {
     if let TypeData::Array { element, .. } = module.types.get(ty) {
-        return module.part_count(ty).unwrap_or(0).saturating_mul(location_count(module, element));
+        return module
+            .part_count(ty)
+            .unwrap_or(0)
+            .saturating_mul(location_count(module, element));
     }
     ty.columns() * (ty.lanes() * ty.scalar().map_or(32, Scalar::bits)).div_ceil(128)
 }

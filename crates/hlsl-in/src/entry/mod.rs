@@ -168,7 +168,11 @@ impl Wrapper<'_, '_, '_> {
     /// Adds a SPIR-V instruction for which HLSL has no intrinsic.
     fn instruct(&mut self, op: spirv::Op, arguments: &[Expr]) -> Result<()> {
         let operands = vec![Operand::Value; arguments.len()];
-        let row = self.c.file.intrinsics.add_instruction(Instruction { set: Name::default(), opcode: op.0, operands });
+        let row = self
+            .c
+            .file
+            .intrinsics
+            .add_instruction(Instruction { set: Name::default(), opcode: op.0, operands });
         self.run(ExprKind::Intrinsic(row, arguments.into()), Type::Void)
     }
 
@@ -198,7 +202,10 @@ impl Wrapper<'_, '_, '_> {
 
         let mut arguments = Arguments::new();
         let mut results = Vec::new();
-        for (source, variable) in syntax.parameters.iter().zip(self.c.file.tree.functions[function].parameters.clone())
+        for (source, variable) in syntax
+            .parameters
+            .iter()
+            .zip(self.c.file.tree.functions[function].parameters.clone())
         {
             let parameter = Parameter::read(self.c, source, variable)?;
             let special = self.special_parameter(function, &parameter)?;

@@ -219,8 +219,13 @@ impl Modes {
         stage: Stage,
         span: Span,
     ) -> Result<()> {
-        let left_out =
-            |name| if c.rules.has_optional_attributes { Ok(()) } else { missing_attribute(stage, name, span) };
+        let left_out = |name| {
+            if c.rules.has_optional_attributes {
+                Ok(())
+            } else {
+                missing_attribute(stage, name, span)
+            }
+        };
         let mut choose = |name, choices| {
             let Some(mode) = choice(c.file, attributes, name, choices)? else { return left_out(name) };
             self.set(mode, &[]);
@@ -274,7 +279,11 @@ fn read_threads(c: &mut Checker<'_, '_>, attributes: &[Attribute], stage: Stage,
     let mut size = [c.file.tree.module.number(1u32); 3];
     let is_optional = c.rules.has_optional_attributes;
     let Some(attribute) = attributes::find(c.interner, attributes, "numthreads") else {
-        return if is_optional { Ok(size) } else { missing_attribute(stage, "numthreads", span) };
+        return if is_optional {
+            Ok(size)
+        } else {
+            missing_attribute(stage, "numthreads", span)
+        };
     };
     if !is_optional {
         attributes::argument(c.interner, attribute, 2)?;

@@ -29,7 +29,9 @@ pub fn select(file: &Declarations<'_>, selection: Selection<'_>) -> Result<Vec<(
         Some(function) => function,
         None => {
             let is_wanted = |stage| selection.stage.is_none_or(|wanted| wanted == stage);
-            let likely: Vec<_> = defined(file).filter(|&function| stage_of(function).is_some_and(is_wanted)).collect();
+            let likely: Vec<_> = defined(file)
+                .filter(|&function| stage_of(function).is_some_and(is_wanted))
+                .collect();
             match likely[..] {
                 [only] if selection.name.is_none() => only,
                 _ => return Err(no_entry_point(file, name, likely)),
@@ -80,7 +82,11 @@ fn no_entry_point(file: &Declarations<'_>, name: &str, likely: Vec<Function>) ->
     let message = format!("there is no entry point called `{name}`");
     let Some(&last) = listed.last() else { return Diagnostic::error(Span::NONE, message) };
     let functions = &file.tree.functions;
-    let names: Vec<_> = listed.iter().take(MOST_LISTED).map(|&it| format!("`{}`", functions[it].name)).collect();
+    let names: Vec<_> = listed
+        .iter()
+        .take(MOST_LISTED)
+        .map(|&it| format!("`{}`", functions[it].name))
+        .collect();
     Diagnostic::error(functions[last].span, message).hint(format!("the file has {}", names.join(", ")))
 }
 

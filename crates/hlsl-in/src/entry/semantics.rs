@@ -38,7 +38,10 @@ pub enum Place {
 impl Place {
     /// Whether the user's own semantics can stand here.
     pub fn has_locations(self) -> bool {
-        !matches!(self, HullIn | PatchIn | GeometryIn | PixelOut | ComputeIn | AmplificationIn | MeshIn | Nowhere)
+        !matches!(
+            self,
+            HullIn | PatchIn | GeometryIn | PixelOut | ComputeIn | AmplificationIn | MeshIn | Nowhere
+        )
     }
 }
 

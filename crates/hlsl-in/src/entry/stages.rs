@@ -51,7 +51,10 @@ impl Wrapper<'_, '_, '_> {
         };
         let name = attributes::text_argument(self.c.interner, attribute, 0)?;
         let file = &self.c.file;
-        let namesakes = file.functions.defined().filter(|&(function, _)| file.tree.functions[function].name == name);
+        let namesakes = file
+            .functions
+            .defined()
+            .filter(|&(function, _)| file.tree.functions[function].name == name);
         let Some((constants, _)) = namesakes.last() else {
             return error(attribute.name.span, format!("there is no patch constant function `{name}`"));
         };
@@ -95,7 +98,8 @@ impl Wrapper<'_, '_, '_> {
             _ => return error(port.span, format!("this primitive is an array of {vertices} vertices")),
         };
         self.modes.set(mode, &[]);
-        self.view(name, ty, port.clone(), Side { count: Some(count), ..Side::INPUT }).map(Some)
+        self.view(name, ty, port.clone(), Side { count: Some(count), ..Side::INPUT })
+            .map(Some)
     }
 
     /// The value of a stream is its number.
@@ -138,7 +142,11 @@ impl Wrapper<'_, '_, '_> {
                 this.write(view, None, vertex)?;
             }
             let number = this.c.file.tree.number(number, this.span);
-            if is_alone { this.instruct(for_only_stream, &[]) } else { this.instruct(for_numbered_stream, &[number]) }
+            if is_alone {
+                this.instruct(for_only_stream, &[])
+            } else {
+                this.instruct(for_numbered_stream, &[number])
+            }
         };
         // Streams of one type share their methods, which tell them apart by their values.
         let body = self.capture(|this| if is_alone { emit(this) } else { this.when(arguments[0], number, emit) })?;
@@ -153,7 +161,8 @@ impl Wrapper<'_, '_, '_> {
             return error(port.span, "the output of a mesh shader must be an array");
         };
         let is_vertices = parameter.modifiers.contains(Modifiers::VERTICES);
-        self.modes.set(if is_vertices { Mode::OutputVertices } else { Mode::OutputPrimitivesEXT }, &[array.count]);
+        self.modes
+            .set(if is_vertices { Mode::OutputVertices } else { Mode::OutputPrimitivesEXT }, &[array.count]);
         if !parameter.modifiers.contains(Modifiers::INDICES) {
             let side = Side { count: Some(array.count), is_per_primitive: !is_vertices, ..Side::OUTPUT };
             return self.view(name, ty, port.clone(), side);

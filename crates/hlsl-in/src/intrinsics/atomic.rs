@@ -71,7 +71,9 @@ fn operands(call: &mut Call<'_, '_>, op: Atomic, pointer: Value, first: usize) -
 fn on_place(call: &mut Call<'_, '_>, op: Atomic) -> Result<Value> {
     let place = call.l.target(call.arguments[0])?;
     let pointer = call.l.pointer(&place)?;
-    let space = pointer.and_then(|it| call.l.b.module.types.as_pointer(call.l.b.type_of(it))).map(|it| it.space);
+    let space = pointer
+        .and_then(|it| call.l.b.module.types.as_pointer(call.l.b.type_of(it)))
+        .map(|it| it.space);
     let (pointer, scope) = match pointer.zip(space) {
         Some((pointer, Space::Workgroup | Space::TaskPayloadWorkgroupEXT)) => (pointer, Scope::Workgroup),
         Some((pointer, Space::StorageBuffer | Space::PhysicalStorageBuffer | Space::Image)) => (pointer, Scope::Device),
@@ -104,7 +106,11 @@ fn on_word(call: &mut Call<'_, '_>, op: Atomic) -> Result<Value> {
     let is_bitwise = matches!(op, Exchange | CompareExchange);
     let is_signed = ty.scalar() == Some(ir::Scalar::I32);
     for value in &mut operands[1..] {
-        *value = if is_bitwise { b.bitcast(*value, ir::Type::U32) } else { b.convert(*value, ir::Scalar::U32) };
+        *value = if is_bitwise {
+            b.bitcast(*value, ir::Type::U32)
+        } else {
+            b.convert(*value, ir::Scalar::U32)
+        };
     }
     let old = if is_signed && matches!(op, Min | Max) {
         // The buffer's words are unsigned, and the IR takes the signedness of an atomic operation from its type.

@@ -97,7 +97,10 @@ fn element_place(call: &Call<'_, '_>, pointer: Value) -> Place {
     let Some(ObjectType { argument: Some(element), count, .. }) = call.l.types.as_object(call.type_of(0)) else {
         return place;
     };
-    let is_transposed = call.l.types.needs_transposing(element, element_order(&call.intrinsics.options, count));
+    let is_transposed = call
+        .l
+        .types
+        .needs_transposing(element, element_order(&call.intrinsics.options, count));
     if is_transposed { Place::Transposed(Box::new(place)) } else { place }
 }
 
@@ -110,9 +113,16 @@ fn length(call: &mut Call<'_, '_>) -> Result<(Value, Value)> {
     let buffer = call.value(0)?;
     let b = &mut call.l.b;
     let elements = b.op(Op::Member(0), &[buffer]);
-    let layout = b.module.types.as_pointer(b.type_of(elements)).and_then(|pointer| pointer.layout);
-    let stride =
-        if let Some(&LayoutData::Array { stride, .. }) = layout.map(|it| &b.module.layouts[it]) { stride } else { 0 };
+    let layout = b
+        .module
+        .types
+        .as_pointer(b.type_of(elements))
+        .and_then(|pointer| pointer.layout);
+    let stride = if let Some(&LayoutData::Array { stride, .. }) = layout.map(|it| &b.module.layouts[it]) {
+        stride
+    } else {
+        0
+    };
     Ok((b.op(Op::ArrayLength, &[elements]), b.number(stride)))
 }
 
@@ -125,7 +135,9 @@ pub fn counter_type(module: &mut ir::Module) -> ir::Type {
     };
     let known = module.types.handles().find(|&ty| module.types.as_struct(ty) == Some(&data));
     let block = known.unwrap_or_else(|| module.types.add_struct(data));
-    let layout = module.layouts.intern(LayoutData::Struct { members: [(0, ir::Layout::PLAIN)].into(), block: true });
+    let layout = module
+        .layouts
+        .intern(LayoutData::Struct { members: [(0, ir::Layout::PLAIN)].into(), block: true });
     module.types.pointer(block, Space::StorageBuffer, Some(layout))
 }
 
@@ -150,7 +162,11 @@ fn claim(call: &mut Call<'_, '_>, buffer: Value, step: i32) -> Value {
 /// The pointer to the word that is `offset` bytes after an `address`, both being multiples of 4.
 pub(super) fn word(call: &mut Call<'_, '_>, buffer: Value, address: Value, offset: u32) -> Value {
     let first = with_number(&mut call.l.b, Op::ShiftRight, address, 2);
-    let index = if offset == 0 { first } else { with_number(&mut call.l.b, Op::Add, first, offset / 4) };
+    let index = if offset == 0 {
+        first
+    } else {
+        with_number(&mut call.l.b, Op::Add, first, offset / 4)
+    };
     element(call, buffer, index)
 }
 
@@ -196,7 +212,12 @@ fn parts(call: &mut Call<'_, '_>, Part { ty, offset, order, .. }: Part) -> Resul
         }
         return Ok(parts);
     }
-    let layout = call.l.b.module.lay_out(lowered, ir::Packing::Natural, ir::MatrixOrder::RowMajor)?.layout;
+    let layout = call
+        .l
+        .b
+        .module
+        .lay_out(lowered, ir::Packing::Natural, ir::MatrixOrder::RowMajor)?
+        .layout;
     match &call.l.b.module.layouts[layout] {
         LayoutData::Array { stride, .. } => {
             for index in 0..types.part_count(ty).unwrap_or(0) {
@@ -253,8 +274,12 @@ fn load_bits(call: &mut Call<'_, '_>, buffer: Value, address: Value, offset: u32
         return call.l.b.convert(shifted, Scalar::U16);
     }
     let count = bits / 32;
-    let pointers: Operands = (0..count).map(|index| word(call, buffer, address, offset + 4 * index)).collect();
-    call.l.b.construct_with(ir::Type::vector(Scalar::U32, count), |b, index| b.load(pointers[index as usize]))
+    let pointers: Operands = (0..count)
+        .map(|index| word(call, buffer, address, offset + 4 * index))
+        .collect();
+    call.l
+        .b
+        .construct_with(ir::Type::vector(Scalar::U32, count), |b, index| b.load(pointers[index as usize]))
 }
 
 fn store_bytes(call: &mut Call<'_, '_>) -> Result<Value> {
@@ -302,8 +327,11 @@ fn store_scalar(call: &mut Call<'_, '_>, buffer: Value, address: Value, offset: 
         return;
     }
     let words = ir::Type::vector(Scalar::U32, scalar.bits() / 32);
-    let bits =
-        if scalar == Scalar::Bool { call.l.b.convert(value, Scalar::U32) } else { call.l.b.bitcast(value, words) };
+    let bits = if scalar == Scalar::Bool {
+        call.l.b.convert(value, Scalar::U32)
+    } else {
+        call.l.b.bitcast(value, words)
+    };
     for index in 0..words.lanes() {
         let pointer = word(call, buffer, address, offset + 4 * index);
         let word = call.l.b.extract(bits, index);

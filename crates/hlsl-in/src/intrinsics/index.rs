@@ -13,7 +13,10 @@ static INDEX: [u64; sort_rows(&mut [])] = {
 pub fn numbers(name: &str) -> impl Iterator<Item = u32> {
     let hash = hash(name);
     let found = &INDEX[INDEX.partition_point(|&entry| entry >> 32 < hash)..];
-    found.iter().take_while(move |&entry| entry >> 32 == hash).map(|&entry| entry as u32)
+    found
+        .iter()
+        .take_while(move |&entry| entry >> 32 == hash)
+        .map(|&entry| entry as u32)
 }
 
 const fn hash(name: &str) -> u64 {

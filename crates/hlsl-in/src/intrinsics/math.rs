@@ -157,8 +157,11 @@ fn reduce(call: &mut Call<'_, '_>, within: Op, between: Op) -> Result<Value> {
     let value = call.value(0)?;
     let shape = call.type_of(0).shape();
     let b = &mut call.l.b;
-    let rows: Vec<_> =
-        if shape.is_grid() { (0..shape.extent().0).map(|row| b.extract(value, row)).collect() } else { vec![value] };
+    let rows: Vec<_> = if shape.is_grid() {
+        (0..shape.extent().0).map(|row| b.extract(value, row)).collect()
+    } else {
+        vec![value]
+    };
     let merged = rows.into_iter().reduce(|all, row| b.op(between, &[all, row])).unwrap_or(value);
     Ok(b.op(within, &[merged]))
 }

@@ -141,7 +141,10 @@ impl Row {
 
     /// Whether the function that calls it must see its own arguments in place.
     pub fn needs_places(&self) -> bool {
-        matches!(self.action, Action::Orders(_) | Action::Special(Special::AttributeAtVertex | Special::DispatchMesh))
+        matches!(
+            self.action,
+            Action::Orders(_) | Action::Special(Special::AttributeAtVertex | Special::DispatchMesh)
+        )
     }
 
     /// The row in the user's terms.

@@ -84,7 +84,11 @@ fn words(b: &mut Builder<'_>, value: Value) -> Vec<Value> {
     let scalar = b.type_of(value).scalar().unwrap_or(Scalar::U32);
     let unsigned = b.convert(value, scalar.to_unsigned());
     let high = (scalar.bits() == 64).then(|| with_number(b, Op::ShiftRight, unsigned, 32));
-    [unsigned].into_iter().chain(high).map(|half| b.convert(half, Scalar::U32)).collect()
+    [unsigned]
+        .into_iter()
+        .chain(high)
+        .map(|half| b.convert(half, Scalar::U32))
+        .collect()
 }
 
 fn count_bits(b: &mut Builder<'_>, x: &[Value]) -> Value {

@@ -59,7 +59,10 @@ pub(super) const GROUPS: &[Group] = &[
 /// Orders the memory that `semantics` names, and with an `execution` scope also waits for its invocations.
 fn barrier(call: &mut Call<'_, '_>, execution: Option<Scope>, semantics: Semantics) -> Result<Value> {
     let memory = if semantics == Semantics::WORKGROUP { Scope::Workgroup } else { Scope::Device };
-    Ok(call.l.b.op(Op::Barrier { execution, memory, semantics: semantics | Semantics::ACQUIRE_RELEASE }, &[]))
+    Ok(call
+        .l
+        .b
+        .op(Op::Barrier { execution, memory, semantics: semantics | Semantics::ACQUIRE_RELEASE }, &[]))
 }
 
 /// Discards if any scalar of the argument is negative.
@@ -93,7 +96,11 @@ fn read_input(
     match *place {
         Place::Pointer(pointer) => {
             let b = &mut call.l.b;
-            let is_input = b.module.types.as_pointer(b.type_of(pointer)).is_some_and(|it| it.space == Space::Input);
+            let is_input = b
+                .module
+                .types
+                .as_pointer(b.type_of(pointer))
+                .is_some_and(|it| it.space == Space::Input);
             if is_input && let Some(value) = read(b, pointer) {
                 return Ok(value);
             }
@@ -108,7 +115,10 @@ fn read_input(
         }
         _ => {}
     }
-    Err(Diagnostic::unsupported(call.l.b.span, "evaluating an attribute through a copy of the pixel shader's input"))
+    Err(Diagnostic::unsupported(
+        call.l.b.span,
+        "evaluating an attribute through a copy of the pixel shader's input",
+    ))
 }
 
 /// `EvaluateAttribute…`. An integer is not interpolated, and a matrix is interpolated column by column.
@@ -187,7 +197,12 @@ pub fn dispatch_mesh(call: &mut Call<'_, '_>) -> Result<Value> {
 
 /// The one instruction of a non-semantic `set`.
 fn debug(call: &mut Call<'_, '_>, set: &str, operands: Vec<RawOperand>, values: &[Value]) -> Value {
-    let raw = call.l.b.module.raws.push(RawData { set: set.into(), opcode: 1, operands, effect: Effect::Write });
+    let raw = call
+        .l
+        .b
+        .module
+        .raws
+        .push(RawData { set: set.into(), opcode: 1, operands, effect: Effect::Write });
     call.l.b.push(Op::Raw(raw), ir::Type::VOID, values).into()
 }
 

@@ -171,8 +171,10 @@ fn with_payload(
     operands.push(match payload {
         Value::Global(global) if is_nvidia => {
             // NVIDIA's instructions name the payload by a location.
-            let location =
-                *call.l.b.module.globals[global].io.location.get_or_insert(base::Handle::index(global) as u32);
+            let location = *call.l.b.module.globals[global]
+                .io
+                .location
+                .get_or_insert(base::Handle::index(global) as u32);
             call.l.b.number(location)
         }
         _ => payload,
@@ -194,7 +196,9 @@ fn report_hit(call: &mut Call<'_, '_>) -> Result<Value> {
 /// A query is worked on where it is, and never loaded.
 fn query_pointer(call: &mut Call<'_, '_>) -> Result<Value> {
     let place = call.l.place(call.arguments[0])?;
-    call.l.pointer(&place)?.map_or_else(|| call.error("a ray query must be a variable"), Ok)
+    call.l
+        .pointer(&place)?
+        .map_or_else(|| call.error("a ray query must be a variable"), Ok)
 }
 
 fn trace_inline(call: &mut Call<'_, '_>) -> Result<Value> {

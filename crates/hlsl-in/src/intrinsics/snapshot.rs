@@ -22,7 +22,10 @@ enum Operands {
 const STAGES: &[(Stage, &str)] = &[
     (Stage::Fragment, "void main($)"),
     (Stage::Compute, "[numthreads(1, 1, 1)] void main()"),
-    (Stage::Geometry, "[maxvertexcount(1)] void main(point Vertex given[1], inout PointStream<Vertex> stream)"),
+    (
+        Stage::Geometry,
+        "[maxvertexcount(1)] void main(point Vertex given[1], inout PointStream<Vertex> stream)",
+    ),
     (Stage::Task, "[numthreads(1, 1, 1)] void main()"),
     (
         Stage::Mesh,
@@ -85,7 +88,13 @@ fn named(letter: u8, name: &str, row: &Row, receiver: Option<(&str, Kind)>) -> S
 }
 
 fn source(row: &Row, receiver: Option<(&str, Kind)>, head: &str, operands: Operands) -> String {
-    let lanes = |name| if let Some((_, Kind::Texture(texture))) = receiver { texture.lanes(name) } else { 1 };
+    let lanes = |name| {
+        if let Some((_, Kind::Texture(texture))) = receiver {
+            texture.lanes(name)
+        } else {
+            1
+        }
+    };
     let mut globals = String::new();
     let mut input = String::new();
     let mut names = Vec::new();
@@ -122,7 +131,11 @@ fn source(row: &Row, receiver: Option<(&str, Kind)>, head: &str, operands: Opera
         }
     };
     let keep = if examples::has_result(&row.signature) { "auto result = " } else { "" };
-    format!("{STRUCTS} {object} {globals} {} {{ {keep}{callee}({}); }}", head.replace('$', &input), names.join(", "))
+    format!(
+        "{STRUCTS} {object} {globals} {} {{ {keep}{callee}({}); }}",
+        head.replace('$', &input),
+        names.join(", ")
+    )
 }
 
 fn compile(source: &str, stage: Stage, dialect: Dialect) -> Result<String, String> {
@@ -154,7 +167,11 @@ fn outcome(row: &Row, group: &Group) -> String {
 fn each_row_keeps_its_meaning() {
     let mut text = String::new();
     for group in GROUPS.into_iter().flatten() {
-        let classes: Vec<_> = CLASSES.iter().filter(|it| group.serves(Some(Some(it.1)))).map(|it| it.0).collect();
+        let classes: Vec<_> = CLASSES
+            .iter()
+            .filter(|it| group.serves(Some(Some(it.1))))
+            .map(|it| it.0)
+            .collect();
         writeln!(text, "== {}", if classes.is_empty() { "functions".to_owned() } else { classes.join(" ") }).unwrap();
         for row in group.rows {
             let places = if row.needs_places() { ", needs places" } else { "" };

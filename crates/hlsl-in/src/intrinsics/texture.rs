@@ -209,7 +209,8 @@ impl Access {
     /// The texel, as the type that the call gives.
     fn finish(&self, call: &mut Call<'_, '_>, op: ImageOp) -> Result<Value> {
         let texel = self.emit(call, op)?;
-        call.l.convert(texel, Type::vector(self.kind.scalar, call.l.b.type_of(texel).lanes()), call.ty)
+        call.l
+            .convert(texel, Type::vector(self.kind.scalar, call.l.b.type_of(texel).lanes()), call.ty)
     }
 }
 
@@ -284,8 +285,11 @@ fn load(call: &mut Call<'_, '_>) -> Result<Value> {
     let kind = access.kind;
     let lanes = kind.coordinate_lanes();
     access.next += usize::from(kind.dim != Dim::SubpassData);
-    let at =
-        if kind.dim == Dim::SubpassData { call.l.b.zero(ir::Type::vector(Scalar::I32, 2)) } else { call.value(1)? };
+    let at = if kind.dim == Dim::SubpassData {
+        call.l.b.zero(ir::Type::vector(Scalar::I32, 2))
+    } else {
+        call.value(1)?
+    };
     access.operands.lod = (call.l.b.type_of(at).lanes() > lanes).then(|| call.l.b.extract(at, lanes));
     access.take(call, if kind.multisampled { &[Sample, Offset] } else { &[Offset] })?;
     let mut at = call.l.b.swizzle(at, Lanes::range(0, lanes));

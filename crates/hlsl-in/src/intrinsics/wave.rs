@@ -92,7 +92,10 @@ fn partitioned(call: &mut Call<'_, '_>, for_integers: Spirv, for_floats: Spirv) 
     let opcode = if ty.is_float() { for_floats.0 } else { for_integers.0 };
     let b = &mut call.l.b;
     let operands = vec![RawOperand::Value, scan, RawOperand::Value, RawOperand::Value];
-    let raw = b.module.raws.push(RawData { set: Default::default(), opcode, operands, effect: Effect::Convergent });
+    let raw = b
+        .module
+        .raws
+        .push(RawData { set: Default::default(), opcode, operands, effect: Effect::Convergent });
     let scope = b.number(Scope::Subgroup as u32);
     Ok(b.push(Op::Raw(raw), ty, &[scope, x[0], x[1]]).into())
 }

@@ -69,7 +69,11 @@ fn parse_attribute<'a>(p: &mut Parser<'a>) -> Result<Attribute<'a>> {
     if origin == AttributeOrigin::Vulkan && p.options.is_for_direct3d() && !is_binding {
         origin = AttributeOrigin::Foreign;
     }
-    let arguments = if p.tokens.eat(LeftParen) { p.separated(RightParen, parse_assignment)? } else { &[] };
+    let arguments = if p.tokens.eat(LeftParen) {
+        p.separated(RightParen, parse_assignment)?
+    } else {
+        &[]
+    };
     Ok(Attribute { origin, name, arguments })
 }
 
@@ -93,8 +97,11 @@ fn parse_layout<'a>(p: &mut Parser<'a>, attributes: &mut Vec<Attribute<'a>>) -> 
     p.tokens.at += 2;
     attributes.extend(p.separated(RightParen, |p| {
         let name = p.tokens.any_word()?;
-        let arguments =
-            if p.tokens.eat(Equal) { std::slice::from_ref(p.arena.alloc(parse_conditional(p)?)) } else { &[] };
+        let arguments = if p.tokens.eat(Equal) {
+            std::slice::from_ref(p.arena.alloc(parse_conditional(p)?))
+        } else {
+            &[]
+        };
         Ok(Attribute { origin: AttributeOrigin::Layout, name, arguments })
     })?);
     Ok(())
@@ -174,7 +181,11 @@ fn parse_register(p: &mut Parser<'_>) -> Result<(Register, bool)> {
 
 /// The rest of the `[2]` that may be added to a register.
 fn parse_subscript(p: &mut Parser<'_>) -> Result<u32> {
-    let text = if let TokenKind::Number(text) = p.tokens.token().kind { &p.interner[text] } else { "" };
+    let text = if let TokenKind::Number(text) = p.tokens.token().kind {
+        &p.interner[text]
+    } else {
+        ""
+    };
     let number = text.parse().map_err(|_| p.tokens.expected("a number"))?;
     p.tokens.advance();
     p.tokens.expect(RightBracket)?;
@@ -189,7 +200,9 @@ fn parse_pack_offset(p: &mut Parser<'_>) -> Result<u32> {
     p.tokens.advance();
     let mut lane = 0;
     if p.tokens.eat(Dot) {
-        let position = ["x", "y", "z", "w", "r", "g", "b", "a"].iter().position(|&lane| lane == p.tokens.word());
+        let position = ["x", "y", "z", "w", "r", "g", "b", "a"]
+            .iter()
+            .position(|&lane| lane == p.tokens.word());
         lane = position.ok_or_else(|| p.tokens.expected("one of `x`, `y`, `z` and `w`"))? as u32 % 4;
         p.tokens.advance();
     }

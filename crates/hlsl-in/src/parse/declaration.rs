@@ -101,7 +101,11 @@ fn parse_declared_name<'a>(p: &mut Parser<'a>) -> Result<Path<'a>> {
 pub fn parse_condition_variable<'a>(p: &mut Parser<'a>) -> Result<&'a Variables<'a>> {
     let ty = parse_type_name(p, &mut Vec::new())?;
     let name = p.tokens.ident()?.into();
-    if p.tokens.is(Equal) { parse_variables(p, Vec::new(), ty, name) } else { Err(p.tokens.expected("`=`")) }
+    if p.tokens.is(Equal) {
+        parse_variables(p, Vec::new(), ty, name)
+    } else {
+        Err(p.tokens.expected("`=`"))
+    }
 }
 
 /// The declarators of one declaration, from after the name of the `first`.
@@ -173,7 +177,11 @@ fn parse_function<'a>(
     parse_attributes(p, &mut attributes)?;
     let annotations = parse_annotations(p)?;
     let opening = p.tokens.token().span;
-    let body = if p.tokens.eat(Semicolon) { None } else { Some(p.braced(parse_listed_statement)?) };
+    let body = if p.tokens.eat(Semicolon) {
+        None
+    } else {
+        Some(p.braced(parse_listed_statement)?)
+    };
     Ok(Declaration::Function(p.arena.alloc(Function {
         attributes: p.arena.alloc_slice_copy(&attributes),
         result,
@@ -198,11 +206,22 @@ fn parse_parameter<'a>(p: &mut Parser<'a>) -> Result<Parameter<'a>> {
 fn parse_buffer<'a>(p: &mut Parser<'a>, attributes: Vec<Attribute<'a>>) -> Result<Declaration<'a>> {
     let is_texture = p.tokens.word() == "tbuffer";
     let span = p.tokens.advance();
-    let name = if p.rules.allows_loose_declarations { p.tokens.optional_ident()? } else { Some(p.tokens.ident()?) };
+    let name = if p.rules.allows_loose_declarations {
+        p.tokens.optional_ident()?
+    } else {
+        Some(p.tokens.ident()?)
+    };
     let annotations = parse_annotations(p)?;
     let attributes = p.arena.alloc_slice_copy(&attributes);
     let members = p.braced(parse_declaration)?;
-    Ok(Declaration::Buffer(p.arena.alloc(Buffer { attributes, is_texture, name, annotations, members, span })))
+    Ok(Declaration::Buffer(p.arena.alloc(Buffer {
+        attributes,
+        is_texture,
+        name,
+        annotations,
+        members,
+        span,
+    })))
 }
 
 /// `using namespace N;`, `using N::name;`, or `using Name = type;`, which is a `typedef`.
@@ -263,7 +282,8 @@ fn parse_template_parameter<'a>(p: &mut Parser<'a>) -> Result<TemplateParameter<
     let ty = if is_type { None } else { Some(parse_type_name(p, &mut Vec::new())?) };
     let name = p.tokens.optional_ident()?;
     if let Some(name) = name {
-        p.tokens.shadow(name.symbol, if is_type { NameKind::Type } else { NameKind::Value });
+        p.tokens
+            .shadow(name.symbol, if is_type { NameKind::Type } else { NameKind::Value });
     }
     let default = if p.tokens.eat(Equal) { Some(parse_template_argument(p)?) } else { None };
     Ok(TemplateParameter { name, ty, default })

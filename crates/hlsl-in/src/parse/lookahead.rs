@@ -93,7 +93,8 @@ impl Tokens<'_> {
     /// Whether the next `(` opens a cast, or the type of a `sizeof`.
     pub fn is_parenthesized_type(&self) -> bool {
         let is_deduced = self.word_at(self.at + 1).ends_with("decltype");
-        self.type_ahead(self.at + 1).is_some_and(|end| is_deduced || self.is_at(end, RightParen))
+        self.type_ahead(self.at + 1)
+            .is_some_and(|end| is_deduced || self.is_at(end, RightParen))
     }
 
     /// Whether a type and a `(` come next.
@@ -125,7 +126,11 @@ impl Tokens<'_> {
         let is_type = matches!(self.word(), "struct" | "class" | "using");
         // The name of a function or a variable is the last word before any of these.
         let ends_name = |&at: &usize| [LeftParen, Equal, Semicolon, LeftBrace].iter().any(|&it| self.is_at(at, it));
-        let end = if is_type { Some(self.at + 2) } else { (self.at + 1..self.list.len()).find(ends_name) };
+        let end = if is_type {
+            Some(self.at + 2)
+        } else {
+            (self.at + 1..self.list.len()).find(ends_name)
+        };
         let Some(end) = end else { return };
         let at = end - 1;
         // A qualified name has been declared before.

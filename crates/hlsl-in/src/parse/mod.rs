@@ -75,7 +75,10 @@ fn packings(directives: &[Directive], interner: &Interner) -> Vec<(usize, Modifi
         TokenKind::Word(word) if interner[word].eq_ignore_ascii_case("column_major") => Some(Modifiers::PACK_COLUMNS),
         _ => None,
     };
-    directives.iter().filter_map(|it| Some((it.position, it.tokens.iter().rev().find_map(packing)?))).collect()
+    directives
+        .iter()
+        .filter_map(|it| Some((it.position, it.tokens.iter().rev().find_map(packing)?)))
+        .collect()
 }
 
 /// What the rules of the grammar, which are functions, share. Its methods are the shapes that many rules have.

@@ -6,8 +6,10 @@ use crate::syntax::Suffix;
 
 /// Splits the swizzles off a preprocessing number, as in `1.xxx` and `0.5f.rr.g`.
 pub fn split_swizzles(text: &str) -> (&str, Option<&str>) {
-    let dot =
-        text.as_bytes().windows(2).position(|pair| matches!(pair, [b'.', b'w'..=b'z' | b'r' | b'g' | b'b' | b'a']));
+    let dot = text
+        .as_bytes()
+        .windows(2)
+        .position(|pair| matches!(pair, [b'.', b'w'..=b'z' | b'r' | b'g' | b'b' | b'a']));
     dot.map_or((text, None), |dot| (&text[..dot], Some(&text[dot + 1..])))
 }
 
@@ -45,7 +47,11 @@ pub fn parse(text: &str) -> Option<(Number, Suffix)> {
         return Some((Number::from_float(Scalar::F64, f64::INFINITY), Suffix::None));
     }
     let is_hexadecimal = text.starts_with("0x") || text.starts_with("0X");
-    if !is_hexadecimal && text.bytes().any(|byte| b".eEfFhH".contains(&byte)) { float(text) } else { integer(text) }
+    if !is_hexadecimal && text.bytes().any(|byte| b".eEfFhH".contains(&byte)) {
+        float(text)
+    } else {
+        integer(text)
+    }
 }
 
 fn float(text: &str) -> Option<(Number, Suffix)> {

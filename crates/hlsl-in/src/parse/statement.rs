@@ -110,7 +110,11 @@ fn parse_control<'a>(p: &mut Parser<'a>) -> Result<StmtKind<'a>> {
             let start = Some(parse_child(p)?);
             let condition = if p.tokens.is(Semicolon) { None } else { Some(parse_condition(p)?) };
             p.tokens.expect(Semicolon)?;
-            let step = if p.tokens.eat(RightParen) { None } else { Some(parse_enclosed(p, RightParen)?) };
+            let step = if p.tokens.eat(RightParen) {
+                None
+            } else {
+                Some(parse_enclosed(p, RightParen)?)
+            };
             StmtKind::For { start, condition, step, body: parse_child(p)? }
         }
     })

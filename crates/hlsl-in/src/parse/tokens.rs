@@ -49,7 +49,11 @@ impl<'a> Tokens<'a> {
 
     /// What is known of the word at `at`.
     pub fn class_at(&self, at: usize) -> &Word<'a> {
-        if let TokenKind::Word(symbol) = self.token_at(at).kind { &self.words[symbol.index()] } else { &Word::NONE }
+        if let TokenKind::Word(symbol) = self.token_at(at).kind {
+            &self.words[symbol.index()]
+        } else {
+            &Word::NONE
+        }
     }
 
     pub fn class(&self) -> &Word<'a> {
@@ -117,7 +121,11 @@ impl<'a> Tokens<'a> {
 
     /// A word that is not reserved.
     pub fn ident(&mut self) -> Result<Ident> {
-        if self.class().is_reserved { Err(self.expected("a name")) } else { self.any_word() }
+        if self.class().is_reserved {
+            Err(self.expected("a name"))
+        } else {
+            self.any_word()
+        }
     }
 
     /// A name, if a word comes next.

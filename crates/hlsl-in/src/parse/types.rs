@@ -15,7 +15,11 @@ use crate::syntax::{
 /// A name that may be qualified and may have template arguments.
 pub fn parse_path<'a>(p: &mut Parser<'a>) -> Result<Path<'a>> {
     // Nearly every name is a plain one, which needs no more looking ahead.
-    if let Some(name) = p.tokens.lone_name(NameKind::Value).or_else(|| p.tokens.lone_name(NameKind::Type)) {
+    if let Some(name) = p
+        .tokens
+        .lone_name(NameKind::Value)
+        .or_else(|| p.tokens.lone_name(NameKind::Type))
+    {
         p.tokens.at += 1;
         return Ok(name.into());
     }
@@ -33,8 +37,12 @@ pub fn parse_path<'a>(p: &mut Parser<'a>) -> Result<Path<'a>> {
 pub fn parse_member_path<'a>(p: &mut Parser<'a>) -> Result<&'a Path<'a>> {
     let mut path = parse_path(p)?;
     if p.tokens.is(Less)
-        && p.tokens.type_ahead(p.tokens.at + 1).is_some_and(|end| !p.tokens.is_at(end, LeftParen))
-        && p.tokens.angles_ahead(p.tokens.at).is_some_and(|end| p.tokens.is_at(end, LeftParen))
+        && p.tokens
+            .type_ahead(p.tokens.at + 1)
+            .is_some_and(|end| !p.tokens.is_at(end, LeftParen))
+        && p.tokens
+            .angles_ahead(p.tokens.at)
+            .is_some_and(|end| p.tokens.is_at(end, LeftParen))
     {
         path.last.arguments = Some(parse_template_arguments(p)?);
     }
@@ -58,7 +66,11 @@ fn parse_segment<'a>(p: &mut Parser<'a>) -> Result<Segment<'a>> {
 
 /// What follows the keyword `operator`, as the name that [`operator_name`] gives it.
 fn parse_operator(p: &mut Parser<'_>) -> Result<Ident> {
-    let text = if let TokenKind::Punctuation(it) = p.tokens.token().kind { it.text() } else { "" };
+    let text = if let TokenKind::Punctuation(it) = p.tokens.token().kind {
+        it.text()
+    } else {
+        ""
+    };
     let symbol = match p.interner.find(&operator_name(text)) {
         Some(symbol) if OVERLOADABLE.contains(&text) => symbol,
         _ => return Err(p.tokens.expected("an operator that can be overloaded")),
@@ -100,7 +112,11 @@ pub fn parse_dimensions<'a>(p: &mut Parser<'a>) -> Result<Dimensions<'a>> {
     let mut dimensions = Vec::new();
     while p.tokens.is(LeftBracket) && !p.tokens.is_at(p.tokens.at + 1, LeftBracket) {
         p.tokens.advance();
-        dimensions.push(if p.tokens.eat(RightBracket) { None } else { Some(parse_enclosed(p, RightBracket)?) });
+        dimensions.push(if p.tokens.eat(RightBracket) {
+            None
+        } else {
+            Some(parse_enclosed(p, RightBracket)?)
+        });
     }
     Ok(p.arena.alloc_slice_copy(&dimensions))
 }
@@ -114,7 +130,11 @@ pub fn parse_type_name<'a>(p: &mut Parser<'a>, attributes: &mut Vec<Attribute<'a
         parse_attributes(p, attributes)?;
         let is_before_attribute =
             p.tokens.is_at(p.tokens.at + 1, LeftBracket) && p.tokens.is_at(p.tokens.at + 2, LeftBracket);
-        let next = if is_before_attribute { p.tokens.class().modifier } else { p.tokens.modifier_at(p.tokens.at) };
+        let next = if is_before_attribute {
+            p.tokens.class().modifier
+        } else {
+            p.tokens.modifier_at(p.tokens.at)
+        };
         let Some(next) = next else { break };
         modifiers |= next;
         p.tokens.advance();
@@ -123,9 +143,11 @@ pub fn parse_type_name<'a>(p: &mut Parser<'a>, attributes: &mut Vec<Attribute<'a
     let kind = parse_type_kind(p, &mut modifiers)?;
     let span = start.to(p.tokens.previous());
     // Modifiers may follow the type too, as in `float const x`.
-    while let Some(next) =
-        if p.tokens.word() == "const" { Some(Modifiers::CONST) } else { p.tokens.modifier_at(p.tokens.at) }
-    {
+    while let Some(next) = if p.tokens.word() == "const" {
+        Some(Modifiers::CONST)
+    } else {
+        p.tokens.modifier_at(p.tokens.at)
+    } {
         modifiers |= next;
         p.tokens.advance();
     }
@@ -188,8 +210,16 @@ fn parse_enum<'a>(p: &mut Parser<'a>) -> Result<Enum<'a>> {
     if let Some(name) = name {
         p.tokens.declare_type(name);
     }
-    let underlying = if p.tokens.eat(Colon) { Some(p.nested(limits::BLOCK_DEPTH, parse_abstract_type)?) } else { None };
-    let values = if p.tokens.eat(LeftBrace) { Some(p.separated(RightBrace, parse_enumerator)?) } else { None };
+    let underlying = if p.tokens.eat(Colon) {
+        Some(p.nested(limits::BLOCK_DEPTH, parse_abstract_type)?)
+    } else {
+        None
+    };
+    let values = if p.tokens.eat(LeftBrace) {
+        Some(p.separated(RightBrace, parse_enumerator)?)
+    } else {
+        None
+    };
     Ok(Enum { name, is_scoped, underlying, values })
 }
 

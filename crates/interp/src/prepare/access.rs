@@ -46,7 +46,10 @@ impl Preparer<'_> {
         let Form::Array { count, stride, .. } = whole.shape.form else {
             return Err(self.unsupported("an index into this type"));
         };
-        let known = self.module.as_u32(index).filter(|&index| count.is_some_and(|count| index < count));
+        let known = self
+            .module
+            .as_u32(index)
+            .filter(|&index| count.is_some_and(|count| index < count));
         if let Some((&address, index)) = self.bits_by_register.get(&whole.pointer).zip(known) {
             return self.bits(address.wrapping_add(stride.wrapping_mul(index.into())));
         }
@@ -58,7 +61,10 @@ impl Preparer<'_> {
     }
 
     pub(super) fn array_length(&mut self, array: &Target) -> Result<Register> {
-        let (_, stride) = array.shape.tail().ok_or_else(|| self.unsupported("the length of an array of resources"))?;
+        let (_, stride) = array
+            .shape
+            .tail()
+            .ok_or_else(|| self.unsupported("the length of an array of resources"))?;
         let to = self.allocate(1)?;
         self.emit(Step::ArrayLength { pointer: array.pointer, stride, to });
         Ok(to)
@@ -136,6 +142,10 @@ impl Preparer<'_> {
     }
 
     pub(super) fn check_atomic(&self, target: &Target) -> Result<()> {
-        if target.is_memory { Ok(()) } else { Err(self.unsupported("an atomic operation on a private variable")) }
+        if target.is_memory {
+            Ok(())
+        } else {
+            Err(self.unsupported("an atomic operation on a private variable"))
+        }
     }
 }

@@ -22,7 +22,9 @@ impl Preparer<'_> {
         let (result, _) = self.fresh(function.result)?;
         let mut addresses = Vec::new();
         for (local, data) in function.locals.iter() {
-            let (first, _) = self.fresh(self.module.types.pointee(data.ty)).map_err(|error| error.or_at(data.span))?;
+            let (first, _) = self
+                .fresh(self.module.types.pointee(data.ty))
+                .map_err(|error| error.or_at(data.span))?;
             addresses.push((local, first));
         }
         // Each call starts with its result and its locals unwritten.

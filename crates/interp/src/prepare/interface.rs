@@ -39,8 +39,12 @@ impl Preparer<'_> {
         if entry.stage == Stage::Fragment {
             let offset = outputs.size;
             let scalar = Scalar::Bool;
-            outputs.ports.push(Port { place: Place::Discarded, scalar, offset, is_flat: true, register: 0 });
-            outputs.fields.push(Field { name: "discarded".into(), offset, shape: Shape::scalar(scalar, 4) });
+            outputs
+                .ports
+                .push(Port { place: Place::Discarded, scalar, offset, is_flat: true, register: 0 });
+            outputs
+                .fields
+                .push(Field { name: "discarded".into(), offset, shape: Shape::scalar(scalar, 4) });
             outputs.size += 4;
         }
         Ok(())
@@ -90,7 +94,9 @@ impl Preparer<'_> {
             self.addresses.insert(global, first as u64 * RESOURCE_STRIDE);
         } else if is_used {
             // A handle is the number of its resource. A combined image is its own sampler.
-            let handles = resources.clone().flat_map(|handle| std::iter::repeat_n(handle as u64, shape.size as usize));
+            let handles = resources
+                .clone()
+                .flat_map(|handle| std::iter::repeat_n(handle as u64, shape.size as usize));
             let from = handles.map(|handle| self.bits(handle)).collect::<Result<_>>()?;
             let (to, _) = self.fresh(pointer.pointee)?;
             self.prologue.push(Step::Copy { from, to });
@@ -99,7 +105,9 @@ impl Preparer<'_> {
         let block = module.types.as_struct(inner).map(|data| data.name.clone()).unwrap_or_default();
         let name = data.name.clone();
         let binding = data.binding;
-        self.program.slots.push(Slot { name, block, class, binding, is_used, is_writable, shape, resources });
+        self.program
+            .slots
+            .push(Slot { name, block, class, binding, is_used, is_writable, shape, resources });
         Ok(())
     }
 
@@ -124,7 +132,11 @@ impl Preparer<'_> {
         } else if pointer.space != Space::Input {
             self.prologue.push(Step::Forget { first, count: list.len() });
         }
-        if pointer.space == Space::Private { Ok(()) } else { self.varying(global, first) }
+        if pointer.space == Space::Private {
+            Ok(())
+        } else {
+            self.varying(global, first)
+        }
     }
 
     /// Places a global in the workgroup's memory.
@@ -136,8 +148,9 @@ impl Preparer<'_> {
         // Blocks with a layout all start at one place, and a shader that has one has nothing else.
         let offset = if pointer.layout.is_some() { 0 } else { code.shared_size.next_multiple_of(8) };
         code.shared_size = code.shared_size.max(offset.saturating_add(size));
-        code.zeroes_shared |=
-            module.globals[global].initializer.is_some_and(|constant| module[constant].kind != ConstKind::Undefined);
+        code.zeroes_shared |= module.globals[global]
+            .initializer
+            .is_some_and(|constant| module[constant].kind != ConstKind::Undefined);
         self.addresses.insert(global, SHARED * RESOURCE_STRIDE + offset);
         limits::RUN_BYTES.check(usize::try_from(code.shared_size).unwrap_or(usize::MAX), self.span)
     }
@@ -209,7 +222,9 @@ fn vector_ports(scalar: Scalar, lanes: u32, io: &Io, cursor: &mut Cursor) {
     for _ in 0..lanes {
         let location = cursor.location.saturating_add(component / 4);
         let place = Place::Location { location, component: component % 4, index: io.index.unwrap_or(0) };
-        cursor.ports.push(Port { place, scalar, offset: cursor.offset, is_flat, register: cursor.register });
+        cursor
+            .ports
+            .push(Port { place, scalar, offset: cursor.offset, is_flat, register: cursor.register });
         cursor.register += 1;
         cursor.offset += u64::from(scalar.bytes());
         component += scalar.bytes().div_ceil(4);

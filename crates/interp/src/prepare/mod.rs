@@ -21,7 +21,10 @@ impl Program {
     /// Specialization constants take their defaults.
     pub fn new(module: &Module, entry: &EntryPoint) -> Result<Self> {
         if !matches!(entry.stage, Stage::Compute | Stage::Vertex | Stage::Fragment) {
-            return Err(Diagnostic::unsupported(Span::NONE, format_args!("running a {} shader", entry.stage.name())));
+            return Err(Diagnostic::unsupported(
+                Span::NONE,
+                format_args!("running a {} shader", entry.stage.name()),
+            ));
         }
         let size = |size| module.as_u32(module.default_of(size)).unwrap_or(0);
         let workgroup_size = entry.workgroup_size.map_or([1; 3], |sizes| sizes.map(size));
@@ -127,7 +130,11 @@ impl<'a> Preparer<'a> {
         // While nobody is active, a wave skips to the next step at which somebody may join in.
         code.stops = vec![0; code.steps.len()];
         for (at, step) in code.steps.iter().enumerate().rev() {
-            code.stops[at] = if matches!(step, Step::Label(_) | Step::Leave) { at } else { code.stops[at + 1] };
+            code.stops[at] = if matches!(step, Step::Label(_) | Step::Leave) {
+                at
+            } else {
+                code.stops[at + 1]
+            };
         }
         self.program
     }

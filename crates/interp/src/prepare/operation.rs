@@ -88,7 +88,9 @@ impl Preparer<'_> {
     /// Where a part lies in the list of `whole`.
     fn range(&mut self, whole: Value, index: u32) -> Result<std::ops::Range<usize>> {
         let shape = self.shape(self.type_of(whole))?;
-        let (offset, part) = shape.part(index).ok_or_else(|| self.unsupported("a constant index out of bounds"))?;
+        let (offset, part) = shape
+            .part(index)
+            .ok_or_else(|| self.unsupported("a constant index out of bounds"))?;
         Ok(offset as usize..(offset + part.size) as usize)
     }
 
@@ -172,7 +174,9 @@ impl Preparer<'_> {
 
     /// A scalar operand serves every lane.
     fn lanewise(&mut self, op: Op, ty: Type, operands: &[Value], lists: &[List]) -> Result<List> {
-        let result = ty.scalar().ok_or_else(|| self.unsupported(format_args!("`{}` on this type", op.name())))?;
+        let result = ty
+            .scalar()
+            .ok_or_else(|| self.unsupported(format_args!("`{}` on this type", op.name())))?;
         let is_masked = matches!(self.function.definition(operands[0]), Some((Op::And, [_, Value::Const(_)])));
         let first = self.here();
         let mut list = Vec::new();
@@ -268,8 +272,9 @@ impl Preparer<'_> {
         let types = &self.module.types;
         let first = self.type_of(operands[0]);
         let image = types.as_image(first).or(types.as_image(types.pointee(first)));
-        let image =
-            image.filter(|image| image.scalar.bits() <= 32).ok_or_else(|| self.unsupported("a 64-bit image"))?;
+        let image = image
+            .filter(|image| image.scalar.bits() <= 32)
+            .ok_or_else(|| self.unsupported("a 64-bit image"))?;
         let mut instruction = self.instruction(op, ty, operands)?;
         match op {
             Op::Image(_, mask) if mask.contains(ImageMask::SPARSE) => return Err(self.unsupported("a sparse image")),

@@ -26,7 +26,11 @@ impl Format {
         let unsigned = libm::ldexp(1.0, bits) - 1.0;
         let signed = libm::ldexp(1.0, bits - 1) - 1.0;
         let normalized = |least: f64, steps: f64| {
-            if value.is_nan() { 0.0 } else { (value.clamp(least, 1.0) * steps).round_ties_even() / steps }
+            if value.is_nan() {
+                0.0
+            } else {
+                (value.clamp(least, 1.0) * steps).round_ties_even() / steps
+            }
         };
         match self.encoding {
             Encoding::Float if bits >= 32 => value,

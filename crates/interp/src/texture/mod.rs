@@ -109,10 +109,18 @@ impl Texture {
         let [width, height, slices] = self.extent;
         let channel = Shape::scalar(self.scalar(), 4);
         let stride = TEXEL_BYTES * u64::from(self.samples());
-        let texel = if self.format.channels == 1 { channel } else { Shape::row(channel, self.format.channels) };
+        let texel = if self.format.channels == 1 {
+            channel
+        } else {
+            Shape::row(channel, self.format.channels)
+        };
         let row = Shape::array(texel, Some(width), stride);
         let is_line = matches!(self.image.dim, Dim::Dim1D | Dim::Buffer);
-        let slice = if is_line { row } else { Shape::array(row, Some(height), stride * u64::from(width)) };
+        let slice = if is_line {
+            row
+        } else {
+            Shape::array(row, Some(height), stride * u64::from(width))
+        };
         if slices == 1 {
             slice
         } else {
@@ -154,7 +162,8 @@ impl Texture {
         } else {
             (f64::from(channel == 3), State::Defined)
         };
-        self.memory.write(offset + 4 * u64::from(channel), Number::from_float(self.scalar(), value), state);
+        self.memory
+            .write(offset + 4 * u64::from(channel), Number::from_float(self.scalar(), value), state);
     }
 
     /// Sets every channel of every sample of some levels to what `value` gives for the texel's place and the channel.
@@ -184,7 +193,9 @@ impl Texture {
                     let at = [0, 1, 2].map(|axis| if larger[axis] == smaller[axis] { at[axis] } else { halved(axis) });
                     let offset =
                         self.locate(at.map(i64::from), (level - 1).into(), 0).unwrap_or(0) + 4 * channel as u64;
-                    self.memory.read(offset, self.scalar()).map_or(0.0, |(number, _)| number.to_float())
+                    self.memory
+                        .read(offset, self.scalar())
+                        .map_or(0.0, |(number, _)| number.to_float())
                 };
                 (0..8).map(corner).sum::<f64>() / 8.0
             });

@@ -96,7 +96,10 @@ impl Lookup<'_> {
         let origin = self.scaled(self.coordinate, 0);
         let squared = |step: [f64; 4]| {
             let moved = self.scaled([0, 1, 2, 3].map(|axis| self.coordinate[axis] + step[axis]), 0);
-            (0..3).map(|axis| moved[axis] - origin[axis]).map(|distance| distance * distance).sum::<f64>()
+            (0..3)
+                .map(|axis| moved[axis] - origin[axis])
+                .map(|distance| distance * distance)
+                .sum::<f64>()
         };
         0.5 * libm::log2(squared(gradients[0]).max(squared(gradients[1])))
     }
@@ -155,7 +158,11 @@ impl Lookup<'_> {
     /// The texel at a place that may be beyond the edge; or the result of comparing with it.
     fn fetch(&self, at: [i64; 3], level: u32) -> Texel {
         let size = self.texture.size(level).map(i64::from);
-        let layer = if self.image.arrayed { self.coordinate[self.image.dimensions() as usize] } else { 0.0 };
+        let layer = if self.image.arrayed {
+            self.coordinate[self.image.dimensions() as usize]
+        } else {
+            0.0
+        };
         let layer = whole(layer.round_ties_even()).clamp(0, i64::from(self.texture.layers().max(1)) - 1);
         let at = match self.image.dim {
             Dim::Cube => self.around_cube(at, size[0], layer),

@@ -81,13 +81,16 @@ impl<'a> Wave<'a> {
 
     /// How many elements fit between `address` and the end of its memory.
     fn length(&self, address: u64, stride: u64) -> u64 {
-        let room = self.locate(address).map_or(0, |(memory, offset)| memory.size().saturating_sub(offset));
+        let room = self
+            .locate(address)
+            .map_or(0, |(memory, offset)| memory.size().saturating_sub(offset));
         room.checked_div(stride).unwrap_or(0)
     }
 
     pub(super) fn array_length(&mut self, pointer: Register, stride: u64, to: Register) {
         for invocation in each(self.active) {
-            self.registers.set(to, invocation, self.length(self.registers.get(pointer, invocation), stride));
+            self.registers
+                .set(to, invocation, self.length(self.registers.get(pointer, invocation), stride));
         }
         self.registers.doubts[to] = self.registers.doubts[pointer];
     }
@@ -106,7 +109,8 @@ impl<'a> Wave<'a> {
             let index = index.to_integer();
             let length = count.map_or_else(|| self.length(address, stride), u64::from);
             if (0..length.into()).contains(&index) {
-                self.registers.set(to, invocation, address.wrapping_add(stride.wrapping_mul(index as u64)));
+                self.registers
+                    .set(to, invocation, address.wrapping_add(stride.wrapping_mul(index as u64)));
             } else {
                 outside |= 1 << invocation;
                 let message = || format!("index {index} is out of bounds for a length of {length}");
@@ -158,7 +162,8 @@ impl<'a> Wave<'a> {
             }
             doubt = doubt.or(self.beyond(outside)?);
             if is_uniform {
-                self.registers.fill(to, self.registers.get(to, readers.trailing_zeros() as usize));
+                self.registers
+                    .fill(to, self.registers.get(to, readers.trailing_zeros() as usize));
                 doubt.mask = if doubt.mask == 0 { 0 } else { self.active };
             }
             self.registers.doubts[to] = doubt;

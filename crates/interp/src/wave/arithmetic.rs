@@ -110,8 +110,11 @@ impl Wave<'_> {
                 let is_same = registers.get(accept, invocation) == registers.get(reject, invocation);
                 settled |= Mask::from(is_same) << invocation;
             }
-            registers.doubts[to] =
-                blind.within(!settled).computed().or(first.within(!rejected)).or(second.within(rejected));
+            registers.doubts[to] = blind
+                .within(!settled)
+                .computed()
+                .or(first.within(!rejected))
+                .or(second.within(rejected));
         }
     }
 
@@ -144,12 +147,16 @@ impl Wave<'_> {
         let types: SmallVec<[Type; 3]> = operands.iter().map(|operand| operand.ty).collect();
         let mut failed = 0;
         for invocation in each(self.active) {
-            let lanes: SmallVec<[Numbers; 3]> =
-                operands.iter().map(|operand| self.registers.numbers(operand, invocation)).collect();
+            let lanes: SmallVec<[Numbers; 3]> = operands
+                .iter()
+                .map(|operand| self.registers.numbers(operand, invocation))
+                .collect();
             let numbers = fold::evaluate_numbers(*op, result.ty, &types, &lanes);
             failed |= Mask::from(numbers.is_none()) << invocation;
             for (index, &to) in result.registers.iter().enumerate() {
-                let bits = numbers.as_ref().map_or_else(|| undefined(result.scalar), |numbers| numbers[index].bits());
+                let bits = numbers
+                    .as_ref()
+                    .map_or_else(|| undefined(result.scalar), |numbers| numbers[index].bits());
                 self.registers.set(to, invocation, bits);
             }
         }

@@ -66,12 +66,15 @@ impl<'a> Wave<'a> {
             let (lanes, state) = texel.unwrap_or(([0.0; 4], State::Defined));
             doubt = doubt.or(self.doubt_in(state, invocation));
             for (&to, lane) in result.registers.iter().zip(lanes) {
-                self.registers.set(to, invocation, Number::from_float(result.scalar, lane).bits());
+                self.registers
+                    .set(to, invocation, Number::from_float(result.scalar, lane).bits());
             }
         }
         // Every API drops a write outside an image, and shaders rely on that at the edge of a dispatch.
         if outside != 0 && !is_write {
-            self.fault(FaultKind::OutOfBounds, outside & !self.helpers, || "this texel is outside its image".into())?;
+            self.fault(FaultKind::OutOfBounds, outside & !self.helpers, || {
+                "this texel is outside its image".into()
+            })?;
         }
         doubt = doubt.or(Doubt::new(outside, Origin::Beyond)).or(self.undefined(alone));
         for &to in result.registers.iter() {
@@ -84,7 +87,12 @@ impl<'a> Wave<'a> {
         if let Some(Resource::Texture(texture)) = self.world.resources.get(handle as usize) {
             return Ok(texture);
         }
-        let slot = self.world.program.slots.iter().find(|slot| slot.resources.contains(&(handle as usize)));
+        let slot = self
+            .world
+            .program
+            .slots
+            .iter()
+            .find(|slot| slot.resources.contains(&(handle as usize)));
         let message = format!("no image was given for `{}`", slot.map(|slot| slot.title()).unwrap_or_default());
         Err(self.describe(self.at, FaultKind::Stuck, invocation, &message))
     }
@@ -196,7 +204,9 @@ impl<'a> Access<'a> {
             let offsets = self.operand(ImageMask::OFFSETS).map(|operand| {
                 let numbers = self.wave.registers.numbers(operand, invocation);
                 let at = |index: usize| {
-                    numbers.get(index).map_or(0, |number| number.convert(Scalar::I32).to_integer() as i64)
+                    numbers
+                        .get(index)
+                        .map_or(0, |number| number.convert(Scalar::I32).to_integer() as i64)
                 };
                 [0, 2, 4, 6].map(|first| [at(first), at(first + 1)])
             });

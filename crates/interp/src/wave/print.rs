@@ -71,7 +71,9 @@ impl<'a> Conversion<'a> {
         let value = number.to_float();
         let precision = self.precision.unwrap_or(6);
         let mut text = match self.letter.to_ascii_lowercase() {
-            'd' | 'i' => Number::from_bits(number.scalar().to_signed(), number.bits()).to_integer().to_string(),
+            'd' | 'i' => Number::from_bits(number.scalar().to_signed(), number.bits())
+                .to_integer()
+                .to_string(),
             'u' => number.bits().to_string(),
             'o' => format!("{:o}", number.bits()),
             'x' => format!("{:x}", number.bits()),
@@ -113,7 +115,12 @@ fn with_exponent(digits: &str, exponent: i32) -> String {
 /// `%g`.
 fn shortest(value: f64, significant: usize) -> Option<String> {
     let trimmed = |text: &str| {
-        if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }.to_owned()
+        if text.contains('.') {
+            text.trim_end_matches('0').trim_end_matches('.')
+        } else {
+            text
+        }
+        .to_owned()
     };
     let (digits, exponent) = scientific(value, significant - 1)?;
     Some(match usize::try_from(significant as i32 - 1 - exponent) {

@@ -62,7 +62,11 @@ impl Doubt {
     /// As the step `at` reads it from a variable.
     #[inline]
     pub fn read_at(self, at: usize) -> Self {
-        if self.cause.origin == Origin::Fresh { Self::new(self.mask, Origin::Unwritten(at as u32)) } else { self }
+        if self.cause.origin == Origin::Fresh {
+            Self::new(self.mask, Origin::Unwritten(at as u32))
+        } else {
+            self
+        }
     }
 }
 
@@ -149,7 +153,11 @@ impl Registers {
     }
 
     pub fn numbers(&self, operand: &Operand, invocation: usize) -> Numbers {
-        operand.registers.iter().map(|&register| self.number(register, invocation, operand.scalar)).collect()
+        operand
+            .registers
+            .iter()
+            .map(|&register| self.number(register, invocation, operand.scalar))
+            .collect()
     }
 
     /// A scalar as memory keeps it.
@@ -172,7 +180,8 @@ impl Registers {
     /// For all invocations.
     #[inline]
     pub fn copy(&mut self, from: Register, to: Register) {
-        self.cells.copy_within(from * self.width..(from + 1) * self.width, to * self.width);
+        self.cells
+            .copy_within(from * self.width..(from + 1) * self.width, to * self.width);
         self.doubts[to] = self.doubts[from];
     }
 

@@ -96,7 +96,11 @@ impl Wave<'_> {
 
     /// Like [`Self::check`], but lets a mere copy pass.
     pub fn check_computed(&mut self, register: Register, mask: Mask, why: &str) -> Result<(), Fault> {
-        if self.registers.doubts[register].cause.is_computed { self.check(register, mask, why) } else { Ok(()) }
+        if self.registers.doubts[register].cause.is_computed {
+            self.check(register, mask, why)
+        } else {
+            Ok(())
+        }
     }
 
     /// Ends the run if the settings say so for this `kind`. Otherwise logs it, once for each step.
@@ -134,7 +138,11 @@ impl Wave<'_> {
             Stage::Vertex => format!("{message}, in vertex {x}"),
             _ => format!("{message}, in invocation ({x}, {y}, {z})"),
         };
-        let make = if self.world.settings.stops_at(kind) { Diagnostic::error } else { Diagnostic::warning };
+        let make = if self.world.settings.stops_at(kind) {
+            Diagnostic::error
+        } else {
+            Diagnostic::warning
+        };
         Fault { kind, diagnostic: make(program.code.spans[step], message) }
     }
 }

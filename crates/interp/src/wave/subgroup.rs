@@ -79,7 +79,11 @@ impl Wave<'_> {
             None => (&[][..], &[][..]),
         };
         for (lane, &to) in result.registers.iter().enumerate() {
-            let inputs = if values.len() == result.registers.len() { &values[lane..=lane] } else { values };
+            let inputs = if values.len() == result.registers.len() {
+                &values[lane..=lane]
+            } else {
+                values
+            };
             let input = self.registers.doubt_of(inputs, self.active);
             // The invocations whose result is made from a doubtful value, and those that have none.
             let mut spoilt = 0;

@@ -39,7 +39,8 @@ impl Builder<'_> {
 
     /// A handle for a loop, switch or scope, which the exits in it can name before [`Self::finish`] places it.
     pub fn reserve(&mut self) -> Inst {
-        self.function.create(Op::Unreachable, Type::VOID, &[], self.attributes, self.span)
+        self.function
+            .create(Op::Unreachable, Type::VOID, &[], self.attributes, self.span)
     }
 
     pub fn finish(&mut self, reserved: Inst, op: Op, operands: &[Value]) {

@@ -69,7 +69,8 @@ impl<'a> Builder<'a> {
 
     /// Emits `op`, or gives a value that is known to equal its result.
     pub fn emit(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
-        self.simplify(op, ty, operands).unwrap_or_else(|| self.push(op, ty, operands).into())
+        self.simplify(op, ty, operands)
+            .unwrap_or_else(|| self.push(op, ty, operands).into())
     }
 
     /// A value that is known to equal the result of `op`, if there is one. Finding it may emit cheaper instructions.
@@ -140,7 +141,9 @@ impl<'a> Builder<'a> {
                 Some(image) => types.pointer(Type::of(image.scalar), Space::Image, None),
                 None => Type::VOID,
             },
-            (_, Op::Combine) => types.as_image(first).map_or(Type::VOID, |it| types.intern(TypeData::Combined(it))),
+            (_, Op::Combine) => types
+                .as_image(first)
+                .map_or(Type::VOID, |it| types.intern(TypeData::Combined(it))),
             (_, Op::ImageOf) => types.as_image(first).map_or(Type::VOID, |it| types.intern(TypeData::Image(it))),
             (_, Op::Extract(index)) => types.part(first, index).unwrap_or_default(),
             (_, Op::Swizzle(lanes)) => first.with_lanes(lanes.count().max(1)),

@@ -46,7 +46,10 @@ impl<'b> Builder<'b> {
             return Ok(());
         }
         let skip = |function: &Function, insts: &[Inst]| {
-            insts.iter().take_while(|&&inst| !wanted(function[inst].op) && !function.nests(inst)).count()
+            insts
+                .iter()
+                .take_while(|&&inst| !wanted(function[inst].op) && !function.nests(inst))
+                .count()
         };
         self.waiting.reserve(self.function.insts.len());
         let done = self.rewrite_block(self.function.body, &mut Pass { skip: &skip, visit: &mut visit });
@@ -136,7 +139,11 @@ impl<'b> Builder<'b> {
         let InstData { op, attributes, .. } = self.function[inst];
         let flags = attributes.flags & (Flags::PRECISE | Flags::RELAXED);
         self.attributes = Attributes { flags, ..Attributes::default() };
-        self.access = if matches!(op, Op::Load | Op::Store) { attributes } else { Attributes::default() };
+        self.access = if matches!(op, Op::Load | Op::Store) {
+            attributes
+        } else {
+            Attributes::default()
+        };
     }
 
     #[inline]

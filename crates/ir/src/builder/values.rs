@@ -10,7 +10,9 @@ use crate::{
 impl Builder<'_> {
     pub fn local(&mut self, name: impl Into<Name>, pointee: Type) -> Local {
         let ty = self.module.types.pointer(pointee, Space::Function, None);
-        self.function.locals.push(LocalData { name: name.into(), ty, relaxed: false, span: self.span })
+        self.function
+            .locals
+            .push(LocalData { name: name.into(), ty, relaxed: false, span: self.span })
     }
 
     pub fn load(&mut self, pointer: Value) -> Value {
@@ -69,19 +71,29 @@ impl Builder<'_> {
 
     /// A value of type `ty`, with what `part` gives for each index.
     pub fn construct_with(&mut self, ty: Type, mut part: impl FnMut(&mut Self, u32) -> Value) -> Value {
-        let parts: Operands = (0..self.module.part_count(ty).unwrap_or(1)).map(|index| part(self, index)).collect();
+        let parts: Operands = (0..self.module.part_count(ty).unwrap_or(1))
+            .map(|index| part(self, index))
+            .collect();
         self.construct(ty, &parts)
     }
 
     /// A part of `value`. A scalar is its own only lane.
     pub fn extract(&mut self, value: Value, index: u32) -> Value {
-        if self.type_of(value).is_scalar() { value } else { self.op(Op::Extract(index), &[value]) }
+        if self.type_of(value).is_scalar() {
+            value
+        } else {
+            self.op(Op::Extract(index), &[value])
+        }
     }
 
     /// The part of a vector, matrix or array value at an index that need not be known.
     pub fn extract_at(&mut self, value: Value, index: Value) -> Value {
         let ty = self.type_of(value);
-        match self.module.as_u32(index).filter(|&index| Some(index) < self.module.fixed_part_count(ty)) {
+        match self
+            .module
+            .as_u32(index)
+            .filter(|&index| Some(index) < self.module.fixed_part_count(ty))
+        {
             Some(index) => self.extract(value, index),
             None if ty.is_vector() => self.op(Op::ExtractLane, &[value, index]),
             None => {
@@ -106,7 +118,12 @@ impl Builder<'_> {
     pub fn table(&mut self, constant: Const) -> Value {
         let holds =
             |data: &crate::GlobalData| data.initializer == Some(constant) && data.access == crate::Access::READ_ONLY;
-        let known = self.module.globals.iter().find(|(_, data)| holds(data)).map(|(global, _)| global);
+        let known = self
+            .module
+            .globals
+            .iter()
+            .find(|(_, data)| holds(data))
+            .map(|(global, _)| global);
         Value::Global(known.unwrap_or_else(|| {
             let name = self.module.constant_names.get(&constant).cloned().unwrap_or_default();
             let global = self.module.add_global(name, self.module[constant].ty, Space::Private);
@@ -148,7 +165,11 @@ impl Builder<'_> {
     /// A scalar in so many lanes. A vector stays as it is.
     pub fn splat(&mut self, value: Value, lanes: u32) -> Value {
         let ty = self.type_of(value);
-        if lanes == 1 || !ty.is_scalar() { value } else { self.emit(Op::Splat, ty.with_lanes(lanes), &[value]) }
+        if lanes == 1 || !ty.is_scalar() {
+            value
+        } else {
+            self.emit(Op::Splat, ty.with_lanes(lanes), &[value])
+        }
     }
 
     /// Converts a scalar, vector or matrix by value.
@@ -215,14 +236,18 @@ impl Builder<'_> {
 
     /// An image operation that is not sparse. Sizes and counts come as `u32`s.
     pub fn image(&mut self, op: ImageOp, image: Value, operands: &ImageOperands) -> Value {
-        let ty = self.module.types.as_image(self.type_of(image)).map_or(Type::VOID, |image| match op {
-            ImageOp::Sample if operands.reference.is_some() => Type::of(image.scalar),
-            ImageOp::Sample | ImageOp::Gather | ImageOp::Read => Type::vector(image.scalar, 4),
-            ImageOp::Write => Type::VOID,
-            ImageOp::Size => Type::vector(Scalar::U32, image.size_lanes()),
-            ImageOp::Levels | ImageOp::Samples => Type::U32,
-            ImageOp::Lod => Type::vector(Scalar::F32, 2),
-        });
+        let ty = self
+            .module
+            .types
+            .as_image(self.type_of(image))
+            .map_or(Type::VOID, |image| match op {
+                ImageOp::Sample if operands.reference.is_some() => Type::of(image.scalar),
+                ImageOp::Sample | ImageOp::Gather | ImageOp::Read => Type::vector(image.scalar, 4),
+                ImageOp::Write => Type::VOID,
+                ImageOp::Size => Type::vector(Scalar::U32, image.size_lanes()),
+                ImageOp::Levels | ImageOp::Samples => Type::U32,
+                ImageOp::Lod => Type::vector(Scalar::F32, 2),
+            });
         let (mask, values) = operands.pack(image);
         self.push(Op::Image(op, mask), ty, &values).into()
     }
@@ -230,7 +255,10 @@ impl Builder<'_> {
     /// A core SPIR-V instruction whose operands are all values.
     pub fn raw(&mut self, op: spirv::Op, effect: Effect, ty: Type, values: &[Value]) -> Value {
         let operands = vec![RawOperand::Value; values.len()];
-        let raw = self.module.raws.push(RawData { set: Name::default(), opcode: op.0, operands, effect });
+        let raw = self
+            .module
+            .raws
+            .push(RawData { set: Name::default(), opcode: op.0, operands, effect });
         self.push(Op::Raw(raw), ty, values).into()
     }
 }

@@ -105,7 +105,11 @@ fn integer(op: Op, scalar: Scalar, [a, b, c, d]: [i128; 4]) -> Option<i128> {
         Op::FindMsb => if a < 0 { !a } else { a }.checked_ilog2().map_or(-1, i128::from),
         Op::BitFieldExtract if is_field(b, c) => {
             let field = a >> b & ((1 << c) - 1);
-            if scalar.is_signed() && c > 0 && field >> (c - 1) == 1 { field - (1 << c) } else { field }
+            if scalar.is_signed() && c > 0 && field >> (c - 1) == 1 {
+                field - (1 << c)
+            } else {
+                field
+            }
         }
         Op::BitFieldInsert if is_field(c, d) => {
             let mask = ((1 << d) - 1) << c;
@@ -176,7 +180,11 @@ fn float(op: Op, a: f64, b: f64, c: f64) -> Option<f64> {
         Op::Exponent => libm::frexp(a).1.into(),
         Op::QuantizeToF16 => {
             let half = half::f16::from_f64(a);
-            if half.is_normal() || !half.is_finite() { half.to_f64() } else { 0f64.copysign(a) }
+            if half.is_normal() || !half.is_finite() {
+                half.to_f64()
+            } else {
+                0f64.copysign(a)
+            }
         }
         _ => return None,
     })

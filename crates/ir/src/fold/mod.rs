@@ -72,7 +72,9 @@ pub fn evaluate_numbers(op: Op, ty: Type, types: &[Type], operands: &[Numbers]) 
         };
         (0..count).map(lane).collect()
     };
-    vector::evaluate(op, ty, types, operands).or_else(lanewise).filter(|result: &Numbers| result.len() == count)
+    vector::evaluate(op, ty, types, operands)
+        .or_else(lanewise)
+        .filter(|result: &Numbers| result.len() == count)
 }
 
 /// The lanes of a known scalar, vector or matrix.
@@ -93,9 +95,10 @@ pub fn numbers(module: &Module, constant: Const) -> Option<Numbers> {
 pub fn from_numbers(module: &mut Module, ty: Type, lanes: &[Number]) -> Const {
     let parts: SmallVec<[Const; 4]> = match ty.lanes() {
         1 => return module.number(lanes[0]),
-        rows if ty.is_matrix() => {
-            lanes.chunks(rows as usize).map(|column| from_numbers(module, ty.with_lanes(rows), column)).collect()
-        }
+        rows if ty.is_matrix() => lanes
+            .chunks(rows as usize)
+            .map(|column| from_numbers(module, ty.with_lanes(rows), column))
+            .collect(),
         _ => lanes.iter().map(|&lane| module.number(lane)).collect(),
     };
     module.composite(ty, &parts)

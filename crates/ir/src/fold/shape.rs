@@ -11,7 +11,11 @@ pub(crate) fn simplify(b: &mut Builder<'_>, op: Op, ty: Type, operands: &[Value]
         return None;
     }
     identity(b, op, ty, operands).or_else(|| {
-        operands.iter().all(|it| it.as_const().is_some()).then(|| on_constants(b, op, ty, operands))?.map(Value::Const)
+        operands
+            .iter()
+            .all(|it| it.as_const().is_some())
+            .then(|| on_constants(b, op, ty, operands))?
+            .map(Value::Const)
     })
 }
 
@@ -27,7 +31,10 @@ fn identity(b: &mut Builder<'_>, op: Op, ty: Type, operands: &[Value]) -> Option
     }
     let first = *operands.first()?;
     let from = b.type_of(first);
-    let inner = b.function.definition(first).map(|(op, operands)| (op, operands.first().copied()));
+    let inner = b
+        .function
+        .definition(first)
+        .map(|(op, operands)| (op, operands.first().copied()));
     match (op, inner) {
         (Op::Convert | Op::Bitcast | Op::Construct, _) if from == ty && operands.len() == 1 => Some(first),
         (Op::Any | Op::All, _) if from.is_scalar() => Some(first),
@@ -46,9 +53,11 @@ fn identity(b: &mut Builder<'_>, op: Op, ty: Type, operands: &[Value]) -> Option
         (Op::Select, _) if operands.len() == 3 => {
             b.module.as_splat(first).map(|it| operands[2 - usize::from(it.to_bool())])
         }
-        (Op::ExtractLane, _) => {
-            b.module.as_u32(*operands.get(1)?).filter(|&lane| lane < from.lanes()).map(|lane| b.extract(first, lane))
-        }
+        (Op::ExtractLane, _) => b
+            .module
+            .as_u32(*operands.get(1)?)
+            .filter(|&lane| lane < from.lanes())
+            .map(|lane| b.extract(first, lane)),
         (Op::Extract(index), Some(_)) => extract(b, first, index),
         (Op::Swizzle(lanes), _) if lanes == Lanes::range(0, from.lanes()) => Some(first),
         (Op::Swizzle(lanes), Some((Op::Swizzle(earlier), Some(source)))) => {
@@ -71,8 +80,9 @@ fn extract(b: &mut Builder<'_>, mut whole: Value, index: u32) -> Option<Value> {
             Some((Op::Swizzle(lanes), &[source])) => return Some(b.extract(source, lanes.get(index % 4))),
             Some((Op::Construct, parts)) if !b.type_of(whole).is_vector() => return parts.get(index as usize).copied(),
             Some((Op::Construct, parts)) => {
-                let mut lanes =
-                    parts.iter().flat_map(|&part| (0..b.type_of(part).lanes()).map(move |lane| (part, lane)));
+                let mut lanes = parts
+                    .iter()
+                    .flat_map(|&part| (0..b.type_of(part).lanes()).map(move |lane| (part, lane)));
                 let (part, lane) = lanes.nth(index as usize)?;
                 return Some(b.extract(part, lane));
             }
@@ -110,8 +120,10 @@ fn construct(b: &mut Builder<'_>, ty: Type, parts: &[Value]) -> Option<Value> {
         })
         .collect();
     (runs.len() < parts.len()).then(|| {
-        let parts: Operands =
-            runs.iter().map(|&(value, lanes)| lanes.map_or(value, |it| b.swizzle(value, it))).collect();
+        let parts: Operands = runs
+            .iter()
+            .map(|&(value, lanes)| lanes.map_or(value, |it| b.swizzle(value, it)))
+            .collect();
         b.construct(ty, &parts)
     })
 }

@@ -194,7 +194,9 @@ impl<T: Field> Field for Option<T> {
     }
 
     fn read(words: &mut Words<'_>) -> Option<Self> {
-        words.next_if_eq(&"none").map_or_else(|| T::read(words).map(Some), |_| Some(None))
+        words
+            .next_if_eq(&"none")
+            .map_or_else(|| T::read(words).map(Some), |_| Some(None))
     }
 }
 
@@ -216,7 +218,11 @@ impl<T: Field> Field for Vec<T> {
 /// In quotes, with `%` and two digits for each byte that would end the word.
 fn quoted(text: &str) -> String {
     let byte = |byte: u8| {
-        if byte.is_ascii_graphic() && byte != b'%' { char::from(byte).to_string() } else { format!("%{byte:02x}") }
+        if byte.is_ascii_graphic() && byte != b'%' {
+            char::from(byte).to_string()
+        } else {
+            format!("%{byte:02x}")
+        }
     };
     format!("\"{}\"", text.bytes().map(byte).collect::<String>())
 }

@@ -95,7 +95,11 @@ impl<'a> Parser<'a> {
                             .layout_definition()
                             .map(|data| self.layouts.insert(name, self.module.layouts.intern(data)))?
                     }
-                    _ => _ = self.constant_definition().map(|constant| self.values.insert(name, constant.into()))?,
+                    _ => {
+                        _ = self
+                            .constant_definition()
+                            .map(|constant| self.values.insert(name, constant.into()))?
+                    }
                 }
             }
             "member" => {
@@ -120,11 +124,18 @@ impl<'a> Parser<'a> {
                     *Stage::ALL.iter().find(|it| it.model() == model)?,
                     self.handle::<FunctionId>()?,
                 );
-                entry.interface =
-                    self.field::<Vec<u32>>()?.into_iter().map(|index| Global::from_index(index as usize)).collect();
+                entry.interface = self
+                    .field::<Vec<u32>>()?
+                    .into_iter()
+                    .map(|index| Global::from_index(index as usize))
+                    .collect();
                 entry.direct3d = self.field()?;
                 (entry.workgroup_size, entry.modes) = (self.constants().try_into().ok(), self.annotations()?);
-                self.module.functions.get(entry.function).is_some().then(|| self.module.entry_points.push(entry))?;
+                self.module
+                    .functions
+                    .get(entry.function)
+                    .is_some()
+                    .then(|| self.module.entry_points.push(entry))?;
             }
             _ => return None,
         }
@@ -136,7 +147,10 @@ impl<'a> Parser<'a> {
         let shapes = Scalar::ALL.into_iter().flat_map(|it| {
             (1..=4).flat_map(move |columns| (columns.min(2)..=4).map(move |rows| Type::matrix(it, columns, rows)))
         });
-        self.types.get(word).copied().or_else(|| shapes.chain([Type::VOID]).find(|ty| format!("{ty}") == word))
+        self.types
+            .get(word)
+            .copied()
+            .or_else(|| shapes.chain([Type::VOID]).find(|ty| format!("{ty}") == word))
     }
 
     fn layout(&mut self) -> Option<Layout> {
@@ -146,8 +160,11 @@ impl<'a> Parser<'a> {
     /// Takes the next word only if it is a value.
     fn value(&mut self) -> Option<Value> {
         let word = *self.words.peek()?;
-        let value =
-            self.values.get(word).copied().or_else(|| literal(word).map(|number| self.module.number(number).into()))?;
+        let value = self
+            .values
+            .get(word)
+            .copied()
+            .or_else(|| literal(word).map(|number| self.module.number(number).into()))?;
         self.words.next().map(|_| value)
     }
 
@@ -232,7 +249,9 @@ impl<'a> Parser<'a> {
                 .map(|op| (op, self.constants()))
                 .and_then(|(op, operands)| self.module.operation(op, ty, &operands))?,
         };
-        self.module.constant_names.extend((!name.is_empty()).then_some((constant, name)));
+        self.module
+            .constant_names
+            .extend((!name.is_empty()).then_some((constant, name)));
         Some(constant)
     }
 
@@ -254,7 +273,9 @@ impl<'a> Parser<'a> {
             access: self.keyed("access")?,
             relaxed: self.keyed("relaxed")?,
             input_attachment: self.keyed("attachment")?,
-            counter: self.keyed::<Option<u32>>("counter")?.map(|index| Global::from_index(index as usize)),
+            counter: self
+                .keyed::<Option<u32>>("counter")?
+                .map(|index| Global::from_index(index as usize)),
             initializer: if self.eat("=") { Some(self.constant()?) } else { None },
             decorations: self.annotations()?,
             span: Span::NONE,
@@ -309,7 +330,9 @@ impl<'a> Parser<'a> {
         let plain = self.op(name);
         let operands: Vec<Value> = std::iter::from_fn(|| self.value()).collect();
         let inst = function.create(Op::Unreachable, ty, &operands, self.field()?, Span::NONE);
-        function.names.extend(self.keyed::<Option<base::Name>>("name")?.map(|name| (inst, name)));
+        function
+            .names
+            .extend(self.keyed::<Option<base::Name>>("name")?.map(|name| (inst, name)));
         self.values.extend(label.map(|label| (label, inst.into())));
         function[inst].op = match name {
             "if" => Op::If { then: self.block(function)?, otherwise: self.block(function)? },

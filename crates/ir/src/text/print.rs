@@ -27,14 +27,20 @@ pub fn print(module: &Module) -> String {
     write_keyed(&mut line, "extensions", &module.extensions);
     write_keyed(&mut line, "vulkan_memory_model", &module.vulkan_memory_model);
     printer.push(line);
-    for it in module.constants().filter(|&it| matches!(module[it].kind, ConstKind::Specialization(_))) {
+    for it in module
+        .constants()
+        .filter(|&it| matches!(module[it].kind, ConstKind::Specialization(_)))
+    {
         printer.constant(it);
     }
     for global in module.globals.handles() {
         printer.global(global);
     }
-    let functions: String =
-        module.functions.iter().map(|(id, function)| printer.function(id.index(), function)).collect();
+    let functions: String = module
+        .functions
+        .iter()
+        .map(|(id, function)| printer.function(id.index(), function))
+        .collect();
     let entries: String = module.entry_points.iter().map(|entry| printer.entry_point(entry)).collect();
     printer.members();
     printer.out + &functions + &entries
@@ -148,7 +154,10 @@ impl Printer<'_> {
             LayoutData::Struct { members, block } => {
                 format!(
                     "struct {block}{}",
-                    members.iter().map(|&(offset, it)| format!(" {offset} {}", p.layout(it))).collect::<String>()
+                    members
+                        .iter()
+                        .map(|&(offset, it)| format!(" {offset} {}", p.layout(it)))
+                        .collect::<String>()
                 )
             }
         })

@@ -96,8 +96,13 @@ impl Verifier<'_> {
             Value::Const(_) => true,
         };
         let is_continuing = |&(owner, block): &(Inst, Block)| matches!(function[owner].op, Op::Loop { continuing, .. } if continuing == block);
-        let reaches =
-            |target: Inst| self.enclosing.iter().rev().take_while(|it| !is_continuing(it)).any(|it| it.0 == target);
+        let reaches = |target: Inst| {
+            self.enclosing
+                .iter()
+                .rev()
+                .take_while(|it| !is_continuing(it))
+                .any(|it| it.0 == target)
+        };
         let exit_is_sound = match op {
             Op::Break(target) => reaches(target) && !matches!(function[target].op, Op::If { .. }),
             Op::Continue(target) => reaches(target) && matches!(function[target].op, Op::Loop { .. }),

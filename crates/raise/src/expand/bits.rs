@@ -64,8 +64,10 @@ impl Expander<'_, '_> {
                 pieces.push(if start % 32 == 0 { word } else { self.by(Op::ShiftRight, word, start % 32) });
             }
         }
-        let words: Operands =
-            pieces.chunks((target.bits().min(32) / width) as usize).map(|it| self.join(it, width)).collect();
+        let words: Operands = pieces
+            .chunks((target.bits().min(32) / width) as usize)
+            .map(|it| self.join(it, width))
+            .collect();
         Some(self.assemble(ty, |e, lane| {
             let bits = match target.bits() {
                 64 => e.b.construct(pair, &words[2 * lane as usize..][..2]),
@@ -94,8 +96,12 @@ impl Expander<'_, '_> {
         let carry = halves(self, low).1;
         let first = self.math(Op::Fma, self.b.type_of(low), &[x_high, y_low, carry]).unwrap_or(low);
         let (first_low, first_high) = halves(self, first);
-        let second = self.math(Op::Fma, self.b.type_of(low), &[x_low, y_high, first_low]).unwrap_or(low);
-        let high = self.math(Op::Fma, self.b.type_of(low), &[x_high, y_high, first_high]).unwrap_or(low);
+        let second = self
+            .math(Op::Fma, self.b.type_of(low), &[x_low, y_high, first_low])
+            .unwrap_or(low);
+        let high = self
+            .math(Op::Fma, self.b.type_of(low), &[x_high, y_high, first_high])
+            .unwrap_or(low);
         let carry = halves(self, second).1;
         let high = self.op(Op::Add, &[high, carry]);
         let mut high = self.reinterpret(high, scalar);

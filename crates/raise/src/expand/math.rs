@@ -26,13 +26,19 @@ impl Expander<'_, '_> {
             }
             Op::MinNumber | Op::MaxNumber => self.helper(op, ty, operands, &|e, it| {
                 let plain = e.op(if op == Op::MinNumber { Op::Min } else { Op::Max }, it);
-                [(it[1], it[0]), (it[0], it[1])].into_iter().fold(plain, |result, (tested, other)| {
-                    let is_nan = e.op(Op::IsNan, &[tested]);
-                    e.select(is_nan, other, result)
-                })
+                [(it[1], it[0]), (it[0], it[1])]
+                    .into_iter()
+                    .fold(plain, |result, (tested, other)| {
+                        let is_nan = e.op(Op::IsNan, &[tested]);
+                        e.select(is_nan, other, result)
+                    })
             }),
             Op::Clamp | Op::ClampNumber => {
-                let [max, min] = if op == Op::Clamp { [Op::Max, Op::Min] } else { [Op::MaxNumber, Op::MinNumber] };
+                let [max, min] = if op == Op::Clamp {
+                    [Op::Max, Op::Min]
+                } else {
+                    [Op::MaxNumber, Op::MinNumber]
+                };
                 let raised = self.op(max, &[x, y]);
                 self.op(min, &[raised, operands[2]])
             }
@@ -79,8 +85,11 @@ impl Expander<'_, '_> {
             Op::DdxFine | Op::DdxCoarse => self.op(Op::Ddx, operands),
             Op::DdyFine | Op::DdyCoarse => self.op(Op::Ddy, operands),
             Op::FwidthFine | Op::FwidthCoarse => {
-                let slopes =
-                    if op == Op::FwidthFine { [Op::DdxFine, Op::DdyFine] } else { [Op::DdxCoarse, Op::DdyCoarse] };
+                let slopes = if op == Op::FwidthFine {
+                    [Op::DdxFine, Op::DdyFine]
+                } else {
+                    [Op::DdxCoarse, Op::DdyCoarse]
+                };
                 let sizes = slopes.map(|slope| {
                     let slope = self.op(slope, operands);
                     self.op(Op::Abs, &[slope])

@@ -27,7 +27,10 @@ pub struct Operation {
 /// Expands what the target `lacks`. An operation that has no expansion stays, for the printer to refuse.
 pub fn expand(module: &mut Module, lacks: impl Fn(&Module, Operation) -> bool) -> Result<()> {
     let is_lacking = |module: &Module, function: &Function, inst: Inst| {
-        let from = function.operands(inst).first().map_or(Type::VOID, |&first| module.type_of(function, first));
+        let from = function
+            .operands(inst)
+            .first()
+            .map_or(Type::VOID, |&first| module.type_of(function, first));
         lacks(module, Operation { op: function[inst].op, ty: function[inst].ty, from })
     };
     let mut helpers = Helpers::default();
@@ -42,7 +45,9 @@ pub fn expand(module: &mut Module, lacks: impl Fn(&Module, Operation) -> bool) -
                     return Ok(Rewrite::Keep);
                 }
                 let (data, operands) = (b.function[inst], Operands::from_slice(b.function.operands(inst)));
-                Ok(Expander { b, lacks: &lacks, helpers: &mut helpers }.expansion(data.op, data.ty, &operands).into())
+                Ok(Expander { b, lacks: &lacks, helpers: &mut helpers }
+                    .expansion(data.op, data.ty, &operands)
+                    .into())
             })
         })?;
     }
@@ -118,7 +123,9 @@ impl Expander<'_, '_> {
 
     /// A vector or matrix with what `part` gives for each lane or column.
     fn assemble(&mut self, ty: Type, mut part: impl FnMut(&mut Self, u32) -> Value) -> Value {
-        let parts: Operands = (0..self.b.module.part_count(ty).unwrap_or(1)).map(|index| part(self, index)).collect();
+        let parts: Operands = (0..self.b.module.part_count(ty).unwrap_or(1))
+            .map(|index| part(self, index))
+            .collect();
         self.b.construct(ty, &parts)
     }
 
@@ -131,9 +138,20 @@ impl Expander<'_, '_> {
         body: &dyn Fn(&mut Expander<'_, '_>, &[Value]) -> Value,
     ) -> Value {
         let precise = self.b.attributes.flags & Flags::PRECISE;
-        let key = (op, arguments.iter().map(|&argument| self.b.type_of(argument)).collect::<SmallVec<_>>(), precise);
+        let key = (
+            op,
+            arguments
+                .iter()
+                .map(|&argument| self.b.type_of(argument))
+                .collect::<SmallVec<_>>(),
+            precise,
+        );
         let id = self.helpers.get(&key).copied().unwrap_or_else(|| {
-            let parameters = key.1.iter().zip(["x", "y", "z", "w"]).map(|(&ty, name)| Parameter::new(name, ty));
+            let parameters = key
+                .1
+                .iter()
+                .zip(["x", "y", "z", "w"])
+                .map(|(&ty, name)| Parameter::new(name, ty));
             let mut function = Function::new(format!("{}_{}", op.name(), key.1[0]), parameters.collect(), ty);
             // What the target refuses within it is reported at its first use.
             function.span = self.b.span;

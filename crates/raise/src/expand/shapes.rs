@@ -29,7 +29,10 @@ impl Expander<'_, '_> {
             }
             Op::FaceForward | Op::Reflect | Op::Refract if ty.is_scalar() => {
                 let lanes = |index| if op == Op::Refract && index == 2 { 1 } else { 2 };
-                let wide: Operands = (0..).zip(operands).map(|(index, &it)| self.b.resize(it, lanes(index))).collect();
+                let wide: Operands = (0..)
+                    .zip(operands)
+                    .map(|(index, &it)| self.b.resize(it, lanes(index)))
+                    .collect();
                 let result = self.op(op, &wide);
                 self.b.extract(result, 0)
             }

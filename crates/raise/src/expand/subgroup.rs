@@ -104,8 +104,11 @@ impl Expander<'_, '_> {
     }
 
     fn find_lane(&mut self, op: Op, ballot: Value) -> Value {
-        let (search, words) =
-            if op == Op::BallotLsb { (Op::FindLsb, [3, 2, 1, 0]) } else { (Op::FindMsb, [0, 1, 2, 3]) };
+        let (search, words) = if op == Op::BallotLsb {
+            (Op::FindLsb, [3, 2, 1, 0])
+        } else {
+            (Op::FindMsb, [0, 1, 2, 3])
+        };
         let (found, none) = (self.op(search, &[ballot]), self.b.number(u32::MAX));
         words.into_iter().fold(none, |best, index| {
             let (word, bit) = (self.b.extract(ballot, index), self.b.extract(found, index));
@@ -137,7 +140,9 @@ fn lanes_below(b: &mut Builder<'_>, count: Value) -> Value {
     // Two shifts, because one by all 32 bits is undefined.
     let half = b.op(Op::ShiftRight, &[bits, one]);
     let rest = b.op(Op::Sub, &[bits, half]);
-    let power = [half, rest].into_iter().fold(one, |power, shift| b.op(Op::ShiftLeft, &[power, shift]));
+    let power = [half, rest]
+        .into_iter()
+        .fold(one, |power, shift| b.op(Op::ShiftLeft, &[power, shift]));
     b.op(Op::Sub, &[power, one])
 }
 

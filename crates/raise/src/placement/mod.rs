@@ -98,7 +98,9 @@ impl Placer {
                 let placed = self.place(module, ty, layout, room)?;
                 let members = vec![Member::new("value", placed.stored.ty)];
                 let block =
-                    module.types.add_struct(StructData { name: "Pointer".into(), members, ..StructData::default() });
+                    module
+                        .types
+                        .add_struct(StructData { name: "Pointer".into(), members, ..StructData::default() });
                 Some(Placed { stored: Stored::new(ty, block, Shape::Wrapped(placed.stored)), ..placed })
             }
         }
@@ -154,7 +156,11 @@ impl Placer {
             return self.lanes(module, ty, bytes, room);
         }
         let operands = vec![OpaqueOperand::Type(Type::of(scalar)), OpaqueOperand::Literal(lanes)];
-        placed(module.types.opaque(OpaqueData { op: spirv::Op::TypeVector, operands }), bytes * lanes, bytes)
+        placed(
+            module.types.opaque(OpaqueData { op: spirv::Op::TypeVector, operands }),
+            bytes * lanes,
+            bytes,
+        )
     }
 
     /// A vector as an array of its lanes.
@@ -175,7 +181,11 @@ impl Placer {
             (true, MatrixOrder::ColumnMajor) => (in_memory, 1),
             _ => (array.stored.ty, 1),
         };
-        let shape = if by_rows { Shape::Rows(element.clone()) } else { Shape::Elements(element.clone()) };
+        let shape = if by_rows {
+            Shape::Rows(element.clone())
+        } else {
+            Shape::Elements(element.clone())
+        };
         // A square matrix that is kept transposed has its logical type, but not its shape.
         let stored = Rc::new(Stored { logical: ty, ty: kept, shape: if changes == 0 { Shape::Same } else { shape } });
         Some(Placed { stored, changes: array.changes + changes, ..array })

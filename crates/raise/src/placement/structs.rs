@@ -37,11 +37,16 @@ impl Placer {
         let kept = match outermost {
             _ if is_same => ty,
             Outermost::Struct => self.make_struct(module, ty, &name, built.members),
-            _ => module.types.add_struct(StructData { name, members: built.members, ..StructData::default() }),
+            _ => module
+                .types
+                .add_struct(StructData { name, members: built.members, ..StructData::default() }),
         };
         // A struct without members is declared with one.
-        let (end, alignment) =
-            if fields.is_empty() { (4, built.alignment.max(4)) } else { (built.end, built.alignment) };
+        let (end, alignment) = if fields.is_empty() {
+            (4, built.alignment.max(4))
+        } else {
+            (built.end, built.alignment)
+        };
         let size = if self.rules == Rules::Scalar { end } else { end.next_multiple_of(alignment) };
         let stored = Stored::new(ty, kept, Shape::Members(fields.into_iter().map(|(_, field)| field).collect()));
         Some(Placed { stored, size, alignment, slack: built.slack + size - end, changes: built.changes })
@@ -160,11 +165,16 @@ impl Placer {
 
     pub(super) fn make_struct(&mut self, module: &mut Module, logical: Type, name: &str, members: Vec<Member>) -> Type {
         let made = self.made.entry(logical).or_default();
-        made.iter().copied().find(|&ty| module.types.members(ty) == members).unwrap_or_else(|| {
-            let ty = module.types.add_struct(StructData { name: name.into(), members, ..StructData::default() });
-            made.push(ty);
-            ty
-        })
+        made.iter()
+            .copied()
+            .find(|&ty| module.types.members(ty) == members)
+            .unwrap_or_else(|| {
+                let ty = module
+                    .types
+                    .add_struct(StructData { name: name.into(), members, ..StructData::default() });
+                made.push(ty);
+                ty
+            })
     }
 }
 

@@ -57,7 +57,11 @@ fn recover(b: &mut Builder<'_>, branch: Inst, sides: [Block; 2]) -> Option<()> {
         }
     }
     let negated = b.function.definition(condition).filter(|it| it.0 == Op::Not).map(|it| it.1[0]);
-    let is = |value, truth| b.module.as_number(value).is_some_and(|it| ty == Type::BOOL && it.to_bool() == truth);
+    let is = |value, truth| {
+        b.module
+            .as_number(value)
+            .is_some_and(|it| ty == Type::BOOL && it.to_bool() == truth)
+    };
     let value = match () {
         () if reject == condition || is(reject, false) => b.op(Op::And, &[condition, accept]),
         () if accept == condition || is(accept, true) => b.op(Op::Or, &[condition, reject]),

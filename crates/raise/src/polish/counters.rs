@@ -116,7 +116,10 @@ impl<'a> Finder<'a> {
 
     /// Whether `copy` is read just before its loop, where the variable may already have started again.
     fn is_read_between(&self, before: &[Inst], copy: Local) -> bool {
-        let mut straight = before.iter().rev().take_while(|&&it| self.module.effect(self.function, it) < Effect::Nest);
+        let mut straight = before
+            .iter()
+            .rev()
+            .take_while(|&&it| self.module.effect(self.function, it) < Effect::Nest);
         straight.any(|&inst| self.function.operands(inst).contains(&copy.into()))
     }
 }

@@ -78,7 +78,9 @@ fn widened(b: &mut Builder<'_>, vector: Value) -> Option<Value> {
 
 fn is_outside(b: &Builder<'_>, whole: Value, index: Value) -> bool {
     let count = b.module.fixed_part_count(b.pointee(whole)).unwrap_or(u32::MAX);
-    b.module.as_number(index).is_some_and(|index| !(0..count.into()).contains(&index.to_integer()))
+    b.module
+        .as_number(index)
+        .is_some_and(|index| !(0..count.into()).contains(&index.to_integer()))
 }
 
 fn is_undone(outer: Op, inner: Op) -> bool {

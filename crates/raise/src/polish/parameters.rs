@@ -85,8 +85,11 @@ fn only_read(module: &Module, function: &Function) -> SmallVec<[bool; 8]> {
         module.types.pointee(ty) != ir::Type::VOID
             && module.types.get(module.types.pointee(ty)) != ir::TypeData::RayQuery
     };
-    let mut read: SmallVec<[bool; 8]> =
-        function.parameters.iter().map(|it| module.types.is_logical_pointer(it.ty) && is_data(it.ty)).collect();
+    let mut read: SmallVec<[bool; 8]> = function
+        .parameters
+        .iter()
+        .map(|it| module.types.is_logical_pointer(it.ty) && is_data(it.ty))
+        .collect();
     for inst in function.walk() {
         let operands = function.operands(inst);
         for &operand in operands {
@@ -96,7 +99,9 @@ fn only_read(module: &Module, function: &Function) -> SmallVec<[bool; 8]> {
                 Op::Load | Op::Member(_) => true,
                 Op::Element => {
                     whole.is_vector()
-                        || module.as_u32(operands[1]).is_some_and(|it| Some(it) < module.fixed_part_count(whole))
+                        || module
+                            .as_u32(operands[1])
+                            .is_some_and(|it| Some(it) < module.fixed_part_count(whole))
                 }
                 _ => false,
             };

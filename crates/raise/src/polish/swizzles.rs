@@ -54,7 +54,9 @@ fn skip_kept_lanes(b: &mut Builder<'_>) -> Result<bool> {
 /// Whether nothing has been written since `load`.
 fn is_fresh(b: &Builder<'_>, load: Inst) -> bool {
     let recent = b.function[b.open_block()].iter().rev().take(256);
-    recent.take_while(|&&inst| b.module.effect(b.function, inst) < Effect::Write).any(|&inst| inst == load)
+    recent
+        .take_while(|&&inst| b.module.effect(b.function, inst) < Effect::Write)
+        .any(|&inst| inst == load)
 }
 
 fn store(b: &mut Builder<'_>, place: Value, value: Value) -> Option<()> {
@@ -117,7 +119,10 @@ fn join_lanes(b: &mut Builder<'_>) -> Result<()> {
     let mut runs: Vec<Vec<LaneStore>> = Vec::new();
     for block in b.function.blocks.handles() {
         let mut is_open = false;
-        for &inst in b.function[block].iter().filter(|&&inst| b.module.effect(b.function, inst) != Effect::Pure) {
+        for &inst in b.function[block]
+            .iter()
+            .filter(|&&inst| b.module.effect(b.function, inst) != Effect::Pure)
+        {
             let store = LaneStore::of(b, inst);
             let continues = |it: &LaneStore, next: LaneStore| {
                 it.source == next.source && it.lane != next.lane && is_same_place(b.function, it.place, next.place)
@@ -162,10 +167,13 @@ fn loads_from(function: &Function, value: Value, place: Value) -> bool {
 
 fn is_same_place(function: &Function, left: Value, right: Value) -> bool {
     left == right
-        || function.definition(left).zip(function.definition(right)).is_some_and(|((op, left), (other, right))| {
-            matches!(op, Op::Member(_) | Op::Element)
-                && op == other
-                && left[1..] == right[1..]
-                && is_same_place(function, left[0], right[0])
-        })
+        || function
+            .definition(left)
+            .zip(function.definition(right))
+            .is_some_and(|((op, left), (other, right))| {
+                matches!(op, Op::Member(_) | Op::Element)
+                    && op == other
+                    && left[1..] == right[1..]
+                    && is_same_place(function, left[0], right[0])
+            })
 }

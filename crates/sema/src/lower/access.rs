@@ -35,7 +35,8 @@ impl Lowerer<'_> {
             }
             Place::Scattered(ref scalars) => {
                 let lanes = scalars.iter().map(|scalar| self.load(scalar)).collect::<Result<Operands>>()?;
-                self.b.construct(self.b.type_of(lanes[0]).with_lanes(lanes.len() as u32), &lanes)
+                self.b
+                    .construct(self.b.type_of(lanes[0]).with_lanes(lanes.len() as u32), &lanes)
             }
             Place::Bits(ref unit, ty, index) => {
                 let unit = self.load(unit)?;
@@ -185,7 +186,10 @@ impl Lowerer<'_> {
 
     pub(super) fn store_pointer(&mut self, pointer: Value, value: Value) -> Result<()> {
         if self.b.pointee(pointer) != self.b.type_of(value) {
-            return Err(Diagnostic::unsupported(self.b.span, "keeping resources of different formats in one variable"));
+            return Err(Diagnostic::unsupported(
+                self.b.span,
+                "keeping resources of different formats in one variable",
+            ));
         }
         if !self.is_hollow(self.b.type_of(value)) {
             self.b.store(pointer, value);
@@ -202,7 +206,12 @@ impl Lowerer<'_> {
     /// `whole`, with `part` at `index`.
     fn replace_part(&mut self, whole: Value, index: Value, part: Value) -> Value {
         let ty = self.b.type_of(whole);
-        match self.b.module.as_u32(index).filter(|&index| Some(index) < self.b.module.fixed_part_count(ty)) {
+        match self
+            .b
+            .module
+            .as_u32(index)
+            .filter(|&index| Some(index) < self.b.module.fixed_part_count(ty))
+        {
             _ if ty.is_scalar() => part,
             Some(index) => self.b.op(Op::Insert(index), &[whole, part]),
             None if ty.is_vector() => self.b.op(Op::InsertLane, &[whole, part, index]),
@@ -244,7 +253,11 @@ impl Lowerer<'_> {
         Ok(match *place {
             Place::Pointer(pointer) => Some(pointer),
             Place::Lanes(ref whole, lanes) if lanes.count() == 1 => self.pointer(whole)?.map(|whole| {
-                if self.b.pointee(whole).is_scalar() { whole } else { self.b.access(whole, lanes.get(0)) }
+                if self.b.pointee(whole).is_scalar() {
+                    whole
+                } else {
+                    self.b.access(whole, lanes.get(0))
+                }
             }),
             Place::Texel(ref image, coordinate, Type::Numeric(_, Shape::Scalar | Shape::Vector(1))) => {
                 let image = match **image {

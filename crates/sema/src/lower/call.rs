@@ -53,7 +53,11 @@ fn pass_argument(
     let data = &l.variables[parameter];
     let given = l.exprs[argument].ty;
     let direction = data.direction();
-    let place = if direction == Direction::In { l.place(argument)? } else { l.target(argument)? };
+    let place = if direction == Direction::In {
+        l.place(argument)?
+    } else {
+        l.target(argument)?
+    };
     let space = space_of(l, &place);
     let needs_places = l.functions[function].needs_places;
     let holds_objects = l.types.summary(given).holds_objects;
@@ -202,5 +206,7 @@ fn expand(l: &mut Lowerer<'_>, function: Function, passed: &[Passed]) -> Result<
 
 /// Whether there is a `return` at any depth.
 fn returns(statements: &[Stmt]) -> bool {
-    statements.iter().any(|it| matches!(it.kind, StmtKind::Return(_)) || it.kind.bodies().into_iter().any(returns))
+    statements
+        .iter()
+        .any(|it| matches!(it.kind, StmtKind::Return(_)) || it.kind.bodies().into_iter().any(returns))
 }

@@ -56,7 +56,11 @@ pub fn take_part(b: &mut Builder<'_>, types: &Types, value: Value, ty: Type, ind
             if field.is_transposed {
                 return transpose(b, member);
             }
-            if field.bits.is_some() { extract_bits(b, types, member, field) } else { member }
+            if field.bits.is_some() {
+                extract_bits(b, types, member, field)
+            } else {
+                member
+            }
         }
         _ => b.extract(value, index),
     }

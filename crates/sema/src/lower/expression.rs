@@ -101,7 +101,10 @@ impl Lowerer<'_> {
         let outer = (self.b.span, self.b.attributes);
         self.b.span = data.span.or(self.b.span);
         self.b.attributes.flags.set(Flags::RELAXED, data.ty.flavor().is_relaxed());
-        self.b.attributes.flags.set(Flags::PRECISE, self.is_precise || self.program.precise[expr]);
+        self.b
+            .attributes
+            .flags
+            .set(Flags::PRECISE, self.is_precise || self.program.precise[expr]);
         self.depth += 1;
         if !self.expanding.is_empty() {
             self.program.expanded += 1;

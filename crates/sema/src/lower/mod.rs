@@ -99,7 +99,10 @@ impl Tree {
         }
         let mut roots = Vec::new();
         for &function in entries.iter().chain(exports) {
-            roots.push(self.lowerer(&mut ir::Function::default(), &mut program, language).declare(function));
+            roots.push(
+                self.lowerer(&mut ir::Function::default(), &mut program, language)
+                    .declare(function),
+            );
         }
         let initializers = std::mem::take(&mut self.initializers);
         while let Some((function, id)) = program.pending.pop() {

@@ -155,7 +155,11 @@ impl Lowerer<'_> {
         if field.is_transposed {
             return Ok(Place::Transposed(Box::new(member)));
         }
-        Ok(if field.bits.is_some() { Place::Bits(Box::new(member), ty, index) } else { member })
+        Ok(if field.bits.is_some() {
+            Place::Bits(Box::new(member), ty, index)
+        } else {
+            member
+        })
     }
 
     /// The `lanes` of the vector in `place`, which is a `ty`, each as a place of its own.

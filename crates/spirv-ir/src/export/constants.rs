@@ -85,8 +85,12 @@ impl Writer<'_> {
         let ty = self.module[constant].ty;
         let type_id = self.ty(ty);
         self.computes_with(ty);
-        let operands: SmallVec<[Id; 4]> =
-            self.module.constant_operands(constant).iter().map(|&operand| self.constants[operand]).collect();
+        let operands: SmallVec<[Id; 4]> = self
+            .module
+            .constant_operands(constant)
+            .iter()
+            .map(|&operand| self.constants[operand])
+            .collect();
         let id = match self.module[constant].kind {
             ConstKind::Number(number) => {
                 return self.number(type_id, number, [S::ConstantFalse, S::ConstantTrue, S::Constant]);
@@ -125,7 +129,11 @@ impl Writer<'_> {
 
     /// `ops` are the instructions for false, for true and for a number.
     fn number(&mut self, ty: Id, number: Number, ops: [S; 3]) -> Id {
-        let bits = if number.scalar().is_signed() { number.to_integer() as u64 } else { number.bits() };
+        let bits = if number.scalar().is_signed() {
+            number.to_integer() as u64
+        } else {
+            number.bits()
+        };
         match number.scalar() {
             Scalar::Bool => self.declare_value(ops[bits as usize], ty, &[]),
             scalar => {

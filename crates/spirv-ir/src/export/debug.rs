@@ -110,7 +110,11 @@ impl Writer<'_> {
         }
         for (number, file) in files.iter().enumerate() {
             // SPIR-V 1.0 has no instruction for the options, so they go in comments before the text.
-            let noted = if number == 0 && self.version < Version::V1_1 { &origin.processes[..] } else { &[] };
+            let noted = if number == 0 && self.version < Version::V1_1 {
+                &origin.processes[..]
+            } else {
+                &[]
+            };
             let mut text = String::new();
             for process in noted {
                 text += &format!("// OpModuleProcessed {}\n", process.replace(['\n', '\r', '\\'], " "));
@@ -140,7 +144,9 @@ impl Writer<'_> {
     /// Writes an `OpSource` with these operands, and as many continuations as `text` takes.
     fn source_text(&mut self, operands: [u32; 3], text: &str) {
         let mut pieces = pieces(text);
-        self.sections.names.push_text(S::Source, &operands, pieces.next().unwrap_or_default());
+        self.sections
+            .names
+            .push_text(S::Source, &operands, pieces.next().unwrap_or_default());
         for piece in pieces {
             self.sections.names.push_text(S::SourceContinued, &[], piece);
         }
@@ -174,7 +180,10 @@ impl Writer<'_> {
         if let Some(&id) = self.debug.sources.get(name) {
             return id;
         }
-        let strings: Vec<Id> = std::iter::once(name).chain(pieces(text)).map(|text| self.string(text)).collect();
+        let strings: Vec<Id> = std::iter::once(name)
+            .chain(pieces(text))
+            .map(|text| self.string(text))
+            .collect();
         let id = self.describe(I::DebugSource, &strings[..strings.len().min(2)]);
         for &more in strings.iter().skip(2) {
             self.describe(I::DebugSourceContinued, &[more]);
@@ -230,9 +239,10 @@ impl Writer<'_> {
                 )
             }
             TypeData::Vector(..) => (I::DebugTypeVector, vec![self.debug_type(part), self.u32(count)]),
-            TypeData::Matrix { .. } => {
-                (I::DebugTypeMatrix, vec![self.debug_type(part), self.u32(count), self.splat(Type::BOOL, true)])
-            }
+            TypeData::Matrix { .. } => (
+                I::DebugTypeMatrix,
+                vec![self.debug_type(part), self.u32(count), self.splat(Type::BOOL, true)],
+            ),
             TypeData::Array { .. } => (I::DebugTypeArray, vec![self.debug_type(part), self.u32(count)]),
             _ => (I::DebugTypeComposite, self.debug_composite(ty)),
         };
@@ -310,13 +320,21 @@ impl Emitter<'_, '_> {
         let signature: Vec<Id> = std::iter::once(public).chain(types.map(|ty| w.debug_type(ty))).collect();
         let head = [w.string(&function.name), w.describe(I::DebugTypeFunction, &signature)];
         let place = w.debug_place(function.span);
-        let id =
-            w.describe(I::DebugFunction, &[&head[..], &place, &[w.debug.unit, head[0], public, place[1]]].concat());
+        let id = w.describe(
+            I::DebugFunction,
+            &[&head[..], &place, &[w.debug.unit, head[0], public, place[1]]].concat(),
+        );
         w.debug.functions.insert(handle, id);
         self.place.function = id;
         self.place.scope = id;
         self.place.has_scope = true;
-        confine(function, function.body, &mut Vec::new(), &mut Default::default(), &mut self.place.is_confined);
+        confine(
+            function,
+            function.body,
+            &mut Vec::new(),
+            &mut Default::default(),
+            &mut self.place.is_confined,
+        );
         self.note(I::DebugScope, &[id]);
         self.note(I::DebugFunctionDefinition, &[id, self.w.functions[handle]]);
         for (index, parameter) in function.parameters.iter().enumerate() {
@@ -397,7 +415,11 @@ impl Emitter<'_, '_> {
             return;
         }
         self.place.declared[local] = true;
-        let scope = if self.place.is_confined[local] { self.place.scope } else { self.place.function };
+        let scope = if self.place.is_confined[local] {
+            self.place.scope
+        } else {
+            self.place.function
+        };
         let described = self.debug_variable(&data.name, data.ty, data.span, scope, None);
         let variable = self.variable(local);
         self.note(I::DebugDeclare, &[described, variable, self.w.debug.expression]);

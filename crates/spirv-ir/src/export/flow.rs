@@ -46,7 +46,9 @@ fn write_head(w: &mut Writer<'_>, id: Id, function: &Function) -> Vec<Id> {
         _ => FunctionControl::None,
     };
     let signature = w.signature(types.clone());
-    w.sections.functions.push(S::Function, &[types[0], id, control.0, signature], &[]);
+    w.sections
+        .functions
+        .push(S::Function, &[types[0], id, control.0, signature], &[]);
     w.name(id, &function.name);
     w.annotate(&[id], &function.decorations);
     let mut parameters = Vec::new();
@@ -56,7 +58,10 @@ fn write_head(w: &mut Writer<'_>, id: Id, function: &Function) -> Vec<Id> {
         w.name(id, &parameter.name);
         w.computes_with(parameter.ty);
         w.address_aliasing(id, parameter.ty, [D::Aliased, D::Restrict], &[]);
-        if w.module.types.as_pointer(parameter.ty).is_some_and(|pointer| pointer.space != Space::PhysicalStorageBuffer)
+        if w.module
+            .types
+            .as_pointer(parameter.ty)
+            .is_some_and(|pointer| pointer.space != Space::PhysicalStorageBuffer)
         {
             w.address_aliasing(id, w.module.types.pointee(parameter.ty), [D::AliasedPointer, D::RestrictPointer], &[]);
         }
@@ -72,7 +77,11 @@ pub fn write_function(w: &mut Writer<'_>, handle: FunctionId, function: &Functio
     let first = w.fresh();
     let mut emitter = Emitter {
         needed: liveness::needed(w.module, function),
-        phis: if w.locals == Locals::Phis { Phis::promoting(w.module, function) } else { Phis::default() },
+        phis: if w.locals == Locals::Phis {
+            Phis::promoting(w.module, function)
+        } else {
+            Phis::default()
+        },
         code: Section::with_capacity(5 * function.insts.len()),
         ids: SideTable::with_len(function.insts.len()),
         variables: Section::default(),
@@ -161,7 +170,8 @@ impl Emitter<'_, '_> {
 
     /// Notes that the open block branches to `join`.
     fn edge(&self, join: &mut Join) -> Id {
-        join.edges.extend(self.label.map(|label| (label, self.phis.snapshot(&join.locals))));
+        join.edges
+            .extend(self.label.map(|label| (label, self.phis.snapshot(&join.locals))));
         join.label
     }
 
@@ -169,7 +179,8 @@ impl Emitter<'_, '_> {
     fn take(&mut self, exit: Op) -> Id {
         let found = self.exits.iter_mut().rfind(|(op, _)| *op == exit);
         let (_, join) = found.expect("an exit names an enclosing construct");
-        join.edges.extend(self.label.map(|label| (label, self.phis.snapshot(&join.locals))));
+        join.edges
+            .extend(self.label.map(|label| (label, self.phis.snapshot(&join.locals))));
         join.label
     }
 
@@ -202,7 +213,9 @@ impl Emitter<'_, '_> {
 
     /// `edges` are pairs of a value and the label that it comes from.
     fn phi(&mut self, local: Local, edges: impl Iterator<Item = (Id, Id)>) -> Id {
-        let incoming = edges.flat_map(|(value, label)| [self.or_undefined(value, local), label]).collect();
+        let incoming = edges
+            .flat_map(|(value, label)| [self.or_undefined(value, local), label])
+            .collect();
         let ty = self.w.ty(self.w.module.types.pointee(self.function.locals[local].ty));
         let id = self.w.fresh();
         self.phis.add(self.code.0.len(), ty, id, incoming);
@@ -211,7 +224,11 @@ impl Emitter<'_, '_> {
 
     /// What `local` holds, where 0 means that nothing has been stored.
     pub fn or_undefined(&mut self, value: Id, local: Local) -> Id {
-        if value == 0 { self.w.undefined(self.w.module.types.pointee(self.function.locals[local].ty)) } else { value }
+        if value == 0 {
+            self.w.undefined(self.w.module.types.pointee(self.function.locals[local].ty))
+        } else {
+            value
+        }
     }
 
     /// Opens the block after a construct, which must be there even if nothing leads to it.
@@ -243,7 +260,11 @@ impl Emitter<'_, '_> {
     fn test(&mut self, inst: Inst, taken: Id, otherwise: Id) -> [u32; 3] {
         let (condition, is_direct) = liveness::condition(self.function, inst);
         let condition = self.value(condition);
-        if is_direct { [condition, taken, otherwise] } else { [condition, otherwise, taken] }
+        if is_direct {
+            [condition, taken, otherwise]
+        } else {
+            [condition, otherwise, taken]
+        }
     }
 
     /// The exit, if `inst` is `if (..) break;` or `if (..) continue;` of a loop, which needs no construct of its own.
@@ -346,8 +367,9 @@ impl Emitter<'_, '_> {
         self.exits.extend([(Op::Break(inst), merge), (Op::Continue(inst), latch)]);
 
         // A test at the start of the body goes in the header.
-        let first_construct =
-            function[body].iter().position(|&inst| self.w.module.effect(function, inst) >= ir::Effect::Nest);
+        let first_construct = function[body]
+            .iter()
+            .position(|&inst| self.w.module.effect(function, inst) >= ir::Effect::Nest);
         let test = first_construct.filter(|&at| self.lone_exit(function[body][at]) == Some(Op::Break(inst)));
         self.insts(&function[body][..test.unwrap_or(0)]);
         let operands = test.map(|at| {
@@ -379,7 +401,10 @@ impl Emitter<'_, '_> {
             let value = self.or_undefined(self.phis.values[local], local);
             self.phis.complete(phi, value, self.label.unwrap_or(0));
         }
-        match function[continuing].last().filter(|&&last| is_reached && function[last].op == Op::BreakIf) {
+        match function[continuing]
+            .last()
+            .filter(|&&last| is_reached && function[last].op == Op::BreakIf)
+        {
             Some(&last) => {
                 let taken = self.take(Op::Break(inst));
                 let operands = self.test(last, taken, header);

@@ -22,8 +22,9 @@ impl Writer<'_> {
             return;
         }
         // A decoration may only name what is declared before its target.
-        let counter =
-            data.counter.filter(|&counter| self.reflects_hlsl() && self.module.globals[counter].counter.is_none());
+        let counter = data
+            .counter
+            .filter(|&counter| self.reflects_hlsl() && self.module.globals[counter].counter.is_none());
         if let Some(counter) = counter {
             self.global(counter);
         }
@@ -113,10 +114,14 @@ impl Writer<'_> {
             return;
         }
         let types = &self.module.types;
-        let is_discrete =
-            types.innermost(pointer.pointee).scalar().is_some_and(|scalar| scalar.is_integer() || scalar.bits() == 64);
+        let is_discrete = types
+            .innermost(pointer.pointee)
+            .scalar()
+            .is_some_and(|scalar| scalar.is_integer() || scalar.bits() == 64);
         let entries = &self.module.entry_points;
-        let owner = entries.iter().find(|entry| entries.len() == 1 || entry.interface.contains(&global));
+        let owner = entries
+            .iter()
+            .find(|entry| entries.len() == 1 || entry.interface.contains(&global));
         match (pointer.space, owner.map(|entry| entry.stage)) {
             (Space::Input, Some(Stage::Vertex)) | (Space::Output, Some(Stage::Fragment)) => {
                 io.interpolation = Interpolation::Perspective;
@@ -196,9 +201,14 @@ impl Writer<'_> {
     /// Writes `OpEntryPoint` and its execution modes, with those that follow from what it uses.
     pub fn entry_point(&mut self, entry: &EntryPoint) {
         let function = self.functions[entry.function];
-        let mut listed = self.module.globals_used(self.module.callees_first([entry.function]).unwrap_or_default());
+        let mut listed = self
+            .module
+            .globals_used(self.module.callees_first([entry.function]).unwrap_or_default());
         let uses = |built_in| {
-            self.module.globals.iter().any(|(global, data)| listed[global] && data.io.built_in == Some(built_in))
+            self.module
+                .globals
+                .iter()
+                .any(|(global, data)| listed[global] && data.io.built_in == Some(built_in))
         };
         let writes_depth = uses(BuiltIn::FragDepth);
         let writes_stencil = uses(BuiltIn::FragStencilRefEXT);
@@ -222,10 +232,15 @@ impl Writer<'_> {
             }
         }
         self.requirements.entry(entry.stage.model().entry());
-        self.sections.entry_points.push(Op::EntryPoint, &[entry.stage.model().0, function], &words);
+        self.sections
+            .entry_points
+            .push(Op::EntryPoint, &[entry.stage.model().0, function], &words);
 
         let implied = [
-            (Mode::OriginUpperLeft, entry.stage == Stage::Fragment && entry.mode(Mode::OriginLowerLeft).is_none()),
+            (
+                Mode::OriginUpperLeft,
+                entry.stage == Stage::Fragment && entry.mode(Mode::OriginLowerLeft).is_none(),
+            ),
             (Mode::DepthReplacing, writes_depth),
             (Mode::StencilRefReplacingEXT, writes_stencil),
         ];
@@ -269,8 +284,11 @@ impl Writer<'_> {
             _ => self.constant(constant),
         };
         let ids: Vec<Id> = mode.constants.iter().map(id).collect();
-        let (op, operands) =
-            if ids.is_empty() { (Op::ExecutionMode, &mode.words) } else { (Op::ExecutionModeId, &ids) };
+        let (op, operands) = if ids.is_empty() {
+            (Op::ExecutionMode, &mode.words)
+        } else {
+            (Op::ExecutionModeId, &ids)
+        };
         self.requirements.op(op);
         self.requirements.entry(mode.kind.entry());
         self.sections.modes.push(op, &[function, mode.kind.0], operands);
@@ -285,7 +303,8 @@ impl Writer<'_> {
                 let message = "with several entry points, a workgroup size that can be specialized needs Vulkan's \
                                feature `maintenance4`";
                 let warning = base::Diagnostic::warning(base::Span::NONE, message);
-                self.warnings.push(warning.hint("compile one entry point at a time, with `--entry`"));
+                self.warnings
+                    .push(warning.hint("compile one entry point at a time, with `--entry`"));
             }
             let mode = Annotation { kind: Mode::LocalSizeId, words: Vec::new(), constants: size.to_vec() };
             return self.mode(function, &mode);

@@ -78,7 +78,10 @@ impl Writer<'_> {
 impl Emitter<'_, '_> {
     /// The view of a heap that `pointer` leads into, if any.
     pub fn view_of(&self, pointer: ir::Value) -> Option<Global> {
-        self.function.root(pointer).as_global().filter(|&global| self.w.module.globals[global].heap.is_some())
+        self.function
+            .root(pointer)
+            .as_global()
+            .filter(|&global| self.w.module.globals[global].heap.is_some())
     }
 
     /// Writes `element`, which picks from `view`. The pointer to a buffer has a type, and that to a handle has none.

@@ -14,8 +14,12 @@ impl Emitter<'_, '_> {
     pub fn image(&mut self, inst: Inst, op: ImageOp, mask: ImageMask) -> Id {
         let handle = self.function.operands(inst)[0];
         let operands = ImageOperands::unpack(mask, self.function.operands(inst));
-        let image =
-            self.w.module.types.as_image(self.type_of(handle)).expect("a verified image operation takes an image");
+        let image = self
+            .w
+            .module
+            .types
+            .as_image(self.type_of(handle))
+            .expect("a verified image operation takes an image");
         let form = mask & (ImageMask::REFERENCE | ImageMask::PROJECTIVE | ImageMask::SPARSE);
         let row = IMAGE_OPCODES
             .iter()
@@ -32,7 +36,10 @@ impl Emitter<'_, '_> {
         let needs = [
             (C::StorageImageReadWithoutFormat, op == ImageOp::Read && is_formatless),
             (C::StorageImageWriteWithoutFormat, op == ImageOp::Write && is_formatless),
-            (C::ImageReadWriteLodAMD, matches!(op, ImageOp::Read | ImageOp::Write) && image.storage && has_level),
+            (
+                C::ImageReadWriteLodAMD,
+                matches!(op, ImageOp::Read | ImageOp::Write) && image.storage && has_level,
+            ),
             (C::ImageGatherBiasLodAMD, op == ImageOp::Gather && (has_level || operands.bias.is_some())),
         ];
         for (capability, is_needed) in needs {
@@ -42,10 +49,13 @@ impl Emitter<'_, '_> {
         }
 
         let mut words: Words = smallvec![self.handle(handle)];
-        let texel = operands.texel.map(|texel| if is_formatless { self.without_padding(texel) } else { texel });
+        let texel = operands
+            .texel
+            .map(|texel| if is_formatless { self.without_padding(texel) } else { texel });
         let level = if op == ImageOp::Size { operands.lod } else { None };
-        for value in
-            [operands.coordinate, operands.reference.or(operands.component), texel, level].into_iter().flatten()
+        for value in [operands.coordinate, operands.reference.or(operands.component), texel, level]
+            .into_iter()
+            .flatten()
         {
             words.push(self.value(value));
         }
@@ -66,7 +76,9 @@ impl Emitter<'_, '_> {
             (Some((Op::Construct, &[given, Value::Const(rest)])), _) if is_padding(rest) => given,
             (_, []) => texel,
             (_, &[only]) => only.into(),
-            _ => module.composite(module[given[0]].ty.with_lanes(given.len() as u32), &given).into(),
+            _ => module
+                .composite(module[given[0]].ty.with_lanes(given.len() as u32), &given)
+                .into(),
         }
     }
 
@@ -91,8 +103,14 @@ impl Emitter<'_, '_> {
             (Mask::Lod, operands.lod),
             (Mask::Grad, operands.ddx),
             (Mask::Grad, operands.ddy),
-            (if is_constant(operands.offset) { Mask::ConstOffset } else { Mask::Offset }, operands.offset),
-            (if is_constant(operands.offsets) { Mask::ConstOffsets } else { Mask::Offsets }, operands.offsets),
+            (
+                if is_constant(operands.offset) { Mask::ConstOffset } else { Mask::Offset },
+                operands.offset,
+            ),
+            (
+                if is_constant(operands.offsets) { Mask::ConstOffsets } else { Mask::Offsets },
+                operands.offsets,
+            ),
             (Mask::Sample, operands.sample),
             (Mask::MinLod, operands.min_lod),
         ];
@@ -107,7 +125,11 @@ impl Emitter<'_, '_> {
         }
         let attributes = self.function[inst].attributes;
         if self.w.module.vulkan_memory_model && matches!(op, ImageOp::Read | ImageOp::Write) {
-            let coherent = if op == ImageOp::Read { Mask::MakeTexelVisible } else { Mask::MakeTexelAvailable };
+            let coherent = if op == ImageOp::Read {
+                Mask::MakeTexelVisible
+            } else {
+                Mask::MakeTexelAvailable
+            };
             if let Some(scope) = attributes.coherence {
                 mask |= coherent.0 | Mask::NonPrivateTexel.0;
                 words.push(self.scope(scope));

@@ -49,7 +49,8 @@ impl Emitter<'_, '_> {
             self.variables.push(S::Variable, &[ty, id, Space::Function.0], &[]);
             self.w.name(id, &data.name);
             self.w.computes_with(pointee);
-            self.w.address_aliasing(id, pointee, [D::AliasedPointer, D::RestrictPointer], &[]);
+            self.w
+                .address_aliasing(id, pointee, [D::AliasedPointer, D::RestrictPointer], &[]);
             if data.relaxed {
                 self.w.decorate(&[id], D::RelaxedPrecision, &[]);
             }
@@ -174,7 +175,10 @@ impl Emitter<'_, '_> {
             }
         }
         if data.attributes.flags.contains(Flags::RELAXED)
-            && data.ty.scalar().is_some_and(|scalar| scalar.bits() == 32 && scalar != Scalar::Bool)
+            && data
+                .ty
+                .scalar()
+                .is_some_and(|scalar| scalar.bits() == 32 && scalar != Scalar::Bool)
         {
             self.w.decorate(&[id], D::RelaxedPrecision, &[]);
         }
@@ -197,9 +201,11 @@ impl Emitter<'_, '_> {
         let is_marked = |value: &Value| value.as_inst().is_some_and(|source| self.non_uniform[source]);
         let spreads = match data.op {
             Op::NonUniform => true,
-            Op::Member(_) | Op::Element if !self.non_uniform.is_empty() => {
-                liveness::path(function, inst).1.iter().flat_map(|&step| function.operands(step)).any(is_marked)
-            }
+            Op::Member(_) | Op::Element if !self.non_uniform.is_empty() => liveness::path(function, inst)
+                .1
+                .iter()
+                .flat_map(|&step| function.operands(step))
+                .any(is_marked),
             Op::Load | Op::Combine | Op::ImageOf | Op::TexelPointer => {
                 data.ty.scalar().is_none() && operands.iter().take(2).any(is_marked)
             }
@@ -271,7 +277,12 @@ impl Emitter<'_, '_> {
             Op::NonUniform => S::CopyObject,
             // A texel buffer has the same type with a sampler as without.
             Op::Combine | Op::ImageOf
-                if self.w.module.types.as_image(ty).is_some_and(|image| image.dim == ir::Dim::Buffer) =>
+                if self
+                    .w
+                    .module
+                    .types
+                    .as_image(ty)
+                    .is_some_and(|image| image.dim == ir::Dim::Buffer) =>
             {
                 return self.emit(S::CopyObject, ty, &words[..1]);
             }
@@ -366,8 +377,11 @@ impl Emitter<'_, '_> {
         let data = self.w.module.raws[raw].clone();
         let ty = self.function[inst].ty;
         let mut values = self.function.operands(inst).iter();
-        let mut words: Words =
-            if data.set.is_empty() { smallvec![] } else { smallvec![self.w.import(&data.set), data.opcode] };
+        let mut words: Words = if data.set.is_empty() {
+            smallvec![]
+        } else {
+            smallvec![self.w.import(&data.set), data.opcode]
+        };
         for operand in &data.operands {
             words.push(match operand {
                 RawOperand::Value => values.next().map_or(0, |&value| self.value(value)),

@@ -31,9 +31,11 @@ pub fn needed(module: &Module, function: &Function) -> SideTable<Inst, bool> {
                 }
             }
             Op::If { .. } | Op::BreakIf => need(&[condition(function, inst).0]),
-            Op::ArrayLength => {
-                need(function.definition(function.operands(inst)[0]).map_or(&[], |(_, operands)| operands))
-            }
+            Op::ArrayLength => need(
+                function
+                    .definition(function.operands(inst)[0])
+                    .map_or(&[], |(_, operands)| operands),
+            ),
             Op::Construct | Op::Mul => match fused(module, function, inst) {
                 Some((_, values, _)) => need(&values),
                 None => need(function.operands(inst)),
@@ -85,7 +87,9 @@ pub fn fused(module: &Module, function: &Function, inst: Inst) -> Option<(spirv:
             Some((Op::Splat, &[factor])) if ty.is_float() => Some(Operands::from_slice(&[operands[vector], factor])),
             _ => None,
         };
-        return scaled(0).or_else(|| scaled(1)).map(|values| (spirv::Op::VectorTimesScalar, values, SmallVec::new()));
+        return scaled(0)
+            .or_else(|| scaled(1))
+            .map(|values| (spirv::Op::VectorTimesScalar, values, SmallVec::new()));
     }
     // A vector made of the lanes of no more than two others is a shuffle.
     let mut sources = Operands::new();
@@ -97,7 +101,10 @@ pub fn fused(module: &Module, function: &Function, inst: Inst) -> Option<(spirv:
                 (source, ir::Lanes::range(lane, 1))
             }
             Some((Op::Swizzle(picked), &[source])) => (source, picked),
-            _ if part.as_const().is_some_and(|constant| module[constant].kind == ir::ConstKind::Undefined) => {
+            _ if part
+                .as_const()
+                .is_some_and(|constant| module[constant].kind == ir::ConstKind::Undefined) =>
+            {
                 return None;
             }
             _ if width(part) > 1 => (part, ir::Lanes::range(0, width(part))),

@@ -26,7 +26,11 @@ pub fn lower(module: &mut Module) -> Result<()> {
         if function.walk().any(|inst| is_lowered(module, function, inst)) {
             module.edit(id, |b| {
                 b.rewrite(|b, inst| {
-                    if is_lowered(b.module, b.function, inst) { expand(b, inst, &mut pairs) } else { Ok(Rewrite::Keep) }
+                    if is_lowered(b.module, b.function, inst) {
+                        expand(b, inst, &mut pairs)
+                    } else {
+                        Ok(Rewrite::Keep)
+                    }
                 })
             })?;
         }

@@ -102,7 +102,11 @@ impl Emitter<'_, '_> {
     }
 
     fn pointer(&self, value: Value) -> Pointer {
-        self.w.module.types.as_pointer(self.type_of(value)).expect("a verified load or store takes a pointer")
+        self.w
+            .module
+            .types
+            .as_pointer(self.type_of(value))
+            .expect("a verified load or store takes a pointer")
     }
 
     /// Loading a promoted local writes nothing, and gives the id that was last stored.

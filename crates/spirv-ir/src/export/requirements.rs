@@ -110,7 +110,10 @@ impl Requirements {
     }
 
     fn first_need(&self, name: &str) -> Span {
-        self.first_needs.iter().find(|(needed, _)| needed == name).map_or(Span::NONE, |&(_, span)| span)
+        self.first_needs
+            .iter()
+            .find(|(needed, _)| needed == name)
+            .map_or(Span::NONE, |&(_, span)| span)
     }
 
     pub fn has_extension(&self, extension: &str) -> bool {
@@ -148,7 +151,9 @@ impl Requirements {
     fn implies(&self, wanted: Capability) -> bool {
         fn reaches(from: Capability, wanted: Capability) -> bool {
             from == wanted
-                || from.entry().is_some_and(|entry| entry.capabilities().iter().any(|&next| reaches(next, wanted)))
+                || from
+                    .entry()
+                    .is_some_and(|entry| entry.capabilities().iter().any(|&next| reaches(next, wanted)))
         }
         self.capabilities.iter().any(|&declared| reaches(declared, wanted))
     }
@@ -176,13 +181,17 @@ impl Requirements {
 
         // Whatever is not in the core of this version needs an extension.
         let capabilities = self.capabilities.iter().filter_map(|capability| capability.entry());
-        let all: Vec<&Entry> =
-            capabilities.chain(entries).filter(|entry| entry.version.is_none_or(|first| first > version)).collect();
+        let all: Vec<&Entry> = capabilities
+            .chain(entries)
+            .filter(|entry| entry.version.is_none_or(|first| first > version))
+            .collect();
         for (number, entry) in all.iter().enumerate() {
             self.span = self.first_need(entry.name());
             let is_earlier = |needed: &Entry| all[..number].iter().any(|&earlier| std::ptr::eq(needed, earlier));
-            let comes_with_capability =
-                entry.capabilities().iter().any(|capability| capability.entry().is_some_and(is_earlier));
+            let comes_with_capability = entry
+                .capabilities()
+                .iter()
+                .any(|capability| capability.entry().is_some_and(is_earlier));
             let rank = |name: &&str| (!is_allowed(name, options), vendor_rank(name));
             let best = entry.extensions().iter().copied().min_by_key(rank);
             match (best, entry.version) {
@@ -194,8 +203,9 @@ impl Requirements {
                 (None, _) => {}
             }
         }
-        if let Some(&(name, version)) =
-            LATE_EXTENSIONS.iter().find(|&&(name, first)| first > version && self.has_extension(name))
+        if let Some(&(name, version)) = LATE_EXTENSIONS
+            .iter()
+            .find(|&&(name, first)| first > version && self.has_extension(name))
         {
             return Ok(Err(Shortfall { what: name.into(), span: self.first_need(name), version }));
         }
@@ -205,7 +215,10 @@ impl Requirements {
                 format!("the shader needs {extension}, which is not among the allowed extensions"),
             ));
         }
-        Ok(Ok(Declarations { capabilities: self.capabilities.clone(), extensions: self.extensions.clone() }))
+        Ok(Ok(Declarations {
+            capabilities: self.capabilities.clone(),
+            extensions: self.extensions.clone(),
+        }))
     }
 }
 
@@ -213,7 +226,9 @@ impl Requirements {
 pub fn is_allowed(extension: &str, options: &Options) -> bool {
     let allowed = &options.allowed_extensions;
     allowed.is_empty()
-        || allowed.iter().any(|name| name == extension || name == "KHR" && extension.starts_with("SPV_KHR_"))
+        || allowed
+            .iter()
+            .any(|name| name == extension || name == "KHR" && extension.starts_with("SPV_KHR_"))
 }
 
 /// Lower is better: core before extensions, and never one that only OpenCL has.
@@ -227,5 +242,8 @@ fn capability_rank(entry: &Entry, version: Version) -> u8 {
 }
 
 fn vendor_rank(extension: &str) -> u8 {
-    ["SPV_KHR_", "SPV_EXT_"].iter().position(|prefix| extension.starts_with(prefix)).map_or(2, |rank| rank as u8)
+    ["SPV_KHR_", "SPV_EXT_"]
+        .iter()
+        .position(|prefix| extension.starts_with(prefix))
+        .map_or(2, |rank| rank as u8)
 }

@@ -75,7 +75,11 @@ impl Sections {
         } else {
             AddressingModel::Logical
         };
-        let memory = if has(Capability::VulkanMemoryModel) { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
+        let memory = if has(Capability::VulkanMemoryModel) {
+            MemoryModel::Vulkan
+        } else {
+            MemoryModel::GLSL450
+        };
         head.0.extend(imports.0);
         head.push(Op::MemoryModel, &[addressing.0, memory.0], &[]);
         for section in rest {

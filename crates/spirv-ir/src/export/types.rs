@@ -41,7 +41,10 @@ impl TypeIds {
             .any(|name| name.contains("storage_buffer_storage_class") || name.contains("variable_pointers"));
         // Neither a heap nor the loads of a cooperative type can reach a `BufferBlock`.
         needs_storage_class |= module.globals.values().any(|data| data.heap.is_some())
-            || module.raws.values().any(|raw| raw.core().is_some_and(spirv::Op::is_cooperative));
+            || module
+                .raws
+                .values()
+                .any(|raw| raw.core().is_some_and(spirv::Op::is_cooperative));
         for pointer in module.globals.handles().map(|global| module.pointer_of(global)) {
             let mut pending = smallvec::SmallVec::<[Type; 4]>::new();
             if matches!(pointer.space, Space::Input | Space::Output) {
@@ -70,7 +73,9 @@ impl TypeIds {
 }
 
 pub fn holds_bits(module: &Module, ty: Type, bits: u32) -> bool {
-    module.types.contains(ty, |part| part.scalar().is_some_and(|scalar| scalar.bits() == bits))
+    module
+        .types
+        .contains(ty, |part| part.scalar().is_some_and(|scalar| scalar.bits() == bits))
 }
 
 impl Writer<'_> {
@@ -99,7 +104,10 @@ impl Writer<'_> {
             _ => return self.ty(ty),
         };
         let is_buffer_block = is_buffer_block
-            && matches!(self.module.layouts[layout], LayoutData::Buffers(_) | LayoutData::Struct { block: true, .. });
+            && matches!(
+                self.module.layouts[layout],
+                LayoutData::Buffers(_) | LayoutData::Struct { block: true, .. }
+            );
         let key = (ty, layout, is_buffer_block);
         if let Some(&id) = self.types.laid_out.get(&key) {
             return id;
@@ -119,7 +127,9 @@ impl Writer<'_> {
             && let Some((id, pointer)) = self.types.forward.pop()
         {
             let pointee = self.laid_out(pointer.pointee, pointer.layout);
-            self.sections.declarations.push(Op::TypePointer, &[id, pointer.space.0, pointee], &[]);
+            self.sections
+                .declarations
+                .push(Op::TypePointer, &[id, pointer.space.0, pointee], &[]);
         }
         self.types.open -= 1;
         id
@@ -139,7 +149,8 @@ impl Writer<'_> {
             TypeData::Scalar(scalar) => {
                 self.types.has_narrow |= scalar.bits() < 32;
                 if scalar.bits() == 64 {
-                    self.requirements.capability(if scalar.is_float() { C::Float64 } else { C::Int64 });
+                    self.requirements
+                        .capability(if scalar.is_float() { C::Float64 } else { C::Int64 });
                 }
                 if scalar.is_float() {
                     (Op::TypeFloat, smallvec![scalar.bits()])
@@ -190,7 +201,10 @@ impl Writer<'_> {
                 ([Scalar::I16, Scalar::U16], C::Int16),
                 ([Scalar::F16; 2], C::Float16),
             ] {
-                if self.module.types.contains(ty, |part| part.scalar().is_some_and(|scalar| scalars.contains(&scalar)))
+                if self
+                    .module
+                    .types
+                    .contains(ty, |part| part.scalar().is_some_and(|scalar| scalars.contains(&scalar)))
                 {
                     self.requirements.capability(capability);
                 }
@@ -200,7 +214,11 @@ impl Writer<'_> {
 
     /// The storage class that stands for `space`.
     pub fn storage_class(&self, space: Space) -> Space {
-        if space == Space::StorageBuffer && self.types.uses_buffer_blocks { Space::Uniform } else { space }
+        if space == Space::StorageBuffer && self.types.uses_buffer_blocks {
+            Space::Uniform
+        } else {
+            space
+        }
     }
 
     /// Several of the IR's pointers may be one of SPIR-V's, so they are looked up by storage class and pointee's id.

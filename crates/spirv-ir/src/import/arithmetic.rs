@@ -88,8 +88,10 @@ impl Reader<'_, '_, '_> {
             let same_size =
                 |other: Type| other.is_integer() && other.scalar().map(Scalar::bits) == own.scalar().map(Scalar::bits);
             // Where the sign is free, a constant takes that of the other operand.
-            let variable =
-                operands.iter().find(|operand| operand.as_const().is_none()).map(|&operand| self.b.type_of(operand));
+            let variable = operands
+                .iter()
+                .find(|operand| operand.as_const().is_none())
+                .map(|&operand| self.b.type_of(operand));
             let free = match variable {
                 _ if same_size(ty) => ty,
                 Some(compared) if ty.is_bool() => compared,
@@ -114,7 +116,11 @@ impl Reader<'_, '_, '_> {
     /// A number as a `ty`, which has as many lanes and differs only in sign or width.
     pub fn coerce(&mut self, value: Value, ty: Type) -> Result<Value> {
         let from = self.b.type_of(value);
-        if from == ty || from.scalar().is_none() { Ok(value) } else { self.checked(Op::Convert, ty, &[value]) }
+        if from == ty || from.scalar().is_none() {
+            Ok(value)
+        } else {
+            self.checked(Op::Convert, ty, &[value])
+        }
     }
 
     /// `value` with the sign that `class` calls for.
@@ -134,12 +140,12 @@ impl Reader<'_, '_, '_> {
         let from = self.b.type_of(value);
         let address = Type::of(Scalar::U64);
         match (from.scalar(), ty.scalar()) {
-            (Some(_), None) if from.is_scalar() => {
-                self.coerce(value, address).and_then(|integer| self.checked(Op::Bitcast, ty, &[integer]))
-            }
-            (None, Some(_)) if ty.is_scalar() => {
-                self.checked(Op::Bitcast, address, &[value]).and_then(|integer| self.coerce(integer, ty))
-            }
+            (Some(_), None) if from.is_scalar() => self
+                .coerce(value, address)
+                .and_then(|integer| self.checked(Op::Bitcast, ty, &[integer])),
+            (None, Some(_)) if ty.is_scalar() => self
+                .checked(Op::Bitcast, address, &[value])
+                .and_then(|integer| self.coerce(integer, ty)),
             _ => self.checked(Op::Bitcast, ty, &[value]),
         }
     }
@@ -204,22 +210,26 @@ impl Reader<'_, '_, '_> {
             let pick = if run.len() == 1 { Op::Extract(lanes.get(0)) } else { Op::Swizzle(lanes) };
             self.inferred(pick, &[vector])
         };
-        let parts: Operands = lanes.chunk_by(|&a, &b| source(a).0 == source(b).0).map(part).collect::<Result<_>>()?;
+        let parts: Operands = lanes
+            .chunk_by(|&a, &b| source(a).0 == source(b).0)
+            .map(part)
+            .collect::<Result<_>>()?;
         self.checked(Op::Construct, ty, &parts)
     }
 
     /// `None` if `op` is no subgroup operation that the IR has.
     fn subgroup(&mut self, op: S, ty: Type, words: &[u32]) -> Result<Option<Value>> {
-        let (op, class, words) =
-            match (opcodes::subgroup_operation_of(Opcode::Core(op)), opcodes::combiner_of(Opcode::Core(op)), words) {
-                (Some((op, class)), _, [scope, rest @ ..]) if self.scope(*scope)? == Scope::Subgroup => {
-                    (op, class, rest)
-                }
-                (_, Some((combiner, class)), &[_, scan @ 0..=3, ref rest @ ..]) => {
-                    (Op::Subgroup(combiner, scan_of(scan)?), class, rest)
-                }
-                _ => return Ok(None),
-            };
+        let (op, class, words) = match (
+            opcodes::subgroup_operation_of(Opcode::Core(op)),
+            opcodes::combiner_of(Opcode::Core(op)),
+            words,
+        ) {
+            (Some((op, class)), _, [scope, rest @ ..]) if self.scope(*scope)? == Scope::Subgroup => (op, class, rest),
+            (_, Some((combiner, class)), &[_, scan @ 0..=3, ref rest @ ..]) => {
+                (Op::Subgroup(combiner, scan_of(scan)?), class, rest)
+            }
+            _ => return Ok(None),
+        };
         let mut operands = self.ids.values(words)?;
         if let Some(index) = operands.get_mut(1) {
             *index = self.coerce(*index, Type::U32)?;
@@ -265,5 +275,8 @@ fn classed(ty: Type, class: Class) -> Type {
 }
 
 fn scan_of(number: u32) -> Result<Scan> {
-    Scan::ALL.get(number as usize).copied().ok_or_else(|| malformed("a group operation is unknown"))
+    Scan::ALL
+        .get(number as usize)
+        .copied()
+        .ok_or_else(|| malformed("a group operation is unknown"))
 }

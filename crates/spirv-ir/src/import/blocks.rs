@@ -99,7 +99,10 @@ impl<'a> Graph<'a> {
     }
 
     pub fn label(&self, id: u32) -> Result<Label> {
-        self.labels.get(&id).copied().ok_or_else(|| malformed(format!("%{id} is not a label of this function")))
+        self.labels
+            .get(&id)
+            .copied()
+            .ok_or_else(|| malformed(format!("%{id} is not a label of this function")))
     }
 
     /// Resolves the ids that a block branches and merges to, once every block has its label.
@@ -111,7 +114,9 @@ impl<'a> Graph<'a> {
             Op::Switch => {
                 let ([selector, default], cases) = split(terminator.operands)?;
                 let width = literal_words(selector) + 1;
-                std::iter::once(default).chain(cases.chunks_exact(width).map(|case| case[width - 1])).collect()
+                std::iter::once(default)
+                    .chain(cases.chunks_exact(width).map(|case| case[width - 1]))
+                    .collect()
             }
             _ => SmallVec::new(),
         };
@@ -129,7 +134,11 @@ impl<'a> Graph<'a> {
     /// The merge block comes first, so that the search finishes it first and it is ordered after the construct.
     fn edges(&self, label: Label) -> impl Iterator<Item = Label> {
         let block = &self.blocks[label];
-        block.merge.into_iter().chain(block.continuing).chain(block.successors.iter().rev().copied())
+        block
+            .merge
+            .into_iter()
+            .chain(block.continuing)
+            .chain(block.successors.iter().rev().copied())
     }
 
     /// Orders and numbers the blocks. The search keeps its own stack, since a function may have any number of them.

@@ -207,10 +207,16 @@ impl Declarer<'_, '_> {
         }
         self.nest(id, member_types, limits::TYPE_DEPTH)?;
         let types = &self.module.types;
-        if members.iter().any(|member| types.contains(member.ty, |inner| inner == ty || inner == Type::VOID)) {
+        if members
+            .iter()
+            .any(|member| types.contains(member.ty, |inner| inner == ty || inner == Type::VOID))
+        {
             return Err(malformed("a struct holds itself or `void`"));
         }
-        if members.iter().any(|member| types.is_logical_pointer(types.innermost(member.ty))) {
+        if members
+            .iter()
+            .any(|member| types.is_logical_pointer(types.innermost(member.ty)))
+        {
             return Err(base::Diagnostic::unsupported(
                 Span::NONE,
                 "a struct that holds a pointer other than a device address",
@@ -284,7 +290,10 @@ impl Declarer<'_, '_> {
         }
         let has = |kind| index.decoration(id, WHOLE, kind).is_some();
         let block = has(Decoration::Block) || has(Decoration::BufferBlock);
-        let layout = self.module.layouts.intern(LayoutData::Struct { members: members.into(), block });
+        let layout = self
+            .module
+            .layouts
+            .intern(LayoutData::Struct { members: members.into(), block });
         self.layouts.insert(id, layout);
         Ok(layout)
     }
@@ -323,7 +332,10 @@ impl Declarer<'_, '_> {
         };
         // Equal constants are one in the IR, so the name of a plain number would show wherever that number is used.
         if self.index.marks(id).named && !(ty.is_scalar() && self.module.is_known(constant)) {
-            self.module.constant_names.entry(constant).or_insert_with(|| self.index.name(id, WHOLE));
+            self.module
+                .constant_names
+                .entry(constant)
+                .or_insert_with(|| self.index.name(id, WHOLE));
         }
         Ok(constant)
     }
@@ -349,7 +361,11 @@ impl Declarer<'_, '_> {
             return Err(malformed(format!("%{id} is defined twice")));
         }
         let mut parameters = Vec::new();
-        for parameter in text.rest.clone().take_while(|next| !matches!(next.op, Op::Label | Op::FunctionEnd)) {
+        for parameter in text
+            .rest
+            .clone()
+            .take_while(|next| !matches!(next.op, Op::Label | Op::FunctionEnd))
+        {
             if parameter.op == Op::FunctionParameter {
                 let [ty, id] = split(parameter.operands)?.0;
                 let relaxed = self.index.marks(id).flags.contains(Flags::RELAXED);
@@ -361,7 +377,9 @@ impl Declarer<'_, '_> {
         let mut function = Function::new(name.split('(').next().unwrap_or_default(), parameters, self.ids.ty(result)?);
         function.flags = self.index.marks(id).flags;
         function.flags.set(Flags::EXPAND, control & FunctionControl::Inline.0 != 0);
-        function.flags.set(Flags::DONT_EXPAND, control & FunctionControl::DontInline.0 != 0);
+        function
+            .flags
+            .set(Flags::DONT_EXPAND, control & FunctionControl::DontInline.0 != 0);
         function.decorations = self
             .index
             .decorations(id, WHOLE)

@@ -75,7 +75,9 @@ impl Declarer<'_, '_> {
         let mut access = Access::empty();
         let number = |id| self.module.as_u32(self.ids.constant(id).ok()?);
         if let Instruction { op: S::TypeStruct, operands: &[_, member] } = index.declaration(view).ok()? {
-            let offset = index.decoration(view, 0, D::OffsetIdEXT).map_or(index.decoration(view, 0, D::Offset), number);
+            let offset = index
+                .decoration(view, 0, D::OffsetIdEXT)
+                .map_or(index.decoration(view, 0, D::Offset), number);
             if offset != Some(0) || index_count != 2 {
                 return None;
             }
@@ -87,7 +89,10 @@ impl Declarer<'_, '_> {
         let Instruction { op: S::TypeRuntimeArray, operands: &[_, ty] } = index.declaration(view).ok()? else {
             return None;
         };
-        let stride = match index.decoration(view, WHOLE, D::ArrayStrideIdEXT).map(|id| (id, index.declaration(id))) {
+        let stride = match index
+            .decoration(view, WHOLE, D::ArrayStrideIdEXT)
+            .map(|id| (id, index.declaration(id)))
+        {
             Some((_, Ok(Instruction { op: S::ConstantSizeOfEXT, operands: &[_, _, measured] }))) => {
                 // All descriptors of one kind have one size.
                 (index.declaration(measured).ok()?.op == index.declaration(ty).ok()?.op).then_some(0)?
@@ -124,7 +129,13 @@ impl Declarer<'_, '_> {
         let layout = layout.map(LayoutData::Buffers);
         let layout = layout.map(|data| module.layouts.intern(data));
         let ty = module.types.pointer(array, space, layout);
-        Ok(Some(GlobalData { name: name.into(), ty, heap: Some(heap), access, ..GlobalData::default() }))
+        Ok(Some(GlobalData {
+            name: name.into(),
+            ty,
+            heap: Some(heap),
+            access,
+            ..GlobalData::default()
+        }))
     }
 }
 

@@ -49,9 +49,13 @@ impl Reader<'_, '_, '_> {
             _ if row.mask.contains(ImageMask::REFERENCE) => operands.reference = next(self)?,
             ImageOp::Gather => operands.component = next(self)?,
             ImageOp::Write => {
-                let texel = next(self)?.map(|texel| self.resize(texel, self.b.type_of(texel).lanes())).transpose()?;
+                let texel = next(self)?
+                    .map(|texel| self.resize(texel, self.b.type_of(texel).lanes()))
+                    .transpose()?;
                 let texel = texel.map(|texel| self.b.texel(texel));
-                operands.texel = texel.map(|texel| self.coerce(texel, Type::vector(image.scalar, 4))).transpose()?;
+                operands.texel = texel
+                    .map(|texel| self.coerce(texel, Type::vector(image.scalar, 4)))
+                    .transpose()?;
             }
             _ => {}
         }
@@ -71,7 +75,11 @@ impl Reader<'_, '_, '_> {
         };
         let (mask, values) = operands.pack(handle);
         let result = self.checked(Op::Image(row.op, mask), own, &values)?;
-        if own == ty { Ok(result) } else { self.resize(result, ty.lanes()).and_then(|texel| self.coerce(texel, ty)) }
+        if own == ty {
+            Ok(result)
+        } else {
+            self.resize(result, ty.lanes()).and_then(|texel| self.coerce(texel, ty))
+        }
     }
 
     fn resize(&mut self, value: Value, lanes: u32) -> Result<Value> {
@@ -87,7 +95,12 @@ impl Reader<'_, '_, '_> {
     fn optional_operands(&mut self, operands: &mut ImageOperands, words: &[u32]) -> Result<()> {
         let Some((&mask, mut words)) = words.split_first() else { return Ok(()) };
         for flag in (0..32).map(|bit| Mask(mask & 1 << bit)) {
-            let mut next = || words.split_off_first().copied().ok_or_else(|| malformed("an image operand is missing"));
+            let mut next = || {
+                words
+                    .split_off_first()
+                    .copied()
+                    .ok_or_else(|| malformed("an image operand is missing"))
+            };
             match flag {
                 Mask::Bias => operands.bias = Some(self.ids.value(next()?)?),
                 Mask::Lod => operands.lod = Some(self.ids.value(next()?)?),

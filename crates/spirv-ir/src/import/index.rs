@@ -90,7 +90,9 @@ impl<'a> Index<'a> {
                     module.origin.version = version;
                 }
                 Op::Function => {
-                    index.functions.push(FunctionText { header: instruction, rest: instructions.clone() });
+                    index
+                        .functions
+                        .push(FunctionText { header: instruction, rest: instructions.clone() });
                     instructions
                         .find(|next| next.op == Op::FunctionEnd)
                         .ok_or_else(|| malformed("a function has no end"))?;
@@ -103,7 +105,11 @@ impl<'a> Index<'a> {
         if !groups.is_empty() {
             index.apply_groups(&groups)?;
         }
-        if has_memory_model { Ok(index) } else { Err(malformed("it has no OpMemoryModel")) }
+        if has_memory_model {
+            Ok(index)
+        } else {
+            Err(malformed("it has no OpMemoryModel"))
+        }
     }
 
     /// Files an instruction from outside functions.
@@ -144,9 +150,15 @@ impl<'a> Index<'a> {
             // Outside functions, an extended instruction has no meaning for the program.
             Op::DecorationGroup | Op::TypeForwardPointer | Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {}
             _ => {
-                let entry =
-                    op.entry().filter(|entry| entry.has_result()).ok_or_else(|| super::unsupported(instruction))?;
-                let id = if entry.has_result_type() { split::<2>(words)?.0[1] } else { split::<1>(words)?.0[0] };
+                let entry = op
+                    .entry()
+                    .filter(|entry| entry.has_result())
+                    .ok_or_else(|| super::unsupported(instruction))?;
+                let id = if entry.has_result_type() {
+                    split::<2>(words)?.0[1]
+                } else {
+                    split::<1>(words)?.0[0]
+                };
                 self.declarations.push((id, instruction));
                 let place = self.declarations.len() as u32;
                 if std::mem::replace(&mut self.mark(id)?.declaration, place) != 0 {
@@ -158,7 +170,9 @@ impl<'a> Index<'a> {
     }
 
     fn mark(&mut self, id: u32) -> Result<&mut Marks> {
-        self.marks.get_mut(id as usize).ok_or_else(|| malformed(format!("%{id} is beyond the id bound")))
+        self.marks
+            .get_mut(id as usize)
+            .ok_or_else(|| malformed(format!("%{id} is beyond the id bound")))
     }
 
     /// Copies the decorations of each group to the ids and members that it is applied to.
@@ -169,8 +183,11 @@ impl<'a> Index<'a> {
             for target in targets.chunks(if instruction.op == Op::GroupDecorate { 1 } else { 2 }) {
                 let target = (target[0], target.get(1).copied().unwrap_or(WHOLE));
                 let shared = self.marks(group);
-                copies
-                    .extend(self.decorations(group, WHOLE).iter().map(|&decorated| Decorated { target, ..decorated }));
+                copies.extend(
+                    self.decorations(group, WHOLE)
+                        .iter()
+                        .map(|&decorated| Decorated { target, ..decorated }),
+                );
                 limits::EXPANDED_PARTS.check(copies.len(), Span::NONE)?;
                 let marks = self.mark(target.0)?;
                 marks.flags |= shared.flags;
@@ -229,7 +246,11 @@ impl<'a> Index<'a> {
 
     /// Empty if there is none, or if it is not proper text.
     pub fn name(&self, id: u32, member: u32) -> Name {
-        self.names.get(&(id, member)).and_then(|words| read_string(words).ok()).unwrap_or_default().0
+        self.names
+            .get(&(id, member))
+            .and_then(|words| read_string(words).ok())
+            .unwrap_or_default()
+            .0
     }
 
     pub fn decorations(&self, id: u32, member: u32) -> &[Decorated<'a>] {

@@ -64,7 +64,11 @@ impl Reader<'_, '_, '_> {
             self.b.name(value, self.index.name(id, WHOLE));
         }
         let is_index = ty.is_scalar() && ty.is_integer();
-        let value = if marks.non_uniform && is_index { self.checked(Op::NonUniform, ty, &[value])? } else { value };
+        let value = if marks.non_uniform && is_index {
+            self.checked(Op::NonUniform, ty, &[value])?
+        } else {
+            value
+        };
         if marks.non_uniform && !is_index {
             self.mark_non_uniform(value);
         }
@@ -94,13 +98,18 @@ impl Reader<'_, '_, '_> {
 
     /// The number that a constant holds. A specialization constant counts as its default.
     pub fn literal(&self, value: Value) -> Result<u32> {
-        let known = value.as_const().and_then(|constant| self.b.module.as_u32(self.b.module.default_of(constant)));
+        let known = value
+            .as_const()
+            .and_then(|constant| self.b.module.as_u32(self.b.module.default_of(constant)));
         known.ok_or_else(|| malformed("an operand must be a constant integer"))
     }
 
     pub fn scope(&self, id: u32) -> Result<Scope> {
         let number = self.literal(self.ids.value(id)?)?;
-        Scope::ALL.get(number as usize).copied().ok_or_else(|| malformed("a scope is unknown"))
+        Scope::ALL
+            .get(number as usize)
+            .copied()
+            .ok_or_else(|| malformed("a scope is unknown"))
     }
 
     fn semantics(&self, id: u32) -> Result<Semantics> {
@@ -135,9 +144,10 @@ impl Reader<'_, '_, '_> {
                 self.store(target, value)?
             }
             (S::ArrayLength, &[pointer, member]) => self.array_length(ty, pointer, member)?,
-            (S::FunctionCall, &[callee, ref arguments @ ..]) => {
-                self.b.push(Op::Call(self.ids.function(callee)?), ty, &self.ids.values(arguments)?).into()
-            }
+            (S::FunctionCall, &[callee, ref arguments @ ..]) => self
+                .b
+                .push(Op::Call(self.ids.function(callee)?), ty, &self.ids.values(arguments)?)
+                .into(),
             (S::ControlBarrier | S::MemoryBarrier, &[ref execution @ .., memory, semantics]) => {
                 let execution = execution.first().map(|&id| self.scope(id)).transpose()?;
                 let memory = self.scope(memory)?;

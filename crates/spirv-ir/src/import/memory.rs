@@ -97,7 +97,9 @@ impl Reader<'_, '_, '_> {
         let stride = if is_address { self.ids.strides.get(&ty).copied().flatten() } else { None };
         let moved = match (stride, self.b.function.definition(pointer)) {
             (Some(stride), _) => {
-                let steps = self.with_class(steps, Class::Signed).and_then(|steps| self.coerce(steps, wide))?;
+                let steps = self
+                    .with_class(steps, Class::Signed)
+                    .and_then(|steps| self.coerce(steps, wide))?;
                 let start = self.b.bitcast(pointer, wide);
                 let stride = self.b.constant(wide, stride);
                 let offset = self.inferred(Op::Mul, &[steps, stride])?;
@@ -130,11 +132,15 @@ impl Reader<'_, '_, '_> {
 
     pub fn array_length(&mut self, ty: Type, block: u32, member: u32) -> Result<Value> {
         let array = self.inferred(Op::Member(member), &[self.ids.value(block)?])?;
-        self.inferred(Op::ArrayLength, &[array]).and_then(|length| self.coerce(length, ty))
+        self.inferred(Op::ArrayLength, &[array])
+            .and_then(|length| self.coerce(length, ty))
     }
 
     fn built_in_member(&mut self, block: &BuiltInBlock, member: u32) -> Result<Value> {
-        let global = block.members.get(member as usize).ok_or_else(|| malformed("a block has no such member"))?;
+        let global = block
+            .members
+            .get(member as usize)
+            .ok_or_else(|| malformed("a block has no such member"))?;
         let mut pointer = Value::from(*global);
         for &index in &block.indices {
             pointer = self.inferred(Op::Element, &[pointer, index])?;

@@ -95,12 +95,20 @@ impl Ids {
 
     #[inline]
     fn ty(&self, id: u32) -> Result<Type> {
-        if let Meaning::Type(ty) = self.get(id) { Ok(ty) } else { Err(self.misused(id, "a type")) }
+        if let Meaning::Type(ty) = self.get(id) {
+            Ok(ty)
+        } else {
+            Err(self.misused(id, "a type"))
+        }
     }
 
     #[inline]
     fn value(&self, id: u32) -> Result<Value> {
-        if let Meaning::Value(value) = self.get(id) { Ok(value) } else { Err(self.misused(id, "a value")) }
+        if let Meaning::Value(value) = self.get(id) {
+            Ok(value)
+        } else {
+            Err(self.misused(id, "a value"))
+        }
     }
 
     #[cold]
@@ -120,7 +128,9 @@ impl Ids {
     }
 
     fn constant(&self, id: u32) -> Result<Const> {
-        self.value(id)?.as_const().ok_or_else(|| malformed(format!("%{id} is not a constant")))
+        self.value(id)?
+            .as_const()
+            .ok_or_else(|| malformed(format!("%{id} is not a constant")))
     }
 
     fn function(&self, id: u32) -> Result<FunctionId> {

@@ -12,7 +12,11 @@ impl Reader<'_, '_, '_> {
     /// Reads an `OpExtInst`. One that only describes the source is dropped.
     pub fn extended(&mut self, ty: Type, words: &[u32]) -> Result<Value> {
         let ([set, number], words) = split(words)?;
-        let set = self.index.strings.get(&set).ok_or_else(|| malformed("an extended instruction has no set"))?;
+        let set = self
+            .index
+            .strings
+            .get(&set)
+            .ok_or_else(|| malformed("an extended instruction has no set"))?;
         if set == Glsl::SET {
             return self.glsl(Glsl(number), ty, words);
         }
@@ -54,8 +58,9 @@ impl Reader<'_, '_, '_> {
                 _ => operands.extend(operand.words.iter().map(|&word| RawOperand::Literal(word))),
             }
         }
-        let touches_memory =
-            values.iter().any(|&value| self.b.module.types.as_pointer(self.b.type_of(value)).is_some());
+        let touches_memory = values
+            .iter()
+            .any(|&value| self.b.module.types.as_pointer(self.b.type_of(value)).is_some());
         let core = set.is_empty().then_some(spirv::Op(entry.number));
         // What is not known might depend on the other invocations, or write through its pointers.
         let effect = match core.and_then(known_effect) {

@@ -259,7 +259,11 @@ impl<'c> Structurizer<'_, '_, 'c> {
 
     /// Writes a block up to its terminator, and then its stores for phis.
     fn instructions(&mut self, label: Label) -> Result<()> {
-        for instruction in self.graph.blocks[label].instructions.clone().take_while(|next| !is_terminator(next.op)) {
+        for instruction in self.graph.blocks[label]
+            .instructions
+            .clone()
+            .take_while(|next| !is_terminator(next.op))
+        {
             match (instruction.op, instruction.operands) {
                 (S::SelectionMerge | S::LoopMerge | S::Nop, _) => {}
                 (S::NoLine, _) => self.b().span = Span::NONE,
@@ -271,7 +275,10 @@ impl<'c> Structurizer<'_, '_, 'c> {
                     let value = self.reader.b.load(self.phis[&id].into());
                     self.reader.ids.set(id, Meaning::Value(value))?;
                 }
-                _ => self.reader.instruction(instruction).map_err(|error| error.or_at(self.reader.b.span))?,
+                _ => self
+                    .reader
+                    .instruction(instruction)
+                    .map_err(|error| error.or_at(self.reader.b.span))?,
             }
         }
         self.b().attributes = ir::Attributes::default();
@@ -358,7 +365,11 @@ impl<'c> Structurizer<'_, '_, 'c> {
             Some(yes) == end
         };
         let (yes, no) = if is_swapped { (no, yes) } else { (yes, no) };
-        let condition = if is_swapped { self.reader.checked(Op::Not, Type::BOOL, &[condition])? } else { condition };
+        let condition = if is_swapped {
+            self.reader.checked(Op::Not, Type::BOOL, &[condition])?
+        } else {
+            condition
+        };
         if is_latch {
             self.b().push(Op::BreakIf, Type::VOID, &[condition]);
             return Ok(None);
@@ -384,7 +395,10 @@ impl<'c> Structurizer<'_, '_, 'c> {
         let literal_words = if scalar.bits() == 64 { 2 } else { 1 };
         for (case, &target) in literals.chunks_exact(literal_words + 1).zip(targets) {
             let bits = literal_bits(&case[..literal_words]);
-            values.entry(target).or_default().push(ir::Number::from_bits(scalar, bits).bits());
+            values
+                .entry(target)
+                .or_default()
+                .push(ir::Number::from_bits(scalar, bits).bits());
         }
         let inst = self.hinted(header);
         // Inside the switch, the way to what follows it is to break.

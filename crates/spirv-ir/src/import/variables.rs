@@ -53,7 +53,8 @@ pub fn declare_global(
         let members = members.to_vec();
         let split_off = |(number, member)| split_member(module, &data, pointer.pointee, number, member);
         let members = (0..).zip(members).map(split_off).collect::<Result<_>>()?;
-        ids.blocks.push(BuiltInBlock { members, pointee: pointer.pointee, indices: Vec::new() });
+        ids.blocks
+            .push(BuiltInBlock { members, pointee: pointer.pointee, indices: Vec::new() });
         return ids.set(id, Meaning::BuiltIns(ids.blocks.len() as u32 - 1));
     }
     if pointer.layout.is_some() {
@@ -103,7 +104,11 @@ fn split_member(module: &mut Module, whole: &GlobalData, pointee: Type, number: 
             let ty = module.array_of(member.ty, length);
             let pick = |module: &mut Module, all| {
                 let count = module.part_count(ty).filter(|&count| count <= 1024)?;
-                let part = |at| module.constant_part(all, at).and_then(|block| module.constant_part(block, number));
+                let part = |at| {
+                    module
+                        .constant_part(all, at)
+                        .and_then(|block| module.constant_part(block, number))
+                };
                 let parts: Vec<_> = (0..count).map(part).collect::<Option<_>>()?;
                 Some(module.composite(ty, &parts))
             };
@@ -121,7 +126,9 @@ fn split_member(module: &mut Module, whole: &GlobalData, pointee: Type, number: 
     };
     let decorations = whole.decorations.iter().cloned().chain(member.decorations).collect();
     let ty = module.types.pointer(ty, space, None);
-    Ok(module.globals.push(GlobalData { name: member.name, ty, initializer, io, decorations, ..GlobalData::default() }))
+    Ok(module
+        .globals
+        .push(GlobalData { name: member.name, ty, initializer, io, decorations, ..GlobalData::default() }))
 }
 
 fn decorate_global(data: &mut GlobalData, decorated: &Decorated<'_>, ids: &Ids) -> Result<()> {
@@ -218,8 +225,10 @@ fn drop_unused_built_ins(ids: &Ids, module: &mut Module) {
 /// The IR's interface holds only inputs and outputs, whatever the version of SPIR-V lists.
 fn entry_point(index: &Index<'_>, ids: &Ids, module: &mut Module, instruction: Instruction<'_>) -> Result<EntryPoint> {
     let ([model, function], rest) = split(instruction.operands)?;
-    let stage =
-        Stage::ALL.iter().find(|stage| stage.model().0 == model).ok_or_else(|| super::unsupported(instruction))?;
+    let stage = Stage::ALL
+        .iter()
+        .find(|stage| stage.model().0 == model)
+        .ok_or_else(|| super::unsupported(instruction))?;
     let (name, length) = read_string(rest)?;
     let mut entry = EntryPoint::new(name, *stage, ids.function(function)?);
     for &id in &rest[length..] {
@@ -231,7 +240,9 @@ fn entry_point(index: &Index<'_>, ids: &Ids, module: &mut Module, instruction: I
             _ => return Err(malformed(format!("the interface of `{}` lists %{id}, which is no global", entry.name))),
         }
     }
-    entry.interface.retain(|&global| matches!(module.pointer_of(global).space, Space::Input | Space::Output));
+    entry
+        .interface
+        .retain(|&global| matches!(module.pointer_of(global).space, Space::Input | Space::Output));
     for mode in index.modes.iter().filter(|mode| mode.operands.first() == Some(&function)) {
         add_mode(ids, module, &mut entry, *mode)?;
     }
@@ -253,7 +264,12 @@ fn add_mode(ids: &Ids, module: &mut Module, entry: &mut EntryPoint, mode: Instru
                     Some(size)
                 }
             };
-            entry.workgroup_size = constants()?.into_iter().filter_map(unsigned).collect::<Vec<_>>().try_into().ok();
+            entry.workgroup_size = constants()?
+                .into_iter()
+                .filter_map(unsigned)
+                .collect::<Vec<_>>()
+                .try_into()
+                .ok();
         }
         // The IR takes this for granted.
         ExecutionMode::OriginUpperLeft => {}
@@ -264,7 +280,9 @@ fn add_mode(ids: &Ids, module: &mut Module, entry: &mut EntryPoint, mode: Instru
             entry.modes.push(Annotation { kind, words: Vec::new(), constants });
         }
         _ if mode.op == Op::ExecutionModeId => {
-            entry.modes.push(Annotation { kind, words: Vec::new(), constants: constants()? })
+            entry
+                .modes
+                .push(Annotation { kind, words: Vec::new(), constants: constants()? })
         }
         _ => entry.modes.push(Annotation::new(kind, words)),
     }

@@ -21,7 +21,11 @@ pub struct AssembleOptions {
 pub fn assemble(sources: &SourceMap, file: FileId, options: &AssembleOptions) -> Result<Module> {
     let file = &sources[file];
     let lexer = Lexer::new(file);
-    let preserved = if options.preserve_numeric_ids { numeric_ids(lexer.clone()) } else { HashSet::default() };
+    let preserved = if options.preserve_numeric_ids {
+        numeric_ids(lexer.clone())
+    } else {
+        HashSet::default()
+    };
     let named = HashMap::with_capacity_and_hasher((file.text.len() / 48).min(1 << 16), Default::default());
     let mut assembler = Assembler {
         lexer,
@@ -37,7 +41,10 @@ pub fn assemble(sources: &SourceMap, file: FileId, options: &AssembleOptions) ->
     while !assembler.lexer.next.text.is_empty() {
         assembler.instruction()?;
     }
-    let version = options.version.or_else(|| declared_version(&file.text)).unwrap_or(Version::V1_6);
+    let version = options
+        .version
+        .or_else(|| declared_version(&file.text))
+        .unwrap_or(Version::V1_6);
     Module::new(Header { version, generator: 0, bound: assembler.ids.bound, schema: 0 }, assembler.words)
 }
 
@@ -51,7 +58,10 @@ fn declared_version(text: &str) -> Option<Version> {
 
 fn numeric_ids(mut lexer: Lexer<'_>) -> HashSet<u32> {
     let words = std::iter::repeat_with(|| lexer.take().text).take_while(|word| !word.is_empty());
-    words.filter_map(|word| word.strip_prefix('%')?.parse().ok()).filter(|&id| id != 0).collect()
+    words
+        .filter_map(|word| word.strip_prefix('%')?.parse().ok())
+        .filter(|&id| id != 0)
+        .collect()
 }
 
 /// Numbers names in the order in which they are encoded.
@@ -69,7 +79,11 @@ impl<'a> Ids<'a> {
             std::collections::hash_map::Entry::Vacant(vacancy) => vacancy,
         };
         let is_name = |name: &&str| !name.is_empty() && name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
-        let name = token.text.strip_prefix('%').filter(is_name).ok_or_else(|| token.expected("an id such as `%a`"))?;
+        let name = token
+            .text
+            .strip_prefix('%')
+            .filter(is_name)
+            .ok_or_else(|| token.expected("an id such as `%a`"))?;
         let id = name.parse().ok().filter(|id| self.preserved.contains(id)).unwrap_or_else(|| {
             self.last_fresh += 1;
             while self.preserved.contains(&self.last_fresh) {
@@ -106,7 +120,9 @@ impl<'a> Assembler<'a> {
         }
         self.result = self.lexer.at_result().then(|| (self.lexer.take(), self.lexer.take()).0);
         let opcode = self.lexer.take();
-        let entry = Op::from_name(opcode.text).and_then(Op::entry).ok_or_else(|| opcode.expected("an instruction"))?;
+        let entry = Op::from_name(opcode.text)
+            .and_then(Op::entry)
+            .ok_or_else(|| opcode.expected("an instruction"))?;
         match (self.result, entry.has_result()) {
             (Some(result), false) => return Err(result.error(format!("{} has no result", opcode.text))),
             (None, true) => return Err(opcode.error(format!("{0} needs a result, as in `%a = {0}`", opcode.text))),
@@ -152,7 +168,9 @@ impl<'a> Assembler<'a> {
             return Ok(());
         }
         if !self.lexer.at_operand() {
-            return Err(self.opcode.error(format!("{} lacks an operand: {}", self.opcode.text, kind.table().name)));
+            return Err(self
+                .opcode
+                .error(format!("{} lacks an operand: {}", self.opcode.text, kind.table().name)));
         }
         let token = self.lexer.take();
         self.raw = token.text.starts_with('!');
@@ -199,7 +217,10 @@ impl<'a> Assembler<'a> {
     fn extended_instruction(&mut self, token: Token<'_>) -> Result<()> {
         let import = self.words.last().and_then(|&id| self.context.import(id));
         let import = import.ok_or_else(|| token.error("the id before this name must come from OpExtInstImport"))?;
-        let named = import.set.and_then(|set| set.instruction_named(token.text)).map(|entry| entry.number);
+        let named = import
+            .set
+            .and_then(|set| set.instruction_named(token.text))
+            .map(|entry| entry.number);
         let unknown = || token.expected("an instruction of the imported set");
         let number = named.or_else(|| token.text.parse().ok()).ok_or_else(unknown)?;
         self.words.push(number);
@@ -208,7 +229,8 @@ impl<'a> Assembler<'a> {
 
     fn number(&mut self, number_type: NumberType, token: Token<'_>) -> Result<()> {
         let bits = number_type.parse(token.text).ok_or_else(|| token.expected(number_type))?;
-        self.words.extend_from_slice(&[bits as u32, (bits >> 32) as u32][..number_type.words()]);
+        self.words
+            .extend_from_slice(&[bits as u32, (bits >> 32) as u32][..number_type.words()]);
         Ok(())
     }
 
@@ -241,7 +263,9 @@ impl<'a> Assembler<'a> {
             [b'%', ..] => self.ids.number(token).map(|id| self.words.push(id)),
             [b'"', ..] => self.string(token),
             [b'!', ..] => {
-                let word = NumberType::WORD.parse(&token.text[1..]).ok_or_else(|| token.expected("a word after `!`"));
+                let word = NumberType::WORD
+                    .parse(&token.text[1..])
+                    .ok_or_else(|| token.expected("a word after `!`"));
                 word.map(|word| self.words.push(word as u32))
             }
             bytes if bytes.contains(&b'.') => self.number(NumberType::SINGLE, token),
@@ -251,5 +275,6 @@ impl<'a> Assembler<'a> {
 }
 
 fn enumerant(kind: Kind, name: &str, token: Token<'_>) -> Result<&'static Entry> {
-    kind.enumerant_named(name).ok_or_else(|| token.error(format!("there is no {} `{name:.80}`", kind.table().name)))
+    kind.enumerant_named(name)
+        .ok_or_else(|| token.error(format!("there is no {} `{name:.80}`", kind.table().name)))
 }

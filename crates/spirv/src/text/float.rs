@@ -26,7 +26,11 @@ impl FloatFormat {
 
     /// The bits that follow those of the largest finite number. E4M3 has no infinity, and one NaN.
     fn first_special(self) -> u64 {
-        if self == Self::E4M3 { 0x7f } else { ((1 << self.exponent_bits) - 1) << self.fraction_bits }
+        if self == Self::E4M3 {
+            0x7f
+        } else {
+            ((1 << self.exponent_bits) - 1) << self.fraction_bits
+        }
     }
 
     /// The bits of `significand` times two to the `exponent`, rounded towards zero.
@@ -108,7 +112,10 @@ fn print_decimal(value: f64, precision: i32, out: &mut Buffer) {
     let start = out.len();
     write!(out, "{value:.*e}", precision as usize - 1);
     let mark = start + precision as usize + 1;
-    let exponent: i32 = str::from_utf8(&out.0[mark + 1..]).ok().and_then(|text| text.parse().ok()).unwrap_or(0);
+    let exponent: i32 = str::from_utf8(&out.0[mark + 1..])
+        .ok()
+        .and_then(|text| text.parse().ok())
+        .unwrap_or(0);
     out.0.truncate(mark);
     let scientific = !(-4..precision).contains(&exponent);
     if !scientific && exponent >= 0 {

@@ -20,7 +20,9 @@ pub struct Names {
 
 impl Names {
     pub fn get(&self, id: u32) -> &[u8] {
-        self.ranges.get(id as usize).map_or(&[], |&(start, end)| &self.text[start as usize..end as usize])
+        self.ranges
+            .get(id as usize)
+            .map_or(&[], |&(start, end)| &self.text[start as usize..end as usize])
     }
 
     pub fn set(&mut self, id: u32, name: &[u8]) -> Result<()> {

@@ -68,7 +68,9 @@ impl<'a> Lexer<'a> {
             None => Some(0),
             Some(b'=') => Some(1),
             Some(b'"') => string_length(bytes),
-            _ => bytes.iter().position(|&byte| byte.is_ascii_whitespace() || byte == b';' || byte == b'='),
+            _ => bytes
+                .iter()
+                .position(|&byte| byte.is_ascii_whitespace() || byte == b';' || byte == b'='),
         };
         let (text, after) = rest.split_at(length.unwrap_or(rest.len()));
         self.rest = after;

@@ -21,7 +21,9 @@ pub fn enumerant_name(kind: Kind, number: u32) -> Option<&'static str> {
     let aliased = match kind {
         Kind::FPEncoding | Kind::PackedVectorFormat | Kind::FPRoundingMode | Kind::LinkageType => return None,
         Kind::AddressingModel | Kind::MemoryModel | Kind::MemoryAccess | Kind::ImageOperands => true,
-        Kind::Capability => ALIASED_CAPABILITIES.iter().any(|[first, last]| (first.0..=last.0).contains(&number)),
+        Kind::Capability => ALIASED_CAPABILITIES
+            .iter()
+            .any(|[first, last]| (first.0..=last.0).contains(&number)),
         Kind::Decoration => Decoration(number) == Decoration::PerPrimitiveEXT,
         Kind::ExecutionMode => entry.name().starts_with("Output"),
         Kind::BuiltIn => entry.name().starts_with("Subgroup"),

@@ -15,7 +15,9 @@ impl NumberType {
     pub const SINGLE: Self = Self::Float(FloatFormat::SINGLE);
 
     pub fn integer(width: u32, signed: bool) -> Option<Self> {
-        (1..=64).contains(&width).then_some(Self::Integer { width: width as u8, signed })
+        (1..=64)
+            .contains(&width)
+            .then_some(Self::Integer { width: width as u8, signed })
     }
 
     pub fn float(width: u32, encoding: &[u32]) -> Option<Self> {

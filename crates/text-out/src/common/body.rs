@@ -104,7 +104,9 @@ impl<'a> Printer<'a> {
             Value::Local(local) => Some(&function.locals[local].name),
             _ => value.as_inst().and_then(|inst| function.names.get(&inst)),
         };
-        let name = self.scope.name_inside(Some(&self.context.names.scope), wanted.map_or("", |name| name), fallback);
+        let name = self
+            .scope
+            .name_inside(Some(&self.context.names.scope), wanted.map_or("", |name| name), fallback);
         self.dialect.write_declaration(self.context, declared, value, &name, self.out)?;
         match value {
             Value::Local(local) => self.locals[local] = name,
@@ -265,7 +267,9 @@ impl<'a> Printer<'a> {
         self.out.push_str(": ");
         self.braced(|p| {
             p.block(&function[case.body])?;
-            let ends_unreachable = function[case.body].last().is_some_and(|&last| function[last].op == Op::Unreachable);
+            let ends_unreachable = function[case.body]
+                .last()
+                .is_some_and(|&last| function[last].op == Op::Unreachable);
             let runs_on = !case.falls_through && !function.ends_in_exit(case.body);
             if p.dialect.syntax() == Syntax::C && (ends_unreachable || runs_on) {
                 p.start_line("break;\n");

@@ -194,7 +194,9 @@ impl Printer<'_> {
         let &[place, value] = function.operands(store) else { return None };
         let operation = self.inline(value)?;
         let &Some(Form::Binary(operator, own)) = &self.plan.forms[operation] else { return None };
-        let load = self.inline(function.operands(operation)[0]).filter(|&it| function[it].op == Op::Load)?;
+        let load = self
+            .inline(function.operands(operation)[0])
+            .filter(|&it| function[it].op == Op::Load)?;
         let is_simple = own > Precedence::Comparison && function[load].ty == function[operation].ty;
         let is_allowed = self.dialect.syntax() == Syntax::Wgsl || function[operation].op != Op::MatrixMul;
         (is_simple && is_allowed && self.is_same_text(function.operands(load)[0], place))

@@ -186,7 +186,12 @@ pub fn comparison(op: Op) -> Option<&'static str> {
 
 /// Whether `inst` clamps floats to the range from zero to one.
 pub fn is_saturation(context: Context<'_>, inst: Inst) -> bool {
-    let bound = |index| context.module.as_splat(context.function.operands(inst)[index]).map(ir::Number::to_float);
+    let bound = |index| {
+        context
+            .module
+            .as_splat(context.function.operands(inst)[index])
+            .map(ir::Number::to_float)
+    };
     let data = &context.function[inst];
     matches!(data.op, Op::Clamp | Op::ClampNumber)
         && data.ty.is_float()

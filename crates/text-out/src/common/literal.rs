@@ -71,7 +71,11 @@ pub fn write_constant(
         Some(name) => out.push_str(name),
         None => write_definition(program, dialect, constant, out)?,
     }
-    Ok(if matches!(out.as_bytes().get(start), Some(b'-' | b'(')) { Precedence::Prefix } else { Precedence::Postfix })
+    Ok(if matches!(out.as_bytes().get(start), Some(b'-' | b'(')) {
+        Precedence::Prefix
+    } else {
+        Precedence::Postfix
+    })
 }
 
 /// Ends the declaration of a global variable.

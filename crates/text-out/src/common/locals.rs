@@ -28,7 +28,11 @@ pub(super) fn declarations(context: Context<'_>, roles: &SideTable<Inst, Role>) 
                 if path.is_empty() {
                     (*path, *shared) = (SmallVec::from_slice(stack), stack.len());
                 }
-                *shared = path[..*shared].iter().zip(&*stack).take_while(|(first, now)| first.0 == now.0).count();
+                *shared = path[..*shared]
+                    .iter()
+                    .zip(&*stack)
+                    .take_while(|(first, now)| first.0 == now.0)
+                    .count();
             }
             for child in function.children(inst) {
                 visit(context, roles, child, stack, paths);
@@ -43,7 +47,9 @@ pub(super) fn declarations(context: Context<'_>, roles: &SideTable<Inst, Role>) 
     let place = |(local, (path, shared)): (Local, &Path)| {
         let (enclosing, (_, first)) = (&path[..shared.checked_sub(1)?], path[shared - 1]);
         let starts_afresh = function[first].op == Op::Store && function.operands(first)[0] == local.into();
-        let outermost_loop = enclosing.iter().find(|&&(_, inst)| matches!(function[inst].op, Op::Loop { .. }));
+        let outermost_loop = enclosing
+            .iter()
+            .find(|&&(_, inst)| matches!(function[inst].op, Op::Loop { .. }));
         match outermost_loop {
             Some(&(_, repeated)) if !starts_afresh => Some((repeated, local)),
             _ => Some((first, local)),

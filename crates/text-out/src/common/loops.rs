@@ -47,7 +47,11 @@ impl Plan {
                         && self.declared_at(store) == [(store, local)]
                         && (nearness == 0 || value.as_const().is_some())
                         && steps.iter().any(|&step| function.operands(step)[0] == local.into())
-                        && inside.flat_map(|it| self.locals_of(function, it)).filter(|&it| it == local).count() + 1
+                        && inside
+                            .flat_map(|it| self.locals_of(function, it))
+                            .filter(|&it| it == local)
+                            .count()
+                            + 1
                             == mentions[local]
                 };
                 let earlier = self.statements(&insts[position.saturating_sub(64)..position]).rev().take(8);
@@ -150,7 +154,11 @@ impl Printer<'_> {
     /// If the loop starts with `if (condition) break;`, the condition and the index of what follows.
     fn loop_test(&self, target: Inst, body: Block) -> Option<(Value, usize)> {
         let function = self.context.function;
-        let first = self.plan.statements(&function[body]).next().filter(|&it| self.plan.declared_at(it).is_empty())?;
+        let first = self
+            .plan
+            .statements(&function[body])
+            .next()
+            .filter(|&it| self.plan.declared_at(it).is_empty())?;
         let Op::If { then, otherwise } = function[first].op else { return None };
         let only_breaks = matches!(function[then], [only] if function[only].op == Op::Break(target));
         let rest = function[body].iter().position(|&inst| inst == first)? + 1;

@@ -114,26 +114,40 @@ impl<'a> Context<'a> {
 
     /// The type of an operand; `void` if there are not so many.
     pub fn operand_type(&self, inst: Inst, index: usize) -> Type {
-        self.function.operands(inst).get(index).map_or(Type::VOID, |&operand| self.type_of(operand))
+        self.function
+            .operands(inst)
+            .get(index)
+            .map_or(Type::VOID, |&operand| self.type_of(operand))
     }
 
     /// The hole for an operand in a template, converted to `ty`, which is called `name`, unless it has that type.
     pub fn cast_operand(&self, inst: Inst, index: usize, ty: Type, name: &str) -> String {
-        if self.operand_type(inst, index) == ty { format!("${index}") } else { format!("{name}(${index})") }
+        if self.operand_type(inst, index) == ty {
+            format!("${index}")
+        } else {
+            format!("{name}(${index})")
+        }
     }
 
     /// Whether `value` is arithmetic that must not be fused or reordered.
     pub fn is_precise(&self, value: Value) -> bool {
         let is_marked =
             |data: &ir::InstData| data.attributes.flags.contains(ir::Flags::PRECISE) && data.op != ir::Op::Load;
-        value.as_inst().is_some_and(|inst| is_marked(&self.function[inst]) && self.function[inst].ty.is_float())
+        value
+            .as_inst()
+            .is_some_and(|inst| is_marked(&self.function[inst]) && self.function[inst].ty.is_float())
     }
 
     /// Names the parameters, in a new scope for the function's body.
     pub fn parameter_names(&self) -> (Namer, Vec<Name>) {
         let mut scope = self.names.scope.fresh();
         let outer = Some(&self.names.scope);
-        let names = self.function.parameters.iter().map(|it| scope.name_inside(outer, &it.name, "argument")).collect();
+        let names = self
+            .function
+            .parameters
+            .iter()
+            .map(|it| scope.name_inside(outer, &it.name, "argument"))
+            .collect();
         (scope, names)
     }
 

@@ -71,7 +71,12 @@ impl Namer {
         }
         // A reserved prefix, such as `gl_`, is not cured by a suffix.
         let suffixed = format!("{}_", stem.trim_end_matches('_'));
-        if (self.is_reserved)(&suffixed) { format!("u_{}", stem.trim_start_matches('_')) } else { suffixed }.into()
+        if (self.is_reserved)(&suffixed) {
+            format!("u_{}", stem.trim_start_matches('_'))
+        } else {
+            suffixed
+        }
+        .into()
     }
 }
 
@@ -150,11 +155,18 @@ impl Names {
         for name in self.members.values().flatten() {
             members.reserve(name);
         }
-        for (ty, data) in inventory.structs.iter().filter_map(|&ty| Some((ty, module.types.as_struct(ty)?))) {
-            self.structs.insert(ty, self.scope.name_inside(Some(&members), &data.name, "Struct"));
+        for (ty, data) in inventory
+            .structs
+            .iter()
+            .filter_map(|&ty| Some((ty, module.types.as_struct(ty)?)))
+        {
+            self.structs
+                .insert(ty, self.scope.name_inside(Some(&members), &data.name, "Struct"));
         }
         for &id in inventory.functions.iter().filter(|&&id| id != module.entry_points[0].function) {
-            self.functions[id] = self.scope.name(module.functions[id].name.trim_start_matches("src."), "function");
+            self.functions[id] = self
+                .scope
+                .name(module.functions[id].name.trim_start_matches("src."), "function");
         }
     }
 

@@ -46,7 +46,10 @@ impl Plan {
 
     /// The instructions of `insts` that print something by themselves.
     pub fn statements(&self, insts: &[Inst]) -> impl DoubleEndedIterator<Item = Inst> {
-        insts.iter().copied().filter(|&inst| self.roles[inst] > Role::Inline || !self.declared_at(inst).is_empty())
+        insts
+            .iter()
+            .copied()
+            .filter(|&inst| self.roles[inst] > Role::Inline || !self.declared_at(inst).is_empty())
     }
 
     pub fn is_plain_store(&self, inst: Inst) -> bool {
@@ -128,7 +131,9 @@ impl Planner<'_> {
             let form = if is_control {
                 Form::Transparent
             } else {
-                self.dialect.spell(self.context, inst).map_err(|error| error.or_at(function.spans[inst]))?
+                self.dialect
+                    .spell(self.context, inst)
+                    .map_err(|error| error.or_at(function.spans[inst]))?
             };
             let role = self.role(inst, effect, &form, block, next_statement);
             self.record_uses(inst, effect, &form, role, block);
@@ -208,7 +213,12 @@ impl Planner<'_> {
             value = operands[0];
         }
         // Memory that other invocations write is read once.
-        let space = self.context.module.types.as_pointer(self.context.type_of(value)).map(|pointer| pointer.space);
+        let space = self
+            .context
+            .module
+            .types
+            .as_pointer(self.context.type_of(value))
+            .map(|pointer| pointer.space);
         !matches!(space, Some(Space::StorageBuffer | Space::Workgroup | Space::PhysicalStorageBuffer))
     }
 
@@ -237,7 +247,11 @@ impl Planner<'_> {
             Value::Global(global) => {
                 // Raising may have joined a read-only buffer with a view of it that is written.
                 let is_buffer = module.pointer_of(global).space == Space::StorageBuffer;
-                if !is_buffer && passes::is_immutable(module, function, root) { 0 } else { self.memory_write }
+                if !is_buffer && passes::is_immutable(module, function, root) {
+                    0
+                } else {
+                    self.memory_write
+                }
             }
             _ => self.memory_write,
         };

@@ -11,5 +11,8 @@ pub fn describe_opaque(op: spirv::Op) -> &'static str {
         ("Float", "a float of this format"),
     ];
     let name = op.entry().map_or("", |entry| entry.name());
-    KINDS.into_iter().find(|(part, _)| name.contains(part)).map_or("a value of this type", |(_, words)| words)
+    KINDS
+        .into_iter()
+        .find(|(part, _)| name.contains(part))
+        .map_or("a value of this type", |(_, words)| words)
 }

@@ -156,7 +156,11 @@ impl Glsl<'_> {
         let module = self.program.module;
         let data = &module.globals[global];
         let payload = |kind: &str| {
-            format!("layout(location = {}) {kind}{} ", rays::payload_location(module, global), rays::suffix(module))
+            format!(
+                "layout(location = {}) {kind}{} ",
+                rays::payload_location(module, global),
+                rays::suffix(module)
+            )
         };
         Some(match module.pointer_of(global).space {
             Space::Private if data.initializer.is_some() && data.access == Access::READ_ONLY => "const ".into(),
@@ -181,9 +185,15 @@ impl Glsl<'_> {
             let is_pointer = module.types.is_logical_pointer(parameter.ty);
             let ty = if is_pointer { module.types.pointee(parameter.ty) } else { parameter.ty };
             // A ray query is always passed by reference.
-            let direction = if is_pointer && module.types.get(ty) != TypeData::RayQuery { "inout " } else { "" };
-            parameters
-                .push(format!("{direction}{}", self.declaration_at(Precision::declared(parameter.relaxed), ty, name)?));
+            let direction = if is_pointer && module.types.get(ty) != TypeData::RayQuery {
+                "inout "
+            } else {
+                ""
+            };
+            parameters.push(format!(
+                "{direction}{}",
+                self.declaration_at(Precision::declared(parameter.relaxed), ty, name)?
+            ));
         }
         let result = self.type_name(context.function.result)?;
         put!(out, "{result} {}({}) {{\n", context.names.functions[id], parameters.join(", "));

@@ -221,7 +221,12 @@ impl Dialect for Glsl<'_> {
             }
             TypeData::Struct(_) => out.push_str(self.program.names.struct_name(ty)?),
             TypeData::Pointer(_) => {
-                let name = self.raised.blocks.pointees.get(&ty).and_then(|block| self.block_names.get(block));
+                let name = self
+                    .raised
+                    .blocks
+                    .pointees
+                    .get(&ty)
+                    .and_then(|block| self.block_names.get(block));
                 out.push_str(name.ok_or_else(|| Diagnostic::unsupported(Span::NONE, "keeping this pointer in GLSL"))?);
             }
             TypeData::Image(image) => {
@@ -315,6 +320,10 @@ impl Dialect for Glsl<'_> {
             _ => return "",
         };
         // A hint is dropped where it cannot be said.
-        if self.features.vulkan_extension("GL_EXT_control_flow_attributes").is_ok() { hint } else { "" }
+        if self.features.vulkan_extension("GL_EXT_control_flow_attributes").is_ok() {
+            hint
+        } else {
+            ""
+        }
     }
 }

@@ -110,7 +110,11 @@ impl Glsl<'_> {
         if !is_pair {
             self.features.require(f::INT64)?;
         }
-        let scope = context.function.operands(inst).first().and_then(|&scope| context.module.as_u32(scope));
+        let scope = context
+            .function
+            .operands(inst)
+            .first()
+            .and_then(|&scope| context.module.as_u32(scope));
         if scope == Some(Scope::Device as u32) {
             self.features.require(f::DEVICE_CLOCK)?;
             Ok(Form::postfix(if is_pair { "clockRealtime2x32EXT()" } else { "clockRealtimeEXT()" }))
@@ -123,7 +127,9 @@ impl Glsl<'_> {
 
 /// The holes for some operands of `inst` between commas, each converted to a `uint`.
 pub fn unsigned_operands(context: Context<'_>, inst: Inst, indices: Range<usize>) -> String {
-    let holes: Vec<String> = indices.map(|index| context.cast_operand(inst, index, Type::U32, "uint")).collect();
+    let holes: Vec<String> = indices
+        .map(|index| context.cast_operand(inst, index, Type::U32, "uint"))
+        .collect();
     holes.join(", ")
 }
 
@@ -150,8 +156,9 @@ fn partitioned_call(context: Context<'_>, inst: Inst, op: S, raw: &RawData) -> O
         (GroupOperation::PartitionedInclusiveScanNV, Scan::Inclusive),
         (GroupOperation::PartitionedExclusiveScanNV, Scan::Exclusive),
     ];
-    let (_, scan) =
-        scans.into_iter().find(|(operation, _)| raw.operands.contains(&RawOperand::Literal(operation.0)))?;
+    let (_, scan) = scans
+        .into_iter()
+        .find(|(operation, _)| raw.operands.contains(&RawOperand::Literal(operation.0)))?;
     // The last operands are the value and the mask.
     let value = context.function.operands(inst).len().checked_sub(2)?;
     let function = format!("subgroupPartitioned{}{}NV", scan_name(scan), combiner_name(combiner));

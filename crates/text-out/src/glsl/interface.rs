@@ -30,7 +30,10 @@ impl Predeclared {
 
     /// The array that the built-in `member` is in.
     pub fn holder(&self, member: Global) -> Option<Global> {
-        self.arrays.iter().find(|(_, members)| members.contains(&member)).map(|&(array, _)| array)
+        self.arrays
+            .iter()
+            .find(|(_, members)| members.contains(&member))
+            .map(|&(array, _)| array)
     }
 
     /// The module's globals and the members of the arrays, in the order of their declarations.
@@ -152,7 +155,10 @@ fn must_flatten(module: &Module, global: Global, features: &Features) -> bool {
 /// ESSL 1.00 any array.
 pub fn split_whole_accesses(module: &mut Module, version: Version) -> Result<()> {
     let is_block = |module: &Module, ty: Type| {
-        module.types.as_struct(module.types.innermost(ty)).is_some_and(|data| data.io_block)
+        module
+            .types
+            .as_struct(module.types.innermost(ty))
+            .is_some_and(|data| data.io_block)
     };
     raise::split_whole_accesses(module, |module, place, pointer| {
         let built_in = place.as_global().and_then(|global| module.globals[global].io.built_in);

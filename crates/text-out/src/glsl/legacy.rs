@@ -89,7 +89,10 @@ fn check_color(module: &Module, output: Global, features: &mut Features) -> Resu
         features.require(f::DUAL_SOURCE)?;
     }
     if ty.scalar() != Some(Scalar::F32) {
-        return Err(Diagnostic::error(data.span, format!("{} has colour outputs only of 32 bits", features.version)));
+        return Err(Diagnostic::error(
+            data.span,
+            format!("{} has colour outputs only of 32 bits", features.version),
+        ));
     }
     Ok(())
 }

@@ -76,7 +76,12 @@ pub fn slots(survey: &Survey, common: &raise::Options, options: &Options) -> Res
             |global| survey.declarations.globals.contains(global) && survey.resources.usage[global].is_empty();
         raise::strip(&mut module, |_, global| is_unused(global));
     }
-    Ok(bindings::report(&module, &slots, &views.joined, &Naming::of_resources(&module, &blocks, options)))
+    Ok(bindings::report(
+        &module,
+        &slots,
+        &views.joined,
+        &Naming::of_resources(&module, &blocks, options),
+    ))
 }
 
 /// Which of the languages that give guarantees the `options` choose.

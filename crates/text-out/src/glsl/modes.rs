@@ -103,7 +103,9 @@ fn size_source(module: &Module, size: Const) -> Option<Const> {
 
 /// The axis of the workgroup whose size is `constant`.
 pub fn axis_sized_by(module: &Module, constant: Const) -> Option<char> {
-    sizes(module).find(|&(size, _)| size_source(module, size) == Some(constant)).map(|(_, axis)| axis)
+    sizes(module)
+        .find(|&(size, _)| size_source(module, size) == Some(constant))
+        .map(|(_, axis)| axis)
 }
 
 pub fn qualifier_of(mode: M, stage: Stage, count: u32) -> Option<Qualifier> {

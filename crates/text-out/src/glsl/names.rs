@@ -24,7 +24,11 @@ impl Naming {
         if !Features::new(options.version).offers(f::VARYING_LOCATIONS) {
             naming.link_by_names(module);
         }
-        for global in module.globals.handles().filter(|&global| ResourceClass::of(module, global).is_some()) {
+        for global in module
+            .globals
+            .handles()
+            .filter(|&global| ResourceClass::of(module, global).is_some())
+        {
             naming.name_global(module, blocks, global, options);
         }
         naming
@@ -68,7 +72,11 @@ impl Naming {
             let members = members.iter().map(|&member| self.names.globals[member].clone()).collect();
             self.names.members.insert(ty, members);
         }
-        for &block in inventory.addresses.iter().filter_map(|address| raised.blocks.pointees.get(address)) {
+        for &block in inventory
+            .addresses
+            .iter()
+            .filter_map(|address| raised.blocks.pointees.get(address))
+        {
             let wanted = module.types.as_struct(block).map_or("", |data| &data.name);
             self.blocks.insert(block, self.names.scope.name(wanted, "Pointer"));
             self.names.name_members(module, block);

@@ -33,12 +33,16 @@ impl Version {
 
     /// OpenGL's GLSL, if there is such a version.
     pub fn desktop(number: u32) -> Option<Self> {
-        Self::DESKTOP.contains(&number).then_some(Self { number, es: false, vulkan: false })
+        Self::DESKTOP
+            .contains(&number)
+            .then_some(Self { number, es: false, vulkan: false })
     }
 
     /// OpenGL ES's and WebGL's ESSL, if there is such a version.
     pub fn es(number: u32) -> Option<Self> {
-        Self::EMBEDDED.contains(&number).then_some(Self { number, es: true, vulkan: false })
+        Self::EMBEDDED
+            .contains(&number)
+            .then_some(Self { number, es: true, vulkan: false })
     }
 
     /// This version with Vulkan's rules, which need GLSL 1.40 or ESSL 3.10.

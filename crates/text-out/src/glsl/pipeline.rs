@@ -22,7 +22,11 @@ pub struct Raised {
 }
 
 pub fn check_support(module: &Module, options: &Options) -> Result<()> {
-    if options.version.vulkan { Ok(()) } else { raise::refuse_heaps(module, "OpenGL") }
+    if options.version.vulkan {
+        Ok(())
+    } else {
+        raise::refuse_heaps(module, "OpenGL")
+    }
 }
 
 pub fn raise(
@@ -43,7 +47,9 @@ pub fn raise(
         apply(module, raise::drop_untested_depth)?;
     }
     run(module, |module| restrictions::make_indices_constant(module, features))?;
-    run(module, |module| raise::switches_to_branches(module, |selector| !can_switch(selector, version)))?;
+    run(module, |module| {
+        raise::switches_to_branches(module, |selector| !can_switch(selector, version))
+    })?;
 
     run(module, |module| interface::flatten(module, features))?;
     if !features.offers(f::ENHANCED_LAYOUTS) {
@@ -72,7 +78,9 @@ pub fn raise(
     })?;
 
     // This late, because the passes above emit operations that an old version lacks.
-    run(module, |module| raise::expand(module, |module, operation| lacks(module, operation, version)))?;
+    run(module, |module| {
+        raise::expand(module, |module, operation| lacks(module, operation, version))
+    })?;
     run(module, raise::tidy)?;
     run(module, raise::store_to_swizzles)?;
     if version.vulkan {

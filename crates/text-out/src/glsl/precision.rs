@@ -119,7 +119,11 @@ impl Precisions {
         let op = b.function[inst].op;
         // The distance of a shift, the place of a bit field and the like lend none of theirs to the result.
         let only_first = matches!(op.signature(), Signature::First(..)) && op != Op::Scale;
-        let counted = if only_first && self.of(b, operands[0]) != Precision::None { &operands[..1] } else { operands };
+        let counted = if only_first && self.of(b, operands[0]) != Precision::None {
+            &operands[..1]
+        } else {
+            operands
+        };
         let numbers = counted.iter().copied().filter(|&it| has_precision(b.type_of(it)));
         let Some(best) = numbers.max_by_key(|&it| self.of(b, it)) else { return Precision::None };
         let found = self.of(b, best);

@@ -35,7 +35,12 @@ pub fn payload_location(module: &Module, global: Global) -> u32 {
                 | Space::IncomingCallableDataKHR
         )
     };
-    module.globals.handles().take_while(|&other| other != global).filter(is_payload).count() as u32
+    module
+        .globals
+        .handles()
+        .take_while(|&other| other != global)
+        .filter(is_payload)
+        .count() as u32
 }
 
 /// The spelling of `inst`, if `op` belongs to a ray tracing pipeline.
@@ -46,7 +51,9 @@ pub fn tracing(context: Context<'_>, inst: Inst, op: S) -> Option<Form> {
     // The last operand is the payload, or in the first extension its location.
     let payload = || {
         let &last = context.function.operands(inst).last()?;
-        last.as_global().map(|global| payload_location(module, global)).or(module.as_u32(last))
+        last.as_global()
+            .map(|global| payload_location(module, global))
+            .or(module.as_u32(last))
     };
     Some(match op {
         S::TraceRayKHR | S::TraceNV => {
@@ -105,7 +112,11 @@ fn plain_query(op: S) -> Option<&'static str> {
 impl Glsl<'_> {
     /// The spelling of `inst`, if `op` works on a ray query.
     pub fn ray_query(&mut self, context: Context<'_>, inst: Inst, op: S) -> Result<Option<Form>> {
-        let which = context.function.operands(inst).get(1).and_then(|&which| context.module.as_u32(which));
+        let which = context
+            .function
+            .operands(inst)
+            .get(1)
+            .and_then(|&which| context.module.as_u32(which));
         let is_committed = which == Some(1);
         if op == S::RayQueryGetIntersectionTriangleVertexPositionsKHR {
             self.features.vulkan_extension("GL_EXT_ray_query")?;
@@ -114,7 +125,10 @@ impl Glsl<'_> {
             return Ok(Some(Form::statements(call)));
         }
         let call = if op == S::RayQueryInitializeKHR {
-            format!("rayQueryInitializeEXT($0, $1, {}, $4, $5, $6, $7)", unsigned_operands(context, inst, 2..4))
+            format!(
+                "rayQueryInitializeEXT($0, $1, {}, $4, $5, $6, $7)",
+                unsigned_operands(context, inst, 2..4)
+            )
         } else if let Some(what) = intersection_getter(op) {
             format!("rayQueryGetIntersection{what}EXT($0, {is_committed})")
         } else if let Some(call) = plain_query(op) {

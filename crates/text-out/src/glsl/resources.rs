@@ -11,7 +11,11 @@ use crate::common::{end_paragraph, end_variable, put};
 
 /// `layout(a, b) `, or nothing if there are no `items`.
 pub fn layout(items: &[String]) -> String {
-    if items.is_empty() { String::new() } else { format!("layout({}) ", items.join(", ")) }
+    if items.is_empty() {
+        String::new()
+    } else {
+        format!("layout({}) ", items.join(", "))
+    }
 }
 
 fn memory_qualifiers(access: Access) -> String {
@@ -22,14 +26,23 @@ fn memory_qualifiers(access: Access) -> String {
         (Access::READ_ONLY, "readonly "),
         (Access::WRITE_ONLY, "writeonly "),
     ];
-    words.into_iter().filter_map(|(flag, word)| access.contains(flag).then_some(word)).collect()
+    words
+        .into_iter()
+        .filter_map(|(flag, word)| access.contains(flag).then_some(word))
+        .collect()
 }
 
 impl Glsl<'_> {
     pub fn write_resources(&mut self, out: &mut String) -> Result<()> {
         let module = self.program.module;
         let blocks = &self.raised.blocks;
-        for &block in self.program.inventory.addresses.iter().filter_map(|address| blocks.pointees.get(address)) {
+        for &block in self
+            .program
+            .inventory
+            .addresses
+            .iter()
+            .filter_map(|address| blocks.pointees.get(address))
+        {
             let packing = self.packing(block, Space::PhysicalStorageBuffer)?;
             put!(
                 out,
@@ -39,14 +52,19 @@ impl Glsl<'_> {
             self.write_block(block, out)?;
             out.push_str(";\n\n");
         }
-        let is_buffer =
-            |&global: &Global| blocks.rules.contains_key(&module.types.innermost(module.pointer_of(global).pointee));
+        let is_buffer = |&global: &Global| {
+            blocks
+                .rules
+                .contains_key(&module.types.innermost(module.pointer_of(global).pointee))
+        };
         let (buffers, others): (Vec<Global>, Vec<Global>) = module.globals.handles().partition(is_buffer);
         for global in buffers {
-            self.write_buffer(global, out).map_err(|error| error.or_at(module.globals[global].span))?;
+            self.write_buffer(global, out)
+                .map_err(|error| error.or_at(module.globals[global].span))?;
         }
         for global in others {
-            self.write_uniform(global, out).map_err(|error| error.or_at(module.globals[global].span))?;
+            self.write_uniform(global, out)
+                .map_err(|error| error.or_at(module.globals[global].span))?;
         }
         end_paragraph(out);
         Ok(())
@@ -54,8 +72,16 @@ impl Glsl<'_> {
 
     /// The least that any access promises about a device address.
     fn least_alignment(&self) -> u8 {
-        let all = self.program.module.functions.values().flat_map(|function| function.insts.values());
-        all.map(|data| data.attributes.alignment).filter(|it| it.is_power_of_two()).min().unwrap_or(4)
+        let all = self
+            .program
+            .module
+            .functions
+            .values()
+            .flat_map(|function| function.insts.values());
+        all.map(|data| data.attributes.alignment)
+            .filter(|it| it.is_power_of_two())
+            .min()
+            .unwrap_or(4)
     }
 
     fn packing(&mut self, block: Type, space: Space) -> Result<&'static str> {
@@ -135,7 +161,11 @@ impl Glsl<'_> {
             self.features.require(f::STORAGE_IMAGES)?;
         }
         items.push(self.packing(block, pointer.space)?.into());
-        let keyword = if matches!(pointer.space, Space::Uniform | Space::PushConstant) { "uniform" } else { "buffer" };
+        let keyword = if matches!(pointer.space, Space::Uniform | Space::PushConstant) {
+            "uniform"
+        } else {
+            "buffer"
+        };
         put!(out, "{}{qualifiers}{keyword} ", layout(&items));
         self.write_block(block, out)?;
         let name = &self.program.names.globals[global];
@@ -201,7 +231,12 @@ impl Glsl<'_> {
             }
         }
         let dimensions = self.dimensions(program.module.pointer_of(global).pointee)?;
-        put!(out, "{}uniform atomic_uint {}{dimensions};\n", layout(&items), program.names.globals[global]);
+        put!(
+            out,
+            "{}uniform atomic_uint {}{dimensions};\n",
+            layout(&items),
+            program.names.globals[global]
+        );
         Ok(())
     }
 

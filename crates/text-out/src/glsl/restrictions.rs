@@ -15,7 +15,11 @@ pub fn widen_critical_section(module: &mut Module) -> Result<()> {
         return Ok(());
     }
     module.rewrite(|b, inst| {
-        Ok(if bounds_critical_section(b.module, b.function[inst].op) { Rewrite::Remove } else { Rewrite::Keep })
+        Ok(if bounds_critical_section(b.module, b.function[inst].op) {
+            Rewrite::Remove
+        } else {
+            Rewrite::Keep
+        })
     })?;
     raise::at_the_end(module, |b| {
         b.raw(spirv::Op::EndInvocationInterlockEXT, Effect::Write, Type::VOID, &[]);
@@ -30,16 +34,25 @@ pub fn widen_critical_section(module: &mut Module) -> Result<()> {
 fn bounds_critical_section(module: &Module, op: Op) -> bool {
     use spirv::Op as S;
     let Op::Raw(raw) = op else { return false };
-    matches!(module.raws[raw].core(), Some(S::BeginInvocationInterlockEXT | S::EndInvocationInterlockEXT))
+    matches!(
+        module.raws[raw].core(),
+        Some(S::BeginInvocationInterlockEXT | S::EndInvocationInterlockEXT)
+    )
 }
 
 fn has_plain_critical_section(module: &Module) -> bool {
     let mut bounds = 0;
     for function in module.functions.values() {
-        bounds += function.walk().filter(|&inst| bounds_critical_section(module, function[inst].op)).count();
+        bounds += function
+            .walk()
+            .filter(|&inst| bounds_critical_section(module, function[inst].op))
+            .count();
     }
     let main = &module.functions[module.entry_points[0].function];
-    let outermost = main[main.body].iter().filter(|&&inst| bounds_critical_section(module, main[inst].op)).count();
+    let outermost = main[main.body]
+        .iter()
+        .filter(|&&inst| bounds_critical_section(module, main[inst].op))
+        .count();
     bounds == 0 || outermost == bounds && main.walk().all(|inst| main[inst].op != Op::Return)
 }
 
@@ -63,7 +76,11 @@ fn base_instance(module: &mut Module, options: &Options) -> Global {
     if options.version.at_least(460, NEVER) {
         return raise::built_in(module, BuiltIn::BaseInstance, Space::Input, Type::I32);
     }
-    let name = if options.spirv_cross_names { "SPIRV_Cross_BaseInstance" } else { "base_instance" };
+    let name = if options.spirv_cross_names {
+        "SPIRV_Cross_BaseInstance"
+    } else {
+        "base_instance"
+    };
     module.add_global(name, Type::I32, Space::UniformConstant)
 }
 
@@ -95,7 +112,11 @@ pub fn broadcast_from_constants(module: &mut Module) -> Result<()> {
 pub fn make_indices_constant(module: &mut Module, features: &Features) -> Result<()> {
     let version = features.version;
     // OpenGL wants one index for all the invocations of a draw, and has no word for any other.
-    let is_divergent = if version.vulkan { Default::default() } else { raise::picked_divergently(module) };
+    let is_divergent = if version.vulkan {
+        Default::default()
+    } else {
+        raise::picked_divergently(module)
+    };
     raise::make_indices_constant(module, |module, global| {
         let has_length = module.fixed_part_count(module.pointer_of(global).pointee).is_some();
         match ResourceClass::of(module, global) {

@@ -59,7 +59,9 @@ impl Glsl<'_> {
             Op::Barrier { execution, memory, semantics } => self.barrier(execution, memory, semantics)?,
             Op::Raw(raw) => self.spell_raw(context, inst, raw)?,
             _ if let Some(form) = spell_operator(context, inst) => form,
-            _ => self.subgroup(context, inst)?.ok_or_else(|| cannot_spell(context, inst, "GLSL"))?,
+            _ => self
+                .subgroup(context, inst)?
+                .ok_or_else(|| cannot_spell(context, inst, "GLSL"))?,
         })
     }
 

@@ -30,7 +30,11 @@ impl Glsl<'_> {
         if space != Space::AtomicCounter {
             return Ok(Form::postfix(format!("atomic{name}($0, {arguments})")));
         }
-        let amount = context.function.operands(inst).get(1).and_then(|&amount| context.module.as_u32(amount));
+        let amount = context
+            .function
+            .operands(inst)
+            .get(1)
+            .and_then(|&amount| context.module.as_u32(amount));
         Ok(match (atomic, amount) {
             (Atomic::Load, _) => Form::postfix("atomicCounter($0)"),
             (Atomic::Add, Some(1)) => Form::postfix("atomicCounterIncrement($0)"),
@@ -79,10 +83,18 @@ impl Glsl<'_> {
             kinds.push("AtomicCounter");
         }
 
-        let stem = if memory == Scope::Subgroup { "subgroupMemoryBarrier" } else { "memoryBarrier" };
+        let stem = if memory == Scope::Subgroup {
+            "subgroupMemoryBarrier"
+        } else {
+            "memoryBarrier"
+        };
         if orders(Semantics::BUFFER | Semantics::IMAGE) && !kinds.is_empty() {
             // One call orders all kinds.
-            let function = if memory == Scope::Workgroup && has_workgroups { "groupMemoryBarrier" } else { stem };
+            let function = if memory == Scope::Workgroup && has_workgroups {
+                "groupMemoryBarrier"
+            } else {
+                stem
+            };
             return vec![format!("{function}();")];
         }
         kinds.into_iter().map(|kind| format!("{stem}{kind}();")).collect()
@@ -100,7 +112,11 @@ impl Glsl<'_> {
 
     /// The spelling of `inst`, if it is a subgroup operation.
     pub fn subgroup(&mut self, context: Context<'_>, inst: Inst) -> Result<Option<Form>> {
-        let known = context.function.operands(inst).get(1).and_then(|&second| context.module.as_u32(second));
+        let known = context
+            .function
+            .operands(inst)
+            .get(1)
+            .and_then(|&second| context.module.as_u32(second));
         let (form, extension) = match context.function[inst].op {
             Op::Elect => (Form::call("subgroupElect"), BASIC),
             Op::VoteAll => (Form::call("subgroupAll"), VOTE),

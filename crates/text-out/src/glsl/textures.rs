@@ -42,7 +42,10 @@ impl Call<'_> {
         if self.is_lifted() {
             raise::lift_1d(b, &mut operands);
         }
-        for operand in [&mut operands.offset, &mut operands.sample, &mut operands.component].into_iter().flatten() {
+        for operand in [&mut operands.offset, &mut operands.sample, &mut operands.component]
+            .into_iter()
+            .flatten()
+        {
             *operand = b.convert(*operand, Scalar::I32);
         }
         match op {

@@ -18,17 +18,24 @@ impl Glsl<'_> {
         let predeclared = &self.raised.predeclared;
         let globals = predeclared.with_members(module);
         for space in [Space::Input, Space::Output] {
-            let of_space = globals.iter().copied().filter(|&global| module.pointer_of(global).space == space);
+            let of_space = globals
+                .iter()
+                .copied()
+                .filter(|&global| module.pointer_of(global).space == space);
             let (built_ins, mut others): (Vec<Global>, Vec<Global>) =
                 of_space.partition(|&global| module.globals[global].io.built_in.is_some());
             self.write_built_ins(built_ins, space, out)?;
             others.retain(|&global| !predeclared.contains(global));
             others.sort_by_key(|&global| module.globals[global].io.location);
             for global in others {
-                self.write_varying(global, space, out).map_err(|error| error.or_at(module.globals[global].span))?;
+                self.write_varying(global, space, out)
+                    .map_err(|error| error.or_at(module.globals[global].span))?;
             }
         }
-        if predeclared.colors.is_some_and(|colors| module.part_count(module.pointer_of(colors).pointee) > Some(1)) {
+        if predeclared
+            .colors
+            .is_some_and(|colors| module.part_count(module.pointer_of(colors).pointee) > Some(1))
+        {
             self.features.require(f::DRAW_BUFFERS)?;
         }
         end_paragraph(out);
@@ -69,7 +76,12 @@ impl Glsl<'_> {
         let name = &self.program.names.globals[global];
         match io.built_in {
             _ if is_distance(module, global) => {
-                put!(out, "{} {};\n", direction(space), self.declaration(module.pointer_of(global).pointee, name)?);
+                put!(
+                    out,
+                    "{} {};\n",
+                    direction(space),
+                    self.declaration(module.pointer_of(global).pointee, name)?
+                );
             }
             Some(BuiltIn::FragDepth)
                 if let Some(promise) = depth_promise(entry)
@@ -91,7 +103,11 @@ impl Glsl<'_> {
     fn write_per_vertex(&mut self, members: &[Global], space: Space, out: &mut String) -> Result<()> {
         let module = self.program.module;
         let names = self.program.names;
-        let block = if module.entry_points[0].stage == Stage::Mesh { "gl_MeshPerVertexEXT" } else { "gl_PerVertex" };
+        let block = if module.entry_points[0].stage == Stage::Mesh {
+            "gl_MeshPerVertexEXT"
+        } else {
+            "gl_PerVertex"
+        };
         // An offset is said of each member, and all else of the block.
         let is_offset = |decoration: &&Annotation<Decoration>| decoration.kind == Decoration::Offset;
         let shared = self.capture(module.globals[members[0]].decorations.iter().filter(|it| !is_offset(it)))?;
@@ -226,13 +242,22 @@ impl Glsl<'_> {
         put!(out, "{}{keyword} ", self.qualifiers(&io, &data.decorations, space)?);
         if let Some(block) = self.block_names.get(&element) {
             self.features.require(f::IO_BLOCKS)?;
-            let suffix = if space == Space::Output && is_also_input(module, element) { "_out" } else { "" };
+            let suffix = if space == Space::Output && is_also_input(module, element) {
+                "_out"
+            } else {
+                ""
+            };
             put!(out, "{block}{suffix} ");
             self.write_members(element, out, |glsl, member| {
                 glsl.qualifiers(&Io { patch: false, ..member.io.clone() }, &member.decorations, space)
             })?;
         } else {
-            put!(out, "{}{}", self.precision(element, Precision::declared(data.relaxed)), self.type_name(element)?);
+            put!(
+                out,
+                "{}{}",
+                self.precision(element, Precision::declared(data.relaxed)),
+                self.type_name(element)?
+            );
         }
 
         put!(out, " {}", self.program.names.globals[global]);
@@ -276,7 +301,11 @@ fn is_in_vertex(module: &Module, global: Global) -> bool {
 
 fn type_for_one_vertex(module: &Module, global: Global) -> Type {
     let ty = module.pointer_of(global).pointee;
-    if is_arrayed(module, global) { module.types.part(ty, 0).unwrap_or(ty) } else { ty }
+    if is_arrayed(module, global) {
+        module.types.part(ty, 0).unwrap_or(ty)
+    } else {
+        ty
+    }
 }
 
 fn depth_promise(entry: &ir::EntryPoint) -> Option<&'static str> {
@@ -285,7 +314,10 @@ fn depth_promise(entry: &ir::EntryPoint) -> Option<&'static str> {
         (ExecutionMode::DepthLess, "depth_less"),
         (ExecutionMode::DepthUnchanged, "depth_unchanged"),
     ];
-    promises.into_iter().find(|&(mode, _)| entry.mode(mode).is_some()).map(|(_, word)| word)
+    promises
+        .into_iter()
+        .find(|&(mode, _)| entry.mode(mode).is_some())
+        .map(|(_, word)| word)
 }
 
 fn is_also_input(module: &Module, block: Type) -> bool {

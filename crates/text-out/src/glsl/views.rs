@@ -62,7 +62,12 @@ impl<'a> Views<'a> {
 
     /// What needs no sampler borrows one that `image` is used with anyway.
     fn borrow_sampler(&self, module: &Module, image: Global, compares: bool) -> Option<Global> {
-        let samplers = self.resources.pairs.iter().filter(|pair| pair.image == image).map(|pair| pair.sampler);
+        let samplers = self
+            .resources
+            .pairs
+            .iter()
+            .filter(|pair| pair.image == image)
+            .map(|pair| pair.sampler);
         let mut single = samplers.filter(|&sampler| !module.types.is_array(module.pointer_of(sampler).pointee));
         single.find(|&sampler| self.only_compares(sampler) == compares)
     }

@@ -27,7 +27,10 @@ fn lower_one(b: &mut Builder<'_>, inst: Inst, options: &Options) -> Result<Rewri
     // A byte-address buffer has no types, so there a float's bits are an integer.
     let is_raw = place.space == Space::StorageBuffer && !is_in_structured_buffer(b, operands[0]);
     if place.pointee == Type::of(Scalar::F64) && !is_raw {
-        return Err(Diagnostic::unsupported(b.span, "an atomic operation on a double outside a buffer in HLSL"));
+        return Err(Diagnostic::unsupported(
+            b.span,
+            "an atomic operation on a double outside a buffer in HLSL",
+        ));
     }
     check_type(b, place.pointee, options)?;
     if !place.pointee.is_float() || matches!(atomic, Atomic::Store | Atomic::Exchange) {

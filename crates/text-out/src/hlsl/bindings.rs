@@ -69,7 +69,9 @@ pub fn declare(
 /// Whether `global` is a `cbuffer` or a `tbuffer`, whose members stand by themselves.
 pub fn is_open_block(module: &Module, global: Global) -> bool {
     let resource = &module.globals[global].resource;
-    resource.as_ref().is_some_and(|it| matches!(it.role, ResourceRole::Block | ResourceRole::LooseUniforms))
+    resource
+        .as_ref()
+        .is_some_and(|it| matches!(it.role, ResourceRole::Block | ResourceRole::LooseUniforms))
 }
 
 /// Whether the struct that `global` points to is never named in the output.
@@ -127,8 +129,12 @@ fn add_group_counts(module: &mut Module, usage: &mut SideTable<Global, Usage>) -
         return None;
     }
     let members = vec![Member::new("workgroup_count", Type::vector(Scalar::U32, 3))];
-    let ty = module.types.add_struct(StructData { name: "NumWorkgroups".into(), members, ..StructData::default() });
-    let layout = module.layouts.intern(LayoutData::Struct { members: Box::new([(0, Layout::PLAIN)]), block: true });
+    let ty = module
+        .types
+        .add_struct(StructData { name: "NumWorkgroups".into(), members, ..StructData::default() });
+    let layout = module
+        .layouts
+        .intern(LayoutData::Struct { members: Box::new([(0, Layout::PLAIN)]), block: true });
     let ty = module.types.pointer(ty, Space::Uniform, Some(layout));
     let buffer = module.globals.push(GlobalData { ty, ..GlobalData::default() });
     usage[buffer] = Usage::READ;

@@ -50,7 +50,11 @@ fn word_address(b: &mut Builder<'_>, offset: &Offset) -> Value {
 impl Storage for ByteAddress {
     fn load(&self, b: &mut Builder<'_>, buffer: Value, offset: &Offset, count: u32) -> Value {
         let address = word_address(b, offset);
-        let access = b.function.root(buffer).as_global().map_or(Access::empty(), |it| b.module.globals[it].access);
+        let access = b
+            .function
+            .root(buffer)
+            .as_global()
+            .map_or(Access::empty(), |it| b.module.globals[it].access);
         let method = LOADS[count as usize - 1];
         let ty = Type::vector(Scalar::U32, count);
         let words = if access.contains(Access::VOLATILE) {

@@ -137,7 +137,10 @@ impl Hlsl<'_> {
         end_paragraph(out);
         let last_value = if id == program.module.entry_points[0].function {
             self.write_entry_head(out)?;
-            self.signature.interface.result.map(|result| program.names.globals[result].to_string())
+            self.signature
+                .interface
+                .result
+                .map(|result| program.names.globals[result].to_string())
         } else {
             let name = &program.names.functions[id];
             let result = self.result_type(function.result, name, out)?;
@@ -188,5 +191,7 @@ impl Hlsl<'_> {
 }
 
 fn ends_in_return(function: &Function) -> bool {
-    function[function.body].last().is_some_and(|&last| function[last].op == Op::Return)
+    function[function.body]
+        .last()
+        .is_some_and(|&last| function[last].op == Op::Return)
 }

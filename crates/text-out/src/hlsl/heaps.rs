@@ -31,7 +31,9 @@ pub fn prepare(module: &mut Module, options: &Options) -> Result<()> {
         if [RESOURCES, SAMPLERS].contains(&data.name.as_str()) {
             data.name = if data.name == SAMPLERS { "sampler_at" } else { "resource_at" }.into();
         }
-        options.require("a descriptor heap", Version(6, 6)).map_err(|error| error.or_at(data.span))?;
+        options
+            .require("a descriptor heap", Version(6, 6))
+            .map_err(|error| error.or_at(data.span))?;
         if stride != 0 {
             return Err(Diagnostic::error(data.span, "a descriptor heap in HLSL has no stride but the device's"));
         }

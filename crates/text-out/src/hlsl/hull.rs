@@ -67,7 +67,11 @@ impl Hlsl<'_> {
     fn write_hull_inputs(&self, vertices: Global, out: &mut String) {
         let count = self.vertex_count(vertices).unwrap_or(1);
         put!(out, "    for (uint scratch = 0; scratch < {count}; scratch++) {{\n");
-        put!(out, "        {}[scratch] = stage_points[scratch];\n    }}\n", self.program.names.globals[vertices]);
+        put!(
+            out,
+            "        {}[scratch] = stage_points[scratch];\n    }}\n",
+            self.program.names.globals[vertices]
+        );
         if let Some(primitive) = self.input_member(BuiltIn::PrimitiveId) {
             put!(out, "    {primitive} = patch_index;\n");
         }
@@ -78,7 +82,13 @@ impl Hlsl<'_> {
         let names = self.program.names;
         let input = self.signature.input?;
         let ty = self.record_type(input);
-        let index = self.program.module.types.members(ty).iter().position(|it| it.io.built_in == Some(kind))?;
+        let index = self
+            .program
+            .module
+            .types
+            .members(ty)
+            .iter()
+            .position(|it| it.io.built_in == Some(kind))?;
         Some(format!("{}.{}", names.globals[input], names.member(ty, index as u32)))
     }
 }

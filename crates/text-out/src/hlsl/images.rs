@@ -132,8 +132,11 @@ impl Texture<'_> {
             (ImageOp::Read, _) => Ok(self.read(b, ty, operands)),
             (ImageOp::Write, _) => Ok(self.write(b, operands)),
             (ImageOp::Lod, _) => Ok(b.construct_with(ty, |b, lane| {
-                let method =
-                    if lane == 0 { Native::CalculateLevelOfDetail } else { Native::CalculateLevelOfDetailUnclamped };
+                let method = if lane == 0 {
+                    Native::CalculateLevelOfDetail
+                } else {
+                    Native::CalculateLevelOfDetailUnclamped
+                };
                 method.emit(b, Type::F32, &self.with_arguments(&[self.sampler, operands.coordinate]))
             })),
             _ => Ok(self.measure(b, op, ty, operands.lod)),
@@ -149,7 +152,8 @@ impl Texture<'_> {
 
     fn sample(&self, b: &mut Builder<'_>, ty: Type, mut operands: ImageOperands) -> Result<Value> {
         if self.image.scalar.is_integer() {
-            self.options.require_for_direct3d("sampling a texture of integers", Version(6, 7))?;
+            self.options
+                .require_for_direct3d("sampling a texture of integers", Version(6, 7))?;
         }
         if let Some(offset) = operands.offset {
             self.check_offset(b, offset)?;
@@ -169,7 +173,9 @@ impl Texture<'_> {
 
     fn check_offset(&self, b: &mut Builder<'_>, offset: Value) -> Result<()> {
         if offset.as_const().is_none() {
-            return self.options.require_for_direct3d("sampling at an offset that is not constant", Version(6, 7));
+            return self
+                .options
+                .require_for_direct3d("sampling at an offset that is not constant", Version(6, 7));
         }
         if !self.options.vulkan_attributes && !is_immediate(b, offset) {
             return Err(Diagnostic::error(b.span, "Direct3D samples only at offsets from -8 to 7"));

@@ -39,7 +39,10 @@ pub fn keep(module: &mut Module) {
 
 /// Whether the declaration of `ty` is what lays out a part of some buffer as it was in the source.
 pub fn is_kept_in_buffer(module: &Module, ty: Type) -> bool {
-    let mut buffers = module.globals.handles().filter(|&global| module.globals[global].resource.is_some());
+    let mut buffers = module
+        .globals
+        .handles()
+        .filter(|&global| module.globals[global].resource.is_some());
     was_read_for_direct3d(module)
         && buffers.any(|buffer| module.types.contains(module.pointer_of(buffer).pointee, |part| part == ty))
 }
@@ -62,5 +65,7 @@ fn state_offsets(module: &mut Module, global: Global) {
 /// Whether a `ty` holds something that is smaller than the four bytes which `packoffset` counts in.
 fn defies_offsets(module: &Module, ty: Type) -> bool {
     let is_empty = |part| module.types.as_struct(part).is_some_and(|data| data.members.is_empty());
-    module.types.contains(ty, |part| is_empty(part) || part.scalar().is_some_and(|scalar| scalar.bytes() < 4))
+    module
+        .types
+        .contains(ty, |part| is_empty(part) || part.scalar().is_some_and(|scalar| scalar.bytes() < 4))
 }

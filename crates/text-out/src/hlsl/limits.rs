@@ -16,7 +16,12 @@ pub fn check(module: &Module) -> Result<()> {
         Stage::Geometry => {
             let vertices = count(ExecutionMode::OutputVertices);
             at_most(32, count(ExecutionMode::Invocations), "invocations of a geometry shader", span)?;
-            at_most(1024, vertices * output_scalars(module).max(1), "scalars in a geometry shader's vertices", span)?;
+            at_most(
+                1024,
+                vertices * output_scalars(module).max(1),
+                "scalars in a geometry shader's vertices",
+                span,
+            )?;
         }
         Stage::TessellationControl => at_most(32, count(ExecutionMode::OutputVertices), "control points", span)?,
         _ => {}
@@ -32,7 +37,10 @@ fn at_most(most: u64, count: u64, what: &str, span: Span) -> Result<()> {
     if count <= most {
         return Ok(());
     }
-    Err(Diagnostic::error(span, format!("Direct3D allows at most {most} {what}, and this needs {count}")))
+    Err(Diagnostic::error(
+        span,
+        format!("Direct3D allows at most {most} {what}, and this needs {count}"),
+    ))
 }
 
 fn check_group(module: &Module, span: Span) -> Result<()> {
@@ -66,7 +74,11 @@ fn packed_size(module: &Module, ty: Type, known: &mut HashMap<Type, u64>) -> u64
             packed_size(module, element, known).saturating_mul(module.part_count(ty).unwrap_or(0).into())
         }
         _ => {
-            let sizes = module.types.members(ty).iter().map(|member| packed_size(module, member.ty, known));
+            let sizes = module
+                .types
+                .members(ty)
+                .iter()
+                .map(|member| packed_size(module, member.ty, known));
             sizes.fold(0, u64::saturating_add)
         }
     };
@@ -77,7 +89,10 @@ fn packed_size(module: &Module, ty: Type, known: &mut HashMap<Type, u64>) -> u64
 /// How many scalars one vertex has.
 fn output_scalars(module: &Module) -> u64 {
     let pointers = module.globals.handles().map(|global| module.pointer_of(global));
-    pointers.filter(|it| it.space == Space::Output).map(|it| u64::from(it.pointee.lanes())).sum()
+    pointers
+        .filter(|it| it.space == Space::Output)
+        .map(|it| u64::from(it.pointee.lanes()))
+        .sum()
 }
 
 fn check_varying(module: &Module, global: Global) -> Result<()> {

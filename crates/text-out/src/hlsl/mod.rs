@@ -61,7 +61,10 @@ pub fn write(mut module: Module, sources: &SourceMap, common: &raise::Options, o
         unassigned: Default::default(),
     };
     let text = hlsl.write_module()?;
-    let slots = signature.interface.slots.report(module, |global| own_names.resources[global].clone());
+    let slots = signature
+        .interface
+        .slots
+        .report(module, |global| own_names.resources[global].clone());
     Ok(Output { text, slots, warnings: raised.warnings })
 }
 

@@ -33,8 +33,9 @@ impl std::str::FromStr for Version {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let version =
-            text.split_once('.').and_then(|(major, minor)| Self::new(major.parse().ok()?, minor.parse().ok()?));
+        let version = text
+            .split_once('.')
+            .and_then(|(major, minor)| Self::new(major.parse().ok()?, minor.parse().ok()?));
         version.ok_or_else(|| format!("`{text}` is no shader model: use 5.0, 5.1, or 6.0 to 6.8"))
     }
 }

@@ -20,7 +20,10 @@ pub struct Raised {
 pub fn check_support(module: &Module) -> Result<()> {
     use Stage::{Compute, Fragment, Geometry, TessellationControl, TessellationEvaluation, Vertex};
     let stage = module.entry_points.first().map_or(Vertex, |entry| entry.stage);
-    if !matches!(stage, Vertex | TessellationControl | TessellationEvaluation | Geometry | Fragment | Compute) {
+    if !matches!(
+        stage,
+        Vertex | TessellationControl | TessellationEvaluation | Geometry | Fragment | Compute
+    ) {
         return Err(Diagnostic::unsupported(Span::NONE, format!("the {} stage in HLSL", stage.name())));
     }
     if raise::has_addresses(module) {
@@ -38,7 +41,9 @@ pub fn raise(module: &mut Module, common: &raise::Options, options: &Options) ->
     let mut warnings = Vec::new();
     if stage == Stage::Geometry {
         // Only the entry point has the stream to emit to.
-        run(module, |module| raise::bring_into_entry(module, &[spirv::Op::EmitVertex, spirv::Op::EndPrimitive]))?;
+        run(module, |module| {
+            raise::bring_into_entry(module, &[spirv::Op::EmitVertex, spirv::Op::EndPrimitive])
+        })?;
     }
     run(module, |module| heaps::prepare(module, options))?;
     raise::prepare(module, common, passes::Fallthrough::Forbidden)?;
@@ -128,7 +133,11 @@ fn is_spare(module: &Module, global: Global, common: &raise::Options) -> bool {
 /// DXC refuses outputs that are never written, as they are not by a geometry shader that emits nothing.
 fn drop_unemitted_outputs(module: &mut Module) {
     let emits = |op| matches!(op, Op::Raw(raw) if module.raws[raw].core() == Some(spirv::Op::EmitVertex));
-    if module.functions.values().any(|function| function.walk().any(|inst| emits(function[inst].op))) {
+    if module
+        .functions
+        .values()
+        .any(|function| function.walk().any(|inst| emits(function[inst].op)))
+    {
         return;
     }
     for global in module.globals.handles() {

@@ -17,7 +17,9 @@ pub fn read_at_vertices(module: &mut Module, options: &Options) -> Result<()> {
             continue;
         }
         let mut data = module.globals[array].clone();
-        options.require("reading an input at each vertex", Version(6, 1)).map_err(|error| error.or_at(data.span))?;
+        options
+            .require("reading an input at each vertex", Version(6, 1))
+            .map_err(|error| error.or_at(data.span))?;
         let whole = module.pointer_of(array).pointee;
         let ty = module.types.innermost(whole);
         let count = module.part_count(whole).unwrap_or(3).min(3);

@@ -20,7 +20,10 @@ pub fn split_arrays(module: &mut Module) -> Result<()> {
     let is_varying_array = |module: &Module, pointer: Pointer| {
         matches!(pointer.space, Space::Input | Space::Output) && module.types.is_array(pointer.pointee)
     };
-    if !module.globals.iter().any(|(global, data)| data.relaxed && is_varying_array(module, module.pointer_of(global)))
+    if !module
+        .globals
+        .iter()
+        .any(|(global, data)| data.relaxed && is_varying_array(module, module.pointer_of(global)))
     {
         return Ok(());
     }
@@ -45,10 +48,18 @@ fn has_minimum_precision(module: &Module) -> bool {
     let in_function = |function: &Function| {
         function.parameters.iter().any(|parameter| parameter.relaxed)
             || function.locals.values().any(|local| local.relaxed)
-            || function.insts.values().any(|data| data.attributes.flags.contains(Flags::RELAXED))
+            || function
+                .insts
+                .values()
+                .any(|data| data.attributes.flags.contains(Flags::RELAXED))
     };
     module.globals.values().any(|data| data.relaxed)
-        || module.types.structs.values().flat_map(|data| &data.members).any(|member| member.relaxed)
+        || module
+            .types
+            .structs
+            .values()
+            .flat_map(|data| &data.members)
+            .any(|member| member.relaxed)
         || module.functions.values().any(in_function)
 }
 
@@ -105,7 +116,10 @@ fn holds_narrow(b: &Builder<'_>, place: Value) -> bool {
 
 /// Whether `op` is spelt so that its operands take a type that is declared or named.
 fn converts_by_itself(op: Op) -> bool {
-    matches!(op, Op::Store | Op::Call(_) | Op::Return | Op::Construct | Op::Splat | Op::Convert | Op::Insert(_))
+    matches!(
+        op,
+        Op::Store | Op::Call(_) | Op::Return | Op::Construct | Op::Splat | Op::Convert | Op::Insert(_)
+    )
 }
 
 fn widen_operands(b: &mut Builder<'_>, inst: Inst) {

@@ -35,7 +35,9 @@ pub fn assign(
     options: &Options,
 ) -> Result<Registers> {
     let mut registers = Registers::default();
-    registers.slots.assign(module, common, |global, class| request(module, global, class, options))?;
+    registers
+        .slots
+        .assign(module, common, |global, class| request(module, global, class, options))?;
     let mut resources = Vec::new();
     for (global, data) in module.globals.iter_mut() {
         if let Some(slot) = registers.slots.get(global)
@@ -75,7 +77,11 @@ fn request(module: &Module, global: Global, class: ResourceClass, options: &Opti
         RegisterClass::ShaderResource => Table::Textures,
         RegisterClass::UnorderedAccess => Table::Images,
     };
-    let policy = if options.version == Version(5, 0) { Policy::FlatBindings } else { Policy::Spaces };
+    let policy = if options.version == Version(5, 0) {
+        Policy::FlatBindings
+    } else {
+        Policy::Spaces
+    };
     Some(Request { table, policy })
 }
 

@@ -16,7 +16,8 @@ impl Hlsl<'_> {
         for global in globals {
             let data = &module.globals[global];
             if let Some(resource) = &data.resource {
-                self.write_resource(global, resource, out).map_err(|error| error.or_at(data.span))?;
+                self.write_resource(global, resource, out)
+                    .map_err(|error| error.or_at(data.span))?;
             }
         }
         end_paragraph(out);
@@ -30,7 +31,11 @@ impl Hlsl<'_> {
         let name = &self.own_names.resources[global];
         if data.heap.is_some() {
             let ty = self.resource_type(global, resource)?;
-            let heap = if resource.class == RegisterClass::Sampler { heaps::SAMPLERS } else { heaps::RESOURCES };
+            let heap = if resource.class == RegisterClass::Sampler {
+                heaps::SAMPLERS
+            } else {
+                heaps::RESOURCES
+            };
             put!(out, "{ty} {name}(uint index) {{ return {heap}[index]; }}\n");
             return Ok(());
         }

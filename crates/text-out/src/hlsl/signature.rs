@@ -61,7 +61,11 @@ pub fn needs_flattening(module: &Module, global: Global) -> bool {
 
 fn type_for_one_vertex(module: &Module, global: Global) -> Type {
     let ty = module.pointer_of(global).pointee;
-    if is_arrayed(module, global) { module.types.part(ty, 0).unwrap_or(ty) } else { ty }
+    if is_arrayed(module, global) {
+        module.types.part(ty, 0).unwrap_or(ty)
+    } else {
+        ty
+    }
 }
 
 /// The primitive that a geometry shader takes, and how many vertices that has.
@@ -150,7 +154,9 @@ fn sort_into_groups(module: &Module) -> Groups {
 
 /// How many vertices come in, if the stage has a parameter for them.
 fn incoming_vertex_count(module: &Module, inputs: &[Global]) -> Option<u32> {
-    let declared = inputs.first().and_then(|&input| module.part_count(module.pointer_of(input).pointee));
+    let declared = inputs
+        .first()
+        .and_then(|&input| module.part_count(module.pointer_of(input).pointee));
     match module.entry_points[0].stage {
         Stage::Geometry => Some(input_primitive(module).1),
         Stage::TessellationControl => declared.or(Some(1)),
@@ -204,7 +210,10 @@ fn settle_members(module: &mut Module, members: &mut [Global], options: &Options
     });
     // Semantics that came with the source are kept, unless that would leave a member without one of its own.
     let mut seen = HashSet::default();
-    let mut varyings = members.iter().map(|&member| &module.globals[member].io).filter(|io| io.built_in.is_none());
+    let mut varyings = members
+        .iter()
+        .map(|&member| &module.globals[member].io)
+        .filter(|io| io.built_in.is_none());
     let all_have_semantics =
         varyings.all(|io| is_user_semantic(&io.semantic) && seen.insert(io.semantic.to_ascii_uppercase()));
 

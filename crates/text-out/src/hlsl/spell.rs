@@ -19,7 +19,8 @@ impl Hlsl<'_> {
             return Ok(Native::of(row).form());
         }
         if op.is_derivative() && context.module.entry_points[0].stage == Stage::Compute {
-            self.options.require_for_direct3d("a derivative in a compute shader", Version(6, 6))?;
+            self.options
+                .require_for_direct3d("a derivative in a compute shader", Version(6, 6))?;
         }
         let form = self.spell_at_full_width(context, inst)?;
         match ty.scalar() {
@@ -140,7 +141,10 @@ fn spell_raw(raw: &RawData) -> Option<Form> {
 /// Whether `op`, done in more bits than its type has, may give a result outside that type.
 fn may_overflow(op: Op) -> bool {
     use Op::{Abs, Add, Bitcast, Convert, Mul, Negate, Not, Raw, ShiftLeft, Sub, Subgroup};
-    matches!(op, Add | Sub | Mul | Negate | Not | ShiftLeft | Convert | Bitcast | Abs | Subgroup(..) | Raw(_))
+    matches!(
+        op,
+        Add | Sub | Mul | Negate | Not | ShiftLeft | Convert | Bitcast | Abs | Subgroup(..) | Raw(_)
+    )
 }
 
 fn is_half(ty: Type) -> bool {
@@ -158,7 +162,11 @@ fn is_wide_integer(ty: Type) -> bool {
 /// The hole or the call `operand`, converted to the result's type, `ty`. A vector gets a cast: DXC's SPIR-V mode skips a
 /// constructor that stands within another, so there `float2(int2(x))` is `float2(x)`.
 pub fn converted(operand: &str, ty: Type) -> Form {
-    if ty.is_scalar() { Form::postfix(format!("$t({operand})")) } else { Form::prefix(format!("($t){operand}")) }
+    if ty.is_scalar() {
+        Form::postfix(format!("$t({operand})"))
+    } else {
+        Form::prefix(format!("($t){operand}"))
+    }
 }
 
 /// [`converted`] for the first operand, which is common enough to be spared an allocation.

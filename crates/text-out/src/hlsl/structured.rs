@@ -96,7 +96,10 @@ struct Tally {
 fn settle_kinds(module: &mut Module, owners: &HashMap<Global, Global>) {
     let mut tallies = SideTable::<Global, Tally>::default();
     for function in module.functions.values() {
-        for inst in function.walk().filter(|&inst| matches!(function[inst].op, Op::Load | Op::Store | Op::Atomic(..))) {
+        for inst in function
+            .walk()
+            .filter(|&inst| matches!(function[inst].op, Op::Load | Op::Store | Op::Atomic(..)))
+        {
             let place = function.operands(inst)[0];
             let Some(global) = function.root(place).as_global() else { continue };
             if let Some(&owner) = owners.get(&global) {

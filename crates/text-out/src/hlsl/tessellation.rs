@@ -63,7 +63,10 @@ pub fn output_point_count(module: &Module) -> Option<u32> {
 }
 
 pub fn is_level(module: &Module, global: Global) -> bool {
-    matches!(module.globals[global].io.built_in, Some(BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner))
+    matches!(
+        module.globals[global].io.built_in,
+        Some(BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner)
+    )
 }
 
 /// GLSL does not say how many control points come in, and declares the most that there can be.
@@ -85,7 +88,10 @@ pub fn unknown_patch_size(module: &Module) -> Option<Diagnostic> {
 
 /// An input that has an element for each control point.
 fn incoming_points(module: &Module) -> Option<Global> {
-    module.globals.handles().find(|&it| module.pointer_of(it).space == Space::Input && is_arrayed(module, it))
+    module
+        .globals
+        .handles()
+        .find(|&it| module.pointer_of(it).space == Space::Input && is_arrayed(module, it))
 }
 
 /// For a hull shader, gives how many rounds the function for the patch must make.
@@ -140,7 +146,10 @@ fn remove_barriers(module: &mut Module) -> Result<u32> {
     })?;
     let functions = module.callees_first(module.roots())?;
     if barriers > 1 || barriers == 1 && functions.iter().any(|&id| writes_point_late(module, &module.functions[id])) {
-        return Err(Diagnostic::unsupported(Span::NONE, "a hull shader whose control points depend on each other"));
+        return Err(Diagnostic::unsupported(
+            Span::NONE,
+            "a hull shader whose control points depend on each other",
+        ));
     }
     Ok(barriers)
 }
@@ -186,7 +195,11 @@ fn resize_levels(module: &mut Module, kind: BuiltIn, count: u32, space: Space) -
         }
         Ok(())
     };
-    if space == Space::Input { raise::prepend(module, copy) } else { raise::before_exits(module, copy) }
+    if space == Space::Input {
+        raise::prepend(module, copy)
+    } else {
+        raise::before_exits(module, copy)
+    }
 }
 
 /// Each call stands for a new invocation, whose variables start afresh.

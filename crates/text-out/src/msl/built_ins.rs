@@ -84,9 +84,9 @@ pub fn attribute(module: &Module, kind: B, space: Space, options: &Options) -> R
         }
     };
     match (kind, entry.stage) {
-        (B::BaryCoordNoPerspKHR, _) if raise::find_built_in(module, B::BaryCoordKHR, space).is_some() => {
-            Err(Diagnostic::error(Span::NONE, "Metal gives barycentrics with perspective or without, not both"))
-        }
+        (B::BaryCoordNoPerspKHR, _) if raise::find_built_in(module, B::BaryCoordKHR, space).is_some() => Err(
+            Diagnostic::error(Span::NONE, "Metal gives barycentrics with perspective or without, not both"),
+        ),
         (B::PrimitiveId, Stage::TessellationControl) => Ok("threadgroup_position_in_grid"),
         (B::PrimitiveId, Stage::TessellationEvaluation) => Ok("patch_id"),
         (B::FragDepth, _) if has(ExecutionMode::DepthGreater) => Ok("depth(greater)"),

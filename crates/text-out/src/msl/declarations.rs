@@ -186,7 +186,12 @@ impl Msl<'_> {
             out.push_str("[[clang::optnone]] ");
         }
         let result = self.types.name(context.function.result)?;
-        put!(out, "static {result} {}({}) {{\n", program.names.functions[id], parameter_list(&parameters));
+        put!(
+            out,
+            "static {result} {}({}) {{\n",
+            program.names.functions[id],
+            parameter_list(&parameters)
+        );
         print_body(context, self, scope, &names, out)?;
         out.push_str("}\n");
         Ok(())

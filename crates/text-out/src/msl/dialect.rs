@@ -25,7 +25,8 @@ impl Dialect for Msl<'_> {
     fn write_type(&mut self, ty: Type, out: &mut String) -> Result<()> {
         // A pointer is spelt as the place that it points to, so that is the type which a cast of one names.
         let types = &self.types.program.module.types;
-        self.types.write(if types.is_logical_pointer(ty) { types.pointee(ty) } else { ty }, out)
+        self.types
+            .write(if types.is_logical_pointer(ty) { types.pointee(ty) } else { ty }, out)
     }
 
     fn write_declaration(

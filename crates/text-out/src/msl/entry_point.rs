@@ -40,7 +40,11 @@ impl Msl<'_> {
         put!(out, "struct {} {{\n", self.types.struct_names[declared.global]);
         if let Role::Bindless = role {
             let held = self.types.held_resource(declared.global);
-            put!(out, "    {} value;\n", held.map_err(|error| error.or_at(module.globals[declared.global].span))?);
+            put!(
+                out,
+                "    {} value;\n",
+                held.map_err(|error| error.or_at(module.globals[declared.global].span))?
+            );
         }
         for &member in &declared.members {
             out.push_str("    ");
@@ -165,13 +169,17 @@ impl Msl<'_> {
     pub fn write_entry_head(&mut self, parameters: &[String], out: &mut String) -> Result<()> {
         let program = self.types.program;
         let signature = &self.types.raised.signature;
-        let result = signature.interface.result.map_or("void", |result| &self.types.struct_names[result]);
+        let result = signature
+            .interface
+            .result
+            .map_or("void", |result| &self.types.struct_names[result]);
         let name = &program.names.functions[program.module.entry_points[0].function];
         self.write_qualifier(out);
         put!(out, " {result} {name}({}) {{\n", parameter_list(parameters));
         for &global in &signature.variables {
             out.push_str("    ");
-            self.write_entry_variable(global, out).map_err(|error| error.or_at(program.module.globals[global].span))?;
+            self.write_entry_variable(global, out)
+                .map_err(|error| error.or_at(program.module.globals[global].span))?;
             out.push_str(";\n");
         }
         Ok(())

@@ -12,7 +12,10 @@ use super::textures::Texture;
 /// Whether `global` is a subpass input that is read straight from its attachment.
 pub fn is_fetched(module: &Module, global: Global, options: &Options) -> bool {
     options.framebuffer_fetch
-        && module.types.as_image(module.pointer_of(global).pointee).is_some_and(|it| it.dim == Dim::SubpassData)
+        && module
+            .types
+            .as_image(module.pointer_of(global).pointee)
+            .is_some_and(|it| it.dim == Dim::SubpassData)
 }
 
 /// Decides which images are depth textures, and splits off their samplers.
@@ -29,7 +32,11 @@ pub fn declare(module: &mut Module, usage: &SideTable<Global, Usage>) -> SplitSa
     raise::retype_images(module, |global, image| {
         let may_be_depth = matches!(image.dim, Dim::Dim2D | Dim::Cube) && !image.storage && image.scalar == Scalar::F32;
         let is_compared = usage[global].contains(Usage::COMPARED);
-        let depth = if may_be_depth { !is_mixed[global] && (image.depth || is_compared) } else { is_compared };
+        let depth = if may_be_depth {
+            !is_mixed[global] && (image.depth || is_compared)
+        } else {
+            is_compared
+        };
         ImageType { depth, ..image }
     });
     raise::split_combined(module)
@@ -45,7 +52,10 @@ fn has_texel_read(module: &Module, global: Global) -> bool {
         }
         image == global.into()
     };
-    module.functions.values().any(|function| function.walk().any(|inst| reads_it(function, inst)))
+    module
+        .functions
+        .values()
+        .any(|function| function.walk().any(|inst| reads_it(function, inst)))
 }
 
 /// Gives the kinds of colour texture that need a view as a depth texture.
@@ -104,7 +114,11 @@ impl<'a> Lowering<'a> {
 
     fn view_as_depth(&mut self, b: &mut Builder<'_>, texture: &mut Texture<'_>) {
         let ImageType { dim, arrayed, .. } = texture.image;
-        if !self.depth_views.iter().any(|known| known.dim == dim && known.arrayed == arrayed) {
+        if !self
+            .depth_views
+            .iter()
+            .any(|known| known.dim == dim && known.arrayed == arrayed)
+        {
             self.depth_views.push(texture.image);
         }
         texture.image.depth = true;

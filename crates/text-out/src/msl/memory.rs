@@ -56,7 +56,10 @@ fn is_access(op: Op) -> bool {
 /// Waits for the threadgroup, and for what it has written to its memory.
 pub fn threadgroup_barrier(b: &mut Builder<'_>) {
     let scope = Scope::Workgroup;
-    b.op(Op::Barrier { execution: Some(scope), memory: scope, semantics: Semantics::WORKGROUP }, &[]);
+    b.op(
+        Op::Barrier { execution: Some(scope), memory: scope, semantics: Semantics::WORKGROUP },
+        &[],
+    );
 }
 
 /// The casts through which one instruction reaches memory that threads share.
@@ -80,12 +83,16 @@ impl Access {
         let is_coherent = space == Space::StorageBuffer && coherence.is_some_and(|scope| scope != Scope::Invocation);
         let is_volatile = !matches!(op, Op::Atomic(..)) && (is_coherent || flags.contains(Flags::VOLATILE));
         let (volatile, packed, lane) = match space {
-            Space::StorageBuffer if is_volatile && options.version >= Version(3, 2) => {
-                (Some(Native::CoherentDevice), Some(Native::PackedCoherentDevice), Native::CoherentDeviceLane)
-            }
-            Space::StorageBuffer if is_volatile => {
-                (Some(Native::VolatileDevice), Some(Native::PackedVolatileDevice), Native::VolatileDeviceLane)
-            }
+            Space::StorageBuffer if is_volatile && options.version >= Version(3, 2) => (
+                Some(Native::CoherentDevice),
+                Some(Native::PackedCoherentDevice),
+                Native::CoherentDeviceLane,
+            ),
+            Space::StorageBuffer if is_volatile => (
+                Some(Native::VolatileDevice),
+                Some(Native::PackedVolatileDevice),
+                Native::VolatileDeviceLane,
+            ),
             Space::StorageBuffer => (None, Some(Native::PackedDevice), Native::DeviceLane),
             Space::Workgroup if is_volatile => {
                 (Some(Native::VolatileThreadgroup), None, Native::VolatileThreadgroupLane)
@@ -100,7 +107,9 @@ impl Access {
     fn load(&self, b: &mut Builder<'_>, pointer: Value) -> Result<Value> {
         let ty = b.pointee(pointer);
         if is_leaf(b.module, ty) {
-            let place = self.lane(b, pointer).unwrap_or_else(|| self.cast(b, self.volatile, pointer, ty));
+            let place = self
+                .lane(b, pointer)
+                .unwrap_or_else(|| self.cast(b, self.volatile, pointer, ty));
             return Ok(b.load(place));
         }
         if b.module.types.as_pointer(ty).is_some() {

@@ -17,7 +17,9 @@ pub fn raise_task(module: &mut Module, grid: Global) -> Result<()> {
 
 pub fn raise_mesh(module: &mut Module, mesh: Global) -> Result<()> {
     let mesh = Value::Global(mesh);
-    let counts = module.add_global("mesh_counts", Type::vector(Scalar::U32, 2), Space::Workgroup).into();
+    let counts = module
+        .add_global("mesh_counts", Type::vector(Scalar::U32, 2), Space::Workgroup)
+        .into();
     replace(module, spirv::Op::SetMeshOutputsEXT, 2, |b, both| b.store(counts, both))?;
     raise::prepend(module, |b| {
         let none = b.zero(b.pointee(counts));
@@ -84,7 +86,10 @@ fn gather_outputs(module: &mut Module) -> Result<Outputs> {
     use BuiltIn as B;
     let mut outputs = Outputs::default();
     let entry = &module.entry_points[0];
-    let most = entry.mode(ExecutionMode::OutputVertices).and_then(|words| words.first().copied()).unwrap_or(1);
+    let most = entry
+        .mode(ExecutionMode::OutputVertices)
+        .and_then(|words| words.first().copied())
+        .unwrap_or(1);
     let positions = module.array(Type::vector(Scalar::F32, 4), most);
     raise::built_in(module, B::Position, Space::Output, positions);
     for global in module.globals.handles() {

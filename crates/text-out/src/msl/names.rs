@@ -57,7 +57,9 @@ pub fn name_rest(
 
 fn name_global(module: &Module, global: Global, names: &mut Names) {
     let data = &module.globals[global];
-    let block = module.types.as_struct(module.types.innermost(module.pointer_of(global).pointee));
+    let block = module
+        .types
+        .as_struct(module.types.innermost(module.pointer_of(global).pointee));
     names.globals[global] = match (data.io.built_in, block) {
         (Some(kind), _) => names.scope.name(built_ins::name(kind), "global"),
         (None, Some(block)) if data.name.is_empty() => names.scope.name(&format!("{}_buffer", block.name), "global"),

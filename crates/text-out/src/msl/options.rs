@@ -54,8 +54,9 @@ impl std::str::FromStr for Version {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let version =
-            text.split_once('.').and_then(|(major, minor)| Self::new(major.parse().ok()?, minor.parse().ok()?));
+        let version = text
+            .split_once('.')
+            .and_then(|(major, minor)| Self::new(major.parse().ok()?, minor.parse().ok()?));
         version.ok_or_else(|| format!("`{text}` is no version of MSL: use 1.2, 2.0 to 2.4, or 3.0 to 3.2"))
     }
 }

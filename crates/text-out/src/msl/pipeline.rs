@@ -82,7 +82,9 @@ pub fn raise(module: &mut Module, common: &raise::Options, options: &Options) ->
     // This late, because the passes above emit arithmetic, and tidying would fold the conversions away.
     run(module, raise::wrap_overflows)?;
     let precise = run(module, precise::isolate_operations)?;
-    apply(module, |module| raise::strip(module, |module, global| may_drop(module, global, common, options)))?;
+    apply(module, |module| {
+        raise::strip(module, |module, global| may_drop(module, global, common, options))
+    })?;
     let signature = run(module, |module| signature::build(module, bindings, &interpolants, options))?;
     Ok(Raised { signature, blocks, usage, precise, depth_views })
 }

@@ -22,7 +22,9 @@ pub fn isolate_operations(module: &mut Module) -> Result<HashSet<FunctionId>> {
                 if is_precise(&data) {
                     let types = [0, 1].map(|index| b.type_of(b.function.operands(inst)[index]));
                     let key = (data.op, types);
-                    let helper = *helpers.entry(key).or_insert_with(|| add_helper(b.module, data.op, types, data.ty));
+                    let helper = *helpers
+                        .entry(key)
+                        .or_insert_with(|| add_helper(b.module, data.op, types, data.ty));
                     b.function[inst].op = Op::Call(helper);
                     b.function[inst].attributes.flags.remove(Flags::PRECISE);
                 }

@@ -99,12 +99,19 @@ fn plan_patches(module: &mut Module, parameters: Global, options: &Options) -> V
     };
     let (vertices_in, patch_in) = split(Space::Input);
     let (vertices_out, patch_out) = split(Space::Output);
-    let count = vertices_out.first().and_then(|&first| module.part_count(module.pointer_of(first).pointee));
+    let count = vertices_out
+        .first()
+        .and_then(|&first| module.part_count(module.pointer_of(first).pointee));
 
     let plan = |name, slot, start, members| Plan { name, slot, start, members };
     let first_output = Start::OutputVertices { patch, count: count.unwrap_or(1) };
     vec![
-        plan("vertices_in", tessellation::INPUT_SLOT, Start::InputVertices { patch, parameters }, vertices_in),
+        plan(
+            "vertices_in",
+            tessellation::INPUT_SLOT,
+            Start::InputVertices { patch, parameters },
+            vertices_in,
+        ),
         plan("patch_in", tessellation::PATCH_INPUT_SLOT, Start::Patch { patch }, patch_in),
         plan("vertices_out", tessellation::OUTPUT_SLOT, first_output, vertices_out),
         plan("patch_out", tessellation::PATCH_OUTPUT_SLOT, Start::Patch { patch }, patch_out),
@@ -147,7 +154,9 @@ impl Header<'_> {
         let mut members = Vec::new();
         let mut gap = 0;
         for (kind, room) in HEADER {
-            let found = others.iter().position(|&global| self.module.globals[global].io.built_in == Some(kind));
+            let found = others
+                .iter()
+                .position(|&global| self.module.globals[global].io.built_in == Some(kind));
             let member = match found {
                 Some(index) => others.remove(index),
                 // The position is there even if unused, because it sets the alignment.

@@ -55,7 +55,9 @@ pub fn add(module: &mut Module, signature: &mut Signature, added: &[(Added, Glob
     direct.sort_by_key(|&(global, slot)| (SlotTable::of(module, global, slot).name, slot.index));
     let mut first_views = HashMap::default();
     for (global, slot) in direct {
-        let first = *first_views.entry((table_of(module, global, slot.class), slot.index)).or_insert(global);
+        let first = *first_views
+            .entry((table_of(module, global, slot.class), slot.index))
+            .or_insert(global);
         let outcome = if first == global {
             add_resource(module, signature, global, slot, options)
         } else {
@@ -80,7 +82,10 @@ pub fn add(module: &mut Module, signature: &mut Signature, added: &[(Added, Glob
 fn check_shape(module: &Module, global: Global) -> Result<()> {
     let element = module.types.part(module.pointer_of(global).pointee, 0);
     if is_array(module, global) && element.is_some_and(|element| module.types.is_array(element)) {
-        return Err(Diagnostic::unsupported(module.globals[global].span, "an array of arrays of resources in MSL"));
+        return Err(Diagnostic::unsupported(
+            module.globals[global].span,
+            "an array of arrays of resources in MSL",
+        ));
     }
     Ok(())
 }
@@ -204,7 +209,10 @@ pub fn measure_arrays(module: &mut Module, bindings: &Bindings, options: &Option
                 return Ok(Rewrite::Keep);
             };
             let address = Address::of(b, array);
-            let first = address.root.as_global().and_then(|buffer| size_index(b.module, buffer, bindings, options));
+            let first = address
+                .root
+                .as_global()
+                .and_then(|buffer| size_index(b.module, buffer, bindings, options));
             let (Some(sizes), Some(first)) = (Added::BufferSizes.among(&bindings.added), first) else {
                 let what = "the length of an array in a buffer that has no slot of its own";
                 return Err(Diagnostic::unsupported(b.span, what));

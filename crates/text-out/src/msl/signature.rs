@@ -155,13 +155,16 @@ impl Signature {
 
     /// The buffers that stand for nothing in the input, each with its slot.
     pub fn added_buffers(&self) -> impl Iterator<Item = (Global, u32)> {
-        self.interface.parameters.iter().filter_map(|&global| match (&self.roles[global], self.attributes[global]) {
-            (
-                Role::Added(_) | Role::ArgumentBuffer { .. } | Role::RecordBuffer { .. },
-                Some(Attribute::Buffer(slot)),
-            ) => Some((global, slot)),
-            _ => None,
-        })
+        self.interface
+            .parameters
+            .iter()
+            .filter_map(|&global| match (&self.roles[global], self.attributes[global]) {
+                (
+                    Role::Added(_) | Role::ArgumentBuffer { .. } | Role::RecordBuffer { .. },
+                    Some(Attribute::Buffer(slot)),
+                ) => Some((global, slot)),
+                _ => None,
+            })
     }
 
     /// What the application is told.

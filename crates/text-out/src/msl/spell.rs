@@ -97,7 +97,11 @@ impl Msl<'_> {
         let global = resource_of(context, context.function.operands(inst)[0])?;
         let holds_pointers = is_buffer(module, global) && is_array(module, global);
         if is_bindless(module, global) && !self.types.options.argument_buffers {
-            Some(if holds_pointers { Form::prefix("*$0[$1].value") } else { Form::postfix("$0[$1].value") })
+            Some(if holds_pointers {
+                Form::prefix("*$0[$1].value")
+            } else {
+                Form::postfix("$0[$1].value")
+            })
         } else {
             holds_pointers.then(|| Form::prefix("*$0[$1]"))
         }
@@ -152,8 +156,14 @@ fn precise_call(context: Context<'_>, inst: Inst, name: &str) -> String {
     let ty = context.function[inst].ty;
     let wide = ty.with_scalar(Scalar::F32);
     let wide_name = ["float", "float2", "float3", "float4"][ty.lanes() as usize - 1];
-    let count = if is_saturation(context, inst) { 1 } else { context.function.operands(inst).len() };
-    let arguments: Vec<String> = (0..count).map(|index| context.cast_operand(inst, index, wide, wide_name)).collect();
+    let count = if is_saturation(context, inst) {
+        1
+    } else {
+        context.function.operands(inst).len()
+    };
+    let arguments: Vec<String> = (0..count)
+        .map(|index| context.cast_operand(inst, index, wide, wide_name))
+        .collect();
     let call = format!("precise::{name}({})", arguments.join(", "));
     if ty == wide { call } else { format!("$t({call})") }
 }

@@ -55,8 +55,11 @@ fn add_clipper_output(module: &mut Module, distances: Global) -> Result<()> {
 
 /// The inputs or the outputs: the built-ins, and then the others by their locations.
 pub fn sorted(module: &Module, space: Space) -> Vec<Global> {
-    let mut globals: Vec<Global> =
-        module.globals.handles().filter(|&global| module.pointer_of(global).space == space).collect();
+    let mut globals: Vec<Global> = module
+        .globals
+        .handles()
+        .filter(|&global| module.pointer_of(global).space == space)
+        .collect();
     globals.sort_by_key(|&global| {
         let io = &module.globals[global].io;
         (io.built_in.is_none(), io.built_in, io.location, io.component, io.index)

@@ -46,8 +46,9 @@ pub fn redirect(module: &mut Module) -> Result<()> {
                 let message = "before MSL 3.1, atomic operations need a texture that a buffer can back";
                 return Err(Diagnostic::error(b.span, message).hint("MSL 3.1 has them for any texture"));
             }
-            let global =
-                *buffers.entry(handle.global).or_insert_with(|| add_buffer(b.module, handle.global, image.scalar));
+            let global = *buffers
+                .entry(handle.global)
+                .or_insert_with(|| add_buffer(b.module, handle.global, image.scalar));
             let coordinate = b.convert(coordinate, Scalar::U32);
             let mut index = b.extract(coordinate, 0);
             if image.dimensions() == 2 {
@@ -72,7 +73,9 @@ fn add_alignment(b: &mut Builder<'_>) -> Const {
 fn add_buffer(module: &mut Module, image: Global, scalar: Scalar) -> Global {
     let GlobalData { name, binding, span, .. } = module.globals[image].clone();
     let members = vec![ir::Member::new("texels", module.array_of(ir::Type::of(scalar), None))];
-    let block = module.types.add_struct(ir::StructData { name: "Texels".into(), members, ..ir::StructData::default() });
+    let block = module
+        .types
+        .add_struct(ir::StructData { name: "Texels".into(), members, ..ir::StructData::default() });
     let whole = module.pointer_of(image).pointee;
     let mut layout = WordArray::layout_of(module, block);
     if module.types.is_array(whole) {

@@ -60,7 +60,10 @@ impl Texture<'_> {
             return Ok(b.zero(ty));
         }
         self.options.require("asking for the level of detail", [(2, 2); 2])?;
-        let arguments: Operands = [Some(self.value), self.sampler, operands.coordinate].into_iter().flatten().collect();
+        let arguments: Operands = [Some(self.value), self.sampler, operands.coordinate]
+            .into_iter()
+            .flatten()
+            .collect();
         Ok(b.construct_with(ty, |b, lane| {
             let method = if lane == 0 { Native::ClampedLod } else { Native::UnclampedLod };
             method.emit(b, Type::F32, &arguments)
@@ -162,7 +165,9 @@ impl Texture<'_> {
 
     /// The first component goes without saying. Any other follows an offset, which only a cube has none of.
     fn pass_offset_and_component(&self, b: &mut Builder<'_>, operands: &ImageOperands, arguments: &mut Operands) {
-        let component = operands.component.filter(|&it| !self.image.depth && b.module.as_u32(it) != Some(0));
+        let component = operands
+            .component
+            .filter(|&it| !self.image.depth && b.module.as_u32(it) != Some(0));
         if let Some(offset) = operands.offset {
             arguments.push(b.convert(offset, Scalar::I32));
         } else if component.is_some() && self.dim() != Dim::Cube {
@@ -191,7 +196,11 @@ impl Texture<'_> {
     fn address(&self, b: &mut Builder<'_>, coordinate: Value) -> Operands {
         let coordinate = b.convert(coordinate, Scalar::U32);
         let is_cube = self.dim() == Dim::Cube;
-        let dimensions = if is_cube { 2 } else { b.type_of(coordinate).lanes() - u32::from(self.image.arrayed) };
+        let dimensions = if is_cube {
+            2
+        } else {
+            b.type_of(coordinate).lanes() - u32::from(self.image.arrayed)
+        };
         let mut address = Operands::from_slice(&[raise::lanes(b, coordinate, 0, dimensions)]);
         if is_cube && self.image.arrayed {
             let slice = b.extract(coordinate, dimensions);

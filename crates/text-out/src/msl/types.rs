@@ -154,7 +154,11 @@ impl Types<'_> {
 
     fn tessellation_levels(self) -> String {
         let module = self.program.module;
-        let space = if module.entry_points[0].stage == Stage::TessellationControl { "device" } else { "const device" };
+        let space = if module.entry_points[0].stage == Stage::TessellationControl {
+            "device"
+        } else {
+            "const device"
+        };
         let domain = if has_triangles(module) { "Triangle" } else { "Quad" };
         format!("{space} MTL{domain}TessellationFactorsHalf*")
     }
@@ -212,7 +216,8 @@ impl Types<'_> {
             return Err(Diagnostic::error(Span::NONE, "Metal cannot write a multisampled texture"));
         }
         let access = if is_atomic || usage.contains(Usage::READ | Usage::WRITTEN) {
-            self.options.require("a texture that is both read and written", [(1, 2), (2, 0)])?;
+            self.options
+                .require("a texture that is both read and written", [(1, 2), (2, 0)])?;
             if self.is_coherent(global) {
                 ", access::read_write, memory_coherence_device"
             } else {

@@ -57,8 +57,12 @@ fn find(module: &Module) -> Result<BTreeMap<Global, Reached>> {
                 path.push(if let Op::Member(index) = op { index } else { 0 });
                 pointer = operands[0];
             }
-            let global = pointer.as_global().ok_or_else(|| absent(span, "an atomic operation through a pointer"))?;
-            path.iter().rev().fold(found.entry(global).or_default(), |at, &step| at.0.entry(step).or_default());
+            let global = pointer
+                .as_global()
+                .ok_or_else(|| absent(span, "an atomic operation through a pointer"))?;
+            path.iter()
+                .rev()
+                .fold(found.entry(global).or_default(), |at, &step| at.0.entry(step).or_default());
         }
     }
     Ok(found)
@@ -114,7 +118,8 @@ impl Retyped {
             fields.push(Field::At(index, kept));
         }
         let new = module.types.add_struct(data);
-        self.alignments.extend(alignments.into_iter().map(|(index, bytes)| ((new, index), bytes)));
+        self.alignments
+            .extend(alignments.into_iter().map(|(index, bytes)| ((new, index), bytes)));
         Stored::new(ty, new, Shape::Members(fields))
     }
 }

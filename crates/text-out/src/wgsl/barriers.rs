@@ -136,5 +136,7 @@ fn is_one_place(module: &Module, function: &Function, mut pointer: Value) -> boo
     while let Some((Op::Member(_) | Op::Element, &[base] | &[base, Value::Const(_)])) = function.definition(pointer) {
         pointer = base;
     }
-    pointer.as_global().is_some_and(|global| module.pointer_of(global).space == Space::Workgroup)
+    pointer
+        .as_global()
+        .is_some_and(|global| module.pointer_of(global).space == Space::Workgroup)
 }

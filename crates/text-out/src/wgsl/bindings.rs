@@ -74,7 +74,9 @@ fn declare_samplers(module: &mut Module, usage: &mut SideTable<Global, Usage>) -
         }
         if usage[global].contains(Usage::COMPARED | Usage::SAMPLED) {
             let data = module.globals[global].clone();
-            let twin = module.globals.push(GlobalData { name: format!("{}_comparison", data.name).into(), ..data });
+            let twin = module
+                .globals
+                .push(GlobalData { name: format!("{}_comparison", data.name).into(), ..data });
             usage[twin] = usage[global];
             comparing[global] = Some(twin);
             compares[twin] = true;
@@ -118,7 +120,10 @@ fn narrow_access(module: &mut Module, global: Global, usage: Usage) -> Result<()
     if is_written && is_vertex {
         return Err(absent(span, format_args!("a vertex shader that writes to {}", describe(module, global))));
     } else if is_written && entry.mode(ExecutionMode::EarlyFragmentTests).is_some() {
-        return Err(absent(span, format_args!("early depth tests before a write to {}", describe(module, global))));
+        return Err(absent(
+            span,
+            format_args!("early depth tests before a write to {}", describe(module, global)),
+        ));
     }
     // A layout of WebGPU's that was made for the source accepts only the access that the source declares.
     if module.origin.language == ir::SourceLanguage::WGSL && !is_vertex {
@@ -159,7 +164,10 @@ fn check(module: &Module) -> Result<()> {
             _ => continue,
         };
         let error = absent(data.span, format_args!("{}, {what}", describe(module, global)));
-        let image = module.types.as_image(pointer.pointee).filter(|it| it.storage || it.dim == Dim::Buffer);
+        let image = module
+            .types
+            .as_image(pointer.pointee)
+            .filter(|it| it.storage || it.dim == Dim::Buffer);
         let lacks_format = image.is_some_and(|it| it.format == ir::ImageFormat::Unknown);
         return Err(if lacks_format {
             error.hint("name a format in the source, or with `--storage-format`")

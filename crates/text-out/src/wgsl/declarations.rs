@@ -16,7 +16,10 @@ const PREAMBLE: [(Needs, &str); 8] = [
     (Needs::PRIMITIVE_INDEX, "enable primitive_index;\n"),
     (Needs::DERIVATIVES, "diagnostic(off, derivative_uniformity);\n"),
     (Needs::SUBGROUPS, "diagnostic(off, subgroup_uniformity);\n"),
-    (Needs::FLOAT_OF_BITS, "\nfn float_of_bits(bits: u32) -> f32 {\n    return bitcast<f32>(bits);\n}\n"),
+    (
+        Needs::FLOAT_OF_BITS,
+        "\nfn float_of_bits(bits: u32) -> f32 {\n    return bitcast<f32>(bits);\n}\n",
+    ),
 ];
 
 impl Wgsl<'_> {
@@ -26,7 +29,11 @@ impl Wgsl<'_> {
         for &constant in &program.inventory.specializations {
             self.write_override(constant, out)?;
         }
-        let outputs = self.raised.interface.result.map(|result| program.module.pointer_of(result).pointee);
+        let outputs = self
+            .raised
+            .interface
+            .result
+            .map(|result| program.module.pointer_of(result).pointee);
         for &ty in &program.inventory.structs {
             if !self.raised.atomics.is_atomic(ty) && Some(ty) != outputs {
                 self.write_struct(ty, out)?;
@@ -53,7 +60,11 @@ impl Wgsl<'_> {
         let twins = program.twins(constant);
         if let Some(&first) = twins.first().filter(|&&it| it != constant) {
             let is_word = |it: Const| matches!(program.module[it].ty, Type::I32 | Type::U32 | Type::F32);
-            let cast = if is_word(first) && is_word(constant) { format!("bitcast<{ty}>") } else { ty.clone() };
+            let cast = if is_word(first) && is_word(constant) {
+                format!("bitcast<{ty}>")
+            } else {
+                ty.clone()
+            };
             put!(out, "override {name}: {ty} = {cast}({});\n", program.names.constants[&first]);
             return Ok(());
         }
@@ -141,7 +152,10 @@ impl Wgsl<'_> {
         end_paragraph(out);
         let last_value = if id == module.entry_points[0].function {
             self.write_entry_head(out)?;
-            self.raised.interface.result.map(|result| self.program.names.globals[result].to_string())
+            self.raised
+                .interface
+                .result
+                .map(|result| self.program.names.globals[result].to_string())
         } else {
             let mut parameters = Vec::new();
             for (parameter, name) in function.parameters.iter().zip(&mut names) {
@@ -153,7 +167,9 @@ impl Wgsl<'_> {
                     parameters.push(format!("{name}: {}", self.type_name(parameter.ty)?));
                 }
             }
-            let result = (function.result != Type::VOID).then(|| self.type_name(function.result)).transpose()?;
+            let result = (function.result != Type::VOID)
+                .then(|| self.type_name(function.result))
+                .transpose()?;
             put!(out, "fn {}({}) ", self.program.names.functions[id], parameter_list(&parameters));
             if let Some(result) = &result {
                 put!(out, "-> {result} ");
@@ -163,7 +179,9 @@ impl Wgsl<'_> {
         };
         print_body(context, self, scope, &names, out)?;
         // WGSL wants a return wherever its own analysis cannot tell that nothing gets there.
-        let returns = function[function.body].last().is_some_and(|&last| function[last].op == Op::Return);
+        let returns = function[function.body]
+            .last()
+            .is_some_and(|&last| function[last].op == Op::Return);
         if !returns && let Some(value) = last_value {
             put!(out, "    return {value};\n");
         }

@@ -47,7 +47,10 @@ fn refused_operand(b: &mut Builder<'_>, inst: Inst) -> Option<usize> {
         let may_fail = if is_override(index) || is_override(index + 1) {
             is_constant(&operands[index]) && is_constant(&operands[index + 1])
         } else {
-            known(index).into_iter().zip(known(index + 1)).any(|(x, y)| test(value(x), value(y)))
+            known(index)
+                .into_iter()
+                .zip(known(index + 1))
+                .any(|(x, y)| test(value(x), value(y)))
         };
         may_fail.then_some(index)
     };

@@ -23,13 +23,17 @@ impl Wgsl<'_> {
 
         put!(out, "@{}", entry.stage.name());
         if entry.stage == Stage::Compute {
-            let sizes = entry.workgroup_size.map_or_else(|| "1".into(), |it| it.map(|it| self.extent(it)).join(", "));
+            let sizes = entry
+                .workgroup_size
+                .map_or_else(|| "1".into(), |it| it.map(|it| self.extent(it)).join(", "));
             put!(out, " @workgroup_size({sizes})");
         }
         let mut parameters = Vec::new();
         for &global in &raised.interface.parameters {
             let data = &module.globals[global];
-            let ty = self.type_name(module.pointer_of(global).pointee).map_err(|error| error.or_at(data.span))?;
+            let ty = self
+                .type_name(module.pointer_of(global).pointee)
+                .map_err(|error| error.or_at(data.span))?;
             parameters.push(format!("{}{}: {ty}", self.attributes(&data.io, Space::Input), names.globals[global]));
         }
         put!(out, "\nfn {}({}) ", names.functions[entry.function], parameter_list(&parameters));
@@ -64,7 +68,11 @@ impl Wgsl<'_> {
     fn extent(&self, size: Const) -> String {
         let text = self.program.length(size);
         let module = self.program.module;
-        if module.is_known(size) || module[size].ty == Type::U32 { text } else { format!("u32({text})") }
+        if module.is_known(size) || module[size].ty == Type::U32 {
+            text
+        } else {
+            format!("u32({text})")
+        }
     }
 
     /// Each has a space after it.

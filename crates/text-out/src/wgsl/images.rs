@@ -107,7 +107,9 @@ impl Texture {
     }
 
     fn sample(&self, b: &mut Builder<'_>, op: ImageOp, mut operands: ImageOperands) -> Result<Value> {
-        let sampler = self.sampler.ok_or_else(|| Diagnostic::unsupported(b.span, "sampling without a sampler"))?;
+        let sampler = self
+            .sampler
+            .ok_or_else(|| Diagnostic::unsupported(b.span, "sampling without a sampler"))?;
         if op == ImageOp::Sample && !self.image.scalar.is_float() {
             return Err(absent(b.span, "sampling a texture of integers"));
         }
@@ -125,7 +127,9 @@ impl Texture {
         }
         // A 1D texture has one level, and only a fragment has derivatives.
         let is_fragment = b.module.entry_points[0].stage == Stage::Fragment;
-        let is_flat = [operands.ddx, operands.ddy].into_iter().all(|it| it.is_some_and(|it| is_zero(b, it)));
+        let is_flat = [operands.ddx, operands.ddy]
+            .into_iter()
+            .all(|it| it.is_some_and(|it| is_zero(b, it)));
         let is_first_level = is_1d && operands.bias.or(operands.ddx).is_some()
             || is_flat && self.image.depth
             || !is_fragment && operands.lod.or(operands.ddx).is_none();
@@ -135,7 +139,11 @@ impl Texture {
         let (function, [first, second]) = self.sampling_function(b, op, &operands)?;
         let component = if self.image.depth { None } else { operands.component };
         let arguments = [component, Some(self.texture), Some(sampler), Some(coordinate), layer, first, second, offset];
-        let ty = if op == ImageOp::Gather { self.texel_type().with_lanes(4) } else { self.texel_type() };
+        let ty = if op == ImageOp::Gather {
+            self.texel_type().with_lanes(4)
+        } else {
+            self.texel_type()
+        };
         Ok(call(b, function, ty, &arguments))
     }
 
@@ -225,6 +233,8 @@ fn is_zero(b: &Builder<'_>, value: Value) -> bool {
 fn is_immediate(b: &mut Builder<'_>, offset: Value) -> bool {
     (0..b.type_of(offset).lanes()).all(|lane| {
         let lane = b.extract(offset, lane);
-        b.module.as_number(lane).is_some_and(|number| (-8..8).contains(&number.to_integer()))
+        b.module
+            .as_number(lane)
+            .is_some_and(|number| (-8..8).contains(&number.to_integer()))
     })
 }

@@ -53,7 +53,11 @@ fn without_arrays(module: &mut Module, ty: Type, known: &mut HashMap<Type, Type>
     for member in &mut data.members {
         member.ty = without_arrays(module, member.ty, known)?;
     }
-    let new = if data.members == module.types.members(ty) { ty } else { module.types.add_struct(data) };
+    let new = if data.members == module.types.members(ty) {
+        ty
+    } else {
+        module.types.add_struct(data)
+    };
     known.insert(ty, new);
     Ok(new)
 }

@@ -41,7 +41,11 @@ pub fn write(mut module: Module, common: &raise::Options, options: &Options) -> 
     let inventory = Inventory::new(module, |_| false, Pointee::Type)?;
 
     let mut names = name_resources(module);
-    for global in module.globals.handles().filter(|&global| ResourceClass::of(module, global).is_none()) {
+    for global in module
+        .globals
+        .handles()
+        .filter(|&global| ResourceClass::of(module, global).is_none())
+    {
         names.globals[global] = names.scope.name(&module.globals[global].name, "global");
     }
     names.name_rest(module, &inventory);
@@ -67,7 +71,11 @@ fn name_resources(module: &Module) -> Names {
     let mut names = Names::new(is_reserved);
     let entry = &module.entry_points[0];
     names.functions[entry.function] = names.scope.name(&entry.name, "main");
-    for global in module.globals.handles().filter(|&global| ResourceClass::of(module, global).is_some()) {
+    for global in module
+        .globals
+        .handles()
+        .filter(|&global| ResourceClass::of(module, global).is_some())
+    {
         names.globals[global] = names.scope.name(raise::slots::outside_name(module, global), "global");
     }
     names

@@ -63,7 +63,9 @@ pub fn raise(module: &mut Module, common: &raise::Options, options: &Options) ->
     };
     apply(module, |module| raise::strip(module, is_spare))?;
     let interface = run(module, |module| interface::build(module, bindings.slots))?;
-    let is_result_shared = interface.result.is_some_and(|result| interface::used_by_callees(module)[result]);
+    let is_result_shared = interface
+        .result
+        .is_some_and(|result| interface::used_by_callees(module)[result]);
     Ok(Raised { interface, is_result_shared, compares: bindings.samplers.compares, atomics })
 }
 

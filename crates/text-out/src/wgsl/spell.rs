@@ -165,5 +165,9 @@ fn barrier(context: Context<'_>, execution: Option<Scope>, semantics: Semantics)
         (Semantics::WORKGROUP, "workgroupBarrier();"),
     ];
     let calls: Vec<&str> = kinds.iter().filter(|it| semantics.contains(it.0)).map(|it| it.1).collect();
-    Ok(if calls.is_empty() { Form::statements("workgroupBarrier();") } else { Form::statements(calls.join("\n")) })
+    Ok(if calls.is_empty() {
+        Form::statements("workgroupBarrier();")
+    } else {
+        Form::statements(calls.join("\n"))
+    })
 }

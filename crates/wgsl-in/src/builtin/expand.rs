@@ -9,7 +9,11 @@ fn with(b: &mut Builder, op: Op, value: Value, number: i32) -> Value {
 }
 
 pub fn abs(b: &mut Builder, values: &[Value]) -> Value {
-    if b.type_of(values[0]).scalar() == Some(Scalar::U32) { values[0] } else { b.op(Op::Abs, values) }
+    if b.type_of(values[0]).scalar() == Some(Scalar::U32) {
+        values[0]
+    } else {
+        b.op(Op::Abs, values)
+    }
 }
 
 /// For integers, WGSL defines the result of crossed bounds.

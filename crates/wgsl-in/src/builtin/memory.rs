@@ -37,7 +37,11 @@ pub static ROWS: &[(&str, Function)] = &[
 /// Waits for the workgroup, and orders this kind of memory.
 pub fn barrier(b: &mut Builder, memory: Semantics) -> Inst {
     let semantics = memory | Semantics::ACQUIRE_RELEASE;
-    b.push(Op::Barrier { execution: Some(Scope::Workgroup), memory: Scope::Workgroup, semantics }, Type::VOID, &[])
+    b.push(
+        Op::Barrier { execution: Some(Scope::Workgroup), memory: Scope::Workgroup, semantics },
+        Type::VOID,
+        &[],
+    )
 }
 
 /// Checks and emits a call. These few differ too much for a table, so each has its own arm.

@@ -47,7 +47,9 @@ pub fn find(name: &str) -> Option<Builtin> {
 /// The names of all built-in functions, for suggesting one.
 pub fn names() -> impl Iterator<Item = &'static str> {
     let numeric = table::ROWS.iter().map(|row| row.name);
-    numeric.chain(texture::ROWS.iter().map(|row| row.name)).chain(memory::ROWS.iter().map(|row| row.0))
+    numeric
+        .chain(texture::ROWS.iter().map(|row| row.name))
+        .chain(memory::ROWS.iter().map(|row| row.0))
 }
 
 pub fn call(c: &mut Checker, builtin: Builtin, operands: &mut [Operand], span: Span) -> Result<Operand> {

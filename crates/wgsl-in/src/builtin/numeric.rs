@@ -78,7 +78,10 @@ fn matches(row: &Row, operands: &[Operand]) -> Option<Scalar> {
             generic = Some(common(generic.unwrap_or(scalar), scalar)?);
         }
     }
-    row.domain.iter().copied().find(|&to| converts(generic.unwrap_or(ABSTRACT_INT), to))
+    row.domain
+        .iter()
+        .copied()
+        .find(|&to| converts(generic.unwrap_or(ABSTRACT_INT), to))
 }
 
 /// Refuses constant arguments for which the result is not defined. One that is not constant has no lanes to check.
@@ -88,9 +91,10 @@ fn check_constants(c: &Checker, check: Check, scalar: Scalar, operands: &[Operan
     let is_outside = |end| lanes(1).any(|lane| !(0..end).contains(&lane.to_integer()));
     let (is_wrong, message) = match check {
         Check::Base => (pairs(0).any(|(base, _)| base.to_float() < 0.0), "the base is negative"),
-        Check::Bounds => {
-            (pairs(1).any(|(low, high)| low.to_float() > high.to_float()), "the low bound is above the high one")
-        }
+        Check::Bounds => (
+            pairs(1).any(|(low, high)| low.to_float() > high.to_float()),
+            "the low bound is above the high one",
+        ),
         Check::Edges => (pairs(0).any(|(low, high)| low.to_float() == high.to_float()), "the two edges are equal"),
         Check::Exponent => {
             let greatest = match scalar {
@@ -136,7 +140,11 @@ fn collective(c: &mut Checker, row: &Row, rule: Rule, op: Op, values: &mut [Valu
     if rule == Rule::Subgroup {
         c.require(Extension::Subgroups, span)?;
     }
-    let stages: &[Stage] = if rule == Rule::Subgroup { &[Stage::Compute, Stage::Fragment] } else { &[Stage::Fragment] };
+    let stages: &[Stage] = if rule == Rule::Subgroup {
+        &[Stage::Compute, Stage::Fragment]
+    } else {
+        &[Stage::Fragment]
+    };
     c.restrict(stages, row.name, span);
     if let [_, invocation] = values {
         *invocation = c.b.bitcast(*invocation, Type::U32);

@@ -228,14 +228,22 @@ pub fn call(c: &mut Checker, rows: &'static [Row], operands: &[Operand], span: S
     }
     // The IR's texels have four lanes, of which a depth texture gives only the first.
     if c.b.type_of(value).lanes() == 4 && row.action != Action::Plain(ImageOp::Gather) {
-        value = if texture.image.depth { c.b.extract(value, 0) } else { reorder(&mut c.b, texture, value) };
+        value = if texture.image.depth {
+            c.b.extract(value, 0)
+        } else {
+            reorder(&mut c.b, texture, value)
+        };
     }
     convert::result(c, value, Phase::Runtime, span)
 }
 
 /// Between the order of a texel's channels in WGSL and in the image.
 fn reorder(b: &mut Builder, texture: Texture, texel: Value) -> Value {
-    if texture.flavor == Flavor::Bgra { b.swizzle(texel, [2, 1, 0, 3].into_iter().collect()) } else { texel }
+    if texture.flavor == Flavor::Bgra {
+        b.swizzle(texel, [2, 1, 0, 3].into_iter().collect())
+    } else {
+        texel
+    }
 }
 
 /// The extents and layers of an image, at level 0 unless another is given.

@@ -49,7 +49,8 @@ pub fn push_filters(c: &mut Checker, list: List<Attribute>) {
         let name = &c.tree.names[rule];
         // A name with a dot is a rule of some other compiler, which gets no warning.
         if !name.contains('.') && ![Rule::Derivative.name(), Rule::Subgroup.name()].contains(&Some(name)) {
-            c.diagnostics.push(Diagnostic::warning(attribute.span, format!("unknown diagnostic rule `{name}`")));
+            c.diagnostics
+                .push(Diagnostic::warning(attribute.span, format!("unknown diagnostic rule `{name}`")));
         }
         c.filters.push((rule, severity));
     }

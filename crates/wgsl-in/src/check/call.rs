@@ -65,7 +65,10 @@ fn function(c: &mut Checker, decl: Decl, name: &str, operands: &[Operand], span:
         return fail(span, format!("`{name}` is an entry point, which cannot be called"));
     }
     if operands.len() != signature.parameters.len() {
-        return fail(span, format!("`{name}` takes {} arguments, not {}", signature.parameters.len(), operands.len()));
+        return fail(
+            span,
+            format!("`{name}` takes {} arguments, not {}", signature.parameters.len(), operands.len()),
+        );
     }
     let mut values = ir::Operands::new();
     for (&operand, &ty) in operands.iter().zip(signature.parameters.iter()) {

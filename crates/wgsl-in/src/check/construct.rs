@@ -87,9 +87,16 @@ fn numeric(c: &mut Checker, ty: Type, scalar: Scalar, operands: &[Operand], span
         parts.push(convert::to_scalar(c, operand, scalar)?.value);
     }
     if ty.is_matrix() && all_scalars {
-        parts = parts.chunks(rows).map(|column| c.b.construct(ty.with_lanes(ty.lanes()), column)).collect();
+        parts = parts
+            .chunks(rows)
+            .map(|column| c.b.construct(ty.with_lanes(ty.lanes()), column))
+            .collect();
     }
-    let value = if let [lane] = *parts { c.b.splat(lane, ty.lanes()) } else { c.b.construct(ty, &parts) };
+    let value = if let [lane] = *parts {
+        c.b.splat(lane, ty.lanes())
+    } else {
+        c.b.construct(ty, &parts)
+    };
     Ok(Operand::new(value, Ty::Numeric(ty), latest(operands), span))
 }
 
@@ -135,8 +142,11 @@ pub fn bitcast(c: &mut Checker, to: Ty, operands: &[Operand], span: Span) -> Res
     let is_too_large = |lanes: fold::Numbers| lanes.iter().any(|lane| lane.to_integer() > i32::MAX.into());
     let is_unsigned = c.types.leaf(operand.ty) == Some(ABSTRACT_INT)
         && convert::constant_lanes(c, &operand).is_some_and(is_too_large);
-    let operand =
-        if is_unsigned { convert::to_scalar(c, operand, Scalar::U32) } else { convert::to_concrete(c, operand) }?;
+    let operand = if is_unsigned {
+        convert::to_scalar(c, operand, Scalar::U32)
+    } else {
+        convert::to_concrete(c, operand)
+    }?;
     let value = c.b.bitcast(operand.value, target);
     convert::result(c, value, operand.phase, span)
 }

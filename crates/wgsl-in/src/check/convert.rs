@@ -60,7 +60,11 @@ fn materialize(c: &mut Checker, constant: Const, ty: Ty, span: Span) -> Result<C
     for (part, index) in parts.iter_mut().zip(0..) {
         *part = materialize(c, *part, c.types.part(ty, index).unwrap_or(ty), span)?;
     }
-    Ok(if parts.is_empty() { c.b.module.zero(target) } else { c.b.module.composite(target, &parts) })
+    Ok(if parts.is_empty() {
+        c.b.module.zero(target)
+    } else {
+        c.b.module.composite(target, &parts)
+    })
 }
 
 /// The lanes of a value that is known, whatever its phase.

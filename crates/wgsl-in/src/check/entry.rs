@@ -66,7 +66,11 @@ pub fn begin(
             check_port(port, stage, Space::Input)?;
         }
         let parts: ir::Operands = ports.iter().map(|port| load_input(&mut c.b, &mut entry, port)).collect();
-        let value = if matches!(ty, Ty::Struct(_)) { c.b.construct(c.types.facts(ty).ir, &parts) } else { parts[0] };
+        let value = if matches!(ty, Ty::Struct(_)) {
+            c.b.construct(c.types.facts(ty).ir, &parts)
+        } else {
+            parts[0]
+        };
         c.locals[Local::from_index(index)] = Some(Operand::new(value, ty, Phase::Runtime, span));
         inputs.extend(ports);
     }
@@ -177,7 +181,11 @@ fn declare(b: &mut Builder, entry: &mut EntryPoint, port: &Port, space: Space) -
         io.invariant = false;
     }
     // The IR's sample mask is an array of words.
-    let ty = if io.built_in == Some(BuiltIn::SampleMask) { b.module.array(port.ty, 1) } else { port.ty };
+    let ty = if io.built_in == Some(BuiltIn::SampleMask) {
+        b.module.array(port.ty, 1)
+    } else {
+        port.ty
+    };
     let global = b.module.add_global(port.name.clone(), ty, space);
     b.module.globals[global].io = io;
     b.module.globals[global].span = port.slot.span;
@@ -279,7 +287,10 @@ fn check_bindings(c: &Checker, entry: &EntryPoint, variables: &[Variable]) -> Re
         let data = &c.b.module.globals[variable.global];
         if let Some(other) = taken.insert(data.binding, &data.name) {
             let what = if data.binding.is_some() { "have the same binding" } else { "are immediates" };
-            return fail(data.span, format!("`{}` uses both `{other}` and `{}`, which {what}", entry.name, data.name));
+            return fail(
+                data.span,
+                format!("`{}` uses both `{other}` and `{}`, which {what}", entry.name, data.name),
+            );
         }
     }
     Ok(())

@@ -21,7 +21,11 @@ pub fn value_of_type(c: &mut Checker, expr: Expr, ty: Ty) -> Result<Operand> {
 /// The specification's load rule: a reference becomes the value that it refers to, and a value stays as it is.
 pub fn load(c: &mut Checker, operand: Operand) -> Result<Operand> {
     let Some(view) = operand.view else {
-        return if operand.ty == Ty::Void { fail(operand.span, "this call returns no value") } else { Ok(operand) };
+        return if operand.ty == Ty::Void {
+            fail(operand.span, "this call returns no value")
+        } else {
+            Ok(operand)
+        };
     };
     if !c.types.facts(operand.ty).is_constructible() {
         return fail(operand.span, format!("`{}` cannot be read as a value", c.types.spell(operand.ty)));
@@ -42,7 +46,12 @@ pub fn check(c: &mut Checker, expr: Expr) -> Result<Operand> {
             if number.scalar() == Scalar::F16 {
                 c.require(Extension::F16, span)?;
             }
-            Ok(Operand::new(c.b.number(number), Ty::Numeric(ir::Type::of(number.scalar())), Phase::Const, span))
+            Ok(Operand::new(
+                c.b.number(number),
+                Ty::Numeric(ir::Type::of(number.scalar())),
+                Phase::Const,
+                span,
+            ))
         }
         ExprKind::Local(local) => Ok(Operand { span, ..c.locals[local].expect("a local is declared before its uses") }),
         ExprKind::Name(symbol, arguments) if arguments.is_empty() => global(c, symbol, span),
@@ -152,7 +161,8 @@ fn index(c: &mut Checker, mut base: Operand, at: Expr, span: Span) -> Result<Ope
     };
     // The index picks among the swizzle's lanes, so a table turns it into a lane of the vector.
     if let Part::Swizzle(lanes) = view.part {
-        let table = c.b.construct_with(shape.with_scalar(Scalar::U32), |b, index| b.number(lanes.get(index)));
+        let table =
+            c.b.construct_with(shape.with_scalar(Scalar::U32), |b, index| b.number(lanes.get(index)));
         position = c.b.extract_at(table, position);
     }
     let part = if shape.is_vector() { Part::Lane } else { Part::Whole };

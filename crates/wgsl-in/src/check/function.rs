@@ -86,7 +86,9 @@ fn bind_parameters(c: &mut Checker, function: &Function, types: &[Ty]) -> Result
     let tree = c.tree;
     for (index, (field, &ty)) in tree[function.parameters].iter().zip(types).enumerate() {
         let lowered = c.types.lower(c.b.module, ty)?;
-        c.b.function.parameters.push(Parameter::new(tree.names.name(field.name.symbol), lowered));
+        c.b.function
+            .parameters
+            .push(Parameter::new(tree.names.name(field.name.symbol), lowered));
         let operand = Operand::new(Value::Parameter(index as u32), ty, Phase::Runtime, function.name.span);
         c.locals[Local::from_index(index)] = Some(operand);
     }

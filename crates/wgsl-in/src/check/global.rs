@@ -38,7 +38,8 @@ fn declare_override(c: &mut Checker, variable: &tree::Variable, attributes: List
     if follows && let Some(derived) = initializer {
         if id.is_some() {
             let message = format!("`{name}` follows the overrides in its initializer, and a pipeline cannot set it");
-            c.diagnostics.push(Diagnostic::warning(span, message).hint("set it when compiling, with `--specialize`"));
+            c.diagnostics
+                .push(Diagnostic::warning(span, message).hint("set it when compiling, with `--specialize`"));
         }
         return Ok(derived_override(c, name, derived));
     }
@@ -46,7 +47,9 @@ fn declare_override(c: &mut Checker, variable: &tree::Variable, attributes: List
     let default = given.unwrap_or(Number::from_bits(scalar, 0));
     // One that is only here because the user sets it takes no id, so that the others keep theirs.
     let is_set_by_name = id.is_none() && !is_derived;
-    let constant = c.b.module.specialization(name, Specialization { id, is_set_by_name, default, span });
+    let constant =
+        c.b.module
+            .specialization(name, Specialization { id, is_set_by_name, default, span });
     Ok(Meaning::Value(Operand::new(constant.into(), ty, Phase::Override, span)))
 }
 

@@ -173,7 +173,10 @@ pub fn check(tree: &Tree, order: &[Decl], set_overrides: &[String], diagnostics:
     attribute::push_filters(&mut c, tree.filters);
     let directives = c.filters.len();
     for (rank, &decl) in order.iter().enumerate() {
-        if tree.dependencies(decl).any(|(used, _)| matches!(c.meanings[used], Meaning::Unknown)) {
+        if tree
+            .dependencies(decl)
+            .any(|(used, _)| matches!(c.meanings[used], Meaning::Unknown))
+        {
             continue;
         }
         c.current = decl;
@@ -232,14 +235,18 @@ impl Checker<'_> {
 
     /// Notes that all invocations must reach `inst` together, unless a filter turns `rule` off.
     pub fn require_uniformity(&mut self, inst: ir::Inst, rule: uniformity::Rule, operand: Option<usize>) {
-        let innermost = self.filters.iter().rfind(|&&(name, _)| Some(&self.tree.names[name]) == rule.name());
+        let innermost = self
+            .filters
+            .iter()
+            .rfind(|&&(name, _)| Some(&self.tree.names[name]) == rule.name());
         let severity = match innermost {
             Some(&(_, severity)) => severity,
             None => Some(Severity::Error),
         };
         if let Some(severity) = severity {
             let function = base::Handle::from_index(self.b.module.functions.len());
-            self.requirements.insert((function, inst), uniformity::Requirement { rule, severity, operand });
+            self.requirements
+                .insert((function, inst), uniformity::Requirement { rule, severity, operand });
         }
     }
 

@@ -176,7 +176,10 @@ fn multiply(c: &mut Checker, left: Value, right: Value) -> Value {
     match (first.is_scalar(), second.is_scalar()) {
         (false, true) => c.b.op(Op::Scale, &[left, right]),
         (true, false) => c.b.op(Op::Scale, &[right, left]),
-        _ => c.b.op(if first.is_matrix() || second.is_matrix() { Op::MatrixMul } else { Op::Mul }, &[left, right]),
+        _ => c.b.op(
+            if first.is_matrix() || second.is_matrix() { Op::MatrixMul } else { Op::Mul },
+            &[left, right],
+        ),
     }
 }
 
@@ -220,7 +223,11 @@ fn safe_divisor(c: &mut Checker, dividend: Value, divisor: Value) -> Value {
         return divisor;
     }
     let b = &mut c.b;
-    let divisor = if may_overflow { b.splat(divisor, b.type_of(dividend).lanes()) } else { divisor };
+    let divisor = if may_overflow {
+        b.splat(divisor, b.type_of(dividend).lanes())
+    } else {
+        divisor
+    };
     let equals = |b: &mut ir::Builder, value, number| {
         let constant = b.number(Number::from_integer(scalar, number));
         b.lanewise(Op::Equal, &[value, constant])

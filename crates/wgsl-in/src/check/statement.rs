@@ -65,7 +65,12 @@ fn statement(c: &mut Checker, statement: &Statement) -> Result<()> {
             None => return fail(span, "`break` must be in a loop or a `switch`"),
         },
         StatementKind::Continue => {
-            match c.body.enclosing.iter().rfind(|construct| !matches!(construct, Enclosing::Switch(_))) {
+            match c
+                .body
+                .enclosing
+                .iter()
+                .rfind(|construct| !matches!(construct, Enclosing::Switch(_)))
+            {
                 Some(&Enclosing::Loop(target)) => c.b.exit(Op::Continue(target)),
                 _ => return fail(span, "`continue` must be in the body of a loop"),
             }
@@ -279,7 +284,11 @@ fn repeat(
 
 /// Emits a `return`.
 fn leave(c: &mut Checker, result: Option<Expr>, span: Span) -> Result<()> {
-    if c.body.enclosing.iter().any(|construct| matches!(construct, Enclosing::Continuing)) {
+    if c.body
+        .enclosing
+        .iter()
+        .any(|construct| matches!(construct, Enclosing::Continuing))
+    {
         return fail(span, "a `continuing` block cannot return");
     }
     let result = match (result, c.body.result) {

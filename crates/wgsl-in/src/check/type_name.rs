@@ -25,7 +25,11 @@ pub fn resolve(c: &mut Checker, expr: Expr) -> Result<Ty> {
     if ty.numeric().scalar() == Some(Scalar::F16) {
         c.require(Extension::F16, span)?;
     }
-    if arguments.is_empty() { Ok(ty) } else { fail(span, format!("`{name}` takes no template arguments")) }
+    if arguments.is_empty() {
+        Ok(ty)
+    } else {
+        fail(span, format!("`{name}` takes no template arguments"))
+    }
 }
 
 /// A predeclared type with its template arguments.
@@ -97,7 +101,9 @@ fn array_length(c: &mut Checker, expr: Expr) -> Result<Length> {
     let length = expression::value(c, expr)?;
     if length.phase == Phase::Override && matches!(length.ty.numeric(), Type::I32 | Type::U32) {
         let constant = specializable::as_constant(&mut c.b, length.value);
-        return constant.map(Length::Override).ok_or_else(|| specializable::refusal(length.span, "a length"));
+        return constant
+            .map(Length::Override)
+            .ok_or_else(|| specializable::refusal(length.span, "a length"));
     }
     match u32::try_from(convert::constant_integer(c, &length)?) {
         Ok(count @ 1..) => Ok(Length::Fixed(count)),
@@ -139,7 +145,10 @@ pub fn check_storable(c: &Checker, Pointer { pointee, space, access }: Pointer, 
         _ if facts.has_atomic => "atomics need `workgroup` or `storage, read_write`",
         _ => return Ok(()),
     };
-    fail(span, format!("`{}` cannot hold `{}`: {reason}", space_name(space), c.types.spell(pointee)))
+    fail(
+        span,
+        format!("`{}` cannot hold `{}`: {reason}", space_name(space), c.types.spell(pointee)),
+    )
 }
 
 /// Checks a struct's members, and works out its size and what it holds, which decides where it may be kept.
@@ -180,7 +189,9 @@ pub fn declare_struct(c: &mut Checker, name: Identifier, fields: List<Field>) ->
     let name = c.tree.names.name(name.symbol);
     facts.size = facts.size.next_multiple_of(facts.alignment.into());
     facts.ir =
-        c.b.module.types.add_struct(ir::StructData { name: name.clone(), members: lowered, io_block: false, span });
+        c.b.module
+            .types
+            .add_struct(ir::StructData { name: name.clone(), members: lowered, io_block: false, span });
     let origin = Origin::Declared(c.current);
     let facts = facts.check_limits(span)?;
     Ok(Ty::Struct(c.types.structs.push(Struct { name, members, indices, origin, facts })))
@@ -204,7 +215,10 @@ fn placement(c: &mut Checker, field: &Field, member: &Facts) -> Result<Placement
     let alignment = attribute::integer(c, field.attributes, AttributeKind::Align)?;
     let size = attribute::integer(c, field.attributes, AttributeKind::Size)?;
     if alignment.is_some_and(|bytes| !bytes.is_power_of_two() || bytes < member.alignment) {
-        return fail(field.name.span, format!("`@align` must be a power of two, and at least {}", member.alignment));
+        return fail(
+            field.name.span,
+            format!("`@align` must be a power of two, and at least {}", member.alignment),
+        );
     }
     if size.is_some_and(|bytes| u64::from(bytes) < member.size || member.has_runtime_length) {
         return fail(

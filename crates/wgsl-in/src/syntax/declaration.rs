@@ -46,7 +46,10 @@ pub fn translation_unit(p: &mut Parser) -> Result<()> {
         if !matches!(kind, DeclarationKind::Function(_) | DeclarationKind::Struct(..)) {
             p.expect(Kind::Semicolon, "`;`")?;
         }
-        let decl = p.tree.declarations.push(Declaration { kind, attributes, mentions: p.tree.mentions.end(mark) });
+        let decl = p
+            .tree
+            .declarations
+            .push(Declaration { kind, attributes, mentions: p.tree.mentions.end(mark) });
         let Some(name) = name else { continue };
         if let Some(earlier) = places.insert(name.symbol, name.span) {
             return Err(p.redeclared(name, earlier));
@@ -151,7 +154,11 @@ pub fn attributes(p: &mut Parser) -> Result<List<Attribute>> {
     while p.eat(Kind::At) {
         let text = p.text(p.span());
         let attribute = attribute(p)?;
-        let rule = if let AttributeKind::Diagnostic(rule, _) = attribute.kind { Some(rule) } else { None };
+        let rule = if let AttributeKind::Diagnostic(rule, _) = attribute.kind {
+            Some(rule)
+        } else {
+            None
+        };
         if !seen.insert((text, rule)) {
             return Err(Diagnostic::error(attribute.span, format!("`@{text}` is given twice")));
         }
@@ -237,8 +244,11 @@ fn function(p: &mut Parser) -> Result<Function> {
     let identifier = p.identifier()?;
     p.expect(Kind::OpenParen, "`(`")?;
     let parameters = fields(p, Kind::CloseParen)?;
-    let (result_attributes, result) =
-        if p.eat(Kind::Arrow) { (attributes(p)?, Some(name(p)?)) } else { (List::default(), None) };
+    let (result_attributes, result) = if p.eat(Kind::Arrow) {
+        (attributes(p)?, Some(name(p)?))
+    } else {
+        (List::default(), None)
+    };
     // Parameters come into scope only now, so that none hides a type in the signature. The body shares their scope.
     for index in 0..p.tree[parameters].len() {
         p.declare(p.tree[parameters][index].name)?;

@@ -57,7 +57,11 @@ fn binary(p: &mut Parser, left: Expr, op: Binary, operand: fn(&mut Parser) -> Re
 
 /// Moves past one operator, which may be the first half of a `--`.
 fn take_operator(p: &mut Parser) {
-    if p.peek() == Kind::Decrement { p.split(Kind::Operator(Binary::Sub)) } else { _ = p.advance() }
+    if p.peek() == Kind::Decrement {
+        p.split(Kind::Operator(Binary::Sub))
+    } else {
+        _ = p.advance()
+    }
 }
 
 /// At most one comparison. Like [`shift`], it is given its first unary expression, which has been parsed already.
@@ -76,7 +80,9 @@ fn shift(p: &mut Parser, first: Expr) -> Result<Expr> {
         return binary(p, first, op, unary);
     }
     let left = chain(p, first, PRODUCTS, unary)?;
-    chain(p, left, &[Binary::Add, Binary::Sub], |p| unary(p).and_then(|first| chain(p, first, PRODUCTS, unary)))
+    chain(p, left, &[Binary::Add, Binary::Sub], |p| {
+        unary(p).and_then(|first| chain(p, first, PRODUCTS, unary))
+    })
 }
 
 /// Every level of an expression passes through here, so this is where the parser's recursion is limited.

@@ -168,7 +168,9 @@ impl Templates {
     fn observe(&mut self, kind: Kind, earlier: &[Token]) {
         match kind {
             Kind::Operator(Binary::Less)
-                if earlier.last().is_some_and(|last| matches!(last.kind, Kind::Identifier(_) | Kind::Var)) =>
+                if earlier
+                    .last()
+                    .is_some_and(|last| matches!(last.kind, Kind::Identifier(_) | Kind::Var)) =>
             {
                 self.candidates.push((earlier.len(), self.depth));
             }

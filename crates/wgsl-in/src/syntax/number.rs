@@ -5,8 +5,12 @@ use ir::{Number, Scalar};
 /// The length of the literal at the start of `bytes`.
 pub fn length(bytes: &[u8]) -> usize {
     let is_hex = matches!(bytes, [b'0', b'x' | b'X', ..]);
-    let digits =
-        |from: usize, radix| from + bytes[from..].iter().take_while(|&&byte| char::from(byte).is_digit(radix)).count();
+    let digits = |from: usize, radix| {
+        from + bytes[from..]
+            .iter()
+            .take_while(|&&byte| char::from(byte).is_digit(radix))
+            .count()
+    };
     let (start, radix, marker) = if is_hex { (2, 16, b'p') } else { (0, 10, b'e') };
     let mut at = digits(start, radix);
     if bytes.get(at) == Some(&b'.') {
@@ -55,7 +59,11 @@ pub fn parse(text: &str) -> Result<Number, &'static str> {
         };
     }
     let value = i128::from_str_radix(body, if hex.is_some() { 16 } else { 10 }).map_err(|_| TOO_LARGE)?;
-    if value <= Number::integer_range(scalar).1 { Ok(Number::from_integer(scalar, value)) } else { Err(TOO_LARGE) }
+    if value <= Number::integer_range(scalar).1 {
+        Ok(Number::from_integer(scalar, value))
+    } else {
+        Err(TOO_LARGE)
+    }
 }
 
 /// The value of a literal such as `1.8p-3`, without its prefix and its suffix.

@@ -213,7 +213,9 @@ fn clause(p: &mut Parser, defaults: &mut u32) -> Result<()> {
     p.eat(Kind::Colon);
     let selectors = p.tree.arguments.end(mark);
     let body = block(p)?;
-    p.tree.clauses.push(Clause { selectors, is_default: *defaults > earlier_defaults, body });
+    p.tree
+        .clauses
+        .push(Clause { selectors, is_default: *defaults > earlier_defaults, body });
     Ok(())
 }
 
@@ -264,7 +266,12 @@ fn for_statement(p: &mut Parser, start: Span) -> Result<StatementKind> {
         p.expect(Kind::Semicolon, "`;`")?;
         let continuing = implicit_block(p, |p| clause(p, update, Kind::CloseParen, "`)`"))?;
         let body = block(p)?;
-        add(p, StatementKind::Loop { condition, body, continuing, break_if: None }, List::default(), start);
+        add(
+            p,
+            StatementKind::Loop { condition, body, continuing, break_if: None },
+            List::default(),
+            start,
+        );
         Ok(())
     });
     whole.map(StatementKind::Block)

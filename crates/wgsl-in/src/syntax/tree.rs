@@ -361,6 +361,8 @@ impl Tree {
 
     /// The module-scope declarations that `decl` names, with the place of each mention.
     pub fn dependencies(&self, decl: Decl) -> impl Iterator<Item = (Decl, Identifier)> {
-        self[self.declarations[decl].mentions].iter().filter_map(|&name| Some((self.globals[name.symbol]?, name)))
+        self[self.declarations[decl].mentions]
+            .iter()
+            .filter_map(|&name| Some((self.globals[name.symbol]?, name)))
     }
 }

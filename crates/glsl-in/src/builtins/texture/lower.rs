@@ -45,7 +45,10 @@ pub fn lower(l: &mut Lowerer<'_>, call: ImageCall, arguments: &[Expr], ty: Type)
     let lanes = if call.op == ImageOp::Sample && operands.reference.is_some() { 1 } else { 4 };
     let members =
         vec![ir::Member::new("code", ir::Type::I32), ir::Member::new("texel", ir::Type::vector(kind.scalar, lanes))];
-    let pair = b.module.types.add_struct(ir::StructData { name: "SparseResult".into(), members, ..Default::default() });
+    let pair = b
+        .module
+        .types
+        .add_struct(ir::StructData { name: "SparseResult".into(), members, ..Default::default() });
     let (mask, values) = ImageOperands { sparse: true, ..operands }.pack(image);
     let result = b.push(Op::Image(call.op, mask), pair, &values).into();
     let (code, texel) = (b.extract(result, 0), b.extract(result, 1));

@@ -75,8 +75,11 @@ pub fn texture_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &Argu
         passed.push(argument);
         *slot = role;
     }
-    let fragment =
-        if form.contains(Form::MASK) { spirv::Op::FragmentMaskFetchAMD } else { spirv::Op::FragmentFetchAMD };
+    let fragment = if form.contains(Form::MASK) {
+        spirv::Op::FragmentMaskFetchAMD
+    } else {
+        spirv::Op::FragmentFetchAMD
+    };
     let call = ImageCall {
         op,
         roles,
@@ -87,7 +90,9 @@ pub fn texture_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &Argu
         reference_lane: wanted.reference_lane,
         fragment: form.contains(Form::FRAGMENT).then_some(fragment),
     };
-    cx.program.intrinsic(Action::Image(call), &passed, wanted.result, span).map(Some)
+    cx.program
+        .intrinsic(Action::Image(call), &passed, wanted.result, span)
+        .map(Some)
 }
 
 /// The image of `argument`, if it is of a kind that the function takes.

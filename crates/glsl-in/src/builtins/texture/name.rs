@@ -33,9 +33,11 @@ pub fn parse(mut name: &str) -> Option<(ImageOp, Form, Gate)> {
     Some(match name {
         "textureSize" => (ImageOp::Size, Form::empty(), since(130, 300)),
         "textureQueryLevels" => (ImageOp::Levels, Form::empty(), since(430, NEVER).or("ARB_texture_query_levels")),
-        "textureQueryLod" | "textureQueryLOD" => {
-            (ImageOp::Lod, Form::empty(), since(400, NEVER).or("ARB_texture_query_lod EXT_texture_query_lod"))
-        }
+        "textureQueryLod" | "textureQueryLOD" => (
+            ImageOp::Lod,
+            Form::empty(),
+            since(400, NEVER).or("ARB_texture_query_lod EXT_texture_query_lod"),
+        ),
         "textureSamples" => (ImageOp::Samples, Form::empty(), samples),
         "imageSize" => (ImageOp::Size, Form::IMAGE, size),
         "imageSamples" => (ImageOp::Samples, Form::IMAGE, samples),
@@ -65,7 +67,10 @@ pub fn parse(mut name: &str) -> Option<(ImageOp, Form, Gate)> {
                 return None;
             };
             form.set(Form::OLD, ["1D", "2DRect", "2D", "3D", "Cube"].iter().any(|dim| take(name, dim)));
-            for (word, flag) in ["Proj", "Lod", "Grad", "Offsets", "Offset", "Clamp"].into_iter().zip(Form::all()) {
+            for (word, flag) in ["Proj", "Lod", "Grad", "Offsets", "Offset", "Clamp"]
+                .into_iter()
+                .zip(Form::all())
+            {
                 form.set(flag, take(name, word));
             }
             let gate = match (*name, op) {

@@ -59,17 +59,25 @@ impl Tally {
     }
 
     fn resources(&mut self, pairing: &Pairing<'_>, before: &[Resource], expected: &Trial, found: &Trial) {
-        for pair in
-            pairing.pairs.iter().filter(|pair| pair.slot.is_writable || pair.partners.iter().any(|it| it.is_writable))
+        for pair in pairing
+            .pairs
+            .iter()
+            .filter(|pair| pair.slot.is_writable || pair.partners.iter().any(|it| it.is_writable))
         {
             for resource in pair.slot.resources.clone() {
-                let other = pairing.counterpart(resource).map_or(&before[resource], |it| &found.resources[it]);
+                let other = pairing
+                    .counterpart(resource)
+                    .map_or(&before[resource], |it| &found.resources[it]);
                 let [Some(old), Some(first), Some(second)] =
                     [&before[resource], &expected.resources[resource], other].map(Resource::memory)
                 else {
                     continue;
                 };
-                let shape = if let Resource::Texture(texture) = other { texture.shape() } else { pair.shape().clone() };
+                let shape = if let Resource::Texture(texture) = other {
+                    texture.shape()
+                } else {
+                    pair.shape().clone()
+                };
                 shape.walk(0, first.size(), &mut |offset, scalar| {
                     let [old, first, second] = [old, first, second].map(|memory| memory.read(offset, scalar));
                     self.note(Channel::Resource { slot: pair.index, resource }, offset, old != first, [first, second]);
@@ -144,7 +152,11 @@ fn name(&Mismatch { channel, offset, .. }: &Mismatch, pairing: &Pairing<'_>, tri
         }
         Channel::Output([x, y]) => {
             let offset = offset % program.outputs.size;
-            let at = if program.stage == Stage::Fragment { format!("[{y}][{x}]") } else { format!("[{x}]") };
+            let at = if program.stage == Stage::Fragment {
+                format!("[{y}][{x}]")
+            } else {
+                format!("[{x}]")
+            };
             let field = program.outputs.fields.iter().rfind(|field| field.offset <= offset);
             field
                 .map(|field| format!("{}{at}{}", field.name, path(&field.shape, offset - field.offset)))

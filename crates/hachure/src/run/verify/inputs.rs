@@ -58,7 +58,11 @@ pub struct Round {
 
 /// SplitMix64's finaliser, on two words.
 fn mix(first: u64, second: u64) -> u64 {
-    let x = first.rotate_left(23).wrapping_add(second).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let x = first
+        .rotate_left(23)
+        .wrapping_add(second)
+        .wrapping_add(1)
+        .wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     x ^ x >> 31
@@ -85,8 +89,16 @@ impl Round {
         match (self.floats, self.integers) {
             (Floats::Between(low, high) | Floats::Halves(low, high), _) if scalar.is_float() => {
                 let value = low + fraction * (high - low);
-                let value = if matches!(self.floats, Floats::Halves(..)) { (value * 2.0).round() / 2.0 } else { value };
-                let nudge = if self.is_nudged { ((bits & 15) as f64 - 7.5) * f64::from(f32::EPSILON) } else { 0.0 };
+                let value = if matches!(self.floats, Floats::Halves(..)) {
+                    (value * 2.0).round() / 2.0
+                } else {
+                    value
+                };
+                let nudge = if self.is_nudged {
+                    ((bits & 15) as f64 - 7.5) * f64::from(f32::EPSILON)
+                } else {
+                    0.0
+                };
                 Number::from_float(scalar, value * (1.0 + nudge))
             }
             (_, Integers::Between(low, high)) => {
@@ -144,9 +156,17 @@ impl Round {
     fn buffer_size(&self, pair: &Pair<'_>, program: &Program) -> u64 {
         let shape = pair.shape();
         let Some((offset, stride)) = shape.tail() else {
-            return pair.partners.iter().fold(shape.size, |size, partner| size.max(partner.shape.size));
+            return pair
+                .partners
+                .iter()
+                .fold(shape.size, |size, partner| size.max(partner.shape.size));
         };
-        let invocations: u64 = self.extent.iter().chain(&program.workgroup_size).map(|&it| u64::from(it)).product();
+        let invocations: u64 = self
+            .extent
+            .iter()
+            .chain(&program.workgroup_size)
+            .map(|&it| u64::from(it))
+            .product();
         offset + stride * (2 * invocations + 64).min(TAIL_BYTES / stride.max(1)).max(2)
     }
 
@@ -208,7 +228,10 @@ impl Round {
             }
             members.push((field.name.to_string(), values));
         }
-        for (pair, index) in pairing.pairs.iter().flat_map(|pair| pair.slot.resources.clone().map(move |it| (pair, it)))
+        for (pair, index) in pairing
+            .pairs
+            .iter()
+            .flat_map(|pair| pair.slot.resources.clone().map(move |it| (pair, it)))
         {
             if let Resource::Buffer(memory) = &resources[index] {
                 let variable = variables::resource(program, pair.index, index, &pair.slot.title());

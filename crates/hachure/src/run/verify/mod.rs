@@ -92,7 +92,11 @@ impl fmt::Display for Verdict {
         match self {
             Self::Alike { rounds, compared, skipped } => {
                 write!(f, "alike: {compared} values on {rounds} sets of inputs")?;
-                if *skipped > 0 { write!(f, "; {skipped} more are undefined, and were not compared") } else { Ok(()) }
+                if *skipped > 0 {
+                    write!(f, "; {skipped} more are undefined, and were not compared")
+                } else {
+                    Ok(())
+                }
             }
             Self::Different(difference) => write!(f, "different: {difference}"),
             Self::NotComparable(why) => write!(f, "not comparable: {why}"),
@@ -164,7 +168,10 @@ impl Trial {
             }
             .run()
         };
-        let outcome = round.records(program).and_then(launch).map_err(|error| loaded.failure(&error))?;
+        let outcome = round
+            .records(program)
+            .and_then(launch)
+            .map_err(|error| loaded.failure(&error))?;
         Ok(Self { resources, outcome })
     }
 }
@@ -221,6 +228,11 @@ fn judge(
 
 fn difference(words: [String; 3], candidate: &Loaded, trial: &Trial, inputs: String, round: &Round) -> Difference {
     let ([output, expected, found], outcome) = (words, &trial.outcome);
-    let faults = outcome.failure.iter().chain(&outcome.faults).take(3).map(|it| candidate.resolve(&it.diagnostic));
+    let faults = outcome
+        .failure
+        .iter()
+        .chain(&outcome.faults)
+        .take(3)
+        .map(|it| candidate.resolve(&it.diagnostic));
     Difference { output, expected, found, extent: round.extent, inputs, faults: faults.collect() }
 }

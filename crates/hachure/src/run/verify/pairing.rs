@@ -49,7 +49,10 @@ fn origin(slot: &Slot, moves: &[text::Slot]) -> (ResourceClass, Option<Binding>)
             && (moved.class == class
                 || (moved.class, class) == (ResourceClass::PushConstants, ResourceClass::UniformBuffer))
     };
-    let moved = moves.iter().filter(is_here).min_by_key(|moved| (moved.class != class, moved.name != slot.name));
+    let moved = moves
+        .iter()
+        .filter(is_here)
+        .min_by_key(|moved| (moved.class != class, moved.name != slot.name));
     moved.map_or((class, slot.binding), |moved| (moved.class, moved.binding))
 }
 
@@ -57,12 +60,19 @@ impl<'a> Pairing<'a> {
     pub fn new(reference: &'a Program, candidate: &'a Program, moves: &[text::Slot]) -> Result<Self> {
         if reference.stage != candidate.stage {
             let stages = [candidate, reference].map(|it| it.stage.name());
-            return Err(problem(format!("this is a {} shader, and the other is a {} shader", stages[0], stages[1])));
+            return Err(problem(format!(
+                "this is a {} shader, and the other is a {} shader",
+                stages[0], stages[1]
+            )));
         }
         let pair = |(index, slot)| Pair { index, slot, partners: Vec::new() };
         let mut pairs: Vec<Pair<'_>> = reference.slots.iter().enumerate().map(pair).collect();
         // All samplers are set alike, so they need no partners.
-        for slot in candidate.slots.iter().filter(|slot| slot.is_used && slot.class != Class::Sampler) {
+        for slot in candidate
+            .slots
+            .iter()
+            .filter(|slot| slot.is_used && slot.class != Class::Sampler)
+        {
             let origin = origin(slot, moves);
             let fits = |pair: &&mut Pair<'_>| {
                 (class_of(pair.slot), pair.slot.binding) == origin
@@ -101,7 +111,9 @@ impl<'a> Pairing<'a> {
             resources[slot.resources.clone()].fill(round.workgroup_count());
         }
         for Pair { slot, partners, .. } in &self.pairs {
-            for (to, from) in partners.iter().flat_map(|partner| partner.resources.clone().zip(slot.resources.clone()))
+            for (to, from) in partners
+                .iter()
+                .flat_map(|partner| partner.resources.clone().zip(slot.resources.clone()))
             {
                 resources[to] = of_reference[from].clone();
             }
@@ -112,8 +124,11 @@ impl<'a> Pairing<'a> {
     /// The candidate's resource that holds what the reference's does, if it uses one.
     pub fn counterpart(&self, resource: usize) -> Option<usize> {
         let pairs = self.pairs.iter().filter(|pair| pair.slot.resources.contains(&resource));
-        let all =
-            pairs.flat_map(|pair| pair.partners.iter().map(|partner| (partner, resource - pair.slot.resources.start)));
+        let all = pairs.flat_map(|pair| {
+            pair.partners
+                .iter()
+                .map(|partner| (partner, resource - pair.slot.resources.start))
+        });
         all.min_by_key(|(partner, _)| !partner.is_writable)
             .and_then(|(partner, index)| partner.resources.clone().nth(index))
     }
@@ -126,6 +141,12 @@ impl Pair<'_> {
             Form::Array { element, count: None, .. } => matches!(element.form, Form::Scalar(Scalar::U32)),
             _ => false,
         };
-        &self.partners.iter().copied().find(|partner| is_raw(self.slot) && !is_raw(partner)).unwrap_or(self.slot).shape
+        &self
+            .partners
+            .iter()
+            .copied()
+            .find(|partner| is_raw(self.slot) && !is_raw(partner))
+            .unwrap_or(self.slot)
+            .shape
     }
 }

@@ -33,7 +33,12 @@ pub fn verify_translation(shader: &Shader, target: &Target, options: &VerifyOpti
         let read = reading(&target, Stage::from_ir(reference.program.stage), output.text().unwrap_or_default());
         let name = format!("{}.{}", shader.name, target.extension());
         let translation = Shader::read(&name, output.bytes(), &read.map_err(|why| reference.failure(&why))?)?;
-        judge(&reference, &Loaded::new(&translation, &with(Options::default()))?, output.slots(), options)
+        judge(
+            &reference,
+            &Loaded::new(&translation, &with(Options::default()))?,
+            output.slots(),
+            options,
+        )
     };
     Ok(compare().unwrap_or_else(Verdict::NotComparable))
 }
@@ -62,7 +67,8 @@ fn reading(target: &Target, stage: Stage, text: &str) -> base::Result<ReadOption
 
 /// HLSL does not mark its entry point, but the back end writes that last, and indents all but declarations.
 fn last_function(text: &str) -> Option<&str> {
-    let header =
-        text.lines().rfind(|line| line.contains('(') && line.starts_with(|c: char| c.is_alphabetic() || c == '_'))?;
+    let header = text
+        .lines()
+        .rfind(|line| line.contains('(') && line.starts_with(|c: char| c.is_alphabetic() || c == '_'))?;
     header.split('(').next()?.rsplit(' ').next()
 }

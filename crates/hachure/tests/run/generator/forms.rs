@@ -114,8 +114,10 @@ pub const COPIES: &[Form] = &[
 ];
 
 /// Calls the function `$0` with `$1`, lets it change `$2`, and mixes the result into `$3`.
-pub const CALL: Form =
-    but_wgsl("{ uint r = f$0($1, $2); $3 ^= r; }\n", "{ var w = $2; let r = f$0($1, &w); $2 = w; $3 ^= r; }\n");
+pub const CALL: Form = but_wgsl(
+    "{ uint r = f$0($1, $2); $3 ^= r; }\n",
+    "{ var w = $2; let r = f$0($1, &w); $2 = w; $3 ^= r; }\n",
+);
 
 pub const RETURN: Form = but_wgsl("return $0;", "*changed = y; return $0;");
 
@@ -202,11 +204,12 @@ $1}
 ];
 
 /// Mixes all the variables, and the record `$0`, into one number.
-pub const DIGEST: Form =
-    all("x + 3u * y + 5u * uint(s) + 7u * uint(int(f)) + uint(b) + v.x + 11u * v.y + 13u * v.z + a[0]
+pub const DIGEST: Form = all(
+    "x + 3u * y + 5u * uint(s) + 7u * uint(int(f)) + uint(b) + v.x + 11u * v.y + 13u * v.z + a[0]
     + 17u * a[1] + 19u * a[2] + t.p + 29u * t.w.y + 31u * g + 37u * $0.p + 41u * $0.w.z + 43u * $0.t.w.x + $0.t.p
     + uint(23 * t.q.x + t.q.y + 47 * $0.i[1] + 53 * $0.q[0].y)
-    + uint(int(t.r[0] + 3.0 * t.r[1] + m[0].z + 5.0 * m[1].x + 7.0 * $0.f + $0.m[1].y + 9.0 * $0.t.r[1]))");
+    + uint(int(t.r[0] + 3.0 * t.r[1] + m[0].z + 5.0 * m[1].x + 7.0 * $0.f + $0.m[1].y + 9.0 * $0.t.r[1]))",
+);
 
 /// Calls the function `$0` for three values of `id`, with inputs made from `$1`, in `$2` invocations.
 pub const MAIN: Form = [

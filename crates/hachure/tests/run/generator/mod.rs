@@ -29,7 +29,10 @@ struct Generator {
 /// The sources, in the order of [`EXTENSIONS`]. Three `invocations` take a digest each; one takes them in turn, and
 /// needs only 256 bytes.
 pub fn programs(seed: u64, invocations: u32) -> [String; 3] {
-    Generator { state: seed, functions: 0, names: 0, counters: Vec::new() }.program(invocations).translated().0
+    Generator { state: seed, functions: 0, names: 0, counters: Vec::new() }
+        .program(invocations)
+        .translated()
+        .0
 }
 
 fn own_record() -> Text {
@@ -43,7 +46,10 @@ impl Generator {
             text.push(&self.function(&[2]));
         }
         text.push(&self.function(&[3, 3]));
-        text.push(&Text::fill(forms::MAIN, &[self.functions - 1, self.below(9), invocations].map(Text::plain)));
+        text.push(&Text::fill(
+            forms::MAIN,
+            &[self.functions - 1, self.below(9), invocations].map(Text::plain),
+        ));
         text
     }
 
@@ -170,9 +176,10 @@ impl Generator {
         match if nest.depth == 0 { 0 } else { self.below(10) } {
             0..=3 => self.simple_statement(),
             4 => Text::fill(all("if ($0) $1"), &[self.expression(&BOOL, 2), self.block(nest)]),
-            5 | 6 => {
-                Text::fill(all("if ($0) $1 else $2"), &[self.expression(&BOOL, 2), self.block(nest), self.block(nest)])
-            }
+            5 | 6 => Text::fill(
+                all("if ($0) $1 else $2"),
+                &[self.expression(&BOOL, 2), self.block(nest), self.block(nest)],
+            ),
             7 | 8 => self.repetition(nest),
             _ => self.switch(nest),
         }
