@@ -39,7 +39,7 @@ pub use extended::lower_extended;
 pub use inline::inline_calls;
 pub use legalize::legalize;
 pub use localize::localize;
-pub use locals::{is_immutable, whole_locals};
+pub use locals::{is_immutable, whole_locals, written_in};
 pub use non_uniform::spread_non_uniform;
 pub use optimize::{Goal, optimize};
 pub use parameters::bind_parameters;

@@ -25,7 +25,7 @@ pub fn whole_locals(module: &Module, function: &Function) -> SideTable<Local, bo
 }
 
 /// The locals that `construct` might write, sorted.
-pub(crate) fn written_in(function: &Function, construct: Inst) -> Vec<Local> {
+pub fn written_in(function: &Function, construct: Inst) -> Vec<Local> {
     let mut written = Vec::new();
     for inst in ir::Walk::new(function, &[construct]) {
         if matches!(

@@ -7,6 +7,7 @@ mod address;
 mod chains;
 mod constant_indices;
 mod constants;
+pub mod direct3d;
 mod discards;
 mod entry;
 mod expand;

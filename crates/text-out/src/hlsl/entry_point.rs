@@ -3,8 +3,8 @@
 use base::Result;
 use ir::{ExecutionMode as M, Global, Interpolation, Io, Member, Sampling, Stage, Type};
 
-use super::built_ins::vulkan_semantic;
 use super::dialect::Hlsl;
+use super::semantics::vulkan_semantic;
 use super::signature::input_primitive;
 use super::tessellation;
 use crate::common::{parameter_list, put, zero_to_cast};

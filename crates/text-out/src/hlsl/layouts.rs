@@ -1,22 +1,10 @@
 //! Gives constant buffers the declarations that Direct3D lays out as the IR says.
 
 use base::Result;
-use ir::{Global, Module, Placement, Pointer, Space, Type};
-use raise::{BufferRules, Outermost, Rules};
+use ir::{Global, Module, Placement, Pointer, Type};
 
-use super::bindings::is_open_block;
+use super::bindings::{buffer_rules, is_open_block};
 use super::{Options, was_read_for_direct3d};
-
-/// How a buffer of constants is declared, unless the module was read for Direct3D.
-pub fn buffer_rules(module: &Module, pointer: Pointer, options: &Options) -> Option<BufferRules> {
-    let (choices, outermost): (&[Rules], _) = match pointer.space {
-        Space::PushConstant if options.vulkan_attributes => (&[Rules::VulkanPushConstants], Outermost::Struct),
-        Space::Uniform if module.types.is_array(pointer.pointee) => (&[Rules::ConstantBuffer], Outermost::Struct),
-        Space::Uniform | Space::PushConstant => (&[Rules::ConstantBuffer], Outermost::BlockWithOffsets),
-        _ => return None,
-    };
-    Some(BufferRules { choices, outermost })
-}
 
 /// Pads and retypes the buffers of a module that was laid out by other rules.
 pub fn realize(module: &mut Module, options: &Options) -> Result<()> {

@@ -5,39 +5,33 @@
 //! A module that was read for Direct3D keeps its declarations, which then mean what they meant in the source. For any
 //! other, the passes find declarations that give Vulkan's layouts and bindings.
 
-mod atomics;
-mod bindings;
 mod buffers;
 mod built_ins;
 mod declarations;
 mod dialect;
 mod entry_point;
 mod fxc;
-mod heaps;
 mod hull;
 mod images;
 mod layouts;
-mod limits;
 mod literals;
 mod names;
 mod native;
-mod options;
 mod pipeline;
 mod pixels;
 mod precision;
-mod registers;
 mod resources;
 mod signature;
 mod spell;
 mod structured;
-mod tessellation;
 mod unassigned;
 mod unrolling;
 mod waves;
 
 use base::{Result, SourceMap};
-use ir::{Module, Platform};
-pub use options::{Options, Version};
+use ir::Module;
+pub use raise::direct3d::{Options, Version};
+use raise::direct3d::{atomics, bindings, heaps, limits, registers, semantics, tessellation, was_read_for_direct3d};
 use raise::{Slot, Survey};
 
 use crate::Output;
@@ -79,8 +73,4 @@ pub fn slots(survey: &Survey, common: &raise::Options, options: &Options) -> Res
     }
     let (_, names) = names::name_resources(&module);
     Ok(bindings.registers.slots.report(&module, |global| names[global].clone()))
-}
-
-fn was_read_for_direct3d(module: &Module) -> bool {
-    module.origin.platform == Platform::Direct3D
 }

@@ -8,7 +8,7 @@ use raise::{Operation, SampleMask, apply, run};
 use super::signature::Signature;
 use super::{
     Options, Version, atomics, bindings, buffers, built_ins, fxc, heaps, images, layouts, limits, literals, pixels,
-    precision, registers, signature, structured, tessellation, unrolling, was_read_for_direct3d,
+    precision, registers, semantics, signature, structured, tessellation, unrolling, was_read_for_direct3d,
 };
 
 /// What the passes have settled, and the printer must know.
@@ -85,7 +85,7 @@ pub fn raise(module: &mut Module, common: &raise::Options, options: &Options) ->
     run(module, |module| raise::expand(module, lacks))?;
     run(module, |module| built_ins::compute(module, bindings.group_counts, options))?;
     run(module, |module| raise::retype_built_ins(module, built_ins::scalar, SampleMask::Scalar))?;
-    run(module, |module| raise::flatten(module, signature::needs_flattening))?;
+    run(module, |module| raise::flatten(module, semantics::needs_flattening))?;
     run(module, |module| raise::merge_components(module, |_, _| true))?;
     run(module, |module| raise::split_whole_accesses(module, raise::is_whole_arrayed))?;
     run(module, |module| pixels::read_at_vertices(module, options))?;
@@ -107,8 +107,8 @@ pub fn raise(module: &mut Module, common: &raise::Options, options: &Options) ->
     apply(module, |module| raise::strip(module, |module, global| is_spare(module, global, common)))?;
     if !options.vulkan_attributes {
         if !was_read_for_direct3d(module) {
-            apply(module, pixels::declare_position)?;
-            apply(module, pixels::drop_depth_promise)?;
+            apply(module, semantics::declare_position)?;
+            apply(module, semantics::drop_depth_promise)?;
         }
         limits::check(module)?;
     }
@@ -120,7 +120,7 @@ pub fn raise(module: &mut Module, common: &raise::Options, options: &Options) ->
 /// Whether `global` goes if no code mentions it.
 fn is_spare(module: &Module, global: Global, common: &raise::Options) -> bool {
     // Both stages of tessellation must declare the levels.
-    if tessellation::is_level(module, global) {
+    if semantics::is_level(module, global) {
         return false;
     }
     // Without an unused element, those after it would move. But these take no room, and need a later shader model.

@@ -1,7 +1,7 @@
 //! The inputs of a pixel shader that Direct3D declares or reads in a way of its own.
 
 use base::Result;
-use ir::{BuiltIn, ExecutionMode, GlobalData, Interpolation, Module, Sampling, Scalar, Space, Stage, Type};
+use ir::{GlobalData, Interpolation, Module, Space, Stage};
 
 use super::native::Native;
 use super::{Options, Version};
@@ -38,25 +38,4 @@ pub fn read_at_vertices(module: &mut Module, options: &Options) -> Result<()> {
         })?;
     }
     Ok(())
-}
-
-/// Direct3D links stages by order. So a pixel shader that reads what the stage before it writes after the position must
-/// declare the position too.
-pub fn declare_position(module: &mut Module) {
-    let followers = [BuiltIn::Layer, BuiltIn::ViewportIndex, BuiltIn::ClipDistance, BuiltIn::CullDistance];
-    let is_read = |kind| raise::find_built_in(module, kind, Space::Input).is_some();
-    if module.entry_points[0].stage == Stage::Fragment && followers.into_iter().any(is_read) {
-        raise::built_in(module, BuiltIn::FragCoord, Space::Input, Type::vector(Scalar::F32, 4));
-    }
-}
-
-/// Direct3D takes a promise about the depth only from a shader that reads the position at a centroid or a sample, if at
-/// all. Moving the position would change results; dropping the promise only costs the early test.
-pub fn drop_depth_promise(module: &mut Module) {
-    let position = raise::find_built_in(module, BuiltIn::FragCoord, Space::Input);
-    let is_central = position.is_some_and(|global| module.globals[global].io.sampling == Sampling::Center);
-    if is_central {
-        let modes = &mut module.entry_points[0].modes;
-        modes.retain(|mode| !matches!(mode.kind, ExecutionMode::DepthGreater | ExecutionMode::DepthLess));
-    }
 }

@@ -3,7 +3,6 @@
 use base::{Diagnostic, Result, Span};
 use ir::{Atomic, Inst, InstData, Op, RawData, Scalar, Scope, Semantics, Stage, Type};
 
-use super::atomics::interlocked_name;
 use super::dialect::Hlsl;
 use super::heaps::is_heap;
 use super::native::Native;
@@ -270,4 +269,19 @@ fn barrier(stage: Stage, execution: Option<Scope>, semantics: Semantics) -> Form
     };
     let waits = execution.is_some_and(|scope| !matches!(scope, Scope::Subgroup | Scope::Invocation));
     Form::statements(format!("{memory}MemoryBarrier{}();", if waits { "WithGroupSync" } else { "" }))
+}
+
+/// The function for `atomic` on a `ty`.
+fn interlocked_name(atomic: ir::Atomic, ty: Type) -> &'static str {
+    match atomic {
+        ir::Atomic::Load | ir::Atomic::Or => "InterlockedOr",
+        ir::Atomic::Store | ir::Atomic::Exchange => "InterlockedExchange",
+        ir::Atomic::CompareExchange if ty.is_float() => "InterlockedCompareExchangeFloatBitwise",
+        ir::Atomic::CompareExchange => "InterlockedCompareExchange",
+        ir::Atomic::Add | ir::Atomic::Sub => "InterlockedAdd",
+        ir::Atomic::Min => "InterlockedMin",
+        ir::Atomic::Max => "InterlockedMax",
+        ir::Atomic::And => "InterlockedAnd",
+        ir::Atomic::Xor => "InterlockedXor",
+    }
 }

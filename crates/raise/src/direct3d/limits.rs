@@ -4,7 +4,7 @@ use base::{Diagnostic, HashMap, Result, Span};
 use ir::{BuiltIn, ExecutionMode, Global, Module, Scalar, Space, Stage, Type, TypeData};
 
 use super::{Options, Version};
-use raise::is_arrayed;
+use crate::is_arrayed;
 
 /// Comes last, when the signatures are flat and unused variables are gone.
 pub fn check(module: &Module) -> Result<()> {

@@ -102,18 +102,3 @@ fn retry(b: &mut Builder<'_>, compare_exchange: Op, place: Value, arithmetic: Op
     b.finish(target, Op::Loop { body, continuing }, &[]);
     b.load(old)
 }
-
-/// The function for `atomic` on a `ty`.
-pub fn interlocked_name(atomic: Atomic, ty: Type) -> &'static str {
-    match atomic {
-        Atomic::Load | Atomic::Or => "InterlockedOr",
-        Atomic::Store | Atomic::Exchange => "InterlockedExchange",
-        Atomic::CompareExchange if ty.is_float() => "InterlockedCompareExchangeFloatBitwise",
-        Atomic::CompareExchange => "InterlockedCompareExchange",
-        Atomic::Add | Atomic::Sub => "InterlockedAdd",
-        Atomic::Min => "InterlockedMin",
-        Atomic::Max => "InterlockedMax",
-        Atomic::And => "InterlockedAnd",
-        Atomic::Xor => "InterlockedXor",
-    }
-}

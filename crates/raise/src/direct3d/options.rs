@@ -14,7 +14,7 @@ pub struct Options {
 
 /// A shader model, from `5.0` to `6.8`. The default is `6.0`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Version(pub(super) u32, pub(super) u32);
+pub struct Version(#[doc(hidden)] pub u32, #[doc(hidden)] pub u32);
 
 impl Version {
     /// That shader model, if there is one.
@@ -48,7 +48,8 @@ impl fmt::Display for Version {
 
 impl Options {
     /// Refuses `what` before the shader model that brought it.
-    pub(super) fn require(&self, what: &str, first: Version) -> base::Result<()> {
+    #[doc(hidden)]
+    pub fn require(&self, what: &str, first: Version) -> base::Result<()> {
         if self.version >= first {
             return Ok(());
         }
@@ -57,12 +58,14 @@ impl Options {
     }
 
     /// Like [`Self::require`], for what glslang takes to Vulkan whatever the shader model.
-    pub(super) fn require_for_direct3d(&self, what: &str, first: Version) -> base::Result<()> {
+    #[doc(hidden)]
+    pub fn require_for_direct3d(&self, what: &str, first: Version) -> base::Result<()> {
         if self.vulkan_attributes { Ok(()) } else { self.require(what, first) }
     }
 
     /// Whether the output is for FXC, which stops at shader model 5.1.
-    pub(super) fn is_for_fxc(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_for_fxc(&self) -> bool {
         self.version < Version(6, 0)
     }
 }

@@ -4,18 +4,18 @@
 //! function is called from both: once for one point, and in a loop over all points for the patch. If it has a barrier,
 //! the loop runs twice, and the second round sees every point of the first.
 
+use crate::is_arrayed;
 use base::{Diagnostic, Result, Span};
 use ir::{
     Builder, BuiltIn, ExecutionMode as M, Function, Global, Inst, Module, Op, Rewrite, Scalar, Space, Stage, Type,
 };
 use passes::resources::{Usage, trace_resources};
-use raise::is_arrayed;
 
 #[derive(Clone, Copy)]
 pub struct Domain {
     pub name: &'static str,
-    outer_levels: u32,
-    inner_levels: u32,
+    pub outer_levels: u32,
+    pub inner_levels: u32,
 }
 
 pub fn domain(module: &Module) -> Result<Domain> {
@@ -62,13 +62,6 @@ pub fn output_point_count(module: &Module) -> Option<u32> {
     module.entry_points[0].mode(M::OutputVertices)?.first().copied()
 }
 
-pub fn is_level(module: &Module, global: Global) -> bool {
-    matches!(
-        module.globals[global].io.built_in,
-        Some(BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner)
-    )
-}
-
 /// GLSL does not say how many control points come in, and declares the most that there can be.
 pub fn unknown_patch_size(module: &Module) -> Option<Diagnostic> {
     const MOST: u32 = 32;
@@ -103,14 +96,14 @@ pub fn raise(module: &mut Module) -> Result<Option<u32>> {
     // Only in a triangle has `SV_DomainLocation` three lanes.
     let mut pair = None;
     if !is_hull && domain.outer_levels != 3 {
-        if let Some(old) = raise::find_built_in(module, BuiltIn::TessCoord, Space::Input) {
+        if let Some(old) = crate::find_built_in(module, BuiltIn::TessCoord, Space::Input) {
             module.globals[old].io.element = None;
         }
         let new = module.add_global("", Type::vector(Scalar::F32, 2), Space::Input);
         module.globals[new].io.built_in = Some(BuiltIn::TessCoord);
         pair = Some(new);
     }
-    raise::replace_built_ins(module, |b, kind| {
+    crate::replace_built_ins(module, |b, kind| {
         Ok(match (kind, pair) {
             (BuiltIn::PatchVertices, _) => vertices.map(|count| b.number(count)),
             (BuiltIn::TessCoord, Some(pair)) => {
@@ -134,7 +127,7 @@ fn remove_barriers(module: &mut Module) -> Result<u32> {
     // Each call would write again.
     let usage = trace_resources(module, module.roots())?.usage;
     for (global, data) in module.globals.iter() {
-        if usage[global].contains(Usage::WRITTEN) && raise::ResourceClass::of(module, global).is_some() {
+        if usage[global].contains(Usage::WRITTEN) && crate::ResourceClass::of(module, global).is_some() {
             return Err(Diagnostic::unsupported(data.span, "writing to a resource from a hull shader"));
         }
     }
@@ -173,16 +166,16 @@ fn writes_point_late(module: &Module, function: &Function) -> bool {
 
 /// HLSL's arrays of levels have exactly the length that the domain needs, and both stages must declare them.
 fn resize_levels(module: &mut Module, kind: BuiltIn, count: u32, space: Space) -> Result<()> {
-    let old = raise::find_built_in(module, kind, space);
+    let old = crate::find_built_in(module, kind, space);
     let element = old.and_then(|old| module.globals[old].io.element);
     if let Some(old) = old {
-        raise::move_to(module, old, Space::Private);
+        crate::move_to(module, old, Space::Private);
     }
     if count == 0 {
         return Ok(());
     }
     let ty = module.array(Type::F32, count);
-    let new = raise::built_in(module, kind, space, ty);
+    let new = crate::built_in(module, kind, space, ty);
     module.globals[new].io.patch = true;
     module.globals[new].io.element = element;
     let Some(old) = old else { return Ok(()) };
@@ -196,15 +189,15 @@ fn resize_levels(module: &mut Module, kind: BuiltIn, count: u32, space: Space) -
         Ok(())
     };
     if space == Space::Input {
-        raise::prepend(module, copy)
+        crate::prepend(module, copy)
     } else {
-        raise::before_exits(module, copy)
+        crate::before_exits(module, copy)
     }
 }
 
 /// Each call stands for a new invocation, whose variables start afresh.
 fn restart_statics(module: &mut Module) -> Result<()> {
-    raise::prepend(module, |b| {
+    crate::prepend(module, |b| {
         for global in b.module.globals.handles() {
             let data = &mut b.module.globals[global];
             if data.access.is_empty()

@@ -20,7 +20,7 @@ pub const SAMPLERS: &str = "SamplerDescriptorHeap";
 pub fn prepare(module: &mut Module, options: &Options) -> Result<()> {
     if options.vulkan_attributes {
         // DXC would give a heap a binding.
-        return raise::refuse_heaps(module, "HLSL for Vulkan");
+        return crate::refuse_heaps(module, "HLSL for Vulkan");
     }
     let is_from_hlsl = module.origin.language == spirv::SourceLanguage::HLSL;
     if is_from_hlsl && !was_read_for_direct3d(module) && options.version >= Version(6, 6) {

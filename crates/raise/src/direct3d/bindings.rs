@@ -3,16 +3,16 @@
 //! This needs no code, only what the code does with each global, so reflection runs it too. Afterwards every resource
 //! has its [`Resource`], which is all that the printer goes by.
 
+use crate::{BufferRules, Outermost, ResourceClass, Rules, SplitSamplers};
 use base::{Diagnostic, HashMap, Result, SideTable};
 use ir::{
-    Access, BuiltIn, Encoding, FormatData, Global, GlobalData, ImageType, Layout, LayoutData, Member, Module,
+    Access, BuiltIn, Encoding, FormatData, Global, GlobalData, ImageType, Layout, LayoutData, Member, Module, Pointer,
     RegisterClass, Resource, ResourceKind, ResourceRole, Scalar, Space, StructData, Texel, TexelRange, Type,
 };
 use passes::resources::Usage;
-use raise::{Outermost, ResourceClass, SplitSamplers};
 
 use super::registers::{self, Registers};
-use super::{Options, layouts, was_read_for_direct3d};
+use super::{Options, was_read_for_direct3d};
 
 pub struct Bindings {
     pub samplers: Samplers,
@@ -34,13 +34,13 @@ pub struct Samplers {
 pub fn declare(
     module: &mut Module,
     usage: &SideTable<Global, Usage>,
-    common: &raise::Options,
+    common: &crate::Options,
     options: &Options,
 ) -> Result<Bindings> {
     let old_types: Vec<Type> = module.globals.values().map(|data| data.ty).collect();
-    raise::retype_images(module, |global, image| with_atomic_format(image, usage[global]));
+    crate::retype_images(module, |global, image| with_atomic_format(image, usage[global]));
     let mut usage = usage.clone();
-    let split = raise::split_combined(module);
+    let split = crate::split_combined(module);
     let has_retyped = module.globals.values().zip(old_types).any(|(data, old)| data.ty != old);
     for image in module.globals.handles() {
         if let Some(sampler) = split.of(image) {
@@ -124,7 +124,7 @@ fn add_comparing_twins(module: &mut Module, usage: &mut SideTable<Global, Usage>
 }
 
 fn add_group_counts(module: &mut Module, usage: &mut SideTable<Global, Usage>) -> Option<Global> {
-    let built_in = raise::find_built_in(module, BuiltIn::NumWorkgroups, Space::Input)?;
+    let built_in = crate::find_built_in(module, BuiltIn::NumWorkgroups, Space::Input)?;
     if usage[built_in].is_empty() {
         return None;
     }
@@ -158,7 +158,7 @@ fn describe_resources(module: &mut Module, usage: &SideTable<Global, Usage>, opt
         let resource = describe(module, global, class, usage[global], options)?;
         if resource.kind == ResourceKind::ByteAddress {
             // Its block is about to go, with the name that it may have gone by.
-            module.globals[global].name = raise::slots::outside_name(module, global).clone();
+            module.globals[global].name = crate::slots::outside_name(module, global).clone();
         }
         module.globals[global].resource = Some(resource);
     }
@@ -193,11 +193,11 @@ fn describe(
         ResourceClass::Sampler => (ResourceKind::Sampler, RegisterClass::Sampler),
         _ => (ResourceKind::AccelerationStructure, RegisterClass::ShaderResource),
     };
-    let is_block = layouts::buffer_rules(module, pointer, options).is_some_and(|it| it.outermost != Outermost::Struct);
+    let is_block = buffer_rules(module, pointer, options).is_some_and(|it| it.outermost != Outermost::Struct);
     Ok(Resource {
         kind,
         class,
-        is_ordered: class == RegisterClass::UnorderedAccess && raise::has_interlock(module),
+        is_ordered: class == RegisterClass::UnorderedAccess && crate::has_interlock(module),
         texel: module.types.as_image(module.types.innermost(pointer.pointee)).map(texel_of),
         role: if is_block { ResourceRole::Block } else { ResourceRole::Variable },
         ..Resource::default()
@@ -213,4 +213,15 @@ fn texel_of(image: ImageType) -> Texel {
         _ => TexelRange::Full,
     };
     Texel { scalar: image.scalar, lanes: format.map_or(4, FormatData::channels), range }
+}
+
+/// How a buffer of constants is declared, unless the module was read for Direct3D.
+pub fn buffer_rules(module: &Module, pointer: Pointer, options: &Options) -> Option<BufferRules> {
+    let (choices, outermost): (&[Rules], _) = match pointer.space {
+        Space::PushConstant if options.vulkan_attributes => (&[Rules::VulkanPushConstants], Outermost::Struct),
+        Space::Uniform if module.types.is_array(pointer.pointee) => (&[Rules::ConstantBuffer], Outermost::Struct),
+        Space::Uniform | Space::PushConstant => (&[Rules::ConstantBuffer], Outermost::BlockWithOffsets),
+        _ => return None,
+    };
+    Some(BufferRules { choices, outermost })
 }

@@ -4,10 +4,10 @@
 //! neither. Views of one type become one variable, as all views of a byte-address buffer do. Any other view moves to the
 //! end of its space, and an array without a length that would cover something moves to a space of its own.
 
+use crate::ResourceClass;
+use crate::slots::{Policy, Request, Slots, Table, describe, slot_count};
 use base::{Diagnostic, HashMap, Result, SideTable};
 use ir::{Access, Global, Module, Register, RegisterClass, ResourceKind, Type, TypeData, Value};
-use raise::ResourceClass;
-use raise::slots::{Policy, Request, Slots, Table, describe, slot_count};
 
 use super::bindings::{is_open_block, kind_of};
 use super::{Options, Version, was_read_for_direct3d};
@@ -31,7 +31,7 @@ struct Bound {
 pub fn assign(
     module: &mut Module,
     used: &mut SideTable<Global, bool>,
-    common: &raise::Options,
+    common: &crate::Options,
     options: &Options,
 ) -> Result<Registers> {
     let mut registers = Registers::default();
@@ -119,7 +119,7 @@ fn merge_views(
         let mut ty = module.pointer_of(global).pointee;
         let mut layout = module.pointer_of(global).layout;
         if kind == Some(ResourceKind::ByteAddress) {
-            ty = raise::with_innermost(module, ty, Type::U32);
+            ty = crate::with_innermost(module, ty, Type::U32);
             layout = None;
         }
         // Under shader model 5.0, registers have lost their spaces, but bindings have not.

@@ -1,0 +1,17 @@
+//! What Direct3D's two targets, HLSL and DXIL, must agree on: resources, registers, semantics and limits.
+
+pub mod atomics;
+pub mod bindings;
+pub mod heaps;
+pub mod limits;
+mod options;
+pub mod registers;
+pub mod semantics;
+pub mod tessellation;
+
+use ir::{Module, Platform};
+pub use options::{Options, Version};
+
+pub fn was_read_for_direct3d(module: &Module) -> bool {
+    module.origin.platform == Platform::Direct3D
+}
