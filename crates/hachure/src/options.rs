@@ -23,6 +23,8 @@ pub struct Options {
     pub optimization: Optimization,
     /// Whether to clamp every index, texel coordinate and level.
     pub robust: bool,
+    /// Whether to keep only the first of several entry points that fit, as a source-text target needs.
+    pub first_entry: bool,
     /// A new name for the entry point.
     pub rename_entry: Option<String>,
     /// New default values for specialization constants, each of which is given by its id or its name.

@@ -1,7 +1,7 @@
 //! The options of the targets that are source text.
 
 pub use ir::Binding;
-pub use raise::{ClipDepth, Options, Remap, ResourceClass, Slot};
+pub use raise::{ClipDepth, Options, Remap, ResourceClass, Slot, StageOutput};
 #[cfg(feature = "glsl-out")]
 pub use text_out::glsl::{Options as GlslOptions, Version as GlslVersion};
 #[cfg(feature = "hlsl-out")]

@@ -146,8 +146,10 @@ impl<'a> Writer<'a> {
         if let Body::Spirv(binary) = &self.shader.body {
             let changes_code =
                 options.optimization != Optimization::None || options.robust || options.spirv.strip_names;
-            let changes_interface =
-                self.shader.entry.is_some() || self.shader.stage.is_some() || options.rename_entry.is_some();
+            let changes_interface = self.shader.entry.is_some()
+                || self.shader.stage.is_some()
+                || options.rename_entry.is_some()
+                || options.first_entry;
             let changes_constants = options.freeze_specializations || !options.specialize.is_empty();
             let fits = environment.is_none_or(|environment| binary.header.version <= environment.version());
             if fits && !(changes_code || changes_interface || changes_constants) {
@@ -176,11 +178,18 @@ impl<'a> Writer<'a> {
             Body::Ir(module) => self.module.take().unwrap_or_else(|| ir::Module::clone(module)),
             Body::Spirv(binary) => spirv_ir::import(binary, self.sources.to_mut())?,
         };
-        if self.shader.entry.is_some() || self.shader.stage.is_some() || options.rename_entry.is_some() {
-            passes::select_entry(&mut module, |entry| {
+        let is_named = self.shader.entry.is_some() || self.shader.stage.is_some();
+        if is_named || options.rename_entry.is_some() || options.first_entry {
+            let fits = |entry: &ir::EntryPoint| {
                 self.shader.entry.as_ref().is_none_or(|name| *name == entry.name)
                     && self.shader.stage.is_none_or(|it| it == Stage::from_ir(entry.stage))
-            })?;
+            };
+            let first = module
+                .entry_points
+                .iter()
+                .find(|entry| options.first_entry && fits(entry))
+                .cloned();
+            passes::select_entry(&mut module, |entry| first.as_ref().map_or(fits(entry), |first| entry == first))?;
         }
         if let Some(name) = &options.rename_entry {
             module.entry_points[0].name = name.into();

@@ -50,6 +50,8 @@ pub struct Origin {
     pub extensions: Vec<Name>,
     /// The options used, for debug information.
     pub processes: Vec<String>,
+    /// The variables of a SPIR-V module that have no name, each with its id.
+    pub unnamed: Vec<(Global, u32)>,
 }
 
 /// A row of [`Module::natives`].

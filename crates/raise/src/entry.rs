@@ -4,8 +4,6 @@ use base::{Result, Span, limits};
 use ir::{Builder, BuiltIn, Global, Interpolation, Module, Op, Rewrite, Space, Stage, Value};
 use passes::built_ins::find_built_in;
 
-use crate::{ClipDepth, Options};
-
 /// Puts what `fill` emits before all else in the entry point.
 pub fn prepend(module: &mut Module, fill: impl FnOnce(&mut Builder<'_>) -> Result<()>) -> Result<()> {
     module.edit(module.entry_points[0].function, |b| {
@@ -137,53 +135,18 @@ pub fn replace_built_ins(
             let Some(kind) = input.and_then(|global| b.module.globals[global].io.built_in) else {
                 return Ok(Rewrite::Keep);
             };
-            let Some(mut value) = compute(b, kind)? else { return Ok(Rewrite::Keep) };
-            if let Some((Op::Element, &[_, index])) = b.function.definition(pointer) {
-                value = b.extract_at(value, index);
-            }
+            let Some(whole) = compute(b, kind)? else { return Ok(Rewrite::Keep) };
+            let value = part_at(b, whole, pointer);
             Ok(Rewrite::Replace(b.emit(Op::Convert, b.function[inst].ty, &[value])))
         },
     )
 }
 
-/// Flips the position and converts its depth, as the options ask.
-pub fn adjust_position(module: &mut Module, options: &Options) -> Result<()> {
-    if !options.flip_y && options.clip_depth == ClipDepth::Unchanged {
-        return Ok(());
-    }
-    let Some(position) = find_built_in(module, BuiltIn::Position, Space::Output) else {
-        return Ok(());
-    };
-    let adjust = |b: &mut Builder<'_>, position: Value| {
-        if options.clip_depth != ClipDepth::Unchanged {
-            let [place, w] = [2, 3].map(|lane| b.access(position, lane));
-            let (z, w) = (b.load(place), b.load(w));
-            let (two, half) = (b.number(2f32), b.number(0.5f32));
-            let (first, second) = match options.clip_depth {
-                ClipDepth::ToNegativeOneToOne => ((Op::Mul, two), (Op::Sub, w)),
-                _ => ((Op::Add, w), (Op::Mul, half)),
-            };
-            let z = [first, second].into_iter().fold(z, |z, (op, operand)| b.op(op, &[z, operand]));
-            b.store(place, z);
-        }
-        if options.flip_y {
-            let place = b.access(position, 1);
-            let y = b.load(place);
-            let flipped = b.op(Op::Negate, &[y]);
-            b.store(place, flipped);
-        }
-    };
-    match module.entry_points[0].stage {
-        Stage::Vertex | Stage::TessellationEvaluation | Stage::Geometry => before_outputs(module, |b| {
-            adjust(b, position.into());
-            Ok(())
-        }),
-        Stage::TessellationControl => Ok(()),
-        stage => {
-            let what = format!("adjusting the positions of a {} shader", stage.name());
-            Err(base::Diagnostic::unsupported(module.globals[position].span, what))
-        }
-    }
+/// The part of `whole` that `pointer` would lead to, if its global held that.
+fn part_at(b: &mut Builder<'_>, whole: Value, pointer: Value) -> Value {
+    let Some((Op::Element, &[outer, index])) = b.function.definition(pointer) else { return whole };
+    let outer = part_at(b, whole, outer);
+    b.extract_at(outer, index)
 }
 
 /// Makes the depth a private variable if the tests come first. It would be ignored, and some targets refuse it.

@@ -246,7 +246,7 @@ impl Splitter<'_> {
 }
 
 /// The HLSL semantic that is `steps` after `semantic`, as `COLOR2` is one after `COLOR1`.
-fn counted_on(semantic: &str, steps: usize) -> Name {
+pub(crate) fn counted_on(semantic: &str, steps: usize) -> Name {
     let stem = semantic.trim_end_matches(|c: char| c.is_ascii_digit());
     let first: usize = semantic[stem.len()..].parse().unwrap_or(0);
     if stem.is_empty() {
@@ -256,11 +256,15 @@ fn counted_on(semantic: &str, steps: usize) -> Name {
     }
 }
 
-fn joined(outer: &str, inner: &str) -> Name {
-    if outer.is_empty() { inner.into() } else { format!("{outer}_{inner}").into() }
+pub(crate) fn joined(outer: &str, inner: &str) -> Name {
+    if outer.is_empty() {
+        return inner.into();
+    }
+    // Two underscores in a row are reserved nearly everywhere.
+    format!("{outer}_{}", inner.trim_start_matches('_')).into()
 }
 
-fn inherit(io: &mut Io, member: &Io) {
+pub(crate) fn inherit(io: &mut Io, member: &Io) {
     io.component = member.component.or(io.component);
     io.invariant |= member.invariant;
     io.patch |= member.patch;

@@ -8,6 +8,7 @@ mod chains;
 mod constant_indices;
 mod constants;
 pub mod direct3d;
+mod dimensions;
 mod discards;
 mod entry;
 mod expand;
@@ -17,13 +18,18 @@ pub mod guarantees;
 mod handles;
 mod image_uses;
 mod initializers;
+mod inlining;
 mod interface;
 mod loops;
+mod members;
+mod nans;
 mod options;
+mod outside;
 mod parts;
 mod physical;
 mod placement;
 pub mod polish;
+mod position;
 mod relocate;
 mod sampling;
 mod sharing;
@@ -32,8 +38,11 @@ pub mod slots;
 mod steps;
 mod survey;
 mod switches;
+mod tables;
+mod unassigned;
 mod words;
 mod wrapping;
+mod zeroing;
 
 pub use address::{Address, Offset};
 use base::{Diagnostic, Result, SideTable, Span};
@@ -42,7 +51,7 @@ pub use constant_indices::{make_indices_constant, picked_divergently};
 pub use constants::compute_operations;
 pub use discards::end_loops_after_discards;
 pub use entry::{
-    adjust_position, at_the_end, before_exits, before_outputs, drop_untested_depth, has_interlock, is_arrayed, prepend,
+    at_the_end, before_exits, before_outputs, drop_untested_depth, has_interlock, is_arrayed, prepend,
     replace_built_ins,
 };
 pub use expand::{Operation, expand, subgroup_mask};
@@ -50,18 +59,22 @@ pub use flatten::{
     Leaf, flatten, follow_spaces, interpolates, merge_components, move_all_to, move_to, split_per_vertex,
 };
 pub use gather::{Record, gather};
+pub use inlining::{bring_into_entry, bring_uses_into_entry, core_op};
 pub use handles::{Handle, SplitSamplers, retype_images, split_combined};
 pub use image_uses::ImageUse;
 pub use initializers::store_initializers;
 pub use interface::Interface;
 use ir::{Global, Module, Op, Signature, Space};
 pub use loops::bound_loops;
-pub use options::{ClipDepth, Options, Remap, ResourceClass, Slot};
-pub use parts::{build_parts, each_part, is_whole_arrayed, part_pointer, split_whole_accesses};
+pub use members::{location_count, split_members, type_for_one_vertex};
+pub use options::{ClipDepth, Options, Remap, ResourceClass, Slot, StageOutput};
+pub use outside::drop_outputs;
+pub use parts::{build_parts, each_part, share_out, is_whole_arrayed, part_pointer, split_whole_accesses};
 pub use passes::built_ins::{built_in, find_built_in, load_built_in};
 pub use physical::{Blocks, BufferRules, Outermost, SampleMask, realize_layouts, retype_built_ins};
 pub use placement::Rules;
 pub use polish::{store_to_swizzles, tidy};
+pub use position::adjust_position;
 pub use relocate::{Field, Shape, Stored, relocate};
 pub use sampling::{complete_texel, divide_projective, gather_each_offset, lanes, lift_1d, uses_image, with_residency};
 pub use sharing::qualify_resources;
@@ -69,8 +82,11 @@ pub use signed_atomics::lower_signed_atomics;
 pub use steps::{apply, run};
 pub use survey::Survey;
 pub use switches::switches_to_branches;
+pub use tables::hoist_tables;
+pub use unassigned::{Unassigned, find_unassigned};
 pub use words::{Storage, WordArray, lower_to_words};
 pub use wrapping::wrap_overflows;
+pub use zeroing::has_zero;
 
 /// What every target does first.
 pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fallthrough) -> Result<()> {
@@ -91,6 +107,16 @@ pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fall
     }
     entry::check_vertex_counts(module)?;
     constants::check_twins(module)?;
+    if options.strip_unmentioned {
+        outside::strip_unmentioned(module);
+    }
+    if options.name_by_ids {
+        outside::name_by_ids(module);
+    }
+    outside::rename_varyings(module, options);
+    if options.ignore_nans {
+        run(module, nans::ignore_nans)?;
+    }
     run(module, passes::bind_parameters)?;
     if !module.raws.is_empty() {
         run(module, |module| passes::resolve_variable_pointers(module, passes::Comparisons::Resolved))?;
@@ -106,10 +132,20 @@ pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fall
         strip(module, |module, global| ResourceClass::of(module, global).is_some());
     }
     run(module, passes::lower_extended)?;
+    run(module, hoist_tables)?;
+    if options.zero_variables {
+        apply(module, zeroing::zero_variables)?;
+    }
     run(module, store_initializers)?;
     // The stores of initializers may use operations on constants too.
     run(module, compute_operations)?;
-    run(module, |module| adjust_position(module, options))
+    if options.flatten_arrays {
+        run(module, dimensions::flatten_arrays)?;
+        // It may have inlined.
+        run(module, |module| passes::limit_exits(module, fallthrough))?;
+    }
+    run(module, |module| adjust_position(module, options))?;
+    run(module, |module| drop_outputs(module, &options.dropped_outputs, None))
 }
 
 /// Only Vulkan's GLSL has descriptor heaps.
@@ -118,24 +154,6 @@ pub fn refuse_heaps(module: &Module, language: &str) -> Result<()> {
     view.map_or(Ok(()), |view| {
         Err(Diagnostic::unsupported(view.span, format_args!("a descriptor heap in {language}")))
     })
-}
-
-/// Inlines the functions that lead to one of `ops`, which a target only allows in the entry point itself.
-pub fn bring_into_entry(module: &mut Module, ops: &[spirv::Op]) -> Result<()> {
-    let is_listed = |raw: &ir::RawData| raw.core().is_some_and(|op| ops.contains(&op));
-    if !module.raws.values().any(is_listed) {
-        return Ok(());
-    }
-    let mut leads = SideTable::<ir::FunctionId, bool>::default();
-    for id in module.callees_first(module.roots())? {
-        let function = &module.functions[id];
-        leads[id] = function.walk().any(|inst| match function[inst].op {
-            Op::Raw(raw) => is_listed(&module.raws[raw]),
-            Op::Call(callee) => leads[callee],
-            _ => false,
-        });
-    }
-    passes::inline_calls(module, |_, id| leads[id])
 }
 
 /// Drops the resources and inputs that no code mentions.

@@ -22,6 +22,43 @@ pub struct Options {
     pub line_directives: bool,
     /// Gives every loop an end, in a target whose compiler may assume one. Robust access turns this on.
     pub bound_loops: bool,
+    /// Leaves out the resources, inputs and colour outputs that no instruction names, before slots are given.
+    pub strip_unmentioned: bool,
+    /// Makes each variable that may be read before it is written start as zero. Workgroup memory is left alone.
+    pub zero_variables: bool,
+    /// Assumes that no operand of a comparison, a minimum or a maximum is a NaN, which makes some of them shorter.
+    pub ignore_nans: bool,
+    /// Declares each array of arrays as one array, with its last index varying fastest.
+    pub flatten_arrays: bool,
+    /// Outputs that the next stage does not get.
+    pub dropped_outputs: Vec<StageOutput>,
+    /// New names for the inputs at these locations.
+    pub input_names: Vec<(u32, String)>,
+    /// New names for the outputs at these locations.
+    pub output_names: Vec<(u32, String)>,
+    /// Names what SPIR-V leaves unnamed as SPIRV-Cross does: a variable `_12` by its id, and a member `_m0` by its index.
+    pub name_by_ids: bool,
+}
+
+/// Something that a stage hands to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum StageOutput {
+    /// The variable, or the member of a block, that starts there.
+    At {
+        /// Its first location.
+        location: u32,
+        /// Its first component.
+        component: u32,
+    },
+    /// The position.
+    Position,
+    /// The size of a point.
+    PointSize,
+    /// All the clip distances.
+    ClipDistance,
+    /// All the cull distances.
+    CullDistance,
 }
 
 /// A conversion between the two conventions for depth in clip space.

@@ -75,6 +75,24 @@ pub fn each_part(
     Ok(())
 }
 
+/// Runs `fill` for each index below `count`, on one invocation of the workgroup each.
+pub fn share_out(b: &mut Builder<'_>, count: Value, fill: impl FnOnce(&mut Builder<'_>, Value)) {
+    let one = b.number(1u32);
+    let mut threads = one;
+    for length in b.module.entry_points[0].workgroup_size.into_iter().flatten() {
+        threads = b.op(Op::Mul, &[threads, length.into()]);
+    }
+    let full_rounds = b.op(Op::Div, &[count, threads]);
+    let rounds = b.op(Op::Add, &[full_rounds, one]);
+    b.counted_loop(rounds, |b, round| {
+        let first = b.op(Op::Mul, &[round, threads]);
+        let thread = crate::load_built_in(b, ir::BuiltIn::LocalInvocationIndex, Type::U32);
+        let index = b.op(Op::Add, &[first, thread]);
+        let is_inside = b.op(Op::Less, &[index, count]);
+        b.if_then(is_inside, |b| fill(b, index));
+    });
+}
+
 /// The pointer to the part that [`build_parts`] or [`each_part`] calls `index`.
 pub fn part_pointer(b: &mut Builder<'_>, pointer: Value, index: Value) -> Value {
     match b.module.as_u32(index) {

@@ -52,7 +52,7 @@ pub fn realize_layouts(
         let Some((layout, mut rules)) = pointer.layout.zip(rules(module, pointer)) else { continue };
         let (ty, layout) = (module.types.innermost(pointer.pointee), module.layouts.one_buffer(layout));
         let stored = chooser.choose(module, ty, layout, rules).or_else(|| {
-            let block = WordArray::block_for(module, global);
+            let block = WordArray::block_for(module, global, rules.outermost);
             as_words.push((global, block));
             rules.choices = if rules.choices.is_empty() { &[Rules::Std140] } else { rules.choices };
             let layout = WordArray::layout_of(module, block);

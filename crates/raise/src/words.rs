@@ -12,6 +12,7 @@ use ir::{
     Space, StructData, Type, Value,
 };
 
+use super::Outermost;
 use super::{Address, Offset, build_parts, each_part, lanes, with_innermost};
 
 /// How one kind of buffer holds words. `buffer` points to one buffer.
@@ -180,16 +181,23 @@ pub struct WordArray;
 
 impl WordArray {
     /// The block that stands for the buffer `global`.
-    pub fn block_for(module: &mut Module, global: Global) -> Type {
+    pub fn block_for(module: &mut Module, global: Global, outermost: Outermost) -> Type {
         let pointer = module.pointer_of(global);
         let old = module.types.innermost(pointer.pointee);
         let array = if pointer.space == Space::StorageBuffer {
             module.array_of(Type::U32, None)
         } else {
-            let is_exact = module.types.contains(old, |ty| ty.scalar().is_some_and(|it| it != Scalar::F32));
+            let holds_only = |scalar| !module.types.contains(old, |ty| ty.scalar().is_some_and(|it| it != scalar));
+            let scalar = if holds_only(Scalar::F32) {
+                Scalar::F32
+            } else if outermost == Outermost::BlockOfItsScalar && holds_only(Scalar::I32) {
+                Scalar::I32
+            } else {
+                Scalar::U32
+            };
             let size = module.extent(old, module.layouts.one_buffer(pointer.layout.unwrap_or(Layout::PLAIN)));
             module.array(
-                Type::vector(if is_exact { Scalar::U32 } else { Scalar::F32 }, 4),
+                Type::vector(scalar, 4),
                 size.div_ceil(16).max(1),
             )
         };

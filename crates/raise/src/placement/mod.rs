@@ -68,6 +68,8 @@ pub struct Placed {
 /// How the outermost struct of a buffer is declared.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Outermost {
+    /// A block that, if it becomes an array of words, has signed ones where all that it held was.
+    BlockOfItsScalar,
     /// Like any other.
     Struct,
     /// As a block, which is no type.

@@ -70,7 +70,12 @@ pub fn declare_global(
             }
         }
     }
-    ids.set(id, Meaning::Value(module.globals.push(data).into()))
+    let is_unnamed = data.name.is_empty() && data.io.built_in.is_none();
+    let global = module.globals.push(data);
+    if is_unnamed {
+        module.origin.unnamed.push((global, id));
+    }
+    ids.set(id, Meaning::Value(global.into()))
 }
 
 pub fn access_of(index: &Index<'_>, id: u32, member: u32) -> Access {

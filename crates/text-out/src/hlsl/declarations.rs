@@ -1,10 +1,9 @@
 //! Writes a module from its constants to the entry point.
 
-use base::Result;
-use ir::{Access, Const, Function, FunctionId, MatrixOrder, Member, Op, Parameter, Space, Type};
+use base::{Result, SideTable};
+use ir::{Access, Const, Function, FunctionId, Local, MatrixOrder, Member, Module, Op, Parameter, Space, Type};
 
 use super::dialect::Hlsl;
-use super::unassigned::find_unassigned;
 use super::{layouts, was_read_for_direct3d};
 use crate::common::{
     Dialect, end_paragraph, end_variable, parameter_list, print_body, put, specialization_macro, write_definition,
@@ -151,7 +150,7 @@ impl Hlsl<'_> {
             put!(out, "{result} {name}({}) {{\n", parameter_list(&parameters));
             (function.result != Type::VOID).then(|| format!("({result})0"))
         };
-        self.unassigned = find_unassigned(program.module, function);
+        self.unassigned = starting_as_zero(program.module, function);
         print_body(context, self, scope, &parameter_names, out)?;
         // FXC wants a return at the end, even where nothing gets there.
         if let Some(value) = last_value
@@ -188,6 +187,16 @@ impl Hlsl<'_> {
         put!(out, "typedef {};\n", self.declaration(ty, &name)?);
         Ok(name)
     }
+}
+
+/// FXC and DXC's validator refuse to read a local that may not have been written. They do not follow the elements of an
+/// array that is indexed at run time, which may be long.
+fn starting_as_zero(module: &Module, function: &Function) -> SideTable<Local, bool> {
+    let raise::Unassigned { mut read_early, indexed } = raise::find_unassigned(module, function);
+    for local in indexed {
+        read_early[local] = false;
+    }
+    read_early
 }
 
 fn ends_in_return(function: &Function) -> bool {

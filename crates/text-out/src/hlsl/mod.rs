@@ -24,7 +24,6 @@ mod resources;
 mod signature;
 mod spell;
 mod structured;
-mod unassigned;
 mod unrolling;
 mod waves;
 

@@ -7,7 +7,7 @@ mod msl;
 use std::path::PathBuf;
 
 use clap::Parser;
-use hachure::text::ClipDepth;
+use hachure::text::{ClipDepth, StageOutput};
 use hachure::{Language, Stage, Target};
 
 use super::spirv_as::parse;
@@ -52,6 +52,24 @@ struct Flags {
     /// Write #line directives
     #[arg(long)]
     emit_line_directives: bool,
+    /// Name the input or output at a location
+    #[arg(long, num_args = 3, value_names = ["in|out", "LOCATION", "NAME"])]
+    rename_interface_variable: Vec<String>,
+    /// Start variables as zero
+    #[arg(long)]
+    force_zero_initialized_variables: bool,
+    /// Leave out the output at a location
+    #[arg(long, num_args = 2, value_names = ["LOCATION", "COMPONENT"])]
+    mask_stage_output_location: Vec<u32>,
+    /// Leave out a built-in output
+    #[arg(long, value_name = "BUILT-IN")]
+    mask_stage_output_builtin: Vec<BuiltIn>,
+    /// Assume that comparisons, minima and maxima see no NaN
+    #[arg(long)]
+    relax_nan_checks: bool,
+    /// Declare each array of arrays as one array
+    #[arg(long)]
+    flatten_multidimensional_arrays: bool,
 
     #[command(flatten)]
     for_glsl: glsl::GlslFlags,
@@ -59,6 +77,15 @@ struct Flags {
     for_hlsl: hlsl::HlslFlags,
     #[command(flatten)]
     for_msl: msl::MslFlags,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+#[value(rename_all = "verbatim")]
+enum BuiltIn {
+    Position,
+    PointSize,
+    ClipDistance,
+    CullDistance,
 }
 
 pub fn run(mut arguments: Vec<String>) -> Result<(), Failure> {
@@ -72,23 +99,58 @@ pub fn run(mut arguments: Vec<String>) -> Result<(), Failure> {
     job.read.language = Some(Language::Spirv);
     (job.read.entry, job.read.stage) = (flags.entry.clone(), flags.stage);
     flags.rename(&mut job)?;
-    let common = &mut job.options.text;
-    common.strip_unused = flags.remove_unused_variables;
-    common.flip_y = flags.flip_vert_y;
-    common.line_directives = flags.emit_line_directives;
-    if flags.fixup_clipspace {
-        common.clip_depth = if flags.msl || flags.hlsl {
-            ClipDepth::ToZeroToOne
-        } else {
-            ClipDepth::ToNegativeOneToOne
-        };
-    }
+    flags.share(&mut job.options)?;
     let target = flags.target(&mut job.options)?;
     job.products.push(Product::new(target, flags.output));
     job.run()
 }
 
+/// A number among the words that follow a flag.
+fn number(word: &str) -> Result<u32, String> {
+    word.parse().map_err(|_| format!("`{word}` is not a number"))
+}
+
 impl Flags {
+    /// Sets the options that all the languages have.
+    fn share(&self, options: &mut hachure::Options) -> Result<(), String> {
+        options.first_entry = self.reflect.is_none();
+        let text = &mut options.text;
+        text.strip_unmentioned = self.remove_unused_variables;
+        text.name_by_ids = !self.msl;
+        text.flip_y = self.flip_vert_y;
+        text.line_directives = self.emit_line_directives;
+        text.zero_variables = self.force_zero_initialized_variables;
+        text.ignore_nans = self.relax_nan_checks;
+        text.flatten_arrays = self.flatten_multidimensional_arrays;
+        if self.fixup_clipspace {
+            text.clip_depth = if self.msl || self.hlsl {
+                ClipDepth::ToZeroToOne
+            } else {
+                ClipDepth::ToNegativeOneToOne
+            };
+        }
+        for [direction, location, name] in self.rename_interface_variable.as_chunks().0 {
+            let names = match direction.as_str() {
+                "in" => &mut text.input_names,
+                "out" => &mut text.output_names,
+                _ => return Err(format!("`{direction}` is neither `in` nor `out`")),
+            };
+            names.push((number(location)?, name.clone()));
+        }
+        for &[location, component] in self.mask_stage_output_location.as_chunks().0 {
+            text.dropped_outputs.push(StageOutput::At { location, component });
+        }
+        for built_in in &self.mask_stage_output_builtin {
+            text.dropped_outputs.push(match built_in {
+                BuiltIn::Position => StageOutput::Position,
+                BuiltIn::PointSize => StageOutput::PointSize,
+                BuiltIn::ClipDistance => StageOutput::ClipDistance,
+                BuiltIn::CullDistance => StageOutput::CullDistance,
+            });
+        }
+        Ok(())
+    }
+
     fn target(&self, shared: &mut hachure::Options) -> Result<Target, String> {
         if self.reflect.is_some() {
             shared.text.keep_bindings = true;

@@ -1,21 +1,23 @@
 //! Finds the locals that may be read before they are written. In the IR that only gives an undefined value, which does no
-//! harm if nobody looks at it. FXC and DXC's validator refuse the shader, so these locals start as zero.
+//! harm if nobody looks at it, but some compilers refuse the shader.
 
 use base::{HashMap, SideTable};
 use ir::{Block, Function, Inst, Local, Module, Op, Value};
 
-/// Leaves out arrays that are indexed at run time: they may be long, and the compilers do not follow their elements.
-pub fn find_unassigned(module: &Module, function: &Function) -> SideTable<Local, bool> {
+#[derive(Default)]
+pub struct Unassigned {
+    pub read_early: SideTable<Local, bool>,
+    /// The arrays that are indexed at run time, whose elements nobody follows.
+    pub indexed: Vec<Local>,
+}
+
+pub fn find_unassigned(module: &Module, function: &Function) -> Unassigned {
     if function.locals.is_empty() {
-        return SideTable::default();
+        return Unassigned::default();
     }
     let mut flow = Flow { module, function, state: State::default() };
     flow.block(function.body, None);
-    let State { mut read_early, indexed, .. } = flow.state;
-    for local in indexed {
-        read_early[local] = false;
-    }
-    read_early
+    Unassigned { read_early: flow.state.read_early, indexed: flow.state.indexed }
 }
 
 struct Flow<'a> {

@@ -1,0 +1,42 @@
+//! Gives a value to the variables that may be read without one.
+//!
+//! ```text
+//! int n;                                 int n = 0;
+//! if (c) n = 1;      use(n);     =>      if (c) n = 1;      use(n);
+//! ```
+
+use ir::{Module, Space, Type, TypeData};
+
+use crate::find_unassigned;
+
+pub fn zero_variables(module: &mut Module) {
+    for global in module.globals.handles() {
+        let pointer = module.pointer_of(global);
+        let lacks_value = pointer.space == Space::Private && module.globals[global].initializer.is_none();
+        if lacks_value && has_zero(module, pointer.pointee) {
+            module.globals[global].initializer = Some(module.zero(pointer.pointee));
+        }
+    }
+    for id in module.functions.handles() {
+        let read_early = find_unassigned(module, &module.functions[id]).read_early;
+        module.edit(id, |b| {
+            let code = b.take_block(b.function.body);
+            for local in b.function.locals.handles().filter(|&local| read_early[local]) {
+                let ty = b.pointee(local.into());
+                if has_zero(b.module, ty) {
+                    let zero = b.zero(ty);
+                    b.store(local.into(), zero);
+                }
+            }
+            b.function.blocks[b.function.body].extend(code);
+        });
+    }
+}
+
+/// Whether `ty` is made of numbers and booleans alone.
+pub fn has_zero(module: &Module, ty: Type) -> bool {
+    let types = &module.types;
+    !types.contains(ty, |part| {
+        part.scalar().is_none() && !matches!(types.get(part), TypeData::Array { .. } | TypeData::Struct(_))
+    })
+}
