@@ -3,9 +3,9 @@
 pub use ir::Binding;
 pub use raise::{ClipDepth, Options, Remap, ResourceClass, Slot, StageOutput};
 #[cfg(feature = "glsl-out")]
-pub use text_out::glsl::{Options as GlslOptions, Version as GlslVersion};
+pub use text_out::glsl::{BaseInstance, FollowSource, PixelFormat, Substitute, Options as GlslOptions, Version as GlslVersion};
 #[cfg(feature = "hlsl-out")]
-pub use text_out::hlsl::{Options as HlslOptions, Version as ShaderModel};
+pub use text_out::hlsl::{Attribute as HlslAttribute, Options as HlslOptions, RegisterKind, Version as ShaderModel};
 #[cfg(feature = "msl-out")]
 pub use text_out::msl::{Options as MslOptions, Platform as MslPlatform, Version as MslVersion};
 #[cfg(feature = "wgsl-out")]

@@ -21,6 +21,8 @@ pub enum Policy {
     Flat,
     /// There are no sets, and bindings stay.
     FlatBindings,
+    /// There are no sets. Bindings stay, and resources may share them.
+    SharedBindings,
     /// Each set is packed by itself.
     PackedSets,
 }
@@ -93,10 +95,10 @@ impl Slots {
                 .map(|it| Binding { set: it.space, binding: it.number })
                 .or(data.binding);
             let set = remap.and_then(|remap| remap.space).unwrap_or(own.unwrap_or_default().set);
-            let space = (!matches!(policy, Policy::Flat | Policy::FlatBindings)).then_some(set);
+            let space = (!matches!(policy, Policy::Flat | Policy::FlatBindings | Policy::SharedBindings)).then_some(set);
             let keeps = match policy {
                 Policy::Distinct => data.binding.is_some_and(|it| self.is_free((table, space), it.binding)),
-                Policy::Descriptors | Policy::Spaces | Policy::FlatBindings => true,
+                Policy::Descriptors | Policy::Spaces | Policy::FlatBindings | Policy::SharedBindings => true,
                 Policy::Flat | Policy::PackedSets => options.keep_bindings,
             };
             let count = if matches!(policy, Policy::Descriptors | Policy::Distinct) {
@@ -109,7 +111,7 @@ impl Slots {
                 Some(index) => {
                     // The source's own registers may overlap where one of the two is dead.
                     let is_as_written = data.register.is_some() && options.remap.is_empty() && space.is_some();
-                    if policy != Policy::Descriptors && !is_as_written {
+                    if !matches!(policy, Policy::Descriptors | Policy::SharedBindings) && !is_as_written {
                         self.check_free(module, global, (table, space), index, count)?;
                     }
                     self.take((table, space), index, count, Some(global));

@@ -1,7 +1,7 @@
 //! The command's options for text output.
 
 use hachure::Target;
-use hachure::text::{ClipDepth, MslPlatform, Remap, ResourceClass};
+use hachure::text::{BaseInstance, ClipDepth, MslPlatform, Remap, ResourceClass};
 
 use crate::job::Job;
 
@@ -27,9 +27,39 @@ pub struct Arguments {
     /// Write #line directives that point at the source
     #[arg(long)]
     line_directives: bool,
+    /// Start each variable that may be read before it is written as zero
+    #[arg(long)]
+    zero_variables: bool,
+    /// Assume that comparisons, minima and maxima see no NaN
+    #[arg(long)]
+    ignore_nans: bool,
+    /// Declare each array of arrays as one array
+    #[arg(long)]
+    flatten_arrays: bool,
     /// In GLSL, declare each uniform buffer as an array of vectors
     #[arg(long)]
     flatten_uniform_buffers: bool,
+    /// In GLSL before 4.20, write no bindings, for drivers without GL_ARB_shading_language_420pack, as on macOS
+    #[arg(long)]
+    no_420pack: bool,
+    /// In GLSL, link stages by the varyings' own names wherever the version has no locations
+    #[arg(long)]
+    keep_varying_names: bool,
+    /// In GLSL, declare gl_PerVertex, as a separable program must
+    #[arg(long)]
+    separable: bool,
+    /// In OpenGL, how many views a vertex shader draws
+    #[arg(long, value_name = "COUNT")]
+    view_count: Option<u32>,
+    /// In OpenGL, take the first vertex and instance of a draw from the driver where it tells them
+    #[arg(long)]
+    driver_draw_bases: bool,
+    /// In HLSL, count vertices and instances from bases that the application puts in the cbuffer DrawBases
+    #[arg(long)]
+    draw_bases: bool,
+    /// In HLSL, write int16_t and uint16_t, for a compiler that is given -enable-16bit-types
+    #[arg(long = "native-16-bit-types")]
+    native_16_bit_types: bool,
     /// In HLSL, write the [[vk::…]] attributes that compile back to the same interface
     #[arg(long)]
     vulkan_attributes: bool,
@@ -66,6 +96,9 @@ impl Arguments {
         common.strip_unused = self.strip_unused;
         common.flip_y = self.flip_y;
         common.line_directives = self.line_directives;
+        common.zero_variables = self.zero_variables;
+        common.ignore_nans = self.ignore_nans;
+        common.flatten_arrays = self.flatten_arrays;
         common.clip_depth = match self.clip_depth {
             None => ClipDepth::Unchanged,
             Some(Depth::NegativeOneToOne) => ClipDepth::ToNegativeOneToOne,
@@ -73,8 +106,21 @@ impl Arguments {
         };
         for target in job.targets() {
             match target {
-                Target::Glsl(options) => options.flatten_uniform_buffers = self.flatten_uniform_buffers,
-                Target::Hlsl(options) => options.vulkan_attributes = self.vulkan_attributes,
+                Target::Glsl(options) => {
+                    options.flatten_uniform_buffers = self.flatten_uniform_buffers;
+                    options.no_420pack = self.no_420pack;
+                    options.keep_varying_names = self.keep_varying_names;
+                    options.separable = self.separable;
+                    options.view_count = self.view_count;
+                    if self.driver_draw_bases {
+                        options.base_instance = BaseInstance::DriverOrUniform;
+                    }
+                }
+                Target::Hlsl(options) => {
+                    options.vulkan_attributes = self.vulkan_attributes;
+                    options.draw_bases = self.draw_bases;
+                    options.native_16_bit_types = self.native_16_bit_types;
+                }
                 Target::Msl(options) => {
                     options.platform = if self.ios { MslPlatform::Ios } else { MslPlatform::MacOs };
                     options.argument_buffers = self.argument_buffers;

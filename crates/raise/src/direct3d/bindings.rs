@@ -6,18 +6,20 @@
 use crate::{BufferRules, Outermost, ResourceClass, Rules, SplitSamplers};
 use base::{Diagnostic, HashMap, Result, SideTable};
 use ir::{
-    Access, BuiltIn, Encoding, FormatData, Global, GlobalData, ImageType, Layout, LayoutData, Member, Module, Pointer,
-    RegisterClass, Resource, ResourceKind, ResourceRole, Scalar, Space, StructData, Texel, TexelRange, Type,
+    Access, Dim, Encoding, FormatData, Global, GlobalData, ImageType, Module, Pointer, RegisterClass, Resource, ResourceKind,
+    ResourceRole, Scalar, Space, Texel, TexelRange, Type, TypeData,
 };
 use passes::resources::Usage;
 
 use super::registers::{self, Registers};
-use super::{Options, was_read_for_direct3d};
+use super::{Options, added_buffers, spirv_cross_names, was_read_for_direct3d};
 
 pub struct Bindings {
     pub samplers: Samplers,
     /// Direct3D does not tell a shader the size of the dispatch, so the application does, in this constant buffer.
     pub group_counts: Option<Global>,
+    /// Likewise the first vertex and the first instance of the draw.
+    pub draw_bases: Option<Global>,
     pub registers: Registers,
     /// The globals that the code will use.
     pub used: SideTable<Global, bool>,
@@ -39,8 +41,11 @@ pub fn declare(
 ) -> Result<Bindings> {
     let old_types: Vec<Type> = module.globals.values().map(|data| data.ty).collect();
     crate::retype_images(module, |global, image| with_atomic_format(image, usage[global]));
+    if options.read_only_images_as_textures && !was_read_for_direct3d(module) {
+        make_textures(module)?;
+    }
     let mut usage = usage.clone();
-    let split = crate::split_combined(module);
+    let split = split_samplers(module, options);
     let has_retyped = module.globals.values().zip(old_types).any(|(data, old)| data.ty != old);
     for image in module.globals.handles() {
         if let Some(sampler) = split.of(image) {
@@ -55,7 +60,7 @@ pub fn declare(
         }
     }
     let comparing_twins = add_comparing_twins(module, &mut usage);
-    let group_counts = add_group_counts(module, &mut usage);
+    let (group_counts, draw_bases) = added_buffers::declare(module, &mut usage, options);
     describe_resources(module, &usage, options)?;
 
     let mut used = SideTable::<Global, bool>::default();
@@ -63,7 +68,7 @@ pub fn declare(
         used[global] = !usage[global].is_empty();
     }
     let registers = registers::assign(module, &mut used, common, options)?;
-    Ok(Bindings { samplers: Samplers { split, comparing_twins, has_retyped }, group_counts, registers, used })
+    Ok(Bindings { samplers: Samplers { split, comparing_twins, has_retyped }, group_counts, draw_bases, registers, used })
 }
 
 /// Whether `global` is a `cbuffer` or a `tbuffer`, whose members stand by themselves.
@@ -81,6 +86,22 @@ pub fn has_no_type_name(module: &Module, global: Global) -> bool {
 
 pub fn kind_of(module: &Module, global: Global) -> Option<ResourceKind> {
     module.globals[global].resource.as_ref().map(|resource| resource.kind)
+}
+
+/// Whether `global` is a uniform buffer that is declared as a loose array of vectors.
+pub fn is_flattened(module: &Module, global: Global, options: &Options) -> bool {
+    options.flatten_uniform_buffers && is_open_block(module, global) && !was_read_for_direct3d(module)
+}
+
+fn split_samplers(module: &mut Module, options: &Options) -> SplitSamplers {
+    if !options.spirv_cross_names {
+        return crate::split_combined(module);
+    }
+    let element_of = |global| module.types.get(module.types.innermost(module.pointer_of(global).pointee));
+    let combined: Vec<Global> = module.globals.handles().filter(|&it| matches!(element_of(it), TypeData::Combined(_))).collect();
+    let split = crate::split_combined(module);
+    spirv_cross_names::name_samplers(module, &combined, &split);
+    split
 }
 
 /// An atomic operation needs an image of scalars.
@@ -123,22 +144,38 @@ fn add_comparing_twins(module: &mut Module, usage: &mut SideTable<Global, Usage>
     twins
 }
 
-fn add_group_counts(module: &mut Module, usage: &mut SideTable<Global, Usage>) -> Option<Global> {
-    let built_in = crate::find_built_in(module, BuiltIn::NumWorkgroups, Space::Input)?;
-    if usage[built_in].is_empty() {
-        return None;
+/// Makes the storage images that nothing may write plain textures.
+fn make_textures(module: &mut Module) -> Result<()> {
+    let mut is_read_only = SideTable::<Global, bool>::default();
+    for (global, data) in module.globals.iter() {
+        let Some(image) = module.types.as_image(module.types.innermost(module.pointer_of(global).pointee)) else { continue };
+        is_read_only[global] = image.storage && image.dim != Dim::SubpassData && data.access.contains(Access::READ_ONLY);
+        if is_read_only[global] && image.dim == Dim::Cube {
+            return Err(Diagnostic::unsupported(data.span, "reading a storage cube as a texture in HLSL"));
+        }
     }
-    let members = vec![Member::new("workgroup_count", Type::vector(Scalar::U32, 3))];
-    let ty = module
-        .types
-        .add_struct(StructData { name: "NumWorkgroups".into(), members, ..StructData::default() });
-    let layout = module
-        .layouts
-        .intern(LayoutData::Struct { members: Box::new([(0, Layout::PLAIN)]), block: true });
-    let ty = module.types.pointer(ty, Space::Uniform, Some(layout));
-    let buffer = module.globals.push(GlobalData { ty, ..GlobalData::default() });
-    usage[buffer] = Usage::READ;
-    Some(buffer)
+    crate::retype_images(module, |global, image| ImageType { storage: image.storage && !is_read_only[global], ..image });
+    Ok(())
+}
+
+/// Whether the storage buffer `global` was a structured one before DXC made SPIR-V of it.
+fn was_structured(module: &Module, global: Global) -> Result<bool> {
+    let data = &module.globals[global];
+    let Some(said) = data.decorations.iter().find(|it| it.kind == spirv::Decoration::UserTypeGOOGLE) else {
+        return Ok(false);
+    };
+    let text: Vec<u8> = said.words.iter().flat_map(|word| word.to_le_bytes()).collect();
+    let family = text.split(|&byte| byte == b':' || byte == 0).next().unwrap_or_default();
+    if !family.ends_with(b"structuredbuffer") {
+        return Ok(false);
+    }
+    let block = module.types.innermost(module.pointer_of(global).pointee);
+    let is_list = matches!(module.types.members(block), [all] if module.types.is_array(all.ty));
+    // The size of anything smaller depends on the flags that the output is compiled with.
+    if !is_list || module.types.contains(block, |part| part.scalar().is_some_and(|it| it != Scalar::Bool && it.bits() < 32)) {
+        return Err(Diagnostic::unsupported(data.span, "keeping a structured buffer of this type in HLSL"));
+    }
+    Ok(true)
 }
 
 /// Chooses a kind for each resource that has none from the source.
@@ -156,7 +193,7 @@ fn describe_resources(module: &mut Module, usage: &SideTable<Global, Usage>, opt
         }
         let Some(class) = ResourceClass::of(module, global) else { continue };
         let resource = describe(module, global, class, usage[global], options)?;
-        if resource.kind == ResourceKind::ByteAddress {
+        if class == ResourceClass::StorageBuffer {
             // Its block is about to go, with the name that it may have gone by.
             module.globals[global].name = crate::slots::outside_name(module, global).clone();
         }
@@ -181,10 +218,14 @@ fn describe(
         ResourceClass::UniformBuffer | ResourceClass::PushConstants => {
             (ResourceKind::ConstantBuffer, RegisterClass::ConstantBuffer)
         }
-        ResourceClass::StorageBuffer if data.access.contains(Access::READ_ONLY) => {
-            (ResourceKind::ByteAddress, RegisterClass::ShaderResource)
+        ResourceClass::StorageBuffer => {
+            let is_structured = options.structured_buffers && was_structured(module, global)?;
+            let is_read_only = data.access.contains(Access::READ_ONLY) && !options.writable_buffers;
+            (
+                if is_structured { ResourceKind::Structured } else { ResourceKind::ByteAddress },
+                if is_read_only { RegisterClass::ShaderResource } else { RegisterClass::UnorderedAccess },
+            )
         }
-        ResourceClass::StorageBuffer => (ResourceKind::ByteAddress, RegisterClass::UnorderedAccess),
         ResourceClass::Texture => (ResourceKind::Texture, RegisterClass::ShaderResource),
         ResourceClass::StorageTexture => (ResourceKind::Texture, RegisterClass::UnorderedAccess),
         ResourceClass::Sampler if usage.contains(Usage::COMPARED) => {
@@ -193,7 +234,11 @@ fn describe(
         ResourceClass::Sampler => (ResourceKind::Sampler, RegisterClass::Sampler),
         _ => (ResourceKind::AccelerationStructure, RegisterClass::ShaderResource),
     };
-    let is_block = buffer_rules(module, pointer, options).is_some_and(|it| it.outermost != Outermost::Struct);
+    let is_block = kind == ResourceKind::ConstantBuffer
+        && buffer_rules(module, pointer, options).is_some_and(|it| it.outermost != Outermost::Struct);
+    if options.flatten_uniform_buffers && kind == ResourceKind::ConstantBuffer && !is_block {
+        return Err(Diagnostic::unsupported(data.span, "flattening an array of uniform buffers"));
+    }
     Ok(Resource {
         kind,
         class,
@@ -218,6 +263,11 @@ fn texel_of(image: ImageType) -> Texel {
 /// How a buffer of constants is declared, unless the module was read for Direct3D.
 pub fn buffer_rules(module: &Module, pointer: Pointer, options: &Options) -> Option<BufferRules> {
     let (choices, outermost): (&[Rules], _) = match pointer.space {
+        Space::Uniform | Space::PushConstant if options.flatten_uniform_buffers && !module.types.is_array(pointer.pointee) => {
+            (&[], Outermost::BlockOfItsScalar)
+        }
+        // Only a structured buffer still has a layout when this is asked.
+        Space::StorageBuffer => (&[Rules::Scalar], Outermost::Block),
         Space::PushConstant if options.vulkan_attributes => (&[Rules::VulkanPushConstants], Outermost::Struct),
         Space::Uniform if module.types.is_array(pointer.pointee) => (&[Rules::ConstantBuffer], Outermost::Struct),
         Space::Uniform | Space::PushConstant => (&[Rules::ConstantBuffer], Outermost::BlockWithOffsets),

@@ -12,7 +12,13 @@ pub fn check(module: &Module) -> Result<()> {
     let span = module.functions[entry.function].span;
     let count = |mode| entry.mode(mode).and_then(|words| words.first().copied()).map_or(0, u64::from);
     match entry.stage {
-        Stage::Compute => check_group(module, span)?,
+        Stage::Compute => check_group(module, 1024, 32 << 10, span)?,
+        Stage::Task => check_group(module, 128, 32 << 10, span)?,
+        Stage::Mesh => {
+            check_group(module, 128, 28 << 10, span)?;
+            at_most(256, count(ExecutionMode::OutputVertices), "vertices in a mesh", span)?;
+            at_most(256, count(ExecutionMode::OutputPrimitivesEXT), "primitives in a mesh", span)?;
+        }
         Stage::Geometry => {
             let vertices = count(ExecutionMode::OutputVertices);
             at_most(32, count(ExecutionMode::Invocations), "invocations of a geometry shader", span)?;
@@ -43,18 +49,20 @@ fn at_most(most: u64, count: u64, what: &str, span: Span) -> Result<()> {
     ))
 }
 
-fn check_group(module: &Module, span: Span) -> Result<()> {
+fn check_group(module: &Module, most_invocations: u64, most_bytes: u64, span: Span) -> Result<()> {
     if let Some(size) = module.entry_points[0].workgroup_size {
         let [x, y, z] = size.map(|length| module.as_u32(module.default_of(length)).map_or(1, u64::from));
-        at_most(1024, (x * y).saturating_mul(z), "invocations in a workgroup", span)?;
-        at_most(64, z, "invocations along a workgroup's Z", span)?;
+        at_most(most_invocations, (x * y).saturating_mul(z), "invocations in a workgroup", span)?;
+        if module.entry_points[0].stage == Stage::Compute {
+            at_most(64, z, "invocations along a workgroup's Z", span)?;
+        }
     }
     let mut bytes = 0u64;
     for (global, data) in module.globals.iter() {
         let pointer = module.pointer_of(global);
         if pointer.space == Space::Workgroup {
             bytes = bytes.saturating_add(packed_size(module, pointer.pointee, &mut Default::default()));
-            at_most(32 << 10, bytes, "bytes of memory for a workgroup", data.span)?;
+            at_most(most_bytes, bytes, "bytes of memory for a workgroup", data.span)?;
         }
     }
     Ok(())

@@ -1,6 +1,8 @@
 //! What Direct3D's two targets, HLSL and DXIL, must agree on: resources, registers, semantics and limits.
 
+mod added_buffers;
 pub mod atomics;
+pub mod spirv_cross_names;
 pub mod bindings;
 pub mod heaps;
 pub mod limits;
@@ -10,7 +12,7 @@ pub mod semantics;
 pub mod tessellation;
 
 use ir::{Module, Platform};
-pub use options::{Options, Version};
+pub use options::{Attribute, Options, RegisterKind, Version};
 
 pub fn was_read_for_direct3d(module: &Module) -> bool {
     module.origin.platform == Platform::Direct3D

@@ -9,8 +9,8 @@ use crate::slots::{Policy, Request, Slots, Table, describe, slot_count};
 use base::{Diagnostic, HashMap, Result, SideTable};
 use ir::{Access, Global, Module, Register, RegisterClass, ResourceKind, Type, TypeData, Value};
 
-use super::bindings::{is_open_block, kind_of};
-use super::{Options, Version, was_read_for_direct3d};
+use super::bindings::{is_flattened, is_open_block, kind_of};
+use super::{Options, RegisterKind, was_read_for_direct3d};
 
 #[derive(Default)]
 pub struct Registers {
@@ -40,10 +40,11 @@ pub fn assign(
         .assign(module, common, |global, class| request(module, global, class, options))?;
     let mut resources = Vec::new();
     for (global, data) in module.globals.iter_mut() {
+        data.register = None;
         if let Some(slot) = registers.slots.get(global)
             && let Some(resource) = &data.resource
         {
-            let space = if options.version == Version(5, 0) { 0 } else { slot.space.unwrap_or(0) };
+            let space = if options.has_spaces() { slot.space.unwrap_or(0) } else { 0 };
             let register = Register { class: resource.class, space, number: slot.index };
             data.register = Some(register);
             resources.push(Bound { register, global });
@@ -59,8 +60,8 @@ pub fn assign(
             }
         }
     }
-    if options.version == Version(5, 0) && !options.vulkan_attributes {
-        check_fixed_tables(module, used)?;
+    if !options.has_spaces() && !options.vulkan_attributes {
+        check_fixed_tables(module, used, options)?;
     }
     Ok(registers)
 }
@@ -71,17 +72,18 @@ fn request(module: &Module, global: Global, class: ResourceClass, options: &Opti
         let request = Request { table: Table::Bindings, policy: Policy::Descriptors };
         return (class != ResourceClass::PushConstants).then_some(request);
     }
-    let table = match register_class {
-        RegisterClass::ConstantBuffer => Table::UniformBuffers,
-        RegisterClass::Sampler => Table::Samplers,
-        RegisterClass::ShaderResource => Table::Textures,
-        RegisterClass::UnorderedAccess => Table::Images,
+    let (table, kind) = match register_class {
+        RegisterClass::ConstantBuffer => (Table::UniformBuffers, RegisterKind::ConstantBuffer),
+        RegisterClass::Sampler => (Table::Samplers, RegisterKind::Sampler),
+        RegisterClass::ShaderResource => (Table::Textures, RegisterKind::ShaderResource),
+        RegisterClass::UnorderedAccess => (Table::Images, RegisterKind::UnorderedAccess),
     };
-    let policy = if options.version == Version(5, 0) {
-        Policy::FlatBindings
-    } else {
-        Policy::Spaces
-    };
+    let is_automatic = |kind| options.automatic_registers.contains(&kind);
+    let is_unbound = module.globals[global].binding.is_none();
+    if is_automatic(kind) || is_unbound && is_automatic(RegisterKind::Unbound) || is_flattened(module, global, options) {
+        return None;
+    }
+    let policy = if options.has_spaces() { Policy::Spaces } else { Policy::FlatBindings };
     Some(Request { table, policy })
 }
 
@@ -202,8 +204,8 @@ fn relocate(module: &mut Module, registers: &mut Registers, Bound { register, gl
     registers.warnings.push(warning.hint(format!("bind it at `{register}`")));
 }
 
-/// Shader model 5.0 has Direct3D 11's fixed tables of slots.
-fn check_fixed_tables(module: &Module, used: &SideTable<Global, bool>) -> Result<()> {
+/// The shader models without spaces have Direct3D 11's fixed tables of slots.
+fn check_fixed_tables(module: &Module, used: &SideTable<Global, bool>, options: &Options) -> Result<()> {
     for (global, data) in module.globals.iter().filter(|&(global, _)| used[global]) {
         let Some(register) = data.register else { continue };
         let count = match register.class {
@@ -217,7 +219,7 @@ fn check_fixed_tables(module: &Module, used: &SideTable<Global, bool>) -> Result
             let name = describe(module, global);
             let letter = register.class.letter();
             let message =
-                format!("{name} needs {letter}{}, and shader model 5.0 stops at {letter}{}", end - 1, count - 1);
+                format!("{name} needs {letter}{}, and {} stops at {letter}{}", end - 1, options.version, count - 1);
             return Err(Diagnostic::error(data.span, message).hint("remap it, or use shader model 5.1"));
         }
     }

@@ -4,7 +4,7 @@ use base::{Diagnostic, HashSet, Name, Result, Span};
 use ir::{BuiltIn as B, ExecutionMode, Global, Interpolation, Io, Module, Sampling, Scalar, Space, Stage, Type};
 
 use super::{Options, Version};
-use crate::is_arrayed;
+use crate::type_for_one_vertex;
 
 /// Whether the input or output `global` must be split into scalars and vectors.
 pub fn needs_flattening(module: &Module, global: Global) -> bool {
@@ -17,13 +17,13 @@ pub fn needs_flattening(module: &Module, global: Global) -> bool {
     !ty.is_scalar() && !ty.is_vector() && !is_level(module, global)
 }
 
-fn type_for_one_vertex(module: &Module, global: Global) -> Type {
-    let ty = module.pointer_of(global).pointee;
-    if is_arrayed(module, global) {
-        module.types.part(ty, 0).unwrap_or(ty)
-    } else {
-        ty
-    }
+/// Whether a mesh shader has the output `global` for each primitive, or a pixel shader gets it so.
+pub fn is_per_primitive(module: &Module, global: Global) -> bool {
+    let io = &module.globals[global].io;
+    let members = module.types.members(type_for_one_vertex(module, global));
+    io.per_primitive
+        || members.first().is_some_and(|member| member.io.per_primitive)
+        || matches!(io.built_in, Some(B::PrimitiveId | B::Layer | B::ViewportIndex | B::CullPrimitiveEXT | B::PrimitiveShadingRateKHR))
 }
 
 pub fn is_level(module: &Module, global: Global) -> bool {
@@ -143,7 +143,7 @@ fn interpolation(module: &Module, global: Global) -> (Interpolation, Sampling) {
     let io = &module.globals[global].io;
     let pointer = module.pointer_of(global);
     let is_attribute = module.entry_points[0].stage == Stage::Vertex && pointer.space == Space::Input;
-    let is_float = module.types.innermost(pointer.pointee).is_float();
+    let is_float = !module.types.contains(pointer.pointee, |part| part.is_integer() || part.is_bool());
     match io.built_in {
         Some(_) if io.element.is_some() => (io.interpolation, io.sampling),
         Some(B::FragCoord) if io.sampling != Sampling::Center => (Interpolation::Linear, io.sampling),
@@ -151,7 +151,7 @@ fn interpolation(module: &Module, global: Global) -> (Interpolation, Sampling) {
         Some(_) => Default::default(),
         None if is_attribute || is_render_target(module, global) => Default::default(),
         // HLSL takes no other word beside this one.
-        None if io.interpolation == Interpolation::Flat || !is_float => (Interpolation::Flat, Sampling::Center),
+        None if io.interpolation == Interpolation::Flat || !is_float || is_per_primitive(module, global) => (Interpolation::Flat, Sampling::Center),
         None => (io.interpolation, io.sampling),
     }
 }
@@ -161,7 +161,7 @@ fn is_system_semantic(text: &str) -> bool {
 }
 
 /// Whether `text` is an identifier, and not that of a system value.
-fn is_user_semantic(text: &str) -> bool {
+pub fn is_user_semantic(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphabetic())
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         && !is_system_semantic(text)
@@ -223,6 +223,7 @@ fn system_value(module: &Module, kind: B) -> Option<&'static str> {
         B::LocalInvocationId => "SV_GroupThreadID",
         B::GlobalInvocationId => "SV_DispatchThreadID",
         B::LocalInvocationIndex => "SV_GroupIndex",
+        B::CullPrimitiveEXT => "SV_CullPrimitive",
         B::ViewIndex => "SV_ViewID",
         B::BaryCoordNoPerspKHR if crate::find_built_in(module, B::BaryCoordKHR, Space::Input).is_some() => {
             "SV_Barycentrics1"
@@ -241,6 +242,6 @@ fn first_model(kind: B) -> Version {
         B::ViewIndex | B::BaryCoordKHR | B::BaryCoordNoPerspKHR => Version(6, 1),
         B::ShadingRateKHR | B::PrimitiveShadingRateKHR => Version(6, 4),
         B::BaseVertex | B::BaseInstance => Version(6, 8),
-        _ => Version(5, 0),
+        _ => Version(4, 0),
     }
 }

@@ -11,10 +11,19 @@ use super::features::NEVER;
 use super::names::Naming;
 
 fn has_uniform_blocks(options: &Options) -> bool {
-    options.version.at_least(140, 300) && !options.flatten_uniform_buffers
+    options.version.at_least(140, 300) && !options.flatten_uniform_buffers && !options.plain_uniforms
 }
 
 pub fn realize_layouts(module: &mut Module, options: &Options) -> Result<Blocks> {
+    if options.push_constants_as_uniform_buffer {
+        for global in module.globals.handles() {
+            let pointer = module.pointer_of(global);
+            if pointer.space == Space::PushConstant {
+                module.globals[global].ty = module.types.pointer(pointer.pointee, Space::Uniform, pointer.layout);
+                raise::follow_spaces(module);
+            }
+        }
+    }
     raise::realize_layouts(module, |_, pointer| buffer_rules(pointer.space, options))
 }
 
@@ -23,6 +32,10 @@ fn buffer_rules(space: Space, options: &Options) -> Option<BufferRules> {
     use Rules::{Scalar, Std140, Std430};
     let version = options.version;
     let choices: &[Rules] = match space {
+        Space::Uniform if options.flatten_uniform_buffers && options.spirv_cross_names => {
+            // Its callers pick the function that uploads by the type of the members.
+            return Some(BufferRules { choices: &[], outermost: Outermost::BlockOfItsScalar });
+        }
         Space::Uniform if options.flatten_uniform_buffers => &[],
         Space::Uniform if version.vulkan => &[Std140, Std430, Scalar],
         Space::Uniform if has_uniform_blocks(options) => &[Std140],
@@ -57,7 +70,9 @@ pub fn assign_slots(
 ) -> Result<Slots> {
     let mut slots = Slots::default();
     slots.assign(module, common, |global, class| request(module, global, class, options))?;
-    check_distinct(module, &slots, joined)?;
+    if !options.declared_bindings {
+        check_distinct(module, &slots, joined)?;
+    }
     Ok(slots)
 }
 
@@ -74,6 +89,9 @@ fn request(module: &Module, global: Global, class: ResourceClass, options: &Opti
         ResourceClass::StorageTexture => Table::Images,
         _ => Table::Textures,
     };
+    if options.declared_bindings {
+        return module.globals[global].binding.and(Some(Request { table, policy: Policy::SharedBindings }));
+    }
     Some(Request { table, policy: Policy::Flat })
 }
 

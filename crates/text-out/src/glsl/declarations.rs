@@ -6,7 +6,9 @@ use ir::{Access, Const, FunctionId, Global, Space, Type, TypeData};
 use super::dialect::Glsl;
 use super::modes::axis_sized_by;
 use super::precision::Precision;
+use super::features::FLOAT16_TYPES;
 use super::rays;
+use super::resources::DRAW_PARAMETERS;
 use crate::common::{
     Dialect, end_paragraph, end_variable, print_body, put, specialization_macro, write_definition,
     write_specialization_macro,
@@ -36,8 +38,20 @@ impl Glsl<'_> {
         let version = self.features.version;
         let profile = if version.es && !version.is_legacy() { " es" } else { "" };
         let mut text = format!("#version {}{profile}\n", version.number);
-        for extension in &self.features.extensions {
-            put!(text, "#extension {extension} : require\n");
+        let asked = self.options.extensions.iter().map(String::as_str);
+        for extension in self.features.extensions.iter().copied().chain(asked) {
+            if extension == FLOAT16_TYPES && !version.vulkan && !version.es {
+                // Few drivers of OpenGL know the extension that Vulkan uses.
+                for (directive, vendors) in [("if", "GL_AMD_gpu_shader_half_float"), ("elif", "GL_NV_gpu_shader5")] {
+                    put!(text, "#{directive} !defined({extension}) && defined({vendors})\n#extension {vendors} : require\n");
+                }
+                put!(text, "#else\n#extension {extension} : require\n#endif\n");
+            } else {
+                put!(text, "#extension {extension} : require\n");
+            }
+        }
+        if !self.raised.fallbacks.is_empty() {
+            put!(text, "#ifdef {DRAW_PARAMETERS}\n#extension {DRAW_PARAMETERS} : enable\n#endif\n");
         }
         if version.es {
             text.push_str("\nprecision highp float;\nprecision highp int;\n");

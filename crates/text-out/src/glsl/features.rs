@@ -2,7 +2,7 @@
 
 use base::{Diagnostic, Result, Span};
 
-use super::Version;
+use super::{Options, Version};
 
 /// Stands for the version of what none has.
 pub const NEVER: u32 = u32::MAX;
@@ -36,7 +36,7 @@ const fn only(since: u32, extension: &'static str) -> Source {
     (NEVER, since, extension)
 }
 
-const FLOAT16_TYPES: &str = "GL_EXT_shader_explicit_arithmetic_types_float16";
+pub const FLOAT16_TYPES: &str = "GL_EXT_shader_explicit_arithmetic_types_float16";
 const NONE: Source = core(NEVER);
 
 macro_rules! features {
@@ -108,6 +108,8 @@ features! {
     DRAW_PARAMETERS "a base vertex, base instance or draw index" only(140, "GL_ARB_shader_draw_parameters"), NONE;
     HELPER_INVOCATION "asking for helper invocations" core(450), core(310);
     OPENGL_MULTIVIEW "a view index" only(330, "GL_OVR_multiview2"), only(300, "GL_OVR_multiview2");
+    FETCH "reading a colour attachment" only(130, "GL_EXT_shader_framebuffer_fetch"), only(100, "GL_EXT_shader_framebuffer_fetch");
+    NONCOHERENT_FETCH "reading a colour attachment" only(130, "GL_EXT_shader_framebuffer_fetch_non_coherent"), only(100, "GL_EXT_shader_framebuffer_fetch_non_coherent");
     TEXTURES_3D "a 3D texture" core(120), (300, 100, "GL_OES_texture_3D");
     SHADOW_SAMPLERS "comparing depths" core(120), (300, 100, "GL_EXT_shadow_samplers");
     TEXTURE_LOD "sampling at a chosen level or gradient" (130, 120, "GL_ARB_shader_texture_lod"), (300, 100, "GL_EXT_shader_texture_lod");
@@ -131,26 +133,35 @@ features! {
 pub struct Features {
     pub version: Version,
     pub extensions: Vec<&'static str>,
+    /// Those that the options ask to do without.
+    withheld: Vec<&'static str>,
 }
 
 impl Features {
-    pub fn new(version: Version) -> Self {
-        Self { version, extensions: Vec::new() }
+    pub fn new(options: &Options) -> Self {
+        let mut withheld = Vec::new();
+        if options.no_420pack {
+            withheld.push(BINDINGS.desktop.2);
+        }
+        if options.keep_varying_names && !options.version.vulkan && !options.separable {
+            withheld.extend([VARYING_LOCATIONS.desktop.2, ATTRIBUTE_LOCATIONS.desktop.2]);
+        }
+        Self { version: options.version, extensions: Vec::new(), withheld }
     }
 
     fn source(&self, feature: Feature) -> Source {
         if self.version.es { feature.es } else { feature.desktop }
     }
 
-    /// Whether the version has `feature` by itself or through an extension.
+    /// Whether the version has `feature` by itself, or through an extension that is not withheld.
     pub fn offers(&self, feature: Feature) -> bool {
-        let (core, extended, _) = self.source(feature);
-        self.version.number >= core.min(extended)
+        let (core, extended, extension) = self.source(feature);
+        self.version.number >= core || self.version.number >= extended && !self.withheld.contains(&extension)
     }
 
     pub fn require(&mut self, feature: Feature) -> Result<()> {
         let (core, extended, extension) = self.source(feature);
-        if !self.offers(feature) {
+        if self.version.number < core.min(extended) {
             let error = Diagnostic::error(Span::NONE, format!("{} cannot express {}", self.version, feature.what));
             let first = match core.min(extended) {
                 NEVER => {

@@ -8,7 +8,7 @@ use ir::{
 use passes::resources::Usage;
 use raise::{Handle, ImageUse};
 
-use super::Version;
+use super::Options;
 use super::dialect::require_image;
 use super::features::{self as f, Features};
 use super::native::Native;
@@ -16,11 +16,12 @@ use super::textures::{Call, fragment_position};
 use super::views::Views;
 
 /// Gives the images that had no format and have one now. The instructions that use images are [`lower`]'s to replace.
-pub fn declare(module: &mut Module, usage: &SideTable<Global, Usage>, version: Version) -> Vec<Global> {
+pub fn declare(module: &mut Module, usage: &SideTable<Global, Usage>, options: &Options) -> Vec<Global> {
+    let version = options.version;
     let mut supplied = Vec::new();
     for global in module.globals.handles() {
         let Some(image) = image_of(module, global) else { continue };
-        if !image.storage || image.dim == Dim::SubpassData {
+        if !image.storage || image.dim == Dim::SubpassData || options.keep_image_access {
             continue;
         }
         // A storage image must say that it is only written if it has no format, and in ESSL for most formats.
@@ -147,7 +148,8 @@ impl Lowering<'_, '_> {
             }
             return Ok((view.load(b), view.image(b.module)?));
         }
-        let Some(sampler) = sampler else {
+        let added = || self.views.sampler_for(b.module, image_use).map(|global| Handle { global, indices: Default::default() });
+        let Some(sampler) = sampler.or_else(added) else {
             if !image.storage && image.dim != Dim::Buffer {
                 self.features.vulkan_extension("GL_EXT_samplerless_texture_functions")?;
             }

@@ -12,7 +12,8 @@ use passes::resources::{Usage, trace_resources};
 use raise::Record;
 
 use super::features::{self as f, Features, NEVER};
-use super::{Version, built_ins, legacy};
+use super::attachments::LAST_COLORS;
+use super::{Options, Version, built_ins, legacy};
 
 /// The arrays that GLSL declares, and that stand for several of the IR's globals.
 #[derive(Default)]
@@ -21,11 +22,13 @@ pub struct Predeclared {
     pub arrays: Vec<(Global, Vec<Global>)>,
     /// `gl_FragData`.
     pub colors: Option<Global>,
+    /// What extensions declare: `gl_LastFragData`, and the substitutes that the options name.
+    pub foreign: Vec<Global>,
 }
 
 impl Predeclared {
     pub fn contains(&self, global: Global) -> bool {
-        self.colors == Some(global) || self.arrays.iter().any(|&(array, _)| array == global)
+        self.colors == Some(global) || self.foreign.contains(&global) || self.arrays.iter().any(|&(array, _)| array == global)
     }
 
     /// The array that the built-in `member` is in.
@@ -55,11 +58,18 @@ pub fn is_varying(stage: Stage, space: Space) -> bool {
 }
 
 /// Comes last: nothing may fold or drop anything afterwards.
-pub fn gather(module: &mut Module, features: &mut Features) -> Result<Predeclared> {
+pub fn gather(module: &mut Module, options: &Options, features: &mut Features) -> Result<Predeclared> {
     let stage = module.entry_points[0].stage;
     let mut predeclared = Predeclared::default();
     if stage == Stage::Fragment && features.version.is_legacy() {
         predeclared.colors = legacy::gather_colors(module, features)?;
+    }
+
+    for (global, data) in module.globals.iter() {
+        let is_last_colors = data.name == LAST_COLORS && !options.fetched_colors.is_empty();
+        if is_last_colors || options.substitutes.iter().any(|it| it.name == data.name) {
+            predeclared.foreign.push(global);
+        }
     }
 
     let mut groups = Vec::<(&str, Vec<Global>)>::new();
@@ -101,8 +111,44 @@ fn gather_array(module: &mut Module, name: &str, members: &[Global]) -> Result<G
     Ok(array)
 }
 
+/// Makes varyings of the members of the blocks and structs that are to link by those members' names.
+pub fn split_members(module: &mut Module, options: &Options, features: &Features) -> Result<()> {
+    if !options.flatten_varyings && !options.keep_varying_names {
+        return Ok(());
+    }
+    let version = options.version;
+    let stage = module.entry_points[0].stage;
+    let members = raise::split_members(module, |module, global| {
+        let data = module.types.as_struct(raise::type_for_one_vertex(module, global));
+        let has_type = if data.is_some_and(|it| it.io_block) { features.offers(f::IO_BLOCKS) } else { !version.is_legacy() };
+        is_varying(stage, module.pointer_of(global).space) && (options.flatten_varyings || !has_type)
+    })?;
+    if version.vulkan {
+        return Ok(());
+    }
+    for member in members {
+        module.globals[member].io.location = None;
+    }
+    if options.keep_varying_names && !version.at_least(440, 310) {
+        drop_locations_of_blocks(module);
+    }
+    Ok(())
+}
+
+fn drop_locations_of_blocks(module: &mut Module) {
+    for global in module.globals.handles() {
+        let ty = module.types.innermost(module.pointer_of(global).pointee);
+        if let Some(block) = module.types.as_struct_mut(ty).filter(|data| data.io_block) {
+            module.globals[global].io.location = None;
+            for member in &mut block.members {
+                member.io.location = None;
+            }
+        }
+    }
+}
+
 /// Splits each input or output whose type GLSL does not allow there.
-pub fn flatten(module: &mut Module, features: &Features) -> Result<()> {
+pub fn flatten(module: &mut Module, options: &Options, features: &Features) -> Result<()> {
     // The member of a struct is no interpolant.
     let mut usage = Default::default();
     if module.globals.handles().any(|global| is_struct_input(module, global)) {
@@ -110,7 +156,7 @@ pub fn flatten(module: &mut Module, features: &Features) -> Result<()> {
     }
     raise::flatten(module, |module, global| {
         is_struct_input(module, global) && usage[global].contains(Usage::INTERPOLATED)
-            || must_flatten(module, global, features)
+            || must_flatten(module, global, options, features)
     })
 }
 
@@ -120,7 +166,7 @@ fn is_struct_input(module: &Module, global: Global) -> bool {
     pointer.space == Space::Input && data.is_some_and(|data| !data.io_block)
 }
 
-fn must_flatten(module: &Module, global: Global, features: &Features) -> bool {
+fn must_flatten(module: &Module, global: Global, options: &Options, features: &Features) -> bool {
     let types = &module.types;
     let version = features.version;
     let pointer = module.pointer_of(global);
@@ -142,8 +188,11 @@ fn must_flatten(module: &Module, global: Global, features: &Features) -> bool {
             is_nested || !types.is_array(ty) || types.innermost(ty).is_matrix() || version.is_legacy() || version.es
         }
         (Stage::TessellationControl | Stage::Mesh | Stage::MeshNv, Space::Output) => false,
-        _ if !features.offers(f::VARYING_LOCATIONS) => true,
+        _ if !features.offers(f::VARYING_LOCATIONS) && !options.keep_varying_names => true,
         _ => match as_struct {
+            // What is left of these is an array.
+            Some(_) if options.flatten_varyings || version.is_legacy() => true,
+            Some(data) if data.io_block && options.keep_varying_names && !version.vulkan => !features.offers(f::IO_BLOCKS),
             Some(data) if data.io_block => !version.at_least(440, 310),
             Some(data) if data.members.iter().any(is_qualified) => true,
             _ => version.es && is_nested,

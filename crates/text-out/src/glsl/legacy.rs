@@ -1,7 +1,8 @@
-//! What only GLSL 1.20 and ESSL 1.00 have: a sampling function for each type of sampler, and `gl_FragData`.
+//! What only GLSL 1.20 and ESSL 1.00 have: a sampling function for each type of sampler, `gl_FragData`, and few types.
 
 use base::{Diagnostic, Result, SideTable};
-use ir::{Dim, Global, ImageType, Module, Rewrite, Scalar, Space, Stage, Type};
+use raise::{Shape, Stored};
+use ir::{Access, Dim, Global, ImageType, Module, Rewrite, Scalar, Space, Stage, Type};
 
 use super::dialect::image_name;
 use super::features::{self as f, Features};
@@ -44,6 +45,44 @@ pub fn sampling(row: Native, image: ImageType, stage: Stage, features: &mut Feat
     // OpenGL gives the outcome of a comparison in four lanes.
     let lane = if image.depth && !is_es { ".x" } else { "" };
     Ok(Some(Form::postfix(format!("{stem}{variant}{suffix}($*){lane}"))))
+}
+
+/// Every attribute is made of floats, so one of integers is converted from those.
+pub fn read_attributes_as_floats(module: &mut Module) -> Result<()> {
+    if module.entry_points[0].stage != Stage::Vertex {
+        return Ok(());
+    }
+    let mut stored = SideTable::default();
+    for (global, data) in module.globals.iter() {
+        let pointer = module.pointer_of(global);
+        if pointer.space == Space::Input && data.io.built_in.is_none() && pointer.pointee.is_integer() {
+            stored[global] = Some(Stored::new(pointer.pointee, pointer.pointee.with_scalar(Scalar::F32), Shape::Converted));
+        }
+    }
+    raise::relocate(module, &stored)
+}
+
+/// ESSL 1.00 cannot declare an array with its value, so the entry point stores that.
+pub fn fill_arrays(module: &mut Module) -> Result<()> {
+    for global in module.globals.handles() {
+        let pointer = module.pointer_of(global);
+        let data = &mut module.globals[global];
+        if pointer.space == Space::Private
+            && module.types.is_array(pointer.pointee)
+            && let Some(value) = data.initializer.take()
+        {
+            data.access = Access::empty();
+            raise::prepend(module, |b| {
+                // A long array would be stored by a loop, from a copy that is no easier to fill.
+                for index in 0..b.module.part_count(pointer.pointee).unwrap_or(0) {
+                    let (place, element) = (b.access(global.into(), index), b.extract(value.into(), index));
+                    b.store(place, element);
+                }
+                Ok(())
+            })?;
+        }
+    }
+    Ok(())
 }
 
 /// Makes a fragment shader's colours the elements of `gl_FragData`, and gives that. Comes after flattening.

@@ -24,13 +24,17 @@ mod synchronization;
 mod tessellation;
 mod textures;
 mod varyings;
+mod version;
 mod views;
+mod draw_parameters;
+mod attachments;
 
 use base::{Result, SourceMap};
 use features::Features;
 use ir::Module;
 use names::Naming;
-pub use options::{Options, Version};
+pub use options::{BaseInstance, FollowSource, Options, PixelFormat, Substitute};
+pub use version::Version;
 use raise::guarantees::Languages;
 use raise::{Slot, Survey};
 
@@ -39,7 +43,8 @@ use crate::common::{Inventory, LineDirectives, Pointee, Program};
 
 /// Writes a module that has one entry point.
 pub fn write(mut module: Module, sources: &SourceMap, common: &raise::Options, options: &Options) -> Result<Output> {
-    let mut features = Features::new(options.version);
+    let options = &*options.for_source(&module.origin)?;
+    let mut features = Features::new(options);
     let raised = pipeline::raise(&mut module, common, options, &mut features)?;
     let module = &module;
     let is_block = |global| bindings::is_block(module, &raised.blocks, global) || raised.predeclared.contains(global);
@@ -61,12 +66,16 @@ pub fn write(mut module: Module, sources: &SourceMap, common: &raise::Options, o
 
 /// The slots that [`write()`] would give.
 pub fn slots(survey: &Survey, common: &raise::Options, options: &Options) -> Result<Vec<Slot>> {
+    let options = &*options.for_source(&survey.declarations.origin)?;
     pipeline::check_support(&survey.declarations, options)?;
     let mut module = survey.declarations.clone();
+    attachments::drop_replaced(&mut module, options);
     let blocks = bindings::realize_layouts(&mut module, options)?;
     let mut views = views::Views::new(&survey.resources, options);
     for &image_use in &survey.image_uses {
-        views.find(&mut module, image_use);
+        if module.globals.contains(image_use.image) {
+            views.find(&mut module, image_use);
+        }
     }
     raise::strip(&mut module, |module, global| views.is_replaced(module, global));
     let slots = bindings::assign_slots(&module, &views.joined, common, options)?;

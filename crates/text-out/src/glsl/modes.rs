@@ -1,11 +1,11 @@
 //! Declares a stage's execution modes, and the size of its workgroups.
 
 use base::{Diagnostic, Result, Span};
-use ir::{Const, ConstKind, ExecutionMode as M, Module, Op, Space, Stage};
+use ir::{BuiltIn, Const, ConstKind, ExecutionMode as M, Module, Op, Space, Stage};
 
 use super::dialect::Glsl;
 use super::features::{self as f, Feature};
-use super::rays;
+use super::{Options, rays};
 use super::resources::layout;
 use crate::common::{put, specialization_macro};
 
@@ -24,6 +24,10 @@ impl Glsl<'_> {
         let entry = &module.entry_points[0];
         let mut inputs = self.workgroup_size()?;
         let mut outputs = Vec::new();
+        if let (Some(count), Stage::Vertex) = (self.options.view_count, entry.stage) && !self.features.version.vulkan {
+            self.features.require(f::OPENGL_MULTIVIEW)?;
+            inputs.push(format!("num_views = {count}"));
+        }
         for mode in &entry.modes {
             let count = mode.words.first().copied().unwrap_or(1);
             let Some(qualifier) = qualifier_of(mode.kind, entry.stage, count) else { continue };
@@ -85,6 +89,16 @@ impl Glsl<'_> {
         }
         Ok(items)
     }
+}
+
+/// Vulkan's render pass says how many views there are. In OpenGL the vertex shader must.
+pub fn unknown_view_count(module: &Module, options: &Options) -> Option<Diagnostic> {
+    if options.version.vulkan || options.view_count.is_some() || module.entry_points[0].stage != Stage::Vertex {
+        return None;
+    }
+    let index = raise::find_built_in(module, BuiltIn::ViewIndex, Space::Input)?;
+    let warning = Diagnostic::warning(module.globals[index].span, "OpenGL draws one view unless the shader counts them");
+    Some(warning.hint("give their number, as with `--view-count 2`"))
 }
 
 /// Each dimension of the workgroup, with the letter of its axis.

@@ -21,7 +21,7 @@ impl Naming {
     /// Names what the application knows by name, before anything else can take those names.
     pub fn of_resources(module: &Module, blocks: &Blocks, options: &Options) -> Self {
         let mut naming = Self { names: Names::new(is_reserved), blocks: HashMap::default() };
-        if !Features::new(options.version).offers(f::VARYING_LOCATIONS) {
+        if !options.keep_varying_names && !Features::new(options).offers(f::VARYING_LOCATIONS) {
             naming.link_by_names(module);
         }
         for global in module

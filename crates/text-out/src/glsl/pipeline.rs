@@ -5,10 +5,12 @@ use ir::{Binding, Global, Module, Op, Scalar, Type};
 use passes::resources::trace_resources;
 use raise::{Blocks, Interface, Operation, SampleMask, apply, run};
 
+use super::attachments::{self, Attachments};
+use super::draw_parameters::{self, Fallbacks};
 use super::features::{self as f, Features, NEVER};
 use super::interface::{self, Predeclared};
 use super::views::Views;
-use super::{Options, Version, bindings, built_ins, images, precision, restrictions, specialized_arrays, tessellation};
+use super::{Options, Version, bindings, built_ins, images, legacy, modes, precision, restrictions, specialized_arrays, tessellation};
 
 /// What the passes have settled, and the printer must know.
 pub struct Raised {
@@ -16,6 +18,8 @@ pub struct Raised {
     pub interface: Interface,
     pub predeclared: Predeclared,
     pub blocks: Blocks,
+    pub attachments: Attachments,
+    pub fallbacks: Fallbacks,
     /// The binding of the sampler in each texture that was joined with one.
     pub joined: Vec<(Global, Binding)>,
     pub warnings: Vec<Diagnostic>,
@@ -39,8 +43,9 @@ pub fn raise(
     raise::prepare(module, common, passes::Fallthrough::Allowed)?;
     check_support(module, options)?;
     run(module, restrictions::widen_critical_section)?;
+    let mut fallbacks = Fallbacks::new();
     if !version.vulkan {
-        run(module, |module| restrictions::add_base_instance(module, options))?;
+        fallbacks = run(module, |module| draw_parameters::lower(module, options))?;
         run(module, restrictions::broadcast_from_constants)?;
     }
     if version.es {
@@ -51,12 +56,8 @@ pub fn raise(
         raise::switches_to_branches(module, |selector| !can_switch(selector, version))
     })?;
 
-    run(module, |module| interface::flatten(module, features))?;
-    if !features.offers(f::ENHANCED_LAYOUTS) {
-        let is_users = |module: &Module, global| module.globals[global].io.built_in.is_none();
-        run(module, |module| raise::merge_components(module, is_users))?;
-    }
-    run(module, |module| interface::split_whole_accesses(module, version))?;
+    raise_varyings(module, options, features)?;
+    let attachments = run(module, |module| attachments::lower(module, options, features))?;
     let blocks = run(module, |module| bindings::realize_layouts(module, options))?;
     let scalar_of = |kind| built_ins::scalar(kind, version);
     run(module, |module| raise::retype_built_ins(module, scalar_of, SampleMask::Array))?;
@@ -69,7 +70,7 @@ pub fn raise(
     // Declaring changes the types of images, so the module is whole again only when their uses have followed.
     let given_formats = run(module, |module| {
         let old_types: Vec<_> = module.globals.values().map(|data| data.ty).collect();
-        let given_formats = images::declare(module, &resources.usage, version);
+        let given_formats = images::declare(module, &resources.usage, options);
         images::lower(module, &mut views, features)?;
         if module.globals.values().zip(old_types).any(|(data, old)| data.ty != old) {
             passes::remove_dead_code(module)?;
@@ -97,14 +98,32 @@ pub fn raise(
     if common.strip_unused {
         apply(module, raise::strip_unused)?;
     }
-    let predeclared = run(module, |module| interface::gather(module, features))?;
+    let predeclared = run(module, |module| interface::gather(module, options, features))?;
 
     let mut warnings = Vec::from_iter(tessellation::lost_modes(module));
+    warnings.extend(modes::unknown_view_count(module, options));
     for image in given_formats.into_iter().filter(|&image| module.globals.contains(image)) {
         warnings.extend(images::supplied_format(module, image));
     }
     let interface = Interface { slots, ..Interface::default() };
-    Ok(Raised { interface, predeclared, blocks, joined: views.joined, warnings })
+    Ok(Raised { interface, predeclared, blocks, attachments, fallbacks, joined: views.joined, warnings })
+}
+
+/// Leaves only the inputs and outputs, and the copies of whole arrays, that the dialect has.
+fn raise_varyings(module: &mut Module, options: &Options, features: &Features) -> Result<()> {
+    run(module, |module| interface::split_members(module, options, features))?;
+    run(module, |module| interface::flatten(module, options, features))?;
+    if !features.offers(f::ENHANCED_LAYOUTS) {
+        let is_users = |module: &Module, global| module.globals[global].io.built_in.is_none();
+        run(module, |module| raise::merge_components(module, is_users))?;
+    }
+    if options.version.is_legacy() {
+        run(module, legacy::read_attributes_as_floats)?;
+    }
+    if options.version.is_legacy() && options.version.es {
+        run(module, legacy::fill_arrays)?;
+    }
+    run(module, |module| interface::split_whole_accesses(module, options.version))
 }
 
 fn can_switch(selector: Type, version: Version) -> bool {

@@ -9,6 +9,8 @@ use super::precision::Precision;
 use super::{features as f, rays};
 use crate::common::{end_paragraph, end_variable, put};
 
+pub const DRAW_PARAMETERS: &str = "GL_ARB_shader_draw_parameters";
+
 /// `layout(a, b) `, or nothing if there are no `items`.
 pub fn layout(items: &[String]) -> String {
     if items.is_empty() {
@@ -113,8 +115,7 @@ impl Glsl<'_> {
         if let TypeData::Array { length: None, .. } = module.types.get(module.pointer_of(global).pointee) {
             self.features.vulkan_extension("GL_EXT_nonuniform_qualifier")?;
         }
-        let may_extend = !self.options.no_420pack && self.features.offers(f::BINDINGS);
-        if self.features.version.at_least(420, 310) || may_extend {
+        if self.features.offers(f::BINDINGS) {
             self.features.require(f::BINDINGS)?;
             if let Some(set) = slot.space {
                 items.push(format!("set = {set}"));
@@ -192,6 +193,7 @@ impl Glsl<'_> {
         let module = program.module;
         let pointer = module.pointer_of(global);
         match pointer.space {
+            _ if self.raised.predeclared.contains(global) => return Ok(()),
             Space::UniformConstant | Space::Uniform | Space::PushConstant => {}
             Space::AtomicCounter => return self.write_counter(global, out),
             _ => return Ok(()),
@@ -213,7 +215,18 @@ impl Glsl<'_> {
             _ => {}
         }
         let name = &program.names.globals[global];
-        let declaration = self.declaration_at(Precision::declared(data.relaxed), pointer.pointee, name)?;
+        if let Some((_, drivers)) = self.raised.fallbacks.iter().find(|&&(uniform, _)| uniform == global) {
+            put!(out, "#ifdef {DRAW_PARAMETERS}\n#define {name} {drivers}\n#else\nuniform int {name};\n#endif\n");
+            return Ok(());
+        }
+        let precision = Precision::declared(data.relaxed);
+        let declaration = match self.options.uniform_types.iter().find(|(variable, _)| data.name == *variable) {
+            Some((_, ty)) => {
+                let precision = self.precision(module.types.innermost(pointer.pointee), precision);
+                format!("{precision}{ty} {name}{}", self.dimensions(pointer.pointee)?)
+            }
+            None => self.declaration_at(precision, pointer.pointee, name)?,
+        };
         put!(out, "{}uniform {qualifiers}{declaration}", layout(&items));
         end_variable(program, self, data.initializer, out)
     }

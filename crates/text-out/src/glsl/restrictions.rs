@@ -1,12 +1,12 @@
 //! Small passes, each for one thing that GLSL, or some version of it, allows only in a narrower form than the IR.
 
 use base::{Diagnostic, Result};
-use ir::{Builder, BuiltIn, Effect, Global, Module, Op, Operands, Rewrite, Space, Stage, Type, Value};
+use ir::{Builder, BuiltIn, Effect, Module, Op, Operands, Rewrite, Stage, Type, Value};
 use raise::ResourceClass;
 
 use super::features::{self as f, Features, NEVER};
 use super::native::Native;
-use super::{Options, Version};
+use super::Version;
 
 /// GLSL wants a critical section to begin and end in `main`, outside any branch and before any return. One that does
 /// not is widened to the whole shader.
@@ -54,34 +54,6 @@ fn has_plain_critical_section(module: &Module) -> bool {
         .filter(|&&inst| bounds_critical_section(module, main[inst].op))
         .count();
     bounds == 0 || outermost == bounds && main.walk().all(|inst| main[inst].op != Op::Return)
-}
-
-/// OpenGL's `gl_InstanceID` does not count from the first instance of the draw, as Vulkan's index does.
-pub fn add_base_instance(module: &mut Module, options: &Options) -> Result<()> {
-    let Some(index) = raise::find_built_in(module, BuiltIn::InstanceIndex, Space::Input) else { return Ok(()) };
-    let mut base = None;
-    module.rewrite(|b, inst| {
-        if b.function[inst].op != Op::Load || b.function.operands(inst) != [index.into()] {
-            return Ok(Rewrite::Keep);
-        }
-        let base = *base.get_or_insert_with(|| base_instance(b.module, options));
-        let [index, base] = [index, base].map(|global| b.load(global.into()));
-        let base = b.bitcast(base, b.type_of(index));
-        Ok(Rewrite::Replace(b.op(Op::Add, &[index, base])))
-    })
-}
-
-/// Before GLSL 4.60 it is a uniform that the application sets.
-fn base_instance(module: &mut Module, options: &Options) -> Global {
-    if options.version.at_least(460, NEVER) {
-        return raise::built_in(module, BuiltIn::BaseInstance, Space::Input, Type::I32);
-    }
-    let name = if options.spirv_cross_names {
-        "SPIRV_Cross_BaseInstance"
-    } else {
-        "base_instance"
-    };
-    module.add_global(name, Type::I32, Space::UniformConstant)
 }
 
 /// OpenGL broadcasts within a quad only from a lane that is a constant, so all four are read and one is kept.

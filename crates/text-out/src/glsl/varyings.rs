@@ -2,9 +2,11 @@
 
 use base::{Diagnostic, Result};
 use ir::{Annotation, BuiltIn, ExecutionMode, Global, Interpolation, Io, Module, Sampling, Scalar, Space, Stage, Type};
-use raise::is_arrayed;
+use raise::{is_arrayed, type_for_one_vertex};
 use spirv::Decoration;
 
+use super::PixelFormat;
+use super::attachments::LAST_COLORS;
 use super::dialect::Glsl;
 use super::features::{self as f, Feature};
 use super::interface::is_varying;
@@ -25,7 +27,9 @@ impl Glsl<'_> {
             let (built_ins, mut others): (Vec<Global>, Vec<Global>) =
                 of_space.partition(|&global| module.globals[global].io.built_in.is_some());
             self.write_built_ins(built_ins, space, out)?;
-            others.retain(|&global| !predeclared.contains(global));
+            let stored = &self.raised.attachments.pixel_storage[usize::from(space == Space::Output)];
+            self.write_pixel_storage(stored, space, out)?;
+            others.retain(|&global| !predeclared.contains(global) && stored.iter().all(|&(_, member)| member != global));
             others.sort_by_key(|&global| module.globals[global].io.location);
             for global in others {
                 self.write_varying(global, space, out)
@@ -38,7 +42,28 @@ impl Glsl<'_> {
         {
             self.features.require(f::DRAW_BUFFERS)?;
         }
+        if self.options.noncoherent_fetch && predeclared.foreign.iter().any(|&it| module.globals[it].name == LAST_COLORS) {
+            put!(out, "layout(noncoherent) mediump vec4 {LAST_COLORS}[gl_MaxDrawBuffers];\n");
+        }
         end_paragraph(out);
+        Ok(())
+    }
+
+    fn write_pixel_storage(&mut self, members: &[(PixelFormat, Global)], space: Space, out: &mut String) -> Result<()> {
+        const EXTENSION: &str = "GL_EXT_shader_pixel_local_storage";
+        if members.is_empty() {
+            return Ok(());
+        }
+        if !self.features.extensions.contains(&EXTENSION) {
+            self.features.extensions.push(EXTENSION);
+        }
+        put!(out, "__pixel_local_{}EXT _PLS{} {{\n", direction(space), if space == Space::Input { "In" } else { "Out" });
+        for &(format, member) in members {
+            let precision = Precision::declared(self.program.module.globals[member].relaxed);
+            let declaration = self.declaration_at(precision, format.ty, &self.program.names.globals[member])?;
+            put!(out, "    layout({}) {declaration};\n", format.name);
+        }
+        out.push_str("};\n");
         Ok(())
     }
 
@@ -64,7 +89,9 @@ impl Glsl<'_> {
         let data = &module.globals[member];
         let array = self.raised.predeclared.holder(member);
         let is_captured = data.decorations.iter().any(|decoration| decoration.kind == Decoration::Offset);
+        let has_blocks = !self.features.version.es && module.entry_points[0].stage != Stage::Fragment;
         is_captured
+            || self.options.separable && has_blocks
             || module.passed_through().any(|global| global == array.unwrap_or(member))
             || array.is_some() && (is_distance(module, member) || data.io.invariant)
     }
@@ -231,7 +258,10 @@ impl Glsl<'_> {
             return Err(Diagnostic::error(data.span, "GLSL has no colour outputs of 64 bits"));
         }
 
-        let keyword = if !self.features.version.is_legacy() {
+        let is_fetched = self.raised.attachments.fetched.contains(&global);
+        let keyword = if is_fetched {
+            "inout"
+        } else if !self.features.version.is_legacy() {
             direction(space)
         } else if is_varying(stage, space) {
             "varying"
@@ -239,7 +269,15 @@ impl Glsl<'_> {
             "attribute"
         };
         let io = self.declared_io(global, element);
-        put!(out, "{}{keyword} ", self.qualifiers(&io, &data.decorations, space)?);
+        let mut qualifiers = self.qualifiers(&io, &data.decorations, space)?;
+        if is_fetched && self.options.noncoherent_fetch {
+            // ESSL 3.00 allows only one `layout`.
+            qualifiers = match qualifiers.strip_prefix("layout(") {
+                Some(rest) => format!("layout(noncoherent, {rest}"),
+                None => format!("layout(noncoherent) {qualifiers}"),
+            };
+        }
+        put!(out, "{qualifiers}{keyword} ");
         if let Some(block) = self.block_names.get(&element) {
             self.features.require(f::IO_BLOCKS)?;
             let suffix = if space == Space::Output && is_also_input(module, element) {
@@ -297,15 +335,6 @@ fn is_distance(module: &Module, global: Global) -> bool {
 fn is_in_vertex(module: &Module, global: Global) -> bool {
     is_distance(module, global)
         || matches!(module.globals[global].io.built_in, Some(BuiltIn::Position | BuiltIn::PointSize))
-}
-
-fn type_for_one_vertex(module: &Module, global: Global) -> Type {
-    let ty = module.pointer_of(global).pointee;
-    if is_arrayed(module, global) {
-        module.types.part(ty, 0).unwrap_or(ty)
-    } else {
-        ty
-    }
 }
 
 fn depth_promise(entry: &ir::EntryPoint) -> Option<&'static str> {

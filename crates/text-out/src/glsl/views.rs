@@ -23,13 +23,14 @@ pub struct Views<'a> {
     options: &'a Options,
     made: HashMap<Key, Global>,
     has_view: SideTable<Global, bool>,
+    dummy_sampler: Option<Global>,
     /// Each view that holds a separate sampler, with that sampler's binding.
     pub joined: Vec<(Global, Binding)>,
 }
 
 impl<'a> Views<'a> {
     pub fn new(resources: &'a Resources, options: &'a Options) -> Self {
-        Self { resources, options, made: HashMap::default(), has_view: SideTable::default(), joined: Vec::new() }
+        Self { resources, options, made: HashMap::default(), has_view: SideTable::default(), dummy_sampler: None, joined: Vec::new() }
     }
 
     /// The combined sampler for a use of an image, unless the image will do as it is.
@@ -38,17 +39,39 @@ impl<'a> Views<'a> {
         let declared = match element_type(module, image) {
             TypeData::Combined(declared) => declared,
             TypeData::Image(declared) if self.is_joined(declared) => declared,
-            _ => return None,
+            _ => {
+                self.sampler_for(module, image_use);
+                return None;
+            }
         };
         // A query can go through the view that is there anyway.
         let is_query = !matches!(image_use.op?, ImageOp::Sample | ImageOp::Gather | ImageOp::Read);
         let compares = image_use.compares || is_query && self.only_compares(image);
         let mut sampler = None;
         if !self.options.version.vulkan {
-            sampler = image_use.sampler.or_else(|| self.borrow_sampler(module, image, compares));
+            sampler = image_use.sampler;
+            // SPIRV-Cross's callers bind such a texture once more, under a name of its own.
+            if sampler.is_none() && !self.options.spirv_cross_names {
+                sampler = self.borrow_sampler(module, image, compares);
+            }
         }
         let key = Key { image, sampler, compares };
         Some(self.made.get(&key).copied().unwrap_or_else(|| self.make(module, key, declared)))
+    }
+
+    /// The sampler that Vulkan's dialect is to join an image with, if any.
+    pub fn sampler_for(&mut self, module: &mut Module, image_use: ImageUse) -> Option<Global> {
+        let is_texture = matches!(element_type(module, image_use.image), TypeData::Image(it) if needs_sampler(it));
+        if image_use.sampler.is_some() || !is_texture || !self.options.no_samplerless_functions {
+            return image_use.sampler;
+        }
+        Some(*self.dummy_sampler.get_or_insert_with(|| {
+            let name = if self.options.spirv_cross_names { "SPIRV_Cross_DummySampler" } else { "dummy_sampler" };
+            let ty = module.types.intern(TypeData::Sampler);
+            let sampler = module.add_global(name, ty, Space::UniformConstant);
+            module.globals[sampler].binding = Some(Binding::default());
+            sampler
+        }))
     }
 
     /// Whether the dialect has `image` only together with a sampler.
@@ -90,6 +113,13 @@ impl<'a> Views<'a> {
                 ty = module.array(element, pairs);
             }
         }
+        let is_separate = matches!(element_type(module, key.image), TypeData::Image(it) if needs_sampler(it));
+        if is_separate && key.sampler.is_none() && self.options.spirv_cross_names {
+            data.name = format!("SPIRV_Cross_Combined{}SPIRV_Cross_DummySampler", data.name).into();
+        }
+        if is_separate && self.options.declared_bindings && !self.options.joined_textures_keep_bindings {
+            data.binding = None;
+        }
         data.ty = module.types.pointer(ty, Space::UniformConstant, None);
         let view = module.globals.push(data);
         if let Some(binding) = key.sampler.and_then(|sampler| module.globals[sampler].binding) {
@@ -108,6 +138,11 @@ impl<'a> Views<'a> {
             _ => self.has_view[global],
         }
     }
+}
+
+/// Whether GLSL without extensions has functions for `image` only with a sampler.
+fn needs_sampler(image: ImageType) -> bool {
+    !image.storage && !matches!(image.dim, Dim::Buffer | Dim::SubpassData)
 }
 
 fn element_type(module: &Module, global: Global) -> TypeData {

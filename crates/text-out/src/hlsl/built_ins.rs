@@ -1,13 +1,14 @@
 //! The built-ins that are system values in HLSL, and those that it must compute.
 
 use base::Result;
-use ir::{Builder, BuiltIn as B, Global, Module, Op, Scalar, Space, Type, Value};
+use ir::{Builder, BuiltIn as B, Module, Op, Scalar, Space, Type, Value};
 
 use super::native::Native;
-use super::{Options, Version, was_read_for_direct3d};
+use super::bindings::Bindings;
+use super::{Options, Version, rays, was_read_for_direct3d};
 
-/// Replaces the reads of those that have no system value. `group_counts` is the buffer of the dispatch's size.
-pub fn compute(module: &mut Module, group_counts: Option<Global>, options: &Options) -> Result<()> {
+/// Replaces the reads of those that have no system value.
+pub fn compute(module: &mut Module, added: &Bindings, options: &Options) -> Result<()> {
     if !options.vulkan_attributes
         && let Some(size) = raise::find_built_in(module, B::PointSize, Space::Output)
     {
@@ -16,12 +17,28 @@ pub fn compute(module: &mut Module, group_counts: Option<Global>, options: &Opti
     }
     raise::replace_built_ins(module, |b, kind| Ok(raise::subgroup_mask(b, kind)))?;
     raise::replace_built_ins(module, |b, kind| {
-        value_of(b, kind, group_counts, options).map_err(|error| error.or_at(b.span))
+        value_of(b, kind, added, options).map_err(|error| error.or_at(b.span))
     })
 }
 
-fn value_of(b: &mut Builder<'_>, kind: B, group_counts: Option<Global>, options: &Options) -> Result<Option<Value>> {
+fn value_of(b: &mut Builder<'_>, kind: B, added: &Bindings, options: &Options) -> Result<Option<Value>> {
     Ok(Some(match kind {
+        _ if b.module.entry_points[0].stage.is_ray_tracing() && let Some((function, ty)) = rays::system_value(kind) => {
+            if kind == B::RayGeometryIndexKHR {
+                options.require("the index of a geometry", Version(6, 5))?;
+            }
+            function.emit(b, ty, &[])
+        }
+        B::BaseVertex | B::BaseInstance | B::VertexIndex | B::InstanceIndex if let Some(buffer) = added.draw_bases => {
+            let place = b.access(buffer.into(), u32::from(matches!(kind, B::BaseInstance | B::InstanceIndex)));
+            let base = b.load(place);
+            if matches!(kind, B::BaseVertex | B::BaseInstance) {
+                return Ok(Some(base));
+            }
+            let index = raise::load_built_in(b, kind, Type::I32);
+            b.op(Op::Add, &[index, base])
+        }
+        B::PointCoord if options.central_point_coordinate => b.constant(Type::vector(Scalar::F32, 2), 0.5f32),
         B::SubgroupSize => {
             options.require("the size of a subgroup", Version(6, 0))?;
             Native::WaveGetLaneCount.emit(b, Type::U32, &[])
@@ -34,7 +51,7 @@ fn value_of(b: &mut Builder<'_>, kind: B, group_counts: Option<Global>, options:
             options.require("asking for helper invocations", Version(6, 6))?;
             Native::IsHelperLane.emit(b, Type::BOOL, &[])
         }
-        B::NumWorkgroups if let Some(buffer) = group_counts => {
+        B::NumWorkgroups if let Some(buffer) = added.group_counts => {
             let place = b.access(buffer.into(), 0);
             b.load(place)
         }
@@ -57,9 +74,10 @@ fn value_of(b: &mut Builder<'_>, kind: B, group_counts: Option<Global>, options:
 /// The scalar that a built-in must be declared with, if it is a number: every integer is unsigned.
 pub fn scalar(kind: B) -> Option<Scalar> {
     match kind {
+        _ if rays::system_value(kind).is_some_and(|(_, ty)| ty.is_float()) => None,
         B::Position | B::FragCoord | B::PointSize | B::ClipDistance | B::CullDistance | B::FragDepth => None,
         B::FrontFacing | B::BaryCoordKHR | B::BaryCoordNoPerspKHR | B::PointCoord | B::SamplePosition => None,
-        B::TessCoord | B::TessLevelOuter | B::TessLevelInner => None,
+        B::TessCoord | B::TessLevelOuter | B::TessLevelInner | B::CullPrimitiveEXT => None,
         _ => Some(Scalar::U32),
     }
 }

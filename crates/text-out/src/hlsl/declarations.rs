@@ -4,11 +4,13 @@ use base::{Result, SideTable};
 use ir::{Access, Const, Function, FunctionId, Local, MatrixOrder, Member, Module, Op, Parameter, Space, Type};
 
 use super::dialect::Hlsl;
-use super::{layouts, was_read_for_direct3d};
+use super::{Version, layouts, was_read_for_direct3d};
 use crate::common::{
     Dialect, end_paragraph, end_variable, parameter_list, print_body, put, specialization_macro, write_definition,
     write_specialization_macro,
 };
+
+const PAYLOAD_ACCESS: &str = " : read(caller, anyhit, closesthit, miss) : write(caller, anyhit, closesthit, miss)";
 
 impl Hlsl<'_> {
     pub fn write_module(&mut self) -> Result<String> {
@@ -58,15 +60,20 @@ impl Hlsl<'_> {
         let program = self.program;
         let members = program.module.types.members(ty);
         end_paragraph(out);
-        put!(out, "struct {} {{\n", program.names.struct_name(ty)?);
+        // From shader model 6.7, a payload must say which stages use each member. Any of them may.
+        let (version, rays) = (self.options.version, self.rays);
+        let is_payload = |ty| version >= Version(6, 7) && rays.payloads.contains(&ty);
+        let access = |member| if is_payload(ty) && !is_payload(member) { PAYLOAD_ACCESS } else { "" };
+        let attribute = if is_payload(ty) { "[raypayload] " } else { "" };
+        put!(out, "struct {attribute}{} {{\n", program.names.struct_name(ty)?);
         for (index, member) in (0..).zip(members) {
             out.push_str("    ");
             self.write_member(member, member.placement.order, program.names.member(ty, index), out)?;
-            out.push_str(";\n");
+            out.extend([access(member.ty), ";\n"]);
         }
         // Compilers stumble over an empty struct, but a member would move what follows it in a buffer.
         if members.is_empty() && !layouts::is_kept_in_buffer(program.module, ty) {
-            out.push_str("    int unused;\n");
+            put!(out, "    int unused{};\n", access(Type::I32));
         }
         out.push_str("};\n");
         Ok(())

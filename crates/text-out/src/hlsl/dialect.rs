@@ -6,7 +6,7 @@ use ir::{Flags, Inst, Local, Number, Op, Scalar, Type, TypeData, Value};
 use super::names::OwnNames;
 use super::precision::may_be_narrow;
 use super::signature::Signature;
-use super::{Options, Version, was_read_for_direct3d};
+use super::{Options, Version, rays, was_read_for_direct3d};
 use crate::common::{
     Aggregates, Context, Declared, Dialect, Form, LineDirectives, Program, put, write_literal, write_size, zero_to_cast,
 };
@@ -15,6 +15,7 @@ pub struct Hlsl<'a> {
     pub program: Program<'a>,
     pub options: &'a Options,
     pub signature: &'a Signature,
+    pub rays: &'a rays::Declarations,
     pub own_names: &'a OwnNames,
     pub lines: LineDirectives<'a>,
     /// The locals of the function being written that start as zero.
@@ -43,16 +44,19 @@ impl Hlsl<'_> {
         }
     }
 
-    /// Whether the output has types for 16-bit integers. It does if the source needed DXC's flag for them too; else small
+    /// Whether the output has types for 16-bit integers. It does if asked, or if the source needed them too; else small
     /// integers are kept in 32 bits, and wrapped after each operation.
     pub fn has_short_integers(&self) -> bool {
-        was_read_for_direct3d(self.program.module)
+        self.options.native_16_bit_types || was_read_for_direct3d(self.program.module)
     }
 
     /// `half` has 16 bits only if the compiler is told so.
     fn scalar(&self, scalar: Scalar) -> Result<&'static str> {
         if matches!(scalar, Scalar::I64 | Scalar::U64) {
             self.options.require("a 64-bit integer", Version(6, 0))?;
+        }
+        if scalar == Scalar::F64 {
+            self.options.require("a 64-bit float", Version(5, 0))?;
         }
         Ok(match scalar {
             Scalar::Bool => "bool",
@@ -94,8 +98,14 @@ impl Dialect for Hlsl<'_> {
             }
             TypeData::Matrix { scalar, columns, rows } => put!(out, "{}{columns}x{rows}", self.scalar(scalar)?),
             TypeData::Struct(_) => out.push_str(self.program.names.struct_name(ty)?),
-            TypeData::AccelerationStructure | TypeData::RayQuery => {
-                return Err(Diagnostic::unsupported(Span::NONE, "ray tracing in HLSL"));
+            TypeData::AccelerationStructure => {
+                self.options.require("an acceleration structure", Version(6, 3))?;
+                out.push_str("RaytracingAccelerationStructure");
+            }
+            TypeData::RayQuery => {
+                self.options.require("a ray query", Version(6, 5))?;
+                // The flags go with each ray.
+                out.push_str("RayQuery<RAY_FLAG_NONE>");
             }
             _ => return Err(Diagnostic::unsupported(Span::NONE, "a value of this type in HLSL")),
         }
@@ -124,7 +134,7 @@ impl Dialect for Hlsl<'_> {
         let module = context.module;
         let (ty, _) = context.declared_type(local.into());
         // glslang cannot cast to an array.
-        if !self.unassigned[local] || self.options.vulkan_attributes && module.types.is_array(ty) {
+        if !self.unassigned[local] || !raise::has_zero(module, ty) || self.options.vulkan_attributes && module.types.is_array(ty) {
             return Ok(());
         }
         out.push_str(" = ");

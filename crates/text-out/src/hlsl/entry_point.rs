@@ -1,12 +1,12 @@
 //! Writes the structs of the signature, and the head of the entry point.
 
 use base::Result;
-use ir::{ExecutionMode as M, Global, Interpolation, Io, Member, Sampling, Stage, Type};
+use ir::{ExecutionMode as M, Global, Interpolation, Io, Member, Sampling, Space, Stage, Type};
 
 use super::dialect::Hlsl;
 use super::semantics::vulkan_semantic;
 use super::signature::input_primitive;
-use super::tessellation;
+use super::{mesh, rays, tessellation};
 use crate::common::{parameter_list, put, zero_to_cast};
 
 impl<'a> Hlsl<'a> {
@@ -95,7 +95,10 @@ impl<'a> Hlsl<'a> {
                 }
             }
         }
-        if let Some(output) = self.signature.output.filter(|&output| !self.signature.is_static(output)) {
+        if let Some(output) = self.signature.output
+            && !self.signature.is_static(output)
+            && !interface.parameters.contains(&output)
+        {
             let ty = self.record_type_name(output);
             let zero = zero_to_cast(self.program.module, [self.record_type(output)]);
             put!(out, "    {ty} {} = ({ty}){zero};\n", names.globals[output]);
@@ -123,9 +126,19 @@ impl<'a> Hlsl<'a> {
             };
             return format!("inout {shape}Stream<{}> {name}", self.record_type_name(output));
         }
+        if self.signature.indices == Some(global) {
+            let corners = self.record_type(global).lanes();
+            return format!("out indices uint{corners} {name}[{}]", mesh::most(module, M::OutputPrimitivesEXT));
+        }
         let ty = self.record_type_name(global);
         match self.vertex_count(global) {
-            None => format!("{ty} {name}"),
+            None => match module.pointer_of(global).space {
+                Space::IncomingRayPayloadKHR | Space::IncomingCallableDataKHR => format!("inout {ty} {name}"),
+                Space::TaskPayloadWorkgroupEXT => format!("in payload {ty} {name}"),
+                _ => format!("{ty} {name}"),
+            },
+            Some(count) if self.signature.primitives == Some(global) => format!("out primitives {ty} {name}[{count}]"),
+            Some(count) if entry.stage == Stage::Mesh => format!("out vertices {ty} {name}[{count}]"),
             Some(count) if entry.stage == Stage::Geometry => {
                 format!("{} {ty} {name}[{count}]", input_primitive(module).0)
             }
@@ -149,6 +162,12 @@ impl<'a> Hlsl<'a> {
         }
         if entry.direct3d.includes_helper_lanes {
             out.push_str("[WaveOpsIncludeHelperLanes]\n");
+        }
+        if let Some(stage) = rays::stage_name(entry.stage) {
+            put!(out, "[shader(\"{stage}\")]\n");
+        }
+        if entry.stage == Stage::Mesh {
+            put!(out, "[outputtopology(\"{}\")]\n", mesh::topology(module)?.0);
         }
         if let Some(size) = entry.workgroup_size {
             put!(out, "[numthreads({})]\n", size.map(|length| self.program.length(length)).join(", "));

@@ -3,7 +3,7 @@
 use base::{Diagnostic, Result};
 use ir::{
     Builder, BuiltIn, Dim, Effect, Flags, ImageOp, ImageOperands, ImageType, Inst, Module, Op, Operands, ResourceKind,
-    Rewrite, Scalar, Stage, Type, Value,
+    Rewrite, Scalar, Type, Value,
 };
 use raise::Handle;
 
@@ -43,7 +43,7 @@ fn lower_one(b: &mut Builder<'_>, inst: Inst, samplers: &Samplers, options: &Opt
             options.require_for_direct3d(what, Version(6, 8))?;
         }
     }
-    if b.module.effect(b.function, inst) == Effect::Convergent && b.module.entry_points[0].stage == Stage::Compute {
+    if b.module.effect(b.function, inst) == Effect::Convergent && b.module.entry_points[0].stage.has_workgroups() {
         options.require_for_direct3d("a level of detail from derivatives in a compute shader", Version(6, 6))?;
     }
     let data = &b.module.globals[image.global];

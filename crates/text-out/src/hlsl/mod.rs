@@ -5,7 +5,15 @@
 //! A module that was read for Direct3D keeps its declarations, which then mean what they meant in the source. For any
 //! other, the passes find declarations that give Vulkan's layouts and bindings.
 
+mod amplification;
+mod attributes;
 mod buffers;
+mod mesh;
+mod model_4;
+mod ordering;
+mod ray_queries;
+mod rays;
+mod scans;
 mod built_ins;
 mod declarations;
 mod dialect;
@@ -29,7 +37,8 @@ mod waves;
 
 use base::{Result, SourceMap};
 use ir::Module;
-pub use raise::direct3d::{Options, Version};
+pub use raise::direct3d::{Attribute, Options, RegisterKind, Version};
+use raise::direct3d::spirv_cross_names;
 use raise::direct3d::{atomics, bindings, heaps, limits, registers, semantics, tessellation, was_read_for_direct3d};
 use raise::{Slot, Survey};
 
@@ -38,17 +47,23 @@ use crate::common::{Inventory, LineDirectives, Pointee, Program};
 
 /// Writes a module that has one entry point.
 pub fn write(mut module: Module, sources: &SourceMap, common: &raise::Options, options: &Options) -> Result<Output> {
+    let options = &*options.for_module(&module);
     let raised = pipeline::raise(&mut module, common, options)?;
     let module = &module;
     let signature = &raised.signature;
     let is_declared_apart = |global| signature.is_record(global) || bindings::has_no_type_name(module, global);
     let inventory = Inventory::new(module, is_declared_apart, Pointee::Block)?;
-    let (names, own_names) = names::name_all(module, &inventory, signature);
+    let (mut names, own_names) = names::name_all(module, &inventory, signature);
+    for global in module.globals.handles().filter(|&global| bindings::is_flattened(module, global, options)) {
+        // The array of vectors takes the name of the block, which is what applications look up.
+        names.members.insert(module.pointer_of(global).pointee, vec![own_names.resources[global].clone()]);
+    }
 
     let mut hlsl = dialect::Hlsl {
         program: Program { module, inventory: &inventory, names: &names },
         options,
         signature,
+        rays: &raised.rays,
         own_names: &own_names,
         lines: LineDirectives::new(sources, common),
         unassigned: Default::default(),
@@ -63,12 +78,17 @@ pub fn write(mut module: Module, sources: &SourceMap, common: &raise::Options, o
 
 /// The slots that [`write()`] would give.
 pub fn slots(survey: &Survey, common: &raise::Options, options: &Options) -> Result<Vec<Slot>> {
-    pipeline::check_support(&survey.declarations)?;
+    let options = &*options.for_module(&survey.declarations);
+    pipeline::check_support(&survey.declarations, options)?;
     let mut module = survey.declarations.clone();
     heaps::prepare(&mut module, options)?;
+    rays::declare_shader_record(&mut module);
     let bindings = bindings::declare(&mut module, &survey.resources.usage, common, options)?;
     if common.strip_unused {
         module.retain_globals(|global, _| bindings.used[global]);
+    }
+    if options.spirv_cross_names {
+        spirv_cross_names::rename_blocks(&mut module);
     }
     let (_, names) = names::name_resources(&module);
     Ok(bindings.registers.slots.report(&module, |global| names[global].clone()))

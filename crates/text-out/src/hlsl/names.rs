@@ -73,6 +73,9 @@ fn name_signature(module: &Module, signature: &Signature, names: &mut Names, own
     if let Some(stream) = signature.stream {
         names.globals[stream] = names.scope.name("stream", "");
     }
+    if let Some(indices) = signature.indices {
+        names.globals[indices] = names.scope.name("corners", "");
+    }
     for record in signature.records() {
         let ty = module.types.innermost(module.pointer_of(record).pointee);
         let wanted = module.types.as_struct(ty).map_or("", |data| &data.name);

@@ -25,6 +25,33 @@ natives! {
         IncrementCounter = Write, Form::Method("IncrementCounter");
         DecrementCounter = Write, Form::Method("DecrementCounter");
 
+        SetMeshOutputCounts = Write, Form::call("SetMeshOutputCounts");
+        DispatchMesh = Write, Form::call("DispatchMesh");
+
+        /// The ray is two vectors: its origin with where it starts, and its direction with where it ends.
+        TraceRay = Write, Form::statements("{ RayDesc scratch = { $6, $7 }; TraceRay($0, $1, $2, $3, $4, $5, scratch, $8); }");
+        CallShader = Write, Form::call("CallShader");
+        ReportHit = Write, Form::call("ReportHit");
+        IgnoreHit = Write, Form::call("IgnoreHit");
+        AcceptHitAndEndSearch = Write, Form::call("AcceptHitAndEndSearch");
+        /// A hit that is accepted shortens the ray.
+        RayTCurrent = Read, Form::call("RayTCurrent");
+        DispatchRaysIndex = Pure, Form::call("DispatchRaysIndex");
+        DispatchRaysDimensions = Pure, Form::call("DispatchRaysDimensions");
+        WorldRayOrigin = Pure, Form::call("WorldRayOrigin");
+        WorldRayDirection = Pure, Form::call("WorldRayDirection");
+        ObjectRayOrigin = Pure, Form::call("ObjectRayOrigin");
+        ObjectRayDirection = Pure, Form::call("ObjectRayDirection");
+        RayTMin = Pure, Form::call("RayTMin");
+        RayFlags = Pure, Form::call("RayFlags");
+        InstanceID = Pure, Form::call("InstanceID");
+        InstanceIndex = Pure, Form::call("InstanceIndex");
+        GeometryIndex = Pure, Form::call("GeometryIndex");
+        PrimitiveIndex = Pure, Form::call("PrimitiveIndex");
+        ObjectToWorld4x3 = Pure, Form::call("ObjectToWorld4x3");
+        WorldToObject4x3 = Pure, Form::call("WorldToObject4x3");
+        HitKind = Pure, Form::call("HitKind");
+
         Sample = Convergent, Form::Method("Sample");
         SampleBias = Convergent, Form::Method("SampleBias");
         SampleCmp = Convergent, Form::Method("SampleCmp");

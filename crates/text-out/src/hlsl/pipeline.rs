@@ -6,25 +6,36 @@ use passes::resources::trace_resources;
 use raise::{Operation, SampleMask, apply, run};
 
 use super::signature::Signature;
+use super::bindings::Bindings;
 use super::{
-    Options, Version, atomics, bindings, buffers, built_ins, fxc, heaps, images, layouts, limits, literals, pixels,
-    precision, registers, semantics, signature, structured, tessellation, unrolling, was_read_for_direct3d,
+    Options, Version, amplification, atomics, attributes, bindings, buffers, built_ins, fxc, heaps, images, layouts, limits, literals,
+    mesh, model_4, ordering, pixels, precision, rays, registers, scans, semantics, signature,
+    spirv_cross_names, structured, tessellation, unrolling, was_read_for_direct3d,
 };
 
 /// What the passes have settled, and the printer must know.
 pub struct Raised {
     pub signature: Signature,
+    pub rays: rays::Declarations,
     pub warnings: Vec<Diagnostic>,
 }
 
-pub fn check_support(module: &Module) -> Result<()> {
-    use Stage::{Compute, Fragment, Geometry, TessellationControl, TessellationEvaluation, Vertex};
-    let stage = module.entry_points.first().map_or(Vertex, |entry| entry.stage);
-    if !matches!(
-        stage,
-        Vertex | TessellationControl | TessellationEvaluation | Geometry | Fragment | Compute
-    ) {
-        return Err(Diagnostic::unsupported(Span::NONE, format!("the {} stage in HLSL", stage.name())));
+pub fn check_support(module: &Module, options: &Options) -> Result<()> {
+    let stage = module.entry_points.first().map_or(Stage::Vertex, |entry| entry.stage);
+    let first_model = match stage {
+        Stage::Vertex | Stage::Geometry | Stage::Fragment => Version(4, 0),
+        Stage::TessellationControl | Stage::TessellationEvaluation | Stage::Compute => Version(5, 0),
+        Stage::Task | Stage::Mesh => Version(6, 5),
+        Stage::TaskNv | Stage::MeshNv => {
+            return Err(Diagnostic::unsupported(Span::NONE, format!("the {} stage in HLSL", stage.name())));
+        }
+        _ => Version(6, 3),
+    };
+    if options.version < first_model {
+        options.require(&format!("the {} stage", stage.name()), first_model)?;
+    }
+    if options.native_16_bit_types {
+        options.require("native 16-bit types", Version(6, 2))?;
     }
     if raise::has_addresses(module) {
         return Err(Diagnostic::unsupported(Span::NONE, "a device address in HLSL"));
@@ -36,64 +47,34 @@ pub fn check_support(module: &Module) -> Result<()> {
 }
 
 pub fn raise(module: &mut Module, common: &raise::Options, options: &Options) -> Result<Raised> {
-    check_support(module)?;
-    let stage = module.entry_points.first().map_or(Stage::Vertex, |entry| entry.stage);
-    let mut warnings = Vec::new();
-    if stage == Stage::Geometry {
-        // Only the entry point has the stream to emit to.
-        run(module, |module| {
-            raise::bring_into_entry(module, &[spirv::Op::EmitVertex, spirv::Op::EndPrimitive])
-        })?;
-    }
+    check_support(module, options)?;
+    // Only the entry point has a stream to emit to, and only there can the extent of a critical section be seen.
+    run(module, |module| raise::bring_into_entry(module, &ENTRY_POINT_ONLY))?;
     run(module, |module| heaps::prepare(module, options))?;
     raise::prepare(module, common, passes::Fallthrough::Forbidden)?;
-    if options.version == Version(5, 0) {
+    if !options.has_spaces() {
         run(module, |module| raise::make_indices_constant(module, |_, _| true))?;
     }
     if options.is_for_fxc() {
         run(module, fxc::limit_switches)?;
     }
-    if stage == Stage::Geometry && !options.vulkan_attributes && !was_read_for_direct3d(module) {
-        apply(module, drop_unemitted_outputs)?;
-    }
     run(module, raise::end_loops_after_discards)?;
-    let mut hull_rounds = None;
-    if matches!(stage, Stage::TessellationControl | Stage::TessellationEvaluation) {
-        warnings.extend(tessellation::unknown_patch_size(module));
-        hull_rounds = run(module, tessellation::raise)?;
-    }
+    let mut warnings = Vec::new();
+    let (hull_rounds, rays) = raise_stage(module, options, &mut warnings)?;
     run(module, |module| atomics::lower(module, options))?;
-
-    let usage = trace_resources(module, module.roots())?.usage;
-    // Declaring changes the types of images, so the module is whole again only when their uses have followed.
-    let mut bindings = run(module, |module| {
-        let bindings = bindings::declare(module, &usage, common, options)?;
-        images::lower(module, &bindings.samplers, options)?;
-        Ok(bindings)
-    })?;
+    let mut bindings = raise_resources(module, common, options)?;
     warnings.append(&mut bindings.registers.warnings);
-    run(module, buffers::lower)?;
-    if was_read_for_direct3d(module) {
-        run(module, structured::lower)?;
-        apply(module, layouts::keep)?;
-        run(module, precision::split_arrays)?;
-    } else {
-        run(module, |module| layouts::realize(module, options))?;
-    }
-    apply(module, |module| registers::use_first_views(module, &bindings.registers))?;
 
+    run(module, scans::lower)?;
     run(module, |module| raise::expand(module, lacks))?;
-    run(module, |module| built_ins::compute(module, bindings.group_counts, options))?;
-    run(module, |module| raise::retype_built_ins(module, built_ins::scalar, SampleMask::Scalar))?;
-    run(module, |module| raise::flatten(module, semantics::needs_flattening))?;
-    run(module, |module| raise::merge_components(module, |_, _| true))?;
-    run(module, |module| raise::split_whole_accesses(module, raise::is_whole_arrayed))?;
-    run(module, |module| pixels::read_at_vertices(module, options))?;
+    run(module, |module| built_ins::compute(module, &bindings, options))?;
+    raise_varyings(module, options)?;
     if options.is_for_fxc() {
         run(module, fxc::address_writes)?;
     }
     run(module, raise::tidy)?;
     run(module, unrolling::drop_doubtful_hints)?;
+    model_4::check(module, options)?;
     // DXC, being clang, assumes that signed integers do not overflow.
     run(module, raise::wrap_overflows)?;
 
@@ -114,7 +95,74 @@ pub fn raise(module: &mut Module, common: &raise::Options, options: &Options) ->
     }
     warnings.extend(limits::unmet_wave_size(module, options));
     let signature = run(module, |module| signature::build(module, bindings.registers.slots, hull_rounds, options))?;
-    Ok(Raised { signature, warnings })
+    Ok(Raised { signature, rays, warnings })
+}
+
+const ENTRY_POINT_ONLY: [spirv::Op; 4] = [
+    spirv::Op::EmitVertex,
+    spirv::Op::EndPrimitive,
+    spirv::Op::BeginInvocationInterlockEXT,
+    spirv::Op::EndInvocationInterlockEXT,
+];
+
+/// What only some stages need. Gives the rounds of a hull shader, and the declarations of a ray stage.
+fn raise_stage(module: &mut Module, options: &Options, warnings: &mut Vec<Diagnostic>) -> Result<(Option<u32>, rays::Declarations)> {
+    let (mut hull_rounds, mut rays) = Default::default();
+    match module.entry_points[0].stage {
+        Stage::Geometry if !options.vulkan_attributes && !was_read_for_direct3d(module) => {
+            apply(module, drop_unemitted_outputs)?;
+        }
+        Stage::TessellationControl | Stage::TessellationEvaluation => {
+            warnings.extend(tessellation::unknown_patch_size(module));
+            hull_rounds = run(module, tessellation::raise)?;
+        }
+        Stage::Task => run(module, amplification::raise)?,
+        Stage::Mesh => run(module, |module| mesh::raise(module, options))?,
+        stage if stage.is_ray_tracing() => rays = run(module, rays::raise)?,
+        _ => {}
+    }
+    Ok((hull_rounds, rays))
+}
+
+fn raise_resources(module: &mut Module, common: &raise::Options, options: &Options) -> Result<Bindings> {
+    let usage = trace_resources(module, module.roots())?.usage;
+    // Declaring changes the types of images, so the module is whole again only when their uses have followed.
+    let bindings = run(module, |module| {
+        let bindings = bindings::declare(module, &usage, common, options)?;
+        images::lower(module, &bindings.samplers, options)?;
+        Ok(bindings)
+    })?;
+    run(module, buffers::lower)?;
+    if was_read_for_direct3d(module) {
+        run(module, structured::lower)?;
+        apply(module, layouts::keep)?;
+        run(module, precision::split_arrays)?;
+    } else {
+        run(module, |module| layouts::realize(module, options))?;
+        run(module, structured::wrap_elements)?;
+    }
+    apply(module, |module| registers::use_first_views(module, &bindings.registers))?;
+    if !was_read_for_direct3d(module) {
+        run(module, ordering::order_only_the_critical_section)?;
+    }
+    if options.spirv_cross_names {
+        spirv_cross_names::rename_blocks(module);
+    }
+    Ok(bindings)
+}
+
+/// Leaves only inputs and outputs that can be the members of a signature.
+fn raise_varyings(module: &mut Module, options: &Options) -> Result<()> {
+    run(module, |module| raise::retype_built_ins(module, built_ins::scalar, SampleMask::Scalar))?;
+    attributes::choose_for_variables(module, options)?;
+    if options.whole_varyings && module.entry_points[0].stage != Stage::Mesh {
+        run(module, |module| raise::split_members(module, signature::has_distinct_members))?;
+    }
+    run(module, |module| raise::flatten(module, |module, global| signature::needs_flattening(module, global, options)))?;
+    run(module, |module| raise::merge_components(module, |_, _| true))?;
+    run(module, |module| raise::split_whole_accesses(module, raise::is_whole_arrayed))?;
+    run(module, |module| pixels::read_at_vertices(module, options))?;
+    attributes::choose_for_parts(module, options)
 }
 
 /// Whether `global` goes if no code mentions it.
@@ -126,7 +174,7 @@ fn is_spare(module: &Module, global: Global, common: &raise::Options) -> bool {
     // Without an unused element, those after it would move. But these take no room, and need a later shader model.
     let io = &module.globals[global].io;
     let is_apart = matches!(io.built_in, Some(BuiltIn::ViewIndex | BuiltIn::BaseVertex | BuiltIn::BaseInstance));
-    let holds_place = io.element.is_some() && !is_apart;
+    let holds_place = io.element.is_some() && !is_apart && !module.entry_points[0].stage.is_ray_tracing();
     raise::is_invisible(module, global) && !holds_place || common.strip_unused && raise::is_strippable(module, global)
 }
 

@@ -3,7 +3,7 @@
 use base::Result;
 use ir::{Access, Dim, Global, ImageType, RegisterClass, Resource, ResourceKind, Texel, TexelRange, Type, TypeData};
 
-use super::bindings::is_open_block;
+use super::bindings::{is_flattened, is_open_block};
 use super::dialect::Hlsl;
 use super::{Version, heaps, structured, was_read_for_direct3d};
 use crate::common::{Dialect, end_paragraph, put};
@@ -39,6 +39,10 @@ impl Hlsl<'_> {
             put!(out, "{ty} {name}(uint index) {{ return {heap}[index]; }}\n");
             return Ok(());
         }
+        if is_flattened(module, global, self.options) {
+            put!(out, "uniform {};\n", self.declaration(module.types.members(whole)[0].ty, name)?);
+            return Ok(());
+        }
         if self.options.vulkan_attributes {
             self.write_vulkan_binding(global, out);
         }
@@ -49,7 +53,7 @@ impl Hlsl<'_> {
             put!(out, "{keyword} {name}{place} {{\n");
             self.write_block_members(whole, out)?;
             out.push_str("};\n\n");
-        } else if holds_constants && self.options.version == Version(5, 0) && !module.types.is_array(whole) {
+        } else if holds_constants && !self.options.has_spaces() && !module.types.is_array(whole) {
             // This is what `ConstantBuffer<T>` stands for. No name of the user's has two underscores in a row.
             put!(out, "{keyword} {name}__block{place} {{ {} {name}; }};\n", self.type_name(whole)?);
         } else {
@@ -75,7 +79,8 @@ impl Hlsl<'_> {
 
     fn write_vulkan_binding(&self, global: Global, out: &mut String) {
         let Some(slot) = self.signature.interface.slots.get(global) else {
-            out.push_str("[[vk::push_constant]] ");
+            let is_record = self.rays.shader_record == Some(global);
+            out.push_str(if is_record { "[[vk::shader_record_ext]] " } else { "[[vk::push_constant]] " });
             return;
         };
         if let Some(index) = self.program.module.globals[global].input_attachment {

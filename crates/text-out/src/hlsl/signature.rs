@@ -6,13 +6,13 @@
 //! ```
 
 use base::{Name, Result, SideTable};
-use ir::{ExecutionMode as M, Global, Module, Op, Rewrite, Space, Stage, Type};
+use ir::{ExecutionMode as M, Global, Interpolation, Io, Module, Op, Rewrite, Space, Stage, Type};
 use raise::slots::Slots;
-use raise::{Interface, Record, is_arrayed};
+use raise::{Interface, Record, is_arrayed, type_for_one_vertex};
 
 use super::native::Native;
 use super::semantics::settle_members;
-use super::{Options, tessellation};
+use super::{Options, mesh, rays, semantics, tessellation};
 
 /// Each record is a global whose type is a struct, or an array of those with an element for each vertex.
 #[derive(Default)]
@@ -25,6 +25,10 @@ pub struct Signature {
     /// What a hull shader gives a domain shader for the whole patch.
     pub patch: Option<Global>,
     pub output: Option<Global>,
+    /// What a mesh shader has for each primitive. Its `output` is for the vertices.
+    pub primitives: Option<Global>,
+    /// The parameter that takes the vertices of each of a mesh shader's primitives.
+    pub indices: Option<Global>,
     /// The parameter that a geometry shader appends its output to.
     pub stream: Option<Global>,
     /// How often a hull shader goes through its control points to find the values of the patch.
@@ -35,7 +39,7 @@ pub struct Signature {
 
 impl Signature {
     pub fn records(&self) -> impl Iterator<Item = Global> {
-        [self.vertices, self.input, self.patch, self.output].into_iter().flatten()
+        [self.vertices, self.input, self.patch, self.output, self.primitives].into_iter().flatten()
     }
 
     pub fn is_record(&self, global: Global) -> bool {
@@ -45,6 +49,38 @@ impl Signature {
     pub fn is_static(&self, record: Global) -> bool {
         self.statics.contains(&record)
     }
+}
+
+/// Whether the input or output `global` must be split into scalars and vectors.
+pub fn needs_flattening(module: &Module, global: Global, options: &Options) -> bool {
+    let is_mesh_output = module.entry_points[0].stage == Stage::Mesh && module.pointer_of(global).space == Space::Output;
+    semantics::needs_flattening(module, global) && !(is_mesh_output || options.whole_varyings && can_stay_whole(module, global))
+}
+
+/// Whether one member of a signature, with one semantic and one interpolation, says all about `global`.
+fn can_stay_whole(module: &Module, global: Global) -> bool {
+    let io = &module.globals[global].io;
+    let ty = type_for_one_vertex(module, global);
+    let is_attribute = module.entry_points[0].stage == Stage::Vertex && module.pointer_of(global).space == Space::Input;
+    io.built_in.is_none()
+        && io.component.is_none()
+        && io.interpolation != Interpolation::PerVertex
+        && !(is_attribute && module.types.innermost(ty).is_matrix())
+        && !has_qualified_members(module, global)
+        && !module.types.contains(ty, |part| module.part_count(part) == Some(0))
+}
+
+/// Whether `global` is a struct, of which some members say what others do not.
+pub fn has_qualified_members(module: &Module, global: Global) -> bool {
+    let members = module.types.members(module.types.innermost(module.pointer_of(global).pointee));
+    let own = |io: &Io| Io { per_primitive: false, patch: false, ..io.clone() };
+    members.iter().any(|member| own(&member.io) != Io::default())
+}
+
+/// Whether `global` is a block, or a struct whose members must be declared apart.
+pub fn has_distinct_members(module: &Module, global: Global) -> bool {
+    let block = module.types.as_struct(type_for_one_vertex(module, global));
+    block.is_some_and(|it| it.io_block) || has_qualified_members(module, global)
 }
 
 /// The primitive that a geometry shader takes, and how many vertices that has.
@@ -70,11 +106,12 @@ struct Groups {
     input: Vec<Global>,
     patch: Vec<Global>,
     output: Vec<Global>,
+    primitives: Vec<Global>,
 }
 
 pub fn build(module: &mut Module, slots: Slots, hull_rounds: Option<u32>, options: &Options) -> Result<Signature> {
     let mut groups = sort_into_groups(module);
-    for group in [&mut groups.vertices, &mut groups.input, &mut groups.patch, &mut groups.output] {
+    for group in [&mut groups.vertices, &mut groups.input, &mut groups.patch, &mut groups.output, &mut groups.primitives] {
         settle_members(module, group, options)?;
     }
     let entry = &module.entry_points[0];
@@ -82,7 +119,11 @@ pub fn build(module: &mut Module, slots: Slots, hull_rounds: Option<u32>, option
     let is_hull = stage == Stage::TessellationControl;
     let in_callees = module.globals_used(module.functions.handles().filter(|&id| id != entry.function));
     let points_in = incoming_vertex_count(module, &groups.vertices);
-    let points_out = is_hull.then(|| tessellation::output_point_count(module).unwrap_or(1));
+    let points_out = match stage {
+        Stage::TessellationControl => tessellation::output_point_count(module).or(Some(1)),
+        Stage::Mesh => Some(mesh::most(module, M::OutputVertices)),
+        _ => None,
+    };
     let patch_space = if is_hull { Space::Output } else { Space::Input };
 
     let mut gatherer = Gatherer { module, in_callees, statics: Vec::new() };
@@ -99,27 +140,42 @@ pub fn build(module: &mut Module, slots: Slots, hull_rounds: Option<u32>, option
     if !groups.output.is_empty() || is_hull || stage == Stage::Geometry {
         signature.output = Some(gatherer.gather(["Output", "output"], Space::Output, &groups.output, points_out)?);
     }
+    if !groups.primitives.is_empty() {
+        let count = Some(mesh::most(gatherer.module, M::OutputPrimitivesEXT));
+        signature.primitives = Some(gatherer.gather(["Primitive", "faces"], Space::Output, &groups.primitives, count)?);
+    }
     signature.statics = gatherer.statics;
-
-    signature.interface.slots = slots;
+    signature.indices = module.globals.handles().find(|&global| mesh::is_indices(module, global));
     if stage == Stage::Geometry
         && let Some(output) = signature.output
     {
         signature.stream = Some(add_stream(module, output)?);
-    } else if !is_hull {
-        signature.interface.result = signature.output;
     }
-    if !is_hull {
-        let parameters = [signature.vertices, signature.input, signature.patch, signature.stream];
-        signature.interface.parameters = parameters.into_iter().flatten().collect();
-    }
+    signature.interface = interface_of(module, &signature, slots);
     Ok(signature)
 }
 
+fn interface_of(module: &Module, signature: &Signature, slots: Slots) -> Interface {
+    let stage = module.entry_points[0].stage;
+    if stage == Stage::TessellationControl {
+        return Interface { slots, ..Interface::default() };
+    }
+    let mut parameters = vec![signature.vertices, signature.input, signature.patch, signature.stream];
+    parameters.extend(rays::parameter_spaces(stage).iter().map(|&space| rays::find_in(module, space)));
+    if stage == Stage::Mesh {
+        parameters.extend([signature.output, signature.primitives, signature.indices]);
+    }
+    let result = if matches!(stage, Stage::Geometry | Stage::Mesh) { None } else { signature.output };
+    Interface { parameters: parameters.into_iter().flatten().collect(), result, slots }
+}
+
 fn sort_into_groups(module: &Module) -> Groups {
+    let is_mesh = module.entry_points[0].stage == Stage::Mesh;
     let mut groups = Groups::default();
     for (global, data) in module.globals.iter() {
         let group = match module.pointer_of(global).space {
+            Space::Output if mesh::is_indices(module, global) => continue,
+            Space::Output if is_mesh && semantics::is_per_primitive(module, global) => &mut groups.primitives,
             Space::Input if is_arrayed(module, global) => &mut groups.vertices,
             Space::Input | Space::Output if data.io.patch => &mut groups.patch,
             Space::Input => &mut groups.input,

@@ -6,9 +6,10 @@ use ir::{Atomic, Inst, InstData, Op, RawData, Scalar, Scope, Semantics, Stage, T
 use super::dialect::Hlsl;
 use super::heaps::is_heap;
 use super::native::Native;
+use super::ray_queries::spell_ray_query;
 use super::structured::is_whole_buffer;
 use super::waves::spell_wave;
-use super::{Version, was_read_for_direct3d};
+use super::Version;
 use crate::common::{Context, Dialect, Form, Precedence, cannot_spell, common_function, is_saturation, spell_operator};
 
 impl Hlsl<'_> {
@@ -17,7 +18,7 @@ impl Hlsl<'_> {
         if let Op::Native(row) = op {
             return Ok(Native::of(row).form());
         }
-        if op.is_derivative() && context.module.entry_points[0].stage == Stage::Compute {
+        if op.is_derivative() && context.module.entry_points[0].stage.has_workgroups() {
             self.options
                 .require_for_direct3d("a derivative in a compute shader", Version(6, 6))?;
         }
@@ -70,7 +71,7 @@ impl Hlsl<'_> {
             Op::UnpackHalf2x16 => Form::postfix("f16tof32(uint2($0 & 0xffffu, $0 >> 16))"),
             // The offset is in sixteenths of a pixel.
             Op::InterpolateAtOffset => Form::postfix("EvaluateAttributeSnapped($0, int2(floor($1 * 16.0)))"),
-            Op::NonUniform if self.options.version == Version(5, 0) => Form::Transparent,
+            Op::NonUniform if !self.options.has_spaces() => Form::Transparent,
             Op::NonUniform => Form::call("NonUniformResourceIndex"),
             Op::IsHelper => {
                 self.options.require("asking for helper invocations", Version(6, 6))?;
@@ -86,13 +87,14 @@ impl Hlsl<'_> {
             Op::Barrier { execution, semantics, .. } => barrier(module.entry_points[0].stage, execution, semantics),
             Op::Element if is_heap(module, function.operands(inst)[0]) => Form::postfix("$0($1)"),
             Op::Member(_)
-                if was_read_for_direct3d(module) && is_whole_buffer(module, function, function.operands(inst)[0]) =>
+                if is_whole_buffer(module, function, function.operands(inst)[0]) =>
             {
                 Form::Transparent
             }
             // Only a structured buffer is left to measure, and that gives its stride too.
             Op::ArrayLength => Form::statements("{ uint scratch; $0.GetDimensions($r, scratch); }"),
             _ if let Some(form) = spell_wave(context, inst, self.options)? => narrowed(form, ty),
+            _ if let Some(form) = spell_ray_query(context, inst) => form,
             Op::Raw(raw) => spell_raw(&module.raws[raw]).ok_or_else(refusal)?,
             _ => spell_operator(context, inst).ok_or_else(refusal)?,
         })
@@ -256,7 +258,7 @@ fn takes_doubles(op: Op) -> bool {
 
 fn barrier(stage: Stage, execution: Option<Scope>, semantics: Semantics) -> Form {
     let orders_device = semantics.intersects(Semantics::BUFFER | Semantics::IMAGE | Semantics::ATOMIC_COUNTER);
-    if stage != Stage::Compute {
+    if !stage.has_workgroups() {
         // There is no group to wait for, nor memory of one to order.
         return Form::statements(if orders_device { "DeviceMemoryBarrier();" } else { "" });
     }

@@ -51,7 +51,7 @@ pub fn is_whole_buffer(module: &Module, function: &Function, pointer: Value) -> 
 }
 
 /// Puts an element that is a matrix or an array in a struct: DXC ignores the order of a matrix in angle brackets.
-fn wrap_elements(module: &mut Module) -> Result<()> {
+pub fn wrap_elements(module: &mut Module) -> Result<()> {
     let mut wrapped = SideTable::default();
     for global in module.globals.handles() {
         if !kind_of(module, global).is_some_and(ResourceKind::is_structured) {

@@ -1,9 +1,10 @@
 //! Spells the operations across a subgroup, which HLSL calls a wave.
 
-use base::{Diagnostic, Result};
+use base::Result;
 use ir::{Combiner, Inst, Op, RawData, RawOperand, Scan, Type};
 use spirv::GroupOperation;
 
+use super::scans::combiner_of;
 use super::spell::{converted, lanes};
 use super::{Options, Version};
 use crate::common::{Context, Form};
@@ -34,9 +35,9 @@ pub fn spell_wave(context: Context<'_>, inst: Inst, options: &Options) -> Result
             options.require("a bitwise scan across a subgroup", Version(6, 5))?;
             combining("WaveMultiPrefix", combiner, ty, "$0", ", WaveActiveBallot(true)")
         }
-        Op::Subgroup(_, Scan::Inclusive | Scan::Exclusive) => {
-            let what = "a running minimum or maximum across a subgroup in HLSL";
-            return Err(Diagnostic::unsupported(context.function.spans[inst], what));
+        Op::Raw(raw) if let Some(name) = quad_vote(&context.module.raws[raw]) => {
+            options.require("a vote within a quad", Version(6, 7))?;
+            Form::call(name)
         }
         Op::Raw(raw) => {
             let Some(form) = partitioned(&context.module.raws[raw], ty) else { return Ok(None) };
@@ -72,18 +73,21 @@ fn combining(family: &str, combiner: Combiner, ty: Type, value: &str, rest: &str
     converted(&format!("{family}{name}({unsigned}{}({value}){rest})", lanes(ty)), ty)
 }
 
+fn quad_vote(raw: &RawData) -> Option<&'static str> {
+    match raw.core()? {
+        spirv::Op::GroupNonUniformQuadAllKHR => Some("QuadAll"),
+        spirv::Op::GroupNonUniformQuadAnyKHR => Some("QuadAny"),
+        _ => None,
+    }
+}
+
 /// `WaveMatch`, and the scans within the partitions that it finds.
 fn partitioned(raw: &RawData, ty: Type) -> Option<Form> {
-    use spirv::Op as Spirv;
-    let combiner = match raw.core()? {
-        Spirv::GroupNonUniformPartitionEXT => return Some(Form::call("WaveMatch")),
-        Spirv::GroupNonUniformIAdd | Spirv::GroupNonUniformFAdd => Combiner::Add,
-        Spirv::GroupNonUniformIMul | Spirv::GroupNonUniformFMul => Combiner::Mul,
-        Spirv::GroupNonUniformBitwiseAnd => Combiner::And,
-        Spirv::GroupNonUniformBitwiseOr => Combiner::Or,
-        Spirv::GroupNonUniformBitwiseXor => Combiner::Xor,
-        _ => return None,
-    };
+    let op = raw.core()?;
+    if op == spirv::Op::GroupNonUniformPartitionEXT {
+        return Some(Form::call("WaveMatch"));
+    }
+    let (combiner, _) = combiner_of(op)?;
     // The operands are the scope, the kind of scan, the value and the ballot of the partition.
     let is_exclusive = raw.operands.get(1) == Some(&RawOperand::Literal(GroupOperation::PartitionedExclusiveScanNV.0));
     is_exclusive.then(|| combining("WaveMultiPrefix", combiner, ty, "$1", ", $2"))

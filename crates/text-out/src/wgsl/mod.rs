@@ -1,5 +1,6 @@
 //! WGSL, for WebGPU.
 
+mod arrays;
 mod atomics;
 mod barriers;
 mod bindings;
@@ -60,7 +61,9 @@ pub fn write(mut module: Module, common: &raise::Options, options: &Options) -> 
 pub fn slots(survey: &Survey, common: &raise::Options, options: &Options) -> Result<Vec<Slot>> {
     pipeline::check_support(&survey.declarations)?;
     let mut module = survey.declarations.clone();
-    let bindings = bindings::declare(&mut module, &survey.resources.usage, common, options)?;
+    let mut usage = survey.resources.usage.clone();
+    arrays::declare(&mut module, &mut usage);
+    let bindings = bindings::declare(&mut module, &usage, common, options)?;
     bindings::drop_unused(&mut module, &bindings)?;
     let names = name_resources(&module);
     Ok(bindings.slots.report(&module, |global| names.globals[global].clone()))

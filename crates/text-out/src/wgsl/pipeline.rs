@@ -5,7 +5,7 @@ use ir::{Builder, Case, ConstKind, Global, Inst, Module, Op, Rewrite, Scalar, Sc
 use passes::resources::trace_resources;
 use raise::{BufferRules, Interface, Operation, Outermost, Rules, apply, run};
 
-use super::{Options, absent, atomics, barriers, bindings, deferred, images, immediates, interface, nesting};
+use super::{Options, absent, arrays, atomics, barriers, bindings, deferred, images, immediates, interface, nesting};
 
 /// What the passes have settled, and the printer must know.
 pub struct Raised {
@@ -33,7 +33,12 @@ pub fn raise(module: &mut Module, common: &raise::Options, options: &Options) ->
     run(module, raise::end_loops_after_discards)?;
     run(module, deferred::store_non_finite_initializers)?;
 
-    let usage = trace_resources(module, module.roots())?.usage;
+    run(module, arrays::make_indices_constant)?;
+    let mut usage = trace_resources(module, module.roots())?.usage;
+    run(module, |module| {
+        let elements = arrays::declare(module, &mut usage);
+        arrays::redirect(module, &elements)
+    })?;
     // Declaring changes the types of images, so the module is whole again only when their uses have followed.
     let bindings = run(module, |module| {
         let bindings = bindings::declare(module, &usage, common, options)?;

@@ -40,6 +40,9 @@ struct Flags {
     /// Give an entry point another name
     #[arg(long, num_args = 3, value_names = ["OLD", "NEW", "STAGE"])]
     rename_entry_point: Vec<String>,
+    /// In GLSL and HLSL, declare each uniform buffer, and the push constants, as an array of vectors
+    #[arg(long)]
+    flatten_ubo: bool,
     /// Negate the Y of the position
     #[arg(long)]
     flip_vert_y: bool,
@@ -158,9 +161,14 @@ impl Flags {
         } else if self.msl {
             self.for_msl.target(shared)
         } else if self.hlsl {
-            self.for_hlsl.target(shared)
+            let mut options = self.for_hlsl.options(shared)?;
+            options.flatten_uniform_buffers = self.flatten_ubo;
+            Ok(Target::Hlsl(options))
         } else {
-            self.for_glsl.target(shared)
+            let mut options = self.for_glsl.options()?;
+            options.flatten_uniform_buffers = self.flatten_ubo;
+            options.push_constants_as_uniform_buffer |= self.flatten_ubo;
+            Ok(Target::Glsl(options))
         }
     }
 
