@@ -3,7 +3,9 @@
 pub use ir::Binding;
 pub use raise::{ClipDepth, Options, Remap, ResourceClass, Slot, StageOutput};
 #[cfg(feature = "glsl-out")]
-pub use text_out::glsl::{BaseInstance, FollowSource, PixelFormat, Substitute, Options as GlslOptions, Version as GlslVersion};
+pub use text_out::glsl::{
+    BaseInstance, FollowSource, Options as GlslOptions, PixelFormat, Substitute, Version as GlslVersion,
+};
 #[cfg(feature = "hlsl-out")]
 pub use text_out::hlsl::{Attribute as HlslAttribute, Options as HlslOptions, RegisterKind, Version as ShaderModel};
 #[cfg(feature = "msl-out")]

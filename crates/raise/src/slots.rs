@@ -95,7 +95,8 @@ impl Slots {
                 .map(|it| Binding { set: it.space, binding: it.number })
                 .or(data.binding);
             let set = remap.and_then(|remap| remap.space).unwrap_or(own.unwrap_or_default().set);
-            let space = (!matches!(policy, Policy::Flat | Policy::FlatBindings | Policy::SharedBindings)).then_some(set);
+            let space =
+                (!matches!(policy, Policy::Flat | Policy::FlatBindings | Policy::SharedBindings)).then_some(set);
             let keeps = match policy {
                 Policy::Distinct => data.binding.is_some_and(|it| self.is_free((table, space), it.binding)),
                 Policy::Descriptors | Policy::Spaces | Policy::FlatBindings | Policy::SharedBindings => true,

@@ -196,10 +196,7 @@ impl WordArray {
                 Scalar::U32
             };
             let size = module.extent(old, module.layouts.one_buffer(pointer.layout.unwrap_or(Layout::PLAIN)));
-            module.array(
-                Type::vector(scalar, 4),
-                size.div_ceil(16).max(1),
-            )
+            module.array(Type::vector(scalar, 4), size.div_ceil(16).max(1))
         };
         let name = module.types.as_struct(old).map(|data| data.name.clone()).unwrap_or_default();
         module.types.add_struct(StructData {

@@ -7,7 +7,11 @@ use passes::resources::Usage;
 use super::Options;
 
 /// Gives the buffer for the size of the dispatch, and that for the bases of the draw.
-pub fn declare(module: &mut Module, usage: &mut SideTable<Global, Usage>, options: &Options) -> (Option<Global>, Option<Global>) {
+pub fn declare(
+    module: &mut Module,
+    usage: &mut SideTable<Global, Usage>,
+    options: &Options,
+) -> (Option<Global>, Option<Global>) {
     let is_read = |kind| crate::find_built_in(module, kind, Space::Input).is_some_and(|it| !usage[it].is_empty());
     let needs_counts = is_read(BuiltIn::NumWorkgroups);
     let based = [BuiltIn::VertexIndex, BuiltIn::InstanceIndex, BuiltIn::BaseVertex, BuiltIn::BaseInstance];
@@ -40,10 +44,14 @@ pub fn declare(module: &mut Module, usage: &mut SideTable<Global, Usage>, option
 
 /// A buffer whose `members` have the type `ty`, and touch.
 fn add_buffer(module: &mut Module, block: &str, members: &[&str], ty: Type) -> Global {
-    let offsets = (0..members.len() as u32).map(|index| (4 * ty.lanes() * index, Layout::PLAIN)).collect();
+    let offsets = (0..members.len() as u32)
+        .map(|index| (4 * ty.lanes() * index, Layout::PLAIN))
+        .collect();
     let layout = module.layouts.intern(LayoutData::Struct { members: offsets, block: true });
     let members = members.iter().map(|&name| Member::new(name, ty)).collect();
-    let block = module.types.add_struct(StructData { name: block.into(), members, ..StructData::default() });
+    let block = module
+        .types
+        .add_struct(StructData { name: block.into(), members, ..StructData::default() });
     let ty = module.types.pointer(block, Space::Uniform, Some(layout));
     module.globals.push(GlobalData { ty, ..GlobalData::default() })
 }

@@ -6,8 +6,8 @@
 use crate::{BufferRules, Outermost, ResourceClass, Rules, SplitSamplers};
 use base::{Diagnostic, HashMap, Result, SideTable};
 use ir::{
-    Access, Dim, Encoding, FormatData, Global, GlobalData, ImageType, Module, Pointer, RegisterClass, Resource, ResourceKind,
-    ResourceRole, Scalar, Space, Texel, TexelRange, Type, TypeData,
+    Access, Dim, Encoding, FormatData, Global, GlobalData, ImageType, Module, Pointer, RegisterClass, Resource,
+    ResourceKind, ResourceRole, Scalar, Space, Texel, TexelRange, Type, TypeData,
 };
 use passes::resources::Usage;
 
@@ -68,7 +68,13 @@ pub fn declare(
         used[global] = !usage[global].is_empty();
     }
     let registers = registers::assign(module, &mut used, common, options)?;
-    Ok(Bindings { samplers: Samplers { split, comparing_twins, has_retyped }, group_counts, draw_bases, registers, used })
+    Ok(Bindings {
+        samplers: Samplers { split, comparing_twins, has_retyped },
+        group_counts,
+        draw_bases,
+        registers,
+        used,
+    })
 }
 
 /// Whether `global` is a `cbuffer` or a `tbuffer`, whose members stand by themselves.
@@ -98,7 +104,11 @@ fn split_samplers(module: &mut Module, options: &Options) -> SplitSamplers {
         return crate::split_combined(module);
     }
     let element_of = |global| module.types.get(module.types.innermost(module.pointer_of(global).pointee));
-    let combined: Vec<Global> = module.globals.handles().filter(|&it| matches!(element_of(it), TypeData::Combined(_))).collect();
+    let combined: Vec<Global> = module
+        .globals
+        .handles()
+        .filter(|&it| matches!(element_of(it), TypeData::Combined(_)))
+        .collect();
     let split = crate::split_combined(module);
     spirv_cross_names::name_samplers(module, &combined, &split);
     split
@@ -148,13 +158,19 @@ fn add_comparing_twins(module: &mut Module, usage: &mut SideTable<Global, Usage>
 fn make_textures(module: &mut Module) -> Result<()> {
     let mut is_read_only = SideTable::<Global, bool>::default();
     for (global, data) in module.globals.iter() {
-        let Some(image) = module.types.as_image(module.types.innermost(module.pointer_of(global).pointee)) else { continue };
-        is_read_only[global] = image.storage && image.dim != Dim::SubpassData && data.access.contains(Access::READ_ONLY);
+        let Some(image) = module.types.as_image(module.types.innermost(module.pointer_of(global).pointee)) else {
+            continue;
+        };
+        is_read_only[global] =
+            image.storage && image.dim != Dim::SubpassData && data.access.contains(Access::READ_ONLY);
         if is_read_only[global] && image.dim == Dim::Cube {
             return Err(Diagnostic::unsupported(data.span, "reading a storage cube as a texture in HLSL"));
         }
     }
-    crate::retype_images(module, |global, image| ImageType { storage: image.storage && !is_read_only[global], ..image });
+    crate::retype_images(module, |global, image| ImageType {
+        storage: image.storage && !is_read_only[global],
+        ..image
+    });
     Ok(())
 }
 
@@ -172,7 +188,11 @@ fn was_structured(module: &Module, global: Global) -> Result<bool> {
     let block = module.types.innermost(module.pointer_of(global).pointee);
     let is_list = matches!(module.types.members(block), [all] if module.types.is_array(all.ty));
     // The size of anything smaller depends on the flags that the output is compiled with.
-    if !is_list || module.types.contains(block, |part| part.scalar().is_some_and(|it| it != Scalar::Bool && it.bits() < 32)) {
+    if !is_list
+        || module
+            .types
+            .contains(block, |part| part.scalar().is_some_and(|it| it != Scalar::Bool && it.bits() < 32))
+    {
         return Err(Diagnostic::unsupported(data.span, "keeping a structured buffer of this type in HLSL"));
     }
     Ok(true)
@@ -223,7 +243,11 @@ fn describe(
             let is_read_only = data.access.contains(Access::READ_ONLY) && !options.writable_buffers;
             (
                 if is_structured { ResourceKind::Structured } else { ResourceKind::ByteAddress },
-                if is_read_only { RegisterClass::ShaderResource } else { RegisterClass::UnorderedAccess },
+                if is_read_only {
+                    RegisterClass::ShaderResource
+                } else {
+                    RegisterClass::UnorderedAccess
+                },
             )
         }
         ResourceClass::Texture => (ResourceKind::Texture, RegisterClass::ShaderResource),
@@ -263,7 +287,9 @@ fn texel_of(image: ImageType) -> Texel {
 /// How a buffer of constants is declared, unless the module was read for Direct3D.
 pub fn buffer_rules(module: &Module, pointer: Pointer, options: &Options) -> Option<BufferRules> {
     let (choices, outermost): (&[Rules], _) = match pointer.space {
-        Space::Uniform | Space::PushConstant if options.flatten_uniform_buffers && !module.types.is_array(pointer.pointee) => {
+        Space::Uniform | Space::PushConstant
+            if options.flatten_uniform_buffers && !module.types.is_array(pointer.pointee) =>
+        {
             (&[], Outermost::BlockOfItsScalar)
         }
         // Only a structured buffer still has a layout when this is asked.

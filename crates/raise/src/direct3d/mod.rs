@@ -2,13 +2,13 @@
 
 mod added_buffers;
 pub mod atomics;
-pub mod spirv_cross_names;
 pub mod bindings;
 pub mod heaps;
 pub mod limits;
 mod options;
 pub mod registers;
 pub mod semantics;
+pub mod spirv_cross_names;
 pub mod tessellation;
 
 use ir::{Module, Platform};

@@ -139,8 +139,14 @@ impl Options {
     #[doc(hidden)]
     pub fn for_module(&self, module: &Module) -> Cow<'_, Self> {
         let stage = module.entry_points.first().map_or(Stage::Vertex, |entry| entry.stage);
-        let traces_rays = || module.types.handles().any(|ty| module.types.get(ty) == TypeData::AccelerationStructure);
-        if self.raise_version && (matches!(stage, Stage::Task | Stage::Mesh) || stage.is_ray_tracing() || traces_rays()) {
+        let traces_rays = || {
+            module
+                .types
+                .handles()
+                .any(|ty| module.types.get(ty) == TypeData::AccelerationStructure)
+        };
+        if self.raise_version && (matches!(stage, Stage::Task | Stage::Mesh) || stage.is_ray_tracing() || traces_rays())
+        {
             return Cow::Owned(Self { version: self.version.max(Version(6, 5)), ..self.clone() });
         }
         Cow::Borrowed(self)

@@ -80,7 +80,8 @@ fn request(module: &Module, global: Global, class: ResourceClass, options: &Opti
     };
     let is_automatic = |kind| options.automatic_registers.contains(&kind);
     let is_unbound = module.globals[global].binding.is_none();
-    if is_automatic(kind) || is_unbound && is_automatic(RegisterKind::Unbound) || is_flattened(module, global, options) {
+    if is_automatic(kind) || is_unbound && is_automatic(RegisterKind::Unbound) || is_flattened(module, global, options)
+    {
         return None;
     }
     let policy = if options.has_spaces() { Policy::Spaces } else { Policy::FlatBindings };

@@ -23,7 +23,10 @@ pub fn is_per_primitive(module: &Module, global: Global) -> bool {
     let members = module.types.members(type_for_one_vertex(module, global));
     io.per_primitive
         || members.first().is_some_and(|member| member.io.per_primitive)
-        || matches!(io.built_in, Some(B::PrimitiveId | B::Layer | B::ViewportIndex | B::CullPrimitiveEXT | B::PrimitiveShadingRateKHR))
+        || matches!(
+            io.built_in,
+            Some(B::PrimitiveId | B::Layer | B::ViewportIndex | B::CullPrimitiveEXT | B::PrimitiveShadingRateKHR)
+        )
 }
 
 pub fn is_level(module: &Module, global: Global) -> bool {
@@ -143,7 +146,9 @@ fn interpolation(module: &Module, global: Global) -> (Interpolation, Sampling) {
     let io = &module.globals[global].io;
     let pointer = module.pointer_of(global);
     let is_attribute = module.entry_points[0].stage == Stage::Vertex && pointer.space == Space::Input;
-    let is_float = !module.types.contains(pointer.pointee, |part| part.is_integer() || part.is_bool());
+    let is_float = !module
+        .types
+        .contains(pointer.pointee, |part| part.is_integer() || part.is_bool());
     match io.built_in {
         Some(_) if io.element.is_some() => (io.interpolation, io.sampling),
         Some(B::FragCoord) if io.sampling != Sampling::Center => (Interpolation::Linear, io.sampling),
@@ -151,7 +156,9 @@ fn interpolation(module: &Module, global: Global) -> (Interpolation, Sampling) {
         Some(_) => Default::default(),
         None if is_attribute || is_render_target(module, global) => Default::default(),
         // HLSL takes no other word beside this one.
-        None if io.interpolation == Interpolation::Flat || !is_float || is_per_primitive(module, global) => (Interpolation::Flat, Sampling::Center),
+        None if io.interpolation == Interpolation::Flat || !is_float || is_per_primitive(module, global) => {
+            (Interpolation::Flat, Sampling::Center)
+        }
         None => (io.interpolation, io.sampling),
     }
 }

@@ -5,8 +5,8 @@
 //! uniform sampler2D albedo;                        Texture2D albedo;  SamplerState _albedo_sampler;
 //! ```
 
-use ir::{Global, GlobalData, Module, Space, TypeData};
 use crate::SplitSamplers;
+use ir::{Global, GlobalData, Module, Space, TypeData};
 
 use super::bindings::is_open_block;
 
@@ -36,7 +36,11 @@ pub fn name_samplers(module: &mut Module, combined: &[Global], split: &SplitSamp
         let name = format!("_{}_sampler", module.globals[image].name.trim_start_matches('_')).into();
         if let Some(sampler) = split.of(image) {
             module.globals[sampler].name = name;
-        } else if module.types.as_image(module.types.innermost(whole)).is_some_and(|it| it.multisampled) {
+        } else if module
+            .types
+            .as_image(module.types.innermost(whole))
+            .is_some_and(|it| it.multisampled)
+        {
             let one = module.types.intern(TypeData::Sampler);
             let all = crate::with_innermost(module, whole, one);
             let ty = module.types.pointer(all, Space::UniformConstant, None);

@@ -93,7 +93,13 @@ fn fetched_location(module: &Module, input: Global, options: &Options) -> Option
 }
 
 /// Makes `input` the colour at `location` as it was before the shader, and gives the output that must be `inout` for that.
-fn fetch(module: &mut Module, input: Global, location: u32, is_legacy: bool, texels: &mut Texels) -> Result<Option<Global>> {
+fn fetch(
+    module: &mut Module,
+    input: Global,
+    location: u32,
+    is_legacy: bool,
+    texels: &mut Texels,
+) -> Result<Option<Global>> {
     let span = module.globals[input].span;
     if subpass_scalar(module, input).is_none() {
         return Err(Diagnostic::unsupported(span, "fetching an array of subpass inputs"));
@@ -102,7 +108,10 @@ fn fetch(module: &mut Module, input: Global, location: u32, is_legacy: bool, tex
         module.pointer_of(global).space == Space::Output && module.globals[global].io.location == Some(location)
     };
     let Some(color) = module.globals.handles().find(is_color) else {
-        return Err(Diagnostic::error(span, format!("there is no colour output at location {location} to fetch")));
+        return Err(Diagnostic::error(
+            span,
+            format!("there is no colour output at location {location} to fetch"),
+        ));
     };
     if !is_legacy {
         let is_array = module.types.is_array(module.pointer_of(color).pointee);
@@ -122,21 +131,41 @@ fn fetch(module: &mut Module, input: Global, location: u32, is_legacy: bool, tex
 }
 
 fn find_variable(module: &Module, name: &str) -> Result<Global> {
-    let is_outer = |&global: &Global| matches!(module.pointer_of(global).space, Space::Input | Space::Output | Space::UniformConstant);
-    let found = module.globals.handles().filter(is_outer).find(|&global| module.globals[global].name == name);
-    found.ok_or_else(|| Diagnostic::error(Span::NONE, format!("the shader has no input, output or uniform called `{name}`")))
+    let is_outer = |&global: &Global| {
+        matches!(module.pointer_of(global).space, Space::Input | Space::Output | Space::UniformConstant)
+    };
+    let found = module
+        .globals
+        .handles()
+        .filter(is_outer)
+        .find(|&global| module.globals[global].name == name);
+    found.ok_or_else(|| {
+        Diagnostic::error(Span::NONE, format!("the shader has no input, output or uniform called `{name}`"))
+    })
 }
 
 /// The variable called `name`, and a new member of the block of `space` that takes its name.
-fn pixel_storage(module: &mut Module, name: &str, format: PixelFormat, space: Space, options: &Options) -> Result<(Global, Global)> {
+fn pixel_storage(
+    module: &mut Module,
+    name: &str,
+    format: PixelFormat,
+    space: Space,
+    options: &Options,
+) -> Result<(Global, Global)> {
     if module.entry_points[0].stage != Stage::Fragment || !options.version.at_least(f::NEVER, 300) {
-        return Err(Diagnostic::error(Span::NONE, "only a fragment shader in ESSL 3.00 or later has local storage"));
+        return Err(Diagnostic::error(
+            Span::NONE,
+            "only a fragment shader in ESSL 3.00 or later has local storage",
+        ));
     }
     let variable = find_variable(module, name)?;
     let pointer = module.pointer_of(variable);
     let is_subpass = space == Space::Input && subpass_scalar(module, variable).is_some();
     if !is_subpass && !(pointer.space == space && (pointer.pointee.is_scalar() || pointer.pointee.is_vector())) {
-        let message = format!("`{name}` cannot be {} local storage", if space == Space::Input { "read from" } else { "written to" });
+        let message = format!(
+            "`{name}` cannot be {} local storage",
+            if space == Space::Input { "read from" } else { "written to" }
+        );
         return Err(Diagnostic::error(module.globals[variable].span, message));
     }
     let member = module.add_global(name, format.ty, space);
@@ -146,7 +175,12 @@ fn pixel_storage(module: &mut Module, name: &str, format: PixelFormat, space: Sp
 }
 
 /// Fills the input or subpass input `variable` with what `source` gives at the start of the shader.
-fn read_from(module: &mut Module, variable: Global, texels: &mut Texels, source: impl FnOnce(&mut Builder<'_>) -> Value) -> Result<()> {
+fn read_from(
+    module: &mut Module,
+    variable: Global,
+    texels: &mut Texels,
+    source: impl FnOnce(&mut Builder<'_>) -> Value,
+) -> Result<()> {
     let mut holder = variable;
     if let Some(scalar) = subpass_scalar(module, variable) {
         holder = module.add_global(module.globals[variable].name.clone(), Type::vector(scalar, 4), Space::Private);

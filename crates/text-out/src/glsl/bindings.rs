@@ -90,7 +90,9 @@ fn request(module: &Module, global: Global, class: ResourceClass, options: &Opti
         _ => Table::Textures,
     };
     if options.declared_bindings {
-        return module.globals[global].binding.and(Some(Request { table, policy: Policy::SharedBindings }));
+        return module.globals[global]
+            .binding
+            .and(Some(Request { table, policy: Policy::SharedBindings }));
     }
     Some(Request { table, policy: Policy::Flat })
 }

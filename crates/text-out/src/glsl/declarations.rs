@@ -4,9 +4,9 @@ use base::{Diagnostic, HashSet, Result, Span};
 use ir::{Access, Const, FunctionId, Global, Space, Type, TypeData};
 
 use super::dialect::Glsl;
+use super::features::FLOAT16_TYPES;
 use super::modes::axis_sized_by;
 use super::precision::Precision;
-use super::features::FLOAT16_TYPES;
 use super::rays;
 use super::resources::DRAW_PARAMETERS;
 use crate::common::{
@@ -43,7 +43,10 @@ impl Glsl<'_> {
             if extension == FLOAT16_TYPES && !version.vulkan && !version.es {
                 // Few drivers of OpenGL know the extension that Vulkan uses.
                 for (directive, vendors) in [("if", "GL_AMD_gpu_shader_half_float"), ("elif", "GL_NV_gpu_shader5")] {
-                    put!(text, "#{directive} !defined({extension}) && defined({vendors})\n#extension {vendors} : require\n");
+                    put!(
+                        text,
+                        "#{directive} !defined({extension}) && defined({vendors})\n#extension {vendors} : require\n"
+                    );
                 }
                 put!(text, "#else\n#extension {extension} : require\n#endif\n");
             } else {

@@ -148,7 +148,11 @@ impl Lowering<'_, '_> {
             }
             return Ok((view.load(b), view.image(b.module)?));
         }
-        let added = || self.views.sampler_for(b.module, image_use).map(|global| Handle { global, indices: Default::default() });
+        let added = || {
+            self.views
+                .sampler_for(b.module, image_use)
+                .map(|global| Handle { global, indices: Default::default() })
+        };
         let Some(sampler) = sampler.or_else(added) else {
             if !image.storage && image.dim != Dim::Buffer {
                 self.features.vulkan_extension("GL_EXT_samplerless_texture_functions")?;

@@ -11,8 +11,8 @@ use ir::{BuiltIn, Global, Interpolation, Module, Space, Stage, Type, TypeData};
 use passes::resources::{Usage, trace_resources};
 use raise::Record;
 
-use super::features::{self as f, Features, NEVER};
 use super::attachments::LAST_COLORS;
+use super::features::{self as f, Features, NEVER};
 use super::{Options, Version, built_ins, legacy};
 
 /// The arrays that GLSL declares, and that stand for several of the IR's globals.
@@ -28,7 +28,9 @@ pub struct Predeclared {
 
 impl Predeclared {
     pub fn contains(&self, global: Global) -> bool {
-        self.colors == Some(global) || self.foreign.contains(&global) || self.arrays.iter().any(|&(array, _)| array == global)
+        self.colors == Some(global)
+            || self.foreign.contains(&global)
+            || self.arrays.iter().any(|&(array, _)| array == global)
     }
 
     /// The array that the built-in `member` is in.
@@ -120,7 +122,11 @@ pub fn split_members(module: &mut Module, options: &Options, features: &Features
     let stage = module.entry_points[0].stage;
     let members = raise::split_members(module, |module, global| {
         let data = module.types.as_struct(raise::type_for_one_vertex(module, global));
-        let has_type = if data.is_some_and(|it| it.io_block) { features.offers(f::IO_BLOCKS) } else { !version.is_legacy() };
+        let has_type = if data.is_some_and(|it| it.io_block) {
+            features.offers(f::IO_BLOCKS)
+        } else {
+            !version.is_legacy()
+        };
         is_varying(stage, module.pointer_of(global).space) && (options.flatten_varyings || !has_type)
     })?;
     if version.vulkan {
@@ -192,7 +198,9 @@ fn must_flatten(module: &Module, global: Global, options: &Options, features: &F
         _ => match as_struct {
             // What is left of these is an array.
             Some(_) if options.flatten_varyings || version.is_legacy() => true,
-            Some(data) if data.io_block && options.keep_varying_names && !version.vulkan => !features.offers(f::IO_BLOCKS),
+            Some(data) if data.io_block && options.keep_varying_names && !version.vulkan => {
+                !features.offers(f::IO_BLOCKS)
+            }
             Some(data) if data.io_block => !version.at_least(440, 310),
             Some(data) if data.members.iter().any(is_qualified) => true,
             _ => version.es && is_nested,

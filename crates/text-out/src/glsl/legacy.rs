@@ -1,8 +1,8 @@
 //! What only GLSL 1.20 and ESSL 1.00 have: a sampling function for each type of sampler, `gl_FragData`, and few types.
 
 use base::{Diagnostic, Result, SideTable};
-use raise::{Shape, Stored};
 use ir::{Access, Dim, Global, ImageType, Module, Rewrite, Scalar, Space, Stage, Type};
+use raise::{Shape, Stored};
 
 use super::dialect::image_name;
 use super::features::{self as f, Features};
@@ -56,7 +56,8 @@ pub fn read_attributes_as_floats(module: &mut Module) -> Result<()> {
     for (global, data) in module.globals.iter() {
         let pointer = module.pointer_of(global);
         if pointer.space == Space::Input && data.io.built_in.is_none() && pointer.pointee.is_integer() {
-            stored[global] = Some(Stored::new(pointer.pointee, pointer.pointee.with_scalar(Scalar::F32), Shape::Converted));
+            stored[global] =
+                Some(Stored::new(pointer.pointee, pointer.pointee.with_scalar(Scalar::F32), Shape::Converted));
         }
     }
     raise::relocate(module, &stored)

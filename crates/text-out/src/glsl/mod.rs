@@ -1,9 +1,11 @@
 //! GLSL for Vulkan and OpenGL, and ESSL.
 
+mod attachments;
 mod bindings;
 mod built_ins;
 mod declarations;
 mod dialect;
+mod draw_parameters;
 mod features;
 mod images;
 mod instructions;
@@ -26,17 +28,15 @@ mod textures;
 mod varyings;
 mod version;
 mod views;
-mod draw_parameters;
-mod attachments;
 
 use base::{Result, SourceMap};
 use features::Features;
 use ir::Module;
 use names::Naming;
 pub use options::{BaseInstance, FollowSource, Options, PixelFormat, Substitute};
-pub use version::Version;
 use raise::guarantees::Languages;
 use raise::{Slot, Survey};
+pub use version::Version;
 
 use crate::Output;
 use crate::common::{Inventory, LineDirectives, Pointee, Program};

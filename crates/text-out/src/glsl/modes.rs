@@ -5,8 +5,8 @@ use ir::{BuiltIn, Const, ConstKind, ExecutionMode as M, Module, Op, Space, Stage
 
 use super::dialect::Glsl;
 use super::features::{self as f, Feature};
-use super::{Options, rays};
 use super::resources::layout;
+use super::{Options, rays};
 use crate::common::{put, specialization_macro};
 
 /// The layout qualifier for an execution mode.
@@ -24,7 +24,9 @@ impl Glsl<'_> {
         let entry = &module.entry_points[0];
         let mut inputs = self.workgroup_size()?;
         let mut outputs = Vec::new();
-        if let (Some(count), Stage::Vertex) = (self.options.view_count, entry.stage) && !self.features.version.vulkan {
+        if let (Some(count), Stage::Vertex) = (self.options.view_count, entry.stage)
+            && !self.features.version.vulkan
+        {
             self.features.require(f::OPENGL_MULTIVIEW)?;
             inputs.push(format!("num_views = {count}"));
         }
@@ -97,7 +99,8 @@ pub fn unknown_view_count(module: &Module, options: &Options) -> Option<Diagnost
         return None;
     }
     let index = raise::find_built_in(module, BuiltIn::ViewIndex, Space::Input)?;
-    let warning = Diagnostic::warning(module.globals[index].span, "OpenGL draws one view unless the shader counts them");
+    let warning =
+        Diagnostic::warning(module.globals[index].span, "OpenGL draws one view unless the shader counts them");
     Some(warning.hint("give their number, as with `--view-count 2`"))
 }
 

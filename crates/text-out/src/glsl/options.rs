@@ -163,7 +163,11 @@ impl Options {
                 && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         };
         let types = self.uniform_types.iter().map(|(_, ty)| ty);
-        let mut words = self.extensions.iter().chain(types).chain(self.substitutes.iter().map(|it| &it.name));
+        let mut words = self
+            .extensions
+            .iter()
+            .chain(types)
+            .chain(self.substitutes.iter().map(|it| &it.name));
         let has_pixel_storage = !self.pixel_storage_inputs.is_empty() || !self.pixel_storage_outputs.is_empty();
         let is_for_opengl = self.plain_uniforms || !self.fetched_colors.is_empty();
         let problem = if let Some(text) = words.find(|text| !is_word(text)) {
@@ -180,4 +184,3 @@ impl Options {
         Err(base::Diagnostic::error(base::Span::NONE, problem))
     }
 }
-

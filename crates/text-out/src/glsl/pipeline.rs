@@ -10,7 +10,10 @@ use super::draw_parameters::{self, Fallbacks};
 use super::features::{self as f, Features, NEVER};
 use super::interface::{self, Predeclared};
 use super::views::Views;
-use super::{Options, Version, bindings, built_ins, images, legacy, modes, precision, restrictions, specialized_arrays, tessellation};
+use super::{
+    Options, Version, bindings, built_ins, images, legacy, modes, precision, restrictions, specialized_arrays,
+    tessellation,
+};
 
 /// What the passes have settled, and the printer must know.
 pub struct Raised {

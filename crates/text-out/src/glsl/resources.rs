@@ -216,7 +216,10 @@ impl Glsl<'_> {
         }
         let name = &program.names.globals[global];
         if let Some((_, drivers)) = self.raised.fallbacks.iter().find(|&&(uniform, _)| uniform == global) {
-            put!(out, "#ifdef {DRAW_PARAMETERS}\n#define {name} {drivers}\n#else\nuniform int {name};\n#endif\n");
+            put!(
+                out,
+                "#ifdef {DRAW_PARAMETERS}\n#define {name} {drivers}\n#else\nuniform int {name};\n#endif\n"
+            );
             return Ok(());
         }
         let precision = Precision::declared(data.relaxed);

@@ -4,9 +4,9 @@ use base::{Diagnostic, Result};
 use ir::{Builder, BuiltIn, Effect, Module, Op, Operands, Rewrite, Stage, Type, Value};
 use raise::ResourceClass;
 
+use super::Version;
 use super::features::{self as f, Features, NEVER};
 use super::native::Native;
-use super::Version;
 
 /// GLSL wants a critical section to begin and end in `main`, outside any branch and before any return. One that does
 /// not is widened to the whole shader.

@@ -29,7 +29,8 @@ impl Glsl<'_> {
             self.write_built_ins(built_ins, space, out)?;
             let stored = &self.raised.attachments.pixel_storage[usize::from(space == Space::Output)];
             self.write_pixel_storage(stored, space, out)?;
-            others.retain(|&global| !predeclared.contains(global) && stored.iter().all(|&(_, member)| member != global));
+            others
+                .retain(|&global| !predeclared.contains(global) && stored.iter().all(|&(_, member)| member != global));
             others.sort_by_key(|&global| module.globals[global].io.location);
             for global in others {
                 self.write_varying(global, space, out)
@@ -42,7 +43,9 @@ impl Glsl<'_> {
         {
             self.features.require(f::DRAW_BUFFERS)?;
         }
-        if self.options.noncoherent_fetch && predeclared.foreign.iter().any(|&it| module.globals[it].name == LAST_COLORS) {
+        if self.options.noncoherent_fetch
+            && predeclared.foreign.iter().any(|&it| module.globals[it].name == LAST_COLORS)
+        {
             put!(out, "layout(noncoherent) mediump vec4 {LAST_COLORS}[gl_MaxDrawBuffers];\n");
         }
         end_paragraph(out);
@@ -57,7 +60,12 @@ impl Glsl<'_> {
         if !self.features.extensions.contains(&EXTENSION) {
             self.features.extensions.push(EXTENSION);
         }
-        put!(out, "__pixel_local_{}EXT _PLS{} {{\n", direction(space), if space == Space::Input { "In" } else { "Out" });
+        put!(
+            out,
+            "__pixel_local_{}EXT _PLS{} {{\n",
+            direction(space),
+            if space == Space::Input { "In" } else { "Out" }
+        );
         for &(format, member) in members {
             let precision = Precision::declared(self.program.module.globals[member].relaxed);
             let declaration = self.declaration_at(precision, format.ty, &self.program.names.globals[member])?;

@@ -30,7 +30,14 @@ pub struct Views<'a> {
 
 impl<'a> Views<'a> {
     pub fn new(resources: &'a Resources, options: &'a Options) -> Self {
-        Self { resources, options, made: HashMap::default(), has_view: SideTable::default(), dummy_sampler: None, joined: Vec::new() }
+        Self {
+            resources,
+            options,
+            made: HashMap::default(),
+            has_view: SideTable::default(),
+            dummy_sampler: None,
+            joined: Vec::new(),
+        }
     }
 
     /// The combined sampler for a use of an image, unless the image will do as it is.
@@ -66,7 +73,11 @@ impl<'a> Views<'a> {
             return image_use.sampler;
         }
         Some(*self.dummy_sampler.get_or_insert_with(|| {
-            let name = if self.options.spirv_cross_names { "SPIRV_Cross_DummySampler" } else { "dummy_sampler" };
+            let name = if self.options.spirv_cross_names {
+                "SPIRV_Cross_DummySampler"
+            } else {
+                "dummy_sampler"
+            };
             let ty = module.types.intern(TypeData::Sampler);
             let sampler = module.add_global(name, ty, Space::UniformConstant);
             module.globals[sampler].binding = Some(Binding::default());

@@ -7,13 +7,16 @@
 use base::{Diagnostic, HashSet, Name, Result, Span};
 use ir::{Global, Module, Space, Stage};
 
-use super::semantics::is_user_semantic;
 use super::Options;
+use super::semantics::is_user_semantic;
 
 /// Comes before flattening, which counts on from each semantic.
 pub fn choose_for_variables(module: &mut Module, options: &Options) -> Result<()> {
     if let Some((_, text)) = options.attribute_semantics.iter().find(|(_, text)| !is_user_semantic(text)) {
-        return Err(Diagnostic::error(Span::NONE, format!("`{}` cannot be an attribute's semantic", text.escape_debug())));
+        return Err(Diagnostic::error(
+            Span::NONE,
+            format!("`{}` cannot be an attribute's semantic", text.escape_debug()),
+        ));
     }
     for global in module.globals.handles() {
         if !is_varying(module, global) {
@@ -47,10 +50,17 @@ pub fn choose_for_parts(module: &mut Module, options: &Options) -> Result<()> {
         }
         let own = own_or_default(module, global);
         let is_subscripted = own.trim_end_matches(|last: char| last.is_ascii_digit()).ends_with('_');
-        let semantic = if is_subscripted { own } else { chosen_for(module, global, options).unwrap_or(own) };
+        let semantic = if is_subscripted {
+            own
+        } else {
+            chosen_for(module, global, options).unwrap_or(own)
+        };
         let data = &mut module.globals[global];
         if !seen.insert(semantic.to_ascii_uppercase()) {
-            return Err(Diagnostic::error(data.span, format!("two attributes would have the semantic `{semantic}`")));
+            return Err(Diagnostic::error(
+                data.span,
+                format!("two attributes would have the semantic `{semantic}`"),
+            ));
         }
         data.io.semantic = semantic;
     }
@@ -60,7 +70,9 @@ pub fn choose_for_parts(module: &mut Module, options: &Options) -> Result<()> {
 /// Whether `global` is an input or output that is no built-in, and that has not come from a signature of Direct3D's.
 fn is_varying(module: &Module, global: Global) -> bool {
     let io = &module.globals[global].io;
-    matches!(module.pointer_of(global).space, Space::Input | Space::Output) && io.built_in.is_none() && io.element.is_none()
+    matches!(module.pointer_of(global).space, Space::Input | Space::Output)
+        && io.built_in.is_none()
+        && io.element.is_none()
 }
 
 fn is_attribute(module: &Module, global: Global) -> bool {
@@ -68,7 +80,10 @@ fn is_attribute(module: &Module, global: Global) -> bool {
 }
 
 fn chosen_for(module: &Module, global: Global, options: &Options) -> Option<Name> {
-    let (_, semantic) = options.attribute_semantics.iter().find(|(attribute, _)| attribute.is(&module.globals[global]))?;
+    let (_, semantic) = options
+        .attribute_semantics
+        .iter()
+        .find(|(attribute, _)| attribute.is(&module.globals[global]))?;
     Some(semantic.into())
 }
 

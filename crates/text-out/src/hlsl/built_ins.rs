@@ -3,8 +3,8 @@
 use base::Result;
 use ir::{Builder, BuiltIn as B, Module, Op, Scalar, Space, Type, Value};
 
-use super::native::Native;
 use super::bindings::Bindings;
+use super::native::Native;
 use super::{Options, Version, rays, was_read_for_direct3d};
 
 /// Replaces the reads of those that have no system value.
@@ -16,14 +16,14 @@ pub fn compute(module: &mut Module, added: &Bindings, options: &Options) -> Resu
         raise::move_to(module, size, Space::Private);
     }
     raise::replace_built_ins(module, |b, kind| Ok(raise::subgroup_mask(b, kind)))?;
-    raise::replace_built_ins(module, |b, kind| {
-        value_of(b, kind, added, options).map_err(|error| error.or_at(b.span))
-    })
+    raise::replace_built_ins(module, |b, kind| value_of(b, kind, added, options).map_err(|error| error.or_at(b.span)))
 }
 
 fn value_of(b: &mut Builder<'_>, kind: B, added: &Bindings, options: &Options) -> Result<Option<Value>> {
     Ok(Some(match kind {
-        _ if b.module.entry_points[0].stage.is_ray_tracing() && let Some((function, ty)) = rays::system_value(kind) => {
+        _ if b.module.entry_points[0].stage.is_ray_tracing()
+            && let Some((function, ty)) = rays::system_value(kind) =>
+        {
             if kind == B::RayGeometryIndexKHR {
                 options.require("the index of a geometry", Version(6, 5))?;
             }

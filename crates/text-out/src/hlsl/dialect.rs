@@ -134,7 +134,10 @@ impl Dialect for Hlsl<'_> {
         let module = context.module;
         let (ty, _) = context.declared_type(local.into());
         // glslang cannot cast to an array.
-        if !self.unassigned[local] || !raise::has_zero(module, ty) || self.options.vulkan_attributes && module.types.is_array(ty) {
+        if !self.unassigned[local]
+            || !raise::has_zero(module, ty)
+            || self.options.vulkan_attributes && module.types.is_array(ty)
+        {
             return Ok(());
         }
         out.push_str(" = ");

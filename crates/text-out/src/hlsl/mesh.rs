@@ -11,8 +11,8 @@
 
 use base::{Diagnostic, Result, Span};
 use ir::{
-    Builder, BuiltIn, ExecutionMode, Global, Inst, Module, Op, Operands, Rewrite, Scalar, Scope, Semantics, Space, Type,
-    TypeData, Value, Walk,
+    Builder, BuiltIn, ExecutionMode, Global, Inst, Module, Op, Operands, Rewrite, Scalar, Scope, Semantics, Space,
+    Type, TypeData, Value, Walk,
 };
 
 use super::native::Native;
@@ -56,7 +56,11 @@ pub fn topology(module: &Module) -> Result<(&'static str, BuiltIn, u32)> {
 
 /// The most vertices or primitives, as `mode` says.
 pub fn most(module: &Module, mode: ExecutionMode) -> u32 {
-    module.entry_points[0].mode(mode).and_then(|words| words.first().copied()).unwrap_or(1).max(1)
+    module.entry_points[0]
+        .mode(mode)
+        .and_then(|words| words.first().copied())
+        .unwrap_or(1)
+        .max(1)
 }
 
 pub fn is_indices(module: &Module, global: Global) -> bool {
@@ -86,9 +90,10 @@ fn declare_outputs(module: &mut Module) -> Result<()> {
 
     let is_packed = |&global: &Global| is_output(module, global) && module.globals[global].io.component > Some(0);
     match module.globals.handles().find(is_packed) {
-        Some(packed) => {
-            Err(Diagnostic::unsupported(module.globals[packed].span, "a component of a mesh shader's output in HLSL"))
-        }
+        Some(packed) => Err(Diagnostic::unsupported(
+            module.globals[packed].span,
+            "a component of a mesh shader's output in HLSL",
+        )),
         None => Ok(()),
     }
 }
@@ -104,14 +109,21 @@ fn distances_to_vectors(module: &mut Module) -> Result<()> {
             continue;
         }
         let Some(count @ 1..=4) = module.fixed_part_count(list) else {
-            return Err(Diagnostic::unsupported(data.span, "more than 4 clip or cull distances in a mesh shader in HLSL"));
+            return Err(Diagnostic::unsupported(
+                data.span,
+                "more than 4 clip or cull distances in a mesh shader in HLSL",
+            ));
         };
         let vector = Type::vector(Scalar::F32, count);
         let one = raise::Stored::same(Type::F32);
         let shape = if count == 1 { raise::Shape::Single(one) } else { raise::Shape::Elements(one) };
         let vectors = module.array_of(vector, length);
         let mut stored = base::SideTable::default();
-        stored[global] = Some(raise::Stored::new(whole, vectors, raise::Shape::Elements(raise::Stored::new(list, vector, shape))));
+        stored[global] = Some(raise::Stored::new(
+            whole,
+            vectors,
+            raise::Shape::Elements(raise::Stored::new(list, vector, shape)),
+        ));
         raise::relocate(module, &stored)?;
     }
     Ok(())
@@ -202,5 +214,8 @@ fn stage_outputs(module: &mut Module) -> Result<()> {
 
 fn wait_for_workgroup(b: &mut Builder<'_>) {
     let semantics = Semantics::ACQUIRE_RELEASE | Semantics::WORKGROUP;
-    b.op(Op::Barrier { execution: Some(Scope::Workgroup), memory: Scope::Workgroup, semantics }, &[]);
+    b.op(
+        Op::Barrier { execution: Some(Scope::Workgroup), memory: Scope::Workgroup, semantics },
+        &[],
+    );
 }

@@ -8,12 +8,6 @@
 mod amplification;
 mod attributes;
 mod buffers;
-mod mesh;
-mod model_4;
-mod ordering;
-mod ray_queries;
-mod rays;
-mod scans;
 mod built_ins;
 mod declarations;
 mod dialect;
@@ -23,12 +17,18 @@ mod hull;
 mod images;
 mod layouts;
 mod literals;
+mod mesh;
+mod model_4;
 mod names;
 mod native;
+mod ordering;
 mod pipeline;
 mod pixels;
 mod precision;
+mod ray_queries;
+mod rays;
 mod resources;
+mod scans;
 mod signature;
 mod spell;
 mod structured;
@@ -37,8 +37,8 @@ mod waves;
 
 use base::{Result, SourceMap};
 use ir::Module;
-pub use raise::direct3d::{Attribute, Options, RegisterKind, Version};
 use raise::direct3d::spirv_cross_names;
+pub use raise::direct3d::{Attribute, Options, RegisterKind, Version};
 use raise::direct3d::{atomics, bindings, heaps, limits, registers, semantics, tessellation, was_read_for_direct3d};
 use raise::{Slot, Survey};
 
@@ -54,9 +54,15 @@ pub fn write(mut module: Module, sources: &SourceMap, common: &raise::Options, o
     let is_declared_apart = |global| signature.is_record(global) || bindings::has_no_type_name(module, global);
     let inventory = Inventory::new(module, is_declared_apart, Pointee::Block)?;
     let (mut names, own_names) = names::name_all(module, &inventory, signature);
-    for global in module.globals.handles().filter(|&global| bindings::is_flattened(module, global, options)) {
+    for global in module
+        .globals
+        .handles()
+        .filter(|&global| bindings::is_flattened(module, global, options))
+    {
         // The array of vectors takes the name of the block, which is what applications look up.
-        names.members.insert(module.pointer_of(global).pointee, vec![own_names.resources[global].clone()]);
+        names
+            .members
+            .insert(module.pointer_of(global).pointee, vec![own_names.resources[global].clone()]);
     }
 
     let mut hlsl = dialect::Hlsl {

@@ -33,7 +33,10 @@ pub fn check(module: &Module, options: &Options) -> Result<()> {
     }
     for function in module.functions.values() {
         for inst in function.walk() {
-            let first = function.operands(inst).first().map_or(Type::VOID, |&it| module.type_of(function, it));
+            let first = function
+                .operands(inst)
+                .first()
+                .map_or(Type::VOID, |&it| module.type_of(function, it));
             require(need_of_operation(function[inst].op, function[inst].ty, first), function.spans[inst])?;
         }
     }

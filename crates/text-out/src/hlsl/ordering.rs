@@ -24,7 +24,9 @@ pub fn order_only_the_critical_section(module: &mut Module) -> Result<()> {
     };
     // Without bounds, the order is asked of the whole shader. A bound within a statement widens the section to all of it.
     let Some(first) = (0..statements.len()).find(|&index| holds(index, BEGIN)) else { return Ok(()) };
-    let last = (first..statements.len()).rfind(|&index| holds(index, END)).unwrap_or(statements.len() - 1);
+    let last = (first..statements.len())
+        .rfind(|&index| holds(index, END))
+        .unwrap_or(statements.len() - 1);
 
     let mut callees = Vec::new();
     let mut is_inside = SideTable::<Global, bool>::default();

@@ -5,11 +5,11 @@ use ir::{BuiltIn, Global, Module, Op, Scalar, Scan, Space, Stage};
 use passes::resources::trace_resources;
 use raise::{Operation, SampleMask, apply, run};
 
-use super::signature::Signature;
 use super::bindings::Bindings;
+use super::signature::Signature;
 use super::{
-    Options, Version, amplification, atomics, attributes, bindings, buffers, built_ins, fxc, heaps, images, layouts, limits, literals,
-    mesh, model_4, ordering, pixels, precision, rays, registers, scans, semantics, signature,
+    Options, Version, amplification, atomics, attributes, bindings, buffers, built_ins, fxc, heaps, images, layouts,
+    limits, literals, mesh, model_4, ordering, pixels, precision, rays, registers, scans, semantics, signature,
     spirv_cross_names, structured, tessellation, unrolling, was_read_for_direct3d,
 };
 
@@ -106,7 +106,11 @@ const ENTRY_POINT_ONLY: [spirv::Op; 4] = [
 ];
 
 /// What only some stages need. Gives the rounds of a hull shader, and the declarations of a ray stage.
-fn raise_stage(module: &mut Module, options: &Options, warnings: &mut Vec<Diagnostic>) -> Result<(Option<u32>, rays::Declarations)> {
+fn raise_stage(
+    module: &mut Module,
+    options: &Options,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<(Option<u32>, rays::Declarations)> {
     let (mut hull_rounds, mut rays) = Default::default();
     match module.entry_points[0].stage {
         Stage::Geometry if !options.vulkan_attributes && !was_read_for_direct3d(module) => {
@@ -158,7 +162,9 @@ fn raise_varyings(module: &mut Module, options: &Options) -> Result<()> {
     if options.whole_varyings && module.entry_points[0].stage != Stage::Mesh {
         run(module, |module| raise::split_members(module, signature::has_distinct_members))?;
     }
-    run(module, |module| raise::flatten(module, |module, global| signature::needs_flattening(module, global, options)))?;
+    run(module, |module| {
+        raise::flatten(module, |module, global| signature::needs_flattening(module, global, options))
+    })?;
     run(module, |module| raise::merge_components(module, |_, _| true))?;
     run(module, |module| raise::split_whole_accesses(module, raise::is_whole_arrayed))?;
     run(module, |module| pixels::read_at_vertices(module, options))?;

@@ -33,7 +33,11 @@ pub fn spell_ray_query(context: Context<'_>, inst: Inst) -> Option<Form> {
         }
     };
     // SPIR-V lets an integer result have either sign.
-    Some(if data.ty.is_signed() { converted(&call, data.ty) } else { Form::postfix(call) })
+    Some(if data.ty.is_signed() {
+        converted(&call, data.ty)
+    } else {
+        Form::postfix(call)
+    })
 }
 
 fn plain_method(op: Spirv) -> Option<&'static str> {
@@ -57,7 +61,9 @@ fn intersection_methods(op: Spirv) -> Option<[&'static str; 2]> {
         // Direct3D's ID is the application's number for an instance, and its index is Vulkan's ID.
         Spirv::RayQueryGetIntersectionInstanceCustomIndexKHR => ["InstanceID"; 2],
         Spirv::RayQueryGetIntersectionInstanceIdKHR => ["InstanceIndex"; 2],
-        Spirv::RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR => ["InstanceContributionToHitGroupIndex"; 2],
+        Spirv::RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR => {
+            ["InstanceContributionToHitGroupIndex"; 2]
+        }
         Spirv::RayQueryGetIntersectionGeometryIndexKHR => ["GeometryIndex"; 2],
         Spirv::RayQueryGetIntersectionPrimitiveIndexKHR => ["PrimitiveIndex"; 2],
         Spirv::RayQueryGetIntersectionBarycentricsKHR => ["TriangleBarycentrics"; 2],

@@ -8,7 +8,10 @@
 //! ```
 
 use base::{Diagnostic, Result};
-use ir::{Builder, BuiltIn, Global, Inst, Member, Module, Op, Operands, Rewrite, Scalar, Space, Stage, StructData, Type, Value};
+use ir::{
+    Builder, BuiltIn, Global, Inst, Member, Module, Op, Operands, Rewrite, Scalar, Space, Stage, StructData, Type,
+    Value,
+};
 use spirv::Op as Spirv;
 
 use super::native::Native;
@@ -49,7 +52,9 @@ pub fn raise(module: &mut Module) -> Result<Declarations> {
         }
     }
     raise::move_all_to(module, &outgoing, Space::Private);
-    raise::bring_uses_into_entry(module, |module, global| parameter_spaces(stage).contains(&module.pointer_of(global).space))?;
+    raise::bring_uses_into_entry(module, |module, global| {
+        parameter_spaces(stage).contains(&module.pointer_of(global).space)
+    })?;
     passes::limit_exits(module, passes::Fallthrough::Forbidden)?;
     Ok(Declarations { payloads, shader_record })
 }
@@ -88,13 +93,21 @@ pub fn declare_shader_record(module: &mut Module) -> Option<Global> {
 }
 
 pub fn find_in(module: &Module, space: Space) -> Option<Global> {
-    module.globals.handles().find(|&global| module.pointer_of(global).space == space)
+    module
+        .globals
+        .handles()
+        .find(|&global| module.pointer_of(global).space == space)
 }
 
 /// The one global of `space`, which HLSL wants even if the shader has no use for it.
 pub fn declare_one(module: &mut Module, space: Space) -> Global {
     let used = module.globals_used(module.functions.handles());
-    let all = || module.globals.handles().filter(|&global| module.pointer_of(global).space == space);
+    let all = || {
+        module
+            .globals
+            .handles()
+            .filter(|&global| module.pointer_of(global).space == space)
+    };
     let known = all().find(|&global| used[global]).or(all().next());
     let spare: Vec<Global> = all().filter(|&global| Some(global) != known && !used[global]).collect();
     module.retain_globals(|global, _| !spare.contains(&global));
@@ -112,7 +125,9 @@ pub fn make_struct(module: &mut Module, global: Global, name: &str) -> Result<()
         return Ok(());
     }
     let members = vec![Member::new("value", ty)];
-    let wrapper = module.types.add_struct(StructData { name: name.into(), members, ..StructData::default() });
+    let wrapper = module
+        .types
+        .add_struct(StructData { name: name.into(), members, ..StructData::default() });
     // What passes the whole variable on must get the wrapper, so only accesses are redirected.
     raise::retype(module, global, wrapper, module.pointer_of(global).space);
     module.rewrite(|b, inst| {
@@ -152,9 +167,18 @@ fn lower(b: &mut Builder<'_>, inst: Inst, reported: Option<Global>) -> Result<Re
 /// The variable that `operand` is. The first extension gives its location in `space` instead.
 fn variable(b: &Builder<'_>, operand: Value, space: Space) -> Result<Value> {
     let Some(location) = b.module.as_u32(operand) else { return Ok(operand) };
-    let located = || b.module.globals.handles().filter(|&it| b.module.globals[it].io.location == Some(location));
-    let found = located().find(|&global| b.module.pointer_of(global).space == space).or(located().next());
-    found.map(Value::Global).ok_or_else(|| Diagnostic::error(b.span, format!("no payload has the location {location}")))
+    let located = || {
+        b.module
+            .globals
+            .handles()
+            .filter(|&it| b.module.globals[it].io.location == Some(location))
+    };
+    let found = located()
+        .find(|&global| b.module.pointer_of(global).space == space)
+        .or(located().next());
+    found
+        .map(Value::Global)
+        .ok_or_else(|| Diagnostic::error(b.span, format!("no payload has the location {location}")))
 }
 
 /// The function that gives the built-in `kind` in a stage of ray tracing, and the type of its result.

@@ -76,7 +76,8 @@ fn gather(b: &mut Builder<'_>, combiner: Combiner, scan: Scan, value: Value, mem
     let (op, identity) = operation(combiner, ty.scalar().unwrap_or(Scalar::U32));
     let (result, identity) = (b.local("scanned", ty).into(), b.constant(ty, identity));
     b.store(result, identity);
-    let [size, own] = [BuiltIn::SubgroupSize, BuiltIn::SubgroupLocalInvocationId].map(|it| load_built_in(b, it, Type::U32));
+    let [size, own] =
+        [BuiltIn::SubgroupSize, BuiltIn::SubgroupLocalInvocationId].map(|it| load_built_in(b, it, Type::U32));
     b.counted_loop(size, |b, lane| {
         let other = b.op(Op::Shuffle, &[value, lane]);
         let mut counts = b.op(Op::BallotBit, &[members, lane]);

@@ -39,7 +39,9 @@ pub struct Signature {
 
 impl Signature {
     pub fn records(&self) -> impl Iterator<Item = Global> {
-        [self.vertices, self.input, self.patch, self.output, self.primitives].into_iter().flatten()
+        [self.vertices, self.input, self.patch, self.output, self.primitives]
+            .into_iter()
+            .flatten()
     }
 
     pub fn is_record(&self, global: Global) -> bool {
@@ -53,8 +55,10 @@ impl Signature {
 
 /// Whether the input or output `global` must be split into scalars and vectors.
 pub fn needs_flattening(module: &Module, global: Global, options: &Options) -> bool {
-    let is_mesh_output = module.entry_points[0].stage == Stage::Mesh && module.pointer_of(global).space == Space::Output;
-    semantics::needs_flattening(module, global) && !(is_mesh_output || options.whole_varyings && can_stay_whole(module, global))
+    let is_mesh_output =
+        module.entry_points[0].stage == Stage::Mesh && module.pointer_of(global).space == Space::Output;
+    semantics::needs_flattening(module, global)
+        && !(is_mesh_output || options.whole_varyings && can_stay_whole(module, global))
 }
 
 /// Whether one member of a signature, with one semantic and one interpolation, says all about `global`.
@@ -111,7 +115,9 @@ struct Groups {
 
 pub fn build(module: &mut Module, slots: Slots, hull_rounds: Option<u32>, options: &Options) -> Result<Signature> {
     let mut groups = sort_into_groups(module);
-    for group in [&mut groups.vertices, &mut groups.input, &mut groups.patch, &mut groups.output, &mut groups.primitives] {
+    for group in
+        [&mut groups.vertices, &mut groups.input, &mut groups.patch, &mut groups.output, &mut groups.primitives]
+    {
         settle_members(module, group, options)?;
     }
     let entry = &module.entry_points[0];
@@ -142,7 +148,8 @@ pub fn build(module: &mut Module, slots: Slots, hull_rounds: Option<u32>, option
     }
     if !groups.primitives.is_empty() {
         let count = Some(mesh::most(gatherer.module, M::OutputPrimitivesEXT));
-        signature.primitives = Some(gatherer.gather(["Primitive", "faces"], Space::Output, &groups.primitives, count)?);
+        signature.primitives =
+            Some(gatherer.gather(["Primitive", "faces"], Space::Output, &groups.primitives, count)?);
     }
     signature.statics = gatherer.statics;
     signature.indices = module.globals.handles().find(|&global| mesh::is_indices(module, global));
@@ -165,7 +172,11 @@ fn interface_of(module: &Module, signature: &Signature, slots: Slots) -> Interfa
     if stage == Stage::Mesh {
         parameters.extend([signature.output, signature.primitives, signature.indices]);
     }
-    let result = if matches!(stage, Stage::Geometry | Stage::Mesh) { None } else { signature.output };
+    let result = if matches!(stage, Stage::Geometry | Stage::Mesh) {
+        None
+    } else {
+        signature.output
+    };
     Interface { parameters: parameters.into_iter().flatten().collect(), result, slots }
 }
 

@@ -3,13 +3,13 @@
 use base::{Diagnostic, Result, Span};
 use ir::{Atomic, Inst, InstData, Op, RawData, Scalar, Scope, Semantics, Stage, Type};
 
+use super::Version;
 use super::dialect::Hlsl;
 use super::heaps::is_heap;
 use super::native::Native;
 use super::ray_queries::spell_ray_query;
 use super::structured::is_whole_buffer;
 use super::waves::spell_wave;
-use super::Version;
 use crate::common::{Context, Dialect, Form, Precedence, cannot_spell, common_function, is_saturation, spell_operator};
 
 impl Hlsl<'_> {
@@ -86,11 +86,7 @@ impl Hlsl<'_> {
             Op::Atomic(atomic, ..) => self.atomic(context, inst, atomic)?,
             Op::Barrier { execution, semantics, .. } => barrier(module.entry_points[0].stage, execution, semantics),
             Op::Element if is_heap(module, function.operands(inst)[0]) => Form::postfix("$0($1)"),
-            Op::Member(_)
-                if is_whole_buffer(module, function, function.operands(inst)[0]) =>
-            {
-                Form::Transparent
-            }
+            Op::Member(_) if is_whole_buffer(module, function, function.operands(inst)[0]) => Form::Transparent,
             // Only a structured buffer is left to measure, and that gives its stride too.
             Op::ArrayLength => Form::statements("{ uint scratch; $0.GetDimensions($r, scratch); }"),
             _ if let Some(form) = spell_wave(context, inst, self.options)? => narrowed(form, ty),

@@ -46,7 +46,9 @@ pub fn declare(module: &mut Module, usage: &mut SideTable<Global, Usage>) -> Ele
         }
         let pointer = module.pointer_of(array);
         let layout = pointer.layout.map(|layout| module.layouts.part(layout, 0));
-        let ty = module.types.pointer(module.types.part(pointer.pointee, 0).unwrap_or_default(), pointer.space, layout);
+        let ty = module
+            .types
+            .pointer(module.types.part(pointer.pointee, 0).unwrap_or_default(), pointer.space, layout);
         for index in 0..module.part_count(pointer.pointee).unwrap_or(0) {
             let name = format!("{}_{index}", raise::slots::outside_name(module, array)).into();
             let element = module.globals.push(GlobalData { name, ty, ..module.globals[array].clone() });
@@ -68,10 +70,12 @@ pub fn redirect(module: &mut Module, elements: &Elements) -> Result<()> {
     }
     module.rewrite(|b, inst| {
         let operands = b.function.operands(inst);
-        let Some(all @ [.., last]) = operands.first().and_then(|it| it.as_global()).map(|array| &elements[array][..]) else {
+        let Some(all @ [.., last]) = operands.first().and_then(|it| it.as_global()).map(|array| &elements[array][..])
+        else {
             return Ok(Rewrite::Keep);
         };
-        let (Op::Element, Some(index)) = (b.function[inst].op, operands.last().and_then(|&it| b.module.as_u32(it))) else {
+        let (Op::Element, Some(index)) = (b.function[inst].op, operands.last().and_then(|&it| b.module.as_u32(it)))
+        else {
             let what = "using an array of resources in WGSL as a whole, or by a specialization constant,";
             return Err(Diagnostic::unsupported(b.span, what));
         };

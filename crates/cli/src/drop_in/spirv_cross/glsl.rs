@@ -90,11 +90,21 @@ impl GlslFlags {
         options.separable = self.separate_shader_objects;
         options.push_constants_as_uniform_buffer = self.glsl_emit_push_constant_as_ubo;
         options.plain_uniforms = self.glsl_emit_ubo_as_plain_uniforms;
-        options.fetched_colors = self.glsl_remap_ext_framebuffer_fetch.as_chunks().0.iter().map(|&[index, location]| (index, location)).collect();
+        options.fetched_colors = self
+            .glsl_remap_ext_framebuffer_fetch
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[index, location]| (index, location))
+            .collect();
         options.noncoherent_fetch = self.glsl_ext_framebuffer_fetch_noncoherent;
         options.no_samplerless_functions = self.vulkan_glsl_disable_ext_samplerless_texture_functions;
         options.joined_textures_keep_bindings = self.combined_samplers_inherit_bindings;
-        options.base_instance = if self.no_support_nonzero_baseinstance { BaseInstance::Zero } else { BaseInstance::DriverOrUniform };
+        options.base_instance = if self.no_support_nonzero_baseinstance {
+            BaseInstance::Zero
+        } else {
+            BaseInstance::DriverOrUniform
+        };
         options.pixel_storage_inputs = pixel_storage(&self.pls_in)?;
         options.pixel_storage_outputs = pixel_storage(&self.pls_out)?;
         for [variable, name, lanes] in self.remap.as_chunks().0 {
@@ -128,5 +138,10 @@ impl GlslFlags {
 }
 
 fn pixel_storage(words: &[String]) -> Result<Vec<(PixelFormat, String)>, String> {
-    words.as_chunks().0.iter().map(|[format, name]| Ok((format.parse()?, name.clone()))).collect()
+    words
+        .as_chunks()
+        .0
+        .iter()
+        .map(|[format, name]| Ok((format.parse()?, name.clone())))
+        .collect()
 }

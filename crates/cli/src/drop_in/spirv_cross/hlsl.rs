@@ -79,12 +79,15 @@ impl HlslFlags {
         shared.rename_entry.get_or_insert_with(|| "main".into());
 
         let (model, mut options) = (self.shader_model, HlslOptions::default());
-        options.version = ShaderModel::new(model / 10, model % 10).ok_or(format!("shader model {model} is not supported"))?;
+        options.version =
+            ShaderModel::new(model / 10, model % 10).ok_or(format!("shader model {model} is not supported"))?;
         options.raise_version = true;
         options.spirv_cross_names = true;
         options.whole_varyings = true;
         options.automatic_registers = vec![RegisterKind::Unbound];
-        options.automatic_registers.extend(self.hlsl_auto_binding.iter().flat_map(|kind| kind.registers()));
+        options
+            .automatic_registers
+            .extend(self.hlsl_auto_binding.iter().flat_map(|kind| kind.registers()));
 
         options.central_point_coordinate = self.hlsl_enable_compat;
         options.draw_bases = self.hlsl_support_nonzero_basevertex_baseinstance;
@@ -98,10 +101,14 @@ impl HlslFlags {
         options.structured_buffers = self.hlsl_preserve_structured_buffers;
         options.ignore_semantics = !self.hlsl_user_semantic;
         for [location, semantic] in self.set_hlsl_vertex_input_semantic.as_chunks().0 {
-            options.attribute_semantics.push((HlslAttribute::At(number(location)?), semantic.clone()));
+            options
+                .attribute_semantics
+                .push((HlslAttribute::At(number(location)?), semantic.clone()));
         }
         for [name, semantic] in self.set_hlsl_named_vertex_input_semantic.as_chunks().0 {
-            options.attribute_semantics.push((HlslAttribute::Named(name.clone()), semantic.clone()));
+            options
+                .attribute_semantics
+                .push((HlslAttribute::Named(name.clone()), semantic.clone()));
         }
         Ok(options)
     }
