@@ -120,10 +120,15 @@ impl Job {
 
     /// The input with its includes read and its macros expanded.
     pub fn preprocess(&self) -> Result<String, Failure> {
+        self.preprocess_source(&files::read(&self.input)?)
+    }
+
+    /// The same for a `source` that stands in for the input.
+    pub fn preprocess_source(&self, source: &[u8]) -> Result<String, Failure> {
         let is_hlsl = self.read.language == Some(Language::Hlsl);
         let run = if is_hlsl { hachure::hlsl::preprocess } else { hachure::glsl::preprocess };
         let mut includer = Noting { files: FileIncluder::new(&self.include_directories), note: &mut |_, _| {} };
-        Ok(run(&self.input_name(), &files::read(&self.input)?, &self.read, &mut includer)?)
+        Ok(run(&self.input_name(), source, &self.read, &mut includer)?)
     }
 
     /// Writes all the products, or none.

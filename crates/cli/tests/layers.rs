@@ -18,6 +18,7 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("spirv-ir", BACK_END),
     ("raise", BACK_END),
     ("text-out", &["base", "spirv", "ir", "passes", "raise"]),
+    ("dxil-out", &["base", "spirv", "ir", "passes", "raise"]),
     ("interp", &["base", "ir"]),
     ("cli", &["hachure"]),
 ];

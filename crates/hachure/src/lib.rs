@@ -12,6 +12,8 @@
 #![warn(missing_docs)]
 
 mod diagnostic;
+#[cfg(feature = "dxil-out")]
+pub mod dxil;
 #[cfg(feature = "glsl-in")]
 pub mod glsl;
 #[cfg(feature = "hlsl-in")]

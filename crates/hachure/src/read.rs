@@ -165,7 +165,7 @@ pub struct ReadOptions {
     pub wgsl: crate::wgsl::ReadOptions,
     /// For SPIR-V assembly.
     pub assembly: AssembleOptions,
-    /// Whose rules HLSL is read by. If absent, they are Direct3D's for [`Target::Hlsl`] unless some option asks for
+    /// Whose rules HLSL is read by. If absent, they are Direct3D's for HLSL and DXIL unless some option asks for
     /// Vulkan's, and Vulkan's for every other target.
     #[cfg(feature = "hlsl-in")]
     pub platform: Option<crate::hlsl::Platform>,

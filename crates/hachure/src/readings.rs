@@ -15,6 +15,7 @@ use crate::{Error, Includer, Quoting, ReadOptions, Shader, Target};
 pub struct Setting {
     platform: Platform,
     spirv_version: (u8, u8),
+    shader_model: (u32, u32),
 }
 
 impl Setting {
@@ -22,7 +23,11 @@ impl Setting {
     pub fn first(options: &ReadOptions) -> Self {
         match options.targets.first() {
             Some(target) => Self::for_target(target, options),
-            None => Self { platform: options.platform.unwrap_or_default(), spirv_version: options.hlsl.spirv_version },
+            None => Self {
+                platform: options.platform.unwrap_or_default(),
+                spirv_version: options.hlsl.spirv_version,
+                shader_model: options.hlsl.shader_model,
+            },
         }
     }
 
@@ -30,6 +35,8 @@ impl Setting {
         let is_direct3d = match target {
             #[cfg(feature = "hlsl-out")]
             Target::Hlsl(hlsl) => !hlsl.vulkan_attributes && !options.hlsl.asks_for_vulkan(),
+            #[cfg(feature = "dxil-out")]
+            Target::Dxil(_) | Target::DxilAssembly(_) => !options.hlsl.asks_for_vulkan(),
             _ => false,
         };
         let platform = options
@@ -37,8 +44,14 @@ impl Setting {
             .unwrap_or(if is_direct3d { Platform::Direct3D } else { Platform::Vulkan });
         // A version that the user has set, and not `prepare_for`, holds for every target.
         let follows_targets = options.targets.first().map(spirv_version) == Some(options.hlsl.spirv_version);
+        let shader_model = match target {
+            #[cfg(feature = "dxil-out")]
+            Target::Dxil(dxil) | Target::DxilAssembly(dxil) => options.hlsl.shader_model.min(dxil.version.numbers()),
+            _ => options.hlsl.shader_model,
+        };
         Self {
             platform,
+            shader_model,
             spirv_version: if follows_targets { spirv_version(target) } else { options.hlsl.spirv_version },
         }
     }
@@ -46,6 +59,7 @@ impl Setting {
     pub fn apply(self, options: &ReadOptions) -> ReadOptions {
         let mut options = options.clone();
         options.hlsl.platform = self.platform;
+        options.hlsl.shader_model = self.shader_model;
         options.hlsl.spirv_version = self.spirv_version;
         options
     }

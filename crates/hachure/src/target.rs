@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::{Environment, Stage, text};
 
-const NAMES: &str = "spirv, spvasm, listing, glsl, msl, hlsl, wgsl, reflect, rust, c, tree and ir";
+const NAMES: &str = "spirv, spvasm, listing, dxil, dxilasm, glsl, msl, hlsl, wgsl, reflect, rust, c, tree and ir";
 
 /// An output format. It parses from what `--to` takes, such as `spirv:vulkan1.2` or `glsl:es300`.
 ///
@@ -20,6 +20,12 @@ pub enum Target {
     SpirvAssembly(Option<Environment>),
     /// SPIR-V as glslang lists it.
     Listing(Option<Environment>),
+    /// DXIL, in the signed container that Direct3D 12 loads.
+    #[cfg(feature = "dxil-out")]
+    Dxil(crate::dxil::Options),
+    /// DXIL in LLVM's assembly language.
+    #[cfg(feature = "dxil-out")]
+    DxilAssembly(crate::dxil::Options),
     /// GLSL or ESSL.
     #[cfg(feature = "glsl-out")]
     Glsl(text::GlslOptions),
@@ -51,6 +57,10 @@ impl Target {
             Self::Spirv(_) => "spv",
             Self::SpirvAssembly(_) => "spvasm",
             Self::Listing(_) => "listing",
+            #[cfg(feature = "dxil-out")]
+            Self::Dxil(_) => "dxil",
+            #[cfg(feature = "dxil-out")]
+            Self::DxilAssembly(_) => "ll",
             #[cfg(feature = "glsl-out")]
             Self::Glsl(_) => "glsl",
             #[cfg(feature = "msl-out")]
@@ -80,6 +90,8 @@ impl Target {
         let extension = path.extension()?.to_str()?.to_ascii_lowercase();
         let name = match extension.as_str() {
             "spv" => "spirv",
+            "cso" => "dxil",
+            "ll" => "dxilasm",
             "metal" => "msl",
             "json" => "reflect",
             "rs" => "rust",
@@ -103,6 +115,12 @@ impl FromStr for Target {
             ("spirv", _) => Self::Spirv(environment()?),
             ("spvasm", _) => Self::SpirvAssembly(environment()?),
             ("listing", _) => Self::Listing(environment()?),
+            #[cfg(feature = "dxil-out")]
+            ("dxil", _) => Self::Dxil(crate::dxil::options_for(version)?),
+            #[cfg(feature = "dxil-out")]
+            ("dxilasm", _) => Self::DxilAssembly(crate::dxil::options_for(version)?),
+            #[cfg(not(feature = "dxil-out"))]
+            ("dxil" | "dxilasm", _) => return Err("hachure was built without the feature `dxil-out`".into()),
             ("reflect", None) => Self::Reflection,
             ("rust", None) => Self::RustStructs,
             ("c", None) => Self::CStructs,

@@ -35,14 +35,14 @@ impl Output {
 
     /// The text, unless the target is binary.
     pub fn text(&self) -> Option<&str> {
-        if spirv::is_binary(&self.bytes) {
+        if spirv::is_binary(&self.bytes) || self.bytes.starts_with(b"DXBC") {
             None
         } else {
             std::str::from_utf8(&self.bytes).ok()
         }
     }
 
-    /// Where a source-text target binds each resource.
+    /// Where DXIL or a source-text target binds each resource.
     pub fn slots(&self) -> &[text::Slot] {
         &self.slots
     }
@@ -74,6 +74,18 @@ impl<'a> Writer<'a> {
                 spirv::disassemble(&*self.spirv(*environment)?, &options.disassembly)?.into()
             }
             Target::Listing(environment) => spirv::listing(&*self.spirv(*environment)?)?.into(),
+            #[cfg(feature = "dxil-out")]
+            Target::Dxil(dxil) | Target::DxilAssembly(dxil) => {
+                let form = if matches!(target, Target::Dxil(_)) {
+                    dxil_out::Form::Container
+                } else {
+                    dxil_out::Form::Listing
+                };
+                let output = dxil_out::write(self.prepared()?, &options.text, dxil, form)?;
+                self.warnings.extend(output.warnings);
+                slots = output.slots;
+                output.bytes
+            }
             Target::Tree => {
                 let missing = || {
                     base::Diagnostic::error(

@@ -41,7 +41,7 @@ pub use legalize::legalize;
 pub use localize::localize;
 pub use locals::{is_immutable, whole_locals, written_in};
 pub use non_uniform::spread_non_uniform;
-pub use optimize::{Goal, optimize};
+pub use optimize::{Goal, clean_functions, optimize};
 pub use parameters::bind_parameters;
 pub use pointers::{Comparisons, resolve_variable_pointers};
 pub use qualifiers::mark_shared_accesses;

@@ -113,6 +113,14 @@ fn has_room(b: &Builder<'_>, callee: &Function) -> bool {
         && b.module.inlined <= limits::INLINED_INSTRUCTIONS.max / 2
 }
 
+/// Cleans each function by itself, and leaves the calls and the globals as they are.
+pub fn clean_functions(module: &mut Module) -> Result<()> {
+    for id in module.functions.handles() {
+        module.edit(id, |b| clean(b, Unrolling::Requested))?;
+    }
+    Ok(())
+}
+
 /// Runs the passes on one function until they find nothing more.
 pub(crate) fn clean(b: &mut Builder<'_>, unrolling: Unrolling) -> Result<()> {
     for _ in 0..MOST_ROUNDS {

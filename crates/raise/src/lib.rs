@@ -88,8 +88,27 @@ pub use words::{Storage, WordArray, lower_to_words};
 pub use wrapping::wrap_overflows;
 pub use zeroing::has_zero;
 
-/// What every target does first.
+/// What every text target does first.
 pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fallthrough) -> Result<()> {
+    prepare_interface(module, options)?;
+    run(module, lower_signed_atomics)?;
+    apply(module, qualify_resources)?;
+    // An exit from a chain has one more construct to cross once the chain is flat.
+    apply(module, flatten_chains)?;
+    run(module, |module| passes::limit_exits(module, fallthrough))?;
+    polish::recover_source(module)?;
+    prepare_variables(module, options)?;
+    if options.flatten_arrays {
+        run(module, dimensions::flatten_arrays)?;
+        // It may have inlined.
+        run(module, |module| passes::limit_exits(module, fallthrough))?;
+    }
+    run(module, |module| adjust_position(module, options))?;
+    run(module, |module| drop_outputs(module, &options.dropped_outputs, None))
+}
+
+/// The start of [`prepare`]. Afterwards, every access names the global that it is to.
+pub fn prepare_interface(module: &mut Module, options: &Options) -> Result<()> {
     if module.entry_points.len() != 1 {
         return Err(Diagnostic::error(Span::NONE, "a text target takes exactly one entry point"));
     }
@@ -121,12 +140,11 @@ pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fall
     if !module.raws.is_empty() {
         run(module, |module| passes::resolve_variable_pointers(module, passes::Comparisons::Resolved))?;
     }
-    run(module, lower_signed_atomics)?;
-    apply(module, qualify_resources)?;
-    // An exit from a chain has one more construct to cross once the chain is flat.
-    apply(module, flatten_chains)?;
-    run(module, |module| passes::limit_exits(module, fallthrough))?;
-    polish::recover_source(module)?;
+    Ok(())
+}
+
+/// The part of [`prepare`] that drops what is dead, and gives variables their first values.
+pub fn prepare_variables(module: &mut Module, options: &Options) -> Result<()> {
     run(module, passes::remove_dead_code)?;
     if options.pack_in_declaration_order {
         strip(module, |module, global| ResourceClass::of(module, global).is_some());
@@ -138,14 +156,7 @@ pub fn prepare(module: &mut Module, options: &Options, fallthrough: passes::Fall
     }
     run(module, store_initializers)?;
     // The stores of initializers may use operations on constants too.
-    run(module, compute_operations)?;
-    if options.flatten_arrays {
-        run(module, dimensions::flatten_arrays)?;
-        // It may have inlined.
-        run(module, |module| passes::limit_exits(module, fallthrough))?;
-    }
-    run(module, |module| adjust_position(module, options))?;
-    run(module, |module| drop_outputs(module, &options.dropped_outputs, None))
+    run(module, compute_operations)
 }
 
 /// Only Vulkan's GLSL has descriptor heaps.

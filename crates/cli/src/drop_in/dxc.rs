@@ -3,21 +3,26 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
+use hachure::dxil::RootSignatureVersion;
 use hachure::hlsl::{BufferLayout, ResourceClass, Slot};
 use hachure::{DebugInfo, Environment, Language, Optimization, Stage, Target};
 
-use super::header;
+use super::{dxc_direct3d, header};
 use crate::files;
 use crate::job::{Depfile, Failure, Job, Product, Warnings};
 
 const HELP: &str = "\
-Usage: dxc -spirv -T PROFILE [-E ENTRY] [FLAGS...] INPUT [-Fo OUTPUT]
+Usage: dxc [-spirv] -T PROFILE [-E ENTRY] [FLAGS...] INPUT [-Fo OUTPUT]
 
-Compiles HLSL to SPIR-V with the flags of DXC. They are listed in docs/hlsl.md.
+Compiles HLSL to DXIL, or to SPIR-V, with the flags of DXC. They are listed in docs/hlsl.md.
 ";
 
 /// The flags that take a value, which may be joined to them. A flag comes before any that it starts with.
 const WITH_VALUE: &[&str] = &[
+    "Frs",
+    "Fre",
+    "force-rootsig-ver",
+    "force_rootsig_ver",
     "Fo",
     "Fh",
     "Fc",
@@ -46,32 +51,21 @@ const WITH_VALUE: &[&str] = &[
     "denorm",
 ];
 
-/// The flags that change nothing in SPIR-V.
+/// The flags that change nothing in what we write.
 const WITHOUT_EFFECT: &[&str] = &[
     "nologo",
     "Ges",
     "Gfa",
     "Gfp",
     "Vd",
-    "Zs",
-    "Zss",
     "Zsb",
     "Cc",
     "Ni",
     "No",
     "Lx",
-    "fcgl",
     "Qembed_debug",
-    "Qstrip_debug",
-    "Qstrip_reflect",
     "Qstrip_priv",
-    "Qstrip_rootsignature",
     "Qunused-arguments",
-    "all_resources_bound",
-    "all-resources-bound",
-    "res_may_alias",
-    "res-may-alias",
-    "enable-payload-qualifiers",
     "disable-payload-qualifiers",
     "flegacy-macro-expansion",
     "fspv-preserve-interface",
@@ -90,7 +84,11 @@ struct Command {
     words: VecDeque<String>,
     inputs: Vec<PathBuf>,
     wants_spirv: bool,
+    direct3d: dxc_direct3d::Flags,
+    is_unoptimized: bool,
     has_profile: bool,
+    /// If the profile asks only for a root signature.
+    root_signature: Option<RootSignatureVersion>,
     environment: Option<Environment>,
     object: Option<PathBuf>,
     assembly: Option<PathBuf>,
@@ -177,8 +175,8 @@ impl Command {
             "P" => self.only_preprocesses = true,
             "M" => self.only_lists_includes = true,
             "MD" => self.wants_depfile = true,
-            "O0" | "Od" => options.optimization = Optimization::None,
-            "O1" | "O2" | "O3" | "O4" => options.optimization = Optimization::Speed,
+            "O0" | "Od" => (options.optimization, self.is_unoptimized) = (Optimization::None, true),
+            "O1" | "O2" | "O3" | "O4" => (options.optimization, self.is_unoptimized) = (Optimization::Speed, false),
             "Zi" => {
                 options.spirv.debug = if options.spirv.debug == DebugInfo::None {
                     DebugInfo::Lines
@@ -209,7 +207,7 @@ impl Command {
             "fspv-use-legacy-buffer-matrix-order" => hlsl.legacy_buffer_matrix_order = true,
             "fspv-use-unknown-image-format" => hlsl.unknown_image_format = true,
             "fspv-enable-maximal-reconvergence" => hlsl.maximal_reconvergence = true,
-            _ if WITHOUT_EFFECT.contains(&flag) || flag.starts_with('W') => {}
+            _ if WITHOUT_EFFECT.contains(&flag) || flag.starts_with('W') || self.direct3d.flag(flag) => {}
             _ => return self.binding_flag(flag),
         }
         Ok(())
@@ -281,16 +279,18 @@ impl Command {
             ("fspv-debug", "file" | "source" | "line" | "tool") => self.flag("Zi")?,
             ("fvk-stage-io-order", "alpha" | "decl") => hlsl.alphabetical_locations = value == "alpha",
             ("Oconfig", _) => options.optimization = Optimization::Speed,
-            ("rootsig-define" | "fspv-max-id" | "validator-version", _)
-            | ("encoding", "utf8")
-            | ("denorm", "any")
-            | ("default-linkage", "internal") => {}
+            ("fspv-max-id", _) | ("encoding", "utf8") | ("default-linkage", "internal") => {}
+            _ if self.direct3d.valued_flag(flag, &value) => {}
             _ => return Err(format!("-{flag} {value} is not supported").into()),
         }
         Ok(())
     }
 
     fn profile(&mut self, profile: &str) -> Result<(), Failure> {
+        self.root_signature = dxc_direct3d::root_signature_version(profile);
+        if self.root_signature.is_some() {
+            return Ok(());
+        }
         let invalid = || format!("`{profile}` is not a profile such as ps_6_0");
         let [stage, major, minor] = profile.split('_').collect::<Vec<_>>()[..] else { return Err(invalid().into()) };
         self.job.read.stage = match stage {
@@ -328,8 +328,14 @@ impl Command {
         }
         [job.input] = self.inputs.try_into().map_err(|_| String::from("name an input file"))?;
         let environment = self.environment.map_or_else(|| "vulkan1.0".parse(), Ok)?;
-        job.read.prepare_for([&Target::Spirv(Some(environment))]);
         job.read.language = Some(Language::Hlsl);
+        let [object, assembly] = if self.wants_spirv {
+            self.direct3d.check_for_spirv()?;
+            job.read.prepare_for([&Target::Spirv(Some(environment))]);
+            [Target::Spirv(Some(environment)), Target::SpirvAssembly(Some(environment))]
+        } else {
+            self.direct3d.prepare(&mut job, !self.is_unoptimized)?
+        };
         // Asking for debug information allows the extension that carries it.
         if job.options.spirv.debug == DebugInfo::NonSemantic && !job.options.spirv.allowed_extensions.is_empty() {
             job.options.spirv.allowed_extensions.push("SPV_KHR_non_semantic_info".into());
@@ -338,14 +344,21 @@ impl Command {
             let text = job.preprocess()?;
             return files::write_all(&[(self.preprocessed.or(Some(job.input.with_extension("i"))), text.into())]);
         }
+        let entry = job.read.entry.take().unwrap_or_else(|| "main".into());
+        let variable = self.variable.unwrap_or_else(|| format!("g_{entry}"));
+        if let Some(version) = self.root_signature {
+            let bytes = dxc_direct3d::compile_root_signature(&job, &entry, version)?;
+            let mut outputs = Vec::new();
+            if let Some(path) = self.header {
+                outputs.push((Some(path), header::byte_array(variable)?(&bytes)));
+            }
+            outputs.extend(self.object.map(|path| (Some(path), bytes)));
+            return files::write_all(&outputs);
+        }
         if !self.has_profile {
             return Err(String::from("name a profile, as with -T ps_6_0").into());
         }
-        if !self.wants_spirv && !self.only_lists_includes {
-            return Err(String::from("hachure does not produce DXIL; pass -spirv").into());
-        }
-        let entry = job.read.entry.take().unwrap_or_else(|| "main".into());
-        job.read.entry = (!job.read.hlsl.library).then(|| entry.clone());
+        job.read.entry = (!job.read.hlsl.library).then_some(entry);
         if self.wants_depfile || self.only_lists_includes {
             let beside = self
                 .wants_depfile
@@ -358,14 +371,14 @@ impl Command {
         if self.only_lists_includes {
             return job.run();
         }
-        let binary = |path| Product::new(Target::Spirv(Some(environment)), Some(path));
+        let binary = |path| Product::new(object.clone(), Some(path));
         if self.assembly.is_some() || self.object.is_none() && self.header.is_none() {
-            job.products
-                .push(Product::new(Target::SpirvAssembly(Some(environment)), self.assembly));
+            job.products.push(Product::new(assembly, self.assembly));
         }
         job.products.extend(self.object.map(binary));
+        job.products.extend(self.direct3d.products());
         if let Some(path) = self.header {
-            let wrap = header::byte_array(self.variable.unwrap_or_else(|| format!("g_{entry}")))?;
+            let wrap = header::byte_array(variable)?;
             job.products.push(Product { wrap: Some(wrap), ..binary(path) });
         }
         job.run()

@@ -39,7 +39,7 @@ struct Arguments {
     #[arg(long, value_name = "LANGUAGE")]
     from: Option<Language>,
     /// spirv[:vulkan1.N|spv1.N], spvasm, listing, glsl[:vulkan|120..460|es100..es320], msl[:1.2..3.2],
-    /// hlsl[:5.0..6.8], wgsl, reflect, rust, c, tree or ir; one for each -o [default: by -o's extension]
+    /// hlsl[:5.0..6.8], dxil[:6.0..6.8], dxilasm, wgsl, reflect, rust, c, tree or ir; one for each -o [default: by -o's extension]
     #[arg(long, value_name = "TARGET")]
     to: Vec<Target>,
     /// Where to write [default: standard output]
@@ -196,7 +196,9 @@ fn products(mut targets: Vec<Target>, outputs: Vec<PathBuf>) -> Result<Vec<Produ
         };
         targets = outputs.iter().map(by_name).collect::<Result<_, _>>()?;
     }
-    let is_binary = targets.iter().any(|target| matches!(target, Target::Spirv(_)));
+    let is_binary = targets
+        .iter()
+        .any(|target| matches!(target, Target::Spirv(_) | Target::Dxil(_)));
     match (targets.len(), outputs.len()) {
         (0, _) => Err("say what to write, with --to or -o".into()),
         (_, 0) if is_binary && std::io::stdout().is_terminal() => {

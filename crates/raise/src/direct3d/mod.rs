@@ -7,6 +7,7 @@ pub mod heaps;
 pub mod limits;
 mod options;
 pub mod registers;
+pub mod scans;
 pub mod semantics;
 pub mod spirv_cross_names;
 pub mod tessellation;

@@ -17,7 +17,7 @@ pub struct Registers {
     /// The same as the globals' registers, unless Vulkan's attributes stand beside those.
     pub slots: Slots,
     /// For a view that another stands in for, that other.
-    first_views: HashMap<Global, Global>,
+    pub first_views: HashMap<Global, Global>,
     pub warnings: Vec<Diagnostic>,
 }
 

@@ -28,7 +28,6 @@ mod precision;
 mod ray_queries;
 mod rays;
 mod resources;
-mod scans;
 mod signature;
 mod spell;
 mod structured;
@@ -39,7 +38,9 @@ use base::{Result, SourceMap};
 use ir::Module;
 use raise::direct3d::spirv_cross_names;
 pub use raise::direct3d::{Attribute, Options, RegisterKind, Version};
-use raise::direct3d::{atomics, bindings, heaps, limits, registers, semantics, tessellation, was_read_for_direct3d};
+use raise::direct3d::{
+    atomics, bindings, heaps, limits, registers, scans, semantics, tessellation, was_read_for_direct3d,
+};
 use raise::{Slot, Survey};
 
 use crate::Output;

@@ -5,9 +5,9 @@
 //! subgroupInclusiveMin(x)      =>      for (i < lanes) { y = WaveReadLaneAt(x, i); if (i is active && i <= own) r = min(r, y); }
 //! ```
 
+use crate::load_built_in;
 use base::Result;
 use ir::{Builder, BuiltIn, Combiner, Inst, Module, Number, Op, RawOperand, Rewrite, Scalar, Scan, Type, Value};
-use raise::load_built_in;
 use spirv::GroupOperation;
 
 pub fn lower(module: &mut Module) -> Result<()> {

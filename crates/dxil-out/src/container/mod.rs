@@ -1,0 +1,109 @@
+//! The container: the bitcode, and beside it what the runtime needs to know without reading that.
+//!
+//! The validator makes these parts again from the module and compares the bytes, so even the order of strings is fixed.
+
+mod hash;
+mod pipeline_state;
+mod runtime_data;
+mod signatures;
+
+use crate::Program;
+use crate::emit::Emitted;
+use crate::signature::Side;
+use crate::state::{LIBRARY_KIND, shader_kind};
+
+/// Little-endian fields, one after the other.
+#[derive(Default)]
+struct Bytes(Vec<u8>);
+
+impl Bytes {
+    fn words(&mut self, words: impl IntoIterator<Item = u32>) {
+        self.0.extend(words.into_iter().flat_map(u32::to_le_bytes));
+    }
+
+    fn bytes(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    /// Adds a string with its end, and says where it starts.
+    fn text(&mut self, text: &str) -> u32 {
+        let start = self.len();
+        self.bytes(text.as_bytes());
+        self.0.push(0);
+        start
+    }
+
+    fn align(&mut self) {
+        self.0.resize(self.0.len().next_multiple_of(4), 0);
+    }
+
+    fn len(&self) -> u32 {
+        self.0.len() as u32
+    }
+}
+
+type Part = (&'static [u8; 4], Vec<u8>);
+
+pub fn write(program: &Program<'_>, emitted: &Emitted, root_signature: Option<&[u8]>) -> Vec<u8> {
+    let shader = &program.shaders[0];
+    let mut parts: Vec<Part> = vec![(b"SFI0", emitted.features.requirements().to_le_bytes().into())];
+    if program.is_library {
+        parts.push((b"RDAT", runtime_data::write(program, emitted)));
+    } else {
+        parts.push((b"ISG1", signatures::write(shader, Side::Input)));
+        parts.push((b"OSG1", signatures::write(shader, Side::Output)));
+        if !shader.signatures[Side::Patch].is_empty() {
+            parts.push((b"PSG1", signatures::write(shader, Side::Patch)));
+        }
+        parts.push((b"PSV0", pipeline_state::write(program, emitted)));
+    }
+    parts.extend(root_signature.map(|bytes| (b"RTS0", bytes.to_vec())));
+
+    let bitcode = emitted.module.to_bitcode();
+    // Tools know a shader by this. The first word says that no source went into it.
+    parts.push((b"HASH", [&[0; 4][..], &hash::md5(&bitcode)].concat()));
+    let kind = if program.is_library { LIBRARY_KIND } else { shader_kind(shader.stage()) };
+    parts.push((b"DXIL", with_header(kind, program.options.version.minor, &bitcode)));
+    assemble(&parts)
+}
+
+pub fn of_root_signature(bytes: Vec<u8>) -> Vec<u8> {
+    assemble(&[(b"RTS0", bytes)])
+}
+
+fn with_header(kind: u32, minor: u32, bitcode: &[u8]) -> Vec<u8> {
+    let size = bitcode.len() as u32;
+    let mut out = Bytes::default();
+    out.words([kind << 16 | 6 << 4 | minor, 6 + size / 4]);
+    out.bytes(b"DXIL");
+    // DXIL's own version, and how far from that name the bitcode lies.
+    out.words([1 << 8 | minor, 16, size]);
+    out.bytes(bitcode);
+    out.0
+}
+
+fn assemble(parts: &[Part]) -> Vec<u8> {
+    const HASH: std::ops::Range<usize> = 4..20;
+    const HEADER_SIZE: u32 = 32;
+    let count = parts.len() as u32;
+    let mut offsets = Vec::new();
+    let mut end = HEADER_SIZE + 4 * count;
+    for (_, contents) in parts {
+        offsets.push(end);
+        end += 8 + contents.len() as u32;
+    }
+    let mut out = Bytes::default();
+    out.bytes(b"DXBC");
+    out.bytes(&[0; 16]);
+    let version = 1;
+    out.words([version, end, count]);
+    out.words(offsets);
+    for (name, contents) in parts {
+        out.bytes(*name);
+        out.words([contents.len() as u32]);
+        out.bytes(contents);
+    }
+    let signature = hash::sign(&out.0[HASH.end..]);
+    out.0[HASH].copy_from_slice(&signature);
+    out.0
+}

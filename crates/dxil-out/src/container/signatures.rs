@@ -1,0 +1,67 @@
+//! The parts `ISG1`, `OSG1` and `PSG1`, which list each row of each element of a signature.
+
+use base::HashMap;
+use ir::{Scalar, Stage};
+
+use super::Bytes;
+use crate::pipeline::Shader;
+use crate::signature::{Element, Packing, Side};
+use crate::state::Domain;
+
+const HEADER_SIZE: u32 = 8;
+const RECORD_SIZE: u32 = 32;
+
+pub fn write(shader: &Shader, side: Side) -> Vec<u8> {
+    let elements = &shader.signatures[side];
+    let is_read = side == Side::Input || side == Side::Patch && shader.stage() == Stage::TessellationEvaluation;
+    let count: u32 = elements.iter().map(|element| element.rows).sum();
+    let mut names = Bytes::default();
+    let mut known = HashMap::default();
+    let mut records = Vec::new();
+    for element in elements {
+        let name = *known
+            .entry(&element.semantic)
+            .or_insert_with(|| HEADER_SIZE + RECORD_SIZE * count + names.text(&element.semantic));
+        let column = element.place.map_or(0, |(_, column)| column);
+        let used = element.used << column;
+        // Of an output, it is said which columns are never written.
+        let masks = u32::from_le_bytes([element.mask() << column, if is_read { used } else { !used & 0xf }, 0, 0]);
+        let [component_type, precision] = types_of(element);
+        for row in 0..element.rows {
+            let register = element.place.map_or(u32::MAX, |(first, _)| first + row);
+            let code = system_code(element, row, shader.state.domain());
+            records.push([element.stream, name, element.index + row, code, component_type, register, masks, precision]);
+        }
+    }
+    records.sort_by_key(|&[stream, name, _, _, _, register, ..]| (stream, register, name));
+    let mut out = Bytes::default();
+    out.words([count, HEADER_SIZE]);
+    out.words(records.into_iter().flatten());
+    out.bytes(&names.0);
+    out.align();
+    out.0
+}
+
+/// The container's numbers for the type of a component, and for its minimum precision.
+pub fn types_of(element: &Element) -> [u32; 2] {
+    let [component_type, minimum] = match element.scalar {
+        Scalar::I32 => [2, 0],
+        Scalar::F32 => [3, 0],
+        Scalar::U16 => [4, 5],
+        Scalar::I16 => [5, 4],
+        Scalar::F16 => [6, 1],
+        _ => [1, 0],
+    };
+    [component_type, if element.is_minimum { minimum } else { 0 }]
+}
+
+fn system_code(element: &Element, row: u32, domain: Option<Domain>) -> u32 {
+    let is_inside = u32::from(element.system_value.name == "SV_InsideTessFactor");
+    match domain {
+        _ if element.system_value.packing != Packing::Level => element.system_value.code,
+        Some(Domain::Quad) => 11 + is_inside,
+        Some(Domain::Triangle) => 13 + is_inside,
+        // The density of the lines, then their detail.
+        _ => 16 - row,
+    }
+}

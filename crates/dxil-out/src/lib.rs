@@ -1,0 +1,132 @@
+//! Writes the IR as DXIL, in the signed container that Direct3D 12 loads.
+//!
+//! | Part | Job |
+//! |---|---|
+//! | `pipeline`, `lower` | Passes that leave one function of scalars and of the rows of `operation` |
+//! | `signature`, `resources`, `state`, `features` | What the shader shows to the pipeline |
+//! | `emit` | Makes an LLVM module of both: basic blocks, phis and metadata |
+//! | `llvm` | That module, its bitcode and its listing |
+//! | `container`, `root_signature` | The parts beside the bitcode, and the hash |
+
+mod container;
+mod emit;
+mod features;
+mod llvm;
+mod lower;
+mod operation;
+mod options;
+mod pipeline;
+mod resources;
+mod root_signature;
+mod rules;
+mod signature;
+mod state;
+
+use base::{Diagnostic, Result, Span};
+use ir::Module;
+pub use options::{Denormals, Options, RootSignatureVersion, Version};
+
+use crate::pipeline::Shader;
+use crate::resources::Resources;
+use crate::root_signature::RootSignature;
+
+/// Which form of DXIL to write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Container,
+    /// LLVM's assembly language.
+    Listing,
+}
+
+pub struct Output {
+    pub bytes: Vec<u8>,
+    pub slots: Vec<raise::Slot>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// All that goes into one container.
+struct Program<'a> {
+    /// Only a library has more than one.
+    shaders: Vec<Shader>,
+    is_library: bool,
+    resources: Resources,
+    options: &'a Options,
+}
+
+/// Writes a module that has one entry point, or any number that are all stages of ray tracing.
+pub fn write(module: Module, common: &raise::Options, options: &Options, form: Form) -> Result<Output> {
+    let direct3d = options.for_direct3d();
+    let is_library = options.library
+        || !module.entry_points.is_empty() && module.entry_points.iter().all(|it| it.stage.is_ray_tracing());
+    let mut shaders = Vec::new();
+    for alone in split_entries(module, is_library)? {
+        shaders.push(pipeline::lower(alone, common, &direct3d)?);
+    }
+    let modules: Vec<&Module> = shaders.iter().flat_map(Shader::modules).collect();
+    let resources = Resources::used_by(&modules, &direct3d)?;
+    let mut program = Program { shaders, is_library, resources, options };
+    let root_signature = program.root_signature()?;
+    let emitted = emit::emit(&program)?;
+    let bytes = match form {
+        Form::Container if options.only_root_signature => {
+            let missing = || Diagnostic::error(Span::NONE, "the shader has no root signature");
+            container::of_root_signature(root_signature.ok_or_else(missing)?)
+        }
+        Form::Container if options.strip_root_signature => container::write(&program, &emitted, None),
+        Form::Container => container::write(&program, &emitted, root_signature.as_deref()),
+        Form::Listing => emitted.module.to_string().into(),
+    };
+    let warnings = program
+        .shaders
+        .iter_mut()
+        .flat_map(|shader| shader.warnings.drain(..))
+        .collect();
+    Ok(Output { bytes, slots: std::mem::take(&mut program.shaders[0].slots), warnings })
+}
+
+/// A container that holds only the root signature in `text`.
+pub fn write_root_signature(text: &str, version: RootSignatureVersion) -> Result<Vec<u8>> {
+    Ok(container::of_root_signature(RootSignature::parse(text, version)?.to_bytes()))
+}
+
+/// A module for each entry point that is to be written.
+fn split_entries(mut module: Module, is_library: bool) -> Result<Vec<Module>> {
+    if let Some(exported) = module.roots().nth(module.entry_points.len()) {
+        return Err(Diagnostic::unsupported(module.functions[exported].span, "exporting a function from DXIL"));
+    }
+    if !is_library || module.entry_points.is_empty() {
+        passes::select_entry(&mut module, |_| true)?;
+        return Ok(vec![module]);
+    }
+    let mut modules = Vec::new();
+    for entry in &module.entry_points {
+        if !entry.stage.is_ray_tracing() {
+            let what = format!("a {} shader in a library of DXIL", entry.stage.name());
+            return Err(Diagnostic::unsupported(module.functions[entry.function].span, what)
+                .hint("compile it with its own profile"));
+        }
+        let mut alone = module.clone();
+        passes::select_entry(&mut alone, |other| other.name == entry.name)?;
+        modules.push(alone);
+    }
+    Ok(modules)
+}
+
+impl Program<'_> {
+    /// The bytes of the root signature that goes with the shader, once that is known to fit it.
+    fn root_signature(&self) -> Result<Option<Vec<u8>>> {
+        let shader = &self.shaders[0];
+        let own = shader.entry().direct3d.root_signature.as_deref();
+        let Some(text) = self.options.root_signature.as_deref().or(own) else { return Ok(None) };
+        if self.is_library {
+            return Err(Diagnostic::unsupported(Span::NONE, "a root signature in a library"));
+        }
+        let span = shader.main.functions[shader.entry().function].span;
+        let signature =
+            RootSignature::parse(text, self.options.root_signature_version).map_err(|error| error.or_at(span))?;
+        signature
+            .check_covers(&self.resources, shader.stage())
+            .map_err(|error| error.or_at(span))?;
+        Ok(Some(signature.to_bytes()))
+    }
+}

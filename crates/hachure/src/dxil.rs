@@ -1,0 +1,19 @@
+//! The options of DXIL, which Direct3D 12 loads.
+
+pub use dxil_out::{Denormals, Options, RootSignatureVersion, Version as ShaderModel};
+
+/// Compiles a root signature from HLSL's language for them, to what `ID3D12Device::CreateRootSignature` takes.
+///
+/// # Errors
+///
+/// Says what is wrong with `text`.
+pub fn root_signature(text: &str, version: RootSignatureVersion) -> Result<Vec<u8>, String> {
+    dxil_out::write_root_signature(text, version).map_err(|error| error.message.clone())
+}
+
+/// The options for the `version` that follows the colon of `--to`.
+pub(crate) fn options_for(version: Option<&str>) -> Result<Options, String> {
+    let mut options = Options::default();
+    options.version = version.map_or(Ok(options.version), str::parse)?;
+    Ok(options)
+}
