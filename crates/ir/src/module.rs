@@ -52,6 +52,8 @@ pub struct Origin {
     pub processes: Vec<String>,
     /// The variables of a SPIR-V module that have no name, each with its id.
     pub unnamed: Vec<(Global, u32)>,
+    /// The variables that no entry point lists, if the module is of a version that lists all that is used.
+    pub unlisted: Vec<Global>,
 }
 
 /// A row of [`Module::natives`].

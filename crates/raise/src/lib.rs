@@ -60,7 +60,7 @@ pub use flatten::{
 };
 pub use gather::{Record, gather};
 pub use handles::{Handle, SplitSamplers, retype_images, split_combined};
-pub use image_uses::ImageUse;
+pub use image_uses::{ImageUse, image_uses};
 pub use initializers::store_initializers;
 pub use inlining::{bring_into_entry, bring_uses_into_entry, core_op};
 pub use interface::Interface;
@@ -128,6 +128,9 @@ pub fn prepare_interface(module: &mut Module, options: &Options) -> Result<()> {
     constants::check_twins(module)?;
     if options.strip_unmentioned {
         outside::strip_unmentioned(module);
+    }
+    if options.strip_unlisted {
+        outside::strip_unlisted(module);
     }
     if options.name_by_ids {
         outside::name_by_ids(module);

@@ -24,6 +24,8 @@ pub struct Options {
     pub bound_loops: bool,
     /// Leaves out the resources, inputs and colour outputs that no instruction names, before slots are given.
     pub strip_unmentioned: bool,
+    /// Leaves out the unused resources that the entry point of a module of SPIR-V 1.4 or later does not list.
+    pub strip_unlisted: bool,
     /// Makes each variable that may be read before it is written start as zero. Workgroup memory is left alone.
     pub zero_variables: bool,
     /// Assumes that no operand of a comparison, a minimum or a maximum is a NaN, which makes some of them shorter.

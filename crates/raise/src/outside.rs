@@ -1,6 +1,6 @@
 //! Changes what a shader shows to the application and to the other stages, as the options ask.
 
-use base::Result;
+use base::{HashSet, Result};
 use ir::{BuiltIn, Global, Module, Space, Stage};
 use passes::resources::{Usage, trace_resources};
 
@@ -8,11 +8,18 @@ use crate::{Options, StageOutput, is_strippable, location_count, move_all_to, sp
 
 /// Drops the resources, inputs and colours that no instruction names. It comes before dead code goes.
 pub fn strip_unmentioned(module: &mut Module) {
-    let is_fragment = module.entry_points[0].stage == Stage::Fragment;
+    // A target may read a subpass input from a colour, which must then be there.
+    let has_subpass = module.globals.values().any(|data| data.input_attachment.is_some());
+    let may_lose_colors = module.entry_points[0].stage == Stage::Fragment && !has_subpass;
     crate::strip(module, |module, global| {
-        let is_color = is_fragment && module.pointer_of(global).space == Space::Output;
+        let is_color = may_lose_colors && module.pointer_of(global).space == Space::Output;
         is_strippable(module, global) || is_color && module.globals[global].initializer.is_none()
     });
+}
+
+pub fn strip_unlisted(module: &mut Module) {
+    let unlisted: HashSet<Global> = module.origin.unlisted.iter().copied().collect();
+    crate::strip(module, |module, global| unlisted.contains(&global) && is_strippable(module, global));
 }
 
 /// Gives the names of [`Options::name_by_ids`].

@@ -34,7 +34,7 @@ pub struct Options {
     pub draw_bases: bool,
     /// The space and the register of that buffer.
     pub draw_bases_binding: Option<ir::Binding>,
-    /// Takes the coordinate within a point, which Direct3D lacks, to be the point's centre.
+    /// Takes the coordinate within a point, which HLSL lacks, to be the point's centre without a warning.
     pub central_point_coordinate: bool,
 
     /// Gives inputs and outputs `TEXCOORDn` by location, even if they came with semantics.

@@ -36,6 +36,9 @@ pub fn import(binary: &spirv::Module, sources: &mut SourceMap) -> Result<Module>
     for function in &index.functions {
         structure::import_body(&index, &mut ids, &mut module, sources, function)?;
     }
+    if (binary.header.version.major, binary.header.version.minor) >= (1, 4) {
+        module.origin.unlisted = module.globals.handles().collect();
+    }
     variables::add_entry_points(&index, &ids, &mut module)?;
     ir::verify(&module).map_err(|error| malformed(&error.message).or_at(error.span))?;
     passes::resolve_variable_pointers(&mut module, passes::Comparisons::Kept)?;

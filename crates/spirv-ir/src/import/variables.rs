@@ -245,6 +245,10 @@ fn entry_point(index: &Index<'_>, ids: &Ids, module: &mut Module, instruction: I
             _ => return Err(malformed(format!("the interface of `{}` lists %{id}, which is no global", entry.name))),
         }
     }
+    if !module.origin.unlisted.is_empty() {
+        let listed: base::HashSet<_> = entry.interface.iter().copied().collect();
+        module.origin.unlisted.retain(|global| !listed.contains(global));
+    }
     entry
         .interface
         .retain(|&global| matches!(module.pointer_of(global).space, Space::Input | Space::Output));

@@ -43,6 +43,12 @@ pub fn raise(
     features: &mut Features,
 ) -> Result<Raised> {
     let version = options.version;
+    let mut written_uses = Vec::new();
+    if options.spirv_cross_names {
+        // Its callers set a uniform for each texture that the code names, even if nothing comes of that.
+        run(module, passes::bind_parameters)?;
+        written_uses = raise::image_uses(module);
+    }
     raise::prepare(module, common, passes::Fallthrough::Allowed)?;
     check_support(module, options)?;
     run(module, restrictions::widen_critical_section)?;
@@ -75,6 +81,7 @@ pub fn raise(
         let old_types: Vec<_> = module.globals.values().map(|data| data.ty).collect();
         let given_formats = images::declare(module, &resources.usage, options);
         images::lower(module, &mut views, features)?;
+        views.add_for_dead_uses(module, &written_uses);
         if module.globals.values().zip(old_types).any(|(data, old)| data.ty != old) {
             passes::remove_dead_code(module)?;
         }

@@ -57,13 +57,23 @@ impl<'a> Views<'a> {
         let mut sampler = None;
         if !self.options.version.vulkan {
             sampler = image_use.sampler;
-            // SPIRV-Cross's callers bind such a texture once more, under a name of its own.
-            if sampler.is_none() && !self.options.spirv_cross_names {
+            // HLSL reads texels without a sampler, and SPIRV-Cross's callers bind the texture once more for that.
+            let is_bound_apart = self.options.spirv_cross_names && module.origin.language == ir::SourceLanguage::HLSL;
+            if sampler.is_none() && !is_bound_apart {
                 sampler = self.borrow_sampler(module, image, compares);
             }
         }
         let key = Key { image, sampler, compares };
         Some(self.made.get(&key).copied().unwrap_or_else(|| self.make(module, key, declared)))
+    }
+
+    /// Makes a view for each of `uses` whose image would otherwise go without a trace.
+    pub fn add_for_dead_uses(&mut self, module: &mut Module, uses: &[ImageUse]) {
+        let is_dead = |image| module.globals.contains(image) && !self.has_view[image] && self.is_replaced(module, image);
+        let dead: Vec<ImageUse> = uses.iter().copied().filter(|it| is_dead(it.image)).collect();
+        for image_use in dead {
+            self.find(module, image_use);
+        }
     }
 
     /// The sampler that Vulkan's dialect is to join an image with, if any.

@@ -1,6 +1,6 @@
 //! The built-ins that are system values in HLSL, and those that it must compute.
 
-use base::Result;
+use base::{Diagnostic, Result};
 use ir::{Builder, BuiltIn as B, Module, Op, Scalar, Space, Type, Value};
 
 use super::bindings::Bindings;
@@ -38,7 +38,9 @@ fn value_of(b: &mut Builder<'_>, kind: B, added: &Bindings, options: &Options) -
             let index = raise::load_built_in(b, kind, Type::I32);
             b.op(Op::Add, &[index, base])
         }
-        B::PointCoord if options.central_point_coordinate => b.constant(Type::vector(Scalar::F32, 2), 0.5f32),
+        B::HitTriangleVertexPositionsKHR | B::CullMaskKHR => {
+            return Err(Diagnostic::unsupported(b.span, format!("{} in HLSL", b.module.describe_built_in(kind))));
+        }
         B::SubgroupSize => {
             options.require("the size of a subgroup", Version(6, 0))?;
             Native::WaveGetLaneCount.emit(b, Type::U32, &[])

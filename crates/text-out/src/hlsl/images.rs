@@ -209,11 +209,14 @@ impl Texture<'_> {
     fn read(&self, b: &mut Builder<'_>, ty: Type, mut operands: ImageOperands) -> Value {
         let sample = operands.sample.map(|sample| b.convert(sample, Scalar::I32));
         if self.image.dim == Dim::SubpassData {
-            if self.options.vulkan_attributes {
-                return Native::SubpassLoad.emit(b, ty, &self.with_arguments(&[sample]));
-            }
             let position = raise::load_built_in(b, BuiltIn::FragCoord, Type::vector(Scalar::F32, 4));
-            operands.coordinate = Some(b.resize(position, 2));
+            let pixel = b.resize(position, 2);
+            if self.options.vulkan_attributes {
+                let row = if sample.is_some() { Native::SubpassLoadSample } else { Native::SubpassLoad };
+                let pixel = b.convert(pixel, Scalar::I32);
+                return row.emit(b, ty, &self.with_arguments(&[Some(pixel), sample]));
+            }
+            operands.coordinate = Some(pixel);
         }
         let mut coordinate = b.convert(operands.coordinate.unwrap_or(self.value), Scalar::I32);
         let at = b.type_of(coordinate);

@@ -30,6 +30,8 @@ mod rays;
 mod resources;
 mod signature;
 mod spell;
+mod stand_ins;
+mod texels;
 mod structured;
 mod unrolling;
 mod waves;

@@ -68,7 +68,9 @@ natives! {
         GatherBlue = Pure, Form::Method("GatherBlue");
         GatherAlpha = Pure, Form::Method("GatherAlpha");
         GatherCmp = Pure, Form::Method("GatherCmp");
-        SubpassLoad = Pure, Form::Method("SubpassLoad");
+        /// With the pixel, by which Direct3D reads a texture instead. The second has a sample too.
+        SubpassLoad = Pure, either("$r = $0.Load(int3($1, 0));", "$r = $0.SubpassLoad();");
+        SubpassLoadSample = Pure, either("$r = $0.Load($1, $2);", "$r = $0.SubpassLoad($2);");
         /// From a texture that nothing writes.
         Fetch = Pure, Form::Method("Load");
         /// It writes to the locals that it is given.
@@ -105,6 +107,13 @@ natives! {
         WordExchange64 = Write, Form::statements("$0.InterlockedExchange64($1, $2, $r);");
         WordCompareExchange64 = Write, Form::statements("$0.InterlockedCompareExchange64($1, $3, $2, $r);");
     }
+}
+
+/// Holds where DXC compiles for Direct3D, which has no subpass inputs. glslang defines neither macro.
+pub const IF_DIRECT3D: &str = "#if defined(__hlsl_dx_compiler) && !defined(__spirv__)";
+
+fn either(for_direct3d: &str, for_vulkan: &str) -> Form {
+    Form::statements(format!("{IF_DIRECT3D}\n{for_direct3d}\n#else\n{for_vulkan}\n#endif"))
 }
 
 impl Native {

@@ -10,7 +10,7 @@ use super::signature::Signature;
 use super::{
     Options, Version, amplification, atomics, attributes, bindings, buffers, built_ins, fxc, heaps, images, layouts,
     limits, literals, mesh, model_4, ordering, pixels, precision, rays, registers, scans, semantics, signature,
-    spirv_cross_names, structured, tessellation, unrolling, was_read_for_direct3d,
+    spirv_cross_names, stand_ins, structured, texels, tessellation, unrolling, was_read_for_direct3d,
 };
 
 /// What the passes have settled, and the printer must know.
@@ -59,7 +59,8 @@ pub fn raise(module: &mut Module, common: &raise::Options, options: &Options) ->
         run(module, fxc::limit_switches)?;
     }
     run(module, raise::end_loops_after_discards)?;
-    let mut warnings = Vec::new();
+    let mut warnings = Vec::from_iter(run(module, stand_ins::drop_debugging)?);
+    warnings.extend(run(module, |module| stand_ins::centre_points(module, options))?);
     let (hull_rounds, rays) = raise_stage(module, options, &mut warnings)?;
     run(module, |module| atomics::lower(module, options))?;
     let mut bindings = raise_resources(module, common, options)?;
@@ -117,6 +118,7 @@ fn raise_stage(
             apply(module, drop_unemitted_outputs)?;
         }
         Stage::TessellationControl | Stage::TessellationEvaluation => {
+            warnings.extend(stand_ins::assume_tessellator(module));
             warnings.extend(tessellation::unknown_patch_size(module));
             hull_rounds = run(module, tessellation::raise)?;
         }
@@ -133,6 +135,7 @@ fn raise_resources(module: &mut Module, common: &raise::Options, options: &Optio
     // Declaring changes the types of images, so the module is whole again only when their uses have followed.
     let bindings = run(module, |module| {
         let bindings = bindings::declare(module, &usage, common, options)?;
+        texels::narrow(module, &usage);
         images::lower(module, &bindings.samplers, options)?;
         Ok(bindings)
     })?;

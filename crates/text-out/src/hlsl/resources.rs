@@ -5,6 +5,7 @@ use ir::{Access, Dim, Global, ImageType, RegisterClass, Resource, ResourceKind, 
 
 use super::bindings::{is_flattened, is_open_block};
 use super::dialect::Hlsl;
+use super::native::IF_DIRECT3D;
 use super::{Version, heaps, structured, was_read_for_direct3d};
 use crate::common::{Dialect, end_paragraph, put};
 
@@ -43,10 +44,19 @@ impl Hlsl<'_> {
             put!(out, "uniform {};\n", self.declaration(module.types.members(whole)[0].ty, name)?);
             return Ok(());
         }
+        let place = data.register.map(|register| format!(" : {register}")).unwrap_or_default();
+        let is_subpass = module.types.as_image(module.types.innermost(whole)).is_some_and(|it| it.dim == Dim::SubpassData);
+        if self.options.vulkan_attributes && is_subpass {
+            let texture = self.resource_type(global, resource)?;
+            let rest = format!("{name}{}{place};", self.program.dimensions(whole));
+            put!(out, "{IF_DIRECT3D}\n{texture} {rest}\n#else\n");
+            self.write_vulkan_binding(global, out);
+            put!(out, "{} {rest}\n#endif\n", texture.replacen("Texture2D", "SubpassInput", 1));
+            return Ok(());
+        }
         if self.options.vulkan_attributes {
             self.write_vulkan_binding(global, out);
         }
-        let place = data.register.map(|register| format!(" : {register}")).unwrap_or_default();
         let keyword = if resource.kind == ResourceKind::TextureBuffer { "tbuffer" } else { "cbuffer" };
         let holds_constants = matches!(resource.kind, ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer);
         if is_open_block(module, global) {
@@ -137,7 +147,6 @@ impl Hlsl<'_> {
             self.options.require("a multisampled storage image", Version(6, 7))?;
         }
         let mut shape = String::from(match image.dim {
-            Dim::SubpassData if self.options.vulkan_attributes => "SubpassInput",
             Dim::Buffer => "Buffer",
             Dim::Dim1D => "Texture1D",
             Dim::Dim3D => "Texture3D",

@@ -119,6 +119,7 @@ impl Flags {
         options.first_entry = self.reflect.is_none();
         let text = &mut options.text;
         text.strip_unmentioned = self.remove_unused_variables;
+        text.strip_unlisted = true;
         text.name_by_ids = !self.msl;
         text.flip_y = self.flip_vert_y;
         text.line_directives = self.emit_line_directives;
