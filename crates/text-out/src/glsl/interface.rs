@@ -121,11 +121,11 @@ pub fn split_members(module: &mut Module, options: &Options, features: &Features
     let version = options.version;
     let stage = module.entry_points[0].stage;
     let members = raise::split_members(module, |module, global| {
-        let data = module.types.as_struct(raise::type_for_one_vertex(module, global));
-        let has_type = if data.is_some_and(|it| it.io_block) {
+        let ty = raise::type_for_one_vertex(module, global);
+        let has_type = if module.types.as_struct(ty).is_some_and(|data| data.io_block) {
             features.offers(f::IO_BLOCKS)
         } else {
-            !version.is_legacy()
+            !(version.is_legacy() || version.es && has_nested_parts(module, ty))
         };
         is_varying(stage, module.pointer_of(global).space) && (options.flatten_varyings || !has_type)
     })?;
@@ -172,6 +172,11 @@ fn is_struct_input(module: &Module, global: Global) -> bool {
     pointer.space == Space::Input && data.is_some_and(|data| !data.io_block)
 }
 
+/// Whether an array or a struct lies within `ty`.
+fn has_nested_parts(module: &Module, ty: Type) -> bool {
+    module.types.contains(ty, |inner| inner != ty && inner.scalar().is_none())
+}
+
 fn must_flatten(module: &Module, global: Global, options: &Options, features: &Features) -> bool {
     let types = &module.types;
     let version = features.version;
@@ -184,7 +189,7 @@ fn must_flatten(module: &Module, global: Global, options: &Options, features: &F
         return false;
     }
     let as_struct = types.as_struct(types.innermost(ty));
-    let is_nested = types.contains(ty, |inner| inner != ty && inner.scalar().is_none());
+    let is_nested = has_nested_parts(module, ty);
     let is_qualified =
         |member: &ir::Member| member.io.location.is_some() || member.io.interpolation != Interpolation::Perspective;
     match (module.entry_points[0].stage, pointer.space) {

@@ -1,5 +1,9 @@
 //! The `spirv-cross` drop-in, and the command's options for text.
 
+mod common;
+mod glsl;
+mod hlsl;
+
 use std::io::Write;
 use std::process::{Command, Stdio};
 
@@ -26,6 +30,65 @@ fn run(arguments: &str, input: &[u8]) -> Result<Vec<u8>, String> {
     }
 }
 
+/// A module to give the drop-in.
+struct Module(Vec<u8>);
+
+/// What the drop-in printed.
+struct Text(String);
+
+impl Module {
+    /// `source` follows a line for GLSL 4.50, unless it has a version of its own.
+    fn of_glsl(stage: &str, source: &str) -> Self {
+        let version = if source.starts_with("#version") { "" } else { "#version 450\n" };
+        Self::of(&format!("--from glsl --stage {stage}"), &format!("{version}{source}"))
+    }
+
+    fn of(flags: &str, source: &str) -> Self {
+        Self(run(&format!("- {flags} --to spirv -o -"), source.as_bytes()).unwrap_or_else(|error| panic!("{error}")))
+    }
+
+    #[track_caller]
+    fn cross(&self, flags: &str) -> Text {
+        let text = run(format!("spirv-cross - {flags}").trim_end(), &self.0).unwrap_or_else(|error| panic!("{error}"));
+        let text = String::from_utf8(text).unwrap();
+        dump(flags, &text); //DUMP
+        Text(text)
+    }
+
+    #[track_caller]
+    fn refuses(&self, flags: &str, piece: &str) {
+        let messages = run(&format!("spirv-cross - {flags}"), &self.0).expect_err("it is refused");
+        assert!(messages.contains(piece), "`{piece}` is not in: {messages}");
+    }
+}
+fn dump(flags: &str, text: &str) { let n = format!("/tmp/cross/dump/{}{}.txt", std::thread::current().name().unwrap().replace("::", "."), flags.replace(' ', "_").chars().rev().take(80).collect::<String>()+&text.len().to_string()); std::fs::write(n, text).unwrap(); } //DUMP
+
+impl Text {
+    /// Checks that it holds each of the `pieces`, however it is indented.
+    #[track_caller]
+    fn has(self, pieces: &[&str]) -> Self {
+        let flat = self.0.split_whitespace().collect::<Vec<_>>().join(" ");
+        for piece in pieces {
+            assert!(flat.contains(piece), "`{piece}` is not in:\n{}", self.0);
+        }
+        self
+    }
+
+    #[track_caller]
+    fn lacks(self, piece: &str) -> Self {
+        assert!(!self.0.contains(piece), "`{piece}` is in:\n{}", self.0);
+        self
+    }
+
+    /// Reads the text back, runs it with these `flags`, and checks what is printed.
+    #[track_caller]
+    fn gives(self, flags: &str, expected: &str) -> Self {
+        let printed = run(&format!("run - {flags}"), self.0.as_bytes()).unwrap_or_else(|error| panic!("{error}\n{}", self.0));
+        assert_eq!(String::from_utf8(printed).unwrap().trim(), expected, "{}", self.0);
+        self
+    }
+}
+
 #[track_caller]
 fn shows(arguments: &str, pieces: &[&str]) {
     let module = run("- --from wgsl --to spirv -o -", SOURCE).unwrap();
@@ -38,7 +101,7 @@ fn shows(arguments: &str, pieces: &[&str]) {
 #[test]
 fn glsl_keeps_bindings_and_names_joined_samplers_as_callers_expect() {
     shows(
-        "spirv-cross - --entry place --version 310 --es --flip-vert-y --fixup-clipspace",
+        "spirv-cross - --entry place --version 310 --es --combined-samplers-inherit-bindings --flip-vert-y --fixup-clipspace",
         &[
             "#version 310 es",
             "layout(binding = 5) uniform highp sampler2D SPIRV_Cross_Combinedmapsmoothly;",
