@@ -50,7 +50,7 @@ pub struct Origin {
     pub extensions: Vec<Name>,
     /// The options used, for debug information.
     pub processes: Vec<String>,
-    /// The variables of a SPIR-V module that have no name, each with its id.
+    /// The variables of a SPIR-V module that have no name, in order, each with its id.
     pub unnamed: Vec<(Global, u32)>,
     /// The variables that no entry point lists, if the module is of a version that lists all that is used.
     pub unlisted: Vec<Global>,

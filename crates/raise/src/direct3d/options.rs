@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use ir::{Module, Stage, TypeData};
+use ir::{BuiltIn, Module, Op, Stage, TypeData};
 
 /// The options of the HLSL target.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -13,7 +13,7 @@ pub struct Options {
     pub version: Version,
     /// Writes `[[vk::binding]]`, `[[vk::location]]` and the like, so that the text compiles back to the same interface.
     pub vulkan_attributes: bool,
-    /// Writes a later shader model than `version` if the stage, or tracing rays, needs one.
+    /// Writes a later shader model than `version` if the stage, tracing rays or asking for helper invocations needs one.
     pub raise_version: bool,
     /// Gives 16-bit integers types of their own, for a compiler that is given `-enable-16bit-types`.
     pub native_16_bit_types: bool,
@@ -138,18 +138,21 @@ impl Options {
     /// These options, with the shader model that `module` is written for.
     #[doc(hidden)]
     pub fn for_module(&self, module: &Module) -> Cow<'_, Self> {
-        let stage = module.entry_points.first().map_or(Stage::Vertex, |entry| entry.stage);
-        let traces_rays = || {
-            module
-                .types
-                .handles()
-                .any(|ty| module.types.get(ty) == TypeData::AccelerationStructure)
-        };
-        if self.raise_version && (matches!(stage, Stage::Task | Stage::Mesh) || stage.is_ray_tracing() || traces_rays())
-        {
-            return Cow::Owned(Self { version: self.version.max(Version(6, 5)), ..self.clone() });
+        if !self.raise_version {
+            return Cow::Borrowed(self);
         }
-        Cow::Borrowed(self)
+        let stage = module.entry_points.first().map_or(Stage::Vertex, |entry| entry.stage);
+        let traces_rays = module.types.handles().any(|ty| module.types.get(ty) == TypeData::AccelerationStructure);
+        let asks_for_helpers = module.globals.values().any(|data| data.io.built_in == Some(BuiltIn::HelperInvocation))
+            || module.functions.values().any(|function| function.may_hold(|op| op == Op::IsHelper));
+        let needed = if asks_for_helpers {
+            Version(6, 6)
+        } else if matches!(stage, Stage::Task | Stage::Mesh) || stage.is_ray_tracing() || traces_rays {
+            Version(6, 5)
+        } else {
+            self.version
+        };
+        Cow::Owned(Self { version: self.version.max(needed), ..self.clone() })
     }
 
     /// Whether registers have spaces, and arrays of resources can be indexed freely.

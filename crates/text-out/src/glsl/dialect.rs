@@ -56,7 +56,8 @@ impl Glsl<'_> {
         if !self.features.version.es {
             return "";
         }
-        let is_image = self.program.module.types.as_image(ty).is_some();
+        let types = &self.program.module.types;
+        let is_image = types.as_image(ty).is_some() || types.get(ty) == TypeData::Sampler;
         match precision {
             Precision::Medium if is_image || has_precision(ty) => "mediump ",
             _ if is_image => "highp ",

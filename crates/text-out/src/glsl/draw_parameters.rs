@@ -16,7 +16,7 @@ pub type Fallbacks = Vec<(Global, &'static str)>;
 pub fn lower(module: &mut Module, options: &Options) -> Result<Fallbacks> {
     let mut fallbacks = Fallbacks::new();
     let is_core = options.version.at_least(460, NEVER);
-    let asks_driver = options.base_instance == BaseInstance::DriverOrUniform && !is_core;
+    let asks_driver = options.base_instance == BaseInstance::DriverOrUniform;
     // The uniform for the first vertex, and that for the first instance.
     let mut uniforms = [None; 2];
     let mut uniform = |module: &mut Module, kind| {
@@ -41,7 +41,7 @@ pub fn lower(module: &mut Module, options: &Options) -> Result<Fallbacks> {
             }
             BuiltIn::InstanceIndex if options.base_instance != BaseInstance::Zero => {
                 let index = raise::load_built_in(b, kind, Type::I32);
-                let base = if is_core {
+                let base = if is_core && !asks_driver {
                     raise::load_built_in(b, BuiltIn::BaseInstance, Type::I32)
                 } else {
                     let base = uniform(b.module, BuiltIn::BaseInstance);

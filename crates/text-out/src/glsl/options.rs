@@ -48,7 +48,7 @@ pub struct Options {
     pub flatten_varyings: bool,
     /// Declares `gl_PerVertex`, and the locations of varyings, as a separable program must.
     pub separable: bool,
-    /// Where the first instance of a draw comes from before GLSL 4.60.
+    /// Where the first instance of a draw comes from.
     pub base_instance: BaseInstance,
     /// How many views a vertex shader draws with `GL_OVR_multiview2`.
     pub view_count: Option<u32>,
@@ -81,7 +81,7 @@ pub enum FollowSource {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum BaseInstance {
-    /// A uniform that the application sets.
+    /// A uniform that the application sets, before GLSL 4.60.
     #[default]
     Uniform,
     /// `GL_ARB_shader_draw_parameters` where the driver has it, and else that uniform. Likewise for the first vertex.

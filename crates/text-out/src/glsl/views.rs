@@ -125,7 +125,7 @@ impl<'a> Views<'a> {
         if let Some(sampler) = key.sampler {
             let sampler_name = &module.globals[sampler].name;
             data.name = if self.options.spirv_cross_names {
-                format!("SPIRV_Cross_Combined{}{sampler_name}", data.name).into()
+                format!("SPIRV_Cross_Combined{}{}", given_name(module, key.image), given_name(module, sampler)).into()
             } else {
                 format!("{}_{sampler_name}", data.name).into()
             };
@@ -136,7 +136,7 @@ impl<'a> Views<'a> {
         }
         let is_separate = matches!(element_type(module, key.image), TypeData::Image(it) if needs_sampler(it));
         if is_separate && key.sampler.is_none() && self.options.spirv_cross_names {
-            data.name = format!("SPIRV_Cross_Combined{}SPIRV_Cross_DummySampler", data.name).into();
+            data.name = format!("SPIRV_Cross_Combined{}SPIRV_Cross_DummySampler", given_name(module, key.image)).into();
         }
         if is_separate && self.options.declared_bindings && !self.options.joined_textures_keep_bindings {
             data.binding = None;
@@ -159,6 +159,12 @@ impl<'a> Views<'a> {
             _ => self.has_view[global],
         }
     }
+}
+
+/// The name of `global`, unless that was made from its id.
+fn given_name(module: &Module, global: Global) -> &str {
+    let is_unnamed = module.origin.unnamed.binary_search_by_key(&global, |&(unnamed, _)| unnamed).is_ok();
+    if is_unnamed { "" } else { &module.globals[global].name }
 }
 
 /// Whether GLSL without extensions has functions for `image` only with a sampler.

@@ -16,7 +16,13 @@ pub fn compute(module: &mut Module, added: &Bindings, options: &Options) -> Resu
         raise::move_to(module, size, Space::Private);
     }
     raise::replace_built_ins(module, |b, kind| Ok(raise::subgroup_mask(b, kind)))?;
-    raise::replace_built_ins(module, |b, kind| value_of(b, kind, added, options).map_err(|error| error.or_at(b.span)))
+    raise::replace_built_ins(module, |b, kind| value_of(b, kind, added, options).map_err(|error| error.or_at(b.span)))?;
+    if module.entry_points[0].stage.is_ray_tracing() {
+        // There is no signature, and what is left of these must not be made ready for one.
+        passes::remove_dead_code(module)?;
+        raise::strip(module, |module, global| module.pointer_of(global).space == Space::Input);
+    }
+    Ok(())
 }
 
 fn value_of(b: &mut Builder<'_>, kind: B, added: &Bindings, options: &Options) -> Result<Option<Value>> {
@@ -76,7 +82,6 @@ fn value_of(b: &mut Builder<'_>, kind: B, added: &Bindings, options: &Options) -
 /// The scalar that a built-in must be declared with, if it is a number: every integer is unsigned.
 pub fn scalar(kind: B) -> Option<Scalar> {
     match kind {
-        _ if rays::system_value(kind).is_some_and(|(_, ty)| ty.is_float()) => None,
         B::Position | B::FragCoord | B::PointSize | B::ClipDistance | B::CullDistance | B::FragDepth => None,
         B::FrontFacing | B::BaryCoordKHR | B::BaryCoordNoPerspKHR | B::PointCoord | B::SamplePosition => None,
         B::TessCoord | B::TessLevelOuter | B::TessLevelInner | B::CullPrimitiveEXT => None,

@@ -7,34 +7,25 @@
 //! ```
 
 use base::{Result, SideTable};
-use ir::{Global, Module, Op, Walk};
+use ir::{Function, FunctionId, Global, Inst, Module, Op, Walk};
 
 const BEGIN: spirv::Op = spirv::Op::BeginInvocationInterlockEXT;
 const END: spirv::Op = spirv::Op::EndInvocationInterlockEXT;
 
-/// Comes when the entry point holds the bounds of the section, and every writable resource is declared as ordered.
+/// Comes when every writable resource is declared as ordered.
 pub fn order_only_the_critical_section(module: &mut Module) -> Result<()> {
     if !raise::has_interlock(module) {
         return Ok(());
     }
-    let main = &module.functions[module.entry_points[0].function];
-    let statements = &main[main.body];
-    let holds = |index: usize, bound| {
-        Walk::new(main, &statements[index..=index]).any(|inst| raise::core_op(module, main[inst].op) == Some(bound))
-    };
-    // Without bounds, the order is asked of the whole shader. A bound within a statement widens the section to all of it.
-    let Some(first) = (0..statements.len()).find(|&index| holds(index, BEGIN)) else { return Ok(()) };
-    let last = (first..statements.len())
-        .rfind(|&index| holds(index, END))
-        .unwrap_or(statements.len() - 1);
-
+    // Without bounds, the order is asked of the whole shader.
+    let Some((function, statements)) = find_section(module)? else { return Ok(()) };
     let mut callees = Vec::new();
     let mut is_inside = SideTable::<Global, bool>::default();
-    for inst in Walk::new(main, &statements[first..=last]) {
-        if let Op::Call(callee) = main[inst].op {
+    for inst in Walk::new(function, statements) {
+        if let Op::Call(callee) = function[inst].op {
             callees.push(callee);
         }
-        for global in main.operands(inst).iter().filter_map(|&operand| main.root(operand).as_global()) {
+        for global in function.operands(inst).iter().filter_map(|&operand| function.root(operand).as_global()) {
             is_inside[global] = true;
         }
     }
@@ -45,4 +36,32 @@ pub fn order_only_the_critical_section(module: &mut Module) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Statements of one function that hold the whole section, and perhaps more.
+fn find_section(module: &Module) -> Result<Option<(&Function, &[Inst])>> {
+    let is_bound = |function: &Function, inst: Inst, bound| raise::core_op(module, function[inst].op) == Some(bound);
+    let mut ends_within = SideTable::<FunctionId, bool>::default();
+    let mut beginnings = Vec::new();
+    for id in module.callees_first(module.roots())? {
+        let function = &module.functions[id];
+        beginnings.extend(function.walk().filter(|&inst| is_bound(function, inst, BEGIN)).map(|inst| (function, inst)));
+        ends_within[id] = function.walk().any(|inst| match function[inst].op {
+            Op::Call(callee) => ends_within[callee],
+            _ => is_bound(function, inst, END),
+        });
+    }
+    if let [(function, begin)] = beginnings[..]
+        && let statements = &function[function.body]
+        && let Some(first) = statements.iter().position(|&inst| inst == begin)
+        && let Some(length) = statements[first..].iter().position(|&inst| is_bound(function, inst, END))
+    {
+        return Ok(Some((function, &statements[first..][..length])));
+    }
+    // The bounds are scattered, so all counts that comes before the last end.
+    let main = &module.functions[module.entry_points[0].function];
+    let may_end = |inst: Inst| matches!(main[inst].op, Op::Call(callee) if ends_within[callee]) || is_bound(main, inst, END);
+    let statements = &main[main.body];
+    let last = statements.iter().rposition(|statement| Walk::new(main, std::slice::from_ref(statement)).any(may_end));
+    Ok(last.map(|last| (main, &statements[..=last])))
 }

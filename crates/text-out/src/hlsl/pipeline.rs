@@ -48,8 +48,8 @@ pub fn check_support(module: &Module, options: &Options) -> Result<()> {
 
 pub fn raise(module: &mut Module, common: &raise::Options, options: &Options) -> Result<Raised> {
     check_support(module, options)?;
-    // Only the entry point has a stream to emit to, and only there can the extent of a critical section be seen.
-    run(module, |module| raise::bring_into_entry(module, &ENTRY_POINT_ONLY))?;
+    // Only the entry point has the stream to emit to.
+    run(module, |module| raise::bring_into_entry(module, &[spirv::Op::EmitVertex, spirv::Op::EndPrimitive]))?;
     run(module, |module| heaps::prepare(module, options))?;
     raise::prepare(module, common, passes::Fallthrough::Forbidden)?;
     if !options.has_spaces() {
@@ -98,13 +98,6 @@ pub fn raise(module: &mut Module, common: &raise::Options, options: &Options) ->
     let signature = run(module, |module| signature::build(module, bindings.registers.slots, hull_rounds, options))?;
     Ok(Raised { signature, rays, warnings })
 }
-
-const ENTRY_POINT_ONLY: [spirv::Op; 4] = [
-    spirv::Op::EmitVertex,
-    spirv::Op::EndPrimitive,
-    spirv::Op::BeginInvocationInterlockEXT,
-    spirv::Op::EndInvocationInterlockEXT,
-];
 
 /// What only some stages need. Gives the rounds of a hull shader, and the declarations of a ray stage.
 fn raise_stage(
@@ -183,7 +176,7 @@ fn is_spare(module: &Module, global: Global, common: &raise::Options) -> bool {
     // Without an unused element, those after it would move. But these take no room, and need a later shader model.
     let io = &module.globals[global].io;
     let is_apart = matches!(io.built_in, Some(BuiltIn::ViewIndex | BuiltIn::BaseVertex | BuiltIn::BaseInstance));
-    let holds_place = io.element.is_some() && !is_apart && !module.entry_points[0].stage.is_ray_tracing();
+    let holds_place = io.element.is_some() && !is_apart;
     raise::is_invisible(module, global) && !holds_place || common.strip_unused && raise::is_strippable(module, global)
 }
 

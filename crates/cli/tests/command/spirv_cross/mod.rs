@@ -51,7 +51,6 @@ impl Module {
     fn cross(&self, flags: &str) -> Text {
         let text = run(format!("spirv-cross - {flags}").trim_end(), &self.0).unwrap_or_else(|error| panic!("{error}"));
         let text = String::from_utf8(text).unwrap();
-        dump(flags, &text); //DUMP
         Text(text)
     }
 
@@ -61,7 +60,6 @@ impl Module {
         assert!(messages.contains(piece), "`{piece}` is not in: {messages}");
     }
 }
-fn dump(flags: &str, text: &str) { let n = format!("/tmp/cross/dump/{}{}.txt", std::thread::current().name().unwrap().replace("::", "."), flags.replace(' ', "_").chars().rev().take(80).collect::<String>()+&text.len().to_string()); std::fs::write(n, text).unwrap(); } //DUMP
 
 impl Text {
     /// Checks that it holds each of the `pieces`, however it is indented.
