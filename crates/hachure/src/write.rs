@@ -124,6 +124,9 @@ impl<'a> Writer<'a> {
         // Preparing takes the module away, so this comes first.
         let other_modules: Vec<_> = others.iter().map(|target| self.module_for_slots(whole, target)).collect();
         let mut module = self.prepared()?;
+        if self.options.text.name_by_ids {
+            raise::name_members_by_index(&mut module);
+        }
         let mut reflection = reflection::gather(&mut module)?;
         reflection::add_slots(&mut reflection, module, &alike, &self.options.text);
         for (target, module) in others.into_iter().zip(other_modules) {

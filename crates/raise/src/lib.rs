@@ -68,7 +68,7 @@ use ir::{Global, Module, Op, Signature, Space};
 pub use loops::bound_loops;
 pub use members::{location_count, split_members, type_for_one_vertex};
 pub use options::{ClipDepth, Options, Remap, ResourceClass, Slot, StageOutput};
-pub use outside::drop_outputs;
+pub use outside::{drop_outputs, name_members_by_index};
 pub use parts::{build_parts, each_part, is_whole_arrayed, part_pointer, share_out, split_whole_accesses};
 pub use passes::built_ins::{built_in, find_built_in, load_built_in};
 pub use physical::{Blocks, BufferRules, Outermost, SampleMask, realize_layouts, retype_built_ins};

@@ -27,6 +27,11 @@ pub fn name_by_ids(module: &mut Module) {
     for &(global, id) in &module.origin.unnamed {
         module.globals[global].name = format!("_{id}").into();
     }
+    name_members_by_index(module);
+}
+
+/// Calls an unnamed member `_m` and its index.
+pub fn name_members_by_index(module: &mut Module) {
     for data in module.types.structs.values_mut() {
         for (index, member) in data.members.iter_mut().enumerate() {
             if member.name.is_empty() {

@@ -309,11 +309,6 @@ fn what_direct3d_lacks_is_refused() {
             "at most 32 vectors",
         ),
         (
-            "frag",
-            "layout(location = 0) out vec2 at; void main() { at = gl_PointCoord; }",
-            "`gl_PointCoord`",
-        ),
-        (
             "comp",
             "layout(binding = 64) buffer B { uint n; }; void main() { n = 1u; }",
             "stops at u63",

@@ -142,9 +142,18 @@ impl Options {
             return Cow::Borrowed(self);
         }
         let stage = module.entry_points.first().map_or(Stage::Vertex, |entry| entry.stage);
-        let traces_rays = module.types.handles().any(|ty| module.types.get(ty) == TypeData::AccelerationStructure);
-        let asks_for_helpers = module.globals.values().any(|data| data.io.built_in == Some(BuiltIn::HelperInvocation))
-            || module.functions.values().any(|function| function.may_hold(|op| op == Op::IsHelper));
+        let traces_rays = module
+            .types
+            .handles()
+            .any(|ty| module.types.get(ty) == TypeData::AccelerationStructure);
+        let asks_for_helpers = module
+            .globals
+            .values()
+            .any(|data| data.io.built_in == Some(BuiltIn::HelperInvocation))
+            || module
+                .functions
+                .values()
+                .any(|function| function.may_hold(|op| op == Op::IsHelper));
         let needed = if asks_for_helpers {
             Version(6, 6)
         } else if matches!(stage, Stage::Task | Stage::Mesh) || stage.is_ray_tracing() || traces_rays {

@@ -40,13 +40,15 @@ pub fn lower(module: &mut Module, options: &Options) -> Result<Fallbacks> {
                 Some(b.load(base.into()))
             }
             BuiltIn::InstanceIndex if options.base_instance != BaseInstance::Zero => {
-                let index = raise::load_built_in(b, kind, Type::I32);
+                let index = raise::built_in(b.module, kind, Space::Input, Type::I32);
+                let index = b.load(index.into());
                 let base = if is_core && !asks_driver {
                     raise::load_built_in(b, BuiltIn::BaseInstance, Type::I32)
                 } else {
                     let base = uniform(b.module, BuiltIn::BaseInstance);
                     b.load(base.into())
                 };
+                let base = b.bitcast(base, b.type_of(index));
                 Some(b.op(Op::Add, &[index, base]))
             }
             _ => None,

@@ -69,7 +69,8 @@ impl<'a> Views<'a> {
 
     /// Makes a view for each of `uses` whose image would otherwise go without a trace.
     pub fn add_for_dead_uses(&mut self, module: &mut Module, uses: &[ImageUse]) {
-        let is_dead = |image| module.globals.contains(image) && !self.has_view[image] && self.is_replaced(module, image);
+        let is_dead =
+            |image| module.globals.contains(image) && !self.has_view[image] && self.is_replaced(module, image);
         let dead: Vec<ImageUse> = uses.iter().copied().filter(|it| is_dead(it.image)).collect();
         for image_use in dead {
             self.find(module, image_use);
@@ -163,7 +164,11 @@ impl<'a> Views<'a> {
 
 /// The name of `global`, unless that was made from its id.
 fn given_name(module: &Module, global: Global) -> &str {
-    let is_unnamed = module.origin.unnamed.binary_search_by_key(&global, |&(unnamed, _)| unnamed).is_ok();
+    let is_unnamed = module
+        .origin
+        .unnamed
+        .binary_search_by_key(&global, |&(unnamed, _)| unnamed)
+        .is_ok();
     if is_unnamed { "" } else { &module.globals[global].name }
 }
 

@@ -31,8 +31,8 @@ mod resources;
 mod signature;
 mod spell;
 mod stand_ins;
-mod texels;
 mod structured;
+mod texels;
 mod unrolling;
 mod waves;
 

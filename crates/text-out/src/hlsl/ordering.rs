@@ -25,7 +25,11 @@ pub fn order_only_the_critical_section(module: &mut Module) -> Result<()> {
         if let Op::Call(callee) = function[inst].op {
             callees.push(callee);
         }
-        for global in function.operands(inst).iter().filter_map(|&operand| function.root(operand).as_global()) {
+        for global in function
+            .operands(inst)
+            .iter()
+            .filter_map(|&operand| function.root(operand).as_global())
+        {
             is_inside[global] = true;
         }
     }
@@ -45,7 +49,12 @@ fn find_section(module: &Module) -> Result<Option<(&Function, &[Inst])>> {
     let mut beginnings = Vec::new();
     for id in module.callees_first(module.roots())? {
         let function = &module.functions[id];
-        beginnings.extend(function.walk().filter(|&inst| is_bound(function, inst, BEGIN)).map(|inst| (function, inst)));
+        beginnings.extend(
+            function
+                .walk()
+                .filter(|&inst| is_bound(function, inst, BEGIN))
+                .map(|inst| (function, inst)),
+        );
         ends_within[id] = function.walk().any(|inst| match function[inst].op {
             Op::Call(callee) => ends_within[callee],
             _ => is_bound(function, inst, END),
@@ -60,8 +69,11 @@ fn find_section(module: &Module) -> Result<Option<(&Function, &[Inst])>> {
     }
     // The bounds are scattered, so all counts that comes before the last end.
     let main = &module.functions[module.entry_points[0].function];
-    let may_end = |inst: Inst| matches!(main[inst].op, Op::Call(callee) if ends_within[callee]) || is_bound(main, inst, END);
+    let may_end =
+        |inst: Inst| matches!(main[inst].op, Op::Call(callee) if ends_within[callee]) || is_bound(main, inst, END);
     let statements = &main[main.body];
-    let last = statements.iter().rposition(|statement| Walk::new(main, std::slice::from_ref(statement)).any(may_end));
+    let last = statements
+        .iter()
+        .rposition(|statement| Walk::new(main, std::slice::from_ref(statement)).any(may_end));
     Ok(last.map(|last| (main, &statements[..=last])))
 }

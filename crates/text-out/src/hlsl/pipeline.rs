@@ -10,7 +10,7 @@ use super::signature::Signature;
 use super::{
     Options, Version, amplification, atomics, attributes, bindings, buffers, built_ins, fxc, heaps, images, layouts,
     limits, literals, mesh, model_4, ordering, pixels, precision, rays, registers, scans, semantics, signature,
-    spirv_cross_names, stand_ins, structured, texels, tessellation, unrolling, was_read_for_direct3d,
+    spirv_cross_names, stand_ins, structured, tessellation, texels, unrolling, was_read_for_direct3d,
 };
 
 /// What the passes have settled, and the printer must know.
@@ -49,7 +49,9 @@ pub fn check_support(module: &Module, options: &Options) -> Result<()> {
 pub fn raise(module: &mut Module, common: &raise::Options, options: &Options) -> Result<Raised> {
     check_support(module, options)?;
     // Only the entry point has the stream to emit to.
-    run(module, |module| raise::bring_into_entry(module, &[spirv::Op::EmitVertex, spirv::Op::EndPrimitive]))?;
+    run(module, |module| {
+        raise::bring_into_entry(module, &[spirv::Op::EmitVertex, spirv::Op::EndPrimitive])
+    })?;
     run(module, |module| heaps::prepare(module, options))?;
     raise::prepare(module, common, passes::Fallthrough::Forbidden)?;
     if !options.has_spaces() {

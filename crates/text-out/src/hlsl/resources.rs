@@ -45,7 +45,10 @@ impl Hlsl<'_> {
             return Ok(());
         }
         let place = data.register.map(|register| format!(" : {register}")).unwrap_or_default();
-        let is_subpass = module.types.as_image(module.types.innermost(whole)).is_some_and(|it| it.dim == Dim::SubpassData);
+        let is_subpass = module
+            .types
+            .as_image(module.types.innermost(whole))
+            .is_some_and(|it| it.dim == Dim::SubpassData);
         if self.options.vulkan_attributes && is_subpass {
             let texture = self.resource_type(global, resource)?;
             let rest = format!("{name}{}{place};", self.program.dimensions(whole));

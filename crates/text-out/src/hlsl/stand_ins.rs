@@ -7,7 +7,8 @@ use super::Options;
 
 /// Drops the calls of a debugger, which change no result.
 pub fn drop_debugging(module: &mut Module) -> Result<Option<Diagnostic>> {
-    let is_for_debugger = |raw: &ir::RawData| raw.set == "NonSemantic.DebugPrintf" || raw.set == "NonSemantic.DebugBreak";
+    let is_for_debugger =
+        |raw: &ir::RawData| raw.set == "NonSemantic.DebugPrintf" || raw.set == "NonSemantic.DebugBreak";
     if !module.raws.values().any(is_for_debugger) {
         return Ok(None);
     }
@@ -19,7 +20,9 @@ pub fn drop_debugging(module: &mut Module) -> Result<Option<Diagnostic>> {
         first.get_or_insert(b.span);
         Ok(Rewrite::Remove)
     })?;
-    Ok(first.map(|span| Diagnostic::warning(span, "Direct3D cannot print or break into a debugger, so the output does not")))
+    Ok(first.map(|span| {
+        Diagnostic::warning(span, "Direct3D cannot print or break into a debugger, so the output does not")
+    }))
 }
 
 /// Direct3D draws every point one pixel wide, so the coordinate within one becomes its centre.
@@ -53,8 +56,14 @@ pub fn assume_tessellator(module: &mut Module) -> Option<Diagnostic> {
     let mut assumed = Vec::new();
     let choices: [(&[M], _); 3] = [
         (&[M::Triangles, M::Quads, M::Isolines], domain),
-        (&[M::SpacingEqual, M::SpacingFractionalEven, M::SpacingFractionalOdd], (M::SpacingEqual, "equal spacing")),
-        (&[M::VertexOrderCw, M::VertexOrderCcw, M::PointMode, M::Isolines], (M::VertexOrderCcw, "counterclockwise winding")),
+        (
+            &[M::SpacingEqual, M::SpacingFractionalEven, M::SpacingFractionalOdd],
+            (M::SpacingEqual, "equal spacing"),
+        ),
+        (
+            &[M::VertexOrderCw, M::VertexOrderCcw, M::PointMode, M::Isolines],
+            (M::VertexOrderCcw, "counterclockwise winding"),
+        ),
     ];
     for (modes, (default, words)) in choices {
         if modes.iter().all(|&mode| entry.mode(mode).is_none()) {
@@ -65,7 +74,10 @@ pub fn assume_tessellator(module: &mut Module) -> Option<Diagnostic> {
     if assumed.is_empty() {
         return None;
     }
-    let message = format!("the shader leaves the tessellator to the next stage, so its HLSL takes {}", assumed.join(", "));
+    let message = format!(
+        "the shader leaves the tessellator to the next stage, so its HLSL takes {}",
+        assumed.join(", ")
+    );
     let hint = "they must be the evaluation shader's: correct `domain`, `partitioning` and `outputtopology`";
     Some(Diagnostic::warning(module.functions[entry.function].span, message).hint(hint))
 }
@@ -80,7 +92,9 @@ fn written_domain(module: &Module) -> (M, &'static str) {
                 Some(BuiltIn::TessLevelInner) => &mut inner,
                 _ => continue,
             };
-            let index = function.definition(place).and_then(|(_, operands)| module.as_u32(*operands.last()?));
+            let index = function
+                .definition(place)
+                .and_then(|(_, operands)| module.as_u32(*operands.last()?));
             *count = index.map_or(4, |index| index.saturating_add(1)).max(*count);
         }
     }

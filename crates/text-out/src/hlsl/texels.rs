@@ -26,7 +26,9 @@ pub fn narrow(module: &mut Module, usage: &SideTable<Global, Usage>) {
             let Op::Image(ImageOp::Write, mask) = function[inst].op else { continue };
             let operands = function.operands(inst);
             let Some(image) = global_behind(function, operands[0]) else { return };
-            let lanes = ImageOperands::unpack(mask, operands).texel.map_or(4, |texel| defined_lanes(module, function, texel));
+            let lanes = ImageOperands::unpack(mask, operands)
+                .texel
+                .map_or(4, |texel| defined_lanes(module, function, texel));
             written[image] = written[image].max(lanes);
         }
     }

@@ -10,6 +10,21 @@ fn the_first_entry_point_is_taken() {
 }
 
 #[test]
+fn what_has_no_name_goes_by_its_id() {
+    let module = Module::of_glsl(
+        "vert",
+        "layout(binding = 0) uniform Scene { vec4 wind; }; void main() { gl_Position = wind; }",
+    );
+    let stripped = Module::of(
+        "--from glsl --stage vert --strip-names",
+        "#version 450\nlayout(binding = 0) uniform Scene { vec4 wind; };void main() { gl_Position = wind; }",
+    );
+    module.cross("--es --version 100").has(&["uniform Scene _"]);
+    stripped.cross("").has(&["vec4 _m0;"]);
+    stripped.cross("--reflect").has(&["\"name\": \"_m0\""]);
+}
+
+#[test]
 fn variables_start_as_zero() {
     let source = "layout(binding = 0) buffer B { int words[3]; }; int total;
         void main() { int n; int list[2]; if (words[0] > 0) { n = 1; list[words[0]] = 1; total = 1; }
@@ -20,7 +35,10 @@ fn variables_start_as_zero() {
 
 #[test]
 fn nans_are_ignored() {
-    let module = Module::of("--from hlsl --stage frag", "float main(float2 x : X) : SV_Target { return !(x.x < x.y) ? min(x.x, 2) : 0; }");
+    let module = Module::of(
+        "--from hlsl --stage frag",
+        "float main(float2 x : X) : SV_Target { return !(x.x < x.y) ? min(x.x, 2) : 0; }",
+    );
     module.cross("").has(&["isnan", "!("]);
     module.cross("--relax-nan-checks").has(&[">=", "min("]).lacks("isnan");
 }
@@ -40,7 +58,9 @@ fn arrays_of_arrays_become_one() {
         }";
     let text = Module::of_glsl("comp", source).cross("-V --flatten-multidimensional-arrays");
     let inputs = "--set grid=1,2,3,4,5,6 --length rest=6 --print sums";
-    text.has(&["int grid[6];", "int rest[];"]).lacks("][").gives(&format!("{COMPUTE} {inputs}"), "[106, 5, 30, 3]");
+    text.has(&["int grid[6];", "int rest[];"])
+        .lacks("][")
+        .gives(&format!("{COMPUTE} {inputs}"), "[106, 5, 30, 3]");
 }
 
 #[test]
@@ -49,7 +69,9 @@ fn constant_tables_are_constant_and_global() {
         void main() { int fixed_[3] = int[](4, 5, 6); int changed[3] = int[](4, 5, 6); changed[words[0]] = 9;
             words = int[](fixed_[words[0]], changed[words[0]]); }";
     let module = Module::of_glsl("comp", source);
-    let text = module.cross("-V").has(&["const int fixed_[3] = int[3](4, 5, 6);", "{ int changed[3]"]);
+    let text = module
+        .cross("-V")
+        .has(&["const int fixed_[3] = int[3](4, 5, 6);", "{ int changed[3]"]);
     text.gives(&format!("{COMPUTE} --set words=1,0 --print words"), "[5, 9]");
     module.cross("--hlsl").has(&["static const int fixed_[3]"]);
     module.cross("--msl").has(&["constant array<int, 3> fixed_"]);
@@ -61,19 +83,27 @@ const VERTEX: &str = "layout(location = 0) in vec4 point; layout(location = 1) i
 
 #[test]
 fn outputs_are_masked() {
-    let flags = "-V --mask-stage-output-location 0 0 --mask-stage-output-location 3 0 --mask-stage-output-builtin PointSize";
-    let text = Module::of_glsl("vert", VERTEX).cross(flags).has(&["layout(location = 1) out mat2 data_turn;"]);
+    let flags =
+        "-V --mask-stage-output-location 0 0 --mask-stage-output-location 3 0 --mask-stage-output-builtin PointSize";
+    let text = Module::of_glsl("vert", VERTEX)
+        .cross(flags)
+        .has(&["layout(location = 1) out mat2 data_turn;"]);
     let text = text.lacks("out vec4").lacks("out float").lacks("gl_PointSize");
-    text.gives("--from glsl --stage vert --size 1 --set point=[[2,0,0,0]] --print Position", "[[3.0, 3.0, 3.0, 3.0]]");
+    text.gives(
+        "--from glsl --stage vert --size 1 --set point=[[2,0,0,0]] --print Position",
+        "[[3.0, 3.0, 3.0, 3.0]]",
+    );
 }
 
 #[test]
 fn interface_variables_are_renamed() {
     let module = Module::of_glsl("vert", VERTEX);
-    module.cross("--rename-interface-variable in 0 at --rename-interface-variable out 1 shared_data").has(&[
-        "in vec4 at;",
-        "out SPIRV_Cross_Interface_Location1 { mat2 InterfaceMember0; float InterfaceMember1; } shared_data;",
-    ]);
+    module
+        .cross("--rename-interface-variable in 0 at --rename-interface-variable out 1 shared_data")
+        .has(&[
+            "in vec4 at;",
+            "out SPIRV_Cross_Interface_Location1 { mat2 InterfaceMember0; float InterfaceMember1; } shared_data;",
+        ]);
     module.refuses("--rename-interface-variable up 0 at", "neither `in` nor `out`");
 }
 
@@ -83,7 +113,12 @@ fn unused_variables_are_removed() {
         layout(location = 0) out vec4 color; layout(location = 1) out vec4 unwritten; void main() { vec4 x = named; color = vec4(1); }";
     let module = Module::of_glsl("frag", source);
     module.cross("").has(&["idle", "spare", "unwritten"]);
-    module.cross("--remove-unused-variables").has(&["named"]).lacks("idle").lacks("spare").lacks("unwritten");
+    module
+        .cross("--remove-unused-variables")
+        .has(&["named"])
+        .lacks("idle")
+        .lacks("spare")
+        .lacks("unwritten");
 }
 
 #[test]
@@ -92,6 +127,8 @@ fn a_mesh_shader_flips_each_position_as_it_writes_it() {
         layout(triangles, max_vertices = 3, max_primitives = 1) out;
         void main() { SetMeshOutputsEXT(3, 1); gl_MeshVerticesEXT[0].gl_Position = vec4(1, 2, 3, 5); gl_MeshVerticesEXT[1].gl_Position.y = 7; }";
     let module = Module::of_glsl("mesh", source);
-    module.cross("-V --flip-vert-y").has(&["vec4(1.0, -2.0, 3.0, 5.0)", ".y = -7.0"]);
+    module
+        .cross("-V --flip-vert-y")
+        .has(&["vec4(1.0, -2.0, 3.0, 5.0)", ".y = -7.0"]);
     module.refuses("-V --fixup-clipspace", "lane by lane");
 }

@@ -42,9 +42,16 @@ fn bindings_are_as_declared() {
 fn buffers_are_declared_as_asked() {
     let module = Module::of_glsl("frag", TEXTURED);
     module.cross("").has(&["uniform Push push;"]);
-    module.cross("--glsl-emit-push-constant-as-ubo").has(&["layout(std140) uniform Push {"]);
-    module.cross("--glsl-emit-ubo-as-plain-uniforms").has(&["uniform Frame frame;"]).lacks("std140");
-    module.cross("--flatten-ubo").has(&["uniform vec4 Frame[1];", "uniform ivec4 Counts[1];", "uniform vec4 Push[1];"]);
+    module
+        .cross("--glsl-emit-push-constant-as-ubo")
+        .has(&["layout(std140) uniform Push {"]);
+    module
+        .cross("--glsl-emit-ubo-as-plain-uniforms")
+        .has(&["uniform Frame frame;"])
+        .lacks("std140");
+    module
+        .cross("--flatten-ubo")
+        .has(&["uniform vec4 Frame[1];", "uniform ivec4 Counts[1];", "uniform vec4 Push[1];"]);
     module.refuses("-V --glsl-emit-ubo-as-plain-uniforms", "only OpenGL");
 }
 
@@ -52,7 +59,9 @@ fn buffers_are_declared_as_asked() {
 fn a_uniform_takes_the_type_of_an_extension() {
     let module = Module::of_glsl("frag", TEXTURED);
     let flags = "--extension GL_OES_EGL_image_external_essl3 --remap-variable-type video samplerExternalOES";
-    module.cross(flags).has(&["#extension GL_OES_EGL_image_external_essl3 : require", "samplerExternalOES video;"]);
+    module
+        .cross(flags)
+        .has(&["#extension GL_OES_EGL_image_external_essl3 : require", "samplerExternalOES video;"]);
     module.refuses("--extension A\n#error", "is not a word of GLSL");
 }
 
@@ -70,16 +79,32 @@ fn vertex(index: &str) -> Module {
 fn varyings_keep_their_names() {
     let module = vertex("1");
     let members = ["vec4 data_color;", "vec2 data_pair_first;", "vec2 data_pair_rest[2];"];
-    module.cross("--es --version 100").has(&["attribute vec2 cell;", "varying mat2 turn;", "int(cell.x)"]).has(&members);
-    module.cross("--es --version 300").has(&["; out mat2 turn;", "in ivec2 cell;"]).has(&members);
-    module.cross("--version 330").has(&["; out mat2 turn;", "; out Data {"]).lacks("#extension");
-    module.cross("--glsl-force-flattened-io-blocks").has(&members).lacks("location = 2");
+    module
+        .cross("--es --version 100")
+        .has(&["attribute vec2 cell;", "varying mat2 turn;", "int(cell.x)"])
+        .has(&members);
+    module
+        .cross("--es --version 300")
+        .has(&["; out mat2 turn;", "in ivec2 cell;"])
+        .has(&members);
+    module
+        .cross("--version 330")
+        .has(&["; out mat2 turn;", "; out Data {"])
+        .lacks("#extension");
+    module
+        .cross("--glsl-force-flattened-io-blocks")
+        .has(&members)
+        .lacks("location = 2");
 }
 
 #[test]
 fn a_separable_program_declares_its_interface() {
     let text = vertex("1").cross("--version 330 --separate-shader-objects");
-    text.has(&["GL_ARB_separate_shader_objects", "out gl_PerVertex { vec4 gl_Position;", "layout(location = 0) out mat2 turn;"]);
+    text.has(&[
+        "GL_ARB_separate_shader_objects",
+        "out gl_PerVertex { vec4 gl_Position;",
+        "layout(location = 0) out mat2 turn;",
+    ]);
 }
 
 #[test]
@@ -89,7 +114,10 @@ fn the_first_instance_comes_from_the_driver_or_a_uniform() {
         "#ifdef GL_ARB_shader_draw_parameters #define SPIRV_Cross_BaseInstance gl_BaseInstanceARB #else uniform int SPIRV_Cross_BaseInstance; #endif",
         "gl_InstanceID + SPIRV_Cross_BaseInstance",
     ]);
-    module.cross("--no-support-nonzero-baseinstance").has(&["gl_InstanceID"]).lacks("BaseInstance");
+    module
+        .cross("--no-support-nonzero-baseinstance")
+        .has(&["gl_InstanceID"])
+        .lacks("BaseInstance");
 }
 
 #[test]
@@ -109,26 +137,36 @@ const BLEND: &str = "#version 310 es
 fn a_subpass_input_is_fetched_before_its_colour_is_written() {
     let module = Module::of_glsl("frag", BLEND);
     let fetch = "--glsl-remap-ext-framebuffer-fetch 3 1";
-    module.cross(fetch).has(&[
-        "GL_EXT_shader_framebuffer_fetch : require",
-        "layout(location = 1) inout vec3 color;",
-        "void main() { before = vec4(color, 1.0);",
-    ]).lacks("uniform");
+    module
+        .cross(fetch)
+        .has(&[
+            "GL_EXT_shader_framebuffer_fetch : require",
+            "layout(location = 1) inout vec3 color;",
+            "void main() { before = vec4(color, 1.0);",
+        ])
+        .lacks("uniform");
     let noncoherent = format!("{fetch} --glsl-ext-framebuffer-fetch-noncoherent");
-    module.cross(&noncoherent).has(&["fetch_non_coherent : require", "layout(noncoherent, location = 1) inout"]);
-    module.cross(&format!("{noncoherent} --version 100")).has(&["before = gl_LastFragData[1];", "layout(noncoherent) mediump vec4 gl_LastFragData"]);
+    module
+        .cross(&noncoherent)
+        .has(&["fetch_non_coherent : require", "layout(noncoherent, location = 1) inout"]);
+    module
+        .cross(&format!("{noncoherent} --version 100"))
+        .has(&["before = gl_LastFragData[1];", "layout(noncoherent) mediump vec4 gl_LastFragData"]);
     module.refuses("--glsl-remap-ext-framebuffer-fetch 3 0", "no colour output at location 0");
 }
 
 #[test]
 fn inputs_and_outputs_move_to_local_storage() {
     let module = Module::of_glsl("frag", BLEND);
-    module.cross("--pls-in rg16f tint --pls-in r32f before --pls-out rgba8 color").has(&[
-        "__pixel_local_inEXT _PLSIn { layout(rg16f) vec2 tint; layout(r32f) float before; };",
-        "__pixel_local_outEXT _PLSOut { layout(rgba8) vec4 color; };",
-        "vec4(before, 0.0, 0.0, 1.0)",
-        "color = vec4(color_value, 1.0); }",
-    ]).lacks("location");
+    module
+        .cross("--pls-in rg16f tint --pls-in r32f before --pls-out rgba8 color")
+        .has(&[
+            "__pixel_local_inEXT _PLSIn { layout(rg16f) vec2 tint; layout(r32f) float before; };",
+            "__pixel_local_outEXT _PLSOut { layout(rgba8) vec4 color; };",
+            "vec4(before, 0.0, 0.0, 1.0)",
+            "color = vec4(color_value, 1.0); }",
+        ])
+        .lacks("location");
     module.refuses("--pls-in rgb9 tint", "`rgb9` is not one of");
     module.refuses("--pls-out r32f tint", "cannot be written to local storage");
 }
@@ -137,7 +175,9 @@ fn inputs_and_outputs_move_to_local_storage() {
 fn a_variable_gives_way_to_what_the_driver_declares() {
     let module = Module::of_glsl("frag", BLEND);
     let text = module.cross("--remap before gl_LastFragDepthARM 1 --remap tint gl_PointCoord 2");
-    text.has(&["vec4(gl_LastFragDepthARM, 0.0, 0.0, 1.0)", "vec3(gl_PointCoord, 9.0)"]).lacks("uniform").lacks("in vec2");
+    text.has(&["vec4(gl_LastFragDepthARM, 0.0, 0.0, 1.0)", "vec3(gl_PointCoord, 9.0)"])
+        .lacks("uniform")
+        .lacks("in vec2");
     module.refuses("--remap absent x 1", "called `absent`");
 }
 
@@ -145,12 +185,18 @@ fn a_variable_gives_way_to_what_the_driver_declares() {
 fn a_texture_without_a_sampler_gets_a_dummy() {
     let source = "Texture2D map : register(t3); float4 main() : SV_Target { return map.Load(0); }";
     let module = Module::of("--from hlsl --stage frag", source);
-    module.cross("").has(&["uniform sampler2D SPIRV_Cross_CombinedmapSPIRV_Cross_DummySampler;"]).lacks("binding");
+    module
+        .cross("")
+        .has(&["uniform sampler2D SPIRV_Cross_CombinedmapSPIRV_Cross_DummySampler;"])
+        .lacks("binding");
     module.cross("-V").has(&["GL_EXT_samplerless_texture_functions"]);
-    module.cross("-V --vulkan-glsl-disable-ext-samplerless-texture-functions").has(&[
-        "layout(set = 0, binding = 0) uniform sampler SPIRV_Cross_DummySampler;",
-        "texelFetch(sampler2D(map, SPIRV_Cross_DummySampler)",
-    ]).lacks("samplerless");
+    module
+        .cross("-V --vulkan-glsl-disable-ext-samplerless-texture-functions")
+        .has(&[
+            "layout(set = 0, binding = 0) uniform sampler SPIRV_Cross_DummySampler;",
+            "texelFetch(sampler2D(map, SPIRV_Cross_DummySampler)",
+        ])
+        .lacks("samplerless");
 }
 
 #[test]
@@ -158,5 +204,7 @@ fn the_access_to_an_image_is_deduced_unless_that_is_disabled() {
     let source = "layout(binding = 0, r32f) uniform image2D sink; void main() { imageStore(sink, ivec2(0), vec4(1)); }";
     let module = Module::of_glsl("comp", source);
     module.cross("--es").has(&["writeonly"]);
-    module.cross("--es --disable-storage-image-qualifier-deduction").lacks("writeonly");
+    module
+        .cross("--es --disable-storage-image-qualifier-deduction")
+        .lacks("writeonly");
 }

@@ -30,9 +30,19 @@ fn resources_have_the_names_and_registers_that_callers_expect() {
 #[test]
 fn resources_are_declared_as_asked() {
     let module = Module::of_glsl("comp", RESOURCES);
-    module.cross("--hlsl --hlsl-force-storage-buffer-as-uav").has(&["RWByteAddressBuffer weights : register(u3);"]);
-    module.cross("--hlsl --hlsl-nonwritable-uav-texture-as-srv").has(&[" Texture2D<float4> heights : register(t4);", "heights.Load(int3("]);
-    module.cross("--hlsl --hlsl-auto-binding srv --hlsl-auto-binding cbv").has(&["albedo;", "weights;", "cbuffer Scene {", "(s2)", "(u5)"]);
+    module
+        .cross("--hlsl --hlsl-force-storage-buffer-as-uav")
+        .has(&["RWByteAddressBuffer weights : register(u3);"]);
+    module
+        .cross("--hlsl --hlsl-nonwritable-uav-texture-as-srv")
+        .has(&[" Texture2D<float4> heights : register(t4);", "heights.Load(int3("]);
+    module.cross("--hlsl --hlsl-auto-binding srv --hlsl-auto-binding cbv").has(&[
+        "albedo;",
+        "weights;",
+        "cbuffer Scene {",
+        "(s2)",
+        "(u5)",
+    ]);
     module.cross("--hlsl --hlsl-auto-binding all").lacks("register");
 }
 
@@ -40,7 +50,9 @@ fn resources_are_declared_as_asked() {
 fn uniform_buffers_are_flattened() {
     let source = "layout(binding = 1) uniform Steps { int first; ivec2 next; } steps; layout(binding = 0) buffer Sum { int total; } sum;
         void main() { sum.total = steps.first * steps.next.y; }";
-    let text = Module::of_glsl("comp", source).cross("--hlsl --flatten-ubo").has(&["uniform int4 Steps[1];"]);
+    let text = Module::of_glsl("comp", source)
+        .cross("--hlsl --flatten-ubo")
+        .has(&["uniform int4 Steps[1];"]);
     text.gives(&format!("{COMPUTE} --set Steps=[[3,0,0,4]] --print sum"), "[12]");
 }
 
@@ -65,7 +77,9 @@ fn short_integers_are_native_if_asked() {
         layout(binding = 0) buffer B { uint word; } b; void main() { uint16_t x = uint16_t(b.word); b.word = x * x; }";
     let module = Module::of_glsl("comp", source);
     module.cross("--hlsl --shader-model 62").lacks("uint16_t");
-    let text = module.cross("--hlsl --shader-model 62 --hlsl-enable-16bit-types").has(&["uint16_t x"]);
+    let text = module
+        .cross("--hlsl --shader-model 62 --hlsl-enable-16bit-types")
+        .has(&["uint16_t x"]);
     text.gives(&format!("{COMPUTE} --hlsl 16bit-types --set b=[257] --print b"), "[513]");
     module.refuses("--hlsl --hlsl-enable-16bit-types", "shader model 6.2 can");
 }
@@ -83,8 +97,12 @@ fn signatures_have_the_semantics_that_callers_expect() {
         "nointerpolation Pair pair : TEXCOORD0; row_major float2x2 data_turn : TEXCOORD2; nointerpolation float data_size : TEXCOORD4;",
     ]);
     let chosen = "--hlsl --set-hlsl-vertex-input-semantic 1 TURN --set-hlsl-named-vertex-input-semantic place POSITION";
-    module.cross(chosen).has(&["place : POSITION;", "turn_1 : TURN_1;", "steps[2] : TEXCOORD3;"]);
-    module.cross("--hlsl --hlsl-flatten-matrix-vertex-input-semantics --set-hlsl-vertex-input-semantic 2 ROW").has(&["turn_0 : TEXCOORD1;", "turn_1 : ROW;"]);
+    module
+        .cross(chosen)
+        .has(&["place : POSITION;", "turn_1 : TURN_1;", "steps[2] : TEXCOORD3;"]);
+    module
+        .cross("--hlsl --hlsl-flatten-matrix-vertex-input-semantics --set-hlsl-vertex-input-semantic 2 ROW")
+        .has(&["turn_0 : TEXCOORD1;", "turn_1 : ROW;"]);
     module.refuses("--hlsl --set-hlsl-vertex-input-semantic 0 TEXCOORD3", "two attributes");
     module.refuses("--hlsl --set-hlsl-vertex-input-semantic 0 A;B", "cannot be an attribute's semantic");
 }
@@ -100,18 +118,29 @@ fn the_semantics_of_a_source_stay_only_if_asked() {
 #[test]
 fn indices_count_from_the_bases_of_the_draw() {
     let flags = "--hlsl --shader-model 51 --hlsl-support-nonzero-basevertex-baseinstance --hlsl-basevertex-baseinstance-binding 6 2";
-    let text = Module::of_glsl("vert", VERTEX).cross(flags).has(&["cbuffer SPIRV_Cross_VertexInfo : register(b6, space2)"]);
+    let text = Module::of_glsl("vert", VERTEX)
+        .cross(flags)
+        .has(&["cbuffer SPIRV_Cross_VertexInfo : register(b6, space2)"]);
     let bases = "--set SPIRV_Cross_BaseVertex=10 --set SPIRV_Cross_BaseInstance=20";
-    text.gives(&format!("--from hlsl --stage vert --size 2 {bases} --print Position[1]"), "[11.0, 20.0, 0.0, 0.0]");
+    text.gives(
+        &format!("--from hlsl --stage vert --size 2 {bases} --print Position[1]"),
+        "[11.0, 20.0, 0.0, 0.0]",
+    );
 }
 
 #[test]
 fn the_coordinate_in_a_point_is_its_centre() {
     let module = Module::of_glsl("frag", "layout(location = 0) out vec2 color; void main() { color = gl_PointCoord; }");
-    module.cross("--hlsl --hlsl-enable-compat").gives("--from hlsl --stage frag --size 1x1 --print SV_Target0[0][0]", "[0.5, 0.5]");
+    module
+        .cross("--hlsl --hlsl-enable-compat")
+        .gives("--from hlsl --stage frag --size 1x1 --print SV_Target0[0][0]", "[0.5, 0.5]");
     let folder = crate::Folder::with(&[("point.spv", &module.0)]);
     assert!(folder.output("spirv-cross point.spv --hlsl").contains("warning"));
-    assert!(!folder.output("spirv-cross point.spv --hlsl --hlsl-enable-compat").contains("warning"));
+    assert!(
+        !folder
+            .output("spirv-cross point.spv --hlsl --hlsl-enable-compat")
+            .contains("warning")
+    );
 }
 
 #[test]
@@ -121,7 +150,9 @@ fn only_what_the_critical_section_touches_is_ordered() {
         layout(binding = 0) buffer A { int a; } outer; layout(binding = 1) buffer B { int b; } inner;
         void count() { inner.b++; }
         void main() { outer.a = 1; beginInvocationInterlockARB(); count(); endInvocationInterlockARB(); }";
-    Module::of_glsl("frag", source).cross("--hlsl --shader-model 51").has(&["RWByteAddressBuffer outer", "RasterizerOrderedByteAddressBuffer inner"]);
+    Module::of_glsl("frag", source)
+        .cross("--hlsl --shader-model 51")
+        .has(&["RWByteAddressBuffer outer", "RasterizerOrderedByteAddressBuffer inner"]);
 }
 
 #[test]
@@ -131,7 +162,10 @@ fn scans_that_hlsl_lacks_are_computed() {
         void main() { uint i = gl_LocalInvocationIndex; int x = b.words[i];
             if (i != 1) { b.words[i] = subgroupInclusiveMin(x); b.words[i + 4] = subgroupExclusiveMax(x); } }";
     let text = Module::of_glsl("comp", source).cross("--hlsl --shader-model 60");
-    text.gives(&format!("{COMPUTE} --set b=[5,1,7,3,0,0,0,0] --print b"), "[5, 1, 5, 3, 2147483648, 0, 5, 7]");
+    text.gives(
+        &format!("{COMPUTE} --set b=[5,1,7,3,0,0,0,0] --print b"),
+        "[5, 1, 5, 3, 2147483648, 0, 5, 7]",
+    );
 }
 
 #[test]
@@ -140,7 +174,9 @@ fn shader_model_4_has_less() {
         let head = "layout(binding = 0) uniform sampler2D map; layout(location = 0) in vec2 at; layout(location = 0) out vec4 color;";
         Module::of_glsl("frag", &format!("{head} void main() {{ color = vec4({body}); }}"))
     };
-    fragment("texture(map, at)").cross("--hlsl --shader-model 40").has(&["map.Sample("]);
+    fragment("texture(map, at)")
+        .cross("--hlsl --shader-model 40")
+        .has(&["map.Sample("]);
     fragment("textureQueryLod(map, at).x").refuses("--hlsl --shader-model 40", "shader model 4.1 can");
     fragment("bitCount(int(at.x))").refuses("--hlsl --shader-model 41", "shader model 5.0 can");
     Module::of_glsl("comp", RESOURCES).refuses("--hlsl --shader-model 41", "the compute stage");

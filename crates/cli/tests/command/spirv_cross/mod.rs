@@ -81,7 +81,8 @@ impl Text {
     /// Reads the text back, runs it with these `flags`, and checks what is printed.
     #[track_caller]
     fn gives(self, flags: &str, expected: &str) -> Self {
-        let printed = run(&format!("run - {flags}"), self.0.as_bytes()).unwrap_or_else(|error| panic!("{error}\n{}", self.0));
+        let printed =
+            run(&format!("run - {flags}"), self.0.as_bytes()).unwrap_or_else(|error| panic!("{error}\n{}", self.0));
         assert_eq!(String::from_utf8(printed).unwrap().trim(), expected, "{}", self.0);
         self
     }
