@@ -32,7 +32,6 @@ mod signature;
 mod spell;
 mod stand_ins;
 mod structured;
-mod texels;
 mod unrolling;
 mod waves;
 

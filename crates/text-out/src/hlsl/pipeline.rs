@@ -10,7 +10,7 @@ use super::signature::Signature;
 use super::{
     Options, Version, amplification, atomics, attributes, bindings, buffers, built_ins, fxc, heaps, images, layouts,
     limits, literals, mesh, model_4, ordering, pixels, precision, rays, registers, scans, semantics, signature,
-    spirv_cross_names, stand_ins, structured, tessellation, texels, unrolling, was_read_for_direct3d,
+    spirv_cross_names, stand_ins, structured, tessellation, unrolling, was_read_for_direct3d,
 };
 
 /// What the passes have settled, and the printer must know.
@@ -130,7 +130,6 @@ fn raise_resources(module: &mut Module, common: &raise::Options, options: &Optio
     // Declaring changes the types of images, so the module is whole again only when their uses have followed.
     let bindings = run(module, |module| {
         let bindings = bindings::declare(module, &usage, common, options)?;
-        texels::narrow(module, &usage);
         images::lower(module, &bindings.samplers, options)?;
         Ok(bindings)
     })?;
