@@ -9,7 +9,10 @@ pub use text_out::glsl::{
 #[cfg(feature = "hlsl-out")]
 pub use text_out::hlsl::{Attribute as HlslAttribute, Options as HlslOptions, RegisterKind, Version as ShaderModel};
 #[cfg(feature = "msl-out")]
-pub use text_out::msl::{Options as MslOptions, Platform as MslPlatform, Version as MslVersion};
+pub use text_out::msl::{
+    Lane as MslLane, Options as MslOptions, Platform as MslPlatform, Rasterization as MslRasterization,
+    Subgroups as MslSubgroups, Varying as MslVarying, Version as MslVersion, Views as MslViews,
+};
 #[cfg(feature = "wgsl-out")]
 pub use text_out::wgsl::{Format as WgslFormat, Options as WgslOptions};
 

@@ -108,7 +108,7 @@ fn interpolate_leaves(module: &mut Module, leaves: &[Leaf]) -> Result<()> {
 }
 
 /// What `pointer` starts from, and the index of each member or element on the way.
-fn path_of(b: &mut Builder<'_>, mut pointer: Value) -> (Value, Vec<Value>) {
+pub fn path_of(b: &mut Builder<'_>, mut pointer: Value) -> (Value, Vec<Value>) {
     let mut path = Vec::new();
     loop {
         let (outer, index) = match b.function.definition(pointer) {

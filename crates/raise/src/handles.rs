@@ -81,6 +81,11 @@ impl SplitSamplers {
 /// Makes each combined image a plain one, and adds a sampler with the same binding. The instructions that use them
 /// are the caller's to replace.
 pub fn split_combined(module: &mut Module) -> SplitSamplers {
+    split_combined_if(module, |image| image.dim != ir::Dim::Buffer && !image.multisampled)
+}
+
+/// Like [`split_combined`], where `has_sampler` says which images get one.
+pub fn split_combined_if(module: &mut Module, has_sampler: impl Fn(ImageType) -> bool) -> SplitSamplers {
     let mut samplers = SideTable::default();
     for global in module.globals.handles() {
         let ty = module.pointer_of(global).pointee;
@@ -90,7 +95,7 @@ pub fn split_combined(module: &mut Module) -> SplitSamplers {
             with_innermost(module, ty, element)
         });
         retype(module, global, plain, Space::UniformConstant);
-        if image.dim != ir::Dim::Buffer && !image.multisampled {
+        if has_sampler(image) {
             let data = module.globals[global].clone();
             let twin = module
                 .globals

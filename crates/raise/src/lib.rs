@@ -56,10 +56,10 @@ pub use entry::{
 };
 pub use expand::{Operation, expand, subgroup_mask};
 pub use flatten::{
-    Leaf, flatten, follow_spaces, interpolates, merge_components, move_all_to, move_to, split_per_vertex,
+    Leaf, flatten, follow_spaces, interpolates, merge_components, move_all_to, move_to, path_of, split_per_vertex,
 };
 pub use gather::{Record, gather};
-pub use handles::{Handle, SplitSamplers, retype_images, split_combined};
+pub use handles::{Handle, SplitSamplers, retype_images, split_combined, split_combined_if};
 pub use image_uses::{ImageUse, image_uses};
 pub use initializers::store_initializers;
 pub use inlining::{bring_into_entry, bring_uses_into_entry, core_op};

@@ -80,8 +80,20 @@ impl Slots {
         options: &Options,
         request: impl Fn(Global, ResourceClass) -> Option<Request>,
     ) -> Result<()> {
+        self.assign_in_order(module, options, module.globals.handles(), request)
+    }
+
+    /// Like [`Self::assign`], for only these `globals`, as if they were declared in this order.
+    pub fn assign_in_order(
+        &mut self,
+        module: &Module,
+        options: &Options,
+        globals: impl Iterator<Item = Global>,
+        request: impl Fn(Global, ResourceClass) -> Option<Request>,
+    ) -> Result<()> {
         let mut packed = Vec::new();
-        for (global, data) in module.globals.iter() {
+        for global in globals {
+            let data = &module.globals[global];
             let (Some(class), None) = (ResourceClass::of(module, global), data.heap) else { continue };
             let Some(Request { table, policy }) = request(global, class) else { continue };
             let block = module
@@ -137,6 +149,18 @@ impl Slots {
         self.take((table, None), index, 1, None);
     }
 
+    /// Gives the first free slot to `global`, which the back end has added.
+    pub fn append(&mut self, global: Global, class: ResourceClass, table: Table, space: Option<u32>) {
+        let index = self.first_free((table, space), 1);
+        self.take((table, space), index, 1, Some(global));
+        self.assigned[global] = Some(Assigned { class, space, index });
+    }
+
+    /// Gives `view` the slot that `first` has.
+    pub fn share(&mut self, view: Global, class: ResourceClass, first: Global) {
+        self.assigned[view] = self.assigned[first].map(|slot| Assigned { class, ..slot });
+    }
+
     /// Notes that the target binds `global` as another kind of resource.
     pub fn reclassify(&mut self, global: Global, class: ResourceClass) {
         if let Some(assigned) = &mut self.assigned[global] {
@@ -154,20 +178,6 @@ impl Slots {
 
     pub fn get(&self, global: Global) -> Option<Assigned> {
         self.assigned[global]
-    }
-
-    /// How many storage buffers have a lower space, or a lower slot in the same one, than `global`.
-    pub fn storage_buffers_before(&self, module: &Module, global: Global) -> u32 {
-        let place = |global| {
-            self.get(global)
-                .filter(|it| it.class == ResourceClass::StorageBuffer)
-                .map(|it| (it.space, it.index))
-        };
-        let earlier = module
-            .globals
-            .handles()
-            .filter(|&other| place(other).is_some() && place(other) < place(global));
-        earlier.fold(0, |sum, other| sum.saturating_add(slot_count(module, other)))
     }
 
     /// What reflection is told. `name` gives what the output calls a global.
@@ -213,6 +223,22 @@ impl Slots {
         let message = format!("{} and {other} both need slot {}", describe(module, global), index.max(start));
         Err(Diagnostic::error(module.globals[global].span, message).hint("remap one of them"))
     }
+}
+
+/// The space and the slot that the user picks for `global`.
+pub fn remapped(
+    module: &Module,
+    global: Global,
+    class: ResourceClass,
+    options: &Options,
+) -> Option<(Option<u32>, u32)> {
+    let data = &module.globals[global];
+    let block = module
+        .types
+        .as_struct(module.types.innermost(module.pointer_of(global).pointee));
+    let names = [data.name.as_str(), block.map_or("", |block| &block.name)];
+    let remap = options.remap.iter().find(|remap| remap.matches(names, data.binding, class))?;
+    Some((remap.space, remap.slot))
 }
 
 /// The name of `global`, or else that of its block.

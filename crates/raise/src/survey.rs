@@ -13,15 +13,18 @@ pub struct Survey {
     /// What its code did with each global.
     pub resources: Resources,
     pub image_uses: Vec<ImageUse>,
+    /// The globals that the code named at first, even where it was dead.
+    pub mentioned: base::SideTable<ir::Global, bool>,
 }
 
 impl Survey {
     /// Takes a module with one entry point.
     pub fn of(mut module: Module, options: &Options) -> Result<Self> {
+        let mentioned = module.globals_used(module.functions.handles());
         crate::prepare(&mut module, options, passes::Fallthrough::Allowed)?;
         let resources = trace_resources(&module, module.roots())?;
         let image_uses = image_uses(&module);
         module.empty_functions();
-        Ok(Self { declarations: module, resources, image_uses })
+        Ok(Self { declarations: module, resources, image_uses, mentioned })
     }
 }

@@ -38,7 +38,7 @@ struct Arguments {
     /// hlsl, glsl, wgsl, spirv or spvasm [default: by contents or extension]
     #[arg(long, value_name = "LANGUAGE")]
     from: Option<Language>,
-    /// spirv[:vulkan1.N|spv1.N], spvasm, listing, glsl[:vulkan|120..460|es100..es320], msl[:1.2..3.2],
+    /// spirv[:vulkan1.N|spv1.N], spvasm, listing, glsl[:vulkan|120..460|es100..es320], msl[:1.1..4.0],
     /// hlsl[:5.0..6.8], dxil[:6.0..6.8], dxilasm, wgsl, reflect, rust, c, tree or ir; one for each -o [default: by -o's extension]
     #[arg(long, value_name = "TARGET")]
     to: Vec<Target>,

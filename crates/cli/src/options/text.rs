@@ -1,7 +1,7 @@
 //! The command's options for text output.
 
 use hachure::Target;
-use hachure::text::{BaseInstance, ClipDepth, MslPlatform, Remap, ResourceClass};
+use hachure::text::{BaseInstance, ClipDepth, MslOptions, MslPlatform, Remap, ResourceClass};
 
 use crate::job::Job;
 
@@ -78,6 +78,9 @@ pub struct Arguments {
     /// In MSL, write the levels of triangles from a control shader that does not name its domain
     #[arg(long)]
     triangle_patches: bool,
+    /// In MSL, apply one of the rarer settings, which the manual's page on Metal lists
+    #[arg(long, value_name = "NAME[=VALUE]", value_parser = msl_setting)]
+    msl_option: Vec<String>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -127,11 +130,20 @@ impl Arguments {
                     options.framebuffer_fetch = self.framebuffer_fetch;
                     options.vertex_for_tessellation = self.vertex_for_tessellation;
                     options.triangle_patches = self.triangle_patches;
+                    for setting in &self.msl_option {
+                        // Parsing the arguments has tried it.
+                        _ = options.set(setting);
+                    }
                 }
                 _ => {}
             }
         }
     }
+}
+
+fn msl_setting(text: &str) -> Result<String, String> {
+    MslOptions::default().set(text)?;
+    Ok(text.into())
 }
 
 const CLASSES: [(&str, ResourceClass); 7] = [

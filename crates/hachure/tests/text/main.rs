@@ -5,6 +5,8 @@ mod direct3d;
 mod glsl;
 mod hlsl;
 mod msl;
+mod msl_options;
+mod msl_resources;
 mod statements;
 
 use hachure::{Options, Output, ReadOptions, Shader, Target};

@@ -9,6 +9,8 @@ pub struct Inventory {
     pub functions: Vec<FunctionId>,
     /// Each after those that it holds.
     pub structs: Vec<Type>,
+    /// Those structs and the arrays with a length, in such an order too.
+    pub composites: Vec<Type>,
     /// The types of device addresses.
     pub addresses: Vec<Type>,
     /// The specialization constants, and the operations on them that types need; each after its operands.
@@ -168,10 +170,12 @@ impl Inventory {
                     self.length(module, length);
                 }
                 self.ty(module, element);
+                self.composites.extend(length.and(Some(ty)));
             }
             TypeData::Struct(_) => {
                 self.block(module, ty);
                 self.structs.push(ty);
+                self.composites.push(ty);
             }
             TypeData::Pointer(pointer) if pointer.space == Space::PhysicalStorageBuffer => self.addresses.push(ty),
             TypeData::Pointer(pointer) => self.ty(module, pointer.pointee),

@@ -2,136 +2,45 @@
 //! its slot. Nothing here needs the code, so reflection runs it too.
 
 use base::{Result, SideTable};
-use ir::{BuiltIn, Global, ImageOp, Module, Space, Stage, Type, TypeData};
+use ir::{Global, ImageOp, ImageType, Module, TypeData};
 use passes::resources::Usage;
-use raise::slots::{Policy, Request, Slots, Table};
+use raise::slots::{Slots, Table};
 use raise::{ResourceClass, SplitSamplers, Survey};
 
-use super::{Options, images, tessellation};
-
-/// The slot of the buffer that holds the size in bytes of each other buffer.
-const SIZES_SLOT: u32 = 25;
-
-/// The slot of the buffer whose first word is the index of the draw.
-const DRAW_INDEX_SLOT: u32 = 19;
-
-/// A parameter of the entry point that the back end adds.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Added {
-    BufferSizes,
-    DrawIndex,
-    TessellationLevels,
-    TessellationParameters,
-    Mesh,
-    MeshGrid,
-}
-
-impl Added {
-    fn name(self) -> &'static str {
-        match self {
-            Self::BufferSizes => "buffer_sizes",
-            Self::DrawIndex => "draw_index",
-            Self::TessellationLevels => "tessellation_levels",
-            Self::TessellationParameters => "tessellation",
-            Self::Mesh => "mesh_out",
-            Self::MeshGrid => "mesh_grid",
-        }
-    }
-
-    /// The global that stands for this parameter, if the shader needs it.
-    pub fn among(self, added: &[(Self, Global)]) -> Option<Global> {
-        added.iter().find(|&&(kind, _)| kind == self).map(|&(_, global)| global)
-    }
-
-    /// Where the application binds it, if it is a buffer.
-    pub fn slot(self) -> Option<u32> {
-        match self {
-            Self::BufferSizes => Some(SIZES_SLOT),
-            Self::DrawIndex => Some(DRAW_INDEX_SLOT),
-            Self::TessellationLevels => Some(tessellation::LEVELS_SLOT),
-            Self::TessellationParameters => Some(tessellation::PARAMETERS_SLOT),
-            Self::Mesh | Self::MeshGrid => None,
-        }
-    }
-}
+use super::added::{self, Added};
+use super::placement::{self, Twins};
+use super::{Options, images};
 
 pub struct Bindings {
     pub slots: Slots,
     pub samplers: SplitSamplers,
+    /// What the input declares each image as.
+    pub sources: SideTable<Global, Option<ImageType>>,
     pub added: Vec<(Added, Global)>,
+    /// The added buffers that are members of argument buffers.
+    pub added_to_sets: Vec<(Added, Global)>,
 }
 
+/// `atomics` has each texture that needs a buffer for its atomic operations, with that buffer.
 pub fn declare(
     module: &mut Module,
     usage: &SideTable<Global, Usage>,
+    atomics: &[(Global, Global)],
     common: &raise::Options,
     options: &Options,
 ) -> Result<Bindings> {
-    let samplers = images::declare(module, usage);
-    let needed = parameters_to_add(module, usage);
-    let mut slots = reserve_slots(module, &needed, options)?;
-    slots.assign(module, common, |global, class| request(module, global, class, options))?;
-
-    let mut added = Vec::new();
-    for parameter in needed {
-        let words = module.array_of(Type::U32, None);
-        added.push((parameter, module.add_global(parameter.name(), words, Space::Generic)));
-    }
-    Ok(Bindings { slots, samplers, added })
-}
-
-fn parameters_to_add(module: &Module, usage: &SideTable<Global, Usage>) -> Vec<Added> {
-    let mut needed = Vec::new();
-    let is_measured = |global| usage[global].contains(Usage::MEASURED) && module.pointer_of(global).layout.is_some();
-    if module.globals.handles().any(is_measured) {
-        needed.push(Added::BufferSizes);
-    }
-    match module.entry_points[0].stage {
-        Stage::TessellationControl | Stage::TessellationEvaluation => {
-            needed.extend([Added::TessellationParameters, Added::TessellationLevels]);
-        }
-        Stage::Mesh => needed.push(Added::Mesh),
-        Stage::Task => needed.push(Added::MeshGrid),
-        _ => {}
-    }
-    let draw_index = raise::find_built_in(module, BuiltIn::DrawIndex, Space::Input);
-    if draw_index.is_some_and(|global| usage[global].contains(Usage::READ)) {
-        needed.push(Added::DrawIndex);
-    }
-    needed
-}
-
-/// Keeps the shader's own buffers out of the slots that the back end's have.
-fn reserve_slots(module: &Module, needed: &[Added], options: &Options) -> Result<Slots> {
-    let mut slots = Slots::default();
-    if needed.contains(&Added::BufferSizes) {
-        slots.reserve(Table::Buffers, SIZES_SLOT);
-    }
-    if raise::find_built_in(module, BuiltIn::DrawIndex, Space::Input).is_some() {
-        slots.reserve(Table::Buffers, DRAW_INDEX_SLOT);
-    }
-    if tessellation::has_records(module, options) {
-        for slot in tessellation::SLOTS {
-            slots.reserve(Table::Buffers, slot);
+    let mut sources = SideTable::default();
+    for global in module.globals.handles() {
+        if let Some(image) = module.types.as_image(module.types.innermost(module.pointer_of(global).pointee)) {
+            sources[global] = Some(image);
         }
     }
-    if options.argument_buffers {
-        options.require("an argument buffer", [(2, 0); 2])?;
-        for binding in module.globals.values().filter_map(|data| data.binding) {
-            slots.reserve(Table::Buffers, binding.set);
-        }
-    }
-    Ok(slots)
-}
-
-fn request(module: &Module, global: Global, class: ResourceClass, options: &Options) -> Option<Request> {
-    if images::is_fetched(module, global, options) {
-        return None;
-    }
-    if options.argument_buffers && class != ResourceClass::PushConstants {
-        return Some(Request { table: Table::Bindings, policy: Policy::PackedSets });
-    }
-    Some(Request { table: table_of(module, global, class), policy: Policy::Flat })
+    let samplers = images::declare(module, usage, options);
+    let needed = added::needed(module, usage, options);
+    let twins = Twins::new(module, &samplers, atomics);
+    let (slots, added_to_sets) = placement::place(module, usage, &twins, &needed, common, options)?;
+    let added = needed.into_iter().map(|kind| (kind, kind.declare(module, options))).collect();
+    Ok(Bindings { slots, samplers, sources, added, added_to_sets })
 }
 
 /// The table of slots that a resource is in, unless it is in an argument buffer.

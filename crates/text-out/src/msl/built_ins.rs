@@ -4,13 +4,13 @@ use base::{Diagnostic, Result, Span};
 use ir::{BuiltIn as B, ExecutionMode, Global, Module, Scalar, Space, Stage};
 use raise::{replace_built_ins, subgroup_mask};
 
-use super::Options;
 use super::fragments::sample_position;
-use super::options::Since;
+use super::version::Since;
+use super::{Options, Subgroups, added};
 
 /// The attribute, which also names the variable, and the versions that brought it to macOS and iOS.
 fn row(kind: B) -> Option<(&'static str, Since)> {
-    const ALWAYS: Since = [(1, 2); 2];
+    const ALWAYS: Since = [(1, 1); 2];
     const SIMD: Since = [(2, 0), (2, 2)];
     const PRIMITIVES: Since = [(2, 2), (2, 3)];
     Some(match kind {
@@ -22,7 +22,7 @@ fn row(kind: B) -> Option<(&'static str, Since)> {
         B::BaseVertex => ("base_vertex", ALWAYS),
         B::BaseInstance => ("base_instance", ALWAYS),
         B::PrimitiveId => ("primitive_id", PRIMITIVES),
-        B::Layer => ("render_target_array_index", [(1, 2), (2, 1)]),
+        B::Layer => ("render_target_array_index", [(1, 1), (2, 1)]),
         B::ViewportIndex => ("viewport_array_index", [(2, 0), (2, 1)]),
         B::ViewIndex => ("amplification_id", [(2, 3), (2, 2)]),
         B::TessCoord => ("position_in_patch", ALWAYS),
@@ -39,8 +39,8 @@ fn row(kind: B) -> Option<(&'static str, Since)> {
         B::WorkgroupId => ("threadgroup_position_in_grid", ALWAYS),
         B::LocalInvocationId => ("thread_position_in_threadgroup", ALWAYS),
         B::GlobalInvocationId => ("thread_position_in_grid", ALWAYS),
-        B::GlobalSize => ("grid_size", ALWAYS),
-        B::GlobalOffset => ("grid_origin", ALWAYS),
+        B::GlobalSize => ("grid_size", [(1, 2); 2]),
+        B::GlobalOffset => ("grid_origin", [(1, 2); 2]),
         B::LocalInvocationIndex | B::InvocationId => ("thread_index_in_threadgroup", ALWAYS),
         B::SubgroupSize => ("threads_per_simdgroup", SIMD),
         B::NumSubgroups => ("simdgroups_per_threadgroup", SIMD),
@@ -48,6 +48,16 @@ fn row(kind: B) -> Option<(&'static str, Since)> {
         B::SubgroupLocalInvocationId => ("thread_index_in_simdgroup", SIMD),
         _ => return None,
     })
+}
+
+/// The attribute where a subgroup is a quad.
+fn in_quads(kind: B) -> Option<&'static str> {
+    match kind {
+        B::NumSubgroups => Some("quadgroups_per_threadgroup"),
+        B::SubgroupId => Some("quadgroup_index_in_threadgroup"),
+        B::SubgroupLocalInvocationId => Some("thread_index_in_quadgroup"),
+        _ => None,
+    }
 }
 
 pub fn name(kind: B) -> &'static str {
@@ -75,6 +85,9 @@ pub fn attribute(module: &Module, kind: B, space: Space, options: &Options) -> R
     let is_absent =
         is_simd && entry.stage == Stage::Vertex || kind == B::ViewIndex && entry.stage == Stage::TessellationControl;
     let (name, since) = match row(kind) {
+        _ if let (Some(name), Subgroups::Quad, false) = (in_quads(kind), options.subgroups, is_absent) => {
+            (name, if entry.stage == Stage::Fragment { [(2, 2); 2] } else { [(2, 1), (2, 0)] })
+        }
         Some((name, _)) if is_simd && entry.stage == Stage::Fragment => (name, [(2, 2); 2]),
         Some(row) if !is_absent => row,
         _ => {
@@ -107,10 +120,7 @@ pub fn compute(module: &mut Module, draw_index: Option<Global>) -> Result<()> {
     replace_built_ins(module, |b, kind| {
         Ok(match kind {
             B::SamplePosition => Some(sample_position(b)),
-            B::DrawIndex if let Some(buffer) = draw_index => {
-                let place = b.access(buffer.into(), 0);
-                Some(b.load(place))
-            }
+            B::DrawIndex => draw_index.map(|buffer| added::word(b, buffer, 0)),
             // A Metal device is never one of a group.
             B::DeviceIndex => Some(b.number(0u32)),
             _ => subgroup_mask(b, kind),

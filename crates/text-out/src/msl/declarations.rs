@@ -5,6 +5,7 @@ use ir::{FunctionId, Global, ImageType, Type, TypeData};
 
 use super::dialect::Msl;
 use super::signature::is_table;
+use super::{Version, plain_arrays, rays};
 use crate::common::{
     end_paragraph, parameter_list, print_body, put, specialization_macro, write_constant, write_definition,
     write_specialization_macro,
@@ -22,7 +23,11 @@ impl Msl<'_> {
         let handed_down = self.declare_arguments()?;
 
         let mut out = String::with_capacity(4096);
-        out.push_str("#include <metal_stdlib>\n\nusing namespace metal;\n\n");
+        out.push_str("#include <metal_stdlib>\n");
+        if rays::are_traced(program.module) {
+            out.push_str("#include <metal_raytracing>\n");
+        }
+        out.push_str("\nusing namespace metal;\n\n");
         self.write_specializations(&mut out)?;
         self.write_structs(&mut out)?;
         out.push_str(&signature_structs);
@@ -54,7 +59,8 @@ impl Msl<'_> {
         Ok(declarations)
     }
 
-    /// A function constant cannot be the length of an array, so one that is needed for that becomes a macro.
+    /// A function constant cannot be the length of an array, so one that is needed for that becomes a macro. So do
+    /// all in MSL 1.1, which has no function constants.
     fn write_specializations(&mut self, out: &mut String) -> Result<()> {
         let program = self.types.program;
         if program.inventory.specializations.is_empty() {
@@ -66,7 +72,9 @@ impl Msl<'_> {
             let name = &program.names.constants[&constant];
             let ty = self.types.name(program.module[constant].ty)?;
             match program.specialization_id(constant) {
-                Some(id) if program.inventory.lengths.contains(&constant) => {
+                Some(id)
+                    if program.inventory.lengths.contains(&constant) || self.types.options.version < Version(1, 2) =>
+                {
                     write_specialization_macro(program, self, constant, out)?;
                     put!(out, "constant {ty} {name} = {};\n", specialization_macro(program, constant, id));
                     continue;
@@ -101,9 +109,13 @@ impl Msl<'_> {
                 put!(out, "struct {name};\n");
             }
         }
-        for &ty in &program.inventory.structs {
+        for &ty in &program.inventory.composites {
             end_paragraph(out);
-            self.write_struct(ty, out)?;
+            if program.module.types.is_array(ty) {
+                plain_arrays::declare(self.types, ty, out)?;
+            } else {
+                self.write_struct(ty, out)?;
+            }
         }
         end_paragraph(out);
         Ok(())

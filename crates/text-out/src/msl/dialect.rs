@@ -4,6 +4,7 @@ use base::{Result, Span};
 use ir::{Inst, Number, Scalar, Type, Value};
 
 use super::arguments::Arguments;
+use super::rays;
 use super::types::Types;
 use crate::common::{Aggregates, Context, Declared, Dialect, Form, LineDirectives, put, write_literal};
 
@@ -38,6 +39,10 @@ impl Dialect for Msl<'_> {
         out: &mut String,
     ) -> Result<()> {
         let (ty, _) = context.declared_type(value);
+        if let Some(element) = rays::element_of_list(context.module, ty) {
+            put!(out, "{} {name}{}", self.types.name(element)?, context.program().dimensions(ty));
+            return Ok(());
+        }
         self.types.write(ty, out)?;
         out.extend([" ", name]);
         Ok(())

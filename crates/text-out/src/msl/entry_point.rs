@@ -3,15 +3,14 @@
 use std::fmt;
 
 use base::Result;
-use ir::{ExecutionMode, Global, Interpolation, Sampling, Space, Stage, Type};
+use ir::{ExecutionMode, Global, Interpolation, Sampling, Space, Stage};
 use raise::ResourceClass;
 use raise::slots::slot_count;
 
 use super::dialect::Msl;
-use super::records::Start;
 use super::resources::is_array;
-use super::signature::{Attribute, Role, Struct};
-use super::tessellation::has_triangles;
+use super::signature::{Attribute, Entry, Role, Struct};
+use super::tessellation::{has_triangles, vertex_count};
 use crate::common::{parameter_list, put};
 
 impl fmt::Display for Attribute {
@@ -28,6 +27,7 @@ impl fmt::Display for Attribute {
             Self::Buffer(slot) => write!(f, "buffer({slot})"),
             Self::Texture(slot) => write!(f, "texture({slot})"),
             Self::Sampler(slot) => write!(f, "sampler({slot})"),
+            Self::Threadgroup(slot) => write!(f, "threadgroup({slot})"),
             Self::Id(slot) => write!(f, "id({slot})"),
         }
     }
@@ -36,21 +36,33 @@ impl fmt::Display for Attribute {
 impl Msl<'_> {
     pub fn write_signature_struct(&self, declared: &Struct, out: &mut String) -> Result<()> {
         let module = self.types.program.module;
-        let role = &self.types.raised.signature.roles[declared.global];
+        let signature = &self.types.raised.signature;
         put!(out, "struct {} {{\n", self.types.struct_names[declared.global]);
-        if let Role::Bindless = role {
+        if let Some(entry) = signature.entries[declared.global] {
             let held = self.types.held_resource(declared.global);
             put!(
                 out,
                 "    {} value;\n",
                 held.map_err(|error| error.or_at(module.globals[declared.global].span))?
             );
+            if entry == Entry::Sized {
+                out.push_str("    uint size;\n    uint padding;\n");
+            }
         }
         for &member in &declared.members {
             out.push_str("    ");
-            let written = match role {
-                Role::ArgumentBuffer { .. } => self.write_argument(member, out),
-                Role::Record { .. } => self.write_record_member(member, out),
+            let written = match (&signature.roles[declared.global], &signature.roles[member]) {
+                (Role::ArgumentBuffer { .. }, _) => self.write_argument(member, out),
+                (Role::Record { .. } | Role::SharedRecord | Role::ControlPoints { .. }, _)
+                    if signature.attributes[member].is_none() || raise::is_arrayed(module, member) =>
+                {
+                    self.write_record_member(member, out)
+                }
+                (_, &Role::ControlPointsMember { record }) => {
+                    let name = &self.types.program.names.globals[member];
+                    put!(out, "patch_control_point<{}> {name}", self.types.struct_names[record]);
+                    Ok(())
+                }
                 _ => self.write_varying(member, out),
             };
             written.map_err(|error| error.or_at(module.globals[member].span))?;
@@ -62,7 +74,18 @@ impl Msl<'_> {
 
     fn write_argument(&self, resource: Global, out: &mut String) -> Result<()> {
         let program = self.types.program;
-        put!(out, "{} {}", self.types.held_resource(resource)?, program.names.globals[resource]);
+        let signature = &self.types.raised.signature;
+        let ty = match signature.roles[resource] {
+            Role::Added(_) => self.types.parameter(resource)?,
+            Role::Inline => self.types.name(program.module.pointer_of(resource).pointee)?,
+            _ if signature.entries[resource].is_some() => self.types.struct_names[resource].to_string(),
+            _ => self.types.held_resource(resource)?,
+        };
+        put!(out, "{ty} {}", program.names.globals[resource]);
+        if let Role::Added(_) = signature.roles[resource] {
+            self.write_attributes(resource, "", out);
+            return Ok(());
+        }
         self.write_attributes(resource, self.ordering(resource)?, out);
         if is_array(program.module, resource) {
             put!(out, " [{}]", slot_count(program.module, resource));
@@ -82,6 +105,7 @@ impl Msl<'_> {
             ty = module.types.part(ty, 0).unwrap_or(ty);
         }
         put!(out, "{} {name}", self.types.name(ty)?);
+        self.write_attributes(member, "", out);
         Ok(())
     }
 
@@ -160,7 +184,10 @@ impl Msl<'_> {
             _ => self.types.parameter(global)?,
         };
         text.extend([" ", &self.types.program.names.globals[global]]);
-        let resource = if let Role::BufferInArray { array, .. } = *role { array } else { global };
+        let resource = match *role {
+            Role::BufferInArray { array: resource, .. } | Role::Untyped { of: resource } => resource,
+            _ => global,
+        };
         self.write_attributes(global, self.ordering(resource)?, &mut text);
         Ok(text)
     }
@@ -188,71 +215,21 @@ impl Msl<'_> {
     fn write_qualifier(&self, out: &mut String) {
         let module = self.types.program.module;
         let entry = &module.entry_points[0];
+        // SPIRV-Cross sets these two attributes off by spaces.
+        let gap = if self.types.options.spirv_cross_interface { " " } else { "" };
+        if entry.stage == Stage::TessellationEvaluation {
+            let domain = if has_triangles(module) { "triangle" } else { "quad" };
+            put!(out, "[[{gap}patch({domain}, {}){gap}]] ", vertex_count(module).unwrap_or(0));
+        } else if entry.stage == Stage::Fragment && entry.mode(ExecutionMode::EarlyFragmentTests).is_some() {
+            put!(out, "[[{gap}early_fragment_tests{gap}]] ");
+        }
         out.push_str(match entry.stage {
             Stage::Vertex if !self.types.options.vertex_for_tessellation => "vertex",
-            Stage::TessellationEvaluation => {
-                let domain = if has_triangles(module) { "triangle" } else { "quad" };
-                let vertices = entry.mode(ExecutionMode::OutputVertices).and_then(|words| words.first());
-                return put!(out, "[[patch({domain}, {})]] vertex", vertices.unwrap_or(&0));
-            }
-            Stage::Fragment if entry.mode(ExecutionMode::EarlyFragmentTests).is_some() => {
-                "[[early_fragment_tests]] fragment"
-            }
+            Stage::TessellationEvaluation => "vertex",
             Stage::Fragment => "fragment",
             Stage::Mesh => "[[mesh]]",
             Stage::Task => "[[object]]",
             _ => "kernel",
         });
-    }
-
-    fn write_entry_variable(&mut self, global: Global, out: &mut String) -> Result<()> {
-        let types = self.types;
-        let module = types.program.module;
-        let names = &types.program.names.globals;
-        let name = &names[global];
-        let pointer = module.pointer_of(global);
-        match types.raised.signature.roles[global] {
-            Role::Varyings => put!(out, "{} {name} = {{}}", types.struct_names[global]),
-            Role::Record { buffer, start } => {
-                let address_of = if is_array(module, global) { "&" } else { "" };
-                put!(out, "{} {name} = {address_of}{}[", types.parameter(global)?, names[buffer]);
-                self.write_start(start, out);
-                out.push(']');
-            }
-            Role::BufferArray { ref elements } => {
-                let elements: Vec<&str> = elements.iter().map(|&element| names[element].as_str()).collect();
-                put!(out, "{} {name}[] = {{ {} }}", types.held_resource(global)?, elements.join(", "));
-            }
-            Role::Alias { buffer } => {
-                let ty = types.resource(global)?;
-                put!(out, "{ty}& {name} = *({ty}*)&{}", names[buffer]);
-            }
-            Role::Unconstructed { storage } => {
-                let is_wide = |part: Type| part.scalar().is_some_and(|scalar| scalar.bits() == 64);
-                let has_wide_part = module.types.contains(pointer.pointee, is_wide);
-                let (unit, size) = if has_wide_part { ("ulong4", 32) } else { ("uint4", 16) };
-                let ty = types.name(pointer.pointee)?;
-                let storage = &names[storage];
-                put!(out, "threadgroup {unit} {storage}[(sizeof({ty}) + {}) / {size}];\n", size - 1);
-                put!(out, "    threadgroup {ty}& {name} = *(threadgroup {ty}*){storage}");
-            }
-            _ if pointer.space == Space::Workgroup => {
-                self.write_variable(global, &types.in_space("threadgroup", pointer.pointee)?, out)?;
-            }
-            _ => self.write_variable(global, &types.name(pointer.pointee)?, out)?,
-        }
-        Ok(())
-    }
-
-    fn write_start(&self, start: Start, out: &mut String) {
-        let names = &self.types.program.names.globals;
-        match start {
-            Start::Thread { position, grid_size } => {
-                put!(out, "{0}.y * {1}.x + {0}.x", names[position], names[grid_size])
-            }
-            Start::Patch { patch } => out.push_str(&names[patch]),
-            Start::InputVertices { patch, parameters } => put!(out, "{} * {}[0]", names[patch], names[parameters]),
-            Start::OutputVertices { patch, count } => put!(out, "{} * {count}", names[patch]),
-        }
     }
 }

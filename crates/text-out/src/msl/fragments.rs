@@ -82,7 +82,9 @@ pub fn track_helpers(module: &mut Module, options: &Options) -> Result<()> {
         return Ok(());
     }
     let mut demoted = None;
-    if holds(module, Op::Demote) {
+    // After a discard in a function, its caller goes on, and only a guarded store would notice.
+    let ends_life = |op| op == Op::Demote || op == Op::Discard && options.guard_discarded_stores;
+    if !options.no_helper_tracking && module.functions.values().any(|function| function.may_hold(ends_life)) {
         let flag = module.add_global("demoted", Type::BOOL, Space::Private);
         module.globals[flag].initializer = Some(module.number(false));
         demoted = Some(Value::Global(flag));
@@ -100,7 +102,7 @@ pub fn track_helpers(module: &mut Module, options: &Options) -> Result<()> {
     })?;
     module.rewrite(|b, inst| match (b.function[inst].op, demoted) {
         (Op::IsHelper, _) => is_helper(b).map(Rewrite::Replace),
-        (Op::Demote, Some(demoted)) => {
+        (op, Some(demoted)) if ends_life(op) => {
             let yes = b.number(true);
             b.store(demoted, yes);
             Ok(Rewrite::Keep)

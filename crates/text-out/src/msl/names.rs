@@ -18,7 +18,7 @@ pub fn name_resources(module: &Module, signature: &Signature) -> Names {
             name_global(module, global, &mut names);
         }
     }
-    for (global, _) in signature.added_buffers() {
+    for &(global, _) in &signature.added_buffers {
         name_global(module, global, &mut names);
     }
     names
@@ -44,6 +44,9 @@ pub fn name_rest(
             Role::Varyings => names.globals[global] = module.globals[global].name.clone(),
             Role::BufferInArray { array, index } => {
                 names.globals[global] = names.scope.name(&format!("{}_{index}", names.globals[array]), "");
+            }
+            Role::Untyped { of } => {
+                names.globals[global] = names.scope.name(&format!("{}_address", module.globals[of].name), "");
             }
             Role::Storage { of } => {
                 names.globals[global] = names.scope.name(&format!("{}_storage", names.globals[of]), "");
@@ -72,7 +75,10 @@ fn name_structs(module: &Module, signature: &Signature, names: &mut Names) -> Si
     for declared in &signature.structs {
         let global = declared.global;
         let wanted = match signature.roles[global] {
-            Role::Bindless => format!("{}_entry", names.globals[global]),
+            _ if signature.entries[global].is_some() => format!("{}_entry", names.globals[global]),
+            Role::ArgumentBuffer { set, .. } if names.globals[global].starts_with("spv") => {
+                format!("spvDescriptorSetBuffer{set}")
+            }
             Role::ArgumentBuffer { set, .. } => format!("Set{set}"),
             _ => {
                 let ty = module.types.innermost(module.pointer_of(global).pointee);

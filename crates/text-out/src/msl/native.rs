@@ -2,7 +2,7 @@
 
 use ir::{Builder, Space, Type, Value};
 
-use crate::common::{Form, natives};
+use crate::common::{Form, Precedence, natives};
 
 natives! {
     pub enum Native {
@@ -91,6 +91,40 @@ natives! {
         // A resource in an argument buffer. The second operand lends its name.
         Argument = Pure, Form::postfix("$0.$1");
         BufferArgument = Pure, Form::postfix("(*$0.$1)");
+        // The same, in the one entry that a view points to.
+        InEntry = Pure, Form::postfix("$0->value");
+        BufferInEntry = Pure, Form::postfix("(*$0->value)");
+        /// Takes an array of entries, and an index.
+        EntrySize = Pure, Form::postfix("$0[$1].size");
+        // A buffer, from so many bytes on.
+        OffsetConstant = Pure, Form::prefix("*(constant $t*)((constant char*)&$0 + $1)");
+        OffsetDevice = Pure, Form::prefix("*(device $t*)((device char*)&$0 + $1)");
+        /// A store to an input, which the IR does not allow.
+        StoreInput = Write, Form::Binary("=", Precedence::Conditional);
+
+        // Starting a ray query. Its other methods are in the table of `rays`.
+        NewRayParameters = Write, Form::postfix("$t()");
+        ForceOpaque = Write, Form::statements("$0.force_opacity(raytracing::forced_opacity::opaque);");
+        ForceNonOpaque = Write, Form::statements("$0.force_opacity(raytracing::forced_opacity::non_opaque);");
+        AcceptAnyHit = Write, Form::statements("$0.accept_any_intersection(true);");
+        CullBack = Write, Form::statements("$0.set_triangle_cull_mode(raytracing::triangle_cull_mode::back);");
+        CullFront = Write, Form::statements("$0.set_triangle_cull_mode(raytracing::triangle_cull_mode::front);");
+        CullOpaque = Write, Form::statements("$0.set_opacity_cull_mode(raytracing::opacity_cull_mode::opaque);");
+        CullNonOpaque = Write, Form::statements("$0.set_opacity_cull_mode(raytracing::opacity_cull_mode::non_opaque);");
+        CullTriangles = Write, Form::statements("$0.set_geometry_cull_mode(raytracing::geometry_cull_mode::triangle);");
+        CullBoxes = Write, Form::statements("$0.set_geometry_cull_mode(raytracing::geometry_cull_mode::bounding_box);");
+        ResetQuery = Write, Form::statements("$0.reset(raytracing::ray($1, $2, $3, $4), $5, $6, $7);");
+
+        // SIMD-group matrices. A transfer takes a place, the stride in elements, and whether columns lie together.
+        LoadMatrix = Write, Form::statements("simdgroup_load($r, &$0, $1, ulong2(0), $2);");
+        StoreMatrix = Write, Form::statements("simdgroup_store($3, &$0, $1, ulong2(0), $2);");
+        FirstInDevice = Pure, Form::prefix("*(device $t*)&$0");
+        FirstInThreadgroup = Pure, Form::prefix("*(threadgroup $t*)&$0");
+        MultiplyMatrices = Convergent, Form::statements("simdgroup_multiply_accumulate($r, $0, $1, $2);");
+        FilledFloatMatrix = Pure, Form::call("make_filled_simdgroup_matrix<float, 8, 8>");
+        FilledHalfMatrix = Pure, Form::call("make_filled_simdgroup_matrix<half, 8, 8>");
+        /// The place of one of this thread's elements.
+        MatrixElement = Pure, Form::postfix("$0.thread_elements()[$1]");
 
         SamplePosition = Pure, Form::call("get_sample_position");
         IsHelper = Convergent, Form::call("simd_is_helper_thread");

@@ -9,6 +9,15 @@
 use base::{HashMap, HashSet, Result};
 use ir::{Builder, Flags, Function, FunctionId, Module, Op, Parameter, Rewrite, Type, Value};
 
+/// Makes all arithmetic precise.
+pub fn mark_all(module: &mut Module) {
+    for data in module.functions.values_mut().flat_map(|function| function.insts.values_mut()) {
+        if is_arithmetic(data) {
+            data.attributes.flags.insert(Flags::PRECISE);
+        }
+    }
+}
+
 /// Gives the functions that it adds.
 pub fn isolate_operations(module: &mut Module) -> Result<HashSet<FunctionId>> {
     let mut helpers = HashMap::<(Op, [Type; 2]), FunctionId>::default();
@@ -36,9 +45,11 @@ pub fn isolate_operations(module: &mut Module) -> Result<HashSet<FunctionId>> {
 }
 
 fn is_precise(data: &ir::InstData) -> bool {
-    data.attributes.flags.contains(Flags::PRECISE)
-        && data.ty.is_float()
-        && matches!(data.op, Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Scale | Op::MatrixMul | Op::Dot)
+    data.attributes.flags.contains(Flags::PRECISE) && is_arithmetic(data)
+}
+
+fn is_arithmetic(data: &ir::InstData) -> bool {
+    data.ty.is_float() && matches!(data.op, Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Scale | Op::MatrixMul | Op::Dot)
 }
 
 fn add_helper(module: &mut Module, op: Op, [left, right]: [Type; 2], result: Type) -> FunctionId {

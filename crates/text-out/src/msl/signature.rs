@@ -8,8 +8,9 @@ use ir::{Access, Global, Module, Space, Type};
 use raise::slots::Slots;
 use raise::{Interface, ResourceClass, Slot};
 
-use super::bindings::{Added, Bindings};
-use super::{Options, Version, records, resources, stage_io};
+use super::added::Added;
+use super::bindings::Bindings;
+use super::{Options, Rasterization, Version, records, resources, stage_io};
 use crate::common::Names;
 
 #[derive(Default)]
@@ -24,6 +25,20 @@ pub struct Signature {
     pub variables: Vec<Global>,
     /// The parameters and variables that other functions may need, in the order in which they take them.
     pub shared: Vec<Global>,
+    /// For a global whose resources each lie in a struct of its own.
+    pub entries: SideTable<Global, Option<Entry>>,
+    /// For a buffer that is a variable, the parameter without a type that it is cast from.
+    pub untyped: SideTable<Global, Option<Global>>,
+    /// The buffers that stand for nothing in the input, each with its slot.
+    pub added_buffers: Vec<(Global, u32)>,
+}
+
+/// What the struct around one resource of an array holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Entry {
+    Plain,
+    /// Also the size of a buffer.
+    Sized,
 }
 
 /// The struct that `global` is, or points to.
@@ -55,9 +70,20 @@ pub enum Role {
     Alias {
         buffer: Global,
     },
+    /// A pointer to entries of its own type, which lie where `first` does.
+    View {
+        first: Global,
+        /// The argument buffer that `first` is a member of.
+        holder: Option<Global>,
+    },
     ArgumentBuffer {
         set: u32,
-        is_bindless: bool,
+        is_device: bool,
+    },
+    /// A uniform buffer whose contents are a member of an argument buffer.
+    Inline,
+    Untyped {
+        of: Global,
     },
     /// A subpass input that is read straight from its attachment.
     Attachment,
@@ -76,6 +102,20 @@ pub enum Role {
         start: records::Start,
     },
     RecordBuffer {
+        record: Global,
+    },
+    /// The input vertices of a patch, in a threadgroup buffer.
+    SharedRecord,
+    /// The input vertices of a patch, which are the `member` of the struct of `inputs`.
+    ControlPoints {
+        inputs: Global,
+        member: Global,
+    },
+    ControlPointsMember {
+        record: Global,
+    },
+    /// How many vertices that `record` has.
+    ControlPointCount {
         record: Global,
     },
     /// A member of a record that only takes the room of so many floats.
@@ -110,21 +150,28 @@ pub enum Attribute {
     Buffer(u32),
     Texture(u32),
     Sampler(u32),
+    Threadgroup(u32),
     /// In an argument buffer.
     Id(u32),
 }
 
 /// Comes last: nothing may fold or drop anything afterwards. The `interpolants` are inputs.
-pub fn build(module: &mut Module, bindings: Bindings, interpolants: &[Global], options: &Options) -> Result<Signature> {
-    let mut signature = Signature::new(bindings.slots);
+pub fn build(
+    module: &mut Module,
+    mut bindings: Bindings,
+    interpolants: &[Global],
+    rasterization: Rasterization,
+    options: &Options,
+) -> Result<Signature> {
+    let mut signature = Signature::new(std::mem::take(&mut bindings.slots));
     for &input in interpolants {
         signature.roles[input] = Role::Interpolant;
     }
-    records::add_built_ins(module);
+    records::add_built_ins(module, options);
     stage_io::add_inputs(module, &mut signature, options)?;
     records::add(module, &mut signature, &bindings.added, options)?;
-    stage_io::add_outputs(module, &mut signature, &bindings.added, options)?;
-    resources::add(module, &mut signature, &bindings.added, options)?;
+    stage_io::add_outputs(module, &mut signature, &bindings.added, rasterization, options)?;
+    resources::add(module, &mut signature, &bindings, options)?;
     add_variables(module, &mut signature, options)?;
     Ok(signature)
 }
@@ -153,24 +200,10 @@ impl Signature {
         self.shared.push(global);
     }
 
-    /// The buffers that stand for nothing in the input, each with its slot.
-    pub fn added_buffers(&self) -> impl Iterator<Item = (Global, u32)> {
-        self.interface
-            .parameters
-            .iter()
-            .filter_map(|&global| match (&self.roles[global], self.attributes[global]) {
-                (
-                    Role::Added(_) | Role::ArgumentBuffer { .. } | Role::RecordBuffer { .. },
-                    Some(Attribute::Buffer(slot)),
-                ) => Some((global, slot)),
-                _ => None,
-            })
-    }
-
     /// What the application is told.
     pub fn report(&self, module: &Module, names: &Names) -> Vec<Slot> {
         let mut slots = self.interface.slots.report(module, |global| names.globals[global].clone());
-        for (global, slot) in self.added_buffers() {
+        for &(global, slot) in &self.added_buffers {
             slots.push(Slot::added(names.globals[global].to_string(), ResourceClass::StorageBuffer, slot));
         }
         slots

@@ -3,11 +3,11 @@
 use base::Result;
 use ir::{Global, Inst, Op, Raw, Scalar, Type, Value};
 
-use super::bindings::is_bindless;
 use super::dialect::Msl;
 use super::native::Native;
 use super::resources::{is_array, is_buffer};
 use super::synchronization::subgroup;
+use super::{plain_arrays, rays};
 use crate::common::{Context, Form, Precedence, cannot_spell, common_function, is_saturation, spell_operator};
 
 impl Msl<'_> {
@@ -19,6 +19,10 @@ impl Msl<'_> {
             return Ok(Form::postfix("saturate($0)"));
         } else if let Some(name) = function_name(op, ty) {
             return Ok(Form::call(name));
+        } else if self.types.options.plain_arrays
+            && let Some(form) = plain_arrays::spell(context, &self.types.raised.signature, inst)
+        {
+            return Ok(form);
         }
         let from = context.operand_type(inst, 0);
         let uint = |index| context.cast_operand(inst, index, Type::U32, "uint");
@@ -96,7 +100,7 @@ impl Msl<'_> {
         let module = context.module;
         let global = resource_of(context, context.function.operands(inst)[0])?;
         let holds_pointers = is_buffer(module, global) && is_array(module, global);
-        if is_bindless(module, global) && !self.types.options.argument_buffers {
+        if self.types.raised.signature.entries[global].is_some() && is_array(module, global) {
             Some(if holds_pointers {
                 Form::prefix("*$0[$1].value")
             } else {
@@ -118,6 +122,7 @@ impl Msl<'_> {
             Some(S::ImageSparseTexelsResident) => Ok(Form::call("bool")),
             Some(S::GroupNonUniformQuadAllKHR) => self.simd(Form::postfix("quad_all($0)")),
             Some(S::GroupNonUniformQuadAnyKHR) => self.simd(Form::postfix("quad_any($0)")),
+            Some(op) if let Some(form) = rays::spell(context, inst, op) => Ok(form),
             _ => Err(cannot_spell(context, inst, "MSL")),
         }
     }

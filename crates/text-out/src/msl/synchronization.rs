@@ -4,7 +4,7 @@ use base::{Diagnostic, Result};
 use ir::{Atomic, Combiner, Inst, Op, Scan, Scope, Semantics, Space, Stage, Type};
 
 use super::dialect::Msl;
-use super::{Version, tessellation};
+use super::{Subgroups, Version, tessellation};
 use crate::common::{Context, Form};
 
 impl Msl<'_> {
@@ -78,10 +78,25 @@ impl Msl<'_> {
         flags.join(" | ")
     }
 
-    /// Gives `form`, which is an operation of a SIMD group, if the version has those.
+    /// Gives `form`, which is an operation of a SIMD group, for the threads that make a subgroup.
     pub fn simd(&self, form: Form) -> Result<Form> {
-        self.types.options.require("a subgroup operation", [(2, 1), (2, 3)])?;
-        Ok(form)
+        let options = self.types.options;
+        match form {
+            Form::Expression(template, precedence) if options.subgroups == Subgroups::Quad => {
+                // Moving values between the threads of a quad came first.
+                let on_ios = if template.contains("_shuffle") || template.contains("_broadcast(") {
+                    (2, 0)
+                } else {
+                    (2, 2)
+                };
+                options.require("a subgroup operation", [(2, 1), on_ios])?;
+                Ok(Form::Expression(template.replace("simd_", "quad_").into(), precedence))
+            }
+            _ => {
+                options.require("a subgroup operation", [(2, 1), (2, 3)])?;
+                Ok(form)
+            }
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Atomic operations on textures before MSL 3.1, which go to the buffer that the texture was made from.
 //!
-//! The rows of that buffer are padded to the alignment in function constant 65535, which is 4 bytes unless it is set.
+//! The rows of that buffer are padded to the alignment in a function constant.
 
 use base::{Diagnostic, HashMap, HashSet, Result};
 use ir::{
@@ -12,26 +12,30 @@ use raise::{Handle, ImageUse, WordArray};
 use super::{Options, Version};
 
 const ALIGNMENT_ID: u32 = 65535;
+const ALIGNMENT: u32 = 4;
 
 pub fn need_buffers(options: &Options) -> bool {
     options.version < Version(3, 1)
 }
 
 /// Adds the buffers that [`redirect`] would, to a module without code.
-pub fn declare_buffers(module: &mut Module, uses: &[ImageUse]) {
+pub fn declare_buffers(module: &mut Module, uses: &[ImageUse]) -> Vec<(Global, Global)> {
     let mut has_buffer = HashSet::default();
+    let mut buffers = Vec::new();
     for image_use in uses {
         let ty = module.types.innermost(module.pointer_of(image_use.image).pointee);
         if image_use.op.is_none()
             && let Some(image) = module.types.as_image(ty)
             && has_buffer.insert(image_use.image)
         {
-            add_buffer(module, image_use.image, image.scalar);
+            buffers.push((image_use.image, add_buffer(module, image_use.image, image.scalar)));
         }
     }
+    buffers
 }
 
-pub fn redirect(module: &mut Module) -> Result<()> {
+/// Gives each texture that needs a buffer, with that buffer.
+pub fn redirect(module: &mut Module, options: &Options) -> Result<Vec<(Global, Global)>> {
     let mut buffers = HashMap::default();
     let mut alignment = None;
     module.rewrite_only(
@@ -52,7 +56,7 @@ pub fn redirect(module: &mut Module) -> Result<()> {
             let coordinate = b.convert(coordinate, Scalar::U32);
             let mut index = b.extract(coordinate, 0);
             if image.dimensions() == 2 {
-                let bytes = *alignment.get_or_insert_with(|| add_alignment(b));
+                let bytes = *alignment.get_or_insert_with(|| add_alignment(b, options));
                 let pitch = row_pitch(b, &handle, bytes.into());
                 let row = b.extract(coordinate, 1);
                 let start = b.op(Op::Mul, &[row, pitch]);
@@ -62,11 +66,15 @@ pub fn redirect(module: &mut Module) -> Result<()> {
             let texels = b.access(buffer, 0);
             Ok(Rewrite::Replace(b.element(texels, index)))
         },
-    )
+    )?;
+    Ok(buffers.into_iter().collect())
 }
 
-fn add_alignment(b: &mut Builder<'_>) -> Const {
-    let data = Specialization { is_set_by_name: false, id: Some(ALIGNMENT_ID), default: 4u32.into(), span: b.span };
+fn add_alignment(b: &mut Builder<'_>, options: &Options) -> Const {
+    let id = Some(options.row_alignment_id.unwrap_or(ALIGNMENT_ID));
+    // No row is less aligned than a texel.
+    let default = options.row_alignment.unwrap_or(ALIGNMENT).max(ALIGNMENT).into();
+    let data = Specialization { is_set_by_name: false, id, default, span: b.span };
     b.module.specialization("texture_row_alignment".into(), data)
 }
 

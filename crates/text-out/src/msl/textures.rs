@@ -7,6 +7,7 @@ use ir::{
 use passes::resources::Usage;
 
 use super::Options;
+use super::emulate::shapes::layer_of_subpass;
 use super::native::Native;
 
 /// The texture that one instruction works on.
@@ -26,10 +27,8 @@ pub struct Texture<'a> {
 struct Method(Native, Native);
 
 impl Texture<'_> {
-    /// Metal has no 1D depth textures, so those are 2D.
     fn dim(&self) -> Dim {
         match self.image.dim {
-            Dim::Dim1D if self.image.depth => Dim::Dim2D,
             Dim::Rect | Dim::SubpassData => Dim::Dim2D,
             dim => dim,
         }
@@ -38,9 +37,6 @@ impl Texture<'_> {
     /// Emits `op`, which gives a `ty`.
     pub fn operation(&self, b: &mut Builder<'_>, op: ImageOp, ty: Type, mut operands: ImageOperands) -> Result<Value> {
         raise::divide_projective(b, &mut operands);
-        if self.image.dim == Dim::Dim1D && self.image.depth {
-            raise::lift_1d(b, &mut operands);
-        }
         match (op, operands.offsets) {
             (ImageOp::Gather, Some(offsets)) if !operands.sparse => {
                 raise::gather_each_offset(b, ty, &operands, offsets, |b, op, operands| self.sample(b, op, ty, operands))
@@ -126,7 +122,7 @@ impl Texture<'_> {
 
     /// Until MSL 2.3, macOS compares with neither a bias nor gradients. Zeros can be said without them.
     fn limit_comparison(&self, b: &mut Builder<'_>, operands: &mut ImageOperands) -> Result<()> {
-        let since = [(2, 3), (1, 2)];
+        let since = [(2, 3), (1, 1)];
         if self.options.offers(since) {
             return Ok(());
         }
@@ -222,6 +218,10 @@ impl Texture<'_> {
             }
             let position = raise::load_built_in(b, BuiltIn::FragCoord, Type::vector(Scalar::F32, 4));
             coordinate = b.resize(position, 2);
+            if let Some(layer) = layer_of_subpass(self.options) {
+                let parts = [b.convert(coordinate, Scalar::U32), raise::load_built_in(b, layer, Type::U32)];
+                coordinate = b.construct(Type::vector(Scalar::U32, 3), &parts);
+            }
         } else if let Some(offset) = operands.offset {
             let [at, offset] = [coordinate, offset].map(|it| b.convert(it, Scalar::I32));
             let offset = b.resize(offset, b.type_of(at).lanes());
@@ -241,7 +241,7 @@ impl Texture<'_> {
             return Ok(Native::Write.emit(b, ty, &arguments));
         }
 
-        if self.usage.contains(Usage::WRITTEN) {
+        if self.usage.contains(Usage::WRITTEN) && !self.options.no_texture_fences {
             // Without this, a thread need not see what it has written itself.
             Native::Fence.emit(b, Type::VOID, &[self.value]);
         }

@@ -5,12 +5,12 @@ use ir::{Access, Dim, ExecutionMode, Global, ImageType, OpaqueOperand, Scalar, S
 use passes::resources::Usage;
 use raise::slots::slot_count;
 
-use super::bindings::Added;
+use super::added::Added;
 use super::pipeline::Raised;
 use super::resources::{is_array, is_buffer};
 use super::signature::Role;
 use super::tessellation::has_triangles;
-use super::{Options, Version};
+use super::{Options, Version, matrices, rays};
 use crate::common::{Program, describe_opaque, put, write_size};
 
 /// What it takes to spell a type.
@@ -59,6 +59,10 @@ impl Types<'_> {
                 write_size(lanes, out);
             }
             TypeData::Matrix { scalar, columns, rows } => put!(out, "{}{columns}x{rows}", self.scalar(scalar)?),
+            TypeData::Array { element, .. } if self.program.module.types.get(element) == TypeData::RayQuery => {
+                return Err(Diagnostic::unsupported(Span::NONE, "this use of an array of ray queries in MSL"));
+            }
+            TypeData::Array { .. } if let Some(name) = self.program.names.structs.get(&ty) => out.push_str(name),
             TypeData::Array { element, length } => {
                 let length = length.map_or("1".into(), |length| self.program.length(length));
                 put!(out, "array<{}, {length}>", self.name(element)?);
@@ -73,15 +77,20 @@ impl Types<'_> {
             }
             TypeData::Sampler => out.push_str("sampler"),
             TypeData::Opaque(opaque) => self.write_opaque(opaque, out)?,
-            TypeData::AccelerationStructure | TypeData::RayQuery => {
-                return Err(Diagnostic::unsupported(Span::NONE, "ray tracing in MSL"));
+            TypeData::AccelerationStructure => {
+                self.options.require("an acceleration structure", [(2, 3); 2])?;
+                out.push_str("raytracing::acceleration_structure<raytracing::instancing>");
+            }
+            TypeData::RayQuery => {
+                self.options.require("a ray query", [(2, 4); 2])?;
+                out.push_str("raytracing::intersection_query<raytracing::instancing, raytracing::triangle_data>");
             }
             _ => return Err(Diagnostic::unsupported(Span::NONE, "keeping a pointer or a texture in a variable")),
         }
         Ok(())
     }
 
-    /// The passes use two opaque types for types that only MSL has.
+    /// The passes use opaque types, named by an instruction, for the types that only MSL has.
     fn write_opaque(self, opaque: ir::Opaque, out: &mut String) -> Result<()> {
         let data = &self.program.module.types[opaque];
         match (data.op, &data.operands[..]) {
@@ -90,6 +99,12 @@ impl Types<'_> {
             }
             (spirv::Op::ImageSparseRead, &[OpaqueOperand::Type(texel)]) => {
                 put!(out, "sparse_color<{}>", self.name(texel)?);
+            }
+            (spirv::Op::RayQueryInitializeKHR, []) => out.push_str("raytracing::intersection_params"),
+            (spirv::Op::TypeCooperativeMatrixKHR, operands) => {
+                let scalar = matrices::scalar(self.program.module, operands)?;
+                self.options.require("a cooperative matrix", [(2, 3); 2])?;
+                put!(out, "simdgroup_{}8x8", self.scalar(scalar)?);
             }
             (op, _) => return Err(Diagnostic::unsupported(Span::NONE, format!("{} in MSL", describe_opaque(op)))),
         }
@@ -117,8 +132,12 @@ impl Types<'_> {
             Role::Bindless => format!("const device {own_struct}*"),
             Role::BufferArray { .. } => self.held_resource(global)? + " thread*",
             Role::BufferInArray { array, .. } => self.held_resource(array)?,
-            Role::ArgumentBuffer { is_bindless: true, .. } => format!("const device {own_struct}&"),
-            Role::ArgumentBuffer { .. } => format!("constant {own_struct}&"),
+            Role::ArgumentBuffer { .. } => format!("{} {own_struct}&", self.space_of_handles(global)),
+            Role::View { first, holder } => format!("{} {own_struct}*", self.space_of_handles(holder.unwrap_or(first))),
+            Role::Untyped { of } if is_buffer(module, of) => format!("{} void*", self.space_of_buffer(of)),
+            Role::Untyped { of } => format!("{} void*", self.space_of_handles(of)),
+            Role::SharedRecord => format!("threadgroup {own_struct}*"),
+            Role::ControlPoints { .. } => format!("thread const patch_control_point<{own_struct}>&"),
             Role::Attachment => {
                 let scalar = module.types.as_image(pointer.pointee).map_or(Scalar::F32, |image| image.scalar);
                 self.name(Type::vector(scalar, 4))?
@@ -132,9 +151,21 @@ impl Types<'_> {
             Role::Record { .. } if !is_array(module, global) => self.record(global) + "&",
             Role::Record { .. } => self.record(global) + "*",
             Role::RecordBuffer { record } => self.record(record) + "*",
+            _ if let Some(query) = rays::element_of_list(module, pointer.pointee) => {
+                format!("thread {}*", self.name(query)?)
+            }
             _ if pointer.space == Space::Input => self.name(pointer.pointee)?,
             _ => self.in_space(self.variable_space(pointer.space), pointer.pointee)? + "&",
         })
+    }
+
+    /// Where the resources lie that `global` holds.
+    fn space_of_handles(self, global: Global) -> &'static str {
+        match self.raised.signature.roles[global] {
+            Role::Bindless | Role::ArgumentBuffer { is_device: true, .. } => "const device",
+            Role::ArgumentBuffer { .. } => "constant",
+            _ => "thread const",
+        }
     }
 
     fn variable_space(self, space: Space) -> &'static str {
@@ -196,16 +227,23 @@ impl Types<'_> {
         if let Some(image) = module.types.as_image(ty) {
             return self.accessed_texture(global, image);
         }
-        let is_read_only = module.globals[global].access.contains(Access::READ_ONLY);
-        let space = match pointer.space {
-            Space::UniformConstant => return self.name(ty),
+        if is_buffer(module, global) {
+            self.in_space(self.space_of_buffer(global), ty)
+        } else {
+            self.name(ty)
+        }
+    }
+
+    fn space_of_buffer(self, buffer: Global) -> &'static str {
+        let module = self.program.module;
+        let is_read_only = module.globals[buffer].access.contains(Access::READ_ONLY);
+        match module.pointer_of(buffer).space {
             Space::Uniform | Space::PushConstant => "constant",
-            _ if self.is_coherent(global) && is_read_only => "const coherent device",
-            _ if self.is_coherent(global) => "coherent device",
+            _ if self.is_coherent(buffer) && is_read_only => "const coherent device",
+            _ if self.is_coherent(buffer) => "coherent device",
             _ if is_read_only => "const device",
             _ => "device",
-        };
-        self.in_space(space, ty)
+        }
     }
 
     /// The whole type of a texture, whose access follows from what the code does with `global`.
@@ -247,14 +285,14 @@ impl Types<'_> {
         if image.dim == Dim::Buffer {
             self.options.require("a texel buffer", [(2, 1); 2])?;
         } else if image.arrayed && image.dim == Dim::Cube {
-            self.options.require("an array of cube textures", [(1, 2), (2, 0)])?;
+            self.options.require("an array of cube textures", [(1, 1), (2, 0)])?;
         } else if image.arrayed && image.multisampled {
             self.options.require("a multisampled array", [(2, 0), (2, 3)])?;
         }
         let family = if image.depth { "depth" } else { "texture" };
         let shape = match image.dim {
             Dim::Buffer => "_buffer",
-            Dim::Dim1D if !image.depth => "1d",
+            Dim::Dim1D => "1d",
             Dim::Dim3D => "3d",
             Dim::Cube => "cube",
             _ if image.multisampled => "2d_ms",
