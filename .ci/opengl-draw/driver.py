@@ -84,6 +84,16 @@ class Context:
             raise RuntimeError(f"there is no uniform {name}")
         return location
 
+    def uniform_blocks(self) -> list[str]:
+        """The names of the program's active blocks, without the index that one of an array has."""
+        count, name = c.c_int(), c.create_string_buffer(256)
+        self.GetProgramiv(self.program, 0x8A36, c.byref(count))
+        names = []
+        for index in range(count.value):
+            self.GetActiveUniformBlockName(self.program, index, len(name), None, name)
+            names.append(name.value.decode().split("[")[0])
+        return names
+
     def buffer(self, target: int, data: bytes, slot: int | None = None) -> None:
         handle = self.new("Buffers")
         self.BindBuffer(target, handle)
@@ -116,14 +126,14 @@ class Context:
             self.TexParameteri(TEXTURE_2D, setting, value)
         return handle
 
-    def draw(self, attribute: str) -> list[list[tuple[int, ...]]]:
+    def draw(self, attribute: str, patches: bool = False) -> list[list[tuple[int, ...]]]:
         """Draws a triangle that covers the viewport, and gives the rows of pixels from the bottom."""
         location = self.GetAttribLocation(self.program, attribute.encode())
         self.buffer(ARRAY_BUFFER, struct.pack("<6f", -1, -1, 3, -1, -1, 3))
         self.VertexAttribPointer(location, 2, FLOAT, 0, 0, None)
         self.EnableVertexAttribArray(location)
         self.Clear(0x4000)
-        self.DrawArrays(4, 0, 3)
+        self.DrawArrays(0xE if patches else 4, 0, 3)
         pixels = c.create_string_buffer(4 * SIZE * SIZE)
         self.ReadPixels(0, 0, SIZE, SIZE, RGBA, UNSIGNED_BYTE, pixels)
         return [[tuple(pixels.raw[4 * (y * SIZE + x) :][:4]) for x in range(SIZE)] for y in range(SIZE)]

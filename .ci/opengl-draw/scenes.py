@@ -26,7 +26,7 @@ def translate(entry: str, stage: str, version: str, *flags: str) -> str:
         "--to",
         f"glsl:{version}",
     ]
-    return subprocess.run([*command, "--strip-unused", *flags], stdout=subprocess.PIPE, text=True, check=True).stdout
+    return subprocess.run([*command, "--strip-unused", "--no-notes", *flags], stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
 def link(gl: Context, entry: str, version: str, *flags: str) -> tuple[str, str]:

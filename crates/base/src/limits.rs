@@ -44,6 +44,7 @@ pub const EXPRESSION_COUNT: Limit = Limit { max: 3_000_000, what: "the number of
 /// Bounds whatever is spelt out part by part: initialisers, flattened interfaces, copies between layouts.
 pub const EXPANDED_PARTS: Limit = Limit { max: 1 << 20, what: "the number of parts in this value" };
 pub const VARYING_PARTS: Limit = Limit { max: 1 << 14, what: "the number of parts in a stage's inputs or outputs" };
+pub const PIPELINE_RESOURCES: Limit = Limit { max: 1 << 11, what: "the number of resources in this pipeline" };
 pub const TYPE_BYTES: Limit = Limit { max: i32::MAX as usize, what: "the size of this type in bytes" };
 pub const FUNCTION_SIZE: Limit =
     Limit { max: 500_000, what: "the number of instructions in a function after inlining and unrolling" };

@@ -1,12 +1,13 @@
 //! One compilation: an input, and what to make of it.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use hachure::{Diagnostic, FileIncluder, Includer, Language, Options, Quoting, ReadOptions, Shader, Target};
 
 use crate::files::{self, Destination};
 use crate::messages::Format;
-use crate::sources;
+use crate::{pipeline, sources};
 
 /// Why the command ends with status 1.
 pub enum Failure {
@@ -77,12 +78,16 @@ pub struct Job {
     pub input: PathBuf,
     /// More GLSL files of the same stage.
     pub linked: Vec<PathBuf>,
+    /// In place of the input. The destination of each product is then a folder.
+    pub pipeline: Option<pipeline::Inputs>,
     pub read: ReadOptions,
     pub include_directories: Vec<PathBuf>,
     pub options: Options,
     pub products: Vec<Product>,
     pub depfile: Option<Depfile>,
     pub warnings: Warnings,
+    /// Whether to pass on an output's advice.
+    pub shows_notes: bool,
     pub format: Format,
 }
 
@@ -133,7 +138,13 @@ impl Job {
 
     /// Writes all the products, or none.
     pub fn run(self) -> Result<(), Failure> {
-        files::write_all(&self.compile()?)
+        let folders = self.products.iter().filter_map(|product| product.destination.clone());
+        let folders: Vec<PathBuf> = if self.pipeline.is_some() { folders.collect() } else { Vec::new() };
+        let outputs = self.compile()?;
+        for folder in folders {
+            std::fs::create_dir_all(&folder).map_err(|error| format!("cannot make `{}`: {error}", folder.display()))?;
+        }
+        files::write_all(&outputs)
     }
 
     pub fn compile(self) -> Result<Vec<(Destination, Vec<u8>)>, Failure> {
@@ -155,7 +166,7 @@ impl Job {
         Ok((shader, includer.files))
     }
 
-    fn warn(&self, warnings: &[Diagnostic]) -> Result<(), Failure> {
+    pub fn warn(&self, warnings: &[Diagnostic]) -> Result<(), Failure> {
         if warnings.is_empty() || self.warnings == Warnings::Hidden {
             return Ok(());
         }
@@ -166,37 +177,55 @@ impl Job {
         Ok(())
     }
 
+    fn tell_of(&self, output: &hachure::Output) -> Result<(), Failure> {
+        // A build would give the same advice for each of its shaders.
+        static HAS_NOTED: AtomicBool = AtomicBool::new(false);
+        if self.shows_notes && !output.notes().is_empty() && !HAS_NOTED.swap(true, Ordering::Relaxed) {
+            self.format.diagnostics(output.notes());
+        }
+        self.warn(output.warnings())
+    }
+
     /// Like [`Self::compile`], and shows `note` each file that is read.
     pub fn compile_noting(
         mut self,
         note: &mut dyn FnMut(&Path, &[u8]),
     ) -> Result<Vec<(Destination, Vec<u8>)>, Failure> {
+        if let Some(inputs) = self.pipeline.take() {
+            return pipeline::compile(self, inputs, note);
+        }
         let (shader, includer) = self.read_shader(note)?;
         let mut outputs = Vec::new();
         if let Some((last, others)) = self.products.split_last() {
             for product in others {
                 let output = shader.write(&product.target, &self.options)?;
-                self.warn(output.warnings())?;
+                self.tell_of(&output)?;
                 outputs.push(product.file(output));
             }
             let output = shader.into_output(&last.target, &self.options)?;
-            self.warn(output.warnings())?;
+            self.tell_of(&output)?;
             outputs.push(last.file(output));
         }
-        if let Some(depfile) = &self.depfile {
-            let mut targets: Vec<&Path> = depfile.targets.iter().map(PathBuf::as_path).collect();
-            if targets.is_empty() {
-                targets.extend(self.products.iter().filter_map(|product| product.destination.as_deref()));
-            }
-            let named = [&self.input]
-                .into_iter()
-                .chain(&self.linked)
-                .map(PathBuf::as_path)
-                .filter(|&it| it != "-");
-            let inputs: Vec<&Path> = named.chain(includer.files_read()).collect();
-            outputs.push((depfile.destination.clone(), files::dependency_rule(&targets, &inputs)?.into()));
-        }
+        let named = [&self.input].into_iter().chain(&self.linked).map(PathBuf::as_path);
+        self.add_depfile(&mut outputs, named.chain(includer.files_read()))?;
         Ok(outputs)
+    }
+
+    /// Adds the depfile to `outputs`, if one is asked for.
+    pub fn add_depfile<'a>(
+        &self,
+        outputs: &mut Vec<(Destination, Vec<u8>)>,
+        inputs: impl Iterator<Item = &'a Path>,
+    ) -> Result<(), Failure> {
+        let Some(depfile) = &self.depfile else { return Ok(()) };
+        let mut targets: Vec<&Path> = depfile.targets.iter().map(PathBuf::as_path).collect();
+        if targets.is_empty() {
+            targets.extend(outputs.iter().filter_map(|(destination, _)| destination.as_deref()));
+        }
+        let inputs: Vec<&Path> = inputs.filter(|&it| it != "-").collect();
+        let rule = files::dependency_rule(&targets, &inputs)?;
+        outputs.push((depfile.destination.clone(), rule.into()));
+        Ok(())
     }
 }
 

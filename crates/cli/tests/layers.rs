@@ -19,6 +19,7 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("raise", BACK_END),
     ("text-out", &["base", "spirv", "ir", "passes", "raise"]),
     ("dxil-out", &["base", "spirv", "ir", "passes", "raise"]),
+    ("link", &["base", "spirv", "ir", "passes", "raise"]),
     ("interp", &["base", "ir"]),
     ("cli", &["hachure"]),
 ];

@@ -25,6 +25,7 @@ mod state;
 use base::{Diagnostic, Result, Span};
 use ir::Module;
 pub use options::{Denormals, Options, RootSignatureVersion, Version};
+use raise::direct3d::{bindings, heaps};
 
 use crate::pipeline::Shader;
 use crate::resources::Resources;
@@ -42,6 +43,8 @@ pub struct Output {
     pub bytes: Vec<u8>,
     pub slots: Vec<raise::Slot>,
     pub warnings: Vec<Diagnostic>,
+    /// Empty unless the slots were pinned, as those of a pipeline are.
+    pub outside: raise::Outside,
 }
 
 /// All that goes into one container.
@@ -58,6 +61,11 @@ pub fn write(module: Module, common: &raise::Options, options: &Options, form: F
     let direct3d = options.for_direct3d();
     let is_library = options.library
         || !module.entry_points.is_empty() && module.entry_points.iter().all(|it| it.stage.is_ray_tracing());
+    let outside = if common.pins.is_some() {
+        outside_of(&module)
+    } else {
+        raise::Outside::default()
+    };
     let mut shaders = Vec::new();
     for alone in split_entries(module, is_library)? {
         shaders.push(pipeline::lower(alone, common, &direct3d)?);
@@ -81,7 +89,28 @@ pub fn write(module: Module, common: &raise::Options, options: &Options, form: F
         .iter_mut()
         .flat_map(|shader| shader.warnings.drain(..))
         .collect();
-    Ok(Output { bytes, slots: std::mem::take(&mut program.shaders[0].slots), warnings })
+    Ok(Output { bytes, slots: std::mem::take(&mut program.shaders[0].slots), warnings, outside })
+}
+
+/// The slots that [`write()`] would give.
+pub fn slots(survey: &raise::Survey, common: &raise::Options, options: &Options) -> Result<Vec<raise::Slot>> {
+    let direct3d = options.for_direct3d();
+    let mut module = survey.declarations.clone();
+    heaps::prepare(&mut module, &direct3d)?;
+    let bindings = bindings::declare(&mut module, &survey.resources.usage, common, &direct3d)?;
+    Ok(bindings
+        .registers
+        .slots
+        .report(&module, |global| raise::slots::outside_name(&module, global).clone()))
+}
+
+/// An attribute that has no semantic gets the one that it has in HLSL.
+fn outside_of(module: &Module) -> raise::Outside {
+    let mut outside = raise::Outside::as_named(module);
+    for input in outside.inputs.iter_mut().filter(|input| input.io.semantic.is_empty()) {
+        input.io.semantic = format!("TEXCOORD{}", input.io.location.unwrap_or(0)).into();
+    }
+    outside
 }
 
 /// A container that holds only the root signature in `text`.

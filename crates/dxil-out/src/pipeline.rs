@@ -75,7 +75,7 @@ pub fn lower(mut main: Module, common: &raise::Options, options: &Options) -> Re
     run(module, |module| built_ins::compute(module, bindings.group_counts))?;
     apply(module, images::declare_subpass_position)?;
     if !is_hlsl {
-        shape_interface(module, common)?;
+        shape_interface(module)?;
     }
     let mut patch = match (stage, hull_rounds) {
         (_, Some(rounds)) => Some(run(module, |module| hull::run_twice(module, rounds))?),
@@ -122,7 +122,7 @@ fn prepare(module: &mut Module, common: &raise::Options, options: &Options) -> R
 }
 
 /// Gives a shader that was not written for Direct3D the inputs and outputs that its HLSL would have.
-fn shape_interface(module: &mut Module, common: &raise::Options) -> Result<()> {
+fn shape_interface(module: &mut Module) -> Result<()> {
     let is_mesh = module.entry_points[0].stage == Stage::Mesh;
     let is_mask = |kind| (kind == BuiltIn::SampleMask).then_some(ir::Scalar::U32);
     run(module, |module| raise::retype_built_ins(module, is_mask, SampleMask::Scalar))?;
@@ -141,8 +141,7 @@ fn shape_interface(module: &mut Module, common: &raise::Options) -> Result<()> {
         let is_built_in_output =
             module.globals[global].io.built_in.is_some() && module.pointer_of(global).space == Space::Output;
         let is_spare = raise::is_invisible(module, global) || is_mesh && is_built_in_output;
-        !semantics::is_level(module, global)
-            && (is_spare || common.strip_unused && raise::is_strippable(module, global))
+        !semantics::is_level(module, global) && is_spare
     });
     apply(module, semantics::declare_position)?;
     apply(module, images::declare_subpass_position)?;

@@ -90,6 +90,7 @@ fn record_dialect(dialect: &Dialect, module: &mut Module) {
     } else {
         spirv::SourceLanguage::GLSL
     };
+    module.origin.is_opengl = dialect.is_opengl;
     module.origin.version = dialect.version.into();
     module.origin.extensions = dialect.enabled.iter().map(|name| format!("GL_{name}").into()).collect();
     module.origin.extensions.sort();

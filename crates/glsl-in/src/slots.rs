@@ -38,6 +38,7 @@ pub fn assign_bindings(options: &Options, program: &mut Program, interface: &Int
     let mut taken = HashSet::default();
     let mut next = base::HashMap::default();
     for (&Global { handle, set, binding, .. }, class) in resources {
+        program.tree.module.globals[handle].is_binding_implicit = binding.is_none();
         let first = options.shift_of(class, set);
         let binding = binding.map(|given| given.saturating_add(first)).unwrap_or_else(|| {
             let free: &mut u32 = next.entry((set, first)).or_insert(first);
@@ -133,8 +134,10 @@ pub fn assign_locations(cx: &mut Context<'_>) -> Result<()> {
             }
         }
         for (handle, ty) in pending {
-            cx.program.tree.module.globals[handle].io.location =
-                Some(locations.first_free(cx.program.location_count(ty)));
+            let location = locations.first_free(cx.program.location_count(ty));
+            let io = &mut cx.program.tree.module.globals[handle].io;
+            io.location = Some(location);
+            io.is_location_implicit = true;
             let data = &cx.program.tree.module.globals[handle];
             locations.take(&cx.program, &data.io, ty, data.span)?;
         }

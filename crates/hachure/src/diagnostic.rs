@@ -117,6 +117,13 @@ impl fmt::Display for Severity {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, None)
+    }
+}
+
+impl Diagnostic {
+    /// A note that has no line does not repeat the file of the diagnostic that it `explains`.
+    fn write(&self, f: &mut fmt::Formatter<'_>, explains: Option<&Self>) -> fmt::Result {
         let (message, file) = (visible(&self.message, "\n"), visible(&self.file, ""));
         let severity = if f.alternate() {
             format!("{:#}", self.severity)
@@ -127,14 +134,15 @@ impl fmt::Display for Diagnostic {
             Some(location) => {
                 write!(f, "{file}:{}:{}: {severity}: {message}{location}", location.line, location.column)?
             }
-            None if self.severity == Severity::Note => write!(f, "  {severity}: {message}")?,
+            None if explains.is_some_and(|it| it.file == self.file) => write!(f, "  {severity}: {message}")?,
             None => write!(f, "{file}: {severity}: {message}")?,
         }
         if let Some(hint) = &self.hint {
             write!(f, "\n  hint: {}", visible(hint, ""))?;
         }
         for note in &self.notes {
-            f.write_str("\n").and_then(|()| note.fmt(f))?;
+            f.write_str("\n")?;
+            note.write(f, Some(self))?;
         }
         Ok(())
     }

@@ -8,7 +8,9 @@ use crate::{Error, Includer, Stage, preprocessing};
 pub(crate) fn read(reading: Reading<'_>) -> Option<ir::Module> {
     let options = reading.options;
     preprocessing::compile(reading, |input, stage, tree| {
-        hlsl_in::compile(input, &options.hlsl, hlsl_in::Selection { name: options.entry.as_deref(), stage }, tree)
+        let selection =
+            hlsl_in::Selection { name: options.entry.as_deref(), stage, takes_all: options.takes_all_entries };
+        hlsl_in::compile(input, &options.hlsl, selection, tree)
     })
 }
 

@@ -20,6 +20,7 @@ pub mod glsl;
 pub mod hlsl;
 mod include;
 mod options;
+pub mod pipeline;
 #[cfg(any(feature = "hlsl-in", feature = "glsl-in"))]
 mod preprocessing;
 mod read;
@@ -30,6 +31,7 @@ pub mod reflection;
 pub mod run;
 mod settings;
 mod shader;
+mod steady;
 mod target;
 pub mod text;
 #[cfg(feature = "wgsl-in")]
@@ -39,6 +41,7 @@ mod write;
 pub use diagnostic::{Diagnostic, Error, Location, Severity};
 pub use include::{FileIncluder, Includer, Quoting, read_source};
 pub use options::{Optimization, Options};
+pub use pipeline::Pipeline;
 pub use read::{Language, ReadOptions, Stage};
 pub use settings::Settings;
 pub use shader::Shader;

@@ -15,6 +15,16 @@ pub enum Optimization {
     Size,
 }
 
+impl Optimization {
+    pub(crate) fn apply(self, module: &mut ir::Module) -> base::Result<()> {
+        match self {
+            Self::None => Ok(()),
+            Self::Speed => passes::optimize(module, passes::Goal::Speed),
+            Self::Size => passes::optimize(module, passes::Goal::Size),
+        }
+    }
+}
+
 /// How to write a shader.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]

@@ -88,6 +88,13 @@ macro_rules! stages {
                 }
             }
 
+            /// The long name.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$stage => $long,)*
+                }
+            }
+
             /// The short name, which is also the extension of its GLSL files.
             pub fn short_name(self) -> &'static str {
                 match self {
@@ -150,6 +157,9 @@ pub struct ReadOptions {
     pub entry: Option<String>,
     /// Needed only where the input does not settle it.
     pub stage: Option<Stage>,
+    /// Whether HLSL that neither marks its entry points nor has a `main` gives each function that looks like one, for a
+    /// [`Pipeline`](crate::Pipeline).
+    pub takes_all_entries: bool,
     /// Macros and their bodies.
     pub defines: Vec<(String, String)>,
     /// Whether to keep the typed tree, for [`Target::Tree`].

@@ -14,7 +14,7 @@ use crate::{Diagnostic, Error, Includer, Language, Options, Output, ReadOptions,
 #[derive(Clone, Debug)]
 pub struct Shader {
     pub(crate) name: String,
-    sources: SourceMap,
+    pub(crate) sources: SourceMap,
     pub(crate) body: Body,
     pub(crate) entry: Option<String>,
     pub(crate) stage: Option<Stage>,
@@ -149,6 +149,15 @@ impl Shader {
             .with_writer(None, options, |writer| writer.reflect(self))
     }
 
+    pub(crate) fn is_hlsl(&self) -> bool {
+        matches!(&self.body, Body::Ir(module) if module.origin.language == ir::SourceLanguage::HLSL)
+    }
+
+    /// The SPIR-V that was read, if that is what was.
+    pub(crate) fn binary(&self) -> Option<&spirv::Module> {
+        if let Body::Spirv(binary) = &self.body { Some(binary) } else { None }
+    }
+
     pub(crate) fn reads_alike_for(&self, one: &Target, another: &Target) -> bool {
         #[cfg(feature = "hlsl-in")]
         if let Some(readings) = &self.readings {
@@ -172,8 +181,8 @@ impl Shader {
         options: &Options,
         work: impl FnOnce(&mut Writer<'_>) -> base::Result<T>,
     ) -> Result<T, Error> {
-        let mut writer =
-            Writer { shader: self, options, sources: Cow::Borrowed(&self.sources), module, warnings: Vec::new() };
+        let mut writer = Writer::new(self, options, Cow::Borrowed(&self.sources));
+        writer.module = module;
         work(&mut writer)
             .map_err(|error| Error { diagnostics: vec![Diagnostic::resolve(&error, &writer.sources, &self.name)] })
     }

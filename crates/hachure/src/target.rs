@@ -77,6 +77,18 @@ impl Target {
         }
     }
 
+    pub(crate) fn is_spirv(&self) -> bool {
+        matches!(self, Self::Spirv(_) | Self::SpirvAssembly(_) | Self::Listing(_))
+    }
+
+    pub(crate) fn is_dxil(&self) -> bool {
+        match self {
+            #[cfg(feature = "dxil-out")]
+            Self::Dxil(_) | Self::DxilAssembly(_) => true,
+            _ => false,
+        }
+    }
+
     /// The environment that a form of SPIR-V is for, if it names one.
     pub fn environment(&self) -> Option<Environment> {
         match self {

@@ -90,6 +90,38 @@ pub(crate) fn slots(survey: &raise::Survey, target: &Target, common: &Options) -
         Target::Wgsl(options) => text_out::wgsl::slots(survey, common, options),
         #[cfg(feature = "hlsl-out")]
         Target::Hlsl(options) => text_out::hlsl::slots(survey, common, options),
+        #[cfg(feature = "dxil-out")]
+        Target::Dxil(options) | Target::DxilAssembly(options) => dxil_out::slots(survey, common, options),
         _ => Ok(Vec::new()),
+    }
+}
+
+/// The names in a module with one entry point that [`write()`] cannot keep.
+pub(crate) fn renamed(module: &ir::Module, target: &Target) -> text_out::common::Renamed {
+    match (target, module) {
+        #[cfg(feature = "glsl-out")]
+        (Target::Glsl(options), module) => text_out::glsl::renamed(module, options),
+        #[cfg(feature = "msl-out")]
+        (Target::Msl(_), module) => text_out::msl::renamed(module),
+        #[cfg(feature = "wgsl-out")]
+        (Target::Wgsl(_), module) => text_out::wgsl::renamed(module),
+        #[cfg(feature = "hlsl-out")]
+        (Target::Hlsl(_), module) => text_out::hlsl::renamed(module),
+        _ => Vec::new(),
+    }
+}
+
+/// What [`write()`] calls a block of constants that has no slot.
+pub(crate) fn slotless_name(module: &ir::Module, global: ir::Global, target: &Target) -> base::Name {
+    match target {
+        #[cfg(feature = "glsl-out")]
+        Target::Glsl(options) => text_out::glsl::slotless_name(module, global, options),
+        _ => {
+            let name = raise::slots::outside_name(module, global);
+            let mut renamed = renamed(module, target).into_iter();
+            renamed
+                .find(|(old, _)| old == name)
+                .map_or_else(|| name.clone(), |(_, new)| new)
+        }
     }
 }

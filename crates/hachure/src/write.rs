@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 
 use base::{SourceMap, Span};
+use raise::Outside;
 use spirv_ir::Locals;
 
 use crate::reflection::{self, HostLanguage, Reflection};
 use crate::shader::Body;
-use crate::{Diagnostic, Environment, Optimization, Options, Shader, Stage, Target, text};
+use crate::{Diagnostic, Environment, Optimization, Options, Shader, Stage, Target, steady, text};
 
 /// A shader in some target.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -15,6 +16,7 @@ pub struct Output {
     bytes: Vec<u8>,
     slots: Vec<text::Slot>,
     warnings: Vec<Diagnostic>,
+    notes: Vec<Diagnostic>,
 }
 
 impl Output {
@@ -51,6 +53,11 @@ impl Output {
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
+
+    /// Advice that needs no action, such as that the stage may not fit another that is compiled by itself.
+    pub fn notes(&self) -> &[Diagnostic] {
+        &self.notes
+    }
 }
 
 pub(crate) struct Writer<'a> {
@@ -64,27 +71,16 @@ pub(crate) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
+    pub fn new(shader: &'a Shader, options: &'a Options, sources: Cow<'a, SourceMap>) -> Self {
+        Self { shader, options, sources, module: None, warnings: Vec::new() }
+    }
+
     /// `whole` is the shader that the user holds, of which the writer has one reading.
     pub fn write(&mut self, target: &Target, whole: &Shader) -> base::Result<Output> {
         let options = self.options;
-        let mut slots = Vec::new();
         let bytes = match target {
-            Target::Spirv(environment) => self.spirv(*environment)?.to_bytes(),
-            Target::SpirvAssembly(environment) => {
-                spirv::disassemble(&*self.spirv(*environment)?, &options.disassembly)?.into()
-            }
-            Target::Listing(environment) => spirv::listing(&*self.spirv(*environment)?)?.into(),
-            #[cfg(feature = "dxil-out")]
-            Target::Dxil(dxil) | Target::DxilAssembly(dxil) => {
-                let form = if matches!(target, Target::Dxil(_)) {
-                    dxil_out::Form::Container
-                } else {
-                    dxil_out::Form::Listing
-                };
-                let output = dxil_out::write(self.prepared()?, &options.text, dxil, form)?;
-                self.warnings.extend(output.warnings);
-                slots = output.slots;
-                output.bytes
+            Target::Spirv(environment) | Target::SpirvAssembly(environment) | Target::Listing(environment) => {
+                encode(&*self.spirv(*environment)?, target, options)?
             }
             Target::Tree => {
                 let missing = || {
@@ -99,23 +95,81 @@ impl<'a> Writer<'a> {
             Target::CStructs => reflection::host_structs(&mut self.prepared()?, HostLanguage::C)?.into(),
             Target::Ir => ir::text::print(&self.prepared()?).into(),
             Target::Reflection => self.reflect(whole)?.to_json().into(),
-            #[cfg(any(feature = "glsl-out", feature = "msl-out", feature = "hlsl-out", feature = "wgsl-out"))]
-            _ => {
-                let mut module = self.prepared()?;
-                if !is_for_direct3d(target) {
-                    refuse_direct3d(&module)?;
-                }
-                passes::select_entry(&mut module, |_| true)?;
-                let mut text_options = options.text.clone();
-                text_options.bound_loops |= options.robust;
-                let output = text::write(module, &self.sources, target, &text_options)?;
-                self.warnings.extend(output.warnings);
-                slots = output.slots;
-                output.text.into()
-            }
+            #[cfg(any(
+                feature = "glsl-out",
+                feature = "msl-out",
+                feature = "hlsl-out",
+                feature = "wgsl-out",
+                feature = "dxil-out"
+            ))]
+            _ => return self.write_alone(target),
         };
+        Ok(self.output(bytes, Vec::new()))
+    }
+
+    /// Writes a stage by itself, for a target that gives resources slots of its own.
+    #[cfg(any(
+        feature = "glsl-out",
+        feature = "msl-out",
+        feature = "hlsl-out",
+        feature = "wgsl-out",
+        feature = "dxil-out"
+    ))]
+    fn write_alone(&mut self, target: &Target) -> base::Result<Output> {
+        let mut module = self.unoptimized()?;
+        if !is_for_direct3d(target) {
+            refuse_direct3d(&module)?;
+        }
+        // Only a library of DXIL has several entry points.
+        if !target.is_dxil() {
+            passes::select_entry(&mut module, |_| true)?;
+        }
+        let stage = module.entry_points.first().map(|entry| entry.stage);
+        let mut common = self.options.text.clone();
+        common.bound_loops |= self.options.robust;
+        let may_move = self.options.optimization != Optimization::None || module.globals.has_held();
+        if may_move && module.entry_points.len() == 1 {
+            common.pins = steady::pin_slots(&mut module, target, &common);
+        }
+        let (mut output, _) = self.write_pinned(module, target, &common)?;
+        output
+            .notes
+            .extend(steady::invented_slot_note(&self.shader.name, stage, target, &output.slots));
+        Ok(output)
+    }
+
+    /// Optimises and writes a stage. Any slots that must not move are pinned in `common`.
+    pub fn write_pinned(
+        &mut self,
+        mut module: ir::Module,
+        target: &Target,
+        common: &text::Options,
+    ) -> base::Result<(Output, Outside)> {
+        steady::keep_arguments(&mut module, target);
+        self.options.optimization.apply(&mut module)?;
+        if target.is_spirv() {
+            let outside = Outside::as_named(&module);
+            let own_version = self.shader.binary().map(|binary| Environment::universal(binary.header.version));
+            let binary = self.export(module, target.environment().or(own_version))?;
+            return Ok((self.output(encode(&binary, target, self.options)?, Vec::new()), outside));
+        }
+        #[cfg(feature = "dxil-out")]
+        if let Target::Dxil(options) | Target::DxilAssembly(options) = target {
+            let is_container = matches!(target, Target::Dxil(_));
+            let form = if is_container { dxil_out::Form::Container } else { dxil_out::Form::Listing };
+            let written = dxil_out::write(module, common, options, form)?;
+            self.warnings.extend(written.warnings);
+            return Ok((self.output(written.bytes, written.slots), written.outside));
+        }
+        let written = text::write(module, &self.sources, target, common)?;
+        self.warnings.extend(written.warnings);
+        Ok((self.output(written.text.into(), written.slots), written.outside))
+    }
+
+    fn output(&mut self, bytes: Vec<u8>, slots: Vec<text::Slot>) -> Output {
         let resolve = |warning| Diagnostic::resolve(warning, &self.sources, &self.shader.name);
-        Ok(Output { bytes, slots, warnings: self.warnings.iter().map(resolve).collect() })
+        let warnings = self.warnings.iter().map(resolve).collect();
+        Output { bytes, slots, warnings, notes: Vec::new() }
     }
 
     pub fn reflect(&mut self, whole: &Shader) -> base::Result<Reflection> {
@@ -123,18 +177,34 @@ impl<'a> Writer<'a> {
             .partition(|target| whole.reads_alike_for(target, &Target::Reflection));
         // Preparing takes the module away, so this comes first.
         let other_modules: Vec<_> = others.iter().map(|target| self.module_for_slots(whole, target)).collect();
-        let mut module = self.prepared()?;
+        let mut module = self.unoptimized()?;
+        let mut optimized = self.optimized_copy(&module)?;
+        let shown = optimized.as_mut().unwrap_or(&mut module);
         if self.options.text.name_by_ids {
-            raise::name_members_by_index(&mut module);
+            raise::name_members_by_index(shown);
         }
-        let mut reflection = reflection::gather(&mut module)?;
-        reflection::add_slots(&mut reflection, module, &alike, &self.options.text);
+        let mut reflection = reflection::gather(shown)?;
+        match self.shader.binary() {
+            Some(binary) => reflection::add_requirements(&mut reflection, binary),
+            None => reflection::find_requirements(&mut reflection, shown, &self.sources),
+        }
+        reflection::add_slots(&mut reflection, module, optimized.as_ref(), &alike, &self.options.text);
         for (target, module) in others.into_iter().zip(other_modules) {
             if let Some(module) = module {
-                reflection::add_slots(&mut reflection, module, &[target], &self.options.text);
+                let optimized = self.optimized_copy(&module)?;
+                reflection::add_slots(&mut reflection, module, optimized.as_ref(), &[target], &self.options.text);
             }
         }
         Ok(reflection)
+    }
+
+    fn optimized_copy(&self, module: &ir::Module) -> base::Result<Option<ir::Module>> {
+        if self.options.optimization == Optimization::None {
+            return Ok(None);
+        }
+        let mut copy = module.clone();
+        self.options.optimization.apply(&mut copy)?;
+        Ok(Some(copy))
     }
 
     /// The IR from which a `target` that reads the shader otherwise takes its slots, unless it cannot read it.
@@ -145,14 +215,14 @@ impl<'a> Writer<'a> {
         {
             return self
                 .shader
-                .with_writer(Some(module), self.options, |writer| writer.prepared())
+                .with_writer(Some(module), self.options, |writer| writer.unoptimized())
                 .ok();
         }
         let other = whole.other_reading_for(target).ok()?;
         other
             .as_deref()
             .unwrap_or(whole)
-            .with_writer(None, self.options, |writer| writer.prepared())
+            .with_writer(None, self.options, |writer| writer.unoptimized())
             .ok()
     }
 
@@ -173,17 +243,29 @@ impl<'a> Writer<'a> {
             environment = environment.or(Some(Environment::universal(binary.header.version)));
         }
         let module = self.prepared()?;
+        self.export(module, environment).map(Cow::Owned)
+    }
+
+    fn export(&mut self, module: ir::Module, environment: Option<Environment>) -> base::Result<spirv::Module> {
+        let options = self.options;
         refuse_direct3d(&module)?;
         let locals = if options.optimization == Optimization::None {
             Locals::Variables
         } else {
             Locals::Phis
         };
-        spirv_ir::export(module, &self.sources, environment, &options.spirv, locals, &mut self.warnings).map(Cow::Owned)
+        spirv_ir::export(module, &self.sources, environment, &options.spirv, locals, &mut self.warnings)
     }
 
     /// The IR, after all that `options` ask of every target.
     pub fn prepared(&mut self) -> base::Result<ir::Module> {
+        let mut module = self.unoptimized()?;
+        self.options.optimization.apply(&mut module)?;
+        Ok(module)
+    }
+
+    /// The same, but for optimising, which comes last.
+    pub fn unoptimized(&mut self) -> base::Result<ir::Module> {
         let options = self.options;
         let mut module = match &self.shader.body {
             #[cfg(feature = "wgsl-in")]
@@ -219,27 +301,30 @@ impl<'a> Writer<'a> {
         if options.robust {
             passes::clamp_accesses(&mut module)?;
         }
-        match options.optimization {
-            Optimization::None => {}
-            Optimization::Speed => passes::optimize(&mut module, passes::Goal::Speed)?,
-            Optimization::Size => passes::optimize(&mut module, passes::Goal::Size)?,
-        }
         Ok(module)
     }
 }
 
+/// SPIR-V in the form that `target` names.
+fn encode(binary: &spirv::Module, target: &Target, options: &Options) -> base::Result<Vec<u8>> {
+    Ok(match target {
+        Target::SpirvAssembly(_) => spirv::disassemble(binary, &options.disassembly)?.into(),
+        Target::Listing(_) => spirv::listing(binary)?.into(),
+        _ => binary.to_bytes(),
+    })
+}
+
 /// Whether Direct3D is what will run the output.
-#[cfg(any(feature = "glsl-out", feature = "msl-out", feature = "hlsl-out", feature = "wgsl-out"))]
-fn is_for_direct3d(target: &Target) -> bool {
+pub fn is_for_direct3d(target: &Target) -> bool {
     match target {
         #[cfg(feature = "hlsl-out")]
         Target::Hlsl(options) => !options.vulkan_attributes,
-        _ => false,
+        _ => target.is_dxil(),
     }
 }
 
 /// Only Direct3D has the signatures and the system values of a module that was read for it.
-fn refuse_direct3d(module: &ir::Module) -> base::Result<()> {
+pub fn refuse_direct3d(module: &ir::Module) -> base::Result<()> {
     if module.origin.platform != ir::Platform::Direct3D {
         return Ok(());
     }

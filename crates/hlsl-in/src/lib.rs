@@ -41,6 +41,8 @@ use crate::syntax::Declaration;
 pub struct Selection<'a> {
     pub name: Option<&'a str>,
     pub stage: Option<Stage>,
+    /// Whether to take all the functions that look like entry points, if nothing else settles the choice.
+    pub takes_all: bool,
 }
 
 /// The text of the input after preprocessing, unless there is an error.
@@ -96,6 +98,10 @@ fn check(
     let entries = checker.report(entries)?;
     if diagnostics.has_errors() {
         return None;
+    }
+    // Direct3D's registers are DXC's, which numbers each entry point by itself.
+    if !options.is_for_direct3d() {
+        entry::hold_resources(&mut file);
     }
     Some(Program::new(file, entries))
 }

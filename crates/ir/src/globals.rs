@@ -50,6 +50,20 @@ impl Globals {
         self.iter_mut().map(|(_, data)| data)
     }
 
+    /// Brings back the dropped globals that are [held](GlobalData::is_held).
+    pub fn restore_held(&mut self) {
+        for (global, data) in self.all.iter() {
+            if data.is_held {
+                self.is_dropped[global] = false;
+            }
+        }
+    }
+
+    /// Whether any global, dropped or not, is [held](GlobalData::is_held).
+    pub fn has_held(&self) -> bool {
+        self.all.values().any(|data| data.is_held)
+    }
+
     /// [`Module::retain_globals`](crate::Module::retain_globals) also takes the global out of what lists it.
     pub(crate) fn mark_dropped(&mut self, global: Global) {
         self.is_dropped[global] = true;

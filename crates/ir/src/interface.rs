@@ -22,9 +22,13 @@ pub struct GlobalData {
     pub binding: Option<Binding>,
     /// Whether the binding is hachure's choice, since neither the source nor an option made one.
     pub is_binding_implicit: bool,
+    /// Whether another entry point of the source uses it. It then keeps its slot from the rest, even once it is dropped.
+    pub is_held: bool,
+    /// Only where slots are settled before the module is raised.
+    pub identity: Option<Identity>,
     /// Only in a module that was read for Direct3D, or is being raised to HLSL.
     pub register: Option<Register>,
-    /// Only in a module that was read from HLSL, or is being raised to it.
+    /// Only in a module that was read from HLSL or is being raised to it, and for the block of GLSL's loose uniforms.
     pub resource: Option<Resource>,
     /// Instead of a binding and a register.
     pub heap: Option<Heap>,
@@ -38,6 +42,19 @@ pub struct GlobalData {
     /// Those that no field above covers.
     pub decorations: Vec<Annotation<Decoration>>,
     pub span: Span,
+}
+
+/// Tells which resource a global stands for, in all the stages of a pipeline and whatever optimising has left of them.
+/// What a back end makes of a resource, such as the sampler of a combined image, has that resource's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Identity {
+    pub number: u32,
+    /// The number of the sampler that OpenGL joins to a texture.
+    pub sampler: Option<u32>,
+    /// What any of that code does with it. The declaration must allow it all, since one host binding serves all.
+    pub usage: Usage,
+    /// Whether several stages declare it.
+    pub is_shared: bool,
 }
 
 /// Where Vulkan binds a resource.
@@ -69,6 +86,33 @@ bitflags::bitflags! {
     }
 }
 
+bitflags::bitflags! {
+    /// What code does with a global.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Usage: u16 {
+        /// Some instruction names it.
+        const MENTIONED = 1;
+        const READ = 1 << 1;
+        const WRITTEN = 1 << 2;
+        const ATOMIC = 1 << 3;
+        /// Sampled or gathered without a reference. Said of both the image and the sampler, as is the next.
+        const SAMPLED = 1 << 4;
+        /// Sampled or gathered with a depth to compare with.
+        const COMPARED = 1 << 5;
+        /// The length of its last array, or the size of the image, is asked for.
+        const MEASURED = 1 << 6;
+        /// An input that is interpolated at a place of the shader's choice.
+        const INTERPOLATED = 1 << 7;
+    }
+}
+
+impl Usage {
+    /// The part that decides how a resource is declared.
+    pub fn lasting(self) -> Self {
+        self & (Self::READ | Self::WRITTEN | Self::SAMPLED | Self::COMPARED)
+    }
+}
+
 /// How a global or a member passes between stages.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Io {
@@ -92,12 +136,14 @@ pub struct Io {
 
 /// An input or output as an element of one of Direct3D's signatures. Its type may be a boolean, a matrix or an array,
 /// and each semantic of clip or cull distances is a global of its own, whose location is the semantic's index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Element {
     /// Signatures are packed, and stages linked, in the order of this number.
     pub position: u32,
     /// Which vectors of a matrix are the signature's rows.
     pub order: MatrixOrder,
+    /// What `[[vk::location]]` says. A pipeline links by it where no semantic matches.
+    pub stated_location: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -39,8 +39,8 @@ pub use function::{
 pub use globals::Globals;
 pub use image::{ImageMask, ImageOp, ImageOperands, ImageType, WEBGPU_FORMATS};
 pub use interface::{
-    Access, Annotation, Binding, Direct3dAttributes, Element, EntryPoint, Global, GlobalData, Heap, Interpolation, Io,
-    Sampling, Stage,
+    Access, Annotation, Binding, Direct3dAttributes, Element, EntryPoint, Global, GlobalData, Heap, Identity,
+    Interpolation, Io, Sampling, Stage, Usage,
 };
 pub use lanes::Lanes;
 pub use layout::{Layout, LayoutData, Layouts, MatrixOrder};

@@ -44,6 +44,8 @@ pub struct Origin {
     pub language: SourceLanguage,
     pub version: u32,
     pub platform: Platform,
+    /// Whether the source is GLSL for OpenGL, where each kind of resource has bindings of its own.
+    pub is_opengl: bool,
     /// Whether the source is known to declare and use the same resources whichever platform it is read for.
     pub has_portable_resources: bool,
     /// The source language's extensions that were turned on.

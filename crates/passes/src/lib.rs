@@ -46,7 +46,7 @@ pub use parameters::bind_parameters;
 pub use pointers::{Comparisons, resolve_variable_pointers};
 pub use qualifiers::mark_shared_accesses;
 pub use robust::clamp_accesses;
-pub use specialize::{freeze_specializations, specialize};
+pub use specialize::{freeze_specializations, has_specialization, specialize};
 pub use stage_rules::check_stage_rules;
 
 /// Verifies a module that `producer`, one of our own parts, has just made.

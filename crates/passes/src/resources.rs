@@ -7,25 +7,7 @@ use base::{Result, SideTable};
 use ir::{Atomic, Function, FunctionId, Global, ImageMask, ImageOp, Inst, Module, Op, Value};
 use smallvec::SmallVec;
 
-bitflags::bitflags! {
-    /// What code does with a global.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Usage: u16 {
-        /// Some instruction names it.
-        const MENTIONED = 1;
-        const READ = 1 << 1;
-        const WRITTEN = 1 << 2;
-        const ATOMIC = 1 << 3;
-        /// Sampled or gathered without a reference. Said of both the image and the sampler, as is the next.
-        const SAMPLED = 1 << 4;
-        /// Sampled or gathered with a depth to compare with.
-        const COMPARED = 1 << 5;
-        /// The length of its last array, or the size of the image, is asked for.
-        const MEASURED = 1 << 6;
-        /// An input that is interpolated at a place of the shader's choice.
-        const INTERPOLATED = 1 << 7;
-    }
-}
+pub use ir::Usage;
 
 /// An image and a separate sampler that are used together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,6 +32,13 @@ pub fn trace_resources(module: &Module, roots: impl IntoIterator<Item = Function
         tracer.parameters = std::mem::take(&mut tracer.arguments[id]);
         for inst in function.walk() {
             tracer.visit(function, inst);
+        }
+    }
+    for (global, data) in module.globals.iter() {
+        if let Some(identity) = data.identity
+            && !tracer.found.usage[global].is_empty()
+        {
+            tracer.found.usage[global] |= identity.usage;
         }
     }
     Ok(tracer.found)

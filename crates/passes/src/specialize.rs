@@ -21,6 +21,11 @@ pub fn specialize(module: &mut Module, settings: &[(String, String)]) -> Result<
     Ok(())
 }
 
+/// Whether `key` is the name or the id of a specialization constant.
+pub fn has_specialization(module: &Module, key: &str) -> bool {
+    find(module, key).is_ok()
+}
+
 /// Sets the constant that `key` names, and every other that shares its id.
 fn set(module: &mut Module, key: &str, value: &str) -> Result<()> {
     let named = find(module, key)?;

@@ -6,11 +6,12 @@
 //!                                      mat2 m;  // filled at the start of the entry point
 //! ```
 
-use base::{Diagnostic, Name, Result, limits};
-use ir::{Builder, Global, GlobalData, Interpolation, Io, Lanes, Module, Op, Rewrite, Sampling, Space, Type, Value};
+use base::{Diagnostic, Result, limits};
+use ir::{Builder, Global, GlobalData, Lanes, Module, Op, Rewrite, Space, Value};
 use smallvec::SmallVec;
 
-use super::{before_outputs, is_arrayed, prepend, retype};
+use super::varyings::{VaryingPart, split, varying_parts, vertex_count};
+use super::{before_outputs, prepend, retype};
 
 /// One scalar or vector of an input or output.
 pub struct Leaf {
@@ -32,13 +33,11 @@ pub fn flatten(module: &mut Module, is_chosen: impl Fn(&Module, Global) -> bool)
         if !matches!(pointer.space, Space::Input | Space::Output) || !is_chosen(module, whole) {
             continue;
         }
-        let vertices = is_arrayed(module, whole).then(|| module.part_count(pointer.pointee).unwrap_or(1));
-        let ty = vertices.and(module.types.part(pointer.pointee, 0)).unwrap_or(pointer.pointee);
-        let data = module.globals[whole].clone();
         let leaves = if pointer.space == Space::Input { &mut inputs } else { &mut outputs };
-        let next = data.io.location.unwrap_or(0);
-        Splitter { module, whole, vertices, path: SmallVec::new(), next, parts: 0, first: leaves.len(), leaves }
-            .split(ty, data)?;
+        let vertices = vertex_count(module, whole);
+        for part in split(module, whole, leaves.len())? {
+            leaves.push(add_leaf(module, whole, part, vertices));
+        }
         wholes.push(whole);
     }
     move_all_to(module, &wholes, Space::Private);
@@ -125,14 +124,14 @@ pub fn path_of(b: &mut Builder<'_>, mut pointer: Value) -> (Value, Vec<Value>) {
 
 /// Adds a global for each scalar and vector that one vertex or primitive has in the array `whole`.
 pub fn split_per_vertex(module: &mut Module, whole: Global) -> Result<Vec<Leaf>> {
-    let (ty, data) = (
-        module.types.part(module.pointer_of(whole).pointee, 0).unwrap_or_default(),
-        module.globals[whole].clone(),
-    );
-    let (mut leaves, next) = (Vec::new(), data.io.location.unwrap_or(0));
-    Splitter { module, whole, vertices: None, path: SmallVec::new(), next, parts: 0, first: 0, leaves: &mut leaves }
-        .split(ty, data)?;
-    Ok(leaves)
+    let parts = varying_parts(module, whole)?;
+    Ok(parts.into_iter().map(|part| add_leaf(module, whole, part, None)).collect())
+}
+
+fn add_leaf(module: &mut Module, whole: Global, part: VaryingPart, vertices: Option<u32>) -> Leaf {
+    let ty = vertices.map_or(part.ty, |count| module.array(part.ty, count));
+    let ty = module.types.pointer(ty, module.pointer_of(whole).space, None);
+    Leaf { whole, path: part.path, part: module.globals.push(GlobalData { ty, ..part.data }), vertices }
 }
 
 /// Makes an input or output an ordinary variable of `space`.
@@ -177,103 +176,6 @@ fn follow_spaces_in(b: &mut Builder<'_>) {
         {
             b.function[inst].ty = b.module.types.pointer(part.pointee, whole.space, whole.layout.and(part.layout));
         }
-    }
-}
-
-struct Splitter<'a> {
-    module: &'a mut Module,
-    whole: Global,
-    vertices: Option<u32>,
-    path: SmallVec<[u32; 4]>,
-    /// The next location, or for a built-in the next component.
-    next: u32,
-    /// How many parts have been visited. Empty structs are parts, and give no leaves.
-    parts: usize,
-    /// Where the leaves of `whole` start.
-    first: usize,
-    leaves: &'a mut Vec<Leaf>,
-}
-
-impl Splitter<'_> {
-    fn split(&mut self, ty: Type, data: GlobalData) -> Result<()> {
-        self.parts += 1;
-        limits::VARYING_PARTS.check(self.first + self.parts, data.span)?;
-        if ty.is_scalar() || ty.is_vector() {
-            self.add_leaf(ty, data);
-            return Ok(());
-        }
-        let Some(count) = self.module.part_count(ty) else {
-            return Err(Diagnostic::error(
-                data.span,
-                format!("`{}` has a type that cannot pass between stages", data.name),
-            ));
-        };
-        for index in 0..count {
-            let mut part = data.clone();
-            part.name = match self.module.types.members(ty).get(index as usize) {
-                Some(member) => {
-                    self.next = member.io.location.unwrap_or(self.next);
-                    inherit(&mut part.io, &member.io);
-                    part.relaxed |= member.relaxed;
-                    joined(&data.name, &member.name)
-                }
-                None => joined(&data.name, &index.to_string()),
-            };
-            self.path.push(index);
-            self.split(self.module.types.part(ty, index).unwrap_or_default(), part)?;
-            self.path.pop();
-        }
-        Ok(())
-    }
-
-    fn add_leaf(&mut self, ty: Type, mut data: GlobalData) {
-        if data.io.built_in.is_none() {
-            data.io.location = Some(self.next);
-        } else if !self.path.is_empty() {
-            (data.io.location, data.io.component) = (Some(self.next / 4), Some(self.next % 4));
-        }
-        if !self.path.is_empty() {
-            data.io.semantic = counted_on(&data.io.semantic, self.leaves.len() - self.first);
-        }
-        let locations = (ty.scalar().map_or(4, |scalar| scalar.bytes()) * ty.lanes()).div_ceil(16);
-        self.next = self.next.saturating_add(locations);
-        let ty = self.vertices.map_or(ty, |count| self.module.array(ty, count));
-        data.ty = self.module.types.pointer(ty, self.module.pointer_of(self.whole).space, None);
-        let part = self.module.globals.push(data);
-        self.leaves
-            .push(Leaf { whole: self.whole, path: self.path.clone(), part, vertices: self.vertices });
-    }
-}
-
-/// The HLSL semantic that is `steps` after `semantic`, as `COLOR2` is one after `COLOR1`.
-pub(crate) fn counted_on(semantic: &str, steps: usize) -> Name {
-    let stem = semantic.trim_end_matches(|c: char| c.is_ascii_digit());
-    let first: usize = semantic[stem.len()..].parse().unwrap_or(0);
-    if stem.is_empty() {
-        Name::default()
-    } else {
-        format!("{stem}{}", first.saturating_add(steps)).into()
-    }
-}
-
-pub(crate) fn joined(outer: &str, inner: &str) -> Name {
-    if outer.is_empty() {
-        return inner.into();
-    }
-    // Two underscores in a row are reserved nearly everywhere.
-    format!("{outer}_{}", inner.trim_start_matches('_')).into()
-}
-
-pub(crate) fn inherit(io: &mut Io, member: &Io) {
-    io.component = member.component.or(io.component);
-    io.invariant |= member.invariant;
-    io.patch |= member.patch;
-    io.per_primitive |= member.per_primitive;
-    if member.interpolation != Interpolation::Perspective {
-        io.interpolation = member.interpolation;
-    }
-    if member.sampling != Sampling::Center {
-        io.sampling = member.sampling;
     }
 }
 

@@ -9,7 +9,7 @@
 use base::{Result, SideTable, limits};
 use ir::{Global, GlobalData, Module, Op, Rewrite, Space, Type, TypeData, Value};
 
-use crate::flatten::{counted_on, inherit, joined};
+use crate::varyings::{counted_on, inherit, joined};
 use crate::{is_arrayed, split_whole_accesses};
 
 /// Splits the chosen inputs and outputs that are structs, and then those of their members that are chosen too. Gives

@@ -2,6 +2,8 @@
 
 use ir::{Binding, Global, Module, Space, TypeData};
 
+use crate::pins::{Claim, Pins};
+
 /// The options that every text target shares.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -40,6 +42,9 @@ pub struct Options {
     pub output_names: Vec<(u32, String)>,
     /// Names what SPIR-V leaves unnamed as SPIRV-Cross does: a variable `_12` by its id, and a member `_m0` by its index.
     pub name_by_ids: bool,
+    /// Slots that the compiler has settled before it raises the module.
+    #[doc(hidden)]
+    pub pins: Option<Pins>,
 }
 
 /// Something that a stage hands to the next.
@@ -171,12 +176,15 @@ pub struct Slot {
     pub index: u32,
     /// For a texture that OpenGL gets joined with a separate sampler, the sampler's set and binding.
     pub sampler: Option<Binding>,
+    /// How it came by the slot. What has a fixed one has none.
+    #[doc(hidden)]
+    pub claim: Option<Claim>,
 }
 
 impl Slot {
     /// The slot of a resource that a back end adds, in a flat table.
     #[doc(hidden)]
     pub fn added(name: String, class: ResourceClass, index: u32) -> Self {
-        Self { name, binding: None, class, space: None, index, sampler: None }
+        Self { name, binding: None, class, space: None, index, sampler: None, claim: None }
     }
 }

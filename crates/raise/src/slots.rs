@@ -1,11 +1,12 @@
 //! Decides where each resource is bound, by one rule for every target.
 //!
 //! A slot that the user picks comes first. Then, where bindings are kept, a resource's slot is its binding. The rest
-//! take the lowest free slots, in the order of their sets and bindings.
+//! take the lowest free slots, in the order of their sets and bindings. [Pins](crate::pins) overrule all that.
 
 use base::{Diagnostic, HashMap, Name, Result, SideTable};
-use ir::{Binding, Global, Module, TypeData};
+use ir::{Binding, Global, GlobalData, Module, RegisterClass, ResourceKind, TypeData, Usage};
 
+use crate::pins::{self, Claim};
 use crate::{Options, ResourceClass, Slot};
 
 /// What a target does with the input's sets and bindings.
@@ -61,6 +62,7 @@ type Taken = (u32, u32, Option<Global>);
 #[derive(Default)]
 pub struct Slots {
     assigned: SideTable<Global, Option<Assigned>>,
+    claims: SideTable<Global, Option<Claim>>,
     /// Sorted by start.
     taken: HashMap<Key, Vec<Taken>>,
 }
@@ -70,6 +72,13 @@ pub struct Slots {
 pub struct Request {
     pub table: Table,
     pub policy: Policy,
+}
+
+struct Wish {
+    space: Option<u32>,
+    /// None if any free slot will do.
+    index: Option<u32>,
+    is_remapped: bool,
 }
 
 impl Slots {
@@ -91,36 +100,43 @@ impl Slots {
         globals: impl Iterator<Item = Global>,
         request: impl Fn(Global, ResourceClass) -> Option<Request>,
     ) -> Result<()> {
+        let mut keys = pins::keys(module);
+        for pin in options.pins.iter().flat_map(|pins| pins.0.values()) {
+            self.take((pin.table, pin.space), pin.index, pin.count, None);
+        }
         let mut packed = Vec::new();
         for global in globals {
             let data = &module.globals[global];
             let (Some(class), None) = (ResourceClass::of(module, global), data.heap) else { continue };
-            let Some(Request { table, policy }) = request(global, class) else { continue };
-            let block = module
-                .types
-                .as_struct(module.types.innermost(module.pointer_of(global).pointee));
-            let names = [data.name.as_str(), block.map_or("", |block| &block.name)];
-            let remap = options.remap.iter().find(|remap| remap.matches(names, data.binding, class));
-            // A module that was read for Direct3D has registers, and its bindings only identify resources.
-            let own = data
-                .register
-                .map(|it| Binding { set: it.space, binding: it.number })
-                .or(data.binding);
-            let set = remap.and_then(|remap| remap.space).unwrap_or(own.unwrap_or_default().set);
-            let space =
-                (!matches!(policy, Policy::Flat | Policy::FlatBindings | Policy::SharedBindings)).then_some(set);
-            let keeps = match policy {
-                Policy::Distinct => data.binding.is_some_and(|it| self.is_free((table, space), it.binding)),
-                Policy::Descriptors | Policy::Spaces | Policy::FlatBindings | Policy::SharedBindings => true,
-                Policy::Flat | Policy::PackedSets => options.keep_bindings,
+            let Some(request @ Request { table, policy }) = request(global, class) else { continue };
+            let Wish { space, mut index, is_remapped } = self.wish(module, global, class, request, options);
+            let is_one_slot = matches!(policy, Policy::Descriptors | Policy::Distinct);
+            let count = if is_one_slot { 1 } else { slot_count(module, global) };
+            let key = keys[global].take();
+            let pins = if policy == Policy::Descriptors { None } else { options.pins.as_ref() };
+            let pin = pins.zip(key.as_ref()).and_then(|(pins, key)| pins.0.get(key));
+            let is_invented = index.is_none() || !is_remapped && has_implicit_register(data);
+            let is_unbounded = policy == Policy::Spaces && is_unbounded(module, global);
+            let claim = Claim {
+                key,
+                table,
+                count,
+                is_invented,
+                compares: compares(data),
+                policy,
+                is_unbounded,
+                reserved: Vec::new(),
             };
-            let count = if matches!(policy, Policy::Descriptors | Policy::Distinct) {
-                1
-            } else {
-                slot_count(module, global)
-            };
-            let kept = if keeps { own.map(|it| it.binding) } else { None };
-            match remap.map(|remap| remap.slot).or(kept) {
+            self.claims[global] = Some(claim);
+            if let Some(pin) = pin {
+                self.assigned[global] = Some(Assigned { class, space: pin.space, index: pin.index });
+                continue;
+            }
+            if pins.is_some() {
+                // Nothing will use it, so it need only be out of the way.
+                index = None;
+            }
+            match index {
                 Some(index) => {
                     // The source's own registers may overlap where one of the two is dead.
                     let is_as_written = data.register.is_some() && options.remap.is_empty() && space.is_some();
@@ -144,6 +160,25 @@ impl Slots {
         Ok(())
     }
 
+    /// Where the options or the source ask for `global` to be.
+    fn wish(&self, module: &Module, global: Global, class: ResourceClass, request: Request, options: &Options) -> Wish {
+        let data = &module.globals[global];
+        let remap = remapped(module, global, class, options);
+        // A module that was read for Direct3D has registers, and its bindings only identify resources.
+        let register = data.register.map(|it| Binding { set: it.space, binding: it.number });
+        let own = register.or(data.binding);
+        let set = remap.and_then(|(space, _)| space).unwrap_or(own.unwrap_or_default().set);
+        let is_flat = matches!(request.policy, Policy::Flat | Policy::FlatBindings | Policy::SharedBindings);
+        let space = (!is_flat).then_some(set);
+        let keeps = match request.policy {
+            Policy::Distinct => data.binding.is_some_and(|it| self.is_free((request.table, space), it.binding)),
+            Policy::Descriptors | Policy::Spaces | Policy::FlatBindings | Policy::SharedBindings => true,
+            Policy::Flat | Policy::PackedSets => options.keep_bindings,
+        };
+        let kept = if keeps { own.map(|it| it.binding) } else { None };
+        Wish { space, index: remap.map(|(_, slot)| slot).or(kept), is_remapped: remap.is_some() }
+    }
+
     /// Keeps a slot of a flat table for the back end's own use.
     pub fn reserve(&mut self, table: Table, index: u32) {
         self.take((table, None), index, 1, None);
@@ -159,6 +194,7 @@ impl Slots {
     /// Gives `view` the slot that `first` has.
     pub fn share(&mut self, view: Global, class: ResourceClass, first: Global) {
         self.assigned[view] = self.assigned[first].map(|slot| Assigned { class, ..slot });
+        self.claims[view] = self.claims[first].clone();
     }
 
     /// Notes that the target binds `global` as another kind of resource.
@@ -174,6 +210,9 @@ impl Slots {
             assigned.space = assigned.space.and(Some(space));
             assigned.index = index;
         }
+        if let Some(claim) = &mut self.claims[global] {
+            claim.is_invented = true;
+        }
     }
 
     pub fn get(&self, global: Global) -> Option<Assigned> {
@@ -182,16 +221,24 @@ impl Slots {
 
     /// What reflection is told. `name` gives what the output calls a global.
     pub fn report(&self, module: &Module, name: impl Fn(Global) -> Name) -> Vec<Slot> {
-        let slot = |(global, assigned): (Global, &Option<Assigned>)| {
-            let Assigned { class, space, index } = (*assigned)?;
-            let binding: Option<Binding> = module.globals[global].binding;
-            Some(Slot { name: name(global).into(), binding, class, space, index, sampler: None })
-        };
-        self.assigned
-            .iter()
-            .filter(|&(global, _)| module.globals.contains(global))
-            .filter_map(slot)
-            .collect()
+        let mut slots = Vec::new();
+        for (global, data) in module.globals.iter() {
+            let Some(Assigned { mut class, space, index }) = self.assigned[global] else { continue };
+            let mut claim = self.claims[global].clone();
+            if let Some(claim) = &mut claim
+                && claim.table == Table::Buffers
+            {
+                let taken = self.taken.get(&(Table::Buffers, None)).into_iter().flatten();
+                claim.reserved = taken.filter(|it| it.2.is_none()).map(|it| it.0).collect();
+                // Metal gets an array of textures or samplers that has no length as a buffer of their handles.
+                if matches!(class, ResourceClass::Texture | ResourceClass::StorageTexture | ResourceClass::Sampler) {
+                    class = ResourceClass::StorageBuffer;
+                }
+            }
+            let name = name(global).into();
+            slots.push(Slot { name, binding: data.binding, class, space, index, sampler: None, claim });
+        }
+        slots
     }
 
     fn take(&mut self, key: Key, index: u32, count: u32, owner: Option<Global>) {
@@ -239,6 +286,26 @@ pub fn remapped(
     let names = [data.name.as_str(), block.map_or("", |block| &block.name)];
     let remap = options.remap.iter().find(|remap| remap.matches(names, data.binding, class))?;
     Some((remap.space, remap.slot))
+}
+
+/// Whether the sampler `data` compares depths, as far as its declaration tells.
+fn compares(data: &GlobalData) -> bool {
+    match data.resource {
+        Some(resource) if resource.class == RegisterClass::Sampler => resource.kind == ResourceKind::ComparisonSampler,
+        _ => data
+            .identity
+            .is_some_and(|it| it.usage & (Usage::COMPARED | Usage::SAMPLED) == Usage::COMPARED),
+    }
+}
+
+/// Whether the source left the register of a resource to the compiler.
+fn has_implicit_register(data: &GlobalData) -> bool {
+    data.register.is_some() && data.resource.is_some_and(|resource| resource.request.register.is_none())
+}
+
+/// Whether `global` is an array whose length the application picks.
+pub fn is_unbounded(module: &Module, global: Global) -> bool {
+    matches!(module.types.get(module.pointer_of(global).pointee), TypeData::Array { length: None, .. })
 }
 
 /// The name of `global`, or else that of its block.

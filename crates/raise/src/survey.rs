@@ -1,7 +1,7 @@
 //! What slots depend on. Reflection takes it once, and asks each target for its slots without raising any code.
 
 use base::Result;
-use ir::Module;
+use ir::{ImageOp, Module};
 use passes::resources::{Resources, trace_resources};
 
 use crate::Options;
@@ -23,7 +23,13 @@ impl Survey {
         let mentioned = module.globals_used(module.functions.handles());
         crate::prepare(&mut module, options, passes::Fallthrough::Allowed)?;
         let resources = trace_resources(&module, module.roots())?;
-        let image_uses = image_uses(&module);
+        let mut image_uses = image_uses(&module);
+        // Some targets declare an image only for a use, and another entry point has one.
+        for (image, data) in module.globals.iter() {
+            if data.is_held && resources.usage[image].is_empty() {
+                image_uses.push(ImageUse { op: Some(ImageOp::Read), image, sampler: None, compares: false });
+            }
+        }
         module.empty_functions();
         Ok(Self { declarations: module, resources, image_uses, mentioned })
     }

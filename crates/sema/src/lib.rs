@@ -8,6 +8,7 @@ pub mod examples;
 mod lower;
 mod overload;
 mod precise;
+mod reach;
 mod scopes;
 mod signature;
 mod tree;

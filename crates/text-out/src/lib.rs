@@ -24,4 +24,6 @@ pub struct Output {
     pub slots: Vec<raise::Slot>,
     /// What the text cannot say for itself, and the user must see to.
     pub warnings: Vec<base::Diagnostic>,
+    /// Empty unless the slots were pinned, as those of a pipeline are.
+    pub outside: raise::Outside,
 }

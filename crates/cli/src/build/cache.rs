@@ -38,7 +38,7 @@ type Entry = (Hash, usize);
 fn seal(step: Step<'_>) -> Option<Hash> {
     let mut facts = Vec::with_capacity(512);
     let mut add = |fact: &[u8]| [&fact.len().to_le_bytes(), fact].map(|part| facts.extend_from_slice(part));
-    for word in step.options().chain(step.targets()).chain([step.input()]) {
+    for word in step.options().chain(step.targets()).chain(step.inputs()) {
         add(word.as_bytes());
     }
     for output in step.outputs() {

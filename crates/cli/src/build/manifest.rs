@@ -19,6 +19,9 @@ pub struct Manifest {
     pub output: PathBuf,
     #[serde(default, rename = "shader")]
     pub groups: Vec<Group>,
+    /// Parsing moves them to the groups.
+    #[serde(default, rename = "pipeline")]
+    pipelines: Vec<Pipeline>,
     #[serde(skip)]
     text: String,
     #[serde(skip)]
@@ -42,6 +45,43 @@ pub struct Group {
     pub permutations: BTreeMap<String, Spanned<Vec<Body>>>,
     /// Any other options of the command.
     pub options: Option<Spanned<Vec<String>>>,
+    /// In place of the files and their entries.
+    #[serde(skip)]
+    pub pipeline: Option<Stages>,
+}
+
+/// Stages that are compiled together. The other keys are a group's.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Pipeline {
+    name: Spanned<String>,
+    stages: Spanned<Vec<Spanned<String>>>,
+    #[serde(default)]
+    prune: bool,
+    targets: Spanned<Vec<Spanned<String>>>,
+    #[serde(default)]
+    include: Vec<String>,
+    #[serde(default)]
+    defines: BTreeMap<String, Body>,
+    #[serde(default)]
+    permutations: BTreeMap<String, Spanned<Vec<Body>>>,
+    options: Option<Spanned<Vec<String>>>,
+}
+
+/// What only a pipeline has.
+pub struct Stages {
+    /// How the names of its folders start.
+    pub name: Spanned<String>,
+    /// Each is `[STAGE=]FILE[:ENTRY]`.
+    pub stages: Spanned<Vec<Spanned<String>>>,
+    pub prune: bool,
+}
+
+impl From<Pipeline> for Group {
+    fn from(Pipeline { name, stages, prune, targets, include, defines, permutations, options }: Pipeline) -> Self {
+        let pipeline = Some(Stages { name, stages, prune });
+        Self { files: Vec::new(), targets, entries: Vec::new(), include, defines, permutations, options, pipeline }
+    }
 }
 
 /// What a macro stands for.
@@ -81,7 +121,8 @@ impl Manifest {
         if format != FORMAT {
             return Err(format!("{name}: it has `format = {format}`, and this release reads format {FORMAT}").into());
         }
-        let manifest = toml::from_str(&text).map_err(broken)?;
+        let mut manifest: Self = toml::from_str(&text).map_err(broken)?;
+        manifest.groups.extend(manifest.pipelines.drain(..).map(Group::from));
         Ok(Self { text, name, ..manifest })
     }
 

@@ -138,9 +138,13 @@ fn build(output: &Path, steps: &[Step<'_>], format: Format) -> Result<Report, Fa
     if stale.is_empty() {
         return Ok(report);
     }
-    let directories: HashSet<&Path> = stale.iter().map(|step| step.directory()).chain([output]).collect();
+    let directories: HashSet<PathBuf> = stale
+        .iter()
+        .flat_map(|step| step.directories())
+        .chain([output.into()])
+        .collect();
     for directory in directories {
-        files::prepare_directory(directory)?;
+        files::prepare_directory(&directory)?;
     }
     let progress = if format == Format::Text {
         ProgressBar::new(stale.len() as u64)

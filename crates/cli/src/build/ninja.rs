@@ -19,18 +19,22 @@ pub fn ninja_file(steps: &[Step<'_>]) -> Result<String, Failure> {
     let mut text = String::from(RULE);
     for step in steps {
         let depfile = step.outputs().next().unwrap_or_default() + ".d";
+        let inputs: Vec<String> = step.input_files().collect();
         // Ninja has no escape for a `|`, which no depfile could hold either.
-        if let Some(path) = [&depfile, step.input()].into_iter().find(|path| path.contains('|')) {
+        if let Some(path) = [&depfile].into_iter().chain(&inputs).find(|path| path.contains('|')) {
             return Err(format!("a Ninja file cannot hold {path:?}").into());
         }
-        let words = step.arguments().map(|word| shell_word(&word));
-        let arguments: Vec<String> = [shell_word(&format!("--depfile={depfile}"))]
-            .into_iter()
-            .chain(words)
-            .collect::<Result<_, _>>()?;
-        let outputs: Vec<String> = step.outputs().map(|it| path(&it)).collect();
-        let (outputs, input, arguments, depfile) =
-            (outputs.join(" "), path(step.input()), arguments.join(" "), path(&depfile));
+        // A subcommand comes first, and the inputs last.
+        let mut words: Vec<String> = step.arguments().collect();
+        words.insert(usize::from(words[0] == "pipeline"), format!("--depfile={depfile}"));
+        let arguments = words
+            .iter()
+            .map(|word| shell_word(word))
+            .collect::<Result<Vec<_>, _>>()?
+            .join(" ");
+        let outputs = step.outputs().map(|it| path(&it)).collect::<Vec<_>>().join(" ");
+        let input = inputs.iter().map(|it| path(it)).collect::<Vec<_>>().join(" ");
+        let depfile = path(&depfile);
         text += &format!("\nbuild {outputs}: hachure {input}\n  arguments = {arguments}\n  depfile = {depfile}\n");
     }
     Ok(text)

@@ -5,13 +5,14 @@
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
-use hachure::Target;
+use hachure::{Stage, Target};
 use rayon::prelude::*;
 use toml::Spanned;
 
 use super::cache::hash;
-use super::manifest::{Group, Manifest};
+use super::manifest::{Group, Manifest, Stages};
 use crate::job::Failure;
+use crate::pipeline::{DESCRIPTION, StageInput};
 
 const MOST_STEPS: usize = 1_000_000;
 
@@ -24,6 +25,8 @@ pub struct Recipe<'a> {
     /// A permutation takes one choice from each.
     axes: Vec<Vec<Choice>>,
     permutations: usize,
+    /// For a pipeline, the stage of each of its inputs.
+    stages: Vec<Stage>,
 }
 
 /// Part of a command line, and what it adds to the outputs' names.
@@ -32,11 +35,12 @@ struct Choice {
     suffix: String,
 }
 
-/// A file that a pattern matched.
+/// A file that a pattern matched, or the stages of a pipeline.
 pub struct Source<'a> {
     recipe: &'a Recipe<'a>,
     pattern: &'a Spanned<String>,
-    path: String,
+    /// As the command line has them.
+    inputs: Vec<String>,
     /// How the names of its outputs start.
     stem: String,
 }
@@ -73,7 +77,18 @@ pub fn sources<'a>(manifest: &Manifest, recipes: &'a [Recipe<'a>]) -> Result<Vec
                 .ok_or_else(|| refuse(&format_args!("the name {file:?} is not UTF-8")))?
                 .into();
             let stem = manifest.output.join(plain(&file)).display().to_string();
-            sources.push(Source { recipe, pattern, path, stem });
+            sources.push(Source { recipe, pattern, inputs: vec![path], stem });
+        }
+    }
+    for recipe in recipes {
+        if let Some(Stages { name, stages, .. }) = &recipe.group.pipeline {
+            let inputs = stages
+                .get_ref()
+                .iter()
+                .map(|stage| stage.get_ref().replace('\\', "/"))
+                .collect();
+            let stem = manifest.output.join(plain(Path::new(name.get_ref()))).display().to_string();
+            sources.push(Source { recipe, pattern: name, inputs, stem });
         }
     }
     Ok(sources)
@@ -83,11 +98,7 @@ pub fn steps<'a>(manifest: &Manifest, sources: &'a [Source<'a>]) -> Result<Vec<S
     let mut steps = Vec::new();
     for source in sources {
         if steps.len() + source.recipe.permutations > MOST_STEPS {
-            return Err(manifest.error(
-                "files",
-                source.pattern,
-                format_args!("a build has at most {MOST_STEPS} steps"),
-            ));
+            return Err(source.error(manifest, format_args!("a build has at most {MOST_STEPS} steps")));
         }
         steps.extend((0..source.recipe.permutations).map(|permutation| Step { source, permutation }));
     }
@@ -95,10 +106,12 @@ pub fn steps<'a>(manifest: &Manifest, sources: &'a [Source<'a>]) -> Result<Vec<S
     let mut names = steps.par_iter().flat_map_iter(names).collect::<Vec<_>>().into_iter();
     let mut written = HashSet::with_capacity(names.len());
     for step in &steps {
-        let own = names.by_ref().take(step.source.recipe.targets.len());
+        let own = names
+            .by_ref()
+            .take(step.source.recipe.targets.len() * (step.source.recipe.stages.len() + 1));
         if let Some(twice) = own.map(|name| written.insert(name)).position(|is_new| !is_new) {
             let problem = format!("`{}` would be written twice", step.outputs().nth(twice).unwrap_or_default());
-            return Err(manifest.error("files", step.source.pattern, problem));
+            return Err(step.source.error(manifest, problem));
         }
     }
     Ok(steps)
@@ -109,17 +122,40 @@ fn plain(path: &Path) -> PathBuf {
     path.components().filter(|it| matches!(it, Component::Normal(_))).collect()
 }
 
+impl Source<'_> {
+    fn error(&self, manifest: &Manifest, problem: impl std::fmt::Display) -> Failure {
+        manifest.error(if self.recipe.group.pipeline.is_some() { "name" } else { "files" }, self.pattern, problem)
+    }
+}
+
 impl<'a> Step<'a> {
-    pub fn input(self) -> &'a str {
-        &self.source.path
+    fn is_pipeline(self) -> bool {
+        self.source.recipe.group.pipeline.is_some()
     }
 
-    /// The folder that holds its outputs.
-    pub fn directory(self) -> &'a Path {
-        Path::new(&self.source.stem).parent().unwrap_or(Path::new(""))
+    /// As the command line has them.
+    pub fn inputs(self) -> impl Iterator<Item = &'a str> {
+        self.source.inputs.iter().map(String::as_str)
     }
 
-    pub fn outputs(self) -> impl Iterator<Item = String> {
+    /// The files that those name.
+    pub fn input_files(self) -> impl Iterator<Item = String> {
+        let file_of = |input| StageInput::parse(input).path.display().to_string();
+        self.inputs()
+            .map(move |input| if self.is_pipeline() { file_of(input) } else { input.into() })
+    }
+
+    /// The folders that hold its outputs.
+    pub fn directories(self) -> Vec<PathBuf> {
+        if self.is_pipeline() {
+            self.destinations().map(PathBuf::from).collect()
+        } else {
+            vec![Path::new(&self.source.stem).parent().unwrap_or(Path::new("")).into()]
+        }
+    }
+
+    /// For each target, its file, or the folder of a pipeline.
+    fn destinations(self) -> impl Iterator<Item = String> {
         let stem: String = [&*self.source.stem]
             .into_iter()
             .chain(self.choices().map(|it| &*it.suffix))
@@ -129,6 +165,23 @@ impl<'a> Step<'a> {
             .targets
             .iter()
             .map(move |(_, extension)| [&stem, ".", extension].concat())
+    }
+
+    /// The files that it writes.
+    pub fn outputs(self) -> impl Iterator<Item = String> {
+        let stages = &self.source.recipe.stages;
+        self.destinations().flat_map(move |destination| {
+            // A pipeline's folder ends in the extension of its files.
+            let extension = destination.rsplit('.').next().unwrap_or_default();
+            let file_of = |stage: &Stage| format!("{destination}/{}.{extension}", stage.name());
+            let files: Vec<String> = stages.iter().map(file_of).collect();
+            let last = if self.is_pipeline() {
+                format!("{destination}/{DESCRIPTION}")
+            } else {
+                destination
+            };
+            files.into_iter().chain([last])
+        })
     }
 
     /// Those that the manifest gives and the permutation picks.
@@ -148,11 +201,15 @@ impl<'a> Step<'a> {
     /// The whole command line, without the program's name.
     pub fn arguments(self) -> impl Iterator<Item = String> {
         let product = |(target, output)| [format!("--to={target}"), format!("--output={output}")];
-        let products = self.targets().zip(self.outputs()).flat_map(product);
-        self.options()
+        let products = self.targets().zip(self.destinations()).flat_map(product);
+        let subcommand = self.is_pipeline().then_some("pipeline");
+        let inputs = ["--"].into_iter().chain(self.inputs()).map(String::from);
+        subcommand
+            .into_iter()
+            .chain(self.options())
             .map(String::from)
             .chain(products)
-            .chain(["--".into(), self.input().into()])
+            .chain(inputs)
     }
 
     /// The number of the permutation has a digit for each axis, and the last axis changes fastest.
@@ -181,8 +238,8 @@ impl<'a> Recipe<'a> {
             };
             axes.push(bodies.get_ref().iter().map(choice).collect());
         }
-        let recipe =
-            Self { group, targets: targets(manifest, group)?, arguments: arguments(group), axes, permutations };
+        let (targets, stages) = (targets(manifest, group)?, stages(manifest, group)?);
+        let recipe = Self { group, targets, arguments: arguments(group), axes, permutations, stages };
         recipe.try_out(manifest)?;
         Ok(recipe)
     }
@@ -235,6 +292,23 @@ fn targets<'a>(manifest: &Manifest, group: &'a Group) -> Result<Vec<(&'a str, St
     spellings.iter().map(target).collect()
 }
 
+/// A build must know its outputs before it reads any shader, so each input of a pipeline must tell its stage.
+fn stages(manifest: &Manifest, group: &Group) -> Result<Vec<Stage>, Failure> {
+    let Some(Stages { name, stages, .. }) = &group.pipeline else { return Ok(Vec::new()) };
+    if plain(Path::new(name.get_ref())) == Path::new("") {
+        return Err(manifest.error("name", name, "it must be a name for a folder"));
+    }
+    if stages.get_ref().is_empty() {
+        return Err(manifest.error("stages", stages, "there must be at least one"));
+    }
+    let stage_of = |spelling: &Spanned<String>| {
+        let input = StageInput::parse(spelling.get_ref());
+        let stage = input.stage.or_else(|| Stage::from_file_name(&input.path.to_string_lossy()));
+        stage.ok_or_else(|| manifest.error("stages", spelling, "name its stage, as in `vertex=FILE:ENTRY`"))
+    };
+    stages.get_ref().iter().map(stage_of).collect()
+}
+
 fn arguments(group: &Group) -> Vec<String> {
     let includes = group
         .include
@@ -243,6 +317,7 @@ fn arguments(group: &Group) -> Vec<String> {
     let defines = group.defines.iter().map(|(name, body)| format!("-D={name}={body}"));
     includes
         .chain(defines)
+        .chain(group.pipeline.as_ref().is_some_and(|it| it.prune).then(|| "--prune".into()))
         .chain(group.options.iter().flat_map(Spanned::get_ref).cloned())
         .collect()
 }

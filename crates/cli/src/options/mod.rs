@@ -2,6 +2,8 @@
 
 mod glsl;
 mod hlsl;
+mod pipeline;
+mod shared;
 mod text;
 mod wgsl;
 
@@ -11,9 +13,9 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
-use hachure::{DebugInfo, Language, Optimization, Stage, Target};
+use hachure::{Stage, Target};
 
-use crate::job::{Depfile, Failure, Job, Product, Warnings};
+use crate::job::{Failure, Job, Product};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,6 +23,7 @@ Examples:
   hachure sky.frag --to glsl:es300                  To standard output
   hachure blur.spv -O --to spirv:vulkan1.2 -o o.spv
   hachure check lit.hlsl                            Only report errors
+  hachure pipeline a.vert a.frag --to wgsl -o out   Compile stages so that they fit each other
   hachure build                                     Build what hachure.toml lists
   hachure run sky.frag -o sky.png                   Run a shader without a GPU
   hachure verify lit.hlsl --to wgsl                 Check that a translation keeps its meaning
@@ -35,9 +38,6 @@ Drop-ins, also chosen by a symlink of that name:
 struct Arguments {
     /// The shader, or `-` for standard input
     input: PathBuf,
-    /// hlsl, glsl, wgsl, spirv or spvasm [default: by contents or extension]
-    #[arg(long, value_name = "LANGUAGE")]
-    from: Option<Language>,
     /// spirv[:vulkan1.N|spv1.N], spvasm, listing, glsl[:vulkan|120..460|es100..es320], msl[:1.1..4.0],
     /// hlsl[:5.0..6.8], dxil[:6.0..6.8], dxilasm, wgsl, reflect, rust, c, tree or ir; one for each -o [default: by -o's extension]
     #[arg(long, value_name = "TARGET")]
@@ -51,59 +51,8 @@ struct Arguments {
     /// vertex, fragment, compute and so on, where the input does not settle it
     #[arg(long)]
     stage: Option<Stage>,
-    /// Give the entry point this name in the output
-    #[arg(long, value_name = "NAME")]
-    rename_entry: Option<String>,
-    /// Define a macro
-    #[arg(short = 'D', value_name = "NAME[=BODY]")]
-    defines: Vec<String>,
-    /// Look for includes here
-    #[arg(short = 'I', value_name = "DIRECTORY")]
-    include_directories: Vec<PathBuf>,
-    /// Optimise; -Os for size, -O0 not at all
-    #[arg(short = 'O', value_name = "s|0", num_args = 0..=1, require_equals = true, default_missing_value = "", value_parser = ["", "s", "0"], hide_possible_values = true)]
-    optimize: Option<String>,
-    /// Keep source text and lines; -gV adds NonSemantic.Shader.DebugInfo
-    #[arg(short = 'g', value_name = "V", num_args = 0..=1, require_equals = true, default_missing_value = "", value_parser = ["", "V"], hide_possible_values = true)]
-    debug: Option<String>,
-    /// Leave names out of SPIR-V
-    #[arg(long)]
-    strip_names: bool,
-    /// Refuse SPIR-V that needs any other extension; KHR stands for all of Khronos's
-    #[arg(long, value_name = "EXTENSION")]
-    allow_extension: Vec<String>,
-    /// Clamp every index, texel coordinate and level
-    #[arg(long)]
-    robust: bool,
-    /// Set the default of a specialization constant or override, given by id or name
-    #[arg(long, value_name = "CONSTANT=VALUE", value_parser = assignment)]
-    specialize: Vec<(String, String)>,
-    /// Make specialization constants ordinary ones
-    #[arg(long)]
-    freeze: bool,
-    /// Write the files that the outputs depend on, for Make or Ninja
-    #[arg(long, value_name = "PATH")]
-    depfile: Option<PathBuf>,
-    /// Count warnings as errors
-    #[arg(long)]
-    warnings_as_errors: bool,
-    /// How errors and warnings are written
-    #[arg(long, value_name = "FORMAT", default_value = "text")]
-    message_format: crate::messages::Format,
     #[command(flatten)]
-    hlsl: hlsl::Arguments,
-    #[command(flatten)]
-    glsl: glsl::Arguments,
-    #[command(flatten)]
-    wgsl: wgsl::Arguments,
-    #[command(flatten)]
-    text: text::Arguments,
-}
-
-fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=')
-        .map(|(name, value)| (name.into(), value.into()))
-        .ok_or("it has no `=`")
+    shared: shared::Arguments,
 }
 
 /// Bad usage ends the process with status 2.
@@ -112,6 +61,7 @@ pub fn run(words: &[OsString]) -> Result<(), Failure> {
         let mut script = Vec::new();
         let own = [
             ("check", Arguments::command()),
+            ("pipeline", pipeline::Arguments::command()),
             ("build", crate::build::Arguments::command()),
             ("run", crate::run::RunArguments::command()),
             ("verify", crate::run::VerifyArguments::command()),
@@ -140,9 +90,10 @@ pub fn job(words: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Job, 
     let mut words: Vec<OsString> = std::iter::once("hachure".into())
         .chain(words.into_iter().map(Into::into))
         .collect();
-    let only_checks = words.get(1).is_some_and(|word| word == "check");
-    words.drain(1..1 + usize::from(only_checks));
-    let misuse = |why: Failure| Arguments::command().error(ErrorKind::ValueValidation, why);
+    let subcommand = ["check", "pipeline"]
+        .into_iter()
+        .find(|&name| words.get(1).is_some_and(|word| word == name));
+    words.drain(1..1 + usize::from(subcommand.is_some()));
     // As in C compilers, these take a level only when it is joined to them.
     for word in words
         .iter_mut()
@@ -150,40 +101,17 @@ pub fn job(words: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Job, 
     {
         *word = word.to_string_lossy().replacen("-O", "-O=", 1).replacen("-g", "-g=", 1).into();
     }
+    if subcommand == Some("pipeline") {
+        return pipeline::job(words);
+    }
+    let misuse = |why: Failure| Arguments::command().error(ErrorKind::ValueValidation, why);
     let arguments = Arguments::try_parse_from(words)?;
-    let mut job = Job { input: arguments.input, include_directories: arguments.include_directories, ..Job::default() };
-    if !only_checks {
+    let mut job = Job { input: arguments.input, ..Job::default() };
+    if subcommand != Some("check") {
         job.products = products(arguments.to, arguments.output).map_err(|why| misuse(why.into()))?;
     }
-    for definition in &arguments.defines {
-        job.define(definition);
-    }
-    (job.read.language, job.read.entry, job.read.stage) = (arguments.from, arguments.entry, arguments.stage);
-    job.options.optimization = match arguments.optimize.as_deref() {
-        None | Some("0") => Optimization::None,
-        Some("s") => Optimization::Size,
-        Some(_) => Optimization::Speed,
-    };
-    job.options.spirv.debug = match arguments.debug.as_deref() {
-        None => DebugInfo::None,
-        Some("V") => DebugInfo::NonSemantic,
-        Some(_) => DebugInfo::Lines,
-    };
-    job.options.spirv.strip_names = arguments.strip_names;
-    job.options.spirv.allowed_extensions = arguments.allow_extension;
-    (job.options.robust, job.options.rename_entry) = (arguments.robust, arguments.rename_entry);
-    (job.options.specialize, job.options.freeze_specializations) = (arguments.specialize, arguments.freeze);
-    job.depfile = arguments
-        .depfile
-        .map(|path| Depfile { destination: Some(path), targets: Vec::new() });
-    job.warnings = if arguments.warnings_as_errors { Warnings::Fatal } else { Warnings::Shown };
-    arguments.hlsl.apply(&mut job).map_err(misuse)?;
-    arguments.glsl.apply(&mut job);
-    job.reflect_own_targets();
-    arguments.wgsl.apply(&mut job);
-    arguments.text.apply(&mut job);
-    job.read.prepare_for(job.products.iter().map(|product| &product.target));
-    job.format = arguments.message_format;
+    (job.read.entry, job.read.stage) = (arguments.entry, arguments.stage);
+    arguments.shared.apply(&mut job).map_err(misuse)?;
     Ok(job)
 }
 

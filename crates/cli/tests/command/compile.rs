@@ -10,7 +10,8 @@ fn every_example_reaches_every_target() {
     for name in ["lit.hlsl", "histogram.hlsl", "vignette.frag", "particles.wgsl"] {
         let (folder, input) = (Folder::with(&[]), examples.join(name));
         let outputs = ["o.spv", "o.glsl", "o.metal", "o.hlsl", "o.wgsl", "o.json"];
-        let arguments: Vec<&str> = outputs.iter().flat_map(|output| ["-o", output]).chain(input.to_str()).collect();
+        let mut arguments: Vec<&str> = outputs.iter().flat_map(|output| ["-o", output]).collect();
+        arguments.extend([input.to_str().unwrap(), "--no-notes"]);
         assert_eq!(folder.run(&arguments), (0, String::new()), "{name}");
         assert!(folder.read("o.spv").starts_with(&[3, 2, 0x23, 7]));
         assert!(folder.text("o.metal").contains("using namespace metal;"));

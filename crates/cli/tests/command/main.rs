@@ -9,6 +9,7 @@ mod escapes;
 mod folder;
 mod glslc;
 mod options;
+mod pipeline;
 mod run;
 mod sources;
 mod spirv_cross;

@@ -39,7 +39,7 @@ fn output_of(shader: &str, run: &str) -> String {
     let mut command = Command::new(env!("CARGO_BIN_EXE_hachure"));
     command
         .current_dir(folder("shaders"))
-        .args([shader, "--to"])
+        .args([shader, "--no-notes", "--to"])
         .args(run.split_whitespace());
     let output = command.output().unwrap();
     let text = String::from_utf8([output.stderr, output.stdout].concat()).unwrap();

@@ -1,7 +1,7 @@
 //! OpenGL's uniforms outside blocks, which are gathered into one.
 
 use base::{Diagnostic, Result, Span, limits};
-use ir::{GlobalData, MatrixOrder, Packing, Space};
+use ir::{GlobalData, MatrixOrder, Packing, Resource, ResourceRole, Space};
 use sema::{Field, Storage, Type, Variable};
 
 use super::Words;
@@ -54,9 +54,10 @@ fn uniform_part(cx: &mut Context<'_>, name: &str, ty: Type, span: Span) -> Varia
 fn gather_uniform(cx: &mut Context<'_>, name: &str, ty: Type, span: Span) -> Variable {
     let index = cx.interface.globals.iter().position(|global| !global.loose.is_empty());
     let index = index.unwrap_or_else(|| {
+        let resource = Some(Resource { role: ResourceRole::LooseUniforms, ..Resource::default() });
         cx.interface.add_global(
             &mut cx.program,
-            GlobalData { span, ..GlobalData::default() },
+            GlobalData { span, resource, ..GlobalData::default() },
             Type::Void,
             Space::Uniform,
         )

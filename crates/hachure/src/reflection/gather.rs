@@ -3,41 +3,68 @@
 use std::collections::BTreeMap;
 
 use base::{HashMap, Result, SideTable};
-use ir::{Access, ConstKind, Dim, Global, Io, Layout, LayoutData, MatrixOrder, Module, Pointer, Space, Type, TypeData};
+use ir::{
+    Access, ConstKind, Dim, Global, Io, Layout, LayoutData, MatrixOrder, Module, Pointer, ResourceKind, Space, Type,
+    TypeData,
+};
+use passes::resources::{Usage, trace_resources};
+use raise::ResourceClass;
 use spirv::SourceLanguage;
 
 use super::names::{image_name, numeric_name};
-use super::{Binding, EntryPoint, Field, Reflection, Resource, Scalar, SpecializationConstant};
+use super::{Binding, EntryPoint, Field, Reflection, Resource, Scalar, SpecializationConstant, needs};
 use crate::Stage;
 
 pub fn gather(module: &mut Module) -> Result<Reflection> {
+    let (mut all, resources) = gather_each(module, "")?;
+    for (global, resource) in resources {
+        if let Some(list) = list_of(&mut all, module, global) {
+            list.push(resource);
+        }
+    }
+    Ok(all)
+}
+
+/// Like [`gather`], but it gives the resources apart, each with its global. The keys of types start with `prefix`.
+pub fn gather_each(module: &mut Module, prefix: &str) -> Result<(Reflection, Vec<(Global, Resource)>)> {
     let declared_sizes = super::sizes::declared_sizes(module)?;
+    let mut uses = Vec::new();
+    let mut entry_points = Vec::new();
+    for entry in module.entry_points.clone() {
+        let used = module.globals_used(module.callees_first([entry.function])?);
+        let mut listed = entry_point(module, &entry);
+        listed.built_ins = needs::built_ins(module, &used);
+        if entry.stage.has_workgroups() {
+            listed.workgroup_memory_size = needs::workgroup_memory_size(module, &used).ok();
+        }
+        entry_points.push(listed);
+        uses.push(used);
+    }
     let module = &*module;
-    let uses = module
-        .entry_points
-        .iter()
-        .map(|entry| Ok(module.globals_used(module.callees_first([entry.function])?)));
     let mut gatherer = Gatherer {
-        uses: uses.collect::<Result<_>>()?,
+        uses,
+        prefix,
+        usage: sampler_usage(module)?,
         module,
         declared_sizes,
         types: BTreeMap::new(),
         keys: HashMap::default(),
     };
     let mut all = Reflection {
-        entry_points: module.entry_points.iter().map(|entry| entry_point(module, entry)).collect(),
+        entry_points,
         specialization_constants: module
             .constants()
             .filter_map(|constant| specialization(module, constant))
             .collect(),
         ..Reflection::default()
     };
+    let mut resources = Vec::new();
     for global in module.globals.handles() {
-        if let Some(list) = list_of(&mut all, module, global) {
-            list.push(gatherer.resource(global));
+        if list_of(&mut all, module, global).is_some() {
+            resources.push((global, gatherer.resource(global)));
         }
     }
-    Ok(Reflection { types: gatherer.types, ..all })
+    Ok((Reflection { types: gatherer.types, ..all }, resources))
 }
 
 fn entry_point(module: &Module, entry: &ir::EntryPoint) -> EntryPoint {
@@ -51,12 +78,25 @@ fn entry_point(module: &Module, entry: &ir::EntryPoint) -> EntryPoint {
     EntryPoint {
         name: entry.name.to_string(),
         mode: Stage::from_ir(entry.stage).short_name(),
-        slots: BTreeMap::new(),
         workgroup_size: entry
             .workgroup_size
             .map(|all| all.map(|it| id(it).or(module.as_u32(module.default_of(it))).unwrap_or(0))),
         workgroup_size_is_spec_constant_id: entry.workgroup_size.map(|all| all.map(|it| id(it).is_some())),
+        ..EntryPoint::default()
     }
+}
+
+/// Only its uses tell whether a sampler compares, where the source does not say.
+fn sampler_usage(module: &Module) -> Result<SideTable<Global, Usage>> {
+    let is_sampler = |global| ResourceClass::of(module, global) == Some(ResourceClass::Sampler);
+    if !module
+        .globals
+        .iter()
+        .any(|(global, data)| data.resource.is_none() && is_sampler(global))
+    {
+        return Ok(SideTable::default());
+    }
+    Ok(trace_resources(module, module.roots())?.usage)
 }
 
 pub fn binding(ir::Binding { set, binding }: ir::Binding) -> Binding {
@@ -107,6 +147,8 @@ struct Gatherer<'a> {
     declared_sizes: base::SideTable<ir::Global, Option<u32>>,
     /// For each entry point, the globals that its code mentions.
     uses: Vec<SideTable<Global, bool>>,
+    usage: SideTable<Global, Usage>,
+    prefix: &'a str,
     types: BTreeMap<String, Field>,
     keys: HashMap<(Type, Option<Layout>), String>,
 }
@@ -147,6 +189,14 @@ impl Gatherer<'_> {
                 .and_then(|image| ir::FormatData::of(image.format))
                 .map(|format| format.name.into()),
             counter: data.counter.map(|counter| module.globals[counter].name.to_string()),
+            comparison: match module.types.get(inner) {
+                TypeData::Combined(image) => image.depth,
+                TypeData::Sampler => {
+                    self.usage[global].contains(Usage::COMPARED)
+                        || data.resource.is_some_and(|it| it.kind == ResourceKind::ComparisonSampler)
+                }
+                _ => false,
+            },
             readonly: data.access.contains(Access::READ_ONLY),
             writeonly: data.access.contains(Access::WRITE_ONLY),
             restrict: data.access.contains(Access::RESTRICT),
@@ -217,7 +267,7 @@ impl Gatherer<'_> {
         describe: fn(&mut Self, Type, Option<Layout>) -> Field,
     ) -> String {
         self.keys.get(&(ty, layout)).cloned().unwrap_or_else(|| {
-            let key = format!("_{}", self.keys.len() + 1);
+            let key = format!("{}_{}", self.prefix, self.keys.len() + 1);
             self.keys.insert((ty, layout), key.clone());
             let field = describe(self, ty, layout);
             self.types.insert(key.clone(), field);

@@ -3,18 +3,21 @@
 mod gather;
 mod host;
 mod names;
+mod needs;
 mod sizes;
 mod slots;
 
 use std::collections::BTreeMap;
 
-pub(crate) use gather::gather;
+pub(crate) use gather::{gather, gather_each};
 pub(crate) use host::{HostLanguage, host_structs};
+pub(crate) use names::numeric_name;
+pub(crate) use needs::{add_requirements, find_requirements};
 use serde::Serialize;
 pub use slots::default_targets;
 pub(crate) use slots::{add_slots, slot_targets};
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
@@ -24,8 +27,8 @@ macro_rules! records {
         $($(#[$always_meta:meta])* $always:ident: $always_type:ty,)*
         $(; optional $($(#[$field_meta:meta])* $field:ident: $ty:ty,)*)?
     })*) => {$(
-        $(#[$meta])*
         #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+        $(#[$meta])*
         #[non_exhaustive]
         pub struct $name {
             $($(#[$always_meta])* pub $always: $always_type,)*
@@ -33,6 +36,7 @@ macro_rules! records {
         }
     )*};
 }
+pub(crate) use records;
 
 records! {
     /// What a shader shows to the application. Lists are in the order of declaration.
@@ -73,6 +77,10 @@ records! {
         counters: Vec<Resource>,
         /// Those that have an id.
         specialization_constants: Vec<SpecializationConstant>,
+        /// The capabilities of SPIR-V that it needs, by their names there.
+        capabilities: Vec<String>,
+        /// The extensions of SPIR-V that it needs, in the oldest version that it can be written in.
+        extensions: Vec<String>,
     }
 
     /// One entry point.
@@ -88,6 +96,12 @@ records! {
         workgroup_size: Option<[u32; 3]>,
         /// Which of the two each is.
         workgroup_size_is_spec_constant_id: Option<[bool; 3]>,
+        /// The bytes of workgroup memory that its code uses, laid out as `std430`.
+        workgroup_memory_size: Option<u32>,
+        /// The built-in inputs and outputs that its code uses, by SPIR-V's names.
+        built_ins: Vec<String>,
+        /// For each target of [`Self::slots`], the names that it cannot keep, and what it has in their place.
+        renamed: BTreeMap<&'static str, BTreeMap<String, String>>,
     }
 
     /// Where one target binds one resource.
@@ -172,6 +186,8 @@ records! {
         format: Option<String>,
         /// The buffer that holds a structured buffer's hidden counter.
         counter: Option<String>,
+        /// Whether it is a sampler that compares depths, or is combined with one.
+        comparison: bool,
         /// Declared as never written.
         readonly: bool,
         /// Declared as never read.

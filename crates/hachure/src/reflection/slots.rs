@@ -1,11 +1,11 @@
 //! Lists where each text target binds the resources of an entry point.
 
-use ir::Module;
+use ir::{Global, Module};
 use raise::{ResourceClass, Survey};
 
 use super::gather::binding;
-use super::{Reflection, Slot};
-use crate::{Options, Target, text};
+use super::{EntryPoint, Reflection, Slot};
+use crate::{Options, Target, steady, text};
 
 /// The targets whose slots are listed unless [`Options::reflected_targets`] has another in their language.
 pub fn default_targets() -> impl Iterator<Item = Target> {
@@ -41,7 +41,14 @@ pub fn slot_targets(options: &Options) -> impl Iterator<Item = Target> {
 }
 
 /// Lists the slots of each entry point of `module` in `targets`. A target that cannot bind its resources has none.
-pub fn add_slots(reflection: &mut Reflection, mut module: Module, targets: &[Target], options: &text::Options) {
+/// Optimising moves no slot, but those are left out whose resources are gone from the `optimized` module.
+pub fn add_slots(
+    reflection: &mut Reflection,
+    mut module: Module,
+    optimized: Option<&Module>,
+    targets: &[Target],
+    options: &text::Options,
+) {
     let entries = module.entry_points.clone();
     for (index, (entry, listed)) in entries.iter().zip(&mut reflection.entry_points).enumerate() {
         let is_last = index + 1 == entries.len();
@@ -49,15 +56,52 @@ pub fn add_slots(reflection: &mut Reflection, mut module: Module, targets: &[Tar
         if passes::select_entry(&mut alone, |other| other == entry).is_err() {
             continue;
         }
-        let Ok(survey) = Survey::of(alone, options) else { continue };
         for target in targets {
+            let renamed = text::renamed(&alone, target);
             if let Some(key) = slots_key(target)
-                && let Ok(slots) = text::slots(&survey, target, options)
+                && !renamed.is_empty()
             {
-                listed.slots.insert(key, slots.into_iter().map(reflected).collect());
+                listed
+                    .renamed
+                    .insert(key, renamed.into_iter().map(|(old, new)| (old.into(), new.into())).collect());
+            }
+        }
+        let is_declared = |global| optimized.unwrap_or(&alone).globals.contains(global);
+        let mut pending = targets.to_vec();
+        if optimized.is_some() || alone.globals.has_held() {
+            // As in writing, the slots are those of the whole, unless a target cannot bind all that.
+            if let Ok(survey) = steady::survey_whole(alone.clone(), options) {
+                let is_unused_texture =
+                    |global| survey.declarations.globals[global].is_held && survey.resources.usage[global].is_empty();
+                pending.retain(|target| {
+                    let is_opengl = slots_key(target) == Some("opengl");
+                    let is_listed = |global| is_declared(global) && !(is_opengl && is_unused_texture(global));
+                    !list(listed, &survey, target, options, is_listed)
+                });
+            }
+        }
+        if !pending.is_empty()
+            && let Ok(survey) = Survey::of(alone, options)
+        {
+            for target in &pending {
+                list(listed, &survey, target, options, |_| true);
             }
         }
     }
+}
+
+/// Says whether the target can bind the resources.
+fn list(
+    listed: &mut EntryPoint,
+    survey: &Survey,
+    target: &Target,
+    options: &text::Options,
+    is_listed: impl Fn(Global) -> bool,
+) -> bool {
+    let (Some(key), Ok(mut slots)) = (slots_key(target), text::slots(survey, target, options)) else { return false };
+    slots.retain(|slot| steady::resource_of(slot).is_none_or(&is_listed));
+    listed.slots.insert(key, slots.into_iter().map(reflected).collect());
+    true
 }
 
 fn reflected(slot: text::Slot) -> Slot {

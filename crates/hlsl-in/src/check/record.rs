@@ -231,7 +231,12 @@ pub fn read_port(
 /// Adds what Vulkan's attributes say, or the decorations of inline SPIR-V that mean the same.
 fn read_port_attributes(c: &mut Checker<'_, '_>, attributes: &[Attribute], port: &mut Port) -> Result<()> {
     let io = &mut port.io;
-    io.location = attribute_number(c, attributes, "vk::location")?.or(io.location);
+    let location = attribute_number(c, attributes, "vk::location")?;
+    if !c.options.is_for_direct3d() {
+        io.location = location.or(io.location);
+    } else if location.is_some() {
+        io.element = Some(ir::Element { stated_location: location, ..Default::default() });
+    }
     io.index = attribute_number(c, attributes, "vk::index")?.or(io.index);
     if let Some(attribute) = attributes::find(c.interner, attributes, "vk::builtin") {
         let name = attributes::text_argument(c.interner, attribute, 0)?;

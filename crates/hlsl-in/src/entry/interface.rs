@@ -337,7 +337,8 @@ impl Wrapper<'_, '_, '_> {
                 .iter()
                 .position(|&it| it == global)
                 .unwrap_or(self.interface.len());
-            io.element = Some(ir::Element { position: position as u32, order: self.order_of(port) });
+            let stated = io.element.unwrap_or_default();
+            io.element = Some(ir::Element { position: position as u32, order: self.order_of(port), ..stated });
         }
         let data = &mut self.c.file.tree.module.globals[global];
         data.io = io;

@@ -17,6 +17,7 @@ use sema::{Arguments, Direction, Expr, ExprKind, Function, FunctionData, Stmt, S
 
 use self::built_ins::Distance;
 use self::interface::Side;
+pub use self::select::hold_resources;
 use crate::check::Checker;
 use crate::check::record::read_port;
 use crate::check::types::declared_order;

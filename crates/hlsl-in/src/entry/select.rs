@@ -34,6 +34,7 @@ pub fn select(file: &Declarations<'_>, selection: Selection<'_>) -> Result<Vec<(
                 .collect();
             match likely[..] {
                 [only] if selection.name.is_none() => only,
+                [_, _, ..] if is_open && selection.takes_all => return Ok(likely_entries(file)),
                 _ => return Err(no_entry_point(file, name, likely)),
             }
         }
@@ -44,6 +45,36 @@ pub fn select(file: &Declarations<'_>, selection: Selection<'_>) -> Result<Vec<(
         return Err(error.hint("name it with `--stage`"));
     };
     Ok(vec![(function, stage)])
+}
+
+/// Marks the resources that the entry points of the file use, if it has several, so that they agree on slots whichever
+/// is compiled. Any function that looks like an entry point counts as one.
+pub fn hold_resources(file: &mut Declarations<'_>) {
+    let entries: Vec<Function> = likely_entries(file).into_iter().map(|(function, _)| function).collect();
+    if entries.len() < 2 {
+        return;
+    }
+    let reached = file.tree.globals_reached(&entries);
+    for (global, data) in file.tree.module.globals.iter_mut() {
+        data.is_held = reached[global] && data.resource.is_some();
+    }
+}
+
+/// The functions whose stages are evident, and whose parameters could all be inputs or outputs.
+fn likely_entries(file: &Declarations<'_>) -> Vec<(Function, Stage)> {
+    let mut entries = Vec::new();
+    for (function, syntax) in file.functions.defined() {
+        let mut parameters = syntax.parameters.iter().zip(&file.tree.functions[function].parameters);
+        let lacks_semantic = parameters.any(|(parameter, &variable)| {
+            parameter.declarator.annotations.semantic.is_none()
+                && !parameter.ty.modifiers.contains(Modifiers::UNIFORM)
+                && file.tree.variables[variable].ty.scalar().is_some()
+        });
+        if !lacks_semantic && let Some(stage) = evident_stage(file, function) {
+            entries.push((function, stage));
+        }
+    }
+    entries
 }
 
 fn defined(file: &Declarations<'_>) -> impl Iterator<Item = Function> {

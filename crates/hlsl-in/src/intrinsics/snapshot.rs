@@ -140,7 +140,7 @@ fn source(row: &Row, receiver: Option<(&str, Kind)>, head: &str, operands: Opera
 
 fn compile(source: &str, stage: Stage, dialect: Dialect) -> Result<String, String> {
     let options = Options { dialect, enable_16bit_types: true, dx9_compatible: true, ..Options::default() };
-    let selection = Selection { name: Some("main"), stage: Some(stage) };
+    let selection = Selection { name: Some("main"), stage: Some(stage), takes_all: false };
     examples::summary(source, |input| crate::compile(input, &options, selection, None))
 }
 

@@ -64,9 +64,10 @@ fn parse_attribute<'a>(p: &mut Parser<'a>) -> Result<Attribute<'a>> {
         p.tokens.any_word()?
     };
     warn_if_unknown(p, origin, name);
-    // Direct3D ignores Vulkan's attributes. A binding means nothing to it, but options may name a resource by one.
-    let is_binding = matches!(&p.interner[name.symbol], "binding" | "counter_binding");
-    if origin == AttributeOrigin::Vulkan && p.options.is_for_direct3d() && !is_binding {
+    // Direct3D ignores Vulkan's attributes. But options may name a resource by its binding, and a pipeline may link
+    // by locations.
+    let is_kept = matches!(&p.interner[name.symbol], "binding" | "counter_binding" | "location");
+    if origin == AttributeOrigin::Vulkan && p.options.is_for_direct3d() && !is_kept {
         origin = AttributeOrigin::Foreign;
     }
     let arguments = if p.tokens.eat(LeftParen) {

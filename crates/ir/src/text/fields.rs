@@ -147,9 +147,20 @@ macro_rules! tuples {
 }
 
 tuples! {
-    Element { position order }
     Register { class space number }
     Texel { scalar lanes range }
+}
+
+impl Field for Element {
+    fn write(&self, out: &mut String) {
+        (self.position, self.order).write(out);
+        write_keyed(out, "stated_location", &self.stated_location);
+    }
+
+    fn read(words: &mut Words<'_>) -> Option<Self> {
+        let (position, order) = Field::read(words)?;
+        Some(Self { position, order, stated_location: read_keyed(words, "stated_location")? })
+    }
 }
 
 impl<A: Field, B: Field> Field for (A, B) {

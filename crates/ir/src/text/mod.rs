@@ -1,4 +1,4 @@
-//! The IR as text, which parses back. It holds all of a module but its spans.
+//! The IR as text, which parses back. It holds all of a module but its spans, and what linking adds.
 //!
 //! ```text
 //! type t0 = pointer u32 Private none

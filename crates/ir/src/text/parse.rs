@@ -267,6 +267,8 @@ impl<'a> Parser<'a> {
             io: self.field()?,
             binding: self.keyed("bound")?,
             is_binding_implicit: self.keyed("is_binding_implicit")?,
+            is_held: self.keyed("is_held")?,
+            identity: None,
             register: self.keyed("at")?,
             resource: self.keyed("resource")?,
             heap: self.keyed::<Option<u32>>("heap")?.map(|stride| crate::Heap { stride }),

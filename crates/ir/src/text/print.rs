@@ -212,6 +212,7 @@ impl Printer<'_> {
         let mut line = format!("global g{} {}{}", self.number_of(global), self.ty(data.ty), words!(data.name, data.io));
         write_keyed(&mut line, "bound", &data.binding);
         write_keyed(&mut line, "is_binding_implicit", &data.is_binding_implicit);
+        write_keyed(&mut line, "is_held", &data.is_held);
         write_keyed(&mut line, "at", &data.register);
         write_keyed(&mut line, "resource", &data.resource);
         write_keyed(&mut line, "heap", &data.heap.map(|it| it.stride));

@@ -5,9 +5,9 @@
 //! end of its space, and an array without a length that would cover something moves to a space of its own.
 
 use crate::ResourceClass;
-use crate::slots::{Policy, Request, Slots, Table, describe, slot_count};
+use crate::slots::{Policy, Request, Slots, Table, describe, is_unbounded, slot_count};
 use base::{Diagnostic, HashMap, Result, SideTable};
-use ir::{Access, Global, Module, Register, RegisterClass, ResourceKind, Type, TypeData, Value};
+use ir::{Access, Global, Module, Register, RegisterClass, ResourceKind, Type, Value};
 
 use super::bindings::{is_flattened, is_open_block, kind_of};
 use super::{Options, RegisterKind, was_read_for_direct3d};
@@ -86,10 +86,6 @@ fn request(module: &Module, global: Global, class: ResourceClass, options: &Opti
     }
     let policy = if options.has_spaces() { Policy::Spaces } else { Policy::FlatBindings };
     Some(Request { table, policy })
-}
-
-fn is_unbounded(module: &Module, global: Global) -> bool {
-    matches!(module.types.get(module.pointer_of(global).pointee), TypeData::Array { length: None, .. })
 }
 
 fn in_one_table(left: Register, right: Register) -> bool {

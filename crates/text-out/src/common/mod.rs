@@ -11,6 +11,7 @@ mod loops;
 mod names;
 mod native;
 mod plan;
+mod renamed;
 mod reserved;
 mod wording;
 
@@ -26,7 +27,8 @@ pub use literal::{
 };
 pub use names::{Namer, Names};
 pub(crate) use native::natives;
-pub use reserved::{Words, is_numeric_type};
+pub use renamed::{Renamed, renamed};
+pub use reserved::{Words, is_clangs, is_in_family, is_numeric_type};
 pub use wording::describe_opaque;
 
 /// Appends formatted text to a `String`, which cannot fail.
@@ -64,6 +66,27 @@ pub struct Program<'a> {
 impl<'a> Program<'a> {
     pub fn context(self, function: &'a Function) -> Context<'a> {
         Context { module: self.module, inventory: self.inventory, names: self.names, function }
+    }
+
+    /// What [`Output::outside`](crate::Output::outside) holds.
+    pub fn outside(self, common: &raise::Options) -> raise::Outside {
+        let Self { module, names, .. } = self;
+        if common.pins.is_none() {
+            return raise::Outside::default();
+        }
+        raise::Outside::of(
+            module,
+            names.functions[module.entry_points[0].function].clone(),
+            |global| names.globals[global].clone(),
+            |ty, index| {
+                names
+                    .members
+                    .get(&ty)
+                    .and_then(|all| all.get(index))
+                    .cloned()
+                    .unwrap_or_default()
+            },
+        )
     }
 
     /// The id by which the application sets `constant`, if it can.

@@ -13,23 +13,22 @@ const LONGEST: usize = 200;
 #[derive(Clone)]
 pub struct Namer {
     is_reserved: fn(&str) -> bool,
+    /// Whether the language takes the letters of every script.
+    takes_unicode: bool,
     taken: HashSet<Name>,
     /// The last number tried for each stem, so that many values of one name cost no more than many names.
     numbers: HashMap<Name, u32>,
 }
 
 impl Namer {
-    pub fn new(is_reserved: fn(&str) -> bool) -> Self {
-        Self {
-            is_reserved,
-            taken: HashSet::with_capacity_and_hasher(28, Default::default()),
-            numbers: HashMap::default(),
-        }
+    fn new(is_reserved: fn(&str) -> bool) -> Self {
+        Self { is_reserved, takes_unicode: false, taken: HashSet::default(), numbers: HashMap::default() }
     }
 
     /// A namer for a scope of its own, with the same reserved words.
     pub fn fresh(&self) -> Self {
-        Self::new(self.is_reserved)
+        let taken = HashSet::with_capacity_and_hasher(28, Default::default());
+        Self { takes_unicode: self.takes_unicode, taken, ..Self::new(self.is_reserved) }
     }
 
     /// Keeps `name` from being handed out.
@@ -44,7 +43,7 @@ impl Namer {
 
     /// Like [`Self::name`], and it hides no name of the `outer` scope.
     pub fn name_inside(&mut self, outer: Option<&Namer>, wanted: &str, fallback: &str) -> Name {
-        let stem = identifier(wanted).unwrap_or_else(|| fallback.into());
+        let stem = self.identifier(wanted).unwrap_or_else(|| fallback.into());
         let stem = if self.numbers.contains_key(&stem) { stem } else { self.unreserved(stem) };
         let mut claim =
             |name: &Name| !outer.is_some_and(|it| it.taken.contains(name)) && self.taken.insert(name.clone());
@@ -65,9 +64,34 @@ impl Namer {
         }
     }
 
+    fn respelt(&self, name: &str) -> Name {
+        self.identifier(name).map_or_else(Name::default, |stem| self.unreserved(stem))
+    }
+
+    fn identifier(&self, text: &str) -> Option<Name> {
+        if self.can_spell(text) { Some(text.into()) } else { plain_identifier(text) }
+    }
+
+    fn can_spell(&self, text: &str) -> bool {
+        let is_identifier = if text.is_ascii() {
+            text.starts_with(|first: char| !first.is_ascii_digit())
+                && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        } else {
+            self.takes_unicode
+                && text.starts_with(|first| first == '_' || unicode_ident::is_xid_start(first))
+                && text.chars().all(unicode_ident::is_xid_continue)
+        };
+        // Every target keeps the names that start with two underscores for itself.
+        is_identifier && text.len() <= LONGEST && text != "_" && !text.starts_with("__")
+    }
+
     fn unreserved(&self, stem: Name) -> Name {
         if !(self.is_reserved)(&stem) {
             return stem;
+        }
+        // GLSL reserves two underscores in a row, wherever they are.
+        if stem.contains("__") {
+            return self.unreserved(plain_identifier(&stem).unwrap_or_else(|| "value".into()));
         }
         // A reserved prefix, such as `gl_`, is not cured by a suffix.
         let suffixed = format!("{}_", stem.trim_end_matches('_'));
@@ -81,14 +105,7 @@ impl Namer {
 }
 
 /// `text` in ASCII letters, digits and single underscores, starting with a letter. A mangled signature is cut off.
-fn identifier(text: &str) -> Option<Name> {
-    let is_plain = |pair: &[u8]| pair[1].is_ascii_alphanumeric() || pair[1] == b'_' && pair[0] != b'_';
-    if text.as_bytes().first()?.is_ascii_alphabetic()
-        && text.len() <= LONGEST
-        && text.as_bytes().windows(2).all(is_plain)
-    {
-        return Some(text.into());
-    }
+fn plain_identifier(text: &str) -> Option<Name> {
     let (mut name, mut is_gap) = (String::with_capacity(32), false);
     for byte in text.bytes().take_while(|&byte| byte != b'(') {
         if byte.is_ascii_alphanumeric() && name.len() < LONGEST {
@@ -108,6 +125,8 @@ fn identifier(text: &str) -> Option<Name> {
 #[derive(Clone)]
 pub struct Names {
     pub scope: Namer,
+    /// The pattern for the scope inside each struct.
+    inside: Namer,
     /// Empty for a block whose members stand by themselves.
     pub globals: SideTable<Global, Name>,
     pub functions: SideTable<FunctionId, Name>,
@@ -120,12 +139,35 @@ pub struct Names {
 impl Names {
     pub fn new(is_reserved: fn(&str) -> bool) -> Self {
         let (globals, functions, structs, members, constants) = Default::default();
-        Self { scope: Namer::new(is_reserved), globals, functions, structs, members, constants }
+        let (scope, inside) = (Namer::new(is_reserved).fresh(), Namer::new(is_reserved));
+        Self { scope, inside, globals, functions, structs, members, constants }
+    }
+
+    /// For a language that takes the letters of every script.
+    pub fn with_unicode(mut self) -> Self {
+        self.scope.takes_unicode = true;
+        self.inside.takes_unicode = true;
+        self
+    }
+
+    /// For a language in which a member hides nothing, so that only a keyword is no name for one.
+    pub fn with_keywords(self, is_keyword: fn(&str) -> bool) -> Self {
+        Self { inside: Namer::new(is_keyword), ..self }
+    }
+
+    /// What `name` becomes outside any struct, if nothing else has taken it.
+    pub fn spelling(&self, name: &str) -> Name {
+        self.scope.respelt(name)
+    }
+
+    /// The same for a member.
+    pub fn member_spelling(&self, name: &str) -> Name {
+        self.inside.respelt(name)
     }
 
     /// Names the members of the struct `ty`.
     pub fn name_members(&mut self, module: &Module, ty: Type) {
-        let mut inside = self.scope.fresh();
+        let mut inside = self.inside.fresh();
         let name = |member: &ir::Member| inside.name(&member.name, "member");
         self.members.insert(ty, module.types.members(ty).iter().map(name).collect());
     }

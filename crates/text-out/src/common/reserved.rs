@@ -45,3 +45,20 @@ pub fn is_numeric_type(stems: &[&str], name: &str) -> bool {
     };
     stems.iter().any(|it| it.as_bytes() == stem)
 }
+
+/// Whether `name` is a stem of one of `families` with one of that stem's endings, which have spaces between them.
+pub fn is_in_family(families: &[(&[&str], &str)], name: &str) -> bool {
+    families.iter().any(|(stems, endings)| {
+        let mut rests = stems.iter().filter_map(|stem| name.strip_prefix(stem));
+        rests.any(|rest| endings.split(' ').any(|ending| ending == rest))
+    })
+}
+
+/// Whether clang, on which the compilers of MSL and HLSL are built, keeps `name`. C++ reserves every name that starts
+/// with an underscore and a capital, but engines use such names, and they do no harm.
+pub fn is_clangs(name: &str) -> bool {
+    const ENDINGS: &str = "Accum Alignas Alignof Atomic BitInt Bool Complex Countof Decimal128 Decimal32 Decimal64 \
+        ExtInt Float16 Fract GNU_SOURCE Generic Imaginary LP64 Nonnull Noreturn Null_unspecified Nullable \
+        Nullable_result Pragma Sat Static_assert Thread_local";
+    is_in_family(&[(&["_"], ENDINGS)], name)
+}

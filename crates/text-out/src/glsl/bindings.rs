@@ -14,6 +14,12 @@ fn has_uniform_blocks(options: &Options) -> bool {
     options.version.at_least(140, 300) && !options.flatten_uniform_buffers && !options.plain_uniforms
 }
 
+/// Whether the block `global` is declared as a uniform whose type is a struct.
+pub fn is_plain_uniform(module: &Module, global: Global, options: &Options) -> bool {
+    let space = module.pointer_of(global).space;
+    matches!(space, Space::Uniform | Space::PushConstant) && buffer_rules(space, options).is_none()
+}
+
 pub fn realize_layouts(module: &mut Module, options: &Options) -> Result<Blocks> {
     if options.push_constants_as_uniform_buffer {
         for global in module.globals.handles() {

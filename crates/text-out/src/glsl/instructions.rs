@@ -64,7 +64,7 @@ impl Glsl<'_> {
         let form = match (raw.core(), raw.operands.first()) {
             (Some(op), _) => self.spell_core(context, inst, op, raw)?,
             (None, Some(RawOperand::String(text))) if raw.set == "NonSemantic.DebugPrintf" => {
-                self.features.extension("GL_EXT_debug_printf")?;
+                self.features.vulkan_extension("GL_EXT_debug_printf")?;
                 let separator = if context.function.operands(inst).is_empty() { "" } else { ", " };
                 Some(Form::postfix(format!("debugPrintfEXT(\"{}\"{separator}$*)", escaped(text))))
             }

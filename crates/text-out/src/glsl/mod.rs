@@ -60,8 +60,9 @@ pub fn write(mut module: Module, sources: &SourceMap, common: &raise::Options, o
     let mut glsl = dialect::Glsl { program, options, features, raised: &raised, block_names: &naming.blocks, lines };
     let text = glsl.write_module()?;
 
+    let outside = program.outside(common);
     let slots = bindings::report(module, &raised.interface.slots, &raised.joined, &naming);
-    Ok(Output { text, slots, warnings: raised.warnings })
+    Ok(Output { text, slots, warnings: raised.warnings, outside })
 }
 
 /// The slots that [`write()`] would give.
@@ -96,4 +97,29 @@ pub fn slots(survey: &Survey, common: &raise::Options, options: &Options) -> Res
 /// Which of the languages that give guarantees the `options` choose.
 pub fn language(options: &Options) -> Languages {
     if options.version.vulkan { Languages::VULKAN_GLSL } else { Languages::OPENGL }
+}
+
+/// The names that [`write()`] cannot keep.
+pub fn renamed(module: &Module, options: &Options) -> crate::common::Renamed {
+    let names = names::new_names();
+    let mut pairs = crate::common::renamed(module, &names, "main".into());
+    for global in module.globals.handles() {
+        if module.globals[global].name.is_empty() && bindings::is_plain_uniform(module, global, options) {
+            let block = raise::slots::outside_name(module, global);
+            pairs.push((block.clone(), slotless_name(module, global, options)));
+        }
+    }
+    pairs
+}
+
+/// What the application calls a block of constants that has no slot.
+pub fn slotless_name(module: &Module, global: ir::Global, options: &Options) -> base::Name {
+    let block = module
+        .types
+        .as_struct(module.types.innermost(module.pointer_of(global).pointee));
+    let name = match block {
+        Some(block) if !bindings::is_plain_uniform(module, global, options) => block.name.clone(),
+        _ => names::variable_name(module, global),
+    };
+    names::new_names().spelling(&name)
 }

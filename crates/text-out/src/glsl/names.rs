@@ -9,7 +9,7 @@ use super::features::{self as f, Features};
 use super::interface::is_varying;
 use super::pipeline::Raised;
 use super::{Options, built_ins};
-use crate::common::{Inventory, Names, Words, is_numeric_type};
+use crate::common::{Inventory, Names, Words, is_in_family, is_numeric_type};
 
 pub struct Naming {
     pub names: Names,
@@ -20,7 +20,7 @@ pub struct Naming {
 impl Naming {
     /// Names what the application knows by name, before anything else can take those names.
     pub fn of_resources(module: &Module, blocks: &Blocks, options: &Options) -> Self {
-        let mut naming = Self { names: Names::new(is_reserved), blocks: HashMap::default() };
+        let mut naming = Self { names: new_names(), blocks: HashMap::default() };
         if !options.keep_varying_names && !Features::new(options).offers(f::VARYING_LOCATIONS) {
             naming.link_by_names(module);
         }
@@ -104,7 +104,7 @@ impl Naming {
             }
         }
         if self.names.globals[global].is_empty() {
-            self.names.globals[global] = self.names.scope.name(&data.name, "global");
+            self.names.globals[global] = self.names.scope.name(&variable_name(module, global), "global");
         }
     }
 
@@ -128,28 +128,75 @@ impl Naming {
     }
 }
 
+/// A block without an instance name needs one where it is declared as a plain uniform. Stages link by that name, so it
+/// is made from the block's.
+pub fn variable_name(module: &Module, global: Global) -> Name {
+    let name = raise::slots::outside_name(module, global);
+    let is_block = module.globals[global].name.is_empty() && !name.is_empty();
+    if is_block && ResourceClass::of(module, global).is_some() {
+        format!("{name}_values").into()
+    } else {
+        module.globals[global].name.clone()
+    }
+}
+
+pub fn new_names() -> Names {
+    Names::new(is_reserved).with_keywords(is_keyword)
+}
+
+/// A declaration outside a struct would hide a built-in function, so those count too.
 fn is_reserved(name: &str) -> bool {
-    static WORDS: Words = Words::new(include_str!("reserved.txt"));
-    const PREFIXES: &[&str] = &["gl_", "GL_", "webgl_", "SPIRV_CROSS_", "rayQuery"];
-    const VENDORS: &[&str] = &["EXT", "NV", "ARB", "AMD"];
+    static FUNCTIONS: Words = Words::new(include_str!("reserved.txt"));
+    const OLD_STEMS: &[&str] = &[
+        "texture1D",
+        "texture2D",
+        "texture3D",
+        "textureCube",
+        "texture2DRect",
+        "shadow1D",
+        "shadow2D",
+        "shadow2DRect",
+    ];
+    const OLD_SAMPLING: (&[&str], &str) = (OLD_STEMS, " Proj Lod ProjLod");
+    is_keyword(name) || FUNCTIONS.contains(name) || is_in_family(&[OLD_SAMPLING], name)
+}
+
+fn is_keyword(name: &str) -> bool {
+    static WORDS: Words = Words::new(include_str!("keywords.txt"));
+    const PREFIXES: &[&str] = &["gl_", "GL_", "webgl_", "_webgl_", "SPIRV_CROSS_"];
     const VECTORS: &[&str] = &[
         "vec", "ivec", "uvec", "bvec", "dvec", "hvec", "fvec", "mat", "dmat", "f16vec", "f16mat", "f32vec", "f32mat",
         "f64vec", "f64mat", "i8vec", "u8vec", "i16vec", "u16vec", "i32vec", "u32vec", "i64vec", "u64vec",
     ];
-    let may_be_keyword = name.starts_with(|first: char| first.is_ascii_lowercase());
     PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-        || may_be_keyword && VENDORS.iter().any(|suffix| name.ends_with(suffix))
+        || name.contains("__")
         || WORDS.contains(name)
         || is_numeric_type(VECTORS, name) && !name.ends_with(|last: char| last.is_ascii_alphabetic())
         || is_image_type(name)
+        || is_of_extension(name)
+}
+
+/// Whether `name` has the form of a word that some extension adds, such as `traceRayEXT`.
+fn is_of_extension(name: &str) -> bool {
+    const VENDORS: &[&str] = &["EXT", "NV", "ARB", "AMD"];
+    const STEMS: &str = "acceleration allInv anyInv ballot begin callable clock coop cubeFace debug end execute fcoop \
+        fragment helper hit icoop ignore image mbcnt nonuniform per ray read reorder report shader shadow sparse \
+        subgroup swizzle task terminate texel texture time trace ucoop write";
+    VENDORS.iter().any(|suffix| name.ends_with(suffix)) && STEMS.split(' ').any(|stem| name.starts_with(stem))
 }
 
 fn is_image_type(name: &str) -> bool {
     const SCALARS: &[&str] = &["", "i", "u", "f16", "i64", "u64"];
-    const FAMILIES: &[&str] = &["sampler", "texture", "image", "subpass", "shadow"];
-    const SHAPES: &[&str] = &["1D", "2D", "3D", "Cube", "Buffer", "Input", "External"];
-    SCALARS.iter().filter_map(|scalar| name.strip_prefix(scalar)).any(|rest| {
-        let shape = FAMILIES.iter().find_map(|family| rest.strip_prefix(family));
-        shape.is_some_and(|shape| SHAPES.iter().any(|known| shape.starts_with(known)))
-    })
+    const SHAPES: &str = "1D 2D 3D Cube Buffer 2DRect 1DArray 2DArray CubeArray 2DMS 2DMSArray";
+    const FAMILIES: &[(&[&str], &str)] = &[
+        (&["sampler", "texture", "image"], SHAPES),
+        (
+            &["sampler"],
+            "1DShadow 2DShadow CubeShadow 2DRectShadow 1DArrayShadow 2DArrayShadow CubeArrayShadow",
+        ),
+        (&["sampler", "image"], "3DRect ExternalOES"),
+        (&["subpassInput"], " MS"),
+    ];
+    let mut rests = SCALARS.iter().filter_map(|scalar| name.strip_prefix(scalar));
+    rests.any(|rest| is_in_family(FAMILIES, rest))
 }

@@ -124,6 +124,9 @@ impl<'a> Views<'a> {
         let mut data = GlobalData { input_attachment: None, ..module.globals[key.image].clone() };
         let mut ty = with_innermost(module, module.pointer_of(key.image).pointee, element);
         if let Some(sampler) = key.sampler {
+            if let (Some(own), Some(samplers)) = (&mut data.identity, module.globals[sampler].identity) {
+                own.sampler = Some(samplers.number);
+            }
             let sampler_name = &module.globals[sampler].name;
             data.name = if self.options.spirv_cross_names {
                 format!("SPIRV_Cross_Combined{}{}", given_name(module, key.image), given_name(module, sampler)).into()
@@ -141,6 +144,14 @@ impl<'a> Views<'a> {
         }
         if is_separate && self.options.declared_bindings && !self.options.joined_textures_keep_bindings {
             data.binding = None;
+        }
+        // Stages link by names, so which view gets the plain one must not depend on which a stage makes first.
+        if key.compares
+            && data
+                .identity
+                .is_some_and(|it| it.is_shared && it.usage.contains(Usage::SAMPLED))
+        {
+            data.name = format!("{}_shadow", data.name).into();
         }
         data.ty = module.types.pointer(ty, Space::UniformConstant, None);
         let view = module.globals.push(data);

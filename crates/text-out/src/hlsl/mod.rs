@@ -81,7 +81,11 @@ pub fn write(mut module: Module, sources: &SourceMap, common: &raise::Options, o
         .interface
         .slots
         .report(module, |global| own_names.resources[global].clone());
-    Ok(Output { text, slots, warnings: raised.warnings })
+    let mut outside = hlsl.program.outside(common);
+    if let Some((main, _)) = &own_names.hull {
+        outside.entry = main.clone();
+    }
+    Ok(Output { text, slots, warnings: raised.warnings, outside })
 }
 
 /// The slots that [`write()`] would give.
@@ -100,4 +104,10 @@ pub fn slots(survey: &Survey, common: &raise::Options, options: &Options) -> Res
     }
     let (_, names) = names::name_resources(&module);
     Ok(bindings.registers.slots.report(&module, |global| names[global].clone()))
+}
+
+/// The names that [`write()`] cannot keep.
+pub fn renamed(module: &Module) -> crate::common::Renamed {
+    let names = names::new_names();
+    crate::common::renamed(module, &names, names.spelling(&module.entry_points[0].name))
 }

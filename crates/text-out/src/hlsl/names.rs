@@ -6,7 +6,7 @@ use raise::slots::outside_name;
 
 use super::bindings::is_open_block;
 use super::signature::Signature;
-use crate::common::{Inventory, Names, Words, is_numeric_type};
+use crate::common::{Inventory, Names, Words, is_clangs, is_numeric_type};
 
 /// The variables of a hull shader's two functions.
 const HULL_VARIABLES: [&str; 4] = ["stage_points", "patch_index", "point_call", "point_index"];
@@ -24,7 +24,7 @@ pub struct OwnNames {
 
 /// Names what the application knows by name, before anything else can take those names.
 pub fn name_resources(module: &Module) -> (Names, SideTable<Global, Name>) {
-    let mut names = Names::new(is_reserved);
+    let mut names = new_names();
     let entry = &module.entry_points[0];
     names.functions[entry.function] = names.scope.name(&entry.name, "main");
     let mut resources = SideTable::<Global, Name>::default();
@@ -88,6 +88,10 @@ fn name_signature(module: &Module, signature: &Signature, names: &mut Names, own
     }
 }
 
+pub fn new_names() -> Names {
+    Names::new(is_reserved)
+}
+
 fn is_reserved(name: &str) -> bool {
     static WORDS: Words = Words::new(include_str!("reserved.txt"));
     const SCALARS: &[&str] = &[
@@ -140,4 +144,5 @@ fn is_reserved(name: &str) -> bool {
         || ANY_CASE.iter().any(|word| word.eq_ignore_ascii_case(name))
         || is_numeric_type(SCALARS, name)
         || WORDS.contains(name)
+        || is_clangs(name)
 }

@@ -178,7 +178,8 @@ fn is_spare(module: &Module, global: Global, common: &raise::Options) -> bool {
     let io = &module.globals[global].io;
     let is_apart = matches!(io.built_in, Some(BuiltIn::ViewIndex | BuiltIn::BaseVertex | BuiltIn::BaseInstance));
     let holds_place = io.element.is_some() && !is_apart;
-    raise::is_invisible(module, global) && !holds_place || common.strip_unused && raise::is_strippable(module, global)
+    let is_resource = raise::ResourceClass::of(module, global).is_some();
+    raise::is_invisible(module, global) && !holds_place || common.strip_unused && is_resource
 }
 
 /// DXC refuses outputs that are never written, as they are not by a geometry shader that emits nothing.

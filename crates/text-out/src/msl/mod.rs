@@ -77,13 +77,12 @@ pub fn write(mut module: Module, sources: &SourceMap, common: &raise::Options, o
         arguments: &arguments::find(module, &inventory, signature),
         lines: LineDirectives::new(sources, common),
     };
-    Ok(
-        Output {
-            text: msl.write_module()?,
-            slots: signature.report(module, &names),
-            warnings: raised.warnings.clone(),
-        },
-    )
+    Ok(Output {
+        text: msl.write_module()?,
+        slots: signature.report(module, &names),
+        warnings: raised.warnings.clone(),
+        outside: program.outside(common),
+    })
 }
 
 /// The slots that [`write()`] would give.
@@ -109,4 +108,10 @@ pub fn slots(survey: &Survey, common: &raise::Options, options: &Options) -> Res
     records::add(&mut module, &mut signature, &bindings.added, options)?;
     resources::add(&mut module, &mut signature, &bindings, options)?;
     Ok(signature.report(&module, &names::name_resources(&module, &signature)))
+}
+
+/// The names that [`write()`] cannot keep.
+pub fn renamed(module: &Module) -> crate::common::Renamed {
+    let names = names::new_names();
+    crate::common::renamed(module, &names, names.spelling(names::entry_name(module)))
 }

@@ -211,7 +211,9 @@ fn raise_varyings(module: &mut Module, options: &Options) -> Result<()> {
 pub fn may_drop(module: &Module, global: Global, common: &raise::Options, options: &Options) -> bool {
     // A record keeps the layout that the stage before it wrote.
     let is_spare = || raise::is_strippable(module, global) && !tessellation::is_in_record(module, global, options);
-    raise::is_invisible(module, global) || common.strip_unused && is_spare()
+    // So does an argument buffer, which the application lays out.
+    let is_argument = options.argument_buffers && module.globals[global].binding.is_some();
+    raise::is_invisible(module, global) || common.strip_unused && is_spare() && !is_argument
 }
 
 fn buffer_rules(_: &Module, pointer: ir::Pointer) -> Option<BufferRules> {

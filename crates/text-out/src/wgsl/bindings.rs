@@ -20,7 +20,7 @@ pub struct Samplers {
 pub struct Bindings {
     pub slots: Slots,
     pub samplers: Samplers,
-    usage: SideTable<Global, Usage>,
+    pub usage: SideTable<Global, Usage>,
 }
 
 /// Changes only declarations, and reads no code, so that reflection can afford it.
@@ -73,7 +73,10 @@ fn declare_samplers(module: &mut Module, usage: &mut SideTable<Global, Usage>) -
             continue;
         }
         if usage[global].contains(Usage::COMPARED | Usage::SAMPLED) {
-            let data = module.globals[global].clone();
+            let mut data = module.globals[global].clone();
+            if let Some(identity) = &mut data.identity {
+                identity.usage.remove(Usage::SAMPLED);
+            }
             let twin = module
                 .globals
                 .push(GlobalData { name: format!("{}_comparison", data.name).into(), ..data });

@@ -12,6 +12,7 @@ mod formats;
 mod images;
 mod immediates;
 mod interface;
+mod layouts;
 mod native;
 mod nesting;
 mod pipeline;
@@ -20,6 +21,7 @@ mod spell;
 use base::{Diagnostic, Result, Span};
 pub use formats::Format;
 use ir::Module;
+pub use layouts::{BindingLayout, binding_layouts};
 use raise::{ResourceClass, Slot, Survey};
 
 use crate::Output;
@@ -54,7 +56,12 @@ pub fn write(mut module: Module, common: &raise::Options, options: &Options) -> 
     let program = Program { module, inventory: &inventory, names: &names };
     let mut wgsl = dialect::Wgsl { program, raised: &raised, needs: Default::default() };
     let slots = raised.interface.slots.report(module, |global| names.globals[global].clone());
-    Ok(Output { text: wgsl.write_module()?, slots, warnings: renamed_overrides(program) })
+    Ok(Output {
+        text: wgsl.write_module()?,
+        slots,
+        warnings: renamed_overrides(program),
+        outside: program.outside(common),
+    })
 }
 
 /// The slots that [`write()`] would give.
@@ -71,7 +78,7 @@ pub fn slots(survey: &Survey, common: &raise::Options, options: &Options) -> Res
 
 /// Names what the application knows by name, before anything else can take those names.
 fn name_resources(module: &Module) -> Names {
-    let mut names = Names::new(is_reserved);
+    let mut names = new_names();
     let entry = &module.entry_points[0];
     names.functions[entry.function] = names.scope.name(&entry.name, "main");
     for global in module
@@ -105,6 +112,10 @@ fn absent(span: Span, what: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::error(span, format!("WGSL cannot express {what}"))
 }
 
+fn new_names() -> Names {
+    Names::new(is_reserved).with_unicode()
+}
+
 /// A declaration would hide a predeclared name, so those count too.
 fn is_reserved(name: &str) -> bool {
     static WORDS: Words = Words::new(include_str!("reserved.txt"));
@@ -117,4 +128,10 @@ fn is_reserved(name: &str) -> bool {
     ["vec", "mat"].iter().any(|stem| name.strip_prefix(stem).is_some_and(is_shape))
         || WORDS.contains(name)
         || formats::is_name(name)
+}
+
+/// The names that [`write()`] cannot keep.
+pub fn renamed(module: &Module) -> crate::common::Renamed {
+    let names = new_names();
+    crate::common::renamed(module, &names, names.spelling(&module.entry_points[0].name))
 }

@@ -1,0 +1,94 @@
+//! `hachure pipeline`, its form in a manifest, and the note that names it.
+
+use crate::Folder;
+
+const LIT: &[u8] = b"#include \"tint.h\"
+cbuffer Frame : register(b2) { float4 scale; };
+void vs(out float4 p : SV_Position, out float spare : SPARE) { p = scale; spare = 1; }
+float4 ps() : SV_Target { return TINT * LEVEL; }";
+
+fn project() -> Folder {
+    Folder::with(&[("my lit.hlsl", LIT), ("tint.h", b"#define TINT 0.25")])
+}
+
+fn names(folder: &Folder, inside: &str) -> Vec<String> {
+    folder.files(inside).into_keys().collect()
+}
+
+#[test]
+fn a_folder_gets_each_stage_and_the_description() {
+    let folder = project();
+    let named = ["vertex=my lit.hlsl:vs", "pixel=my lit.hlsl:ps"];
+    let rest = ["-DLEVEL=2", "--to=wgsl", "-o=out/web", "--to=spirv", "-o=out/vulkan", "--depfile=out.d"];
+    assert_eq!(folder.run(&[&["pipeline"][..], &named, &rest].concat()), (0, String::new()));
+    assert_eq!(names(&folder, "out/web"), ["fragment.wgsl", "pipeline.json", "vertex.wgsl"]);
+    assert_eq!(names(&folder, "out/vulkan"), ["fragment.spv", "pipeline.json", "vertex.spv"]);
+    assert!(folder.text("out/web/pipeline.json").contains("\"entry_point\": \"ps\""));
+    assert!(
+        folder.text("out.d").ends_with("pipeline.json: my\\ lit.hlsl tint.h\n"),
+        "{}",
+        folder.text("out.d")
+    );
+
+    assert_eq!(folder.run(&["pipeline", "my lit.hlsl", "-DLEVEL=2", "--to=wgsl", "-o=once"]).0, 0);
+    assert_eq!(folder.files("once"), folder.files("out/web"));
+}
+
+#[test]
+fn a_failure_writes_nothing() {
+    let folder = project();
+    let (status, printed) = folder.run(&["pipeline", "my lit.hlsl:ps", "-DLEVEL=2", "--to=wgsl", "-o=out"]);
+    assert!(status == 1 && printed.contains("needs a vertex shader"), "{printed}");
+    assert!(!folder.0.path().join("out").exists());
+
+    folder.write("vertex.hlsl", b"float4 main() : SV_Position { return 1; }");
+    let (status, printed) = folder.run(&["pipeline", "vertex.hlsl", "--to=hlsl", "-o=."]);
+    assert!(status == 1 && printed.contains("would replace the input"), "{printed}");
+}
+
+const MANIFEST: &str = r#"format = 1
+output = "out"
+
+[[pipeline]]
+name = "lit"
+stages = ["vertex=my lit.hlsl:vs", "fragment=my lit.hlsl:ps"]
+targets = ["msl", "glsl:es300"]
+permutations = { LEVEL = [1, 2] }
+prune = true
+"#;
+
+#[test]
+fn a_manifest_builds_pipelines_and_only_what_changed() {
+    let folder = project();
+    folder.write("hachure.toml", MANIFEST.as_bytes());
+    assert_eq!(folder.output("build"), "2 built, 0 up to date, 0 failed\n");
+    assert!(folder.text("out/lit.LEVEL=2.glsl/fragment.glsl").contains("vec4(0.5)"));
+    assert!(!folder.text("out/lit.LEVEL=1.metal/vertex.metal").contains("SPARE"));
+    assert_eq!(folder.output("build"), "0 built, 2 up to date, 0 failed\n");
+    std::fs::remove_file(folder.0.path().join("out/lit.LEVEL=1.metal/vertex.metal")).unwrap();
+    assert_eq!(folder.output("build"), "1 built, 1 up to date, 0 failed\n");
+    folder.write("tint.h", b"#define TINT 0.5");
+    assert_eq!(folder.output("build"), "2 built, 0 up to date, 0 failed\n");
+
+    folder.output("build --ninja");
+    let ninja = folder.text("build.ninja");
+    assert!(
+        ninja.contains("pipeline.json: hachure my$ lit.hlsl") && ninja.contains("arguments = pipeline "),
+        "{ninja}"
+    );
+
+    folder.write("hachure.toml", MANIFEST.replace("vertex=", "").as_bytes());
+    assert!(folder.run(&["build"]).1.contains("hachure.toml:6: `stages`: name its stage"));
+}
+
+#[test]
+fn a_lone_stage_with_an_invented_slot_gets_one_note() {
+    let folder = project();
+    let run = |more: &[&str]| folder.run(&[&["my lit.hlsl", "-DLEVEL=1", "--entry=vs"], more].concat());
+    let (status, printed) = run(&["-o=a.glsl", "-o=b.glsl", "--warnings-as-errors"]);
+    assert_eq!((status, printed.matches("`hachure pipeline`").count()), (0, 1), "{printed}");
+    for quiet in [&["-o=a.glsl", "--no-notes"][..], &["-o=a.glsl", "--keep-bindings"], &["-o=a.metal"], &["-o=a.wgsl"]]
+    {
+        assert_eq!(run(quiet), (0, String::new()));
+    }
+}
