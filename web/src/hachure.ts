@@ -81,7 +81,7 @@ export class Compiler {
     const result = wasm.hachure_compile(lend(name)[0], ...lend(source), lend(target)[0], handle);
     const data = wasm.hachure_result_data(result);
     const bytes = data ? this.#memory(data).slice(0, wasm.hachure_result_size(result)) : undefined;
-    const text = bytes && !target.startsWith("spirv") ? new TextDecoder().decode(bytes) : undefined;
+    const text = bytes && !/^(spirv|dxil)(:|$)/.test(target) ? new TextDecoder().decode(bytes) : undefined;
     const diagnostics: Diagnostic[] = JSON.parse(this.#text(wasm.hachure_result_messages_json(result)));
     const messages = this.#text(wasm.hachure_result_messages(result));
     wasm.hachure_result_free(result);

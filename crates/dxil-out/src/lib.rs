@@ -71,7 +71,10 @@ pub fn write(module: Module, common: &raise::Options, options: &Options, form: F
         shaders.push(pipeline::lower(alone, common, &direct3d)?);
     }
     let modules: Vec<&Module> = shaders.iter().flat_map(Shader::modules).collect();
-    let resources = Resources::used_by(&modules, &direct3d)?;
+    let mut resources = Resources::used_by(&modules, &direct3d)?;
+    if is_library && options.leave_unbound {
+        resources.unbind(modules[0]);
+    }
     let mut program = Program { shaders, is_library, resources, options };
     let root_signature = program.root_signature()?;
     let emitted = emit::emit(&program)?;
@@ -144,12 +147,13 @@ fn split_entries(mut module: Module, is_library: bool) -> Result<Vec<Module>> {
 impl Program<'_> {
     /// The bytes of the root signature that goes with the shader, once that is known to fit it.
     fn root_signature(&self) -> Result<Option<Vec<u8>>> {
+        // Ray tracing takes its root signatures from the state object.
+        if self.is_library {
+            return Ok(None);
+        }
         let shader = &self.shaders[0];
         let own = shader.entry().direct3d.root_signature.as_deref();
         let Some(text) = self.options.root_signature.as_deref().or(own) else { return Ok(None) };
-        if self.is_library {
-            return Err(Diagnostic::unsupported(Span::NONE, "a root signature in a library"));
-        }
         let span = shader.main.functions[shader.entry().function].span;
         let signature =
             RootSignature::parse(text, self.options.root_signature_version).map_err(|error| error.or_at(span))?;

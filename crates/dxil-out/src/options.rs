@@ -10,6 +10,8 @@ pub struct Options {
     pub version: Version,
     /// Writes a library whatever the stages are. Those of ray tracing always make one.
     pub library: bool,
+    /// In a library, gives no register to a resource that names none, as DXC does, so that linking can choose one.
+    pub leave_unbound: bool,
     /// A root signature in HLSL's language for them, which stands in for any `[RootSignature]`.
     pub root_signature: Option<String>,
     /// The form in which the root signature is stored.

@@ -176,7 +176,7 @@ fn take_apart(
     run(module, |module| stage_io::lower(module, signatures))?;
     run(module, variables::flatten_variables)?;
     run(module, waves::lower)?;
-    run(module, synchronization::lower)?;
+    run(module, |module| synchronization::lower(module, options.version))?;
     run(module, scalarize::scalarize)?;
     run(module, arithmetic::lower)?;
     // Now that lanes stand alone, those that are unused, constant or equal show.

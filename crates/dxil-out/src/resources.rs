@@ -168,7 +168,18 @@ impl Resources {
         Ok(resources)
     }
 
-    /// Those that have registers.
+    /// Takes back the registers that the source of `module` did not name.
+    pub fn unbind(&mut self, module: &Module) {
+        for resource in &mut self.all {
+            let request = module.globals[resource.global].resource.unwrap_or_default().request;
+            if let (Some(register), None) = (&mut resource.register, request.register) {
+                register.number = u32::MAX;
+                register.space = request.space.unwrap_or(u32::MAX);
+            }
+        }
+    }
+
+    /// Those that are not in a descriptor heap.
     pub fn bound(&self) -> impl Iterator<Item = &Resource> {
         self.all.iter().filter(|resource| resource.register.is_some())
     }

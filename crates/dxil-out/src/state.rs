@@ -124,7 +124,7 @@ impl State {
                 instances: count(M::Invocations).unwrap_or(1).max(1),
             },
             Stage::TessellationControl => Self::Hull {
-                points_in: points_in.unwrap_or(0),
+                points_in: points_in.unwrap_or(1),
                 points_out: count(M::OutputVertices).unwrap_or(1),
                 domain: domain()?,
                 partitioning: number_of(

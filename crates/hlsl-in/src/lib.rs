@@ -59,8 +59,10 @@ pub fn compile(
 ) -> Option<ir::Module> {
     let options = &*options.settled();
     let mut interner = input.interner();
-    let unit =
-        input.tokens(Language::Hlsl, &|name| macros::predefined(name, options, selection.stage), &mut interner)?;
+    let predefined = |name: &str| macros::predefined(name, options, selection.stage);
+    let wanted = options.root_signature_macro.as_deref().filter(|_| options.is_for_direct3d());
+    let (unit, expansion) = input.tokens_and_macro(Language::Hlsl, &predefined, &mut interner, wanted)?;
+    let root_signature = input.diagnostics.report(macros::string_of(wanted.unwrap_or(""), &expansion, &interner))?;
     parse::intern_operators(&mut interner);
     // Each form of the program is freed as soon as the next is made, whose successor can then reuse the memory.
     let program = {
@@ -74,6 +76,9 @@ pub fn compile(
         *tree = program.dump(input.sources);
     }
     let mut module = input.diagnostics.report(program.lower(options))?;
+    for entry in &mut module.entry_points {
+        entry.direct3d.root_signature = root_signature.clone().or(entry.direct3d.root_signature.take());
+    }
     module.origin.has_portable_resources = portable::has_portable_resources(&interner);
     Some(module)
 }

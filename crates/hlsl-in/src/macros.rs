@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
+use base::{Diagnostic, Interner, Name, Result};
 use ir::Stage;
+use preprocess::{Token, TokenKind};
 
 use crate::Options;
 
@@ -53,4 +55,18 @@ pub fn predefined(name: &str, options: &Options, stage: Option<Stage>) -> Option
         }
     };
     Some(format!(" {number}").into())
+}
+
+/// The string that is the `expansion` of the macro `name`, unless there is no such macro.
+pub fn string_of(name: &str, expansion: &[Token], interner: &Interner) -> Result<Option<Name>> {
+    let mut pieces = Vec::new();
+    for token in expansion {
+        match token.kind {
+            TokenKind::String(piece) => pieces.push(piece),
+            TokenKind::Word(word) if &interner[word] == name => return Ok(None),
+            TokenKind::End => {}
+            _ => return Err(Diagnostic::error(token.span, format!("the macro `{name}` must stand for a string"))),
+        }
+    }
+    Ok((!pieces.is_empty()).then(|| crate::attributes::string(interner, &pieces)))
 }

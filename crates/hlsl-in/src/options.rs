@@ -151,6 +151,8 @@ pub struct Options {
     pub resource_heap_slot: Option<Slot>,
     pub sampler_heap_slot: Option<Slot>,
     pub counter_heap_slot: Option<Slot>,
+    /// For Direct3D, a macro whose string stands in for any `[RootSignature]`, if the source defines it.
+    pub root_signature_macro: Option<String>,
     /// The flags to record in debug information.
     pub recorded_flags: Vec<String>,
     pub(crate) shifts: Vec<Shift>,
@@ -196,6 +198,7 @@ impl Default for Options {
             resource_heap_slot: None,
             sampler_heap_slot: None,
             counter_heap_slot: None,
+            root_signature_macro: None,
             recorded_flags: Vec::new(),
             shifts: Vec::new(),
             registers: Vec::new(),

@@ -32,7 +32,7 @@ pub fn with_direct3d_registers(module: &Module) -> Result<Option<Module>> {
     }
     let mut module = module.clone();
     module.origin.platform = Platform::Direct3D;
-    crate::registers::assign(&mut module)?;
+    crate::registers::assign(&mut module, 0)?;
     Ok(Some(module))
 }
 

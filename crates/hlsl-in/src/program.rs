@@ -85,7 +85,7 @@ impl Program {
         }
         module.entry_points = entry_points;
         if options.is_for_direct3d() {
-            registers::assign(&mut module)?;
+            registers::assign(&mut module, options.default_set)?;
         }
         // Even for Direct3D, options and reflection name a resource by its binding.
         bindings::assign(&mut module, options)?;

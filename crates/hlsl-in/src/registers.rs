@@ -13,7 +13,8 @@ use ir::{Global, Heap, Module, Register, RegisterClass, ResourceKind, ResourceRo
 use crate::bindings::{Place, declarations, places};
 
 /// Comes before the unused resources are dropped, since those of a struct move the members that follow them.
-pub fn assign(module: &mut Module) -> Result<()> {
+/// `default_space` is for those that name neither a register nor a space.
+pub fn assign(module: &mut Module, default_space: u32) -> Result<()> {
     let mut places = places(module);
     for place in &places {
         if place.resource.role == ResourceRole::Heap {
@@ -33,8 +34,8 @@ pub fn assign(module: &mut Module) -> Result<()> {
     let (live, dead): (Vec<_>, Vec<_>) = places.into_iter().partition(|place| first_uses[place.global].is_some());
     // Our output may still mention a dead resource, so that gets a register too, where it disturbs nothing.
     let mut tables = Tables::default();
-    tables.number(module, &live);
-    tables.number(module, &dead);
+    tables.number(module, &live, default_space);
+    tables.number(module, &dead, default_space);
     Ok(())
 }
 
@@ -121,7 +122,7 @@ struct Tables(HashMap<(RegisterClass, u32), Table>);
 struct Table(Vec<std::ops::Range<u32>>);
 
 impl Tables {
-    fn number(&mut self, module: &mut Module, places: &[Place]) {
+    fn number(&mut self, module: &mut Module, places: &[Place], default_space: u32) {
         for place in places {
             if let Some(Register { class, space, number }) = module.globals[place.global].register {
                 self.0
@@ -136,7 +137,7 @@ impl Tables {
             }
             let count = register_count(module, global);
             let class = resource.class;
-            let mut space = resource.request.space.unwrap_or(0);
+            let mut space = resource.request.space.unwrap_or(default_space);
             // DXC refuses a resource for which an array without a length leaves no room. Ours takes the next space.
             let number = loop {
                 let table = self.0.entry((class, space)).or_default();

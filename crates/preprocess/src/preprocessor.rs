@@ -6,7 +6,7 @@ use crate::expand::Expansion;
 use crate::include::{Guard, Includes, OpenFile};
 use crate::lexer::{Lexeme, Mark};
 use crate::macros::Macros;
-use crate::{Input, Language, Predefined, Punctuation, TokenKind, Unit};
+use crate::{Input, Language, Predefined, Punctuation, Token, TokenKind, Unit};
 
 /// What GLSL's `#version` says.
 #[derive(Clone, Copy)]
@@ -61,19 +61,32 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    pub fn run(mut self) -> Unit {
+    /// Gives the tokens of the file, and those that the macro `afterwards` stands for at its end.
+    pub fn run(mut self, afterwards: Option<&str>) -> (Unit, Vec<Token>) {
+        self.run_from(None);
+        let count = self.output.tokens.len();
+        if let Some(name) = afterwards {
+            let word = TokenKind::Word(self.interner.intern(name));
+            self.run_from(Some(Lexeme::new(word, Span::NONE)));
+        }
+        let expansion = self.output.tokens.split_off(count);
+        (self.output, expansion)
+    }
+
+    /// Goes on to the end of the file, as if `first` stood before the rest.
+    fn run_from(&mut self, mut first: Option<Lexeme>) {
         loop {
-            let lexeme = self.copy_plain_text().unwrap_or_else(|| self.next_raw());
+            let lexeme = first.take().or_else(|| self.copy_plain_text()).unwrap_or_else(|| self.next_raw());
             let lexeme = self.expand(lexeme);
             if let Some(excess) = self.output.tokens.get(limits::TOKENS.max) {
                 self.report(limits::TOKENS.exceeded(excess.span));
-                return self.output;
+                return;
             }
             match lexeme.kind {
                 TokenKind::End if !self.stopped && self.close_file() => {}
                 TokenKind::End => {
                     self.output.tokens.push(lexeme.token());
-                    return self.output;
+                    return;
                 }
                 TokenKind::Word(text) if lexeme.mark == Mark::Stray => {
                     let message = match self.interner[text].chars().next().unwrap_or_default() {

@@ -265,7 +265,7 @@ impl Command {
             ("MF", _) => (self.wants_depfile, self.depfile) = (true, Some(value.into())),
             ("HV", "2016" | "2017" | "2018" | "2021") => hlsl.version = number(flag, &value)?,
             ("HV", "202x") => hlsl.version = 2028,
-            ("auto-binding-space", _) => hlsl.default_set = number(flag, &value)?,
+            ("auto-binding-space", _) => (hlsl.default_set, self.direct3d.binds_all) = (number(flag, &value)?, true),
             ("fspv-target-env", _) => self.environment = Some(value.parse()?),
             ("fspv-extension", _) => {
                 hlsl.demote_on_discard |= value == "SPV_EXT_demote_to_helper_invocation";

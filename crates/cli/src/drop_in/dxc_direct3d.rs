@@ -17,6 +17,8 @@ pub struct Flags {
     root_signature_file: Option<PathBuf>,
     reflection_file: Option<PathBuf>,
     strips_debug: bool,
+    /// Whether `-auto-binding-space` was given, without which a library has only the registers that it names.
+    pub binds_all: bool,
     /// The first flag that asks for something that we cannot put in DXIL.
     unmet: Option<String>,
 }
@@ -92,12 +94,10 @@ impl Flags {
         self.options.version =
             version.ok_or_else(|| format!("shader model {major}.{minor} is not supported in DXIL"))?;
         self.options.library = job.read.hlsl.library;
+        self.options.leave_unbound = !self.binds_all;
         self.options.skip_driver_optimization = !is_optimized;
         if job.options.spirv.debug != DebugInfo::None && !self.strips_debug {
             self.refuse("Zi");
-        }
-        if job.read.hlsl.default_set != 0 {
-            self.refuse("auto-binding-space");
         }
         if let Some(flag) = &self.unmet {
             return Err(format!("-{flag} is not supported in DXIL").into());
@@ -113,9 +113,7 @@ impl Flags {
         // The back end optimizes in any case, and once is enough.
         job.options.optimization = Optimization::None;
         job.read.prepare_for([&Target::Dxil(self.options.clone())]);
-        if let Some(name) = &self.root_signature_macro {
-            self.options.root_signature = Some(string_of_macro(job, name)?);
-        }
+        job.read.hlsl.root_signature_macro = self.root_signature_macro.take();
         Ok([Target::Dxil(self.options.clone()), Target::DxilAssembly(self.options.clone())])
     }
 
@@ -148,6 +146,7 @@ fn string_of_macro(job: &Job, name: &str) -> Result<String, Failure> {
     source.extend(format!("\n\n{MARK} {name}\n").bytes());
     let text = job.preprocess_source(&source)?;
     let expansion = text.rsplit_once(MARK).map_or("", |(_, expansion)| expansion);
+    let expansion: String = expansion.lines().filter(|line| !line.starts_with('#')).collect();
     let pieces: Vec<&str> = expansion.split('"').collect();
     if pieces.len() < 3 || pieces.iter().step_by(2).any(|between| !between.trim().is_empty()) {
         return Err(format!("`{name}` is not a macro that stands for a string").into());

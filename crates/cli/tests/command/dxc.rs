@@ -58,7 +58,7 @@ fn preprocesses() {
 fn refuses_what_it_does_not_do() {
     let project = project();
     for (flags, message) in
-        [("-Fo a.dxil", "DXIL"), ("-spirv -fspv-novelty", "not supported"), ("-spirv -Fh a.h -Vn a;b", "variable in C")]
+        [("-Zi -Fo a.dxil", "not supported in DXIL"), ("-spirv -fspv-novelty", "not supported"), ("-spirv -Fh a.h -Vn a;b", "variable in C")]
     {
         let output = dxc(project.path(), flags);
         assert_eq!(output.status.code(), Some(1));

@@ -4,6 +4,7 @@ mod build;
 mod company;
 mod compile;
 mod dxc;
+mod dxil;
 mod escapes;
 #[path = "../folder/mod.rs"]
 mod folder;

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::{FunctionWriter, Writer};
 use crate::features::Features;
-use crate::llvm::{self, AddressSpace, Binary, ConstKind, Type, TypeData, Value};
+use crate::llvm::{self, AddressSpace, Binary, ConstKind, Mark, Type, TypeData, Value};
 use crate::lower::handles::global_of;
 use crate::operation::{Operation, is_absent};
 use crate::resources::{Resource, Shape};
@@ -107,11 +107,12 @@ impl FunctionWriter<'_, '_> {
         let mut operands = SmallVec::<[Value; 20]>::from_slice(&[llvm.integer(32, opcode)]);
         operands.extend_from_slice(arguments);
         let ty = llvm.part(llvm.functions[callee].ty, 0);
-        self.is_precise &= matches!(llvm.types[ty], TypeData::Float(_));
-        if self.is_precise {
-            llvm.prepare_mark();
+        let is_marked = self.is_precise && matches!(llvm.types[ty], TypeData::Float(_));
+        let call = self.place(llvm::Op::Call(callee), ty, &operands);
+        if is_marked {
+            self.body.insts[call].attachment = self.writer.llvm.attachment(Mark::Precise, 1);
         }
-        Ok(self.push(llvm::Op::Call(callee), ty, &operands))
+        Ok(Value::Inst(call))
     }
 
     /// An operation that the IR has too.
@@ -241,12 +242,10 @@ impl FunctionWriter<'_, '_> {
         if let TypeData::Array(element, _) = llvm.types[held] {
             held = element;
             let (pointer, zero) = (llvm.pointer(element, AddressSpace::Thread), llvm.integer(32, 0u32));
-            let is_non_uniform = llvm.bits(varies) == Some(1);
-            if is_non_uniform {
-                llvm.prepare_mark();
-            }
             let element = self.place(llvm::Op::ElementPointer, pointer, &[place, zero, index]);
-            self.body.insts[element].is_non_uniform = is_non_uniform;
+            if self.writer.llvm.bits(varies) == Some(1) {
+                self.body.insts[element].attachment = self.writer.llvm.attachment(Mark::NonUniform, 1);
+            }
             place = Value::Inst(element);
         }
         let loaded = self.push(llvm::Op::Load, held, &[place]);
@@ -268,7 +267,8 @@ impl FunctionWriter<'_, '_> {
         use Operation::*;
         let stage = self.stage();
         let since = operation.row().since;
-        if since > self.entry.least_model {
+        // The runtime can take the annotations out of a library again.
+        if since > self.entry.least_model && operation != AnnotateHandle {
             self.require(&format!("the operation `{}`", operation.name()), since)?;
         }
         let is_across_quad = operation.takes_derivatives() || matches!(operation, QuadOp | QuadReadLaneAt);
@@ -308,7 +308,10 @@ impl FunctionWriter<'_, '_> {
         let features = &mut self.entry.features;
         match operation {
             BufferLoad | TextureLoad => {
-                if resource.texel.is_some_and(|texel| texel.lanes > 1) {
+                // In a library without annotated handles, the validator loses track of an element of an array.
+                let program = self.writer.program;
+                let is_unseen = program.is_library && program.options.version.minor < 6 && self.module.types.is_array(self.module.pointer_of(global).pointee);
+                if !is_unseen && resource.texel.is_some_and(|texel| texel.lanes > 1) {
                     *features |= Features::TYPED_LOAD_FORMATS;
                 }
                 if matches!(resource.shape, Shape::Texture2DMs | Shape::Texture2DMsArray) {

@@ -5,7 +5,7 @@
 use std::rc::Rc;
 
 use base::{Diagnostic, Result, SideTable};
-use ir::{Local, Op};
+use ir::{Flags, Local, Op};
 
 use super::FunctionWriter;
 use crate::llvm::{self, Block, Value};
@@ -116,7 +116,7 @@ impl FunctionWriter<'_, '_> {
                 target
             }
         });
-        self.terminate(llvm::Op::Branch, &[condition], &targets);
+        self.terminate_as_hinted(inst, llvm::Op::Branch, &[condition], &targets);
         for (arm, join) in pending {
             self.enter(join);
             self.arm(inst, arm)?;
@@ -140,7 +140,7 @@ impl FunctionWriter<'_, '_> {
                 targets.push(self.add_edge(join));
             }
         }
-        self.terminate(llvm::Op::Switch, &operands, &targets);
+        self.terminate_as_hinted(inst, llvm::Op::Switch, &operands, &targets);
         joins.reverse();
         for case in cases {
             let Some(join) = joins.pop() else { break };
@@ -235,6 +235,16 @@ impl FunctionWriter<'_, '_> {
         let inst = self.place(op, void, operands);
         self.body.insts[inst].blocks = targets.into();
         self.current = None;
+    }
+
+    /// Passes on to the driver that `construct` is to be a `[branch]`, or is to be flattened.
+    fn terminate_as_hinted(&mut self, construct: ir::Inst, op: llvm::Op, operands: &[Value], targets: &[Block]) {
+        self.terminate(op, operands, targets);
+        let flags = self.function[construct].attributes.flags;
+        let hint = [(Flags::DONT_EXPAND, 1), (Flags::EXPAND, 2)].into_iter().find(|&(flag, _)| flags.contains(flag));
+        if let (Some((_, hint)), Some(last)) = (hint, self.body.insts.values_mut().next_back()) {
+            last.attachment = self.writer.llvm.attachment(llvm::Mark::FlowHint, hint);
+        }
     }
 
     /// Goes on at `join`, if anything leads there.

@@ -219,7 +219,7 @@ impl FunctionWriter<'_, '_> {
             operands: operands.into(),
             blocks: SmallVec::new(),
             is_precise: self.is_precise,
-            is_non_uniform: false,
+            attachment: None,
         };
         let inst = self.body.insts.push(data);
         match self.current {

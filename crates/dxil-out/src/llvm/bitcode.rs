@@ -5,9 +5,8 @@
 use base::{Handle, SideTable};
 
 use super::bitstream::Bitstream;
-use super::code::MARKS;
 use super::{
-    Block, Body, Cast, ConstKind, Inst, InstData, Module, NodeData, Op, TRIPLE, Type, TypeData, Value, signed,
+    Block, Body, Cast, ConstKind, Inst, InstData, Mark, Module, Node, NodeData, Op, TRIPLE, Type, TypeData, Value, signed,
 };
 
 mod block {
@@ -60,6 +59,7 @@ mod record {
     pub const VALUE: u32 = 2;
     pub const NODE: u32 = 3;
     pub const NODE_NAME: u32 = 4;
+    pub const DISTINCT_NODE: u32 = 5;
     pub const NODE_KIND: u32 = 6;
     pub const NAMED_NODE: u32 = 10;
     pub const ATTACHMENT: u32 = 11;
@@ -91,8 +91,6 @@ const ATTRIBUTES: [&[u64]; 5] = [&[18, 20], &[18, 21], &[18], &[12, 18], &[17, 1
 const ALL_FAST_MATH: u64 = 31;
 const SEQUENTIALLY_CONSISTENT: u64 = 6;
 const ACROSS_THREADS: u64 = 1;
-/// The kinds of metadata before this are LLVM's own.
-const FIRST_MARK: u64 = 16;
 
 fn number(handle: impl Handle) -> u64 {
     handle.index() as u64
@@ -121,13 +119,11 @@ impl Module {
             self.write_globals(&attributes, out);
             out.block(block::CONSTANTS, |out| self.write_constants(out));
             out.block(block::METADATA, |out| self.write_nodes(out));
-            if self.mark.is_some() {
-                out.block(block::METADATA, |out| {
-                    for (kind, name) in (FIRST_MARK..).zip(MARKS) {
-                        out.record_with_text(record::NODE_KIND, &[kind], name);
-                    }
-                });
-            }
+            out.block(block::METADATA, |out| {
+                for mark in [Mark::Precise, Mark::NonUniform, Mark::FlowHint] {
+                    out.record_with_text(record::NODE_KIND, &[mark.code()], mark.name());
+                }
+            });
             out.block(block::SYMBOLS, |out| {
                 let variables = self.variables.values().map(|data| &data.name);
                 for (id, name) in (0..).zip(variables.chain(self.functions.values().map(|data| &data.name))) {
@@ -266,16 +262,17 @@ impl Module {
 
     fn write_nodes(&self, out: &mut Bitstream) {
         let outside = Body::default();
-        for data in self.nodes.items.values() {
+        let id = |item: &Option<Node>| item.map_or(0, |node| number(node) + 1);
+for (node, data) in self.nodes.items.iter() {
             match data {
                 NodeData::Text(text) => out.record_with_text(record::TEXT, &[], text),
                 &NodeData::Value(value) => {
                     out.record(record::VALUE, &[number(self.type_of(&outside, value)), self.id(value)]);
                 }
-                NodeData::List(items) => {
-                    let ids: Vec<u64> = items.iter().map(|item| item.map_or(0, |node| number(node) + 1)).collect();
-                    out.record(record::NODE, &ids);
-                }
+                NodeData::List(items) => out.record(record::NODE, &items.iter().map(id).collect::<Vec<_>>()),
+NodeData::Distinct(items) => {
+ out.record(record::DISTINCT_NODE, &[Some(node)].iter().chain(items).map(id).collect::<Vec<_>>());
+}
             }
         }
         for (name, nodes) in &self.named_nodes {
@@ -312,14 +309,12 @@ impl<'a> BodyWriter<'a> {
             fields.clear();
             let code = self.encode(inst, &mut fields);
             out.record(code, &fields);
-            marks.extend(self.body.insts[inst].mark().map(|kind| (position, FIRST_MARK + kind as u64)));
+            marks.extend(self.body.insts[inst].attachment.map(|(mark, node)| [position, mark.code(), number(node)]));
         }
-        if let Some(node) = self.module.mark
-            && !marks.is_empty()
-        {
+        if !marks.is_empty() {
             out.block(block::ATTACHMENTS, |out| {
-                for (position, kind) in marks {
-                    out.record(record::ATTACHMENT, &[position, kind, number(node)]);
+                for mark in marks {
+                    out.record(record::ATTACHMENT, &mark);
                 }
             });
         }

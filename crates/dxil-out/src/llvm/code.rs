@@ -3,7 +3,7 @@
 use base::{Arena, SideTable};
 use smallvec::SmallVec;
 
-use super::{Function, Type, Value};
+use super::{Function, Node, Type, Value};
 
 base::handle! {
     pub struct Inst;
@@ -43,6 +43,10 @@ operators! {
         Oeq = 1 "oeq", Ogt = 2 "ogt", Oge = 3 "oge", Olt = 4 "olt", Ole = 5 "ole", One = 6 "one", Une = 14 "une",
         Eq = 32 "eq", Ne = 33 "ne", Ugt = 34 "ugt", Uge = 35 "uge", Ult = 36 "ult", Ule = 37 "ule",
         Sgt = 38 "sgt", Sge = 39 "sge", Slt = 40 "slt", Sle = 41 "sle",
+    }
+    /// The kinds of metadata that an instruction can carry. The numbers before these are LLVM's own.
+    pub enum Mark {
+        Precise = 16 "dx.precise", NonUniform = 17 "dx.nonuniform", FlowHint = 18 "dx.controlflow.hints",
     }
     /// What an `atomicrmw` does.
     pub enum Modification {
@@ -86,20 +90,7 @@ pub struct InstData {
     pub blocks: SmallVec<[Block; 2]>,
     /// Whether arithmetic on floats must be done just as it is written.
     pub is_precise: bool,
-    /// Whether the index of an element differs between invocations.
-    pub is_non_uniform: bool,
-}
-
-/// The kinds of metadata that an instruction can carry.
-pub(super) const MARKS: [&str; 2] = ["dx.precise", "dx.nonuniform"];
-
-impl InstData {
-    /// Which of the [`MARKS`] it has.
-    pub(super) fn mark(&self) -> Option<usize> {
-        [self.is_precise && matches!(self.op, Op::Call(_)), self.is_non_uniform]
-            .iter()
-            .position(|&holds| holds)
-    }
+    pub attachment: Option<(Mark, Node)>,
 }
 
 #[derive(Default)]

@@ -38,13 +38,13 @@ impl Display for Module {
             writeln!(f, "@{name} = {linkage}{space}{kind} {contents}, align {}", data.alignment)?;
         }
         let mut lists = SideTable::<Node, usize>::default();
-        let all_lists = self.nodes.items.iter().filter(|(_, data)| matches!(data, NodeData::List(_)));
+        let all_lists = self.nodes.items.iter().filter(|(_, data)| matches!(data, NodeData::List(_) | NodeData::Distinct(_)));
         for (number, (node, _)) in all_lists.enumerate() {
             lists[node] = number;
         }
         for data in self.functions.values() {
             if let Some(body) = &data.body {
-                Scope::new(self, body).write_function(data, self.mark.map_or(0, |node| lists[node]), f)?;
+                Scope::new(self, body).write_function(data, &lists, f)?;
             }
         }
         writeln!(f)?;
@@ -178,7 +178,7 @@ impl<'a> Scope<'a> {
         format!("{result} @{}({parameters}){attributes}", identifier(&data.name))
     }
 
-    fn write_function(&self, data: &FunctionData, mark: usize, f: &mut Formatter<'_>) -> Result {
+    fn write_function(&self, data: &FunctionData, lists: &SideTable<Node, usize>, f: &mut Formatter<'_>) -> Result {
         writeln!(f, "\ndefine {} {{", self.heading(data))?;
         for &block in &self.body.order {
             writeln!(f, "b{}:", self.blocks[block])?;
@@ -189,8 +189,8 @@ impl<'a> Scope<'a> {
                     write!(f, "%{} = ", self.results[inst])?;
                 }
                 f.write_str(&self.instruction(data))?;
-                if let Some(kind) = data.mark() {
-                    write!(f, ", !{} !{mark}", super::code::MARKS[kind])?;
+                if let Some((mark, node)) = data.attachment {
+                    write!(f, ", !{} !{}", mark.name(), lists[node])?;
                 }
                 writeln!(f)?;
             }
@@ -246,15 +246,18 @@ impl<'a> Scope<'a> {
         let spell = |node: Node| match &self.module.nodes[node] {
             NodeData::Text(text) => format!("!{}", quoted(text)),
             &NodeData::Value(value) => self.typed(value),
-            NodeData::List(_) => format!("!{}", lists[node]),
+            _ => format!("!{}", lists[node]),
         };
         for (name, nodes) in &self.module.named_nodes {
             writeln!(f, "!{name} = !{{{}}}", joined(nodes.iter().copied().map(spell)))?;
         }
         for (node, data) in self.module.nodes.items.iter() {
-            if let NodeData::List(items) = data {
-                let items = joined(items.iter().map(|item| item.map_or("null".into(), spell)));
-                writeln!(f, "!{} = !{{{items}}}", lists[node])?;
+            let own = lists[node];
+            let all = |items: &[Option<Node>]| joined(items.iter().map(|item| item.map_or("null".into(), spell)));
+            match data {
+                NodeData::List(items) => writeln!(f, "!{own} = !{{{}}}", all(items))?,
+                NodeData::Distinct(items) => writeln!(f, "!{own} = distinct !{{!{own}, {}}}", all(items))?,
+                _ => {}
             }
         }
         Ok(())

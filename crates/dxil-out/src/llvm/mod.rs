@@ -9,7 +9,7 @@ use std::hash::Hash;
 use std::ops::Index;
 
 use base::{Arena, Handle, HashMap};
-pub use code::{Binary, Block, Body, Cast, Inst, InstData, Modification, Op, Predicate};
+pub use code::{Binary, Block, Body, Cast, Inst, InstData, Mark, Modification, Op, Predicate};
 
 base::handle! {
     pub struct Type;
@@ -97,6 +97,8 @@ pub enum NodeData {
     Text(String),
     Value(Value),
     List(Vec<Option<Node>>),
+    /// A list whose first item, before these, is the list itself.
+    Distinct(Vec<Option<Node>>),
 }
 
 /// Gives equal things one handle. A thing comes after those that it is made of.
@@ -139,8 +141,7 @@ pub struct Module {
     pub functions: Arena<Function, FunctionData>,
     pub nodes: Table<Node, NodeData>,
     pub named_nodes: Vec<(&'static str, Vec<Node>)>,
-    /// What an instruction carries as its `dx.precise` or its `dx.nonuniform`.
-    pub mark: Option<Node>,
+    
 }
 
 impl Module {
@@ -307,11 +308,14 @@ impl Module {
         }
     }
 
-    /// Makes the node that marked instructions carry.
-    pub fn prepare_mark(&mut self) {
-        if self.mark.is_none() {
-            self.mark = self.words_node(&[1]);
-        }
+    /// What an instruction carries to have the `mark`, with a `number` that says more.
+    pub fn attachment(&mut self, mark: Mark, number: u32) -> Option<(Mark, Node)> {
+        let number = self.word_node(number);
+        let node = match mark {
+            Mark::FlowHint => NodeData::Distinct(vec![self.text_node(mark.name()), number]),
+            _ => NodeData::List(vec![number]),
+        };
+        Some((mark, self.nodes.intern(node)))
     }
 }
 

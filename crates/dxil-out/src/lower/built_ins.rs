@@ -18,7 +18,6 @@ pub fn operation_for(stage: Stage, kind: B) -> Option<Operation> {
         B::SampleId => Operation::SampleIndex,
         B::SampleMask => Operation::Coverage,
         B::FullyCoveredEXT => Operation::InnerCoverage,
-        B::HelperInvocation => Operation::IsHelperLane,
         B::ViewIndex => Operation::ViewId,
         B::BaseVertex => Operation::StartVertexLocation,
         B::BaseInstance => Operation::StartInstanceLocation,
@@ -61,6 +60,7 @@ pub fn compute(module: &mut Module, group_counts: Option<Global>) -> Result<()> 
 
 fn value_of(b: &mut Builder<'_>, kind: B, group_counts: Option<Global>) -> Option<Value> {
     Some(match kind {
+        B::HelperInvocation => b.op(Op::IsHelper, &[]),
         B::NumWorkgroups => {
             let place = b.access(group_counts?.into(), 0);
             b.load(place)

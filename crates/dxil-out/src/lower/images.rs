@@ -36,9 +36,7 @@ pub fn lower(module: &mut Module, handles: &Handles, options: &Options) -> Resul
                 let at = lanes_of(b, at);
                 update(b, atomic, b.pointee(operands[0]), texture.handle, &at, &operands[1..])
             }
-            _ if core_op(b.module, op) == Some(spirv::Op::ImageSparseTexelsResident) => {
-                Operation::CheckAccessFullyMapped.emit(b, ty, operands)
-            }
+            _ if core_op(b.module, op) == Some(spirv::Op::ImageSparseTexelsResident) => b.emit(Op::Convert, ty, operands),
             _ => return Ok(Rewrite::Keep),
         }))
     })
@@ -125,7 +123,9 @@ impl<'a> Texture<'a> {
             return Ok(self.texel(b, loaded, ty));
         }
         let texel = self.texel(b, loaded, part_type(b.module, ty, 1));
-        let status = Operation::Status.emit(b, Type::U32, &[loaded]);
+        // DXIL lets nothing but this test see the code, so the shader gets its outcome instead.
+        let code = Operation::Status.emit(b, Type::U32, &[loaded]);
+        let status = Operation::CheckAccessFullyMapped.emit(b, Type::BOOL, &[code]);
         Ok(raise::with_residency(b, ty, status, texel))
     }
 

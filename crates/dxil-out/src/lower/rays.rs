@@ -1,5 +1,7 @@
 //! Turns ray queries, and the instructions of the ray tracing stages, into DXIL's calls.
 
+use std::collections::hash_map::Entry;
+
 use base::{Diagnostic, HashMap, Result};
 use ir::{Builder, Module, Op, Operands, Rewrite, Type, TypeData, Value};
 use raise::Handle;
@@ -32,54 +34,49 @@ const QUESTIONS: &[(S, [u32; 2])] = &[
     (S::RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR, [214, 215]),
 ];
 
-/// The variable of a query, and the known indices into it.
-type Query = (Value, Vec<u32>);
-
 pub fn lower(module: &mut Module, handles: &Handles) -> Result<()> {
     if module.raws.is_empty() {
         return Ok(());
     }
     let queries = allocate_queries(module)?;
-    rewrite(module, is_raw, |b, instruction| {
-        let Some(op) = core_op(b.module, instruction.op) else { return Ok(Rewrite::Keep) };
-        let Instruction { ty, ref operands, .. } = *instruction;
-        let query = query_of(b, operands)?.and_then(|query| queries.get(&query).copied());
-        Ok(match query {
-            Some(query) => on_query(b, op, ty, query, &operands[1..], handles)?,
-            None => in_stage(b, op, ty, operands, handles)?,
-        }
-        .into())
+    rewrite(module, is_raw, |b, &Instruction { op, ty, ref operands, .. }| {
+        let Some(op) = core_op(b.module, op) else { return Ok(Rewrite::Keep) };
+        let Some(&numbers) = operands.first().and_then(|&first| queries.get(&b.function.root(first))) else {
+            return in_stage(b, op, ty, operands, handles).map(Rewrite::from);
+        };
+        let path = Path::of(b, operands[0]);
+        let place = path.indices.iter().fold(numbers, |array, &index| b.element(array, index));
+        let query = b.load(place);
+        on_query(b, op, ty, query, &operands[1..], handles).map(Rewrite::from)
     })
 }
 
-/// The query that the first of these operands points to, if it is one.
-fn query_of(b: &mut Builder<'_>, operands: &[Value]) -> Result<Option<Query>> {
-    let Some(&first) = operands.first() else { return Ok(None) };
-    if b.module.types.get(b.pointee(first)) != TypeData::RayQuery {
-        return Ok(None);
+/// Gives each query its number, at the start of the shader, and says for each variable of queries which local holds
+/// their numbers. The flags of a query's type are in each trace by now.
+fn allocate_queries(module: &mut Module) -> Result<HashMap<Value, Value>> {
+    let function = &module.functions[module.entry_points[0].function];
+    let mut variables = Vec::new();
+    for inst in function.walk().filter(|&inst| is_raw(function[inst].op)) {
+        if let Some(&first) = function.operands(inst).first()
+            && module.types.get(module.types.pointee(module.type_of(function, first))) == TypeData::RayQuery
+        {
+            variables.push((function.root(first), function.spans[inst]));
+        }
     }
-    let path = Path::of(b, first);
-    match path.indices.iter().map(|&index| b.module.as_u32(index)).collect() {
-        Some(indices) => Ok(Some((path.root, indices))),
-        None => Err(Diagnostic::unsupported(b.span, "picking a ray query at run time in DXIL")),
-    }
-}
-
-/// Gives each query its number, at the start of the shader. The flags of its type are in each trace by now.
-fn allocate_queries(module: &mut Module) -> Result<HashMap<Query, Value>> {
-    let mut found = Vec::new();
-    rewrite(module, is_raw, |b, instruction| {
-        found.extend(query_of(b, &instruction.operands)?.map(|query| (query, b.span)));
-        Ok(Rewrite::Keep)
-    })?;
     let mut queries = HashMap::default();
     raise::prepend(module, |b| {
-        for (query, span) in found {
+        for (variable, span) in variables {
+            let Entry::Vacant(entry) = queries.entry(variable) else { continue };
             b.span = span;
+            let whole = b.pointee(variable);
+            if b.module.types.get(b.module.types.innermost(whole)) != TypeData::RayQuery {
+                return Err(Diagnostic::unsupported(span, "a ray query in this struct in DXIL"));
+            }
+            let ty = raise::with_innermost(b.module, whole, Type::U32);
             let flags = b.number(0u32);
-            queries
-                .entry(query)
-                .or_insert_with(|| Operation::AllocateRayQuery.emit(b, Type::U32, &[flags]));
+            let allocate = &mut |b: &mut Builder<'_>, _: &Path, ty| Ok(Operation::AllocateRayQuery.emit(b, ty, &[flags]));
+            let numbers = Path::of(b, variable).load(b, ty, allocate)?;
+            entry.insert(b.spill(numbers));
         }
         Ok(())
     })?;

@@ -61,13 +61,7 @@ fn lower_access(b: &mut Builder<'_>, access: &Instruction, global: Global, signa
 }
 
 fn read_built_in(b: &mut Builder<'_>, operation: Operation, path: &Path, ty: Type) -> Value {
-    let given = if ty.is_float() {
-        Type::F32
-    } else if operation == Operation::IsHelperLane {
-        Type::BOOL
-    } else {
-        Type::U32
-    };
+    let given = if ty.is_float() { Type::F32 } else { Type::U32 };
     let is_triangle = b.module.entry_points[0].mode(ir::ExecutionMode::Triangles).is_some();
     let value = match (operation.row().letters.len(), &path.indices[..]) {
         (2, &[lane]) => pick(b, lane, 3, |b, lane| {
@@ -195,21 +189,31 @@ impl Port<'_> {
             _ => Operation::StoreOutput,
         };
         let value = b.convert(value, self.element.stored());
-        let store = |b: &mut Builder<'_>, column: u32| {
-            let mut operands = Operands::from_slice(&[b.number(self.element.id), row, b.number(column), value]);
-            // An invocation of a hull shader only writes its own control point.
-            if self.stage == Stage::Mesh {
-                operands.extend(vertex);
-            }
-            operation.emit(b, Type::VOID, &operands);
+        let store = |b: &mut Builder<'_>, row: Value| {
+            for_meant(b, column, self.element.columns, |b, column| {
+                let mut operands = Operands::from_slice(&[b.number(self.element.id), row, column, value]);
+                // An invocation of a hull shader only writes its own control point.
+                if self.stage == Stage::Mesh {
+                    operands.extend(vertex);
+                }
+                operation.emit(b, Type::VOID, &operands);
+            });
         };
-        if let Some(known) = b.module.as_u32(column) {
-            return store(b, known.min(self.element.columns - 1));
-        }
-        for candidate in 0..self.element.columns {
-            let is_meant = by(b, Op::Equal, column, candidate);
-            b.if_then(is_meant, |b| store(b, candidate));
-        }
+        // Render targets cannot be indexed.
+        if self.stage == Stage::Fragment { for_meant(b, row, self.element.rows, store) } else { store(b, row) }
+    }
+}
+
+/// Has `fill` emit code for the constant that `index` is. If that is not known, it branches to each below `count`.
+fn for_meant(b: &mut Builder<'_>, index: Value, count: u32, fill: impl Fn(&mut Builder<'_>, Value)) {
+    if let Some(known) = b.module.as_u32(index) {
+        let known = b.number(known.min(count - 1));
+        return fill(b, known);
+    }
+    for candidate in 0..count {
+        let is_meant = by(b, Op::Equal, index, candidate);
+        let candidate = b.number(candidate);
+        b.if_then(is_meant, |b| fill(b, candidate));
     }
 }
 

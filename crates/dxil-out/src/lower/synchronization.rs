@@ -1,9 +1,11 @@
 //! Turns barriers, discards and the instructions that hand on primitives into DXIL's calls.
 
 use base::Result;
-use ir::{Builder, Module, Op, Rewrite, Scope, Semantics, Type, Value};
+use ir::{Builder, Module, Op, Rewrite, Scope, Semantics, Stage, Type, Value};
+use raise::direct3d::Version;
 use spirv::Op as S;
 
+use super::path::by;
 use super::{Instruction, core_op, rewrite};
 use crate::operation::Operation;
 
@@ -11,7 +13,10 @@ const SYNC_GROUP: u32 = 1;
 const FENCE_DEVICE: u32 = 2;
 const FENCE_GROUP_MEMORY: u32 = 8;
 
-pub fn lower(module: &mut Module) -> Result<()> {
+pub fn lower(module: &mut Module, version: Version) -> Result<()> {
+    if version < Version(6, 6) {
+        track_helpers(module)?;
+    }
     let is_wanted = |op| {
         matches!(
             op,
@@ -19,6 +24,30 @@ pub fn lower(module: &mut Module) -> Result<()> {
         )
     };
     rewrite(module, is_wanted, |b, instruction| Ok(lower_one(b, instruction)))
+}
+
+/// Where no operation tells, a helper is an invocation that covers no sample, or that has been discarded.
+fn track_helpers(module: &mut Module) -> Result<()> {
+    let entry = &module.entry_points[0];
+    if !module.functions[entry.function].may_hold(|op| op == Op::IsHelper) {
+        return Ok(());
+    }
+    let is_pixel = entry.stage == Stage::Fragment;
+    let flag = module.edit(entry.function, |b| Value::Local(b.local("is_helper", Type::BOOL)));
+    raise::prepend(module, |b| {
+        let coverage = if is_pixel { Operation::Coverage.emit(b, Type::U32, &[]) } else { b.number(1u32) };
+        let covers_nothing = by(b, Op::Equal, coverage, 0);
+        b.store(flag, covers_nothing);
+        Ok(())
+    })?;
+    rewrite(module, |op| matches!(op, Op::IsHelper | Op::Demote), |b, instruction| {
+        if instruction.op == Op::IsHelper {
+            return Ok(Rewrite::Replace(b.load(flag)));
+        }
+        let yes = b.number(true);
+        b.store(flag, yes);
+        Ok(Rewrite::Keep)
+    })
 }
 
 fn lower_one(b: &mut Builder<'_>, &Instruction { op, ty, ref operands, .. }: &Instruction) -> Rewrite {

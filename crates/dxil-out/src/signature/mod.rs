@@ -3,7 +3,7 @@
 mod packing;
 mod system_values;
 
-use base::{Diagnostic, Name, Result, Span};
+use base::{Diagnostic, HashSet, Name, Result, Span};
 use ir::{BuiltIn, Global, GlobalData, Interpolation, MatrixOrder, Module, Sampling, Scalar, Space, Stage, TypeData};
 use raise::direct3d::{Options, semantics, tessellation};
 pub use system_values::{Packing, SystemValue};
@@ -102,10 +102,13 @@ impl Signatures {
                 .handles()
                 .filter(|&it| side_of(module, it) == Some(side))
                 .collect();
+            // Settling the interpolation hides that an input has a value for each vertex.
+            let arrayed: HashSet<Global> = globals.iter().copied().filter(|&it| raise::is_arrayed(module, it)).collect();
             semantics::settle_members(module, &mut globals, options)?;
             let elements = &mut signatures.0[side as usize];
             for global in globals {
-                let element = describe(module, global, side, elements.len() as u32)?;
+                let port = Port { global, side, is_arrayed: arrayed.contains(&global) };
+let element = describe(module, port, elements.len() as u32)?;
                 if element.rows > 0 {
                     check_repeats(elements, &element)?;
                     elements.push(element);
@@ -151,7 +154,7 @@ impl Signatures {
 
     /// Direct3D wants every system value that a stage declares as an output to be written.
     pub fn check_written(&self, stage: Stage) -> Result<()> {
-        let patch = if stage == Stage::TessellationEvaluation { &[] } else { &self[Side::Patch] };
+        let patch = if stage == Stage::TessellationControl { &self[Side::Patch] } else { &[] };
         for element in self[Side::Output].iter().chain(patch) {
             if element.used != element.mask() && !matches!(element.packing, Packing::Arbitrary | Packing::Target) {
                 return Err(Diagnostic::error(element.span, format!("not all of `{}` is written", element.semantic)));
@@ -175,6 +178,7 @@ fn side_of(module: &Module, global: Global) -> Option<Side> {
         // These two are read by operations, and listed all the same.
         (Space::Input, Some(BuiltIn::SampleId)) => Some(Side::Input),
         (Space::Input, Some(BuiltIn::PrimitiveId)) if stage == Stage::Geometry => Some(Side::Input),
+        (Space::Input, Some(BuiltIn::HelperInvocation)) => None,
         (Space::Input, Some(kind)) if operation_for(stage, kind).is_some() => None,
         (Space::Output, Some(BuiltIn::PrimitiveLineIndicesEXT | BuiltIn::PrimitiveTriangleIndicesEXT)) => None,
         (Space::Input | Space::Output, _) if io.patch || semantics::is_level(module, global) => Some(Side::Patch),
@@ -185,7 +189,14 @@ fn side_of(module: &Module, global: Global) -> Option<Side> {
     }
 }
 
-fn describe(module: &Module, global: Global, side: Side, id: u32) -> Result<Element> {
+/// A global that is to be an element.
+struct Port {
+    global: Global,
+    side: Side,
+    is_arrayed: bool,
+}
+
+fn describe(module: &Module, Port { global, side, is_arrayed }: Port, id: u32) -> Result<Element> {
     let stage = module.entry_points[0].stage;
     let data = &module.globals[global];
     let name = data.io.semantic.trim_end_matches(|last: char| last.is_ascii_digit());
@@ -206,7 +217,6 @@ fn describe(module: &Module, global: Global, side: Side, id: u32) -> Result<Elem
         ("SV_PrimitiveID", Stage::Mesh, _) => Packing::System,
         _ => system_value.packing,
     };
-    let is_arrayed = raise::is_arrayed(module, global);
     let order = data.io.element.map(|element| element.order).unwrap_or_default();
     let (scalar, mut rows, columns) = shape(module, global, is_arrayed, order)?;
     if packing == Packing::Level {
@@ -220,7 +230,7 @@ fn describe(module: &Module, global: Global, side: Side, id: u32) -> Result<Elem
     let is_minimum = data.relaxed && data.io.element.is_some() && scalar.bits() == 32 && scalar != Scalar::Bool;
     let scalar = match scalar {
         _ if is_minimum => narrowed(scalar),
-        Scalar::Bool if system_value.name != "SV_CullPrimitive" => Scalar::U32,
+        Scalar::Bool if system_value.name == "SV_IsFrontFace" => Scalar::U32,
         Scalar::I32 if system_value.kind != 0 && packing != Packing::Target => Scalar::U32,
         _ => scalar,
     };

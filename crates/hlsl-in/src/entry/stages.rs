@@ -33,12 +33,24 @@ impl Wrapper<'_, '_, '_> {
         Ok(())
     }
 
+    /// Calls an intrinsic that no source can name.
+    fn run_hidden(&mut self, name: &str) -> Result<()> {
+        for (row, _) in intrinsics::rows(name, None) {
+            self.run(ExprKind::Intrinsic(row, Arguments::new()), Type::Void)?;
+        }
+        Ok(())
+    }
+
     /// Each invocation writes its control point. Then the first runs the patch constant function.
     pub(super) fn hull(&mut self, function: Function, attributes: &[Attribute]) -> Result<()> {
         let Some(count) = attribute_number(self.c, attributes, "outputcontrolpoints")? else {
             return missing_attribute(self.stage, "outputcontrolpoints", self.span);
         };
         self.modes.set(Mode::OutputVertices, &[count]);
+        // In Direct3D each of the two functions starts from the statics' first values, so DXIL must tell where those end.
+        if self.c.options.is_for_direct3d() {
+            self.run_hidden("start of the control point")?;
+        }
         let id = self.built_in("InvocationId", Type::U32, BuiltIn::InvocationId, &Port::default(), Side::INPUT);
         let id = self.variable("InvocationId", Type::U32, Storage::Global(id), self.span);
         let id = self.c.file.read(id, self.span)?;
@@ -59,9 +71,7 @@ impl Wrapper<'_, '_, '_> {
             return error(attribute.name.span, format!("there is no patch constant function `{name}`"));
         };
         // It may read the points that the other invocations write.
-        for (barrier, _) in intrinsics::rows("patch barrier", None) {
-            self.run(ExprKind::Intrinsic(barrier, Arguments::new()), Type::Void)?;
-        }
+        self.run_hidden("patch barrier")?;
         let outputs = Side { is_patch: true, ..Side::OUTPUT };
         self.when(id, 0, |this| this.call(constants, "@patchConstantOutput", outputs, None))
     }

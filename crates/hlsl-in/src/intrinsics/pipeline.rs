@@ -40,6 +40,9 @@ pub(super) const GROUPS: &[Group] = &[
             "patch barrier" "void ()" => Writes(|call| {
                 Ok(call.l.b.op(Op::Barrier { execution: Some(Scope::Workgroup), memory: Scope::Invocation, semantics: Semantics::empty() }, &[]))
             });
+            "start of the control point" "void ()" => Writes(|call| {
+                Ok(call.l.b.op(Op::Barrier { execution: None, memory: Scope::Invocation, semantics: Semantics::empty() }, &[]))
+            });
             "SetMeshOutputCounts" "void (uint, uint)" => Writes(|call| call.raw_on_arguments(spirv::Op::SetMeshOutputsEXT, Effect::Write));
             "DispatchMesh" "void (uint, uint, uint, @x)" => Action::Special(Special::DispatchMesh);
             "printf" "void (@q)" => Action::Special(Special::Printf);
