@@ -11,6 +11,9 @@ use raise::slots;
 use crate::lower::handles::global_of;
 use crate::operation::Operation;
 
+/// The buffer of the uniforms that are outside any. It comes first.
+const LOOSE_UNIFORMS: &str = "$Globals";
+
 /// What DXIL calls the kind of a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
@@ -156,7 +159,7 @@ impl Resources {
             }
         }
         let mut all: Vec<Resource> = found.into_values().collect();
-        all.sort_by_key(|it| (it.class, it.register.is_none(), it.global));
+        all.sort_by_key(|it| (it.class, it.register.is_none(), it.name != LOOSE_UNIFORMS, it.global));
         for class in all.chunk_by_mut(|left, right| left.class == right.class) {
             for (id, resource) in (0..).zip(class) {
                 resource.id = id;
@@ -247,7 +250,7 @@ fn describe(module: &Module, global: Global, options: &Options) -> Result<Resour
     let goes_unsaid = declared.is_ordered && was_read_for_direct3d(module);
     let is_shared = data.access.intersects(Access::COHERENT | Access::VOLATILE) && !goes_unsaid;
     let name = match declared.role {
-        ir::ResourceRole::LooseUniforms => "$Globals".into(),
+        ir::ResourceRole::LooseUniforms => LOOSE_UNIFORMS.into(),
         _ => slots::outside_name(module, global).clone(),
     };
     Ok(Resource {

@@ -184,6 +184,11 @@ fn check_pixel_shader(shader: &Shader, function: &Function) -> Result<()> {
         .iter()
         .any(|it| shader.signatures.has(Side::Output, it));
     for element in &shader.signatures[Side::Input] {
+        if element.is_flat()
+            && matches!(element.system_value.name, "SV_Position" | "SV_ClipDistance" | "SV_Barycentrics")
+        {
+            return Err(Diagnostic::error(element.span, format!("`{}` must be interpolated", element.semantic)));
+        }
         if promises_depth && element.system_value.name == "SV_Position" && element.is_sampled_at_center() {
             let message = "beside a depth that only moves one way, the position must be `centroid` or `sample`";
             return Err(Diagnostic::error(element.span, message));

@@ -146,7 +146,10 @@ impl<'a> Writer<'a> {
         common: &text::Options,
     ) -> base::Result<(Output, Outside)> {
         steady::keep_arguments(&mut module, target);
-        self.options.optimization.apply(&mut module)?;
+        // DXIL's back end optimises by itself, and must first tell the two functions of HLSL's hull shader apart.
+        if !target.is_dxil() || module.origin.platform != ir::Platform::Direct3D {
+            self.options.optimization.apply(&mut module)?;
+        }
         if target.is_spirv() {
             let outside = Outside::as_named(&module);
             let own_version = self.shader.binary().map(|binary| Environment::universal(binary.header.version));

@@ -62,7 +62,9 @@ pub fn compile(
     let predefined = |name: &str| macros::predefined(name, options, selection.stage);
     let wanted = options.root_signature_macro.as_deref().filter(|_| options.is_for_direct3d());
     let (unit, expansion) = input.tokens_and_macro(Language::Hlsl, &predefined, &mut interner, wanted)?;
-    let root_signature = input.diagnostics.report(macros::string_of(wanted.unwrap_or(""), &expansion, &interner))?;
+    let root_signature = input
+        .diagnostics
+        .report(macros::string_of(wanted.unwrap_or(""), &expansion, &interner))?;
     parse::intern_operators(&mut interner);
     // Each form of the program is freed as soon as the next is made, whose successor can then reuse the memory.
     let program = {

@@ -66,7 +66,11 @@ pub fn optimize(module: &mut Module, goal: Goal) -> Result<()> {
     module.remove_unused_functions()?;
     remove_unused_globals(module);
     // A target that has put in its own operations verifies the module itself.
-    if cfg!(debug_assertions) && module.natives.is_empty() { crate::check(module, "optimising") } else { Ok(()) }
+    if cfg!(debug_assertions) && module.natives.is_empty() {
+        crate::check(module, "optimising")
+    } else {
+        Ok(())
+    }
 }
 
 /// What decides whether a function is inlined.

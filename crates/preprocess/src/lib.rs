@@ -57,11 +57,18 @@ pub struct Input<'a> {
 impl Input<'_> {
     /// The tokens of the file, unless there is an error.
     pub fn tokens(&mut self, language: Language, predefined: Predefined<'_>, interner: &mut Interner) -> Option<Unit> {
-        self.tokens_and_macro(language, predefined, interner, None).map(|(unit, _)| unit)
+        self.tokens_and_macro(language, predefined, interner, None)
+            .map(|(unit, _)| unit)
     }
 
     /// Also what the macro `name` stands for at the end of the file. If it is not defined there, that is its name.
-    pub fn tokens_and_macro(&mut self, language: Language, predefined: Predefined<'_>, interner: &mut Interner, name: Option<&str>) -> Option<(Unit, Vec<Token>)> {
+    pub fn tokens_and_macro(
+        &mut self,
+        language: Language,
+        predefined: Predefined<'_>,
+        interner: &mut Interner,
+        name: Option<&str>,
+    ) -> Option<(Unit, Vec<Token>)> {
         let defines = self.defines;
         let mut preprocessor = Preprocessor::new(self, language, predefined, interner);
         preprocessor.define_all(defines);

@@ -76,7 +76,10 @@ impl<'a> Preprocessor<'a> {
     /// Goes on to the end of the file, as if `first` stood before the rest.
     fn run_from(&mut self, mut first: Option<Lexeme>) {
         loop {
-            let lexeme = first.take().or_else(|| self.copy_plain_text()).unwrap_or_else(|| self.next_raw());
+            let lexeme = first
+                .take()
+                .or_else(|| self.copy_plain_text())
+                .unwrap_or_else(|| self.next_raw());
             let lexeme = self.expand(lexeme);
             if let Some(excess) = self.output.tokens.get(limits::TOKENS.max) {
                 self.report(limits::TOKENS.exceeded(excess.span));

@@ -110,7 +110,7 @@ impl Flags {
         job.read.hlsl.legacy_buffer_matrix_order = false;
         job.read.hlsl.nv_ray_tracing = false;
         job.options.rename_entry = None;
-        // The back end optimizes in any case, and once is enough.
+        // The back end optimizes in any case.
         job.options.optimization = Optimization::None;
         job.read.prepare_for([&Target::Dxil(self.options.clone())]);
         job.read.hlsl.root_signature_macro = self.root_signature_macro.take();

@@ -57,9 +57,11 @@ fn preprocesses() {
 #[test]
 fn refuses_what_it_does_not_do() {
     let project = project();
-    for (flags, message) in
-        [("-Zi -Fo a.dxil", "not supported in DXIL"), ("-spirv -fspv-novelty", "not supported"), ("-spirv -Fh a.h -Vn a;b", "variable in C")]
-    {
+    for (flags, message) in [
+        ("-Zi -Fo a.dxil", "not supported in DXIL"),
+        ("-spirv -fspv-novelty", "not supported"),
+        ("-spirv -Fh a.h -Vn a;b", "variable in C"),
+    ] {
         let output = dxc(project.path(), flags);
         assert_eq!(output.status.code(), Some(1));
         assert!(String::from_utf8_lossy(&output.stderr).contains(message), "{flags}");

@@ -23,7 +23,12 @@ fn dxc(source: &str, flags: &str) -> Result<Vec<u8>, String> {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.hlsl"), source).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_hachure"));
-    let output = command.current_dir(&folder).args(["dxc", "a.hlsl"]).args(flags.split(' ')).output().unwrap();
+    let output = command
+        .current_dir(&folder)
+        .args(["dxc", "a.hlsl"])
+        .args(flags.split(' '))
+        .output()
+        .unwrap();
     fs::read(folder.path().join("out")).map_err(|_| String::from_utf8(output.stderr).unwrap())
 }
 
@@ -42,7 +47,11 @@ fn parts(container: &[u8]) -> Parts {
 }
 
 fn hexadecimal(bytes: &[u8]) -> String {
-    words(bytes).iter().map(|word| format!("{word:x}")).collect::<Vec<_>>().join(" ")
+    words(bytes)
+        .iter()
+        .map(|word| format!("{word:x}"))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[test]
@@ -54,7 +63,8 @@ fn the_parts_beside_the_code_are_those_of_dxc() {
         ISG1 3 8 0 68 0 0 3 0 303 0 0 77 0 0 3 0 404 0 0 6b 0 1 3 1 f 0 53005655 6f505f56 69746973 46006e6f 474f
         OSG1 1 8 0 28 0 40 3 0 f 0 545f5653 65677261 74
         RTS0 2 2 18 1 5c 1 2 0 30 0 5 3c 0 0 0 1 44 0 ffffffff 0 0 0 ffffffff 55 1 1 1 0 10 4 2 0 7f7fffff 0 0 0
-    "#]].assert_eq(&lines.concat());
+    "#]]
+    .assert_eq(&lines.concat());
 }
 
 #[test]
@@ -78,14 +88,16 @@ fn flags_reach_the_module() {
 
 #[test]
 fn what_the_validator_would_refuse_is_refused_at_its_line() {
-    let signed = |text: &str| format!("Texture2D map;\n[RootSignature(\"{text}\")]\nfloat4 main() : SV_Target {{ return map[(uint2)0]; }}");
+    let signed = |text: &str| {
+        format!("Texture2D map;\n[RootSignature(\"{text}\")]\nfloat4 main() : SV_Target {{ return map[(uint2)0]; }}")
+    };
     let cases = [
         (signed("CBV(b0)"), "ps", "a.hlsl:1:11: error: in the root signature, nothing binds"),
         (signed("SRV(t0)"), "ps", "`map` must be bound by a `DescriptorTable`"),
         (signed("CBV(b0), RootConstants(b0, num32BitConstants = 1)"), "ps", "`register(b0)` is bound twice"),
         (signed("CBV(b0, colour = 1)"), "ps", "a.hlsl:3:8: error: in the root signature, `colour = 1` is"),
         ("RWBuffer<uint> b;\n[numthreads(1, 1, 1)] void main() {\nfor (;;) b[0]++; }".into(), "cs", "a.hlsl:3:1: error: Direct3D allows no loop"),
-        ("Buffer<float> a : register(t0), b : register(t0);\nfloat main() : SV_Target { return a[0] + b[0]; }".into(), "ps", "are both at"),
+        ("Buffer<float> a : register(t0); Buffer<int> b : register(t0);\nfloat main() : SV_Target { return a[0] + b[0]; }".into(), "ps", "are both at"),
         ("uint4 main(uint x : X) : SV_Target {\nreturn WaveMatch(x); }".into(), "ps", "a.hlsl:2:8: error: shader model 6.0 cannot express"),
     ];
     for (source, stage, expected) in cases {

@@ -310,7 +310,9 @@ impl FunctionWriter<'_, '_> {
             BufferLoad | TextureLoad => {
                 // In a library without annotated handles, the validator loses track of an element of an array.
                 let program = self.writer.program;
-                let is_unseen = program.is_library && program.options.version.minor < 6 && self.module.types.is_array(self.module.pointer_of(global).pointee);
+                let is_unseen = program.is_library
+                    && program.options.version.minor < 6
+                    && self.module.types.is_array(self.module.pointer_of(global).pointee);
                 if !is_unseen && resource.texel.is_some_and(|texel| texel.lanes > 1) {
                     *features |= Features::TYPED_LOAD_FORMATS;
                 }

@@ -37,7 +37,6 @@ impl FunctionWriter<'_, '_> {
         if self.current.is_some() {
             self.terminate(llvm::Op::Return, &[], &[]);
         }
-        self.remove_needless_phis();
         Ok(())
     }
 
@@ -241,7 +240,9 @@ impl FunctionWriter<'_, '_> {
     fn terminate_as_hinted(&mut self, construct: ir::Inst, op: llvm::Op, operands: &[Value], targets: &[Block]) {
         self.terminate(op, operands, targets);
         let flags = self.function[construct].attributes.flags;
-        let hint = [(Flags::DONT_EXPAND, 1), (Flags::EXPAND, 2)].into_iter().find(|&(flag, _)| flags.contains(flag));
+        let hint = [(Flags::DONT_EXPAND, 1), (Flags::EXPAND, 2)]
+            .into_iter()
+            .find(|&(flag, _)| flags.contains(flag));
         if let (Some((_, hint)), Some(last)) = (hint, self.body.insts.values_mut().next_back()) {
             last.attachment = self.writer.llvm.attachment(llvm::Mark::FlowHint, hint);
         }
@@ -281,26 +282,6 @@ impl FunctionWriter<'_, '_> {
         self.body.insts[phi].blocks = join.edges.iter().map(|&(from, _)| from).collect();
         self.locals[local] = Some(Value::Inst(phi));
         phi
-    }
-
-    fn remove_needless_phis(&mut self) {
-        let body = &mut self.body;
-        let is_phi = |inst: llvm::Inst| body.insts[inst].op == llvm::Op::Phi;
-        let mut is_needed = SideTable::<llvm::Inst, bool>::with_len(body.insts.len());
-        let mut pending: Vec<llvm::Inst> = body.walk().filter(|&inst| !is_phi(inst)).collect();
-        while let Some(inst) = pending.pop() {
-            for &operand in &body.insts[inst].operands {
-                if let Value::Inst(used) = operand
-                    && is_phi(used)
-                    && !std::mem::replace(&mut is_needed[used], true)
-                {
-                    pending.push(used);
-                }
-            }
-        }
-        for block in body.blocks.values_mut() {
-            block.retain(|&inst| is_needed[inst] || body.insts[inst].op != llvm::Op::Phi);
-        }
     }
 }
 

@@ -83,6 +83,8 @@ impl FunctionWriter<'_, '_> {
                 self.locals[local] = Some(self.value(value)?);
                 None
             }
+            // Only an instruction that is about to be refused still wants one.
+            (Op::Load, _) if self.module.types.is_handle(ty) => None,
             // One instruction goes the whole way to a scalar.
             (Op::Member(_) | Op::Element, _) if !self.module.types.pointee(ty).is_scalar() => None,
             (Op::Member(_) | Op::Element, _) => Some(self.element_pointer(inst.into())?),

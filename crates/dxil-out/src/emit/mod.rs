@@ -213,6 +213,7 @@ impl<'w, 'a> FunctionWriter<'w, 'a> {
             self.entry.payload = self.writer.llvm.size(held);
         }
         self.write_flow()?;
+        self.body.prune_phis();
         self.body.blocks[self.body.order[0]].splice(0..0, self.prologue);
         Ok(self.body)
     }

@@ -38,7 +38,7 @@ pub fn declare_resources(writer: &mut Writer<'_>) -> Option<Node> {
         let symbol = symbol(writer, resource, one, module.types.is_array(module.pointer_of(resource.global).pointee));
         writer.symbols.insert(resource.global, symbol);
     }
-    if annotations.is_empty() || program.options.strip_reflection {
+    if annotations.is_empty() {
         return None;
     }
     annotations.insert(0, writer.llvm.word_node(OF_STRUCTS));
@@ -200,8 +200,13 @@ impl<'d> Declarer<'d, '_> {
     fn annotated(&mut self, name: String, size: u32, fields: &[Field<'_>]) -> Type {
         let members = fields.iter().map(|field| self.member_type(field.ty, field.layout)).collect();
         let llvm = &mut self.writer.llvm;
-        let name = llvm.free_struct_name(if name.is_empty() { "Constants".into() } else { name });
-        let ty = llvm.named_struct(name, members);
+        let name = if name.is_empty() { "Constants".into() } else { name };
+        // A struct may have two layouts, and reflection takes this prefix off again.
+        let name = if llvm.has_struct(&name) { format!("hostlayout.{name}") } else { name };
+        let ty = llvm.named_struct(llvm.free_struct_name(name), members);
+        if self.writer.program.options.strip_reflection {
+            return ty;
+        }
         let mut items = vec![llvm.word_node(size)];
         items.extend(fields.iter().map(|field| annotation(llvm, self.module, field)));
         let example = llvm.constant(ty, ConstKind::Undefined);

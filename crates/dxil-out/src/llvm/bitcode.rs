@@ -6,7 +6,8 @@ use base::{Handle, SideTable};
 
 use super::bitstream::Bitstream;
 use super::{
-    Block, Body, Cast, ConstKind, Inst, InstData, Mark, Module, Node, NodeData, Op, TRIPLE, Type, TypeData, Value, signed,
+    Block, Body, Cast, ConstKind, Inst, InstData, Mark, Module, Node, NodeData, Op, TRIPLE, Type, TypeData, Value,
+    signed,
 };
 
 mod block {
@@ -263,16 +264,16 @@ impl Module {
     fn write_nodes(&self, out: &mut Bitstream) {
         let outside = Body::default();
         let id = |item: &Option<Node>| item.map_or(0, |node| number(node) + 1);
-for (node, data) in self.nodes.items.iter() {
+        for (node, data) in self.nodes.items.iter() {
             match data {
                 NodeData::Text(text) => out.record_with_text(record::TEXT, &[], text),
                 &NodeData::Value(value) => {
                     out.record(record::VALUE, &[number(self.type_of(&outside, value)), self.id(value)]);
                 }
                 NodeData::List(items) => out.record(record::NODE, &items.iter().map(id).collect::<Vec<_>>()),
-NodeData::Distinct(items) => {
- out.record(record::DISTINCT_NODE, &[Some(node)].iter().chain(items).map(id).collect::<Vec<_>>());
-}
+                NodeData::Distinct(items) => {
+                    out.record(record::DISTINCT_NODE, &[Some(node)].iter().chain(items).map(id).collect::<Vec<_>>());
+                }
             }
         }
         for (name, nodes) in &self.named_nodes {
@@ -309,7 +310,11 @@ impl<'a> BodyWriter<'a> {
             fields.clear();
             let code = self.encode(inst, &mut fields);
             out.record(code, &fields);
-            marks.extend(self.body.insts[inst].attachment.map(|(mark, node)| [position, mark.code(), number(node)]));
+            marks.extend(
+                self.body.insts[inst]
+                    .attachment
+                    .map(|(mark, node)| [position, mark.code(), number(node)]),
+            );
         }
         if !marks.is_empty() {
             out.block(block::ATTACHMENTS, |out| {

@@ -38,7 +38,11 @@ impl Display for Module {
             writeln!(f, "@{name} = {linkage}{space}{kind} {contents}, align {}", data.alignment)?;
         }
         let mut lists = SideTable::<Node, usize>::default();
-        let all_lists = self.nodes.items.iter().filter(|(_, data)| matches!(data, NodeData::List(_) | NodeData::Distinct(_)));
+        let all_lists = self
+            .nodes
+            .items
+            .iter()
+            .filter(|(_, data)| matches!(data, NodeData::List(_) | NodeData::Distinct(_)));
         for (number, (node, _)) in all_lists.enumerate() {
             lists[node] = number;
         }

@@ -4,6 +4,7 @@ mod bitcode;
 mod bitstream;
 mod code;
 mod listing;
+mod phis;
 
 use std::hash::Hash;
 use std::ops::Index;
@@ -141,7 +142,6 @@ pub struct Module {
     pub functions: Arena<Function, FunctionData>,
     pub nodes: Table<Node, NodeData>,
     pub named_nodes: Vec<(&'static str, Vec<Node>)>,
-    
 }
 
 impl Module {
@@ -166,10 +166,17 @@ impl Module {
         if let TypeData::Struct(name, _) = &self.types[ty] { name } else { "" }
     }
 
+    pub fn has_struct(&self, name: &str) -> bool {
+        self.types.items.handles().any(|ty| self.struct_name(ty) == name)
+    }
+
     /// `name`, or that with a number after it if some struct has it.
     pub fn free_struct_name(&self, name: String) -> String {
-        let is_taken = self.types.items.handles().any(|ty| self.struct_name(ty) == name);
-        if is_taken { format!("{name}.{}", self.types.items.len()) } else { name }
+        if self.has_struct(&name) {
+            format!("{name}.{}", self.types.items.len())
+        } else {
+            name
+        }
     }
 
     /// What a pointer points to, or a member or an element of an aggregate.

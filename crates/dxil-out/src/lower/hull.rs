@@ -16,7 +16,8 @@ pub fn cut_at_barrier(module: &mut Module) -> Result<Module> {
     let body = function.body;
     // No barrier of the source's own orders no memory.
     let is_mark = |&inst: &Inst| matches!(function[inst].op, Op::Barrier { semantics, .. } if semantics.is_empty());
-    let (Some(start), Some(end)) = (function[body].iter().position(is_mark), function[body].iter().rposition(is_mark)) else {
+    let (Some(start), Some(end)) = (function[body].iter().position(is_mark), function[body].iter().rposition(is_mark))
+    else {
         return Err(Diagnostic::error(function.span, "a hull shader needs a patch constant function"));
     };
     // The patch's part may use a value that is computed there, so only the effects go.
@@ -24,7 +25,9 @@ pub fn cut_at_barrier(module: &mut Module) -> Result<Module> {
         let is_local = function[inst].op == Op::Store && function.root(function.operands(inst)[0]).as_local().is_some();
         !is_local && module.effect(function, inst) == Effect::Write
     };
-    let effects: HashSet<Inst> = ir::Walk::new(function, &function[body][start..=end]).filter(has_effect).collect();
+    let effects: HashSet<Inst> = ir::Walk::new(function, &function[body][start..=end])
+        .filter(has_effect)
+        .collect();
 
     let mut patch = module.clone();
     module.functions[id].blocks[body].truncate(end);

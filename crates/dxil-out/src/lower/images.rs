@@ -36,7 +36,9 @@ pub fn lower(module: &mut Module, handles: &Handles, options: &Options) -> Resul
                 let at = lanes_of(b, at);
                 update(b, atomic, b.pointee(operands[0]), texture.handle, &at, &operands[1..])
             }
-            _ if core_op(b.module, op) == Some(spirv::Op::ImageSparseTexelsResident) => b.emit(Op::Convert, ty, operands),
+            _ if core_op(b.module, op) == Some(spirv::Op::ImageSparseTexelsResident) => {
+                b.emit(Op::Convert, ty, operands)
+            }
             _ => return Ok(Rewrite::Keep),
         }))
     })

@@ -74,7 +74,8 @@ fn allocate_queries(module: &mut Module) -> Result<HashMap<Value, Value>> {
             }
             let ty = raise::with_innermost(b.module, whole, Type::U32);
             let flags = b.number(0u32);
-            let allocate = &mut |b: &mut Builder<'_>, _: &Path, ty| Ok(Operation::AllocateRayQuery.emit(b, ty, &[flags]));
+            let allocate =
+                &mut |b: &mut Builder<'_>, _: &Path, ty| Ok(Operation::AllocateRayQuery.emit(b, ty, &[flags]));
             let numbers = Path::of(b, variable).load(b, ty, allocate)?;
             entry.insert(b.spill(numbers));
         }

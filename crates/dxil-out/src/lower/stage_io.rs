@@ -139,6 +139,8 @@ impl Port<'_> {
     /// `op` is a load or an interpolation, and `at` is where the latter is done.
     fn load(&self, b: &mut Builder<'_>, path: &Path, ty: Type, op: Op, at: Option<Value>) -> Result<Value> {
         let Some(Cell { vertex, row, column }) = self.cell(b, path) else { return Ok(b.zero(ty)) };
+        // What is flat is the same everywhere.
+        let op = if self.element.is_flat() { Op::Load } else { op };
         let mut rest = Operands::new();
         let operation = match (op, self.side, self.stage) {
             (Op::InterpolateAtCentroid, ..) => Operation::EvalCentroid,
@@ -200,7 +202,11 @@ impl Port<'_> {
             });
         };
         // Render targets cannot be indexed.
-        if self.stage == Stage::Fragment { for_meant(b, row, self.element.rows, store) } else { store(b, row) }
+        if self.stage == Stage::Fragment {
+            for_meant(b, row, self.element.rows, store)
+        } else {
+            store(b, row)
+        }
     }
 }
 

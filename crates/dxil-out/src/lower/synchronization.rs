@@ -35,19 +35,27 @@ fn track_helpers(module: &mut Module) -> Result<()> {
     let is_pixel = entry.stage == Stage::Fragment;
     let flag = module.edit(entry.function, |b| Value::Local(b.local("is_helper", Type::BOOL)));
     raise::prepend(module, |b| {
-        let coverage = if is_pixel { Operation::Coverage.emit(b, Type::U32, &[]) } else { b.number(1u32) };
+        let coverage = if is_pixel {
+            Operation::Coverage.emit(b, Type::U32, &[])
+        } else {
+            b.number(1u32)
+        };
         let covers_nothing = by(b, Op::Equal, coverage, 0);
         b.store(flag, covers_nothing);
         Ok(())
     })?;
-    rewrite(module, |op| matches!(op, Op::IsHelper | Op::Demote), |b, instruction| {
-        if instruction.op == Op::IsHelper {
-            return Ok(Rewrite::Replace(b.load(flag)));
-        }
-        let yes = b.number(true);
-        b.store(flag, yes);
-        Ok(Rewrite::Keep)
-    })
+    rewrite(
+        module,
+        |op| matches!(op, Op::IsHelper | Op::Demote),
+        |b, instruction| {
+            if instruction.op == Op::IsHelper {
+                return Ok(Rewrite::Replace(b.load(flag)));
+            }
+            let yes = b.number(true);
+            b.store(flag, yes);
+            Ok(Rewrite::Keep)
+        },
+    )
 }
 
 fn lower_one(b: &mut Builder<'_>, &Instruction { op, ty, ref operands, .. }: &Instruction) -> Rewrite {

@@ -63,6 +63,10 @@ impl Element {
         (1 << self.columns) - 1
     }
 
+    pub fn is_flat(&self) -> bool {
+        self.interpolation == CONSTANT
+    }
+
     pub fn is_sampled_at_center(&self) -> bool {
         matches!(self.interpolation, LINEAR | NO_PERSPECTIVE)
     }
@@ -103,12 +107,13 @@ impl Signatures {
                 .filter(|&it| side_of(module, it) == Some(side))
                 .collect();
             // Settling the interpolation hides that an input has a value for each vertex.
-            let arrayed: HashSet<Global> = globals.iter().copied().filter(|&it| raise::is_arrayed(module, it)).collect();
+            let arrayed: HashSet<Global> =
+                globals.iter().copied().filter(|&it| raise::is_arrayed(module, it)).collect();
             semantics::settle_members(module, &mut globals, options)?;
             let elements = &mut signatures.0[side as usize];
             for global in globals {
                 let port = Port { global, side, is_arrayed: arrayed.contains(&global) };
-let element = describe(module, port, elements.len() as u32)?;
+                let element = describe(module, port, elements.len() as u32)?;
                 if element.rows > 0 {
                     check_repeats(elements, &element)?;
                     elements.push(element);

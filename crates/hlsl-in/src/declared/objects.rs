@@ -152,6 +152,7 @@ fn image_type(file: &mut Declarations<'_>, texture: Texture, texel: Type) -> Res
     let (scalar, encoding) = match base.scalar {
         Scalar::I64 => (Scalar::I64, Encoding::Signed),
         Scalar::U64 => (Scalar::U64, Encoding::Unsigned),
+        Scalar::F64 if file.options.is_for_direct3d() => (Scalar::F64, Encoding::Float),
         scalar if scalar.is_float() => (Scalar::F32, Encoding::Float),
         scalar if scalar.is_signed() => (Scalar::I32, Encoding::Signed),
         _ => (Scalar::U32, Encoding::Unsigned),

@@ -83,7 +83,9 @@ fn interlock(module: &Module, entry: &EntryPoint) -> Mode {
     let inputs = || entry.interface.iter().map(|&global| &module.globals[global].io);
     if inputs().any(|io| io.built_in == Some(BuiltIn::SampleId) || io.sampling == ir::Sampling::Sample) {
         Mode::SampleInterlockOrderedEXT
-    } else if module.origin.platform == ir::Platform::Vulkan && inputs().any(|io| io.built_in == Some(BuiltIn::ShadingRateKHR)) {
+    } else if module.origin.platform == ir::Platform::Vulkan
+        && inputs().any(|io| io.built_in == Some(BuiltIn::ShadingRateKHR))
+    {
         Mode::ShadingRateInterlockOrderedEXT
     } else {
         Mode::PixelInterlockOrderedEXT

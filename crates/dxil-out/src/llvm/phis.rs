@@ -1,0 +1,68 @@
+//! Removes the phis that were made in case they would be needed, and are not.
+
+use base::SideTable;
+
+use super::{Body, Inst, Op, Value};
+
+/// For each phi that only ever holds one value, that value.
+type Bypasses = SideTable<Inst, Option<Value>>;
+
+fn resolve(bypasses: &Bypasses, mut value: Value) -> Value {
+    while let Value::Inst(inst) = value
+        && let Some(earlier) = bypasses[inst]
+    {
+        value = earlier;
+    }
+    value
+}
+
+impl Body {
+    pub fn prune_phis(&mut self) {
+        let phis: Vec<Inst> = self.walk().filter(|&inst| self.is_phi(inst)).collect();
+        if !phis.is_empty() {
+            self.bypass_unchanged(&phis);
+            self.remove_unused();
+        }
+    }
+
+    fn is_phi(&self, inst: Inst) -> bool {
+        self.insts[inst].op == Op::Phi
+    }
+
+    /// A loop that stores a vector gets a phi for every lane, though some may only hold what they came in with.
+    fn bypass_unchanged(&mut self, phis: &[Inst]) {
+        let mut bypasses = Bypasses::default();
+        // Backwards, an inner loop comes before the one around it.
+        for &phi in phis.iter().rev().chain(phis) {
+            let incoming = self.insts[phi].operands.iter().map(|&value| resolve(&bypasses, value));
+            let mut others = incoming.filter(|&value| value != Value::Inst(phi));
+            if bypasses[phi].is_none()
+                && let Some(first) = others.next()
+                && others.all(|value| value == first)
+            {
+                bypasses[phi] = Some(first);
+            }
+        }
+        for operand in self.insts.values_mut().flat_map(|data| &mut data.operands) {
+            *operand = resolve(&bypasses, *operand);
+        }
+    }
+
+    fn remove_unused(&mut self) {
+        let mut is_needed = SideTable::<Inst, bool>::with_len(self.insts.len());
+        let mut pending: Vec<Inst> = self.walk().filter(|&inst| !self.is_phi(inst)).collect();
+        while let Some(inst) = pending.pop() {
+            for &operand in &self.insts[inst].operands {
+                if let Value::Inst(used) = operand
+                    && self.is_phi(used)
+                    && !std::mem::replace(&mut is_needed[used], true)
+                {
+                    pending.push(used);
+                }
+            }
+        }
+        for block in self.blocks.values_mut() {
+            block.retain(|&inst| is_needed[inst] || self.insts[inst].op != Op::Phi);
+        }
+    }
+}
