@@ -50,7 +50,9 @@ pub fn compile(
     };
     let mut shaders = Vec::new();
     job.read.takes_all_entries = true;
+    let defines = std::mem::take(&mut job.read.defines);
     for StageInput { stage, path, entry } in inputs.stages {
+        job.read.defines = defines_for(stage.or_else(|| Stage::from_file_name(&path.to_string_lossy())), &defines)?;
         (job.input, job.read.stage, job.read.entry) = (path, stage, entry);
         shaders.push(job.read_shader(&mut note)?.0);
     }
@@ -68,4 +70,20 @@ pub fn compile(
     }
     job.add_depfile(&mut outputs, read.iter().map(PathBuf::as_path))?;
     Ok(outputs)
+}
+
+/// The macros of an input whose stage is `own`. One that is named `STAGE:NAME` is for that stage alone.
+fn defines_for(own: Option<Stage>, defines: &[(String, String)]) -> Result<Vec<(String, String)>, Failure> {
+    let mut kept = Vec::new();
+    for (name, body) in defines {
+        let Some((stage, name)) = name.split_once(':') else {
+            kept.push((name.clone(), body.clone()));
+            continue;
+        };
+        let unknown = || format!("`{name}` is defined for one stage, so each input must name its stage");
+        if stage.parse::<Stage>()? == own.ok_or_else(unknown)? {
+            kept.push((name.into(), body.clone()));
+        }
+    }
+    Ok(kept)
 }

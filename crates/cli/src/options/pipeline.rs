@@ -15,6 +15,7 @@ const EXAMPLES: &str = "\
 Examples:
   hachure pipeline mesh.vert mesh.frag --to wgsl -o out
   hachure pipeline vertex=lit.hlsl:vs fragment=lit.hlsl:ps --to hlsl -o out
+  hachure pipeline vertex=a.glsl fragment=a.glsl -D vertex:VERTEX --to msl -o out
   hachure pipeline sky.wgsl --to glsl:es300 -o web --to msl -o metal";
 
 /// Compiles the stages of a pipeline so that they fit each other. Writes a file for each, and pipeline.json.

@@ -35,6 +35,17 @@ fn a_folder_gets_each_stage_and_the_description() {
 }
 
 #[test]
+fn a_macro_can_be_for_one_stage() {
+    let source =
+        "#version 450\n#ifdef V\nvoid main() { gl_Position = vec4(V); }\n#else\nvoid main() { discard; }\n#endif";
+    let folder = Folder::with(&[("a.glsl", source.as_bytes())]);
+    folder.output("pipeline vertex=a.glsl fragment=a.glsl -D vertex:V=3 --to glsl -o out");
+    assert!(
+        folder.text("out/vertex.glsl").contains("vec4(3.0)") && folder.text("out/fragment.glsl").contains("discard")
+    );
+}
+
+#[test]
 fn a_failure_writes_nothing() {
     let folder = project();
     let (status, printed) = folder.run(&["pipeline", "my lit.hlsl:ps", "-DLEVEL=2", "--to=wgsl", "-o=out"]);

@@ -145,7 +145,10 @@ fn add_comparing_twins(module: &mut Module, usage: &mut SideTable<Global, Usage>
             && usage[global].contains(Usage::SAMPLED | Usage::COMPARED)
             && ResourceClass::of(module, global) == Some(ResourceClass::Sampler)
         {
-            let twin = module.globals.push(module.globals[global].clone());
+            let data = module.globals[global].clone();
+            let twin = module
+                .globals
+                .push(GlobalData { name: format!("{}_1", data.name).into(), ..data });
             usage[global].remove(Usage::COMPARED);
             usage[twin] = Usage::COMPARED;
             twins.insert(global, twin);
