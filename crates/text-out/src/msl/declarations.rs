@@ -101,9 +101,10 @@ impl Msl<'_> {
         let program = self.types.program;
         // A struct may hold the address of one that comes later, or of its own kind.
         let mut announced = HashSet::default();
+        let name_of = |ty| program.names.structs.get(&ty);
         for address in &program.inventory.addresses {
             if let Some(&pointee) = self.types.raised.blocks.pointees.get(address)
-                && let Some(name) = program.names.structs.get(&program.module.types.innermost(pointee))
+                && let Some(name) = name_of(pointee).or(name_of(program.module.types.innermost(pointee)))
                 && announced.insert(name)
             {
                 put!(out, "struct {name};\n");
