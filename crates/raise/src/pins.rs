@@ -40,6 +40,8 @@ pub struct Claim {
     pub(crate) policy: Policy,
     /// Whether it takes all the registers that follow.
     pub(crate) is_unbounded: bool,
+    /// Whether it is an array without a length in an argument buffer, which nothing may follow.
+    pub(crate) ends_set: bool,
     /// The slots of its table that the back end keeps for itself.
     pub(crate) reserved: Vec<u32>,
 }
@@ -144,11 +146,15 @@ impl Pins {
             }
         }
         unbounded.extend(invented.extract_if(.., |it| it.claim.is_unbounded));
-        invented.sort_by_key(|entry| (entry.slot.binding.is_none(), entry.slot.binding));
+        invented.sort_by_key(|entry| (entry.claim.ends_set, entry.slot.binding.is_none(), entry.slot.binding));
         let reserved = reserved_slots(stages);
         for entry in invented {
+            // Each stage may see the array that ends a set as another type.
+            let view = placed.last().filter(|(_, last)| {
+                entry.claim.ends_set && last.claim.ends_set && last.slot.binding == entry.slot.binding
+            });
             let taken = placed.iter().map(|&(pin, _)| pin).chain(reserved.iter().copied());
-            placed.push((first_free(entry.own_pin(), taken), entry));
+            placed.push((view.map_or_else(|| first_free(entry.own_pin(), taken), |&(pin, _)| pin), entry));
         }
         // An array without a length needs the rest of a space to itself.
         for entry in unbounded {

@@ -116,6 +116,7 @@ impl Slots {
             let pins = if policy == Policy::Descriptors { None } else { options.pins.as_ref() };
             let pin = pins.zip(key.as_ref()).and_then(|(pins, key)| pins.0.get(key));
             let is_invented = index.is_none() || !is_remapped && has_implicit_register(data);
+            let ends_set = policy == Policy::PackedSets && is_unbounded(module, global);
             let is_unbounded = policy == Policy::Spaces && is_unbounded(module, global);
             let claim = Claim {
                 key,
@@ -125,6 +126,7 @@ impl Slots {
                 compares: compares(data),
                 policy,
                 is_unbounded,
+                ends_set,
                 reserved: Vec::new(),
             };
             self.claims[global] = Some(claim);

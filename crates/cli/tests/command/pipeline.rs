@@ -103,3 +103,19 @@ fn a_lone_stage_with_an_invented_slot_gets_one_note() {
         assert_eq!(run(quiet), (0, String::new()));
     }
 }
+
+#[test]
+fn stages_see_one_table_at_the_end_of_its_argument_buffer() {
+    let source = br#"[[vk::binding(0)]] Texture3D volumes[]; [[vk::binding(0)]] TextureCube cubes[];
+        [[vk::binding(1)]] SamplerState s;
+        [shader("vertex")] float4 vs(uint i : SV_VertexID) : SV_Position { return volumes[i].SampleLevel(s, 0.5, 0); }
+        [shader("pixel")] float4 ps() : SV_Target { return cubes[1].Sample(s, 0.5); }"#;
+    let folder = Folder::with(&[("both.hlsl", source)]);
+    folder.output("pipeline both.hlsl --to msl --argument-buffers -o out");
+    let mut stages = folder.files("out");
+    stages.retain(|name, _| name.ends_with(".metal"));
+    assert_eq!(stages.len(), 2);
+    for text in stages.into_values().map(|bytes| String::from_utf8(bytes).unwrap()) {
+        assert!(text.contains("sampler s [[id(0)]];") && text.contains("[[id(1)]] [1];"), "{text}");
+    }
+}

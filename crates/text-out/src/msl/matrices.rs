@@ -7,7 +7,7 @@
 //!                         c.thread_elements()[1] = a.thread_elements()[1] + b.thread_elements()[1];
 //! ```
 
-use base::{Diagnostic, Result, Span};
+use base::{Diagnostic, Result, Span, limits};
 use ir::{
     Builder, ConstKind, Inst, Module, Op, OpaqueOperand, Operands, RawOperand, Rewrite, Scalar, Scope, Space, Type,
     TypeData, Value,
@@ -96,6 +96,7 @@ fn computed(b: &mut Builder<'_>, constant: ir::Const) -> Result<Value> {
     if !b.module.types.contains(ty, |part| is_matrix(b.module, part)) {
         return Ok(constant.into());
     }
+    limits::FUNCTION_SIZE.check(b.function.insts.len(), b.span)?;
     let parts = match &b.module[constant].kind {
         ConstKind::Composite(parts) => parts.to_vec(),
         _ if is_matrix(b.module, ty) => vec![b.module.zero(element_type(b.module, ty)?)],

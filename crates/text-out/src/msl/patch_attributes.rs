@@ -11,7 +11,7 @@
 
 use std::collections::BTreeMap;
 
-use base::{Diagnostic, Result, SideTable};
+use base::{Diagnostic, Result, SideTable, limits};
 use ir::{Builder, BuiltIn, Global, Io, Module, Op, Rewrite, Scalar, Space, Stage, Type, Value};
 use raise::{is_arrayed, load_built_in};
 
@@ -99,6 +99,7 @@ fn split_vertices(module: &mut Module, free: &mut FreeLocations) -> Result<Attri
             };
             let Some(whole) = b.function.root(pointer).as_global() else { return Ok(Rewrite::Keep) };
             let Some(parts) = &parts[whole] else { return Ok(Rewrite::Keep) };
+            limits::FUNCTION_SIZE.check(b.function.insts.len(), b.span)?;
             let (_, path) = raise::path_of(b, pointer);
             let ty = raise::type_for_one_vertex(b.module, whole);
             let mut value = assemble(b, ty, path[0], &mut parts.iter(), &attributes);
