@@ -25,6 +25,7 @@ pub fn flatten_arrays(module: &mut Module) -> Result<()> {
         let ty = crate::type_for_one_vertex(module, global);
         module.types.contains(ty, |part| is_nested(module, part))
     })?;
+    crate::split_whole_accesses(module, crate::is_whole_arrayed)?;
     let mut flattener = Flattener::default();
     flattener.declarations(module)?;
     for id in module.functions.handles() {

@@ -1,25 +1,16 @@
-//! Mesh shaders.
-//!
-//! Their outputs are parameters of the entry point. Direct3D wants the counts set once, before every write; it lets
-//! nothing read an output, and takes the indices of a primitive only as a whole. A shader that does otherwise writes to
-//! the workgroup's memory, which is copied out at the end.
+//! Mesh shaders. Their outputs and their payload are parameters of the entry point, so all that uses those is inlined.
 //!
 //! ```text
-//! position[i] = a;  position[i].y += b;      =>      staged[i] = a;  staged[i].y += b;
-//!                                                    barrier;  SetMeshOutputCounts(..);  position[i] = staged[i];
+//! out vec4 color[];  color[i] = c;      =>      void main(out vertices Output output[3]) { output[i].color = c; }
 //! ```
 
 use base::{Diagnostic, Result, Span};
-use ir::{
-    Builder, BuiltIn, ExecutionMode, Global, Inst, Module, Op, Operands, Rewrite, Scalar, Scope, Semantics, Space,
-    Type, TypeData, Value, Walk,
-};
+use ir::{Builder, BuiltIn, ExecutionMode, Global, Module, Operands, Rewrite, Scalar, Space, Type, TypeData, Value};
 
 use super::native::Native;
-use super::semantics::is_per_primitive;
-use super::{Options, rays, signature};
+use super::{Options, rays, signature, staging};
 
-const SET_COUNTS: spirv::Op = spirv::Op::SetMeshOutputsEXT;
+pub const SET_COUNTS: spirv::Op = spirv::Op::SetMeshOutputsEXT;
 
 pub fn raise(module: &mut Module, options: &Options) -> Result<()> {
     declare_outputs(module)?;
@@ -33,10 +24,10 @@ pub fn raise(module: &mut Module, options: &Options) -> Result<()> {
     }
     raise::bring_into_entry(module, &[SET_COUNTS])?;
     raise::bring_uses_into_entry(module, is_parameter)?;
-    if writes_directly(module) {
+    if staging::can_write_directly(module) {
         replace_counts(module, set_counts)?;
     } else {
-        stage_outputs(module)?;
+        staging::stage_outputs(module)?;
         raise::bring_uses_into_entry(module, is_parameter)?;
     }
     passes::limit_exits(module, passes::Fallthrough::Forbidden)
@@ -68,7 +59,7 @@ pub fn is_indices(module: &Module, global: Global) -> bool {
     matches!(kind, Some(BuiltIn::PrimitiveTriangleIndicesEXT | BuiltIn::PrimitiveLineIndicesEXT))
 }
 
-fn is_output(module: &Module, global: Global) -> bool {
+pub fn is_output(module: &Module, global: Global) -> bool {
     module.pointer_of(global).space == Space::Output
 }
 
@@ -108,12 +99,8 @@ fn distances_to_vectors(module: &mut Module) -> Result<()> {
         if !is_distance || data.io.element.is_some() {
             continue;
         }
-        let Some(count @ 1..=4) = module.fixed_part_count(list) else {
-            return Err(Diagnostic::unsupported(
-                data.span,
-                "more than 4 clip or cull distances in a mesh shader in HLSL",
-            ));
-        };
+        // More need two vectors, which only staging can fill.
+        let Some(count @ 1..=4) = module.fixed_part_count(list) else { continue };
         let vector = Type::vector(Scalar::F32, count);
         let one = raise::Stored::same(Type::F32);
         let shape = if count == 1 { raise::Shape::Single(one) } else { raise::Shape::Elements(one) };
@@ -129,36 +116,11 @@ fn distances_to_vectors(module: &mut Module) -> Result<()> {
     Ok(())
 }
 
-/// Whether the entry point, which has all the uses of outputs, keeps Direct3D's rules as it is.
-fn writes_directly(module: &Module) -> bool {
-    let main = &module.functions[module.entry_points[0].function];
-    let sets_counts = |inst: &Inst| raise::core_op(module, main[*inst].op) == Some(SET_COUNTS);
-    let output_of = |inst: Inst| {
-        let global = main.root(*main.operands(inst).first()?).as_global()?;
-        (is_output(module, global) && !matches!(main[inst].op, Op::Member(_) | Op::Element)).then_some(global)
-    };
-    let is_plain_write = |inst: Inst, output| {
-        let is_lane = || module.types.pointee(module.type_of(main, main.operands(inst)[0])).is_scalar();
-        main[inst].op == Op::Store && !(is_indices(module, output) && is_lane())
-    };
-    let mut writes = 0;
-    for (inst, output) in main.walk().filter_map(|inst| Some((inst, output_of(inst)?))) {
-        if !is_plain_write(inst, output) {
-            return false;
-        }
-        writes += 1;
-    }
-    let mut blocks = main.walk().flat_map(|inst| main.children(inst)).chain([main.body]);
-    let after_counts = blocks.find_map(|block| Some(&main[block][main[block].iter().position(sets_counts)?..]));
-    let writes_after = Walk::new(main, after_counts.unwrap_or_default()).filter_map(output_of).count();
-    main.walk().filter(sets_counts).count() == 1 && writes_after == writes
-}
-
-fn set_counts(b: &mut Builder<'_>, counts: [Value; 2]) {
+pub fn set_counts(b: &mut Builder<'_>, counts: [Value; 2]) {
     Native::SetMeshOutputCounts.emit(b, Type::VOID, &counts);
 }
 
-fn replace_counts(module: &mut Module, replace: impl Fn(&mut Builder<'_>, [Value; 2])) -> Result<()> {
+pub fn replace_counts(module: &mut Module, replace: impl Fn(&mut Builder<'_>, [Value; 2])) -> Result<()> {
     module.rewrite(|b, inst| {
         if raise::core_op(b.module, b.function[inst].op) != Some(SET_COUNTS) {
             return Ok(Rewrite::Keep);
@@ -170,52 +132,3 @@ fn replace_counts(module: &mut Module, replace: impl Fn(&mut Builder<'_>, [Value
     })
 }
 
-fn stage_outputs(module: &mut Module) -> Result<()> {
-    let ty = Type::vector(Scalar::U32, 2);
-    let counts = module.add_global("mesh_counts", ty, Space::Workgroup).into();
-    replace_counts(module, |b, both| {
-        let both = b.construct(ty, &both);
-        b.store(counts, both);
-    })?;
-    raise::prepend(module, |b| {
-        let none = b.zero(ty);
-        b.store(counts, none);
-        wait_for_workgroup(b);
-        Ok(())
-    })?;
-
-    // For vertices and then for primitives, each staged array with the output that it is copied to.
-    let mut copies = [Vec::new(), Vec::new()];
-    for staged in module.globals.handles() {
-        if is_output(module, staged) {
-            let output = module.globals.push(module.globals[staged].clone());
-            let is_primitive = is_indices(module, staged) || is_per_primitive(module, staged);
-            copies[usize::from(is_primitive)].push((staged, output));
-            raise::move_to(module, staged, Space::Workgroup);
-        }
-    }
-    raise::at_the_end(module, |b| {
-        wait_for_workgroup(b);
-        let both = b.load(counts);
-        let both = [0, 1].map(|lane| b.extract(both, lane));
-        set_counts(b, both);
-        for (count, copies) in both.into_iter().zip(&copies) {
-            raise::share_out(b, count, |b, index| {
-                for &(staged, output) in copies {
-                    let [from, to] = [staged, output].map(|array| b.element(array.into(), index));
-                    let value = b.load(from);
-                    b.store(to, value);
-                }
-            });
-        }
-        Ok(())
-    })
-}
-
-fn wait_for_workgroup(b: &mut Builder<'_>) {
-    let semantics = Semantics::ACQUIRE_RELEASE | Semantics::WORKGROUP;
-    b.op(
-        Op::Barrier { execution: Some(Scope::Workgroup), memory: Scope::Workgroup, semantics },
-        &[],
-    );
-}

@@ -30,6 +30,7 @@ mod rays;
 mod resources;
 mod signature;
 mod spell;
+mod staging;
 mod stand_ins;
 mod structured;
 mod unrolling;

@@ -64,6 +64,13 @@ fn arrays_of_arrays_become_one() {
 }
 
 #[test]
+fn the_dimension_of_the_vertices_is_not_flattened() {
+    let source = "layout(triangles) in; layout(location = 0) in vec4 rows[][2];
+        void main() { vec4 all[32][2] = rows; gl_Position = all[2][gl_PrimitiveID]; }";
+    Module::of_glsl("tese", source).cross("--flatten-multidimensional-arrays").has(&["in vec4 rows[][2];", "[64]"]);
+}
+
+#[test]
 fn constant_tables_are_constant_and_global() {
     let source = "layout(binding = 0) buffer B { int words[2]; };
         void main() { int fixed_[3] = int[](4, 5, 6); int changed[3] = int[](4, 5, 6); changed[words[0]] = 9;
