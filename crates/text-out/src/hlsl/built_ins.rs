@@ -84,7 +84,8 @@ pub fn scalar(kind: B) -> Option<Scalar> {
     match kind {
         B::Position | B::FragCoord | B::PointSize | B::ClipDistance | B::CullDistance | B::FragDepth => None,
         B::FrontFacing | B::BaryCoordKHR | B::BaryCoordNoPerspKHR | B::PointCoord | B::SamplePosition => None,
-        B::TessCoord | B::TessLevelOuter | B::TessLevelInner | B::CullPrimitiveEXT => None,
+        B::TessCoord | B::TessLevelOuter | B::TessLevelInner => None,
+        B::CullPrimitiveEXT => Some(Scalar::Bool),
         _ => Some(Scalar::U32),
     }
 }

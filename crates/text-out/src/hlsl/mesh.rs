@@ -131,4 +131,3 @@ pub fn replace_counts(module: &mut Module, replace: impl Fn(&mut Builder<'_>, [V
         Ok(Rewrite::Remove)
     })
 }
-

@@ -28,7 +28,9 @@ pub fn can_write_directly(module: &Module) -> bool {
     for (inst, output) in main.walk().filter_map(|inst| Some((inst, output_of(inst)?))) {
         let place = main.operands(inst)[0];
         let lane = match main.definition(place) {
-            Some((Op::Element, &[whole, lane])) if module.types.pointee(module.type_of(main, whole)).is_vector() => Some(lane),
+            Some((Op::Element, &[whole, lane])) if module.types.pointee(module.type_of(main, whole)).is_vector() => {
+                Some(lane)
+            }
             _ => None,
         };
         if main[inst].op != Op::Store || lane.is_some() && is_indices(module, output) {
@@ -46,7 +48,11 @@ pub fn can_write_directly(module: &Module) -> bool {
     let after_counts = blocks.find_map(|block| Some(&main[block][main[block].iter().position(sets_counts)?..]));
     main.walk().filter(sets_counts).count() == 1
         && Walk::new(main, after_counts.unwrap_or_default()).filter_map(output_of).count() == writes
-        && module.globals.handles().filter(|&global| is_output(module, global)).all(is_complete)
+        && module
+            .globals
+            .handles()
+            .filter(|&global| is_output(module, global))
+            .all(is_complete)
 }
 
 fn is_distance(module: &Module, output: Global) -> bool {
@@ -114,7 +120,10 @@ fn declare_outputs(module: &mut Module, staged: Global) -> Result<Vec<Transfer>>
         return Ok(vec![Transfer { staged, output: module.globals.push(data), first: None }]);
     }
     let Some(count @ ..=8) = module.fixed_part_count(raise::type_for_one_vertex(module, staged)) else {
-        return Err(Diagnostic::error(data.span, "HLSL has a fixed number of clip or cull distances, and no more than 8"));
+        return Err(Diagnostic::error(
+            data.span,
+            "HLSL has a fixed number of clip or cull distances, and no more than 8",
+        ));
     };
     let vertices = module.part_count(module.pointer_of(staged).pointee).unwrap_or(1);
     let mut transfers = Vec::new();

@@ -67,7 +67,9 @@ fn arrays_of_arrays_become_one() {
 fn the_dimension_of_the_vertices_is_not_flattened() {
     let source = "layout(triangles) in; layout(location = 0) in vec4 rows[][2];
         void main() { vec4 all[32][2] = rows; gl_Position = all[2][gl_PrimitiveID]; }";
-    Module::of_glsl("tese", source).cross("--flatten-multidimensional-arrays").has(&["in vec4 rows[][2];", "[64]"]);
+    Module::of_glsl("tese", source)
+        .cross("--flatten-multidimensional-arrays")
+        .has(&["in vec4 rows[][2];", "[64]"]);
 }
 
 #[test]
