@@ -8,7 +8,7 @@ use crate::slots::Slots;
 /// each keeps its name, its type and its place in the pipeline. A printer declares them where the language wants them.
 #[derive(Default)]
 pub struct Interface {
-    /// In order. A struct of inputs is one that [`gather`](crate::gather) has made.
+    /// In order. A struct of inputs is one that [`gather`](crate::gather()) has made.
     pub parameters: Vec<Global>,
     /// The variable that the entry point returns.
     pub result: Option<Global>,

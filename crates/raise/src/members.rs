@@ -1,4 +1,4 @@
-//! Makes each member of an input or output a variable of its own. Unlike [`flatten`](crate::flatten) it copies nothing,
+//! Makes each member of an input or output a variable of its own. Unlike [`flatten`](crate::flatten()) it copies nothing,
 //! so it suits outputs that invocations share, and it leaves arrays and matrices whole.
 //!
 //! ```text
