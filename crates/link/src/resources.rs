@@ -89,7 +89,7 @@ fn share_qualifiers(
         by_all &= data.access;
         relaxed &= data.relaxed;
     }
-    let mut access = by_any - promises | by_all & promises;
+    let mut access = (by_any - promises) | (by_all & promises);
     // WebGPU lets a vertex shader see only what no stage may write.
     let in_vertex = views
         .iter()
@@ -100,7 +100,7 @@ fn share_qualifiers(
     match (in_vertex, writer) {
         (Some(reader), Some(writer)) if reader != writer => return Err(written_after_vertex(stages, *reader, *writer)),
         (_, None) if in_vertex.is_some() || by_any.contains(Access::READ_ONLY) => {
-            access = access - Access::WRITE_ONLY | Access::READ_ONLY;
+            access = (access - Access::WRITE_ONLY) | Access::READ_ONLY;
         }
         _ => {}
     }

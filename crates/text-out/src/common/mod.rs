@@ -9,6 +9,7 @@ mod literal;
 mod locals;
 mod loops;
 mod names;
+#[cfg(any(feature = "glsl", feature = "hlsl", feature = "msl", feature = "wgsl"))]
 mod native;
 mod plan;
 mod renamed;
@@ -26,6 +27,7 @@ pub use literal::{
     write_specialization_macro, zero_to_cast,
 };
 pub use names::{Namer, Names};
+#[cfg(any(feature = "glsl", feature = "hlsl", feature = "msl", feature = "wgsl"))]
 pub(crate) use native::natives;
 pub use renamed::{Renamed, renamed};
 pub use reserved::{Words, is_clangs, is_in_family, is_numeric_type};
