@@ -77,7 +77,11 @@ fn a_view_from_the_middle_of_a_heap_is_refused() {
 
 #[test]
 fn msl_has_a_buffer_for_each_heap() {
-    assert!(translate("a.comp", SOURCE, "msl:3.1").unwrap_err().contains("no stride but the device's"));
+    assert!(
+        translate("a.comp", SOURCE, "msl:3.1")
+            .unwrap_err()
+            .contains("no stride but the device's")
+    );
     let text = translate("a.comp", &SOURCE.replace(", descriptor_stride = 64", ""), "msl:3.1").unwrap();
     for piece in [
         "samplers [[buffer(0)]]",
