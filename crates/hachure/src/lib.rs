@@ -10,6 +10,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 #![warn(missing_docs)]
+// A build with few languages leaves some of what they share unused. The whole build is held to these lints.
+#![cfg_attr(
+    not(feature = "compile"),
+    allow(dead_code, unused_imports, unused_variables, unused_mut, clippy::large_enum_variant)
+)]
 
 mod diagnostic;
 #[cfg(feature = "dxil-out")]

@@ -64,7 +64,7 @@ pub(crate) fn write(
         _ => Languages::WGSL,
     };
     let mut warnings = guarantees::check(&module, language)?;
-    let mut output = match (target, module, sources, common) {
+    let mut output: text_out::Output = match (target, module, sources, common) {
         #[cfg(feature = "glsl-out")]
         (Target::Glsl(options), module, ..) => text_out::glsl::write(module, sources, common, options),
         #[cfg(feature = "msl-out")]
