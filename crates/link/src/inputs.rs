@@ -7,8 +7,8 @@
 //! out vec4 place;      in vec2 at;      =>      in vec4 place;  vec2 at = place.xy;
 //! ```
 
-use base::{Diagnostic, HashMap, SideTable};
-use ir::{Builder, Global, GlobalData, Interpolation, Io, Lanes, Module, Sampling, Space, Stage, Usage, Value};
+use base::{Diagnostic, HashMap, SideTable, limits};
+use ir::{Builder, BuiltIn, Global, GlobalData, Interpolation, Io, Lanes, Module, Op, Sampling, Space, Stage, Type, Usage, Value};
 use passes::resources::trace_resources;
 use raise::{type_for_one_vertex, vertex_count};
 
@@ -64,8 +64,25 @@ pub fn connect(mut pair: Pair<'_>) -> Result<()> {
         }
         make_private(pair.consumer, &[input.global]);
         let fill = |b: &mut Builder<'_>| {
-            fill_input(b, input, vertices, sources, &outputs, &likenesses);
-            base::limits::FUNCTION_SIZE.check(b.function.insts.len(), b.span)
+            let copy = |b: &mut Builder<'_>, vertex| fill_input(b, input, vertex, sources, &outputs, &likenesses);
+            match vertices {
+                None => copy(b, None),
+                // The application picks the size of the patches that a control shader is given.
+                Some(count) if stage_of(b.module) == Stage::TessellationControl => {
+                    let given = raise::load_built_in(b, BuiltIn::PatchVertices, Type::U32);
+                    let room = b.number(count);
+                    let count = b.op(Op::Min, &[given, room]);
+                    b.counted_loop(count, |b, vertex| copy(b, Some(vertex)));
+                }
+                Some(count) => {
+                    for vertex in 0..count {
+                        let vertex = b.number(vertex);
+                        copy(b, Some(vertex));
+                        limits::FUNCTION_SIZE.check(b.function.insts.len(), b.span)?;
+                    }
+                }
+            }
+            Ok(())
         };
         raise::prepend(pair.consumer, fill).map_err(in_stage(stage))?;
     }
@@ -246,28 +263,27 @@ pub fn add_likeness(pair: &mut Pair<'_>, output: Global, vertices: Option<u32>) 
     input
 }
 
+/// Copies one `vertex` of `input`, if it has several.
 fn fill_input(
     b: &mut Builder<'_>,
     input: &Varying,
-    vertices: Option<u32>,
+    vertex: Option<Value>,
     sources: &[Source],
     outputs: &[Varying],
     likenesses: &HashMap<Global, Global>,
 ) {
-    for vertex in 0..vertices.unwrap_or(1) {
-        let place = |b: &mut Builder<'_>, global: Global, path: &[u32]| {
-            let steps = vertices.and(Some(vertex)).into_iter().chain(path.iter().copied());
-            steps.fold(Value::from(global), |place, step| b.access(place, step))
-        };
-        for (part, source) in input.parts.iter().zip(sources) {
-            let output = &outputs[source.output];
-            let from = place(b, likenesses[&output.global], &output.parts[source.part].path);
-            let mut value = b.load(from);
-            if b.type_of(value) != part.ty {
-                value = b.swizzle(value, Lanes::range(source.lane, part.ty.lanes()));
-            }
-            let to = place(b, input.global, &part.path);
-            b.store(to, value);
+    let place = |b: &mut Builder<'_>, global: Global, path: &[u32]| {
+        let whole = vertex.map_or(global.into(), |vertex| b.element(global.into(), vertex));
+        path.iter().fold(whole, |place, &step| b.access(place, step))
+    };
+    for (part, source) in input.parts.iter().zip(sources) {
+        let output = &outputs[source.output];
+        let from = place(b, likenesses[&output.global], &output.parts[source.part].path);
+        let mut value = b.load(from);
+        if b.type_of(value) != part.ty {
+            value = b.swizzle(value, Lanes::range(source.lane, part.ty.lanes()));
         }
+        let to = place(b, input.global, &part.path);
+        b.store(to, value);
     }
 }

@@ -2,8 +2,9 @@
 //!
 //! HLSL states them in the control shader, GLSL in the evaluation shader, and SPIR-V in either. Metal needs them in both.
 
-use base::Diagnostic;
-use ir::{Annotation, ExecutionMode as M, Module, Stage};
+use base::{Diagnostic, SideTable};
+use ir::{Annotation, ExecutionMode as M, Global, Module, Op, Space, Stage};
+use raise::{type_for_one_vertex, vertex_count};
 
 use crate::{Api, Problem, Result, entry_span, stage_of};
 
@@ -56,7 +57,28 @@ pub fn share_modes(stages: &mut [Module], api: Api) -> Result<()> {
             }
         }
     }
+    if let Some(&[count]) = control.entry_points[0].mode(M::OutputVertices) {
+        shorten_inputs(evaluation, count);
+    }
     Ok(())
+}
+
+/// GLSL declares room for the largest patch, and whatever copies an input would read past the end of a smaller one.
+fn shorten_inputs(module: &mut Module, count: u32) {
+    let mut is_read_whole = SideTable::<Global, bool>::default();
+    for function in module.functions.values() {
+        for inst in function.walk().filter(|&inst| function[inst].op != Op::Element) {
+            for global in function.operands(inst).iter().filter_map(|operand| operand.as_global()) {
+                is_read_whole[global] = true;
+            }
+        }
+    }
+    for global in module.globals.handles() {
+        if vertex_count(module, global) > Some(count) && count > 0 && !is_read_whole[global] {
+            let patch = module.array(type_for_one_vertex(module, global), count);
+            raise::retype(module, global, patch, Space::Input);
+        }
+    }
 }
 
 fn value_in(module: &Module, values: &[M]) -> Option<Annotation<M>> {
