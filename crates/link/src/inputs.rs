@@ -8,7 +8,10 @@
 //! ```
 
 use base::{Diagnostic, HashMap, SideTable, limits};
-use ir::{Builder, BuiltIn, Global, GlobalData, Interpolation, Io, Lanes, Module, Op, Sampling, Space, Stage, Type, Usage, Value};
+use ir::{
+    Builder, BuiltIn, Global, GlobalData, Interpolation, Io, Lanes, Module, Op, Sampling, Space, Stage, Type, Usage,
+    Value,
+};
 use passes::resources::trace_resources;
 use raise::{type_for_one_vertex, vertex_count};
 

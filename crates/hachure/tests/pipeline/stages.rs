@@ -35,8 +35,10 @@ fn no_copy_of_an_input_reads_past_the_end_of_a_patch() {
     let control = "layout(vertices = 2) out; layout(location = 0) in vec3 some[]; layout(location = 0) out vec3 kept[];
         void main() { kept[gl_InvocationID] = some[gl_InvocationID]; }";
     let evaluation = "layout(quads) in; layout(location = 0) in vec2 few[]; void main() { gl_Position = few[1].xyxy; }";
-    pipeline(&[("a.vert", vertex), ("a.tesc", control), ("a.tese", evaluation)])
-        .shows("glsl:450", &[&[], &["min(uint(gl_PatchVerticesIn), 32u)"], &["few[1] = kept_in[1].xy;", "!kept_in[2]"]]);
+    pipeline(&[("a.vert", vertex), ("a.tesc", control), ("a.tese", evaluation)]).shows(
+        "glsl:450",
+        &[&[], &["min(uint(gl_PatchVerticesIn), 32u)"], &["few[1] = kept_in[1].xy;", "!kept_in[2]"]],
+    );
 }
 
 #[test]
