@@ -71,7 +71,7 @@ pub fn compile(
         let token_count = unit.tokens.len();
         // The syntax takes about so many bytes a token, so that the arena seldom grows.
         let arena = Bump::with_capacity(48 * token_count.min(1 << 20));
-        let declarations = parse::parse(unit, &arena, &interner, options, input.diagnostics)?;
+        let declarations = parse::parse(unit, &arena, &interner, options, selection.stage, input.diagnostics)?;
         check(declarations, token_count, &interner, options, selection, input.diagnostics)?
     };
     if let Some(tree) = tree {

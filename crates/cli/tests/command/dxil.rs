@@ -105,3 +105,13 @@ fn what_the_validator_would_refuse_is_refused_at_its_line() {
         assert!(messages.contains(expected), "{messages}");
     }
 }
+
+#[test]
+fn a_register_for_one_profile_counts_only_there() {
+    let source = "Buffer<float> b : register(ps, t1) : register(vs, t2) : register(t3);\nfloat main() : SV_Target { return b[0]; }";
+    for (stage, register) in [("ps", 1), ("vs", 2)] {
+        let source = if stage == "vs" { source.replace("SV_Target", "OUT") } else { source.into() };
+        let listing = String::from_utf8(dxc(&source, &format!("-T {stage}_6_0 -Fc out")).unwrap()).unwrap();
+        assert!(listing.contains(&format!("!\"b\", i32 0, i32 {register}, i32 1,")), "{listing}");
+    }
+}

@@ -33,13 +33,56 @@ pub fn write(shader: &Shader, side: Side) -> Vec<u8> {
             records.push([element.stream, name, element.index + row, code, component_type, register, masks, precision]);
         }
     }
-    records.sort_by_key(|&[stream, name, _, _, _, register, ..]| (stream, register, name));
+    partition(&mut records);
+    records.sort_by_key(key);
     let mut out = Bytes::default();
     out.words([count, HEADER_SIZE]);
     out.words(records.into_iter().flatten());
     out.bytes(&names.0);
     out.align();
     out.0
+}
+
+type Record = [u32; 8];
+
+fn key(&[stream, name, _, _, _, register, ..]: &Record) -> [u32; 3] {
+    [stream, register, name]
+}
+
+/// Two records of one name in one row tie, and the validator wants them as its own unstable sort leaves them. On Linux
+/// that is a quicksort about the median of three down to runs of 16, and then a stable sort. This is the first part.
+fn partition(records: &mut [Record]) {
+    let count = records.len();
+    if count <= 16 {
+        return;
+    }
+    let candidates = [1, count / 2, count - 1];
+    let [first, middle, last] = candidates.map(|position| key(&records[position]));
+    let median = match (first < middle, middle < last, first < last) {
+        (true, true, _) | (false, false, false) => 1,
+        (true, false, true) | (false, true, false) => 2,
+        _ => 0,
+    };
+    records.swap(0, candidates[median]);
+    let pivot = key(&records[0]);
+    let (mut low, mut high) = (1, count - 1);
+    loop {
+        while key(&records[low]) < pivot {
+            low += 1;
+        }
+        while pivot < key(&records[high]) {
+            high -= 1;
+        }
+        if low >= high {
+            break;
+        }
+        records.swap(low, high);
+        low += 1;
+        high -= 1;
+    }
+    let (lesser, greater) = records.split_at_mut(low);
+    partition(lesser);
+    partition(greater);
 }
 
 /// The container's numbers for the type of a component, and for its minimum precision.

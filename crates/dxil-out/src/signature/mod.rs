@@ -187,7 +187,7 @@ fn side_of(module: &Module, global: Global) -> Option<Side> {
         (Space::Input, Some(kind)) if operation_for(stage, kind).is_some() => None,
         (Space::Output, Some(BuiltIn::PrimitiveLineIndicesEXT | BuiltIn::PrimitiveTriangleIndicesEXT)) => None,
         (Space::Input | Space::Output, _) if io.patch || semantics::is_level(module, global) => Some(Side::Patch),
-        (Space::Output, _) if io.per_primitive => Some(Side::Patch),
+        (Space::Output, _) if stage == Stage::Mesh && semantics::is_per_primitive(module, global) => Some(Side::Patch),
         (Space::Input, _) => Some(Side::Input),
         (Space::Output, _) => Some(Side::Output),
         _ => None,

@@ -1,6 +1,7 @@
 //! Attributes, and what follows a declared name after colons.
 
 use base::{Diagnostic, Result};
+use ir::Stage;
 use preprocess::Punctuation::*;
 use preprocess::TokenKind;
 
@@ -122,7 +123,17 @@ pub fn parse_annotations<'a>(p: &mut Parser<'a>) -> Result<&'a Annotations<'a>> 
         match p.tokens.word() {
             "register" => {
                 // The first register counts, but one for a single shader profile yields to one for all.
-                let (register, has_profile) = parse_register(p)?;
+                let (register, profile) = parse_register(p)?;
+                let has_profile = profile.is_some();
+                // Direct3D knows its profile, so there that one's register comes first, and another's never counts.
+                if let (Some(profile), Some(stage)) = (profile, p.stage.filter(|_| p.options.is_for_direct3d())) {
+                    if profile_stage(profile) == Some(stage) {
+                        annotations.register = Some(register);
+                        registers.insert(0, register);
+                        is_for_all = true;
+                    }
+                    continue;
+                }
                 if annotations.register.is_none() || !is_for_all && !has_profile {
                     annotations.register = Some(register);
                 }
@@ -154,9 +165,9 @@ pub fn parse_annotations<'a>(p: &mut Parser<'a>) -> Result<&'a Annotations<'a>> 
 }
 
 /// `register(t0, space1)`, and whether it starts with a shader profile, as `register(ps_5_0, t0)` does.
-fn parse_register(p: &mut Parser<'_>) -> Result<(Register, bool)> {
+fn parse_register<'a>(p: &mut Parser<'a>) -> Result<(Register, Option<&'a str>)> {
     let mut register = Register { slot: None, space: None, span: p.tokens.advance() };
-    let mut has_profile = false;
+    let mut profile = None;
     p.tokens.expect(LeftParen)?;
     p.separated(RightParen, |p| {
         let word = p.tokens.word();
@@ -169,7 +180,7 @@ fn parse_register(p: &mut Parser<'_>) -> Result<(Register, bool)> {
             let offset = if p.tokens.eat(LeftBracket) { parse_subscript(p)? } else { 0 };
             register.slot = Some((class, number.saturating_add(offset)));
         } else if p.tokens.is(Comma) && register.slot.is_none() {
-            has_profile = true;
+            profile = Some(word);
         } else {
             return Err(
                 Diagnostic::error(span, format!("`{word}` is not a register")).hint("write it as `t0` or `space1`")
@@ -177,7 +188,22 @@ fn parse_register(p: &mut Parser<'_>) -> Result<(Register, bool)> {
         }
         Ok(())
     })?;
-    Ok((register, has_profile))
+    Ok((register, profile))
+}
+
+/// The stage of a profile such as `ps` or `vs_5_0`.
+fn profile_stage(profile: &str) -> Option<Stage> {
+    Some(match profile.split('_').next()? {
+        "vs" => Stage::Vertex,
+        "hs" => Stage::TessellationControl,
+        "ds" => Stage::TessellationEvaluation,
+        "gs" => Stage::Geometry,
+        "ps" => Stage::Fragment,
+        "cs" => Stage::Compute,
+        "as" => Stage::Task,
+        "ms" => Stage::Mesh,
+        _ => return None,
+    })
 }
 
 /// The rest of the `[2]` that may be added to a register.

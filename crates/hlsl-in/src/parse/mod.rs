@@ -41,6 +41,7 @@ pub fn parse<'a>(
     arena: &'a Bump,
     interner: &'a Interner,
     options: &'a Options,
+    stage: Option<ir::Stage>,
     diagnostics: &mut Diagnostics,
 ) -> Option<&'a [Declaration<'a>]> {
     let mut parser = Parser {
@@ -48,6 +49,7 @@ pub fn parse<'a>(
         arena,
         interner,
         options,
+        stage,
         rules: options.rules(),
         diagnostics: std::mem::take(diagnostics),
         packings: packings(&unit.directives, interner),
@@ -86,6 +88,8 @@ struct Parser<'a> {
     tokens: Tokens<'a>,
     arena: &'a Bump,
     interner: &'a Interner,
+    /// That which is asked for, if any is.
+    stage: Option<ir::Stage>,
     options: &'a Options,
     rules: &'static Rules,
     diagnostics: Diagnostics,
