@@ -48,7 +48,7 @@ fn lower_access(b: &mut Builder<'_>, access: &Instruction, global: Global, signa
         }
         return Err(Diagnostic::unsupported(b.span, "this access to an input or an output in DXIL"));
     };
-    let port = Port { stage, side, element };
+    let port = Port { stage, side, element, rows: signatures.rows_of(side, global) };
     if op == Op::Store {
         path.store(b, operands[1], &mut |b, path, value| {
             port.store(b, path, value);
@@ -99,7 +99,9 @@ fn emit_indices(b: &mut Builder<'_>, path: &Path, indices: Value) -> Result<Rewr
 struct Port<'a> {
     stage: Stage,
     side: Side,
+    /// The first, if the global has one for each of its `rows`.
     element: &'a Element,
+    rows: u32,
 }
 
 /// One scalar of an element.
@@ -132,7 +134,7 @@ impl Port<'_> {
         let lane = if has_lanes { steps.pop() } else { None };
         let column = lane.map_or_else(|| b.number(0u32), |(lane, _)| lane);
         let row = flat_index(b, &steps);
-        let is_outside = b.module.as_u32(row).is_some_and(|row| row >= self.element.rows);
+        let is_outside = b.module.as_u32(row).is_some_and(|row| row >= self.rows);
         (!is_outside).then_some(Cell { vertex, row, column })
     }
 
@@ -191,9 +193,9 @@ impl Port<'_> {
             _ => Operation::StoreOutput,
         };
         let value = b.convert(value, self.element.stored());
-        let store = |b: &mut Builder<'_>, row: Value| {
+        let store = |b: &mut Builder<'_>, id: u32, row: Value| {
             for_meant(b, column, self.element.columns, |b, column| {
-                let mut operands = Operands::from_slice(&[b.number(self.element.id), row, column, value]);
+                let mut operands = Operands::from_slice(&[b.number(id), row, column, value]);
                 // An invocation of a hull shader only writes its own control point.
                 if self.stage == Stage::Mesh {
                     operands.extend(vertex);
@@ -201,12 +203,11 @@ impl Port<'_> {
                 operation.emit(b, Type::VOID, &operands);
             });
         };
-        // Render targets cannot be indexed.
-        if self.stage == Stage::Fragment {
-            for_meant(b, row, self.element.rows, store)
-        } else {
-            store(b, row)
+        if self.element.rows == self.rows {
+            return store(b, self.element.id, row);
         }
+        let first = b.number(0u32);
+        for_meant(b, row, self.rows, |b, row| store(b, self.element.id + b.module.as_u32(row).unwrap_or(0), first));
     }
 }
 

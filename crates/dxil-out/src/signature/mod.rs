@@ -20,6 +20,7 @@ pub enum Side {
     Patch,
 }
 
+#[derive(Clone)]
 pub struct Element {
     pub global: Global,
     /// Its position in its signature.
@@ -116,7 +117,7 @@ impl Signatures {
                 let element = describe(module, port, elements.len() as u32)?;
                 if element.rows > 0 {
                     check_repeats(elements, &element)?;
-                    elements.push(element);
+                    push(elements, element);
                 }
             }
             match (module.entry_points[0].stage, side) {
@@ -130,6 +131,11 @@ impl Signatures {
     pub fn find(&self, global: Global) -> Option<(Side, &Element)> {
         let in_side = |side| Some((side, self[side].iter().find(|element| element.global == global)?));
         [Side::Input, Side::Output, Side::Patch].into_iter().find_map(in_side)
+    }
+
+    /// How many rows a global has, which for render targets are an element each.
+    pub fn rows_of(&self, side: Side, global: Global) -> u32 {
+        self[side].iter().filter(|element| element.global == global).map(|element| element.rows).sum()
     }
 
     pub fn has(&self, side: Side, system_value: &str) -> bool {
@@ -166,6 +172,16 @@ impl Signatures {
             }
         }
         Ok(())
+    }
+}
+
+/// Render targets cannot be indexed, so each row of an array of them becomes an element.
+fn push(elements: &mut Vec<Element>, element: Element) {
+    if element.packing != Packing::Target {
+        return elements.push(element);
+    }
+    for row in 0..element.rows {
+        elements.push(Element { id: element.id + row, index: element.index + row, rows: 1, ..element.clone() });
     }
 }
 
