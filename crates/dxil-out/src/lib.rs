@@ -29,7 +29,7 @@ use raise::direct3d::{bindings, heaps};
 
 use crate::pipeline::Shader;
 use crate::resources::Resources;
-use crate::root_signature::RootSignature;
+use crate::root_signature::{Reach, RootSignature};
 
 /// Which form of DXIL to write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,33 +49,36 @@ pub struct Output {
 
 /// All that goes into one container.
 struct Program<'a> {
-    /// Only a library has more than one.
+    /// Only a library can have another number than one.
     shaders: Vec<Shader>,
     is_library: bool,
+    subobjects: Vec<ir::Subobject>,
     resources: Resources,
     options: &'a Options,
 }
 
 /// Writes a module that has one entry point, or any number that are all stages of ray tracing.
-pub fn write(module: Module, common: &raise::Options, options: &Options, form: Form) -> Result<Output> {
+pub fn write(mut module: Module, common: &raise::Options, options: &Options, form: Form) -> Result<Output> {
     let direct3d = options.for_direct3d();
     let is_library = options.library
+        || module.entry_points.is_empty() && !module.subobjects.is_empty()
         || !module.entry_points.is_empty() && module.entry_points.iter().all(|it| it.stage.is_ray_tracing());
     let outside = if common.pins.is_some() {
         outside_of(&module)
     } else {
         raise::Outside::default()
     };
+    let subobjects = std::mem::take(&mut module.subobjects);
     let mut shaders = Vec::new();
     for alone in split_entries(module, is_library)? {
         shaders.push(pipeline::lower(alone, common, &direct3d)?);
     }
     let modules: Vec<&Module> = shaders.iter().flat_map(Shader::modules).collect();
     let mut resources = Resources::used_by(&modules, &direct3d)?;
-    if is_library && options.leave_unbound {
-        resources.unbind(modules[0]);
+    if let Some(module) = modules.first().filter(|_| is_library && options.leave_unbound) {
+        resources.unbind(module);
     }
-    let mut program = Program { shaders, is_library, resources, options };
+    let mut program = Program { shaders, is_library, subobjects, resources, options };
     let root_signature = program.root_signature()?;
     let emitted = emit::emit(&program)?;
     let bytes = match form {
@@ -83,8 +86,8 @@ pub fn write(module: Module, common: &raise::Options, options: &Options, form: F
             let missing = || Diagnostic::error(Span::NONE, "the shader has no root signature");
             container::of_root_signature(root_signature.ok_or_else(missing)?)
         }
-        Form::Container if options.strip_root_signature => container::write(&program, &emitted, None),
-        Form::Container => container::write(&program, &emitted, root_signature.as_deref()),
+        Form::Container if options.strip_root_signature => container::write(&program, &emitted, None)?,
+        Form::Container => container::write(&program, &emitted, root_signature.as_deref())?,
         Form::Listing => emitted.module.to_string().into(),
     };
     let warnings = program
@@ -92,7 +95,13 @@ pub fn write(module: Module, common: &raise::Options, options: &Options, form: F
         .iter_mut()
         .flat_map(|shader| shader.warnings.drain(..))
         .collect();
-    Ok(Output { bytes, slots: std::mem::take(&mut program.shaders[0].slots), warnings, outside })
+    let slots = program
+        .shaders
+        .into_iter()
+        .next()
+        .map(|shader| shader.slots)
+        .unwrap_or_default();
+    Ok(Output { bytes, slots, warnings, outside })
 }
 
 /// The slots that [`write()`] would give.
@@ -118,7 +127,9 @@ fn outside_of(module: &Module) -> raise::Outside {
 
 /// A container that holds only the root signature in `text`.
 pub fn write_root_signature(text: &str, version: RootSignatureVersion) -> Result<Vec<u8>> {
-    Ok(container::of_root_signature(RootSignature::parse(text, version)?.to_bytes()))
+    Ok(container::of_root_signature(
+        RootSignature::parse(text, version, Reach::Global)?.to_bytes(),
+    ))
 }
 
 /// A module for each entry point that is to be written.
@@ -126,7 +137,7 @@ fn split_entries(mut module: Module, is_library: bool) -> Result<Vec<Module>> {
     if let Some(exported) = module.roots().nth(module.entry_points.len()) {
         return Err(Diagnostic::unsupported(module.functions[exported].span, "exporting a function from DXIL"));
     }
-    if !is_library || module.entry_points.is_empty() {
+    if !is_library {
         passes::select_entry(&mut module, |_| true)?;
         return Ok(vec![module]);
     }
@@ -145,18 +156,25 @@ fn split_entries(mut module: Module, is_library: bool) -> Result<Vec<Module>> {
 }
 
 impl Program<'_> {
+    /// The one shader of what is not a library.
+    fn only_shader(&self) -> Option<&Shader> {
+        self.shaders.first().filter(|_| !self.is_library)
+    }
+
+    fn kind(&self) -> u32 {
+        self.only_shader()
+            .map_or(state::LIBRARY_KIND, |shader| state::shader_kind(shader.stage()))
+    }
+
     /// The bytes of the root signature that goes with the shader, once that is known to fit it.
     fn root_signature(&self) -> Result<Option<Vec<u8>>> {
         // Ray tracing takes its root signatures from the state object.
-        if self.is_library {
-            return Ok(None);
-        }
-        let shader = &self.shaders[0];
+        let Some(shader) = self.only_shader() else { return Ok(None) };
         let own = shader.entry().direct3d.root_signature.as_deref();
         let Some(text) = self.options.root_signature.as_deref().or(own) else { return Ok(None) };
         let span = shader.main.functions[shader.entry().function].span;
-        let signature =
-            RootSignature::parse(text, self.options.root_signature_version).map_err(|error| error.or_at(span))?;
+        let signature = RootSignature::parse(text, self.options.root_signature_version, Reach::Global)
+            .map_err(|error| error.or_at(span))?;
         signature
             .check_covers(&self.resources, shader.stage())
             .map_err(|error| error.or_at(span))?;

@@ -1,10 +1,12 @@
 //! The passes that bring a module with one entry point down to what DXIL can say.
 
 use base::{Diagnostic, Result};
-use ir::{BuiltIn, Flags, Global, Module, Space, Stage};
+use ir::{BuiltIn, Flags, Global, Module, Space, Stage, Type};
 use passes::resources::trace_resources;
 use raise::direct3d::bindings::{self, Bindings};
-use raise::direct3d::{Options, atomics, heaps, limits, scans, semantics, tessellation, was_read_for_direct3d};
+use raise::direct3d::{
+    Options, amplification, atomics, heaps, limits, mesh, scans, semantics, tessellation, was_read_for_direct3d,
+};
 use raise::{SampleMask, apply, run};
 
 use crate::lower::buffers::ReadMembers;
@@ -13,6 +15,7 @@ use crate::lower::{
     arithmetic, buffers, built_ins, hull, images, outputs, payloads, rays, scalarize, stage_io, synchronization,
     variables, waves, widths,
 };
+use crate::operation::Operation;
 use crate::rules;
 use crate::signature::Signatures;
 use crate::state::State;
@@ -55,6 +58,9 @@ pub fn lower(mut main: Module, common: &raise::Options, options: &Options) -> Re
     if matches!(stage, Stage::TessellationControl | Stage::TessellationEvaluation) && !is_hlsl {
         warnings.extend(tessellation::unknown_patch_size(module));
         hull_rounds = run(module, tessellation::raise)?;
+    }
+    if !is_hlsl {
+        run(module, |module| shape_mesh_stages(module, options))?;
     }
 
     // Registers are given before optimizing, as they are for HLSL.
@@ -121,6 +127,22 @@ fn prepare(module: &mut Module, common: &raise::Options, options: &Options) -> R
     run(module, |module| atomics::lower(module, options))
 }
 
+/// Vulkan lets task and mesh shaders do more than Direct3D does.
+fn shape_mesh_stages(module: &mut Module, options: &Options) -> Result<()> {
+    match module.entry_points[0].stage {
+        Stage::Task => {
+            let payload = payloads::find_or_add(module, Space::TaskPayloadWorkgroupEXT);
+            amplification::dispatch_once(module, |b, [x, y, z]| {
+                Operation::DispatchMesh.emit(b, Type::VOID, &[x, y, z, payload.into()]);
+            })
+        }
+        Stage::Mesh => mesh::raise(module, options, |b, counts| {
+            Operation::SetMeshOutputCounts.emit(b, Type::VOID, &counts);
+        }),
+        _ => Ok(()),
+    }
+}
+
 /// Gives a shader that was not written for Direct3D the inputs and outputs that its HLSL would have.
 fn shape_interface(module: &mut Module) -> Result<()> {
     let is_mesh = module.entry_points[0].stage == Stage::Mesh;
@@ -138,10 +160,7 @@ fn shape_interface(module: &mut Module) -> Result<()> {
     run(module, |module| raise::merge_components(module, |_, _| !is_mesh))?;
     run(module, passes::remove_dead_code)?;
     raise::strip(module, |module, global| {
-        let is_built_in_output =
-            module.globals[global].io.built_in.is_some() && module.pointer_of(global).space == Space::Output;
-        let is_spare = raise::is_invisible(module, global) || is_mesh && is_built_in_output;
-        !semantics::is_level(module, global) && is_spare
+        !semantics::is_level(module, global) && raise::is_invisible(module, global)
     });
     apply(module, semantics::declare_position)?;
     apply(module, images::declare_subpass_position)?;

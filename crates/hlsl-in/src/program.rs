@@ -49,7 +49,7 @@ impl Program {
     /// Lowers the tree, makes the module legal, and numbers its resources.
     pub fn lower(self, options: &Options) -> Result<Module> {
         let Self { mut tree, intrinsics, entries, exports, .. } = self;
-        if entries.is_empty() && exports.is_empty() {
+        if entries.is_empty() && exports.is_empty() && tree.module.subobjects.is_empty() {
             return error(Span::NONE, "a library needs a function that has a `[shader]` attribute or is exported");
         }
         let wrappers: Vec<_> = entries.iter().map(|entry| entry.wrapper).collect();

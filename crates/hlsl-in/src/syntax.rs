@@ -257,6 +257,7 @@ pub enum Declaration<'a> {
     Using(&'a Path<'a>),
     Template(&'a [TemplateParameter<'a>], &'a Declaration<'a>),
     StaticAssert(&'a Expr<'a>, Option<Symbol>),
+    Subobject(ir::SubobjectKind, Ident, &'a Expr<'a>),
     Empty,
 }
 

@@ -24,6 +24,7 @@ mod packing;
 mod resource;
 mod scalar;
 mod scope;
+mod subobject;
 pub mod text;
 mod types;
 mod verify;
@@ -51,6 +52,7 @@ pub use resource::{BindingRequest, Register, RegisterClass, Resource, ResourceKi
 pub use scalar::{Number, Scalar};
 pub use scope::repair_scopes;
 pub use spirv::{BuiltIn, Dim, ExecutionMode, ImageFormat, SourceLanguage, StorageClass as Space};
+pub use subobject::{Subobject, SubobjectKind};
 pub use types::{Member, Opaque, OpaqueData, OpaqueOperand, Pointer, Struct, StructData, Type, TypeData, Types};
 pub use verify::{is_well_typed, verify, verify_raised};
 pub use walk::Walk;

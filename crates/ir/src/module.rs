@@ -26,6 +26,7 @@ pub struct Module {
     /// In any order; [`Self::callees_first`] sorts them.
     pub functions: Arena<FunctionId, Function>,
     pub entry_points: Vec<EntryPoint>,
+    pub subobjects: Vec<crate::Subobject>,
     pub raws: Arena<Raw, RawData>,
     /// The operations of the one target that the module is being raised to. Empty until then.
     pub natives: &'static [NativeData],

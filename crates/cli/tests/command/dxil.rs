@@ -115,3 +115,18 @@ fn a_register_for_one_profile_counts_only_there() {
         assert!(listing.contains(&format!("!\"b\", i32 0, i32 {register}, i32 1,")), "{listing}");
     }
 }
+
+#[test]
+fn a_library_may_hold_only_subobjects() {
+    let source = r#"
+LocalRootSignature local = { "RootConstants(num32BitConstants = 4, b1)" };
+TriangleHitGroup group = { "", "hit" };
+SubobjectToExportsAssociation link = { "local", "group;miss" };
+RaytracingShaderConfig sizes = { 4 * 4, 8 };"#;
+    let data = words(&parts(&dxc(source, "-T lib_6_3 -Fo out").unwrap())["RDAT"]);
+    let rows: Vec<String> = data[data.len() - 24..].chunks(6).map(|row| format!("{row:?}\n")).collect();
+    expect![[r#""#]].assert_eq(&rows.concat());
+
+    let messages = dxc("\nGlobalRootSignature all = { \"CBV(t0)\" };", "-T lib_6_3 -Fo out").unwrap_err();
+    assert!(messages.contains("a.hlsl:2:21: error: in the root signature"), "{messages}");
+}

@@ -7,10 +7,11 @@ mod pipeline_state;
 mod runtime_data;
 mod signatures;
 
+use base::Result;
+
 use crate::Program;
 use crate::emit::Emitted;
 use crate::signature::Side;
-use crate::state::{LIBRARY_KIND, shader_kind};
 
 /// Little-endian fields, one after the other.
 #[derive(Default)]
@@ -44,27 +45,25 @@ impl Bytes {
 
 type Part = (&'static [u8; 4], Vec<u8>);
 
-pub fn write(program: &Program<'_>, emitted: &Emitted, root_signature: Option<&[u8]>) -> Vec<u8> {
-    let shader = &program.shaders[0];
+pub fn write(program: &Program<'_>, emitted: &Emitted, root_signature: Option<&[u8]>) -> Result<Vec<u8>> {
     let mut parts: Vec<Part> = vec![(b"SFI0", emitted.features.requirements().to_le_bytes().into())];
-    if program.is_library {
-        parts.push((b"RDAT", runtime_data::write(program, emitted)));
-    } else {
+    if let Some((shader, dependencies)) = program.only_shader().zip(emitted.dependencies.as_ref()) {
         parts.push((b"ISG1", signatures::write(shader, Side::Input)));
         parts.push((b"OSG1", signatures::write(shader, Side::Output)));
         if !shader.signatures[Side::Patch].is_empty() {
             parts.push((b"PSG1", signatures::write(shader, Side::Patch)));
         }
-        parts.push((b"PSV0", pipeline_state::write(program, emitted)));
+        parts.push((b"PSV0", pipeline_state::write(program, emitted, dependencies)));
+    } else {
+        parts.push((b"RDAT", runtime_data::write(program, emitted)?));
     }
     parts.extend(root_signature.map(|bytes| (b"RTS0", bytes.to_vec())));
 
     let bitcode = emitted.module.to_bitcode();
     // Tools know a shader by this. The first word says that no source went into it.
     parts.push((b"HASH", [&[0; 4][..], &hash::md5(&bitcode)].concat()));
-    let kind = if program.is_library { LIBRARY_KIND } else { shader_kind(shader.stage()) };
-    parts.push((b"DXIL", with_header(kind, program.options.version.minor, &bitcode)));
-    assemble(&parts)
+    parts.push((b"DXIL", with_header(program.kind(), program.options.version.minor, &bitcode)));
+    Ok(assemble(&parts))
 }
 
 pub fn of_root_signature(bytes: Vec<u8>) -> Vec<u8> {

@@ -16,7 +16,7 @@ const RESOURCE_SIZE: u32 = 24;
 const ELEMENT_SIZE: u32 = 16;
 const SIDES: [Side; 3] = [Side::Input, Side::Output, Side::Patch];
 
-pub fn write(program: &Program<'_>, emitted: &Emitted) -> Vec<u8> {
+pub fn write(program: &Program<'_>, emitted: &Emitted, dependencies: &Dependencies) -> Vec<u8> {
     let shader = &program.shaders[0];
     let mut tables = Tables::default();
     tables.strings.text("");
@@ -30,7 +30,7 @@ pub fn write(program: &Program<'_>, emitted: &Emitted) -> Vec<u8> {
 
     let mut out = Bytes::default();
     out.words([SUMMARY_SIZE]);
-    write_summary(shader, emitted, &mut out);
+    write_summary(shader, emitted, dependencies, &mut out);
     out.words([name]);
     let count = program.resources.bound().count() as u32;
     out.words([count]);
@@ -50,7 +50,7 @@ pub fn write(program: &Program<'_>, emitted: &Emitted) -> Vec<u8> {
         out.words([ELEMENT_SIZE]);
         out.bytes(&tables.elements.0);
     }
-    write_dependencies(&emitted.dependencies, &mut out);
+    write_dependencies(dependencies, &mut out);
     out.0
 }
 
@@ -93,8 +93,7 @@ impl Tables {
     }
 }
 
-fn write_summary(shader: &Shader, emitted: &Emitted, out: &mut Bytes) {
-    let dependencies = &emitted.dependencies;
+fn write_summary(shader: &Shader, emitted: &Emitted, dependencies: &Dependencies, out: &mut Bytes) {
     out.words(stage_summary(shader, &emitted.entries[0]));
     out.words(match shader.entry().direct3d.wave_sizes[..] {
         [] => [0, u32::MAX],

@@ -1,12 +1,14 @@
-//! The part `RDAT`, which tells the runtime of a library's functions and resources.
+//! The part `RDAT`, which tells the runtime of a library's functions, resources and subobjects.
 
-use base::HashMap;
+use base::{HashMap, Result};
+use ir::{Subobject, SubobjectKind};
 
 use super::Bytes;
-use crate::Program;
 use crate::emit::Emitted;
 use crate::features::Features;
+use crate::root_signature::{Reach, RootSignature};
 use crate::state::shader_kind;
+use crate::{Program, RootSignatureVersion};
 
 const VERSION: u32 = 0x10;
 const NOTHING: u32 = u32::MAX;
@@ -16,12 +18,51 @@ const STRINGS: u32 = 1;
 const LISTS: u32 = 2;
 const RESOURCES: u32 = 3;
 const FUNCTIONS: u32 = 4;
+const BLOBS: u32 = 5;
+const SUBOBJECTS: u32 = 6;
 
-pub fn write(program: &Program<'_>, emitted: &Emitted) -> Vec<u8> {
-    let mut strings = Bytes::default();
-    let mut known_strings = HashMap::default();
-    let mut string = |text: &str| *known_strings.entry(text.to_owned()).or_insert_with(|| strings.text(text));
-    string("");
+/// What the tables point into. Nothing is in a pool twice.
+#[derive(Default)]
+struct Pool {
+    bytes: Bytes,
+    starts: HashMap<Vec<u8>, u32>,
+}
+
+impl Pool {
+    fn add(&mut self, item: Vec<u8>) -> u32 {
+        *self.starts.entry(item).or_insert_with_key(|item| {
+            let start = self.bytes.len();
+            self.bytes.bytes(item);
+            start
+        })
+    }
+
+    fn string(&mut self, text: &str) -> u32 {
+        self.add([text.as_bytes(), &[0]].concat())
+    }
+
+    /// Its start is counted in words.
+    fn list(&mut self, words: &[u32]) -> u32 {
+        self.add(
+            [words.len() as u32]
+                .iter()
+                .chain(words)
+                .flat_map(|word| word.to_le_bytes())
+                .collect(),
+        ) / 4
+    }
+}
+
+#[derive(Default)]
+struct Pools {
+    strings: Pool,
+    lists: Pool,
+    blobs: Pool,
+}
+
+pub fn write(program: &Program<'_>, emitted: &Emitted) -> Result<Vec<u8>> {
+    let mut pools = Pools::default();
+    pools.strings.string("");
 
     let mut resources = Vec::new();
     for resource in program.resources.bound() {
@@ -36,29 +77,20 @@ pub fn write(program: &Program<'_>, emitted: &Emitted) -> Vec<u8> {
             space,
             first,
             last,
-            string(&resource.name),
+            pools.strings.string(&resource.name),
             flags,
         ]);
     }
 
-    let mut lists = Bytes::default();
-    let mut known_lists = HashMap::default();
     let mut functions = Vec::new();
     for (shader, entry) in program.shaders.iter().zip(&emitted.entries) {
-        let name = string(&shader.entry().name);
+        let name = pools.strings.string(&shader.entry().name);
         let all = (0..).zip(program.resources.bound());
         let used: Vec<u32> = all
             .filter(|(_, it)| entry.resources.contains(&it.global))
             .map(|(index, _)| index)
             .collect();
-        let list = *known_lists.entry(used).or_insert_with_key(|used: &Vec<u32>| {
-            if used.is_empty() {
-                return NOTHING;
-            }
-            let start = lists.len() / 4;
-            lists.words([used.len() as u32].into_iter().chain(used.iter().copied()));
-            start
-        });
+        let list = if used.is_empty() { NOTHING } else { pools.lists.list(&used) };
         let kind = shader_kind(shader.stage());
         let needs = entry.features.requirements();
         let has_wide_atomics = entry
@@ -83,8 +115,59 @@ pub fn write(program: &Program<'_>, emitted: &Emitted) -> Vec<u8> {
             NOTHING,
         ]);
     }
-    strings.align();
-    assemble([(STRINGS, strings), (RESOURCES, table(&resources)), (FUNCTIONS, table(&functions)), (LISTS, lists)])
+    let mut subobjects = Vec::new();
+    for subobject in &program.subobjects {
+        subobjects.push(subobject_row(subobject, program.options.root_signature_version, &mut pools)?);
+    }
+    pools.strings.bytes.align();
+    Ok(assemble([
+        (STRINGS, pools.strings.bytes),
+        (RESOURCES, table(&resources)),
+        (FUNCTIONS, table(&functions)),
+        (LISTS, pools.lists.bytes),
+        (BLOBS, pools.blobs.bytes),
+        (SUBOBJECTS, table(&subobjects)),
+    ]))
+}
+
+/// Direct3D's number for the kind, the name, and up to four fields.
+fn subobject_row(subobject: &Subobject, version: RootSignatureVersion, pools: &mut Pools) -> Result<[u32; 6]> {
+    let Subobject { kind, texts, numbers, span, .. } = subobject;
+    let name = pools.strings.string(&subobject.name);
+    let mut root_signature = |reach| -> Result<Vec<u32>> {
+        let bytes = RootSignature::parse(&texts[0], version, reach)
+            .map_err(|error| error.or_at(*span))?
+            .to_bytes();
+        let size = bytes.len() as u32;
+        Ok(vec![pools.blobs.add(bytes), size])
+    };
+    let mut string = |text: &str| pools.strings.string(text);
+    let (code, fields) = match kind {
+        SubobjectKind::StateObjectConfig => (0, numbers.clone()),
+        SubobjectKind::GlobalRootSignature => (1, root_signature(Reach::Global)?),
+        SubobjectKind::LocalRootSignature => (2, root_signature(Reach::Local)?),
+        SubobjectKind::Association => {
+            let associated = string(&texts[0]);
+            let exports: Vec<u32> = texts[1].split(';').filter(|it| !it.is_empty()).map(string).collect();
+            (8, vec![associated, pools.lists.list(&exports)])
+        }
+        SubobjectKind::ShaderConfig => (9, numbers.clone()),
+        SubobjectKind::PipelineConfig => (10, numbers.clone()),
+        SubobjectKind::TriangleHitGroup | SubobjectKind::ProceduralHitGroup => {
+            let is_procedural = *kind == SubobjectKind::ProceduralHitGroup;
+            (
+                11,
+                [is_procedural.into()]
+                    .into_iter()
+                    .chain(texts.iter().map(|it| string(it)))
+                    .collect(),
+            )
+        }
+        SubobjectKind::PipelineConfigWithFlags => (12, numbers.clone()),
+    };
+    let mut row = [code, name, 0, 0, 0, 0];
+    row[2..][..fields.len()].copy_from_slice(&fields);
+    Ok(row)
 }
 
 fn table<const WORDS: usize>(rows: &[[u32; WORDS]]) -> Bytes {
@@ -96,7 +179,7 @@ fn table<const WORDS: usize>(rows: &[[u32; WORDS]]) -> Bytes {
     out
 }
 
-fn assemble(parts: [(u32, Bytes); 4]) -> Vec<u8> {
+fn assemble(parts: [(u32, Bytes); 6]) -> Vec<u8> {
     let parts: Vec<_> = parts.into_iter().filter(|(_, contents)| contents.len() > 0).collect();
     let count = parts.len() as u32;
     let mut out = Bytes::default();

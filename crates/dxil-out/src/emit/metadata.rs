@@ -8,7 +8,7 @@ use crate::llvm::{self, ConstKind, Node, TypeData, Value};
 use crate::pipeline::Shader;
 use crate::resources::{Resource, Shape};
 use crate::signature::{Element, Side};
-use crate::state::{LIBRARY_KIND, State, group_size, profile_name, shader_kind};
+use crate::state::{State, group_size, profile_name, shader_kind};
 
 /// The forms of the container's parts follow from this.
 const VALIDATOR_VERSION: [u32; 2] = [1, 8];
@@ -33,17 +33,16 @@ pub fn write(
     writer: &mut Writer<'_>,
     entries: &[Entry],
     features: Features,
-    dependencies: &Dependencies,
+    dependencies: Option<&Dependencies>,
     annotations: Option<Node>,
 ) {
     let program = writer.program;
     let minor = program.options.version.minor;
-    let stage = program.shaders[0].stage();
     let resources = resources(writer);
     let llvm = &mut writer.llvm;
 
     let producer = llvm.text_node(concat!("hachure ", env!("CARGO_PKG_VERSION")));
-    let profile = llvm.text_node(profile_name(if program.is_library { LIBRARY_KIND } else { shader_kind(stage) }));
+    let profile = llvm.text_node(profile_name(program.kind()));
     let model = [profile, llvm.word_node(6), llvm.word_node(minor)];
     let headings = [
         ("llvm.ident", llvm.list_node([producer])),
@@ -55,10 +54,14 @@ pub fn write(
     for (name, node) in headings {
         llvm.name_nodes(name, &[node]);
     }
-    let parameters = if program.is_library { parameter_annotations(llvm, entries) } else { None };
+    let parameters = if program.is_library && !entries.is_empty() {
+        parameter_annotations(llvm, entries)
+    } else {
+        None
+    };
     llvm.name_nodes("dx.typeAnnotations", &[annotations, parameters]);
-    let words = dependencies.words();
-    if !program.is_library && words.iter().any(|&word| word != 0) {
+    let words = dependencies.map(Dependencies::words).unwrap_or_default();
+    if words.iter().any(|&word| word != 0) {
         let word = llvm.integer_type(32);
         let ty = llvm.types.intern(TypeData::Array(word, words.len() as u32));
         let parts = words.into_iter().map(|it| llvm.integer(32, it)).collect();

@@ -28,7 +28,8 @@ pub struct Emitted {
     pub features: Features,
     /// One for each shader.
     pub entries: Vec<Entry>,
-    pub dependencies: Dependencies,
+    /// A library has none.
+    pub dependencies: Option<Dependencies>,
 }
 
 /// What writing the functions of one shader has found out.
@@ -77,7 +78,7 @@ pub fn emit(program: &Program<'_>) -> Result<Emitted> {
         entries.push(entry);
     }
 
-    let stage = (!program.is_library).then(|| program.shaders[0].stage());
+    let stage = program.only_shader().map(Shader::stage);
     let mut features = Features::of_resources(program.resources.bound(), stage, options.version.model());
     features |= entries.iter().map(|entry| entry.features).collect();
     features.set(Features::NO_OPTIMIZATION, options.skip_driver_optimization);
@@ -85,8 +86,10 @@ pub fn emit(program: &Program<'_>) -> Result<Emitted> {
     if options.resources_may_alias {
         features.remove(Features::NO_ALIASES);
     }
-    let dependencies = Dependencies::of(&program.shaders[0], features.contains(Features::VIEW_ID));
-    metadata::write(&mut writer, &entries, features, &dependencies, annotations);
+    let dependencies = program
+        .only_shader()
+        .map(|shader| Dependencies::of(shader, features.contains(Features::VIEW_ID)));
+    metadata::write(&mut writer, &entries, features, dependencies.as_ref(), annotations);
     Ok(Emitted { module: writer.llvm, features, entries, dependencies })
 }
 

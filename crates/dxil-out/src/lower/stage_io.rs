@@ -207,7 +207,9 @@ impl Port<'_> {
             return store(b, self.element.id, row);
         }
         let first = b.number(0u32);
-        for_meant(b, row, self.rows, |b, row| store(b, self.element.id + b.module.as_u32(row).unwrap_or(0), first));
+        for_meant(b, row, self.rows, |b, row| {
+            store(b, self.element.id + b.module.as_u32(row).unwrap_or(0), first)
+        });
     }
 }
 

@@ -7,7 +7,7 @@ use super::parse::error;
 use super::{Contents, Range, RootSignature};
 use crate::resources::{Resources, Shape};
 
-const LOCAL: u32 = 0x80;
+pub(super) const LOCAL: u32 = 0x80;
 const FIRST_RESERVED_SPACE: u32 = 0xffff_fff0;
 const DESCRIPTORS_VOLATILE: u32 = 0x1;
 const DATA_FLAGS: u32 = 0xe;
@@ -42,9 +42,9 @@ impl RootSignature {
         all
     }
 
-    pub(super) fn check(&self) -> Result<()> {
-        if self.flags & LOCAL != 0 {
-            return Err(error("`LOCAL_ROOT_SIGNATURE` is only for the subobjects of a library"));
+    pub(super) fn check(&self, reach: super::Reach) -> Result<()> {
+        if self.flags & LOCAL != 0 && reach == super::Reach::Global {
+            return Err(error("`LOCAL_ROOT_SIGNATURE` is only for a `LocalRootSignature`"));
         }
         for parameter in &self.parameters {
             match &parameter.contents {

@@ -15,6 +15,13 @@ pub struct RootSignature {
     samplers: Vec<StaticSampler>,
 }
 
+/// Whether a root signature is for a whole pipeline, or for one record in a table of ray tracing shaders.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    Global,
+    Local,
+}
+
 struct Parameter {
     /// Which stages see it; 0 for all.
     visibility: u32,

@@ -15,7 +15,7 @@ pub fn error(message: impl std::fmt::Display) -> Diagnostic {
 }
 
 impl RootSignature {
-    pub fn parse(text: &str, version: RootSignatureVersion) -> Result<Self> {
+    pub fn parse(text: &str, version: RootSignatureVersion, reach: super::Reach) -> Result<Self> {
         let mut signature = Self { version, flags: 0, parameters: Vec::new(), samplers: Vec::new() };
         let mut has_flags = false;
         for item in split(text)? {
@@ -59,7 +59,10 @@ impl RootSignature {
             }
             clause.finish()?;
         }
-        signature.check()?;
+        if reach == super::Reach::Local {
+            signature.flags |= super::check::LOCAL;
+        }
+        signature.check(reach)?;
         Ok(signature)
     }
 }

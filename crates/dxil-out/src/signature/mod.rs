@@ -135,7 +135,11 @@ impl Signatures {
 
     /// How many rows a global has, which for render targets are an element each.
     pub fn rows_of(&self, side: Side, global: Global) -> u32 {
-        self[side].iter().filter(|element| element.global == global).map(|element| element.rows).sum()
+        self[side]
+            .iter()
+            .filter(|element| element.global == global)
+            .map(|element| element.rows)
+            .sum()
     }
 
     pub fn has(&self, side: Side, system_value: &str) -> bool {

@@ -7,6 +7,7 @@ use super::expression::check_integer;
 use super::function::{check_function, check_pending};
 use super::name::{open_namespace, use_name, use_namespace};
 use super::resource::declare_buffer;
+use super::subobject::declare_subobject;
 use super::template::declare_template;
 use super::types::declare_aliases;
 use super::variable::declare_variables;
@@ -56,6 +57,7 @@ pub fn check_declaration<'a>(
                 None => error(condition.span, "static assertion failed"),
             }
         }
+        Declaration::Subobject(kind, name, value) => declare_subobject(c, *kind, *name, value),
         Declaration::Empty => Ok(()),
     }
 }

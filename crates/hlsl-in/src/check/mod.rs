@@ -24,6 +24,7 @@ pub mod operator;
 pub mod record;
 mod resource;
 mod statement;
+mod subobject;
 mod template;
 pub mod types;
 mod variable;

@@ -55,8 +55,40 @@ pub fn parse_declaration_with<'a>(p: &mut Parser<'a>, mut attributes: Vec<Attrib
             p.tokens.expect(Semicolon)?;
             Ok(Declaration::Typedef(variables))
         }
-        _ => parse_function_or_variables(p, attributes),
+        _ => match subobject_kind(p) {
+            Some(kind) => parse_subobject(p, kind),
+            None => parse_function_or_variables(p, attributes),
+        },
     }
+}
+
+/// What the next word declares, if it is the type of a subobject and the source has no type of that name.
+fn subobject_kind(p: &Parser<'_>) -> Option<ir::SubobjectKind> {
+    use ir::SubobjectKind as Kind;
+    if !p.tokens.is_at(p.tokens.at + 3, LeftBrace) || p.tokens.class().kind == NameKind::Type {
+        return None;
+    }
+    Some(match p.tokens.word() {
+        "StateObjectConfig" => Kind::StateObjectConfig,
+        "GlobalRootSignature" => Kind::GlobalRootSignature,
+        "LocalRootSignature" => Kind::LocalRootSignature,
+        "SubobjectToExportsAssociation" => Kind::Association,
+        "RaytracingShaderConfig" => Kind::ShaderConfig,
+        "RaytracingPipelineConfig" => Kind::PipelineConfig,
+        "RaytracingPipelineConfig1" => Kind::PipelineConfigWithFlags,
+        "TriangleHitGroup" => Kind::TriangleHitGroup,
+        "ProceduralPrimitiveHitGroup" => Kind::ProceduralHitGroup,
+        _ => return None,
+    })
+}
+
+fn parse_subobject<'a>(p: &mut Parser<'a>, kind: ir::SubobjectKind) -> Result<Declaration<'a>> {
+    p.tokens.advance();
+    let name = p.tokens.ident()?;
+    p.tokens.expect(Equal)?;
+    let value = parse_initializer(p)?;
+    p.tokens.expect(Semicolon)?;
+    Ok(Declaration::Subobject(kind, name, value))
 }
 
 /// From the keyword, or from the `::` before the name of a nested one.

@@ -1,15 +1,18 @@
 //! What Direct3D's two targets, HLSL and DXIL, must agree on: resources, registers, semantics and limits.
 
 mod added_buffers;
+pub mod amplification;
 pub mod atomics;
 pub mod bindings;
 pub mod heaps;
 pub mod limits;
+pub mod mesh;
 mod options;
 pub mod registers;
 pub mod scans;
 pub mod semantics;
 pub mod spirv_cross_names;
+mod staging;
 pub mod tessellation;
 
 use ir::{Module, Platform};

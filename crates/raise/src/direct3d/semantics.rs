@@ -6,6 +6,13 @@ use ir::{BuiltIn as B, ExecutionMode, Global, Interpolation, Io, Module, Samplin
 use super::{Options, Version};
 use crate::type_for_one_vertex;
 
+/// Whether `global` is a struct, of which some members say what others do not.
+pub fn has_qualified_members(module: &Module, global: Global) -> bool {
+    let members = module.types.members(module.types.innermost(module.pointer_of(global).pointee));
+    let own = |io: &Io| Io { per_primitive: false, patch: false, ..io.clone() };
+    members.iter().any(|member| own(&member.io) != Io::default())
+}
+
 /// Whether the input or output `global` must be split into scalars and vectors.
 pub fn needs_flattening(module: &Module, global: Global) -> bool {
     let io = &module.globals[global].io;

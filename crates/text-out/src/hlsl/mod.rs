@@ -5,7 +5,6 @@
 //! A module that was read for Direct3D keeps its declarations, which then mean what they meant in the source. For any
 //! other, the passes find declarations that give Vulkan's layouts and bindings.
 
-mod amplification;
 mod attributes;
 mod buffers;
 mod built_ins;
@@ -17,7 +16,7 @@ mod hull;
 mod images;
 mod layouts;
 mod literals;
-mod mesh;
+mod meshes;
 mod model_4;
 mod names;
 mod native;
@@ -30,7 +29,6 @@ mod rays;
 mod resources;
 mod signature;
 mod spell;
-mod staging;
 mod stand_ins;
 mod structured;
 mod unrolling;
@@ -41,7 +39,7 @@ use ir::Module;
 use raise::direct3d::spirv_cross_names;
 pub use raise::direct3d::{Attribute, Options, RegisterKind, Version};
 use raise::direct3d::{
-    atomics, bindings, heaps, limits, registers, scans, semantics, tessellation, was_read_for_direct3d,
+    atomics, bindings, heaps, limits, mesh, registers, scans, semantics, tessellation, was_read_for_direct3d,
 };
 use raise::{Slot, Survey};
 
@@ -50,6 +48,9 @@ use crate::common::{Inventory, LineDirectives, Pointee, Program};
 
 /// Writes a module that has one entry point.
 pub fn write(mut module: Module, sources: &SourceMap, common: &raise::Options, options: &Options) -> Result<Output> {
+    if let Some(subobject) = module.subobjects.first() {
+        return Err(base::Diagnostic::unsupported(subobject.span, "writing a subobject as HLSL"));
+    }
     let options = &*options.for_module(&module);
     let raised = pipeline::raise(&mut module, common, options)?;
     let module = &module;

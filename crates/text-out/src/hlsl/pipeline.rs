@@ -8,9 +8,9 @@ use raise::{Operation, SampleMask, apply, run};
 use super::bindings::Bindings;
 use super::signature::Signature;
 use super::{
-    Options, Version, amplification, atomics, attributes, bindings, buffers, built_ins, fxc, heaps, images, layouts,
-    limits, literals, mesh, model_4, ordering, pixels, precision, rays, registers, scans, semantics, signature,
-    spirv_cross_names, stand_ins, structured, tessellation, unrolling, was_read_for_direct3d,
+    Options, Version, atomics, attributes, bindings, buffers, built_ins, fxc, heaps, images, layouts, limits, literals,
+    meshes, model_4, ordering, pixels, precision, rays, registers, scans, semantics, signature, spirv_cross_names,
+    stand_ins, structured, tessellation, unrolling, was_read_for_direct3d,
 };
 
 /// What the passes have settled, and the printer must know.
@@ -117,8 +117,8 @@ fn raise_stage(
             warnings.extend(tessellation::unknown_patch_size(module));
             hull_rounds = run(module, tessellation::raise)?;
         }
-        Stage::Task => run(module, amplification::raise)?,
-        Stage::Mesh => run(module, |module| mesh::raise(module, options))?,
+        Stage::Task => run(module, meshes::raise_task)?,
+        Stage::Mesh => run(module, |module| meshes::raise_mesh(module, options))?,
         stage if stage.is_ray_tracing() => rays = run(module, rays::raise)?,
         _ => {}
     }

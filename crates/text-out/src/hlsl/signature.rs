@@ -6,12 +6,12 @@
 //! ```
 
 use base::{Name, Result, SideTable};
-use ir::{ExecutionMode as M, Global, Interpolation, Io, Module, Op, Rewrite, Space, Stage, Type};
+use ir::{ExecutionMode as M, Global, Interpolation, Module, Op, Rewrite, Space, Stage, Type};
 use raise::slots::Slots;
 use raise::{Interface, Record, is_arrayed, type_for_one_vertex};
 
 use super::native::Native;
-use super::semantics::settle_members;
+use super::semantics::{has_qualified_members, settle_members};
 use super::{Options, mesh, rays, semantics, tessellation};
 
 /// Each record is a global whose type is a struct, or an array of those with an element for each vertex.
@@ -72,13 +72,6 @@ fn can_stay_whole(module: &Module, global: Global) -> bool {
         && !(is_attribute && module.types.innermost(ty).is_matrix())
         && !has_qualified_members(module, global)
         && !module.types.contains(ty, |part| module.part_count(part) == Some(0))
-}
-
-/// Whether `global` is a struct, of which some members say what others do not.
-pub fn has_qualified_members(module: &Module, global: Global) -> bool {
-    let members = module.types.members(module.types.innermost(module.pointer_of(global).pointee));
-    let own = |io: &Io| Io { per_primitive: false, patch: false, ..io.clone() };
-    members.iter().any(|member| own(&member.io) != Io::default())
 }
 
 /// Whether `global` is a block, or a struct whose members must be declared apart.

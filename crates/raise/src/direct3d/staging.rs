@@ -11,13 +11,13 @@
 use base::{Diagnostic, Result, SideTable};
 use ir::{Builder, BuiltIn, Global, Inst, Module, Op, Scalar, Scope, Semantics, Space, Type, Value, Walk};
 
-use super::mesh::{SET_COUNTS, is_indices, is_output, replace_counts, set_counts};
+use super::mesh::{SET_COUNTS, SetCounts, is_indices, is_output, replace_counts};
 use super::semantics::is_per_primitive;
 
 /// Whether the entry point, which has all the uses of outputs, keeps Direct3D's rules as it is.
 pub fn can_write_directly(module: &Module) -> bool {
     let main = &module.functions[module.entry_points[0].function];
-    let sets_counts = |inst: &Inst| raise::core_op(module, main[*inst].op) == Some(SET_COUNTS);
+    let sets_counts = |inst: &Inst| crate::core_op(module, main[*inst].op) == Some(SET_COUNTS);
     let output_of = |inst: Inst| {
         let global = main.root(*main.operands(inst).first()?).as_global()?;
         (is_output(module, global) && !matches!(main[inst].op, Op::Member(_) | Op::Element)).then_some(global)
@@ -40,7 +40,7 @@ pub fn can_write_directly(module: &Module) -> bool {
         writes += 1;
     }
     let is_complete = |output: Global| {
-        let lanes = raise::type_for_one_vertex(module, output).lanes();
+        let lanes = crate::type_for_one_vertex(module, output).lanes();
         let needs_all = module.globals[output].io.built_in == Some(BuiltIn::Position) || is_distance(module, output);
         !is_long_distance(module, output) && (!needs_all || written[output].trailing_ones() >= lanes)
     };
@@ -63,7 +63,7 @@ fn is_distance(module: &Module, output: Global) -> bool {
 fn is_long_distance(module: &Module, output: Global) -> bool {
     is_distance(module, output)
         && module.globals[output].io.element.is_none()
-        && module.types.is_array(raise::type_for_one_vertex(module, output))
+        && module.types.is_array(crate::type_for_one_vertex(module, output))
 }
 
 /// An output, and where its values are kept until the end.
@@ -74,14 +74,14 @@ struct Transfer {
     first: Option<u32>,
 }
 
-pub fn stage_outputs(module: &mut Module) -> Result<()> {
+pub fn stage_outputs(module: &mut Module, set_counts: SetCounts) -> Result<()> {
     let ty = Type::vector(Scalar::U32, 2);
     let counts = module.add_global("mesh_counts", ty, Space::Workgroup).into();
     replace_counts(module, |b, both| {
         let both = b.construct(ty, &both);
         b.store(counts, both);
     })?;
-    raise::prepend(module, |b| {
+    crate::prepend(module, |b| {
         let none = b.zero(ty);
         b.store(counts, none);
         wait_for_workgroup(b);
@@ -94,16 +94,16 @@ pub fn stage_outputs(module: &mut Module) -> Result<()> {
         if is_output(module, staged) {
             let is_primitive = is_indices(module, staged) || is_per_primitive(module, staged);
             transfers[usize::from(is_primitive)].extend(declare_outputs(module, staged)?);
-            raise::move_to(module, staged, Space::Workgroup);
+            crate::move_to(module, staged, Space::Workgroup);
         }
     }
-    raise::at_the_end(module, |b| {
+    crate::at_the_end(module, |b| {
         wait_for_workgroup(b);
         let both = b.load(counts);
         let both = [0, 1].map(|lane| b.extract(both, lane));
         set_counts(b, both);
         for (count, transfers) in both.into_iter().zip(&transfers) {
-            raise::share_out(b, count, |b, index| {
+            crate::share_out(b, count, |b, index| {
                 for transfer in transfers {
                     copy_out(b, transfer, index);
                 }
@@ -119,7 +119,7 @@ fn declare_outputs(module: &mut Module, staged: Global) -> Result<Vec<Transfer>>
     if !is_long_distance(module, staged) {
         return Ok(vec![Transfer { staged, output: module.globals.push(data), first: None }]);
     }
-    let Some(count @ ..=8) = module.fixed_part_count(raise::type_for_one_vertex(module, staged)) else {
+    let Some(count @ ..=8) = module.fixed_part_count(crate::type_for_one_vertex(module, staged)) else {
         return Err(Diagnostic::error(
             data.span,
             "HLSL has a fixed number of clip or cull distances, and no more than 8",
@@ -130,7 +130,7 @@ fn declare_outputs(module: &mut Module, staged: Global) -> Result<Vec<Transfer>>
     for first in (0..count).step_by(4) {
         let output = module.globals.push(data.clone());
         let ty = module.array(Type::vector(Scalar::F32, (count - first).min(4)), vertices);
-        raise::retype(module, output, ty, Space::Output);
+        crate::retype(module, output, ty, Space::Output);
         module.globals[output].io.location = Some(first / 4);
         transfers.push(Transfer { staged, output, first: Some(first) });
     }

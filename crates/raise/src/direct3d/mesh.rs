@@ -7,30 +7,26 @@
 use base::{Diagnostic, Result, Span};
 use ir::{Builder, BuiltIn, ExecutionMode, Global, Module, Operands, Rewrite, Scalar, Space, Type, TypeData, Value};
 
-use super::native::Native;
-use super::{Options, rays, signature, staging};
+use super::{Options, semantics, staging};
 
-pub const SET_COUNTS: spirv::Op = spirv::Op::SetMeshOutputsEXT;
+pub(super) const SET_COUNTS: spirv::Op = spirv::Op::SetMeshOutputsEXT;
 
-pub fn raise(module: &mut Module, options: &Options) -> Result<()> {
+/// Emits the target's call that sets the counts of vertices and primitives.
+pub type SetCounts = fn(&mut Builder<'_>, [Value; 2]);
+
+pub fn raise(module: &mut Module, options: &Options, set_counts: SetCounts) -> Result<()> {
     declare_outputs(module)?;
-    raise::split_members(module, |module, global| {
-        !options.whole_varyings || signature::has_qualified_members(module, global)
+    crate::split_members(module, |module, global| {
+        !options.whole_varyings || semantics::has_qualified_members(module, global)
     })?;
     distances_to_vectors(module)?;
-    if rays::find_in(module, Space::TaskPayloadWorkgroupEXT).is_some() {
-        let payload = rays::declare_one(module, Space::TaskPayloadWorkgroupEXT);
-        rays::make_struct(module, payload, "Payload")?;
-    }
-    raise::bring_into_entry(module, &[SET_COUNTS])?;
-    raise::bring_uses_into_entry(module, is_parameter)?;
+    crate::bring_into_entry(module, &[SET_COUNTS])?;
+    crate::bring_uses_into_entry(module, is_parameter)?;
     if staging::can_write_directly(module) {
-        replace_counts(module, set_counts)?;
-    } else {
-        staging::stage_outputs(module)?;
-        raise::bring_uses_into_entry(module, is_parameter)?;
+        return replace_counts(module, set_counts);
     }
-    passes::limit_exits(module, passes::Fallthrough::Forbidden)
+    staging::stage_outputs(module, set_counts)?;
+    crate::bring_uses_into_entry(module, is_parameter)
 }
 
 /// What `[outputtopology]` says, the built-in that has the indices, and how many each primitive has.
@@ -41,7 +37,7 @@ pub fn topology(module: &Module) -> Result<(&'static str, BuiltIn, u32)> {
     } else if has(ExecutionMode::OutputLinesEXT) {
         Ok(("line", BuiltIn::PrimitiveLineIndicesEXT, 2))
     } else {
-        Err(Diagnostic::error(Span::NONE, "a mesh shader in HLSL makes only lines or triangles"))
+        Err(Diagnostic::error(Span::NONE, "a mesh shader in Direct3D makes only lines or triangles"))
     }
 }
 
@@ -59,7 +55,7 @@ pub fn is_indices(module: &Module, global: Global) -> bool {
     matches!(kind, Some(BuiltIn::PrimitiveTriangleIndicesEXT | BuiltIn::PrimitiveLineIndicesEXT))
 }
 
-pub fn is_output(module: &Module, global: Global) -> bool {
+pub(super) fn is_output(module: &Module, global: Global) -> bool {
     module.pointer_of(global).space == Space::Output
 }
 
@@ -69,21 +65,21 @@ fn is_parameter(module: &Module, global: Global) -> bool {
 
 /// Drops the built-ins that are only declared, and adds the two that every mesh shader has.
 fn declare_outputs(module: &mut Module) -> Result<()> {
-    raise::strip(module, |module, global| {
+    crate::strip(module, |module, global| {
         let io = &module.globals[global].io;
         is_output(module, global) && io.built_in.is_some() && io.element.is_none()
     });
     let (_, indices, corners) = topology(module)?;
     let ty = module.array(Type::vector(Scalar::U32, corners), most(module, ExecutionMode::OutputPrimitivesEXT));
-    raise::built_in(module, indices, Space::Output, ty);
+    crate::built_in(module, indices, Space::Output, ty);
     let ty = module.array(Type::vector(Scalar::F32, 4), most(module, ExecutionMode::OutputVertices));
-    raise::built_in(module, BuiltIn::Position, Space::Output, ty);
+    crate::built_in(module, BuiltIn::Position, Space::Output, ty);
 
     let is_packed = |&global: &Global| is_output(module, global) && module.globals[global].io.component > Some(0);
     match module.globals.handles().find(is_packed) {
         Some(packed) => Err(Diagnostic::unsupported(
             module.globals[packed].span,
-            "a component of a mesh shader's output in HLSL",
+            "a component of a mesh shader's output in Direct3D",
         )),
         None => Ok(()),
     }
@@ -102,27 +98,23 @@ fn distances_to_vectors(module: &mut Module) -> Result<()> {
         // More need two vectors, which only staging can fill.
         let Some(count @ 1..=4) = module.fixed_part_count(list) else { continue };
         let vector = Type::vector(Scalar::F32, count);
-        let one = raise::Stored::same(Type::F32);
-        let shape = if count == 1 { raise::Shape::Single(one) } else { raise::Shape::Elements(one) };
+        let one = crate::Stored::same(Type::F32);
+        let shape = if count == 1 { crate::Shape::Single(one) } else { crate::Shape::Elements(one) };
         let vectors = module.array_of(vector, length);
         let mut stored = base::SideTable::default();
-        stored[global] = Some(raise::Stored::new(
+        stored[global] = Some(crate::Stored::new(
             whole,
             vectors,
-            raise::Shape::Elements(raise::Stored::new(list, vector, shape)),
+            crate::Shape::Elements(crate::Stored::new(list, vector, shape)),
         ));
-        raise::relocate(module, &stored)?;
+        crate::relocate(module, &stored)?;
     }
     Ok(())
 }
 
-pub fn set_counts(b: &mut Builder<'_>, counts: [Value; 2]) {
-    Native::SetMeshOutputCounts.emit(b, Type::VOID, &counts);
-}
-
-pub fn replace_counts(module: &mut Module, replace: impl Fn(&mut Builder<'_>, [Value; 2])) -> Result<()> {
+pub(super) fn replace_counts(module: &mut Module, replace: impl Fn(&mut Builder<'_>, [Value; 2])) -> Result<()> {
     module.rewrite(|b, inst| {
-        if raise::core_op(b.module, b.function[inst].op) != Some(SET_COUNTS) {
+        if crate::core_op(b.module, b.function[inst].op) != Some(SET_COUNTS) {
             return Ok(Rewrite::Keep);
         }
         let operands = Operands::from_slice(b.function.operands(inst));
