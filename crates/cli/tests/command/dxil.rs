@@ -125,7 +125,13 @@ SubobjectToExportsAssociation link = { "local", "group;miss" };
 RaytracingShaderConfig sizes = { 4 * 4, 8 };"#;
     let data = words(&parts(&dxc(source, "-T lib_6_3 -Fo out").unwrap())["RDAT"]);
     let rows: Vec<String> = data[data.len() - 24..].chunks(6).map(|row| format!("{row:?}\n")).collect();
-    expect![[r#""#]].assert_eq(&rows.concat());
+    expect![[r#"
+        [2, 1, 0, 48, 0, 0]
+        [11, 7, 0, 0, 13, 0]
+        [8, 17, 1, 0, 0, 0]
+        [9, 27, 16, 8, 0, 0]
+    "#]]
+    .assert_eq(&rows.concat());
 
     let messages = dxc("\nGlobalRootSignature all = { \"CBV(t0)\" };", "-T lib_6_3 -Fo out").unwrap_err();
     assert!(messages.contains("a.hlsl:2:21: error: in the root signature"), "{messages}");
