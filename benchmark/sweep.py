@@ -25,7 +25,7 @@ from conformance import cases, direct3d, oracles
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / ".ci/opengl-draw"))
-import driver  # noqa: E402
+import driver
 
 CORPUS = Path(cases.__file__).resolve().parents[2] / "corpus"
 #: Verdicts by the hash of what was judged, so that a second run judges only what has changed.

@@ -21,14 +21,13 @@ VERSIONS = {
     "terrain": ["450", "es320"],
 }
 #: The values of members, by their names. The mesh has a `lift` of four lanes and another of one.
-MEMBERS = {"scale": [1, 1, 1, 1], "glow": [0.5], "fade": [0.5], "dim": [0.5], "shift": [0, 0, 0, 0]}
-LIFTS = {"vec4": [1, 9, 9, 9], "float": [0]}
+MEMBERS: dict[str, list[float]] = {"scale": [1, 1, 1, 1], "glow": [0.5], "fade": [0.5], "dim": [0.5], "shift": [0, 0, 0, 0]}
+LIFTS: dict[str, list[float]] = {"vec4": [1, 9, 9, 9], "float": [0]}
 TEXELS = {"heights": bytes([255, 0, 0, 0]), "paint": bytes([0, 204, 0, 0])}
 
 
 def value_of(member: Any) -> list[float]:
-    values = LIFTS[member["type"]] if member["name"] == "lift" else MEMBERS[member["name"]]
-    return [float(value) for value in values]
+    return LIFTS[member["type"]] if member["name"] == "lift" else MEMBERS[member["name"]]
 
 
 def bind(gl: Context, resource: Any, types: Any) -> None:

@@ -56,7 +56,7 @@ def link_on_mesa(folder: Path, gl: Context) -> str | None:
 
 
 def container_of(folder: Path, stage: Any) -> bytes:
-    path = folder / stage["file"]
+    path: Path = folder / stage["file"]
     if path.suffix == ".hlsl":
         return dxil.compile_hlsl(str(path), f"{PROFILES[stage['stage']]}_6_4", stage["entry_point"], [])
     if problem := dxil.validate(path.read_bytes()):

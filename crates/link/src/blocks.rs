@@ -5,7 +5,7 @@
 //! fragment:  Push { layout(offset = 16) float fade; }      =>      both:  Push { vec4 shift; float fade; }
 //! ```
 
-use base::{Diagnostic, HashSet, Name};
+use base::{Diagnostic, Handle, HashSet, Name};
 use ir::{Global, Layout, LayoutData, MatrixOrder, Member, Module, Op, Packing, StructData, Type, TypeData};
 
 use crate::types::{Comparison, Importer, adopt_names};
@@ -55,7 +55,8 @@ pub fn merge_by_offset(stages: &mut [Module], views: &[View]) -> Result<Vec<Vec<
         }
         unions[index].add(module, view, &own, |known, new| known.offset == new.offset);
     }
-    for union in &unions {
+    for union in &mut unions {
+        union.name_structs();
         let mut order: Vec<usize> = (0..union.fields.len()).collect();
         order.sort_by_key(|&index| union.fields[index].offset);
         union.rebuild_views(stages, &order)?;
@@ -159,6 +160,16 @@ impl Union {
             }
         }
         self.views.push((view, indices));
+    }
+
+    /// A back end would number the structs that have no names, and not alike in every stage.
+    fn name_structs(&mut self) {
+        let View { stage, global } = self.views[0].0;
+        for (index, data) in self.module.types.structs.values_mut().enumerate() {
+            if data.name.is_empty() {
+                data.name = format!("Struct_{stage}_{}_{index}", global.index()).into();
+            }
+        }
     }
 
     /// Gives each view a block of its own with all the fields, in `order`.

@@ -36,6 +36,9 @@ impl Namer {
                 None => "push_constants".into(),
             };
         }
+        if block.is_some() && block_name.is_empty() && self.api == Api::OpenGl {
+            block_name = format!("{variable}_block").into();
+        }
         if let Some(block) = block
             && variable.is_empty()
             && self.api == Api::OpenGl
@@ -60,7 +63,7 @@ impl Namer {
             module.globals[view.global].name = variable.clone();
             let element = module.types.innermost(module.pointer_of(view.global).pointee);
             if let Some(block) = module.types.as_struct_mut(element)
-                && (names_block || self.api == Api::OpenGl)
+                && names_block
             {
                 block.name = block_name.clone();
             }

@@ -194,10 +194,15 @@ pub fn outside(description: &mut Description, index: usize, before: &Outside, wr
                 .push(Attribute { format: vertex_format(port.ty), ..attribute(port) });
         }
     } else if stage.stage == crate::Stage::Fragment.name() {
-        // The oldest GLSL has one array for all the colours, with no location.
-        let are_declared = written.outputs.iter().all(|port| port.io.location.is_some());
-        let ports = if are_declared { &written.outputs } else { &before.outputs };
-        description.color_outputs.extend(ports.iter().map(attribute));
+        if written.outputs.iter().all(|port| port.io.location.is_some()) {
+            description.color_outputs.extend(written.outputs.iter().map(attribute));
+        } else {
+            // The oldest GLSL has one array for all the colours.
+            for color in before.outputs.iter().map(attribute) {
+                let name = format!("{}[{}]", written.outputs[0].name, color.location);
+                description.color_outputs.push(Attribute { name, ..color });
+            }
+        }
     }
     description.vertex_attributes.sort_by_key(|attribute| attribute.location);
     description

@@ -153,6 +153,28 @@ fn a_buffer_that_the_stages_read_as_different_types_gets_two_names_and_one_slot(
 }
 
 #[test]
+fn stages_without_names_get_the_same_ones() {
+    let shared = "struct Inner { vec4 v; }; layout(push_constant) uniform Push { Inner inner; } push;";
+    let stripped = |name, source: String| {
+        let mut options = hachure::Options::default();
+        options.spirv.strip_names = true;
+        let binary = crate::shader(name, &source).write(&Target::Spirv(None), &options).unwrap();
+        hachure::Shader::read("a.spv", binary.bytes(), &Default::default()).unwrap()
+    };
+    let pipeline = hachure::Pipeline::new([
+        stripped("a.vert", format!("{shared} void main() {{ gl_Position = push.inner.v; }}")),
+        stripped(
+            "a.frag",
+            format!("{shared} layout(location = 0) out vec4 o; void main() {{ o = push.inner.v; }}"),
+        ),
+    ]);
+    let run = Run { pipeline, options: Default::default() };
+    let pieces = ["struct Struct_0_", "uniform push_constants_block push_constants;"];
+    run.shows("glsl:es100", &[&pieces, &pieces]);
+    assert_eq!(run.write("glsl:es100").description().color_outputs[0].name, "gl_FragData[0]");
+}
+
+#[test]
 fn loose_uniforms_get_one_layout() {
     let vertex = "#version 100\nuniform float both; uniform mat4 view; void main() { gl_Position = view[0] * both; }";
     let fragment = "#version 100\nprecision highp float; uniform vec2 fade; uniform float both;
