@@ -5,7 +5,6 @@ use ir::{Subobject, SubobjectKind};
 
 use super::Bytes;
 use crate::emit::Emitted;
-use crate::features::Features;
 use crate::root_signature::{Reach, RootSignature};
 use crate::state::shader_kind;
 use crate::{Program, RootSignatureVersion};
@@ -93,10 +92,7 @@ pub fn write(program: &Program<'_>, emitted: &Emitted) -> Result<Vec<u8>> {
         let list = if used.is_empty() { NOTHING } else { pools.lists.list(&used) };
         let kind = shader_kind(shader.stage());
         let needs = entry.features.requirements();
-        let has_wide_atomics = entry
-            .features
-            .intersects(Features::WIDE_ATOMICS_ON_TYPED | Features::WIDE_ATOMICS_ON_HEAP);
-        let minor = entry.least_model.max(if has_wide_atomics { 6 } else { 3 });
+        let minor = entry.least_model.max(3);
         let target = kind << 16 | 6 << 4 | minor;
         let [low, high] = [needs as u32, (needs >> 32) as u32];
         functions.push([

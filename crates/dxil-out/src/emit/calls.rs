@@ -322,6 +322,9 @@ impl FunctionWriter<'_, '_> {
             }
             AtomicBinOp | AtomicCompareExchange => {
                 let is_wide = ty == ir::Type::of(Scalar::U64);
+                if is_wide {
+                    self.entry.least_model = self.entry.least_model.max(6);
+                }
                 if is_wide && resource.texel.is_some() {
                     *features |= Features::WIDE_ATOMICS_ON_TYPED;
                 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use ir::{Scalar, Stage};
+use ir::{Platform, Scalar, Stage};
 use sema::examples::{self, Argument};
 use sema::{Direction, Shape};
 
@@ -38,20 +38,20 @@ const STAGES: &[(Stage, &str)] = &[
 
 const STRUCTS: &str = "struct Vertex { float4 position : SV_Position; }; struct Payload { float2 data; };";
 
+const HULL: &str = r#"struct P { float edges[2] : SV_TessFactor; }; P patch() { return (P)0; }
+    [domain("isoline")] [partitioning("integer")] [outputtopology("line")] [outputcontrolpoints(1)]
+    [patchconstantfunc("patch")] float main() : A { return 0; }"#;
+
 /// Those that only the compiler calls.
-const UNSPELLABLE: &[(&str, Stage, &str)] = &[
+const UNSPELLABLE: &[(&str, Stage, Platform, &str)] = &[
     (
         "equal aggregates",
         Stage::Fragment,
+        Platform::Vulkan,
         "struct S { int i; float2 f; }; static S a, b; static bool c; void main() { c = a == b; }",
     ),
-    (
-        "patch barrier",
-        Stage::TessellationControl,
-        r#"struct P { float edges[2] : SV_TessFactor; }; P patch() { return (P)0; }
-        [domain("isoline")] [partitioning("integer")] [outputtopology("line")] [outputcontrolpoints(1)]
-        [patchconstantfunc("patch")] float main() : A { return 0; }"#,
-    ),
+    ("patch barrier", Stage::TessellationControl, Platform::Vulkan, HULL),
+    ("start of the control point", Stage::TessellationControl, Platform::Direct3D, HULL),
 ];
 
 fn type_name(scalar: Scalar, shape: Shape) -> String {
@@ -138,21 +138,22 @@ fn source(row: &Row, receiver: Option<(&str, Kind)>, head: &str, operands: Opera
     )
 }
 
-fn compile(source: &str, stage: Stage, dialect: Dialect) -> Result<String, String> {
-    let options = Options { dialect, enable_16bit_types: true, dx9_compatible: true, ..Options::default() };
+fn compile(source: &str, stage: Stage, dialect: Dialect, platform: Platform) -> Result<String, String> {
+    let options = Options { dialect, platform, enable_16bit_types: true, dx9_compatible: true, ..Options::default() };
     let selection = Selection { name: Some("main"), stage: Some(stage), takes_all: false };
     examples::summary(source, |input| crate::compile(input, &options, selection, None))
 }
 
 /// The IR of the first call of `row` that compiles, or else why the plainest does not.
 fn outcome(row: &Row, group: &Group) -> String {
-    if let Some(&(_, stage, source)) = UNSPELLABLE.iter().find(|it| it.0 == row.name) {
-        return compile(source, stage, Dialect::Glslang).unwrap();
+    if let Some(&(_, stage, platform, source)) = UNSPELLABLE.iter().find(|it| it.0 == row.name) {
+        let dialect = if platform == Platform::Direct3D { Dialect::Dxc } else { Dialect::Glslang };
+        return compile(source, stage, dialect, platform).unwrap();
     }
     let mut errors = Vec::new();
     for operands in [Operands::Variables, Operands::ConstantIntegers, Operands::InputFirst] {
         for &(stage, head) in STAGES {
-            match compile(&source(row, receiver(group), head, operands), stage, Dialect::Dxc) {
+            match compile(&source(row, receiver(group), head, operands), stage, Dialect::Dxc, Platform::Vulkan) {
                 // Legalising an operand that should have been a constant sweeps the unused result away.
                 Ok(summary) if summary.is_empty() => {}
                 Ok(summary) => return summary,
