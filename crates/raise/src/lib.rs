@@ -34,6 +34,7 @@ mod ports;
 mod position;
 mod relocate;
 mod sampling;
+pub mod settings;
 mod sharing;
 mod signed_atomics;
 pub mod slots;
@@ -158,10 +159,11 @@ pub fn prepare_variables(module: &mut Module, options: &Options) -> Result<()> {
         strip(module, |module, global| ResourceClass::of(module, global).is_some());
     }
     run(module, passes::lower_extended)?;
-    run(module, hoist_tables)?;
+    // A table holds its constant from the start, so zeroing must come first.
     if options.zero_variables {
         apply(module, zeroing::zero_variables)?;
     }
+    run(module, hoist_tables)?;
     run(module, store_initializers)?;
     // The stores of initializers may use operations on constants too.
     run(module, compute_operations)

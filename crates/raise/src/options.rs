@@ -3,6 +3,8 @@
 use ir::{Binding, Global, Module, Space, TypeData};
 
 use crate::pins::{Claim, Pins};
+use crate::settings::Setter::{self, Switch, Value};
+use crate::settings::{self, Outcome, add, number, parts, word};
 
 /// The options that every text target shares.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -45,6 +47,42 @@ pub struct Options {
     /// Slots that the compiler has settled before it raises the module.
     #[doc(hidden)]
     pub pins: Option<Pins>,
+}
+
+const SETTINGS: &[(&str, Setter<Options>)] = &[
+    ("name-by-ids", Switch(|it| &mut it.name_by_ids)),
+    ("strip-unmentioned", Switch(|it| &mut it.strip_unmentioned)),
+    ("strip-unlisted", Switch(|it| &mut it.strip_unlisted)),
+    ("pack-in-declaration-order", Switch(|it| &mut it.pack_in_declaration_order)),
+    ("input-name", Value(|it, text| add(&mut it.input_names, located_name(text)?))),
+    ("output-name", Value(|it, text| add(&mut it.output_names, located_name(text)?))),
+    ("drop-output", Value(|it, text| add(&mut it.dropped_outputs, stage_output(text)?))),
+];
+
+impl Options {
+    /// Applies a setting such as `name-by-ids` or `drop-output=2`. The manual's page on text targets lists them.
+    pub fn set(&mut self, setting: &str) -> Result<(), String> {
+        settings::apply(self, setting, SETTINGS, "every text target")
+    }
+}
+
+fn located_name(text: &str) -> Outcome<(u32, String)> {
+    let [location, name] = parts(text, "LOCATION,NAME")?;
+    Ok((number(location)?, name.into()))
+}
+
+fn stage_output(text: &str) -> Outcome<StageOutput> {
+    const BUILT_INS: &[(&str, StageOutput)] = &[
+        ("position", StageOutput::Position),
+        ("point-size", StageOutput::PointSize),
+        ("clip-distance", StageOutput::ClipDistance),
+        ("cull-distance", StageOutput::CullDistance),
+    ];
+    if !text.starts_with(|first: char| first.is_ascii_digit()) {
+        return word(BUILT_INS, text);
+    }
+    let (location, component) = text.split_once(',').unwrap_or((text, "0"));
+    Ok(StageOutput::At { location: number(location)?, component: number(component)? })
 }
 
 /// Something that a stage hands to the next.

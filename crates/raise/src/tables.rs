@@ -10,7 +10,7 @@
 //! ```
 
 use base::{HashMap, Result};
-use ir::{Access, Const, ConstKind, Function, FunctionId, Module, Op, Rewrite, Space, Value};
+use ir::{Access, Const, ConstKind, Function, FunctionId, GlobalData, LocalData, Module, Op, Rewrite, Space, Value};
 
 /// A private variable, or a local of that function.
 type Variable = (Option<FunctionId>, Value);
@@ -121,17 +121,22 @@ fn read_tables(module: &mut Module, id: FunctionId, contents: &HashMap<Variable,
                 }
                 let Value::Local(local) = place else { return Ok(Rewrite::Keep) };
                 let table = b.table(constant);
-                if let Value::Global(table) = table
-                    && b.module.globals[table].name.is_empty()
-                {
-                    let name = &b.function.locals[local].name;
-                    let is_made_up = name.is_empty() || name == "indexable";
-                    b.module.globals[table].name = if is_made_up { "table".into() } else { name.clone() };
-                    b.module.globals[table].relaxed = b.function.locals[local].relaxed;
+                if let Value::Global(table) = table {
+                    describe(&mut b.module.globals[table], &b.function.locals[local]);
                 }
                 b.function.operands_mut(inst)[0] = table;
                 Ok(Rewrite::Keep)
             },
         )
     })
+}
+
+/// Several locals may share a `table`. It takes the name of the first, and the highest precision of all.
+fn describe(table: &mut GlobalData, local: &LocalData) {
+    if table.name.is_empty() {
+        let is_made_up = local.name.is_empty() || local.name == "indexable";
+        table.name = if is_made_up { "table".into() } else { local.name.clone() };
+        table.relaxed = local.relaxed;
+    }
+    table.relaxed &= local.relaxed;
 }

@@ -51,6 +51,9 @@ struct Arguments {
     /// vertex, fragment, compute and so on, where the input does not settle it
     #[arg(long)]
     stage: Option<Stage>,
+    /// Of several entry points that fit, take the first
+    #[arg(long)]
+    first_entry: bool,
     #[command(flatten)]
     shared: shared::Arguments,
 }
@@ -111,6 +114,7 @@ pub fn job(words: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Job, 
         job.products = products(arguments.to, arguments.output).map_err(|why| misuse(why.into()))?;
     }
     (job.read.entry, job.read.stage) = (arguments.entry, arguments.stage);
+    job.options.first_entry = arguments.first_entry;
     arguments.shared.apply(&mut job).map_err(misuse)?;
     Ok(job)
 }

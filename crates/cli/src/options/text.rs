@@ -1,7 +1,9 @@
 //! The command's options for text output.
 
 use hachure::Target;
-use hachure::text::{BaseInstance, ClipDepth, MslOptions, MslPlatform, Remap, ResourceClass};
+use hachure::text::{
+    BaseInstance, ClipDepth, GlslOptions, HlslOptions, MslOptions, MslPlatform, Options, Remap, ResourceClass,
+};
 
 use crate::job::Job;
 
@@ -36,6 +38,9 @@ pub struct Arguments {
     /// Declare each array of arrays as one array
     #[arg(long)]
     flatten_arrays: bool,
+    /// Apply one of the rarer settings, which the manual's page on text targets lists
+    #[arg(long, value_name = "NAME[=VALUE]", value_parser = |text: &str| checked(Options::set, text))]
+    text_option: Vec<String>,
     /// In GLSL, declare each uniform buffer as an array of vectors
     #[arg(long)]
     flatten_uniform_buffers: bool,
@@ -54,6 +59,9 @@ pub struct Arguments {
     /// In OpenGL, take the first vertex and instance of a draw from the driver where it tells them
     #[arg(long)]
     driver_draw_bases: bool,
+    /// In GLSL, apply one of the rarer settings, which the manual's page on OpenGL lists
+    #[arg(long, value_name = "NAME[=VALUE]", value_parser = |text: &str| checked(GlslOptions::set, text))]
+    glsl_option: Vec<String>,
     /// In HLSL, count vertices and instances from bases that the application puts in the cbuffer DrawBases
     #[arg(long)]
     draw_bases: bool,
@@ -63,6 +71,9 @@ pub struct Arguments {
     /// In HLSL, write the [[vk::…]] attributes that compile back to the same interface
     #[arg(long)]
     vulkan_attributes: bool,
+    /// In HLSL, apply one of the rarer settings, which the manual's page on writing HLSL lists
+    #[arg(long, value_name = "NAME[=VALUE]", value_parser = |text: &str| checked(HlslOptions::set, text))]
+    hlsl_option: Vec<String>,
     /// In MSL, write for iOS instead of macOS
     #[arg(long)]
     ios: bool,
@@ -79,7 +90,7 @@ pub struct Arguments {
     #[arg(long)]
     triangle_patches: bool,
     /// In MSL, apply one of the rarer settings, which the manual's page on Metal lists
-    #[arg(long, value_name = "NAME[=VALUE]", value_parser = msl_setting)]
+    #[arg(long, value_name = "NAME[=VALUE]", value_parser = |text: &str| checked(MslOptions::set, text))]
     msl_option: Vec<String>,
 }
 
@@ -107,6 +118,7 @@ impl Arguments {
             Some(Depth::NegativeOneToOne) => ClipDepth::ToNegativeOneToOne,
             Some(Depth::ZeroToOne) => ClipDepth::ToZeroToOne,
         };
+        set_all(common, Options::set, &self.text_option);
         for target in job.targets() {
             match target {
                 Target::Glsl(options) => {
@@ -118,11 +130,13 @@ impl Arguments {
                     if self.driver_draw_bases {
                         options.base_instance = BaseInstance::DriverOrUniform;
                     }
+                    set_all(options, GlslOptions::set, &self.glsl_option);
                 }
                 Target::Hlsl(options) => {
                     options.vulkan_attributes = self.vulkan_attributes;
                     options.draw_bases = self.draw_bases;
                     options.native_16_bit_types = self.native_16_bit_types;
+                    set_all(options, HlslOptions::set, &self.hlsl_option);
                 }
                 Target::Msl(options) => {
                     options.platform = if self.ios { MslPlatform::Ios } else { MslPlatform::MacOs };
@@ -130,10 +144,7 @@ impl Arguments {
                     options.framebuffer_fetch = self.framebuffer_fetch;
                     options.vertex_for_tessellation = self.vertex_for_tessellation;
                     options.triangle_patches = self.triangle_patches;
-                    for setting in &self.msl_option {
-                        // Parsing the arguments has tried it.
-                        _ = options.set(setting);
-                    }
+                    set_all(options, MslOptions::set, &self.msl_option);
                 }
                 _ => {}
             }
@@ -141,9 +152,19 @@ impl Arguments {
     }
 }
 
-fn msl_setting(text: &str) -> Result<String, String> {
-    MslOptions::default().set(text)?;
-    Ok(text.into())
+type Set<O> = fn(&mut O, &str) -> Result<(), String>;
+
+/// Tries a `setting` even if no target of the run takes it.
+fn checked<O: Default>(set: Set<O>, setting: &str) -> Result<String, String> {
+    set(&mut O::default(), setting)?;
+    Ok(setting.into())
+}
+
+fn set_all<O>(options: &mut O, set: Set<O>, settings: &[String]) {
+    for setting in settings {
+        // Parsing the arguments has tried it.
+        _ = set(options, setting);
+    }
 }
 
 const CLASSES: [(&str, ResourceClass); 7] = [

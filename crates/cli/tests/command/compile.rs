@@ -62,7 +62,7 @@ fn bad_inputs_are_named() {
 fn bad_usage_has_its_own_status() {
     let folder = Folder::with(&[("a.hlsl", RED.as_bytes())]);
     for arguments in
-        [&["a.hlsl"][..], &["a.hlsl", "--to", "dxil"], &["a.hlsl", "--to", "msl", "--to", "glsl", "-o", "x"]]
+        [&["a.hlsl"][..], &["a.hlsl", "--to", "dxbc"], &["a.hlsl", "--to", "msl", "--to", "glsl", "-o", "x"]]
     {
         assert_eq!(folder.run(arguments).0, 2, "{arguments:?}");
     }

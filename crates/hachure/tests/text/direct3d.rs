@@ -318,3 +318,30 @@ fn what_direct3d_lacks_is_refused() {
         glsl(stage, source).refuses("hlsl:5.0", &[reason]);
     }
 }
+
+#[test]
+fn for_vulkan_an_array_of_attributes_stays_whole() {
+    glsl("vert", "layout(location = 2) in vec4 rows[3]; void main() { gl_Position = rows[1]; }")
+        .shows_in(&for_vulkan(), &["[[vk::location(2)]] float4 rows[3] : TEXCOORD2;"]);
+}
+
+#[test]
+fn for_vulkan_wide_atomics_have_a_structured_buffer() {
+    let source = "#extension GL_ARB_gpu_shader_int64 : require
+        #extension GL_EXT_shader_atomic_int64 : require
+        layout(binding = 0) buffer B { uint64_t sums[]; } b; void main() { atomicAdd(b.sums[3], 1ul); }";
+    glsl("comp", source)
+        .shows("hlsl:6.6", &["b.InterlockedAdd64(24u, "])
+        .shows_in(&for_vulkan(), &["RWStructuredBuffer<uint64_t> b", "InterlockedAdd(b[3], "]);
+}
+
+#[test]
+fn nvidias_task_shader_dispatches_at_its_end() {
+    let source = "#extension GL_NV_mesh_shader : require
+        layout(local_size_x = 4) in; taskNV out Work { uint first; } work;
+        void main() { if (gl_LocalInvocationID.x > 0) return; work.first = 2; gl_TaskCountNV = 4; }";
+    glsl("task", source).shows(
+        "hlsl:6.5",
+        &["groupshared Work work;", "GroupMemoryBarrierWithGroupSync();", "DispatchMesh(TaskCountNV, 1u, 1u, work);"],
+    );
+}

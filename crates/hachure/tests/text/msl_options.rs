@@ -273,3 +273,32 @@ fn arithmetic_and_arrays_are_written_in_other_ways() {
         .gains("plain-arrays", &["struct Array { float elements[2]; };", "copy.elements[o.i]"])
         .loses("plain-arrays", &["array<"]);
 }
+
+#[test]
+fn depths_follow_the_ranges_of_viewports() {
+    let vertex = "void main() { gl_Position = vec4(gl_VertexIndex); }";
+    glsl("vert", &[], vertex).gains(
+        "depth-ranges",
+        &[
+            "depth_ranges [[buffer(17)]]",
+            "if (depth_ranges[0] != 0u)",
+            "z = out.position.z * (as_type<float>(depth_ranges[3]) - t) + out.position.w * t;",
+        ],
+    );
+    glsl("frag", &[], "void main() { gl_FragDepth = 1.25; }")
+        .gains(
+            "depth-ranges",
+            &[
+                "[[viewport_array_index]]",
+                "if (depth_ranges[1] != 0u)",
+                "uint t = viewport_array_index * 2u; float t_1 = as_type<float>(depth_ranges[t + 2u]);",
+                "out.depth = clamp(out.depth, min(t_1, t_2), max(t_1, t_2));",
+            ],
+        )
+        .gains("1.2 depth-ranges", &["as_type<float>(depth_ranges[3])"]);
+    assert!(
+        !glsl("frag", &[], "void main() {}")
+            .flat("depth-ranges")
+            .contains("depth_ranges")
+    );
+}

@@ -201,6 +201,13 @@ fn was_structured(module: &Module, global: Global) -> Result<bool> {
     Ok(true)
 }
 
+/// Whether the storage buffer `global` holds 64-bit integers, as many as fit, and nothing else.
+fn lists_wide_integers(module: &Module, global: Global) -> bool {
+    let [all] = module.types.members(module.types.innermost(module.pointer_of(global).pointee)) else { return false };
+    let TypeData::Array { element, length: None } = module.types.get(all.ty) else { return false };
+    [Scalar::I64, Scalar::U64].map(Type::of).contains(&element)
+}
+
 /// Chooses a kind for each resource that has none from the source.
 fn describe_resources(module: &mut Module, usage: &SideTable<Global, Usage>, options: &Options) -> Result<()> {
     // In Direct3D a counter is a part of its buffer, and no resource.
@@ -242,7 +249,10 @@ fn describe(
             (ResourceKind::ConstantBuffer, RegisterClass::ConstantBuffer)
         }
         ResourceClass::StorageBuffer => {
-            let is_structured = options.structured_buffers && was_structured(module, global)?;
+            // For Vulkan, DXC has 64-bit atomic operations on structured buffers only.
+            let needs_type =
+                options.vulkan_attributes && usage.contains(Usage::ATOMIC) && lists_wide_integers(module, global);
+            let is_structured = needs_type || options.structured_buffers && was_structured(module, global)?;
             let is_read_only = data.access.contains(Access::READ_ONLY) && !options.writable_buffers;
             (
                 if is_structured { ResourceKind::Structured } else { ResourceKind::ByteAddress },

@@ -156,7 +156,7 @@ impl Options {
                 .any(|function| function.may_hold(|op| op == Op::IsHelper));
         let needed = if asks_for_helpers {
             Version(6, 6)
-        } else if matches!(stage, Stage::Task | Stage::Mesh) || stage.is_ray_tracing() || traces_rays {
+        } else if matches!(stage, Stage::Task | Stage::TaskNv | Stage::Mesh) || stage.is_ray_tracing() || traces_rays {
             Version(6, 5)
         } else {
             self.version

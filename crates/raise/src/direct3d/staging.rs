@@ -149,7 +149,7 @@ fn copy_out(b: &mut Builder<'_>, transfer: &Transfer, index: Value) {
     b.store(to, value);
 }
 
-fn wait_for_workgroup(b: &mut Builder<'_>) {
+pub fn wait_for_workgroup(b: &mut Builder<'_>) {
     let semantics = Semantics::ACQUIRE_RELEASE | Semantics::WORKGROUP;
     b.op(
         Op::Barrier { execution: Some(Scope::Workgroup), memory: Scope::Workgroup, semantics },

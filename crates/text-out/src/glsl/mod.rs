@@ -7,6 +7,7 @@ mod declarations;
 mod dialect;
 mod draw_parameters;
 mod features;
+mod heaps;
 mod images;
 mod instructions;
 mod interface;
@@ -20,6 +21,7 @@ mod precision;
 mod rays;
 mod resources;
 mod restrictions;
+mod settings;
 mod specialized_arrays;
 mod spell;
 mod synchronization;
@@ -70,6 +72,9 @@ pub fn slots(survey: &Survey, common: &raise::Options, options: &Options) -> Res
     let options = &*options.for_source(&survey.declarations.origin)?;
     pipeline::check_support(&survey.declarations, options)?;
     let mut module = survey.declarations.clone();
+    if let Some(binding) = options.heap_binding {
+        heaps::bind(&mut module, binding)?;
+    }
     attachments::drop_replaced(&mut module, options);
     let blocks = bindings::realize_layouts(&mut module, options)?;
     let mut views = views::Views::new(&survey.resources, options);

@@ -28,6 +28,8 @@ pub struct Options {
     pub declared_bindings: bool,
     /// With `declared_bindings`, gives a texture that is joined with a sampler the texture's binding.
     pub joined_textures_keep_bindings: bool,
+    /// For Vulkan, declares each view of a descriptor heap as an array with this binding.
+    pub heap_binding: Option<ir::Binding>,
     /// Declares the push constants as a uniform buffer.
     pub push_constants_as_uniform_buffer: bool,
     /// In OpenGL, declares each uniform buffer as a uniform struct.

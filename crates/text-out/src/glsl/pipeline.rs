@@ -11,7 +11,7 @@ use super::features::{self as f, Features, NEVER};
 use super::interface::{self, Predeclared};
 use super::views::Views;
 use super::{
-    Options, Version, bindings, built_ins, images, legacy, modes, precision, restrictions, specialized_arrays,
+    Options, Version, bindings, built_ins, heaps, images, legacy, modes, precision, restrictions, specialized_arrays,
     tessellation,
 };
 
@@ -51,6 +51,9 @@ pub fn raise(
     }
     raise::prepare(module, common, passes::Fallthrough::Allowed)?;
     check_support(module, options)?;
+    if let Some(binding) = options.heap_binding {
+        run(module, |module| heaps::bind(module, binding))?;
+    }
     run(module, restrictions::widen_critical_section)?;
     let mut fallbacks = Fallbacks::new();
     if !version.vulkan {

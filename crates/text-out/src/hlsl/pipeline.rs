@@ -25,8 +25,8 @@ pub fn check_support(module: &Module, options: &Options) -> Result<()> {
     let first_model = match stage {
         Stage::Vertex | Stage::Geometry | Stage::Fragment => Version(4, 0),
         Stage::TessellationControl | Stage::TessellationEvaluation | Stage::Compute => Version(5, 0),
-        Stage::Task | Stage::Mesh => Version(6, 5),
-        Stage::TaskNv | Stage::MeshNv => {
+        Stage::Task | Stage::TaskNv | Stage::Mesh => Version(6, 5),
+        Stage::MeshNv => {
             return Err(Diagnostic::unsupported(Span::NONE, format!("the {} stage in HLSL", stage.name())));
         }
         _ => Version(6, 3),
@@ -117,7 +117,7 @@ fn raise_stage(
             warnings.extend(tessellation::unknown_patch_size(module));
             hull_rounds = run(module, tessellation::raise)?;
         }
-        Stage::Task => run(module, meshes::raise_task)?,
+        Stage::Task | Stage::TaskNv => run(module, meshes::raise_task)?,
         Stage::Mesh => run(module, |module| meshes::raise_mesh(module, options))?,
         stage if stage.is_ray_tracing() => rays = run(module, rays::raise)?,
         _ => {}

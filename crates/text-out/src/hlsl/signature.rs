@@ -6,7 +6,7 @@
 //! ```
 
 use base::{Name, Result, SideTable};
-use ir::{ExecutionMode as M, Global, Interpolation, Module, Op, Rewrite, Space, Stage, Type};
+use ir::{ExecutionMode as M, Global, Interpolation, Module, Op, Rewrite, Space, Stage, Type, TypeData};
 use raise::slots::Slots;
 use raise::{Interface, Record, is_arrayed, type_for_one_vertex};
 
@@ -57,19 +57,31 @@ impl Signature {
 pub fn needs_flattening(module: &Module, global: Global, options: &Options) -> bool {
     let is_mesh_output =
         module.entry_points[0].stage == Stage::Mesh && module.pointer_of(global).space == Space::Output;
+    // DXC drops an unused input, so of an array that was split only some locations would come back.
+    let should_stay_whole =
+        options.whole_varyings || options.vulkan_attributes && is_array_of_attributes(module, global);
     semantics::needs_flattening(module, global)
-        && !(is_mesh_output || options.whole_varyings && can_stay_whole(module, global))
+        && !(is_mesh_output || should_stay_whole && can_stay_whole(module, global))
+}
+
+fn is_attribute(module: &Module, global: Global) -> bool {
+    module.entry_points[0].stage == Stage::Vertex && module.pointer_of(global).space == Space::Input
+}
+
+/// Whether `global` is an array of which each element takes one location of a vertex.
+fn is_array_of_attributes(module: &Module, global: Global) -> bool {
+    let TypeData::Array { element, .. } = module.types.get(module.pointer_of(global).pointee) else { return false };
+    is_attribute(module, global) && element.scalar().is_some_and(|scalar| scalar.bits() == 32)
 }
 
 /// Whether one member of a signature, with one semantic and one interpolation, says all about `global`.
 fn can_stay_whole(module: &Module, global: Global) -> bool {
     let io = &module.globals[global].io;
     let ty = type_for_one_vertex(module, global);
-    let is_attribute = module.entry_points[0].stage == Stage::Vertex && module.pointer_of(global).space == Space::Input;
     io.built_in.is_none()
         && io.component.is_none()
         && io.interpolation != Interpolation::PerVertex
-        && !(is_attribute && module.types.innermost(ty).is_matrix())
+        && !(is_attribute(module, global) && module.types.innermost(ty).is_matrix())
         && !has_qualified_members(module, global)
         && !module.types.contains(ty, |part| module.part_count(part) == Some(0))
 }

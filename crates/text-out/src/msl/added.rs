@@ -5,6 +5,7 @@ use ir::{Builder, BuiltIn, Dim, Global, Module, Space, Stage, Value};
 use passes::resources::Usage;
 use raise::ResourceClass;
 
+use super::emulate::depths;
 use super::{Options, Version, Views, tessellation};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,6 +19,8 @@ pub enum Added {
     /// The first view, and how many there are.
     Views,
     ReversedViewports,
+    /// Whether to map depths, whether to clamp them, and then the two ends of each viewport's range.
+    DepthRanges,
     DispatchBase,
     TessellationLevels,
     /// The number of vertices in an input patch or in a captured instance, and the number of patches.
@@ -36,6 +39,7 @@ impl Added {
             Self::DrawIndex => ("draw_index", "spvDrawIndex", Some(19)),
             Self::Views => ("views", "spvViewMask", Some(24)),
             Self::ReversedViewports => ("reversed_viewports", "spvEmulatedReversedDepthViewportMask", Some(18)),
+            Self::DepthRanges => ("depth_ranges", "spvDepthClipState", Some(17)),
             Self::DispatchBase => ("dispatch_base", "spvDispatchBase", Some(29)),
             Self::TessellationLevels => ("tessellation_levels", "spvTessLevel", Some(26)),
             Self::Counts => ("tessellation", "spvIndirectParams", Some(29)),
@@ -99,7 +103,8 @@ pub fn needed(module: &Module, usage: &SideTable<Global, Usage>, options: &Optio
         let input = raise::find_built_in(module, kind, Space::Input);
         input.is_some_and(|global| usage[global].contains(Usage::READ))
     };
-    let is_drawn = matches!(stage, Stage::Vertex | Stage::TessellationEvaluation);
+    let is_drawn =
+        matches!(stage, Stage::Vertex | Stage::TessellationEvaluation) && !tessellation::is_kernel(module, options);
     let is_captured = stage == Stage::Vertex && options.capture_vertices && !options.vertex_for_tessellation;
     let reads_levels = reads(BuiltIn::TessLevelOuter) || reads(BuiltIn::TessLevelInner);
     let (has_counts, has_levels) = match stage {
@@ -123,9 +128,10 @@ pub fn needed(module: &Module, usage: &SideTable<Global, Usage>, options: &Optio
         (Added::Swizzles, options.swizzle_textures && describes_any(Added::Swizzles)),
         (Added::DynamicOffsets, !options.dynamic_buffers.is_empty()),
         (Added::Views, matches!(options.views, Views::Instanced | Views::Passes)),
+        (Added::ReversedViewports, options.reversed_viewports && is_drawn),
         (
-            Added::ReversedViewports,
-            options.reversed_viewports && is_drawn && !tessellation::is_kernel(module, options),
+            Added::DepthRanges,
+            options.depth_ranges && (is_drawn || depths::is_written(module, usage, options)),
         ),
         (
             Added::DispatchBase,

@@ -3,7 +3,7 @@
 
 use base::Result;
 use ir::{Builder, BuiltIn, ExecutionMode, Global, Module, Op, Operands, Rewrite, Scalar, Space, Type, Value};
-use raise::{Leaf, load_built_in};
+use raise::{Leaf, share_out};
 
 use super::memory::threadgroup_barrier;
 use super::native::Native;
@@ -116,24 +116,6 @@ fn gather_outputs(module: &mut Module) -> Result<Outputs> {
         raise::move_to(module, global, Space::Workgroup);
     }
     Ok(outputs)
-}
-
-/// Runs `fill` for each index below `count`, on one thread each.
-fn share_out(b: &mut Builder<'_>, count: Value, fill: impl FnOnce(&mut Builder<'_>, Value)) {
-    let size = load_built_in(b, BuiltIn::WorkgroupSize, Type::vector(Scalar::U32, 3));
-    let [x, y, z] = [0, 1, 2].map(|lane| b.extract(size, lane));
-    let area = b.op(Op::Mul, &[x, y]);
-    let threads = b.op(Op::Mul, &[area, z]);
-    let full_rounds = b.op(Op::Div, &[count, threads]);
-    let one = b.number(1u32);
-    let rounds = b.op(Op::Add, &[full_rounds, one]);
-    b.counted_loop(rounds, |b, round| {
-        let first = b.op(Op::Mul, &[round, threads]);
-        let thread = load_built_in(b, BuiltIn::LocalInvocationIndex, Type::U32);
-        let index = b.op(Op::Add, &[first, thread]);
-        let is_inside = b.op(Op::Less, &[index, count]);
-        b.if_then(is_inside, |b| fill(b, index));
-    });
 }
 
 /// Copies the vertex or the primitive at `index` to the outputs, and hands those to the `mesh`.

@@ -82,6 +82,8 @@ pub struct Options {
     pub capture_vertices: bool,
     /// Reverses the depth for each viewport whose bit is set in the first word of buffer 18.
     pub reversed_viewports: bool,
+    /// Maps the position's depth to its viewport's range, and clamps a fragment's depth to that, as buffer 17 says.
+    pub depth_ranges: bool,
     /// How several views are drawn.
     pub views: Views,
 

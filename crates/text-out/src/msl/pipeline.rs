@@ -6,7 +6,7 @@ use passes::resources::{Usage, trace_resources};
 use raise::{Blocks, BufferRules, Operation, Outermost, Rules, SampleMask, apply, run};
 
 use super::added::Added;
-use super::emulate::{discards, formats, grid, outputs, subgroups, views};
+use super::emulate::{depths, discards, formats, grid, outputs, subgroups, views};
 use super::signature::{self, Signature};
 use super::{
     Options, Views, bindings, built_ins, conventions, descriptions, fragments, images, interpolants, matrices, memory,
@@ -154,8 +154,14 @@ fn raise_stage(module: &mut Module, added: &[(Added, Global)], options: &Options
     if options.views != Views::Amplified {
         run(module, |module| views::emulate(module, Added::Views.among(added), options))?;
     }
+    match Added::DepthRanges.among(added) {
+        Some(ranges) if stage == Stage::Fragment => run(module, |module| depths::clamp(module, ranges, options))?,
+        Some(ranges) => run(module, |module| depths::map(module, ranges))?,
+        None => {}
+    }
+    // After the mapping, whose range Metal's viewport no longer has.
     if let Some(masks) = Added::ReversedViewports.among(added) {
-        run(module, |module| outputs::reverse_depth(module, masks))?;
+        run(module, |module| depths::reverse(module, masks))?;
     }
     if let (Some(size), Stage::Vertex | Stage::TessellationEvaluation) = (options.point_size, stage)
         && !tessellation::is_kernel(module, options)

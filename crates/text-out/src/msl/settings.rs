@@ -1,21 +1,11 @@
 //! Sets the options by their names, for command lines.
 
-use std::str::FromStr;
-
-use ir::Binding;
+use raise::settings::Setter::{self, Switch, Value};
+use raise::settings::{self, Outcome, add, binding, give, number, put, word};
 
 use super::{Lane, Options, Rasterization, Subgroups, Varying, Views};
 
-type Outcome<T = ()> = Result<T, String>;
-
-enum Setter {
-    Switch(fn(&mut Options) -> &mut bool),
-    Value(fn(&mut Options, &str) -> Outcome),
-}
-
-use Setter::{Switch, Value};
-
-const SETTINGS: &[(&str, Setter)] = &[
+const SETTINGS: &[(&str, Setter<Options>)] = &[
     ("spirv-cross-interface", Switch(|it| &mut it.spirv_cross_interface)),
     ("separate-set", Value(|it, text| add(&mut it.separate_sets, number(text)?))),
     ("device-set", Value(|it, text| add(&mut it.device_sets, number(text)?))),
@@ -43,6 +33,7 @@ const SETTINGS: &[(&str, Setter)] = &[
     ("rasterization", Value(|it, text| put(&mut it.rasterization, word(RASTERIZATION, text)?))),
     ("capture-vertices", Switch(|it| &mut it.capture_vertices)),
     ("reversed-viewports", Switch(|it| &mut it.reversed_viewports)),
+    ("depth-ranges", Switch(|it| &mut it.depth_ranges)),
     ("views", Value(|it, text| put(&mut it.views, word(VIEWS, text)?))),
     ("dropped-colors", Value(|it, text| put(&mut it.dropped_colors, number(text)?))),
     ("drop-depth", Switch(|it| &mut it.drop_depth)),
@@ -80,57 +71,8 @@ const LANES: &[(&str, Lane)] = &[("u8", Lane::U8), ("u16", Lane::U16), ("any16",
 impl Options {
     /// Applies a setting such as `pad-colors` or `device-set=1`. The manual's page on Metal lists them.
     pub fn set(&mut self, setting: &str) -> Result<(), String> {
-        let (name, value) = match setting.split_once('=') {
-            Some((name, value)) => (name, Some(value)),
-            None => (setting, None),
-        };
-        let Some((_, setter)) = SETTINGS.iter().find(|row| row.0 == name) else {
-            let names: Vec<&str> = SETTINGS.iter().map(|row| row.0).collect();
-            return Err(format!("`{name}` is no option of MSL, which has {}", names.join(", ")));
-        };
-        match (setter, value) {
-            (Switch(field), None) => put(field(self), true),
-            (Value(set), Some(value)) => set(self, value),
-            (Switch(_), Some(_)) => Err(format!("`{name}` takes no value")),
-            (Value(_), None) => Err(format!("`{name}` needs a value, after `=`")),
-        }
+        settings::apply(self, setting, SETTINGS, "MSL")
     }
-}
-
-fn put<T>(field: &mut T, value: T) -> Outcome {
-    *field = value;
-    Ok(())
-}
-
-fn add<T>(list: &mut Vec<T>, item: T) -> Outcome {
-    list.push(item);
-    Ok(())
-}
-
-fn give<T: FromStr>(field: &mut Option<T>, text: &str) -> Outcome {
-    let value = text.parse().map_err(|_| format!("`{text}` is not a number that fits here"))?;
-    put(field, Some(value))
-}
-
-fn number(text: &str) -> Outcome<u32> {
-    let parsed = match text.strip_prefix("0x") {
-        Some(digits) => u32::from_str_radix(digits, 16),
-        None => text.parse(),
-    };
-    parsed.map_err(|_| format!("`{text}` is not a number"))
-}
-
-fn binding(text: &str) -> Outcome<Binding> {
-    let (set, binding) = text.split_once('.').ok_or("expected SET.BINDING")?;
-    Ok(Binding { set: number(set)?, binding: number(binding)? })
-}
-
-fn word<T: Copy>(words: &[(&str, T)], text: &str) -> Outcome<T> {
-    if let Some(&(_, meaning)) = words.iter().find(|row| row.0 == text) {
-        return Ok(meaning);
-    }
-    let names: Vec<&str> = words.iter().map(|row| row.0).collect();
-    Err(format!("`{text}` is not one of {}", names.join(", ")))
 }
 
 fn varying(text: &str) -> Outcome<Varying> {

@@ -1,7 +1,7 @@
 //! SPIRV-Cross's flags and defaults for GLSL.
 
 use clap::Args;
-use hachure::text::{BaseInstance, FollowSource, GlslOptions, GlslVersion, PixelFormat, Substitute};
+use hachure::text::{BaseInstance, Binding, FollowSource, GlslOptions, GlslVersion, PixelFormat, Substitute};
 
 use super::number;
 
@@ -68,6 +68,9 @@ pub struct GlslFlags {
     /// How many views GL_OVR_multiview2 draws
     #[arg(long, value_name = "COUNT")]
     glsl_ovr_multiview_view_count: Option<u32>,
+    /// Declare the descriptor heaps as arrays with this binding
+    #[arg(long, num_args = 2, value_names = ["SET", "BINDING"])]
+    glsl_descriptor_heap_set_binding: Vec<u32>,
     /// Add no readonly or writeonly to a storage image
     #[arg(long)]
     disable_storage_image_qualifier_deduction: bool,
@@ -116,6 +119,9 @@ impl GlslFlags {
         }
         options.flatten_varyings = self.glsl_force_flattened_io_blocks;
         options.view_count = self.glsl_ovr_multiview_view_count.filter(|&count| count > 0);
+        if let [.., set, binding] = self.glsl_descriptor_heap_set_binding[..] {
+            options.heap_binding = Some(Binding { set, binding });
+        }
         options.keep_image_access = self.disable_storage_image_qualifier_deduction;
         Ok(options)
     }

@@ -73,6 +73,9 @@ struct Flags {
     /// Declare each array of arrays as one array
     #[arg(long)]
     flatten_multidimensional_arrays: bool,
+    /// Print help, as --help does
+    #[arg(long, action = clap::ArgAction::Help, aliases = ["help-glsl", "help-hlsl", "help-msl", "help-obscure"])]
+    help_all: Option<bool>,
 
     #[command(flatten)]
     for_glsl: glsl::GlslFlags,

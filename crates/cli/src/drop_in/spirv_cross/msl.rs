@@ -210,6 +210,9 @@ struct VertexFlags {
     /// Reverse the depth for the viewports that buffer 18 names
     #[arg(long)]
     msl_emulate_reversed_depth_viewport: bool,
+    /// Map and clamp depths to the viewports' ranges, as buffer 17 says
+    #[arg(long)]
+    msl_emulate_depth_clip_enable: bool,
     /// Draw each instance once for each view
     #[arg(long)]
     msl_multiview: bool,
@@ -246,6 +249,7 @@ impl VertexFlags {
         }
         options.capture_vertices = self.msl_capture_output;
         options.reversed_viewports = self.msl_emulate_reversed_depth_viewport;
+        options.depth_ranges = self.msl_emulate_depth_clip_enable;
         if self.msl_view_index_from_device_index {
             options.views = MslViews::Device;
         } else if self.msl_multiview {

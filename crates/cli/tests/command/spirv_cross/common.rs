@@ -34,6 +34,25 @@ fn variables_start_as_zero() {
 }
 
 #[test]
+fn an_array_that_starts_as_zero_is_no_table() {
+    let source = "layout(binding = 0) buffer B { int words[2]; };
+        void main() { int list[2]; if (words[0] > 0) list = int[](3, 4); words[1] = list[words[0]] + 5; }";
+    let text = Module::of_glsl("comp", source).cross("-V --force-zero-initialized-variables");
+    text.gives(&format!("{COMPUTE} --print words"), "[0, 5]");
+}
+
+#[test]
+fn a_shared_table_has_the_highest_precision() {
+    let source = "#version 310 es\nprecision highp float; layout(binding = 0) buffer B { int i; float x, y; };
+        void main() { mediump float low[2] = float[](1.0, 1e5); x = low[i];
+            highp float high[2] = float[](1.0, 1e5); y = high[i]; }";
+    Module::of_glsl("comp", source)
+        .cross("")
+        .has(&["const float low[2]"])
+        .lacks("mediump");
+}
+
+#[test]
 fn nans_are_ignored() {
     let module = Module::of(
         "--from hlsl --stage frag",

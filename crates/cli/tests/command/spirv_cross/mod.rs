@@ -3,6 +3,7 @@
 mod common;
 mod glsl;
 mod hlsl;
+mod plain;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -4,7 +4,7 @@ use base::{Diagnostic, Result, Span};
 use ir::{BuiltIn, Dim, ExecutionMode, Global, Module, Op, Scalar, Space, Stage, Type};
 use raise::{built_in, find_built_in, load_built_in};
 
-use crate::msl::{Options, added, stage_io};
+use crate::msl::{Options, stage_io};
 
 const FLOAT4: Type = Type::vector(Scalar::F32, 4);
 
@@ -38,30 +38,6 @@ pub fn give_point_size(module: &mut Module, size: f32) -> Result<()> {
     raise::prepend(module, |b| {
         let size = b.number(size);
         b.store(output.into(), size);
-        Ok(())
-    })
-}
-
-/// Mirrors the depth if the viewport's bit is set in the buffer `masks`.
-pub fn reverse_depth(module: &mut Module, masks: Global) -> Result<()> {
-    let Some(position) = find_built_in(module, BuiltIn::Position, Space::Output) else { return Ok(()) };
-    let viewport = find_built_in(module, BuiltIn::ViewportIndex, Space::Output);
-    raise::before_exits(module, |b| {
-        let mut mask = added::word(b, masks, 0);
-        if let Some(viewport) = viewport {
-            let index = b.load(viewport.into());
-            let index = b.convert(index, Scalar::U32);
-            mask = b.op(Op::ShiftRight, &[mask, index]);
-        }
-        let one = b.number(1u32);
-        let bit = b.op(Op::And, &[mask, one]);
-        let is_reversed = b.op(Op::Equal, &[bit, one]);
-        b.if_then(is_reversed, |b| {
-            let [w, z] = [3, 2].map(|lane| b.access(position.into(), lane));
-            let terms = [b.load(w), b.load(z)];
-            let mirrored = b.op(Op::Sub, &terms);
-            b.store(z, mirrored);
-        });
         Ok(())
     })
 }

@@ -45,6 +45,7 @@ const SETTINGS: &[(&str, &str)] = &[
     ("--msl-auto-disable-rasterization", "rasterization=if-positioned"),
     ("--msl-capture-output", "capture-vertices"),
     ("--msl-emulate-reversed-depth-viewport", "reversed-viewports"),
+    ("--msl-emulate-depth-clip-enable", "depth-ranges"),
     ("--msl-multiview", "views=instanced"),
     ("--msl-multiview --msl-multiview-no-layered-rendering", "views=passes"),
     ("--msl-view-index-from-device-index", "views=device"),
