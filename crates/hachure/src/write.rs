@@ -95,26 +95,13 @@ impl<'a> Writer<'a> {
             Target::CStructs => reflection::host_structs(&mut self.prepared()?, HostLanguage::C)?.into(),
             Target::Ir => ir::text::print(&self.prepared()?).into(),
             Target::Reflection => self.reflect(whole)?.to_json().into(),
-            #[cfg(any(
-                feature = "glsl-out",
-                feature = "msl-out",
-                feature = "hlsl-out",
-                feature = "wgsl-out",
-                feature = "dxil-out"
-            ))]
+            #[allow(unreachable_patterns, reason = "a build may have no other target")]
             _ => return self.write_alone(target),
         };
         Ok(self.output(bytes, Vec::new()))
     }
 
     /// Writes a stage by itself, for a target that gives resources slots of its own.
-    #[cfg(any(
-        feature = "glsl-out",
-        feature = "msl-out",
-        feature = "hlsl-out",
-        feature = "wgsl-out",
-        feature = "dxil-out"
-    ))]
     fn write_alone(&mut self, target: &Target) -> base::Result<Output> {
         let mut module = self.unoptimized()?;
         if !is_for_direct3d(target) {

@@ -60,7 +60,11 @@ pub fn compile(
     let options = &*options.settled();
     let mut interner = input.interner();
     let predefined = |name: &str| macros::predefined(name, options, selection.stage);
-    let wanted = options.root_signature_macro.as_deref().filter(|_| options.is_for_direct3d());
+    let wanted = if options.is_for_direct3d() {
+        options.root_signature_macro.as_deref()
+    } else {
+        None
+    };
     let (unit, expansion) = input.tokens_and_macro(Language::Hlsl, &predefined, &mut interner, wanted)?;
     let root_signature = input
         .diagnostics

@@ -126,7 +126,9 @@ pub fn parse_annotations<'a>(p: &mut Parser<'a>) -> Result<&'a Annotations<'a>> 
                 let (register, profile) = parse_register(p)?;
                 let has_profile = profile.is_some();
                 // Direct3D knows its profile, so there that one's register comes first, and another's never counts.
-                if let (Some(profile), Some(stage)) = (profile, p.stage.filter(|_| p.options.is_for_direct3d())) {
+                if p.options.is_for_direct3d()
+                    && let (Some(profile), Some(stage)) = (profile, p.stage)
+                {
                     if profile_stage(profile) == Some(stage) {
                         annotations.register = Some(register);
                         registers.insert(0, register);

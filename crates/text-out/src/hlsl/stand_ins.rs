@@ -40,7 +40,7 @@ pub fn centre_points(module: &mut Module, options: &Options) -> Result<Option<Di
         first.get_or_insert(b.span);
         Ok(Some(b.constant(Type::vector(Scalar::F32, 2), 0.5f32)))
     })?;
-    let Some(span) = first.filter(|_| !options.central_point_coordinate) else { return Ok(None) };
+    let (Some(span), false) = (first, options.central_point_coordinate) else { return Ok(None) };
     let warning = Diagnostic::warning(span, "Direct3D's points are one pixel wide, so this is always (0.5, 0.5)");
     Ok(Some(warning.hint("draw a quad for each point")))
 }
@@ -78,7 +78,7 @@ pub fn assume_tessellator(module: &mut Module) -> Option<Diagnostic> {
         "the shader leaves the tessellator to the next stage, so its HLSL takes {}",
         assumed.join(", ")
     );
-    let hint = "they must be the evaluation shader's: correct `domain`, `partitioning` and `outputtopology`";
+    let hint = "they must be the evaluation shader's, from which `hachure pipeline` takes them";
     Some(Diagnostic::warning(module.functions[entry.function].span, message).hint(hint))
 }
 

@@ -179,7 +179,7 @@ pub fn add_outputs(
     }
     let stage = module.entry_points[0].stage;
     let has_position = raise::find_built_in(module, BuiltIn::Position, Space::Output).is_some();
-    let counts = Added::Counts.among(added).filter(|_| stage == Stage::Vertex);
+    let counts = if stage == Stage::Vertex { Added::Counts.among(added) } else { None };
     let is_returned = match rasterization {
         _ if stage == Stage::Fragment => true,
         Rasterization::On => counts.is_none(),
