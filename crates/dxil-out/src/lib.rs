@@ -75,7 +75,10 @@ pub fn write(mut module: Module, common: &raise::Options, options: &Options, for
     }
     let modules: Vec<&Module> = shaders.iter().flat_map(Shader::modules).collect();
     let mut resources = Resources::used_by(&modules, &direct3d)?;
-    if let Some(module) = modules.first().filter(|_| is_library && options.leave_unbound) {
+    if is_library
+        && options.leave_unbound
+        && let Some(module) = modules.first()
+    {
         resources.unbind(module);
     }
     let mut program = Program { shaders, is_library, subobjects, resources, options };
@@ -158,7 +161,7 @@ fn split_entries(mut module: Module, is_library: bool) -> Result<Vec<Module>> {
 impl Program<'_> {
     /// The one shader of what is not a library.
     fn only_shader(&self) -> Option<&Shader> {
-        self.shaders.first().filter(|_| !self.is_library)
+        if self.is_library { None } else { self.shaders.first() }
     }
 
     fn kind(&self) -> u32 {

@@ -258,7 +258,7 @@ fn describe(module: &Module, global: Global, options: &Options) -> Result<Resour
         name,
         class: declared.class,
         id: 0,
-        register: data.register.filter(|_| data.heap.is_none()),
+        register: if data.heap.is_some() { None } else { data.register },
         count: if is_unbounded { u32::MAX } else { slots::slot_count(module, global).max(1) },
         shape,
         texel,

@@ -100,7 +100,7 @@ impl FunctionWriter<'_, '_> {
 
     fn compute(&mut self, op: Op, result: ir::Type, operands: &[ir::Value]) -> Result<Value> {
         let refusal = || Diagnostic::unsupported(Span::NONE, format!("this `{}` in DXIL", op.name()));
-        let Some(&first) = operands.first().filter(|_| result.is_scalar() || result == ir::Type::VOID) else {
+        let (Some(&first), true) = (operands.first(), result.is_scalar() || result == ir::Type::VOID) else {
             return Err(refusal());
         };
         let from = self.module.type_of(self.function, first);
