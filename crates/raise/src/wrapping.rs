@@ -69,5 +69,13 @@ fn carry(b: &mut Builder<'_>, value: Value, carrier: Type) -> Value {
     {
         return inner;
     }
+    // An offset such as (-1, -2) reads better than the large numbers that it would fold to.
+    let is_negative = |&lane: &ir::Const| b.module.as_number(lane).is_some_and(|it| it.to_integer() < 0);
+    if value
+        .as_const()
+        .is_some_and(|it| b.module.constant_operands(it).iter().any(is_negative))
+    {
+        return b.push(Op::Convert, carrier, &[value]).into();
+    }
     b.emit(Op::Convert, carrier, &[value])
 }
