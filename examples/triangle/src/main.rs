@@ -20,8 +20,10 @@ fn compile(device: &wgpu::Device, entry: &str, stage: Stage) -> Result<wgpu::Sha
 }
 
 fn pipeline(device: &wgpu::Device) -> Result<wgpu::RenderPipeline, Box<dyn Error>> {
-    let (vertex, pixel) =
-        (compile(device, "vertex_main", Stage::Vertex)?, compile(device, "pixel_main", Stage::Fragment)?);
+    let (vertex, pixel) = (
+        compile(device, "vertex_main", Stage::Vertex)?,
+        compile(device, "pixel_main", Stage::Fragment)?,
+    );
     Ok(device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,
         layout: None,
@@ -68,8 +70,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         mapped_at_creation: false,
     });
 
-    let (mut encoder, view) =
-        (device.create_command_encoder(&Default::default()), picture.create_view(&Default::default()));
+    let (mut encoder, view) = (
+        device.create_command_encoder(&Default::default()),
+        picture.create_view(&Default::default()),
+    );
     let attachment = wgpu::RenderPassColorAttachment {
         view: &view,
         depth_slice: None,
