@@ -345,3 +345,12 @@ fn nvidias_task_shader_dispatches_at_its_end() {
         &["groupshared Work work;", "GroupMemoryBarrierWithGroupSync();", "DispatchMesh(TaskCountNV, 1u, 1u, work);"],
     );
 }
+
+#[test]
+fn what_only_the_validator_would_refuse_is_refused_at_its_line() {
+    let silent = "struct V { float4 p : SV_Position; };
+        [maxvertexcount(1)] void main(point V v[1], inout PointStream<V> stream) {}";
+    read("geom.hlsl", silent).refuses("hlsl", &["geom.hlsl:1:", "`SV_Position` to write it"]);
+    let rooted = r#"[RootSignature("CBV(b0)")] [shader("raygeneration")] void main() {}"#;
+    read("rgen.hlsl", rooted).refuses("hlsl:6.5", &["takes no `[RootSignature]`"]);
+}

@@ -28,6 +28,11 @@ pub fn check(module: &Module) -> Result<()> {
                 "scalars in a geometry shader's vertices",
                 span,
             )?;
+            check_position_is_written(module)?;
+        }
+        stage if stage.is_ray_tracing() && entry.direct3d.root_signature.is_some() => {
+            let error = Diagnostic::error(span, "in Direct3D a stage of ray tracing takes no `[RootSignature]`");
+            return Err(error.hint("declare a `GlobalRootSignature` or a `LocalRootSignature`"));
         }
         Stage::TessellationControl => at_most(32, count(ExecutionMode::OutputVertices), "control points", span)?,
         _ => {}
@@ -36,6 +41,19 @@ pub fn check(module: &Module) -> Result<()> {
         check_varying(module, global)?;
     }
     check_signature_sizes(module)
+}
+
+/// A source's own signature cannot be shortened, though a geometry shader that emits nothing writes none of it.
+fn check_position_is_written(module: &Module) -> Result<()> {
+    let Some(position) = crate::find_built_in(module, BuiltIn::Position, Space::Output) else { return Ok(()) };
+    let data = &module.globals[position];
+    if data.io.element.is_none() || module.globals_used(module.functions.handles())[position] {
+        return Ok(());
+    }
+    Err(Diagnostic::error(
+        data.span,
+        "Direct3D needs a shader that declares `SV_Position` to write it",
+    ))
 }
 
 /// Refuses a `count` of `what` that is over the `most`.
