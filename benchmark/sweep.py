@@ -39,6 +39,7 @@ MODES = {"plain": [], "O": ["-O"], "g": ["-g"], "OgV": ["-O", "-gV"]}
 LACKS = re.compile(
     r"extension not supported|extension `\w+' unsupported|GLSL [\d.]+( ES)? is not supported"
     r"|no equivalent for \w+ intrinsic function in Vulkan|unimplemented|not yet implemented"
+    r"|'metal_raytracing' file not found"
 )
 
 #: The flags of the drop-ins that change how a source is read, and the command's own words for them.
