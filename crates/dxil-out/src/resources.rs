@@ -3,7 +3,7 @@
 use base::{Diagnostic, HashMap, Name, Result, Span};
 use ir::{
     Access, Dim, Global, ImageType, Layout, LayoutData, MatrixOrder, Module, Register, RegisterClass, ResourceKind,
-    Scalar, Texel, TexelRange, Type, TypeData,
+    Scalar, Texel, TexelRange, Type,
 };
 use raise::direct3d::{Options, Version, was_read_for_direct3d};
 use raise::slots;
@@ -245,7 +245,7 @@ fn describe(module: &Module, global: Global, options: &Options) -> Result<Resour
             texel.scalar = narrowed(texel.scalar);
         }
     }
-    let is_unbounded = matches!(module.types.get(pointer.pointee), TypeData::Array { length: None, .. });
+    let is_unbounded = slots::is_unbounded(module, global);
     // A source for Direct3D need not say that an ordered view is coherent, though the IR does.
     let goes_unsaid = declared.is_ordered && was_read_for_direct3d(module);
     let is_shared = data.access.intersects(Access::COHERENT | Access::VOLATILE) && !goes_unsaid;

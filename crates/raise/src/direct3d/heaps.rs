@@ -9,7 +9,7 @@
 //! ```
 
 use base::{Diagnostic, Result};
-use ir::{Heap, Module, TypeData, Value};
+use ir::{Heap, Module, Value};
 
 use super::{Options, Version, was_read_for_direct3d};
 
@@ -44,8 +44,7 @@ pub fn prepare(module: &mut Module, options: &Options) -> Result<()> {
 /// On the way to Vulkan, a heap becomes arrays with a binding, which keep its name.
 fn recover_heaps(module: &mut Module) {
     for global in module.globals.handles() {
-        let is_unbounded =
-            matches!(module.types.get(module.pointer_of(global).pointee), TypeData::Array { length: None, .. });
+        let is_unbounded = crate::slots::is_unbounded(module, global);
         let data = &mut module.globals[global];
         if is_unbounded && [RESOURCES, SAMPLERS].contains(&data.name.as_str()) {
             data.binding = None;

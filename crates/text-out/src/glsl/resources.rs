@@ -1,7 +1,7 @@
 //! Declares buffers, textures and the other uniforms.
 
 use base::{Diagnostic, Result, Span};
-use ir::{Access, Dim, Encoding, FormatData, Global, ImageType, MatrixOrder, Space, Type, TypeData};
+use ir::{Access, Dim, Encoding, FormatData, Global, ImageType, MatrixOrder, Space, Type};
 use raise::Rules;
 
 use super::dialect::Glsl;
@@ -112,7 +112,7 @@ impl Glsl<'_> {
             return Ok(items);
         }
         let Some(slot) = self.raised.interface.slots.get(global) else { return Ok(items) };
-        if let TypeData::Array { length: None, .. } = module.types.get(module.pointer_of(global).pointee) {
+        if raise::slots::is_unbounded(module, global) {
             self.features.vulkan_extension("GL_EXT_nonuniform_qualifier")?;
         }
         if self.features.offers(f::BINDINGS) {

@@ -2,7 +2,7 @@
 //! its slot. Nothing here needs the code, so reflection runs it too.
 
 use base::{Result, SideTable};
-use ir::{Global, ImageOp, ImageType, Module, TypeData};
+use ir::{Global, ImageOp, ImageType, Module};
 use passes::resources::Usage;
 use raise::slots::{Slots, Table};
 use raise::{ResourceClass, SplitSamplers, Survey};
@@ -55,8 +55,7 @@ pub fn table_of(module: &Module, global: Global, class: ResourceClass) -> Table 
 
 /// Whether `global` is an array of resources whose length the application picks.
 pub fn is_bindless(module: &Module, global: Global) -> bool {
-    let ty = module.pointer_of(global).pointee;
-    matches!(module.types.get(ty), TypeData::Array { length: None, .. }) && ResourceClass::of(module, global).is_some()
+    raise::slots::is_unbounded(module, global) && ResourceClass::of(module, global).is_some()
 }
 
 /// The globals that the raised code would not mention, as far as `survey` tells.
