@@ -21,7 +21,8 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("dxil-out", &["base", "spirv", "ir", "passes", "raise"]),
     ("link", &["base", "spirv", "ir", "passes", "raise"]),
     ("interp", &["base", "ir"]),
-    ("cli", &["hachure"]),
+    ("drop-in", &["hachure"]),
+    ("cli", &["hachure", "drop-in"]),
 ];
 
 #[test]

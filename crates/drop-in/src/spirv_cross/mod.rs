@@ -4,24 +4,12 @@ mod glsl;
 mod hlsl;
 mod msl;
 
-use std::path::PathBuf;
-
-use clap::Parser;
+use clap::Args;
 use hachure::text::{ClipDepth, StageOutput};
-use hachure::{Language, Stage, Target};
+use hachure::{Language, Options, ReadOptions, Stage, Target};
 
-use super::spirv_as::parse;
-use crate::job::{Failure, Job, Product};
-
-/// Writes a SPIR-V module as GLSL, HLSL, MSL or reflection.
-#[derive(Parser)]
-#[command(name = "spirv-cross", no_binary_name = true, args_override_self = true)]
-struct Flags {
-    /// The module; `-` is standard input
-    input: PathBuf,
-    /// Where to write, if not to standard output
-    #[arg(long)]
-    output: Option<PathBuf>,
+#[derive(Args)]
+pub struct Flags {
     /// Write HLSL
     #[arg(long, conflicts_with = "msl")]
     hlsl: bool,
@@ -73,9 +61,6 @@ struct Flags {
     /// Declare each array of arrays as one array
     #[arg(long)]
     flatten_multidimensional_arrays: bool,
-    /// Print help, as --help does
-    #[arg(long, action = clap::ArgAction::Help, aliases = ["help-glsl", "help-hlsl", "help-msl", "help-obscure"])]
-    help_all: Option<bool>,
 
     #[command(flatten)]
     for_glsl: glsl::GlslFlags,
@@ -94,31 +79,23 @@ enum BuiltIn {
     CullDistance,
 }
 
-pub fn run(mut arguments: Vec<String>) -> Result<(), Failure> {
-    // The format after `--reflect` may be left out, and what follows is then the input.
-    for argument in arguments.iter_mut().filter(|argument| *argument == "--reflect") {
-        argument.push_str("=json");
-    }
-    arguments.dedup_by(|next, flag| flag == "--reflect=json" && next == "json");
-    let flags: Flags = parse(arguments)?;
-    let mut job = Job { input: flags.input.clone(), ..Job::default() };
-    job.read.language = Some(Language::Spirv);
-    (job.read.entry, job.read.stage) = (flags.entry.clone(), flags.stage);
-    flags.rename(&mut job)?;
-    flags.share(&mut job.options)?;
-    let target = flags.target(&mut job.options)?;
-    job.products.push(Product::new(target, flags.output));
-    job.run()
-}
-
 /// A number among the words that follow a flag.
 fn number(word: &str) -> Result<u32, String> {
     word.parse().map_err(|_| format!("`{word}` is not a number"))
 }
 
 impl Flags {
+    /// Sets how the module is read and written, and returns what it is written as.
+    pub fn apply(&self, read: &mut ReadOptions, options: &mut Options) -> Result<Target, String> {
+        read.language = Some(Language::Spirv);
+        (read.entry, read.stage) = (self.entry.clone(), self.stage);
+        self.rename(read, options)?;
+        self.share(options)?;
+        self.target(options)
+    }
+
     /// Sets the options that all the languages have.
-    fn share(&self, options: &mut hachure::Options) -> Result<(), String> {
+    fn share(&self, options: &mut Options) -> Result<(), String> {
         options.first_entry = self.reflect.is_none();
         let text = &mut options.text;
         text.strip_unmentioned = self.remove_unused_variables;
@@ -158,7 +135,7 @@ impl Flags {
         Ok(())
     }
 
-    fn target(&self, shared: &mut hachure::Options) -> Result<Target, String> {
+    fn target(&self, shared: &mut Options) -> Result<Target, String> {
         if self.reflect.is_some() {
             shared.text.keep_bindings = true;
             Ok(Target::Reflection)
@@ -177,12 +154,12 @@ impl Flags {
     }
 
     /// Applies the renaming that is for the chosen entry point, which `--entry` calls by its new name.
-    fn rename(&self, job: &mut Job) -> Result<(), String> {
+    fn rename(&self, read: &mut ReadOptions, options: &mut Options) -> Result<(), String> {
         for [old, new, stage] in self.rename_entry_point.as_chunks().0 {
             let stage: Stage = stage.parse()?;
             if self.entry.as_ref().is_none_or(|entry| entry == new) && self.stage.is_none_or(|chosen| chosen == stage) {
-                (job.read.entry, job.read.stage) = (Some(old.clone()), Some(stage));
-                job.options.rename_entry = Some(new.clone());
+                (read.entry, read.stage) = (Some(old.clone()), Some(stage));
+                options.rename_entry = Some(new.clone());
                 break;
             }
         }
