@@ -1,6 +1,6 @@
 //! Errors and warnings as data.
 
-use crate::{Span, limits};
+use crate::{Span, Warning, limits};
 
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
@@ -24,6 +24,8 @@ pub struct Diagnostic(Box<Details>);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Details {
     pub severity: Severity,
+    /// Every warning has one.
+    pub warning: Option<Warning>,
     pub span: Span,
     pub message: String,
     pub hint: Option<String>,
@@ -37,6 +39,7 @@ impl Diagnostic {
         let message = message.into();
         Self(Box::new(Details {
             severity: Severity::Error,
+            warning: None,
             span,
             message,
             hint: None,
@@ -45,10 +48,15 @@ impl Diagnostic {
     }
 
     #[cold]
-    pub fn warning(span: Span, message: impl Into<String>) -> Self {
-        let mut warning = Self::error(span, message);
-        warning.severity = Severity::Warning;
-        warning
+    pub fn warning(kind: Warning, span: Span, message: impl Into<String>) -> Self {
+        Self::error(span, message).into_warning(kind)
+    }
+
+    /// Makes an error a mere warning.
+    pub fn into_warning(mut self, kind: Warning) -> Self {
+        self.severity = Severity::Warning;
+        self.warning = Some(kind);
+        self
     }
 
     /// The input may be right, and the shortcoming is ours. Only these messages say "not supported".
@@ -95,19 +103,20 @@ impl std::ops::DerefMut for Diagnostic {
     }
 }
 
-/// The messages of one run. Past [`limits::DIAGNOSTICS`] of one severity, more of it are dropped.
+/// The messages of one run. Past [`limits::DIAGNOSTICS`] errors, or warnings of one name, more are dropped. So a warning
+/// that the user has turned off crowds out no other.
 #[derive(Clone, Debug, Default)]
 pub struct Diagnostics {
     list: Vec<Diagnostic>,
     errors: usize,
-    warnings: usize,
+    warnings: [usize; Warning::ALL.len()],
 }
 
 impl Diagnostics {
     pub fn push(&mut self, diagnostic: Diagnostic) {
-        let count = match diagnostic.severity {
-            Severity::Error => &mut self.errors,
-            Severity::Warning => &mut self.warnings,
+        let count = match diagnostic.warning {
+            None => &mut self.errors,
+            Some(kind) => &mut self.warnings[kind as usize],
         };
         *count += 1;
         if *count <= limits::DIAGNOSTICS && self.list.last() != Some(&diagnostic) {

@@ -6,6 +6,7 @@ mod interner;
 pub mod limits;
 mod source;
 mod spelling;
+mod warning;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Note, Result, Severity};
 pub use handle::{Arena, Handle, SideTable};
@@ -13,6 +14,7 @@ pub use interner::{Interner, Symbol};
 pub use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 pub use source::{File, FileId, Location, SourceMap, Span};
 pub use spelling::{closest, word_hash, word_length};
+pub use warning::Warning;
 
 /// The name of something in a shader; empty if it has none. Short names are stored inline, and clones are cheap.
 pub type Name = smol_str::SmolStr;

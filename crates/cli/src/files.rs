@@ -1,6 +1,6 @@
 //! Reads inputs, and writes outputs so that a failure leaves the old ones whole.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -40,6 +40,8 @@ enum Draft {
     File {
         written: TempPath,
         place: PathBuf,
+        /// Whether some file has that place now.
+        is_taken: bool,
     },
     /// A device or a pipe, which cannot be replaced.
     Device(PathBuf, Vec<u8>),
@@ -58,12 +60,18 @@ impl Drafts {
         Ok(Self(drafts))
     }
 
+    /// Whether all are files that do not exist yet.
+    pub fn replace_nothing(&self) -> bool {
+        self.0.iter().all(|draft| matches!(draft, Draft::File { is_taken: false, .. }))
+    }
+
     /// Moves the outputs into place, unless one would destroy a source or another output.
     pub fn publish(self, sources: &Sources) -> Result<(), Failure> {
         self.check_places(sources)?;
         for draft in self.0 {
             let (written, path) = match draft {
-                Draft::File { written, place } => (replace(&place, written), place),
+                Draft::File { written, place, is_taken: true } => (replace(&place, written), place),
+                Draft::File { written, place, .. } => (written.persist(&place).map_err(|it| it.error), place),
                 Draft::Device(path, bytes) => (std::fs::write(&path, bytes), path),
                 Draft::Printed(bytes) => (print(&bytes), "-".into()),
             };
@@ -73,24 +81,19 @@ impl Drafts {
     }
 
     fn check_places(&self, sources: &Sources) -> Result<(), Failure> {
-        let mut taken = HashSet::new();
+        // The file may not exist yet, but its folder holds the draft.
+        let folder_of = |place: &Path| Path::new(".").join(place).with_file_name(".").canonicalize().ok();
+        let mut namesakes: HashMap<_, Vec<&Path>> = HashMap::new();
         for draft in &self.0 {
-            let Draft::File { place, .. } = draft else { continue };
-            if let Some(source) = sources.find(place) {
+            let Draft::File { place, is_taken, .. } = draft else { continue };
+            if *is_taken && let Some(source) = sources.find(place) {
                 return Err(cannot_write(place, format!("it would replace the input `{}`", source.display())));
             }
-            if self.0.len() == 1 {
-                break;
-            }
-            // The file may not exist yet, but its folder holds the draft.
-            let folder = Path::new(".")
-                .join(place)
-                .with_file_name(".")
-                .canonicalize()
-                .unwrap_or_default();
-            if !taken.insert((folder, place.file_name())) {
+            let earlier = namesakes.entry(place.file_name()).or_default();
+            if earlier.iter().any(|other| folder_of(other) == folder_of(place)) {
                 return Err(cannot_write(place, "two outputs would go there"));
             }
+            earlier.push(place);
         }
         Ok(())
     }
@@ -110,6 +113,7 @@ fn print(bytes: &[u8]) -> io::Result<()> {
 
 fn draft(path: &Path, bytes: &[u8]) -> io::Result<Draft> {
     let entry = path.symlink_metadata();
+    let is_taken = entry.is_ok();
     let is_link = entry.as_ref().is_ok_and(|it| it.is_symlink());
     let place = match if is_link { path.metadata() } else { entry } {
         Ok(existing) if existing.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
@@ -122,7 +126,7 @@ fn draft(path: &Path, bytes: &[u8]) -> io::Result<Draft> {
         .prefix(DRAFT)
         .make_in(directory, |name| File::create_new(name))?;
     file.write_all(bytes)?;
-    Ok(Draft::File { written: file.into_temp_path(), place })
+    Ok(Draft::File { written: file.into_temp_path(), place, is_taken })
 }
 
 /// Puts a draft in its place, atomically.
@@ -152,39 +156,4 @@ pub fn prepare_directory(directory: &Path) -> Result<(), Failure> {
         }
     }
     Ok(())
-}
-
-/// A rule for Make or Ninja, which says that `targets` depend on `inputs`.
-pub fn dependency_rule(targets: &[&Path], inputs: &[&Path]) -> Result<String, Failure> {
-    let list = |paths: &[&Path]| {
-        paths
-            .iter()
-            .map(|path| escaped(path))
-            .collect::<Result<Vec<_>, _>>()
-            .map(|it| it.join(" "))
-    };
-    Ok(format!("{}: {}\n", list(targets)?, list(inputs)?))
-}
-
-fn escaped(path: &Path) -> Result<String, Failure> {
-    let text = path.to_string_lossy();
-    // Make and Ninja have no escape in common for these, and to Make what follows a `;` is a command.
-    if text.contains(['\n', '\r', ';', '|']) || text.ends_with('\\') {
-        return Err(
-            format!("a depfile cannot name {text:?}: it has a line break, `;`, `|` or a last backslash").into(),
-        );
-    }
-    let (mut escaped, mut backslashes) = (String::new(), 0);
-    for (at, character) in text.char_indices() {
-        match character {
-            // The colon of a drive letter stands as it is.
-            ':' if at == 1 && cfg!(windows) => {}
-            ' ' | '\t' | '#' | ':' => escaped.push_str(&"\\".repeat(backslashes + 1)),
-            '$' => escaped.push('$'),
-            _ => {}
-        }
-        backslashes = if character == '\\' { backslashes + 1 } else { 0 };
-        escaped.push(character);
-    }
-    Ok(escaped)
 }

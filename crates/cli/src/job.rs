@@ -1,13 +1,13 @@
 //! One compilation: an input, and what to make of it.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use hachure::{Diagnostic, FileIncluder, Includer, Language, Options, Quoting, ReadOptions, Shader, Target};
+use hachure::{Diagnostic, Language, Options, ReadOptions, Shader, Target, WarningFilter};
 
 use crate::files::{self, Destination};
+use crate::host::{Direct, Host};
 use crate::messages::Format;
-use crate::{pipeline, sources};
+use crate::{depfile, pipeline};
 
 /// Why the command ends with status 1.
 pub enum Failure {
@@ -85,7 +85,11 @@ pub struct Job {
     pub options: Options,
     pub products: Vec<Product>,
     pub depfile: Option<Depfile>,
+    /// Whether to print the files that were read, as MSVC does.
+    pub shows_includes: bool,
     pub warnings: Warnings,
+    /// The names of the warnings that are turned off.
+    pub warnings_off: Vec<String>,
     /// Whether to pass on an output's advice.
     pub shows_notes: bool,
     pub format: Format,
@@ -107,22 +111,6 @@ impl Job {
         }
     }
 
-    /// Makes reflection list the slots of the targets that are written beside it, and of the default ones otherwise.
-    pub fn reflect_own_targets(&mut self) {
-        let targets = || self.products.iter().map(|product| product.target.clone());
-        if targets().any(|target| matches!(target, Target::Reflection)) {
-            self.options.reflected_targets = targets().chain(hachure::reflection::default_targets()).collect();
-        }
-    }
-
-    /// All that an option for some target applies to.
-    pub fn targets(&mut self) -> impl Iterator<Item = &mut Target> {
-        self.products
-            .iter_mut()
-            .map(|product| &mut product.target)
-            .chain(&mut self.options.reflected_targets)
-    }
-
     /// The input with its includes read and its macros expanded.
     pub fn preprocess(&self) -> Result<String, Failure> {
         self.preprocess_source(&files::read(&self.input)?)
@@ -132,8 +120,8 @@ impl Job {
     pub fn preprocess_source(&self, source: &[u8]) -> Result<String, Failure> {
         let is_hlsl = self.read.language == Some(Language::Hlsl);
         let run = if is_hlsl { hachure::hlsl::preprocess } else { hachure::glsl::preprocess };
-        let mut includer = Noting { files: FileIncluder::new(&self.include_directories), note: &mut |_, _| {} };
-        Ok(run(&self.input_name(), source, &self.read, &mut includer)?)
+
+        Ok(run(&self.input_name(), source, &self.read, &mut Direct::new(self))?)
     }
 
     /// Writes all the products, or none.
@@ -148,100 +136,101 @@ impl Job {
     }
 
     pub fn compile(self) -> Result<Vec<(Destination, Vec<u8>)>, Failure> {
-        self.compile_noting(&mut |_, _| {})
+        let host = &mut Direct::new(&self);
+        self.compile_in(host)
+    }
+
+    /// Like [`Self::compile`], where the `host` finds the files and takes the warnings.
+    pub fn compile_in(mut self, host: &mut dyn Host) -> Result<Vec<(Destination, Vec<u8>)>, Failure> {
+        let compiled = match self.pipeline.take() {
+            Some(inputs) => pipeline::compile(&mut self, inputs, host),
+            None => self.compile_shader(host),
+        };
+        let mut outputs = compiled.map_err(|failure| self.without_hidden_warnings(failure))?;
+        self.add_dependencies(&mut outputs, host)?;
+        Ok(outputs)
     }
 
     /// Reads the input, and tells of its warnings.
-    pub fn read_shader(&mut self, note: &mut dyn FnMut(&Path, &[u8])) -> Result<(Shader, FileIncluder), Failure> {
+    pub fn read_shader(&mut self) -> Result<Shader, Failure> {
+        let host = &mut Direct::new(self);
+        self.read_shader_in(host)
+            .map_err(|failure| self.without_hidden_warnings(failure))
+    }
+
+    pub fn read_shader_in(&mut self, host: &mut dyn Host) -> Result<Shader, Failure> {
         self.read.keep_tree |= self.products.iter().any(|product| matches!(product.target, Target::Tree));
-        let source = files::read(&self.input)?;
-        note(&self.input, &source);
+        let source = host.read(&self.input)?;
         for path in &self.linked {
-            let bytes = files::read(path).inspect(|bytes| note(path, bytes))?;
-            self.read.glsl.linked_files.push((path.to_string_lossy().into_owned(), bytes));
+            self.read
+                .glsl
+                .linked_files
+                .push((path.to_string_lossy().into_owned(), host.read(path)?));
         }
-        let mut includer = Noting { files: FileIncluder::new(&self.include_directories), note };
-        let shader = Shader::read_with_includes(&self.input_name(), &source, &self.read, &mut includer)?;
-        self.warn(shader.warnings())?;
-        Ok((shader, includer.files))
+        let shader = Shader::read_with_includes(&self.input_name(), &source, &self.read, host)?;
+        self.warn(shader.warnings(), host)?;
+        Ok(shader)
     }
 
-    pub fn warn(&self, warnings: &[Diagnostic]) -> Result<(), Failure> {
-        if warnings.is_empty() || self.warnings == Warnings::Hidden {
-            return Ok(());
-        }
-        self.format.diagnostics(warnings);
-        if self.warnings == Warnings::Fatal {
-            return Err(String::from("warnings count as errors").into());
-        }
-        Ok(())
-    }
-
-    fn tell_of(&self, output: &hachure::Output) -> Result<(), Failure> {
-        // A build would give the same advice for each of its shaders.
-        static HAS_NOTED: AtomicBool = AtomicBool::new(false);
-        if self.shows_notes && !output.notes().is_empty() && !HAS_NOTED.swap(true, Ordering::Relaxed) {
-            self.format.diagnostics(output.notes());
-        }
-        self.warn(output.warnings())
-    }
-
-    /// Like [`Self::compile`], and shows `note` each file that is read.
-    pub fn compile_noting(
-        mut self,
-        note: &mut dyn FnMut(&Path, &[u8]),
-    ) -> Result<Vec<(Destination, Vec<u8>)>, Failure> {
-        if let Some(inputs) = self.pipeline.take() {
-            return pipeline::compile(self, inputs, note);
-        }
-        let (shader, includer) = self.read_shader(note)?;
+    fn compile_shader(&mut self, host: &mut dyn Host) -> Result<Vec<(Destination, Vec<u8>)>, Failure> {
+        let shader = self.read_shader_in(host)?;
         let mut outputs = Vec::new();
         if let Some((last, others)) = self.products.split_last() {
             for product in others {
                 let output = shader.write(&product.target, &self.options)?;
-                self.tell_of(&output)?;
+                self.tell_of(&output, host)?;
                 outputs.push(product.file(output));
             }
             let output = shader.into_output(&last.target, &self.options)?;
-            self.tell_of(&output)?;
+            self.tell_of(&output, host)?;
             outputs.push(last.file(output));
         }
-        let named = [&self.input].into_iter().chain(&self.linked).map(PathBuf::as_path);
-        self.add_depfile(&mut outputs, named.chain(includer.files_read()))?;
         Ok(outputs)
     }
 
-    /// Adds the depfile to `outputs`, if one is asked for.
-    pub fn add_depfile<'a>(
-        &self,
-        outputs: &mut Vec<(Destination, Vec<u8>)>,
-        inputs: impl Iterator<Item = &'a Path>,
-    ) -> Result<(), Failure> {
-        let Some(depfile) = &self.depfile else { return Ok(()) };
-        let mut targets: Vec<&Path> = depfile.targets.iter().map(PathBuf::as_path).collect();
-        if targets.is_empty() {
-            targets.extend(outputs.iter().filter_map(|(destination, _)| destination.as_deref()));
+    pub fn warning_filter(&self) -> WarningFilter {
+        let mut filter = WarningFilter::default();
+        filter.off.clone_from(&self.warnings_off);
+        filter.all_off = self.warnings == Warnings::Hidden;
+        filter.are_errors = self.warnings == Warnings::Fatal;
+        filter
+    }
+
+    pub fn warn(&self, warnings: &[Diagnostic], host: &mut dyn Host) -> Result<(), Failure> {
+        if !warnings.is_empty() {
+            host.tell(&self.warning_filter().sift(warnings)?);
         }
-        let inputs: Vec<&Path> = inputs.filter(|&it| it != "-").collect();
-        let rule = files::dependency_rule(&targets, &inputs)?;
-        outputs.push((depfile.destination.clone(), rule.into()));
         Ok(())
     }
-}
 
-/// Shows `note` each file that is included.
-struct Noting<'a> {
-    files: FileIncluder,
-    note: &'a mut dyn FnMut(&Path, &[u8]),
-}
-
-impl Includer for Noting<'_> {
-    fn include(&mut self, name: &str, from: &str, quoting: Quoting) -> std::io::Result<Option<(String, Vec<u8>)>> {
-        let found = self.files.include(name, from, quoting)?;
-        if let Some((path, bytes)) = &found {
-            sources::note(Path::new(path));
-            (self.note)(Path::new(path), bytes);
+    fn without_hidden_warnings(&self, mut failure: Failure) -> Failure {
+        if let Failure::Shader(error) = &mut failure {
+            let filter = self.warning_filter();
+            error.diagnostics.retain(|it| filter.shows(it));
         }
-        Ok(found)
+        failure
+    }
+
+    fn tell_of(&self, output: &hachure::Output, host: &mut dyn Host) -> Result<(), Failure> {
+        if self.shows_notes {
+            host.tell(output.notes());
+        }
+        self.warn(output.warnings(), host)
+    }
+
+    /// Adds to `outputs` the lists of the files that were read, if any is asked for.
+    fn add_dependencies(&self, outputs: &mut Vec<(Destination, Vec<u8>)>, host: &dyn Host) -> Result<(), Failure> {
+        if let Some(depfile) = &self.depfile {
+            let mut targets: Vec<&Path> = depfile.targets.iter().map(PathBuf::as_path).collect();
+            if targets.is_empty() {
+                targets.extend(outputs.iter().filter_map(|(destination, _)| destination.as_deref()));
+            }
+            let rule = depfile::rule(&targets, &host.files_read())?;
+            outputs.push((depfile.destination.clone(), rule.into()));
+        }
+        if self.shows_includes {
+            outputs.push((None, depfile::notes(&host.files_read())?.into()));
+        }
+        Ok(())
     }
 }

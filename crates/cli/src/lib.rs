@@ -4,8 +4,10 @@
 #![doc(hidden)]
 
 mod build;
+mod depfile;
 mod drop_in;
 mod files;
+mod host;
 mod job;
 mod messages;
 mod options;

@@ -1,8 +1,9 @@
 //! Tells the user, or the user's editor, what went wrong.
 
+use std::collections::HashSet;
 use std::io::Write;
 
-use hachure::Diagnostic;
+use hachure::{Diagnostic, Severity};
 use serde_json::json;
 
 use crate::job::Failure;
@@ -40,6 +41,29 @@ impl Format {
     pub fn report(self, failure: &Failure) -> Failure {
         self.failure(failure);
         Failure::Reported
+    }
+}
+
+/// What has been said. Targets, permutations and the shaders that share a header all tend to say the same.
+#[derive(Default)]
+pub struct Told {
+    diagnostics: HashSet<Diagnostic>,
+    has_advised: bool,
+}
+
+impl Told {
+    /// Those of `diagnostics` that have not been told, and now count as told. Advice is given once in all.
+    pub fn news(&mut self, diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
+        let mut news = Vec::new();
+        for diagnostic in diagnostics {
+            let is_advice = diagnostic.severity == Severity::Note;
+            if !(is_advice && self.has_advised || self.diagnostics.contains(diagnostic)) {
+                self.has_advised |= is_advice;
+                self.diagnostics.insert(diagnostic.clone());
+                news.push(diagnostic.clone());
+            }
+        }
+        news
     }
 }
 

@@ -1,10 +1,11 @@
 //! Runs a job whose input is several stages, and whose products are folders.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use hachure::{Pipeline, Stage};
 
 use crate::files::Destination;
+use crate::host::Host;
 use crate::job::{Failure, Job};
 
 /// The file that tells the application how to create the pipeline.
@@ -35,26 +36,14 @@ impl StageInput {
     }
 }
 
-/// Gives the files of every folder, and shows `note` each file that is read.
-pub fn compile(
-    mut job: Job,
-    inputs: Inputs,
-    note: &mut dyn FnMut(&Path, &[u8]),
-) -> Result<Vec<(Destination, Vec<u8>)>, Failure> {
-    let mut read = Vec::new();
-    let mut note = |path: &Path, bytes: &[u8]| {
-        note(path, bytes);
-        if !read.iter().any(|known| known == path) {
-            read.push(path.to_owned());
-        }
-    };
+/// Gives the files of every folder.
+pub fn compile(job: &mut Job, inputs: Inputs, host: &mut dyn Host) -> Result<Vec<(Destination, Vec<u8>)>, Failure> {
+    let shared = job.read.clone();
     let mut shaders = Vec::new();
-    job.read.takes_all_entries = true;
-    let defines = std::mem::take(&mut job.read.defines);
     for StageInput { stage, path, entry } in inputs.stages {
-        job.read.defines = defines_for(stage.or_else(|| Stage::from_file_name(&path.to_string_lossy())), &defines)?;
-        (job.input, job.read.stage, job.read.entry) = (path, stage, entry);
-        shaders.push(job.read_shader(&mut note)?.0);
+        job.read = shared.for_stage(&path.to_string_lossy(), stage, entry)?;
+        job.input = path;
+        shaders.push(job.read_shader_in(host)?);
     }
     let pipeline = Pipeline::new(shaders).prune(inputs.prune);
 
@@ -62,28 +51,11 @@ pub fn compile(
     for product in &job.products {
         let folder = product.destination.clone().unwrap_or_default();
         let written = pipeline.write(&product.target, &job.options)?;
-        job.warn(written.warnings())?;
+        job.warn(written.warnings(), host)?;
         for ((_, output), stage) in written.stages().iter().zip(&written.description().stages) {
             outputs.push((Some(folder.join(&stage.file)), output.bytes().to_vec()));
         }
         outputs.push((Some(folder.join(DESCRIPTION)), written.description().to_json().into()));
     }
-    job.add_depfile(&mut outputs, read.iter().map(PathBuf::as_path))?;
     Ok(outputs)
-}
-
-/// The macros of an input whose stage is `own`. One that is named `STAGE:NAME` is for that stage alone.
-fn defines_for(own: Option<Stage>, defines: &[(String, String)]) -> Result<Vec<(String, String)>, Failure> {
-    let mut kept = Vec::new();
-    for (name, body) in defines {
-        let Some((stage, name)) = name.split_once(':') else {
-            kept.push((name.clone(), body.clone()));
-            continue;
-        };
-        let unknown = || format!("`{name}` is defined for one stage, so each input must name its stage");
-        if stage.parse::<Stage>()? == own.ok_or_else(unknown)? {
-            kept.push((name.into(), body.clone()));
-        }
-    }
-    Ok(kept)
 }

@@ -18,6 +18,11 @@ pub fn note(path: &Path) {
     paths().insert(path.to_owned());
 }
 
+/// Starts the list afresh, for the next build of a process that watches.
+pub fn forget() {
+    paths().clear();
+}
+
 /// What all spellings of a file's path have in common.
 #[cfg(unix)]
 type Identity = (u64, u64);

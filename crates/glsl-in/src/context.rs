@@ -2,7 +2,7 @@
 //!
 //! A check takes the parts that it needs, or the whole [`Context`] if it needs most. No check sees a token.
 
-use base::{Diagnostic, Diagnostics, Interner, Result};
+use base::{Diagnostic, Diagnostics, Interner, Result, Warning};
 use ir::Stage;
 
 use crate::Options;
@@ -55,7 +55,10 @@ impl<'a> Context<'a> {
 
     /// For a word that cannot change what the shader computes, and that the IR has no place for.
     pub fn ignore_hint(&mut self, hint: Identifier<'_>) {
-        self.diagnostics
-            .push(Diagnostic::warning(hint.span, format!("the hint `{}` is ignored", hint.text)));
+        self.diagnostics.push(Diagnostic::warning(
+            Warning::IgnoredAttributes,
+            hint.span,
+            format!("the hint `{}` is ignored", hint.text),
+        ));
     }
 }

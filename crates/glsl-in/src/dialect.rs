@@ -1,6 +1,6 @@
 //! Versions, extensions and stages: which features a shader may use.
 
-use base::{Diagnostic, Interner, Result, Span};
+use base::{Diagnostic, Interner, Result, Span, Warning};
 use ir::Stage;
 use preprocess::{TokenKind, Unit};
 
@@ -153,6 +153,7 @@ impl Dialect {
             (None, "require") => return Err(Diagnostic::unsupported(span, format!("the extension `{name}`"))),
             (None, "enable" | "warn" | "disable") => {
                 return Ok(Some(Diagnostic::warning(
+                    Warning::UnknownExtension,
                     span,
                     format!("the extension `{name}` is unknown, and stays off"),
                 )));

@@ -6,7 +6,7 @@ use base::{SourceMap, Span};
 use serde::Serialize;
 
 /// How much a [`Diagnostic`] matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Severity {
@@ -19,7 +19,7 @@ pub enum Severity {
 }
 
 /// A place in a source file, after `#line`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct Location {
     /// From 1.
@@ -34,11 +34,14 @@ pub struct Location {
 
 /// One error or warning. It displays as C compilers' do, with the source line and a caret; `{:#}` adds a
 /// terminal's colours.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// How much it matters.
     pub severity: Severity,
+    /// For a warning, the name by which it is turned off.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<&'static str>,
     /// What is wrong.
     pub message: String,
     /// The file that it is about.
@@ -57,6 +60,7 @@ impl Diagnostic {
     pub fn error(file: &str, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
+            name: None,
             message: message.into(),
             file: file.into(),
             location: None,
@@ -71,6 +75,7 @@ impl Diagnostic {
             let length = sources.text(span).lines().next().map_or(1, |text| text.chars().count() as u32);
             Self {
                 severity,
+                name: None,
                 message: message.into(),
                 file: found.map_or(input, |it| it.file).into(),
                 location: found.map(|it| Location { line: it.line, column: it.column, length, text: it.text.into() }),
@@ -84,6 +89,7 @@ impl Diagnostic {
             Severity::Warning
         };
         Self {
+            name: diagnostic.warning.map(base::Warning::name),
             hint: diagnostic.hint.clone(),
             notes: diagnostic
                 .notes
@@ -124,7 +130,10 @@ impl fmt::Display for Diagnostic {
 impl Diagnostic {
     /// A note that has no line does not repeat the file of the diagnostic that it `explains`.
     fn write(&self, f: &mut fmt::Formatter<'_>, explains: Option<&Self>) -> fmt::Result {
-        let (message, file) = (visible(&self.message, "\n"), visible(&self.file, ""));
+        let (mut message, file) = (visible(&self.message, "\n"), visible(&self.file, ""));
+        if let Some(name) = self.name {
+            message += &format!(" [-W{name}]");
+        }
         let severity = if f.alternate() {
             format!("{:#}", self.severity)
         } else {

@@ -48,7 +48,7 @@ pub use include::{FileIncluder, Includer, Quoting, read_source};
 pub use options::{Optimization, Options};
 pub use pipeline::Pipeline;
 pub use read::{Language, ReadOptions, Stage};
-pub use settings::Settings;
+pub use settings::{Setting, SettingScope, SettingValue, Settings, WarningFilter};
 pub use shader::Shader;
 pub use spirv::{AssembleOptions, DisassembleOptions, Version as SpirvVersion};
 pub use spirv_ir::{DebugInfo, Environment, Options as SpirvOptions};

@@ -1,6 +1,6 @@
 //! Makes every stage declare a resource in the same way: its binding, its qualifiers and its name.
 
-use base::{Diagnostic, HashSet, SideTable};
+use base::{Diagnostic, HashSet, SideTable, Warning};
 use ir::{Access, Binding, Global, Identity, Module, ResourceRole, Stage, Usage};
 use passes::resources::trace_resources;
 use raise::ResourceClass;
@@ -133,7 +133,8 @@ fn second_name(stages: &[Module], first: View, second: View) -> Problem {
     let module = &stages[second.stage];
     let before = stage_of(&stages[first.stage]).name();
     let message = format!("the {before} shader has other members in this block, so OpenGL gets it under a second name");
-    let warning = Diagnostic::warning(module.globals[second.global].span, message).hint("give both the same data");
+    let warning = Diagnostic::warning(Warning::Binding, module.globals[second.global].span, message)
+        .hint("give both the same data");
     let other = stages[first.stage].globals[first.global].span;
     *Problem::new(second.stage, warning).and(first.stage, other, format!("this is the {before} shader's"))
 }

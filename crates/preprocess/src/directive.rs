@@ -1,6 +1,6 @@
 //! Dispatches directives, and carries out all but the conditionals.
 
-use base::{Diagnostic, Result, Span, Symbol};
+use base::{Diagnostic, Result, Span, Symbol, Warning};
 
 use crate::definition::macro_name;
 use crate::expand::unescape;
@@ -50,7 +50,13 @@ impl Preprocessor<'_> {
             "elif" | "else" | "endif" => self.continue_conditional(&name, line, span)?,
             "line" => self.renumber(line, first, span)?,
             "error" => return Err(Diagnostic::error(span, format!("#error {}", self.spell(line)).trim_end())),
-            "warning" => return Err(Diagnostic::warning(span, format!("#warning {}", self.spell(line)).trim_end())),
+            "warning" => {
+                return Err(Diagnostic::warning(
+                    Warning::Directive,
+                    span,
+                    format!("#warning {}", self.spell(line)).trim_end(),
+                ));
+            }
             "pragma" => self.pragma(line, span)?,
             "version" if glsl => self.version(line, span)?,
             "extension" if glsl => self.extension(line, span),
@@ -61,7 +67,7 @@ impl Preprocessor<'_> {
 
     pub fn expect_no_more(&mut self, rest: &[Lexeme]) {
         if let Some(extra) = rest.first() {
-            self.report(self.objection(extra.span, "extra tokens at the end of the directive"));
+            self.report(self.objection(Warning::ExtraTokens, extra.span, "extra tokens at the end of the directive"));
         }
     }
 
@@ -86,7 +92,7 @@ impl Preprocessor<'_> {
         if let Some(earlier) = self.macros.define(name, line[0].span, &line[1..], self.interner)? {
             let message = format!("the macro `{}` is redefined differently", &self.interner[name]);
             return Err(self
-                .objection(line[0].span, message)
+                .objection(Warning::MacroRedefined, line[0].span, message)
                 .note(earlier.span, "it was defined before"));
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! The state of a run, and the loop that pulls tokens from files through macros to the output.
 
-use base::{Diagnostic, Diagnostics, Interner, Result, SourceMap, Span, Symbol, limits};
+use base::{Diagnostic, Diagnostics, Interner, Result, SourceMap, Span, Symbol, Warning, limits};
 
 use crate::expand::Expansion;
 use crate::include::{Guard, Includes, OpenFile};
@@ -194,9 +194,9 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// What GLSL forbids and HLSL only warns of.
-    pub fn objection(&self, span: Span, message: impl Into<String>) -> Diagnostic {
+    pub fn objection(&self, kind: Warning, span: Span, message: impl Into<String>) -> Diagnostic {
         match self.language {
-            Language::Hlsl => Diagnostic::warning(span, message),
+            Language::Hlsl => Diagnostic::warning(kind, span, message),
             Language::Glsl => Diagnostic::error(span, message),
         }
     }

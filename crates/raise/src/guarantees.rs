@@ -3,7 +3,7 @@
 //! What a language can say, its back end writes. What it cannot, but the application may be able to do without or to
 //! ask of the platform, is a warning. What is not listed here is refused. `docs/guarantees.md` is the user's view.
 
-use base::{Diagnostic, Result, Span};
+use base::{Diagnostic, Result, Span, Warning};
 use ir::{Effect, ExecutionMode, Flags, InstData, Module, Op, Scope, SourceLanguage, Space, Stage};
 use spirv::Decoration;
 
@@ -128,7 +128,11 @@ pub fn check(module: &Module, language: Languages) -> Result<Vec<Diagnostic>> {
         note(first_demotion_that_matters(module), "derivatives to stay defined after this");
     }
     let warn = |(span, what)| {
-        Diagnostic::warning(span, format!("{} cannot ask for {what}, and the output does not", language.name()))
+        Diagnostic::warning(
+            Warning::TargetLacks,
+            span,
+            format!("{} cannot ask for {what}, and the output does not", language.name()),
+        )
     };
     Ok(lost.into_iter().map(warn).collect())
 }

@@ -1,4 +1,4 @@
-//! `hachure.toml`, as it is written.
+//! `hachure.toml`, as it is written, and with its defaults filled in.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::values::{Bodies, Body, Options};
 use crate::job::Failure;
 
 /// Every later release reads every earlier format.
@@ -17,89 +18,120 @@ pub struct Manifest {
     #[serde(rename = "format")]
     _format: u32,
     pub output: PathBuf,
-    #[serde(default, rename = "shader")]
+    defaults: Option<Spanned<Group>>,
+    #[serde(default)]
+    shader: Vec<Spanned<Group>>,
+    #[serde(default)]
+    pipeline: Vec<Spanned<Group>>,
+    /// The shaders and then the pipelines, each with what it takes from the defaults.
+    #[serde(skip)]
     pub groups: Vec<Group>,
-    /// Parsing moves them to the groups.
-    #[serde(default, rename = "pipeline")]
-    pipelines: Vec<Pipeline>,
     #[serde(skip)]
     text: String,
     #[serde(skip)]
     name: String,
 }
 
-/// Some files that are built alike.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+pub type Word = Spanned<String>;
+
+/// Some files that are built alike, or the stages of a pipeline, or the defaults of both.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Group {
-    pub files: Vec<Spanned<String>>,
-    pub targets: Spanned<Vec<Spanned<String>>>,
+    pub files: Option<Vec<Word>>,
+    pub ignore: Vec<Word>,
+    /// Where `files` and `ignore` start from.
+    pub root: Option<String>,
     /// Each is `name`, or `name:stage`.
-    #[serde(default)]
-    pub entries: Vec<Spanned<String>>,
-    #[serde(default)]
-    pub include: Vec<String>,
-    #[serde(default)]
-    pub defines: BTreeMap<String, Body>,
-    #[serde(default)]
-    pub permutations: BTreeMap<String, Spanned<Vec<Body>>>,
-    /// Any other options of the command.
-    pub options: Option<Spanned<Vec<String>>>,
-    /// In place of the files and their entries.
-    #[serde(skip)]
-    pub pipeline: Option<Stages>,
-}
+    pub entries: Option<Vec<Word>>,
 
-/// Stages that are compiled together. The other keys are a group's.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Pipeline {
-    name: Spanned<String>,
-    stages: Spanned<Vec<Spanned<String>>>,
-    #[serde(default)]
-    prune: bool,
-    targets: Spanned<Vec<Spanned<String>>>,
-    #[serde(default)]
-    include: Vec<String>,
-    #[serde(default)]
-    defines: BTreeMap<String, Body>,
-    #[serde(default)]
-    permutations: BTreeMap<String, Spanned<Vec<Body>>>,
-    options: Option<Spanned<Vec<String>>>,
-}
-
-/// What only a pipeline has.
-pub struct Stages {
-    /// How the names of its folders start.
-    pub name: Spanned<String>,
+    /// How the names of a pipeline's folders start.
+    pub name: Option<Word>,
     /// Each is `[STAGE=]FILE[:ENTRY]`.
-    pub stages: Spanned<Vec<Spanned<String>>>,
-    pub prune: bool,
+    pub stages: Option<Spanned<Vec<Word>>>,
+    pub prune: Option<bool>,
+
+    pub targets: Option<Spanned<Vec<Word>>>,
+    pub output_name: Option<Word>,
+    pub include: Vec<String>,
+    pub defines: BTreeMap<String, Body>,
+    pub permutations: BTreeMap<String, Spanned<Vec<Body>>>,
+    pub variants: Option<Spanned<Vec<BTreeMap<String, Body>>>>,
+    pub exclude: Vec<Spanned<BTreeMap<String, Bodies>>>,
+    pub options: Option<Spanned<Options>>,
+    /// Those of the defaults, which come first.
+    #[serde(skip)]
+    pub default_options: Option<Spanned<Options>>,
 }
 
-impl From<Pipeline> for Group {
-    fn from(Pipeline { name, stages, prune, targets, include, defines, permutations, options }: Pipeline) -> Self {
-        let pipeline = Some(Stages { name, stages, prune });
-        Self { files: Vec::new(), targets, entries: Vec::new(), include, defines, permutations, options, pipeline }
+#[derive(Clone, Copy, PartialEq)]
+enum Table {
+    Defaults,
+    Shader,
+    Pipeline,
+}
+
+impl Table {
+    fn heading(self) -> &'static str {
+        match self {
+            Self::Defaults => "[defaults]",
+            Self::Shader => "[[shader]]",
+            Self::Pipeline => "[[pipeline]]",
+        }
     }
 }
 
-/// What a macro stands for.
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "a string, an integer or a boolean")]
-pub enum Body {
-    Text(String),
-    Integer(i64),
-    Boolean(bool),
-}
-
-impl std::fmt::Display for Body {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Text(text) => text.fmt(f),
-            Self::Integer(number) => number.fmt(f),
-            Self::Boolean(holds) => u8::from(*holds).fmt(f),
+impl Group {
+    /// Fills in what the group leaves open. Lists of folders and of exceptions add up, and macros merge by name.
+    fn inherit(&mut self, defaults: Self) {
+        if self.stages.is_none() {
+            self.ignore.extend(defaults.ignore);
+            self.root = self.root.take().or(defaults.root);
+            self.entries = self.entries.take().or(defaults.entries);
+        } else {
+            self.prune = self.prune.or(defaults.prune);
         }
+        self.targets = self.targets.take().or(defaults.targets);
+        self.output_name = self.output_name.take().or(defaults.output_name);
+        self.variants = self.variants.take().or(defaults.variants);
+        self.include.extend(defaults.include);
+        self.exclude.extend(defaults.exclude);
+        for (name, bodies) in defaults.permutations {
+            self.permutations.entry(name).or_insert(bodies);
+        }
+        for (name, body) in defaults.defines {
+            self.defines.entry(name).or_insert(body);
+        }
+        self.default_options = defaults.options;
+    }
+
+    /// What is wrong with having these keys in `table`.
+    fn check_keys(&self, table: Table) -> Result<(), String> {
+        let own = [
+            ("files", self.files.is_some(), Table::Shader),
+            ("name", self.name.is_some(), Table::Pipeline),
+            ("stages", self.stages.is_some(), Table::Pipeline),
+        ];
+        for (key, is_given, owner) in own {
+            if is_given && table != owner {
+                return Err(format!("only a {} has `{key}`", owner.heading()));
+            }
+            if !is_given && table == owner {
+                return Err(format!("it needs `{key}`"));
+            }
+        }
+        let inheritable = [
+            ("ignore", !self.ignore.is_empty(), Table::Shader),
+            ("root", self.root.is_some(), Table::Shader),
+            ("entries", self.entries.is_some(), Table::Shader),
+            ("prune", self.prune.is_some(), Table::Pipeline),
+        ];
+        for (key, is_given, owner) in inheritable {
+            if is_given && table != owner && table != Table::Defaults {
+                return Err(format!("only a {} has `{key}`", owner.heading()));
+            }
+        }
+        Ok(())
     }
 }
 
@@ -121,9 +153,37 @@ impl Manifest {
         if format != FORMAT {
             return Err(format!("{name}: it has `format = {format}`, and this release reads format {FORMAT}").into());
         }
-        let mut manifest: Self = toml::from_str(&text).map_err(broken)?;
-        manifest.groups.extend(manifest.pipelines.drain(..).map(Group::from));
-        Ok(Self { text, name, ..manifest })
+        let manifest: Self = toml::from_str(&text).map_err(broken)?;
+        let mut manifest = Self { text, name, ..manifest };
+        manifest.groups = manifest.filled_groups()?;
+        Ok(manifest)
+    }
+
+    fn filled_groups(&self) -> Result<Vec<Group>, Failure> {
+        let checked = |table: Table, written: &Spanned<Group>| match written.get_ref().check_keys(table) {
+            Ok(()) => Ok(written.get_ref().clone()),
+            Err(problem) => Err(self.error(table.heading(), written, problem)),
+        };
+        let defaults = match &self.defaults {
+            Some(written) => checked(Table::Defaults, written)?,
+            None => Group::default(),
+        };
+        let mut groups = Vec::new();
+        for (table, list) in [(Table::Shader, &self.shader), (Table::Pipeline, &self.pipeline)] {
+            for written in list {
+                let mut group = checked(table, written)?;
+                group.inherit(defaults.clone());
+                if group.targets.is_none() {
+                    return Err(self.error(
+                        table.heading(),
+                        written,
+                        "it needs `targets`, or [defaults] that have them",
+                    ));
+                }
+                groups.push(group);
+            }
+        }
+        Ok(groups)
     }
 
     /// An error about the value of `key`.

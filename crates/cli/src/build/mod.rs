@@ -1,27 +1,34 @@
 //! `hachure build`: every shader of a project, on all cores, and only what has changed.
 
 mod cache;
+mod find;
+mod ledger;
 mod manifest;
+mod naming;
 mod ninja;
-mod plan;
+mod permutations;
+mod recipe;
+mod report;
+mod run;
+mod snapshot;
+mod step;
+mod values;
+mod watch;
 
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use clap::Parser;
-use indicatif::{ParallelProgressIterator, ProgressBar};
-use rayon::prelude::*;
 
-use self::cache::{Cache, Reading, Record};
+use self::cache::Cache;
 use self::manifest::Manifest;
-use self::plan::Step;
-use crate::files::{self, Drafts};
+use self::report::Report;
+use self::snapshot::Snapshot;
+use self::watch::{Folders, Method};
 use crate::job::Failure;
-use crate::messages::{self, Format};
-use crate::options;
-use crate::sources::{self, Sources};
+use crate::messages::Format;
+use crate::{files, sources};
 
 const EXAMPLE: &str = r#"An example of hachure.toml:
   format = 1
@@ -41,6 +48,9 @@ pub struct Arguments {
     /// Go on, and build again whatever changes
     #[arg(long)]
     watch: bool,
+    /// Watch by looking five times a second, for drives that give no notifications
+    #[arg(long, requires = "watch")]
+    poll: bool,
     /// Build nothing, and write build.ninja beside the manifest
     #[arg(long, conflicts_with = "watch")]
     ninja: bool,
@@ -51,130 +61,78 @@ pub struct Arguments {
     message_format: Format,
 }
 
-/// Looking again costs a hash of each source, and also sees what a file watcher misses: network drives, new files.
-const WATCH_INTERVAL: Duration = Duration::from_millis(200);
-
 pub fn run(words: &[OsString]) -> Result<(), Failure> {
-    let Arguments { manifest, watch, ninja, jobs, message_format: format } = Arguments::parse_from(words);
+    let Arguments { manifest, watch, poll, ninja, jobs, message_format: format } = Arguments::parse_from(words);
     let name = Path::new(manifest.file_name().unwrap_or_default());
     std::env::set_current_dir(Path::new(".").join(manifest.parent().unwrap_or(Path::new(""))))
         .map_err(|error| format!("cannot read `{}`: {error}", manifest.display()))?;
     rayon::ThreadPoolBuilder::new()
         .num_threads(jobs)
+        .use_current_thread()
         .build_global()
         .map_err(|error| error.to_string())?;
     if ninja {
-        let written = with_steps(name, |_, steps| {
-            files::write_all(&[(Some("build.ninja".into()), ninja::ninja_file(steps)?.into())])
-        });
-        return written.map_err(|failure| format.report(&failure));
+        return write_ninja_file(name).map_err(|failure| format.report(&failure));
     }
-    let mut last = None;
-    loop {
-        let start = Instant::now();
-        let report = with_steps(name, |output, steps| build(output, steps, format))
-            .unwrap_or_else(|failure| Report { failures: vec![failure], ..Report::default() });
-        // While watching, the same errors are not told again.
-        let told: Vec<String> = report.failures.iter().map(ToString::to_string).collect();
-        if report.built > 0 || last.as_ref() != Some(&told) {
-            report.tell(format);
-        }
-        match (watch, told.is_empty()) {
-            (false, true) => return Ok(()),
-            (false, false) => return Err(Failure::Reported),
-            _ => last = Some(told),
-        }
-        // Steps that failed run again at each look, which must not keep the machine busy.
-        std::thread::sleep(if report.built == 0 {
-            WATCH_INTERVAL.max(start.elapsed() * 4)
-        } else {
-            WATCH_INTERVAL
-        });
+    let look = |folders: Option<&mut Folders>| {
+        build(name, format, folders).unwrap_or_else(|failure| Report { failures: vec![failure], ..Report::default() })
+    };
+    if watch {
+        let method = if poll { Method::Polling } else { Method::Notifications };
+        watch::watch(method, format, |folders| look(Some(folders)));
     }
+    let report = look(None);
+    report.tell(format);
+    if report.failures.is_empty() { Ok(()) } else { Err(Failure::Reported) }
 }
 
 /// Does all that a build does with a manifest before it looks at the file system.
 pub fn check_manifest(text: &str) -> Result<(), String> {
     Manifest::parse("hachure.toml".into(), text.into())
-        .and_then(|it| plan::recipes(&it).map(drop))
+        .and_then(|it| recipe::recipes(&it).map(drop))
         .map_err(|why| why.to_string())
 }
 
-#[derive(Default)]
-struct Report {
-    built: usize,
-    fresh: usize,
-    failed: usize,
-    failures: Vec<Failure>,
-}
-
-impl Report {
-    fn tell(&self, format: Format) {
-        // Many permutations of a shader tend to fail alike.
-        let mut seen = HashSet::new();
-        for failure in self.failures.iter().filter(|it| seen.insert(it.to_string())) {
-            format.failure(failure);
-        }
-        if format == Format::Text && self.built + self.fresh + self.failed > 0 {
-            messages::write(&format!("{} built, {} up to date, {} failed\n", self.built, self.fresh, self.failed));
-        }
-    }
-}
-
-/// Shows `work` the output folder and the steps of a manifest.
-fn with_steps<T>(path: &Path, work: impl FnOnce(&Path, &[Step<'_>]) -> Result<T, Failure>) -> Result<T, Failure> {
+fn write_ninja_file(path: &Path) -> Result<(), Failure> {
     let manifest = Manifest::read(path)?;
-    let recipes = plan::recipes(&manifest)?;
-    let sources = plan::sources(&manifest, &recipes)?;
-    work(&manifest.output, &plan::steps(&manifest, &sources)?)
+    let recipes = recipe::recipes(&manifest)?;
+    let sources = find::sources(&manifest, &recipes, &Cache::open(&manifest.output, path).ledger)?;
+    let text = ninja::ninja_file(&step::steps(&manifest, &sources)?)?;
+    files::write_all(&[(Some("build.ninja".into()), text.into())])
 }
 
-fn build(output: &Path, steps: &[Step<'_>], format: Format) -> Result<Report, Failure> {
-    let _turn = wait_for_turn(output)?;
-    let cache_path = output.join(".hachure-cache");
-    let mut cache = Cache::open(&cache_path);
-    let stale = cache.stale(steps);
-    let mut report = Report { fresh: steps.len() - stale.len(), ..Report::default() };
-    if stale.is_empty() {
-        return Ok(report);
+/// Builds once. It adds to `folders` as it goes, so that what mends a failure is watched too.
+fn build(path: &Path, format: Format, mut folders: Option<&mut Folders>) -> Result<Report, Failure> {
+    sources::forget();
+    if let Some(folders) = &mut folders {
+        folders.add_file(path);
     }
-    let directories: HashSet<PathBuf> = stale
-        .iter()
-        .flat_map(|step| step.directories())
-        .chain([output.into()])
-        .collect();
-    for directory in directories {
-        files::prepare_directory(&directory)?;
-    }
-    let progress = if format == Format::Text {
-        ProgressBar::new(stale.len() as u64)
-    } else {
-        ProgressBar::hidden()
-    };
-    let compiled: Vec<_> = stale
-        .par_iter()
-        .progress_with(progress)
-        .map(|&step| compile(step, format))
-        .collect();
-    // Only now is every file known that some step reads.
-    for path in cache.files_read() {
-        sources::note(path);
-    }
-    let sources = Sources::noted();
-    let publish = |(&step, compiled): (&Step<'_>, Result<(Drafts, Reading), Failure>)| {
-        let (drafts, reading) = compiled?;
-        drafts.publish(&sources)?;
-        Ok(Record::new(step, reading))
-    };
-    for outcome in stale.par_iter().zip(compiled).map(publish).collect::<Vec<_>>() {
-        match outcome {
-            Ok(record) => cache.add(record),
-            Err(failure) => report.failures.push(failure),
+    let manifest = Manifest::read(path)?;
+    let recipes = recipe::recipes(&manifest)?;
+    if let Some(folders) = &mut folders {
+        for group in &manifest.groups {
+            for pattern in group.files.iter().flatten() {
+                let (folder, is_deep) = find::start_of(group.root.as_deref(), pattern);
+                folders.add(&folder, is_deep);
+            }
         }
     }
-    (report.built, report.failed) = (stale.len() - report.failures.len(), report.failures.len());
-    if report.built > 0 {
-        files::write_all(&[(Some(cache_path), cache.to_bytes())])?;
+    let _turn = wait_for_turn(&manifest.output)?;
+    let mut cache = Cache::open(&manifest.output, path);
+    let sources = find::sources(&manifest, &recipes, &cache.ledger)?;
+    let steps = step::steps(&manifest, &sources)?;
+    let snapshot = Snapshot::default();
+    let report = run::run(&manifest.output, &steps, &mut cache, &snapshot, format)?;
+    if let Some(folders) = folders {
+        for file in snapshot.into_paths().chain(cache.files().into_keys().map(PathBuf::from)) {
+            folders.add_file(&file);
+        }
+        for directory in steps.iter().flat_map(|step| step.directories()).collect::<HashSet<_>>() {
+            folders.add(&directory, false);
+        }
+    }
+    if report.built > 0 || cache.ledger.has_changed {
+        cache.save()?;
     }
     Ok(report)
 }
@@ -186,12 +144,4 @@ fn wait_for_turn(output: &Path) -> Result<std::fs::File, Failure> {
     Ok(file
         .inspect(|it| _ = it.lock())
         .map_err(|error| format!("cannot write in `{}`: {error}", output.display()))?)
-}
-
-fn compile(step: Step<'_>, format: Format) -> Result<(Drafts, Reading), Failure> {
-    let mut job = options::job(step.arguments()).map_err(|error| error.to_string())?;
-    job.format = format;
-    let mut reading = Reading::new();
-    let outputs = job.compile_noting(&mut |path, bytes| reading.push((path.into(), cache::hash(bytes))))?;
-    Ok((Drafts::write(&outputs)?, reading))
 }

@@ -1,11 +1,7 @@
 //! The command's own options.
 
-mod glsl;
-mod hlsl;
 mod pipeline;
 mod shared;
-mod text;
-mod wgsl;
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
@@ -13,8 +9,9 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
-use hachure::{Stage, Target};
+use hachure::{SettingScope, Target};
 
+pub use self::shared::Request;
 use crate::job::{Failure, Job, Product};
 
 const EXAMPLES: &str = "\
@@ -45,17 +42,6 @@ struct Arguments {
     /// Where to write [default: standard output]
     #[arg(short, long, value_name = "PATH")]
     output: Vec<PathBuf>,
-    /// The entry point, where the input does not settle it
-    #[arg(long, value_name = "NAME")]
-    entry: Option<String>,
-    /// vertex, fragment, compute and so on, where the input does not settle it
-    #[arg(long)]
-    stage: Option<Stage>,
-    /// Of several entry points that fit, take the first
-    #[arg(long)]
-    first_entry: bool,
-    #[command(flatten)]
-    shared: shared::Arguments,
 }
 
 /// Bad usage ends the process with status 2.
@@ -63,8 +49,8 @@ pub fn run(words: &[OsString]) -> Result<(), Failure> {
     if words.first().is_some_and(|word| word == "completions") {
         let mut script = Vec::new();
         let own = [
-            ("check", Arguments::command()),
-            ("pipeline", pipeline::Arguments::command()),
+            ("check", whole::<Arguments>(SettingScope::Shader)),
+            ("pipeline", whole::<pipeline::Arguments>(SettingScope::Pipeline)),
             ("build", crate::build::Arguments::command()),
             ("run", crate::run::RunArguments::command()),
             ("verify", crate::run::VerifyArguments::command()),
@@ -72,7 +58,7 @@ pub fn run(words: &[OsString]) -> Result<(), Failure> {
         ];
         let drop_ins = crate::drop_in::ALL.map(|(name, _)| (name, clap::Command::new(name)));
         let subcommands = own.into_iter().chain(drop_ins).map(|(name, command)| command.name(name));
-        let mut command = Arguments::command().subcommands(subcommands);
+        let mut command = whole::<Arguments>(SettingScope::Shader).subcommands(subcommands);
         clap_complete::generate(Completions::parse_from(words).shell, &mut command, "hachure", &mut script);
         return crate::files::write_all(&[(None, script)]);
     }
@@ -90,33 +76,70 @@ struct Completions {
 
 /// The job that a command line, without the program's name, asks for.
 pub fn job(words: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Job, clap::Error> {
-    let mut words: Vec<OsString> = std::iter::once("hachure".into())
-        .chain(words.into_iter().map(Into::into))
-        .collect();
+    let mut words = command_line(words);
     let subcommand = ["check", "pipeline"]
         .into_iter()
         .find(|&name| words.get(1).is_some_and(|word| word == name));
     words.drain(1..1 + usize::from(subcommand.is_some()));
-    // As in C compilers, these take a level only when it is joined to them.
-    for word in words
-        .iter_mut()
-        .filter(|word| matches!(word.to_str(), Some("-Os" | "-O0" | "-gV")))
-    {
-        *word = word.to_string_lossy().replacen("-O", "-O=", 1).replacen("-g", "-g=", 1).into();
-    }
     if subcommand == Some("pipeline") {
-        return pipeline::job(words);
+        return pipeline::job(&words);
     }
-    let misuse = |why: Failure| Arguments::command().error(ErrorKind::ValueValidation, why);
-    let arguments = Arguments::try_parse_from(words)?;
-    let mut job = Job { input: arguments.input, ..Job::default() };
-    if subcommand != Some("check") {
-        job.products = products(arguments.to, arguments.output).map_err(|why| misuse(why.into()))?;
+    let (Arguments { input, to, output }, request) = parse(&words, SettingScope::Shader)?;
+    let products = match subcommand {
+        Some(_) => Vec::new(),
+        None => products(to, output).map_err(misuse::<Arguments>)?,
+    };
+    Ok(Job { input, ..request.into_job(products) })
+}
+
+/// What `words` ask for, which may name no input and no product.
+pub fn request(words: &[String], scope: SettingScope) -> Result<Request, clap::Error> {
+    #[derive(Parser)]
+    #[command(disable_help_flag = true)]
+    struct Nothing {
+        #[arg(long, short = 'o', aliases = ["to"])]
+        output: Vec<String>,
     }
-    (job.read.entry, job.read.stage) = (arguments.entry, arguments.stage);
-    job.options.first_entry = arguments.first_entry;
-    arguments.shared.apply(&mut job).map_err(misuse)?;
-    Ok(job)
+    let (Nothing { output }, request) = parse(&command_line(words), scope)?;
+    if !output.is_empty() || request.lists_dependencies() {
+        return Err(misuse::<Nothing>("the build chooses --to, --output and --depfile itself".into()));
+    }
+    Ok(request)
+}
+
+/// Puts the program's name before `words`, and respells the forms of C compilers that the parser does not know.
+fn command_line(words: impl IntoIterator<Item = impl Into<OsString>>) -> Vec<OsString> {
+    let mut line = vec![OsString::from("hachure")];
+    let mut has_ended = false;
+    for word in words {
+        let word: OsString = word.into();
+        has_ended |= word == "--";
+        line.push(match word.to_str() {
+            _ if has_ended => word,
+            // These take a level only when it is joined to them.
+            Some(joined @ ("-Os" | "-O0" | "-gV")) => format!("{}={}", &joined[..2], &joined[2..]).into(),
+            Some(text) if text.starts_with("-Wno-") => text.replacen("-Wno-", "--no-warning=", 1).into(),
+            _ => word,
+        });
+    }
+    line
+}
+
+/// The command that has the arguments `A`, and every option.
+fn whole<A: Parser>(scope: SettingScope) -> clap::Command {
+    shared::declare(A::command(), scope, None)
+}
+
+fn parse<A: Parser>(words: &[OsString], scope: SettingScope) -> Result<(A, Request), clap::Error> {
+    // Help and the hints of an error need every option.
+    let matches = shared::declare(A::command(), scope, Some(words))
+        .try_get_matches_from(words)
+        .or_else(|_| whole::<A>(scope).try_get_matches_from(words))?;
+    Ok((A::from_arg_matches(&matches)?, Request::new(&matches).map_err(misuse::<A>)?))
+}
+
+fn misuse<A: Parser>(problem: String) -> clap::Error {
+    A::command().error(ErrorKind::ValueValidation, problem)
 }
 
 /// Pairs targets with outputs, in order.

@@ -3,12 +3,11 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser};
-use hachure::Target;
+use clap::Parser;
+use hachure::{SettingScope, Target};
 
-use super::shared;
-use crate::job::{Failure, Job, Product};
+use super::{misuse, parse};
+use crate::job::{Job, Product};
 use crate::pipeline::{Inputs, StageInput};
 
 const EXAMPLES: &str = "\
@@ -31,19 +30,13 @@ pub struct Arguments {
     /// Where to write
     #[arg(short, long, required = true, value_name = "FOLDER")]
     output: Vec<PathBuf>,
-    /// Drop the outputs that the next stage does not read, and the code that fed them
-    #[arg(long)]
-    prune: bool,
-    #[command(flatten)]
-    shared: shared::Arguments,
 }
 
-pub fn job(words: Vec<OsString>) -> Result<Job, clap::Error> {
-    let misuse = |why: Failure| Arguments::command().error(ErrorKind::ValueValidation, why);
-    let Arguments { stages, to, output, prune, shared } = Arguments::try_parse_from(words)?;
+pub fn job(words: &[OsString]) -> Result<Job, clap::Error> {
+    let (Arguments { stages, to, output }, request) = parse(words, SettingScope::Pipeline)?;
     if to.len() != output.len() {
         let problem = format!("there are {} of --to but {} of -o; give one for each", to.len(), output.len());
-        return Err(misuse(problem.into()));
+        return Err(misuse::<Arguments>(problem));
     }
     let stages = stages.iter().map(|word| StageInput::parse(word)).collect();
     let products = to
@@ -51,10 +44,6 @@ pub fn job(words: Vec<OsString>) -> Result<Job, clap::Error> {
         .zip(output)
         .map(|(target, folder)| Product::new(target, Some(folder)))
         .collect();
-    let mut job = Job { pipeline: Some(Inputs { stages, prune }), products, ..Job::default() };
-    shared.apply(&mut job).map_err(misuse)?;
-    if !job.linked.is_empty() {
-        return Err(misuse(String::from("--link is for one stage; compile that to SPIR-V first").into()));
-    }
-    Ok(job)
+    let pipeline = Some(Inputs { stages, prune: request.settings.prune });
+    Ok(Job { pipeline, ..request.into_job(products) })
 }

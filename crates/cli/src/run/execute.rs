@@ -146,7 +146,7 @@ impl Arguments {
         let mut options = RunOptions::default();
         self.machine.apply(job, &mut options);
         (options.lenient, options.threads) = (self.lenient, self.jobs);
-        let mut runner = Runner::new(&job.read_shader(&mut |_, _| {})?.0, &options)?;
+        let mut runner = Runner::new(&job.read_shader()?, &options)?;
         let pictures = self.pictures(&runner)?;
         self.supply(&mut runner)?;
         let report = self.launch(&mut runner);
@@ -158,7 +158,7 @@ impl Arguments {
                 .flat_map(|it| [it.as_str(), if it.ends_with('\n') { "" } else { "\n" }])
                 .collect::<String>(),
         );
-        job.format.diagnostics(&report?.warnings);
+        job.format.diagnostics(&job.warning_filter().sift(&report?.warnings)?);
         let mut outputs: Vec<(Destination, Vec<u8>)> = Vec::new();
         for (name, path) in pictures {
             let image = name

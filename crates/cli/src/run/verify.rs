@@ -89,7 +89,7 @@ impl Arguments {
         let mut options = VerifyOptions::default();
         self.machine.apply(job, &mut options.run);
         (options.rounds, options.seed) = (self.rounds, self.seed);
-        let (shader, _) = job.read_shader(&mut |_, _| {})?;
+        let shader = job.read_shader()?;
         let Some(mut other) = other else {
             let verdict = |product: &crate::job::Product| verify_translation(&shader, &product.target, &options);
             return Ok(job
@@ -99,7 +99,7 @@ impl Arguments {
                 .collect());
         };
         other.read.entry = self.other_entry.clone().or(other.read.entry);
-        Ok(vec![hachure::run::verify(&shader, &other.read_shader(&mut |_, _| {})?.0, &options)])
+        Ok(vec![hachure::run::verify(&shader, &other.read_shader()?, &options)])
     }
 
     /// Prints the verdicts, and gives the status.

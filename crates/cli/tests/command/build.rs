@@ -26,34 +26,30 @@ fn project(manifest: &str) -> Folder {
     ])
 }
 
-fn summary(folder: &Folder) -> String {
-    folder.run(&["build"]).1.lines().last().unwrap().into()
-}
-
 #[test]
 fn only_what_changed_is_built_again() {
     let folder = project(MANIFEST);
-    assert_eq!(summary(&folder), "4 built, 0 up to date, 0 failed");
+    assert_eq!(folder.summary(), "4 built, 0 up to date, 0 failed");
     assert!(folder.text("out/a.hlsl.RED=1.es300.glsl").contains("vec4(1.0, 0.0, 0.25, 1.0)"));
     folder.write("a.hlsl", SHADER);
-    assert_eq!(summary(&folder), "0 built, 4 up to date, 0 failed");
+    assert_eq!(folder.summary(), "0 built, 4 up to date, 0 failed");
     folder.write("blue.h", b"#define BLUE 0.75");
-    assert_eq!(summary(&folder), "2 built, 2 up to date, 0 failed");
+    assert_eq!(folder.summary(), "2 built, 2 up to date, 0 failed");
     folder.write("out/b.hlsl.RED=0.spv", b"damaged");
-    assert_eq!(summary(&folder), "1 built, 3 up to date, 0 failed");
+    assert_eq!(folder.summary(), "1 built, 3 up to date, 0 failed");
     folder.write("hachure.toml", format!("{MANIFEST}options = [\"-O\"]").as_bytes());
-    assert_eq!(summary(&folder), "4 built, 0 up to date, 0 failed");
+    assert_eq!(folder.summary(), "4 built, 0 up to date, 0 failed");
 }
 
 #[test]
 fn a_damaged_cache_is_not_trusted() {
     let folder = project(MANIFEST);
-    summary(&folder);
+    folder.summary();
     folder.write(
         "out/.hachure-cache",
         folder.text("out/.hachure-cache").replace("blue.h", "a.hlsl").as_bytes(),
     );
-    assert_eq!(summary(&folder), "4 built, 0 up to date, 0 failed");
+    assert_eq!(folder.summary(), "4 built, 0 up to date, 0 failed");
 }
 
 #[test]
@@ -96,18 +92,42 @@ fn a_broken_manifest_names_its_line_and_key() {
     }
 }
 
-/// The stored file stays as it is for ever.
+/// The stored files stay as they are for ever.
+fn project_of_format_1() -> Folder {
+    Folder::with(&[
+        ("hachure.toml", include_bytes!("formats/1.toml")),
+        ("shaders/a.hlsl", include_bytes!("formats/1.hlsl")),
+        ("shaders/common/levels.h", b"#define LOW 1\n#define HIGH 2"),
+    ])
+}
+
+/// Release 0.1.0 wrote the cache, on 64-bit Linux. `1.outputs` has the size and the time of each output that it wrote.
+#[cfg(all(unix, target_pointer_width = "64"))]
+#[test]
+fn a_cache_of_format_1_opens_whole() {
+    let folder = project_of_format_1();
+    // Only its own release trusts a cache's steps.
+    let cache = include_str!("formats/1.cache").replacen("0.1.0", env!("CARGO_PKG_VERSION"), 1);
+    folder.write("out/.hachure-cache", cache.as_bytes());
+    for line in include_str!("formats/1.outputs").lines() {
+        let [name, size, time] = line.split(' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        folder.write(name, &vec![0; size.parse().unwrap()]);
+        let file = std::fs::File::options().write(true).open(folder.0.path().join(name)).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_nanos(time.parse().unwrap()))
+            .unwrap();
+    }
+    assert_eq!(folder.summary(), "0 built, 8 up to date, 0 failed");
+    // Its outputs are now known to be the build's.
+    folder.write("hachure.toml", folder.text("hachure.toml").replace("[false, true]", "[true]").as_bytes());
+    assert_eq!(folder.output("build"), "12 stale outputs removed\n0 built, 4 up to date, 0 failed\n");
+    folder.write("shaders/common/levels.h", b"#define LOW 3\n#define HIGH 4");
+    assert_eq!(folder.summary(), "4 built, 0 up to date, 0 failed");
+}
+
 #[test]
 fn a_manifest_of_format_1_builds() {
-    let folder = Folder::with(&[("hachure.toml", include_bytes!("formats/1.toml"))]);
-    std::fs::create_dir_all(folder.0.path().join("shaders/common")).unwrap();
-    folder.write("shaders/common/levels.h", b"#define LOW 1\n#define HIGH 2");
-    folder.write(
-        "shaders/a.hlsl",
-        b"#include <levels.h>\nfloat4 place(float4 p : P) : SV_Position { return p; }
-        float4 paint() : SV_Target { return float4(LIGHTS, SHADOWS, QUALITY + 2, 5); }",
-    );
-    assert_eq!(summary(&folder), "8 built, 0 up to date, 0 failed");
+    let folder = project_of_format_1();
+    assert_eq!(folder.summary(), "8 built, 0 up to date, 0 failed");
     assert!(
         folder
             .text("out/shaders/a.hlsl.paint.QUALITY=HIGH.SHADOWS=1.metal")
@@ -119,11 +139,11 @@ fn a_manifest_of_format_1_builds() {
 #[test]
 fn a_cache_of_another_format_is_replaced() {
     let folder = project(MANIFEST);
-    summary(&folder);
+    folder.summary();
     let cache = folder.text("out/.hachure-cache");
     folder.write("out/.hachure-cache", cache.replace("hachure cache 1 ", "hachure cache 2 ").as_bytes());
-    assert_eq!(summary(&folder), "4 built, 0 up to date, 0 failed");
-    assert_eq!(summary(&folder), "0 built, 4 up to date, 0 failed");
+    assert_eq!(folder.summary(), "4 built, 0 up to date, 0 failed");
+    assert_eq!(folder.summary(), "0 built, 4 up to date, 0 failed");
 }
 
 #[test]
@@ -134,7 +154,7 @@ fn a_linked_file_is_a_dependency() {
     let folder = Folder::with(&[("hachure.toml", manifest.as_bytes()), ("a.frag", main)]);
     for grey in ["0.25", "0.75"] {
         folder.write("b", format!("#version 450\nfloat grey() {{ return {grey}; }}").as_bytes());
-        assert_eq!(summary(&folder), "1 built, 0 up to date, 0 failed");
+        assert_eq!(folder.summary(), "1 built, 0 up to date, 0 failed");
         assert!(folder.text("a.frag.metal").contains(grey));
     }
     assert_eq!(
@@ -174,12 +194,12 @@ impl Drop for Running {
 #[test]
 fn a_killed_build_leaves_each_output_old_or_new_and_the_next_finishes() {
     let (folder, finished) = (large_project(), large_project());
-    summary(&folder);
+    folder.summary();
     let old = folder.files("out");
     for it in [&folder, &finished].iter() {
         it.write("blue.h", b"#define BLUE 0.125");
     }
-    summary(&finished);
+    finished.summary();
     let new = finished.files("out");
 
     let mut build = Running(folder.command(&["build", "--jobs=2"]).stderr(Stdio::null()).spawn().unwrap());
@@ -201,8 +221,36 @@ fn a_killed_build_leaves_each_output_old_or_new_and_the_next_finishes() {
 
 #[test]
 fn watching_builds_each_change_and_outlives_errors() {
+    watch_with(&["build", "--watch"]);
+    watch_with(&["build", "--watch", "--poll"]);
+}
+
+#[test]
+fn watching_sees_new_folders_and_includes_outside_the_project() {
+    let manifest = b"format = 1\noutput = 'out'\n[[shader]]\nfiles = ['s/**/*.hlsl']\ntargets = ['msl']
+        include = ['../first/deep', '../second']\ndefines.RED = 0";
+    let folder =
+        Folder::with(&[("p/hachure.toml", manifest), ("p/s/a.hlsl", SHADER), ("second/blue.h", b"#define BLUE 0")]);
+    let mut command = folder.command(&["build", "p/hachure.toml", "--watch"]);
+    let mut watch = Running(command.stderr(Stdio::piped()).spawn().unwrap());
+    let mut lines = BufReader::new(watch.0.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(lines.next().unwrap(), "1 built, 0 up to date, 0 failed");
+    for (name, text, output, expected) in [
+        ("second/blue.h", "#define BLUE 0.25", "a", "0.25"),
+        ("first/deep/blue.h", "#define BLUE 0.75", "a", "0.75"),
+        ("p/s/new/b.hlsl", crate::RED, "new/b", "fragment"),
+    ] {
+        folder.write(name, text.as_bytes());
+        let output = folder.0.path().join(format!("p/out/s/{output}.hlsl.metal"));
+        while !std::fs::read_to_string(&output).is_ok_and(|text| text.contains(expected)) {
+            assert!(!lines.next().unwrap().starts_with("polling"));
+        }
+    }
+}
+
+fn watch_with(arguments: &[&str]) {
     let folder = project(MANIFEST);
-    let mut watch = Running(folder.command(&["build", "--watch"]).stderr(Stdio::piped()).spawn().unwrap());
+    let mut watch = Running(folder.command(arguments).stderr(Stdio::piped()).spawn().unwrap());
     let lines = BufReader::new(watch.0.stderr.take().unwrap()).lines().map(Result::unwrap);
     let mut summaries = lines.filter(|line| line.ends_with(" failed"));
     let mut after_saving = |name: &str, text: &str| {

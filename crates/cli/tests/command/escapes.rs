@@ -83,6 +83,34 @@ fn a_depfile_escapes_its_paths_or_refuses_them() {
     assert_eq!(folder.text("a.d"), "a\\ b.spv: a.hlsl my\\ $$\\#.h\n");
 }
 
+/// `.ci/embedding` shows these to Make and Ninja.
+#[test]
+fn make_cannot_take_a_rule_for_an_assignment() {
+    let folder = Folder::with(&[("a=1.hlsl", b"#include \"it's&=.h\""), ("it's&=.h", RED.as_bytes())]);
+    assert_eq!(
+        folder.output("a=1.hlsl -o b=2.spv --depfile -"),
+        "$(strip b=2.spv ): $< a=1.hlsl it's&=.h\n"
+    );
+    assert_eq!(
+        folder.output("a=1.hlsl -o b.spv --show-includes"),
+        "Note: including file: a=1.hlsl\nNote: including file: it's&=.h\n"
+    );
+}
+
+#[test]
+fn a_c_header_keeps_clear_of_what_compilers_define() {
+    let shader =
+        b"cbuffer size_t { float linux, SIZE_MAX, INT_MAX, near; }; float4 main() : SV_Target { return near; }";
+    let folder = Folder::with(&[("a.hlsl", shader)]);
+    let header = folder.output("a.hlsl --to c");
+    for expected in
+        ["struct size_t_1 ", " linux_;", " SIZE_MAX_;", " INT_MAX;", "#undef near\n", " near;", "pop_macro(\"near\")"]
+    {
+        assert!(header.contains(expected), "{expected}: {header}");
+    }
+    assert!(folder.output("a.hlsl --to rust").contains("pub linux: f32"));
+}
+
 #[test]
 fn a_ninja_file_quotes_what_the_user_wrote_or_refuses_it() {
     let write = |note: &str| {

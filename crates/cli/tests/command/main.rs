@@ -11,9 +11,13 @@ mod folder;
 mod glslc;
 mod options;
 mod pipeline;
+mod project;
 mod run;
 mod sources;
 mod spirv_cross;
+mod table;
+mod upkeep;
+mod warnings;
 
 use std::collections::BTreeMap;
 
@@ -33,6 +37,21 @@ impl Folder {
             .map(|name| name.into_string().unwrap())
             .map(|it| (it.clone(), self.read(&format!("{folder}/{it}"))))
             .collect()
+    }
+
+    /// The names of the files in one of its folders and below, but for hidden ones.
+    fn names(&self, folder: &str) -> Vec<String> {
+        let root = self.0.path().join(folder);
+        let paths = glob::glob(&format!("{}/**/[!.]*", root.display())).unwrap().map(Result::unwrap);
+        let name = |path: std::path::PathBuf| path.strip_prefix(&root).unwrap().to_string_lossy().replace('\\', "/");
+        let mut names: Vec<String> = paths.filter(|path| path.is_file()).map(name).collect();
+        names.sort();
+        names
+    }
+
+    /// The last line that a build prints.
+    fn summary(&self) -> String {
+        self.run(&["build"]).1.lines().last().unwrap().into()
     }
 
     /// What a run prints, which must succeed.

@@ -1,6 +1,6 @@
 //! Variables outside functions.
 
-use base::{Diagnostic, Name, Result, Span};
+use base::{Diagnostic, Name, Result, Span, Warning};
 use ir::{Annotation, Dim, GlobalData, ImageFormat, ImageType, Scalar, Space, Stage, TypeData};
 use sema::{Expr, Type, Variable};
 use spirv::Decoration;
@@ -42,6 +42,7 @@ pub fn declare_global(
     let may_initialize = space == Space::Private || is_zero;
     if value.is_some() && space == Space::Uniform && cx.dialect.is_opengl {
         cx.diagnostics.push(Diagnostic::warning(
+            Warning::IgnoredInitializer,
             span,
             "the application must set this uniform, whose initial value is dropped",
         ));
@@ -328,7 +329,7 @@ fn check_binding(cx: &mut Context<'_>, ty: Type, qualifiers: &Qualifiers, span: 
     if !is_bound && !needs_no_slot(&cx.dialect, qualifiers) {
         ensure!(cx.dialect.has("EXT_descriptor_heap"), span, "Vulkan needs a `layout(binding = ...)` here");
         let message = "this has neither `binding` nor `descriptor_heap`, so it gets the lowest free binding";
-        cx.diagnostics.push(Diagnostic::warning(span, message));
+        cx.diagnostics.push(Diagnostic::warning(Warning::Binding, span, message));
     }
     Ok(None)
 }

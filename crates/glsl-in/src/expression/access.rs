@@ -1,6 +1,6 @@
 //! Elements, fields and lanes, and whether they may be read and written.
 
-use base::{Result, Span};
+use base::{Result, Span, Warning};
 use ir::{Access, Op, Space};
 use preprocess::Punctuation as P;
 use sema::{Expr, ExprKind, Purity, Shape, Type};
@@ -52,7 +52,7 @@ pub fn check_writable(cx: &mut Context<'_>, expr: Expr) -> Result<()> {
             span,
             "{message}"
         );
-        cx.diagnostics.push(base::Diagnostic::warning(span, message));
+        cx.diagnostics.push(base::Diagnostic::warning(Warning::Access, span, message));
     }
     if let Some(variable) = cx.program.root(expr) {
         let data = &mut cx.program.tree.variables[variable];

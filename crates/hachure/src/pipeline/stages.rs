@@ -103,7 +103,7 @@ impl<'a> Stages<'a> {
             let diagnostic = base::Diagnostic::error(*span, message.clone());
             resolved
                 .notes
-                .push(Diagnostic { severity: Severity::Note, ..resolve(*stage, &diagnostic) });
+                .push(Diagnostic { severity: Severity::Note, name: None, ..resolve(*stage, &diagnostic) });
         }
         resolved
     }

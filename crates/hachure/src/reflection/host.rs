@@ -30,14 +30,24 @@ const KEYWORDS: &str = "Self abstract alignas alignof and as asm assert async au
     register restrict return self short signed sizeof static struct super switch template this throw trait true try type typedef typename \
     typeof union unsafe unsigned unsized use using virtual void volatile where while xor yield";
 
+/// What else a C header cannot call anything: the rarer keywords, and what compilers and its own includes define.
+const TAKEN_IN_C: &str = "NULL and_eq bitand bitor char16_t char32_t char8_t co_await co_return co_yield compl concept const_cast \
+    consteval constinit decltype dynamic_cast errno i386 linux mips noexcept not_eq nullptr or_eq reinterpret_cast requires sparc static_assert \
+    static_cast sun thread_local typeid typeof_unqual unix wchar_t xor_eq";
+/// A member may have one of these names, and a struct may not.
+const TYPES_OF_C: &str = "intmax_t intptr_t max_align_t nullptr_t offsetof ptrdiff_t size_t std uintmax_t uintptr_t";
+/// Macros of `windows.h` that are good names everywhere else. A header that uses one sets the macro aside.
+const MACROS_OF_WINDOWS: [&str; 9] =
+    ["far", "near", "small", "interface", "pascal", "IN", "OUT", "OPAQUE", "TRANSPARENT"];
+
 pub fn host_structs(module: &mut Module, language: HostLanguage) -> Result<String> {
     let declared_sizes = sizes::declared_sizes(module)?;
     let module = &*module;
-    let mut out = String::from("// The layouts of a shader's buffers, written by hachure.\n");
+    let mut writer =
+        Writer { module, language, out: String::new(), structs: HashMap::default(), taken: HashSet::default() };
     if language == HostLanguage::C {
-        out += "#pragma once\n#include <assert.h>\n#include <stddef.h>\n#include <stdint.h>\n";
+        writer.taken.extend(TYPES_OF_C.split(' ').map(String::from));
     }
-    let mut writer = Writer { module, language, out, structs: HashMap::default(), taken: HashSet::default() };
     for global in module.globals.handles() {
         let pointer = module.pointer_of(global);
         let Some(layout) = pointer.layout else { continue };
@@ -50,7 +60,19 @@ pub fn host_structs(module: &mut Module, language: HostLanguage) -> Result<Strin
         };
         writer.host_type(ty, layout, size)?;
     }
-    Ok(writer.out)
+    let body = if language == HostLanguage::C { c_header(&writer.out) } else { writer.out };
+    Ok(format!("// The layouts of a shader's buffers, written by hachure.\n{body}"))
+}
+
+fn c_header(structs: &str) -> String {
+    let mut before = String::from("#pragma once\n#include <assert.h>\n#include <stddef.h>\n#include <stdint.h>\n");
+    let mut after = String::new();
+    let words: HashSet<&str> = structs.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').collect();
+    for name in MACROS_OF_WINDOWS.into_iter().filter(|name| words.contains(name)) {
+        before += &format!("#pragma push_macro(\"{name}\")\n#undef {name}\n");
+        after += &format!("#pragma pop_macro(\"{name}\")\n");
+    }
+    before + structs + &after
 }
 
 struct HostType {
@@ -121,12 +143,15 @@ impl Writer<'_> {
         if let Some(name) = self.structs.get(&(ty, layout, size)) {
             return Ok(HostType { element: name.clone(), lengths: Vec::new(), size });
         }
-        let name = unique(&mut self.taken, module.types.as_struct(ty).map_or("", |data| &data.name));
+        let name = unique(self.language, &mut self.taken, module.types.as_struct(ty).map_or("", |data| &data.name));
         let mut members: Vec<_> = module.layouts.members(layout).iter().zip(module.types.members(ty)).collect();
         members.sort_by_key(|((offset, _), _)| offset);
         let (mut fields, mut offsets, mut end, mut taken, mut note) =
             (String::new(), Vec::new(), 0, HashSet::default(), String::new());
-        let names: Vec<String> = members.iter().map(|(_, member)| unique(&mut taken, &member.name)).collect();
+        let names: Vec<String> = members
+            .iter()
+            .map(|(_, member)| unique(self.language, &mut taken, &member.name))
+            .collect();
         for ((&(offset, layout), member), field) in members.into_iter().zip(names) {
             if let (TypeData::Array { element, length: None }, &LayoutData::Array { stride, element: layout }) =
                 (module.types.get(member.ty), &module.layouts[layout])
@@ -215,7 +240,7 @@ impl Writer<'_> {
         if size == 0 {
             String::new()
         } else {
-            self.field(&unique(taken, "padding"), &HostType { element, lengths: vec![size], size })
+            self.field(&unique(self.language, taken, "padding"), &HostType { element, lengths: vec![size], size })
         }
     }
 }
@@ -225,7 +250,7 @@ fn overlap(name: &str) -> Diagnostic {
 }
 
 /// An identifier like `wanted` that is not in `taken`.
-fn unique(taken: &mut HashSet<String>, wanted: &str) -> String {
+fn unique(language: HostLanguage, taken: &mut HashSet<String>, wanted: &str) -> String {
     let words = wanted
         .strip_prefix("type.")
         .unwrap_or(wanted)
@@ -239,10 +264,24 @@ fn unique(taken: &mut HashSet<String>, wanted: &str) -> String {
         .split_whitespace()
         .chain(RUST_SCALARS)
         .chain(C_SCALARS)
-        .any(|keyword| keyword == stem);
+        .any(|keyword| keyword == stem)
+        || language == HostLanguage::C && is_taken_in_c(&stem);
     let numbered = (1..).map(|number| format!("{stem}_{number}"));
     std::iter::once(if is_keyword { format!("{stem}_") } else { stem.clone() })
         .chain(numbered)
         .find(|name| taken.insert(name.clone()))
         .unwrap_or_default()
+}
+
+fn is_taken_in_c(name: &str) -> bool {
+    let is_limit = ["_MIN", "_MAX", "_WIDTH"]
+        .iter()
+        .filter_map(|end| name.strip_suffix(end))
+        .any(|ty| {
+            let width = ty.strip_prefix('U').unwrap_or(ty).strip_prefix("INT");
+            let width = width.map(|it| it.trim_start_matches("_LEAST").trim_start_matches("_FAST"));
+            matches!(width, Some("8" | "16" | "32" | "64" | "PTR" | "MAX"))
+                || matches!(ty, "PTRDIFF" | "SIG_ATOMIC" | "SIZE" | "WCHAR" | "WINT")
+        });
+    is_limit || TAKEN_IN_C.split_whitespace().any(|taken| taken == name)
 }

@@ -1,6 +1,6 @@
 //! Evaluates the arguments of attributes.
 
-use base::Result;
+use base::{Result, Warning};
 use ir::Annotation;
 use spirv::Decoration;
 
@@ -71,6 +71,10 @@ pub fn read_decorations(c: &mut Checker<'_, '_>, attributes: &[Attribute]) -> Re
 /// For what has no identity in the output, such as a local.
 pub fn ignore_decorations(c: &mut Checker<'_, '_>, attributes: &[Attribute]) {
     if let Some(attribute) = attributes.iter().find(|it| c.text(it.name).starts_with("ext_decorate")) {
-        c.warn(attribute.name.span, "a decoration is ignored on a function, a parameter or a local");
+        c.warn(
+            Warning::IgnoredAttributes,
+            attribute.name.span,
+            "a decoration is ignored on a function, a parameter or a local",
+        );
     }
 }

@@ -1,6 +1,6 @@
 //! Makes the expressions that convert and cast.
 
-use base::{Result, Span};
+use base::{Result, Span, Warning};
 use ir::Scalar;
 use sema::{Expr, ExprKind, Flavor, Shape, Tree, Type};
 
@@ -25,7 +25,11 @@ pub fn convert(c: &mut Checker<'_, '_>, expr: Expr, to: Type) -> Result<Expr> {
         return error(span, format!("`{}` cannot be converted to `{}`", c.spell(from), c.spell(to)));
     }
     if from.shape().count() > to.shape().count() && c.options.warn_of_truncation {
-        c.warn(span, format!("implicit truncation from `{}` to `{}`", c.spell(from), c.spell(to)));
+        c.warn(
+            Warning::Conversion,
+            span,
+            format!("implicit truncation from `{}` to `{}`", c.spell(from), c.spell(to)),
+        );
     }
     coerce(c.file, expr, to)
 }

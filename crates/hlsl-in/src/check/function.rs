@@ -1,6 +1,6 @@
 //! Declares functions, and checks their bodies once it is time.
 
-use base::{Diagnostic, Result};
+use base::{Diagnostic, Result, Warning};
 use sema::{Direction, Function, FunctionData, Scope, Storage, StructId, Type, Variable, VariableData};
 
 use super::attribute::ignore_decorations;
@@ -301,7 +301,7 @@ fn check_body<'a>(c: &mut Checker<'_, 'a>, function: Function, syntax: &'a synta
         if !c.rules.allows_missing_return && !c.options.allow_missing_return {
             return error(span, message);
         }
-        c.warn(span, message);
+        c.warn(Warning::ReturnType, span, message);
     }
     Ok(())
 }

@@ -30,7 +30,7 @@ pub mod types;
 mod variable;
 mod writable;
 
-use base::{Diagnostic, Diagnostics, Interner, Result, Span, limits};
+use base::{Diagnostic, Diagnostics, Interner, Result, Span, Warning, limits};
 use sema::{Expr, Function, Scope, Type, Variable};
 
 use crate::Options;
@@ -112,8 +112,8 @@ impl<'c, 'a> Checker<'c, 'a> {
         }
     }
 
-    pub fn warn(&mut self, span: Span, message: impl Into<String>) {
-        self.diagnostics.push(Diagnostic::warning(span, message));
+    pub fn warn(&mut self, kind: Warning, span: Span, message: impl Into<String>) {
+        self.diagnostics.push(Diagnostic::warning(kind, span, message));
     }
 
     /// Runs `check` with `scope` as the innermost.

@@ -1,6 +1,6 @@
 //! Variables: local, static, shared, and specialization constants.
 
-use base::{Result, Span};
+use base::{Result, Span, Warning};
 use ir::Space;
 use sema::{Expr, ExprKind, Stmt, StmtKind, Storage, Type, Variable, VariableData};
 
@@ -161,7 +161,7 @@ fn allocate(
         if value.is_some() {
             let message =
                 format!("the initialiser of `{}` is ignored, since it is a uniform and not `static`", site.name);
-            c.warn(span, message);
+            c.warn(Warning::IgnoredInitializer, span, message);
         }
         return declare_uniform(c, site);
     }
@@ -203,9 +203,11 @@ fn allocate(
     let global = own_global(c, site, constant)?;
     c.file.tree.variables[variable] = data(Storage::Global(global));
     match value {
-        Some(_) if site.has(Modifiers::GROUPSHARED) => {
-            c.warn(span, "the initialiser of a `groupshared` variable is ignored")
-        }
+        Some(_) if site.has(Modifiers::GROUPSHARED) => c.warn(
+            Warning::IgnoredInitializer,
+            span,
+            "the initialiser of a `groupshared` variable is ignored",
+        ),
         Some(value) if constant.is_none() => {
             let assignment = assignment_to(c.file, variable, value, span)?;
             if c.body.function.is_some() {

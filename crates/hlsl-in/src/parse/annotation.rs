@@ -1,6 +1,6 @@
 //! Attributes, and what follows a declared name after colons.
 
-use base::{Diagnostic, Result};
+use base::{Diagnostic, Result, Warning};
 use ir::Stage;
 use preprocess::Punctuation::*;
 use preprocess::TokenKind;
@@ -85,7 +85,11 @@ fn warn_if_unknown(p: &mut Parser<'_>, origin: AttributeOrigin, name: Ident) {
     let known = if origin == AttributeOrigin::Plain { PLAIN } else { VULKAN };
     let is_known = text.starts_with("format_") || known.split(' ').any(|known| known.eq_ignore_ascii_case(text));
     if !is_known || origin == AttributeOrigin::Foreign {
-        let warning = Diagnostic::warning(name.span, format!("the unknown attribute `{text}` is ignored"));
+        let warning = Diagnostic::warning(
+            Warning::IgnoredAttributes,
+            name.span,
+            format!("the unknown attribute `{text}` is ignored"),
+        );
         p.diagnostics.push(crate::error::suggest(warning, text, known.split(' ')));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use base::{Diagnostic, limits};
+use base::{Diagnostic, Warning, limits};
 use ir::Stage;
 
 use super::Wave;
@@ -138,11 +138,10 @@ impl Wave<'_> {
             Stage::Vertex => format!("{message}, in vertex {x}"),
             _ => format!("{message}, in invocation ({x}, {y}, {z})"),
         };
-        let make = if self.world.settings.stops_at(kind) {
-            Diagnostic::error
-        } else {
-            Diagnostic::warning
-        };
-        Fault { kind, diagnostic: make(program.code.spans[step], message) }
+        let mut diagnostic = Diagnostic::error(program.code.spans[step], message);
+        if !self.world.settings.stops_at(kind) {
+            diagnostic = diagnostic.into_warning(Warning::Undefined);
+        }
+        Fault { kind, diagnostic }
     }
 }

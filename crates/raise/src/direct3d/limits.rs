@@ -1,6 +1,6 @@
 //! Refuses what is past Direct3D's fixed limits, which its compilers enforce. Vulkan leaves them to the device.
 
-use base::{Diagnostic, HashMap, Result, Span};
+use base::{Diagnostic, HashMap, Result, Span, Warning};
 use ir::{BuiltIn, ExecutionMode, Global, Module, Scalar, Space, Stage, Type, TypeData};
 
 use super::{Options, Version};
@@ -168,5 +168,6 @@ pub fn unmet_wave_size(module: &Module, options: &Options) -> Option<Diagnostic>
         _ => Version(6, 8),
     };
     let span = module.functions[entry.function].span;
-    (options.version < first).then(|| Diagnostic::warning(span, format!("this `WaveSize` needs {first}")))
+    (options.version < first)
+        .then(|| Diagnostic::warning(Warning::DeviceFeature, span, format!("this `WaveSize` needs {first}")))
 }

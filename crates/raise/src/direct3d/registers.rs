@@ -6,7 +6,7 @@
 
 use crate::ResourceClass;
 use crate::slots::{Policy, Request, Slots, Table, describe, is_unbounded, slot_count};
-use base::{Diagnostic, HashMap, Result, SideTable};
+use base::{Diagnostic, HashMap, Result, SideTable, Warning};
 use ir::{Access, Global, Module, Register, RegisterClass, ResourceKind, Type, Value};
 
 use super::bindings::{is_flattened, is_open_block, kind_of};
@@ -197,7 +197,7 @@ fn relocate(module: &mut Module, registers: &mut Registers, Bound { register, gl
     } else {
         format!("{name} would share a register with a resource of another type")
     };
-    let warning = Diagnostic::warning(module.globals[global].span, problem);
+    let warning = Diagnostic::warning(Warning::Binding, module.globals[global].span, problem);
     registers.warnings.push(warning.hint(format!("bind it at `{register}`")));
 }
 

@@ -5,7 +5,7 @@
 //! the loop runs twice, and the second round sees every point of the first.
 
 use crate::is_arrayed;
-use base::{Diagnostic, Result, Span};
+use base::{Diagnostic, Result, Span, Warning};
 use ir::{
     Builder, BuiltIn, ExecutionMode as M, Function, Global, Inst, Module, Op, Rewrite, Scalar, Space, Stage, Type,
 };
@@ -76,7 +76,7 @@ pub fn unknown_patch_size(module: &Module) -> Option<Diagnostic> {
     }
     let message = format!("the shader does not say how many control points a patch has, so its HLSL takes {MOST}");
     let hint = "Direct3D needs the true number: correct it in the entry point's parameter";
-    Some(Diagnostic::warning(module.globals[points].span, message).hint(hint))
+    Some(Diagnostic::warning(Warning::Tessellation, module.globals[points].span, message).hint(hint))
 }
 
 /// An input that has an element for each control point.

@@ -1,5 +1,6 @@
 //! Global variables and entry points.
 
+use base::Warning;
 use ir::{
     Access, Annotation, BuiltIn, EntryPoint, ExecutionMode as Mode, Global, Interpolation, Io, Sampling, Space, Stage,
     Type, TypeData,
@@ -302,7 +303,7 @@ impl Writer<'_> {
             if self.version < Version::V1_6 && self.warnings.is_empty() {
                 let message = "with several entry points, a workgroup size that can be specialized needs Vulkan's \
                                feature `maintenance4`";
-                let warning = base::Diagnostic::warning(base::Span::NONE, message);
+                let warning = base::Diagnostic::warning(Warning::DeviceFeature, base::Span::NONE, message);
                 self.warnings
                     .push(warning.hint("compile one entry point at a time, with `--entry`"));
             }

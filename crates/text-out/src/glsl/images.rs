@@ -1,6 +1,6 @@
 //! Declares images as GLSL wants them, and finds the first argument of the call for each image operation.
 
-use base::{Diagnostic, Result, SideTable};
+use base::{Diagnostic, Result, SideTable, Warning};
 use ir::{
     Access, Builder, Dim, Global, ImageFormat, ImageOp, ImageOperands, ImageType, Inst, Module, Op, Rewrite, Type,
     TypeData, Value,
@@ -64,7 +64,7 @@ pub fn supplied_format(module: &Module, global: Global) -> Option<Diagnostic> {
     let format = ir::FormatData::of(image_of(module, global)?.format)?.name;
     let image = raise::slots::describe(module, global);
     let message = format!("ESSL needs a format on every storage image, so {image} is declared as `{format}`");
-    let warning = Diagnostic::warning(module.globals[global].span, message);
+    let warning = Diagnostic::warning(Warning::ImageFormat, module.globals[global].span, message);
     Some(warning.hint("declare the format that the application binds it with"))
 }
 

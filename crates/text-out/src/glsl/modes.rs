@@ -1,6 +1,6 @@
 //! Declares a stage's execution modes, and the size of its workgroups.
 
-use base::{Diagnostic, Result, Span};
+use base::{Diagnostic, Result, Span, Warning};
 use ir::{BuiltIn, Const, ConstKind, ExecutionMode as M, Module, Op, Space, Stage};
 
 use super::dialect::Glsl;
@@ -99,8 +99,11 @@ pub fn unknown_view_count(module: &Module, options: &Options) -> Option<Diagnost
         return None;
     }
     let index = raise::find_built_in(module, BuiltIn::ViewIndex, Space::Input)?;
-    let warning =
-        Diagnostic::warning(module.globals[index].span, "OpenGL draws one view unless the shader counts them");
+    let warning = Diagnostic::warning(
+        Warning::TargetLacks,
+        module.globals[index].span,
+        "OpenGL draws one view unless the shader counts them",
+    );
     Some(warning.hint("give their number, as with `--view-count 2`"))
 }
 

@@ -1,7 +1,7 @@
 //! Warns of the tessellator's settings that cannot be carried over. HLSL states them in the hull shader and SPIR-V in
 //! either stage, but GLSL only in the evaluation shader, which is compiled by itself.
 
-use base::Diagnostic;
+use base::{Diagnostic, Warning};
 use ir::{ExecutionMode as M, Module, Stage};
 
 use super::modes::qualifier_of;
@@ -23,13 +23,13 @@ pub fn lost_modes(module: &Module) -> Option<Diagnostic> {
             }
             let message = "a control shader in GLSL cannot set the spacing, the winding or the point mode";
             let hint = format!("the evaluation shader needs `layout({}) in;`", qualifiers.join(", "));
-            Some(Diagnostic::warning(span, message).hint(hint))
+            Some(Diagnostic::warning(Warning::Tessellation, span, message).hint(hint))
         }
         Stage::TessellationEvaluation if !SPACINGS.iter().any(has) => {
             let message = "this shader leaves the spacing to the control shader, and GLSL assumes `equal_spacing, ccw`";
             let hint =
                 "if the control shader has another spacing or winding, add those to the output's `layout(..) in;`";
-            Some(Diagnostic::warning(span, message).hint(hint))
+            Some(Diagnostic::warning(Warning::Tessellation, span, message).hint(hint))
         }
         _ => None,
     }

@@ -1,6 +1,6 @@
 //! Stands in for what Direct3D has no means for, and says so in a warning each time.
 
-use base::{Diagnostic, Result};
+use base::{Diagnostic, Result, Warning};
 use ir::{BuiltIn, ExecutionMode as M, Module, Op, Rewrite, Scalar, Space, Stage, Type};
 
 use super::Options;
@@ -21,7 +21,11 @@ pub fn drop_debugging(module: &mut Module) -> Result<Option<Diagnostic>> {
         Ok(Rewrite::Remove)
     })?;
     Ok(first.map(|span| {
-        Diagnostic::warning(span, "Direct3D cannot print or break into a debugger, so the output does not")
+        Diagnostic::warning(
+            Warning::TargetLacks,
+            span,
+            "Direct3D cannot print or break into a debugger, so the output does not",
+        )
     }))
 }
 
@@ -41,7 +45,11 @@ pub fn centre_points(module: &mut Module, options: &Options) -> Result<Option<Di
         Ok(Some(b.constant(Type::vector(Scalar::F32, 2), 0.5f32)))
     })?;
     let (Some(span), false) = (first, options.central_point_coordinate) else { return Ok(None) };
-    let warning = Diagnostic::warning(span, "Direct3D's points are one pixel wide, so this is always (0.5, 0.5)");
+    let warning = Diagnostic::warning(
+        Warning::TargetLacks,
+        span,
+        "Direct3D's points are one pixel wide, so this is always (0.5, 0.5)",
+    );
     Ok(Some(warning.hint("draw a quad for each point")))
 }
 
@@ -79,7 +87,7 @@ pub fn assume_tessellator(module: &mut Module) -> Option<Diagnostic> {
         assumed.join(", ")
     );
     let hint = "they must be the evaluation shader's, from which `hachure pipeline` takes them";
-    Some(Diagnostic::warning(module.functions[entry.function].span, message).hint(hint))
+    Some(Diagnostic::warning(Warning::Tessellation, module.functions[entry.function].span, message).hint(hint))
 }
 
 fn written_domain(module: &Module) -> (M, &'static str) {

@@ -5,7 +5,7 @@
 //! color = f(uv);                            out.color = f(in.uv);
 //! ```
 
-use base::{Diagnostic, Result, Span};
+use base::{Diagnostic, Result, Span, Warning};
 use ir::{BuiltIn, Global, Interpolation, Module, Scalar, Space, Stage, Type};
 use raise::Record;
 
@@ -23,7 +23,7 @@ pub fn check_culling(module: &Module, options: &Options) -> Result<Option<Diagno
     }
     let (span, message) = (module.globals[cull].span, "Metal cannot cull primitives by a distance");
     if options.spirv_cross_interface {
-        Ok(Some(Diagnostic::warning(span, message)))
+        Ok(Some(Diagnostic::warning(Warning::TargetLacks, span, message)))
     } else {
         Err(Diagnostic::error(span, message))
     }

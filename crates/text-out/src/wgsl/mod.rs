@@ -18,7 +18,7 @@ mod nesting;
 mod pipeline;
 mod spell;
 
-use base::{Diagnostic, Result, Span};
+use base::{Diagnostic, Result, Span, Warning};
 pub use formats::Format;
 use ir::Module;
 pub use layouts::{BindingLayout, binding_layouts};
@@ -101,7 +101,7 @@ fn renamed_overrides(program: Program<'_>) -> Vec<Diagnostic> {
             && let Some(id) = program.specialization_id(constant)
         {
             let message = format!("the override `{old}` cannot keep its name, and must be set by the id {id}");
-            warnings.push(Diagnostic::warning(Span::NONE, message));
+            warnings.push(Diagnostic::warning(Warning::Overrides, Span::NONE, message));
         }
     }
     warnings

@@ -1,6 +1,6 @@
 //! Reports the calls that the specification's uniformity analysis finds in control flow that is not uniform.
 
-use base::{Diagnostic, Diagnostics};
+use base::{Diagnostic, Diagnostics, Warning};
 use ir::Module;
 pub use passes::uniformity::{Requirement, Requirements, Rule};
 use passes::uniformity::{Violation, analyze};
@@ -15,7 +15,9 @@ pub fn check(module: &Module, requirements: &Requirements, diagnostics: &mut Dia
 fn describe(Violation { requirement, origin, place }: Violation) -> Diagnostic {
     let message = "this call needs uniform control flow, but depends on a value that may differ between invocations";
     let mut diagnostic = Diagnostic::error(place, message);
-    diagnostic.severity = requirement.severity;
+    if requirement.severity == base::Severity::Warning {
+        diagnostic = diagnostic.into_warning(Warning::Uniformity);
+    }
     if origin != place {
         diagnostic = diagnostic.note(origin, "it leads to this operation");
     }

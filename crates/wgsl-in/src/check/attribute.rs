@@ -1,6 +1,6 @@
 //! Reads the arguments of attributes.
 
-use base::{Diagnostic, Result};
+use base::{Diagnostic, Result, Warning};
 
 use super::{Checker, convert, expression, fail};
 use crate::analysis::uniformity::Rule;
@@ -49,8 +49,11 @@ pub fn push_filters(c: &mut Checker, list: List<Attribute>) {
         let name = &c.tree.names[rule];
         // A name with a dot is a rule of some other compiler, which gets no warning.
         if !name.contains('.') && ![Rule::Derivative.name(), Rule::Subgroup.name()].contains(&Some(name)) {
-            c.diagnostics
-                .push(Diagnostic::warning(attribute.span, format!("unknown diagnostic rule `{name}`")));
+            c.diagnostics.push(Diagnostic::warning(
+                Warning::IgnoredAttributes,
+                attribute.span,
+                format!("unknown diagnostic rule `{name}`"),
+            ));
         }
         c.filters.push((rule, severity));
     }

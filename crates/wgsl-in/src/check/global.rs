@@ -1,6 +1,6 @@
 //! Module-scope constants, overrides and variables.
 
-use base::{Diagnostic, Name, Result, Span};
+use base::{Diagnostic, Name, Result, Span, Warning};
 use ir::{Access, Binding, FunctionId, Global, Number, Space, Specialization, Stage, Value};
 
 use super::statement::{self, typed_initializer};
@@ -38,8 +38,10 @@ fn declare_override(c: &mut Checker, variable: &tree::Variable, attributes: List
     if follows && let Some(derived) = initializer {
         if id.is_some() {
             let message = format!("`{name}` follows the overrides in its initializer, and a pipeline cannot set it");
-            c.diagnostics
-                .push(Diagnostic::warning(span, message).hint("set it when compiling, with `--specialize`"));
+            c.diagnostics.push(
+                Diagnostic::warning(Warning::Overrides, span, message)
+                    .hint("set it when compiling, with `--specialize`"),
+            );
         }
         return Ok(derived_override(c, name, derived));
     }
