@@ -36,10 +36,10 @@ pub struct Choice {
 }
 
 impl Choice {
-    fn entry(spelling: &Word) -> Result<Self, String> {
-        let (name, stage) = match spelling.get_ref().split_once(':') {
+    fn entry(spelling: &str) -> Result<Self, String> {
+        let (name, stage) = match spelling.split_once(':') {
             Some((name, stage)) => (name, Some(stage)),
-            None => (spelling.get_ref().as_str(), None),
+            None => (spelling, None),
         };
         let mut choice = Self { suffix: format!(".{}", in_file_name(name)), ..Self::default() };
         choice.values.push((ENTRY.into(), name.into()));
@@ -51,15 +51,18 @@ impl Choice {
         Ok(choice)
     }
 
-    fn of_macros<'a>(macros: impl IntoIterator<Item = (&'a String, &'a Body)>) -> Self {
+    fn of_macro(name: &str, body: &Body) -> Self {
         let mut choice = Self::default();
-        for (name, body) in macros {
-            if let Some(body) = &body.0 {
-                choice.suffix += &format!(".{}", in_file_name(&format!("{name}={body}")));
-                choice.define(name, body);
-            }
-        }
+        choice.permute(name, body);
         choice
+    }
+
+    /// Defines a macro that the names of outputs show.
+    fn permute(&mut self, name: &str, body: &Body) {
+        if let Some(body) = &body.0 {
+            self.suffix += &format!(".{}", in_file_name(&format!("{name}={body}")));
+            self.define(name, body);
+        }
     }
 
     fn define(&mut self, name: &str, body: &str) {
@@ -77,7 +80,9 @@ impl<'a> Permutations<'a> {
     pub fn new(manifest: &Manifest, group: &'a Group) -> Result<Self, Failure> {
         let mut all = Self { group, axes: Vec::new(), count: 1 };
         if let Some(entries @ [first, ..]) = group.entries.as_deref() {
-            let choice = |entry| Choice::entry(entry).map_err(|problem| manifest.error("entries", entry, problem));
+            let choice = |entry: &Word| {
+                Choice::entry(entry.get_ref()).map_err(|problem| manifest.error("entries", entry, problem))
+            };
             let axis = entries.iter().map(choice).collect::<Result<_, _>>()?;
             all.add(axis).map_err(|problem| manifest.error("entries", first, problem))?;
         }
@@ -87,7 +92,7 @@ impl<'a> Permutations<'a> {
                 .map_err(refuse)?;
         }
         for (name, bodies) in &group.permutations {
-            let axis = bodies.get_ref().iter().map(|body| Choice::of_macros([(name, body)])).collect();
+            let axis = bodies.get_ref().iter().map(|body| Choice::of_macro(name, body)).collect();
             all.add(axis).map_err(|problem| manifest.error(name, bodies, problem))?;
         }
         for rule in &group.exclude {
@@ -170,9 +175,19 @@ fn variant_axis(group: &Group, variants: &[BTreeMap<String, Body>]) -> Result<Ve
     if let Some(name) = names.iter().find(|&&name| group.permutations.contains_key(name)) {
         return Err(format!("`{name}` is among the permutations too"));
     }
+    let has_entries = group.stages.is_some() || group.entries.as_ref().is_some_and(|list| !list.is_empty());
+    if has_entries && names.iter().any(|&name| name == ENTRY) {
+        return Err("a variant cannot name an `entry` beside `entries` or `stages`".into());
+    }
     let mut axis = Vec::new();
     for variant in variants {
-        let mut choice = Choice::of_macros(variant);
+        let mut choice = match variant.get(ENTRY) {
+            Some(Body(Some(entry))) => Choice::entry(entry)?,
+            _ => Choice::default(),
+        };
+        for (name, body) in variant.iter().filter(|(name, _)| *name != ENTRY) {
+            choice.permute(name, body);
+        }
         for (name, body) in &group.defines {
             if let Some(body) = &body.0
                 && names.contains(name)

@@ -65,6 +65,10 @@ fn variants_set_several_macros_at_once() {
         built("defines.B = 5\nvariants = [{}, { A = 1, B = 2 }, { A = 3, B = {} }]"),
         ["a.hlsl.A=1.B=2.metal: 1.0, 2.0", "a.hlsl.A=3.metal: 3.0, -1.0", "a.hlsl.metal: -1.0, 5.0"]
     );
+    assert_eq!(
+        built("variants = [{ entry = 'other' }, { entry = 'main:fragment', A = 1 }]"),
+        ["a.hlsl.main.A=1.metal: 1.0, -1.0", "a.hlsl.other.metal"]
+    );
 }
 
 #[test]
@@ -86,14 +90,15 @@ fn outputs_are_named_by_a_pattern() {
     let folder = project(
         "[[shader]]\nroot = 's'\nfiles = ['**/*.hlsl']\nignore = ['c.*']\ntargets = ['msl:2.1']\nentries = ['main']
         permutations.A = [{}, 4]\noutput-name = '{target}/{folder}/{A}/{stem}_{entry}.{extension}'
-        [[pipeline]]\nname = 'lit'\nstages = ['fragment=s/c.hlsl']\ntargets = ['wgsl']\noutput-name = 'web/{path}'",
+        [[pipeline]]\nname = 'lit'\nstages = ['k.comp']\ntargets = ['wgsl']\noutput-name = 'web/{path}'",
     );
+    folder.write("k.comp", b"#version 450\nvoid main() {}");
     assert_eq!(
         outputs(&folder),
         [
             "msl-2.1/t/4/b_main.metal: 4.0, -1.0",
             "msl-2.1/t/b_main.metal: -1.0, -1.0",
-            "web/lit/fragment.wgsl",
+            "web/lit/compute.wgsl",
             "web/lit/pipeline.json"
         ]
     );
