@@ -1,56 +1,35 @@
-/** The hachure shader compiler, in WebAssembly. */
+/** The hachure shader compiler, in WebAssembly. It imports only types, so this file and the module are all that a page needs. */
 
-export interface Diagnostic {
-  severity: "error" | "warning" | "note";
-  message: string;
-  file: string;
-  /** From 1. Absent, with `column` and `length`, when the message is about the whole file. */
-  line?: number;
-  column?: number;
-  length?: number;
-  hint: string | null;
-  notes: Diagnostic[];
-}
+import type {
+  EntryPoint,
+  Messages,
+  OptionDescription,
+  Options,
+  Output,
+  PipelineDescription,
+  PipelineInput,
+  PipelineResult,
+  Reflection,
+  Result,
+} from "./types.js";
 
-export interface Options {
-  from?: "hlsl" | "glsl" | "wgsl" | "spirv" | "spvasm";
-  entry?: string;
-  stage?: string;
-  renameEntry?: string;
-  /** Each is `NAME` or `NAME=BODY`. */
-  define?: string[];
-  /** Each is `CONSTANT=VALUE`. */
-  specialize?: string[];
-  optimize?: "none" | "speed" | "size";
-  debug?: "none" | "lines" | "full";
-  robust?: boolean;
-  freeze?: boolean;
-  stripNames?: boolean;
-  keepBindings?: boolean;
-  stripUnused?: boolean;
-  flipY?: boolean;
-  hlslPlatform?: "vulkan" | "direct3d";
-  /** What `#include` can find, by name. */
-  files?: Record<string, string>;
-}
+export type * from "./settings.js";
+export type * from "./types.js";
 
-export interface Result {
-  /** Absent if the compilation failed. */
-  bytes?: Uint8Array;
-  /** Absent too for binary SPIR-V. */
-  text?: string;
-  diagnostics: Diagnostic[];
-  /** The diagnostics as the command prints them. */
-  messages: string;
-}
-
-type Exports = { memory: WebAssembly.Memory } & Record<`hachure_${string}`, (...words: number[]) => number>;
+type Source = string | Uint8Array;
 
 export class Compiler {
+  /** Every option of this build, with its help and its values. */
+  readonly options: readonly OptionDescription[];
   readonly #wasm: Exports;
+  /** The default options, of which each call takes a copy. */
+  readonly #base: number;
 
   private constructor(wasm: Exports) {
     this.#wasm = wasm;
+    this.#base = wasm.hachure_options_new();
+    const listed = Call.run(wasm, (call) => json<OptionDescription[]>(call, owned(call, wasm.hachure_options_list())));
+    this.options = (listed ?? []).map((option) => ({ ...option, key: camelCase(option.name) }));
   }
 
   /** Loads `hachure.wasm` from beside this file, unless its bytes are given. */
@@ -60,44 +39,163 @@ export class Compiler {
   }
 
   /** The extension of `name` may tell the language. `target` is spelt as for `--to`, such as `glsl:es300`. */
-  compile(name: string, source: string | Uint8Array, target: string, options: Options = {}): Result {
-    const wasm = this.#wasm;
-    const lent: [number, number][] = [];
-    const lend = (data: string | Uint8Array): [number, number] => {
-      const bytes = typeof data === "string" ? new TextEncoder().encode(data) : data;
-      const address = wasm.hachure_allocate(bytes.length + 1) >>> 0;
-      this.#memory(address).set(bytes);
-      lent.push([address, bytes.length + 1]);
-      return [address, bytes.length];
-    };
-    const { files = {}, ...settings } = options;
-    const handle = wasm.hachure_options_new();
+  compile(name: string, source: Source, target: string, options: Options = {}): Result {
+    return Call.run(this.#wasm, (call) => {
+      const result = this.#ask(call, "hachure_compile", name, source, options, call.string(target));
+      return { ...output(call, result, target), ...messages(call, result) };
+    });
+  }
+
+  /** What a shader shows to the application. The slots of `target` replace those of its language's default version. */
+  reflect(name: string, source: Source, target?: string, options: Options = {}): Messages & { reflection?: Reflection } {
+    return Call.run(this.#wasm, (call) => {
+      const result = this.#ask(call, "hachure_reflect", name, source, options, call.string(target));
+      return { reflection: json<Reflection>(call, result), ...messages(call, result) };
+    });
+  }
+
+  /** HLSL or GLSL with its includes read and its macros expanded, as it is for `target`, or else for SPIR-V. */
+  preprocess(name: string, source: Source, target?: string, options: Options = {}): Messages & { text?: string } {
+    return Call.run(this.#wasm, (call) => {
+      const result = this.#ask(call, "hachure_preprocess", name, source, options, call.string(target));
+      return { text: output(call, result, "text").text, ...messages(call, result) };
+    });
+  }
+
+  /** Those that the source has, whichever the options choose; none if it has errors. */
+  entryPoints(name: string, source: Source, options: Options = {}): Messages & { entryPoints: EntryPoint[] } {
+    return Call.run(this.#wasm, (call) => {
+      const result = this.#ask(call, "hachure_entry_points", name, source, options);
+      return { entryPoints: json<EntryPoint[]>(call, result) ?? [], ...messages(call, result) };
+    });
+  }
+
+  /** Compiles the stages of a pipeline so that they fit each other. */
+  pipeline(inputs: PipelineInput[], target: string, options: Options = {}): PipelineResult {
+    return Call.run(this.#wasm, (call) => {
+      const fields = inputs.flatMap(({ name, source, stage, entry }) => [
+        call.string(name),
+        ...call.lend(source),
+        call.string(stage),
+        call.string(entry),
+      ]);
+      const words = [call.words(fields), inputs.length, call.string(target), this.#handle(call, options)];
+      const result = owned(call, call.wasm.hachure_compile_pipeline(...words));
+      const description = json<PipelineDescription>(call, result);
+      const stages = (description?.stages ?? []).map(({ stage, entry_point: entryPoint }, index) => ({
+        stage,
+        entryPoint,
+        ...output(call, call.wasm.hachure_result_stage(result, index), target),
+      }));
+      return { stages, description, ...messages(call, result) };
+    });
+  }
+
+  /** Calls one of the functions that take a file, perhaps a target, and options. */
+  #ask(call: Call, what: `hachure_${string}`, name: string, source: Source, options: Options, ...target: number[]): number {
+    return owned(call, call.wasm[what](call.string(name), ...call.lend(source), ...target, this.#handle(call, options)));
+  }
+
+  #handle(call: Call, { files = {}, ...settings }: Options): number {
+    const { wasm } = call;
+    const handle = call.own(wasm.hachure_options_clone(this.#base), wasm.hachure_options_free);
     for (const [key, values] of Object.entries(settings)) {
-      const [spelt] = lend(key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`));
-      for (const value of [values ?? []].flat()) wasm.hachure_options_set(handle, spelt, lend(String(value))[0]);
+      // The module says what is wrong with a key that is not its own.
+      const name = call.string(this.options.find((option) => option.key === key)?.name ?? key);
+      for (const value of [values ?? []].flat()) wasm.hachure_options_set(handle, name, call.string(String(value)));
     }
-    for (const [file, text] of Object.entries(files)) wasm.hachure_options_add_file(handle, lend(file)[0], ...lend(text));
+    for (const [path, text] of Object.entries(files)) {
+      wasm.hachure_options_add_file(handle, call.string(path), ...call.lend(text));
+    }
+    return handle;
+  }
+}
 
-    const result = wasm.hachure_compile(lend(name)[0], ...lend(source), lend(target)[0], handle);
-    const data = wasm.hachure_result_data(result);
-    const bytes = data ? this.#memory(data).slice(0, wasm.hachure_result_size(result)) : undefined;
-    const text = bytes && !/^(spirv|dxil)(:|$)/.test(target) ? new TextDecoder().decode(bytes) : undefined;
-    const diagnostics: Diagnostic[] = JSON.parse(this.#text(wasm.hachure_result_messages_json(result)));
-    const messages = this.#text(wasm.hachure_result_messages(result));
-    wasm.hachure_result_free(result);
-    wasm.hachure_options_free(handle);
-    for (const [address, size] of lent) wasm.hachure_release(address, size);
-    return { bytes, text, diagnostics, messages };
+/** The C interface, as the module exports it. */
+type Exports = { memory: WebAssembly.Memory } & Record<`hachure_${string}`, (...words: number[]) => number>;
+
+/** One call into the module, and what must be freed after it. */
+class Call {
+  readonly wasm: Exports;
+  readonly #cleanups: (() => void)[] = [];
+
+  private constructor(wasm: Exports) {
+    this.wasm = wasm;
   }
 
-  #memory(address: number): Uint8Array {
-    return new Uint8Array(this.#wasm.memory.buffer, address >>> 0);
+  static run<T>(wasm: Exports, work: (call: Call) => T): T {
+    const call = new Call(wasm);
+    try {
+      return work(call);
+    } finally {
+      for (const cleanup of call.#cleanups) cleanup();
+    }
   }
 
-  #text(address: number): string {
-    const bytes = this.#memory(address);
+  /** Gives back `handle`, and passes it to `free` when the call is over. */
+  own(handle: number, free: (handle: number) => unknown): number {
+    this.#cleanups.push(() => free(handle));
+    return handle;
+  }
+
+  /** Copies `data` into the module, with a NUL after it, and gives its address and size. */
+  lend(data: string | Uint8Array): [number, number] {
+    const bytes = typeof data === "string" ? new TextEncoder().encode(data) : data;
+    const room = bytes.length + 1;
+    const address = this.own(this.wasm.hachure_allocate(room), (it) => this.wasm.hachure_release(it, room));
+    this.memory(address).set(bytes);
+    return [address, bytes.length];
+  }
+
+  /** The address of a string, or null. */
+  string(text: string | undefined): number {
+    return text === undefined ? 0 : this.lend(text)[0];
+  }
+
+  /** The address of some pointers and sizes, as the fields of structs are. */
+  words(words: number[]): number {
+    const bytes = new Uint8Array(Uint32Array.from(words).buffer);
+    // What is lent may lie at any address, so there must be room to align it.
+    const aligned = (this.lend(new Uint8Array(bytes.length + 3))[0] + 3) & ~3;
+    this.memory(aligned).set(bytes);
+    return aligned;
+  }
+
+  memory(address: number): Uint8Array {
+    return new Uint8Array(this.wasm.memory.buffer, address >>> 0);
+  }
+
+  text(address: number): string {
+    const bytes = this.memory(address);
     return new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0)));
   }
+}
+
+function camelCase(name: string): OptionDescription["key"] {
+  return name.replace(/-(.)/g, (_, first: string) => first.toUpperCase()) as OptionDescription["key"];
+}
+
+function owned(call: Call, result: number): number {
+  return call.own(result, call.wasm.hachure_result_free);
+}
+
+function output(call: Call, result: number, target: string): Output {
+  const data = call.wasm.hachure_result_data(result);
+  const bytes = data ? call.memory(data).slice(0, call.wasm.hachure_result_size(result)) : undefined;
+  const text = bytes && !/^(spirv|dxil)(:|$)/.test(target) ? new TextDecoder().decode(bytes) : undefined;
+  return { bytes, text, slots: JSON.parse(call.text(call.wasm.hachure_result_slots_json(result))) };
+}
+
+function json<T>(call: Call, result: number): T | undefined {
+  const data = call.wasm.hachure_result_data(result);
+  return data ? JSON.parse(call.text(data)) : undefined;
+}
+
+function messages(call: Call, result: number): Messages {
+  return {
+    diagnostics: JSON.parse(call.text(call.wasm.hachure_result_messages_json(result))),
+    messages: call.text(call.wasm.hachure_result_messages(result)),
+  };
 }
 
 async function readBeside(name: string): Promise<BufferSource> {

@@ -1,33 +1,94 @@
-/* Compiles a shader whose include comes from a callback, then a broken one. */
+/* Uses each part of the interface, and fails unless it gets what it expects. */
 #include <stdio.h>
 #include <string.h>
 
 #include <hachure.h>
 
-static const uint8_t *find_include(void *user, const char *name, const char *from, size_t *size) {
-    (void)from;
-    *size = strlen(user);
-    return strcmp(name, "tint.h") == 0 ? user : NULL;
+static const char LIT[] =
+    "#include \"lib/tint.h\"\n"
+    "Texture2D map : register(t1);\n"
+    "float4 place(float4 p : P) : SV_Position { return p; }\n"
+    "float4 paint(float4 p : SV_Position) : SV_Target { return tint * map[p.xy]; }\n";
+
+static const char *const FILES[][2] = {
+    {"lib/tint.h", "#include \"red.h\"\nstatic const float4 tint = float4(red, 0, 0, 1);"},
+    {"lib/red.h", "static const float red = RED;"},
+};
+
+/* Finds a file of FILES beside the one that includes it. */
+static bool resolve(void *user, const char *name, const char *from, bool is_quoted, HachureFile *found) {
+    (void)user;
+    const char *slash = is_quoted ? strrchr(from, '/') : NULL;
+    size_t folder = slash ? (size_t)(slash + 1 - from) : 0;
+    for (size_t i = 0; i < sizeof FILES / sizeof *FILES; i++) {
+        if (strncmp(FILES[i][0], from, folder) == 0 && strcmp(FILES[i][0] + folder, name) == 0) {
+            *found = (HachureFile){FILES[i][0], (const uint8_t *)FILES[i][1], strlen(FILES[i][1])};
+            return true;
+        }
+    }
+    return false;
 }
 
-/* Returns whether the output, or failing that the messages, hold `expected`. */
-static bool compiles_to(const char *source, const HachureOptions *options, const char *expected) {
-    HachureResult *result = hachure_compile("tint.hlsl", (const uint8_t *)source, strlen(source), "msl", options);
+/* The simpler callback, which here gives `user` for every name. */
+static const uint8_t *include(void *user, const char *name, const char *from, size_t *size) {
+    (void)name, (void)from;
+    *size = strlen(user);
+    return user;
+}
+
+/* Whether the output, or failing that the messages, hold `expected`. */
+static bool holds(const HachureResult *result, const char *expected) {
     const char *text = hachure_result_data(result) ? hachure_result_data(result) : hachure_result_messages(result);
     bool found = strstr(text, expected) != NULL;
-    puts(text);
+    fputs(text, found ? stdout : stderr);
+    return found;
+}
+
+static bool gives(HachureResult *result, const char *expected) {
+    bool found = holds(result, expected);
     hachure_result_free(result);
     return found;
 }
 
+static bool compiles_one_stage(const HachureOptions *shared) {
+    const uint8_t *source = (const uint8_t *)LIT;
+    HachureOptions *options = hachure_options_clone(shared);
+    hachure_options_set(options, "entry", "paint");
+    hachure_options_set(options, "shift-registers", "t=10");
+    hachure_options_set(options, "keep-bindings", "true");
+
+    HachureResult *metal = hachure_compile("lit.hlsl", source, strlen(LIT), "msl", options);
+    const HachureSlot *slot = hachure_result_slot(metal, 0);
+    bool good = slot && strcmp(slot->name, "map") == 0 && slot->index == 11 && !hachure_result_slot(metal, 1);
+    good &= gives(metal, "0.75");
+    good &= gives(hachure_reflect("lit.hlsl", source, strlen(LIT), "msl", options), "separate_images");
+
+    char header[] = "static const float4 tint = 0.125;";
+    hachure_options_set_includer(options, include, header);
+    good &= gives(hachure_compile("lit.hlsl", source, strlen(LIT), "wgsl", options), "0.125");
+    hachure_options_free(options);
+    return good;
+}
+
+static bool compiles_a_pipeline(const HachureOptions *options) {
+    HachureInput input = {"lit.hlsl", (const uint8_t *)LIT, strlen(LIT), NULL, NULL};
+    HachureResult *pipeline = hachure_compile_pipeline(&input, 1, "dxil:6.0", options);
+    const HachureResult *fragment = hachure_result_stage(pipeline, 1);
+    bool good = fragment && memcmp(hachure_result_data(fragment), "DXBC", 4) == 0 && !hachure_result_stage(pipeline, 2);
+    return gives(pipeline, "vertex_attributes") && good;
+}
+
 int main(void) {
-    char header[] = "static const float4 tint = float4(RED, 0, 0, 1);";
+    const uint8_t *source = (const uint8_t *)LIT;
     HachureOptions *options = hachure_options_new();
     hachure_options_set(options, "define", "RED=0.75");
-    hachure_options_set_includer(options, find_include, header);
+    hachure_options_set_resolver(options, resolve, NULL);
 
-    bool good = compiles_to("#include \"tint.h\"\nfloat4 main() : SV_Target { return tint; }", options, "0.75");
-    bool bad = compiles_to("float4 main() : SV_Target { return missing; }", NULL, "tint.hlsl:1:36: error");
+    bool good = compiles_one_stage(options) && compiles_a_pipeline(options);
+    good &= gives(hachure_preprocess("lit.hlsl", source, strlen(LIT), NULL, options), "red = 0.75");
+    good &= gives(hachure_entry_points("lit.hlsl", source, strlen(LIT), options), "\"place\"");
+    good &= gives(hachure_options_list(), "argument-buffers");
+    good &= gives(hachure_compile("lit.hlsl", source, strlen(LIT), "msl", NULL), "lit.hlsl:1:");
     hachure_options_free(options);
-    return good && bad ? 0 : 1;
+    return good ? 0 : 1;
 }

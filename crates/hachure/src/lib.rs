@@ -47,7 +47,7 @@ pub use diagnostic::{Diagnostic, Error, Location, Severity};
 pub use include::{FileIncluder, Includer, Quoting, read_source};
 pub use options::{Optimization, Options};
 pub use pipeline::Pipeline;
-pub use read::{Language, ReadOptions, Stage};
+pub use read::{Language, ReadOptions, Stage, preprocess};
 pub use settings::{Setting, SettingScope, SettingValue, Settings, WarningFilter};
 pub use shader::Shader;
 pub use spirv::{AssembleOptions, DisassembleOptions, Version as SpirvVersion};

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use base::{Diagnostics, FileId, SourceMap};
 
-use crate::{AssembleOptions, Includer, Target};
+use crate::{AssembleOptions, Diagnostic, Error, Includer, Target};
 
 /// A language that hachure reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -193,6 +193,25 @@ impl ReadOptions {
         {
             self.hlsl.spirv_version = self.targets.first().map_or((1, 0), crate::readings::spirv_version);
         }
+    }
+}
+
+/// The text of HLSL or GLSL with its includes read and its macros expanded. HLSL sees the macros of the first target that
+/// `options` were [prepared for](ReadOptions::prepare_for).
+pub fn preprocess(
+    name: &str,
+    bytes: &[u8],
+    options: &ReadOptions,
+    includer: &mut dyn Includer,
+) -> Result<String, Error> {
+    match options.language.or_else(|| Language::detect(name, bytes)) {
+        #[cfg(feature = "hlsl-in")]
+        Some(Language::Hlsl) => {
+            crate::hlsl::preprocess(name, bytes, &crate::readings::Setting::first(options).apply(options), includer)
+        }
+        #[cfg(feature = "glsl-in")]
+        Some(Language::Glsl) => crate::glsl::preprocess(name, bytes, options, includer),
+        _ => Err(Error { diagnostics: vec![Diagnostic::error(name, "only HLSL and GLSL have a preprocessor")] }),
     }
 }
 

@@ -100,20 +100,22 @@ fn list(
 ) -> bool {
     let (Some(key), Ok(mut slots)) = (slots_key(target), text::slots(survey, target, options)) else { return false };
     slots.retain(|slot| steady::resource_of(slot).is_none_or(&is_listed));
-    listed.slots.insert(key, slots.into_iter().map(reflected).collect());
+    listed.slots.insert(key, slots.into_iter().map(Slot::from).collect());
     true
 }
 
-fn reflected(slot: text::Slot) -> Slot {
-    let class = match slot.class {
-        ResourceClass::UniformBuffer => "UniformBuffer",
-        ResourceClass::StorageBuffer => "StorageBuffer",
-        ResourceClass::PushConstants => "PushConstants",
-        ResourceClass::Texture => "Texture",
-        ResourceClass::StorageTexture => "StorageTexture",
-        ResourceClass::Sampler => "Sampler",
-        _ => "AccelerationStructure",
-    };
-    let (from, sampler) = (slot.binding.map(binding), slot.sampler.map(binding));
-    Slot { name: slot.name, class: class.into(), index: slot.index, space: slot.space, from, sampler }
+impl From<text::Slot> for Slot {
+    fn from(slot: text::Slot) -> Self {
+        let class = match slot.class {
+            ResourceClass::UniformBuffer => "UniformBuffer",
+            ResourceClass::StorageBuffer => "StorageBuffer",
+            ResourceClass::PushConstants => "PushConstants",
+            ResourceClass::Texture => "Texture",
+            ResourceClass::StorageTexture => "StorageTexture",
+            ResourceClass::Sampler => "Sampler",
+            _ => "AccelerationStructure",
+        };
+        let (from, sampler) = (slot.binding.map(binding), slot.sampler.map(binding));
+        Self { name: slot.name, class: class.into(), index: slot.index, space: slot.space, from, sampler }
+    }
 }

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 pub use row::{Setting, SettingScope, SettingValue};
 pub use warnings::WarningFilter;
 
-use crate::{Options, ReadOptions, Stage, Target};
+use crate::{Includer, Options, Quoting, ReadOptions, Stage, Target};
 
 /// The table, under the headings that help shows.
 const GROUPS: &[(&str, &[Setting])] = &[
@@ -59,7 +59,7 @@ pub struct Settings {
     pub write: Options,
     /// Where the caller's [`Includer`](crate::Includer) is to look.
     pub include_directories: Vec<PathBuf>,
-    /// More GLSL files of the same stage, which the caller is to read.
+    /// More GLSL files of the same stage, which [`Self::read_linked`] reads.
     pub linked: Vec<PathBuf>,
     /// What to give to [`Pipeline::prune`](crate::Pipeline::prune).
     pub prune: bool,
@@ -112,6 +112,21 @@ impl Settings {
             self.read.platform.get_or_insert(crate::hlsl::Platform::Vulkan);
         }
         self.read.prepare_for(&*targets);
+    }
+
+    /// Moves the files that are [linked](Self::linked) into the options of reading. `includer` finds each, as it would for
+    /// an `#include` in quotes in a file of the current folder.
+    pub fn read_linked(&mut self, includer: &mut dyn Includer) -> Result<(), String> {
+        #[cfg(feature = "glsl-in")]
+        for path in std::mem::take(&mut self.linked) {
+            let refuse = |why: &dyn std::fmt::Display| format!("cannot link `{}`: {why}", path.display());
+            let found = includer.include(&path.to_string_lossy(), "linked", Quoting::Quotes);
+            let file = found
+                .map_err(|error| refuse(&error))?
+                .ok_or_else(|| refuse(&"there is no such file"))?;
+            self.read.glsl.linked_files.push(file);
+        }
+        Ok(())
     }
 }
 
