@@ -2,4 +2,5 @@
 //!
 //! It promises no stability.
 
+pub mod glslang;
 pub mod spirv_cross;

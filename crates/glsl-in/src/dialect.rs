@@ -4,7 +4,8 @@ use base::{Diagnostic, Interner, Result, Span, Warning};
 use ir::Stage;
 use preprocess::{TokenKind, Unit};
 
-use crate::error::error;
+use crate::Client;
+use crate::error::{ensure, error};
 use crate::extensions;
 
 /// A set of stages.
@@ -84,6 +85,11 @@ pub struct Dialect {
     pub stage: Stage,
     /// Whether the shader was written for OpenGL.
     pub is_opengl: bool,
+    pub client: Client,
+    /// Whether vectors in blocks are placed as in HLSL.
+    pub has_hlsl_offsets: bool,
+    /// Whether each texture is declared with a sampler of its own.
+    pub combines_samplers: bool,
     /// Without `GL_`.
     pub enabled: Vec<&'static str>,
 }
@@ -138,24 +144,44 @@ impl Dialect {
             (150 | 330 | 400 | 410 | 420 | 430 | 440 | 450 | 460, "" | "core" | "compatibility") => false,
             _ => return error(span, format!("GLSL has no version `{text}`")),
         };
-        self.is_opengl |= !self.provides(since(140, 310)) || profile.trim() == "compatibility";
+        let is_older = |gate| !self.provides(gate) || profile.trim() == "compatibility";
+        let is_too_old = match self.client {
+            Client::Vulkan => !self.is_opengl && is_older(since(140, 310)),
+            Client::OpenGl => is_older(since(330, 310)),
+            Client::Unnamed | Client::OpenGlSource => false,
+        };
+        let least = if self.client == Client::OpenGl { 330 } else { 140 };
+        ensure!(!is_too_old, span, "SPIR-V needs `#version {least}` or `310 es` at least, without `compatibility`");
+        self.is_opengl |= is_older(since(140, 310));
+        Ok(())
+    }
+
+    /// What messages call the consumer of the shader.
+    pub fn api(&self) -> &'static str {
+        if self.client.is_opengl() { "OpenGL's SPIR-V" } else { "Vulkan" }
+    }
+
+    /// Refuses `what` in a shader that is held to OpenGL's rules.
+    pub fn require_vulkan(&self, what: &str, span: Span) -> Result<()> {
+        ensure!(!self.client.is_opengl(), span, "only Vulkan has `{what}`");
         Ok(())
     }
 
     /// Acts on `#extension name : behavior`, and may give a warning.
     pub fn set_extension(&mut self, name: &str, behavior: &str, span: Span) -> Result<Option<Diagnostic>> {
-        match (extensions::named(name), behavior) {
+        match (extensions::offered(name, self.is_opengl), behavior) {
             (_, "disable") if name == "all" => self.enabled.clear(),
             (_, "warn") if name == "all" => self.enabled = extensions::all().collect(),
             (Some(known), "disable") => self.enabled.retain(|&it| it != known),
             (Some(known), "require" | "enable" | "warn") => self.enable(known),
             (None, "require" | "enable") if name == "all" => return error(span, "not all extensions can be enabled"),
-            (None, "require") => return Err(Diagnostic::unsupported(span, format!("the extension `{name}`"))),
+            // Build scripts probe for an extension by these very words, which are glslang's.
+            (None, "require") => return error(span, format!("extension not supported: {name}")),
             (None, "enable" | "warn" | "disable") => {
                 return Ok(Some(Diagnostic::warning(
                     Warning::UnknownExtension,
                     span,
-                    format!("the extension `{name}` is unknown, and stays off"),
+                    format!("extension not supported: {name}"),
                 )));
             }
             _ => return error(span, "expected `require`, `enable`, `warn` or `disable`"),

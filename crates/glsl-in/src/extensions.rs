@@ -23,6 +23,11 @@ pub fn named(name: &str) -> Option<&'static str> {
     None
 }
 
+/// The same, if all of it is there. Vulkan has no atomic counters, so only a shader for OpenGL can miss them.
+pub fn offered(name: &str, is_opengl: bool) -> Option<&'static str> {
+    named(name).filter(|&known| !is_opengl || known != "ARB_shader_atomic_counters")
+}
+
 /// Those that `extension` turns on too, with white space between them.
 pub fn implied(extension: &str) -> &'static str {
     match extension {

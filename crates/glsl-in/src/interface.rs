@@ -89,6 +89,8 @@ pub struct Interface {
     pub defaults: Defaults,
     /// The widest scope that any `coherent` qualifier asks for.
     pub coherence: ir::Scope,
+    /// Whether `gl_FragCoord` is redeclared with `origin_upper_left`.
+    pub has_upper_origin: bool,
 }
 
 impl Interface {
@@ -99,6 +101,7 @@ impl Interface {
             modes: Modes::default(),
             defaults: Defaults::default(),
             coherence: ir::Scope::QueueFamily,
+            has_upper_origin: false,
         }
     }
 

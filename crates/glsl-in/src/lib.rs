@@ -19,8 +19,10 @@ mod extensions;
 mod hints;
 mod interface;
 mod keywords;
+mod limits;
 mod link;
 mod names;
+mod opengl;
 mod options;
 mod parser;
 mod precision;
@@ -35,7 +37,7 @@ use std::borrow::Cow;
 
 use base::{Diagnostic, Interner, Span};
 use ir::Stage;
-pub use options::{Options, ResourceClass};
+pub use options::{Client, Glslang, Options, ResourceClass};
 use preprocess::{Input, Language, Unit};
 
 use crate::context::Context;
@@ -56,9 +58,10 @@ pub fn compile(
 ) -> Option<ir::Module> {
     let mut interner = input.interner();
     let units = read_units(&mut input, options, &mut interner)?;
-    let stage = units
+    let forced = stage.filter(|_| options.glslang.forces_stage);
+    let stage = forced.or_else(|| units
         .iter()
-        .find_map(|it| dialect::declared_stage(it, &interner))
+        .find_map(|it| dialect::declared_stage(it, &interner)))
         .or(stage)
         .ok_or_else(|| {
             Diagnostic::error(Span::NONE, "nothing tells the stage of this shader").hint(
@@ -98,9 +101,10 @@ fn read_units(input: &mut Input<'_>, options: &Options, interner: &mut Interner)
 }
 
 fn predefined(name: &str, options: &Options) -> Option<Cow<'static, str>> {
-    match name {
-        "VULKAN" if !options.opengl => Some(" 100".into()),
-        "GL_SPIRV" if options.opengl => Some(" 1".into()),
-        _ => extensions::named(name).map(|_| " 1".into()),
+    match (name, options.glslang.client) {
+        ("VULKAN", Client::Vulkan) | ("GL_SPIRV", Client::OpenGl) => Some(" 100".into()),
+        ("VULKAN", Client::Unnamed) if !options.opengl => Some(" 100".into()),
+        ("GL_SPIRV", Client::Unnamed) if options.opengl => Some(" 1".into()),
+        _ => extensions::offered(name, options.opengl || options.glslang.client.is_opengl()).map(|_| " 1".into()),
     }
 }

@@ -5,8 +5,7 @@ use ir::{Annotation, EntryPoint, LayoutData, Module, Space, Stage};
 use sema::Type;
 use spirv::{Capability, Decoration};
 
-use crate::Options;
-use crate::coherence;
+use crate::{Client, Options, coherence, opengl};
 use crate::context::Context;
 use crate::declare::modes::{complete_modes, workgroup_size};
 use crate::dialect::Dialect;
@@ -20,16 +19,23 @@ pub const MESH_VIEWS: u32 = 4;
 
 /// Makes the module. `end` is where a missing `main` is reported.
 pub fn link(cx: &mut Context<'_>, end: Span) -> Result<Module> {
+    if cx.options.glslang.is_unlinked {
+        assign_locations(cx)?;
+        return Ok(Module::default());
+    }
     let main = cx.names.main();
     let Some(main) = main.filter(|&main| cx.program.tree.functions[main].body.is_some()) else {
         return error(end, "the shader has no `void main()`");
     };
     let span = cx.program.tree.functions[main].span;
     complete_modes(&cx.dialect, &cx.program, &mut cx.interface, span)?;
-    let function = cx.program.tree.lower(&[main], &[], &cx.program.intrinsics)?[0];
+    let function = lower_functions(cx, main)?;
     let reached = cx.program.tree.module.callees_first([function])?;
     assign_bindings(cx.options, &mut cx.program, &cx.interface, &reached);
     assign_locations(cx)?;
+    if cx.dialect.client == Client::OpenGl {
+        opengl::assign_uniform_locations(cx)?;
+    }
     assign_strides(&mut cx.program, &cx.interface);
 
     let stage = match cx.dialect.stage {
@@ -54,11 +60,46 @@ pub fn link(cx: &mut Context<'_>, end: Span) -> Result<Module> {
     module.entry_points.push(entry);
     record_dialect(&cx.dialect, &mut module);
     passes::legalize(&mut module)?;
+    if cx.dialect.client == Client::OpenGl {
+        opengl::follow_conventions(&mut module, &cx.interface);
+    }
+    if cx.dialect.combines_samplers {
+        drop_samplers(&mut module)?;
+    }
     passes::check_stage_rules(&module, &module.entry_points[0])?;
     if module.vulkan_memory_model {
         coherence::mark_accesses(&mut module, cx.interface.coherence);
     }
     Ok(module)
+}
+
+/// Lowers `main`, what it calls, and the others if they are to stay.
+fn lower_functions(cx: &mut Context<'_>, main: sema::Function) -> Result<ir::FunctionId> {
+    let mut others = Vec::new();
+    if cx.options.glslang.keeps_uncalled {
+        let defined = cx.program.tree.functions.iter().filter(|(_, data)| data.body.is_some());
+        others.extend(defined.map(|(function, _)| function).filter(|&function| function != main));
+    }
+    let lowered = cx.program.tree.lower(&[main], &others, &cx.program.intrinsics)?;
+    for &function in &lowered[1..] {
+        cx.program.tree.module.functions[function].flags |= ir::Flags::KEPT;
+    }
+    Ok(lowered[0])
+}
+
+/// Removes the separate samplers, which no texture needs any more.
+fn drop_samplers(module: &mut Module) -> Result<()> {
+    let used = module.globals_used(module.functions.handles());
+    let mut is_sampler = SideTable::<ir::Global, bool>::default();
+    for (global, data) in module.globals.iter() {
+        let held = module.types.innermost(module.pointer_of(global).pointee);
+        is_sampler[global] = module.types.get(held) == ir::TypeData::Sampler;
+        if is_sampler[global] && used[global] {
+            return Err(base::Diagnostic::unsupported(data.span, "removing a sampler that is passed to a function"));
+        }
+    }
+    module.retain_globals(|global, _| !is_sampler[global]);
+    Ok(())
 }
 
 /// Whether the entry point names a global by itself. An input or output counts even if unused, unless it is built in.

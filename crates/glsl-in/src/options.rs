@@ -23,7 +23,59 @@ pub struct Options {
     pub uniform_block_binding: Option<u32>,
     /// More files of the same stage, as names and contents.
     pub linked_files: Vec<(String, Vec<u8>)>,
+    /// What only the stand-ins for glslang ask for.
+    #[doc(hidden)]
+    pub glslang: Glslang,
     shifts: Vec<(ResourceClass, Option<u32>, u32)>,
+}
+
+/// The choices of glslang's that have no option of hachure's own.
+#[derive(Clone, Debug, Default)]
+pub struct Glslang {
+    pub client: Client,
+    /// Whether the stage that is given holds even against `#pragma shader_stage`.
+    pub forces_stage: bool,
+    /// Whether the file is only checked as one part of a stage, which need not have `main` or define what it calls.
+    pub is_unlinked: bool,
+    /// Whether `discard` only demotes the invocation.
+    pub demotes: bool,
+    /// Whether a vector in a block is aligned as its scalar, unless it would then straddle 16 bytes.
+    pub hlsl_offsets: bool,
+    /// Whether each texture has a sampler of its own, and the separate samplers go.
+    pub combines_samplers: bool,
+    /// Whether the functions that `main` does not reach stay.
+    pub keeps_uncalled: bool,
+    /// The set of a resource that names none.
+    pub default_set: u32,
+    /// Names and behaviours, as if they stood in `#extension` lines after `#version`.
+    pub extensions: Vec<(String, String)>,
+    /// The device's limits, by glslang's names. Each is the value of a built-in constant, and some are checked.
+    pub limits: Vec<(&'static str, i32)>,
+}
+
+impl Glslang {
+    pub(crate) fn limit(&self, name: &str) -> Option<i32> {
+        self.limits.iter().rfind(|limit| limit.0 == name).map(|limit| limit.1)
+    }
+}
+
+/// The API whose rules a shader is held to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Client {
+    /// Vulkan, but a shader whose version is too old for it is converted.
+    #[default]
+    Unnamed,
+    Vulkan,
+    /// OpenGL, which is given SPIR-V through `GL_ARB_gl_spirv`.
+    OpenGl,
+    /// OpenGL, which is given the source.
+    OpenGlSource,
+}
+
+impl Client {
+    pub(crate) fn is_opengl(self) -> bool {
+        matches!(self, Self::OpenGl | Self::OpenGlSource)
+    }
 }
 
 /// The kinds of resources whose bindings can be shifted.
@@ -40,6 +92,10 @@ pub enum ResourceClass {
     UniformBuffer,
     /// `buffer` blocks.
     StorageBuffer,
+    /// Textures with a sampler. Once these have a shift, that of [`Self::Texture`] leaves them alone.
+    CombinedSampler,
+    /// Acceleration structures, which likewise count as textures until they have a shift.
+    AccelerationStructure,
 }
 
 impl Options {
@@ -49,7 +105,13 @@ impl Options {
     }
 
     pub(crate) fn shift_of(&self, class: ResourceClass, set: u32) -> u32 {
-        let find = |set| self.shifts.iter().rfind(|shift| (shift.0, shift.1) == (class, set));
-        find(Some(set)).or_else(|| find(None)).map_or(0, |shift| shift.2)
+        let find = |class, set| self.shifts.iter().rfind(|shift| (shift.0, shift.1) == (class, set));
+        match (find(class, Some(set)).or_else(|| find(class, None)), class) {
+            (Some(shift), _) => shift.2,
+            (None, ResourceClass::CombinedSampler | ResourceClass::AccelerationStructure) => {
+                self.shift_of(ResourceClass::Texture, set)
+            }
+            (None, _) => 0,
+        }
     }
 }

@@ -61,8 +61,13 @@ impl<'a> Parser<'a, '_> {
             .as_ref()
             .or(declared.as_ref())
             .or(options.default_version.as_ref());
-        self.cx.dialect.is_opengl = options.opengl;
+        self.cx.dialect.is_opengl = options.opengl || options.glslang.client.is_opengl();
         self.cx.dialect.set_version(version.map_or("110", String::as_str), span)?;
+        for (name, behavior) in &options.glslang.extensions {
+            if let Some(warning) = self.cx.dialect.set_extension(name, behavior, span)? {
+                self.cx.diagnostics.push(warning);
+            }
+        }
         Ok(span)
     }
 

@@ -21,6 +21,9 @@ fn resource_class(program: &Program, global: &Global) -> Option<ResourceClass> {
         (Space::StorageBuffer, _) => ResourceClass::StorageBuffer,
         (Space::UniformConstant, Some(TypeData::Sampler)) => ResourceClass::Sampler,
         (Space::UniformConstant, Some(TypeData::Image(image))) if image.storage => ResourceClass::Image,
+        (Space::UniformConstant, _) if program.is_plain(global.ty) => return None,
+        (Space::UniformConstant, Some(TypeData::Combined(_))) => ResourceClass::CombinedSampler,
+        (Space::UniformConstant, Some(TypeData::AccelerationStructure)) => ResourceClass::AccelerationStructure,
         (Space::UniformConstant | Space::TileAttachmentQCOM, _) => ResourceClass::Texture,
         _ => return None,
     })
@@ -40,7 +43,9 @@ pub fn assign_bindings(options: &Options, program: &mut Program, interface: &Int
     for (&Global { handle, set, binding, .. }, class) in resources {
         program.tree.module.globals[handle].is_binding_implicit = binding.is_none();
         let first = options.shift_of(class, set);
-        let binding = binding.map(|given| given.saturating_add(first)).unwrap_or_else(|| {
+        // Unless it is mapped, a sampler of OpenGL's starts at the first unit.
+        let starts_first = options.glslang.client == crate::Client::OpenGl && !options.auto_map_bindings;
+        let binding = binding.or(starts_first.then_some(0)).map(|given| given.saturating_add(first)).unwrap_or_else(|| {
             let free: &mut u32 = next.entry((set, first)).or_insert(first);
             *free = (*free..u32::MAX).find(|&it| !taken.contains(&(set, it))).unwrap_or(u32::MAX);
             *free

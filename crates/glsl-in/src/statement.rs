@@ -143,6 +143,7 @@ fn parse_jump(p: &mut Parser<'_, '_>, keyword: &str, span: Span) -> Result<Optio
         "continue" => return error(span, "`continue` must be in a loop"),
         "return" => StmtKind::Return(parse_returned(p, span)?),
         "demote" => StmtKind::Demote,
+        "discard" if p.cx.options.glslang.demotes => StmtKind::Demote,
         _ => StmtKind::Discard,
     }))
 }

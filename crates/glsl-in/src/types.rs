@@ -39,6 +39,9 @@ pub fn parse_type(p: &mut Parser<'_, '_>) -> Result<Type> {
         None if word.text == "spirv_type" => p.nested(&limits::BLOCK_DEPTH, parse_spirv_type)?,
         None if let Some((keyword, gate)) = type_named(word.text) => {
             p.cx.dialect.require(gate, word.text, word.span)?;
+            if is_vulkans(keyword) {
+                p.cx.dialect.require_vulkan(word.text, word.span)?;
+            }
             parse_keyword_type(p, keyword, word.span)?
         }
         _ => return Err(not_a_type(&p.cx.dialect, &p.cx.names, word)),
@@ -46,9 +49,21 @@ pub fn parse_type(p: &mut Parser<'_, '_>) -> Result<Type> {
     parse_dimensions(p, ty)
 }
 
+/// Whether a type is a sampler, or an image that is read without being one.
+fn is_vulkans(keyword: Keyword) -> bool {
+    match keyword {
+        Keyword::ShadowSampler | Keyword::Handle(TypeData::Sampler) => true,
+        Keyword::Handle(TypeData::Image(image)) => !image.storage || image.dim == ir::Dim::SubpassData,
+        _ => false,
+    }
+}
+
 fn parse_keyword_type(p: &mut Parser<'_, '_>, keyword: Keyword, span: Span) -> Result<Type> {
     Ok(match keyword {
         Keyword::Plain(ty) => ty,
+        Keyword::Handle(TypeData::Image(image)) if p.cx.dialect.combines_samplers && !image.storage => {
+            p.cx.program.handle(TypeData::Combined(image))
+        }
         Keyword::Handle(data) => p.cx.program.handle(data),
         Keyword::ShadowSampler => {
             let lowered = p.cx.program.tree.module.types.intern(TypeData::Sampler);

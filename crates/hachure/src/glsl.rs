@@ -1,5 +1,7 @@
 //! Reading GLSL.
 
+#[doc(hidden)]
+pub use glsl_in::{Client, Glslang};
 pub use glsl_in::{Options as ReadOptions, ResourceClass};
 
 use crate::read::Reading;

@@ -19,6 +19,7 @@
 mod diagnostic;
 #[cfg(feature = "dxil-out")]
 pub mod dxil;
+mod edits;
 #[cfg(feature = "glsl-in")]
 pub mod glsl;
 #[cfg(feature = "hlsl-in")]
@@ -44,6 +45,8 @@ pub mod wgsl;
 mod write;
 
 pub use diagnostic::{Diagnostic, Error, Location, Severity};
+#[doc(hidden)]
+pub use edits::Edits;
 pub use include::{FileIncluder, Includer, Quoting, read_source};
 pub use options::{Optimization, Options};
 pub use pipeline::Pipeline;

@@ -50,4 +50,7 @@ pub struct Options {
     /// Reflection lists the slots of the first of these in each language, or else of the
     /// [default one](crate::reflection::default_targets).
     pub reflected_targets: Vec<Target>,
+    /// What only the stand-ins for other tools ask for.
+    #[doc(hidden)]
+    pub edits: crate::Edits,
 }

@@ -220,7 +220,7 @@ impl<'a> Writer<'a> {
         let options = self.options;
         if let Body::Spirv(binary) = &self.shader.body {
             let changes_code =
-                options.optimization != Optimization::None || options.robust || options.spirv.strip_names;
+                options.optimization != Optimization::None || options.robust || options.spirv.strip_names || options.edits.change_code();
             let changes_interface = self.shader.entry.is_some()
                 || self.shader.stage.is_some()
                 || options.rename_entry.is_some()
@@ -250,7 +250,7 @@ impl<'a> Writer<'a> {
     /// The IR, after all that `options` ask of every target.
     pub fn prepared(&mut self) -> base::Result<ir::Module> {
         let mut module = self.unoptimized()?;
-        self.options.optimization.apply(&mut module)?;
+        self.options.edits.optimize(&mut module, self.options.optimization)?;
         Ok(module)
     }
 
@@ -297,6 +297,8 @@ impl<'a> Writer<'a> {
 
 /// SPIR-V in the form that `target` names.
 fn encode(binary: &spirv::Module, target: &Target, options: &Options) -> base::Result<Vec<u8>> {
+    let stripped = options.edits.strip(binary)?;
+    let binary = stripped.as_ref().unwrap_or(binary);
     Ok(match target {
         Target::SpirvAssembly(_) => spirv::disassemble(binary, &options.disassembly)?.into(),
         Target::Listing(_) => spirv::listing(binary)?.into(),

@@ -163,7 +163,12 @@ impl Binder<'_> {
         if first.resource.role == ResourceRole::LooseUniforms && options.globals_slot.is_some() {
             return Ok(options.globals_slot);
         }
-        if !options.registers.is_empty() {
+        if options.rules().binds_some_registers {
+            let is_named = |&(class, number, _): &_| Some((class, number)) == register;
+            if let Some(&(_, slot)) = options.registers.iter().rfind(|(listed, _)| is_named(listed)) {
+                return Ok(Some(slot));
+            }
+        } else if !options.registers.is_empty() {
             let wanted = register.map(|(class, number)| (class, number, space));
             let Some(&(_, slot)) = options.registers.iter().rfind(|(listed, _)| Some(*listed) == wanted) else {
                 let message = "once one register is given a binding, every resource needs one";

@@ -151,6 +151,8 @@ rules! {
     always_maps_bindings: bool = true, false;
     /// Whether shifts go by the letters of registers unasked, and not by the kinds of descriptors.
     always_shifts_by_register_class: bool = true, false;
+    /// Whether some registers may be given bindings, in whatever space, and others not.
+    binds_some_registers: bool = false, true;
     /// Whether a `vk::binding` is shifted, and takes its set from the register's space.
     shifts_explicit_bindings: bool = false, true;
     /// Whether a register is shifted by the class of its resource, and not by the letter that it is written with.

@@ -88,6 +88,8 @@ bitflags::bitflags! {
         const EXPAND = 32;
         /// The user asks not to.
         const DONT_EXPAND = 64;
+        /// This function stays, even if nothing calls it.
+        const KEPT = 128;
     }
 }
 

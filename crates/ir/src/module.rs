@@ -232,7 +232,7 @@ impl Module {
         Ok(order)
     }
 
-    /// The functions that must stay: those of entry points, and those with a linkage.
+    /// The functions that must stay: those of entry points, those with a linkage, and those that the user keeps.
     pub fn roots(&self) -> impl Iterator<Item = FunctionId> {
         let linked = |function: &Function| {
             function
@@ -243,7 +243,7 @@ impl Module {
         let exported = self
             .functions
             .iter()
-            .filter(move |(_, function)| linked(function))
+            .filter(move |(_, function)| linked(function) || function.flags.contains(crate::Flags::KEPT))
             .map(|(id, _)| id);
         self.entry_points.iter().map(|entry| entry.function).chain(exported)
     }

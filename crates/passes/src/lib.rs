@@ -17,6 +17,7 @@ mod legalize;
 mod localize;
 mod locals;
 mod non_uniform;
+mod numbers;
 mod optimize;
 mod parameters;
 mod pointers;
@@ -31,6 +32,7 @@ mod split;
 mod stage_rules;
 pub mod uniformity;
 mod unroll;
+mod unused_inputs;
 
 pub use dead::remove_dead_code;
 pub use entry::select_entry;
@@ -41,6 +43,7 @@ pub use legalize::legalize;
 pub use localize::localize;
 pub use locals::{is_immutable, whole_locals, written_in};
 pub use non_uniform::spread_non_uniform;
+pub use numbers::prefer_numbers;
 pub use optimize::{Goal, clean_functions, optimize};
 pub use parameters::bind_parameters;
 pub use pointers::{Comparisons, resolve_variable_pointers};
@@ -48,6 +51,7 @@ pub use qualifiers::mark_shared_accesses;
 pub use robust::clamp_accesses;
 pub use specialize::{freeze_specializations, has_specialization, specialize};
 pub use stage_rules::check_stage_rules;
+pub use unused_inputs::drop_unused_inputs;
 
 /// Verifies a module that `producer`, one of our own parts, has just made.
 pub fn check(module: &ir::Module, producer: &str) -> base::Result<()> {

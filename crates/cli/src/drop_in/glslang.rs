@@ -1,260 +1,367 @@
 //! The flags of `glslang`.
 
-use std::collections::VecDeque;
 use std::path::PathBuf;
 
-use hachure::hlsl::{Dialect, ResourceClass};
-use hachure::{DebugInfo, Environment, Language, Optimization, Stage, Target};
+use drop_in::glslang::{Binding, Options, Resource};
+use hachure::glsl::Client;
+use hachure::{DebugInfo, Language, Optimization, Stage, Target};
 
 use super::header;
-use crate::files;
+use super::words::Words;
+use crate::files::{self, Destination};
 use crate::job::{Depfile, Failure, Job, Product, Warnings};
 
 const HELP: &str = "\
-Usage: glslang [-D] -V [FLAGS...] INPUT [-o OUTPUT]
+Usage: glslang [FLAGS...] INPUT...
 
-Compiles GLSL, or with -D HLSL, to SPIR-V with the flags of glslang. They are listed in docs/hlsl.md and docs/glsl-input.md.
+Checks GLSL, or with -V or -G compiles it, with the flags of glslang. They are listed in docs/moving/glslang.md.
 ";
 
-#[derive(Default)]
+/// The generator's number, and the release whose flags and language these are.
+const RELEASE: &str = "11:16.6.0";
+
+/// These only change messages, or how glslang works.
+const WITHOUT_EFFECT: &[&str] = &["-t", "-C", "--spirv-val", "--enhanced-msgs", "--error-column"];
+
+/// Scripts split this at its colons, and compare the release.
+fn version() -> String {
+    let ours = concat!("hachure ", env!("CARGO_PKG_VERSION"));
+    format!(
+        "Glslang Version: {RELEASE}\nESSL Version: OpenGL ES GLSL 3.20 {ours}\nGLSL Version: 4.60 {ours}\n\
+         SPIR-V Version 0x00010600, Revision 1\nGLSL.std.450 Version 100, Revision 1\nKhronos Tool ID 0\n\
+         SPIR-V Generator Version 0\nGL_KHR_vulkan_glsl version 100\nARB_GL_gl_spirv version 100\n"
+    )
+}
+
 struct Command {
-    job: Job,
-    words: VecDeque<String>,
+    options: Options,
+    words: Words,
     inputs: Vec<PathBuf>,
-    wants_spirv: bool,
-    environment: Option<Environment>,
+    include_directories: Vec<PathBuf>,
     output: Option<PathBuf>,
+    depfile: Option<PathBuf>,
     entry: Option<String>,
     source_entry: Option<String>,
     variable: Option<String>,
-    is_hexadecimal: bool,
-    is_quiet: bool,
-    only_preprocesses: bool,
-    prints_tree: bool,
-    prints_listing: bool,
-    prints_assembly: bool,
-    /// The stage that each is for, if it is for one.
-    shifts: Vec<(Option<Stage>, ResourceClass, Option<u32>, u32)>,
+    warnings: Warnings,
+    asked: Asked,
+}
+
+#[derive(Default)]
+struct Asked {
+    link: bool,
+    hexadecimal: bool,
+    quiet: bool,
+    silent: bool,
+    preprocessed: bool,
+    tree: bool,
+    listing: bool,
+    assembly: bool,
+}
+
+/// Files that are compiled together.
+struct Unit {
+    stage: Stage,
+    paths: Vec<PathBuf>,
 }
 
 pub fn run(arguments: Vec<String>) -> Result<(), Failure> {
-    let mut command = Command { words: arguments.into(), ..Command::default() };
-    command.job.read.hlsl.dialect = Dialect::Glslang;
-    while let Some(word) = command.words.pop_front() {
+    let mut command = Command {
+        options: Options::glslang(),
+        words: Words(arguments.into()),
+        inputs: Vec::new(),
+        include_directories: Vec::new(),
+        output: None,
+        depfile: None,
+        entry: None,
+        source_entry: None,
+        variable: None,
+        warnings: Warnings::Shown,
+        asked: Asked::default(),
+    };
+    while let Some(word) = command.words.0.pop_front() {
         match word.as_str() {
-            "-h" | "--help" => return files::write_all(&[(None, HELP.into())]),
-            "-v" | "--version" => return super::print_version(),
+            "-h" | "--help" => return super::print(HELP),
+            "-v" | "--version" => return super::print(version()),
+            "-dumpversion" | "-dumpfullversion" => return super::print(format!("{RELEASE}\n")),
             flag if flag.starts_with('-') => command.flag(flag)?,
             _ => command.inputs.push(word.into()),
         }
     }
+    command.check()?;
     command.finish()
 }
 
-/// The classes of resources that a flag shifts.
-fn shifted_class(flag: &str) -> Option<ResourceClass> {
+/// The resources that a flag shifts.
+fn shifted(flag: &str) -> Option<Resource> {
     Some(match flag.to_ascii_lowercase().trim_end_matches('s') {
-        "--shift-sampler-binding" | "--ssb" => ResourceClass::Sampler,
-        "--shift-texture-binding" | "--stb" => ResourceClass::Texture,
-        "--shift-image-binding" | "--sib" => ResourceClass::Image,
-        "--shift-ubo-binding" | "--shift-cbuffer-binding" | "--sub" | "--scb" => ResourceClass::ConstantBuffer,
-        "--shift-ssbo-binding" | "--sbb" => ResourceClass::StorageBuffer,
-        "--shift-uav-binding" | "--suavb" => ResourceClass::UnorderedAccess,
+        "--shift-sampler-binding" | "--ssb" => Resource::Sampler,
+        "--shift-texture-binding" | "--stb" => Resource::Texture,
+        "--shift-image-binding" | "--sib" => Resource::Image,
+        "--shift-ubo-binding" | "--shift-cbuffer-binding" | "--sub" | "--scb" => Resource::UniformBuffer,
+        "--shift-ssbo-binding" | "--sbb" => Resource::StorageBuffer,
+        "--shift-uav-binding" | "--suavb" => Resource::UnorderedAccess,
+        "--shift-combined-sampler-binding" | "--scsb" => Resource::CombinedSampler,
+        "--shift-as-binding" | "--sab" => Resource::AccelerationStructure,
         _ => return None,
     })
 }
 
-pub(super) fn shift_bindings(job: &mut Job, class: ResourceClass, set: Option<u32>, amount: u32) {
-    use hachure::glsl::ResourceClass as Glsl;
-    job.read.hlsl.shift(class, set, amount);
-    let class = match class {
-        ResourceClass::Sampler => Glsl::Sampler,
-        ResourceClass::Texture => Glsl::Texture,
-        ResourceClass::Image => Glsl::Image,
-        ResourceClass::ConstantBuffer => Glsl::UniformBuffer,
-        ResourceClass::StorageBuffer => Glsl::StorageBuffer,
-        _ => return,
-    };
-    job.read.glsl.shift(class, set, amount);
+/// The flags.
+impl Command {
+    fn flag(&mut self, flag: &str) -> Result<(), String> {
+        let Self { words, asked, options, .. } = self;
+        let write = &mut options.write;
+        match flag {
+            "-V" | "-V100" => self.set_client(Client::Vulkan)?,
+            "-G" | "-G100" => self.set_client(Client::OpenGl)?,
+            "--client" => match words.next(flag)?.as_str() {
+                "vulkan100" => self.set_client(Client::Vulkan)?,
+                "opengl100" => self.set_client(Client::OpenGl)?,
+                client => return Err(format!("the client `{client}` is not supported")),
+            },
+            "--target-env" => match words.next(flag)?.as_str() {
+                "opengl" => self.set_client(Client::OpenGl)?,
+                name if name.starts_with("spirv") => options.spirv = Some(name.parse()?),
+                name => {
+                    options.environment = Some(name.parse()?);
+                    self.set_client(Client::Vulkan)?;
+                }
+            },
+            "-l" => asked.link = true,
+            "-H" => asked.listing = true,
+            "-x" => asked.hexadecimal = true,
+            "--spirv-dis" => asked.assembly = true,
+            "-i" => asked.tree = true,
+            "-E" => asked.preprocessed = true,
+            "--quiet" => asked.quiet = true,
+            "-s" => (asked.quiet, asked.silent, self.warnings) = (true, true, Warnings::Hidden),
+            "-w" | "--suppress-warnings" => self.warnings = Warnings::Hidden,
+            "-g" => write.spirv.debug = DebugInfo::Lines,
+            "-gV" | "-gVS" => write.spirv.debug = DebugInfo::NonSemantic,
+            "-g0" => write.edits.strip_debug = true,
+            "-Od" => options.keep_unused = true,
+            "-O" => write.optimization = Optimization::Speed,
+            "-Os" => write.optimization = Optimization::Size,
+            "--stdin" => self.inputs.push("-".into()),
+            "-o" => self.output = Some(words.next(flag)?.into()),
+            "--depfile" => self.depfile = Some(words.next(flag)?.into()),
+            "-e" | "--entry-point" => self.entry = Some(words.next(flag)?),
+            "--sep" | "--source-entrypoint" => self.source_entry = Some(words.next(flag)?),
+            "--vn" | "--variable-name" => self.variable = Some(words.next(flag)?),
+            _ if WITHOUT_EFFECT.contains(&flag) => {}
+            _ => self.source_flag(flag)?,
+        }
+        Ok(())
+    }
+
+    fn source_flag(&mut self, flag: &str) -> Result<(), String> {
+        let Self { words, options, .. } = self;
+        let read = &mut options.read;
+        match flag {
+            "-S" => read.stage = Some(words.next(flag)?.parse()?),
+            "-D" => read.language = Some(Language::Hlsl),
+            "-R" => read.glsl.opengl = true,
+            "-d" => read.glsl.default_version = Some("110".into()),
+            "--glsl-version" => read.glsl.forced_version = Some(words.next(flag)?),
+            "--hlsl-dx9-compatible" => read.hlsl.dx9_compatible = true,
+            "--hlsl-enable-16bit-types" => read.hlsl.enable_16bit_types = true,
+            "--hlsl-dx-position-w" => read.hlsl.dx_position_w = true,
+            "--ku" | "--keep-uncalled" => read.glsl.glslang.keeps_uncalled = true,
+            "--invert-y" | "--iy" => options.invert_y = true,
+            "--nan-clamp" => options.write.edits.prefer_numbers = true,
+            "--discard-is-terminate" => options.discard_terminates = true,
+            "--define-macro" | "--D" => options.define(&words.next(flag)?),
+            "--undef-macro" | "--U" => options.undefine(&words.next(flag)?),
+            "--preamble-text" | "--P" => add_preamble(options, &words.next(flag)?)?,
+            _ => match flag.split_at_checked(2) {
+                Some(("-D", definition)) => options.define(definition),
+                Some(("-U", name)) => options.undefine(name),
+                Some(("-P", text)) => add_preamble(options, text)?,
+                Some(("-I", joined)) => self.include_directories.push(words.joined_or_next(flag, joined)?.into()),
+                _ => self.interface_flag(flag)?,
+            },
+        }
+        Ok(())
+    }
+
+    fn interface_flag(&mut self, flag: &str) -> Result<(), String> {
+        let Self { words, options, .. } = self;
+        let read = &mut options.read;
+        match flag {
+            "--aml" | "--auto-map-locations" => read.glsl.auto_map_locations = true,
+            "--amb" | "--auto-map-bindings" | "--auto-map-binding" => options.auto_bind = true,
+            "--auto-sampled-textures" => options.combine_samplers = true,
+            "--hlsl-iomap" | "--hlsl-iomapper" | "--hlsl-iomapping" => read.hlsl.shift_by_register_class = true,
+            "--hlsl-offsets" => read.glsl.glslang.hlsl_offsets = true,
+            "--fua" | "--flatten-uniform-arrays" | "--flatten-uniform-array" => read.hlsl.flatten_resource_arrays = true,
+            "-fhlsl_functionality1" | "-fhlsl-functionality1" => options.write.spirv.hlsl_reflection = true,
+            "--set-default-uniform-block" | "--sdub" => {
+                read.glsl.uniform_block_name = Some(words.next(flag)?);
+                read.glsl.uniform_block_set = Some(words.number(flag)?);
+                read.glsl.uniform_block_binding = Some(words.number(flag)?);
+            }
+            "--resource-set-binding" | "--resource-set-bindings" | "--rsb" => {
+                let stage = words.next_if();
+                let bindings = match words.next_if() {
+                    Some(set) => vec![Binding::DefaultSet(set)],
+                    None => words.registers(flag)?,
+                };
+                options.bindings.extend(bindings.into_iter().map(|binding| (stage, binding)));
+            }
+            // A stage if it is for one, then an amount, or pairs of an amount and a set.
+            _ if let Some(resource) = shifted(flag) => {
+                let stage = words.next_if();
+                let mut next = Some(words.number(flag)?);
+                while let Some(amount) = next {
+                    let set = words.next_if();
+                    options.bindings.push((stage, Binding::Shift { resource, set, amount }));
+                    next = set.and_then(|_| words.next_if());
+                }
+            }
+            _ => return Err(format!("the flag {flag} is not supported")),
+        }
+        Ok(())
+    }
+
+    fn set_client(&mut self, client: Client) -> Result<(), String> {
+        let earlier = std::mem::replace(&mut self.options.read.glsl.glslang.client, client);
+        if earlier != client && earlier != Client::OpenGlSource {
+            return Err("SPIR-V is for Vulkan or for OpenGL, not for both".into());
+        }
+        Ok(())
+    }
 }
 
+/// A preamble may define macros and ask for extensions.
+fn add_preamble(options: &mut Options, text: &str) -> Result<(), String> {
+    for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
+        if let Some(definition) = line.strip_prefix("#define ").map(str::trim_start) {
+            let (name, body) = match definition.find([' ', '\t', '(']) {
+                Some(at) if definition[at..].starts_with('(') => definition.split_at(definition.find(')').map_or(at, |end| end + 1)),
+                at => definition.split_at(at.unwrap_or(definition.len())),
+            };
+            options.define(&format!("{name}={}", body.trim()));
+        } else if let Some((name, behavior)) = line.strip_prefix("#extension ").and_then(|rest| rest.split_once(':')) {
+            options.read.glsl.glslang.extensions.push((name.trim().into(), behavior.trim().into()));
+        } else {
+            return Err(format!("`{line}` is not supported in a preamble, which takes `#define` and `#extension`"));
+        }
+    }
+    Ok(())
+}
+
+/// The work.
 impl Command {
-    fn next(&mut self, flag: &str) -> Result<String, Failure> {
-        self.words
-            .pop_front()
-            .ok_or_else(|| format!("{flag} needs another argument").into())
+    fn wants_spirv(&self) -> bool {
+        self.options.read.glsl.glslang.client != Client::OpenGlSource
     }
 
-    /// The next word, if it is a `T`.
-    fn next_if<T: std::str::FromStr>(&mut self) -> Option<T> {
-        self.words.front()?.parse().ok().inspect(|_| _ = self.words.pop_front())
-    }
-
-    fn flag(&mut self, flag: &str) -> Result<(), Failure> {
-        let options = &mut self.job.options;
-        match flag {
-            "-V" | "-V100" => self.wants_spirv = true,
-            "-H" => (self.wants_spirv, self.prints_listing) = (true, true),
-            "-x" => (self.wants_spirv, self.is_hexadecimal) = (true, true),
-            "--spirv-dis" => self.prints_assembly = true,
-            "-i" => self.prints_tree = true,
-            "-E" => self.only_preprocesses = true,
-            "-g" => options.spirv.debug = DebugInfo::Lines,
-            "-gV" | "-gVS" => options.spirv.debug = DebugInfo::NonSemantic,
-            "-g0" => (options.spirv.debug, options.spirv.strip_names) = (DebugInfo::None, true),
-            "-Od" => options.optimization = Optimization::None,
-            "-Os" => options.optimization = Optimization::Size,
-            "-w" | "--suppress-warnings" => self.job.warnings = Warnings::Hidden,
-            "--quiet" | "-s" => self.is_quiet = true,
-            "--stdin" => self.inputs.push("-".into()),
-            "-l" | "-t" | "-C" | "--spirv-val" | "--enhanced-msgs" | "--error-column" => {}
-            "-G" | "-G100" => (self.wants_spirv, self.job.read.glsl.opengl) = (true, true),
-            "-S" => self.job.read.stage = Some(self.next(flag)?.parse()?),
-            "-o" => self.output = Some(self.next(flag)?.into()),
-            "-e" | "--entry-point" => self.entry = Some(self.next(flag)?),
-            "--sep" | "--source-entrypoint" => self.source_entry = Some(self.next(flag)?),
-            "--vn" | "--variable-name" => (self.wants_spirv, self.variable) = (true, Some(self.next(flag)?)),
-            "--depfile" => {
-                self.job.depfile = Some(Depfile { destination: Some(self.next(flag)?.into()), targets: Vec::new() })
-            }
-            "--define-macro" | "--D" => self.next(flag).map(|definition| self.job.define(&definition))?,
-            "--undef-macro" | "--U" => self.next(flag).map(|name| self.job.read.defines.retain(|it| it.0 != name))?,
-            "--client" if self.next(flag)? == "vulkan100" => self.wants_spirv = true,
-            "--target-env" => {
-                let environment: Environment = self.next(flag)?.parse()?;
-                self.environment = self
-                    .environment
-                    .filter(|it| it.version() > environment.version())
-                    .or(Some(environment));
-                self.wants_spirv = true;
-            }
-            _ if let Some(class) = shifted_class(flag) => self.shift(flag, class)?,
-            _ if let Some(directory) = flag.strip_prefix("-I") => {
-                let directory = if directory.is_empty() { self.next(flag)? } else { directory.into() };
-                self.job.include_directories.push(directory.into());
-            }
-            _ if let Some(name) = flag.strip_prefix("-U") => self.job.read.defines.retain(|it| it.0 != name),
-            _ if let Some(definition) = flag.strip_prefix("-D").filter(|it| !it.is_empty()) => {
-                self.job.define(definition)
-            }
-            _ => return self.glsl_flag(flag),
+    /// Settles what the flags imply, and refuses those that do not go together.
+    fn check(&mut self) -> Result<(), String> {
+        if (self.asked.listing || self.asked.hexadecimal || self.variable.is_some()) && !self.wants_spirv() {
+            self.set_client(Client::Vulkan)?;
         }
-        Ok(())
-    }
-
-    fn glsl_flag(&mut self, flag: &str) -> Result<(), Failure> {
-        let number = |this: &mut Self| this.next_if().ok_or_else(|| format!("{flag} needs a number"));
-        match flag {
-            "-R" => self.job.read.glsl.opengl = true,
-            "-d" => self.job.read.glsl.default_version = Some("110".into()),
-            "--aml" | "--auto-map-locations" => self.job.read.glsl.auto_map_locations = true,
-            "--amb" | "--auto-map-bindings" | "--auto-map-binding" => {
-                (self.job.read.glsl.auto_map_bindings, self.job.read.hlsl.auto_map_bindings) = (true, true);
-            }
-            "--glsl-version" => self.job.read.glsl.forced_version = Some(self.next(flag)?),
-            "--set-default-uniform-block" | "--sdub" => {
-                self.job.read.glsl.uniform_block_name = Some(self.next(flag)?);
-                self.job.read.glsl.uniform_block_set = Some(number(self)?);
-                self.job.read.glsl.uniform_block_binding = Some(number(self)?);
-            }
-            _ => return self.hlsl_flag(flag),
-        }
-        Ok(())
-    }
-
-    fn hlsl_flag(&mut self, flag: &str) -> Result<(), Failure> {
-        let hlsl = &mut self.job.read.hlsl;
-        match flag {
-            "-D" => self.job.read.language = Some(Language::Hlsl),
-            "--hlsl-iomap" | "--hlsl-iomapper" | "--hlsl-iomapping" => hlsl.shift_by_register_class = true,
-            // HLSL is always packed so.
-            "--hlsl-offsets" => {}
-            "--hlsl-dx9-compatible" => hlsl.dx9_compatible = true,
-            "--hlsl-enable-16bit-types" => hlsl.enable_16bit_types = true,
-            "--hlsl-dx-position-w" => hlsl.dx_position_w = true,
-            "--auto-sampled-textures" => hlsl.combine_samplers = true,
-            "--invert-y" | "--iy" => hlsl.invert_y = true,
-            "--fua" | "--flatten-uniform-arrays" | "--flatten-uniform-array" => hlsl.flatten_resource_arrays = true,
-            "--ku" | "--keep-uncalled" => {}
-            "-fhlsl_functionality1" | "-fhlsl-functionality1" => self.job.options.spirv.hlsl_reflection = true,
-            _ => return Err(format!("the flag {flag} is not supported").into()),
-        }
-        Ok(())
-    }
-
-    /// A stage if it is for one, then an amount, or pairs of an amount and a set.
-    fn shift(&mut self, flag: &str, class: ResourceClass) -> Result<(), Failure> {
-        let stage = self.next_if();
-        let mut amount = Some(self.next_if().ok_or_else(|| format!("{flag} needs a number"))?);
-        while let Some(shift) = amount {
-            let set = self.next_if();
-            self.shifts.push((stage, class, set, shift));
-            amount = set.and_then(|_| self.next_if());
-        }
-        Ok(())
-    }
-
-    fn finish(self) -> Result<(), Failure> {
-        let mut job = self.job;
-        let (first, linked) = self.inputs.split_first().ok_or_else(|| String::from("name an input file"))?;
-        job.input = first.clone();
-        let name = job.input_name();
-        let language = job
-            .read
-            .language
-            .or(Language::detect(&name, &[]).filter(|&it| it == Language::Hlsl))
-            .unwrap_or(Language::Glsl);
-        let stage = job
-            .read
-            .stage
-            .or(Stage::from_file_name(&name))
-            .ok_or_else(|| format!("the extension of `{name}` names no stage; add -S"))?;
-        for path in linked {
-            let other = path.to_string_lossy();
-            if language != Language::Glsl || job.read.stage.or(Stage::from_file_name(&other)) != Some(stage) {
-                return Err(String::from("linking HLSL, or files of different stages, is not supported").into());
-            }
-            job.linked.push(path.clone());
-        }
-        let environment = self.environment.map_or_else(|| "vulkan1.0".parse(), Ok)?;
-        (job.read.language, job.read.stage) = (Some(language), Some(stage));
-        job.read.prepare_for([&Target::Spirv(Some(environment))]);
-        for (_, class, set, amount) in self.shifts.into_iter().filter(|shift| shift.0.is_none_or(|it| it == stage)) {
-            shift_bindings(&mut job, class, set, amount);
-        }
-        if language == Language::Hlsl {
-            job.read.entry = self.source_entry.or(self.entry.clone());
-        }
-        job.options.rename_entry = self.entry.filter(|entry| Some(entry) != job.read.entry.as_ref());
-        if self.only_preprocesses {
-            return files::write_all(&[(None, job.preprocess()?.into())]);
-        }
-        let environment = Some(environment);
-        let printed = [
-            (self.prints_tree, Target::Tree),
-            (self.prints_listing, Target::Listing(environment)),
-            (self.prints_assembly, Target::SpirvAssembly(environment)),
+        self.asked.link |= self.wants_spirv();
+        let glsl = &mut self.options.read.glsl;
+        glsl.glslang.is_unlinked = !self.asked.link;
+        let is_relaxed_elsewhere = glsl.opengl && glsl.glslang.client != Client::Vulkan;
+        let needs_binary = self.output.is_some() || self.options.spirv.is_some() || self.asked.assembly;
+        let is_undecided = self.options.keep_unused && self.options.write.optimization != Optimization::None;
+        let problems = [
+            (self.inputs.is_empty(), "name an input file"),
+            (self.asked.preprocessed && self.asked.link, "-E cannot be used with -l, -V or -G"),
+            (needs_binary && !self.wants_spirv(), "there is no SPIR-V without -V or -G"),
+            (is_relaxed_elsewhere, "-R needs -V"),
+            (is_undecided, "-Od cannot be used with -O or -Os"),
         ];
-        job.products.extend(
-            printed
-                .into_iter()
-                .filter(|it| it.0)
-                .map(|(_, target)| Product::new(target, None)),
-        );
-        if self.wants_spirv {
-            let wrap = self
-                .variable
-                .map(header::word_array)
-                .transpose()?
-                .or_else(|| self.is_hexadecimal.then(header::word_list));
-            let destination = self.output.or_else(|| Some(format!("{}.spv", stage.short_name()).into()));
-            job.products
-                .push(Product { target: Target::Spirv(environment), destination, wrap });
-        } else if self.output.is_some() {
-            return Err(String::from("-o needs -V, since there is no binary otherwise").into());
+        problems.into_iter().find(|it| it.0).map_or(Ok(()), |it| Err(it.1.into()))
+    }
+
+    /// Linking puts the files of each stage together.
+    fn units(&self) -> Result<Vec<Unit>, String> {
+        let mut units: Vec<Unit> = Vec::new();
+        for path in &self.inputs {
+            let name = path.to_string_lossy();
+            if name.ends_with(".conf") {
+                return Err("a configuration file is not supported".into());
+            }
+            let stage = self.options.read.stage.or(Stage::from_file_name(&name));
+            let stage = stage.ok_or_else(|| format!("the extension of `{name}` names no stage; add -S"))?;
+            match units.iter_mut().find(|unit| self.asked.link && unit.stage == stage) {
+                Some(unit) => unit.paths.push(path.clone()),
+                None => units.push(Unit { stage, paths: vec![path.clone()] }),
+            }
         }
-        let mut outputs = job.compile()?;
-        outputs.splice(..0, (!self.is_quiet).then(|| (None, format!("{name}\n").into())));
-        files::write_all(&outputs)
+        let glsl = &self.options.read.glsl;
+        let spans_stages = self.options.auto_bind || glsl.auto_map_locations || glsl.opengl || self.depfile.is_some();
+        if units.len() > 1 && self.wants_spirv() && spans_stages {
+            return Err("--amb, --aml, -R and --depfile are not supported with several stages".into());
+        }
+        Ok(units)
+    }
+
+    /// Tells of the faults of every input, and writes nothing if there is one.
+    fn finish(self) -> Result<(), Failure> {
+        let mut outputs = Vec::new();
+        let is_named = self.asked.link || self.inputs.len() > 1;
+        if is_named && !self.asked.quiet && !self.asked.preprocessed {
+            let name = |path: &PathBuf| if path == "-" { "stdin\n".into() } else { format!("{}\n", path.display()) };
+            outputs.push((None, self.inputs.iter().map(name).collect::<String>().into()));
+        }
+        let mut has_failed = false;
+        for unit in self.units()? {
+            match self.compile(unit) {
+                Ok(made) => outputs.extend(made),
+                Err(Failure::Shader(_)) if self.asked.silent => has_failed = true,
+                Err(failure) => {
+                    crate::messages::Format::Text.failure(&failure);
+                    has_failed = true;
+                }
+            }
+        }
+        if has_failed { Err(Failure::Reported) } else { files::write_all(&outputs) }
+    }
+
+    fn compile(&self, Unit { stage, mut paths }: Unit) -> Result<Vec<(Destination, Vec<u8>)>, Failure> {
+        let mut job = Job { input: paths.remove(0), linked: paths, warnings: self.warnings, ..Job::default() };
+        let language = self.options.read.language.or(Language::detect(&job.input_name(), &[]));
+        let language = language.filter(|&it| it == Language::Hlsl).unwrap_or(Language::Glsl);
+        let settled = self.options.settle(language, Some(stage))?;
+        (job.read, job.options) = (settled.read, settled.write);
+        job.include_directories = self.include_directories.clone();
+        job.depfile = self.depfile.clone().map(|path| Depfile { destination: Some(path), targets: Vec::new() });
+        self.name_entry(&mut job, language)?;
+        if self.asked.preprocessed {
+            return Ok(vec![(None, job.preprocess()?.into())]);
+        }
+        let printed = [
+            (self.asked.tree, Target::Tree),
+            (self.asked.listing, Target::Listing(settled.environment)),
+            (self.asked.assembly, Target::SpirvAssembly(settled.environment)),
+        ];
+        job.products.extend(printed.into_iter().filter(|it| it.0).map(|(_, target)| Product::new(target, None)));
+        if self.wants_spirv() {
+            let array = self.variable.clone().map(header::word_array).transpose()?;
+            let wrap = array.or_else(|| self.asked.hexadecimal.then(header::word_list));
+            let destination = self.output.clone().or_else(|| Some(format!("{}.spv", stage.short_name()).into()));
+            job.products.push(Product { target: Target::Spirv(settled.environment), destination, wrap });
+        }
+        job.compile()
+    }
+
+    fn name_entry(&self, job: &mut Job, language: Language) -> Result<(), String> {
+        match (language, self.source_entry.as_deref()) {
+            (Language::Hlsl, _) if !job.linked.is_empty() => return Err("linking HLSL is not supported".into()),
+            (Language::Hlsl, None) => job.read.entry = self.entry.clone(),
+            (Language::Hlsl, Some(source)) => {
+                (job.read.entry, job.options.rename_entry) = (Some(source.into()), self.entry.clone());
+            }
+            // By itself, -e leaves GLSL's entry point as it is.
+            (_, None) => {}
+            (_, Some("main")) => job.options.rename_entry = self.entry.clone(),
+            (_, Some(_)) => return Err("the entry point of GLSL is `main`".into()),
+        }
+        Ok(())
     }
 }

@@ -1,21 +1,24 @@
 //! The flags of `glslc`.
 
-use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
-use hachure::hlsl::{Dialect, ResourceClass};
-use hachure::{DebugInfo, Environment, Language, Optimization, Stage, Target};
+use drop_in::glslang::{Binding, Options, Resource, declared_stage, limits};
+use hachure::glsl::Client;
+use hachure::{DebugInfo, Language, Optimization, Stage, Target};
 
-use super::glslang::shift_bindings;
 use super::header;
+use super::words::Words;
 use crate::files;
 use crate::job::{Depfile, Failure, Job, Product, Warnings};
 
 const HELP: &str = "\
 Usage: glslc [FLAGS...] INPUT... [-o OUTPUT]
 
-Compiles GLSL or HLSL to SPIR-V with the flags of glslc. They are listed in docs/glsl-input.md.
+Compiles GLSL or HLSL to SPIR-V with the flags of glslc. They are listed in docs/moving/glslc.md.
 ";
+
+/// It names the release whose flags and language these are.
+const VERSION: &str = concat!("shaderc v2026.3 hachure-", env!("CARGO_PKG_VERSION"), "\n\nTarget: SPIR-V 1.0\n");
 
 /// How far a run goes. The last that a flag asks for in this order wins.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,71 +32,127 @@ enum Goal {
 }
 
 /// How the words of a module are written.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Format {
-    #[default]
     Binary,
     Numbers,
     Initializer,
 }
 
+/// A file, with what the flags before it say.
+struct Input {
+    path: PathBuf,
+    language: Option<Language>,
+    stage: Option<Stage>,
+    entry: Option<String>,
+}
+
 #[derive(Default)]
 struct Command {
-    job: Job,
-    words: VecDeque<String>,
-    /// Each with the language and the stage that the flags before it give.
-    inputs: Vec<(PathBuf, Option<Language>, Option<Stage>)>,
+    inputs: Vec<Input>,
+    include_directories: Vec<PathBuf>,
     goal: Goal,
-    format: Format,
+    format: Option<Format>,
     output: Option<PathBuf>,
-    environment: Option<Environment>,
-    spirv: Option<Environment>,
+    warnings: Warnings,
     wants_depfile: bool,
     depfile: Option<PathBuf>,
     rule_target: Option<PathBuf>,
-    shifts: Vec<(Option<Stage>, ResourceClass, u32)>,
 }
 
 pub fn run(arguments: Vec<String>) -> Result<(), Failure> {
-    let mut command = Command { words: arguments.into(), ..Command::default() };
-    command.job.read.hlsl.dialect = Dialect::Glslang;
-    while let Some(word) = command.words.pop_front() {
+    let (mut command, mut options, mut words) = (Command::default(), Options::shaderc(), Words(arguments.into()));
+    while let Some(word) = words.0.pop_front() {
         match word.as_str() {
-            "-h" | "--help" => return files::write_all(&[(None, HELP.into())]),
-            "--version" => return super::print_version(),
-            flag if flag.starts_with('-') && flag != "-" => command.flag(flag)?,
-            _ => command
-                .inputs
-                .push((word.into(), command.job.read.language, command.job.read.stage)),
+            "-h" | "--help" => return super::print(HELP),
+            "--version" => return super::print(VERSION),
+            "--show-limits" => {
+                return super::print(limits::ALL.iter().map(|(name, most)| format!("{name} {most}\n")).collect::<String>());
+            }
+            flag if flag.starts_with('-') && flag != "-" => {
+                if !command.flag(flag, &mut words)? {
+                    set_option(&mut options, flag, &mut words)?;
+                }
+            }
+            _ => {
+                let (language, stage, entry) = (options.read.language, options.read.stage, options.read.entry.clone());
+                command.inputs.push(Input { path: word.into(), language, stage, entry });
+            }
         }
     }
-    let is_single = command.goal == Goal::Link
-        || [&command.output, &command.depfile, &command.rule_target]
-            .iter()
-            .any(|it| it.is_some());
-    match command.inputs.len() {
-        0 => return Err(String::from("name an input file").into()),
-        2.. if is_single => return Err(String::from("several inputs need -c, -S or -E, and no -o, -MF or -MT").into()),
-        _ => {}
+    command.check()?;
+    let mut outputs = Vec::new();
+    let mut has_failed = false;
+    for input in &command.inputs {
+        match command.compile(input, &options) {
+            Ok(made) => outputs.extend(made),
+            Err(failure) => {
+                crate::messages::Format::Text.failure(&failure);
+                has_failed = true;
+            }
+        }
     }
-    let outputs = command
-        .inputs
-        .iter()
-        .map(|input| command.compile(input))
-        .collect::<Result<Vec<_>, _>>()?;
-    files::write_all(&outputs.concat())
+    if has_failed { Err(Failure::Reported) } else { files::write_all(&outputs) }
 }
 
-fn shifted_class(flag: &str) -> Option<ResourceClass> {
+fn shifted(flag: &str) -> Option<Resource> {
     Some(match flag.strip_prefix("-f")?.strip_suffix("-binding-base")? {
-        "sampler" => ResourceClass::Sampler,
-        "texture" => ResourceClass::Texture,
-        "image" => ResourceClass::Image,
-        "ubo" | "cbuffer" => ResourceClass::ConstantBuffer,
-        "ssbo" => ResourceClass::StorageBuffer,
-        "uav" => ResourceClass::UnorderedAccess,
+        "sampler" => Resource::Sampler,
+        "texture" => Resource::Texture,
+        "image" => Resource::Image,
+        "ubo" | "cbuffer" => Resource::UniformBuffer,
+        "ssbo" => Resource::StorageBuffer,
+        "uav" => Resource::UnorderedAccess,
         _ => return None,
     })
+}
+
+/// Follows a flag that shaderc has a function for.
+fn set_option(options: &mut Options, flag: &str, words: &mut Words) -> Result<(), Failure> {
+    let Options { read, write, .. } = options;
+    let glslang = &mut read.glsl.glslang;
+    match flag.split_once('=').unwrap_or((flag, "")) {
+        ("-O", "") => write.optimization = Optimization::Speed,
+        ("-Os", "") => write.optimization = Optimization::Size,
+        ("-O0", "") => write.optimization = Optimization::None,
+        ("-g", "") => write.spirv.debug = DebugInfo::Lines,
+        ("-std", version) => read.glsl.forced_version = Some(version.into()),
+        ("-fshader-stage", stage) => read.stage = Some(stage.parse()?),
+        ("-fentry-point", name) => read.entry = Some(name.into()),
+        ("-fauto-bind-uniforms", "") => options.auto_bind = true,
+        ("-fauto-map-locations", "") => read.glsl.auto_map_locations = true,
+        ("-fauto-combined-image-sampler", "") => options.combine_samplers = true,
+        ("-fhlsl-iomap", "") => read.hlsl.shift_by_register_class = true,
+        ("-fhlsl-offsets", "") => glslang.hlsl_offsets = true,
+        ("-fhlsl-16bit-types", "") => read.hlsl.enable_16bit_types = true,
+        ("-fhlsl-functionality1" | "-fhlsl_functionality1", "") => write.spirv.hlsl_reflection = true,
+        ("-finvert-y", "") => options.invert_y = true,
+        ("-fnan-clamp", "") => write.edits.prefer_numbers = true,
+        ("-fpreserve-bindings", "") => options.preserve_bindings = true,
+        ("-flimit", text) => glslang.limits.extend(limits::parse(text)?),
+        ("-flimit-file", "") => {
+            let text = files::read(words.next(flag)?.as_ref())?;
+            glslang.limits.extend(limits::parse(String::from_utf8_lossy(&text).trim_start_matches('\u{feff}'))?);
+        }
+        ("--target-env", "opengl" | "opengl4.5") => (glslang.client, options.environment) = (Client::OpenGl, None),
+        ("--target-env", "vulkan") => (glslang.client, options.environment) = (Client::Vulkan, None),
+        ("--target-env", name) => (glslang.client, options.environment) = (Client::Vulkan, Some(name.parse()?)),
+        ("--target-spv", name) => options.spirv = Some(name.parse()?),
+        ("-fresource-set-binding", "") => {
+            let stage = words.next_if();
+            options.bindings.extend(words.registers(flag)?.into_iter().map(|binding| (stage, binding)));
+        }
+        _ if let Some(resource) = shifted(flag) => {
+            let stage = words.next_if();
+            options.bindings.push((stage, Binding::Shift { resource, set: None, amount: words.number(flag)? }));
+        }
+        _ => match flag.split_at_checked(2) {
+            Some(("-D", joined)) => options.define(&words.joined_or_next(flag, joined)?),
+            Some(("-x", joined)) => read.language = Some(words.joined_or_next(flag, joined)?.parse()?),
+            _ => return Err(format!("the flag {flag} is not supported").into()),
+        },
+    }
+    Ok(())
 }
 
 fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
@@ -104,114 +163,81 @@ fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 }
 
 impl Command {
-    /// What is joined to a flag, or else the next word.
-    fn value(&mut self, flag: &str, joined: &str) -> Result<String, Failure> {
-        let value = if joined.is_empty() { self.words.pop_front() } else { Some(joined.into()) };
-        value.ok_or_else(|| format!("{flag} needs an argument").into())
+    /// Follows a flag about files and messages, and tells whether it was one.
+    fn flag(&mut self, flag: &str, words: &mut Words) -> Result<bool, String> {
+        let mut path = |name: &str| words.joined_or_next(name, &flag[name.len()..]).map(PathBuf::from);
+        match flag {
+            "-c" => self.goal = self.goal.max(Goal::Compile),
+            "-S" => self.goal = self.goal.max(Goal::Assembly),
+            "-E" => self.goal = self.goal.max(Goal::Preprocess),
+            "-M" | "-MM" => (self.goal, self.warnings) = (Goal::Dependencies, Warnings::Hidden),
+            "-MD" => self.wants_depfile = true,
+            "-w" => self.warnings = Warnings::Hidden,
+            "-Werror" if self.warnings == Warnings::Hidden => {}
+            "-Werror" => self.warnings = Warnings::Fatal,
+            "-mfmt=bin" => self.format = Some(Format::Binary),
+            "-mfmt=num" => self.format = Some(Format::Numbers),
+            "-mfmt=c" => self.format = Some(Format::Initializer),
+            _ if flag.starts_with("-MF") => self.depfile = Some(path("-MF")?),
+            _ if flag.starts_with("-MT") => self.rule_target = Some(path("-MT")?),
+            _ if flag.starts_with("-o") => self.output = Some(path("-o")?),
+            _ if flag.starts_with("-I") => self.include_directories.push(path("-I")?),
+            _ => return Ok(false),
+        }
+        Ok(true)
     }
 
-    fn flag(&mut self, flag: &str) -> Result<(), Failure> {
-        let Job { read, options, warnings, .. } = &mut self.job;
-        match flag.split_once('=').unwrap_or((flag, "")) {
-            ("-c", "") => self.goal = self.goal.max(Goal::Compile),
-            ("-S", "") => self.goal = self.goal.max(Goal::Assembly),
-            ("-E", "") => self.goal = self.goal.max(Goal::Preprocess),
-            ("-M" | "-MM", "") => self.goal = Goal::Dependencies,
-            ("-MD", "") => self.wants_depfile = true,
-            ("-O", "") => options.optimization = Optimization::Speed,
-            ("-Os", "") => options.optimization = Optimization::Size,
-            ("-O0", "") => options.optimization = Optimization::None,
-            ("-g", "") => options.spirv.debug = DebugInfo::Lines,
-            ("-w", "") => *warnings = Warnings::Hidden,
-            ("-Werror", "") if *warnings == Warnings::Hidden => {}
-            ("-Werror", "") => *warnings = Warnings::Fatal,
-            ("-std", version) => read.glsl.forced_version = Some(version.into()),
-            ("-fshader-stage", stage) => read.stage = Some(stage.parse()?),
-            ("-fentry-point", name) => read.entry = Some(name.into()),
-            ("-fauto-bind-uniforms", "") => (read.glsl.auto_map_bindings, read.hlsl.auto_map_bindings) = (true, true),
-            ("-fauto-map-locations", "") => read.glsl.auto_map_locations = true,
-            ("-fauto-combined-image-sampler", "") => read.hlsl.combine_samplers = true,
-            ("-fhlsl-iomap", "") => read.hlsl.shift_by_register_class = true,
-            ("-fhlsl-16bit-types", "") => read.hlsl.enable_16bit_types = true,
-            ("-fhlsl-functionality1" | "-fhlsl_functionality1", "") => options.spirv.hlsl_reflection = true,
-            ("-mfmt", "bin") => self.format = Format::Binary,
-            ("-mfmt", "num") => self.format = Format::Numbers,
-            ("-mfmt", "c") => self.format = Format::Initializer,
-            ("--target-env", "opengl" | "opengl4.5") => read.glsl.opengl = true,
-            ("--target-env", "vulkan") => self.environment = None,
-            ("--target-env", name) => self.environment = Some(name.parse()?),
-            ("--target-spv", name) => self.spirv = Some(name.replace("spv", "spirv").parse()?),
-            _ => return self.flag_with_value(flag),
-        }
-        Ok(())
+    /// Refuses the flags that do not go together.
+    fn check(&self) -> Result<(), String> {
+        let names_rule = self.depfile.is_some() || self.rule_target.is_some();
+        let is_single = self.goal == Goal::Link || self.output.is_some() || names_rule;
+        let problems = [
+            (self.inputs.is_empty(), "name an input file"),
+            (self.inputs.len() > 1 && is_single, "several inputs need -c, -S or -E, and no -o, -MF or -MT"),
+            (names_rule && !self.wants_depfile && self.goal != Goal::Dependencies, "-MF and -MT need -M or -MD"),
+            (self.format.is_some() && self.goal > Goal::Compile, "-mfmt is only for binary SPIR-V"),
+        ];
+        problems.into_iter().find(|it| it.0).map_or(Ok(()), |it| Err(it.1.into()))
     }
 
-    fn flag_with_value(&mut self, flag: &str) -> Result<(), Failure> {
-        if let Some(class) = shifted_class(flag) {
-            let first = self.value(flag, "")?;
-            let stage = first.parse().ok();
-            let amount = if stage.is_some() { self.value(flag, "")? } else { first };
-            self.shifts
-                .push((stage, class, amount.parse().map_err(|_| format!("{flag} needs a number"))?));
-            return Ok(());
+    /// The job for `input`, without its products, and the version of SPIR-V to write.
+    fn job(&self, input: &Input, options: &Options) -> Result<(Job, Option<hachure::Environment>), Failure> {
+        let mut job = Job { input: input.path.clone(), warnings: self.warnings, ..Job::default() };
+        job.include_directories = self.include_directories.clone();
+        let name = job.input_name();
+        let by_name = Language::detect(&name, &[]).filter(|it| matches!(it, Language::Hlsl | Language::SpirvAssembly));
+        let language = input.language.or(options.read.language).or(by_name).unwrap_or(Language::Glsl);
+        let mut stage = input.stage;
+        if stage.is_none() && options.depends_on_stage() && input.path != Path::new("-") {
+            stage = declared_stage(&files::read(&input.path)?);
         }
-        let Some(name) = ["-MF", "-MT", "-o", "-x", "-D", "-I"]
-            .into_iter()
-            .find(|name| flag.starts_with(name))
-        else {
-            return Err(format!("the flag {flag} is not supported").into());
-        };
-        let value = self.value(name, &flag[name.len()..])?;
-        match name {
-            "-MF" => self.depfile = Some(value.into()),
-            "-MT" => self.rule_target = Some(value.into()),
-            "-o" => self.output = Some(value.into()),
-            "-x" => self.job.read.language = Some(value.parse()?),
-            "-D" if value.contains('=') => self.job.define(&value),
-            "-D" => self.job.read.defines.push((value, String::new())),
-            _ => self.job.include_directories.push(value.into()),
+        let settled = options.settle(language, stage.or(Stage::from_file_name(&name)).or(options.read.stage))?;
+        (job.read, job.options) = (settled.read, settled.write);
+        job.read.glsl.glslang.forces_stage = input.stage.is_some();
+        if language == Language::Hlsl && input.entry.is_some() {
+            job.read.entry = input.entry.clone();
         }
-        Ok(())
+        Ok((job, settled.environment))
     }
 
-    /// Where the module of `input` goes unless `-o` says.
+    /// What the module of `input` is called unless `-o` says.
     fn default_output(&self, input: &Path) -> PathBuf {
         let name = Path::new(input.file_name().unwrap_or_default());
         let is_stage = name.extension().and_then(|it| it.to_str()?.parse::<Stage>().ok()).is_some();
         let stem = if is_stage { name.to_owned() } else { name.with_extension("") };
         match self.goal {
-            Goal::Link => "a.spv".into(),
             Goal::Assembly => with_suffix(&stem, ".spvasm"),
             _ => with_suffix(&stem, ".spv"),
         }
     }
 
-    fn compile(
-        &self,
-        (input, language, stage): &(PathBuf, Option<Language>, Option<Stage>),
-    ) -> Result<Vec<(files::Destination, Vec<u8>)>, Failure> {
-        let Job { read, options, include_directories, warnings, .. } = &self.job;
-        let (read, options, include_directories) = (read.clone(), options.clone(), include_directories.clone());
-        let mut job =
-            Job { input: input.clone(), read, options, include_directories, warnings: *warnings, ..Job::default() };
-        let name = job.input_name();
-        job.read.language = language
-            .or(job.read.language)
-            .or(Language::detect(&name, &[]))
-            .or(Some(Language::Glsl));
-        job.read.stage = stage.or(Stage::from_file_name(&name)).or(job.read.stage);
-        if job.read.language == Some(Language::Glsl) {
-            job.options.rename_entry = job.read.entry.take();
-        }
-        let environment = self.spirv.or(self.environment).map_or_else(|| "vulkan1.0".parse(), Ok)?;
-        job.read.prepare_for([&Target::Spirv(Some(environment))]);
-        for &(stage, class, amount) in &self.shifts {
-            if stage.is_none() || stage == job.read.stage {
-                shift_bindings(&mut job, class, None, amount);
-            }
-        }
+    fn compile(&self, input: &Input, options: &Options) -> Result<Vec<(files::Destination, Vec<u8>)>, Failure> {
+        let (mut job, environment) = self.job(input, options)?;
+        let input = &input.path;
         let printed = self.output.clone().filter(|path| path != "-");
-        let output = self.output.clone().unwrap_or_else(|| self.default_output(input));
+        let named = self.output.clone().unwrap_or_else(|| self.default_output(input));
+        // Linking writes `a.spv`, though the depfile is named as if it did not.
+        let output = if self.goal == Goal::Link && self.output.is_none() { "a.spv".into() } else { named.clone() };
         match self.goal {
             Goal::Preprocess => return Ok(vec![(printed, job.preprocess()?.into())]),
             Goal::Dependencies => {
@@ -222,17 +248,17 @@ impl Command {
             _ => {}
         }
         job.depfile = self.wants_depfile.then(|| Depfile {
-            destination: Some(self.depfile.clone().unwrap_or_else(|| with_suffix(&output, ".d"))),
-            targets: vec![self.rule_target.clone().unwrap_or(output.clone())],
+            destination: Some(self.depfile.clone().unwrap_or_else(|| with_suffix(&named, ".d"))),
+            targets: vec![self.rule_target.clone().unwrap_or(named.clone())],
         });
         let is_text = self.goal == Goal::Assembly;
         let target = if is_text {
-            Target::SpirvAssembly(Some(environment))
+            Target::SpirvAssembly(environment)
         } else {
-            Target::Spirv(Some(environment))
+            Target::Spirv(environment)
         };
-        let (mut product, format) = (Product::new(target, Some(output).filter(|path| path != "-")), self.format);
-        if format != Format::Binary && !is_text {
+        let mut product = Product::new(target, Some(output).filter(|path| path != "-"));
+        if let Some(format @ (Format::Numbers | Format::Initializer)) = self.format {
             product.wrap = Some(Box::new(move |bytes| spell(bytes, format).into()));
         }
         job.products.push(product);

@@ -8,6 +8,8 @@ mod header;
 mod spirv_as;
 mod spirv_cross;
 mod spirv_dis;
+mod spirv_opt;
+mod words;
 
 use std::ffi::{OsStr, OsString};
 
@@ -15,7 +17,7 @@ use crate::job::Failure;
 
 pub type DropIn = fn(Vec<String>) -> Result<(), Failure>;
 
-pub const ALL: [(&str, DropIn); 7] = [
+pub const ALL: [(&str, DropIn); 8] = [
     ("dxc", dxc::run),
     ("glslang", glslang::run),
     ("glslangValidator", glslang::run),
@@ -23,6 +25,7 @@ pub const ALL: [(&str, DropIn); 7] = [
     ("spirv-as", spirv_as::run),
     ("spirv-cross", spirv_cross::run),
     ("spirv-dis", spirv_dis::run),
+    ("spirv-opt", spirv_opt::run),
 ];
 
 pub fn named(name: &OsStr) -> Option<DropIn> {
@@ -31,6 +34,10 @@ pub fn named(name: &OsStr) -> Option<DropIn> {
 
 fn print_version() -> Result<(), Failure> {
     crate::files::write_all(&[(None, concat!("hachure ", env!("CARGO_PKG_VERSION"), "\n").into())])
+}
+
+fn print(text: impl Into<Vec<u8>>) -> Result<(), Failure> {
+    crate::files::write_all(&[(None, text.into())])
 }
 
 pub fn text_arguments(arguments: &[OsString]) -> Result<Vec<String>, Failure> {

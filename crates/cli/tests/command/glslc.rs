@@ -27,12 +27,12 @@ fn flags_reach_the_output() {
     for (arguments, expected) in [
         ("glslc -S -o - -DGREY=0.25 a.frag", "%float 0.25"),
         ("glslc -S -o - --target-env=vulkan1.2 a.frag", "; Version: 1.5"),
-        ("glslc -S -o - -fentry-point=shade a.frag", "\"shade\""),
-        ("glslc -S -o - -fauto-bind-uniforms -ftexture-binding-base frag 10 a.frag", "Binding 11"),
+        ("glslc -S -o - -fentry-point=shade a.frag", "\"main\""),
+        ("glslc -S -o - -fauto-bind-uniforms -ftexture-binding-base frag 10 a.frag", "Binding 1\n"),
         ("glslc -mfmt=c -o - b.vert", "{0x07230203,0x00010000,"),
         ("glslc -E a.frag", "0.5"),
         ("glslc -M a.frag", "a.frag.spv: a.frag grey.glsl\n"),
-        ("glslang -V --spirv-dis --stb 10 a.frag", "Binding 11"),
+        ("glslang -V --spirv-dis --scsb 10 a.frag", "Binding 11"),
         ("glslang -V --vn words -o - b.vert", "const uint32_t words[] = {\n\t0x07230203, "),
     ] {
         let printed = project().output(arguments);
@@ -51,5 +51,35 @@ fn a_failure_writes_nothing() {
         let (status, message) = folder.run(&[&["glslc"], arguments].concat());
         assert!(status == 1 && message.contains(expected), "{message}");
         assert_eq!(folder.files(".").len(), 3);
+    }
+}
+
+#[test]
+fn each_client_has_its_own_rules() {
+    let loose = b"#version 450\nlayout(location = 3) uniform vec4 tint = vec4(2); void main() { gl_Position = tint * gl_VertexID; }";
+    let push = b"#version 450\nlayout(push_constant) uniform P { vec4 p; }; void main() { gl_Position = p; }";
+    let folder = Folder::with(&[("loose.vert", loose), ("push.vert", push)]);
+    assert_eq!(folder.output("glslang loose.vert"), "");
+    let printed = folder.output("glslang -G --spirv-dis loose.vert");
+    assert!(printed.contains("%tint Location 3") && printed.contains("BuiltIn VertexId"), "{printed}");
+    assert_eq!(folder.run(&["glslang", "-V", "loose.vert"]).0, 1);
+    assert!(folder.run(&["glslang", "push.vert"]).1.contains("only Vulkan has `push_constant`"));
+}
+
+#[test]
+fn spirv_opt_freezes_strips_and_drops_unused_inputs() {
+    let source = b"#version 450\nlayout(constant_id = 3) const float n = 4; layout(location = 7) in vec4 unused;
+        void main() { gl_Position = vec4(n * 5); }";
+    let folder = Folder::with(&[("a.vert", source)]);
+    folder.output("glslc a.vert");
+    for (flags, present, absent) in [
+        ("--set-spec-const-default-value=3:9 --freeze-spec-const", "%float 45", "SpecId"),
+        ("--strip-debug", "Location 7", "OpName"),
+        ("-O", "SpecId 3", "Location 7"),
+        ("-O --preserve-interface", "Location 7", "OpNop"),
+    ] {
+        folder.output(&format!("spirv-opt {flags} a.spv -o b.spv"));
+        let printed = folder.output("spirv-dis b.spv");
+        assert!(printed.contains(present) && !printed.contains(absent), "{flags}: {printed}");
     }
 }

@@ -144,6 +144,36 @@ pub fn cooperative_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &
         .map(Some)
 }
 
+/// The common functions on cooperative vectors, or `None` if this is no call of one.
+pub fn common_vector_call(program: &mut Program, name: Identifier<'_>, arguments: &Arguments) -> Result<Option<Expr>> {
+    use spirv::Glsl as G;
+    let Some(ty) = arguments.first().map(|&first| program.type_of(first)) else { return Ok(None) };
+    let Some(scalar) = program.argument_of(ty, Class::Cooperative).and_then(Type::scalar) else { return Ok(None) };
+    let is_vector = program.opaque_data(ty).is_some_and(|data| data.op == S::TypeCooperativeVectorNV);
+    if !is_vector || arguments.iter().any(|&it| program.type_of(it) != ty) {
+        return Ok(None);
+    }
+    let pick = |float, signed, unsigned| match scalar {
+        _ if scalar.is_float() => float,
+        _ if scalar.is_signed() => signed,
+        _ => unsigned,
+    };
+    let function = match (name.text, arguments.len()) {
+        ("min", 2) => pick(G::FMin, G::SMin, G::UMin),
+        ("max", 2) => pick(G::FMax, G::SMax, G::UMax),
+        ("clamp", 3) => pick(G::FClamp, G::SClamp, G::UClamp),
+        _ if !scalar.is_float() => return Ok(None),
+        ("step", 2) => G::Step,
+        ("exp", 1) => G::Exp,
+        ("log", 1) => G::Log,
+        ("tanh", 1) => G::Tanh,
+        ("atan", 1) => G::Atan,
+        ("fma", 3) => G::Fma,
+        _ => return Ok(None),
+    };
+    program.intrinsic(Action::Extended(G::SET, function.0), arguments, ty, name.span).map(Some)
+}
+
 /// The functions of `GL_NV_cooperative_vector`, whose buffers are passed whole.
 fn vector_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &Arguments) -> Result<Expr> {
     // The arguments in the order of the operands, and whether the first is the result.

@@ -38,6 +38,9 @@ pub fn parse_built_in_value(p: &mut Parser<'_, '_>, name: Identifier<'_>) -> Res
         return parse_built_in_element(p, array, span).map(Some);
     }
     let is_opengl = p.cx.dialect.is_opengl;
+    if matches!(short, "VertexIndex" | "InstanceIndex") {
+        p.cx.dialect.require_vulkan(name.text, span)?;
+    }
     let text = match name.text {
         "gl_VertexID" if is_opengl => "gl_VertexIndex",
         "gl_InstanceID" if is_opengl && p.cx.dialect.stage == Stage::Vertex => "gl_InstanceIndex",
@@ -47,7 +50,7 @@ pub fn parse_built_in_value(p: &mut Parser<'_, '_>, name: Identifier<'_>) -> Res
         text => text,
     };
     let Some(index) = lone_built_in(p.cx, Identifier { text, ..name })? else {
-        return built_in_constant(&p.cx.dialect, &mut p.cx.program, &mut p.cx.interface, short, span);
+        return built_in_constant(p.cx, short, span);
     };
     let value = mention_global(&mut p.cx.program, &mut p.cx.interface, index, span)?;
     // These are other shapes of the variables that SPIR-V has.
@@ -73,23 +76,20 @@ fn mention_global(program: &mut Program, interface: &mut Interface, index: usize
     program.mention(variable, span)
 }
 
-fn built_in_constant(
-    dialect: &Dialect,
-    program: &mut Program,
-    interface: &mut Interface,
-    name: &str,
-    span: Span,
-) -> Result<Option<Expr>> {
+fn built_in_constant(cx: &mut Context<'_>, name: &str, span: Span) -> Result<Option<Expr>> {
+    let Context { options, dialect, program, interface, .. } = cx;
+    let limit = |name: &str| options.glslang.limit(name);
+    let limits = |defaults: [i32; 3]| [0, 1, 2].map(|at| limit(&format!("{name}{}", ["X", "Y", "Z"][at])).unwrap_or(defaults[at]));
     let vendorless = ["EXT", "NV", "ARM"].iter().find_map(|vendor| name.strip_suffix(vendor));
     let (scalar, parts) = match name {
-        _ if let Some(number) = int_named(name) => return Ok(Some(program.tree.number(number, span))),
+        _ if let Some(number) = limit(name).or_else(|| int_named(name)) => return Ok(Some(program.tree.number(number, span))),
         _ if let Some(number) = vendorless.and_then(uint_named) => return Ok(Some(program.tree.number(number, span))),
         "WorkGroupSize" => {
             dialect.require(only(stages::WORKGROUPS), "gl_WorkGroupSize", span)?;
             (Scalar::U32, workgroup_size(program, interface))
         }
-        "MaxComputeWorkGroupCount" => (Scalar::I32, [65535; 3].map(|it| program.tree.module.number(it))),
-        "MaxComputeWorkGroupSize" => (Scalar::I32, [1024, 1024, 64].map(|it| program.tree.module.number(it))),
+        "MaxComputeWorkGroupCount" => (Scalar::I32, limits([65535; 3]).map(|it| program.tree.module.number(it))),
+        "MaxComputeWorkGroupSize" => (Scalar::I32, limits([1024, 1024, 64]).map(|it| program.tree.module.number(it))),
         _ => return Ok(None),
     };
     let constant = program.tree.module.composite(ir::Type::vector(scalar, 3), &parts);

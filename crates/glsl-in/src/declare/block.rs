@@ -281,6 +281,11 @@ pub fn block_packing(
     if (space, packing) == (Space::Uniform, Packing::Std430) {
         dialect.require(with("EXT_scalar_block_layout"), "layout(std430) uniform", qualifiers.span)?;
     }
+    let packing = match packing {
+        Packing::Std140 if dialect.has_hlsl_offsets => Packing::RelaxedStd140,
+        Packing::Std430 if dialect.has_hlsl_offsets => Packing::RelaxedStd430,
+        _ => packing,
+    };
     Ok(Some((packing, order_of(qualifiers).unwrap_or(interface.defaults.orders[kind]))))
 }
 

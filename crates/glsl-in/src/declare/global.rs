@@ -7,10 +7,11 @@ use spirv::Decoration;
 
 use super::layout::{Id, Sites};
 use super::{Qualifiers, Words};
+use crate::Client;
 use crate::builtins::variables::redeclared_built_in;
 use crate::context::Context;
 use crate::declare::layout::check_layout;
-use crate::declare::loose::declare_loose_uniform;
+use crate::declare::loose::{declare_loose_uniform, declare_plain_uniform};
 use crate::declare::modes::{arrayed_length, set_modes};
 use crate::declare::{check_precision, initialize, linked_variable};
 use crate::dialect::Dialect;
@@ -39,6 +40,11 @@ pub fn declare_global(
     let is_zero = space == Space::Workgroup
         && value.and_then(|it| cx.program.evaluate(it)).is_some()
         && cx.dialect.has("EXT_null_initializer");
+    // OpenGL's own uniforms have a location each, and an initial value.
+    let is_plain_uniform = space == Space::Uniform && cx.dialect.client.is_opengl() && cx.program.is_plain(ty);
+    if is_plain_uniform {
+        return declare_plain_uniform(cx, name, ty, qualifiers, value);
+    }
     let may_initialize = space == Space::Private || is_zero;
     if value.is_some() && space == Space::Uniform && cx.dialect.is_opengl {
         cx.diagnostics.push(Diagnostic::warning(
@@ -264,7 +270,9 @@ pub fn qualified_global(
     );
     if is_resource {
         data.access = qualifiers.words.access();
-        data.io.location = None;
+        if cx.dialect.client != Client::OpenGl {
+            data.io.location = None;
+        }
         data.heap = check_binding(cx, ty, qualifiers, span)?;
     } else if matches!(space, Space::Input | Space::Output) {
         check_location(cx, &data, ty, space, qualifiers)?;
@@ -294,7 +302,7 @@ pub fn qualified_global(
     let index = cx.interface.add_global(&mut cx.program, data, ty, space);
     let global = &mut cx.interface.globals[index];
     global.is_runtime_sized = is_view;
-    global.set = qualifiers.get(Id::Set).unwrap_or(0);
+    global.set = qualifiers.get(Id::Set).unwrap_or(cx.options.glslang.default_set);
     global.binding = qualifiers.get(Id::Binding);
     global.arrayed = arrayed;
     add_capture(&cx.dialect, &mut cx.program, &mut cx.interface, index, qualifiers)?;
@@ -326,17 +334,19 @@ fn check_binding(cx: &mut Context<'_>, ty: Type, qualifiers: &Qualifiers, span: 
     ensure!(!qualifiers.has(Id::HeapStride), span, "`descriptor_stride` needs `descriptor_heap`");
     let is_tensor = cx.program.opaque_data(inner).is_some();
     let is_bound = qualifiers.has(Id::Binding) || is_tensor || cx.options.auto_map_bindings;
-    if !is_bound && !needs_no_slot(&cx.dialect, qualifiers) {
-        ensure!(cx.dialect.has("EXT_descriptor_heap"), span, "Vulkan needs a `layout(binding = ...)` here");
+    // Even in SPIR-V, OpenGL can bind a sampler or an image later.
+    let is_set_later = cx.dialect.client == Client::OpenGl && cx.program.is_opaque(ty);
+    if !is_bound && !is_set_later && !needs_no_slot(&cx.dialect, qualifiers) {
+        ensure!(cx.dialect.has("EXT_descriptor_heap"), span, "{} needs a `layout(binding = ...)` here", cx.dialect.api());
         let message = "this has neither `binding` nor `descriptor_heap`, so it gets the lowest free binding";
         cx.diagnostics.push(Diagnostic::warning(Warning::Binding, span, message));
     }
     Ok(None)
 }
 
-/// Whether a global is OpenGL's, or is given its place by `spirv_decorate`.
+/// Whether a global is left to OpenGL's linker, or is given its place by `spirv_decorate`.
 fn needs_no_slot(dialect: &Dialect, qualifiers: &Qualifiers) -> bool {
-    dialect.is_opengl || !qualifiers.decorations.is_empty()
+    dialect.is_opengl && dialect.client != Client::OpenGl || !qualifiers.decorations.is_empty()
 }
 
 fn check_location(cx: &Context<'_>, data: &GlobalData, ty: Type, space: Space, qualifiers: &Qualifiers) -> Result<()> {
@@ -350,7 +360,7 @@ fn check_location(cx: &Context<'_>, data: &GlobalData, ty: Type, space: Space, q
     ensure!(
         is_placed || needs_no_slot(&cx.dialect, qualifiers),
         span,
-        "Vulkan needs a `layout(location = ...)` here"
+        "{} needs a `layout(location = ...)` here", cx.dialect.api()
     );
     ensure!(
         io.location.is_some() || io.component.or(io.index).is_none(),

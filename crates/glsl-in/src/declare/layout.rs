@@ -138,11 +138,19 @@ pub fn parse_layout(p: &mut Parser<'_, '_>, all: &mut Qualifiers) -> Result<()> 
             "Vulkan has no `{}` layout",
             name.text
         );
+        p.cx.interface.has_upper_origin |= id == Id::Implied && name.text.eq_ignore_ascii_case("origin_upper_left");
         let mut value = 0;
         if id.takes_value() {
             p.tokens.expect(P::Equal)?;
             value = parse_known_integer(p, parse_conditional)?;
         }
+        if matches!((id, value), (Id::PushConstant | Id::InputAttachment, _) | (Id::Set, 1..)) {
+            p.cx.dialect.require_vulkan(name.text, name.span)?;
+        }
+        let is_source = p.cx.dialect.client == crate::Client::OpenGlSource;
+        let is_specialized = matches!(id, Id::Specialization | Id::SpecializedSize(_));
+        ensure!(!is_source || !is_specialized, name.span, "only SPIR-V has `{}`", name.text);
+        crate::limits::check_layout(p.cx, id, value, name.span)?;
         ensure!(value <= id.most(), name.span, "`{}` can be at most {}", name.text, id.most());
         let is_alignment = matches!(id, Id::Align | Id::ReferenceAlign | Id::HeapStride);
         ensure!(

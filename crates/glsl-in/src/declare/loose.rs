@@ -1,10 +1,12 @@
-//! OpenGL's uniforms outside blocks, which are gathered into one.
+//! OpenGL's uniforms outside blocks, which for Vulkan are gathered into one.
 
 use base::{Diagnostic, Result, Span, limits};
 use ir::{GlobalData, MatrixOrder, Packing, Resource, ResourceRole, Space};
-use sema::{Field, Storage, Type, Variable};
+use sema::{Expr, Field, Storage, Type, Variable};
 
-use super::Words;
+use super::layout::{Id, Sites, check_layout};
+use super::{Qualifiers, Words, check_precision, linked_variable};
+use crate::Client;
 use crate::context::Context;
 use crate::error::ensure;
 use crate::names::Entity;
@@ -16,10 +18,45 @@ pub fn declare_loose_uniform(cx: &mut Context<'_>, name: Identifier<'_>, ty: Typ
         return Err(error.hint("or read the shader as OpenGL's, with `--opengl` or glslang's `-R`"));
     }
     ensure!(!cx.program.lacks_length(ty), name.span, "`{}` needs a length", name.text);
+    if cx.dialect.client == Client::OpenGl {
+        return Err(Diagnostic::unsupported(name.span, "in OpenGL's SPIR-V, a struct that holds samplers"));
+    }
     if cx.program.is_opaque(ty) {
         limits::EXPANDED_PARTS.check(cx.program.tree.types.summary(ty).leaves, name.span)?;
     }
     let variable = uniform_part(cx, name.text, ty, name.span);
+    cx.define(name, Entity::Variable(variable))
+}
+
+/// A uniform that stays outside blocks, as only OpenGL allows.
+pub fn declare_plain_uniform(
+    cx: &mut Context<'_>,
+    name: Identifier<'_>,
+    ty: Type,
+    qualifiers: &Qualifiers,
+    value: Option<Expr>,
+) -> Result<()> {
+    let span = name.span;
+    if let Some(earlier) = linked_variable(&cx.names, &cx.program, name, ty)? {
+        cx.names.bind(name.symbol, Entity::Variable(earlier));
+        return Ok(());
+    }
+    check_layout(&cx.names, qualifiers, Sites::HANDLE)?;
+    ensure!(!qualifiers.has(Id::Binding), span, "only a block, a sampler or an image has a `binding`");
+    let location = qualifiers.get(Id::Location);
+    let is_placed = location.is_some() || cx.options.auto_map_locations || cx.dialect.client != Client::OpenGl;
+    ensure!(is_placed, span, "{} needs a `layout(location = ...)` here", cx.dialect.api());
+    ensure!(value.is_none() || !cx.dialect.is_es, span, "in ESSL a uniform cannot be initialised");
+    let data = GlobalData {
+        name: name.text.into(),
+        span,
+        io: ir::Io { location, ..ir::Io::default() },
+        relaxed: check_precision(&cx.dialect, &cx.program, &cx.interface, ty, qualifiers, span)?,
+        initializer: value.map(|value| cx.program.constant(value)).transpose()?,
+        ..GlobalData::default()
+    };
+    let index = cx.interface.add_global(&mut cx.program, data, ty, Space::UniformConstant);
+    let variable = cx.interface.view(&mut cx.program, index, None, name.text, Words::empty(), span);
     cx.define(name, Entity::Variable(variable))
 }
 

@@ -6,6 +6,7 @@ use sema::{Arguments, Choice, Direction, Expr, ExprKind, Function, Type};
 use smallvec::SmallVec;
 
 use crate::builtins::built_in_call;
+use crate::builtins::cooperative::common_vector_call;
 use crate::context::Context;
 use crate::conversion::Rank;
 use crate::conversion::conversion_rank;
@@ -30,6 +31,9 @@ pub fn resolve_call(cx: &mut Context<'_>, name: Identifier<'_>, mut arguments: A
         .collect();
     let is_exact = viable.iter().any(|(_, ranks)| ranks.iter().all(|&rank| rank == Rank::Exact));
     if !is_exact {
+        if let Some(call) = common_vector_call(&mut cx.program, name, &arguments)? {
+            return Ok(call);
+        }
         match built_in_call(cx, name, &arguments) {
             Ok(Some(call)) => return Ok(call),
             Err(error) if viable.is_empty() => return Err(error),

@@ -43,6 +43,14 @@ pub fn construct(dialect: &Dialect, program: &mut Program, ty: Type, arguments: 
             Action::Spirv(spirv::Op::ConvertUToAccelerationStructureKHR)
         }
         (_, &[texture, sampler]) if can_combine(program, ty, texture, sampler) => Action::Apply(Op::Combine),
+        // The texture has been given a sampler of its own.
+        (_, &[texture, sampler]) if dialect.combines_samplers && program.object_data(sampler) == Some(TypeData::Sampler) => {
+            if texture != ty {
+                let what = format!("making a `{}` of this texture, once samplers are removed,", program.describe(ty));
+                return Err(base::Diagnostic::unsupported(span, what));
+            }
+            return Ok(arguments[0]);
+        }
         _ if let Some(component) = program.argument_of(ty, Class::Cooperative) => {
             return construct_cooperative(program, ty, component, arguments, span);
         }

@@ -72,6 +72,9 @@ pub fn texture_call(cx: &mut Context<'_>, name: Identifier<'_>, arguments: &Argu
         }
         let argument = pass_argument(cx, argument, ty, direction)?;
         check_operand(&cx.dialect, &mut cx.program, &cx.interface, op, role, argument)?;
+        if role == Role::Offset && op != ImageOp::Gather {
+            crate::limits::check_texel_offset(cx, argument)?;
+        }
         passed.push(argument);
         *slot = role;
     }
