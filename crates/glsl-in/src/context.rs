@@ -30,7 +30,16 @@ impl<'a> Context<'a> {
         Self {
             options,
             diagnostics,
-            dialect: Dialect { version: 0, is_es: false, stage, is_opengl: options.opengl, client: options.glslang.client, combines_samplers: options.glslang.combines_samplers, has_hlsl_offsets: options.glslang.hlsl_offsets, enabled: Vec::new() },
+            dialect: Dialect {
+                version: 0,
+                is_es: false,
+                stage,
+                is_opengl: options.opengl,
+                client: options.glslang.client,
+                combines_samplers: options.glslang.combines_samplers,
+                has_hlsl_offsets: options.glslang.hlsl_offsets,
+                enabled: Vec::new(),
+            },
             names: Names::new(interner),
             program: Program::default(),
             interface: Interface::new(stage),

@@ -151,7 +151,11 @@ impl Dialect {
             Client::Unnamed | Client::OpenGlSource => false,
         };
         let least = if self.client == Client::OpenGl { 330 } else { 140 };
-        ensure!(!is_too_old, span, "SPIR-V needs `#version {least}` or `310 es` at least, without `compatibility`");
+        ensure!(
+            !is_too_old,
+            span,
+            "SPIR-V needs `#version {least}` or `310 es` at least, without `compatibility`"
+        );
         self.is_opengl |= is_older(since(140, 310));
         Ok(())
     }

@@ -59,9 +59,8 @@ pub fn compile(
     let mut interner = input.interner();
     let units = read_units(&mut input, options, &mut interner)?;
     let forced = stage.filter(|_| options.glslang.forces_stage);
-    let stage = forced.or_else(|| units
-        .iter()
-        .find_map(|it| dialect::declared_stage(it, &interner)))
+    let stage = forced
+        .or_else(|| units.iter().find_map(|it| dialect::declared_stage(it, &interner)))
         .or(stage)
         .ok_or_else(|| {
             Diagnostic::error(Span::NONE, "nothing tells the stage of this shader").hint(

@@ -5,7 +5,6 @@ use ir::{Annotation, EntryPoint, LayoutData, Module, Space, Stage};
 use sema::Type;
 use spirv::{Capability, Decoration};
 
-use crate::{Client, Options, coherence, opengl};
 use crate::context::Context;
 use crate::declare::modes::{complete_modes, workgroup_size};
 use crate::dialect::Dialect;
@@ -13,6 +12,7 @@ use crate::error::error;
 use crate::interface::{Global, Interface};
 use crate::program::Program;
 use crate::slots::{assign_bindings, assign_locations, assign_strides};
+use crate::{Client, Options, coherence, opengl};
 
 /// How many views the per-view outputs of NVIDIA's mesh shaders have room for.
 pub const MESH_VIEWS: u32 = 4;
@@ -95,7 +95,10 @@ fn drop_samplers(module: &mut Module) -> Result<()> {
         let held = module.types.innermost(module.pointer_of(global).pointee);
         is_sampler[global] = module.types.get(held) == ir::TypeData::Sampler;
         if is_sampler[global] && used[global] {
-            return Err(base::Diagnostic::unsupported(data.span, "removing a sampler that is passed to a function"));
+            return Err(base::Diagnostic::unsupported(
+                data.span,
+                "removing a sampler that is passed to a function",
+            ));
         }
     }
     module.retain_globals(|global, _| !is_sampler[global]);

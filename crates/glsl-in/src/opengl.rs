@@ -25,7 +25,12 @@ fn location_count(program: &Program, ty: Type) -> u32 {
 /// Checks the locations of the uniforms outside blocks, and maps the rest if the options say so.
 pub fn assign_uniform_locations(cx: &mut Context<'_>) -> Result<()> {
     let mut taken: Vec<std::ops::Range<u32>> = Vec::new();
-    let mut uniforms: Vec<_> = cx.interface.globals.iter().filter(|it| it.space == Space::UniformConstant).collect();
+    let mut uniforms: Vec<_> = cx
+        .interface
+        .globals
+        .iter()
+        .filter(|it| it.space == Space::UniformConstant)
+        .collect();
     uniforms.sort_by_key(|it| cx.program.tree.module.globals[it.handle].io.location.is_none());
     for uniform in uniforms {
         let count = location_count(&cx.program, uniform.ty);

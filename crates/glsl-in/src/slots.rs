@@ -45,11 +45,14 @@ pub fn assign_bindings(options: &Options, program: &mut Program, interface: &Int
         let first = options.shift_of(class, set);
         // Unless it is mapped, a sampler of OpenGL's starts at the first unit.
         let starts_first = options.glslang.client == crate::Client::OpenGl && !options.auto_map_bindings;
-        let binding = binding.or(starts_first.then_some(0)).map(|given| given.saturating_add(first)).unwrap_or_else(|| {
-            let free: &mut u32 = next.entry((set, first)).or_insert(first);
-            *free = (*free..u32::MAX).find(|&it| !taken.contains(&(set, it))).unwrap_or(u32::MAX);
-            *free
-        });
+        let binding = binding
+            .or(starts_first.then_some(0))
+            .map(|given| given.saturating_add(first))
+            .unwrap_or_else(|| {
+                let free: &mut u32 = next.entry((set, first)).or_insert(first);
+                *free = (*free..u32::MAX).find(|&it| !taken.contains(&(set, it))).unwrap_or(u32::MAX);
+                *free
+            });
         taken.insert((set, binding));
         program.tree.module.globals[handle].binding = Some(Binding { set, binding });
     }

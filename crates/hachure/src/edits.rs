@@ -65,6 +65,8 @@ impl Edits {
 
     pub(crate) fn strip(&self, binary: &spirv::Module) -> base::Result<Option<spirv::Module>> {
         let what = spirv::Strip { debug: self.strip_debug, non_semantic: self.strip_non_semantic };
-        (what.debug || what.non_semantic).then(|| spirv::strip(binary, what)).transpose()
+        (what.debug || what.non_semantic)
+            .then(|| spirv::strip(binary, what))
+            .transpose()
     }
 }

@@ -219,8 +219,10 @@ impl<'a> Writer<'a> {
     fn spirv(&mut self, mut environment: Option<Environment>) -> base::Result<Cow<'a, spirv::Module>> {
         let options = self.options;
         if let Body::Spirv(binary) = &self.shader.body {
-            let changes_code =
-                options.optimization != Optimization::None || options.robust || options.spirv.strip_names || options.edits.change_code();
+            let changes_code = options.optimization != Optimization::None
+                || options.robust
+                || options.spirv.strip_names
+                || options.edits.change_code();
             let changes_interface = self.shader.entry.is_some()
                 || self.shader.stage.is_some()
                 || options.rename_entry.is_some()

@@ -11,8 +11,9 @@ use crate::{Goal, dead, optimize};
 
 /// Unless the module `is_optimized`, only an optimised copy shows what is needed.
 pub fn drop_unused_inputs(module: &mut Module, is_optimized: bool) -> Result<()> {
-    let is_input =
-        |&global: &Global| module.pointer_of(global).space == Space::Input && module.globals[global].io.built_in.is_none();
+    let is_input = |&global: &Global| {
+        module.pointer_of(global).space == Space::Input && module.globals[global].io.built_in.is_none()
+    };
     let inputs: Vec<Global> = module.globals.handles().filter(is_input).collect();
     if inputs.is_empty() {
         return Ok(());

@@ -181,6 +181,11 @@ impl Remap {
         Self { name: Some(name.into()), binding: None, class: None, slot, space: None }
     }
 
+    /// The push constants get `slot`.
+    pub fn push_constants(slot: u32) -> Self {
+        Self { name: None, binding: None, class: Some(ResourceClass::PushConstants), slot, space: None }
+    }
+
     /// Matches only resources of `class`.
     pub fn of_class(self, class: ResourceClass) -> Self {
         Self { class: Some(class), ..self }

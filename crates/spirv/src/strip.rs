@@ -32,7 +32,9 @@ pub fn strip(module: &Module, what: Strip) -> Result<Module> {
                     keeps_non_semantic |= is_non_semantic;
                 }
             }
-            (Op::ExtInst, [_, _, set, _, ids @ ..]) if !dropped_sets.contains(set) => mentioned.extend(ids.iter().copied()),
+            (Op::ExtInst, [_, _, set, _, ids @ ..]) if !dropped_sets.contains(set) => {
+                mentioned.extend(ids.iter().copied())
+            }
             _ => {}
         }
     }

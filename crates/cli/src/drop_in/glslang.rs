@@ -194,7 +194,9 @@ impl Command {
             "--auto-sampled-textures" => options.combine_samplers = true,
             "--hlsl-iomap" | "--hlsl-iomapper" | "--hlsl-iomapping" => read.hlsl.shift_by_register_class = true,
             "--hlsl-offsets" => read.glsl.glslang.hlsl_offsets = true,
-            "--fua" | "--flatten-uniform-arrays" | "--flatten-uniform-array" => read.hlsl.flatten_resource_arrays = true,
+            "--fua" | "--flatten-uniform-arrays" | "--flatten-uniform-array" => {
+                read.hlsl.flatten_resource_arrays = true
+            }
             "-fhlsl_functionality1" | "-fhlsl-functionality1" => options.write.spirv.hlsl_reflection = true,
             "--set-default-uniform-block" | "--sdub" => {
                 read.glsl.uniform_block_name = Some(words.next(flag)?);
@@ -238,12 +240,19 @@ fn add_preamble(options: &mut Options, text: &str) -> Result<(), String> {
     for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
         if let Some(definition) = line.strip_prefix("#define ").map(str::trim_start) {
             let (name, body) = match definition.find([' ', '\t', '(']) {
-                Some(at) if definition[at..].starts_with('(') => definition.split_at(definition.find(')').map_or(at, |end| end + 1)),
+                Some(at) if definition[at..].starts_with('(') => {
+                    definition.split_at(definition.find(')').map_or(at, |end| end + 1))
+                }
                 at => definition.split_at(at.unwrap_or(definition.len())),
             };
             options.define(&format!("{name}={}", body.trim()));
         } else if let Some((name, behavior)) = line.strip_prefix("#extension ").and_then(|rest| rest.split_once(':')) {
-            options.read.glsl.glslang.extensions.push((name.trim().into(), behavior.trim().into()));
+            options
+                .read
+                .glsl
+                .glslang
+                .extensions
+                .push((name.trim().into(), behavior.trim().into()));
         } else {
             return Err(format!("`{line}` is not supported in a preamble, which takes `#define` and `#extension`"));
         }
@@ -330,7 +339,10 @@ impl Command {
         let settled = self.options.settle(language, Some(stage))?;
         (job.read, job.options) = (settled.read, settled.write);
         job.include_directories = self.include_directories.clone();
-        job.depfile = self.depfile.clone().map(|path| Depfile { destination: Some(path), targets: Vec::new() });
+        job.depfile = self
+            .depfile
+            .clone()
+            .map(|path| Depfile { destination: Some(path), targets: Vec::new() });
         self.name_entry(&mut job, language)?;
         if self.asked.preprocessed {
             return Ok(vec![(None, job.preprocess()?.into())]);
@@ -340,12 +352,21 @@ impl Command {
             (self.asked.listing, Target::Listing(settled.environment)),
             (self.asked.assembly, Target::SpirvAssembly(settled.environment)),
         ];
-        job.products.extend(printed.into_iter().filter(|it| it.0).map(|(_, target)| Product::new(target, None)));
+        job.products.extend(
+            printed
+                .into_iter()
+                .filter(|it| it.0)
+                .map(|(_, target)| Product::new(target, None)),
+        );
         if self.wants_spirv() {
             let array = self.variable.clone().map(header::word_array).transpose()?;
             let wrap = array.or_else(|| self.asked.hexadecimal.then(header::word_list));
-            let destination = self.output.clone().or_else(|| Some(format!("{}.spv", stage.short_name()).into()));
-            job.products.push(Product { target: Target::Spirv(settled.environment), destination, wrap });
+            let destination = self
+                .output
+                .clone()
+                .or_else(|| Some(format!("{}.spv", stage.short_name()).into()));
+            job.products
+                .push(Product { target: Target::Spirv(settled.environment), destination, wrap });
         }
         job.compile()
     }

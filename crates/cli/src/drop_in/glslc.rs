@@ -67,7 +67,12 @@ pub fn run(arguments: Vec<String>) -> Result<(), Failure> {
             "-h" | "--help" => return super::print(HELP),
             "--version" => return super::print(VERSION),
             "--show-limits" => {
-                return super::print(limits::ALL.iter().map(|(name, most)| format!("{name} {most}\n")).collect::<String>());
+                return super::print(
+                    limits::ALL
+                        .iter()
+                        .map(|(name, most)| format!("{name} {most}\n"))
+                        .collect::<String>(),
+                );
             }
             flag if flag.starts_with('-') && flag != "-" => {
                 if !command.flag(flag, &mut words)? {
@@ -132,7 +137,9 @@ fn set_option(options: &mut Options, flag: &str, words: &mut Words) -> Result<()
         ("-flimit", text) => glslang.limits.extend(limits::parse(text)?),
         ("-flimit-file", "") => {
             let text = files::read(words.next(flag)?.as_ref())?;
-            glslang.limits.extend(limits::parse(String::from_utf8_lossy(&text).trim_start_matches('\u{feff}'))?);
+            glslang
+                .limits
+                .extend(limits::parse(String::from_utf8_lossy(&text).trim_start_matches('\u{feff}'))?);
         }
         ("--target-env", "opengl" | "opengl4.5") => (glslang.client, options.environment) = (Client::OpenGl, None),
         ("--target-env", "vulkan") => (glslang.client, options.environment) = (Client::Vulkan, None),
@@ -140,11 +147,15 @@ fn set_option(options: &mut Options, flag: &str, words: &mut Words) -> Result<()
         ("--target-spv", name) => options.spirv = Some(name.parse()?),
         ("-fresource-set-binding", "") => {
             let stage = words.next_if();
-            options.bindings.extend(words.registers(flag)?.into_iter().map(|binding| (stage, binding)));
+            options
+                .bindings
+                .extend(words.registers(flag)?.into_iter().map(|binding| (stage, binding)));
         }
         _ if let Some(resource) = shifted(flag) => {
             let stage = words.next_if();
-            options.bindings.push((stage, Binding::Shift { resource, set: None, amount: words.number(flag)? }));
+            options
+                .bindings
+                .push((stage, Binding::Shift { resource, set: None, amount: words.number(flag)? }));
         }
         _ => match flag.split_at_checked(2) {
             Some(("-D", joined)) => options.define(&words.joined_or_next(flag, joined)?),
@@ -193,8 +204,14 @@ impl Command {
         let is_single = self.goal == Goal::Link || self.output.is_some() || names_rule;
         let problems = [
             (self.inputs.is_empty(), "name an input file"),
-            (self.inputs.len() > 1 && is_single, "several inputs need -c, -S or -E, and no -o, -MF or -MT"),
-            (names_rule && !self.wants_depfile && self.goal != Goal::Dependencies, "-MF and -MT need -M or -MD"),
+            (
+                self.inputs.len() > 1 && is_single,
+                "several inputs need -c, -S or -E, and no -o, -MF or -MT",
+            ),
+            (
+                names_rule && !self.wants_depfile && self.goal != Goal::Dependencies,
+                "-MF and -MT need -M or -MD",
+            ),
             (self.format.is_some() && self.goal > Goal::Compile, "-mfmt is only for binary SPIR-V"),
         ];
         problems.into_iter().find(|it| it.0).map_or(Ok(()), |it| Err(it.1.into()))
@@ -237,7 +254,11 @@ impl Command {
         let printed = self.output.clone().filter(|path| path != "-");
         let named = self.output.clone().unwrap_or_else(|| self.default_output(input));
         // Linking writes `a.spv`, though the depfile is named as if it did not.
-        let output = if self.goal == Goal::Link && self.output.is_none() { "a.spv".into() } else { named.clone() };
+        let output = if self.goal == Goal::Link && self.output.is_none() {
+            "a.spv".into()
+        } else {
+            named.clone()
+        };
         match self.goal {
             Goal::Preprocess => return Ok(vec![(printed, job.preprocess()?.into())]),
             Goal::Dependencies => {

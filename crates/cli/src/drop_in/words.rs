@@ -33,7 +33,9 @@ impl Words {
     pub fn registers(&mut self, flag: &str) -> Result<Vec<Binding>, String> {
         let mut registers = Vec::new();
         let is_number = |word: &String| word.parse::<u32>().is_ok();
-        while registers.is_empty() || !self.0.is_empty() && !self.0[0].starts_with('-') && self.0.get(1).is_some_and(is_number) {
+        while registers.is_empty()
+            || !self.0.is_empty() && !self.0[0].starts_with('-') && self.0.get(1).is_some_and(is_number)
+        {
             registers.push(Binding::register(&self.next(flag)?, &self.next(flag)?, &self.next(flag)?)?);
         }
         Ok(registers)

@@ -63,7 +63,12 @@ fn each_client_has_its_own_rules() {
     let printed = folder.output("glslang -G --spirv-dis loose.vert");
     assert!(printed.contains("%tint Location 3") && printed.contains("BuiltIn VertexId"), "{printed}");
     assert_eq!(folder.run(&["glslang", "-V", "loose.vert"]).0, 1);
-    assert!(folder.run(&["glslang", "push.vert"]).1.contains("only Vulkan has `push_constant`"));
+    assert!(
+        folder
+            .run(&["glslang", "push.vert"])
+            .1
+            .contains("only Vulkan has `push_constant`")
+    );
 }
 
 #[test]
@@ -73,7 +78,7 @@ fn spirv_opt_freezes_strips_and_drops_unused_inputs() {
     let folder = Folder::with(&[("a.vert", source)]);
     folder.output("glslc a.vert");
     for (flags, present, absent) in [
-        ("--set-spec-const-default-value=3:9 --freeze-spec-const", "%float 45", "SpecId"),
+        ("--set-spec-const-default-value=3:9 --freeze-spec-const", "OpConstant %float 9", "SpecId"),
         ("--strip-debug", "Location 7", "OpName"),
         ("-O", "SpecId 3", "Location 7"),
         ("-O --preserve-interface", "Location 7", "OpNop"),

@@ -122,7 +122,10 @@ const UNCHECKED: &[&str] = &[
 
 /// The limit called `name`, with a new `value`.
 pub fn changed(name: &str, value: i32) -> Result<(&'static str, i32), String> {
-    let &(known, default) = ALL.iter().find(|it| it.0 == name).ok_or(format!("there is no limit `{name}`"))?;
+    let &(known, default) = ALL
+        .iter()
+        .find(|it| it.0 == name)
+        .ok_or(format!("there is no limit `{name}`"))?;
     if value < default && UNCHECKED.contains(&known) {
         return Err(format!("lowering the limit `{name}` is not supported"));
     }
@@ -142,6 +145,10 @@ pub fn parse(text: &str) -> Result<Vec<(&'static str, i32)>, String> {
 
 /// The limits that glslang's own command checks, where it is not given any.
 pub fn of_glslang() -> Vec<(&'static str, i32)> {
-    let is_checked = |name: &str| ["TexelOffset", "WorkGroupSize", "Vertices", "Primitives"].iter().any(|it| name.contains(it));
+    let is_checked = |name: &str| {
+        ["TexelOffset", "WorkGroupSize", "Vertices", "Primitives"]
+            .iter()
+            .any(|it| name.contains(it))
+    };
     ALL.iter().copied().filter(|it| is_checked(it.0)).collect()
 }

@@ -48,7 +48,10 @@ pub enum Binding {
 
 impl Binding {
     pub fn register(name: &str, set: &str, binding: &str) -> Result<Self, String> {
-        let number = |word: &str| word.parse().map_err(|_| format!("`{word}` is not the number of a set or a binding"));
+        let number = |word: &str| {
+            word.parse()
+                .map_err(|_| format!("`{word}` is not the number of a set or a binding"))
+        };
         Ok(Self::Register { name: name.into(), slot: Slot { set: number(set)?, binding: number(binding)? } })
     }
 }
@@ -172,11 +175,19 @@ impl Options {
         Ok(Settled { read, write, environment })
     }
 
-    fn settle_hlsl(&self, read: &mut ReadOptions, write: &mut hachure::Options, version: SpirvVersion) -> Result<(), String> {
+    fn settle_hlsl(
+        &self,
+        read: &mut ReadOptions,
+        write: &mut hachure::Options,
+        version: SpirvVersion,
+    ) -> Result<(), String> {
         let refused = [
             (read.glsl.glslang.client == Client::OpenGl, "HLSL for OpenGL"),
             (self.keep_unused && read.glsl.glslang.keeps_uncalled, "keeping HLSL's uncalled functions"),
-            (self.discard_terminates && version >= SpirvVersion::V1_6, "ending HLSL's `discard` in SPIR-V 1.6"),
+            (
+                self.discard_terminates && version >= SpirvVersion::V1_6,
+                "ending HLSL's `discard` in SPIR-V 1.6",
+            ),
         ];
         if let Some((_, what)) = refused.iter().find(|it| it.0) {
             return Err(format!("{what} is not supported"));
@@ -204,8 +215,9 @@ impl Options {
             Binding::Register { ref name, slot } if is_hlsl => {
                 let mut letters = name.chars();
                 let class = letters.next().and_then(Hlsl::of_register);
-                let (class, number) =
-                    class.zip(letters.as_str().parse().ok()).ok_or(format!("`{name}` is not a register"))?;
+                let (class, number) = class
+                    .zip(letters.as_str().parse().ok())
+                    .ok_or(format!("`{name}` is not a register"))?;
                 read.hlsl.bind_register(class, number, 0, slot);
             }
             // GLSL has no registers.

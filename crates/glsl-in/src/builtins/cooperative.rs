@@ -149,7 +149,9 @@ pub fn common_vector_call(program: &mut Program, name: Identifier<'_>, arguments
     use spirv::Glsl as G;
     let Some(ty) = arguments.first().map(|&first| program.type_of(first)) else { return Ok(None) };
     let Some(scalar) = program.argument_of(ty, Class::Cooperative).and_then(Type::scalar) else { return Ok(None) };
-    let is_vector = program.opaque_data(ty).is_some_and(|data| data.op == S::TypeCooperativeVectorNV);
+    let is_vector = program
+        .opaque_data(ty)
+        .is_some_and(|data| data.op == S::TypeCooperativeVectorNV);
     if !is_vector || arguments.iter().any(|&it| program.type_of(it) != ty) {
         return Ok(None);
     }
@@ -171,7 +173,9 @@ pub fn common_vector_call(program: &mut Program, name: Identifier<'_>, arguments
         ("fma", 3) => G::Fma,
         _ => return Ok(None),
     };
-    program.intrinsic(Action::Extended(G::SET, function.0), arguments, ty, name.span).map(Some)
+    program
+        .intrinsic(Action::Extended(G::SET, function.0), arguments, ty, name.span)
+        .map(Some)
 }
 
 /// The functions of `GL_NV_cooperative_vector`, whose buffers are passed whole.

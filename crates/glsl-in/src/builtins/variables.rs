@@ -79,10 +79,14 @@ fn mention_global(program: &mut Program, interface: &mut Interface, index: usize
 fn built_in_constant(cx: &mut Context<'_>, name: &str, span: Span) -> Result<Option<Expr>> {
     let Context { options, dialect, program, interface, .. } = cx;
     let limit = |name: &str| options.glslang.limit(name);
-    let limits = |defaults: [i32; 3]| [0, 1, 2].map(|at| limit(&format!("{name}{}", ["X", "Y", "Z"][at])).unwrap_or(defaults[at]));
+    let limits = |defaults: [i32; 3]| {
+        [0, 1, 2].map(|at| limit(&format!("{name}{}", ["X", "Y", "Z"][at])).unwrap_or(defaults[at]))
+    };
     let vendorless = ["EXT", "NV", "ARM"].iter().find_map(|vendor| name.strip_suffix(vendor));
     let (scalar, parts) = match name {
-        _ if let Some(number) = limit(name).or_else(|| int_named(name)) => return Ok(Some(program.tree.number(number, span))),
+        _ if let Some(number) = limit(name).or_else(|| int_named(name)) => {
+            return Ok(Some(program.tree.number(number, span)));
+        }
         _ if let Some(number) = vendorless.and_then(uint_named) => return Ok(Some(program.tree.number(number, span))),
         "WorkGroupSize" => {
             dialect.require(only(stages::WORKGROUPS), "gl_WorkGroupSize", span)?;

@@ -337,7 +337,12 @@ fn check_binding(cx: &mut Context<'_>, ty: Type, qualifiers: &Qualifiers, span: 
     // Even in SPIR-V, OpenGL can bind a sampler or an image later.
     let is_set_later = cx.dialect.client == Client::OpenGl && cx.program.is_opaque(ty);
     if !is_bound && !is_set_later && !needs_no_slot(&cx.dialect, qualifiers) {
-        ensure!(cx.dialect.has("EXT_descriptor_heap"), span, "{} needs a `layout(binding = ...)` here", cx.dialect.api());
+        ensure!(
+            cx.dialect.has("EXT_descriptor_heap"),
+            span,
+            "{} needs a `layout(binding = ...)` here",
+            cx.dialect.api()
+        );
         let message = "this has neither `binding` nor `descriptor_heap`, so it gets the lowest free binding";
         cx.diagnostics.push(Diagnostic::warning(Warning::Binding, span, message));
     }
@@ -360,7 +365,8 @@ fn check_location(cx: &Context<'_>, data: &GlobalData, ty: Type, space: Space, q
     ensure!(
         is_placed || needs_no_slot(&cx.dialect, qualifiers),
         span,
-        "{} needs a `layout(location = ...)` here", cx.dialect.api()
+        "{} needs a `layout(location = ...)` here",
+        cx.dialect.api()
     );
     ensure!(
         io.location.is_some() || io.component.or(io.index).is_none(),

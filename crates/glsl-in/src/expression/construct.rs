@@ -44,7 +44,9 @@ pub fn construct(dialect: &Dialect, program: &mut Program, ty: Type, arguments: 
         }
         (_, &[texture, sampler]) if can_combine(program, ty, texture, sampler) => Action::Apply(Op::Combine),
         // The texture has been given a sampler of its own.
-        (_, &[texture, sampler]) if dialect.combines_samplers && program.object_data(sampler) == Some(TypeData::Sampler) => {
+        (_, &[texture, sampler])
+            if dialect.combines_samplers && program.object_data(sampler) == Some(TypeData::Sampler) =>
+        {
             if texture != ty {
                 let what = format!("making a `{}` of this texture, once samplers are removed,", program.describe(ty));
                 return Err(base::Diagnostic::unsupported(span, what));

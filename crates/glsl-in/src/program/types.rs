@@ -96,6 +96,11 @@ impl Program {
             && self.contains(ty, |part| matches!(self.class_of(part), Some(Class::Handle | Class::Query)))
     }
 
+    /// Whether it is made of numbers alone, as far as can be told.
+    pub fn is_plain(&self, ty: Type) -> bool {
+        !self.is_opaque(ty) && self.class_of(ty) != Some(Class::Foreign)
+    }
+
     pub fn is_unsized(&self, ty: Type) -> bool {
         self.tree.types.as_array(ty).is_some_and(|array| array.length.is_none())
     }
