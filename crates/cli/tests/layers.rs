@@ -22,6 +22,8 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("link", &["base", "spirv", "ir", "passes", "raise"]),
     ("interp", &["base", "ir"]),
     ("drop-in", &["hachure"]),
+    ("capi-shaderc", &["hachure", "drop-in"]),
+    ("capi-spvc", &["hachure", "drop-in", "spirv"]),
     ("cli", &["hachure", "drop-in"]),
 ];
 

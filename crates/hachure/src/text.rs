@@ -3,6 +3,9 @@
 pub use ir::Binding;
 pub use raise::{ClipDepth, Options, Remap, ResourceClass, Slot, StageOutput};
 #[cfg(feature = "glsl-out")]
+#[doc(hidden)]
+pub use text_out::glsl::Joined;
+#[cfg(feature = "glsl-out")]
 pub use text_out::glsl::{
     BaseInstance, FollowSource, Options as GlslOptions, PixelFormat, Substitute, Version as GlslVersion,
 };

@@ -5,33 +5,33 @@ use hachure::text::{BaseInstance, Binding, FollowSource, GlslOptions, GlslVersio
 
 use super::number;
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "GLSL")]
 pub struct GlslFlags {
     /// The version of GLSL, such as 330, if not that of the module's source
     #[arg(long)]
-    version: Option<u32>,
+    pub(super) version: Option<u32>,
     /// Write ESSL
     #[arg(long, overrides_with = "no_es")]
-    es: bool,
+    pub(super) es: bool,
     /// Write desktop GLSL
     #[arg(long, overrides_with = "es")]
-    no_es: bool,
+    pub(super) no_es: bool,
     /// Write Vulkan's GLSL
     #[arg(short = 'V', long)]
-    vulkan_semantics: bool,
+    pub(super) vulkan_semantics: bool,
     /// Require one more extension
     #[arg(long)]
     extension: Vec<String>,
     /// Declare gl_PerVertex and the locations of varyings
     #[arg(long)]
-    separate_shader_objects: bool,
+    pub(super) separate_shader_objects: bool,
     /// Declare the push constants as a uniform buffer
     #[arg(long)]
-    glsl_emit_push_constant_as_ubo: bool,
+    pub(super) glsl_emit_push_constant_as_ubo: bool,
     /// Declare each uniform buffer as a uniform struct
     #[arg(long)]
-    glsl_emit_ubo_as_plain_uniforms: bool,
+    pub(super) glsl_emit_ubo_as_plain_uniforms: bool,
     /// Read a subpass input from a colour output
     #[arg(long, num_args = 2, value_names = ["INDEX", "LOCATION"])]
     glsl_remap_ext_framebuffer_fetch: Vec<u32>,
@@ -46,7 +46,7 @@ pub struct GlslFlags {
     combined_samplers_inherit_bindings: bool,
     /// Take the first instance to be zero
     #[arg(long)]
-    no_support_nonzero_baseinstance: bool,
+    pub(super) no_support_nonzero_baseinstance: bool,
     /// Read an input from the pixel's local storage
     #[arg(long, num_args = 2, value_names = ["FORMAT", "NAME"])]
     pls_in: Vec<String>,
@@ -58,22 +58,22 @@ pub struct GlslFlags {
     remap: Vec<String>,
     /// Before GLSL 4.20, write no bindings
     #[arg(long)]
-    no_420pack_extension: bool,
+    pub(super) no_420pack_extension: bool,
     /// Declare a uniform with another type
     #[arg(long, num_args = 2, value_names = ["VARIABLE", "TYPE"])]
     remap_variable_type: Vec<String>,
     /// Make each member of a block or a struct a varying of its own
     #[arg(long)]
-    glsl_force_flattened_io_blocks: bool,
+    pub(super) glsl_force_flattened_io_blocks: bool,
     /// How many views GL_OVR_multiview2 draws
     #[arg(long, value_name = "COUNT")]
-    glsl_ovr_multiview_view_count: Option<u32>,
+    pub(super) glsl_ovr_multiview_view_count: Option<u32>,
     /// Declare the descriptor heaps as arrays with this binding
     #[arg(long, num_args = 2, value_names = ["SET", "BINDING"])]
     glsl_descriptor_heap_set_binding: Vec<u32>,
     /// Add no readonly or writeonly to a storage image
     #[arg(long)]
-    disable_storage_image_qualifier_deduction: bool,
+    pub(super) disable_storage_image_qualifier_deduction: bool,
 }
 
 impl GlslFlags {

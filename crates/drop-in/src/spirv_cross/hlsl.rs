@@ -5,18 +5,21 @@ use hachure::text::{Binding, HlslAttribute, HlslOptions, RegisterKind, ShaderMod
 
 use super::number;
 
-#[derive(Args)]
+/// The default. The original's is 3.0, which hachure lacks.
+pub const SHADER_MODEL: u32 = 50;
+
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "HLSL")]
 pub struct HlslFlags {
     /// The shader model, such as 51
-    #[arg(long, default_value_t = 50)]
-    shader_model: u32,
+    #[arg(long, default_value_t = SHADER_MODEL)]
+    pub(super) shader_model: u32,
     /// Take the coordinate within a point to be its centre
     #[arg(long)]
-    hlsl_enable_compat: bool,
+    pub(super) hlsl_enable_compat: bool,
     /// Read the first vertex and instance from the cbuffer SPIRV_Cross_VertexInfo
     #[arg(long)]
-    hlsl_support_nonzero_basevertex_baseinstance: bool,
+    pub(super) hlsl_support_nonzero_basevertex_baseinstance: bool,
     /// Where that cbuffer is bound
     #[arg(long, num_args = 2, value_names = ["REGISTER", "SPACE"])]
     hlsl_basevertex_baseinstance_binding: Vec<u32>,
@@ -25,10 +28,10 @@ pub struct HlslFlags {
     hlsl_auto_binding: Vec<Kind>,
     /// Declare read-only storage buffers as writable
     #[arg(long)]
-    hlsl_force_storage_buffer_as_uav: bool,
+    pub(super) hlsl_force_storage_buffer_as_uav: bool,
     /// Declare read-only storage images as textures
     #[arg(long)]
-    hlsl_nonwritable_uav_texture_as_srv: bool,
+    pub(super) hlsl_nonwritable_uav_texture_as_srv: bool,
     /// Give the attribute at a location a semantic
     #[arg(long, num_args = 2, value_names = ["LOCATION", "SEMANTIC"])]
     set_hlsl_vertex_input_semantic: Vec<String>,
@@ -37,16 +40,16 @@ pub struct HlslFlags {
     set_hlsl_named_vertex_input_semantic: Vec<String>,
     /// Write int16_t and uint16_t
     #[arg(long)]
-    hlsl_enable_16bit_types: bool,
+    pub(super) hlsl_enable_16bit_types: bool,
     /// Give each column of a matrix attribute the semantic of its own location
     #[arg(long)]
-    hlsl_flatten_matrix_vertex_input_semantics: bool,
+    pub(super) hlsl_flatten_matrix_vertex_input_semantics: bool,
     /// Keep the structured buffers that the module's reflection tells of
     #[arg(long)]
-    hlsl_preserve_structured_buffers: bool,
+    pub(super) hlsl_preserve_structured_buffers: bool,
     /// Keep the semantics that the module's reflection tells of
     #[arg(long)]
-    hlsl_user_semantic: bool,
+    pub(super) hlsl_user_semantic: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -2,13 +2,17 @@
 
 mod glsl;
 mod hlsl;
+pub mod library;
 mod msl;
 
 use clap::Args;
 use hachure::text::{ClipDepth, StageOutput};
 use hachure::{Language, Options, ReadOptions, Stage, Target};
 
-#[derive(Args)]
+/// What follows the name of a combined image in that of its sampler, in MSL.
+pub const SAMPLER_SUFFIX: &str = "Smplr";
+
+#[derive(Args, Clone, Default)]
 pub struct Flags {
     /// Write HLSL
     #[arg(long, conflicts_with = "msl")]
@@ -68,6 +72,8 @@ pub struct Flags {
     for_hlsl: hlsl::HlslFlags,
     #[command(flatten)]
     for_msl: msl::MslFlags,
+    #[arg(skip)]
+    library: library::Extras,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

@@ -10,37 +10,40 @@ use hachure::text::{
 
 use super::number;
 
+/// The default.
+pub const VERSION: u32 = 10200;
+
 /// The width of the texture that keeps a texel buffer.
 const TEXEL_BUFFER_WIDTH: u32 = 4096;
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "MSL")]
 pub struct MslFlags {
     /// The version of MSL, such as 20100
-    #[arg(long, default_value_t = 10200)]
-    msl_version: u32,
+    #[arg(long, default_value_t = VERSION)]
+    pub(super) msl_version: u32,
     /// Write MSL for iOS
     #[arg(long)]
-    msl_ios: bool,
+    pub(super) msl_ios: bool,
     /// Use each binding number as the slot
     #[arg(long)]
-    msl_decoration_binding: bool,
+    pub(super) msl_decoration_binding: bool,
     /// Keep sums and products of floats from being fused or reordered
     #[arg(long)]
-    msl_invariant_float_math: bool,
+    pub(super) msl_invariant_float_math: bool,
     /// Declare arrays without a template
     #[arg(long)]
-    msl_force_native_arrays: bool,
+    pub(super) msl_force_native_arrays: bool,
     #[command(flatten)]
-    resources: ResourceFlags,
+    pub(super) resources: ResourceFlags,
     #[command(flatten)]
-    textures: TextureFlags,
+    pub(super) textures: TextureFlags,
     #[command(flatten)]
-    vertices: VertexFlags,
+    pub(super) vertices: VertexFlags,
     #[command(flatten)]
-    fragments: FragmentFlags,
+    pub(super) fragments: FragmentFlags,
     #[command(flatten)]
-    threads: ThreadFlags,
+    pub(super) threads: ThreadFlags,
 }
 
 impl MslFlags {
@@ -64,14 +67,14 @@ impl MslFlags {
     }
 }
 
-#[derive(Args)]
-struct ResourceFlags {
+#[derive(Args, Clone, Default)]
+pub struct ResourceFlags {
     /// Gather each descriptor set in an argument buffer
     #[arg(long)]
-    msl_argument_buffers: bool,
+    pub(super) msl_argument_buffers: bool,
     /// 0 for the first tier, 1 for the second
     #[arg(long, value_name = "TIER", default_value_t = 0, value_parser = clap::value_parser!(u32).range(0..=1))]
-    msl_argument_buffer_tier: u32,
+    pub(super) msl_argument_buffer_tier: u32,
     /// Give a set no argument buffer
     #[arg(long, value_name = "SET")]
     msl_discrete_descriptor_set: Vec<u32>,
@@ -86,16 +89,16 @@ struct ResourceFlags {
     msl_inline_uniform_block: Vec<u32>,
     /// Keep unused resources in argument buffers
     #[arg(long)]
-    msl_force_active_argument_buffer_resources: bool,
+    pub(super) msl_force_active_argument_buffer_resources: bool,
     /// Keep a size beside each buffer of an array without a length
     #[arg(long)]
     msl_runtime_array_rich_descriptor: bool,
     /// Take the buffers that hold addresses without a type
     #[arg(long)]
-    msl_replace_recursive_inputs: bool,
+    pub(super) msl_replace_recursive_inputs: bool,
     /// What follows a combined image's name in that of its sampler
-    #[arg(long, value_name = "SUFFIX", default_value = "Smplr")]
-    msl_combined_sampler_suffix: String,
+    #[arg(long, value_name = "SUFFIX", default_value = super::SAMPLER_SUFFIX)]
+    pub(super) msl_combined_sampler_suffix: String,
 }
 
 impl ResourceFlags {
@@ -123,47 +126,49 @@ impl ResourceFlags {
     }
 }
 
-#[derive(Args)]
-struct TextureFlags {
+#[derive(Args, Clone, Default)]
+pub struct TextureFlags {
     /// Make texel buffers texture_buffers, instead of 2D textures
     #[arg(long)]
-    msl_texture_buffer_native: bool,
+    pub(super) msl_texture_buffer_native: bool,
+    #[arg(skip)]
+    pub(super) texel_buffer_width: Option<u32>,
     /// Make 1D textures 2D
     #[arg(long)]
-    msl_texture_1d_as_2d: bool,
+    pub(super) msl_texture_1d_as_2d: bool,
     /// Make arrays of cubes arrays of 2D textures
     #[arg(long)]
-    msl_emulate_cube_array: bool,
+    pub(super) msl_emulate_cube_array: bool,
     /// Read subpass inputs from the colour attachments
     #[arg(long)]
-    msl_framebuffer_fetch: bool,
+    pub(super) msl_framebuffer_fetch: bool,
     /// Read the current layer of each subpass input
     #[arg(long)]
-    msl_arrayed_subpass_input: bool,
+    pub(super) msl_arrayed_subpass_input: bool,
     /// Rearrange the channels of textures as buffer 30 says
     #[arg(long)]
-    msl_swizzle_texture_samples: bool,
+    pub(super) msl_swizzle_texture_samples: bool,
     /// Pick the level of an array of depth textures by gradients
     #[arg(long)]
-    msl_sample_dref_lod_array_as_grad: bool,
+    pub(super) msl_sample_dref_lod_array_as_grad: bool,
     /// Project a cube's gradients as Apple's GPUs expect
     #[arg(long)]
-    msl_agx_manual_cube_grad_fixup: bool,
+    pub(super) msl_agx_manual_cube_grad_fixup: bool,
     /// Read a written texture without a fence
     #[arg(long)]
-    msl_no_readwrite_texture_fences: bool,
+    pub(super) msl_no_readwrite_texture_fences: bool,
     /// The alignment of the rows behind a texture with atomic operations
     #[arg(long, value_name = "BYTES")]
-    msl_r32ui_linear_texture_align: Option<u32>,
+    pub(super) msl_r32ui_linear_texture_align: Option<u32>,
     /// The function constant that overrides that alignment
     #[arg(long, value_name = "ID")]
-    msl_r32ui_linear_texture_align_constant_id: Option<u32>,
+    pub(super) msl_r32ui_linear_texture_align_constant_id: Option<u32>,
 }
 
 impl TextureFlags {
     fn apply(&self, options: &mut MslOptions) {
         if !self.msl_texture_buffer_native {
-            options.texel_buffer_width = NonZeroU32::new(TEXEL_BUFFER_WIDTH);
+            options.texel_buffer_width = NonZeroU32::new(self.texel_buffer_width.unwrap_or(TEXEL_BUFFER_WIDTH));
         }
         options.textures_1d_as_2d = self.msl_texture_1d_as_2d;
         options.cube_arrays_as_2d = self.msl_emulate_cube_array;
@@ -178,8 +183,8 @@ impl TextureFlags {
     }
 }
 
-#[derive(Args)]
-struct VertexFlags {
+#[derive(Args, Clone, Default)]
+pub struct VertexFlags {
     /// The format of an input: any32, any16, u16, u8 or other
     #[arg(long, num_args = 3, value_names = ["LOCATION", "FORMAT", "LANES"])]
     msl_shader_input: Vec<String>,
@@ -194,19 +199,19 @@ struct VertexFlags {
     msl_add_shader_output: Vec<String>,
     /// Hand no clip distances to the fragment shader
     #[arg(long)]
-    msl_no_clip_distance_user_varying: bool,
+    pub(super) msl_no_clip_distance_user_varying: bool,
     /// The size of points, unless the shader writes one
     #[arg(long, value_name = "SIZE")]
-    msl_default_point_size: Option<f32>,
+    pub(super) msl_default_point_size: Option<f32>,
     /// Return nothing from a vertex function
     #[arg(long)]
-    msl_disable_rasterization: bool,
+    pub(super) msl_disable_rasterization: bool,
     /// Return nothing from a vertex function that writes no position
     #[arg(long)]
-    msl_auto_disable_rasterization: bool,
+    pub(super) msl_auto_disable_rasterization: bool,
     /// Write a vertex function's outputs to buffer 28
     #[arg(long)]
-    msl_capture_output: bool,
+    pub(super) msl_capture_output: bool,
     /// Reverse the depth for the viewports that buffer 18 names
     #[arg(long)]
     msl_emulate_reversed_depth_viewport: bool,
@@ -215,25 +220,25 @@ struct VertexFlags {
     msl_emulate_depth_clip_enable: bool,
     /// Draw each instance once for each view
     #[arg(long)]
-    msl_multiview: bool,
+    pub(super) msl_multiview: bool,
     /// With --msl-multiview, draw one view in each pass
     #[arg(long)]
-    msl_multiview_no_layered_rendering: bool,
+    pub(super) msl_multiview_no_layered_rendering: bool,
     /// Take the device's index for the view's
     #[arg(long)]
-    msl_view_index_from_device_index: bool,
+    pub(super) msl_view_index_from_device_index: bool,
     /// Write a vertex shader as a kernel that feeds tessellation
     #[arg(long)]
-    msl_vertex_for_tessellation: bool,
+    pub(super) msl_vertex_for_tessellation: bool,
     /// Have a control shader read several patches from a buffer
     #[arg(long)]
-    msl_multi_patch_workgroup: bool,
+    pub(super) msl_multi_patch_workgroup: bool,
     /// Have an evaluation shader read buffers, instead of attributes
     #[arg(long)]
-    msl_raw_buffer_tese_input: bool,
+    pub(super) msl_raw_buffer_tese_input: bool,
     /// Put the origin of a quad's coordinates at its lower left
     #[arg(long)]
-    msl_domain_lower_left: bool,
+    pub(super) msl_domain_lower_left: bool,
 }
 
 impl VertexFlags {
@@ -268,38 +273,38 @@ impl VertexFlags {
     }
 }
 
-#[derive(Args)]
-struct FragmentFlags {
+#[derive(Args, Clone, Default)]
+pub struct FragmentFlags {
     /// Keep only the colour outputs whose bits are set
     #[arg(long, value_name = "MASK", value_parser = mask)]
-    msl_enable_frag_output_mask: Option<u32>,
+    pub(super) msl_enable_frag_output_mask: Option<u32>,
     /// Leave out the depth output
     #[arg(long)]
-    msl_disable_frag_depth_builtin: bool,
+    pub(super) msl_disable_frag_depth_builtin: bool,
     /// Leave out the stencil output
     #[arg(long)]
-    msl_disable_frag_stencil_ref_builtin: bool,
+    pub(super) msl_disable_frag_stencil_ref_builtin: bool,
     /// Give each colour output four lanes
     #[arg(long)]
-    msl_pad_fragment_output: bool,
+    pub(super) msl_pad_fragment_output: bool,
     /// Cover only these samples
     #[arg(long, value_name = "MASK", value_parser = mask)]
     msl_additional_fixed_sample_mask: Option<u32>,
     /// Run for each sample
     #[arg(long)]
-    msl_force_sample_rate_shading: bool,
+    pub(super) msl_force_sample_rate_shading: bool,
     /// Write the depth of a shader that has a subpass input
     #[arg(long)]
     msl_input_attachment_is_ds_attachment: bool,
     /// Skip the stores of a discarded fragment
     #[arg(long)]
-    msl_check_discarded_frag_stores: bool,
+    pub(super) msl_check_discarded_frag_stores: bool,
     /// Keep Metal from skipping a shader that always discards
     #[arg(long, alias = "msl-force-frag-execution")]
-    msl_force_frag_with_side_effects_execution: bool,
+    pub(super) msl_force_frag_with_side_effects_execution: bool,
     /// Trust Metal to know that a demoted invocation is a helper
     #[arg(long)]
-    msl_no_manual_helper_invocation_updates: bool,
+    pub(super) msl_no_manual_helper_invocation_updates: bool,
 }
 
 impl FragmentFlags {
@@ -317,20 +322,20 @@ impl FragmentFlags {
     }
 }
 
-#[derive(Args)]
-struct ThreadFlags {
+#[derive(Args, Clone, Default)]
+pub struct ThreadFlags {
     /// On iOS, make subgroups SIMD groups, instead of quads
     #[arg(long)]
-    msl_ios_use_simdgroup_functions: bool,
+    pub(super) msl_ios_use_simdgroup_functions: bool,
     /// Make each thread a subgroup
     #[arg(long)]
-    msl_emulate_subgroups: bool,
+    pub(super) msl_emulate_subgroups: bool,
     /// What the size of a subgroup is said to be; 0 for Metal's answer
     #[arg(long, value_name = "SIZE", default_value_t = 0)]
-    msl_fixed_subgroup_size: u32,
+    pub(super) msl_fixed_subgroup_size: u32,
     /// Count workgroups from the origin of the stage-in region
     #[arg(long)]
-    msl_dispatch_base: bool,
+    pub(super) msl_dispatch_base: bool,
 }
 
 impl ThreadFlags {

@@ -35,7 +35,7 @@ use base::{Result, SourceMap};
 use features::Features;
 use ir::Module;
 use names::Naming;
-pub use options::{BaseInstance, FollowSource, Options, PixelFormat, Substitute};
+pub use options::{BaseInstance, FollowSource, Joined, Options, PixelFormat, Substitute};
 use raise::guarantees::Languages;
 use raise::{Slot, Survey};
 pub use version::Version;

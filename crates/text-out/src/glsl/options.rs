@@ -28,6 +28,9 @@ pub struct Options {
     pub declared_bindings: bool,
     /// With `declared_bindings`, gives a texture that is joined with a sampler the texture's binding.
     pub joined_textures_keep_bindings: bool,
+    /// With `declared_bindings`, the names and bindings of textures that are joined with samplers.
+    #[doc(hidden)]
+    pub joined: Vec<Joined>,
     /// For Vulkan, declares each view of a descriptor heap as an array with this binding.
     pub heap_binding: Option<ir::Binding>,
     /// Declares the push constants as a uniform buffer.
@@ -64,6 +67,16 @@ pub struct Options {
     pub pixel_storage_inputs: Vec<(PixelFormat, String)>,
     /// The outputs that are written there.
     pub pixel_storage_outputs: Vec<(PixelFormat, String)>,
+}
+
+/// What to make of a texture and a sampler that are used together. Each is given by its name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Joined {
+    pub image: String,
+    /// None where the texture is only fetched from or measured.
+    pub sampler: Option<String>,
+    pub name: String,
+    pub binding: Option<ir::Binding>,
 }
 
 /// The parts of a dialect that come from the source.

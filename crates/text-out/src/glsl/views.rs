@@ -145,6 +145,12 @@ impl<'a> Views<'a> {
         if is_separate && self.options.declared_bindings && !self.options.joined_textures_keep_bindings {
             data.binding = None;
         }
+        let name_of = |global: Global| module.globals[global].name.as_str();
+        let is_named =
+            |it: &&super::Joined| it.image == name_of(key.image) && it.sampler.as_deref() == key.sampler.map(name_of);
+        if let Some(joined) = self.options.joined.iter().find(is_named) {
+            (data.name, data.binding) = (joined.name.as_str().into(), joined.binding);
+        }
         // Stages link by names, so which view gets the plain one must not depend on which a stage makes first.
         if key.compares
             && data
