@@ -3,4 +3,5 @@
 //! It promises no stability.
 
 pub mod glslang;
+pub mod dxc;
 pub mod spirv_cross;

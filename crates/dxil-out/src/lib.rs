@@ -24,7 +24,9 @@ mod state;
 
 use base::{Diagnostic, Result, Span};
 use ir::Module;
-pub use options::{Denormals, Options, RootSignatureVersion, Version};
+pub use container::{Part, assemble, parts};
+pub use options::{Branches, Denormals, Options, RootSignatureVersion};
+pub use raise::direct3d::Version;
 use raise::direct3d::{bindings, heaps};
 
 use crate::pipeline::Shader;
@@ -59,6 +61,7 @@ struct Program<'a> {
 
 /// Writes a module that has one entry point, or any number that are all stages of ray tracing.
 pub fn write(mut module: Module, common: &raise::Options, options: &Options, form: Form) -> Result<Output> {
+    options.check().map_err(|message| Diagnostic::error(Span::NONE, message))?;
     let direct3d = options.for_direct3d();
     let is_library = options.library
         || module.entry_points.is_empty() && !module.subobjects.is_empty()
@@ -87,7 +90,7 @@ pub fn write(mut module: Module, common: &raise::Options, options: &Options, for
     let bytes = match form {
         Form::Container if options.only_root_signature => {
             let missing = || Diagnostic::error(Span::NONE, "the shader has no root signature");
-            container::of_root_signature(root_signature.ok_or_else(missing)?)
+            container::of_root_signature(&root_signature.ok_or_else(missing)?)
         }
         Form::Container if options.strip_root_signature => container::write(&program, &emitted, None)?,
         Form::Container => container::write(&program, &emitted, root_signature.as_deref())?,
@@ -131,7 +134,7 @@ fn outside_of(module: &Module) -> raise::Outside {
 /// A container that holds only the root signature in `text`.
 pub fn write_root_signature(text: &str, version: RootSignatureVersion) -> Result<Vec<u8>> {
     Ok(container::of_root_signature(
-        RootSignature::parse(text, version, Reach::Global)?.to_bytes(),
+        &RootSignature::parse(text, version, Reach::Global)?.to_bytes(),
     ))
 }
 

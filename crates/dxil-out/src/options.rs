@@ -1,12 +1,12 @@
 //! The choices that only DXIL has.
 
-use raise::direct3d;
+use raise::direct3d::{self, Version};
 
 /// The options of the DXIL target.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
-    /// The shader model that the container asks of the device.
+    /// The shader model that the container asks of the device, from 6.0 on.
     pub version: Version,
     /// Writes a library whatever the stages are. Those of ray tracing always make one.
     pub library: bool,
@@ -28,50 +28,28 @@ pub struct Options {
     pub resources_may_alias: bool,
     /// Asks the driver not to optimize.
     pub skip_driver_optimization: bool,
+    /// What the driver is asked to do with a branch that has neither `[branch]` nor `[flatten]`.
+    pub branches: Branches,
     /// What becomes of the smallest 32-bit floats. Anything but the default needs shader model 6.2.
     pub denormals: Denormals,
 }
 
 impl Options {
+    /// Refuses a shader model from before DXIL.
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<(), String> {
+        if self.version.major() < 6 {
+            return Err(format!("{} has no DXIL: use 6.0 to 6.8", self.version));
+        }
+        Ok(())
+    }
+
     /// What the passes that are shared with HLSL go by.
     #[doc(hidden)]
     pub fn for_direct3d(&self) -> direct3d::Options {
         let mut options = direct3d::Options::default();
-        options.version = self.version.model();
+        options.version = self.version;
         options
-    }
-}
-
-/// A shader model, from `6.0` to `6.8`. The default is `6.0`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Version {
-    pub(crate) minor: u32,
-}
-
-impl Version {
-    /// That shader model, if DXIL has it.
-    pub fn new(major: u32, minor: u32) -> Option<Self> {
-        (major == 6 && minor <= 8).then_some(Self { minor })
-    }
-
-    /// The major and minor numbers.
-    pub fn numbers(self) -> (u32, u32) {
-        (6, self.minor)
-    }
-
-    pub(crate) fn model(self) -> direct3d::Version {
-        direct3d::Version(6, self.minor)
-    }
-}
-
-impl std::str::FromStr for Version {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let version = text
-            .split_once('.')
-            .and_then(|(major, minor)| Self::new(major.parse().ok()?, minor.parse().ok()?));
-        version.ok_or_else(|| format!("`{text}` is no shader model of DXIL: use 6.0 to 6.8"))
     }
 }
 
@@ -97,4 +75,17 @@ pub enum Denormals {
     Preserve,
     /// They become zero.
     Flush,
+}
+
+/// Whether a branch is to stay one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Branches {
+    /// Whatever the driver likes.
+    #[default]
+    Any,
+    /// As with `[branch]`.
+    Keep,
+    /// As with `[flatten]`.
+    Flatten,
 }

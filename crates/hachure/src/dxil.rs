@@ -1,6 +1,8 @@
 //! The options of DXIL, which Direct3D 12 loads.
 
-pub use dxil_out::{Denormals, Options, RootSignatureVersion, Version as ShaderModel};
+pub use dxil_out::{Branches, Denormals, Options, RootSignatureVersion, Version as ShaderModel};
+#[doc(hidden)]
+pub use dxil_out::{Part, assemble, parts};
 
 /// Compiles a root signature from HLSL's language for them, to what `ID3D12Device::CreateRootSignature` takes.
 ///
@@ -15,5 +17,6 @@ pub fn root_signature(text: &str, version: RootSignatureVersion) -> Result<Vec<u
 pub(crate) fn options_for(version: Option<&str>) -> Result<Options, String> {
     let mut options = Options::default();
     options.version = version.map_or(Ok(options.version), str::parse)?;
+    options.check()?;
     Ok(options)
 }

@@ -47,6 +47,7 @@ pub struct Selection<'a> {
 
 /// The text of the input after preprocessing, unless there is an error.
 pub fn preprocess(mut input: Input<'_>, options: &Options, stage: Option<Stage>) -> Option<String> {
+    input.expands_before_pasting = options.legacy_macro_expansion;
     input.text(Language::Hlsl, &|name| macros::predefined(name, options, stage))
 }
 
@@ -65,6 +66,7 @@ pub fn compile(
     } else {
         None
     };
+    input.expands_before_pasting = options.legacy_macro_expansion;
     let (unit, expansion) = input.tokens_and_macro(Language::Hlsl, &predefined, &mut interner, wanted)?;
     let root_signature = input
         .diagnostics

@@ -101,6 +101,8 @@ pub struct Options {
     pub layout: BufferLayout,
     /// Read and write the matrices of a byte address buffer row by row.
     pub legacy_buffer_matrix_order: bool,
+    /// Expand the operands of `##` before joining them, as FXC does.
+    pub legacy_macro_expansion: bool,
     /// Negate the `y` of the position that a stage writes.
     pub invert_y: bool,
     /// Give a pixel shader `w` in `SV_Position`, as Direct3D does, and not its reciprocal.
@@ -172,6 +174,7 @@ impl Default for Options {
             row_major: false,
             layout: BufferLayout::Relaxed,
             legacy_buffer_matrix_order: false,
+            legacy_macro_expansion: false,
             invert_y: false,
             dx_position_w: false,
             nonzero_base_vertex: false,

@@ -222,7 +222,8 @@ impl Preprocessor<'_> {
             match part.operand {
                 Operand::Token => call.replacement.push(Lexeme { span: call.span, ..part.lexeme }),
                 Operand::Parameter(place) => {
-                    let as_written = part.stringized || part.pasted || parts.first().is_some_and(|next| next.pasted);
+                    let is_pasted = part.pasted || parts.first().is_some_and(|next| next.pasted);
+let as_written = part.stringized || is_pasted && !self.expands_before_pasting;
                     let range = if as_written {
                         call.arguments[place].written.clone()
                     } else {

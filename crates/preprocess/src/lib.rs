@@ -52,6 +52,8 @@ pub struct Input<'a> {
     pub defines: &'a [(String, String)],
     pub includer: &'a mut dyn Includer,
     pub diagnostics: &'a mut Diagnostics,
+    /// Whether the operands of `##` are expanded first, as FXC does.
+    pub expands_before_pasting: bool,
 }
 
 impl Input<'_> {

@@ -24,6 +24,7 @@ pub struct Preprocessor<'a> {
     pub includes: Includes<'a>,
     pub macros: Macros<'a>,
     pub expansion: Expansion,
+    pub expands_before_pasting: bool,
     pub version: Version,
     /// Whether any token or directive has been read.
     pub begun: bool,
@@ -40,12 +41,13 @@ impl<'a> Preprocessor<'a> {
         predefined: Predefined<'a>,
         interner: &'a mut Interner,
     ) -> Self {
-        let Input { sources, file, includer, diagnostics, .. } = input;
+        let Input { sources, file, includer, diagnostics, expands_before_pasting, .. } = input;
         Self {
             file: OpenFile::new(sources, *file, language),
             includes: Includes::new(*includer, *file),
             macros: Macros::new(language, predefined),
             expansion: Expansion::default(),
+ expands_before_pasting: *expands_before_pasting,
             version: Version { number: 110, es: false },
             begun: false,
             output: Unit {

@@ -54,10 +54,18 @@ pub enum DebugInfo {
 pub struct Options {
     /// How much it says about its source.
     pub debug: DebugInfo,
+    /// Whether that leaves out the text of the files.
+    pub debug_without_text: bool,
+    /// Whether that leaves out the lines of instructions.
+    pub debug_without_lines: bool,
+    /// Whether the block of a `ConstantBuffer<T>` is `type.ConstantBuffer.T`, as DXC names it, and not `T`.
+    #[doc(hidden)]
+    pub dxc_block_names: bool,
     /// Whether to leave out every `OpName`.
     pub strip_names: bool,
     /// Whether to record HLSL's semantics and counter buffers, through `SPV_GOOGLE_hlsl_functionality1`.
     pub hlsl_reflection: bool,
-    /// If not empty, needing any other extension is an error. `KHR` stands for all of Khronos's.
+    /// If not empty, needing any other extension is an error. `KHR` stands for all of Khronos's. Those that HLSL
+    /// names in `[[vk::ext_extension]]` are always allowed.
     pub allowed_extensions: Vec<String>,
 }

@@ -1,7 +1,6 @@
 //! The commands that stand in for other tools. Each is chosen as a subcommand or by the program's own name.
 
 mod dxc;
-mod dxc_direct3d;
 mod glslang;
 mod glslc;
 mod header;

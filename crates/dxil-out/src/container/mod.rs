@@ -43,10 +43,13 @@ impl Bytes {
     }
 }
 
-type Part = (&'static [u8; 4], Vec<u8>);
+/// A name and its contents.
+pub type Part<'a> = (&'a [u8; 4], &'a [u8]);
+
+const HEADER_SIZE: u32 = 32;
 
 pub fn write(program: &Program<'_>, emitted: &Emitted, root_signature: Option<&[u8]>) -> Result<Vec<u8>> {
-    let mut parts: Vec<Part> = vec![(b"SFI0", emitted.features.requirements().to_le_bytes().into())];
+    let mut parts: Vec<(&[u8; 4], Vec<u8>)> = vec![(b"SFI0", emitted.features.requirements().to_le_bytes().into())];
     if let Some((shader, dependencies)) = program.only_shader().zip(emitted.dependencies.as_ref()) {
         parts.push((b"ISG1", signatures::write(shader, Side::Input)));
         parts.push((b"OSG1", signatures::write(shader, Side::Output)));
@@ -62,11 +65,12 @@ pub fn write(program: &Program<'_>, emitted: &Emitted, root_signature: Option<&[
     let bitcode = emitted.module.to_bitcode();
     // Tools know a shader by this. The first word says that no source went into it.
     parts.push((b"HASH", [&[0; 4][..], &hash::md5(&bitcode)].concat()));
-    parts.push((b"DXIL", with_header(program.kind(), program.options.version.minor, &bitcode)));
-    Ok(assemble(&parts))
+    parts.push((b"DXIL", with_header(program.kind(), program.options.version.minor(), &bitcode)));
+    let parts: Vec<Part<'_>> = parts.iter().map(|(name, contents)| (*name, &contents[..])).collect();
+Ok(assemble(&parts))
 }
 
-pub fn of_root_signature(bytes: Vec<u8>) -> Vec<u8> {
+pub fn of_root_signature(bytes: &[u8]) -> Vec<u8> {
     assemble(&[(b"RTS0", bytes)])
 }
 
@@ -81,9 +85,9 @@ fn with_header(kind: u32, minor: u32, bitcode: &[u8]) -> Vec<u8> {
     out.0
 }
 
-fn assemble(parts: &[Part]) -> Vec<u8> {
+/// A signed container of these parts.
+pub fn assemble(parts: &[Part<'_>]) -> Vec<u8> {
     const HASH: std::ops::Range<usize> = 4..20;
-    const HEADER_SIZE: u32 = 32;
     let count = parts.len() as u32;
     let mut offsets = Vec::new();
     let mut end = HEADER_SIZE + 4 * count;
@@ -105,4 +109,20 @@ fn assemble(parts: &[Part]) -> Vec<u8> {
     let signature = hash::sign(&out.0[HASH.end..]);
     out.0[HASH].copy_from_slice(&signature);
     out.0
+}
+
+/// The parts of anyone's container, unless it is none or is cut short.
+pub fn parts(container: &[u8]) -> Option<Vec<Part<'_>>> {
+    let word = |at: usize| Some(u32::from_le_bytes(*container.get(at..)?.first_chunk()?) as usize);
+    let table = HEADER_SIZE as usize;
+    if !container.starts_with(b"DXBC") {
+        return None;
+    }
+    let mut parts = Vec::new();
+    for index in 0..word(table - 4)? {
+        let start = word(table + 4 * index)?;
+        let (name, rest) = container.get(start..)?.split_first_chunk()?;
+        parts.push((name, rest.get(4..)?.get(..word(start + 4)?)?));
+    }
+    Some(parts)
 }

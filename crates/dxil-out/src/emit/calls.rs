@@ -191,12 +191,12 @@ impl FunctionWriter<'_, '_> {
 
     /// `varies` is whether the `index` into the resource differs between invocations.
     fn handle(&mut self, resource: &Resource, index: Value, varies: Value) -> Result<Value> {
-        let is_annotated = self.writer.program.options.version.minor >= 6;
+        let is_annotated = self.writer.program.options.version.minor() >= 6;
         let [space, first, last] = resource.range();
         let bare = if resource.register.is_none() {
             let is_sampler = resource.class == RegisterClass::Sampler;
             self.entry.features |= if is_sampler { Features::SAMPLER_HEAP } else { Features::RESOURCE_HEAP };
-            if resource.is_writable() && self.writer.program.options.version.minor >= 7 {
+            if resource.is_writable() && self.writer.program.options.version.minor() >= 7 {
                 self.entry.features |= Features::NO_ALIASES;
             }
             let is_sampler = self.writer.llvm.integer(1, is_sampler);
@@ -255,7 +255,7 @@ impl FunctionWriter<'_, '_> {
     fn require(&mut self, what: &str, minor: u32) -> Result<()> {
         self.entry.least_model = self.entry.least_model.max(minor);
         let options = self.writer.program.options;
-        if minor <= options.version.minor {
+        if minor <= options.version.minor() {
             Ok(())
         } else {
             options.for_direct3d().require(what, Version(6, minor))
@@ -311,7 +311,7 @@ impl FunctionWriter<'_, '_> {
                 // In a library without annotated handles, the validator loses track of an element of an array.
                 let program = self.writer.program;
                 let is_unseen = program.is_library
-                    && program.options.version.minor < 6
+                    && program.options.version.minor() < 6
                     && self.module.types.is_array(self.module.pointer_of(global).pointee);
                 if !is_unseen && resource.texel.is_some_and(|texel| texel.lanes > 1) {
                     *features |= Features::TYPED_LOAD_FORMATS;

@@ -8,7 +8,12 @@ use base::{Diagnostic, Result, SideTable};
 use ir::{Flags, Local, Op};
 
 use super::FunctionWriter;
+use crate::Branches;
 use crate::llvm::{self, Block, Value};
+
+/// The values of `dx.controlflow.hints`.
+const KEEP_BRANCH: u32 = 1;
+const FLATTEN: u32 = 2;
 
 /// A block that several branches may lead to.
 struct Join {
@@ -240,10 +245,14 @@ impl FunctionWriter<'_, '_> {
     fn terminate_as_hinted(&mut self, construct: ir::Inst, op: llvm::Op, operands: &[Value], targets: &[Block]) {
         self.terminate(op, operands, targets);
         let flags = self.function[construct].attributes.flags;
-        let hint = [(Flags::DONT_EXPAND, 1), (Flags::EXPAND, 2)]
-            .into_iter()
-            .find(|&(flag, _)| flags.contains(flag));
-        if let (Some((_, hint)), Some(last)) = (hint, self.body.insts.values_mut().next_back()) {
+        let hint = match self.writer.program.options.branches {
+            _ if flags.contains(Flags::DONT_EXPAND) => KEEP_BRANCH,
+            _ if flags.contains(Flags::EXPAND) => FLATTEN,
+            Branches::Keep => KEEP_BRANCH,
+            Branches::Flatten => FLATTEN,
+            Branches::Any => return,
+        };
+        if let Some(last) = self.body.insts.values_mut().next_back() {
             last.attachment = self.writer.llvm.attachment(llvm::Mark::FlowHint, hint);
         }
     }

@@ -37,7 +37,7 @@ pub fn write(
     annotations: Option<Node>,
 ) {
     let program = writer.program;
-    let minor = program.options.version.minor;
+    let minor = program.options.version.minor();
     let resources = resources(writer);
     let llvm = &mut writer.llvm;
 

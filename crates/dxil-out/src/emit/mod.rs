@@ -79,7 +79,7 @@ pub fn emit(program: &Program<'_>) -> Result<Emitted> {
     }
 
     let stage = program.only_shader().map(Shader::stage);
-    let mut features = Features::of_resources(program.resources.bound(), stage, options.version.model());
+    let mut features = Features::of_resources(program.resources.bound(), stage, options.version);
     features |= entries.iter().map(|entry| entry.features).collect();
     features.set(Features::NO_OPTIMIZATION, options.skip_driver_optimization);
     features.set(Features::ALL_RESOURCES_BOUND, options.all_resources_bound);

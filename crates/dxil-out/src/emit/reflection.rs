@@ -55,7 +55,7 @@ fn symbol(writer: &mut Writer<'_>, resource: &Resource, one: Type, is_array: boo
     if !writer.program.is_library {
         return Symbol { pointer: writer.llvm.constant(pointer, ConstKind::Undefined), variable: None };
     }
-    let holds_handles = writer.program.options.version.minor >= 6;
+    let holds_handles = writer.program.options.version.minor() >= 6;
     let held = if holds_handles { writer.handle_type() } else { one };
     let llvm = &mut writer.llvm;
     let held = whole(llvm, held);

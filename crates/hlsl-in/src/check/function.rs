@@ -290,10 +290,9 @@ fn check_body<'a>(c: &mut Checker<'_, 'a>, function: Function, syntax: &'a synta
     }
     crate::entry::check_attributes(c, syntax.attributes)?;
 
-    let errors_before = c.diagnostics.error_count();
     let body = check_statements(c, syntax.body.unwrap_or_default());
-    // A statement that had an error is missing, and may have been the `return`.
-    let is_whole = errors_before == c.diagnostics.error_count();
+    // A statement that had an error, or that uses a declaration that had one, is missing. It may have been the `return`.
+    let is_whole = !c.diagnostics.has_errors();
     let falls_off = result != Type::Void && is_whole && can_finish(&c.file.tree, &body);
     c.file.tree.functions[function].body = Some(body);
     if falls_off {

@@ -75,8 +75,9 @@ fn binding_request(
         if let Some((letter, number)) = register.slot
             && let Some(written) = RegisterClass::of_letter(letter)
         {
-            // Direct3D 9 kept textures in the samplers' registers.
-            let is_legacy = written == RegisterClass::Sampler && class == Some(RegisterClass::ShaderResource);
+            // Direct3D 9 had one kind of register for textures and samplers.
+            let is_shared = |it| matches!(it, RegisterClass::Sampler | RegisterClass::ShaderResource);
+            let is_legacy = is_shared(written) && class.is_some_and(is_shared);
             if class.is_some_and(|class| class != written) && !is_legacy && !c.rules.ignores_register_classes {
                 return error(register.span, "this kind of resource cannot go in this kind of register");
             }

@@ -93,6 +93,16 @@ impl Version {
     pub fn new(major: u32, minor: u32) -> Option<Self> {
         matches!((major, minor), (4 | 5, 0..=1) | (6, 0..=8)).then_some(Self(major, minor))
     }
+
+    /// The number before the point.
+    pub fn major(self) -> u32 {
+        self.0
+    }
+
+    /// The number after it.
+    pub fn minor(self) -> u32 {
+        self.1
+    }
 }
 
 impl Default for Version {

@@ -109,6 +109,11 @@ impl Writer<'_> {
             self.sections.names.push(S::Source, &[origin.language.0, origin.version], &[]);
         }
         for (number, file) in files.iter().enumerate() {
+            let name = self.string(&file.name);
+            if self.options.debug_without_text {
+                self.sections.names.push(S::Source, &[origin.language.0, origin.version, name], &[]);
+                continue;
+            }
             // SPIR-V 1.0 has no instruction for the options, so they go in comments before the text.
             let noted = if number == 0 && self.version < Version::V1_1 {
                 &origin.processes[..]
@@ -123,7 +128,6 @@ impl Writer<'_> {
                 text += "#line 1\n";
             }
             text += &file.text;
-            let name = self.string(&file.name);
             self.source_text([origin.language.0, origin.version, name], &text);
         }
         for extension in &origin.extensions {
@@ -156,7 +160,7 @@ impl Writer<'_> {
     fn describe_unit(&mut self, files: &[&base::File], language: spirv::SourceLanguage) {
         let Some(first) = files.first() else { return };
         for file in files {
-            self.debug_source(&file.name, &file.text);
+            self.debug_source(&file.name, if self.options.debug_without_text { "" } else { &file.text });
         }
         let operands = [
             self.u32(DEBUG_INFO_VERSION),
@@ -376,7 +380,7 @@ impl Emitter<'_, '_> {
     /// Says where `inst` came from, and declares the locals that it is the first to touch.
     #[inline]
     pub fn locate(&mut self, inst: Inst) {
-        if self.w.options.debug == DebugInfo::None {
+        if self.w.options.debug == DebugInfo::None || self.w.options.debug_without_lines {
             return;
         }
         if self.w.describes() && !self.place.has_scope {

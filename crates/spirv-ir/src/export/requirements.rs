@@ -28,6 +28,8 @@ const LATE_EXTENSIONS: [(&str, Version); 11] = [
 pub struct Requirements {
     capabilities: Vec<Capability>,
     extensions: Vec<Name>,
+    /// How many of those, from the first, the source asks for by name.
+    named_extensions: usize,
     /// The instructions and enumerants used that need something.
     entries: Vec<&'static Entry>,
     /// One bit for each opcode that has been seen.
@@ -71,6 +73,7 @@ impl Requirements {
         let mut all = Self {
             capabilities: Vec::new(),
             extensions: Vec::new(),
+            named_extensions: 0,
             entries: Vec::new(),
             ops: [0; 128],
             span: Span::NONE,
@@ -82,6 +85,9 @@ impl Requirements {
         }
         for extension in &module.extensions {
             all.extension(extension);
+        }
+        if module.origin.language == spirv::SourceLanguage::HLSL {
+            all.named_extensions = all.extensions.len();
         }
         if module.vulkan_memory_model {
             all.capability(Capability::VulkanMemoryModel);
@@ -209,7 +215,7 @@ impl Requirements {
         {
             return Ok(Err(Shortfall { what: name.into(), span: self.first_need(name), version }));
         }
-        if let Some(extension) = self.extensions.iter().find(|name| !is_allowed(name, options)) {
+        if let Some(extension) = self.extensions[self.named_extensions..].iter().find(|name| !is_allowed(name, options)) {
             return Err(Diagnostic::error(
                 self.first_need(extension),
                 format!("the shader needs {extension}, which is not among the allowed extensions"),

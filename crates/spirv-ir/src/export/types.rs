@@ -293,10 +293,14 @@ impl Writer<'_> {
             members.push(self.laid_out(member.ty, member_layout));
         }
         let id = self.declare(Op::TypeStruct, &members);
-        self.name(id, &data.name);
         let is_interface = layout.is_none() && self.types.interface.contains(&ty);
         let is_buffer =
             layout.is_some_and(|layout| matches!(self.module.layouts[layout], LayoutData::Struct { block: true, .. }));
+        if is_buffer && self.options.dxc_block_names && !data.name.starts_with("type.") {
+            self.name(id, &format!("type.{}.{}", dxc_block_kind(self.module, ty, layout), data.name));
+        } else {
+            self.name(id, &data.name);
+        }
         if is_buffer || (is_interface && data.io_block) {
             self.decorate(&[id], if is_buffer_block { D::BufferBlock } else { D::Block }, &[]);
         }
@@ -369,5 +373,18 @@ impl Writer<'_> {
         let id = self.declare(Op::TypeFunction, &types);
         self.types.signatures.insert(types, id);
         id
+    }
+}
+
+/// What DXC puts before the name of a struct that is the whole of a buffer.
+fn dxc_block_kind(module: &Module, ty: Type, layout: Option<Layout>) -> &'static str {
+    let mut pointers = module.globals.handles().map(|global| module.pointer_of(global));
+    let holds_it = |pointer: &Pointer| {
+        module.types.innermost(pointer.pointee) == ty && pointer.layout.map(|it| module.layouts.one_buffer(it)) == layout
+    };
+    match pointers.find(holds_it).map(|pointer| pointer.space) {
+        Some(Space::PushConstant) => "PushConstant",
+        Some(Space::StorageBuffer) => "TextureBuffer",
+        _ => "ConstantBuffer",
     }
 }

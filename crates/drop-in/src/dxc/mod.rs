@@ -1,0 +1,126 @@
+//! What DXC's arguments ask for, and the compilation that they describe. The command and the library add only where
+//! files come from and where results go.
+
+mod arguments;
+mod direct3d;
+mod includes;
+mod vulkan;
+mod warnings;
+
+pub use arguments::{Action, Arguments, Files};
+use hachure::dxil::{self, RootSignatureVersion};
+use hachure::{Diagnostic, Error, Includer, Shader, Target};
+use includes::Search;
+
+/// The version of DXC whose language and containers we match.
+pub const VERSION: (u32, u32) = (1, 8);
+
+/// The input of a compilation.
+pub struct Source<'a> {
+    pub name: &'a str,
+    pub bytes: &'a [u8],
+    /// Is asked for each path at which an include may be, in DXC's order.
+    pub files: &'a mut dyn Includer,
+}
+
+/// What would cost a second run of the back end, and so is made only on request.
+#[derive(Clone, Copy, Default)]
+pub struct Extras {
+    pub listing: bool,
+    pub reflection: bool,
+}
+
+#[derive(Default)]
+pub struct Outputs {
+    pub object: Vec<u8>,
+    pub listing: Option<Vec<u8>>,
+    /// A container that has the names of resources, even if the object does not.
+    pub reflection: Option<Vec<u8>>,
+    /// A container of nothing else.
+    pub root_signature: Option<Vec<u8>>,
+    /// A `DxcShaderHash`.
+    pub hash: Option<Vec<u8>>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Arguments {
+    pub fn preprocess(&self, source: Source<'_>) -> Result<String, Error> {
+        let mut search = Search::new(&self.include_directories, source.files);
+        hachure::hlsl::preprocess(source.name, source.bytes, &self.read, &mut search)
+            .map_err(|error| self.warnings.sift_error(error))
+    }
+
+    pub fn compile(&self, source: Source<'_>, extras: Extras) -> Result<Outputs, Error> {
+        if let Some(version) = self.root_signature_profile {
+            return self.compile_root_signature(source, version);
+        }
+        let mut outputs = self.compile_shader(source, extras).map_err(|error| self.warnings.sift_error(error))?;
+        outputs.warnings = self.warnings.sift(outputs.warnings)?;
+        Ok(outputs)
+    }
+
+    fn compile_shader(&self, source: Source<'_>, extras: Extras) -> Result<Outputs, Error> {
+        let mut search = Search::new(&self.include_directories, source.files);
+        let shader = Shader::read_with_includes(source.name, source.bytes, &self.read, &mut search)?;
+        let mut outputs = Outputs { warnings: shader.warnings().to_vec(), ..Outputs::default() };
+        let [target, listing] = self.targets();
+        if extras.listing {
+            outputs.listing = Some(shader.write(&listing, &self.options)?.into_bytes());
+        }
+        if extras.reflection && let Some(unstripped) = self.unstripped_target(&target) {
+            outputs.reflection = Some(shader.write(&unstripped, &self.options)?.into_bytes());
+        }
+        let object = shader.into_output(&target, &self.options)?;
+        outputs.warnings.extend_from_slice(object.warnings());
+        outputs.object = object.into_bytes();
+        if self.wants_spirv {
+            self.vulkan.check_ids(&outputs.object).map_err(|message| Diagnostic::error(source.name, message))?;
+        } else {
+            self.take_parts(&mut outputs, extras);
+        }
+        Ok(outputs)
+    }
+
+    fn unstripped_target(&self, target: &Target) -> Option<Target> {
+        let Target::Dxil(options) = target else { return None };
+        let mut unstripped = options.clone();
+        unstripped.strip_reflection = false;
+        options.strip_reflection.then_some(Target::Dxil(unstripped))
+    }
+
+    /// Fills in the outputs that are parts of the container.
+    fn take_parts(&self, outputs: &mut Outputs, extras: Extras) {
+        if extras.reflection && outputs.reflection.is_none() {
+            outputs.reflection = Some(outputs.object.clone());
+        }
+        let mut parts = dxil::parts(&outputs.object).unwrap_or_default();
+        outputs.hash = parts.iter().find(|part| part.0 == b"HASH").map(|part| part.1.to_vec());
+        let Some(position) = parts.iter().position(|part| part.0 == b"RTS0") else { return };
+        outputs.root_signature = Some(dxil::assemble(&[parts.remove(position)]));
+        if self.direct3d.strips_root_signature {
+            outputs.object = dxil::assemble(&parts);
+        }
+    }
+
+    /// For the profiles `rootsig_1_0` and `rootsig_1_1`, whose entry point is a macro.
+    fn compile_root_signature(&self, source: Source<'_>, version: RootSignatureVersion) -> Result<Outputs, Error> {
+        const MARK: &str = "__hachure_root_signature";
+        let (name, wanted) = (source.name, self.entry());
+        let bytes = [source.bytes, format!("\n\n{MARK} {wanted}\n").as_bytes()].concat();
+        let text = self.preprocess(Source { name, bytes: &bytes, files: source.files })?;
+        let expansion = text.rsplit_once(MARK).map_or("", |(_, expansion)| expansion);
+        let object = joined_strings(expansion)
+            .ok_or_else(|| format!("`{wanted}` is not a macro that stands for a string"))
+            .and_then(|text| dxil::root_signature(&text, version))
+            .map_err(|message| Diagnostic::error(name, message))?;
+        Ok(Outputs { root_signature: Some(object.clone()), object, ..Outputs::default() })
+    }
+}
+
+/// The text of the string literals that `code` consists of.
+fn joined_strings(code: &str) -> Option<String> {
+    let code: String = code.lines().filter(|line| !line.starts_with('#')).collect();
+    let pieces: Vec<&str> = code.split('"').collect();
+    let has_other_tokens = pieces.iter().step_by(2).any(|between| !between.trim().is_empty());
+    (pieces.len() >= 3 && !has_other_tokens).then(|| pieces.into_iter().skip(1).step_by(2).collect())
+}
