@@ -12,7 +12,7 @@ use raise::{SampleMask, apply, run};
 use crate::lower::buffers::ReadMembers;
 use crate::lower::handles::{self, Handles};
 use crate::lower::{
-    arithmetic, buffers, built_ins, hull, images, outputs, payloads, rays, scalarize, stage_io, synchronization,
+    arithmetic, buffers, built_ins, constant_locals, dead_stores, hull, images, outputs, payloads, precision, rays, scalarize, stage_io, synchronization,
     variables, waves, widths,
 };
 use crate::operation::Operation;
@@ -200,7 +200,29 @@ fn take_apart(
     run(module, arithmetic::lower)?;
     // Now that lanes stand alone, those that are unused, constant or equal show.
     run(module, passes::clean_functions)?;
+    run(module, prune_locals)?;
+    // GLSL's `mediump` is not passed on: on desktops it has never meant less precision, and shaders rely on that.
+    if was_read_for_direct3d(module) && run(module, precision::narrow_relaxed_floats)? {
+        run(module, passes::clean_functions)?;
+    }
     run(module, widths::fit_accesses)?;
     run(module, waves::keep_in_loops)?;
     Ok(read_members)
+}
+
+/// Finds the dead code that DXC finds in its phis. Each step can make work for the other, but seldom for long.
+fn prune_locals(module: &mut Module) -> Result<()> {
+    const MOST_ROUNDS: usize = 4;
+    for _ in 0..MOST_ROUNDS {
+        let has_removed = dead_stores::remove_dead_stores(module);
+        if has_removed {
+            passes::remove_dead_code(module)?;
+        }
+        if constant_locals::fold_constant_locals(module)? {
+            passes::clean_functions(module)?;
+        } else if !has_removed {
+            break;
+        }
+    }
+    Ok(())
 }

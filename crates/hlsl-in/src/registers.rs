@@ -137,6 +137,8 @@ impl Tables {
             }
             let count = register_count(module, global);
             let class = resource.class;
+            // DXC leaves `$Globals` in the first space.
+            let default_space = if resource.role == ResourceRole::LooseUniforms { 0 } else { default_space };
             let mut space = resource.request.space.unwrap_or(default_space);
             // DXC refuses a resource for which an array without a length leaves no room. Ours takes the next space.
             let number = loop {

@@ -92,7 +92,9 @@ fn regroup(b: &mut Builder<'_>, op: Op, left: Value, right: Value) -> Option<Val
     if inner_op != op || !is_known(constant) {
         return None;
     }
-    if b.function[left.as_inst()?].attributes.flags.contains(Flags::PRECISE) {
+    // What is left must not be computed with less precision than it was.
+let inner = b.function[left.as_inst()?].attributes.flags;
+if inner.contains(Flags::PRECISE) || b.attributes.flags.difference(inner).contains(Flags::RELAXED) {
         return None;
     }
     let joined = b.op(op, &[constant, right]);

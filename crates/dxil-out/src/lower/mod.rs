@@ -6,12 +6,15 @@
 pub mod arithmetic;
 pub mod buffers;
 pub mod built_ins;
+pub mod constant_locals;
+pub mod dead_stores;
 pub mod handles;
 pub mod hull;
 pub mod images;
 pub mod outputs;
 mod path;
 pub mod payloads;
+pub mod precision;
 pub mod rays;
 pub mod scalarize;
 pub mod stage_io;

@@ -188,7 +188,11 @@ impl Flattener {
         let count = steps.iter().fold(1u32, |count, &(_, length)| count.saturating_mul(length));
         limits::EXPANDED_PARTS.check(count as usize, b.span)?;
         let ty = if steps.is_empty() { stored } else { b.module.array(stored, count) };
-        let Value::Global(global) = *root else { return Ok(b.local("", ty).into()) };
+        let Value::Global(global) = *root else {
+    let part = b.local("", ty);
+    b.function.locals[part].relaxed = root.as_local().is_some_and(|whole| b.function.locals[whole].relaxed);
+    return Ok(part.into());
+};
 
         let data = b.module.globals[global].clone();
         let initializer = data.initializer.map(|whole| {
