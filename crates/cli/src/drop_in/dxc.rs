@@ -9,7 +9,7 @@ use super::header;
 use crate::files::{self, Destination};
 use crate::job::Failure;
 use crate::messages::{self, Format};
-use crate::sources;
+use crate::{depfile, sources};
 
 const HELP: &str = "\
 Usage: dxc [-spirv] -T PROFILE [-E ENTRY] [FLAGS...] INPUT [-Fo OUTPUT]
@@ -130,7 +130,7 @@ fn make(arguments: &Arguments, input: &Path) -> Result<(Files, Vec<Diagnostic>),
             read.insert(0, input);
         }
         let beside_input = arguments.wants_dependencies.then(|| input.with_extension("d"));
-        let rule = files::dependency_rule(&[named.object.as_ref().map_or(input, Path::new)], &read)?;
+        let rule = depfile::rule(&[named.object.as_ref().map_or(input, Path::new)], &read)?;
         made.push((named.dependencies.as_ref().map(PathBuf::from).or(beside_input), rule.into()));
     }
     Ok((made, warnings))

@@ -68,7 +68,7 @@ impl Warnings {
         let mut kept = Vec::new();
         for mut diagnostic in diagnostics {
             if diagnostic.severity == Severity::Warning {
-                let name = if diagnostic.message.starts_with("implicit truncation") { "conversion" } else { "" };
+                let name = diagnostic.name.unwrap_or_default();
                 if self.all_off || self.is_on.get(name) == Some(&false) {
                     continue;
                 }

@@ -79,6 +79,7 @@ fn formula(b: &mut Builder<'_>, op: Op, ty: Type, operands: &[Value]) -> Result<
             b.op(op, &[x, amount])
         }
         Op::Div | Op::Rem if ty.is_integer() => return Ok(unsigned_by_power_of_two(b, op, x, y)),
+        Op::Div if let Some(factor) = reciprocal(b, y) => by(b, Op::Mul, x, factor),
         Op::Abs if ty.is_integer() => {
             let negated = b.op(Op::Negate, &[x]);
             b.op(Op::Max, &[x, negated])
@@ -191,10 +192,25 @@ fn unsigned_by_power_of_two(b: &mut Builder<'_>, op: Op, x: Value, y: Value) -> 
     })
 }
 
+/// What to multiply by in place of dividing by a constant. HLSL is used to one that has been rounded.
+fn reciprocal(b: &Builder<'_>, divisor: Value) -> Option<Number> {
+    let divisor = b.module.as_number(divisor).filter(|number| number.scalar() == Scalar::F32)?.to_float() as f32;
+    let factor = divisor.recip();
+    let flags = b.attributes.flags;
+    let is_exact = f64::from(factor) * f64::from(divisor) == 1.0;
+    let may_round = was_read_for_direct3d(b.module) && !flags.contains(Flags::PRECISE);
+    // At minimum precision, it must be a normal half.
+    let fits = factor.is_normal() && (!flags.contains(Flags::RELAXED) || (1e-4..6e4).contains(&factor.abs()));
+    (fits && (is_exact || may_round)).then(|| real(factor.into()))
+}
+
 fn smooth_step(b: &mut Builder<'_>, low: Value, high: Value, x: Value) -> Value {
     let [zero, one, three] = [0, 1, 3].map(|number| b.constant(b.type_of(x), number));
     let spans = [x, high].map(|end| b.op(Op::Sub, &[end, low]));
-    let share = b.op(Op::Div, &spans);
+    let share = match reciprocal(b, spans[1]) {
+    Some(factor) => by(b, Op::Mul, spans[0], factor),
+    None => b.op(Op::Div, &spans),
+};
     let share = b.op(Op::Clamp, &[share, zero, one]);
     let twice = by(b, Op::Mul, share, 2);
     let factors = [b.op(Op::Mul, &[share, share]), b.op(Op::Sub, &[three, twice])];

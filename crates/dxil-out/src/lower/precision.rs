@@ -18,7 +18,7 @@ const HALF: Type = Type::of(Scalar::F16);
 /// Says whether the shader has any such arithmetic. It leaves conversions that are needless or repeated.
 pub fn narrow_relaxed_floats(module: &mut Module) -> Result<bool> {
     let function = &module.functions[module.entry_points[0].function];
-    let is_relaxed = |inst| function[inst].attributes.flags.contains(Flags::RELAXED) && function[inst].ty == Type::F32;
+    let is_relaxed = |inst: ir::Inst| function[inst].attributes.flags.contains(Flags::RELAXED) && function[inst].ty == Type::F32;
     if !function.walk().any(is_relaxed) {
         return Ok(false);
     }
@@ -53,6 +53,10 @@ impl Narrower {
                 return Rewrite::Replace(sample_halves(b, instruction));
             }
             (Op::Convert, &[whole]) if is_relaxed && ty == Type::F32 && b.type_of(whole).is_integer() => narrow(b, whole),
+            _ if is_relaxed && op == Operation::F16ToF32.op() => {
+                let unpacked = b.emit(op, ty, operands);
+                narrow(b, unpacked)
+            }
             _ if is_relaxed && ty == Type::F32 && has_half_form(op) => {
                 let halves: Operands = operands.iter().map(|&operand| narrow(b, operand)).collect();
                 b.emit(op, HALF, &halves)

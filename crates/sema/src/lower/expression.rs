@@ -68,7 +68,12 @@ impl Lowerer<'_> {
         let exprs = self.exprs;
         let ty = self.exprs[expr].ty;
         match exprs[expr].kind {
-            ExprKind::Convert(operand) => self.convert(leading, exprs[operand].ty, ty),
+            ExprKind::Convert(operand) => {
+    if ty.flavor().is_relaxed() {
+        relax_unpacked(self.b.function, leading);
+    }
+    self.convert(leading, exprs[operand].ty, ty)
+}
             ExprKind::ShortCircuit(op, _, right) => self.short_circuit(op, leading, right),
             ExprKind::Comma(_, second) => self.value(second),
             ExprKind::Operation(op, ref operands) => {
@@ -231,5 +236,20 @@ impl Lowerer<'_> {
         let otherwise = arm(reject)?;
         self.b.branch(condition, then, otherwise);
         Ok(result.map_or(condition, |result| self.b.load(result)))
+    }
+}
+
+/// A conversion to less precision is no instruction. Where its `value` was unpacked from 16 bits, the unpacking can say it.
+fn relax_unpacked(function: &mut ir::Function, value: Value) {
+    let lanes = match function.definition(value) {
+        Some((Op::Construct, lanes)) => Operands::from_slice(lanes),
+        _ => Operands::from_slice(&[value]),
+    };
+    for lane in lanes {
+        if let Some((Op::Extract(_), &[Value::Inst(pair)])) = function.definition(lane)
+            && function[pair].op == Op::UnpackHalf2x16
+        {
+            function[pair].attributes.flags |= Flags::RELAXED;
+        }
     }
 }
