@@ -52,7 +52,9 @@ impl Array<Define> {
 pub fn selection(entry: WideText, profile: WideText) -> Result<Vec<String>> {
     let mut words = Vec::new();
     for (flag, value) in [("-E", entry), ("-T", profile)] {
-        if let Some(value) = value.optional()? && !value.is_empty() {
+        if let Some(value) = value.optional()?
+            && !value.is_empty()
+        {
             words.extend([flag.into(), value]);
         }
     }
@@ -113,7 +115,10 @@ extern "system" fn add_arguments_utf8(this: This<Mutex<List>>, words: Array<*con
             return Err(Fault::INVALID_ARGUMENT);
         }
         // SAFETY: it is the caller's string.
-        unsafe { CStr::from_ptr(word) }.to_str().map(String::from).map_err(|_| Fault::INVALID_ARGUMENT)
+        unsafe { CStr::from_ptr(word) }
+            .to_str()
+            .map(String::from)
+            .map_err(|_| Fault::INVALID_ARGUMENT)
     };
     add(&this, || words.items(count)?.iter().map(text).collect())
 }

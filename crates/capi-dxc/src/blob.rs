@@ -60,8 +60,12 @@ unsafe impl Sync for Blob {}
 pub enum Keeper {
     Caller,
     /// In words, so that callers can read SPIR-V in place.
-    Words { _words: Vec<u32> },
-    Blob { _whole: Owned },
+    Words {
+        _words: Vec<u32>,
+    },
+    Blob {
+        _whole: Owned,
+    },
     /// The `IMalloc` to give them back to.
     Allocator(Owned),
 }

@@ -35,7 +35,13 @@ impl Fault {
     pub const FILE_NOT_FOUND: Self = Self(0x8007_0002);
     pub const INVALID_ARGUMENT: Self = Self(0x8007_0057);
     /// Outside Windows, DXC's header has another number for it.
-    pub const NOT_FOUND: Self = Self(if cfg!(windows) { 0x8007_0490 } else if cfg!(target_os = "macos") { 0x8007_002d } else { 0x8007_005f });
+    pub const NOT_FOUND: Self = Self(if cfg!(windows) {
+        0x8007_0490
+    } else if cfg!(target_os = "macos") {
+        0x8007_002d
+    } else {
+        0x8007_005f
+    });
     pub const NOT_LOADED: Self = Self(0x8007_139f);
     pub const BAD_CONTAINER: Self = Self(0x80aa_000d);
     pub const MISSING_PART: Self = Self(0x80aa_0012);
@@ -62,7 +68,12 @@ impl Guid {
 
     /// From its digits, in the order in which they are written.
     pub const fn new(digits: u128) -> Self {
-        Self((digits >> 96) as u32, (digits >> 80) as u16, (digits >> 64) as u16, (digits as u64).to_be_bytes())
+        Self(
+            (digits >> 96) as u32,
+            (digits >> 80) as u16,
+            (digits >> 64) as u16,
+            (digits as u64).to_be_bytes(),
+        )
     }
 }
 
@@ -242,7 +253,10 @@ impl<T> Deref for This<T> {
 pub extern "system" fn query_interface<T>(this: This<T>, name: Option<&Guid>, out: Out<Option<Owned>>) -> Status {
     give(out, || {
         let (name, object) = (name.ok_or(Fault::NULL_POINTER)?, this.count());
-        let face = object.faces.iter().find(|face| *name == Guid::UNKNOWN || face.names.contains(name));
+        let face = object
+            .faces
+            .iter()
+            .find(|face| *name == Guid::UNKNOWN || face.names.contains(name));
         Ok(Lent(NonNull::from(face.ok_or(Fault::NO_INTERFACE)?).cast()).keep())
     })
 }

@@ -13,7 +13,8 @@ use crate::result::{Kind, Outcome};
 use crate::wide::{WideChar, WideText};
 
 /// `IDxcCompiler3`.
-const PRESENT: Interface<Compiler> = interface!(Compiler, [0x228b4687_5a6a_4730_900c_9702b2203f54], [compile, disassemble]);
+const PRESENT: Interface<Compiler> =
+    interface!(Compiler, [0x228b4687_5a6a_4730_900c_9702b2203f54], [compile, disassemble]);
 
 /// `IDxcCompiler` and `IDxcCompiler2`.
 const OLDER: Interface<Compiler> = interface!(
@@ -42,7 +43,10 @@ impl Compiler {
             Ok(arguments) => arguments,
             Err(message) => return Outcome::refusal(Fault::INVALID_ARGUMENT, message),
         };
-        let name = name.as_deref().or(arguments.inputs.last().map(String::as_str)).unwrap_or(NAMELESS);
+        let name = name
+            .as_deref()
+            .or(arguments.inputs.last().map(String::as_str))
+            .unwrap_or(NAMELESS);
         let source = Source { name, bytes, files: &mut Handled::new(handler) };
         if arguments.action == Action::Preprocess {
             preprocessed(&arguments, arguments.preprocess(source))
@@ -87,7 +91,11 @@ fn preprocessed(arguments: &Arguments, text: std::result::Result<String, Error>)
         Err(error) => return failed(arguments, Kind::PREPROCESSED, &error),
     };
     let mut outcome = Outcome::new(Ok(()), Kind::PREPROCESSED, &[], arguments.files.messages.clone());
-    outcome.add(Kind::PREPROCESSED, blob::narrow_text(text.as_bytes()), arguments.files.preprocessed.clone());
+    outcome.add(
+        Kind::PREPROCESSED,
+        blob::narrow_text(text.as_bytes()),
+        arguments.files.preprocessed.clone(),
+    );
     outcome
 }
 
@@ -134,7 +142,9 @@ extern "system" fn compile(
 ) -> Status {
     give(out, || {
         let text = source.ok_or(Fault::INVALID_ARGUMENT)?.text()?;
-        this.run(&text, None, words.words(word_count)?, handler).into_object().query(interface)
+        this.run(&text, None, words.words(word_count)?, handler)
+            .into_object()
+            .query(interface)
     })
 }
 

@@ -26,9 +26,16 @@ const CLASSES: [(Guid, fn() -> Owned); 4] = [
 ];
 
 #[unsafe(no_mangle)]
-extern "system" fn DxcCreateInstance(class: Option<&Guid>, interface: Option<&Guid>, out: Out<Option<Owned>>) -> Status {
+extern "system" fn DxcCreateInstance(
+    class: Option<&Guid>,
+    interface: Option<&Guid>,
+    out: Out<Option<Owned>>,
+) -> Status {
     give(out, || {
-        let (_, create) = CLASSES.iter().find(|(known, _)| Some(known) == class).ok_or(Fault::NO_SUCH_CLASS)?;
+        let (_, create) = CLASSES
+            .iter()
+            .find(|(known, _)| Some(known) == class)
+            .ok_or(Fault::NO_SUCH_CLASS)?;
         create().query(interface)
     })
 }

@@ -9,7 +9,16 @@ use crate::com::{self, Bool, Fault, Guid, Interface, Out, Owned, Result, Status,
 const RESULT: Interface<Outcome> = interface!(
     Outcome,
     [0xcedb484a_d4e9_445a_b991_ca21ca157dc2, 0x58346cda_dde7_4497_9461_6f87af5e0659],
-    [get_status, get_result, get_error_buffer, has_output, get_output, get_num_outputs, get_output_by_index, primary_output]
+    [
+        get_status,
+        get_result,
+        get_error_buffer,
+        has_output,
+        get_output,
+        get_num_outputs,
+        get_output_by_index,
+        primary_output
+    ]
 );
 
 /// A `DXC_OUT_KIND`.

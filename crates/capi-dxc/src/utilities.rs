@@ -58,8 +58,15 @@ extern "system" fn create_blob_from_blob(
 ) -> Status {
     give(out, || {
         let whole = whole.ok_or(Fault::INVALID_ARGUMENT)?;
-        let part = whole.bytes()?.get(offset as usize..).and_then(|rest| rest.get(..length as usize));
-        Ok(blob::view(part.ok_or(Fault::INVALID_ARGUMENT)?, 0, Keeper::Blob { _whole: whole.0.keep() }))
+        let part = whole
+            .bytes()?
+            .get(offset as usize..)
+            .and_then(|rest| rest.get(..length as usize));
+        Ok(blob::view(
+            part.ok_or(Fault::INVALID_ARGUMENT)?,
+            0,
+            Keeper::Blob { _whole: whole.0.keep() },
+        ))
     })
 }
 
@@ -87,7 +94,13 @@ extern "system" fn move_to_blob(
     })
 }
 
-extern "system" fn create_blob(_: This<()>, data: Array<u8>, size: u32, code_page: u32, out: Out<Option<Owned>>) -> Status {
+extern "system" fn create_blob(
+    _: This<()>,
+    data: Array<u8>,
+    size: u32,
+    code_page: u32,
+    out: Out<Option<Owned>>,
+) -> Status {
     give(out, || Ok(blob::copy(data.items(size)?, code_page)))
 }
 
@@ -119,7 +132,10 @@ extern "system" fn get_dxil_container_part(
 ) -> Status {
     guard(|| {
         let parts = container::parts(shader.ok_or(Fault::INVALID_ARGUMENT)?.bytes()?)?;
-        let (_, contents) = parts.iter().find(|part| *part.0 == name.to_le_bytes()).ok_or(Fault::MISSING_PART)?;
+        let (_, contents) = parts
+            .iter()
+            .find(|part| *part.0 == name.to_le_bytes())
+            .ok_or(Fault::MISSING_PART)?;
         data.set(contents.as_ptr())?;
         size.set(contents.len() as u32)
     })
@@ -149,11 +165,20 @@ extern "system" fn set_malloc(_: This<()>, _: Option<Lent>) -> Status {
     Err(Fault::NOT_IMPLEMENTED).into()
 }
 
-extern "system" fn create_read_only_stream_from_blob(_: This<()>, _: Option<AnyBlob>, out: Out<Option<Owned>>) -> Status {
+extern "system" fn create_read_only_stream_from_blob(
+    _: This<()>,
+    _: Option<AnyBlob>,
+    out: Out<Option<Owned>>,
+) -> Status {
     give(out, || Err(Fault::NOT_IMPLEMENTED))
 }
 
-extern "system" fn create_reflection(_: This<()>, _: Option<&Buffer>, _: Option<&Guid>, out: Out<Option<Owned>>) -> Status {
+extern "system" fn create_reflection(
+    _: This<()>,
+    _: Option<&Buffer>,
+    _: Option<&Guid>,
+    out: Out<Option<Owned>>,
+) -> Status {
     give(out, || Err(Fault::NOT_IMPLEMENTED))
 }
 

@@ -29,7 +29,9 @@ impl WideText {
             return Ok(None);
         }
         // SAFETY: it can be read up to its zero.
-        let units = (0..).map(|index| unsafe { self.0.add(index).read() }).take_while(|&unit| unit != 0);
+        let units = (0..)
+            .map(|index| unsafe { self.0.add(index).read() })
+            .take_while(|&unit| unit != 0);
         let bytes: Vec<u8> = units.flat_map(WideChar::to_le_bytes).collect();
         let text = to_utf8(&bytes, WIDE)?;
         Ok(Some(String::from_utf8_lossy(&text).into_owned()))
@@ -51,19 +53,31 @@ pub fn to_wide(text: &str) -> Vec<WideChar> {
 
 /// The code page that a byte order mark gives away.
 pub fn marked_code_page(bytes: &[u8]) -> Option<u32> {
-    MARKS.iter().find(|(mark, _)| bytes.starts_with(mark)).map(|&(_, code_page)| code_page)
+    MARKS
+        .iter()
+        .find(|(mark, _)| bytes.starts_with(mark))
+        .map(|&(_, code_page)| code_page)
 }
 
 /// The text in `bytes`, without a byte order mark or zeros at its end. Narrow text is passed on unchecked.
 pub fn to_utf8(bytes: &[u8], code_page: u32) -> Result<Vec<u8>> {
-    let code_page = if code_page == UNKNOWN { marked_code_page(bytes).unwrap_or(UTF8) } else { code_page };
+    let code_page = if code_page == UNKNOWN {
+        marked_code_page(bytes).unwrap_or(UTF8)
+    } else {
+        code_page
+    };
     let text: Option<String> = match code_page {
         UTF8 => return Ok(trimmed(bytes)),
         UTF16 => {
             let units = bytes.as_chunks().0.iter().map(|&unit| u16::from_le_bytes(unit));
             char::decode_utf16(units).map(|character| character.ok()).collect()
         }
-        UTF32 => bytes.as_chunks().0.iter().map(|&unit| char::from_u32(u32::from_le_bytes(unit))).collect(),
+        UTF32 => bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&unit| char::from_u32(u32::from_le_bytes(unit)))
+            .collect(),
         // The other code pages agree only in ASCII.
         _ if bytes.is_ascii() => return Ok(trimmed(bytes)),
         _ => return Err(Fault::NOT_IMPLEMENTED),

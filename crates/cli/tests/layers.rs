@@ -24,6 +24,7 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("drop-in", &["hachure"]),
     ("capi-shaderc", &["hachure", "drop-in"]),
     ("capi-spvc", &["hachure", "drop-in", "spirv"]),
+    ("capi-dxc", &["hachure", "drop-in"]),
     ("cli", &["hachure", "drop-in"]),
 ];
 

@@ -23,8 +23,8 @@ mod signature;
 mod state;
 
 use base::{Diagnostic, Result, Span};
-use ir::Module;
 pub use container::{Part, assemble, parts};
+use ir::Module;
 pub use options::{Branches, Denormals, Options, RootSignatureVersion};
 pub use raise::direct3d::Version;
 use raise::direct3d::{bindings, heaps};

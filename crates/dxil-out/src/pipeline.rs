@@ -12,8 +12,8 @@ use raise::{SampleMask, apply, run};
 use crate::lower::buffers::ReadMembers;
 use crate::lower::handles::{self, Handles};
 use crate::lower::{
-    arithmetic, buffers, built_ins, constant_locals, dead_stores, hull, images, outputs, payloads, precision, rays, scalarize, stage_io, synchronization,
-    variables, waves, widths,
+    arithmetic, buffers, built_ins, constant_locals, dead_stores, hull, images, outputs, payloads, precision, rays,
+    scalarize, stage_io, synchronization, variables, waves, widths,
 };
 use crate::operation::Operation;
 use crate::rules;

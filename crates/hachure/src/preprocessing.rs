@@ -16,7 +16,8 @@ pub(crate) fn compile(
         .stage
         .or_else(|| Stage::from_file_name(&sources[file].name))
         .map(Stage::to_ir);
-    let input = Input { sources, file, defines: &options.defines, includer, diagnostics, expands_before_pasting: false };
+    let input =
+        Input { sources, file, defines: &options.defines, includer, diagnostics, expands_before_pasting: false };
     front_end(input, stage, options.keep_tree.then(|| tree.insert(String::new())))
 }
 
@@ -30,8 +31,15 @@ pub(crate) fn preprocess(
 ) -> Result<String, Error> {
     let (sources, diagnostics) = (&mut SourceMap::default(), &mut Diagnostics::default());
     let file = diagnostics.report(sources.add_bytes(name, bytes));
-    file.and_then(|file| preprocessor(Input { sources, file, defines: &options.defines, includer, diagnostics, expands_before_pasting: false }))
-        .ok_or_else(|| Error {
-            diagnostics: diagnostics.iter().map(|it| Diagnostic::resolve(it, sources, name)).collect(),
+    file.and_then(|file| {
+        preprocessor(Input {
+            sources,
+            file,
+            defines: &options.defines,
+            includer,
+            diagnostics,
+            expands_before_pasting: false,
         })
+    })
+    .ok_or_else(|| Error { diagnostics: diagnostics.iter().map(|it| Diagnostic::resolve(it, sources, name)).collect() })
 }

@@ -46,7 +46,9 @@ impl Setting {
         let follows_targets = options.targets.first().map(spirv_version) == Some(options.hlsl.spirv_version);
         let shader_model = match target {
             #[cfg(feature = "dxil-out")]
-            Target::Dxil(dxil) | Target::DxilAssembly(dxil) => options.hlsl.shader_model.min((dxil.version.major(), dxil.version.minor())),
+            Target::Dxil(dxil) | Target::DxilAssembly(dxil) => {
+                options.hlsl.shader_model.min((dxil.version.major(), dxil.version.minor()))
+            }
             _ => options.hlsl.shader_model,
         };
         Self {

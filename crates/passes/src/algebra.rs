@@ -93,8 +93,8 @@ fn regroup(b: &mut Builder<'_>, op: Op, left: Value, right: Value) -> Option<Val
         return None;
     }
     // What is left must not be computed with less precision than it was.
-let inner = b.function[left.as_inst()?].attributes.flags;
-if inner.contains(Flags::PRECISE) || b.attributes.flags.difference(inner).contains(Flags::RELAXED) {
+    let inner = b.function[left.as_inst()?].attributes.flags;
+    if inner.contains(Flags::PRECISE) || b.attributes.flags.difference(inner).contains(Flags::RELAXED) {
         return None;
     }
     let joined = b.op(op, &[constant, right]);

@@ -223,7 +223,7 @@ impl Preprocessor<'_> {
                 Operand::Token => call.replacement.push(Lexeme { span: call.span, ..part.lexeme }),
                 Operand::Parameter(place) => {
                     let is_pasted = part.pasted || parts.first().is_some_and(|next| next.pasted);
-let as_written = part.stringized || is_pasted && !self.expands_before_pasting;
+                    let as_written = part.stringized || is_pasted && !self.expands_before_pasting;
                     let range = if as_written {
                         call.arguments[place].written.clone()
                     } else {

@@ -47,7 +47,7 @@ impl<'a> Preprocessor<'a> {
             includes: Includes::new(*includer, *file),
             macros: Macros::new(language, predefined),
             expansion: Expansion::default(),
- expands_before_pasting: *expands_before_pasting,
+            expands_before_pasting: *expands_before_pasting,
             version: Version { number: 110, es: false },
             begun: false,
             output: Unit {

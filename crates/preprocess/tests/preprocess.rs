@@ -24,8 +24,14 @@ impl Includer for Headers {
 fn run(language: Language, source: &str) -> (String, String) {
     let (mut sources, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
     let (file, defines) = (sources.add("main", source).unwrap(), &[("TWICE(x)".into(), "x x".into())]);
-    let mut input =
-        Input { sources: &mut sources, file, defines, includer: &mut Headers, diagnostics: &mut diagnostics, expands_before_pasting: false };
+    let mut input = Input {
+        sources: &mut sources,
+        file,
+        defines,
+        includer: &mut Headers,
+        diagnostics: &mut diagnostics,
+        expands_before_pasting: false,
+    };
     let text = input.text(language, &|name| (name == "GL_EXT_a").then(|| " 1".into()));
     (
         text.unwrap_or_default(),

@@ -65,8 +65,14 @@ pub fn summary(source: &str, compile: impl FnOnce(Input<'_>) -> Option<ir::Modul
     let mut sources = SourceMap::default();
     let mut diagnostics = Diagnostics::default();
     let file = sources.add("example", source).map_err(|error| error.message.clone())?;
-    let input =
-        Input { sources: &mut sources, file, defines: &[], includer: &mut NoIncludes, diagnostics: &mut diagnostics, expands_before_pasting: false };
+    let input = Input {
+        sources: &mut sources,
+        file,
+        defines: &[],
+        includer: &mut NoIncludes,
+        diagnostics: &mut diagnostics,
+        expands_before_pasting: false,
+    };
     match compile(input) {
         Some(module) => Ok(abridge(&ir::text::print(&module))),
         None => Err(diagnostics.iter().map(|it| it.message.clone()).collect()),

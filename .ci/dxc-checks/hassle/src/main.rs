@@ -37,7 +37,11 @@ fn main() -> Result<(), HassleError> {
     let included = compiler.compile(&blob, "fill.hlsl", "fill", "cs_6_0", &["-spirv"], Some(&mut Headers), &[]);
     let module = included.map_err(|(_, status)| HassleError::Win32Error(status))?.get_result()?;
     assert_eq!(module.to_vec::<u8>(), spirv);
-    assert!(library.get_blob_as_string(&compiler.disassemble(&module)?.into())?.contains("LocalSize 4 2 1"));
+    assert!(
+        library
+            .get_blob_as_string(&compiler.disassemble(&module)?.into())?
+            .contains("LocalSize 4 2 1")
+    );
 
     let expanded = compiler.preprocess(&blob, "fill.hlsl", &[], Some(&mut Headers), &[]);
     let text = expanded.map_err(|(_, status)| HassleError::Win32Error(status))?.get_result()?;

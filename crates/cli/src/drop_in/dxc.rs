@@ -51,13 +51,17 @@ pub fn run(words: Vec<String>) -> Result<(), Failure> {
 fn version() -> String {
     use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
     let (major, minor) = VERSION;
-    format!("{DLL_PREFIX}dxcompiler{DLL_SUFFIX}: {major}.{minor}(hachure;{})\n", env!("CARGO_PKG_VERSION"))
+    format!(
+        "{DLL_PREFIX}dxcompiler{DLL_SUFFIX}: {major}.{minor}(hachure;{})\n",
+        env!("CARGO_PKG_VERSION")
+    )
 }
 
 /// A word that starts with a slash is a path if there is such a file, or such a directory to put one in.
 fn is_path(word: &str) -> bool {
     let path = Path::new(word);
-    path.parent().is_some_and(|parent| parent.is_dir() && (parent != "/" || path.exists()))
+    path.parent()
+        .is_some_and(|parent| parent.is_dir() && (parent != "/" || path.exists()))
 }
 
 fn with_response_files(arguments: Vec<String>) -> Result<Vec<String>, Failure> {
@@ -115,7 +119,10 @@ fn make(arguments: &Arguments, input: &Path) -> Result<(Files, Vec<Diagnostic>),
     let made = match arguments.action {
         Action::Compile => compile(arguments, source),
         Action::Preprocess => arguments.preprocess(source).map_err(Failure::from).map(|text| {
-            let path = named.preprocessed.as_ref().map_or_else(|| input.with_extension("i"), PathBuf::from);
+            let path = named
+                .preprocessed
+                .as_ref()
+                .map_or_else(|| input.with_extension("i"), PathBuf::from);
             (vec![(Some(path), text.into())], Vec::new())
         }),
         _ => arguments.preprocess(source).map(|_| Default::default()).map_err(Failure::from),

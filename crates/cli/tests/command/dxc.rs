@@ -67,3 +67,98 @@ fn refuses_what_it_does_not_do() {
         assert!(String::from_utf8_lossy(&output.stderr).contains(message), "{flags}");
     }
 }
+
+/// The status and all that is printed, for a `source` that stands alone.
+fn compile(source: &str, flags: &str) -> (bool, String) {
+    let project = project();
+    fs::write(project.path().join("a.hlsl"), source).unwrap();
+    let output = dxc(project.path(), flags);
+    (
+        output.status.success(),
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+    )
+}
+
+#[test]
+fn scripts_can_read_the_version() {
+    assert!(
+        compile("", "--version")
+            .1
+            .contains(&format!("dxcompiler{}: 1.8(", std::env::consts::DLL_SUFFIX))
+    );
+}
+
+#[test]
+fn the_depfile_lies_beside_the_source_and_messages_can_go_to_a_file() {
+    let project = project();
+    let text = |name| fs::read_to_string(project.path().join(name)).unwrap();
+    assert!(dxc(project.path(), "-MD -Fo b.dxil -Fsh b.hash").status.success());
+    assert!(text("a.d").starts_with("b.dxil: a.hlsl "));
+    assert_eq!(fs::read(project.path().join("b.hash")).unwrap().len(), 20);
+
+    let output = dxc(project.path(), "-E other -Fe messages");
+    assert!(!output.status.success() && output.stderr.is_empty() && text("messages").contains("`other`"));
+}
+
+#[test]
+fn an_include_is_also_sought_beside_the_files_that_led_to_it() {
+    let project = project();
+    fs::write(project.path().join("my includes/tint.hlsli"), r#"#include ".\near.h""#).unwrap();
+    fs::write(project.path().join("near.h"), "#define TINT 0.375").unwrap();
+    assert!(
+        String::from_utf8(dxc(project.path(), "-spirv").stdout)
+            .unwrap()
+            .contains("0.375")
+    );
+}
+
+#[test]
+fn warnings_follow_the_flags_of_clang() {
+    let source = "float3 shade(float4 color : COLOR) : SV_Target { return color; }";
+    for (flags, passes, warns) in [
+        ("-Wall", true, true),
+        ("-Werror", false, true),
+        ("-Werror=conversion", false, true),
+        ("-WX -Wno-error=conversion", true, true),
+        ("-WX -Wno-conversion", true, false),
+        ("-Wno-conversion -Wconversion", true, true),
+        ("-Werror=macro-redefined", true, true),
+    ] {
+        let (has_passed, text) = compile(source, flags);
+        assert_eq!((has_passed, text.contains("truncation")), (passes, warns), "{flags}");
+    }
+}
+
+#[test]
+fn the_module_has_the_names_and_the_bindings_of_dxc() {
+    let source = "#define N 3
+        #define IN_T(number) register(t##number, space1)
+        struct Frame { float4 tint; };
+        ConstantBuffer<Frame> frame : register(b0);
+        cbuffer Unused : register(b5) { float nothing; };
+        Texture2D paint : register(t1);
+        SamplerState how : IN_T(N);
+        [[vk::ext_extension(\"SPV_KHR_shader_clock\")]] [[vk::ext_capability(5055)]] [[vk::ext_instruction(5056)]]
+        uint2 ticks(uint scope);
+        float4 shade() : SV_Target { return paint.Sample(how, ticks(3)) * frame.tint; }";
+    let (_, text) = compile(source, "-spirv -O0 -flegacy-macro-expansion -fspv-extension=SPV_KHR_multiview");
+    for line in ["\"type.ConstantBuffer.Frame\"", "%Unused Binding 5", "%how Binding 3", "SPV_KHR_shader_clock"] {
+        assert!(text.contains(line), "{line} in {text}");
+    }
+    // The `return` is dropped with the sampler, which is no second error.
+    let (has_passed, text) = compile(source, "-spirv");
+    assert!(!has_passed && !text.contains("without returning"));
+}
+
+#[test]
+fn debug_information_has_only_what_is_asked_for() {
+    let source = "float4 shade(float4 secret : COLOR) : SV_Target { return secret * 2; }";
+    for (kind, has_text, has_lines) in
+        [("file", false, false), ("source", true, false), ("line", true, true), ("vulkan", false, true)]
+    {
+        let (_, text) = compile(source, &format!("-spirv -fspv-debug={kind}"));
+        let found = (text.contains("secret * 2"), text.contains("OpLine") || text.contains("DebugLine"));
+        assert_eq!(found, (has_text, has_lines), "{kind}");
+    }
+    assert!(!compile(source, "-spirv -fspv-max-id 5").0);
+}

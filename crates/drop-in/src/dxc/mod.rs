@@ -54,7 +54,9 @@ impl Arguments {
         if let Some(version) = self.root_signature_profile {
             return self.compile_root_signature(source, version);
         }
-        let mut outputs = self.compile_shader(source, extras).map_err(|error| self.warnings.sift_error(error))?;
+        let mut outputs = self
+            .compile_shader(source, extras)
+            .map_err(|error| self.warnings.sift_error(error))?;
         outputs.warnings = self.warnings.sift(outputs.warnings)?;
         Ok(outputs)
     }
@@ -67,14 +69,18 @@ impl Arguments {
         if extras.listing {
             outputs.listing = Some(shader.write(&listing, &self.options)?.into_bytes());
         }
-        if extras.reflection && let Some(unstripped) = self.unstripped_target(&target) {
+        if extras.reflection
+            && let Some(unstripped) = self.unstripped_target(&target)
+        {
             outputs.reflection = Some(shader.write(&unstripped, &self.options)?.into_bytes());
         }
         let object = shader.into_output(&target, &self.options)?;
         outputs.warnings.extend_from_slice(object.warnings());
         outputs.object = object.into_bytes();
         if self.wants_spirv {
-            self.vulkan.check_ids(&outputs.object).map_err(|message| Diagnostic::error(source.name, message))?;
+            self.vulkan
+                .check_ids(&outputs.object)
+                .map_err(|message| Diagnostic::error(source.name, message))?;
         } else {
             self.take_parts(&mut outputs, extras);
         }

@@ -48,7 +48,9 @@ impl Warnings {
 
     /// Whether a missing `return`, which starts out as an error, has been made less.
     pub fn allows_missing_return(&self) -> bool {
-        [&self.is_on, &self.is_error].iter().any(|map| map.get("return-type") == Some(&false))
+        [&self.is_on, &self.is_error]
+            .iter()
+            .any(|map| map.get("return-type") == Some(&false))
     }
 
     /// The warnings to show, unless one of them counts as an error.

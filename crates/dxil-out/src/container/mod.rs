@@ -67,7 +67,7 @@ pub fn write(program: &Program<'_>, emitted: &Emitted, root_signature: Option<&[
     parts.push((b"HASH", [&[0; 4][..], &hash::md5(&bitcode)].concat()));
     parts.push((b"DXIL", with_header(program.kind(), program.options.version.minor(), &bitcode)));
     let parts: Vec<Part<'_>> = parts.iter().map(|(name, contents)| (*name, &contents[..])).collect();
-Ok(assemble(&parts))
+    Ok(assemble(&parts))
 }
 
 pub fn of_root_signature(bytes: &[u8]) -> Vec<u8> {

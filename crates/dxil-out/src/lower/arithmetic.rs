@@ -194,7 +194,11 @@ fn unsigned_by_power_of_two(b: &mut Builder<'_>, op: Op, x: Value, y: Value) -> 
 
 /// What to multiply by in place of dividing by a constant. HLSL is used to one that has been rounded.
 fn reciprocal(b: &Builder<'_>, divisor: Value) -> Option<Number> {
-    let divisor = b.module.as_number(divisor).filter(|number| number.scalar() == Scalar::F32)?.to_float() as f32;
+    let divisor = b
+        .module
+        .as_number(divisor)
+        .filter(|number| number.scalar() == Scalar::F32)?
+        .to_float() as f32;
     let factor = divisor.recip();
     let flags = b.attributes.flags;
     let is_exact = f64::from(factor) * f64::from(divisor) == 1.0;
@@ -208,9 +212,9 @@ fn smooth_step(b: &mut Builder<'_>, low: Value, high: Value, x: Value) -> Value 
     let [zero, one, three] = [0, 1, 3].map(|number| b.constant(b.type_of(x), number));
     let spans = [x, high].map(|end| b.op(Op::Sub, &[end, low]));
     let share = match reciprocal(b, spans[1]) {
-    Some(factor) => by(b, Op::Mul, spans[0], factor),
-    None => b.op(Op::Div, &spans),
-};
+        Some(factor) => by(b, Op::Mul, spans[0], factor),
+        None => b.op(Op::Div, &spans),
+    };
     let share = b.op(Op::Clamp, &[share, zero, one]);
     let twice = by(b, Op::Mul, share, 2);
     let factors = [b.op(Op::Mul, &[share, share]), b.op(Op::Sub, &[three, twice])];

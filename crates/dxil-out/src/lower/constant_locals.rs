@@ -37,12 +37,16 @@ pub fn fold_constant_locals(module: &mut Module) -> Result<bool> {
     if !function.locals.handles().any(|local| matches!(holds[local], Holds::Only(_))) {
         return Ok(false);
     }
-    rewrite(module, |op| op == Op::Load, |_, load| {
-        Ok(match load.operands[0].as_local().map(|local| holds[local]) {
-            Some(Holds::Only(constant)) => Rewrite::Replace(constant.into()),
-            _ => Rewrite::Keep,
-        })
-    })?;
+    rewrite(
+        module,
+        |op| op == Op::Load,
+        |_, load| {
+            Ok(match load.operands[0].as_local().map(|local| holds[local]) {
+                Some(Holds::Only(constant)) => Rewrite::Replace(constant.into()),
+                _ => Rewrite::Keep,
+            })
+        },
+    )?;
     Ok(true)
 }
 

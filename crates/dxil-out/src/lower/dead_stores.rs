@@ -79,7 +79,9 @@ impl<'a> Finder<'a> {
                     live.remove(bit);
                 }
                 (Op::Return | Op::Unreachable, _) => live.clear(),
-                (Op::Break(target), _) if let Some(targets) = self.targets_of(target) => live.clone_from(&targets.after),
+                (Op::Break(target), _) if let Some(targets) = self.targets_of(target) => {
+                    live.clone_from(&targets.after)
+                }
                 (Op::Continue(target), _) if let Some(targets) = self.targets_of(target) => {
                     live.clone_from(&targets.continuing);
                 }
@@ -103,7 +105,8 @@ impl<'a> Finder<'a> {
 
     fn construct(&mut self, construct: Inst, live: &mut Live) {
         let function = self.function;
-        self.targets.push(Targets { construct, after: live.clone(), continuing: Live::new() });
+        self.targets
+            .push(Targets { construct, after: live.clone(), continuing: Live::new() });
         match function[construct].op {
             Op::If { then, otherwise } => {
                 let mut other = live.clone();

@@ -18,7 +18,8 @@ const HALF: Type = Type::of(Scalar::F16);
 /// Says whether the shader has any such arithmetic. It leaves conversions that are needless or repeated.
 pub fn narrow_relaxed_floats(module: &mut Module) -> Result<bool> {
     let function = &module.functions[module.entry_points[0].function];
-    let is_relaxed = |inst: ir::Inst| function[inst].attributes.flags.contains(Flags::RELAXED) && function[inst].ty == Type::F32;
+    let is_relaxed =
+        |inst: ir::Inst| function[inst].attributes.flags.contains(Flags::RELAXED) && function[inst].ty == Type::F32;
     if !function.walk().any(is_relaxed) {
         return Ok(false);
     }
@@ -52,7 +53,9 @@ impl Narrower {
             _ if is_relaxed && !self.reads_status && gives_texel(b, op, ty) => {
                 return Rewrite::Replace(sample_halves(b, instruction));
             }
-            (Op::Convert, &[whole]) if is_relaxed && ty == Type::F32 && b.type_of(whole).is_integer() => narrow(b, whole),
+            (Op::Convert, &[whole]) if is_relaxed && ty == Type::F32 && b.type_of(whole).is_integer() => {
+                narrow(b, whole)
+            }
             _ if is_relaxed && op == Operation::F16ToF32.op() => {
                 let unpacked = b.emit(op, ty, operands);
                 narrow(b, unpacked)
@@ -68,8 +71,10 @@ impl Narrower {
             (Op::Select, &[condition, x, y]) if let Some([x, y]) = both_halves(b, [x, y], is_relaxed) => {
                 b.select(condition, x, y)
             }
-            (_, &[x, y]) if ty.is_bool() && !matches!(op, Op::Native(_) | Op::Raw(_))
-                && let Some(halves) = both_halves(b, [x, y], false) =>
+            (_, &[x, y])
+                if ty.is_bool()
+                    && !matches!(op, Op::Native(_) | Op::Raw(_))
+                    && let Some(halves) = both_halves(b, [x, y], false) =>
             {
                 return Rewrite::Replace(b.emit(op, ty, &halves));
             }
@@ -92,8 +97,10 @@ fn has_half_form(op: Op) -> bool {
 
 fn gives_texel(b: &Builder<'_>, op: Op, ty: Type) -> bool {
     use Operation::{Gather, Sample, SampleBias, SampleGrad, SampleLevel, TextureFetch};
-    matches!(Operation::of(op), Some(Sample | SampleBias | SampleLevel | SampleGrad | Gather | TextureFetch))
-        && b.module.types.innermost(ty) == Type::F32
+    matches!(
+        Operation::of(op),
+        Some(Sample | SampleBias | SampleLevel | SampleGrad | Gather | TextureFetch)
+    ) && b.module.types.innermost(ty) == Type::F32
 }
 
 fn sample_halves(b: &mut Builder<'_>, &Instruction { op, ty, ref operands, .. }: &Instruction) -> Value {
@@ -117,7 +124,9 @@ fn narrow(b: &mut Builder<'_>, value: Value) -> Value {
 
 /// `values` as halves, if one was widened, and the other was too or is a constant that fits or `may_round`.
 fn both_halves(b: &mut Builder<'_>, values: [Value; 2], may_round: bool) -> Option<[Value; 2]> {
-    let fits = |number: Number| may_round || Number::from_float(Scalar::F16, number.to_float()).to_float() == number.to_float();
+    let fits = |number: Number| {
+        may_round || Number::from_float(Scalar::F16, number.to_float()).to_float() == number.to_float()
+    };
     let was_widened = |&value: &Value| widened_from(b, value).is_some();
     let is_half = |value: &Value| was_widened(value) || b.module.as_number(*value).is_some_and(fits);
     (values.iter().any(was_widened) && values.iter().all(is_half)).then(|| values.map(|value| narrow(b, value)))

@@ -189,10 +189,10 @@ impl Flattener {
         limits::EXPANDED_PARTS.check(count as usize, b.span)?;
         let ty = if steps.is_empty() { stored } else { b.module.array(stored, count) };
         let Value::Global(global) = *root else {
-    let part = b.local("", ty);
-    b.function.locals[part].relaxed = root.as_local().is_some_and(|whole| b.function.locals[whole].relaxed);
-    return Ok(part.into());
-};
+            let part = b.local("", ty);
+            b.function.locals[part].relaxed = root.as_local().is_some_and(|whole| b.function.locals[whole].relaxed);
+            return Ok(part.into());
+        };
 
         let data = b.module.globals[global].clone();
         let initializer = data.initializer.map(|whole| {

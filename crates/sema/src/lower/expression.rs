@@ -69,11 +69,11 @@ impl Lowerer<'_> {
         let ty = self.exprs[expr].ty;
         match exprs[expr].kind {
             ExprKind::Convert(operand) => {
-    if ty.flavor().is_relaxed() {
-        relax_unpacked(self.b.function, leading);
-    }
-    self.convert(leading, exprs[operand].ty, ty)
-}
+                if ty.flavor().is_relaxed() {
+                    relax_unpacked(self.b.function, leading);
+                }
+                self.convert(leading, exprs[operand].ty, ty)
+            }
             ExprKind::ShortCircuit(op, _, right) => self.short_circuit(op, leading, right),
             ExprKind::Comma(_, second) => self.value(second),
             ExprKind::Operation(op, ref operands) => {

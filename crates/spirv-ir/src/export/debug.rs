@@ -111,7 +111,9 @@ impl Writer<'_> {
         for (number, file) in files.iter().enumerate() {
             let name = self.string(&file.name);
             if self.options.debug_without_text {
-                self.sections.names.push(S::Source, &[origin.language.0, origin.version, name], &[]);
+                self.sections
+                    .names
+                    .push(S::Source, &[origin.language.0, origin.version, name], &[]);
                 continue;
             }
             // SPIR-V 1.0 has no instruction for the options, so they go in comments before the text.

@@ -215,7 +215,10 @@ impl Requirements {
         {
             return Ok(Err(Shortfall { what: name.into(), span: self.first_need(name), version }));
         }
-        if let Some(extension) = self.extensions[self.named_extensions..].iter().find(|name| !is_allowed(name, options)) {
+        if let Some(extension) = self.extensions[self.named_extensions..]
+            .iter()
+            .find(|name| !is_allowed(name, options))
+        {
             return Err(Diagnostic::error(
                 self.first_need(extension),
                 format!("the shader needs {extension}, which is not among the allowed extensions"),

@@ -380,7 +380,8 @@ impl Writer<'_> {
 fn dxc_block_kind(module: &Module, ty: Type, layout: Option<Layout>) -> &'static str {
     let mut pointers = module.globals.handles().map(|global| module.pointer_of(global));
     let holds_it = |pointer: &Pointer| {
-        module.types.innermost(pointer.pointee) == ty && pointer.layout.map(|it| module.layouts.one_buffer(it)) == layout
+        module.types.innermost(pointer.pointee) == ty
+            && pointer.layout.map(|it| module.layouts.one_buffer(it)) == layout
     };
     match pointers.find(holds_it).map(|pointer| pointer.space) {
         Some(Space::PushConstant) => "PushConstant",
