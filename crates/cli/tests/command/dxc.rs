@@ -145,7 +145,11 @@ fn the_module_has_the_names_and_the_bindings_of_dxc() {
     for line in ["\"type.ConstantBuffer.Frame\"", "%Unused Binding 5", "%how Binding 3", "SPV_KHR_shader_clock"] {
         assert!(text.contains(line), "{line} in {text}");
     }
-    // The `return` is dropped with the sampler, which is no second error.
+}
+
+#[test]
+fn a_return_that_uses_a_refused_resource_is_no_second_error() {
+    let source = "Texture2D paint : register(u0); float4 shade() : SV_Target { return paint.Load(0); }";
     let (has_passed, text) = compile(source, "-spirv");
     assert!(!has_passed && !text.contains("without returning"));
 }
