@@ -96,12 +96,6 @@ pub struct Job {
 }
 
 impl Job {
-    /// Defines a macro from `NAME` or `NAME=BODY`.
-    pub fn define(&mut self, definition: &str) {
-        let (name, body) = definition.split_once('=').unwrap_or((definition, "1"));
-        self.read.defines.push((name.into(), body.into()));
-    }
-
     /// What messages call the input.
     pub fn input_name(&self) -> String {
         if self.input == Path::new("-") {

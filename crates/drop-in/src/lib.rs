@@ -2,6 +2,6 @@
 //!
 //! It promises no stability.
 
-pub mod glslang;
 pub mod dxc;
+pub mod glslang;
 pub mod spirv_cross;

@@ -31,14 +31,6 @@ pub fn named(name: &OsStr) -> Option<DropIn> {
     ALL.iter().find(|(known, _)| name == *known).map(|&(_, run)| run)
 }
 
-fn print_version() -> Result<(), Failure> {
-    crate::files::write_all(&[(None, concat!("hachure ", env!("CARGO_PKG_VERSION"), "\n").into())])
-}
-
-fn print(text: impl Into<Vec<u8>>) -> Result<(), Failure> {
-    crate::files::write_all(&[(None, text.into())])
-}
-
 pub fn text_arguments(arguments: &[OsString]) -> Result<Vec<String>, Failure> {
     let text = |argument: &OsString| {
         argument
