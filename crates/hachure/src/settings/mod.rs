@@ -57,7 +57,7 @@ pub struct Settings {
     pub read: ReadOptions,
     /// How to write.
     pub write: Options,
-    /// Where the caller's [`Includer`](crate::Includer) is to look.
+    /// Where the caller's [`Includer`] is to look.
     pub include_directories: Vec<PathBuf>,
     /// More GLSL files of the same stage, which [`Self::read_linked`] reads.
     pub linked: Vec<PathBuf>,
