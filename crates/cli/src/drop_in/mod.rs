@@ -31,6 +31,10 @@ pub fn named(name: &OsStr) -> Option<DropIn> {
     ALL.iter().find(|(known, _)| name == *known).map(|&(_, run)| run)
 }
 
+fn print(text: impl Into<Vec<u8>>) -> Result<(), Failure> {
+    crate::files::write_all(&[(None, text.into())])
+}
+
 pub fn text_arguments(arguments: &[OsString]) -> Result<Vec<String>, Failure> {
     let text = |argument: &OsString| {
         argument
