@@ -37,10 +37,8 @@ impl Includes {
     pub fn new(callbacks: Option<Callbacks>) -> Self {
         Self { callbacks, depths: HashMap::new() }
     }
-}
 
-impl Includer for Includes {
-    fn include(&mut self, name: &str, from: &str, quoting: Quoting) -> io::Result<Option<(String, Vec<u8>)>> {
+    fn ask(&mut self, name: &str, from: &str, quoting: Quoting) -> io::Result<Option<(String, Vec<u8>)>> {
         let Some(Callbacks { resolve, release, user }) = self.callbacks else { return Ok(None) };
         let depth = self.depths.get(from).map_or(1, |depth| depth + 1);
         let (name, from) = (CString::new(name)?, CString::new(from)?);
@@ -54,5 +52,15 @@ impl Includer for Includes {
         }
         self.depths.insert(found.clone(), depth);
         Ok(Some((found, content)))
+    }
+}
+
+impl Includer for Includes {
+    /// As in C, a name in quotes that is not found is looked for again as one in angle brackets.
+    fn include(&mut self, name: &str, from: &str, quoting: Quoting) -> io::Result<Option<(String, Vec<u8>)>> {
+        match self.ask(name, from, quoting) {
+            Ok(None) | Err(_) if quoting == Quoting::Quotes => self.ask(name, from, Quoting::Angles),
+            answer => answer,
+        }
     }
 }

@@ -4,6 +4,7 @@ use std::ffi::c_char;
 
 use drop_in::spirv_cross::library::Backend;
 use hachure::text::{Binding, GlslOptions, Joined};
+use spirv::Op;
 
 use crate::boundary::{Out, Status, invalid, text};
 use crate::context::Compiler;
@@ -25,6 +26,29 @@ impl Compiler {
             "" => format!("_{id}"),
             name => name.into(),
         }
+    }
+
+    /// Adds a variable like `image`, but with a sampler.
+    fn add_combined(&mut self, image: Id) -> Option<Id> {
+        let module = &mut self.module;
+        let ty = module.type_of_variable(image)?;
+        let mut arrays = Vec::new();
+        let mut held = *module.declaration(module.variable(image)?.ty).1.get(2)?;
+        while held != ty.base_id {
+            let (op, [_, element, length @ ..]) = module.declaration(held) else { return None };
+            arrays.push((op, length.to_vec()));
+            held = *element;
+        }
+        held = module.add_type(Op::TypeSampledImage, &[held]);
+        for (op, length) in arrays.into_iter().rev() {
+            held = module.add_type(op, &[&[held], &length[..]].concat());
+        }
+        Some(module.add_handle(held))
+    }
+
+    /// Whether a variable stands for a pair that compares depths.
+    pub fn is_comparing_pair(&self, id: Id) -> bool {
+        self.requests.combined.iter().any(|it| it.id == id && self.usage().compared.contains(&it.sampler))
     }
 
     pub fn finish_glsl(&self, options: &mut GlslOptions) {
@@ -75,7 +99,8 @@ exports! {
 
     fn spvc_compiler_build_dummy_sampler_for_combined_images(c: &mut Compiler, id: Out<Id>) -> Status {
         if c.requests.dummy_sampler.is_none() && c.usage().pairs.iter().any(|pair| pair.1.is_none()) {
-            let sampler = c.module.fresh_id();
+            let ty = c.module.add_type(Op::TypeSampler, &[]);
+            let sampler = c.module.add_handle(ty);
             c.module.names.insert((sampler, None), "SPIRV_Cross_DummySampler".into());
             c.requests.dummy_sampler = Some(sampler);
         }
@@ -88,11 +113,13 @@ exports! {
             if matches!(c.backend, Backend::Hlsl | Backend::Msl) && !c.usage().pairs.is_empty() {
                 return Err(crate::boundary::unsupported("joining images with samplers in HLSL or MSL"));
             }
-            c.requests.combined.clear();
             for &(image, sampler) in &c.usage().pairs {
                 let missing = || invalid("an image is read without a sampler, so the dummy sampler must be built first");
                 let sampler = sampler.or(c.requests.dummy_sampler).ok_or_else(missing)?;
-                c.requests.combined.push(Combined { id: c.module.fresh_id(), image, sampler });
+                if !c.requests.combined.iter().any(|it| (it.image, it.sampler) == (image, sampler)) {
+                    let id = c.add_combined(image).ok_or_else(|| invalid(format!("the image {image} has no type")))?;
+                    c.requests.combined.push(Combined { id, image, sampler });
+                }
             }
             Ok(())
         })

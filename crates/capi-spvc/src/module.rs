@@ -50,6 +50,8 @@ pub struct Variable {
 #[derive(Clone, Default)]
 pub struct Module {
     version: u32,
+    /// The ids from here on are the library's own. They are reflected, and not compiled.
+    first_added: Id,
     pub bound: Id,
     /// What stands before the entry points.
     pub preamble: Vec<Owned>,
@@ -60,6 +62,7 @@ pub struct Module {
     pub decorations: BTreeMap<Target, Vec<Decorated>>,
     /// Types, constants and global variables.
     pub declarations: Vec<Owned>,
+    own_declarations: usize,
     places: HashMap<Id, usize>,
     /// The functions, as they came.
     pub code: Option<spirv::Module>,
@@ -89,6 +92,8 @@ impl Module {
         if module.entry_points.is_empty() {
             return Err("the module has no entry point".into());
         }
+        module.first_added = module.bound;
+        module.own_declarations = module.declarations.len();
         module.code = Some(binary);
         Ok(module)
     }
@@ -165,6 +170,26 @@ impl Module {
     pub fn fresh_id(&mut self) -> Id {
         self.bound += 1;
         self.bound - 1
+    }
+
+    pub fn is_added(&self, id: Id) -> bool {
+        id >= self.first_added
+    }
+
+    pub fn add_type(&mut self, op: Op, operands: &[u32]) -> Id {
+        let id = self.fresh_id();
+        self.places.insert(id, self.declarations.len());
+        self.declarations.push((op, [&[id], operands].concat()));
+        id
+    }
+
+    /// Adds a variable that holds images or samplers.
+    pub fn add_handle(&mut self, held: Id) -> Id {
+        let storage = StorageClass::UniformConstant.0;
+        let (pointer, id) = (self.add_type(Op::TypePointer, &[storage, held]), self.fresh_id());
+        self.places.insert(id, self.declarations.len());
+        self.declarations.push((Op::Variable, vec![pointer, id, storage]));
+        id
     }
 
     /// Whether an entry point lists every global that it uses, and not only its inputs and outputs.
@@ -255,7 +280,7 @@ impl Module {
                 push(op, &[&[id], member.as_slice(), &[decorated.kind.0], &decorated.words]);
             }
         }
-        for (op, operands) in &self.declarations {
+        for (op, operands) in &self.declarations[..self.own_declarations] {
             push(*op, &[operands]);
         }
         for instruction in self.functions() {

@@ -125,6 +125,7 @@ impl Module {
 impl Compiler {
     fn is_listed(&self, variable: Variable) -> bool {
         let needs_listing = match variable.storage {
+            _ if self.module.is_added(variable.id) => false,
             _ if self.module.lists_all_globals() => true,
             Storage::Input | Storage::Output => self.module.entry_points.len() > 1,
             _ => false,
@@ -140,8 +141,7 @@ impl Compiler {
             variable.storage == Storage::Output && self.is_listed(variable) && (variable.is_initialized || !is_last)
         };
         let variables = self.module.resources().map(|it| it.0);
-        variables
-            .filter(|&it| usage.mentioned.contains(&it.id) || is_handed_on(it))
+        variables.filter(|&it| usage.mentioned.contains(&it.id) || is_handed_on(it) || self.module.is_added(it.id))
             .map(|it| it.id)
             .collect()
     }
@@ -225,7 +225,8 @@ exports! {
 
     fn spvc_compiler_set_enabled_interface_variables(c: &mut Compiler, set: &Set) -> Status {
         c.attempt(|c| {
-            if set.0 != c.active_variables() {
+            let own = |ids: &BTreeSet<Id>| ids.iter().copied().filter(|&id| !c.module.is_added(id)).collect::<Vec<_>>();
+            if own(&set.0) != own(&c.active_variables()) {
                 return Err(invalid("these are not the active variables of the current entry point"));
             }
             c.requests.edit(|_, shared| shared.text.strip_unmentioned = true);
@@ -266,7 +267,9 @@ exports! {
     }
 
     fn spvc_compiler_variable_is_depth_or_compare(c: &Compiler, id: Id) -> bool {
-        c.usage().compared.contains(&id) || c.module.type_of_variable(id).is_some_and(|ty| ty.image.is_depth)
+        c.usage().compared.contains(&id)
+            || c.is_comparing_pair(id)
+            || c.module.type_of_variable(id).is_some_and(|ty| ty.image.is_depth)
     }
 
     fn spvc_compiler_get_remapped_declared_block_name(c: &Compiler, id: Id) -> *const c_char {

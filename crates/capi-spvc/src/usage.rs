@@ -20,11 +20,28 @@ pub struct Usage {
 /// The variables that a value comes from: an image or a sampler, and the sampler that it has been joined with.
 type Origin = (Id, Option<Id>);
 
-/// A function with the origins of its arguments.
-type Call = (Id, Vec<Option<Origin>>);
-
 /// A function is followed once for each set of resources that it is given, up to so many calls in all.
 const MOST_CALLS: usize = 1 << 14;
+
+/// Follows calls in the order of the code, which is the order in which applications number the pairs.
+struct Walk<'a> {
+    module: &'a Module,
+    bodies: HashMap<Id, Vec<Instruction<'a>>>,
+    entered: HashSet<Id>,
+    /// Functions with the origins of their arguments.
+    calls: HashSet<(Id, Vec<Option<Origin>>)>,
+    frames: Vec<Frame>,
+    usage: Usage,
+}
+
+struct Frame {
+    function: Id,
+    next: usize,
+    arguments: std::vec::IntoIter<Option<Origin>>,
+    origins: HashMap<Id, Origin>,
+    /// Whether this is the first call of the function.
+    is_first: bool,
+}
 
 impl Usage {
     pub fn of(module: &Module, entry: &EntryPoint) -> Self {
@@ -36,99 +53,92 @@ impl Usage {
             }
             bodies.entry(current).or_default().push(instruction);
         }
-        let mut usage = Self::default();
-        let (mut seen, mut scanned) = (HashSet::new(), HashSet::new());
-        let mut pending = std::collections::VecDeque::from([(entry.function, Vec::new())]);
-        while let Some(call) = pending.pop_front() {
-            let Some(body) = bodies.get(&call.0) else { continue };
-            let is_new = scanned.insert(call.0);
-            if is_new {
-                usage.note_mentions(module, body);
+        let (entered, calls) = (HashSet::new(), HashSet::new());
+        let mut walk = Walk { module, bodies, entered, calls, frames: Vec::new(), usage: Self::default() };
+        walk.enter(entry.function, Vec::new());
+        while let Some(frame) = walk.frames.last_mut() {
+            let Some(&instruction) = walk.bodies.get(&frame.function).and_then(|body| body.get(frame.next)) else {
+                walk.frames.pop();
+                continue;
+            };
+            frame.next += 1;
+            if frame.is_first {
+                walk.usage.note_mentions(module, instruction);
             }
-            if (is_new || seen.len() < MOST_CALLS) && seen.insert(call.clone()) {
-                pending.extend(usage.follow_handles(module, body, call.1));
-            }
+            walk.follow_handles(instruction);
         }
-        usage
+        walk.usage
     }
 
-    fn note_mentions(&mut self, module: &Module, body: &[Instruction<'_>]) {
+    fn note_mentions(&mut self, module: &Module, Instruction { op, operands: words }: Instruction<'_>) {
+        // The width of a switch's cases is not at hand, and it names no variable.
+        let Some(entry) = op.entry().filter(|_| op != Op::Switch) else { return };
         let mut operands = Vec::new();
-        for &Instruction { op, operands: words } in body {
-            let Some(entry) = op.entry() else { continue };
-            operands.clear();
-            // What is malformed is for compiling to report.
-            _ = OperandReader { words, number_words: 1, operands: &mut operands }.read_all(entry);
-            let ids = operands.iter().filter(|it| it.kind == Kind::IdRef).map(|it| it.words[0]);
-            self.mentioned
-                .extend(ids.filter(|&id| op != Op::Switch && module.variable(id).is_some()));
-            if let (Op::AccessChain | Op::InBoundsAccessChain, &[_, _, base, ref indices @ ..]) = (op, words)
-                && module.variable(base).is_some()
-            {
-                self.chains.push((base, indices.into()));
-            }
+        // What is malformed is for compiling to report.
+        _ = OperandReader { words, number_words: 1, operands: &mut operands }.read_all(entry);
+        let ids = operands.iter().filter(|it| it.kind == Kind::IdRef).map(|it| it.words[0]);
+        self.mentioned.extend(ids.filter(|&id| module.variable(id).is_some()));
+        if let (Op::AccessChain | Op::InBoundsAccessChain, &[_, _, base, ref indices @ ..]) = (op, words)
+            && module.variable(base).is_some()
+        {
+            self.chains.push((base, indices.into()));
         }
-    }
-
-    /// Traces images and samplers through one function, and returns the calls that it makes.
-    fn follow_handles(
-        &mut self,
-        module: &Module,
-        body: &[Instruction<'_>],
-        arguments: Vec<Option<Origin>>,
-    ) -> Vec<Call> {
-        let mut origins: HashMap<Id, Origin> = HashMap::new();
-        let (mut arguments, mut calls) = (arguments.into_iter(), Vec::new());
-        for &Instruction { op, operands } in body {
-            let is_handle = |&id: &Id| {
-                module
-                    .variable(id)
-                    .is_some_and(|it| it.storage == spirv::StorageClass::UniformConstant)
-            };
-            let origin = |id: &Id| if is_handle(id) { Some((*id, None)) } else { origins.get(id).copied() };
-            let [_, result, rest @ ..] = operands else { continue };
-            let first = rest.first().and_then(origin);
-            let found = match op {
-                Op::FunctionParameter => arguments.next().flatten(),
-                Op::Load | Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject | Op::Image => first,
-                Op::SampledImage => {
-                    let pair = first
-                        .zip(rest.get(1).and_then(origin))
-                        .map(|(image, sampler)| (image.0, Some(sampler.0)));
-                    self.add_pair(pair);
-                    pair
-                }
-                Op::FunctionCall if !rest.is_empty() => {
-                    calls.push((rest[0], rest[1..].iter().map(origin).collect()));
-                    None
-                }
-                Op::ImageFetch
-                | Op::ImageSparseFetch
-                | Op::ImageQuerySize
-                | Op::ImageQuerySizeLod
-                | Op::ImageQueryLevels
-                | Op::ImageQuerySamples => {
-                    self.add_pair(first.filter(|&(image, sampler)| sampler.is_none() && module.needs_sampler(image)));
-                    None
-                }
-                _ if COMPARING.contains(&op) => {
-                    self.compared
-                        .extend(first.into_iter().flat_map(|(image, sampler)| [Some(image), sampler]).flatten());
-                    None
-                }
-                _ => None,
-            };
-            if let Some(found) = found {
-                origins.insert(*result, found);
-            }
-        }
-        calls
     }
 
     fn add_pair(&mut self, pair: Option<Origin>) {
         self.pairs.extend(pair.filter(|pair| !self.pairs.contains(pair)));
     }
 }
+
+impl Walk<'_> {
+    fn enter(&mut self, function: Id, arguments: Vec<Option<Origin>>) {
+        let is_first = self.entered.insert(function);
+        if (is_first || self.calls.len() < MOST_CALLS) && self.calls.insert((function, arguments.clone())) {
+            self.frames.push(Frame { function, next: 0, arguments: arguments.into_iter(), origins: HashMap::new(), is_first });
+        }
+    }
+
+    /// Traces images and samplers through one instruction.
+    fn follow_handles(&mut self, Instruction { op, operands }: Instruction<'_>) {
+        let ([_, result, rest @ ..], Some(frame)) = (operands, self.frames.last_mut()) else { return };
+        let (module, usage) = (self.module, &mut self.usage);
+        let is_handle = |id| module.variable(id).is_some_and(|it| it.storage == spirv::StorageClass::UniformConstant);
+        let origin = |id: &Id| if is_handle(*id) { Some((*id, None)) } else { frame.origins.get(id).copied() };
+        let first = rest.first().and_then(origin);
+        let found = match (op, rest) {
+            (Op::FunctionParameter, _) => frame.arguments.next().flatten(),
+            (Op::Load | Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject | Op::Image, _) => first,
+            (Op::SampledImage, [_, sampler]) => {
+                let pair = first.zip(origin(sampler)).map(|(image, sampler)| (image.0, Some(sampler.0)));
+                usage.add_pair(pair);
+                pair
+            }
+            (Op::FunctionCall, [callee, arguments @ ..]) => {
+                let arguments = arguments.iter().map(origin).collect();
+                return self.enter(*callee, arguments);
+            }
+            _ if SAMPLERLESS.contains(&op) => {
+                return usage.add_pair(first.filter(|&(image, sampler)| sampler.is_none() && module.needs_sampler(image)));
+            }
+            _ if COMPARING.contains(&op) => {
+                return usage.compared.extend(first.into_iter().flat_map(|(image, sampler)| [Some(image), sampler]).flatten());
+            }
+            _ => None,
+        };
+        if let Some(found) = found {
+            frame.origins.insert(*result, found);
+        }
+    }
+}
+
+const SAMPLERLESS: [Op; 6] = [
+    Op::ImageFetch,
+    Op::ImageSparseFetch,
+    Op::ImageQuerySize,
+    Op::ImageQuerySizeLod,
+    Op::ImageQueryLevels,
+    Op::ImageQuerySamples,
+];
 
 const COMPARING: [Op; 8] = [
     Op::ImageSampleDrefImplicitLod,
