@@ -32,6 +32,8 @@ pub struct Global {
     /// For itself or a member, the length that the constant indices into it call for.
     pub extents: Vec<(Option<u32>, u32)>,
     pub is_runtime_sized: bool,
+    /// Whether a statement without effect names it. That leaves no code, and is still a use when bindings are assigned.
+    pub is_named_idly: bool,
     /// The members of the block of loose uniforms, which is never closed.
     pub loose: Vec<Field>,
 }
@@ -119,6 +121,7 @@ impl Interface {
             binding: None,
             extents: Vec::new(),
             is_runtime_sized: false,
+            is_named_idly: false,
             loose: Vec::new(),
         });
         self.globals.len() - 1
@@ -147,6 +150,17 @@ impl Interface {
         program.traits[variable].global = Some(index);
         self.globals[index].variable = member.is_none().then_some(variable);
         variable
+    }
+
+    /// Notes the globals among the expressions from the `first` on, which make a statement without effect.
+    pub fn note_idle_mentions(&mut self, program: &Program, first: usize) {
+        for data in program.tree.exprs.values().rev().take(program.tree.exprs.len() - first) {
+            if let ExprKind::Variable(variable) = data.kind
+                && let Some(index) = program.traits[variable].global
+            {
+                self.globals[index].is_named_idly = true;
+            }
+        }
     }
 
     pub fn retype(&mut self, program: &mut Program, index: usize, ty: Type) {

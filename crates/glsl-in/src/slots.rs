@@ -37,7 +37,7 @@ pub fn assign_bindings(options: &Options, program: &mut Program, interface: &Int
         .iter()
         .filter_map(|it| Some((it, resource_class(program, it)?)))
         .collect();
-    resources.sort_by_key(|(global, _)| (global.binding.is_none(), !used[global.handle]));
+    resources.sort_by_key(|(global, _)| (global.binding.is_none(), !used[global.handle] && !global.is_named_idly));
     let mut taken = HashSet::default();
     let mut next = base::HashMap::default();
     for (&Global { handle, set, binding, .. }, class) in resources {

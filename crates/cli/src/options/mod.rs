@@ -27,7 +27,7 @@ Examples:
   hachure completions bash                          Print a completion script
 
 Drop-ins, also chosen by a symlink of that name:
-  hachure dxc | glslang | glslc | spirv-cross | spirv-as | spirv-dis  FLAGS...";
+  hachure dxc | glslang | glslc | spirv-cross | spirv-as | spirv-dis | spirv-opt  FLAGS...";
 
 /// A shader compiler: HLSL, GLSL, WGSL and SPIR-V in; SPIR-V, GLSL, MSL, HLSL, WGSL and reflection out.
 #[derive(Parser)]

@@ -16,7 +16,7 @@ const WITH_VALUE: &str = "Frs Fre Fsh Fo Fh Fc Fi Fe Fd Vn HV MF T E D I auto-bi
 /// The flags that cannot change what is written: DXC does nothing for them either, or they ask for what we always do.
 const WITHOUT_EFFECT: &str = "nologo Qunused-arguments Ges Vd Zsb Qstrip_priv Qsource_in_debug_module \
     pack-prefix-stable pack_prefix_stable export-shaders-only disable-payload-qualifiers disable-lifetime-markers \
-    fdiagnostics-show-option fno-diagnostics-show-option fspv-preserve-interface \
+    fdiagnostics-show-option fno-diagnostics-show-option \
     fspv-fix-func-call-arguments fvk-allow-rwstructuredbuffer-arrays";
 
 const STAGES: &[(&str, Option<Stage>)] = &[

@@ -12,6 +12,7 @@ pub struct Flags {
     pub needs_spirv: Option<String>,
     debug: Option<Detail>,
     describes: bool,
+    preserves_interface: bool,
     most_ids: Option<u32>,
 }
 
@@ -47,6 +48,7 @@ impl Arguments {
             "fvk-use-gl-layout" => hlsl.layout = BufferLayout::OpenGl,
             "fvk-use-dx-layout" => hlsl.layout = BufferLayout::DirectX,
             "fvk-use-scalar-layout" => hlsl.layout = BufferLayout::Scalar,
+            "fspv-preserve-interface" => self.vulkan.preserves_interface = true,
             "fvk-invert-y" => hlsl.invert_y = true,
             "fvk-use-dx-position-w" => hlsl.dx_position_w = true,
             "fvk-support-nonzero-base-vertex" => hlsl.nonzero_base_vertex = true,
@@ -145,6 +147,7 @@ impl Arguments {
         }
         // In DXC it is the optimizer that drops them.
         self.read.hlsl.preserve_bindings |= self.is_unoptimized;
+        self.options.edits.drop_unused_inputs = !self.is_unoptimized && !self.vulkan.preserves_interface;
 
         let spirv = &mut self.options.spirv;
         spirv.dxc_block_names = true;
