@@ -48,7 +48,10 @@ impl Compiler {
 
     /// Whether a variable stands for a pair that compares depths.
     pub fn is_comparing_pair(&self, id: Id) -> bool {
-        self.requests.combined.iter().any(|it| it.id == id && self.usage().compared.contains(&it.sampler))
+        self.requests
+            .combined
+            .iter()
+            .any(|it| it.id == id && self.usage().compared.contains(&it.sampler))
     }
 
     pub fn finish_glsl(&self, options: &mut GlslOptions) {

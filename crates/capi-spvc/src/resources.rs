@@ -141,7 +141,8 @@ impl Compiler {
             variable.storage == Storage::Output && self.is_listed(variable) && (variable.is_initialized || !is_last)
         };
         let variables = self.module.resources().map(|it| it.0);
-        variables.filter(|&it| usage.mentioned.contains(&it.id) || is_handed_on(it) || self.module.is_added(it.id))
+        variables
+            .filter(|&it| usage.mentioned.contains(&it.id) || is_handed_on(it) || self.module.is_added(it.id))
             .map(|it| it.id)
             .collect()
     }

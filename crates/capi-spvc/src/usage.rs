@@ -94,7 +94,13 @@ impl Walk<'_> {
     fn enter(&mut self, function: Id, arguments: Vec<Option<Origin>>) {
         let is_first = self.entered.insert(function);
         if (is_first || self.calls.len() < MOST_CALLS) && self.calls.insert((function, arguments.clone())) {
-            self.frames.push(Frame { function, next: 0, arguments: arguments.into_iter(), origins: HashMap::new(), is_first });
+            self.frames.push(Frame {
+                function,
+                next: 0,
+                arguments: arguments.into_iter(),
+                origins: HashMap::new(),
+                is_first,
+            });
         }
     }
 
@@ -102,7 +108,11 @@ impl Walk<'_> {
     fn follow_handles(&mut self, Instruction { op, operands }: Instruction<'_>) {
         let ([_, result, rest @ ..], Some(frame)) = (operands, self.frames.last_mut()) else { return };
         let (module, usage) = (self.module, &mut self.usage);
-        let is_handle = |id| module.variable(id).is_some_and(|it| it.storage == spirv::StorageClass::UniformConstant);
+        let is_handle = |id| {
+            module
+                .variable(id)
+                .is_some_and(|it| it.storage == spirv::StorageClass::UniformConstant)
+        };
         let origin = |id: &Id| if is_handle(*id) { Some((*id, None)) } else { frame.origins.get(id).copied() };
         let first = rest.first().and_then(origin);
         let found = match (op, rest) {
@@ -118,10 +128,13 @@ impl Walk<'_> {
                 return self.enter(*callee, arguments);
             }
             _ if SAMPLERLESS.contains(&op) => {
-                return usage.add_pair(first.filter(|&(image, sampler)| sampler.is_none() && module.needs_sampler(image)));
+                return usage
+                    .add_pair(first.filter(|&(image, sampler)| sampler.is_none() && module.needs_sampler(image)));
             }
             _ if COMPARING.contains(&op) => {
-                return usage.compared.extend(first.into_iter().flat_map(|(image, sampler)| [Some(image), sampler]).flatten());
+                return usage
+                    .compared
+                    .extend(first.into_iter().flat_map(|(image, sampler)| [Some(image), sampler]).flatten());
             }
             _ => None,
         };

@@ -136,7 +136,12 @@ pub fn parse_lengths(p: &mut Parser<'_, '_>) -> Result<Lengths> {
             length = Some(p.cx.program.integer_constant(expr)?);
         }
         let default = length.and_then(|it| p.cx.program.tree.module.as_number(p.cx.program.tree.module.default_of(it)));
-        let is_valid = default.is_none_or(|it| (1..=i32::MAX.into()).contains(&it.to_integer()));
+        // What follows from specialization constants need only be positive once the application has set them.
+        let module = &p.cx.program.tree.module;
+        let is_derived = length
+            .is_some_and(|it| !module.is_known(it) && !matches!(module[it].kind, ir::ConstKind::Specialization(_)));
+        let least = if is_derived { 0 } else { 1 };
+        let is_valid = default.is_none_or(|it| (least..=i32::MAX.into()).contains(&it.to_integer()));
         ensure!(is_valid, span, "the length of an array must be positive");
         lengths.push(length);
         p.tokens.expect(P::RightBracket)?;

@@ -57,7 +57,10 @@ impl Edits {
         for (entry, interface) in module.entry_points.iter_mut().zip(listed) {
             entry.interface = interface;
         }
-        if self.drop_unused_inputs {
+        // SPIRV-Tools removes nothing from a module with non-semantic instructions that it does not know.
+        let is_unknown =
+            |raw: &ir::RawData| raw.set.starts_with("NonSemantic.") && raw.set != "NonSemantic.DebugPrintf";
+        if self.drop_unused_inputs && !module.raws.values().any(is_unknown) {
             passes::drop_unused_inputs(module, optimization != Optimization::None)?;
         }
         Ok(())

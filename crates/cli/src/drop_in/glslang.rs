@@ -138,7 +138,9 @@ impl Command {
             "-s" => (asked.quiet, asked.silent, self.warnings) = (true, true, Warnings::Hidden),
             "-w" | "--suppress-warnings" => self.warnings = Warnings::Hidden,
             "-g" => write.spirv.debug = DebugInfo::Lines,
-            "-gV" | "-gVS" => (write.spirv.debug, write.spirv.debug_without_text) = (DebugInfo::NonSemantic, flag == "-gV"),
+            "-gV" | "-gVS" => {
+                (write.spirv.debug, write.spirv.debug_without_text) = (DebugInfo::NonSemantic, flag == "-gV")
+            }
             "-g0" => write.edits.strip_debug = true,
             "-Od" => options.keep_unused = true,
             "-O" => write.optimization = Optimization::Speed,

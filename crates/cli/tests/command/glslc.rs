@@ -88,3 +88,26 @@ fn spirv_opt_freezes_strips_and_drops_unused_inputs() {
         assert!(printed.contains(present) && !printed.contains(absent), "{flags}: {printed}");
     }
 }
+
+#[test]
+fn a_length_may_be_zero_until_it_is_specialized() {
+    let source = b"#version 450\nlayout(constant_id = 0) const uint n = 1; layout(binding = 0) buffer B { uint x; };
+        void main() { uint part[n / 4]; part[0] = 5; part[1] = 6; x = part[x] + part.length(); }";
+    let folder = Folder::with(&[("a.comp", source)]);
+    folder.output("glslc -O a.comp");
+    folder.output("spirv-opt --set-spec-const-default-value 0:8 --freeze-spec-const a.spv -o b.spv");
+    let printed = folder.output("spirv-dis b.spv");
+    for expected in ["OpTypeArray %uint %uint_2", " %uint_5\n", " %uint_6\n"] {
+        assert!(printed.contains(expected), "{printed}");
+    }
+}
+
+#[test]
+fn a_statement_without_effect_is_a_use_when_bindings_are_mapped() {
+    let source = b"#version 450\nuniform sampler2D idle, named; out vec4 c; uniform U { vec4 k; } u;
+        void main() { texture(named, vec2(0)); c = u.k; }";
+    let printed = Folder::with(&[("a.frag", source)]).output("glslang -V --amb --aml --spirv-dis a.frag");
+    for expected in ["%named Binding 0", "%u Binding 1", "%idle Binding 2"] {
+        assert!(printed.contains(expected), "{printed}");
+    }
+}

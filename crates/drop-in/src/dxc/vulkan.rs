@@ -147,7 +147,10 @@ impl Arguments {
         }
         // In DXC it is the optimizer that drops them.
         self.read.hlsl.preserve_bindings |= self.is_unoptimized;
-        self.options.edits.drop_unused_inputs = !self.is_unoptimized && !self.vulkan.preserves_interface;
+        // Ours makes more of a missing `return` than DXC's does, and would drop inputs that DXC keeps.
+        let keeps_inputs =
+            self.is_unoptimized || self.vulkan.preserves_interface || self.read.hlsl.allow_missing_return;
+        self.options.edits.drop_unused_inputs = !keeps_inputs;
 
         let spirv = &mut self.options.spirv;
         spirv.dxc_block_names = true;
