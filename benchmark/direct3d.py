@@ -68,7 +68,9 @@ def main() -> None:
             continue
         rows.append((ours[0], theirs[0], instructions(ours[1]), instructions(theirs[1])))
     our_time, their_time, our_count, their_count = (sum(column) for column in zip(*rows))
-    print(f"On {len(rows)} shaders, hachure takes {our_time:.2f} s and DXC {their_time:.2f} s: {their_time / our_time:.1f} times as fast.")
+    print(
+        f"On {len(rows)} shaders, hachure takes {our_time:.2f} s and DXC {their_time:.2f} s: {their_time / our_time:.1f} times as fast."
+    )
     print(f"It leaves {our_count} instructions and DXC {their_count}: {our_count / their_count:.2f} times as many.")
 
 

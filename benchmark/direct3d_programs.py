@@ -52,16 +52,37 @@ INSTRUCTIONS: dict[str, Operation] = {
     **dict.fromkeys(("add", "fadd"), operator.add),
     **dict.fromkeys(("sub", "fsub"), operator.sub),
     **dict.fromkeys(("mul", "fmul"), operator.mul),
-    **{"and": operator.and_, "or": operator.or_, "xor": operator.xor, "shl": operator.lshift, "lshr": operator.rshift},
-    **{"udiv": operator.floordiv, "urem": operator.mod, "fdiv": operator.truediv, "ashr": on_signed(operator.rshift)},
-    **{"sdiv": on_signed(quotient), "srem": on_signed(lambda x, y: x - y * quotient(x, y))},
-    **{"zext": same, "uitofp": float, "sitofp": on_signed(float), "fptosi": int, "fptoui": int},
+    "and": operator.and_,
+    "or": operator.or_,
+    "xor": operator.xor,
+    "shl": operator.lshift,
+    "lshr": operator.rshift,
+    "udiv": operator.floordiv,
+    "urem": operator.mod,
+    "fdiv": operator.truediv,
+    "ashr": on_signed(operator.rshift),
+    "sdiv": on_signed(quotient),
+    "srem": on_signed(lambda x, y: x - y * quotient(x, y)),
+    "zext": same,
+    "uitofp": float,
+    "sitofp": on_signed(float),
+    "fptosi": int,
+    "fptoui": int,
     "select": lambda condition, x, y: x if condition else y,
 }
 #: By their opcodes.
 CALLS: dict[int, Operation] = {
-    **{6: abs, 27: lambda x: float(math.floor(x)), 35: max, 36: min, 39: max, 40: min, 37: on_signed(max), 38: on_signed(min)},
-    **{30: lambda x: int(f"{x:032b}"[::-1], 2), 31: int.bit_count, 32: lambda x: (x & -x).bit_length() - 1},
+    6: abs,
+    27: lambda x: float(math.floor(x)),
+    35: max,
+    36: min,
+    39: max,
+    40: min,
+    37: on_signed(max),
+    38: on_signed(min),
+    30: lambda x: int(f"{x:032b}"[::-1], 2),
+    31: int.bit_count,
+    32: lambda x: (x & -x).bit_length() - 1,
     33: lambda x: 32 - x.bit_length() if x else -1,
     34: lambda x: CALLS[33](x ^ WORD if x >> 31 else x),
     46: lambda x, y, z: single(x * y) + z,
@@ -86,11 +107,16 @@ class Machine:
         self.stride = int(stride[1]) if (stride := re.search(r"RWStructuredBuffer<stride=(\d+)", listing)) else 0
         self.values: dict[str, Any] = {}
         for name, length, items in re.findall(r"(?m)^(@\S+) = .*?\[(\d+) x \w+\] (.*), align", listing):
-            self.values[name] = [literal(item) for item in OPERAND.findall(items)] if items[0] == "[" else [0] * int(length)
+            self.values[name] = (
+                [literal(item) for item in OPERAND.findall(items)] if items[0] == "[" else [0] * int(length)
+            )
         body = listing[listing.index("\ndefine ") : listing.index("\n}\n")]
         body = re.sub(r"\n(?=    i32|  \])|  ; .*|, (align|!).*|\[\d+ x \w+\]\*?(?=[ ,].*%)", "", body)
         pieces = ["0", *re.split(r"; <label>:(\d+)", body)]
-        self.blocks = {f"%{name}": re.findall(r"(?m)^  (?:(%\d+) = )?(\w+) (.*)", text) for name, text in zip(pieces[::2], pieces[1::2])}
+        self.blocks = {
+            f"%{name}": re.findall(r"(?m)^  (?:(%\d+) = )?(\w+) (.*)", text)
+            for name, text in zip(pieces[::2], pieces[1::2])
+        }
 
     def value(self, text: str) -> Any:
         return self.values[text] if text[0] in "%@" else literal(text)
@@ -127,7 +153,11 @@ class Machine:
             case "extractvalue", [parts, index]:
                 return parts[index]
             case "bitcast", [x]:
-                return struct.unpack("<f", struct.pack("<I", x))[0] if rest.endswith("float") else struct.unpack("<I", struct.pack("<f", x))[0]
+                return (
+                    struct.unpack("<f", struct.pack("<I", x))[0]
+                    if rest.endswith("float")
+                    else struct.unpack("<I", struct.pack("<f", x))[0]
+                )
             case (("icmp" | "fcmp"), [x, y]):
                 test = rest.removeprefix("fast ").split()[0]
                 compare = getattr(operator, test[-2:])

@@ -111,7 +111,12 @@ class Client:
 
     def objects(self) -> Iterator[object]:
         for name in NAMES:
-            yield name, bool(get(self.compiler, 0, ID[name])), bool(get(self.utils, 0, ID[name])), bool(self.create(name, "IUnknown"))
+            yield (
+                name,
+                bool(get(self.compiler, 0, ID[name])),
+                bool(get(self.utils, 0, ID[name])),
+                bool(self.create(name, "IUnknown")),
+            )
         version, major = get(self.compiler, 0, ID["IDxcVersionInfo"]), c_uint32()
         yield "version", number(version, 3, byref(major)), major.value
         fresh = self.create("Utils", "IDxcUtils")
@@ -144,7 +149,11 @@ class Client:
         result = self.compile(SHADER.encode(), [*ARGUMENTS, "-Fo", "a.dxil"])
         for kind in (OBJECT, MESSAGES, HASH, PREPROCESSED, REFLECTION):
             blob, name = c_void_p(), c_void_p()
-            yield kind, call(result, 7, kind, ID["IDxcBlob"], byref(blob), byref(name)), contents(name) if name else None
+            yield (
+                kind,
+                call(result, 7, kind, ID["IDxcBlob"], byref(blob), byref(name)),
+                contents(name) if name else None,
+            )
         call(result, 7, ROOT_SIGNATURE, ID["IDxcBlob"], byref(blob), None)
         yield dxil.parts(contents(blob))
         text = get(self.compile(SHADER.encode(), [*ARGUMENTS, "-P"]), 4)
@@ -156,13 +165,25 @@ class Client:
         blob = get(self.compile(SHADER.encode(), ARGUMENTS), 4)
         container, code = self.create("Container", "IDxcContainerReflection"), contents(blob)
         yield "before loading", number(container, 4)
-        yield call(container, 3, blob), number(container, 5, 0), contents(get(container, 6, 0)), number(container, 5, 99)
+        yield (
+            call(container, 3, blob),
+            number(container, 5, 0),
+            contents(get(container, 6, 0)),
+            number(container, 5, 99),
+        )
         for name in (b"SFI0", b"PRIV"):
             kind = int.from_bytes(name, "little")
-            yield number(container, 7, kind), number(self.utils, 12, byref(Buffer(code, len(code), 0)), kind, byref(c_void_p()))
+            yield (
+                number(container, 7, kind),
+                number(self.utils, 12, byref(Buffer(code, len(code), 0)), kind, byref(c_void_p())),
+            )
 
     def transcript(self) -> list[str]:
-        return [repr(line) for step in (self.objects, self.blobs, self.arguments, self.results, self.parts) for line in step()]
+        return [
+            repr(line)
+            for step in (self.objects, self.blobs, self.arguments, self.results, self.parts)
+            for line in step()
+        ]
 
 
 def through_worker(library: str, *flags: str) -> bytes:
