@@ -32,6 +32,7 @@ NAMES = {
     "IDxcBlobUtf8": "3da636c9ba714024a30130cbf125305b",
     "IDxcBlobWide": "a3f84eab0faa497ea39cee6ed60b2d84",
     "IDxcContainerReflection": "d2c21b2683504bdc976a331ce6f4c54c",
+    "ID3D12ShaderReflection": "5a58797da72c478d8ba2efc6b0efe88e",
 }
 ID = {name: uuid.UUID(digits).bytes_le for name, digits in NAMES.items()}
 OBJECT, MESSAGES, HASH, PREPROCESSED, REFLECTION, ROOT_SIGNATURE = 1, 2, 4, 6, 8, 9
@@ -49,11 +50,21 @@ FILES = {
     "shaders/beside_the_source.h": "#define BESIDE 40\n",
     "headers/far.h": "#define FAR 2\n",
 }
+REFLECTED = b"""struct Light { float3 at; uint kind; };
+cbuffer Scene { float4x4 view; Light lights[2]; min16float gain; int2 size; };
+Texture2D<min16float4> paint; RWStructuredBuffer<Light> result;
+[numthreads(1, 1, 1)] void main() { result[0].at = mul(view, paint[size] * gain).xyz + lights[1].at; }"""
 ARGUMENTS = ["shaders/main.hlsl", "-T", "cs_6_0", "-I", "headers"]
 
 
 class Buffer(ctypes.Structure):
     _fields_ = (("data", c_char_p), ("size", c_size_t), ("code_page", c_uint32))
+
+
+class Description(ctypes.Structure):
+    """Has room for any of Direct3D's that start with a name."""
+
+    _fields_ = (("name", c_char_p), ("numbers", c_uint32 * 32))
 
 
 def call(target: c_void_p, place: int, *arguments: object, returns: type = c_uint32) -> int:
@@ -178,6 +189,17 @@ class Client:
                 number(self.utils, 12, byref(Buffer(code, len(code), 0)), kind, byref(c_void_p())),
             )
 
+    def reflect(self, container: bytes) -> Iterator[object]:
+        """The names and first few numbers that `CreateReflection` has for each resource, and each member of a buffer."""
+        buffer, described = Buffer(container, len(container), 0), Description()
+        reflection = get(self.utils, 13, byref(buffer), ID["ID3D12ShaderReflection"])
+        for index in range(3):
+            yield call(reflection, 6, index, byref(described)), described.name, described.numbers[:3]
+        constants = c_void_p(call(reflection, 4, 0, returns=c_size_t))
+        for index in range(4):
+            member = c_void_p(call(constants, 1, index, returns=c_size_t))
+            yield call(member, 0, byref(described)), described.name, described.numbers[:3]
+
     def transcript(self) -> list[str]:
         return [
             repr(line)
@@ -199,7 +221,12 @@ def main() -> int:
         for name, text in FILES.items():
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_text(text)
-        theirs, ours = (Client(library).transcript() for library in libraries)
+        clients = [Client(library) for library in libraries]
+        theirs, ours = (client.transcript() for client in clients)
+        # Engines give our containers to DXC's reflection.
+        for client, lines in zip(clients, (theirs, ours)):
+            container = contents(get(client.compile(REFLECTED, ARGUMENTS), 4))
+            lines += map(repr, clients[0].reflect(container))
         faults = list(difflib.unified_diff(theirs, ours, "DXC", "hachure", lineterm="", n=0))
         containers = [through_worker(library) for library in libraries]
         modules = [through_worker(library, "-spirv") for library in libraries]

@@ -7,7 +7,7 @@ use raise::direct3d::{Options, Version};
 use crate::operation::Operation;
 use crate::pipeline::Shader;
 use crate::signature::Side;
-use crate::state::{State, group_size};
+use crate::state::{Domain, LINES, POINTS, State, group_size};
 
 /// Before any pass.
 pub fn check_support(module: &Module, options: &Options) -> Result<()> {
@@ -102,7 +102,6 @@ pub fn check_stage(shader: &Shader) -> Result<()> {
     let stage = shader.stage();
     let function = &module.functions[module.entry_points[0].function];
     let span = function.span;
-    let refuse = |message: &str| Err(Diagnostic::error(span, message));
     shader.signatures.check_written(stage)?;
     if let (Stage::Mesh | Stage::Task, Some(size)) = (stage, group_size(module)) {
         at_most(
@@ -112,64 +111,60 @@ pub fn check_stage(shader: &Shader) -> Result<()> {
             span,
         )?;
     }
-    let scalars = |side| shader.signatures[side].iter().map(|it| it.rows * it.columns).sum::<u32>();
     match shader.state {
         State::Mesh { most_vertices, most_primitives, .. } => {
             at_most(256, most_vertices.max(most_primitives), "vertices or primitives in a mesh", span)?;
-            let bytes = 4
-                * (scalars(Side::Output) * most_vertices.next_multiple_of(32)
-                    + scalars(Side::Patch) * most_primitives.next_multiple_of(32));
-            at_most(32 << 10, bytes, "bytes in a mesh", span)?;
+            let words = scalars(shader, Side::Output) * most_vertices.next_multiple_of(32)
+                + scalars(shader, Side::Patch) * most_primitives.next_multiple_of(32);
+            at_most(32 << 10, 4 * words, "bytes in a mesh", span)?;
             check_counts_come_first(function, function.body, false)?;
-            check_called_once(function, Operation::SetMeshOutputCounts)?;
+            check_called_once(function, Operation::SetMeshOutputCounts)
         }
         State::Geometry { streams, topology, most_vertices, .. } => {
-            at_most(
-                1024,
-                scalars(Side::Output).saturating_mul(most_vertices),
-                "scalars in a geometry shader's vertices",
-                span,
-            )?;
-            if streams > 1 && topology != 1 {
-                return refuse("a geometry shader with several streams can only make points");
+            let count = scalars(shader, Side::Output).saturating_mul(most_vertices);
+            at_most(1024, count, "scalars in a geometry shader's vertices", span)?;
+            if streams > 1 && topology != POINTS {
+                return Err(Diagnostic::error(span, "a geometry shader with several streams can only make points"));
             }
+            Ok(())
         }
-        State::Hull { domain, output, greatest_factor, points_out, .. } => {
-            let is_isoline = domain == crate::state::Domain::Isoline;
-            if !shader.signatures.has(Side::Patch, "SV_TessFactor")
-                || !is_isoline && !shader.signatures.has(Side::Patch, "SV_InsideTessFactor")
-            {
-                return refuse("a hull shader must give the factors of tessellation");
-            }
-            if output != 1 && is_isoline != (output == 2) {
-                return refuse("only the domain of isolines makes lines, and it makes no triangles");
-            }
-            if !(1.0..=64.0).contains(&f32::from_bits(greatest_factor)) {
-                return refuse("`maxtessfactor` is from 1 to 64");
-            }
-            at_most(
-                3968,
-                scalars(Side::Output) * points_out,
-                "scalars in a hull shader's control points",
-                span,
-            )?;
-        }
-        _ if stage == Stage::Task => {
-            let is_dispatch = |&inst: &Inst| function[inst].op == Operation::DispatchMesh.op();
-            let mut before = function[function.body].iter().take_while(|inst| !is_dispatch(inst));
-            let may_skip =
-                before.any(|&inst| ir::Walk::new(function, &[inst]).any(|it| function[it].op == ir::Op::Return));
-            if may_skip || !function[function.body].iter().any(is_dispatch) {
-                return refuse(
-                    "in Direct3D, every path through an amplification shader must reach its one `DispatchMesh`",
-                );
-            }
-            check_called_once(function, Operation::DispatchMesh)?;
-        }
-        _ if stage == Stage::Fragment => check_pixel_shader(shader, function)?,
-        _ => {}
+        State::Hull { .. } => check_hull_shader(shader, span),
+        _ if stage == Stage::Task => check_dispatch(function),
+        _ if stage == Stage::Fragment => check_pixel_shader(shader, function),
+        _ => Ok(()),
     }
-    Ok(())
+}
+
+fn scalars(shader: &Shader, side: Side) -> u32 {
+    shader.signatures[side].iter().map(|element| element.rows * element.columns).sum()
+}
+
+fn check_hull_shader(shader: &Shader, span: Span) -> Result<()> {
+    let State::Hull { domain, output, greatest_factor, points_out, .. } = shader.state else { return Ok(()) };
+    let refuse = |message: &str| Err(Diagnostic::error(span, message));
+    let gives = |factors| shader.signatures.has(Side::Patch, factors);
+    let is_isoline = domain == Domain::Isoline;
+    if !gives("SV_TessFactor") || !is_isoline && !gives("SV_InsideTessFactor") {
+        return refuse("a hull shader must give the factors of tessellation");
+    }
+    if output != POINTS && is_isoline != (output == LINES) {
+        return refuse("only the domain of isolines makes lines, and it makes no triangles");
+    }
+    if !(1.0..=64.0).contains(&f32::from_bits(greatest_factor)) {
+        return refuse("`maxtessfactor` is from 1 to 64");
+    }
+    at_most(3968, scalars(shader, Side::Output) * points_out, "scalars in a hull shader's control points", span)
+}
+
+fn check_dispatch(function: &Function) -> Result<()> {
+    let is_dispatch = |&inst: &Inst| function[inst].op == Operation::DispatchMesh.op();
+    let may_return = |&inst: &Inst| ir::Walk::new(function, &[inst]).any(|it| function[it].op == ir::Op::Return);
+    let body = &function[function.body];
+    if body.iter().position(is_dispatch).is_none_or(|dispatch| body[..dispatch].iter().any(may_return)) {
+        let message = "in Direct3D, every path through an amplification shader must reach its one `DispatchMesh`";
+        return Err(Diagnostic::error(function.span, message));
+    }
+    check_called_once(function, Operation::DispatchMesh)
 }
 
 fn check_pixel_shader(shader: &Shader, function: &Function) -> Result<()> {

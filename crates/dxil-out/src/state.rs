@@ -43,6 +43,10 @@ pub enum Domain {
     Quad,
 }
 
+/// What a geometry shader or the tessellator makes. Only the latter makes plain lines.
+pub const POINTS: u32 = 1;
+pub const LINES: u32 = 2;
+
 const INPUT_PRIMITIVES: &[(M, u32)] = &[
     (M::InputPoints, 1),
     (M::InputLines, 2),
@@ -52,7 +56,7 @@ const INPUT_PRIMITIVES: &[(M, u32)] = &[
 ];
 /// The primitive that is a patch of one control point. Those of more follow.
 const FIRST_PATCH: u32 = 8;
-const STRIPS: &[(M, u32)] = &[(M::OutputPoints, 1), (M::OutputLineStrip, 3), (M::OutputTriangleStrip, 5)];
+const STRIPS: &[(M, u32)] = &[(M::OutputPoints, POINTS), (M::OutputLineStrip, 3), (M::OutputTriangleStrip, 5)];
 const MESH_TOPOLOGIES: &[(M, u32)] = &[(M::OutputLinesEXT, 1), (M::OutputTrianglesEXT, 2)];
 
 /// DXIL's number for a stage.
@@ -120,7 +124,7 @@ impl State {
                 streams: signatures[Side::Output]
                     .iter()
                     .fold(1, |mask, element| mask | 1 << element.stream),
-                topology: among(STRIPS).unwrap_or(1),
+                topology: among(STRIPS).unwrap_or(POINTS),
                 instances: count(M::Invocations).unwrap_or(1).max(1),
             },
             Stage::TessellationControl => Self::Hull {
