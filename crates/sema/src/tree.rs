@@ -33,6 +33,8 @@ pub struct Tree {
 pub struct Conventions {
     /// Whether `a[i] += e` evaluates `e` before `i`.
     pub evaluates_operand_first: bool,
+    /// Whether the arguments of a call are evaluated from the last to the first.
+    pub evaluates_arguments_backwards: bool,
     /// Whether a stage's output is passed as a place, not copied in and out. Only the arrays of a mesh shader can be
     /// passed in HLSL, and other invocations are writing those too.
     pub shares_outputs: bool,

@@ -136,3 +136,12 @@ RaytracingShaderConfig sizes = { 4 * 4, 8 };"#;
     let messages = dxc("\nGlobalRootSignature all = { \"CBV(t0)\" };", "-T lib_6_3 -Fo out").unwrap_err();
     assert!(messages.contains("a.hlsl:2:21: error: in the root signature"), "{messages}");
 }
+
+#[test]
+fn arguments_are_evaluated_from_the_last_as_in_dxc() {
+    let source = "static uint count; uint next() { return ++count; } uint join(uint a, uint b) { return 10 * a + b; }
+        uint3 main() : SV_Target { uint2 built = uint2(next(), next());
+            return uint3(join(built.x, built.y), join(next(), next()), mad(next(), 10, next())); }";
+    let listing = String::from_utf8(dxc(source, "-T ps_6_0 -Fc out").unwrap()).unwrap();
+    assert!(["i8 0, i32 12)", "i8 1, i32 43)", "i8 2, i32 65)"].iter().all(|it| listing.contains(it)), "{listing}");
+}

@@ -269,7 +269,7 @@ impl Call<'_, '_> {
     }
 
     fn values(&mut self) -> Result<Operands> {
-        self.l.values(self.arguments)
+        self.l.arguments(self.arguments)
     }
 
     fn type_of(&self, index: usize) -> Type {

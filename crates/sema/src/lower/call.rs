@@ -21,8 +21,13 @@ enum Passed {
 pub fn lower_call(l: &mut Lowerer<'_>, function: Function, arguments: &[Expr]) -> Result<Value> {
     let parameters = &l.functions[function].parameters;
     let mut passed = SmallVec::<[Passed; 4]>::new();
-    for (&parameter, &argument) in parameters.iter().zip(arguments) {
+    let is_backwards = l.goes_backwards(arguments);
+    let mut pairs = parameters.iter().zip(arguments);
+    while let Some((&parameter, &argument)) = if is_backwards { pairs.next_back() } else { pairs.next() } {
         passed.push(pass_argument(l, function, parameter, argument, arguments)?);
+    }
+    if is_backwards {
+        passed.reverse();
     }
     let operands: Option<Operands> = passed.iter().zip(parameters).map(|(it, &to)| call_operand(l, it, to)).collect();
     let result = match operands {

@@ -92,6 +92,22 @@ impl Lowerer<'_> {
         Ok(values)
     }
 
+    /// Like [`Self::values`], for the arguments of a call.
+    pub fn arguments(&mut self, arguments: &[Expr]) -> Result<Operands> {
+        if !self.goes_backwards(arguments) {
+            return self.values(arguments);
+        }
+        let mut values: Operands = arguments.iter().rev().map(|&argument| self.value(argument)).collect::<Result<_>>()?;
+        values.reverse();
+        Ok(values)
+    }
+
+    /// The order of the `arguments` of a call only shows if one of them writes.
+    pub(super) fn goes_backwards(&self, arguments: &[Expr]) -> bool {
+        self.conventions.evaluates_arguments_backwards
+            && arguments.iter().any(|&argument| self.exprs[argument].purity == Purity::Writing)
+    }
+
     /// Evaluates `expr` for what it does.
     pub fn effect(&mut self, expr: Expr) -> Result<()> {
         if self.exprs[expr].purity == Purity::Writing {
