@@ -136,7 +136,10 @@ pub fn check_stage(shader: &Shader) -> Result<()> {
 }
 
 fn scalars(shader: &Shader, side: Side) -> u32 {
-    shader.signatures[side].iter().map(|element| element.rows * element.columns).sum()
+    shader.signatures[side]
+        .iter()
+        .map(|element| element.rows * element.columns)
+        .sum()
 }
 
 fn check_hull_shader(shader: &Shader, span: Span) -> Result<()> {
@@ -153,14 +156,23 @@ fn check_hull_shader(shader: &Shader, span: Span) -> Result<()> {
     if !(1.0..=64.0).contains(&f32::from_bits(greatest_factor)) {
         return refuse("`maxtessfactor` is from 1 to 64");
     }
-    at_most(3968, scalars(shader, Side::Output) * points_out, "scalars in a hull shader's control points", span)
+    at_most(
+        3968,
+        scalars(shader, Side::Output) * points_out,
+        "scalars in a hull shader's control points",
+        span,
+    )
 }
 
 fn check_dispatch(function: &Function) -> Result<()> {
     let is_dispatch = |&inst: &Inst| function[inst].op == Operation::DispatchMesh.op();
     let may_return = |&inst: &Inst| ir::Walk::new(function, &[inst]).any(|it| function[it].op == ir::Op::Return);
     let body = &function[function.body];
-    if body.iter().position(is_dispatch).is_none_or(|dispatch| body[..dispatch].iter().any(may_return)) {
+    if body
+        .iter()
+        .position(is_dispatch)
+        .is_none_or(|dispatch| body[..dispatch].iter().any(may_return))
+    {
         let message = "in Direct3D, every path through an amplification shader must reach its one `DispatchMesh`";
         return Err(Diagnostic::error(function.span, message));
     }

@@ -143,5 +143,10 @@ fn arguments_are_evaluated_from_the_last_as_in_dxc() {
         uint3 main() : SV_Target { uint2 built = uint2(next(), next());
             return uint3(join(built.x, built.y), join(next(), next()), mad(next(), 10, next())); }";
     let listing = String::from_utf8(dxc(source, "-T ps_6_0 -Fc out").unwrap()).unwrap();
-    assert!(["i8 0, i32 12)", "i8 1, i32 43)", "i8 2, i32 65)"].iter().all(|it| listing.contains(it)), "{listing}");
+    assert!(
+        ["i8 0, i32 12)", "i8 1, i32 43)", "i8 2, i32 65)"]
+            .iter()
+            .all(|it| listing.contains(it)),
+        "{listing}"
+    );
 }

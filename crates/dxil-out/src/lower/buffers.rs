@@ -169,7 +169,11 @@ impl Buffer {
             && layout == Layout::PLAIN
         {
             let stored = if scalar == Scalar::Bool { Scalar::U32 } else { scalar };
-            let lanes = if is_by_rows { self.load_from_rows(b, stored, ty.lanes(), offset) } else { self.load_lanes(b, stored, ty.lanes(), offset) };
+            let lanes = if is_by_rows {
+                self.load_from_rows(b, stored, ty.lanes(), offset)
+            } else {
+                self.load_lanes(b, stored, ty.lanes(), offset)
+            };
             let lanes: Operands = lanes.into_iter().map(|lane| recast(b, lane, ty.with_lanes(1))).collect();
             return Ok(assemble(b, ty, &lanes));
         }

@@ -143,7 +143,13 @@ fn matrices(b: &mut Builder<'_>, op: Op, ty: Type, operands: &[Value]) -> Option
             let is_row_vector = b.type_of(left).is_vector();
             let inner = b.type_of(right).lanes();
             each_cell(b, ty, |b, column, row| {
-                sum_of_products(b, inner, |b, index| { if is_row_vector { [b.extract(left, index), cell(b, right, row, index)] } else { [cell(b, left, index, row), at(b, right, column, index)] } })
+                sum_of_products(b, inner, |b, index| {
+                    if is_row_vector {
+                        [b.extract(left, index), cell(b, right, row, index)]
+                    } else {
+                        [cell(b, left, index, row), at(b, right, column, index)]
+                    }
+                })
             })
         }
         _ => return None,

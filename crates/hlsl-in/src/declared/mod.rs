@@ -80,7 +80,11 @@ impl<'a> Declarations<'a> {
         let rules = options.rules();
         let mut scopes = Scopes::default();
         let global_scope = scopes.add(None);
-        let conventions = Conventions { evaluates_operand_first: rules.evaluates_operand_first, evaluates_arguments_backwards: options.is_for_direct3d(), shares_outputs: true };
+        let conventions = Conventions {
+            evaluates_operand_first: rules.evaluates_operand_first,
+            evaluates_arguments_backwards: options.is_for_direct3d(),
+            shares_outputs: true,
+        };
         Self {
             options,
             rules,

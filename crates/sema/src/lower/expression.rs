@@ -97,7 +97,11 @@ impl Lowerer<'_> {
         if !self.goes_backwards(arguments) {
             return self.values(arguments);
         }
-        let mut values: Operands = arguments.iter().rev().map(|&argument| self.value(argument)).collect::<Result<_>>()?;
+        let mut values: Operands = arguments
+            .iter()
+            .rev()
+            .map(|&argument| self.value(argument))
+            .collect::<Result<_>>()?;
         values.reverse();
         Ok(values)
     }
