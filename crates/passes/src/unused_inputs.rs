@@ -22,6 +22,10 @@ pub fn drop_unused_inputs(module: &mut Module, is_optimized: bool) -> Result<()>
         module.globals_used(module.functions.handles())
     } else {
         let mut copy = module.clone();
+        // The code that stays is not optimised, so in it a product with zero still depends on its other factor.
+        for data in copy.functions.values_mut().flat_map(|function| function.insts.values_mut()) {
+            data.attributes.flags.set(ir::Flags::PRECISE, data.ty.is_float());
+        }
         optimize(&mut copy, Goal::Speed)?;
         copy.globals_used(copy.functions.handles())
     };
