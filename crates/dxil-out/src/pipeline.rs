@@ -203,7 +203,7 @@ fn take_apart(
     run(module, prune_locals)?;
     // GLSL's `mediump` is not passed on: on desktops it has never meant less precision, and shaders rely on that.
     if was_read_for_direct3d(module) && run(module, precision::narrow_relaxed_floats)? {
-        run(module, passes::clean_functions)?;
+        run(module, passes::merge_values)?;
     }
     run(module, widths::fit_accesses)?;
     run(module, waves::keep_in_loops)?;

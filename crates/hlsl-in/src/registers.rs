@@ -29,7 +29,7 @@ pub fn assign(module: &mut Module, default_space: u32) -> Result<()> {
         return Ok(());
     }
 
-    let first_uses = find_live(module, &places)?;
+    let first_uses = find_live(module, &places, default_space)?;
     places.sort_by_key(|place| turn(place, first_uses[place.global]));
     let (live, dead): (Vec<_>, Vec<_>) = places.into_iter().partition(|place| first_uses[place.global].is_some());
     // Our output may still mention a dead resource, so that gets a register too, where it disturbs nothing.
@@ -88,20 +88,30 @@ fn first_uses(module: &Module) -> SideTable<Global, Option<u32>> {
 }
 
 /// The first uses that are left in optimized code.
-fn find_live(module: &Module, places: &[Place]) -> Result<SideTable<Global, Option<u32>>> {
+fn find_live(module: &Module, places: &[Place], default_space: u32) -> Result<SideTable<Global, Option<u32>>> {
     let mentioned = first_uses(module);
-    // Optimizing is dear, and it only matters where a resource without a register has a rival.
-    let in_use = places.iter().filter(|place| mentioned[place.global].is_some());
-    let is_contested = |class: RegisterClass| {
-        let mut rivals = in_use.clone().filter(|place| place.resource.class == class);
-        rivals.clone().count() > 1 && rivals.any(|place| module.globals[place.global].register.is_none())
-    };
-    if !RegisterClass::ALL.into_iter().any(is_contested) {
+    // Optimizing is dear, and it only matters where a resource without a register has a rival in its class and space.
+    let mut has_unnumbered = HashMap::default();
+    let mut is_contested = false;
+    for place in places.iter().filter(|place| mentioned[place.global].is_some()) {
+        let register = module.globals[place.global].register;
+        let space = register.map_or_else(|| first_space(place, default_space), |register| register.space);
+        if let Some(earlier) = has_unnumbered.insert((place.resource.class, space), register.is_none()) {
+            is_contested |= earlier || register.is_none();
+        }
+    }
+    if !is_contested {
         return Ok(mentioned);
     }
     let mut optimized = module.clone();
     passes::optimize(&mut optimized, passes::Goal::Speed)?;
     Ok(first_uses(&optimized))
+}
+
+/// Where a resource without a register is put, if there is room. DXC leaves `$Globals` in space 0.
+fn first_space(Place { resource, .. }: &Place, default_space: u32) -> u32 {
+    let otherwise = if resource.role == ResourceRole::LooseUniforms { 0 } else { default_space };
+    resource.request.space.unwrap_or(otherwise)
 }
 
 /// How many registers `global` takes. An array without a length takes all that follow.
@@ -137,9 +147,7 @@ impl Tables {
             }
             let count = register_count(module, global);
             let class = resource.class;
-            // DXC leaves `$Globals` in the first space.
-            let default_space = if resource.role == ResourceRole::LooseUniforms { 0 } else { default_space };
-            let mut space = resource.request.space.unwrap_or(default_space);
+            let mut space = first_space(&Place { global, resource }, default_space);
             // DXC refuses a resource for which an array without a length leaves no room. Ours takes the next space.
             let number = loop {
                 let table = self.0.entry((class, space)).or_default();

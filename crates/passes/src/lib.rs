@@ -44,7 +44,7 @@ pub use localize::localize;
 pub use locals::{is_immutable, whole_locals, written_in};
 pub use non_uniform::spread_non_uniform;
 pub use numbers::prefer_numbers;
-pub use optimize::{Goal, clean_functions, optimize};
+pub use optimize::{Goal, clean_functions, merge_values, optimize};
 pub use parameters::bind_parameters;
 pub use pointers::{Comparisons, resolve_variable_pointers};
 pub use qualifiers::mark_shared_accesses;

@@ -126,6 +126,14 @@ pub fn clean_functions(module: &mut Module) -> Result<()> {
     Ok(())
 }
 
+/// Only merges equal values and drops dead ones, once.
+pub fn merge_values(module: &mut Module) -> Result<()> {
+    for id in module.functions.handles() {
+        module.edit(id, simplify::simplify);
+    }
+    dead::remove_dead_code(module)
+}
+
 /// Runs the passes on one function until they find nothing more.
 pub(crate) fn clean(b: &mut Builder<'_>, unrolling: Unrolling) -> Result<()> {
     for _ in 0..MOST_ROUNDS {
