@@ -114,13 +114,22 @@ pub struct Diagnostics {
 
 impl Diagnostics {
     pub fn push(&mut self, diagnostic: Diagnostic) {
+        let is_repeated = self.list.last() == Some(&diagnostic);
         let count = match diagnostic.warning {
             None => &mut self.errors,
+            Some(_) if is_repeated => return,
             Some(kind) => &mut self.warnings[kind as usize],
         };
         *count += 1;
-        if *count <= limits::DIAGNOSTICS && self.list.last() != Some(&diagnostic) {
+        if *count <= limits::DIAGNOSTICS && !is_repeated {
             self.list.push(diagnostic);
+        }
+    }
+
+    /// Says again what `others` said.
+    pub fn repeat(&mut self, others: &Self) {
+        for diagnostic in others.iter() {
+            self.push(diagnostic.clone());
         }
     }
 

@@ -4,13 +4,14 @@ use std::hash::Hasher;
 
 use rustc_hash::FxHasher;
 
-use crate::{Arena, Name};
+use crate::{Arena, Handle, Name};
 
 crate::handle! {
     /// An interned spelling. Symbols count up from zero, so a `SideTable` can be keyed by them.
     pub struct Symbol;
 }
 
+#[derive(Clone)]
 pub struct Interner {
     /// Every spelling, end to end.
     text: String,
@@ -54,9 +55,14 @@ impl Interner {
         Name::new(&self[symbol])
     }
 
-    /// Every spelling, in the order of the symbols.
-    pub fn spellings(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.entries.handles().map(|symbol| &self[symbol])
+    /// How many spellings there are.
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// The spellings after the first `count`, in the order of their symbols.
+    pub fn spellings_after(&self, count: usize) -> impl ExactSizeIterator<Item = &str> {
+        (count..self.count()).map(|index| &self[Symbol::from_index(index)])
     }
 
     /// The symbol of `text`, or else the free slot where it belongs.

@@ -1,8 +1,9 @@
-//! The files of a compilation, laid end to end so that a position is one number.
+//! The files of a compilation, each in a range of its own so that a position is one number.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use crate::{Arena, Diagnostic, Handle, Name, Result, limits};
+use crate::{Arena, Diagnostic, Name, Result, limits};
 
 /// A range of bytes in a [`SourceMap`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -28,9 +29,10 @@ impl Span {
         if self.is_none() { other } else { self }
     }
 
-    /// From the start of this span to the end of `last`.
+    /// From the start of this span to the end of `last`. The positions of different files are in no order, so nothing
+    /// compares them; a span that does not end later in its file has no text.
     pub fn to(self, last: Span) -> Span {
-        Span::new(self.or(last).start, self.end.max(last.end))
+        Span::new(self.or(last).start, last.or(self).end)
     }
 }
 
@@ -38,7 +40,7 @@ crate::handle! {
     pub struct FileId;
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct File {
     pub name: Name,
     /// Without a byte order mark.
@@ -49,6 +51,17 @@ pub struct File {
 }
 
 impl File {
+    /// A file given as bytes. Those that are not UTF-8, as in an old comment, become U+FFFD.
+    pub fn new(name: &str, bytes: &[u8], start: u32) -> Result<Self> {
+        if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
+            return Err(Diagnostic::error(Span::NONE, format!("`{name}` is UTF-16 text")).hint("save it as UTF-8"));
+        }
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        // The strict reading is many times as fast.
+        let text = str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into(), Arc::from);
+        Ok(Self { name: name.into(), text, start, line_starts: OnceLock::new() })
+    }
+
     /// The zero-based line that holds `position`, and the offset at which that line starts.
     fn line_of(&self, position: u32) -> (u32, usize) {
         let starts = self.line_starts.get_or_init(|| {
@@ -84,7 +97,12 @@ struct Renumbering {
 
 #[derive(Clone, Debug, Default)]
 pub struct SourceMap {
-    files: Arena<FileId, File>,
+    /// In the order in which they were added.
+    files: Arena<FileId, Arc<File>>,
+    /// Where each starts, sorted.
+    starts: Vec<(u32, FileId)>,
+    /// The positions that the files take, with one for the end of each.
+    size: usize,
     /// Sorted by position.
     renumberings: Vec<Renumbering>,
     /// Places without text, as file, line and column. Their positions start at [`Self::FIRST_PLACE`].
@@ -94,18 +112,29 @@ pub struct SourceMap {
 impl SourceMap {
     const FIRST_PLACE: u32 = 1 << 31;
 
+    /// The positions that a map never gives out itself, for files that several maps share.
+    pub const SHARED: Range<u32> = 1 << 29..Self::FIRST_PLACE;
+
     /// Adds a file, unless all files together would pass [`limits::INPUT_BYTES`].
     pub fn add(&mut self, name: &str, text: &str) -> Result<FileId> {
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        let start = self
-            .files
-            .values()
-            .next_back()
-            .map_or(1, |last| last.start + last.text.len() as u32 + 1);
-        limits::INPUT_BYTES.check(start as usize + text.len(), Span::NONE)?;
-        Ok(self
-            .files
-            .push(File { name: name.into(), text: text.into(), start, line_starts: OnceLock::new() }))
+        self.add_bytes(name, text.as_bytes())
+    }
+
+    /// See [`File::new`].
+    pub fn add_bytes(&mut self, name: &str, bytes: &[u8]) -> Result<FileId> {
+        self.add_file(Arc::new(File::new(name, bytes, self.size as u32 + 1)?))
+    }
+
+    /// Adds a file that has its positions already, which no other here may have.
+    pub fn add_file(&mut self, file: Arc<File>) -> Result<FileId> {
+        let size = self.size + file.text.len() + 1;
+        limits::INPUT_BYTES.check(size, Span::NONE)?;
+        self.size = size;
+        let start = file.start;
+        let id = self.files.push(file);
+        self.starts
+            .insert(self.starts.partition_point(|&(other, _)| other < start), (start, id));
+        Ok(id)
     }
 
     /// A span for a place of which only the numbers are known, as in SPIR-V's `OpLine`.
@@ -124,16 +153,16 @@ impl SourceMap {
     }
 
     pub fn files(&self) -> impl DoubleEndedIterator<Item = (FileId, &File)> {
-        self.files.iter()
+        self.files.iter().map(|(id, file)| (id, &**file))
     }
 
     /// The file in which `span` starts.
     pub fn file_of(&self, span: Span) -> Option<FileId> {
-        let after = self.files.values().as_slice().partition_point(|file| file.start <= span.start);
+        let after = self.starts.partition_point(|&(start, _)| start <= span.start);
         if span.start >= Self::FIRST_PLACE {
             return None;
         }
-        after.checked_sub(1).map(FileId::from_index)
+        Some(self.starts[after.checked_sub(1)?].1)
     }
 
     /// The text of `span`; empty if it does not lie within one file.
@@ -171,20 +200,12 @@ impl SourceMap {
         let column = before.chars().count() as u32 + 1;
         Some(Location { file: &file.name, line: line + 1, column, text })
     }
-
-    /// Adds a file given as bytes. Those that are not UTF-8, as in an old comment, become U+FFFD.
-    pub fn add_bytes(&mut self, name: &str, bytes: &[u8]) -> Result<FileId> {
-        if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
-            return Err(Diagnostic::error(Span::NONE, format!("`{name}` is UTF-16 text")).hint("save it as UTF-8"));
-        }
-        self.add(name, &String::from_utf8_lossy(bytes))
-    }
 }
 
 impl std::ops::Index<FileId> for SourceMap {
-    type Output = File;
+    type Output = Arc<File>;
 
-    fn index(&self, id: FileId) -> &File {
+    fn index(&self, id: FileId) -> &Arc<File> {
         &self.files[id]
     }
 }

@@ -10,7 +10,7 @@ use crate::body::Body;
 use crate::dialect::Dialect;
 use crate::error::ensure;
 use crate::interface::Interface;
-use crate::names::{Entity, Names};
+use crate::names::{Bound, Entity, Names};
 use crate::program::Program;
 use crate::tokens::Identifier;
 
@@ -25,11 +25,18 @@ pub struct Context<'a> {
     pub body: Body,
 }
 
-impl<'a> Context<'a> {
-    pub fn new(interner: &'a Interner, options: &'a Options, stage: Stage, diagnostics: &'a mut Diagnostics) -> Self {
+/// The parts of a [`Context`] between two declarations, which borrow nothing.
+#[derive(Clone)]
+pub struct Progress {
+    pub dialect: Dialect,
+    bound: Bound,
+    program: Program,
+    interface: Interface,
+}
+
+impl Progress {
+    pub fn new(options: &Options, stage: Stage) -> Self {
         Self {
-            options,
-            diagnostics,
             dialect: Dialect {
                 version: 0,
                 is_es: false,
@@ -40,11 +47,31 @@ impl<'a> Context<'a> {
                 has_hlsl_offsets: options.glslang.hlsl_offsets,
                 enabled: Vec::new(),
             },
-            names: Names::new(interner),
+            bound: Bound::new(),
             program: Program::default(),
             interface: Interface::new(stage),
-            body: Body::default(),
         }
+    }
+}
+
+impl<'a> Context<'a> {
+    pub fn new(
+        progress: Progress,
+        interner: &'a Interner,
+        options: &'a Options,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Self {
+        let Progress { dialect, bound, program, interface } = progress;
+        let names = Names { interner, bound };
+        Self { options, diagnostics, dialect, names, program, interface, body: Body::default() }
+    }
+
+    /// All that has been declared, in a form that is cheap to clone.
+    pub fn freeze(self) -> Progress {
+        let Self { dialect, names: Names { mut bound, .. }, mut program, interface, .. } = self;
+        bound.freeze();
+        program.tree.freeze();
+        Progress { dialect, bound, program, interface }
     }
 
     /// Declares a name in the innermost scope, if the shader may.

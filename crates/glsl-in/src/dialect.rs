@@ -79,6 +79,7 @@ impl Gate {
     }
 }
 
+#[derive(Clone)]
 pub struct Dialect {
     pub version: u16,
     pub is_es: bool,

@@ -19,6 +19,7 @@ pub enum Arrayed {
 }
 
 /// A global whose type in the IR waits for the end, since later code may settle the lengths of its arrays.
+#[derive(Clone)]
 pub struct Global {
     pub handle: ir::Global,
     /// Absent for a block without an instance name.
@@ -52,7 +53,7 @@ impl Global {
 }
 
 /// What declarations without a name, such as `layout(std430) buffer;`, have set.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Defaults {
     pub is_invariant: bool,
     /// For uniform blocks, storage blocks and shared blocks.
@@ -84,6 +85,7 @@ impl Defaults {
 }
 
 /// Globals are only added, so that a place in the list names one for good.
+#[derive(Clone)]
 pub struct Interface {
     stage: Stage,
     pub globals: Vec<Global>,

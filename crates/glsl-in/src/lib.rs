@@ -16,6 +16,7 @@ mod dialect;
 mod error;
 mod expression;
 mod extensions;
+mod header;
 mod hints;
 mod interface;
 mod keywords;
@@ -35,12 +36,13 @@ mod unsupported;
 
 use std::borrow::Cow;
 
-use base::{Diagnostic, Interner, Span};
+use base::{Diagnostic, Span};
 use ir::Stage;
 pub use options::{Client, Glslang, Options, ResourceClass};
-use preprocess::{Input, Language, Unit};
+use preprocess::{Input, Language, Preprocessed};
 
-use crate::context::Context;
+use crate::context::{Context, Progress};
+use crate::header::{Begun, Header};
 use crate::tokens::Tokens;
 
 /// The text of the input after preprocessing, unless there is an error.
@@ -56,22 +58,38 @@ pub fn compile(
     stage: Option<Stage>,
     tree: Option<&mut String>,
 ) -> Option<ir::Module> {
-    let mut interner = input.interner();
-    let units = read_units(&mut input, options, &mut interner)?;
+    let predefined = &|name: &str| predefined(name, options);
+    let untouched = input
+        .headers
+        .map(|_| (input.sources.clone(), input.diagnostics.clone(), input.file));
+    let Preprocessed { start, unit, mut interner, .. } =
+        input.tokens_after_headers::<Header>(Language::Glsl, predefined, &(options.clone(), stage), None)?;
+    let mut units = vec![unit];
+    for (name, bytes) in &options.linked_files {
+        input.file = input.diagnostics.report(input.sources.add_bytes(name, bytes))?;
+        units.push(input.tokens(Language::Glsl, predefined, &mut interner)?);
+    }
     let forced = stage.filter(|_| options.glslang.forces_stage);
-    let stage = forced
-        .or_else(|| units.iter().find_map(|it| dialect::declared_stage(it, &interner)))
-        .or(stage)
-        .ok_or_else(|| {
-            Diagnostic::error(Span::NONE, "nothing tells the stage of this shader").hint(
-                "name the stage, end the file's name in one such as `.frag`, or add `#pragma shader_stage(fragment)`",
-            )
-        });
-    let stage = input.diagnostics.report(stage)?;
-    let mut cx = Context::new(&interner, options, stage, input.diagnostics);
+    let declared = forced.or_else(|| units.iter().find_map(|unit| dialect::declared_stage(unit, &interner)));
+    let (progress, mut begun) = match start.and_then(|header| header.begun.clone()) {
+        // A late pragma shows that the headers were checked for the wrong stage.
+        Some(Begun { progress, .. }) if declared.is_some_and(|stage| stage != progress.dialect.stage) => {
+            (*input.sources, *input.diagnostics, input.file) = untouched?;
+            return compile(Input { headers: None, ..input }, options, stage, tree);
+        }
+        Some(Begun { progress, version_span, warnings }) => {
+            input.diagnostics.repeat(&warnings);
+            (progress, Some(version_span))
+        }
+        None => (
+            Progress::new(options, input.diagnostics.report(declared.or(stage).ok_or_else(no_stage))?),
+            None,
+        ),
+    };
+    let mut cx = Context::new(progress, &interner, options, input.diagnostics);
     let mut end = Span::NONE;
     for unit in units {
-        let result = parser::parse_file(&mut cx, Tokens::new(&interner, unit));
+        let result = parser::parse_file(&mut cx, Tokens::new(&interner, unit), begun.take());
         end = cx.diagnostics.report(result)?;
         if cx.diagnostics.has_errors() {
             return None;
@@ -89,14 +107,9 @@ pub fn compile(
     input.diagnostics.report(module)
 }
 
-fn read_units(input: &mut Input<'_>, options: &Options, interner: &mut Interner) -> Option<Vec<Unit>> {
-    let predefined = &|name: &str| predefined(name, options);
-    let mut units = vec![input.tokens(Language::Glsl, predefined, interner)?];
-    for (name, bytes) in &options.linked_files {
-        input.file = input.diagnostics.report(input.sources.add_bytes(name, bytes))?;
-        units.push(input.tokens(Language::Glsl, predefined, interner)?);
-    }
-    Some(units)
+fn no_stage() -> Diagnostic {
+    Diagnostic::error(Span::NONE, "nothing tells the stage of this shader")
+        .hint("name the stage, end the file's name in one such as `.frag`, or add `#pragma shader_stage(fragment)`")
 }
 
 fn predefined(name: &str, options: &Options) -> Option<Cow<'static, str>> {

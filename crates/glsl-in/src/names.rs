@@ -18,9 +18,15 @@ pub enum Entity {
 /// A function's name and the types of its parameters, which tell it from every other.
 pub type Signature = (Symbol, SmallVec<[Type; 4]>);
 
-/// Each file of a stage has an outermost scope of its own, but all files share their functions.
+/// The names that are bound, with their spellings.
 pub struct Names<'a> {
-    interner: &'a Interner,
+    pub interner: &'a Interner,
+    pub bound: Bound,
+}
+
+/// Each file of a stage has an outermost scope of its own, but all files share their functions.
+#[derive(Clone)]
+pub struct Bound {
     scopes: Scopes<Entity>,
     /// The innermost open scope.
     current: Scope,
@@ -34,13 +40,12 @@ pub struct Names<'a> {
     excused: HashSet<Symbol>,
 }
 
-impl<'a> Names<'a> {
+impl Bound {
     /// Stands in the outermost scope of the first file.
-    pub fn new(interner: &'a Interner) -> Self {
+    pub fn new() -> Self {
         let mut scopes = Scopes::default();
         let file = scopes.add(None);
         Self {
-            interner,
             scopes,
             current: file,
             file,
@@ -51,23 +56,30 @@ impl<'a> Names<'a> {
         }
     }
 
+    /// Makes the scopes cheaper to clone.
+    pub fn freeze(&mut self) {
+        self.scopes.freeze();
+    }
+}
+
+impl<'a> Names<'a> {
     /// Puts the names of this file out of sight, except to [`Self::linked_entity`].
     pub fn end_file(&mut self) {
-        self.earlier_files.push(self.file);
-        self.file = self.scopes.add(None);
-        self.current = self.file;
+        self.bound.earlier_files.push(self.bound.file);
+        self.bound.file = self.bound.scopes.add(None);
+        self.bound.current = self.bound.file;
     }
 
     pub fn open_scope(&mut self) {
-        self.current = self.scopes.add(Some(self.current));
+        self.bound.current = self.bound.scopes.add(Some(self.bound.current));
     }
 
     pub fn close_scope(&mut self) {
-        self.current = self.scopes.parent(self.current).unwrap_or(self.file);
+        self.bound.current = self.bound.scopes.parent(self.bound.current).unwrap_or(self.bound.file);
     }
 
     pub fn is_global_scope(&self) -> bool {
-        self.current == self.file
+        self.bound.current == self.bound.file
     }
 
     pub fn text(&self, symbol: Symbol) -> &'a str {
@@ -76,42 +88,46 @@ impl<'a> Names<'a> {
 
     /// What `name` means here.
     pub fn find(&self, name: Symbol) -> Option<Entity> {
-        self.scopes.find(self.current, name)
+        self.bound.scopes.find(self.bound.current, name)
     }
 
     /// What `name` means in the innermost scope itself.
     pub fn own(&self, name: Symbol) -> Option<Entity> {
-        self.scopes.own(self.current, name)
+        self.bound.scopes.own(self.bound.current, name)
     }
 
     /// What an earlier file of this stage calls `name`.
     pub fn linked_entity(&self, name: Symbol) -> Option<Entity> {
-        self.earlier_files.iter().rev().find_map(|&file| self.scopes.own(file, name))
+        self.bound
+            .earlier_files
+            .iter()
+            .rev()
+            .find_map(|&file| self.bound.scopes.own(file, name))
     }
 
     /// Binds `name` in the innermost scope without any check, and returns what it meant there before.
     pub fn bind(&mut self, name: Symbol, entity: Entity) -> Option<Entity> {
-        self.scopes.define(self.current, name, entity)
+        self.bound.scopes.define(self.bound.current, name, entity)
     }
 
     /// Every name in scope, in no order.
     pub fn visible(&self) -> impl Iterator<Item = &'a str> {
-        self.scopes.visible(self.current).map(|name| self.text(name))
+        self.bound.scopes.visible(self.bound.current).map(|name| self.text(name))
     }
 
     /// The functions of that name in all files so far, in the order of their declarations.
     pub fn overloads(&self, name: Symbol) -> &[Function] {
-        self.overloads.get(&name).map_or(&[], |all| all)
+        self.bound.overloads.get(&name).map_or(&[], |all| all)
     }
 
     pub fn function_with(&self, signature: &Signature) -> Option<&Function> {
-        self.signatures.get(signature)
+        self.bound.signatures.get(signature)
     }
 
     /// Records a function whose signature is new.
     pub fn add_function(&mut self, signature: Signature, function: Function) {
-        self.overloads.entry(signature.0).or_default().push(function);
-        self.signatures.insert(signature, function);
+        self.bound.overloads.entry(signature.0).or_default().push(function);
+        self.bound.signatures.insert(signature, function);
     }
 
     pub fn main(&self) -> Option<Function> {
@@ -120,10 +136,10 @@ impl<'a> Names<'a> {
 
     /// Keeps later uses of these words from being reported as unknown.
     pub fn excuse(&mut self, words: impl Iterator<Item = Symbol>) {
-        self.excused.extend(words);
+        self.bound.excused.extend(words);
     }
 
     pub fn is_excused(&self, name: Symbol) -> bool {
-        self.excused.contains(&name)
+        self.bound.excused.contains(&name)
     }
 }

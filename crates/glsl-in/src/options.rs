@@ -1,7 +1,7 @@
 //! What the user may choose about the reading of GLSL.
 
 /// How to read GLSL.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
     /// Whether the shader was written for OpenGL: loose uniforms are gathered into a block, and bindings and locations
@@ -30,7 +30,7 @@ pub struct Options {
 }
 
 /// The choices of glslang's that have no option of hachure's own.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Glslang {
     pub client: Client,
     /// Whether the stage that is given holds even against `#pragma shader_stage`.

@@ -17,21 +17,21 @@ pub struct Parser<'a, 'cx> {
     depth: usize,
 }
 
-/// Reads one file into the context, and gives the span of its end. Most errors go to the context's diagnostics.
-pub fn parse_file<'a>(cx: &mut Context<'a>, tokens: Tokens<'a>) -> Result<Span> {
-    cx.program.tree.reserve_for(tokens.count());
+/// Reads a file into the context, and gives the span of its end. Most errors go to the context's diagnostics.
+///
+/// If the context has the start of the file already, `begun` is the span of the line that states its version, or should.
+pub fn parse_file<'a>(cx: &mut Context<'a>, tokens: Tokens<'a>, begun: Option<Span>) -> Result<Span> {
     let mut p = Parser { tokens, cx, depth: 0 };
-    let version_span = p.follow_version()?;
-    p.cx.interface.defaults.begin_unit(&p.cx.dialect);
-    p.follow_directives()?;
-    while p.tokens.peek() != TokenKind::End {
-        p.recovering(|p| parse_declaration(p, &mut Vec::new()));
-        p.follow_directives()?;
-    }
+    let version_span = p.parse_part(begun)?;
     p.cx.names.end_file();
     // An extension anywhere in the file may provide the stage.
     require_stage(&p.cx.dialect, version_span)?;
     Ok(p.tokens.span())
+}
+
+/// Likewise for a part that does not end the file. It gives what the next part takes as `begun`.
+pub fn parse_part<'a>(cx: &mut Context<'a>, tokens: Tokens<'a>, begun: Option<Span>) -> Result<Span> {
+    Parser { tokens, cx, depth: 0 }.parse_part(begun)
 }
 
 fn require_stage(dialect: &Dialect, span: Span) -> Result<()> {
@@ -50,11 +50,26 @@ fn require_stage(dialect: &Dialect, span: Span) -> Result<()> {
 }
 
 impl<'a> Parser<'a, '_> {
-    /// Settles the file's version, and gives the span of the line that states it, or should.
-    fn follow_version(&mut self) -> Result<Span> {
+    fn parse_part(&mut self, begun: Option<Span>) -> Result<Span> {
+        self.cx.program.tree.reserve_for(self.tokens.count());
+        let stated = self.tokens.version_line().map(|line| line.span);
+        let version_span = stated.or(begun).unwrap_or(self.tokens.span());
+        if begun.is_none() {
+            self.follow_version(version_span)?;
+            self.cx.interface.defaults.begin_unit(&self.cx.dialect);
+        }
+        self.follow_directives()?;
+        while self.tokens.peek() != TokenKind::End {
+            self.recovering(|p| parse_declaration(p, &mut Vec::new()));
+            self.follow_directives()?;
+        }
+        Ok(version_span)
+    }
+
+    /// Settles the file's version, which is stated at `span` or should be.
+    fn follow_version(&mut self, span: Span) -> Result<()> {
         let options = self.cx.options;
         let line = self.tokens.version_line();
-        let span = line.map_or(self.tokens.span(), |line| line.span);
         let declared = line.map(|line| self.tokens.words_of(line).join(" "));
         let version = options
             .forced_version
@@ -68,7 +83,7 @@ impl<'a> Parser<'a, '_> {
                 self.cx.diagnostics.push(warning);
             }
         }
-        Ok(span)
+        Ok(())
     }
 
     /// Acts on the directives that stand before the next token.

@@ -52,11 +52,9 @@ pub fn mark_relaxed(program: &mut Program) {
             relax(&mut tree.exprs[expr].ty);
         }
     }
-    let locals = tree
-        .variables
-        .iter_mut()
-        .filter(|(variable, data)| traits[*variable].is_relaxed && data.storage == Storage::Local);
-    for (_, data) in locals {
-        relax(&mut data.ty);
+    for variable in tree.variables.handles() {
+        if traits[variable].is_relaxed && tree.variables[variable].storage == Storage::Local {
+            relax(&mut tree.variables[variable].ty);
+        }
     }
 }

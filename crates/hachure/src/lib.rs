@@ -16,6 +16,7 @@
     allow(dead_code, unused_imports, unused_variables, unused_mut, clippy::large_enum_variant)
 )]
 
+mod compiler;
 mod diagnostic;
 #[cfg(feature = "dxil-out")]
 pub mod dxil;
@@ -44,6 +45,7 @@ pub mod text;
 pub mod wgsl;
 mod write;
 
+pub use compiler::Compiler;
 pub use diagnostic::{Diagnostic, Error, Location, Severity};
 #[doc(hidden)]
 pub use edits::Edits;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use base::{Diagnostics, FileId, SourceMap};
 
-use crate::{AssembleOptions, Diagnostic, Error, Includer, Target};
+use crate::{AssembleOptions, Compiler, Diagnostic, Error, Includer, Target};
 
 /// A language that hachure reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -221,6 +221,7 @@ pub(crate) struct Reading<'a> {
     pub file: FileId,
     pub options: &'a ReadOptions,
     pub includer: &'a mut dyn Includer,
+    pub compiler: Option<&'a Compiler>,
     pub diagnostics: &'a mut Diagnostics,
     /// Where the dump of the typed tree goes, if [`ReadOptions::keep_tree`] asks for it.
     #[cfg(any(feature = "hlsl-in", feature = "glsl-in"))]

@@ -9,7 +9,7 @@ use std::io;
 use base::HashMap;
 
 use crate::hlsl::Platform;
-use crate::{Error, Includer, Quoting, ReadOptions, Shader, Target};
+use crate::{Compiler, Error, Includer, Quoting, ReadOptions, Shader, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Setting {
@@ -73,23 +73,30 @@ pub struct Readings {
     source: Vec<u8>,
     options: ReadOptions,
     includes: Includes,
+    compiler: Option<Compiler>,
     /// For the other targets that were named in advance.
     others: Vec<(Setting, Shader)>,
 }
 
 impl Readings {
     /// Reads a shader for each target that `options` were prepared for, while the `includer` is at hand.
-    pub fn read(name: &str, bytes: &[u8], options: &ReadOptions, includer: &mut dyn Includer) -> Result<Shader, Error> {
+    pub fn read(
+        name: &str,
+        bytes: &[u8],
+        options: &ReadOptions,
+        includer: &mut dyn Includer,
+        compiler: Option<&Compiler>,
+    ) -> Result<Shader, Error> {
         let mut recording = Recording { includer, includes: Includes::default() };
         let first = Setting::first(options);
-        let mut shader = Shader::read_once(name, bytes, &first.apply(options), &mut recording)?;
+        let mut shader = Shader::read_once(name, bytes, &first.apply(options), &mut recording, compiler)?;
         let mut others: Vec<(Setting, Shader)> = Vec::new();
         for target in &options.targets {
             let setting = Setting::for_target(target, options);
             if setting == first || others.iter().any(|&(known, _)| known == setting) {
                 continue;
             }
-            let other = Shader::read_once(name, bytes, &setting.apply(options), &mut recording)?;
+            let other = Shader::read_once(name, bytes, &setting.apply(options), &mut recording, compiler)?;
             for warning in other.warnings() {
                 if !shader.warnings.contains(warning) {
                     shader.warnings.push(warning.clone());
@@ -97,7 +104,13 @@ impl Readings {
             }
             others.push((setting, other));
         }
-        let readings = Self { source: bytes.to_vec(), options: options.clone(), includes: recording.includes, others };
+        let readings = Self {
+            source: bytes.to_vec(),
+            options: options.clone(),
+            includes: recording.includes,
+            compiler: compiler.cloned(),
+            others,
+        };
         shader.readings = Some(Box::new(readings));
         Ok(shader)
     }
@@ -115,7 +128,13 @@ impl Readings {
         if let Some((_, other)) = self.others.iter().find(|&&(known, _)| known == setting) {
             return Ok(Some(Cow::Borrowed(other)));
         }
-        let other = Shader::read_once(name, &self.source, &setting.apply(&self.options), &mut &self.includes)?;
+        let other = Shader::read_once(
+            name,
+            &self.source,
+            &setting.apply(&self.options),
+            &mut &self.includes,
+            self.compiler.as_ref(),
+        )?;
         Ok(Some(Cow::Owned(other)))
     }
 }

@@ -8,7 +8,7 @@ use crate::include::NoIncludes;
 use crate::read::Reading;
 use crate::reflection::Reflection;
 use crate::write::Writer;
-use crate::{Diagnostic, Error, Includer, Language, Options, Output, ReadOptions, Stage, Target};
+use crate::{Compiler, Diagnostic, Error, Includer, Language, Options, Output, ReadOptions, Stage, Target};
 
 /// A shader that has been read and checked.
 #[derive(Clone, Debug)]
@@ -28,7 +28,7 @@ pub struct Shader {
 
 const _: () = {
     const fn crosses_threads<T: Send + Sync>() {}
-    crosses_threads::<(Shader, ReadOptions, Options, Target, Output, Reflection, Error)>();
+    crosses_threads::<(Compiler, Shader, ReadOptions, Options, Target, Output, Reflection, Error)>();
 };
 
 #[derive(Clone, Debug)]
@@ -51,11 +51,21 @@ impl Shader {
         options: &ReadOptions,
         includer: &mut dyn Includer,
     ) -> Result<Self, Error> {
+        Self::read_sharing(name, bytes, options, includer, None)
+    }
+
+    pub(crate) fn read_sharing(
+        name: &str,
+        bytes: &[u8],
+        options: &ReadOptions,
+        includer: &mut dyn Includer,
+        compiler: Option<&Compiler>,
+    ) -> Result<Self, Error> {
         #[cfg(feature = "hlsl-in")]
         if options.language.or_else(|| Language::detect(name, bytes)) == Some(Language::Hlsl) {
-            return crate::readings::Readings::read(name, bytes, options, includer);
+            return crate::readings::Readings::read(name, bytes, options, includer, compiler);
         }
-        Self::read_once(name, bytes, options, includer)
+        Self::read_once(name, bytes, options, includer, compiler)
     }
 
     pub(crate) fn read_once(
@@ -63,6 +73,7 @@ impl Shader {
         bytes: &[u8],
         options: &ReadOptions,
         includer: &mut dyn Includer,
+        compiler: Option<&Compiler>,
     ) -> Result<Self, Error> {
         let (mut sources, mut diagnostics, tree) = (SourceMap::default(), Diagnostics::default(), &mut None);
         #[cfg(feature = "wgsl-in")]
@@ -84,6 +95,7 @@ impl Shader {
                     file,
                     options,
                     includer,
+                    compiler,
                     diagnostics: &mut diagnostics,
                     #[cfg(any(feature = "hlsl-in", feature = "glsl-in"))]
                     tree: &mut *tree,

@@ -11,6 +11,7 @@ mod declared;
 mod dialect;
 mod entry;
 mod error;
+mod header;
 mod intrinsics;
 mod macros;
 mod objects;
@@ -22,17 +23,15 @@ mod registers;
 mod scalars;
 mod syntax;
 
-use base::{Diagnostics, Interner};
-use bumpalo::Bump;
+use base::Diagnostics;
 pub use dialect::Dialect;
 pub use ir::Platform;
 use ir::Stage;
 pub use options::{BufferLayout, Options, ResourceClass, Slot};
 pub use portable::with_direct3d_registers;
-use preprocess::{Input, Language};
+use preprocess::{Input, Language, Preprocessed};
 
-use crate::check::Checker;
-use crate::declared::Declarations;
+use crate::header::{Header, Progress};
 use crate::program::Program;
 use crate::syntax::Declaration;
 
@@ -59,7 +58,6 @@ pub fn compile(
     tree: Option<&mut String>,
 ) -> Option<ir::Module> {
     let options = &*options.settled();
-    let mut interner = input.interner();
     let predefined = |name: &str| macros::predefined(name, options, selection.stage);
     let wanted = if options.is_for_direct3d() {
         options.root_signature_macro.as_deref()
@@ -67,18 +65,20 @@ pub fn compile(
         None
     };
     input.expands_before_pasting = options.legacy_macro_expansion;
-    let (unit, expansion) = input.tokens_and_macro(Language::Hlsl, &predefined, &mut interner, wanted)?;
+    let Preprocessed { start, unit, mut interner, expansion } =
+        input.tokens_after_headers::<Header>(Language::Hlsl, &predefined, options, wanted)?;
     let root_signature = input
         .diagnostics
         .report(macros::string_of(wanted.unwrap_or(""), &expansion, &interner))?;
-    parse::intern_operators(&mut interner);
+    if interner.find("operator").is_some() {
+        parse::intern_operators(&mut interner);
+    }
     // Each form of the program is freed as soon as the next is made, whose successor can then reuse the memory.
     let program = {
-        let token_count = unit.tokens.len();
-        // The syntax takes about so many bytes a token, so that the arena seldom grows.
-        let arena = Bump::with_capacity(48 * token_count.min(1 << 20));
-        let declarations = parse::parse(unit, &arena, &interner, options, selection.stage, input.diagnostics)?;
-        check(declarations, token_count, &interner, options, selection, input.diagnostics)?
+        let arena = header::arena_for(&unit);
+        let mut progress = Progress::after(start.as_deref(), &interner, options);
+        let declarations = progress.parse(unit, &arena, selection.stage, input.diagnostics)?;
+        check(progress, declarations, selection, input.diagnostics)?
     };
     if let Some(tree) = tree {
         *tree = program.dump(input.sources);
@@ -91,19 +91,16 @@ pub fn compile(
     Some(module)
 }
 
-/// Checks a whole file and wraps its entry points, unless there is an error.
-fn check(
-    declarations: &[Declaration<'_>],
-    token_count: usize,
-    interner: &Interner,
-    options: &Options,
+/// Checks the rest of a file and wraps its entry points, unless there is an error.
+fn check<'a>(
+    mut progress: Progress<'a>,
+    declarations: &'a [Declaration<'a>],
     selection: Selection<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Option<Program> {
-    let mut file = Declarations::new(interner, options);
-    file.tree.reserve_for(token_count);
-    let mut checker = Checker::new(&mut file, diagnostics);
-    checker.check_file(declarations, selection.name.unwrap_or("main"));
+    let mut checker = progress.checker(diagnostics);
+    checker.check(declarations);
+    checker.finish(selection.name.unwrap_or("main"));
     if checker.diagnostics.has_errors() {
         return None;
     }
@@ -112,8 +109,9 @@ fn check(
     if diagnostics.has_errors() {
         return None;
     }
+    let mut file = progress.file;
     // Direct3D's registers are DXC's, which numbers each entry point by itself.
-    if !options.is_for_direct3d() {
+    if !file.options.is_for_direct3d() {
         entry::hold_resources(&mut file);
     }
     Some(Program::new(file, entries))

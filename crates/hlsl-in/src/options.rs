@@ -71,7 +71,7 @@ pub struct Slot {
 }
 
 /// One call of [`Options::shift`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Shift {
     pub class: ResourceClass,
     pub space: Option<u32>,
@@ -79,7 +79,7 @@ pub(crate) struct Shift {
 }
 
 /// Options for HLSL input. The defaults are those of DXC.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
     pub dialect: Dialect,

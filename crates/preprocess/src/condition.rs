@@ -150,7 +150,7 @@ impl Preprocessor<'_> {
             && last.is(Punctuation::RightParen)
             && let Some((name, quoting, [])) = self.header_name(header)
         {
-            return Ok(!matches!(self.includes.find(&name, quoting, self.file.id, self.sources), Ok(None)));
+            return Ok(!matches!(self.find_file(&name, quoting, self.file.id), Ok(None)));
         }
         Err(self.abandon_line(last, span, "expected `__has_include(\"FILE\")` or `__has_include(<FILE>)`"))
     }

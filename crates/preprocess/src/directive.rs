@@ -36,8 +36,8 @@ impl Preprocessor<'_> {
         let angled = if name == "include" { self.file.lexer.angled_name() } else { None };
         self.file.lexer.read_line(self.interner, line);
         if self.file.conditionals.is_empty() {
-            self.file.guard = match (self.file.guard, line.first().and_then(Lexeme::word)) {
-                (Guard::Unknown, Some(guard)) if name == "ifndef" => Guard::Macro(guard),
+            self.file.guard = match (&self.file.guard, line.first().and_then(Lexeme::word)) {
+                (Guard::Unknown, Some(guard)) if name == "ifndef" => Guard::Macro(self.interner.name(guard)),
                 _ => Guard::None,
             };
         }
@@ -100,7 +100,7 @@ impl Preprocessor<'_> {
 
     fn undefine(&mut self, line: &[Lexeme], span: Span) -> Result<()> {
         let name = self.changeable_name(line, span)?;
-        self.macros.undefine(name);
+        self.macros.undefine(name, self.interner);
         self.expect_no_more(&line[1..]);
         Ok(())
     }
@@ -126,18 +126,20 @@ impl Preprocessor<'_> {
             header.ok_or_else(|| Diagnostic::error(span, "expected \"FILE\" or <FILE> after `#include`"))?;
         self.expect_no_more(rest);
         let id = self
-            .includes
-            .find(&name, quoting, self.file.id, self.sources)
+            .find_file(&name, quoting, self.file.id)
             .map_err(|error| error.or_at(span))?;
         let id = id.ok_or_else(|| Diagnostic::error(span, format!("cannot find the included file `{name}`")))?;
-        let guard = self.includes.guards[id];
-        match guard {
-            Guard::Once => return Ok(()),
-            Guard::Macro(guard) if self.macros.is_defined(guard, self.interner) => return Ok(()),
-            _ => {}
+        let is_needless = match &self.includes.guards[id] {
+            Guard::Macro(guard) => self.macros.is_defined(self.interner.intern(guard), self.interner),
+            guard => *guard == Guard::Once,
+        };
+        if is_needless || self.share(id) {
+            return Ok(());
         }
-        let next = OpenFile::new(self.sources, id, self.language);
-        self.includes.enter(&mut self.file, next, self.sources[id].text.len(), span)
+        self.spent.include(self.sources[id].text.len(), self.includes.depth(), span)?;
+        self.includes
+            .enter(&mut self.file, OpenFile::new(self.sources, id, self.language));
+        Ok(())
     }
 
     /// The file's name at the start of `lexemes`, and the tokens after it.
@@ -171,6 +173,9 @@ impl Preprocessor<'_> {
             // Before GLSL 3.30 the number is that of the directive's own line.
             number += u32::from(self.language == Language::Glsl && !self.version.es && self.version.number < 330);
         }
+        if self.file.id != self.files.root {
+            self.stray();
+        }
         self.sources.renumber(self.file.lexer.position(), number, file.as_deref());
         Ok(())
     }
@@ -193,6 +198,7 @@ impl Preprocessor<'_> {
                 } else {
                     self.macros.pop(name);
                 }
+                self.stray();
             }
             _ => self.pass_on(DirectiveKind::Pragma, line, span),
         }
@@ -201,7 +207,9 @@ impl Preprocessor<'_> {
 
     /// Obeys the `_Pragma` at `span`.
     pub fn pragma_operator(&mut self, span: Span) -> Result<()> {
+        self.expansion.depth += 1;
         let lexemes = [self.next_expanded(), self.next_expanded(), self.next_expanded()];
+        self.expansion.depth -= 1;
         let operand = string_operand(&lexemes);
         let operand = operand.ok_or_else(|| Diagnostic::error(span, "expected `_Pragma(\"...\")`"))?;
         let mut line = read_text(&unescape(&self.interner[operand]), self.language, self.interner);
@@ -240,6 +248,7 @@ impl Preprocessor<'_> {
         let word = |place: usize| line.get(place).and_then(Lexeme::word).map(|word| &self.interner[word]);
         if word(0) == Some("GL_EXT_spirv_intrinsics") {
             self.macros.may_define_extensions = word(2) != Some("disable");
+            self.stray();
         }
         self.pass_on(DirectiveKind::Extension, line, span);
     }

@@ -18,11 +18,10 @@ pub struct Expansion {
     pending: Vec<Lexeme>,
     /// Each active macro, with the height of `pending` below its replacement.
     active: Vec<(Symbol, usize)>,
-    /// How many calls are having their arguments read or expanded.
-    depth: usize,
-    /// Tokens copied, and bytes of the tokens that `#` and `##` made.
-    work: usize,
-    counter: u32,
+    /// How many macros and `_Pragma`s are having their arguments read or expanded.
+    pub depth: usize,
+    /// The next value of `__COUNTER__`.
+    pub counter: u32,
     spare_calls: Vec<Call>,
     pub spare_lines: Vec<Vec<Lexeme>>,
 }
@@ -192,7 +191,7 @@ impl Preprocessor<'_> {
             let message = format!("too {amount} arguments for the macro `{name}`, which takes {wanted}");
             return Err(Diagnostic::error(call.span, message));
         }
-        self.spend(call.lexemes.len(), call.span)
+        self.spent.expand(call.lexemes.len(), call.span)
     }
 
     fn expanded_argument(&mut self, place: usize, call: &mut Call) -> Range<usize> {
@@ -241,7 +240,7 @@ impl Preprocessor<'_> {
                     }
                 }
             }
-            self.spend((call.replacement.len() - start).max(1), call.span)?;
+            self.spent.expand((call.replacement.len() - start).max(1), call.span)?;
             if part.stringized {
                 self.stringize(start, call)?;
             }
@@ -267,7 +266,7 @@ impl Preprocessor<'_> {
                 TokenKind::String(_) | TokenKind::Character(_) => text.push_str(&escape(&self.spell(&[lexeme]))),
                 kind => kind.spell(self.interner, &mut text),
             }
-            self.spend(text.len() - before, call.span)?;
+            self.spent.expand(text.len() - before, call.span)?;
         }
         call.replacement
             .push(Lexeme::new(TokenKind::String(self.interner.intern(&text)), call.span));
@@ -283,7 +282,7 @@ impl Preprocessor<'_> {
             call.replacement.pop_if(|_| right.is_none());
         } else if let Some(right) = right {
             let text = self.spell(&[left, right]);
-            self.spend(text.len(), call.span)?;
+            self.spent.expand(text.len(), call.span)?;
             if let Some(kind) = self.single_token(&text, left, right) {
                 call.replacement[start - 1] = Lexeme { spaced: left.spaced, ..Lexeme::new(kind, call.span) };
                 call.replacement.remove(start);
@@ -303,11 +302,6 @@ impl Preprocessor<'_> {
         let lexeme = Lexer::new(text.into(), 0, self.language).next(self.interner);
         let whole = lexeme.span == Span::new(0, text.len() as u32);
         (whole && lexeme.mark == Mark::Plain).then_some(lexeme.kind)
-    }
-
-    fn spend(&mut self, work: usize, span: Span) -> Result<()> {
-        self.expansion.work += work;
-        limits::MACRO_TOKENS.check(self.expansion.work, span)
     }
 }
 

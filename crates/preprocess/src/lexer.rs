@@ -48,6 +48,18 @@ impl Lexeme {
     }
 }
 
+/// The text of `lexemes`, with one space wherever there was white space between them.
+pub fn spell(lexemes: &[Lexeme], interner: &Interner) -> String {
+    let mut text = String::new();
+    for lexeme in lexemes {
+        if lexeme.spaced && !text.is_empty() {
+            text.push(' ');
+        }
+        lexeme.kind.spell(interner, &mut text);
+    }
+    text
+}
+
 pub struct Lexer {
     text: Arc<str>,
     /// The position of the text in the source map.

@@ -6,19 +6,26 @@ mod directive;
 mod escape;
 mod expand;
 mod expression;
+mod files;
 mod include;
 mod lexer;
 mod macros;
 mod preprocessor;
+mod sharing;
+mod spent;
 mod text;
 mod token;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use base::{Diagnostics, FileId, Interner, SourceMap};
 
 pub use escape::{character_value, string_value};
+use files::Files;
 use preprocessor::Preprocessor;
+use sharing::Sharing;
+pub use sharing::{Checked, FrontEnd, Headers};
 pub use token::{Directive, DirectiveKind, Punctuation, Token, TokenKind, Unit};
 
 /// Finds the files that `#include` names. The preprocessor reads nothing by itself.
@@ -54,28 +61,56 @@ pub struct Input<'a> {
     pub diagnostics: &'a mut Diagnostics,
     /// Whether the operands of `##` are expanded first, as FXC does.
     pub expands_before_pasting: bool,
+    /// Where earlier compilations have left their work, and this one leaves its own.
+    pub headers: Option<&'a Headers>,
+}
+
+/// A file after preprocessing, of which a front end `F` may have checked the start already.
+pub struct Preprocessed<F> {
+    pub start: Option<Arc<F>>,
+    /// What follows the start.
+    pub unit: Unit,
+    pub interner: Interner,
+    /// What the macro that was asked for stands for at the end of the file. If it is not defined there, its name.
+    pub expansion: Vec<Token>,
 }
 
 impl Input<'_> {
-    /// The tokens of the file, unless there is an error.
+    /// All the tokens of the file, unless there is an error.
     pub fn tokens(&mut self, language: Language, predefined: Predefined<'_>, interner: &mut Interner) -> Option<Unit> {
-        self.tokens_and_macro(language, predefined, interner, None)
-            .map(|(unit, _)| unit)
+        let (defines, files) = (self.defines, &mut Files::new(self.file));
+        let mut preprocessor = Preprocessor::new(self, language, predefined, interner, files);
+        preprocessor.define_all(defines);
+        preprocessor.run(None);
+        let unit = preprocessor.output;
+        if self.diagnostics.has_errors() { None } else { Some(unit) }
     }
 
-    /// Also what the macro `name` stands for at the end of the file. If it is not defined there, that is its name.
-    pub fn tokens_and_macro(
+    /// Like [`Self::tokens`], but leaves out what has been checked in this `setting`, and expands the macro `name`.
+    pub fn tokens_after_headers<F: FrontEnd>(
         &mut self,
         language: Language,
         predefined: Predefined<'_>,
-        interner: &mut Interner,
+        setting: &F::Setting,
         name: Option<&str>,
-    ) -> Option<(Unit, Vec<Token>)> {
-        let defines = self.defines;
-        let mut preprocessor = Preprocessor::new(self, language, predefined, interner);
+    ) -> Option<Preprocessed<F>> {
+        let sharing = self.headers.map(|headers| Sharing::start::<F>(headers, setting));
+        let mut interner = match &sharing {
+            Some(sharing) => Interner::clone(&sharing.prefix.interner),
+            None => Interner::with_capacity((self.sources[self.file].text.len() / 16).clamp(64, 1024)),
+        };
+        let (defines, files) = (self.defines, &mut Files::new(self.file));
+        let mut preprocessor = Preprocessor::new(self, language, predefined, &mut interner, files);
+        preprocessor.macros.records_changes = sharing.is_some();
+        preprocessor.sharing = sharing;
         preprocessor.define_all(defines);
-        let tokens = preprocessor.run(name);
-        if self.diagnostics.has_errors() { None } else { Some(tokens) }
+        let expansion = preprocessor.run(name);
+        let (start, unit) = (preprocessor.sharing.and_then(Sharing::into_checked), preprocessor.output);
+        if self.diagnostics.has_errors() {
+            None
+        } else {
+            Some(Preprocessed { start, unit, interner, expansion })
+        }
     }
 
     /// The text of those tokens.
@@ -83,10 +118,5 @@ impl Input<'_> {
         let mut interner = Interner::default();
         self.tokens(language, predefined, &mut interner)
             .map(|unit| text::print(&unit, self.sources, &interner))
-    }
-
-    /// An interner of a size that suits the file.
-    pub fn interner(&self) -> Interner {
-        Interner::with_capacity((self.sources[self.file].text.len() / 16).clamp(64, 1024))
     }
 }

@@ -3,10 +3,15 @@
 use base::{Diagnostic, Diagnostics, Interner, Result, SourceMap, Span, Symbol, Warning, limits};
 
 use crate::expand::Expansion;
+use crate::files::Files;
 use crate::include::{Guard, Includes, OpenFile};
-use crate::lexer::{Lexeme, Mark};
+use crate::lexer::{self, Lexeme, Mark};
 use crate::macros::Macros;
-use crate::{Input, Language, Predefined, Punctuation, Token, TokenKind, Unit};
+use crate::sharing::Sharing;
+use crate::spent::Spent;
+use crate::{Includer, Input, Language, Predefined, Punctuation, Token, TokenKind, Unit};
+
+pub const PRAGMA_OPERATOR: &str = "_Pragma";
 
 /// What GLSL's `#version` says.
 #[derive(Clone, Copy)]
@@ -21,7 +26,12 @@ pub struct Preprocessor<'a> {
     pub diagnostics: &'a mut Diagnostics,
     pub language: Language,
     pub file: OpenFile,
-    pub includes: Includes<'a>,
+    pub includer: &'a mut dyn Includer,
+    pub files: &'a mut Files,
+    pub includes: Includes,
+    pub spent: Spent,
+    /// Absent if every file is to be included plainly.
+    pub sharing: Option<Sharing>,
     pub macros: Macros<'a>,
     pub expansion: Expansion,
     pub expands_before_pasting: bool,
@@ -29,9 +39,9 @@ pub struct Preprocessor<'a> {
     /// Whether any token or directive has been read.
     pub begun: bool,
     pub output: Unit,
-    pragma_operator: Symbol,
+    pub pragma_operator: Symbol,
     /// Set by an error after which going on would mislead, or not end.
-    stopped: bool,
+    pub stopped: bool,
 }
 
 impl<'a> Preprocessor<'a> {
@@ -40,11 +50,16 @@ impl<'a> Preprocessor<'a> {
         language: Language,
         predefined: Predefined<'a>,
         interner: &'a mut Interner,
+        files: &'a mut Files,
     ) -> Self {
         let Input { sources, file, includer, diagnostics, expands_before_pasting, .. } = input;
         Self {
             file: OpenFile::new(sources, *file, language),
-            includes: Includes::new(*includer, *file),
+            includer: *includer,
+            files,
+            includes: Includes::default(),
+            spent: Spent::default(),
+            sharing: None,
             macros: Macros::new(language, predefined),
             expansion: Expansion::default(),
             expands_before_pasting: *expands_before_pasting,
@@ -54,7 +69,7 @@ impl<'a> Preprocessor<'a> {
                 tokens: Vec::with_capacity(limits::TOKENS.max.min(sources[*file].text.len() / 3)),
                 directives: Vec::new(),
             },
-            pragma_operator: interner.intern("_Pragma"),
+            pragma_operator: interner.intern(PRAGMA_OPERATOR),
             stopped: false,
             sources,
             interner,
@@ -63,27 +78,26 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    /// Gives the tokens of the file, and those that the macro `afterwards` stands for at its end.
-    pub fn run(mut self, afterwards: Option<&str>) -> (Unit, Vec<Token>) {
+    /// Reads the file into the output. Gives the tokens that the macro `afterwards` stands for at its end.
+    pub fn run(&mut self, afterwards: Option<&str>) -> Vec<Token> {
         self.run_from(None);
         let count = self.output.tokens.len();
         if let Some(name) = afterwards {
             let word = TokenKind::Word(self.interner.intern(name));
             self.run_from(Some(Lexeme::new(word, Span::NONE)));
         }
-        let expansion = self.output.tokens.split_off(count);
-        (self.output, expansion)
+        self.output.tokens.split_off(count)
     }
 
     /// Goes on to the end of the file, as if `first` stood before the rest.
-    fn run_from(&mut self, mut first: Option<Lexeme>) {
+    pub fn run_from(&mut self, mut first: Option<Lexeme>) {
         loop {
             let lexeme = first
                 .take()
                 .or_else(|| self.copy_plain_text())
                 .unwrap_or_else(|| self.next_raw());
             let lexeme = self.expand(lexeme);
-            if let Some(excess) = self.output.tokens.get(limits::TOKENS.max) {
+            if let Some(excess) = self.output.tokens.get(self.spent.room()) {
                 self.report(limits::TOKENS.exceeded(excess.span));
                 return;
             }
@@ -115,7 +129,8 @@ impl<'a> Preprocessor<'a> {
         if self.stopped || !self.expansion.is_idle() || !self.begun || !self.file.is_guard_known() {
             return None;
         }
-        while self.output.tokens.len() <= limits::TOKENS.max {
+        let room = self.spent.room();
+        while self.output.tokens.len() <= room {
             let lexeme = self.file.lexer.next_simple(self.interner)?;
             self.file.at_line_start = lexeme.kind == TokenKind::EndOfLine;
             match lexeme.kind {
@@ -203,15 +218,7 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    /// The text of `lexemes`, with one space wherever there was white space between them.
     pub fn spell(&self, lexemes: &[Lexeme]) -> String {
-        let mut text = String::new();
-        for lexeme in lexemes {
-            if lexeme.spaced && !text.is_empty() {
-                text.push(' ');
-            }
-            lexeme.kind.spell(self.interner, &mut text);
-        }
-        text
+        lexer::spell(lexemes, self.interner)
     }
 }

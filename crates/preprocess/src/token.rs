@@ -3,13 +3,31 @@
 use base::{Interner, Span, Symbol};
 
 /// A file with its includes read and its macros expanded.
+#[derive(Clone)]
 pub struct Unit {
     /// They end in [`TokenKind::End`].
     pub tokens: Vec<Token>,
     pub directives: Vec<Directive>,
 }
 
+impl Unit {
+    /// Gives each token the symbol that its spelling has in another interner.
+    pub(crate) fn translate(&mut self, from: &Interner, to: &mut Interner) {
+        let in_directives = self.directives.iter_mut().flat_map(|line| &mut line.tokens);
+        for token in self.tokens.iter_mut().chain(in_directives) {
+            if let TokenKind::Word(symbol)
+            | TokenKind::Number(symbol)
+            | TokenKind::String(symbol)
+            | TokenKind::Character(symbol) = &mut token.kind
+            {
+                *symbol = to.intern(&from[*symbol]);
+            }
+        }
+    }
+}
+
 /// A line that the parser must act on.
+#[derive(Clone)]
 pub struct Directive {
     pub kind: DirectiveKind,
     pub span: Span,

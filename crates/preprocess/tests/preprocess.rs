@@ -31,6 +31,7 @@ fn run(language: Language, source: &str) -> (String, String) {
         includer: &mut Headers,
         diagnostics: &mut diagnostics,
         expands_before_pasting: false,
+        headers: None,
     };
     let text = input.text(language, &|name| (name == "GL_EXT_a").then(|| " 1".into()));
     (

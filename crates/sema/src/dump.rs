@@ -16,7 +16,7 @@ impl Tree {
         let mut printer = Printer { tree: self, sources, language, text: String::new(), depth: 0, printed: None };
         printer.node(Span::NONE, "Sequence", |printer| {
             printer.statements(&self.initializers);
-            for function in self.functions.values() {
+            for (_, function) in self.functions.iter() {
                 printer.function(function);
             }
             printer.node(Span::NONE, "Linker Objects", |printer| {

@@ -72,6 +72,7 @@ pub fn summary(source: &str, compile: impl FnOnce(Input<'_>) -> Option<ir::Modul
         includer: &mut NoIncludes,
         diagnostics: &mut diagnostics,
         expands_before_pasting: false,
+        headers: None,
     };
     match compile(input) {
         Some(module) => Ok(abridge(&ir::text::print(&module))),

@@ -1,12 +1,13 @@
 //! Nested scopes of names. A scope outlives its text, so a namespace or a template can be entered again.
 
-use base::{Arena, Handle, HashMap, Symbol};
+use base::{Handle, HashMap, PagedArena, Symbol};
 use smallvec::SmallVec;
 
 base::handle! {
     pub struct Scope;
 }
 
+#[derive(Clone)]
 struct ScopeData {
     parent: Option<Scope>,
     /// Scopes whose names are seen here too: base classes and used namespaces.
@@ -20,20 +21,26 @@ fn bit(name: Symbol) -> u64 {
 }
 
 /// Maps names to the language's own entities.
+#[derive(Clone)]
 pub struct Scopes<T> {
-    scopes: Arena<Scope, ScopeData>,
+    scopes: PagedArena<Scope, ScopeData>,
     names: HashMap<(Scope, Symbol), T>,
 }
 
 impl<T> Default for Scopes<T> {
     fn default() -> Self {
-        Self { scopes: Arena::default(), names: HashMap::default() }
+        Self { scopes: PagedArena::default(), names: HashMap::default() }
     }
 }
 
 impl<T: Copy> Scopes<T> {
     pub fn add(&mut self, parent: Option<Scope>) -> Scope {
         self.scopes.push(ScopeData { parent, imports: SmallVec::new(), filter: 0 })
+    }
+
+    /// Makes the scopes cheaper to clone.
+    pub fn freeze(&mut self) {
+        self.scopes.freeze();
     }
 
     pub fn parent(&self, scope: Scope) -> Option<Scope> {

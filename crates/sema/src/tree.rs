@@ -1,6 +1,6 @@
 //! The typed tree.
 
-use base::{Arena, Name, Result, Span, limits};
+use base::{Name, PagedArena, Result, Span, limits};
 use smallvec::{SmallVec, smallvec};
 
 use crate::{Type, Types};
@@ -12,13 +12,13 @@ base::handle! {
 }
 
 /// A checked translation unit. Its constants and resources are made in `module` as they are checked.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tree {
     pub module: ir::Module,
     pub types: Types,
-    pub exprs: Arena<Expr, ExprData>,
-    pub variables: Arena<Variable, VariableData>,
-    pub functions: Arena<Function, FunctionData>,
+    pub exprs: PagedArena<Expr, ExprData>,
+    pub variables: PagedArena<Variable, VariableData>,
+    pub functions: PagedArena<Function, FunctionData>,
     /// What initialises the globals, run in order before an entry point's function.
     pub initializers: Vec<Stmt>,
     /// Whether no arithmetic may be fused or reordered.
@@ -361,6 +361,13 @@ impl Tree {
     pub fn reserve_for(&mut self, tokens: usize) {
         self.exprs.reserve((tokens * 2 / 3).min(limits::EXPRESSION_COUNT.max));
         self.variables.reserve(tokens / 16);
+    }
+
+    /// Makes the tree cheap to clone.
+    pub fn freeze(&mut self) {
+        self.exprs.freeze();
+        self.variables.freeze();
+        self.functions.freeze();
     }
 
     /// Adds an expression. An intrinsic counts as [`Purity::Writing`].

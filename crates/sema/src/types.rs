@@ -233,7 +233,7 @@ impl Field {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Types {
     arrays: Arena<ArrayId, (ArrayType, Summary)>,
     array_ids: HashMap<ArrayType, ArrayId>,

@@ -82,7 +82,7 @@ impl Action {
 }
 
 /// The action of each call in the tree.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Intrinsics(Vec<Action>);
 
 impl Intrinsics {

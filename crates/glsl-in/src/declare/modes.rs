@@ -42,7 +42,7 @@ const INTERLOCKS: &[Mode] = &[
 ];
 const DEPTHS: &[Mode] = &[Mode::DepthGreater, Mode::DepthLess, Mode::DepthUnchanged];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Modes {
     pub all: Vec<Annotation<Mode>>,
     sizes: [Option<u32>; 3],

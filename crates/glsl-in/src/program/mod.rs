@@ -30,7 +30,7 @@ pub struct Referent {
 }
 
 /// It only grows, and nothing in it depends on a scope, a file or a version of the language.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Program {
     pub tree: Tree,
     pub intrinsics: Intrinsics,

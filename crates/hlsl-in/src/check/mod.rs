@@ -82,9 +82,13 @@ impl<'c, 'a> Checker<'c, 'a> {
         Checker { file: self.file, diagnostics: self.diagnostics, scope, body, ..*self }
     }
 
-    /// Checks the declarations of a file, and then what had to wait for its end.
-    pub fn check_file(&mut self, declarations: &'a [Declaration<'a>], entry: &str) {
+    /// Checks the next declarations of the file.
+    pub fn check(&mut self, declarations: &'a [Declaration<'a>]) {
         declaration::check_declarations(self, declarations);
+    }
+
+    /// Checks what had to wait for the end of the file.
+    pub fn finish(&mut self, entry: &str) {
         if self.rules.declares_entry_uniforms {
             let declared = resource::declare_entry_uniforms(self, entry);
             self.report(declared);

@@ -10,6 +10,7 @@ use super::objects::plain_struct;
 use crate::error::error;
 
 /// A buffer whose members are variables of their own, and which is still being declared.
+#[derive(Clone)]
 pub struct Block {
     pub global: ir::Global,
     pub id: StructId,

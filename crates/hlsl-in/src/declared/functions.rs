@@ -24,7 +24,7 @@ pub struct Callable<'a> {
     pub is_queued: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Functions<'a> {
     /// Those that belong to no struct and no template, in the order of the source.
     pub free: Vec<Function>,

@@ -45,6 +45,7 @@ pub enum Entity {
 }
 
 /// All that outlives one declaration. It borrows only the options, the spellings and the syntax.
+#[derive(Clone)]
 pub struct Declarations<'a> {
     pub options: &'a Options,
     pub rules: &'static Rules,

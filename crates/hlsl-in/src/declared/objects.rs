@@ -12,7 +12,7 @@ use crate::objects::{Kind, Texture, Traits};
 use crate::{objects, scalars};
 
 /// The types that no declaration makes. Each is made once, when it is first needed.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Objects {
     /// By class, template argument and count.
     pub types: HashMap<(u32, Option<Type>, u32), Type>,
@@ -209,12 +209,14 @@ pub fn plain_struct(file: &mut Declarations<'_>, name: &str, fields: Vec<Field>)
     Ok(Type::Struct(id))
 }
 
-/// The struct of ray tracing that is called `name`, if there is one. Each field is so many floats.
+/// The structs of ray tracing. Each field is so many floats.
+pub const STRUCTS: &[(&str, &[(&str, u32)])] = &[
+    ("RayDesc", &[("Origin", 3), ("TMin", 1), ("Direction", 3), ("TMax", 1)]),
+    ("BuiltInTriangleIntersectionAttributes", &[("barycentrics", 2)]),
+];
+
+/// The one of [`STRUCTS`] that is called `name`, if there is one.
 pub fn built_in_struct(file: &mut Declarations<'_>, name: &str) -> Result<Option<Type>> {
-    const STRUCTS: &[(&str, &[(&str, u32)])] = &[
-        ("RayDesc", &[("Origin", 3), ("TMin", 1), ("Direction", 3), ("TMax", 1)]),
-        ("BuiltInTriangleIntersectionAttributes", &[("barycentrics", 2)]),
-    ];
     let Some(&(name, fields)) = STRUCTS.iter().find(|(known, _)| *known == name) else { return Ok(None) };
     if !file.objects.structs.contains_key(name) {
         let field = |&(name, lanes): &(&str, u32)| Field::new(name, Type::vector(Scalar::F32, lanes), Span::NONE);

@@ -28,13 +28,13 @@ impl Overload {
 /// The types of some parameters or arguments.
 type Signature = SmallVec<[Type; 4]>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Set {
     members: Vec<Overload>,
     has_methods: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct OverloadSets {
     sets: Arena<Overloads, Set>,
     /// The functions of a set that take arguments of just these types. One that has defaults is listed several times.

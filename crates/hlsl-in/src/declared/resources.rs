@@ -13,7 +13,7 @@ use crate::objects::{Buffer, Kind, kind_of};
 use crate::syntax::Register;
 
 /// What is known of resources beyond their globals.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Resources {
     /// How many declarations of resources there have been, which is the order in which they get their bindings.
     count: u32,

@@ -23,6 +23,7 @@ pub struct Generic<'a> {
 }
 
 /// Nothing in a template is checked until it is instantiated, so it is only syntax and a scope.
+#[derive(Clone)]
 pub struct TemplateData<'a> {
     pub primary: Generic<'a>,
     /// The struct of which it is a member.

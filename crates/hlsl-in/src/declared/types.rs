@@ -42,6 +42,7 @@ pub struct Record {
     pub origin: Option<(Template, Vec<Argument>)>,
 }
 
+#[derive(Clone)]
 pub struct Enumeration {
     pub name: Name,
     pub scope: Scope,

@@ -198,6 +198,7 @@ pub enum Operand {
 }
 
 /// HLSL's part in lowering the typed tree.
+#[derive(Clone)]
 pub struct Intrinsics {
     options: Options,
     instructions: Vec<Instruction>,

@@ -129,6 +129,7 @@ pub fn parse_annotations<'a>(p: &mut Parser<'a>) -> Result<&'a Annotations<'a>> 
                 // The first register counts, but one for a single shader profile yields to one for all.
                 let (register, profile) = parse_register(p)?;
                 let has_profile = profile.is_some();
+                p.depends_on_stage |= has_profile && p.options.is_for_direct3d();
                 // Direct3D knows its profile, so there that one's register comes first, and another's never counts.
                 if p.options.is_for_direct3d()
                     && let (Some(profile), Some(stage)) = (profile, p.stage)

@@ -19,8 +19,9 @@ use smallvec::SmallVec;
 
 use self::declaration::parse_declaration;
 use self::tokens::Tokens;
-use self::word::NameKind;
+use self::word::{NameKind, Word};
 use crate::Options;
+use crate::declared::Declarations;
 use crate::dialect::Rules;
 use crate::syntax::{Declaration, Expr, ExprKind, Exprs, Modifiers};
 
@@ -35,38 +36,54 @@ pub fn operator_name(operator: &str) -> String {
     format!("operator{}", operator.replace('(', "()").replace('[', "[]"))
 }
 
+/// What the text so far means to the grammar of the text that follows.
+#[derive(Clone, Default)]
+pub struct Memory<'a> {
+    words: Vec<Word<'a>>,
+    /// That of the last `#pragma pack_matrix`.
+    packing: Option<Modifiers>,
+    /// Whether the syntax would be another for another stage.
+    pub depends_on_stage: bool,
+}
+
 /// Gives `None` after a syntax error.
 pub fn parse<'a>(
     unit: Unit,
+    memory: &mut Memory<'a>,
     arena: &'a Bump,
-    interner: &'a Interner,
-    options: &'a Options,
+    file: &Declarations<'a>,
     stage: Option<ir::Stage>,
     diagnostics: &mut Diagnostics,
 ) -> Option<&'a [Declaration<'a>]> {
+    let Declarations { interner, options, rules, .. } = *file;
+    let earlier = memory.packing.map(|packing| (0, packing));
     let mut parser = Parser {
-        tokens: Tokens::new(unit.tokens, interner, options)?,
+        tokens: Tokens::new(unit.tokens, std::mem::take(&mut memory.words), interner, options)?,
         arena,
         interner,
         options,
         stage,
-        rules: options.rules(),
+        depends_on_stage: false,
+        rules,
         diagnostics: std::mem::take(diagnostics),
-        packings: packings(&unit.directives, interner),
+        packings: earlier.into_iter().chain(packings(&unit.directives, interner)).collect(),
         depth: 0,
         in_angles: false,
     };
     let declarations = parser.many(|parser| parser.tokens.token().kind == TokenKind::End, parse_declaration);
     *diagnostics = parser.diagnostics;
+    *memory = Memory {
+        words: parser.tokens.words,
+        packing: parser.packings.last().map(|&(_, packing)| packing),
+        depends_on_stage: parser.depends_on_stage,
+    };
     (!diagnostics.has_errors()).then_some(declarations)
 }
 
-/// Interns the names of the operators, if the source overloads any.
+/// Interns the names under which operators are overloaded.
 pub fn intern_operators(interner: &mut Interner) {
-    if interner.find("operator").is_some() {
-        for operator in OVERLOADABLE {
-            interner.intern(&operator_name(operator));
-        }
+    for operator in OVERLOADABLE {
+        interner.intern(&operator_name(operator));
     }
 }
 
@@ -90,6 +107,7 @@ struct Parser<'a> {
     interner: &'a Interner,
     /// That which is asked for, if any is.
     stage: Option<ir::Stage>,
+    depends_on_stage: bool,
     options: &'a Options,
     rules: &'static Rules,
     diagnostics: Diagnostics,

@@ -16,15 +16,16 @@ pub struct Tokens<'a> {
     pub at: usize,
     interner: &'a Interner,
     /// By symbol.
-    words: Vec<Word<'a>>,
+    pub words: Vec<Word<'a>>,
     /// What to restore when scopes close. The members of a struct or a namespace that are types stay known.
     shadowed: Vec<(Symbol, NameKind)>,
 }
 
 impl<'a> Tokens<'a> {
-    pub fn new(list: Vec<Token>, interner: &'a Interner, options: &Options) -> Option<Self> {
+    /// `words` has what earlier text made of the first symbols.
+    pub fn new(list: Vec<Token>, mut words: Vec<Word<'a>>, interner: &'a Interner, options: &Options) -> Option<Self> {
         let end = *list.last()?;
-        let words = interner.spellings().map(|text| Word::new(text, options)).collect();
+        words.extend(interner.spellings_after(words.len()).map(|text| Word::new(text, options)));
         Some(Self { list, end, at: 0, interner, words, shadowed: Vec::new() })
     }
 

@@ -14,6 +14,7 @@ pub enum NameKind {
 }
 
 /// What the grammar may ask about a spelling, so that it compares few strings.
+#[derive(Clone, Copy)]
 pub struct Word<'a> {
     pub text: &'a str,
     /// What it names where the parser stands.

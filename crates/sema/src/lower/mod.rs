@@ -9,7 +9,7 @@ mod place;
 mod statement;
 pub use place::Place;
 
-use base::{Arena, Diagnostic, HashMap, Result, SideTable, limits};
+use base::{Diagnostic, HashMap, PagedArena, Result, SideTable, limits};
 use ir::{Block, Builder, Flags, FunctionId, Op, Value};
 
 use self::assignment::Update;
@@ -40,9 +40,9 @@ pub trait Language {
 pub struct Lowerer<'a> {
     pub b: Builder<'a>,
     pub types: &'a Types,
-    pub exprs: &'a Arena<Expr, ExprData>,
-    pub variables: &'a Arena<Variable, VariableData>,
-    functions: &'a Arena<Function, FunctionData>,
+    pub exprs: &'a PagedArena<Expr, ExprData>,
+    pub variables: &'a PagedArena<Variable, VariableData>,
+    functions: &'a PagedArena<Function, FunctionData>,
     language: &'a dyn Language,
     program: &'a mut Program,
     conventions: Conventions,
