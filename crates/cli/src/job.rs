@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hachure::{Diagnostic, Language, Options, ReadOptions, Shader, Target, WarningFilter};
+use hachure::{Compiler, Diagnostic, Language, Options, ReadOptions, Shader, Target, WarningFilter};
 
 use crate::files::{self, Destination};
 use crate::host::{Direct, Host};
@@ -82,6 +82,8 @@ pub struct Job {
     pub pipeline: Option<pipeline::Inputs>,
     pub read: ReadOptions,
     pub include_directories: Vec<PathBuf>,
+    /// For a job that reads several shaders, or is one of several.
+    pub compiler: Option<Compiler>,
     pub options: Options,
     pub products: Vec<Product>,
     pub depfile: Option<Depfile>,
@@ -161,7 +163,10 @@ impl Job {
                 .linked_files
                 .push((path.to_string_lossy().into_owned(), host.read(path)?));
         }
-        let shader = Shader::read_with_includes(&self.input_name(), &source, &self.read, host)?;
+        let shader = match &self.compiler {
+            Some(compiler) => compiler.read(&self.input_name(), &source, &self.read, host)?,
+            None => Shader::read_with_includes(&self.input_name(), &source, &self.read, host)?,
+        };
         self.warn(shader.warnings(), host)?;
         Ok(shader)
     }

@@ -38,6 +38,7 @@ impl StageInput {
 
 /// Gives the files of every folder.
 pub fn compile(job: &mut Job, inputs: Inputs, host: &mut dyn Host) -> Result<Vec<(Destination, Vec<u8>)>, Failure> {
+    job.compiler.get_or_insert_default();
     let shared = job.read.clone();
     let mut shaders = Vec::new();
     for StageInput { stage, path, entry } in inputs.stages {

@@ -5,8 +5,9 @@
 
 use std::borrow::Cow;
 use std::io;
+use std::sync::Arc;
 
-use base::HashMap;
+use base::{HashMap, Name};
 
 use crate::hlsl::Platform;
 use crate::{Compiler, Error, Includer, Quoting, ReadOptions, Shader, Target};
@@ -87,7 +88,7 @@ impl Readings {
         includer: &mut dyn Includer,
         compiler: Option<&Compiler>,
     ) -> Result<Shader, Error> {
-        let mut recording = Recording { includer, includes: Includes::default() };
+        let mut recording = Recording { includer, answers: HashMap::default() };
         let first = Setting::first(options);
         let mut shader = Shader::read_once(name, bytes, &first.apply(options), &mut recording, compiler)?;
         let mut others: Vec<(Setting, Shader)> = Vec::new();
@@ -104,13 +105,13 @@ impl Readings {
             }
             others.push((setting, other));
         }
-        let readings = Self {
-            source: bytes.to_vec(),
-            options: options.clone(),
-            includes: recording.includes,
-            compiler: compiler.cloned(),
-            others,
-        };
+        let mut texts = HashMap::default();
+        for read in others.iter().map(|(_, other)| other).chain([&shader]) {
+            texts.extend(read.sources.files().map(|(_, file)| (file.name.clone(), file.text.clone())));
+        }
+        let includes = Includes { answers: recording.answers, texts };
+        let readings =
+            Self { source: bytes.to_vec(), options: options.clone(), includes, compiler: compiler.cloned(), others };
         shader.readings = Some(Box::new(readings));
         Ok(shader)
     }
@@ -147,39 +148,37 @@ pub fn spirv_version(target: &Target) -> (u8, u8) {
 }
 
 /// The answers that an includer has given, which can stand in for it once it is gone.
-#[derive(Clone, Debug, Default)]
-struct Includes(HashMap<Question, Option<(String, Vec<u8>)>>);
-
-/// A name, the file that includes it, and whether the name is in quotes.
-type Question = (String, String, bool);
-
-fn question(name: &str, from: &str, quoting: Quoting) -> Question {
-    (name.into(), from.into(), quoting == Quoting::Quotes)
+#[derive(Clone, Debug)]
+struct Includes {
+    answers: Answers,
+    /// By the names in the answers.
+    texts: HashMap<Name, Arc<str>>,
 }
+
+/// For a name, the file that includes it and its quoting, the file that was found.
+type Answers = HashMap<(Name, Name, Quoting), Option<Name>>;
 
 impl Includer for &Includes {
     fn include(&mut self, name: &str, from: &str, quoting: Quoting) -> io::Result<Option<(String, Vec<u8>)>> {
-        let unseen = "only this target includes it, so name the target to `ReadOptions::prepare_for`";
-        self.0
-            .get(&question(name, from, quoting))
-            .cloned()
-            .ok_or_else(|| io::Error::other(unseen))
+        let unseen =
+            || io::Error::other("only this target includes it, so name the target to `ReadOptions::prepare_for`");
+        let answer = self.answers.get(&(name.into(), from.into(), quoting)).ok_or_else(unseen)?;
+        let Some(found) = answer else { return Ok(None) };
+        Ok(Some((found.to_string(), self.texts.get(found).ok_or_else(unseen)?.as_bytes().to_vec())))
     }
 }
 
 /// Asks `includer`, and keeps its answers.
 struct Recording<'a> {
     includer: &'a mut dyn Includer,
-    includes: Includes,
+    answers: Answers,
 }
 
 impl Includer for Recording<'_> {
     fn include(&mut self, name: &str, from: &str, quoting: Quoting) -> io::Result<Option<(String, Vec<u8>)>> {
         let found = self.includer.include(name, from, quoting)?;
-        self.includes
-            .0
-            .entry(question(name, from, quoting))
-            .or_insert_with(|| found.clone());
+        self.answers
+            .insert((name.into(), from.into(), quoting), found.as_ref().map(|(name, _)| name.into()));
         Ok(found)
     }
 }

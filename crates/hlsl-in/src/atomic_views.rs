@@ -165,7 +165,7 @@ fn adapt(b: &mut Builder<'_>, inst: Inst) -> Result<Rewrite> {
     if !uses_pointer(op) {
         return Ok(Rewrite::Keep);
     }
-    let mut operands = Operands::from_slice(b.function.operands(inst));
+    let mut operands = b.function.copy_operands(inst);
     let Some(pointer) = b.module.types.as_pointer(b.type_of(operands[0])) else { return Ok(Rewrite::Keep) };
     if !matches!(pointer.space, Space::Workgroup | Space::StorageBuffer) {
         return Ok(Rewrite::Keep);

@@ -86,7 +86,7 @@ fn counting_buffers(module: &Module, places: &[Place]) -> Vec<Place> {
                 buffers.push(owner);
             }
         }
-        pending.extend(module.callees(function).filter(|&callee| seen.insert(callee)));
+        pending.extend(module.callees(id).filter(|&callee| seen.insert(callee)));
     }
     buffers
 }

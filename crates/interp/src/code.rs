@@ -107,7 +107,7 @@ pub enum Step {
         reject: Register,
         to: Register,
     },
-    /// Of `f32`s; with `root`, its square root.
+    /// Of `f32`s. With `root` the two sides are one vector, and the result is its length.
     Dot {
         left: List,
         right: List,

@@ -1,6 +1,6 @@
 //! Functions, and the blocks, instructions and values in them.
 
-use base::{Arena, Handle, HashMap, Name, SideTable, Span};
+use base::{Arena, Handle, HashMap, Name, Span};
 use smallvec::SmallVec;
 use spirv::Decoration;
 
@@ -200,8 +200,10 @@ impl Function {
             self.reserve(48);
         }
         let (first_operand, operand_count) = (self.operands.len() as u32, operands.len() as u32);
-        for &operand in operands {
-            self.operands.push(operand);
+        match *operands {
+            [only] => self.operands.push(only),
+            [first, second] => self.operands.extend([first, second]),
+            _ => self.operands.extend_from_slice(operands),
         }
         self.spans.push(span);
         self.insts.push(InstData { op, ty, attributes, first_operand, operand_count })
@@ -211,6 +213,17 @@ impl Function {
     pub fn operands(&self, inst: Inst) -> &[Value] {
         let data = &self.insts[inst];
         &self.operands[data.first_operand as usize..][..data.operand_count as usize]
+    }
+
+    /// The operands, for when the function is about to change.
+    #[inline]
+    pub fn copy_operands(&self, inst: Inst) -> Operands {
+        // Most lists are too short to be worth a call of `memcpy`.
+        match *self.operands(inst) {
+            [only] => Operands::from_buf_and_len([only; 6], 1),
+            [first, second] => Operands::from_buf_and_len([first, second, first, second, first, second], 2),
+            ref all => Operands::from_slice(all),
+        }
     }
 
     #[inline]
@@ -298,14 +311,6 @@ impl Function {
             pending.extend(children.map(|child| (child, depth + 1)));
         }
         deepest
-    }
-
-    pub(crate) fn mark_globals(&self, used: &mut SideTable<Global, bool>) {
-        for inst in self.walk() {
-            for global in self.operands(inst).iter().filter_map(|it| it.as_global()) {
-                used[global] = true;
-            }
-        }
     }
 
     /// Whether the last instruction of `block` leaves it.

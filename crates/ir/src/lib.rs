@@ -13,6 +13,7 @@ mod describe;
 pub mod fold;
 mod format;
 mod function;
+mod functions;
 mod globals;
 mod image;
 mod interface;
@@ -37,6 +38,7 @@ pub use format::{Encoding, FormatData};
 pub use function::{
     Attributes, Block, Case, Cases, Flags, Function, Inst, InstData, Local, LocalData, Operands, Parameter, Value,
 };
+pub use functions::Functions;
 pub use globals::Globals;
 pub use image::{ImageMask, ImageOp, ImageOperands, ImageType, WEBGPU_FORMATS};
 pub use interface::{

@@ -6,8 +6,8 @@ use spirv::{Capability, SourceLanguage};
 
 use crate::constant::Constants;
 use crate::{
-    Builder, Const, Effect, EntryPoint, Flags, Function, Global, GlobalData, Globals, ImageMask, ImageOp, Inst,
-    Layouts, Op, Pointer, Space, Spec, Specialization, Type, Types, Value,
+    Builder, Const, Effect, EntryPoint, Flags, Function, Functions, Global, GlobalData, Globals, ImageMask, ImageOp,
+    Inst, Layouts, Op, Pointer, Space, Spec, Specialization, Type, Types, Value,
 };
 
 base::handle! {
@@ -24,7 +24,7 @@ pub struct Module {
     pub specializations: Arena<Spec, Specialization>,
     pub globals: Globals,
     /// In any order; [`Self::callees_first`] sorts them.
-    pub functions: Arena<FunctionId, Function>,
+    pub functions: Functions,
     pub entry_points: Vec<EntryPoint>,
     pub subobjects: Vec<crate::Subobject>,
     pub raws: Arena<Raw, RawData>,
@@ -178,20 +178,20 @@ impl Module {
         result
     }
 
-    /// The functions that `function` calls, once for each call.
-    pub fn callees(&self, function: &Function) -> impl Iterator<Item = FunctionId> + use<> {
-        let named = |raw: Raw| {
-            let operands = self.raws[raw].operands.iter();
-            operands.filter_map(|it| if let RawOperand::Function(id) = it { Some(*id) } else { None })
-        };
+    /// The functions that `id` calls, once for each call.
+    pub fn callees(&self, id: FunctionId) -> impl Iterator<Item = FunctionId> + use<> {
         let mut callees = SmallVec::<[FunctionId; 8]>::new();
-        if function.may_hold(|op| matches!(op, Op::Call(_)) || matches!(op, Op::Raw(raw) if named(raw).count() > 0)) {
-            for inst in function.walk() {
-                match function[inst].op {
-                    Op::Call(callee) => callees.push(callee),
-                    Op::Raw(raw) => callees.extend(named(raw)),
-                    _ => {}
+        for &op in &self.functions.mentions(id).calls {
+            match op {
+                Op::Call(callee) => callees.push(callee),
+                Op::Raw(raw) => {
+                    for operand in &self.raws[raw].operands {
+                        if let &RawOperand::Function(callee) = operand {
+                            callees.push(callee);
+                        }
+                    }
                 }
+                _ => {}
             }
         }
         callees.into_iter()
@@ -223,7 +223,7 @@ impl Module {
                 (_, Visit::Never) => {
                     stack.push((id, Visit::Done));
                     let first = stack.len();
-                    stack.extend(self.callees(function).map(|callee| (callee, Visit::Open)));
+                    stack.extend(self.callees(id).map(|callee| (callee, Visit::Open)));
                     stack[first..].reverse();
                 }
             }
@@ -264,7 +264,9 @@ impl Module {
     pub fn globals_used(&self, functions: impl IntoIterator<Item = FunctionId>) -> SideTable<Global, bool> {
         let mut used = SideTable::with_len(self.globals.bound());
         for id in functions {
-            self.functions[id].mark_globals(&mut used);
+            for &global in &self.functions.mentions(id).globals {
+                used[global] = true;
+            }
         }
         for global in self.passed_through() {
             used[global] = true;
@@ -282,7 +284,7 @@ impl Module {
         for id in reached {
             live[id] = true;
         }
-        let moved = self.functions.compact(|id, _| live[id]);
+        let moved = self.functions.compact(|id| live[id]);
         let renumber = |id: &mut FunctionId| *id = moved[*id].unwrap_or(*id);
         for entry in &mut self.entry_points {
             renumber(&mut entry.function);

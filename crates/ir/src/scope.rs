@@ -72,7 +72,7 @@ impl Escapes<'_, '_> {
 
     fn preserve(&mut self, inst: Inst) {
         if is_recomputed(self.b, inst) {
-            let operands = Operands::from_slice(self.b.function.operands(inst));
+            let operands = self.b.function.copy_operands(inst);
             for operand in operands.into_iter().filter_map(Value::as_inst) {
                 self.preserve(operand);
             }
@@ -97,7 +97,7 @@ fn recover(b: &mut Builder<'_>, locals: &SideTable<Inst, Option<Local>>, value: 
     if let Some(local) = locals[inst] {
         return b.load(local.into());
     }
-    let operands = Operands::from_slice(b.function.operands(inst));
+    let operands = b.function.copy_operands(inst);
     let operands: Operands = operands.into_iter().map(|operand| recover(b, locals, operand)).collect();
     b.push(b.function[inst].op, b.function[inst].ty, &operands).into()
 }

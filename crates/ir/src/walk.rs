@@ -4,13 +4,13 @@ use std::slice;
 
 use smallvec::SmallVec;
 
-use crate::{Function, Inst};
+use crate::{Function, Inst, Op};
 
 /// See [`Function::walk`].
 pub struct Walk<'a> {
     function: &'a Function,
     current: slice::Iter<'a, Inst>,
-    /// What comes after `current`, last first.
+    /// What comes after `current`, last first. None is empty.
     pending: SmallVec<[slice::Iter<'a, Inst>; 12]>,
 }
 
@@ -25,20 +25,35 @@ impl<'a> Walk<'a> {
 
     #[inline(never)]
     fn descend(&mut self, construct: Inst) {
-        self.pending.push(std::mem::take(&mut self.current));
-        for &child in self.function.children(construct).iter().rev() {
-            self.pending.push(self.function[child].iter());
+        let function = self.function;
+        match function[construct].op {
+            Op::If { then: first, otherwise: second } | Op::Loop { body: first, continuing: second } => {
+                self.interpose(&function[second]);
+                self.interpose(&function[first]);
+            }
+            _ => {
+                for &child in function.children(construct).iter().rev() {
+                    self.interpose(&function[child]);
+                }
+            }
+        }
+    }
+
+    /// Makes `insts` come before what is left.
+    #[inline(always)]
+    fn interpose(&mut self, insts: &'a [Inst]) {
+        if !insts.is_empty() {
+            let rest = std::mem::replace(&mut self.current, insts.iter());
+            if rest.len() > 0 {
+                self.pending.push(rest);
+            }
         }
     }
 
     #[inline(never)]
     fn resume(&mut self) -> Option<&'a Inst> {
-        loop {
-            self.current = self.pending.pop()?;
-            if let Some(inst) = self.current.next() {
-                return Some(inst);
-            }
-        }
+        self.current = self.pending.pop()?;
+        self.current.next()
     }
 }
 

@@ -22,7 +22,8 @@ pub struct Copier<'a> {
 
 impl<'a> Copier<'a> {
     pub fn from(source: &'a Function, arguments: &'a [Value]) -> Self {
-        Self { source: Some(source), arguments, ..Self::default() }
+        let values = HashMap::with_capacity_and_hasher(source.insts.len().min(1 << 10), Default::default());
+        Self { source: Some(source), arguments, values, ..Self::default() }
     }
 
     /// Appends copies of `insts` to the open block.

@@ -57,9 +57,13 @@ pub(crate) fn sweep(module: &Module, function: &mut Function) {
         marker.follow(inst);
         next += 1;
     }
-    let Marker { nodes, blocks, .. } = marker;
+    let Marker { nodes, blocks, live, .. } = marker;
+    if live.len() == blocks.iter().map(|&block| function[block].len()).sum() {
+        return;
+    }
     for block in blocks {
-        function.blocks[block].retain(|&inst| nodes[inst].is_live || function.insts[inst].op == Op::Unreachable);
+        function.blocks[block]
+            .retain(|&inst| nodes[inst].is_live || matches!(function.insts[inst].op, Op::Unreachable));
     }
 }
 
@@ -125,14 +129,21 @@ impl Marker<'_> {
         }
         self.mark_list(last_exit);
         // Storing through a pointer, or making another from it, does not read the local behind it.
-        let is_access = matches!(function[inst].op, Op::Store | Op::Member(_) | Op::Element);
-        for (position, &operand) in function.operands(inst).iter().enumerate() {
-            if let Some(used) = operand.as_inst() {
-                self.mark(used);
-            }
-            if !(is_access && position == 0)
-                && let Value::Local(local) = function.root(operand)
-            {
+        let mut is_access = matches!(function[inst].op, Op::Store | Op::Member(_) | Op::Element);
+        for &operand in function.operands(inst) {
+            let is_read = !std::mem::take(&mut is_access);
+            let root = match operand {
+                Value::Inst(used) => {
+                    self.mark(used);
+                    if function[used].ty.scalar().is_some() {
+                        continue;
+                    } else {
+                        function.root(operand)
+                    }
+                }
+                _ => operand,
+            };
+            if is_read && let Value::Local(local) = root {
                 let last = self.last_stores[local].take();
                 self.mark_list(last);
             }

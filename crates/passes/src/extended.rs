@@ -1,7 +1,7 @@
 //! Writes the instructions of extensions as ordinary operations, where those say the same.
 
 use base::Result;
-use ir::{Builder, BuiltIn, Inst, Module, Number, Op, Operands, Rewrite, Scalar, Type, Value};
+use ir::{Builder, BuiltIn, Inst, Module, Number, Op, Rewrite, Scalar, Type, Value};
 use spirv::Op as S;
 
 use crate::built_ins::load_built_in;
@@ -19,7 +19,7 @@ fn lower(b: &mut Builder<'_>, inst: Inst) -> Result<Rewrite> {
     let Op::Raw(raw) = b.function[inst].op else { return Ok(Rewrite::Keep) };
     let data = &b.module.raws[raw];
     let ty = b.function[inst].ty;
-    let operands = Operands::from_slice(b.function.operands(inst));
+    let operands = b.function.copy_operands(inst);
     let Some(core) = data.core() else {
         let is_trinary = data.set == "SPV_AMD_shader_trinary_minmax";
         return Ok(match (TRINARY.get(data.opcode.wrapping_sub(1) as usize), &operands[..]) {

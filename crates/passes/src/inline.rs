@@ -6,7 +6,7 @@
 //! ```
 
 use base::{Result, limits};
-use ir::{Block, Builder, Function, FunctionId, Inst, Module, Op, Operands, Type, Value};
+use ir::{Block, Builder, Function, FunctionId, Inst, Module, Op, Type, Value};
 
 use crate::copy::Copier;
 
@@ -74,7 +74,7 @@ fn inline_in_block(
         match b.function[inst].op {
             Op::Call(callee) if wanted(b, Site { call: inst, callee, is_in_continuing }) => {
                 let source = b.module.functions[callee].take();
-                let arguments = Operands::from_slice(b.function.operands(inst));
+                let arguments = b.function.copy_operands(inst);
                 b.begin_block();
                 let result = expand(b, &source, &arguments);
                 let copy = b.end_block();

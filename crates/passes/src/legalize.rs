@@ -71,8 +71,14 @@ type Holders = SideTable<Type, bool>;
 
 fn holders(module: &Module) -> Holders {
     let mut holders = Holders::with_len(module.types.count());
+    // A type is mostly made of older ones, whose answers are in. A struct may have had its members filled in later.
     for ty in module.types.handles() {
-        holders[ty] = holds_resource(module, ty);
+        let holds = |part: Type| if part < ty { holders[part] } else { holds_resource(module, part) };
+        holders[ty] = match module.types.get(ty) {
+            ir::TypeData::Array { element, .. } => holds(element),
+            ir::TypeData::Struct(_) => module.types.members(ty).iter().any(|member| holds(member.ty)),
+            _ => holds_resource(module, ty),
+        };
     }
     holders
 }
@@ -150,7 +156,7 @@ fn prepare(b: &mut Builder<'_>) -> Result<()> {
         |b, inst| {
             let op = b.function[inst].op;
             let ty = b.function[inst].ty;
-            let operands = Operands::from_slice(b.function.operands(inst));
+            let operands = b.function.copy_operands(inst);
             if op == Op::TexelPointer && !is_traced(b.module, b.function, operands[0]) {
                 b.function.operands_mut(inst)[0] = b.load(operands[0]);
             } else if op == Op::Select && holds_resource(b.module, ty) {

@@ -16,11 +16,7 @@ pub fn localize(module: &mut Module, wanted: impl Fn(&Module, &GlobalData) -> bo
     }
     let mut is_written = SideTable::<Global, bool>::default();
     // An entry point that is also called may run twice, and the global keeps its value in between.
-    let is_called: base::HashSet<FunctionId> = module
-        .functions
-        .values()
-        .flat_map(|function| module.callees(function))
-        .collect();
+    let is_called: base::HashSet<FunctionId> = module.functions.handles().flat_map(|id| module.callees(id)).collect();
     for (id, function) in module.functions.iter() {
         let is_entry = module.entry_points.iter().any(|entry| entry.function == id) && !is_called.contains(&id);
         for inst in function.walk() {
@@ -81,7 +77,7 @@ fn move_in(b: &mut ir::Builder<'_>, globals: &[Global]) -> Result<()> {
         }
         // A pointer's type holds its space.
         if let op @ (Op::Member(_) | Op::Element) = b.function[inst].op {
-            let operands = ir::Operands::from_slice(b.function.operands(inst));
+            let operands = b.function.copy_operands(inst);
             b.function[inst].ty = b.result_type(op, &operands);
         }
         Ok(Rewrite::Keep)

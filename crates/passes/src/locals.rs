@@ -28,14 +28,19 @@ pub fn whole_locals(module: &Module, function: &Function) -> SideTable<Local, bo
 pub fn written_in(function: &Function, construct: Inst) -> Vec<Local> {
     let mut written = Vec::new();
     for inst in ir::Walk::new(function, &[construct]) {
-        if matches!(
-            function[inst].op,
-            Op::Store | Op::StoreLanes(_) | Op::Atomic(..) | Op::Call(_) | Op::Raw(_) | Op::Native(_)
-        ) {
-            written.extend(written_by(function, inst));
+        match function[inst].op {
+            Op::Store => {
+                if let Value::Local(local) = function.root(function.operands(inst)[0]) {
+                    written.push(local);
+                }
+            }
+            Op::StoreLanes(_) | Op::Atomic(..) | Op::Call(_) | Op::Raw(_) | Op::Native(_) => {
+                written.extend(written_by(function, inst));
+            }
+            _ => {}
         }
     }
-    written.sort();
+    written.sort_unstable();
     written.dedup();
     written
 }

@@ -50,7 +50,7 @@ pub fn optimize(module: &mut Module, goal: Goal) -> Result<()> {
                 inline_into(module, id, &facts)?;
                 dirty.push(id);
             }
-            pending.extend(module.callees(&module.functions[id]));
+            pending.extend(module.callees(id));
         }
     }
     // What has been inlined everywhere must not count as a user of a global.
@@ -92,7 +92,7 @@ fn survey(module: &Module, order: &[FunctionId]) -> SideTable<FunctionId, Facts>
         let function = &module.functions[id];
         facts[id].is_inlined = !function.flags.contains(Flags::DONT_EXPAND);
         facts[id].discards = function.may_hold(|op| matches!(op, Op::Discard | Op::Unreachable));
-        for callee in module.callees(function) {
+        for callee in module.callees(id) {
             facts[callee].calls += 1;
             facts[id].discards |= facts[callee].discards;
         }

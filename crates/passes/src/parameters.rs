@@ -60,7 +60,7 @@ fn is_bound(module: &Module, ty: Type) -> bool {
 fn routes(b: &mut Builder<'_>, call: Inst, callee: FunctionId) -> Result<Vec<Option<Route>>> {
     let mut routes = Vec::new();
     let mut arguments = Operands::new();
-    for argument in Operands::from_slice(b.function.operands(call)) {
+    for argument in b.function.copy_operands(call) {
         if !is_bound(b.module, b.type_of(argument)) {
             routes.push(None);
             arguments.push(argument);

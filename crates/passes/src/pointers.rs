@@ -211,7 +211,7 @@ impl Resolver {
 
     fn run(mut self, b: &mut Builder<'_>, comparisons: Comparisons) -> Result<()> {
         b.rewrite(|b, inst| {
-            let operands = Operands::from_slice(b.function.operands(inst));
+            let operands = b.function.copy_operands(inst);
             let varies = operands.iter().any(|operand| self.parts.contains_key(operand));
             if is_variable(b.module, b.function[inst].ty) {
                 if !varies && matches!(b.function[inst].op, Op::Member(_) | Op::Element | Op::NonUniform) {

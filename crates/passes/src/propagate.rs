@@ -7,7 +7,7 @@
 //! The stores stay; [`dead`](crate::dead) removes those that no load needs any more.
 
 use base::{Result, SideTable};
-use ir::{Block, Builder, Flags, Inst, Local, Module, Op, Operands, Type, Value};
+use ir::{Block, Builder, Flags, Inst, Local, Module, Op, Type, Value};
 use smallvec::SmallVec;
 
 use crate::locals::{is_immutable, written_by, written_in};
@@ -133,7 +133,7 @@ impl Propagator<'_, '_> {
     fn instruction(&mut self, inst: Inst) -> Option<Value> {
         let op = self.b.function[inst].op;
         let ty = self.b.function[inst].ty;
-        let operands = Operands::from_slice(self.b.function.operands(inst));
+        let operands = self.b.function.copy_operands(inst);
         match (op, &operands[..]) {
             (Op::Load, &[pointer]) => return self.load(inst, pointer),
             (Op::Store, &[Value::Local(local), value]) => self.set(local, Content::Known(value)),

@@ -6,8 +6,7 @@
 
 use base::{Diagnostic, Result};
 use ir::{
-    Builder, BuiltIn, Dim, ImageOp, ImageOperands, Inst, Module, Op, Operands, Rewrite, Scalar, Space, Type, TypeData,
-    Value,
+    Builder, BuiltIn, Dim, ImageOp, ImageOperands, Inst, Module, Op, Rewrite, Scalar, Space, Type, TypeData, Value,
 };
 
 use crate::built_ins::load_built_in;
@@ -23,7 +22,7 @@ pub fn clamp_accesses(module: &mut Module) -> Result<()> {
         return Err(Diagnostic::error(module.globals[tile].span, message));
     }
     module.rewrite(|b, inst| {
-        let operands = Operands::from_slice(b.function.operands(inst));
+        let operands = b.function.copy_operands(inst);
         match (b.function[inst].op, &operands[..]) {
             (Op::Element, &[whole, index]) => b.function.operands_mut(inst)[1] = clamp_element(b, whole, index)?,
             (Op::ExtractLane | Op::InsertLane, &[vector, .., index]) => {

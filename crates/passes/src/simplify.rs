@@ -4,7 +4,7 @@
 use std::hash::BuildHasher;
 
 use base::{HashMap, SideTable};
-use ir::{Block, Builder, Effect, Flags, Inst, Local, Op, Operands, Value};
+use ir::{Block, Builder, Effect, Flags, Inst, Local, Op, Value};
 
 use crate::algebra;
 use crate::locals::is_immutable;
@@ -79,7 +79,7 @@ impl Simplifier<'_, '_> {
         if !is_pure {
             return None;
         }
-        let operands = Operands::from_slice(b.function.operands(inst));
+        let operands = b.function.copy_operands(inst);
         b.simplify(data.op, data.ty, &operands)
             .or_else(|| algebra::reduce(b, inst, &operands))
             .or_else(|| self.narrowed(inst))

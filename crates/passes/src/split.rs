@@ -17,7 +17,8 @@ pub fn split(b: &mut Builder<'_>, wanted: &dyn Fn(&Module, Type) -> bool) -> Res
     let mut changed = false;
     while let Some(chosen) = splittable(b, wanted) {
         let mut parts = HashMap::default();
-        b.rewrite(|b, inst| Ok(rewrite(b, inst, &chosen, &mut parts)))?;
+        let is_access = |op| matches!(op, Op::Load | Op::Store | Op::Member(_) | Op::Element);
+        b.rewrite_only(is_access, |b, inst| Ok(rewrite(b, inst, &chosen, &mut parts)))?;
         changed = true;
     }
     Ok(changed)
@@ -47,22 +48,24 @@ fn splittable(b: &Builder<'_>, wanted: &dyn Fn(&Module, Type) -> bool) -> Option
         return None;
     }
     // A local gains if a part of it is reached, or if it holds a resource. Any other use of its address fixes it.
-    let mut gains = SideTable::<Local, bool>::default();
-    let mut is_fixed = SideTable::<Local, bool>::default();
+    let count = function.locals.len();
+    let [mut gains, mut is_fixed, mut is_accessed] = [(); 3].map(|()| SideTable::<Local, bool>::with_len(count));
     for inst in function.walk() {
         let data = &function[inst];
         let is_access = matches!(data.op, Op::Load | Op::Store) && !data.attributes.flags.contains(Flags::VOLATILE);
-        for (position, &operand) in function.operands(inst).iter().enumerate() {
-            let is_through = is_access && position == 0;
-            match (operand, operand.as_inst().map(|source| (function[source].op, function.operands(source)))) {
-                (Value::Local(local), _) if is_through => {
-                    gains[local] |= crate::route::holds_resource(b.module, b.pointee(operand))
-                }
-                (Value::Local(local), _) if known_part(b, inst).is_some() => gains[local] = true,
-                (Value::Local(local), _) => is_fixed[local] = true,
+        let mut operands = function.operands(inst);
+        if is_access && let Some(&Value::Local(local)) = operands.split_off_first() {
+            is_accessed[local] = true;
+        }
+        for &operand in operands {
+            match operand {
+                Value::Local(local) if known_part(b, inst).is_some() => gains[local] = true,
+                Value::Local(local) => is_fixed[local] = true,
                 // A lane has no local of its own, so a pointer to one can only be loaded from and stored to.
-                (_, Some((Op::Element, &[whole @ Value::Local(local), _]))) => {
-                    is_fixed[local] |= !is_through && b.pointee(whole).is_vector()
+                Value::Inst(source) if matches!(function[source].op, Op::Element) => {
+                    if let whole @ Value::Local(local) = function.operands(source)[0] {
+                        is_fixed[local] |= b.pointee(whole).is_vector();
+                    }
                 }
                 _ => {}
             }
@@ -70,10 +73,10 @@ fn splittable(b: &Builder<'_>, wanted: &dyn Fn(&Module, Type) -> bool) -> Option
     }
     let mut any = false;
     for local in function.locals.handles() {
-        if !gains[local] {
+        let ty = b.pointee(local.into());
+        if !(gains[local] || is_accessed[local] && crate::route::holds_resource(b.module, ty)) {
             continue;
         }
-        let ty = b.pointee(local.into());
         let most = if b.module.types.is_array(ty) { MOST_PARTS } else { u32::MAX };
         gains[local] = !is_fixed[local]
             && b.module.fixed_part_count(ty).is_some_and(|count| count <= most)

@@ -87,34 +87,71 @@ impl Lexer {
         self.base + self.end as u32
     }
 
-    /// The next token, if it is of the common sort: ASCII, with neither a comment before it nor a splice in or after it.
-    /// A `#` never is.
-    #[inline(always)]
-    pub fn next_simple(&mut self, interner: &mut Interner) -> Option<Lexeme> {
-        let bytes = self.text.as_bytes();
-        let start = self.at + bytes[self.at..].iter().position(|byte| !matches!(byte, b' ' | b'\t'))?;
-        let first = bytes[start];
-        let end = start + word_length(&bytes[start..]).max(1);
-        let after = *bytes.get(end).filter(|&&after| after.is_ascii() && after != b'\\')?;
-        let kind = match first {
-            b'a'..=b'z' | b'A'..=b'Z' | b'_' => TokenKind::Word(interner.intern(&self.text[start..end])),
-            b'0'..=b'9' if !matches!(after, b'.' | b'+' | b'-') => {
-                TokenKind::Number(interner.intern(&self.text[start..end]))
+    /// Appends tokens of the common sort to `tokens`, until those number over `room`: ASCII, with no splice in or near
+    /// them. It stops before a `#` or anything else that needs more thought, or after a word that is not `plain`, which it
+    /// gives. `at_line_start` follows the text.
+    pub fn copy_simple(
+        &mut self,
+        interner: &mut Interner,
+        is_plain: impl Fn(Symbol) -> bool,
+        at_line_start: &mut bool,
+        (tokens, room): (&mut Vec<Token>, usize),
+    ) -> Option<Lexeme> {
+        let (text, base) = (&*self.text, self.base);
+        let bytes = text.as_bytes();
+        let mut taken = self.at;
+        let mut start = taken;
+        let mut stopper = None;
+        while tokens.len() <= room
+            && let Some(&[first, second]) = bytes.get(start..start + 2)
+        {
+            let (kind, end) = match first {
+                b' ' | b'\t' => {
+                    start += 1;
+                    continue;
+                }
+                b'\r' if second == b'\n' => {
+                    start += 1;
+                    continue;
+                }
+                b'\n' if second != b'\\' => {
+                    start += 1;
+                    (taken, *at_line_start) = (start, true);
+                    continue;
+                }
+                b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
+                    let end = start + word_length(&bytes[start..]);
+                    if !bytes.get(end).is_some_and(is_simple) {
+                        break;
+                    }
+                    (TokenKind::Word(interner.intern(&text[start..end])), end)
+                }
+                b'0'..=b'9' => {
+                    let Some(end) = simple_number_end(bytes, start) else { break };
+                    (TokenKind::Number(interner.intern(&text[start..end])), end)
+                }
+                _ => {
+                    let Some((punctuation, length)) = simple_punctuation(first, second, bytes.get(start + 2)) else {
+                        break;
+                    };
+                    (TokenKind::Punctuation(punctuation), start + length)
+                }
+            };
+            let span = Span::new(base + start as u32, base + end as u32);
+            let spaced = start != taken;
+            (start, taken, *at_line_start) = (end, end, false);
+            match kind {
+                TokenKind::Word(word) if !is_plain(word) => {
+                    stopper = Some(Lexeme { spaced, ..Lexeme::new(kind, span) });
+                    break;
+                }
+                _ => tokens.push(Token { kind, span }),
             }
-            b'\n' => TokenKind::EndOfLine,
-            b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b';' => {
-                TokenKind::Punctuation(Punctuation::from_text(&[first])?)
-            }
-            b'#' => return None,
-            _ if after == b' ' || after.is_ascii_alphabetic() => {
-                TokenKind::Punctuation(Punctuation::from_text(&[first])?)
-            }
-            _ => return None,
-        };
-        let spaced = start != self.at;
-        self.at = end;
-        self.end = end;
-        Some(Lexeme { spaced, ..Lexeme::new(kind, Span::new(self.base + start as u32, self.position())) })
+        }
+        if taken != self.at {
+            (self.at, self.end) = (taken, taken);
+        }
+        stopper
     }
 
     pub fn next(&mut self, interner: &mut Interner) -> Lexeme {
@@ -371,6 +408,38 @@ impl Lexer {
         }
         at
     }
+}
+
+/// Whether a token that ends before `byte` is sure to end there.
+fn is_simple(byte: &u8) -> bool {
+    byte.is_ascii() && *byte != b'\\'
+}
+
+/// Where a number such as `12u` or `0.5f` ends, unless an exponent's sign or `#INF` may go on with it.
+#[inline]
+fn simple_number_end(bytes: &[u8], start: usize) -> Option<usize> {
+    let mut end = start + word_length(&bytes[start..]);
+    while bytes.get(end) == Some(&b'.') {
+        end += 1 + word_length(&bytes[end + 1..]);
+    }
+    bytes
+        .get(end)
+        .filter(|after| is_simple(after) && !matches!(after, b'+' | b'-' | b'#'))?;
+    Some(end)
+}
+
+/// The punctuation that starts with these bytes and its length, unless it takes a closer look.
+#[inline]
+fn simple_punctuation(first: u8, second: u8, third: Option<&u8>) -> Option<(Punctuation, usize)> {
+    let is_alone = match (first, second) {
+        (_, b'\\') | (b'#', _) | (b'.', b'0'..=b'9' | b'.') | (b'/', b'/' | b'*') | (b'^', b'^') => return None,
+        (b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b';' | b'.', _) => true,
+        _ => !second.is_ascii_punctuation(),
+    };
+    if !is_alone && let Some(double) = Punctuation::from_text(&[first, second]) {
+        return third.filter(|&third| is_simple(third) && *third != b'=').map(|_| (double, 2));
+    }
+    Some((Punctuation::from_text(&[first])?, 1))
 }
 
 /// What follows the line ending with which `text` starts. As in Clang, unseen blanks do not spoil a splice.

@@ -129,19 +129,11 @@ impl<'a> Preprocessor<'a> {
         if self.stopped || !self.expansion.is_idle() || !self.begun || !self.file.is_guard_known() {
             return None;
         }
-        let room = self.spent.room();
-        while self.output.tokens.len() <= room {
-            let lexeme = self.file.lexer.next_simple(self.interner)?;
-            self.file.at_line_start = lexeme.kind == TokenKind::EndOfLine;
-            match lexeme.kind {
-                TokenKind::EndOfLine => {}
-                TokenKind::Word(word) if !self.macros.is_plain(word) || word == self.pragma_operator => {
-                    return Some(lexeme);
-                }
-                _ => self.output.tokens.push(lexeme.token()),
-            }
-        }
-        None
+        let is_plain = |word| self.macros.is_plain(word) && word != self.pragma_operator;
+        let output = (&mut self.output.tokens, self.spent.room());
+        self.file
+            .lexer
+            .copy_simple(self.interner, is_plain, &mut self.file.at_line_start, output)
     }
 
     /// The next token before expansion. A file's end is returned until [`Self::run`] closes it, so that the arguments

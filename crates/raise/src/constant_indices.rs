@@ -31,7 +31,7 @@ pub fn make_indices_constant(module: &mut Module, needs_constants: impl Fn(&Modu
         return Ok(());
     }
     module.rewrite(|b, inst| {
-        let operands = Operands::from_slice(b.function.operands(inst));
+        let operands = b.function.copy_operands(inst);
         if is_path(b, inst.into()) || find_pick(b, &chosen, &operands).is_none() {
             return Ok(Rewrite::Keep);
         }
@@ -196,7 +196,7 @@ fn with_index(b: &mut Builder<'_>, operands: &[Value], pick: Pick, element: u32)
         if !is_path(b, *operand) {
             continue;
         }
-        let old = Operands::from_slice(b.function.operands(step));
+        let old = b.function.copy_operands(step);
         let mut new = with_index(b, &old, pick, element);
         // An array of samplers that goes by the same index is settled here too.
         if b.function[step].op == Op::Element

@@ -8,8 +8,7 @@
 
 use base::{Diagnostic, HashMap, Result, SideTable, Span, limits};
 use ir::{
-    Builder, Const, ConstKind, Inst, Layout, LayoutData, Module, Op, Operands, Rewrite, Scalar, Space, Type, TypeData,
-    Value,
+    Builder, Const, ConstKind, Inst, Layout, LayoutData, Module, Op, Rewrite, Scalar, Space, Type, TypeData, Value,
 };
 
 pub fn flatten_arrays(module: &mut Module) -> Result<()> {
@@ -220,7 +219,7 @@ fn is_varying(module: &Module, pointer: Type) -> bool {
 /// Rewrites an instruction whose first operand had the type `pointer`. The places of `rows` are not emitted.
 fn access(b: &mut Builder<'_>, inst: Inst, pointer: Type, rows: &mut SideTable<Inst, Option<Rows>>) -> Result<Rewrite> {
     let op = b.function[inst].op;
-    let operands = Operands::from_slice(b.function.operands(inst));
+    let operands = b.function.copy_operands(inst);
     let pointee = b.module.types.pointee(pointer);
     let is_whole = is_nested(b.module, pointee) && !is_varying(b.module, pointer);
     let from = match operands[0].as_inst().and_then(|place| rows[place]) {
@@ -283,7 +282,7 @@ fn sum(b: &mut Builder<'_>, start: Value, index: Value) -> Value {
 
 /// Rewrites an operation on values. Its first operand had the type `first`, and it gave a `result`.
 fn compute(b: &mut Builder<'_>, inst: Inst, first: Type, result: Type) -> Result<Rewrite> {
-    let operands = Operands::from_slice(b.function.operands(inst));
+    let operands = b.function.copy_operands(inst);
     let parts = match b.function[inst].op {
         Op::Construct if is_nested(b.module, result) => {
             let mut parts = Vec::new();

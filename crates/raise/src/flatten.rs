@@ -75,7 +75,7 @@ fn interpolate_leaves(module: &mut Module, leaves: &[Leaf]) -> Result<()> {
         if !interpolates(b.function[inst].op) {
             return Ok(Rewrite::Keep);
         }
-        let (op, mut operands) = (b.function[inst].op, ir::Operands::from_slice(b.function.operands(inst)));
+        let (op, mut operands) = (b.function[inst].op, b.function.copy_operands(inst));
         let (whole, path) = path_of(b, operands[0]);
         // An index that is known only at run time may mean several leaves. All are interpolated, and one is kept.
         let mut result = None;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use base::{Diagnostic, HashMap, Result, SideTable};
-use ir::{Builder, Global, Inst, Module, Op, Operands, Rewrite, Scalar, Space, Type, Value};
+use ir::{Builder, Global, Inst, Module, Op, Rewrite, Scalar, Space, Type, Value};
 use smallvec::SmallVec;
 
 use super::parts::part_pointer;
@@ -116,7 +116,7 @@ impl Relocator<'_> {
         if !goes_through || b.function.operands(inst)[0].as_local().is_some() {
             return Ok(Rewrite::Keep);
         }
-        let operands = Operands::from_slice(b.function.operands(inst));
+        let operands = b.function.copy_operands(inst);
         let Some(place) = self.place(b, operands[0]) else {
             let is_address = !b.module.types.is_logical_pointer(b.type_of(operands[0]));
             return match is_address && self.addresses.is_some() {

@@ -72,8 +72,7 @@ pub fn lower_to_words(module: &mut Module, buffers: &[(Global, Type)], storage: 
 }
 
 fn access(b: &mut Builder<'_>, inst: Inst, global: Global, storage: &impl Storage) -> Result<Rewrite> {
-    let (op, ty, operands) =
-        (b.function[inst].op, b.function[inst].ty, Operands::from_slice(b.function.operands(inst)));
+    let (op, ty, operands) = (b.function[inst].op, b.function[inst].ty, b.function.copy_operands(inst));
     if matches!(op, Op::Member(_) | Op::Element | Op::NonUniform) {
         return Ok(Rewrite::Remove);
     }

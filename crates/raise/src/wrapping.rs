@@ -5,7 +5,7 @@
 //! ```
 
 use base::{Result, SideTable};
-use ir::{Builder, Inst, Module, Op, Operands, Rewrite, Scalar, Type, Value};
+use ir::{Builder, Inst, Module, Op, Rewrite, Scalar, Type, Value};
 
 use super::loops::counting_step;
 
@@ -20,7 +20,7 @@ pub fn wrap_overflows(module: &mut Module) -> Result<()> {
             cannot_overflow[step] = true;
         }
         module.edit(id, |b| {
-            b.rewrite(|b, inst| {
+            b.rewrite_only(may_overflow, |b, inst| {
                 let (op, ty) = (b.function[inst].op, b.function[inst].ty);
                 match carrier(op, ty) {
                     Some(carrier) if !cannot_overflow[inst] => Ok(Rewrite::Replace(wrap(b, inst, carrier))),
@@ -32,9 +32,13 @@ pub fn wrap_overflows(module: &mut Module) -> Result<()> {
     Ok(())
 }
 
+fn may_overflow(op: Op) -> bool {
+    matches!(op, Op::Add | Op::Sub | Op::Mul | Op::Negate | Op::Abs | Op::ShiftLeft)
+}
+
 /// The unsigned type to compute in, if C++ might overflow in doing `op` on a `ty`.
 fn carrier(op: Op, ty: Type) -> Option<Type> {
-    if !matches!(op, Op::Add | Op::Sub | Op::Mul | Op::Negate | Op::Abs | Op::ShiftLeft) {
+    if !may_overflow(op) {
         return None;
     }
     let scalar = ty.scalar()?;
@@ -48,7 +52,7 @@ fn carrier(op: Op, ty: Type) -> Option<Type> {
 
 fn wrap(b: &mut Builder<'_>, inst: Inst, carrier: Type) -> Value {
     let (op, ty) = (b.function[inst].op, b.function[inst].ty);
-    let original = Operands::from_slice(b.function.operands(inst));
+    let original = b.function.copy_operands(inst);
     let mut operands = original.clone();
     // The distance of a shift keeps its type.
     let carried = if op == Op::ShiftLeft { 1 } else { operands.len() };

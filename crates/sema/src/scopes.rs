@@ -90,10 +90,22 @@ impl<T: Copy> Scopes<T> {
 
     /// What `name` means where `scope` is the innermost.
     pub fn find(&self, scope: Scope, name: Symbol) -> Option<T> {
-        self.outwards(scope).find_map(|scope| {
-            self.own(scope, name)
-                .or_else(|| self.scopes[scope].imports.iter().find_map(|&import| self.own(import, name)))
-        })
+        let mut next = Some(scope);
+        while let Some(scope) = next {
+            let data = &self.scopes[scope];
+            if data.filter & bit(name) != 0
+                && let Some(&entity) = self.names.get(&(scope, name))
+            {
+                return Some(entity);
+            }
+            for &import in &data.imports {
+                if let Some(entity) = self.own(import, name) {
+                    return Some(entity);
+                }
+            }
+            next = data.parent;
+        }
+        None
     }
 
     /// Every name that is seen from `scope`, in no order.

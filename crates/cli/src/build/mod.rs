@@ -20,6 +20,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::Parser;
+use hachure::Compiler;
 
 use self::cache::Cache;
 use self::manifest::Manifest;
@@ -74,8 +75,10 @@ pub fn run(words: &[OsString]) -> Result<(), Failure> {
     if ninja {
         return write_ninja_file(name).map_err(|failure| format.report(&failure));
     }
+    let compiler = Compiler::new();
     let look = |folders: Option<&mut Folders>| {
-        build(name, format, folders).unwrap_or_else(|failure| Report { failures: vec![failure], ..Report::default() })
+        build(name, format, &compiler, folders)
+            .unwrap_or_else(|failure| Report { failures: vec![failure], ..Report::default() })
     };
     if watch {
         let method = if poll { Method::Polling } else { Method::Notifications };
@@ -102,7 +105,12 @@ fn write_ninja_file(path: &Path) -> Result<(), Failure> {
 }
 
 /// Builds once. It adds to `folders` as it goes, so that what mends a failure is watched too.
-fn build(path: &Path, format: Format, mut folders: Option<&mut Folders>) -> Result<Report, Failure> {
+fn build(
+    path: &Path,
+    format: Format,
+    compiler: &Compiler,
+    mut folders: Option<&mut Folders>,
+) -> Result<Report, Failure> {
     sources::forget();
     if let Some(folders) = &mut folders {
         folders.add_file(path);
@@ -121,7 +129,7 @@ fn build(path: &Path, format: Format, mut folders: Option<&mut Folders>) -> Resu
     let mut cache = Cache::open(&manifest.output, path);
     let sources = find::sources(&manifest, &recipes, &cache.ledger)?;
     let steps = step::steps(&manifest, &sources)?;
-    let snapshot = Snapshot::default();
+    let snapshot = Snapshot::new(compiler);
     let report = run::run(&manifest.output, &steps, &mut cache, &snapshot, format)?;
     if let Some(folders) = folders {
         for file in snapshot.into_paths().chain(cache.files().into_keys().map(PathBuf::from)) {

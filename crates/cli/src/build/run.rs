@@ -91,7 +91,8 @@ fn compile_all(
 }
 
 fn compile(step: Step<'_>, snapshot: &Snapshot, warnings: &mut Vec<Diagnostic>) -> Result<Compiled, Failure> {
-    let job = step.job()?;
+    let mut job = step.job()?;
+    job.compiler = Some(snapshot.compiler.clone());
     let mut recorder = Recorder::new(snapshot, job.include_directories.clone());
     let outputs = job.compile_in(&mut recorder);
     *warnings = recorder.warnings;

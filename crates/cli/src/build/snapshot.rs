@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 
-use hachure::{Diagnostic, FileIncluder, Includer, Quoting};
+use hachure::{Compiler, Diagnostic, FileIncluder, Includer, Quoting};
 
 use super::cache::{ABSENT, Hash, Reading, hash};
 use crate::host::Host;
@@ -19,14 +19,21 @@ struct File {
     hash: Hash,
 }
 
-/// By the path as it was spelt. There is nothing at some.
-#[derive(Default)]
-pub struct Snapshot(RwLock<HashMap<OsString, Option<Arc<File>>>>);
+pub struct Snapshot {
+    /// By the path as it was spelt. There is nothing at some.
+    files: RwLock<HashMap<OsString, Option<Arc<File>>>>,
+    /// It has the headers checked, and may outlive the build.
+    pub compiler: Compiler,
+}
 
 impl Snapshot {
+    pub fn new(compiler: &Compiler) -> Self {
+        Self { files: RwLock::default(), compiler: compiler.clone() }
+    }
+
     /// Every path that was tried.
     pub fn into_paths(self) -> impl Iterator<Item = PathBuf> {
-        self.0
+        self.files
             .into_inner()
             .unwrap_or_else(PoisonError::into_inner)
             .into_keys()
@@ -34,12 +41,12 @@ impl Snapshot {
     }
 
     fn get(&self, path: &OsStr) -> Option<Option<Arc<File>>> {
-        self.0.read().unwrap_or_else(PoisonError::into_inner).get(path).cloned()
+        self.files.read().unwrap_or_else(PoisonError::into_inner).get(path).cloned()
     }
 
     fn add(&self, path: &OsStr, found: Option<(String, Vec<u8>)>) -> Option<Arc<File>> {
         let file = found.map(|(name, bytes)| Arc::new(File { name, hash: hash(&bytes), bytes }));
-        self.0
+        self.files
             .write()
             .unwrap_or_else(PoisonError::into_inner)
             .insert(path.into(), file.clone());

@@ -70,27 +70,58 @@ impl Preparer<'_> {
         Ok(to)
     }
 
-    /// Emits the cheapest step that loads a `ty`, and returns the registers that it fills.
+    /// Emits the cheapest step that loads a `ty`, if any is needed, and returns the registers that hold it.
     pub(super) fn load(&mut self, source: &Target, ty: Type) -> Result<List> {
-        let (to, list) = self.fresh(ty)?;
+        let count = self.shape(ty)?.size as usize;
         let pointer = source.pointer;
-        let count = list.len();
-        self.emit(match self.bits_by_register.get(&pointer) {
-            _ if source.is_memory => Step::Load { pointer, parts: self.parts(source)?, to },
-            Some(&from) => Step::Read { from: from as Register, count, to },
-            None => Step::Gather { pointer, count, to },
-        });
+        let variable = self.variable_of(source);
+        if let Some(from) = variable
+            && let Some(held) = (from..from + count).map(|scalar| self.held.get(&scalar).copied()).collect()
+        {
+            return Ok(held);
+        }
+        let (to, list) = self.fresh(ty)?;
+        match variable {
+            Some(from) => {
+                self.emit(Step::Read { from, count, to });
+                self.note_held(from, &list);
+            }
+            None if source.is_memory => self.emit(Step::Load { pointer, parts: self.parts(source)?, to }),
+            None => self.emit(Step::Gather { pointer, count, to }),
+        }
         Ok(list)
     }
 
     pub(super) fn store(&mut self, target: &Target, from: List) -> Result<()> {
         self.spend(from.len() as u64)?;
-        self.emit(match self.bits_by_register.get(&target.pointer) {
-            _ if target.is_memory => Step::Store { pointer: target.pointer, parts: self.parts(target)?, from },
-            Some(&to) => Step::Assign { from, to: to as Register },
-            None => Step::Scatter { pointer: target.pointer, from },
-        });
+        let pointer = target.pointer;
+        match self.variable_of(target) {
+            Some(to) => {
+                self.note_held(to, &from);
+                self.emit(Step::Assign { from, to });
+            }
+            None if target.is_memory => self.emit(Step::Store { pointer, parts: self.parts(target)?, from }),
+            None => self.emit(Step::Scatter { pointer, from }),
+        }
         Ok(())
+    }
+
+    /// The first register of what `target` points to, if that is a known part of a variable.
+    fn variable_of(&self, target: &Target) -> Option<Register> {
+        let address = self.bits_by_register.get(&target.pointer)?;
+        (!target.is_memory).then_some(*address as Register)
+    }
+
+    fn note_held(&mut self, variable: Register, values: &[Register]) {
+        // A long array is not worth following.
+        if values.len() > 16 {
+            return self.forget_held();
+        }
+        self.held.extend((variable..).zip(values.iter().copied()));
+    }
+
+    pub(super) fn forget_held(&mut self) {
+        self.held = Default::default();
     }
 
     /// The offset and the type of each scalar behind a pointer into memory.

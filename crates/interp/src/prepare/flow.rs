@@ -77,6 +77,7 @@ impl Preparer<'_> {
                 }
             }
             Op::Loop { body, continuing } => {
+                self.forget_held();
                 let start = self.here();
                 self.block(body)?;
                 self.emit(Step::Label(middle));

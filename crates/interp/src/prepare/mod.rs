@@ -76,6 +76,8 @@ struct Preparer<'a> {
     /// The function being prepared, which the fields below are about.
     function: &'a Function,
     values: HashMap<Value, List>,
+    /// For the scalars of variables, the registers that are known to hold the same, since the last step that others join.
+    held: HashMap<Register, Register>,
     /// Where a `break` and a `continue` of each construct go.
     exits: HashMap<Inst, (Label, Label)>,
     /// Where a `return` goes.
@@ -110,6 +112,7 @@ impl<'a> Preparer<'a> {
             callees: HashMap::default(),
             function: &module.functions[entry.function],
             values: HashMap::default(),
+            held: HashMap::default(),
             exits: HashMap::default(),
             end: 0,
             result: 0,
@@ -144,6 +147,9 @@ impl<'a> Preparer<'a> {
     }
 
     fn emit(&mut self, step: Step) {
+        if matches!(step, Step::Label(_) | Step::Call(_) | Step::Scatter { .. } | Step::Leave) {
+            self.forget_held();
+        }
         self.program.code.steps.push(step);
         self.program.code.spans.push(self.span);
     }

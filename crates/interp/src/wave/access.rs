@@ -16,7 +16,7 @@ impl<'a> Wave<'a> {
     /// Copies a variable's registers. If they were never written, this step takes the blame.
     pub(super) fn read(&mut self, from: Register, count: usize, to: Register) {
         for index in 0..count {
-            self.registers.copy(from + index, to + index);
+            self.registers.copy(from + index, to + index, self.active);
             self.registers.doubts[to + index] = self.registers.doubts[to + index].read_at(self.at);
         }
     }
@@ -36,7 +36,7 @@ impl<'a> Wave<'a> {
     /// What `pointer` holds, if that is the same for all active invocations.
     fn uniform(&self, pointer: Register) -> Option<Register> {
         let address = self.registers.get(pointer, self.active.trailing_zeros() as usize);
-        (self.aimed(pointer) & self.registers.holding(pointer, address) == self.active).then_some(address as Register)
+        (self.registers.holding(pointer, address, self.aimed(pointer)) == self.active).then_some(address as Register)
     }
 
     /// Like [`Self::read`], where each invocation has its own pointer.

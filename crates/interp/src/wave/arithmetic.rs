@@ -5,11 +5,11 @@ use ir::{Number, Op, Scalar, Type};
 use smallvec::SmallVec;
 
 use super::Wave;
-use super::registers::{Doubt, Origin};
+use super::registers::{Doubt, Origin, Registers};
 use crate::code::{Instruction, Lane, Mask, Register, each};
 
 /// Fills a row from the rows of the operands, at least for a mask, and tells where the result is undefined.
-pub type Kernel = fn(&Lane, &mut [u64], [&[u64]; 4], Mask) -> Mask;
+pub type Kernel = fn(&Lane, &mut Registers, Mask) -> Mask;
 
 /// What stands in for a result that is undefined.
 fn undefined(scalar: Scalar) -> u64 {
@@ -21,14 +21,17 @@ fn undefined(scalar: Scalar) -> u64 {
 macro_rules! kernels {
     ($key:expr; $($from:ident $count:literal -> $to:ident: $($op:ident)*;)*) => {
         match $key {
-            $($((Op::$op, Scalar::$from, Scalar::$to) => |_, row, [a, b, c, _], _| {
+            $($((Op::$op, Scalar::$from, Scalar::$to) => |lane, registers, active| {
+                let span = registers.span(active);
+                let start = span.start;
+                let (row, [a, b, c]) = registers.rows(lane.to, [0, 1, 2].map(|at| lane.operands[at % $count]), span);
                 let mut mask = 0;
                 for (index, (((cell, &a), &b), &c)) in row.iter_mut().zip(a).zip(b).zip(c).enumerate() {
-                    let from = Scalar::$from;
-                    let operands = [Number::from_bits(from, a), Number::from_bits(from, b), Number::from_bits(from, c)];
+                    let number = |bits: u32| Number::from_bits(Scalar::$from, bits.into());
+                    let operands = [number(a), number(b), number(c)];
                     let result = fold::evaluate_inline(Op::$op, Scalar::$to, &operands[..$count]);
-                    mask |= Mask::from(result.is_none()) << (index % 64);
-                    *cell = result.map_or_else(|| undefined(Scalar::$to), Number::bits);
+                    mask |= Mask::from(result.is_none()) << ((start + index) % 64);
+                    *cell = result.map_or_else(|| undefined(Scalar::$to), Number::bits) as u32;
                 }
                 mask
             },)*)*
@@ -56,17 +59,17 @@ pub fn kernel(op: Op, scalars: [Scalar; 4], result: Scalar) -> Kernel {
 }
 
 /// The kernel that serves for all the rest, one invocation at a time.
-fn any_operation(lane: &Lane, row: &mut [u64], operands: [&[u64]; 4], active: Mask) -> Mask {
+fn any_operation(lane: &Lane, registers: &mut Registers, active: Mask) -> Mask {
     let mut mask = 0;
     let count = usize::from(lane.count);
     let mut numbers = [Number::from(false); 4];
     for invocation in each(active) {
-        for index in 0..count {
-            numbers[index] = Number::from_bits(lane.scalars[index], operands[index][invocation]);
+        for (index, number) in numbers[..count].iter_mut().enumerate() {
+            *number = registers.number(lane.operands[index], invocation, lane.scalars[index]);
         }
         let result = fold::evaluate_lane(lane.op, lane.result, &numbers[..count]);
         mask |= Mask::from(result.is_none_or(|result| is_arbitrary(lane.op, numbers[0], result))) << invocation;
-        row[invocation] = result.map_or_else(|| undefined(lane.result), Number::bits);
+        registers.set(lane.to, invocation, result.map_or_else(|| undefined(lane.result), Number::bits));
     }
     mask
 }
@@ -84,8 +87,16 @@ impl Wave<'_> {
     }
 
     pub(super) fn lane(&mut self, lane: &Lane) {
-        let (row, operands) = self.registers.rows(lane.to, lane.operands);
-        let undefined = (lane.kernel)(lane, row, operands, self.active);
+        let undefined = (lane.kernel)(lane, &mut self.registers, self.active);
+        // Most often nothing is in doubt.
+        let doubtful = lane
+            .operands
+            .iter()
+            .fold(undefined, |mask, &operand| mask | self.registers.undefined(operand));
+        if doubtful & self.active == 0 {
+            self.registers.doubts[lane.to] = Doubt::default().computed();
+            return;
+        }
         // Setting one field of a word that was never written is how a bit field gets its first value.
         let is_first_field = lane.sets_field
             && matches!(self.registers.doubts[lane.operands[0]].cause.origin, Origin::Fresh | Origin::Unwritten(_));
@@ -96,15 +107,23 @@ impl Wave<'_> {
     /// The result is defined if the side that is picked is, and also for an undefined condition if both sides agree.
     pub(super) fn select(&mut self, condition: Register, accept: Register, reject: Register, to: Register) {
         let registers = &mut self.registers;
-        let (row, [conditions, accepts, rejects]) = registers.rows(to, [condition, accept, reject]);
-        for (((cell, &condition), &accept), &reject) in row.iter_mut().zip(conditions).zip(accepts).zip(rejects) {
-            *cell = if condition != 0 { accept } else { reject };
+        if registers.is_wide(accept) || registers.is_wide(reject) {
+            for invocation in each(self.active) {
+                let picked = if registers.get(condition, invocation) != 0 { accept } else { reject };
+                registers.set(to, invocation, registers.get(picked, invocation));
+            }
+        } else {
+            let span = registers.span(self.active);
+            let (row, [conditions, accepts, rejects]) = registers.rows(to, [condition, accept, reject], span);
+            for (((cell, &condition), &accept), &reject) in row.iter_mut().zip(conditions).zip(accepts).zip(rejects) {
+                *cell = if condition != 0 { accept } else { reject };
+            }
         }
         let [blind, first, second] =
             [condition, accept, reject].map(|register| registers.doubts[register].within(self.active));
         registers.doubts[to] = Doubt::default();
         if blind.mask | first.mask | second.mask != 0 {
-            let rejected = registers.holding(condition, 0);
+            let rejected = registers.holding(condition, 0, self.active);
             let mut settled: Mask = 0;
             for invocation in each(blind.mask & !first.mask & !second.mask) {
                 let is_same = registers.get(accept, invocation) == registers.get(reject, invocation);
@@ -132,13 +151,21 @@ impl Wave<'_> {
     fn dot_of<const N: usize>(&mut self, left: &[Register], right: &[Register], root: bool, to: Register) {
         // Four rows for each side, of which the first `N` count.
         let operands: [Register; 8] = std::array::from_fn(|index| [left, right][index / 4][index % 4 % N]);
-        let (row, rows) = self.registers.rows(to, operands);
-        for (invocation, cell) in row.iter_mut().enumerate() {
-            let lane = |index: usize| Number::from_bits(Scalar::F32, rows[index][invocation]).to_float();
-            let left: [f64; N] = std::array::from_fn(lane);
-            let right: [f64; N] = std::array::from_fn(|index| lane(4 + index));
-            let sum = fold::dot(&left, &right);
-            *cell = Number::from_float(Scalar::F32, if root { sum.sqrt() } else { sum }).bits();
+        let span = self.registers.span(self.active);
+        let (row, rows) = self.registers.rows(to, operands, span);
+        let lanes = |first: usize, invocation: usize| -> [f64; N] {
+            std::array::from_fn(|index| f32::from_bits(rows[first + index][invocation]).into())
+        };
+        // Each has a loop of its own, so that both become vector instructions.
+        if root {
+            for (invocation, cell) in row.iter_mut().enumerate() {
+                let vector = lanes(0, invocation);
+                *cell = (fold::dot(&vector, &vector).sqrt() as f32).to_bits();
+            }
+        } else {
+            for (invocation, cell) in row.iter_mut().enumerate() {
+                *cell = (fold::dot(&lanes(0, invocation), &lanes(4, invocation)) as f32).to_bits();
+            }
         }
     }
 

@@ -122,7 +122,7 @@ impl<'a> Wave<'a> {
                 Step::Forget { first, count } => self.registers.forget(first, count, self.world.settings.filler),
                 Step::Copy { ref from, to } => {
                     for (to, &from) in (to..).zip(&**from) {
-                        self.registers.copy(from, to);
+                        self.registers.copy(from, to, self.active);
                     }
                 }
                 Step::Read { from, count, to } => self.read(from, count, to),
@@ -158,7 +158,7 @@ impl<'a> Wave<'a> {
 
     /// Sends those whose register `on` holds `bits` to wait at `to`.
     fn branch(&mut self, on: Register, bits: u64, to: Label) -> Result<(), Fault> {
-        let mut taken = self.registers.holding(on, bits);
+        let mut taken = self.registers.holding(on, bits, self.active);
         let undefined = self.registers.undefined(on) & self.active;
         if undefined != 0 {
             self.check(on, self.live(), "it decides this branch")?;

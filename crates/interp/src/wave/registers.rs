@@ -1,10 +1,12 @@
 //! The scalars of a wave, and why those that are undefined are so.
 
+use std::ops::Range;
+
 use ir::fold::Numbers;
 use ir::{Number, Scalar};
 
 use crate::State;
-use crate::code::{Mask, Operand, Register, each, first};
+use crate::code::{Mask, Operand, Register};
 use crate::program::Code;
 
 /// Where an undefined value comes from.
@@ -71,48 +73,95 @@ impl Doubt {
 }
 
 /// The values of all registers, for every invocation of a wave.
+///
+/// Nearly all values have 32 bits, so the halves lie apart, and a loop over a row is a few vector instructions.
 pub struct Registers {
     width: usize,
     /// A row for each register, with a cell for each invocation.
-    cells: Vec<u64>,
+    low: Vec<u32>,
+    high: Vec<u32>,
+    /// Whether each register has ever had a high half. Until then that row is zeros, and is not touched.
+    is_wide: Vec<bool>,
     pub doubts: Vec<Doubt>,
+    /// The last mask that was assigned under, and that mask as a cell of all ones or none for each invocation.
+    blend: (Mask, [u32; Mask::BITS as usize]),
 }
 
 impl Registers {
     pub fn new(code: &Code, width: usize) -> Self {
-        let mut cells = vec![0; code.registers * width];
+        let mut registers = Self {
+            width,
+            low: vec![0; code.registers * width],
+            high: vec![0; code.registers * width],
+            is_wide: vec![false; code.registers],
+            doubts: vec![Doubt::default(); code.registers],
+            blend: (0, [0; _]),
+        };
         for &(register, bits) in &code.constants {
-            cells[register * width..][..width].fill(bits);
+            registers.fill(register, bits);
         }
-        Self { width, cells, doubts: vec![Doubt::default(); code.registers] }
+        registers
     }
 
     #[inline]
     pub fn get(&self, register: Register, invocation: usize) -> u64 {
-        self.cells[register * self.width + invocation]
+        let cell = register * self.width + invocation;
+        let high = if self.is_wide[register] { self.high[cell] } else { 0 };
+        u64::from(high) << 32 | u64::from(self.low[cell])
     }
 
     #[inline]
     pub fn set(&mut self, register: Register, invocation: usize, bits: u64) {
-        self.cells[register * self.width + invocation] = bits;
+        let cell = register * self.width + invocation;
+        self.low[cell] = bits as u32;
+        if self.widen_for(register, bits) {
+            self.high[cell] = (bits >> 32) as u32;
+        }
     }
 
     pub fn fill(&mut self, register: Register, bits: u64) {
-        self.cells[register * self.width..][..self.width].fill(bits);
+        let cells = self.cells(register, &(0..self.width));
+        self.low[cells.clone()].fill(bits as u32);
+        if self.widen_for(register, bits) {
+            self.high[cells].fill((bits >> 32) as u32);
+        }
+    }
+
+    /// Whether the high half of `register` must be written along with `bits`.
+    #[inline]
+    fn widen_for(&mut self, register: Register, bits: u64) -> bool {
+        self.is_wide[register] |= bits >> 32 != 0;
+        self.is_wide[register]
+    }
+
+    /// The invocations that a loop must cover for `mask`. It is quicker to take a few more than to test each.
+    #[inline]
+    pub fn span(&self, mask: Mask) -> Range<usize> {
+        let end = ((Mask::BITS - mask.leading_zeros()).next_multiple_of(8) as usize).min(self.width);
+        (mask.trailing_zeros() as usize & !7).min(end)..end
     }
 
     #[inline]
-    pub fn row(&self, register: Register) -> &[u64] {
-        &self.cells[register * self.width..][..self.width]
+    fn cells(&self, register: Register, span: &Range<usize>) -> Range<usize> {
+        register * self.width + span.start..register * self.width + span.end
     }
 
-    /// The row of `to`, and those of `operands`, which are below it.
+    /// The low halves in `span` of `to`, which never holds more, and of `operands`, which are below it.
     #[inline]
-    pub fn rows<const N: usize>(&mut self, to: Register, operands: [Register; N]) -> (&mut [u64], [&[u64]; N]) {
-        let width = self.width;
-        let (below, above) = self.cells.split_at_mut(to * width);
+    pub fn rows<const N: usize>(
+        &mut self,
+        to: Register,
+        operands: [Register; N],
+        span: Range<usize>,
+    ) -> (&mut [u32], [&[u32]; N]) {
+        let (width, count) = (self.width, span.len());
+        let (below, above) = self.low[span.start..].split_at_mut(to * width);
         let below = &*below;
-        (&mut above[..width], operands.map(|register| &below[register * width..][..width]))
+        (&mut above[..count], operands.map(|register| &below[register * width..][..count]))
+    }
+
+    pub fn is_wide(&self, register: Register) -> bool {
+        self.is_wide[register]
     }
 
     #[inline]
@@ -138,14 +187,30 @@ impl Registers {
         doubt
     }
 
-    /// The invocations for which the register holds `bits`.
+    /// Those of `among` for which the register holds `bits`.
     #[inline]
-    pub fn holding(&self, register: Register, bits: u64) -> Mask {
-        let mut mask = 0;
-        for &cell in self.row(register).iter().rev() {
-            mask = mask << 1 | Mask::from(cell == bits);
+    pub fn holding(&self, register: Register, bits: u64, among: Mask) -> Mask {
+        let span = self.span(among);
+        let equal = |half: &[u32], wanted: u32| {
+            let mut flags = [0u8; Mask::BITS as usize];
+            for (flag, &cell) in flags[span.clone()].iter_mut().zip(&half[self.cells(register, &span)]) {
+                *flag = u8::from(cell == wanted);
+            }
+            // The product gathers the low bits of eight bytes in its top byte.
+            let gather = |&bytes: &[u8; 8]| u64::from_le_bytes(bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+            flags
+                .as_chunks()
+                .0
+                .iter()
+                .rev()
+                .fold(0, |mask, bytes| mask << 8 | gather(bytes))
+        };
+        let mask = among & equal(&self.low, bits as u32);
+        if self.is_wide[register] || bits >> 32 != 0 {
+            mask & equal(&self.high, (bits >> 32) as u32)
+        } else {
+            mask
         }
-        mask
     }
 
     pub fn number(&self, register: Register, invocation: usize, scalar: Scalar) -> Number {
@@ -173,27 +238,55 @@ impl Registers {
 
     /// Makes registers unwritten again.
     pub fn forget(&mut self, first: Register, count: usize, filler: u32) {
-        self.cells[first * self.width..][..count * self.width].fill(filler.into());
+        self.low[first * self.width..][..count * self.width].fill(filler);
+        for register in first..first + count {
+            if self.is_wide[register] {
+                self.fill(register, filler.into());
+            }
+        }
         self.doubts[first..][..count].fill(Doubt::new(Mask::MAX, Origin::Fresh));
     }
 
-    /// For all invocations.
+    /// For at least the invocations of `mask`.
     #[inline]
-    pub fn copy(&mut self, from: Register, to: Register) {
-        self.cells
-            .copy_within(from * self.width..(from + 1) * self.width, to * self.width);
+    pub fn copy(&mut self, from: Register, to: Register, mask: Mask) {
+        let span = self.span(mask);
+        let (source, target) = (self.cells(from, &span), self.cells(to, &span).start);
+        self.low.copy_within(source.clone(), target);
+        self.is_wide[to] |= self.is_wide[from];
+        if self.is_wide[to] {
+            self.high.copy_within(source, target);
+        }
         self.doubts[to] = self.doubts[from];
     }
 
     /// For the invocations of `mask` only.
     #[inline]
     pub fn assign(&mut self, from: Register, to: Register, mask: Mask) {
-        if mask == first(self.width) {
-            return self.copy(from, to);
-        }
-        for invocation in each(mask) {
-            self.set(to, invocation, self.get(from, invocation));
-        }
         self.doubts[to] = self.doubts[from].within(mask).or(self.doubts[to].within(!mask));
+        if mask.is_power_of_two() {
+            let invocation = mask.trailing_zeros() as usize;
+            return self.set(to, invocation, self.get(from, invocation));
+        }
+        if self.blend.0 != mask {
+            self.blend = (mask, std::array::from_fn(|invocation| 0u32.wrapping_sub((mask >> invocation) as u32 & 1)));
+        }
+        let span = self.span(mask);
+        let cells = [self.cells(from, &span), self.cells(to, &span)];
+        blend(&mut self.low, cells.clone(), &self.blend.1[span.clone()]);
+        self.is_wide[to] |= self.is_wide[from];
+        if self.is_wide[to] {
+            blend(&mut self.high, cells, &self.blend.1[span]);
+        }
+    }
+}
+
+/// Copies the bits that `masks` have from the first range of `cells` to the second.
+#[inline]
+fn blend(half: &mut [u32], cells: [Range<usize>; 2], masks: &[u32]) {
+    // The two overlap only if they are the same.
+    let Ok([source, target]) = half.get_disjoint_mut(cells) else { return };
+    for ((target, source), mask) in target.iter_mut().zip(source).zip(masks) {
+        *target = *source & mask | *target & !mask;
     }
 }

@@ -189,7 +189,9 @@ impl Module {
         mut visit: impl FnMut(&mut Builder<'_>, Inst) -> Result<Rewrite>,
     ) -> Result<()> {
         for id in self.functions.handles() {
-            self.edit(id, |b| b.rewrite_only(&wanted, &mut visit))?;
+            if self.functions[id].may_hold(&wanted) {
+                self.edit(id, |b| b.rewrite_only(&wanted, &mut visit))?;
+            }
         }
         Ok(())
     }

@@ -191,11 +191,23 @@ impl Builder<'_> {
 
     /// Like [`Self::op`], but scalars are widened to the other operands' lanes, and matrices go column by column.
     pub fn lanewise(&mut self, op: Op, operands: &[Value]) -> Value {
+        if let [first, rest @ ..] = operands
+            && let ty = self.type_of(*first)
+            && !ty.is_matrix()
+            && rest
+                .iter()
+                .all(|&other| self.type_of(other).lanes() == ty.lanes() && !self.type_of(other).is_matrix())
+        {
+            return self.op(op, operands);
+        }
         let types = operands.iter().map(|&operand| self.type_of(operand));
         let widest = types.max_by_key(|ty| (ty.columns(), ty.lanes())).unwrap_or_default();
         if !widest.is_matrix() {
-            let operands: Operands = operands.iter().map(|&operand| self.splat(operand, widest.lanes())).collect();
-            return self.op(op, &operands);
+            let mut widened = Operands::new();
+            for &operand in operands {
+                widened.push(self.splat(operand, widest.lanes()));
+            }
+            return self.op(op, &widened);
         }
         self.construct_with(widest, |b, index| {
             let columns: Operands = operands.iter().map(|&operand| b.extract(operand, index)).collect();

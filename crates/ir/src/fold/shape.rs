@@ -10,13 +10,17 @@ pub(crate) fn simplify(b: &mut Builder<'_>, op: Op, ty: Type, operands: &[Value]
     if op.listed_effect() != Effect::Pure || matches!(op, Op::Member(_) | Op::Element) {
         return None;
     }
-    identity(b, op, ty, operands).or_else(|| {
-        operands
-            .iter()
-            .all(|it| it.as_const().is_some())
-            .then(|| on_constants(b, op, ty, operands))?
-            .map(Value::Const)
-    })
+    // The commonest have no identity, and are spared the call.
+    if !matches!(op, Op::Add | Op::Sub | Op::Mul | Op::Div)
+        && let Some(value) = identity(b, op, ty, operands)
+    {
+        return Some(value);
+    }
+    if operands.iter().all(|it| it.as_const().is_some()) {
+        on_constants(b, op, ty, operands).map(Value::Const)
+    } else {
+        None
+    }
 }
 
 fn on_constants(b: &mut Builder<'_>, op: Op, ty: Type, operands: &[Value]) -> Option<Const> {
@@ -26,9 +30,6 @@ fn on_constants(b: &mut Builder<'_>, op: Op, ty: Type, operands: &[Value]) -> Op
 }
 
 fn identity(b: &mut Builder<'_>, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
-    if matches!(op, Op::Add | Op::Sub | Op::Mul | Op::Div) {
-        return None;
-    }
     let first = *operands.first()?;
     let from = b.type_of(first);
     let inner = b

@@ -15,6 +15,13 @@ pub fn is_well_typed(module: &Module, function: &Function, op: Op, result: Type,
         [left, right] if matches!(op, Op::Add | Op::Sub | Op::Mul | Op::Div) && result.is_float() => {
             type_of(left) == result && type_of(right) == result && !result.is_matrix()
         }
+        // Most of the rest.
+        [pointer] if matches!(op, Op::Load) => {
+            module.types.as_pointer(type_of(pointer)).is_some_and(|it| it.pointee == result)
+        }
+        [pointer, value] if matches!(op, Op::Store) => {
+            type_of(value) != Type::VOID && module.types.pointee(type_of(pointer)) == type_of(value)
+        }
         [only] => accepts(module, function, op, result, &[type_of(only)]),
         [left, right] => accepts(module, function, op, result, &[type_of(left), type_of(right)]),
         _ => {
@@ -102,10 +109,9 @@ fn memory(module: &Module, op: Op, result: Type, types: &[Type]) -> bool {
             .is_some_and(|it| it.space == pointer.space && Some(it.pointee) == table.part(pointee, index))
     };
     match (op, &types[1..]) {
-        (Op::Load | Op::InterpolateAtCentroid, _) => result == pointee,
+        (Op::InterpolateAtCentroid, _) => result == pointee,
         (Op::InterpolateAtSample, &[sample]) => result == pointee && is_index(sample),
         (Op::InterpolateAtOffset, &[offset]) => result == pointee && offset.is_float() && offset.lanes() == 2,
-        (Op::Store, &[value]) => value == pointee,
         (Op::StoreLanes(lanes), &[value]) => {
             pointee.is_vector()
                 && lanes.iter().all(|lane| lane < pointee.lanes())

@@ -6,7 +6,7 @@
 //! ```
 
 use base::Result;
-use ir::{Builder, Inst, Module, Op, Operands, Rewrite, Scalar, Space, Type, Value};
+use ir::{Builder, Inst, Module, Op, Rewrite, Scalar, Space, Type, Value};
 
 const EMIT: spirv::Op = spirv::Op::EmitMeshTasksEXT;
 
@@ -43,7 +43,7 @@ fn replace_emissions(module: &mut Module, replace: impl Fn(&mut Builder<'_>, [Va
         if crate::core_op(b.module, b.function[inst].op) != Some(EMIT) {
             return Ok(Rewrite::Keep);
         }
-        let operands = Operands::from_slice(b.function.operands(inst));
+        let operands = b.function.copy_operands(inst);
         let counts = [0, 1, 2].map(|axis| b.convert(operands[axis], Scalar::U32));
         replace(b, counts);
         Ok(Rewrite::Remove)

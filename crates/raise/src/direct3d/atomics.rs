@@ -7,7 +7,7 @@
 //! ```
 
 use base::{Diagnostic, Result};
-use ir::{Atomic, Builder, Inst, Module, Op, Operands, Rewrite, Scalar, Space, Stage, Type, Value};
+use ir::{Atomic, Builder, Inst, Module, Op, Rewrite, Scalar, Space, Stage, Type, Value};
 
 use super::bindings::kind_of;
 use super::{Options, Version, was_read_for_direct3d};
@@ -22,7 +22,7 @@ pub fn lower(module: &mut Module, options: &Options) -> Result<()> {
 
 fn lower_one(b: &mut Builder<'_>, inst: Inst, options: &Options) -> Result<Rewrite> {
     let Op::Atomic(atomic, scope, semantics) = b.function[inst].op else { return Ok(Rewrite::Keep) };
-    let operands = Operands::from_slice(b.function.operands(inst));
+    let operands = b.function.copy_operands(inst);
     let Some(place) = b.module.types.as_pointer(b.type_of(operands[0])) else { return Ok(Rewrite::Keep) };
     // A byte-address buffer has no types, so there a float's bits are an integer.
     let is_raw = place.space == Space::StorageBuffer && !is_in_structured_buffer(b, operands[0]);

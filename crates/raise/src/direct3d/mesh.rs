@@ -5,7 +5,7 @@
 //! ```
 
 use base::{Diagnostic, Result, Span};
-use ir::{Builder, BuiltIn, ExecutionMode, Global, Module, Operands, Rewrite, Scalar, Space, Type, TypeData, Value};
+use ir::{Builder, BuiltIn, ExecutionMode, Global, Module, Rewrite, Scalar, Space, Type, TypeData, Value};
 
 use super::{Options, semantics, staging};
 
@@ -117,7 +117,7 @@ pub(super) fn replace_counts(module: &mut Module, replace: impl Fn(&mut Builder<
         if crate::core_op(b.module, b.function[inst].op) != Some(SET_COUNTS) {
             return Ok(Rewrite::Keep);
         }
-        let operands = Operands::from_slice(b.function.operands(inst));
+        let operands = b.function.copy_operands(inst);
         let counts = [0, 1].map(|index| b.convert(operands[index], Scalar::U32));
         replace(b, counts);
         Ok(Rewrite::Remove)

@@ -44,7 +44,7 @@ pub fn expand(module: &mut Module, lacks: impl Fn(&Module, Operation) -> bool) -
                 if !is_lacking(b.module, b.function, inst) {
                     return Ok(Rewrite::Keep);
                 }
-                let (data, operands) = (b.function[inst], Operands::from_slice(b.function.operands(inst)));
+                let (data, operands) = (b.function[inst], b.function.copy_operands(inst));
                 Ok(Expander { b, lacks: &lacks, helpers: &mut helpers }
                     .expansion(data.op, data.ty, &operands)
                     .into())

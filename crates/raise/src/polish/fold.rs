@@ -1,7 +1,7 @@
 //! Folds again what the raising passes took apart, and drops what is then unused.
 
 use base::Result;
-use ir::{Builder, ConstKind, Module, Op, Operands, Rewrite, Value};
+use ir::{Builder, ConstKind, Module, Op, Rewrite, Value};
 
 use crate::each_part;
 use crate::entry::drop_last_return;
@@ -18,7 +18,7 @@ pub fn tidy(module: &mut Module) -> Result<()> {
             if ty.is_scalar() && !matches!(op, Op::Not | Op::Extract(_) | Op::Bitcast) {
                 return Ok(Rewrite::Keep);
             }
-            let operands = Operands::from_slice(b.function.operands(inst));
+            let operands = b.function.copy_operands(inst);
             Ok(match op {
                 Op::Store => store(b, operands[0], operands[1])?,
                 Op::Insert(lane) if ty.is_vector() => Rewrite::Replace(b.construct_with(ty, |b, index| {

@@ -53,8 +53,7 @@ pub fn pass_by_value(module: &mut Module) -> Result<()> {
                 |&inst: &ir::Inst| function.operands(inst).first().is_some_and(|&it| is_changed(function.root(it)));
             let readers: base::HashSet<ir::Inst> = function.walk().filter(reads).collect();
             b.rewrite(|b, inst| {
-                let (applies, operands) =
-                    (readers.contains(&inst), ir::Operands::from_slice(b.function.operands(inst)));
+                let (applies, operands) = (readers.contains(&inst), b.function.copy_operands(inst));
                 let part = match b.function[inst].op {
                     Op::Load if applies => return Ok(Rewrite::Replace(operands[0])),
                     Op::Member(index) if applies => b.extract(operands[0], index),

@@ -118,7 +118,8 @@ impl Emitter<'_, '_> {
         // A value that was there before has its own decorations, as has whatever a promoted local holds.
         let is_promoted = |local| self.phis.promoted[local];
         let is_forwarded = data.op == Op::Load && operands[0].as_local().is_some_and(is_promoted);
-        if id >= first_new && !is_forwarded {
+        let is_plain = data.attributes.flags.is_empty() && function.names.is_empty() && self.non_uniform.is_empty();
+        if id >= first_new && !is_forwarded && (!is_plain || matches!(data.op, Op::NonUniform)) {
             self.decorate(inst, id);
         }
     }
@@ -257,6 +258,13 @@ impl Emitter<'_, '_> {
         {
             let block = self.value(block);
             return self.emit(S::ArrayLength, ty, &[block, member]);
+        }
+        // Half of most programs.
+        if let (Op::Add | Op::Sub | Op::Mul | Op::Div, Some(scalar), &[left, right]) = (op, ty.scalar(), operands)
+            && let Some(Opcode::Core(code)) = opcodes::opcode_of(op, scalar)
+        {
+            let words = [self.value(left), self.value(right)];
+            return self.emit(code, ty, &words);
         }
         let from = operands.first().map_or(Type::U32, |&first| self.type_of(first));
         let scalar = self.w.module.types.scalar(from).unwrap_or(Scalar::U32);

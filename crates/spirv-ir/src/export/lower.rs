@@ -2,8 +2,8 @@
 
 use base::Result;
 use ir::{
-    Builder, Effect, Inst, Interpolation, LayoutData, Member, Module, Op, Operands, RawData, RawOperand, Rewrite,
-    Scalar, Space, Stage, StructData, Type, TypeData, Value,
+    Builder, Effect, Inst, Interpolation, LayoutData, Member, Module, Op, RawData, RawOperand, Rewrite, Scalar, Space,
+    Stage, StructData, Type, TypeData, Value,
 };
 use spirv::Glsl;
 
@@ -131,7 +131,7 @@ fn pair(b: &mut Builder<'_>, pairs: &mut Vec<([Type; 2], Type)>, parts: [Type; 2
 fn expand(b: &mut Builder<'_>, inst: Inst, pairs: &mut Vec<([Type; 2], Type)>) -> Result<Rewrite> {
     let op = b.function[inst].op;
     let ty = b.function[inst].ty;
-    let operands = Operands::from_slice(b.function.operands(inst));
+    let operands = b.function.copy_operands(inst);
     let first = operands[0];
     let from = b.type_of(operands[0]);
     Ok(Rewrite::Replace(match op {

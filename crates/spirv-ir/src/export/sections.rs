@@ -17,17 +17,16 @@ impl Section {
     }
 
     /// Appends an instruction, whose operands come in two slices so that no caller need join them.
+    #[inline]
     pub fn push(&mut self, op: Op, first: &[u32], rest: &[u32]) {
+        let length = 1 + first.len() + rest.len();
+        if self.0.capacity() - self.0.len() < length {
+            self.0.reserve(length.max(240));
+        }
         // A count that does not fit becomes 0, which makes the finished module an error.
-        let count = u16::try_from(1 + first.len() + rest.len()).unwrap_or(0);
-        if self.0.capacity() == 0 {
-            *self = Self::with_capacity(240);
-        }
+        self.0.push(u32::from(u16::try_from(length).unwrap_or(0)) << 16 | op.0);
+        self.0.extend_from_slice(first);
         // Most instructions are too short to be worth a call of `memcpy`.
-        self.0.push(u32::from(count) << 16 | op.0);
-        for &word in first {
-            self.0.push(word);
-        }
         for &word in rest {
             self.0.push(word);
         }

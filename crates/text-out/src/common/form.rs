@@ -64,29 +64,49 @@ impl Form {
         Self::Statements(template.into())
     }
 
-    /// How often the operand at `index` is written.
+    /// How the form uses its operands, from one look at its template.
     #[inline]
-    pub(super) fn uses(&self, index: usize) -> u32 {
+    pub(super) fn usage(&self) -> Usage {
+        let mut usage = Usage::default();
         match self {
-            Self::Transparent => u32::from(index == 0),
-            Self::Binary(..) | Self::Call(_) | Self::Method(_) => 1,
+            Self::Transparent => usage.named[0] = 1,
+            Self::Binary(..) | Self::Call(_) | Self::Method(_) => usage.all = 1,
             Self::Expression(template, _) | Self::Statements(template) | Self::Initializer(template) => {
-                let names_it =
-                    |pair: &&[u8]| pair[0] == b'$' && (pair[1] == b'*' || index < 10 && pair[1] == b'0' + index as u8);
-                template.as_bytes().windows(2).filter(names_it).count() as u32
+                let mut bytes = template.bytes();
+                while let Some(byte) = bytes.next() {
+                    match byte {
+                        b'$' => match bytes.next() {
+                            Some(b'*') => usage.all += 1,
+                            Some(digit @ b'0'..=b'9') => usage.named[usize::from(digit - b'0')] += 1,
+                            _ => {}
+                        },
+                        b'\n' => usage.follows_write = matches!(self, Self::Statements(_)),
+                        _ => {}
+                    }
+                }
             }
         }
+        let may_skip = matches!(self, Self::Binary(_, own) | Self::Expression(_, own) if *own <= Precedence::Logical);
+        usage.is_conditional = may_skip || usage.follows_write;
+        usage
     }
+}
 
-    /// Whether an operand might not be evaluated, and whether the operands might be evaluated after a write.
-    pub(super) fn hazards(&self) -> (bool, bool) {
-        match self {
-            Self::Binary(_, precedence) | Self::Expression(_, precedence) => {
-                (*precedence <= Precedence::Logical, false)
-            }
-            Self::Statements(template) => [template.bytes().any(|byte| byte == b'\n'); 2].into(),
-            Self::Transparent | Self::Call(_) | Self::Method(_) | Self::Initializer(_) => (false, false),
-        }
+#[derive(Default)]
+pub(super) struct Usage {
+    /// How often every operand is written, and how often each of the first ten is besides.
+    all: u16,
+    named: [u16; 10],
+    /// Whether an operand might not be evaluated.
+    pub is_conditional: bool,
+    /// Whether the operands might be evaluated after a write.
+    pub follows_write: bool,
+}
+
+impl Usage {
+    /// How often the operand at `index` is written.
+    pub fn times(&self, index: usize) -> u32 {
+        u32::from(self.all) + self.named.get(index).map_or(0, |&times| times.into())
     }
 }
 

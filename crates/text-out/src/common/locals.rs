@@ -22,6 +22,9 @@ pub(super) fn declarations(context: Context<'_>, roles: &SideTable<Inst, Role>) 
     ) {
         let function = context.function;
         for &inst in function[block].iter().filter(|&&inst| roles[inst] != Role::Dead) {
+            if !function.nests(inst) && function.operands(inst).iter().all(|operand| operand.as_local().is_none()) {
+                continue;
+            }
             stack.push((block, inst));
             for local in function.operands(inst).iter().filter_map(|operand| operand.as_local()) {
                 let (path, shared) = &mut paths[local];

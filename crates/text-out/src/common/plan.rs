@@ -261,22 +261,22 @@ impl Planner<'_> {
     }
 
     fn record_uses(&mut self, inst: Inst, effect: Effect, form: &Form, role: Role, block: Block) {
-        let (conditional, after_write) = form.hazards();
+        let usage = form.usage();
         let writes = effect == Effect::Write;
         let mut here = match role {
             Role::Inline if !writes => Uses { depth: self.uses[inst].depth.saturating_add(1), ..self.uses[inst] },
             // An operand that must not follow the statement's first write counts as evaluated after it.
             _ => Uses {
                 count: 1,
-                latest: self.time - u32::from(after_write && writes),
+                latest: self.time - u32::from(usage.follows_write && writes),
                 block: Some(block),
                 statement: Some(inst),
                 ..Uses::default()
             },
         };
-        here.conditional |= conditional;
+        here.conditional |= usage.is_conditional;
         for (index, operand) in self.context.function.operands(inst).iter().enumerate() {
-            let (Value::Inst(used), times @ 1..) = (*operand, form.uses(index)) else { continue };
+            let (Value::Inst(used), times @ 1..) = (*operand, usage.times(index)) else { continue };
             let uses = &mut self.uses[used];
             if uses.count == 0 {
                 (uses.latest, uses.block) = (here.latest, here.block);

@@ -49,7 +49,11 @@ pub fn is_numeric_type(stems: &[&str], name: &str) -> bool {
 /// Whether `name` is a stem of one of `families` with one of that stem's endings, which have spaces between them.
 pub fn is_in_family(families: &[(&[&str], &str)], name: &str) -> bool {
     families.iter().any(|(stems, endings)| {
-        let mut rests = stems.iter().filter_map(|stem| name.strip_prefix(stem));
+        // The first letter rules out nearly all, without a call of `memcmp`.
+        let likely = stems
+            .iter()
+            .filter(|stem| stem.is_empty() || stem.as_bytes().first() == name.as_bytes().first());
+        let mut rests = likely.filter_map(|stem| name.strip_prefix(stem));
         rests.any(|rest| endings.split(' ').any(|ending| ending == rest))
     })
 }

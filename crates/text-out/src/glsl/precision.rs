@@ -8,7 +8,7 @@
 //! ```
 
 use base::{Result, SideTable};
-use ir::{Builder, BuiltIn, Const, Flags, Inst, Module, Number, Op, Operands, Rewrite, Scalar, Signature, Type, Value};
+use ir::{Builder, BuiltIn, Const, Flags, Inst, Module, Number, Op, Rewrite, Scalar, Signature, Type, Value};
 
 use super::native::Native;
 
@@ -87,7 +87,7 @@ impl Precisions {
     /// Widens an operand of `inst` if it must, and gives the precision of the result.
     fn settle(&mut self, b: &mut Builder<'_>, inst: Inst) -> Precision {
         let (op, ty) = (b.function[inst].op, b.function[inst].ty);
-        let operands = Operands::from_slice(b.function.operands(inst));
+        let operands = b.function.copy_operands(inst);
         let needed = Precision::declared(b.function[inst].attributes.flags.contains(Flags::RELAXED));
         let member = |whole: Type, index: u32| b.module.types.members(whole).get(index as usize).map(|it| it.relaxed);
         let given = match op {

@@ -134,7 +134,7 @@ pub fn choose_interpolants(module: &mut Module, version: Version) -> Result<()> 
         if !raise::interpolates(op) {
             return Ok(Rewrite::Keep);
         }
-        let mut operands = Operands::from_slice(b.function.operands(inst));
+        let mut operands = b.function.copy_operands(inst);
         if let Value::Global(input) = b.function.root(operands[0])
             && b.module.globals[input].io.built_in.is_some()
         {

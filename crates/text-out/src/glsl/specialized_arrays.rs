@@ -6,7 +6,7 @@
 //! ```
 
 use base::{HashSet, Result};
-use ir::{Builder, ConstKind, Inst, Module, Op, Operands, Rewrite, Scalar, Space, Type, TypeData, Value};
+use ir::{Builder, ConstKind, Inst, Module, Op, Rewrite, Scalar, Space, Type, TypeData, Value};
 
 use super::native::Native;
 
@@ -25,7 +25,7 @@ pub fn copy_by_elements(module: &mut Module) -> Result<()> {
 /// The `stand_ins` are the places that have replaced values, which no temporary could hold.
 fn visit(b: &mut Builder<'_>, inst: Inst, stand_ins: &mut HashSet<Value>) -> Rewrite {
     let ir::InstData { op, ty, .. } = b.function[inst];
-    let operands = Operands::from_slice(b.function.operands(inst));
+    let operands = b.function.copy_operands(inst);
     let place = match (op, &operands[..]) {
         (Op::Store, &[target, value]) if is_uncopyable(b.module, b.pointee(target)) => {
             let source = as_place(b, value);

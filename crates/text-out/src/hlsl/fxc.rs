@@ -33,7 +33,7 @@ pub fn address_writes(module: &mut Module) -> Result<()> {
     module.rewrite_only(
         |op| matches!(op, Op::Store | Op::Atomic(..) | Op::InsertLane),
         |b, inst| {
-            let operands = Operands::from_slice(b.function.operands(inst));
+            let operands = b.function.copy_operands(inst);
             Ok(match b.function[inst].op {
                 Op::InsertLane => Rewrite::Replace(choose_lanes(b, operands[0], operands[1], operands[2])),
                 Op::Store | Op::Atomic(..) => rewrite_write(b, inst, &operands),

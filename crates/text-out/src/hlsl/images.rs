@@ -25,7 +25,7 @@ pub fn lower(module: &mut Module, samplers: &Samplers, options: &Options) -> Res
 
 fn lower_one(b: &mut Builder<'_>, inst: Inst, samplers: &Samplers, options: &Options) -> Result<Rewrite> {
     let ir::InstData { op, ty, attributes, .. } = b.function[inst];
-    let operands = Operands::from_slice(b.function.operands(inst));
+    let operands = b.function.copy_operands(inst);
     if op == Op::TexelPointer {
         let (image, _) = Handle::trace(b, operands[0])?;
         let operands = [image.load(b), b.convert(operands[1], Scalar::U32)];

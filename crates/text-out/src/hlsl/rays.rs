@@ -8,10 +8,7 @@
 //! ```
 
 use base::{Diagnostic, Result};
-use ir::{
-    Builder, BuiltIn, Global, Inst, Member, Module, Op, Operands, Rewrite, Scalar, Space, Stage, StructData, Type,
-    Value,
-};
+use ir::{Builder, BuiltIn, Global, Inst, Member, Module, Op, Rewrite, Scalar, Space, Stage, StructData, Type, Value};
 use spirv::Op as Spirv;
 
 use super::native::Native;
@@ -139,7 +136,7 @@ pub fn make_struct(module: &mut Module, global: Global, name: &str) -> Result<()
 }
 
 fn lower(b: &mut Builder<'_>, inst: Inst, reported: Option<Global>) -> Result<Rewrite> {
-    let mut operands = Operands::from_slice(b.function.operands(inst));
+    let mut operands = b.function.copy_operands(inst);
     let row = match (raise::core_op(b.module, b.function[inst].op), &operands[..]) {
         (Some(Spirv::TraceRayKHR | Spirv::TraceNV), &[.., origin, start, direction, end, payload]) => {
             let half = Type::vector(Scalar::F32, 4);

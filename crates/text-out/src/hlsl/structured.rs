@@ -11,8 +11,8 @@ use std::rc::Rc;
 
 use base::{HashMap, Result, SideTable};
 use ir::{
-    Builder, Function, Global, Inst, Member, Module, Op, Operands, ResourceKind, Rewrite, Scalar, StructData, Type,
-    TypeData, Value,
+    Builder, Function, Global, Inst, Member, Module, Op, ResourceKind, Rewrite, Scalar, StructData, Type, TypeData,
+    Value,
 };
 use raise::{Field, Shape, Stored};
 
@@ -134,7 +134,7 @@ fn is_stack(module: &Module, global: Global) -> bool {
 
 fn lower_one(b: &mut Builder<'_>, inst: Inst, owners: &HashMap<Global, Global>) -> Rewrite {
     let op = b.function[inst].op;
-    let operands = Operands::from_slice(b.function.operands(inst));
+    let operands = b.function.copy_operands(inst);
     if op == Op::Add {
         return decremented_counter(b, &operands).into();
     }

@@ -17,7 +17,7 @@ pub fn find(module: &Module, inventory: &Inventory, signature: &Signature) -> Ar
             continue;
         }
         let mut is_needed = module.globals_used([id]);
-        for callee in module.callees(&module.functions[id]) {
+        for callee in module.callees(id) {
             for &global in &arguments[callee] {
                 is_needed[global] = true;
             }

@@ -6,7 +6,7 @@
 //! ```
 
 use base::{Diagnostic, Result, SideTable};
-use ir::{Builder, BuiltIn, Global, Inst, Interpolation, Module, Op, Operands, Rewrite, Sampling, Space, Type};
+use ir::{Builder, BuiltIn, Global, Inst, Interpolation, Module, Op, Rewrite, Sampling, Space, Type};
 use passes::resources::{Usage, trace_resources};
 
 use super::Options;
@@ -59,7 +59,7 @@ fn is_flat(module: &Module, input: Global) -> bool {
 
 /// Interpolates the whole of `input` where `inst` reads it, and then picks the lane if `inst` reads only one.
 fn call_method(b: &mut Builder<'_>, inst: Inst, input: Global) -> Rewrite {
-    let mut operands = Operands::from_slice(b.function.operands(inst));
+    let mut operands = b.function.copy_operands(inst);
     let pointer = std::mem::replace(&mut operands[0], input.into());
     let method = match (b.function[inst].op, b.module.globals[input].io.sampling) {
         (Op::InterpolateAtOffset, _) => Native::AtOffset,

@@ -65,7 +65,7 @@ fn visit(b: &mut Builder<'_>, inst: Inst) -> Result<Option<Value>> {
         }
     }
     let ir::InstData { op, ty, .. } = b.function[inst];
-    let operands = Operands::from_slice(b.function.operands(inst));
+    let operands = b.function.copy_operands(inst);
     let first = operands.first().map_or(Type::VOID, |&operand| b.type_of(operand));
     Ok(Some(match (op, &operands[..]) {
         (Op::Raw(raw), _) => return raw_instruction(b, raw, ty, &operands),

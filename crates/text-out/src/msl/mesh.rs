@@ -2,7 +2,7 @@
 //! and handed over at the end.
 
 use base::Result;
-use ir::{Builder, BuiltIn, ExecutionMode, Global, Module, Op, Operands, Rewrite, Scalar, Space, Type, Value};
+use ir::{Builder, BuiltIn, ExecutionMode, Global, Module, Op, Rewrite, Scalar, Space, Type, Value};
 use raise::{Leaf, share_out};
 
 use super::memory::threadgroup_barrier;
@@ -65,7 +65,7 @@ fn replace(module: &mut Module, op: spirv::Op, lanes: u32, emit: impl Fn(&mut Bu
         if !matches!(b.function[inst].op, Op::Raw(raw) if b.module.raws[raw].core() == Some(op)) {
             return Ok(Rewrite::Keep);
         }
-        let operands = Operands::from_slice(b.function.operands(inst));
+        let operands = b.function.copy_operands(inst);
         let vector = b.construct_with(Type::vector(Scalar::U32, lanes), |b, lane| {
             b.convert(operands[lane as usize], Scalar::U32)
         });

@@ -6,7 +6,7 @@
 //! ```
 
 use base::Result;
-use ir::{Builder, Const, Effect, Inst, Module, Number, Op, Operands, Rewrite, Value};
+use ir::{Builder, Const, Effect, Inst, Module, Number, Op, Rewrite, Value};
 use smallvec::SmallVec;
 
 use super::native::Native;
@@ -32,7 +32,7 @@ fn refused_operand(b: &mut Builder<'_>, inst: Inst) -> Option<usize> {
     if !b.function.operands(inst).iter().any(is_constant) {
         return None;
     }
-    let operands = Operands::from_slice(b.function.operands(inst));
+    let operands = b.function.copy_operands(inst);
     let is_computed =
         b.module.effect(b.function, inst) == Effect::Pure && !matches!(op, Op::Raw(_) | Op::Native(_) | Op::Image(..));
     let module = &*b.module;

@@ -16,7 +16,7 @@ pub fn lower(module: &mut Module, samplers: &Samplers) -> Result<()> {
         if !matches!(op, Op::Image(..) | Op::TexelPointer) {
             return Ok(Rewrite::Keep);
         }
-        let values = Operands::from_slice(b.function.operands(inst));
+        let values = b.function.copy_operands(inst);
         let (handle, mut sampler) = samplers.split.trace(b, values[0])?;
         let is_buffer = is_texel_buffer(b.module, handle.global);
         let Op::Image(op, mask) = op else {
