@@ -1,6 +1,7 @@
 //! The compiler, through its present interface and its older ones.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use drop_in::dxc::{Action, Arguments, Extras, Outputs, Source, VERSION};
 use hachure::{Error, Language, Options, ReadOptions, Shader, Target};
@@ -30,6 +31,9 @@ const VERSION_INFO: Interface<Compiler> =
 /// What DXC calls a source that has no name.
 const NAMELESS: &str = "hlsl.hlsl";
 
+/// Engines make an instance for each shader or thread, as DXC advises, so all instances keep their headers in one place.
+static SHARED: LazyLock<hachure::Compiler> = LazyLock::new(|| hachure::Compiler::with_memory(256 << 20));
+
 struct Compiler;
 
 pub fn create() -> Owned {
@@ -47,7 +51,7 @@ impl Compiler {
             .as_deref()
             .or(arguments.inputs.last().map(String::as_str))
             .unwrap_or(NAMELESS);
-        let source = Source { name, bytes, files: &mut Handled::new(handler) };
+        let source = Source { name, bytes, files: &mut Handled::new(handler), compiler: Some(&SHARED) };
         if arguments.action == Action::Preprocess {
             preprocessed(&arguments, arguments.preprocess(source))
         } else {

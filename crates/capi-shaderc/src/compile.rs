@@ -13,7 +13,7 @@ use crate::result::{Outcome, Status};
 use crate::{bytes, text};
 
 #[derive(Default)]
-pub struct Compiler(());
+pub struct Compiler(hachure::Compiler);
 
 /// Each of the first two has a `shaderc_shader_kind`.
 #[derive(Clone, Copy)]
@@ -110,8 +110,7 @@ impl Request<'_> {
                 return Ok((preprocess(self.name, self.source, &read, includes).map_err(refusal)?.into(), Vec::new()));
             }
         };
-        let _ = self.compiler;
-        let shader = Shader::read_with_includes(self.name, self.source, &read, includes).map_err(refusal)?;
+        let shader = self.compiler.0.read(self.name, self.source, &read, includes).map_err(refusal)?;
         let mut warnings = shader.warnings().to_vec();
         let output = shader.into_output(&target, &write).map_err(refusal)?;
         warnings.extend_from_slice(output.warnings());

@@ -156,7 +156,8 @@ impl Interface {
 
     /// Notes the globals among the expressions from the `first` on, which make a statement without effect.
     pub fn note_idle_mentions(&mut self, program: &Program, first: usize) {
-        for data in program.tree.exprs.values().rev().take(program.tree.exprs.len() - first) {
+        for expr in (first..program.tree.exprs.len()).rev() {
+            let data = &program.tree[<Expr as base::Handle>::from_index(expr)];
             if let ExprKind::Variable(variable) = data.kind
                 && let Some(index) = program.traits[variable].global
             {

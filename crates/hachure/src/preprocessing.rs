@@ -17,7 +17,15 @@ pub(crate) fn compile(
         .or_else(|| Stage::from_file_name(&sources[file].name))
         .map(Stage::to_ir);
     let headers = compiler.map(|compiler| &*compiler.headers);
-    let input = Input { sources, file, defines: &options.defines, includer, diagnostics, expands_before_pasting: false, headers };
+    let input = Input {
+        sources,
+        file,
+        defines: &options.defines,
+        includer,
+        diagnostics,
+        expands_before_pasting: false,
+        headers,
+    };
     front_end(input, stage, options.keep_tree.then(|| tree.insert(String::new())))
 }
 
@@ -32,7 +40,15 @@ pub(crate) fn preprocess(
     let (sources, diagnostics) = (&mut SourceMap::default(), &mut Diagnostics::default());
     let file = diagnostics.report(sources.add_bytes(name, bytes));
     file.and_then(|file| {
-        preprocessor(Input { sources, file, defines: &options.defines, includer, diagnostics, expands_before_pasting: false, headers: None })
+        preprocessor(Input {
+            sources,
+            file,
+            defines: &options.defines,
+            includer,
+            diagnostics,
+            expands_before_pasting: false,
+            headers: None,
+        })
     })
     .ok_or_else(|| Error { diagnostics: diagnostics.iter().map(|it| Diagnostic::resolve(it, sources, name)).collect() })
 }

@@ -56,8 +56,15 @@ fn checks_a_header_again_only_for_a_macro_that_it_meets() {
     ] {
         let (sources, diagnostics) = (&mut SourceMap::default(), &mut Diagnostics::default());
         let file = sources.add("main", source).unwrap();
-        let mut input =
-            Input { sources, file, defines: &[], includer: &mut Files, diagnostics, headers: Some(&headers) };
+        let mut input = Input {
+            sources,
+            file,
+            defines: &[],
+            includer: &mut Files,
+            diagnostics,
+            expands_before_pasting: false,
+            headers: Some(&headers),
+        };
         let rest = input
             .tokens_after_headers::<Counter>(Language::Hlsl, &|_| None, &(), None)
             .unwrap();

@@ -115,7 +115,7 @@ fn make(arguments: &Arguments, input: &Path) -> Result<(Files, Vec<Diagnostic>),
     let named = &arguments.files;
     let name = if input == "-" { "<stdin>".into() } else { input.to_string_lossy() };
     let mut includer = FileIncluder::new([""]);
-    let source = Source { name: &name, bytes: &files::read(input)?, files: &mut includer };
+    let source = Source { name: &name, bytes: &files::read(input)?, files: &mut includer, compiler: None };
     let made = match arguments.action {
         Action::Compile => compile(arguments, source),
         Action::Preprocess => arguments.preprocess(source).map_err(Failure::from).map(|text| {

@@ -9,7 +9,7 @@ mod warnings;
 
 pub use arguments::{Action, Arguments, Files};
 use hachure::dxil::{self, RootSignatureVersion};
-use hachure::{Diagnostic, Error, Includer, Shader, Target};
+use hachure::{Compiler, Diagnostic, Error, Includer, Shader, Target};
 use includes::Search;
 
 /// The version of DXC whose language and containers we match.
@@ -21,6 +21,8 @@ pub struct Source<'a> {
     pub bytes: &'a [u8],
     /// Is asked for each path at which an include may be, in DXC's order.
     pub files: &'a mut dyn Includer,
+    /// Keeps the headers, if more sources are to come.
+    pub compiler: Option<&'a Compiler>,
 }
 
 /// What would cost a second run of the back end, and so is made only on request.
@@ -63,7 +65,10 @@ impl Arguments {
 
     fn compile_shader(&self, source: Source<'_>, extras: Extras) -> Result<Outputs, Error> {
         let mut search = Search::new(&self.include_directories, source.files);
-        let shader = Shader::read_with_includes(source.name, source.bytes, &self.read, &mut search)?;
+        let shader = match source.compiler {
+            Some(compiler) => compiler.read(source.name, source.bytes, &self.read, &mut search)?,
+            None => Shader::read_with_includes(source.name, source.bytes, &self.read, &mut search)?,
+        };
         let mut outputs = Outputs { warnings: shader.warnings().to_vec(), ..Outputs::default() };
         let [target, listing] = self.targets();
         if extras.listing {
@@ -113,7 +118,7 @@ impl Arguments {
         const MARK: &str = "__hachure_root_signature";
         let (name, wanted) = (source.name, self.entry());
         let bytes = [source.bytes, format!("\n\n{MARK} {wanted}\n").as_bytes()].concat();
-        let text = self.preprocess(Source { name, bytes: &bytes, files: source.files })?;
+        let text = self.preprocess(Source { name, bytes: &bytes, files: source.files, compiler: None })?;
         let expansion = text.rsplit_once(MARK).map_or("", |(_, expansion)| expansion);
         let object = joined_strings(expansion)
             .ok_or_else(|| format!("`{wanted}` is not a macro that stands for a string"))

@@ -24,7 +24,7 @@ macro_rules! kernels {
             $($((Op::$op, Scalar::$from, Scalar::$to) => |lane, registers, active| {
                 let span = registers.span(active);
                 let start = span.start;
-                let (row, [a, b, c]) = registers.rows(lane.to, [0, 1, 2].map(|at| lane.operands[at % $count]), span);
+                let (row, [a, b, c]) = registers.rows(lane.to, [0usize, 1, 2].map(|at| lane.operands[at.min($count - 1)]), span);
                 let mut mask = 0;
                 for (index, (((cell, &a), &b), &c)) in row.iter_mut().zip(a).zip(b).zip(c).enumerate() {
                     let number = |bits: u32| Number::from_bits(Scalar::$from, bits.into());

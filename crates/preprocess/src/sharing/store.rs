@@ -43,13 +43,15 @@ impl Headers {
 pub struct Generation {
     budget: usize,
     size: AtomicUsize,
-    /// The empty prefix of each setting.
-    roots: Mutex<Vec<(Box<dyn Any + Send + Sync>, Arc<Prefix>)>>,
+    roots: Mutex<Vec<Root>>,
     /// The versions of each file.
     files: Mutex<HashMap<Name, Vec<Arc<Version>>>>,
     /// How many of [`SourceMap::SHARED`] have been given out.
     positions: AtomicUsize,
 }
+
+/// A setting, and its empty prefix.
+type Root = (Box<dyn Any + Send + Sync>, Arc<Prefix>);
 
 struct Version {
     /// As the includer gave them.
