@@ -8,7 +8,7 @@ use spirv_ir::Locals;
 
 use crate::reflection::{self, HostLanguage, Reflection};
 use crate::shader::Body;
-use crate::{Diagnostic, Environment, Optimization, Options, Shader, Stage, Target, steady, text};
+use crate::{DebugInfo, Diagnostic, Environment, Optimization, Options, Shader, Stage, Target, steady, text};
 
 /// A shader in some target.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -133,6 +133,9 @@ impl<'a> Writer<'a> {
         common: &text::Options,
     ) -> base::Result<(Output, Outside)> {
         steady::keep_arguments(&mut module, target);
+        if target.is_spirv() {
+            self.keep_variables(&mut module)?;
+        }
         // DXIL's back end optimises by itself, and must first tell the two functions of HLSL's hull shader apart.
         if !target.is_dxil() || module.origin.platform != ir::Platform::Direct3D {
             self.options.optimization.apply(&mut module)?;
@@ -234,8 +237,18 @@ impl<'a> Writer<'a> {
             }
             environment = environment.or(Some(Environment::universal(binary.header.version)));
         }
-        let module = self.prepared()?;
+        let mut module = self.unoptimized()?;
+        self.keep_variables(&mut module)?;
+        options.edits.optimize(&mut module, options.optimization)?;
         self.export(module, environment).map(Cow::Owned)
+    }
+
+    /// Has optimising keep track of variables and calls, if SPIR-V is to describe them.
+    fn keep_variables(&self, module: &mut ir::Module) -> base::Result<()> {
+        if self.options.optimization != Optimization::None && self.options.spirv.debug == DebugInfo::NonSemantic {
+            passes::keep_variables(module)?;
+        }
+        Ok(())
     }
 
     fn export(&mut self, module: ir::Module, environment: Option<Environment>) -> base::Result<spirv::Module> {

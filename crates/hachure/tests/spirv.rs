@@ -128,6 +128,76 @@ fn a_debugger_is_told_of_scopes_and_variables() {
     );
 }
 
+/// The debug instructions of optimised code, with each string, number and description spelt out in place of its id.
+fn optimized_notes(name: &str, source: &str) -> Vec<String> {
+    let mut options = Options::default();
+    options.spirv.debug = DebugInfo::NonSemantic;
+    options.optimization = Optimization::Speed;
+    let mut meanings = std::collections::HashMap::<String, String>::new();
+    let mut notes = Vec::new();
+    for line in text(&shader(name, source.as_bytes()), "spvasm", &options).lines() {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let spell = |word: &&str| meanings.get(*word).cloned().unwrap_or_else(|| word.to_string());
+        let meaning = match words[..] {
+            [_, "=", "OpString", text] => text.trim_matches('"').to_string(),
+            [_, "=", "OpConstant", _, number] => number.to_string(),
+            [_, "=", "OpExtInst", _, _, "DebugFunction" | "DebugLocalVariable", name, ..] => spell(&name),
+            [_, "=", "OpExtInst", _, _, "DebugExpression"] => "=".to_string(),
+            [_, "=", "OpExtInst", _, _, "DebugInlinedAt", ref site @ ..] => {
+                format!("({})", site.iter().map(spell).collect::<Vec<_>>().join(" "))
+            }
+            [_, "=", "OpExtInst", _, _, ref note @ ..] if note[0].starts_with("Debug") => {
+                notes.push(note.iter().map(spell).collect::<Vec<_>>().join(" "));
+                continue;
+            }
+            [_, "=", op, ..] => op.to_string(),
+            _ => continue,
+        };
+        meanings.insert(words[0].to_string(), meaning);
+    }
+    notes
+}
+
+#[test]
+fn a_debugger_steps_through_inlined_calls() {
+    let source = "float inner(float v) { float twice = v * 2; return twice + 1; }
+        float outer(float w) { return inner(sin(w)); }
+        float4 main(float2 uv : UV) : SV_Target {
+            float first = outer(uv.x);
+            return first * outer(3 + uv.y);
+        }";
+    let notes = optimized_notes("a.hlsl", source);
+    let has = |start: &str| notes.iter().any(|note| note.starts_with(start));
+    assert!(
+        has("DebugScope inner (2 outer (4 src.main") && has("DebugScope inner (2 outer (5 src.main"),
+        "{notes:#?}"
+    );
+    for value in ["twice OpFMul", "w OpFAdd", "first OpFAdd"] {
+        assert!(has(&format!("DebugValue {value}")), "{value}: {notes:#?}");
+    }
+}
+
+#[test]
+fn a_debugger_sees_parts_joins_and_what_was_optimised_out() {
+    let source = "Texture2D unused;
+        struct Pair { float a, b; };
+        void bump(inout float count) { count += 4; }
+        float main(float2 uv : UV) : SV_Target {
+            float4 dead = unused.Load(0);
+            Pair pair;
+            pair.b = 7;
+            float sum = 1;
+            bump(sum);
+            for (int i = 0; i < uv.x; i++) sum *= pair.b;
+            return sum;
+        }";
+    let notes = optimized_notes("a.hlsl", source);
+    for value in ["dead OpUndef =", "pair 7 = 1", "count 1 =", "count 5 =", "sum OpPhi =", "i OpPhi ="] {
+        assert!(notes.contains(&format!("DebugValue {value}")), "{value}: {notes:#?}");
+    }
+    assert!(!notes.iter().any(|note| note.contains("unused")), "{notes:#?}");
+}
+
 #[test]
 fn a_debugger_gets_the_lines_of_the_text_that_it_is_given() {
     let mut options = Options::default();

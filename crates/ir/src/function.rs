@@ -101,6 +101,8 @@ pub struct LocalData {
     pub ty: Type,
     pub relaxed: bool,
     pub span: Span,
+    /// What a debugger shows it as, in optimised code.
+    pub variable: Option<crate::Variable>,
 }
 
 #[derive(Clone, Debug)]

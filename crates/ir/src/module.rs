@@ -37,6 +37,7 @@ pub struct Module {
     pub origin: Origin,
     /// How many instructions inlining has made, which has a limit.
     pub inlined: usize,
+    pub provenance: Option<crate::Provenance>,
 }
 
 /// What the module was made from.

@@ -1,7 +1,9 @@
 //! Copies instructions, for inlining and unrolling.
 
-use base::{HashMap, Result, limits};
+use base::{HashMap, Result, Span, limits};
 use ir::{Block, Builder, Function, Inst, Local, Op, Operands, Value};
+
+use crate::debugging::Frame;
 
 /// Copying that is only done for speed stops at this many instructions, well short of the limit that is an error.
 pub const ROOMIEST_FUNCTION: usize = limits::FUNCTION_SIZE.max / 2;
@@ -15,6 +17,8 @@ pub struct Copier<'a> {
     /// What replaces an exit. For a return, its value is first stored to `result`.
     pub exits: Vec<(Op, Op)>,
     pub result: Option<Value>,
+    /// The call that the copy is made for, if a debugger is to know of it.
+    pub frame: Option<Frame>,
     /// The copy of each instruction so far.
     values: HashMap<Inst, Value>,
     locals: HashMap<Local, Local>,
@@ -42,13 +46,24 @@ impl<'a> Copier<'a> {
             (Value::Inst(inst), _) => self.values.get(&inst).copied().unwrap_or(value),
             (Value::Parameter(index), Some(_)) => self.arguments[index as usize],
             (Value::Local(local), Some(source)) => {
-                let copy = self
-                    .locals
-                    .entry(local)
-                    .or_insert_with(|| b.function.locals.push(source.locals[local].clone()));
-                Value::Local(*copy)
+                if let Some(&copy) = self.locals.get(&local) {
+                    return copy.into();
+                }
+                let mut data = source.locals[local].clone();
+                data.span = self.span(b, data.span);
+                let copy = b.function.locals.push(data);
+                self.locals.insert(local, copy);
+                copy.into()
             }
             _ => value,
+        }
+    }
+
+    /// What stands for `span` in the copy.
+    fn span(&mut self, b: &mut Builder<'_>, span: Span) -> Span {
+        match (&mut self.frame, &mut b.module.provenance) {
+            (Some(frame), Some(provenance)) => frame.mark(provenance, span),
+            _ => span,
         }
     }
 
@@ -70,7 +85,7 @@ impl<'a> Copier<'a> {
         for operand in &mut operands {
             *operand = self.value(b, *operand);
         }
-        b.span = span.or(b.span);
+        b.span = self.span(b, span).or(b.span);
         b.attributes = data.attributes;
         if let Some(&(_, exit)) = self.exits.iter().find(|&&(old, _)| old == data.op) {
             if data.op == Op::BreakIf {

@@ -5,6 +5,8 @@
 use base::{Result, SideTable};
 use ir::{Block, Effect, Flags, Function, Inst, Local, Module, Op, Value};
 
+use crate::debugging::spare_stores;
+
 /// Sweeps every function, and drops those that are then never called.
 pub fn remove_dead_code(module: &mut Module) -> Result<()> {
     for id in module.functions.handles() {
@@ -41,7 +43,7 @@ struct Marker<'a> {
 }
 
 /// Marks what has an effect, then all that that needs, and removes the rest. Takes time linear in the function's size.
-pub(crate) fn sweep(module: &Module, function: &mut Function) {
+pub(crate) fn sweep(module: &mut Module, function: &mut Function) {
     let count = function.insts.len();
     let mut marker = Marker {
         module,
@@ -57,9 +59,16 @@ pub(crate) fn sweep(module: &Module, function: &mut Function) {
         marker.follow(inst);
         next += 1;
     }
-    let Marker { nodes, blocks, live, .. } = marker;
+    let Marker { mut nodes, blocks, live, .. } = marker;
     if live.len() == blocks.iter().map(|&block| function[block].len()).sum() {
         return;
+    }
+    if module.provenance.is_some() {
+        let is_live = |inst: Inst| nodes[inst].is_live;
+        let spared = spare_stores(module, function, is_live, |inst| nodes[inst].parent.is_none_or(is_live));
+        for (inst, &is_spared) in spared.iter() {
+            nodes[inst].is_live |= is_spared;
+        }
     }
     for block in blocks {
         function.blocks[block]

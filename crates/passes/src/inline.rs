@@ -9,6 +9,7 @@ use base::{Result, limits};
 use ir::{Block, Builder, Function, FunctionId, Inst, Module, Op, Type, Value};
 
 use crate::copy::Copier;
+use crate::debugging::Frame;
 
 /// Inlines every call of a function that `wanted` accepts, and drops the functions that are then unused. `wanted` sees
 /// each function after its own calls have been dealt with.
@@ -100,6 +101,7 @@ fn inline_in_block(
 /// Appends a copy of `source`'s body to the open block, and returns what stands for its result.
 fn expand(b: &mut Builder<'_>, source: &Function, arguments: &[Value]) -> Result<Option<Value>> {
     let mut copier = Copier::from(source, arguments);
+    copier.frame = Frame::enter(b, source);
     let body = &source[source.body];
     let last_return = body.last().copied().filter(|&last| source[last].op == Op::Return);
     let is_plain = source

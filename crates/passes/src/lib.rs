@@ -8,6 +8,7 @@ pub mod bits;
 pub mod built_ins;
 mod copy;
 mod dead;
+mod debugging;
 mod entry;
 mod exits;
 mod extended;
@@ -35,6 +36,7 @@ mod unroll;
 mod unused_inputs;
 
 pub use dead::remove_dead_code;
+pub use debugging::keep_variables;
 pub use entry::select_entry;
 pub use exits::{Fallthrough, keep_continues_out_of_switches, limit_exits};
 pub use extended::lower_extended;

@@ -66,6 +66,7 @@ fn move_in(b: &mut ir::Builder<'_>, globals: &[Global]) -> Result<()> {
         let pointee = b.pointee(global.into());
         let local = b.local(data.name, pointee);
         b.function.locals[local].relaxed = data.relaxed;
+        b.describe_local(local, None);
         if let Some(value) = data.initializer {
             b.store(local.into(), value.into());
         }

@@ -12,7 +12,7 @@ impl Builder<'_> {
         let ty = self.module.types.pointer(pointee, Space::Function, None);
         self.function
             .locals
-            .push(LocalData { name: name.into(), ty, relaxed: false, span: self.span })
+            .push(LocalData { name: name.into(), ty, relaxed: false, span: self.span, variable: None })
     }
 
     pub fn load(&mut self, pointer: Value) -> Value {

@@ -306,7 +306,13 @@ impl<'a> Parser<'a> {
                     let (label, ty, name, relaxed) =
                         (self.words.next()?, self.ty()?, self.field()?, self.keyed("relaxed")?);
                     let value = if keyword == "local" {
-                        Value::from(function.locals.push(LocalData { name, ty, relaxed, span: Span::NONE }))
+                        Value::from(function.locals.push(LocalData {
+                            name,
+                            ty,
+                            relaxed,
+                            span: Span::NONE,
+                            variable: None,
+                        }))
                     } else {
                         function.parameters.push(Parameter { name, ty, relaxed });
                         Value::Parameter(function.parameters.len() as u32 - 1)

@@ -1,10 +1,9 @@
 //! Source text and lines, and NonSemantic.Shader.DebugInfo.100 for debuggers that step through the source.
 
 use base::{HashMap, Name, Span};
-use ir::{Block, EntryPoint, Function, FunctionId, Global, Inst, Local, Op, Scalar, Type, TypeData, Value};
+use ir::{Call, EntryPoint, Global, Prototype, Scalar, Type, TypeData};
 use spirv::{DebugInfo as I, Op as S, Version};
 
-use super::flow::Emitter;
 use super::requirements::{NON_SEMANTIC, is_allowed};
 use super::sections::LONGEST_STRING;
 use super::{Id, Writer};
@@ -27,55 +26,20 @@ pub struct DebugIds {
     /// The compilation unit; 0 if there is to be none.
     unit: Id,
     /// The empty expression.
-    expression: Id,
+    pub expression: Id,
     sources: HashMap<Name, Id>,
     types: HashMap<Type, Id>,
-    functions: HashMap<FunctionId, Id>,
+    functions: HashMap<Prototype, Id>,
+    calls: HashMap<Call, Id>,
+    /// By their operands, so that all the inlined copies and the parts of a variable are one.
+    variables: HashMap<Vec<Id>, Id>,
 }
 
-/// What has been said of the code being written.
-#[derive(Default)]
-pub struct Place {
-    /// The file and line of the last `OpLine` in the open block.
-    line: Option<(Id, u32)>,
-    /// The function, or the lexical block, that holds the code.
-    scope: Id,
-    function: Id,
-    /// Whether every use of each local lies within the block of its first.
-    is_confined: base::SideTable<Local, bool>,
-    /// Whether the open block has named `scope` yet.
-    has_scope: bool,
-    declared: base::SideTable<Local, bool>,
-}
-
-impl Place {
-    /// Lines and scopes end with their block.
-    pub fn forget(&mut self) {
-        self.line = None;
-        self.has_scope = false;
-    }
-}
-
-/// Finds [`Place::is_confined`]. `open` holds the blocks around `block`, and `homes` the block of each local's first
-/// use.
-fn confine(
-    function: &Function,
-    block: Block,
-    open: &mut Vec<Block>,
-    homes: &mut HashMap<Local, Block>,
-    is_confined: &mut base::SideTable<Local, bool>,
-) {
-    open.push(block);
-    for &inst in &function[block] {
-        for local in function.operands(inst).iter().filter_map(|operand| operand.as_local()) {
-            is_confined[local] = homes.get(&local).is_none_or(|home| is_confined[local] && open.contains(home));
-            homes.entry(local).or_insert(block);
-        }
-        for child in function.children(inst) {
-            confine(function, child, open, homes, is_confined);
-        }
-    }
-    open.pop();
+/// A function or a lexical block, and the call of it if that has been inlined.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Scope {
+    pub id: Id,
+    pub inlined_at: Option<Id>,
 }
 
 /// `text` in pieces that each fit an instruction.
@@ -89,7 +53,7 @@ fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
 
 impl Writer<'_> {
     /// Whether the non-semantic instructions are being written.
-    fn describes(&self) -> bool {
+    pub fn describes(&self) -> bool {
         self.debug.unit != 0
     }
 
@@ -175,7 +139,7 @@ impl Writer<'_> {
     }
 
     /// Writes a debug instruction among the declarations.
-    fn describe(&mut self, instruction: I, operands: &[Id]) -> Id {
+    pub fn describe(&mut self, instruction: I, operands: &[Id]) -> Id {
         let void = self.ty(Type::VOID);
         let set = self.import(I::SET);
         self.declare_value(S::ExtInst, void, &[&[set, instruction.0], operands].concat())
@@ -199,7 +163,7 @@ impl Writer<'_> {
     }
 
     /// The source, line and column operands for `span`.
-    fn debug_place(&mut self, span: Span) -> [Id; 3] {
+    pub fn debug_place(&mut self, span: Span) -> [Id; 3] {
         let first = self.sources.files().next().map_or("", |(_, file)| &file.name);
         let sources = self.sources;
         let mut place = self.sources.locate(span);
@@ -280,6 +244,52 @@ impl Writer<'_> {
         operands
     }
 
+    /// The id of the description of a function.
+    pub fn debug_function(&mut self, prototype: &Prototype) -> Id {
+        if let Some(&id) = self.debug.functions.get(prototype) {
+            return id;
+        }
+        let public = self.u32(FLAG_IS_PUBLIC);
+        let mut signature = vec![public];
+        signature.extend(prototype.types.iter().map(|&ty| self.debug_type(ty)));
+        let head = [self.string(&prototype.name), self.describe(I::DebugTypeFunction, &signature)];
+        let place = self.debug_place(prototype.span);
+        let tail = [self.debug.unit, head[0], public, place[1]];
+        let id = self.describe(I::DebugFunction, &[&head[..], &place, &tail].concat());
+        self.debug.functions.insert(prototype.clone(), id);
+        id
+    }
+
+    /// Where the code at `span` belongs: to `own`, the scope of the function being written, or to an inlined call.
+    pub fn debug_scope(&mut self, span: Span, own: Id) -> Scope {
+        let Some((call, provenance)) = Call::of(span).zip(self.module.provenance.as_ref()) else {
+            return Scope { id: own, inlined_at: None };
+        };
+        let data = provenance.calls[call].clone();
+        let id = self.debug_function(&data.callee);
+        if !self.debug.calls.contains_key(&call) {
+            let caller = self.debug_scope(data.span, own);
+            let [_, line, _] = self.debug_place(data.span);
+            let site = self.describe(I::DebugInlinedAt, &[&[line, caller.id], caller.inlined_at.as_slice()].concat());
+            self.debug.calls.insert(call, site);
+        }
+        Scope { id, inlined_at: Some(self.debug.calls[&call]) }
+    }
+
+    /// The id of a local, or with an `argument` of the parameter of that number, counted from 1.
+    pub fn debug_variable(&mut self, name: &str, ty: Type, span: Span, scope: Id, argument: Option<u32>) -> Id {
+        let mut operands = vec![self.string(name), self.debug_type(ty)];
+        operands.extend(self.debug_place(span));
+        operands.extend([scope, self.u32(FLAG_IS_LOCAL)]);
+        operands.extend(argument.map(|number| self.u32(number)));
+        if let Some(&id) = self.debug.variables.get(&operands) {
+            return id;
+        }
+        let id = self.describe(I::DebugLocalVariable, &operands);
+        self.debug.variables.insert(operands, id);
+        id
+    }
+
     pub fn describe_global(&mut self, global: Global, id: Id) {
         if self.describes() {
             let data = self.module.globals[global].clone();
@@ -294,7 +304,7 @@ impl Writer<'_> {
     }
 
     pub fn describe_entry_point(&mut self, entry: &EntryPoint) {
-        if let Some(&function) = self.debug.functions.get(&entry.function) {
+        if let Some(&function) = self.debug.functions.get(&Prototype::of(&self.module.functions[entry.function])) {
             let arguments = self.module.origin.processes.join(" ");
             let operands = [
                 function,
@@ -304,130 +314,5 @@ impl Writer<'_> {
             ];
             self.describe(I::DebugEntryPoint, &operands);
         }
-    }
-}
-
-impl Emitter<'_, '_> {
-    /// Writes a debug instruction in the open block.
-    fn note(&mut self, instruction: I, operands: &[Id]) {
-        let set = self.w.import(I::SET);
-        self.emit(S::ExtInst, Type::VOID, &[&[set, instruction.0], operands].concat());
-    }
-
-    /// Describes the function being written, and its parameters, at the start of its first block.
-    pub fn describe_function(&mut self, handle: FunctionId) {
-        if !self.w.describes() {
-            return;
-        }
-        let function = self.function;
-        let w = &mut *self.w;
-        let public = w.u32(FLAG_IS_PUBLIC);
-        let types = std::iter::once(function.result).chain(function.parameters.iter().map(|parameter| parameter.ty));
-        let signature: Vec<Id> = std::iter::once(public).chain(types.map(|ty| w.debug_type(ty))).collect();
-        let head = [w.string(&function.name), w.describe(I::DebugTypeFunction, &signature)];
-        let place = w.debug_place(function.span);
-        let id = w.describe(
-            I::DebugFunction,
-            &[&head[..], &place, &[w.debug.unit, head[0], public, place[1]]].concat(),
-        );
-        w.debug.functions.insert(handle, id);
-        self.place.function = id;
-        self.place.scope = id;
-        self.place.has_scope = true;
-        confine(
-            function,
-            function.body,
-            &mut Vec::new(),
-            &mut Default::default(),
-            &mut self.place.is_confined,
-        );
-        self.note(I::DebugScope, &[id]);
-        self.note(I::DebugFunctionDefinition, &[id, self.w.functions[handle]]);
-        for (index, parameter) in function.parameters.iter().enumerate() {
-            let variable =
-                self.debug_variable(&parameter.name, parameter.ty, function.span, id, Some(index as u32 + 1));
-            let is_place = self.w.module.types.is_logical_pointer(parameter.ty);
-            let instruction = if is_place { I::DebugDeclare } else { I::DebugValue };
-            self.note(instruction, &[variable, self.parameters[index], self.w.debug.expression]);
-        }
-    }
-
-    /// Writes `insts`, which a construct holds, as a lexical block of their own.
-    pub fn scoped(&mut self, insts: &[Inst]) {
-        let outer = self.place.scope;
-        if self.w.describes()
-            && let Some(&first) = insts.first()
-        {
-            let place = self.w.debug_place(self.function.spans[first]);
-            self.place.scope = self.w.describe(I::DebugLexicalBlock, &[&place[..], &[outer]].concat());
-            self.place.has_scope = false;
-        }
-        self.insts(insts);
-        if self.place.scope != outer {
-            self.place.scope = outer;
-            self.place.has_scope = false;
-        }
-    }
-
-    /// Describes a local, or with an `argument` the parameter of that number, counted from 1.
-    fn debug_variable(&mut self, name: &str, ty: Type, span: Span, scope: Id, argument: Option<u32>) -> Id {
-        let w = &mut *self.w;
-        let head = [w.string(name), w.debug_type(ty)];
-        let place = w.debug_place(span);
-        let local = w.u32(FLAG_IS_LOCAL);
-        let argument = argument.map(|number| w.u32(number));
-        w.describe(I::DebugLocalVariable, &[&head[..], &place, &[scope, local], argument.as_slice()].concat())
-    }
-
-    /// Says where `inst` came from, and declares the locals that it is the first to touch.
-    #[inline]
-    pub fn locate(&mut self, inst: Inst) {
-        if self.w.options.debug == DebugInfo::None || self.w.options.debug_without_lines {
-            return;
-        }
-        if self.w.describes() && !self.place.has_scope {
-            self.place.has_scope = true;
-            self.note(I::DebugScope, &[self.place.scope]);
-        }
-        self.note_line(self.function.spans[inst]);
-        if self.w.describes() && self.function[inst].op != Op::Load {
-            for &operand in self.function.operands(inst) {
-                if let Value::Local(local) = self.function.root(operand) {
-                    self.declare_local(local);
-                }
-            }
-        }
-    }
-
-    /// Writes the line of `span`, unless the open block is on that line already.
-    fn note_line(&mut self, span: Span) {
-        let Some(location) = self.w.sources.locate(span) else { return };
-        let file = self.w.string(location.file);
-        if self.place.line == Some((file, location.line)) {
-            return;
-        }
-        self.place.line = Some((file, location.line));
-        self.code.push(S::Line, &[file, location.line, location.column], &[]);
-        if self.w.describes() {
-            let [source, line, column] = self.w.debug_place(span);
-            self.note(I::DebugLine, &[source, line, line, column, column]);
-        }
-    }
-
-    /// Tells the debugger of a local, once, if it has both a name and a variable.
-    fn declare_local(&mut self, local: Local) {
-        let data = &self.function.locals[local];
-        if data.name.is_empty() || self.phis.promoted[local] || self.place.declared[local] {
-            return;
-        }
-        self.place.declared[local] = true;
-        let scope = if self.place.is_confined[local] {
-            self.place.scope
-        } else {
-            self.place.function
-        };
-        let described = self.debug_variable(&data.name, data.ty, data.span, scope, None);
-        let variable = self.variable(local);
-        self.note(I::DebugDeclare, &[described, variable, self.w.debug.expression]);
     }
 }

@@ -26,7 +26,7 @@ pub struct Emitter<'a, 'w> {
     pub label: Option<Id>,
     /// The lowest id that the open block may have defined.
     pub first_id: Id,
-    pub place: super::debug::Place,
+    pub place: super::stepping::Place,
     needed: SideTable<Inst, bool>,
     /// How many continuing blocks are open. Every path in one must lead to its back edge, even one never taken.
     continuing: u32,
@@ -201,6 +201,7 @@ impl Emitter<'_, '_> {
     /// Opens the block of `join`, with a phi for each local on which its edges disagree.
     fn enter(&mut self, join: &Join) {
         self.open(join.label);
+        let first_phi = self.w.bound;
         for (index, &local) in join.locals.iter().enumerate() {
             let first = join.edges.first().map_or(0, |edge| edge.1[index]);
             self.phis.values[local] = if join.edges.iter().all(|edge| edge.1[index] == first) {
@@ -208,6 +209,16 @@ impl Emitter<'_, '_> {
             } else {
                 self.phi(local, join.edges.iter().map(|(label, values)| (values[index], *label)))
             };
+        }
+        self.note_phis(join.construct, &join.locals, first_phi);
+    }
+
+    /// Tells a debugger of those `locals` that have just been given a phi, whose ids start at `first`.
+    fn note_phis(&mut self, construct: Inst, locals: &[Local], first: Id) {
+        for &local in locals {
+            if self.phis.values[local] >= first {
+                self.note_phi(construct, local, self.phis.values[local]);
+            }
         }
     }
 
@@ -364,6 +375,7 @@ impl Emitter<'_, '_> {
             self.phis.values[local] = self.phi(local, [(self.phis.values[local], before)].into_iter());
         }
         let header_phis = self.phis.snapshot(&locals);
+        self.note_phis(inst, &locals, header);
         self.exits.extend([(Op::Break(inst), merge), (Op::Continue(inst), latch)]);
 
         // A test at the start of the body goes in the header.

@@ -141,7 +141,7 @@ impl Emitter<'_, '_> {
         };
         if let Some(local) = address.as_local().filter(|&local| self.phis.promoted[local]) {
             self.phis.values[local] = value;
-            return;
+            return self.note_value(local, value);
         }
         let mut words: Words = smallvec![self.value(address), value];
         self.memory_operands(inst, pointer, MemoryAccess::MakePointerAvailable, &mut words);

@@ -17,6 +17,7 @@ mod memory;
 mod phis;
 mod requirements;
 mod sections;
+mod stepping;
 mod types;
 
 use base::{Diagnostic, HashMap, Name, Result, SideTable, SourceMap, Span};

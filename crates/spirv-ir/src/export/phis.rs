@@ -1,6 +1,7 @@
 //! Keeps locals in SSA form while structured code is written. A phi is made wherever values might differ, and written
 //! only if something turns out to need it.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use base::{HashMap, SideTable};
@@ -11,6 +12,8 @@ use super::{Id, Section};
 /// A block that several branches may lead to.
 pub struct Join {
     pub label: Id,
+    /// What the branches come from.
+    pub construct: Inst,
     /// The locals that may have changed on the way.
     pub locals: Rc<[Local]>,
     /// Each predecessor, with what those locals hold there.
@@ -41,6 +44,8 @@ pub struct Phis {
     phis: Vec<Phi>,
     /// The ids that loads have given. A phi is needed if one of these leads to it.
     read: Vec<Id>,
+    /// The stretches of code that tell a debugger of a phi, in order.
+    notes: Vec<(Id, Range<usize>)>,
 }
 
 impl Phis {
@@ -71,7 +76,7 @@ impl Phis {
 
     /// A join for branches that come from inside `construct`.
     pub fn join(&self, label: Id, construct: Inst) -> Join {
-        Join { label, locals: self.stored.get(&construct).unwrap_or(&self.none).clone(), edges: Vec::new() }
+        Join { label, construct, locals: self.stored.get(&construct).unwrap_or(&self.none).clone(), edges: Vec::new() }
     }
 
     pub fn snapshot(&self, locals: &[Local]) -> Vec<Id> {
@@ -95,6 +100,10 @@ impl Phis {
         }
     }
 
+    pub fn annotate(&mut self, id: Id, code: Range<usize>) {
+        self.notes.push((id, code));
+    }
+
     pub fn mark_read(&mut self, id: Id) {
         self.read.push(id);
     }
@@ -111,15 +120,23 @@ impl Phis {
                 self.read.extend(self.phis[index].incoming.iter().step_by(2));
             }
         }
+        let is_idle = |(id, _): &&(Id, Range<usize>)| self.find(*id).is_some_and(|index| !is_needed[index]);
+        let mut gaps = self.notes.iter().filter(is_idle).map(|(_, gap)| gap).peekable();
         let mut written = 0;
-        for (phi, is_needed) in self.phis.iter().zip(is_needed) {
-            if !is_needed {
-                continue;
+        let mut copy_up_to = |end: usize, out: &mut Section| {
+            while let Some(gap) = gaps.next_if(|gap| gap.start < end) {
+                out.0.extend_from_slice(&code[written..gap.start]);
+                written = gap.end;
             }
-            out.0.extend_from_slice(&code[written..phi.position]);
-            written = phi.position;
-            out.push(spirv::Op::Phi, &[phi.ty, phi.id], &phi.incoming);
+            out.0.extend_from_slice(&code[written..end]);
+            written = end;
+        };
+        for (phi, &is_needed) in self.phis.iter().zip(&is_needed) {
+            if is_needed {
+                copy_up_to(phi.position, out);
+                out.push(spirv::Op::Phi, &[phi.ty, phi.id], &phi.incoming);
+            }
         }
-        out.0.extend_from_slice(&code[written..]);
+        copy_up_to(code.len(), out);
     }
 }
