@@ -15,7 +15,7 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("hlsl-in", FRONT_END),
     ("glsl-in", FRONT_END),
     ("wgsl-in", BACK_END),
-    ("spirv-ir", BACK_END),
+    ("spirv-ir", &["base", "spirv", "ir", "passes", "raise"]),
     ("raise", BACK_END),
     ("text-out", &["base", "spirv", "ir", "passes", "raise"]),
     ("dxil-out", &["base", "spirv", "ir", "passes", "raise"]),

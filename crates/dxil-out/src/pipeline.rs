@@ -118,6 +118,7 @@ fn prepare(module: &mut Module, common: &raise::Options, options: &Options) -> R
     }
     run(module, |module| heaps::prepare(module, options))?;
     raise::prepare_interface(module, common)?;
+    run(module, raise::fence_atomics)?;
     apply(module, raise::qualify_resources)?;
     raise::prepare_variables(module, common)?;
     run(module, |module| raise::adjust_position(module, common))?;

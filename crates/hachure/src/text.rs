@@ -51,7 +51,7 @@ pub(crate) fn target(language: &str, version: Option<&str>) -> Result<Option<Tar
 
 /// Writes a module with one entry point.
 pub(crate) fn write(
-    module: ir::Module,
+    mut module: ir::Module,
     sources: &base::SourceMap,
     target: &Target,
     common: &Options,
@@ -66,6 +66,14 @@ pub(crate) fn write(
         Target::Msl(_) => Languages::MSL,
         _ => Languages::WGSL,
     };
+    let has_fences = match target {
+        #[cfg(feature = "msl-out")]
+        Target::Msl(options) => options.version.has_fences(),
+        _ => language != Languages::WGSL,
+    };
+    if has_fences {
+        raise::run(&mut module, raise::fence_atomics)?;
+    }
     let mut warnings = guarantees::check(&module, language)?;
     let mut output: text_out::Output = match (target, module, sources, common) {
         #[cfg(feature = "glsl-out")]

@@ -11,7 +11,7 @@
 use base::{Diagnostic, HashMap, Result, limits};
 use ir::{Builder, Function, Inst, Module, Op, Operands, Rewrite, Scalar, Space, Type, Value};
 
-/// A variable or a parameter, and the [`Op::Member`]s and [`Op::Element`]s from there on.
+/// A variable, a parameter or null, and the [`Op::Member`]s and [`Op::Element`]s from there on.
 #[derive(Clone, PartialEq, Eq)]
 struct Path {
     root: Value,
@@ -19,6 +19,10 @@ struct Path {
 }
 
 impl Path {
+    fn is_null(&self) -> bool {
+        self.root.as_const().is_some()
+    }
+
     fn index_count(&self) -> usize {
         self.steps.iter().filter(|&&step| step == Op::Element).count()
     }
@@ -38,11 +42,10 @@ pub enum Comparisons {
 
 /// A function in which some pointer cannot be traced is left as it is, unless it steps from one in a buffer.
 pub fn resolve_variable_pointers(module: &mut Module, comparisons: Comparisons) -> Result<()> {
-    // The paths of a pointer are known only within one function.
-    let returns_pointer = |module: &Module, id: ir::FunctionId| is_variable(module, module.functions[id].result);
-    if module.functions.handles().any(|id| returns_pointer(module, id)) {
-        crate::inline_calls(module, returns_pointer)?;
-    }
+    let has_null = module.constants().any(|constant| is_variable(module, module[constant].ty));
+    // A null pointer has no variable through which a comparison could go.
+    let comparisons = if has_null { Comparisons::Resolved } else { comparisons };
+    gather_pointers(module, has_null)?;
     for id in module.functions.handles() {
         let function = &module.functions[id];
         let keeps_pointer = |local: &ir::LocalData| is_variable(module, module.types.pointee(local.ty));
@@ -62,6 +65,36 @@ pub fn resolve_variable_pointers(module: &mut Module, comparisons: Comparisons) 
                 }
             }
         }
+    }
+    Ok(())
+}
+
+/// The paths of a pointer are known only within one function, and only through its locals. So this inlines the functions
+/// that hand pointers out or need to know the paths of those that they are given, and makes locals of the globals that
+/// hold pointers.
+fn gather_pointers(module: &mut Module, has_null: bool) -> Result<()> {
+    let is_holder = |module: &Module, ty: Type| is_variable(module, module.types.pointee(ty));
+    let holders: Vec<_> = module
+        .globals
+        .handles()
+        .filter(|&it| is_holder(module, module.globals[it].ty))
+        .collect();
+    let must_inline = |module: &Module, id: ir::FunctionId| {
+        let function = &module.functions[id];
+        let takes = |test: &dyn Fn(&Module, Type) -> bool| function.parameters.iter().any(|it| test(module, it.ty));
+        let steps = || function.may_hold(|op| raw_operation(module, op) == Some(spirv::Op::PtrAccessChain));
+        let uses_holder = || {
+            let used = module.globals_used([id]);
+            holders.iter().any(|&global| used[global])
+        };
+        is_variable(module, function.result)
+            || takes(&is_holder)
+            || takes(&is_variable) && (has_null || steps())
+            || !holders.is_empty() && uses_holder()
+    };
+    if module.functions.handles().any(|id| must_inline(module, id)) {
+        crate::inline_calls(module, must_inline)?;
+        crate::localize(module, |module, data| is_holder(module, data.ty))?;
     }
     Ok(())
 }
@@ -111,7 +144,7 @@ impl Paths {
     /// More would take more code than anybody means.
     const MOST: usize = 1024;
 
-    /// None if some pointer comes from elsewhere: null, a call, or memory other than a local.
+    /// None if some pointer comes from elsewhere: a call, or memory other than a local.
     fn find(module: &Module, function: &Function) -> Option<Self> {
         let mut paths = Self::default();
         // A phi at the head of a loop is read before its later values are seen.
@@ -136,7 +169,15 @@ impl Paths {
             (Op::Store, &[local @ Value::Local(_), value]) if is_pointer(value) => (local, self.of(value)?),
             (Op::Load, &[local @ Value::Local(_)]) if is_holder(local) => (inst.into(), self.of(local)?),
             _ if operands.iter().any(|&operand| is_holder(operand)) => return None,
-            _ if !is_pointer(inst.into()) => return Some(false),
+            _ if !is_pointer(inst.into()) => {
+                // What is only compared has a path too.
+                if comparison(module, op).is_some() {
+                    for &operand in operands.iter().filter(|&&operand| is_pointer(operand)) {
+                        self.of(operand)?;
+                    }
+                }
+                return Some(false);
+            }
             (Op::Select, &[_, accept, reject]) => (inst.into(), [self.of(accept)?, self.of(reject)?].concat()),
             (Op::NonUniform, &[inner]) => (inst.into(), self.of(inner)?),
             (Op::Member(_) | Op::Element, &[base, ..]) => {
@@ -150,7 +191,8 @@ impl Paths {
             }
             (_, &[base, _]) if raw_operation(module, op) == Some(spirv::Op::PtrAccessChain) => {
                 let found = self.of(base)?;
-                if found.iter().any(|&path| self.all[path].steps.last() != Some(&Op::Element)) {
+                let can_step = |path: &Path| path.is_null() || path.steps.last() == Some(&Op::Element);
+                if !found.iter().all(|&path| can_step(&self.all[path])) {
                     return None;
                 }
                 (inst.into(), found)
@@ -168,8 +210,9 @@ impl Paths {
     /// The paths that are known so far for a pointer, or for a local that holds one.
     fn of(&mut self, value: Value) -> Option<Vec<usize>> {
         match value {
-            Value::Const(_) => None,
-            Value::Global(_) | Value::Parameter(_) => Some(vec![self.intern(Path { root: value, steps: Vec::new() })?]),
+            Value::Const(_) | Value::Global(_) | Value::Parameter(_) => {
+                Some(vec![self.intern(Path { root: value, steps: Vec::new() })?])
+            }
             Value::Inst(_) | Value::Local(_) => Some(self.possible.entry(value).or_default().clone()),
         }
     }
@@ -196,7 +239,7 @@ struct Resolver {
 
 impl Resolver {
     fn new(b: &mut Builder<'_>, paths: Paths) -> Self {
-        let width = 1 + paths.all.iter().map(Path::index_count).max().unwrap_or(0);
+        let width = 1 + paths.all.iter().map(Path::index_count).max().unwrap_or(0).max(1);
         let mut parts = HashMap::default();
         for local in b
             .function
@@ -259,7 +302,11 @@ impl Resolver {
                 return None;
             }
             let possible = self.possible(pointer);
-            if possible.is_empty() || possible.iter().any(|&path| self.paths.all[path].root.as_global().is_none()) {
+            if possible.is_empty()
+                || possible
+                    .iter()
+                    .any(|&path| matches!(self.paths.all[path].root, Value::Parameter(_)))
+            {
                 return None;
             }
         }
@@ -367,7 +414,12 @@ impl Resolver {
             return limits::FUNCTION_SIZE.check(b.function.insts.len(), b.span);
         };
         let parts = self.parts[&operands[at]].clone();
-        let possible = self.possible(operands[at]);
+        let mut possible = self.possible(operands[at]);
+        // Going through a null pointer is undefined.
+        possible.retain(|&path| !self.paths.all[path].is_null());
+        if possible.is_empty() {
+            return Ok(());
+        }
         let mut cases = Vec::new();
         for &number in &possible {
             let mut operands = operands.clone();

@@ -123,6 +123,9 @@ pub fn check(module: &Module, language: Languages) -> Result<Vec<Diagnostic>> {
     }
     if language.intersects(Languages::MSL | Languages::WGSL) {
         note(first_invariant(module), "an invariant output other than the position");
+        // Where the target has fences, `fence_atomics` has left none.
+        let ordering = find(module, |data| crate::fences::orders_memory(data.op));
+        note(ordering, "an atomic operation that orders other memory");
     }
     if language == Languages::OPENGL {
         note(first_demotion_that_matters(module), "derivatives to stay defined after this");

@@ -12,6 +12,7 @@ pub mod direct3d;
 mod discards;
 mod entry;
 mod expand;
+mod fences;
 mod flatten;
 mod gather;
 pub mod guarantees;
@@ -59,6 +60,7 @@ pub use entry::{
     replace_built_ins,
 };
 pub use expand::{Operation, expand, subgroup_mask};
+pub use fences::fence_atomics;
 pub use flatten::{
     Leaf, flatten, follow_spaces, interpolates, merge_components, move_all_to, move_to, path_of, split_per_vertex,
 };

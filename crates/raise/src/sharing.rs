@@ -5,15 +5,18 @@
 //! buffer B { coherent uint ready; uint turns; }      =>      coherent buffer B { .. }
 //! ```
 
-use ir::{Access, Flags, Function, Global, Module, Op, Scope, Space, Value};
+use ir::{Access, Flags, Function, Global, Module, Op, Scope, Semantics, Space, Value};
 
 /// Comes after [`passes::bind_parameters`], so that every access names its global.
 pub fn qualify_resources(module: &mut Module) {
     let mut found: Vec<(Global, Access)> = Vec::new();
+    let is_published = module.vulkan_memory_model && module.functions.values().any(|it| it.may_hold(publishes));
+    let is_coherent = |data: &ir::InstData| match data.attributes.coherence {
+        Some(scope) => scope != Scope::Invocation,
+        None => is_published && data.attributes.flags.contains(Flags::NON_PRIVATE),
+    };
     for function in module.functions.values() {
-        let is_plain = |data: &ir::InstData| {
-            data.attributes.coherence.is_none() && !data.attributes.flags.contains(Flags::VOLATILE)
-        };
+        let is_plain = |data: &ir::InstData| !is_coherent(data) && !data.attributes.flags.contains(Flags::VOLATILE);
         if function.insts.values().all(is_plain) {
             continue;
         }
@@ -23,7 +26,7 @@ pub fn qualify_resources(module: &mut Module) {
                 && let Some(global) = resource_behind(module, function, function.operands(inst)[0])
             {
                 let mut sharing = Access::empty();
-                sharing.set(Access::COHERENT, data.attributes.coherence.is_some_and(|it| it != Scope::Invocation));
+                sharing.set(Access::COHERENT, is_coherent(data));
                 sharing.set(Access::VOLATILE, data.attributes.flags.contains(Flags::VOLATILE));
                 found.push((global, sharing));
             }
@@ -32,6 +35,12 @@ pub fn qualify_resources(module: &mut Module) {
     for (global, sharing) in found {
         module.globals[global].access |= sharing;
     }
+}
+
+/// Whether `op` does for all accesses that are not private what a coherent access does for itself.
+fn publishes(op: Op) -> bool {
+    let (Op::Barrier { semantics, .. } | Op::Atomic(_, _, semantics)) = op else { return false };
+    semantics.intersects(Semantics::MAKE_AVAILABLE | Semantics::MAKE_VISIBLE)
 }
 
 /// The storage buffer that `value` points into, or the global of the storage image that it is.

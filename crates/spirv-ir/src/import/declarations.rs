@@ -9,7 +9,7 @@ use spirv::{Decoration, FunctionControl, Instruction, Kind, Op, OperandReader};
 
 use super::index::{FunctionText, Index, WHOLE};
 use super::instruction::Reader;
-use super::{Ids, Meaning, heap, literal_bits, malformed, split, unsupported, variables};
+use super::{Ids, Meaning, heap, literal_bits, malformed, split, unsupported, untyped, variables};
 
 /// Gives a meaning to every id outside functions, and adds each function with an empty body.
 pub fn declare_all(index: &Index<'_>, ids: &mut Ids, module: &mut Module) -> Result<()> {
@@ -18,15 +18,29 @@ pub fn declare_all(index: &Index<'_>, ids: &mut Ids, module: &mut Module) -> Res
     let mut has_heap = false;
     for &(id, instruction) in &index.declarations {
         match instruction.op {
-            Op::Variable => variables::declare_global(index, declarer.ids, declarer.module, instruction)?,
+            Op::Variable => {
+                let ([ty, _, _], initializer) = split(instruction.operands)?;
+                let pointer = declarer.ids.ty(ty)?;
+                let pointee = index.declaration(ty)?.operands.get(2).copied().unwrap_or(0);
+                variables::declare_global(index, declarer.ids, declarer.module, id, (pointer, pointee), initializer)?;
+            }
             Op::UntypedVariableKHR if heap::is_heap(index, id) => {
                 has_heap = true;
                 declarer.ids.set(id, Meaning::Untyped)?;
             }
-            Op::TypeUntypedPointerKHR | Op::ConstantSizeOfEXT => declarer.ids.set(id, Meaning::Untyped)?,
+            Op::UntypedVariableKHR => declarer.untyped_variable(instruction)?,
+            Op::TypeUntypedPointerKHR => {
+                declarer.ids.has_untyped = true;
+                let stand_in = untyped::stand_in(Space(split::<2>(instruction.operands)?.0[1]));
+                declarer.ids.set(id, stand_in.map_or(Meaning::Untyped, Meaning::Type))?;
+            }
+            Op::ConstantSizeOfEXT => declarer.ids.set(id, Meaning::Untyped)?,
             Op::TypeFunction => {}
             _ => declarer.declare(id)?,
         }
+    }
+    if declarer.ids.has_untyped {
+        declarer.lay_out_types();
     }
     if has_heap {
         declarer.declare_views()?;
@@ -71,6 +85,38 @@ impl Declarer<'_, '_> {
         };
         self.depth -= 1;
         self.ids.set(id, meaning)
+    }
+
+    /// Vulkan wants every untyped variable to say what it holds, so it is declared like any other.
+    fn untyped_variable(&mut self, instruction: Instruction<'_>) -> Result<()> {
+        let &[_, id, space, pointee, ref initializer @ ..] = instruction.operands else {
+            return Err(unsupported(instruction));
+        };
+        let pointer = self.pointer(Space(space), pointee)?;
+        variables::declare_global(self.index, self.ids, self.module, id, (pointer, pointee), initializer)?;
+        match self.ids.get(id) {
+            Meaning::Value(ir::Value::Global(global)) if untyped::stand_in(Space(space)).is_some() => {
+                self.ids.untyped_variables.push((id, global));
+                Ok(())
+            }
+            _ => Err(unsupported(instruction)),
+        }
+    }
+
+    /// An untyped pointer may be used with any type that has a layout.
+    fn lay_out_types(&mut self) {
+        for &(id, _) in &self.index.declarations {
+            if let Meaning::Type(ty) = self.ids.get(id)
+                && ty != Type::VOID
+                && !self
+                    .module
+                    .types
+                    .contains(ty, |part| part.is_bool() || self.module.types.is_handle(part))
+                && let Ok(layout) = self.layout(id, None, 0)
+            {
+                self.ids.layouts.insert(id, layout);
+            }
+        }
     }
 
     fn ty(&mut self, id: u32) -> Result<Type> {
@@ -124,6 +170,9 @@ impl Declarer<'_, '_> {
                 let ty = self.pointer(Space(space), pointee)?;
                 return self.nest_pointer(id, pointee, ty);
             }
+            (Op::TypeUntypedPointerKHR, &[space]) => {
+                return untyped::stand_in(Space(space)).ok_or_else(|| unsupported(instruction));
+            }
             (Op::TypeSampler, _) => TypeData::Sampler,
             (Op::TypeImage, &[texel, dim, depth, arrayed, multisampled, sampled, format, ..]) => {
                 TypeData::Image(ImageType {
@@ -150,14 +199,8 @@ impl Declarer<'_, '_> {
         Ok(self.module.types.intern(data))
     }
 
-    /// Notes a pointer type's stride and height. One to a struct adds none, since nothing that walks a type follows it.
+    /// Notes a pointer type's height. One to a struct adds none, since nothing that walks a type follows it.
     fn nest_pointer(&mut self, id: u32, pointee: u32, ty: Type) -> Result<Type> {
-        if let Some(stride) = self.index.decoration(id, WHOLE, Decoration::ArrayStride) {
-            let known = self.ids.strides.entry(ty).or_insert(Some(stride));
-            if *known != Some(stride) {
-                *known = None;
-            }
-        }
         if self.index.declaration(pointee)?.op != Op::TypeStruct {
             self.nest(id, &[pointee], limits::TYPE_DEPTH)?;
         }

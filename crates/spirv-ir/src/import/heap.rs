@@ -1,9 +1,7 @@
 //! Descriptor heaps. Each way in which the code sees a heap becomes a global: an array of one kind of resource.
-//!
-//! Untyped pointers are read only where they lead into such a global, and keep to the type that it has there.
 
 use base::{HashMap, Result};
-use ir::{Access, GlobalData, Heap, LayoutData, Op, Space, Type, TypeData};
+use ir::{Access, GlobalData, Heap, LayoutData, Op, Space, TypeData};
 use spirv::{BuiltIn, Decoration as D, Instruction, Op as S};
 
 use super::declarations::Declarer;
@@ -54,11 +52,10 @@ impl Declarer<'_, '_> {
                     (id, descriptor, Some(block))
                 }
                 // The first use of a buffer that has no type gives it one.
-                (S::UntypedAccessChainKHR | S::UntypedArrayLengthKHR, &[_, _, block, buffer, ..])
-                    if let Some(descriptor) = untyped_buffers.remove(&buffer) =>
-                {
-                    (buffer, descriptor, Some(block))
-                }
+                (
+                    S::UntypedAccessChainKHR | S::UntypedInBoundsAccessChainKHR | S::UntypedArrayLengthKHR,
+                    &[_, _, block, buffer, ..],
+                ) if let Some(descriptor) = untyped_buffers.remove(&buffer) => (buffer, descriptor, Some(block)),
                 _ => continue,
             };
             let data = self.view(descriptor, block)?.ok_or_else(|| unsupported(instruction))?;
@@ -140,20 +137,21 @@ impl Declarer<'_, '_> {
 }
 
 impl Reader<'_, '_, '_> {
-    /// Reads an instruction that gives or takes an untyped pointer. The descriptor of a buffer is kept as its index.
-    pub fn untyped(&mut self, instruction: Instruction<'_>) -> Result<()> {
-        let ([result, id], words) = split(instruction.operands)?;
+    /// Reads an instruction that gives a pointer into a heap. The descriptor of a buffer is kept as its index.
+    pub fn heap_pointer(&mut self, instruction: Instruction<'_>) -> Result<()> {
+        let ([_, id], words) = split(instruction.operands)?;
         let value = match (instruction.op, words) {
-            (S::UntypedAccessChainKHR, &[_, heap, .., index]) if is_heap(self.index, heap) => self.pick(id, index)?,
+            (S::UntypedAccessChainKHR, &[_, _, .., index]) => self.pick(id, index)?,
             (S::BufferPointerEXT, &[descriptor]) if self.ids.views.contains_key(&id) => self.pick(id, descriptor)?,
             (S::BufferPointerEXT, _) => return self.ids.set(id, Meaning::Untyped),
-            (_, &[ty, base, ref rest @ ..]) if self.points_to(base, self.ids.ty(ty)?) => match (instruction.op, rest) {
-                (S::UntypedAccessChainKHR, _) => return self.access_chain(id, &words[1..]),
-                (S::UntypedArrayLengthKHR, &[member]) => self.array_length(self.ids.ty(result)?, base, member)?,
-                _ => self.inferred(Op::TexelPointer, &self.ids.values(&words[1..])?)?,
-            },
+            (S::UntypedImageTexelPointerEXT, &[ty, image, ..])
+                if self.b.pointee(self.ids.value(image)?) == self.ids.ty(ty)? =>
+            {
+                self.inferred(Op::TexelPointer, &self.ids.values(&words[1..])?)?
+            }
             _ => return Err(unsupported(instruction)),
         };
+        let value = if self.is_untyped(id) { self.erased(value)? } else { value };
         self.ids.set(id, Meaning::Value(value))
     }
 
@@ -164,11 +162,5 @@ impl Reader<'_, '_, '_> {
             Some(&view) => self.inferred(Op::Element, &[view.into(), index]),
             None => Ok(index),
         }
-    }
-
-    /// An array or a matrix could have the right type and other strides, so neither counts.
-    fn points_to(&self, pointer: u32, ty: Type) -> bool {
-        let is_plain = !ty.is_matrix() && !self.b.module.types.is_array(ty);
-        is_plain && self.ids.value(pointer).is_ok_and(|pointer| self.b.pointee(pointer) == ty)
     }
 }

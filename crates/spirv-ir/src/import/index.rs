@@ -1,5 +1,7 @@
 //! One walk over the module, which notes where everything is.
 
+use std::cell::OnceCell;
+
 use base::{HashMap, Name, Result, Span, limits};
 use ir::{Flags, Module};
 use spirv::{Decoration, Instruction, Instructions, MemoryModel, Op, read_string};
@@ -59,6 +61,8 @@ pub struct Index<'a> {
     pub entry_points: Vec<Instruction<'a>>,
     pub modes: Vec<Instruction<'a>>,
     pub functions: Vec<FunctionText<'a>>,
+    /// The type of each value. Few modules ask.
+    result_types: OnceCell<HashMap<u32, u32>>,
 }
 
 impl<'a> Index<'a> {
@@ -242,6 +246,26 @@ impl<'a> Index<'a> {
         place
             .map(|place| self.declarations[place as usize].1)
             .ok_or_else(|| malformed(format!("%{id} is not declared")))
+    }
+
+    /// The id of the type of the value `id`, which says more than the IR's type if it is a pointer or an array.
+    pub fn type_of(&self, id: u32) -> Result<u32> {
+        let types = self.result_types.get_or_init(|| {
+            let declarations = self.declarations.iter().map(|&(_, instruction)| instruction);
+            let mut types = HashMap::default();
+            for instruction in declarations.chain(self.functions.iter().flat_map(FunctionText::body)) {
+                if instruction.op.entry().is_some_and(|entry| entry.has_result_type())
+                    && let &[ty, id, ..] = instruction.operands
+                {
+                    types.insert(id, ty);
+                }
+            }
+            types
+        });
+        types
+            .get(&id)
+            .copied()
+            .ok_or_else(|| malformed(format!("%{id} is not a value")))
     }
 
     /// Empty if there is none, or if it is not proper text.

@@ -20,14 +20,16 @@ impl Reader<'_, '_, '_> {
     /// Reads an instruction that is not control flow, and defines its result. One that no part knows is carried through
     /// as it is.
     pub fn instruction(&mut self, instruction: Instruction<'_>) -> Result<()> {
-        let op = instruction.op;
-        if let S::UntypedAccessChainKHR
-        | S::UntypedArrayLengthKHR
-        | S::UntypedImageTexelPointerEXT
-        | S::BufferPointerEXT = op
-        {
-            return self.untyped(instruction);
+        if self.ids.has_untyped {
+            self.maybe_untyped(instruction)
+        } else {
+            self.typed_instruction(instruction)
         }
+    }
+
+    /// The same, where each pointer that it goes through has a type.
+    pub fn typed_instruction(&mut self, instruction: Instruction<'_>) -> Result<()> {
+        let op = instruction.op;
         let entry = op.entry().ok_or_else(|| unsupported(instruction))?;
         let (ty, id, words) = if entry.has_result_type() {
             let ([ty, id], words) = split(instruction.operands)?;
@@ -139,11 +141,13 @@ impl Reader<'_, '_, '_> {
                 self.store(pointer, self.ids.value(value)?)?
             }
             (S::CopyMemory, &[target, source, ref access @ ..]) => {
-                self.memory_operands(access)?;
+                let [writing, reading] = self.copy_operands(access)?;
+                self.b.attributes = reading;
                 let value = self.load(source)?;
+                self.b.attributes = writing;
                 self.store(target, value)?
             }
-            (S::ArrayLength, &[pointer, member]) => self.array_length(ty, pointer, member)?,
+            (S::ArrayLength, &[pointer, member]) => self.array_length(ty, self.ids.value(pointer)?, member)?,
             (S::FunctionCall, &[callee, ref arguments @ ..]) => self
                 .b
                 .push(Op::Call(self.ids.function(callee)?), ty, &self.ids.values(arguments)?)

@@ -1,7 +1,7 @@
 //! Variables, paths into them, loads and stores. A block of built-ins has become a global for each member.
 
 use base::{Result, Span};
-use ir::{Attributes, Flags, Inst, Op, Type, Value};
+use ir::{Attributes, Flags, Inst, Op, Scope, Type, Value};
 use spirv::MemoryAccess;
 
 use super::index::WHOLE;
@@ -94,7 +94,7 @@ impl Reader<'_, '_, '_> {
         let ty = self.b.type_of(pointer);
         let wide = Type::of(ir::Scalar::U64);
         let is_address = !self.b.module.types.is_logical_pointer(ty);
-        let stride = if is_address { self.ids.strides.get(&ty).copied().flatten() } else { None };
+        let stride = if is_address { self.stride_of(base) } else { None };
         let moved = match (stride, self.b.function.definition(pointer)) {
             (Some(stride), _) => {
                 let steps = self
@@ -130,8 +130,8 @@ impl Reader<'_, '_, '_> {
         self.access_chain(id, &[&[id], indices].concat())
     }
 
-    pub fn array_length(&mut self, ty: Type, block: u32, member: u32) -> Result<Value> {
-        let array = self.inferred(Op::Member(member), &[self.ids.value(block)?])?;
+    pub fn array_length(&mut self, ty: Type, block: Value, member: u32) -> Result<Value> {
+        let array = self.inferred(Op::Member(member), &[block])?;
         self.inferred(Op::ArrayLength, &[array])
             .and_then(|length| self.coerce(length, ty))
     }
@@ -197,9 +197,9 @@ impl Reader<'_, '_, '_> {
         }
     }
 
-    /// Turns a mask of memory operands into the attributes of what is emitted next.
-    pub fn memory_operands(&mut self, words: &[u32]) -> Result<()> {
-        let Some((&mask, mut rest)) = words.split_first() else { return Ok(()) };
+    /// Turns a mask of memory operands into the attributes of what is emitted next. Gives the words that follow them.
+    pub fn memory_operands<'w>(&mut self, words: &'w [u32]) -> Result<&'w [u32]> {
+        let Some((&mask, mut rest)) = words.split_first() else { return Ok(words) };
         let has = |flag: MemoryAccess| mask & flag.0 != 0;
         let attributes = &mut self.b.attributes;
         attributes.flags.set(Flags::VOLATILE, has(MemoryAccess::Volatile));
@@ -208,10 +208,27 @@ impl Reader<'_, '_, '_> {
         if has(MemoryAccess::Aligned) {
             attributes.alignment = rest.split_off_first().map_or(0, |&bytes| bytes.min(128) as u8);
         }
-        let is_coherent = has(MemoryAccess::MakePointerAvailable) || has(MemoryAccess::MakePointerVisible);
-        if is_coherent && let Some(&scope) = rest.first() {
-            self.b.attributes.coherence = Some(self.scope(scope)?);
+        for flag in [MemoryAccess::MakePointerAvailable, MemoryAccess::MakePointerVisible] {
+            if has(flag)
+                && let Some(&scope) = rest.split_off_first()
+            {
+                let scope = self.scope(scope)?;
+                let earlier = self.b.attributes.coherence;
+                // One mask may serve both ends of a copy, and the device's scope covers any two.
+                self.b.attributes.coherence =
+                    Some(if earlier.is_none_or(|it| it == scope) { scope } else { Scope::Device });
+            }
         }
-        Ok(())
+        Ok(rest)
+    }
+
+    /// The attributes of a copy's store and of its load. Without a second mask, the first is for both.
+    pub fn copy_operands(&mut self, words: &[u32]) -> Result<[Attributes; 2]> {
+        self.b.attributes = Attributes::default();
+        let rest = self.memory_operands(words)?;
+        let writing = std::mem::take(&mut self.b.attributes);
+        self.memory_operands(rest)?;
+        let reading = std::mem::take(&mut self.b.attributes);
+        Ok([writing, if rest.is_empty() { writing } else { reading }])
     }
 }

@@ -11,8 +11,10 @@ mod image;
 mod index;
 mod instruction;
 mod memory;
+mod places;
 mod raw;
 mod structure;
+mod untyped;
 mod variables;
 
 use base::{Diagnostic, Result, SourceMap, Span};
@@ -29,18 +31,29 @@ pub fn import(binary: &spirv::Module, sources: &mut SourceMap) -> Result<Module>
         meanings: vec![Meaning::Unknown; index.bound()],
         blocks: Vec::new(),
         defined: Vec::with_capacity(index.bound()),
-        strides: Default::default(),
+        has_untyped: false,
+        untyped_variables: Vec::new(),
+        layouts: Default::default(),
         views: Default::default(),
     };
     declarations::declare_all(&index, &mut ids, &mut module)?;
     for function in &index.functions {
         structure::import_body(&index, &mut ids, &mut module, sources, function)?;
     }
+    for (id, global) in ids.untyped_variables.clone() {
+        ids.rebind(id, global.into());
+    }
     if (binary.header.version.major, binary.header.version.minor) >= (1, 4) {
         module.origin.unlisted = module.globals.handles().collect();
     }
     variables::add_entry_points(&index, &ids, &mut module)?;
     ir::verify(&module).map_err(|error| malformed(&error.message).or_at(error.span))?;
+    if ids.has_untyped {
+        places::resolve(&mut module)?;
+        // A heap asks for these again when it is written.
+        module.capabilities.retain(|&it| it != spirv::Capability::UntypedPointersKHR);
+        module.extensions.retain(|it| it != "SPV_KHR_untyped_pointers");
+    }
     passes::resolve_variable_pointers(&mut module, passes::Comparisons::Kept)?;
     passes::limit_exits(&mut module, passes::Fallthrough::Allowed)?;
     Ok(module)
@@ -57,7 +70,7 @@ enum Meaning {
     Function(FunctionId),
     /// A pointer to a block of built-ins, or to an array of them, as an index into [`Ids::blocks`].
     BuiltIns(u32),
-    /// A heap, the size of a descriptor, or the type of an untyped pointer. Only `heap` makes sense of these.
+    /// A heap, the size of a descriptor, or the type of an untyped pointer to a handle. Only `heap` makes sense of these.
     Untyped,
 }
 
@@ -67,8 +80,11 @@ struct Ids {
     /// The ids that have been set, oldest first.
     defined: Vec<u32>,
     blocks: Vec<variables::BuiltInBlock>,
-    /// The `ArrayStride` of each pointer type that has one; `None` if several types that are one here disagree.
-    strides: base::HashMap<Type, Option<u32>>,
+    /// Whether the module declares an untyped pointer. The next two are empty unless it does.
+    has_untyped: bool,
+    untyped_variables: Vec<(u32, ir::Global)>,
+    /// The layout of each type that has one.
+    layouts: base::HashMap<u32, ir::Layout>,
     /// For each pointer to a resource in a heap, the global through which it sees the heap.
     views: base::HashMap<u32, ir::Global>,
 }
@@ -87,6 +103,11 @@ impl Ids {
         *slot = meaning;
         self.defined.push(id);
         Ok(())
+    }
+
+    /// Gives an id that has been set another value.
+    fn rebind(&mut self, id: u32, value: Value) {
+        self.meanings[id as usize] = Meaning::Value(value);
     }
 
     /// Forgets all but the first `count` definitions.

@@ -51,6 +51,10 @@ impl Reader<'_, '_, '_> {
                 (Category::Id, Meaning::Type(ty), _) => operands.push(RawOperand::Type(ty)),
                 (Category::Id, Meaning::Function(function), _) => operands.push(RawOperand::Function(function)),
                 (Category::Id, _, Some(text)) => operands.push(RawOperand::String(text.clone())),
+                (Category::Id, ..) if self.ids.has_untyped && self.is_untyped(id) => {
+                    let what = format_args!("giving an untyped pointer to {}", entry.name());
+                    return Err(base::Diagnostic::unsupported(Span::NONE, what));
+                }
                 (Category::Id, ..) => {
                     values.push(self.ids.value(id)?);
                     operands.push(RawOperand::Value);

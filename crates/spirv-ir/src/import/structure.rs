@@ -47,6 +47,7 @@ pub fn import_body(
             copies: SideTable::default(),
         };
         structurizer.declare_phis()?;
+        structurizer.reader.place_variables();
         structurizer.sequence(entry, None)?;
         let body = &mut b.function.blocks[b.function.body];
         body.pop_if(|last| b.function.insts[*last].op == Op::Return && b.function.result == Type::VOID);

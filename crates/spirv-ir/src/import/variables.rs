@@ -21,15 +21,16 @@ pub struct BuiltInBlock {
     pub indices: Vec<Value>,
 }
 
-/// Declares an `OpVariable` outside functions: as one global, or as one for each member if those are built-ins.
+/// Declares a variable outside functions: as one global, or as one for each member if those are built-ins. Its type comes
+/// with the id of what it holds.
 pub fn declare_global(
     index: &Index<'_>,
     ids: &mut Ids,
     module: &mut Module,
-    instruction: Instruction<'_>,
+    id: u32,
+    (ty, pointee_id): (Type, u32),
+    initializer: &[u32],
 ) -> Result<()> {
-    let ([type_id, id, _], initializer) = split(instruction.operands)?;
-    let ty = ids.ty(type_id)?;
     let pointer = module
         .types
         .as_pointer(ty)
@@ -47,7 +48,7 @@ pub fn declare_global(
     }
 
     let block = module.types.innermost(pointer.pointee);
-    let block_id = index.innermost(index.declaration(type_id)?.operands[2]);
+    let block_id = index.innermost(pointee_id);
     let members = module.types.members(block);
     if members.iter().any(|member| member.io.built_in.is_some()) {
         let members = members.to_vec();

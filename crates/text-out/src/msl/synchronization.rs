@@ -43,7 +43,7 @@ impl Msl<'_> {
         let version = self.types.options.version;
         let stage = self.types.program.module.entry_points[0].stage;
         let flags = self.memory_flags(semantics);
-        if execution.is_none() && version >= Version(3, 2) {
+        if execution.is_none() && version.has_fences() {
             return Form::statements(format!("atomic_thread_fence({flags}, memory_order_seq_cst);"));
         }
         let function = match execution.unwrap_or(memory) {

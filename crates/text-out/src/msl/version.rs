@@ -15,6 +15,12 @@ impl Version {
     pub fn new(major: u32, minor: u32) -> Option<Self> {
         matches!((major, minor), (1, 1 | 2) | (2, 0..=4) | (3, 0..=2) | (4, 0)).then_some(Self(major, minor))
     }
+
+    /// Whether memory can be ordered without waiting for other threads.
+    #[doc(hidden)]
+    pub fn has_fences(self) -> bool {
+        self >= Self(3, 2)
+    }
 }
 
 impl Default for Version {
