@@ -1,6 +1,7 @@
 //! Errors and warnings as data.
 
-use crate::{Span, Warning, limits};
+use crate::index::{Facts, Index};
+use crate::{Name, Span, Warning, limits};
 
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
@@ -17,6 +18,17 @@ pub struct Note {
     pub message: String,
 }
 
+/// An edit that an editor may offer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fix {
+    /// Replaces the word at the diagnostic.
+    Respell { wrong: Name, right: Name },
+    /// Puts a `;` after this token.
+    Terminate(Span),
+    /// Adds this line to the head of the file.
+    Enable(String),
+}
+
 /// One message. It is boxed, so a `Result` that holds one stays small.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic(Box<Details>);
@@ -29,6 +41,7 @@ pub struct Details {
     pub span: Span,
     pub message: String,
     pub hint: Option<String>,
+    pub fix: Option<Fix>,
     pub notes: Vec<Note>,
 }
 
@@ -43,6 +56,7 @@ impl Diagnostic {
             span,
             message,
             hint: None,
+            fix: None,
             notes: Vec::new(),
         }))
     }
@@ -69,6 +83,24 @@ impl Diagnostic {
     #[cold]
     pub fn internal(span: Span, what: impl std::fmt::Display) -> Self {
         Self::error(span, format!("internal error: {what}"))
+    }
+
+    /// An error that follows from one that has been reported. It has no message, and is never shown.
+    #[cold]
+    pub fn follow_up() -> Self {
+        Self::error(Span::NONE, "")
+    }
+
+    /// Adds a hint if `name` looks like a misspelling of one of the `candidates`.
+    pub fn suggest<'a>(self, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+        let Some(near) = crate::closest(name, candidates) else { return self };
+        self.hint(format!("did you mean `{near}`?"))
+            .fix(Fix::Respell { wrong: name.into(), right: near.into() })
+    }
+
+    pub fn fix(mut self, fix: Fix) -> Self {
+        self.fix = Some(fix);
+        self
     }
 
     /// Says what the user might do about it.
@@ -110,10 +142,45 @@ pub struct Diagnostics {
     list: Vec<Diagnostic>,
     errors: usize,
     warnings: [usize; Warning::ALL.len()],
+    /// It travels with the messages since, like them, it is told again to each shader that shares a header.
+    index: Option<Box<Index>>,
 }
 
 impl Diagnostics {
+    /// For a run that serves an editor. It fills in the `index`, and needs no entry point.
+    pub fn with_index(index: Index) -> Self {
+        Self { index: Some(Box::new(index)), ..Self::default() }
+    }
+
+    /// An empty list, which is indexing or not.
+    pub fn new(is_indexing: bool) -> Self {
+        if is_indexing { Self::with_index(Index::default()) } else { Self::default() }
+    }
+
+    #[inline]
+    pub fn is_indexing(&self) -> bool {
+        self.index.is_some()
+    }
+
+    /// Where to record, if anybody wants to know.
+    #[inline]
+    pub fn facts(&mut self) -> Option<&mut Facts> {
+        self.index.as_deref_mut().map(Index::own)
+    }
+
+    /// Where to list the built-in names, if anybody wants to know.
+    pub fn built_ins(&mut self) -> Option<&mut Vec<(Name, crate::index::Kind)>> {
+        self.index.as_mut()?.built_ins.as_mut()
+    }
+
+    pub fn take_index(&mut self) -> Index {
+        *self.index.take().unwrap_or_default()
+    }
+
     pub fn push(&mut self, diagnostic: Diagnostic) {
+        if diagnostic.message.is_empty() && self.has_errors() {
+            return;
+        }
         let is_repeated = self.list.last() == Some(&diagnostic);
         let count = match diagnostic.warning {
             None => &mut self.errors,
@@ -130,6 +197,9 @@ impl Diagnostics {
     pub fn repeat(&mut self, others: &Self) {
         for diagnostic in others.iter() {
             self.push(diagnostic.clone());
+        }
+        if let (Some(own), Some(other)) = (&mut self.index, &others.index) {
+            own.share(other);
         }
     }
 

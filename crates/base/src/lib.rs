@@ -2,6 +2,7 @@
 
 mod diagnostic;
 mod handle;
+pub mod index;
 mod interner;
 pub mod limits;
 mod paged;
@@ -9,7 +10,7 @@ mod source;
 mod spelling;
 mod warning;
 
-pub use diagnostic::{Diagnostic, Diagnostics, Note, Result, Severity};
+pub use diagnostic::{Diagnostic, Diagnostics, Fix, Note, Result, Severity};
 pub use handle::{Arena, Handle, SideTable};
 pub use interner::{Interner, Symbol};
 pub use paged::PagedArena;

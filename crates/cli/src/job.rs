@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hachure::{Compiler, Diagnostic, Language, Options, ReadOptions, Shader, Target, WarningFilter};
+use hachure::{Compiler, Diagnostic, Language, Options, ReadOptions, Severity, Shader, Target, WarningFilter};
 
 use crate::files::{self, Destination};
 use crate::host::{Direct, Host};
@@ -86,6 +86,8 @@ pub struct Job {
     pub compiler: Option<Compiler>,
     pub options: Options,
     pub products: Vec<Product>,
+    /// Whether the input is only checked, and so may be a header.
+    pub is_check: bool,
     pub depfile: Option<Depfile>,
     /// Whether to print the files that were read, as MSVC does.
     pub shows_includes: bool,
@@ -140,6 +142,7 @@ impl Job {
     pub fn compile_in(mut self, host: &mut dyn Host) -> Result<Vec<(Destination, Vec<u8>)>, Failure> {
         let compiled = match self.pipeline.take() {
             Some(inputs) => pipeline::compile(&mut self, inputs, host),
+            None if self.is_check => self.check(host).map(|()| Vec::new()),
             None => self.compile_shader(host),
         };
         let mut outputs = compiled.map_err(|failure| self.without_hidden_warnings(failure))?;
@@ -156,19 +159,42 @@ impl Job {
 
     pub fn read_shader_in(&mut self, host: &mut dyn Host) -> Result<Shader, Failure> {
         self.read.keep_tree |= self.products.iter().any(|product| matches!(product.target, Target::Tree));
+        let source = self.read_files(host)?;
+        self.read_source(&source, host)
+    }
+
+    /// Gives the bytes of the input, and puts those of the linked files into the options.
+    fn read_files(&mut self, host: &mut dyn Host) -> Result<Vec<u8>, Failure> {
         let source = host.read(&self.input)?;
         for path in &self.linked {
-            self.read
-                .glsl
-                .linked_files
-                .push((path.to_string_lossy().into_owned(), host.read(path)?));
+            let file = (path.to_string_lossy().into_owned(), host.read(path)?);
+            self.read.glsl.linked_files.push(file);
         }
+        Ok(source)
+    }
+
+    fn read_source(&self, source: &[u8], host: &mut dyn Host) -> Result<Shader, Failure> {
         let shader = match &self.compiler {
-            Some(compiler) => compiler.read(&self.input_name(), &source, &self.read, host)?,
-            None => Shader::read_with_includes(&self.input_name(), &source, &self.read, host)?,
+            Some(compiler) => compiler.read(&self.input_name(), source, &self.read, host)?,
+            None => Shader::read_with_includes(&self.input_name(), source, &self.read, host)?,
         };
         self.warn(shader.warnings(), host)?;
         Ok(shader)
+    }
+
+    /// Tells just what an editor would be told.
+    fn check(&mut self, host: &mut dyn Host) -> Result<(), Failure> {
+        let (name, source) = (self.input_name(), self.read_files(host)?);
+        let language = self.read.language.or_else(|| Language::detect(&name, &source));
+        if !matches!(language, Some(Language::Hlsl | Language::Glsl | Language::Wgsl)) {
+            return self.read_source(&source, host).map(drop);
+        }
+        let analysis = Compiler::new().analyze(&name, &source, &self.read, host);
+        let diagnostics: Vec<Diagnostic> = analysis.problems().iter().map(|it| it.diagnostic.clone()).collect();
+        if diagnostics.iter().any(|it| it.severity == Severity::Error) {
+            return Err(Failure::Shader(diagnostics.into()));
+        }
+        self.warn(&diagnostics, host)
     }
 
     fn compile_shader(&mut self, host: &mut dyn Host) -> Result<Vec<(Destination, Vec<u8>)>, Failure> {

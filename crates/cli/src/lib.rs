@@ -9,6 +9,7 @@ mod drop_in;
 mod files;
 mod host;
 mod job;
+mod lsp;
 mod messages;
 mod options;
 mod pipeline;
@@ -29,6 +30,7 @@ pub fn main() -> ExitCode {
     let outcome = match by_name.or_else(|| drop_in::named(arguments.get(1)?).map(|run| (run, 2))) {
         Some((run, skipped)) => drop_in::text_arguments(&arguments[skipped..]).and_then(run),
         None if arguments.get(1).is_some_and(|word| word == "build") => build::run(&arguments[1..]),
+        None if arguments.get(1).is_some_and(|word| word == "lsp") => lsp::run(&arguments[1..]),
         None if arguments.get(1).is_some_and(|word| word == "run") => run::run(&arguments[1..]),
         None if arguments.get(1).is_some_and(|word| word == "verify") => return run::verify(&arguments[1..]),
         None => options::run(&arguments[1.min(arguments.len())..]),

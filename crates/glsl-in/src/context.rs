@@ -79,6 +79,7 @@ impl<'a> Context<'a> {
         let is_reserved = name.text.starts_with("gl_") && !self.dialect.has("EXT_spirv_intrinsics");
         ensure!(!is_reserved, name.span, "names that start with `gl_` are reserved");
         let redefinition = || Diagnostic::error(name.span, format!("`{}` is already declared", name.text));
+        self.index_declaration(name, entity);
         match self.names.bind(name.symbol, entity) {
             Some(Entity::Variable(earlier)) => {
                 Err(redefinition().note(self.program.tree.variables[earlier].span, "first here"))

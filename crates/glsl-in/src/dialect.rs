@@ -126,13 +126,17 @@ impl Dialect {
         if version != NEVER {
             lines.push(format!("`#version {version}{profile}`"));
         }
-        if let Some(extension) = gate.extensions.split_ascii_whitespace().next() {
-            lines.push(format!("`#extension GL_{extension} : require`"));
+        let extension = gate.extensions.split_ascii_whitespace().next();
+        let directive = extension.map(|name| format!("#extension GL_{name} : require"));
+        if let Some(directive) = &directive {
+            lines.push(format!("`{directive}`"));
         }
         if lines.is_empty() {
             return error(span, format!("`#version {}{profile}` has no `{what}`", self.version));
         }
-        error(span, format!("`{what}` needs {}", lines.join(" or ")))
+        let mut error = base::Diagnostic::error(span, format!("`{what}` needs {}", lines.join(" or ")));
+        error.fix = directive.map(base::Fix::Enable);
+        Err(error)
     }
 
     /// Acts on what follows `#version`.

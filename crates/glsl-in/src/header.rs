@@ -15,6 +15,7 @@ pub type Setting = (Options, Option<Stage>);
 
 pub struct Header {
     setting: Arc<Setting>,
+    is_indexing: bool,
     /// Absent until the file has said anything.
     pub begun: Option<Begun>,
 }
@@ -30,8 +31,8 @@ pub struct Begun {
 impl FrontEnd for Header {
     type Setting = Setting;
 
-    fn empty(setting: &Setting, _: Arc<Interner>) -> Self {
-        Self { setting: Arc::new(setting.clone()), begun: None }
+    fn empty(setting: &Setting, _: Arc<Interner>, is_indexing: bool) -> Self {
+        Self { setting: Arc::new(setting.clone()), is_indexing, begun: None }
     }
 }
 
@@ -44,7 +45,7 @@ impl Checked for Header {
         let (options, assumed) = &*self.setting;
         let forced = assumed.filter(|_| options.glslang.forces_stage);
         let declared = forced.or_else(|| dialect::declared_stage(&unit, &interner));
-        let mut warnings = Diagnostics::default();
+        let mut warnings = Diagnostics::new(self.is_indexing);
         let progress = match &self.begun {
             Some(begun) if declared.is_some_and(|stage| stage != begun.progress.dialect.stage) => return None,
             Some(begun) => {
@@ -67,6 +68,7 @@ impl Checked for Header {
         }
         Some(Arc::new(Self {
             setting: self.setting.clone(),
+            is_indexing: self.is_indexing,
             begun: Some(Begun { progress, version_span, warnings }),
         }))
     }

@@ -18,6 +18,7 @@ mod expression;
 mod extensions;
 mod header;
 mod hints;
+mod index;
 mod interface;
 mod keywords;
 mod limits;
@@ -33,6 +34,7 @@ mod statement;
 mod tokens;
 mod types;
 mod unsupported;
+mod vocabulary;
 
 use std::borrow::Cow;
 
@@ -40,6 +42,7 @@ use base::{Diagnostic, Span};
 use ir::Stage;
 pub use options::{Client, Glslang, Options, ResourceClass};
 use preprocess::{Input, Language, Preprocessed};
+pub use vocabulary::signatures;
 
 use crate::context::{Context, Progress};
 use crate::header::{Begun, Header};
@@ -90,6 +93,9 @@ pub fn compile(
     let mut end = Span::NONE;
     for unit in units {
         let result = parser::parse_file(&mut cx, Tokens::new(&interner, unit), begun.take());
+        if let Some(built_ins) = cx.diagnostics.built_ins() {
+            *built_ins = vocabulary::built_ins(&cx.dialect);
+        }
         end = cx.diagnostics.report(result)?;
         if cx.diagnostics.has_errors() {
             return None;

@@ -25,6 +25,10 @@ pub fn link(cx: &mut Context<'_>, end: Span) -> Result<Module> {
     }
     let main = cx.names.main();
     let Some(main) = main.filter(|&main| cx.program.tree.functions[main].body.is_some()) else {
+        if cx.diagnostics.is_indexing() {
+            assign_bindings(cx.options, &mut cx.program, &cx.interface, &[]);
+            return Ok(std::mem::take(&mut cx.program.tree.module));
+        }
         return error(end, "the shader has no `void main()`");
     };
     let span = cx.program.tree.functions[main].span;

@@ -1,6 +1,6 @@
 //! The one pass over a file. The productions of the grammar are the `parse_` functions, which take a [`Parser`].
 
-use base::{Diagnostic, Result, Span, limits};
+use base::{Diagnostic, Fix, Result, Span, limits};
 use preprocess::{DirectiveKind, Punctuation, TokenKind};
 
 use crate::context::Context;
@@ -120,9 +120,22 @@ impl<'a> Parser<'a, '_> {
         loop {
             item(self)?;
             if !self.tokens.eat(Punctuation::Comma) {
-                return self.tokens.expect(close);
+                return if close == Punctuation::Semicolon { self.end_statement() } else { self.tokens.expect(close) };
             }
         }
+    }
+
+    /// Takes the `;` that ends a statement or a declaration. If it seems only to be forgotten, this reports it and goes on.
+    pub fn end_statement(&mut self) -> Result<()> {
+        let Err(error) = self.tokens.expect(Punctuation::Semicolon) else { return Ok(()) };
+        match self.tokens.peek() {
+            // The statement may be cut short, as in `a.`, and have taken the type of the next for its last word.
+            TokenKind::Word(word) => self.cx.names.excuse([word].into_iter()),
+            TokenKind::End | TokenKind::Punctuation(Punctuation::RightBrace) => {}
+            _ => return Err(error),
+        }
+        self.cx.diagnostics.push(error.fix(Fix::Terminate(self.tokens.previous())));
+        Ok(())
     }
 
     /// Runs `parse` one level of recursion deeper.
@@ -159,10 +172,7 @@ impl<'a> Parser<'a, '_> {
 
     #[cold]
     fn recover(&mut self, start: Mark, error: Diagnostic) {
-        // An error without words follows from one that has been reported.
-        if !error.message.is_empty() {
-            self.cx.diagnostics.push(error);
-        }
+        self.cx.diagnostics.push(error);
         if self.cx.diagnostics.is_full() {
             self.tokens.skip_to_end();
         } else {

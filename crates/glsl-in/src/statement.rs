@@ -46,7 +46,7 @@ fn parse_statement(p: &mut Parser<'_, '_>, out: &mut Vec<Stmt>) -> Result<()> {
         }
         "case" | "default" => return error(span, "a label must stand directly in a `switch`"),
         keyword if let Some(kind) = parse_jump(p, keyword, span)? => {
-            p.tokens.expect(P::Semicolon)?;
+            p.end_statement()?;
             kind
         }
         _ if p.tokens.eat(P::LeftBrace) => {
@@ -72,7 +72,7 @@ fn parse_simple_statement(p: &mut Parser<'_, '_>, out: &mut Vec<Stmt>) -> Result
         }
         out.push(Stmt { kind: StmtKind::Expr(expr), span });
     }
-    p.tokens.expect(P::Semicolon)
+    p.end_statement()
 }
 
 /// Tells a declaration from an expression, which may start with a constructor.
@@ -190,6 +190,19 @@ fn parse_parenthesized(p: &mut Parser<'_, '_>, parse: fn(&mut Parser<'_, '_>) ->
     Ok(expr)
 }
 
+/// The parentheses of a branch or a loop. After an error in them this gives `None`, so that the body is still checked.
+fn parse_head<T>(p: &mut Parser<'_, '_>, parse: impl FnOnce(&mut Parser<'_, '_>) -> Result<T>) -> Result<Option<T>> {
+    let start = p.tokens.mark();
+    match parse(p) {
+        Err(error) if p.tokens.skip_parentheses(start) => {
+            p.cx.diagnostics.push(error);
+            p.cx.names.excuse(p.tokens.words_since(start));
+            Ok(None)
+        }
+        head => head.map(Some),
+    }
+}
+
 fn parse_boolean(p: &mut Parser<'_, '_>) -> Result<Expr> {
     let condition = parse_expression(p)?;
     convert(&p.cx.dialect, &mut p.cx.program, condition, Type::BOOL)
@@ -216,7 +229,10 @@ fn parse_condition(p: &mut Parser<'_, '_>) -> Result<Expr> {
 fn parse_if(p: &mut Parser<'_, '_>, mut hint: Flags, mut span: Span) -> Result<StmtKind> {
     let mut branches = Vec::new();
     loop {
-        let condition = parse_parenthesized(p, parse_boolean)?;
+        let condition = match parse_head(p, |p| parse_parenthesized(p, parse_boolean))? {
+            Some(condition) => condition,
+            None => p.cx.program.tree.number(true, span),
+        };
         let body = p.scoped(parse_governed)?;
         branches.push(Branch { condition, body, hint, span });
         if !p.tokens.eat_word("else") {
@@ -239,18 +255,9 @@ fn parse_loop(p: &mut Parser<'_, '_>, keyword: &str, hint: Flags, span: Span) ->
     let mut test = LoopTest::Never;
     let mut step = None;
     if keyword == "while" {
-        test = LoopTest::Before(parse_parenthesized(p, parse_condition)?);
+        test = parse_head(p, |p| parse_parenthesized(p, parse_condition))?.map_or(test, LoopTest::Before);
     } else if keyword == "for" {
-        p.tokens.expect(P::LeftParen)?;
-        parse_simple_statement(p, &mut statements)?;
-        if !p.tokens.at(P::Semicolon) {
-            test = LoopTest::Before(parse_condition(p)?);
-        }
-        p.tokens.expect(P::Semicolon)?;
-        if !p.tokens.at(P::RightParen) {
-            step = Some(parse_expression(p)?);
-        }
-        p.tokens.expect(P::RightParen)?;
+        (test, step) = parse_head(p, |p| parse_clauses(p, &mut statements))?.unwrap_or((test, step));
     }
     p.cx.body.loops += 1;
     let body = if keyword == "do" { p.scoped(parse_governed)? } else { parse_governed(p)? };
@@ -264,6 +271,17 @@ fn parse_loop(p: &mut Parser<'_, '_>, keyword: &str, hint: Flags, span: Span) ->
     }
     statements.push(Stmt { kind: StmtKind::Loop { test, step, body, hint }, span });
     Ok(StmtKind::Block(statements))
+}
+
+/// The parentheses of a `for`: its test and its step. What comes before those goes to `start`.
+fn parse_clauses(p: &mut Parser<'_, '_>, start: &mut Vec<Stmt>) -> Result<(LoopTest, Option<Expr>)> {
+    p.tokens.expect(P::LeftParen)?;
+    parse_simple_statement(p, start)?;
+    let test = if p.tokens.at(P::Semicolon) { LoopTest::Never } else { LoopTest::Before(parse_condition(p)?) };
+    p.tokens.expect(P::Semicolon)?;
+    let step = if p.tokens.at(P::RightParen) { None } else { Some(parse_expression(p)?) };
+    p.tokens.expect(P::RightParen)?;
+    Ok((test, step))
 }
 
 fn parse_switch(p: &mut Parser<'_, '_>, hint: Flags, span: Span) -> Result<StmtKind> {

@@ -91,6 +91,11 @@ impl<'a> Tokens<'a> {
         self.tokens[self.position].span
     }
 
+    /// The span of the token that was passed last.
+    pub fn previous(&self) -> Span {
+        self.tokens[self.position.saturating_sub(1)].span
+    }
+
     /// Passes one token, and gives its span.
     pub fn advance(&mut self) -> Span {
         let span = self.span();
@@ -166,6 +171,25 @@ impl<'a> Tokens<'a> {
 
     pub fn skip_to_end(&mut self) {
         self.position = self.tokens.len() - 1;
+    }
+
+    /// Moves past the parentheses that open at `start`, if they close before any brace.
+    pub fn skip_parentheses(&mut self, start: Mark) -> bool {
+        let mut depth = 0;
+        for at in start.0..self.tokens.len() {
+            match self.tokens[at].kind {
+                TokenKind::Punctuation(P::LeftParen) => depth += 1,
+                TokenKind::Punctuation(P::LeftBrace | P::RightBrace) => break,
+                _ if depth == 0 => break,
+                TokenKind::Punctuation(P::RightParen) if depth == 1 => {
+                    self.position = at + 1;
+                    return true;
+                }
+                TokenKind::Punctuation(P::RightParen) => depth -= 1,
+                _ => {}
+            }
+        }
+        false
     }
 
     /// Moves past the statement or declaration that begins at `start`, judging by its punctuation alone.

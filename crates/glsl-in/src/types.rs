@@ -34,7 +34,10 @@ pub fn parse_type(p: &mut Parser<'_, '_>) -> Result<Type> {
     let Some(word) = p.tokens.peek_word() else { return p.tokens.expected("a type") };
     p.tokens.advance();
     let ty = match p.cx.names.find(word.symbol) {
-        Some(Entity::Type(ty)) => ty,
+        Some(Entity::Type(ty)) => {
+            p.cx.index_type_use(word, ty);
+            ty
+        }
         None if word.text == "struct" => p.nested(&limits::BLOCK_DEPTH, parse_struct)?,
         None if word.text == "spirv_type" => p.nested(&limits::BLOCK_DEPTH, parse_spirv_type)?,
         None if let Some((keyword, gate)) = type_named(word.text) => {

@@ -16,6 +16,8 @@
     allow(dead_code, unused_imports, unused_variables, unused_mut, clippy::large_enum_variant)
 )]
 
+#[cfg(feature = "analysis")]
+pub mod analysis;
 mod compiler;
 mod diagnostic;
 #[cfg(feature = "dxil-out")]

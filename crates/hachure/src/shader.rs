@@ -200,7 +200,7 @@ impl Shader {
     }
 }
 
-fn read_text(language: Language, reading: Reading<'_>) -> Option<Body> {
+pub(crate) fn read_text(language: Language, reading: Reading<'_>) -> Option<Body> {
     let diagnostics = reading.diagnostics;
     let reading = Reading { diagnostics: &mut *diagnostics, includer: &mut *reading.includer, ..reading };
     let module = match language {

@@ -35,7 +35,6 @@ impl<'a> Progress<'a> {
         Self { file: Declarations::new(interner, options), memory, parser_warnings, checker_warnings }
     }
 
-    /// Gives `None` after a syntax error.
     pub fn parse(
         &mut self,
         unit: Unit,
@@ -45,7 +44,7 @@ impl<'a> Progress<'a> {
     ) -> Option<&'a [Declaration<'a>]> {
         diagnostics.repeat(&self.parser_warnings);
         self.file.tree.reserve_for(unit.tokens.len());
-        parse::parse(unit, &mut self.memory, arena, &self.file, stage, diagnostics)
+        parse::parse(unit, &mut self.memory, arena, &mut self.file, stage, diagnostics)
     }
 
     pub fn checker<'c>(&'c mut self, diagnostics: &'c mut Diagnostics) -> Checker<'c, 'a> {
@@ -56,11 +55,12 @@ impl<'a> Progress<'a> {
     /// Adds `unit`, unless it has an error or the text after it could change its meaning.
     fn add_header(mut self, unit: Unit, arena: &'a Bump) -> Option<Self> {
         let last = unit.tokens.iter().nth_back(1).map(|token| token.kind);
-        let (mut parser_warnings, mut checker_warnings) = Default::default();
+        let mut parser_warnings = Diagnostics::default();
+        let mut checker_warnings = Diagnostics::new(self.checker_warnings.is_indexing());
         let declarations = self.parse(unit, arena, None, &mut parser_warnings)?;
         let is_whole = last == Some(TokenKind::Punctuation(Punctuation::Semicolon))
             || declarations.last().is_none_or(ends_with_its_brace);
-        if !is_whole || self.memory.depends_on_stage {
+        if parser_warnings.has_errors() || !is_whole || self.memory.depends_on_stage {
             return None;
         }
         self.checker(&mut checker_warnings).check(declarations);
@@ -114,10 +114,13 @@ impl FrontEnd for Header {
         }
     }
 
-    fn empty(options: &Options, interner: Arc<Interner>) -> Self {
+    fn empty(options: &Options, interner: Arc<Interner>, is_indexing: bool) -> Self {
         let lent =
             Lent { earlier: None, options: options.clone().into(), interner, arena: MutBorrow::new(Bump::new()) };
-        Self::new(lent, |lent| Progress::after(None, &lent.interner, &lent.options))
+        Self::new(lent, |lent| Progress {
+            checker_warnings: Diagnostics::new(is_indexing),
+            ..Progress::after(None, &lent.interner, &lent.options)
+        })
     }
 }
 

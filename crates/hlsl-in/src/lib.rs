@@ -22,14 +22,16 @@ mod program;
 mod registers;
 mod scalars;
 mod syntax;
+mod vocabulary;
 
-use base::Diagnostics;
+use base::{Diagnostics, Span};
 pub use dialect::Dialect;
 pub use ir::Platform;
 use ir::Stage;
 pub use options::{BufferLayout, Options, ResourceClass, Slot};
 pub use portable::with_direct3d_registers;
 use preprocess::{Input, Language, Preprocessed};
+pub use vocabulary::signatures;
 
 use crate::header::{Header, Progress};
 use crate::program::Program;
@@ -58,6 +60,9 @@ pub fn compile(
     tree: Option<&mut String>,
 ) -> Option<ir::Module> {
     let options = &*options.settled();
+    if let Some(built_ins) = input.diagnostics.built_ins() {
+        *built_ins = vocabulary::built_ins(options);
+    }
     let predefined = |name: &str| macros::predefined(name, options, selection.stage);
     let wanted = if options.is_for_direct3d() {
         options.root_signature_macro.as_deref()
@@ -80,6 +85,10 @@ pub fn compile(
         let declarations = progress.parse(unit, &arena, selection.stage, input.diagnostics)?;
         check(progress, declarations, selection, input.diagnostics)?
     };
+    if program.is_empty() && !input.diagnostics.is_indexing() {
+        let message = "a library needs a function that has a `[shader]` attribute or is exported";
+        return input.diagnostics.report(error::error(Span::NONE, message));
+    }
     if let Some(tree) = tree {
         *tree = program.dump(input.sources);
     }

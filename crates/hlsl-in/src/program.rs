@@ -1,12 +1,11 @@
 //! A checked program, and its way to a legal module.
 
-use base::{Result, SourceMap, Span};
+use base::{Result, SourceMap};
 use ir::{Module, Stage};
 use sema::{Function, Tree, Variable};
 
 use crate::declared::Declarations;
 use crate::entry::{self, Entry};
-use crate::error::error;
 use crate::intrinsics::Intrinsics;
 use crate::syntax::Modifiers;
 use crate::{Options, atomic_views, bindings, registers};
@@ -36,6 +35,11 @@ impl Program {
         Self { tree, intrinsics, globals, entries, exports }
     }
 
+    /// Whether there is nothing to write.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty() && self.exports.is_empty() && self.tree.module.subobjects.is_empty()
+    }
+
     /// The typed tree in glslang's notation.
     pub fn dump(&self, sources: &SourceMap) -> String {
         let has_fragments = self.entries.iter().any(|it| it.stage == Stage::Fragment);
@@ -49,9 +53,6 @@ impl Program {
     /// Lowers the tree, makes the module legal, and numbers its resources.
     pub fn lower(self, options: &Options) -> Result<Module> {
         let Self { mut tree, intrinsics, entries, exports, .. } = self;
-        if entries.is_empty() && exports.is_empty() && tree.module.subobjects.is_empty() {
-            return error(Span::NONE, "a library needs a function that has a `[shader]` attribute or is exported");
-        }
         let wrappers: Vec<_> = entries.iter().map(|entry| entry.wrapper).collect();
         let functions = tree.lower(&wrappers, &exports, &intrinsics)?;
         // The rest of the tree is freed here, before the passes need memory.

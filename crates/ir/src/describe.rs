@@ -5,7 +5,7 @@
 
 use base::Span;
 
-use crate::{BuiltIn, Effect, Function, Inst, Module, Op};
+use crate::{BuiltIn, Const, ConstKind, Effect, Function, Inst, Module, Op, Scalar};
 
 /// What the name of a SPIR-V instruction or type holds, and the feature that it then belongs to. The first match wins.
 const FEATURES: [(&str, &str); 24] = [
@@ -74,5 +74,29 @@ impl Module {
             _ => kind.entry().map_or("unknown", |entry| entry.name()),
         };
         format!("the built-in `{name}`")
+    }
+}
+
+impl Module {
+    /// The value of a small constant, or its default, as an editor shows it.
+    pub fn describe_value(&self, constant: Const) -> Option<String> {
+        let constant = self.default_of(constant);
+        match &self[constant].kind {
+            ConstKind::Number(number) => Some(match number.scalar() {
+                Scalar::Bool => number.to_bool().to_string(),
+                Scalar::F64 => format!("{:?}", number.to_float()),
+                scalar if scalar.is_float() => format!("{:?}", number.to_float() as f32),
+                _ => number.to_integer().to_string(),
+            }),
+            ConstKind::Composite(parts) if parts.len() <= 16 && self.is_shallow(parts) => {
+                let parts: Option<Vec<String>> = parts.iter().map(|&part| self.describe_value(part)).collect();
+                Some(format!("({})", parts?.join(", ")))
+            }
+            _ => None,
+        }
+    }
+
+    fn is_shallow(&self, parts: &[Const]) -> bool {
+        parts.iter().all(|&part| self[part].ty.scalar().is_some())
     }
 }

@@ -38,6 +38,10 @@ impl Globals {
         self.all.iter().filter(|&(global, _)| !self.is_dropped[global])
     }
 
+    pub fn with_dropped(&self) -> impl Iterator<Item = (Global, &GlobalData)> {
+        self.all.iter()
+    }
+
     pub fn iter_mut(&mut self) -> impl DoubleEndedIterator<Item = (Global, &mut GlobalData)> {
         self.all.iter_mut().filter(|&(global, _)| !self.is_dropped[global])
     }

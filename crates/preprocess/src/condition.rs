@@ -23,6 +23,7 @@ impl Preprocessor<'_> {
             "if" => self.condition(line, span),
             _ => macro_name(line, span).map(|name| {
                 self.expect_no_more(&line[1..]);
+                self.index_macro_use(name, line[0].span);
                 self.macros.is_defined(name, self.interner) == (directive == "ifdef")
             }),
         };
@@ -74,6 +75,7 @@ impl Preprocessor<'_> {
     /// Skips to the next group that is chosen, or past the `#endif`.
     fn skip_groups(&mut self) {
         let mut depth = 0usize;
+        let mut start = self.file.lexer.position();
         while self.file.lexer.skip_to_directive() {
             let first = self.file.lexer.next(self.interner);
             if first.kind == TokenKind::EndOfLine {
@@ -83,11 +85,13 @@ impl Preprocessor<'_> {
                 Some("if" | "ifdef" | "ifndef") => depth += 1,
                 Some("endif") if depth > 0 => depth -= 1,
                 Some(directive @ ("elif" | "else" | "endif")) if depth == 0 => {
+                    self.index_skipped(start, first.span.start);
                     let mut line = Vec::new();
                     self.file.lexer.read_line(self.interner, &mut line);
                     if self.end_group(directive, &line, first.span) {
                         return;
                     }
+                    start = self.file.lexer.position();
                     continue;
                 }
                 _ => {}
@@ -125,15 +129,17 @@ impl Preprocessor<'_> {
 
     fn defined_operator(&mut self, span: Span) -> Result<bool> {
         let mut last = self.next_raw();
-        let mut name = last.word();
+        let (mut name, mut place) = (last.word(), last.span);
         if last.is(Punctuation::LeftParen) {
             last = self.next_raw();
             if let Some(word) = last.word() {
+                place = last.span;
                 last = self.next_raw();
                 name = last.is(Punctuation::RightParen).then_some(word);
             }
         }
         let name = name.ok_or_else(|| self.abandon_line(last, span, "expected `defined NAME` or `defined(NAME)`"))?;
+        self.index_macro_use(name, place);
         Ok(self.macros.is_defined(name, self.interner))
     }
 

@@ -58,7 +58,7 @@ impl Preprocessor<'_> {
                 ));
             }
             "pragma" => self.pragma(line, span)?,
-            "version" if glsl => self.version(line, span)?,
+            "version" if glsl => self.version(line, span).unwrap_or_else(|error| self.stop(error)),
             "extension" if glsl => self.extension(line, span),
             _ => return Err(Diagnostic::error(span, format!("unknown directive `#{name}`"))),
         }
@@ -89,7 +89,9 @@ impl Preprocessor<'_> {
         if !self.macros.may_define_extensions {
             self.macros.settle(name, self.interner);
         }
-        if let Some(earlier) = self.macros.define(name, line[0].span, &line[1..], self.interner)? {
+        let earlier = self.macros.define(name, line[0].span, &line[1..], self.interner)?;
+        self.index_macro(name, line);
+        if let Some(earlier) = earlier {
             let message = format!("the macro `{}` is redefined differently", &self.interner[name]);
             return Err(self
                 .objection(Warning::MacroRedefined, line[0].span, message)
@@ -101,6 +103,7 @@ impl Preprocessor<'_> {
     fn undefine(&mut self, line: &[Lexeme], span: Span) -> Result<()> {
         let name = self.changeable_name(line, span)?;
         self.macros.undefine(name, self.interner);
+        self.index_macro_use(name, line[0].span);
         self.expect_no_more(&line[1..]);
         Ok(())
     }

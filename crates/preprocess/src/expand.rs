@@ -132,6 +132,7 @@ impl Preprocessor<'_> {
     }
 
     fn replace(&mut self, name: Symbol, used: Lexeme, definition: &Macro) -> Result<()> {
+        self.index_macro_use(name, used.span);
         self.expansion.depth += 1;
         limits::MACRO_DEPTH.check(self.expansion.depth.max(self.expansion.active.len()), used.span)?;
         let mut call = self.expansion.spare_calls.pop().unwrap_or_default();

@@ -8,6 +8,7 @@ mod expand;
 mod expression;
 mod files;
 mod include;
+mod index;
 mod lexer;
 mod macros;
 mod preprocessor;
@@ -86,7 +87,8 @@ impl Input<'_> {
         if self.diagnostics.has_errors() { None } else { Some(unit) }
     }
 
-    /// Like [`Self::tokens`], but leaves out what has been checked in this `setting`, and expands the macro `name`.
+    /// Like [`Self::tokens`], but leaves out what has been checked in this `setting`, and expands the macro `name`. Only
+    /// an error that ends the run, such as a missing file, gives `None`, so that the others hide none of the parser's.
     pub fn tokens_after_headers<F: FrontEnd>(
         &mut self,
         language: Language,
@@ -94,7 +96,8 @@ impl Input<'_> {
         setting: &F::Setting,
         name: Option<&str>,
     ) -> Option<Preprocessed<F>> {
-        let sharing = self.headers.map(|headers| Sharing::start::<F>(headers, setting));
+        let is_indexing = self.diagnostics.is_indexing();
+        let sharing = self.headers.map(|headers| Sharing::start::<F>(headers, setting, is_indexing));
         let mut interner = match &sharing {
             Some(sharing) => Interner::clone(&sharing.prefix.interner),
             None => Interner::with_capacity((self.sources[self.file].text.len() / 16).clamp(64, 1024)),
@@ -105,12 +108,11 @@ impl Input<'_> {
         preprocessor.sharing = sharing;
         preprocessor.define_all(defines);
         let expansion = preprocessor.run(name);
-        let (start, unit) = (preprocessor.sharing.and_then(Sharing::into_checked), preprocessor.output);
-        if self.diagnostics.has_errors() {
-            None
-        } else {
-            Some(Preprocessed { start, unit, interner, expansion })
+        if preprocessor.stopped {
+            return None;
         }
+        let (start, unit) = (preprocessor.sharing.and_then(Sharing::into_checked), preprocessor.output);
+        Some(Preprocessed { start, unit, interner, expansion })
     }
 
     /// The text of those tokens.

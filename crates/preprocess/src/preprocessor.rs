@@ -98,7 +98,7 @@ impl<'a> Preprocessor<'a> {
                 .unwrap_or_else(|| self.next_raw());
             let lexeme = self.expand(lexeme);
             if let Some(excess) = self.output.tokens.get(self.spent.room()) {
-                self.report(limits::TOKENS.exceeded(excess.span));
+                self.stop(limits::TOKENS.exceeded(excess.span));
                 return;
             }
             match lexeme.kind {
@@ -170,7 +170,7 @@ impl<'a> Preprocessor<'a> {
     /// Ends the current file, and says whether another goes on.
     fn close_file(&mut self) -> bool {
         if let Some(span) = self.file.lexer.open_comment {
-            self.report(Diagnostic::error(span, "this comment is never closed"));
+            self.stop(Diagnostic::error(span, "this comment is never closed"));
         }
         if let Some(open) = self.file.conditionals.last() {
             self.report(Diagnostic::error(open.span, "this conditional has no `#endif`"));

@@ -12,7 +12,7 @@ struct Counter(Arc<AtomicUsize>);
 impl FrontEnd for Counter {
     type Setting = ();
 
-    fn empty((): &(), _: Arc<Interner>) -> Self {
+    fn empty((): &(), _: Arc<Interner>, _: bool) -> Self {
         Self(Arc::default())
     }
 }

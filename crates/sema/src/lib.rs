@@ -5,6 +5,7 @@
 
 mod dump;
 pub mod examples;
+mod index;
 mod lower;
 mod overload;
 mod precise;
@@ -14,6 +15,7 @@ mod signature;
 mod tree;
 mod types;
 
+pub use index::declarator;
 pub use lower::{Language, Lowerer, Place};
 pub use overload::{Choice, Instance, Rules, choose};
 pub use scopes::{Scope, Scopes};

@@ -1,6 +1,6 @@
 //! Nested scopes of names. A scope outlives its text, so a namespace or a template can be entered again.
 
-use base::{Handle, HashMap, PagedArena, Symbol};
+use base::{Handle, HashMap, PagedArena, Span, Symbol};
 use smallvec::SmallVec;
 
 base::handle! {
@@ -25,11 +25,13 @@ fn bit(name: Symbol) -> u64 {
 pub struct Scopes<T> {
     scopes: PagedArena<Scope, ScopeData>,
     names: HashMap<(Scope, Symbol), T>,
+    /// Where the names are declared. Only a run that serves an editor says.
+    places: HashMap<(Scope, Symbol), Span>,
 }
 
 impl<T> Default for Scopes<T> {
     fn default() -> Self {
-        Self { scopes: PagedArena::default(), names: HashMap::default() }
+        Self { scopes: PagedArena::default(), names: HashMap::default(), places: HashMap::default() }
     }
 }
 
@@ -106,6 +108,24 @@ impl<T: Copy> Scopes<T> {
             next = data.parent;
         }
         None
+    }
+
+    pub fn set_place(&mut self, scope: Scope, name: Symbol, span: Span) {
+        self.places.insert((scope, name), span);
+    }
+
+    /// Where the first of [`Self::members`] is declared.
+    pub fn place(&self, scope: Scope, name: Symbol) -> Option<Span> {
+        let imports = self.scopes[scope].imports.iter().copied();
+        let home = [scope].into_iter().chain(imports).find(|&it| self.own(it, name).is_some())?;
+        Some(self.places.get(&(home, name)).copied().unwrap_or_default())
+    }
+
+    /// The names in `scope` and in what it imports, with their places, in no order.
+    pub fn places_in(&self, scope: Scope) -> impl Iterator<Item = (Symbol, Span)> {
+        let imports = &self.scopes[scope].imports;
+        let inside = self.names.keys().filter(move |(home, _)| *home == scope || imports.contains(home));
+        inside.map(|key| (key.1, self.places.get(key).copied().unwrap_or_default()))
     }
 
     /// Every name that is seen from `scope`, in no order.

@@ -13,7 +13,7 @@
 
 use ir::Scalar;
 
-use crate::Direction;
+use crate::{Direction, Type};
 
 const MAX_PARAMETERS: usize = 15;
 
@@ -178,6 +178,37 @@ impl Signature {
             count += 1;
         }
         Signature { result, parameters, count: count as u8, domain: Domain::named(cursor.word()) }
+    }
+
+    /// The signature for a reader. `T` stands for a type of any size, and `named` gives the words for the `@`s.
+    pub fn describe(&self, name: &str, spell: impl Fn(Type) -> String, named: impl Fn(u8) -> &'static str) -> String {
+        let is_generic = |it: &Pattern| matches!((it.element, it.shape), (Element::Variable(0), Form::Any | Form::Flat));
+        let has_sizes = is_generic(&self.result) || self.parameters().iter().any(is_generic);
+        let describe = |pattern: &Pattern| {
+            let element = match pattern.element {
+                Element::Void => "void".to_owned(),
+                Element::Fixed(scalar) => spell(Type::of(scalar)),
+                Element::Variable(0) => "T".to_owned(),
+                Element::Variable(_) => "U".to_owned(),
+                Element::Named(letter) => named(letter).to_owned(),
+            };
+            let ty = match (pattern.element, pattern.shape) {
+                (Element::Fixed(scalar), Form::Lanes(lanes)) => spell(Type::vector(scalar, lanes.into())),
+                (Element::Variable(0), Form::Bare) if has_sizes => "scalar".to_owned(),
+                (Element::Variable(_), Form::Any | Form::Flat) | (_, Form::Bare) => element,
+                (_, Form::Lanes(lanes)) => format!("{element}<{lanes}>"),
+                (_, Form::Matrix(vectors, lanes)) => format!("{element}<{}x{}>", char::from(vectors), char::from(lanes)),
+                _ => format!("{element}<n>"),
+            };
+            match pattern.direction {
+                Direction::In if pattern.is_optional => format!("optional {ty}"),
+                Direction::In => ty,
+                Direction::Out => format!("out {ty}"),
+                Direction::InOut | Direction::Reference => format!("inout {ty}"),
+            }
+        };
+        let parameters: Vec<String> = self.parameters().iter().map(describe).collect();
+        format!("{} {name}({})", describe(&self.result), parameters.join(", "))
     }
 
     pub(crate) fn parameters(&self) -> &[Pattern] {

@@ -9,8 +9,10 @@ mod builtin;
 mod check;
 mod syntax;
 mod types;
+mod vocabulary;
 
 use base::{Diagnostics, File};
+pub use vocabulary::signatures;
 
 /// Checks a whole file, and gives a module with all its entry points, or reports an error.
 ///
@@ -18,7 +20,11 @@ use base::{Diagnostics, File};
 ///
 /// An override whose default is made from others follows them, unless its name or id is among `set_overrides`.
 pub fn read(file: &File, set_overrides: &[String], diagnostics: &mut Diagnostics) -> Option<ir::Module> {
-    let tree = diagnostics.report(syntax::parse(file))?;
-    let order = diagnostics.report(analysis::order::sort(&tree))?;
-    check::check(&tree, &order, set_overrides, diagnostics)
+    if let Some(built_ins) = diagnostics.built_ins() {
+        *built_ins = vocabulary::built_ins();
+    }
+    let tree = syntax::parse(file, diagnostics);
+    let order = analysis::order::sort(&tree, diagnostics);
+    let module = check::check(&tree, &order, set_overrides, diagnostics);
+    if diagnostics.has_errors() { None } else { Some(module) }
 }

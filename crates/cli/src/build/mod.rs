@@ -12,7 +12,7 @@ mod report;
 mod run;
 mod snapshot;
 mod step;
-mod values;
+pub mod values;
 mod watch;
 
 use std::collections::HashSet;
@@ -27,7 +27,7 @@ use self::manifest::Manifest;
 use self::report::Report;
 use self::snapshot::Snapshot;
 use self::watch::{Folders, Method};
-use crate::job::Failure;
+use crate::job::{Failure, Job};
 use crate::messages::Format;
 use crate::{files, sources};
 
@@ -94,6 +94,14 @@ pub fn check_manifest(text: &str) -> Result<(), String> {
     Manifest::parse("hachure.toml".into(), text.into())
         .and_then(|it| recipe::recipes(&it).map(drop))
         .map_err(|why| why.to_string())
+}
+
+/// The job of each step of the manifest at `path`, which lies in the current folder.
+pub fn jobs(path: &Path) -> Result<Vec<Job>, Failure> {
+    let manifest = Manifest::read(path)?;
+    let recipes = recipe::recipes(&manifest)?;
+    let sources = find::sources(&manifest, &recipes, &Cache::open(&manifest.output, path).ledger)?;
+    step::steps(&manifest, &sources)?.into_iter().map(step::Step::job).collect()
 }
 
 fn write_ninja_file(path: &Path) -> Result<(), Failure> {

@@ -24,6 +24,7 @@ Examples:
   hachure build                                     Build what hachure.toml lists
   hachure run sky.frag -o sky.png                   Run a shader without a GPU
   hachure verify lit.hlsl --to wgsl                 Check that a translation keeps its meaning
+  hachure lsp                                       Serve an editor
   hachure completions bash                          Print a completion script
 
 Drop-ins, also chosen by a symlink of that name:
@@ -54,6 +55,7 @@ pub fn run(words: &[OsString]) -> Result<(), Failure> {
             ("build", crate::build::Arguments::command()),
             ("run", crate::run::RunArguments::command()),
             ("verify", crate::run::VerifyArguments::command()),
+            ("lsp", crate::lsp::Arguments::command()),
             ("completions", Completions::command()),
         ];
         let drop_ins = crate::drop_in::ALL.map(|(name, _)| (name, clap::Command::new(name)));
@@ -89,7 +91,7 @@ pub fn job(words: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Job, 
         Some(_) => Vec::new(),
         None => products(to, output).map_err(misuse::<Arguments>)?,
     };
-    Ok(Job { input, ..request.into_job(products) })
+    Ok(Job { input, is_check: subcommand.is_some(), ..request.into_job(products) })
 }
 
 /// What `words` ask for, which may name no input and no product.

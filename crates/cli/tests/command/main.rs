@@ -9,6 +9,7 @@ mod escapes;
 #[path = "../folder/mod.rs"]
 mod folder;
 mod glslc;
+mod lsp;
 mod options;
 mod pipeline;
 mod project;

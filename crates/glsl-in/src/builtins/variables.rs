@@ -16,7 +16,7 @@ use crate::dialect::{only, stages, with};
 use crate::error::{ensure, error};
 use crate::expression::access::apply_index;
 use crate::expression::parse_subscript;
-use crate::hints::{suggest, undeclared};
+use crate::hints::undeclared;
 use crate::interface::{Arrayed, Global, Interface};
 use crate::keywords::{Keyword, type_named};
 use crate::parser::Parser;
@@ -204,7 +204,7 @@ pub fn built_in_member(
     if !is_member(name.text) {
         let error = base::Diagnostic::error(name.span, format!("this built-in block has no member `{}`", name.text));
         let members = VARIABLE_NAMES.iter().copied().filter(|text| is_member(text));
-        return Err(suggest(error, name.text, members));
+        return Err(error.suggest(name.text, members));
     }
     declare_built_in(cx, name, space, Some(arrayed))
 }

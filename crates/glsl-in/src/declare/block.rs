@@ -40,7 +40,8 @@ const MEMORY_DECORATIONS: [(Access, Decoration); 5] = [
     (Access::RESTRICT, Decoration::Restrict),
 ];
 
-fn parse_members<'a>(p: &mut Parser<'a, '_>) -> Result<Vec<Member<'a>>> {
+/// Those of the struct or block at `owner`.
+fn parse_members<'a>(p: &mut Parser<'a, '_>, owner: Span) -> Result<Vec<Member<'a>>> {
     p.tokens.expect(P::LeftBrace)?;
     let mut members = Vec::new();
     let mut names = HashSet::default();
@@ -53,6 +54,7 @@ fn parse_members<'a>(p: &mut Parser<'a, '_>) -> Result<Vec<Member<'a>>> {
             let ty = parse_dimensions(p, base)?;
             ensure!(ty != Type::Void, name.span, "a member cannot be `void`");
             ensure!(names.insert(name.symbol), name.span, "there already is a member `{}`", name.text);
+            p.cx.index_field(name, ty, owner);
             members.push(Member { name, ty, qualifiers: qualifiers.clone() });
             Ok(())
         })?;
@@ -64,7 +66,7 @@ fn parse_members<'a>(p: &mut Parser<'a, '_>) -> Result<Vec<Member<'a>>> {
 pub fn parse_struct(p: &mut Parser<'_, '_>) -> Result<Type> {
     let span = p.tokens.span();
     let name = if p.tokens.at(P::LeftBrace) { None } else { Some(p.identifier()?) };
-    let members = parse_members(p)?;
+    let members = parse_members(p, span)?;
     for Member { name, ty, qualifiers } in &members {
         qualifiers.permit(Words::VALUE, "a member of a struct")?;
         check_layout(&p.cx.names, qualifiers, Sites::empty())?;
@@ -124,10 +126,10 @@ pub fn complete_struct(
 /// A block, from its name on.
 pub fn parse_block(p: &mut Parser<'_, '_>, mut qualifiers: Qualifiers) -> Result<()> {
     let name = p.identifier()?;
-    let mut members = parse_members(p)?;
+    let mut members = parse_members(p, name.span)?;
     let instance = if p.tokens.at(P::Semicolon) { None } else { Some(p.identifier()?) };
     let lengths = parse_lengths(p)?;
-    p.tokens.expect(P::Semicolon)?;
+    p.end_statement()?;
     ensure!(p.cx.names.is_global_scope(), name.span, "a block must stand outside functions");
     let mut space = block_space(&p.cx.dialect, &p.cx.names, &qualifiers, name.span)?;
     if name.text.starts_with("gl_") && members[0].qualifiers.decorations.is_empty() {

@@ -39,18 +39,21 @@ pub fn parse_function(p: &mut Parser<'_, '_>, qualifiers: Qualifiers, result: Ty
         let is_plain = parameters.is_empty() && result == Type::Void;
         ensure!(is_plain || name.text != "main", name.span, "`main` takes nothing and returns `void`");
         let function = declare_overload(&mut p.cx.names, &mut p.cx.program, name, &parameters, result)?;
+        let earlier = p.cx.program.tree.functions[function].span;
         p.cx.program.tree.functions[function].hint |= hint;
         p.cx.program.tree.functions[function].is_precise |= qualifiers.words.contains(Words::PRECISE);
         if let Some(instruction) = qualifiers.instruction {
             p.cx.program.instructions.insert(function, instruction);
         }
         if !is_global || !p.tokens.eat(P::LeftBrace) {
+            p.cx.index_function(name, function, earlier);
             return p.tokens.expect(P::Semicolon);
         }
         let data = &mut p.cx.program.tree.functions[function];
         ensure!(data.body.is_none(), name.span, "`{}` already has a body", name.text);
         data.parameters = parameters;
         data.span = name.span;
+        p.cx.index_function(name, function, earlier);
         p.cx.body = Body::of(function);
         p.cx.program.tree.functions[function].body = Some(parse_statements(p)?);
         let may_return = result == Type::Void || p.cx.body.has_returned || p.cx.diagnostics.has_errors();

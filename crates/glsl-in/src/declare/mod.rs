@@ -91,7 +91,7 @@ fn parse_default_precision(p: &mut Parser<'_, '_>) -> Result<()> {
         .defaults
         .precisions
         .push((ty, qualifiers.words & Words::PRECISION));
-    p.tokens.expect(P::Semicolon)
+    p.end_statement()
 }
 
 /// Checks the precision of a declaration, and tells whether 16 bits will do.

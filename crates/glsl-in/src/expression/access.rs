@@ -12,7 +12,6 @@ use crate::dialect::Dialect;
 use crate::dialect::{NEVER, since, with};
 use crate::error::{ensure, error};
 use crate::expression::operator::address_arithmetic;
-use crate::hints::suggest;
 use crate::interface::Interface;
 use crate::parser::Parser;
 use crate::program::{Class, Program};
@@ -202,7 +201,8 @@ pub fn parse_member(p: &mut Parser<'_, '_>, mut whole: Expr) -> Result<Expr> {
         ty = block;
     }
     if matches!(ty, Type::Numeric(_, Shape::Scalar | Shape::Vector(_))) {
-        return apply_swizzle(&p.cx.dialect, &mut p.cx.program, whole, name.text, name.span);
+        let swizzled = apply_swizzle(&p.cx.dialect, &mut p.cx.program, whole, name.text, name.span);
+        return swizzled.inspect_err(|_| p.cx.index_missing_member(ty, name.span));
     }
     let fields = p.cx.program.tree.types.fields(ty);
     let Some(index) = fields.iter().position(|field| field.name == name.text) else {
@@ -210,11 +210,13 @@ pub fn parse_member(p: &mut Parser<'_, '_>, mut whole: Expr) -> Result<Expr> {
             name.span,
             format!("`{}` has no member `{}`", p.cx.program.describe(ty), name.text),
         );
-        return Err(suggest(error, name.text, fields.iter().map(|field| field.name.as_str())));
+        let error = error.suggest(name.text, fields.iter().map(|field| field.name.as_str()));
+        p.cx.index_missing_member(ty, name.span);
+        return Err(error);
     };
-    p.cx.program
-        .tree
-        .add(ExprKind::Field(whole, index as u32), fields[index].ty, name.span)
+    let (ty, declared) = (fields[index].ty, fields[index].span);
+    p.cx.index_use(name, declared);
+    p.cx.program.tree.add(ExprKind::Field(whole, index as u32), ty, name.span)
 }
 
 pub fn apply_swizzle(dialect: &Dialect, program: &mut Program, whole: Expr, letters: &str, span: Span) -> Result<Expr> {

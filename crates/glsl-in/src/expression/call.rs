@@ -49,6 +49,7 @@ pub fn resolve_call(cx: &mut Context<'_>, name: Identifier<'_>, mut arguments: A
         }
         Choice::None => return Err(no_overload(&cx.names, &cx.program, name, &arguments)),
     };
+    cx.index_use(name, cx.program.tree.functions[function].span);
     for (index, argument) in arguments.iter_mut().enumerate() {
         let parameter = cx.program.tree.functions[function].parameters[index];
         let ty = cx.program.tree.variables[parameter].ty;

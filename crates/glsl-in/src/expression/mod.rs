@@ -220,7 +220,10 @@ fn parse_named(p: &mut Parser<'_, '_>) -> Result<Expr> {
             let arguments = parse_arguments(p)?;
             resolve_call(p.cx, name, arguments)
         }
-        Some(Entity::Variable(variable)) if !p.tokens.at(P::LeftParen) => p.cx.program.mention(variable, span),
+        Some(Entity::Variable(variable)) if !p.tokens.at(P::LeftParen) => {
+            p.cx.index_use(name, p.cx.program.tree.variables[variable].span);
+            p.cx.program.mention(variable, span)
+        }
         Some(Entity::Variable(_)) => error(span, format!("`{}` is not a function", name.text)),
         Some(_) => error(span, format!("`{}` is not a variable", name.text)),
         None if matches!(name.text, "true" | "false") => Ok(p.cx.program.tree.number(name.text == "true", span)),

@@ -13,7 +13,7 @@ use super::member::{buffer_contents, check_member, find_member};
 use super::name::{is_vulkan, look_up};
 use super::template::template_arguments;
 use super::writable::{mark_written, obstacle_to_writing, require_writable};
-use super::{Checker, hints};
+use super::{Checker, hints, index};
 use crate::declared::Entity;
 use crate::declared::functions::Callable;
 use crate::declared::overloads::Overload;
@@ -102,6 +102,7 @@ pub fn call_named(c: &mut Checker<'_, '_>, path: &Path, arguments: syntax::Exprs
     if let Some(Viable { function, cost, .. }) = chosen
         && (cost == 0 || intrinsic_cost(c.file, intrinsic_name, &site).is_none_or(|rival| cost <= rival))
     {
+        index::function_use(c, ident, function);
         return invoke(c, function, &site);
     }
     match call_intrinsic(c, &Site { name: intrinsic_name, ..site }) {
@@ -138,11 +139,16 @@ fn call_method(
         Site { name: c.text(path.last.name), object: Some(object), explicit: &explicit, arguments: &arguments, span };
     if let Some(overloads) = found {
         let candidates = find_candidates(c.file, &[overloads], &site);
-        return resolve_call(c, &candidates, &site);
+        let function = resolve_call(c, &candidates, &site)?;
+        index::function_use(c, path.last.name, function);
+        return invoke(c, function, &site);
     }
     match call_intrinsic(c, &site)? {
         Some(call) => Ok(call),
-        None => Err(hints::no_member(c.file, ty, path, intrinsics::names(Some(c.kind_of(ty))))),
+        None => {
+            let methods = intrinsics::names(Some(c.kind_of(ty)));
+            Err(hints::no_member(c, ty, path, methods))
+        }
     }
 }
 
@@ -169,13 +175,14 @@ pub fn call_operator(c: &mut Checker<'_, '_>, operator: &str, operands: &[Expr],
     if candidates.is_empty() {
         return Ok(None);
     }
-    resolve_call(c, &candidates, &site).map(Some)
+    let function = resolve_call(c, &candidates, &site)?;
+    invoke(c, function, &site).map(Some)
 }
 
-/// Calls the best of the user's `candidates`, where no intrinsic competes.
-fn resolve_call(c: &mut Checker<'_, '_>, candidates: &[Overload], site: &Site<'_>) -> Result<Expr> {
+/// The best of the user's `candidates`, where no intrinsic competes.
+fn resolve_call(c: &mut Checker<'_, '_>, candidates: &[Overload], site: &Site<'_>) -> Result<Function> {
     match choose(c, candidates, site)? {
-        Some(chosen) => invoke(c, chosen.function, site),
+        Some(chosen) => Ok(chosen.function),
         None => Err(no_match(c.file, candidates, site)),
     }
 }

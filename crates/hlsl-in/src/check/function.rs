@@ -9,7 +9,7 @@ use super::initializer::check_initializer;
 use super::name::{define, poison, qualifying_scope};
 use super::statement::check_statements;
 use super::types::{declared_type, resolve_type, with_dimensions};
-use super::{Body, Checker};
+use super::{Body, Checker, index};
 use crate::declared::functions::Callable;
 use crate::declared::overloads::Overload;
 use crate::declared::types::Declared;
@@ -103,6 +103,7 @@ fn add_or_define<'a>(
         c.file.functions.queue(function);
         return Ok(function);
     };
+    index::function_use(c, name, earlier);
     let first = &c.file.tree.functions[earlier];
     let conflict = |message: &str| Err(Diagnostic::error(name.span, message).note(first.span, "first declared here"));
     if first.result != c.file.tree.functions[function].result {
@@ -199,6 +200,7 @@ pub fn declare_function<'a>(
     data.is_precise = result.is_precise;
     data.hint = attributes::hint(c.interner, syntax.attributes);
     let function = c.file.tree.functions.push(data);
+    index::function(c, function);
     let Checker { scope, template_depth, .. } = *c;
     c.file.functions.callables[function] =
         Some(Callable { syntax, scope, owner, defaults, template_depth, is_used: false, is_queued: false });

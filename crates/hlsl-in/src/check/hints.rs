@@ -3,9 +3,7 @@
 use base::Diagnostic;
 use sema::Type;
 
-use super::Checker;
-use crate::declared::Declarations;
-use crate::error::suggest;
+use super::{Checker, index};
 use crate::syntax::{Ident, Path};
 use crate::{intrinsics, objects};
 
@@ -47,26 +45,34 @@ pub fn unknown(c: &Checker<'_, '_>, name: Ident, what: &str) -> Diagnostic {
     if UNSUPPORTED.contains(&text) || UNSUPPORTED_STEMS.iter().any(|stem| text.starts_with(stem)) {
         return Diagnostic::unsupported(name.span, format_args!("`{text}`"));
     }
+    if c.file.excused.contains(&name.symbol) {
+        return Diagnostic::follow_up();
+    }
     let error = Diagnostic::error(name.span, format!("unknown {what} `{text}`"));
     // A suggestion costs a look at every name, which an error that will not be shown does not deserve.
     if c.diagnostics.is_full() {
         return error;
     }
-    suggest(error, text, visible_names(c))
+    error.suggest(text, visible_names(c))
 }
 
 /// The error for a name that is neither a field of `ty` nor one of the built-in `methods`.
 pub fn no_member(
-    file: &Declarations<'_>,
+    c: &mut Checker<'_, '_>,
     ty: Type,
     path: &Path,
     methods: impl Iterator<Item = &'static str>,
 ) -> Diagnostic {
+    index::missing_member(c, ty, path.span());
+    let file = &*c.file;
+    if file.excused.contains(&path.last.name.symbol) {
+        return Diagnostic::follow_up();
+    }
     let name = file.text(path.last.name);
     let error = Diagnostic::error(path.span(), format!("`{}` has no member `{name}`", file.spell(ty)));
     let mut members: Vec<&str> = file.tree.types.fields(ty).iter().map(|field| field.name.as_str()).collect();
     for method in methods {
         members.push(method);
     }
-    suggest(error, name, members)
+    error.suggest(name, members)
 }

@@ -8,7 +8,7 @@ use super::call::call_operator;
 use super::convert::{coerce, concrete_type, convert, make_concrete, settle_literal};
 use super::intrinsic::call_intrinsic;
 use super::name::qualifying_scope;
-use super::{Checker, hints};
+use super::{Checker, hints, index};
 use crate::declared::objects::object_of;
 use crate::declared::{Declarations, Entity};
 use crate::error::{error, follow_up};
@@ -71,7 +71,11 @@ pub fn find_member(c: &mut Checker<'_, '_>, ty: Type, path: &Path) -> Result<Opt
     {
         scope = base;
     }
-    Ok(c.file.scopes.members(scope, path.last.name.symbol).next())
+    let found = c.file.scopes.members(scope, path.last.name.symbol).next();
+    if !matches!(found, Some(Entity::Functions(_))) {
+        index::name_use(c, Some(scope), path.last.name);
+    }
+    Ok(found)
 }
 
 /// What follows a dot, unless it is called.
@@ -89,7 +93,7 @@ pub fn check_member(c: &mut Checker<'_, '_>, object: Expr, path: &Path, span: Sp
         Some(Entity::Poisoned) => follow_up(),
         _ => match built_in_member(c.file, object, name, span)? {
             Some(member) => Ok(member),
-            None => Err(hints::no_member(c.file, ty, path, std::iter::empty())),
+            None => Err(hints::no_member(c, ty, path, std::iter::empty())),
         },
     }
 }

@@ -16,6 +16,7 @@ pub mod expression;
 mod flow;
 mod function;
 mod hints;
+mod index;
 mod initializer;
 mod intrinsic;
 mod member;
@@ -110,10 +111,7 @@ impl<'c, 'a> Checker<'c, 'a> {
 
     /// Records an error, unless it only follows from an earlier one.
     pub fn report<T>(&mut self, result: Result<T>) -> Option<T> {
-        match result {
-            Err(error) if error.message.is_empty() && self.diagnostics.has_errors() => None,
-            result => self.diagnostics.report(result),
-        }
+        self.diagnostics.report(result)
     }
 
     pub fn warn(&mut self, kind: Warning, span: Span, message: impl Into<String>) {

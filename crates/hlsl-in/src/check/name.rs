@@ -5,13 +5,14 @@ use sema::{Scope, Type};
 
 use super::function::overloads_for;
 use super::template::{instantiate, template_arguments};
-use super::{Checker, hints};
+use super::{Checker, hints, index};
 use crate::declared::Entity;
 use crate::error::{error, follow_up};
 use crate::syntax::{Ident, Path, Segment};
 
 /// Declares a name in the innermost scope, unless it clashes with one that is there.
 pub fn define(c: &mut Checker<'_, '_>, name: Ident, entity: Entity) -> Result<()> {
+    index::declaration(c, name, entity);
     let Some(old) = c.file.scopes.define(c.scope, name.symbol, entity) else { return Ok(()) };
     match (old, entity) {
         (Entity::Poisoned, _) => return Ok(()),
@@ -44,6 +45,7 @@ pub fn poison(c: &mut Checker<'_, '_>, name: Option<Ident>) {
 /// The scope of the namespace called `name`, which may have been opened before.
 pub fn open_namespace(c: &mut Checker<'_, '_>, name: Ident) -> Result<Scope> {
     if let Some(Entity::Namespace(scope)) = c.file.scopes.own(c.scope, name.symbol) {
+        index::name_use(c, Some(c.scope), name);
         return Ok(scope);
     }
     let scope = c.file.scopes.add(Some(c.scope));
@@ -94,6 +96,7 @@ pub fn qualifying_scope(c: &mut Checker<'_, '_>, path: &Path) -> Result<Option<S
             Some(scope) => find_in(scope),
             None => c.file.scopes.outwards(c.scope).find_map(find_in),
         };
+        index::name_use(c, scope, segment.name);
         let entity = match found {
             Some(entity) => apply_arguments(c, entity, segment)?,
             None if is_vulkan(c.interner, path) => return Ok(None),
@@ -111,11 +114,18 @@ pub fn qualifying_scope(c: &mut Checker<'_, '_>, path: &Path) -> Result<Option<S
 /// What the user has declared as `path`, with a template other than a function's instantiated.
 pub fn look_up(c: &mut Checker<'_, '_>, path: &Path) -> Result<Option<Entity>> {
     let name = path.last.name.symbol;
-    let found = match qualifying_scope(c, path)? {
+    let scope = qualifying_scope(c, path)?;
+    let found = match scope {
         Some(scope) => c.file.scopes.members(scope, name).next(),
         None if path.is_unqualified() => c.file.scopes.find(c.scope, name),
         None => None,
     };
+    match (found, scope) {
+        // Only a call can tell which of the functions is meant.
+        (Some(Entity::Functions(_)), _) | (None, None) => {}
+        (Some(_), _) => index::name_use(c, scope, path.last.name),
+        (None, Some(scope)) => index::missing_in_scope(c, scope, path.span()),
+    }
     found.map(|entity| apply_arguments(c, entity, &path.last)).transpose()
 }
 

@@ -12,7 +12,7 @@ use super::function::check_function;
 use super::name::{define, poison};
 use super::template::declare_template;
 use super::types::{declared_type, resolve_type, with_dimensions};
-use super::{Body, Checker};
+use super::{Body, Checker, index};
 use crate::declared::layout::{needs_transposing, placement_of};
 use crate::declared::types::{Declared, Enumeration, Port};
 use crate::declared::{Declarations, Entity};
@@ -126,9 +126,12 @@ fn declare_fields<'a>(
         {
             c.file.resources.qualified_fields.insert((id, index), base);
         }
-        fields.push(field?);
+        let field = field?;
+        let ty = field.ty;
+        fields.push(field);
         c.file.records[id].ports.push(port);
         if let Some(name) = declarator.ident() {
+            index::field(c, name, ty, id);
             define(c, name, Entity::Field(id, index))?;
         }
     }

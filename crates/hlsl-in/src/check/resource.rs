@@ -4,7 +4,7 @@ use base::{Interner, Name, Result, limits};
 use ir::{Access, BindingRequest, RegisterClass, ResourceRole, Space};
 use sema::{Field, Function, Storage, Type, Variable, VariableData};
 
-use super::Checker;
+use super::{Checker, index};
 use super::attribute::{attribute_number, number_argument, read_decorations};
 use super::declaration::check_declarations;
 use super::expression::check_unsigned;
@@ -42,6 +42,7 @@ pub fn declare_buffer<'a>(c: &mut Checker<'_, 'a>, buffer: &'a syntax::Buffer<'a
     let special = special_space(c.interner, buffer.attributes).or(special_space(c.interner, buffer.annotations.layout));
     let request = binding_request(c, buffer.attributes, buffer.annotations, kind.resource_class())?;
     let block = open_block(c.file, c.file.name(buffer.name), special.unwrap_or(space), buffer.span);
+    index::buffer(c, buffer);
     // A buffer inside another is a buffer of its own.
     let outer = c.file.resources.open_buffer.replace(block);
     check_declarations(c, buffer.members);

@@ -137,6 +137,9 @@ fn leak_variables(c: &mut Checker<'_, '_>, start: &syntax::Stmt, scope: sema::Sc
     for name in variables.declarators.iter().filter_map(syntax::Declarator::ident) {
         if let Some(entity) = scopes.own(scope, name.symbol) {
             scopes.define(leaked, name.symbol, entity);
+            if c.diagnostics.is_indexing() {
+                scopes.set_place(leaked, name.symbol, name.span);
+            }
         }
     }
 }
@@ -176,10 +179,12 @@ fn check_loop<'a>(
     let mut opening = Vec::new();
     let mut test = LoopTest::Never;
     if let Some(condition) = condition {
-        let value = check_condition(c, condition, &mut opening)?;
-        test = LoopTest::Before(as_truth(c, value)?);
+        // The body is checked even if the head is wrong, since it has errors of its own to show.
+        let value = check_condition(c, condition, &mut opening).and_then(|it| as_truth(c, it));
+        test = c.report(value).map_or(test, LoopTest::Before);
     }
-    let step = step.map(|step| check_expression(c, step)).transpose()?;
+    let step = step.map(|step| check_expression(c, step)).transpose();
+    let step = c.report(step).flatten();
     let mut body = check_loop_body(c, body);
     // A condition that declares a variable does so in each round, so it moves into the body with an `if` to leave.
     if let LoopTest::Before(condition) = test

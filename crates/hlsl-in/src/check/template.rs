@@ -10,7 +10,7 @@ use super::function::{check_function, declare_function, overloads_for, parameter
 use super::name::{define, look_up, qualifying_scope};
 use super::record::{declare_struct, named_constant};
 use super::types::resolve_type;
-use super::{Body, Checker, TYPE_LEVELS};
+use super::{Body, Checker, TYPE_LEVELS, index};
 use crate::declared::overloads::Overload;
 use crate::declared::templates::{Argument, Generic, TemplateData};
 use crate::declared::{Entity, Template};
@@ -108,6 +108,7 @@ fn declare_function_template<'a>(
 ) -> Result<()> {
     let home = qualifying_scope(c, &function.name)?.unwrap_or(c.scope);
     let overloads = overloads_for(c, home, function.name.last.name)?;
+    index::function_template(c, function);
     // The types of the parameters cannot be compared before they are instantiated, so only their counts are.
     let is_its_prototype = |template: &Template| {
         let earlier = c.file.templates[*template].primary;
@@ -163,6 +164,7 @@ fn specialize_function<'a>(
                 .declared_parameters(&c.file.tree, instance)
                 .eq(types.iter().copied())
         {
+            index::function_use(c, function.name.last.name, instance);
             return redefine(c, instance, function);
         }
     }

@@ -12,7 +12,7 @@ pub mod resources;
 pub mod templates;
 pub mod types;
 
-use base::{Arena, HashMap, Interner, Name, Result, SideTable, Span};
+use base::{Arena, HashMap, HashSet, Interner, Name, Result, SideTable, Span, Symbol};
 use sema::{Conventions, Expr, ExprKind, Function, Scope, Scopes, StructId, Tree, Type, Variable};
 
 use self::functions::Functions;
@@ -64,6 +64,8 @@ pub struct Declarations<'a> {
     pub global_scope: Scope,
     /// For a scope, that of the variables that its loops leave behind.
     pub leaked: HashMap<Scope, Scope>,
+    /// The words that a statement with a syntax error may have meant to declare. None is reported as unknown.
+    pub excused: HashSet<Symbol>,
 
     pub records: SideTable<StructId, Record>,
     /// By the number in [`sema::Flavor::Named`].
@@ -98,6 +100,7 @@ impl<'a> Declarations<'a> {
             scopes,
             global_scope,
             leaked: HashMap::default(),
+            excused: HashSet::default(),
             records: SideTable::default(),
             enumerations: Vec::new(),
             objects: Objects::default(),

@@ -11,7 +11,7 @@ use super::locations::location_count;
 use super::semantics::{self, Meaning, Place};
 use crate::declared::layout::stored_in_registers;
 use crate::declared::types::Port;
-use crate::error::{error, suggest};
+use crate::error::error;
 
 /// Where a view stands.
 #[derive(Clone, Copy)]
@@ -195,7 +195,7 @@ impl Wrapper<'_, '_, '_> {
             Meaning::System(row) => self.system_value(name, ty, row, index, &own, side),
             Meaning::Unknown if is_strict => {
                 let error = Diagnostic::error(own.span, format!("unknown system value `{semantic}`"));
-                Err(suggest(error, semantic, semantics::names()))
+                Err(error.suggest(semantic, semantics::names()))
             }
             Meaning::Plain if is_target && index > 7 && is_strict => {
                 error(own.span, "there are only eight render targets")

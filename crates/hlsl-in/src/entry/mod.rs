@@ -48,7 +48,8 @@ pub struct Entry {
 /// Makes an entry point of each function that is selected.
 pub fn wrap_selected(c: &mut Checker<'_, '_>, selection: crate::Selection<'_>) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
-    for (function, stage) in select::select(c.file, selection)? {
+    let select = if c.diagnostics.is_indexing() { select::select_if_any } else { select::select };
+    for (function, stage) in select(c.file, selection)? {
         // The names in its attributes are looked up where the function is declared.
         entries.push(c.beside(function, |c| wrap(c, function, stage))?);
     }

@@ -47,6 +47,21 @@ pub fn select(file: &Declarations<'_>, selection: Selection<'_>) -> Result<Vec<(
     Ok(vec![(function, stage)])
 }
 
+/// Like [`select`], but for a file that may be a header. Where the choice is open, it is all that look like entry points.
+pub fn select_if_any(file: &Declarations<'_>, selection: Selection<'_>) -> Result<Vec<(Function, Stage)>> {
+    // These two find the source's own mistakes.
+    marked_functions(file, selection.name)?;
+    function_named(file, selection.name.unwrap_or("main"))?;
+    match select(file, selection) {
+        Err(_) if selection.name.is_none() => {
+            let mut entries = likely_entries(file);
+            entries.retain(|&(_, stage)| selection.stage.is_none_or(|wanted| wanted == stage));
+            Ok(entries)
+        }
+        selected => selected,
+    }
+}
+
 /// Marks the resources that the entry points of the file use, if it has several, so that they agree on slots whichever
 /// is compiled. Any function that looks like an entry point counts as one.
 pub fn hold_resources(file: &mut Declarations<'_>) {

@@ -113,6 +113,11 @@ pub fn rows(name: &str, receiver: Option<Option<Kind>>) -> impl Iterator<Item = 
     index::numbers(name).filter(is_it).map(|number| (number, row(number)))
 }
 
+/// The rows called `name`, of the functions and of the methods of any object.
+pub fn all_rows(name: &str) -> impl Iterator<Item = &'static Row> {
+    index::numbers(name).map(row).filter(move |row| row.name == name)
+}
+
 /// A row's number is its file, its group and its place, a byte each.
 fn group(number: u32) -> &'static Group {
     let [_, file, group, _] = number.to_be_bytes().map(usize::from);

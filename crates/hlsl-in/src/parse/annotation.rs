@@ -90,7 +90,7 @@ fn warn_if_unknown(p: &mut Parser<'_>, origin: AttributeOrigin, name: Ident) {
             name.span,
             format!("the unknown attribute `{text}` is ignored"),
         );
-        p.diagnostics.push(crate::error::suggest(warning, text, known.split(' ')));
+        p.diagnostics.push(warning.suggest(text, known.split(' ')));
     }
 }
 

@@ -52,7 +52,7 @@ pub fn parse_declaration_with<'a>(p: &mut Parser<'a>, mut attributes: Vec<Attrib
             for name in variables.declarators.iter().filter_map(Declarator::ident) {
                 p.tokens.set_kind(name.symbol, NameKind::Type);
             }
-            p.tokens.expect(Semicolon)?;
+            p.end_statement()?;
             Ok(Declaration::Typedef(variables))
         }
         _ => match subobject_kind(p) {
@@ -87,7 +87,7 @@ fn parse_subobject<'a>(p: &mut Parser<'a>, kind: ir::SubobjectKind) -> Result<De
     let name = p.tokens.ident()?;
     p.tokens.expect(Equal)?;
     let value = parse_initializer(p)?;
-    p.tokens.expect(Semicolon)?;
+    p.end_statement()?;
     Ok(Declaration::Subobject(kind, name, value))
 }
 
@@ -118,7 +118,7 @@ fn parse_function_or_variables<'a>(p: &mut Parser<'a>, mut attributes: Vec<Attri
     if p.rules.allows_loose_declarations && p.tokens.is_at(p.tokens.at - 1, RightBrace) {
         p.tokens.eat(Semicolon);
     } else {
-        p.tokens.expect(Semicolon)?;
+        p.end_statement()?;
     }
     Ok(Declaration::Variables(variables))
 }
@@ -275,7 +275,7 @@ fn parse_using<'a>(p: &mut Parser<'a>, mut attributes: Vec<Attribute<'a>>) -> Re
             Declaration::Using(p.arena.alloc(name))
         }
     };
-    p.tokens.expect(Semicolon)?;
+    p.end_statement()?;
     Ok(declaration)
 }
 
@@ -285,7 +285,7 @@ fn parse_static_assert<'a>(p: &mut Parser<'a>) -> Result<Declaration<'a>> {
     let condition = parse_assignment(p)?;
     let message = if p.tokens.eat(Comma) { p.tokens.string() } else { None };
     p.tokens.expect(RightParen)?;
-    p.tokens.expect(Semicolon)?;
+    p.end_statement()?;
     Ok(Declaration::StaticAssert(condition, message))
 }
 

@@ -7,12 +7,13 @@ mod declaration;
 mod expression;
 mod lookahead;
 pub mod number;
+mod recovery;
 mod statement;
 mod tokens;
 mod types;
 mod word;
 
-use base::{Diagnostics, Interner, Result, Span, limits};
+use base::{Diagnostics, HashSet, Interner, Result, Span, Symbol, limits};
 use bumpalo::Bump;
 use preprocess::{Directive, Punctuation, Token, TokenKind, Unit};
 use smallvec::SmallVec;
@@ -46,12 +47,12 @@ pub struct Memory<'a> {
     pub depends_on_stage: bool,
 }
 
-/// Gives `None` after a syntax error.
+/// What has a syntax error is left out, and its words are [excused](Declarations::excused).
 pub fn parse<'a>(
     unit: Unit,
     memory: &mut Memory<'a>,
     arena: &'a Bump,
-    file: &Declarations<'a>,
+    file: &mut Declarations<'a>,
     stage: Option<ir::Stage>,
     diagnostics: &mut Diagnostics,
 ) -> Option<&'a [Declaration<'a>]> {
@@ -66,18 +67,20 @@ pub fn parse<'a>(
         depends_on_stage: false,
         rules,
         diagnostics: std::mem::take(diagnostics),
+        excused: HashSet::default(),
         packings: earlier.into_iter().chain(packings(&unit.directives, interner)).collect(),
         depth: 0,
         in_angles: false,
     };
     let declarations = parser.many(|parser| parser.tokens.token().kind == TokenKind::End, parse_declaration);
     *diagnostics = parser.diagnostics;
+    file.excused.extend(parser.excused);
     *memory = Memory {
         words: parser.tokens.words,
         packing: parser.packings.last().map(|&(_, packing)| packing),
         depends_on_stage: parser.depends_on_stage,
     };
-    (!diagnostics.has_errors()).then_some(declarations)
+    Some(declarations)
 }
 
 /// Interns the names under which operators are overloaded.
@@ -111,6 +114,7 @@ struct Parser<'a> {
     options: &'a Options,
     rules: &'static Rules,
     diagnostics: Diagnostics,
+    excused: HashSet<Symbol>,
     packings: Vec<(usize, Modifiers)>,
     /// How deep the rules have recursed.
     depth: usize,
@@ -145,45 +149,21 @@ impl<'a> Parser<'a> {
                 Ok(item) => items.push(item),
                 Err(error) => {
                     self.diagnostics.push(error);
-                    self.recover(start);
+                    self.skip_statement(start);
+                    self.excuse(start..self.tokens.at);
                 }
             }
         }
         self.arena.alloc_slice_copy(&items)
     }
 
-    /// Skips the rest of the statement or declaration that began at `start`.
-    fn recover(&mut self, start: usize) {
-        self.in_angles = false;
-        let tokens = &mut self.tokens;
-        let failed = tokens.at;
-        // It goes back to the start, so that it knows how many braces are open.
-        tokens.at = if self.diagnostics.is_full() { tokens.list.len() } else { start };
-        let mut open = 0usize;
-        while tokens.token().kind != TokenKind::End {
-            let is_closing = tokens.is(Punctuation::RightBrace);
-            // This one closes the list itself.
-            if is_closing && open == 0 && tokens.at > start {
-                return;
-            }
-            if is_closing {
-                open = open.saturating_sub(1);
-            } else if tokens.is(Punctuation::LeftBrace) {
-                open += 1;
-            }
-            let is_last = open == 0 && (is_closing || tokens.is(Punctuation::Semicolon));
-            tokens.at += 1;
-            if is_last && tokens.at > failed {
-                return;
-            }
-        }
-    }
-
     /// `{`, items in a scope of their own, and `}`.
     fn braced<T: Copy>(&mut self, item: impl Fn(&mut Self) -> Result<T>) -> Result<&'a [T]> {
         self.tokens.expect(Punctuation::LeftBrace)?;
         let items = self.scoped(|parser| Ok(parser.many(|parser| parser.tokens.is(Punctuation::RightBrace), item)))?;
-        self.tokens.expect(Punctuation::RightBrace)?;
+        // Only the end of the file can stand here in its place, and what came before is worth checking.
+        let closed = self.tokens.expect(Punctuation::RightBrace);
+        self.diagnostics.report(closed);
         Ok(items)
     }
 

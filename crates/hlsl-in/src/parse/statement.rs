@@ -8,7 +8,7 @@ use super::Parser;
 use super::annotation::parse_attributes;
 use super::declaration::{parse_condition_variable, parse_declaration_with};
 use super::expression::{parse_conditional, parse_enclosed, parse_expression, parse_initializer};
-use crate::syntax::{Branch, Condition, Stmt, StmtKind};
+use crate::syntax::{Branch, Condition, ExprKind, Stmt, StmtKind, Suffix};
 
 /// Attributes before a declaration are that declaration's, and any others are the statement's.
 fn parse_statement<'a>(p: &mut Parser<'a>) -> Result<Stmt<'a>> {
@@ -25,7 +25,7 @@ fn parse_statement<'a>(p: &mut Parser<'a>) -> Result<Stmt<'a>> {
         }
         _ => {
             let expr = parse_expression(p)?;
-            p.tokens.expect(Semicolon)?;
+            p.end_statement()?;
             StmtKind::Expr(expr)
         }
     };
@@ -54,10 +54,17 @@ fn parse_condition<'a>(p: &mut Parser<'a>) -> Result<Condition<'a>> {
 }
 
 fn parse_parenthesized_condition<'a>(p: &mut Parser<'a>) -> Result<Condition<'a>> {
-    p.tokens.expect(LeftParen)?;
-    let condition = parse_condition(p)?;
-    p.tokens.expect(RightParen)?;
-    Ok(condition)
+    let start = p.tokens.at;
+    let span = p.tokens.expect(LeftParen)?;
+    let condition = parse_condition(p).and_then(|condition| {
+        p.tokens.expect(RightParen)?;
+        Ok(condition)
+    });
+    // What a wrong condition governs is still read, under one that stands in for it.
+    condition.or_else(|error| {
+        p.skip_parentheses(start, error)?;
+        Ok(Condition::Expr(p.node(ExprKind::Number(1.into(), Suffix::Typed), span)?))
+    })
 }
 
 /// From after an `if` to the end of its chain of `else if`s.
@@ -102,7 +109,7 @@ fn parse_control<'a>(p: &mut Parser<'a>) -> Result<StmtKind<'a>> {
             }
             p.tokens.expect(LeftParen)?;
             let condition = parse_enclosed(p, RightParen)?;
-            p.tokens.expect(Semicolon)?;
+            p.end_statement()?;
             StmtKind::DoWhile(body, condition)
         }
         _ => {
@@ -134,6 +141,10 @@ fn parse_jump<'a>(p: &mut Parser<'a>) -> Result<StmtKind<'a>> {
         _ if p.tokens.is(LeftBrace) => (StmtKind::Return(Some(parse_initializer(p)?)), Semicolon),
         _ => (StmtKind::Return(Some(parse_expression(p)?)), Semicolon),
     };
-    p.tokens.expect(end)?;
+    if end == Semicolon {
+        p.end_statement()?;
+    } else {
+        p.tokens.expect(end)?;
+    }
     Ok(kind)
 }

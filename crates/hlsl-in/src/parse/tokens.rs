@@ -1,6 +1,6 @@
 //! Where the parser stands in the tokens, and what each word names there.
 
-use base::{Diagnostic, Handle, Interner, Result, Span, Symbol};
+use base::{Diagnostic, Fix, Handle, Interner, Result, Span, Symbol};
 use preprocess::{Punctuation, Token, TokenKind};
 
 use super::NameKind;
@@ -99,6 +99,7 @@ impl<'a> Tokens<'a> {
         // The next token is usually on another line, and the mistake is on this one.
         if punctuation == Punctuation::Semicolon {
             error.span = self.previous();
+            error.fix = Some(Fix::Terminate(self.previous()));
         }
         Err(error)
     }

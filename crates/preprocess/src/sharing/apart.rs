@@ -35,7 +35,7 @@ impl Preprocessor<'_> {
             ..*outer
         };
         let mut interner = Interner::clone(&sharing.prefix.interner);
-        let mut warnings = Diagnostics::default();
+        let mut warnings = Diagnostics::new(self.diagnostics.is_indexing());
         let asked_before = self.files.asked.len();
         let Finished { sharing: inner, output, macros, changes, guards, counter, mut spent } =
             self.run_apart(file, sharing, &mut interner, &mut warnings)?;

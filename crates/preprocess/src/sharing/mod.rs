@@ -44,7 +44,8 @@ pub trait FrontEnd: Checked {
     /// Names that checking may look for by their spelling, and that the prefix which it checks may lack.
     fn intern_implied(_: &mut Interner) {}
 
-    fn empty(setting: &Self::Setting, interner: Arc<Interner>) -> Self;
+    /// If it `is_indexing`, so must all be that extends it.
+    fn empty(setting: &Self::Setting, interner: Arc<Interner>, is_indexing: bool) -> Self;
 }
 
 /// Where one run of the preprocessor stands in the tree.
@@ -60,9 +61,9 @@ pub struct Sharing {
 }
 
 impl Sharing {
-    pub fn start<F: FrontEnd>(headers: &Headers, setting: &F::Setting) -> Self {
+    pub fn start<F: FrontEnd>(headers: &Headers, setting: &F::Setting, is_indexing: bool) -> Self {
         let generation = headers.current();
-        let prefix = generation.root::<F>(setting);
+        let prefix = generation.root::<F>(setting, is_indexing);
         Self { generation, prefix, has_strayed: false, lookups: 0, new_steps: 0, nesting: 0 }
     }
 

@@ -50,8 +50,11 @@ pub struct Generation {
     positions: AtomicUsize,
 }
 
-/// A setting, and its empty prefix.
-type Root = (Box<dyn Any + Send + Sync>, Arc<Prefix>);
+struct Root {
+    setting: Box<dyn Any + Send + Sync>,
+    is_indexing: bool,
+    empty: Arc<Prefix>,
+}
 
 struct Version {
     /// As the includer gave them.
@@ -73,17 +76,18 @@ impl Generation {
         self.size.fetch_add(bytes, Ordering::Relaxed);
     }
 
-    pub fn root<F: FrontEnd>(&self, setting: &F::Setting) -> Arc<Prefix> {
+    pub fn root<F: FrontEnd>(&self, setting: &F::Setting, is_indexing: bool) -> Arc<Prefix> {
         let mut roots = locked(&self.roots);
-        if let Some((_, root)) = roots.iter().find(|(known, _)| known.downcast_ref() == Some(setting)) {
-            return root.clone();
+        let fits = |root: &&Root| root.is_indexing == is_indexing && root.setting.downcast_ref() == Some(setting);
+        if let Some(root) = roots.iter().find(fits) {
+            return root.empty.clone();
         }
         let mut interner = Interner::default();
         F::intern_implied(&mut interner);
         let interner = Arc::new(interner);
-        let checked = Arc::new(F::empty(setting, interner.clone()));
+        let checked = Arc::new(F::empty(setting, interner.clone(), is_indexing));
         let root = Arc::new(Prefix::new(interner, Default::default(), checked, 0));
-        keep_newest(&mut roots, (Box::new(setting.clone()), root.clone()));
+        keep_newest(&mut roots, Root { setting: Box::new(setting.clone()), is_indexing, empty: root.clone() });
         root
     }
 

@@ -1,6 +1,6 @@
 //! Puts declarations in an order in which each comes after those that it names.
 
-use base::{Diagnostic, Result, SideTable};
+use base::{Diagnostic, Diagnostics, SideTable};
 
 use crate::syntax::tree::{Decl, Tree};
 
@@ -13,8 +13,8 @@ enum State {
     Placed,
 }
 
-/// Keeps the order of the source where it can, and refuses a cycle.
-pub fn sort(tree: &Tree) -> Result<Vec<Decl>> {
+/// Keeps the order of the source where it can, and reports each cycle.
+pub fn sort(tree: &Tree, diagnostics: &mut Diagnostics) -> Vec<Decl> {
     let mut states = SideTable::<Decl, State>::with_len(tree.declarations.len());
     let mut order = Vec::with_capacity(tree.declarations.len());
     // The search keeps its own stack, since a chain of declarations may be of any length.
@@ -28,7 +28,7 @@ pub fn sort(tree: &Tree) -> Result<Vec<Decl>> {
             match dependencies.find(|&(used, _)| states[used] != State::Placed) {
                 Some((used, name)) if states[used] == State::Open => {
                     let message = format!("`{}` depends on itself", &tree.names[name.symbol]);
-                    return Err(Diagnostic::error(name.span, message).hint("WGSL has no recursion"));
+                    diagnostics.push(Diagnostic::error(name.span, message).hint("WGSL has no recursion"));
                 }
                 Some((used, _)) => path.push((used, tree.dependencies(used))),
                 None => {
@@ -39,5 +39,5 @@ pub fn sort(tree: &Tree) -> Result<Vec<Decl>> {
             }
         }
     }
-    Ok(order)
+    order
 }

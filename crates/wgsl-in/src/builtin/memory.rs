@@ -15,6 +15,18 @@ pub enum Function {
     UniformLoad,
 }
 
+impl Function {
+    pub fn describe_parameters(self) -> Vec<String> {
+        let parameters: &[&str] = match self {
+            Self::ArrayLength => &["ptr<storage, array<T>>"],
+            Self::Atomic(atomic) => &["ptr<atomic<T>>", "T", "T"][..=value_count(atomic)],
+            Self::Barrier(_) => &[],
+            Self::UniformLoad => &["ptr<workgroup, T>"],
+        };
+        parameters.iter().copied().map(String::from).collect()
+    }
+}
+
 pub static ROWS: &[(&str, Function)] = &[
     ("arrayLength", Function::ArrayLength),
     ("atomicAdd", Function::Atomic(Atomic::Add)),

@@ -22,6 +22,15 @@ pub enum Builtin {
 }
 
 impl Builtin {
+    /// The parameters of each overload, for a reader.
+    pub fn parameters(self) -> Vec<Vec<String>> {
+        match self {
+            Self::Numeric(rows) => rows.iter().map(table::Row::describe_parameters).collect(),
+            Self::Texture(rows) => rows.iter().map(texture::Row::describe_parameters).collect(),
+            Self::Memory(_, function) => vec![function.describe_parameters()],
+        }
+    }
+
     /// Whether it is an error to drop its result, if it has one.
     pub fn must_use(self) -> bool {
         !matches!(self, Self::Memory(_, memory::Function::Atomic(_)))

@@ -96,6 +96,23 @@ const fn row(
 }
 
 impl Row {
+    pub fn describe_parameters(&self) -> Vec<String> {
+        let describe = |parameter: &Parameter| match *parameter {
+            T => "T".into(),
+            S => "scalar".into(),
+            V => "vecN<T>".into(),
+            V2 => "vec2<T>".into(),
+            V3 => "vec3<T>".into(),
+            V4 => "vec4<T>".into(),
+            Matrix => "matCxR<T>".into(),
+            Square => "matNxN<T>".into(),
+            Lanes(scalar) => format!("vecN<{}>", scalar.name()),
+            Exactly(ty) => ty.to_string(),
+            Index => "u32".into(),
+        };
+        self.parameters.iter().map(describe).collect()
+    }
+
     const fn checks(self, check: Check) -> Row {
         Row { check: Some(check), ..self }
     }

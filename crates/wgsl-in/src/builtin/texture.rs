@@ -135,6 +135,28 @@ pub static ROWS: &[Row] = {
     ]
 };
 
+impl Row {
+    pub fn describe_parameters(&self) -> Vec<String> {
+        let describe = |role: &Role| match role {
+            Image => "texture",
+            Sampler => "sampler",
+            Comparison => "sampler_comparison",
+            Coordinate | Position => "coordinates",
+            Layer => "index if an array",
+            Level | Lod => "level",
+            Sample => "sample_index",
+            Bias => "bias",
+            Compare => "depth_reference",
+            Channel => "component",
+            Ddx => "ddx",
+            Ddy => "ddy",
+            Texel => "value",
+            Offset => "optional offset",
+        };
+        self.roles.iter().map(describe).map(String::from).collect()
+    }
+}
+
 impl Role {
     /// The numeric type that it takes. `i32` stands for either integer, but in an offset.
     fn ty(self, image: ImageType) -> Type {

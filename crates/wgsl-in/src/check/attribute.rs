@@ -36,10 +36,7 @@ pub fn word<T: Copy>(c: &Checker, expr: Expr, table: &[(&'static str, T)], what:
         return Ok(row);
     }
     let error = Diagnostic::error(c.tree[expr].span, format!("expected {what}"));
-    match base::closest(name, table.iter().map(|&(word, _)| word)) {
-        Some(near) => Err(error.hint(format!("did you mean `{near}`?"))),
-        None => Err(error),
-    }
+    Err(error.suggest(name, table.iter().map(|&(word, _)| word)))
 }
 
 /// Puts the diagnostic filters of `list` in force.

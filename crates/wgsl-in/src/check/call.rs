@@ -1,6 +1,6 @@
 //! Finds out what a call calls, and checks calls of the shader's own functions.
 
-use base::{Result, Span};
+use base::{Diagnostic, Result, Span};
 use smallvec::SmallVec;
 
 use super::predeclared::{self, Predeclared};
@@ -58,8 +58,10 @@ pub fn check(c: &mut Checker, callee: Expr, arguments: List<Expr>, span: Span) -
 }
 
 fn function(c: &mut Checker, decl: Decl, name: &str, operands: &[Operand], span: Span) -> Result<Call> {
-    let Meaning::Function(signature) = c.meanings[decl].clone() else {
-        return fail(span, format!("`{name}` is not a function"));
+    let signature = match c.meanings[decl].clone() {
+        Meaning::Function(signature) => signature,
+        Meaning::Unknown => return Err(Diagnostic::follow_up()),
+        _ => return fail(span, format!("`{name}` is not a function")),
     };
     if signature.is_entry_point {
         return fail(span, format!("`{name}` is an entry point, which cannot be called"));

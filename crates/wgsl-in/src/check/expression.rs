@@ -1,6 +1,6 @@
 //! Checks names, references, indices and members, and hands other expressions on.
 
-use base::{Result, Span, Symbol};
+use base::{Diagnostic, Result, Span, Symbol};
 use ir::{Lanes, Op, Scalar, Space};
 
 use super::{Checker, Meaning, Operand, Part, Phase, View, call, convert, fail, operator, predeclared};
@@ -53,7 +53,7 @@ pub fn check(c: &mut Checker, expr: Expr) -> Result<Operand> {
                 span,
             ))
         }
-        ExprKind::Local(local) => Ok(Operand { span, ..c.locals[local].expect("a local is declared before its uses") }),
+        ExprKind::Local(local) => Ok(Operand { span, ..c.locals[local].ok_or_else(Diagnostic::follow_up)? }),
         ExprKind::Name(symbol, arguments) if arguments.is_empty() => global(c, symbol, span),
         ExprKind::Name(..) => fail(span, "expected a value, found a name with template arguments"),
         ExprKind::Call(callee, arguments) => call::check(c, callee, arguments, span).map(|call| call.result),
@@ -73,6 +73,7 @@ pub fn check(c: &mut Checker, expr: Expr) -> Result<Operand> {
         }
         ExprKind::Member(base, name) => {
             let base = composite(c, base)?;
+            super::index::member(c, base.ty, name, span);
             member(c, base, name, span)
         }
     }
@@ -83,6 +84,7 @@ fn global(c: &mut Checker, symbol: Symbol, span: Span) -> Result<Operand> {
     let variable = match c.tree.globals[symbol].map(|decl| &c.meanings[decl]) {
         Some(&Meaning::Value(operand)) => return Ok(Operand { span, ..operand }),
         Some(&Meaning::Variable(variable)) => variable,
+        Some(Meaning::Unknown) => return Err(Diagnostic::follow_up()),
         meaning => {
             // This fails, with a hint, if the name is not declared at all.
             if meaning.is_none() {
@@ -197,7 +199,10 @@ fn member(c: &mut Checker, base: Operand, symbol: Symbol, span: Span) -> Result<
     } else if let Some(lanes) = lanes_named(name, base.ty.numeric()) {
         return Ok(swizzle(c, Operand { span, ..base }, lanes));
     }
-    fail(span, format!("`{}` has no member `{name}`", c.types.spell(base.ty)))
+    let place = Span::new(span.end - name.len() as u32, span.end);
+    let error = Diagnostic::error(place, format!("`{}` has no member `{name}`", c.types.spell(base.ty)));
+    let members = c.b.module.types.members(c.types.facts(base.ty).ir);
+    Err(error.suggest(name, members.iter().map(|member| member.name.as_str())))
 }
 
 /// The lanes that a swizzle such as `xz` picks. Its first letter says which set of letters all must come from.
@@ -231,7 +236,7 @@ pub fn store(c: &mut Checker, target: Operand, value: ir::Value) -> Result<()> {
         return fail(target.span, "only a variable, or a part of one, can be assigned to");
     };
     if !view.access.is_empty() {
-        let error = base::Diagnostic::error(target.span, "this memory is read-only");
+        let error = Diagnostic::error(target.span, "this memory is read-only");
         return Err(if view.space == Space::StorageBuffer {
             error.hint("declare it `<storage, read_write>`")
         } else {

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use base::{Handle, Result};
+use base::{Diagnostic, Handle, Result};
 use ir::{FunctionId, Op, Parameter, Value};
 
 use super::statement::{self, Enclosing};
-use super::{Checker, Operand, Phase, attribute, entry, fail, interface, type_name};
+use super::{Checker, Operand, Phase, attribute, entry, fail, index, interface, type_name};
 use crate::analysis::behavior;
 use crate::syntax::tree::{Attribute, AttributeKind, Field, Function, List, Local};
 use crate::types::Ty;
@@ -31,6 +31,8 @@ pub struct Body {
     pub enclosing: Vec<Enclosing>,
     /// Whether a `continuing` block may use values of its loop's body, which the IR keeps apart.
     pub may_share_values: bool,
+    /// Whether an error has cost it a statement.
+    pub is_incomplete: bool,
 }
 
 /// Checks a function and adds it to the module. An entry point has neither parameters nor a result in the IR.
@@ -48,29 +50,15 @@ pub fn declare(c: &mut Checker, function: &Function, attributes: List<Attribute>
     })?;
     attribute::push_filters(c, attributes);
     let (parameters, result) = types(c, function, stage.is_some())?;
-    c.body = Body { result, ..Body::default() };
+    index::function(c, function, &parameters, result);
+    c.body = Body { result, is_incomplete: function.is_incomplete, ..Body::default() };
     *c.b.function = ir::Function::new(tree.names.name(function.name.symbol), Vec::new(), ir::Type::VOID);
     c.b.function.span = span;
     c.b.span = span;
-    let entry = if let Some(stage) = stage {
-        Some(entry::begin(c, function, attributes, stage, &parameters)?)
-    } else {
-        bind_parameters(c, function, &parameters)?;
-        c.b.function.result = c.types.facts(result.unwrap_or(Ty::Void)).ir;
-        None
-    };
-    statement::statements(c, function.body)?;
-    if behavior::reaches_end(tree, function.body)? && result.is_some() {
-        return fail(span, "this function can reach its end without returning a value");
-    }
-    if result.is_some() {
-        c.b.exit(Op::Unreachable);
-    }
-    if c.body.may_share_values {
-        ir::repair_scopes(&mut c.b)?;
-    }
-    if let Some(entry) = entry {
-        entry::finish(c, entry)?;
+    // Its callers can be checked whatever is wrong from here on.
+    let checked = check_body(c, function, attributes, stage, &parameters);
+    if c.diagnostics.report(checked).is_none() {
+        abandon_body(c);
     }
     Ok(Signature {
         function: c.b.module.functions.push(std::mem::take(c.b.function)),
@@ -79,6 +67,48 @@ pub fn declare(c: &mut Checker, function: &Function, attributes: List<Attribute>
         must_use: tree.attribute(attributes, AttributeKind::MustUse).is_some(),
         is_entry_point: stage.is_some(),
     })
+}
+
+fn check_body(
+    c: &mut Checker,
+    function: &Function,
+    attributes: List<Attribute>,
+    stage: Option<ir::Stage>,
+    parameters: &[Ty],
+) -> Result<()> {
+    let result = c.body.result;
+    let mut entry = None;
+    if let Some(stage) = stage {
+        let begun = entry::begin(c, function, attributes, stage, parameters);
+        entry = c.diagnostics.report(begun);
+        c.body.is_incomplete |= entry.is_none();
+    }
+    if entry.is_none() {
+        bind_parameters(c, function, parameters)?;
+        c.b.function.result = c.types.facts(result.unwrap_or(Ty::Void)).ir;
+    }
+    statement::statements(c, function.body)?;
+    if !function.is_incomplete && behavior::reaches_end(c.tree, function.body)? && result.is_some() {
+        return fail(function.name.span, "this function can reach its end without returning a value");
+    }
+    if c.body.is_incomplete {
+        return Err(Diagnostic::follow_up());
+    }
+    if result.is_some() {
+        c.b.exit(Op::Unreachable);
+    }
+    if c.body.may_share_values {
+        ir::repair_scopes(&mut c.b)?;
+    }
+    entry.map_or(Ok(()), |entry| entry::finish(c, entry))
+}
+
+/// Empties the function, so that the analyses of the module meet no code that is half made.
+fn abandon_body(c: &mut Checker) {
+    let ir::Function { name, parameters, result, .. } = std::mem::take(c.b.function);
+    *c.b.function = ir::Function::new(name, parameters, result);
+    let id = FunctionId::from_index(c.b.module.functions.len());
+    c.requirements.retain(|&(function, _), _| function != id);
 }
 
 /// Gives the IR's function its parameters, which are the first locals of the source.

@@ -12,6 +12,7 @@ mod entry;
 mod expression;
 mod function;
 mod global;
+mod index;
 mod interface;
 pub mod operator;
 mod predeclared;
@@ -20,7 +21,7 @@ mod statement;
 mod type_name;
 mod workgroup;
 
-use base::{Diagnostic, Diagnostics, HashSet, Result, Severity, SideTable, Span, Symbol};
+use base::{Diagnostic, Diagnostics, Fix, HashSet, Result, Severity, SideTable, Span, Symbol};
 use ir::{Access, Builder, FunctionId, Global, Lanes, Module, Space, Stage, Value};
 
 use crate::analysis::{alias, uniformity};
@@ -81,7 +82,7 @@ enum Part {
 /// What a module-scope declaration turned out to be.
 #[derive(Clone, Default)]
 enum Meaning {
-    /// It is not checked yet, or it is wrong.
+    /// It is not checked yet, or it is wrong. Its uses fail without another message.
     #[default]
     Unknown,
     Type(Ty),
@@ -143,13 +144,12 @@ pub struct Checker<'a> {
     is_skipped: bool,
 }
 
-/// Checks the declarations in `order`. Those that name a wrong one are passed over.
-pub fn check(tree: &Tree, order: &[Decl], set_overrides: &[String], diagnostics: &mut Diagnostics) -> Option<Module> {
+/// Checks the declarations in `order`. The module is whole only if there is no error.
+pub fn check(tree: &Tree, order: &[Decl], set_overrides: &[String], diagnostics: &mut Diagnostics) -> Module {
     let mut module = Module::default();
     let mut scratch = ir::Function::default();
     module.origin.language = ir::SourceLanguage::WGSL;
-    let Some(&first) = order.first() else { return Some(module) };
-    let errors = diagnostics.error_count();
+    let Some(&first) = order.first() else { return module };
     let mut c = Checker {
         tree,
         b: Builder::new(&mut module, &mut scratch),
@@ -173,17 +173,15 @@ pub fn check(tree: &Tree, order: &[Decl], set_overrides: &[String], diagnostics:
     attribute::push_filters(&mut c, tree.filters);
     let directives = c.filters.len();
     for (rank, &decl) in order.iter().enumerate() {
-        if tree
-            .dependencies(decl)
-            .any(|(used, _)| matches!(c.meanings[used], Meaning::Unknown))
-        {
-            continue;
+        if c.diagnostics.is_full() {
+            break;
         }
         c.current = decl;
         c.ranks[decl] = rank;
         c.is_skipped = false;
         let meaning = declaration(&mut c, decl);
         c.meanings[decl] = c.diagnostics.report(meaning).unwrap_or_default();
+        index::declaration(&mut c, decl);
         // An error leaves blocks open, and any declaration may leave code in the scratch function.
         c.filters.truncate(directives);
         while c.b.depth() > 0 {
@@ -198,14 +196,14 @@ pub fn check(tree: &Tree, order: &[Decl], set_overrides: &[String], diagnostics:
     drop(c);
     diagnostics.report(alias::check(&module));
     uniformity::check(&module, &requirements, diagnostics);
-    (diagnostics.error_count() == errors).then_some(module)
+    module
 }
 
 fn declaration(c: &mut Checker, decl: Decl) -> Result<Meaning> {
     let declaration = &c.tree.declarations[decl];
     match &declaration.kind {
         DeclarationKind::Variable(variable) => global::declare(c, variable, declaration.attributes),
-        &DeclarationKind::Alias(ty) => type_name::resolve(c, ty).map(Meaning::Type),
+        &DeclarationKind::Alias(_, ty) => type_name::resolve(c, ty).map(Meaning::Type),
         &DeclarationKind::Struct(name, members) => type_name::declare_struct(c, name, members).map(Meaning::Type),
         DeclarationKind::Function(function) => {
             function::declare(c, function, declaration.attributes).map(Meaning::Function)
@@ -222,7 +220,8 @@ impl Checker<'_> {
         if self.tree.extensions.contains(&extension) {
             return Ok(());
         }
-        fail(span, format!("this needs `enable {};`", extension.name()))
+        let directive = format!("enable {};", extension.name());
+        Err(Diagnostic::error(span, format!("this needs `{directive}`")).fix(Fix::Enable(directive)))
     }
 
     /// Notes that the current declaration may only be used from `stages`.

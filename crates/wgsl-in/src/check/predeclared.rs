@@ -1,5 +1,6 @@
 //! The names that a shader need not declare.
 
+use base::index::Kind;
 use base::{Diagnostic, Result, Span, Symbol};
 use ir::{Access, Dim, ImageType, Scalar, Type};
 
@@ -36,14 +37,15 @@ pub fn look_up(c: &mut Checker, symbol: Symbol, span: Span) -> Result<Predeclare
     if let Some(predeclared) = c.predeclared[symbol] {
         return Ok(predeclared);
     }
+    if c.tree.excused.contains(&symbol) {
+        return Err(Diagnostic::follow_up());
+    }
     let error = Diagnostic::error(span, format!("`{name}` is not declared"));
     let declared = c.tree.globals.iter().filter(|(_, decl)| decl.is_some());
     let globals = declared.map(|(symbol, _)| &c.tree.names[symbol]);
-    let builtins = builtin::names().map(|name| -> &str { name });
-    match base::closest(name, globals.chain(builtins)) {
-        Some(near) => Err(error.hint(format!("did you mean `{near}`?"))),
-        None => Err(error),
-    }
+    let built_ins = crate::vocabulary::built_ins();
+    let predeclared = built_ins.iter().filter(|(_, kind)| *kind != Kind::Keyword);
+    Err(error.suggest(name, globals.chain(predeclared.map(|(name, _)| name.as_str()))))
 }
 
 fn type_named(name: &str) -> Option<Predeclared> {

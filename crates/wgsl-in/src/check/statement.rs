@@ -1,10 +1,10 @@
 //! Checks statements.
 
-use base::{HashSet, Result, Span};
+use base::{Diagnostic, HashSet, Result, Span};
 use ir::{Access, Case, Inst, Op, Space, Stage, Type, Value};
 
 use super::expression::{self, value, value_of_type};
-use super::{Checker, Operand, Phase, attribute, call, convert, entry, fail, operator, type_name};
+use super::{Checker, Operand, Phase, attribute, call, convert, entry, fail, index, operator, type_name};
 use crate::syntax::tree::{Arm, Binary, Block, Clause, Expr, ExprKind, Keyword, Statement, StatementKind, Variable};
 use crate::types::{Pointer, Ty};
 
@@ -20,10 +20,34 @@ pub enum Enclosing {
 pub fn statements(c: &mut Checker, block: Block) -> Result<()> {
     attribute::filtered(c, block.attributes, |c| {
         for next in &c.tree[block.statements] {
-            attribute::filtered(c, next.attributes, |c| statement(c, next))?;
+            recovering(c, |c| attribute::filtered(c, next.attributes, |c| statement(c, next)));
         }
         Ok(())
     })
+}
+
+/// Runs `check`. After an error, this reports it and closes what it has left open, so that checking can go on.
+#[inline]
+fn recovering<T>(c: &mut Checker, check: impl FnOnce(&mut Checker) -> Result<T>) -> Option<T> {
+    let (depth, enclosing) = (c.b.depth(), c.body.enclosing.len());
+    let result = if c.diagnostics.is_full() { Err(Diagnostic::follow_up()) } else { check(c) };
+    if result.is_err() {
+        while c.b.depth() > depth {
+            c.b.end_block();
+        }
+        c.body.enclosing.truncate(enclosing);
+        c.body.is_incomplete = true;
+        c.is_skipped = false;
+    }
+    c.diagnostics.report(result)
+}
+
+/// That of a branch or a loop. For one that is wrong another stands in, so that the body is still checked.
+fn test(c: &mut Checker, condition: Expr) -> Value {
+    match recovering(c, |c| value_of_type(c, condition, Ty::BOOL)) {
+        Some(condition) => condition.value,
+        None => c.b.number(true),
+    }
 }
 
 /// Emits `block` as a block of its own.
@@ -38,7 +62,13 @@ fn statement(c: &mut Checker, statement: &Statement) -> Result<()> {
     c.b.span = span;
     match statement.kind {
         StatementKind::Block(block) => statements(c, block)?,
-        StatementKind::Declare(local, ref variable) => c.locals[local] = Some(declare(c, variable)?),
+        StatementKind::Declare(local, ref variable) => {
+            // An earlier function has had this local, and this one may fail to declare it.
+            c.locals[local] = None;
+            let operand = declare(c, variable)?;
+            index::local(c, variable, operand);
+            c.locals[local] = Some(operand);
+        }
         StatementKind::Assign(target, op, source) => assign(c, target, op, Some(source))?,
         StatementKind::Step(target, op) => assign(c, target, Some(op), None)?,
         StatementKind::Ignore(source) => _ = value(c, source)?,
@@ -94,7 +124,7 @@ fn choose(c: &mut Checker, arms: &[Arm], otherwise: Block) -> Result<()> {
     if later.len() > 1 && c.b.depth() + arms.len() > DEEPEST_CHAIN {
         return choose_side_by_side(c, arms, otherwise);
     }
-    let condition = value_of_type(c, first.condition, Ty::BOOL)?.value;
+    let condition = test(c, first.condition);
     let then = nested(c, first.body)?;
     c.b.begin_block();
     choose(c, later, otherwise)?;
@@ -109,7 +139,7 @@ fn choose_side_by_side(c: &mut Checker, arms: &[Arm], otherwise: Block) -> Resul
     let scope = c.b.reserve();
     c.b.begin_block();
     for arm in arms {
-        let condition = value_of_type(c, arm.condition, Ty::BOOL)?.value;
+        let condition = test(c, arm.condition);
         c.b.begin_block();
         statements(c, arm.body)?;
         c.b.span = arm.span;
@@ -257,7 +287,7 @@ fn repeat(
     let target = c.b.reserve();
     c.b.begin_block();
     if let Some(condition) = condition {
-        let condition = value_of_type(c, condition, Ty::BOOL)?.value;
+        let condition = test(c, condition);
         let is_done = c.b.op(Op::Not, &[condition]);
         c.b.if_then(is_done, |b| b.exit(Op::Break(target)));
     } else {

@@ -1,6 +1,6 @@
 //! Turns the expressions that name types, and the declarations of structs, into types.
 
-use base::{HashMap, Result, Span};
+use base::{Diagnostic, HashMap, Result, Span};
 use ir::{Access, ImageType, Placement, Scalar, Space, Type};
 
 use super::predeclared::{self, ACCESS_MODES, Generator, Predeclared};
@@ -15,6 +15,7 @@ pub fn resolve(c: &mut Checker, expr: Expr) -> Result<Ty> {
     let name = &c.tree.names[symbol];
     let ty = match c.tree.globals[symbol].map(|decl| &c.meanings[decl]) {
         Some(&Meaning::Type(ty)) => ty,
+        Some(Meaning::Unknown) => return Err(Diagnostic::follow_up()),
         Some(_) => return fail(span, format!("`{name}` is not a type")),
         None => match predeclared::look_up(c, symbol, span)? {
             Predeclared::Type(ty) => ty,

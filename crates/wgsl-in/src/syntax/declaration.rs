@@ -1,6 +1,6 @@
 //! Parses directives, attributes and module-scope declarations.
 
-use base::{Diagnostic, HashMap, HashSet, Result, Severity};
+use base::{Diagnostic, HashMap, HashSet, Result, Severity, Span, Symbol, index};
 
 use super::expression::{expression, list, name, template, word};
 use super::parser::Parser;
@@ -29,32 +29,47 @@ const LANGUAGE_FEATURES: &[&str] = &[
 ];
 
 /// Parses a whole shader into `p.tree`.
-pub fn translation_unit(p: &mut Parser) -> Result<()> {
-    directives(p)?;
+pub fn translation_unit(p: &mut Parser) {
+    directives(p);
     let mut places = HashMap::default();
     while p.peek() != Kind::End {
-        if p.eat(Kind::Semicolon) {
-            continue;
+        if !p.eat(Kind::Semicolon) {
+            p.recovering(|p| add_declaration(p, &mut places));
         }
-        p.scopes.spans.clear();
-        let mark = p.tree.mentions.begin();
-        let attributes = attributes(p)?;
-        if !attributes.is_empty() && !matches!(p.peek(), Kind::Var | Kind::Override | Kind::Fn) {
-            return Err(p.unexpected("`var`, `override` or `fn` after the attribute"));
+    }
+    if p.diagnostics.is_indexing() {
+        let declarations = p.tree.declarations.handles();
+        let used: Vec<_> = declarations.flat_map(|decl| p.tree.dependencies(decl)).collect();
+        for (_, name) in used {
+            p.index_use(name, places[&name.symbol]);
         }
-        let (name, kind) = declaration(p)?;
-        if !matches!(kind, DeclarationKind::Function(_) | DeclarationKind::Struct(..)) {
-            p.expect(Kind::Semicolon, "`;`")?;
-        }
-        let decl = p
-            .tree
-            .declarations
-            .push(Declaration { kind, attributes, mentions: p.tree.mentions.end(mark) });
-        let Some(name) = name else { continue };
-        if let Some(earlier) = places.insert(name.symbol, name.span) {
-            return Err(p.redeclared(name, earlier));
-        }
-        p.tree.globals[name.symbol] = Some(decl);
+    }
+}
+
+/// `places` has where each name so far is declared.
+fn add_declaration(p: &mut Parser, places: &mut HashMap<Symbol, Span>) -> Result<()> {
+    p.scopes.spans.clear();
+    let mark = p.tree.mentions.begin();
+    let attributes = attributes(p)?;
+    if !attributes.is_empty() && !matches!(p.peek(), Kind::Var | Kind::Override | Kind::Fn) {
+        return Err(p.unexpected("`var`, `override` or `fn` after the attribute"));
+    }
+    let (name, kind) = declaration(p)?;
+    if !matches!(kind, DeclarationKind::Function(_) | DeclarationKind::Struct(..)) {
+        p.end_statement()?;
+    }
+    let role = match kind {
+        DeclarationKind::Function(_) => index::Kind::Function,
+        DeclarationKind::Variable(_) => index::Kind::Variable,
+        _ => index::Kind::Type,
+    };
+    let mentions = p.tree.mentions.end(mark);
+    let decl = p.tree.declarations.push(Declaration { kind, attributes, mentions });
+    let Some(name) = name else { return Ok(()) };
+    p.index_definition(name, role);
+    match places.insert(name.symbol, name.span) {
+        Some(earlier) => p.diagnostics.push(p.redeclared(name, earlier)),
+        None => p.tree.globals[name.symbol] = Some(decl),
     }
     Ok(())
 }
@@ -72,7 +87,7 @@ fn declaration(p: &mut Parser) -> Result<(Option<Identifier>, DeclarationKind)> 
     } else if p.eat(Kind::Alias) {
         let alias = p.identifier()?;
         p.expect(Kind::Equals, "`=`")?;
-        Ok((Some(alias), DeclarationKind::Alias(name(p)?)))
+        Ok((Some(alias), DeclarationKind::Alias(alias, name(p)?)))
     } else if p.eat(Kind::Struct) {
         let name = p.identifier()?;
         p.expect(Kind::OpenBrace, "`{`")?;
@@ -83,28 +98,31 @@ fn declaration(p: &mut Parser) -> Result<(Option<Identifier>, DeclarationKind)> 
 }
 
 /// The `enable`, `requires` and `diagnostic` directives, which come before all declarations.
-fn directives(p: &mut Parser) -> Result<()> {
+fn directives(p: &mut Parser) {
     let mark = p.tree.attributes.begin();
     let mut severities = HashMap::default();
     while matches!(p.peek(), Kind::Enable | Kind::Requires | Kind::Diagnostic) {
-        let span = p.span();
-        match p.advance() {
-            Kind::Diagnostic => {
-                let kind = diagnostic_control(p)?;
-                if let AttributeKind::Diagnostic(rule, severity) = kind
-                    && severities.insert(rule, severity).is_some_and(|earlier| earlier != severity)
-                {
-                    return Err(Diagnostic::error(span, "an earlier directive gives this rule another severity"));
-                }
-                p.tree.attributes.push(Attribute { kind, arguments: List::default(), span });
-                p.expect(Kind::Semicolon, "`;`")?;
-            }
-            _ if p.peek() == Kind::Semicolon => return Err(p.unexpected("a name")),
-            directive => p.separated(Kind::Semicolon, |p| feature(p, directive))?,
-        }
+        p.recovering(|p| directive(p, &mut severities));
     }
     p.tree.filters = p.tree.attributes.end(mark);
-    Ok(())
+}
+
+fn directive(p: &mut Parser, severities: &mut HashMap<Symbol, Option<Severity>>) -> Result<()> {
+    let span = p.span();
+    match p.advance() {
+        Kind::Diagnostic => {
+            let kind = diagnostic_control(p)?;
+            if let AttributeKind::Diagnostic(rule, severity) = kind
+                && severities.insert(rule, severity).is_some_and(|earlier| earlier != severity)
+            {
+                return Err(Diagnostic::error(span, "an earlier directive gives this rule another severity"));
+            }
+            p.tree.attributes.push(Attribute { kind, arguments: List::default(), span });
+            p.end_statement()
+        }
+        _ if p.peek() == Kind::Semicolon => Err(p.unexpected("a name")),
+        directive => p.separated(Kind::Semicolon, |p| feature(p, directive)),
+    }
 }
 
 /// One name after `enable` or `requires`.
@@ -253,5 +271,8 @@ fn function(p: &mut Parser) -> Result<Function> {
     for index in 0..p.tree[parameters].len() {
         p.declare(p.tree[parameters][index].name)?;
     }
-    Ok(Function { name: identifier, parameters, result, result_attributes, body: unscoped_block(p)? })
+    let errors = p.diagnostics.error_count();
+    let body = unscoped_block(p)?;
+    let is_incomplete = p.diagnostics.error_count() > errors;
+    Ok(Function { name: identifier, parameters, result, result_attributes, is_incomplete, body })
 }

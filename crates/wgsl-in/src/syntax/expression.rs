@@ -162,6 +162,7 @@ pub fn name(p: &mut Parser) -> Result<Expr> {
         p.tree.mentions.push(name);
         return node(p, ExprKind::Name(name.symbol, arguments), name.span);
     };
+    p.index_use(name, p.scopes.spans[local.index()]);
     let fault = if !arguments.is_empty() {
         "takes no template arguments"
     } else if p.scopes.bypassed.iter().any(|locals| locals.contains(&local.index())) {

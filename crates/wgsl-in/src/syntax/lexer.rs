@@ -1,13 +1,13 @@
 //! Splits text into tokens, and tells the brackets of template lists from comparisons on the way.
 
-use base::{Diagnostic, File, Interner, Result, Span};
+use base::{Diagnostic, Diagnostics, File, Interner, Span};
 
 use super::number;
 use super::token::{Kind, Token, keyword};
 use super::tree::Binary;
 
 /// The last token is [`Kind::End`].
-pub fn tokenize(file: &File, names: &mut Interner) -> Result<Vec<Token>> {
+pub fn tokenize(file: &File, names: &mut Interner, diagnostics: &mut Diagnostics) -> Vec<Token> {
     let text = &*file.text;
     let span = |start: usize, end: usize| Span::new(file.start + start as u32, file.start + end as u32);
     let mut tokens = Vec::with_capacity(text.len() / 4 + 1);
@@ -28,7 +28,8 @@ pub fn tokenize(file: &File, names: &mut Interner) -> Result<Vec<Token>> {
             }
             [b'/', b'*', ..] => {
                 let Some(length) = block_comment(rest.as_bytes()) else {
-                    return Err(Diagnostic::error(span(at, at + 2), "this comment never ends"));
+                    diagnostics.push(Diagnostic::error(span(at, at + 2), "this comment never ends"));
+                    break;
                 };
                 at += length;
                 continue;
@@ -45,7 +46,9 @@ pub fn tokenize(file: &File, names: &mut Interner) -> Result<Vec<Token>> {
                 }
                 (None, first) => {
                     let message = format!("unexpected character {first:?}");
-                    return Err(Diagnostic::error(span(at, at + first.len_utf8()), message));
+                    diagnostics.push(Diagnostic::error(span(at, at + first.len_utf8()), message));
+                    at = if diagnostics.is_full() { text.len() } else { at + first.len_utf8() };
+                    continue;
                 }
             },
         };
@@ -55,7 +58,7 @@ pub fn tokenize(file: &File, names: &mut Interner) -> Result<Vec<Token>> {
     }
     let end = text.trim_end().len();
     tokens.push(Token { kind: Kind::End, span: span(end, end) });
-    Ok(tokens)
+    tokens
 }
 
 fn is_line_break(character: char) -> bool {

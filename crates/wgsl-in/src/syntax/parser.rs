@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use base::{Diagnostic, File, Handle, Interner, Result, SideTable, Span, Symbol};
+use base::index;
+use base::{Diagnostic, Diagnostics, File, Handle, Interner, Result, SideTable, Span, Symbol};
 
 use super::token::{Kind, Token};
 use super::tree::{Identifier, Local, Tree};
@@ -10,20 +11,21 @@ use super::tree::{Identifier, Local, Tree};
 pub struct Parser<'a> {
     pub tree: Tree,
     pub scopes: Scopes,
+    pub diagnostics: &'a mut Diagnostics,
     /// How deeply the parser has recursed, into expressions and into blocks. Both are limited.
     pub expression_depth: usize,
     pub block_depth: usize,
     file: &'a File,
-    tokens: Vec<Token>,
+    pub tokens: Vec<Token>,
     /// The next token. It never moves past [`Kind::End`].
-    at: usize,
+    pub at: usize,
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(file: &'a File, tokens: Vec<Token>, names: Interner) -> Self {
+    pub fn new(file: &'a File, tokens: Vec<Token>, names: Interner, diagnostics: &'a mut Diagnostics) -> Self {
         let mut tree = Tree { names, ..Tree::default() };
         tree.reserve_for(tokens.len());
-        Self { tree, scopes: Scopes::default(), expression_depth: 0, block_depth: 0, file, tokens, at: 0 }
+        Self { tree, scopes: Scopes::default(), diagnostics, expression_depth: 0, block_depth: 0, file, tokens, at: 0 }
     }
 
     pub fn peek(&self) -> Kind {
@@ -109,6 +111,7 @@ impl<'a> Parser<'a> {
 
     /// Adds a local to the innermost scope.
     pub fn declare(&mut self, name: Identifier) -> Result<Local> {
+        self.index_definition(name, index::Kind::Local);
         let scopes = &mut self.scopes;
         let shadowed = scopes.visible[name.symbol];
         if let Some(earlier) = shadowed.filter(|earlier| earlier.index() >= scopes.first) {
@@ -119,6 +122,22 @@ impl<'a> Parser<'a> {
         scopes.shadowed.push((name.symbol, shadowed));
         scopes.visible[name.symbol] = Some(local);
         Ok(local)
+    }
+
+    /// Tells an editor of a declaration. The checker says more, if it gets there.
+    pub fn index_definition(&mut self, name: Identifier, kind: index::Kind) {
+        if let Some(facts) = self.diagnostics.facts() {
+            let text = &self.tree.names[name.symbol];
+            let definition = index::Definition::new(text, name.span, kind, text.into());
+            facts.definitions.push(index::Definition { is_global: kind != index::Kind::Local, ..definition });
+        }
+    }
+
+    #[inline]
+    pub fn index_use(&mut self, name: Identifier, target: Span) {
+        if let Some(facts) = self.diagnostics.facts() {
+            facts.add_use(&self.tree.names[name.symbol], name.span, target);
+        }
     }
 
     pub fn redeclared(&self, name: Identifier, earlier: Span) -> Diagnostic {

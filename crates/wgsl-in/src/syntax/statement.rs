@@ -6,7 +6,7 @@ use super::declaration::{attributes, variable};
 use super::expression::{expression, unary};
 use super::parser::Parser;
 use super::token::Kind;
-use super::tree::{Arm, Attribute, Binary, Block, Clause, Expr, ExprKind, List, Statement, StatementKind};
+use super::tree::{Arm, Attribute, Binary, Block, Clause, Expr, ExprKind, Expression, List, Statement, StatementKind};
 
 /// A block that shares the current scope, as a function's body does with the parameters.
 pub fn unscoped_block(p: &mut Parser) -> Result<Block> {
@@ -26,12 +26,18 @@ fn braced<T>(p: &mut Parser, ending: impl FnOnce(&mut Parser) -> Result<T>) -> R
         let mark = p.tree.statements.begin();
         while !ends_statements(p) {
             if !p.eat(Kind::Semicolon) {
-                statement(p)?;
+                p.recovering(statement);
             }
         }
         let statements = p.tree.statements.end(mark);
         let ending = ending(p)?;
-        p.expect(Kind::CloseBrace, "`}`")?;
+        let closed = p.expect(Kind::CloseBrace, "`}`");
+        if p.peek() == Kind::End || p.is_at_module_scope() {
+            // What came before is worth checking.
+            p.diagnostics.report(closed);
+        } else {
+            closed?;
+        }
         Ok((Block { attributes, statements }, ending))
     })
 }
@@ -41,7 +47,7 @@ fn ends_statements(p: &Parser) -> bool {
     match p.peek() {
         Kind::CloseBrace | Kind::Continuing | Kind::End => true,
         Kind::Break => p.peek_second() == Kind::If,
-        _ => false,
+        _ => p.is_at_module_scope(),
     }
 }
 
@@ -83,14 +89,14 @@ fn statement(p: &mut Parser) -> Result<()> {
                 Kind::Loop => loop_statement(p),
                 Kind::While => while_statement(p),
                 _ => for_statement(p, start),
-            })?;
+            });
             p.scopes.first_continue = outer;
-            kind
+            kind?
         }
         _ if !attributes.is_empty() => return Err(p.unexpected("a block, a branch or a loop after the attribute")),
         _ => {
             let kind = simple(p)?;
-            p.expect(Kind::Semicolon, "`;`")?;
+            p.end_statement()?;
             kind
         }
     };
@@ -155,13 +161,25 @@ fn update(p: &mut Parser) -> Result<StatementKind> {
     Ok(StatementKind::Assign(target, op, expression(p)?))
 }
 
+/// That of an `if` or a `while`. For one that is wrong another stands in, so that the body is still read.
+fn condition(p: &mut Parser) -> Result<Expr> {
+    let span = p.span();
+    match p.recovering_condition(expression) {
+        Some(condition) => Ok(condition),
+        None if p.peek() == Kind::OpenBrace => {
+            Ok(p.tree.expressions.push(Expression { kind: ExprKind::Literal(true.into()), span, depth: 1 }))
+        }
+        None => Err(Diagnostic::follow_up()),
+    }
+}
+
 /// A chain of `else if`s becomes a list, so that its length is not limited as nesting is.
 fn if_statement(p: &mut Parser) -> Result<StatementKind> {
     let mark = p.tree.arms.begin();
     let otherwise = loop {
         let span = p.span();
         p.advance();
-        let arm = Arm { condition: expression(p)?, body: block(p)?, span };
+        let arm = Arm { condition: condition(p)?, body: block(p)?, span };
         p.tree.arms.push(arm);
         if !p.eat(Kind::Else) {
             break empty_block();
@@ -244,7 +262,7 @@ fn break_if(p: &mut Parser) -> Result<Option<Expr>> {
 }
 
 fn while_statement(p: &mut Parser) -> Result<StatementKind> {
-    let condition = Some(expression(p)?);
+    let condition = Some(condition(p)?);
     let body = block(p)?;
     Ok(StatementKind::Loop { condition, body, continuing: empty_block(), break_if: None })
 }

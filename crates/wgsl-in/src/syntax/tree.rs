@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::Index;
 
-use base::{Arena, Interner, Severity, SideTable, Span, Symbol};
+use base::{Arena, HashSet, Interner, Severity, SideTable, Span, Symbol};
 use ir::Number;
 
 base::handle! {
@@ -26,6 +26,8 @@ pub struct Tree {
     pub declarations: Arena<Decl, Declaration>,
     /// The module-scope declaration of each name.
     pub globals: SideTable<Symbol, Option<Decl>>,
+    /// The names that a statement with a syntax error may have meant to declare. None is reported as unknown.
+    pub excused: HashSet<Symbol>,
     pub expressions: Arena<Expr, Expression>,
     pub arguments: Pool<Expr>,
     pub attributes: Pool<Attribute>,
@@ -242,6 +244,8 @@ pub struct Function {
     pub parameters: List<Field>,
     pub result: Option<Expr>,
     pub result_attributes: List<Attribute>,
+    /// Whether a syntax error has cost it a statement.
+    pub is_incomplete: bool,
     pub body: Block,
 }
 
@@ -254,7 +258,7 @@ pub struct Declaration {
 
 pub enum DeclarationKind {
     Variable(Variable),
-    Alias(Expr),
+    Alias(Identifier, Expr),
     Struct(Identifier, List<Field>),
     Function(Function),
     Assert(Expr),
@@ -353,6 +357,22 @@ impl Tree {
         self.attributes.reserve((tokens / 12).min(32));
         self.statements.reserve(tokens / 12);
         self.mentions.reserve(tokens / 4);
+    }
+
+    /// How many items the unfinished lists have, but for the mentions, which count even in what is abandoned.
+    pub fn open_lists(&self) -> [usize; 6] {
+        let Self { arguments, attributes, statements, arms, clauses, fields, .. } = self;
+        [arguments.begin(), attributes.begin(), statements.begin(), arms.begin(), clauses.begin(), fields.begin()]
+    }
+
+    /// Drops what has been added to them since [`Self::open_lists`].
+    pub fn abandon_lists(&mut self, [arguments, attributes, statements, arms, clauses, fields]: [usize; 6]) {
+        self.arguments.open.truncate(arguments);
+        self.attributes.open.truncate(attributes);
+        self.statements.open.truncate(statements);
+        self.arms.open.truncate(arms);
+        self.clauses.open.truncate(clauses);
+        self.fields.open.truncate(fields);
     }
 
     pub fn attribute(&self, list: List<Attribute>, kind: AttributeKind) -> Option<&Attribute> {
