@@ -120,7 +120,11 @@ impl<'a> Parser<'a, '_> {
         loop {
             item(self)?;
             if !self.tokens.eat(Punctuation::Comma) {
-                return if close == Punctuation::Semicolon { self.end_statement() } else { self.tokens.expect(close) };
+                return if close == Punctuation::Semicolon {
+                    self.end_statement()
+                } else {
+                    self.tokens.expect(close)
+                };
             }
         }
     }

@@ -277,7 +277,11 @@ fn parse_loop(p: &mut Parser<'_, '_>, keyword: &str, hint: Flags, span: Span) ->
 fn parse_clauses(p: &mut Parser<'_, '_>, start: &mut Vec<Stmt>) -> Result<(LoopTest, Option<Expr>)> {
     p.tokens.expect(P::LeftParen)?;
     parse_simple_statement(p, start)?;
-    let test = if p.tokens.at(P::Semicolon) { LoopTest::Never } else { LoopTest::Before(parse_condition(p)?) };
+    let test = if p.tokens.at(P::Semicolon) {
+        LoopTest::Never
+    } else {
+        LoopTest::Before(parse_condition(p)?)
+    };
     p.tokens.expect(P::Semicolon)?;
     let step = if p.tokens.at(P::RightParen) { None } else { Some(parse_expression(p)?) };
     p.tokens.expect(P::RightParen)?;

@@ -67,7 +67,10 @@ fn complete(name: &str, marked: &str) -> Vec<String> {
 fn a_header_needs_no_entry_point() {
     assert_eq!(messages("a.hlsli", "float twice(float x) { return 2 * x; }"), [""; 0]);
     assert_eq!(messages("a.frag", "#version 450\nfloat twice(float x) { return 2 * x; }"), [""; 0]);
-    assert_eq!(messages("a.glsl", "shared uint n;\nuint id() { return gl_LocalInvocationIndex; }"), [""; 0]);
+    assert_eq!(
+        messages("a.glsl", "shared uint n;\nuint id() { return gl_LocalInvocationIndex; }"),
+        [""; 0]
+    );
     assert_eq!(messages("a.wgsl", "fn twice(x: f32) -> f32 { return 2 * x; }"), [""; 0]);
 }
 
@@ -131,18 +134,33 @@ fn the_problems_are_the_compilers() {
         let compiled = Shader::read_with_includes(name, source.as_bytes(), &ReadOptions::default(), &mut Header);
         let told = compiled.map_or_else(|error| error.diagnostics, |shader| shader.warnings().to_vec());
         let (analysis, _) = analyze(name, source);
-        assert!(!told.is_empty() && analysis.problems().iter().map(|it| &it.diagnostic).eq(&told), "{source}");
+        assert!(
+            !told.is_empty() && analysis.problems().iter().map(|it| &it.diagnostic).eq(&told),
+            "{source}"
+        );
     }
 }
 
 #[test]
 fn a_fix_mends_its_problem() {
     for (name, source, mended) in [
-        ("a.hlsl", "float f(float x) { return lrep(x, x, x); }", "float f(float x) { return lerp(x, x, x); }"),
+        (
+            "a.hlsl",
+            "float f(float x) { return lrep(x, x, x); }",
+            "float f(float x) { return lerp(x, x, x); }",
+        ),
         ("a.hlsl", "float f() { return 1 }", "float f() { return 1; }"),
-        ("a.wgsl", "struct S { color: f32 }\nfn f(s: S) { _ = s.colr; }", "struct S { color: f32 }\nfn f(s: S) { _ = s.color; }"),
+        (
+            "a.wgsl",
+            "struct S { color: f32 }\nfn f(s: S) { _ = s.colr; }",
+            "struct S { color: f32 }\nfn f(s: S) { _ = s.color; }",
+        ),
         ("a.wgsl", "const a = 1h;", "enable f16;\nconst a = 1h;"),
-        ("a.frag", "#version 330\r\ndouble d;", "#version 330\r\n#extension GL_ARB_gpu_shader_fp64 : require\r\ndouble d;"),
+        (
+            "a.frag",
+            "#version 330\r\ndouble d;",
+            "#version 330\r\n#extension GL_ARB_gpu_shader_fp64 : require\r\ndouble d;",
+        ),
     ] {
         let fix = analyze(name, source).0.problems()[0].fix.clone().unwrap();
         let mut text = source.to_owned();
@@ -158,21 +176,35 @@ fn hover_tells_types_values_offsets_and_bindings() {
         cbuffer Frame : register(b3, space1) { float time; float2 jitter; Light sun; };
         Texture2D<float4> map : register(t5);
         float4 main() : SV_Target { float rows[2] = {1, 2}; return map[uint2(jitter)] * sun.range * gain * rows[1]; }";
-    let at = |word: &str| hover("a.hlsl", &format!("{}${}", &hlsl[..hlsl.rfind(word).unwrap()], &hlsl[hlsl.rfind(word).unwrap()..]));
+    let at = |word: &str| {
+        hover(
+            "a.hlsl",
+            &format!("{}${}", &hlsl[..hlsl.rfind(word).unwrap()], &hlsl[hlsl.rfind(word).unwrap()..]),
+        )
+    };
     assert_eq!(at("gain"), "const float gain = 3.0 | How bright all is.");
     assert_eq!(at("jitter"), "float2 jitter | offset 4 | set 1, binding 3");
     assert_eq!(at("range"), "float range | offset 12");
     assert_eq!(at("map"), "Texture2D<float4> map | set 0, binding 5");
     assert_eq!(at("rows"), "float rows[2]");
-    assert_eq!(hover("a.hlsli", "Texture2D $map : register(t5);"), "Texture2D<float4> map | set 0, binding 5");
+    assert_eq!(
+        hover("a.hlsli", "Texture2D $map : register(t5);"),
+        "Texture2D<float4> map | set 0, binding 5"
+    );
 
     let glsl = "#version 450\nlayout(set = 2, binding = 1) uniform U { float a; vec3 b; } u;\nvoid main() { u.$b; }";
     assert_eq!(hover("a.frag", glsl), "vec3 b | offset 16 | set 2, binding 1");
-    assert!(hover("a.frag", "#version 450\nvoid main() { $mix(1., 2., 3.); }").starts_with("T mix(T, T, T)\nT mix(T, T, scalar)"));
+    assert!(
+        hover("a.frag", "#version 450\nvoid main() { $mix(1., 2., 3.); }")
+            .starts_with("T mix(T, T, T)\nT mix(T, T, scalar)")
+    );
 
     let wgsl = "struct S { a: f32, b: vec2f }\n@group(1) @binding(4) var<uniform> s: S;\nconst k = vec2(1u, 2) * 3;\n";
     assert_eq!(hover("a.wgsl", &format!("{wgsl}fn f() {{ _ = s.$b; }}")), "b: vec2<f32> | offset 8");
-    assert_eq!(hover("a.wgsl", &format!("{wgsl}fn f() {{ _ = $s.b; }}")), "var<uniform> s: S | set 1, binding 4");
+    assert_eq!(
+        hover("a.wgsl", &format!("{wgsl}fn f() {{ _ = $s.b; }}")),
+        "var<uniform> s: S | set 1, binding 4"
+    );
     assert_eq!(hover("a.wgsl", &format!("{wgsl}fn f() {{ _ = $k; }}")), "const k: vec2<u32> = (3, 6)");
 }
 
@@ -196,22 +228,39 @@ fn names_are_followed_through_includes_and_macros() {
     assert_eq!(analysis.rename("a.hlsl", offset).unwrap().len(), 3);
     let from_body = analysis.definitions("common.h", HEADER.find("gain").unwrap());
     assert_eq!(lines(&analysis, &from_body), ["common.h:6"]);
-    assert_eq!(lines(&analysis, &analysis.definitions("a.hlsl", source.find("SCALED").unwrap())), ["common.h:3"]);
-    assert_eq!(lines(&analysis, &analysis.definitions("a.hlsl", source.find("dim").unwrap())), ["common.h:7"]);
+    assert_eq!(
+        lines(&analysis, &analysis.definitions("a.hlsl", source.find("SCALED").unwrap())),
+        ["common.h:3"]
+    );
+    assert_eq!(
+        lines(&analysis, &analysis.definitions("a.hlsl", source.find("dim").unwrap())),
+        ["common.h:7"]
+    );
 
     let pasted = "#include \"common.h\"\nDECLARE(size)\nfloat f() { return $size_of(); }";
     let (analysis, offset) = analyze("a.hlsl", pasted);
     assert_eq!(lines(&analysis, &analysis.definitions("a.hlsl", offset)), ["a.hlsl:2"]);
-    assert_eq!(analysis.rename("a.hlsl", offset).unwrap_err(), "a macro pastes the name `size_of` together, at a.hlsl:2");
+    assert_eq!(
+        analysis.rename("a.hlsl", offset).unwrap_err(),
+        "a macro pastes the name `size_of` together, at a.hlsl:2"
+    );
 
     let shared = "#include \"common.h\"\nfloat f() { return SCALED(1); }\nfloat g(float $gain) { return SCALED(1); }";
     let (analysis, offset) = analyze("a.hlsl", shared);
-    assert_eq!(analysis.rename("a.hlsl", offset).unwrap_err(), "the `gain` at common.h:3 names something else too");
+    assert_eq!(
+        analysis.rename("a.hlsl", offset).unwrap_err(),
+        "the `gain` at common.h:3 names something else too"
+    );
 }
 
 #[test]
 fn completion_knows_members_and_scopes() {
-    let hlsl = |rest: &str| complete("a.hlsl", &format!("#include \"common.h\"\nTexture2D t;\nvoid f(Light l[2]) {{ {rest}\n}}"));
+    let hlsl = |rest: &str| {
+        complete(
+            "a.hlsl",
+            &format!("#include \"common.h\"\nTexture2D t;\nvoid f(Light l[2]) {{ {rest}\n}}"),
+        )
+    };
     assert_eq!(hlsl("l[0].$"), ["color", "range", "dim"]);
     assert_eq!(hlsl("if (missing < max(1, l[1].ra$"), ["color", "range", "dim"]);
     assert_eq!(hlsl("l[0].color.$\nfloat a;"), ["x", "y", "z", "xy", "xyz", "r", "g", "b", "rg", "rgb"]);
@@ -219,12 +268,17 @@ fn completion_knows_members_and_scopes() {
     assert_eq!(hlsl("// l[0].$"), [""; 0]);
     let names = hlsl("{ int gone; } for (int i;;) {} int near; $; int later;");
     assert_eq!(names[..4], ["near", "l", "f", "t"]);
-    for (name, is_offered) in [("SCALED", true), ("saturate", true), ("gone", false), ("i", false), ("later", false), ("color", false)] {
+    for (name, is_offered) in
+        [("SCALED", true), ("saturate", true), ("gone", false), ("i", false), ("later", false), ("color", false)]
+    {
         assert_eq!(names.contains(&name.into()), is_offered, "{name}");
     }
     assert_eq!(complete("a.hlsl", "namespace n { int a; void b() {} }\nvoid f() { n::$ }"), ["a", "b"]);
 
-    assert_eq!(complete("a.frag", "#version 450\nstruct S { int a, b; } s;\nvoid main() { float(s.$ }"), ["a", "b"]);
+    assert_eq!(
+        complete("a.frag", "#version 450\nstruct S { int a, b; } s;\nvoid main() { float(s.$ }"),
+        ["a", "b"]
+    );
     let names = complete("a.frag", "#version 450\nvoid main() { $ }");
     assert!(names.contains(&"gl_FragCoord".into()) && !names.contains(&"gl_VertexIndex".into()));
 
@@ -241,7 +295,11 @@ fn signatures_follow_the_cursor() {
     assert_eq!(signature.label, "float f(float a, out int b[2])");
     assert_eq!(&signature.label[signature.parameters[call.argument].clone()], "out int b[2]");
     for (name, source, label) in [
-        ("a.frag", "#version 450\nvoid main() { textureLod($", "textureLod(sampler, coordinate, level)"),
+        (
+            "a.frag",
+            "#version 450\nvoid main() { textureLod($",
+            "textureLod(sampler, coordinate, level)",
+        ),
         ("a.wgsl", "fn f() { clamp($", "fn clamp(T, T, T)"),
     ] {
         let (analysis, offset) = analyze(name, source);
@@ -254,7 +312,8 @@ fn the_outline_nests_and_skipped_lines_are_known() {
     fn spell(items: &[Item]) -> String {
         items.iter().map(|it| format!("{}({})", it.name, spell(&it.children))).collect()
     }
-    let source = "#define A 1\nnamespace n { struct S { int a, b; void m(int p) { int q; } }; }\ncbuffer C { float c; };
+    let source =
+        "#define A 1\nnamespace n { struct S { int a, b; void m(int p) { int q; } }; }\ncbuffer C { float c; };
 #if A\nint yes;\n#elif B\nint no;\n#else\nint nor;\n#endif\n";
     let (analysis, _) = analyze("a.hlsl", source);
     assert_eq!(spell(&analysis.outline("a.hlsl")), "A()n(S(a()b()m()))C(c())yes()");
@@ -280,7 +339,9 @@ fn no_prefix_panics() {
             let near = end.saturating_sub(9);
             _ = (analysis.hover(name, near), analysis.references(name, near), analysis.rename(name, near));
             _ = (analysis.signatures(name, end), analysis.outline(name), analysis.inactive(name));
-            count += compiler.complete(name, &text.as_bytes()[..end], options, includer, (name, end)).len();
+            count += compiler
+                .complete(name, &text.as_bytes()[..end], options, includer, (name, end))
+                .len();
         }
     }
     assert!(count > 1000);

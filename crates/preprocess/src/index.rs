@@ -38,7 +38,9 @@ impl Preprocessor<'_> {
         let Some(facts) = self.diagnostics.facts() else { return };
         let text = self.sources.text(Span::new(start, end));
         if let Some(length) = text.rfind(['\n', '\r']) {
-            facts.inactive.push(Span::new(start, start + text[..length].trim_end().len() as u32));
+            facts
+                .inactive
+                .push(Span::new(start, start + text[..length].trim_end().len() as u32));
         }
     }
 }

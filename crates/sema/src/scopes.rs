@@ -124,7 +124,10 @@ impl<T: Copy> Scopes<T> {
     /// The names in `scope` and in what it imports, with their places, in no order.
     pub fn places_in(&self, scope: Scope) -> impl Iterator<Item = (Symbol, Span)> {
         let imports = &self.scopes[scope].imports;
-        let inside = self.names.keys().filter(move |(home, _)| *home == scope || imports.contains(home));
+        let inside = self
+            .names
+            .keys()
+            .filter(move |(home, _)| *home == scope || imports.contains(home));
         inside.map(|key| (key.1, self.places.get(key).copied().unwrap_or_default()))
     }
 

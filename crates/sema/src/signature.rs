@@ -182,7 +182,8 @@ impl Signature {
 
     /// The signature for a reader. `T` stands for a type of any size, and `named` gives the words for the `@`s.
     pub fn describe(&self, name: &str, spell: impl Fn(Type) -> String, named: impl Fn(u8) -> &'static str) -> String {
-        let is_generic = |it: &Pattern| matches!((it.element, it.shape), (Element::Variable(0), Form::Any | Form::Flat));
+        let is_generic =
+            |it: &Pattern| matches!((it.element, it.shape), (Element::Variable(0), Form::Any | Form::Flat));
         let has_sizes = is_generic(&self.result) || self.parameters().iter().any(is_generic);
         let describe = |pattern: &Pattern| {
             let element = match pattern.element {
@@ -197,7 +198,9 @@ impl Signature {
                 (Element::Variable(0), Form::Bare) if has_sizes => "scalar".to_owned(),
                 (Element::Variable(_), Form::Any | Form::Flat) | (_, Form::Bare) => element,
                 (_, Form::Lanes(lanes)) => format!("{element}<{lanes}>"),
-                (_, Form::Matrix(vectors, lanes)) => format!("{element}<{}x{}>", char::from(vectors), char::from(lanes)),
+                (_, Form::Matrix(vectors, lanes)) => {
+                    format!("{element}<{}x{}>", char::from(vectors), char::from(lanes))
+                }
                 _ => format!("{element}<n>"),
             };
             match pattern.direction {

@@ -30,5 +30,8 @@ pub fn built_ins() -> Vec<(Name, Kind)> {
 /// The overloads of the built-in function `name`.
 pub fn signatures(name: &str) -> Vec<String> {
     let overloads = builtin::find(name).map(builtin::Builtin::parameters).unwrap_or_default();
-    overloads.iter().map(|parameters| format!("fn {name}({})", parameters.join(", "))).collect()
+    overloads
+        .iter()
+        .map(|parameters| format!("fn {name}({})", parameters.join(", ")))
+        .collect()
 }

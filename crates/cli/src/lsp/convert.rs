@@ -5,7 +5,13 @@ use std::path::PathBuf;
 use lsp_types::{Position, Range, Uri};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~').remove(b':');
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_')
+    .remove(b'~')
+    .remove(b':');
 
 /// `None` for what is no file, such as a buffer that has never been saved.
 pub fn path_of(uri: &Uri) -> Option<PathBuf> {
@@ -25,7 +31,11 @@ pub fn name_of(uri: &Uri) -> String {
 }
 
 pub fn uri_of(path: &str) -> Option<Uri> {
-    let path = if cfg!(windows) { format!("/{}", path.replace('\\', "/")) } else { path.into() };
+    let path = if cfg!(windows) {
+        format!("/{}", path.replace('\\', "/"))
+    } else {
+        path.into()
+    };
     format!("file://{}", utf8_percent_encode(&path, ESCAPED)).parse().ok()
 }
 
@@ -37,7 +47,9 @@ pub struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
-        let ends = text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
+        let ends = text
+            .match_indices(['\n', '\r'])
+            .filter(|&(at, _)| !text[at..].starts_with("\r\n"));
         Self { text, starts: [0].into_iter().chain(ends.map(|(at, _)| at + 1)).collect() }
     }
 

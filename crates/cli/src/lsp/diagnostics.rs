@@ -36,7 +36,10 @@ impl Published {
         }
         let earlier = std::mem::replace(&mut self.0, all);
         let gone = earlier.keys().filter(|name| !self.0.contains_key(*name));
-        let changed = self.0.keys().filter(|name| open.contains(name) || earlier.get(*name) != self.0.get(*name));
+        let changed = self
+            .0
+            .keys()
+            .filter(|name| open.contains(name) || earlier.get(*name) != self.0.get(*name));
         let news = |name: &String| {
             let diagnostics = self.0.get(name).cloned().unwrap_or_default();
             Some(PublishDiagnosticsParams::new(workspace.uri_of(name)?, diagnostics, None))
@@ -74,9 +77,17 @@ fn convert(workspace: &Workspace, analysis: &Analysis, problem: &Problem) -> Dia
     if let Some(hint) = &told.hint {
         message += &format!("\nhint: {hint}");
     }
-    let range = problem.place.as_ref().map(|place| range_of(analysis, place)).unwrap_or_default();
+    let range = problem
+        .place
+        .as_ref()
+        .map(|place| range_of(analysis, place))
+        .unwrap_or_default();
     Diagnostic {
-        severity: Some(if told.severity == Severity::Error { DiagnosticSeverity::ERROR } else { DiagnosticSeverity::WARNING }),
+        severity: Some(if told.severity == Severity::Error {
+            DiagnosticSeverity::ERROR
+        } else {
+            DiagnosticSeverity::WARNING
+        }),
         code: told.name.map(|name| NumberOrString::String(name.into())),
         source: Some("hachure".into()),
         related_information: Some(related),

@@ -82,7 +82,12 @@ fn serve(connection: Connection) -> Result<(), Box<dyn std::error::Error>> {
 
     #[expect(deprecated, reason = "some editors still name only this root")]
     let old_root = parameters.root_uri.iter();
-    let roots = parameters.workspace_folders.iter().flatten().map(|folder| &folder.uri).chain(old_root);
+    let roots = parameters
+        .workspace_folders
+        .iter()
+        .flatten()
+        .map(|folder| &folder.uri)
+        .chain(old_root);
     let mut workspace = Workspace::new(roots.filter_map(path_of).collect());
     workspace.configure(parameters.initialization_options.unwrap_or_default());
     let (mut published, mut is_stale) = (Published::default(), false);
@@ -97,12 +102,16 @@ fn serve(connection: Connection) -> Result<(), Box<dyn std::error::Error>> {
         if is_stale && connection.receiver.is_empty() {
             is_stale = false;
             for news in published.update(&mut workspace) {
-                connection.sender.send(Notification::new(notice::PublishDiagnostics::METHOD.into(), news).into())?;
+                connection
+                    .sender
+                    .send(Notification::new(notice::PublishDiagnostics::METHOD.into(), news).into())?;
             }
         }
         for message in workspace.take_complaints() {
             let complaint = ShowMessageParams { typ: MessageType::WARNING, message };
-            connection.sender.send(Notification::new(notice::ShowMessage::METHOD.into(), complaint).into())?;
+            connection
+                .sender
+                .send(Notification::new(notice::ShowMessage::METHOD.into(), complaint).into())?;
         }
     }
     Ok(())
@@ -115,7 +124,9 @@ fn obey(workspace: &mut Workspace, notification: Notification) -> serde_json::Re
     }
     let Notification { method, params } = notification;
     match method.as_str() {
-        notice::DidOpenTextDocument::METHOD => workspace.open(parse::<notice::DidOpenTextDocument>(params)?.text_document),
+        notice::DidOpenTextDocument::METHOD => {
+            workspace.open(parse::<notice::DidOpenTextDocument>(params)?.text_document)
+        }
         notice::DidChangeTextDocument::METHOD => {
             let mut changed = parse::<notice::DidChangeTextDocument>(params)?;
             if let Some(whole) = changed.content_changes.pop() {
@@ -145,7 +156,9 @@ fn answer(workspace: &mut Workspace, request: Request) -> Response {
         ask::SignatureHelpRequest::METHOD => {
             call::<ask::SignatureHelpRequest>(request, |it| Ok(requests::signatures(workspace, &it)))
         }
-        ask::GotoDefinition::METHOD => call::<ask::GotoDefinition>(request, |it| Ok(requests::definition(workspace, &it))),
+        ask::GotoDefinition::METHOD => {
+            call::<ask::GotoDefinition>(request, |it| Ok(requests::definition(workspace, &it)))
+        }
         ask::References::METHOD => call::<ask::References>(request, |it| Ok(requests::references(workspace, &it))),
         ask::DocumentHighlightRequest::METHOD => {
             call::<ask::DocumentHighlightRequest>(request, |it| Ok(requests::highlights(workspace, &it)))

@@ -38,9 +38,11 @@ impl Unit {
 
     /// For a file that no manifest lists. Its includes are looked for in the `root` of the workspace too.
     pub fn by_default(name: &str, root: &Path, settings: &ClientSettings) -> Self {
-        let mut unit = Self { name: name.into(), ..Self::new(&settings.request.clone().into_job(Vec::new()), root, root) };
+        let mut unit =
+            Self { name: name.into(), ..Self::new(&settings.request.clone().into_job(Vec::new()), root, root) };
         unit.read.stage = settings.stage_of(Path::new(name)).or(unit.read.stage);
-        unit.include_directories.extend(Path::new(name).parent().into_iter().chain([root]).map(PathBuf::from));
+        unit.include_directories
+            .extend(Path::new(name).parent().into_iter().chain([root]).map(PathBuf::from));
         unit
     }
 }
@@ -68,11 +70,17 @@ pub fn listed_units(folder: &Path) -> Result<Vec<Rc<Unit>>, Failure> {
             continue;
         };
         for input in &pipeline.stages {
-            let read = job.read.for_stage(&input.path.to_string_lossy(), input.stage, input.entry.clone())?;
+            let read = job
+                .read
+                .for_stage(&input.path.to_string_lossy(), input.stage, input.entry.clone())?;
             units.push(Unit { read, ..Unit::new(&job, folder, &input.path) });
         }
     }
-    Ok(units.into_iter().filter(|unit| is_source(&unit.name) || unit.read.language.is_some()).map(Rc::new).collect())
+    Ok(units
+        .into_iter()
+        .filter(|unit| is_source(&unit.name) || unit.read.language.is_some())
+        .map(Rc::new)
+        .collect())
 }
 
 fn is_source(name: &str) -> bool {

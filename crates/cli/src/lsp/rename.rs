@@ -17,7 +17,9 @@ const NOT_OPEN: &str = "the document is not open";
 pub fn prepare(workspace: &mut Workspace, at: &TextDocumentPositionParams) -> Result<PrepareRenameResponse, String> {
     let Cursor { file, offset, analysis, .. } = Cursor::new(workspace, at).ok_or(NOT_OPEN)?;
     let places = analysis.rename(&file, offset)?;
-    let here = places.iter().find(|place| place.file == file && (place.range.start..=place.range.end).contains(&offset));
+    let here = places
+        .iter()
+        .find(|place| place.file == file && (place.range.start..=place.range.end).contains(&offset));
     Ok(PrepareRenameResponse::Range(range_of(&analysis, here.ok_or("there is no name here")?)))
 }
 
@@ -36,15 +38,23 @@ pub fn rename(workspace: &mut Workspace, asked: &RenameParams) -> Result<Workspa
         return Err(format!("`{name}` is not a name"));
     }
     let cursor = Cursor::new(workspace, &asked.text_document_position).ok_or(NOT_OPEN)?;
-    let length = cursor.analysis.rename(&cursor.file, cursor.offset)?.first().map_or(0, |place| place.range.len());
+    let length = cursor
+        .analysis
+        .rename(&cursor.file, cursor.offset)?
+        .first()
+        .map_or(0, |place| place.range.len());
 
     let mut files: BTreeMap<String, Edits> = BTreeMap::new();
     let mut affected: Vec<Result<Affected, String>> = Vec::new();
     let is_whole = search(workspace, &cursor, |unit, analysis, at| {
-        let places = analysis.rename(&at.file, at.range.start).map_err(|refusal| format!("{}: {refusal}", unit.name));
+        let places = analysis
+            .rename(&at.file, at.range.start)
+            .map_err(|refusal| format!("{}: {refusal}", unit.name));
         for place in places.iter().flatten() {
             let text = || analysis.text(&place.file).unwrap_or_default().into();
-            let edits = files.entry(place.file.clone()).or_insert_with(|| Edits { text: text(), starts: BTreeSet::new() });
+            let edits = files
+                .entry(place.file.clone())
+                .or_insert_with(|| Edits { text: text(), starts: BTreeSet::new() });
             edits.starts.insert(place.range.start);
         }
         affected.push(places.map(|places| (unit.clone(), places)));
@@ -57,7 +67,9 @@ pub fn rename(workspace: &mut Workspace, asked: &RenameParams) -> Result<Workspa
     let mut changes = HashMap::new();
     for (file, Edits { text, starts }) in &files {
         let lines = Lines::new(text);
-        let edits = starts.iter().map(|&start| TextEdit::new(lines.range(&(start..start + length)), name.clone()));
+        let edits = starts
+            .iter()
+            .map(|&start| TextEdit::new(lines.range(&(start..start + length)), name.clone()));
         changes.insert(workspace.uri_of(file).ok_or("a file has no URI")?, edits.collect());
     }
     Ok(WorkspaceEdit::new(changes))
@@ -81,7 +93,12 @@ fn check(
     }
     for (unit, places) in affected {
         let (Some(analysis), Some(first)) = (workspace.analyze(unit, &texts), places.first()) else { continue };
-        if let Some(error) = analysis.problems().iter().map(|it| &it.diagnostic).find(|it| it.severity == Severity::Error) {
+        if let Some(error) = analysis
+            .problems()
+            .iter()
+            .map(|it| &it.diagnostic)
+            .find(|it| it.severity == Severity::Error)
+        {
             return Err(format!("`{name}` would bring an error to {}: {}", error.file, error.message));
         }
         let earlier = files[&first.file].starts.range(..first.range.start).count();

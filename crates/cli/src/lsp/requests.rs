@@ -55,7 +55,13 @@ pub fn hover(workspace: &mut Workspace, asked: &HoverParams) -> Option<Hover> {
     for note in &hover.notes {
         value += "\n\n";
         for character in note.chars() {
-            value.extend("\\`*_[]<>#&!|~".contains(character).then_some('\\').into_iter().chain([character]));
+            value.extend(
+                "\\`*_[]<>#&!|~"
+                    .contains(character)
+                    .then_some('\\')
+                    .into_iter()
+                    .chain([character]),
+            );
         }
     }
     Some(Hover {
@@ -96,11 +102,21 @@ pub fn signatures(workspace: &mut Workspace, asked: &SignatureHelpParams) -> Opt
     let call = analysis.signatures(&file, offset)?;
     let convert = |signature: &Signature| {
         let units = |end: usize| signature.label[..end].encode_utf16().count() as u32;
-        let labels = signature.parameters.iter().map(|it| ParameterLabel::LabelOffsets([units(it.start), units(it.end)]));
-        let parameters = Some(labels.map(|label| ParameterInformation { label, documentation: None }).collect());
+        let labels = signature
+            .parameters
+            .iter()
+            .map(|it| ParameterLabel::LabelOffsets([units(it.start), units(it.end)]));
+        let parameters = Some(
+            labels
+                .map(|label| ParameterInformation { label, documentation: None })
+                .collect(),
+        );
         SignatureInformation { label: signature.label.clone(), documentation: None, parameters, active_parameter: None }
     };
-    let fitting = call.signatures.iter().position(|signature| signature.parameters.len() > call.argument);
+    let fitting = call
+        .signatures
+        .iter()
+        .position(|signature| signature.parameters.len() > call.argument);
     Some(SignatureHelp {
         signatures: call.signatures.iter().map(convert).collect(),
         active_signature: Some(fitting.unwrap_or(0) as u32),
@@ -111,7 +127,9 @@ pub fn signatures(workspace: &mut Workspace, asked: &SignatureHelpParams) -> Opt
 pub fn definition(workspace: &mut Workspace, asked: &GotoDefinitionParams) -> Option<GotoDefinitionResponse> {
     let Cursor { file, offset, analysis, .. } = Cursor::new(workspace, &asked.text_document_position_params)?;
     let places = analysis.definitions(&file, offset);
-    Some(GotoDefinitionResponse::Array(places.iter().filter_map(|it| location(workspace, &analysis, it)).collect()))
+    Some(GotoDefinitionResponse::Array(
+        places.iter().filter_map(|it| location(workspace, &analysis, it)).collect(),
+    ))
 }
 
 /// Calls `visit` with each compilation of the project that knows what is named at the `cursor`, and a place that
@@ -124,7 +142,12 @@ pub fn search(workspace: &mut Workspace, cursor: &Cursor, mut visit: impl FnMut(
     for unit in others.iter().take(MOST_UNITS) {
         let Some(analysis) = workspace.analyze(unit, &workspace.texts) else { continue };
         let is_known = |place: &&Place| !analysis.definitions(&place.file, place.range.start).is_empty();
-        if let Some(place) = known.iter().filter(|place| analysis.text(&place.file).is_some()).take(4).find(is_known) {
+        if let Some(place) = known
+            .iter()
+            .filter(|place| analysis.text(&place.file).is_some())
+            .take(4)
+            .find(is_known)
+        {
             visit(unit, &analysis, place);
         }
     }
@@ -144,14 +167,25 @@ pub fn references(workspace: &mut Workspace, asked: &ReferenceParams) -> Option<
             }
         }
     });
-    Some(found.into_iter().filter_map(|(range, file)| Some(Location::new(workspace.uri_of(&file)?, range))).collect())
+    Some(
+        found
+            .into_iter()
+            .filter_map(|(range, file)| Some(Location::new(workspace.uri_of(&file)?, range)))
+            .collect(),
+    )
 }
 
 pub fn highlights(workspace: &mut Workspace, asked: &DocumentHighlightParams) -> Option<Vec<DocumentHighlight>> {
     let Cursor { file, offset, analysis, .. } = Cursor::new(workspace, &asked.text_document_position_params)?;
     let lines = Lines::new(analysis.text(&file)?);
-    let here = analysis.references(&file, offset).into_iter().filter(|place| place.file == file);
-    Some(here.map(|place| DocumentHighlight { range: lines.range(&place.range), kind: None }).collect())
+    let here = analysis
+        .references(&file, offset)
+        .into_iter()
+        .filter(|place| place.file == file);
+    Some(
+        here.map(|place| DocumentHighlight { range: lines.range(&place.range), kind: None })
+            .collect(),
+    )
 }
 
 pub fn outline(workspace: &mut Workspace, asked: &DocumentSymbolParams) -> Option<DocumentSymbolResponse> {
@@ -171,5 +205,7 @@ pub fn outline(workspace: &mut Workspace, asked: &DocumentSymbolParams) -> Optio
     let file = name_of(&asked.text_document.uri);
     let (_, analysis) = workspace.view(&file)?;
     let lines = Lines::new(analysis.text(&file)?);
-    Some(DocumentSymbolResponse::Nested(analysis.outline(&file).into_iter().map(|it| convert(it, &lines)).collect()))
+    Some(DocumentSymbolResponse::Nested(
+        analysis.outline(&file).into_iter().map(|it| convert(it, &lines)).collect(),
+    ))
 }

@@ -31,7 +31,11 @@ impl ClientSettings {
         let written: Option<Written> = serde_json::from_value(settings).map_err(|error| error.to_string())?;
         let Written { include, defines, options, stages } = written.unwrap_or_default();
         let mut words: Vec<String> = include.iter().map(|directory| format!("-I={directory}")).collect();
-        words.extend(defines.iter().filter_map(|(name, body)| Some(format!("-D={name}={}", body.0.as_ref()?))));
+        words.extend(
+            defines
+                .iter()
+                .filter_map(|(name, body)| Some(format!("-D={name}={}", body.0.as_ref()?))),
+        );
         if let Some(options) = options {
             options.add_to(&mut words)?;
         }
@@ -39,14 +43,18 @@ impl ClientSettings {
         let request = options::request(&words, SettingScope::Shader).map_err(first_line)?;
         let mut patterns = Vec::new();
         for (pattern, stage) in stages {
-            let pattern = glob::Pattern::new(&format!("**/{pattern}")).map_err(|error| format!("`{pattern}`: {error}"))?;
+            let pattern =
+                glob::Pattern::new(&format!("**/{pattern}")).map_err(|error| format!("`{pattern}`: {error}"))?;
             patterns.push((pattern, stage.parse()?));
         }
         Ok(Self { request, stages: patterns })
     }
 
     pub fn stage_of(&self, path: &Path) -> Option<Stage> {
-        self.stages.iter().find(|(pattern, _)| pattern.matches_path(path)).map(|&(_, stage)| stage)
+        self.stages
+            .iter()
+            .find(|(pattern, _)| pattern.matches_path(path))
+            .map(|&(_, stage)| stage)
     }
 }
 

@@ -87,7 +87,9 @@ impl Workspace {
     fn forget_analyses_of(&mut self, name: &str) {
         for document in self.documents.values_mut() {
             // The file may be the one that an include has missed.
-            document.analysis.take_if(|it| it.text(name).is_some() || !it.problems().is_empty());
+            document
+                .analysis
+                .take_if(|it| it.text(name).is_some() || !it.problems().is_empty());
         }
     }
 
@@ -105,7 +107,10 @@ impl Workspace {
 
     /// The editor knows an open document by its own spelling.
     pub fn uri_of(&self, name: &str) -> Option<Uri> {
-        self.documents.get(name).map(|document| document.uri.clone()).or_else(|| uri_of(name))
+        self.documents
+            .get(name)
+            .map(|document| document.uri.clone())
+            .or_else(|| uri_of(name))
     }
 
     /// The compilation through which an open document is seen, and what came of it.
@@ -114,7 +119,9 @@ impl Workspace {
             self.notice_new_manifest(name);
             let known = self.documents[name].unit.clone();
             // A shader may have stopped including it.
-            let seen = known.and_then(|unit| self.through(unit, name)).or_else(|| self.choose_view(name));
+            let seen = known
+                .and_then(|unit| self.through(unit, name))
+                .or_else(|| self.choose_view(name));
             let document = self.documents.get_mut(name)?;
             (document.unit, document.analysis) = seen.unzip();
         }
@@ -154,7 +161,11 @@ impl Workspace {
     /// Editors tell a server only of the files in its languages, and a manifest is in none.
     fn notice_new_manifest(&mut self, name: &str) {
         let Some(folder) = Self::manifest_folder(name) else { return };
-        if self.listings.get(folder).is_some_and(|listing| listing.modified != modified(folder)) {
+        if self
+            .listings
+            .get(folder)
+            .is_some_and(|listing| listing.modified != modified(folder))
+        {
             self.forget_files();
         }
     }
@@ -173,7 +184,10 @@ impl Workspace {
     }
 
     fn root_of<'a>(&'a self, name: &'a str) -> Option<&'a Path> {
-        self.roots.iter().map(PathBuf::as_path).find(|root| Path::new(name).starts_with(root))
+        self.roots
+            .iter()
+            .map(PathBuf::as_path)
+            .find(|root| Path::new(name).starts_with(root))
     }
 
     fn default_unit(&mut self, name: &str) -> Rc<Unit> {
@@ -204,12 +218,18 @@ impl Workspace {
     /// `None` if the shader cannot be read.
     pub fn analyze(&self, unit: &Unit, texts: &Texts) -> Option<Analysis> {
         let mut includer = Overlay::new(unit, texts);
-        Some(self.compiler.analyze(&unit.name, &includer.read(&unit.name)?, &unit.read, &mut includer))
+        Some(
+            self.compiler
+                .analyze(&unit.name, &includer.read(&unit.name)?, &unit.read, &mut includer),
+        )
     }
 
     pub fn complete(&self, unit: &Unit, cursor: (&str, usize)) -> Option<Vec<Completion>> {
         let mut includer = Overlay::new(unit, &self.texts);
-        Some(self.compiler.complete(&unit.name, &includer.read(&unit.name)?, &unit.read, &mut includer, cursor))
+        Some(
+            self.compiler
+                .complete(&unit.name, &includer.read(&unit.name)?, &unit.read, &mut includer, cursor),
+        )
     }
 }
 
@@ -244,7 +264,12 @@ impl Includer for Overlay<'_> {
             return Ok(edited(path.clone()).or(Some((path, saved))));
         }
         // A new file is on no disk yet.
-        let folders = Path::new(from).parent().into_iter().chain(self.directories.iter().map(PathBuf::as_path));
-        Ok(folders.map(|it| project::resolve(it, Path::new(name)).to_string_lossy().into_owned()).find_map(edited))
+        let folders = Path::new(from)
+            .parent()
+            .into_iter()
+            .chain(self.directories.iter().map(PathBuf::as_path));
+        Ok(folders
+            .map(|it| project::resolve(it, Path::new(name)).to_string_lossy().into_owned())
+            .find_map(edited))
     }
 }

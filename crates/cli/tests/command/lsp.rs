@@ -34,11 +34,19 @@ struct Editor {
 impl Editor {
     fn start(files: &[(&str, &[u8])], settings: Value) -> Self {
         let folder = Folder::with(files);
-        let mut server = folder.command(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut server = folder
+            .command(&["lsp"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let replies = BufReader::new(server.stdout.take().unwrap());
         let mut editor = Self { folder, server, replies, diagnostics: HashMap::new(), messages: Vec::new() };
         let root = editor.uri("");
-        editor.ask("initialize", json!({ "capabilities": {}, "rootUri": root, "initializationOptions": settings }));
+        editor.ask(
+            "initialize",
+            json!({ "capabilities": {}, "rootUri": root, "initializationOptions": settings }),
+        );
         editor.tell("initialized", json!({}));
         editor
     }
@@ -80,7 +88,9 @@ impl Editor {
     /// The result, or the message of the error.
     fn ask(&mut self, method: &str, parameters: Value) -> Value {
         self.send(Request::new(1.into(), method.into(), parameters).into());
-        let reply = std::iter::repeat_with(|| self.receive()).find(|message| message["id"] == 1).unwrap();
+        let reply = std::iter::repeat_with(|| self.receive())
+            .find(|message| message["id"] == 1)
+            .unwrap();
         reply.get("error").map_or(&reply["result"], |error| &error["message"]).clone()
     }
 
@@ -104,7 +114,10 @@ impl Editor {
 
     fn change(&mut self, name: &str, text: &str) {
         let document = json!({ "uri": self.uri(name), "version": 2 });
-        self.tell("textDocument/didChange", json!({ "textDocument": document, "contentChanges": [{ "text": text }] }));
+        self.tell(
+            "textDocument/didChange",
+            json!({ "textDocument": document, "contentChanges": [{ "text": text }] }),
+        );
         self.wait_for_diagnostics();
     }
 
@@ -130,7 +143,12 @@ fn place(range: &Value) -> String {
 
 fn places(locations: &Value) -> Vec<String> {
     let file = |it: &Value| it["uri"].as_str().unwrap().rsplit('/').next().unwrap().to_owned();
-    locations.as_array().unwrap().iter().map(|it| format!("{} {}", file(it), place(&it["range"]))).collect()
+    locations
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| format!("{} {}", file(it), place(&it["range"])))
+        .collect()
 }
 
 #[test]
@@ -141,13 +159,27 @@ fn an_unsaved_header_counts_and_is_seen_through_a_shader() {
     // Only its includer defines `GAIN`.
     assert_eq!(editor.told("common.hlsli"), [""; 0]);
     editor.change("my include/common.hlsli", &COMMON.replace("brighten", "brightens"));
-    assert_eq!(editor.told("sky.hlsl"), ["2:35 unknown function `brighten`\nhint: did you mean `brightens`?"]);
+    assert_eq!(
+        editor.told("sky.hlsl"),
+        ["2:35 unknown function `brighten`\nhint: did you mean `brightens`?"]
+    );
 
     let range = editor.diagnostics["sky.hlsl"][0]["range"].clone();
-    let actions = editor.ask_at("codeAction", "shaders/sky.hlsl", (0, 0), json!({ "range": range, "context": { "diagnostics": [] } }));
-    assert_eq!(actions[0]["edit"]["changes"][editor.uri("shaders/sky.hlsl")], json!([{ "range": range, "newText": "brightens" }]));
+    let actions = editor.ask_at(
+        "codeAction",
+        "shaders/sky.hlsl",
+        (0, 0),
+        json!({ "range": range, "context": { "diagnostics": [] } }),
+    );
+    assert_eq!(
+        actions[0]["edit"]["changes"][editor.uri("shaders/sky.hlsl")],
+        json!([{ "range": range, "newText": "brightens" }])
+    );
 
-    editor.tell("textDocument/didClose", json!({ "textDocument": { "uri": editor.uri("my include/common.hlsli") } }));
+    editor.tell(
+        "textDocument/didClose",
+        json!({ "textDocument": { "uri": editor.uri("my include/common.hlsli") } }),
+    );
     editor.wait_for_diagnostics();
     assert_eq!(editor.told("sky.hlsl"), [""; 0]);
 }
@@ -182,13 +214,20 @@ fn a_name_that_would_be_hidden_is_refused() {
 fn settings_serve_where_there_is_no_manifest() {
     let settings = json!({ "include": ["lib"], "defines": { "SIZE": 8 }, "stages": { "*_cs.glsl": "compute" } });
     let mut editor = Editor::start(&[("lib/sizes.glsl", b"const int size = SIZE;")], settings);
-    let source = "#version 450\n#include \"sizes.glsl\"\n#ifndef SIZE\nnever\n#endif\nvoid main() { size; gl_FragCoord; }";
+    let source =
+        "#version 450\n#include \"sizes.glsl\"\n#ifndef SIZE\nnever\n#endif\nvoid main() { size; gl_FragCoord; }";
     editor.open("sum_cs.glsl", source);
-    assert_eq!(editor.told("sum_cs.glsl"), ["3:0 inactive", "5:20 `gl_FragCoord` cannot be used in the compute stage"]);
+    assert_eq!(
+        editor.told("sum_cs.glsl"),
+        ["3:0 inactive", "5:20 `gl_FragCoord` cannot be used in the compute stage"]
+    );
     let hover = editor.ask_at("hover", "sum_cs.glsl", (5, 15), json!({}));
     assert_eq!(hover["contents"]["value"], "```glsl\nconst int size = 8\n```");
 
-    editor.tell("workspace/didChangeConfiguration", json!({ "settings": { "hachure": { "includes": [] } } }));
+    editor.tell(
+        "workspace/didChangeConfiguration",
+        json!({ "settings": { "hachure": { "includes": [] } } }),
+    );
     editor.wait_for_diagnostics();
     assert!(editor.messages[0].starts_with("hachure's settings are ignored: unknown field `includes`"));
 }

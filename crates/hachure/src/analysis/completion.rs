@@ -42,7 +42,12 @@ struct Edited<'a> {
 }
 
 impl Includer for Edited<'_> {
-    fn include(&mut self, name: &str, from: &str, quoting: crate::Quoting) -> std::io::Result<Option<(String, Vec<u8>)>> {
+    fn include(
+        &mut self,
+        name: &str,
+        from: &str,
+        quoting: crate::Quoting,
+    ) -> std::io::Result<Option<(String, Vec<u8>)>> {
         let found = self.includer.include(name, from, quoting)?;
         Ok(found.map(|(name, bytes)| if name == self.file { (name, self.text.into()) } else { (name, bytes) }))
     }
@@ -116,7 +121,10 @@ impl Analysis {
 
     fn members_at(&self, file: &str, offset: usize) -> Option<&Members> {
         let span = self.word(file, offset)?.span;
-        self.index.facts().flat_map(|facts| &facts.members).find(|members| members.span == span)
+        self.index
+            .facts()
+            .flat_map(|facts| &facts.members)
+            .find(|members| members.span == span)
     }
 
     fn members(&self, members: &Members) -> Vec<Completion> {
@@ -124,7 +132,9 @@ impl Analysis {
         let mut declared: Vec<_> = members.declared.iter().filter(|it| !it.name.starts_with("operator")).collect();
         declared.sort_by_key(|it| (it.span.start, &it.name));
         let describe = |it| symbols.definitions.get(it).map(|definition| Completion::declared(definition));
-        let declared = declared.into_iter().map(|it| describe(it).unwrap_or(Completion::built_in(&it.name, Kind::Field)));
+        let declared = declared
+            .into_iter()
+            .map(|it| describe(it).unwrap_or(Completion::built_in(&it.name, Kind::Field)));
         let built_in = members.built_in.iter().map(|(name, kind)| Completion::built_in(name, *kind));
         let lanes = swizzles(members.lanes as usize).map(|name| Completion::built_in(name, Kind::Field));
         without_repeats(declared.chain(built_in).chain(lanes))

@@ -29,11 +29,19 @@ impl Analysis {
         let symbols = Symbols::new(self);
         let Some(symbol) = symbols.named_by(&word).into_iter().next() else {
             let code = self.built_in_signatures(&word.name).join("\n");
-            return if code.is_empty() { None } else { Some(Hover { range, code, notes: Vec::new() }) };
+            return if code.is_empty() {
+                None
+            } else {
+                Some(Hover { range, code, notes: Vec::new() })
+            };
         };
         let declarations = symbols.declarations(&symbol);
         let definition = symbols.definitions.get(&word).or(declarations.last())?;
-        let mut notes = self.module.as_ref().map(|module| placement(module, definition)).unwrap_or_default();
+        let mut notes = self
+            .module
+            .as_ref()
+            .map(|module| placement(module, definition))
+            .unwrap_or_default();
         let places = declarations.iter().filter_map(|it| self.place(it.at.span));
         let mut comments = places.filter_map(|it| Some(scan::comment_on(self.text(&it.file)?, it.range.start)));
         // The comment above a parameter is its function's.
@@ -56,7 +64,9 @@ fn placement(module: &Module, definition: &Definition) -> Vec<String> {
     }
     // A resource that nothing uses has only the binding that the source gives it.
     let bound = module.globals.with_dropped().filter(|&(global, data)| {
-        data.span == definition.owner && data.binding.is_some() && (module.globals.contains(global) || !data.is_binding_implicit)
+        data.span == definition.owner
+            && data.binding.is_some()
+            && (module.globals.contains(global) || !data.is_binding_implicit)
     });
     // One use of a macro may declare several.
     if let Some((_, global)) = bound.min_by_key(|(_, global)| global.name != definition.at.name) {

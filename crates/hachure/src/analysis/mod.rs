@@ -109,7 +109,8 @@ impl Compiler {
             }
         };
         let module = if let Some(Body::Ir(module)) = body { Some(module) } else { None };
-        let mut analysis = Analysis { language, sources, index: diagnostics.take_index(), module, problems: Vec::new() };
+        let mut analysis =
+            Analysis { language, sources, index: diagnostics.take_index(), module, problems: Vec::new() };
         analysis.problems = diagnostics.iter().map(|it| analysis.problem(it, name)).collect();
         analysis
     }
@@ -148,7 +149,10 @@ impl Analysis {
     }
 
     fn error_count(&self) -> usize {
-        self.problems.iter().filter(|it| it.diagnostic.severity == Severity::Error).count()
+        self.problems
+            .iter()
+            .filter(|it| it.diagnostic.severity == Severity::Error)
+            .count()
     }
 
     fn file(&self, name: &str) -> Option<&base::File> {

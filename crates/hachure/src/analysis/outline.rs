@@ -61,9 +61,16 @@ impl Analysis {
         skipped.dedup();
         // A file may be included again, and skip other lines then.
         let defined = facts().flat_map(|it| &it.definitions).map(|it| it.at.span.start);
-        let mut read: Vec<u32> = facts().flat_map(|it| &it.uses).map(|it| it.at.span.start).chain(defined).collect();
+        let mut read: Vec<u32> = facts()
+            .flat_map(|it| &it.uses)
+            .map(|it| it.at.span.start)
+            .chain(defined)
+            .collect();
         read.sort_unstable();
-        skipped.retain(|span| read.get(read.partition_point(|&at| at < span.start)).is_none_or(|&at| at >= span.end));
+        skipped.retain(|span| {
+            read.get(read.partition_point(|&at| at < span.start))
+                .is_none_or(|&at| at >= span.end)
+        });
         skipped.into_iter().filter_map(|span| Some(self.place(span)?.range)).collect()
     }
 }

@@ -37,7 +37,10 @@ impl Analysis {
         let mut declared: Vec<_> = Symbols::new(self).definitions.into_values().collect();
         declared.retain(|it| it.at.name == name && matches!(it.kind, Kind::Function | Kind::Macro));
         declared.sort_by_key(|it| it.at.span.start);
-        let labels = declared.iter().map(|it| it.detail.clone()).chain(self.built_in_signatures(name));
+        let labels = declared
+            .iter()
+            .map(|it| it.detail.clone())
+            .chain(self.built_in_signatures(name));
         let mut signatures = Vec::new();
         for signature in labels.filter_map(|label| Signature::new(label, name)) {
             if !signatures.contains(&signature) {

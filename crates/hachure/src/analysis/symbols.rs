@@ -66,7 +66,11 @@ impl<'a> Symbols<'a> {
 
     /// What the compiler took `word` for, where it has the span of the word or of the macro that made it.
     fn recorded(&self, word: &Mention) -> Vec<Symbol> {
-        if self.macros_at.get(&word.span).is_some_and(|macros| macros.contains(&&word.name)) {
+        if self
+            .macros_at
+            .get(&word.span)
+            .is_some_and(|macros| macros.contains(&&word.name))
+        {
             return vec![Symbol::Macro(word.name.clone())];
         }
         if let Some(definition) = self.definitions.get(word) {
@@ -108,8 +112,17 @@ impl<'a> Symbols<'a> {
         let name = symbol.name();
         let mut uses = Vec::new();
         if let Symbol::Macro(_) = symbol {
-            uses.extend(self.macros_at.iter().filter(|(_, macros)| macros.contains(&name)).map(|(&span, _)| span));
-            uses.extend(self.macro_words().filter(|(_, word)| word.name == *name).map(|(_, word)| word.span));
+            uses.extend(
+                self.macros_at
+                    .iter()
+                    .filter(|(_, macros)| macros.contains(&name))
+                    .map(|(&span, _)| span),
+            );
+            uses.extend(
+                self.macro_words()
+                    .filter(|(_, word)| word.name == *name)
+                    .map(|(_, word)| word.span),
+            );
         } else {
             for (word, targets) in &self.targets {
                 if word.name == *name && targets.iter().any(|&target| self.declared_at(name, target) == *symbol) {
@@ -130,7 +143,12 @@ impl<'a> Symbols<'a> {
             let count = found.len();
             if self.analysis.sources.text(span) != name {
                 let macros = self.macros_at.get(&span).map_or(&[][..], Vec::as_slice);
-                found.extend(words.iter().filter(|(holder, _)| macros.contains(&holder)).map(|(_, word)| word.span));
+                found.extend(
+                    words
+                        .iter()
+                        .filter(|(holder, _)| macros.contains(&holder))
+                        .map(|(_, word)| word.span),
+                );
             }
             if found.len() == count {
                 found.push(span);
@@ -161,21 +179,31 @@ impl Analysis {
         let file = self.file(file)?;
         let range = scan::word_at(&file.text, offset);
         let span = Span::new(file.start + range.start as u32, file.start + range.end as u32);
-        if range.is_empty() { None } else { Some(Mention::new(&file.text[range], span)) }
+        if range.is_empty() {
+            None
+        } else {
+            Some(Mention::new(&file.text[range], span))
+        }
     }
 
     /// The places that `find` gives for each thing that the word at `offset` names.
     fn places(&self, file: &str, offset: usize, find: impl Fn(&Symbols<'_>, &Symbol) -> Vec<Span>) -> Vec<Place> {
         let Some(word) = self.word(file, offset) else { return Vec::new() };
         let symbols = Symbols::new(self);
-        let spans = symbols.named_by(&word).iter().flat_map(|symbol| find(&symbols, symbol)).collect();
+        let spans = symbols
+            .named_by(&word)
+            .iter()
+            .flat_map(|symbol| find(&symbols, symbol))
+            .collect();
         let written = symbols.written(&word.name, spans);
         written.into_iter().filter_map(|span| self.place(span)).collect()
     }
 
     /// Where what is named at `offset` is declared. A function may be so more than once.
     pub fn definitions(&self, file: &str, offset: usize) -> Vec<Place> {
-        self.places(file, offset, |symbols, symbol| symbols.declarations(symbol).iter().map(|it| it.at.span).collect())
+        self.places(file, offset, |symbols, symbol| {
+            symbols.declarations(symbol).iter().map(|it| it.at.span).collect()
+        })
     }
 
     /// Every mention of what is named at `offset`, the declarations first. Those in the bodies of macros count.
@@ -199,7 +227,11 @@ impl Analysis {
         };
         let mut places = Vec::new();
         for span in symbols.written(name, symbols.mentions(symbol)) {
-            let line = self.sources.locate(span).map(|at| format!("{}:{}", at.file, at.line)).unwrap_or_default();
+            let line = self
+                .sources
+                .locate(span)
+                .map(|at| format!("{}:{}", at.file, at.line))
+                .unwrap_or_default();
             if self.sources.text(span) != name {
                 return Err(format!("a macro pastes the name `{name}` together, at {line}"));
             }

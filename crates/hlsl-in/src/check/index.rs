@@ -6,8 +6,8 @@ use sema::{Function, Scope, StructId, Type};
 
 use super::Checker;
 use crate::declared::Entity;
-use crate::syntax::{self, Ident};
 use crate::intrinsics;
+use crate::syntax::{self, Ident};
 
 /// `name` is about to be bound in the innermost scope.
 #[inline]
@@ -22,7 +22,9 @@ fn record_declaration(c: &mut Checker<'_, '_>, name: Ident, entity: Entity) {
     let plain = |kind, detail| Some(Definition::new(text, name.span, kind, detail));
     let definition = match entity {
         Entity::Variable(variable) => {
-            let described = file.tree.describe_variable(variable, c.body.function.is_some(), |ty| file.spell(ty));
+            let described = file
+                .tree
+                .describe_variable(variable, c.body.function.is_some(), |ty| file.spell(ty));
             Some(Definition { at: Mention::new(text, name.span), ..described })
         }
         Entity::Type(declared) => match (declared.ty, file.spell(declared.ty)) {
@@ -95,7 +97,11 @@ pub fn name_use(c: &mut Checker<'_, '_>, scope: Option<Scope>, name: Ident) {
         return;
     }
     let scopes = &c.file.scopes;
-    let nearest = || scopes.outwards(c.scope).find(|&scope| scopes.place(scope, name.symbol).is_some());
+    let nearest = || {
+        scopes
+            .outwards(c.scope)
+            .find(|&scope| scopes.place(scope, name.symbol).is_some())
+    };
     if let Some(scope) = scope.or_else(nearest) {
         member_use(c, scope, name);
     }

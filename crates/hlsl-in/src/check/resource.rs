@@ -4,11 +4,11 @@ use base::{Interner, Name, Result, limits};
 use ir::{Access, BindingRequest, RegisterClass, ResourceRole, Space};
 use sema::{Field, Function, Storage, Type, Variable, VariableData};
 
-use super::{Checker, index};
 use super::attribute::{attribute_number, number_argument, read_decorations};
 use super::declaration::check_declarations;
 use super::expression::check_unsigned;
 use super::variable::Site;
+use super::{Checker, index};
 use crate::declared::Declarations;
 use crate::declared::blocks::{close_block, open_block, place_after_registers};
 use crate::declared::layout::{buffer_pointer, needs_transposing, placement_of, stored_in_registers};

@@ -13,7 +13,10 @@ impl Parser<'_> {
     pub fn end_statement(&mut self) -> Result<()> {
         let Err(error) = self.tokens.expect(Punctuation::Semicolon) else { return Ok(()) };
         let next = self.tokens.token().kind;
-        if !matches!(next, TokenKind::Word(_) | TokenKind::End | TokenKind::Punctuation(Punctuation::RightBrace)) {
+        if !matches!(
+            next,
+            TokenKind::Word(_) | TokenKind::End | TokenKind::Punctuation(Punctuation::RightBrace)
+        ) {
             return Err(error);
         }
         // The statement may be cut short, as in `a.`, and have taken the type of the next for its last word.
@@ -37,7 +40,9 @@ impl Parser<'_> {
                     return Ok(());
                 }
                 TokenKind::Punctuation(Punctuation::RightParen) => depth -= 1,
-                TokenKind::Punctuation(Punctuation::Semicolon | Punctuation::LeftBrace | Punctuation::RightBrace) => break,
+                TokenKind::Punctuation(Punctuation::Semicolon | Punctuation::LeftBrace | Punctuation::RightBrace) => {
+                    break;
+                }
                 _ => {}
             }
         }

@@ -11,7 +11,11 @@ use crate::types::{Origin, Ty, space_name};
 fn add(c: &mut Checker, name: Identifier, kind: Kind, detail: String, owner: Span) {
     if let Some(facts) = c.diagnostics.facts() {
         let definition = Definition::new(&c.tree.names[name.symbol], name.span, kind, detail);
-        facts.definitions.push(Definition { is_global: !matches!(kind, Kind::Local | Kind::Field), owner, ..definition });
+        facts.definitions.push(Definition {
+            is_global: !matches!(kind, Kind::Local | Kind::Field),
+            owner,
+            ..definition
+        });
     }
 }
 
@@ -28,7 +32,9 @@ fn describe_value(c: &Checker, variable: &Variable, operand: Operand) -> String 
     };
     let declared = format!("{keyword} {}", typed(c, variable.name, operand.ty));
     match operand.value {
-        Value::Const(constant) if let Some(value) = c.b.module.describe_value(constant) => format!("{declared} = {value}"),
+        Value::Const(constant) if let Some(value) = c.b.module.describe_value(constant) => {
+            format!("{declared} = {value}")
+        }
         _ => declared,
     }
 }
@@ -44,11 +50,21 @@ pub(super) fn declaration(c: &mut Checker, decl: Decl) {
             add(c, variable.name, Kind::Constant, describe_value(c, variable, operand), Span::NONE);
         }
         (&DeclarationKind::Variable(Variable { name, .. }), Meaning::Variable(it)) => {
-            let space = if it.ty.is_handle() { String::new() } else { format!("<{}>", space_name(it.space)) };
+            let space = if it.ty.is_handle() {
+                String::new()
+            } else {
+                format!("<{}>", space_name(it.space))
+            };
             add(c, name, Kind::Variable, format!("var{space} {}", typed(c, name, it.ty)), name.span);
         }
         (&DeclarationKind::Alias(name, _), Meaning::Type(ty)) => {
-            add(c, name, Kind::Type, format!("alias {} = {}", &tree.names[name.symbol], c.types.spell(ty)), Span::NONE);
+            add(
+                c,
+                name,
+                Kind::Type,
+                format!("alias {} = {}", &tree.names[name.symbol], c.types.spell(ty)),
+                Span::NONE,
+            );
         }
         (&DeclarationKind::Struct(name, fields), Meaning::Type(Ty::Struct(id))) => {
             add(c, name, Kind::Type, format!("struct {}", &tree.names[name.symbol]), Span::NONE);

@@ -129,7 +129,9 @@ impl<'a> Parser<'a> {
         if let Some(facts) = self.diagnostics.facts() {
             let text = &self.tree.names[name.symbol];
             let definition = index::Definition::new(text, name.span, kind, text.into());
-            facts.definitions.push(index::Definition { is_global: kind != index::Kind::Local, ..definition });
+            facts
+                .definitions
+                .push(index::Definition { is_global: kind != index::Kind::Local, ..definition });
         }
     }
 

@@ -11,7 +11,14 @@ impl Parser<'_> {
         let Err(error) = self.expect(Kind::Semicolon, "`;`") else { return Ok(()) };
         let starts_statement = matches!(
             self.peek(),
-            Kind::Identifier(_) | Kind::Let | Kind::If | Kind::For | Kind::While | Kind::Loop | Kind::Switch | Kind::Return
+            Kind::Identifier(_)
+                | Kind::Let
+                | Kind::If
+                | Kind::For
+                | Kind::While
+                | Kind::Loop
+                | Kind::Switch
+                | Kind::Return
         );
         if !(starts_statement || self.starts_declaration() || matches!(self.peek(), Kind::CloseBrace | Kind::End)) {
             return Err(error);

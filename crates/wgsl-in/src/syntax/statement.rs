@@ -167,7 +167,9 @@ fn condition(p: &mut Parser) -> Result<Expr> {
     match p.recovering_condition(expression) {
         Some(condition) => Ok(condition),
         None if p.peek() == Kind::OpenBrace => {
-            Ok(p.tree.expressions.push(Expression { kind: ExprKind::Literal(true.into()), span, depth: 1 }))
+            Ok(p.tree
+                .expressions
+                .push(Expression { kind: ExprKind::Literal(true.into()), span, depth: 1 }))
         }
         None => Err(Diagnostic::follow_up()),
     }
